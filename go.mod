@@ -1,0 +1,19 @@
+module github.com/colonnade-engine/colonnade
+
+go 1.26.0
+
+require (
+	github.com/ByteArena/box2d v1.0.2
+	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71
+	github.com/go-gl/mathgl v1.0.0
+	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/veandco/go-sdl2 v0.4.39
+	golang.org/x/image v0.48.0
+	golang.org/x/sys v0.50.0
+	pgregory.net/rapid v1.3.0
+)
+
+require (
+	github.com/pmezard/go-difflib v1.0.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
+)
