@@ -1,0 +1,17 @@
+package simd_test
+
+import (
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/storage/simd"
+)
+
+func ExampleAddScaled() {
+	type vec struct{ X, Y float32 }
+	positions := []vec{{0, 0}, {10, 10}}
+	velocities := []vec{{2, 4}, {-2, 0}}
+
+	simd.AddScaled(simd.Floats(positions), simd.Floats(velocities), 0.5)
+	fmt.Println(positions)
+	// Output: [{1 2} {9 10}]
+}
