@@ -1,0 +1,46 @@
+# A fresh machine needs only Go and make: the targets install the system packages that they need.
+
+LINT_VERSION := v2.15.0
+LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+MODULES := $(dir $(wildcard go.mod */go.mod))
+# The concurrent packages. None imports SDL or GL, whose bindings take minutes to instrument.
+RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
+
+# $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
+each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
+
+.PHONY: help run test lint bench
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
+
+run: ## Play BountyHunter; pass flags as ARGS="-players 4"
+	@.ci/packages build
+	@.ci/play ./games/bountyhunter $(ARGS)
+
+# Results are never taken from the cache, which cannot see the programs that tests build and start.
+test: export CGO_ENABLED := 1
+test: ## Run every test, the race detector, and the builds without cgo
+	@.ci/packages test
+	.ci/scripts_test
+	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./... && CGO_ENABLED=0 go vet ./...)
+	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
+	go test -count=1 -tags purego ./storage/simd
+	$(call each-module,go test -count=1 ./...)
+	go test -count=1 -race $(RACE)
+
+lint: export CGO_ENABLED := 1
+lint: $(LINT) ## Run gofmt, go vet and golangci-lint
+	@.ci/packages build
+	@files=$$("$$(go env GOROOT)/bin/gofmt" -l .) || exit 1; \
+		[ -z "$$files" ] || { echo "gofmt would change:"; echo "$$files"; exit 1; }
+	$(call each-module,go vet ./...)
+	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
+
+bench: ## Time Colonnade against plain slices and other Go libraries
+	cd bench && go run . $(ARGS)
+
+$(LINT):
+	@echo "Building golangci-lint $(LINT_VERSION), which takes a few minutes the first time"
+	CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
