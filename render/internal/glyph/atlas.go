@@ -1,0 +1,130 @@
+package glyph
+
+import (
+	"image"
+	"image/draw"
+
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
+)
+
+const (
+	// Side is the atlas's width and height in texels, of one byte each.
+	Side = 2048
+	// MaxSize is the largest size, in pixels to the em, that Get accepts.
+	MaxSize = 512
+
+	shelfStep = 8 // glyphs of similar height share a shelf
+)
+
+// Key names one bitmap.
+type Key struct {
+	Font  *Font
+	Size  fixed.Int26_6 // pixels to the em
+	Index sfnt.GlyphIndex
+	Shift uint16 // the pen's place within its pixel, in 64ths
+}
+
+// Cell is a bitmap's place in the atlas. It includes a blank border of one
+// texel, so that filtering never reaches a neighbour.
+type Cell struct {
+	X, Y, W, H int
+	Left, Top  int // from the pen to the cell's corner, with y down
+}
+
+type shelf struct{ y, height, used int }
+
+// Atlas packs bitmaps on shelves. The zero value is empty, and holds no memory.
+type Atlas struct {
+	// Pix is Side rows of Side coverage values, or nil before the first glyph.
+	Pix []byte
+
+	cells      map[Key]Cell
+	shelves    []shelf
+	bottom     int
+	dirtyFrom  int
+	dirtyUntil int
+	raster     vector.Rasterizer
+	mask       image.Alpha
+}
+
+// Clear forgets every bitmap.
+func (a *Atlas) Clear() {
+	clear(a.cells)
+	a.shelves, a.bottom = a.shelves[:0], 0
+}
+
+// Dirty returns the rows that have changed since it was last called.
+func (a *Atlas) Dirty() (from, until int) {
+	from, until = a.dirtyFrom, a.dirtyUntil
+	a.dirtyFrom, a.dirtyUntil = 0, 0
+	return from, until
+}
+
+// Get returns k's bitmap, rasterising it if need be, or false if there is no room.
+func (a *Atlas) Get(k Key) (Cell, bool) {
+	if c, ok := a.cells[k]; ok {
+		return c, true
+	}
+	if a.Pix == nil {
+		a.Pix, a.cells = make([]byte, Side*Side), map[Key]Cell{}
+	}
+	segments := must(k.Font.outlines.LoadGlyph(&k.Font.buf, k.Index, k.Size, nil))
+	pen := fixed.Point26_6{X: fixed.Int26_6(k.Shift)}
+	bounds := segments.Bounds().Add(pen)
+	c := Cell{Left: bounds.Min.X.Floor() - 1, Top: bounds.Min.Y.Floor() - 1}
+	c.W, c.H = bounds.Max.X.Ceil()+1-c.Left, bounds.Max.Y.Ceil()+1-c.Top
+	if !a.place(&c) {
+		return Cell{}, false
+	}
+	a.rasterise(segments, pen.Sub(fixed.P(c.Left, c.Top)), c)
+	a.cells[k] = c
+	return c, true
+}
+
+func (a *Atlas) place(c *Cell) bool {
+	height := (c.H + shelfStep - 1) / shelfStep * shelfStep
+	for i := range a.shelves {
+		if s := &a.shelves[i]; s.height >= height && s.height <= height*3/2 && s.used+c.W <= Side {
+			c.X, c.Y = s.used, s.y
+			s.used += c.W
+			return true
+		}
+	}
+	if a.bottom+height > Side {
+		return false
+	}
+	c.X, c.Y = 0, a.bottom
+	a.shelves = append(a.shelves, shelf{y: a.bottom, height: height, used: c.W})
+	a.bottom += height
+	return true
+}
+
+func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell) {
+	a.raster.Reset(c.W, c.H)
+	a.raster.DrawOp = draw.Src
+	for _, s := range segments {
+		var x, y [3]float32
+		for i, p := range s.Args {
+			x[i], y[i] = float32(p.X+origin.X)/64, float32(p.Y+origin.Y)/64
+		}
+		switch s.Op {
+		case sfnt.SegmentOpMoveTo:
+			a.raster.MoveTo(x[0], y[0])
+		case sfnt.SegmentOpLineTo:
+			a.raster.LineTo(x[0], y[0])
+		case sfnt.SegmentOpQuadTo:
+			a.raster.QuadTo(x[0], y[0], x[1], y[1])
+		case sfnt.SegmentOpCubeTo:
+			a.raster.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
+		}
+	}
+	a.mask = image.Alpha{Pix: a.Pix, Stride: Side, Rect: image.Rect(0, 0, Side, Side)}
+	a.raster.Draw(&a.mask, image.Rect(c.X, c.Y, c.X+c.W, c.Y+c.H), image.Opaque, image.Point{})
+
+	if a.dirtyFrom == a.dirtyUntil {
+		a.dirtyFrom = c.Y
+	}
+	a.dirtyFrom, a.dirtyUntil = min(a.dirtyFrom, c.Y), max(a.dirtyUntil, c.Y+c.H)
+}

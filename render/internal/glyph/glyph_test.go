@@ -1,0 +1,91 @@
+package glyph
+
+import (
+	"image"
+	"testing"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+)
+
+func TestBitmapsAndWidthsMatchTheReferenceRasteriser(t *testing.T) {
+	const text, size = "AVg%Жλé→", 40
+	var fonts Fonts
+	var atlas Atlas
+	for _, bold := range []bool{false, true} {
+		f := fonts.Get(bold)
+		face, err := opentype.NewFace(f.outlines, &opentype.FaceOptions{Size: size, DPI: 72})
+		if err != nil {
+			t.Fatal(err)
+		}
+		width, _ := f.Measure(text)
+		if want := float32(font.MeasureString(face, text)) / 64; width*size < want-0.2 || width*size > want+0.2 {
+			t.Errorf("bold %v: width %v, want %v", bold, width*size, want)
+		}
+		for _, r := range text {
+			cell, _ := atlas.Get(Key{Font: f, Index: f.Char(r).Index, Size: fixed.I(size), Shift: 16})
+			bounds, mask, _, _, ok := face.Glyph(fixed.Point26_6{X: 16}, r)
+			if !ok {
+				t.Fatalf("the font lacks %q", r)
+			}
+			for y := range cell.H {
+				for x := range cell.W {
+					got := int(atlas.Pix[(cell.Y+y)*Side+cell.X+x])
+					want := int(mask.(*image.Alpha).AlphaAt(cell.Left+x-bounds.Min.X, cell.Top+y-bounds.Min.Y).A)
+					if got < want-4 || got > want+4 {
+						t.Fatalf("bold %v, %q at %d,%d: coverage %d, want %d", bold, r, x, y, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestRunesTheFontLacks(t *testing.T) {
+	f := new(Fonts).Get(false)
+	for _, r := range "漢🙂" {
+		if c := f.Char(r); c.Index != 0 || c.Blank || c.Advance <= 0 {
+			t.Errorf("%q is %+v, want the placeholder", r, c)
+		}
+	}
+	for _, r := range "\r\x00\u200d\ufeff\ufe0f" {
+		if c := f.Char(r); !c.Blank || c.Advance != 0 {
+			t.Errorf("%q is %+v, want nothing", r, c)
+		}
+	}
+	if len(f.chars) != 0 {
+		t.Errorf("%d missing runes were remembered", len(f.chars))
+	}
+	if c := f.Char('\u202f'); c != f.Char(' ') {
+		t.Errorf("a narrow space is %+v, want a space", c)
+	}
+}
+
+func TestAtlasFillsWithoutOverlapAndClears(t *testing.T) {
+	f := new(Fonts).Get(true)
+	var atlas Atlas
+	var placed []image.Rectangle
+	for size := 100; ; size++ {
+		key := Key{Font: f, Index: f.Char(rune("Wi.g"[size%4])).Index, Size: fixed.I(size)}
+		cell, ok := atlas.Get(key)
+		from, until := atlas.Dirty()
+		if !ok {
+			atlas.Clear()
+			if _, ok := atlas.Get(key); !ok || len(atlas.cells) != 1 {
+				t.Error("Clear did not make room")
+			}
+			return
+		}
+		r := image.Rect(cell.X, cell.Y, cell.X+cell.W, cell.Y+cell.H)
+		if !r.In(image.Rect(0, 0, Side, Side)) || from != r.Min.Y || until != r.Max.Y {
+			t.Fatalf("cell %v, dirty rows %d to %d", r, from, until)
+		}
+		for _, other := range placed {
+			if r.Overlaps(other) {
+				t.Fatalf("%v overlaps %v", r, other)
+			}
+		}
+		placed = append(placed, r)
+	}
+}
