@@ -1,0 +1,172 @@
+package b2
+
+import (
+	"slices"
+
+	"github.com/ByteArena/box2d"
+)
+
+// Load replaces the world's contents with s, which Save made, and keeps no
+// reference to it. The listener stays installed and hears nothing.
+//
+// box2d's constructors would reshape the tree, recompute masses and wake
+// bodies, so the objects are linked by hand, oldest first.
+func (w *World) Load(s *State) {
+	w.spare.collect(&w.B2World)
+
+	w.M_gravity = s.Gravity
+	w.M_inv_dt0 = s.InvDt0
+	w.M_flags = int(s.Flags)
+	w.M_allowSleep = s.AllowSleep
+	w.M_warmStarting = s.WarmStarting
+	w.M_continuousPhysics = s.Continuous
+	w.loadBroadPhase(s)
+
+	w.M_bodyList, w.M_bodyCount = nil, len(s.Bodies)
+	fixtures, points, proxies := s.Fixtures, s.Points, s.Proxies
+	for i := len(s.Bodies) - 1; i >= 0; i-- {
+		b := w.loadBody(&s.Bodies[i])
+		for range b.M_fixtureCount {
+			f := &takeLast(&fixtures, 1)[0]
+			w.loadFixture(b, f, takeLast(&points, f.Points), takeLast(&proxies, f.Proxies))
+		}
+	}
+
+	w.M_contactManager.M_contactList, w.M_contactManager.M_contactCount = nil, len(s.Contacts)
+	for i := len(s.Contacts) - 1; i >= 0; i-- {
+		w.loadContact(&s.Contacts[i])
+	}
+	w.spare.release()
+}
+
+func takeLast[T any](list *[]T, n int32) []T {
+	at := len(*list) - int(n)
+	tail := (*list)[at:]
+	*list = (*list)[:at]
+	return tail
+}
+
+func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+
+func (w *World) loadBroadPhase(s *State) {
+	bp := &w.M_contactManager.M_broadPhase
+	tree := &bp.M_tree
+	tree.M_root, tree.M_freeList = int(s.Root), int(s.FreeList)
+	tree.M_nodes = resized(tree.M_nodes, len(s.Nodes))
+	tree.M_nodeCapacity, tree.M_nodeCount = len(s.Nodes), 0
+	for i := range s.Nodes {
+		from, n := &s.Nodes[i], &tree.M_nodes[i]
+		n.Aabb, n.UserData, n.Height = from.Bounds, nil, int(from.Height)
+		n.Parent, n.Next = int(from.Link), int(from.Link)
+		n.Child1, n.Child2 = int(from.Child1), int(from.Child2)
+		if from.Height >= 0 {
+			tree.M_nodeCount++
+		}
+	}
+	bp.M_proxyCount, bp.M_moveCount = len(s.Proxies), 0
+	for _, id := range s.Moved {
+		bp.BufferMove(int(id))
+	}
+}
+
+func (w *World) loadBody(from *Body) *box2d.B2Body {
+	b := w.spare.bodies.get()
+	*b = box2d.B2Body{
+		M_type:            from.Type,
+		M_flags:           from.Flags,
+		M_xf:              from.Transform,
+		M_sweep:           from.Sweep,
+		M_linearVelocity:  from.Velocity,
+		M_angularVelocity: from.Spin,
+		M_force:           from.Force,
+		M_torque:          from.Torque,
+		M_world:           &w.B2World,
+		M_next:            w.M_bodyList,
+		M_fixtureCount:    int(from.Fixtures),
+		M_mass:            from.Mass,
+		M_invMass:         from.InvMass,
+		M_I:               from.Inertia,
+		M_invI:            from.InvInertia,
+		M_linearDamping:   from.LinearDamping,
+		M_angularDamping:  from.AngularDamping,
+		M_gravityScale:    from.GravityScale,
+		M_sleepTime:       from.SleepTime,
+	}
+	if b.M_next != nil {
+		b.M_next.M_prev = b
+	}
+	w.M_bodyList = b
+	return b
+}
+
+func (w *World) loadFixture(b *box2d.B2Body, from *Fixture, points []box2d.B2Vec2, proxies []Proxy) {
+	shape := w.loadShape(from, points)
+	f := w.spare.fixtures.get()
+	*f = box2d.B2Fixture{
+		M_density:     from.Density,
+		M_next:        b.M_fixtureList,
+		M_body:        b,
+		M_shape:       shape,
+		M_friction:    from.Friction,
+		M_restitution: from.Restitution,
+		M_proxies:     resized(f.M_proxies, shape.GetChildCount()),
+		M_proxyCount:  len(proxies),
+		M_filter:      from.Filter,
+		M_isSensor:    from.Sensor,
+	}
+	b.M_fixtureList = f
+	nodes := w.M_contactManager.M_broadPhase.M_tree.M_nodes
+	for i, p := range proxies {
+		f.M_proxies[i] = box2d.B2FixtureProxy{Aabb: p.Bounds, Fixture: f, ChildIndex: i, ProxyId: int(p.Node)}
+		nodes[p.Node].UserData = &f.M_proxies[i]
+	}
+}
+
+func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInterface {
+	common := box2d.B2Shape{M_type: from.Shape, M_radius: from.Radius}
+	if from.Shape == box2d.B2Shape_Type.E_circle {
+		circle := w.spare.circles.get()
+		circle.B2Shape, circle.M_p = common, points[0]
+		return circle
+	}
+	n := len(points) / 2
+	polygon := w.spare.polygons.get()
+	polygon.B2Shape, polygon.M_centroid, polygon.M_count = common, points[0], n
+	copy(polygon.M_vertices[:], points[1:1+n])
+	copy(polygon.M_normals[:], points[1+n:])
+	return polygon
+}
+
+func (w *World) loadContact(from *Contact) {
+	manager := &w.M_contactManager
+	nodes := manager.M_broadPhase.M_tree.M_nodes
+	a := nodes[from.NodeA].UserData.(*box2d.B2FixtureProxy)
+	b := nodes[from.NodeB].UserData.(*box2d.B2FixtureProxy)
+
+	contact := w.spare.contact(a.Fixture, b.Fixture)
+	c := fields(contact)
+	if c.M_manifold == nil {
+		*c = box2d.MakeB2Contact(a.Fixture, a.ChildIndex, b.Fixture, b.ChildIndex)
+	}
+	c.M_flags = from.Flags
+	c.M_fixtureA, c.M_indexA = a.Fixture, a.ChildIndex
+	c.M_fixtureB, c.M_indexB = b.Fixture, b.ChildIndex
+	*c.M_manifold = from.Manifold
+	c.M_friction, c.M_restitution, c.M_tangentSpeed = from.Friction, from.Restitution, from.TangentSpeed
+
+	c.M_prev, c.M_next = nil, manager.M_contactList
+	if c.M_next != nil {
+		c.M_next.SetPrev(contact)
+	}
+	manager.M_contactList = contact
+	linkEdge(c.M_nodeA, contact, a.Fixture.M_body, b.Fixture.M_body)
+	linkEdge(c.M_nodeB, contact, b.Fixture.M_body, a.Fixture.M_body)
+}
+
+func linkEdge(edge *box2d.B2ContactEdge, c box2d.B2ContactInterface, owner, other *box2d.B2Body) {
+	*edge = box2d.B2ContactEdge{Other: other, Contact: c, Next: owner.M_contactList}
+	if edge.Next != nil {
+		edge.Next.Prev = edge
+	}
+	owner.M_contactList = edge
+}

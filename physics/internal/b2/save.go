@@ -1,0 +1,149 @@
+package b2
+
+import (
+	"fmt"
+
+	"github.com/ByteArena/box2d"
+)
+
+// Save overwrites s with the world, reusing its slices. It is called between
+// steps, and panics on what State has no place for: joints, edges and chains.
+func (w *World) Save(s *State) {
+	if w.M_jointCount > 0 || w.M_subStepping {
+		panic("physics: save world: joints and sub-stepping cannot be saved")
+	}
+	s.Gravity = w.M_gravity
+	s.InvDt0 = w.M_inv_dt0
+	s.Flags = int32(w.M_flags)
+	s.AllowSleep = w.M_allowSleep
+	s.WarmStarting = w.M_warmStarting
+	s.Continuous = w.M_continuousPhysics
+
+	s.saveBroadPhase(&w.M_contactManager.M_broadPhase)
+
+	s.Bodies, s.Fixtures, s.Points, s.Proxies = s.Bodies[:0], s.Fixtures[:0], s.Points[:0], s.Proxies[:0]
+	for b := w.M_bodyList; b != nil; b = b.M_next {
+		s.saveBody(b)
+	}
+
+	s.Contacts = s.Contacts[:0]
+	for next := w.M_contactManager.M_contactList; next != nil; {
+		c := fields(next)
+		s.saveContact(c)
+		next = c.M_next
+	}
+}
+
+func (s *State) saveBroadPhase(bp *box2d.B2BroadPhase) {
+	tree := &bp.M_tree
+	s.Root, s.FreeList = int32(tree.M_root), int32(tree.M_freeList)
+	s.Nodes = s.Nodes[:0]
+	for i := range tree.M_nodes {
+		n := &tree.M_nodes[i]
+		if n.Height < 0 {
+			s.Nodes = append(s.Nodes, Node{Link: int32(n.Next), Height: -1})
+			continue
+		}
+		s.Nodes = append(s.Nodes, Node{
+			Bounds: n.Aabb,
+			Link:   int32(n.Parent),
+			Child1: int32(n.Child1),
+			Child2: int32(n.Child2),
+			Height: int32(n.Height),
+		})
+	}
+	s.Moved = s.Moved[:0]
+	for _, id := range bp.M_moveBuffer[:bp.M_moveCount] {
+		if id != box2d.E_nullProxy {
+			s.Moved = append(s.Moved, int32(id))
+		}
+	}
+}
+
+func (s *State) saveBody(b *box2d.B2Body) {
+	s.Bodies = append(s.Bodies, Body{
+		Transform:      b.M_xf,
+		Sweep:          b.M_sweep,
+		Velocity:       b.M_linearVelocity,
+		Force:          b.M_force,
+		Spin:           b.M_angularVelocity,
+		Torque:         b.M_torque,
+		Mass:           b.M_mass,
+		InvMass:        b.M_invMass,
+		Inertia:        b.M_I,
+		InvInertia:     b.M_invI,
+		LinearDamping:  b.M_linearDamping,
+		AngularDamping: b.M_angularDamping,
+		GravityScale:   b.M_gravityScale,
+		SleepTime:      b.M_sleepTime,
+		Flags:          b.M_flags &^ box2d.B2Body_Flags.E_islandFlag,
+		Fixtures:       int32(b.M_fixtureCount),
+		Type:           b.M_type,
+	})
+	for f := b.M_fixtureList; f != nil; f = f.M_next {
+		s.saveFixture(f)
+	}
+}
+
+func (s *State) saveFixture(f *box2d.B2Fixture) {
+	first := len(s.Points)
+	var common box2d.B2Shape
+	switch shape := f.M_shape.(type) {
+	case *box2d.B2CircleShape:
+		common = shape.B2Shape
+		s.Points = append(s.Points, shape.M_p)
+	case *box2d.B2PolygonShape:
+		common = shape.B2Shape
+		s.Points = append(s.Points, shape.M_centroid)
+		s.Points = append(s.Points, shape.M_vertices[:shape.M_count]...)
+		s.Points = append(s.Points, shape.M_normals[:shape.M_count]...)
+	default:
+		panic(fmt.Sprintf("physics: save world: a %T cannot be saved", shape))
+	}
+	s.Fixtures = append(s.Fixtures, Fixture{
+		Density:     f.M_density,
+		Friction:    f.M_friction,
+		Restitution: f.M_restitution,
+		Radius:      common.M_radius,
+		Points:      int32(len(s.Points) - first),
+		Proxies:     int32(f.M_proxyCount),
+		Filter:      f.M_filter,
+		Shape:       common.M_type,
+		Sensor:      f.M_isSensor,
+	})
+	for i := range f.M_proxyCount {
+		p := &f.M_proxies[i]
+		s.Proxies = append(s.Proxies, Proxy{Bounds: p.Aabb, Node: int32(p.ProxyId)})
+	}
+}
+
+func (s *State) saveContact(c *box2d.B2Contact) {
+	// Each step clears these flags, and the times of impact, before using them.
+	scratch := box2d.B2Contact_Flag.E_islandFlag | box2d.B2Contact_Flag.E_toiFlag
+	s.Contacts = append(s.Contacts, Contact{
+		Friction:     c.M_friction,
+		Restitution:  c.M_restitution,
+		TangentSpeed: c.M_tangentSpeed,
+		NodeA:        int32(c.M_fixtureA.M_proxies[c.M_indexA].ProxyId),
+		NodeB:        int32(c.M_fixtureB.M_proxies[c.M_indexB].ProxyId),
+		Flags:        c.M_flags &^ scratch,
+	})
+	if c.M_manifold.PointCount > 0 {
+		m := &s.Contacts[len(s.Contacts)-1].Manifold
+		*m = *c.M_manifold
+		clear(m.Points[m.PointCount:])
+	}
+}
+
+// fields returns the part that all types of contact share.
+func fields(c box2d.B2ContactInterface) *box2d.B2Contact {
+	switch c := c.(type) {
+	case *box2d.B2CircleContact:
+		return &c.B2Contact
+	case *box2d.B2PolygonAndCircleContact:
+		return &c.B2Contact
+	case *box2d.B2PolygonContact:
+		return &c.B2Contact
+	}
+	panic(fmt.Sprintf("physics: save world: a %T cannot be saved", c))
+}

@@ -1,0 +1,87 @@
+package b2
+
+import "github.com/ByteArena/box2d"
+
+// spares holds the objects of a world that is being replaced, for Load to fill
+// again. A rollback rarely needs more than the world already had.
+type spares struct {
+	bodies   pool[box2d.B2Body]
+	fixtures pool[box2d.B2Fixture]
+	circles  pool[box2d.B2CircleShape]
+	polygons pool[box2d.B2PolygonShape]
+
+	circleContacts  pool[box2d.B2CircleContact]
+	mixedContacts   pool[box2d.B2PolygonAndCircleContact]
+	polygonContacts pool[box2d.B2PolygonContact]
+}
+
+// collect takes every object of the world, which must be loaded next.
+func (s *spares) collect(w *box2d.B2World) {
+	for b := w.M_bodyList; b != nil; b = b.M_next {
+		s.bodies.put(b)
+		for f := b.M_fixtureList; f != nil; f = f.M_next {
+			s.fixtures.put(f)
+			switch shape := f.M_shape.(type) {
+			case *box2d.B2CircleShape:
+				s.circles.put(shape)
+			case *box2d.B2PolygonShape:
+				s.polygons.put(shape)
+			}
+		}
+	}
+	for c := w.M_contactManager.M_contactList; c != nil; c = c.GetNext() {
+		switch c := c.(type) {
+		case *box2d.B2CircleContact:
+			s.circleContacts.put(c)
+		case *box2d.B2PolygonAndCircleContact:
+			s.mixedContacts.put(c)
+		case *box2d.B2PolygonContact:
+			s.polygonContacts.put(c)
+		}
+	}
+}
+
+// release drops what Load did not need, or repeated rollbacks over a spawn
+// would pile it up.
+func (s *spares) release() {
+	s.bodies.release()
+	s.fixtures.release()
+	s.circles.release()
+	s.polygons.release()
+	s.circleContacts.release()
+	s.mixedContacts.release()
+	s.polygonContacts.release()
+}
+
+// contact returns a contact of the type that box2d would make for the pair,
+// which puts the polygon first.
+func (s *spares) contact(a, b *box2d.B2Fixture) box2d.B2ContactInterface {
+	if _, circle := a.M_shape.(*box2d.B2CircleShape); circle {
+		return s.circleContacts.get()
+	}
+	if _, circle := b.M_shape.(*box2d.B2CircleShape); circle {
+		return s.mixedContacts.get()
+	}
+	return s.polygonContacts.get()
+}
+
+// pool hands out objects, with their old contents, last in first out.
+type pool[T any] []*T
+
+func (p *pool[T]) put(v *T) { *p = append(*p, v) }
+
+func (p *pool[T]) get() *T {
+	last := len(*p) - 1
+	if last < 0 {
+		return new(T)
+	}
+	v := (*p)[last]
+	(*p)[last] = nil
+	*p = (*p)[:last]
+	return v
+}
+
+func (p *pool[T]) release() {
+	clear(*p)
+	*p = (*p)[:0]
+}
