@@ -1,0 +1,51 @@
+package storage
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Buffer is a growable array of one type, for values outside any chunk: those
+// of queued calls, and those in snapshots.
+type Buffer struct {
+	*Type
+	data     unsafe.Pointer
+	len, cap int
+}
+
+// NewBuffer returns an empty buffer for a column's values.
+func NewBuffer(t *Type) *Buffer { return &Buffer{Type: t} }
+
+// NewBufferOf returns an empty buffer that keeps no store alive.
+func NewBufferOf(t reflect.Type) *Buffer {
+	own := newType(t)
+	return NewBuffer(&own)
+}
+
+// Extend adds n values, which the caller must write, and returns the first.
+// Earlier pointers into the buffer become stale.
+func (b *Buffer) Extend(n int) unsafe.Pointer {
+	if b.len+n > b.cap {
+		b.grow(n)
+	}
+	b.len += n
+	return b.At(b.len - n)
+}
+
+func (b *Buffer) grow(n int) {
+	b.cap = max(b.len+n, 2*b.cap)
+	data := b.allocate(b.cap)
+	if b.len > 0 {
+		b.copyValues(data, b.data, b.len)
+	}
+	b.data = data
+}
+
+// At returns value i, which must have been added.
+func (b *Buffer) At(i int) unsafe.Pointer { return unsafe.Add(b.data, uintptr(i)*b.size) }
+
+// Reset empties the buffer and keeps its memory.
+func (b *Buffer) Reset() {
+	b.Forget(b.data, b.len)
+	b.len = 0
+}

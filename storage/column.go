@@ -1,0 +1,95 @@
+package storage
+
+import "unsafe"
+
+// Column holds the values of one type, in a block for each chunk that it is attached to.
+type Column struct {
+	slots  *Slots
+	blocks []unsafe.Pointer // the directory, by chunk number
+	Type
+	slabs slabs
+}
+
+// tagBlock stands in for every block of a zero-size type, so that tags need no
+// memory and no special case in look-ups.
+var tagBlock uint64
+
+// Find returns e's value, or nil if e is dead or its chunk lacks this column.
+// It is written to fit the inliner's budget together with its callers.
+func (c *Column) Find(e Entity) unsafe.Pointer {
+	if int(e.index) < len(c.slots.slots) {
+		if s := c.slots.slots[e.index]; s.generation == e.generation && c.blocks[s.place>>rowBits] != nil {
+			return unsafe.Add(c.blocks[s.place>>rowBits], uintptr(s.place%ChunkRows)*c.size)
+		}
+	}
+	return nil
+}
+
+// Has reports whether the column is attached to p's chunk.
+func (c *Column) Has(p Place) bool { return c.blocks[p>>rowBits] != nil }
+
+// At returns the value at p, in a chunk that the column is attached to.
+func (c *Column) At(p Place) unsafe.Pointer {
+	return unsafe.Add(c.blocks[p>>rowBits], uintptr(p%ChunkRows)*c.size)
+}
+
+// Run returns the value at p and the distance to the next row's. Both are zero
+// if the column is not attached, so that stepping along the run stays at nil.
+func (c *Column) Run(p Place) (first unsafe.Pointer, stride uintptr) {
+	if !c.Has(p) {
+		return nil, 0
+	}
+	return c.At(p), c.size
+}
+
+// Slice returns n values from p on, or nil if c is not attached to p's chunk.
+// T must be the column's type.
+func Slice[T any](c *Column, p Place, n int) []T {
+	if !c.Has(p) {
+		return nil
+	}
+	return unsafe.Slice((*T)(c.At(p)), n)
+}
+
+// Resize gives a chunk a block of the given number of rows, at most [ChunkRows],
+// in place of a smaller one of old rows. Zero old rows attach the column.
+func (c *Column) Resize(chunk Place, old, rows int) {
+	var block unsafe.Pointer
+	switch {
+	case c.size == 0:
+		block = unsafe.Pointer(&tagBlock)
+	case rows == ChunkRows:
+		block = c.slabs.take(&c.Type)
+	default:
+		block = c.allocate(rows)
+	}
+	if old > 0 {
+		c.copyValues(block, c.blocks[chunk>>rowBits], old)
+	}
+	c.blocks[chunk>>rowBits] = block
+}
+
+// Detach takes back the block of a full-size chunk with no row in use.
+func (c *Column) Detach(chunk Place) {
+	if c.size != 0 {
+		c.slabs.give(c.blocks[chunk>>rowBits])
+	}
+	c.blocks[chunk>>rowBits] = nil
+}
+
+// MoveRow moves one row of each column, and leaves no pointer behind at src,
+// which must not be dst.
+func MoveRow(columns []*Column, dst, src Place) {
+	for _, c := range columns {
+		to, from := c.At(dst), c.At(src)
+		// The commonest sizes are repeated from Move, to save a call a column.
+		switch {
+		case c.size == 8 && !c.pointers:
+			*(*[8]byte)(to) = *(*[8]byte)(from)
+		case c.size == 16 && !c.pointers:
+			*(*[16]byte)(to) = *(*[16]byte)(from)
+		default:
+			c.Move(to, from)
+		}
+	}
+}

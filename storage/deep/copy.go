@@ -1,0 +1,162 @@
+package deep
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// reference identifies what a pointer, slice or map refers to.
+type reference struct {
+	address unsafe.Pointer
+	length  int
+	typ     reflect.Type
+}
+
+// sliceHeader has the layout of every slice.
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+// Copier makes copies that share no mutable memory with their originals. Equal
+// pointers, maps and slices stay equal among all that it copies until it is
+// reset; a pointer into the middle of something else gets a copy of its own.
+// The zero value is ready to use.
+type Copier struct {
+	copies map[reference]unsafe.Pointer
+}
+
+// Reset forgets what has been copied.
+func (c *Copier) Reset() { clear(c.copies) }
+
+// Copy overwrites n values at dst with copies of those at src. It fails only
+// when an interface holds a value that has no plan.
+func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
+	switch {
+	case !p.pointers:
+		size := uintptr(n) * p.size
+		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
+	case n == 1: // SliceAt would allocate
+		valueAt(p.typ, dst).Set(valueAt(p.typ, src))
+	default:
+		reflect.Copy(reflect.SliceAt(p.typ, dst, n), reflect.SliceAt(p.typ, src, n))
+	}
+	return c.unshare(p, dst, n)
+}
+
+func valueAt(t reflect.Type, at unsafe.Pointer) reflect.Value { return reflect.NewAt(t, at).Elem() }
+
+// unshare turns n shallow copies into deep ones.
+func (c *Copier) unshare(p *Plan, values unsafe.Pointer, n int) error {
+	if p.shallow {
+		return nil
+	}
+	for i := range uintptr(n) {
+		for j := range p.steps {
+			s := &p.steps[j]
+			if err := c.unshareStep(s, unsafe.Add(values, i*p.size+s.offset)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Copier) unshareStep(s *step, at unsafe.Pointer) error {
+	switch s.kind {
+	case transient:
+		valueAt(s.typ, at).SetZero()
+	case array:
+		return c.unshare(s.elem, at, s.typ.Len())
+	case pointer:
+		return c.clone(s.elem, (*unsafe.Pointer)(at), 1)
+	case slice:
+		header := (*sliceHeader)(at)
+		header.cap = header.len // spare capacity would be shared
+		return c.clone(s.elem, &header.data, header.len)
+	case table:
+		return c.cloneMap(s, at)
+	case boxed:
+		return c.cloneBoxed(valueAt(s.typ, at))
+	case plainBytes, text, zone:
+	}
+	return nil
+}
+
+// clone points *target at a copy of the n values that it points to.
+func (c *Copier) clone(p *Plan, target *unsafe.Pointer, n int) error {
+	original := reference{*target, n, p.typ}
+	if original.address == nil || n == 0 || c.reuse(original, target) {
+		return nil
+	}
+	if n == 1 {
+		*target = reflect.New(p.typ).UnsafePointer()
+	} else {
+		*target = reflect.MakeSlice(reflect.SliceOf(p.typ), n, n).UnsafePointer()
+	}
+	c.remember(original, *target)
+	return c.Copy(p, *target, original.address, n)
+}
+
+func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
+	target := (*unsafe.Pointer)(at) // a map is one pointer
+	original := reference{*target, -1, s.typ}
+	if original.address == nil || c.reuse(original, target) {
+		return nil
+	}
+	entries := valueAt(s.typ, unsafe.Pointer(&original.address)).MapRange()
+	clone := valueAt(s.typ, at)
+	clone.Set(reflect.MakeMapWithSize(s.typ, clone.Len()))
+	c.remember(original, *target)
+	key, value := reflect.New(s.key.typ), reflect.New(s.elem.typ)
+	for entries.Next() {
+		key.Elem().SetIterKey(entries)
+		value.Elem().SetIterValue(entries)
+		if err := c.unshare(s.key, key.UnsafePointer(), 1); err != nil {
+			return err
+		}
+		if err := c.unshare(s.elem, value.UnsafePointer(), 1); err != nil {
+			return err
+		}
+		clone.SetMapIndex(key.Elem(), value.Elem())
+	}
+	return nil
+}
+
+func (c *Copier) cloneBoxed(box reflect.Value) error {
+	if box.IsNil() {
+		return nil
+	}
+	p, err := For(box.Elem().Type())
+	if err != nil || p.shallow { // what an interface holds cannot be changed in place
+		return err
+	}
+	content := unbox(box)
+	if err := c.unshare(p, content.UnsafePointer(), 1); err != nil {
+		return err
+	}
+	box.Set(content.Elem())
+	return nil
+}
+
+// unbox returns a pointer to a shallow copy of what an interface holds.
+func unbox(box reflect.Value) reflect.Value {
+	content := reflect.New(box.Elem().Type())
+	content.Elem().Set(box.Elem())
+	return content
+}
+
+func (c *Copier) reuse(original reference, target *unsafe.Pointer) bool {
+	clone, ok := c.copies[original]
+	if ok {
+		*target = clone
+	}
+	return ok
+}
+
+func (c *Copier) remember(original reference, clone unsafe.Pointer) {
+	if c.copies == nil {
+		c.copies = map[reference]unsafe.Pointer{}
+	}
+	c.copies[original] = clone
+}

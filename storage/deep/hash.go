@@ -1,0 +1,169 @@
+package deep
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"reflect"
+	"slices"
+	"time"
+	"unsafe"
+)
+
+// Hasher computes a 64-bit digest that is the same in every process. It detects
+// accidents, and is no defence against an adversary. The zero value is ready to use.
+type Hasher struct {
+	state   uint64
+	visited map[reference]int // only what may be part of a cycle
+}
+
+// Uint64 adds one word. Each round is a bijection of the state, so a change to
+// a single word always changes the sum.
+func (h *Hasher) Uint64(word uint64) {
+	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, which is odd
+	x := (h.state ^ word) * golden
+	h.state = (x^x>>32)*golden + 1
+}
+
+// Sum returns the digest so far.
+func (h *Hasher) Sum() uint64 {
+	return h.state ^ bits.RotateLeft64(h.state, 29) ^ bits.RotateLeft64(h.state, 47)
+}
+
+// String adds s and its length.
+func (h *Hasher) String(s string) {
+	h.Uint64(uint64(len(s)))
+	h.bytes(unsafe.Pointer(unsafe.StringData(s)), uintptr(len(s)))
+}
+
+func (h *Hasher) bytes(at unsafe.Pointer, size uintptr) {
+	data := unsafe.Slice((*byte)(at), size)
+	for ; len(data) >= 8; data = data[8:] {
+		h.Uint64(binary.LittleEndian.Uint64(data))
+	}
+	if len(data) > 0 {
+		var tail uint64
+		for i, b := range data {
+			tail |= uint64(b) << (8 * i)
+		}
+		h.Uint64(tail)
+	}
+}
+
+// Values adds n values. It fails only when an interface holds a value that has no plan.
+func (h *Hasher) Values(p *Plan, values unsafe.Pointer, n int) error {
+	if p.dense() {
+		h.bytes(values, uintptr(n)*p.size)
+		return nil
+	}
+	for i := range uintptr(n) {
+		for j := range p.steps {
+			s := &p.steps[j]
+			if err := h.step(s, unsafe.Add(values, i*p.size+s.offset)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (h *Hasher) step(s *step, at unsafe.Pointer) error {
+	switch s.kind {
+	case plainBytes:
+		h.bytes(at, s.size)
+	case text:
+		h.String(*(*string)(at))
+	case zone:
+		h.String((*(**time.Location)(at)).String())
+	case array:
+		return h.Values(s.elem, at, s.typ.Len())
+	case pointer:
+		if target := *(*unsafe.Pointer)(at); target != nil {
+			return h.referred(s.elem, target, 1)
+		}
+		h.Uint64(0)
+	case slice:
+		header := (*sliceHeader)(at)
+		return h.referred(s.elem, header.data, header.len)
+	case table:
+		return h.table(s, valueAt(s.typ, at))
+	case boxed:
+		return h.boxed(valueAt(s.typ, at))
+	case transient:
+	}
+	return nil
+}
+
+// referred adds the n values behind a pointer or a slice.
+func (h *Hasher) referred(p *Plan, values unsafe.Pointer, n int) error {
+	h.Uint64(uint64(n))
+	if n == 0 || p.cyclic && h.revisit(reference{values, n, p.typ}) {
+		return nil
+	}
+	return h.Values(p, values, n)
+}
+
+// revisit adds which earlier visit r repeats, and reports whether there was one.
+func (h *Hasher) revisit(r reference) bool {
+	visit := h.visited[r]
+	h.Uint64(uint64(visit))
+	if visit == 0 {
+		if h.visited == nil {
+			h.visited = map[reference]int{}
+		}
+		h.visited[r] = len(h.visited) + 1
+	}
+	return visit != 0
+}
+
+func (h *Hasher) table(s *step, m reflect.Value) error {
+	h.Uint64(uint64(m.Len()))
+	if m.Len() == 0 || s.elem.cyclic && h.revisit(reference{m.UnsafePointer(), -1, s.typ}) {
+		return nil
+	}
+	// Entries go in the order of their own digests. A value that may be cyclic
+	// needs this hasher's record of visits, so it waits for its turn.
+	type entry struct {
+		digest  uint64
+		waiting unsafe.Pointer
+	}
+	entries := make([]entry, 0, m.Len())
+	key, value := reflect.New(s.key.typ), reflect.New(s.elem.typ)
+	for it := m.MapRange(); it.Next(); {
+		key.Elem().SetIterKey(it)
+		value.Elem().SetIterValue(it)
+		var own Hasher
+		var waiting unsafe.Pointer
+		// Neither call can fail: a type with an interface counts as cyclic.
+		_ = own.Values(s.key, key.UnsafePointer(), 1)
+		if s.elem.cyclic {
+			waiting, value = value.UnsafePointer(), reflect.New(s.elem.typ)
+		} else {
+			_ = own.Values(s.elem, value.UnsafePointer(), 1)
+		}
+		entries = append(entries, entry{own.Sum(), waiting})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.digest, b.digest) })
+	for _, e := range entries {
+		h.Uint64(e.digest)
+		if e.waiting != nil {
+			if err := h.Values(s.elem, e.waiting, 1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (h *Hasher) boxed(box reflect.Value) error {
+	if box.IsNil() {
+		h.Uint64(0)
+		return nil
+	}
+	p, err := For(box.Elem().Type())
+	if err != nil {
+		return err
+	}
+	h.String(p.typ.String())
+	return h.Values(p, unbox(box).UnsafePointer(), 1)
+}

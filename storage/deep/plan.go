@@ -1,0 +1,194 @@
+// Package deep copies and hashes values of any type, by one plan for each type.
+// Snapshots and state hashes are built on it; games need not call it.
+//
+// Unexported fields are included and padding is not. Floats count by their bits,
+// maps regardless of their order, and pointers, slices and interfaces by their
+// content. Cycles are followed once. A field tagged `colonnade:"transient"` is
+// not hashed, and is zero in a copy. Functions, channels and unsafe pointers
+// have no content, so a type that reaches one has no plan.
+//
+// Every unsafe.Pointer passed in must point to values of the plan's type.
+package deep
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"time"
+)
+
+// Plan lists the parts of one type.
+type Plan struct {
+	typ      reflect.Type
+	size     uintptr
+	pointers bool
+	steps    []step
+	shallow  bool // assignment is a whole copy
+	cyclic   bool // a value may lead into a cycle
+}
+
+type kind uint8
+
+const (
+	plainBytes kind = iota
+	text
+	zone // a *time.Location, which package time compares by address
+	transient
+	array
+	pointer
+	slice
+	table // a map
+	boxed // an interface
+)
+
+// A step is one part of a value. Nested structs are flattened into their parent.
+type step struct {
+	kind      kind
+	offset    uintptr
+	size      uintptr
+	typ       reflect.Type
+	key, elem *Plan
+}
+
+var plans sync.Map // reflect.Type to *Plan, which never changes once it is stored
+
+// For returns t's plan, or an error that names the field that cannot be copied.
+func For(t reflect.Type) (*Plan, error) {
+	if known, ok := plans.Load(t); ok {
+		return known.(*Plan), nil //nolint:forcetypeassert // only plans are stored
+	}
+	b := builder{plans: map[reflect.Type]*Plan{}}
+	p, err := b.plan(t, t.String())
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range b.keys {
+		if m.plan.cyclic {
+			return nil, refuse(m.path, "a map whose keys hold interfaces or recursive types, which have no repeatable order")
+		}
+	}
+	plans.Store(t, p)
+	return p, nil
+}
+
+type builder struct {
+	plans map[reflect.Type]*Plan
+	keys  []mapKey
+}
+
+type mapKey struct {
+	plan *Plan
+	path string
+}
+
+func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
+	if p, ok := b.plans[t]; ok {
+		return p, nil
+	}
+	// Whoever meets this plan before it is finished has found a cycle.
+	p := &Plan{typ: t, size: t.Size(), pointers: HasPointers(t), cyclic: true}
+	b.plans[t] = p
+	if err := b.add(p, t, 0, path); err != nil {
+		return nil, err
+	}
+	shallow, cyclic := true, false
+	for _, s := range p.steps {
+		shallow = shallow && (s.kind <= zone || s.kind == array && s.elem.shallow)
+		cyclic = cyclic || s.kind == boxed || s.elem != nil && s.elem.cyclic
+	}
+	p.shallow, p.cyclic = shallow, cyclic
+	return p, nil
+}
+
+// add appends the steps for a t that lies at offset in p's type.
+func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err error) {
+	s := step{offset: offset, size: t.Size(), typ: t}
+	switch t.Kind() {
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		return refuse(path, "a "+t.Kind().String()+", which cannot be copied")
+	case reflect.Struct:
+		return b.addFields(p, t, offset, path)
+	case reflect.String:
+		s.kind = text
+	case reflect.Interface:
+		s.kind = boxed
+	case reflect.Pointer:
+		if t == reflect.TypeFor[*time.Location]() {
+			s.kind = zone
+			break
+		}
+		s.kind = pointer
+		s.elem, err = b.plan(t.Elem(), path)
+	case reflect.Slice:
+		s.kind = slice
+		s.elem, err = b.plan(t.Elem(), path+"[]")
+	case reflect.Array:
+		if t.Len() == 0 {
+			return nil
+		}
+		if s.elem, err = b.plan(t.Elem(), path+"[]"); err == nil && !s.elem.dense() {
+			s.kind = array
+		}
+	case reflect.Map:
+		s.kind = table
+		if s.key, err = b.plan(t.Key(), path+"[key]"); err == nil {
+			b.keys = append(b.keys, mapKey{s.key, path})
+			s.elem, err = b.plan(t.Elem(), path+"[]")
+		}
+	default: // a number or a bool
+	}
+	p.append(s)
+	return err
+}
+
+func (b *builder) addFields(p *Plan, t reflect.Type, offset uintptr, path string) error {
+	for field := range t.Fields() {
+		switch {
+		case field.Name == "_":
+		case field.Tag.Get("colonnade") == "transient":
+			p.append(step{kind: transient, offset: offset + field.Offset, size: field.Type.Size(), typ: field.Type})
+		default:
+			if err := b.add(p, field.Type, offset+field.Offset, path+"."+field.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// append joins neighbouring runs of plain bytes.
+func (p *Plan) append(s step) {
+	if n := len(p.steps) - 1; n >= 0 && s.kind == plainBytes {
+		if last := &p.steps[n]; last.kind == plainBytes && last.offset+last.size == s.offset {
+			last.size += s.size
+			return
+		}
+	}
+	p.steps = append(p.steps, s)
+}
+
+// dense reports whether every byte of a value is plain data.
+func (p *Plan) dense() bool {
+	return len(p.steps) == 1 && p.steps[0].kind == plainBytes && p.steps[0].size == p.size
+}
+
+func refuse(path, what string) error {
+	return fmt.Errorf("%s is %s; replace it with plain data, or tag the field `colonnade:\"transient\"`", path, what)
+}
+
+// HasPointers reports whether the garbage collector must see values of type t.
+func HasPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() > 0 && HasPointers(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if HasPointers(field.Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return t.Kind() > reflect.Complex128
+	}
+}

@@ -1,0 +1,34 @@
+package storage
+
+import (
+	"cmp"
+	"strconv"
+)
+
+// Entity is a handle: a slot's index, and which of that slot's occupants is
+// meant. It is comparable and holds no pointer. The zero value is never alive.
+type Entity struct {
+	index      uint32
+	generation uint32
+}
+
+// Index is small and unique among living entities, so it can index a slice.
+// A later entity may reuse it.
+func (e Entity) Index() uint32 { return e.index }
+
+// IsZero reports whether e is the zero value, which refers to nothing.
+func (e Entity) IsZero() bool { return e == Entity{} }
+
+// Compare orders entities by index, then by age, as [cmp.Compare] does.
+func (e Entity) Compare(other Entity) int {
+	return cmp.Or(cmp.Compare(e.index, other.index), cmp.Compare(e.generation, other.generation))
+}
+
+// String gives "e7v2" for the second occupant of slot 7.
+func (e Entity) String() string {
+	if e.IsZero() {
+		return "e0"
+	}
+	version := uint64(e.generation)/2 + 1
+	return "e" + strconv.FormatUint(uint64(e.index), 10) + "v" + strconv.FormatUint(version, 10)
+}

@@ -1,0 +1,53 @@
+package storage
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
+
+const (
+	maxSlabBlocks = 16
+	maxSlabBytes  = 4 << 20
+)
+
+// slabs carves one type's full-size blocks out of larger arrays, and hands them
+// out in address order. Consecutive chunks then lie end to end, and the
+// processor prefetches a column as it would one slice.
+type slabs struct {
+	free     []unsafe.Pointer // the lowest address last, unless unsorted
+	unsorted bool
+	carved   int
+}
+
+func (s *slabs) take(t *Type) unsafe.Pointer {
+	if len(s.free) == 0 {
+		s.carve(t)
+	}
+	if s.unsorted {
+		slices.SortFunc(s.free, func(a, b unsafe.Pointer) int { return cmp.Compare(uintptr(b), uintptr(a)) })
+		s.unsorted = false
+	}
+	block := s.free[len(s.free)-1]
+	s.free = s.free[:len(s.free)-1]
+	return block
+}
+
+// carve adds a slab as large as all before it, so that a rare type stays cheap.
+func (s *slabs) carve(t *Type) {
+	blockBytes := int(t.size) * ChunkRows
+	blocks := max(1, min(s.carved, maxSlabBlocks, maxSlabBytes/blockBytes))
+	slab := t.allocate(blocks * ChunkRows)
+	s.carved += blocks
+	s.free = slices.Grow(s.free, s.carved) // so that give never allocates
+	for i := blocks - 1; i >= 0; i-- {
+		s.free = append(s.free, unsafe.Add(slab, i*blockBytes))
+	}
+}
+
+func (s *slabs) give(block unsafe.Pointer) {
+	if n := len(s.free); n > 0 && uintptr(block) > uintptr(s.free[n-1]) {
+		s.unsorted = true
+	}
+	s.free = append(s.free, block)
+}

@@ -1,0 +1,172 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// A slot's generation is odd while it is occupied and even while it is free, so
+// no handle ever matches a free slot, not even one from a future that a restore
+// has undone. A slot whose generation wraps to zero is retired.
+type slot struct {
+	generation uint32
+	place      Place // in a free slot, the index of the next free one
+}
+
+// Slots maps entities to their places. The zero value is empty.
+type Slots struct {
+	slots []slot // slot 0 is a dummy that no handle matches
+
+	// The free list runs through the slots and ends at 0. Reserving advances
+	// unreserved and writes no slot, so it is safe beside concurrent look-ups:
+	//
+	//	free → 7 → 2 → 9 → 4 → 0
+	//	               ↑ unreserved (7 and 2 are reserved, and marked)
+	free       uint32
+	unreserved uint32
+	marks      []uint32      // a bit for each slot
+	beyond     atomic.Uint32 // reservations past the end of slots
+}
+
+// Find returns the place of a living entity. It is in chunk 0 between
+// [Slots.Commit] and [Slots.Move].
+func (s *Slots) Find(e Entity) (Place, bool) {
+	if uint(e.index) < uint(len(s.slots)) {
+		found := s.slots[e.index]
+		return found.place, found.generation == e.generation
+	}
+	return 0, false
+}
+
+// Take returns a new entity that is at p. Nothing may be reserved.
+func (s *Slots) Take(p Place) Entity {
+	index := s.free
+	if index == 0 {
+		index = s.extend()
+	}
+	taken := &s.slots[index]
+	s.free, s.unreserved = uint32(taken.place), uint32(taken.place)
+	taken.generation++
+	taken.place = p
+	return Entity{index, taken.generation}
+}
+
+// extend adds a free slot that is on no list, and returns its index.
+func (s *Slots) extend() uint32 {
+	if len(s.slots) == cap(s.slots) {
+		s.grow(len(s.slots) + 2)
+	}
+	if len(s.slots) == 0 {
+		s.slots = append(s.slots, slot{generation: 1})
+	}
+	s.slots = append(s.slots, slot{})
+	return uint32(len(s.slots) - 1)
+}
+
+func (s *Slots) grow(capacity int) {
+	s.slots = slices.Grow(s.slots, max(capacity, 64)-len(s.slots))
+	if words := cap(s.slots)/32 + 1; words > len(s.marks) {
+		s.marks = make([]uint32, words) // no mark is set: only Reserve sets them, and it never grows
+	}
+}
+
+// Move records that the living entity e is now at p.
+func (s *Slots) Move(e Entity, p Place) { s.slots[e.index].place = p }
+
+// Release ends the life of e, which must be alive. Nothing may be reserved.
+func (s *Slots) Release(e Entity) {
+	released := &s.slots[e.index]
+	released.generation++
+	released.place = 0
+	if released.generation != 0 {
+		released.place = Place(s.free)
+		s.free, s.unreserved = e.index, e.index
+	}
+}
+
+// Reserve returns the entity that Take would, without changing any slot. One
+// goroutine may call it while others call Find and Reserved.
+func (s *Slots) Reserve() Entity {
+	index := s.unreserved
+	if index == 0 {
+		return Entity{s.end() + s.beyond.Add(1) - 1, 1}
+	}
+	s.unreserved = uint32(s.slots[index].place)
+	atomic.OrUint32(&s.marks[index/32], 1<<(index%32))
+	return Entity{index, s.slots[index].generation + 1}
+}
+
+// end is the index of the next slot that extend adds.
+func (s *Slots) end() uint32 { return uint32(max(len(s.slots), 1)) }
+
+// Reserved reports whether e came from Reserve since the last Commit.
+func (s *Slots) Reserved(e Entity) bool {
+	if e.index >= s.end() {
+		return e.generation == 1 && e.index-s.end() < s.beyond.Load()
+	}
+	return e.index != 0 && e.generation == s.slots[e.index].generation+1 &&
+		atomic.LoadUint32(&s.marks[e.index/32])&(1<<(e.index%32)) != 0
+}
+
+// Commit brings every reserved entity to life, in chunk 0.
+func (s *Slots) Commit() {
+	for end := s.unreserved; s.free != end; {
+		s.marks[s.free/32] = 0
+		s.Take(0)
+	}
+	for range s.beyond.Swap(0) {
+		s.Take(0)
+	}
+}
+
+// CopyFrom makes s equal to other, in which nothing may be reserved.
+func (s *Slots) CopyFrom(other *Slots) {
+	s.slots = s.slots[:0]
+	s.grow(len(other.slots))
+	s.slots = append(s.slots, other.slots...)
+	s.free, s.unreserved = other.free, other.free
+}
+
+// Hash adds all that decides future handles. Places are left out, because chunk
+// numbers depend on history.
+func (s *Slots) Hash(h *deep.Hasher) {
+	h.Uint64(uint64(s.free))
+	for i := 1; i < len(s.slots); i++ {
+		word := uint64(s.slots[i].generation)
+		if word%2 == 0 {
+			word |= uint64(s.slots[i].place) << 32
+		}
+		h.Uint64(word)
+	}
+}
+
+// Validate checks the free list, and that exactly the given number of slots are occupied.
+func (s *Slots) Validate(occupied int) error {
+	var living, free int
+	for i := 1; i < len(s.slots); i++ {
+		if generation := s.slots[i].generation; generation%2 == 1 {
+			living++
+		} else if generation != 0 {
+			free++
+		}
+	}
+	if living != occupied {
+		return fmt.Errorf("%d slots are occupied, but tables hold %d entities", living, occupied)
+	}
+	for index := s.free; index != 0; index = uint32(s.slots[index].place) {
+		if int(index) >= len(s.slots) || s.slots[index].generation%2 == 1 || s.slots[index].generation == 0 {
+			return fmt.Errorf("the free list holds slot %d, which is not free", index)
+		}
+		if free--; free < 0 {
+			return errors.New("the free list is a cycle")
+		}
+	}
+	if free != 0 {
+		return fmt.Errorf("%d free slots are missing from the free list", free)
+	}
+	return nil
+}
