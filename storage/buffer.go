@@ -41,6 +41,9 @@ func (b *Buffer) grow(n int) {
 	b.data = data
 }
 
+// Len returns the number of values.
+func (b *Buffer) Len() int { return b.len }
+
 // At returns value i, which must have been added.
 func (b *Buffer) At(i int) unsafe.Pointer { return unsafe.Add(b.data, uintptr(i)*b.size) }
 

@@ -55,6 +55,9 @@ func (t *Type) Reflect() reflect.Type { return t.reflect }
 // Size returns the bytes that a value takes. It is zero for a tag.
 func (t *Type) Size() uintptr { return t.size }
 
+// HasPointers reports whether values must be forgotten when they fall out of use.
+func (t *Type) HasPointers() bool { return t.pointers }
+
 // Put stores value, which must be of this type, at dst.
 func (t *Type) Put(dst unsafe.Pointer, value any) { t.put(dst, value) }
 

@@ -1,0 +1,36 @@
+// Package archetype is an entity component system that needs nothing else: no
+// engine, no cgo, no third-party package.
+//
+// A [World] holds entities. An entity is a set of components, and a component
+// is a value of any Go type. Entities with the same set of types share a table,
+// which stores each type as a column, in chunks of 1,024 rows. A query loops
+// over those columns at the speed of plain slices; a [Handle] reaches one
+// entity's component; a spawner makes entities without allocating.
+//
+// # Changing the world inside a loop
+//
+// While any loop is running, spawning, despawning, adding and removing are
+// queued. They are applied in order when the outermost loop ends, by break or
+// return too. Each call returns what it would have returned had the earlier ones
+// been applied, but loops and look-ups do not see the queue. A handle from a
+// queued spawn is alive, and can be stored and used in further calls at once.
+//
+// # Pointers
+//
+// A pointer or slice from a loop or from [Handle.Get] is valid until the next
+// structural change is applied. Inside a loop, that is until the outermost loop
+// ends. To refer to an entity for longer, keep its [Entity].
+//
+// # Order
+//
+// Queries visit tables in the order of their components' stable names, and rows
+// in order. Nothing depends on history that a [Snapshot] lacks.
+//
+// # Mistakes
+//
+// Absence returns nil or false. Misuse panics before anything changes, with a
+// message that gives the remedy. A world is for one goroutine at a time, except
+// inside a query's Parallel.
+package archetype
+
+//go:generate go run ./internal/generate

@@ -1,0 +1,85 @@
+// Command generate writes the typed queries and spawners, for one to eight
+// components, into the current folder.
+package main
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"go/format"
+	"log"
+	"os"
+	"strings"
+	"text/template"
+)
+
+//go:embed *.tmpl
+var templates embed.FS
+
+// column is one type parameter: the type A, whose values are called a, is number 0.
+type column struct {
+	Type, Name string
+	Number     int
+}
+
+// arity is what a template knows of the types that it writes.
+type arity struct {
+	N       int
+	Columns []column
+}
+
+// List joins the pattern's expansion for each column: $T is its type, $v its
+// name and $i its number.
+func (a arity) List(pattern string) string {
+	parts := make([]string, a.N)
+	for i, c := range a.Columns {
+		parts[i] = strings.NewReplacer("$T", c.Type, "$v", c.Name, "$i", fmt.Sprint(c.Number)).Replace(pattern)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Wide reports whether a row is too large for the compiler to keep in registers,
+// which it does for structs of up to four fields.
+func (a arity) Wide() bool { return 1+a.N > 4 }
+
+func arities() []arity {
+	var all []arity
+	var columns []column
+	for i, letter := range "ABCDEFGH" {
+		columns = append(columns, column{string(letter), strings.ToLower(string(letter)), i})
+		all = append(all, arity{i + 1, columns})
+	}
+	return all
+}
+
+// render returns each file's source by its name.
+func render() (map[string][]byte, error) {
+	parsed, err := template.ParseFS(templates, "*.tmpl")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, t := range parsed.Templates() {
+		var source bytes.Buffer
+		if err := t.Execute(&source, arities()); err != nil {
+			return nil, err
+		}
+		name := strings.TrimSuffix(t.Name(), ".tmpl") + "_gen.go"
+		if files[name], err = format.Source(source.Bytes()); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return files, nil
+}
+
+func main() {
+	files, err := render()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for name, source := range files {
+		if err := os.WriteFile(name, source, 0o600); err != nil {
+			log.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package archetype
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+// Validate checks every internal invariant, and returns the first that is broken.
+// It reads the whole world, so it is for tests. An unfinished loop is an error.
+func (w *World) Validate() error {
+	if err := w.busy("Validate"); err != nil {
+		return err
+	}
+	if err := w.validate(); err != nil {
+		return fmt.Errorf("archetype: Validate: %w", err)
+	}
+	return nil
+}
+
+func (w *World) validate() error {
+	for _, s := range w.scopes {
+		if len(s.queue.calls) > 0 {
+			return fmt.Errorf("%d queued calls were never applied", len(s.queue.calls))
+		}
+	}
+	if len(w.sorted) != len(w.tables) || len(w.bySignature) != len(w.tables) || !slices.IsSortedFunc(w.sorted, compareTables) {
+		return errors.New("the lists of tables disagree, or are out of order")
+	}
+	rows, chunks := 0, 0
+	for _, t := range w.tables {
+		if err := errors.Join(w.validateShape(t), w.validateChunks(t)); err != nil {
+			return fmt.Errorf("table %v: %w", t, err)
+		}
+		if err := w.validateRows(t); err != nil {
+			return fmt.Errorf("table %v: %w", t, err)
+		}
+		rows, chunks = rows+t.len, chunks+len(t.chunks)
+	}
+	for number, t := range w.owners {
+		if t != nil {
+			chunks--
+		}
+		p := storage.Place(number * storage.ChunkRows)
+		for _, c := range w.components {
+			if c.Has(p) != (t != nil && t.signature.has(c)) {
+				return fmt.Errorf("the column of %v disagrees with the table of chunk %d", c.Reflect(), number)
+			}
+		}
+	}
+	if chunks != 0 {
+		return errors.New("a chunk has an owner that does not list it")
+	}
+	if rows != w.len {
+		return fmt.Errorf("tables hold %d entities, but the count is %d", rows, w.len)
+	}
+	return w.store.Validate(rows)
+}
+
+func (w *World) validateShape(t *table) error {
+	var listed signature
+	for _, c := range t.components {
+		listed = listed.with(c)
+	}
+	if !slices.Equal(listed, t.signature) || w.bySignature[string(listed)] != t {
+		return errors.New("its signature is not its components")
+	}
+	if !slices.IsSortedFunc(t.components, compareComponents) {
+		return errors.New("its components are out of order")
+	}
+	for c, other := range t.edges {
+		for _, each := range slices.Concat(t.components, other.components, []*component{c}) {
+			if differs := t.signature.has(each) != other.signature.has(each); differs != (each == c) {
+				return fmt.Errorf("its edge for %v leads to %v", c.Reflect(), other)
+			}
+		}
+	}
+	return nil
+}
+
+func (w *World) validateChunks(t *table) error {
+	needed := (t.capacity + storage.ChunkRows - 1) / storage.ChunkRows
+	if t.len > t.capacity || t.oversized() || len(t.chunks) != needed {
+		return fmt.Errorf("%d rows in %d chunks with room for %d", t.len, len(t.chunks), t.capacity)
+	}
+	for _, chunk := range t.chunks {
+		if w.owners[chunk.Chunk()] != t || !w.entities.Has(chunk) {
+			return fmt.Errorf("chunk %d is not its own", chunk.Chunk())
+		}
+	}
+	return nil
+}
+
+func (w *World) validateRows(t *table) error {
+	for row := range t.len {
+		e := *w.entityAt(t.place(row))
+		if p, alive := w.store.Find(e); !alive || p != t.place(row) {
+			return fmt.Errorf("row %d holds %v, whose slot is dead or points elsewhere", row, e)
+		}
+	}
+	for _, c := range t.pointers {
+		for row := t.len; row < t.capacity; {
+			p, n := t.place(row), min(t.capacity-row, storage.ChunkRows-row%storage.ChunkRows)
+			for _, value := range reflect.SliceAt(c.Reflect(), c.At(p), n).Seq2() {
+				if !value.IsZero() {
+					return fmt.Errorf("an unused row keeps a %v alive", c.Reflect())
+				}
+			}
+			row += n
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package archetype
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+// variable is one named value that belongs to a world and to no entity.
+type variable struct {
+	name  string
+	typ   reflect.Type
+	value unsafe.Pointer
+}
+
+// Variable returns the world's one value of the given name, which is zero until
+// it is written. It is hashed and snapshotted with the entities, and the pointer
+// stays valid for the life of the world, across restores too. The engine keeps
+// its resources and events this way.
+func Variable[T any](in Scope, name string) *T {
+	in.scope().declare("Variable", name, true)
+	return variableOf[T](in.scope().world, name)
+}
+
+// ReadVariable is [Variable] for a scope that will not write through the pointer.
+func ReadVariable[T any](in Scope, name string) *T {
+	in.scope().declare("ReadVariable", name, false)
+	return variableOf[T](in.scope().world, name)
+}
+
+func variableOf[T any](w *World, name string) *T {
+	t := reflect.TypeFor[T]()
+	v := w.variable(name, t)
+	if v.typ != t {
+		misuse("Variable", t, fmt.Sprintf("%q already holds another type, %v", name, v.typ), "give each its own name")
+	}
+	return (*T)(v.value)
+}
+
+func (w *World) findVariable(name string) (int, bool) {
+	return slices.BinarySearchFunc(w.variables, name, func(v *variable, name string) int {
+		return strings.Compare(v.name, name)
+	})
+}
+
+// variable returns the variable of that name, which is of type t if it is new.
+func (w *World) variable(name string, t reflect.Type) *variable {
+	i, found := w.findVariable(name)
+	if !found {
+		w.variables = slices.Insert(w.variables, i, &variable{name, t, reflect.New(t).UnsafePointer()})
+	}
+	return w.variables[i]
+}
+
+func (v *variable) reflect() reflect.Value { return reflect.NewAt(v.typ, v.value).Elem() }
