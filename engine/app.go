@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+)
+
+const (
+	defaultTickRate = 60
+	maxTickRate     = 1000
+
+	// A frame catches up by the larger of these at most, and forgets the rest, so
+	// a machine that is too slow gets a slower game and not a frozen one.
+	maxCatchUpTicks = 8
+	maxCatchUpTime  = 100 * time.Millisecond
+)
+
+// Options configure an [App]. The zero value is valid.
+type Options struct {
+	// Seed decides every system's random numbers.
+	Seed uint64
+
+	// Workers limits the goroutines that share a parallel loop. Zero means one for
+	// each processor. It never changes the result.
+	Workers int
+
+	// TickRate is the number of ticks in a second, up to 1,000. Zero means 60.
+	TickRate int
+
+	// SyncTest runs every tick, rolls it back and runs it again. The tick fails,
+	// naming what differs, if the two runs do not end in the same state.
+	SyncTest bool
+}
+
+// App is one running game. Make it with [New], and use it from one goroutine.
+// Any number of apps can run at once.
+type App struct {
+	sim, view *World
+	clock     *clock
+	rate      int
+	schedule  schedule
+	seats     seats
+	outside   []attachment
+	build     *build
+	movedBy   []archetype.Term
+	poses     *poseHistory // nil until something interpolates
+	rehearsal *Snapshot    // nil unless this is a sync test
+
+	running    bool
+	rehearsing bool // this tick will be undone, so the presentation must not hear of it
+	quit       bool
+	owed       time.Duration // real time that no tick has covered yet
+	frameDelta float32
+	alpha      float32 // owed, as a fraction of a tick
+}
+
+// clock is the engine's own part of the simulated state.
+type clock struct {
+	tick, seed    uint64
+	started, quit bool
+}
+
+// New returns an app whose only system is the engine's movement; see [Velocity].
+func New(o Options) *App {
+	if o.TickRate < 0 || o.TickRate > maxTickRate {
+		misuse("New with TickRate", o.TickRate, "it is out of range", fmt.Sprintf("use 1 to %d", maxTickRate))
+	}
+	if o.Workers < 0 {
+		misuse("New with Workers", o.Workers, "it is negative", "use 0 for one worker a processor")
+	}
+	a := &App{rate: cmp.Or(o.TickRate, defaultTickRate)}
+	a.sim, a.view = newWorld(a, o.Workers), newWorld(a, o.Workers)
+	a.clock = archetype.Variable[clock](a.sim, "clock")
+	a.clock.seed = o.Seed
+	if o.SyncTest {
+		a.rehearsal = new(Snapshot)
+	}
+	a.Add(PreUpdate, move, Priority(First))
+	return a
+}
+
+// Sim returns the simulation. Systems use their own handles instead.
+func (a *App) Sim() *World { return a.sim }
+
+// View returns the presentation.
+func (a *App) View() *World { return a.view }
+
+// Ticks returns the number of the latest tick, counting from 1. Only a restore turns it back.
+func (a *App) Ticks() uint64 { return a.clock.tick }
+
+// Seed returns the simulation's seed.
+func (a *App) Seed() uint64 { return a.clock.seed }
+
+// Period returns the length of a tick.
+func (a *App) Period() time.Duration { return time.Second / time.Duration(a.rate) }
+
+// Quit asks whoever runs the app to stop.
+func (a *App) Quit() { a.quit = true }
+
+// Done reports whether the app or a system has quit. Frames run no more ticks then.
+func (a *App) Done() bool { return a.quit || a.clock.quit }
+
+// Start orders the systems, calls their set-up functions, and runs [Startup].
+// It does each once. Tick and Frame call it.
+func (a *App) Start() error {
+	if err := a.prepare(); err != nil || a.clock.started {
+		return err
+	}
+	a.clock.started = true
+	return a.run(Startup)
+}
+
+// Tick runs [Sample] and one fixed step. If a system panics or fails, the error
+// names it; the rest of that tick is skipped, and the worlds are left valid.
+func (a *App) Tick() error { return a.tick(true) }
+
+// Frame runs the ticks that are due after elapsed more real time, and then [Draw].
+func (a *App) Frame(elapsed time.Duration) error {
+	if err := a.Start(); err != nil {
+		return err
+	}
+	period := a.Period()
+	elapsed = min(max(elapsed, 0), max(maxCatchUpTicks*period, maxCatchUpTime))
+	a.frameDelta = float32(elapsed.Seconds())
+	for a.owed += elapsed; a.owed >= period && !a.Done(); {
+		a.owed -= period
+		if err := a.tick(a.owed < period); err != nil {
+			return err
+		}
+	}
+	a.owed = min(a.owed, period) // more is left only after a quit
+	a.alpha = float32(a.owed) / float32(period)
+	return a.present(Draw)
+}
+
+// tick records the poses to interpolate from only if a frame may follow it.
+func (a *App) tick(drawn bool) error {
+	if err := a.Start(); err != nil {
+		return err
+	}
+	if err := a.present(Sample); err != nil {
+		return err
+	}
+	a.seats.advance()
+	if a.poses != nil {
+		defer a.poses.forgetTeleported()
+		if drawn {
+			a.poses.record(a.clock.tick + 1)
+		}
+	}
+	if a.rehearsal != nil {
+		return a.stepTwice()
+	}
+	return a.step()
+}
+
+func (a *App) step() error {
+	a.clock.tick++
+	for _, phase := range [...]Phase{PreUpdate, Update, PostUpdate} {
+		if err := a.run(phase); err != nil {
+			return err
+		}
+	}
+	a.sim.dropReadEvents()
+	return nil
+}
+
+func (a *App) present(phase Phase) (err error) {
+	// Deferring the simulation too means that a panic leaves none of its loops open.
+	a.sim.Defer(func() { err = a.run(phase) })
+	a.view.dropReadEvents()
+	return err
+}
+
+var errRunning = errors.New("engine: a system is running; tick, hash, snapshot and restore the app from outside its systems")
+
+func misuse(operation string, subject any, reason, remedy string) {
+	panic(fmt.Sprintf("engine: %s %v: %s; %s", operation, subject, reason, remedy))
+}

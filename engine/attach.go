@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// attachment is simulated state outside the world. A state is a *S, or nil at first.
+type attachment interface {
+	describe() string
+	save(state any) any
+	load(state any)
+	digest() (archetype.Digest, error)
+}
+
+// Attach makes state that lives outside the world, such as a physics library's,
+// part of the app's snapshots and hashes. Call it before the app starts, or in a
+// set-up function.
+//
+// S is plain data. save must overwrite all of it, may reuse its slices, and must
+// give equal values for equal states. load must keep no reference into it.
+func Attach[S any](a *App, name string, save, load func(*S)) {
+	if a.schedule.prepared {
+		misuse("Attach", name, "the app has started", "attach state first")
+	}
+	plan, err := deep.For(reflect.TypeFor[S]())
+	if err != nil {
+		panic(fmt.Sprintf("engine: Attach %s: %v", name, err))
+	}
+	a.outside = append(a.outside, &attached[S]{name: name, plan: plan, saveTo: save, loadFrom: load})
+}
+
+type attached[S any] struct {
+	name             string
+	plan             *deep.Plan
+	saveTo, loadFrom func(*S)
+	hashed           S
+}
+
+func (a *attached[S]) describe() string { return a.name + " " + typeName[S]() }
+
+func (a *attached[S]) save(state any) any {
+	typed, ok := state.(*S)
+	if !ok {
+		typed = new(S)
+	}
+	a.saveTo(typed)
+	return typed
+}
+
+func (a *attached[S]) load(state any) {
+	a.loadFrom(state.(*S)) //nolint:forcetypeassert // the builds match, so save made it
+}
+
+func (a *attached[S]) digest() (archetype.Digest, error) {
+	a.saveTo(&a.hashed)
+	var h deep.Hasher
+	if err := h.Values(a.plan, unsafe.Pointer(&a.hashed), 1); err != nil { // the plan is that of S
+		return archetype.Digest{}, fmt.Errorf("engine: hash of %s: %w", a.name, err)
+	}
+	return archetype.Digest{Name: a.name, Sum: h.Sum()}, nil
+}

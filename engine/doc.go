@@ -1,0 +1,34 @@
+// Package engine runs a game: systems in fixed ticks, over a world whose whole
+// state can be hashed, snapshotted and restored.
+//
+// # Two worlds
+//
+// An [App] has a simulation and a presentation. All simulated state lives in the
+// simulation: components, resources, each system's [Local] state and random
+// numbers, and unread events. None may live in a closure or a global, or a restore
+// would miss it; [Options.SyncTest] finds such state. The presentation holds
+// cameras, menus and effects. It is never hashed or rewound, and can only read the
+// simulation. The one way in is each seat's [Input].
+//
+// # Systems
+//
+// A system is a set-up function that takes the handles it needs and returns its
+// work. It can take no more once it runs.
+//
+//	func Fall(s *engine.System) func() {
+//		bodies := archetype.NewQuery1[engine.Velocity](s)
+//		return func() {
+//			for v := range bodies.All() {
+//				v.Y -= 9.8 * s.Delta()
+//			}
+//		}
+//	}
+//
+// A system's spawns, despawns, adds and removes are queued until its phase ends,
+// or until a system that is declared to run after another.
+//
+// # Time
+//
+// A tick runs [Sample], then [PreUpdate], [Update] and [PostUpdate]. A frame runs
+// as many ticks as are due, then [Draw].
+package engine

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// Hash is a digest of all simulated state. The same build, seed and inputs give
+// the same hash, with any number of workers and with or without a presentation.
+type Hash uint64
+
+// String gives 16 hexadecimal digits.
+func (h Hash) String() string { return fmt.Sprintf("%016x", uint64(h)) }
+
+// Hash digests all that a [Snapshot] would hold.
+func (a *App) Hash() (Hash, error) {
+	parts, err := a.Hashes()
+	if err != nil {
+		return 0, err
+	}
+	var h deep.Hasher
+	for _, part := range parts {
+		h.String(part.Name)
+		h.Uint64(part.Sum)
+	}
+	return Hash(h.Sum()), nil
+}
+
+// Hashes returns the parts of [App.Hash], for finding out where two states differ:
+// those of [archetype.Hash], and then one for each [Attach].
+func (a *App) Hashes() ([]archetype.Digest, error) {
+	if err := a.prepare(); err != nil {
+		return nil, err
+	}
+	parts, err := archetype.Hash(a.sim.World)
+	if err != nil {
+		return nil, err
+	}
+	for _, attached := range a.outside {
+		part, err := attached.digest()
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
+}
+
+// stepTwice is the sync test: a step, a rollback, and the same step again.
+func (a *App) stepTwice() error {
+	if err := a.rehearsal.Take(a); err != nil {
+		return err
+	}
+	a.rehearsing = true
+	first, err := a.stepAndHash()
+	a.rehearsing = false
+	if err != nil {
+		return err
+	}
+	if err := a.rehearsal.restore(a); err != nil {
+		return err
+	}
+	second, err := a.stepAndHash()
+	if err != nil || slices.Equal(first, second) {
+		return err
+	}
+	var differing []string
+	for _, part := range slices.Concat(first, second) {
+		if slices.Contains(first, part) != slices.Contains(second, part) && !slices.Contains(differing, part.Name) {
+			differing = append(differing, part.Name)
+		}
+	}
+	return fmt.Errorf("engine: sync test: tick %d came out differently after a rollback, in %s; "+
+		"look for state in a closure or a global, and for use of the clock or of a map's order",
+		a.clock.tick, strings.Join(differing, ", "))
+}
+
+func (a *App) stepAndHash() ([]archetype.Digest, error) {
+	if err := a.step(); err != nil {
+		return nil, err
+	}
+	return a.Hashes()
+}

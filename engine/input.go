@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"fmt"
+	"iter"
+)
+
+// MaxSeats is the number of players that can give input.
+const MaxSeats = 64
+
+// Action is something that a player can hold, such as "fire". A game numbers its
+// own, from 0 to 63.
+type Action uint8
+
+// Actions is a set of actions.
+type Actions uint64
+
+// Has reports whether a is in the set.
+func (set Actions) Has(a Action) bool { return set>>a&1 != 0 }
+
+// With returns the set with more actions in it.
+func (set Actions) With(actions ...Action) Actions {
+	for _, a := range actions {
+		if a >= 64 {
+			misuse("With action", a, "it is out of range", "number actions from 0 to 63")
+		}
+		set |= 1 << a
+	}
+	return set
+}
+
+// Input is what one seat does in one tick. It is the only way into the simulation.
+type Input struct {
+	// Held is what is down at the tick. Pressed and Released are what went down and
+	// up since the tick before, so a quick tap is in both.
+	Held, Pressed, Released Actions
+
+	// Pointer is where the player points, in coordinates of the game's choice.
+	Pointer Vec2
+
+	// Commands are one-off orders, such as a restart, as values of the game's own
+	// types. Systems read them with [CommandsOf].
+	Commands []any
+}
+
+// seats gathers input between ticks. It is not simulated state: a tick's input is
+// given to it, and gone after it.
+type seats struct {
+	next, current []Input
+}
+
+func checkSeat(operation string, seat int) {
+	if seat < 0 || seat >= MaxSeats {
+		misuse(operation+" seat", seat, "there is no such seat", fmt.Sprintf("use 0 to %d", MaxSeats-1))
+	}
+}
+
+func (s *seats) gathering(operation string, seat int) *Input {
+	checkSeat(operation, seat)
+	for len(s.next) <= seat {
+		s.next = append(s.next, Input{})
+	}
+	return &s.next[seat]
+}
+
+func (s *seats) advance() {
+	s.current = append(s.current[:0], s.next...)
+	for i, in := range s.next {
+		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer}
+	}
+}
+
+// Feed sets what a seat holds and where it points, until it is fed again. Presses
+// and releases, those that the change of Held implies, and commands add up until
+// the next tick takes them.
+func (a *App) Feed(seat int, in Input) {
+	next := a.seats.gathering("Feed", seat)
+	next.Pressed |= in.Pressed | in.Held&^next.Held
+	next.Released |= in.Released | next.Held&^in.Held
+	next.Held, next.Pointer = in.Held, in.Pointer
+	next.Commands = append(next.Commands, in.Commands...)
+}
+
+// Command adds a command to a seat's next input, and leaves the rest of it alone.
+func (a *App) Command(seat int, command any) {
+	next := a.seats.gathering("Command", seat)
+	next.Commands = append(next.Commands, command)
+}
+
+// Feed is [App.Feed], for a presentation system.
+func (s *System) Feed(seat int, in Input) {
+	s.checkPresenting("Feed")
+	s.app.Feed(seat, in)
+}
+
+// Command is [App.Command], for a presentation system.
+func (s *System) Command(seat int, command any) {
+	s.checkPresenting("Command")
+	s.app.Command(seat, command)
+}
+
+func (s *System) checkPresenting(operation string) {
+	if s.phase.simulated() {
+		misuse(operation+" in", s.name, "input comes from outside the simulation", "send an event instead")
+	}
+}
+
+// Input returns a seat's input for the running tick, or outside one for the latest.
+func (s *System) Input(seat int) Input {
+	checkSeat("Input", seat)
+	if current := s.app.seats.current; seat < len(current) {
+		return current[seat]
+	}
+	return Input{}
+}
+
+// Commands reads the commands of type T in a tick's input.
+type Commands[T any] struct{ seats *seats }
+
+// CommandsOf returns a handle to keep. The system must belong to the simulation.
+func CommandsOf[T any](s *System) Commands[T] {
+	if !s.phase.simulated() {
+		misuse("CommandsOf "+typeName[T]()+" in", s.name, "commands go to the simulation", "have a system there send an event")
+	}
+	return Commands[T]{&s.app.seats}
+}
+
+// All yields this tick's commands with their seats: by seat, then in order.
+func (c Commands[T]) All() iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for seat := range c.seats.current {
+			for _, command := range c.seats.current[seat].Commands {
+				if typed, ok := command.(T); ok && !yield(seat, typed) {
+					return
+				}
+			}
+		}
+	}
+}

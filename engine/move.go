@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/simd"
+)
+
+// Velocity moves a simulated entity's [Position], in units a second, at the start
+// of every tick. The engine does that, or physics if the entity has a body.
+type Velocity Vec2
+
+// Vec returns the velocity as a vector.
+func (v Velocity) Vec() Vec2 { return Vec2(v) }
+
+// Spin turns an entity's [Rotation], as [Velocity] moves its position. Whole turns
+// are dropped from the angle, which would otherwise lose precision.
+type Spin struct {
+	Rate float32 // radians a second, anticlockwise
+}
+
+// MovedBy leaves entities that have the component T to some other system, such as
+// physics, so that they do not move twice. Call it before the app starts.
+func MovedBy[T any](a *App) {
+	if a.schedule.frozen {
+		misuse("MovedBy", typeName[T](), "the app has started", "call it first")
+	}
+	a.movedBy = append(a.movedBy, archetype.Without[T]())
+}
+
+func move(s *System) func() {
+	movers := archetype.NewQuery2[Position, Velocity](s, append(s.app.movedBy, archetype.Read[Velocity]())...)
+	turners := archetype.NewQuery2[Rotation, Spin](s, append(s.app.movedBy, archetype.Read[Spin]())...)
+	dt := s.Delta()
+	advance := func(chunk archetype.Chunk2[Position, Velocity]) {
+		positions, velocities := chunk.Columns()
+		simd.AddScaled(simd.Floats(positions), simd.Floats(velocities), dt)
+	}
+	turn := func(chunk archetype.Chunk2[Rotation, Spin]) {
+		rotations, spins := chunk.Columns()
+		for i, spin := range spins {
+			angle := rotations[i].Angle + spin.Rate*dt
+			if angle > 2*math.Pi || angle < -2*math.Pi {
+				angle = float32(math.Mod(float64(angle), 2*math.Pi))
+			}
+			rotations[i].Angle = angle
+		}
+	}
+	return func() {
+		movers.Parallel(advance)
+		turners.Parallel(turn)
+	}
+}

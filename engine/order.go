@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Priorities for add-ons that must come before, or after, a game's own systems.
+const (
+	First = math.MaxInt32
+	Last  = math.MinInt32
+)
+
+// order is where a system belongs in its phase.
+type order struct {
+	priority      int
+	after, before []func(*System) func()
+	follows       []*System // from its own after, and others' before
+}
+
+// Order places a system in its phase; see [After], [Before] and [Priority].
+// Otherwise systems run in the order of adding.
+type Order struct{ apply func(*order) }
+
+// After runs a system after another of its phase, and lets it see that system's
+// spawns, despawns, adds and removes.
+func After(system func(*System) func()) Order {
+	return Order{func(o *order) { o.after = append(o.after, system) }}
+}
+
+// Before is [After], said by the earlier system.
+func Before(system func(*System) func()) Order {
+	return Order{func(o *order) { o.before = append(o.before, system) }}
+}
+
+// Priority runs a system before those of lower priority, unless After or Before
+// says otherwise. The default is 0.
+func Priority(priority int) Order { return Order{func(o *order) { o.priority = priority }} }
+
+// sortSystems returns the systems of one phase in the order in which they run.
+func sortSystems(systems []*System) ([]*System, error) {
+	systems = slices.Clone(systems)
+	slices.SortStableFunc(systems, func(a, b *System) int { return cmp.Compare(b.priority, a.priority) })
+	if err := linkSystems(systems); err != nil {
+		return nil, err
+	}
+	var sorted []*System
+	var place func(s *System, waiting []*System) error
+	place = func(s *System, waiting []*System) error {
+		if i := slices.Index(waiting, s); i >= 0 {
+			var names []string
+			for _, member := range append(waiting[i:], s) {
+				names = append(names, member.name)
+			}
+			return fmt.Errorf("engine: %v has a cycle: %s; drop one of these constraints", s.phase, strings.Join(names, " runs after "))
+		}
+		if slices.Contains(sorted, s) {
+			return nil
+		}
+		for _, earlier := range systems {
+			if slices.Contains(s.follows, earlier) {
+				if err := place(earlier, append(waiting, s)); err != nil {
+					return err
+				}
+			}
+		}
+		sorted = append(sorted, s)
+		return nil
+	}
+	for _, s := range systems {
+		if err := place(s, nil); err != nil {
+			return nil, err
+		}
+	}
+	return sorted, nil
+}
+
+// linkSystems fills in follows. A function stands for every system that was added with it.
+func linkSystems(systems []*System) error {
+	for _, s := range systems {
+		for i, wanted := range slices.Concat(s.after, s.before) {
+			found := false
+			for _, other := range systems {
+				if other == s || codeOf(other.setup) != codeOf(wanted) {
+					continue
+				}
+				if found = true; i < len(s.after) {
+					s.follows = append(s.follows, other)
+				} else {
+					other.follows = append(other.follows, s)
+				}
+			}
+			if !found {
+				name, _ := describe(wanted)
+				return fmt.Errorf("engine: %s is ordered against %s, which is not in %v; add it to that phase, or drop the constraint", s.name, name, s.phase)
+			}
+		}
+	}
+	return nil
+}
+
+func codeOf(setup func(*System) func()) uintptr { return reflect.ValueOf(setup).Pointer() }

@@ -1,0 +1,31 @@
+package engine
+
+import "strconv"
+
+// Phase is when a system runs. It also decides which world the system belongs to.
+type Phase uint8
+
+// The simulation's phases.
+const (
+	Startup    Phase = iota // once, before the first tick
+	PreUpdate               // every tick; movement and physics come first in it
+	Update                  // every tick
+	PostUpdate              // every tick
+)
+
+// The presentation's phases.
+const (
+	Sample Phase = PostUpdate + 1 + iota // before every tick, to turn devices into its input
+	Draw                                 // once a frame, after that frame's ticks
+)
+
+var phaseNames = [...]string{"Startup", "PreUpdate", "Update", "PostUpdate", "Sample", "Draw"}
+
+func (p Phase) String() string {
+	if int(p) < len(phaseNames) {
+		return phaseNames[p]
+	}
+	return "Phase(" + strconv.Itoa(int(p)) + ")"
+}
+
+func (p Phase) simulated() bool { return p <= PostUpdate }

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+)
+
+// Snapshot is a copy of all that an app simulates. The zero value is empty, and
+// taking one again reuses its memory. [archetype.Snapshot] says how values are copied.
+type Snapshot struct {
+	world   archetype.Snapshot
+	outside []any // each attachment's *S
+	build   *build
+}
+
+// build is what two apps must have in common to exchange snapshots.
+type build struct {
+	rate        int
+	systems     []string
+	attachments []string
+}
+
+// Take replaces the snapshot with the app's state, which it does not change.
+func (s *Snapshot) Take(a *App) error {
+	if err := a.prepare(); err != nil {
+		return err
+	}
+	if err := s.world.Take(a.sim.World); err != nil {
+		return err
+	}
+	if s.build != a.currentBuild() {
+		s.build, s.outside = a.currentBuild(), make([]any, len(a.outside))
+	}
+	for i, attached := range a.outside {
+		s.outside[i] = attached.save(s.outside[i])
+	}
+	return nil
+}
+
+// Restore puts the snapshot into the app that it came from, or into any other
+// that was built the same way, started or not. Handles and resources keep working.
+// The presentation is left alone, and so is everything after an error.
+func (s *Snapshot) Restore(a *App) error {
+	if err := s.restore(a); err != nil {
+		return err
+	}
+	if a.poses != nil {
+		a.poses.serial++ // nothing leads up to the restored poses
+	}
+	return nil
+}
+
+func (s *Snapshot) restore(a *App) error {
+	if err := a.prepare(); err != nil {
+		return err
+	}
+	if s.build == nil {
+		return errors.New("engine: restore: the snapshot is empty; Take it first")
+	}
+	if err := s.build.matches(a.currentBuild()); err != nil {
+		return fmt.Errorf("engine: restore: %w; build both apps the same way", err)
+	}
+	if err := s.world.Restore(a.sim.World); err != nil {
+		return err
+	}
+	for i, attached := range a.outside {
+		attached.load(s.outside[i])
+	}
+	return nil
+}
+
+// currentBuild may be called once the app is prepared, after which it cannot change.
+func (a *App) currentBuild() *build {
+	if a.build == nil {
+		a.build = &build{rate: a.rate, systems: a.sim.keys}
+		for _, attached := range a.outside {
+			a.build.attachments = append(a.build.attachments, attached.describe())
+		}
+	}
+	return a.build
+}
+
+func (b *build) matches(app *build) error {
+	switch {
+	case b == app:
+	case b.rate != app.rate:
+		return fmt.Errorf("the snapshot has %d ticks a second, and this app %d", b.rate, app.rate)
+	case !slices.Equal(b.systems, app.systems):
+		return fmt.Errorf("the snapshot's systems are %q, and this app's %q", b.systems, app.systems)
+	case !slices.Equal(b.attachments, app.attachments):
+		return fmt.Errorf("the snapshot's attachments are %q, and this app's %q", b.attachments, app.attachments)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// ecsScope lets a struct be a scope of package archetype without exporting a field.
+type ecsScope = archetype.Scope
+
+// System is one system's view of the app, and the scope of its handles. In
+// [Sample] and [Draw] its world is the presentation, and otherwise the simulation.
+type System struct {
+	ecsScope
+	stage   *archetype.Stage
+	reading *archetype.Stage // a presentation system's access to the simulation
+	app     *App
+	world   *World
+
+	name  string // for people
+	key   string // names its state, so it must not depend on how the program was compiled
+	phase Phase
+	setup func(*System) func()
+	work  func()
+	order
+	readers int
+	random  *rand.Rand
+}
+
+func (s *System) origin() (*World, *System) { return s.world, s }
+
+// simReader is the scope through which the presentation reads the simulation.
+type simReader struct {
+	ecsScope
+	world *World
+}
+
+func (r simReader) origin() (*World, *System) { return r.world, nil }
+
+// Sim returns the scope for handles on the simulation. A presentation system can
+// make only reading ones there, and must not write through its queries.
+func (s *System) Sim() Scope {
+	if s.phase.simulated() {
+		return s
+	}
+	return simReader{s.reading, s.app.sim}
+}
+
+// Delta returns the length of a tick in seconds, or in [Draw] that of the frame.
+func (s *System) Delta() float32 {
+	if s.phase == Draw {
+		return s.app.frameDelta
+	}
+	return 1 / float32(s.app.rate)
+}
+
+// Tick returns the number of the running tick, or outside one that of the latest.
+func (s *System) Tick() uint64 { return s.app.clock.tick }
+
+// Timer returns a timer of the whole number of ticks that is nearest to seconds.
+func (s *System) Timer(seconds float32) Timer {
+	ticks := math.Round(float64(seconds) * float64(s.app.rate))
+	if !(ticks >= 0 && ticks <= math.MaxInt32) {
+		misuse("Timer of", seconds, "it is negative, too long or not a number", "use 0 to 2,147,483,647 ticks")
+	}
+	return Timer{Length: int32(ticks)}
+}
+
+// Alive reports whether e is alive in the system's world.
+func (s *System) Alive(e archetype.Entity) bool { return s.world.Alive(e) }
+
+// Despawn queues the end of e. It reports false if e is dead, or if this system
+// has already despawned it.
+func (s *System) Despawn(e archetype.Entity) bool { return s.stage.Despawn(e) }
+
+// Quit asks whoever runs the app to stop after this tick or frame.
+func (s *System) Quit() {
+	if s.phase.simulated() {
+		s.app.clock.quit = true
+	} else {
+		s.app.quit = true
+	}
+}
+
+// Fail ends the tick or frame with an error that names the system. It does not return.
+func (s *System) Fail(err error) { panic(failure{err}) }
+
+// Rand returns the system's own random numbers, which the seed decides and a
+// restore rewinds. Other systems' draws do not affect them. Call it first in the
+// set-up function, and do not share it with the body of a parallel loop.
+func (s *System) Rand() *rand.Rand {
+	if s.random == nil {
+		var stream deep.Hasher
+		stream.Uint64(s.app.clock.seed)
+		stream.String(s.key)
+		high := stream.Sum()
+		stream.Uint64(high)
+		source := Local[rand.PCG](s)
+		source.Seed(high, stream.Sum())
+		s.random = rand.New(source) //nolint:gosec // games need repeatable numbers
+	}
+	return s.random
+}
