@@ -1,0 +1,75 @@
+package input
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Key is a key on the keyboard or a button on the mouse. The zero value is none.
+//
+// A keyboard key is a place, named for what a US keyboard has there, so WASD
+// keeps its shape under every layout. Its number is the USB HID usage.
+type Key uint8
+
+const keyCount = 256
+
+// ParseKey returns the key with a name such as "W", "F5", "Up", "LeftShift" or
+// "MouseLeft". Letter case, spaces and underscores do not matter.
+func ParseKey(name string) (Key, error) {
+	folded := foldName(name)
+	if key, ok := keyAliases[folded]; ok {
+		return key, nil
+	}
+	for key, known := range keyNames {
+		if known != "" && strings.EqualFold(known, folded) {
+			return Key(key), nil
+		}
+	}
+	return 0, fmt.Errorf("no key is called %q; the names are %s", name, listNames())
+}
+
+func foldName(name string) string {
+	return strings.ToLower(strings.NewReplacer(" ", "", "_", "").Replace(name))
+}
+
+// listNames names every key, with the numbered ones as ranges.
+func listNames() string {
+	names := []string{"A to Z", "0 to 9", "F1 to F12", "Pad0 to Pad9"}
+	for _, name := range keyNames {
+		if len(name) > 1 && !strings.ContainsAny(name, "0123456789") {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// Valid reports whether k is one of this package's constants.
+func (k Key) Valid() bool { return keyNames[k] != "" }
+
+// IsButton reports whether k is on the mouse.
+func (k Key) IsButton() bool { return k >= MouseLeft && k <= MouseForward }
+
+// String returns the name that [ParseKey] reads.
+func (k Key) String() string {
+	if !k.Valid() {
+		return fmt.Sprintf("Key(%d)", uint8(k))
+	}
+	return keyNames[k]
+}
+
+// MarshalText writes the key's name.
+func (k Key) MarshalText() ([]byte, error) {
+	if !k.Valid() {
+		return nil, fmt.Errorf("input: %v is not a key, so it has no name", k)
+	}
+	return []byte(keyNames[k]), nil
+}
+
+// UnmarshalText reads a name as [ParseKey] does, and leaves k alone on an error.
+func (k *Key) UnmarshalText(text []byte) error {
+	key, err := ParseKey(string(text))
+	if err == nil {
+		*k = key
+	}
+	return err
+}
