@@ -139,9 +139,7 @@ func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInt
 
 func (w *World) loadContact(from *Contact) {
 	manager := &w.M_contactManager
-	nodes := manager.M_broadPhase.M_tree.M_nodes
-	a := nodes[from.NodeA].UserData.(*box2d.B2FixtureProxy)
-	b := nodes[from.NodeB].UserData.(*box2d.B2FixtureProxy)
+	a, b := w.proxy(int(from.NodeA)), w.proxy(int(from.NodeB))
 
 	contact := w.spare.contact(a.Fixture, b.Fixture)
 	c := fields(contact)

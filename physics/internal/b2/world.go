@@ -38,8 +38,10 @@ func init() {
 type World struct {
 	box2d.B2World
 
-	spare spares
-	stack []int // for walking the tree
+	// Scratch space.
+	spare         spares
+	stack, leaves []int
+	pairs         []box2d.B2Pair
 }
 
 // NewWorld returns an empty world without gravity.
@@ -69,52 +71,23 @@ func (w *World) SetType(b *box2d.B2Body, kind uint8) {
 	}
 }
 
-// FindContacts pairs up the fixtures that were created or moved since the last
-// step. Step does so for new fixtures only, and finds the others a step late.
-func (w *World) FindContacts() {
-	if w.M_contactManager.M_broadPhase.M_moveCount > 0 {
-		w.M_contactManager.FindNewContacts()
-	}
-}
-
-// FindSensorContacts pairs a static or kinematic body with the bodies around it
-// where a sensor is involved and either is kinematic. box2d makes no contact
-// without a dynamic body, but maintains and ends one that it is given.
-func (w *World) FindSensorContacts(b *box2d.B2Body) {
-	tree := &w.M_contactManager.M_broadPhase.M_tree
+// Teleport is box2d's SetTransform, without its two allocations a fixture.
+func (w *World) Teleport(b *box2d.B2Body, position box2d.B2Vec2, angle float64) {
+	b.M_xf.P = position
+	b.M_xf.Q.Set(angle)
+	centre := box2d.B2TransformVec2Mul(b.M_xf, b.M_sweep.LocalCenter)
+	b.M_sweep.C0, b.M_sweep.C = centre, centre
+	b.M_sweep.A0, b.M_sweep.A = angle, angle
 	for f := b.M_fixtureList; f != nil; f = f.M_next {
-		for i := range f.M_proxyCount {
-			proxy := &f.M_proxies[i]
-			bounds := tree.M_nodes[proxy.ProxyId].Aabb
-			w.stack = append(w.stack[:0], tree.M_root)
-			for len(w.stack) > 0 {
-				last := len(w.stack) - 1
-				node := &tree.M_nodes[w.stack[last]]
-				w.stack = w.stack[:last]
-				if !box2d.B2TestOverlapBoundingBoxes(node.Aabb, bounds) {
-					continue
-				}
-				if other, leaf := node.UserData.(*box2d.B2FixtureProxy); leaf {
-					w.pairSensor(proxy, other)
-				} else {
-					w.stack = append(w.stack, node.Child1, node.Child2)
-				}
-			}
-		}
+		w.UpdateBounds(f)
 	}
 }
 
-func (w *World) pairSensor(p, q *box2d.B2FixtureProxy) {
-	types := &box2d.B2BodyType
-	a, b := p.Fixture.M_body, q.Fixture.M_body
-	sensor := p.Fixture.M_isSensor || q.Fixture.M_isSensor
-	bothStatic := a.M_type == types.B2_staticBody && b.M_type == types.B2_staticBody
-	if !sensor || bothStatic || b.M_type == types.B2_dynamicBody {
-		return
+// UpdateBounds tells the broad phase of a fixture's new place or shape.
+func (w *World) UpdateBounds(f *box2d.B2Fixture) {
+	for i := range f.M_proxyCount {
+		p := &f.M_proxies[i]
+		f.M_shape.ComputeAABB(&p.Aabb, f.M_body.M_xf, i)
+		w.M_contactManager.M_broadPhase.MoveProxy(p.ProxyId, p.Aabb, box2d.B2Vec2{})
 	}
-	// AddPair reads the type only to refuse the pair.
-	kind := a.M_type
-	a.M_type = types.B2_dynamicBody
-	w.M_contactManager.AddPair(p, q)
-	a.M_type = kind
 }

@@ -1,0 +1,178 @@
+package physics
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// refused checks that the next tick fails for the given cause, and leaves the
+// physics world as it was.
+func (r *rig) refused(t *testing.T, want ...string) {
+	t.Helper()
+	archive := archivist{space: r.space}
+	var before, after state
+	archive.save(&before)
+	err := r.app.Tick()
+	for _, part := range want {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Fatalf("the error is %v; want it to contain %q", err, part)
+		}
+	}
+	if strings.Contains(err.Error(), "goroutine") {
+		t.Errorf("the error has a stack trace: %v", err)
+	}
+	archive.save(&after)
+	if fmt.Sprint(before) != fmt.Sprint(after) {
+		t.Error("the failed tick changed the bodies")
+	}
+}
+
+func TestBadValuesAreRefused(t *testing.T) {
+	polygon := func(xy ...float32) Collider { return Collider{Shape: Polygon(points(xy...)...)} }
+	disc := Circle(1)
+	for _, c := range []struct {
+		component any
+		want      string
+	}{
+		{Collider{}, "Collider: it has no Shape"},
+		{Collider{Shape: Circle(0)}, "the radius is 0"},
+		{Collider{Shape: Circle(-1)}, "the radius is -1"},
+		{Collider{Shape: Circle(nan)}, "the radius is NaN"},
+		{Collider{Shape: Circle(1e5)}, "must be from 0.005 to 10000"},
+		{Collider{Shape: Box(0, 1)}, "the width is 0"},
+		{Collider{Shape: Box(1, -1)}, "the height is -1"},
+		{polygon(0, 0, 1, 0), "has 2 corners"},
+		{Collider{Shape: Polygon(make([]engine.Vec2, 9)...)}, "has 9 corners"},
+		{polygon(0, 0, 1, 1, 2, 2), "in a line"},
+		{polygon(0, 0, 1, 0, 2, 0, 3, 0), "in a line"},
+		{polygon(0, 0, 1, 0, 0.5, 0.002), "thick"},
+		{polygon(0, 0, 0.002, 0, 0.002, 1, 0, 1), "corners 0 and 1"},
+		{polygon(0, 0, 1, 0, 0, 1, 0, 0), "corners 0 and 3"},
+		{polygon(0, 0, 2, 0, 0.5, 0.5, 0, 2), "not convex"},
+		{polygon(0, 0, 1, 1, 1, 0, 0, 1), "not convex"},
+		{polygon(0, 3, 2, -3, -3, 1, 3, 1, -2, -3), "not convex"},
+		{polygon(0, 0, 1, 0, nan, 1), "a corner is (NaN, 1)"},
+		{Collider{Shape: disc, Offset: engine.Vec2{X: 1e6}}, "Offset is"},
+		{Collider{Shape: disc, Angle: inf}, "Angle is +Inf"},
+		{Collider{Shape: disc, Density: -1}, "Density is -1"},
+		{Collider{Shape: disc, Friction: inf}, "Friction is +Inf"},
+		{Collider{Shape: disc, Friction: -1}, "Friction is -1"},
+		{Collider{Shape: disc, Restitution: nan}, "Restitution is NaN"},
+		{ExtraColliders{{Shape: disc}, {Shape: Circle(0)}}, "ExtraColliders[1]: the radius"},
+		{Body{Type: 3}, "Type is 3"},
+		{Body{LinearDamping: -1}, "LinearDamping is -1"},
+		{Body{AngularDamping: nan}, "AngularDamping is NaN"},
+		{Body{GravityScale: inf}, "GravityScale is +Inf"},
+		{engine.Position{Y: nan}, "NaN)"},
+		{engine.Position{X: 1e20}, "Position is (1e+20, 0)"},
+		{engine.Rotation{Angle: inf}, "Rotation is +Inf"},
+		{engine.Velocity{X: nan}, "Velocity is (NaN, 0)"},
+		{engine.Spin{Rate: -inf}, "Spin is -Inf"},
+	} {
+		for _, when := range []string{"at creation", "later"} {
+			t.Run(c.want+" "+when, func(t *testing.T) {
+				r := newRig(t, earth)
+				doomed := r.ground()
+				r.run(1)
+				e := r.crate(0, 0.5)
+				if when == "later" {
+					r.run(1)
+				}
+				switch v := c.component.(type) {
+				case Collider:
+					set(r, e, v)
+				case ExtraColliders:
+					set(r, e, v)
+				case Body:
+					set(r, e, v)
+				case engine.Position:
+					set(r, e, v)
+				case engine.Rotation:
+					set(r, e, v)
+				case engine.Velocity:
+					set(r, e, v)
+				case engine.Spin:
+					set(r, e, v)
+				}
+				r.world.Despawn(doomed)
+				r.refused(t, e.String(), c.want)
+			})
+		}
+	}
+}
+
+func TestABodyNeedsAPosition(t *testing.T) {
+	r := newRig(t, earth)
+	r.run(1)
+	e := r.world.Spawn(Body{})
+	r.refused(t, e.String(), "no Position")
+}
+
+func TestBadSettingsAreRefused(t *testing.T) {
+	for want, settings := range map[string]Settings{
+		"Gravity is (NaN, 0)":        {Gravity: engine.Vec2{X: nan}},
+		"VelocityIterations is -1":   {VelocityIterations: -1},
+		"PositionIterations is 5000": {PositionIterations: 5000},
+	} {
+		newRig(t, settings).refused(t, "Settings", want)
+	}
+}
+
+// Whatever passes the checks, however extreme, box2d neither panics nor
+// produces a NaN.
+func TestAcceptedValuesAreSafe(t *testing.T) {
+	size := rapid.SampledFrom([]float32{minSize, 0.01, 0.3, 1, 50, maxSize})
+	signed := rapid.SampledFrom([]float32{0, 0, 1e-30, 0.1, -1, 3, -maxSize, maxSize})
+	amount := rapid.SampledFrom([]float32{0, 1e-30, 0.5, 2, maxValue})
+	shape := rapid.Custom(func(t *rapid.T) Shape {
+		a, b := size.Draw(t, "a"), size.Draw(t, "b")
+		corners := make([]engine.Vec2, rapid.IntRange(1, 8).Draw(t, "corners"))
+		switch len(corners) {
+		case 1:
+			return Circle(a)
+		case 2:
+			return Box(a, b)
+		}
+		arc := rapid.SampledFrom([]float64{0.01, 1, 2 * math.Pi}).Draw(t, "arc")
+		for i := range corners {
+			sin, cos := math.Sincos(arc * float64(i) / float64(len(corners)))
+			corners[i] = engine.Vec2{X: a * float32(cos), Y: b * float32(sin)}
+		}
+		if s := Polygon(corners...); s.check() == nil {
+			return s
+		}
+		return Box(b, a)
+	})
+	checkProperty(t, func(t *rapid.T) {
+		r := newRig(t, Settings{Gravity: engine.Vec2{Y: -amount.Draw(t, "gravity")}})
+		origin := rapid.SampledFrom([]float32{0, maxValue / 2}).Draw(t, "origin")
+		var all []archetype.Entity
+		for range 4 {
+			body := Body{Type: BodyType(rapid.IntRange(0, 2).Draw(t, "type")), Bullet: rapid.Bool().Draw(t, "bullet")}
+			e := r.spawn(origin+signed.Draw(t, "x"), signed.Draw(t, "y"), body, Collider{
+				Shape:       shape.Draw(t, "shape"),
+				Offset:      engine.Vec2{X: signed.Draw(t, "offset")},
+				Angle:       signed.Draw(t, "angle"),
+				Density:     amount.Draw(t, "density"),
+				Friction:    amount.Draw(t, "friction"),
+				Restitution: amount.Draw(t, "restitution"),
+			})
+			set(r, e, engine.Velocity{X: amount.Draw(t, "speed")})
+			set(r, e, engine.Spin{Rate: amount.Draw(t, "spin")})
+			all = append(all, e)
+		}
+		r.run(20)
+		for _, e := range all {
+			if err := (&request{values: r.space.find(e).values}).check(); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}

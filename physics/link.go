@@ -1,0 +1,218 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics/internal/b2"
+)
+
+// motion is a position with an angle, or a velocity with a spin.
+type motion struct {
+	Linear  engine.Vec2
+	Angular float32
+}
+
+// over returns box2d's values with only the numbers replaced that differ from
+// last, so that the others keep their precision.
+func (m motion) over(last motion, linear box2d.B2Vec2, angular float64) (box2d.B2Vec2, float64) {
+	if m.Linear.X != last.Linear.X {
+		linear.X = float64(m.Linear.X)
+	}
+	if m.Linear.Y != last.Linear.Y {
+		linear.Y = float64(m.Linear.Y)
+	}
+	if m.Angular != last.Angular {
+		angular = float64(m.Angular)
+	}
+	return linear, angular
+}
+
+// values is an entity's physics components, colliders apart.
+type values struct {
+	Entity   archetype.Entity
+	Body     Body
+	Turns    bool // it has a Rotation
+	Pose     motion
+	Velocity motion
+}
+
+// link ties an entity to its box2d body, and is that body's user data.
+type link struct {
+	values               // as of the last step: a difference is the game's doing
+	shown  motion        // the pose that drawing knows about
+	body   *box2d.B2Body // nil while disabled
+	parts  []part        // by collider number
+
+	seen  uint64 // scratch: the last scan that found the entity
+	place int32  // scratch: the body's place in a saved world
+}
+
+// part is a collider and its fixture, or zero if the entity lacks that one.
+type part struct {
+	Collider
+	fixture *box2d.B2Fixture
+}
+
+func linkOf(b *box2d.B2Body) *link { return b.M_userData.(*link) }
+
+// request is what an entity's components ask for. It points into their columns,
+// so it lasts for one run of the system.
+type request struct {
+	values
+	first   *Collider
+	extra   ExtraColliders
+	reshape bool // the colliders differ from the link's
+}
+
+// count returns one more than the highest collider number, or 1.
+func (r *request) count() int { return 1 + len(r.extra) }
+
+// collider returns nil for a number that the entity lacks.
+func (r *request) collider(number int) *Collider {
+	switch {
+	case number == 0:
+		return r.first
+	case number <= len(r.extra):
+		return &r.extra[number-1]
+	}
+	return nil
+}
+
+func (r *request) check() error {
+	if err := r.Body.check(); err != nil {
+		return fmt.Errorf("physics: sync %v Body: %w", r.Entity, err)
+	}
+	if err := cmp.Or(
+		vectorWithin("Position", r.Pose.Linear, maxValue),
+		within("Rotation", r.Pose.Angular, -maxValue, maxValue),
+		vectorWithin("Velocity", r.Velocity.Linear, maxValue),
+		within("Spin", r.Velocity.Angular, -maxValue, maxValue),
+	); err != nil {
+		return fmt.Errorf("physics: sync %v: %w", r.Entity, err)
+	}
+	if !r.reshape {
+		return nil
+	}
+	if r.first != nil {
+		if err := r.first.check(); err != nil {
+			return fmt.Errorf("physics: sync %v Collider: %w", r.Entity, err)
+		}
+	}
+	for i := range r.extra {
+		if err := r.extra[i].check(); err != nil {
+			return fmt.Errorf("physics: sync %v ExtraColliders[%d]: %w", r.Entity, i, err)
+		}
+	}
+	return nil
+}
+
+func (p *part) matches(c *Collider) bool {
+	if c == nil || p.fixture == nil {
+		return c == nil && p.fixture == nil
+	}
+	return p.Collider == *c
+}
+
+func (l *link) hasColliders(r *request) bool {
+	if len(l.parts) != r.count() {
+		return false
+	}
+	for i := range l.parts {
+		if !l.parts[i].matches(r.collider(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// apply brings the body in line with a checked request.
+func (l *link) apply(w *b2.World, r *request) {
+	switch {
+	case r.Body.Disabled:
+		l.destroy(w)
+	case l.body == nil:
+		// A body at rest at the requested pose, for edit to finish.
+		def := box2d.MakeB2BodyDef()
+		def.Type, def.UserData = r.Body.Type.native(), l
+		def.Position, def.Angle = widen(r.Pose.Linear), float64(r.Pose.Angular)
+		l.body, l.Pose, l.Velocity = w.CreateBody(&def), r.Pose, motion{}
+		fallthrough
+	default:
+		l.edit(w, r)
+	}
+	l.values, l.shown = r.values, r.Pose
+}
+
+func (l *link) edit(w *b2.World, r *request) {
+	b := l.body
+	if r.Pose != l.Pose {
+		position, angle := r.Pose.over(l.Pose, b.M_xf.P, b.M_sweep.A)
+		w.Teleport(b, position, angle)
+	}
+
+	// box2d adjusts the velocity whenever the centre of mass moves, and the game
+	// asked for no such thing.
+	velocity, spin := b.M_linearVelocity, b.M_angularVelocity
+	w.SetType(b, r.Body.Type.native())
+	b.SetFixedRotation(r.Body.FixedRotation || !r.Turns)
+	b.SetBullet(r.Body.Bullet)
+	b.SetGravityScale(r.Body.gravityScale())
+	b.SetLinearDamping(float64(r.Body.LinearDamping))
+	b.SetAngularDamping(float64(r.Body.AngularDamping))
+	if r.reshape {
+		l.reshape(w, r)
+	}
+
+	if r.Body.FixedRotation && !l.Body.FixedRotation {
+		spin = 0
+	}
+	velocity, spin = r.Velocity.over(l.Velocity, velocity, spin)
+	if r.Body.Type == Static {
+		velocity = box2d.B2Vec2{}
+	}
+	if r.Body.Type == Static || !r.Turns {
+		spin = 0
+	}
+	b.M_linearVelocity, b.M_angularVelocity = velocity, spin
+	b.SetAwake(true)
+}
+
+func (l *link) reshape(w *b2.World, r *request) {
+	for len(l.parts) < r.count() {
+		l.parts = append(l.parts, part{})
+	}
+	for i := range l.parts {
+		p, c := &l.parts[i], r.collider(i)
+		if p.matches(c) {
+			continue
+		}
+		if p.fixture != nil && (c == nil || !p.canBecome(c)) {
+			l.body.DestroyFixture(p.fixture)
+			*p = part{}
+		}
+		switch {
+		case p.fixture != nil:
+			p.Collider = *c
+			c.refit(p.fixture)
+			w.UpdateBounds(p.fixture)
+		case c != nil:
+			*p = part{*c, c.attach(l.body, i)}
+		}
+	}
+	l.parts = l.parts[:r.count()]
+	l.body.ResetMassData()
+}
+
+// destroy removes the body, if there is one, ending its contacts.
+func (l *link) destroy(w *b2.World) {
+	if l.body != nil {
+		w.DestroyBody(l.body)
+	}
+	clear(l.parts)
+	l.body, l.parts = nil, l.parts[:0]
+}

@@ -1,0 +1,50 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics/internal/b2"
+)
+
+// Settings is the simulation resource that tunes physics. A change takes effect
+// at the next step. The zero Settings is a running world without gravity.
+type Settings struct {
+	Gravity engine.Vec2
+	// More iterations make stacks stiffer and steps slower. Zero stands for 8 and 3.
+	VelocityIterations, PositionIterations int
+
+	// Paused skips the step, so nothing moves and no contact begins. Bodies
+	// still follow their entities: they are created, edited and destroyed.
+	Paused bool
+	// NoContinuous turns off continuous collision. Steps with many impacts are
+	// much faster, but fast bodies can pass through walls.
+	NoContinuous bool
+	// NoSleep keeps simulating bodies that have come to rest.
+	NoSleep bool
+}
+
+func (s *Settings) check() error {
+	err := cmp.Or(
+		vectorWithin("Gravity", s.Gravity, maxValue),
+		within("VelocityIterations", float32(s.VelocityIterations), 0, maxIterations),
+		within("PositionIterations", float32(s.PositionIterations), 0, maxIterations),
+	)
+	if err != nil {
+		return fmt.Errorf("physics: Settings: %w", err)
+	}
+	return nil
+}
+
+func (s *Settings) applyTo(w *b2.World) {
+	w.SetAllowSleeping(!s.NoSleep)
+	w.M_continuousPhysics = !s.NoContinuous
+	if gravity := widen(s.Gravity); gravity != w.M_gravity {
+		w.SetGravity(gravity)
+		// Sleepers would not notice.
+		for b := w.M_bodyList; b != nil; b = b.M_next {
+			b.SetAwake(true)
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/physics/internal/b2"
+)
+
+// state is a space as plain data, for the engine to hash and to store.
+type state struct {
+	World     b2.State
+	Links     []savedLink     // in entity order
+	Colliders []savedCollider // one for each of World.Fixtures
+}
+
+type savedLink struct {
+	Values values
+	Shown  motion
+	Place  int32 // in World.Bodies, or -1 while disabled
+	Parts  int32
+}
+
+type savedCollider struct {
+	Collider Collider
+	Number   int32
+}
+
+// archivist moves a space to and from a state.
+type archivist struct {
+	*space
+	bodies []*box2d.B2Body // scratch
+}
+
+func (a *archivist) save(s *state) {
+	a.world.Save(&s.World)
+
+	s.Colliders = s.Colliders[:0]
+	place := int32(0)
+	for b := a.world.M_bodyList; b != nil; b = b.M_next {
+		l := linkOf(b)
+		l.place = place
+		place++
+		for f := b.M_fixtureList; f != nil; f = f.M_next {
+			number := f.M_userData.(int)
+			s.Colliders = append(s.Colliders, savedCollider{l.parts[number].Collider, int32(number)})
+		}
+	}
+
+	s.Links = s.Links[:0]
+	for _, l := range a.links {
+		if l.body == nil {
+			l.place = -1
+		}
+		s.Links = append(s.Links, savedLink{l.values, l.shown, l.place, int32(len(l.parts))})
+	}
+}
+
+func (a *archivist) load(s *state) {
+	a.world.Load(&s.World)
+	a.listener.reset()
+	for b := a.world.M_bodyList; b != nil; b = b.M_next {
+		a.bodies = append(a.bodies, b)
+	}
+
+	a.resizeLinks(len(s.Links))
+	for i, l := range a.links {
+		from := &s.Links[i]
+		parts := append(l.parts[:0], make([]part, from.Parts)...)
+		*l = link{values: from.Values, shown: from.Shown, parts: parts}
+		if from.Place >= 0 {
+			l.body = a.bodies[from.Place]
+			l.body.M_userData = l
+		}
+		a.index(l)
+	}
+
+	colliders := s.Colliders
+	for _, b := range a.bodies {
+		for f := b.M_fixtureList; f != nil; f = f.M_next {
+			from := &colliders[0]
+			colliders = colliders[1:]
+			f.M_userData = int(from.Number)
+			linkOf(b).parts[from.Number] = part{from.Collider, f}
+		}
+	}
+	clear(a.bodies)
+	a.bodies = a.bodies[:0]
+}
+
+// resizeLinks leaves n links to be overwritten, and none of them indexed.
+func (a *archivist) resizeLinks(n int) {
+	for _, l := range a.links {
+		a.byIndex[l.Entity.Index()] = nil
+	}
+	for len(a.links) < n {
+		a.links = append(a.links, new(link))
+	}
+	a.links = slices.Delete(a.links, n, len(a.links))
+}

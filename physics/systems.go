@@ -1,0 +1,97 @@
+package physics
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Install adds physics to an app that has not started, once. The settings become
+// its [Settings] resource.
+func Install(app *engine.App, settings Settings) { install(app, settings) }
+
+func install(app *engine.App, settings Settings) *space {
+	done := engine.Resource[installed](app.View())
+	if *done {
+		panic("physics: Install: the app already has physics; change its Settings resource instead")
+	}
+	sp := newSpace()
+	archive := &archivist{space: sp}
+	engine.Attach(app, "physics", archive.save, archive.load)
+	*engine.Resource[Settings](app.Sim()) = settings
+	engine.MovedBy[Body](app)
+	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First))
+	app.Add(engine.PostUpdate, barrier, engine.Priority(engine.Last))
+	app.Add(engine.PostUpdate, sp.reportTeleports, engine.Priority(engine.Last), engine.After(barrier))
+	*done = true
+	return sp
+}
+
+type installed bool
+
+// barrier does nothing. A system declared after it sees the phase's queued changes.
+func barrier(*engine.System) func() { return func() {} }
+
+// simulate is the system that runs the step.
+func (sp *space) simulate(s *engine.System) func() {
+	settings := engine.ReadResource[Settings](s)
+	in, out := newScanner(s, sp), newPublisher(s)
+	begins, ends := engine.NewWriter[CollisionBegin](s), engine.NewWriter[CollisionEnd](s)
+	teleports := engine.NewWriter[engine.Teleported](s)
+	return func() {
+		if err := settings.check(); err != nil {
+			s.Fail(err)
+		}
+		if err := in.scan(); err != nil {
+			s.Fail(err)
+		}
+
+		for i := range in.requests {
+			// A pose can also change between ticks.
+			r := &in.requests[i]
+			if l := sp.find(r.Entity); l != nil && l.shown != r.Pose {
+				teleports.Send(engine.Teleported{Entity: r.Entity})
+			}
+		}
+		if in.found < len(sp.links) {
+			sp.dropUnseen(in.scans)
+		}
+		settings.applyTo(sp.world)
+		sp.apply(in.requests)
+		if !settings.Paused {
+			sp.step(settings, float64(s.Delta()))
+		}
+		for _, l := range sp.links {
+			if l.body != nil {
+				out.publish(l)
+			}
+		}
+		sp.listener.flush(begins, ends)
+	}
+}
+
+// reportTeleports is the system that tells drawing, in the same tick, of the
+// bodies that the game moved, and of new ones, whose entities it may have moved.
+// box2d hears at the next step.
+func (sp *space) reportTeleports(s *engine.System) func() {
+	poses := archetype.NewQuery2[engine.Position, engine.Rotation](s, archetype.With[Body](),
+		archetype.Read[engine.Position](), archetype.Read[engine.Rotation](), archetype.Optional[engine.Rotation]())
+	teleports := engine.NewWriter[engine.Teleported](s)
+	return func() {
+		for chunk := range poses.Chunks() {
+			positions, rotations := chunk.Columns()
+			for i, e := range chunk.Entities() {
+				pose := motion{Linear: positions[i].Vec()}
+				if rotations != nil {
+					pose.Angular = rotations[i].Angle
+				}
+				if l := sp.find(e); l != nil {
+					if l.shown == pose {
+						continue
+					}
+					l.shown = pose
+				}
+				teleports.Send(engine.Teleported{Entity: e})
+			}
+		}
+	}
+}
