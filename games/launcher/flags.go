@@ -1,0 +1,97 @@
+package launcher
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+)
+
+const maxWorkers = 1024
+
+// options are the flags that every game has.
+type options struct {
+	headless, json, printConfig, syncTest bool
+	ticks, seed, workers                  number
+	config                                string
+	screenshot, cpuProfile, memProfile    output
+	trace                                 output
+}
+
+func (o *options) declare(flags *flag.FlagSet) {
+	o.ticks.most, o.seed.most = math.MaxUint64, math.MaxUint64
+	o.workers.least, o.workers.most = 1, maxWorkers
+
+	flags.BoolVar(&o.headless, "headless", false, "run without a window, as fast as possible; computer players take every seat")
+	flags.Var(&o.ticks, "ticks", "stop when the tick counter reaches `N` (default: a headless run ends with the match)")
+	flags.Var(&o.seed, "seed", "seed the random numbers with `N` (default: a fresh seed, which is reported)")
+	flags.Var(&o.workers, "workers", "use `N` workers (default: one for each processor)")
+	flags.BoolVar(&o.json, "json", false, "print a summary as one JSON object at exit")
+	flags.BoolVar(&o.syncTest, "sync-test", false, "roll back and repeat every tick, and fail if it comes out differently")
+	flags.Func("config", "read settings and key bindings from the TOML `FILE`", fileName(&o.config))
+	flags.BoolVar(&o.printConfig, "print-config", false, "print the settings as TOML, and exit")
+	o.screenshot.declare(flags, "screenshot", "write the last frame to `FILE` as PNG")
+	o.cpuProfile.declare(flags, "cpuprofile", "write a CPU profile to `FILE`")
+	o.memProfile.declare(flags, "memprofile", "write an allocation profile to `FILE`")
+	o.trace.declare(flags, "trace", "write an execution trace to `FILE`")
+}
+
+func (o *options) outputs() []*output {
+	return []*output{&o.screenshot, &o.cpuProfile, &o.memProfile, &o.trace}
+}
+
+// freshSeed is short enough to type, and exact in readers of JSON that use float64.
+func freshSeed() uint64 { return rand.Uint64N(1e9) }
+
+// number is a flag that knows its range and whether it was given. It is always
+// decimal, where package flag would read a seed of 010 as 8.
+type number struct {
+	value, least, most uint64
+	given              bool
+}
+
+func (n *number) String() string { return "" }
+
+func (n *number) Set(text string) error {
+	value, err := strconv.ParseUint(text, 10, 64)
+	if err != nil || value < n.least || value > n.most {
+		return fmt.Errorf("must be a whole number from %d to %d", n.least, n.most)
+	}
+	n.value, n.given = value, true
+	return nil
+}
+
+// fileName refuses to take the next flag for the name of a file.
+func fileName(path *string) func(string) error {
+	return func(text string) error {
+		if text == "" || strings.HasPrefix(text, "-") {
+			return errors.New("must be the name of a file")
+		}
+		*path = text
+		return nil
+	}
+}
+
+// parse returns [flag.ErrHelp] or a usageError.
+func parse(flags *flag.FlagSet, args []string) error {
+	flags.SetOutput(io.Discard) // it would print every flag after each mistake
+	switch err := flags.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		return err
+	case err != nil:
+		return usagef("%w; -h lists the flags", err)
+	case flags.NArg() > 0:
+		return usagef("unexpected argument %q; -h lists the flags", flags.Arg(0))
+	}
+	return nil
+}
+
+func printHelp(flags *flag.FlagSet, w io.Writer) {
+	fmt.Fprintf(w, "Usage: %s [flags]\n\n", flags.Name())
+	flags.SetOutput(w)
+	flags.PrintDefaults()
+}

@@ -1,0 +1,115 @@
+package launcher
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// The tests' game counts ticks and dice. Its screen turns redder with each tick.
+
+type tinySettings struct {
+	Players int  `toml:"players" comment:"How many roll the dice"`
+	Watch   bool `toml:"watch"`
+	Rules   struct {
+		Length int `toml:"length"`
+		FailAt int `toml:"fail_at"`
+	} `toml:"rules"`
+	Keys struct {
+		Quit []input.Key `toml:"quit"`
+	} `toml:"keys"`
+}
+
+type tally struct {
+	Ticks, Dice, Players, Length int
+	Headless                     bool
+}
+
+// farewell is the last event that the simulation sends.
+type farewell struct{}
+
+// seen is what the presentation has noticed.
+type seen struct {
+	Frames   int
+	Farewell bool
+}
+
+type tinyResult struct {
+	tally
+	seen
+}
+
+func (r tinyResult) String() string { return fmt.Sprintf("the dice came to %d", r.Dice) }
+
+const quit engine.Action = 0
+
+func tinyGame() Game[tinySettings] {
+	return Game[tinySettings]{
+		Name: "tiny", Width: 64, Height: 48,
+		Defaults: func() (s tinySettings) {
+			s.Players, s.Rules.Length, s.Keys.Quit = 2, 30, []input.Key{input.KeyQ}
+			return s
+		},
+		Flags: func(flags *flag.FlagSet, s *tinySettings) {
+			flags.IntVar(&s.Players, "players", s.Players, "how many roll the dice")
+			flags.BoolVar(&s.Watch, "watch", false, "only watch")
+		},
+		Validate: func(s *tinySettings) error {
+			if s.Watch && s.Players == 1 {
+				return errors.New("watching needs two players")
+			}
+			return cmp.Or(InRange(&s.Players, 1, 4), InRange(&s.Rules.Length, 1, 1000))
+		},
+		Simulate: simulateTiny,
+		Present:  presentTiny,
+		Over: func(app *engine.App) bool {
+			t := engine.ReadResource[tally](app.Sim())
+			return t.Ticks >= t.Length
+		},
+		Result: func(app *engine.App) any {
+			return tinyResult{*engine.ReadResource[tally](app.Sim()), *engine.ReadResource[seen](app.View())}
+		},
+	}
+}
+
+func simulateTiny(app *engine.App, settings tinySettings, headless bool) {
+	*engine.Resource[tally](app.Sim()) = tally{Players: settings.Players, Length: settings.Rules.Length, Headless: headless}
+	for range settings.Players {
+		app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 1})
+	}
+	app.Add(engine.Update, func(s *engine.System) func() {
+		t, dice, farewells := engine.Resource[tally](s), s.Rand(), engine.NewWriter[farewell](s)
+		return func() {
+			t.Ticks++
+			t.Dice += dice.IntN(1000)
+			if t.Ticks == settings.Rules.FailAt {
+				s.Fail(errors.New("the dice fell off the table"))
+			}
+			if s.Input(0).Pressed.Has(quit) {
+				farewells.Send(farewell{})
+				s.Quit()
+			}
+		}
+	})
+}
+
+func presentTiny(app *engine.App, settings tinySettings) {
+	input.Bind(app, 0, input.Map{quit: settings.Keys.Quit})
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		t, noticed := engine.ReadResource[tally](s.Sim()), engine.Resource[seen](s)
+		canvas, farewells := render.NewCanvas(s), engine.NewReader[farewell](s.Sim())
+		return func() {
+			noticed.Frames++
+			for range farewells.All() {
+				noticed.Farewell = true
+			}
+			fill := render.Color{R: uint8(t.Ticks), G: 200, A: 255}
+			canvas.Screen(0).Shape(render.Box(40, 40), canvas.Size().Mul(0.5), 0, render.Material{Fill: fill})
+		}
+	})
+}

@@ -1,0 +1,129 @@
+// Package settings reads a TOML file over a game's defaults, and says where and
+// why a file is wrong.
+//
+// go-toml parses the file and stores the values. Before it stores any, the file
+// is checked against the settings' Go type, because go-toml describes mistakes
+// in Go's terms and lets some through: it takes a bare number for a key name,
+// drops the surplus of a list, and accepts NaN.
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the size in bytes of the largest settings file.
+const MaxSize = 1 << 20
+
+// Error is a mistake in the contents of a settings file.
+type Error struct {
+	Path    string
+	Line    int // 0 when no one line is at fault
+	Message string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.Path + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
+}
+
+// Lines gives the line on which a file set each setting, by its dotted name.
+type Lines map[string]int
+
+// Load stores the values that the file gives in *into, and leaves the rest as they are.
+func Load[S any](path string, into *S) (Lines, error) {
+	raw, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	lines, mistake := decode(raw, into)
+	if mistake != nil {
+		mistake.Path = path
+		return nil, mistake
+	}
+	return lines, nil
+}
+
+// Write prints settings as a file that [Load] reads back.
+func Write[S any](w io.Writer, settings *S) error {
+	return toml.NewEncoder(w).Encode(settings)
+}
+
+func read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	return raw, errors.Join(err, file.Close())
+}
+
+func decode[S any](raw []byte, into *S) (Lines, *Error) {
+	if len(raw) > MaxSize {
+		return nil, &Error{Message: fmt.Sprintf("a settings file may have at most %d MiB", MaxSize>>20)}
+	}
+	text, mistake := plainText(raw)
+	if mistake != nil {
+		return nil, mistake
+	}
+	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
+		return nil, fromTOML("not valid TOML: ", err, text)
+	}
+	lines, mistake := check(text, reflect.TypeFor[S]())
+	if mistake != nil {
+		return nil, mistake
+	}
+	if err := toml.Unmarshal(text, into); err != nil {
+		return nil, fromTOML("", err, text)
+	}
+	return lines, nil
+}
+
+// plainText turns what editors save into UTF-8 with LF line ends.
+func plainText(raw []byte) ([]byte, *Error) {
+	// TOML starts with ASCII and has no NUL, so a zero byte shows UTF-16 that lacks a mark.
+	var unmarked transform.Transformer = transform.Nop
+	switch bytes.IndexByte(raw[:min(2, len(raw))], 0) {
+	case 0:
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case 1:
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), raw)
+	if err != nil {
+		return nil, &Error{Message: err.Error()}
+	}
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, &Error{Line: i + 1, Message: "this is not UTF-8 or UTF-16 text; save the file as UTF-8"}
+		}
+	}
+	return text, nil
+}
+
+// fromTOML restates an error of go-toml, with the line that it points at.
+func fromTOML(prefix string, err error, text []byte) *Error {
+	mistake := &Error{Message: prefix + strings.TrimPrefix(err.Error(), "toml: ")}
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		mistake.Line, _ = located.Position()
+		line := bytes.Split(text, []byte("\n"))[mistake.Line-1]
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			mistake.Message += fmt.Sprintf(", in `%.60s`", line)
+		}
+	}
+	return mistake
+}

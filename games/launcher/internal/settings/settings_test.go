@@ -1,0 +1,217 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/colonnade-engine/colonnade/input"
+)
+
+type wave struct {
+	Size int `toml:"size"`
+}
+
+type shared struct {
+	Name string `toml:"name"`
+}
+
+type sample struct {
+	shared
+	Players int        `toml:"players" comment:"How many play"`
+	Speed   float32    `toml:"speed"`
+	Cheats  bool       `toml:"cheats"`
+	Lives   uint8      `toml:"lives"`
+	Colour  [3]float32 `toml:"colour"`
+	Hidden  int        `toml:"-"`
+	Keys    struct {
+		Forward []input.Key `toml:"forward"`
+		Pause   input.Key   `toml:"pause"`
+	} `toml:"keys"`
+	Scores map[string]int `toml:"scores"`
+	Waves  []wave         `toml:"waves"`
+}
+
+func defaults() sample {
+	s := sample{
+		shared: shared{"Ann"}, Players: 8, Speed: 0.1, Cheats: true, Lives: 3, Colour: [3]float32{1, 0.5, 0},
+		Scores: map[string]int{"best": 1}, Waves: []wave{{1}, {2}, {3}},
+	}
+	s.Keys.Forward, s.Keys.Pause = []input.Key{input.KeyW, input.KeyArrowUp}, input.KeyP
+	return s
+}
+
+func loadText(t *testing.T, text string, into *sample) (Lines, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "game.toml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Load(path, into)
+}
+
+const partial = `# Zoë's settings
+name = "Zoë"
+Speed = 2
+
+[keys]
+forward = [
+  "space", # a comment
+  "MOUSE LEFT",
+]
+
+[[waves]]
+size = 7
+
+[[waves]]
+size = 1_000
+`
+
+func TestPartialFileOverridesDefaultsHoweverItIsSaved(t *testing.T) {
+	want := defaults()
+	want.Name, want.Speed, want.Waves = "Zoë", 2, []wave{{7}, {1000}}
+	want.Keys.Forward = []input.Key{input.KeySpace, input.MouseLeft}
+
+	crlf := strings.ReplaceAll(partial, "\n", "\r\n")
+	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
+		text, err := unicode.UTF16(order, mark).NewEncoder().String(crlf)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return text
+	}
+	for name, text := range map[string]string{
+		"plain":              partial,
+		"CRLF":               crlf,
+		"CR":                 strings.ReplaceAll(partial, "\n", "\r"),
+		"no last newline":    strings.TrimSpace(partial),
+		"byte-order mark":    "\ufeff" + crlf,
+		"UTF-16LE":           utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":           utf16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16LE, unmarked": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16BE, unmarked": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+	} {
+		got := defaults()
+		lines, err := loadText(t, text, &got)
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v; want %+v", name, got, err, want)
+		}
+		if lines["speed"] != 3 || lines["keys.forward[1]"] != 8 || lines["waves[1].size"] != 15 {
+			t.Errorf("%s: lines are %v", name, lines)
+		}
+	}
+}
+
+func TestEmptyFileChangesNothing(t *testing.T) {
+	for _, text := range []string{"", "\ufeff", "\xff\xfe", "# nothing\n"} {
+		got := defaults()
+		if _, err := loadText(t, text, &got); err != nil || !reflect.DeepEqual(got, defaults()) {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestWrittenSettingsLoadBack(t *testing.T) {
+	want := defaults()
+	var text bytes.Buffer
+	if err := Write(&text, &want); err != nil {
+		t.Fatal(err)
+	}
+	for _, got := range []sample{{}, defaults()} {
+		if _, err := loadText(t, text.String(), &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v from\n%s", got, err, &text)
+		}
+	}
+}
+
+func TestMistakesNameTheLineAndWhatIsAllowed(t *testing.T) {
+	for text, want := range map[string]string{
+		"\nplayer = 3":                      `:2: unknown setting "player"; the top of the file allows name, players, speed, cheats, lives, colour, keys, scores, waves`,
+		"hidden = 3":                        `:1: unknown setting "hidden";`,
+		"\n\n[kyes]":                        `:3: unknown setting "kyes";`,
+		"[keys]\nplayers = 2":               `:2: unknown setting "players"; [keys] allows forward, pause`,
+		"keys = {stop = 'P'}":               `:1: unknown setting "stop"; [keys] allows forward, pause`,
+		"[[waves]]\n[[waves]]\nsise = 1":    `:3: unknown setting "sise"; [waves[1]] allows size`,
+		"players = 'many'":                  `:1: players must be a whole number, not 'many'`,
+		"players = 2.5":                     `:1: players must be a whole number, not 2.5`,
+		"players = 2020-01-01":              `:1: players must be a whole number, not 2020-01-01`,
+		"players = [1]":                     `:1: players must be a whole number, not a list`,
+		"players.x = 1":                     `:1: players must be a whole number, not a table`,
+		"[players]":                         `:1: players must be a whole number, not a table`,
+		"[[keys]]":                          `:1: keys must be a table, not one more [[table]]`,
+		"lives = 256":                       `:1: lives must be a whole number from 0 to 255, not 256`,
+		"lives = -1":                        `:1: lives must be a whole number from 0 to 255, not -1`,
+		"speed = nan":                       `:1: speed must be a finite number, not nan`,
+		"speed = -inf":                      `:1: speed must be a finite number, not -inf`,
+		"speed = 1e39":                      `:1: speed must be a finite number, not 1e39`,
+		"speed = true":                      `:1: speed must be a finite number, not true`,
+		"cheats = 1":                        `:1: cheats must be true or false, not 1`,
+		"name = 5":                          `:1: name must be text in quotes, not 5`,
+		"colour = [1, 1, 1, 1]":             `:1: colour must be a list in [ ] of 3 values, each a finite number, not a list of 4`,
+		"keys.pause = 4":                    `:1: keys.pause must be text in quotes, not 4`,
+		"keys.forward = 'W'":                `:1: keys.forward must be a list in [ ] of values, each text in quotes, not 'W'`,
+		"[keys]\nforward = [\n'W',\n'Upp']": `:4: keys.forward[1]: no key is called "Upp"; the names are A to Z,`,
+		"[scores]\nbest = 'x'":              `:2: scores.best must be a whole number, not 'x'`,
+		"players = 1\nPLAYERS = 2":          `:2: players is already set on line 1`,
+		"players = 1\nplayers = 2":          `:2: not valid TOML:`,
+		"\nspeed = 1,5":                     ", in `speed = 1,5`",
+		"\nname = Ann":                      `:2: not valid TOML:`,
+		"colour = [1,\n":                    `not valid TOML:`,
+		"\nname = 'Zo\xeb'":                 `:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8`,
+		"#" + strings.Repeat("x", MaxSize):  `game.toml: a settings file may have at most 1 MiB`,
+	} {
+		got := defaults()
+		_, err := loadText(t, text, &got)
+		mistake, ok := errors.AsType[*Error](err)
+		if !ok || filepath.Base(mistake.Path) != "game.toml" || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%.40q:\n got %v\nwant one line with %s", text, err, want)
+		}
+		if !reflect.DeepEqual(got, defaults()) {
+			t.Errorf("%.40q: the refused file changed the settings to %+v", text, got)
+		}
+	}
+}
+
+func TestMissingFile(t *testing.T) {
+	if _, err := Load(filepath.Join(t.TempDir(), "absent.toml"), new(sample)); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v, want a missing file", err)
+	}
+}
+
+func TestNameOf(t *testing.T) {
+	s := defaults()
+	for want, pointer := range map[string]any{
+		"name": &s.Name, "keys": &s.Keys, "keys.forward": &s.Keys.Forward, "colour[0]": &s.Colour[0],
+		"waves[2].size": &s.Waves[2].Size, "": new(int),
+	} {
+		if got := NameOf(&s, pointer); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+// Whatever is accepted can be printed, and loads again.
+func FuzzDecode(f *testing.F) {
+	f.Add([]byte(partial))
+	f.Add([]byte("keys = {pause = 'esc'}\nwaves = [{size = 0x10}]\ncolour = [1, 2e3, -0.0]\n[scores]\n'a.b' = 1"))
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		s := defaults()
+		if _, mistake := decode(raw, &s); mistake != nil {
+			return
+		}
+		var text bytes.Buffer
+		if err := Write(&text, &s); err != nil {
+			t.Fatal(err)
+		}
+		if _, mistake := decode(text.Bytes(), new(sample)); mistake != nil {
+			t.Fatalf("%v in\n%s", mistake, &text)
+		}
+	})
+}

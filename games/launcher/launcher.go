@@ -1,0 +1,92 @@
+// Package launcher turns a game into a program.
+//
+// A game describes itself in a [Game], and its main function calls [Main]. The
+// launcher supplies the flags, the settings file, the window and its loop,
+// headless runs, screenshots, profiles and the summary.
+//
+// Results go to standard output, progress and errors to standard error. Whatever
+// can be refused is refused before the first tick, in one line.
+package launcher
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Game describes a game whose settings are the struct S. A game without any
+// uses struct{}. Only Name and Simulate are needed.
+type Game[S any] struct {
+	Name          string // in messages and in the summary
+	Title         string // of the window; Name if empty
+	Width, Height int    // of the window, in points; 1280×720 if zero
+	TickRate      int    // ticks a second; 60 if zero
+
+	// Defaults returns the settings that hold where neither file nor flag says
+	// otherwise. Fields take go-toml's `toml` and `comment` tags.
+	Defaults func() S
+	// Flags declares the game's own flags, bound to fields of settings. Those
+	// given override the file. Each may be parsed more than once.
+	Flags func(flags *flag.FlagSet, settings *S)
+	// Validate refuses settings that the game cannot use. With an error from
+	// [InRange] or [Invalid], the message names the line or the flag at fault.
+	Validate func(settings *S) error
+
+	// Simulate builds the simulation. If headless is set, computer players must take every seat.
+	Simulate func(app *engine.App, settings S, headless bool)
+	// Present builds the presentation, once input and render are installed. It is
+	// skipped when nothing will be drawn.
+	Present func(app *engine.App, settings S)
+
+	// Over reports whether the match has ended. It is asked between the ticks of a
+	// headless run without -ticks. If it is nil, such a run is refused.
+	Over func(app *engine.App) bool
+	// Result returns the summary's result, for encoding/json. Without -json it is
+	// printed by its String method, if it has one.
+	Result func(app *engine.App) any
+}
+
+// Exit statuses.
+const (
+	exitSuccess = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// usageError is a mistake in the command line or in the settings.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Main runs the game with the process's arguments, and exits. Call it from the
+// main goroutine. Ctrl-C ends the run as quitting does; a second one kills it.
+func Main[S any](game Game[S]) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, game, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Run is [Main] for tests. It takes the arguments after the program's name, and
+// returns the exit status: 0 for success, 1 for failure and 2 for bad usage.
+// Cancelling ctx is like Ctrl-C.
+func Run[S any](ctx context.Context, game Game[S], args []string, stdout, stderr io.Writer) int {
+	if game.Name == "" || game.Simulate == nil {
+		panic("launcher: Run: the game lacks a Name or a Simulate function; set both")
+	}
+	err := game.launch(ctx, args, stdout, stderr)
+	if err == nil {
+		return exitSuccess
+	}
+	fmt.Fprintf(stderr, "%s: %v\n", game.Name, err)
+	if _, ok := errors.AsType[usageError](err); ok {
+		return exitUsage
+	}
+	return exitFailure
+}

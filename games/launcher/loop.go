@@ -1,0 +1,98 @@
+package launcher
+
+import (
+	"context"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+const (
+	progressInterval = 5 * time.Second
+	// minimizedRate is slow, but keeps the ticks of one frame under the engine's cap.
+	minimizedRate = 30
+)
+
+// loop advances an app until it quits or should stop.
+type loop struct {
+	app   *engine.App
+	limit number                 // of the tick counter
+	over  func(*engine.App) bool // may be nil
+}
+
+// display is what the loop needs of a window.
+type display interface {
+	Poll()
+	Present() error
+	RefreshRate() int
+	Minimized() bool
+}
+
+func (l *loop) finished(ctx context.Context) bool {
+	return ctx.Err() != nil || l.app.Done() ||
+		l.limit.given && l.app.Ticks() >= l.limit.value ||
+		l.over != nil && l.over(l.app)
+}
+
+// flatOut ticks without waiting. If draw is set, each tick gets a Draw phase, so
+// that effects age as they would in a window; nothing is rasterised.
+func (l *loop) flatOut(ctx context.Context, draw bool, progress func()) error {
+	step := l.app.Tick
+	if draw {
+		// Frames interpolate from the tick before. From just short of a tick ahead,
+		// each shows the tick that it ran.
+		if err := l.app.Frame(l.app.Period() - 1); err != nil {
+			return err
+		}
+		step = func() error { return l.app.Frame(l.app.Period()) }
+	}
+	reported := time.Now()
+	for !l.finished(ctx) {
+		if err := step(); err != nil {
+			return err
+		}
+		if time.Since(reported) >= progressInterval {
+			reported = time.Now()
+			progress()
+		}
+	}
+	return nil
+}
+
+// inRealTime shows frames at the display's rate, and at least one.
+func (l *loop) inRealTime(ctx context.Context, window display) error {
+	last := time.Now()
+	due := last
+	for {
+		window.Poll()
+		now := time.Now()
+		if err := l.app.Frame(l.withinLimit(now.Sub(last))); err != nil {
+			return err
+		}
+		last = now
+		if err := window.Present(); err != nil || l.finished(ctx) {
+			return err
+		}
+
+		// Just above the display's rate, so that vsync sets the pace where it works.
+		rate := window.RefreshRate() + 1
+		if window.Minimized() {
+			rate = minimizedRate
+		}
+		due = due.Add(time.Second / time.Duration(rate))
+		if wait := time.Until(due); wait > 0 {
+			time.Sleep(wait)
+		} else {
+			due = time.Now() // a late frame is not made up for with a burst
+		}
+	}
+}
+
+// withinLimit shortens a frame that would tick past the limit.
+func (l *loop) withinLimit(elapsed time.Duration) time.Duration {
+	left, period := l.limit.value-l.app.Ticks(), l.app.Period()
+	if l.limit.given && left <= uint64(elapsed/period) {
+		return time.Duration(left) * period
+	}
+	return elapsed
+}

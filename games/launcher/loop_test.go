@@ -1,0 +1,112 @@
+package launcher
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// fakeDisplay counts frames, on the fake clock of package synctest.
+type fakeDisplay struct {
+	rate      int
+	minimized bool
+	cost      func(frame int) time.Duration // of presenting; may be nil
+	frames    int
+}
+
+func (d *fakeDisplay) Poll()            {}
+func (d *fakeDisplay) RefreshRate() int { return d.rate }
+func (d *fakeDisplay) Minimized() bool  { return d.minimized }
+
+func (d *fakeDisplay) Present() error {
+	d.frames++
+	if d.cost != nil {
+		time.Sleep(d.cost(d.frames))
+	}
+	return nil
+}
+
+// show runs an empty app on d for ten seconds and a last frame or two, or up to a
+// limit, and returns its ticks.
+func show(t *testing.T, d *fakeDisplay, limit number) (ticks uint64) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		l := loop{app: engine.New(engine.Options{Workers: 1}), limit: limit}
+		if err := l.inRealTime(ctx, d); err != nil {
+			t.Fatal(err)
+		}
+		ticks = l.app.Ticks()
+	})
+	return ticks
+}
+
+func TestFramesAreLimitedAndTicksKeepTime(t *testing.T) {
+	for name, c := range map[string]struct {
+		display fakeDisplay
+		frames  int
+	}{
+		"no vsync":     {fakeDisplay{rate: 60}, 610},
+		"fast display": {fakeDisplay{rate: 144}, 1450},
+		"vsync":        {fakeDisplay{rate: 60, cost: func(int) time.Duration { return time.Second / 60 }}, 600},
+		"slow drawing": {fakeDisplay{rate: 60, cost: func(int) time.Duration { return time.Second / 25 }}, 250},
+		"minimised":    {fakeDisplay{rate: 144, minimized: true}, 300},
+	} {
+		ticks := show(t, &c.display, number{})
+		if frames := c.display.frames; frames < c.frames || frames > c.frames+2 || ticks < 600 || ticks > 602 {
+			t.Errorf("%s: %d frames and %d ticks in ten seconds, want %d and 600", name, frames, ticks, c.frames)
+		}
+	}
+}
+
+func TestNoBurstOfFramesAfterAStall(t *testing.T) {
+	d := fakeDisplay{rate: 60, cost: func(frame int) time.Duration {
+		if frame == 1 {
+			return 9 * time.Second
+		}
+		return 0
+	}}
+	if show(t, &d, number{}); d.frames > 1+61+2 {
+		t.Errorf("%d frames in the one second after a stall", d.frames)
+	}
+}
+
+func TestSlowFramesDoNotTickPastTheLimit(t *testing.T) {
+	for limit := range uint64(20) {
+		d := fakeDisplay{rate: 60, cost: func(int) time.Duration { return 59 * time.Millisecond }}
+		if ticks := show(t, &d, number{value: limit, given: true}); ticks != limit {
+			t.Errorf("stopped at tick %d, want %d", ticks, limit)
+		}
+	}
+}
+
+func TestHeadlessFrameShowsTheTickThatItRan(t *testing.T) {
+	l := loop{app: engine.New(engine.Options{Workers: 1}), limit: number{value: 5, given: true}}
+	e := l.app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 60})
+	var drawn engine.Vec2
+	l.app.Add(engine.Draw, func(s *engine.System) func() {
+		positions, motion := archetype.ReadOf[engine.Position](s.Sim()), engine.NewInterpolator(s)
+		return func() {
+			p, _ := positions.Value(e)
+			drawn, _ = motion.Pose(e, p.Vec(), 0)
+		}
+	})
+	if err := l.flatOut(t.Context(), true, func() {}); err != nil || drawn.X < 4.999 || drawn.X > 5.001 {
+		t.Errorf("after five ticks of one unit, it is drawn at %v; %v", drawn, err)
+	}
+}
+
+func TestLongHeadlessRunShowsProgress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := loop{app: engine.New(engine.Options{Workers: 1}), limit: number{value: 12, given: true}}
+		l.over = func(*engine.App) bool { time.Sleep(time.Second); return false }
+		reports := 0
+		if err := l.flatOut(t.Context(), false, func() { reports++ }); err != nil || reports != 2 {
+			t.Errorf("%d reports in twelve seconds, and %v; want 2", reports, err)
+		}
+	})
+}

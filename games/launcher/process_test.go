@@ -1,0 +1,108 @@
+//go:build unix
+
+package launcher
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// With this variable set, the test binary is the tiny game.
+const playTiny = "LAUNCHER_TEST_PLAY"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(playTiny) != "" {
+		Main(tinyGame())
+	}
+	m.Run()
+}
+
+// process is the tiny game as a real program.
+type process struct {
+	t      *testing.T
+	cmd    *exec.Cmd
+	stdout strings.Builder
+	stderr *bufio.Reader
+}
+
+// start runs a test binary on an X display, or on none if that is empty.
+func start(t *testing.T, binary, display string, args ...string) *process {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	p := &process{t: t, cmd: exec.CommandContext(ctx, binary, args...)}
+	p.cmd.Env = []string{playTiny + "=1", "HOME=" + t.TempDir()}
+	if display != "" {
+		p.cmd.Env = append(p.cmd.Env, "DISPLAY="+display)
+	}
+	p.cmd.Stdout = &p.stdout
+	stderr, err := p.cmd.StderrPipe()
+	if err == nil {
+		err = p.cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.stderr = bufio.NewReader(stderr)
+	return p
+}
+
+// awaitSeed waits for the line that comes just before the first tick.
+func (p *process) awaitSeed() {
+	p.t.Helper()
+	if line, err := p.stderr.ReadString('\n'); !strings.HasPrefix(line, "tiny: seed ") {
+		p.t.Fatalf("got %q, %v; want the seed", line, err)
+	}
+}
+
+func (p *process) interrupt() outcome {
+	p.t.Helper()
+	if err := p.cmd.Process.Signal(os.Interrupt); err != nil {
+		p.t.Fatal(err)
+	}
+	return p.wait()
+}
+
+func (p *process) wait() outcome {
+	p.t.Helper()
+	stderr, err := io.ReadAll(p.stderr)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	_ = p.cmd.Wait() // the status tells
+	return outcome{p.t, p.cmd.ProcessState.ExitCode(), p.stdout.String(), string(stderr)}
+}
+
+func TestInterruptEndsTheRunCleanly(t *testing.T) {
+	args, check := profiles(t)
+	game := start(t, os.Args[0], "", append(args, "-headless", "-json", "-ticks", "1000000000000")...)
+	game.awaitSeed()
+	run := game.interrupt()
+	if s := run.summary(); s.Hash == "" || !strings.Contains(run.stderr, "tiny: interrupted at tick ") {
+		t.Errorf("got %q and %q", run.stdout, run.stderr)
+	}
+	check()
+}
+
+func TestWithoutCgoOnlyGLFails(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "tiny")
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-o", binary)
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+
+	args := []string{"-headless", "-json", "-seed", "1"}
+	if got, want := start(t, binary, "", args...).wait().summary(), runTiny(t, args...).summary(); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	start(t, binary, "").wait().refused(1, "cgo")
+	start(t, binary, "", "-headless", "-screenshot", filepath.Join(t.TempDir(), "x.png")).wait().refused(1, "cgo")
+}
