@@ -80,6 +80,7 @@ type item struct {
 // List is one frame's drawing. The zero value is ready to use.
 type List struct {
 	Installed   bool        // whether the systems that fill the list have been added
+	Accepting   bool        // whether the system that resets it has been set up, so that later ones may add
 	Pixels      image.Point // the drawable's size; zero until a frame has been drawn
 	Background  RGBA
 	Projections [2]Projection // by Space

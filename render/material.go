@@ -1,0 +1,40 @@
+package render
+
+import "github.com/colonnade-engine/colonnade/render/internal/batch"
+
+// Material is the component that says how a [Shape] is painted. With none of
+// its colours chosen, or with no Material, a shape is plain white. Lengths are
+// in the shape's coordinates, and do not follow its scale.
+type Material struct {
+	Fill Color
+
+	// Outline lies just inside the edge, over the fill. A width of zero is one
+	// screen point at any zoom.
+	Outline      Color
+	OutlineWidth float32
+
+	// Glow lies under the fill, and dies away within GlowRadius on both sides
+	// of the edge. A dark one is a shadow.
+	Glow       Color
+	GlowRadius float32
+
+	// Fade thins the whole shape, from 0 (not at all) to 1 (invisible).
+	Fade float32
+}
+
+// Layer is the component that orders drawing: higher layers cover lower ones.
+// An entity without one is on layer 0.
+type Layer int16
+
+// Hidden is the tag of an entity that is not drawn.
+type Hidden struct{}
+
+func (m *Material) write(in *batch.Instance) {
+	fill := m.Fill
+	if m.Outline == (Color{}) && m.Glow == (Color{}) {
+		fill = fill.orWhite()
+	}
+	in.Fill, in.Outline, in.Glow = batch.RGBA(fill), batch.RGBA(m.Outline), batch.RGBA(m.Glow)
+	in.OutlineWidth, in.GlowRadius = m.OutlineWidth, m.GlowRadius
+	in.Opacity = 255 - channel(m.Fade)
+}

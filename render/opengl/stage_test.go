@@ -1,0 +1,148 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"image"
+	"testing"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+var (
+	black = render.Hex(0x000000)
+	white = render.Hex(0xffffff)
+	red   = render.Hex(0xff0000)
+	green = render.Hex(0x00ff00)
+	blue  = render.Hex(0x0000ff)
+)
+
+func vec(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
+
+// stage is an app with a window.
+type stage struct {
+	*engine.App
+	t      *testing.T
+	window *Window
+	screen *render.Screen
+	draw   func(*render.Canvas) // if set, runs in every Draw phase
+}
+
+func newStage(t *testing.T, o Options) *stage {
+	t.Helper()
+	app := engine.New(engine.Options{Workers: 1})
+	render.Install(app)
+	st := &stage{App: app, t: t, screen: engine.Resource[render.Screen](app.View())}
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		canvas := render.NewCanvas(s)
+		return func() {
+			if st.draw != nil {
+				st.draw(canvas)
+			}
+		}
+	})
+	window, err := Open(app, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(window.Close)
+	st.window = window
+	return st
+}
+
+// offscreen returns a stage of 200×200 pixels. Through the default camera the
+// world point x, y is at pixel 100+x, 100-y.
+func offscreen(t *testing.T) *stage {
+	t.Helper()
+	t.Setenv("DISPLAY", "")
+	return newStage(t, Options{Width: 200, Height: 200, Offscreen: true})
+}
+
+// resize stands in for a system that changes the window's size and density.
+func (st *stage) resize(width, height int, density float32) {
+	pixels := image.Pt(int(float32(width)*density), int(float32(height)*density))
+	st.window.status.update(image.Pt(width, height), pixels, false)
+}
+
+func (st *stage) must(err error) {
+	st.t.Helper()
+	if err != nil {
+		st.t.Fatal(err)
+	}
+}
+
+// shoot runs a frame and returns its picture.
+func (st *stage) shoot(elapsed time.Duration) picture {
+	st.t.Helper()
+	st.must(st.Frame(elapsed))
+	img, err := st.window.Screenshot()
+	st.must(err)
+	return picture{img, st.t}
+}
+
+// sketch returns the picture of a frame in which draw runs.
+func (st *stage) sketch(draw func(*render.Canvas)) picture {
+	st.t.Helper()
+	st.draw = draw
+	return st.shoot(0)
+}
+
+type picture struct {
+	*image.NRGBA
+	t *testing.T
+}
+
+func (p picture) color(x, y int) render.Color { return render.Color(p.NRGBAAt(x, y)) }
+
+// want checks the pixels at the given x, y pairs, allowing for rounding.
+func (p picture) want(what string, want render.Color, xy ...int) {
+	p.t.Helper()
+	near := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 2 }
+	for i := 0; i < len(xy); i += 2 {
+		if got := p.color(xy[i], xy[i+1]); !near(got.R, want.R) || !near(got.G, want.G) || !near(got.B, want.B) || got.A != 255 {
+			p.t.Errorf("%s: pixel %d,%d is %v, want %v", what, xy[i], xy[i+1], got, want)
+		}
+	}
+}
+
+// ink describes the red channel of a picture drawn on black.
+type ink struct {
+	area    float64
+	center  engine.Vec2
+	bounds  image.Rectangle // of the pixels more than a quarter covered
+	partial int             // pixels on an edge
+}
+
+func (p picture) ink() (k ink) {
+	var sumX, sumY float64
+	for y := range p.Rect.Dy() {
+		for x := range p.Rect.Dx() {
+			cover := float64(p.color(x, y).R) / 255
+			k.area, sumX, sumY = k.area+cover, sumX+cover*(float64(x)+0.5), sumY+cover*(float64(y)+0.5)
+			if cover > 0.25 {
+				k.bounds = k.bounds.Union(image.Rect(x, y, x+1, y+1))
+			}
+			if cover > 0.1 && cover < 0.9 {
+				k.partial++
+			}
+		}
+	}
+	k.center = vec(float32(sumX/k.area), float32(sumY/k.area))
+	return k
+}
+
+func within[F float32 | float64](t *testing.T, what string, got, want, tolerance F) {
+	t.Helper()
+	if !(got >= want-tolerance && got <= want+tolerance) {
+		t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
+	}
+}
+
+func nearby(t *testing.T, what string, got, want engine.Vec2, tolerance float32) {
+	t.Helper()
+	if !(got.Sub(want).Len() <= tolerance) {
+		t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
+	}
+}

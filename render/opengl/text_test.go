@@ -1,0 +1,114 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+func (st *stage) text(s string, at engine.Vec2, style render.TextStyle) picture {
+	st.t.Helper()
+	return st.sketch(func(c *render.Canvas) { c.Screen(0).Text(s, at, style) })
+}
+
+func TestTextSitsOnItsAnchorAndFillsItsMeasure(t *testing.T) {
+	const blocks = "██\n██" // each fills its whole cell
+	st := offscreen(t)
+	var size engine.Vec2
+	st.sketch(func(c *render.Canvas) { size = c.Screen(0).Measure(blocks, render.TextStyle{Size: 30}) })
+	for _, tc := range []struct {
+		style  render.TextStyle
+		corner engine.Vec2
+	}{
+		{render.TextStyle{}, vec(100, 100)},
+		{render.TextStyle{Align: render.Center}, vec(100-size.X/2, 100)},
+		{render.TextStyle{Align: render.Right, VAlign: render.Bottom}, vec(100, 100).Sub(size)},
+	} {
+		tc.style.Size = 30
+		b := st.text(blocks, vec(100, 100), tc.style).ink().bounds
+		nearby(t, fmt.Sprintf("%+v: corner", tc.style), vec(float32(b.Min.X), float32(b.Min.Y)), tc.corner, 1.5)
+		nearby(t, fmt.Sprintf("%+v: size", tc.style), vec(float32(b.Dx()), float32(b.Dy())), size, 2)
+	}
+	if b := st.text("HH", vec(100, 100), render.TextStyle{Size: 40, VAlign: render.Baseline}).ink().bounds; b.Max.Y != 100 {
+		t.Errorf("text on the baseline ends at %d", b.Max.Y)
+	}
+	for _, s := range []string{"H", "HHH\nH\nHH"} {
+		b := st.text(s, vec(100, 100), render.TextStyle{Size: 40, Align: render.Center, VAlign: render.Middle}).ink().bounds
+		nearby(t, fmt.Sprintf("the middle of %q", s), vec(float32(b.Min.X+b.Max.X)/2, float32(b.Min.Y+b.Max.Y)/2), vec(100, 100), 1.2)
+	}
+}
+
+func TestTextHasColourWeightAndUnicode(t *testing.T) {
+	st := offscreen(t)
+	at, style := vec(20, 20), render.TextStyle{Size: 40}
+	st.text("█", at, render.TextStyle{Size: 40, Color: green.Alpha(0.5)}).want("colour", render.RGB(0, 0.5, 0), 30, 40)
+
+	regular, bold := st.text("Go", at, style).ink(), st.text("Go", at, render.TextStyle{Size: 40, Bold: true}).ink()
+	if bold.area < 1.2*regular.area {
+		t.Errorf("bold has %v of ink, and regular %v", bold.area, regular.area)
+	}
+	seen := map[string]string{}
+	for _, s := range []string{"", "e", "é", "Ж", "λ", "←", "漢"} {
+		pixels := string(st.text(s, at, style).Pix)
+		if other, ok := seen[pixels]; ok {
+			t.Errorf("%q looks like %q", s, other)
+		}
+		seen[pixels] = s
+	}
+}
+
+func TestTextIsRasterisedForTheDisplay(t *testing.T) {
+	st := offscreen(t)
+	want := st.text("Crisp", vec(30, 60), render.TextStyle{Size: 36})
+	for _, density := range []float32{2, 1.5} {
+		st.resize(int(200/density+0.9), int(200/density+0.9), density)
+		got := st.text("Crisp", vec(30, 60).Mul(1/density), render.TextStyle{Size: 36 / density}).ink()
+		if got != want.ink() {
+			t.Errorf("density %v: got %+v, want %+v", density, got, want.ink())
+		}
+	}
+	st.resize(200, 200, 1)
+	st.View().Spawn(render.Camera{Extent: vec(20, 20)})
+	got := st.sketch(func(c *render.Canvas) { c.World(0).Text("Crisp", vec(-7, 4), render.TextStyle{Size: 3.6}) })
+	if !bytes.Equal(got.Pix, want.Pix) {
+		t.Error("text in the world differs from the same size on the screen")
+	}
+}
+
+func TestTextEdgesStaySharpAtEverySize(t *testing.T) {
+	st := offscreen(t)
+	for _, size := range []float32{60, 97, 200, 500, 1500, 5000} {
+		// One row through the left edge of a stem, from the margin into the ink.
+		p := st.text("H", vec(20-0.08*size, 100+0.1*size), render.TextStyle{Size: size, VAlign: render.Baseline})
+		soft, x := 0, 0
+		for ; x < 200 && p.color(x, 100).R < 230; x++ {
+			if p.color(x, 100).R > 25 {
+				soft++
+			}
+		}
+		if x == 0 || x == 200 || soft > 2 {
+			t.Errorf("size %v: the stem starts at %d after %d soft pixels", size, x, soft)
+		}
+	}
+}
+
+func TestTextSurvivesTheAtlasBeingRecycled(t *testing.T) {
+	st := offscreen(t)
+	label := func() []byte { return st.text("Score 42", vec(10, 10), render.TextStyle{}).Pix }
+	before := label()
+	for size := float32(60); size < 96; size += 0.25 {
+		st.sketch(func(c *render.Canvas) {
+			for _, r := range "ABCDEFGHKMNOQRUW" {
+				c.Screen(0).Text(string(r), vec(0, 0), render.TextStyle{Size: size})
+			}
+		})
+	}
+	if !bytes.Equal(label(), before) {
+		t.Error("the label changed")
+	}
+}

@@ -1,0 +1,240 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"runtime"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/veandco/go-sdl2/sdl"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input/sdlinput"
+	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
+)
+
+// maxSide is the longest side that SDL allows a window.
+const maxSide = 16384
+
+// Window shows one app's frames, and gives the app its input.
+type Window struct {
+	app     *engine.App
+	options Options
+	list    *batch.List
+	status  status
+	input   *sdlinput.Source
+	toggles engine.Reader[render.ToggleFullscreen]
+
+	thread  uint
+	closed  bool
+	window  *sdl.Window
+	context sdl.GLContext
+	painter *painter
+	target  target
+	title   string
+}
+
+// Open opens a window for app, on which [render.Install] must have been called.
+// With no display it fails with [ErrNoDisplay], unless o.Offscreen is set.
+func Open(app *engine.App, o Options) (*Window, error) {
+	list := engine.Resource[batch.List](app.View())
+	if !list.Installed {
+		return nil, errors.New("opengl: the app draws nothing; call render.Install before Open")
+	}
+	o.Width, o.Height = cmp.Or(o.Width, batch.DefaultWidth), cmp.Or(o.Height, batch.DefaultHeight)
+	if min(o.Width, o.Height) < 1 || max(o.Width, o.Height) > maxSide {
+		return nil, fmt.Errorf("opengl: a window cannot be %d×%d; each side must be from 1 to %d", o.Width, o.Height, maxSide)
+	}
+
+	runtime.LockOSThread()
+	if err := startVideo(o.Offscreen); err != nil {
+		runtime.UnlockOSThread()
+		return nil, err
+	}
+	w := &Window{app: app, options: o, list: list, title: o.Title, thread: sdl.CurrentThreadID()}
+	if err := w.create(); err != nil {
+		w.Close()
+		return nil, err
+	}
+	w.input = sdlinput.New(app)
+	w.toggles = engine.NewReader[render.ToggleFullscreen](app.View())
+	w.status = newStatus(app.View())
+	w.observe()
+	return w, nil
+}
+
+func (w *Window) create() (err error) {
+	if w.window, w.context, err = createWindow(w.options); err != nil {
+		return err
+	}
+	if err := gl.InitWithProcAddrFunc(sdl.GLGetProcAddress); err != nil {
+		return fmt.Errorf("opengl: the graphics driver lacks part of OpenGL 3.3: %w", err)
+	}
+	_ = sdl.GLSetSwapInterval(1) // not every driver has it, so callers limit the frame rate too
+	w.painter, err = newPainter()
+	return err
+}
+
+// check says why an operation may not touch SDL or GL now.
+func (w *Window) check(operation string) error {
+	switch {
+	case w.closed:
+		return fmt.Errorf("opengl: %s: the window is closed", operation)
+	case sdl.CurrentThreadID() != w.thread:
+		return fmt.Errorf("opengl: %s: called from another goroutine; use the one that called Open", operation)
+	default:
+		return nil
+	}
+}
+
+// mustCheck is check for the operations that return no error.
+func (w *Window) mustCheck(operation string) {
+	if err := w.check(operation); err != nil {
+		panic(err)
+	}
+}
+
+// Poll hands the waiting events to the app. Closing the window quits the app.
+// It panics if the window is closed or another goroutine opened it.
+func (w *Window) Poll() {
+	w.mustCheck("Poll")
+	for event := sdl.PollEvent(); event != nil; event = sdl.PollEvent() {
+		switch e := event.(type) {
+		case *sdl.QuitEvent:
+			w.app.Quit()
+		case *sdl.WindowEvent:
+			switch e.Event {
+			case sdl.WINDOWEVENT_CLOSE:
+				w.app.Quit()
+			case sdl.WINDOWEVENT_MINIMIZED:
+				w.status.setMinimized(true)
+			case sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_MAXIMIZED: // a maximised window comes back as the latter
+				w.status.setMinimized(false)
+			}
+		}
+		w.input.Handle(event)
+	}
+	w.observe()
+}
+
+// observe asks SDL for the window's size and mode, since a change of density
+// or of mode comes with no event of its own.
+func (w *Window) observe() {
+	points := image.Pt(w.options.Width, w.options.Height)
+	pixels, fullscreen := points, w.options.Fullscreen
+	if !w.options.Offscreen {
+		x, y := w.window.GetSize()
+		points = image.Pt(int(x), int(y))
+		x, y = w.window.GLGetDrawableSize()
+		pixels = image.Pt(int(x), int(y))
+		fullscreen = w.window.GetFlags()&sdl.WINDOW_FULLSCREEN != 0
+	}
+	w.status.update(points, pixels, fullscreen)
+}
+
+// Present shows the app's last Draw phase, and then obeys the app's requests
+// for a title and for fullscreen. It may wait for the display's next refresh.
+func (w *Window) Present() error {
+	if err := w.check("Present"); err != nil {
+		return err
+	}
+	if w.list.Pixels != (image.Point{}) && !w.status.minimized {
+		if err := w.show(); err != nil {
+			return err
+		}
+	}
+	if title := cmp.Or(w.status.screen.Title, w.options.Title); title != w.title {
+		w.title = title
+		w.window.SetTitle(title)
+	}
+	toggle := false
+	for range w.toggles.All() {
+		toggle = !toggle
+	}
+	if toggle {
+		w.setFullscreen(!w.status.fullscreen)
+	}
+	return nil
+}
+
+func (w *Window) show() error {
+	if w.options.Offscreen {
+		return w.paintTarget()
+	}
+	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	if err := w.painter.paint(w.list); err != nil {
+		return err
+	}
+	w.window.GLSwap()
+	return nil
+}
+
+func (w *Window) paintTarget() error {
+	if err := w.target.bind(w.list.Pixels); err != nil {
+		return err
+	}
+	return w.painter.paint(w.list)
+}
+
+func (w *Window) setFullscreen(on bool) {
+	w.options.Fullscreen = on
+	if !w.options.Offscreen {
+		var mode uint32
+		if on {
+			mode = sdl.WINDOW_FULLSCREEN_DESKTOP
+		}
+		// A refusal is no reason to end a game: the mode stays, and no event is raised.
+		_ = w.window.SetFullscreen(mode)
+	}
+	w.observe()
+}
+
+// Screenshot draws the app's last Draw phase again and returns its pixels, all opaque.
+func (w *Window) Screenshot() (*image.NRGBA, error) {
+	if err := w.check("Screenshot"); err != nil {
+		return nil, err
+	}
+	if w.list.Pixels == (image.Point{}) {
+		return nil, errors.New("opengl: Screenshot: nothing has been drawn yet; call the app's Frame first")
+	}
+	if err := w.paintTarget(); err != nil {
+		return nil, err
+	}
+	return w.target.read()
+}
+
+// RefreshRate returns the frames a second of the display that the window is on,
+// or 60 if that is unknown. It panics as [Window.Poll] does.
+func (w *Window) RefreshRate() int {
+	w.mustCheck("RefreshRate")
+	if display, err := w.window.GetDisplayIndex(); err == nil {
+		if mode, err := sdl.GetCurrentDisplayMode(display); err == nil && mode.RefreshRate > 0 {
+			return int(mode.RefreshRate)
+		}
+	}
+	return defaultRefreshRate
+}
+
+// Minimized reports whether the window was minimised at the last Poll.
+// Present then neither draws nor waits.
+func (w *Window) Minimized() bool { return w.status.minimized }
+
+// Close destroys the window and unlocks the thread. Closing twice is harmless.
+// It panics if another goroutine opened the window.
+func (w *Window) Close() {
+	if w.closed {
+		return
+	}
+	w.mustCheck("Close")
+	w.closed = true
+	if w.context != nil {
+		sdl.GLDeleteContext(w.context)
+	}
+	sdl.Quit() // destroys the window too
+	runtime.UnlockOSThread()
+}

@@ -1,0 +1,36 @@
+//go:build !cgo
+
+package opengl
+
+import (
+	"errors"
+	"image"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+var errNoCgo = errors.New("opengl: drawing with GL needs a cgo build; rebuild with CGO_ENABLED=1 and SDL2 installed")
+
+// Window cannot be opened without cgo. Its methods exist so that callers build.
+type Window struct{}
+
+// Open fails, saying that GL needs cgo.
+func Open(*engine.App, Options) (*Window, error) { return nil, errNoCgo }
+
+// Poll does nothing.
+func (*Window) Poll() {}
+
+// Present fails as [Open] does.
+func (*Window) Present() error { return errNoCgo }
+
+// Screenshot fails as [Open] does.
+func (*Window) Screenshot() (*image.NRGBA, error) { return nil, errNoCgo }
+
+// RefreshRate returns 60.
+func (*Window) RefreshRate() int { return defaultRefreshRate }
+
+// Minimized returns false.
+func (*Window) Minimized() bool { return false }
+
+// Close does nothing.
+func (*Window) Close() {}

@@ -1,0 +1,184 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+func wantError(t *testing.T, err error, words string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), words) || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got error %v, want one line with %q", err, words)
+	}
+}
+
+func recovered(f func()) (err error) {
+	defer func() { err, _ = recover().(error) }()
+	f()
+	return nil
+}
+
+// It runs in a process of its own, to catch what C libraries print too.
+func TestNoDisplayIsOneLine(t *testing.T) {
+	if os.Getenv("COLONNADE_TEST_CHILD") != "" {
+		app := engine.New(engine.Options{})
+		render.Install(app)
+		if err := app.Frame(app.Period()); err != nil {
+			t.Fatal(err)
+		}
+		_, err := Open(app, Options{})
+		if !errors.Is(err, ErrNoDisplay) {
+			t.Fatalf("got %v", err)
+		}
+		fmt.Fprintln(os.Stderr, err)
+		return
+	}
+	for setting, want := range map[string]string{
+		"LANG=C":                    "neither DISPLAY nor WAYLAND_DISPLAY is set",
+		"DISPLAY=nonsense":          `DISPLAY="nonsense" leads to none`,
+		"SDL_VIDEODRIVER=offscreen": `SDL_VIDEODRIVER="offscreen" leads to none`,
+	} {
+		var stderr strings.Builder
+		child := exec.Command(os.Args[0], "-test.run=^TestNoDisplayIsOneLine$")
+		child.Env, child.Stderr = []string{"COLONNADE_TEST_CHILD=1", setting}, &stderr
+		out, err := child.Output()
+		if want = "opengl: cannot open a window: no display (" + want + ")\n"; err != nil || stderr.String() != want {
+			t.Errorf("%s: %v\n%s\ngot  %q\nwant %q", setting, err, out, stderr.String(), want)
+		}
+	}
+}
+
+func TestMisuseIsExplained(t *testing.T) {
+	_, err := Open(engine.New(engine.Options{}), Options{Offscreen: true})
+	wantError(t, err, "call render.Install")
+
+	st := offscreen(t)
+	_, err = Open(st.App, Options{Offscreen: true})
+	wantError(t, err, "already open")
+	_, err = Open(st.App, Options{Width: -1})
+	wantError(t, err, "cannot be -1×720")
+	_, err = Open(st.App, Options{Height: 20000})
+	wantError(t, err, "from 1 to 16384")
+	_, err = st.window.Screenshot()
+	wantError(t, err, "nothing has been drawn")
+	st.shoot(0).want("the first window, still working", black, 0, 0)
+
+	st.window.Close()
+	wantError(t, st.window.Present(), "closed")
+	wantError(t, recovered(st.window.Poll), "closed")
+}
+
+func TestOnlyTheOpeningGoroutineReachesGL(t *testing.T) {
+	st := offscreen(t)
+	square(st.Sim(), red)
+	for range 20 {
+		done := make(chan []error)
+		go func() {
+			runtime.Gosched()
+			_, err := st.window.Screenshot()
+			done <- []error{
+				err, st.window.Present(), recovered(st.window.Poll), recovered(st.window.Close),
+				recovered(func() { st.window.RefreshRate() }),
+			}
+		}()
+		for _, err := range <-done { // blocking would move an unlocked goroutine between threads
+			wantError(t, err, "use the one that called Open")
+		}
+		st.shoot(0).want("after blocking", red, 100, 100)
+	}
+}
+
+func TestAnAppCanBeShownAgainInANewWindow(t *testing.T) {
+	st := offscreen(t)
+	before := st.text("again", vec(10, 10), render.TextStyle{})
+	st.window.Close()
+	window, err := Open(st.App, Options{Width: 200, Height: 200, Offscreen: true})
+	st.must(err)
+	defer window.Close()
+	st.window = window
+	if !bytes.Equal(st.shoot(0).Pix, before.Pix) {
+		t.Error("the second window's picture differs")
+	}
+}
+
+// journal records window events as a game's Draw system sees them.
+func journal(app *engine.App) *[]string {
+	lines := new([]string)
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		readers := []func(){
+			note[render.EnterWindowMode](s, lines), note[render.EnterFullscreenMode](s, lines),
+			note[render.WindowResized](s, lines), note[render.WindowMinimized](s, lines), note[render.WindowRestored](s, lines),
+		}
+		return func() {
+			for _, read := range readers {
+				read()
+			}
+		}
+	})
+	return lines
+}
+
+func note[T any](s *engine.System, lines *[]string) func() {
+	reader := engine.NewReader[T](s)
+	return func() {
+		for event := range reader.All() {
+			*lines = append(*lines, line(event))
+		}
+	}
+}
+
+func line(event any) string { return fmt.Sprintf("%T%v", event, event) }
+
+func resized(width, height int) render.WindowResized {
+	return render.WindowResized{Size: vec(float32(width), float32(height)), Pixels: image.Pt(width, height)}
+}
+
+// frame is one turn of a program's loop.
+func (st *stage) frame() {
+	st.t.Helper()
+	st.window.Poll()
+	st.must(st.Frame(st.Period()))
+	st.must(st.window.Present())
+}
+
+func TestStartUpAnnouncesTheTrueModeOnceAndTogglesFollow(t *testing.T) {
+	modes := map[bool]string{false: line(render.EnterWindowMode{}), true: line(render.EnterFullscreenMode{})}
+	for _, fullscreen := range []bool{false, true} {
+		st := newStage(t, Options{Width: 64, Height: 48, Fullscreen: fullscreen, Offscreen: true})
+		seen := journal(st.App)
+		st.frame()
+		engine.NewWriter[render.ToggleFullscreen](st.View()).Send(render.ToggleFullscreen{})
+		st.frame()
+		st.frame()
+		if want := []string{modes[fullscreen], line(resized(64, 48)), modes[!fullscreen]}; !slices.Equal(*seen, want) {
+			t.Errorf("got %q, want %q", *seen, want)
+		}
+		if st.screen.Fullscreen == fullscreen {
+			t.Error("the screen has the old mode")
+		}
+		st.window.Close()
+	}
+}
+
+func TestAWholeFrameAllocatesNothing(t *testing.T) {
+	st := offscreen(t)
+	square(st.Sim(), red, engine.Velocity{X: 1})
+	st.draw = func(c *render.Canvas) { c.Screen(1).Text("steady", vec(5, 5), render.TextStyle{}) }
+	st.frame()
+	if n := testing.AllocsPerRun(20, st.frame); n != 0 {
+		t.Errorf("%v allocations a frame", n)
+	}
+}

@@ -1,0 +1,87 @@
+package render
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
+)
+
+// Shape is the component that gives an entity its form, around its position.
+// The zero Shape is a circle one unit across. A shape without area draws nothing.
+type Shape struct {
+	kind     shapeKind
+	round    float32
+	geometry [6]float32 // as batch.Kind describes
+}
+
+type shapeKind uint8
+
+const (
+	dot shapeKind = iota
+	box
+	triangle
+	arc
+)
+
+const fullTurn = 2 * math.Pi
+
+// Circle returns a disc. An uneven [engine.Scale] makes it an ellipse.
+func Circle(radius float32) Shape { return Sector(radius, 0, fullTurn) }
+
+// Box returns a centred rectangle.
+func Box(width, height float32) Shape {
+	return Shape{kind: box, geometry: [6]float32{max(width, 0) / 2, max(height, 0) / 2}}
+}
+
+// Triangle returns the triangle with the given corners, in either order.
+func Triangle(a, b, c engine.Vec2) Shape {
+	return Shape{kind: triangle, geometry: [6]float32{a.X, a.Y, b.X, b.Y, c.X, c.Y}}
+}
+
+// Sector returns the slice of a disc from the angle from to from+sweep.
+// The sweep may be negative.
+func Sector(radius, from, sweep float32) Shape {
+	radius = max(radius, 0)
+	return Shape{kind: arc, geometry: [6]float32{radius, radius, 0, from, sweep}}
+}
+
+// Arc returns the band along a [Sector]'s rim, reaching thickness inwards from it.
+func Arc(radius, thickness, from, sweep float32) Shape {
+	s := Sector(radius, from, sweep)
+	s.geometry[2] = 1 - saturate(thickness/radius)
+	return s
+}
+
+// Ring returns an [Arc] of a full turn.
+func Ring(radius, thickness float32) Shape { return Arc(radius, thickness, 0, fullTurn) }
+
+// Rounded returns s with the corners of a box, a triangle or an arc cut to the
+// given radius, or to the largest that fits. The sides stay where they are.
+func (s Shape) Rounded(radius float32) Shape {
+	s.round = radius
+	return s
+}
+
+// write fills in an instance's form. Scaling the geometry, not the quad, keeps
+// outlines and glows even all round.
+func (s *Shape) write(in *batch.Instance, scale engine.Vec2) {
+	g, out := &s.geometry, &in.Geometry
+	out[0], out[1] = g[0]*scale.X, g[1]*scale.Y
+	switch s.kind {
+	case dot:
+		in.Kind = batch.Arc
+		out[0], out[1], out[4] = scale.X/2, scale.Y/2, fullTurn
+	case box:
+		in.Kind = batch.Box
+	case triangle:
+		in.Kind = batch.Triangle
+		out[2], out[3], out[4], out[5] = g[2]*scale.X, g[3]*scale.Y, g[4]*scale.X, g[5]*scale.Y
+	case arc:
+		in.Kind = batch.Arc
+		out[2], out[3], out[4] = g[2], g[3], g[4]
+	}
+	if s.round != 0 {
+		in.Round = s.round * min(max(scale.X, -scale.X), max(scale.Y, -scale.Y))
+	}
+}

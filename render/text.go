@@ -1,0 +1,71 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
+)
+
+// TextStyle says how text looks. The zero value is white, regular and 16 screen
+// points in size, with its top left corner at the anchor.
+type TextStyle struct {
+	Size   float32 // the font's em, in the pen's units
+	Color  Color
+	Bold   bool
+	Align  Align
+	VAlign VAlign
+}
+
+const defaultTextSize = 16
+
+// Align says which part of each line of text is at the anchor.
+type Align uint8
+
+// The horizontal alignments.
+const (
+	Left Align = iota
+	Center
+	Right
+)
+
+// VAlign says which part of a block of text is level with the anchor.
+type VAlign uint8
+
+// The vertical alignments.
+const (
+	Top      VAlign = iota
+	Middle          // halfway from the first line's capitals to the last baseline
+	Baseline        // of the first line
+	Bottom
+)
+
+// Text draws text at an anchor, upright however the camera is turned.
+// A newline starts a new line.
+func (p Pen) Text(text string, at engine.Vec2, style TextStyle) {
+	if !p.Active() {
+		return
+	}
+	font := p.canvas.list.Fonts.Get(style.Bold)
+	laterLines := float32(strings.Count(text, "\n")) * font.LineHeight
+	var drop float32
+	switch style.VAlign {
+	case Top:
+		drop = font.Ascent
+	case Middle:
+		drop = (font.CapHeight - laterLines) / 2
+	case Bottom:
+		drop = -font.Descent - laterLines
+	case Baseline:
+	}
+	p.canvas.list.AddText(p.nextKey(), text, batch.Text{
+		Font: font, X: at.X, Y: at.Y, Size: p.orPoints(style.Size, defaultTextSize),
+		Align: float32(style.Align) / float32(Right), Drop: drop, Color: batch.RGBA(style.Color.orWhite()),
+	})
+}
+
+// Measure returns the width and height that [Pen.Text] takes up, in the pen's units.
+func (p Pen) Measure(text string, style TextStyle) engine.Vec2 {
+	width, height := p.canvas.list.Fonts.Get(style.Bold).Measure(text)
+	return engine.Vec2{X: width, Y: height}.Mul(p.orPoints(style.Size, defaultTextSize))
+}
