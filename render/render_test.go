@@ -220,7 +220,10 @@ func BenchmarkBatch(b *testing.B) {
 				if err := app.Frame(app.Period() * 5 / 2); err != nil {
 					b.Fatal(err)
 				}
-				list.Finish()
+				for range 3 { // until every buffer has grown
+					frame(b, app)
+					list.Finish()
+				}
 				b.ReportAllocs()
 				b.SetBytes(int64(n * batch.Stride))
 				for b.Loop() {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -29,6 +30,7 @@ type desktop struct {
 	display string // its number
 	id      string // the window's
 	seen    *[]string
+	pointer engine.Vec2 // as package input reports it
 }
 
 func newDesktop(t *testing.T) *desktop {
@@ -54,6 +56,11 @@ func newDesktop(t *testing.T) *desktop {
 	t.Setenv("SDL_VIDEODRIVER", "x11")
 	d.stage = newStage(t, Options{Title: "stage", Width: 320, Height: 240})
 	d.seen = journal(d.App)
+	input.Install(d.App)
+	input.BindPointer(d.App, 0, func(p engine.Vec2) engine.Vec2 {
+		d.pointer = p
+		return p
+	})
 	d.expect(render.EnterWindowMode{}, resized(320, 240))
 	d.id = d.xdotool("search", "--name", "^stage$")
 	return d
@@ -134,6 +141,16 @@ func TestWindowMinimisesRestoresAndCloses(t *testing.T) {
 	}
 	d.connect().askToClose()
 	d.until("the app to quit", d.Done)
+}
+
+func TestThePointerReachesTheGameAndFindsItsShape(t *testing.T) {
+	d := newDesktop(t)
+	d.View().Spawn(render.Camera{Extent: vec(32, 24)})
+	d.Sim().Spawn(engine.Position{X: 10, Y: 5}, render.Circle(1))
+	d.xdotool("mousemove", "--window", d.id, "260", "70")
+	d.until("the pointer", func() bool { return d.pointer == vec(260, 70) })
+	d.shoot(0).want("under the pointer", white, 260, 70)
+	nearby(t, "the pointer in the world", d.screen.ToWorld(d.pointer), vec(10, 5), 0.01)
 }
 
 // xClient speaks the three X requests that xdotool has no command for.

@@ -4,6 +4,7 @@ package opengl
 
 import (
 	"image"
+	"math"
 	"testing"
 	"time"
 
@@ -135,7 +136,7 @@ func (p picture) ink() (k ink) {
 
 func within[F float32 | float64](t *testing.T, what string, got, want, tolerance F) {
 	t.Helper()
-	if !(got >= want-tolerance && got <= want+tolerance) {
+	if gap := math.Abs(float64(got - want)); math.IsNaN(gap) || gap > float64(tolerance) {
 		t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
 	}
 }

@@ -30,13 +30,14 @@ type Window struct {
 	input   *sdlinput.Source
 	toggles engine.Reader[render.ToggleFullscreen]
 
-	thread  uint
-	closed  bool
-	window  *sdl.Window
-	context sdl.GLContext
-	painter *painter
-	target  target
-	title   string
+	thread   uint
+	closed   bool
+	window   *sdl.Window
+	context  sdl.GLContext
+	painter  *painter
+	target   target
+	title    string
+	windowed image.Point // the size to leave fullscreen with; zero if it was maximised
 }
 
 // Open opens a window for app, on which [render.Install] must have been called.
@@ -61,6 +62,7 @@ func Open(app *engine.App, o Options) (*Window, error) {
 		w.Close()
 		return nil, err
 	}
+	w.windowed = image.Pt(o.Width, o.Height)
 	w.input = sdlinput.New(app)
 	w.toggles = engine.NewReader[render.ToggleFullscreen](app.View())
 	w.status = newStatus(app.View())
@@ -181,15 +183,24 @@ func (w *Window) paintTarget() error {
 	return w.painter.paint(w.list)
 }
 
+// setFullscreen asks for a mode. A refusal is no reason to end a game: the mode
+// stays as it is, and no event is raised.
 func (w *Window) setFullscreen(on bool) {
-	w.options.Fullscreen = on
-	if !w.options.Offscreen {
-		var mode uint32
-		if on {
-			mode = sdl.WINDOW_FULLSCREEN_DESKTOP
+	switch {
+	case w.options.Offscreen:
+		w.options.Fullscreen = on
+	case on:
+		w.windowed = w.status.points
+		if w.window.GetFlags()&sdl.WINDOW_MAXIMIZED != 0 {
+			w.windowed = image.Point{}
 		}
-		// A refusal is no reason to end a game: the mode stays, and no event is raised.
-		_ = w.window.SetFullscreen(mode)
+		_ = w.window.SetFullscreen(sdl.WINDOW_FULLSCREEN_DESKTOP)
+	default:
+		_ = w.window.SetFullscreen(0)
+		// With no window manager to resize it, SDL would go on believing in the display's size.
+		if driver, _ := sdl.GetCurrentVideoDriver(); driver == "x11" && w.windowed != (image.Point{}) {
+			w.window.SetSize(int32(w.windowed.X), int32(w.windowed.Y))
+		}
 	}
 	w.observe()
 }

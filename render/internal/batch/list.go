@@ -16,7 +16,10 @@ import (
 )
 
 // The screen's size, in points, until something says otherwise.
-const DefaultWidth, DefaultHeight = 1280, 720
+const (
+	DefaultWidth  = 1280
+	DefaultHeight = 720
+)
 
 // Space is a system of coordinates.
 type Space uint8
