@@ -48,7 +48,7 @@ func (c *Collider) check() error {
 		within("Angle", c.Angle, -maxValue, maxValue),
 		within("Density", c.Density, 0, maxValue),
 		within("Friction", c.Friction, 0, maxValue),
-		within("Restitution", c.Restitution, 0, maxValue),
+		within("Restitution", c.Restitution, 0, maxRestitution),
 	)
 }
 

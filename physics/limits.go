@@ -17,6 +17,8 @@ const (
 	// maxSize bounds sizes and offsets. A tiny shape much further from its
 	// body's origin loses its inertia to rounding, which box2d asserts against.
 	maxSize = 10_000
+	// maxRestitution leaves room for bumpers, but not for speeds past maxValue.
+	maxRestitution = 10
 	// maxValue bounds every other number, so that no product overflows.
 	maxValue = 1e9
 

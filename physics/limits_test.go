@@ -65,6 +65,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		{Collider{Shape: disc, Friction: inf}, "Friction is +Inf"},
 		{Collider{Shape: disc, Friction: -1}, "Friction is -1"},
 		{Collider{Shape: disc, Restitution: nan}, "Restitution is NaN"},
+		{Collider{Shape: disc, Restitution: 11}, "Restitution is 11"},
 		{ExtraColliders{{Shape: disc}, {Shape: Circle(0)}}, "ExtraColliders[1]: the radius"},
 		{Body{Type: 3}, "Type is 3"},
 		{Body{LinearDamping: -1}, "LinearDamping is -1"},
@@ -162,7 +163,7 @@ func TestAcceptedValuesAreSafe(t *testing.T) {
 				Angle:       signed.Draw(t, "angle"),
 				Density:     amount.Draw(t, "density"),
 				Friction:    amount.Draw(t, "friction"),
-				Restitution: amount.Draw(t, "restitution"),
+				Restitution: min(amount.Draw(t, "restitution"), maxRestitution),
 			})
 			set(r, e, engine.Velocity{X: amount.Draw(t, "speed")})
 			set(r, e, engine.Spin{Rate: amount.Draw(t, "spin")})

@@ -67,7 +67,8 @@ func (a *archivist) load(s *state) {
 	a.resizeLinks(len(s.Links))
 	for i, l := range a.links {
 		from := &s.Links[i]
-		parts := append(l.parts[:0], make([]part, from.Parts)...)
+		parts := slices.Grow(l.parts[:0], int(from.Parts))[:from.Parts]
+		clear(parts)
 		*l = link{values: from.Values, shown: from.Shown, parts: parts}
 		if from.Place >= 0 {
 			l.body = a.bodies[from.Place]

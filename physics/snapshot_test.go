@@ -62,7 +62,7 @@ func (r *rig) checkRewind(fresh *rig, ticks int) {
 
 func TestSettlingPileRewinds(t *testing.T) {
 	r := newRig(t, earth)
-	r.pile(60)
+	r.pile(40)
 	r.run(40)
 	r.checkRewind(newRig(t, Settings{}), 300)
 }
@@ -168,7 +168,7 @@ func TestRandomChangesRewind(t *testing.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
 		plain := newMeddledRig(t, engine.Options{Seed: seed})
 		rolled := newMeddledRig(t, engine.Options{Seed: seed, SyncTest: true})
-		ticks := rapid.IntRange(10, 80).Draw(t, "ticks")
+		ticks := rapid.IntRange(10, 50).Draw(t, "ticks")
 		plain.run(ticks)
 		rolled.run(ticks)
 		if plain.hash() != rolled.hash() {

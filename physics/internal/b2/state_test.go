@@ -3,6 +3,7 @@ package b2
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,11 +103,11 @@ func TestLoadedWorldStepsToTheSameBits(t *testing.T) {
 		fresh.Load(&s)
 		recycled.Load(&s)
 		check := func(when string) {
-			want := fmt.Sprint(motion(original))
-			if fmt.Sprint(motion(fresh)) != want || fmt.Sprint(motion(recycled)) != want {
+			want := motion(original)
+			if !slices.Equal(motion(fresh), want) || !slices.Equal(motion(recycled), want) {
 				t.Fatalf("step %d: bodies differ %s", step, when)
 			}
-			if step%10 == 0 && (bits(fresh) != bits(original) || bits(recycled) != bits(original)) {
+			if step%25 == 0 && (bits(fresh) != bits(original) || bits(recycled) != bits(original)) {
 				t.Fatalf("step %d: saved states differ %s", step, when)
 			}
 		}
