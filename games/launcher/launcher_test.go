@@ -189,7 +189,7 @@ func TestBadSettingsFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"[rules]\n\nlength = 0":     "tiny.toml:3: rules.length must be from 1 to 1000, not 0",
 		"\nplayers = 9":             "tiny.toml:2: players must be from 1 to 4, not 9",
-		"[rules]\nlenght = 5":       `tiny.toml:2: unknown setting "lenght"; [rules] allows length, fail_at`,
+		"[rules]\nlong = 5":         `tiny.toml:2: unknown setting "long"; [rules] allows length, fail_at`,
 		"players = 1\nwatch = true": "tiny.toml: watching needs two players",
 	} {
 		runTiny(t, "-headless", "-config", writeFile(t, text)).refused(2, want)

@@ -4,6 +4,7 @@ package launcher
 
 import (
 	"bufio"
+	"bytes"
 	"image"
 	"image/color"
 	"image/png"
@@ -41,7 +42,7 @@ func requirePictureOfTick(t *testing.T, path string, tick int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	picture, err := png.Decode(strings.NewReader(string(data)))
+	picture, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,8 +62,8 @@ func TestScreenshotWithoutADisplay(t *testing.T) {
 		if drawn.Hash != plain.Hash || run.stderr != "" {
 			t.Errorf("the presentation changes the hash from %s to %s, and says %q", plain.Hash, drawn.Hash, run.stderr)
 		}
-		if drawn.Result.Frames <= ticks || drawn.Result.Frames > ticks+2 {
-			t.Errorf("%d frames for %d ticks, want one each and a last one", drawn.Result.Frames, ticks)
+		if drawn.Result.Frames != ticks+2 {
+			t.Errorf("%d frames for %d ticks, want one each, a first and a last", drawn.Result.Frames, ticks)
 		}
 	}
 }

@@ -119,8 +119,13 @@ func plainText(raw []byte) ([]byte, *Error) {
 func fromTOML(prefix string, err error, text []byte) *Error {
 	mistake := &Error{Message: prefix + strings.TrimPrefix(err.Error(), "toml: ")}
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		mistake.Line, _ = located.Position()
+		var column int
+		mistake.Line, column = located.Position()
 		line := bytes.Split(text, []byte("\n"))[mistake.Line-1]
+		// Word processors and web pages put these in, and they look right.
+		if at := line[min(column-1, len(line)):]; bytes.IndexAny(at, "\u00a0‘’“”") == 0 {
+			mistake.Message = prefix + "a no-break space or a curly quote must be retyped as a plain one"
+		}
 		if line = bytes.TrimSpace(line); len(line) > 0 {
 			mistake.Message += fmt.Sprintf(", in `%.60s`", line)
 		}
