@@ -42,5 +42,6 @@ bench: ## Time Colonnade against plain slices and other Go libraries
 	cd bench && go run . $(ARGS)
 
 $(LINT):
+	@.ci/packages build
 	@echo "Building golangci-lint $(LINT_VERSION), which takes a few minutes the first time"
-	CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
