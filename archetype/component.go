@@ -11,8 +11,9 @@ import (
 // component is one type in one world.
 type component struct {
 	*storage.Column
-	id   int // depends on history, so it never affects a result
-	name string
+	id         int // depends on history, so it never affects a result
+	name       string
+	registered bool // the name is not the default one
 
 	// The last edge followed, in each direction. Runs of like changes are the
 	// rule, and this spares them the table's map.
@@ -37,7 +38,7 @@ func Register[T any](w *World, name string) {
 	case c == nil:
 		w.newComponent(t, name)
 	case c.name == name:
-	case c.name != defaultName(t):
+	case c.registered:
 		misuse("Register", t, fmt.Sprintf("it is already named %q", c.name), "register each type once")
 	default:
 		w.rename(c, name)
@@ -69,7 +70,7 @@ func (w *World) component(t reflect.Type) *component {
 }
 
 func (w *World) newComponent(t reflect.Type, name string) *component {
-	c := &component{Column: w.store.NewColumn(t), id: len(w.components), name: name}
+	c := &component{Column: w.store.NewColumn(t), id: len(w.components), name: name, registered: name != defaultName(t)}
 	w.components = append(w.components, c)
 	w.byType[t], w.byName[name] = c, c
 	return c
@@ -77,7 +78,7 @@ func (w *World) newComponent(t reflect.Type, name string) *component {
 
 func (w *World) rename(c *component, name string) {
 	delete(w.byName, c.name)
-	c.name, w.byName[name] = name, c
+	c.name, c.registered, w.byName[name] = name, true, c
 	for _, t := range w.tables {
 		slices.SortFunc(t.components, compareComponents)
 	}

@@ -47,7 +47,7 @@ func (r *restorer) findComponents(w *World, s *Snapshot) {
 		case saved.plan == nil:
 		case c == nil:
 			c = w.newComponent(saved.Reflect(), saved.name)
-		case c.name != saved.name && saved.name != defaultName(saved.Reflect()):
+		case c.name != saved.name && saved.registered:
 			w.rename(c, saved.name)
 		}
 		r.sources = append(r.sources, source{component: c, saved: saved})

@@ -37,8 +37,9 @@ type savedTable struct {
 // savedValues is all the values of one component, in table order, or one variable.
 type savedValues struct {
 	*storage.Buffer
-	name string
-	plan *deep.Plan // nil if there are no values
+	name       string
+	registered bool
+	plan       *deep.Plan // nil if there are no values
 }
 
 func (v *savedValues) reset(name string, t reflect.Type) {
@@ -83,6 +84,7 @@ func (s *Snapshot) Take(w *World) error {
 	s.columns = resized(s.columns, len(w.components))
 	for i, c := range w.components {
 		s.columns[i].reset(c.name, c.Reflect())
+		s.columns[i].registered = c.registered
 	}
 	s.tables, s.ids, s.chunks = s.tables[:0], s.ids[:0], s.chunks[:0]
 	for _, t := range w.sorted {
@@ -148,10 +150,10 @@ func (s *Snapshot) fits(w *World) error {
 		}
 		t := saved.Reflect()
 		c, named := w.byType[t], w.byName[saved.name]
-		if c != nil && saved.name == defaultName(t) {
+		if c != nil && !saved.registered {
 			continue // w's name for it stands
 		}
-		if named != nil && named != c || c != nil && c != named && c.name != defaultName(t) {
+		if named != nil && named != c || c != nil && c != named && c.registered {
 			return fmt.Errorf("this world cannot name %v %q, as the snapshot does; Register the same names in both worlds", t, saved.name)
 		}
 	}

@@ -53,7 +53,7 @@ func (a *attached[S]) save(state any) any {
 }
 
 func (a *attached[S]) load(state any) {
-	a.loadFrom(state.(*S)) //nolint:forcetypeassert // the builds match, so save made it
+	a.loadFrom(state.(*S)) // the builds match, so save made it
 }
 
 func (a *attached[S]) digest() (archetype.Digest, error) {

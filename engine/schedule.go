@@ -134,7 +134,7 @@ type failure struct{ err error }
 // finish turns a panic in the current system into an error. It must be deferred.
 func (a *App) finish(err *error) {
 	a.running = false
-	value := recover() //nolint:revive // finish is the deferred function
+	value := recover()
 	if value == nil {
 		return
 	}

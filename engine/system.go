@@ -100,7 +100,7 @@ func (s *System) Rand() *rand.Rand {
 		stream.Uint64(high)
 		source := Local[rand.PCG](s)
 		source.Seed(high, stream.Sum())
-		s.random = rand.New(source) //nolint:gosec // games need repeatable numbers
+		s.random = rand.New(source)
 	}
 	return s.random
 }

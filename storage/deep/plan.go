@@ -55,7 +55,7 @@ var plans sync.Map // reflect.Type to *Plan, which never changes once it is stor
 // For returns t's plan, or an error that names the field that cannot be copied.
 func For(t reflect.Type) (*Plan, error) {
 	if known, ok := plans.Load(t); ok {
-		return known.(*Plan), nil //nolint:forcetypeassert // only plans are stored
+		return known.(*Plan), nil
 	}
 	b := builder{plans: map[reflect.Type]*Plan{}}
 	p, err := b.plan(t, t.String())
@@ -105,7 +105,7 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 	s := step{offset: offset, size: t.Size(), typ: t}
 	switch t.Kind() {
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		return refuse(path, "a "+t.Kind().String()+", which cannot be copied")
+		return refuse(path, "of kind "+t.Kind().String()+", which cannot be copied")
 	case reflect.Struct:
 		return b.addFields(p, t, offset, path)
 	case reflect.String:

@@ -1,0 +1,94 @@
+package archetype_test
+
+import (
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+func TestNothingAllocatesOnceWarm(t *testing.T) {
+	const n = 5 * storage.ChunkRows
+	w := newWorld(t)
+	w.SetWorkers(2)
+	spawner := archetype.NewSpawner3[Position, Velocity, string](w)
+	health := archetype.Of[Health](w)
+	pairs := archetype.NewQuery2[Position, Velocity](w)
+	wide := archetype.NewQuery4[Position, Velocity, string, Health](w, archetype.Optional[Health]())
+	entities := make([]archetype.Entity, n)
+	spawn := func() {
+		for i := range entities {
+			entities[i] = spawner.Spawn(Position{}, Velocity{1, 1}, "name")
+		}
+	}
+	despawn := func() {
+		for _, e := range entities {
+			w.Despawn(e)
+		}
+	}
+	add := func() {
+		for _, e := range entities {
+			health.Set(e, Health{1})
+		}
+	}
+	remove := func() {
+		for _, e := range entities {
+			health.Remove(e)
+		}
+	}
+	move := func(chunk archetype.Chunk2[Position, Velocity]) {
+		ps, vs := chunk.Columns()
+		for i := range ps {
+			ps[i].X += vs[i].X
+		}
+	}
+	spawn()
+
+	for name, work := range map[string]func(){
+		"All": func() {
+			for p, v := range pairs.All() {
+				p.X += v.X
+			}
+		},
+		"Rows": func() {
+			for row := range pairs.Rows() {
+				p, v := row.Get()
+				p.X += v.X
+			}
+		},
+		"wide Rows": func() {
+			for row := range wide.Rows() {
+				p, v, _, _ := row.Get()
+				p.X += v.X
+			}
+		},
+		"Chunks": func() {
+			for chunk := range pairs.Chunks() {
+				move(chunk)
+			}
+		},
+		"Single":                   func() { _, _ = wide.Single() },
+		"Parallel":                 func() { pairs.Parallel(move) },
+		"despawn and spawn":        func() { despawn(); spawn() },
+		"add and remove":           func() { add(); remove() },
+		"queued despawn and spawn": func() { w.Defer(despawn); w.Defer(spawn) },
+		"queued add and remove":    func() { w.Defer(add); w.Defer(remove) },
+	} {
+		work()
+		if allocations := testing.AllocsPerRun(5, work); allocations != 0 {
+			t.Errorf("%s: %v allocations", name, allocations)
+		}
+	}
+}
+
+func TestPlainSnapshotsDoNotAllocateOnceWarm(t *testing.T) {
+	w := newWorld(t)
+	spawnHealthy(w, 3*storage.ChunkRows)
+	w.Spawn(Position{}, Frozen{})
+	*archetype.Variable[int](w, "score") = 3
+	var snapshot archetype.Snapshot
+	equal(t, "allocations", testing.AllocsPerRun(5, func() {
+		must(t, snapshot.Take(w))
+		must(t, snapshot.Restore(w))
+	}), 0)
+}
