@@ -26,6 +26,7 @@ test: ## Run every test, the race detector, and the builds without cgo
 	.ci/scripts_test
 	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./... && CGO_ENABLED=0 go vet ./...)
 	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
+	CGO_ENABLED=0 go test -count=1 ./render/opengl
 	go test -count=1 -tags purego ./storage/simd
 	$(call each-module,go test -count=1 ./...)
 	go test -count=1 -race $(RACE)
