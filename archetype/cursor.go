@@ -69,8 +69,16 @@ func (c *cursor) end() {
 	}
 }
 
-// pointerAt returns the value at p, or nil if the chunk lacks the column.
-func pointerAt(column *storage.Column, p storage.Place) unsafe.Pointer {
-	first, _ := column.Run(p)
-	return first
+// mask returns the bits to clear from an address in column i: all, if it is absent.
+func (c *cursor) mask(i int) uintptr {
+	if c.starts[i] == nil {
+		return ^uintptr(0)
+	}
+	return 0
+}
+
+// only moves to the query's only match, if it has exactly one.
+func (c *cursor) only(q *query, arity int) bool {
+	c.query, c.tables = q, q.matches()
+	return q.count() == 1 && c.next(arity)
 }

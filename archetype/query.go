@@ -4,8 +4,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/colonnade-engine/colonnade/storage"
 )
 
 // query is the core of the typed queries. The world does not know its queries:
@@ -118,17 +116,4 @@ func (q *query) count() int {
 		n += t.len
 	}
 	return n
-}
-
-// single returns the place of the only match.
-func (q *query) single() (p storage.Place, ok bool) {
-	for _, t := range q.matches() {
-		if t.len > 1 || t.len == 1 && ok {
-			return 0, false
-		}
-		if t.len == 1 {
-			p, ok = t.place(0), true
-		}
-	}
-	return p, ok
 }

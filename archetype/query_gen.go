@@ -11,7 +11,9 @@ import (
 
 // The loops here step pointers along a run, and stop before the step that would
 // leave it: the garbage collector must never see a pointer past a block's end.
-// Each has one yield and no defer, which keeps it inlinable; see cursor.
+// An absent column steps by zero from nil. The compiler takes any sum for non-nil,
+// so a body must never be given one directly: it gets a loop variable, or a masked sum.
+// Each loop has one yield and no defer, which keeps it inlinable; see cursor.
 
 // Query1 finds the entities that have one component. It sees tables made
 // after it, and can be nested in itself.
@@ -90,18 +92,9 @@ func (q *Query1[A]) Rows() iter.Seq[Row1[A]] {
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query1[A]) Single() (Row1[A], bool) {
-	var row Row1[A]
-	ok := q.single(&row)
-	return row, ok
-}
-
-func (q *Query1[A]) single(row *Row1[A]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-	}
-	return ok
+	var at cursor
+	ok := at.only(&q.core, 1)
+	return Row1[A]{(*Entity)(at.entities), (*A)(at.starts[0])}, ok
 }
 
 // Chunk1 is a run of matches that lie side by side in memory.
@@ -228,19 +221,9 @@ func (q *Query2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query2[A, B]) Single() (Row2[A, B], bool) {
-	var row Row2[A, B]
-	ok := q.single(&row)
-	return row, ok
-}
-
-func (q *Query2[A, B]) single(row *Row2[A, B]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-		row.b = (*B)(pointerAt(q.core.columns[1], place))
-	}
-	return ok
+	var at cursor
+	ok := at.only(&q.core, 2)
+	return Row2[A, B]{(*Entity)(at.entities), (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
 // Chunk2 is a run of matches that lie side by side in memory.
@@ -345,20 +328,9 @@ func (q *Query3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query3[A, B, C]) Single() (Row3[A, B, C], bool) {
-	var row Row3[A, B, C]
-	ok := q.single(&row)
-	return row, ok
-}
-
-func (q *Query3[A, B, C]) single(row *Row3[A, B, C]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-		row.b = (*B)(pointerAt(q.core.columns[1], place))
-		row.c = (*C)(pointerAt(q.core.columns[2], place))
-	}
-	return ok
+	var at cursor
+	ok := at.only(&q.core, 3)
+	return Row3[A, B, C]{(*Entity)(at.entities), (*A)(at.starts[0]), (*B)(at.starts[1]), (*C)(at.starts[2])}, ok
 }
 
 // Chunk3 is a run of matches that lie side by side in memory.
@@ -425,39 +397,54 @@ func NewQuery4[A, B, C, D any](in Scope, terms ...Term) *Query4[A, B, C, D] {
 func (q *Query4[A, B, C, D]) Count() int { return q.core.count() }
 
 // Row4 is one match. It is valid until its loop moves on.
-type Row4[A, B, C, D any] struct{ at *fields4[A, B, C, D] }
+type Row4[A, B, C, D any] struct {
+	run *run4
+	i   uintptr
+	a   *A
+	b   *B
+}
 
-type fields4[A, B, C, D any] struct {
-	entity *Entity
-	a      *A
-	b      *B
-	c      *C
-	d      *D
+// run4 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+type run4 struct {
+	entities, c, d unsafe.Pointer
+	cMask, dMask   uintptr
+}
+
+func (r *run4) load(at *cursor) {
+	*r = run4{at.entities, at.starts[2], at.starts[3], at.mask(2), at.mask(3)}
 }
 
 // Entity returns the row's entity.
-func (r Row4[A, B, C, D]) Entity() Entity { return *r.at.entity }
+func (r Row4[A, B, C, D]) Entity() Entity {
+	return *(*Entity)(unsafe.Add(r.run.entities, r.i*entitySize))
+}
 
 // Get returns the row's components.
-func (r Row4[A, B, C, D]) Get() (*A, *B, *C, *D) { return r.at.a, r.at.b, r.at.c, r.at.d }
+func (r Row4[A, B, C, D]) Get() (*A, *B, *C, *D) {
+	run, i := r.run, r.i
+	return r.a, r.b,
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask))
+}
 
 // Rows yields each match with its entity.
 func (q *Query4[A, B, C, D]) Rows() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
 		var at cursor
-		var row fields4[A, B, C, D]
+		var run run4
 		at.begin(&q.core)
 		for at.next(4) {
-			for i := range uintptr(at.len) {
-				row.entity = (*Entity)(unsafe.Add(at.entities, i*entitySize))
-				row.a = (*A)(unsafe.Add(at.starts[0], i*at.strides[0]))
-				row.b = (*B)(unsafe.Add(at.starts[1], i*at.strides[1]))
-				row.c = (*C)(unsafe.Add(at.starts[2], i*at.strides[2]))
-				row.d = (*D)(unsafe.Add(at.starts[3], i*at.strides[3]))
-				if !yield(Row4[A, B, C, D]{&row}) {
+			run.load(&at)
+			a, b := at.starts[0], at.starts[1]
+			for i := uintptr(0); ; {
+				if !yield(Row4[A, B, C, D]{&run, i, (*A)(a), (*B)(b)}) {
 					at.end()
 					return
 				}
+				if i++; i == uintptr(at.len) {
+					break
+				}
+				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
 		at.end()
@@ -466,20 +453,14 @@ func (q *Query4[A, B, C, D]) Rows() iter.Seq[Row4[A, B, C, D]] {
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query4[A, B, C, D]) Single() (Row4[A, B, C, D], bool) {
-	row := Row4[A, B, C, D]{new(fields4[A, B, C, D])} // on the caller's stack, once this is inlined
-	return row, q.single(row.at)
+	return q.single(new(run4)) // on the caller's stack, once this is inlined
 }
 
-func (q *Query4[A, B, C, D]) single(row *fields4[A, B, C, D]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-		row.b = (*B)(pointerAt(q.core.columns[1], place))
-		row.c = (*C)(pointerAt(q.core.columns[2], place))
-		row.d = (*D)(pointerAt(q.core.columns[3], place))
-	}
-	return ok
+func (q *Query4[A, B, C, D]) single(run *run4) (Row4[A, B, C, D], bool) {
+	var at cursor
+	ok := at.only(&q.core, 4)
+	run.load(&at)
+	return Row4[A, B, C, D]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
 // Chunk4 is a run of matches that lie side by side in memory.
@@ -546,43 +527,55 @@ func NewQuery5[A, B, C, D, E any](in Scope, terms ...Term) *Query5[A, B, C, D, E
 func (q *Query5[A, B, C, D, E]) Count() int { return q.core.count() }
 
 // Row5 is one match. It is valid until its loop moves on.
-type Row5[A, B, C, D, E any] struct{ at *fields5[A, B, C, D, E] }
+type Row5[A, B, C, D, E any] struct {
+	run *run5
+	i   uintptr
+	a   *A
+	b   *B
+}
 
-type fields5[A, B, C, D, E any] struct {
-	entity *Entity
-	a      *A
-	b      *B
-	c      *C
-	d      *D
-	e      *E
+// run5 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+type run5 struct {
+	entities, c, d, e   unsafe.Pointer
+	cMask, dMask, eMask uintptr
+}
+
+func (r *run5) load(at *cursor) {
+	*r = run5{at.entities, at.starts[2], at.starts[3], at.starts[4], at.mask(2), at.mask(3), at.mask(4)}
 }
 
 // Entity returns the row's entity.
-func (r Row5[A, B, C, D, E]) Entity() Entity { return *r.at.entity }
+func (r Row5[A, B, C, D, E]) Entity() Entity {
+	return *(*Entity)(unsafe.Add(r.run.entities, r.i*entitySize))
+}
 
 // Get returns the row's components.
 func (r Row5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) {
-	return r.at.a, r.at.b, r.at.c, r.at.d, r.at.e
+	run, i := r.run, r.i
+	return r.a, r.b,
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask))
 }
 
 // Rows yields each match with its entity.
 func (q *Query5[A, B, C, D, E]) Rows() iter.Seq[Row5[A, B, C, D, E]] {
 	return func(yield func(Row5[A, B, C, D, E]) bool) {
 		var at cursor
-		var row fields5[A, B, C, D, E]
+		var run run5
 		at.begin(&q.core)
 		for at.next(5) {
-			for i := range uintptr(at.len) {
-				row.entity = (*Entity)(unsafe.Add(at.entities, i*entitySize))
-				row.a = (*A)(unsafe.Add(at.starts[0], i*at.strides[0]))
-				row.b = (*B)(unsafe.Add(at.starts[1], i*at.strides[1]))
-				row.c = (*C)(unsafe.Add(at.starts[2], i*at.strides[2]))
-				row.d = (*D)(unsafe.Add(at.starts[3], i*at.strides[3]))
-				row.e = (*E)(unsafe.Add(at.starts[4], i*at.strides[4]))
-				if !yield(Row5[A, B, C, D, E]{&row}) {
+			run.load(&at)
+			a, b := at.starts[0], at.starts[1]
+			for i := uintptr(0); ; {
+				if !yield(Row5[A, B, C, D, E]{&run, i, (*A)(a), (*B)(b)}) {
 					at.end()
 					return
 				}
+				if i++; i == uintptr(at.len) {
+					break
+				}
+				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
 		at.end()
@@ -591,21 +584,14 @@ func (q *Query5[A, B, C, D, E]) Rows() iter.Seq[Row5[A, B, C, D, E]] {
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query5[A, B, C, D, E]) Single() (Row5[A, B, C, D, E], bool) {
-	row := Row5[A, B, C, D, E]{new(fields5[A, B, C, D, E])} // on the caller's stack, once this is inlined
-	return row, q.single(row.at)
+	return q.single(new(run5)) // on the caller's stack, once this is inlined
 }
 
-func (q *Query5[A, B, C, D, E]) single(row *fields5[A, B, C, D, E]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-		row.b = (*B)(pointerAt(q.core.columns[1], place))
-		row.c = (*C)(pointerAt(q.core.columns[2], place))
-		row.d = (*D)(pointerAt(q.core.columns[3], place))
-		row.e = (*E)(pointerAt(q.core.columns[4], place))
-	}
-	return ok
+func (q *Query5[A, B, C, D, E]) single(run *run5) (Row5[A, B, C, D, E], bool) {
+	var at cursor
+	ok := at.only(&q.core, 5)
+	run.load(&at)
+	return Row5[A, B, C, D, E]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
 // Chunk5 is a run of matches that lie side by side in memory.
@@ -672,45 +658,56 @@ func NewQuery6[A, B, C, D, E, F any](in Scope, terms ...Term) *Query6[A, B, C, D
 func (q *Query6[A, B, C, D, E, F]) Count() int { return q.core.count() }
 
 // Row6 is one match. It is valid until its loop moves on.
-type Row6[A, B, C, D, E, F any] struct{ at *fields6[A, B, C, D, E, F] }
+type Row6[A, B, C, D, E, F any] struct {
+	run *run6
+	i   uintptr
+	a   *A
+	b   *B
+}
 
-type fields6[A, B, C, D, E, F any] struct {
-	entity *Entity
-	a      *A
-	b      *B
-	c      *C
-	d      *D
-	e      *E
-	f      *F
+// run6 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+type run6 struct {
+	entities, c, d, e, f       unsafe.Pointer
+	cMask, dMask, eMask, fMask uintptr
+}
+
+func (r *run6) load(at *cursor) {
+	*r = run6{at.entities, at.starts[2], at.starts[3], at.starts[4], at.starts[5], at.mask(2), at.mask(3), at.mask(4), at.mask(5)}
 }
 
 // Entity returns the row's entity.
-func (r Row6[A, B, C, D, E, F]) Entity() Entity { return *r.at.entity }
+func (r Row6[A, B, C, D, E, F]) Entity() Entity {
+	return *(*Entity)(unsafe.Add(r.run.entities, r.i*entitySize))
+}
 
 // Get returns the row's components.
 func (r Row6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) {
-	return r.at.a, r.at.b, r.at.c, r.at.d, r.at.e, r.at.f
+	run, i := r.run, r.i
+	return r.a, r.b,
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask)),
+		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ run.fMask))
 }
 
 // Rows yields each match with its entity.
 func (q *Query6[A, B, C, D, E, F]) Rows() iter.Seq[Row6[A, B, C, D, E, F]] {
 	return func(yield func(Row6[A, B, C, D, E, F]) bool) {
 		var at cursor
-		var row fields6[A, B, C, D, E, F]
+		var run run6
 		at.begin(&q.core)
 		for at.next(6) {
-			for i := range uintptr(at.len) {
-				row.entity = (*Entity)(unsafe.Add(at.entities, i*entitySize))
-				row.a = (*A)(unsafe.Add(at.starts[0], i*at.strides[0]))
-				row.b = (*B)(unsafe.Add(at.starts[1], i*at.strides[1]))
-				row.c = (*C)(unsafe.Add(at.starts[2], i*at.strides[2]))
-				row.d = (*D)(unsafe.Add(at.starts[3], i*at.strides[3]))
-				row.e = (*E)(unsafe.Add(at.starts[4], i*at.strides[4]))
-				row.f = (*F)(unsafe.Add(at.starts[5], i*at.strides[5]))
-				if !yield(Row6[A, B, C, D, E, F]{&row}) {
+			run.load(&at)
+			a, b := at.starts[0], at.starts[1]
+			for i := uintptr(0); ; {
+				if !yield(Row6[A, B, C, D, E, F]{&run, i, (*A)(a), (*B)(b)}) {
 					at.end()
 					return
 				}
+				if i++; i == uintptr(at.len) {
+					break
+				}
+				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
 		at.end()
@@ -719,22 +716,14 @@ func (q *Query6[A, B, C, D, E, F]) Rows() iter.Seq[Row6[A, B, C, D, E, F]] {
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query6[A, B, C, D, E, F]) Single() (Row6[A, B, C, D, E, F], bool) {
-	row := Row6[A, B, C, D, E, F]{new(fields6[A, B, C, D, E, F])} // on the caller's stack, once this is inlined
-	return row, q.single(row.at)
+	return q.single(new(run6)) // on the caller's stack, once this is inlined
 }
 
-func (q *Query6[A, B, C, D, E, F]) single(row *fields6[A, B, C, D, E, F]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-		row.b = (*B)(pointerAt(q.core.columns[1], place))
-		row.c = (*C)(pointerAt(q.core.columns[2], place))
-		row.d = (*D)(pointerAt(q.core.columns[3], place))
-		row.e = (*E)(pointerAt(q.core.columns[4], place))
-		row.f = (*F)(pointerAt(q.core.columns[5], place))
-	}
-	return ok
+func (q *Query6[A, B, C, D, E, F]) single(run *run6) (Row6[A, B, C, D, E, F], bool) {
+	var at cursor
+	ok := at.only(&q.core, 6)
+	run.load(&at)
+	return Row6[A, B, C, D, E, F]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
 // Chunk6 is a run of matches that lie side by side in memory.
@@ -801,47 +790,57 @@ func NewQuery7[A, B, C, D, E, F, G any](in Scope, terms ...Term) *Query7[A, B, C
 func (q *Query7[A, B, C, D, E, F, G]) Count() int { return q.core.count() }
 
 // Row7 is one match. It is valid until its loop moves on.
-type Row7[A, B, C, D, E, F, G any] struct{ at *fields7[A, B, C, D, E, F, G] }
+type Row7[A, B, C, D, E, F, G any] struct {
+	run *run7
+	i   uintptr
+	a   *A
+	b   *B
+}
 
-type fields7[A, B, C, D, E, F, G any] struct {
-	entity *Entity
-	a      *A
-	b      *B
-	c      *C
-	d      *D
-	e      *E
-	f      *F
-	g      *G
+// run7 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+type run7 struct {
+	entities, c, d, e, f, g           unsafe.Pointer
+	cMask, dMask, eMask, fMask, gMask uintptr
+}
+
+func (r *run7) load(at *cursor) {
+	*r = run7{at.entities, at.starts[2], at.starts[3], at.starts[4], at.starts[5], at.starts[6], at.mask(2), at.mask(3), at.mask(4), at.mask(5), at.mask(6)}
 }
 
 // Entity returns the row's entity.
-func (r Row7[A, B, C, D, E, F, G]) Entity() Entity { return *r.at.entity }
+func (r Row7[A, B, C, D, E, F, G]) Entity() Entity {
+	return *(*Entity)(unsafe.Add(r.run.entities, r.i*entitySize))
+}
 
 // Get returns the row's components.
 func (r Row7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
-	return r.at.a, r.at.b, r.at.c, r.at.d, r.at.e, r.at.f, r.at.g
+	run, i := r.run, r.i
+	return r.a, r.b,
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask)),
+		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ run.fMask)),
+		(*G)(unsafe.Pointer((uintptr(run.g) + i*unsafe.Sizeof(*new(G))) &^ run.gMask))
 }
 
 // Rows yields each match with its entity.
 func (q *Query7[A, B, C, D, E, F, G]) Rows() iter.Seq[Row7[A, B, C, D, E, F, G]] {
 	return func(yield func(Row7[A, B, C, D, E, F, G]) bool) {
 		var at cursor
-		var row fields7[A, B, C, D, E, F, G]
+		var run run7
 		at.begin(&q.core)
 		for at.next(7) {
-			for i := range uintptr(at.len) {
-				row.entity = (*Entity)(unsafe.Add(at.entities, i*entitySize))
-				row.a = (*A)(unsafe.Add(at.starts[0], i*at.strides[0]))
-				row.b = (*B)(unsafe.Add(at.starts[1], i*at.strides[1]))
-				row.c = (*C)(unsafe.Add(at.starts[2], i*at.strides[2]))
-				row.d = (*D)(unsafe.Add(at.starts[3], i*at.strides[3]))
-				row.e = (*E)(unsafe.Add(at.starts[4], i*at.strides[4]))
-				row.f = (*F)(unsafe.Add(at.starts[5], i*at.strides[5]))
-				row.g = (*G)(unsafe.Add(at.starts[6], i*at.strides[6]))
-				if !yield(Row7[A, B, C, D, E, F, G]{&row}) {
+			run.load(&at)
+			a, b := at.starts[0], at.starts[1]
+			for i := uintptr(0); ; {
+				if !yield(Row7[A, B, C, D, E, F, G]{&run, i, (*A)(a), (*B)(b)}) {
 					at.end()
 					return
 				}
+				if i++; i == uintptr(at.len) {
+					break
+				}
+				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
 		at.end()
@@ -850,23 +849,14 @@ func (q *Query7[A, B, C, D, E, F, G]) Rows() iter.Seq[Row7[A, B, C, D, E, F, G]]
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query7[A, B, C, D, E, F, G]) Single() (Row7[A, B, C, D, E, F, G], bool) {
-	row := Row7[A, B, C, D, E, F, G]{new(fields7[A, B, C, D, E, F, G])} // on the caller's stack, once this is inlined
-	return row, q.single(row.at)
+	return q.single(new(run7)) // on the caller's stack, once this is inlined
 }
 
-func (q *Query7[A, B, C, D, E, F, G]) single(row *fields7[A, B, C, D, E, F, G]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-		row.b = (*B)(pointerAt(q.core.columns[1], place))
-		row.c = (*C)(pointerAt(q.core.columns[2], place))
-		row.d = (*D)(pointerAt(q.core.columns[3], place))
-		row.e = (*E)(pointerAt(q.core.columns[4], place))
-		row.f = (*F)(pointerAt(q.core.columns[5], place))
-		row.g = (*G)(pointerAt(q.core.columns[6], place))
-	}
-	return ok
+func (q *Query7[A, B, C, D, E, F, G]) single(run *run7) (Row7[A, B, C, D, E, F, G], bool) {
+	var at cursor
+	ok := at.only(&q.core, 7)
+	run.load(&at)
+	return Row7[A, B, C, D, E, F, G]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
 // Chunk7 is a run of matches that lie side by side in memory.
@@ -934,50 +924,57 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Count() int { return q.core.count() }
 
 // Row8 is one match. It is valid until its loop moves on.
 type Row8[A, B, C, D, E, F, G, H any] struct {
-	at *fields8[A, B, C, D, E, F, G, H]
+	run *run8
+	i   uintptr
+	a   *A
+	b   *B
 }
 
-type fields8[A, B, C, D, E, F, G, H any] struct {
-	entity *Entity
-	a      *A
-	b      *B
-	c      *C
-	d      *D
-	e      *E
-	f      *F
-	g      *G
-	h      *H
+// run8 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+type run8 struct {
+	entities, c, d, e, f, g, h               unsafe.Pointer
+	cMask, dMask, eMask, fMask, gMask, hMask uintptr
+}
+
+func (r *run8) load(at *cursor) {
+	*r = run8{at.entities, at.starts[2], at.starts[3], at.starts[4], at.starts[5], at.starts[6], at.starts[7], at.mask(2), at.mask(3), at.mask(4), at.mask(5), at.mask(6), at.mask(7)}
 }
 
 // Entity returns the row's entity.
-func (r Row8[A, B, C, D, E, F, G, H]) Entity() Entity { return *r.at.entity }
+func (r Row8[A, B, C, D, E, F, G, H]) Entity() Entity {
+	return *(*Entity)(unsafe.Add(r.run.entities, r.i*entitySize))
+}
 
 // Get returns the row's components.
 func (r Row8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H) {
-	return r.at.a, r.at.b, r.at.c, r.at.d, r.at.e, r.at.f, r.at.g, r.at.h
+	run, i := r.run, r.i
+	return r.a, r.b,
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask)),
+		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ run.fMask)),
+		(*G)(unsafe.Pointer((uintptr(run.g) + i*unsafe.Sizeof(*new(G))) &^ run.gMask)),
+		(*H)(unsafe.Pointer((uintptr(run.h) + i*unsafe.Sizeof(*new(H))) &^ run.hMask))
 }
 
 // Rows yields each match with its entity.
 func (q *Query8[A, B, C, D, E, F, G, H]) Rows() iter.Seq[Row8[A, B, C, D, E, F, G, H]] {
 	return func(yield func(Row8[A, B, C, D, E, F, G, H]) bool) {
 		var at cursor
-		var row fields8[A, B, C, D, E, F, G, H]
+		var run run8
 		at.begin(&q.core)
 		for at.next(8) {
-			for i := range uintptr(at.len) {
-				row.entity = (*Entity)(unsafe.Add(at.entities, i*entitySize))
-				row.a = (*A)(unsafe.Add(at.starts[0], i*at.strides[0]))
-				row.b = (*B)(unsafe.Add(at.starts[1], i*at.strides[1]))
-				row.c = (*C)(unsafe.Add(at.starts[2], i*at.strides[2]))
-				row.d = (*D)(unsafe.Add(at.starts[3], i*at.strides[3]))
-				row.e = (*E)(unsafe.Add(at.starts[4], i*at.strides[4]))
-				row.f = (*F)(unsafe.Add(at.starts[5], i*at.strides[5]))
-				row.g = (*G)(unsafe.Add(at.starts[6], i*at.strides[6]))
-				row.h = (*H)(unsafe.Add(at.starts[7], i*at.strides[7]))
-				if !yield(Row8[A, B, C, D, E, F, G, H]{&row}) {
+			run.load(&at)
+			a, b := at.starts[0], at.starts[1]
+			for i := uintptr(0); ; {
+				if !yield(Row8[A, B, C, D, E, F, G, H]{&run, i, (*A)(a), (*B)(b)}) {
 					at.end()
 					return
 				}
+				if i++; i == uintptr(at.len) {
+					break
+				}
+				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
 		at.end()
@@ -986,24 +983,14 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Rows() iter.Seq[Row8[A, B, C, D, E, F, 
 
 // Single returns the only match. It reports false if there are none, or several.
 func (q *Query8[A, B, C, D, E, F, G, H]) Single() (Row8[A, B, C, D, E, F, G, H], bool) {
-	row := Row8[A, B, C, D, E, F, G, H]{new(fields8[A, B, C, D, E, F, G, H])} // on the caller's stack, once this is inlined
-	return row, q.single(row.at)
+	return q.single(new(run8)) // on the caller's stack, once this is inlined
 }
 
-func (q *Query8[A, B, C, D, E, F, G, H]) single(row *fields8[A, B, C, D, E, F, G, H]) bool {
-	place, ok := q.core.single()
-	if ok {
-		row.entity = q.core.world.entityAt(place)
-		row.a = (*A)(pointerAt(q.core.columns[0], place))
-		row.b = (*B)(pointerAt(q.core.columns[1], place))
-		row.c = (*C)(pointerAt(q.core.columns[2], place))
-		row.d = (*D)(pointerAt(q.core.columns[3], place))
-		row.e = (*E)(pointerAt(q.core.columns[4], place))
-		row.f = (*F)(pointerAt(q.core.columns[5], place))
-		row.g = (*G)(pointerAt(q.core.columns[6], place))
-		row.h = (*H)(pointerAt(q.core.columns[7], place))
-	}
-	return ok
+func (q *Query8[A, B, C, D, E, F, G, H]) single(run *run8) (Row8[A, B, C, D, E, F, G, H], bool) {
+	var at cursor
+	ok := at.only(&q.core, 8)
+	run.load(&at)
+	return Row8[A, B, C, D, E, F, G, H]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
 // Chunk8 is a run of matches that lie side by side in memory.

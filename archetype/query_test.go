@@ -36,6 +36,36 @@ func TestFilters(t *testing.T) {
 	}
 }
 
+// The compiler deletes a nil check on the result of pointer arithmetic, so each
+// form is tried with its checks inlined into the loop.
+func TestAbsentOptionalsAreNilInEveryRow(t *testing.T) {
+	w := newWorld(t)
+	spawnHealthy(w, 3)
+	optional := []archetype.Term{archetype.Optional[Position](), archetype.Optional[Odd](), archetype.Optional[Bag]()}
+	nils := 0
+	for p := range archetype.NewQuery1[Position](w, optional[0]).All() {
+		if p == nil {
+			nils++
+		}
+	}
+	for p, o := range archetype.NewQuery2[Position, Odd](w, optional[:2]...).All() {
+		if p == nil && o == nil {
+			nils++
+		}
+	}
+	for row := range archetype.NewQuery3[Position, Odd, Bag](w, optional...).Rows() {
+		if p, o, b := row.Get(); p == nil && o == nil && b == nil {
+			nils++
+		}
+	}
+	for row := range archetype.NewQuery4[Position, Health, Odd, Bag](w, optional...).Rows() {
+		if p, h, o, b := row.Get(); p == nil && h != nil && o == nil && b == nil {
+			nils++
+		}
+	}
+	equal(t, "rows with every optional nil", nils, 4*3)
+}
+
 func TestQueryNestsInItself(t *testing.T) {
 	w := newWorld(t)
 	spawnHealthy(w, 3)

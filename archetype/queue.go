@@ -36,7 +36,7 @@ type queue struct {
 
 // values is the queued values of one component, first in, first out.
 type values struct {
-	*storage.Buffer
+	storage.Buffer
 	taken int
 }
 
@@ -61,20 +61,18 @@ func refuseParallel(c call) {
 		"the body of a parallel loop cannot change the world's structure", "record it in a component, and act on it in a plain loop")
 }
 
-// stash returns room for the next queued value of c.
-func (q *queue) stash(c *component) unsafe.Pointer {
+func (q *queue) valuesOf(c *component) *values {
 	if c.id >= len(q.values) {
 		q.values = append(q.values, make([]*values, c.id+1-len(q.values))...)
 	}
 	if q.values[c.id] == nil {
-		q.values[c.id] = &values{Buffer: storage.NewBuffer(&c.Type)}
+		q.values[c.id] = &values{Buffer: storage.MakeBuffer(&c.Type)}
 	}
-	return q.values[c.id].Extend(1)
+	return q.values[c.id]
 }
 
-// unstash moves the oldest queued value of c to dst, or drops it if dst is nil.
-func (q *queue) unstash(c *component, dst unsafe.Pointer) {
-	v := q.values[c.id]
+// pop moves the oldest value to dst, or drops it if dst is nil.
+func (v *values) pop(dst unsafe.Pointer) {
 	if dst != nil {
 		v.Move(dst, v.At(v.taken))
 	}
@@ -94,7 +92,7 @@ func (s *scope) pending(e Entity) (last int32, alive bool) {
 	return last, s.queue.calls[last].operation != opDespawn
 }
 
-// queueSpawn reserves an entity. The caller must stash the recipe's values.
+// queueSpawn reserves an entity. The caller must queue the recipe's values.
 func (s *scope) queueSpawn(r *recipe) Entity {
 	s.enqueue(call{operation: opSpawn, recipe: r})
 	e := s.world.store.Reserve()
@@ -119,7 +117,7 @@ func (s *scope) queueSet(e Entity, c *component) unsafe.Pointer {
 		return present
 	}
 	s.enqueue(call{entity: e, operation: opSet, component: c})
-	return s.queue.stash(c)
+	return s.queue.valuesOf(c).Extend(1)
 }
 
 func (s *scope) queueRemove(e Entity, c *component) bool {
@@ -163,7 +161,7 @@ func (q *queue) apply(w *World) (finished bool) {
 			w.settle(c.entity, p)
 			w.len++
 			for _, part := range c.recipe.components {
-				q.unstash(part, part.At(p))
+				q.values[part.id].pop(part.At(p))
 			}
 			continue
 		}
@@ -172,7 +170,7 @@ func (q *queue) apply(w *World) (finished bool) {
 		}
 		switch c.operation {
 		case opSet:
-			q.unstash(c.component, w.own.set(c.entity, c.component))
+			q.values[c.component.id].pop(w.own.set(c.entity, c.component))
 		case opRemove:
 			w.own.remove(c.entity, c.component)
 		default:

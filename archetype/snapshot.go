@@ -36,15 +36,15 @@ type savedTable struct {
 
 // savedValues is all the values of one component, in table order, or one variable.
 type savedValues struct {
-	*storage.Buffer
+	storage.Buffer
 	name       string
 	registered bool
 	plan       *deep.Plan // nil if there are no values
 }
 
 func (v *savedValues) reset(name string, t reflect.Type) {
-	if v.Buffer == nil || v.Reflect() != t {
-		v.Buffer = storage.NewBufferOf(t)
+	if v.Type == nil || v.Reflect() != t {
+		v.Buffer = storage.MakeBufferOf(t)
 	}
 	v.Reset()
 	v.name, v.plan = name, nil

@@ -64,7 +64,7 @@ func (s *scope) spawn(values []any) Entity {
 	if w.locks > 0 {
 		e := s.queueSpawn(r)
 		for i, c := range r.components {
-			c.Put(s.queue.stash(c), values[i])
+			c.Put(s.queue.valuesOf(c).Extend(1), values[i])
 		}
 		return e
 	}
@@ -95,6 +95,7 @@ type spawner struct {
 	world  *World
 	recipe *recipe
 	columns
+	queued [maxArity]*values
 }
 
 func newSpawner(operation string, in Scope, types ...typeRef) spawner {
@@ -104,7 +105,7 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 		s.scope.declare(operation, t.reflect, true)
 		c := t.resolve(s.world)
 		s.recipe = s.recipe.then(operation, c)
-		s.columns[i] = c.Column
+		s.columns[i], s.queued[i] = c.Column, s.scope.queue.valuesOf(c)
 	}
 	return s
 }

@@ -15,7 +15,7 @@ func (s *Spawner1[A]) Spawn(a A) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
+		*(*A)(core.queued[0].Extend(1)) = a
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))
@@ -36,8 +36,8 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
-		*(*B)(core.scope.queue.stash(core.recipe.components[1])) = b
+		*(*A)(core.queued[0].Extend(1)) = a
+		*(*B)(core.queued[1].Extend(1)) = b
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))
@@ -59,9 +59,9 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
-		*(*B)(core.scope.queue.stash(core.recipe.components[1])) = b
-		*(*C)(core.scope.queue.stash(core.recipe.components[2])) = c
+		*(*A)(core.queued[0].Extend(1)) = a
+		*(*B)(core.queued[1].Extend(1)) = b
+		*(*C)(core.queued[2].Extend(1)) = c
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))
@@ -84,10 +84,10 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
-		*(*B)(core.scope.queue.stash(core.recipe.components[1])) = b
-		*(*C)(core.scope.queue.stash(core.recipe.components[2])) = c
-		*(*D)(core.scope.queue.stash(core.recipe.components[3])) = d
+		*(*A)(core.queued[0].Extend(1)) = a
+		*(*B)(core.queued[1].Extend(1)) = b
+		*(*C)(core.queued[2].Extend(1)) = c
+		*(*D)(core.queued[3].Extend(1)) = d
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))
@@ -111,11 +111,11 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
-		*(*B)(core.scope.queue.stash(core.recipe.components[1])) = b
-		*(*C)(core.scope.queue.stash(core.recipe.components[2])) = c
-		*(*D)(core.scope.queue.stash(core.recipe.components[3])) = d
-		*(*E)(core.scope.queue.stash(core.recipe.components[4])) = e
+		*(*A)(core.queued[0].Extend(1)) = a
+		*(*B)(core.queued[1].Extend(1)) = b
+		*(*C)(core.queued[2].Extend(1)) = c
+		*(*D)(core.queued[3].Extend(1)) = d
+		*(*E)(core.queued[4].Extend(1)) = e
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))
@@ -140,12 +140,12 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
-		*(*B)(core.scope.queue.stash(core.recipe.components[1])) = b
-		*(*C)(core.scope.queue.stash(core.recipe.components[2])) = c
-		*(*D)(core.scope.queue.stash(core.recipe.components[3])) = d
-		*(*E)(core.scope.queue.stash(core.recipe.components[4])) = e
-		*(*F)(core.scope.queue.stash(core.recipe.components[5])) = f
+		*(*A)(core.queued[0].Extend(1)) = a
+		*(*B)(core.queued[1].Extend(1)) = b
+		*(*C)(core.queued[2].Extend(1)) = c
+		*(*D)(core.queued[3].Extend(1)) = d
+		*(*E)(core.queued[4].Extend(1)) = e
+		*(*F)(core.queued[5].Extend(1)) = f
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))
@@ -171,13 +171,13 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
-		*(*B)(core.scope.queue.stash(core.recipe.components[1])) = b
-		*(*C)(core.scope.queue.stash(core.recipe.components[2])) = c
-		*(*D)(core.scope.queue.stash(core.recipe.components[3])) = d
-		*(*E)(core.scope.queue.stash(core.recipe.components[4])) = e
-		*(*F)(core.scope.queue.stash(core.recipe.components[5])) = f
-		*(*G)(core.scope.queue.stash(core.recipe.components[6])) = g
+		*(*A)(core.queued[0].Extend(1)) = a
+		*(*B)(core.queued[1].Extend(1)) = b
+		*(*C)(core.queued[2].Extend(1)) = c
+		*(*D)(core.queued[3].Extend(1)) = d
+		*(*E)(core.queued[4].Extend(1)) = e
+		*(*F)(core.queued[5].Extend(1)) = f
+		*(*G)(core.queued[6].Extend(1)) = g
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))
@@ -204,14 +204,14 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 	core := &s.core
 	if core.world.locks > 0 {
 		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.scope.queue.stash(core.recipe.components[0])) = a
-		*(*B)(core.scope.queue.stash(core.recipe.components[1])) = b
-		*(*C)(core.scope.queue.stash(core.recipe.components[2])) = c
-		*(*D)(core.scope.queue.stash(core.recipe.components[3])) = d
-		*(*E)(core.scope.queue.stash(core.recipe.components[4])) = e
-		*(*F)(core.scope.queue.stash(core.recipe.components[5])) = f
-		*(*G)(core.scope.queue.stash(core.recipe.components[6])) = g
-		*(*H)(core.scope.queue.stash(core.recipe.components[7])) = h
+		*(*A)(core.queued[0].Extend(1)) = a
+		*(*B)(core.queued[1].Extend(1)) = b
+		*(*C)(core.queued[2].Extend(1)) = c
+		*(*D)(core.queued[3].Extend(1)) = d
+		*(*E)(core.queued[4].Extend(1)) = e
+		*(*F)(core.queued[5].Extend(1)) = f
+		*(*G)(core.queued[6].Extend(1)) = g
+		*(*H)(core.queued[7].Extend(1)) = h
 		return entity
 	}
 	entity, place := core.world.create(core.recipe.tableIn(core.world))

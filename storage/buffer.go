@@ -13,14 +13,11 @@ type Buffer struct {
 	len, cap int
 }
 
-// NewBuffer returns an empty buffer for a column's values.
-func NewBuffer(t *Type) *Buffer { return &Buffer{Type: t} }
+// MakeBuffer returns an empty buffer for a column's values.
+func MakeBuffer(t *Type) Buffer { return Buffer{Type: t} }
 
-// NewBufferOf returns an empty buffer that keeps no store alive.
-func NewBufferOf(t reflect.Type) *Buffer {
-	own := newType(t)
-	return NewBuffer(&own)
-}
+// MakeBufferOf returns an empty buffer that keeps no store alive.
+func MakeBufferOf(t reflect.Type) Buffer { return MakeBuffer(new(newType(t))) }
 
 // Extend adds n values, which the caller must write, and returns the first.
 // Earlier pointers into the buffer become stale.

@@ -31,12 +31,15 @@ type arity struct {
 // List joins the pattern's expansion for each column: $T is its type, $v its
 // name and $i its number.
 func (a arity) List(pattern string) string {
-	parts := make([]string, a.N)
+	parts := make([]string, len(a.Columns))
 	for i, c := range a.Columns {
 		parts[i] = strings.NewReplacer("$T", c.Type, "$v", c.Name, "$i", fmt.Sprint(c.Number)).Replace(pattern)
 	}
 	return strings.Join(parts, ", ")
 }
+
+// From leaves out the columns before number i.
+func (a arity) From(i int) arity { return arity{a.N, a.Columns[i:]} }
 
 // Wide reports whether a row is too large for the compiler to keep in registers,
 // which it does for structs of up to four fields.
@@ -59,12 +62,12 @@ func render() (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	for _, t := range parsed.Templates() {
+	for _, kind := range []string{"query", "spawner"} {
 		var source bytes.Buffer
-		if err := t.Execute(&source, arities()); err != nil {
+		if err := parsed.ExecuteTemplate(&source, kind+".tmpl", arities()); err != nil {
 			return nil, err
 		}
-		name := strings.TrimSuffix(t.Name(), ".tmpl") + "_gen.go"
+		name := kind + "_gen.go"
 		if files[name], err = format.Source(source.Bytes()); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
