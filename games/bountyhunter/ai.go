@@ -1,0 +1,213 @@
+package main
+
+import (
+	"math/rand/v2"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/fsm"
+)
+
+// arrived is the squared distance at which a computer player is on its stash.
+const arrived = 0.33
+
+// Task is what a computer player is doing.
+type Task uint8
+
+const (
+	Spawned Task = iota
+	FindBounty
+	Wander
+	MoveToBounty
+	BountyCollected
+	StashBounty
+)
+
+// Brain is all that a computer player remembers.
+type Brain struct {
+	State     fsm.State[Task]
+	Strategy  Strategy
+	Threshold float32 // how full a pocket it takes home
+	Scares    int     // crashes that it has not made up for with deposits; each lowers the threshold
+
+	Helm   Helm // holds until a task changes it
+	Target archetype.Entity
+	Goal   engine.Vec2 // where the target was seen
+}
+
+func newBrain(strategy Strategy, rules *ComputerRules) Brain {
+	if strategy == None {
+		return Brain{Strategy: strategy, Threshold: rules.DrifterThreshold}
+	}
+	return Brain{Strategy: strategy, Threshold: rules.StashThreshold}
+}
+
+// driveComputers lets each living computer player do one step of its task.
+func driveComputers(s *engine.System) func() {
+	match, p := engine.ReadResource[Match](s), newPilot(s)
+	brains := archetype.NewQuery3[Brain, engine.Velocity, engine.Spin](s)
+	machine := fsm.Machine[Task, *pilot]{
+		Spawned:         {Update: (*pilot).wake},
+		FindBounty:      {Update: (*pilot).findBounty},
+		Wander:          {Update: (*pilot).wander},
+		MoveToBounty:    {Update: (*pilot).moveToBounty},
+		BountyCollected: {Update: (*pilot).countPocket},
+		StashBounty:     {Update: (*pilot).goHome},
+	}
+	return func() {
+		if !match.Running() {
+			return
+		}
+		for row := range brains.Rows() {
+			brain, velocity, spin := row.Get()
+			p.self, p.Brain = row.Entity(), brain
+			if p.alive(p.self) {
+				machine.Step(&brain.State, p)
+				*velocity, *spin = brain.Helm.motion(p.angle(p.self), &p.rules.Collector)
+			} else if brain.State.Current != Spawned {
+				brain.Scares++
+				machine.Go(&brain.State, Spawned, p)
+			}
+		}
+	}
+}
+
+// pilot is the context of the tasks: one computer player's view of the world, for one step.
+type pilot struct {
+	*Brain
+	self archetype.Entity
+
+	rules     *Rules
+	random    *rand.Rand
+	positions archetype.ReadHandle[engine.Position]
+	rotations archetype.ReadHandle[engine.Rotation]
+	lives     archetype.ReadHandle[Respawn]
+	bounties  archetype.ReadHandle[Bounty]
+	pockets   archetype.ReadHandle[Pocket]
+	homes     archetype.ReadHandle[Home]
+	radars    archetype.ReadHandle[Radar]
+	avoiders  archetype.ReadHandle[Avoider]
+}
+
+func newPilot(s *engine.System) *pilot {
+	return &pilot{
+		rules: engine.ReadResource[Rules](s), random: s.Rand(),
+		positions: archetype.ReadOf[engine.Position](s), rotations: archetype.ReadOf[engine.Rotation](s),
+		lives: archetype.ReadOf[Respawn](s), bounties: archetype.ReadOf[Bounty](s),
+		pockets: archetype.ReadOf[Pocket](s), homes: archetype.ReadOf[Home](s),
+		radars: archetype.ReadOf[Radar](s), avoiders: archetype.ReadOf[Avoider](s),
+	}
+}
+
+func (p *pilot) wake() Task {
+	p.Helm, p.Target = Helm{}, archetype.Entity{}
+	return FindBounty
+}
+
+func (p *pilot) findBounty() Task {
+	if p.laden() { // from a bounty that it ran into by chance
+		return StashBounty
+	}
+	radar, _ := p.radars.Value(p.self)
+	var best float32
+	for _, e := range radar.Bounties {
+		bounty, _ := p.bounties.Value(e)
+		if appeal := p.Strategy.appeal(p.offset(p.position(e)).Len(), bounty.Value); appeal > best && p.alive(e) {
+			best, p.Target, p.Goal = appeal, e, p.position(e)
+		}
+	}
+	if best == 0 {
+		return Wander
+	}
+	p.Helm = Helm{}
+	return MoveToBounty
+}
+
+func (p *pilot) wander() Task {
+	if p.random.Float32() >= p.rules.Computer.WanderStay {
+		return FindBounty
+	}
+	if !p.evade() {
+		p.Helm = Helm{Speed: 1, Turn: sign(p.random.Float32()-0.5) * p.rules.Computer.WanderSteering}
+	}
+	return Wander
+}
+
+func (p *pilot) moveToBounty() Task {
+	if !p.alive(p.Target) {
+		return BountyCollected
+	}
+	p.head(p.Goal)
+	return MoveToBounty
+}
+
+func (p *pilot) countPocket() Task {
+	p.Target = archetype.Entity{}
+	if p.laden() {
+		return StashBounty
+	}
+	return FindBounty
+}
+
+func (p *pilot) goHome() Task {
+	home, _ := p.homes.Value(p.self)
+	if !p.laden() || p.offset(home.At).LenSq() <= arrived {
+		p.Scares = max(p.Scares-1, 0)
+		return FindBounty
+	}
+	p.head(home.At)
+	return StashBounty
+}
+
+// head steers for a goal, unless someone is in the way.
+func (p *pilot) head(goal engine.Vec2) {
+	if !p.evade() {
+		p.Helm = seek(heading(p.angle(p.self)), p.offset(goal))
+		p.Helm.Turn *= p.rules.Computer.SeekSteering
+	}
+}
+
+// evade steers clear of the nearest threat, and reports whether there is one.
+func (p *pilot) evade() bool {
+	avoider, _ := p.avoiders.Value(p.self)
+	if len(avoider.Threats) == 0 {
+		return false
+	}
+	nearest := avoider.Threats[0]
+	for _, e := range avoider.Threats[1:] {
+		if p.offset(p.position(e)).LenSq() < p.offset(p.position(nearest)).LenSq() {
+			nearest = e
+		}
+	}
+	p.Helm = avoid(heading(p.angle(p.self)), heading(p.angle(nearest)))
+	p.Helm.Turn *= p.rules.Computer.AvoidSteering
+	return true
+}
+
+// laden reports whether the pocket is worth taking home.
+func (p *pilot) laden() bool {
+	pocket, _ := p.pockets.Value(p.self)
+	enough := p.Threshold * p.rules.Collector.Pocket
+	for range p.Scares {
+		enough *= 1 - p.rules.Computer.Caution
+	}
+	return pocket.Amount > 0 && pocket.Amount >= enough
+}
+
+func (p *pilot) alive(e archetype.Entity) bool {
+	life, ok := p.lives.Value(e)
+	return ok && life.Alive()
+}
+
+func (p *pilot) position(e archetype.Entity) engine.Vec2 {
+	position, _ := p.positions.Value(e)
+	return position.Vec()
+}
+
+func (p *pilot) angle(e archetype.Entity) float32 {
+	rotation, _ := p.rotations.Value(e)
+	return rotation.Angle
+}
+
+// offset returns the way from the collector to a point.
+func (p *pilot) offset(to engine.Vec2) engine.Vec2 { return to.Sub(p.position(p.self)) }

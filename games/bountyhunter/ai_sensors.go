@@ -1,0 +1,93 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+const radarPoints = 7 // on its arc
+
+// Radar lists the bounties in the fan ahead of a computer player, in order of entry.
+type Radar struct{ Bounties []archetype.Entity }
+
+// Avoider lists the collectors in the lane ahead of a computer player.
+type Avoider struct{ Threats []archetype.Entity }
+
+func sensors(rules *ComputerRules) physics.ExtraColliders {
+	fan := []engine.Vec2{{}}
+	for i := range radarPoints {
+		offset := (float32(i)/(radarPoints-1) - 0.5) * rules.RadarAngle * degree
+		fan = append(fan, engine.Direction(math.Pi/2+offset).Mul(rules.RadarRange))
+	}
+	return physics.ExtraColliders{
+		{Shape: physics.Polygon(fan...), Sensor: true, Category: radarCategory, Mask: bountyCategory},
+		{
+			Shape: physics.Box(hullSize, rules.AvoiderLength), Offset: engine.Vec2{Y: rules.AvoiderLength / 2},
+			Sensor: true, Category: avoiderCategory, Mask: hullCategory,
+		},
+	}
+}
+
+// equipComputers gives a brain and sensors to exactly the collectors that no human drives.
+func equipComputers(s *engine.System) func() {
+	rules := engine.ReadResource[Rules](s)
+	collectors := archetype.NewQuery1[Controller](s, archetype.Read[Controller]())
+	brains, radars, avoiders := archetype.Of[Brain](s), archetype.Of[Radar](s), archetype.Of[Avoider](s)
+	colliders := archetype.Of[physics.ExtraColliders](s)
+	return func() {
+		for row := range collectors.Rows() {
+			switch e, controller := row.Entity(), row.Get(); {
+			case controller.Human == nobody && !brains.Has(e):
+				brains.Set(e, newBrain(controller.Strategy, &rules.Computer))
+				radars.Set(e, Radar{})
+				avoiders.Set(e, Avoider{})
+				colliders.Set(e, sensors(&rules.Computer))
+			case controller.Human != nobody && brains.Has(e):
+				brains.Remove(e)
+				radars.Remove(e)
+				avoiders.Remove(e)
+				colliders.Remove(e)
+			}
+		}
+	}
+}
+
+// sense keeps the sensors' lists true to their contacts.
+func sense(s *engine.System) func() {
+	begins, ends := engine.NewReader[physics.CollisionBegin](s), engine.NewReader[physics.CollisionEnd](s)
+	radars, avoiders := archetype.Of[Radar](s), archetype.Of[Avoider](s)
+
+	// A contact can outlast its sensor, when a human takes over or the match restarts.
+	update := func(contact physics.Contact, change func(list *[]archetype.Entity, e archetype.Entity)) {
+		for sensor, other := range contact.Between(radarCategory, bountyCategory) {
+			if radar := radars.Get(sensor.Entity); radar != nil {
+				change(&radar.Bounties, other.Entity)
+			}
+		}
+		for sensor, other := range contact.Between(avoiderCategory, hullCategory) {
+			if avoider := avoiders.Get(sensor.Entity); avoider != nil {
+				change(&avoider.Threats, other.Entity)
+			}
+		}
+	}
+	return func() {
+		for event := range begins.All() {
+			update(event.Contact, enlist)
+		}
+		for event := range ends.All() {
+			update(event.Contact, delist)
+		}
+	}
+}
+
+func enlist(list *[]archetype.Entity, e archetype.Entity) { *list = append(*list, e) }
+
+func delist(list *[]archetype.Entity, e archetype.Entity) {
+	if i := slices.Index(*list, e); i >= 0 {
+		*list = slices.Delete(*list, i, i+1)
+	}
+}

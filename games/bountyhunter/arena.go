@@ -1,0 +1,128 @@
+package main
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+const (
+	wallGap       = 2.25 // from the bounds to a wall's inner face
+	wallThickness = 1.5
+	wrapFactor    = -0.95
+)
+
+// GameObject marks all that a restart clears away, and says what it is.
+type GameObject struct{ Kind string }
+
+// Wall is one side of the arena.
+type Wall struct{ Vertical bool }
+
+// arena builds and clears the things of a match.
+type arena struct {
+	s       *engine.System
+	rules   *Rules
+	random  *rand.Rand
+	spawner archetype.Spawner
+	objects *archetype.Query2[GameObject, Player]
+
+	created   engine.Writer[GameObjectCreated]
+	destroyed engine.Writer[GameObjectDestroyed]
+	joined    engine.Writer[PlayerJoined]
+	left      engine.Writer[PlayerLeft]
+}
+
+func newArena(s *engine.System) *arena {
+	return &arena{
+		s: s, rules: engine.ReadResource[Rules](s), random: s.Rand(), spawner: archetype.NewSpawner(s),
+		objects: archetype.NewQuery2[GameObject, Player](s, archetype.Optional[Player]()),
+		created: engine.NewWriter[GameObjectCreated](s), destroyed: engine.NewWriter[GameObjectDestroyed](s),
+		joined: engine.NewWriter[PlayerJoined](s), left: engine.NewWriter[PlayerLeft](s),
+	}
+}
+
+func (a *arena) clear() {
+	for row := range a.objects.Rows() {
+		if _, player := row.Get(); player != nil {
+			a.left.Send(PlayerLeft{player.Seat})
+		}
+		a.s.Despawn(row.Entity())
+		a.destroyed.Send(GameObjectDestroyed{row.Entity()})
+	}
+}
+
+func (a *arena) build() {
+	a.addWalls()
+	deck := slices.Clone(a.rules.Computer.Strategies)
+	a.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
+	for seat := range a.rules.Players {
+		a.addPlayer(seat, deck[seat%len(deck)])
+	}
+	for range a.rules.Bounty.Count {
+		position, bounty, collider, lifetime := rollBounty(a.s, a.rules)
+		a.add("bounty", position, bounty, collider, lifetime, newRespawn(a.s, a.rules.Bounty.Respawn),
+			physics.Body{}, engine.Velocity{}, engine.Spin{})
+	}
+}
+
+func (a *arena) addWalls() {
+	offset := a.rules.Match.Bounds + wallGap + wallThickness/2
+	length := 2.25 * a.rules.Match.Bounds // they cross, so the corners are closed
+	for _, at := range []engine.Position{{X: offset}, {X: -offset}, {Y: offset}, {Y: -offset}} {
+		wall, shape := Wall{Vertical: at.Y == 0}, physics.Box(length, wallThickness)
+		if wall.Vertical {
+			shape = physics.Box(wallThickness, length)
+		}
+		a.add("wall", wall, at, physics.Body{Type: physics.Static},
+			physics.Collider{Shape: shape, Sensor: true, Category: wallCategory, Mask: ^wallCategory})
+	}
+}
+
+func (a *arena) addPlayer(seat int, strategy Strategy) {
+	angle := 2 * math.Pi * float32(seat) / float32(a.rules.Players)
+	home := Home{At: engine.Direction(angle).Mul(a.rules.Match.Bounds), Angle: angle + math.Pi/2}
+	controller := Controller{Human: nobody, Strategy: strategy}
+	if seat == 0 && !a.rules.Watch {
+		controller.Human = seat
+	}
+
+	a.add("stash", Stash{Owner: seat}, engine.Position(home.At), physics.Body{Type: physics.Static},
+		physics.Collider{Shape: physics.Box(stashSize, stashSize), Sensor: true, Category: stashCategory})
+	a.add("collector", Player{Seat: seat}, home, controller, Pocket{}, newRespawn(a.s, a.rules.Collector.Respawn),
+		engine.Position(home.At), engine.Rotation{Angle: home.Angle}, engine.Velocity{}, engine.Spin{},
+		physics.Body{FixedRotation: true}, physics.Collider{Shape: physics.Polygon(hull()), Category: hullCategory})
+	a.joined.Send(PlayerJoined{seat})
+}
+
+func (a *arena) add(kind string, components ...any) {
+	a.created.Send(GameObjectCreated{a.spawner.Spawn(append(components, GameObject{kind})...)})
+}
+
+// wrapAround sends a collector that touches a wall to the other side of the arena.
+func wrapAround(s *engine.System) func() {
+	rules, contacts := engine.ReadResource[Rules](s), engine.NewReader[physics.CollisionBegin](s)
+	positions, walls, players := archetype.Of[engine.Position](s), archetype.ReadOf[Wall](s), archetype.ReadOf[Player](s)
+	wrapped := engine.NewWriter[Wrapped](s)
+	return func() {
+		for contact := range contacts.All() {
+			for collector, other := range contact.Between(hullCategory, wallCategory) {
+				position := positions.Get(collector.Entity)
+				from, across := position.Vec(), &position.Y
+				if wall, _ := walls.Value(other.Entity); wall.Vertical {
+					across = &position.X
+				}
+				// However deep it was in this wall, it must land clear of that one.
+				*across = clamp(*across*wrapFactor, -rules.Match.Bounds, rules.Match.Bounds)
+
+				player, _ := players.Value(collector.Entity)
+				wrapped.Send(Wrapped{player.Seat, from, position.Vec()})
+			}
+		}
+	}
+}
+
+func clamp(x, least, most float32) float32 { return min(max(x, least), most) }

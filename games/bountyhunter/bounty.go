@@ -1,0 +1,76 @@
+package main
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+const (
+	bountySize    = 1.5    // at a scale of 1
+	bountyDensity = 0.0001 // too light to slow a collector
+	bountyReach   = 0.75   // of the bounds
+)
+
+// Bounty is a prize. Its grade, from 0 to 1, decides its value, size and colour.
+type Bounty struct{ Grade, Value, Size float32 }
+
+// rollBounty returns the components of a random bounty.
+func rollBounty(s *engine.System, rules *Rules) (engine.Position, Bounty, physics.Collider, Lifetime) {
+	random := s.Rand()
+
+	// A point on a sphere, seen from above: most are near the rim of the disc.
+	height := 2*random.Float64() - 1
+	radius := bountyReach * rules.Match.Bounds * float32(math.Sqrt(1-height*height))
+	at := engine.Direction(2 * math.Pi * random.Float32()).Mul(radius)
+
+	grade := random.Float32()
+	bounty := Bounty{Grade: grade, Value: rules.Bounty.Value.At(grade), Size: bountySize * rules.Bounty.Scale.At(grade)}
+	collider := physics.Collider{
+		Shape: physics.Box(bounty.Size, bounty.Size), Density: bountyDensity,
+		Category: bountyCategory, Mask: ^(bountyCategory | stashCategory | wallCategory),
+	}
+	return engine.Position(at), bounty, collider, Lifetime{s.Timer(rules.Bounty.Lifetime.At(random.Float32()))}
+}
+
+// renewBounties makes each respawned bounty a new one.
+func renewBounties(s *engine.System) func() {
+	s.Rand() // taken here for rollBounty
+	rules, spawned := engine.ReadResource[Rules](s), engine.NewReader[GameObjectSpawned](s)
+	positions, bounties := archetype.Of[engine.Position](s), archetype.Of[Bounty](s)
+	colliders, lifetimes := archetype.Of[physics.Collider](s), archetype.Of[Lifetime](s)
+	return func() {
+		for event := range spawned.All() {
+			if e := event.Entity; bounties.Has(e) {
+				*positions.Get(e), *bounties.Get(e), *colliders.Get(e), *lifetimes.Get(e) = rollBounty(s, rules)
+			}
+		}
+	}
+}
+
+// collectBounties pays the first collector to touch a bounty. A full pocket wastes it.
+func collectBounties(s *engine.System) func() {
+	rules := engine.ReadResource[Rules](s)
+	contacts, collected := engine.NewReader[physics.CollisionBegin](s), engine.NewWriter[Collected](s)
+	lives, pockets, players := archetype.Of[Respawn](s), archetype.Of[Pocket](s), archetype.Of[Player](s)
+	bounties, positions := archetype.ReadOf[Bounty](s), archetype.ReadOf[engine.Position](s)
+	return func() {
+		for contact := range contacts.All() {
+			for collector, prize := range contact.Between(hullCategory, bountyCategory) {
+				if !lives.Get(collector.Entity).Alive() || !lives.Get(prize.Entity).Kill() {
+					continue
+				}
+				player, pocket := players.Get(collector.Entity), pockets.Get(collector.Entity)
+				bounty, _ := bounties.Value(prize.Entity)
+				position, _ := positions.Value(prize.Entity)
+
+				before := pocket.Amount
+				pocket.Amount = min(before+bounty.Value, rules.Collector.Pocket)
+				player.Pickups++
+				collected.Send(Collected{player.Seat, position.Vec(), bounty, pocket.Amount - before})
+			}
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// The cheats are commands. The simulation ignores them unless its rules allow them.
+type (
+	// TakeControl gives the sender its own seat's collector, unless it drives one already.
+	TakeControl struct{}
+	// ReleaseControl hands the sender's collector to a fresh computer player.
+	ReleaseControl struct{}
+	// ShiftControl moves the sender on by some seats, wrapping around.
+	ShiftControl struct{ By int }
+
+	// KillCollectors kills every collector. Pockets are kept.
+	KillCollectors struct{}
+	// KillBounties kills every bounty.
+	KillBounties struct{}
+)
+
+// seatChange is a command that moves a human from one seat's collector, or nobody's, to another.
+type seatChange interface {
+	target(sender, from, players int) int
+}
+
+func (TakeControl) target(sender, from, _ int) int {
+	if from == nobody {
+		return sender
+	}
+	return from
+}
+
+func (ReleaseControl) target(_, _, _ int) int { return nobody }
+
+func (c ShiftControl) target(_, from, players int) int {
+	if from == nobody {
+		return nobody
+	}
+	return (from + c.By%players + players) % players
+}
+
+// changeSeats moves humans between collectors. Only the controllers remember who is where.
+func changeSeats(s *engine.System) func() {
+	rules, changes := engine.ReadResource[Rules](s), engine.CommandsOf[seatChange](s)
+	collectors := archetype.NewQuery2[Player, Controller](s, archetype.Read[Player]())
+	possessed := engine.NewWriter[Possessed](s)
+	return func() {
+		if !rules.Cheats {
+			return
+		}
+		for sender, change := range changes.All() {
+			from := nobody
+			for player, controller := range collectors.All() {
+				if controller.Human == sender {
+					from, controller.Human = player.Seat, nobody
+				}
+			}
+			to := change.target(sender, from, rules.Players)
+			for player, controller := range collectors.All() {
+				if player.Seat == to && controller.Human == nobody {
+					controller.Human = sender
+					if to != from {
+						controller.Turn = 0
+						possessed.Send(Possessed{to})
+					}
+				}
+			}
+		}
+	}
+}
+
+// killOnCommand obeys the two deadly cheats, during play.
+func killOnCommand(s *engine.System) func() {
+	rules, match := engine.ReadResource[Rules](s), engine.ReadResource[Match](s)
+	killCollectors, killBounties := engine.CommandsOf[KillCollectors](s), engine.CommandsOf[KillBounties](s)
+	collectors := archetype.NewQuery3[Respawn, Player, engine.Position](s, archetype.Read[engine.Position]())
+	bounties := archetype.NewQuery1[Respawn](s, archetype.With[Bounty]())
+	crashed := engine.NewWriter[Crashed](s)
+	return func() {
+		if !rules.Cheats || !match.Running() {
+			return
+		}
+		for range killCollectors.All() {
+			for row := range collectors.Rows() {
+				if life, player, position := row.Get(); life.Kill() {
+					player.Deaths++
+					crashed.Send(Crashed{Seat: player.Seat, At: position.Vec()})
+				}
+			}
+		}
+		for range killBounties.All() {
+			for life := range bounties.All() {
+				life.Kill()
+			}
+		}
+	}
+}

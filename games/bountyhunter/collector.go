@@ -1,0 +1,124 @@
+package main
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+const (
+	hullSize = 3
+	degree   = math.Pi / 180
+)
+
+// What a human can hold.
+const (
+	Forward engine.Action = iota
+	TurnLeft
+	TurnRight
+)
+
+// Player makes an entity a seat's collector, and keeps its record.
+type Player struct{ Seat, Pickups, Deaths int }
+
+// Home is where a collector's stash is, and the pose in which it starts.
+type Home struct {
+	At    engine.Vec2
+	Angle float32
+}
+
+// Pocket is what a collector carries, and loses in a crash.
+type Pocket struct{ Amount float32 }
+
+// Controller says who drives a collector.
+type Controller struct {
+	Human    int      // the seat whose input drives it; nobody for the computer
+	Turn     float32  // the human's latest choice: 1 is left, -1 right
+	Strategy Strategy // how the computer plays it
+}
+
+// Helm is an order to a collector, in fractions of its top speed and its turn rate, anticlockwise.
+type Helm struct{ Speed, Turn float32 }
+
+// motion carries out the order at once: there is no acceleration and no coasting.
+func (h Helm) motion(angle float32, rules *CollectorRules) (engine.Velocity, engine.Spin) {
+	return engine.Velocity(heading(angle).Mul(h.Speed * rules.Speed)), engine.Spin{Rate: h.Turn * rules.TurnRate * degree}
+}
+
+// heading returns where a collector's nose points.
+func heading(angle float32) engine.Vec2 { return engine.Direction(angle + math.Pi/2) }
+
+// hull returns the corners of a collector, for physics and for drawing alike.
+func hull() (nose, left, right engine.Vec2) {
+	const half = hullSize / 2.0
+	return engine.Vec2{Y: half}, engine.Vec2{X: -half, Y: -half}, engine.Vec2{X: half, Y: -half}
+}
+
+// driveHumans turns input into motion. It runs during a pause too, so it misses no release.
+func driveHumans(s *engine.System) func() {
+	rules := engine.ReadResource[Rules](s)
+	collectors := archetype.NewQuery5[Controller, Respawn, engine.Rotation, engine.Velocity, engine.Spin](s,
+		archetype.Read[Respawn](), archetype.Read[engine.Rotation](), archetype.Without[Brain]())
+	return func() {
+		for row := range collectors.Rows() {
+			controller, life, rotation, velocity, spin := row.Get()
+			if helm := controller.read(s.Input(controller.Human)); life.InPlay() {
+				*velocity, *spin = helm.motion(rotation.Angle, &rules.Collector)
+			}
+		}
+	}
+}
+
+// read returns a tick's order. The latest turn pressed wins, and letting it go does not restore the other.
+func (c *Controller) read(in engine.Input) Helm {
+	down := in.Held | in.Pressed // a tap counts for one tick
+	switch {
+	case in.Pressed.Has(TurnLeft) && !(in.Pressed & in.Held).Has(TurnRight):
+		c.Turn = 1
+	case in.Pressed.Has(TurnRight):
+		c.Turn = -1
+	case c.Turn > 0 && !down.Has(TurnLeft), c.Turn < 0 && !down.Has(TurnRight):
+		c.Turn = 0
+	}
+	helm := Helm{Turn: c.Turn}
+	if down.Has(Forward) {
+		helm.Speed = 1
+	}
+	return helm
+}
+
+// crash kills collectors that touch, and empties their pockets.
+func crash(s *engine.System) func() {
+	contacts, crashed := engine.NewReader[physics.CollisionBegin](s), engine.NewWriter[Crashed](s)
+	lives, pockets, players := archetype.Of[Respawn](s), archetype.Of[Pocket](s), archetype.Of[Player](s)
+	positions := archetype.ReadOf[engine.Position](s)
+	return func() {
+		for contact := range contacts.All() {
+			for collector := range contact.Between(hullCategory, hullCategory) {
+				if e := collector.Entity; lives.Get(e).Kill() {
+					player, pocket := players.Get(e), pockets.Get(e)
+					position, _ := positions.Value(e)
+					crashed.Send(Crashed{player.Seat, position.Vec(), pocket.Amount})
+					player.Deaths++
+					pocket.Amount = 0
+				}
+			}
+		}
+	}
+}
+
+// returnCollectors puts respawned collectors at home.
+func returnCollectors(s *engine.System) func() {
+	spawned, homes := engine.NewReader[GameObjectSpawned](s), archetype.ReadOf[Home](s)
+	positions, rotations := archetype.Of[engine.Position](s), archetype.Of[engine.Rotation](s)
+	return func() {
+		for event := range spawned.All() {
+			if home, ok := homes.Value(event.Entity); ok {
+				positions.Set(event.Entity, engine.Position(home.At))
+				rotations.Set(event.Entity, engine.Rotation{Angle: home.Angle})
+			}
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+// dyingTicks makes a kill take effect at the end of the following tick.
+const dyingTicks = 2
+
+// Lifetime kills an entity when it runs out.
+type Lifetime struct{ engine.Timer }
+
+// Respawn lets an entity die without being destroyed: it leaves play, and returns after a delay.
+type Respawn struct {
+	Killed bool
+	Dying  engine.Timer // until it leaves play
+	Delay  engine.Timer // until it returns
+}
+
+func newRespawn(s *engine.System, delay float32) Respawn {
+	return Respawn{Dying: engine.Timer{Length: dyingTicks}, Delay: s.Timer(delay)}
+}
+
+// Alive reports whether the entity has not been killed.
+func (r Respawn) Alive() bool { return !r.Killed }
+
+// InPlay reports whether the entity is in the arena, alive or dying.
+func (r Respawn) InPlay() bool { return !r.Dying.Done() }
+
+// Kill reports false if the entity was killed already, so that a death counts once.
+func (r *Respawn) Kill() bool {
+	first := !r.Killed
+	r.Killed = true
+	return first
+}
+
+// age kills what has outlived its lifetime.
+func age(s *engine.System) func() {
+	match, mortals := engine.ReadResource[Match](s), archetype.NewQuery2[Lifetime, Respawn](s)
+	return func() {
+		if !match.Running() {
+			return
+		}
+		for lifetime, life := range mortals.All() {
+			if life.Alive() && lifetime.Tick() {
+				life.Kill()
+			}
+		}
+	}
+}
+
+// applyKills takes the dying out of play, at rest.
+func applyKills(s *engine.System) func() {
+	match, killed := engine.ReadResource[Match](s), engine.NewWriter[GameObjectKilled](s)
+	mortals := archetype.NewQuery4[Respawn, physics.Body, engine.Velocity, engine.Spin](s)
+	return func() {
+		if !match.Running() {
+			return
+		}
+		for row := range mortals.Rows() {
+			if life, body, velocity, spin := row.Get(); life.Killed && life.Dying.Tick() {
+				body.Disabled, *velocity, *spin = true, engine.Velocity{}, engine.Spin{}
+				killed.Send(GameObjectKilled{row.Entity()})
+			}
+		}
+	}
+}
+
+// respawn counts down the dead, and brings them back. Where they appear is for those who hear of it.
+func respawn(s *engine.System) func() {
+	match, spawned := engine.ReadResource[Match](s), engine.NewWriter[GameObjectSpawned](s)
+	mortals := archetype.NewQuery2[Respawn, physics.Body](s)
+	return func() {
+		if !match.Running() {
+			return
+		}
+		for row := range mortals.Rows() {
+			switch life, body := row.Get(); {
+			case life.InPlay():
+			case !life.Delay.Done():
+				life.Delay.Tick()
+			default:
+				life.Killed, body.Disabled = false, false
+				life.Dying.Reset()
+				life.Delay.Reset()
+				spawned.Send(GameObjectSpawned{row.Entity()})
+			}
+		}
+	}
+}

@@ -1,0 +1,45 @@
+// BountyHunter is Colonnade's bundled game: collect bounties, bring them home to
+// your stash, and keep clear of everyone else.
+//
+// It has two halves. The simulation, scheduled in simulation.go, is the rules and
+// the computer players: it keeps all its state in components and resources, and
+// knows nothing of keys or pixels. The presentation, scheduled in view.go, only
+// reads the simulation, and reaches it through actions and commands.
+package main
+
+import (
+	"flag"
+	"os"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+)
+
+const title = "BountyHunter Demo"
+
+func main() { launcher.Main(game()) }
+
+func game() launcher.Game[Settings] {
+	return launcher.Game[Settings]{
+		Name:   "bountyhunter",
+		Title:  title,
+		Width:  designSize + boardWidth,
+		Height: designSize,
+
+		Defaults: defaults,
+		Validate: (*Settings).validate,
+		Flags: func(flags *flag.FlagSet, s *Settings) {
+			flags.IntVar(&s.Players, "players", s.Players, "how many play, from 1 to 64")
+			flags.BoolVar(&s.Watch, "watch", s.Watch, "leave every seat to the computer")
+		},
+
+		Simulate: func(app *engine.App, s Settings, headless bool) {
+			s.Watch = s.Watch || headless
+			simulate(app, s.Rules)
+		},
+		Present: func(app *engine.App, s Settings) { present(app, s.Controls, os.Stderr) },
+
+		Over:   func(app *engine.App) bool { return engine.ReadResource[Match](app.Sim()).State.Current == Over },
+		Result: func(app *engine.App) any { return resultOf(app) },
+	}
+}

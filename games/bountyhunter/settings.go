@@ -1,0 +1,245 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
+)
+
+// Settings is the settings file.
+type Settings struct {
+	Rules
+	Controls
+}
+
+// Rules is the simulation resource that holds every setting that can change a match.
+type Rules struct {
+	Players int  `toml:"players" comment:"From 1 to 64"`
+	Watch   bool `toml:"watch" comment:"Leave every seat to the computer"`
+	Cheats  bool `toml:"cheats" comment:"Allow the cheat keys"`
+
+	Match     MatchRules     `toml:"match"`
+	Collector CollectorRules `toml:"collector"`
+	Bounty    BountyRules    `toml:"bounty"`
+	Computer  ComputerRules  `toml:"computer"`
+	Solver    SolverRules    `toml:"solver"`
+}
+
+type MatchRules struct {
+	Countdown float32 `toml:"countdown" comment:"Seconds before anything moves"`
+	Time      float32 `toml:"time" comment:"Seconds of play"`
+	Stash     float32 `toml:"stash" comment:"The stash that wins at once"`
+	Bounds    float32 `toml:"bounds" comment:"From the centre of the arena to a stash"`
+}
+
+type CollectorRules struct {
+	Speed    float32 `toml:"speed" comment:"Units a second"`
+	TurnRate float32 `toml:"turn_rate" comment:"Degrees a second"`
+	Pocket   float32 `toml:"pocket" comment:"The most that it carries"`
+	Respawn  float32 `toml:"respawn" comment:"Seconds out of play after a crash"`
+}
+
+type BountyRules struct {
+	Count    int     `toml:"count"`
+	Respawn  float32 `toml:"respawn" comment:"Seconds until the next one comes"`
+	Lifetime Range   `toml:"lifetime,inline" comment:"Seconds"`
+	Value    Range   `toml:"value,inline"`
+	Scale    Range   `toml:"scale,inline" comment:"Sizes of the poorest and the richest"`
+}
+
+type ComputerRules struct {
+	Strategies       []Strategy `toml:"strategies" comment:"Shuffled and dealt to the seats: none, first, nearest, richest or balanced"`
+	RadarAngle       float32    `toml:"radar_angle" comment:"Degrees"`
+	RadarRange       float32    `toml:"radar_range"`
+	AvoiderLength    float32    `toml:"avoider_length"`
+	StashThreshold   float32    `toml:"stash_threshold" comment:"How full a pocket it takes home"`
+	DrifterThreshold float32    `toml:"drifter_threshold" comment:"The same for the strategy none, which finds bounties only by luck"`
+	Caution          float32    `toml:"caution" comment:"The fraction by which a crash lowers the threshold, until a deposit"`
+	WanderStay       float32    `toml:"wander_stay" comment:"The chance of wandering on for another tick without looking"`
+	WanderSteering   float32    `toml:"wander_steering" comment:"Fractions of the turn rate"`
+	SeekSteering     float32    `toml:"seek_steering"`
+	AvoidSteering    float32    `toml:"avoid_steering"`
+}
+
+type SolverRules struct {
+	VelocityIterations int `toml:"velocity_iterations"`
+	PositionIterations int `toml:"position_iterations"`
+}
+
+// Range is the numbers from Min to Max.
+type Range struct {
+	Min float32 `toml:"min"`
+	Max float32 `toml:"max"`
+}
+
+// At returns the number at a fraction of the way through the range.
+func (r Range) At(fraction float32) float32 { return r.Min + (r.Max-r.Min)*fraction }
+
+// Controls is the presentation resource that holds the settings that cannot change a match.
+type Controls struct {
+	ShowSpawns bool `toml:"show_spawns" comment:"Mark where collectors and bounties appear"`
+	Keys       Keys `toml:"keys"`
+}
+
+type Keys struct {
+	Forward    []input.Key `toml:"forward"`
+	Left       []input.Key `toml:"left"`
+	Right      []input.Key `toml:"right"`
+	Pause      []input.Key `toml:"pause"`
+	Quit       []input.Key `toml:"quit" comment:"Only when paused or over"`
+	Menu1      []input.Key `toml:"menu_1" comment:"A menu's choices, from the top"`
+	Menu2      []input.Key `toml:"menu_2"`
+	Menu3      []input.Key `toml:"menu_3"`
+	Fullscreen []input.Key `toml:"fullscreen"`
+	Debug      []input.Key `toml:"debug"`
+
+	TakeControl    []input.Key `toml:"take_control" comment:"The cheats"`
+	ReleaseControl []input.Key `toml:"release_control"`
+	NextPlayer     []input.Key `toml:"next_player"`
+	PreviousPlayer []input.Key `toml:"previous_player"`
+	KillCollectors []input.Key `toml:"kill_collectors"`
+	KillBounties   []input.Key `toml:"kill_bounties"`
+	ListBodies     []input.Key `toml:"list_bodies"`
+}
+
+func defaults() Settings {
+	return Settings{
+		Rules: Rules{
+			Players:   8,
+			Cheats:    true,
+			Match:     MatchRules{Countdown: 3, Time: 90, Stash: 250, Bounds: 75},
+			Collector: CollectorRules{Speed: 37.5, TurnRate: 360, Pocket: 100, Respawn: 3},
+			Bounty:    BountyRules{Count: 12, Respawn: 2, Lifetime: Range{4, 7}, Value: Range{5, 30}, Scale: Range{1, 3}},
+			Computer: ComputerRules{
+				Strategies: []Strategy{Balanced, Nearest, Richest, First, Balanced, Nearest, Richest, None},
+				RadarAngle: 120, RadarRange: 25, AvoiderLength: 18.75,
+				StashThreshold: 0.8, DrifterThreshold: 0.05, Caution: 0.5,
+				WanderStay: 0.5, WanderSteering: 0.5, SeekSteering: 1, AvoidSteering: 1,
+			},
+			Solver: SolverRules{VelocityIterations: 4, PositionIterations: 3},
+		},
+		Controls: Controls{Keys: Keys{
+			Forward:    []input.Key{input.KeyW, input.KeyArrowUp},
+			Left:       []input.Key{input.KeyA, input.KeyArrowLeft},
+			Right:      []input.Key{input.KeyD, input.KeyArrowRight},
+			Pause:      []input.Key{input.KeyP},
+			Quit:       []input.Key{input.KeyEscape, input.KeyQ},
+			Menu1:      []input.Key{input.Key1, input.KeyPad1},
+			Menu2:      []input.Key{input.Key2, input.KeyPad2},
+			Menu3:      []input.Key{input.Key3, input.KeyPad3},
+			Fullscreen: []input.Key{input.KeyF1},
+			Debug:      []input.Key{input.KeyF2},
+
+			TakeControl:    []input.Key{input.KeyF5},
+			ReleaseControl: []input.Key{input.KeyF6},
+			NextPlayer:     []input.Key{input.KeyF7},
+			PreviousPlayer: []input.Key{input.KeyF8},
+			KillCollectors: []input.Key{input.KeyF9},
+			KillBounties:   []input.Key{input.KeyF10},
+			ListBodies:     []input.Key{input.KeyF11},
+		}},
+	}
+}
+
+func (s *Settings) validate() error {
+	const hour, plenty = 3600, 100_000
+	m, c, b, ai := &s.Match, &s.Collector, &s.Bounty, &s.Computer
+	return cmp.Or(
+		launcher.InRange(&s.Players, 1, engine.MaxSeats),
+
+		launcher.InRange(&m.Countdown, 0, 60),
+		launcher.InRange(&m.Time, 1, hour),
+		launcher.InRange(&m.Stash, 1, plenty),
+		// In a smaller arena, 64 collectors would start in a heap.
+		launcher.InRange(&m.Bounds, 50, 500),
+
+		// Physics moves a body by at most two units in a tick.
+		launcher.InRange(&c.Speed, 1, 120),
+		launcher.InRange(&c.TurnRate, 1, 1440),
+		launcher.InRange(&c.Pocket, 1, plenty),
+		launcher.InRange(&c.Respawn, 0, hour),
+
+		launcher.InRange(&b.Count, 0, 500),
+		launcher.InRange(&b.Respawn, 0, hour),
+		b.Lifetime.validate(0.1, hour),
+		b.Value.validate(1, plenty),
+		// A larger bounty could be picked up from on top of a stash, and never be deposited.
+		b.Scale.validate(0.25, 4),
+
+		notEmpty(&ai.Strategies),
+		// The radar is one convex collider.
+		launcher.InRange(&ai.RadarAngle, 30, 170),
+		launcher.InRange(&ai.RadarRange, 5, 1000),
+		launcher.InRange(&ai.AvoiderLength, 1, 1000),
+		launcher.InRange(&ai.StashThreshold, 0, 1),
+		launcher.InRange(&ai.DrifterThreshold, 0, 1),
+		launcher.InRange(&ai.Caution, 0, 1),
+		launcher.InRange(&ai.WanderStay, 0, 1),
+		launcher.InRange(&ai.WanderSteering, 0, 1),
+		launcher.InRange(&ai.SeekSteering, 0, 1),
+		launcher.InRange(&ai.AvoidSteering, 0, 1),
+
+		launcher.InRange(&s.Solver.VelocityIterations, 1, 100),
+		launcher.InRange(&s.Solver.PositionIterations, 1, 100),
+
+		s.Keys.validate(),
+	)
+}
+
+func (r *Range) validate(least, most float32) error {
+	if err := cmp.Or(launcher.InRange(&r.Min, least, most), launcher.InRange(&r.Max, least, most)); err != nil {
+		return err
+	}
+	if r.Min > r.Max {
+		return launcher.Invalid(r, "{min max} with min no more than max")
+	}
+	return nil
+}
+
+func notEmpty[T any](list *[]T) error {
+	if len(*list) == 0 {
+		return launcher.Invalid(list, "a list of one or more")
+	}
+	return nil
+}
+
+// validate refuses a key with two jobs, and blames the binding that took it from the other.
+func (k *Keys) validate() error {
+	standard := defaults().Keys
+	usual, bindings := standard.bindings(), k.bindings()
+	for i, this := range bindings {
+		for _, key := range *this.keys {
+			if slices.Contains(*usual[i].keys, key) {
+				continue
+			}
+			for j, other := range bindings {
+				if j != i && slices.Contains(*other.keys, key) {
+					return launcher.Invalid(this.keys, fmt.Sprintf("without %v while keys.%s has it", key, other.name))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+type binding struct {
+	name string
+	keys *[]input.Key
+}
+
+func (k *Keys) bindings() []binding {
+	return []binding{
+		{"forward", &k.Forward}, {"left", &k.Left}, {"right", &k.Right},
+		{"pause", &k.Pause}, {"quit", &k.Quit},
+		{"menu_1", &k.Menu1}, {"menu_2", &k.Menu2}, {"menu_3", &k.Menu3},
+		{"fullscreen", &k.Fullscreen}, {"debug", &k.Debug},
+		{"take_control", &k.TakeControl}, {"release_control", &k.ReleaseControl},
+		{"next_player", &k.NextPlayer}, {"previous_player", &k.PreviousPlayer},
+		{"kill_collectors", &k.KillCollectors}, {"kill_bounties", &k.KillBounties},
+		{"list_bodies", &k.ListBodies},
+	}
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+const stashSize = 3.75
+
+// Stash is a seat's score.
+type Stash struct {
+	Owner  int
+	Amount float32
+}
+
+// deposit empties the pocket of a collector that reaches its own stash.
+func deposit(s *engine.System) func() {
+	rules, contacts := engine.ReadResource[Rules](s), engine.NewReader[physics.CollisionBegin](s)
+	pockets, stashes := archetype.Of[Pocket](s), archetype.Of[Stash](s)
+	players, homes := archetype.ReadOf[Player](s), archetype.ReadOf[Home](s)
+	deposited, full := engine.NewWriter[Deposited](s), engine.NewWriter[StashFull](s)
+	return func() {
+		for contact := range contacts.All() {
+			for collector, other := range contact.Between(hullCategory, stashCategory) {
+				player, _ := players.Value(collector.Entity)
+				pocket, stash := pockets.Get(collector.Entity), stashes.Get(other.Entity)
+				if stash.Owner != player.Seat || pocket.Amount == 0 {
+					continue
+				}
+				home, _ := homes.Value(collector.Entity)
+				deposited.Send(Deposited{player.Seat, home.At, pocket.Amount})
+
+				stash.Amount = min(stash.Amount+pocket.Amount, rules.Match.Stash)
+				pocket.Amount = 0
+				if stash.Amount == rules.Match.Stash {
+					full.Send(StashFull{player.Seat})
+				}
+			}
+		}
+	}
+}
+
+// stashes reads every seat's score.
+type stashes struct{ *archetype.Query1[Stash] }
+
+func newStashes(in archetype.Scope) stashes {
+	return stashes{archetype.NewQuery1[Stash](in, archetype.Read[Stash]())}
+}
+
+// leader returns the seat that has stashed more than any other, or nobody.
+func (q stashes) leader() int {
+	best := Stash{Owner: nobody}
+	for stash := range q.All() {
+		if stash.Amount > best.Amount {
+			best = *stash
+		} else if stash.Amount == best.Amount {
+			best.Owner = nobody
+		}
+	}
+	return best.Owner
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const (
+	// localSeat is the seat of the person at this window.
+	localSeat = 0
+	// apron is how much is shown beyond the bounds, for the walls and the stashes' gauges.
+	apron = 5.5
+)
+
+// From the bottom up.
+const (
+	floorLayer render.Layer = iota
+	trailLayer
+	pieceLayer
+	effectLayer
+	labelLayer
+	boardLayer
+	menuLayer
+)
+
+// present builds the presentation. The console takes the list of bodies.
+func present(app *engine.App, controls Controls, console io.Writer) {
+	*engine.Resource[Controls](app.View()) = controls
+	engine.Resource[Console](app.View()).Writer = console
+	input.Bind(app, localSeat, input.Map{
+		Forward: controls.Keys.Forward, TurnLeft: controls.Keys.Left, TurnRight: controls.Keys.Right,
+	})
+
+	app.Add(engine.Sample, readKeys)
+	app.Add(engine.Sample, pauseWhenMinimized)
+	app.Add(engine.Sample, sendRequests)
+	app.Add(engine.Sample, readCheatKeys)
+	app.Add(engine.Sample, listBodies)
+	app.Add(engine.Sample, recordTrails)
+
+	app.Add(engine.Draw, replaceCamera)
+	app.Add(engine.Draw, layOut, engine.After(replaceCamera))
+	app.Add(engine.Draw, readHunters)
+	app.Add(engine.Draw, markPossessed)
+	app.Add(engine.Draw, startEffects)
+	app.Add(engine.Draw, ageEffects)
+
+	app.Add(engine.Draw, drawFloor)
+	app.Add(engine.Draw, drawTrails)
+	app.Add(engine.Draw, drawStashes)
+	app.Add(engine.Draw, drawBounties)
+	app.Add(engine.Draw, drawCollectors)
+	app.Add(engine.Draw, drawGuides)
+	app.Add(engine.Draw, drawCaptions)
+	app.Add(engine.Draw, drawSensors)
+
+	app.Add(engine.Draw, drawClock)
+	app.Add(engine.Draw, drawScores)
+	app.Add(engine.Draw, drawHelp)
+	app.Add(engine.Draw, drawCountdown)
+	app.Add(engine.Draw, drawMenu)
+	app.Add(engine.Draw, showTitle)
+}
+
+// replaceCamera gives each match a camera of its own, and takes the last away at the end.
+func replaceCamera(s *engine.System) func() {
+	rules := engine.ReadResource[Rules](s.Sim())
+	restarts, quits := engine.NewReader[GameRestarted](s.Sim()), engine.NewReader[GameQuit](s.Sim())
+	camera, spawner := engine.Local[archetype.Entity](s), archetype.NewSpawner1[render.Camera](s)
+	return func() {
+		for range restarts.All() {
+			side := 2 * (rules.Match.Bounds + apron)
+			s.Despawn(*camera)
+			*camera = spawner.Spawn(render.Camera{Extent: engine.Vec2{X: side, Y: side}, Background: night})
+		}
+		for range quits.All() {
+			s.Despawn(*camera)
+		}
+	}
+}
+
+// frameCount measures the frame rate by the wall clock, since a slow frame's Delta is capped.
+type frameCount struct {
+	since        time.Time
+	frames, rate int
+}
+
+// showTitle keeps the state and the frame rate in the window's title.
+func showTitle(s *engine.System) func() {
+	match, screen := engine.ReadResource[Match](s.Sim()), engine.Resource[render.Screen](s)
+	count := engine.Local[frameCount](s)
+	count.since = time.Now()
+	return func() {
+		count.frames++
+		if elapsed := time.Since(count.since); elapsed >= time.Second {
+			*count = frameCount{since: time.Now(), rate: int(float64(count.frames)/elapsed.Seconds() + 0.5)}
+		}
+		screen.Title = fmt.Sprintf("%s - %v - %d fps", title, match.State.Current, count.rate)
+	}
+}

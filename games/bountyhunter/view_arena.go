@@ -1,0 +1,186 @@
+package main
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const (
+	gridCells   = 12
+	gaugeRadius = 3.6
+	fadeTime    = 4    // seconds over which a bounty fades away
+	popTime     = 0.25 // seconds in which it appears
+	crowd       = 24   // with more players than this, not every stash has room for a name
+	homeward    = 0.6  // from this full a pocket, the human is shown the way home
+)
+
+// drawFloor draws the grid, the bounties' circle and the walls. It uses only thin
+// shapes, because a shape costs every pixel of its bounding box.
+func drawFloor(s *engine.System) func() {
+	rules, controls := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Controls](s)
+	hunters, pen := engine.ReadResource[Hunters](s), render.NewCanvas(s).World(floorLayer)
+	return func() {
+		edge, reach := rules.Match.Bounds+wallGap, bountyReach*rules.Match.Bounds
+		for i := 1; i < gridCells; i++ {
+			at := edge * (2*float32(i)/gridCells - 1)
+			pen.Line(engine.Vec2{X: at, Y: -edge}, engine.Vec2{X: at, Y: edge}, 0, grid)
+			pen.Line(engine.Vec2{X: -edge, Y: at}, engine.Vec2{X: edge, Y: at}, 0, grid)
+		}
+		for degrees := float32(0); degrees < 360; degrees += 3 {
+			pen.Shape(render.Circle(0.22), engine.Direction(degrees*degree).Mul(reach), 0, render.Material{Fill: steel})
+		}
+		for degrees := float32(0); degrees < 360; degrees += 90 {
+			pen.Shape(render.Box(0.3, 2*edge+0.3), engine.Direction(degrees*degree).Mul(edge), degrees*degree,
+				render.Material{Fill: shade(wall, 0.5), Glow: render.Hex(0x5a6cff).Alpha(0.3), GlowRadius: 3})
+		}
+
+		if controls.ShowSpawns {
+			pen.Shape(render.Box(2*reach, 2*reach), engine.Vec2{}, 0, render.Material{Fill: render.RGB(1, 1, 0).Alpha(0.2)})
+			for _, h := range hunters.Seats {
+				pen.Shape(render.Box(2*stashSize, 2*stashSize), h.Home, 0, render.Material{Fill: render.RGB(0, 1, 0).Alpha(0.33)})
+			}
+		}
+	}
+}
+
+// drawStashes fills each stash from the bottom, and rings it with the same fraction.
+func drawStashes(s *engine.System) func() {
+	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
+	layout, canvas := engine.ReadResource[Layout](s), render.NewCanvas(s)
+	pen, labels := canvas.World(pieceLayer), canvas.Screen(labelLayer)
+	return func() {
+		for _, h := range hunters.Seats {
+			full := h.Stash / rules.Match.Stash
+			pen.Shape(render.Box(stashSize, stashSize).Rounded(0.5), h.Home, 0, render.Material{
+				Fill: shade(h.Color, 0.12), Outline: h.Color, OutlineWidth: 0.3,
+				Glow: h.Color.Alpha(0.3 + 0.5*full), GlowRadius: 3.5,
+			})
+			level := (stashSize - 1) * full
+			pen.Shape(render.Box(stashSize-1, level), h.Home.Add(engine.Vec2{Y: (level - stashSize + 1) / 2}), 0, render.Material{Fill: h.Color})
+
+			if len(hunters.Seats) > crowd && !h.Local() {
+				continue
+			}
+			gauge(pen, h.Home, gaugeRadius+0.4, full, h.Color, shade(h.Color, 0.22))
+			if h.Local() {
+				continue // the guides name it
+			}
+			labels.Text(h.Name, canvas.ToScreen(inwards(h.Home, 9.5)), render.TextStyle{
+				Size: 12 * layout.Unit, Color: shade(h.Color, 0.75), Align: render.Center, VAlign: render.Middle,
+			})
+		}
+	}
+}
+
+// inwards returns the point at some distance from p towards the centre.
+func inwards(p engine.Vec2, by float32) engine.Vec2 { return p.Sub(p.Normalized().Mul(by)) }
+
+// gauge draws a ring that fills clockwise from the top.
+func gauge(pen render.Pen, at engine.Vec2, radius, full float32, color, track render.Color) {
+	pen.Shape(render.Ring(radius, 0.3), at, 0, render.Material{Fill: track})
+	pen.Shape(render.Arc(radius+0.15, 0.6, math.Pi/2, -2*math.Pi*full), at, 0, render.Material{Fill: color})
+}
+
+// drawBounties draws the prizes, which swell into view and fade as they age.
+func drawBounties(s *engine.System) func() {
+	match, pen := engine.ReadResource[Match](s.Sim()), render.NewCanvas(s).World(pieceLayer)
+	bounties := archetype.NewQuery4[Bounty, Lifetime, Respawn, engine.Position](s.Sim())
+	fade, pop := float32(s.Timer(fadeTime).Length), float32(s.Timer(popTime).Length)
+	return func() {
+		for row := range bounties.Rows() {
+			bounty, lifetime, life, position := row.Get()
+			if !life.Alive() {
+				continue
+			}
+			size, color, opacity := bounty.Size, bountyColor(*bounty), min(1, float32(lifetime.Left())/fade)
+			if lifetime.Elapsed != match.Clock.Elapsed { // the first ones were there in the countdown
+				size *= min(1, float32(lifetime.Elapsed)/pop)
+			}
+			pen.Shape(render.Box(size, size).Rounded(size/6), position.Vec(), 0, render.Material{
+				Fill: color.Alpha(opacity), Outline: color.Lerp(white, 0.45*opacity).Alpha(3 * opacity), OutlineWidth: 0.25,
+				Glow: color.Alpha(0.6 * opacity), GlowRadius: 2.5 + size/2,
+			})
+			pen.Shape(render.Box(size*0.36, size*0.36), position.Vec(), math.Pi/4, render.Material{Fill: white.Alpha(0.75 * opacity)})
+		}
+	}
+}
+
+// drawCollectors draws each ship with its pocket around it in gold.
+func drawCollectors(s *engine.System) func() {
+	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
+	pen := render.NewCanvas(s).World(pieceLayer)
+	return func() {
+		for _, h := range hunters.Seats {
+			if !h.Life.Alive() {
+				// Its ghost gathers at home.
+				pen.Shape(render.Triangle(hull()), h.Home, h.Home.Angle()+math.Pi/2,
+					render.Material{Outline: white.Alpha(0.7 * h.Life.Delay.Fraction())})
+				continue
+			}
+			paint := render.Material{
+				Fill: h.Color, Outline: h.Color.Lerp(white, 0.5), OutlineWidth: 0.2, Glow: h.Color.Alpha(0.7), GlowRadius: 3,
+			}
+			if h.Local() {
+				paint.Fill, paint.Outline, paint.OutlineWidth, paint.Glow, paint.GlowRadius = white, h.Color, 0.3, h.Color, 5
+				if h.Possessed {
+					paint.Fill = red
+				}
+			}
+			pen.Shape(render.Triangle(hull()), h.At, h.Angle, paint)
+			// A notch in the stern tells it from the nose.
+			stern := h.At.Sub(heading(h.Angle).Mul(hullSize / 2.0))
+			pen.Shape(render.Triangle(engine.Vec2{Y: 0.9}, engine.Vec2{X: -0.8}, engine.Vec2{X: 0.8}), stern, h.Angle,
+				render.Material{Fill: shade(h.Color, 0.35)})
+			if h.Pocket > 0 {
+				gauge(pen, h.At, gaugeRadius-0.3, h.Pocket/rules.Collector.Pocket, gold, gold.Alpha(0.14))
+			}
+		}
+	}
+}
+
+// drawGuides shows the human where its collector is, where it points, and the way home.
+func drawGuides(s *engine.System) func() {
+	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
+	hunters, layout, canvas := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s), render.NewCanvas(s)
+	floor, pen, labels := canvas.World(trailLayer), canvas.World(effectLayer), canvas.Screen(labelLayer)
+	return func() {
+		h := hunters.Local()
+		if h == nil {
+			return
+		}
+		label, laden := "HOME", h.Pocket >= homeward*rules.Collector.Pocket
+		switch {
+		case !h.Life.Alive():
+			label = strconv.Itoa(seconds(s, h.Life.Delay))
+		case h.At.Sub(h.Home).Len() < stashSize && h.Pocket == 0:
+			label = "YOU"
+		}
+		labels.Text(label, canvas.ToScreen(inwards(h.Home, 13)), render.TextStyle{
+			Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle,
+		})
+		if beat := float32(s.Tick()%45) / 45; laden || !h.Life.Alive() || match.State.Current == Started {
+			floor.Shape(render.Ring(4+14*beat, 0.5), h.Home, 0, render.Material{Fill: h.Color.Alpha(1 - beat)})
+		}
+		if !h.Life.Alive() {
+			return
+		}
+
+		pen.Shape(render.Arc(5, 0.35, 115*degree, 310*degree), h.At, h.Angle, render.Material{Fill: white.Alpha(0.9)})
+		pen.Shape(render.Triangle(engine.Vec2{Y: 6.4}, engine.Vec2{X: -1, Y: 4.6}, engine.Vec2{X: 1, Y: 4.6}), h.At, h.Angle, render.Material{})
+		if way := h.At.Sub(h.Home); laden {
+			for step := float32(7); step < way.Len()-7; step += 4 {
+				floor.Shape(render.Circle(0.35), h.Home.Add(way.Normalized().Mul(step)), 0, render.Material{Fill: h.Color.Alpha(0.55)})
+			}
+		}
+	}
+}
+
+// seconds returns what is left of a timer, rounded up.
+func seconds(s *engine.System, t engine.Timer) int {
+	second := int(s.Timer(1).Length)
+	return (t.Left() + second - 1) / second
+}

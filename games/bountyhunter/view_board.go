@@ -1,0 +1,210 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const (
+	hurry = 10 // seconds left at which the clock turns red
+
+	// A row of the scoreboard, in designed points.
+	rowWidth             = 104
+	shortestRow, tallRow = 17, 46
+	tallestRow           = 60
+	rowGlide             = 12 // how quickly a row moves to its new rank
+)
+
+// drawClock draws the game's name, the time left and a bar of it.
+func drawClock(s *engine.System) func() {
+	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
+	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(boardLayer)
+	return func() {
+		u, left, color := layout.Unit, seconds(s, match.Clock), white
+		if left <= hurry {
+			color = red
+		}
+		text, bar := layout.Clock.split(38 * u)
+		bar.H = 3 * u
+		pen.Text("BOUNTYHUNTER", text.at(0, 0), render.TextStyle{Size: 15 * u, Bold: true, Color: gold})
+		pen.Text(fmt.Sprintf("First to stash %g", rules.Match.Stash), text.at(0, 0.84),
+			render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Baseline})
+		pen.Text(fmt.Sprintf("%d:%02d", left/60, left%60), text.at(1, 0.8),
+			render.TextStyle{Size: 36 * u, Bold: true, Color: color, Align: render.Right, VAlign: render.Baseline})
+		bar.draw(pen, u, render.Material{Fill: card})
+		bar.left(1-match.Clock.Fraction()).draw(pen, u, render.Material{Fill: shade(color, 0.7)})
+	}
+}
+
+// table is a grid of rows, filled one column after another.
+type table struct {
+	area          rect
+	columns, rows int
+	height        float32 // of a row
+}
+
+// fitTable makes room for n rows in as few columns as it can, or else for as many as stay legible.
+func fitTable(area rect, n int, unit float32) table {
+	rows := max(1, int(area.H/(shortestRow*unit)))
+	columns := min((n+rows-1)/rows, max(1, int(area.W/(rowWidth*unit))))
+	columns = max(columns, int(area.W/(2*rowWidth*unit)), 1)
+	rows = min(rows, max(1, (n+columns-1)/columns))
+	return table{area, columns, rows, min(area.H/float32(rows), tallestRow*unit)}
+}
+
+// cell returns the place of a row, whose column and line may be fractions.
+func (t table) cell(place engine.Vec2) rect {
+	gap := t.height / 9
+	pitch := (t.area.W + 2*gap) / float32(t.columns)
+	return rect{t.area.X + place.X*pitch, t.area.Y + place.Y*t.height, pitch - 2*gap, t.height - gap}
+}
+
+// ranking is what the scoreboard remembers between frames.
+type ranking struct {
+	order  []*Hunter
+	places [engine.MaxSeats]engine.Vec2 // by seat: the column and line of its row
+}
+
+// drawScores ranks the seats. If not all fit, it shows the leaders and the human.
+func drawScores(s *engine.System) func() {
+	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
+	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(boardLayer)
+	r := engine.Local[ranking](s)
+	return func() {
+		r.order = r.order[:0]
+		for i := range hunters.Seats {
+			r.order = append(r.order, &hunters.Seats[i])
+		}
+		slices.SortStableFunc(r.order, func(a, b *Hunter) int { return cmp.Compare(b.Stash, a.Stash) })
+
+		t := fitTable(layout.Scores, len(r.order), layout.Unit)
+		last := t.columns*t.rows - 1
+		humanIsLast := slices.IndexFunc(r.order, (*Hunter).Local) >= last
+		for rank, h := range slices.Backward(r.order) { // so that a rising row passes over the others
+			slot, place := min(rank, last), &r.places[h.Seat]
+			target := engine.Vec2{X: float32(slot / t.rows), Y: float32(slot % t.rows)}
+			if place.X != target.X || s.Tick() <= 1 {
+				*place = target
+			}
+			*place = place.Lerp(target, min(1, rowGlide*s.Delta()))
+			if rank < last || h.Local() || rank == last && !humanIsLast {
+				drawRow(pen, t.cell(*place), layout.Unit, rank+1, h, rules)
+			}
+		}
+	}
+}
+
+// drawRow draws one seat: its stash as a bar, and beyond that, fainter, its pocket.
+func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Rules) {
+	paint := render.Material{Fill: card}
+	if h.Local() {
+		paint = render.Material{Fill: card.Lerp(h.Color, 0.12), Outline: h.Color, OutlineWidth: 1.2 * u}
+	}
+	row.draw(pen, min(6*u, row.H/5), paint)
+
+	tall := row.H >= tallRow*u
+	inner := rect{row.X + 5*u, row.Y, row.W - 10*u, row.H}
+	if tall {
+		inner = row.inset(8 * u)
+	}
+	text, bar := inner.split(inner.H - clamp(row.H/9, 2*u, 5*u))
+	bar.draw(pen, bar.H, render.Material{Fill: night})
+	bar.left((h.Stash+h.Pocket)/rules.Match.Stash).draw(pen, bar.H, render.Material{Fill: shade(h.Color, 0.38)})
+	bar.left(h.Stash/rules.Match.Stash).draw(pen, bar.H, render.Material{Fill: h.Color})
+
+	size, line, color := clamp(row.H*0.5, 11*u, 16*u), float32(0.52), h.Color
+	if !h.Life.Alive() {
+		color = shade(color, 0.5)
+	}
+	indent := engine.Vec2{X: 1.45 * size}
+	if tall {
+		line = 0.2
+		notes := render.TextStyle{Size: 11 * u, Color: muted, VAlign: render.Middle}
+		pen.Text(h.style(), text.at(0, 0.68).Add(indent), notes)
+		if notes.Align, notes.Color = render.Right, gold; h.Pocket >= 1 {
+			pen.Text("+"+strconv.Itoa(int(h.Pocket)), text.at(1, 0.68), notes)
+		}
+	}
+	pen.Text(strconv.Itoa(rank), text.at(0, line), render.TextStyle{Size: 0.85 * size, Color: muted, VAlign: render.Middle})
+	pen.Text(h.Name, text.at(0, line).Add(indent), render.TextStyle{Size: size, Bold: true, Color: color, VAlign: render.Middle})
+	pen.Text(strconv.Itoa(int(h.Stash)), text.at(1, line), render.TextStyle{Size: size, Bold: true, Align: render.Right, VAlign: render.Middle})
+}
+
+// style says how a seat plays.
+func (h *Hunter) style() string {
+	switch {
+	case h.Human != nobody:
+		return "human"
+	case h.Strategy == None:
+		return "drifts about"
+	case h.Strategy == Balanced:
+		return "weighs its chances"
+	}
+	return "takes the " + string(h.Strategy)
+}
+
+// hint is a piece of key help.
+type hint struct {
+	keys []input.Key
+	text string
+}
+
+// drawHelp shows the keys of play under the scores.
+func drawHelp(s *engine.System) func() {
+	rules, keys := engine.ReadResource[Rules](s.Sim()), &engine.ReadResource[Controls](s).Keys
+	hunters, layout := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s)
+	pen := render.NewCanvas(s).Screen(boardLayer)
+	general := []hint{{keys.Pause, "pause"}, {keys.Fullscreen, "fullscreen"}, {keys.Debug, "sensors"}}
+	playing := append([]hint{{keys.Forward, "forward"}, {keys.Left, "left"}, {keys.Right, "right"}}, general...)
+	watching := append([]hint{{keys.TakeControl, "take a seat"}}, general...)
+	return func() {
+		switch {
+		case hunters.Local() != nil:
+			drawHints(pen, layout.Help, layout.Unit, playing)
+		case rules.Cheats:
+			drawHints(pen, layout.Help, layout.Unit, watching)
+		default:
+			drawHints(pen, layout.Help, layout.Unit, general)
+		}
+	}
+}
+
+// drawHints flows hints through an area, for as long as they fit.
+func drawHints(pen render.Pen, area rect, u float32, hints []hint) {
+	style := render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Middle}
+	at := engine.Vec2{Y: helpLine * u * 0.6}
+	for _, h := range hints {
+		name := keyName(h.keys)
+		width := keycapWidth(pen, name, u) + 5*u + pen.Measure(h.text, style).X
+		if at.X > 0 && at.X+width > area.W {
+			at = engine.Vec2{Y: at.Y + helpLine*u}
+		}
+		if at.Y > area.H {
+			return
+		}
+		pen.Text(h.text, drawKeycap(pen, area.at(0, 0).Add(at), name, u), style)
+		at.X += width + 12*u
+	}
+}
+
+func keycapStyle(u float32) render.TextStyle {
+	return render.TextStyle{Size: 11 * u, Bold: true, Color: wall, Align: render.Center, VAlign: render.Middle}
+}
+
+func keycapWidth(pen render.Pen, name string, u float32) float32 {
+	return max(19*u, pen.Measure(name, keycapStyle(u)).X+9*u)
+}
+
+// drawKeycap draws a key from the middle of its left edge, and returns where its text begins.
+func drawKeycap(pen render.Pen, at engine.Vec2, name string, u float32) engine.Vec2 {
+	key := rect{at.X, at.Y - 9.5*u, keycapWidth(pen, name, u), 19 * u}
+	key.draw(pen, 4*u, render.Material{Fill: card, Outline: steel})
+	pen.Text(name, key.at(0.5, 0.5), keycapStyle(u))
+	return key.at(1, 0.5).Add(engine.Vec2{X: 5 * u})
+}

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// drag is the rate at which an effect loses its speed.
+const drag = 3.5
+
+// Effect is a short-lived entity of the presentation. Nothing in the match can notice it.
+type Effect struct {
+	Velocity  engine.Vec2
+	Growth    float32 // of its scale, in a second
+	Age, Span float32 // seconds
+}
+
+// Caption makes an effect a piece of text.
+type Caption struct {
+	Text  string
+	Size  float32
+	Color render.Color
+}
+
+// effects spawns them. Those with a shape are drawn by package render.
+type effects struct {
+	random   *rand.Rand
+	shapes   *archetype.Spawner7[Effect, engine.Position, engine.Rotation, engine.Scale, render.Shape, render.Material, render.Layer]
+	captions *archetype.Spawner3[Effect, engine.Position, Caption]
+}
+
+func newEffects(s *engine.System) effects {
+	return effects{
+		s.Rand(),
+		archetype.NewSpawner7[Effect, engine.Position, engine.Rotation, engine.Scale, render.Shape, render.Material, render.Layer](s),
+		archetype.NewSpawner3[Effect, engine.Position, Caption](s),
+	}
+}
+
+func (fx effects) shape(effect Effect, at engine.Vec2, shape render.Shape, color render.Color) {
+	fx.shapes.Spawn(effect, engine.Position(at), engine.Rotation{Angle: effect.Velocity.Angle()}, engine.Scale{X: 1, Y: 1},
+		shape, render.Material{Fill: color}, effectLayer)
+}
+
+// sparks throws n streaks in all directions.
+func (fx effects) sparks(at engine.Vec2, n int, speed float32, color render.Color) {
+	for range n {
+		velocity := engine.Direction(2 * math.Pi * fx.random.Float32()).Mul(speed * (0.3 + 0.7*fx.random.Float32()))
+		effect := Effect{Velocity: velocity, Growth: -0.8, Span: 0.4 + 0.45*fx.random.Float32()}
+		fx.shape(effect, at, render.Box(0.5+velocity.Len()/30, 0.35), color.Lerp(white, 0.5*fx.random.Float32()))
+	}
+}
+
+// ripple sends out a ring.
+func (fx effects) ripple(at engine.Vec2, radius float32, color render.Color) {
+	const span = 0.45
+	fx.shape(Effect{Growth: 3 / span, Span: span}, at, render.Ring(radius/4, 0.12), color)
+}
+
+// caption floats an amount towards the centre, where it cannot leave the arena.
+func (fx effects) caption(at engine.Vec2, amount, size float32, color render.Color) {
+	fx.captions.Spawn(Effect{Velocity: at.Normalized().Mul(-22), Span: 1.1}, engine.Position(inwards(at, 4)),
+		Caption{fmt.Sprintf("%+.0f", amount), size, color})
+}
+
+// startEffects answers what happens in the match. The human's own news is told larger.
+func startEffects(s *engine.System) func() {
+	hunters, fx, sim := engine.ReadResource[Hunters](s), newEffects(s), s.Sim()
+	collected, deposited := engine.NewReader[Collected](sim), engine.NewReader[Deposited](sim)
+	crashed, wrapped := engine.NewReader[Crashed](sim), engine.NewReader[Wrapped](sim)
+	possessed, over := engine.NewReader[Possessed](sim), engine.NewReader[Gameover](sim)
+	return func() {
+		for event := range collected.All() {
+			fx.sparks(event.At, 8+int(10*event.Grade), 30, bountyColor(event.Bounty))
+			if h := &hunters.Seats[event.Seat]; !h.Local() {
+				fx.caption(event.At, event.Gain, 12, h.Color)
+			} else if event.Gain > 0 {
+				fx.caption(event.At, event.Gain, 20, gold)
+			} else {
+				fx.captions.Spawn(Effect{Span: 1}, engine.Position(inwards(event.At, 8)), Caption{"Pocket full", 16, red})
+			}
+		}
+		for event := range deposited.All() {
+			h := &hunters.Seats[event.Seat]
+			fx.ripple(event.At, 14, h.Color)
+			fx.sparks(event.At, 20, 42, gold)
+			fx.caption(inwards(event.At, 12), event.Amount, 22, h.Color)
+		}
+		for event := range crashed.All() {
+			h := &hunters.Seats[event.Seat]
+			fx.ripple(event.At, 11, white.Alpha(0.7))
+			fx.sparks(event.At, 24, 58, h.Color)
+			if h.Local() {
+				fx.ripple(event.At, 22, red)
+				if event.Loss > 0 {
+					fx.caption(event.At, -event.Loss, 24, red)
+				}
+			}
+		}
+		for event := range wrapped.All() {
+			fx.ripple(event.From, 5, hunters.Seats[event.Seat].Color)
+			fx.ripple(event.To, 8, hunters.Seats[event.Seat].Color)
+		}
+		for event := range possessed.All() {
+			fx.ripple(hunters.Seats[event.Seat].At, 20, white)
+		}
+		for event := range over.All() {
+			if event.Winner != nobody {
+				h := &hunters.Seats[event.Winner]
+				fx.ripple(h.Home, 30, gold)
+				fx.sparks(h.Home, 90, 150, h.Color)
+			}
+		}
+	}
+}
+
+// ageEffects moves and fades effects. They stand still in a pause, and a restart clears them.
+func ageEffects(s *engine.System) func() {
+	match, restarts := engine.ReadResource[Match](s.Sim()), engine.NewReader[GameRestarted](s.Sim())
+	all := archetype.NewQuery4[Effect, engine.Position, engine.Scale, render.Material](s,
+		archetype.Optional[engine.Scale](), archetype.Optional[render.Material]())
+	return func() {
+		dt := s.Delta()
+		if match.State.Current == Paused {
+			dt = 0
+		}
+		for range restarts.All() {
+			dt = math.MaxFloat32
+		}
+		for row := range all.Rows() {
+			effect, position, scale, material := row.Get()
+			if effect.Age += dt; effect.Age >= effect.Span {
+				s.Despawn(row.Entity())
+				continue
+			}
+			*position = engine.Position(position.Vec().Add(effect.Velocity.Mul(dt)))
+			effect.Velocity = effect.Velocity.Mul(1 / (1 + drag*dt))
+			if material != nil {
+				size := 1 + effect.Growth*effect.Age
+				*scale, material.Fade = engine.Scale{X: size, Y: size}, effect.faded()
+			}
+		}
+	}
+}
+
+// faded starts slowly, and reaches 1 at the end.
+func (e *Effect) faded() float32 { return e.Age * e.Age / (e.Span * e.Span) }
+
+// drawCaptions writes the floating scores.
+func drawCaptions(s *engine.System) func() {
+	layout, canvas := engine.ReadResource[Layout](s), render.NewCanvas(s)
+	pen, captions := canvas.Screen(labelLayer), archetype.NewQuery3[Effect, engine.Position, Caption](s)
+	return func() {
+		for row := range captions.Rows() {
+			effect, position, caption := row.Get()
+			pen.Text(caption.Text, canvas.ToScreen(position.Vec()), render.TextStyle{
+				Size: caption.Size * layout.Unit, Color: caption.Color.Alpha(1 - effect.faded()),
+				Bold: true, Align: render.Center, VAlign: render.Middle,
+			})
+		}
+	}
+}

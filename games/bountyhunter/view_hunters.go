@@ -1,0 +1,89 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// Hunters is the presentation resource that describes each seat in this frame.
+type Hunters struct{ Seats []Hunter }
+
+// Hunter is a seat as it is drawn.
+type Hunter struct {
+	Player
+	Controller
+	Name  string
+	Color render.Color
+
+	Home, At      engine.Vec2 // the collector is between its last two ticks
+	Angle         float32
+	Life          Respawn
+	Pocket, Stash float32
+	Possessed     bool // a cheat took it over, and it has done nothing since
+}
+
+// Local reports whether the person at this window drives the collector.
+func (h *Hunter) Local() bool { return h.Human == localSeat }
+
+// Local returns the seat that the person at this window drives, or nil.
+func (h *Hunters) Local() *Hunter {
+	for i := range h.Seats {
+		if h.Seats[i].Local() {
+			return &h.Seats[i]
+		}
+	}
+	return nil
+}
+
+// readHunters gathers from the simulation what many systems draw.
+func readHunters(s *engine.System) func() {
+	hunters, motion := engine.Resource[Hunters](s), engine.NewInterpolator(s)
+	collectors := archetype.NewQuery7[Player, Controller, Home, Pocket, Respawn, engine.Position, engine.Rotation](s.Sim())
+	stashes := newStashes(s.Sim())
+	return func() {
+		n := collectors.Count()
+		hunters.Seats = slices.Grow(hunters.Seats[:0], n)[:n]
+		for row := range collectors.Rows() {
+			player, controller, home, pocket, life, position, rotation := row.Get()
+			h := &hunters.Seats[player.Seat]
+			h.Player, h.Controller, h.Home, h.Pocket, h.Life = *player, *controller, home.At, pocket.Amount, *life
+			h.At, h.Angle = motion.Pose(row.Entity(), position.Vec(), rotation.Angle)
+			h.Name, h.Color = seatNames[h.Seat], seatColor(h.Seat)
+			if h.Local() {
+				h.Name = "You"
+			}
+		}
+		for stash := range stashes.All() {
+			hunters.Seats[stash.Owner].Stash = stash.Amount
+		}
+	}
+}
+
+// markPossessed marks a collector from its takeover until its next pickup, deposit or death.
+func markPossessed(s *engine.System) func() {
+	hunters, sim := engine.Resource[Hunters](s), s.Sim()
+	possessed, restarts := engine.NewReader[Possessed](sim), engine.NewReader[GameRestarted](sim)
+	collected, deposited, crashed := engine.NewReader[Collected](sim), engine.NewReader[Deposited](sim), engine.NewReader[Crashed](sim)
+	return func() {
+		for event := range collected.All() {
+			hunters.Seats[event.Seat].Possessed = false
+		}
+		for event := range deposited.All() {
+			hunters.Seats[event.Seat].Possessed = false
+		}
+		for event := range crashed.All() {
+			hunters.Seats[event.Seat].Possessed = false
+		}
+		for event := range possessed.All() {
+			hunters.Seats[event.Seat].Possessed = true
+		}
+		for range restarts.All() {
+			for i := range hunters.Seats {
+				hunters.Seats[i].Possessed = false
+			}
+		}
+	}
+}

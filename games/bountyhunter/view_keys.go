@@ -1,0 +1,119 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// keyboard tells whether a binding was pressed in this tick.
+type keyboard struct {
+	*Keys
+	state *input.State
+}
+
+func newKeyboard(s *engine.System) keyboard {
+	return keyboard{&engine.ReadResource[Controls](s).Keys, engine.ReadResource[input.State](s)}
+}
+
+func (k keyboard) pressed(keys []input.Key) bool { return slices.ContainsFunc(keys, k.state.Pressed) }
+
+// keyName names a binding by its first key.
+func keyName(keys []input.Key) string {
+	if len(keys) == 0 {
+		return "—"
+	}
+	return keys[0].String()
+}
+
+// readKeys raises the events that the keys stand for in the present state.
+func readKeys(s *engine.System) func() {
+	match, keys := engine.ReadResource[Match](s.Sim()), newKeyboard(s)
+	pause, resume := engine.NewWriter[PauseGame](s), engine.NewWriter[ResumeGame](s)
+	restart, quit := engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
+	fullscreen, debug := engine.NewWriter[render.ToggleFullscreen](s), engine.NewWriter[render.ToggleDebugDraw](s)
+	return func() {
+		switch match.State.Current {
+		case Paused:
+			switch {
+			case keys.pressed(keys.Menu1), keys.pressed(keys.Pause):
+				resume.Send(ResumeGame{})
+			case keys.pressed(keys.Menu2):
+				restart.Send(RestartGame{})
+			case keys.pressed(keys.Menu3), keys.pressed(keys.Quit):
+				quit.Send(QuitGame{})
+			}
+		case Over:
+			switch {
+			case keys.pressed(keys.Menu1):
+				restart.Send(RestartGame{})
+			case keys.pressed(keys.Menu2), keys.pressed(keys.Quit):
+				quit.Send(QuitGame{})
+			}
+		default:
+			if keys.pressed(keys.Pause) {
+				pause.Send(PauseGame{})
+			}
+		}
+		if keys.pressed(keys.Fullscreen) {
+			fullscreen.Send(render.ToggleFullscreen{})
+		}
+		if keys.pressed(keys.Debug) {
+			debug.Send(render.ToggleDebugDraw{})
+		}
+	}
+}
+
+// pauseWhenMinimized keeps a match from going on unseen.
+func pauseWhenMinimized(s *engine.System) func() {
+	match, screen := engine.ReadResource[Match](s.Sim()), engine.ReadResource[render.Screen](s)
+	pause := engine.NewWriter[PauseGame](s)
+	return func() {
+		if screen.Minimized && !match.InMenu() {
+			pause.Send(PauseGame{})
+		}
+	}
+}
+
+// sendRequests puts the requests into the tick's input, the only way into the simulation.
+func sendRequests(s *engine.System) func() {
+	pause, resume := engine.NewReader[PauseGame](s), engine.NewReader[ResumeGame](s)
+	restart, quit := engine.NewReader[RestartGame](s), engine.NewReader[QuitGame](s)
+	return func() {
+		send(s, pause)
+		send(s, resume)
+		send(s, restart)
+		send(s, quit)
+	}
+}
+
+func send[T request](s *engine.System, requests engine.Reader[T]) {
+	for r := range requests.All() {
+		s.Command(localSeat, r)
+	}
+}
+
+// readCheatKeys sends the cheats' commands.
+func readCheatKeys(s *engine.System) func() {
+	keys := newKeyboard(s)
+	cheats := []struct {
+		keys    []input.Key
+		command any
+	}{
+		{keys.TakeControl, TakeControl{}},
+		{keys.ReleaseControl, ReleaseControl{}},
+		{keys.NextPlayer, ShiftControl{By: 1}},
+		{keys.PreviousPlayer, ShiftControl{By: -1}},
+		{keys.KillCollectors, KillCollectors{}},
+		{keys.KillBounties, KillBounties{}},
+	}
+	return func() {
+		for _, cheat := range cheats {
+			if keys.pressed(cheat.keys) {
+				s.Command(localSeat, cheat.command)
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// Sizes in points, for a window whose shorter side is designSize.
+const (
+	designSize  = 768
+	boardWidth  = 256 // beside the arena
+	boardHeight = 150 // above it
+	padding     = 14
+	clockHeight = 52
+	helpLine    = 26
+)
+
+// Layout is the presentation resource that shares out the window. The board has
+// room of its own, so it never covers the arena.
+type Layout struct {
+	Unit                       float32 // what a designed size is multiplied by
+	Arena, Clock, Scores, Help rect
+}
+
+// rect is a part of the screen.
+type rect struct{ X, Y, W, H float32 }
+
+// at returns the point at fractions of the width and the height.
+func (r rect) at(x, y float32) engine.Vec2 { return engine.Vec2{X: r.X + x*r.W, Y: r.Y + y*r.H} }
+
+func (r rect) inset(by float32) rect { return rect{r.X + by, r.Y + by, r.W - 2*by, r.H - 2*by} }
+
+// split cuts r into the given height and the rest below it.
+func (r rect) split(height float32) (top, rest rect) {
+	height = clamp(height, 0, r.H)
+	return rect{r.X, r.Y, r.W, height}, rect{r.X, r.Y + height, r.W, r.H - height}
+}
+
+// left returns a fraction of r's width.
+func (r rect) left(fraction float32) rect { return rect{r.X, r.Y, r.W * clamp(fraction, 0, 1), r.H} }
+
+func (r rect) draw(pen render.Pen, corner float32, material render.Material) {
+	if r.W > 0 && r.H > 0 {
+		pen.Shape(render.Box(r.W, r.H).Rounded(corner), r.at(0.5, 0.5), 0, material)
+	}
+}
+
+// layoutFor puts the board beside the arena or above it, whichever leaves the arena larger.
+func layoutFor(window engine.Vec2) Layout {
+	// Text stops shrinking with the window for as long as it can.
+	short := min(window.X, window.Y)
+	unit := max(short/designSize, min(short/440, 0.8))
+
+	var arena, board rect
+	helpHeight := helpLine * unit
+	beside, above := min(window.X-boardWidth*unit, window.Y), min(window.X, window.Y-boardHeight*unit)
+	if beside >= above {
+		width := min(window.X-beside, 1.3*boardWidth*unit)
+		arena = rect{(window.X - beside - width) / 2, (window.Y - beside) / 2, beside, beside}
+		board = rect{arena.X + beside - padding*unit/2, arena.Y, width + padding*unit/2, beside}.inset(padding * unit)
+		helpHeight *= 3
+	} else {
+		height := min(window.Y-above, 2*boardHeight*unit)
+		arena = rect{(window.X - above) / 2, (window.Y - above + height) / 2, above, above}
+		board = rect{arena.X, arena.Y - height, above, height + padding*unit}.inset(padding * unit)
+	}
+
+	layout := Layout{Unit: unit, Arena: arena}
+	layout.Clock, board = board.split(clockHeight * unit)
+	layout.Scores, layout.Help = board.split(board.H - helpHeight)
+	return layout
+}
+
+// layOut fits the layout, and the camera with it, to the window.
+func layOut(s *engine.System) func() {
+	layout, screen := engine.Resource[Layout](s), engine.ReadResource[render.Screen](s)
+	cameras := archetype.NewQuery1[render.Camera](s)
+	return func() {
+		*layout = layoutFor(screen.Size)
+		low, high := layout.Arena.at(0, 0), screen.Size.Sub(layout.Arena.at(1, 1))
+		for camera := range cameras.All() {
+			camera.Margin = render.Margin{Left: low.X, Top: low.Y, Right: high.X, Bottom: high.Y}
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// A menu, in designed points.
+const (
+	menuWidth  = 380
+	menuHeader = 118
+	menuLine   = 40
+)
+
+// drawCountdown counts the match in, and says what it is about.
+func drawCountdown(s *engine.System) func() {
+	match, layout := engine.ReadResource[Match](s.Sim()), engine.ReadResource[Layout](s)
+	pen, second := render.NewCanvas(s).Screen(menuLayer), int(s.Timer(1).Length)
+	return func() {
+		u, center := layout.Arena.W/designSize, layout.Arena.at(0.5, 0.47)
+		large := render.TextStyle{Size: 150 * u, Bold: true, Align: render.Center, VAlign: render.Middle}
+		switch elapsed := float32(match.Clock.Elapsed) / float32(second); {
+		case match.State.Current == Started:
+			fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
+			large.Color = white.Alpha(0.35 + fresh)
+			pen.Text(strconv.Itoa(seconds(s, match.Countdown)), center, large)
+			pen.Text("Collect bounties. Bring them home.\nA crash empties your pocket.", center.Add(engine.Vec2{Y: 80 * u}),
+				render.TextStyle{Size: 18 * layout.Unit, Color: wall, Align: render.Center})
+		case match.Running() && elapsed < 0.5:
+			large.Color = gold.Alpha(1 - 2*elapsed)
+			pen.Text("GO", center, large)
+		}
+	}
+}
+
+// menu is what a pause or the end of a match shows.
+type menu struct {
+	heading, detail string
+	color           render.Color
+	choices, hints  []hint
+}
+
+// drawMenu shows the menu of a pause or of game over. Its choices are those of readKeys.
+func drawMenu(s *engine.System) func() {
+	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
+	keys, hunters := &engine.ReadResource[Controls](s).Keys, engine.ReadResource[Hunters](s)
+	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(menuLayer)
+	return func() {
+		switch match.State.Current {
+		case Paused:
+			pauseMenu(keys, rules.Cheats).draw(pen, layout)
+		case Over:
+			overMenu(keys, match.Outcome, hunters).draw(pen, layout)
+		}
+	}
+}
+
+func pauseMenu(keys *Keys, cheats bool) menu {
+	m := menu{
+		heading: "Paused", detail: "Fly through a wall to come out on the far side.", color: white,
+		choices: []hint{{keys.Menu1, "Resume"}, {keys.Menu2, "Restart"}, {keys.Menu3, "Quit"}},
+	}
+	if cheats {
+		m.hints = []hint{
+			{keys.TakeControl, "take over"}, {keys.ReleaseControl, "hand back"}, {keys.NextPlayer, "next seat"},
+			{keys.PreviousPlayer, "previous seat"}, {keys.KillCollectors, "kill collectors"},
+			{keys.KillBounties, "kill bounties"}, {keys.ListBodies, "list bodies"},
+		}
+	}
+	return m
+}
+
+func overMenu(keys *Keys, outcome Outcome, hunters *Hunters) menu {
+	m := menu{
+		heading: "A draw", detail: "Nobody stashed more than all the rest.", color: white,
+		choices: []hint{{keys.Menu1, "Play again"}, {keys.Menu2, "Quit"}},
+	}
+	if outcome.Winner == nobody {
+		return m
+	}
+	winner := &hunters.Seats[outcome.Winner]
+	m.heading, m.color = winner.Name+" wins", winner.Color
+	if winner.Local() {
+		m.heading = "You win!"
+	}
+	m.detail = fmt.Sprintf("Time is up, and the largest stash is %d.", int(winner.Stash))
+	if outcome.Reason == ByStash {
+		m.detail = fmt.Sprintf("First to fill a stash, in %d pickups.", winner.Pickups)
+	}
+	return m
+}
+
+func (m menu) draw(pen render.Pen, layout *Layout) {
+	u := min(layout.Unit, layout.Arena.W/(menuWidth+2*padding))
+	height := float32(menuHeader + len(m.choices)*menuLine + 2*padding)
+	if len(m.hints) > 0 {
+		height += 3*helpLine + padding
+	}
+	center := layout.Arena.at(0.5, 0.5)
+	box := rect{center.X - menuWidth*u/2, center.Y - height*u/2, menuWidth * u, height * u}
+	box.draw(pen, 14*u, render.Material{
+		Fill: shade(card, 0.5), Outline: shade(m.color, 0.55), OutlineWidth: 1.5 * u, Glow: m.color.Alpha(0.22), GlowRadius: 36 * u,
+	})
+
+	header, rest := box.split(menuHeader * u)
+	pen.Text(m.heading, header.at(0.5, 0.42), render.TextStyle{Size: 44 * u, Bold: true, Color: m.color, Align: render.Center, VAlign: render.Middle})
+	pen.Text(m.detail, header.at(0.5, 0.78), render.TextStyle{Size: 14 * u, Color: muted, Align: render.Center, VAlign: render.Middle})
+	for _, choice := range m.choices {
+		var line rect
+		line, rest = rest.split(menuLine * u)
+		at := drawKeycap(pen, line.at(0.33, 0.5), keyName(choice.keys), 1.45*u)
+		pen.Text(choice.text, at.Add(engine.Vec2{X: 6 * u}), render.TextStyle{Size: 20 * u, VAlign: render.Middle})
+	}
+	drawHints(pen, rest.inset(1.5*padding*u), u, m.hints)
+}

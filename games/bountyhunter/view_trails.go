@@ -1,0 +1,63 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const (
+	trailTicks = 32
+	trailStep  = 2 // ticks in one stroke
+	// trailJump is longer than any stroke; such a gap is a wrap-around or a respawn.
+	trailJump = 10
+)
+
+// Trails is the presentation resource that holds each seat's latest positions, newest first.
+type Trails [engine.MaxSeats][trailTicks]engine.Vec2
+
+// recordTrails runs once a tick, so trails are as long at any frame rate.
+func recordTrails(s *engine.System) func() {
+	match, trails := engine.ReadResource[Match](s.Sim()), engine.Resource[Trails](s)
+	collectors := archetype.NewQuery2[Player, engine.Position](s.Sim())
+	return func() {
+		if match.State.Current == Paused {
+			return
+		}
+		for player, position := range collectors.All() {
+			trail := &trails[player.Seat]
+			copy(trail[1:], trail[:])
+			trail[0] = position.Vec()
+			if match.State.Current == Restarted {
+				for i := range trail {
+					trail[i] = trail[0]
+				}
+			}
+		}
+	}
+}
+
+// drawTrails draws opaque strokes, which do not darken where they overlap.
+func drawTrails(s *engine.System) func() {
+	hunters, trails := engine.ReadResource[Hunters](s), engine.ReadResource[Trails](s)
+	match, pen := engine.ReadResource[Match](s.Sim()), render.NewCanvas(s).World(trailLayer)
+	return func() {
+		if match.Clock.Elapsed == 0 {
+			return
+		}
+		for _, h := range hunters.Seats {
+			trail, strength := &trails[h.Seat], float32(0.6)
+			if h.Local() {
+				strength = 0.9
+			} else if len(hunters.Seats) > crowd {
+				strength = 0.35
+			}
+			for i := trailTicks - trailStep - 1; i > 0; i -= trailStep {
+				from, to, fresh := trail[i+trailStep], trail[i], 1-float32(i)/trailTicks
+				if from != to && from.Sub(to).Len() < trailJump {
+					pen.Line(from, to, 0.2+0.8*fresh, shade(h.Color, strength*fresh))
+				}
+			}
+		}
+	}
+}
