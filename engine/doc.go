@@ -24,6 +24,10 @@
 //		}
 //	}
 //
+// Give a system parameters through a resource or a method value. A function that
+// returns the set-up function may be inlined, and Go then stops inlining the loops
+// inside it, which makes them several times slower.
+//
 // A system's spawns, despawns, adds and removes are queued until its phase ends,
 // or until a system that is declared to run after another.
 //
