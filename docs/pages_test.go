@@ -1,0 +1,64 @@
+package docs_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+var (
+	program = regexp.MustCompile("(?s)```go\n(package main\n.*?)```")
+	output  = regexp.MustCompile(`// prints (.*\n)`)
+	link    = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+)
+
+func pages(t *testing.T) map[string]string {
+	t.Helper()
+	paths, err := filepath.Glob("*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := map[string]string{}
+	for _, path := range append(paths, "../README.md") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[path] = string(text)
+	}
+	return texts
+}
+
+func TestProgramsPrintWhatTheirCommentsSay(t *testing.T) {
+	programs := 0
+	for path, text := range pages(t) {
+		for _, match := range program.FindAllStringSubmatch(text, -1) {
+			programs++
+			file := filepath.Join(t.TempDir(), "main.go")
+			if err := os.WriteFile(file, []byte(match[1]), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			want := ""
+			for _, line := range output.FindAllStringSubmatch(match[1], -1) {
+				want += line[1]
+			}
+			if got := goCommand(t, "0", "run", file); got != want {
+				t.Errorf("a program in %s printed %q, want %q", path, got, want)
+			}
+		}
+	}
+	if programs == 0 {
+		t.Error("found no programs")
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for path, text := range pages(t) {
+		for _, match := range link.FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
