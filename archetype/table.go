@@ -93,7 +93,8 @@ func (w *World) neighbour(t *table, c *component) *table {
 	if other := t.edges[c]; other != nil {
 		return other
 	}
-	components := append(w.scratch.components[:0], t.components...)
+	components := w.scratch.components[:0]
+	components = append(components, t.components...)
 	if i := slices.Index(components, c); i >= 0 {
 		components = slices.Delete(components, i, i+1)
 	} else {

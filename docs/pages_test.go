@@ -10,7 +10,7 @@ import (
 var (
 	program = regexp.MustCompile("(?s)```go\n(package main\n.*?)```")
 	output  = regexp.MustCompile(`// prints (.*\n)`)
-	link    = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+	link    = regexp.MustCompile(`\]\(([^):#]+\.(?:md|go|png))[#)]`)
 )
 
 func pages(t *testing.T) map[string]string {

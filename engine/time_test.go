@@ -114,9 +114,9 @@ func TestInterpolation(t *testing.T) {
 			}
 		}
 	})
-	frame := func(what string, milliseconds time.Duration, want float32) {
+	frame := func(what string, milliseconds int, want float32) {
 		t.Helper()
-		must(t, app.Frame(milliseconds*time.Millisecond))
+		must(t, app.Frame(time.Duration(milliseconds)*time.Millisecond))
 		near(t, what, drawn.X, want)
 	}
 	frame("before any tick", 50, 0)

@@ -159,13 +159,13 @@ func TestCyclesAreFollowedOnce(t *testing.T) {
 func TestErrorsNameTheField(t *testing.T) {
 	type (
 		withFunc    struct{ Inner struct{ Hooks []func() } }
-		withChannel struct{ done *chan int }
+		withChannel struct{ Done *chan int }
 		withUnsafe  struct{ Raw map[int]unsafe.Pointer }
 		withKeys    struct{ Edges map[*node]int }
 	)
 	for want, typ := range map[string]reflect.Type{
 		"withFunc.Inner.Hooks[] is of kind func": reflect.TypeFor[withFunc](),
-		"withChannel.done is of kind chan":       reflect.TypeFor[withChannel](),
+		"withChannel.Done is of kind chan":       reflect.TypeFor[withChannel](),
 		"withUnsafe.Raw[] is of kind unsafe":     reflect.TypeFor[withUnsafe](),
 		"withKeys.Edges is a map whose":          reflect.TypeFor[withKeys](),
 	} {
