@@ -1,0 +1,214 @@
+package spatial
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// tests counts the overlap tests that a search for r makes beneath node i.
+func (t *tree) tests(i uint32, r *region) int {
+	n := &t.nodes[i]
+	switch {
+	case !r.touches(&n.bounds):
+		return 1
+	case n.leaf():
+		return 1 + int(n.end-n.begin)
+	}
+	left, right := t.children(i)
+	return 1 + t.tests(left, r) + t.tests(right, r)
+}
+
+func (t *tree) depth(i uint32) int {
+	if t.nodes[i].leaf() {
+		return 1
+	}
+	left, right := t.children(i)
+	return 1 + max(t.depth(left), t.depth(right))
+}
+
+func TestAwkwardCrowdsStayCheapToSearch(t *testing.T) {
+	const n = 20_000
+	for _, s := range scenes {
+		t.Run(s.name, func(t *testing.T) {
+			tree := &built(s.world(n)).tree
+			tests := 0
+			for i := range tree.items {
+				r := tree.items[i].region()
+				tests += tree.tests(0, &r)
+			}
+			// Most take about 50. Bars among points take in the order of √n.
+			if each := tests / n; each > 400 {
+				t.Errorf("finding an entity's neighbours takes %d tests", each)
+			}
+			if depth := tree.depth(0); depth > 30 {
+				t.Errorf("the tree is %d deep", depth)
+			}
+		})
+	}
+}
+
+func TestMissingAPileIsCheap(t *testing.T) {
+	piles := map[string][]Extent{
+		"points":            {{}},
+		"circles":           {{Radius: 10}},
+		"crossed bars":      {{Width: 100, Height: 1}, {Width: 1, Height: 100}},
+		"circles and boxes": {{Radius: 10}, {Width: 15, Height: 15}},
+	}
+	for name, extents := range piles {
+		pile := scene{name, func(r *rand.Rand, _, _ int) (engine.Position, Extent) {
+			return engine.Position{}, extents[r.IntN(len(extents))]
+		}}
+		tree := &built(pile.world(20_000)).tree
+		// The point is inside the box around each pile but the first, and touches nothing.
+		if tests := tree.tests(0, &region{8, 8, 8, 8, 0}); tests > 100 || tree.depth(0) > 30 {
+			t.Errorf("%s: a miss takes %d tests, in a tree %d deep", name, tests, tree.depth(0))
+		}
+	}
+}
+
+func TestAWarmTickAllocatesNothing(t *testing.T) {
+	app := engine.New(engine.Options{Workers: 1})
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		app.Sim().Spawn(scatter(r, field(2000)), cube, engine.Velocity(scatter(r, 500)))
+	}
+	var found [4]int
+	app.Add(engine.Update, func(s *engine.System) func() {
+		ix, other := NewIndex(s), NewIndex(s)
+		return func() {
+			ix.Rebuild()
+			other.Rebuild()
+			for _, at := range ix.InBox(engine.Vec2{}, engine.Vec2{X: 900, Y: 900}) {
+				found[0]++
+				for range ix.InCircle(at, 50) {
+					found[1]++
+				}
+			}
+			for range ix.Pairs() {
+				found[2]++
+			}
+			for range ix.PairsWith(other) {
+				found[3]++
+			}
+		}
+	})
+	var snapshot engine.Snapshot
+	check(t, snapshot.Take(app))
+	allocations := testing.AllocsPerRun(1, func() {
+		check(t, snapshot.Restore(app))
+		for range 10 {
+			check(t, app.Tick())
+		}
+	})
+	if allocations != 0 || min(found[0], found[1], found[2], found[3]) == 0 {
+		t.Errorf("%v allocations, and %v found", allocations, found)
+	}
+}
+
+func TestMemoryDependsOnTheCountAlone(t *testing.T) {
+	const n = 5000
+	w := even.world(n)
+	ix := built(w)
+	crowd := archetype.NewQuery2[engine.Position, Extent](w)
+	items, nodes := &ix.tree.items[0], &ix.tree.nodes[0]
+	r := rand.New(rand.NewPCG(3, 4))
+	for _, s := range scenes {
+		i := 0
+		for p, size := range crowd.All() {
+			*p, *size = s.place(r, i, n)
+			i++
+		}
+		ix.Rebuild()
+		if items != &ix.tree.items[0] || nodes != &ix.tree.nodes[0] {
+			t.Errorf("%s: the index took new memory", s.name)
+		}
+	}
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func benchmarkSizes(b *testing.B, run func(b *testing.B, ix *Index, n int)) {
+	for _, n := range []int{10_000, 1_000_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			b.ReportAllocs()
+			run(b, built(even.world(n)), n)
+		})
+	}
+}
+
+func BenchmarkRebuild(b *testing.B) {
+	benchmarkSizes(b, func(b *testing.B, ix *Index, _ int) {
+		for b.Loop() {
+			ix.Rebuild()
+		}
+	})
+}
+
+// benchmarkCount times count, and reports how many results it had.
+func benchmarkCount(b *testing.B, count func() int) {
+	found := 0
+	for b.Loop() {
+		found += count()
+	}
+	b.ReportMetric(float64(found)/float64(b.N), "found/op")
+}
+
+func BenchmarkInBox(b *testing.B) {
+	benchmarkSizes(b, func(b *testing.B, ix *Index, n int) {
+		r := rand.New(rand.NewPCG(3, 4))
+		benchmarkCount(b, func() (found int) {
+			corner := scatter(r, field(n)).Vec()
+			for range ix.InBox(corner, corner.Add(engine.Vec2{X: 170, Y: 170})) {
+				found++
+			}
+			return found
+		})
+	})
+}
+
+func BenchmarkInCircle(b *testing.B) {
+	benchmarkSizes(b, func(b *testing.B, ix *Index, n int) {
+		r := rand.New(rand.NewPCG(3, 4))
+		benchmarkCount(b, func() (found int) {
+			for range ix.InCircle(scatter(r, field(n)).Vec(), 100) {
+				found++
+			}
+			return found
+		})
+	})
+}
+
+func countPairs(ix *Index) (found int) {
+	for range ix.Pairs() {
+		found++
+	}
+	return found
+}
+
+func BenchmarkPairs(b *testing.B) {
+	benchmarkSizes(b, func(b *testing.B, ix *Index, _ int) {
+		benchmarkCount(b, func() int { return countPairs(ix) })
+	})
+}
+
+// BenchmarkScenes is a rebuild and all pairs, for 100,000 entities.
+func BenchmarkScenes(b *testing.B) {
+	for _, s := range scenes {
+		b.Run(s.name, func(b *testing.B) {
+			ix := built(s.world(100_000))
+			benchmarkCount(b, func() int {
+				ix.Rebuild()
+				return countPairs(ix)
+			})
+		})
+	}
+}

@@ -1,0 +1,25 @@
+// Package spatial finds entities by where they are: those in a box or a circle,
+// and the pairs that overlap. It is for crowds too large for physics bodies.
+//
+// An entity takes part if it has an [engine.Position] and an [Extent]. A system
+// makes an [Index] in its set-up, rebuilds it each time it runs, and then asks.
+// Touching always counts as overlapping.
+//
+// # Derived state
+//
+// An index is a copy of positions and extents, made from nothing by every
+// [Index.Rebuild]. It is no part of a snapshot or a hash. Its answers and their
+// order follow from the world's state at that moment alone, so they repeat after
+// a restore and with any number of workers.
+//
+// An answer from an older copy would depend on history. Asking therefore panics
+// if the world has been restored since the last Rebuild, or if the index is a
+// system's and was rebuilt in another tick.
+//
+// # Loops
+//
+// Asking writes nothing, so loops over an index can be nested, and can run in the
+// body of a parallel loop. Rebuild needs the index to itself. The loops read only
+// the copy: their bodies may change the world, and an entity that has moved or
+// died since the Rebuild is still found where it was.
+package spatial

@@ -1,0 +1,96 @@
+package spatial
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Extent is the component that puts an entity in indexes, and the room that it
+// takes, centred on its position. Rotation and Scale do not affect it.
+//
+//	Extent{}                      // a point
+//	Extent{Radius: 4}             // a circle
+//	Extent{Width: 32, Height: 32} // an axis-aligned box
+//
+// With both, it is all that lies within Radius of the box. No field may be
+// negative, infinite or NaN.
+type Extent struct {
+	Width, Height float32
+	Radius        float32
+}
+
+// key is one of the numbers that describe an item. A tree can be split by any.
+type key uint8
+
+const (
+	keyX key = iota
+	keyY
+	keyHalfWidth
+	keyHalfHeight
+	keyRadius
+	keyCount
+)
+
+// item is an index's copy of one entity.
+type item struct {
+	keys   [keyCount]float32
+	_      uint32 // 32 bytes move as two halves; 28 would move as two that overlap, and stall
+	entity archetype.Entity
+}
+
+func (it *item) position() engine.Vec2 { return engine.Vec2{X: it.keys[keyX], Y: it.keys[keyY]} }
+
+func (it *item) region() region {
+	x, y := float64(it.keys[keyX]), float64(it.keys[keyY])
+	w, h := float64(it.keys[keyHalfWidth]), float64(it.keys[keyHalfHeight])
+	return region{x - w, y - h, x + w, y + h, float64(it.keys[keyRadius])}
+}
+
+// region is all that lies within radius of a box. Items, queries and the bounds of
+// nodes are all regions, so one test serves every pairing. Squares of float32
+// distances can neither overflow nor vanish in a float64.
+type region struct {
+	minX, minY, maxX, maxY float64
+	radius                 float64
+}
+
+// touches never turns false as either region grows, rounding included. So a
+// node's bounds cannot hide an item that the same test would accept.
+func (a *region) touches(b *region) bool { return a.apart(b) == 0 && a.roundsCorner(b) }
+
+// apart is 1 if the regions are out of reach along an axis, and otherwise 0. It
+// does not branch, because which side a miss is on cannot be predicted.
+func (a *region) apart(b *region) uint32 {
+	reach := a.radius + b.radius
+	return bit(a.minX-b.maxX > reach) | bit(b.minX-a.maxX > reach) | bit(a.minY-b.maxY > reach) | bit(b.minY-a.maxY > reach)
+}
+
+// roundsCorner finishes the test for regions that are not apart.
+func (a *region) roundsCorner(b *region) bool {
+	reach := a.radius + b.radius
+	if reach == 0 {
+		return true
+	}
+	dx, dy := max(0, a.minX-b.maxX, b.minX-a.maxX), max(0, a.minY-b.maxY, b.minY-a.maxY)
+	// The conversions forbid a fused multiply-add, which only some processors have.
+	return float64(dx*dx)+float64(dy*dy) <= reach*reach
+}
+
+func bit(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// cover grows a to hold b.
+func (a *region) cover(b *region) {
+	a.minX, a.minY = min(a.minX, b.minX), min(a.minY, b.minY)
+	a.maxX, a.maxY = max(a.maxX, b.maxX), max(a.maxY, b.maxY)
+	a.radius = max(a.radius, b.radius)
+}
+
+// girth is the width plus the height.
+func (a *region) girth() float64 {
+	return (a.maxX - a.minX) + (a.maxY - a.minY) + float64(4*a.radius)
+}

@@ -1,0 +1,91 @@
+package spatial
+
+import (
+	"cmp"
+	"slices"
+)
+
+// sample is the few items by which a split is chosen. A poor choice costs time
+// and never changes which entities are found.
+type sample [9]*item
+
+// split reorders more than a leaf's worth of items into two groups, and returns
+// the length of the first. Neither has less than an eighth, which bounds the depth.
+func split(items []item) int {
+	var s sample
+	for i := range s {
+		// Steps of the golden ratio do not fall into step with rows of a lattice.
+		s[i] = &items[uint64(uint32(i+1)*0x9E3779B9)*uint64(len(items))>>32]
+	}
+	k := s.bestKey()
+	pivot := s.middle(k)
+	least := max(minLeaf, len(items)/8)
+	if n := partition(items, k, pivot); n >= least && len(items)-n >= least {
+		return n
+	}
+	// Many share the pivot, or the sample misled. The other keys break ties, which
+	// draws a pile on one spot apart from what lies in line with it.
+	slices.SortFunc(items, func(a, b item) int {
+		if a.keys[k] != b.keys[k] {
+			return cmp.Compare(a.keys[k], b.keys[k])
+		}
+		return slices.Compare(a.keys[:], b.keys[:])
+	})
+	return len(items) / 2
+}
+
+// bestKey returns the key that varies most. Sizes are keys too, so that large
+// items are drawn apart from small ones in the same place.
+func (s *sample) bestKey() key {
+	var spread [keyCount]float64
+	var low, high [keyCount]float32
+	for k := range keyCount {
+		lo, hi := s[0].keys[k], s[0].keys[k]
+		for _, it := range s[1:] {
+			lo, hi = min(lo, it.keys[k]), max(hi, it.keys[k])
+		}
+		low[k], high[k], spread[k] = lo, hi, float64(hi)-float64(lo)
+	}
+	wider := func(a, b key) key {
+		if spread[b] > spread[a] {
+			return b
+		}
+		return a
+	}
+	across, up := wider(keyX, keyHalfWidth), wider(keyY, keyHalfHeight)
+	best := wider(across, up)
+
+	// Items that are longer than their spread overlap along that axis however they
+	// are split. Then the axis to split is the one with more spread for their size.
+	width := float64(low[keyHalfWidth]) + float64(high[keyHalfWidth])
+	height := float64(low[keyHalfHeight]) + float64(high[keyHalfHeight])
+	switch x, y := spread[across]*height, spread[up]*width; {
+	case best == across && spread[across] < width && y > x:
+		best = up
+	case best == up && spread[up] < height && x > y:
+		best = across
+	}
+	return wider(best, keyRadius)
+}
+
+// middle returns a value of k that is near the median.
+func (s *sample) middle(k key) float32 {
+	return median(
+		median(s[0].keys[k], s[1].keys[k], s[2].keys[k]),
+		median(s[3].keys[k], s[4].keys[k], s[5].keys[k]),
+		median(s[6].keys[k], s[7].keys[k], s[8].keys[k]))
+}
+
+func median(a, b, c float32) float32 { return max(min(a, b), min(max(a, b), c)) }
+
+// partition moves the items below the pivot to the front, and counts them. It
+// swaps every item, which is cheaper than a branch that is wrong half the time.
+func partition(items []item, k key, pivot float32) int {
+	n := 0
+	for i := range items {
+		below := int(bit(items[i].keys[k] < pivot))
+		items[i], items[n] = items[n], items[i]
+		n += below
+	}
+	return n
+}
