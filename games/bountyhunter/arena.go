@@ -14,6 +14,7 @@ const (
 	wallGap       = 2.25 // from the bounds to a wall's inner face
 	wallThickness = 1.5
 	wrapFactor    = -0.95
+	fullHouse     = 16 // the most players that the usual number of bounties can feed
 )
 
 // GameObject marks all that a restart clears away, and says what it is.
@@ -62,7 +63,8 @@ func (a *arena) build() {
 	for seat := range a.rules.Players {
 		a.addPlayer(seat, deck[seat%len(deck)])
 	}
-	for range a.rules.Bounty.Count {
+	extra := a.rules.Bounty.Extra * float32(max(a.rules.Players-fullHouse, 0))
+	for range a.rules.Bounty.Count + int(extra) {
 		position, bounty, collider, lifetime := rollBounty(a.s, a.rules)
 		a.add("bounty", position, bounty, collider, lifetime, newRespawn(a.s, a.rules.Bounty.Respawn),
 			physics.Body{}, engine.Velocity{}, engine.Spin{})

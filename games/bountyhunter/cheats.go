@@ -51,21 +51,23 @@ func changeSeats(s *engine.System) func() {
 			return
 		}
 		for sender, change := range changes.All() {
+			var controllers [engine.MaxSeats]*Controller
 			from := nobody
 			for player, controller := range collectors.All() {
-				if controller.Human == sender {
-					from, controller.Human = player.Seat, nobody
+				if controllers[player.Seat] = controller; controller.Human == sender {
+					from = player.Seat
 				}
 			}
 			to := change.target(sender, from, rules.Players)
-			for player, controller := range collectors.All() {
-				if player.Seat == to && controller.Human == nobody {
-					controller.Human = sender
-					if to != from {
-						controller.Turn = 0
-						possessed.Send(Possessed{to})
-					}
+			if to != nobody {
+				if controllers[to] == nil || controllers[to].Human != nobody {
+					continue // there is no such collector, or it is taken
 				}
+				controllers[to].Human, controllers[to].Turn = sender, 0
+				possessed.Send(Possessed{to})
+			}
+			if from != nobody {
+				controllers[from].Human = nobody
 			}
 		}
 	}

@@ -45,6 +45,7 @@ type CollectorRules struct {
 
 type BountyRules struct {
 	Count    int     `toml:"count"`
+	Extra    float32 `toml:"extra" comment:"More bounties for each player beyond the sixteenth"`
 	Respawn  float32 `toml:"respawn" comment:"Seconds until the next one comes"`
 	Lifetime Range   `toml:"lifetime,inline" comment:"Seconds"`
 	Value    Range   `toml:"value,inline"`
@@ -78,6 +79,8 @@ type Range struct {
 
 // At returns the number at a fraction of the way through the range.
 func (r Range) At(fraction float32) float32 { return r.Min + (r.Max-r.Min)*fraction }
+
+func (r Range) String() string { return fmt.Sprintf("%v to %v", r.Min, r.Max) }
 
 // Controls is the presentation resource that holds the settings that cannot change a match.
 type Controls struct {
@@ -113,7 +116,7 @@ func defaults() Settings {
 			Cheats:    true,
 			Match:     MatchRules{Countdown: 3, Time: 90, Stash: 250, Bounds: 75},
 			Collector: CollectorRules{Speed: 37.5, TurnRate: 360, Pocket: 100, Respawn: 3},
-			Bounty:    BountyRules{Count: 12, Respawn: 2, Lifetime: Range{4, 7}, Value: Range{5, 30}, Scale: Range{1, 3}},
+			Bounty:    BountyRules{Count: 12, Extra: 0.5, Respawn: 2, Lifetime: Range{4, 7}, Value: Range{5, 30}, Scale: Range{1, 3}},
 			Computer: ComputerRules{
 				Strategies: []Strategy{Balanced, Nearest, Richest, First, Balanced, Nearest, Richest, None},
 				RadarAngle: 120, RadarRange: 25, AvoiderLength: 18.75,
@@ -164,6 +167,7 @@ func (s *Settings) validate() error {
 		launcher.InRange(&c.Respawn, 0, hour),
 
 		launcher.InRange(&b.Count, 0, 500),
+		launcher.InRange(&b.Extra, 0, 10),
 		launcher.InRange(&b.Respawn, 0, hour),
 		b.Lifetime.validate(0.1, hour),
 		b.Value.validate(1, plenty),
@@ -195,7 +199,7 @@ func (r *Range) validate(least, most float32) error {
 		return err
 	}
 	if r.Min > r.Max {
-		return launcher.Invalid(r, "{min max} with min no more than max")
+		return launcher.Invalid(r, "a range whose min is at most its max")
 	}
 	return nil
 }

@@ -14,7 +14,8 @@ const (
 	gaugeRadius = 3.6
 	fadeTime    = 4    // seconds over which a bounty fades away
 	popTime     = 0.25 // seconds in which it appears
-	crowd       = 24   // with more players than this, not every stash has room for a name
+	beatTicks   = 45   // between the rings that call the human home
+	crowd       = 24   // with more players than this, only the human's stash has room for a name and a gauge
 	homeward    = 0.6  // from this full a pocket, the human is shown the way home
 )
 
@@ -54,15 +55,19 @@ func drawStashes(s *engine.System) func() {
 	pen, labels := canvas.World(pieceLayer), canvas.Screen(labelLayer)
 	return func() {
 		for _, h := range hunters.Seats {
-			full := h.Stash / rules.Match.Stash
+			full, background := h.Stash/rules.Match.Stash, len(hunters.Seats) > crowd && !h.Local()
+			outline := h.Color
+			if background {
+				outline = shade(h.Color, 0.55)
+			}
 			pen.Shape(render.Box(stashSize, stashSize).Rounded(0.5), h.Home, 0, render.Material{
-				Fill: shade(h.Color, 0.12), Outline: h.Color, OutlineWidth: 0.3,
+				Fill: shade(h.Color, 0.12), Outline: outline, OutlineWidth: 0.3,
 				Glow: h.Color.Alpha(0.3 + 0.5*full), GlowRadius: 3.5,
 			})
 			level := (stashSize - 1) * full
 			pen.Shape(render.Box(stashSize-1, level), h.Home.Add(engine.Vec2{Y: (level - stashSize + 1) / 2}), 0, render.Material{Fill: h.Color})
 
-			if len(hunters.Seats) > crowd && !h.Local() {
+			if background {
 				continue
 			}
 			gauge(pen, h.Home, gaugeRadius+0.4, full, h.Color, shade(h.Color, 0.22))
@@ -162,7 +167,8 @@ func drawGuides(s *engine.System) func() {
 		labels.Text(label, canvas.ToScreen(inwards(h.Home, 13)), render.TextStyle{
 			Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle,
 		})
-		if beat := float32(s.Tick()%45) / 45; laden || !h.Life.Alive() || match.State.Current == Started {
+		beat := float32((match.Countdown.Elapsed+match.Clock.Elapsed)%beatTicks) / beatTicks
+		if laden || !h.Life.Alive() || match.State.Current == Started {
 			floor.Shape(render.Ring(4+14*beat, 0.5), h.Home, 0, render.Material{Fill: h.Color.Alpha(1 - beat)})
 		}
 		if !h.Life.Alive() {

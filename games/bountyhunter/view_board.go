@@ -16,8 +16,8 @@ const (
 
 	// A row of the scoreboard, in designed points.
 	rowWidth             = 104
-	shortestRow, tallRow = 17, 46
-	tallestRow           = 60
+	shortestRow, tallRow = 17, 54
+	tallestRow           = 72
 	rowGlide             = 12 // how quickly a row moves to its new rank
 )
 
@@ -75,7 +75,7 @@ type ranking struct {
 func drawScores(s *engine.System) func() {
 	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
 	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(boardLayer)
-	r := engine.Local[ranking](s)
+	match, r := engine.ReadResource[Match](s.Sim()), engine.Local[ranking](s)
 	return func() {
 		r.order = r.order[:0]
 		for i := range hunters.Seats {
@@ -89,7 +89,7 @@ func drawScores(s *engine.System) func() {
 		for rank, h := range slices.Backward(r.order) { // so that a rising row passes over the others
 			slot, place := min(rank, last), &r.places[h.Seat]
 			target := engine.Vec2{X: float32(slot / t.rows), Y: float32(slot % t.rows)}
-			if place.X != target.X || s.Tick() <= 1 {
+			if place.X != target.X || !match.Running() {
 				*place = target
 			}
 			*place = place.Lerp(target, min(1, rowGlide*s.Delta()))
@@ -118,13 +118,13 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 	bar.left((h.Stash+h.Pocket)/rules.Match.Stash).draw(pen, bar.H, render.Material{Fill: shade(h.Color, 0.38)})
 	bar.left(h.Stash/rules.Match.Stash).draw(pen, bar.H, render.Material{Fill: h.Color})
 
-	size, line, color := clamp(row.H*0.5, 11*u, 16*u), float32(0.52), h.Color
+	size, line, color := clamp(row.H*0.5, 11*u, 17*u), float32(0.52), h.Color
 	if !h.Life.Alive() {
-		color = shade(color, 0.5)
+		color = shade(color, 0.65)
 	}
 	indent := engine.Vec2{X: 1.45 * size}
 	if tall {
-		line = 0.2
+		line = 0.22
 		notes := render.TextStyle{Size: 11 * u, Color: muted, VAlign: render.Middle}
 		pen.Text(h.style(), text.at(0, 0.68).Add(indent), notes)
 		if notes.Align, notes.Color = render.Right, gold; h.Pocket >= 1 {

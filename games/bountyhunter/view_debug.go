@@ -93,12 +93,16 @@ func listBodies(s *engine.System) func() {
 			if body.Disabled {
 				state = "disabled"
 			}
-			fmt.Fprintf(table, "%v\t%s\t%s\t%.1f, %.1f\t%.0f°\t%.1f, %.1f\t%s\n", row.Entity(), object.Kind, state,
-				position.X, position.Y, math.Remainder(float64(rotation.Angle/degree), 360), velocity.X, velocity.Y,
+			fmt.Fprintf(table, "%v\t%s\t%s\t%s\t%.0f°\t%s\t%s\n", row.Entity(), object.Kind, state,
+				coordinates(position.Vec()), math.Remainder(float64(rotation.Angle/degree), 360), coordinates(velocity.Vec()),
 				describe(append([]physics.Collider{*collider}, more...)))
 		}
 		_ = table.Flush() // a closed console must not end the match
 	}
+}
+
+func coordinates(v engine.Vec2) string {
+	return strings.ReplaceAll(fmt.Sprintf("%.1f, %.1f", v.X, v.Y), "-0.0", "0.0")
 }
 
 func describe(colliders []physics.Collider) string {

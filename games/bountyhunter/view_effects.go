@@ -65,7 +65,7 @@ func (fx effects) ripple(at engine.Vec2, radius float32, color render.Color) {
 // caption floats an amount towards the centre, where it cannot leave the arena.
 func (fx effects) caption(at engine.Vec2, amount, size float32, color render.Color) {
 	fx.captions.Spawn(Effect{Velocity: at.Normalized().Mul(-22), Span: 1.1}, engine.Position(inwards(at, 4)),
-		Caption{fmt.Sprintf("%+.0f", amount), size, color})
+		Caption{fmt.Sprintf("%+d", int(amount)), size, color})
 }
 
 // startEffects answers what happens in the match. The human's own news is told larger.

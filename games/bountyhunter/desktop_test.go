@@ -1,0 +1,139 @@
+//go:build cgo && linux
+
+package main
+
+import (
+	"bufio"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/color"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const patience = time.Minute
+
+var withCgo = builder("1")
+
+// desktop is an X server of a test's own, just the size of the game's window.
+type desktop struct {
+	t               *testing.T
+	display, folder string
+	window          string
+}
+
+func newDesktop(t *testing.T) *desktop {
+	t.Helper()
+	d := &desktop{t: t, folder: t.TempDir()}
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-fbdir", d.folder, "-nolisten", "tcp", "-noreset", "-nocursor")
+	out, err := server.StdoutPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		t.Fatalf("start Xvfb, which `make test` installs: %v", err)
+	}
+	t.Cleanup(func() {
+		_ = server.Process.Signal(os.Interrupt)
+		_ = server.Wait()
+	})
+	number, err := bufio.NewReader(out).ReadString('\n') // written once it is ready
+	if err != nil {
+		t.Fatalf("Xvfb did not start: %v", err)
+	}
+	d.display = ":" + strings.TrimSpace(number)
+	return d
+}
+
+func (d *desktop) xdotool(args ...string) string {
+	d.t.Helper()
+	out, err := command(d.t, d.display, "xdotool", args...).CombinedOutput()
+	if err != nil {
+		d.t.Fatalf("xdotool %v: %v: %s", args, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func (d *desktop) until(what string, done func() bool) {
+	d.t.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			d.t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// await waits for the window's title to show a state.
+func (d *desktop) await(state GameState) {
+	d.t.Helper()
+	d.until(state.String(), func() bool {
+		out, _ := command(d.t, d.display, "xdotool", "search", "--onlyvisible", "--name", fmt.Sprintf("^%s - %v - ", title, state)).Output()
+		d.window = strings.TrimSpace(string(out))
+		return d.window != ""
+	})
+}
+
+// play starts the real program, and returns a function that waits for it to succeed.
+func (d *desktop) play(settings string) func() summary {
+	d.t.Helper()
+	var stdout, stderr strings.Builder
+	cmd := command(d.t, d.display, withCgo(d.t), "-seed", "1", "-json", "-config", settingsFile(d.t, settings))
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Start(); err != nil {
+		d.t.Fatal(err)
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	d.await(Running)
+	d.xdotool("windowfocus", "--sync", d.window)
+	return func() summary {
+		d.t.Helper()
+		d.until("the program to end", func() bool { return len(exited) > 0 })
+		if err := <-exited; err != nil {
+			d.t.Fatalf("%v: %s", err, &stderr)
+		}
+		return parseSummary(d.t, stdout.String())
+	}
+}
+
+// picture returns what the server shows, from the XWD file that it draws into.
+func (d *desktop) picture() image.Image {
+	d.t.Helper()
+	data, err := os.ReadFile(filepath.Join(d.folder, "Xvfb_screen0"))
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	header := func(field int) int { return int(binary.BigEndian.Uint32(data[4*field:])) }
+	const size, width, height, stride, colors, colorSize = 0, 4, 5, 12, 19, 12
+	pixels := data[header(size)+colorSize*header(colors):]
+	for i := 0; i+3 < len(pixels); i += 4 {
+		pixels[i], pixels[i+2], pixels[i+3] = pixels[i+2], pixels[i], 255
+	}
+	return &image.NRGBA{Pix: pixels, Stride: header(stride), Rect: image.Rect(0, 0, header(width), header(height))}
+}
+
+// find returns how many pixels of a square of the arena have a colour, and their centre in the world.
+func find(picture image.Image, want render.Color, around engine.Vec2, reach float32) (n int, center engine.Vec2) {
+	const zoom = designSize / (2 * (75 + apron))
+	for y := range designSize {
+		for x := range designSize {
+			at := engine.Vec2{X: float32(x) + 0.5 - designSize/2, Y: designSize/2 - float32(y) - 0.5}.Mul(1 / zoom)
+			if off := at.Sub(around); max(off.X, -off.X, off.Y, -off.Y) <= reach && colorAt(picture, x, y) == want {
+				n, center = n+1, center.Add(at)
+			}
+		}
+	}
+	return n, center.Mul(1 / float32(max(n, 1)))
+}
+
+func colorAt(picture image.Image, x, y int) render.Color {
+	return render.Color(color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA))
+}

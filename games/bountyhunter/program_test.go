@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// binaries is the folder of the programs that the tests build.
+var binaries string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binaries, err = os.MkdirTemp("", "bountyhunter"); err != nil {
+		panic(err)
+	}
+	m.Run()
+	_ = os.RemoveAll(binaries)
+}
+
+// builder returns a function that builds the game once, and gives its path.
+func builder(cgo string) func(*testing.T) string {
+	build := sync.OnceValues(func() (string, error) {
+		path := filepath.Join(binaries, "bountyhunter-cgo"+cgo)
+		cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path, ".")
+		cmd.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%w: %s", err, out)
+		}
+		return path, nil
+	})
+	return func(t *testing.T) string {
+		t.Helper()
+		path, err := build()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+}
+
+var withoutCgo = builder("0")
+
+// command is a program that sees no display but the one given, if any.
+func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "DISPLAY" || name == "WAYLAND_DISPLAY" || name == "SDL_VIDEODRIVER"
+	})
+	if display != "" {
+		cmd.Env = append(cmd.Env, "DISPLAY="+display, "SDL_VIDEODRIVER=x11")
+	}
+	return cmd
+}
+
+// playHeadless plays the match of seed 1.
+func playHeadless(t *testing.T, program string, args ...string) summary {
+	t.Helper()
+	out, err := command(t, "", program, append([]string{"-headless", "-seed", "1", "-json"}, args...)...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		t.Fatalf("%v: %v: %s", args, err, exit.Stderr)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return parseSummary(t, string(out))
+}
+
+func TestAHeadlessMatchIsWholeAndAlwaysTheSame(t *testing.T) {
+	t.Parallel()
+	first := playHeadless(t, withoutCgo(t))
+	equal(t, "the game", first.Game, "bountyhunter")
+	equal(t, "the reason", first.Result.Reason, ByStash)
+	equal(t, "the players", len(first.Result.Players), 8)
+	equal(t, "the winner's stash", first.Result.Players[first.Result.Winner].Stash, 250)
+	equal(t, "the computer plays seat 0", first.Result.Players[0].Pickups > 0, true)
+	for _, args := range [][]string{nil, {"-workers", "1"}, {"-workers", "2"}, {"-sync-test"}} {
+		equal(t, fmt.Sprint("the hash with ", args), playHeadless(t, withoutCgo(t), args...).Hash, first.Hash)
+	}
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+const scriptTicks = 900
+
+// script runs the next tick of a session that uses every action, request and cheat.
+// It only taps, since a snapshot does not hold what was down before it.
+func script(g *rig) {
+	tick := g.Ticks()
+	g.Feed(0, engine.Input{Pressed: engine.Actions(tick / 13 % 8), Commands: map[uint64][]any{
+		20:  {PauseGame{}},
+		25:  {ResumeGame{}},
+		230: {ShiftControl{1}},
+		260: {ShiftControl{-1}, ShiftControl{-1}},
+		280: {ReleaseControl{}},
+		300: {KillBounties{}},
+		301: {PauseGame{}},
+		305: {TakeControl{}},
+		310: {ResumeGame{}},
+		350: {KillCollectors{}},
+		600: {PauseGame{}},
+		605: {RestartGame{}},
+		890: {PauseGame{}},
+		899: {QuitGame{}},
+	}[tick]})
+	g.Step(1)
+}
+
+func TestEveryTickOfAScriptedSessionCanBeRolledBack(t *testing.T) {
+	t.Parallel()
+	plain, rolled := start(t, newApp(engine.Options{Seed: 1})), start(t, newApp(engine.Options{Seed: 1, SyncTest: true}))
+	for range scriptTicks {
+		script(plain)
+		script(rolled)
+	}
+	equal(t, "the state", rolled.match.State.Current, Terminated)
+	equal(t, "the hash", rolled.State(), plain.State())
+}
+
+func TestASnapshotGoesOnTheSameInAFreshApp(t *testing.T) {
+	t.Parallel()
+	for _, tick := range []int{10, 301, 351, 606, 850} {
+		original := start(t, newApp(engine.Options{Seed: 1}))
+		for range tick {
+			script(original)
+		}
+		var snapshot engine.Snapshot
+		app := newApp(engine.Options{Seed: 2}, func(r *Rules) { r.Players, r.Collector.Speed = 3, 10 })
+		if err := snapshot.Take(original.App); err != nil {
+			t.Fatal(err)
+		}
+		if err := snapshot.Restore(app); err != nil {
+			t.Fatal(err)
+		}
+		restored := start(t, app)
+		for original.Ticks() < scriptTicks {
+			script(original)
+			script(restored)
+			if got, want := restored.State(), original.State(); got != want {
+				t.Fatalf("restored at tick %d, the hash at tick %d is %v, want %v", tick, original.Ticks(), got, want)
+			}
+		}
+	}
+}
+
+// BenchmarkTick times ticks of play, from five to fifteen seconds into a match.
+func BenchmarkTick(b *testing.B) {
+	for _, players := range []int{8, 16} {
+		b.Run(fmt.Sprint("players=", players), func(b *testing.B) {
+			g := start(b, newApp(engine.Options{Seed: 1}, watched, func(r *Rules) { r.Players = players }))
+			g.Step(8 * second)
+			var snapshot engine.Snapshot
+			err := snapshot.Take(g.App)
+			b.ReportAllocs()
+			for b.Loop() {
+				if err != nil {
+					b.Fatal(err)
+				}
+				if err = g.Tick(); err == nil && g.Ticks() == 18*second {
+					b.StopTimer()
+					equal(b, "the state", g.match.State.Current, Running)
+					err = snapshot.Restore(g.App)
+					b.StartTimer()
+				}
+			}
+		})
+	}
+}

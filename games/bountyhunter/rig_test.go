@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bytes"
+	"math"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const (
+	second     = 60
+	wholeMatch = 94 * second
+
+	// Angles at which a collector faces each way.
+	north, west, south, east = 0, math.Pi / 2, math.Pi, -math.Pi / 2
+)
+
+// rig is a game under test, with short ways to read and arrange its world.
+type rig struct {
+	*enginetest.Game
+	t       testing.TB
+	match   *Match
+	console bytes.Buffer
+}
+
+func newApp(options engine.Options, changes ...func(*Rules)) *engine.App {
+	rules := defaults().Rules
+	for _, change := range changes {
+		change(&rules)
+	}
+	app := engine.New(options)
+	simulate(app, rules)
+	return app
+}
+
+func start(t testing.TB, app *engine.App) *rig {
+	return &rig{Game: enginetest.New(t, app), t: t, match: engine.Resource[Match](app.Sim())}
+}
+
+func watched(r *Rules) { r.Watch = true }
+
+// quiet is a match in which nothing happens unless the test arranges it.
+func quiet(players, bounties int) func(*Rules) {
+	return func(r *Rules) {
+		r.Players, r.Bounty.Count, r.Match.Countdown = players, bounties, 0
+		r.Bounty.Lifetime = Range{1000, 1000}
+	}
+}
+
+// practice starts a running match in which every seat is human, and the bounties wait in a corner.
+func practice(t testing.TB, players, bounties int, changes ...func(*Rules)) *rig {
+	g := start(t, newApp(engine.Options{Seed: 1}, append([]func(*Rules){quiet(players, bounties)}, changes...)...))
+	for seat := range players {
+		get[Controller](g, g.collector(seat)).Human = seat
+	}
+	for _, e := range all[Bounty](g) {
+		*get[engine.Position](g, e) = engine.Position{X: 68, Y: 68}
+	}
+	g.await(Running)
+	return g
+}
+
+// presented starts a game with its presentation, and no window.
+func presented(t testing.TB, changes ...func(*Rules)) *rig {
+	app := newApp(engine.Options{Seed: 1}, changes...)
+	g := &rig{t: t, match: engine.Resource[Match](app.Sim())}
+	input.Install(app)
+	render.Install(app)
+	present(app, defaults().Controls, &g.console)
+	g.Game = enginetest.New(t, app)
+	return g
+}
+
+func get[T any](g *rig, e archetype.Entity) *T { return archetype.Of[T](g.Sim()).Get(e) }
+
+func all[T any](g *rig) (entities []archetype.Entity) {
+	for row := range archetype.NewQuery1[T](g.Sim()).Rows() {
+		entities = append(entities, row.Entity())
+	}
+	return entities
+}
+
+func (g *rig) collector(seat int) archetype.Entity {
+	for _, e := range all[Player](g) {
+		if get[Player](g, e).Seat == seat {
+			return e
+		}
+	}
+	panic("no such seat")
+}
+
+func (g *rig) stash(seat int) *float32 {
+	for _, e := range all[Stash](g) {
+		if stash := get[Stash](g, e); stash.Owner == seat {
+			return &stash.Amount
+		}
+	}
+	panic("no such seat")
+}
+
+func (g *rig) pocket(seat int) *float32 { return &get[Pocket](g, g.collector(seat)).Amount }
+func (g *rig) life(seat int) *Respawn   { return get[Respawn](g, g.collector(seat)) }
+func (g *rig) brain(seat int) *Brain    { return get[Brain](g, g.collector(seat)) }
+func (g *rig) at(seat int) engine.Vec2  { return get[engine.Position](g, g.collector(seat)).Vec() }
+func (g *rig) angle(seat int) float32   { return get[engine.Rotation](g, g.collector(seat)).Angle }
+func (g *rig) spin(seat int) float32    { return get[engine.Spin](g, g.collector(seat)).Rate }
+
+func (g *rig) place(seat int, x, y, angle float32) {
+	*get[engine.Position](g, g.collector(seat)) = engine.Position{X: x, Y: y}
+	get[engine.Rotation](g, g.collector(seat)).Angle = angle
+}
+
+// offer puts the nth bounty somewhere, with a value.
+func (g *rig) offer(n int, x, y, value float32) archetype.Entity {
+	e := all[Bounty](g)[n]
+	*get[engine.Position](g, e) = engine.Position{X: x, Y: y}
+	get[Bounty](g, e).Value = value
+	return e
+}
+
+// automate hands a seat to the computer.
+func (g *rig) automate(seat int, strategy Strategy) {
+	*get[Controller](g, g.collector(seat)) = Controller{Human: nobody, Strategy: strategy}
+	g.Step(1)
+}
+
+// bank brings a seat home from afar with an amount in its pocket, and puts it back.
+func (g *rig) bank(seat int, amount float32) {
+	home := get[Home](g, g.collector(seat))
+	g.place(seat, home.At.X/2, home.At.Y/2, home.Angle)
+	g.Step(2)
+	*g.pocket(seat) = amount
+	g.place(seat, home.At.X, home.At.Y, home.Angle)
+	g.Step(2)
+}
+
+func (g *rig) send(commands ...any) {
+	for _, command := range commands {
+		g.Command(0, command)
+	}
+	g.Step(1)
+}
+
+func (g *rig) tap(key input.Key) {
+	input.DevicesOf(g.App).Tap(key)
+	g.Step(1)
+}
+
+func (g *rig) await(state GameState) int {
+	g.t.Helper()
+	return g.StepUntil(wholeMatch, func() bool { return g.match.State.Current == state })
+}
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func near(t testing.TB, what string, got, want, tolerance float32) {
+	t.Helper()
+	if !(got >= want-tolerance && got <= want+tolerance) {
+		t.Errorf("%s: got %v, want %v ± %v", what, got, want, tolerance)
+	}
+}
