@@ -92,7 +92,7 @@ func TestAComputerPlayerGoesThroughItsTasks(t *testing.T) {
 		return *g.stash(0) == 80
 	})
 	tasks = slices.Compact(tasks)
-	equal(t, "the last tasks", fmt.Sprint(tasks[len(tasks)-5:]), fmt.Sprint([]Task{FindBounty, MoveToBounty, BountyCollected, StashBounty, FindBounty}))
+	equal(t, "the last tasks", [5]Task(tasks[len(tasks)-5:]), [5]Task{FindBounty, MoveToBounty, BountyCollected, StashBounty, FindBounty})
 
 	g.send(KillCollectors{})
 	equal(t, "the task of the dead", g.brain(0).State.Current, Spawned)

@@ -77,12 +77,13 @@ func startEffects(s *engine.System) func() {
 	return func() {
 		for event := range collected.All() {
 			fx.sparks(event.At, 8+int(10*event.Grade), 30, bountyColor(event.Bounty))
-			if h := &hunters.Seats[event.Seat]; !h.Local() {
-				fx.caption(event.At, event.Gain, 12, h.Color)
-			} else if event.Gain > 0 {
-				fx.caption(event.At, event.Gain, 20, gold)
-			} else {
+			switch h := &hunters.Seats[event.Seat]; {
+			case h.Local() && event.Gain == 0:
 				fx.captions.Spawn(Effect{Span: 1}, engine.Position(inwards(event.At, 8)), Caption{"Pocket full", 16, red})
+			case h.Local():
+				fx.caption(event.At, event.Gain, 20, gold)
+			case event.Gain > 0 && len(hunters.Seats) <= crowd:
+				fx.caption(event.At, event.Gain, 12, h.Color)
 			}
 		}
 		for event := range deposited.All() {

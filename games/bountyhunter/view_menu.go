@@ -75,7 +75,7 @@ func pauseMenu(keys *Keys, cheats bool) menu {
 
 func overMenu(keys *Keys, outcome Outcome, hunters *Hunters) menu {
 	m := menu{
-		heading: "A draw", detail: "Nobody stashed more than all the rest.", color: white,
+		heading: "A draw", detail: "No one stash is the largest.", color: white,
 		choices: []hint{{keys.Menu1, "Play again"}, {keys.Menu2, "Quit"}},
 	}
 	if outcome.Winner == nobody {
