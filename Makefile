@@ -40,7 +40,7 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
 
 bench: ## Time Colonnade against plain slices and other Go libraries
-	cd bench && go run . $(ARGS)
+	cd bench && go run -tags tiny . $(ARGS)
 
 $(LINT):
 	@.ci/packages build
