@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
 )
@@ -11,13 +12,70 @@ import (
 // component is one type in one world.
 type component struct {
 	*storage.Column
-	id         int // depends on history, so it never affects a result
-	name       string
-	registered bool // the name is not the default one
 
 	// The last edge followed, in each direction. Runs of like changes are the
 	// rule, and this spares them the table's map.
 	lacking, having *table
+
+	// hooked is whether any of the features below is in use. indirect is whether
+	// Set must see the value before it acts, which it then finds in scratch.
+	hooked, indirect bool
+	scratch          *storage.Buffer
+
+	tracks    [2]*track       // by trackKind
+	off       *storage.Column // a byte a row: 1 if the component is disabled
+	removals  []*[]Entity
+	observers [events][]*observer
+	relation  *relation
+
+	id         int // depends on history, so it never affects a result
+	name       string
+	registered bool // the name is not the default one
+}
+
+// sideColumns returns the columns that features keep beside c's own. They move with its rows.
+func (c *component) sideColumns() (sides [3]*storage.Column) {
+	for kind, t := range c.tracks {
+		if t != nil {
+			sides[kind] = t.stamps
+		}
+	}
+	sides[sideOff] = c.off
+	return sides
+}
+
+const sideOff = 2
+
+// incoming is where Set puts the value of an indirect component.
+func (c *component) incoming() unsafe.Pointer { return c.scratch.At(0) }
+
+// outgoing holds the replaced value while observers look at it.
+func (c *component) outgoing() unsafe.Pointer { return c.scratch.At(1) }
+
+// hook notes that c uses a feature, and takes its tables off the fast path.
+func (w *World) hook(c *component) {
+	c.hooked = true
+	c.indirect = c.relation != nil || len(c.observers[eventAdd])+len(c.observers[eventSet]) > 0
+	if c.indirect && c.scratch == nil {
+		c.scratch = new(storage.MakeBuffer(&c.Type))
+		c.scratch.Extend(2)
+	}
+	for _, t := range w.tables {
+		w.wire(t)
+	}
+}
+
+// newSideColumn returns a column of zeros for every row that has c.
+func newSideColumn[T any](w *World, c *component) *storage.Column {
+	side := w.store.NewColumn(reflect.TypeFor[T]())
+	for _, t := range w.tables {
+		if c == w.entities || t.signature.has(c) {
+			for i, chunk := range t.chunks {
+				side.Resize(chunk, 0, min(t.capacity-i*storage.ChunkRows, storage.ChunkRows))
+			}
+		}
+	}
+	return side
 }
 
 // Register gives T a stable name in place of its import path and type name.
@@ -70,9 +128,13 @@ func (w *World) component(t reflect.Type) *component {
 }
 
 func (w *World) newComponent(t reflect.Type, name string) *component {
+	relation := relationIn(t)
 	c := &component{Column: w.store.NewColumn(t), id: len(w.components), name: name, registered: name != defaultName(t)}
 	w.components = append(w.components, c)
 	w.byType[t], w.byName[name] = c, c
+	if relation != nil {
+		w.addRelation(c, relation)
+	}
 	return c
 }
 
@@ -83,6 +145,12 @@ func (w *World) rename(c *component, name string) {
 		slices.SortFunc(t.components, compareComponents)
 	}
 	slices.SortFunc(w.sorted, compareTables)
-	w.renames++
+	slices.SortFunc(w.relations, compareComponents)
+	w.rematch()
+}
+
+// rematch makes every query work out its tables afresh.
+func (w *World) rematch() {
+	w.rematches++
 	w.epoch++
 }

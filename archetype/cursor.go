@@ -8,10 +8,10 @@ import (
 
 const entitySize = unsafe.Sizeof(Entity{})
 
-// run is neighbouring rows of one chunk.
-type run struct {
-	place storage.Place
-	len   int
+// match is a run of rows that match a query alike.
+type match struct {
+	run
+	hidden uint8 // a bit for each optional column that is there, but disabled
 }
 
 // A cursor walks a query's matches as runs of neighbouring rows. It lives in a
@@ -26,44 +26,84 @@ type cursor struct {
 	tables []*table // the current one first
 	row    int      // where the next run starts
 	locked bool
+	since  [maxFilters]uint64
 
 	// The current run. An absent optional column has a nil start and no stride.
-	run
+	match
 	entities unsafe.Pointer
 	starts   [maxArity]unsafe.Pointer
 	strides  [maxArity]uintptr
 }
 
-//go:noinline
-func (c *cursor) begin(q *query) {
-	c.query, c.tables = q, q.matches()
-	if !q.world.deferred {
-		q.world.locks++
-		c.locked = true
+// peek starts a walk that neither locks the world nor counts changes as read.
+func (c *cursor) peek(q *query, tables []*table) {
+	c.query, c.tables = q, tables
+	for i, f := range q.filters {
+		c.since[i] = f.reader.last
 	}
 }
 
-// next moves to the next run, and finds the first columns of the query in it.
+//go:noinline
+func (c *cursor) begin(q *query) {
+	c.peek(q, q.matches())
+	c.locked = q.world.lock()
+	if !q.scope.parallel {
+		for i, f := range q.filters {
+			c.since[i] = f.track.read(f.reader, f.written)
+		}
+	}
+}
+
+// advance moves to the next run.
+func (c *cursor) advance() bool {
+	for len(c.tables) > 0 {
+		t := c.tables[0]
+		if c.row >= t.len {
+			c.tables, c.row = c.tables[1:], 0
+			continue
+		}
+		whole := t.run(c.row)
+		c.match = match{run: whole}
+		if c.query.sifts {
+			c.sift()
+		}
+		if c.len > 0 {
+			c.row += int(c.place-whole.place) + c.len
+			return true
+		}
+		c.row += whole.len
+	}
+	c.len = 0
+	return false
+}
+
+// next finishes the current run, moves to the next, and finds the query's columns in it.
 //
 //go:noinline
 func (c *cursor) next(arity int) bool {
-	for len(c.tables) > 0 && c.row >= c.tables[0].len {
-		c.tables, c.row = c.tables[1:], 0
+	q := c.query
+	if len(q.world.tracks) > 0 {
+		q.visited(c.match)
 	}
-	if len(c.tables) == 0 {
+	if !c.advance() {
 		return false
 	}
-	c.place, c.len = c.tables[0].run(c.row)
-	c.row += c.len
-	c.entities = c.query.world.entities.At(c.place)
-	for i, column := range c.query.columns[:arity] {
-		c.starts[i], c.strides[i] = column.Run(c.place)
+	c.entities = q.world.entities.At(c.place)
+	for i, column := range q.columns[:arity] {
+		if c.starts[i], c.strides[i] = column.Run(c.place); c.hidden>>i&1 != 0 {
+			c.starts[i], c.strides[i] = nil, 0
+		}
 	}
 	return true
 }
 
+// end finishes a loop that leaves the last rows of the current run unvisited.
+//
 //go:noinline
-func (c *cursor) end() {
+func (c *cursor) end(unvisited int) {
+	if c.len -= unvisited; len(c.query.world.tracks) > 0 {
+		c.query.visited(c.match)
+	}
 	if c.locked {
 		c.query.world.unlock()
 	}
@@ -77,8 +117,19 @@ func (c *cursor) mask(i int) uintptr {
 	return 0
 }
 
-// only moves to the query's only match, if it has exactly one.
+// only moves to the query's only match, if it has exactly one. It counts as a loop.
 func (c *cursor) only(q *query, arity int) bool {
-	c.query, c.tables = q, q.matches()
-	return q.count() == 1 && c.next(arity)
+	single := q.count() == 1
+	c.begin(q)
+	found := single && c.next(arity)
+	c.end(0)
+	return found
+}
+
+// columnOf returns column i of a match, or nil if it is absent.
+func columnOf[T any](q *query, m match, i int) []T {
+	if m.hidden>>i&1 != 0 {
+		return nil
+	}
+	return storage.Slice[T](q.columns[i], m.place, m.len)
 }

@@ -22,8 +22,9 @@ func Of[T any](in Scope) Handle[T] {
 	return Handle[T]{c.Column, c, s}
 }
 
-// Get returns e's component for writing, or nil if it is absent or e is dead.
-func (h Handle[T]) Get(e Entity) *T { return (*T)(h.column.Find(e)) }
+// Get returns e's component for writing, or nil if it is absent or e is dead. To
+// [Changed] that is a write; Value is not.
+func (h Handle[T]) Get(e Entity) *T { return (*T)(h.column.FindToWrite(e, storage.Guarded)) }
 
 // Value returns a copy of e's component, and whether there is one.
 func (h Handle[T]) Value(e Entity) (value T, ok bool) {
@@ -36,12 +37,17 @@ func (h Handle[T]) Value(e Entity) (value T, ok bool) {
 // Has reports whether e is alive and has the component.
 func (h Handle[T]) Has(e Entity) bool { return h.column.Find(e) != nil }
 
-// Set adds or replaces e's component. It reports false if e is dead.
+// Set adds or replaces e's component, and leaves its switch as it is. It reports
+// false, and does nothing, if e is dead or the value links to a dead entity.
 //
 // Inside a loop, adding is queued. Replacing acts at once, unless the queue
-// already holds a call for e.
+// already holds a call for e, or the component is a link.
 func (h Handle[T]) Set(e Entity, value T) bool {
-	p := h.scope.set(e, h.component)
+	if h.component.indirect {
+		*(*T)(h.scope.incoming(e, h.component)) = value
+		return h.scope.setIncoming(e, h.component)
+	}
+	p := h.scope.room(e, h.component)
 	if p == nil {
 		return false
 	}
@@ -51,6 +57,35 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 
 // Remove takes the component from e, and reports whether it was there.
 func (h Handle[T]) Remove(e Entity) bool { return h.scope.remove(e, h.component) }
+
+// SetAll is Set for every match of q. Full chunks are relinked to their new table, so
+// next to no row moves. Inside a loop it is always queued, and q is matched when its
+// turn comes; a query with [Changed] or [Added] runs at once.
+func (h Handle[T]) SetAll(q Query, value T) {
+	c := call{operation: opSetAll, component: h.component}
+	subject := h.scope.batchQuery(c, q)
+	if len(subject.filters) > 0 {
+		h.scope.eachChanged(subject, func(e Entity) { h.Set(e, value) })
+		return
+	}
+	queue := h.scope.queue()
+	*(*T)(queue.valuesOf(h.component).Extend(1)) = value
+	queue.pushBatch(c, batch{query: subject})
+	h.scope.world.flush()
+}
+
+// RemoveAll is Remove for every match of q, in the manner of SetAll.
+func (h Handle[T]) RemoveAll(q Query) { h.scope.removeAll(q, h.component) }
+
+// Disable makes queries take e's component for absent. Nothing moves, and handles
+// still reach it. It reports whether e has the component.
+func (h Handle[T]) Disable(e Entity) bool { return h.scope.turn(e, h.component, true) }
+
+// Enable undoes Disable.
+func (h Handle[T]) Enable(e Entity) bool { return h.scope.turn(e, h.component, false) }
+
+// Enabled reports whether e has the component, with its own switch on.
+func (h Handle[T]) Enabled(e Entity) bool { return h.component.enabled(h.scope.world, e) }
 
 // ReadHandle is the reading half of a [Handle]. Make one with [ReadOf].
 type ReadHandle[T any] struct {

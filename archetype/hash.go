@@ -44,33 +44,89 @@ func Hash(w *World) ([]Digest, error) {
 	return digests, nil
 }
 
+// componentHash digests one component. Features add to it only what can affect a result,
+// so it does not matter which of them the world has used.
+type componentHash struct {
+	values deep.Hasher
+	used   bool
+	read   [2][]deep.Hasher // for each reader of each track, the rows that are no news to it
+}
+
 func hashTables(w *World) ([]Digest, error) {
 	var entities deep.Hasher
 	w.store.Hash(&entities)
-	hashers := make([]deep.Hasher, len(w.components))
-	used := make([]bool, len(w.components))
+	hashes := make([]componentHash, len(w.components))
 	for _, t := range w.sorted {
-		for row := 0; row < t.len; row += storage.ChunkRows {
-			p, n := t.run(row)
+		for r := range t.runs(0) {
 			var owners deep.Hasher
-			_ = hashValues(&owners, "entities", w.entities.Reflect(), w.entities.At(p), n) // plain data
+			_ = hashValues(&owners, "entities", w.entities.Reflect(), w.entities.At(r.place), r.len) // plain data
 			entities.Uint64(owners.Sum())
+			hashSwitches(&entities, w.entities, r)
 			for _, c := range t.components {
-				used[c.id] = true
-				hashers[c.id].Uint64(owners.Sum())
-				if err := hashValues(&hashers[c.id], c.name, c.Reflect(), c.At(p), n); err != nil {
+				h := &hashes[c.id]
+				h.used = true
+				h.values.Uint64(owners.Sum())
+				if err := hashValues(&h.values, c.name, c.Reflect(), c.At(r.place), r.len); err != nil {
 					return nil, err
+				}
+				if c.hooked {
+					h.addFeatures(c, r, w.entitiesIn(r))
 				}
 			}
 		}
 	}
 	digests := append(make([]Digest, 0, 1+len(w.components)+len(w.variables)), Digest{"entities", entities.Sum()})
 	for i, c := range w.components {
-		if used[i] {
-			digests = append(digests, Digest{c.name, hashers[i].Sum()})
+		if hashes[i].used {
+			digests = append(digests, Digest{c.name, hashes[i].sum(c)})
 		}
 	}
 	return digests, nil
+}
+
+func hashSwitches(h *deep.Hasher, c *component, r run) {
+	if c.off != nil {
+		for row, off := range storage.Slice[byte](c.off, r.place, r.len) {
+			if off != 0 {
+				h.Uint64(uint64(row))
+			}
+		}
+	}
+}
+
+func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
+	hashSwitches(&h.values, c, r)
+	if c.relation != nil {
+		for _, e := range entities {
+			h.values.Uint64(uint64(c.relation.node(e.Index()).previous))
+		}
+	}
+	for kind, t := range c.tracks {
+		if t == nil {
+			continue
+		}
+		h.read[kind] = resized(h.read[kind], len(t.readers))
+		for i, reader := range t.readers {
+			for row, stamp := range storage.Slice[uint64](t.stamps, r.place, r.len) {
+				if stamp <= reader.last {
+					h.read[kind][i].Uint64(uint64(entities[row].Index()))
+				}
+			}
+		}
+	}
+}
+
+func (h *componentHash) sum(c *component) uint64 {
+	for kind, read := range h.read {
+		for i := range read {
+			if name := c.tracks[kind].readers[i].name; name != "" && read[i].Sum() != 0 {
+				h.values.String(name)
+				h.values.Uint64(uint64(kind))
+				h.values.Uint64(read[i].Sum())
+			}
+		}
+	}
+	return h.values.Sum()
 }
 
 func hashValues(h *deep.Hasher, name string, t reflect.Type, values unsafe.Pointer, n int) error {

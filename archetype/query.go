@@ -1,10 +1,16 @@
 package archetype
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/colonnade-engine/colonnade/storage"
 )
+
+// maxFilters is the most Changed and Added terms in one query.
+const maxFilters = 8
 
 // query is the core of the typed queries. The world does not know its queries:
 // each catches up with new tables when it is next used, and is collected like
@@ -13,56 +19,128 @@ type query struct {
 	scope *scope
 	world *World
 	columns
+	own                []*component // by column
 	required, excluded []*component
+	read, optional     uint8 // a bit for each column
+	filters            []changeFilter
+	includeDisabled    bool
 
-	tables   []*table // the matches, in the world's order
-	epoch    atomic.Uint64
-	catching sync.Mutex // the bodies of a parallel loop may meet a stale query together
-	seen     int        // how many of the world's tables have been looked at
-	renames  int
+	tables    []*table // the matches, in the world's order
+	epoch     atomic.Uint64
+	catching  sync.Mutex // the bodies of a parallel loop may meet a stale query together
+	seen      int        // how many of the world's tables have been looked at
+	rematches int
+
+	// What decides row by row.
+	sifts     bool
+	switches  []switchTest
+	optionals []*storage.Column // by column: the switches of optional components
 
 	parallel parallelLoop
 }
 
+type changeFilter struct {
+	track   *track
+	reader  *changeReader
+	written bool // the query's own loops stamp this track
+}
+
+// switchTest wants a switch on, or off. A chunk without the column passes.
+type switchTest struct {
+	column *storage.Column
+	off    bool
+}
+
 func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef) {
 	q.scope, q.world = in.scope(), in.scope().world
-	resolve := func(t typeRef) *component {
-		q.scope.declare(operation, t.reflect, false)
-		return t.resolve(q.world)
-	}
-	var own []*component
 	for i, t := range types {
-		c := resolve(t)
-		if slices.Contains(own, c) {
+		c := q.resolve(operation, t)
+		if slices.Contains(q.own, c) {
 			misuse(operation, t.reflect, "the query names it twice", "name each component once")
 		}
-		own = append(own, c)
-		q.columns[i] = c.Column
+		q.own, q.columns[i] = append(q.own, c), c.Column
 	}
-	q.required = slices.Clone(own)
-	var with []*component
+	if q.scope.readOnly {
+		q.read = ^uint8(0)
+	}
+	var changes []Term
 	for _, term := range terms {
-		if term.role == 0 {
-			misuse(operation, "Term{}", "the term is empty", "make it with Read, Optional, With or Without")
-		}
-		c := resolve(term.typeRef)
-		if term.role <= roleOptional && !slices.Contains(own, c) {
-			misuse(operation, term.reflect, "Read and Optional apply to the query's own components", "add it to the type parameters, or filter by With")
-		}
-		switch term.role {
-		case roleOptional:
-			q.required = slices.DeleteFunc(q.required, func(r *component) bool { return r == c })
-		case roleWith:
-			with = append(with, c)
-		case roleWithout:
-			q.excluded = append(q.excluded, c)
-		case roleRead:
+		if q.addTerm(operation, term); term.role == roleChanged || term.role == roleAdded {
+			changes = append(changes, term)
 		}
 	}
-	q.required = append(q.required, with...)
+	for i, c := range q.own {
+		if q.optional>>i&1 == 0 {
+			q.required = append(q.required, c)
+		}
+		if c.relation != nil && q.writes(c) {
+			misuse(operation, c.Reflect(), "a link cannot be written through a pointer", "add archetype.Read for it")
+		}
+	}
 	for _, c := range q.excluded {
 		if slices.Contains(q.required, c) {
 			misuse(operation, c.Reflect(), "it is both required and excluded, so nothing can match", "drop one of the two")
+		}
+	}
+	if len(changes) > maxFilters {
+		misuse(operation, types[0].reflect, fmt.Sprintf("it has over %d Changed and Added terms", maxFilters), "use several queries")
+	}
+	for _, term := range changes {
+		c, kind := term.resolve(q.world), trackKind(term.role-roleChanged)
+		t := q.world.trackOf(c, kind)
+		if !slices.ContainsFunc(q.filters, func(f changeFilter) bool { return f.track == t }) {
+			q.filters = append(q.filters, changeFilter{t, t.claimReader(q.scope), kind == trackChanged && q.writes(c)})
+		}
+	}
+}
+
+func (q *query) resolve(operation string, t typeRef) *component {
+	q.scope.declare(operation, t.reflect, false)
+	return t.resolve(q.world)
+}
+
+func (q *query) addTerm(operation string, term Term) {
+	switch term.role {
+	case 0:
+		misuse(operation, "Term{}", "the term is empty", "make it with a function such as With")
+	case roleIncludeDisabled:
+		q.includeDisabled = true
+	case roleWith, roleChanged, roleAdded:
+		q.required = append(q.required, q.resolve(operation, term.typeRef))
+	case roleWithout:
+		q.excluded = append(q.excluded, q.resolve(operation, term.typeRef))
+	case roleRead, roleOptional:
+		i := slices.Index(q.own, q.resolve(operation, term.typeRef))
+		switch {
+		case i < 0:
+			misuse(operation, term.reflect, "Read and Optional apply to the query's own components", "add it to the type parameters, or filter by With")
+		case term.role == roleRead:
+			q.read |= 1 << i
+		default:
+			q.optional |= 1 << i
+		}
+	}
+}
+
+func (q *query) writes(c *component) bool {
+	i := slices.Index(q.own, c)
+	return i >= 0 && q.read>>i&1 == 0
+}
+
+// visited counts the rows that a loop has been through as written. That is done after
+// the visit, so that a query in the loop's body cannot read a change before it is made.
+func (q *query) visited(m match) {
+	for i, c := range q.own {
+		t := c.tracks[trackChanged]
+		if t == nil || m.len == 0 || (q.read|m.hidden)>>i&1 != 0 || !c.Has(m.place) {
+			continue
+		}
+		// A query's own visits are no news to it, unless another has read in between.
+		last := t.lastReader.Load()
+		if slices.Contains(q.filters, changeFilter{t, last, true}) {
+			t.stamp(m.run, last.last)
+		} else {
+			t.stamp(m.run, t.now())
 		}
 	}
 }
@@ -83,8 +161,9 @@ func (q *query) catchUp() {
 	if q.epoch.Load() == w.epoch {
 		return
 	}
-	if q.seen == 0 || q.renames != w.renames {
-		q.tables = q.tables[:0]
+	if q.seen == 0 || q.rematches != w.rematches {
+		q.findSwitches()
+		q.tables = nil
 		for _, t := range w.sorted {
 			if q.accepts(t) {
 				q.tables = append(q.tables, t)
@@ -97,8 +176,26 @@ func (q *query) catchUp() {
 			}
 		}
 	}
-	q.seen, q.renames = len(w.tables), w.renames
+	q.seen, q.rematches = len(w.tables), w.rematches
 	q.epoch.Store(w.epoch)
+}
+
+func (q *query) findSwitches() {
+	q.switches, q.optionals = nil, nil
+	if !q.includeDisabled {
+		for i, c := range slices.Concat(q.excluded, q.required, []*component{q.world.entities}) {
+			if c.off != nil {
+				q.switches = append(q.switches, switchTest{c.off, i < len(q.excluded)})
+			}
+		}
+		for i, c := range q.own {
+			if c.off != nil && q.optional>>i&1 != 0 {
+				q.optionals = append(q.optionals, make([]*storage.Column, i+1-len(q.optionals))...)
+				q.optionals[i] = c.off
+			}
+		}
+	}
+	q.sifts = len(q.filters)+len(q.switches)+len(q.optionals) > 0
 }
 
 func (q *query) accepts(t *table) bool {
@@ -107,13 +204,34 @@ func (q *query) accepts(t *table) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(q.excluded, t.signature.has)
+	for _, c := range q.excluded {
+		if t.signature.has(c) && (c.off == nil || q.includeDisabled) {
+			return false
+		}
+	}
+	return true
 }
 
-func (q *query) count() int {
-	n := 0
-	for _, t := range q.matches() {
-		n += t.len
+func (q *query) count() (n int) {
+	tables := q.matches()
+	if !q.sifts {
+		for _, t := range tables {
+			n += t.len
+		}
+		return n
+	}
+	var at cursor
+	for at.peek(q, tables); at.advance(); {
+		n += at.len
 	}
 	return n
+}
+
+// appendMatches appends the matches in some of the query's tables.
+func (q *query) appendMatches(entities []Entity, tables []*table) []Entity {
+	var at cursor
+	for at.peek(q, tables); at.advance(); {
+		entities = append(entities, q.world.entitiesIn(at.run)...)
+	}
+	return entities
 }

@@ -5,8 +5,6 @@ package archetype
 import (
 	"iter"
 	"unsafe"
-
-	"github.com/colonnade-engine/colonnade/storage"
 )
 
 // The loops here step pointers along a run, and stop before the step that would
@@ -42,7 +40,7 @@ func (q *Query1[A]) All() iter.Seq[*A] {
 			aStride := at.strides[0]
 			for left := at.len; ; {
 				if !yield((*A)(a)) {
-					at.end()
+					at.end(left - 1)
 					return
 				}
 				if left--; left == 0 {
@@ -51,7 +49,7 @@ func (q *Query1[A]) All() iter.Seq[*A] {
 				a = unsafe.Add(a, aStride)
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -77,7 +75,7 @@ func (q *Query1[A]) Rows() iter.Seq[Row1[A]] {
 			aStride := at.strides[0]
 			for left := at.len; ; {
 				if !yield(Row1[A]{(*Entity)(entity), (*A)(a)}) {
-					at.end()
+					at.end(left - 1)
 					return
 				}
 				if left--; left == 0 {
@@ -86,7 +84,7 @@ func (q *Query1[A]) Rows() iter.Seq[Row1[A]] {
 				entity, a = unsafe.Add(entity, entitySize), unsafe.Add(a, aStride)
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -97,23 +95,22 @@ func (q *Query1[A]) Single() (Row1[A], bool) {
 	return Row1[A]{(*Entity)(at.entities), (*A)(at.starts[0])}, ok
 }
 
-// Chunk1 is a run of matches that lie side by side in memory.
+// Chunk1 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk1[A any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk1[A]) Len() int { return c.run.len }
+func (c Chunk1[A]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
-func (c Chunk1[A]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
-}
+func (c Chunk1[A]) Entities() []Entity { return c.query.world.entitiesIn(c.match.run) }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk1[A]) Columns() []A {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -121,9 +118,9 @@ func (q *Query1[A]) Chunks() iter.Seq[Chunk1[A]] {
 	return func(yield func(Chunk1[A]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk1[A]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk1[A]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -141,7 +138,9 @@ func (q *Query1[A]) Parallel(body func(Chunk1[A])) {
 	q.core.share(q)
 }
 
-func (q *Query1[A]) visit(r run) { q.body(Chunk1[A]{&q.core, r}) }
+func (q *Query1[A]) visit(m match) { q.body(Chunk1[A]{&q.core, m}) }
+
+func (q *Query1[A]) base() *query { return &q.core }
 
 // Query2 finds the entities that have 2 components. It sees tables made
 // after it, and can be nested in itself.
@@ -170,7 +169,7 @@ func (q *Query2[A, B]) All() iter.Seq2[*A, *B] {
 			aStride, bStride := at.strides[0], at.strides[1]
 			for left := at.len; ; {
 				if !yield((*A)(a), (*B)(b)) {
-					at.end()
+					at.end(left - 1)
 					return
 				}
 				if left--; left == 0 {
@@ -179,7 +178,7 @@ func (q *Query2[A, B]) All() iter.Seq2[*A, *B] {
 				a, b = unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -206,7 +205,7 @@ func (q *Query2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 			aStride, bStride := at.strides[0], at.strides[1]
 			for left := at.len; ; {
 				if !yield(Row2[A, B]{(*Entity)(entity), (*A)(a), (*B)(b)}) {
-					at.end()
+					at.end(left - 1)
 					return
 				}
 				if left--; left == 0 {
@@ -215,7 +214,7 @@ func (q *Query2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 				entity, a, b = unsafe.Add(entity, entitySize), unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -226,23 +225,22 @@ func (q *Query2[A, B]) Single() (Row2[A, B], bool) {
 	return Row2[A, B]{(*Entity)(at.entities), (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk2 is a run of matches that lie side by side in memory.
+// Chunk2 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk2[A, B any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk2[A, B]) Len() int { return c.run.len }
+func (c Chunk2[A, B]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
-func (c Chunk2[A, B]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
-}
+func (c Chunk2[A, B]) Entities() []Entity { return c.query.world.entitiesIn(c.match.run) }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk2[A, B]) Columns() ([]A, []B) {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len), storage.Slice[B](c.query.columns[1], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0), columnOf[B](c.query, c.match, 1)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -250,9 +248,9 @@ func (q *Query2[A, B]) Chunks() iter.Seq[Chunk2[A, B]] {
 	return func(yield func(Chunk2[A, B]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk2[A, B]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk2[A, B]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -270,7 +268,9 @@ func (q *Query2[A, B]) Parallel(body func(Chunk2[A, B])) {
 	q.core.share(q)
 }
 
-func (q *Query2[A, B]) visit(r run) { q.body(Chunk2[A, B]{&q.core, r}) }
+func (q *Query2[A, B]) visit(m match) { q.body(Chunk2[A, B]{&q.core, m}) }
+
+func (q *Query2[A, B]) base() *query { return &q.core }
 
 // Query3 finds the entities that have 3 components. It sees tables made
 // after it, and can be nested in itself.
@@ -313,7 +313,7 @@ func (q *Query3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 			aStride, bStride, cStride := at.strides[0], at.strides[1], at.strides[2]
 			for left := at.len; ; {
 				if !yield(Row3[A, B, C]{(*Entity)(entity), (*A)(a), (*B)(b), (*C)(c)}) {
-					at.end()
+					at.end(left - 1)
 					return
 				}
 				if left--; left == 0 {
@@ -322,7 +322,7 @@ func (q *Query3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 				entity, a, b, c = unsafe.Add(entity, entitySize), unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -333,23 +333,22 @@ func (q *Query3[A, B, C]) Single() (Row3[A, B, C], bool) {
 	return Row3[A, B, C]{(*Entity)(at.entities), (*A)(at.starts[0]), (*B)(at.starts[1]), (*C)(at.starts[2])}, ok
 }
 
-// Chunk3 is a run of matches that lie side by side in memory.
+// Chunk3 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk3[A, B, C any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk3[A, B, C]) Len() int { return c.run.len }
+func (c Chunk3[A, B, C]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
-func (c Chunk3[A, B, C]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
-}
+func (c Chunk3[A, B, C]) Entities() []Entity { return c.query.world.entitiesIn(c.match.run) }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk3[A, B, C]) Columns() ([]A, []B, []C) {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len), storage.Slice[B](c.query.columns[1], c.run.place, c.run.len), storage.Slice[C](c.query.columns[2], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0), columnOf[B](c.query, c.match, 1), columnOf[C](c.query, c.match, 2)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -357,9 +356,9 @@ func (q *Query3[A, B, C]) Chunks() iter.Seq[Chunk3[A, B, C]] {
 	return func(yield func(Chunk3[A, B, C]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk3[A, B, C]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk3[A, B, C]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -377,7 +376,9 @@ func (q *Query3[A, B, C]) Parallel(body func(Chunk3[A, B, C])) {
 	q.core.share(q)
 }
 
-func (q *Query3[A, B, C]) visit(r run) { q.body(Chunk3[A, B, C]{&q.core, r}) }
+func (q *Query3[A, B, C]) visit(m match) { q.body(Chunk3[A, B, C]{&q.core, m}) }
+
+func (q *Query3[A, B, C]) base() *query { return &q.core }
 
 // Query4 finds the entities that have 4 components. It sees tables made
 // after it, and can be nested in itself.
@@ -438,7 +439,7 @@ func (q *Query4[A, B, C, D]) Rows() iter.Seq[Row4[A, B, C, D]] {
 			a, b := at.starts[0], at.starts[1]
 			for i := uintptr(0); ; {
 				if !yield(Row4[A, B, C, D]{&run, i, (*A)(a), (*B)(b)}) {
-					at.end()
+					at.end(at.len - int(i) - 1)
 					return
 				}
 				if i++; i == uintptr(at.len) {
@@ -447,7 +448,7 @@ func (q *Query4[A, B, C, D]) Rows() iter.Seq[Row4[A, B, C, D]] {
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -463,23 +464,22 @@ func (q *Query4[A, B, C, D]) single(run *run4) (Row4[A, B, C, D], bool) {
 	return Row4[A, B, C, D]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk4 is a run of matches that lie side by side in memory.
+// Chunk4 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk4[A, B, C, D any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk4[A, B, C, D]) Len() int { return c.run.len }
+func (c Chunk4[A, B, C, D]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
-func (c Chunk4[A, B, C, D]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
-}
+func (c Chunk4[A, B, C, D]) Entities() []Entity { return c.query.world.entitiesIn(c.match.run) }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk4[A, B, C, D]) Columns() ([]A, []B, []C, []D) {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len), storage.Slice[B](c.query.columns[1], c.run.place, c.run.len), storage.Slice[C](c.query.columns[2], c.run.place, c.run.len), storage.Slice[D](c.query.columns[3], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0), columnOf[B](c.query, c.match, 1), columnOf[C](c.query, c.match, 2), columnOf[D](c.query, c.match, 3)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -487,9 +487,9 @@ func (q *Query4[A, B, C, D]) Chunks() iter.Seq[Chunk4[A, B, C, D]] {
 	return func(yield func(Chunk4[A, B, C, D]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk4[A, B, C, D]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk4[A, B, C, D]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -507,7 +507,9 @@ func (q *Query4[A, B, C, D]) Parallel(body func(Chunk4[A, B, C, D])) {
 	q.core.share(q)
 }
 
-func (q *Query4[A, B, C, D]) visit(r run) { q.body(Chunk4[A, B, C, D]{&q.core, r}) }
+func (q *Query4[A, B, C, D]) visit(m match) { q.body(Chunk4[A, B, C, D]{&q.core, m}) }
+
+func (q *Query4[A, B, C, D]) base() *query { return &q.core }
 
 // Query5 finds the entities that have 5 components. It sees tables made
 // after it, and can be nested in itself.
@@ -569,7 +571,7 @@ func (q *Query5[A, B, C, D, E]) Rows() iter.Seq[Row5[A, B, C, D, E]] {
 			a, b := at.starts[0], at.starts[1]
 			for i := uintptr(0); ; {
 				if !yield(Row5[A, B, C, D, E]{&run, i, (*A)(a), (*B)(b)}) {
-					at.end()
+					at.end(at.len - int(i) - 1)
 					return
 				}
 				if i++; i == uintptr(at.len) {
@@ -578,7 +580,7 @@ func (q *Query5[A, B, C, D, E]) Rows() iter.Seq[Row5[A, B, C, D, E]] {
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -594,23 +596,22 @@ func (q *Query5[A, B, C, D, E]) single(run *run5) (Row5[A, B, C, D, E], bool) {
 	return Row5[A, B, C, D, E]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk5 is a run of matches that lie side by side in memory.
+// Chunk5 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk5[A, B, C, D, E any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk5[A, B, C, D, E]) Len() int { return c.run.len }
+func (c Chunk5[A, B, C, D, E]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
-func (c Chunk5[A, B, C, D, E]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
-}
+func (c Chunk5[A, B, C, D, E]) Entities() []Entity { return c.query.world.entitiesIn(c.match.run) }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk5[A, B, C, D, E]) Columns() ([]A, []B, []C, []D, []E) {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len), storage.Slice[B](c.query.columns[1], c.run.place, c.run.len), storage.Slice[C](c.query.columns[2], c.run.place, c.run.len), storage.Slice[D](c.query.columns[3], c.run.place, c.run.len), storage.Slice[E](c.query.columns[4], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0), columnOf[B](c.query, c.match, 1), columnOf[C](c.query, c.match, 2), columnOf[D](c.query, c.match, 3), columnOf[E](c.query, c.match, 4)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -618,9 +619,9 @@ func (q *Query5[A, B, C, D, E]) Chunks() iter.Seq[Chunk5[A, B, C, D, E]] {
 	return func(yield func(Chunk5[A, B, C, D, E]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk5[A, B, C, D, E]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk5[A, B, C, D, E]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -638,7 +639,9 @@ func (q *Query5[A, B, C, D, E]) Parallel(body func(Chunk5[A, B, C, D, E])) {
 	q.core.share(q)
 }
 
-func (q *Query5[A, B, C, D, E]) visit(r run) { q.body(Chunk5[A, B, C, D, E]{&q.core, r}) }
+func (q *Query5[A, B, C, D, E]) visit(m match) { q.body(Chunk5[A, B, C, D, E]{&q.core, m}) }
+
+func (q *Query5[A, B, C, D, E]) base() *query { return &q.core }
 
 // Query6 finds the entities that have 6 components. It sees tables made
 // after it, and can be nested in itself.
@@ -701,7 +704,7 @@ func (q *Query6[A, B, C, D, E, F]) Rows() iter.Seq[Row6[A, B, C, D, E, F]] {
 			a, b := at.starts[0], at.starts[1]
 			for i := uintptr(0); ; {
 				if !yield(Row6[A, B, C, D, E, F]{&run, i, (*A)(a), (*B)(b)}) {
-					at.end()
+					at.end(at.len - int(i) - 1)
 					return
 				}
 				if i++; i == uintptr(at.len) {
@@ -710,7 +713,7 @@ func (q *Query6[A, B, C, D, E, F]) Rows() iter.Seq[Row6[A, B, C, D, E, F]] {
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -726,23 +729,22 @@ func (q *Query6[A, B, C, D, E, F]) single(run *run6) (Row6[A, B, C, D, E, F], bo
 	return Row6[A, B, C, D, E, F]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk6 is a run of matches that lie side by side in memory.
+// Chunk6 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk6[A, B, C, D, E, F any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk6[A, B, C, D, E, F]) Len() int { return c.run.len }
+func (c Chunk6[A, B, C, D, E, F]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
-func (c Chunk6[A, B, C, D, E, F]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
-}
+func (c Chunk6[A, B, C, D, E, F]) Entities() []Entity { return c.query.world.entitiesIn(c.match.run) }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk6[A, B, C, D, E, F]) Columns() ([]A, []B, []C, []D, []E, []F) {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len), storage.Slice[B](c.query.columns[1], c.run.place, c.run.len), storage.Slice[C](c.query.columns[2], c.run.place, c.run.len), storage.Slice[D](c.query.columns[3], c.run.place, c.run.len), storage.Slice[E](c.query.columns[4], c.run.place, c.run.len), storage.Slice[F](c.query.columns[5], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0), columnOf[B](c.query, c.match, 1), columnOf[C](c.query, c.match, 2), columnOf[D](c.query, c.match, 3), columnOf[E](c.query, c.match, 4), columnOf[F](c.query, c.match, 5)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -750,9 +752,9 @@ func (q *Query6[A, B, C, D, E, F]) Chunks() iter.Seq[Chunk6[A, B, C, D, E, F]] {
 	return func(yield func(Chunk6[A, B, C, D, E, F]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk6[A, B, C, D, E, F]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk6[A, B, C, D, E, F]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -770,7 +772,9 @@ func (q *Query6[A, B, C, D, E, F]) Parallel(body func(Chunk6[A, B, C, D, E, F]))
 	q.core.share(q)
 }
 
-func (q *Query6[A, B, C, D, E, F]) visit(r run) { q.body(Chunk6[A, B, C, D, E, F]{&q.core, r}) }
+func (q *Query6[A, B, C, D, E, F]) visit(m match) { q.body(Chunk6[A, B, C, D, E, F]{&q.core, m}) }
+
+func (q *Query6[A, B, C, D, E, F]) base() *query { return &q.core }
 
 // Query7 finds the entities that have 7 components. It sees tables made
 // after it, and can be nested in itself.
@@ -834,7 +838,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Rows() iter.Seq[Row7[A, B, C, D, E, F, G]]
 			a, b := at.starts[0], at.starts[1]
 			for i := uintptr(0); ; {
 				if !yield(Row7[A, B, C, D, E, F, G]{&run, i, (*A)(a), (*B)(b)}) {
-					at.end()
+					at.end(at.len - int(i) - 1)
 					return
 				}
 				if i++; i == uintptr(at.len) {
@@ -843,7 +847,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Rows() iter.Seq[Row7[A, B, C, D, E, F, G]]
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -859,23 +863,24 @@ func (q *Query7[A, B, C, D, E, F, G]) single(run *run7) (Row7[A, B, C, D, E, F, 
 	return Row7[A, B, C, D, E, F, G]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk7 is a run of matches that lie side by side in memory.
+// Chunk7 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk7[A, B, C, D, E, F, G any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk7[A, B, C, D, E, F, G]) Len() int { return c.run.len }
+func (c Chunk7[A, B, C, D, E, F, G]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
 func (c Chunk7[A, B, C, D, E, F, G]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
+	return c.query.world.entitiesIn(c.match.run)
 }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk7[A, B, C, D, E, F, G]) Columns() ([]A, []B, []C, []D, []E, []F, []G) {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len), storage.Slice[B](c.query.columns[1], c.run.place, c.run.len), storage.Slice[C](c.query.columns[2], c.run.place, c.run.len), storage.Slice[D](c.query.columns[3], c.run.place, c.run.len), storage.Slice[E](c.query.columns[4], c.run.place, c.run.len), storage.Slice[F](c.query.columns[5], c.run.place, c.run.len), storage.Slice[G](c.query.columns[6], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0), columnOf[B](c.query, c.match, 1), columnOf[C](c.query, c.match, 2), columnOf[D](c.query, c.match, 3), columnOf[E](c.query, c.match, 4), columnOf[F](c.query, c.match, 5), columnOf[G](c.query, c.match, 6)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -883,9 +888,9 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks() iter.Seq[Chunk7[A, B, C, D, E, F,
 	return func(yield func(Chunk7[A, B, C, D, E, F, G]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk7[A, B, C, D, E, F, G]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk7[A, B, C, D, E, F, G]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -903,7 +908,9 @@ func (q *Query7[A, B, C, D, E, F, G]) Parallel(body func(Chunk7[A, B, C, D, E, F
 	q.core.share(q)
 }
 
-func (q *Query7[A, B, C, D, E, F, G]) visit(r run) { q.body(Chunk7[A, B, C, D, E, F, G]{&q.core, r}) }
+func (q *Query7[A, B, C, D, E, F, G]) visit(m match) { q.body(Chunk7[A, B, C, D, E, F, G]{&q.core, m}) }
+
+func (q *Query7[A, B, C, D, E, F, G]) base() *query { return &q.core }
 
 // Query8 finds the entities that have 8 components. It sees tables made
 // after it, and can be nested in itself.
@@ -968,7 +975,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Rows() iter.Seq[Row8[A, B, C, D, E, F, 
 			a, b := at.starts[0], at.starts[1]
 			for i := uintptr(0); ; {
 				if !yield(Row8[A, B, C, D, E, F, G, H]{&run, i, (*A)(a), (*B)(b)}) {
-					at.end()
+					at.end(at.len - int(i) - 1)
 					return
 				}
 				if i++; i == uintptr(at.len) {
@@ -977,7 +984,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Rows() iter.Seq[Row8[A, B, C, D, E, F, 
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
 			}
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -993,23 +1000,24 @@ func (q *Query8[A, B, C, D, E, F, G, H]) single(run *run8) (Row8[A, B, C, D, E, 
 	return Row8[A, B, C, D, E, F, G, H]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk8 is a run of matches that lie side by side in memory.
+// Chunk8 is a run of matches that lie side by side in memory. Disabled and unchanged
+// rows, where the query skips them, split a chunk of storage into several.
 type Chunk8[A, B, C, D, E, F, G, H any] struct {
 	query *query
-	run   run
+	match match
 }
 
 // Len returns the number of rows, which is never zero.
-func (c Chunk8[A, B, C, D, E, F, G, H]) Len() int { return c.run.len }
+func (c Chunk8[A, B, C, D, E, F, G, H]) Len() int { return c.match.len }
 
 // Entities returns each row's entity. The slice must not be changed.
 func (c Chunk8[A, B, C, D, E, F, G, H]) Entities() []Entity {
-	return storage.Slice[Entity](c.query.world.entities, c.run.place, c.run.len)
+	return c.query.world.entitiesIn(c.match.run)
 }
 
 // Columns returns a slice of each component, nil for an optional one that is absent.
 func (c Chunk8[A, B, C, D, E, F, G, H]) Columns() ([]A, []B, []C, []D, []E, []F, []G, []H) {
-	return storage.Slice[A](c.query.columns[0], c.run.place, c.run.len), storage.Slice[B](c.query.columns[1], c.run.place, c.run.len), storage.Slice[C](c.query.columns[2], c.run.place, c.run.len), storage.Slice[D](c.query.columns[3], c.run.place, c.run.len), storage.Slice[E](c.query.columns[4], c.run.place, c.run.len), storage.Slice[F](c.query.columns[5], c.run.place, c.run.len), storage.Slice[G](c.query.columns[6], c.run.place, c.run.len), storage.Slice[H](c.query.columns[7], c.run.place, c.run.len)
+	return columnOf[A](c.query, c.match, 0), columnOf[B](c.query, c.match, 1), columnOf[C](c.query, c.match, 2), columnOf[D](c.query, c.match, 3), columnOf[E](c.query, c.match, 4), columnOf[F](c.query, c.match, 5), columnOf[G](c.query, c.match, 6), columnOf[H](c.query, c.match, 7)
 }
 
 // Chunks yields the matches a run at a time, for kernels and bulk copies.
@@ -1017,9 +1025,9 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks() iter.Seq[Chunk8[A, B, C, D, E,
 	return func(yield func(Chunk8[A, B, C, D, E, F, G, H]) bool) {
 		var at cursor
 		at.begin(&q.core)
-		for at.next(0) && yield(Chunk8[A, B, C, D, E, F, G, H]{&q.core, at.run}) {
+		for at.next(0) && yield(Chunk8[A, B, C, D, E, F, G, H]{&q.core, at.match}) {
 		}
-		at.end()
+		at.end(0)
 	}
 }
 
@@ -1037,6 +1045,8 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Parallel(body func(Chunk8[A, B, C, D, E
 	q.core.share(q)
 }
 
-func (q *Query8[A, B, C, D, E, F, G, H]) visit(r run) {
-	q.body(Chunk8[A, B, C, D, E, F, G, H]{&q.core, r})
+func (q *Query8[A, B, C, D, E, F, G, H]) visit(m match) {
+	q.body(Chunk8[A, B, C, D, E, F, G, H]{&q.core, m})
 }
+
+func (q *Query8[A, B, C, D, E, F, G, H]) base() *query { return &q.core }

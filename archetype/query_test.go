@@ -190,8 +190,8 @@ func TestParallelRefusesStructuralChanges(t *testing.T) {
 	e := spawnHealthy(w, 3*storage.ChunkRows)[0]
 	frozen, spawner, query := archetype.Of[Frozen](w), archetype.NewSpawner1[Odd](w), archetype.NewQuery1[Health](w)
 	for want, change := range map[string]func(){
-		"Spawn an entity":                   func() { w.Spawn(Bag{}) },
-		"Spawn an entity:":                  func() { spawner.Spawn(Odd{}) },
+		"Spawn entities":                    func() { w.Spawn(Bag{}) },
+		"Spawn entities:":                   func() { spawner.Spawn(Odd{}) },
 		"Despawn e1v1":                      func() { w.Despawn(e) },
 		"Set e1v1 archetype_test.Frozen":    func() { frozen.Set(e, Frozen{}) },
 		"Remove e1v1 archetype_test.Frozen": func() { frozen.Remove(e) },

@@ -1,8 +1,6 @@
 package archetype
 
 import (
-	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
@@ -12,172 +10,243 @@ type operation uint8
 
 const (
 	opSpawn operation = iota
+	opSpawnMany
+	opSetAll
+	opRemoveAll
+	opDespawnAll
+
+	// These concern one entity, and wait for its spawn.
 	opDespawn
 	opSet
 	opRemove
+	opEnable
+	opDisable
+	opSetBundle
+	opRemoveBundle
+	opCut // of a link that was made to a dead target
 )
+
+func (o operation) String() string {
+	return [...]string{
+		"Spawn", "SpawnMany", "SetAll", "RemoveAll", "DespawnAll",
+		"Despawn", "Set", "Remove", "Enable", "Disable", "Set", "Remove", "Remove",
+	}[o]
+}
 
 // call is one queued change. Its values wait in the queue's buffers, in order.
 type call struct {
 	entity    Entity
 	operation operation
-	previous  int32 // the entity's call before this one, or -1; set by callIndex
+	number    int32 // in the queue's batches
 	component *component
 	recipe    *recipe
 }
 
-// queue holds one scope's structural changes while the world is locked.
+// batch is the rest of a call on many entities.
+type batch struct {
+	query      *query
+	first, len int // in the queue's spawned
+}
+
+// queue holds structural changes while the world is locked.
 type queue struct {
+	world   *World
 	calls   []call
 	applied int
-	index   callIndex
 	values  []*values // by component id
+	batches []batch
+	spawned []Entity
+	shadow  shadow
 }
 
 // values is the queued values of one component, first in, first out.
 type values struct {
 	storage.Buffer
-	taken int
+	taken   int // by apply
+	scanned int // by the shadow
 }
 
-func (s *scope) enqueue(c call) {
-	if s.parallel {
-		refuseParallel(c)
+func (q *queue) push(c call) {
+	if len(q.calls) == 0 {
+		q.world.queued.Store(true)
 	}
-	if len(s.queue.calls) == 0 {
-		s.world.queued.Store(true)
-	}
-	s.queue.calls = append(s.queue.calls, c)
+	q.calls = append(q.calls, c)
 }
 
-func refuseParallel(c call) {
-	subject := c.entity.String()
-	if c.operation == opSpawn {
-		subject = "an entity"
-	} else if c.component != nil {
-		subject = fmt.Sprint(c.entity, " ", c.component.Reflect())
-	}
-	misuse([...]string{"Spawn", "Despawn", "Set", "Remove"}[c.operation], subject,
-		"the body of a parallel loop cannot change the world's structure", "record it in a component, and act on it in a plain loop")
+func (q *queue) pushBatch(c call, b batch) {
+	c.number = int32(len(q.batches))
+	q.batches = append(q.batches, b)
+	q.push(c)
 }
 
 func (q *queue) valuesOf(c *component) *values {
-	if c.id >= len(q.values) {
-		q.values = append(q.values, make([]*values, c.id+1-len(q.values))...)
+	if c.id < len(q.values) && q.values[c.id] != nil {
+		return q.values[c.id]
 	}
-	if q.values[c.id] == nil {
-		q.values[c.id] = &values{Buffer: storage.MakeBuffer(&c.Type)}
-	}
+	return q.newValues(c)
+}
+
+func (q *queue) newValues(c *component) *values {
+	q.values = append(q.values, make([]*values, max(0, c.id+1-len(q.values)))...)
+	q.values[c.id] = &values{Buffer: storage.MakeBuffer(&c.Type)}
 	return q.values[c.id]
 }
 
-// pop moves the oldest value to dst, or drops it if dst is nil.
-func (v *values) pop(dst unsafe.Pointer) {
-	if dst != nil {
-		v.Move(dst, v.At(v.taken))
-	}
-	if v.taken++; v.taken == v.Len() {
+// oldest returns the next value to be applied.
+func (v *values) oldest() unsafe.Pointer { return v.At(v.taken) }
+
+// drop is done with the n oldest values.
+func (v *values) drop(n int) {
+	if v.taken += n; v.taken == v.Len() {
 		v.Reset()
-		v.taken = 0
+		v.taken, v.scanned = 0, 0
 	}
 }
 
-// pending returns the index of e's last queued call or -1, and whether e will be
-// alive after it.
-func (s *scope) pending(e Entity) (last int32, alive bool) {
-	last = s.queue.index.last(s.queue.calls, e)
-	if last < 0 {
-		return last, s.world.Alive(e)
+// flush applies what is queued, if no loop is open.
+func (w *World) flush() {
+	if w.queued.Load() && w.locks == 0 {
+		w.applyQueues()
 	}
-	return last, s.queue.calls[last].operation != opDespawn
 }
 
-// queueSpawn reserves an entity. The caller must queue the recipe's values.
-func (s *scope) queueSpawn(r *recipe) Entity {
-	s.enqueue(call{operation: opSpawn, recipe: r})
-	e := s.world.store.Reserve()
-	s.queue.calls[len(s.queue.calls)-1].entity = e
-	return e
-}
-
-func (s *scope) queueDespawn(e Entity) bool {
-	_, alive := s.pending(e)
-	if alive {
-		s.enqueue(call{entity: e, operation: opDespawn})
-	}
-	return alive
-}
-
-func (s *scope) queueSet(e Entity, c *component) unsafe.Pointer {
-	last, alive := s.pending(e)
-	if !alive {
-		return nil
-	}
-	if present := c.Find(e); present != nil && last < 0 {
-		return present
-	}
-	s.enqueue(call{entity: e, operation: opSet, component: c})
-	return s.queue.valuesOf(c).Extend(1)
-}
-
-func (s *scope) queueRemove(e Entity, c *component) bool {
-	last, alive := s.pending(e)
-	if !alive {
-		return false
-	}
-	// Queued even if c is absent: another stage's earlier call may add it.
-	s.enqueue(call{entity: e, operation: opRemove, component: c})
-	for ; last >= 0; last = s.queue.calls[last].previous {
-		switch earlier := &s.queue.calls[last]; {
-		case earlier.operation == opSpawn:
-			return slices.Contains(earlier.recipe.components, c)
-		case earlier.component == c:
-			return earlier.operation == opSet
-		}
-	}
-	return c.Find(e) != nil
-}
-
+// applyQueues may have to leave a queue, and come back to it: a call can concern an
+// entity whose spawn is in a later one. That cannot deadlock, because the oldest of
+// all calls can always go.
 func (w *World) applyQueues() {
-	w.queued.Store(false)
 	w.store.Commit()
 	for waiting := true; waiting; {
+		w.react()
 		waiting = false
 		for _, s := range w.scopes {
-			if len(s.queue.calls) > 0 && !s.queue.apply(w) {
-				waiting = true
+			for len(s.own.calls) > 0 && s.own.step() {
+				if len(w.reactions.calls)+len(w.reacting.calls) > 0 {
+					w.react()
+				}
 			}
+			waiting = waiting || len(s.own.calls) > 0
+		}
+	}
+	w.queued.Store(false)
+	if failure := w.failure; failure != nil {
+		w.failure = nil
+		panic(failure)
+	}
+}
+
+// react applies observers' changes, then those of the observers that these set off, and so on.
+func (w *World) react() {
+	for {
+		if len(w.reacting.calls) == 0 {
+			w.reacting, w.reactions = w.reactions, w.reacting
+		}
+		if len(w.reacting.calls) == 0 || !w.reacting.step() {
+			return
 		}
 	}
 }
 
-// apply empties the queue, unless it meets an entity whose spawn is still in a
-// later scope's queue. That cannot deadlock: the oldest of all calls can always go.
-func (q *queue) apply(w *World) (finished bool) {
-	for ; q.applied < len(q.calls); q.applied++ {
-		c := &q.calls[q.applied]
-		if c.operation == opSpawn {
-			p := w.push(c.recipe.tableIn(w))
-			w.settle(c.entity, p)
-			w.len++
-			for _, part := range c.recipe.components {
-				q.values[part.id].pop(part.At(p))
-			}
-			continue
+// step applies the next call, and reports false if that must wait.
+func (q *queue) step() bool {
+	c := &q.calls[q.applied]
+	if c.operation < opDespawn {
+		q.applyToMany(c)
+	} else if p, alive := q.world.store.Find(c.entity); !alive {
+		q.dropValues(c)
+	} else if p.Chunk() != 0 {
+		q.applyToOne(c, p)
+	} else {
+		return false
+	}
+	if q.applied++; q.applied == len(q.calls) {
+		clear(q.batches)
+		q.calls, q.applied, q.batches, q.spawned = q.calls[:0], 0, q.batches[:0], q.spawned[:0]
+		q.shadow.reset()
+	}
+	return true
+}
+
+func (q *queue) applyToOne(c *call, p storage.Place) {
+	w := q.world
+	switch c.operation {
+	case opDespawn:
+		w.despawn(c.entity, p)
+	case opSet:
+		if value := q.values[c.component.id].oldest(); !c.component.indirect {
+			c.component.Move(w.room(c.entity, p, c.component), value)
+		} else if !w.refusesCycle(c.entity, c.component, value) {
+			w.set(c.entity, p, c.component, value)
 		}
-		if p, alive := w.store.Find(c.entity); alive && p.Chunk() == 0 {
-			return false
+	case opRemove:
+		w.remove(c.entity, c.component)
+	case opEnable, opDisable:
+		w.turn(c.entity, c.component, c.operation == opDisable)
+	case opSetBundle:
+		w.setBundle(c.entity, p, c.recipe, q)
+	case opRemoveBundle:
+		w.removeBundle(c.entity, p, c.recipe)
+	default:
+		w.cut(c.entity, c.component)
+	}
+	q.dropValues(c)
+}
+
+func (q *queue) dropValues(c *call) {
+	switch c.operation {
+	case opSet, opSetAll:
+		q.values[c.component.id].drop(1)
+	case opSetBundle:
+		for _, part := range c.recipe.components {
+			q.values[part.id].drop(1)
 		}
-		switch c.operation {
-		case opSet:
-			q.values[c.component.id].pop(w.own.set(c.entity, c.component))
-		case opRemove:
-			w.own.remove(c.entity, c.component)
-		default:
-			w.own.despawn(c.entity)
+	default:
+	}
+}
+
+func (q *queue) applyToMany(c *call) {
+	w := q.world
+	switch c.operation {
+	case opSpawn:
+		t := c.recipe.tableIn(w)
+		p := w.push(t)
+		w.settle(c.entity, p)
+		w.len++
+		for _, part := range c.recipe.components {
+			v := q.values[part.id]
+			part.Move(part.At(p), v.oldest())
+			v.drop(1)
+		}
+		if t.hooked {
+			w.spawned(t, t.len-1)
+		}
+	case opSpawnMany:
+		b := q.batches[c.number]
+		q.applySpawnMany(c.recipe, q.spawned[b.first:][:b.len])
+	case opSetAll:
+		w.setAll(q.batches[c.number].query, c.component, q.values[c.component.id].oldest())
+		q.dropValues(c)
+	case opRemoveAll:
+		w.removeAll(q.batches[c.number].query, c.component)
+	default:
+		w.despawnAll(q.batches[c.number].query)
+	}
+}
+
+func (q *queue) applySpawnMany(recipe *recipe, entities []Entity) {
+	w := q.world
+	t := recipe.tableIn(w)
+	first := w.extend(t, len(entities))
+	w.len += len(entities)
+	for r := range t.runs(first) {
+		w.settleRun(r, entities)
+		entities = entities[r.len:]
+		for _, part := range recipe.components {
+			v := q.values[part.id]
+			part.MoveRun(part.At(r.place), v.oldest(), r.len)
+			v.drop(r.len)
 		}
 	}
-	q.calls, q.applied = q.calls[:0], 0
-	q.index.reset()
-	return true
+	if t.hooked {
+		w.spawned(t, first)
+	}
 }

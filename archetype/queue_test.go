@@ -120,7 +120,7 @@ func TestDeferNeedsNoRecover(t *testing.T) {
 
 func TestLateCallsOnADeadEntityAreDropped(t *testing.T) {
 	w := newWorld(t)
-	first, second, third := archetype.NewStage(w, "first"), archetype.NewStage(w, "second"), archetype.NewStage(w, "third")
+	first, second, third := archetype.NewStage(w, "first", "first"), archetype.NewStage(w, "second", "second"), archetype.NewStage(w, "third", "third")
 	spawner, bags := archetype.NewSpawner1[Health](second), archetype.Of[Bag](third)
 	victim, bystander := w.Spawn(Health{1}), w.Spawn()
 	var newcomer archetype.Entity
@@ -144,7 +144,7 @@ func TestLateCallsOnADeadEntityAreDropped(t *testing.T) {
 
 func TestStagesApplyInTheOrderOfTheirMaking(t *testing.T) {
 	w := newWorld(t)
-	early, late := archetype.NewStage(w, "early"), archetype.NewStage(w, "late")
+	early, late := archetype.NewStage(w, "early", "early"), archetype.NewStage(w, "late", "late")
 	e := w.Spawn()
 	var spawned archetype.Entity
 	w.Defer(func() {

@@ -11,22 +11,16 @@ import (
 // warm restore allocates nothing and never writes to the snapshot.
 type restorer struct {
 	copier  deep.Copier
-	sources []source // by the snapshot's component ids
+	sources []source // as the snapshot's components
 	tables  []*table // for each saved table
 	lengths []int    // by table number
 }
 
-// source reads one component's saved values in order.
+// source reads one saved component in order.
 type source struct {
-	component *component
-	saved     *savedValues
-	next      int
-}
-
-func (r *restorer) read(from *source, dst unsafe.Pointer, n int) {
-	// Whatever could not be copied has already failed the snapshot.
-	_ = r.copier.Copy(from.saved.plan, dst, from.saved.At(from.next), n)
-	from.next += n
+	component  *component // nil if no entity has it
+	saved      *savedComponent
+	row, chunk int
 }
 
 func (r *restorer) run(w *World, s *Snapshot) {
@@ -39,18 +33,49 @@ func (r *restorer) run(w *World, s *Snapshot) {
 }
 
 func (r *restorer) findComponents(w *World, s *Snapshot) {
+	// What the snapshot does not cover is left as when it is first used.
+	for _, t := range w.tracks {
+		t.restart()
+	}
+	for _, c := range w.relations {
+		c.relation.copyFrom(&relation{})
+	}
 	r.sources = r.sources[:0]
-	for i := range s.columns {
-		saved := &s.columns[i]
+	for i := range s.components {
+		saved := &s.components[i]
+		if saved.plan == nil {
+			r.sources = append(r.sources, source{})
+			continue
+		}
 		c := w.byType[saved.Reflect()]
 		switch {
-		case saved.plan == nil:
+		case i == 0:
+			c = w.entities
 		case c == nil:
 			c = w.newComponent(saved.Reflect(), saved.name)
 		case c.name != saved.name && saved.registered:
 			w.rename(c, saved.name)
 		}
+		saved.restoreFeatures(w, c)
 		r.sources = append(r.sources, source{component: c, saved: saved})
+	}
+}
+
+func (s *savedComponent) restoreFeatures(w *World, c *component) {
+	for kind, saved := range s.tracks {
+		if s.sides[kind].plan != nil {
+			t := w.trackOf(c, trackKind(kind))
+			t.newest, t.seen = saved.newest, saved.seen
+			for _, reader := range saved.readers {
+				t.reader(reader.name).last = reader.last
+			}
+		}
+	}
+	if s.sides[sideOff].plan != nil {
+		w.addSwitch(c)
+	}
+	if c.relation != nil {
+		c.relation.copyFrom(&s.links)
 	}
 }
 
@@ -61,10 +86,10 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 	ids := s.ids
 	for _, saved := range s.tables {
 		components := w.scratch.components[:0]
-		for _, id := range ids[:saved.components] {
+		for _, id := range ids[1:saved.ids] {
 			components = append(components, r.sources[id].component)
 		}
-		w.scratch.components, ids = components, ids[saved.components:]
+		w.scratch.components, ids = components, ids[saved.ids:]
 		r.tables = append(r.tables, w.tableOf(components))
 	}
 	r.lengths = append(r.lengths[:0], make([]int, len(w.tables))...)
@@ -76,49 +101,53 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 	}
 	w.len = 0
 	for _, t := range r.tables {
-		t.len = r.lengths[t.number]
-		for t.capacity < t.len {
-			w.grow(t)
-		}
+		w.extend(t, r.lengths[t.number]-t.len)
 		w.len += t.len
-	}
-}
-
-// truncate drops the rows from length on, without touching their slots.
-func (w *World) truncate(t *table, length int) {
-	for row := length; row < t.len; {
-		p, n := t.run(row)
-		for _, c := range t.pointers {
-			c.Forget(c.At(p), n)
-		}
-		row += n
-	}
-	t.len = length
-	for t.oversized() {
-		w.shrink(t)
 	}
 }
 
 func (r *restorer) fillTables(w *World, s *Snapshot) {
 	w.store.CopyFrom(&s.slots)
-	entities := source{saved: &s.entities}
 	ids, chunks := s.ids, s.chunks
-	for _, t := range r.tables {
-		for row := 0; row < t.len; row += storage.ChunkRows {
-			p, n := t.run(row)
-			r.read(&entities, w.entities.At(p), n)
-			for _, id := range ids[:len(t.components)] {
-				r.read(&r.sources[id], r.sources[id].component.At(p), n)
+	for i, t := range r.tables {
+		for rows := range t.runs(0) {
+			for _, id := range ids[:s.tables[i].ids] {
+				r.fill(&r.sources[id], rows)
 			}
-			if p != chunks[0] { // the saved slots have this chunk under another number
-				for i, e := range storage.Slice[Entity](w.entities, p, n) {
-					w.store.Move(e, p+storage.Place(i))
-				}
+			if rows.place != chunks[0] { // the saved slots have this chunk under another number
+				w.settleRun(rows, w.entitiesIn(rows))
 			}
 			chunks = chunks[1:]
 		}
-		ids = ids[len(t.components):]
+		ids = ids[s.tables[i].ids:]
 	}
+}
+
+func (r *restorer) fill(from *source, rows run) {
+	c, saved := from.component, from.saved
+	r.read(&saved.savedValues, from.row, c.At(rows.place), rows.len)
+	if c.hooked {
+		for i, side := range c.sideColumns() {
+			switch {
+			case side == nil:
+			case saved.sides[i].plan != nil:
+				r.read(&saved.sides[i], from.row, side.At(rows.place), rows.len)
+				if i != sideOff {
+					c.tracks[i].latest[rows.place.Chunk()] = saved.tracks[i].latest[from.chunk]
+				}
+			case i == sideOff:
+				clear(storage.Slice[byte](side, rows.place, rows.len))
+			default:
+				c.tracks[i].overwrite(rows, firstStamp)
+			}
+		}
+	}
+	from.row, from.chunk = from.row+rows.len, from.chunk+1
+}
+
+func (r *restorer) read(saved *savedValues, first int, dst unsafe.Pointer, n int) {
+	// Whatever could not be copied has already failed the snapshot.
+	_ = r.copier.Copy(saved.plan, dst, saved.At(first), n)
 }
 
 func (r *restorer) fillVariables(w *World, s *Snapshot) {
@@ -132,7 +161,7 @@ func (r *restorer) fillVariables(w *World, s *Snapshot) {
 	rest := s.variables
 	for _, v := range w.variables {
 		if len(rest) > 0 && rest[0].name == v.name {
-			r.read(&source{saved: &rest[0]}, v.value, 1)
+			r.read(&rest[0], 0, v.value, 1)
 			rest = rest[1:]
 		} else {
 			v.reflect().SetZero()

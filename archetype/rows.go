@@ -1,14 +1,16 @@
 package archetype
 
 import (
-	"unsafe"
-
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// The structural changes themselves. Nothing here checks for loops or queues.
+// Moving single rows. Nothing here knows of loops, queues, observers or links.
 
 func (w *World) entityAt(p storage.Place) *Entity { return (*Entity)(w.entities.At(p)) }
+
+func (w *World) entitiesIn(r run) []Entity {
+	return storage.Slice[Entity](w.entities.Column, r.place, r.len)
+}
 
 // push adds a row to t, which the caller must fill.
 func (w *World) push(t *table) storage.Place {
@@ -31,6 +33,9 @@ func (w *World) vacate(t *table, p storage.Place) {
 	if last := t.place(t.len); last != p {
 		storage.MoveRow(t.data, p, last)
 		w.settle(*w.entityAt(last), p)
+		for _, track := range t.tracks {
+			track.carry(p, last)
+		}
 	} else {
 		for _, c := range t.pointers {
 			c.Forget(c.At(p), 1)
@@ -50,33 +55,38 @@ func (w *World) create(t *table) (Entity, storage.Place) {
 	return e, p
 }
 
-func (w *World) destroy(e Entity, p storage.Place) {
-	w.vacate(w.owners[p.Chunk()], p)
+func (w *World) destroy(e Entity, t *table, p storage.Place) {
+	w.vacate(t, p)
 	w.store.Release(e)
 	w.len--
 }
 
-// add moves e, which is at p and lacks c, and returns where c's value belongs.
-func (w *World) add(e Entity, p storage.Place, c *component) unsafe.Pointer {
+// transfer moves e from p to a new row of another table, with the shared columns.
+func (w *World) transfer(e Entity, p storage.Place, from, to *table, shared []*storage.Column) storage.Place {
+	dst := w.push(to)
+	storage.MoveRow(shared, dst, p)
+	for _, track := range to.tracks {
+		track.carry(dst, p)
+	}
+	w.vacate(from, p)
+	w.settle(e, dst)
+	return dst
+}
+
+// attach moves e, which is at p and lacks c. The caller must write c's value.
+func (w *World) attach(e Entity, p storage.Place, c *component) storage.Place {
 	from := w.owners[p.Chunk()]
 	if c.lacking != from {
 		c.lacking, c.having = from, w.neighbour(from, c)
 	}
-	dst := w.push(c.having)
-	storage.MoveRow(from.data, dst, p)
-	w.vacate(from, p)
-	w.settle(e, dst)
-	return c.At(dst)
+	return w.transfer(e, p, from, c.having, from.data)
 }
 
-// remove moves e, which is at p and has c.
-func (w *World) remove(e Entity, p storage.Place, c *component) {
+// detach moves e, which is at p and has c.
+func (w *World) detach(e Entity, p storage.Place, c *component) {
 	from := w.owners[p.Chunk()]
 	if c.having != from {
 		c.lacking, c.having = w.neighbour(from, c), from
 	}
-	dst := w.push(c.lacking)
-	storage.MoveRow(c.lacking.data, dst, p)
-	w.vacate(from, p)
-	w.settle(e, dst)
+	w.transfer(e, p, from, c.lacking, c.lacking.data)
 }

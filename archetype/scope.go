@@ -1,6 +1,7 @@
 package archetype
 
 import (
+	"fmt"
 	"slices"
 	"unsafe"
 )
@@ -11,14 +12,16 @@ type Scope interface {
 	scope() *scope
 }
 
+// A scope takes calls, and either applies them or queues them.
 type scope struct {
 	world *World
-	queue queue
+	own   queue
 
-	name     string
-	readOnly bool
-	sealed   bool
-	parallel bool // several goroutines are in a loop's body
+	key, name string
+	readOnly  bool
+	sealed    bool
+	parallel  bool // several goroutines are in a loop's body
+	filling   bool // a fill function holds pointers into the queue
 }
 
 // Stage is a scope with a queue of its own, for one system. Queues are applied
@@ -26,17 +29,19 @@ type scope struct {
 // need stages; games do not.
 type Stage struct{ own scope }
 
-// NewStage returns a stage, whose name appears in messages about its misuse.
-func NewStage(w *World, name string) *Stage {
-	s := &Stage{scope{world: w, name: name}}
+// NewStage returns a stage. The key names what its queries remember, in snapshots,
+// and must be unique in the world. The name is for messages.
+func NewStage(w *World, key, name string) *Stage {
+	s := &Stage{scope{world: w, own: queue{world: w}, key: key, name: name}}
 	w.scopes = slices.Insert(w.scopes, len(w.scopes)-1, &s.own)
 	return s
 }
 
-// NewReadOnlyStage returns a stage that refuses every handle that can write.
-// All components of its queries count as [Read].
+// NewReadOnlyStage returns a stage that refuses every handle that can write. All
+// components of its queries count as [Read]. It leaves no trace in hashes or
+// snapshots, and after a restore its [Changed] and [Added] queries report everything.
 func NewReadOnlyStage(w *World, name string) *Stage {
-	return &Stage{scope{world: w, name: name, readOnly: true}}
+	return &Stage{scope{world: w, own: queue{world: w}, name: name, readOnly: true}}
 }
 
 func (s *Stage) scope() *scope { return &s.own }
@@ -46,11 +51,19 @@ func (s *Stage) scope() *scope { return &s.own }
 func (s *Stage) Seal() { s.own.sealed = true }
 
 // Despawn is [World.Despawn] through this stage's queue.
-func (s *Stage) Despawn(e Entity) bool {
-	if s.own.readOnly {
-		s.own.refuseWrite("Despawn", e)
-	}
-	return s.own.despawn(e)
+func (s *Stage) Despawn(e Entity) bool { return s.own.writer("Despawn", e).despawn(e) }
+
+// DespawnAll is [World.DespawnAll] through this stage's queue.
+func (s *Stage) DespawnAll(q Query) { s.own.writer("DespawnAll", Entity{}).despawnAll(q) }
+
+// Disable is [World.Disable] through this stage's queue.
+func (s *Stage) Disable(e Entity) bool {
+	return s.own.writer("Disable", e).turn(e, s.own.world.entities, true)
+}
+
+// Enable is [World.Enable] through this stage's queue.
+func (s *Stage) Enable(e Entity) bool {
+	return s.own.writer("Enable", e).turn(e, s.own.world.entities, false)
 }
 
 // declare is called for every new handle.
@@ -66,47 +79,151 @@ func (s *scope) declare(operation string, subject any, write bool) {
 	}
 }
 
+// writer returns s, if it may write.
+func (s *scope) writer(operation string, e Entity) *scope {
+	if s.readOnly {
+		s.refuseWrite(operation, e)
+	}
+	return s
+}
+
 func (s *scope) refuseWrite(operation string, subject any) {
 	misuse(operation, subject, s.name+" may only read this world", "use a read-only handle, such as ReadOf")
+}
+
+// queue returns where s's calls go now, to be read.
+func (s *scope) queue() *queue {
+	if s.world.redirect != nil {
+		return s.world.redirect
+	}
+	return &s.own
+}
+
+// queueFor returns the queue for a call that is about to be added to it.
+func (s *scope) queueFor(c call) *queue {
+	if s.parallel || s.filling {
+		s.refuse(c)
+	}
+	return s.queue()
+}
+
+func (s *scope) refuse(c call) {
+	subject := "entities"
+	if !c.entity.IsZero() {
+		subject = c.entity.String()
+	}
+	if c.component != nil && c.component != s.world.entities {
+		subject = fmt.Sprint(subject, " ", c.component.Reflect())
+	}
+	if s.filling {
+		misuse(c.operation.String(), subject, "a fill function cannot change the world's structure", "do it after SpawnMany")
+	}
+	misuse(c.operation.String(), subject, "the body of a parallel loop cannot change the world's structure, or call observers",
+		"record it in a component, and act on it in a plain loop")
+}
+
+func (s *scope) enqueue(c call) *queue {
+	q := s.queueFor(c)
+	q.push(c)
+	return q
 }
 
 func (s *scope) despawn(e Entity) bool {
 	w := s.world
 	if w.locks > 0 {
-		return s.queueDespawn(e)
+		alive := s.queue().alive(e)
+		if alive {
+			s.enqueue(call{operation: opDespawn, entity: e})
+		}
+		return alive
 	}
-	p, ok := w.store.Find(e)
-	if ok {
-		w.destroy(e, p)
+	p, alive := w.store.Find(e)
+	if alive {
+		w.despawn(e, p)
+		w.flush()
 	}
-	return ok
+	return alive
 }
 
-// set returns where e's value of c is to be written, or nil if e is dead.
-func (s *scope) set(e Entity, c *component) unsafe.Pointer {
+// room returns where e's value of c is to be written, or nil if e is dead. c must not be indirect.
+func (s *scope) room(e Entity, c *component) unsafe.Pointer {
 	w := s.world
-	if w.locks > 0 {
+	p, placed := w.store.Find(e)
+	if w.locks > 0 && !(placed && c.Has(p) && s.actsAtOnce(e)) {
 		return s.queueSet(e, c)
 	}
-	switch p, ok := w.store.Find(e); {
-	case !ok:
+	if !placed {
 		return nil
-	case c.Has(p):
-		return c.At(p)
-	default:
-		return w.add(e, p, c)
 	}
+	return w.room(e, p, c)
+}
+
+// actsAtOnce reports whether replacing a component of e can overtake the queue.
+func (s *scope) actsAtOnce(e Entity) bool { return s.world.redirect == nil && !s.own.concerns(e) }
+
+func (s *scope) queueSet(e Entity, c *component) unsafe.Pointer {
+	if !s.queue().alive(e) {
+		return nil
+	}
+	return s.enqueue(call{operation: opSet, entity: e, component: c}).valuesOf(c).Extend(1)
+}
+
+// incoming returns where the value for setIncoming is to be written.
+func (s *scope) incoming(e Entity, c *component) unsafe.Pointer {
+	s.queueFor(call{operation: opSet, entity: e, component: c})
+	return c.incoming()
+}
+
+// setIncoming is Set for an indirect component.
+func (s *scope) setIncoming(e Entity, c *component) bool {
+	w, value := s.world, c.incoming()
+	defer c.Forget(value, 1)
+	if !s.queue().alive(e) || !s.queue().mayLink(e, c, value) {
+		return false
+	}
+	switch p, placed := w.store.Find(e); {
+	case w.locks == 0:
+		w.set(e, p, c, value)
+		w.flush()
+	case placed && c.Has(p) && c.relation == nil && s.actsAtOnce(e):
+		w.replace(e, p, c, value, &s.own)
+	default:
+		c.Move(s.queueSet(e, c), value)
+	}
+	return true
 }
 
 func (s *scope) remove(e Entity, c *component) bool {
 	w := s.world
-	if w.locks > 0 {
-		return s.queueRemove(e, c)
+	if w.locks == 0 {
+		removed := w.remove(e, c)
+		w.flush()
+		return removed
 	}
-	p, ok := w.store.Find(e)
-	if !ok || !c.Has(p) {
+	// Queued even if c is absent: another stage's earlier call may add it.
+	return s.queueIfAlive(call{operation: opRemove, entity: e, component: c})
+}
+
+func (s *scope) turn(e Entity, c *component, off bool) bool {
+	w := s.world
+	if w.locks == 0 {
+		present := w.turn(e, c, off)
+		w.flush()
+		return present
+	}
+	if off {
+		return s.queueIfAlive(call{operation: opDisable, entity: e, component: c})
+	}
+	return s.queueIfAlive(call{operation: opEnable, entity: e, component: c})
+}
+
+// queueIfAlive reports whether the call will find its component.
+func (s *scope) queueIfAlive(c call) bool {
+	q := s.queue()
+	if !q.alive(c.entity) {
 		return false
 	}
-	w.remove(e, p, c)
-	return true
+	present := q.state(c.entity, c.component).present
+	s.enqueue(c)
+	return present
 }

@@ -10,36 +10,48 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Snapshot is a deep copy of a world: entities and their order, free slots,
-// components and variables. The zero value is empty. Taking one again reuses its
-// memory, and it can be restored any number of times, into any world.
+// Snapshot is a deep copy of a world: entities and their order, free slots, components,
+// switches, links, unread changes and variables. The zero value is empty. Taking one
+// again reuses its memory, and it can be restored any number of times, into any world.
 //
 // Values that shared a pointer, a map or a whole slice still do after a restore.
 // A struct field tagged `colonnade:"transient"` is zero after a restore; functions
 // and channels must be in such fields.
 type Snapshot struct {
-	taken     bool
-	slots     storage.Slots
-	entities  savedValues
-	columns   []savedValues // by the source world's component ids
-	variables []savedValues
+	taken      bool
+	slots      storage.Slots
+	components []savedComponent // the entities, and then by the source world's ids
+	variables  []savedValues
 
 	// The tables that have rows, in order. Each takes its next entries of ids and chunks.
 	tables []savedTable
-	ids    []int
+	ids    []int // in components; a table's first is 0
 	chunks []storage.Place
 }
 
 type savedTable struct {
-	components, len int
+	ids, len int
 }
 
-// savedValues is all the values of one component, in table order, or one variable.
+// savedValues is all the values of one column, in table order, or one variable.
 type savedValues struct {
 	storage.Buffer
-	name       string
+	name string
+	plan *deep.Plan // nil if there are no values
+}
+
+type savedComponent struct {
+	savedValues
 	registered bool
-	plan       *deep.Plan // nil if there are no values
+	sides      [3]savedValues
+	tracks     [2]savedTrack
+	links      relation
+}
+
+type savedTrack struct {
+	newest, seen uint64
+	readers      []changeReader
+	latest       []uint64 // for each saved chunk
 }
 
 func (v *savedValues) reset(name string, t reflect.Type) {
@@ -63,10 +75,66 @@ func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) (er
 	return nil
 }
 
+// reset takes all of c that is not in rows.
+func (s *savedComponent) reset(c *component) {
+	s.savedValues.reset(c.name, c.Reflect())
+	s.registered = c.registered
+	for i, side := range c.sideColumns() {
+		if s.sides[i].plan = nil; side != nil {
+			s.sides[i].reset(c.name, side.Reflect())
+		}
+	}
+	for i, t := range c.tracks {
+		if t != nil {
+			saved := &s.tracks[i]
+			*saved = savedTrack{t.newest, t.seen, saved.readers[:0], saved.latest[:0]}
+			for _, r := range t.readers {
+				if r.name != "" {
+					saved.readers = append(saved.readers, *r)
+				}
+			}
+		}
+	}
+	if c.relation != nil {
+		s.links.copyFrom(c.relation)
+	}
+}
+
+func (s *savedComponent) add(copier *deep.Copier, c *component, r run) error {
+	if c.hooked {
+		for i, side := range c.sideColumns() {
+			if side != nil {
+				_ = s.sides[i].add(copier, side.At(r.place), r.len) // plain numbers
+			}
+		}
+		for i, t := range c.tracks {
+			if t != nil {
+				s.tracks[i].latest = append(s.tracks[i].latest, t.latest[r.place.Chunk()])
+			}
+		}
+	}
+	return s.savedValues.add(copier, c.At(r.place), r.len)
+}
+
+// copyFrom copies another's nodes into the pages that r has.
+func (r *relation) copyFrom(other *relation) {
+	for i, page := range r.pages {
+		if page != nil && (i >= len(other.pages) || other.pages[i] == nil) {
+			clear(page[:])
+		}
+	}
+	for i, page := range other.pages {
+		if page != nil {
+			r.edit(uint32(i * pageNodes))
+			*r.pages[i] = *page
+		}
+	}
+}
+
 // resized keeps the elements past the old length, for their buffers.
-func resized(values []savedValues, n int) []savedValues {
+func resized[T any](values []T, n int) []T {
 	values = values[:cap(values)]
-	return append(values, make([]savedValues, max(0, n-len(values)))...)[:n]
+	return append(values, make([]T, max(0, n-len(values)))...)[:n]
 }
 
 // Take replaces the snapshot with w's state, and never changes w. It fails inside
@@ -80,11 +148,10 @@ func (s *Snapshot) Take(w *World) error {
 	defer copier.Reset()
 
 	s.slots.CopyFrom(&w.store.Slots)
-	s.entities.reset("entities", w.entities.Reflect())
-	s.columns = resized(s.columns, len(w.components))
-	for i, c := range w.components {
-		s.columns[i].reset(c.name, c.Reflect())
-		s.columns[i].registered = c.registered
+	s.components = resized(s.components, 1+len(w.components))
+	s.components[0].reset(w.entities)
+	for _, c := range w.components {
+		s.components[1+c.id].reset(c)
 	}
 	s.tables, s.ids, s.chunks = s.tables[:0], s.ids[:0], s.chunks[:0]
 	for _, t := range w.sorted {
@@ -106,18 +173,15 @@ func (s *Snapshot) Take(w *World) error {
 }
 
 func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
-	s.tables = append(s.tables, savedTable{len(t.components), t.len})
+	s.tables, s.ids = append(s.tables, savedTable{1 + len(t.components), t.len}), append(s.ids, 0)
 	for _, c := range t.components {
-		s.ids = append(s.ids, c.id)
+		s.ids = append(s.ids, 1+c.id)
 	}
-	for row := 0; row < t.len; row += storage.ChunkRows {
-		p, n := t.run(row)
-		s.chunks = append(s.chunks, p)
-		if err := s.entities.add(copier, w.entities.At(p), n); err != nil {
-			return err
-		}
+	for r := range t.runs(0) {
+		s.chunks = append(s.chunks, r.place)
+		_ = s.components[0].add(copier, w.entities, r) // plain numbers
 		for _, c := range t.components {
-			if err := s.columns[c.id].add(copier, c.At(p), n); err != nil {
+			if err := s.components[1+c.id].add(copier, c, r); err != nil {
 				return err
 			}
 		}
@@ -125,8 +189,8 @@ func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
 	return nil
 }
 
-// Restore makes w equal to the snapshot. Handles, queries, spawners and pointers
-// to variables keep working. After an error, w is as it was.
+// Restore makes w equal to the snapshot. Handles, queries, spawners and pointers to
+// variables keep working, and no observer is called. After an error, w is as it was.
 func (s *Snapshot) Restore(w *World) error {
 	if err := w.busy("restore"); err != nil {
 		return err
@@ -134,7 +198,6 @@ func (s *Snapshot) Restore(w *World) error {
 	if err := s.fits(w); err != nil {
 		return fmt.Errorf("archetype: restore: %w", err)
 	}
-
 	w.scratch.restorer.run(w, s)
 	return nil
 }
@@ -144,7 +207,8 @@ func (s *Snapshot) fits(w *World) error {
 	if !s.taken {
 		return errors.New("the snapshot is empty; Take it first")
 	}
-	for _, saved := range s.columns {
+	for i := 1; i < len(s.components); i++ {
+		saved := &s.components[i]
 		if saved.plan == nil {
 			continue
 		}

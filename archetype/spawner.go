@@ -3,6 +3,7 @@ package archetype
 import (
 	"reflect"
 	"slices"
+	"unsafe"
 )
 
 // A recipe is the components of a spawn, in the order of its arguments. Recipes
@@ -10,7 +11,8 @@ import (
 // look-up a type.
 type recipe struct {
 	components []*component
-	table      *table // made when first needed, which is never inside a loop
+	dropped    []*component // by a bundle, whose recipe is outside the tree
+	table      *table       // made when first needed, which is never inside a loop
 	next       map[reflect.Type]*recipe
 }
 
@@ -57,22 +59,35 @@ func (w *World) recipeFor(values []any) *recipe {
 
 func (s *scope) spawn(values []any) Entity {
 	w := s.world
-	if s.parallel {
-		refuseParallel(call{operation: opSpawn}) // before recipeFor writes anything
-	}
+	q := s.queueFor(call{operation: opSpawn}) // before recipeFor writes anything
 	r := w.recipeFor(values)
 	if w.locks > 0 {
-		e := s.queueSpawn(r)
 		for i, c := range r.components {
-			c.Put(s.queue.valuesOf(c).Extend(1), values[i])
+			c.Put(q.valuesOf(c).Extend(1), values[i])
 		}
-		return e
+		return q.spawn(r)
 	}
 	e, p := w.create(r.tableIn(w))
 	for i, c := range r.components {
 		c.Put(c.At(p), values[i])
 	}
+	if r.table.hooked {
+		w.finishSpawn(r.table)
+	}
 	return e
+}
+
+// spawn queues a spawn whose values are the newest in the queue.
+func (q *queue) spawn(r *recipe) Entity {
+	e := q.world.store.Reserve()
+	q.push(call{operation: opSpawn, entity: e, recipe: r})
+	return e
+}
+
+// finishSpawn follows the writing of a hooked table's last row.
+func (w *World) finishSpawn(t *table) {
+	w.spawned(t, t.len-1)
+	w.flush()
 }
 
 // Spawner spawns entities of any shape. It is how a system gets [World.Spawn].
@@ -95,7 +110,7 @@ type spawner struct {
 	world  *World
 	recipe *recipe
 	columns
-	queued [maxArity]*values
+	starts [maxArity]unsafe.Pointer // of the run that a fill function is given
 }
 
 func newSpawner(operation string, in Scope, types ...typeRef) spawner {
@@ -105,7 +120,73 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 		s.scope.declare(operation, t.reflect, true)
 		c := t.resolve(s.world)
 		s.recipe = s.recipe.then(operation, c)
-		s.columns[i], s.queued[i] = c.Column, s.scope.queue.valuesOf(c)
+		s.columns[i] = c.Column
 	}
 	return s
+}
+
+// many spawns n entities with zero values, and has fill write them a run at a time.
+// It finds the run's values in s.starts.
+func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
+	q := s.scope.queueFor(call{operation: opSpawnMany})
+	if n < 0 {
+		misuse("SpawnMany", n, "the count is negative", "pass 0 or more")
+	}
+	if n == 0 {
+		return
+	}
+	queued := s.world.locks > 0
+	s.world.Defer(func() {
+		s.scope.filling = true
+		if queued {
+			s.queueMany(q, n, fill)
+		} else {
+			s.createMany(n, fill)
+		}
+	})
+}
+
+// Both of these finish in a defer, so that a panic in fill leaves whole entities.
+
+func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
+	first := len(q.spawned)
+	for range n {
+		q.spawned = append(q.spawned, s.world.store.Reserve())
+	}
+	for i, c := range s.recipe.components {
+		s.starts[i] = q.valuesOf(c).Extend(n)
+		c.Zero(s.starts[i], n)
+	}
+	defer func() {
+		s.scope.filling, s.starts = false, [maxArity]unsafe.Pointer{}
+		q.pushBatch(call{operation: opSpawnMany, recipe: s.recipe}, batch{first: first, len: n})
+	}()
+	fill(0, q.spawned[first:])
+}
+
+func (s *spawner) createMany(n int, fill func(int, []Entity)) {
+	w := s.world
+	t := s.recipe.tableIn(w)
+	first := w.extend(t, n)
+	w.len += n
+	for r := range t.runs(first) {
+		w.store.TakeRun(r.place, w.entitiesIn(r))
+		for _, column := range t.data {
+			column.Zero(column.At(r.place), r.len)
+		}
+	}
+	defer func() {
+		s.scope.filling, s.starts = false, [maxArity]unsafe.Pointer{}
+		if t.hooked {
+			w.spawned(t, first)
+		}
+	}()
+	done := 0
+	for r := range t.runs(first) {
+		for i, c := range s.recipe.components {
+			s.starts[i] = c.At(r.place)
+		}
+		fill(done, w.entitiesIn(r))
+		done += r.len
+	}
 }

@@ -2,6 +2,8 @@
 
 package archetype
 
+import "unsafe"
+
 // Spawner1 spawns entities with exactly one component, without allocating.
 type Spawner1[A any] struct{ core spawner }
 
@@ -14,13 +16,31 @@ func NewSpawner1[A any](in Scope) *Spawner1[A] {
 func (s *Spawner1[A]) Spawn(a A) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner1[A]) SpawnMany(n int, fill func(i int, entity Entity, a *A)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i])
+		}
+	})
 }
 
 // Spawner2 spawns entities with exactly these 2 components, without allocating.
@@ -35,15 +55,34 @@ func NewSpawner2[A, B any](in Scope) *Spawner2[A, B] {
 func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		*(*B)(core.queued[1].Extend(1)) = b
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
 	*(*B)(core.columns[1].At(place)) = b
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner2[A, B]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		b := unsafe.Slice((*B)(s.core.starts[1]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i], &b[i])
+		}
+	})
 }
 
 // Spawner3 spawns entities with exactly these 3 components, without allocating.
@@ -58,17 +97,37 @@ func NewSpawner3[A, B, C any](in Scope) *Spawner3[A, B, C] {
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		*(*B)(core.queued[1].Extend(1)) = b
-		*(*C)(core.queued[2].Extend(1)) = c
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
 	*(*B)(core.columns[1].At(place)) = b
 	*(*C)(core.columns[2].At(place)) = c
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		b := unsafe.Slice((*B)(s.core.starts[1]), len(entities))
+		c := unsafe.Slice((*C)(s.core.starts[2]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i], &b[i], &c[i])
+		}
+	})
 }
 
 // Spawner4 spawns entities with exactly these 4 components, without allocating.
@@ -83,19 +142,40 @@ func NewSpawner4[A, B, C, D any](in Scope) *Spawner4[A, B, C, D] {
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		*(*B)(core.queued[1].Extend(1)) = b
-		*(*C)(core.queued[2].Extend(1)) = c
-		*(*D)(core.queued[3].Extend(1)) = d
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
+		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
 	*(*B)(core.columns[1].At(place)) = b
 	*(*C)(core.columns[2].At(place)) = c
 	*(*D)(core.columns[3].At(place)) = d
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		b := unsafe.Slice((*B)(s.core.starts[1]), len(entities))
+		c := unsafe.Slice((*C)(s.core.starts[2]), len(entities))
+		d := unsafe.Slice((*D)(s.core.starts[3]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i], &b[i], &c[i], &d[i])
+		}
+	})
 }
 
 // Spawner5 spawns entities with exactly these 5 components, without allocating.
@@ -110,21 +190,43 @@ func NewSpawner5[A, B, C, D, E any](in Scope) *Spawner5[A, B, C, D, E] {
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		*(*B)(core.queued[1].Extend(1)) = b
-		*(*C)(core.queued[2].Extend(1)) = c
-		*(*D)(core.queued[3].Extend(1)) = d
-		*(*E)(core.queued[4].Extend(1)) = e
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
+		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
+		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
 	*(*B)(core.columns[1].At(place)) = b
 	*(*C)(core.columns[2].At(place)) = c
 	*(*D)(core.columns[3].At(place)) = d
 	*(*E)(core.columns[4].At(place)) = e
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		b := unsafe.Slice((*B)(s.core.starts[1]), len(entities))
+		c := unsafe.Slice((*C)(s.core.starts[2]), len(entities))
+		d := unsafe.Slice((*D)(s.core.starts[3]), len(entities))
+		e := unsafe.Slice((*E)(s.core.starts[4]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i], &b[i], &c[i], &d[i], &e[i])
+		}
+	})
 }
 
 // Spawner6 spawns entities with exactly these 6 components, without allocating.
@@ -139,23 +241,46 @@ func NewSpawner6[A, B, C, D, E, F any](in Scope) *Spawner6[A, B, C, D, E, F] {
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		*(*B)(core.queued[1].Extend(1)) = b
-		*(*C)(core.queued[2].Extend(1)) = c
-		*(*D)(core.queued[3].Extend(1)) = d
-		*(*E)(core.queued[4].Extend(1)) = e
-		*(*F)(core.queued[5].Extend(1)) = f
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
+		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
+		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
+		*(*F)(queue.valuesOf(core.recipe.components[5]).Extend(1)) = f
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
 	*(*B)(core.columns[1].At(place)) = b
 	*(*C)(core.columns[2].At(place)) = c
 	*(*D)(core.columns[3].At(place)) = d
 	*(*E)(core.columns[4].At(place)) = e
 	*(*F)(core.columns[5].At(place)) = f
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E, f *F)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		b := unsafe.Slice((*B)(s.core.starts[1]), len(entities))
+		c := unsafe.Slice((*C)(s.core.starts[2]), len(entities))
+		d := unsafe.Slice((*D)(s.core.starts[3]), len(entities))
+		e := unsafe.Slice((*E)(s.core.starts[4]), len(entities))
+		f := unsafe.Slice((*F)(s.core.starts[5]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i], &b[i], &c[i], &d[i], &e[i], &f[i])
+		}
+	})
 }
 
 // Spawner7 spawns entities with exactly these 7 components, without allocating.
@@ -170,17 +295,18 @@ func NewSpawner7[A, B, C, D, E, F, G any](in Scope) *Spawner7[A, B, C, D, E, F, 
 func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		*(*B)(core.queued[1].Extend(1)) = b
-		*(*C)(core.queued[2].Extend(1)) = c
-		*(*D)(core.queued[3].Extend(1)) = d
-		*(*E)(core.queued[4].Extend(1)) = e
-		*(*F)(core.queued[5].Extend(1)) = f
-		*(*G)(core.queued[6].Extend(1)) = g
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
+		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
+		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
+		*(*F)(queue.valuesOf(core.recipe.components[5]).Extend(1)) = f
+		*(*G)(queue.valuesOf(core.recipe.components[6]).Extend(1)) = g
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
 	*(*B)(core.columns[1].At(place)) = b
 	*(*C)(core.columns[2].At(place)) = c
@@ -188,7 +314,30 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 	*(*E)(core.columns[4].At(place)) = e
 	*(*F)(core.columns[5].At(place)) = f
 	*(*G)(core.columns[6].At(place)) = g
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E, f *F, g *G)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		b := unsafe.Slice((*B)(s.core.starts[1]), len(entities))
+		c := unsafe.Slice((*C)(s.core.starts[2]), len(entities))
+		d := unsafe.Slice((*D)(s.core.starts[3]), len(entities))
+		e := unsafe.Slice((*E)(s.core.starts[4]), len(entities))
+		f := unsafe.Slice((*F)(s.core.starts[5]), len(entities))
+		g := unsafe.Slice((*G)(s.core.starts[6]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i], &b[i], &c[i], &d[i], &e[i], &f[i], &g[i])
+		}
+	})
 }
 
 // Spawner8 spawns entities with exactly these 8 components, without allocating.
@@ -203,18 +352,19 @@ func NewSpawner8[A, B, C, D, E, F, G, H any](in Scope) *Spawner8[A, B, C, D, E, 
 func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g G, h H) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		entity := core.scope.queueSpawn(core.recipe)
-		*(*A)(core.queued[0].Extend(1)) = a
-		*(*B)(core.queued[1].Extend(1)) = b
-		*(*C)(core.queued[2].Extend(1)) = c
-		*(*D)(core.queued[3].Extend(1)) = d
-		*(*E)(core.queued[4].Extend(1)) = e
-		*(*F)(core.queued[5].Extend(1)) = f
-		*(*G)(core.queued[6].Extend(1)) = g
-		*(*H)(core.queued[7].Extend(1)) = h
-		return entity
+		queue := core.scope.queueFor(call{operation: opSpawn})
+		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
+		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
+		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
+		*(*F)(queue.valuesOf(core.recipe.components[5]).Extend(1)) = f
+		*(*G)(queue.valuesOf(core.recipe.components[6]).Extend(1)) = g
+		*(*H)(queue.valuesOf(core.recipe.components[7]).Extend(1)) = h
+		return queue.spawn(core.recipe)
 	}
-	entity, place := core.world.create(core.recipe.tableIn(core.world))
+	table := core.recipe.tableIn(core.world)
+	entity, place := core.world.create(table)
 	*(*A)(core.columns[0].At(place)) = a
 	*(*B)(core.columns[1].At(place)) = b
 	*(*C)(core.columns[2].At(place)) = c
@@ -223,5 +373,29 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 	*(*F)(core.columns[5].At(place)) = f
 	*(*G)(core.columns[6].At(place)) = g
 	*(*H)(core.columns[7].At(place)) = h
+	if table.hooked {
+		core.world.finishSpawn(table)
+	}
 	return entity
+}
+
+// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
+// zero components at once. Fill may be nil, and must not change the world's structure.
+func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H)) {
+	s.core.many(n, func(first int, entities []Entity) {
+		if fill == nil {
+			return
+		}
+		a := unsafe.Slice((*A)(s.core.starts[0]), len(entities))
+		b := unsafe.Slice((*B)(s.core.starts[1]), len(entities))
+		c := unsafe.Slice((*C)(s.core.starts[2]), len(entities))
+		d := unsafe.Slice((*D)(s.core.starts[3]), len(entities))
+		e := unsafe.Slice((*E)(s.core.starts[4]), len(entities))
+		f := unsafe.Slice((*F)(s.core.starts[5]), len(entities))
+		g := unsafe.Slice((*G)(s.core.starts[6]), len(entities))
+		h := unsafe.Slice((*H)(s.core.starts[7]), len(entities))
+		for i, entity := range entities {
+			fill(first+i, entity, &a[i], &b[i], &c[i], &d[i], &e[i], &f[i], &g[i], &h[i])
+		}
+	})
 }

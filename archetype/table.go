@@ -1,6 +1,7 @@
 package archetype
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -18,22 +19,47 @@ const firstRows = 4
 type table struct {
 	len, capacity int
 	chunks        []storage.Place
-	data          []*storage.Column // the components that are not tags
-	pointers      []*storage.Column // the ones of those that hold pointers
+	hooked        bool // a change to its rows may concern some feature
+	large         bool // it has had a full-size chunk, and will not start small again
+
+	columns  []*storage.Column // all that its chunks have blocks of
+	data     []*storage.Column // those that move with a row: not the entities, and no tags
+	pointers []*storage.Column // those that hold pointers
+	tracks   []*track
 
 	components []*component // sorted by name
 	signature  signature
 	edges      map[*component]*table // the table that differs by that component
+	leaps      map[leapKey]*leap     // the same, for bundles
 	number     int                   // its index in World.tables
+}
+
+// run is neighbouring rows of one chunk.
+type run struct {
+	place storage.Place
+	len   int
 }
 
 func (t *table) place(row int) storage.Place {
 	return t.chunks[uint(row)/storage.ChunkRows] + storage.Place(uint(row)%storage.ChunkRows)
 }
 
-// run returns the first place and the length of the rows from row to its chunk's end.
-func (t *table) run(row int) (storage.Place, int) {
-	return t.place(row), min(t.len-row, storage.ChunkRows-row%storage.ChunkRows)
+// run returns the rows from row to the end of its chunk, or of the table.
+func (t *table) run(row int) run {
+	return run{t.place(row), min(t.len-row, storage.ChunkRows-row%storage.ChunkRows)}
+}
+
+// runs yields the rows from row on.
+func (t *table) runs(row int) iter.Seq[run] {
+	return func(yield func(run) bool) {
+		for row < t.len {
+			r := t.run(row)
+			if !yield(r) {
+				return
+			}
+			row += r.len
+		}
+	}
 }
 
 func (t *table) String() string {
@@ -73,19 +99,45 @@ func (w *World) tableOf(components []*component) *table {
 
 	t := &table{components: slices.Clone(components), signature: slices.Clone(key), number: len(w.tables)}
 	slices.SortFunc(t.components, compareComponents)
-	for _, c := range t.components {
-		if c.Size() > 0 {
-			t.data = append(t.data, c.Column)
-		}
-		if c.HasPointers() {
-			t.pointers = append(t.pointers, c.Column)
-		}
-	}
+	w.wire(t)
 	w.bySignature[string(key)] = t
 	w.tables = append(w.tables, t)
 	w.sorted = insertTable(w.sorted, t)
 	w.epoch++
 	return t
+}
+
+// wire works out what follows from t's components and the features that they use.
+func (w *World) wire(t *table) {
+	// Any entity may be the target of a link.
+	t.hooked = len(w.relations) > 0
+	t.columns, t.data, t.pointers, t.tracks, t.leaps = t.columns[:0], t.data[:0], t.pointers[:0], t.tracks[:0], nil
+	t.wireComponent(w.entities)
+	t.data = slices.Delete(t.data, 0, 1)
+	for _, c := range t.components {
+		t.wireComponent(c)
+	}
+}
+
+func (t *table) wireComponent(c *component) {
+	t.hooked = t.hooked || c.hooked
+	t.columns = append(t.columns, c.Column)
+	if c.Size() > 0 {
+		t.data = append(t.data, c.Column)
+	}
+	if c.HasPointers() {
+		t.pointers = append(t.pointers, c.Column)
+	}
+	for _, side := range c.sideColumns() {
+		if side != nil {
+			t.columns, t.data = append(t.columns, side), append(t.data, side)
+		}
+	}
+	for _, track := range c.tracks {
+		if track != nil {
+			t.tracks = append(t.tracks, track)
+		}
+	}
 }
 
 // neighbour returns the table that has c if t lacks it, and lacks it if t has it.
@@ -111,27 +163,49 @@ func (w *World) neighbour(t *table, c *component) *table {
 
 // grow makes room for more rows.
 func (w *World) grow(t *table) {
-	old, rows := 0, storage.ChunkRows
-	switch {
-	case t.capacity == 0:
-		rows = firstRows
-	case t.capacity < storage.ChunkRows:
-		old, rows = t.capacity, 2*t.capacity
+	old, rows := t.capacity%storage.ChunkRows, storage.ChunkRows
+	if !t.large {
+		rows = max(firstRows, 2*old)
 	}
 	if old == 0 {
 		chunk := w.store.NewChunk()
 		if chunk.Chunk() == len(w.owners) {
 			w.owners = append(w.owners, nil)
+			for _, track := range w.tracks {
+				track.latest = append(track.latest, 0)
+			}
 		}
 		w.owners[chunk.Chunk()] = t
 		t.chunks = append(t.chunks, chunk)
 	}
-	chunk := t.chunks[len(t.chunks)-1]
-	w.entities.Resize(chunk, old, rows)
-	for _, c := range t.components {
-		c.Resize(chunk, old, rows)
+	for _, column := range t.columns {
+		column.Resize(t.chunks[len(t.chunks)-1], old, rows)
 	}
 	t.capacity += rows - old
+	t.large = rows == storage.ChunkRows
+}
+
+// extend adds n rows to t, which the caller must fill, and returns the first one's number.
+func (w *World) extend(t *table, n int) int {
+	t.len += n
+	t.large = t.large || t.len > storage.ChunkRows/2
+	for t.capacity < t.len {
+		w.grow(t)
+	}
+	return t.len - n
+}
+
+// truncate drops the rows from length on, without touching their slots.
+func (w *World) truncate(t *table, length int) {
+	for _, column := range t.pointers {
+		for r := range t.runs(length) {
+			column.Forget(column.At(r.place), r.len)
+		}
+	}
+	t.len = length
+	for t.oversized() {
+		w.shrink(t)
+	}
 }
 
 // oversized reports whether t has more than one empty chunk.
@@ -140,9 +214,8 @@ func (t *table) oversized() bool { return t.capacity-t.len >= 2*storage.ChunkRow
 // shrink gives back the last chunk.
 func (w *World) shrink(t *table) {
 	chunk := t.chunks[len(t.chunks)-1]
-	w.entities.Detach(chunk)
-	for _, c := range t.components {
-		c.Detach(chunk)
+	for _, column := range t.columns {
+		column.Detach(chunk)
 	}
 	w.owners[chunk.Chunk()] = nil
 	w.store.FreeChunk(chunk)

@@ -20,7 +20,8 @@ type typeRef struct {
 
 func ref[T any]() typeRef { return typeRef{reflect.TypeFor[T](), componentOf[T]} }
 
-// Term refines a query. See [Read], [Optional], [With] and [Without].
+// Term refines a query. See [Read], [Optional], [With], [Without], [Changed], [Added]
+// and [IncludeDisabled].
 type Term struct {
 	role role
 	typeRef
@@ -33,6 +34,9 @@ const (
 	roleOptional
 	roleWith
 	roleWithout
+	roleIncludeDisabled
+	roleChanged // and roleAdded, in the order of trackKind
+	roleAdded
 )
 
 // Read declares that the query does not write T, one of its own components.
@@ -42,8 +46,23 @@ func Read[T any]() Term { return Term{roleRead, ref[T]()} }
 // Its pointer, or its slice of a chunk, is then nil.
 func Optional[T any]() Term { return Term{roleOptional, ref[T]()} }
 
-// With matches only entities that have T, without reading it.
+// With matches only entities that have T enabled, without reading it.
 func With[T any]() Term { return Term{roleWith, ref[T]()} }
 
-// Without matches only entities that lack T.
+// Without matches only entities that lack T, or have it disabled.
 func Without[T any]() Term { return Term{roleWithout, ref[T]()} }
+
+// IncludeDisabled makes a query ignore every switch, of entities and of components.
+func IncludeDisabled() Term { return Term{role: roleIncludeDisabled} }
+
+// Changed matches only entities whose T was added or reached for writing since the
+// query last ran: by Get or Set, or by a loop that visited it without [Read]. Moving
+// between tables and switching on or off are no changes, and neither are the query's
+// own visits. The first run reports everything.
+//
+// A run takes all changes so far as read, even if it ends early; Count does not. Keep
+// the query, since its place is part of the world's state.
+func Changed[T any]() Term { return Term{roleChanged, ref[T]()} }
+
+// Added is like [Changed], for entities that have got T since the query last ran.
+func Added[T any]() Term { return Term{roleAdded, ref[T]()} }

@@ -22,9 +22,13 @@ func (w *World) Validate() error {
 }
 
 func (w *World) validate() error {
+	queues := []*queue{w.reactions, w.reacting}
 	for _, s := range w.scopes {
-		if len(s.queue.calls) > 0 {
-			return fmt.Errorf("%d queued calls were never applied", len(s.queue.calls))
+		queues = append(queues, &s.own)
+	}
+	for _, q := range queues {
+		if len(q.calls) > 0 || slices.ContainsFunc(q.values, func(v *values) bool { return v != nil && v.Len() > 0 }) {
+			return errors.New("queued calls or values were never applied")
 		}
 	}
 	if len(w.sorted) != len(w.tables) || len(w.bySignature) != len(w.tables) || !slices.IsSortedFunc(w.sorted, compareTables) {
@@ -46,8 +50,11 @@ func (w *World) validate() error {
 		}
 		p := storage.Place(number * storage.ChunkRows)
 		for _, c := range w.components {
-			if c.Has(p) != (t != nil && t.signature.has(c)) {
-				return fmt.Errorf("the column of %v disagrees with the table of chunk %d", c.Reflect(), number)
+			sides := c.sideColumns()
+			for _, column := range append(sides[:], c.Column) {
+				if column != nil && column.Has(p) != (t != nil && t.signature.has(c)) {
+					return fmt.Errorf("a column of %v disagrees with the table of chunk %d", c.Reflect(), number)
+				}
 			}
 		}
 	}
@@ -56,6 +63,11 @@ func (w *World) validate() error {
 	}
 	if rows != w.len {
 		return fmt.Errorf("tables hold %d entities, but the count is %d", rows, w.len)
+	}
+	for _, c := range w.relations {
+		if err := w.validateLinks(c); err != nil {
+			return fmt.Errorf("links of %v: %w", c.Reflect(), err)
+		}
 	}
 	return w.store.Validate(rows)
 }
@@ -83,7 +95,7 @@ func (w *World) validateShape(t *table) error {
 
 func (w *World) validateChunks(t *table) error {
 	needed := (t.capacity + storage.ChunkRows - 1) / storage.ChunkRows
-	if t.len > t.capacity || t.oversized() || len(t.chunks) != needed {
+	if small := t.capacity%storage.ChunkRows != 0; small && needed > 1 || t.len > t.capacity || t.oversized() || len(t.chunks) != needed {
 		return fmt.Errorf("%d rows in %d chunks with room for %d", t.len, len(t.chunks), t.capacity)
 	}
 	for _, chunk := range t.chunks {
@@ -101,6 +113,14 @@ func (w *World) validateRows(t *table) error {
 			return fmt.Errorf("row %d holds %v, whose slot is dead or points elsewhere", row, e)
 		}
 	}
+	for r := range t.runs(0) {
+		for _, track := range t.tracks {
+			stamps := storage.Slice[uint64](track.stamps, r.place, r.len)
+			if slices.Min(stamps) < firstStamp || slices.Max(stamps) > min(track.latest[r.place.Chunk()], track.newest) {
+				return fmt.Errorf("chunk %d has a stamp that its summary or the clock does not cover", r.place.Chunk())
+			}
+		}
+	}
 	for _, c := range t.pointers {
 		for row := t.len; row < t.capacity; {
 			p, n := t.place(row), min(t.capacity-row, storage.ChunkRows-row%storage.ChunkRows)
@@ -111,6 +131,44 @@ func (w *World) validateRows(t *table) error {
 			}
 			row += n
 		}
+	}
+	return nil
+}
+
+func (w *World) validateLinks(c *component) error {
+	r := c.relation
+	var links, listed, rooted int
+	for _, t := range w.tables {
+		for row := range t.len {
+			e := *w.entityAt(t.place(row))
+			var target Entity
+			if value := c.Find(e); value != nil {
+				target = *r.target(value)
+			}
+			if r.node(e.Index()).target != target.Index() || !target.IsZero() && !w.Alive(target) {
+				return fmt.Errorf("%v links to %v, which is dead or not what the index says; was it written through a pointer?", e, target)
+			}
+			var previous uint32
+			for source := r.node(e.Index()).first; source != 0; previous, source = source, r.node(source).next {
+				if n := r.node(source); n.target != e.Index() || n.previous != previous {
+					return fmt.Errorf("the sources of %v are not a list of its own", e)
+				}
+				listed++
+			}
+			if previous != r.node(e.Index()).last {
+				return fmt.Errorf("the sources of %v end early", e)
+			}
+			if !target.IsZero() {
+				links++
+			} else if r.despawns {
+				for below := r.following(e.Index(), e.Index()); below != 0; below = r.following(below, e.Index()) {
+					rooted++
+				}
+			}
+		}
+	}
+	if listed != links || r.despawns && rooted != links {
+		return fmt.Errorf("of %d links, %d are listed, and %d lead to a root", links, listed, rooted)
 	}
 	return nil
 }

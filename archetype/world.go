@@ -17,8 +17,8 @@ type Entity = storage.Entity
 // World holds entities and their components. Make one with [NewWorld].
 type World struct {
 	store    storage.Store
-	entities *storage.Column // the handle in each row
-	owners   []*table        // by chunk number
+	entities *component // the handle in each row; its switch is the entity's
+	owners   []*table   // by chunk number
 	len      int
 
 	// Structural changes are queued while locks is above zero. Each open loop
@@ -29,19 +29,27 @@ type World struct {
 	own      scope
 	scopes   []*scope // stages in the order of their making, then own
 
+	// While an observer runs, redirect takes every scope's calls. It is usually
+	// reactions, which trades places with reacting when that has been applied.
+	redirect, reactions, reacting *queue
+	failure                       any // to panic with when the queues are empty
+
 	components []*component // by id
 	byType     map[reflect.Type]*component
 	byName     map[string]*component
 	recipes    recipe
+	relations  []*component // sorted by name
+	tracks     []*track
 	variables  []*variable // sorted by name
 
 	tables      []*table // in the order of their making
 	sorted      []*table // in the order that queries use
 	bySignature map[string]*table
 	epoch       uint64 // changes when queries must look at the tables again
-	renames     int
+	rematches   int
 
 	workers int
+	doomed  doomed
 	scratch scratch
 }
 
@@ -51,6 +59,8 @@ type scratch struct {
 	components []*component
 	copier     deep.Copier
 	restorer   restorer
+	selection  selection
+	cloner     cloner
 }
 
 // NewWorld returns an empty world.
@@ -63,8 +73,9 @@ func NewWorld() *World {
 		epoch:       1,
 		workers:     runtime.GOMAXPROCS(0),
 	}
-	w.entities = w.store.NewColumn(reflect.TypeFor[Entity]())
-	w.own.world = w
+	w.entities = &component{Column: w.store.NewColumn(reflect.TypeFor[Entity]()), name: "entities"}
+	w.own = scope{world: w, own: queue{world: w}, key: "world"}
+	w.reactions, w.reacting = &queue{world: w}, &queue{world: w}
 	w.scopes = []*scope{&w.own}
 	return w
 }
@@ -100,33 +111,49 @@ func (w *World) SetWorkers(n int) {
 // are applied when fn returns or panics, unless a loop around it is still open.
 // Loops that start inside fn must end inside it.
 func (w *World) Defer(fn func()) {
-	if !w.deferred {
-		w.deferred = true
-		w.locks++
-		defer func() {
-			w.deferred = false
-			w.unlock()
-		}()
+	if w.deferred {
+		fn()
+		return
 	}
+	w.deferred = true
+	w.locks++
+	finished := false
+	defer func() {
+		if !finished {
+			w.touchAll()
+		}
+		w.deferred = false
+		w.unlock()
+	}()
 	fn()
+	finished = true
 }
 
 // Recover ends the loops that a recovered panic left unfinished, and applies the
-// changes that they had queued. Call it outside every loop.
+// changes that they had queued. Call it outside every loop. Since they may have
+// written anything, all tracked components count as changed.
 func (w *World) Recover() {
-	if !w.deferred {
+	if !w.deferred && w.locks > 0 {
+		w.touchAll()
 		w.locks = 1
 		w.unlock()
 	}
+}
+
+// lock opens a loop, and reports whether its end must call unlock.
+func (w *World) lock() bool {
+	if w.deferred {
+		return false
+	}
+	w.locks++
+	return true
 }
 
 func (w *World) unlock() {
 	if w.locks > 0 {
 		w.locks--
 	}
-	if w.locks == 0 && w.queued.Load() {
-		w.applyQueues()
-	}
+	w.flush()
 }
 
 // busy returns an error if a loop is open, when the tables must stay as they are.

@@ -208,7 +208,7 @@ func TestMisuseExplainsItselfAndChangesNothing(t *testing.T) {
 	type outerTwin = Health
 	type Health struct{}
 	sealed := func(w *archetype.World) *archetype.Stage {
-		stage := archetype.NewStage(w, "Move")
+		stage := archetype.NewStage(w, "Move", "Move")
 		stage.Seal()
 		return stage
 	}

@@ -117,7 +117,8 @@ func (s *System) Input(seat int) Input {
 // Commands reads the commands of type T in a tick's input.
 type Commands[T any] struct{ seats *seats }
 
-// CommandsOf returns a handle to keep. The system must belong to the simulation.
+// CommandsOf returns a handle to keep, for a system of the simulation. If T is an
+// interface, it reads all the commands that implement it, in their order.
 func CommandsOf[T any](s *System) Commands[T] {
 	if !s.phase.simulated() {
 		misuse("CommandsOf "+typeName[T]()+" in", s.name, "commands go to the simulation", "have a system there send an event")

@@ -19,7 +19,8 @@ type schedule struct {
 	frozen   bool // no more systems can be added
 	prepared bool // their set-up functions have returned
 	broken   error
-	current  *System
+	phase    Phase
+	current  *System // nil while queued changes are applied
 }
 
 // Add puts a system in a phase, before the app starts. Its set-up function is
@@ -99,7 +100,7 @@ func (a *App) setUp() (err error) {
 	defer a.finish(&err)
 	for _, s := range slices.Concat(a.schedule.phases[:]...) {
 		a.schedule.current = s
-		s.stage = archetype.NewStage(s.world.World, s.name)
+		s.stage = archetype.NewStage(s.world.World, s.key, s.name)
 		s.reading = archetype.NewReadOnlyStage(a.sim.World, s.name)
 		s.ecsScope = s.stage
 		a.sim.Defer(func() { a.view.Defer(func() { s.work = s.setup(s) }) })
@@ -115,7 +116,7 @@ func (a *App) setUp() (err error) {
 // run runs one phase. Queued changes are applied at its end, and before each
 // system that is declared to follow another.
 func (a *App) run(phase Phase) (err error) {
-	a.running = true
+	a.running, a.schedule.phase = true, phase
 	defer a.finish(&err)
 	for systems := a.schedule.phases[phase]; len(systems) > 0; {
 		systems[0].world.Defer(func() {
@@ -123,13 +124,17 @@ func (a *App) run(phase Phase) (err error) {
 				a.schedule.current, systems = systems[0], systems[1:]
 				a.schedule.current.work()
 			}
+			a.schedule.current = nil
 		})
 	}
 	return nil
 }
 
-// failure is what System.Fail panics with.
-type failure struct{ err error }
+// failure is what System.Fail panics with. It may arrive wrapped, from an observer or a parallel loop.
+type failure struct {
+	error
+	system *System
+}
 
 // finish turns a panic in the current system into an error. It must be deferred.
 func (a *App) finish(err *error) {
@@ -138,17 +143,20 @@ func (a *App) finish(err *error) {
 	if value == nil {
 		return
 	}
-	s := a.schedule.current
-	when := fmt.Sprintf("in %v of tick %d", s.phase, a.clock.tick)
+	who, when := "a queued change", fmt.Sprintf("in %v of tick %d", a.schedule.phase, a.clock.tick)
+	if a.schedule.current != nil {
+		who = a.schedule.current.name
+	}
 	if !a.schedule.prepared {
 		when = "in its set-up"
 	}
-	switch value := value.(type) {
-	case failure:
-		*err = fmt.Errorf("engine: %s failed %s: %w", s.name, when, value.err)
-	case error:
-		*err = fmt.Errorf("engine: %s panicked %s: %w\n\n%s", s.name, when, value, debug.Stack())
-	default:
-		*err = fmt.Errorf("engine: %s panicked %s: %v\n\n%s", s.name, when, value, debug.Stack())
+	cause, ok := value.(error)
+	if !ok {
+		cause = fmt.Errorf("%v", value)
+	}
+	if failed, ok := errors.AsType[failure](cause); ok {
+		*err = fmt.Errorf("engine: %s failed %s: %w", failed.system.name, when, failed.error)
+	} else {
+		*err = fmt.Errorf("engine: %s panicked %s: %w\n\n%s", who, when, cause, debug.Stack())
 	}
 }

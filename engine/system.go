@@ -76,6 +76,22 @@ func (s *System) Alive(e archetype.Entity) bool { return s.world.Alive(e) }
 // has already despawned it.
 func (s *System) Despawn(e archetype.Entity) bool { return s.stage.Despawn(e) }
 
+// DespawnAll queues the end of every match of q.
+func (s *System) DespawnAll(q archetype.Query) { s.stage.DespawnAll(q) }
+
+// Disable queues the hiding of e from queries, and reports whether e is alive. Its
+// body, if it has one, leaves the physics world at the next step.
+func (s *System) Disable(e archetype.Entity) bool { return s.stage.Disable(e) }
+
+// Enable undoes Disable.
+func (s *System) Enable(e archetype.Entity) bool { return s.stage.Enable(e) }
+
+// Enabled reports whether e is alive and not disabled.
+func (s *System) Enabled(e archetype.Entity) bool { return s.world.Enabled(e) }
+
+// Done reports whether the app or a system has quit. A presentation sees that in its last Draw.
+func (s *System) Done() bool { return s.app.clock.quit || !s.phase.simulated() && s.app.quit }
+
 // Quit asks whoever runs the app to stop after this tick or frame.
 func (s *System) Quit() {
 	if s.phase.simulated() {
@@ -86,7 +102,7 @@ func (s *System) Quit() {
 }
 
 // Fail ends the tick or frame with an error that names the system. It does not return.
-func (s *System) Fail(err error) { panic(failure{err}) }
+func (s *System) Fail(err error) { panic(failure{err, s}) }
 
 // Rand returns the system's own random numbers, which the seed decides and a
 // restore rewinds. Other systems' draws do not affect them. Call it first in the

@@ -38,6 +38,12 @@ func (b *Buffer) grow(n int) {
 	b.data = data
 }
 
+// Shorten takes back the last value.
+func (b *Buffer) Shorten() {
+	b.len--
+	b.Forget(b.At(b.len), 1)
+}
+
 // Len returns the number of values.
 func (b *Buffer) Len() int { return b.len }
 

@@ -6,6 +6,8 @@ import "unsafe"
 type Column struct {
 	slots  *Slots
 	blocks []unsafe.Pointer // the directory, by chunk number
+	gate   *Slots           // slots, or an empty table that sends every writer to guard
+	guard  func(Entity) unsafe.Pointer
 	Type
 	slabs slabs
 }
@@ -23,6 +25,37 @@ func (c *Column) Find(e Entity) unsafe.Pointer {
 		}
 	}
 	return nil
+}
+
+// noSlots is the gate of every guarded column. It is never written.
+var noSlots Slots
+
+// Guard makes FindToWrite return what guard does.
+func (c *Column) Guard(guard func(Entity) unsafe.Pointer) { c.gate, c.guard = &noSlots, guard }
+
+// FindToWrite is Find for a writer, who must pass [Guarded] as slow. An unguarded
+// column pays nothing for the guard: the bounds check does that job as well. And
+// the inliner charges 17 for calling a parameter, where any other call costs 57.
+func (c *Column) FindToWrite(e Entity, slow func(*Column, Entity) unsafe.Pointer) (value unsafe.Pointer) {
+	if int(e.index) >= len(c.gate.slots) {
+		return slow(c, e)
+	}
+	if s := c.gate.slots[e.index]; s.generation == e.generation {
+		if value = c.blocks[s.place>>rowBits]; value != nil {
+			return unsafe.Add(value, uintptr(s.place%ChunkRows)*c.size)
+		}
+	}
+	return
+}
+
+// Guarded is the slow path of [Column.FindToWrite].
+//
+//go:noinline
+func Guarded(c *Column, e Entity) unsafe.Pointer {
+	if c.guard == nil {
+		return nil
+	}
+	return c.guard(e)
 }
 
 // Has reports whether the column is attached to p's chunk.
@@ -52,7 +85,7 @@ func Slice[T any](c *Column, p Place, n int) []T {
 }
 
 // Resize gives a chunk a block of the given number of rows, at most [ChunkRows],
-// in place of a smaller one of old rows. Zero old rows attach the column.
+// and copies the first old rows of its present one. Zero old rows attach the column.
 func (c *Column) Resize(chunk Place, old, rows int) {
 	var block unsafe.Pointer
 	switch {

@@ -8,7 +8,7 @@ import (
 // Entity is a handle: a slot's index, and which of that slot's occupants is
 // meant. It is comparable and holds no pointer. The zero value is never alive.
 type Entity struct {
-	index      uint32
+	index      uint32 `colonnade:"handle"` // so that clones can redirect it
 	generation uint32
 }
 

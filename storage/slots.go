@@ -74,6 +74,31 @@ func (s *Slots) grow(capacity int) {
 	}
 }
 
+// TakeRun fills entities with new ones, in the rows from p on. Nothing may be reserved.
+func (s *Slots) TakeRun(p Place, entities []Entity) {
+	i, free, slots := 0, s.free, s.slots
+	for ; i < len(entities) && free != 0; i++ {
+		taken := slots[free]
+		slots[free] = slot{taken.generation + 1, p + Place(i)}
+		entities[i] = Entity{free, taken.generation + 1}
+		free = uint32(taken.place)
+	}
+	s.free, s.unreserved = free, free
+	if i == len(entities) {
+		return
+	}
+	first := s.extend()
+	s.grow(int(first) + len(entities) - i)
+	s.slots = s.slots[:int(first)+len(entities)-i]
+	for index := first; i < len(entities); i, index = i+1, index+1 {
+		s.slots[index] = slot{1, p + Place(i)}
+		entities[i] = Entity{index, 1}
+	}
+}
+
+// At returns the living entity that has the given index.
+func (s *Slots) At(index uint32) Entity { return Entity{index, s.slots[index].generation} }
+
 // Move records that the living entity e is now at p.
 func (s *Slots) Move(e Entity, p Place) { s.slots[e.index].place = p }
 
@@ -86,6 +111,20 @@ func (s *Slots) Release(e Entity) {
 		released.place = Place(s.free)
 		s.free, s.unreserved = e.index, e.index
 	}
+}
+
+// ReleaseRun is Release for each of entities, in order.
+func (s *Slots) ReleaseRun(entities []Entity) {
+	free, slots := s.free, s.slots
+	for _, e := range entities {
+		if e.generation+1 == 0 {
+			slots[e.index] = slot{}
+			continue
+		}
+		slots[e.index] = slot{e.generation + 1, Place(free)}
+		free = e.index
+	}
+	s.free, s.unreserved = free, free
 }
 
 // Reserve returns the entity that Take would, without changing any slot. One

@@ -3,6 +3,7 @@ package storage
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -35,7 +36,7 @@ type Store struct {
 
 // NewColumn returns a column of type t that is attached to no chunk.
 func (s *Store) NewColumn(t reflect.Type) *Column {
-	c := &Column{slots: &s.Slots, blocks: make([]unsafe.Pointer, s.directory+1), Type: newType(t)}
+	c := &Column{slots: &s.Slots, gate: &s.Slots, blocks: make([]unsafe.Pointer, s.directory+1), Type: newType(t)}
 	s.columns = append(s.columns, c)
 	return c
 }
@@ -60,6 +61,41 @@ func (s *Store) NewChunk() Place {
 		}
 	}
 	return Place(s.chunks << rowBits)
+}
+
+// Chunks returns one more than the highest chunk number.
+func (s *Store) Chunks() int { return s.chunks + 1 }
+
+// Overhead returns the bytes that are not in attached blocks: those of slots,
+// directories and free blocks.
+func (s *Store) Overhead() int {
+	bytes := cap(s.slots)*int(unsafe.Sizeof(slot{})) + 4*len(s.marks)
+	for _, c := range s.columns {
+		bytes += len(c.blocks)*int(unsafe.Sizeof(c.blocks[0])) + len(c.slabs.free)*int(c.size)*ChunkRows
+	}
+	return bytes
+}
+
+// Kept is a chunk that [Store.Repack] keeps.
+type Kept struct {
+	Chunk      Place
+	Rows, Used int // its new capacity, and how many rows to copy
+}
+
+// Repack copies the kept chunks into fresh memory, numbers them from 1 in the
+// given order, and drops all else. The caller must move the entities' slots.
+func (s *Store) Repack(kept []Kept) {
+	s.chunks, s.directory, s.unused = len(kept), len(kept), nil
+	for _, c := range s.columns {
+		old := c.blocks
+		c.blocks, c.slabs = make([]unsafe.Pointer, len(kept)+1), slabs{}
+		for i, k := range kept {
+			if c.blocks[i+1] = old[k.Chunk.Chunk()]; c.blocks[i+1] != nil {
+				c.Resize(Place((i+1)<<rowBits), k.Used, k.Rows)
+			}
+		}
+	}
+	s.slots = slices.Clip(slices.Clone(s.slots))
 }
 
 // FreeChunk takes back a chunk from which every column has been detached.

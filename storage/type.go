@@ -15,6 +15,7 @@ type Type struct {
 
 	// These use reflection until Specialise supplies typed code.
 	move        func(dst, src unsafe.Pointer) // leaves src zero
+	assign      func(dst, src unsafe.Pointer)
 	zero        func(unsafe.Pointer)
 	put         func(dst unsafe.Pointer, value any)
 	specialised bool
@@ -27,6 +28,7 @@ func newType(t reflect.Type) Type {
 		pointers: deep.HasPointers(t),
 		reflect:  t,
 		move:     func(dst, src unsafe.Pointer) { at(dst).Set(at(src)); at(src).SetZero() },
+		assign:   func(dst, src unsafe.Pointer) { at(dst).Set(at(src)) },
 		zero:     func(p unsafe.Pointer) { at(p).SetZero() },
 		put:      func(dst unsafe.Pointer, value any) { at(dst).Set(reflect.ValueOf(value)) },
 	}
@@ -42,6 +44,7 @@ func Specialise[T any](t *Type) {
 		var zero T
 		*(*T)(dst), *(*T)(src) = *(*T)(src), zero
 	}
+	t.assign = func(dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) }
 	t.zero = func(p unsafe.Pointer) {
 		var zero T
 		*(*T)(p) = zero
@@ -74,7 +77,43 @@ func (t *Type) Move(dst, src unsafe.Pointer) {
 	case t.size == 4:
 		*(*[4]byte)(dst) = *(*[4]byte)(src)
 	default:
-		copy(unsafe.Slice((*byte)(dst), t.size), unsafe.Slice((*byte)(src), t.size))
+		copy(t.bytes(dst, 1), t.bytes(src, 1))
+	}
+}
+
+func (t *Type) bytes(p unsafe.Pointer, n int) []byte {
+	return unsafe.Slice((*byte)(p), uintptr(n)*t.size)
+}
+
+// MoveRun is Move for n neighbouring values.
+func (t *Type) MoveRun(dst, src unsafe.Pointer, n int) {
+	if !t.pointers {
+		copy(t.bytes(dst, n), t.bytes(src, n))
+		return
+	}
+	for i := range uintptr(n) {
+		t.move(unsafe.Add(dst, i*t.size), unsafe.Add(src, i*t.size))
+	}
+}
+
+// Fill assigns the value at src to n values from dst on.
+func (t *Type) Fill(dst, src unsafe.Pointer, n int) {
+	if t.pointers {
+		for i := range uintptr(n) {
+			t.assign(unsafe.Add(dst, i*t.size), src)
+		}
+		return
+	}
+	all := t.bytes(dst, n)
+	for filled := copy(all, t.bytes(src, 1)); filled < len(all); filled *= 2 {
+		copy(all[filled:], all[:filled])
+	}
+}
+
+// Zero clears n values in rows that were not in use, where pointers are zero already.
+func (t *Type) Zero(p unsafe.Pointer, n int) {
+	if !t.pointers {
+		clear(t.bytes(p, n))
 	}
 }
 

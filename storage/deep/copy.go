@@ -23,6 +23,9 @@ type sliceHeader struct {
 // reset; a pointer into the middle of something else gets a copy of its own.
 // The zero value is ready to use.
 type Copier struct {
+	// Redirect is called with each handle in a copy, under a plan from [ForCloning].
+	Redirect func(handle unsafe.Pointer)
+
 	copies map[reference]unsafe.Pointer
 }
 
@@ -54,7 +57,7 @@ func (c *Copier) unshare(p *Plan, values unsafe.Pointer, n int) error {
 	for i := range uintptr(n) {
 		for j := range p.steps {
 			s := &p.steps[j]
-			if err := c.unshareStep(s, unsafe.Add(values, i*p.size+s.offset)); err != nil {
+			if err := c.unshareStep(p, s, unsafe.Add(values, i*p.size+s.offset)); err != nil {
 				return err
 			}
 		}
@@ -62,10 +65,12 @@ func (c *Copier) unshare(p *Plan, values unsafe.Pointer, n int) error {
 	return nil
 }
 
-func (c *Copier) unshareStep(s *step, at unsafe.Pointer) error {
+func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 	switch s.kind {
 	case transient:
 		valueAt(s.typ, at).SetZero()
+	case handle:
+		c.Redirect(at)
 	case array:
 		return c.unshare(s.elem, at, s.typ.Len())
 	case pointer:
@@ -77,7 +82,7 @@ func (c *Copier) unshareStep(s *step, at unsafe.Pointer) error {
 	case table:
 		return c.cloneMap(s, at)
 	case boxed:
-		return c.cloneBoxed(valueAt(s.typ, at))
+		return c.cloneBoxed(valueAt(s.typ, at), p.cloning)
 	case plainBytes, text, zone:
 	}
 	return nil
@@ -123,11 +128,11 @@ func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
 	return nil
 }
 
-func (c *Copier) cloneBoxed(box reflect.Value) error {
+func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 	if box.IsNil() {
 		return nil
 	}
-	p, err := For(box.Elem().Type())
+	p, err := planFor(box.Elem().Type(), cloning)
 	if err != nil || p.shallow { // what an interface holds cannot be changed in place
 		return err
 	}

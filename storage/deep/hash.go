@@ -89,7 +89,7 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 		return h.table(s, valueAt(s.typ, at))
 	case boxed:
 		return h.boxed(valueAt(s.typ, at))
-	case transient:
+	case transient, handle:
 	}
 	return nil
 }

@@ -25,6 +25,7 @@ type Plan struct {
 	steps    []step
 	shallow  bool // assignment is a whole copy
 	cyclic   bool // a value may lead into a cycle
+	cloning  bool
 }
 
 type kind uint8
@@ -34,6 +35,7 @@ const (
 	text
 	zone // a *time.Location, which package time compares by address
 	transient
+	handle // an entity, in a plan for cloning
 	array
 	pointer
 	slice
@@ -50,20 +52,35 @@ type step struct {
 	key, elem *Plan
 }
 
-var plans sync.Map // reflect.Type to *Plan, which never changes once it is stored
+// Each maps a reflect.Type to its *Plan, which never changes once it is stored.
+var exactPlans, clonePlans sync.Map
 
 // For returns t's plan, or an error that names the field that cannot be copied.
-func For(t reflect.Type) (*Plan, error) {
+func For(t reflect.Type) (*Plan, error) { return planFor(t, false) }
+
+// ForCloning returns a plan for [Copier] alone, by which it finds every handle: a
+// struct whose first field is tagged `colonnade:"handle"`. Functions, channels and
+// unsafe pointers are shared with the original, so every type has such a plan.
+func ForCloning(t reflect.Type) *Plan {
+	p, _ := planFor(t, true)
+	return p
+}
+
+func planFor(t reflect.Type, cloning bool) (*Plan, error) {
+	plans := &exactPlans
+	if cloning {
+		plans = &clonePlans
+	}
 	if known, ok := plans.Load(t); ok {
 		return known.(*Plan), nil
 	}
-	b := builder{plans: map[reflect.Type]*Plan{}}
+	b := builder{plans: map[reflect.Type]*Plan{}, cloning: cloning}
 	p, err := b.plan(t, t.String())
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range b.keys {
-		if m.plan.cyclic {
+		if m.plan.cyclic && !cloning {
 			return nil, refuse(m.path, "a map whose keys hold interfaces or recursive types, which have no repeatable order")
 		}
 	}
@@ -72,8 +89,9 @@ func For(t reflect.Type) (*Plan, error) {
 }
 
 type builder struct {
-	plans map[reflect.Type]*Plan
-	keys  []mapKey
+	plans   map[reflect.Type]*Plan
+	keys    []mapKey
+	cloning bool
 }
 
 type mapKey struct {
@@ -86,7 +104,7 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 		return p, nil
 	}
 	// Whoever meets this plan before it is finished has found a cycle.
-	p := &Plan{typ: t, size: t.Size(), pointers: HasPointers(t), cyclic: true}
+	p := &Plan{typ: t, size: t.Size(), pointers: HasPointers(t), cyclic: true, cloning: b.cloning}
 	b.plans[t] = p
 	if err := b.add(p, t, 0, path); err != nil {
 		return nil, err
@@ -105,9 +123,14 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 	s := step{offset: offset, size: t.Size(), typ: t}
 	switch t.Kind() {
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		return refuse(path, "of kind "+t.Kind().String()+", which cannot be copied")
+		if !b.cloning {
+			return refuse(path, "of kind "+t.Kind().String()+", which cannot be copied")
+		}
 	case reflect.Struct:
-		return b.addFields(p, t, offset, path)
+		if !b.cloning || t.NumField() == 0 || t.Field(0).Tag.Get("colonnade") != "handle" {
+			return b.addFields(p, t, offset, path)
+		}
+		s.kind = handle
 	case reflect.String:
 		s.kind = text
 	case reflect.Interface:

@@ -7,9 +7,7 @@
 package crew
 
 import (
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,28 +30,12 @@ type Job struct {
 	idle    sync.Cond
 	places  int // how many more helpers may join
 	working atomic.Int32
-	failure *Panic
+	failure error
 
 	task    Task
 	pieces  int64
 	workers int64
 	next    atomic.Int64
-}
-
-// Panic is what Run panics with when a piece has panicked on a helper.
-type Panic struct {
-	Value any
-	Stack []byte
-}
-
-func (p *Panic) Error() string {
-	return fmt.Sprintf("%v\n\nin a parallel loop, on %s", p.Value, p.Stack)
-}
-
-// Unwrap returns the value if it is an error.
-func (p *Panic) Unwrap() error {
-	err, _ := p.Value.(error)
-	return err
 }
 
 // Run does every piece of task once, on at most the given number of goroutines.
@@ -128,7 +110,7 @@ func (j *Job) help() {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		if value := recover(); value != nil && j.failure == nil {
-			j.failure = &Panic{value, debug.Stack()}
+			j.failure = Caught(value, "a parallel loop")
 		}
 		j.working.Add(-1)
 		j.idle.Signal()

@@ -1,4 +1,4 @@
-// Command generate writes the typed queries and spawners, for one to eight
+// Command generate writes the typed queries, spawners and bundles, for one to eight
 // components, into the current folder.
 package main
 
@@ -62,7 +62,7 @@ func render() (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	for _, kind := range []string{"query", "spawner"} {
+	for _, kind := range []string{"query", "spawner", "bundle"} {
 		var source bytes.Buffer
 		if err := parsed.ExecuteTemplate(&source, kind+".tmpl", arities()); err != nil {
 			return nil, err

@@ -1,0 +1,214 @@
+package archetype
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// Clone spawns a deep copy of e and of all that would die with it, such as its children,
+// and returns e's copy; or the zero Entity, if e is dead. Every [Entity] in the copies,
+// at any depth, that referred to one of the originals refers to its copy. Overrides
+// replace or add components of e's copy.
+//
+// Switches are copied. Functions and channels are shared, and transient fields are zero.
+// Inside a loop, it copies e as the queued calls will leave it.
+func (w *World) Clone(e Entity, overrides ...any) Entity { return w.own.clone(e, overrides) }
+
+// Instantiate spawns a copy of a prefab as [World.Clone] would, and returns its root.
+func (w *World) Instantiate(p *Prefab, overrides ...any) Entity {
+	return w.own.instantiate(p, overrides)
+}
+
+// Instantiate is [World.Instantiate] in the spawner's scope.
+func (s Spawner) Instantiate(p *Prefab, overrides ...any) Entity {
+	return s.scope.instantiate(p, overrides)
+}
+
+// Cloner is how a system gets [World.Clone], which may read any component.
+type Cloner struct{ scope *scope }
+
+// NewCloner returns a cloner to keep.
+func NewCloner(in Scope) Cloner {
+	in.scope().declare("NewCloner", "for any components", true)
+	return Cloner{in.scope()}
+}
+
+// Clone is [World.Clone] in the cloner's scope.
+func (c Cloner) Clone(e Entity, overrides ...any) Entity { return c.scope.clone(e, overrides) }
+
+// Prefab is a template for an entity and its children. It belongs to no world and never
+// changes, so it is not simulated state, and any number of worlds can share it.
+type Prefab struct {
+	members []member // the root first, and each before its children
+	parts   []part
+	numbers map[Entity]int // of the members, by the entities that they were made from
+}
+
+type member struct {
+	original Entity
+	parts    int // the end of its share of the prefab's parts
+	off      bool
+}
+
+type part struct {
+	typ   reflect.Type
+	plan  *deep.Plan
+	value unsafe.Pointer
+	off   bool
+}
+
+// NewPrefab makes a prefab of what [World.Clone] would copy. A world made for the
+// purpose serves well as the source. A reference to any other entity would mean nothing
+// elsewhere, and is an error; supply those as overrides.
+func NewPrefab(in Scope, root Entity) (*Prefab, error) {
+	s := in.scope()
+	s.declare("NewPrefab", root, false)
+	if !s.queue().alive(root) {
+		return nil, fmt.Errorf("archetype: NewPrefab %v: the entity is dead", root)
+	}
+	p := new(Prefab)
+	s.world.scratch.cloner.capture(p, s.queue(), root)
+
+	var stray Entity
+	copier := deep.Copier{Redirect: func(handle unsafe.Pointer) {
+		if _, inside := p.numbers[*(*Entity)(handle)]; !inside && stray.IsZero() {
+			stray = *(*Entity)(handle)
+		}
+	}}
+	for i := range p.parts {
+		part := &p.parts[i]
+		own := reflect.New(part.typ).UnsafePointer()
+		_ = copier.Copy(part.plan, own, part.value, 1) // cloning cannot fail
+		part.value = own
+		if !stray.IsZero() {
+			return nil, fmt.Errorf("archetype: NewPrefab %v: a %v refers to %v, which is outside the prefab; clear it, and pass it as an override",
+				root, part.typ, stray)
+		}
+	}
+	return p, nil
+}
+
+// cloner is a world's scratch space for copying entities.
+type cloner struct {
+	template Prefab // of a clone; its values are the originals themselves
+	facts    []fact
+	sources  []Entity
+
+	prefab *Prefab // the one being spawned
+	copies []Entity
+	copier deep.Copier
+}
+
+// capture describes root and its descendants as q will leave them.
+func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
+	if p.numbers == nil {
+		p.numbers = map[Entity]int{}
+	}
+	p.members, p.numbers[root] = append(p.members, member{original: root}), 0
+	for i := 0; i < len(p.members); i++ {
+		e := p.members[i].original
+		c.facts = q.appendComponents(c.facts[:0], e)
+		slices.SortFunc(c.facts, func(a, b fact) int { return compareComponents(a.component, b.component) })
+		for _, f := range c.facts {
+			t := f.component.Reflect()
+			p.parts = append(p.parts, part{t, deep.ForCloning(t), q.value(e, f), f.off})
+		}
+		p.members[i].parts, p.members[i].off = len(p.parts), q.state(e, q.world.entities).off
+
+		c.sources = c.sources[:0]
+		for _, link := range q.world.relations {
+			if link.relation.despawns {
+				c.sources = q.appendSources(c.sources, e, link)
+			}
+		}
+		for _, child := range c.sources {
+			if _, known := p.numbers[child]; !known {
+				p.numbers[child] = len(p.members)
+				p.members = append(p.members, member{original: child})
+			}
+		}
+	}
+}
+
+func (s *scope) clone(e Entity, overrides []any) Entity {
+	q, c := s.queueFor(call{operation: opSpawn}), &s.world.scratch.cloner
+	s.world.recipeFor(overrides)
+	if !q.alive(e) {
+		return Entity{}
+	}
+	c.capture(&c.template, q, e)
+	root := c.spawn(&c.template, q, overrides)
+	clear(c.template.parts)
+	clear(c.template.numbers)
+	c.template.members, c.template.parts = c.template.members[:0], c.template.parts[:0]
+	s.world.flush()
+	return root
+}
+
+func (s *scope) instantiate(p *Prefab, overrides []any) Entity {
+	q := s.queueFor(call{operation: opSpawn})
+	if p == nil || len(p.members) == 0 {
+		misuse("Instantiate", "a prefab", "it is empty", "make it with NewPrefab")
+	}
+	s.world.recipeFor(overrides)
+	for _, part := range p.parts {
+		s.world.component(part.typ) // which may refuse it
+	}
+	root := s.world.scratch.cloner.spawn(p, q, overrides)
+	s.world.flush()
+	return root
+}
+
+// spawn queues the copies. All their handles come first, since any may refer to any.
+func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) Entity {
+	w := q.world
+	c.prefab, c.copies = p, c.copies[:0]
+	for range p.members {
+		c.copies = append(c.copies, w.store.Reserve())
+	}
+	if c.copier.Redirect == nil {
+		c.copier.Redirect = c.redirect
+	}
+	first := 0
+	for i, m := range p.members {
+		c.spawnMember(q, c.copies[i], p.parts[first:m.parts], overrides)
+		if m.off {
+			q.push(call{operation: opDisable, entity: c.copies[i], component: w.entities})
+		}
+		first, overrides = m.parts, nil
+	}
+	c.prefab = nil
+	c.copier.Reset()
+	return c.copies[0]
+}
+
+func (c *cloner) spawnMember(q *queue, e Entity, parts []part, overrides []any) {
+	w := q.world
+	r := w.recipeFor(overrides)
+	overridden := r.components
+	for i, component := range overridden {
+		component.Put(q.valuesOf(component).Extend(1), overrides[i])
+	}
+	for _, part := range parts {
+		if component := w.byType[part.typ]; !slices.Contains(overridden, component) {
+			r = r.then("Clone", component)
+			_ = c.copier.Copy(part.plan, q.valuesOf(component).Extend(1), part.value, 1) // cloning cannot fail
+		}
+	}
+	q.push(call{operation: opSpawn, entity: e, recipe: r})
+	for _, part := range parts {
+		if part.off {
+			q.push(call{operation: opDisable, entity: e, component: w.byType[part.typ]})
+		}
+	}
+}
+
+func (c *cloner) redirect(handle unsafe.Pointer) {
+	if number, inside := c.prefab.numbers[*(*Entity)(handle)]; inside {
+		*(*Entity)(handle) = c.copies[number]
+	}
+}

@@ -1,0 +1,89 @@
+package archetype
+
+// doomed is the entities of one despawn, with those that die with them. Observers
+// hear of them all while all are still there.
+type doomed struct {
+	entities []Entity
+	marks    []uint64 // by entity index, while condemn runs
+	orphans  []orphan
+}
+
+// orphan is a link whose target is dying, and whose owner may live on.
+type orphan struct {
+	entity Entity
+	link   *component
+}
+
+// mark reports whether e was not marked before.
+func (d *doomed) mark(e Entity) bool {
+	word, bit := int(e.Index()/64), uint64(1)<<(e.Index()%64)
+	if word >= len(d.marks) {
+		d.marks = append(d.marks, make([]uint64, word+1-len(d.marks))...)
+	}
+	fresh := d.marks[word]&bit == 0
+	d.marks[word] |= bit
+	return fresh
+}
+
+// condemn adds those that die with the doomed, and tells observers. No row moves.
+func (w *World) condemn() {
+	d := &w.doomed
+	if len(w.relations) > 0 {
+		w.followLinks(d)
+	}
+	for _, event := range [...]event{eventDespawn, eventRemove} {
+		for _, e := range d.entities {
+			for _, c := range w.tableWith(e).components {
+				w.notify(event, c, e)
+			}
+		}
+	}
+	for _, e := range d.entities {
+		for _, c := range w.tableWith(e).components {
+			if c.hooked {
+				w.depart(c, e)
+			}
+		}
+	}
+}
+
+// followLinks works breadth first, so that depth needs no stack.
+func (w *World) followLinks(d *doomed) {
+	for _, e := range d.entities {
+		d.mark(e)
+	}
+	for i := 0; i < len(d.entities); i++ {
+		for _, c := range w.relations {
+			for source := c.relation.node(d.entities[i].Index()).first; source != 0; source = c.relation.node(source).next {
+				if e := w.store.At(source); !c.relation.despawns {
+					d.orphans = append(d.orphans, orphan{e, c})
+				} else if d.mark(e) {
+					d.entities = append(d.entities, e)
+				}
+			}
+		}
+	}
+	for _, e := range d.entities {
+		d.marks[e.Index()/64] = 0
+	}
+}
+
+// execute destroys the condemned that are still there, and cuts the links to them.
+func (w *World) execute() {
+	d := &w.doomed
+	for _, e := range d.entities {
+		if p, alive := w.store.Find(e); alive {
+			w.destroy(e, w.owners[p.Chunk()], p)
+		}
+	}
+	for _, o := range d.orphans {
+		w.remove(o.entity, o.link)
+	}
+	d.entities, d.orphans = d.entities[:0], d.orphans[:0]
+}
+
+// tableWith returns the table of an entity that has a row.
+func (w *World) tableWith(e Entity) *table {
+	p, _ := w.store.Find(e)
+	return w.owners[p.Chunk()]
+}

@@ -1,0 +1,174 @@
+package archetype
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// ComponentID stands for a component type in one world. Ids depend on the order in which
+// the world met its types, so store and send names instead.
+type ComponentID int
+
+// ComponentInfo describes a component type.
+type ComponentInfo struct {
+	ID   ComponentID
+	Name string // its stable name; see [Register]
+	Type reflect.Type
+}
+
+// Dynamic reaches any component of any entity without knowing its type, for tools such as
+// editors. Its changes are queued, tracked and observed like those of a [Handle]. Since
+// its arguments may come from a person, it returns errors where a handle would panic.
+type Dynamic struct{ scope *scope }
+
+// DynamicOf returns a dynamic handle. In a read-only scope it can only read.
+func DynamicOf(in Scope) Dynamic {
+	in.scope().declare("DynamicOf", "every component", false)
+	return Dynamic{in.scope()}
+}
+
+func (c *component) info() ComponentInfo {
+	return ComponentInfo{ComponentID(c.id), c.name, c.Reflect()}
+}
+
+func infos(components []*component) []ComponentInfo {
+	list := make([]ComponentInfo, len(components))
+	for i, c := range slices.SortedFunc(slices.Values(components), compareComponents) {
+		list[i] = c.info()
+	}
+	return list
+}
+
+// Components lists every type that the world has met, by name.
+func (d Dynamic) Components() []ComponentInfo { return infos(d.scope.world.components) }
+
+// Lookup finds a type by its stable name.
+func (d Dynamic) Lookup(name string) (ComponentInfo, bool) {
+	if c := d.scope.world.byName[name]; c != nil {
+		return c.info(), true
+	}
+	return ComponentInfo{}, false
+}
+
+// Entities yields every entity, disabled ones too, in the order of queries. It is a loop,
+// so changes inside it are queued.
+func (d Dynamic) Entities() iter.Seq[Entity] {
+	return func(yield func(Entity) bool) {
+		w := d.scope.world
+		w.Defer(func() {
+			for _, t := range w.sorted {
+				for row := range t.len {
+					if !yield(*w.entityAt(t.place(row))) {
+						return
+					}
+				}
+			}
+		})
+	}
+}
+
+// ComponentsOf lists e's components by name. A dead entity has none.
+func (d Dynamic) ComponentsOf(e Entity) []ComponentInfo {
+	w := d.scope.world
+	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 {
+		return infos(w.owners[p.Chunk()].components)
+	}
+	return nil
+}
+
+func (d Dynamic) component(id ComponentID) *component {
+	if components := d.scope.world.components; id >= 0 && int(id) < len(components) {
+		return components[id]
+	}
+	return nil
+}
+
+// Value returns a copy of e's component, and whether there is one.
+func (d Dynamic) Value(e Entity, id ComponentID) (any, bool) {
+	if c := d.component(id); c != nil && c.Find(e) != nil {
+		return reflect.NewAt(c.Reflect(), c.Find(e)).Elem().Interface(), true
+	}
+	return nil, false
+}
+
+// Enabled reports whether e has the component, with its own switch on.
+func (d Dynamic) Enabled(e Entity, id ComponentID) bool {
+	return d.component(id) != nil && d.component(id).enabled(d.scope.world, e)
+}
+
+// Set adds or replaces e's component. The value must be of the component's type.
+func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
+	return d.change("Set", e, id, func(s *scope, c *component) error {
+		own := reflect.New(c.Reflect())
+		if value != nil || c.Reflect().Kind() != reflect.Interface {
+			if value == nil || !reflect.TypeOf(value).AssignableTo(c.Reflect()) {
+				return fmt.Errorf("the value is a %T", value)
+			}
+			own.Elem().Set(reflect.ValueOf(value))
+		}
+		if err := s.queue().checkLink(e, c, own.UnsafePointer()); err != nil {
+			return err
+		}
+		if c.indirect {
+			c.Move(s.incoming(e, c), own.UnsafePointer())
+			s.setIncoming(e, c)
+		} else {
+			c.Move(s.room(e, c), own.UnsafePointer())
+		}
+		return nil
+	})
+}
+
+func (q *queue) checkLink(e Entity, c *component, value unsafe.Pointer) error {
+	if c.relation == nil || c.relation.target(value).IsZero() {
+		return nil
+	}
+	switch target := *c.relation.target(value); {
+	case !q.survives(target):
+		return fmt.Errorf("its target %v is dead", target)
+	case q.closesCycle(e, c, target):
+		return fmt.Errorf("the link to %v would close a cycle", target)
+	}
+	return nil
+}
+
+var errAbsent = errors.New("the entity lacks it")
+
+// Remove takes a component from e.
+func (d Dynamic) Remove(e Entity, id ComponentID) error {
+	return d.change("Remove", e, id, func(s *scope, c *component) error {
+		if !s.remove(e, c) {
+			return errAbsent
+		}
+		return nil
+	})
+}
+
+// SetEnabled switches a component of e on or off.
+func (d Dynamic) SetEnabled(e Entity, id ComponentID, on bool) error {
+	return d.change("SetEnabled", e, id, func(s *scope, c *component) error {
+		if !s.turn(e, c, !on) {
+			return errAbsent
+		}
+		return nil
+	})
+}
+
+func (d Dynamic) change(operation string, e Entity, id ComponentID, change func(*scope, *component) error) error {
+	s, c := d.scope.writer(operation, e), d.component(id)
+	if c == nil {
+		return fmt.Errorf("archetype: %s %v: no component has the id %d", operation, e, id)
+	}
+	err := errors.New("the entity is dead")
+	if s.queue().alive(e) {
+		err = change(s, c)
+	}
+	if err != nil {
+		return fmt.Errorf("archetype: %s %v %s: %w", operation, e, c.name, err)
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package archetype
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+// Stats is how a world uses its memory.
+type Stats struct {
+	Entities, Components, Chunks int
+
+	// Bytes is the tables' bytes, with those of slots, spare blocks and indexes. It leaves
+	// out what components point to, and the bookkeeping of tables and queries.
+	Bytes int
+
+	// Tables are in the order of queries, empty ones included.
+	Tables []TableStats
+}
+
+// TableStats describes the entities that have one set of components.
+type TableStats struct {
+	Components             []ComponentInfo
+	Rows, Capacity, Chunks int
+	Bytes                  int // of its chunks: components, handles, stamps and switches
+}
+
+// Fill returns the share of all tables' capacity that is in use, or 1 if there is none.
+func (s Stats) Fill() float64 {
+	capacity := 0
+	for _, t := range s.Tables {
+		capacity += t.Capacity
+	}
+	if capacity == 0 {
+		return 1
+	}
+	return float64(s.Entities) / float64(capacity)
+}
+
+// Stats describes the world as it is, leaving out queued changes.
+func (w *World) Stats() Stats {
+	s := Stats{Entities: w.len, Components: len(w.components), Bytes: w.store.Overhead()}
+	for _, t := range w.sorted {
+		table := TableStats{Components: infos(t.components), Rows: t.len, Capacity: t.capacity, Chunks: len(t.chunks)}
+		for _, column := range t.columns {
+			table.Bytes += t.capacity * int(column.Size())
+		}
+		s.Chunks, s.Bytes, s.Tables = s.Chunks+table.Chunks, s.Bytes+table.Bytes, append(s.Tables, table)
+	}
+	for _, c := range w.relations {
+		for _, page := range c.relation.pages {
+			if page != nil {
+				s.Bytes += int(unsafe.Sizeof(*page))
+			}
+		}
+	}
+	return s
+}
+
+// Compact gives unused memory back to the garbage collector: empty tables, spare chunks and
+// blocks, and buffers. It copies the whole world, so it suits the end of a level. No result
+// changes, so dead entities' slots stay, at 8 bytes each. It must not be called in a loop.
+func (w *World) Compact() {
+	if w.locks > 0 {
+		misuse("Compact", "the world", "a loop or a system is running", "call it between ticks")
+	}
+	w.dropEmptyTables()
+	var kept []storage.Kept
+	owners := []*table{nil}
+	for _, t := range w.sorted {
+		rows := min(max(firstRows, 1<<bits.Len(uint(t.len-1))), storage.ChunkRows)
+		var chunks []storage.Place
+		for r := range t.runs(0) {
+			chunks = append(chunks, storage.Place(len(owners)*storage.ChunkRows))
+			kept, owners = append(kept, storage.Kept{Chunk: r.place, Rows: rows, Used: r.len}), append(owners, t)
+		}
+		t.chunks, t.capacity, t.large = chunks, rows*len(chunks), rows == storage.ChunkRows
+	}
+	w.store.Repack(kept)
+	w.owners = owners
+	for _, t := range w.sorted {
+		for r := range t.runs(0) {
+			w.settleRun(r, w.entitiesIn(r))
+		}
+	}
+	for _, t := range w.tracks {
+		latest := make([]uint64, len(owners))
+		for i, k := range kept {
+			latest[i+1] = t.latest[k.Chunk.Chunk()]
+		}
+		t.latest = latest
+	}
+	w.dropBuffers()
+}
+
+func (w *World) dropEmptyTables() {
+	w.sorted = slices.Clone(slices.DeleteFunc(w.sorted, func(t *table) bool { return t.len == 0 }))
+	w.tables, w.bySignature = slices.Clone(w.sorted), map[string]*table{}
+	for i, t := range w.tables {
+		t.number, t.edges, t.leaps = i, nil, nil
+		w.bySignature[string(t.signature)] = t
+	}
+	for _, c := range w.components {
+		c.lacking, c.having = nil, nil
+	}
+	w.recipes.forgetTables()
+	w.rematch()
+}
+
+func (r *recipe) forgetTables() {
+	r.table = nil
+	for _, next := range r.next {
+		next.forgetTables()
+	}
+}
+
+func (w *World) dropBuffers() {
+	for _, s := range w.scopes {
+		s.own = queue{world: w}
+	}
+	*w.reactions, *w.reacting = queue{world: w}, queue{world: w}
+	w.scratch, w.doomed = scratch{}, doomed{}
+	for _, c := range w.relations {
+		for i, page := range c.relation.pages {
+			if page != nil && *page == [pageNodes]node{} {
+				c.relation.pages[i] = nil
+			}
+		}
+	}
+}

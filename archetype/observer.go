@@ -1,0 +1,139 @@
+package archetype
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/archetype/internal/crew"
+)
+
+type event uint8
+
+const (
+	eventAdd event = iota
+	eventSet
+	eventRemove
+	eventEnable
+	eventDisable
+	eventDespawn
+	events
+)
+
+type observer struct {
+	call    func(e Entity, value unsafe.Pointer)
+	stopped bool
+}
+
+// OnAdd calls fn after an entity gets the component T: by a spawn, a clone or a Set.
+// The function that it returns stops that.
+//
+// An observer is called exactly once for each change, whether that is single, batched,
+// queued or cascaded. It may change the world: its calls are all queued, and applied
+// before the next call of whoever caused it. A restore calls no observer.
+func OnAdd[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
+	return observeValue("OnAdd", in, eventAdd, fn)
+}
+
+// OnSet calls fn after a Set replaces an entity's T. A write through a pointer is no
+// Set; [Changed] finds those. See [OnAdd].
+func OnSet[T any](in Scope, fn func(e Entity, old, value T)) (stop func()) {
+	c := observed[T]("OnSet", in, fn == nil)
+	return in.scope().world.observe(c, eventSet, func(e Entity, value unsafe.Pointer) {
+		fn(e, *(*T)(c.outgoing()), *(*T)(value))
+	})
+}
+
+// OnRemove calls fn before an entity loses T, by despawning too. All its components
+// can still be read. See [OnAdd].
+func OnRemove[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
+	return observeValue("OnRemove", in, eventRemove, fn)
+}
+
+// OnDespawn calls fn before an entity that has T is despawned, and before [OnRemove].
+// Those that die with it are still there too. See [OnAdd].
+func OnDespawn[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
+	return observeValue("OnDespawn", in, eventDespawn, fn)
+}
+
+// OnDisable calls fn after an entity's T goes out of queries' sight, by its own switch
+// or by the entity's. See [OnAdd].
+func OnDisable[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
+	return observeValue("OnDisable", in, eventDisable, fn)
+}
+
+// OnEnable is the opposite of [OnDisable]. A component starts enabled, without a call.
+func OnEnable[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
+	return observeValue("OnEnable", in, eventEnable, fn)
+}
+
+func observeValue[T any](operation string, in Scope, event event, fn func(Entity, T)) func() {
+	c := observed[T](operation, in, fn == nil)
+	return in.scope().world.observe(c, event, func(e Entity, value unsafe.Pointer) { fn(e, *(*T)(value)) })
+}
+
+func observed[T any](operation string, in Scope, missing bool) *component {
+	if missing {
+		misuse(operation, reflect.TypeFor[T](), "the function is nil", "pass one")
+	}
+	if in.scope().world.redirect != nil {
+		misuse(operation, reflect.TypeFor[T](), "an observer is running", "add observers outside them")
+	}
+	in.scope().declare(operation, reflect.TypeFor[T](), true)
+	return componentOf[T](in.scope().world)
+}
+
+func (w *World) observe(c *component, event event, call func(Entity, unsafe.Pointer)) (stop func()) {
+	o := &observer{call: call}
+	c.observers[event] = append(c.observers[event], o)
+	w.hook(c)
+	return func() {
+		// The list is replaced and not edited, because deliver may be walking it.
+		o.stopped = true
+		c.observers[event] = slices.DeleteFunc(slices.Clone(c.observers[event]), func(other *observer) bool { return other == o })
+	}
+}
+
+// notify tells c's observers of an event on entities that all have c.
+func (w *World) notify(event event, c *component, entities ...Entity) {
+	if len(c.observers[event]) > 0 {
+		w.deliver(event, c, w.reactions, entities...)
+	}
+}
+
+// deliver runs observers as Defer runs a function, with every scope's calls going to one queue.
+func (w *World) deliver(event event, c *component, reactions *queue, entities ...Entity) {
+	deferred := w.deferred
+	w.locks++
+	w.deferred, w.redirect = true, reactions
+	for _, e := range entities {
+		for _, o := range c.observers[event] {
+			if !o.stopped {
+				w.callObserver(o, e, c.Find(e))
+			}
+		}
+	}
+	w.deferred, w.redirect = deferred, nil
+	if w.locks--; w.locks == 0 {
+		w.store.Commit() // the change in progress may go on to take or release slots
+	}
+}
+
+// callObserver holds a panic back until the change in progress is whole.
+func (w *World) callObserver(o *observer, e Entity, value unsafe.Pointer) {
+	defer func() {
+		if value := recover(); value != nil {
+			w.touchAll()
+			w.fail(crew.Caught(value, "an observer"))
+		}
+	}()
+	o.call(e, value)
+}
+
+// fail makes the first failure a panic, once the queues are empty.
+func (w *World) fail(failure any) {
+	if w.failure == nil {
+		w.failure = failure
+		w.queued.Store(true)
+	}
+}

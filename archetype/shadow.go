@@ -1,0 +1,212 @@
+package archetype
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// A shadow is what a queue's calls will have made of the entities that they concern.
+// It lets a queued call answer as if the earlier ones had been applied. It is built
+// only when something is asked, so a queue of spawns, or a last batch, pays nothing.
+//
+// Numbers that refer into its slices count from 1, and 0 is none.
+type shadow struct {
+	scanned int     // calls
+	buckets []int32 // an open-addressed table of records: a power of two long, at most half full
+	records []record
+	facts   []fact
+	notes   []note
+	pending []Entity // scratch
+}
+
+// record is one entity in a shadow.
+type record struct {
+	entity              Entity
+	facts               int32
+	firstNote, lastNote int32
+	touched, dead       bool // a record with notes alone is not touched
+}
+
+// fact is one component of a record's entity. The entity's own switch is a fact too.
+type fact struct {
+	component    *component
+	next         int32
+	value        int32 // in the queue's values; 0 if the value is the one in the row
+	note         int32 // of the link, or 0 if it is the one in the index
+	present, off bool
+}
+
+// note is a queued link to a record's entity. It stands while its source's fact agrees.
+type note struct {
+	source    Entity
+	component *component
+	next      int32
+}
+
+func (s *shadow) reset() {
+	s.scanned = 0
+	s.buckets, s.records, s.facts, s.notes = s.buckets[:0], s.records[:0], s.facts[:0], s.notes[:0]
+}
+
+// bucket returns e's bucket, or the empty one where it belongs.
+func (s *shadow) bucket(e Entity) *int32 {
+	const golden = 0x9e3779b9 // 2³²/φ spreads any regular run of indices evenly
+	size := uint64(len(s.buckets))
+	for i := uint64(e.Index()*golden) * size >> 32; ; i = (i + 1) & (size - 1) {
+		if bucket := &s.buckets[i]; *bucket == 0 || s.records[*bucket-1].entity == e {
+			return bucket
+		}
+	}
+}
+
+// find returns e's record or nil. The pointer lasts until the next insert.
+func (s *shadow) find(e Entity) *record {
+	if len(s.records) > 0 {
+		if number := *s.bucket(e); number != 0 {
+			return &s.records[number-1]
+		}
+	}
+	return nil
+}
+
+func (s *shadow) insert(e Entity) *record {
+	if 2*len(s.records) >= len(s.buckets) {
+		size := max(64, 4*len(s.buckets))
+		s.buckets = slices.Grow(s.buckets[:0], size)[:size]
+		clear(s.buckets)
+		for i := range s.records {
+			*s.bucket(s.records[i].entity) = int32(i + 1)
+		}
+	}
+	bucket := s.bucket(e)
+	if *bucket == 0 {
+		s.records = append(s.records, record{entity: e})
+		*bucket = int32(len(s.records))
+	}
+	return &s.records[*bucket-1]
+}
+
+func (s *shadow) factOf(r *record, c *component) *fact {
+	for number := r.facts; number != 0; number = s.facts[number-1].next {
+		if s.facts[number-1].component == c {
+			return &s.facts[number-1]
+		}
+	}
+	return nil
+}
+
+// The questions. All but the first two may be asked only after one of those.
+
+// alive reports whether e will be alive.
+func (q *queue) alive(e Entity) bool {
+	q.foresee()
+	return q.survives(e)
+}
+
+// concerns reports whether any call will affect e.
+func (q *queue) concerns(e Entity) bool {
+	q.foresee()
+	r := q.shadow.find(e)
+	return r != nil && r.touched
+}
+
+func (q *queue) survives(e Entity) bool {
+	r := q.shadow.find(e)
+	return (r == nil || !r.dead) && q.world.Alive(e)
+}
+
+// state returns what a living e will have of c.
+func (q *queue) state(e Entity, c *component) fact {
+	if r := q.shadow.find(e); r != nil {
+		if f := q.shadow.factOf(r, c); f != nil {
+			return *f
+		}
+	}
+	p, placed := q.world.store.Find(e)
+	return fact{component: c, present: c == q.world.entities || placed && c.Has(p), off: placed && c.isOff(p)}
+}
+
+// value returns the value of a component that e will have.
+func (q *queue) value(e Entity, f fact) unsafe.Pointer {
+	if f.value == 0 {
+		return f.component.Find(e)
+	}
+	return q.values[f.component.id].At(int(f.value - 1))
+}
+
+// target returns what a living e will link to, or the zero Entity.
+func (q *queue) target(e Entity, c *component) Entity {
+	if f := q.state(e, c); f.present {
+		return *c.relation.target(q.value(e, f))
+	}
+	return Entity{}
+}
+
+// appendComponents appends the components that a living e will have, in no order.
+func (q *queue) appendComponents(facts []fact, e Entity) []fact {
+	r := q.shadow.find(e)
+	if p, placed := q.world.store.Find(e); placed && p.Chunk() != 0 {
+		for _, c := range q.world.owners[p.Chunk()].components {
+			if r == nil || q.shadow.factOf(r, c) == nil {
+				facts = append(facts, q.state(e, c))
+			}
+		}
+	}
+	if r != nil {
+		for number := r.facts; number != 0; number = q.shadow.facts[number-1].next {
+			if f := q.shadow.facts[number-1]; f.present && f.component != q.world.entities {
+				facts = append(facts, f)
+			}
+		}
+	}
+	return facts
+}
+
+// appendSources appends the entities that will link to target, in order.
+func (q *queue) appendSources(sources []Entity, target Entity, c *component) []Entity {
+	add := func(e Entity, note int32) {
+		if f := q.state(e, c); f.present && f.note == note && q.survives(e) {
+			sources = append(sources, e)
+		}
+	}
+	for source := c.relation.node(target.Index()).first; source != 0; source = c.relation.node(source).next {
+		add(q.world.store.At(source), 0)
+	}
+	if r := q.shadow.find(target); r != nil {
+		for number := r.firstNote; number != 0; number = q.shadow.notes[number-1].next {
+			if n := q.shadow.notes[number-1]; n.component == c {
+				add(n.source, number)
+			}
+		}
+	}
+	return sources
+}
+
+// mayLink reports whether a living e may be given a value of c: whether its target, if
+// it has one, will be alive. A cycle is misuse.
+func (q *queue) mayLink(e Entity, c *component, value unsafe.Pointer) bool {
+	if c.relation == nil || c.relation.target(value).IsZero() {
+		return true
+	}
+	target := *c.relation.target(value)
+	if !q.survives(target) {
+		return false
+	}
+	if q.closesCycle(e, c, target) {
+		panic(cycleMessage(e, c, target))
+	}
+	return true
+}
+
+func (q *queue) closesCycle(e Entity, c *component, target Entity) bool {
+	if len(q.shadow.notes) == 0 && !c.relation.closesCycle(e.Index(), target.Index()) || !c.relation.despawns {
+		return false // without new links, the queue can only break cycles
+	}
+	if r := q.shadow.find(e); c.relation.node(e.Index()).first == 0 && (r == nil || r.firstNote == 0) {
+		return target == e
+	}
+	for !target.IsZero() && target != e {
+		target = q.target(target, c)
+	}
+	return target == e
+}
