@@ -15,33 +15,29 @@ type Query interface {
 // DespawnAll despawns every match of q, a table at a time.
 func (w *World) DespawnAll(q Query) { w.own.despawnAll(q) }
 
-func (s *scope) despawnAll(subject Query) {
-	c := call{operation: opDespawnAll}
-	q := s.batchQuery(c, subject)
-	if len(q.filters) > 0 {
-		s.eachChanged(q, func(e Entity) { s.despawn(e) })
-		return
-	}
-	s.queue().pushBatch(c, batch{query: q})
-	s.world.flush()
+func (s *scope) despawnAll(q Query) {
+	s.batch(opDespawnAll, nil, q, func(e Entity) { s.despawn(e) })
 }
 
-func (s *scope) removeAll(subject Query, component *component) {
-	c := call{operation: opRemoveAll, component: component}
-	q := s.batchQuery(c, subject)
+func (s *scope) removeAll(q Query, c *component) {
+	s.batch(opRemoveAll, c, q, func(e Entity) { s.remove(e, c) })
+}
+
+func (s *scope) batch(o operation, c *component, subject Query, single func(Entity)) {
+	q := s.batchQuery(o, c, subject)
 	if len(q.filters) > 0 {
-		s.eachChanged(q, func(e Entity) { s.remove(e, component) })
+		s.eachChanged(q, single)
 		return
 	}
-	s.queue().pushBatch(c, batch{query: q})
+	s.queue().pushBatch(o, c, nil, batch{query: q})
 	s.world.flush()
 }
 
 // batchQuery checks a batch call before it is queued.
-func (s *scope) batchQuery(c call, subject Query) *query {
-	s.queueFor(c)
+func (s *scope) batchQuery(o operation, c *component, subject Query) *query {
+	s.queueFor(o, Entity{}, c)
 	if subject == nil || subject.base().world != s.world {
-		misuse(c.operation.String(), "over a query", "the query is nil, or belongs to another world", "use one of this world's")
+		misuse(o.String(), "over a query", "the query is nil, or belongs to another world", "use one of this world's")
 	}
 	return subject.base()
 }
@@ -175,7 +171,7 @@ func (w *World) removeAll(q *query, c *component) {
 func (w *World) despawnAll(q *query) {
 	s, d := w.selectFor(q), &w.doomed
 	for _, t := range s.tables {
-		if t.hooked {
+		if t.hooked || w.linked {
 			d.entities = w.appendEntities(d.entities, t)
 		}
 	}

@@ -140,7 +140,7 @@ func (b *bundle) move(e Entity) (storage.Place, bool) {
 
 // staged returns where an indirect Set puts its ith value before it calls submit.
 func (b *bundle) staged(e Entity, i int) *values {
-	return b.scope.queueFor(call{operation: opSetBundle, entity: e}).valuesOf(b.recipe.components[i])
+	return b.scope.queueFor(opSetBundle, e, nil).valuesOf(b.recipe.components[i])
 }
 
 // submit queues a Set whose values are the newest in the queue, or takes them back.
@@ -161,7 +161,7 @@ func (b *bundle) submit(e Entity) (ok bool) {
 			return false
 		}
 	}
-	q.push(call{operation: opSetBundle, entity: e, recipe: b.recipe})
+	q.push(opSetBundle, e, nil, b.recipe)
 	ok = true // even if an observer panics
 	b.world.flush()
 	return true
@@ -180,6 +180,6 @@ func (b *bundle) remove(e Entity) bool {
 		return false
 	}
 	present := slices.ContainsFunc(b.recipe.components, func(c *component) bool { return q.state(e, c).present })
-	b.scope.enqueue(call{operation: opRemoveBundle, entity: e, recipe: b.recipe})
+	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.recipe)
 	return present
 }

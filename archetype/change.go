@@ -117,7 +117,7 @@ func (w *World) remove(e Entity, c *component) bool {
 // despawn ends e, which is at p.
 func (w *World) despawn(e Entity, p storage.Place) {
 	t := w.owners[p.Chunk()]
-	if !t.hooked {
+	if !t.hooked && !(w.linked && w.targeted(e)) {
 		w.destroy(e, t, p)
 		return
 	}

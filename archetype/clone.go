@@ -135,7 +135,7 @@ func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
 }
 
 func (s *scope) clone(e Entity, overrides []any) Entity {
-	q, c := s.queueFor(call{operation: opSpawn}), &s.world.scratch.cloner
+	q, c := s.queueFor(opSpawn, Entity{}, nil), &s.world.scratch.cloner
 	s.world.recipeFor(overrides)
 	if !q.alive(e) {
 		return Entity{}
@@ -150,7 +150,7 @@ func (s *scope) clone(e Entity, overrides []any) Entity {
 }
 
 func (s *scope) instantiate(p *Prefab, overrides []any) Entity {
-	q := s.queueFor(call{operation: opSpawn})
+	q := s.queueFor(opSpawn, Entity{}, nil)
 	if p == nil || len(p.members) == 0 {
 		misuse("Instantiate", "a prefab", "it is empty", "make it with NewPrefab")
 	}
@@ -177,7 +177,7 @@ func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) Entity {
 	for i, m := range p.members {
 		c.spawnMember(q, c.copies[i], p.parts[first:m.parts], overrides)
 		if m.off {
-			q.push(call{operation: opDisable, entity: c.copies[i], component: w.entities})
+			q.push(opDisable, c.copies[i], w.entities, nil)
 		}
 		first, overrides = m.parts, nil
 	}
@@ -199,10 +199,10 @@ func (c *cloner) spawnMember(q *queue, e Entity, parts []part, overrides []any) 
 			_ = c.copier.Copy(part.plan, q.valuesOf(component).Extend(1), part.value, 1) // cloning cannot fail
 		}
 	}
-	q.push(call{operation: opSpawn, entity: e, recipe: r})
+	q.push(opSpawn, e, nil, r)
 	for _, part := range parts {
 		if part.off {
-			q.push(call{operation: opDisable, entity: e, component: w.byType[part.typ]})
+			q.push(opDisable, e, w.byType[part.typ], nil)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (d *doomed) mark(e Entity) bool {
 // condemn adds those that die with the doomed, and tells observers. No row moves.
 func (w *World) condemn() {
 	d := &w.doomed
-	if len(w.relations) > 0 {
+	if w.linked {
 		w.followLinks(d)
 	}
 	for _, event := range [...]event{eventDespawn, eventRemove} {

@@ -9,6 +9,12 @@ import (
 
 // foresee brings the shadow up to date. After it, questions write nothing.
 func (q *queue) foresee() {
+	if q.shadow.scanned < len(q.calls) {
+		q.foreseeCalls()
+	}
+}
+
+func (q *queue) foreseeCalls() {
 	for q.shadow.scanned < len(q.calls) {
 		q.shadow.scanned++
 		q.foreseeCall(&q.calls[q.shadow.scanned-1])
@@ -56,7 +62,7 @@ func (q *queue) edit(e Entity, c *component) *fact {
 	if f := s.factOf(r, c); f != nil {
 		return f
 	}
-	f := q.state(e, c)
+	f := q.world.factOf(e, c)
 	f.next = r.facts
 	s.facts = append(s.facts, f)
 	r.facts = int32(len(s.facts))
@@ -133,7 +139,7 @@ func (q *queue) foreseeDeath(e Entity) {
 	s := &q.shadow
 	r := s.insert(e)
 	r.touched, r.dead = true, true
-	if len(q.world.relations) == 0 {
+	if !q.world.linked && len(s.notes) == 0 {
 		return
 	}
 	start := len(s.pending)

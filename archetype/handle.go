@@ -62,15 +62,14 @@ func (h Handle[T]) Remove(e Entity) bool { return h.scope.remove(e, h.component)
 // next to no row moves. Inside a loop it is always queued, and q is matched when its
 // turn comes; a query with [Changed] or [Added] runs at once.
 func (h Handle[T]) SetAll(q Query, value T) {
-	c := call{operation: opSetAll, component: h.component}
-	subject := h.scope.batchQuery(c, q)
+	subject := h.scope.batchQuery(opSetAll, h.component, q)
 	if len(subject.filters) > 0 {
 		h.scope.eachChanged(subject, func(e Entity) { h.Set(e, value) })
 		return
 	}
 	queue := h.scope.queue()
 	*(*T)(queue.valuesOf(h.component).Extend(1)) = value
-	queue.pushBatch(c, batch{query: subject})
+	queue.pushBatch(opSetAll, h.component, nil, batch{query: subject})
 	h.scope.world.flush()
 }
 

@@ -35,11 +35,15 @@ func (o operation) String() string {
 
 // call is one queued change. Its values wait in the queue's buffers, in order.
 type call struct {
-	entity    Entity
-	operation operation
-	number    int32 // in the queue's batches
+	entity Entity
+	opcode
 	component *component
 	recipe    *recipe
+}
+
+type opcode struct {
+	operation operation
+	number    int32 // in the queue's batches, if it is one
 }
 
 // batch is the rest of a call on many entities.
@@ -66,17 +70,16 @@ type values struct {
 	scanned int // by the shadow
 }
 
-func (q *queue) push(c call) {
+func (q *queue) push(o operation, e Entity, c *component, r *recipe) {
 	if len(q.calls) == 0 {
 		q.world.queued.Store(true)
 	}
-	q.calls = append(q.calls, c)
+	q.calls = append(q.calls, call{e, opcode{o, int32(len(q.batches))}, c, r})
 }
 
-func (q *queue) pushBatch(c call, b batch) {
-	c.number = int32(len(q.batches))
+func (q *queue) pushBatch(o operation, c *component, r *recipe, b batch) {
+	q.push(o, Entity{}, c, r)
 	q.batches = append(q.batches, b)
-	q.push(c)
 }
 
 func (q *queue) valuesOf(c *component) *values {

@@ -170,14 +170,20 @@ func (w *World) relink(e Entity, c *component) {
 	switch {
 	case target.IsZero():
 	case !alive && r.despawns:
-		w.reactions.push(call{operation: opDespawn, entity: e})
+		w.reactions.push(opDespawn, e, nil, nil)
 	case !alive:
-		w.reactions.push(call{operation: opCut, entity: e, component: c})
+		w.reactions.push(opCut, e, c, nil)
 	case w.refusesCycle(e, c, value): // entities of one spawn can link to each other
 		*target = Entity{}
 	default:
+		w.linked = true
 		r.link(e.Index(), target.Index())
 	}
+}
+
+// targeted reports whether any entity links to e.
+func (w *World) targeted(e Entity) bool {
+	return slices.ContainsFunc(w.relations, func(c *component) bool { return c.relation.node(e.Index()).first != 0 })
 }
 
 // cut removes e's link if it still leads to a dead entity.

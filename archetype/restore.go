@@ -76,6 +76,7 @@ func (s *savedComponent) restoreFeatures(w *World, c *component) {
 	}
 	if c.relation != nil {
 		c.relation.copyFrom(&s.links)
+		w.linked = true
 	}
 }
 

@@ -48,7 +48,11 @@ func (w *World) vacate(t *table, p storage.Place) {
 
 // create makes an entity in t. The caller must write its components.
 func (w *World) create(t *table) (Entity, storage.Place) {
-	p := w.push(t)
+	if t.len == t.capacity { // push, spelt out because it is not inlined
+		w.grow(t)
+	}
+	p := t.place(t.len)
+	t.len++
 	e := w.store.Take(p)
 	*w.entityAt(p) = e
 	w.len++
@@ -63,7 +67,11 @@ func (w *World) destroy(e Entity, t *table, p storage.Place) {
 
 // transfer moves e from p to a new row of another table, with the shared columns.
 func (w *World) transfer(e Entity, p storage.Place, from, to *table, shared []*storage.Column) storage.Place {
-	dst := w.push(to)
+	if to.len == to.capacity { // push, spelt out because it is not inlined
+		w.grow(to)
+	}
+	dst := to.place(to.len)
+	to.len++
 	storage.MoveRow(shared, dst, p)
 	for _, track := range to.tracks {
 		track.carry(dst, p)

@@ -100,32 +100,26 @@ func (s *scope) queue() *queue {
 }
 
 // queueFor returns the queue for a call that is about to be added to it.
-func (s *scope) queueFor(c call) *queue {
+func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	if s.parallel || s.filling {
-		s.refuse(c)
+		s.refuse(o, e, c)
 	}
 	return s.queue()
 }
 
-func (s *scope) refuse(c call) {
+func (s *scope) refuse(o operation, e Entity, c *component) {
 	subject := "entities"
-	if !c.entity.IsZero() {
-		subject = c.entity.String()
+	if !e.IsZero() {
+		subject = e.String()
 	}
-	if c.component != nil && c.component != s.world.entities {
-		subject = fmt.Sprint(subject, " ", c.component.Reflect())
+	if c != nil && c != s.world.entities {
+		subject = fmt.Sprint(subject, " ", c.Reflect())
 	}
 	if s.filling {
-		misuse(c.operation.String(), subject, "a fill function cannot change the world's structure", "do it after SpawnMany")
+		misuse(o.String(), subject, "a fill function cannot change the world's structure", "do it after SpawnMany")
 	}
-	misuse(c.operation.String(), subject, "the body of a parallel loop cannot change the world's structure, or call observers",
+	misuse(o.String(), subject, "the body of a parallel loop cannot change the world's structure, or call observers",
 		"record it in a component, and act on it in a plain loop")
-}
-
-func (s *scope) enqueue(c call) *queue {
-	q := s.queueFor(c)
-	q.push(c)
-	return q
 }
 
 func (s *scope) despawn(e Entity) bool {
@@ -133,7 +127,7 @@ func (s *scope) despawn(e Entity) bool {
 	if w.locks > 0 {
 		alive := s.queue().alive(e)
 		if alive {
-			s.enqueue(call{operation: opDespawn, entity: e})
+			s.queueFor(opDespawn, e, nil).push(opDespawn, e, nil, nil)
 		}
 		return alive
 	}
@@ -148,29 +142,44 @@ func (s *scope) despawn(e Entity) bool {
 // room returns where e's value of c is to be written, or nil if e is dead. c must not be indirect.
 func (s *scope) room(e Entity, c *component) unsafe.Pointer {
 	w := s.world
-	p, placed := w.store.Find(e)
-	if w.locks > 0 && !(placed && c.Has(p) && s.actsAtOnce(e)) {
-		return s.queueSet(e, c)
+	if w.locks > 0 {
+		return s.roomInLoop(e, c)
 	}
-	if !placed {
+	switch p, alive := w.store.Find(e); {
+	case !alive:
 		return nil
+	case c.hooked || c.Has(p):
+		return w.room(e, p, c)
+	default:
+		return c.At(w.attach(e, p, c))
 	}
-	return w.room(e, p, c)
 }
 
-// actsAtOnce reports whether replacing a component of e can overtake the queue.
-func (s *scope) actsAtOnce(e Entity) bool { return s.world.redirect == nil && !s.own.concerns(e) }
-
-func (s *scope) queueSet(e Entity, c *component) unsafe.Pointer {
-	if !s.queue().alive(e) {
+func (s *scope) roomInLoop(e Entity, c *component) unsafe.Pointer {
+	r := s.queue().recordOf(e)
+	if p, placed := s.world.store.Find(e); placed && c.Has(p) && s.actsAtOnce(r) {
+		return s.world.room(e, p, c)
+	}
+	if !r.spares() || !s.world.Alive(e) {
 		return nil
 	}
-	return s.enqueue(call{operation: opSet, entity: e, component: c}).valuesOf(c).Extend(1)
+	return s.queueSet(e, c)
+}
+
+// actsAtOnce reports whether replacing a component of r's entity can overtake the queue.
+func (s *scope) actsAtOnce(r *record) bool {
+	return s.world.redirect == nil && (r == nil || !r.touched)
+}
+
+func (s *scope) queueSet(e Entity, c *component) unsafe.Pointer {
+	q := s.queueFor(opSet, e, c)
+	q.push(opSet, e, c, nil)
+	return q.valuesOf(c).Extend(1)
 }
 
 // incoming returns where the value for setIncoming is to be written.
 func (s *scope) incoming(e Entity, c *component) unsafe.Pointer {
-	s.queueFor(call{operation: opSet, entity: e, component: c})
+	s.queueFor(opSet, e, c)
 	return c.incoming()
 }
 
@@ -185,7 +194,7 @@ func (s *scope) setIncoming(e Entity, c *component) bool {
 	case w.locks == 0:
 		w.set(e, p, c, value)
 		w.flush()
-	case placed && c.Has(p) && c.relation == nil && s.actsAtOnce(e):
+	case placed && c.Has(p) && c.relation == nil && s.actsAtOnce(s.own.recordOf(e)):
 		w.replace(e, p, c, value, &s.own)
 	default:
 		c.Move(s.queueSet(e, c), value)
@@ -201,7 +210,7 @@ func (s *scope) remove(e Entity, c *component) bool {
 		return removed
 	}
 	// Queued even if c is absent: another stage's earlier call may add it.
-	return s.queueIfAlive(call{operation: opRemove, entity: e, component: c})
+	return s.queueIfAlive(opRemove, e, c)
 }
 
 func (s *scope) turn(e Entity, c *component, off bool) bool {
@@ -212,18 +221,18 @@ func (s *scope) turn(e Entity, c *component, off bool) bool {
 		return present
 	}
 	if off {
-		return s.queueIfAlive(call{operation: opDisable, entity: e, component: c})
+		return s.queueIfAlive(opDisable, e, c)
 	}
-	return s.queueIfAlive(call{operation: opEnable, entity: e, component: c})
+	return s.queueIfAlive(opEnable, e, c)
 }
 
 // queueIfAlive reports whether the call will find its component.
-func (s *scope) queueIfAlive(c call) bool {
-	q := s.queue()
-	if !q.alive(c.entity) {
+func (s *scope) queueIfAlive(o operation, e Entity, c *component) bool {
+	r := s.queue().recordOf(e)
+	if !r.spares() || !s.world.Alive(e) {
 		return false
 	}
-	present := q.state(c.entity, c.component).present
-	s.enqueue(c)
-	return present
+	q := s.queueFor(o, e, c)
+	q.push(o, e, c, nil)
+	return q.stateIn(r, e, c).present
 }

@@ -29,12 +29,20 @@ type record struct {
 
 // fact is one component of a record's entity. The entity's own switch is a fact too.
 type fact struct {
-	component    *component
-	next         int32
-	value        int32 // in the queue's values; 0 if the value is the one in the row
-	note         int32 // of the link, or 0 if it is the one in the index
-	present, off bool
+	component *component
+	next      int32
+	flags
+	origin
 }
+
+// These are apart so that a fact has four fields, and stays in registers.
+type (
+	flags  struct{ present, off bool }
+	origin struct {
+		value int32 // in the queue's values; 0 if the value is the one in the row
+		note  int32 // of the link, or 0 if it is the one in the index
+	}
+)
 
 // note is a queued link to a record's entity. It stands while its source's fact agrees.
 type note struct {
@@ -48,12 +56,14 @@ func (s *shadow) reset() {
 	s.buckets, s.records, s.facts, s.notes = s.buckets[:0], s.records[:0], s.facts[:0], s.notes[:0]
 }
 
-// bucket returns e's bucket, or the empty one where it belongs.
+// bucket returns e's bucket, or the empty one where it belongs. Sixteen neighbouring
+// indices get neighbouring buckets, since loops meet them together. An odd step past such
+// a group reaches every bucket.
 func (s *shadow) bucket(e Entity) *int32 {
-	const golden = 0x9e3779b9 // 2³²/φ spreads any regular run of indices evenly
+	const golden = 0x9e3779b9 // 2³²/φ spreads any regular run of numbers evenly
 	size := uint64(len(s.buckets))
-	for i := uint64(e.Index()*golden) * size >> 32; ; i = (i + 1) & (size - 1) {
-		if bucket := &s.buckets[i]; *bucket == 0 || s.records[*bucket-1].entity == e {
+	for i := uint64(e.Index()/16*golden)*size>>32 + uint64(e.Index()%16); ; i += 17 {
+		if bucket := &s.buckets[i&(size-1)]; *bucket == 0 || s.records[*bucket-1].entity == e {
 			return bucket
 		}
 	}
@@ -95,35 +105,36 @@ func (s *shadow) factOf(r *record, c *component) *fact {
 	return nil
 }
 
-// The questions. All but the first two may be asked only after one of those.
+// recordOf returns what the calls so far do to e, or nil. Every other question may be
+// asked only after this one, or alive.
+func (q *queue) recordOf(e Entity) *record {
+	q.foresee()
+	return q.shadow.find(e)
+}
 
 // alive reports whether e will be alive.
-func (q *queue) alive(e Entity) bool {
-	q.foresee()
-	return q.survives(e)
-}
+func (q *queue) alive(e Entity) bool { return q.recordOf(e).spares() && q.world.Alive(e) }
 
-// concerns reports whether any call will affect e.
-func (q *queue) concerns(e Entity) bool {
-	q.foresee()
-	r := q.shadow.find(e)
-	return r != nil && r.touched
-}
+func (r *record) spares() bool { return r == nil || !r.dead }
 
-func (q *queue) survives(e Entity) bool {
-	r := q.shadow.find(e)
-	return (r == nil || !r.dead) && q.world.Alive(e)
-}
+func (q *queue) survives(e Entity) bool { return q.shadow.find(e).spares() && q.world.Alive(e) }
 
 // state returns what a living e will have of c.
-func (q *queue) state(e Entity, c *component) fact {
-	if r := q.shadow.find(e); r != nil {
+func (q *queue) state(e Entity, c *component) fact { return q.stateIn(q.shadow.find(e), e, c) }
+
+func (q *queue) stateIn(r *record, e Entity, c *component) fact {
+	if r != nil {
 		if f := q.shadow.factOf(r, c); f != nil {
 			return *f
 		}
 	}
-	p, placed := q.world.store.Find(e)
-	return fact{component: c, present: c == q.world.entities || placed && c.Has(p), off: placed && c.isOff(p)}
+	return q.world.factOf(e, c)
+}
+
+// factOf returns what a living e has of c now.
+func (w *World) factOf(e Entity, c *component) fact {
+	p, placed := w.store.Find(e)
+	return fact{component: c, flags: flags{present: c == w.entities || placed && c.Has(p), off: placed && c.isOff(p)}}
 }
 
 // value returns the value of a component that e will have.

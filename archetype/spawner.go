@@ -59,7 +59,7 @@ func (w *World) recipeFor(values []any) *recipe {
 
 func (s *scope) spawn(values []any) Entity {
 	w := s.world
-	q := s.queueFor(call{operation: opSpawn}) // before recipeFor writes anything
+	q := s.queueFor(opSpawn, Entity{}, nil) // before recipeFor writes anything
 	r := w.recipeFor(values)
 	if w.locks > 0 {
 		for i, c := range r.components {
@@ -80,7 +80,7 @@ func (s *scope) spawn(values []any) Entity {
 // spawn queues a spawn whose values are the newest in the queue.
 func (q *queue) spawn(r *recipe) Entity {
 	e := q.world.store.Reserve()
-	q.push(call{operation: opSpawn, entity: e, recipe: r})
+	q.push(opSpawn, e, nil, r)
 	return e
 }
 
@@ -128,7 +128,7 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 // many spawns n entities with zero values, and has fill write them a run at a time.
 // It finds the run's values in s.starts.
 func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
-	q := s.scope.queueFor(call{operation: opSpawnMany})
+	q := s.scope.queueFor(opSpawnMany, Entity{}, nil)
 	if n < 0 {
 		misuse("SpawnMany", n, "the count is negative", "pass 0 or more")
 	}
@@ -159,7 +159,7 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 	}
 	defer func() {
 		s.scope.filling, s.starts = false, [maxArity]unsafe.Pointer{}
-		q.pushBatch(call{operation: opSpawnMany, recipe: s.recipe}, batch{first: first, len: n})
+		q.pushBatch(opSpawnMany, nil, s.recipe, batch{first: first, len: n})
 	}()
 	fill(0, q.spawned[first:])
 }

@@ -16,7 +16,7 @@ func NewSpawner1[A any](in Scope) *Spawner1[A] {
 func (s *Spawner1[A]) Spawn(a A) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		return queue.spawn(core.recipe)
 	}
@@ -55,7 +55,7 @@ func NewSpawner2[A, B any](in Scope) *Spawner2[A, B] {
 func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		return queue.spawn(core.recipe)
@@ -97,7 +97,7 @@ func NewSpawner3[A, B, C any](in Scope) *Spawner3[A, B, C] {
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
@@ -142,7 +142,7 @@ func NewSpawner4[A, B, C, D any](in Scope) *Spawner4[A, B, C, D] {
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
@@ -190,7 +190,7 @@ func NewSpawner5[A, B, C, D, E any](in Scope) *Spawner5[A, B, C, D, E] {
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
@@ -241,7 +241,7 @@ func NewSpawner6[A, B, C, D, E, F any](in Scope) *Spawner6[A, B, C, D, E, F] {
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
@@ -295,7 +295,7 @@ func NewSpawner7[A, B, C, D, E, F, G any](in Scope) *Spawner7[A, B, C, D, E, F, 
 func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
@@ -352,7 +352,7 @@ func NewSpawner8[A, B, C, D, E, F, G, H any](in Scope) *Spawner8[A, B, C, D, E, 
 func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g G, h H) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
-		queue := core.scope.queueFor(call{operation: opSpawn})
+		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c

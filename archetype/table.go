@@ -109,8 +109,6 @@ func (w *World) tableOf(components []*component) *table {
 
 // wire works out what follows from t's components and the features that they use.
 func (w *World) wire(t *table) {
-	// Any entity may be the target of a link.
-	t.hooked = len(w.relations) > 0
 	t.columns, t.data, t.pointers, t.tracks, t.leaps = t.columns[:0], t.data[:0], t.pointers[:0], t.tracks[:0], nil
 	t.wireComponent(w.entities)
 	t.data = slices.Delete(t.data, 0, 1)

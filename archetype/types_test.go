@@ -89,3 +89,13 @@ func spawnHealthy(w *archetype.World, n int) []archetype.Entity {
 	}
 	return entities
 }
+
+type (
+	Parent struct {
+		Entity archetype.Entity `colonnade:"link,despawn"`
+	}
+	Target struct {
+		Range  int32
+		Entity archetype.Entity `colonnade:"link"`
+	}
+)

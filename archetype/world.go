@@ -38,6 +38,7 @@ type World struct {
 	byType     map[reflect.Type]*component
 	byName     map[string]*component
 	recipes    recipe
+	linked     bool         // some entity has been the target of a link
 	relations  []*component // sorted by name
 	tracks     []*track
 	variables  []*variable // sorted by name
