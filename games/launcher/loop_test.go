@@ -34,7 +34,8 @@ func (d *fakeDisplay) Present() error {
 // limit, and returns its ticks.
 func show(t *testing.T, d *fakeDisplay, limit number) (ticks uint64) {
 	synctest.Test(t, func(t *testing.T) {
-		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		// Timers that are due at the same instant fire in either order, so no frame may end on the deadline.
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second+time.Microsecond)
 		defer cancel()
 		l := loop{app: engine.New(engine.Options{Workers: 1}), limit: limit}
 		if err := l.inRealTime(ctx, d); err != nil {
