@@ -82,10 +82,10 @@ func (d *desktop) await(state GameState) {
 }
 
 // play starts the real program, and returns a function that waits for it to succeed.
-func (d *desktop) play(settings string) func() summary {
+func (d *desktop) play(settings string, args ...string) func() summary {
 	d.t.Helper()
 	var stdout, stderr strings.Builder
-	cmd := command(d.t, d.display, withCgo(d.t), "-seed", "1", "-json", "-config", settingsFile(d.t, settings))
+	cmd := command(d.t, d.display, withCgo(d.t), append(args, "-seed", "1", "-json", "-config", settingsFile(d.t, settings))...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Start(); err != nil {
 		d.t.Fatal(err)

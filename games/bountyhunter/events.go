@@ -31,7 +31,8 @@ type (
 	GameResumed struct{}
 	// Gameover comes when a match has been decided.
 	Gameover struct{ Outcome }
-	// GameQuit comes once, last of all, if a player quits.
+	// GameQuit comes once, last of all. It alone is raised in the presentation,
+	// because the simulation never learns that its window was closed.
 	GameQuit struct{}
 )
 

@@ -88,10 +88,9 @@ func runMatch(s *engine.System) func() {
 
 func gameStates(s *engine.System) fsm.Machine[GameState, *Match] {
 	rules, arena := engine.ReadResource[Rules](s), newArena(s)
-	initialized, quit := engine.NewWriter[GameInitialized](s), engine.NewWriter[GameQuit](s)
+	initialized, over := engine.NewWriter[GameInitialized](s), engine.NewWriter[Gameover](s)
 	restarted, started := engine.NewWriter[GameRestarted](s), engine.NewWriter[GameStarted](s)
 	paused, resumed := engine.NewWriter[GamePaused](s), engine.NewWriter[GameResumed](s)
-	over := engine.NewWriter[Gameover](s)
 
 	return fsm.Machine[GameState, *Match]{
 		Initialized: {
@@ -133,10 +132,7 @@ func gameStates(s *engine.System) fsm.Machine[GameState, *Match] {
 			Enter: func(m *Match) { over.Send(Gameover{m.Outcome}) },
 		},
 		Terminated: {
-			Enter: func(*Match) {
-				quit.Send(GameQuit{})
-				s.Quit()
-			},
+			Enter: func(*Match) { s.Quit() },
 		},
 	}
 }

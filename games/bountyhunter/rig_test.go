@@ -8,6 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -149,6 +150,16 @@ func (g *rig) send(commands ...any) {
 func (g *rig) tap(key input.Key) {
 	input.DevicesOf(g.App).Tap(key)
 	g.Step(1)
+}
+
+// exit ends the run as the launcher does.
+func (g *rig) exit() {
+	g.t.Helper()
+	g.Quit()
+	engine.NewWriter[launcher.Exiting](g.View()).Send(launcher.Exiting{})
+	if err := g.Frame(0); err != nil {
+		g.t.Fatal(err)
+	}
 }
 
 func (g *rig) await(state GameState) int {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -44,6 +45,7 @@ func present(app *engine.App, controls Controls, console io.Writer) {
 	app.Add(engine.Sample, listBodies)
 	app.Add(engine.Sample, recordTrails)
 
+	app.Add(engine.Draw, announceQuit)
 	app.Add(engine.Draw, replaceCamera)
 	app.Add(engine.Draw, layOut, engine.After(replaceCamera))
 	app.Add(engine.Draw, readHunters)
@@ -68,10 +70,20 @@ func present(app *engine.App, controls Controls, console io.Writer) {
 	app.Add(engine.Draw, showTitle)
 }
 
+// announceQuit raises GameQuit, whether a menu, the window's close button or Ctrl-C ended the run.
+func announceQuit(s *engine.System) func() {
+	exits, quit := engine.NewReader[launcher.Exiting](s), engine.NewWriter[GameQuit](s)
+	return func() {
+		for range exits.All() {
+			quit.Send(GameQuit{})
+		}
+	}
+}
+
 // replaceCamera gives each match a camera of its own, and takes the last away at the end.
 func replaceCamera(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
-	restarts, quits := engine.NewReader[GameRestarted](s.Sim()), engine.NewReader[GameQuit](s.Sim())
+	restarts, quits := engine.NewReader[GameRestarted](s.Sim()), engine.NewReader[GameQuit](s)
 	camera, spawner := engine.Local[archetype.Entity](s), archetype.NewSpawner1[render.Camera](s)
 	return func() {
 		for range restarts.All() {

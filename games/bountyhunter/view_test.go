@@ -103,7 +103,9 @@ func TestRestartsLeakNoCameraAndNoEffect(t *testing.T) {
 	g.Step(1)
 	g.tap(input.KeyP)
 	g.tap(input.KeyQ)
-	equal(t, "cameras made and destroyed", [2]int{len(created()), len(destroyed())}, [2]int{4, 4})
+	equal(t, "cameras made and destroyed in the last frame shown", [2]int{len(created()), len(destroyed())}, [2]int{4, 3})
+	g.exit()
+	equal(t, "cameras destroyed at the end", len(destroyed()), 4)
 }
 
 func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	"image/png"
@@ -13,10 +14,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/physics"
 	"github.com/colonnade-engine/colonnade/render"
@@ -35,7 +38,8 @@ func (d *desktop) seeCollector(where string, there func(at engine.Vec2) bool) {
 func TestAPersonCanDrivePauseRestartAndQuit(t *testing.T) {
 	t.Parallel()
 	d := newDesktop(t)
-	finish := d.play("players = 1\nbounty.count = 0\nmatch = {countdown = 0.1, time = 3600}\nkeys.forward = ['Space']")
+	path := filepath.Join(t.TempDir(), "last.png")
+	finish := d.play("players = 1\nbounty.count = 0\nmatch = {countdown = 0.1, time = 3600}\nkeys.forward = ['Space']", "-screenshot", path)
 	home := func(at engine.Vec2) bool { return at.Sub(engine.Vec2{X: 75}).Len() < 5 }
 	d.seeCollector("at home", home)
 	d.xdotool("keydown", "space")
@@ -61,6 +65,8 @@ func TestAPersonCanDrivePauseRestartAndQuit(t *testing.T) {
 	d.await(Paused)
 	d.xdotool("key", "Escape")
 	equal(t, "the outcome", finish().Result.Outcome, Outcome{nobody, Undecided})
+	n, at := find(readPicture(t, path), white, engine.Vec2{}, 80)
+	equal(t, "the last frame shows the collector at home", n > 10 && home(at), true)
 }
 
 func TestAPersonCanWinAMatchTwice(t *testing.T) {
@@ -91,6 +97,11 @@ func screenshot(t *testing.T, args ...string) (summary, image.Image) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "shot.png")
 	s := playHeadless(t, withCgo(t), append(args, "-screenshot", path)...)
+	return s, readPicture(t, path)
+}
+
+func readPicture(t *testing.T, path string) image.Image {
+	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -99,7 +110,7 @@ func screenshot(t *testing.T, args ...string) (summary, image.Image) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s, picture
+	return picture
 }
 
 func TestAScreenshotNeedsNoDisplayAndChangesNothing(t *testing.T) {
@@ -138,14 +149,14 @@ func countEveryEvent(app *engine.App) tally {
 	events, sim, view := tally{}, app.Sim(), app.View()
 	for _, add := range []func(tally, *engine.World){
 		count[GameInitialized], count[GameRestarted], count[GameStarted], count[GamePaused], count[GameResumed],
-		count[Gameover], count[GameQuit], count[PlayerJoined], count[PlayerLeft], count[StashFull],
+		count[Gameover], count[PlayerJoined], count[PlayerLeft], count[StashFull],
 		count[GameObjectCreated], count[GameObjectDestroyed], count[GameObjectKilled], count[GameObjectSpawned],
 		count[physics.CollisionBegin], count[physics.CollisionEnd],
 	} {
 		add(events, sim)
 	}
 	for _, add := range []func(tally, *engine.World){
-		count[PauseGame], count[ResumeGame], count[RestartGame], count[QuitGame],
+		count[PauseGame], count[ResumeGame], count[RestartGame], count[QuitGame], count[GameQuit],
 		count[input.KeyDown], count[input.KeyPressed], count[input.KeyUp],
 		count[input.LeftButtonDown], count[input.LeftButtonPressed], count[input.LeftButtonUp],
 		count[input.RightButtonDown], count[input.RightButtonPressed], count[input.RightButtonUp],
@@ -157,6 +168,39 @@ func countEveryEvent(app *engine.App) tally {
 		add(events, view)
 	}
 	return events
+}
+
+func TestEveryEndOfARunRaisesGameQuitOnceAndTakesTheCamera(t *testing.T) {
+	for name, end := range map[string]func(*engine.System, context.CancelFunc){
+		"the menu": func(s *engine.System, _ context.CancelFunc) {
+			s.Command(localSeat, PauseGame{})
+			s.Command(localSeat, QuitGame{})
+		},
+		"the close button": func(s *engine.System, _ context.CancelFunc) { s.Quit() }, // as the window does
+		"Ctrl-C":           func(_ *engine.System, interrupt context.CancelFunc) { interrupt() },
+		"the last tick":    func(*engine.System, context.CancelFunc) {},
+	} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		g, events := game(), tally{}
+		g.Present = func(app *engine.App, settings Settings) {
+			game().Present(app, settings)
+			events = countEveryEvent(app)
+			app.Add(engine.Sample, func(s *engine.System) func() {
+				return func() {
+					if s.Tick() == 3 {
+						end(s, interrupt)
+					}
+				}
+			})
+		}
+		var output strings.Builder
+		status := launcher.Run(ctx, g, []string{"-headless", "-ticks", "9", "-screenshot", os.DevNull}, &output, &output)
+		if interrupt(); status != 0 {
+			t.Fatalf("%s: %s", name, &output)
+		}
+		equal(t, name+": it ends early", strings.Contains(output.String(), " 4 ticks"), name != "the last tick")
+		equal(t, name+": GameQuit and CameraDestroyed", [2]int{events["GameQuit"](), events["CameraDestroyed"]()}, [2]int{1, 1})
+	}
 }
 
 // The window is real, and nothing reaches the game but through the X server.
@@ -226,7 +270,8 @@ func TestOneSessionRaisesAll38Events(t *testing.T) {
 	cause("GameStarted", "key", "2")
 	g.await(Over)
 	cause("EnterFullscreenMode", "key", "F1")
-	cause("GameQuit", "windowfocus", "--sync", id, "key", "q")
+	cause("QuitGame", "windowfocus", "--sync", id, "key", "q")
+	g.exit()
 
 	equal(t, "kinds of event", len(events), 38)
 	for _, name := range slices.Sorted(maps.Keys(events)) {

@@ -36,6 +36,7 @@ type farewell struct{}
 // seen is what the presentation has noticed.
 type seen struct {
 	Frames   int
+	Exits    int
 	Farewell bool
 }
 
@@ -103,8 +104,13 @@ func presentTiny(app *engine.App, settings tinySettings) {
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		t, noticed := engine.ReadResource[tally](s.Sim()), engine.Resource[seen](s)
 		canvas, farewells := render.NewCanvas(s), engine.NewReader[farewell](s.Sim())
+		exits := engine.NewReader[Exiting](s)
 		return func() {
 			noticed.Frames++
+			for range exits.All() {
+				noticed.Exits++
+				return // a picture of this frame would be blank
+			}
 			for range farewells.All() {
 				noticed.Farewell = true
 			}

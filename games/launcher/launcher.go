@@ -53,6 +53,11 @@ type Game[S any] struct {
 	Result func(app *engine.App) any
 }
 
+// Exiting is sent once in the presentation when a run ends without an error, however
+// it was stopped. One more Draw phase follows, which is neither shown nor
+// photographed, so it is the time to take things down.
+type Exiting struct{}
+
 // Exit statuses.
 const (
 	exitSuccess = 0

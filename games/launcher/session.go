@@ -26,6 +26,7 @@ type session[S any] struct {
 	app     *engine.App
 	window  *opengl.Window // nil if nothing is drawn
 	visible bool           // the window is on a display
+	exiting engine.Writer[Exiting]
 }
 
 func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.Writer) error {
@@ -90,6 +91,7 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 func (s *session[S]) present() (err error) {
 	input.Install(s.app)
 	render.Install(s.app)
+	s.exiting = engine.NewWriter[Exiting](s.app.View())
 	if s.game.Present != nil {
 		s.game.Present(s.app, s.settings)
 	}
@@ -138,7 +140,8 @@ func (s *session[S]) play(ctx context.Context) error {
 	if s.window == nil {
 		return nil
 	}
-	return s.app.Frame(0) // shows the presentation the last events, and that the app is done
+	s.exiting.Send(Exiting{})
+	return s.app.Frame(0)
 }
 
 func (s *session[S]) photograph() error {

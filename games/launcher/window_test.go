@@ -62,8 +62,8 @@ func TestScreenshotWithoutADisplay(t *testing.T) {
 		if drawn.Hash != plain.Hash || run.stderr != "" {
 			t.Errorf("the presentation changes the hash from %s to %s, and says %q", plain.Hash, drawn.Hash, run.stderr)
 		}
-		if drawn.Result.Frames != ticks+2 {
-			t.Errorf("%d frames for %d ticks, want one each, a first and a last", drawn.Result.Frames, ticks)
+		if drawn.Result.Frames != ticks+2 || drawn.Result.Exits != 1 {
+			t.Errorf("%+v for %d ticks, want a frame each, a first and a last, and one exit", drawn.Result.seen, ticks)
 		}
 	}
 }
@@ -104,8 +104,8 @@ func TestRealKeyQuitsAndThePresentationSeesTheLastEvent(t *testing.T) {
 			t.Fatalf("%v: %v\n%s", cmd, err, out)
 		}
 	}
-	if s := game.wait().summary(); !s.Result.Farewell {
-		t.Errorf("the presentation missed the last event: %+v", s.Result.seen)
+	if s := game.wait().summary(); !s.Result.Farewell || s.Result.Exits != 1 {
+		t.Errorf("the presentation should see the last event and one exit: %+v", s.Result.seen)
 	}
 }
 
