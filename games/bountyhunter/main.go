@@ -21,16 +21,17 @@ func main() { launcher.Main(game()) }
 
 func game() launcher.Game[Settings] {
 	return launcher.Game[Settings]{
-		Name:   "bountyhunter",
-		Title:  title,
-		Width:  designSize + boardWidth,
-		Height: designSize,
+		Name:  "bountyhunter",
+		Title: title,
 
 		Defaults: defaults,
 		Validate: (*Settings).validate,
 		Flags: func(flags *flag.FlagSet, s *Settings) {
 			flags.IntVar(&s.Players, "players", s.Players, "how many play, from 1 to 64")
 			flags.BoolVar(&s.Watch, "watch", s.Watch, "leave every seat to the computer")
+		},
+		Setup: func(s Settings) launcher.Setup {
+			return launcher.Setup{Width: s.Window.Width, Height: s.Window.Height, TickRate: s.TickRate}
 		},
 
 		Simulate: func(app *engine.App, s Settings, headless bool) {

@@ -34,6 +34,7 @@ func newApp(options engine.Options, changes ...func(*Rules)) *engine.App {
 	for _, change := range changes {
 		change(&rules)
 	}
+	options.TickRate = rules.TickRate
 	app := engine.New(options)
 	simulate(app, rules)
 	return app

@@ -10,6 +10,12 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+const (
+	usualTickRate, fastestTickRate = 60, 240
+
+	longestStride = 2 // how far physics can move a body in a tick
+)
+
 // Settings is the settings file.
 type Settings struct {
 	Rules
@@ -18,9 +24,10 @@ type Settings struct {
 
 // Rules is the simulation resource that holds every setting that can change a match.
 type Rules struct {
-	Players int  `toml:"players" comment:"From 1 to 64"`
-	Watch   bool `toml:"watch" comment:"Leave every seat to the computer"`
-	Cheats  bool `toml:"cheats" comment:"Allow the cheat keys"`
+	Players  int  `toml:"players" comment:"From 1 to 64"`
+	Watch    bool `toml:"watch" comment:"Leave every seat to the computer"`
+	Cheats   bool `toml:"cheats" comment:"Allow the cheat keys"`
+	TickRate int  `toml:"tick_rate" comment:"Steps of the simulation in a second"`
 
 	Match     MatchRules     `toml:"match"`
 	Collector CollectorRules `toml:"collector"`
@@ -84,8 +91,14 @@ func (r Range) String() string { return fmt.Sprintf("%v to %v", r.Min, r.Max) }
 
 // Controls is the presentation resource that holds the settings that cannot change a match.
 type Controls struct {
-	ShowSpawns bool `toml:"show_spawns" comment:"Mark where collectors and bounties appear"`
-	Keys       Keys `toml:"keys"`
+	ShowSpawns bool       `toml:"show_spawns" comment:"Mark where collectors and bounties appear"`
+	Window     WindowSize `toml:"window" comment:"The size at which it opens, in points"`
+	Keys       Keys       `toml:"keys"`
+}
+
+type WindowSize struct {
+	Width  int `toml:"width"`
+	Height int `toml:"height"`
 }
 
 type Keys struct {
@@ -114,6 +127,7 @@ func defaults() Settings {
 		Rules: Rules{
 			Players:   8,
 			Cheats:    true,
+			TickRate:  usualTickRate,
 			Match:     MatchRules{Countdown: 3, Time: 90, Stash: 250, Bounds: 75},
 			Collector: CollectorRules{Speed: 37.5, TurnRate: 360, Pocket: 100, Respawn: 3},
 			Bounty:    BountyRules{Count: 12, Extra: 0.5, Respawn: 2, Lifetime: Range{4, 7}, Value: Range{5, 30}, Scale: Range{1, 3}},
@@ -125,7 +139,7 @@ func defaults() Settings {
 			},
 			Solver: SolverRules{VelocityIterations: 4, PositionIterations: 3},
 		},
-		Controls: Controls{Keys: Keys{
+		Controls: Controls{Window: WindowSize{designSize + boardWidth, designSize}, Keys: Keys{
 			Forward:    []input.Key{input.KeyW, input.KeyArrowUp},
 			Left:       []input.Key{input.KeyA, input.KeyArrowLeft},
 			Right:      []input.Key{input.KeyD, input.KeyArrowRight},
@@ -153,6 +167,9 @@ func (s *Settings) validate() error {
 	m, c, b, ai := &s.Match, &s.Collector, &s.Bounty, &s.Computer
 	return cmp.Or(
 		launcher.InRange(&s.Players, 1, engine.MaxSeats),
+		launcher.InRange(&s.TickRate, 30, fastestTickRate),
+		launcher.InRange(&s.Window.Width, 120, 8192),
+		launcher.InRange(&s.Window.Height, 120, 8192),
 
 		launcher.InRange(&m.Countdown, 0, 60),
 		launcher.InRange(&m.Time, 1, hour),
@@ -160,8 +177,8 @@ func (s *Settings) validate() error {
 		// In a smaller arena, 64 collectors would start in a heap.
 		launcher.InRange(&m.Bounds, 50, 500),
 
-		// Physics moves a body by at most two units in a tick.
-		launcher.InRange(&c.Speed, 1, 120),
+		launcher.InRange(&c.Speed, 1, longestStride*usualTickRate),
+		c.validateStride(s.TickRate),
 		launcher.InRange(&c.TurnRate, 1, 1440),
 		launcher.InRange(&c.Pocket, 1, plenty),
 		launcher.InRange(&c.Respawn, 0, hour),
@@ -192,6 +209,13 @@ func (s *Settings) validate() error {
 
 		s.Keys.validate(),
 	)
+}
+
+func (c *CollectorRules) validateStride(tickRate int) error {
+	if most := longestStride * float32(tickRate); c.Speed > most {
+		return launcher.Invalid(&c.Speed, fmt.Sprintf("at most %v while tick_rate is %d", most, tickRate))
+	}
+	return nil
 }
 
 func (r *Range) validate(least, most float32) error {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
 )
 
 // summary is what -json prints.
@@ -47,6 +48,9 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"players = 65":                            "my.toml:1: players must be from 1 to 64, not 65",
 		"[collector]\nspeed = 500":                "my.toml:2: collector.speed must be from 1 to 120, not 500",
+		"tick_rate = 30\ncollector.speed = 61":    "my.toml:2: collector.speed must be at most 60 while tick_rate is 30, not 61",
+		"tick_rate = 0":                           "my.toml:1: tick_rate must be from 30 to 240, not 0",
+		"[window]\nheight = 0":                    "my.toml:2: window.height must be from 120 to 8192, not 0",
 		"match.time = nan":                        "match.time",
 		"bounty.value.min = 0":                    "bounty.value.min must be from 1 to 100000, not 0",
 		"bounty.lifetime = {min = 9, max = 2}":    "my.toml:1: bounty.lifetime must be a range whose min is at most its max, not 9 to 2",
@@ -110,6 +114,21 @@ func TestTheExtremesOfTheSettingsPlay(t *testing.T) {
 			t.Fatal(stderr)
 		}
 		equal(t, "the reason", parseSummary(t, stdout).Result.Reason, ByTime)
+	}
+}
+
+func TestTheTickRateChangesNoSpeedAndNoClock(t *testing.T) {
+	t.Parallel()
+	for _, rate := range []int{30, 75, fastestTickRate} {
+		what := fmt.Sprintf("at %d ticks a second, ", rate)
+		_, stdout, stderr := launch(t, "-headless", "-json", "-config", settingsFile(t, fmt.Sprint("match.time = 2\ntick_rate = ", rate)))
+		equal(t, what+"the ticks of a short match"+stderr, parseSummary(t, stdout).Ticks, 1+(3+2)*rate)
+
+		g := presented(t, quiet(1, 0), func(r *Rules) { r.TickRate, r.Collector.Speed = rate, 60 })
+		g.await(Running)
+		input.DevicesOf(g.App).Press(input.KeyW)
+		g.Step(1 + rate)
+		near(t, what+"x after a second", g.at(0).X, 75-60, 0.01)
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 	gaugeRadius = 3.6
 	fadeTime    = 4    // seconds over which a bounty fades away
 	popTime     = 0.25 // seconds in which it appears
-	beatTicks   = 45   // between the rings that call the human home
+	beatTime    = 0.75 // seconds between the rings that call the human home
 	crowd       = 24   // with more players than this, only the human's stash has room for a name and a gauge
 	homeward    = 0.6  // from this full a pocket, the human is shown the way home
 )
@@ -152,6 +152,7 @@ func drawGuides(s *engine.System) func() {
 	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
 	hunters, layout, canvas := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s), render.NewCanvas(s)
 	floor, pen, labels := canvas.World(trailLayer), canvas.World(effectLayer), canvas.Screen(labelLayer)
+	beatTicks := s.Timer(beatTime).Length
 	return func() {
 		h := hunters.Local()
 		if h == nil {
@@ -167,7 +168,7 @@ func drawGuides(s *engine.System) func() {
 		labels.Text(label, canvas.ToScreen(inwards(h.Home, 13)), render.TextStyle{
 			Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle,
 		})
-		beat := float32((match.Countdown.Elapsed+match.Clock.Elapsed)%beatTicks) / beatTicks
+		beat := float32((match.Countdown.Elapsed+match.Clock.Elapsed)%beatTicks) / float32(beatTicks)
 		if laden || !h.Life.Alive() || match.State.Current == Started {
 			floor.Shape(render.Ring(4+14*beat, 0.5), h.Home, 0, render.Material{Fill: h.Color.Alpha(1 - beat)})
 		}

@@ -7,14 +7,16 @@ import (
 )
 
 const (
+	// In ticks at the usual rate.
 	trailTicks = 32
-	trailStep  = 2 // ticks in one stroke
+	trailStep  = 2 // one stroke
+
 	// trailJump is longer than any stroke; such a gap is a wrap-around or a respawn.
 	trailJump = 10
 )
 
 // Trails is the presentation resource that holds each seat's latest positions, newest first.
-type Trails [engine.MaxSeats][trailTicks]engine.Vec2
+type Trails [engine.MaxSeats][trailTicks * fastestTickRate / usualTickRate]engine.Vec2
 
 // recordTrails runs once a tick, so trails are as long at any frame rate.
 func recordTrails(s *engine.System) func() {
@@ -41,6 +43,8 @@ func recordTrails(s *engine.System) func() {
 func drawTrails(s *engine.System) func() {
 	hunters, trails := engine.ReadResource[Hunters](s), engine.ReadResource[Trails](s)
 	match, pen := engine.ReadResource[Match](s.Sim()), render.NewCanvas(s).World(trailLayer)
+	rules := engine.ReadResource[Rules](s.Sim())
+	ago := func(usualTicks int) int { return usualTicks * rules.TickRate / usualTickRate }
 	return func() {
 		if match.Clock.Elapsed == 0 {
 			return
@@ -53,7 +57,7 @@ func drawTrails(s *engine.System) func() {
 				strength = 0.35
 			}
 			for i := trailTicks - trailStep - 1; i > 0; i -= trailStep {
-				from, to, fresh := trail[i+trailStep], trail[i], 1-float32(i)/trailTicks
+				from, to, fresh := trail[ago(i+trailStep)], trail[ago(i)], 1-float32(i)/trailTicks
 				if from != to && from.Sub(to).Len() < trailJump {
 					pen.Line(from, to, 0.2+0.8*fresh, shade(h.Color, strength*fresh))
 				}

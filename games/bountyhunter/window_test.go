@@ -128,6 +128,12 @@ func TestAScreenshotNeedsNoDisplayAndChangesNothing(t *testing.T) {
 	}
 }
 
+func TestTheSettingsChooseTheWindowsSize(t *testing.T) {
+	t.Parallel()
+	_, picture := screenshot(t, "-ticks", "1", "-config", settingsFile(t, "window = {width = 300, height = 500}"))
+	equal(t, "the size", picture.Bounds(), image.Rect(0, 0, 300, 500))
+}
+
 func TestACollectorIsAlwaysDrawnOverItsStash(t *testing.T) {
 	t.Parallel()
 	_, picture := screenshot(t, "-ticks", "10", "-players", "16")

@@ -51,7 +51,8 @@ const quit engine.Action = 0
 
 func tinyGame() Game[tinySettings] {
 	return Game[tinySettings]{
-		Name: "tiny", Width: 64, Height: 48,
+		Name:  "tiny",
+		Setup: func(tinySettings) Setup { return Setup{Width: 64, Height: 48} },
 		Defaults: func() (s tinySettings) {
 			s.Players, s.Rules.Length, s.Keys.Quit = 2, 30, []input.Key{input.KeyQ}
 			return s

@@ -24,10 +24,8 @@ import (
 // Game describes a game whose settings are the struct S. A game without any
 // uses struct{}. Only Name and Simulate are needed.
 type Game[S any] struct {
-	Name          string // in messages and in the summary
-	Title         string // of the window; Name if empty
-	Width, Height int    // of the window, in points; 1280×720 if zero
-	TickRate      int    // ticks a second; 60 if zero
+	Name  string // in messages and in the summary
+	Title string // of the window; Name if empty
 
 	// Defaults returns the settings that hold where neither file nor flag says
 	// otherwise. Fields take go-toml's `toml` and `comment` tags.
@@ -38,6 +36,8 @@ type Game[S any] struct {
 	// Validate refuses settings that the game cannot use. With an error from
 	// [InRange] or [Invalid], the message names the line or the flag at fault.
 	Validate func(settings *S) error
+	// Setup chooses the window's size and the tick rate, from settings that are valid.
+	Setup func(settings S) Setup
 
 	// Simulate builds the simulation. If headless is set, computer players must take every seat.
 	Simulate func(app *engine.App, settings S, headless bool)
@@ -51,6 +51,12 @@ type Game[S any] struct {
 	// Result returns the summary's result, for encoding/json. Without -json it is
 	// printed by its String method, if it has one.
 	Result func(app *engine.App) any
+}
+
+// Setup is what must be known before the app and its window are made.
+type Setup struct {
+	Width, Height int // of the window, in points; 1280×720 if zero
+	TickRate      int // ticks a second, up to 1,000; 60 if zero
 }
 
 // Exiting is sent once in the presentation when a run ends without an error, however

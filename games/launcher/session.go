@@ -70,12 +70,16 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 	if !s.seed.given {
 		s.seed.value = freshSeed()
 	}
+	var setup Setup
+	if s.game.Setup != nil {
+		setup = s.game.Setup(s.settings)
+	}
 	s.app = engine.New(engine.Options{
-		Seed: s.seed.value, Workers: int(s.workers.value), TickRate: s.game.TickRate, SyncTest: s.syncTest,
+		Seed: s.seed.value, Workers: int(s.workers.value), TickRate: setup.TickRate, SyncTest: s.syncTest,
 	})
 	s.game.Simulate(s.app, s.settings, s.headless)
 	if !s.headless || s.screenshot.wanted() {
-		if err := s.present(); err != nil {
+		if err := s.present(setup); err != nil {
 			return err
 		}
 		defer s.window.Close()
@@ -88,7 +92,7 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 }
 
 // present builds the presentation, and opens a window for it.
-func (s *session[S]) present() (err error) {
+func (s *session[S]) present(setup Setup) (err error) {
 	input.Install(s.app)
 	render.Install(s.app)
 	s.exiting = engine.NewWriter[Exiting](s.app.View())
@@ -96,7 +100,7 @@ func (s *session[S]) present() (err error) {
 		s.game.Present(s.app, s.settings)
 	}
 	o := opengl.Options{
-		Title: cmp.Or(s.game.Title, s.game.Name), Width: s.game.Width, Height: s.game.Height, Offscreen: s.headless,
+		Title: cmp.Or(s.game.Title, s.game.Name), Width: setup.Width, Height: setup.Height, Offscreen: s.headless,
 	}
 	s.window, err = opengl.Open(s.app, o)
 	if errors.Is(err, opengl.ErrNoDisplay) {
