@@ -3,19 +3,18 @@
 package main
 
 import (
-	"bufio"
 	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -32,25 +31,8 @@ type desktop struct {
 
 func newDesktop(t *testing.T) *desktop {
 	t.Helper()
-	d := &desktop{t: t, folder: t.TempDir()}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-fbdir", d.folder, "-nolisten", "tcp", "-noreset", "-nocursor")
-	out, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		t.Fatalf("start Xvfb, which `make test` installs: %v", err)
-	}
-	t.Cleanup(func() {
-		_ = server.Process.Signal(os.Interrupt)
-		_ = server.Wait()
-	})
-	number, err := bufio.NewReader(out).ReadString('\n') // written once it is ready
-	if err != nil {
-		t.Fatalf("Xvfb did not start: %v", err)
-	}
-	d.display = ":" + strings.TrimSpace(number)
-	return d
+	folder := t.TempDir()
+	return &desktop{t: t, folder: folder, display: xvfb.Start(t, 1024, 768, "-fbdir", folder, "-nocursor")}
 }
 
 func (d *desktop) xdotool(args ...string) string {

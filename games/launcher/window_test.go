@@ -3,7 +3,6 @@
 package launcher
 
 import (
-	"bufio"
 	"bytes"
 	"image"
 	"image/color"
@@ -14,27 +13,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-)
 
-// startXvfb returns the name of a new display.
-func startXvfb(t *testing.T) string {
-	t.Helper()
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-noreset")
-	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
-	out, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = server.Wait() }) // it reports being stopped
-	number, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatalf("Xvfb did not start: %v", err)
-	}
-	return ":" + strings.TrimSpace(number)
-}
+	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
+)
 
 func requirePictureOfTick(t *testing.T, path string, tick int) {
 	t.Helper()
@@ -70,7 +51,7 @@ func TestScreenshotWithoutADisplay(t *testing.T) {
 
 func TestScreenshotAndTicksGiveTheSameWithAndWithoutADisplay(t *testing.T) {
 	var hashes []string
-	for _, display := range []string{"", startXvfb(t)} {
+	for _, display := range []string{"", xvfb.Start(t, 320, 240)} {
 		path := filepath.Join(t.TempDir(), "shot.png")
 		s := start(t, os.Args[0], display, "-json", "-seed", "1", "-ticks", "12", "-screenshot", path).wait().summary()
 		requirePictureOfTick(t, path, 12)
@@ -93,7 +74,7 @@ func TestWindowWithoutADisplay(t *testing.T) {
 }
 
 func TestRealKeyQuitsAndThePresentationSeesTheLastEvent(t *testing.T) {
-	display := startXvfb(t)
+	display := xvfb.Start(t, 320, 240)
 	game := start(t, os.Args[0], display, "-json", "-config", writeFile(t, "keys.quit = ['esc']"))
 	game.awaitSeed()
 	press := exec.CommandContext(t.Context(), "xdotool",
@@ -110,7 +91,7 @@ func TestRealKeyQuitsAndThePresentationSeesTheLastEvent(t *testing.T) {
 }
 
 func TestInterruptClosesTheWindow(t *testing.T) {
-	game := start(t, os.Args[0], startXvfb(t))
+	game := start(t, os.Args[0], xvfb.Start(t, 320, 240))
 	game.awaitSeed()
 	if run := game.interrupt().succeeded(); run.stdout != "" || !strings.Contains(run.stderr, "interrupted") {
 		t.Errorf("got %q and %q", run.stdout, run.stderr)
