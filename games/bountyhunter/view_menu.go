@@ -27,13 +27,21 @@ func drawCountdown(s *engine.System) func() {
 			fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
 			large.Color = white.Alpha(0.35 + fresh)
 			pen.Text(strconv.Itoa(seconds(s, match.Countdown)), center, large)
-			pen.Text("Collect bounties. Bring them home.\nA crash empties your pocket.", center.Add(engine.Vec2{Y: 80 * u}),
-				render.TextStyle{Size: 18 * layout.Unit, Color: wall, Align: render.Center})
+			drawBriefing(pen, center.Add(engine.Vec2{Y: 80 * u}), layout.Unit)
 		case match.Running() && elapsed < 0.5:
 			large.Color = gold.Alpha(1 - 2*elapsed)
 			pen.Text("GO", center, large)
 		}
 	}
+}
+
+// drawBriefing writes below a point, and dims the bounties behind the words.
+func drawBriefing(pen render.Pen, top engine.Vec2, u float32) {
+	const briefing = "Collect bounties. Bring them home.\nA crash empties your pocket."
+	style := render.TextStyle{Size: 18 * u, Color: wall, Align: render.Center}
+	size := pen.Measure(briefing, style)
+	rect{top.X - size.X/2, top.Y, size.X, size.Y}.inset(-8*u).draw(pen, 8*u, render.Material{Fill: night.Alpha(0.75)})
+	pen.Text(briefing, top, style)
 }
 
 // menu is what a pause or the end of a match shows.
@@ -86,8 +94,12 @@ func overMenu(keys *Keys, outcome Outcome, hunters *Hunters) menu {
 	if winner.Local() {
 		m.heading = "You win!"
 	}
-	m.detail = fmt.Sprintf("Time is up, and the largest stash is %d.", int(winner.Stash))
-	if outcome.Reason == ByStash {
+	switch {
+	case outcome.Reason == ByTime:
+		m.detail = fmt.Sprintf("Time is up, and the largest stash is %d.", int(winner.Stash))
+	case winner.Pickups == 1:
+		m.detail = "First to fill a stash, in one pickup."
+	default:
 		m.detail = fmt.Sprintf("First to fill a stash, in %d pickups.", winner.Pickups)
 	}
 	return m

@@ -31,6 +31,22 @@ func TestMenuKeys(t *testing.T) {
 	}
 }
 
+func TestTheLastMenuSaysWhoWonAndHow(t *testing.T) {
+	hunters := &Hunters{Seats: []Hunter{
+		{Controller: Controller{Human: localSeat}, Player: Player{Pickups: 1}},
+		{Controller: Controller{Human: nobody}, Player: Player{Pickups: 14}, Name: "Lynx", Stash: 120.5},
+	}}
+	for outcome, want := range map[Outcome]string{
+		{0, ByStash}:     "You win!: First to fill a stash, in one pickup.",
+		{1, ByStash}:     "Lynx wins: First to fill a stash, in 14 pickups.",
+		{1, ByTime}:      "Lynx wins: Time is up, and the largest stash is 120.",
+		{nobody, ByTime}: "A draw: No one stash is the largest.",
+	} {
+		m := overMenu(new(Keys), outcome, hunters)
+		equal(t, "the menu", m.heading+": "+m.detail, want)
+	}
+}
+
 func TestDrivingKeys(t *testing.T) {
 	for key, want := range map[input.Key]Helm{
 		input.KeyW: {1, 0}, input.KeyArrowUp: {1, 0},
