@@ -67,7 +67,11 @@ func TestNothingAllocatesOnceWarm(t *testing.T) {
 				move(chunk)
 			}
 		},
-		"Single":                   func() { _, _ = wide.Single() },
+		"Single": func() {
+			if pairs.Single(); testing.CoverMode() == "" { // counters stop the inlining that this needs
+				wide.Single()
+			}
+		},
 		"Parallel":                 func() { pairs.Parallel(move) },
 		"despawn and spawn":        func() { despawn(); spawn() },
 		"add and remove":           func() { add(); remove() },
@@ -91,4 +95,54 @@ func TestPlainSnapshotsDoNotAllocateOnceWarm(t *testing.T) {
 		must(t, snapshot.Take(w))
 		must(t, snapshot.Restore(w))
 	}), 0)
+}
+
+func TestFeaturesDoNotAllocateOnceWarm(t *testing.T) {
+	const n = 2*storage.ChunkRows + 9
+	w := newWorld(t)
+	spawner, health, parents := archetype.NewSpawner2[Position, Velocity](w), archetype.Of[Health](w), archetype.Of[Parent](w)
+	movers := archetype.NewQuery2[Position, Velocity](w)
+	changed, removals := archetype.NewQuery1[Position](w, archetype.Changed[Position]()), archetype.NewRemovals[Health](w)
+	bundle, buffers := archetype.NewBundle2[Odd, Frozen](w), archetype.Of[archetype.Buffer[int]](w)
+	archetype.OnAdd(w, func(e entity, _ Health) { w.Disable(e); w.Enable(e) })
+	archetype.OnSet(w, func(entity, Health, Health) {})
+	var last entity
+	var snapshot archetype.Snapshot
+
+	work := func() {
+		spawner.SpawnMany(n, func(_ int, e entity, _ *Position, _ *Velocity) { last = e })
+		health.SetAll(movers, Health{1})
+		health.Set(last, Health{2})
+		health.RemoveAll(movers)
+		bundle.Set(last, Odd{}, Frozen{})
+		parents.Set(spawner.Spawn(Position{}, Velocity{}), Parent{last})
+		buffers.Set(last, archetype.BufferOf(1, 2, 3, 4))
+		w.Clone(last)
+		for range changed.All() {
+			sink++
+		}
+		for range removals.All() {
+			sink++
+		}
+		w.DespawnAll(movers)
+	}
+	for name, work := range map[string]func(){
+		"at once": work,
+		"queued":  func() { w.Defer(work) },
+		"rewound": func() {
+			w.DespawnAll(movers)
+			parents.Set(spawner.Spawn(Position{}, Velocity{}), Parent{spawner.Spawn(Position{}, Velocity{})})
+			for range removals.All() {
+				sink++
+			}
+			must(t, snapshot.Take(w))
+			must(t, snapshot.Restore(w))
+		},
+	} {
+		work()
+		work()
+		if allocations := testing.AllocsPerRun(5, work); allocations != 0 {
+			t.Errorf("%s: %v allocations", name, allocations)
+		}
+	}
 }

@@ -105,6 +105,7 @@ type cloner struct {
 
 // capture describes root and its descendants as q will leave them.
 func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
+	q.foresee()
 	if p.numbers == nil {
 		p.numbers = map[Entity]int{}
 	}

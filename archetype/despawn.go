@@ -4,7 +4,7 @@ package archetype
 // hear of them all while all are still there.
 type doomed struct {
 	entities []Entity
-	marks    []uint64 // by entity index, while condemn runs
+	marks    entitySet // of entities, while followLinks runs
 	orphans  []orphan
 }
 
@@ -12,17 +12,6 @@ type doomed struct {
 type orphan struct {
 	entity Entity
 	link   *component
-}
-
-// mark reports whether e was not marked before.
-func (d *doomed) mark(e Entity) bool {
-	word, bit := int(e.Index()/64), uint64(1)<<(e.Index()%64)
-	if word >= len(d.marks) {
-		d.marks = append(d.marks, make([]uint64, word+1-len(d.marks))...)
-	}
-	fresh := d.marks[word]&bit == 0
-	d.marks[word] |= bit
-	return fresh
 }
 
 // condemn adds those that die with the doomed, and tells observers. No row moves.
@@ -50,21 +39,22 @@ func (w *World) condemn() {
 // followLinks works breadth first, so that depth needs no stack.
 func (w *World) followLinks(d *doomed) {
 	for _, e := range d.entities {
-		d.mark(e)
+		d.marks.add(e)
 	}
 	for i := 0; i < len(d.entities); i++ {
 		for _, c := range w.relations {
 			for source := c.relation.node(d.entities[i].Index()).first; source != 0; source = c.relation.node(source).next {
 				if e := w.store.At(source); !c.relation.despawns {
 					d.orphans = append(d.orphans, orphan{e, c})
-				} else if d.mark(e) {
+				} else if !d.marks.has(e) {
+					d.marks.add(e)
 					d.entities = append(d.entities, e)
 				}
 			}
 		}
 	}
 	for _, e := range d.entities {
-		d.marks[e.Index()/64] = 0
+		d.marks.clearAround(e)
 	}
 }
 

@@ -7,11 +7,16 @@
 // over those columns at the speed of plain slices; a [Handle] reaches one
 // entity's component; a spawner makes entities without allocating.
 //
+// On top of that come batches ([Handle.SetAll]), bundles ([NewBundle2]), change
+// tracking ([Changed]), switches ([Handle.Disable]), observers ([OnAdd]), links
+// between entities ([Relation]), [Buffer], [Prefab], [Snapshot] and [Dynamic]. Each
+// costs nothing until a component uses it.
+//
 // # Changing the world inside a loop
 //
-// While any loop is running, spawning, despawning, adding and removing are
-// queued. They are applied in order when the outermost loop ends, by break or
-// return too. Each call returns what it would have returned had the earlier ones
+// While any loop is running, spawning, despawning, adding, removing, linking and
+// switching are queued. They are applied in order when the outermost loop ends, by
+// break or return too. Each call returns what it would have returned had the earlier ones
 // been applied, but loops and look-ups do not see the queue. A handle from a
 // queued spawn is alive, and can be stored and used in further calls at once.
 //

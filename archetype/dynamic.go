@@ -127,6 +127,7 @@ func (q *queue) checkLink(e Entity, c *component, value unsafe.Pointer) error {
 	if c.relation == nil || c.relation.target(value).IsZero() {
 		return nil
 	}
+	q.foresee()
 	switch target := *c.relation.target(value); {
 	case !q.survives(target):
 		return fmt.Errorf("its target %v is dead", target)

@@ -2,3 +2,9 @@ package archetype
 
 // LastCopies returns the entities of the latest clone or prefab, parents first.
 func LastCopies(w *World) []Entity { return w.scratch.cloner.copies }
+
+// SetChangeClock makes the next write of a tracked T get the stamp after the given one.
+func SetChangeClock[T any](w *World, stamp uint64) {
+	t := componentOf[T](w).tracks[trackChanged]
+	t.newest, t.seen = stamp, stamp
+}

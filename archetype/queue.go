@@ -61,6 +61,10 @@ type queue struct {
 	batches []batch
 	spawned []Entity
 	shadow  shadow
+
+	// Most entities get one call, and these spare them the shadow.
+	named   entitySet // by some call
+	spreads bool      // some call may affect entities that it does not name
 }
 
 // values is the queued values of one component, first in, first out.
@@ -74,12 +78,14 @@ func (q *queue) push(o operation, e Entity, c *component, r *recipe) {
 	if len(q.calls) == 0 {
 		q.world.queued.Store(true)
 	}
+	q.named.add(e)
+	q.spreads = q.spreads || o == opDespawn && q.world.linked
 	q.calls = append(q.calls, call{e, opcode{o, int32(len(q.batches))}, c, r})
 }
 
 func (q *queue) pushBatch(o operation, c *component, r *recipe, b batch) {
 	q.push(o, Entity{}, c, r)
-	q.batches = append(q.batches, b)
+	q.batches, q.spreads = append(q.batches, b), true
 }
 
 func (q *queue) valuesOf(c *component) *values {
@@ -161,10 +167,12 @@ func (q *queue) step() bool {
 	} else {
 		return false
 	}
+	q.named.clearAround(c.entity)
 	if q.applied++; q.applied == len(q.calls) {
 		clear(q.batches)
 		q.calls, q.applied, q.batches, q.spawned = q.calls[:0], 0, q.batches[:0], q.spawned[:0]
 		q.shadow.reset()
+		q.spreads = false
 	}
 	return true
 }

@@ -7,7 +7,7 @@ import (
 
 // A shadow is what a queue's calls will have made of the entities that they concern.
 // It lets a queued call answer as if the earlier ones had been applied. It is built
-// only when something is asked, so a queue of spawns, or a last batch, pays nothing.
+// only when a call asks about an entity that an earlier one may concern.
 //
 // Numbers that refer into its slices count from 1, and 0 is none.
 type shadow struct {
@@ -105,9 +105,12 @@ func (s *shadow) factOf(r *record, c *component) *fact {
 	return nil
 }
 
-// recordOf returns what the calls so far do to e, or nil. Every other question may be
-// asked only after this one, or alive.
+// recordOf returns what the calls so far do to e, or nil. The other questions may be asked
+// about e after this one or alive, and about any entity after foresee.
 func (q *queue) recordOf(e Entity) *record {
+	if !q.spreads && !q.named.has(e) {
+		return nil
+	}
 	q.foresee()
 	return q.shadow.find(e)
 }
@@ -200,7 +203,7 @@ func (q *queue) mayLink(e Entity, c *component, value unsafe.Pointer) bool {
 		return true
 	}
 	target := *c.relation.target(value)
-	if !q.survives(target) {
+	if q.foresee(); !q.survives(target) {
 		return false
 	}
 	if q.closesCycle(e, c, target) {

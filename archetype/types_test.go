@@ -2,6 +2,7 @@ package archetype_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -99,3 +100,10 @@ type (
 		Entity archetype.Entity `colonnade:"link"`
 	}
 )
+
+func same(t *testing.T, what string, got []archetype.Entity, want ...archetype.Entity) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Fatalf("%s = %v, want %v", what, got, want)
+	}
+}

@@ -215,6 +215,31 @@ func TestMisuseExplainsItselfAndChangesNothing(t *testing.T) {
 	for want, misuse := range map[string]func(w *archetype.World){
 		"Spawn *archetype_test.Position: it is a pointer":  func(w *archetype.World) { w.Spawn(Velocity{}, &Position{}) },
 		"Spawn archetype_test.Position: an entity has one": func(w *archetype.World) { w.Spawn(Position{}, Position{}) },
+		"unknown tag \"lnik\"": func(w *archetype.World) {
+			w.Spawn(struct {
+				To entity `colonnade:"lnik"`
+			}{})
+		},
+		"the link To is a int": func(w *archetype.World) {
+			w.Spawn(struct {
+				To int `colonnade:"link"`
+			}{})
+		},
+		"it has two links": func(w *archetype.World) {
+			w.Spawn(struct {
+				A, B entity `colonnade:"link"`
+			}{})
+		},
+		"use Value and Set":                         func(w *archetype.World) { archetype.Of[Parent](w).Get(entity{}) },
+		"add archetype.Read for it":                 func(w *archetype.World) { archetype.NewQuery1[Parent](w) },
+		"it has no link":                            func(w *archetype.World) { archetype.RelationOf[Odd](w) },
+		"the function is nil":                       func(w *archetype.World) { archetype.OnAdd[Odd](w, nil) },
+		"belongs to another world":                  func(w *archetype.World) { w.DespawnAll(archetype.NewQuery1[Odd](archetype.NewWorld())) },
+		"SpawnMany -1":                              func(w *archetype.World) { archetype.NewSpawner1[Odd](w).SpawnMany(-1, nil) },
+		"no term but Without":                       func(w *archetype.World) { archetype.NewBundle1[Odd](w, archetype.With[Bag]()) },
+		"both set and removed":                      func(w *archetype.World) { archetype.NewBundle1[Odd](w, archetype.Without[Odd]()) },
+		"Instantiate a prefab":                      func(w *archetype.World) { w.Instantiate(nil) },
+		"Compact the world":                         func(w *archetype.World) { w.Defer(w.Compact) },
 		"Spawn nil":                                 func(w *archetype.World) { w.Spawn(nil) },
 		"another type is named":                     func(w *archetype.World) { w.Spawn(outerTwin{}, Health{}) },
 		"NewSpawner2 archetype_test.Odd":            func(w *archetype.World) { archetype.NewSpawner2[Odd, Odd](w) },

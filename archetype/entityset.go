@@ -1,0 +1,19 @@
+package archetype
+
+// entitySet is a bit for each entity index. It ignores generations.
+type entitySet []uint64
+
+func (s entitySet) has(e Entity) bool {
+	word := int(e.Index() / 64)
+	return word < len(s) && s[word]>>(e.Index()%64)&1 != 0
+}
+
+func (s *entitySet) add(e Entity) {
+	for int(e.Index()/64) >= len(*s) {
+		*s = append(*s, 0)
+	}
+	(*s)[e.Index()/64] |= 1 << (e.Index() % 64)
+}
+
+// clearAround removes e, which was added, and its neighbours. It is for emptying the set.
+func (s entitySet) clearAround(e Entity) { s[e.Index()/64] = 0 }
