@@ -44,9 +44,11 @@ type Input struct {
 }
 
 // seats gathers input between ticks. It is not simulated state: a tick's input is
-// given to it, and gone after it.
+// given to it, and gone after it. A snapshot keeps only what its tick held, since the
+// next tick's presses and releases are measured from that.
 type seats struct {
 	next, current []Input
+	counted       [MaxSeats]Actions // what is held after the edges so far; next's Held, but for a restore
 }
 
 func checkSeat(operation string, seat int) {
@@ -63,7 +65,37 @@ func (s *seats) gathering(operation string, seat int) *Input {
 	return &s.next[seat]
 }
 
+// hold adds the edges that lead to held.
+func (s *seats) hold(seat int, held Actions) {
+	next, before := &s.next[seat], s.counted[seat]
+	next.Pressed |= held &^ before
+	next.Released |= before &^ held
+	next.Held, s.counted[seat] = held, held
+}
+
+func (s *seats) appendHeld(held []Actions) []Actions {
+	for _, in := range s.current {
+		held = append(held, in.Held)
+	}
+	return held
+}
+
+// rewind makes held the latest tick's input.
+func (s *seats) rewind(held []Actions) {
+	s.current, s.counted = s.current[:0], [MaxSeats]Actions{}
+	for seat, actions := range held {
+		s.gathering("restore", seat)
+		s.current, s.counted[seat] = append(s.current, Input{Held: actions}), actions
+	}
+	for i := range s.next {
+		s.next[i].Pressed, s.next[i].Released = 0, 0
+	}
+}
+
 func (s *seats) advance() {
+	for seat := range s.next {
+		s.hold(seat, s.next[seat].Held)
+	}
 	s.current = append(s.current[:0], s.next...)
 	for i, in := range s.next {
 		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer}
@@ -72,12 +104,13 @@ func (s *seats) advance() {
 
 // Feed sets what a seat holds and where it points, until it is fed again. Presses
 // and releases, those that the change of Held implies, and commands add up until
-// the next tick takes them.
+// the next tick takes them. [Snapshot.Restore] says what a restore does to them.
 func (a *App) Feed(seat int, in Input) {
 	next := a.seats.gathering("Feed", seat)
-	next.Pressed |= in.Pressed | in.Held&^next.Held
-	next.Released |= in.Released | next.Held&^in.Held
-	next.Held, next.Pointer = in.Held, in.Pointer
+	a.seats.hold(seat, in.Held)
+	next.Pressed |= in.Pressed
+	next.Released |= in.Released
+	next.Pointer = in.Pointer
 	next.Commands = append(next.Commands, in.Commands...)
 }
 

@@ -12,7 +12,8 @@ import (
 // taking one again reuses its memory. [archetype.Snapshot] says how values are copied.
 type Snapshot struct {
 	world   archetype.Snapshot
-	outside []any // each attachment's *S
+	outside []any     // each attachment's *S
+	held    []Actions // by seat, in the latest tick
 	build   *build
 }
 
@@ -34,6 +35,7 @@ func (s *Snapshot) Take(a *App) error {
 	if s.build != a.currentBuild() {
 		s.build, s.outside = a.currentBuild(), make([]any, len(a.outside))
 	}
+	s.held = a.seats.appendHeld(s.held[:0])
 	for i, attached := range a.outside {
 		s.outside[i] = attached.save(s.outside[i])
 	}
@@ -43,10 +45,15 @@ func (s *Snapshot) Take(a *App) error {
 // Restore puts the snapshot into the app that it came from, or into any other
 // that was built the same way, started or not. Handles and resources keep working.
 // The presentation is left alone, and so is everything after an error.
+//
+// Seats go on holding what they were last fed, and keep their waiting commands. Their
+// waiting presses and releases are dropped, and the next tick's are measured from what
+// was held in the snapshot's tick. So the same feeding gives the same game in any app.
 func (s *Snapshot) Restore(a *App) error {
 	if err := s.restore(a); err != nil {
 		return err
 	}
+	a.seats.rewind(s.held)
 	if a.poses != nil {
 		a.poses.serial++ // nothing leads up to the restored poses
 	}

@@ -167,3 +167,42 @@ func TestSyncTestNamesTheComponent(t *testing.T) {
 	enginetest.New(t, app).Step(2)
 	mentions(t, app.Tick(), "tick 3 came out differently after a rollback, in Velocity;")
 }
+
+func TestEdgesAfterARestoreAreMeasuredFromTheSnapshot(t *testing.T) {
+	const seat, kept, later, both = 3, 1, 2, 3
+	build := func() *engine.App {
+		app := engine.New(engine.Options{SyncTest: true})
+		app.Add(engine.Update, func(s *engine.System) func() {
+			seen := engine.Resource[[]engine.Input](s)
+			return func() { *seen = append(*seen, s.Input(seat)) }
+		})
+		return app
+	}
+	play := func(app *engine.App, script ...engine.Actions) (all []engine.Hash) {
+		for _, held := range script {
+			app.Feed(seat, engine.Input{Held: held})
+			all = append(all, hashes(t, app, 1)...)
+		}
+		return all
+	}
+	app := build()
+	play(app, kept)
+	var snapshot, again engine.Snapshot
+	must(t, snapshot.Take(app))
+	want := play(app, both, 0, later)
+	app.Feed(seat, engine.Input{Held: 4}) // no tick takes this
+
+	for _, target := range []*engine.App{app, build()} {
+		must(t, snapshot.Restore(target))
+		must(t, again.Take(target))
+		equal(t, "after a restore", play(target, both, 0, later), want)
+		must(t, again.Restore(target))
+		equal(t, "from a snapshot of the restore", play(target, both, 0, later), want)
+	}
+
+	app.Command(seat, "wait")
+	must(t, snapshot.Restore(app))
+	must(t, app.Tick())
+	equal(t, "a seat that is not fed again", (*engine.Resource[[]engine.Input](app.Sim()))[1],
+		engine.Input{Held: later, Pressed: later, Released: kept, Commands: []any{"wait"}})
+}
