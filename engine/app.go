@@ -53,7 +53,9 @@ type App struct {
 	running    bool
 	rehearsing bool // this tick will be undone, so the presentation must not hear of it
 	quit       bool
+	framed     bool          // Frame has been called, so more may follow a Tick
 	owed       time.Duration // real time that no tick has covered yet
+	presented  uint64        // counts the presentation's phases
 	frameDelta float32
 	alpha      float32 // owed, as a fraction of a tick
 }
@@ -116,13 +118,16 @@ func (a *App) Start() error {
 
 // Tick runs [Sample] and one fixed step. If a system panics or fails, the error
 // names it; the rest of that tick is skipped, and the worlds are left valid.
-func (a *App) Tick() error { return a.tick(true) }
+//
+// Until the app's first [App.Frame], it keeps no poses to interpolate from.
+func (a *App) Tick() error { return a.tick(a.framed) }
 
 // Frame runs the ticks that are due after elapsed more real time, and then [Draw].
 func (a *App) Frame(elapsed time.Duration) error {
 	if err := a.Start(); err != nil {
 		return err
 	}
+	a.framed = true
 	period := a.Period()
 	elapsed = min(max(elapsed, 0), max(maxCatchUpTicks*period, maxCatchUpTime))
 	a.frameDelta = float32(elapsed.Seconds())
@@ -165,13 +170,16 @@ func (a *App) step() error {
 			return err
 		}
 	}
+	a.sim.hierarchy.propagate()
 	a.sim.dropReadEvents()
 	return nil
 }
 
 func (a *App) present(phase Phase) (err error) {
+	a.presented++
 	// Deferring the simulation too means that a panic leaves none of its loops open.
 	a.sim.Defer(func() { err = a.run(phase) })
+	a.view.hierarchy.propagate()
 	a.view.dropReadEvents()
 	return err
 }

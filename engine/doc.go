@@ -31,6 +31,11 @@
 // A system's spawns, despawns, adds and removes are queued until its phase ends,
 // or until a system that is declared to run after another.
 //
+// # Transforms
+//
+// [Position], [Rotation] and [Scale] place an entity, relative to its parent if it has
+// a [ChildOf]. [Transforms] reads where that is in the world.
+//
 // # Time
 //
 // A tick runs [Sample], then [PreUpdate], [Update] and [PostUpdate]. A frame runs

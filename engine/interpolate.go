@@ -9,17 +9,35 @@ import (
 
 // Teleported is the event that a simulation system sends when it has put an
 // entity somewhere else, so that the entity is not drawn on the way there.
-// Physics sends it for bodies.
+// Its children jump with it. Physics sends it for bodies.
 type Teleported struct{ Entity archetype.Entity }
 
 // poseHistory is every simulated entity's pose before the latest tick. It belongs
 // to the presentation, so interpolating adds nothing to the simulated state.
 type poseHistory struct {
+	hierarchy *hierarchy
 	placed    *archetype.Query2[Position, Rotation]
+	turned    *archetype.Query1[Rotation] // with no Position, which only a parent or a child has use for
 	teleports Reader[Teleported]
 	poses     []pastPose // by entity index
 	serial    uint32     // poses with another serial are out of date
 	before    uint64     // the tick that they precede
+	links     byEntity[pastLink]
+
+	drawn byEntity[drawnFrame] // of every parent
+	phase uint64               // of the presentation, that drawn is for
+	path  []archetype.Entity   // scratch
+}
+
+// pastLink is the parent that a pose was relative to.
+type pastLink struct {
+	parent archetype.Entity
+	serial uint32
+}
+
+type drawnFrame struct {
+	frame
+	phase uint64
 }
 
 type pastPose struct {
@@ -35,9 +53,8 @@ func (h *poseHistory) record(before uint64) {
 	for chunk := range h.placed.Chunks() {
 		positions, rotations := chunk.Columns()
 		for i, e := range chunk.Entities() {
-			if need := int(e.Index()) + 1; need > len(h.poses) {
-				h.poses = slices.Grow(h.poses, need-len(h.poses))
-				h.poses = h.poses[:cap(h.poses)]
+			if int(e.Index()) >= len(h.poses) {
+				h.grow(e)
 			}
 			pose := &h.poses[e.Index()]
 			pose.entity, pose.position, pose.angle, pose.serial = e, positions[i].Vec(), 0, h.serial
@@ -46,6 +63,22 @@ func (h *poseHistory) record(before uint64) {
 			}
 		}
 	}
+	if !h.hierarchy.discover() {
+		return
+	}
+	for row := range h.turned.Rows() {
+		e := row.Entity()
+		h.grow(e)
+		h.poses[e.Index()] = pastPose{entity: e, angle: row.Get().Angle, serial: h.serial}
+	}
+	for row := range h.hierarchy.children.Rows() {
+		*h.links.make(row.Entity()) = pastLink{row.Get().Parent, h.serial}
+	}
+}
+
+func (h *poseHistory) grow(e archetype.Entity) {
+	h.poses = slices.Grow(h.poses, max(0, int(e.Index())+1-len(h.poses)))
+	h.poses = h.poses[:cap(h.poses)]
 }
 
 func (h *poseHistory) find(e archetype.Entity) *pastPose {
@@ -65,6 +98,9 @@ func (h *poseHistory) forgetTeleported() {
 
 // Interpolator places simulated entities between the last two ticks, so that
 // motion is smooth at any frame rate. Make one with [NewInterpolator].
+//
+// Each entity is interpolated relative to its parent, and then placed where its parent
+// is drawn. A child therefore stays attached, through a turn and through a teleport.
 type Interpolator struct{ app *App }
 
 // NewInterpolator returns an interpolator for a presentation system to keep.
@@ -74,16 +110,57 @@ func NewInterpolator(s *System) Interpolator {
 	}
 	if s.app.poses == nil {
 		s.app.poses = &poseHistory{
+			hierarchy: s.app.sim.hierarchy,
 			placed:    archetype.NewQuery2[Position, Rotation](s.Sim(), archetype.Optional[Rotation]()),
+			turned:    archetype.NewQuery1[Rotation](s.Sim(), archetype.Without[Position]()),
 			teleports: NewReader[Teleported](s.Sim()),
 		}
 	}
-	return Interpolator{s.app}
+	m := Interpolator{s.app}
+	s.preludes = append(s.preludes, m.placeParents)
+	return m
 }
 
-// Pose returns where to draw a simulated entity, given its current pose. It turns
-// the shorter way. An entity that has just appeared or teleported is where it is.
-func (m Interpolator) Pose(e archetype.Entity, position Vec2, angle float32) (Vec2, float32) {
+// Of returns the world transform at which to draw a simulated entity, and reports false
+// when [Transforms.Of] would. It turns the shorter way, and leaves scale as it is. An
+// entity that has just appeared, teleported or changed parent is where it is.
+func (m Interpolator) Of(e archetype.Entity) (Transform, bool) {
+	h := m.app.poses.hierarchy
+	local, some := h.local(e)
+	if !some && h.children != nil {
+		_, some = h.links.Target(e)
+	}
+	return m.Place(e, local), some
+}
+
+// Place is Of for a loop that has e's own components in hand.
+func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
+	if m.app.poses.hierarchy.children != nil {
+		return m.placeLinked(e, local)
+	}
+	local.Position, local.Angle = m.between(e, local.Position, local.Angle)
+	return local
+}
+
+func (m Interpolator) placeLinked(e archetype.Entity, local Transform) Transform {
+	h := m.app.poses
+	var former archetype.Entity
+	if link := h.links.find(e); link != nil && link.serial == h.serial {
+		former = link.parent
+	}
+	parent, child := h.hierarchy.links.Target(e)
+	if parent == former {
+		local.Position, local.Angle = m.between(e, local.Position, local.Angle)
+	}
+	if !child {
+		return local
+	}
+	m.placeParents() // for a system that has borrowed the interpolator
+	return h.drawn.find(parent).place(local)
+}
+
+// between interpolates e's own pose.
+func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) (Vec2, float32) {
 	a := m.app
 	past := a.poses.find(e)
 	if past == nil || a.poses.before != a.clock.tick {
@@ -94,4 +171,29 @@ func (m Interpolator) Pose(e archetype.Entity, position Vec2, angle float32) (Ve
 		turn = float32(math.Remainder(float64(turn), 2*math.Pi))
 	}
 	return past.position.Lerp(position, a.alpha), angle - turn*(1-a.alpha)
+}
+
+// Pose is Place for a loop that has no use for the scale.
+func (m Interpolator) Pose(e archetype.Entity, position Vec2, angle float32) (Vec2, float32) {
+	at := m.Place(e, Transform{Position: position, Angle: angle})
+	return at.Position, at.Angle
+}
+
+// placeParents works out where every parent is drawn, once in a phase.
+func (m Interpolator) placeParents() {
+	h, phase := m.app.poses, m.app.presented
+	if h.phase == phase || !h.hierarchy.discover() {
+		return
+	}
+	h.phase = phase
+	for link := range h.hierarchy.children.All() {
+		h.path = h.path[:0]
+		for e := link.Parent; !e.IsZero() && h.drawn.make(e).phase != phase; e, _ = h.hierarchy.links.Target(e) {
+			h.path = append(h.path, e)
+		}
+		for _, e := range slices.Backward(h.path) {
+			at, _ := m.Of(e)
+			*h.drawn.find(e) = drawnFrame{frameOf(at), phase}
+		}
+	}
 }

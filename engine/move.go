@@ -1,14 +1,13 @@
 package engine
 
 import (
-	"math"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
 // Velocity moves a simulated entity's [Position], in units a second, at the start
-// of every tick. The engine does that, or physics if the entity has a body.
+// of every tick. The engine does that, or physics if the entity has a body. A child's
+// is in its parent's coordinates.
 type Velocity Vec2
 
 // Vec returns the velocity as a vector.
@@ -40,11 +39,7 @@ func move(s *System) func() {
 	turn := func(chunk archetype.Chunk2[Rotation, Spin]) {
 		rotations, spins := chunk.Columns()
 		for i, spin := range spins {
-			angle := rotations[i].Angle + spin.Rate*dt
-			if angle > 2*math.Pi || angle < -2*math.Pi {
-				angle = float32(math.Mod(float64(angle), 2*math.Pi))
-			}
-			rotations[i].Angle = angle
+			rotations[i].Angle = lessWholeTurns(rotations[i].Angle + spin.Rate*dt)
 		}
 	}
 	return func() {

@@ -110,6 +110,8 @@ func (a *App) setUp() (err error) {
 		s.stage.Seal()
 		s.reading.Seal()
 	}
+	a.sim.hierarchy.discoverRenamed()
+	a.view.hierarchy.discoverRenamed()
 	return nil
 }
 
@@ -122,7 +124,7 @@ func (a *App) run(phase Phase) (err error) {
 		systems[0].world.Defer(func() {
 			for first := true; len(systems) > 0 && (first || len(systems[0].follows) == 0); first = false {
 				a.schedule.current, systems = systems[0], systems[1:]
-				a.schedule.current.work()
+				a.schedule.current.run()
 			}
 			a.schedule.current = nil
 		})
@@ -145,7 +147,7 @@ func (a *App) finish(err *error) {
 	}
 	who, when := "a queued change", fmt.Sprintf("in %v of tick %d", a.schedule.phase, a.clock.tick)
 	if a.schedule.current != nil {
-		who = a.schedule.current.name
+		who, a.schedule.current.working = a.schedule.current.name, false
 	}
 	if !a.schedule.prepared {
 		when = "in its set-up"

@@ -28,6 +28,18 @@ type System struct {
 	order
 	readers int
 	random  *rand.Rand
+
+	preludes []func() // bring what its handles read up to date, each time before it works
+	working  bool
+}
+
+func (s *System) run() {
+	for _, prelude := range s.preludes {
+		prelude()
+	}
+	s.working = true
+	s.work()
+	s.working = false
 }
 
 func (s *System) origin() (*World, *System) { return s.world, s }
@@ -36,6 +48,7 @@ func (s *System) origin() (*World, *System) { return s.world, s }
 type simReader struct {
 	ecsScope
 	world *World
+	owner *System
 }
 
 func (r simReader) origin() (*World, *System) { return r.world, nil }
@@ -46,7 +59,7 @@ func (s *System) Sim() Scope {
 	if s.phase.simulated() {
 		return s
 	}
-	return simReader{s.reading, s.app.sim}
+	return simReader{s.reading, s.app.sim, s}
 }
 
 // Delta returns the length of a tick in seconds, or in [Draw] that of the frame.

@@ -23,10 +23,13 @@ type World struct {
 	keys     []string             // of its systems, in the order of adding
 	channels map[reflect.Type]any // a *channel of each event type
 	queues   []interface{ dropRead() }
+
+	hierarchy *hierarchy
 }
 
 func newWorld(a *App, workers int) *World {
 	w := &World{World: archetype.NewWorld(), app: a, channels: map[reflect.Type]any{}}
+	w.hierarchy = newHierarchy(archetype.NewReadOnlyStage(w.World, "the hierarchy"))
 	if workers > 0 {
 		w.SetWorkers(workers)
 	}

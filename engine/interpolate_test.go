@@ -1,0 +1,79 @@
+package engine_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+func TestChildrenAreInterpolatedRelativeToTheirParents(t *testing.T) {
+	app := engine.New(engine.Options{TickRate: 1, SyncTest: true})
+	w := app.Sim()
+	ship := w.Spawn(engine.Position{}, engine.Velocity{X: 10})
+	pivot := w.Spawn(engine.Rotation{}, engine.Spin{Rate: math.Pi / 2}, under(ship))
+	arm := w.Spawn(engine.Position{X: 4}, under(pivot))
+	dock := w.Spawn(engine.Position{Y: 100})
+	app.Add(engine.Update, func(s *engine.System) func() {
+		positions, links := archetype.Of[engine.Position](s), archetype.Of[engine.ChildOf](s)
+		teleported := engine.NewWriter[engine.Teleported](s)
+		return func() {
+			switch s.Tick() {
+			case 2:
+				positions.Get(ship).X = 500
+				teleported.Send(engine.Teleported{Entity: ship})
+			case 4:
+				links.Set(arm, under(dock))
+				positions.Get(arm).X = 20
+			case 5:
+				links.Remove(arm)
+				positions.Get(arm).X = 40
+			case 6:
+				links.Set(arm, under(dock))
+				positions.Get(arm).X = 60
+			case 7:
+				positions.Get(arm).X = 80
+			}
+		}
+	})
+	var drawn engine.Transform
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		motion := engine.NewInterpolator(s)
+		return func() { drawn, _ = motion.Of(arm) }
+	})
+	const reach = 4 / math.Sqrt2
+	must(t, app.Frame(app.Period()/2))
+	for _, c := range []struct {
+		what string
+		want engine.Vec2
+	}{
+		{"on the arc, not its chord", vec(5+reach, reach)},
+		{"with a teleported ancestor", vec(500-reach, reach)},
+		{"the tick after that", vec(505-reach, -reach)},
+		{"with a new parent", vec(20, 100)},
+		{"detached", vec(40, 0)},
+		{"attached", vec(60, 100)},
+		{"sliding", vec(70, 100)},
+	} {
+		must(t, app.Frame(app.Period()))
+		nearVec(t, c.what, drawn.Position, c.want)
+	}
+}
+
+func TestARunThatNeverDrawsRecordsNoPoses(t *testing.T) {
+	app := engine.New(engine.Options{TickRate: 1})
+	e := app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 10})
+	var drawn engine.Transform
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		motion := engine.NewInterpolator(s)
+		return func() { drawn, _ = motion.Of(e) }
+	})
+	must(t, app.Tick())
+	equal(t, "poses", engine.RecordedPoses(app), 0)
+	must(t, app.Frame(app.Period()/2))
+	equal(t, "in the first frame", drawn.Position.X, 10)
+	must(t, app.Tick())
+	must(t, app.Frame(0))
+	equal(t, "after a tick between frames", drawn.Position.X, 15)
+}

@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+)
+
+// propagation keeps, for every child, its parent's world transform. After a restore
+// its queries report everything, so nothing from the abandoned ticks survives.
+type propagation struct {
+	*hierarchy
+	moved   changes[Position]
+	turned  changes[Rotation]
+	resized changes[Scale]
+	linked  changes[ChildOf]
+
+	nodes  byEntity[node]
+	pass   uint64             // counts from 2; see member
+	stale  []archetype.Entity // scratch: each comes before its parent
+	visits uint64             // all the entities that have been in stale
+}
+
+type node struct {
+	above frame  // of the parent; a root's means nothing
+	pass  uint64 // the last that visited it, or 0 if no link has ever led to or from this slot
+}
+
+// member is the pass of a node that has not been visited yet.
+const member = 1
+
+// changes finds the entities whose T was written, added or removed.
+type changes[T any] struct {
+	written *archetype.Query1[T]
+	removed archetype.Removals[T]
+}
+
+func changesOf[T any](in archetype.Scope) changes[T] {
+	return changes[T]{
+		archetype.NewQuery1[T](in, archetype.Changed[T](), archetype.IncludeDisabled()),
+		archetype.NewRemovals[T](in),
+	}
+}
+
+// propagate brings the cache up to date. No loop may be open, since a loop's writes
+// count only when it has moved on.
+func (h *hierarchy) propagate() {
+	if h.cache == nil {
+		if !h.discover() || h.children.Count() == 0 {
+			return
+		}
+		h.cache = &propagation{
+			hierarchy: h, pass: member,
+			moved: changesOf[Position](h.scope), turned: changesOf[Rotation](h.scope),
+			resized: changesOf[Scale](h.scope), linked: changesOf[ChildOf](h.scope),
+		}
+	}
+	h.cache.run()
+}
+
+func (p *propagation) run() {
+	p.pass++
+	p.stale = p.stale[:0]
+	for row := range p.linked.written.Rows() {
+		if parent := row.Get().Parent; !parent.IsZero() {
+			p.admit(parent)
+		}
+		p.admit(row.Entity())
+		p.mark(row.Entity())
+	}
+	for e := range p.linked.removed.All() {
+		p.mark(e)
+	}
+	p.moved.mark(p)
+	p.turned.mark(p)
+	p.resized.mark(p)
+	p.visits += uint64(len(p.stale))
+
+	var last archetype.Entity // siblings lie side by side
+	var above frame
+	for _, e := range slices.Backward(p.stale) {
+		if parent, ok := p.links.Target(e); ok {
+			if parent != last {
+				last, above = parent, frameOf(p.world(parent))
+			}
+			p.nodes.find(e).above = above
+		}
+	}
+}
+
+func (p *propagation) admit(e archetype.Entity) {
+	n := p.nodes.make(e)
+	n.pass = max(n.pass, member)
+}
+
+func (c changes[T]) mark(p *propagation) {
+	for chunk := range c.written.Chunks() {
+		for _, e := range chunk.Entities() {
+			if n := p.nodes.find(e); n != nil && n.pass != 0 { // most of a crowd has no links
+				p.mark(e)
+			}
+		}
+	}
+	for e := range c.removed.All() {
+		p.mark(e)
+	}
+}
+
+// mark adds top and its descendants to stale, leaving out subtrees that are there
+// already. Those can only lie below top, so the list stays in order.
+func (p *propagation) mark(top archetype.Entity) {
+	n := p.nodes.find(top)
+	if n == nil || n.pass == 0 || n.pass == p.pass || !p.linksWith(top) {
+		return
+	}
+	first := len(p.stale)
+	n.pass, p.stale = p.pass, append(p.stale, top)
+	for i := first; i < len(p.stale); i++ {
+		for child := range p.links.Sources(p.stale[i]) {
+			if n := p.nodes.make(child); n.pass != p.pass {
+				n.pass, p.stale = p.pass, append(p.stale, child)
+			}
+		}
+	}
+	slices.Reverse(p.stale[first:])
+}
+
+// linksWith reports whether e has a parent or a child. A dead entity has neither, and so
+// cannot mark the node of its slot's new owner.
+func (p *propagation) linksWith(e archetype.Entity) bool {
+	_, linked := p.links.Target(e)
+	if !linked {
+		for range p.links.Sources(e) {
+			return true
+		}
+	}
+	return linked
+}
+
+// world returns the transform of an entity whose node is up to date.
+func (p *propagation) world(e archetype.Entity) Transform {
+	local, _ := p.local(e)
+	if _, ok := p.links.Target(e); ok {
+		return p.nodes.find(e).above.place(local)
+	}
+	return local
+}
+
+const pageSlots = 256
+
+// byEntity holds a T for each entity slot, and takes room only near those in use.
+type byEntity[T any] []*[pageSlots]T
+
+// find returns nil if no value has been made near e.
+func (t byEntity[T]) find(e archetype.Entity) *T {
+	if page := int(e.Index() / pageSlots); page < len(t) && t[page] != nil {
+		return &t[page][e.Index()%pageSlots]
+	}
+	return nil
+}
+
+func (t *byEntity[T]) make(e archetype.Entity) *T {
+	page := int(e.Index() / pageSlots)
+	if page >= len(*t) {
+		*t = append(*t, make(byEntity[T], page+1-len(*t))...)
+	}
+	if (*t)[page] == nil {
+		(*t)[page] = new([pageSlots]T)
+	}
+	return &(*t)[page][e.Index()%pageSlots]
+}
