@@ -3,8 +3,9 @@
 //
 // After [Install], every entity with an [engine.Position] and a [Shape] is
 // drawn, in the simulation and in the presentation alike. A [Material], a
-// [Layer], a rotation and a scale are optional, and [Hidden] leaves it out.
-// Simulated entities are drawn between their last two ticks.
+// [Layer], a rotation and a scale are optional, and [Hidden] leaves it out, as does
+// disabling the entity or its Shape. Simulated entities are drawn between their
+// last two ticks, and children where their parents are drawn.
 //
 // The Draw phase only builds a list of instances, so this package needs neither
 // cgo nor a display. Package render/opengl rasterises the list.

@@ -21,20 +21,25 @@ func newDrawables(scope archetype.Scope) *drawables {
 func drawEntities(s *engine.System) func() {
 	list := engine.Resource[batch.List](s)
 	simulated, presented := newDrawables(s.Sim()), newDrawables(s)
-	motion := engine.NewInterpolator(s)
+	motion, transforms, parents := engine.NewInterpolator(s), engine.NewTransforms(s), engine.NewParents(s)
 	return func() {
-		addEntities(list, simulated, batch.Simulation, &motion)
-		addEntities(list, presented, batch.Presentation, nil)
+		addEntities(list, simulated, batch.Simulation, &motion, nil)
+		if parents.Possible() {
+			addEntities(list, presented, batch.Presentation, nil, &transforms)
+		} else {
+			addEntities(list, presented, batch.Presentation, nil, nil)
+		}
 	}
 }
 
-func addEntities(list *batch.List, query *drawables, source batch.Source, motion *engine.Interpolator) {
+// addEntities places entities by motion or by transforms. With neither, all are roots.
+func addEntities(list *batch.List, query *drawables, source batch.Source, motion *engine.Interpolator, transforms *engine.Transforms) {
 	var plain Material
 	for chunk := range query.Chunks() {
 		positions, shapes, materials, layers, rotations, scales := chunk.Columns()
 		for i, e := range chunk.Entities() {
-			material, layer, scale := &plain, Layer(0), engine.Vec2{X: 1, Y: 1}
-			at, angle := positions[i].Vec(), float32(0)
+			material, layer := &plain, Layer(0)
+			at := engine.Transform{Position: positions[i].Vec(), Scale: engine.Vec2{X: 1, Y: 1}}
 			if materials != nil {
 				material = &materials[i]
 			}
@@ -42,17 +47,19 @@ func addEntities(list *batch.List, query *drawables, source batch.Source, motion
 				layer = layers[i]
 			}
 			if rotations != nil {
-				angle = rotations[i].Angle
+				at.Angle = rotations[i].Angle
 			}
 			if scales != nil {
-				scale = scales[i].Vec()
+				at.Scale = scales[i].Vec()
 			}
 			if motion != nil {
-				at, angle = motion.Pose(e, at, angle)
+				at = motion.Place(e, at)
+			} else if transforms != nil {
+				at = transforms.Place(e, at)
 			}
 			in := list.Add(batch.NewKey(int32(layer), batch.World, source) + batch.Key(e.Index()))
-			in.X, in.Y, in.Angle = at.X, at.Y, angle
-			shapes[i].write(in, scale)
+			in.X, in.Y, in.Angle = at.Position.X, at.Position.Y, at.Angle
+			shapes[i].write(in, at.Scale)
 			material.write(in)
 		}
 	}
