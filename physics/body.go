@@ -13,12 +13,17 @@ import (
 //
 // The entity needs an [engine.Position]. With an [engine.Rotation] the body can
 // turn; without one it stays upright. [engine.Velocity] and [engine.Spin] are
-// there to read and set its motion, and may be left out.
+// there to read and set its motion, and may be left out. It may have children,
+// but no parent.
+//
+// Disabling the entity takes the body out of the world, and enabling it brings it back.
+// A disabled Body or [Collider] component counts as removed.
 type Body struct {
 	Type BodyType
 
-	// Disabled takes the body out of the world: its contacts end, and its pose
-	// and velocity components stay as they are until it is switched on again.
+	// Disabled takes the body out of the world, while queries still find it: its
+	// contacts end, and its pose and velocity components stay as they are until it
+	// is switched on again.
 	Disabled bool
 	// FixedRotation stops collisions from turning the body. A Spin that the
 	// game sets still does.

@@ -98,6 +98,14 @@ func toggle[T any](h archetype.Handle[T], e archetype.Entity, value T) {
 	}
 }
 
+func flip(enabled, disable, enable func(archetype.Entity) bool, e archetype.Entity) {
+	if enabled(e) {
+		disable(e)
+	} else {
+		enable(e)
+	}
+}
+
 // meddle is a system that makes a few random changes of every kind each tick.
 func meddle(s *engine.System) func() {
 	random, spawner := s.Rand(), archetype.NewSpawner(s)
@@ -114,7 +122,7 @@ func meddle(s *engine.System) func() {
 		i := random.IntN(len(*known))
 		e := (*known)[i]
 		body, _ := bodies.Value(e)
-		switch random.IntN(13) {
+		switch random.IntN(16) {
 		case 0:
 			s.Despawn(e)
 			*known = append((*known)[:i], (*known)[i+1:]...)
@@ -144,6 +152,12 @@ func meddle(s *engine.System) func() {
 		case 11:
 			toggle(spins, e, engine.Spin{Rate: 4})
 		case 12:
+			flip(s.Enabled, s.Disable, s.Enable, e)
+		case 13:
+			flip(bodies.Enabled, bodies.Disable, bodies.Enable, e)
+		case 14:
+			flip(colliders.Enabled, colliders.Disable, colliders.Enable, e)
+		case 15:
 			settings.Paused, settings.NoContinuous = random.IntN(5) == 0, random.IntN(5) == 0
 		}
 	}
