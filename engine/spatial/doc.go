@@ -3,7 +3,10 @@
 //
 // An entity takes part if it has an [engine.Position] and an [Extent]. A system
 // makes an [Index] in its set-up, rebuilds it each time it runs, and then asks.
-// Touching always counts as overlapping.
+// Touching always counts as overlapping. Positions are in the world, a child's too,
+// as [engine.Transforms] gives them. Disabled entities are left out.
+//
+// Every rebuild starts from nothing, and one of a million entities does not fit in a tick.
 //
 // # Derived state
 //

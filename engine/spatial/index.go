@@ -13,19 +13,25 @@ import (
 // Index answers questions about where a crowd was at the last [Index.Rebuild].
 // Make one with [NewIndex].
 type Index struct {
-	crowd *archetype.Query2[engine.Position, Extent]
-	tree  tree
-	age   age
+	crowd      *archetype.Query2[engine.Position, Extent]
+	parents    engine.Parents
+	transforms engine.Transforms
+	tree       tree
+	age        age
 }
 
 // NewIndex returns an index to keep, of the entities that have an
-// [engine.Position] and an [Extent]. It only reads them.
+// [engine.Position] and an [Extent], and are not disabled. It only reads them.
 //
 // The terms [archetype.With] and [archetype.Without] narrow the crowd. With
 // archetype.Optional[Extent](), entities that have no extent count as points.
+// [archetype.Changed] and [archetype.Added] are refused, by the first Rebuild with a match.
 func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 	terms = append(slices.Clip(terms), archetype.Read[engine.Position](), archetype.Read[Extent]())
-	ix := &Index{crowd: archetype.NewQuery2[engine.Position, Extent](in, terms...)}
+	ix := &Index{
+		crowd:   archetype.NewQuery2[engine.Position, Extent](in, terms...),
+		parents: engine.NewParents(in), transforms: engine.NewTransforms(in),
+	}
 	ix.age.init(in)
 	return ix
 }
@@ -37,8 +43,13 @@ func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 // an extent is negative. The index then refuses questions until a Rebuild succeeds.
 func (ix *Index) Rebuild() {
 	ix.age.expire()
-	if e, reason := ix.gather(); reason != "" {
+	count := ix.crowd.Count()
+	if e, reason := ix.gather(count); reason != "" {
 		misuse(fmt.Sprint("Rebuild ", e), reason, "correct it, or leave the entity out of the index")
+	}
+	// Terms cannot be looked into, but only these two make a loop use up its matches.
+	if ix.crowd.Count() != count {
+		misuse("Rebuild", "a Changed or Added term would drop whatever stands still", "narrow the crowd by With and Without")
 	}
 	ix.tree.build()
 	ix.age.renew()
@@ -46,8 +57,8 @@ func (ix *Index) Rebuild() {
 
 // gather copies the crowd, and is the only reader of positions. It returns a fault
 // rather than panicking, which would leave the world's loop unfinished.
-func (ix *Index) gather() (culprit archetype.Entity, reason string) {
-	items := ix.tree.reset(ix.crowd.Count())
+func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
+	items, nested := ix.tree.reset(count), ix.parents.Possible()
 	for chunk := range ix.crowd.Chunks() {
 		positions, extents := chunk.Columns()
 		if positions == nil {
@@ -55,11 +66,14 @@ func (ix *Index) gather() (culprit archetype.Entity, reason string) {
 		}
 		for i, e := range chunk.Entities() {
 			p, size := positions[i], Extent{}
+			if nested {
+				p = engine.Position(ix.transforms.Place(e, engine.Transform{Position: p.Vec()}).Position)
+			}
 			if extents != nil {
 				size = extents[i]
 			}
 			if !finite(p.X) || !finite(p.Y) {
-				return e, fmt.Sprintf("its engine.Position %+v is not finite", p)
+				return e, fmt.Sprintf("its engine.Position, %+v in the world, is not finite", p)
 			}
 			if !length(size.Width) || !length(size.Height) || !length(size.Radius) {
 				return e, fmt.Sprintf("its spatial.Extent %+v is negative or not finite", size)
