@@ -141,7 +141,7 @@ func TestClonesAndPrefabsBringTheirChildren(t *testing.T) {
 	must(t, err)
 
 	sc := newScene(t)
-	first := sc.w.Instantiate(prefab, engine.Position{X: 100}) // the world has not met ChildOf before
+	first := sc.w.Instantiate(prefab, engine.Position{X: 100})
 	tip := func(e archetype.Entity) archetype.Entity {
 		for range 2 {
 			for child := range archetype.RelationOf[engine.ChildOf](sc.w).Sources(e) {
@@ -154,15 +154,6 @@ func TestClonesAndPrefabsBringTheirChildren(t *testing.T) {
 	second := sc.w.Clone(first, engine.Position{Y: 100})
 	equal(t, "a clone's", sc.of(tip(second)).Position, vec(6, 102))
 	equal(t, "the original's", sc.of(tip(first)).Position, vec(106, 2))
-}
-
-func TestARegisteredChildOfStillPropagates(t *testing.T) {
-	app := engine.New(engine.Options{})
-	archetype.Register[engine.ChildOf](app.Sim().World, "Parent")
-	must(t, app.Start())
-	app.Sim().Spawn(under(app.Sim().Spawn()))
-	must(t, app.Tick())
-	equal(t, "visits", engine.Visits(app.Sim()), 1)
 }
 
 func TestASystemSeesWhatEarlierOnesMoved(t *testing.T) {

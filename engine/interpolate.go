@@ -24,9 +24,10 @@ type poseHistory struct {
 	before    uint64     // the tick that they precede
 	links     byEntity[pastLink]
 
-	drawn byEntity[drawnFrame] // of every parent
-	phase uint64               // of the presentation, that drawn is for
-	path  []archetype.Entity   // scratch
+	nested bool                 // there has been a child
+	drawn  byEntity[drawnFrame] // of every parent
+	phase  uint64               // of the presentation, that drawn is for
+	path   []archetype.Entity   // scratch
 }
 
 // pastLink is the parent that a pose was relative to.
@@ -62,9 +63,6 @@ func (h *poseHistory) record(before uint64) {
 				pose.angle = rotations[i].Angle
 			}
 		}
-	}
-	if !h.hierarchy.discover() {
-		return
 	}
 	for row := range h.turned.Rows() {
 		e := row.Entity()
@@ -127,7 +125,7 @@ func NewInterpolator(s *System) Interpolator {
 func (m Interpolator) Of(e archetype.Entity) (Transform, bool) {
 	h := m.app.poses.hierarchy
 	local, some := h.local(e)
-	if !some && h.children != nil {
+	if !some {
 		_, some = h.links.Target(e)
 	}
 	return m.Place(e, local), some
@@ -135,7 +133,7 @@ func (m Interpolator) Of(e archetype.Entity) (Transform, bool) {
 
 // Place is Of for a loop that has e's own components in hand.
 func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
-	if m.app.poses.hierarchy.children != nil {
+	if m.app.poses.nested {
 		return m.placeLinked(e, local)
 	}
 	local.Position, local.Angle = m.between(e, local.Position, local.Angle)
@@ -182,10 +180,10 @@ func (m Interpolator) Pose(e archetype.Entity, position Vec2, angle float32) (Ve
 // placeParents works out where every parent is drawn, once in a phase.
 func (m Interpolator) placeParents() {
 	h, phase := m.app.poses, m.app.presented
-	if h.phase == phase || !h.hierarchy.discover() {
+	if h.phase == phase {
 		return
 	}
-	h.phase = phase
+	h.phase, h.nested = phase, h.nested || len(h.links) > 0 || h.hierarchy.children.Count() > 0
 	for link := range h.hierarchy.children.All() {
 		h.path = h.path[:0]
 		for e := link.Parent; !e.IsZero() && h.drawn.make(e).phase != phase; e, _ = h.hierarchy.links.Target(e) {

@@ -46,7 +46,7 @@ func changesOf[T any](in archetype.Scope) changes[T] {
 // count only when it has moved on.
 func (h *hierarchy) propagate() {
 	if h.cache == nil {
-		if !h.discover() || h.children.Count() == 0 {
+		if h.children.Count() == 0 {
 			return
 		}
 		h.cache = &propagation{

@@ -59,7 +59,6 @@ func watch(app *engine.App) {
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		engine.NewTransforms(s)
 		engine.NewTransforms(s.Sim())
-		engine.NewParents(s.Sim())
 		engine.NewInterpolator(s)
 		return func() {}
 	})
@@ -71,19 +70,11 @@ func TestAGameWithoutLinksPaysNothing(t *testing.T) {
 	w := app.Sim()
 	e := w.Spawn(engine.Position{}, engine.Rotation{}, engine.Scale{})
 	untracked := w.Stats().Tables[0].Bytes
-	bytes := func() int { return w.Stats().Tables[0].Bytes }
 	g := enginetest.New(t, app)
 	g.Step(2)
-	for _, world := range []*engine.World{w, app.View()} {
-		// Once a world knows any link type, its spawns and despawns are slower.
-		equal(t, "the world knows ChildOf", slices.ContainsFunc(archetype.DynamicOf(world).Components(),
-			func(c archetype.ComponentInfo) bool { return c.Type.Name() == "ChildOf" }), false)
-	}
-	links := archetype.Of[engine.ChildOf](w)
-	g.Step(2)
-	equal(t, "a table's bytes, which include stamps", bytes(), untracked)
+	equal(t, "a table's bytes, which include stamps", w.Stats().Tables[0].Bytes, untracked)
 
-	links.Set(w.Spawn(), under(e))
+	w.Spawn(under(e))
 	g.Step(1)
 	equal(t, "the first link brings stamps", slices.ContainsFunc(w.Stats().Tables, func(table archetype.TableStats) bool {
 		return len(table.Components) == 3 && table.Bytes > untracked

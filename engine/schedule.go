@@ -110,8 +110,6 @@ func (a *App) setUp() (err error) {
 		s.stage.Seal()
 		s.reading.Seal()
 	}
-	a.sim.hierarchy.discoverRenamed()
-	a.view.hierarchy.discoverRenamed()
 	return nil
 }
 

@@ -11,7 +11,7 @@ import (
 // scanner finds the entities whose components differ from their links.
 type scanner struct {
 	space   *space
-	parents engine.Parents
+	parents archetype.Relation[engine.ChildOf]
 	bodies  *archetype.Query7[Body, engine.Position, engine.Rotation, engine.Velocity, engine.Spin, Collider, ExtraColliders]
 
 	scans    uint64    // how many so far
@@ -29,7 +29,7 @@ func newScanner(s *engine.System, sp *space) *scanner {
 		archetype.Read[engine.Spin](), archetype.Optional[engine.Spin](),
 		archetype.Read[Collider](), archetype.Optional[Collider](),
 		archetype.Read[ExtraColliders](), archetype.Optional[ExtraColliders]())
-	return &scanner{space: sp, parents: engine.NewParents(s), bodies: bodies}
+	return &scanner{space: sp, parents: archetype.RelationOf[engine.ChildOf](s), bodies: bodies}
 }
 
 // scan collects and checks the requests. It changes nothing that is simulated.
@@ -38,18 +38,15 @@ func (sc *scanner) scan() error {
 	sc.found = 0
 	clear(sc.requests)
 	sc.requests = sc.requests[:0]
-	nested := sc.parents.Possible()
 	for chunk := range sc.bodies.Chunks() {
 		bodies, positions, rotations, velocities, spins, colliders, extras := chunk.Columns()
 		for i, e := range chunk.Entities() {
 			if positions == nil {
 				return fmt.Errorf("physics: sync %v Body: the entity has no Position; add an engine.Position, or enable it", e)
 			}
-			if nested && !bodies[i].Disabled {
-				if parent, ok := sc.parents.Of(e); ok {
-					return fmt.Errorf("physics: sync %v Body: the entity is a child of %v, and a body moves on its own; "+
-						"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", e, parent)
-				}
+			if parent, ok := sc.parents.Target(e); ok && !bodies[i].Disabled {
+				return fmt.Errorf("physics: sync %v Body: the entity is a child of %v, and a body moves on its own; "+
+					"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", e, parent)
 			}
 			l := sc.space.find(e)
 			r := request{values: values{Entity: e, Body: bodies[i], Turns: rotations != nil}}

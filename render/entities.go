@@ -21,18 +21,14 @@ func newDrawables(scope archetype.Scope) *drawables {
 func drawEntities(s *engine.System) func() {
 	list := engine.Resource[batch.List](s)
 	simulated, presented := newDrawables(s.Sim()), newDrawables(s)
-	motion, transforms, parents := engine.NewInterpolator(s), engine.NewTransforms(s), engine.NewParents(s)
+	motion, transforms := engine.NewInterpolator(s), engine.NewTransforms(s)
 	return func() {
 		addEntities(list, simulated, batch.Simulation, &motion, nil)
-		if parents.Possible() {
-			addEntities(list, presented, batch.Presentation, nil, &transforms)
-		} else {
-			addEntities(list, presented, batch.Presentation, nil, nil)
-		}
+		addEntities(list, presented, batch.Presentation, nil, &transforms)
 	}
 }
 
-// addEntities places entities by motion or by transforms. With neither, all are roots.
+// addEntities places entities by motion, or if that is nil by transforms.
 func addEntities(list *batch.List, query *drawables, source batch.Source, motion *engine.Interpolator, transforms *engine.Transforms) {
 	var plain Material
 	for chunk := range query.Chunks() {
@@ -54,7 +50,7 @@ func addEntities(list *batch.List, query *drawables, source batch.Source, motion
 			}
 			if motion != nil {
 				at = motion.Place(e, at)
-			} else if transforms != nil {
+			} else {
 				at = transforms.Place(e, at)
 			}
 			in := list.Add(batch.NewKey(int32(layer), batch.World, source) + batch.Key(e.Index()))

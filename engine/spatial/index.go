@@ -14,7 +14,7 @@ import (
 // Make one with [NewIndex].
 type Index struct {
 	crowd      *archetype.Query2[engine.Position, Extent]
-	parents    engine.Parents
+	parents    archetype.Relation[engine.ChildOf]
 	transforms engine.Transforms
 	tree       tree
 	age        age
@@ -30,7 +30,7 @@ func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 	terms = append(slices.Clip(terms), archetype.Read[engine.Position](), archetype.Read[Extent]())
 	ix := &Index{
 		crowd:   archetype.NewQuery2[engine.Position, Extent](in, terms...),
-		parents: engine.NewParents(in), transforms: engine.NewTransforms(in),
+		parents: archetype.RelationOf[engine.ChildOf](in), transforms: engine.NewTransforms(in),
 	}
 	ix.age.init(in)
 	return ix
@@ -58,7 +58,7 @@ func (ix *Index) Rebuild() {
 // gather copies the crowd, and is the only reader of positions. It returns a fault
 // rather than panicking, which would leave the world's loop unfinished.
 func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
-	items, nested := ix.tree.reset(count), ix.parents.Possible()
+	items := ix.tree.reset(count)
 	for chunk := range ix.crowd.Chunks() {
 		positions, extents := chunk.Columns()
 		if positions == nil {
@@ -66,7 +66,7 @@ func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
 		}
 		for i, e := range chunk.Entities() {
 			p, size := positions[i], Extent{}
-			if nested {
+			if _, child := ix.parents.Target(e); child {
 				p = engine.Position(ix.transforms.Place(e, engine.Transform{Position: p.Vec()}).Position)
 			}
 			if extents != nil {
