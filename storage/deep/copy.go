@@ -83,7 +83,7 @@ func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 		return c.cloneMap(s, at)
 	case boxed:
 		return c.cloneBoxed(valueAt(s.typ, at), p.cloning)
-	case plainBytes, text, zone:
+	case plainBytes, text, zone, interned:
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 		h.String((*(**time.Location)(at)).String())
 	case array:
 		return h.Values(s.elem, at, s.typ.Len())
-	case pointer:
+	case pointer, interned:
 		if target := *(*unsafe.Pointer)(at); target != nil {
 			return h.referred(s.elem, target, 1)
 		}

@@ -33,7 +33,8 @@ type kind uint8
 const (
 	plainBytes kind = iota
 	text
-	zone // a *time.Location, which package time compares by address
+	zone     // a *time.Location, which package time compares by address
+	interned // a unique.Handle, likewise
 	transient
 	handle // an entity, in a plan for cloning
 	array
@@ -60,7 +61,8 @@ func For(t reflect.Type) (*Plan, error) { return planFor(t, false) }
 
 // ForCloning returns a plan for [Copier] alone, by which it finds every handle: a
 // struct whose first field is tagged `colonnade:"handle"`. Functions, channels and
-// unsafe pointers are shared with the original, so every type has such a plan.
+// unsafe pointers are shared with the original, so every type has such a plan. So are
+// a [reflect.Type], and a struct whose first field is tagged `colonnade:"shared"`.
 func ForCloning(t reflect.Type) *Plan {
 	p, _ := planFor(t, true)
 	return p
@@ -111,7 +113,7 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 	}
 	shallow, cyclic := true, false
 	for _, s := range p.steps {
-		shallow = shallow && (s.kind <= zone || s.kind == array && s.elem.shallow)
+		shallow = shallow && (s.kind <= interned || s.kind == array && s.elem.shallow)
 		cyclic = cyclic || s.kind == boxed || s.elem != nil && s.elem.cyclic
 	}
 	p.shallow, p.cyclic = shallow, cyclic
@@ -120,6 +122,9 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 
 // add appends the steps for a t that lies at offset in p's type.
 func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err error) {
+	if b.cloning && shared(t) {
+		return nil
+	}
 	s := step{offset: offset, size: t.Size(), typ: t}
 	switch t.Kind() {
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
@@ -127,10 +132,15 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 			return refuse(path, "of kind "+t.Kind().String()+", which cannot be copied")
 		}
 	case reflect.Struct:
-		if !b.cloning || t.NumField() == 0 || t.Field(0).Tag.Get("colonnade") != "handle" {
+		switch {
+		case b.cloning && marked(t, "handle"):
+			s.kind = handle
+		case t.PkgPath() == "unique" && t.NumField() == 1 && t.Field(0).Type.Kind() == reflect.Pointer:
+			s.kind = interned
+			s.elem, err = b.plan(t.Field(0).Type.Elem(), path)
+		default:
 			return b.addFields(p, t, offset, path)
 		}
-		s.kind = handle
 	case reflect.String:
 		s.kind = text
 	case reflect.Interface:
@@ -162,6 +172,17 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 	}
 	p.append(s)
 	return err
+}
+
+func marked(t reflect.Type, tag string) bool {
+	return t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag.Get("colonnade") == tag
+}
+
+// shared reports whether a clone keeps a value of type t as it is.
+func shared(t reflect.Type) bool {
+	// The runtime finds a type's name and methods by its address, and dies on a copy.
+	runtimeType := reflect.TypeOf(t)
+	return t == runtimeType || marked(t, "shared") || t.Kind() == reflect.Pointer && marked(t.Elem(), "shared")
 }
 
 func (b *builder) addFields(p *Plan, t reflect.Type, offset uintptr, path string) error {
