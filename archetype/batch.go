@@ -53,6 +53,7 @@ func (s *scope) eachChanged(q *query, call func(Entity)) {
 				call(e)
 			}
 		}
+		at.end(0)
 	})
 }
 

@@ -78,10 +78,11 @@ func (w *World) setBundle(e Entity, p storage.Place, r *recipe, q *queue) {
 	l, p := w.leap(e, p, leapKey{recipe: r})
 	for _, c := range l.gained {
 		c.Move(c.At(p), q.values[c.id].oldest())
+		w.index(c, e)
 	}
 	for _, c := range r.components {
 		if slices.Contains(l.gained, c) {
-			w.announce(c, e)
+			w.notify(eventAdd, c, e)
 		} else {
 			w.replace(e, p, c, q.values[c.id].oldest(), w.reactions)
 		}
@@ -144,27 +145,29 @@ func (b *bundle) staged(e Entity, i int) *values {
 }
 
 // submit queues a Set whose values are the newest in the queue, or takes them back.
-func (b *bundle) submit(e Entity) (ok bool) {
-	q := b.scope.queue()
+func (b *bundle) submit(e Entity) bool {
+	q, queued := b.scope.queue(), false
 	defer func() {
-		if !ok {
+		if !queued {
 			for _, c := range b.recipe.components {
 				q.values[c.id].Shorten()
 			}
 		}
 	}()
-	if !q.alive(e) {
+	r, ok := q.admit(e)
+	if !ok {
 		return false
 	}
+	alive := r.spares()
 	for _, c := range b.recipe.components {
 		if v := q.values[c.id]; !q.mayLink(e, c, v.At(v.Len()-1)) {
 			return false
 		}
 	}
 	q.push(opSetBundle, e, nil, b.recipe)
-	ok = true // even if an observer panics
+	queued = true // even if an observer panics
 	b.world.flush()
-	return true
+	return alive
 }
 
 func (b *bundle) remove(e Entity) bool {
@@ -176,10 +179,11 @@ func (b *bundle) remove(e Entity) bool {
 		return removed
 	}
 	q := b.scope.queue()
-	if !q.alive(e) {
+	r, ok := q.admit(e)
+	if !ok {
 		return false
 	}
-	present := slices.ContainsFunc(b.recipe.components, func(c *component) bool { return q.state(e, c).present })
+	present := r.spares() && slices.ContainsFunc(b.recipe.components, func(c *component) bool { return q.state(e, c).present })
 	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.recipe)
 	return present
 }

@@ -24,12 +24,17 @@ func (c *component) arrive(r run) {
 
 // announce follows arrive, once the values are written.
 func (w *World) announce(c *component, entities ...Entity) {
+	w.index(c, entities...)
+	w.notify(eventAdd, c, entities...)
+}
+
+// index takes in the values just written, if c is a link.
+func (w *World) index(c *component, entities ...Entity) {
 	if c.relation != nil {
 		for _, e := range entities {
 			w.relink(e, c)
 		}
 	}
-	w.notify(eventAdd, c, entities...)
 }
 
 // depart notes that entities are losing c. Observers have heard of it already.
@@ -50,12 +55,13 @@ func (w *World) spawned(t *table, first int) {
 		w.entities.arrive(r)
 		for _, c := range t.components {
 			c.arrive(r)
+			w.index(c, w.entitiesIn(r)...)
 		}
 	}
 	for _, c := range t.components {
 		if c.indirect {
 			for r := range t.runs(first) {
-				w.announce(c, w.entitiesIn(r)...)
+				w.notify(eventAdd, c, w.entitiesIn(r)...)
 			}
 		}
 	}
@@ -91,9 +97,7 @@ func (w *World) replace(e Entity, p storage.Place, c *component, value unsafe.Po
 		c.Fill(c.outgoing(), c.At(p), 1)
 	}
 	c.Fill(w.room(e, p, c), value, 1)
-	if c.relation != nil {
-		w.relink(e, c)
-	}
+	w.index(c, e)
 	if observed {
 		w.deliver(eventSet, c, reactions, e)
 		c.Forget(c.outgoing(), 1)
@@ -117,7 +121,7 @@ func (w *World) remove(e Entity, c *component) bool {
 // despawn ends e, which is at p.
 func (w *World) despawn(e Entity, p storage.Place) {
 	t := w.owners[p.Chunk()]
-	if !t.hooked && !(w.linked && w.targeted(e)) {
+	if !t.hooked && (!w.linked || !w.targeted(e)) {
 		w.destroy(e, t, p)
 		return
 	}

@@ -14,7 +14,7 @@ import (
 // at any depth, that referred to one of the originals refers to its copy. Overrides
 // replace or add components of e's copy.
 //
-// Switches are copied. Functions and channels are shared, and transient fields are zero.
+// Switches are copied. Functions, channels and prefabs are shared, and transient fields are zero.
 // Inside a loop, it copies e as the queued calls will leave it.
 func (w *World) Clone(e Entity, overrides ...any) Entity { return w.own.clone(e, overrides) }
 
@@ -43,6 +43,7 @@ func (c Cloner) Clone(e Entity, overrides ...any) Entity { return c.scope.clone(
 // Prefab is a template for an entity and its children. It belongs to no world and never
 // changes, so it is not simulated state, and any number of worlds can share it.
 type Prefab struct {
+	_       struct{} `colonnade:"shared"` // by clones of a component that refers to it
 	members []member // the root first, and each before its children
 	parts   []part
 	numbers map[Entity]int // of the members, by the entities that they were made from

@@ -1,6 +1,7 @@
 package archetype_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -66,4 +67,21 @@ func TestPrefabErrors(t *testing.T) {
 	mentions(t, err, "Wiring refers to e1v1", "override")
 	_, err = archetype.NewPrefab(w, entity{})
 	mentions(t, err, "dead")
+}
+
+func TestClonesSharePrefabsAndTypes(t *testing.T) {
+	type Gun struct {
+		Bullet *archetype.Prefab
+		Kind   reflect.Type
+	}
+	w := newWorld(t)
+	bullet, err := archetype.NewPrefab(w, w.Spawn(Health{3}))
+	must(t, err)
+	gun := Gun{bullet, reflect.TypeFor[Health]()}
+	original := w.Spawn(gun)
+	prefab, err := archetype.NewPrefab(w, original)
+	must(t, err)
+	for _, e := range []entity{w.Clone(original), w.Instantiate(prefab)} {
+		equal(t, "the copy's gun is the same", *archetype.Of[Gun](w).Get(e) == gun, true)
+	}
 }

@@ -52,11 +52,14 @@ func (c *component) incoming() unsafe.Pointer { return c.scratch.At(0) }
 // outgoing holds the replaced value while observers look at it.
 func (c *component) outgoing() unsafe.Pointer { return c.scratch.At(1) }
 
+func (c *component) needsValues() bool {
+	return c.relation != nil || len(c.observers[eventAdd])+len(c.observers[eventSet]) > 0
+}
+
 // hook notes that c uses a feature, and takes its tables off the fast path.
 func (w *World) hook(c *component) {
 	c.hooked = true
-	c.indirect = c.relation != nil || len(c.observers[eventAdd])+len(c.observers[eventSet]) > 0
-	if c.indirect && c.scratch == nil {
+	if c.indirect = c.needsValues(); c.indirect && c.scratch == nil {
 		c.scratch = new(storage.MakeBuffer(&c.Type))
 		c.scratch.Extend(2)
 	}
@@ -143,6 +146,7 @@ func (w *World) rename(c *component, name string) {
 	c.name, c.registered, w.byName[name] = name, true, c
 	for _, t := range w.tables {
 		slices.SortFunc(t.components, compareComponents)
+		t.leaps = nil // they list components in order
 	}
 	slices.SortFunc(w.sorted, compareTables)
 	slices.SortFunc(w.relations, compareComponents)

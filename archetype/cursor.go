@@ -26,6 +26,7 @@ type cursor struct {
 	tables []*table // the current one first
 	row    int      // where the next run starts
 	locked bool
+	writer bool // it is one of the world's writers
 	since  [maxFilters]uint64
 
 	// The current run. An absent optional column has a nil start and no stride.
@@ -47,6 +48,12 @@ func (c *cursor) peek(q *query, tables []*table) {
 func (c *cursor) begin(q *query) {
 	c.peek(q, q.matches())
 	c.locked = q.world.lock()
+	if len(q.world.tracks) == 0 {
+		return
+	}
+	if c.writer = !c.locked && q.read != ^uint8(0); c.writer {
+		q.world.writers.Add(1)
+	}
 	if !q.scope.parallel {
 		for i, f := range q.filters {
 			c.since[i] = f.track.read(f.reader, f.written)
@@ -102,7 +109,9 @@ func (c *cursor) next(arity int) bool {
 //go:noinline
 func (c *cursor) end(unvisited int) {
 	if c.len -= unvisited; len(c.query.world.tracks) > 0 {
-		c.query.visited(c.match)
+		if c.query.visited(c.match); c.writer {
+			c.query.world.writers.Add(-1)
+		}
 	}
 	if c.locked {
 		c.query.world.unlock()

@@ -1,5 +1,7 @@
 package archetype
 
+import "slices"
+
 // doomed is the entities of one despawn, with those that die with them. Observers
 // hear of them all while all are still there.
 type doomed struct {
@@ -8,7 +10,7 @@ type doomed struct {
 	orphans  []orphan
 }
 
-// orphan is a link whose target is dying, and whose owner may live on.
+// orphan is a link whose target is dying, and whose owner lives on.
 type orphan struct {
 	entity Entity
 	link   *component
@@ -26,6 +28,9 @@ func (w *World) condemn() {
 				w.notify(event, c, e)
 			}
 		}
+	}
+	for _, o := range d.orphans {
+		w.notify(eventRemove, o.link, o.entity)
 	}
 	for _, e := range d.entities {
 		for _, c := range w.tableWith(e).components {
@@ -53,6 +58,7 @@ func (w *World) followLinks(d *doomed) {
 			}
 		}
 	}
+	d.orphans = slices.DeleteFunc(d.orphans, func(o orphan) bool { return d.marks.has(o.entity) })
 	for _, e := range d.entities {
 		d.marks.clearAround(e)
 	}
@@ -67,7 +73,9 @@ func (w *World) execute() {
 		}
 	}
 	for _, o := range d.orphans {
-		w.remove(o.entity, o.link)
+		p, _ := w.store.Find(o.entity)
+		w.depart(o.link, o.entity)
+		w.detach(o.entity, p, o.link)
 	}
 	d.entities, d.orphans = d.entities[:0], d.orphans[:0]
 }

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"unsafe"
 )
 
 // ComponentID stands for a component type in one world. Ids depend on the order in which
@@ -59,15 +58,16 @@ func (d Dynamic) Lookup(name string) (ComponentInfo, bool) {
 func (d Dynamic) Entities() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		w := d.scope.world
-		w.Defer(func() {
-			for _, t := range w.sorted {
-				for row := range t.len {
-					if !yield(*w.entityAt(t.place(row))) {
-						return
-					}
+		if w.lock() {
+			defer w.unlock()
+		}
+		for _, t := range w.sorted {
+			for row := range t.len {
+				if !yield(*w.entityAt(t.place(row))) {
+					return
 				}
 			}
-		})
+		}
 	}
 }
 
@@ -110,31 +110,20 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 			}
 			own.Elem().Set(reflect.ValueOf(value))
 		}
-		if err := s.queue().checkLink(e, c, own.UnsafePointer()); err != nil {
-			return err
-		}
-		if c.indirect {
+		switch target, dead, cycle := s.queue().judgeLink(e, c, own.UnsafePointer()); {
+		case dead:
+			return fmt.Errorf("its target %v is dead", target)
+		case cycle:
+			return fmt.Errorf("the link to %v would close a cycle", target)
+		case c.indirect:
 			c.Move(s.incoming(e, c), own.UnsafePointer())
 			s.setIncoming(e, c)
-		} else {
-			c.Move(s.room(e, c), own.UnsafePointer())
+		default:
+			room, _ := s.room(e, c) // e is alive
+			c.Move(room, own.UnsafePointer())
 		}
 		return nil
 	})
-}
-
-func (q *queue) checkLink(e Entity, c *component, value unsafe.Pointer) error {
-	if c.relation == nil || c.relation.target(value).IsZero() {
-		return nil
-	}
-	q.foresee()
-	switch target := *c.relation.target(value); {
-	case !q.survives(target):
-		return fmt.Errorf("its target %v is dead", target)
-	case q.closesCycle(e, c, target):
-		return fmt.Errorf("the link to %v would close a cycle", target)
-	}
-	return nil
 }
 
 var errAbsent = errors.New("the entity lacks it")

@@ -2,6 +2,7 @@ package archetype_test
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"testing"
 
@@ -87,4 +88,17 @@ func TestStatsAndCompact(t *testing.T) {
 		t.Errorf("%d bytes are left, which is more than %d slots need", stats.Bytes, n)
 	}
 	equal(t, "the same hash", slices.Equal(hashOf(t, w), before), true)
+}
+
+func TestPulledEntitiesMayEndInsideAnotherLoop(t *testing.T) {
+	w := newWorld(t)
+	spawnHealthy(w, 3)
+	next, stop := iter.Pull(archetype.DynamicOf(w).Entities())
+	next()
+	for row := range archetype.NewQuery1[Health](w).Rows() {
+		w.Despawn(row.Entity())
+		stop()
+		equal(t, "entities during the loop", w.Len(), 3)
+	}
+	equal(t, "entities", w.Len(), 0)
 }

@@ -30,6 +30,7 @@ func (q *queue) foreseeCall(c *call) {
 		q.foreseeRecipe(c.recipe, q.spawned[b.first:][:b.len]...)
 	case opDespawn:
 		q.foreseeDeath(c.entity)
+		q.shadow.find(c.entity).despawned = true
 	case opSet:
 		q.foreseeSet(c.entity, c.component, q.scanValue(c.component))
 	case opRemove:

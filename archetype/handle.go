@@ -47,12 +47,11 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		*(*T)(h.scope.incoming(e, h.component)) = value
 		return h.scope.setIncoming(e, h.component)
 	}
-	p := h.scope.room(e, h.component)
-	if p == nil {
-		return false
+	p, ok := h.scope.room(e, h.component)
+	if p != nil {
+		*(*T)(p) = value
 	}
-	*(*T)(p) = value
-	return true
+	return ok
 }
 
 // Remove takes the component from e, and reports whether it was there.

@@ -29,8 +29,9 @@ type observer struct {
 // The function that it returns stops that.
 //
 // An observer is called exactly once for each change, whether that is single, batched,
-// queued or cascaded. It may change the world: its calls are all queued, and applied
-// before the next call of whoever caused it. A restore calls no observer.
+// queued or cascaded. It may change the world: its calls are all queued, then those of the
+// observers that they set off, and all are applied before the next call from outside
+// an observer. A restore calls no observer.
 func OnAdd[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
 	return observeValue("OnAdd", in, eventAdd, fn)
 }
@@ -91,6 +92,7 @@ func (w *World) observe(c *component, event event, call func(Entity, unsafe.Poin
 		// The list is replaced and not edited, because deliver may be walking it.
 		o.stopped = true
 		c.observers[event] = slices.DeleteFunc(slices.Clone(c.observers[event]), func(other *observer) bool { return other == o })
+		c.indirect = c.needsValues()
 	}
 }
 
@@ -113,7 +115,9 @@ func (w *World) deliver(event event, c *component, reactions *queue, entities ..
 			}
 		}
 	}
-	w.deferred, w.redirect = deferred, nil
+	if w.deferred, w.redirect = deferred, nil; !deferred {
+		w.touchIfUnfinished()
+	}
 	if w.locks--; w.locks == 0 {
 		w.store.Commit() // the change in progress may go on to take or release slots
 	}

@@ -167,3 +167,11 @@ func TestRestoreCallsNoObserver(t *testing.T) {
 	must(t, snapshot.Restore(w))
 	equal(t, "only the spawn was heard", slices.Equal(heard, []entity{e}), true)
 }
+
+func TestStoppedObserverNoLongerBarsParallelSets(t *testing.T) {
+	w := newWorld(t)
+	health, e := archetype.Of[Health](w), w.Spawn(Health{})
+	archetype.OnSet(w, func(entity, Health, Health) {})()
+	archetype.NewQuery1[Health](w).Parallel(func(archetype.Chunk1[Health]) { health.Set(e, Health{1}) })
+	equal(t, "health", *health.Get(e), Health{1})
+}

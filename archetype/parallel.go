@@ -54,10 +54,11 @@ func (q *query) share(visitor matchVisitor) {
 		default:
 			l.rowNanos = float64(l.job.Run(l, len(l.matches), workers)) / float64(rows)
 		}
-		if len(q.world.tracks) > 0 {
+		if q.scope.parallel = false; len(q.world.tracks) > 0 {
 			for _, m := range l.matches {
 				q.visited(m)
 			}
 		}
+		at.end(0)
 	})
 }

@@ -21,7 +21,7 @@ type query struct {
 	columns
 	own                []*component // by column
 	required, excluded []*component
-	read, optional     uint8 // a bit for each column
+	read, optional     uint8 // a bit for each column; those beyond the last count as read
 	filters            []changeFilter
 	includeDisabled    bool
 
@@ -60,8 +60,8 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 		}
 		q.own, q.columns[i] = append(q.own, c), c.Column
 	}
-	if q.scope.readOnly {
-		q.read = ^uint8(0)
+	if q.read = ^uint8(0); !q.scope.readOnly {
+		q.read <<= len(types)
 	}
 	var changes []Term
 	for _, term := range terms {
@@ -135,11 +135,12 @@ func (q *query) visited(m match) {
 		if t == nil || m.len == 0 || (q.read|m.hidden)>>i&1 != 0 || !c.Has(m.place) {
 			continue
 		}
-		// A query's own visits are no news to it, unless another has read in between.
-		last := t.lastReader.Load()
-		if slices.Contains(q.filters, changeFilter{t, last, true}) {
-			t.stamp(m.run, last.last)
-		} else {
+		switch last := t.lastReader.Load(); {
+		case q.scope.parallel:
+			t.stampShared(m.run)
+		case slices.Contains(q.filters, changeFilter{t, last, true}):
+			t.stamp(m.run, last.last) // its own visits are no news to it, unless another has read in between
+		default:
 			t.stamp(m.run, t.now())
 		}
 	}

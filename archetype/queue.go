@@ -61,6 +61,7 @@ type queue struct {
 	batches []batch
 	spawned []Entity
 	shadow  shadow
+	filling bool // a fill function holds pointers into the values
 
 	// Most entities get one call, and these spare them the shadow.
 	named   entitySet // by some call

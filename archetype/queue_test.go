@@ -159,3 +159,35 @@ func TestStagesApplyInTheOrderOfTheirMaking(t *testing.T) {
 	equal(t, "the spawned health", *archetype.Of[Health](w).Get(spawned), Health{3})
 	equal(t, "frozen", archetype.Of[Frozen](w).Has(spawned), false)
 }
+
+// One stage cannot know that an earlier one has saved an entity from its cascade or batch.
+func TestCallsReachAnEntityThatAnotherStageSaves(t *testing.T) {
+	for _, batch := range []bool{false, true} {
+		w := newWorld(t)
+		early, late := archetype.NewStage(w, "early", "early"), archetype.NewStage(w, "late", "late")
+		archetype.OnAdd(w, func(entity, Odd) {})
+		parent := w.Spawn()
+		kept, killed := w.Spawn(Parent{parent}, Health{1}, Frozen{}, Velocity{}), w.Spawn(Parent{parent})
+		w.Defer(func() {
+			archetype.Of[Parent](early).Remove(kept)
+			archetype.Of[Parent](early).Remove(killed)
+			if batch {
+				late.DespawnAll(archetype.NewQuery1[Parent](late, archetype.Read[Parent]()))
+			} else {
+				late.Despawn(parent)
+			}
+			late.Despawn(killed)
+			late.Disable(kept)
+			archetype.Of[Health](late).Set(kept, Health{2})
+			archetype.Of[Odd](late).Set(kept, Odd{})
+			archetype.Of[Frozen](late).Remove(kept)
+			archetype.NewBundle1[Position](late).Set(kept, Position{})
+			archetype.NewBundle1[Velocity](late).Remove(kept)
+		})
+		equal(t, "the despawned one is alive", w.Alive(killed), false)
+		equal(t, "enabled", w.Enabled(kept), false)
+		equal(t, "health", *archetype.Of[Health](w).Get(kept), Health{2})
+		equal(t, "added", archetype.Of[Odd](w).Has(kept) && archetype.Of[Position](w).Has(kept), true)
+		equal(t, "not removed", archetype.Of[Frozen](w).Has(kept) || archetype.Of[Velocity](w).Has(kept), false)
+	}
+}

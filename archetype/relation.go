@@ -32,7 +32,7 @@ func relationIn(t reflect.Type) (r *relation) {
 	for field := range t.Fields() {
 		tag, tagged := field.Tag.Lookup("colonnade")
 		switch {
-		case !tagged || tag == "transient" || tag == "handle":
+		case !tagged || tag == "transient" || tag == "handle" || field.Name == "_":
 		case tag != "link" && tag != "link,despawn":
 			misuse("use", t, fmt.Sprintf("field %s has the unknown tag %q", field.Name, tag), `use "link", "link,despawn" or "transient"`)
 		case field.Type != reflect.TypeFor[Entity]():
@@ -114,7 +114,7 @@ func (r *relation) unlink(source uint32) {
 // closesCycle reports whether target is source or lies below it. It climbs from the
 // target no further than it can walk in the source's subtree, so it costs the lesser.
 func (r *relation) closesCycle(source, target uint32) bool {
-	if !r.despawns {
+	if !r.despawns || r.node(source).target == target {
 		return false
 	}
 	for up, down := target, source; up != 0 && down != 0; up = r.node(up).target {

@@ -164,3 +164,24 @@ func TestValidateFindsALinkWrittenThroughAPointer(t *testing.T) {
 	}
 	mentions(t, w.Validate(), "Parent", "written through a pointer")
 }
+
+// Climbing to the root for each of these links would take minutes.
+func TestDeepChainOfSubtreesIsLinkedAndRelinkedInALoop(t *testing.T) {
+	w := newWorld(t)
+	parents, chain := archetype.Of[Parent](w), spawnHealthy(w, 100_000)
+	for _, e := range chain {
+		w.Spawn(Parent{e})
+	}
+	link := func() {
+		for i, e := range chain[1:] {
+			parents.Set(e, Parent{chain[i]})
+		}
+		for _, depth := range []int{1, 16, 17, 18, 19, len(chain) - 1} {
+			mentions(t, panicOf(func() { parents.Set(chain[0], Parent{chain[depth]}) }), "cycle")
+		}
+	}
+	w.Defer(link)
+	link()
+	w.Despawn(chain[0])
+	equal(t, "entities", w.Len(), 0)
+}

@@ -21,7 +21,6 @@ type scope struct {
 	readOnly  bool
 	sealed    bool
 	parallel  bool // several goroutines are in a loop's body
-	filling   bool // a fill function holds pointers into the queue
 }
 
 // Stage is a scope with a queue of its own, for one system. Queues are applied
@@ -33,7 +32,7 @@ type Stage struct{ own scope }
 // and must be unique in the world. The name is for messages.
 func NewStage(w *World, key, name string) *Stage {
 	s := &Stage{scope{world: w, own: queue{world: w}, key: key, name: name}}
-	w.scopes = slices.Insert(w.scopes, len(w.scopes)-1, &s.own)
+	w.scopes = slices.Insert(slices.Clip(w.scopes), len(w.scopes)-1, &s.own) // the old list may be being applied
 	return s
 }
 
@@ -101,10 +100,11 @@ func (s *scope) queue() *queue {
 
 // queueFor returns the queue for a call that is about to be added to it.
 func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
-	if s.parallel || s.filling {
+	q := s.queue()
+	if s.parallel || q.filling {
 		s.refuse(o, e, c)
 	}
-	return s.queue()
+	return q
 }
 
 func (s *scope) refuse(o operation, e Entity, c *component) {
@@ -115,7 +115,7 @@ func (s *scope) refuse(o operation, e Entity, c *component) {
 	if c != nil && c != s.world.entities {
 		subject = fmt.Sprint(subject, " ", c.Reflect())
 	}
-	if s.filling {
+	if s.queue().filling {
 		misuse(o.String(), subject, "a fill function cannot change the world's structure", "do it after SpawnMany")
 	}
 	misuse(o.String(), subject, "the body of a parallel loop cannot change the world's structure, or call observers",
@@ -125,11 +125,11 @@ func (s *scope) refuse(o operation, e Entity, c *component) {
 func (s *scope) despawn(e Entity) bool {
 	w := s.world
 	if w.locks > 0 {
-		alive := s.queue().alive(e)
-		if alive {
+		r, ok := s.queue().admit(e)
+		if ok {
 			s.queueFor(opDespawn, e, nil).push(opDespawn, e, nil, nil)
 		}
-		return alive
+		return ok && r.spares()
 	}
 	p, alive := w.store.Find(e)
 	if alive {
@@ -139,31 +139,32 @@ func (s *scope) despawn(e Entity) bool {
 	return alive
 }
 
-// room returns where e's value of c is to be written, or nil if e is dead. c must not be indirect.
-func (s *scope) room(e Entity, c *component) unsafe.Pointer {
+// room returns where e's value of c is to be written, if anywhere, and the result of the
+// Set. c must not be indirect.
+func (s *scope) room(e Entity, c *component) (unsafe.Pointer, bool) {
 	w := s.world
 	if w.locks > 0 {
 		return s.roomInLoop(e, c)
 	}
 	switch p, alive := w.store.Find(e); {
 	case !alive:
-		return nil
+		return nil, false
 	case c.hooked || c.Has(p):
-		return w.room(e, p, c)
+		return w.room(e, p, c), true
 	default:
-		return c.At(w.attach(e, p, c))
+		return c.At(w.attach(e, p, c)), true
 	}
 }
 
-func (s *scope) roomInLoop(e Entity, c *component) unsafe.Pointer {
+func (s *scope) roomInLoop(e Entity, c *component) (unsafe.Pointer, bool) {
 	r := s.queue().recordOf(e)
 	if p, placed := s.world.store.Find(e); placed && c.Has(p) && s.actsAtOnce(r) {
-		return s.world.room(e, p, c)
+		return s.world.room(e, p, c), true
 	}
-	if !r.spares() || !s.world.Alive(e) {
-		return nil
+	if !r.admits() || !s.world.Alive(e) || s.parallel && !r.spares() {
+		return nil, false
 	}
-	return s.queueSet(e, c)
+	return s.queueSet(e, c), r.spares()
 }
 
 // actsAtOnce reports whether replacing a component of r's entity can overtake the queue.
@@ -187,19 +188,21 @@ func (s *scope) incoming(e Entity, c *component) unsafe.Pointer {
 func (s *scope) setIncoming(e Entity, c *component) bool {
 	w, value := s.world, c.incoming()
 	defer c.Forget(value, 1)
-	if !s.queue().alive(e) || !s.queue().mayLink(e, c, value) {
+	r, ok := s.queue().admit(e)
+	alive, atOnce := r.spares(), s.actsAtOnce(r)
+	if !ok || !s.queue().mayLink(e, c, value) {
 		return false
 	}
 	switch p, placed := w.store.Find(e); {
 	case w.locks == 0:
 		w.set(e, p, c, value)
 		w.flush()
-	case placed && c.Has(p) && c.relation == nil && s.actsAtOnce(s.own.recordOf(e)):
+	case placed && c.Has(p) && c.relation == nil && atOnce:
 		w.replace(e, p, c, value, &s.own)
 	default:
 		c.Move(s.queueSet(e, c), value)
 	}
-	return true
+	return alive
 }
 
 func (s *scope) remove(e Entity, c *component) bool {
@@ -228,11 +231,11 @@ func (s *scope) turn(e Entity, c *component, off bool) bool {
 
 // queueIfAlive reports whether the call will find its component.
 func (s *scope) queueIfAlive(o operation, e Entity, c *component) bool {
-	r := s.queue().recordOf(e)
-	if !r.spares() || !s.world.Alive(e) {
+	r, ok := s.queue().admit(e)
+	if !ok {
 		return false
 	}
 	q := s.queueFor(o, e, c)
 	q.push(o, e, c, nil)
-	return q.stateIn(r, e, c).present
+	return r.spares() && q.stateIn(r, e, c).present
 }

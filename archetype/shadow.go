@@ -25,6 +25,7 @@ type record struct {
 	facts               int32
 	firstNote, lastNote int32
 	touched, dead       bool // a record with notes alone is not touched
+	despawned           bool // by name, so its death is certain
 }
 
 // fact is one component of a record's entity. The entity's own switch is a fact too.
@@ -120,14 +121,24 @@ func (q *queue) alive(e Entity) bool { return q.recordOf(e).spares() && q.world.
 
 func (r *record) spares() bool { return r == nil || !r.dead }
 
+// admit returns e's record, and whether a call on e is to be queued. It is even if a cascade
+// or a batch is going to kill e, since an observer or another stage may get e out of the way.
+func (q *queue) admit(e Entity) (*record, bool) {
+	r := q.recordOf(e)
+	return r, r.admits() && q.world.Alive(e)
+}
+
+func (r *record) admits() bool { return r == nil || !r.despawned }
+
 func (q *queue) survives(e Entity) bool { return q.shadow.find(e).spares() && q.world.Alive(e) }
 
 // state returns what a living e will have of c.
 func (q *queue) state(e Entity, c *component) fact { return q.stateIn(q.shadow.find(e), e, c) }
 
+// stateIn drops a fact whose value has left the row: the world changes under observers' queue.
 func (q *queue) stateIn(r *record, e Entity, c *component) fact {
 	if r != nil {
-		if f := q.shadow.factOf(r, c); f != nil {
+		if f := q.shadow.factOf(r, c); f != nil && (f.value != 0 || !f.present || q.world.factOf(e, c).present) {
 			return *f
 		}
 	}
@@ -168,7 +179,7 @@ func (q *queue) appendComponents(facts []fact, e Entity) []fact {
 	}
 	if r != nil {
 		for number := r.facts; number != 0; number = q.shadow.facts[number-1].next {
-			if f := q.shadow.facts[number-1]; f.present && f.component != q.world.entities {
+			if f := q.stateIn(r, e, q.shadow.facts[number-1].component); f.present && f.component != q.world.entities {
 				facts = append(facts, f)
 			}
 		}
@@ -199,28 +210,55 @@ func (q *queue) appendSources(sources []Entity, target Entity, c *component) []E
 // mayLink reports whether a living e may be given a value of c: whether its target, if
 // it has one, will be alive. A cycle is misuse.
 func (q *queue) mayLink(e Entity, c *component, value unsafe.Pointer) bool {
-	if c.relation == nil || c.relation.target(value).IsZero() {
-		return true
-	}
-	target := *c.relation.target(value)
-	if q.foresee(); !q.survives(target) {
-		return false
-	}
-	if q.closesCycle(e, c, target) {
+	target, dead, cycle := q.judgeLink(e, c, value)
+	if cycle {
 		panic(cycleMessage(e, c, target))
 	}
-	return true
+	return !dead
+}
+
+// judgeLink says what is wrong with the target in a value of c for e, if it has one.
+func (q *queue) judgeLink(e Entity, c *component, value unsafe.Pointer) (target Entity, dead, cycle bool) {
+	if c.relation == nil || c.relation.target(value).IsZero() {
+		return Entity{}, false, false
+	}
+	q.foresee()
+	target = *c.relation.target(value)
+	dead = !q.survives(target)
+	return target, dead, !dead && q.closesCycle(e, c, target)
 }
 
 func (q *queue) closesCycle(e Entity, c *component, target Entity) bool {
-	if len(q.shadow.notes) == 0 && !c.relation.closesCycle(e.Index(), target.Index()) || !c.relation.despawns {
+	if !c.relation.despawns || q.target(e, c) == target {
+		return false
+	}
+	if len(q.shadow.notes) == 0 && !c.relation.closesCycle(e.Index(), target.Index()) {
 		return false // without new links, the queue can only break cycles
 	}
 	if r := q.shadow.find(e); c.relation.node(e.Index()).first == 0 && (r == nil || r.firstNote == 0) {
 		return target == e
 	}
-	for !target.IsZero() && target != e {
-		target = q.target(target, c)
+	return q.descends(target, e, c)
+}
+
+// descends reports whether e will be root or lie below it. Past a few steps, it climbs
+// no further than it can count entities below root, so it costs the lesser of the two.
+func (q *queue) descends(e, root Entity, c *component) bool {
+	const freeSteps = 16
+	s := &q.shadow
+	start := len(s.pending)
+	s.pending = append(s.pending, root)
+	// The world changes under observers' queue, so the two together may hold a cycle already.
+	limit := q.world.len + len(s.records)
+	for steps, next := 0, start; steps < limit && !e.IsZero() && e != root; steps++ {
+		for ; steps >= len(s.pending)-start+freeSteps && next < len(s.pending); next++ {
+			s.pending = q.appendSources(s.pending, s.pending[next], c)
+		}
+		if steps >= len(s.pending)-start+freeSteps {
+			break
+		}
+		e = q.target(e, c)
 	}
-	return target == e
+	s.pending = s.pending[:start]
+	return e == root
 }

@@ -26,9 +26,22 @@ func (c *cursor) sift() {
 			r.skip(switchSpan(test.column, *r, !test.off))
 		}
 	}
-	if r.len == 0 {
-		return
+	// Where one condition alternates, another must not scan the whole chunk for every run.
+	left, limit := r.len, r.len
+	if len(q.filters) > 0 && len(q.filters)+len(q.switches)+len(q.optionals) > 1 {
+		limit = 8
 	}
+	for ; r.len > 0; limit *= 8 {
+		r.len = min(left, limit)
+		if c.trim(); r.len < limit || r.len == left {
+			return
+		}
+	}
+}
+
+// trim ends the cursor's run, whose first row matches, before the first that differs.
+func (c *cursor) trim() {
+	q, r := c.query, &c.run
 	for i, f := range q.filters {
 		r.len = f.track.span(*r, c.since[i], true)
 	}

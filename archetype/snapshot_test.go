@@ -1,8 +1,10 @@
 package archetype_test
 
 import (
+	"net/netip"
 	"slices"
 	"testing"
+	"unique"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage"
@@ -154,4 +156,22 @@ func TestSnapshotErrors(t *testing.T) {
 	mentions(t, err, "Button.OnClick")
 	w.Despawn(button)
 	must(t, snapshot.Take(w))
+}
+
+func TestInternedValuesKeepTheirIdentity(t *testing.T) {
+	type Peer struct {
+		Name    unique.Handle[string]
+		Address netip.Addr
+	}
+	w := newWorld(t)
+	peers, peer := archetype.Of[Peer](w), Peer{unique.Make("a"), netip.AddrFrom4([4]byte{1, 2, 3, 4})}
+	e := w.Spawn(peer)
+	var snapshot archetype.Snapshot
+	must(t, snapshot.Take(w))
+	before := hashOf(t, w)
+	peers.Get(e).Name = unique.Make("b")
+	equal(t, "changed parts", len(changedParts(before, hashOf(t, w))), 1)
+	must(t, snapshot.Restore(w))
+	equal(t, "the restored peer", *peers.Get(e), peer)
+	equal(t, "the clone", *peers.Get(w.Clone(e)), peer)
 }

@@ -137,11 +137,11 @@ func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	}
 	queued := s.world.locks > 0
 	s.world.Defer(func() {
-		s.scope.filling = true
+		q.filling = true
 		if queued {
 			s.queueMany(q, n, fill)
 		} else {
-			s.createMany(n, fill)
+			s.createMany(q, n, fill)
 		}
 	})
 }
@@ -158,13 +158,13 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 		c.Zero(s.starts[i], n)
 	}
 	defer func() {
-		s.scope.filling, s.starts = false, [maxArity]unsafe.Pointer{}
+		q.filling, s.starts = false, [maxArity]unsafe.Pointer{}
 		q.pushBatch(opSpawnMany, nil, s.recipe, batch{first: first, len: n})
 	}()
 	fill(0, q.spawned[first:])
 }
 
-func (s *spawner) createMany(n int, fill func(int, []Entity)) {
+func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	w := s.world
 	t := s.recipe.tableIn(w)
 	first := w.extend(t, n)
@@ -176,7 +176,7 @@ func (s *spawner) createMany(n int, fill func(int, []Entity)) {
 		}
 	}
 	defer func() {
-		s.scope.filling, s.starts = false, [maxArity]unsafe.Pointer{}
+		q.filling, s.starts = false, [maxArity]unsafe.Pointer{}
 		if t.hooked {
 			w.spawned(t, first)
 		}

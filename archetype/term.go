@@ -58,7 +58,7 @@ func IncludeDisabled() Term { return Term{role: roleIncludeDisabled} }
 // Changed matches only entities whose T was added or reached for writing since the
 // query last ran: by Get or Set, or by a loop that visited it without [Read]. Moving
 // between tables and switching on or off are no changes, and neither are the query's
-// own visits. The first run reports everything.
+// own visits, unless its body runs another Changed query of T. The first run reports everything.
 //
 // A run takes all changes so far as read, even if it ends early; Count does not. Keep
 // the query, since its place is part of the world's state.

@@ -69,6 +69,13 @@ func (t *track) stamp(r run, stamp uint64) {
 	}
 }
 
+// stampShared is for a loop inside a parallel one, whose other bodies may visit the same rows.
+func (t *track) stampShared(r run) {
+	for i, stamp := 0, t.now(); i < r.len; i++ {
+		t.stamp(run{r.place + storage.Place(i), 1}, stamp)
+	}
+}
+
 // overwrite stamps rows whose present stamps mean nothing.
 func (t *track) overwrite(r run, stamp uint64) {
 	t.latest[r.place.Chunk()] = max(t.latest[r.place.Chunk()], stamp)
@@ -112,6 +119,15 @@ func (w *World) touchAll() {
 				c.touch(r)
 			}
 		}
+	}
+}
+
+// touchIfUnfinished is for the end of a system or an observer, which may have recovered
+// from a panic in one of its loops.
+func (w *World) touchIfUnfinished() {
+	if w.writers.Load() != 0 {
+		w.writers.Store(0)
+		w.touchAll()
 	}
 }
 
@@ -187,7 +203,8 @@ func NewRemovals[T any](in Scope) Removals[T] {
 	s.declare("NewRemovals", reflect.TypeFor[T](), false)
 	c := componentOf[T](s.world)
 	log := new([]Entity)
-	for n := 1; !s.readOnly && (n == 1 || slices.Contains(c.removals, log)); n++ {
+	taken := func(other *component) bool { return slices.Contains(other.removals, log) } // types can share a Go name
+	for n := 1; !s.readOnly && (n == 1 || slices.ContainsFunc(s.world.components, taken)); n++ {
 		log = variableOf[[]Entity](s.world, fmt.Sprintf("removals of %s for %s %d", defaultName(c.Reflect()), s.key, n))
 	}
 	c.removals = append(c.removals, log)

@@ -1,8 +1,10 @@
 package archetype_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -224,4 +226,85 @@ func TestEachReaderOfRemovalsKeepsItsPlace(t *testing.T) {
 	same(t, "the rest", slices.Collect(first.All()), entities[0])
 	same(t, "another reader", slices.Collect(second.All()), entities[2], entities[0])
 	same(t, "again", slices.Collect(second.All()))
+}
+
+func TestAWriteIsNotMissedWhenAPanicIsRecoveredInsideASystem(t *testing.T) {
+	w := newWorld(t)
+	e := w.Spawn(Health{})
+	changed := watch(w)
+	crash := func() {
+		panicOf(func() {
+			for h := range archetype.NewQuery1[Health](w).All() {
+				h.Points++
+				panic("in the body")
+			}
+		})
+	}
+	w.Defer(crash)
+	same(t, "after Defer", entitiesOf(changed), e)
+	archetype.OnAdd(w, func(entity, Frozen) { crash() })
+	w.Spawn(Frozen{})
+	same(t, "after an observer", entitiesOf(changed), e)
+	w.Defer(func() {
+		panicOf(func() {
+			archetype.NewQuery1[Health](w).Parallel(func(archetype.Chunk1[Health]) { panic("in the body") })
+		})
+	})
+	same(t, "after Parallel", entitiesOf(changed), e)
+	w.Defer(func() {})
+	same(t, "again", entitiesOf(changed))
+}
+
+func TestParallelBodiesMayLoopOverTrackedComponents(t *testing.T) {
+	w := newWorld(t)
+	w.SetWorkers(2)
+	archetype.NewSpawner1[Odd](w).SpawnMany(2*storage.ChunkRows, nil)
+	entities := spawnHealthy(w, 3)
+	inner, changed := archetype.NewQuery1[Health](w), watch(w)
+	var together sync.WaitGroup
+	together.Add(2)
+	archetype.NewQuery1[Odd](w).Parallel(func(archetype.Chunk1[Odd]) {
+		together.Done()
+		together.Wait()
+		entitiesOf(inner)
+	})
+	same(t, "changed", entitiesOf(changed), entities...)
+}
+
+func TestRemovalsOfTypesWithOneGoNameStayApart(t *testing.T) {
+	w := newWorld(t)
+	type Twin struct{}
+	archetype.Register[Twin](w, "outer")
+	outer := archetype.NewRemovals[Twin](w)
+	{
+		type Twin struct{}
+		inner, e := archetype.NewRemovals[Twin](w), w.Spawn(Twin{})
+		w.Despawn(e)
+		same(t, "the other type's", slices.Collect(outer.All()))
+		same(t, "its own", slices.Collect(inner.All()), e)
+	}
+}
+
+func TestRunsEndWhereEitherChangesOrSwitchesDo(t *testing.T) {
+	w := newWorld(t)
+	entities := spawnHealthy(w, 2*storage.ChunkRows)
+	health, changed := archetype.Of[Health](w), watch(w)
+	lengths, row := []int{1, 7, 8, 9, 63, 64, 65, 512}, 0
+	for i, n := range lengths {
+		for _, e := range entities[row : row+n] {
+			health.Get(e)
+		}
+		if row += n + 1; i%2 == 0 {
+			health.Get(entities[row-1])
+			health.Disable(entities[row-1])
+		}
+	}
+	for _, e := range entities[storage.ChunkRows:] {
+		health.Get(e)
+	}
+	var got []int
+	for chunk := range changed.Chunks() {
+		got = append(got, chunk.Len())
+	}
+	equal(t, "runs", fmt.Sprint(got), fmt.Sprint(append(lengths, storage.ChunkRows)))
 }

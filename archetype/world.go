@@ -25,7 +25,8 @@ type World struct {
 	// holds one, and Defer holds one on behalf of all the loops inside it.
 	locks    int
 	deferred bool
-	queued   atomic.Bool // some scope's queue is not empty
+	queued   atomic.Bool  // some scope's queue is not empty
+	writers  atomic.Int32 // open loops that hold no lock, and may owe stamps
 	own      scope
 	scopes   []*scope // stages in the order of their making, then own
 
@@ -123,6 +124,7 @@ func (w *World) Defer(fn func()) {
 		if !finished {
 			w.touchAll()
 		}
+		w.touchIfUnfinished()
 		w.deferred = false
 		w.unlock()
 	}()
