@@ -221,3 +221,12 @@ func TestParallelNestsAndServesSeveralWorlds(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestParallelSetOnADoomedEntityReportsFalse(t *testing.T) {
+	w := newWorld(t)
+	e, health, query := w.Spawn(Health{}), archetype.Of[Health](w), archetype.NewQuery1[Health](w)
+	w.Defer(func() {
+		w.DespawnAll(query)
+		query.Parallel(func(archetype.Chunk1[Health]) { equal(t, "Set", health.Set(e, Health{1}), false) })
+	})
+}

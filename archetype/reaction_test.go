@@ -127,3 +127,12 @@ func TestOrderOfObserversFollowsNewNames(t *testing.T) {
 	both.Remove(w.Spawn(Health{}, Odd{}))
 	equal(t, "order", order, "health odd odd health ")
 }
+
+func TestObserverMayStartTrackingInTheMiddleOfAMove(t *testing.T) {
+	w := newWorld(t)
+	var changed *archetype.Query1[Health]
+	archetype.OnRemove(w, func(entity, Odd) { changed = archetype.NewQuery1[Health](w, archetype.Changed[Health]()) })
+	e := w.Spawn(Health{}, Odd{})
+	archetype.NewBundle1[Odd](w).Remove(e)
+	same(t, "the first run", entitiesOf(changed), e)
+}

@@ -185,3 +185,15 @@ func TestDeepChainOfSubtreesIsLinkedAndRelinkedInALoop(t *testing.T) {
 	w.Despawn(chain[0])
 	equal(t, "entities", w.Len(), 0)
 }
+
+func TestOrderOfSourcesCountsInTheHash(t *testing.T) {
+	w := newWorld(t)
+	archetype.Register[Parent](w, "Parent")
+	parents, parent := archetype.Of[Parent](w), w.Spawn()
+	first := w.Spawn(Parent{parent})
+	w.Spawn(Parent{parent})
+	before := hashOf(t, w)
+	parents.Set(first, Parent{})
+	parents.Set(first, Parent{parent})
+	equal(t, "changed parts", slices.Equal(changedParts(before, hashOf(t, w)), []string{"Parent"}), true)
+}

@@ -93,7 +93,8 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 		w.scratch.components, ids = components, ids[saved.ids:]
 		r.tables = append(r.tables, w.tableOf(components))
 	}
-	r.lengths = append(r.lengths[:0], make([]int, len(w.tables))...)
+	r.lengths = resized(r.lengths, len(w.tables))
+	clear(r.lengths)
 	for i, t := range r.tables {
 		r.lengths[t.number] = s.tables[i].len
 	}

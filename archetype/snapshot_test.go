@@ -99,6 +99,8 @@ func TestHashNamesWhatChanged(t *testing.T) {
 		{[]string{"Health"}, func(w *archetype.World, e archetype.Entity) { archetype.Of[Health](w).Get(e).Points++ }},
 		{[]string{"score"}, func(w *archetype.World, _ archetype.Entity) { *archetype.Variable[int](w, "score") = 1 }},
 		{[]string{"entities"}, func(w *archetype.World, _ archetype.Entity) { w.Despawn(w.Spawn()) }},
+		{[]string{"entities"}, func(w *archetype.World, e archetype.Entity) { w.Disable(e) }},
+		{[]string{"Health"}, func(w *archetype.World, e archetype.Entity) { archetype.Of[Health](w).Disable(e) }},
 		{[]string{"Health", "entities"}, func(w *archetype.World, e archetype.Entity) { // the same rows in another order
 			archetype.Of[Frozen](w).Set(e, Frozen{})
 			archetype.Of[Frozen](w).Remove(e)

@@ -251,7 +251,7 @@ func TestAWriteIsNotMissedWhenAPanicIsRecoveredInsideASystem(t *testing.T) {
 		})
 	})
 	same(t, "after Parallel", entitiesOf(changed), e)
-	w.Defer(func() {})
+	w.Defer(func() { entitiesOf(archetype.NewQuery1[Odd](w)) })
 	same(t, "again", entitiesOf(changed))
 }
 
@@ -307,4 +307,13 @@ func TestRunsEndWhereEitherChangesOrSwitchesDo(t *testing.T) {
 		got = append(got, chunk.Len())
 	}
 	equal(t, "runs", fmt.Sprint(got), fmt.Sprint(append(lengths, storage.ChunkRows)))
+}
+
+func TestChangeFollowsTheRowThatFillsAHole(t *testing.T) {
+	w := newWorld(t)
+	entities := spawnHealthy(w, 2*storage.ChunkRows)
+	changed, last := watch(w), entities[len(entities)-1]
+	archetype.Of[Health](w).Get(last)
+	w.Despawn(entities[0])
+	same(t, "changed", entitiesOf(changed), last)
 }

@@ -170,6 +170,10 @@ func TestDroppedValuesAreCollected(t *testing.T) {
 	for _, e := range []archetype.Entity{a, b, c} {
 		w.Despawn(e)
 	}
+	archetype.OnSet(w, func(entity, Holder, Holder) {})
+	archetype.NewSpawner1[Holder](w).SpawnMany(storage.ChunkRows, func(_ int, e entity, h *Holder) { a, *h = e, hold() })
+	holders.Set(a, hold())
+	holders.RemoveAll(query)
 	runtime.GC()
 	for i, pointer := range watched {
 		if pointer.Value() != nil {
