@@ -34,6 +34,7 @@ type Cloner struct{ scope *scope }
 // NewCloner returns a cloner to keep.
 func NewCloner(in Scope) Cloner {
 	in.scope().declare("NewCloner", "for any components", true)
+	in.scope().access.spawns, in.scope().access.readsAll = true, true
 	return Cloner{in.scope()}
 }
 

@@ -64,7 +64,9 @@ func (w *World) hook(c *component) {
 		c.scratch.Extend(2)
 	}
 	for _, t := range w.tables {
-		w.wire(t)
+		if c == w.entities || t.signature.has(c) {
+			w.wire(t)
+		}
 	}
 }
 

@@ -46,6 +46,9 @@ func (c *cursor) peek(q *query, tables []*table) {
 
 //go:noinline
 func (c *cursor) begin(q *query) {
+	if q.world.checking != nil {
+		q.checkLoop()
+	}
 	c.peek(q, q.matches())
 	c.locked = q.world.lock()
 	if len(q.world.tracks) == 0 {

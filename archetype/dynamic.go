@@ -27,6 +27,7 @@ type Dynamic struct{ scope *scope }
 // DynamicOf returns a dynamic handle. In a read-only scope it can only read.
 func DynamicOf(in Scope) Dynamic {
 	in.scope().declare("DynamicOf", "every component", false)
+	in.scope().access.readsAll, in.scope().access.writesAll = true, !in.scope().readOnly
 	return Dynamic{in.scope()}
 }
 

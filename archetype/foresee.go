@@ -143,10 +143,13 @@ func (q *queue) foreseeDeath(e Entity) {
 	if !q.world.linked && len(s.notes) == 0 {
 		return
 	}
+	q.world.relating.Lock()
+	relations := q.world.relations
+	q.world.relating.Unlock()
 	start := len(s.pending)
 	s.pending = append(s.pending, e)
 	for i := start; i < len(s.pending); i++ {
-		for _, c := range q.world.relations {
+		for _, c := range relations {
 			found := len(s.pending)
 			s.pending = q.appendSources(s.pending, s.pending[i], c)
 			for _, source := range s.pending[found:] {

@@ -19,23 +19,24 @@ func Of[T any](in Scope) Handle[T] {
 	s := in.scope()
 	s.declare("Of", reflect.TypeFor[T](), true)
 	c := componentOf[T](s.world)
+	s.claim(claim{component: c, write: true})
 	return Handle[T]{c.Column, c, s}
 }
 
 // Get returns e's component for writing, or nil if it is absent or e is dead. To
 // [Changed] that is a write; Value is not.
-func (h Handle[T]) Get(e Entity) *T { return (*T)(h.column.FindToWrite(e, storage.Guarded)) }
+func (h Handle[T]) Get(e Entity) *T { return (*T)(h.column.FindToWrite(e, storage.SlowWrite)) }
 
 // Value returns a copy of e's component, and whether there is one.
 func (h Handle[T]) Value(e Entity) (value T, ok bool) {
-	if p := h.column.Find(e); p != nil {
+	if p := h.column.FindToRead(e); p != nil {
 		return *(*T)(p), true
 	}
 	return
 }
 
 // Has reports whether e is alive and has the component.
-func (h Handle[T]) Has(e Entity) bool { return h.column.Find(e) != nil }
+func (h Handle[T]) Has(e Entity) bool { return h.column.FindToRead(e) != nil }
 
 // Set adds or replaces e's component, and leaves its switch as it is. It reports
 // false, and does nothing, if e is dead or the value links to a dead entity.
@@ -94,16 +95,18 @@ type ReadHandle[T any] struct {
 func ReadOf[T any](in Scope) ReadHandle[T] {
 	s := in.scope()
 	s.declare("ReadOf", reflect.TypeFor[T](), false)
-	return ReadHandle[T]{componentOf[T](s.world).Column}
+	c := componentOf[T](s.world)
+	s.claim(claim{component: c})
+	return ReadHandle[T]{c.Column}
 }
 
 // Value returns a copy of e's component, and whether there is one.
 func (h ReadHandle[T]) Value(e Entity) (value T, ok bool) {
-	if p := h.column.Find(e); p != nil {
+	if p := h.column.FindToRead(e); p != nil {
 		return *(*T)(p), true
 	}
 	return
 }
 
 // Has reports whether e is alive and has the component.
-func (h ReadHandle[T]) Has(e Entity) bool { return h.column.Find(e) != nil }
+func (h ReadHandle[T]) Has(e Entity) bool { return h.column.FindToRead(e) != nil }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/colonnade-engine/colonnade/archetype/internal/crew"
+	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
 type event uint8
@@ -88,6 +88,7 @@ func (w *World) observe(c *component, event event, call func(Entity, unsafe.Poin
 	o := &observer{call: call}
 	c.observers[event] = append(c.observers[event], o)
 	w.hook(c)
+	w.accessVersion++
 	return func() {
 		// The list is replaced and not edited, because deliver may be walking it.
 		o.stopped = true

@@ -3,7 +3,7 @@ package archetype
 import (
 	"time"
 
-	"github.com/colonnade-engine/colonnade/archetype/internal/crew"
+	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
 // worthSharing is the least work for which waking another thread pays.
@@ -47,6 +47,7 @@ func (q *query) share(visitor matchVisitor) {
 		q.scope.queue().foresee() // the bodies may ask the shadow, and must find nothing left to write
 		q.scope.parallel = true
 		defer func() { q.scope.parallel = false }()
+		l.job.Labels = q.scope.labels
 		switch len(l.matches) {
 		case 0:
 		case 1:

@@ -85,8 +85,12 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 	if len(changes) > maxFilters {
 		misuse(operation, types[0].reflect, fmt.Sprintf("it has over %d Changed and Added terms", maxFilters), "use several queries")
 	}
+	for _, c := range q.own {
+		q.scope.claim(claim{component: c, write: q.writes(c)})
+	}
 	for _, term := range changes {
 		c, kind := term.resolve(q.world), trackKind(term.role-roleChanged)
+		q.scope.claim(claim{component: c})
 		t := q.world.trackOf(c, kind)
 		if !slices.ContainsFunc(q.filters, func(f changeFilter) bool { return f.track == t }) {
 			q.filters = append(q.filters, changeFilter{t, t.claimReader(q.scope), kind == trackChanged && q.writes(c)})

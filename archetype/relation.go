@@ -52,6 +52,8 @@ func (w *World) addRelation(c *component, r *relation) {
 		misuse("Get", fmt.Sprint(e, " ", c.Reflect()), "a link cannot be written through a pointer", "use Value and Set")
 		return nil
 	})
+	w.relating.Lock()
+	defer w.relating.Unlock()
 	at, _ := slices.BinarySearchFunc(w.relations, c, compareComponents)
 	w.relations = slices.Insert(slices.Clone(w.relations), at, c) // an observer may be inside a walk of the old list
 	w.hook(c)
@@ -218,6 +220,7 @@ func RelationOf[T any](in Scope) Relation[T] {
 	if c.relation == nil {
 		misuse("RelationOf", c.Reflect(), "it has no link", "tag an Entity field `colonnade:\"link\"`")
 	}
+	s.claim(claim{component: c})
 	return Relation[T]{s.world, c}
 }
 

@@ -1,6 +1,7 @@
 package archetype
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -18,6 +19,8 @@ type scope struct {
 	own   queue
 
 	key, name string
+	access    access
+	labels    context.Context
 	readOnly  bool
 	sealed    bool
 	parallel  bool // several goroutines are in a loop's body
@@ -101,13 +104,16 @@ func (s *scope) queue() *queue {
 // queueFor returns the queue for a call that is about to be added to it.
 func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	q := s.queue()
-	if s.parallel || q.filling {
+	if s.parallel || q.filling || s.world.checking != nil && s.world.checking != s {
 		s.refuse(o, e, c)
 	}
 	return q
 }
 
 func (s *scope) refuse(o operation, e Entity, c *component) {
+	if !s.parallel && !s.queue().filling {
+		panic(&Trespass{Write: true})
+	}
 	subject := "entities"
 	if !e.IsZero() {
 		subject = e.String()

@@ -98,6 +98,7 @@ type Spawner struct{ scope *scope }
 func NewSpawner(in Scope) Spawner {
 	s := in.scope()
 	s.declare("NewSpawner", "for any components", true)
+	s.access.spawns = true
 	return Spawner{s}
 }
 

@@ -9,6 +9,7 @@ type Spawner1[A any] struct{ core spawner }
 
 // NewSpawner1 returns a spawner to keep.
 func NewSpawner1[A any](in Scope) *Spawner1[A] {
+	in.scope().access.spawns = true
 	return &Spawner1[A]{newSpawner("NewSpawner1", in, ref[A]())}
 }
 
@@ -48,6 +49,7 @@ type Spawner2[A, B any] struct{ core spawner }
 
 // NewSpawner2 returns a spawner to keep.
 func NewSpawner2[A, B any](in Scope) *Spawner2[A, B] {
+	in.scope().access.spawns = true
 	return &Spawner2[A, B]{newSpawner("NewSpawner2", in, ref[A](), ref[B]())}
 }
 
@@ -90,6 +92,7 @@ type Spawner3[A, B, C any] struct{ core spawner }
 
 // NewSpawner3 returns a spawner to keep.
 func NewSpawner3[A, B, C any](in Scope) *Spawner3[A, B, C] {
+	in.scope().access.spawns = true
 	return &Spawner3[A, B, C]{newSpawner("NewSpawner3", in, ref[A](), ref[B](), ref[C]())}
 }
 
@@ -135,6 +138,7 @@ type Spawner4[A, B, C, D any] struct{ core spawner }
 
 // NewSpawner4 returns a spawner to keep.
 func NewSpawner4[A, B, C, D any](in Scope) *Spawner4[A, B, C, D] {
+	in.scope().access.spawns = true
 	return &Spawner4[A, B, C, D]{newSpawner("NewSpawner4", in, ref[A](), ref[B](), ref[C](), ref[D]())}
 }
 
@@ -183,6 +187,7 @@ type Spawner5[A, B, C, D, E any] struct{ core spawner }
 
 // NewSpawner5 returns a spawner to keep.
 func NewSpawner5[A, B, C, D, E any](in Scope) *Spawner5[A, B, C, D, E] {
+	in.scope().access.spawns = true
 	return &Spawner5[A, B, C, D, E]{newSpawner("NewSpawner5", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E]())}
 }
 
@@ -234,6 +239,7 @@ type Spawner6[A, B, C, D, E, F any] struct{ core spawner }
 
 // NewSpawner6 returns a spawner to keep.
 func NewSpawner6[A, B, C, D, E, F any](in Scope) *Spawner6[A, B, C, D, E, F] {
+	in.scope().access.spawns = true
 	return &Spawner6[A, B, C, D, E, F]{newSpawner("NewSpawner6", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E](), ref[F]())}
 }
 
@@ -288,6 +294,7 @@ type Spawner7[A, B, C, D, E, F, G any] struct{ core spawner }
 
 // NewSpawner7 returns a spawner to keep.
 func NewSpawner7[A, B, C, D, E, F, G any](in Scope) *Spawner7[A, B, C, D, E, F, G] {
+	in.scope().access.spawns = true
 	return &Spawner7[A, B, C, D, E, F, G]{newSpawner("NewSpawner7", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E](), ref[F](), ref[G]())}
 }
 
@@ -345,6 +352,7 @@ type Spawner8[A, B, C, D, E, F, G, H any] struct{ core spawner }
 
 // NewSpawner8 returns a spawner to keep.
 func NewSpawner8[A, B, C, D, E, F, G, H any](in Scope) *Spawner8[A, B, C, D, E, F, G, H] {
+	in.scope().access.spawns = true
 	return &Spawner8[A, B, C, D, E, F, G, H]{newSpawner("NewSpawner8", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E](), ref[F](), ref[G](), ref[H]())}
 }
 

@@ -205,7 +205,7 @@ func NewRemovals[T any](in Scope) Removals[T] {
 	log := new([]Entity)
 	taken := func(other *component) bool { return slices.Contains(other.removals, log) } // types can share a Go name
 	for n := 1; !s.readOnly && (n == 1 || slices.ContainsFunc(s.world.components, taken)); n++ {
-		log = variableOf[[]Entity](s.world, fmt.Sprintf("removals of %s for %s %d", defaultName(c.Reflect()), s.key, n))
+		log = variableOf[[]Entity](s, fmt.Sprintf("removals of %s for %s %d", defaultName(c.Reflect()), s.key, n), true)
 	}
 	c.removals = append(c.removals, log)
 	s.world.hook(c)

@@ -21,21 +21,22 @@ type variable struct {
 // its resources and events this way.
 func Variable[T any](in Scope, name string) *T {
 	in.scope().declare("Variable", name, true)
-	return variableOf[T](in.scope().world, name)
+	return variableOf[T](in.scope(), name, true)
 }
 
 // ReadVariable is [Variable] for a scope that will not write through the pointer.
 func ReadVariable[T any](in Scope, name string) *T {
 	in.scope().declare("ReadVariable", name, false)
-	return variableOf[T](in.scope().world, name)
+	return variableOf[T](in.scope(), name, false)
 }
 
-func variableOf[T any](w *World, name string) *T {
+func variableOf[T any](s *scope, name string, write bool) *T {
 	t := reflect.TypeFor[T]()
-	v := w.variable(name, t)
+	v := s.world.variable(name, t)
 	if v.typ != t {
 		misuse("Variable", t, fmt.Sprintf("%q already holds another type, %v", name, v.typ), "give each its own name")
 	}
+	s.claim(claim{variable: v, write: write})
 	return (*T)(v.value)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/storage"
@@ -41,6 +42,7 @@ type World struct {
 	recipes    recipe
 	linked     bool         // some entity has been the target of a link
 	relations  []*component // sorted by name
+	relating   sync.Mutex   // a spawner may meet a new link type while another stage walks relations
 	tracks     []*track
 	variables  []*variable // sorted by name
 
@@ -50,7 +52,11 @@ type World struct {
 	epoch       uint64 // changes when queries must look at the tables again
 	rematches   int
 
-	workers int
+	workers       int
+	accessVersion int
+	checking      *scope // between BeginCheck and EndCheck
+	watched       []watched
+
 	doomed  doomed
 	scratch scratch
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
+	"runtime"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -12,11 +14,6 @@ import (
 const (
 	defaultTickRate = 60
 	maxTickRate     = 1000
-
-	// A frame catches up by the larger of these at most, and forgets the rest, so
-	// a machine that is too slow gets a slower game and not a frozen one.
-	maxCatchUpTicks = 8
-	maxCatchUpTime  = 100 * time.Millisecond
 )
 
 // Options configure an [App]. The zero value is valid.
@@ -24,8 +21,8 @@ type Options struct {
 	// Seed decides every system's random numbers.
 	Seed uint64
 
-	// Workers limits the goroutines that share a parallel loop. Zero means one for
-	// each processor. It never changes the result.
+	// Workers limits the goroutines that share systems, or a parallel loop. Zero means
+	// one for each processor. It never changes the result.
 	Workers int
 
 	// TickRate is the number of ticks in a second, up to 1,000. Zero means 60.
@@ -41,6 +38,7 @@ type Options struct {
 type App struct {
 	sim, view *World
 	clock     *clock
+	alive     flag // off once a simulation system has quit
 	rate      int
 	schedule  schedule
 	seats     seats
@@ -50,20 +48,27 @@ type App struct {
 	poses     *poseHistory // nil until something interpolates
 	rehearsal *Snapshot    // nil unless this is a sync test
 
-	running    bool
-	rehearsing bool // this tick will be undone, so the presentation must not hear of it
-	quit       bool
-	framed     bool          // Frame has been called, so more may follow a Tick
-	owed       time.Duration // real time that no tick has covered yet
-	presented  uint64        // counts the presentation's phases
-	frameDelta float32
-	alpha      float32 // owed, as a fraction of a tick
+	states map[reflect.Type]any // a *machine of each type
+
+	workers   int
+	threshold time.Duration // worthSharing, but for tests
+	wave      wave
+	checked   bool
+	warnings  []string
+
+	running      bool
+	group        *group
+	current      *System // nil while queued changes are applied
+	rehearsing   bool    // this tick will be undone, so the presentation must not hear of it
+	presented    uint64  // counts the presentation's phases
+	quit, closed bool
+	pace
 }
 
 // clock is the engine's own part of the simulated state.
 type clock struct {
-	tick, seed    uint64
-	started, quit bool
+	tick, seed uint64
+	started    bool
 }
 
 // New returns an app whose only system is the engine's movement; see [Velocity].
@@ -74,8 +79,13 @@ func New(o Options) *App {
 	if o.Workers < 0 {
 		misuse("New with Workers", o.Workers, "it is negative", "use 0 for one worker a processor")
 	}
-	a := &App{rate: cmp.Or(o.TickRate, defaultTickRate)}
-	a.sim, a.view = newWorld(a, o.Workers), newWorld(a, o.Workers)
+	a := &App{
+		rate: cmp.Or(o.TickRate, defaultTickRate), workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
+		threshold: worthSharing, states: map[reflect.Type]any{}, pace: pace{scale: 1},
+	}
+	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
+	a.alive = a.sim.newSwitch()
+	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, "clock")
 	a.clock.seed = o.Seed
 	if o.SyncTest {
@@ -104,11 +114,14 @@ func (a *App) Period() time.Duration { return time.Second / time.Duration(a.rate
 func (a *App) Quit() { a.quit = true }
 
 // Done reports whether the app or a system has quit. Frames run no more ticks then.
-func (a *App) Done() bool { return a.quit || a.clock.quit }
+func (a *App) Done() bool { return a.quit || !a.alive.on() }
 
 // Start orders the systems, calls their set-up functions, and runs [Startup].
 // It does each once. Tick and Frame call it.
 func (a *App) Start() error {
+	if a.closed {
+		return errors.New("engine: the app is closed")
+	}
 	if err := a.prepare(); err != nil || a.clock.started {
 		return err
 	}
@@ -121,26 +134,6 @@ func (a *App) Start() error {
 //
 // Until the app's first [App.Frame], it keeps no poses to interpolate from.
 func (a *App) Tick() error { return a.tick(a.framed) }
-
-// Frame runs the ticks that are due after elapsed more real time, and then [Draw].
-func (a *App) Frame(elapsed time.Duration) error {
-	if err := a.Start(); err != nil {
-		return err
-	}
-	a.framed = true
-	period := a.Period()
-	elapsed = min(max(elapsed, 0), max(maxCatchUpTicks*period, maxCatchUpTime))
-	a.frameDelta = float32(elapsed.Seconds())
-	for a.owed += elapsed; a.owed >= period && !a.Done(); {
-		a.owed -= period
-		if err := a.tick(a.owed < period); err != nil {
-			return err
-		}
-	}
-	a.owed = min(a.owed, period) // more is left only after a quit
-	a.alpha = float32(a.owed) / float32(period)
-	return a.present(Draw)
-}
 
 // tick records the poses to interpolate from only if a frame may follow it.
 func (a *App) tick(drawn bool) error {

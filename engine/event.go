@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"iter"
-	"reflect"
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -48,11 +47,11 @@ type channel[T any] struct {
 
 func eventsName[T any]() string { return "events " + typeName[T]() }
 
-func channelOf[T any](w *World, events *[]T) *channel[T] {
-	c, ok := w.channels[reflect.TypeFor[T]()].(*channel[T])
+func channelOf[T any](w *World, name string, events *[]T) *channel[T] {
+	c, ok := w.channels[name].(*channel[T])
 	if !ok {
 		c = &channel[T]{eventQueue: eventQueue[T]{events: events}, app: w.app}
-		w.channels[reflect.TypeFor[T]()] = c
+		w.channels[name] = c
 		w.queues = append(w.queues, c)
 	}
 	return c
@@ -62,9 +61,11 @@ func channelOf[T any](w *World, events *[]T) *channel[T] {
 type Writer[T any] struct{ channel *channel[T] }
 
 // NewWriter returns a writer to keep.
-func NewWriter[T any](in Scope) Writer[T] {
+func NewWriter[T any](in Scope) Writer[T] { return newWriter[T](in, eventsName[T]()) }
+
+func newWriter[T any](in Scope, name string) Writer[T] {
 	w, _ := in.origin()
-	return Writer[T]{channelOf(w, archetype.Variable[[]T](in, eventsName[T]()))}
+	return Writer[T]{channelOf(w, name, archetype.Variable[[]T](in, name))}
 }
 
 // Send gives event to every reader. Those that run later in the tick see it in the same tick.
@@ -85,15 +86,17 @@ type Reader[T any] struct {
 
 // NewReader returns a reader to keep. One that is made after the app has started
 // sees only later events.
-func NewReader[T any](in Scope) Reader[T] {
+func NewReader[T any](in Scope) Reader[T] { return newReader[T](in, eventsName[T]()) }
+
+func newReader[T any](in Scope, name string) Reader[T] {
 	w, s := in.origin()
-	c := channelOf(w, archetype.ReadVariable[[]T](in, eventsName[T]()))
+	c := channelOf(w, name, archetype.ReadVariable[[]T](in, name))
 	late := w.app.schedule.prepared
 	queue, place := &c.eventQueue, new(int)
 	switch {
 	case s != nil:
 		s.readers++
-		place = archetype.Variable[int](s, fmt.Sprintf("reader %d of %s, of %s", s.readers, s.key, eventsName[T]()))
+		place = archetype.Variable[int](s, fmt.Sprintf("reader %d of %s, of %s", s.readers, s.key, name))
 	case w == w.app.sim:
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}
@@ -105,7 +108,37 @@ func NewReader[T any](in Scope) Reader[T] {
 		*place = len(*queue.events)
 	}
 	queue.places = append(queue.places, place)
-	return Reader[T]{queue.events, place}
+	r := Reader[T]{queue.events, place}
+	if owner := ownerOf(in); owner != nil {
+		owner.mail = append(owner.mail, r)
+	}
+	return r
+}
+
+// mailbox is a reader, as its system's life cycle sees it.
+type mailbox interface {
+	waiting() bool
+	discard()
+}
+
+func (r Reader[T]) waiting() bool { return *r.place < len(*r.events) }
+func (r Reader[T]) discard()      { *r.place = len(*r.events) }
+
+// Inbox returns the reader of the entities that are sent to this system with [SendTo].
+// They may have died since. With [Notified], it spares the system a search for work.
+func Inbox(s *System) Reader[archetype.Entity] {
+	return newReader[archetype.Entity](s, "inbox of "+s.key)
+}
+
+// SendTo returns a writer to the [Inbox] of a system in the same world.
+func SendTo(in Scope, system func(*System) func()) Writer[archetype.Entity] {
+	w, _ := in.origin()
+	found := w.app.systemsOf(w, system)
+	if len(found) != 1 {
+		name, _ := describe(system)
+		misuse("SendTo", name, fmt.Sprintf("this world has it %d times", len(found)), "add it once")
+	}
+	return newWriter[archetype.Entity](in, "inbox of "+found[0].key)
 }
 
 // All yields the unread events, including those sent during the loop. After a

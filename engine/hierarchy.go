@@ -79,15 +79,13 @@ type Transforms struct {
 
 // NewTransforms returns a handle to keep.
 func NewTransforms(in archetype.Scope) Transforms {
-	archetype.ReadOf[Position](in) // refused once a system runs, like any other handle
+	own := newHierarchy(in) // in an app, only to declare what is read
 	scope, inApp := in.(Scope)
 	if !inApp {
-		return Transforms{hierarchy: newHierarchy(in)}
+		return Transforms{hierarchy: own}
 	}
-	w, owner := scope.origin()
-	if reader, ok := in.(simReader); ok {
-		owner = reader.owner
-	}
+	w, _ := scope.origin()
+	owner := ownerOf(scope)
 	if owner != nil {
 		owner.preludes = append(owner.preludes, w.hierarchy.propagate)
 	}

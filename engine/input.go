@@ -133,8 +133,8 @@ func (s *System) Command(seat int, command any) {
 }
 
 func (s *System) checkPresenting(operation string) {
-	if s.phase.simulated() {
-		misuse(operation+" in", s.name, "input comes from outside the simulation", "send an event instead")
+	if s.simulated() {
+		misuse(operation+" in", s.name, "that comes from outside the simulation", "send the presentation an event instead")
 	}
 }
 
@@ -153,10 +153,17 @@ type Commands[T any] struct{ seats *seats }
 // CommandsOf returns a handle to keep, for a system of the simulation. If T is an
 // interface, it reads all the commands that implement it, in their order.
 func CommandsOf[T any](s *System) Commands[T] {
-	if !s.phase.simulated() {
+	if !s.simulated() {
 		misuse("CommandsOf "+typeName[T]()+" in", s.name, "commands go to the simulation", "have a system there send an event")
 	}
-	return Commands[T]{&s.app.seats}
+	commands := Commands[T]{&s.app.seats}
+	s.commands = append(s.commands, func() bool {
+		for range commands.All() {
+			return true
+		}
+		return false
+	})
+	return commands
 }
 
 // All yields this tick's commands with their seats: by seat, then in order.

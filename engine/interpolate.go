@@ -103,7 +103,7 @@ type Interpolator struct{ app *App }
 
 // NewInterpolator returns an interpolator for a presentation system to keep.
 func NewInterpolator(s *System) Interpolator {
-	if s.phase.simulated() {
+	if s.simulated() {
 		misuse("NewInterpolator in", s.name, "a tick must not depend on frames", "use it in Draw")
 	}
 	if s.app.poses == nil {
@@ -114,6 +114,7 @@ func NewInterpolator(s *System) Interpolator {
 			teleports: NewReader[Teleported](s.Sim()),
 		}
 	}
+	newHierarchy(s.Sim()) // only to declare what is read
 	m := Interpolator{s.app}
 	s.preludes = append(s.preludes, m.placeParents)
 	return m

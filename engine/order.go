@@ -3,45 +3,19 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 )
 
-// Priorities for add-ons that must come before, or after, a game's own systems.
-const (
-	First = math.MaxInt32
-	Last  = math.MinInt32
-)
-
-// order is where a system belongs in its phase.
+// order is where a system belongs in its group.
 type order struct {
 	priority      int
 	after, before []func(*System) func()
 	follows       []*System // from its own after, and others' before
 }
 
-// Order places a system in its phase; see [After], [Before] and [Priority].
-// Otherwise systems run in the order of adding.
-type Order struct{ apply func(*order) }
-
-// After runs a system after another of its phase, and lets it see that system's
-// spawns, despawns, adds and removes.
-func After(system func(*System) func()) Order {
-	return Order{func(o *order) { o.after = append(o.after, system) }}
-}
-
-// Before is [After], said by the earlier system.
-func Before(system func(*System) func()) Order {
-	return Order{func(o *order) { o.before = append(o.before, system) }}
-}
-
-// Priority runs a system before those of lower priority, unless After or Before
-// says otherwise. The default is 0.
-func Priority(priority int) Order { return Order{func(o *order) { o.priority = priority }} }
-
-// sortSystems returns the systems of one phase in the order in which they run.
+// sortSystems returns the systems of one group in the order in which they run.
 func sortSystems(systems []*System) ([]*System, error) {
 	systems = slices.Clone(systems)
 	slices.SortStableFunc(systems, func(a, b *System) int { return cmp.Compare(b.priority, a.priority) })
@@ -56,7 +30,7 @@ func sortSystems(systems []*System) ([]*System, error) {
 			for _, member := range append(waiting[i:], s) {
 				names = append(names, member.name)
 			}
-			return fmt.Errorf("engine: %v has a cycle: %s; drop one of these constraints", s.phase, strings.Join(names, " runs after "))
+			return fmt.Errorf("engine: %v has a cycle: %s; drop one of these constraints", s.group.name, strings.Join(names, " runs after "))
 		}
 		if slices.Contains(sorted, s) {
 			return nil
@@ -96,7 +70,7 @@ func linkSystems(systems []*System) error {
 			}
 			if !found {
 				name, _ := describe(wanted)
-				return fmt.Errorf("engine: %s is ordered against %s, which is not in %v; add it to that phase, or drop the constraint", s.name, name, s.phase)
+				return fmt.Errorf("engine: %s is ordered against %s, which is not in %v; add it to that phase, or drop the constraint", s.name, name, s.group.name)
 			}
 		}
 	}

@@ -17,6 +17,9 @@ const (
 const (
 	Sample Phase = PostUpdate + 1 + iota // before every tick, to turn devices into its input
 	Draw                                 // once a frame, after that frame's ticks
+
+	// transition is the phase of systems that run when a state is entered or left, in either world.
+	transition
 )
 
 var phaseNames = [...]string{"Startup", "PreUpdate", "Update", "PostUpdate", "Sample", "Draw"}
@@ -27,5 +30,3 @@ func (p Phase) String() string {
 	}
 	return "Phase(" + strconv.Itoa(int(p)) + ")"
 }
-
-func (p Phase) simulated() bool { return p <= PostUpdate }

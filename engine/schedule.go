@@ -1,12 +1,13 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path"
 	"regexp"
 	"runtime"
-	"runtime/debug"
+	"runtime/pprof"
 	"slices"
 	"strings"
 
@@ -14,38 +15,60 @@ import (
 )
 
 type schedule struct {
-	phases [len(phaseNames)][]*System
+	phases [len(phaseNames)]group
+	groups []*group // the phases, and then those of states
 
 	frozen   bool // no more systems can be added
 	prepared bool // their set-up functions have returned
 	broken   error
-	phase    Phase
-	current  *System // nil while queued changes are applied
+}
+
+// group is the systems of a phase, or of entering or leaving a state.
+type group struct {
+	name    string
+	phase   Phase
+	world   *World
+	systems []*System
+	batches []batch
+}
+
+func (a *App) initSchedule() {
+	for phase := range transition {
+		g := &a.schedule.phases[phase]
+		g.name, g.phase, g.world = phase.String(), phase, a.sim
+		if phase >= Sample {
+			g.world = a.view
+		}
+		a.schedule.groups = append(a.schedule.groups, g)
+	}
 }
 
 // Add puts a system in a phase, before the app starts. Its set-up function is
 // called once, by [App.Start], and returns the work to do each time the phase runs.
-func (a *App) Add(phase Phase, setup func(*System) func(), orders ...Order) {
+func (a *App) Add(phase Phase, setup func(*System) func(), options ...Option) {
+	if phase >= transition {
+		misuse("Add to", phase, "it is no phase", "use one such as engine.Update")
+	}
+	a.add(&a.schedule.phases[phase], setup, options)
+}
+
+func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 	name, key := describe(setup)
 	switch {
 	case setup == nil:
 		misuse("Add", name, "there is no set-up function", "pass a func(*engine.System) func()")
-	case int(phase) >= len(phaseNames):
-		misuse("Add", name, phase.String()+" is no phase", "use one such as engine.Update")
 	case a.schedule.frozen:
 		misuse("Add", name, "the app has started", "add every system first")
 	}
-	s := &System{app: a, world: a.view, name: name, phase: phase, setup: setup}
-	if phase.simulated() {
-		s.world = a.sim
-	}
-	s.key = s.world.uniqueKey(key)
-	for _, o := range orders {
+	s := &System{app: a, world: g.world, group: g, name: name, key: g.world.uniqueKey(key), setup: setup}
+	s.switches = []flag{g.world.newSwitch()}
+	s.pausable = g.phase >= PreUpdate && g.phase <= PostUpdate
+	for _, o := range options {
 		if o.apply != nil {
-			o.apply(&s.order)
+			o.apply(s)
 		}
 	}
-	a.schedule.phases[phase] = append(a.schedule.phases[phase], s)
+	g.systems = append(g.systems, s)
 }
 
 // uniqueKey numbers the systems of one world that would share a key.
@@ -91,72 +114,59 @@ func (a *App) prepare() error {
 }
 
 func (a *App) setUp() (err error) {
-	for phase, systems := range a.schedule.phases {
-		if a.schedule.phases[phase], err = sortSystems(systems); err != nil {
+	for _, g := range a.schedule.groups {
+		if g.systems, err = sortSystems(g.systems); err != nil {
 			return err
 		}
 	}
 	a.running = true
 	defer a.finish(&err)
-	for _, s := range slices.Concat(a.schedule.phases[:]...) {
-		a.schedule.current = s
-		s.stage = archetype.NewStage(s.world.World, s.key, s.name)
-		s.reading = archetype.NewReadOnlyStage(a.sim.World, s.name)
-		s.ecsScope = s.stage
-		a.sim.Defer(func() { a.view.Defer(func() { s.work = s.setup(s) }) })
-		if s.work == nil {
-			s.Fail(errors.New("its set-up function returned no work"))
+	for _, g := range a.schedule.groups {
+		for _, s := range g.systems {
+			a.current = s
+			a.sim.Defer(func() { a.view.Defer(s.setUp) })
 		}
-		s.stage.Seal()
-		s.reading.Seal()
+		g.divide()
 	}
-	return nil
+	return errors.Join(a.sim.checkOwners(), a.view.checkOwners())
 }
 
-// run runs one phase. Queued changes are applied at its end, and before each
-// system that is declared to follow another.
-func (a *App) run(phase Phase) (err error) {
-	a.running, a.schedule.phase = true, phase
-	defer a.finish(&err)
-	for systems := a.schedule.phases[phase]; len(systems) > 0; {
-		systems[0].world.Defer(func() {
-			for first := true; len(systems) > 0 && (first || len(systems[0].follows) == 0); first = false {
-				a.schedule.current, systems = systems[0], systems[1:]
-				a.schedule.current.run()
+func (s *System) setUp() {
+	other := s.app.sim
+	if s.simulated() {
+		other = s.app.view
+	}
+	s.stage = archetype.NewStage(s.world.World, s.key, s.name)
+	s.reading = archetype.NewReadOnlyStage(other.World, s.name)
+	s.ecsScope = s.stage
+	s.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", s.name, "phase", s.group.name))
+	s.stage.SetLabels(s.labels)
+	s.reading.SetLabels(s.labels)
+	if s.interval > 0 {
+		s.waited = archetype.Variable[float64](s, "wait of "+s.key)
+	}
+	for _, step := range s.later {
+		step()
+	}
+	s.work = s.setup(s)
+	switch {
+	case s.work == nil:
+		s.Fail(errors.New("its set-up function returned no work"))
+	case s.notified && len(s.mail)+len(s.commands) == 0:
+		s.Fail(errors.New("it is Notified, but has no reader, inbox or commands, so it would never run; take one, or drop the option"))
+	}
+	s.stage.Seal()
+	s.reading.Seal()
+}
+
+// systemsOf returns the systems of w that were added with a set-up function.
+func (a *App) systemsOf(w *World, setup func(*System) func()) (found []*System) {
+	for _, g := range a.schedule.groups {
+		for _, s := range g.systems {
+			if s.world == w && codeOf(s.setup) == codeOf(setup) {
+				found = append(found, s)
 			}
-			a.schedule.current = nil
-		})
+		}
 	}
-	return nil
-}
-
-// failure is what System.Fail panics with. It may arrive wrapped, from an observer or a parallel loop.
-type failure struct {
-	error
-	system *System
-}
-
-// finish turns a panic in the current system into an error. It must be deferred.
-func (a *App) finish(err *error) {
-	a.running = false
-	value := recover()
-	if value == nil {
-		return
-	}
-	who, when := "a queued change", fmt.Sprintf("in %v of tick %d", a.schedule.phase, a.clock.tick)
-	if a.schedule.current != nil {
-		who, a.schedule.current.working = a.schedule.current.name, false
-	}
-	if !a.schedule.prepared {
-		when = "in its set-up"
-	}
-	cause, ok := value.(error)
-	if !ok {
-		cause = fmt.Errorf("%v", value)
-	}
-	if failed, ok := errors.AsType[failure](cause); ok {
-		*err = fmt.Errorf("engine: %s failed %s: %w", failed.system.name, when, failed.error)
-	} else {
-		*err = fmt.Errorf("engine: %s panicked %s: %w\n\n%s", who, when, cause, debug.Stack())
-	}
+	return found
 }

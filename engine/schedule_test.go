@@ -38,7 +38,7 @@ func TestPhasesRunInOrder(t *testing.T) {
 }
 
 func TestOrderWithinAPhase(t *testing.T) {
-	for want, orders := range map[string][4][]engine.Order{
+	for want, orders := range map[string][4][]engine.Option{
 		"abcd": {},
 		"cabd": {0: {engine.After(C)}},
 		"adbc": {3: {engine.Before(B)}},
@@ -127,7 +127,7 @@ func TestMistakesInSystemsExplainThemselves(t *testing.T) {
 	}{
 		{engine.Update, func(s *engine.System) { archetype.Of[Coin](s) }, "in the set-up function"},
 		{engine.Update, func(s *engine.System) { s.Rand() }, "in the set-up function"},
-		{engine.Update, func(s *engine.System) { s.Feed(0, engine.Input{}) }, "input comes from outside"},
+		{engine.Update, func(s *engine.System) { s.Feed(0, engine.Input{}) }, "comes from outside"},
 		{engine.Update, func(s *engine.System) { s.Input(engine.MaxSeats) }, "use 0 to 63"},
 		{engine.Update, func(s *engine.System) { s.Timer(float32(math.NaN())) }, "not a number"},
 		{engine.Update, func(s *engine.System) { engine.NewInterpolator(s) }, "use it in Draw"},

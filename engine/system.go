@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
@@ -16,31 +17,29 @@ type ecsScope = archetype.Scope
 type System struct {
 	ecsScope
 	stage   *archetype.Stage
-	reading *archetype.Stage // a presentation system's access to the simulation
+	reading *archetype.Stage // on the other world; only the presentation can make handles there
 	app     *App
 	world   *World
+	group   *group
 
 	name  string // for people
 	key   string // names its state, so it must not depend on how the program was compiled
-	phase Phase
 	setup func(*System) func()
 	work  func()
 	order
+	lifecycle
 	readers int
 	random  *rand.Rand
 
-	preludes []func() // bring what its handles read up to date, each time before it works
-	working  bool
+	working     bool
+	requests    []request
+	crash       error // from a run on any goroutine
+	labels      context.Context
+	times       times
+	allocations allocations
 }
 
-func (s *System) run() {
-	for _, prelude := range s.preludes {
-		prelude()
-	}
-	s.working = true
-	s.work()
-	s.working = false
-}
+func (s *System) simulated() bool { return s.world == s.app.sim }
 
 func (s *System) origin() (*World, *System) { return s.world, s }
 
@@ -53,21 +52,35 @@ type simReader struct {
 
 func (r simReader) origin() (*World, *System) { return r.world, nil }
 
+// ownerOf returns the system that a scope belongs to, in either world, or nil.
+func ownerOf(in Scope) *System {
+	if reader, ok := in.(simReader); ok {
+		return reader.owner
+	}
+	_, s := in.origin()
+	return s
+}
+
 // Sim returns the scope for handles on the simulation. A presentation system can
 // make only reading ones there, and must not write through its queries.
 func (s *System) Sim() Scope {
-	if s.phase.simulated() {
+	if s.simulated() {
 		return s
 	}
 	return simReader{s.reading, s.app.sim, s}
 }
 
-// Delta returns the length of a tick in seconds, or in [Draw] that of the frame.
+// Delta returns the length of a tick in seconds, or in [Draw] that of the frame. With
+// [Every], it is the time since the system last ran, and known only while it runs.
 func (s *System) Delta() float32 {
-	if s.phase == Draw {
+	switch {
+	case s.interval > 0:
+		return s.elapsed
+	case s.group.phase == Draw:
 		return s.app.frameDelta
+	default:
+		return 1 / float32(s.app.rate)
 	}
-	return 1 / float32(s.app.rate)
 }
 
 // Tick returns the number of the running tick, or outside one that of the latest.
@@ -102,13 +115,10 @@ func (s *System) Enable(e archetype.Entity) bool { return s.stage.Enable(e) }
 // Enabled reports whether e is alive and not disabled.
 func (s *System) Enabled(e archetype.Entity) bool { return s.world.Enabled(e) }
 
-// Done reports whether the app or a system has quit. A presentation sees that in its last Draw.
-func (s *System) Done() bool { return s.app.clock.quit || !s.phase.simulated() && s.app.quit }
-
 // Quit asks whoever runs the app to stop after this tick or frame.
 func (s *System) Quit() {
-	if s.phase.simulated() {
-		s.app.clock.quit = true
+	if s.simulated() {
+		controller{system: s}.ask("Quit", request{flag: s.app.alive})
 	} else {
 		s.app.quit = true
 	}

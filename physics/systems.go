@@ -19,7 +19,7 @@ func install(app *engine.App, settings Settings) *space {
 	engine.Attach(app, "physics", archive.save, archive.load)
 	*engine.Resource[Settings](app.Sim()) = settings
 	engine.MovedBy[Body](app)
-	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First))
+	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First), engine.Allocates())
 	app.Add(engine.PostUpdate, barrier, engine.Priority(engine.Last))
 	app.Add(engine.PostUpdate, sp.reportTeleports, engine.Priority(engine.Last), engine.After(barrier))
 	*done = true

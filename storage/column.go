@@ -6,10 +6,13 @@ import "unsafe"
 type Column struct {
 	slots  *Slots
 	blocks []unsafe.Pointer // the directory, by chunk number
-	gate   *Slots           // slots, or an empty table that sends every writer to guard
-	guard  func(Entity) unsafe.Pointer
+
+	// The gates are slots, or an empty table that sends every look-up to a slow path.
+	readGate, writeGate *Slots
 	Type
-	slabs slabs
+	guard             func(Entity) unsafe.Pointer
+	readBan, writeBan error
+	slabs             slabs
 }
 
 // tagBlock stands in for every block of a zero-size type, so that tags need no
@@ -17,7 +20,6 @@ type Column struct {
 var tagBlock uint64
 
 // Find returns e's value, or nil if e is dead or its chunk lacks this column.
-// It is written to fit the inliner's budget together with its callers.
 func (c *Column) Find(e Entity) unsafe.Pointer {
 	if int(e.index) < len(c.slots.slots) {
 		if s := c.slots.slots[e.index]; s.generation == e.generation && c.blocks[s.place>>rowBits] != nil {
@@ -27,20 +29,46 @@ func (c *Column) Find(e Entity) unsafe.Pointer {
 	return nil
 }
 
-// noSlots is the gate of every guarded column. It is never written.
+// noSlots is every closed gate. It is never written.
 var noSlots Slots
 
 // Guard makes FindToWrite return what guard does.
-func (c *Column) Guard(guard func(Entity) unsafe.Pointer) { c.gate, c.guard = &noSlots, guard }
+func (c *Column) Guard(guard func(Entity) unsafe.Pointer) { c.writeGate, c.guard = &noSlots, guard }
 
-// FindToWrite is Find for a writer, who must pass [Guarded] as slow. An unguarded
-// column pays nothing for the guard: the bounds check does that job as well. And
-// the inliner charges 17 for calling a parameter, where any other call costs 57.
+// Forbid makes FindToRead and FindToWrite panic with the given errors. A nil one lifts its ban.
+func (c *Column) Forbid(reading, writing error) {
+	c.readGate, c.writeGate, c.readBan, c.writeBan = c.slots, c.slots, reading, writing
+	if reading != nil {
+		c.readGate = &noSlots
+	}
+	if writing != nil || c.guard != nil {
+		c.writeGate = &noSlots
+	}
+}
+
+// FindToRead is Find for a reader outside the ECS. It and FindToWrite are written to
+// fit the inliner's budget together with their callers.
+func (c *Column) FindToRead(e Entity) (value unsafe.Pointer) {
+	if int(e.index) < len(c.readGate.slots) {
+		if s := c.readGate.slots[e.index]; s.generation == e.generation {
+			if value = c.blocks[s.place>>rowBits]; value != nil {
+				return unsafe.Add(value, uintptr(s.place%ChunkRows)*c.size)
+			}
+		}
+	} else if c.readBan != nil {
+		panic(c.readBan)
+	}
+	return
+}
+
+// FindToWrite is Find for a writer, who must pass [SlowWrite]. An open gate costs
+// nothing, because the bounds check does that job as well. And the inliner charges 17
+// for calling a parameter, where any other call costs 57.
 func (c *Column) FindToWrite(e Entity, slow func(*Column, Entity) unsafe.Pointer) (value unsafe.Pointer) {
-	if int(e.index) >= len(c.gate.slots) {
+	if int(e.index) >= len(c.writeGate.slots) {
 		return slow(c, e)
 	}
-	if s := c.gate.slots[e.index]; s.generation == e.generation {
+	if s := c.writeGate.slots[e.index]; s.generation == e.generation {
 		if value = c.blocks[s.place>>rowBits]; value != nil {
 			return unsafe.Add(value, uintptr(s.place%ChunkRows)*c.size)
 		}
@@ -48,10 +76,13 @@ func (c *Column) FindToWrite(e Entity, slow func(*Column, Entity) unsafe.Pointer
 	return
 }
 
-// Guarded is the slow path of [Column.FindToWrite].
+// SlowWrite is the slow path of [Column.FindToWrite].
 //
 //go:noinline
-func Guarded(c *Column, e Entity) unsafe.Pointer {
+func SlowWrite(c *Column, e Entity) unsafe.Pointer {
+	if c.writeBan != nil {
+		panic(c.writeBan)
+	}
 	if c.guard == nil {
 		return nil
 	}

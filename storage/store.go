@@ -36,7 +36,7 @@ type Store struct {
 
 // NewColumn returns a column of type t that is attached to no chunk.
 func (s *Store) NewColumn(t reflect.Type) *Column {
-	c := &Column{slots: &s.Slots, gate: &s.Slots, blocks: make([]unsafe.Pointer, s.directory+1), Type: newType(t)}
+	c := &Column{slots: &s.Slots, readGate: &s.Slots, writeGate: &s.Slots, blocks: make([]unsafe.Pointer, s.directory+1), Type: newType(t)}
 	s.columns = append(s.columns, c)
 	return c
 }

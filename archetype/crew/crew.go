@@ -1,4 +1,5 @@
-// Package crew shares numbered pieces of work among persistent goroutines.
+// Package crew shares numbered pieces of work among persistent goroutines. Parallel
+// loops and the engine's scheduler use it; games need not.
 //
 // Like the Go scheduler's threads, the goroutines belong to the process: they
 // start when first needed, sleep on a channel between jobs, and serve every
@@ -7,7 +8,10 @@
 package crew
 
 import (
+	"cmp"
+	"context"
 	"runtime"
+	"runtime/pprof"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,6 +30,12 @@ var (
 
 // Job runs tasks, one at a time, without allocating. The zero value is ready.
 type Job struct {
+	// Labels, if not nil, has the profiler labels for helpers.
+	Labels context.Context
+
+	// Uneven makes workers take one piece at a time, in order.
+	Uneven bool
+
 	mu      sync.Mutex
 	idle    sync.Cond
 	places  int // how many more helpers may join
@@ -61,7 +71,7 @@ func (j *Job) offer(n int) {
 	j.mu.Unlock()
 
 	hiring.Lock()
-	for ; helpers < n; helpers++ {
+	for ; helpers < 2*n; helpers++ { // a piece may be a system that has a parallel loop of its own
 		go func() {
 			for job := range offers {
 				job.help()
@@ -84,6 +94,9 @@ func (j *Job) offer(n int) {
 func (j *Job) work() (done int64) {
 	for {
 		stretch := max(1, (j.pieces-j.next.Load())/(2*j.workers))
+		if j.Uneven {
+			stretch = 1
+		}
 		end := j.next.Add(stretch)
 		if end-stretch >= j.pieces {
 			return done
@@ -115,6 +128,7 @@ func (j *Job) help() {
 		j.working.Add(-1)
 		j.idle.Signal()
 	}()
+	pprof.SetGoroutineLabels(cmp.Or(j.Labels, context.Background()))
 	j.work()
 }
 

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+)
+
+// allocatingRuns is how many runs in a row must allocate before a system is pointed out.
+const allocatingRuns = 120
+
+// SetChecked switches checked mode, at any time outside systems. In it, a system fails if it
+// writes what it declared read-only or another system owns, or uses a handle or a world that it
+// did not take in its set-up function. Systems then run one at a time, and each hashes the world
+// twice. It changes no result, and costs nothing while it is off.
+func (a *App) SetChecked(on bool) { a.checked = on }
+
+// Warnings returns what checked mode has pointed out since the last call: systems that allocate
+// every time they run.
+func (a *App) Warnings() (warnings []string) {
+	warnings, a.warnings = a.warnings, nil
+	return warnings
+}
+
+func (s *System) runChecked() {
+	// The hierarchy's cache is the engine's, and reads what it needs.
+	preludes := s.preludes
+	s.preludes = nil
+	defer func() { s.preludes = preludes }()
+	due := false
+	if len(s.enter)+len(s.exit)+len(s.conditions) == 0 {
+		due = s.due()
+	} else {
+		s.check(func() { due = s.due() })
+	}
+	if !due {
+		return
+	}
+	for _, prelude := range preludes {
+		prelude()
+	}
+	s.check(func() {
+		before := s.allocations.before()
+		s.perform(time.Since(epoch))
+		if each, always := s.allocations.after(before); always {
+			s.app.warnings = append(s.app.warnings, fmt.Sprintf(
+				"engine: %s allocated in each of its last %d runs, %d times on average; keep its buffers and closures from run to run, "+
+					"make sure that its set-up function is not returned by an inlined function, or add it with engine.Allocates",
+				s.name, allocatingRuns, each))
+		}
+	})
+}
+
+// check holds work to the system's declarations in both worlds. The presentation's
+// undeclared state is not hashed: much of it is large, and none of it is simulated.
+func (s *System) check(work func()) {
+	s.stage.BeginCheck(s.simulated())
+	s.reading.BeginCheck(!s.simulated())
+	finished := false
+	defer func() {
+		trespass, _ := cmp.Or(s.stage.EndCheck(), s.reading.EndCheck()).(*archetype.Trespass) //nolint:errorlint // it is never wrapped
+		if trespass != nil && finished {
+			s.Fail(s.accuse(trespass))
+		}
+	}()
+	work()
+	finished = true
+}
+
+// accuse words a trespass, with its cure.
+func (s *System) accuse(t *archetype.Trespass) error {
+	owner := cmp.Or(s.app.sim.owners[t.Name], s.app.view.owners[t.Name])
+	what, cure := "read "+t.Name+" through a handle or a query that it did not take", "take its own in the set-up function, from s"
+	switch {
+	case t.Name == "":
+		what, cure = "changed a world through a scope that is not its own", "use s.Despawn, and handles and spawners made from s"
+	case !t.Write:
+	case owner != nil:
+		what, cure = "wrote "+t.Name+", which belongs to "+owner.name, "send that system an event"
+	case t.ReadOnly && !s.simulated():
+		what, cure = "wrote "+t.Name+", which it may only read", "send the simulation a command, or if it is the presentation's, take it for writing"
+	case t.ReadOnly && t.Variable:
+		what, cure = "wrote "+t.Name+", which it declared read-only", "take it with Resource or NewWriter"
+	case t.ReadOnly:
+		what, cure = "wrote "+t.Name+", which it declared read-only", "drop the Read term, or take a handle with Of"
+	default:
+		what = "wrote " + t.Name + " through a handle or a pointer that it did not take"
+	}
+	return fmt.Errorf("checked mode: it %s; %s", what, cure)
+}
+
+// allocations watches for a system that allocates in every run. Counting stops the world,
+// so it rests after a run that does not.
+type allocations struct {
+	accepted   bool
+	runs, rest int
+	count      uint64
+	stats      *runtime.MemStats
+}
+
+func (a *allocations) before() uint64 {
+	if a.accepted || a.rest > 0 {
+		return 0
+	}
+	if a.stats == nil {
+		a.stats = new(runtime.MemStats)
+	}
+	runtime.ReadMemStats(a.stats)
+	return a.stats.Mallocs
+}
+
+func (a *allocations) after(before uint64) (each uint64, always bool) {
+	if a.accepted || a.rest > 0 {
+		a.rest--
+		return 0, false
+	}
+	runtime.ReadMemStats(a.stats)
+	if a.stats.Mallocs == before {
+		a.runs, a.count, a.rest = 0, 0, allocatingRuns
+		return 0, false
+	}
+	a.runs, a.count = a.runs+1, a.count+a.stats.Mallocs-before
+	a.accepted = a.runs == allocatingRuns // it is pointed out once
+	return a.count / uint64(a.runs), a.accepted
+}

@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+)
+
+// lifecycle decides whether a system runs at its turn. What it points to is in the system's
+// world, so in the simulation it is rewound.
+type lifecycle struct {
+	switches []flag        // its own, then its sets'
+	states   []func() bool // whether each In holds
+	pausable bool
+
+	enter, exit []func()
+	entered     *bool // nil without hooks
+
+	interval float64  // in ticks
+	waited   *float64 // since it last ran
+	elapsed  float32  // seconds, for the run in progress
+
+	notified   bool
+	mail       []mailbox
+	commands   []func() bool // whether this tick has a command of each type
+	conditions []func() bool
+
+	later    []func() // options' parts of the set-up
+	preludes []func() // bring what its handles read up to date, each time before it works
+}
+
+// OnEnter adds a function to call, at the system's turn, whenever it has become active: at
+// the start, on being switched on, and on entering a state that it is [In]. A pause does
+// not count. Call OnEnter in the set-up function.
+func (s *System) OnEnter(fn func()) { s.enter = append(s.hooked(s.enter), fn) }
+
+// OnExit is the opposite of [System.OnEnter]. [App.Close] calls it too, if the system is active.
+func (s *System) OnExit(fn func()) { s.exit = append(s.hooked(s.exit), fn) }
+
+func (s *System) hooked(hooks []func()) []func() {
+	s.entered = archetype.Variable[bool](s, "entry of "+s.key)
+	return hooks
+}
+
+// due calls the system's hooks, and reports whether it is to work now.
+func (s *System) due() bool {
+	active := true
+	for _, f := range s.switches {
+		active = active && f.on()
+	}
+	inState := true
+	for _, holds := range s.states {
+		inState = inState && holds()
+	}
+	if s.entered != nil && *s.entered != (active && inState) {
+		s.cross()
+	}
+	if !inState {
+		for _, m := range s.mail {
+			m.discard()
+		}
+		return false
+	}
+	if !active || s.pausable && s.world.pause.on() || s.waited != nil && !s.wait() || s.notified && !s.hasMail() {
+		return false
+	}
+	for _, holds := range s.conditions {
+		if !holds() {
+			return false
+		}
+	}
+	if s.waited != nil {
+		s.elapsed, *s.waited = float32(*s.waited/float64(s.app.rate)), 0
+	}
+	for _, prelude := range s.preludes {
+		prelude()
+	}
+	return true
+}
+
+func (s *System) cross() {
+	hooks := s.enter
+	if *s.entered {
+		hooks = s.exit
+	}
+	*s.entered = !*s.entered // first, so that a hook that panics is not called again
+	for _, hook := range hooks {
+		hook()
+	}
+}
+
+// wait counts this turn's time, and reports whether the interval is over.
+func (s *System) wait() bool {
+	if s.group.phase == Draw {
+		*s.waited += float64(s.app.frameDelta) * float64(s.app.rate)
+	} else {
+		*s.waited++
+	}
+	const slack = 1e-3 // frames of a whole number of nanoseconds fall just short of ticks
+	return *s.waited+slack >= s.interval
+}
+
+func (s *System) hasMail() bool {
+	for _, m := range s.mail {
+		if m.waiting() {
+			return true
+		}
+	}
+	for _, present := range s.commands {
+		if present() {
+			return true
+		}
+	}
+	return false
+}
+
+// Close calls the exit hooks of the active systems, last first, and returns their failures.
+// It is for any way of ending, a failed tick too. Take hashes and results before it. After
+// it the app does not tick.
+func (a *App) Close() error {
+	if a.running {
+		return errRunning
+	}
+	a.closed = true
+	var failures []error
+	for _, g := range slices.Backward(a.schedule.groups) {
+		for _, s := range slices.Backward(g.systems) {
+			if s.entered != nil && *s.entered {
+				failures = append(failures, a.leave(s))
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (a *App) leave(s *System) (err error) {
+	a.running, a.group, a.current = true, s.group, s // its requests are never granted
+	defer a.finish(&err)
+	a.sim.Defer(func() { a.view.Defer(s.cross) })
+	return nil
+}

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/archetype/crew"
+)
+
+// worthSharing is the least saving for which waking another thread pays.
+const worthSharing = 60 * time.Microsecond
+
+// A batch is the systems between two applications of queued changes.
+//
+// Its waves hold the same systems, each in the first wave after all the earlier ones that
+// it conflicts with. Running them wave by wave therefore gives the result of running them
+// in order, and the choice between the two can be left to the clock.
+type batch struct {
+	systems []*System
+	waves   [][]*System
+	version int // of the access that waves follows
+}
+
+// divide starts a new batch at each system that is declared to follow another.
+func (g *group) divide() {
+	for _, s := range g.systems {
+		if len(g.batches) == 0 || len(s.follows) > 0 {
+			g.batches = append(g.batches, batch{version: -1})
+		}
+		b := &g.batches[len(g.batches)-1]
+		b.systems = append(b.systems, s)
+	}
+}
+
+func (b *batch) plan() [][]*System {
+	w := b.systems[0].world
+	if b.version == archetype.AccessVersion(w.World) {
+		return b.waves
+	}
+	b.waves, b.version = nil, archetype.AccessVersion(w.World)
+	numbers := make([]int, len(b.systems))
+	for i, s := range b.systems {
+		for j, earlier := range b.systems[:i] {
+			// The presentation stays on the app's goroutine, where SDL and GL must be called.
+			if numbers[j] >= numbers[i] && (!s.simulated() || s.stage.Conflicts(earlier.stage)) {
+				numbers[i] = numbers[j] + 1
+			}
+		}
+		if numbers[i] == len(b.waves) {
+			b.waves = append(b.waves, nil)
+		}
+		b.waves[numbers[i]] = append(b.waves[numbers[i]], s)
+	}
+	return b.waves
+}
+
+// saving is the most that running systems side by side could save.
+func saving(systems []*System) time.Duration {
+	var sum, longest time.Duration
+	for _, s := range systems {
+		sum, longest = sum+s.times.expected, max(longest, s.times.expected)
+	}
+	return sum - longest
+}
+
+func (b *batch) worthSharing(a *App) bool {
+	return a.workers > 1 && !a.checked && saving(b.systems) >= a.threshold && len(b.plan()) < len(b.systems)
+}
+
+func (b *batch) runShared(a *App) {
+	for _, systems := range b.waves {
+		// Hooks and conditions run here, one at a time. All that they could see has been written.
+		w := &a.wave
+		w.due = w.due[:0]
+		for _, s := range systems {
+			if a.current = s; s.due() {
+				w.due = append(w.due, s)
+			}
+		}
+		workers := max(1, min(a.workers, len(w.due)))
+		if saving(w.due) < a.threshold {
+			workers = 1
+		}
+		w.run(workers)
+		for _, s := range systems {
+			if err := s.crash; err != nil { // the first in order, whichever came first in time
+				for _, s := range systems {
+					s.crash = nil
+				}
+				panic(explained{err})
+			}
+		}
+	}
+}
+
+// wave runs systems that do not conflict.
+type wave struct {
+	job crew.Job
+	due []*System
+}
+
+func (w *wave) run(workers int) {
+	slices.SortStableFunc(w.due, func(a, b *System) int { return cmp.Compare(b.times.expected, a.times.expected) })
+	w.job.Uneven = true
+	w.job.Run(w, len(w.due), workers)
+}
+
+// Do implements [crew.Task].
+func (w *wave) Do(i int) {
+	s := w.due[i]
+	defer func() {
+		if value := recover(); value != nil {
+			s.crash = s.app.explain(s, value)
+		}
+	}()
+	s.perform(time.Since(epoch))
+}

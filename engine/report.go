@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// times is how long a system has worked.
+type times struct {
+	runs           uint64
+	total, longest time.Duration
+	last, expected time.Duration
+}
+
+func (t *times) add(took time.Duration) {
+	t.runs++
+	t.total, t.longest = t.total+took, max(t.longest, took)
+	t.last, t.expected = took, min(t.last, took) // one stall is no reason to wake a thread
+}
+
+// SystemInfo describes a system in a [Schedule].
+type SystemInfo struct {
+	Name string
+
+	// Phase is a phase's name, or one such as "OnEnter Playing".
+	Phase string
+
+	// Wave counts from 1 in each phase. The systems of one wave may run at the same time.
+	Wave int
+
+	// Reads and Writes name components, resources and events, in either world.
+	Reads, Writes []string
+
+	// Runs counts the times that it has worked, those that were rolled back included.
+	// Total and Longest are in real time.
+	Runs           uint64
+	Total, Longest time.Duration
+}
+
+// Schedule is an app's systems, in the order that decides their result.
+type Schedule []SystemInfo
+
+// Schedule describes the systems, and how long they have taken so far. It calls their
+// set-up functions if need be.
+func (a *App) Schedule() (Schedule, error) {
+	if err := a.prepare(); err != nil {
+		return nil, err
+	}
+	var schedule Schedule
+	for _, g := range a.schedule.groups {
+		waves, count := map[*System]int{}, 0
+		for i := range g.batches {
+			for _, systems := range g.batches[i].plan() {
+				count++
+				for _, s := range systems {
+					waves[s] = count
+				}
+			}
+		}
+		for _, s := range g.systems {
+			reads, writes := s.stage.Access()
+			foreign, _ := s.reading.Access()
+			schedule = append(schedule, SystemInfo{
+				s.name, g.name, waves[s], shared(append(reads, foreign...)), shared(writes), s.times.runs, s.times.total, s.times.longest,
+			})
+		}
+	}
+	return schedule, nil
+}
+
+var (
+	importPath = regexp.MustCompile(`[\w.~-]+/`)
+	private    = regexp.MustCompile(`^(local|reader|removals of|wait of|entry of) `)
+)
+
+// shared leaves out what only one system can reach, and import paths.
+func shared(names []string) (short []string) {
+	for _, name := range names {
+		if !private.MatchString(name) {
+			short = append(short, importPath.ReplaceAllString(name, ""))
+		}
+	}
+	return short
+}
+
+// String lists each phase's systems with their waves, reads and writes.
+func (s Schedule) String() string {
+	var text strings.Builder
+	for i, system := range s {
+		if i == 0 || system.Phase != s[i-1].Phase {
+			fmt.Fprintln(&text, system.Phase)
+		}
+		fmt.Fprintf(&text, "  %d %s\n", system.Wave, system.Name)
+		if len(system.Reads) > 0 {
+			fmt.Fprintf(&text, "      reads  %s\n", strings.Join(system.Reads, ", "))
+		}
+		if len(system.Writes) > 0 {
+			fmt.Fprintf(&text, "      writes %s\n", strings.Join(system.Writes, ", "))
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,173 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+)
+
+// maxTransitions bounds the changes of state that follow one phase.
+const maxTransitions = 100
+
+// AddState gives a world a state of type S, such as a game's screens, before the app
+// starts. The simulation enters the initial one after [Startup], and the presentation
+// before its first phase.
+func AddState[S comparable](w *World, initial S) {
+	if w.app.schedule.frozen || w.app.states[reflect.TypeFor[S]()] != nil {
+		misuse("AddState", typeName[S](), "the app has started, or has this state already", "add each state once, first")
+	}
+	m := &machine[S]{
+		world:  w,
+		data:   archetype.Variable[stateData[S]](w, "state "+typeName[S]()),
+		scenes: archetype.NewQuery1[Scene[S]](w, archetype.Read[Scene[S]](), archetype.IncludeDisabled()),
+		groups: [2]map[S]*group{{}, {}},
+	}
+	*m.data = stateData[S]{current: initial, previous: initial, next: initial, pending: true}
+	w.app.states[reflect.TypeFor[S]()] = m
+	w.states = append(w.states, m)
+}
+
+// Scene is the component of an entity that goes with a state. It is despawned when the state
+// is left, after the [OnExit] systems.
+type Scene[S comparable] struct{ State S }
+
+// In makes a system active only in the given states. Events that are sent in other states
+// pass it by. A presentation system may name the simulation's states.
+func In[S comparable](states ...S) Option {
+	return Option{func(s *System) {
+		s.later = append(s.later, func() {
+			data := machineFor[S]("In", s.app, s.world).data
+			s.states = append(s.states, func() bool { return data.entered && slices.Contains(states, data.current) })
+		})
+	}}
+}
+
+// OnEnter adds a system that runs each time a state is entered, in that state's world.
+func OnEnter[S comparable](a *App, state S, setup func(*System) func(), options ...Option) {
+	a.add(machineFor[S]("OnEnter", a, nil).group(entering, state), setup, options)
+}
+
+// OnExit adds a system that runs each time a state is left, while it is still current.
+func OnExit[S comparable](a *App, state S, setup func(*System) func(), options ...Option) {
+	a.add(machineFor[S]("OnExit", a, nil).group(leaving, state), setup, options)
+}
+
+// State reads and changes a state of type S. Make one with [StateOf].
+type State[S comparable] struct {
+	controller
+	*stateRequest[S]
+}
+
+// stateRequest is one handle's wish.
+type stateRequest[S comparable] struct {
+	data *stateData[S]
+	next S
+}
+
+func (r *stateRequest[S]) grant() { r.data.next, r.data.pending = r.next, true }
+
+// StateOf returns a handle to keep. The presentation can read the simulation's states.
+func StateOf[S comparable](in Scope) State[S] {
+	w, c := controllerOf(in)
+	m := machineFor[S]("StateOf", w.app, w)
+	c.readOnly = c.readOnly || m.world != w
+	return State[S]{c, &stateRequest[S]{data: m.data}}
+}
+
+// Current returns the state that the world is in.
+func (s State[S]) Current() S { return s.data.current }
+
+// Previous returns the one before it, or at first the same.
+func (s State[S]) Previous() S { return s.data.previous }
+
+// Go leaves the current state and enters another, or the same one anew, when the phase
+// ends. Of several calls in a phase, the last system's wins.
+func (s State[S]) Go(next S) {
+	s.next = next
+	s.ask("Go", request{state: s.stateRequest})
+}
+
+type stateData[S comparable] struct {
+	current, previous, next S
+	entered, pending        bool
+}
+
+const (
+	entering = iota
+	leaving
+)
+
+type machine[S comparable] struct {
+	world  *World
+	data   *stateData[S]
+	scenes *archetype.Query1[Scene[S]]
+	groups [2]map[S]*group // by entering or leaving
+}
+
+// machineFor returns the machine of S, for use from the given world, or if nil from outside.
+func machineFor[S comparable](operation string, a *App, from *World) *machine[S] {
+	m, ok := a.states[reflect.TypeFor[S]()].(*machine[S])
+	switch {
+	case !ok:
+		misuse(operation, typeName[S](), "the app has no such state", "call AddState first")
+	case from == a.sim && m.world == a.view:
+		misuse(operation, typeName[S](), "the simulation cannot depend on the presentation's state", "add the state to the simulation")
+	}
+	return m
+}
+
+func (m *machine[S]) group(direction int, state S) *group {
+	if m.groups[direction][state] == nil {
+		g := &group{name: fmt.Sprint([...]string{"OnEnter ", "OnExit "}[direction], state), phase: transition, world: m.world}
+		m.groups[direction][state], m.world.app.schedule.groups = g, append(m.world.app.schedule.groups, g)
+	}
+	return m.groups[direction][state]
+}
+
+// change makes one pending transition, and reports whether there was one.
+func (m *machine[S]) change() bool {
+	d := m.data
+	if !d.pending {
+		return false
+	}
+	next := d.next
+	if !d.entered {
+		next = d.current // the initial state is entered even if Startup has asked for another
+	}
+	d.pending = next != d.next
+	if d.entered {
+		m.run(leaving)
+		for row := range m.scenes.Rows() {
+			if row.Get().State == d.current {
+				m.world.Despawn(row.Entity())
+			}
+		}
+	}
+	d.previous, d.current, d.entered = d.current, next, true
+	m.run(entering)
+	return true
+}
+
+func (m *machine[S]) run(direction int) {
+	if g := m.groups[direction][m.data.current]; g != nil {
+		m.world.app.runGroup(g)
+	}
+}
+
+// changeStates follows transitions until every state is at rest.
+func (w *World) changeStates() {
+	for round, changed := 0, true; changed; round++ {
+		changed = false
+		for _, m := range w.states {
+			if m.change() {
+				changed = true
+				if round == maxTransitions {
+					panic(explained{fmt.Errorf("engine: a state changed %d times after one phase, last in %s of tick %d; break the loop of Go calls",
+						round, w.app.group.name, w.app.clock.tick)})
+				}
+			}
+		}
+	}
+}

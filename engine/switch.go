@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"strconv"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+)
+
+// flag is one bit of a world's state. A zero bit is on.
+type flag struct {
+	word *uint64
+	mask uint64
+}
+
+func (f flag) on() bool { return *f.word&f.mask == 0 }
+
+func (f flag) turn(on bool) {
+	if *f.word |= f.mask; on {
+		*f.word &^= f.mask
+	}
+}
+
+func (w *World) newSwitch() flag {
+	n := w.switches
+	w.switches++
+	return flag{archetype.Variable[uint64](w, "switches "+strconv.Itoa(n/64)), 1 << (n % 64)}
+}
+
+func (w *World) switchFor(set Set) flag {
+	if _, ok := w.sets[set]; !ok {
+		w.sets[set] = w.newSwitch()
+	}
+	return w.sets[set]
+}
+
+// A request is a system's change to what decides which systems run. Requests are granted in
+// schedule order when the phase ends, so they are no part of a system's access.
+type request struct {
+	flag  flag
+	on    bool
+	state interface{ grant() } // in place of the flag
+}
+
+func (r request) grant() {
+	if r.state != nil {
+		r.state.grant()
+	} else {
+		r.flag.turn(r.on)
+	}
+}
+
+func (s *System) grantRequests() {
+	for _, r := range s.requests {
+		r.grant()
+	}
+	s.requests = s.requests[:0]
+}
+
+// controller is where a handle on switches or states was made.
+type controller struct {
+	system   *System // nil outside systems
+	readOnly bool
+}
+
+func controllerOf(in Scope) (*World, controller) {
+	w, s := in.origin()
+	_, readOnly := in.(simReader)
+	return w, controller{s, readOnly}
+}
+
+func (c controller) ask(operation string, r request) {
+	switch {
+	case c.readOnly:
+		misuse(operation, "in the presentation", "it may only read the simulation", "send a command")
+	case c.system != nil && c.system.app.running && c.system.app.group == c.system.group:
+		c.system.requests = append(c.system.requests, r)
+	default: // outside systems, or in a set-up or an observer, when nothing else runs
+		r.grant()
+	}
+}
+
+// Set names systems that are switched together; see [InSet]. Each world has its own.
+type Set string
+
+// Switch turns a system or a set on and off. A system's call takes effect when its phase
+// ends. In the simulation, switches are state like any other.
+type Switch struct {
+	controller
+	flags []flag
+}
+
+// SwitchOf returns the switch of a set, or that of the systems that were added with a
+// set-up function. They must be in the scope's world.
+func SwitchOf[T Set | func(*System) func()](in Scope, target T) Switch {
+	w, c := controllerOf(in)
+	s, name := Switch{controller: c}, ""
+	switch target := any(target).(type) {
+	case Set:
+		if f, ok := w.sets[target]; ok {
+			s.flags = append(s.flags, f)
+		}
+		name = "the set " + strconv.Quote(string(target))
+	case func(*System) func():
+		for _, system := range w.app.systemsOf(w, target) {
+			s.flags = append(s.flags, system.switches[0])
+		}
+		name, _ = describe(target)
+	}
+	if len(s.flags) == 0 {
+		misuse("SwitchOf", name, "no such system is in this world", "add it first, or use the other world's scope")
+	}
+	return s
+}
+
+// Turn switches on or off.
+func (s Switch) Turn(on bool) {
+	for _, f := range s.flags {
+		s.ask("Turn", request{flag: f, on: on})
+	}
+}
+
+// On reports whether the switch is on.
+func (s Switch) On() bool { return s.flags[0].on() }
+
+// PauseOf returns the switch that pauses the simulation; it is on while paused. Ticks go
+// on, and count, but only the systems added with [WhilePaused] run. Movement and physics stop.
+func PauseOf(in Scope) Switch {
+	w, c := controllerOf(in)
+	if w != w.app.sim {
+		misuse("PauseOf", "the presentation", "only the simulation pauses", "pass s.Sim() to read the switch, and send a command to turn it")
+	}
+	return Switch{c, []flag{w.pause}}
+}

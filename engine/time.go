@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	// A frame catches up by the larger of these at most, and forgets the rest, so
+	// a machine that is too slow gets a slower game and not a frozen one.
+	maxCatchUpTicks = 8
+	maxCatchUpTime  = 100 * time.Millisecond
+
+	maxTimeScale = 100
+)
+
+// pace turns real time into ticks. It is not simulated state: it decides when ticks run,
+// and never what they do.
+type pace struct {
+	scale     float64
+	steps     int           // ticks asked for one by one
+	owed      time.Duration // game time that no tick has covered yet
+	unsampled time.Duration // real time since Sample last ran
+
+	framed     bool // Frame has been called, so more may follow a Tick
+	frameDelta float32
+	alpha      float32 // owed, as a fraction of a tick
+}
+
+// SetTimeScale sets how much game time passes in a second of frames, from 0 to 100. Ticks keep
+// their length. While they are rare or stopped, [Sample] keeps its usual pace, so menus work.
+func (a *App) SetTimeScale(scale float64) {
+	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
+		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
+	}
+	a.scale = scale
+}
+
+// TimeScale returns what SetTimeScale set, which at first is 1.
+func (a *App) TimeScale() float64 { return a.scale }
+
+// SingleStep makes the next frame run one more tick. It is for a time scale of 0.
+func (a *App) SingleStep() { a.steps++ }
+
+// SetTimeScale is [App.SetTimeScale], for a presentation system.
+func (s *System) SetTimeScale(scale float64) {
+	s.checkPresenting("SetTimeScale")
+	s.app.SetTimeScale(scale)
+}
+
+// SingleStep is [App.SingleStep], for a presentation system.
+func (s *System) SingleStep() {
+	s.checkPresenting("SingleStep")
+	s.app.SingleStep()
+}
+
+// Frame runs the ticks that are due after elapsed more real time, and then [Draw].
+func (a *App) Frame(elapsed time.Duration) error {
+	if err := a.Start(); err != nil {
+		return err
+	}
+	period := a.Period()
+	elapsed = min(max(elapsed, 0), max(maxCatchUpTicks*period, maxCatchUpTime))
+	a.framed, a.frameDelta = true, float32(elapsed.Seconds())
+	a.owed += time.Duration(float64(elapsed)*a.scale) + time.Duration(a.steps)*period
+	a.steps, a.unsampled = 0, a.unsampled+elapsed
+	for a.owed >= period && !a.Done() {
+		a.owed, a.unsampled = a.owed-period, 0
+		if err := a.tick(a.owed < period); err != nil {
+			return err
+		}
+	}
+	if a.scale < 1 && a.unsampled >= period && !a.Done() {
+		a.unsampled %= period
+		if err := a.present(Sample); err != nil {
+			return err
+		}
+	}
+	a.owed = min(a.owed, period) // more is left only after a quit
+	if a.alpha = float32(a.owed) / float32(period); a.scale == 0 {
+		a.alpha = 1 // a stopped game shows its latest tick
+	}
+	return a.present(Draw)
+}
