@@ -36,6 +36,9 @@
 // [Position], [Rotation] and [Scale] place an entity, relative to its parent if it has
 // a [ChildOf]. [Transforms] reads where that is in the world.
 //
+// Systems whose handles do not conflict may run at once, with the same result. An
+// [Option] orders a system, or says when it runs; [App.SetChecked] holds it to its handles.
+//
 // # Time
 //
 // A tick runs [Sample], then [PreUpdate], [Update] and [PostUpdate]. A frame runs

@@ -10,3 +10,9 @@ func Visits(w *World) int {
 
 // RecordedPoses is the room that interpolation has taken.
 func RecordedPoses(a *App) int { return len(a.poses.poses) }
+
+// AlwaysShare makes an app run even the smallest waves on several goroutines.
+func AlwaysShare(a *App) { a.threshold = 0 }
+
+// RanWaves reports whether the app has ever run a wave.
+func RanWaves(a *App) bool { return a.wave.job.Uneven }

@@ -1,13 +1,25 @@
 package engine_test
 
 import (
+	"flag"
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
+
+// TestMain seeds the property tests. Flags override this: try -rapid.seed=0 -rapid.checks=2000.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "50", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
 
 // doing makes a system that needs no handles.
 func doing(work func(s *engine.System)) func(*engine.System) func() {

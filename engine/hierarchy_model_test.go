@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -162,9 +161,6 @@ func newForestApp(o engine.Options, watched bool) *engine.App {
 }
 
 func TestRandomHierarchiesMatchARecursionAndRewind(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		must(t, seed.Set("1"))
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		seed, at := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(0, 20).Draw(t, "snapshot")
 		const end = 30

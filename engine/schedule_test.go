@@ -159,6 +159,13 @@ func TestPresentationCannotWriteTheSimulation(t *testing.T) {
 
 func TestWarmTicksAndFramesDoNotAllocate(t *testing.T) {
 	app := engine.New(engine.Options{Workers: 2})
+	engine.AlwaysShare(app)
+	engine.AddState(app.Sim(), Title)
+	app.Add(engine.PreUpdate, func(s *engine.System) func() {
+		screen, pause := engine.StateOf[Screen](s), engine.PauseOf(s)
+		return func() { screen.Go(Title); pause.Turn(false) }
+	}, engine.In(Title), engine.Every(0))
+	engine.OnEnter(app, Title, Anchor)
 	for range 5000 {
 		app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 1})
 	}
