@@ -16,6 +16,7 @@ const maxWorkers = 1024
 // options are the flags that every game has.
 type options struct {
 	headless, json, printConfig, syncTest bool
+	checked, stats, printSchedule         bool
 	ticks, seed, workers                  number
 	config                                string
 	screenshot, cpuProfile, memProfile    output
@@ -32,6 +33,9 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.Var(&o.workers, "workers", "use `N` workers (default: one for each processor)")
 	flags.BoolVar(&o.json, "json", false, "print a summary as one JSON object at exit")
 	flags.BoolVar(&o.syncTest, "sync-test", false, "roll back and repeat every tick, and fail if it comes out differently")
+	flags.BoolVar(&o.checked, "checked", false, "fail if a system uses what it did not declare, and point out those that always allocate")
+	flags.BoolVar(&o.stats, "stats", false, "print the time of each system on standard error at exit")
+	flags.BoolVar(&o.printSchedule, "print-schedule", false, "print the systems in order, with their reads and writes, and exit")
 	flags.Func("config", "read settings and key bindings from the TOML `FILE`", fileName(&o.config))
 	flags.BoolVar(&o.printConfig, "print-config", false, "print the settings as TOML, and exit")
 	o.screenshot.declare(flags, "screenshot", "write the last frame to `FILE` as PNG")

@@ -79,6 +79,16 @@ func tinyGame() Game[tinySettings] {
 	}
 }
 
+// tinyWith is the tiny game with more in its simulation.
+func tinyWith(more func(*engine.App)) Game[tinySettings] {
+	game := tinyGame()
+	game.Simulate = func(app *engine.App, settings tinySettings, headless bool) {
+		simulateTiny(app, settings, headless)
+		more(app)
+	}
+	return game
+}
+
 func simulateTiny(app *engine.App, settings tinySettings, headless bool) {
 	*engine.Resource[tally](app.Sim()) = tally{Players: settings.Players, Length: settings.Rules.Length, Headless: headless}
 	for range settings.Players {

@@ -61,7 +61,8 @@ type Setup struct {
 
 // Exiting is sent once in the presentation when a run ends without an error, however
 // it was stopped. One more Draw phase follows, which is neither shown nor
-// photographed, so it is the time to take things down.
+// photographed, so it is the time to take things down. What must happen after a
+// failure too belongs in [engine.System.OnExit].
 type Exiting struct{}
 
 // Exit statuses.

@@ -103,7 +103,7 @@ func TestTicksIsExactEvenPastTheEndOfTheMatch(t *testing.T) {
 func TestHashFollowsTheSeedAlone(t *testing.T) {
 	hash := func(args ...string) string { return runTiny(t, append(args, "-headless", "-json")...).summary().Hash }
 	want := hash("-seed", "0")
-	for _, args := range [][]string{{}, {"-workers", "1"}, {"-workers", "2"}, {"-sync-test"}} {
+	for _, args := range [][]string{{}, {"-workers", "1"}, {"-workers", "2"}, {"-sync-test"}, {"-checked"}, {"-stats"}} {
 		if got := hash(append(args, "-seed", "0")...); got != want {
 			t.Errorf("%v changes the hash from %s to %s", args, want, got)
 		}
@@ -154,7 +154,7 @@ func TestBadUsage(t *testing.T) {
 
 func TestHelpListsEveryFlag(t *testing.T) {
 	run := runTiny(t, "-h").succeeded()
-	for name := range strings.FieldsSeq("headless ticks seed workers json screenshot cpuprofile memprofile trace config print-config sync-test players watch") {
+	for name := range strings.FieldsSeq("headless ticks seed workers json screenshot cpuprofile memprofile trace config print-config sync-test checked stats print-schedule players watch") {
 		if !strings.Contains(run.stdout, "\n  -"+name) {
 			t.Errorf("-%s is missing from\n%s", name, run.stdout)
 		}

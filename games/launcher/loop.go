@@ -18,6 +18,7 @@ type loop struct {
 	app   *engine.App
 	limit number                 // of the tick counter
 	over  func(*engine.App) bool // may be nil
+	warn  func(string)           // takes checked mode's warnings
 }
 
 // display is what the loop needs of a window.
@@ -26,6 +27,14 @@ type display interface {
 	Present() error
 	RefreshRate() int
 	Minimized() bool
+}
+
+// stepped passes on the warnings of a tick or a frame, and then its error.
+func (l *loop) stepped(err error) error {
+	for _, warning := range l.app.Warnings() {
+		l.warn(warning)
+	}
+	return err
 }
 
 func (l *loop) finished(ctx context.Context) bool {
@@ -48,7 +57,7 @@ func (l *loop) flatOut(ctx context.Context, draw bool, progress func()) error {
 	}
 	reported := time.Now()
 	for !l.finished(ctx) {
-		if err := step(); err != nil {
+		if err := l.stepped(step()); err != nil {
 			return err
 		}
 		if time.Since(reported) >= progressInterval {
@@ -66,7 +75,7 @@ func (l *loop) inRealTime(ctx context.Context, window display) error {
 	for {
 		window.Poll()
 		now := time.Now()
-		if err := l.app.Frame(l.withinLimit(now.Sub(last))); err != nil {
+		if err := l.stepped(l.app.Frame(l.withinLimit(now.Sub(last)))); err != nil {
 			return err
 		}
 		last = now

@@ -5,6 +5,7 @@ package launcher
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -12,14 +13,21 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
 )
 
 // With this variable set, the test binary is the tiny game.
 const playTiny = "LAUNCHER_TEST_PLAY"
 
+// This variable picks another of the variants.
+const variant = "LAUNCHER_TEST_VARIANT"
+
+var variants = map[string]func() Game[tinySettings]{"": tinyGame, "hooked": hookedGame}
+
 func TestMain(m *testing.M) {
 	if os.Getenv(playTiny) != "" {
-		Main(tinyGame())
+		Main(variants[os.Getenv(variant)]())
 	}
 	m.Run()
 }
@@ -38,7 +46,7 @@ func start(t *testing.T, binary, display string, args ...string) *process {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	p := &process{t: t, cmd: exec.CommandContext(ctx, binary, args...)}
-	p.cmd.Env = []string{playTiny + "=1", "HOME=" + t.TempDir()}
+	p.cmd.Env = []string{playTiny + "=1", variant + "=" + os.Getenv(variant), "HOME=" + t.TempDir()}
 	if display != "" {
 		p.cmd.Env = append(p.cmd.Env, "DISPLAY="+display)
 	}
@@ -62,6 +70,36 @@ func (p *process) awaitSeed() {
 	}
 }
 
+// await waits for a line of standard error.
+func (p *process) await(want string) {
+	p.t.Helper()
+	var seen strings.Builder
+	for !strings.HasSuffix(seen.String(), want+"\n") {
+		line, err := p.stderr.ReadString('\n')
+		if seen.WriteString(line); err != nil {
+			p.t.Fatalf("got %q, %v; want %q", &seen, err, want)
+		}
+	}
+}
+
+// hookedGame says when its hooks are called.
+func hookedGame() Game[tinySettings] {
+	return tinyWith(func(app *engine.App) {
+		app.Add(engine.Update, func(s *engine.System) func() {
+			s.OnEnter(func() { fmt.Fprintln(os.Stderr, "entered") })
+			s.OnExit(func() { fmt.Fprintln(os.Stderr, "left") })
+			return func() {}
+		})
+	})
+}
+
+func (o outcome) leftOnce() {
+	o.t.Helper()
+	if strings.Count(o.stderr, "left\n") != 1 {
+		o.t.Errorf("want one call of the exit hook, got %q", o.stderr)
+	}
+}
+
 func (p *process) interrupt() outcome {
 	p.t.Helper()
 	if err := p.cmd.Process.Signal(os.Interrupt); err != nil {
@@ -81,10 +119,12 @@ func (p *process) wait() outcome {
 }
 
 func TestInterruptEndsTheRunCleanly(t *testing.T) {
+	t.Setenv(variant, "hooked")
 	args, check := profiles(t)
 	game := start(t, os.Args[0], "", append(args, "-headless", "-json", "-ticks", "1000000000000")...)
-	game.awaitSeed()
+	game.await("entered")
 	run := game.interrupt()
+	run.leftOnce()
 	if s := run.summary(); s.Hash == "" || !strings.Contains(run.stderr, "tiny: interrupted at tick ") {
 		t.Errorf("got %q and %q", run.stdout, run.stderr)
 	}

@@ -27,6 +27,7 @@ type session[S any] struct {
 	window  *opengl.Window // nil if nothing is drawn
 	visible bool           // the window is on a display
 	exiting engine.Writer[Exiting]
+	summary []byte // as it will be printed
 }
 
 func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.Writer) error {
@@ -48,6 +49,8 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 	switch {
 	case s.printConfig:
 		return settings.Write(stdout, &s.settings)
+	case s.printSchedule:
+		return s.describe()
 	case s.headless && !s.ticks.given && g.Over == nil:
 		return usagef("this game has no end, so -headless needs -ticks")
 	}
@@ -67,19 +70,9 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 		return err
 	}
 
-	if !s.seed.given {
-		s.seed.value = freshSeed()
-	}
-	var setup Setup
-	if s.game.Setup != nil {
-		setup = s.game.Setup(s.settings)
-	}
-	s.app = engine.New(engine.Options{
-		Seed: s.seed.value, Workers: int(s.workers.value), TickRate: setup.TickRate, SyncTest: s.syncTest,
-	})
-	s.game.Simulate(s.app, s.settings, s.headless)
-	if !s.headless || s.screenshot.wanted() {
-		if err := s.present(setup); err != nil {
+	setup := s.build()
+	if s.drawn() {
+		if err := s.open(setup); err != nil {
 			return err
 		}
 		defer s.window.Close()
@@ -87,18 +80,48 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 	if !s.seed.given {
 		s.say("seed %d", s.seed.value)
 	}
+	if s.stats {
+		defer s.printStats()
+	}
 
-	return s.profiled(func() error { return s.play(ctx) })
+	return s.profiled(func() (err error) {
+		// Exit hooks still have the window, and cannot change the summary.
+		defer func() { err = errors.Join(err, s.app.Close()) }()
+		if err := s.play(ctx); err != nil {
+			return err
+		}
+		return s.summarize()
+	})
 }
 
-// present builds the presentation, and opens a window for it.
-func (s *session[S]) present(setup Setup) (err error) {
-	input.Install(s.app)
-	render.Install(s.app)
-	s.exiting = engine.NewWriter[Exiting](s.app.View())
-	if s.game.Present != nil {
-		s.game.Present(s.app, s.settings)
+func (s *session[S]) drawn() bool { return !s.headless || s.screenshot.wanted() }
+
+// build makes the app and adds its systems.
+func (s *session[S]) build() (setup Setup) {
+	if !s.seed.given {
+		s.seed.value = freshSeed()
 	}
+	if s.game.Setup != nil {
+		setup = s.game.Setup(s.settings)
+	}
+	s.app = engine.New(engine.Options{
+		Seed: s.seed.value, Workers: int(s.workers.value), TickRate: setup.TickRate, SyncTest: s.syncTest,
+	})
+	s.app.SetChecked(s.checked)
+	s.game.Simulate(s.app, s.settings, s.headless)
+	if s.drawn() {
+		input.Install(s.app)
+		render.Install(s.app)
+		s.exiting = engine.NewWriter[Exiting](s.app.View())
+		if s.game.Present != nil {
+			s.game.Present(s.app, s.settings)
+		}
+	}
+	return setup
+}
+
+// open opens a window for the presentation.
+func (s *session[S]) open(setup Setup) (err error) {
 	o := opengl.Options{
 		Title: cmp.Or(s.game.Title, s.game.Name), Width: setup.Width, Height: setup.Height, Offscreen: s.headless,
 	}
@@ -115,11 +138,20 @@ func (s *session[S]) present(setup Setup) (err error) {
 	return err
 }
 
-func (s *session[S]) play(ctx context.Context) error {
-	if err := s.app.Start(); err != nil {
+// start runs Startup, and refuses at once a state that the summary could not hash.
+func (s *session[S]) start() error {
+	if err := s.app.Start(); err != nil || !s.summarized() {
 		return err
 	}
-	l := loop{app: s.app, limit: s.ticks}
+	_, err := s.app.Hash()
+	return err
+}
+
+func (s *session[S]) play(ctx context.Context) error {
+	if err := s.start(); err != nil {
+		return err
+	}
+	l := loop{app: s.app, limit: s.ticks, warn: func(warning string) { s.say("warning: %s", warning) }}
 	if s.headless && !s.ticks.given {
 		l.over = s.game.Over
 	}
@@ -145,7 +177,7 @@ func (s *session[S]) play(ctx context.Context) error {
 		return nil
 	}
 	s.exiting.Send(Exiting{})
-	return s.app.Frame(0)
+	return l.stepped(s.app.Frame(0))
 }
 
 func (s *session[S]) photograph() error {

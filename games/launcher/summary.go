@@ -16,9 +16,12 @@ type summary struct {
 	Result   any    `json:"result"`
 }
 
-// report prints the summary, unless the player has watched the game and did not ask for it.
-func (s *session[S]) report() error {
-	if s.visible && !s.json {
+// summarized is false if the player watches the game and did not ask for a summary.
+func (s *session[S]) summarized() bool { return !s.visible || s.json }
+
+// summarize writes the summary down, since a result may point into the world.
+func (s *session[S]) summarize() error {
+	if !s.summarized() {
 		return nil
 	}
 	hash, err := s.app.Hash()
@@ -31,12 +34,20 @@ func (s *session[S]) report() error {
 	if s.game.Result != nil {
 		sum.Result = s.game.Result(s.app)
 	}
-	if s.json {
-		err = json.NewEncoder(s.stdout).Encode(sum)
-	} else {
-		_, err = fmt.Fprintln(s.stdout, sum.readable())
+	if !s.json {
+		s.summary = []byte(sum.readable())
+	} else if s.summary, err = json.Marshal(sum); err != nil {
+		return fmt.Errorf("cannot print the result: %w", err)
 	}
-	if err != nil {
+	return nil
+}
+
+// report prints the summary, if there is one.
+func (s *session[S]) report() error {
+	if s.summary == nil {
+		return nil
+	}
+	if _, err := fmt.Fprintf(s.stdout, "%s\n", s.summary); err != nil {
 		return fmt.Errorf("cannot print the result: %w", cause(err))
 	}
 	return nil
