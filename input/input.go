@@ -26,7 +26,7 @@ func Install(app *engine.App) {
 }
 
 func sample(s *engine.System) func() {
-	devices, state := engine.Resource[Devices](s), engine.Resource[State](s)
+	devices, state := engine.Resource[Devices](s), engine.Own[State](s)
 	seats, events := engine.Resource[seats](s), newEvents(s)
 	return func() {
 		state.beginTick()

@@ -235,7 +235,7 @@ func TestBodiesAreCreatedInEntityOrder(t *testing.T) {
 func TestPausedBodiesStayPutButFollowTheirEntities(t *testing.T) {
 	r := newRig(t, earth)
 	crate, _ := r.sleeper()
-	r.settings().Paused = true
+	engine.PauseOf(r.world).Turn(true)
 	r.world.Despawn(crate)
 	e := r.crate(3, 0.4)
 	set(r, e, engine.Velocity{X: 6})
@@ -244,9 +244,47 @@ func TestPausedBodiesStayPutButFollowTheirEntities(t *testing.T) {
 	if p := *get[engine.Position](r, e); p != (engine.Position{X: 3, Y: 0.4}) || r.space.find(e) == nil {
 		t.Errorf("the new body is at %v", p)
 	}
-	r.settings().Paused = false
+	engine.PauseOf(r.world).Turn(false)
 	r.expect(1, 0)
 	near(t, "x", get[engine.Position](r, e).X, 3.1, 0.01)
+}
+
+func TestAPauseChangesNoMotion(t *testing.T) {
+	plain, paused := newRig(t, earth), newRig(t, earth)
+	plain.ground()
+	paused.ground()
+	a, b := plain.crate(0, 3), paused.crate(0, 3)
+	for tick := range 90 {
+		engine.PauseOf(paused.world).Turn(true)
+		paused.run(2)
+		engine.PauseOf(paused.world).Turn(false)
+		paused.run(1)
+		plain.run(1)
+		if got, want := *get[engine.Position](paused, b), *get[engine.Position](plain, a); got != want {
+			t.Fatalf("after step %d it is at %v, want %v", tick, got, want)
+		}
+	}
+}
+
+func TestATeleportInAPauseIsReportedOnce(t *testing.T) {
+	r := newRig(t, earth)
+	crate := r.crate(0, 3)
+	r.app.Add(engine.Update, func(s *engine.System) func() {
+		positions := archetype.Of[engine.Position](s)
+		return func() {
+			if s.Tick() == 3 {
+				positions.Get(crate).X = 9
+			}
+		}
+	}, engine.WhilePaused())
+	engine.PauseOf(r.world).Turn(true)
+	r.app.SetChecked(true)
+	r.run(2)
+	for _, want := range []int{1, 0} {
+		if r.run(1); len(r.teleported) != want {
+			t.Errorf("%d teleports in tick %d, want %d", len(r.teleported), r.app.Ticks(), want)
+		}
+	}
 }
 
 func TestSettingsTakeEffect(t *testing.T) {

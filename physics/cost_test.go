@@ -54,7 +54,7 @@ func busyRig(t *testing.T) *rig {
 				*heard++
 			}
 		}
-	})
+	}, engine.WhilePaused())
 	for range 10 {
 		r.tick()
 	}
@@ -71,7 +71,7 @@ func TestATickAllocatesOnlyInTheStep(t *testing.T) {
 	if got := testing.AllocsPerRun(20, r.tick); got > want {
 		t.Errorf("a tick makes %v allocations, and the step alone %v", got, want)
 	}
-	r.settings().Paused = true
+	engine.PauseOf(r.world).Turn(true)
 	*engine.Resource[stride](r.world) = 5 // far enough to move in the broad phase
 	if got := testing.AllocsPerRun(20, r.tick); got != 0 {
 		t.Errorf("a tick without a step makes %v allocations", got)

@@ -9,15 +9,12 @@ import (
 )
 
 // Settings is the simulation resource that tunes physics. A change takes effect
-// at the next step. The zero Settings is a running world without gravity.
+// at the next step. The zero Settings is a world without gravity.
 type Settings struct {
 	Gravity engine.Vec2
 	// More iterations make stacks stiffer and steps slower. Zero stands for 8 and 3.
 	VelocityIterations, PositionIterations int
 
-	// Paused skips the step, so nothing moves and no contact begins. Bodies
-	// still follow their entities: they are created, edited and destroyed.
-	Paused bool
 	// NoContinuous turns off continuous collision. Steps with many impacts are
 	// much faster, but fast bodies can pass through walls.
 	NoContinuous bool

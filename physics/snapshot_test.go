@@ -108,6 +108,7 @@ func flip(enabled, disable, enable func(archetype.Entity) bool, e archetype.Enti
 
 // meddle is a system that makes a few random changes of every kind each tick.
 func meddle(s *engine.System) func() {
+	pause := engine.PauseOf(s)
 	random, spawner := s.Rand(), archetype.NewSpawner(s)
 	known, settings := engine.Local[[]archetype.Entity](s), engine.Resource[Settings](s)
 	bodies, colliders, extras := archetype.Of[Body](s), archetype.Of[Collider](s), archetype.Of[ExtraColliders](s)
@@ -158,7 +159,8 @@ func meddle(s *engine.System) func() {
 		case 14:
 			flip(colliders.Enabled, colliders.Disable, colliders.Enable, e)
 		case 15:
-			settings.Paused, settings.NoContinuous = random.IntN(5) == 0, random.IntN(5) == 0
+			pause.Turn(random.IntN(5) == 0)
+			settings.NoContinuous = random.IntN(5) == 0
 		}
 	}
 	return func() {
@@ -171,7 +173,7 @@ func meddle(s *engine.System) func() {
 func newMeddledRig(t failer, options engine.Options) *rig {
 	r := newRigWith(t, options, earth)
 	r.ground()
-	r.app.Add(engine.Update, meddle)
+	r.app.Add(engine.Update, meddle, engine.WhilePaused())
 	return r
 }
 

@@ -19,9 +19,10 @@ func install(app *engine.App, settings Settings) *space {
 	engine.Attach(app, "physics", archive.save, archive.load)
 	*engine.Resource[Settings](app.Sim()) = settings
 	engine.MovedBy[Body](app)
-	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First), engine.Allocates())
+	// Bodies follow their entities in a pause too. Only the step stops, and only box2d allocates.
+	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First), engine.WhilePaused(), engine.Allocates())
 	app.Add(engine.PostUpdate, barrier, engine.Priority(engine.Last))
-	app.Add(engine.PostUpdate, sp.reportTeleports, engine.Priority(engine.Last), engine.After(barrier))
+	app.Add(engine.PostUpdate, sp.reportTeleports, engine.Priority(engine.Last), engine.After(barrier), engine.WhilePaused())
 	*done = true
 	return sp
 }
@@ -33,7 +34,7 @@ func barrier(*engine.System) func() { return func() {} }
 
 // simulate is the system that runs the step.
 func (sp *space) simulate(s *engine.System) func() {
-	settings := engine.ReadResource[Settings](s)
+	settings, pause := engine.ReadResource[Settings](s), engine.PauseOf(s)
 	in, out := newScanner(s, sp), newPublisher(s)
 	begins, ends := engine.NewWriter[CollisionBegin](s), engine.NewWriter[CollisionEnd](s)
 	teleports := engine.NewWriter[engine.Teleported](s)
@@ -57,7 +58,7 @@ func (sp *space) simulate(s *engine.System) func() {
 		}
 		settings.applyTo(sp.world)
 		sp.apply(in.requests)
-		if !settings.Paused {
+		if !pause.On() {
 			sp.step(settings, float64(s.Delta()))
 		}
 		for _, l := range sp.links {

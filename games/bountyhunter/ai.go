@@ -44,7 +44,7 @@ func newBrain(strategy Strategy, rules *ComputerRules) Brain {
 
 // driveComputers lets each living computer player do one step of its task.
 func driveComputers(s *engine.System) func() {
-	match, p := engine.ReadResource[Match](s), newPilot(s)
+	p := newPilot(s)
 	brains := archetype.NewQuery3[Brain, engine.Velocity, engine.Spin](s)
 	machine := fsm.Machine[Task, *pilot]{
 		Spawned:         {Update: (*pilot).wake},
@@ -55,9 +55,6 @@ func driveComputers(s *engine.System) func() {
 		StashBounty:     {Update: (*pilot).goHome},
 	}
 	return func() {
-		if !match.Running() {
-			return
-		}
 		for row := range brains.Rows() {
 			brain, velocity, spin := row.Get()
 			p.self, p.Brain = row.Entity(), brain

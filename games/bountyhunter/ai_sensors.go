@@ -32,15 +32,16 @@ func sensors(rules *ComputerRules) physics.ExtraColliders {
 	}
 }
 
-// equipComputers gives a brain and sensors to exactly the collectors that no human drives.
+// equipComputers gives a brain and sensors to the collectors that are sent to it, or takes
+// them away if a human drives.
 func equipComputers(s *engine.System) func() {
-	rules := engine.ReadResource[Rules](s)
-	collectors := archetype.NewQuery1[Controller](s, archetype.Read[Controller]())
+	rules, inbox, controllers := engine.ReadResource[Rules](s), engine.Inbox(s), archetype.ReadOf[Controller](s)
 	brains, radars, avoiders := archetype.Of[Brain](s), archetype.Of[Radar](s), archetype.Of[Avoider](s)
 	colliders := archetype.Of[physics.ExtraColliders](s)
 	return func() {
-		for row := range collectors.Rows() {
-			switch e, controller := row.Entity(), row.Get(); {
+		for e := range inbox.All() {
+			switch controller, alive := controllers.Value(e); {
+			case !alive:
 			case controller.Human == nobody && !brains.Has(e):
 				brains.Set(e, newBrain(controller.Strategy, &rules.Computer))
 				radars.Set(e, Radar{})

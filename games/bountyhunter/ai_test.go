@@ -214,7 +214,7 @@ func TestAScriptAtTheKeysCanWinAndCanLose(t *testing.T) {
 	wins := 0
 	for seed := range uint64(matches) {
 		g := start(t, newApp(engine.Options{Seed: seed}))
-		for g.match.State.Current != Over {
+		for g.state.Current() != Over {
 			playByKeys(g)
 		}
 		if g.match.Winner == 0 {

@@ -17,42 +17,54 @@ const (
 	fullHouse     = 16 // the most players that the usual number of bounties can feed
 )
 
-// GameObject marks all that a restart clears away, and says what it is.
+// Place is the state that a match's entities go with. It outlasts pauses and the end of
+// the match, and a restart enters it anew, which clears them away.
+type Place uint8
+
+const (
+	Outside Place = iota // before the first match
+	InArena
+)
+
+func (p Place) String() string { return [...]string{"outside", "arena"}[p] }
+
+// GameObject says what a thing in the arena is.
 type GameObject struct{ Kind string }
 
 // Wall is one side of the arena.
 type Wall struct{ Vertical bool }
 
-// arena builds and clears the things of a match.
+// arena builds the things of a match.
 type arena struct {
 	s       *engine.System
 	rules   *Rules
 	random  *rand.Rand
 	spawner archetype.Spawner
-	objects *archetype.Query2[GameObject, Player]
-
-	created   engine.Writer[GameObjectCreated]
-	destroyed engine.Writer[GameObjectDestroyed]
-	joined    engine.Writer[PlayerJoined]
-	left      engine.Writer[PlayerLeft]
+	created engine.Writer[GameObjectCreated]
+	joined  engine.Writer[PlayerJoined]
+	equip   engine.Writer[archetype.Entity]
 }
 
-func newArena(s *engine.System) *arena {
-	return &arena{
+func buildArena(s *engine.System) func() {
+	a := &arena{
 		s: s, rules: engine.ReadResource[Rules](s), random: s.Rand(), spawner: archetype.NewSpawner(s),
-		objects: archetype.NewQuery2[GameObject, Player](s, archetype.Optional[Player]()),
-		created: engine.NewWriter[GameObjectCreated](s), destroyed: engine.NewWriter[GameObjectDestroyed](s),
-		joined: engine.NewWriter[PlayerJoined](s), left: engine.NewWriter[PlayerLeft](s),
+		created: engine.NewWriter[GameObjectCreated](s), joined: engine.NewWriter[PlayerJoined](s),
+		equip: engine.SendTo(s, equipComputers),
 	}
+	return a.build
 }
 
-func (a *arena) clear() {
-	for row := range a.objects.Rows() {
-		if _, player := row.Get(); player != nil {
-			a.left.Send(PlayerLeft{player.Seat})
+// announceLeaving names what the engine is about to clear away.
+func announceLeaving(s *engine.System) func() {
+	objects := archetype.NewQuery1[Player](s, archetype.With[GameObject](), archetype.Read[Player](), archetype.Optional[Player]())
+	left, destroyed := engine.NewWriter[PlayerLeft](s), engine.NewWriter[GameObjectDestroyed](s)
+	return func() {
+		for row := range objects.Rows() {
+			if player := row.Get(); player != nil {
+				left.Send(PlayerLeft{player.Seat})
+			}
+			destroyed.Send(GameObjectDestroyed{row.Entity()})
 		}
-		a.s.Despawn(row.Entity())
-		a.destroyed.Send(GameObjectDestroyed{row.Entity()})
 	}
 }
 
@@ -94,14 +106,17 @@ func (a *arena) addPlayer(seat int, strategy Strategy) {
 
 	a.add("stash", Stash{Owner: seat}, engine.Position(home.At), physics.Body{Type: physics.Static},
 		physics.Collider{Shape: physics.Box(stashSize, stashSize), Sensor: true, Category: stashCategory})
-	a.add("collector", Player{Seat: seat}, home, controller, Pocket{}, newRespawn(a.s, a.rules.Collector.Respawn),
+	collector := a.add("collector", Player{Seat: seat}, home, controller, Pocket{}, newRespawn(a.s, a.rules.Collector.Respawn),
 		engine.Position(home.At), engine.Rotation{Angle: home.Angle}, engine.Velocity{}, engine.Spin{},
 		physics.Body{FixedRotation: true}, physics.Collider{Shape: physics.Polygon(hull()), Category: hullCategory})
+	a.equip.Send(collector)
 	a.joined.Send(PlayerJoined{seat})
 }
 
-func (a *arena) add(kind string, components ...any) {
-	a.created.Send(GameObjectCreated{a.spawner.Spawn(append(components, GameObject{kind})...)})
+func (a *arena) add(kind string, components ...any) archetype.Entity {
+	e := a.spawner.Spawn(append(components, GameObject{kind}, engine.Scene[Place]{State: InArena})...)
+	a.created.Send(GameObjectCreated{e})
+	return e
 }
 
 // wrapAround sends a collector that touches a wall to the other side of the arena.

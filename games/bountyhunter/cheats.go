@@ -5,7 +5,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// The cheats are commands. The simulation ignores them unless its rules allow them.
+// cheats is the set of the systems that obey cheats. It is off unless the rules allow them.
+const cheats engine.Set = "cheats"
+
+// The cheats are commands.
 type (
 	// TakeControl gives the sender its own seat's collector, unless it drives one already.
 	TakeControl struct{}
@@ -45,15 +48,14 @@ func (c ShiftControl) target(_, from, players int) int {
 func changeSeats(s *engine.System) func() {
 	rules, changes := engine.ReadResource[Rules](s), engine.CommandsOf[seatChange](s)
 	collectors := archetype.NewQuery2[Player, Controller](s, archetype.Read[Player]())
-	possessed := engine.NewWriter[Possessed](s)
+	possessed, equip := engine.NewWriter[Possessed](s), engine.SendTo(s, equipComputers)
 	return func() {
-		if !rules.Cheats {
-			return
-		}
 		for sender, change := range changes.All() {
 			var controllers [engine.MaxSeats]*Controller
 			from := nobody
-			for player, controller := range collectors.All() {
+			for row := range collectors.Rows() {
+				player, controller := row.Get()
+				equip.Send(row.Entity())
 				if controllers[player.Seat] = controller; controller.Human == sender {
 					from = player.Seat
 				}
@@ -75,15 +77,11 @@ func changeSeats(s *engine.System) func() {
 
 // killOnCommand obeys the two deadly cheats, during play.
 func killOnCommand(s *engine.System) func() {
-	rules, match := engine.ReadResource[Rules](s), engine.ReadResource[Match](s)
 	killCollectors, killBounties := engine.CommandsOf[KillCollectors](s), engine.CommandsOf[KillBounties](s)
 	collectors := archetype.NewQuery3[Respawn, Player, engine.Position](s, archetype.Read[engine.Position]())
 	bounties := archetype.NewQuery1[Respawn](s, archetype.With[Bounty]())
 	crashed := engine.NewWriter[Crashed](s)
 	return func() {
-		if !rules.Cheats || !match.Running() {
-			return
-		}
 		for range killCollectors.All() {
 			for row := range collectors.Rows() {
 				if life, player, position := row.Get(); life.Kill() {

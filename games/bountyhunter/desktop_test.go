@@ -79,7 +79,7 @@ func (d *desktop) play(settings string, args ...string) func() summary {
 	return func() summary {
 		d.t.Helper()
 		d.until("the program to end", func() bool { return len(exited) > 0 })
-		if err := <-exited; err != nil {
+		if err := <-exited; err != nil || strings.Contains(stderr.String(), "warning") {
 			d.t.Fatalf("%v: %s", err, &stderr)
 		}
 		return parseSummary(d.t, stdout.String())

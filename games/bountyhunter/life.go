@@ -38,11 +38,8 @@ func (r *Respawn) Kill() bool {
 
 // age kills what has outlived its lifetime.
 func age(s *engine.System) func() {
-	match, mortals := engine.ReadResource[Match](s), archetype.NewQuery2[Lifetime, Respawn](s)
+	mortals := archetype.NewQuery2[Lifetime, Respawn](s)
 	return func() {
-		if !match.Running() {
-			return
-		}
 		for lifetime, life := range mortals.All() {
 			if life.Alive() && lifetime.Tick() {
 				life.Kill()
@@ -53,12 +50,9 @@ func age(s *engine.System) func() {
 
 // applyKills takes the dying out of play, at rest.
 func applyKills(s *engine.System) func() {
-	match, killed := engine.ReadResource[Match](s), engine.NewWriter[GameObjectKilled](s)
+	killed := engine.NewWriter[GameObjectKilled](s)
 	mortals := archetype.NewQuery4[Respawn, physics.Body, engine.Velocity, engine.Spin](s)
 	return func() {
-		if !match.Running() {
-			return
-		}
 		for row := range mortals.Rows() {
 			if life, body, velocity, spin := row.Get(); life.Killed && life.Dying.Tick() {
 				body.Disabled, *velocity, *spin = true, engine.Velocity{}, engine.Spin{}
@@ -70,12 +64,9 @@ func applyKills(s *engine.System) func() {
 
 // respawn counts down the dead, and brings them back. Where they appear is for those who hear of it.
 func respawn(s *engine.System) func() {
-	match, spawned := engine.ReadResource[Match](s), engine.NewWriter[GameObjectSpawned](s)
+	spawned := engine.NewWriter[GameObjectSpawned](s)
 	mortals := archetype.NewQuery2[Respawn, physics.Body](s)
 	return func() {
-		if !match.Running() {
-			return
-		}
 		for row := range mortals.Rows() {
 			switch life, body := row.Get(); {
 			case life.InPlay():

@@ -40,7 +40,7 @@ func game() launcher.Game[Settings] {
 		},
 		Present: func(app *engine.App, s Settings) { present(app, s.Controls, os.Stderr) },
 
-		Over:   func(app *engine.App) bool { return engine.ReadResource[Match](app.Sim()).State.Current == Over },
+		Over:   func(app *engine.App) bool { return engine.ReadResource[Match](app.Sim()).Reason != Undecided },
 		Result: func(app *engine.App) any { return resultOf(app) },
 	}
 }

@@ -1,13 +1,9 @@
 package main
 
-import (
-	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/fsm"
-	"github.com/colonnade-engine/colonnade/physics"
-)
+import "github.com/colonnade-engine/colonnade/engine"
 
-// GameState is how far the game has come. Ticks go on in every state, so that
-// commands arrive, but only in Running does anything move or age.
+// GameState is how far the game has come. In every state but Running the engine is
+// paused: ticks go on, so that commands arrive, but nothing moves or ages.
 type GameState uint8
 
 const (
@@ -42,111 +38,109 @@ type Outcome struct {
 	Reason Reason `json:"reason"`
 }
 
-// Match is the resource that holds the game's state and clocks.
+// Match is the resource that holds the clocks and the outcome.
 type Match struct {
-	State            fsm.State[GameState]
 	Countdown, Clock engine.Timer
 	Outcome
 }
 
-// Running reports whether play is under way.
-func (m *Match) Running() bool { return m.State.Current == Running }
-
-// InMenu reports whether the game is waiting for a player's choice.
-func (m *Match) InMenu() bool { return m.State.Current == Paused || m.State.Current == Over }
-
 // request is a command that asks for another state, which the present one may refuse.
 type request interface {
-	grant(m *Match) (next GameState, ok bool)
+	grant(now, before GameState) (next GameState, ok bool)
 }
 
-func (PauseGame) grant(m *Match) (GameState, bool) {
-	return Paused, m.State.Current == Started || m.Running()
+func (PauseGame) grant(now, _ GameState) (GameState, bool) {
+	return Paused, now == Started || now == Running
 }
-func (ResumeGame) grant(m *Match) (GameState, bool) {
-	return m.State.Previous, m.State.Current == Paused
+func (ResumeGame) grant(now, before GameState) (GameState, bool) { return before, now == Paused }
+func (RestartGame) grant(now, _ GameState) (GameState, bool) {
+	return Restarted, now == Paused || now == Over
 }
-func (RestartGame) grant(m *Match) (GameState, bool) { return Restarted, m.InMenu() }
-func (QuitGame) grant(m *Match) (GameState, bool)    { return Terminated, m.InMenu() }
+func (QuitGame) grant(now, _ GameState) (GameState, bool) {
+	return Terminated, now == Paused || now == Over
+}
 
-// runMatch takes the game through its states. It runs last, so a pause falls
-// between two ticks and changes nothing in the match.
-func runMatch(s *engine.System) func() {
-	match, world := engine.Resource[Match](s), engine.Resource[physics.Settings](s)
-	requests := engine.CommandsOf[request](s)
-	machine := gameStates(s)
+// obeyRequests has the last phase to itself, so a pause falls between two ticks and
+// changes nothing in the match. Of several requests, each starts where the last one led.
+func obeyRequests(s *engine.System) func() {
+	state, requests := engine.StateOf[GameState](s), engine.CommandsOf[request](s)
 	return func() {
-		machine.Step(&match.State, match)
+		now, before := state.Current(), state.Previous()
 		for _, r := range requests.All() {
-			if next, ok := r.grant(match); ok {
-				machine.Go(&match.State, next, match)
+			if next, ok := r.grant(now, before); ok {
+				now, before = next, now
 			}
 		}
-		world.Paused = !match.Running()
+		if now != state.Current() {
+			state.Go(now)
+		}
 	}
 }
 
-func gameStates(s *engine.System) fsm.Machine[GameState, *Match] {
-	rules, arena := engine.ReadResource[Rules](s), newArena(s)
-	initialized, over := engine.NewWriter[GameInitialized](s), engine.NewWriter[Gameover](s)
-	restarted, started := engine.NewWriter[GameRestarted](s), engine.NewWriter[GameStarted](s)
-	paused, resumed := engine.NewWriter[GamePaused](s), engine.NewWriter[GameResumed](s)
-
-	return fsm.Machine[GameState, *Match]{
-		Initialized: {
-			Update: func(*Match) GameState { return Restarted },
-			Exit:   func(*Match) { initialized.Send(GameInitialized{}) },
-		},
-		Restarted: {
-			Enter: func(m *Match) {
-				restarted.Send(GameRestarted{})
-				m.Countdown, m.Clock = s.Timer(rules.Match.Countdown), s.Timer(rules.Match.Time)
-				m.Outcome = Outcome{nobody, Undecided}
-				arena.clear()
-				arena.build()
-			},
-			Update: func(*Match) GameState { return Started },
-			Exit:   func(*Match) { started.Send(GameStarted{}) },
-		},
-		Started: {
-			Update: func(m *Match) GameState {
-				if m.Countdown.Tick(); m.Countdown.Done() {
-					return Running
-				}
-				return Started
-			},
-		},
-		Running: {
-			Update: func(m *Match) GameState {
-				if m.Reason != Undecided {
-					return Over
-				}
-				return Running
-			},
-		},
-		Paused: {
-			Enter: func(*Match) { paused.Send(GamePaused{}) },
-			Exit:  func(*Match) { resumed.Send(GameResumed{}) },
-		},
-		Over: {
-			Enter: func(m *Match) { over.Send(Gameover{m.Outcome}) },
-		},
-		Terminated: {
-			Enter: func(*Match) { s.Quit() },
-		},
-	}
-}
-
-// judge runs the clock, and decides the match when time is up or a stash is full.
-func judge(s *engine.System) func() {
-	match, full := engine.Resource[Match](s), engine.NewReader[StashFull](s)
-	stashes := newStashes(s)
+// begin asks for the first match, in time for the first frame.
+func begin(s *engine.System) func() {
+	rules, state := engine.ReadResource[Rules](s), engine.StateOf[GameState](s)
+	cheating := engine.SwitchOf(s, cheats)
 	return func() {
-		if match.Running() && match.Clock.Tick() {
-			match.Outcome = Outcome{stashes.leader(), ByTime}
+		cheating.Turn(rules.Cheats)
+		state.Go(Restarted)
+	}
+}
+
+// announce sends an event that has nothing more to say.
+func announce[T any](s *engine.System) func() {
+	events := engine.NewWriter[T](s)
+	return func() { events.Send(*new(T)) }
+}
+
+func freeze(s *engine.System) func() {
+	pause := engine.PauseOf(s)
+	return func() { pause.Turn(true) }
+}
+
+func thaw(s *engine.System) func() {
+	pause := engine.PauseOf(s)
+	return func() { pause.Turn(false) }
+}
+
+func quit(s *engine.System) func() { return s.Quit }
+
+// resetMatch winds the clocks, and enters the arena anew.
+func resetMatch(s *engine.System) func() {
+	rules, match, place := engine.ReadResource[Rules](s), engine.Resource[Match](s), engine.StateOf[Place](s)
+	return func() {
+		*match = Match{s.Timer(rules.Match.Countdown), s.Timer(rules.Match.Time), Outcome{nobody, Undecided}}
+		place.Go(InArena)
+	}
+}
+
+// countDown leads from a new arena to play.
+func countDown(s *engine.System) func() {
+	match, state := engine.Resource[Match](s), engine.StateOf[GameState](s)
+	return func() {
+		if state.Current() == Restarted {
+			state.Go(Started)
+		} else if match.Countdown.Tick(); match.Countdown.Done() {
+			state.Go(Running)
+		}
+	}
+}
+
+// judge runs the clock, and ends the match when time is up or a stash is full.
+func judge(s *engine.System) func() {
+	match, state := engine.Resource[Match](s), engine.StateOf[GameState](s)
+	stashes, full, over := newStashes(s), engine.NewReader[StashFull](s), engine.NewWriter[Gameover](s)
+	return func() {
+		if match.Clock.Tick() {
+			match.Reason = ByTime
 		}
 		for range full.All() {
-			match.Outcome = Outcome{stashes.leader(), ByStash}
+			match.Reason = ByStash
+		}
+		if match.Reason != Undecided {
+			match.Winner = stashes.leader()
+			over.Send(Gameover{match.Outcome})
+			state.Go(Over)
 		}
 	}
 }

@@ -65,9 +65,9 @@ func TestReachingTheLimitWins(t *testing.T) {
 		full := enginetest.Record[StashFull](g.Sim())
 		g.bank(1, 100)
 		g.bank(1, 100)
-		equal(t, "the state at 200", g.match.State.Current, Running)
+		equal(t, "the state at 200", g.state.Current(), Running)
 		g.bank(1, last)
-		equal(t, "the state", g.match.State.Current, Over)
+		equal(t, "the state", g.state.Current(), Over)
 		equal(t, "the outcome", g.match.Outcome, Outcome{1, ByStash})
 		equal(t, "the stash", *g.stash(1), 250)
 		equal(t, "StashFull", fmt.Sprint(full()), "[{1}]")
@@ -117,10 +117,27 @@ func TestEachStateGrantsItsOwnRequests(t *testing.T) {
 			}
 			g.send(request)
 			what := fmt.Sprintf("%T in %v, paused %v", request, c.state, c.pause)
-			equal(t, what, g.match.State.Current, c.after[i])
+			equal(t, what, g.state.Current(), c.after[i])
 			equal(t, what+": done", g.Done(), c.after[i] == Terminated)
 			equal(t, what+": resumed", len(resumed()) == 1, c.pause && c.after[i] != Paused)
 		}
+	}
+}
+
+func TestRequestsInOneTickFollowEachOther(t *testing.T) {
+	g := practice(t, 1, 0)
+	for _, step := range []struct {
+		requests []any
+		want     GameState
+	}{
+		{[]any{PauseGame{}, ResumeGame{}}, Running},
+		{[]any{RestartGame{}, PauseGame{}}, Paused},
+		{[]any{ResumeGame{}, PauseGame{}}, Paused},
+		{[]any{ResumeGame{}, QuitGame{}}, Running},
+	} {
+		g.send(step.requests...)
+		equal(t, fmt.Sprintf("the state after %#v", step.requests), g.state.Current(), step.want)
+		equal(t, "the engine is paused", engine.PauseOf(g.Sim()).On(), step.want != Running)
 	}
 }
 
@@ -128,7 +145,7 @@ func TestPausesChangeNothingInAMatch(t *testing.T) {
 	t.Parallel()
 	plain, paused := start(t, newApp(engine.Options{Seed: 4}, watched)), start(t, newApp(engine.Options{Seed: 4}, watched))
 	plain.await(Over)
-	for paused.Step(1); paused.match.State.Current != Over; paused.Step(7) {
+	for paused.Step(1); paused.state.Current() != Over; paused.Step(7) {
 		paused.send(PauseGame{})
 		paused.Step(2)
 		paused.send(ResumeGame{})

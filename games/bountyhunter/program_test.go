@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -63,11 +62,12 @@ func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
 // playHeadless plays the match of seed 1.
 func playHeadless(t *testing.T, program string, args ...string) summary {
 	t.Helper()
-	out, err := command(t, "", program, append([]string{"-headless", "-seed", "1", "-json"}, args...)...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		t.Fatalf("%v: %v: %s", args, err, exit.Stderr)
-	} else if err != nil {
-		t.Fatal(err)
+	var stderr strings.Builder
+	cmd := command(t, "", program, append([]string{"-headless", "-seed", "1", "-json"}, args...)...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil || strings.Contains(stderr.String(), "warning") {
+		t.Fatalf("%v: %v: %s", args, err, &stderr)
 	}
 	return parseSummary(t, string(out))
 }
@@ -80,7 +80,7 @@ func TestAHeadlessMatchIsWholeAndAlwaysTheSame(t *testing.T) {
 	equal(t, "the players", len(first.Result.Players), 8)
 	equal(t, "the winner's stash", first.Result.Players[first.Result.Winner].Stash, 250)
 	equal(t, "the computer plays seat 0", first.Result.Players[0].Pickups > 0, true)
-	for _, args := range [][]string{nil, {"-workers", "1"}, {"-workers", "2"}, {"-sync-test"}} {
+	for _, args := range [][]string{nil, {"-workers", "1"}, {"-workers", "2"}, {"-sync-test"}, {"-checked"}} {
 		equal(t, fmt.Sprint("the hash with ", args), playHeadless(t, withoutCgo(t), args...).Hash, first.Hash)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -39,7 +40,7 @@ func TestEveryTickOfAScriptedSessionCanBeRolledBack(t *testing.T) {
 		script(plain)
 		script(rolled)
 	}
-	equal(t, "the state", rolled.match.State.Current, Terminated)
+	equal(t, "the state", rolled.state.Current(), Terminated)
 	equal(t, "the hash", rolled.State(), plain.State())
 }
 
@@ -84,11 +85,51 @@ func BenchmarkTick(b *testing.B) {
 				}
 				if err = g.Tick(); err == nil && g.Ticks() == 18*second {
 					b.StopTimer()
-					equal(b, "the state", g.match.State.Current, Running)
+					equal(b, "the state", g.state.Current(), Running)
 					err = snapshot.Restore(g.App)
 					b.StartTimer()
 				}
 			}
+		})
+	}
+}
+
+// BenchmarkWorkers plays the same ten seconds with one worker and with two, in turns, and
+// reports the ratio of their times. Below 1, two are faster.
+func BenchmarkWorkers(b *testing.B) {
+	const ticks = 10 * second
+	for _, players := range []int{8, 64} {
+		b.Run(fmt.Sprint("players=", players), func(b *testing.B) {
+			var games [2]*rig
+			for i := range games {
+				games[i] = start(b, newApp(engine.Options{Seed: 1, Workers: i + 1}, watched, func(r *Rules) { r.Players = players }))
+				games[i].Step(8 * second)
+			}
+			var snapshot engine.Snapshot
+			err := snapshot.Take(games[0].App)
+			var took [2]time.Duration
+			for round := 0; b.Loop(); round++ {
+				for turn := range games {
+					i := (round + turn) % 2 // each goes first as often
+					if err == nil {
+						err = snapshot.Restore(games[i].App)
+					}
+					began := time.Now()
+					for n := 0; n < ticks && err == nil; n++ {
+						err = games[i].Tick()
+					}
+					took[i] += time.Since(began)
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+			equal(b, "the state", games[1].state.Current(), Running)
+			equal(b, "the hash", games[1].State(), games[0].State())
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(took[0])/float64(b.N*ticks), "one-ns/tick")
+			b.ReportMetric(float64(took[1])/float64(b.N*ticks), "two-ns/tick")
+			b.ReportMetric(float64(took[1])/float64(took[0]), "two/one")
 		})
 	}
 }

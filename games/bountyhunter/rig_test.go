@@ -26,6 +26,7 @@ type rig struct {
 	*enginetest.Game
 	t       testing.TB
 	match   *Match
+	state   engine.State[GameState]
 	console bytes.Buffer
 }
 
@@ -41,7 +42,7 @@ func newApp(options engine.Options, changes ...func(*Rules)) *engine.App {
 }
 
 func start(t testing.TB, app *engine.App) *rig {
-	return &rig{Game: enginetest.New(t, app), t: t, match: engine.Resource[Match](app.Sim())}
+	return &rig{Game: enginetest.New(t, app), t: t, match: engine.Resource[Match](app.Sim()), state: engine.StateOf[GameState](app.Sim())}
 }
 
 func watched(r *Rules) { r.Watch = true }
@@ -70,7 +71,7 @@ func practice(t testing.TB, players, bounties int, changes ...func(*Rules)) *rig
 // presented starts a game with its presentation, and no window.
 func presented(t testing.TB, changes ...func(*Rules)) *rig {
 	app := newApp(engine.Options{Seed: 1}, changes...)
-	g := &rig{t: t, match: engine.Resource[Match](app.Sim())}
+	g := &rig{t: t, match: engine.Resource[Match](app.Sim()), state: engine.StateOf[GameState](app.Sim())}
 	input.Install(app)
 	render.Install(app)
 	present(app, defaults().Controls, &g.console)
@@ -128,6 +129,7 @@ func (g *rig) offer(n int, x, y, value float32) archetype.Entity {
 // automate hands a seat to the computer.
 func (g *rig) automate(seat int, strategy Strategy) {
 	*get[Controller](g, g.collector(seat)) = Controller{Human: nobody, Strategy: strategy}
+	engine.SendTo(g.Sim(), equipComputers).Send(g.collector(seat))
 	g.Step(1)
 }
 
@@ -165,7 +167,7 @@ func (g *rig) exit() {
 
 func (g *rig) await(state GameState) int {
 	g.t.Helper()
-	return g.StepUntil(wholeMatch, func() bool { return g.match.State.Current == state })
+	return g.StepUntil(wholeMatch, func() bool { return g.state.Current() == state })
 }
 
 func equal[T comparable](t testing.TB, what string, got, want T) {

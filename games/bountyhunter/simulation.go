@@ -25,35 +25,58 @@ func simulate(app *engine.App, rules Rules) {
 		PositionIterations: rules.Solver.PositionIterations,
 		NoContinuous:       true, // nothing solid stands still
 	})
+	addStates(app)
 
-	// The first step of the match builds the arena, in time for the first frame.
-	app.Add(engine.Startup, runMatch)
+	// A system stops in a pause unless it is marked always, and a notified one waits for its events or commands.
+	always, notified := engine.WhilePaused(), engine.Notified()
 
 	// Physics has just moved everything, and reported the contacts.
 	app.Add(engine.PreUpdate, respawn)
-	app.Add(engine.PreUpdate, returnCollectors)
-	app.Add(engine.PreUpdate, renewBounties)
-	app.Add(engine.PreUpdate, changeSeats)
-	app.Add(engine.PreUpdate, equipComputers)
+	app.Add(engine.PreUpdate, returnCollectors, notified)
+	app.Add(engine.PreUpdate, renewBounties, notified)
+	app.Add(engine.PreUpdate, changeSeats, notified, always, engine.InSet(cheats))
+	app.Add(engine.PreUpdate, equipComputers, notified, always)
 
-	app.Add(engine.Update, collectBounties)
-	app.Add(engine.Update, deposit)
-	app.Add(engine.Update, crash)
-	app.Add(engine.Update, wrapAround)
+	app.Add(engine.Update, collectBounties, notified)
+	app.Add(engine.Update, deposit, notified)
+	app.Add(engine.Update, crash, notified)
+	app.Add(engine.Update, wrapAround, notified)
 	app.Add(engine.Update, age)
-	app.Add(engine.Update, killOnCommand)
-	app.Add(engine.Update, sense)
+	app.Add(engine.Update, killOnCommand, notified, engine.InSet(cheats))
+	app.Add(engine.Update, sense, notified, always)
 	app.Add(engine.Update, driveComputers)
-	app.Add(engine.Update, driveHumans)
+	app.Add(engine.Update, driveHumans, always)
+	app.Add(engine.Update, applyKills)
+	app.Add(engine.Update, judge)
+	app.Add(engine.Update, countDown, always, engine.In(Restarted, Started))
 
-	app.Add(engine.PostUpdate, applyKills)
-	app.Add(engine.PostUpdate, judge)
-	app.Add(engine.PostUpdate, runMatch)
+	app.Add(engine.PostUpdate, obeyRequests, notified, always)
+}
+
+// addStates says what happens as the game goes from one state to another.
+func addStates(app *engine.App) {
+	engine.AddState(app.Sim(), Initialized)
+	app.Add(engine.Startup, begin)
+	app.Add(engine.Startup, freeze)
+	engine.OnExit(app, Initialized, announce[GameInitialized])
+	engine.OnEnter(app, Restarted, announce[GameRestarted])
+	engine.OnEnter(app, Restarted, resetMatch)
+	engine.OnExit(app, Restarted, announce[GameStarted])
+	engine.OnEnter(app, Running, thaw)
+	engine.OnExit(app, Running, freeze)
+	engine.OnEnter(app, Paused, announce[GamePaused])
+	engine.OnExit(app, Paused, announce[GameResumed])
+	engine.OnEnter(app, Terminated, quit)
+
+	engine.AddState(app.Sim(), Outside)
+	engine.OnEnter(app, InArena, buildArena)
+	engine.OnExit(app, InArena, announceLeaving)
 }
 
 // register names the components, so that saved games outlive a change of package or type name.
 func register(w *archetype.World) {
 	archetype.Register[GameObject](w, "GameObject")
+	archetype.Register[engine.Scene[Place]](w, "Scene")
 	archetype.Register[Player](w, "Player")
 	archetype.Register[Home](w, "Home")
 	archetype.Register[Controller](w, "Controller")

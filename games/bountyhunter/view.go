@@ -38,19 +38,22 @@ func present(app *engine.App, controls Controls, console io.Writer) {
 		Forward: controls.Keys.Forward, TurnLeft: controls.Keys.Left, TurnRight: controls.Keys.Right,
 	})
 
-	app.Add(engine.Sample, readKeys)
-	app.Add(engine.Sample, pauseWhenMinimized)
-	app.Add(engine.Sample, sendRequests)
+	playing, notified := engine.In(Restarted, Started, Running), engine.Notified()
+	app.Add(engine.Sample, readPauseKey, playing)
+	app.Add(engine.Sample, readPauseMenu, engine.In(Paused))
+	app.Add(engine.Sample, readOverMenu, engine.In(Over))
+	app.Add(engine.Sample, readWindowKeys)
+	app.Add(engine.Sample, sendRequests, notified)
 	app.Add(engine.Sample, readCheatKeys)
 	app.Add(engine.Sample, listBodies)
-	app.Add(engine.Sample, recordTrails)
+	app.Add(engine.Sample, recordTrails, engine.In(Restarted, Started, Running, Over))
 
-	app.Add(engine.Draw, announceQuit)
-	app.Add(engine.Draw, replaceCamera)
+	app.Add(engine.Draw, announceQuit, notified)
+	app.Add(engine.Draw, replaceCamera, notified)
 	app.Add(engine.Draw, layOut, engine.After(replaceCamera))
+	app.Add(engine.Draw, markPossessed, notified)
 	app.Add(engine.Draw, readHunters)
-	app.Add(engine.Draw, markPossessed)
-	app.Add(engine.Draw, startEffects)
+	app.Add(engine.Draw, startEffects, notified)
 	app.Add(engine.Draw, ageEffects)
 
 	app.Add(engine.Draw, drawFloor)
@@ -60,13 +63,15 @@ func present(app *engine.App, controls Controls, console io.Writer) {
 	app.Add(engine.Draw, drawCollectors)
 	app.Add(engine.Draw, drawGuides)
 	app.Add(engine.Draw, drawCaptions)
-	app.Add(engine.Draw, drawSensors)
+	app.Add(engine.Draw, drawSensors, playing)
 
 	app.Add(engine.Draw, drawClock)
 	app.Add(engine.Draw, drawScores)
 	app.Add(engine.Draw, drawHelp)
-	app.Add(engine.Draw, drawCountdown)
-	app.Add(engine.Draw, drawMenu)
+	app.Add(engine.Draw, drawCountdown, engine.In(Started))
+	app.Add(engine.Draw, drawGo, engine.In(Running))
+	app.Add(engine.Draw, drawPauseMenu, engine.In(Paused))
+	app.Add(engine.Draw, drawOverMenu, engine.In(Over))
 	app.Add(engine.Draw, showTitle)
 }
 
@@ -105,14 +110,19 @@ type frameCount struct {
 
 // showTitle keeps the state and the frame rate in the window's title.
 func showTitle(s *engine.System) func() {
-	match, screen := engine.ReadResource[Match](s.Sim()), engine.Resource[render.Screen](s)
+	state, screen := engine.StateOf[GameState](s), engine.Resource[render.Screen](s)
 	count := engine.Local[frameCount](s)
 	count.since = time.Now()
+	type status struct {
+		state GameState
+		rate  int
+	}
+	text := memo(func(now status) string { return fmt.Sprintf("%s - %v - %d fps", title, now.state, now.rate) })
 	return func() {
 		count.frames++
 		if elapsed := time.Since(count.since); elapsed >= time.Second {
 			*count = frameCount{since: time.Now(), rate: int(float64(count.frames)/elapsed.Seconds() + 0.5)}
 		}
-		screen.Title = fmt.Sprintf("%s - %v - %d fps", title, match.State.Current, count.rate)
+		screen.Title = text(status{state.Current(), count.rate})
 	}
 }

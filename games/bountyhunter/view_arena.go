@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -152,7 +151,7 @@ func drawGuides(s *engine.System) func() {
 	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
 	hunters, layout, canvas := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s), render.NewCanvas(s)
 	floor, pen, labels := canvas.World(trailLayer), canvas.World(effectLayer), canvas.Screen(labelLayer)
-	beatTicks := s.Timer(beatTime).Length
+	state, beatTicks := engine.StateOf[GameState](s), s.Timer(beatTime).Length
 	return func() {
 		h := hunters.Local()
 		if h == nil {
@@ -161,7 +160,7 @@ func drawGuides(s *engine.System) func() {
 		label, laden := "HOME", h.Pocket >= homeward*rules.Collector.Pocket
 		switch {
 		case !h.Life.Alive():
-			label = strconv.Itoa(seconds(s, h.Life.Delay))
+			label = digits(seconds(s, h.Life.Delay))
 		case h.At.Sub(h.Home).Len() < stashSize && h.Pocket == 0:
 			label = "YOU"
 		}
@@ -169,7 +168,7 @@ func drawGuides(s *engine.System) func() {
 			Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle,
 		})
 		beat := float32((match.Countdown.Elapsed+match.Clock.Elapsed)%beatTicks) / float32(beatTicks)
-		if laden || !h.Life.Alive() || match.State.Current == Started {
+		if laden || !h.Life.Alive() || state.Current() == Started {
 			floor.Shape(render.Ring(4+14*beat, 0.5), h.Home, 0, render.Material{Fill: h.Color.Alpha(1 - beat)})
 		}
 		if !h.Life.Alive() {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
@@ -25,6 +24,8 @@ const (
 func drawClock(s *engine.System) func() {
 	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
 	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(boardLayer)
+	goal := memo(func(stash float32) string { return fmt.Sprintf("First to stash %g", stash) })
+	clock := memo(func(left int) string { return fmt.Sprintf("%d:%02d", left/60, left%60) })
 	return func() {
 		u, left, color := layout.Unit, seconds(s, match.Clock), white
 		if left <= hurry {
@@ -33,9 +34,9 @@ func drawClock(s *engine.System) func() {
 		text, bar := layout.Clock.split(38 * u)
 		bar.H = 3 * u
 		pen.Text("BOUNTYHUNTER", text.at(0, 0), render.TextStyle{Size: 15 * u, Bold: true, Color: gold})
-		pen.Text(fmt.Sprintf("First to stash %g", rules.Match.Stash), text.at(0, 0.84),
+		pen.Text(goal(rules.Match.Stash), text.at(0, 0.84),
 			render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Baseline})
-		pen.Text(fmt.Sprintf("%d:%02d", left/60, left%60), text.at(1, 0.8),
+		pen.Text(clock(left), text.at(1, 0.8),
 			render.TextStyle{Size: 36 * u, Bold: true, Color: color, Align: render.Right, VAlign: render.Baseline})
 		bar.draw(pen, u, render.Material{Fill: card})
 		bar.left(1-match.Clock.Fraction()).draw(pen, u, render.Material{Fill: shade(color, 0.7)})
@@ -75,7 +76,7 @@ type ranking struct {
 func drawScores(s *engine.System) func() {
 	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
 	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(boardLayer)
-	match, r := engine.ReadResource[Match](s.Sim()), engine.Local[ranking](s)
+	pause, r := engine.PauseOf(s.Sim()), engine.Local[ranking](s)
 	return func() {
 		r.order = r.order[:0]
 		for i := range hunters.Seats {
@@ -89,7 +90,7 @@ func drawScores(s *engine.System) func() {
 		for rank, h := range slices.Backward(r.order) { // so that a rising row passes over the others
 			slot, place := min(rank, last), &r.places[h.Seat]
 			target := engine.Vec2{X: float32(slot / t.rows), Y: float32(slot % t.rows)}
-			if place.X != target.X || !match.Running() {
+			if place.X != target.X || pause.On() {
 				*place = target
 			}
 			*place = place.Lerp(target, min(1, rowGlide*s.Delta()))
@@ -128,25 +129,23 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 		notes := render.TextStyle{Size: 11 * u, Color: muted, VAlign: render.Middle}
 		pen.Text(h.style(), text.at(0, 0.68).Add(indent), notes)
 		if notes.Align, notes.Color = render.Right, gold; h.Pocket >= 1 {
-			pen.Text("+"+strconv.Itoa(int(h.Pocket)), text.at(1, 0.68), notes)
+			pen.Text("+"+digits(int(h.Pocket)), text.at(1, 0.68), notes)
 		}
 	}
-	pen.Text(strconv.Itoa(rank), text.at(0, line), render.TextStyle{Size: 0.85 * size, Color: muted, VAlign: render.Middle})
+	pen.Text(digits(rank), text.at(0, line), render.TextStyle{Size: 0.85 * size, Color: muted, VAlign: render.Middle})
 	pen.Text(h.Name, text.at(0, line).Add(indent), render.TextStyle{Size: size, Bold: true, Color: color, VAlign: render.Middle})
-	pen.Text(strconv.Itoa(int(h.Stash)), text.at(1, line), render.TextStyle{Size: size, Bold: true, Align: render.Right, VAlign: render.Middle})
+	pen.Text(digits(int(h.Stash)), text.at(1, line), render.TextStyle{Size: size, Bold: true, Align: render.Right, VAlign: render.Middle})
 }
 
 // style says how a seat plays.
 func (h *Hunter) style() string {
-	switch {
-	case h.Human != nobody:
+	if h.Human != nobody {
 		return "human"
-	case h.Strategy == None:
-		return "drifts about"
-	case h.Strategy == Balanced:
-		return "weighs its chances"
 	}
-	return "takes the " + string(h.Strategy)
+	return map[Strategy]string{
+		None: "drifts about", Balanced: "weighs its chances",
+		First: "takes the first", Nearest: "takes the nearest", Richest: "takes the richest",
+	}[h.Strategy]
 }
 
 // hint is a piece of key help.

@@ -27,11 +27,11 @@ type Console struct{ io.Writer }
 
 // drawSensors draws the debug lines: what each computer player senses, fears and wants.
 func drawSensors(s *engine.System) func() {
-	rules, match := &engine.ReadResource[Rules](s.Sim()).Computer, engine.ReadResource[Match](s.Sim())
+	rules := &engine.ReadResource[Rules](s.Sim()).Computer
 	hunters, pen := engine.ReadResource[Hunters](s), render.NewCanvas(s).Debug()
 	computers, players := archetype.NewQuery3[Player, Brain, Avoider](s.Sim()), archetype.ReadOf[Player](s.Sim())
 	return func() {
-		if !pen.Active() || match.InMenu() {
+		if !pen.Active() {
 			return
 		}
 		for row := range computers.Rows() {
@@ -73,7 +73,7 @@ func drawSensors(s *engine.System) func() {
 
 // listBodies writes a table of the bodies to the console, on its cheat key.
 func listBodies(s *engine.System) func() {
-	rules, console, keys := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Console](s), newKeyboard(s)
+	rules, console, keys := engine.ReadResource[Rules](s.Sim()), engine.Own[Console](s), newKeyboard(s)
 	bodies := archetype.NewQuery4[GameObject, physics.Body, physics.Collider, engine.Position](s.Sim())
 	rotations, velocities := archetype.ReadOf[engine.Rotation](s.Sim()), archetype.ReadOf[engine.Velocity](s.Sim())
 	extras := archetype.ReadOf[physics.ExtraColliders](s.Sim())

@@ -122,12 +122,12 @@ func startEffects(s *engine.System) func() {
 
 // ageEffects moves and fades effects. They stand still in a pause, and a restart clears them.
 func ageEffects(s *engine.System) func() {
-	match, restarts := engine.ReadResource[Match](s.Sim()), engine.NewReader[GameRestarted](s.Sim())
+	state, restarts := engine.StateOf[GameState](s), engine.NewReader[GameRestarted](s.Sim())
 	all := archetype.NewQuery4[Effect, engine.Position, engine.Scale, render.Material](s,
 		archetype.Optional[engine.Scale](), archetype.Optional[render.Material]())
 	return func() {
 		dt := s.Delta()
-		if match.State.Current == Paused {
+		if state.Current() == Paused {
 			dt = 0
 		}
 		for range restarts.All() {

@@ -40,7 +40,7 @@ func (h *Hunters) Local() *Hunter {
 
 // readHunters gathers from the simulation what many systems draw.
 func readHunters(s *engine.System) func() {
-	hunters, motion := engine.Resource[Hunters](s), engine.NewInterpolator(s)
+	hunters, marked, motion := engine.Own[Hunters](s), engine.ReadResource[marks](s), engine.NewInterpolator(s)
 	collectors := archetype.NewQuery7[Player, Controller, Home, Pocket, Respawn, engine.Position, engine.Rotation](s.Sim())
 	stashes := newStashes(s.Sim())
 	return func() {
@@ -51,7 +51,7 @@ func readHunters(s *engine.System) func() {
 			h := &hunters.Seats[player.Seat]
 			h.Player, h.Controller, h.Home, h.Pocket, h.Life = *player, *controller, home.At, pocket.Amount, *life
 			h.At, h.Angle = motion.Pose(row.Entity(), position.Vec(), rotation.Angle)
-			h.Name, h.Color = seatNames[h.Seat], seatColor(h.Seat)
+			h.Name, h.Color, h.Possessed = seatNames[h.Seat], seatColor(h.Seat), marked[h.Seat]
 			if h.Local() {
 				h.Name = "You"
 			}
@@ -62,28 +62,29 @@ func readHunters(s *engine.System) func() {
 	}
 }
 
+// marks is the presentation resource that says which seats are possessed.
+type marks [engine.MaxSeats]bool
+
 // markPossessed marks a collector from its takeover until its next pickup, deposit or death.
 func markPossessed(s *engine.System) func() {
-	hunters, sim := engine.Resource[Hunters](s), s.Sim()
+	marked, sim := engine.Own[marks](s), s.Sim()
 	possessed, restarts := engine.NewReader[Possessed](sim), engine.NewReader[GameRestarted](sim)
 	collected, deposited, crashed := engine.NewReader[Collected](sim), engine.NewReader[Deposited](sim), engine.NewReader[Crashed](sim)
 	return func() {
 		for event := range collected.All() {
-			hunters.Seats[event.Seat].Possessed = false
+			marked[event.Seat] = false
 		}
 		for event := range deposited.All() {
-			hunters.Seats[event.Seat].Possessed = false
+			marked[event.Seat] = false
 		}
 		for event := range crashed.All() {
-			hunters.Seats[event.Seat].Possessed = false
+			marked[event.Seat] = false
 		}
 		for event := range possessed.All() {
-			hunters.Seats[event.Seat].Possessed = true
+			marked[event.Seat] = true
 		}
 		for range restarts.All() {
-			for i := range hunters.Seats {
-				hunters.Seats[i].Possessed = false
-			}
+			*marked = marks{}
 		}
 	}
 }

@@ -28,51 +28,52 @@ func keyName(keys []input.Key) string {
 	return keys[0].String()
 }
 
-// readKeys raises the events that the keys stand for in the present state.
-func readKeys(s *engine.System) func() {
-	match, keys := engine.ReadResource[Match](s.Sim()), newKeyboard(s)
-	pause, resume := engine.NewWriter[PauseGame](s), engine.NewWriter[ResumeGame](s)
+// readPauseKey asks for a pause on its key, and so that a match does not go on unseen.
+func readPauseKey(s *engine.System) func() {
+	keys, screen, pause := newKeyboard(s), engine.ReadResource[render.Screen](s), engine.NewWriter[PauseGame](s)
+	return func() {
+		if keys.pressed(keys.Pause) || screen.Minimized {
+			pause.Send(PauseGame{})
+		}
+	}
+}
+
+func readPauseMenu(s *engine.System) func() {
+	keys, resume := newKeyboard(s), engine.NewWriter[ResumeGame](s)
 	restart, quit := engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
+	return func() {
+		switch {
+		case keys.pressed(keys.Menu1), keys.pressed(keys.Pause):
+			resume.Send(ResumeGame{})
+		case keys.pressed(keys.Menu2):
+			restart.Send(RestartGame{})
+		case keys.pressed(keys.Menu3), keys.pressed(keys.Quit):
+			quit.Send(QuitGame{})
+		}
+	}
+}
+
+func readOverMenu(s *engine.System) func() {
+	keys, restart, quit := newKeyboard(s), engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
+	return func() {
+		switch {
+		case keys.pressed(keys.Menu1):
+			restart.Send(RestartGame{})
+		case keys.pressed(keys.Menu2), keys.pressed(keys.Quit):
+			quit.Send(QuitGame{})
+		}
+	}
+}
+
+func readWindowKeys(s *engine.System) func() {
+	keys := newKeyboard(s)
 	fullscreen, debug := engine.NewWriter[render.ToggleFullscreen](s), engine.NewWriter[render.ToggleDebugDraw](s)
 	return func() {
-		switch match.State.Current {
-		case Paused:
-			switch {
-			case keys.pressed(keys.Menu1), keys.pressed(keys.Pause):
-				resume.Send(ResumeGame{})
-			case keys.pressed(keys.Menu2):
-				restart.Send(RestartGame{})
-			case keys.pressed(keys.Menu3), keys.pressed(keys.Quit):
-				quit.Send(QuitGame{})
-			}
-		case Over:
-			switch {
-			case keys.pressed(keys.Menu1):
-				restart.Send(RestartGame{})
-			case keys.pressed(keys.Menu2), keys.pressed(keys.Quit):
-				quit.Send(QuitGame{})
-			}
-		default:
-			if keys.pressed(keys.Pause) {
-				pause.Send(PauseGame{})
-			}
-		}
 		if keys.pressed(keys.Fullscreen) {
 			fullscreen.Send(render.ToggleFullscreen{})
 		}
 		if keys.pressed(keys.Debug) {
 			debug.Send(render.ToggleDebugDraw{})
-		}
-	}
-}
-
-// pauseWhenMinimized keeps a match from going on unseen.
-func pauseWhenMinimized(s *engine.System) func() {
-	match, screen := engine.ReadResource[Match](s.Sim()), engine.ReadResource[render.Screen](s)
-	pause := engine.NewWriter[PauseGame](s)
-	return func() {
-		if screen.Minimized && !match.InMenu() {
-			pause.Send(PauseGame{})
 		}
 	}
 }

@@ -74,7 +74,7 @@ func layoutFor(window engine.Vec2) Layout {
 
 // layOut fits the layout, and the camera with it, to the window.
 func layOut(s *engine.System) func() {
-	layout, screen := engine.Resource[Layout](s), engine.ReadResource[render.Screen](s)
+	layout, screen := engine.Own[Layout](s), engine.ReadResource[render.Screen](s)
 	cameras := archetype.NewQuery1[render.Camera](s)
 	return func() {
 		*layout = layoutFor(screen.Size)

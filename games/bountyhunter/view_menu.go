@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render"
@@ -21,18 +20,25 @@ func drawCountdown(s *engine.System) func() {
 	pen, second := render.NewCanvas(s).Screen(menuLayer), int(s.Timer(1).Length)
 	return func() {
 		u, center := layout.Arena.W/designSize, layout.Arena.at(0.5, 0.47)
-		large := render.TextStyle{Size: 150 * u, Bold: true, Align: render.Center, VAlign: render.Middle}
-		switch elapsed := float32(match.Clock.Elapsed) / float32(second); {
-		case match.State.Current == Started:
-			fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
-			large.Color = white.Alpha(0.35 + fresh)
-			pen.Text(strconv.Itoa(seconds(s, match.Countdown)), center, large)
-			drawBriefing(pen, center.Add(engine.Vec2{Y: 80 * u}), layout.Unit)
-		case match.Running() && elapsed < 0.5:
-			large.Color = gold.Alpha(1 - 2*elapsed)
-			pen.Text("GO", center, large)
+		fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
+		pen.Text(digits(seconds(s, match.Countdown)), center, large(u, white.Alpha(0.35+fresh)))
+		drawBriefing(pen, center.Add(engine.Vec2{Y: 80 * u}), layout.Unit)
+	}
+}
+
+// drawGo ends the countdown, in the first half second of play.
+func drawGo(s *engine.System) func() {
+	match, layout := engine.ReadResource[Match](s.Sim()), engine.ReadResource[Layout](s)
+	pen, second := render.NewCanvas(s).Screen(menuLayer), float32(s.Timer(1).Length)
+	return func() {
+		if elapsed := float32(match.Clock.Elapsed) / second; elapsed < 0.5 {
+			pen.Text("GO", layout.Arena.at(0.5, 0.47), large(layout.Arena.W/designSize, gold.Alpha(1-2*elapsed)))
 		}
 	}
+}
+
+func large(u float32, color render.Color) render.TextStyle {
+	return render.TextStyle{Size: 150 * u, Bold: true, Color: color, Align: render.Center, VAlign: render.Middle}
 }
 
 // drawBriefing writes below a point, and dims the bounties behind the words.
@@ -51,19 +57,25 @@ type menu struct {
 	choices, hints  []hint
 }
 
-// drawMenu shows the menu of a pause or of game over. Its choices are those of readKeys.
-func drawMenu(s *engine.System) func() {
-	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
-	keys, hunters := &engine.ReadResource[Controls](s).Keys, engine.ReadResource[Hunters](s)
+// drawPauseMenu shows the choices of readPauseMenu.
+func drawPauseMenu(s *engine.System) func() {
+	rules, keys := engine.ReadResource[Rules](s.Sim()), &engine.ReadResource[Controls](s).Keys
 	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(menuLayer)
-	return func() {
-		switch match.State.Current {
-		case Paused:
-			pauseMenu(keys, rules.Cheats).draw(pen, layout)
-		case Over:
-			overMenu(keys, match.Outcome, hunters).draw(pen, layout)
-		}
+	menuFor := memo(func(cheats bool) menu { return pauseMenu(keys, cheats) })
+	return func() { menuFor(rules.Cheats).draw(pen, layout) }
+}
+
+// drawOverMenu shows the winner, and the choices of readOverMenu.
+func drawOverMenu(s *engine.System) func() {
+	match, hunters := engine.ReadResource[Match](s.Sim()), engine.ReadResource[Hunters](s)
+	keys := &engine.ReadResource[Controls](s).Keys
+	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(menuLayer)
+	type ending struct {
+		outcome Outcome
+		winner  Hunter // a cheat can still rename it
 	}
+	menuFor := memo(func(e ending) menu { return overMenu(keys, e.outcome, hunters) })
+	return func() { menuFor(ending{match.Outcome, hunters.Seats[max(match.Winner, 0)]}).draw(pen, layout) }
 }
 
 func pauseMenu(keys *Keys, cheats bool) menu {

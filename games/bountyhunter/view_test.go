@@ -26,7 +26,7 @@ func TestMenuKeys(t *testing.T) {
 			}
 			g.await(state)
 			g.tap(key)
-			equal(t, fmt.Sprintf("%v in %v", key, state), g.match.State.Current, after[i])
+			equal(t, fmt.Sprintf("%v in %v", key, state), g.state.Current(), after[i])
 		}
 	}
 }

@@ -20,17 +20,14 @@ type Trails [engine.MaxSeats][trailTicks * fastestTickRate / usualTickRate]engin
 
 // recordTrails runs once a tick, so trails are as long at any frame rate.
 func recordTrails(s *engine.System) func() {
-	match, trails := engine.ReadResource[Match](s.Sim()), engine.Resource[Trails](s)
+	state, trails := engine.StateOf[GameState](s), engine.Own[Trails](s)
 	collectors := archetype.NewQuery2[Player, engine.Position](s.Sim())
 	return func() {
-		if match.State.Current == Paused {
-			return
-		}
 		for player, position := range collectors.All() {
 			trail := &trails[player.Seat]
 			copy(trail[1:], trail[:])
 			trail[0] = position.Vec()
-			if match.State.Current == Restarted {
+			if state.Current() == Restarted {
 				for i := range trail {
 					trail[i] = trail[0]
 				}

@@ -93,6 +93,26 @@ func TestAPersonCanWinAMatchTwice(t *testing.T) {
 	equal(t, "the stash", result.Players[0].Stash, 5)
 }
 
+func TestTheWindowIsCleanInCheckedMode(t *testing.T) {
+	t.Parallel()
+	d := newDesktop(t)
+	finish := d.play("window = {width = 320, height = 240}\nmatch = {countdown = 0.1, time = 3600, stash = 10000}", "-checked")
+	d.xdotool("keydown", "w", "keydown", "a", "key", "F2", "F7", "F8", "F6", "F5", "F9", "F10", "F11", "click", "1", "key", "p")
+	d.await(Paused)
+	d.xdotool("keyup", "w", "keyup", "a", "key", "2")
+	d.await(Running)
+	d.xdotool("key", "p")
+	d.await(Paused)
+	d.xdotool("key", "q")
+	equal(t, "the outcome", finish().Result.Outcome, Outcome{nobody, Undecided})
+}
+
+func TestAWholeMatchIsDrawnCleanlyInCheckedMode(t *testing.T) {
+	t.Parallel()
+	checked, _ := screenshot(t, "-checked")
+	equal(t, "the hash", checked.Hash, playHeadless(t, withCgo(t)).Hash)
+}
+
 func screenshot(t *testing.T, args ...string) (summary, image.Image) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "shot.png")

@@ -1,0 +1,21 @@
+package main
+
+import "strconv"
+
+// memo remembers format's last answer, so that a frame in which nothing has changed makes no garbage.
+func memo[K comparable, V any](format func(K) V) func(K) V {
+	var (
+		key   K
+		value V
+		known bool
+	)
+	return func(k K) V {
+		if !known || k != key {
+			key, value, known = k, format(k), true
+		}
+		return value
+	}
+}
+
+// digits is strconv.Itoa, but small enough to inline, which leaves the text on the caller's stack.
+func digits(n int) string { return string(strconv.AppendInt(make([]byte, 0, 20), int64(n), 10)) }
