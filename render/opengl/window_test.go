@@ -12,7 +12,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
+
+	"github.com/veandco/go-sdl2/sdl"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render"
@@ -98,6 +102,34 @@ func TestOnlyTheOpeningGoroutineReachesGL(t *testing.T) {
 			wantError(t, err, "use the one that called Open")
 		}
 		st.shoot(0).want("after blocking", red, 100, 100)
+	}
+}
+
+func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
+	app := engine.New(engine.Options{Workers: 4})
+	render.Install(app)
+	st := &stage{App: app, t: t}
+	var refused atomic.Int32
+	for range 4 {
+		app.Add(engine.Update, func(*engine.System) func() {
+			return func() {
+				if time.Sleep(time.Millisecond); sdl.CurrentThreadID() != st.window.thread {
+					_, err := st.window.Screenshot()
+					wantError(t, err, "use the one that called Open")
+					refused.Add(1)
+				}
+			}
+		})
+	}
+	var err error
+	st.window, err = Open(app, Options{Width: 200, Height: 200, Offscreen: true})
+	st.must(err)
+	defer st.window.Close()
+	square(st.Sim(), red)
+	for refused.Load() < 20 {
+		if st.shoot(st.Period()).want("among busy workers", red, 100, 100); st.Ticks() > 5000 {
+			t.Fatal("the systems were not shared")
+		}
 	}
 }
 
