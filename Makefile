@@ -10,10 +10,10 @@ RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 
-.PHONY: help run test lint bench
+.PHONY: help run test lint bench profile
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
 
 run: ## Play BountyHunter; pass flags as ARGS="-players 4"
 	@.ci/packages build
@@ -41,6 +41,11 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 
 bench: ## Time Colonnade against plain slices and other Go libraries
 	cd bench && go run -tags tiny . $(ARGS)
+
+GAME ?= bountyhunter
+profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-headless -players 16"
+	@.ci/packages build
+	@.ci/profile "$(GAME)" $(ARGS)
 
 $(LINT):
 	@.ci/packages build
