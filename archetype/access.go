@@ -90,8 +90,6 @@ func (s *Stage) Access() (reads, writes []string) {
 	} else if a.readsAll {
 		reads = append(reads, "everything")
 	}
-	slices.Sort(reads)
-	slices.Sort(writes)
 	return reads, writes
 }
 

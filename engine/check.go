@@ -73,21 +73,22 @@ func (s *System) check(work func()) {
 // accuse words a trespass, with its cure.
 func (s *System) accuse(t *archetype.Trespass) error {
 	owner := cmp.Or(s.app.sim.owners[t.Name], s.app.view.owners[t.Name])
-	what, cure := "read "+t.Name+" through a handle or a query that it did not take", "take its own in the set-up function, from s"
+	name := shorten(t.Name)
+	what, cure := "read "+name+" through a handle or a query that it did not take", "take its own in the set-up function, from s"
 	switch {
-	case t.Name == "":
+	case name == "":
 		what, cure = "changed a world through a scope that is not its own", "use s.Despawn, and handles and spawners made from s"
 	case !t.Write:
 	case owner != nil:
-		what, cure = "wrote "+t.Name+", which belongs to "+owner.name, "send that system an event"
+		what, cure = "wrote "+name+", which belongs to "+owner.name, "send that system an event"
 	case t.ReadOnly && !s.simulated():
-		what, cure = "wrote "+t.Name+", which it may only read", "send the simulation a command, or if it is the presentation's, take it for writing"
+		what, cure = "wrote "+name+", which it may only read", "send the simulation a command, or if it is the presentation's, take it for writing"
 	case t.ReadOnly && t.Variable:
-		what, cure = "wrote "+t.Name+", which it declared read-only", "take it with Resource or NewWriter"
+		what, cure = "wrote "+name+", which it declared read-only", "take it with Resource or NewWriter"
 	case t.ReadOnly:
-		what, cure = "wrote "+t.Name+", which it declared read-only", "drop the Read term, or take a handle with Of"
+		what, cure = "wrote "+name+", which it declared read-only", "drop the Read term, or take a handle with Of"
 	default:
-		what = "wrote " + t.Name + " through a handle or a pointer that it did not take"
+		what = "wrote " + name + " through a handle or a pointer that it did not take"
 	}
 	return fmt.Errorf("checked mode: it %s; %s", what, cure)
 }

@@ -26,6 +26,7 @@ type lifecycle struct {
 	commands   []func() bool // whether this tick has a command of each type
 	conditions []func() bool
 
+	limits   []string // the options above, in words
 	later    []func() // options' parts of the set-up
 	preludes []func() // bring what its handles read up to date, each time before it works
 }

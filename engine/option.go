@@ -1,6 +1,9 @@
 package engine
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Priorities for add-ons that must come before, or after, a game's own systems.
 const (
@@ -10,40 +13,43 @@ const (
 
 // Option says where a system goes in its phase, or when it runs. Without any, systems run
 // in the order of adding, every time their phase does.
-type Option struct{ apply func(*System) }
+type Option struct {
+	apply func(*System)
+	limit string // on when the system runs, for the printed schedule
+}
 
 // After runs a system after another of its phase, and lets it see that system's
 // spawns, despawns, adds and removes.
 func After(system func(*System) func()) Option {
-	return Option{func(s *System) { s.after = append(s.after, system) }}
+	return Option{apply: func(s *System) { s.after = append(s.after, system) }}
 }
 
 // Before is [After], said by the earlier system.
 func Before(system func(*System) func()) Option {
-	return Option{func(s *System) { s.before = append(s.before, system) }}
+	return Option{apply: func(s *System) { s.before = append(s.before, system) }}
 }
 
 // Priority runs a system before those of lower priority, unless After or Before
 // says otherwise. The default is 0.
-func Priority(priority int) Option { return Option{func(s *System) { s.priority = priority }} }
+func Priority(priority int) Option { return Option{apply: func(s *System) { s.priority = priority }} }
 
 // InSet puts a system in a set. It is active only while all its sets are on; see [SwitchOf].
 func InSet(set Set) Option {
-	return Option{func(s *System) { s.switches = append(s.switches, s.world.switchFor(set)) }}
+	return Option{func(s *System) { s.switches = append(s.switches, s.world.switchFor(set)) }, "in the set " + string(set)}
 }
 
 // Off adds a system with its own switch off.
-func Off() Option { return Option{func(s *System) { s.switches[0].turn(false) }} }
+func Off() Option { return Option{func(s *System) { s.switches[0].turn(false) }, "once switched on"} }
 
 // WhilePaused keeps a system running while the simulation is paused; see [PauseOf].
 // The presentation's systems always do.
-func WhilePaused() Option { return Option{func(s *System) { s.pausable = false }} }
+func WhilePaused() Option { return Option{func(s *System) { s.pausable = false }, "while paused too"} }
 
 // Every runs a system once in the whole number of ticks that is nearest to seconds, or in
 // [Draw] once in that much real time. [System.Delta] is then all the time since it last
 // ran, less what it spent inactive or paused.
 func Every(seconds float32) Option {
-	return Option{func(s *System) { s.interval = float64(max(1, s.Timer(seconds).Length)) }}
+	return Option{func(s *System) { s.interval = float64(max(1, s.Timer(seconds).Length)) }, fmt.Sprintf("every %v s", seconds)}
 }
 
 // When runs a system only if a condition holds at its turn. The condition has a set-up
@@ -51,12 +57,12 @@ func Every(seconds float32) Option {
 func When(condition func(*System) func() bool) Option {
 	return Option{func(s *System) {
 		s.later = append(s.later, func() { s.conditions = append(s.conditions, condition(s)) })
-	}}
+	}, "on a condition"}
 }
 
 // Notified runs a system only if something is waiting for it: an event for one of its
 // readers, an entity in its inbox, or one of its commands.
-func Notified() Option { return Option{func(s *System) { s.notified = true }} }
+func Notified() Option { return Option{func(s *System) { s.notified = true }, "when notified"} }
 
 // Allocates tells checked mode that a system allocates on purpose.
-func Allocates() Option { return Option{func(s *System) { s.allocations.accepted = true }} }
+func Allocates() Option { return Option{apply: func(s *System) { s.allocations.accepted = true }} }

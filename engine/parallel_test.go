@@ -361,7 +361,7 @@ func TestScheduleShowsWavesAccessAndTimes(t *testing.T) {
 	for _, system := range []func(*engine.System) func(){Paint, Review, Admire, Mint} {
 		app.Add(engine.Update, system)
 	}
-	app.Add(engine.Update, A, engine.After(Mint))
+	app.Add(engine.Update, A, engine.After(Mint), engine.InSet("ai"), engine.Every(0))
 	app.Add(engine.Draw, Admire)
 	enginetest.New(t, app).Step(3)
 	schedule, err := app.Schedule()
@@ -369,7 +369,7 @@ func TestScheduleShowsWavesAccessAndTimes(t *testing.T) {
 	equal(t, "the schedule", schedule[1:].String(), `Update
   1 engine_test.Paint
       reads  engine_test.Green
-      writes events engine_test.Note, engine_test.Red
+      writes engine_test.Red, events engine_test.Note
   2 engine_test.Review
       reads  events engine_test.Note
   1 engine_test.Admire
@@ -377,6 +377,7 @@ func TestScheduleShowsWavesAccessAndTimes(t *testing.T) {
   1 engine_test.Mint
       writes new entities
   3 engine_test.A
+      runs   in the set ai, every 0 s
       writes resource engine_test.Log
 Draw
   1 engine_test.Admire
@@ -390,5 +391,5 @@ Draw
 
 	archetype.OnSet(app.Sim(), func(archetype.Entity, Red, Red) {})
 	schedule, _ = app.Schedule()
-	mentions(t, schedule, "writes events engine_test.Note, everything", "2 engine_test.Admire", "2 engine_test.Mint")
+	mentions(t, schedule, "events engine_test.Note, everything", "2 engine_test.Admire", "2 engine_test.Mint")
 }

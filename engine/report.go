@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -29,6 +30,9 @@ type SystemInfo struct {
 
 	// Wave counts from 1 in each phase. The systems of one wave may run at the same time.
 	Wave int
+
+	// When has its options for when it runs, in words.
+	When []string
 
 	// Reads and Writes name components, resources and events, in either world.
 	Reads, Writes []string
@@ -63,7 +67,7 @@ func (a *App) Schedule() (Schedule, error) {
 			reads, writes := s.stage.Access()
 			foreign, _ := s.reading.Access()
 			schedule = append(schedule, SystemInfo{
-				s.name, g.name, waves[s], shared(append(reads, foreign...)), shared(writes), s.times.runs, s.times.total, s.times.longest,
+				s.name, g.name, waves[s], slices.Clone(s.limits), shared(append(reads, foreign...)), shared(writes), s.times.runs, s.times.total, s.times.longest,
 			})
 		}
 	}
@@ -75,17 +79,20 @@ var (
 	private    = regexp.MustCompile(`^(local|reader|removals of|wait of|entry of) `)
 )
 
-// shared leaves out what only one system can reach, and import paths.
+func shorten(name string) string { return importPath.ReplaceAllString(name, "") }
+
+// shared leaves out what only one system can reach.
 func shared(names []string) (short []string) {
 	for _, name := range names {
 		if !private.MatchString(name) {
-			short = append(short, importPath.ReplaceAllString(name, ""))
+			short = append(short, shorten(name))
 		}
 	}
+	slices.Sort(short)
 	return short
 }
 
-// String lists each phase's systems with their waves, reads and writes.
+// String lists each phase's systems with their waves, options, reads and writes.
 func (s Schedule) String() string {
 	var text strings.Builder
 	for i, system := range s {
@@ -93,11 +100,10 @@ func (s Schedule) String() string {
 			fmt.Fprintln(&text, system.Phase)
 		}
 		fmt.Fprintf(&text, "  %d %s\n", system.Wave, system.Name)
-		if len(system.Reads) > 0 {
-			fmt.Fprintf(&text, "      reads  %s\n", strings.Join(system.Reads, ", "))
-		}
-		if len(system.Writes) > 0 {
-			fmt.Fprintf(&text, "      writes %s\n", strings.Join(system.Writes, ", "))
+		for i, list := range [][]string{system.When, system.Reads, system.Writes} {
+			if len(list) > 0 {
+				fmt.Fprintf(&text, "      %-6s %s\n", [...]string{"runs", "reads", "writes"}[i], strings.Join(list, ", "))
+			}
 		}
 	}
 	return text.String()

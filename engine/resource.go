@@ -43,7 +43,7 @@ func (w *World) checkOwners() (err error) {
 		for _, s := range w.writers[name] {
 			if owner := w.owners[name]; s != owner {
 				err = errors.Join(err, fmt.Errorf("engine: %s takes %s for writing, but %s owns it; use ReadResource, and send the owner an event",
-					s.name, name, owner.name))
+					s.name, shorten(name), owner.name))
 			}
 		}
 	}

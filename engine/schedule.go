@@ -67,6 +67,9 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 		if o.apply != nil {
 			o.apply(s)
 		}
+		if o.limit != "" {
+			s.limits = append(s.limits, o.limit)
+		}
 	}
 	g.systems = append(g.systems, s)
 }

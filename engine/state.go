@@ -41,7 +41,7 @@ func In[S comparable](states ...S) Option {
 			data := machineFor[S]("In", s.app, s.world).data
 			s.states = append(s.states, func() bool { return data.entered && slices.Contains(states, data.current) })
 		})
-	}}
+	}, fmt.Sprint("in ", states)}
 }
 
 // OnEnter adds a system that runs each time a state is entered, in that state's world.
