@@ -13,6 +13,7 @@ type lifecycle struct {
 	switches []flag        // its own, then its sets'
 	states   []func() bool // whether each In holds
 	pausable bool
+	plain    bool // only its own switch and the pause decide, and nothing comes before its work
 
 	enter, exit []func()
 	entered     *bool // nil without hooks
@@ -46,6 +47,9 @@ func (s *System) hooked(hooks []func()) []func() {
 
 // due calls the system's hooks, and reports whether it is to work now.
 func (s *System) due() bool {
+	if s.plain {
+		return s.switches[0].on() && (!s.pausable || !s.world.pause.on())
+	}
 	active := true
 	for _, f := range s.switches {
 		active = active && f.on()

@@ -66,7 +66,7 @@ func saving(systems []*System) time.Duration {
 }
 
 func (b *batch) worthSharing(a *App) bool {
-	return a.workers > 1 && !a.checked && saving(b.systems) >= a.threshold && len(b.plan()) < len(b.systems)
+	return a.workers > 1 && !a.checked && len(b.plan()) < len(b.systems) && saving(b.systems) >= a.threshold
 }
 
 func (b *batch) runShared(a *App) {
