@@ -204,9 +204,7 @@ func (w *World) merge(from, to *table, arrived func(run)) {
 		for _, column := range shared {
 			column.MoveRun(column.At(r.place), column.At(src), r.len)
 		}
-		for _, track := range to.tracks {
-			track.carry(r.place, src)
-		}
+		to.carry(r.place, src)
 		w.settleRun(r, w.entitiesIn(run{src, r.len}))
 		arrived(r)
 		row += r.len

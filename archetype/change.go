@@ -73,7 +73,7 @@ func (w *World) room(e Entity, p storage.Place, c *component) unsafe.Pointer {
 		c.touch(run{p, 1})
 		return c.At(p)
 	}
-	p = w.attach(e, p, c)
+	p = w.toggle(e, p, c)
 	if c.hooked {
 		c.arrive(run{p, 1})
 	}
@@ -114,7 +114,7 @@ func (w *World) remove(e Entity, c *component) bool {
 		w.notify(eventRemove, c, e)
 		w.depart(c, e)
 	}
-	w.detach(e, p, c)
+	w.toggle(e, p, c)
 	return true
 }
 

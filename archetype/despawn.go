@@ -75,7 +75,7 @@ func (w *World) execute() {
 	for _, o := range d.orphans {
 		p, _ := w.store.Find(o.entity)
 		w.depart(o.link, o.entity)
-		w.detach(o.entity, p, o.link)
+		w.toggle(o.entity, p, o.link)
 	}
 	d.entities, d.orphans = d.entities[:0], d.orphans[:0]
 }

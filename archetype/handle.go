@@ -44,6 +44,16 @@ func (h Handle[T]) Has(e Entity) bool { return h.column.FindToRead(e) != nil }
 // Inside a loop, adding is queued. Replacing acts at once, unless the queue
 // already holds a call for e, or the component is a link.
 func (h Handle[T]) Set(e Entity, value T) bool {
+	if w := h.scope.world; w.locks == 0 && !h.component.hooked {
+		p, alive := w.store.Find(e)
+		if alive {
+			if !h.column.Has(p) {
+				p = w.toggle(e, p, h.component)
+			}
+			*(*T)(h.column.At(p)) = value
+		}
+		return alive
+	}
 	if h.component.indirect {
 		*(*T)(h.scope.incoming(e, h.component)) = value
 		return h.scope.setIncoming(e, h.component)

@@ -33,9 +33,7 @@ func (w *World) vacate(t *table, p storage.Place) {
 	if last := t.place(t.len); last != p {
 		storage.MoveRow(t.data, p, last)
 		w.settle(*w.entityAt(last), p)
-		for _, track := range t.tracks {
-			track.carry(p, last)
-		}
+		t.carry(p, last)
 	} else {
 		for _, c := range t.pointers {
 			c.Forget(c.At(p), 1)
@@ -67,34 +65,36 @@ func (w *World) destroy(e Entity, t *table, p storage.Place) {
 
 // transfer moves e from p to a new row of another table, with the shared columns.
 func (w *World) transfer(e Entity, p storage.Place, from, to *table, shared []*storage.Column) storage.Place {
-	if to.len == to.capacity { // push, spelt out because it is not inlined
-		w.grow(to)
-	}
-	dst := to.place(to.len)
-	to.len++
+	dst := w.push(to)
 	storage.MoveRow(shared, dst, p)
-	for _, track := range to.tracks {
-		track.carry(dst, p)
-	}
+	to.carry(dst, p)
 	w.vacate(from, p)
 	w.settle(e, dst)
 	return dst
 }
 
-// attach moves e, which is at p and lacks c. The caller must write c's value.
-func (w *World) attach(e Entity, p storage.Place, c *component) storage.Place {
+// toggle moves e, which is at p, to the table that has c if its own lacks it, or the other
+// way round. The caller must write the value of a c that is added.
+func (w *World) toggle(e Entity, p storage.Place, c *component) storage.Place {
 	from := w.owners[p.Chunk()]
-	if c.lacking != from {
-		c.lacking, c.having = from, w.neighbour(from, c)
+	if c.lacking != from && c.having != from {
+		if c.lacking, c.having = from, w.neighbour(from, c); c.Has(p) {
+			c.lacking, c.having = c.having, from
+		}
 	}
-	return w.transfer(e, p, from, c.having, from.data)
-}
-
-// detach moves e, which is at p and has c.
-func (w *World) detach(e Entity, p storage.Place, c *component) {
-	from := w.owners[p.Chunk()]
-	if c.having != from {
-		c.lacking, c.having = w.neighbour(from, c), from
+	to := c.lacking
+	if to == from {
+		to = c.having
 	}
-	w.transfer(e, p, from, c.lacking, c.lacking.data)
+	// This is transfer and push, spelt out because each call costs a tenth of the whole.
+	if to.len == to.capacity {
+		w.grow(to)
+	}
+	dst := to.place(to.len)
+	to.len++
+	storage.MoveRow(c.lacking.data, dst, p)
+	to.carry(dst, p)
+	w.vacate(from, p)
+	w.settle(e, dst)
+	return dst
 }

@@ -138,11 +138,18 @@ func (s *scope) despawn(e Entity) bool {
 		return ok && r.spares()
 	}
 	p, alive := w.store.Find(e)
-	if alive {
+	if !alive {
+		return false
+	}
+	if t := w.owners[p.Chunk()]; t.hooked || w.linked {
 		w.despawn(e, p)
 		w.flush()
+	} else { // destroy, spelt out because it is not inlined
+		w.vacate(t, p)
+		w.store.Release(e)
+		w.len--
 	}
-	return alive
+	return true
 }
 
 // room returns where e's value of c is to be written, if anywhere, and the result of the
@@ -152,14 +159,10 @@ func (s *scope) room(e Entity, c *component) (unsafe.Pointer, bool) {
 	if w.locks > 0 {
 		return s.roomInLoop(e, c)
 	}
-	switch p, alive := w.store.Find(e); {
-	case !alive:
-		return nil, false
-	case c.hooked || c.Has(p):
+	if p, alive := w.store.Find(e); alive {
 		return w.room(e, p, c), true
-	default:
-		return c.At(w.attach(e, p, c)), true
 	}
+	return nil, false
 }
 
 func (s *scope) roomInLoop(e Entity, c *component) (unsafe.Pointer, bool) {
@@ -213,13 +216,16 @@ func (s *scope) setIncoming(e Entity, c *component) bool {
 
 func (s *scope) remove(e Entity, c *component) bool {
 	w := s.world
-	if w.locks == 0 {
-		removed := w.remove(e, c)
-		w.flush()
-		return removed
+	if w.locks > 0 { // queued even if c is absent: another stage's earlier call may add it
+		return s.queueIfAlive(opRemove, e, c)
 	}
-	// Queued even if c is absent: another stage's earlier call may add it.
-	return s.queueIfAlive(opRemove, e, c)
+	if p, alive := w.store.Find(e); alive && c.Has(p) && !c.hooked {
+		w.toggle(e, p, c)
+		return true
+	}
+	removed := w.remove(e, c)
+	w.flush()
+	return removed
 }
 
 func (s *scope) turn(e Entity, c *component, off bool) bool {

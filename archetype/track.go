@@ -85,10 +85,19 @@ func (t *track) overwrite(r run, stamp uint64) {
 	}
 }
 
-// carry accounts for rows that have moved from src's chunk to dst's.
-func (t *track) carry(dst, src storage.Place) {
-	if t.stamps.Has(src) {
-		t.latest[dst.Chunk()] = max(t.latest[dst.Chunk()], t.latest[src.Chunk()])
+// carry accounts for rows that have moved from src's chunk to dst's, which is in t.
+func (t *table) carry(dst, src storage.Place) {
+	if len(t.tracks) > 0 {
+		t.carryStamps(dst, src)
+	}
+}
+
+//go:noinline
+func (t *table) carryStamps(dst, src storage.Place) {
+	for _, track := range t.tracks {
+		if track.stamps.Has(src) {
+			track.latest[dst.Chunk()] = max(track.latest[dst.Chunk()], track.latest[src.Chunk()])
+		}
 	}
 }
 
