@@ -100,5 +100,8 @@ func (c claim) name() string {
 	return c.variable.name
 }
 
+// InParallel reports whether one of the stage's queries is in a parallel loop.
+func (s *Stage) InParallel() bool { return s.own.parallel }
+
 // SetLabels gives the profiler labels in ctx to the goroutines that help with the stage's parallel loops.
 func (s *Stage) SetLabels(ctx context.Context) { s.own.labels = ctx }

@@ -90,11 +90,17 @@ func (w *World) observe(c *component, event event, call func(Entity, unsafe.Poin
 	w.hook(c)
 	w.accessVersion++
 	return func() {
-		// The list is replaced and not edited, because deliver may be walking it.
-		o.stopped = true
-		c.observers[event] = slices.DeleteFunc(slices.Clone(c.observers[event]), func(other *observer) bool { return other == o })
-		c.indirect = c.needsValues()
+		if o.stopped = true; !w.deferred { // other stages may be using c, so then it is left to deliver
+			w.dropStopped(c, event)
+		}
 	}
+}
+
+// dropStopped replaces the list and does not edit it, because deliver may be walking it.
+func (w *World) dropStopped(c *component, event event) {
+	c.observers[event] = slices.DeleteFunc(slices.Clone(c.observers[event]), func(o *observer) bool { return o.stopped })
+	c.indirect = c.needsValues()
+	w.accessVersion++
 }
 
 // notify tells c's observers of an event on entities that all have c.
@@ -111,7 +117,9 @@ func (w *World) deliver(event event, c *component, reactions *queue, entities ..
 	w.deferred, w.redirect = true, reactions
 	for _, e := range entities {
 		for _, o := range c.observers[event] {
-			if !o.stopped {
+			if o.stopped {
+				w.dropStopped(c, event)
+			} else {
 				w.callObserver(o, e, c.Find(e))
 			}
 		}

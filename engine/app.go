@@ -58,9 +58,11 @@ type App struct {
 
 	running      bool
 	group        *group
-	current      *System // nil while queued changes are applied
-	rehearsing   bool    // this tick will be undone, so the presentation must not hear of it
-	presented    uint64  // counts the presentation's phases
+	collecting   bool     // requests wait for the end of the group
+	observed     requests // from the observers of other groups' systems
+	current      *System  // nil while queued changes are applied
+	rehearsing   bool     // this tick will be undone, so the presentation must not hear of it
+	presented    uint64   // counts the presentation's phases
 	quit, closed bool
 	pace
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -58,18 +59,23 @@ func channelOf[T any](w *World, name string, events *[]T) *channel[T] {
 }
 
 // Writer sends events of type T within one world. Make one with [NewWriter].
-type Writer[T any] struct{ channel *channel[T] }
+type Writer[T any] struct {
+	channel *channel[T]
+	owner   *System // nil in other scopes
+}
 
 // NewWriter returns a writer to keep.
 func NewWriter[T any](in Scope) Writer[T] { return newWriter[T](in, eventsName[T]()) }
 
 func newWriter[T any](in Scope, name string) Writer[T] {
-	w, _ := in.origin()
-	return Writer[T]{channelOf(w, name, archetype.Variable[[]T](in, name))}
+	w, s := in.origin()
+	return Writer[T]{channelOf(w, name, archetype.Variable[[]T](in, name)), s}
 }
 
 // Send gives event to every reader. Those that run later in the tick see it in the same tick.
+// It panics in the body of a parallel loop.
 func (w Writer[T]) Send(event T) {
+	w.owner.refuseInParallel("Send")
 	c := w.channel
 	*c.events = append(*c.events, event)
 	if c.copies != nil && !c.app.rehearsing {
@@ -82,6 +88,7 @@ func (w Writer[T]) Send(event T) {
 type Reader[T any] struct {
 	events *[]T
 	place  *int
+	owner  *System // nil in other scopes
 }
 
 // NewReader returns a reader to keep. One that is made after the app has started
@@ -108,9 +115,9 @@ func newReader[T any](in Scope, name string) Reader[T] {
 		*place = len(*queue.events)
 	}
 	queue.places = append(queue.places, place)
-	r := Reader[T]{queue.events, place}
-	if owner := ownerOf(in); owner != nil {
-		owner.mail = append(owner.mail, r)
+	r := Reader[T]{queue.events, place, ownerOf(in)}
+	if r.owner != nil {
+		r.owner.mail = append(r.owner.mail, r)
 	}
 	return r
 }
@@ -127,6 +134,7 @@ func (r Reader[T]) discard()      { *r.place = len(*r.events) }
 // Inbox returns the reader of the entities that are sent to this system with [SendTo].
 // They may have died since. With [Notified], it spares the system a search for work.
 func Inbox(s *System) Reader[archetype.Entity] {
+	s.hasInbox = true
 	return newReader[archetype.Entity](s, "inbox of "+s.key)
 }
 
@@ -138,13 +146,28 @@ func SendTo(in Scope, system func(*System) func()) Writer[archetype.Entity] {
 		name, _ := describe(system)
 		misuse("SendTo", name, fmt.Sprintf("this world has it %d times", len(found)), "add it once")
 	}
+	if found[0].addressed = true; w.app.schedule.prepared && !found[0].hasInbox {
+		misuse("SendTo", found[0].name, "it has no inbox", "take one with Inbox")
+	}
 	return newWriter[archetype.Entity](in, "inbox of "+found[0].key)
+}
+
+func (a *App) checkInboxes() (err error) {
+	for _, g := range a.schedule.groups {
+		for _, s := range g.systems {
+			if s.addressed && !s.hasInbox {
+				err = errors.Join(err, fmt.Errorf("engine: SendTo names %s, which has no inbox, so entities would be lost; take one with Inbox", s.name))
+			}
+		}
+	}
+	return err
 }
 
 // All yields the unread events, including those sent during the loop. After a
 // break, the next call goes on from there.
 func (r Reader[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
+		r.owner.refuseInParallel("Reader.All")
 		for *r.place < len(*r.events) {
 			*r.place++
 			if !yield((*r.events)[*r.place-1]) {

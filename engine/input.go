@@ -133,6 +133,7 @@ func (s *System) Command(seat int, command any) {
 }
 
 func (s *System) checkPresenting(operation string) {
+	s.refuseInParallel(operation)
 	if s.simulated() {
 		misuse(operation+" in", s.name, "that comes from outside the simulation", "send the presentation an event instead")
 	}

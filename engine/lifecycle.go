@@ -18,9 +18,8 @@ type lifecycle struct {
 	enter, exit []func()
 	entered     *bool // nil without hooks
 
-	interval float64  // in ticks
-	waited   *float64 // since it last ran
-	elapsed  float32  // seconds, for the run in progress
+	interval float64 // in ticks
+	wait     *wait   // nil without one
 
 	notified   bool
 	mail       []mailbox
@@ -30,6 +29,12 @@ type lifecycle struct {
 	limits   []string // the options above, in words
 	later    []func() // options' parts of the set-up
 	preludes []func() // bring what its handles read up to date, each time before it works
+}
+
+// wait is the time since a system last ran.
+type wait struct {
+	ticks   float64 // 0 once it is due
+	seconds float32 // as of its latest turn
 }
 
 // OnEnter adds a function to call, at the system's turn, whenever it has become active: at
@@ -67,7 +72,7 @@ func (s *System) due() bool {
 		}
 		return false
 	}
-	if !active || s.pausable && s.world.pause.on() || s.waited != nil && !s.wait() || s.notified && !s.hasMail() {
+	if !active || s.pausable && s.world.pause.on() || s.wait != nil && !s.countTurn() || s.notified && !s.hasMail() {
 		return false
 	}
 	for _, holds := range s.conditions {
@@ -75,8 +80,8 @@ func (s *System) due() bool {
 			return false
 		}
 	}
-	if s.waited != nil {
-		s.elapsed, *s.waited = float32(*s.waited/float64(s.app.rate)), 0
+	if s.wait != nil {
+		s.wait.ticks = 0
 	}
 	for _, prelude := range s.preludes {
 		prelude()
@@ -95,15 +100,16 @@ func (s *System) cross() {
 	}
 }
 
-// wait counts this turn's time, and reports whether the interval is over.
-func (s *System) wait() bool {
+// countTurn adds this turn's time to the wait, and reports whether the interval is over.
+func (s *System) countTurn() bool {
 	if s.group.phase == Draw {
-		*s.waited += float64(s.app.frameDelta) * float64(s.app.rate)
+		s.wait.ticks += float64(s.app.frameDelta) * float64(s.app.rate)
 	} else {
-		*s.waited++
+		s.wait.ticks++
 	}
+	s.wait.seconds = float32(s.wait.ticks / float64(s.app.rate))
 	const slack = 1e-3 // frames of a whole number of nanoseconds fall just short of ticks
-	return *s.waited+slack >= s.interval
+	return s.wait.ticks+slack >= s.interval
 }
 
 func (s *System) hasMail() bool {
@@ -132,16 +138,19 @@ func (a *App) Close() error {
 	for _, g := range slices.Backward(a.schedule.groups) {
 		for _, s := range slices.Backward(g.systems) {
 			if s.entered != nil && *s.entered {
-				failures = append(failures, a.leave(s))
+				*s.entered = false
+				for _, hook := range s.exit {
+					failures = append(failures, a.leave(s, hook))
+				}
 			}
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func (a *App) leave(s *System) (err error) {
-	a.running, a.group, a.current = true, s.group, s // its requests are never granted
+func (a *App) leave(s *System, hook func()) (err error) {
+	a.running, a.group, a.current, a.collecting = true, s.group, s, true // its requests are never granted
 	defer a.finish(&err)
-	a.sim.Defer(func() { a.view.Defer(s.cross) })
+	a.sim.Defer(func() { a.view.Defer(hook) })
 	return nil
 }

@@ -76,6 +76,39 @@ func TestObserversMaySwitchFromAnyPhase(t *testing.T) {
 	equal(t, "log", logOf(enginetest.New(t, app), 4), "aa")
 }
 
+func TestAnObserversRequestWaitsForThePhaseToEnd(t *testing.T) {
+	app := engine.New(engine.Options{SyncTest: true})
+	app.Add(engine.Startup, func(s *engine.System) func() {
+		a := engine.SwitchOf(s, A)
+		archetype.OnAdd(s, func(archetype.Entity, Coin) { a.Turn(false) })
+		return func() {}
+	})
+	app.Add(engine.Update, Mint)
+	app.Add(engine.Update, A, engine.After(Mint))
+	equal(t, "log", logOf(enginetest.New(t, app), 2), "a")
+}
+
+func TestAnObserverOfASceneLeavesNoRequestOutsideTheWorld(t *testing.T) {
+	app := engine.New(engine.Options{SyncTest: true})
+	engine.AddState(app.Sim(), Mood(0))
+	app.Sim().Spawn(engine.Scene[Mood]{})
+	app.Add(engine.Update, func(s *engine.System) func() {
+		mood, a := engine.StateOf[Mood](s), engine.SwitchOf(s, A)
+		archetype.OnDespawn(s, func(archetype.Entity, engine.Scene[Mood]) { a.Turn(false) })
+		return func() { mood.Go(1) }
+	})
+	app.Add(engine.PostUpdate, A)
+	equal(t, "log", logOf(enginetest.New(t, app), 2), "")
+}
+
+func TestAConditionSeesTheDeltaThatTheWorkWouldGet(t *testing.T) {
+	app := engine.New(engine.Options{TickRate: 1, SyncTest: true})
+	app.Add(engine.Update, A, engine.Every(1), engine.When(func(s *engine.System) func() bool {
+		return func() bool { return s.Delta() >= 3 }
+	}))
+	equal(t, "log", logOf(enginetest.New(t, app), 7), "aa")
+}
+
 func TestPause(t *testing.T) {
 	type toggle struct{}
 	app := engine.New(engine.Options{TickRate: 1, SyncTest: true})

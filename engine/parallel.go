@@ -83,15 +83,7 @@ func (b *batch) runShared(a *App) {
 		if saving(w.due) < a.threshold {
 			workers = 1
 		}
-		w.run(workers)
-		for _, s := range systems {
-			if err := s.crash; err != nil { // the first in order, whichever came first in time
-				for _, s := range systems {
-					s.crash = nil
-				}
-				panic(explained{err})
-			}
-		}
+		w.run(systems, workers)
 	}
 }
 
@@ -101,7 +93,15 @@ type wave struct {
 	due []*System
 }
 
-func (w *wave) run(workers int) {
+// run shares those of systems that are due, and panics if one has crashed.
+func (w *wave) run(systems []*System, workers int) {
+	defer func() { // a Goexit on a helper makes the job panic too, without the system's name
+		for _, s := range systems {
+			if s.crash != nil { // the first in order, whichever came first in time
+				panic(explained{s.crash})
+			}
+		}
+	}()
 	slices.SortStableFunc(w.due, func(a, b *System) int { return cmp.Compare(b.times.expected, a.times.expected) })
 	w.job.Uneven = true
 	w.job.Run(w, len(w.due), workers)
@@ -109,11 +109,12 @@ func (w *wave) run(workers int) {
 
 // Do implements [crew.Task].
 func (w *wave) Do(i int) {
-	s := w.due[i]
+	s, finished := w.due[i], false
 	defer func() {
-		if value := recover(); value != nil {
-			s.crash = s.app.explain(s, value)
+		if !finished {
+			s.crash = s.app.explain(s, crew.Cause(recover()))
 		}
 	}()
 	s.perform(time.Since(epoch))
+	finished = true
 }

@@ -296,11 +296,6 @@ func TestPanicOnAnyWorkerIsReportedAndExitHooksRun(t *testing.T) {
 }
 
 func TestPresentationStaysOnTheCallersGoroutine(t *testing.T) {
-	goroutine := func() string {
-		stack := make([]byte, 32)
-		number, _, _ := strings.Cut(string(stack[:runtime.Stack(stack, false)]), "[")
-		return number
-	}
 	app, seen := engine.New(engine.Options{Workers: 8}), map[string]bool{}
 	engine.AlwaysShare(app)
 	for range 8 {
@@ -323,9 +318,9 @@ func TestIdleWorkersSleep(t *testing.T) {
 		dump := make([]byte, 1<<20)
 		asleep, awake := 0, 0
 		for stack := range strings.SplitSeq(string(dump[:runtime.Stack(dump, true)]), "\n\n") {
-			if strings.Contains(stack, "crew.(*Job).offer") && strings.Contains(stack, "[chan receive") {
+			if strings.Contains(stack, "crew.serve") && strings.Contains(stack, "[chan receive") {
 				asleep++
-			} else if strings.Contains(stack, "crew.(*Job).offer") {
+			} else if strings.Contains(stack, "crew.serve") {
 				awake++
 			}
 		}
@@ -336,6 +331,23 @@ func TestIdleWorkersSleep(t *testing.T) {
 			t.Fatalf("%d workers sleep, and %d do not", asleep, awake)
 		}
 	}
+}
+
+// This one is for the race detector.
+func TestASystemMayStopAnObserverWhileOthersRun(t *testing.T) {
+	app, m, calls := engine.New(engine.Options{Workers: 2}), meeting{all: make(chan struct{})}, 0
+	engine.AlwaysShare(app)
+	e := app.Sim().Spawn()
+	app.Add(engine.Update, func(s *engine.System) func() {
+		stop := archetype.OnAdd(s, func(archetype.Entity, Red) { calls++ })
+		return func() { m.attend(2); stop() }
+	})
+	app.Add(engine.Update, func(s *engine.System) func() {
+		reds := archetype.Of[Red](s)
+		return func() { m.attend(2); reds.Set(e, 1) }
+	})
+	enginetest.New(t, app).Step(1)
+	equal(t, "calls", calls, 0)
 }
 
 func Paint(s *engine.System) func() {

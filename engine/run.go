@@ -29,7 +29,7 @@ func (a *App) run(phase Phase) (err error) {
 }
 
 func (a *App) runGroup(g *group) {
-	a.group, a.current = g, nil
+	a.group, a.current, a.collecting = g, nil, true
 	for i := range g.batches {
 		b := &g.batches[i]
 		g.world.Defer(func() {
@@ -41,11 +41,13 @@ func (a *App) runGroup(g *group) {
 			a.current = nil
 		})
 	}
-	for i := range g.systems {
-		if s := g.systems[i]; len(s.requests) > 0 {
-			s.grantRequests()
+	for _, s := range g.systems {
+		if len(s.requests) > 0 {
+			s.requests.grant()
 		}
 	}
+	a.observed.grant()
+	a.collecting = false
 }
 
 // epoch makes the clock cheap to read: only the monotonic part is needed.
@@ -95,15 +97,14 @@ type explained struct{ error }
 func (a *App) finish(err *error) {
 	a.running = false
 	pprof.SetGoroutineLabels(context.Background())
-	value := recover()
-	if value == nil {
-		return
+	if value := recover(); value != nil {
+		*err = a.explain(a.current, value)
 	}
-	*err = a.explain(a.current, value)
-	for _, g := range a.schedule.groups {
-		for _, s := range g.systems {
-			s.working, s.requests = false, s.requests[:0]
+	if a.collecting { // a panic or a Goexit has cut the group short
+		for _, s := range a.group.systems {
+			s.working, s.crash, s.requests = false, nil, s.requests[:0]
 		}
+		a.collecting, a.observed = false, a.observed[:0]
 	}
 }
 

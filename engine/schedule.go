@@ -109,7 +109,7 @@ func (a *App) prepare() error {
 		return errRunning
 	}
 	if !a.schedule.frozen {
-		a.schedule.frozen = true
+		a.schedule.frozen, a.schedule.broken = true, errors.New("engine: a set-up function did not return")
 		a.schedule.broken = a.setUp()
 		a.schedule.prepared = true
 	}
@@ -131,7 +131,7 @@ func (a *App) setUp() (err error) {
 		}
 		g.divide()
 	}
-	return errors.Join(a.sim.checkOwners(), a.view.checkOwners())
+	return errors.Join(a.sim.checkOwners(), a.view.checkOwners(), a.checkInboxes())
 }
 
 func (s *System) setUp() {
@@ -146,7 +146,7 @@ func (s *System) setUp() {
 	s.stage.SetLabels(s.labels)
 	s.reading.SetLabels(s.labels)
 	if s.interval > 0 {
-		s.waited = archetype.Variable[float64](s, "wait of "+s.key)
+		s.wait = archetype.Variable[wait](s, "wait of "+s.key)
 	}
 	for _, step := range s.later {
 		step()

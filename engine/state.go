@@ -30,11 +30,11 @@ func AddState[S comparable](w *World, initial S) {
 }
 
 // Scene is the component of an entity that goes with a state. It is despawned when the state
-// is left, after the [OnExit] systems.
+// is left, after the [OnExit] systems. It must be in that state's world.
 type Scene[S comparable] struct{ State S }
 
-// In makes a system active only in the given states. Events that are sent in other states
-// pass it by. A presentation system may name the simulation's states.
+// In makes a system active only in the given states. In others it drops its unread events
+// at each turn. A presentation system may name the simulation's states.
 func In[S comparable](states ...S) Option {
 	return Option{func(s *System) {
 		s.later = append(s.later, func() {
@@ -85,6 +85,7 @@ func (s State[S]) Previous() S { return s.data.previous }
 // Go leaves the current state and enters another, or the same one anew, when the phase
 // ends. Of several calls in a phase, the last system's wins.
 func (s State[S]) Go(next S) {
+	s.system.refuseInParallel("Go")
 	s.next = next
 	s.ask("Go", request{state: s.stateRequest})
 }

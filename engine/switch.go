@@ -49,11 +49,13 @@ func (r request) grant() {
 	}
 }
 
-func (s *System) grantRequests() {
-	for _, r := range s.requests {
+type requests []request
+
+func (list *requests) grant() {
+	for _, r := range *list {
 		r.grant()
 	}
-	s.requests = s.requests[:0]
+	*list = (*list)[:0]
 }
 
 // controller is where a handle on switches or states was made.
@@ -69,13 +71,16 @@ func controllerOf(in Scope) (*World, controller) {
 }
 
 func (c controller) ask(operation string, r request) {
-	switch {
+	c.system.refuseInParallel(operation)
+	switch s := c.system; {
 	case c.readOnly:
 		misuse(operation, "in the presentation", "it may only read the simulation", "send a command")
-	case c.system != nil && c.system.app.running && c.system.app.group == c.system.group:
-		c.system.requests = append(c.system.requests, r)
-	default: // outside systems, or in a set-up or an observer, when nothing else runs
+	case s == nil || !s.app.collecting:
 		r.grant()
+	case s.group == s.app.group:
+		s.requests = append(s.requests, r)
+	default: // an observer, so nothing else is running
+		s.app.observed = append(s.app.observed, r)
 	}
 }
 

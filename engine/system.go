@@ -28,11 +28,12 @@ type System struct {
 	work  func()
 	order
 	lifecycle
-	readers int
-	random  *rand.Rand
+	readers             int
+	hasInbox, addressed bool // by Inbox, and by SendTo
+	random              *rand.Rand
 
 	working     bool
-	requests    []request
+	requests    requests
 	crash       error // from a run on any goroutine
 	labels      context.Context
 	times       times
@@ -42,6 +43,21 @@ type System struct {
 func (s *System) simulated() bool { return s.world == s.app.sim }
 
 func (s *System) origin() (*World, *System) { return s.world, s }
+
+// refuseInParallel guards what the bodies of a parallel loop would race for. s may be nil.
+func (s *System) refuseInParallel(operation string) {
+	if s != nil && (s.stage.InParallel() || s.reading.InParallel()) {
+		panic(raced(operation))
+	}
+}
+
+// raced is an operation in a parallel loop. It is worded late, so that the guard inlines.
+type raced string
+
+func (r raced) Error() string {
+	return "engine: " + string(r) + " in a parallel loop: its bodies run in no fixed order; " +
+		"do that before or after the loop, and pass values through a component"
+}
 
 // simReader is the scope through which the presentation reads the simulation.
 type simReader struct {
@@ -71,15 +87,18 @@ func (s *System) Sim() Scope {
 }
 
 // Delta returns the length of a tick in seconds, or in [Draw] that of the frame. With
-// [Every], it is the time since the system last ran, and known only while it runs.
+// [Every], it is the time since the system last ran. Those two vary, so they are refused
+// to the set-up function.
 func (s *System) Delta() float32 {
 	switch {
-	case s.interval > 0:
-		return s.elapsed
-	case s.group.phase == Draw:
-		return s.app.frameDelta
-	default:
+	case s.wait == nil && s.group.phase != Draw:
 		return 1 / float32(s.app.rate)
+	case s.work == nil:
+		panic("engine: Delta in a set-up function: in Draw, and with Every, it varies from run to run; call it in the work")
+	case s.wait != nil:
+		return s.wait.seconds
+	default:
+		return s.app.frameDelta
 	}
 }
 
@@ -129,7 +148,7 @@ func (s *System) Fail(err error) { panic(failure{err, s}) }
 
 // Rand returns the system's own random numbers, which the seed decides and a
 // restore rewinds. Other systems' draws do not affect them. Call it first in the
-// set-up function, and do not share it with the body of a parallel loop.
+// set-up function. A draw in the body of a parallel loop panics.
 func (s *System) Rand() *rand.Rand {
 	if s.random == nil {
 		var stream deep.Hasher
@@ -139,7 +158,18 @@ func (s *System) Rand() *rand.Rand {
 		stream.Uint64(high)
 		source := Local[rand.PCG](s)
 		source.Seed(high, stream.Sum())
-		s.random = rand.New(source)
+		s.random = rand.New(&ownSource{source, s})
 	}
 	return s.random
+}
+
+// ownSource is a system's generator, which a parallel loop may not share.
+type ownSource struct {
+	pcg   *rand.PCG
+	owner *System
+}
+
+func (o *ownSource) Uint64() uint64 {
+	o.owner.refuseInParallel("Rand")
+	return o.pcg.Uint64()
 }

@@ -72,11 +72,7 @@ func (j *Job) offer(n int) {
 
 	hiring.Lock()
 	for ; helpers < 2*n; helpers++ { // a piece may be a system that has a parallel loop of its own
-		go func() {
-			for job := range offers {
-				job.help()
-			}
-		}()
+		go serve()
 	}
 	hiring.Unlock()
 
@@ -85,6 +81,14 @@ func (j *Job) offer(n int) {
 		case offers <- j:
 		default: // every helper is far behind
 		}
+	}
+}
+
+// serve is a helper's life. Only [runtime.Goexit] in a piece ends it, and another takes its place.
+func serve() {
+	defer func() { go serve() }()
+	for job := range offers {
+		job.help()
 	}
 }
 
@@ -119,17 +123,19 @@ func (j *Job) help() {
 	j.working.Add(1)
 	j.mu.Unlock()
 
+	finished := false
 	defer func() {
 		j.mu.Lock()
 		defer j.mu.Unlock()
-		if value := recover(); value != nil && j.failure == nil {
-			j.failure = Caught(value, "a parallel loop")
+		if value := recover(); !finished && j.failure == nil {
+			j.failure = Caught(Cause(value), "a parallel loop")
 		}
 		j.working.Add(-1)
 		j.idle.Signal()
 	}()
 	pprof.SetGoroutineLabels(cmp.Or(j.Labels, context.Background()))
 	j.work()
+	finished = true
 }
 
 // finish waits for the helpers that joined, and passes on the first one's panic.
