@@ -100,6 +100,10 @@ func (c claim) name() string {
 	return c.variable.name
 }
 
+// Pair joins two stages that one system has in two worlds, so that the rules of a parallel
+// loop in either hold for both.
+func (s *Stage) Pair(other *Stage) { s.own.twin, other.own.twin = &other.own, &s.own }
+
 // InParallel reports whether one of the stage's queries is in a parallel loop.
 func (s *Stage) InParallel() bool { return s.own.parallel }
 

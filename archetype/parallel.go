@@ -27,6 +27,15 @@ type parallelLoop struct {
 // Do implements [crew.Task].
 func (l *parallelLoop) Do(i int) { l.visitor.visit(l.matches[i]) }
 
+func (s *scope) setParallel(on bool) {
+	for _, s := range [...]*scope{s, s.twin} {
+		if s != nil {
+			s.queue().foresee() // the bodies may ask the shadow, and must find nothing left to write
+			s.parallel = on
+		}
+	}
+}
+
 // share visits every run of the query, on several goroutines if that pays. The
 // scope must not be in a parallel loop already.
 func (q *query) share(visitor matchVisitor) {
@@ -44,9 +53,8 @@ func (q *query) share(visitor matchVisitor) {
 			workers = 1
 		}
 
-		q.scope.queue().foresee() // the bodies may ask the shadow, and must find nothing left to write
-		q.scope.parallel = true
-		defer func() { q.scope.parallel = false }()
+		q.scope.setParallel(true)
+		defer q.scope.setParallel(false)
 		l.job.Labels = q.scope.labels
 		switch len(l.matches) {
 		case 0:
@@ -55,7 +63,7 @@ func (q *query) share(visitor matchVisitor) {
 		default:
 			l.rowNanos = float64(l.job.Run(l, len(l.matches), workers)) / float64(rows)
 		}
-		if q.scope.parallel = false; len(q.world.tracks) > 0 {
+		if q.scope.setParallel(false); len(q.world.tracks) > 0 {
 			for _, m := range l.matches {
 				q.visited(m)
 			}

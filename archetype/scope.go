@@ -23,7 +23,8 @@ type scope struct {
 	labels    context.Context
 	readOnly  bool
 	sealed    bool
-	parallel  bool // several goroutines are in a loop's body
+	parallel  bool   // several goroutines are in a loop's body
+	twin      *scope // in another world, whose parallel loops count as this one's
 }
 
 // Stage is a scope with a queue of its own, for one system. Queues are applied

@@ -66,7 +66,7 @@ func (s *System) check(work func()) {
 			s.Fail(s.accuse(trespass))
 		}
 	}()
-	work()
+	s.app.view.Defer(work) // a tick leaves the presentation undeferred, and only queued changes are checked
 	finished = true
 }
 

@@ -117,6 +117,14 @@ func TestCheckedModeCoversConditionsHooksAndTheOtherWorld(t *testing.T) {
 	}
 }
 
+func TestCheckedModeCatchesATickThatDespawnsInThePresentation(t *testing.T) {
+	app := engine.New(engine.Options{})
+	app.SetChecked(true)
+	e := app.View().Spawn()
+	app.Add(engine.Update, doing(func(*engine.System) { app.View().Despawn(e) }))
+	mentions(t, app.Tick(), "checked mode", "a scope that is not its own")
+}
+
 var kept []byte
 
 func Wasteful(*engine.System) func() { return func() { kept = make([]byte, 64) } }

@@ -31,6 +31,9 @@ func (q *eventQueue[T]) dropRead() {
 }
 
 func (w *World) dropReadEvents() {
+	for _, m := range w.spent {
+		m.discard()
+	}
 	for _, q := range w.queues {
 		q.dropRead()
 	}
@@ -118,6 +121,9 @@ func newReader[T any](in Scope, name string) Reader[T] {
 	r := Reader[T]{queue.events, place, ownerOf(in)}
 	if r.owner != nil {
 		r.owner.mail = append(r.owner.mail, r)
+		if r.owner.group.phase == Startup {
+			w.spent = append(w.spent, r)
+		}
 	}
 	return r
 }

@@ -53,6 +53,22 @@ func TestEveryReaderSeesEveryEventOnce(t *testing.T) {
 	equal(t, "a reader that came late", late(), upTo(20)[5:])
 }
 
+func TestAStartupReaderHoldsNoEventsBack(t *testing.T) {
+	hashAfter := func(events int) engine.Hash {
+		app := engine.New(engine.Options{})
+		app.Add(engine.Startup, Review)
+		must(t, app.Start())
+		for range events {
+			engine.NewWriter[Note](app.Sim()).Send(Note{})
+		}
+		must(t, app.Tick())
+		hash, err := app.Hash()
+		must(t, err)
+		return hash
+	}
+	equal(t, "the state after two events", hashAfter(2), hashAfter(1))
+}
+
 func TestReadingCanPauseAndSend(t *testing.T) {
 	w := engine.New(engine.Options{}).View()
 	out, in := engine.NewWriter[int](w), engine.NewReader[int](w)

@@ -99,6 +99,17 @@ func TestAParallelLoopIsRefusedWhatItWouldRaceFor(t *testing.T) {
 	}
 }
 
+func TestAParallelLoopOverTheSimulationCannotSpawnInThePresentation(t *testing.T) {
+	app := engine.New(engine.Options{})
+	app.Sim().Spawn(Red(0))
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		reds, sparks := archetype.NewQuery1[Red](s.Sim()), archetype.NewSpawner1[Green](s)
+		return func() { reds.Parallel(func(archetype.Chunk1[Red]) { sparks.Spawn(0) }) }
+	})
+	mentions(t, app.Frame(0), "the body of a parallel loop cannot change")
+	equal(t, "entities", app.View().Len(), 0)
+}
+
 func TestSendToNeedsAnInbox(t *testing.T) {
 	early, late := engine.New(engine.Options{}), engine.New(engine.Options{})
 	early.Add(engine.Update, A)

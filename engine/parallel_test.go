@@ -28,6 +28,7 @@ type (
 		Number uint64
 	}
 	Mood int
+	Tag  struct{}
 )
 
 // An act is part of a random system. It folds all that it sees into the system's digest, and
@@ -105,6 +106,16 @@ func actsOn[T ~uint64]() []act {
 			}
 		},
 		func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
+			q, bundle := archetype.NewQuery1[Tag](s, archetype.Read[Tag](), archetype.Changed[T]()), archetype.NewBundle2[T, engine.Scale](s)
+			return func() {
+				if fold(digest, uint64(q.Count())); *digest%3 == 0 {
+					for row := range q.Rows() {
+						bundle.Set(row.Entity(), T(*digest), engine.Scale{X: 1, Y: 1})
+					}
+				}
+			}
+		},
+		func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
 			resource := engine.Resource[T](s)
 			return func() { fold(digest, uint64(*resource)); *resource = T(*digest) }
 		},
@@ -128,6 +139,15 @@ func actsOn[T ~uint64]() []act {
 }
 
 var otherActs = []act{
+	func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
+		tagged, cloner := archetype.NewQuery1[Tag](s, archetype.Read[Tag]()), archetype.NewCloner(s)
+		return func() {
+			for row := range tagged.Rows() {
+				fold(digest, uint64(cloner.Clone(row.Entity()).Index()))
+				break
+			}
+		}
+	},
 	func(s *engine.System, digest *uint64, random *rand.Rand) func() {
 		odd, mood, pause := engine.SwitchOf(s, engine.Set("odd")), engine.StateOf[Mood](s), engine.PauseOf(s)
 		return func() {
@@ -212,7 +232,7 @@ func drawGame(t *rapid.T) func(engine.Options) *engine.App {
 		for _, phase := range []engine.Phase{engine.PreUpdate, engine.Update, engine.PostUpdate} {
 			app.Add(phase, Anchor, engine.InSet("odd"))
 		}
-		archetype.NewSpawner4[Red, Green, Blue, engine.Position](app.Sim()).SpawnMany(crowd, nil)
+		archetype.NewSpawner5[Red, Green, Blue, Tag, engine.Position](app.Sim()).SpawnMany(crowd, nil)
 		for _, add := range additions {
 			add(app)
 		}

@@ -141,7 +141,9 @@ func (s *System) setUp() {
 	}
 	s.stage = archetype.NewStage(s.world.World, s.key, s.name)
 	s.reading = archetype.NewReadOnlyStage(other.World, s.name)
-	s.ecsScope = s.stage
+	if s.ecsScope = s.stage; !s.simulated() {
+		s.stage.Pair(s.reading)
+	}
 	s.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", s.name, "phase", s.group.name))
 	s.stage.SetLabels(s.labels)
 	s.reading.SetLabels(s.labels)

@@ -46,7 +46,7 @@ func (s *System) origin() (*World, *System) { return s.world, s }
 
 // refuseInParallel guards what the bodies of a parallel loop would race for. s may be nil.
 func (s *System) refuseInParallel(operation string) {
-	if s != nil && (s.stage.InParallel() || s.reading.InParallel()) {
+	if s != nil && s.stage.InParallel() {
 		panic(raced(operation))
 	}
 }

@@ -22,6 +22,7 @@ type World struct {
 	keys     []string       // of its systems, in the order of adding
 	channels map[string]any // a *channel for each event type and inbox
 	queues   []interface{ dropRead() }
+	spent    []mailbox // Startup's readers, which never run again, and so must hold nothing back
 
 	switches int // how many flags have been given out
 	sets     map[Set]flag
