@@ -10,7 +10,7 @@ RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 
-.PHONY: help run test lint bench profile
+.PHONY: help run test lint bench profile fuzz
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
@@ -41,6 +41,10 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 
 bench: ## Time Colonnade against plain slices and other Go libraries
 	cd bench && go run -tags tiny . $(ARGS)
+
+FUZZTIME ?= 5m
+fuzz: ## Fuzz the ECS against its model; FUZZTIME=5m
+	go test ./archetype -run '^$$' -fuzz World -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
 
 GAME ?= bountyhunter
 profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-headless -players 16"
