@@ -13,6 +13,8 @@ import (
 
 func drawKind(t *rapid.T) int { return rapid.IntRange(0, kinds-1).Draw(t, "kind") }
 
+func drawDynamic(t *rapid.T) bool { return rapid.IntRange(0, 3).Draw(t, "dynamic") == 3 }
+
 // drawEntity favours recent handles, so that calls pile up on a few entities.
 func (m *machine) drawEntity(t *rapid.T) entity {
 	return m.known[len(m.known)-1-rapid.IntRange(0, len(m.known)-1).Draw(t, "age")]
@@ -88,7 +90,7 @@ func (m *machine) spawnCrowd(t *rapid.T) {
 
 func (m *machine) set(t *rapid.T) {
 	k := drawKind(t)
-	v, dynamic := m.drawValue(t, k), rapid.IntRange(0, 3).Draw(t, "dynamic") == 3
+	v, dynamic := m.drawValue(t, k), drawDynamic(t)
 	for _, e := range m.drawEntities(t) {
 		cycle := m.model.cycle(e, k, v)
 		if cycle && !dynamic {
@@ -100,8 +102,7 @@ func (m *machine) set(t *rapid.T) {
 			if !dynamic {
 				return s.kinds[k].set(e, v)
 			}
-			info, _ := archetype.DynamicOf(s).Lookup(s.kinds[k].typ.PkgPath() + "." + s.kinds[k].typ.Name())
-			return archetype.DynamicOf(s).Set(e, info.ID, s.kinds[k].make(v)) == nil
+			return s.dynamic.Set(e, s.id(k), s.kinds[k].make(v)) == nil
 		})
 		if atOnce {
 			m.visible[e], m.model.touched[e] = m.model.records[e], false
@@ -110,9 +111,14 @@ func (m *machine) set(t *rapid.T) {
 }
 
 func (m *machine) remove(t *rapid.T) {
-	k := drawKind(t)
+	k, dynamic := drawKind(t), drawDynamic(t)
 	for _, e := range m.drawEntities(t) {
-		expect(t, m, "Remove", m.model.remove(e, k), func(s *subject) bool { return s.kinds[k].remove(e) })
+		expect(t, m, "Remove", m.model.remove(e, k), func(s *subject) bool {
+			if dynamic {
+				return s.dynamic.Remove(e, s.id(k)) == nil
+			}
+			return s.kinds[k].remove(e)
+		})
 	}
 }
 
@@ -124,10 +130,13 @@ func (m *machine) despawn(t *rapid.T) {
 
 func (m *machine) turn(t *rapid.T) {
 	k, off := rapid.IntRange(0, kinds).Draw(t, "switch"), rapid.IntRange(0, 2).Draw(t, "off") < 2
-	stride := rapid.SampledFrom([]int{1, 2, 13}).Draw(t, "stride")
+	stride, dynamic := rapid.SampledFrom([]int{1, 2, 13}).Draw(t, "stride"), drawDynamic(t)
 	for group := range slices.Chunk(m.drawEntities(t), stride) {
 		e := group[0]
 		expect(t, m, "Enable or Disable", m.model.turn(e, k, off), func(s *subject) bool {
+			if k < kinds && dynamic {
+				return s.dynamic.SetEnabled(e, s.id(k), !off) == nil
+			}
 			if k < kinds {
 				return s.kinds[k].turn(e, off)
 			}

@@ -202,6 +202,30 @@ func (m *machine) checkLookUps(t *rapid.T, records map[entity]record, e entity) 
 	}
 }
 
+// inspect reads the world as a tool would.
+func (m *machine) inspect(t *rapid.T) {
+	e := m.drawEntity(t)
+	m.each(func(s *subject) {
+		present := 0
+		for k, c := range m.model.records[e].cells {
+			got, ok := s.dynamic.Value(e, s.id(k))
+			if ok != c.present || ok && !reflect.DeepEqual(got, s.kinds[k].make(c.value)) || s.dynamic.Enabled(e, s.id(k)) != (ok && !c.off) {
+				t.Fatalf("a tool sees %v in %v, want %v", got, e, c)
+			}
+			if ok {
+				present++
+			}
+		}
+		rows := 0
+		for _, table := range s.Stats().Tables {
+			rows += table.Rows
+		}
+		if listed := len(slices.Collect(s.dynamic.Entities())); rows != s.Len() || listed != rows || len(s.dynamic.ComponentsOf(e)) != present {
+			t.Fatalf("a tool sees %d rows, %d entities, and %v in %v", rows, listed, s.dynamic.ComponentsOf(e), e)
+		}
+	})
+}
+
 func (m *machine) check(t *rapid.T) {
 	maps.DeleteFunc(m.model.heard, func(h heard, _ int) bool { return !slices.Contains(m.observed, h.kind) })
 	m.each(func(s *subject) {
@@ -251,7 +275,7 @@ func worldMatchesModel(t *rapid.T) {
 	t.Repeat(map[string]func(*rapid.T){
 		"call": m.call, "call again": m.call, "loop": m.loop, "loop again": m.loop, "crowd": m.spawnCrowd, "spawn": m.spawn,
 		"write": m.write, "read changes": m.readChanges, "rewind": m.rewind, "forget history": m.forgetHistory,
-		"": m.check,
+		"inspect": m.inspect, "": m.check,
 	})
 }
 

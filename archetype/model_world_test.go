@@ -43,6 +43,7 @@ type subject struct {
 	adopt    *archetype.Bundle2[Parent, Odd]
 	sources  [kinds]func(entity) iter.Seq[entity]
 	removals archetype.Removals[Health]
+	dynamic  archetype.Dynamic
 	heard    map[heard]int
 }
 
@@ -137,6 +138,7 @@ func newSubject(observed []int) *subject {
 	s.thaw = archetype.NewBundle2[Health, Bag](s, archetype.Without[Frozen]())
 	s.adopt = archetype.NewBundle2[Parent, Odd](s, archetype.Without[Target]())
 	s.sources[kindParent], s.sources[kindTarget] = archetype.RelationOf[Parent](s).Sources, archetype.RelationOf[Target](s).Sources
+	s.dynamic = archetype.DynamicOf(s)
 	s.removals = archetype.NewRemovals[Health](s)
 
 	for _, k := range observed {
@@ -153,6 +155,11 @@ func newSubject(observed []int) *subject {
 
 func seen[T any]() []archetype.Term {
 	return []archetype.Term{archetype.Read[T](), archetype.Optional[T]()}
+}
+
+func (s *subject) id(k int) archetype.ComponentID {
+	info, _ := s.dynamic.Lookup(s.kinds[k].typ.PkgPath() + "." + s.kinds[k].typ.Name())
+	return info.ID
 }
 
 // values returns the components of a record, for Spawn.
