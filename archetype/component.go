@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 // component is one type in one world.
@@ -108,13 +109,6 @@ func Register[T any](w *World, name string) {
 	}
 }
 
-func defaultName(t reflect.Type) string {
-	if t.PkgPath() == "" {
-		return t.String()
-	}
-	return t.PkgPath() + "." + t.Name()
-}
-
 func componentOf[T any](w *World) *component {
 	c := w.component(reflect.TypeFor[T]())
 	storage.Specialise[T](&c.Type)
@@ -125,7 +119,7 @@ func (w *World) component(t reflect.Type) *component {
 	if c := w.byType[t]; c != nil {
 		return c
 	}
-	name := defaultName(t)
+	name := deep.Name(t)
 	if w.byName[name] != nil {
 		misuse("use", t, fmt.Sprintf("another type is named %q", name), "give one of them its own name with Register")
 	}
@@ -134,7 +128,7 @@ func (w *World) component(t reflect.Type) *component {
 
 func (w *World) newComponent(t reflect.Type, name string) *component {
 	relation := relationIn(t)
-	c := &component{Column: w.store.NewColumn(t), id: len(w.components), name: name, registered: name != defaultName(t)}
+	c := &component{Column: w.store.NewColumn(t), id: len(w.components), name: name, registered: name != deep.Name(t)}
 	w.components = append(w.components, c)
 	w.byType[t], w.byName[name] = c, c
 	if relation != nil {

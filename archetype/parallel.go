@@ -1,13 +1,6 @@
 package archetype
 
-import (
-	"time"
-
-	"github.com/colonnade-engine/colonnade/archetype/crew"
-)
-
-// worthSharing is the least work for which waking another thread pays.
-const worthSharing = 60 * time.Microsecond
+import "github.com/colonnade-engine/colonnade/archetype/crew"
 
 // matchVisitor calls a typed loop body for a run of rows.
 type matchVisitor interface {
@@ -49,7 +42,7 @@ func (q *query) share(visitor matchVisitor) {
 			rows += at.len
 		}
 		workers := min(q.world.workers, len(l.matches))
-		if l.rowNanos > 0 && l.rowNanos*float64(rows) < float64(worthSharing) {
+		if l.rowNanos > 0 && l.rowNanos*float64(rows) < float64(crew.WorthSharing) {
 			workers = 1
 		}
 

@@ -86,7 +86,7 @@ func (w *World) toggle(e Entity, p storage.Place, c *component) storage.Place {
 	if to == from {
 		to = c.having
 	}
-	// This is transfer and push, spelt out because each call costs a tenth of the whole.
+	// This is transfer and push, spelt out because they are not inlined.
 	if to.len == to.capacity {
 		w.grow(to)
 	}

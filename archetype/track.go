@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 type trackKind uint8
@@ -214,7 +215,7 @@ func NewRemovals[T any](in Scope) Removals[T] {
 	log := new([]Entity)
 	taken := func(other *component) bool { return slices.Contains(other.removals, log) } // types can share a Go name
 	for n := 1; !s.readOnly && (n == 1 || slices.ContainsFunc(s.world.components, taken)); n++ {
-		log = variableOf[[]Entity](s, fmt.Sprintf("removals of %s for %s %d", defaultName(c.Reflect()), s.key, n), true)
+		log = variableOf[[]Entity](s, fmt.Sprintf("removals of %s for %s %d", deep.Name(c.Reflect()), s.key, n), true)
 	}
 	c.removals = append(c.removals, log)
 	s.world.hook(c)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
 const (
@@ -51,7 +52,7 @@ type App struct {
 	states map[reflect.Type]any // a *machine of each type
 
 	workers   int
-	threshold time.Duration // worthSharing, but for tests
+	threshold time.Duration // crew.WorthSharing, but for tests
 	wave      wave
 	checked   bool
 	warnings  []string
@@ -83,7 +84,7 @@ func New(o Options) *App {
 	}
 	a := &App{
 		rate: cmp.Or(o.TickRate, defaultTickRate), workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
-		threshold: worthSharing, states: map[reflect.Type]any{}, pace: pace{scale: 1},
+		threshold: crew.WorthSharing, states: map[reflect.Type]any{}, pace: pace{scale: 1},
 	}
 	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
 	a.alive = a.sim.newSwitch()

@@ -26,10 +26,6 @@ func (a *App) Warnings() (warnings []string) {
 }
 
 func (s *System) runChecked() {
-	// The hierarchy's cache is the engine's, and reads what it needs.
-	preludes := s.preludes
-	s.preludes = nil
-	defer func() { s.preludes = preludes }()
 	due := false
 	if len(s.enter)+len(s.exit)+len(s.conditions) == 0 {
 		due = s.due()
@@ -39,9 +35,7 @@ func (s *System) runChecked() {
 	if !due {
 		return
 	}
-	for _, prelude := range preludes {
-		prelude()
-	}
+	s.catchUp() // unchecked: the hierarchy's cache is the engine's, and reads what it needs
 	s.check(func() {
 		before := s.allocations.before()
 		s.perform(time.Since(epoch))

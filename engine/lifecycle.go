@@ -13,7 +13,7 @@ type lifecycle struct {
 	switches []flag        // its own, then its sets'
 	states   []func() bool // whether each In holds
 	pausable bool
-	plain    bool // only its own switch and the pause decide, and nothing comes before its work
+	plain    bool // only its own switch and the pause decide
 
 	enter, exit []func()
 	entered     *bool // nil without hooks
@@ -83,10 +83,14 @@ func (s *System) due() bool {
 	if s.wait != nil {
 		s.wait.ticks = 0
 	}
+	return true
+}
+
+// catchUp runs the preludes of a system that is due, on the app's goroutine.
+func (s *System) catchUp() {
 	for _, prelude := range s.preludes {
 		prelude()
 	}
-	return true
 }
 
 func (s *System) cross() {

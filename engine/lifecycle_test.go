@@ -297,6 +297,7 @@ func TestTimeScaleAndSingleStep(t *testing.T) {
 	app.Add(engine.Update, doing(func(s *engine.System) { equal(t, "the step", s.Delta(), 0.01) }))
 	second := func(scale float64) []int {
 		app.SetTimeScale(scale)
+		equal(t, "the scale", app.TimeScale(), scale)
 		before := app.Ticks()
 		samples = 0
 		for range 200 {

@@ -9,9 +9,6 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
-// worthSharing is the least saving for which waking another thread pays.
-const worthSharing = 60 * time.Microsecond
-
 // A batch is the systems between two applications of queued changes.
 //
 // Its waves hold the same systems, each in the first wave after all the earlier ones that
@@ -76,6 +73,7 @@ func (b *batch) runShared(a *App) {
 		w.due = w.due[:0]
 		for _, s := range systems {
 			if a.current = s; s.due() {
+				s.catchUp()
 				w.due = append(w.due, s)
 			}
 		}

@@ -61,6 +61,7 @@ func (b *batch) runInOrder(a *App) {
 			continue
 		}
 		if s.due() {
+			s.catchUp()
 			if now < 0 {
 				now = time.Since(epoch)
 			}

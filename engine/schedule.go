@@ -160,7 +160,7 @@ func (s *System) setUp() {
 	case s.notified && len(s.mail)+len(s.commands) == 0:
 		s.Fail(errors.New("it is Notified, but has no reader, inbox or commands, so it would never run; take one, or drop the option"))
 	}
-	s.plain = len(s.limits)+len(s.preludes) == 0 && s.entered == nil
+	s.plain = len(s.limits) == 0 && s.entered == nil
 	s.stage.Seal()
 	s.reading.Seal()
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 // Scope is where a handle is made: a [*System], a [*World], or what [System.Sim] returns.
@@ -46,10 +47,4 @@ func newWorld(a *App, workers int) *World {
 
 func (w *World) origin() (*World, *System) { return w, nil }
 
-func typeName[T any]() string {
-	t := reflect.TypeFor[T]()
-	if t.PkgPath() == "" {
-		return t.String()
-	}
-	return t.PkgPath() + "." + t.Name()
-}
+func typeName[T any]() string { return deep.Name(reflect.TypeFor[T]()) }

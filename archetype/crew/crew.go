@@ -17,6 +17,9 @@ import (
 	"time"
 )
 
+// WorthSharing is the least work for which waking another thread pays.
+const WorthSharing = 60 * time.Microsecond
+
 // Task is work in numbered pieces that may run at the same time.
 type Task interface {
 	Do(piece int)

@@ -236,3 +236,11 @@ func HasPointers(t reflect.Type) bool {
 		return t.Kind() > reflect.Complex128
 	}
 }
+
+// Name returns t's import path and name, which label it in a hash unless it is given another.
+func Name(t reflect.Type) string {
+	if t.PkgPath() == "" {
+		return t.String()
+	}
+	return t.PkgPath() + "." + t.Name()
+}
