@@ -38,6 +38,9 @@ type Input struct {
 	// Pointer is where the player points, in coordinates of the game's choice.
 	Pointer Vec2
 
+	// Stick is an analogue direction, such as a gamepad stick's: y is up, and its length at most 1.
+	Stick Vec2
+
 	// Commands are one-off orders, such as a restart, as values of the game's own
 	// types. Systems read them with [CommandsOf].
 	Commands []any
@@ -98,11 +101,11 @@ func (s *seats) advance() {
 	}
 	s.current = append(s.current[:0], s.next...)
 	for i, in := range s.next {
-		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer}
+		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}
 	}
 }
 
-// Feed sets what a seat holds and where it points, until it is fed again. Presses
+// Feed sets what a seat holds, its pointer and its stick, until it is fed again. Presses
 // and releases, those that the change of Held implies, and commands add up until
 // the next tick takes them. [Snapshot.Restore] says what a restore does to them.
 func (a *App) Feed(seat int, in Input) {
@@ -110,7 +113,7 @@ func (a *App) Feed(seat int, in Input) {
 	a.seats.hold(seat, in.Held)
 	next.Pressed |= in.Pressed
 	next.Released |= in.Released
-	next.Pointer = in.Pointer
+	next.Pointer, next.Stick = in.Pointer, in.Stick
 	next.Commands = append(next.Commands, in.Commands...)
 }
 
