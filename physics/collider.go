@@ -68,17 +68,22 @@ func (c *Collider) filter() box2d.B2Filter {
 
 // attach creates the collider's fixture, whose user data is its number.
 func (c *Collider) attach(b *box2d.B2Body, number int) *box2d.B2Fixture {
+	def := c.definition()
+	def.UserData = number
+	return b.CreateFixtureFromDef(&def)
+}
+
+func (c *Collider) definition() box2d.B2FixtureDef {
 	shape := c.Shape.blank()
 	c.Shape.place(shape, c.Offset, c.Angle)
-	return b.CreateFixtureFromDef(&box2d.B2FixtureDef{
+	return box2d.B2FixtureDef{
 		Shape:       shape,
-		UserData:    number,
 		Density:     c.density(),
 		Friction:    float64(c.Friction),
 		Restitution: float64(c.Restitution),
 		IsSensor:    c.Sensor,
 		Filter:      c.filter(),
-	})
+	}
 }
 
 // canBecome reports whether a fixture made from c can be edited into next with

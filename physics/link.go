@@ -64,6 +64,7 @@ func linkOf(b *box2d.B2Body) *link { return b.M_userData.(*link) }
 // so it lasts for one run of the system.
 type request struct {
 	values
+	link    *link // nil until the entity has one
 	first   *Collider
 	extra   ExtraColliders
 	reshape bool // the colliders differ from the link's

@@ -21,7 +21,8 @@ type failer interface {
 }
 
 // rig is an app with physics, which checks on every tick that the collision
-// events account for exactly the contacts that box2d has.
+// events account for exactly the contacts that box2d has, and after every run
+// that its state would be accepted from a file.
 type rig struct {
 	t     failer
 	app   *engine.App
@@ -59,6 +60,9 @@ func (r *rig) run(ticks int) {
 			r.t.Fatalf("tick %d: %v", r.app.Ticks(), err)
 		}
 		r.listen()
+	}
+	if err := r.state().Validate(); err != nil {
+		r.t.Fatalf("tick %d: %v", r.app.Ticks(), err)
 	}
 }
 

@@ -85,7 +85,8 @@ func (sc *scanner) scan() error {
 func (sc *scanner) consider(r *request, l *link) {
 	r.reshape = !r.Body.Disabled && (l == nil || !l.hasColliders(r))
 	if l != nil {
-		l.seen = sc.scans
+		r.link, l.seen = l, sc.scans
+		sc.space.index(l)
 		sc.found++
 		// shown alone differs if the game moved the body, and then moved it back.
 		if !r.reshape && r.values == l.values && r.Pose == l.shown {

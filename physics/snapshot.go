@@ -74,7 +74,9 @@ func (a *archivist) load(s *state) {
 			l.body = a.bodies[from.Place]
 			l.body.M_userData = l
 		}
-		a.index(l)
+		if i := uint64(l.Entity.Index()); i < uint64(len(a.byIndex)) {
+			a.byIndex[i] = l
+		}
 	}
 
 	colliders := s.Colliders
@@ -93,7 +95,9 @@ func (a *archivist) load(s *state) {
 // resizeLinks leaves n links to be overwritten, and none of them indexed.
 func (a *archivist) resizeLinks(n int) {
 	for _, l := range a.links {
-		a.byIndex[l.Entity.Index()] = nil
+		if i := uint64(l.Entity.Index()); i < uint64(len(a.byIndex)) {
+			a.byIndex[i] = nil
+		}
 	}
 	for len(a.links) < n {
 		a.links = append(a.links, new(link))

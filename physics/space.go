@@ -13,7 +13,10 @@ type space struct {
 	world    *b2.World
 	listener listener
 	links    []*link // in entity order
-	byIndex  []*link // by entity index; nil where there is none
+
+	// byIndex is a cache of links, by entity index. Only living entities make it
+	// grow: a loaded state could name any index.
+	byIndex []*link
 }
 
 func newSpace() *space {
@@ -29,9 +32,13 @@ func (sp *space) find(e archetype.Entity) *link {
 			return l
 		}
 	}
+	if i, ok := slices.BinarySearchFunc(sp.links, e, func(l *link, e archetype.Entity) int { return l.Entity.Compare(e) }); ok {
+		return sp.links[i]
+	}
 	return nil
 }
 
+// index caches the link of a living entity.
 func (sp *space) index(l *link) {
 	i := int(l.Entity.Index())
 	if i >= len(sp.byIndex) {
@@ -47,7 +54,9 @@ func (sp *space) dropUnseen(scan uint64) {
 			return false
 		}
 		l.destroy(sp.world)
-		sp.byIndex[l.Entity.Index()] = nil
+		if i := uint64(l.Entity.Index()); i < uint64(len(sp.byIndex)) && sp.byIndex[i] == l {
+			sp.byIndex[i] = nil
+		}
 		return true
 	})
 }
@@ -57,13 +66,12 @@ func (sp *space) apply(requests []request) {
 	known := len(sp.links)
 	for i := range requests {
 		r := &requests[i]
-		l := sp.find(r.Entity)
-		if l == nil {
-			l = &link{values: values{Entity: r.Entity}}
-			sp.links = append(sp.links, l)
-			sp.index(l)
+		if r.link == nil {
+			r.link = &link{values: values{Entity: r.Entity}}
+			sp.links = append(sp.links, r.link)
+			sp.index(r.link)
 		}
-		l.apply(sp.world, r)
+		r.link.apply(sp.world, r)
 	}
 	if len(sp.links) > known {
 		slices.SortFunc(sp.links, func(a, b *link) int { return a.Entity.Compare(b.Entity) })
@@ -71,7 +79,7 @@ func (sp *space) apply(requests []request) {
 
 	sp.world.FindContacts()
 	for i := range requests {
-		l := sp.find(requests[i].Entity)
+		l := requests[i].link
 		if l.body == nil || l.Body.Type != Static {
 			continue
 		}

@@ -1,0 +1,258 @@
+package b2
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/ByteArena/box2d"
+)
+
+// These bounds are beyond anything that a game can ask for, and low enough that
+// no product in the solver overflows. A NaN there trips box2d's assertions.
+const (
+	maxMeasure = 1e12 // lengths, angles, speeds and coefficients
+	maxAmount  = 1e60 // whatever is proportional to a mass, or to its inverse
+)
+
+// Validate reports why a state, which may come from a damaged file, is not safe
+// to load and step. It takes time and memory in proportion to the state's size.
+//
+// Of a shape it checks the numbers and their count. Whether they make a proper
+// polygon is for the caller, which knows what it asked for.
+func (s *State) Validate() error {
+	known := box2d.B2World_Flags.E_newFixture | box2d.B2World_Flags.E_clearForces
+	if int(s.Flags)&^known != 0 || int(s.Flags)&box2d.B2World_Flags.E_clearForces == 0 {
+		return fmt.Errorf("the world's flags are %#x", s.Flags)
+	}
+	if err := cmp.Or(vectors("gravity", maxMeasure, s.Gravity), between("the step rate", 0, 1e6, s.InvDt0), s.validateTree()); err != nil {
+		return err
+	}
+	owners, err := s.validateBodies()
+	if err != nil {
+		return err
+	}
+	for _, id := range s.Moved {
+		if !has(owners, id) || owners[id].fixture == nil {
+			return fmt.Errorf("node %d is listed as moved, and is no leaf", id)
+		}
+	}
+	paired := make(map[[2]int32]bool, len(s.Contacts))
+	for i := range s.Contacts {
+		c := &s.Contacts[i]
+		if err := c.validate(owners); err != nil {
+			return fmt.Errorf("contact %d: %w", i, err)
+		}
+		pair := [2]int32{min(c.NodeA, c.NodeB), max(c.NodeA, c.NodeB)}
+		if paired[pair] {
+			return fmt.Errorf("contact %d: nodes %d and %d already have a contact", i, c.NodeA, c.NodeB)
+		}
+		paired[pair] = true
+	}
+	return nil
+}
+
+// owner is what a leaf of the tree stands for.
+type owner struct {
+	body    *Body
+	fixture *Fixture
+}
+
+// validateBodies deals out the fixtures, points and proxies, and returns each node's owner.
+func (s *State) validateBodies() ([]owner, error) {
+	owners := make([]owner, len(s.Nodes))
+	fixtures, points, proxies := s.Fixtures, s.Points, s.Proxies
+	for i := range s.Bodies {
+		b := &s.Bodies[i]
+		mine, err := deal(&fixtures, b.Fixtures, "fixtures")
+		if err = cmp.Or(err, b.validate()); err != nil {
+			return nil, fmt.Errorf("body %d: %w", i, err)
+		}
+		for j := range mine {
+			if err := s.validateFixture(owner{b, &mine[j]}, &points, &proxies, owners); err != nil {
+				return nil, fmt.Errorf("body %d, fixture %d: %w", i, j, err)
+			}
+		}
+	}
+	if len(fixtures)+len(points)+len(proxies) > 0 {
+		return nil, fmt.Errorf("%d fixtures, %d points and %d proxies belong to no body", len(fixtures), len(points), len(proxies))
+	}
+	for id := range s.Nodes {
+		if s.Nodes[id].Height == 0 && owners[id].fixture == nil {
+			return nil, fmt.Errorf("leaf %d of the tree has no proxy", id)
+		}
+	}
+	return owners, nil
+}
+
+func (b *Body) validate() error {
+	flags := &box2d.B2Body_Flags
+	known := flags.E_awakeFlag | flags.E_autoSleepFlag | flags.E_bulletFlag | flags.E_fixedRotationFlag | flags.E_activeFlag
+	dynamic := b.Type == box2d.B2BodyType.B2_dynamicBody
+	switch {
+	case b.Type > box2d.B2BodyType.B2_dynamicBody:
+		return fmt.Errorf("its type is %d", b.Type)
+	case b.Flags&^known != 0:
+		return fmt.Errorf("its flags are %#x", b.Flags)
+	case dynamic != (b.Mass > 0) || !reciprocal(b.Mass, b.InvMass):
+		return fmt.Errorf("its mass of %v and the inverse, %v, do not suit each other or its type", b.Mass, b.InvMass)
+	case !dynamic && b.Inertia != 0 || !reciprocal(b.Inertia, b.InvInertia):
+		return fmt.Errorf("its inertia of %v and the inverse, %v, do not suit each other or its type", b.Inertia, b.InvInertia)
+	}
+	return cmp.Or(
+		vectors("its position", maxMeasure, b.Transform.P, b.Sweep.C0, b.Sweep.C, b.Sweep.LocalCenter),
+		unit("its rotation", box2d.B2Vec2{X: b.Transform.Q.C, Y: b.Transform.Q.S}),
+		signed("its angle", maxMeasure, b.Sweep.A0, b.Sweep.A),
+		between("its time of impact", 0, 1, b.Sweep.Alpha0),
+		signed("its velocity", maxMeasure, b.Velocity.X, b.Velocity.Y, b.Spin),
+		signed("its force", maxAmount, b.Force.X, b.Force.Y, b.Torque),
+		between("its mass", 0, maxAmount, b.Mass, b.InvMass, b.Inertia, b.InvInertia),
+		between("its damping", 0, maxMeasure, b.LinearDamping, b.AngularDamping),
+		signed("its gravity scale", maxMeasure, b.GravityScale),
+		between("its time at rest", 0, maxMeasure, b.SleepTime),
+	)
+}
+
+func (s *State) validateFixture(o owner, points *[]box2d.B2Vec2, proxies *[]Proxy, owners []owner) error {
+	f := o.fixture
+	children := f.children()
+	if children < 1 {
+		return fmt.Errorf("no shape has type %d and %d points", f.Shape, f.Points)
+	}
+	if o.body.Flags&box2d.B2Body_Flags.E_activeFlag == 0 {
+		children = 0
+	}
+	if f.Proxies != children {
+		return fmt.Errorf("it has %d proxies, and needs %d", f.Proxies, children)
+	}
+	outline, pointsErr := deal(points, f.Points, "points")
+	leaves, proxiesErr := deal(proxies, f.Proxies, "proxies")
+	for _, p := range leaves {
+		if !has(s.Nodes, p.Node) || s.Nodes[p.Node].Height != 0 || owners[p.Node].fixture != nil {
+			return fmt.Errorf("its proxy's node %d is no leaf, or is another's", p.Node)
+		}
+		if !encloses(s.Nodes[p.Node].Bounds, p.Bounds) {
+			return fmt.Errorf("its proxy's bounds %v are not within those of leaf %d", p.Bounds, p.Node)
+		}
+		owners[p.Node] = o
+	}
+	return cmp.Or(pointsErr, proxiesErr,
+		vectors("a point", maxMeasure, outline...),
+		between("its radius", 0, maxMeasure, f.Radius),
+		between("its material", 0, maxMeasure, f.Density, f.Friction, f.Restitution),
+	)
+}
+
+// children returns how many leaves the shape needs, or less than 1 if it is no shape.
+func (f *Fixture) children() int32 {
+	switch types := &box2d.B2Shape_Type; {
+	case f.Shape == types.E_circle && f.Points == 1:
+		return 1
+	case f.Shape == types.E_polygon && f.Points%2 == 1 && f.Points/2 >= 3 && f.Points/2 <= box2d.B2_maxPolygonVertices:
+		return 1
+	}
+	return 0
+}
+
+func (c *Contact) validate(owners []owner) error {
+	if !has(owners, c.NodeA) || !has(owners, c.NodeB) || owners[c.NodeA].fixture == nil || owners[c.NodeB].fixture == nil {
+		return fmt.Errorf("its nodes %d and %d are not both leaves", c.NodeA, c.NodeB)
+	}
+	a, b, m := owners[c.NodeA], owners[c.NodeB], &c.Manifold
+	flags, dynamic := &box2d.B2Contact_Flag, box2d.B2BodyType.B2_dynamicBody
+	sensor, touching := a.fixture.Sensor || b.fixture.Sensor, c.Flags&flags.E_touchingFlag != 0
+	switch {
+	case a.body == b.body:
+		return errors.New("both its sides are on one body")
+	case !inOrder(a.fixture.Shape, b.fixture.Shape):
+		return fmt.Errorf("no contact has shapes of types %d and %d, in that order", a.fixture.Shape, b.fixture.Shape)
+	case !sensor && a.body.Type != dynamic && b.body.Type != dynamic:
+		return errors.New("it is solid, and neither body is dynamic")
+	case c.Flags&^(flags.E_touchingFlag|flags.E_enabledFlag|flags.E_filterFlag) != 0:
+		return fmt.Errorf("its flags are %#x", c.Flags)
+	case m.PointCount < 0 || m.PointCount > len(m.Points) || (m.PointCount > 0) != (touching && !sensor):
+		return fmt.Errorf("it has %d points, while touching is %v and sensor is %v", m.PointCount, touching, sensor)
+	case m.Type > box2d.B2Manifold_Type.E_faceB:
+		return fmt.Errorf("its manifold's type is %d", m.Type)
+	}
+	p, q := &m.Points[0], &m.Points[1]
+	return cmp.Or(
+		vectors("a point", maxMeasure, m.LocalPoint, p.LocalPoint, q.LocalPoint),
+		vectors("its normal", 1+1e-6, m.LocalNormal),
+		between("its normal impulse", 0, maxAmount, p.NormalImpulse, q.NormalImpulse),
+		signed("its friction impulse", maxAmount, p.TangentImpulse, q.TangentImpulse),
+		between("its material", 0, maxMeasure, c.Friction, c.Restitution),
+		signed("its surface speed", maxMeasure, c.TangentSpeed),
+	)
+}
+
+// inOrder reports whether box2d makes contacts between such shapes, this way round.
+func inOrder(a, b uint8) bool {
+	return a != box2d.B2Shape_Type.E_circle || b == box2d.B2Shape_Type.E_circle
+}
+
+func has[T any](list []T, i int32) bool { return i >= 0 && int(i) < len(list) }
+
+// deal takes the first n of a list.
+func deal[T any](list *[]T, n int32, what string) ([]T, error) {
+	if n < 0 || int(n) > len(*list) {
+		return nil, fmt.Errorf("it claims %d %s, and %d are left", n, what, len(*list))
+	}
+	head := (*list)[:n]
+	*list = (*list)[n:]
+	return head, nil
+}
+
+// between refuses NaN too, which fails every comparison.
+func between(what string, lo, hi float64, values ...float64) error {
+	for _, v := range values {
+		if !(lo <= v && v <= hi) {
+			return fmt.Errorf("%s has the value %v; it must be from %v to %v", what, v, lo, hi)
+		}
+	}
+	return nil
+}
+
+func signed(what string, limit float64, values ...float64) error {
+	return between(what, -limit, limit, values...)
+}
+
+func vectors(what string, limit float64, values ...box2d.B2Vec2) error {
+	for _, v := range values {
+		if err := signed(what, limit, v.X, v.Y); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func unit(what string, v box2d.B2Vec2) error {
+	if math.Abs(v.LengthSquared()-1) < 1e-6 {
+		return nil
+	}
+	return fmt.Errorf("%s is (%v, %v); it must be of length 1", what, v.X, v.Y)
+}
+
+func reciprocal(a, b float64) bool { return a == 0 && b == 0 || math.Abs(a*b-1) < 1e-6 }
+
+// Resembles reports whether a saved fixture, whose points begin the list, is what
+// def would make. It allows for the rounding of another build target.
+func (f *Fixture) Resembles(points []box2d.B2Vec2, def *box2d.B2FixtureDef) bool {
+	var made State
+	made.saveFixture(&box2d.B2Fixture{
+		M_shape: def.Shape, M_density: def.Density, M_friction: def.Friction, M_restitution: def.Restitution,
+		M_filter: def.Filter, M_isSensor: def.IsSensor,
+	})
+	want := made.Fixtures[0]
+	want.Proxies = f.Proxies
+	if *f != want {
+		return false
+	}
+	for i, p := range made.Points {
+		if box2d.B2Vec2Distance(p, points[i]) > 1e-7*(1+p.Length()/100) {
+			return false
+		}
+	}
+	return true
+}

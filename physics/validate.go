@@ -1,0 +1,104 @@
+package physics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/physics/internal/b2"
+)
+
+// Validate reports why a state from a file is not safe to load and step. It need
+// not agree with the components: the next tick treats a difference as an edit.
+func (s *state) Validate() error {
+	if err := s.validate(); err != nil {
+		return fmt.Errorf("physics: the saved state is damaged: %w", err)
+	}
+	return nil
+}
+
+func (s *state) validate() error {
+	if err := s.World.Validate(); err != nil {
+		return err
+	}
+	if len(s.Colliders) != len(s.World.Fixtures) {
+		return fmt.Errorf("it has %d colliders for %d fixtures", len(s.Colliders), len(s.World.Fixtures))
+	}
+	owners := make([]*savedLink, len(s.World.Bodies))
+	for i := range s.Links {
+		l := &s.Links[i]
+		e := l.Values.Entity
+		if e.IsZero() || i > 0 && s.Links[i-1].Values.Entity.Index() >= e.Index() {
+			return fmt.Errorf("entity %v is null, repeated or out of order", e)
+		}
+		if err := l.validate(s.World.Bodies); err != nil {
+			return fmt.Errorf("%v: %w", e, err)
+		}
+		if l.Place >= 0 {
+			if owners[l.Place] != nil {
+				return fmt.Errorf("%v: body %d is another entity's", e, l.Place)
+			}
+			owners[l.Place] = l
+		}
+	}
+
+	colliders, fixtures, points := s.Colliders, s.World.Fixtures, s.World.Points
+	for place, l := range owners {
+		if l == nil {
+			return fmt.Errorf("body %d has no entity", place)
+		}
+		taken := make([]bool, l.Parts)
+		for range s.World.Bodies[place].Fixtures {
+			c := &colliders[0]
+			if err := c.validate(taken, &fixtures[0], points); err != nil {
+				return fmt.Errorf("%v, collider %d: %w", l.Values.Entity, c.Number, err)
+			}
+			colliders, fixtures, points = colliders[1:], fixtures[1:], points[fixtures[0].Points:]
+		}
+	}
+	return nil
+}
+
+func (l *savedLink) validate(bodies []b2.Body) error {
+	v := &l.Values
+	if err := cmp.Or(v.Body.check(), v.Pose.finite("the pose"), l.Shown.finite("the drawn pose"), v.Velocity.finite("the velocity")); err != nil {
+		return err
+	}
+	if v.Body.Disabled {
+		if l.Place != -1 || l.Parts != 0 {
+			return errors.New("it is disabled, and has a body or colliders")
+		}
+		return nil
+	}
+	if l.Place < 0 || int(l.Place) >= len(bodies) {
+		return fmt.Errorf("its body is number %d of %d", l.Place, len(bodies))
+	}
+	switch b := &bodies[l.Place]; {
+	case b.Type != v.Body.Type.native() || b.Flags&box2d.B2Body_Flags.E_activeFlag == 0:
+		return fmt.Errorf("its body is not an active %v one", v.Body.Type)
+	case l.Parts < max(b.Fixtures, 1) || l.Parts-1 > b.Fixtures: // only number 0 can be absent
+		return fmt.Errorf("it numbers %d colliders, and its body has %d", l.Parts, b.Fixtures)
+	}
+	return nil
+}
+
+func (m motion) finite(name string) error {
+	return cmp.Or(vectorWithin(name, m.Linear, math.MaxFloat32), within(name, m.Angular, -math.MaxFloat32, math.MaxFloat32))
+}
+
+func (c *savedCollider) validate(taken []bool, fixture *b2.Fixture, points []box2d.B2Vec2) error {
+	if c.Number < 0 || int(c.Number) >= len(taken) || taken[c.Number] {
+		return errors.New("the number is out of range, or repeated")
+	}
+	taken[c.Number] = true
+	if err := c.Collider.check(); err != nil {
+		return err
+	}
+	if def := c.Collider.definition(); !fixture.Resembles(points, &def) {
+		return errors.New("its fixture has another shape, material or filter")
+	}
+	return nil
+}
