@@ -1,0 +1,44 @@
+package asset
+
+// Image names a PNG or JPEG file.
+type Image struct{ name }
+
+// Font names a TrueType or OpenType file.
+type Font struct{ name }
+
+// Sound names a WAV or Ogg Vorbis file.
+type Sound struct{ name }
+
+// Shader names a file of shader text.
+type Shader struct{ name }
+
+// ImageAt returns the handle for a path in the library's file systems. It reads nothing, and
+// is safe anywhere, in a tick too. Spellings of one path, such as "a/b.png", "./a/b.png" and
+// `a\b.png`, give one handle, and "" gives the zero handle. Letter case counts.
+func ImageAt(path string) Image { return Image{nameOf(path)} }
+
+// FontAt is [ImageAt] for a font.
+func FontAt(path string) Font { return Font{nameOf(path)} }
+
+// SoundAt is [ImageAt] for a sound.
+func SoundAt(path string) Sound { return Sound{nameOf(path)} }
+
+// ShaderAt is [ImageAt] for a shader.
+func ShaderAt(path string) Shader { return Shader{nameOf(path)} }
+
+// Handle is an [Image], a [Font], a [Sound] or a [Shader].
+type Handle interface {
+	// IsZero reports whether the handle names nothing.
+	IsZero() bool
+
+	// String returns the path. For a handle from another process whose path has not
+	// been seen in this one, it gives a number and the start of the file's name.
+	String() string
+
+	in(*Library) *entry
+}
+
+func (h Image) in(l *Library) *entry  { return &l.images.at(l, h.name).entry }
+func (h Font) in(l *Library) *entry   { return &l.fonts.at(l, h.name).entry }
+func (h Sound) in(l *Library) *entry  { return &l.sounds.at(l, h.name).entry }
+func (h Shader) in(l *Library) *entry { return &l.shaders.at(l, h.name).entry }

@@ -1,0 +1,80 @@
+package decode
+
+import (
+	"encoding/binary"
+	"image"
+)
+
+// exifOrientation returns a JPEG's orientation tag, or 1, for upright, if it has none that can be read.
+func exifOrientation(jpeg []byte) int {
+	const app1, startOfScan = 0xe1, 0xda
+	for rest := jpeg[2:]; len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan; {
+		if rest[1] == 0xff { // padding
+			rest = rest[1:]
+			continue
+		}
+		end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
+		if end > len(rest) {
+			break
+		}
+		if rest[1] == app1 && has(rest[:end], 4, "Exif\x00\x00") {
+			return tiffOrientation(rest[10:end])
+		}
+		rest = rest[end:]
+	}
+	return 1
+}
+
+func tiffOrientation(tiff []byte) int {
+	const orientationTag, fieldSize = 0x0112, 12
+	if len(tiff) < 8 {
+		return 1
+	}
+	var order binary.ByteOrder = binary.BigEndian
+	if has(tiff, 0, "II") {
+		order = binary.LittleEndian
+	}
+	start := int64(order.Uint32(tiff[4:]))
+	if start+2 > int64(len(tiff)) {
+		return 1
+	}
+	fields := tiff[start+2:]
+	for i := range min(int(order.Uint16(tiff[start:])), len(fields)/fieldSize) {
+		if field := fields[i*fieldSize:]; order.Uint16(field) == orientationTag {
+			return int(order.Uint16(field[8:]))
+		}
+	}
+	return 1
+}
+
+func upright(m *image.NRGBA, orientation int) *image.NRGBA {
+	if orientation < 2 || orientation > 8 {
+		return m
+	}
+	turn := [...]struct{ mirrorX, mirrorY, transpose bool }{
+		2: {true, false, false}, 3: {true, true, false}, 4: {false, true, false},
+		5: {false, false, true}, 6: {false, true, true}, 7: {true, true, true}, 8: {true, false, true},
+	}[orientation]
+	width, height := m.Rect.Dx(), m.Rect.Dy()
+	bounds := m.Rect
+	if turn.transpose {
+		bounds = image.Rect(0, 0, height, width)
+	}
+	to := image.NewNRGBA(bounds)
+	for y := range height {
+		for x := range width {
+			u, v := x, y
+			if turn.mirrorX {
+				u = width - 1 - x
+			}
+			if turn.mirrorY {
+				v = height - 1 - y
+			}
+			if turn.transpose {
+				u, v = v, u
+			}
+			to.SetNRGBA(u, v, m.NRGBAAt(x, y))
+		}
+	}
+	return to
+}

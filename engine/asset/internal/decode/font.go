@@ -1,0 +1,55 @@
+package decode
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+)
+
+// Font parses a TrueType or OpenType font, or the first of a collection. It keeps data.
+func Font(data []byte) (*sfnt.Font, error) {
+	var directory int64
+	switch {
+	case has(data, 0, "ttcf") && len(data) >= 16:
+		directory = int64(binary.BigEndian.Uint32(data[12:]))
+	case !has(data, 0, "\x00\x01\x00\x00") && !has(data, 0, "OTTO") && !has(data, 0, "true"):
+		return nil, unsupported(data, "a TrueType or OpenType font")
+	}
+	if !holdsItsTables(data, directory) {
+		return nil, errors.New("the font is cut short")
+	}
+	all, err := sfnt.ParseCollection(data)
+	if err != nil {
+		return nil, err
+	}
+	f, err := all.Font(0)
+	if err != nil {
+		return nil, err
+	}
+	if f.UnitsPerEm() <= 0 || f.NumGlyphs() == 0 {
+		return nil, errors.New("the font has no glyphs, or no size")
+	}
+	if _, err := f.Metrics(nil, fixed.I(16), font.HintingNone); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// holdsItsTables finds half-written files, which sfnt notices only at the first glyph that is lost.
+func holdsItsTables(data []byte, directory int64) bool {
+	const headerSize, recordSize = 12, 16
+	size, be := int64(len(data)), binary.BigEndian
+	if directory+headerSize > size {
+		return false
+	}
+	for i := range int64(be.Uint16(data[directory+4:])) {
+		at := directory + headerSize + i*recordSize
+		if at+recordSize > size || int64(be.Uint32(data[at+8:]))+int64(be.Uint32(data[at+12:])) > size {
+			return false
+		}
+	}
+	return true
+}

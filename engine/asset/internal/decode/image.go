@@ -1,0 +1,95 @@
+package decode
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+)
+
+// MaxSide is the greatest width and height of an image.
+const MaxSide = 8192
+
+// Image decodes a PNG or a JPEG, and turns a JPEG upright.
+func Image(data []byte) (*image.NRGBA, error) {
+	header, body, orientation := png.DecodeConfig, png.Decode, 1
+	if has(data, 0, "\xff\xd8") {
+		header, body, orientation = jpeg.DecodeConfig, jpeg.Decode, exifOrientation(data)
+	} else if !has(data, 0, "\x89PNG") {
+		return nil, unsupported(data, "PNG or JPEG")
+	}
+	config, err := header(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSize(config.Width, config.Height); err != nil {
+		return nil, err
+	}
+	m, err := body(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	pixels, ok := m.(*image.NRGBA)
+	if !ok {
+		pixels = convert(m)
+	}
+	return upright(pixels, orientation), nil
+}
+
+// CopyImage returns m as [Image] would.
+func CopyImage(m image.Image) (*image.NRGBA, error) {
+	if m == nil {
+		return nil, errors.New("it is nil")
+	}
+	if err := checkSize(m.Bounds().Dx(), m.Bounds().Dy()); err != nil {
+		return nil, err
+	}
+	return convert(m), nil
+}
+
+func checkSize(width, height int) error {
+	if width < 1 || height < 1 || width > MaxSide || height > MaxSide {
+		return fmt.Errorf("it is %d by %d pixels, and the limit is 1 to %d each way", width, height, MaxSide)
+	}
+	return nil
+}
+
+// convert keeps straight alpha straight. Package draw multiplies by alpha and divides again,
+// which loses the colour of faint pixels.
+func convert(m image.Image) *image.NRGBA {
+	from := m.Bounds()
+	to := image.NewNRGBA(image.Rectangle{Max: from.Size()})
+	var at func(x, y int) color.NRGBA
+	switch m := m.(type) {
+	case *image.NRGBA:
+		at = m.NRGBAAt
+	case *image.NRGBA64:
+		at = func(x, y int) color.NRGBA {
+			c := m.NRGBA64At(x, y)
+			return color.NRGBA{uint8(c.R >> 8), uint8(c.G >> 8), uint8(c.B >> 8), uint8(c.A >> 8)}
+		}
+	case *image.Paletted:
+		var palette [256]color.NRGBA
+		for i, c := range m.Palette[:min(len(m.Palette), len(palette))] {
+			palette[i] = color.NRGBAModel.Convert(c).(color.NRGBA)
+		}
+		at = func(x, y int) color.NRGBA { return palette[m.ColorIndexAt(x, y)] }
+	case *image.YCbCr, *image.Gray, *image.CMYK:
+		// They are opaque, so the fast paths into RGBA give the same bytes.
+		draw.Draw((*image.RGBA)(to), to.Rect, m, from.Min, draw.Src)
+		return to
+	default:
+		draw.Draw(to, to.Rect, m, from.Min, draw.Src)
+		return to
+	}
+	for y := range from.Dy() {
+		for x := range from.Dx() {
+			to.SetNRGBA(x, y, at(from.Min.X+x, from.Min.Y+y))
+		}
+	}
+	return to
+}

@@ -1,0 +1,62 @@
+package decode
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// MaxSamples limits a sound, over all its channels.
+const MaxSamples = 64 << 20
+
+const minRate, maxRate = 1000, 384_000
+
+// PCM is a sound with its channels interleaved.
+type PCM struct {
+	Rate     int
+	Channels int
+	Samples  []int16
+}
+
+// Sound decodes WAV or Ogg Vorbis.
+func Sound(data []byte) (*PCM, error) {
+	switch {
+	case (has(data, 0, "RIFF") || has(data, 0, "RF64")) && has(data, 8, "WAVE"):
+		return wav(data)
+	case has(data, 0, "OggS") && has(data, 28, "\x01vorbis"):
+		return ogg(data)
+	}
+	return nil, unsupported(data, "WAV or Ogg Vorbis")
+}
+
+// CopySound checks a sound that was made in code, and copies it.
+func CopySound(p PCM) (*PCM, error) {
+	if err := p.check(int64(len(p.Samples) / max(p.Channels, 1))); err != nil {
+		return nil, err
+	}
+	if len(p.Samples)%p.Channels != 0 {
+		return nil, fmt.Errorf("it is stereo, but has an odd number of samples, %d", len(p.Samples))
+	}
+	p.Samples = slices.Clone(p.Samples)
+	return &p, nil
+}
+
+func (p *PCM) check(frames int64) error {
+	switch {
+	case p.Channels != 1 && p.Channels != 2:
+		return fmt.Errorf("it has %d channels, and must be mono or stereo", p.Channels)
+	case p.Rate < minRate || p.Rate > maxRate:
+		return fmt.Errorf("its rate is %d Hz, and the limit is %d to %d", p.Rate, minRate, maxRate)
+	case frames > int64(MaxSamples/p.Channels):
+		return fmt.Errorf("it lasts %d seconds, and the limit at its rate is %d", frames/int64(p.Rate), MaxSamples/p.Channels/p.Rate)
+	}
+	return nil
+}
+
+// quantize rounds a sample whose full scale is 1.
+func quantize(v float64) int16 {
+	if math.IsNaN(v) {
+		return 0
+	}
+	return int16(min(max(math.Round(v*32768), math.MinInt16), math.MaxInt16))
+}

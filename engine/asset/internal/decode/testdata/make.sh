@@ -1,0 +1,61 @@
+#!/bin/sh
+# Makes the files here with ImageMagick, cjpeg, exiftool, sox and oggenc.
+set -eu
+cd "$(dirname "$0")"
+
+# Every picture is 32 by 16 when upright: red and green above blue and a fourth colour.
+quarters() {
+	fourth=$1
+	shift
+	convert -size 16x8 \( xc:red xc:lime +append \) \( xc:blue "xc:$fourth" +append \) -background none -append -strip "$@"
+}
+faint='rgba(200,100,50,0.0314)'
+quarters white PNG24:rgb.png
+quarters "$faint" PNG32:rgba.png
+quarters "$faint" PNG64:rgba16.png
+quarters white PNG48:rgb16.png
+quarters "$faint" -interlace PNG PNG32:interlaced.png
+quarters white -define png:bit-depth=2 -define png:color-type=3 palette2.png
+quarters none PNG8:palette-clear.png
+quarters "$faint" -depth 8 -type PaletteAlpha palette-faint.png
+quarters none -define png:color-type=2 -define png:bit-depth=8 rgb-key.png
+grey() {
+	fourth=$1
+	shift
+	convert -size 16x8 \( xc:black 'xc:#555' +append \) \( 'xc:#aaa' "xc:$fourth" +append \) -background none -append -strip "$@"
+}
+grey white -define png:color-type=0 -define png:bit-depth=2 grey2.png
+grey white -define png:color-type=0 -define png:bit-depth=16 grey16.png
+grey '#c8c8c808' -define png:color-type=4 -define png:bit-depth=8 grey-alpha.png
+grey white -colorspace Gray grey.jpg
+convert rgb.png -quality 95 -sampling-factor 2x2 baseline.jpg
+convert rgb.png -quality 95 -colorspace CMYK cmyk.jpg
+convert rgb.png ppm:- | cjpeg -quality 95 -progressive >progressive.jpg
+
+# Each is stored so that its tag turns it upright. The tags alternate in byte order.
+tag=1 order=II
+for undo in -flop '-rotate 180' -flip -transpose '-rotate 270' -transverse '-rotate 90'; do
+	tag=$((tag + 1))
+	convert rgb.png $undo -quality 95 "exif$tag.jpg"
+	exiftool -q -overwrite_original -n "-ExifByteOrder=$order" "-Orientation=$tag" "exif$tag.jpg"
+	if [ $order = II ]; then order=MM; else order=II; fi
+done
+
+# Every sound is at half of full scale: 1,000 Hz on the left, and 500 Hz on the right if it is stereo.
+tone() {
+	rate=$1 channels=$2 seconds=$3
+	shift 3
+	sox -D -r "$rate" -c "$channels" -n "$@" synth "$seconds" sine 1000 sine 500 vol 0.5
+}
+tone 11025 1 0.02 -b 8 u8.wav
+tone 44100 2 0.02 -b 16 s16.wav
+tone 48000 2 0.02 -b 24 s24-extensible.wav
+tone 22050 1 0.02 -b 24 -t wavpcm s24.wav
+tone 96000 1 0.02 -b 32 s32.wav
+tone 32000 2 0.02 -b 32 -e float f32.wav
+tone 8000 1 0.02 -b 64 -e float f64.wav
+tone 16000 2 0.02 -b 16 -t wav - 2>/dev/null | cat >piped.wav
+tone 8000 1 0.02 -e ima-adpcm adpcm.wav
+tone 8000 6 0.002 -b 16 surround.wav
+tone 44100 2 0.5 -b 16 -t wav - 2>/dev/null | oggenc -Q -s 1 -t Tone -o stereo.ogg -
+tone 22050 1 0.02 -b 16 -t wav - 2>/dev/null | oggenc -Q -s 2 -o short.ogg -

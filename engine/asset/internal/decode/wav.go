@@ -1,0 +1,111 @@
+package decode
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+)
+
+var le = binary.LittleEndian
+
+const (
+	wavInteger    = 1
+	wavFloat      = 3
+	wavExtensible = 0xfffe
+)
+
+func wav(file []byte) (*PCM, error) {
+	format, data, err := wavChunks(file)
+	if err != nil {
+		return nil, err
+	}
+	encoding, bits := int(le.Uint16(format)), int(le.Uint16(format[14:]))
+	if encoding == wavExtensible && len(format) >= 26 {
+		encoding = int(le.Uint16(format[24:])) // how the sub-format's GUID begins
+	}
+	p := &PCM{Channels: int(le.Uint16(format[2:])), Rate: int(le.Uint32(format[4:]))}
+	width := (bits + 7) / 8 // fewer bits are at the top of whole bytes
+	sample := wavSampler(encoding, width)
+	if sample == nil {
+		return nil, fmt.Errorf("its WAV encoding, number %#x with %d bits, is compressed or unknown; save it as PCM or float", encoding, bits)
+	}
+	frames := len(data) / width / max(p.Channels, 1)
+	if err := p.check(int64(frames)); err != nil {
+		return nil, err
+	}
+	if frame := int(le.Uint16(format[12:])); frame > width*p.Channels {
+		return nil, fmt.Errorf("its frames of %d bytes do not match its %d channels of %d bits", frame, p.Channels, bits)
+	}
+	if frames == 0 {
+		return nil, errors.New("it has no samples")
+	}
+	p.Samples = make([]int16, frames*p.Channels)
+	for i := range p.Samples {
+		p.Samples[i] = sample(data[i*width:])
+	}
+	return p, nil
+}
+
+// wavChunks returns the content of the format and data chunks.
+func wavChunks(file []byte) (format, data []byte, err error) {
+	for rest := file[12:]; len(rest) >= 8 && (format == nil || data == nil); {
+		id, size := string(rest[:4]), int64(le.Uint32(rest[4:]))
+		rest = rest[8:]
+		if id == "data" {
+			size = wavDataSize(file, size, int64(len(rest)))
+		}
+		if size > int64(len(rest)) {
+			return nil, nil, fmt.Errorf("it is cut short: its %q chunk has %d of %d bytes", id, len(rest), size)
+		}
+		switch id {
+		case "fmt ":
+			format = rest[:size]
+		case "data":
+			data = rest[:size]
+		}
+		// An odd chunk is followed by a zero, which some programs leave out.
+		if rest = rest[size:]; size%2 == 1 && len(rest) > 0 && !startsChunk(rest) {
+			rest = rest[1:]
+		}
+	}
+	if len(format) < 16 || data == nil {
+		return nil, nil, errors.New("it lacks a whole format chunk or a data chunk")
+	}
+	return format, data, nil
+}
+
+func startsChunk(b []byte) bool { return b[0] > ' ' && b[0] <= '~' }
+
+// wavDataSize sees through what a program writes for a size that it cannot know yet, because
+// it writes to a pipe: nothing, or about the most that 31 or 32 bits hold.
+func wavDataSize(file []byte, stated, left int64) int64 {
+	const unknown = 0x7ff00000
+	if has(file, 0, "RF64") && has(file, 12, "ds64") && len(file) >= 36 && stated == math.MaxUint32 {
+		stated = int64(min(le.Uint64(file[28:]), unknown))
+	}
+	finished := int64(le.Uint32(file[4:]))+8 == int64(len(file))
+	if stated >= unknown || stated == 0 && !finished {
+		return left
+	}
+	return stated
+}
+
+func wavSampler(encoding, width int) func([]byte) int16 {
+	switch [2]int{encoding, width} {
+	case [2]int{wavInteger, 1}:
+		return func(b []byte) int16 { return (int16(b[0]) - 128) << 8 }
+	case [2]int{wavInteger, 2}:
+		return func(b []byte) int16 { return int16(le.Uint16(b)) }
+	case [2]int{wavInteger, 3}, [2]int{wavInteger, 4}:
+		return func(b []byte) int16 {
+			top := int32(int16(le.Uint16(b[width-2:])))
+			return int16(min(top+int32(b[width-3]>>7), math.MaxInt16))
+		}
+	case [2]int{wavFloat, 4}:
+		return func(b []byte) int16 { return quantize(float64(math.Float32frombits(le.Uint32(b)))) }
+	case [2]int{wavFloat, 8}:
+		return func(b []byte) int16 { return quantize(math.Float64frombits(le.Uint64(b))) }
+	}
+	return nil
+}

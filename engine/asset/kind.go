@@ -1,0 +1,81 @@
+package asset
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"time"
+
+	"golang.org/x/image/font/gofont/goregular"
+
+	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
+)
+
+// Limits. What exceeds one is refused before memory is taken for it.
+const (
+	MaxImageSide    = decode.MaxSide    // in pixels
+	MaxSoundSamples = decode.MaxSamples // of all channels together: over 11 minutes of stereo at 48 kHz
+
+	MaxImageFile  = 128 << 20 // in bytes
+	MaxFontFile   = 64 << 20
+	MaxSoundFile  = 256 << 20
+	MaxShaderFile = 1 << 20
+)
+
+// Clip is a decoded sound.
+type Clip struct {
+	Rate     int     // frames a second, from 1,000 to 384,000
+	Channels int     // 1 or 2
+	Samples  []int16 // frame by frame, left before right
+}
+
+// Frames returns the number of samples in each channel.
+func (c *Clip) Frames() int { return len(c.Samples) / c.Channels }
+
+// Duration returns how long the clip plays.
+func (c *Clip) Duration() time.Duration {
+	return time.Duration(c.Frames()) * time.Second / time.Duration(c.Rate)
+}
+
+// kind is what differs between images, fonts, sounds and shaders.
+type kind struct {
+	noun        string
+	maxFile     int64
+	decode      func([]byte) (any, error)
+	placeholder func() any
+}
+
+var (
+	imageKind = kind{"image", MaxImageFile, func(b []byte) (any, error) { return decode.Image(b) }, chequers}
+	fontKind  = kind{"font", MaxFontFile, func(b []byte) (any, error) { return decode.Font(b) }, defaultFont}
+	soundKind = kind{"sound", MaxSoundFile, func(b []byte) (any, error) {
+		pcm, err := decode.Sound(b)
+		return (*Clip)(pcm), err
+	}, silence}
+	shaderKind = kind{"shader", MaxShaderFile, func(b []byte) (any, error) { return decode.Text(b) }, func() any { return "" }}
+)
+
+func chequers() any {
+	const side, square = 16, 4
+	m := image.NewNRGBA(image.Rect(0, 0, side, side))
+	for y := range side {
+		for x := range side {
+			c := color.NRGBA{A: 255}
+			if (x/square+y/square)%2 == 0 {
+				c.R, c.B = 255, 255
+			}
+			m.SetNRGBA(x, y, c)
+		}
+	}
+	return m
+}
+
+func defaultFont() any {
+	f, err := decode.Font(goregular.TTF)
+	if err != nil {
+		panic(fmt.Errorf("asset: read the built-in font: %w", err))
+	}
+	return f
+}
+
+func silence() any { return &Clip{Rate: 48000, Channels: 1} }

@@ -1,0 +1,109 @@
+package asset
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// name is the content of a handle. Saves hold both fields, so neither may ever be
+// computed differently.
+type name struct {
+	hash uint64 // of the clean path; 0 only in the zero name
+	hint uint64 // the start of the file's name, for errors in a process that lacks the path
+}
+
+// paths remembers the path of each hash. It only inverts a pure function, so it carries
+// nothing from one app to another.
+var paths = struct {
+	sync.RWMutex
+	byHash map[uint64]string
+}{byHash: map[uint64]string{}}
+
+func nameOf(p string) name {
+	if p == "" {
+		return name{}
+	}
+	p = strings.TrimPrefix(path.Clean(strings.ReplaceAll(p, `\`, "/")), "/")
+	n := name{hashOf(p), hintOf(path.Base(p))}
+	if known, ok := n.path(); !ok {
+		paths.Lock()
+		paths.byHash[n.hash] = strings.Clone(p)
+		paths.Unlock()
+	} else if known != p {
+		panic(fmt.Sprintf("asset: name %q: it has the same hash as %q; rename one", p, known))
+	}
+	return n
+}
+
+// hashOf is FNV-1a.
+func hashOf(p string) uint64 {
+	h := uint64(14695981039346656037)
+	for i := range len(p) {
+		h = (h ^ uint64(p[i])) * 1099511628211
+	}
+	return max(h, 1)
+}
+
+// Twelve digits in base 40 fit in 64 bits. Digit 0 ends a hint, and ? stands for any other character.
+const (
+	hintDigits = "\x00abcdefghijklmnopqrstuvwxyz0123456789._?"
+	hintBase   = uint64(len(hintDigits))
+	hintLength = 12
+)
+
+func hintOf(file string) (hint uint64) {
+	place, count := uint64(1), 0
+	for _, r := range file {
+		digit := strings.IndexRune(hintDigits, unicode.ToLower(r))
+		if digit <= 0 {
+			digit = len(hintDigits) - 1
+		}
+		hint += uint64(digit) * place
+		if count++; count == hintLength {
+			break
+		}
+		place *= hintBase
+	}
+	return hint
+}
+
+func (n name) path() (string, bool) {
+	paths.RLock()
+	defer paths.RUnlock()
+	p, ok := paths.byHash[n.hash]
+	return p, ok
+}
+
+// IsZero reports whether the handle names nothing.
+func (n name) IsZero() bool { return n.hash == 0 }
+
+// String returns the path, if this process has seen it; see [Handle].
+func (n name) String() string {
+	if p, ok := n.path(); ok || n.IsZero() {
+		return p
+	}
+	text := fmt.Appendf(nil, "#%016x ", n.hash)
+	for hint := n.hint; hint != 0; hint /= hintBase {
+		text = append(text, hintDigits[hint%hintBase])
+	}
+	return string(text)
+}
+
+// MarshalText returns what String does, so that a handle is its path in TOML and JSON.
+func (n name) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
+
+// UnmarshalText undoes MarshalText.
+func (n *name) UnmarshalText(text []byte) error {
+	if number, hint, ok := strings.Cut(string(text), " "); ok && len(number) == 17 && number[0] == '#' {
+		if hash, err := strconv.ParseUint(number[1:], 16, 64); err == nil {
+			*n = name{hash, hintOf(hint)}
+			return nil
+		}
+	}
+	*n = nameOf(string(text))
+	return nil
+}

@@ -1,0 +1,75 @@
+package asset
+
+import (
+	"runtime"
+	"sync"
+)
+
+// job runs in the background. It returns what is left for the app's goroutine to do, or nil.
+type job func() (finish func())
+
+// workers runs jobs on goroutines that last only as long as there are jobs. None starts
+// before the first frame, because only from then on does closing the app call close.
+type workers struct {
+	mu       sync.Mutex
+	queue    []job
+	finished []func()
+	running  int
+	limit    int // of goroutines; 0 while closed
+	exited   sync.WaitGroup
+}
+
+func (w *workers) open() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.limit = min(max(runtime.GOMAXPROCS(0)-1, 1), 4) // leaves a processor to the frame
+	w.hire()
+}
+
+// close waits for the jobs that have begun.
+func (w *workers) close() {
+	w.mu.Lock()
+	w.limit = 0
+	w.mu.Unlock()
+	w.exited.Wait()
+}
+
+func (w *workers) add(j job) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.queue = append(w.queue, j)
+	w.hire()
+}
+
+func (w *workers) hire() {
+	for range min(w.limit-w.running, len(w.queue)) {
+		w.running++
+		w.exited.Go(w.work)
+	}
+}
+
+func (w *workers) work() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.queue) > 0 && w.limit > 0 {
+		j := w.queue[0]
+		w.queue[0], w.queue = nil, w.queue[1:]
+		w.mu.Unlock()
+		finish := j()
+		w.mu.Lock()
+		if finish != nil {
+			w.finished = append(w.finished, finish)
+		}
+	}
+	w.running--
+}
+
+func (w *workers) finish() {
+	w.mu.Lock()
+	finished := w.finished
+	w.finished = nil
+	w.mu.Unlock()
+	for _, finish := range finished {
+		finish()
+	}
+}
