@@ -2,6 +2,9 @@ package input
 
 import (
 	"fmt"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -9,58 +12,119 @@ import (
 // Devices is where a source reports what the user does. Each change takes effect
 // in the next tick. Use it from the goroutine that runs the app.
 type Devices struct {
+	// DeadZone is how far a stick must lean before it counts, from 0 to 0.9. Zero means 0.2.
+	// Triggers have half as much.
+	DeadZone float32
+
 	installed bool
-	queue     []change
+	queue     []Event
 	// As they will be once the queue has been played.
-	down    [keyCount]bool
-	pointer engine.Vec2
+	down     []control
+	pointer  engine.Vec2
+	gamepads [MaxGamepads]port
 }
 
-// change is a key going down or up, and where the pointer was at the time.
-type change struct {
+// control is a key on one device. Off a gamepad, gamepad is 0.
+type control struct {
 	key     Key
-	down    bool
-	pointer engine.Vec2
+	gamepad int
 }
 
 // DevicesOf returns the devices of app, which reads them if [Install] was called.
 func DevicesOf(app *engine.App) *Devices { return engine.Resource[Devices](app.View()) }
 
-// Press puts a key or button down. It does nothing if that is down already.
-func (d *Devices) Press(key Key) { d.set("Press", key, true) }
+// Press puts a key down, unless it is down already. A gamepad's key is pressed on gamepad 0.
+func (d *Devices) Press(key Key) { d.set("Press", control{key: key}, true) }
 
-// Release lets a key or button up. It does nothing if that is up already.
-func (d *Devices) Release(key Key) { d.set("Release", key, false) }
+// Release lets a key up, unless it is up already.
+func (d *Devices) Release(key Key) { d.set("Release", control{key: key}, false) }
 
-// Tap presses a key or button and releases it at once.
+// Tap presses a key and releases it at once.
 func (d *Devices) Tap(key Key) {
-	d.set("Tap", key, true)
-	d.set("Tap", key, false)
+	d.set("Tap", control{key: key}, true)
+	d.set("Tap", control{key: key}, false)
 }
 
-// ReleaseAll lets everything up, as is needed when the window loses the focus
-// and will not hear of releases.
-func (d *Devices) ReleaseAll() {
-	for key, down := range &d.down {
-		if down {
-			d.Release(Key(key))
-		}
+// Repeat reports the system's auto-repeat of a key, if that is down. Only an [Event] comes of it.
+func (d *Devices) Repeat(key Key) {
+	if d.isDown(key) {
+		d.report(Event{Kind: Repeat, Key: key})
+	}
+}
+
+// Type reports text that was typed or pasted. Bytes that are not UTF-8 become U+FFFD.
+func (d *Devices) Type(text string) {
+	if text != "" {
+		d.report(Event{Kind: Typed, Text: strings.ToValidUTF8(text, "\uFFFD")})
+	}
+}
+
+// Shortcut reports [Copy], [Cut] or [SelectAll]. A paste is reported by [Devices.Type].
+func (d *Devices) Shortcut(kind Kind) {
+	if kind != Copy && kind != Cut && kind != SelectAll {
+		misuse("Shortcut", kind, "that kind is not a shortcut", "use Copy, Cut or SelectAll")
+	}
+	d.report(Event{Kind: kind})
+}
+
+// Scroll turns the wheel by notches, or parts of one: right, and away from the user.
+func (d *Devices) Scroll(notches engine.Vec2) {
+	if size := notches.Len(); size > 0 && size <= math.MaxFloat32 {
+		d.report(Event{Kind: Scrolled, Wheel: notches})
 	}
 }
 
 // MovePointer puts the pointer at a position in window points, from the top left.
 func (d *Devices) MovePointer(to engine.Vec2) { d.pointer = to }
 
-func (d *Devices) set(operation string, key Key, down bool) {
-	mustExist(operation, key)
-	if d.down[key] != down {
-		d.down[key] = down
-		d.queue = append(d.queue, change{key, down, d.pointer})
+// ReleaseAll lets everything up and centres the sticks, as is needed when the window
+// loses the focus and will not hear of releases.
+func (d *Devices) ReleaseAll() {
+	d.report(Event{Kind: Lost})
+	for len(d.down) > 0 {
+		d.set("ReleaseAll", d.down[0], false)
 	}
+	for i := range d.gamepads {
+		d.gamepads[i].axes = [axisCount]float32{}
+	}
+}
+
+func (d *Devices) isDown(key Key) bool { return slices.Contains(d.down, control{key: key}) }
+
+func (d *Devices) set(operation string, c control, down bool) {
+	mustExist(operation, c.key)
+	switch i := slices.Index(d.down, c); {
+	case down && i < 0:
+		d.down = append(d.down, c)
+		d.report(Event{Kind: Down, Key: c.key, Gamepad: c.gamepad})
+	case !down && i >= 0:
+		d.down = slices.Delete(d.down, i, i+1)
+		d.report(Event{Kind: Up, Key: c.key, Gamepad: c.gamepad})
+	}
+}
+
+func (d *Devices) report(e Event) {
+	if !d.installed {
+		return // nothing would ever empty the queue
+	}
+	e.Pointer = d.pointer
+	e.Shift, e.Ctrl = d.isDown(KeyLeftShift) || d.isDown(KeyRightShift), d.isDown(KeyLeftCtrl) || d.isDown(KeyRightCtrl)
+	e.Alt, e.Super = d.isDown(KeyLeftAlt) || d.isDown(KeyRightAlt), d.isDown(KeyLeftSuper) || d.isDown(KeyRightSuper)
+	d.queue = append(d.queue, e)
 }
 
 func mustExist(operation string, key Key) {
 	if !key.Valid() {
-		panic(fmt.Sprintf("input: %s %v: there is no such key; use one of the package's constants, or ParseKey", operation, key))
+		misuse(operation, key, "there is no such key", "use one of the package's constants, or ParseKey")
 	}
+}
+
+func mustBeBelow(operation, noun string, number, limit int) {
+	if number < 0 || number >= limit {
+		misuse(operation+" "+noun, number, "there is no such "+noun, fmt.Sprintf("use 0 to %d", limit-1))
+	}
+}
+
+func misuse(operation string, subject any, reason, remedy string) {
+	panic(fmt.Sprintf("input: %s %v: %s; %s", operation, subject, reason, remedy))
 }

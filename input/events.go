@@ -2,8 +2,56 @@ package input
 
 import "github.com/colonnade-engine/colonnade/engine"
 
+// Event is one thing that the user did. It is sent in the presentation for every device,
+// so that its readers know the order of presses, clicks and text.
+type Event struct {
+	Kind    Kind
+	Key     Key         // of Down, Up and Repeat
+	Gamepad int         // that Key is on, if it is on one
+	Text    string      // of Typed: valid UTF-8, and never empty
+	Wheel   engine.Vec2 // of Scrolled, in notches: right, and away from the user
+	Pointer engine.Vec2 // where it was at the time, in window points
+
+	// Whether either of each modifier was down.
+	Shift, Ctrl, Alt, Super bool
+
+	// Claimed marks a Down, Typed or Scrolled that a [Claim] kept from the rest of the game.
+	Claimed bool
+}
+
+// Kind says what an [Event] is.
+type Kind uint8
+
+// The kinds of [Event].
+const (
+	Down     Kind = iota + 1
+	Up            // follows every Down
+	Repeat        // the system's auto-repeat of a held key
+	Typed         // text from the keyboard, an input method or a paste
+	Scrolled      // the wheel turned
+	Lost          // the window lost the focus; the Ups that follow are not the user's
+
+	// The system's shortcuts, whichever keys the layout has them on.
+	Copy
+	Cut
+	SelectAll
+)
+
+// Gamepad events, sent in the presentation.
+type (
+	// GamepadConnected says that a gamepad was plugged in, or was there at the start.
+	GamepadConnected struct {
+		Gamepad int
+		Name    string
+	}
+
+	// GamepadDisconnected says that a gamepad was unplugged.
+	GamepadDisconnected struct{ Gamepad int }
+)
+
 // Keyboard events, sent in the presentation. Those of one type come in the order
-// in which the keys were pressed or released. Mouse buttons do not raise them.
+// in which the keys were pressed or released. Other devices do not raise them,
+// and nor do keys that a [Claim] takes.
 type (
 	// KeyDown says that a key went down. The system's auto-repeat does not raise it.
 	KeyDown struct{ Key Key }
@@ -58,22 +106,8 @@ func newSender[K ~struct{ Key Key }, L, R ~struct{ Position engine.Vec2 }](s *en
 			left.Send(L{pointer})
 		case key == MouseRight:
 			right.Send(R{pointer})
-		case !key.IsButton():
+		case key.OnKeyboard():
 			keys.Send(K{key})
 		}
-	}
-}
-
-func (e events) changed(c change) {
-	if c.down {
-		e.down(c.key, c.pointer)
-	} else {
-		e.up(c.key, c.pointer)
-	}
-}
-
-func (e events) held(state *State) {
-	for _, key := range state.active {
-		e.pressed(key, state.pointer)
 	}
 }

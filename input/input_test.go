@@ -33,6 +33,7 @@ type rig struct {
 	state *input.State
 	seats [2][]edges
 	aims  []engine.Vec2 // of seat 0
+	stick engine.Vec2   // its latest
 }
 
 func newRig(t *testing.T) *rig {
@@ -43,7 +44,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{Devices: input.DevicesOf(app), t: t, app: app, state: engine.ReadResource[input.State](app.View())}
 	app.Add(engine.Update, func(s *engine.System) func() {
 		return func() {
-			r.aims = append(r.aims, s.Input(0).Pointer)
+			r.aims, r.stick = append(r.aims, s.Input(0).Pointer), s.Input(0).Stick
 			for seat := range r.seats {
 				in := s.Input(seat)
 				r.seats[seat] = append(r.seats[seat], edges{in.Held, in.Pressed, in.Released})
@@ -313,6 +314,9 @@ func TestTicksDoNotAllocate(t *testing.T) {
 	allocs := testing.AllocsPerRun(200, func() {
 		devices.Tap(input.KeySpace)
 		devices.Tap(input.MouseLeft)
+		devices.Tap(input.GamepadA)
+		devices.Scroll(engine.Vec2{Y: 1})
+		devices.Type("a")
 		if err := app.Frame(app.Period()); err != nil {
 			t.Fatal(err)
 		}
@@ -324,8 +328,10 @@ func TestMisuse(t *testing.T) {
 	r := newRig(t)
 	for want, misuse := range map[string]func(){
 		"input: Press Key(0): there is no such key;":  func() { r.Press(0) },
-		"input: Bind Key(200): there is no such key;": func() { input.Bind(r.app, 0, input.Map{fire: {200}}) },
+		"input: Bind Key(150): there is no such key;": func() { input.Bind(r.app, 0, input.Map{fire: {150}}) },
 		"input: Bind seat 64: there is no such seat;": func() { input.Bind(r.app, engine.MaxSeats, nil) },
+		"input: SetAxis gamepad 16: there is no such": func() { r.SetAxis(input.MaxGamepads, input.LeftX, 1) },
+		"input: SetButton W: it is not on a gamepad;": func() { r.SetButton(0, input.KeyW, true) },
 		"input: Bind seat -1: there is no such seat;": func() { input.Bind(r.app, -1, nil) },
 	} {
 		func() {

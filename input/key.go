@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// Key is a key on the keyboard or a button on the mouse. The zero value is none.
+// Key is anything that can be pressed: a key, a mouse button, a notch of the wheel, or a
+// gamepad's button, trigger or stick direction. The zero value is none.
 //
 // A keyboard key is a place, named for what a US keyboard has there, so WASD
 // keeps its shape under every layout. Its number is the USB HID usage.
@@ -13,8 +14,8 @@ type Key uint8
 
 const keyCount = 256
 
-// ParseKey returns the key with a name such as "W", "F5", "Up", "LeftShift" or
-// "MouseLeft". Letter case, spaces and underscores do not matter.
+// ParseKey returns the key with a name such as "W", "Up", "LeftShift", "MouseLeft"
+// or "GamepadA". Letter case, spaces and underscores do not matter.
 func ParseKey(name string) (Key, error) {
 	folded := foldName(name)
 	if key, ok := keyAliases[folded]; ok {
@@ -46,8 +47,14 @@ func listNames() string {
 // Valid reports whether k is one of this package's constants.
 func (k Key) Valid() bool { return keyNames[k] != "" }
 
-// IsButton reports whether k is on the mouse.
-func (k Key) IsButton() bool { return k >= MouseLeft && k <= MouseForward }
+// OnMouse reports whether k is a mouse button or a direction of the wheel.
+func (k Key) OnMouse() bool { return k >= WheelLeft && k.Valid() }
+
+// OnGamepad reports whether k is on a gamepad.
+func (k Key) OnGamepad() bool { return k >= GamepadA && k <= RightStickDown }
+
+// OnKeyboard reports whether k is on the keyboard.
+func (k Key) OnKeyboard() bool { return k.Valid() && !k.OnMouse() && !k.OnGamepad() }
 
 // String returns the name that [ParseKey] reads.
 func (k Key) String() string {

@@ -24,8 +24,8 @@ func TestEveryKeyNameReadsBackInAnyCase(t *testing.T) {
 			}
 		}
 	}
-	if want := 105 + 5; named != want {
-		t.Errorf("%d keys have names, want %d: an ISO keyboard and five buttons", named, want)
+	if want := 105 + 9 + 25; named != want {
+		t.Errorf("%d keys have names, want %d: an ISO keyboard, a mouse and a gamepad", named, want)
 	}
 }
 

@@ -127,6 +127,44 @@ const (
 	MouseForward
 )
 
+// The wheel. Each notch is a tap.
+const (
+	WheelLeft Key = iota + 240
+	WheelRight
+	WheelUp
+	WheelDown
+)
+
+// Gamepad buttons, named for what an Xbox pad has in their place, and the sticks' directions.
+// GamepadLeftStick is a click of that stick, and GamepadUp is on the cross.
+const (
+	GamepadA Key = iota + 192
+	GamepadB
+	GamepadX
+	GamepadY
+	GamepadBack
+	GamepadGuide
+	GamepadStart
+	GamepadLeftStick
+	GamepadRightStick
+	GamepadLeftShoulder
+	GamepadRightShoulder
+	GamepadUp
+	GamepadDown
+	GamepadLeft
+	GamepadRight
+	GamepadLeftTrigger
+	GamepadRightTrigger
+	LeftStickLeft
+	LeftStickRight
+	LeftStickUp
+	LeftStickDown
+	RightStickLeft
+	RightStickRight
+	RightStickUp
+	RightStickDown
+)
+
 // keyNames has an entry for every Key that exists.
 var keyNames = [keyCount]string{
 	KeyA: "A", KeyB: "B", KeyC: "C", KeyD: "D", KeyE: "E", KeyF: "F", KeyG: "G", KeyH: "H", KeyI: "I",
@@ -156,6 +194,18 @@ var keyNames = [keyCount]string{
 
 	MouseLeft: "MouseLeft", MouseMiddle: "MouseMiddle", MouseRight: "MouseRight",
 	MouseBack: "MouseBack", MouseForward: "MouseForward",
+	WheelLeft: "WheelLeft", WheelRight: "WheelRight", WheelUp: "WheelUp",
+	WheelDown: "WheelDown",
+
+	GamepadA: "GamepadA", GamepadB: "GamepadB", GamepadX: "GamepadX",
+	GamepadY: "GamepadY", GamepadBack: "GamepadBack", GamepadGuide: "GamepadGuide",
+	GamepadStart: "GamepadStart", GamepadLeftStick: "GamepadLeftStick", GamepadRightStick: "GamepadRightStick",
+	GamepadLeftShoulder: "GamepadLeftShoulder", GamepadRightShoulder: "GamepadRightShoulder", GamepadUp: "GamepadUp",
+	GamepadDown: "GamepadDown", GamepadLeft: "GamepadLeft", GamepadRight: "GamepadRight",
+	GamepadLeftTrigger: "GamepadLeftTrigger", GamepadRightTrigger: "GamepadRightTrigger", LeftStickLeft: "LeftStickLeft",
+	LeftStickRight: "LeftStickRight", LeftStickUp: "LeftStickUp", LeftStickDown: "LeftStickDown",
+	RightStickLeft: "RightStickLeft", RightStickRight: "RightStickRight", RightStickUp: "RightStickUp",
+	RightStickDown: "RightStickDown",
 }
 
 // keyAliases are other names in common use, folded as by foldName.

@@ -6,19 +6,29 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// State is the presentation resource that describes the keyboard and the mouse
-// in the current tick. Read it in the Sample phase: a frame may run any number
-// of ticks, so Draw would miss some presses and see others twice. Events are
-// right in either phase.
+// State is the presentation resource that describes the devices in the current
+// tick. Read it in the Sample phase: a frame may run any number of ticks, so Draw
+// would miss some presses and see others twice. Events are right in either phase.
+//
+// A gamepad's key stands for that key on any gamepad.
 type State struct {
-	held              []Key // in the order pressed
-	active            []Key // the same, and those tapped within this tick
+	held              []hold // in the order pressed
+	active            []Key  // the same, and those tapped within this tick
 	pressed, released [keyCount]bool
-	pointer           engine.Vec2
+	first             Key
+	pointer, wheel    engine.Vec2
+	gamepads          [MaxGamepads]Gamepad
+}
+
+type hold struct {
+	control
+	muted bool // it drives no action until it is pressed again
 }
 
 // Held reports whether key is down. A tap shorter than a tick is pressed and released, but never held.
-func (s *State) Held(key Key) bool { return slices.Contains(s.held, key) }
+func (s *State) Held(key Key) bool {
+	return slices.ContainsFunc(s.held, func(h hold) bool { return h.key == key })
+}
 
 // Pressed reports whether key went down in this tick.
 func (s *State) Pressed(key Key) bool { return s.pressed[key] }
@@ -26,37 +36,49 @@ func (s *State) Pressed(key Key) bool { return s.pressed[key] }
 // Released reports whether key came up in this tick.
 func (s *State) Released(key Key) bool { return s.released[key] }
 
+// AnyPressed returns the first key, of any device, that went down in this tick.
+func (s *State) AnyPressed() (key Key, ok bool) { return s.first, s.first != 0 }
+
 // Pointer returns the pointer's position in window points, from the top left.
 func (s *State) Pointer() engine.Vec2 { return s.pointer }
 
+// Wheel returns the notches that the wheel turned in this tick: right, and away from the user.
+func (s *State) Wheel() engine.Vec2 { return s.wheel }
+
+// Gamepad returns the gamepad with a number, which is zero if there is none.
+func (s *State) Gamepad(number int) Gamepad {
+	if number < 0 || number >= MaxGamepads {
+		return Gamepad{}
+	}
+	return s.gamepads[number]
+}
+
 func (s *State) beginTick() {
-	s.active = append(s.active[:0], s.held...)
+	s.active, s.first, s.wheel = s.active[:0], 0, engine.Vec2{}
+	for _, h := range s.held {
+		s.active = append(s.active, h.key)
+	}
 	clear(s.pressed[:])
 	clear(s.released[:])
 }
 
-// repeats reports whether this tick has already had the same change.
-func (s *State) repeats(c change) bool {
-	if c.down {
-		return s.pressed[c.key]
+func (s *State) press(h hold) {
+	if s.first == 0 {
+		s.first = h.key
 	}
-	return s.released[c.key]
+	s.pressed[h.key] = true
+	s.held, s.active = append(s.held, h), append(s.active, h.key)
 }
 
-func (s *State) apply(c change) {
-	s.pointer = c.pointer
-	if c.down {
-		s.pressed[c.key] = true
-		s.held, s.active = append(s.held, c.key), append(s.active, c.key)
-		return
+// release reports false for a key whose press was claimed.
+func (s *State) release(c control) bool {
+	i := slices.IndexFunc(s.held, func(h hold) bool { return h.control == c })
+	if i < 0 {
+		return false
 	}
-	s.released[c.key] = true
-	s.held = without(s.held, c.key)
+	s.held, s.released[c.key] = slices.Delete(s.held, i, i+1), true
 	if !s.pressed[c.key] {
-		s.active = without(s.active, c.key)
+		s.active = slices.DeleteFunc(s.active, func(k Key) bool { return k == c.key })
 	}
-}
-
-func without(keys []Key, key Key) []Key {
-	return slices.DeleteFunc(keys, func(k Key) bool { return k == key })
+	return true
 }

@@ -10,29 +10,85 @@ import (
 )
 
 // Source passes SDL events to one app.
-type Source struct{ devices *input.Devices }
+type Source struct {
+	devices  *input.Devices
+	claim    *input.Claim
+	gamepads map[sdl.JoystickID]gamepad
+	waiting  bool // a gamepad found no free number
+	away     bool // another window has the focus
+	caret    engine.Vec2
+	version  int // of the SDL that is linked
+}
 
 // New returns a source for app, which sees its events if [input.Install] was called.
-func New(app *engine.App) *Source { return &Source{input.DevicesOf(app)} }
+// It starts SDL's gamepad support, which sdl.Quit ends.
+func New(app *engine.App) *Source {
+	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0") // buttons are places, as keys are
+	sdl.SetHint("SDL_IME_SHOW_UI", "1")                      // the game does not draw an input method's candidates
+	_ = sdl.InitSubSystem(sdl.INIT_GAMECONTROLLER)           // without it, the keyboard and the mouse still work
+	return &Source{
+		devices: input.DevicesOf(app), claim: engine.Resource[input.Claim](app.View()),
+		gamepads: map[sdl.JoystickID]gamepad{}, version: linkedVersion(),
+	}
+}
 
 // Handle takes any SDL event, and ignores those that are not input.
 func (s *Source) Handle(event sdl.Event) {
 	switch e := event.(type) {
 	case *sdl.KeyboardEvent:
-		if e.Repeat == 0 {
-			s.set(keyOf(e.Keysym.Scancode), e.Type == sdl.KEYDOWN)
+		if key := keyOf(e.Keysym.Scancode); e.Repeat != 0 {
+			s.devices.Repeat(key)
+		} else {
+			s.set(key, e.Type == sdl.KEYDOWN)
 		}
+		if e.Type == sdl.KEYDOWN {
+			s.shortcut(e.Keysym)
+		}
+	case *sdl.TextInputEvent:
+		s.devices.Type(e.GetText())
 	case *sdl.MouseMotionEvent:
 		s.move(e.X, e.Y)
 	case *sdl.MouseButtonEvent:
 		s.move(e.X, e.Y)
 		s.set(buttonOf(e.Button), e.Type == sdl.MOUSEBUTTONDOWN)
+	case *sdl.MouseWheelEvent:
+		s.scroll(e)
+	case *sdl.ControllerDeviceEvent:
+		s.plug(e)
+	case *sdl.ControllerButtonEvent:
+		s.button(e)
+	case *sdl.ControllerAxisEvent:
+		s.axis(e)
 	case *sdl.WindowEvent:
-		// The releases will go to another window.
-		if e.Event == sdl.WINDOWEVENT_FOCUS_LOST || e.Event == sdl.WINDOWEVENT_MINIMIZED {
-			s.devices.ReleaseAll()
-		}
+		s.focus(e.Event)
 	}
+}
+
+func (s *Source) focus(change uint8) {
+	switch change {
+	case sdl.WINDOWEVENT_FOCUS_GAINED:
+		s.away = false
+	case sdl.WINDOWEVENT_FOCUS_LOST:
+		s.away = true
+		s.devices.ReleaseAll() // the releases will go to another window
+	case sdl.WINDOWEVENT_MINIMIZED:
+		s.devices.ReleaseAll()
+	}
+}
+
+// scroll ignores e.Direction, so that the wheel turns the way that the user set it to.
+func (s *Source) scroll(e *sdl.MouseWheelEvent) {
+	if s.version >= sdl.VERSIONNUM(2, 0, 18) {
+		s.devices.Scroll(engine.Vec2{X: e.PreciseX, Y: e.PreciseY})
+	} else {
+		s.devices.Scroll(engine.Vec2{X: float32(e.X), Y: float32(e.Y)})
+	}
+}
+
+func linkedVersion() int {
+	var v sdl.Version
+	sdl.GetVersion(&v)
+	return sdl.VERSIONNUM(int(v.Major), int(v.Minor), int(v.Patch))
 }
 
 func (s *Source) move(x, y int32) {
@@ -54,7 +110,7 @@ func keyOf(code sdl.Scancode) input.Key {
 	switch {
 	case code == sdl.SCANCODE_NONUSHASH: // the same key, on an ISO keyboard
 		return input.KeyBackslash
-	case code > sdl.SCANCODE_RGUI:
+	case code > sdl.SCANCODE_RGUI, !input.Key(code).OnKeyboard():
 		return 0
 	default:
 		return input.Key(code)

@@ -16,6 +16,7 @@ import (
 func start(t *testing.T) (*engine.App, func(...sdl.Event) *input.State) {
 	app := engine.New(engine.Options{Workers: 1})
 	input.Install(app)
+	t.Cleanup(sdl.Quit)
 	source, state := New(app), engine.ReadResource[input.State](app.View())
 	return app, func(events ...sdl.Event) *input.State {
 		t.Helper()
@@ -115,12 +116,42 @@ func TestNothingSticksWhenTheWindowIsLeft(t *testing.T) {
 func TestOtherEventsChangeNothing(t *testing.T) {
 	_, tick := start(t)
 	tick(key(sdl.KEYDOWN, sdl.SCANCODE_W, 0))
-	state := tick(nil, &sdl.QuitEvent{}, &sdl.MouseWheelEvent{Y: 1}, &sdl.WindowEvent{Event: sdl.WINDOWEVENT_LEAVE},
+	state := tick(nil, &sdl.QuitEvent{}, &sdl.ControllerButtonEvent{Type: sdl.CONTROLLERBUTTONDOWN, Which: 77}, key(sdl.KEYDOWN, sdl.SCANCODE_KP_PERCENT, 0),
+		&sdl.WindowEvent{Event: sdl.WINDOWEVENT_LEAVE},
 		key(sdl.KEYDOWN, sdl.SCANCODE_UNKNOWN, 0), key(sdl.KEYDOWN, sdl.SCANCODE_AUDIOMUTE, 0),
 		&sdl.MouseButtonEvent{Type: sdl.MOUSEBUTTONDOWN, Button: 9})
 	for i := range 256 {
 		if k := input.Key(i); state.Held(k) != (k == input.KeyW) {
 			t.Errorf("%v: held is %v", k, state.Held(k))
+		}
+	}
+}
+
+func TestWheel(t *testing.T) {
+	_, tick := start(t)
+	state := tick(&sdl.MouseWheelEvent{PreciseY: 0.5}, &sdl.MouseWheelEvent{X: -1, Y: 1, PreciseX: -1, PreciseY: 0.75})
+	if got := state.Wheel(); got != (engine.Vec2{X: -1, Y: 1.25}) || !state.Pressed(input.WheelUp) || !state.Pressed(input.WheelLeft) {
+		t.Errorf("the wheel turned %v, or tapped nothing", got)
+	}
+}
+
+func TestShortcutsFollowTheLayoutAndTheSystem(t *testing.T) {
+	for name, c := range map[string]struct {
+		key    sdl.Keysym
+		system string
+		want   rune
+	}{
+		"plain":           {sdl.Keysym{Scancode: sdl.SCANCODE_V, Sym: 'v'}, "linux", 0},
+		"US":              {sdl.Keysym{Scancode: sdl.SCANCODE_V, Sym: 'v', Mod: sdl.KMOD_RCTRL}, "linux", 'v'},
+		"French":          {sdl.Keysym{Scancode: sdl.SCANCODE_Q, Sym: 'a', Mod: sdl.KMOD_LCTRL}, "linux", 'a'},
+		"Russian":         {sdl.Keysym{Scancode: sdl.SCANCODE_C, Sym: 'с', Mod: sdl.KMOD_LCTRL}, "linux", 'c'},
+		"AltGr":           {sdl.Keysym{Scancode: sdl.SCANCODE_A, Sym: 'a', Mod: sdl.KMOD_LCTRL | sdl.KMOD_RALT}, "windows", 0},
+		"Shift and Ins":   {sdl.Keysym{Scancode: sdl.SCANCODE_INSERT, Mod: sdl.KMOD_LSHIFT}, "linux", 'v'},
+		"Command":         {sdl.Keysym{Scancode: sdl.SCANCODE_X, Sym: 'x', Mod: sdl.KMOD_LGUI}, "darwin", 'x'},
+		"Ctrl on the Mac": {sdl.Keysym{Scancode: sdl.SCANCODE_X, Sym: 'x', Mod: sdl.KMOD_LCTRL}, "darwin", 0},
+	} {
+		if got := shortcutOf(c.key, c.system); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }

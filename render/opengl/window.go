@@ -105,6 +105,7 @@ func (w *Window) mustCheck(operation string) {
 // It panics if the window is closed or another goroutine opened it.
 func (w *Window) Poll() {
 	w.mustCheck("Poll")
+	w.input.Sync()
 	for event := sdl.PollEvent(); event != nil; event = sdl.PollEvent() {
 		switch e := event.(type) {
 		case *sdl.QuitEvent:

@@ -1,0 +1,74 @@
+package input
+
+import "github.com/colonnade-engine/colonnade/engine"
+
+// Claim is the presentation resource through which a user interface keeps input from the
+// game. Package render/ui uses it. A claim is made in Draw and lapses at the next Draw,
+// so a menu that is no longer drawn cannot keep the game deaf.
+//
+// Whatever a claim takes is released for the game at once, and counts again only when it
+// is next pressed. Each [Event] is sent regardless.
+type Claim struct {
+	actions, all bool
+	keys         [keyCount]bool
+	areas        [][2]engine.Vec2
+	requests     Requests
+}
+
+// Requests are what a [Claim] asks of the source.
+type Requests struct {
+	// Text asks for typed and pasted text. Caret is the foot of the text cursor, in window
+	// points, for an input method to put its candidates under.
+	Text  bool
+	Caret engine.Vec2
+	// Clipboard, unless empty, is to be put on the clipboard.
+	Clipboard string
+}
+
+// TakeActions stops the devices from driving any seat. [State] and the events go on.
+func (c *Claim) TakeActions() { c.actions = true }
+
+// TakeKeys hides keys from actions, from [State] and from events such as [KeyDown].
+func (c *Claim) TakeKeys(keys ...Key) {
+	for _, key := range keys {
+		c.keys[key] = true
+	}
+}
+
+// TakeAll takes the actions, every key of every device, and text.
+func (c *Claim) TakeAll() { c.actions, c.all = true, true }
+
+// TakeArea takes the clicks and the scrolling that begin within a rectangle of window points.
+func (c *Claim) TakeArea(low, high engine.Vec2) { c.areas = append(c.areas, [2]engine.Vec2{low, high}) }
+
+// WantText switches on text entry. It is otherwise off, so that an input method does not
+// open over a game that is steered by letters.
+func (c *Claim) WantText(caret engine.Vec2) { c.requests.Text, c.requests.Caret = true, caret }
+
+// SetClipboard copies text to the system's clipboard.
+func (c *Claim) SetClipboard(text string) { c.requests.Clipboard = text }
+
+// Requests is for a source, between frames. It gives the clipboard's text only once.
+func (c *Claim) Requests() Requests {
+	r := c.requests
+	c.requests.Clipboard = ""
+	return r
+}
+
+func (c *Claim) takes(key Key) bool { return c.all || c.keys[key] }
+
+func (c *Claim) covers(p engine.Vec2) bool {
+	for _, a := range c.areas {
+		if p.X >= a[0].X && p.Y >= a[0].Y && p.X < a[1].X && p.Y < a[1].Y {
+			return true
+		}
+	}
+	return c.all
+}
+
+func lapse(s *engine.System) func() {
+	claim := engine.Resource[Claim](s)
+	return func() {
+		*claim = Claim{areas: claim.areas[:0], requests: Requests{Clipboard: claim.requests.Clipboard}}
+	}
+}

@@ -1,0 +1,68 @@
+package input
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Map gives the keys of each action. An action is held while any of its keys is, and a
+// key may serve several actions.
+type Map map[engine.Action][]Key
+
+// Rebind gives key to action, as a player means it in a settings menu. It replaces the
+// action's first gamepad key if key is one, and otherwise its first key of the keyboard or
+// the mouse. Any other action that had key gets the replaced one instead, if there was one.
+// Rebind reports whether m changed.
+//
+// It writes to none of m's slices, so they may be shared with a game's defaults.
+func (m Map) Rebind(action engine.Action, key Key) bool {
+	mustExist("Rebind", key)
+	changed, old := false, Key(0)
+	if keys := slices.Clone(m[action]); !slices.Contains(keys, key) {
+		if i := slices.IndexFunc(keys, func(k Key) bool { return k.OnGamepad() == key.OnGamepad() }); i >= 0 {
+			old, keys[i] = keys[i], key
+		} else {
+			keys = append(keys, key)
+		}
+		m[action], changed = keys, true
+	}
+	for _, other := range m.Actions(key) {
+		if other == action {
+			continue
+		}
+		keys := slices.Clone(m[other])
+		if old != 0 && len(m.Actions(old)) == 0 { // so a swap never makes a conflict
+			keys[slices.Index(keys, key)] = old
+		}
+		m[other], changed = slices.DeleteFunc(keys, func(k Key) bool { return k == key }), true
+	}
+	return changed
+}
+
+// Actions returns the actions that key serves, in order.
+func (m Map) Actions(key Key) []engine.Action {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(a engine.Action) bool { return !slices.Contains(m[a], key) })
+}
+
+// Shared reports whether key serves more than one action.
+func (m Map) Shared(key Key) bool {
+	uses := 0
+	for _, keys := range m {
+		if slices.Contains(keys, key) {
+			uses++
+		}
+	}
+	return uses > 1
+}
+
+// Conflicts returns the keys that serve more than one action, in order.
+func (m Map) Conflicts() (keys []Key) {
+	for key := range keyCount {
+		if m.Shared(Key(key)) {
+			keys = append(keys, Key(key))
+		}
+	}
+	return keys
+}
