@@ -1,0 +1,120 @@
+package sparse
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// matches returns q's entities, as they will be once the queue has taken effect. The
+// slice is valid until the next batch.
+func (w *World) matches(operation string, of Query) []Entity {
+	if of == nil || of.base().world != w {
+		misuse(operation, "query", "it is nil, or belongs to another world", "make it from this world")
+	}
+	q := of.base()
+	w.batch = w.batch[:0]
+	switch {
+	case w.loops > 0:
+		w.queue.open(operation)
+		w.batch = w.queue.foresee(w.batch, &q.filter)
+	case q.group != nil:
+		w.batch = append(w.batch, q.group.members()...)
+	default:
+		at := q.begin()
+		for at.next() {
+			w.batch = append(w.batch, at.entities...)
+		}
+		at.end()
+	}
+	return w.batch
+}
+
+// covers reports whether n matches of q must be all of s.
+func (q *query) covers(s *set, n int) bool { return len(s.entities) == n && slices.Contains(q.with, s) }
+
+// drain empties s, and so the groups that need it. It leaves those that exclude it to the caller.
+func (s *set) drain() {
+	s.empty()
+	for _, g := range s.groups {
+		if slices.Contains(g.with, s) {
+			g.len = 0
+		}
+	}
+}
+
+// SetAll is Set for every match of q.
+func (h Handle[T]) SetAll(q Query, value T) {
+	s, w := h.set, h.world
+	matches := w.matches("SetAll", q)
+	if w.loops > 0 {
+		for _, e := range matches {
+			h.Set(e, value)
+		}
+		return
+	}
+	lacking, slots := matches[:0], w.slots.all
+	for _, e := range matches {
+		if p := s.find(e, unsafe.Sizeof(value)); p != nil {
+			*(*T)(p) = value
+		} else {
+			lacking = append(lacking, e)
+			slots[e.index].link |= s.bit
+		}
+	}
+	first := len(s.entities)
+	s.pushRun(lacking)
+	added := unsafe.Slice((*T)(s.data), len(s.entities))[first:]
+	for i := range added {
+		added[i] = value
+	}
+	for _, g := range s.groups {
+		g.updateRun(lacking)
+	}
+}
+
+// RemoveAll is Remove for every match of q.
+func (h Handle[T]) RemoveAll(q Query) { h.world.removeAll(h.set, q) }
+
+func (w *World) removeAll(s *set, q Query) {
+	matches := w.matches("RemoveAll", q)
+	if w.loops == 0 && q.base().covers(s, len(matches)) {
+		s.drain()
+		for _, g := range s.groups {
+			if slices.Contains(g.without, s) {
+				g.updateRun(matches)
+			}
+		}
+		return
+	}
+	// Backwards, a run at the end of a set goes without any row moving.
+	for _, e := range slices.Backward(matches) {
+		w.remove(s, e)
+	}
+}
+
+// DespawnAll is Despawn for every match of q.
+func (w *World) DespawnAll(q Query) {
+	matches := w.matches("DespawnAll", q)
+	left := ^uint32(0) // the bits of the sets that may still hold a match
+	if w.loops == 0 {
+		left = 0
+		for _, s := range w.sets {
+			if len(matches) == w.len || q.base().covers(s, len(matches)) {
+				s.drain()
+			} else if len(s.entities) > 0 {
+				left |= s.bit
+			}
+		}
+	}
+	// Backwards, so that the slots are reused in the order of the rows.
+	slots, released := w.slots.all, 0
+	for _, e := range slices.Backward(matches) {
+		if slots[e.index].link&left != 0 {
+			w.Despawn(e)
+		} else {
+			w.slots.release(e)
+			released++
+		}
+	}
+	w.len -= released
+}

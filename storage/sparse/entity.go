@@ -1,0 +1,102 @@
+package sparse
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Entity is an 8-byte handle that stays dead once its entity is despawned, even
+// when the slot is reused. It is comparable, and the zero value is never alive.
+type Entity struct{ index, generation uint32 }
+
+// Index is small and unique among living entities, so it can index a slice.
+// A later entity may reuse it.
+func (e Entity) Index() uint32 { return e.index }
+
+// String gives "e7v2" for the second occupant of slot 7.
+func (e Entity) String() string {
+	if e == (Entity{}) {
+		return "e0"
+	}
+	return fmt.Sprintf("e%dv%d", e.index, e.generation/2+1)
+}
+
+// maxSlots keeps the top bit of a row number free to mean absence.
+const maxSlots = 1<<31 - 1
+
+// A slot's generation is odd while it is occupied and even while it is free. A
+// slot whose generation wraps to zero is retired.
+type slot struct {
+	generation uint32
+
+	// link is the index of the next free slot. In an occupied one it has the bit of each set
+	// that has ever held the entity, so that despawning need not ask them all.
+	link uint32
+}
+
+// slots gives out handles. Slot 0 is a dummy that no handle matches.
+type slots struct {
+	all  []slot
+	free uint32
+}
+
+func makeSlots() slots { return slots{all: []slot{{generation: 1}}} }
+
+// find returns the slot of a living entity, or nil.
+func (s *slots) find(e Entity) *slot {
+	if uint(e.index) < uint(len(s.all)) && s.all[e.index].generation == e.generation {
+		return &s.all[e.index]
+	}
+	return nil
+}
+
+// take needs a free slot.
+func (s *slots) take(sets uint32) Entity {
+	index := s.free
+	taken := &s.all[index]
+	s.free = taken.link
+	*taken = slot{taken.generation + 1, sets}
+	return Entity{index, taken.generation}
+}
+
+// takeRun fills entities with new ones.
+func (s *slots) takeRun(sets uint32, entities []Entity) {
+	for i := 0; i < len(entities); {
+		if s.free == 0 {
+			s.extend(len(entities) - i)
+		}
+		all, free := s.all, s.free
+		for ; i < len(entities) && free != 0; i++ {
+			taken := all[free]
+			all[free] = slot{taken.generation + 1, sets}
+			entities[i] = Entity{free, taken.generation + 1}
+			free = taken.link
+		}
+		s.free = free
+	}
+}
+
+// extend refills the empty free list with at least n slots.
+func (s *slots) extend(n int) {
+	first := len(s.all)
+	if n > maxSlots-first {
+		misuse("Spawn", n, fmt.Sprintf("a world has at most %d slots", maxSlots), "spread the entities over several worlds")
+	}
+	n = min(max(n, 32), maxSlots-first)
+	if first+n > cap(s.all) {
+		s.all = slices.Grow(s.all, max(n, first))
+	}
+	s.all = s.all[:first+n]
+	for i := first; i < first+n-1; i++ {
+		s.all[i].link = uint32(i + 1)
+	}
+	s.free = uint32(first)
+}
+
+// release ends the life of e, which must be alive.
+func (s *slots) release(e Entity) {
+	s.all[e.index] = slot{e.generation + 1, s.free}
+	if e.generation+1 != 0 {
+		s.free = e.index
+	}
+}

@@ -1,0 +1,74 @@
+package sparse
+
+import "unsafe"
+
+// Handle reads and writes the component T of any entity. It is small, and stays
+// valid for the life of its world: make it once with [Of], and keep it.
+type Handle[T any] struct {
+	set   *set
+	world *World
+}
+
+// Of returns a handle to T.
+func Of[T any](w *World) Handle[T] { return Handle[T]{setOf[T](w, "Of"), w} }
+
+// Get returns e's component for writing, or nil if it is absent or e is dead.
+func (h Handle[T]) Get(e Entity) *T { return (*T)(h.set.find(e, unsafe.Sizeof(*new(T)))) }
+
+// Value returns a copy of e's component, and whether there is one.
+func (h Handle[T]) Value(e Entity) (value T, ok bool) {
+	if p := h.set.find(e, unsafe.Sizeof(value)); p != nil {
+		return *(*T)(p), true
+	}
+	return
+}
+
+// Has reports whether e is alive and has the component.
+func (h Handle[T]) Has(e Entity) bool { return h.set.find(e, 0) != nil }
+
+// Set adds or replaces e's component. It reports false, and does nothing, if e is dead.
+//
+// Inside a loop, adding is queued. Replacing acts at once, unless the component's removal is queued.
+func (h Handle[T]) Set(e Entity, value T) bool {
+	s, w := h.set, h.world
+	if w.loops > 0 {
+		p := w.queueSet(s, e)
+		if p != nil {
+			*(*T)(p) = value
+		}
+		return p != nil
+	}
+	if p := s.find(e, unsafe.Sizeof(value)); p != nil {
+		*(*T)(p) = value
+		return true
+	}
+	found := w.slots.find(e)
+	if found == nil {
+		return false
+	}
+	found.link |= s.bit
+	if !s.ready(e) {
+		s.prepare(e)
+	}
+	*(*T)(s.push(e)) = value
+	s.regroup(e)
+	return true
+}
+
+// Remove takes the component from e, and reports whether it was there.
+func (h Handle[T]) Remove(e Entity) bool { return h.world.remove(h.set, e) }
+
+func (w *World) remove(s *set, e Entity) bool {
+	if w.loops > 0 {
+		return w.queueRemove(s, e)
+	}
+	if s.find(e, 0) == nil {
+		return false
+	}
+	if row := s.entry(e).row; len(s.groups) == 0 {
+		s.erase(e, row)
+	} else {
+		s.remove(e, row)
+	}
+	return true
+}

@@ -1,0 +1,73 @@
+// Command generate writes the typed queries, groups and spawners, for up to eight
+// components, into the current folder.
+package main
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"go/format"
+	"log"
+	"os"
+	"strconv"
+	"strings"
+	"text/template"
+)
+
+//go:embed *.tmpl
+var templates embed.FS
+
+// arity is a number of components.
+type arity int
+
+// Each returns the pattern's expansion for each component: $T is its type, $v its
+// name and $i its number.
+func (n arity) Each(pattern string) []string {
+	parts := make([]string, n)
+	for i := range parts {
+		parts[i] = strings.NewReplacer("$T", "ABCDEFGH"[i:i+1], "$v", "abcdefgh"[i:i+1], "$i", strconv.Itoa(i)).Replace(pattern)
+	}
+	return parts
+}
+
+// List is Each, with commas.
+func (n arity) List(pattern string) string { return strings.Join(n.Each(pattern), ", ") }
+
+// Lines is Each, with line breaks.
+func (n arity) Lines(pattern string) string { return strings.Join(n.Each(pattern), "\n") }
+
+// Wide reports whether a row is too large for the compiler to keep in registers,
+// which it does for structs of up to four fields.
+func (n arity) Wide() bool { return 1+n > 4 }
+
+// render returns each file's source by its name.
+func render() (map[string][]byte, error) {
+	parsed, err := template.ParseFS(templates, "*.tmpl")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, kind := range []string{"query", "group", "spawner"} {
+		var source bytes.Buffer
+		if err := parsed.ExecuteTemplate(&source, kind+".tmpl", []arity{1, 2, 3, 4, 5, 6, 7, 8}); err != nil {
+			return nil, err
+		}
+		name := kind + "_gen.go"
+		if files[name], err = format.Source(source.Bytes()); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return files, nil
+}
+
+func main() {
+	files, err := render()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for name, source := range files {
+		if err := os.WriteFile(name, source, 0o600); err != nil {
+			log.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package sparse
+
+import "reflect"
+
+// Term narrows a query or a group.
+type Term struct {
+	typ     reflect.Type
+	without bool
+}
+
+// With matches only the entities that have T, without reaching it.
+func With[T any]() Term { return Term{typ: reflect.TypeFor[T]()} }
+
+// Without matches only the entities that lack T.
+func Without[T any]() Term { return Term{reflect.TypeFor[T](), true} }
+
+// Query is any query or group, as the subject of a batch.
+type Query interface {
+	Count() int
+	base() *query
+}
+
+// A filter's columns are the first of the sets that it needs.
+type filter struct{ columns, with, without []*set }
+
+func (f *filter) accepts(e Entity) bool {
+	for _, s := range f.with {
+		if !s.has(e) {
+			return false
+		}
+	}
+	for _, s := range f.without {
+		if s.has(e) {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *filter) smallest() *set {
+	smallest := f.with[0]
+	for _, s := range f.with[1:] {
+		if len(s.entities) < len(smallest.entities) {
+			smallest = s
+		}
+	}
+	return smallest
+}
+
+// query is what the generated queries and groups share.
+type query struct {
+	filter
+	world *World
+	group *group // nil unless it is one
+}
+
+func newQuery(operation string, w *World, terms []Term, columns ...*set) query {
+	f := filter{with: columns}
+	for _, term := range terms {
+		switch {
+		case term.typ == nil:
+			misuse(operation, columns, "a term is the zero value", "make it with With or Without")
+		case term.without:
+			f.without = append(f.without, w.set(operation, term.typ))
+		default:
+			f.with = append(f.with, w.set(operation, term.typ))
+		}
+	}
+	f.columns = f.with[:len(columns)]
+	distinct(operation, f.sets())
+	return query{filter: f, world: w}
+}
+
+func (f *filter) sets() []*set { return append(f.with[:len(f.with):len(f.with)], f.without...) }
+
+func (q *query) count() (n int) {
+	if len(q.with) == 1 && len(q.without) == 0 {
+		return len(q.with[0].entities)
+	}
+	at := q.begin()
+	for at.next() {
+		n += len(at.entities)
+	}
+	at.end()
+	return n
+}

@@ -1,0 +1,107 @@
+package sparse
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// Validate checks every internal invariant, and that no loop is unfinished. It is for tests.
+func (w *World) Validate() error {
+	if w.loops > 0 {
+		return errors.New("sparse: Validate: a loop is unfinished; wait until it ends, or call Recover after a panic in it")
+	}
+	problems := []error{w.slots.validate(w.len)}
+	for _, s := range w.sets {
+		if err := w.validateSet(s); err != nil {
+			problems = append(problems, fmt.Errorf("the set of %v: %w", s, err))
+		}
+	}
+	for _, g := range w.groups {
+		if err := g.validate(); err != nil {
+			problems = append(problems, fmt.Errorf("the group of %v: %w", g.columns, err))
+		}
+	}
+	if err := errors.Join(problems...); err != nil {
+		return fmt.Errorf("sparse: Validate: %w", err)
+	}
+	return nil
+}
+
+func (s *slots) validate(want int) error {
+	var living, free int
+	for _, slot := range s.all[1:] {
+		if slot.generation%2 == 1 {
+			living++
+		} else if slot.generation != 0 {
+			free++
+		}
+	}
+	if living != want {
+		return fmt.Errorf("%d slots are occupied, but the world counts %d entities", living, want)
+	}
+	// Generation 0 is a slot that is retired, or listed and not yet used.
+	for index, steps := s.free, 0; index != 0; index, steps = s.all[index].link, steps+1 {
+		if int(index) >= len(s.all) || s.all[index].generation%2 == 1 || steps > len(s.all) {
+			return fmt.Errorf("the free list is broken at slot %d", index)
+		}
+		if s.all[index].generation != 0 {
+			free--
+		}
+	}
+	if free != 0 {
+		return fmt.Errorf("%d free slots are missing from the free list", free)
+	}
+	return nil
+}
+
+func (w *World) validateSet(s *set) error {
+	for row, e := range s.entities {
+		if found := w.slots.find(e); found == nil || found.link&s.bit == 0 {
+			return fmt.Errorf("%v is dead, or its slot lacks the set's bit", e)
+		}
+		if rowIn(s.pages, e) != uint32(row) || s.entry(e).generation != e.generation {
+			return fmt.Errorf("%v is in row %d, but its entry is not", e, row)
+		}
+	}
+	entries := 0
+	for _, p := range s.pages {
+		for _, found := range p {
+			if found != (entry{nobody, noRow}) {
+				entries++
+			}
+		}
+	}
+	if entries != len(s.entities) {
+		return fmt.Errorf("it has %d entries for %d rows", entries, len(s.entities))
+	}
+	if s.pointers {
+		values := reflect.SliceAt(s.typ.Reflect(), s.data, cap(s.entities))
+		for row := len(s.entities); row < values.Len(); row++ {
+			if !values.Index(row).IsZero() {
+				return fmt.Errorf("the unused row %d is not zero", row)
+			}
+		}
+	}
+	for _, queued := range []*set{s.added, s.removed} {
+		if queued != nil && (len(queued.entities) > 0 || w.validateSet(queued) != nil) {
+			return errors.New("its queue is not empty")
+		}
+	}
+	return nil
+}
+
+func (g *group) validate() error {
+	for _, s := range g.columns {
+		if int(g.len) > len(s.entities) || !slices.Equal(s.entities[:g.len], g.members()) {
+			return fmt.Errorf("the first %d rows of %v are not its members", g.len, s)
+		}
+	}
+	for row, e := range g.columns[0].entities {
+		if member := row < int(g.len); member != g.accepts(e) {
+			return fmt.Errorf("%v is on the wrong side of its end", e)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package storetest
+
+import "pgregory.net/rapid"
+
+// The calls that the machine makes, inside loops and outside.
+
+func drawKind(t *rapid.T) Kind { return Kind(rapid.IntRange(0, int(kinds)-1).Draw(t, "kind")) }
+
+func drawCell(t *rapid.T, k Kind) cell {
+	if k == KindFrozen {
+		return cell{0, true}
+	}
+	return cell{rapid.IntRange(1, 999).Draw(t, "value"), true}
+}
+
+// drawEntity favours recent handles, so that calls pile up on a few entities.
+func (m *machine[E, Q]) drawEntity(t *rapid.T) E {
+	return m.known[len(m.known)-1-rapid.IntRange(0, len(m.known)-1).Draw(t, "age")]
+}
+
+// drawEntities returns one handle, or now and then every first, second or third of a long stretch.
+func (m *machine[E, Q]) drawEntities(t *rapid.T) (entities []E) {
+	if rapid.IntRange(0, 3).Draw(t, "many") < 3 {
+		return []E{m.drawEntity(t)}
+	}
+	step := rapid.IntRange(1, 3).Draw(t, "step")
+	for i := rapid.IntRange(0, len(m.known)).Draw(t, "from"); i < len(m.known); i += step {
+		entities = append(entities, m.known[i])
+	}
+	return entities
+}
+
+func (m *machine[E, Q]) drawQuery(t *rapid.T) query[E, Q] {
+	return m.queries[rapid.IntRange(0, len(m.queries)-1).Draw(t, "query")]
+}
+
+func (m *machine[E, Q]) call(t *rapid.T) {
+	calls := []func(*rapid.T){m.set, m.remove, m.spawn, m.despawn, m.write, m.set, m.remove, m.spawnCrowd, m.batch}
+	calls[rapid.IntRange(0, len(calls)-1).Draw(t, "call")](t)
+}
+
+func (m *machine[E, Q]) born(t *rapid.T, e E, r record) {
+	if m.issued[e] {
+		t.Fatalf("the new handle %v has been given out before", e)
+	}
+	m.issued[e], m.known, m.model[e] = true, append(m.known, e), r
+	if m.visible != nil {
+		m.visible[e], m.touched[e] = record{}, true
+	}
+}
+
+func (m *machine[E, Q]) touch(e E) {
+	if m.visible != nil {
+		m.touched[e] = true
+	}
+}
+
+func (m *machine[E, Q]) spawn(t *rapid.T) {
+	var r record
+	var values []any
+	for k := range kinds {
+		if rapid.Bool().Draw(t, "has") {
+			r[k] = drawCell(t, k)
+			values = append(values, encode(k, r[k].n))
+		}
+	}
+	m.born(t, m.World.Spawn(values...), r)
+}
+
+// spawnCrowd lands on and around the sizes of batches, pages and chunks.
+func (m *machine[E, Q]) spawnCrowd(t *rapid.T) {
+	n := rapid.SampledFrom([]int{3, 0, 20, 255, 257, 1023, 1025}).Draw(t, "crowd")
+	if len(m.known)+n > m.limit {
+		n %= 10
+	}
+	values := func(i int) (Position, Health, Bag) {
+		p, _ := encode(KindPosition, i).(Position)
+		h, _ := encode(KindHealth, i%2*i).(Health)
+		b, _ := encode(KindBag, i).(Bag)
+		return p, h, b
+	}
+	var entities []E
+	if rapid.Bool().Draw(t, "singly") {
+		for i := range n {
+			entities = append(entities, m.Spawner.Spawn(values(i)))
+		}
+	} else {
+		m.Spawner.SpawnMany(n, func(i int, e E, p *Position, h *Health, b *Bag) {
+			if i != len(entities) || *p != (Position{}) || *h != (Health{}) || b.Pointer != nil {
+				t.Fatalf("call %d of fill is for number %d, with %v, %v and %v", len(entities), i, *p, *h, *b)
+			}
+			entities = append(entities, e)
+			*p, *h, *b = values(i)
+		})
+	}
+	if len(entities) != n {
+		t.Fatalf("spawned %d entities, want %d", len(entities), n)
+	}
+	for i, e := range entities {
+		m.born(t, e, record{KindPosition: {i, true}, KindHealth: {i % 2 * i, true}, KindBag: {i, true}})
+	}
+}
+
+func expect[E any](t *rapid.T, call string, e E, got, want bool) {
+	if got != want {
+		t.Fatalf("%s(%v) = %v, want %v", call, e, got, want)
+	}
+}
+
+func (m *machine[E, Q]) despawn(t *rapid.T) {
+	for _, e := range m.drawEntities(t) {
+		_, alive := m.model[e]
+		expect(t, "Despawn", e, m.World.Despawn(e), alive)
+		delete(m.model, e)
+		m.touch(e)
+	}
+}
+
+func (m *machine[E, Q]) set(t *rapid.T) {
+	k := drawKind(t)
+	c := drawCell(t, k)
+	for _, e := range m.drawEntities(t) {
+		if m.visible[e][k].present {
+			m.visible.put(e, k, c)
+		} else {
+			m.touch(e)
+		}
+		expect(t, "Set", e, m.handles[k].set(e, c.n), m.model.put(e, k, c))
+	}
+}
+
+func (m *machine[E, Q]) remove(t *rapid.T) {
+	k := drawKind(t)
+	for _, e := range m.drawEntities(t) {
+		expect(t, "Remove", e, m.handles[k].remove(e), m.model[e][k].present)
+		m.model.put(e, k, cell{})
+		m.touch(e)
+	}
+}
+
+func (m *machine[E, Q]) write(t *rapid.T) {
+	e, k := m.drawEntity(t), drawKind(t)
+	if m.touched[e] {
+		return
+	}
+	c, present := drawCell(t, k), m.model[e][k].present
+	expect(t, "Get", e, m.handles[k].write(e, c.n), present)
+	if present {
+		m.model.put(e, k, c)
+		m.visible.put(e, k, c)
+	}
+}
+
+func (m *machine[E, Q]) batch(t *rapid.T) {
+	q, k := m.drawQuery(t), drawKind(t)
+	var apply func(E)
+	switch rapid.SampledFrom([]string{"SetAll", "RemoveAll", "SetAll", "DespawnAll"}).Draw(t, "batch") {
+	case "SetAll":
+		c := drawCell(t, k)
+		m.handles[k].setAll(q.Query.Query, c.n)
+		apply = func(e E) { m.model.put(e, k, c) }
+	case "RemoveAll":
+		m.handles[k].removeAll(q.Query.Query)
+		apply = func(e E) { m.model.put(e, k, cell{}) }
+	default:
+		m.World.DespawnAll(q.Query.Query)
+		apply = func(e E) { delete(m.model, e) }
+	}
+	for e := range m.model.matches(q.Filter) {
+		apply(e)
+	}
+	for e := range m.visible {
+		m.touch(e)
+	}
+}

@@ -1,0 +1,152 @@
+package storetest
+
+import (
+	"maps"
+	"runtime"
+	"slices"
+
+	"pgregory.net/rapid"
+)
+
+// machine makes the same random calls on a store and on the model.
+type machine[E comparable, Q any] struct {
+	Subject[E, Q]
+	handles [kinds]handle[E, Q]
+	queries []query[E, Q]
+	unmade  []Filter
+
+	model  model[E]
+	known  []E // every handle so far, dead ones too
+	issued map[E]bool
+	limit  int // of known
+
+	// These are nil outside loops.
+	visible model[E]   // what look-ups see
+	touched map[E]bool // entities that a queued call may concern
+}
+
+type query[E, Q any] struct {
+	Filter
+	Query[E, Q]
+}
+
+// Check makes one random run of calls on an empty store. Call it from [rapid.Check].
+func Check[E comparable, Q any](t *rapid.T, s Subject[E, Q]) {
+	var null E
+	m := &machine[E, Q]{
+		Subject: s,
+		handles: [kinds]handle[E, Q]{
+			hide(KindPosition, s.Position), hide(KindHealth, s.Health), hide(KindOdd, s.Odd), hide(KindBag, s.Bag), hide(KindFrozen, s.Frozen),
+		},
+		unmade: filters(),
+		model:  model[E]{},
+		known:  []E{null},
+		issued: map[E]bool{null: true},
+		limit:  rapid.SampledFrom([]int{100, 100, 600, 2200}).Draw(t, "limit"),
+	}
+	for range rapid.SampledFrom([]int{len(m.unmade), 5, 1}).Draw(t, "early queries") {
+		m.makeQuery(t)
+	}
+	t.Repeat(map[string]func(*rapid.T){
+		"call": m.call, "call again": m.call, "set": m.set, "spawn": m.spawn, "crowd": m.spawnCrowd, "batch": m.batch,
+		"loop": m.loop, "loop again": m.loop, "query": m.makeQuery, "": m.check,
+	})
+}
+
+func (m *machine[E, Q]) makeQuery(t *rapid.T) {
+	if len(m.unmade) == 0 {
+		runtime.GC()
+		return
+	}
+	i := rapid.IntRange(0, len(m.unmade)-1).Draw(t, "filter")
+	m.queries = append(m.queries, query[E, Q]{m.unmade[i], m.NewQuery(m.unmade[i])})
+	m.unmade = slices.Delete(m.unmade, i, i+1)
+}
+
+// loop makes calls inside a loop, which must visit what was there when it began.
+func (m *machine[E, Q]) loop(t *rapid.T) {
+	q, length := m.drawQuery(t), len(m.model)
+	m.visible, m.touched = maps.Clone(m.model), map[E]bool{}
+	unvisited := m.visible.matches(q.Filter)
+	calls, leaveEarly := rapid.IntRange(1, 16).Draw(t, "calls"), rapid.Bool().Draw(t, "break")
+	for e, pointers := range q.Rows {
+		if !unvisited[e] {
+			t.Fatalf("%s visited %v twice, or it does not match", q.Name, e)
+		}
+		delete(unvisited, e)
+		for ; calls > 0 && (len(unvisited) == 0 || rapid.Bool().Draw(t, "here")); calls-- {
+			m.call(t)
+			m.checkLookUps(t, m.visible, m.drawEntity(t))
+			if calls == 1 {
+				runtime.GC()                               // while the queue holds the only references
+				m.checkQuery(t, m.visible, m.drawQuery(t)) // an inner loop's end must apply nothing
+				expect(t, "Len is unchanged", length, m.World.Len() == length, true)
+			}
+		}
+		m.checkRow(t, m.visible, q, e, pointers) // they have not switched owner
+		if leaveEarly && calls == 0 {
+			clear(unvisited)
+			break
+		}
+	}
+	if len(unvisited) > 0 {
+		t.Fatalf("%s missed %d entities", q.Name, len(unvisited))
+	}
+	m.visible, m.touched = nil, nil
+}
+
+func (m *machine[E, Q]) checkLookUps(t *rapid.T, want model[E], e E) {
+	r, alive := want[e]
+	expect(t, "Alive", e, m.World.Alive(e), alive)
+	for k, h := range m.handles {
+		got, consistent := h.read(e)
+		if !consistent || got.present != r[k].present || got.n != r[k].n && (got.n < 0 || !m.touched[e]) {
+			t.Fatalf("%v has %v of kind %d, want %v; Get, Has and Value agree: %v", e, got, k, r[k], consistent)
+		}
+	}
+}
+
+func (m *machine[E, Q]) checkRow(t *rapid.T, want model[E], q query[E, Q], e E, pointers []any) {
+	for i, k := range q.Columns.kinds() {
+		n := want[e][k].n
+		if m.touched[e] {
+			c, _ := m.handles[k].read(e)
+			n = c.n
+		}
+		if got := decode(pointers[i]); got != n {
+			t.Fatalf("%s shows %d in column %d of %v, want %d", q.Name, got, i, e, n)
+		}
+	}
+}
+
+func (m *machine[E, Q]) checkQuery(t *rapid.T, want model[E], q query[E, Q]) {
+	unvisited := want.matches(q.Filter)
+	if got := q.Count(); got != len(unvisited) {
+		t.Fatalf("%s counts %d, want %d", q.Name, got, len(unvisited))
+	}
+	for e, pointers := range q.Rows {
+		if !unvisited[e] {
+			t.Fatalf("%s visited %v twice, or it does not match", q.Name, e)
+		}
+		delete(unvisited, e)
+		m.checkRow(t, want, q, e, pointers)
+	}
+	if len(unvisited) > 0 {
+		t.Fatalf("%s missed %d entities", q.Name, len(unvisited))
+	}
+}
+
+func (m *machine[E, Q]) check(t *rapid.T) {
+	if err := m.World.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	if m.World.Len() != len(m.model) {
+		t.Fatalf("Len = %d, want %d", m.World.Len(), len(m.model))
+	}
+	for _, e := range m.known {
+		m.checkLookUps(t, m.model, e)
+	}
+	for _, q := range m.queries {
+		m.checkQuery(t, m.model, q)
+	}
+}

@@ -1,0 +1,77 @@
+package storetest
+
+import "slices"
+
+// A record has the number that each of an entity's components stands for.
+type record [kinds]cell
+
+type cell struct {
+	n       int
+	present bool
+}
+
+func (r record) matches(f Filter) bool {
+	has := func(k Kind) bool { return r[k].present }
+	lacks := func(k Kind) bool { return !has(k) }
+	return !slices.ContainsFunc(f.Columns.kinds(), lacks) && !slices.ContainsFunc(f.With, lacks) && !slices.ContainsFunc(f.Without, has)
+}
+
+// A model is the living entities.
+type model[E comparable] map[E]record
+
+// put sets or clears a cell, and reports whether e is alive.
+func (m model[E]) put(e E, k Kind, c cell) bool {
+	r, alive := m[e]
+	if alive {
+		r[k] = c
+		m[e] = r
+	}
+	return alive
+}
+
+func (m model[E]) matches(f Filter) map[E]bool {
+	found := map[E]bool{}
+	for e, r := range m {
+		if r.matches(f) {
+			found[e] = true
+		}
+	}
+	return found
+}
+
+// A handle hides a component's type.
+type handle[E, Q any] struct {
+	read      func(E) (c cell, consistent bool)
+	write     func(E, int) bool // through Get
+	set       func(E, int) bool
+	setAll    func(Q, int)
+	remove    func(E) bool
+	removeAll func(Q)
+}
+
+func hide[E, Q, T any](k Kind, h Handle[E, Q, T]) handle[E, Q] {
+	value := func(n int) T {
+		v, _ := encode(k, n).(T)
+		return v
+	}
+	return handle[E, Q]{
+		read: func(e E) (cell, bool) {
+			v, ok := h.Value(e)
+			if !ok {
+				return cell{}, !h.Has(e) && h.Get(e) == nil
+			}
+			return cell{decode(&v), true}, h.Has(e) && decode(h.Get(e)) == decode(&v)
+		},
+		write: func(e E, n int) bool {
+			p := h.Get(e)
+			if p != nil {
+				*p = value(n)
+			}
+			return p != nil
+		},
+		set:       func(e E, n int) bool { return h.Set(e, value(n)) },
+		setAll:    func(q Q, n int) { h.SetAll(q, value(n)) },
+		remove:    h.Remove,
+		removeAll: h.RemoveAll,
+	}
+}
