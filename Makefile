@@ -39,8 +39,8 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	$(call each-module,go vet ./...)
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
 
-bench: ## Time Colonnade against plain slices and other Go libraries
-	cd bench && go run -tags tiny . $(ARGS)
+bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw the charts; ARGS="-n 16384 -run spawn"
+	cd bench && go run -tags tiny . -docs ../docs $(ARGS)
 
 FUZZTIME ?= 5m
 fuzz: ## Fuzz the ECS against its model; FUZZTIME=5m

@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"iter"
+	"math"
+)
 
 type vector struct{ X, Y float64 }
 
@@ -14,7 +17,49 @@ type (
 	sixth    vector
 	seventh  vector
 	eighth   vector
+	ninth    vector
+	tenth    vector
+	eleventh vector
+	twelfth  vector
 )
+
+type component interface{ ~struct{ X, Y float64 } }
+
+// A part is one of those components, by its place in that list.
+type part uint8
+
+const (
+	positionPart part = iota
+	velocityPart
+	thirdPart
+	partCount = 12
+)
+
+// parts is a set of parts, one bit for each.
+type parts uint16
+
+const (
+	hasPosition parts = 1 << positionPart
+	hasVelocity parts = 1 << velocityPart
+	hasThird    parts = 1 << thirdPart
+
+	firstTwo   parts = 1<<2 - 1
+	firstFour  parts = 1<<4 - 1
+	firstEight parts = 1<<8 - 1
+	allParts   parts = 1<<partCount - 1
+)
+
+func (s parts) has(c part) bool { return s>>c&1 != 0 }
+
+func (s parts) all() iter.Seq[part] {
+	return func(yield func(part) bool) {
+		for c := range part(partCount) {
+			if s.has(c) && !yield(c) {
+				return
+			}
+		}
+	}
+}
 
 // The float32 components, shaped like the engine's own Position and Velocity.
 type (
@@ -27,16 +72,24 @@ type (
 
 func positionOf(i int) position { return position{float64(i), 1} }
 func velocityOf(i int) velocity { return velocity{2, float64(i + 1)} }
+func thirdOf(i int) third       { return third{float64(i + 3), 30} }
 
-func wideOf(i int) (position, velocity, third, fourth, fifth, sixth, seventh, eighth) {
-	x := float64(i)
-	return positionOf(i), velocityOf(i), third{x + 3, 30}, fourth{x + 4, 40},
-		fifth{x + 5, 50}, sixth{x + 6, 60}, seventh{x + 7, 70}, eighth{x + 8, 80}
+func valueOf(c part, i int) vector {
+	switch c {
+	case positionPart:
+		return vector(positionOf(i))
+	case velocityPart:
+		return vector(velocityOf(i))
+	}
+	return vector{float64(i + int(c) + 1), 10 * float64(c+1)}
 }
 
 func particleOf(i int) (position32, velocity32) {
 	return position32{float32(i), 1}, velocity32{64, float32(i + 1)}
 }
+
+// sharedVelocity is what a batch adds to every entity.
+func sharedVelocity() velocity { return velocity{5, 7} }
 
 // bits is what a look-up adds up. A sum of floats would time the adder's latency.
 func (p position) bits() uint64 { return math.Float64bits(p.X) + math.Float64bits(p.Y) }

@@ -11,67 +11,87 @@ import (
 )
 
 const (
-	defaultEntities = 1 << 14
+	goalSize = 1 << 14 // most targets are set at this size
+	million  = 1 << 20
 	// Every implementation's world is in memory at once, so more would take many gigabytes.
 	maxEntities = 1 << 21
 )
 
+func sizes() []int { return []int{16, 1 << 10, goalSize, million} }
+
 type options struct {
-	workloads []workload
-	n         int
-	time      time.Duration
-	json      bool
+	workloads   []workload
+	impls       []implementation
+	sizes       []int
+	time        time.Duration
+	json, bytes bool
+	docs        string
+}
+
+func (o options) full() bool {
+	return len(o.workloads) == len(workloads()) && len(o.impls) == len(implementations()) && len(o.sizes) == len(sizes())
 }
 
 // parseFlags writes to help only when asked to, and then returns flag.ErrHelp.
 func parseFlags(args []string, help io.Writer) (options, error) {
-	var o options
+	o := options{sizes: sizes()}
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.IntVar(&o.n, "n", defaultEntities, "the number of entities")
-	flags.DurationVar(&o.time, "time", 5*time.Second, "about how long to spend on each workload")
-	flags.BoolVar(&o.json, "json", false, "print an array of {workload, n, impl, ns_per_entity, allocs}; allocs are per pass")
-	pattern := flags.String("run", "", "time only the workloads whose names match this `regexp`")
+	n := flags.Int("n", 0, "the number of entities (default 16, 1024, 16384 and 1048576 in turn)")
+	run := flags.String("run", "", "time only the workloads whose names match this `regexp`")
+	impl := flags.String("impl", "", "time only the implementations whose names match this `regexp`")
+	flags.DurationVar(&o.time, "time", 1500*time.Millisecond, "about how long to time each workload at each size")
+	flags.BoolVar(&o.json, "json", false, "print an array of {workload, n, impl, ns_per_entity, allocs}; allocs are for all n entities")
+	flags.BoolVar(&o.bytes, "bytes", false, "with -json, add bytes_per_entity to the rows of "+spawnNewName)
+	flags.StringVar(&o.docs, "docs", "", "after a run with no filter, rewrite the tables of "+pageName+" and its charts in this `folder`")
 
-	switch err := flags.Parse(args); {
+	err := flags.Parse(args)
+	flags.Visit(func(f *flag.Flag) {
+		if f.Name == "n" {
+			o.sizes = []int{*n}
+		}
+	})
+	switch {
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprint(help, "Times Colonnade against plain slices and other Go libraries.\n\nFlags:\n")
+		fmt.Fprint(help, "Times Colonnade against sparse sets, plain Go and other libraries.\n\nFlags:\n")
 		flags.SetOutput(help)
 		flags.PrintDefaults()
-		fmt.Fprint(help, "\nWorkloads:\n")
-		for _, w := range workloads() {
-			fmt.Fprintf(help, "  %-16s%s\n", w.name, w.about)
+		fmt.Fprintf(help, "\n%s\nThe implementations:\n", workloadTable().text())
+		for _, impl := range implementations() {
+			fmt.Fprintf(help, "  %s\n", impl.name)
 		}
 		return o, err
 	case err != nil:
 		return o, fmt.Errorf("%w; -h lists the flags", err)
 	case flags.NArg() > 0:
 		return o, fmt.Errorf("unexpected argument %q; choose workloads with -run", flags.Arg(0))
-	case o.n < 1 || o.n > maxEntities:
-		return o, fmt.Errorf("-n %d: must be from 1 to %d", o.n, maxEntities)
+	case o.sizes[0] < 1 || o.sizes[0] > maxEntities:
+		return o, fmt.Errorf("-n %d: must be from 1 to %d", *n, maxEntities)
 	case o.time <= 0:
 		return o, fmt.Errorf("-time %v: must be more than zero", o.time)
 	}
-	var err error
-	o.workloads, err = matching(*pattern)
+	if o.workloads, err = matching("-run", *run, workloads(), func(w workload) string { return w.name }); err != nil {
+		return o, err
+	}
+	o.impls, err = matching("-impl", *impl, implementations(), func(i implementation) string { return i.name })
 	return o, err
 }
 
-func matching(pattern string) ([]workload, error) {
+func matching[T any](flag, pattern string, all []T, nameOf func(T) string) ([]T, error) {
 	re, err := regexp.Compile(pattern)
 	if err != nil {
-		return nil, fmt.Errorf("-run %q: %w", pattern, err)
+		return nil, fmt.Errorf("%s %q: %w", flag, pattern, err)
 	}
-	var chosen []workload
+	var chosen []T
 	var names []string
-	for _, w := range workloads() {
-		names = append(names, w.name)
-		if re.MatchString(w.name) {
-			chosen = append(chosen, w)
+	for _, item := range all {
+		names = append(names, nameOf(item))
+		if re.MatchString(nameOf(item)) {
+			chosen = append(chosen, item)
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("-run %q: matches none of %s", pattern, strings.Join(names, ", "))
+		return nil, fmt.Errorf("%s %q: matches none of %s", flag, pattern, strings.Join(names, ", "))
 	}
 	return chosen, nil
 }

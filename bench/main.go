@@ -1,18 +1,22 @@
-// Bench times Colonnade against plain slices and other Go ECS libraries.
+// Bench times Colonnade against sparse sets, plain Go and other ECS libraries.
 //
-//	go run .                              a table of every workload
-//	go run . -json -n 1024 -run spawn     figures for a program to read
-//	go test -bench 'Workload/^spawn$'     the same loops, for benchstat and pprof
+//	go run .                                   tables of every workload at four sizes
+//	go run . -docs ../docs                     and the figures and charts of the manual
+//	go run . -n 16384 -impl 'colonnade|arche'  a quick round, for tuning
+//	go run . -json -n 1024 -run spawn          figures for a program to read
+//	go test -bench '/^spawn$/n=16384/colonn'   the same loops, for benchstat and pprof
 //
 // A workload is one job, and a pass does it once to every entity. An
-// implementation is one way to store entities: it supplies a few kinds of world,
-// whose methods are the timed loops. To add either, list it in workloads or
-// implementations.
+// implementation is one way to store entities: it supplies worlds whose methods
+// are the timed loops. To add either, list it in workloads or implementations.
 //
 // These rules keep the comparison fair:
 //
 //   - Each library is used in the fastest way that it offers, even where that skips
-//     a check that Colonnade makes. Its file says which way that is.
+//     a check that Colonnade makes, and is told its capacity if it can be. Its file
+//     says which way that is, and what stands in for a call that it lacks.
+//   - The iterate workloads time each library's loop per entity, but for
+//     iterate-chunks. There, in integrate and in frame, a library runs its fastest loop.
 //   - A world is timed only after it has written all its memory, and has given the
 //     same checksum as plain slices.
 //   - Machines drift, so implementations take turns in short rounds, and their best
@@ -28,6 +32,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
@@ -51,18 +56,44 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 func compare(o options, stdout, progress io.Writer) error {
-	var all []comparison
-	for i, w := range o.workloads {
-		fmt.Fprintf(progress, "[%d/%d] %s, %d entities\n", i+1, len(o.workloads), w.name, o.n)
-		c, err := measure(w, implementations(), o.n, o.time)
-		if err != nil {
+	if o.docs != "" && !o.full() {
+		fmt.Fprintf(progress, "This run is filtered, so %s stays as it is.\n", o.docs)
+		o.docs = ""
+	}
+	if o.docs != "" {
+		if err := checkDocs(o.docs); err != nil {
 			return err
 		}
-		all = append(all, c)
+	}
+	r, err := measureAll(o, progress)
+	if err != nil {
+		return err
 	}
 	if o.json {
-		return writeJSON(stdout, all)
+		err = r.writeJSON(stdout, o.bytes)
+	} else {
+		_, err = io.WriteString(stdout, r.text())
 	}
-	_, err := io.WriteString(stdout, table(all)+"\n"+verdicts(all))
-	return err
+	if err != nil || o.docs == "" {
+		return err
+	}
+	fmt.Fprintf(progress, "Writing the tables and charts in %s.\n", o.docs)
+	return writeDocs(o.docs, r)
+}
+
+func measureAll(o options, progress io.Writer) (report, error) {
+	var r report
+	start := time.Now()
+	for _, n := range o.sizes {
+		for _, w := range o.workloads {
+			fmt.Fprintf(progress, "[%d/%d, %v] %s, %s entities\n",
+				len(r)+1, len(o.sizes)*len(o.workloads), time.Since(start).Round(time.Second), w.name, commas(n))
+			c, err := measure(w, o.impls, n, o.time)
+			if err != nil {
+				return nil, err
+			}
+			r = append(r, c)
+		}
+	}
+	return r, nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,8 +16,8 @@ func runBench(args ...string) (status int, stdout, stderr string) {
 }
 
 func TestJSON(t *testing.T) {
-	status, stdout, stderr := runBench("-json", "-n", "100", "-run", "^(iterate|spawn)$", "-time", "1ms")
-	if status != 0 || stderr != "[1/2] iterate, 100 entities\n[2/2] spawn, 100 entities\n" {
+	status, stdout, stderr := runBench("-json", "-n", "100", "-run", "^(iterate|spawn-new)$", "-time", "1ms")
+	if status != 0 || !regexp.MustCompile(`^\[1/2, \w+\] iterate, 100 entities\n\[2/2, \w+\] spawn-new, 100 entities\n$`).MatchString(stderr) {
 		t.Fatalf("status %d, standard error %q", status, stderr)
 	}
 	var rows []map[string]any
@@ -31,19 +32,43 @@ func TestJSON(t *testing.T) {
 		ns, _ := row["ns_per_entity"].(float64)
 		_, counted := row["allocs"].(float64)
 		if !slices.Equal(slices.Sorted(maps.Keys(row)), []string{"allocs", "impl", "n", "ns_per_entity", "workload"}) ||
-			row["workload"] != []string{"iterate", "spawn"}[i/len(impls)] || row["impl"] != impls[i%len(impls)].name ||
+			row["workload"] != []string{"iterate", "spawn-new"}[i/len(impls)] || row["impl"] != impls[i%len(impls)].name ||
 			row["n"] != 100.0 || ns <= 0 || !counted {
 			t.Errorf("row %d is %v", i, row)
 		}
 	}
 }
 
+func TestBytesAreAddedOnRequest(t *testing.T) {
+	status, stdout, stderr := runBench("-json", "-bytes", "-n", "16384", "-run", "^spawn(-new)?$", "-impl", "slices", "-time", "1ms")
+	var rows []map[string]any
+	if err := json.Unmarshal([]byte(stdout), &rows); status != 0 || err != nil || len(rows) != 2 {
+		t.Fatalf("status %d, %v: %s%s", status, err, stdout, stderr)
+	}
+	if _, ok := rows[0]["bytes_per_entity"]; ok {
+		t.Errorf("got %v", rows[0])
+	}
+	// Two components, two 4-byte indexes and a 2-byte set of flags.
+	if bytes, _ := rows[1]["bytes_per_entity"].(float64); bytes < 41 || bytes > 43 {
+		t.Errorf("got %v, want 42 bytes", rows[1])
+	}
+}
+
+func TestAnyImplementationRunsAlone(t *testing.T) {
+	for _, impl := range implementations() {
+		status, stdout, stderr := runBench("-n", "3", "-run", "^iterate$", "-impl", "^"+impl.name+"$", "-time", "1ms")
+		if status != 0 || !strings.Contains(squeeze(stdout), "Workload "+impl.name+" iterate ") || strings.Contains(stdout, "speed against") {
+			t.Errorf("%s: status %d: %s%s", impl.name, status, stdout, stderr)
+		}
+	}
+}
+
 func TestTableIsTheDefault(t *testing.T) {
-	status, stdout, stderr := runBench("-n", "16", "-run", "random", "-time", "1ms")
+	status, stdout, stderr := runBench("-n", "16", "-run", "random$", "-time", "1ms")
 	if status != 0 {
 		t.Fatalf("status %d: %s", status, stderr)
 	}
-	for _, want := range []string{"random, 16 entities", "ns/entity", "colonnade", "  fastest peer\n", "Goals"} {
+	for _, want := range []string{"at 16 entities", "colonnade", "against the fastest peer", "against sparse sets", "Targets"} {
 		if !strings.Contains(stdout, want) {
 			t.Errorf("no %q in:\n%s", want, stdout)
 		}
@@ -52,7 +77,7 @@ func TestTableIsTheDefault(t *testing.T) {
 
 func TestDefaults(t *testing.T) {
 	o, err := parseFlags(nil, t.Output())
-	if err != nil || o.n != 16384 || o.json || len(o.workloads) != len(workloads()) {
+	if err != nil || !slices.Equal(o.sizes, []int{16, 1024, 16384, 1048576}) || o.json || o.docs != "" || !o.full() {
 		t.Errorf("got %+v, %v", o, err)
 	}
 }
@@ -67,6 +92,8 @@ func TestBadUsageIsOneLine(t *testing.T) {
 		"-time 0":     "-time 0s: must be more than zero",
 		"-run (":      `-run "(": error parsing regexp`,
 		"-run walk":   `-run "walk": matches none of iterate, iterate-chunks,`,
+		"-impl (":     `-impl "(": error parsing regexp`,
+		"-impl entt":  `-impl "entt": matches none of colonnade, sparse, slices, objects,`,
 		"-json spawn": `unexpected argument "spawn"; choose workloads with -run`,
 	} {
 		status, stdout, stderr := runBench(strings.Fields(args)...)

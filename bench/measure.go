@@ -1,147 +1,125 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"runtime"
+	"slices"
 	"time"
 )
 
 const (
 	roundLength = time.Millisecond // at least; short, so that some rounds meet no interruption
-	minRounds   = 3
+	// A pass this long is a round by itself, and gains nothing from a warm cache.
+	longPass = 25 * time.Millisecond
+
 	// Where a world's pages happen to land decides how it shares the cache, for as long
-	// as it lives. So the time is split between this many sets of new worlds.
-	builds = 5
+	// as it lives. So the time is split between several sets of new worlds, unless they
+	// are large, and outgrow the cache anyway.
+	builds     = 3
+	largeWorld = 1 << 17
+
+	// Whatever the time allowed, every implementation gets minRounds. One that is
+	// behind the fastest peer by more than farBehind decides no ratio, and gets two.
+	minRounds = 6
+	farBehind = 2
 )
 
-// A result is one implementation's figures for one workload.
-type result struct {
-	Workload    string  `json:"workload"`
-	N           int     `json:"n"`
-	Impl        string  `json:"impl"`
-	NsPerEntity float64 `json:"ns_per_entity"` // in the best round
-	Allocs      uint64  `json:"allocs"`        // in one pass over all N entities
-	peer        bool
+// A runner is one implementation while it is being timed.
+type runner struct {
+	*result
+	trial  trial
+	passes int           // in a round
+	rounds int           // so far, on all its worlds
+	spent  time.Duration // on this world
 }
 
-// A comparison is the results of one workload at one size.
-type comparison struct {
-	workload workload
-	results  []result
-}
-
-// measure times the implementations in alternation, for about budget. It takes
-// longer if one set of worlds and minRounds do.
+// measure times the implementations in alternation. Their rounds take about budget, or
+// as long as minRounds do. Making and checking the worlds comes on top.
 func measure(w workload, impls []implementation, n int, budget time.Duration) (comparison, error) {
-	results := make([]result, len(impls))
+	c := comparison{workload: w, n: n, results: make([]result, len(impls))}
+	runners := make([]*runner, len(impls))
 	for i, impl := range impls {
-		results[i] = result{Workload: w.name, N: n, Impl: impl.name, NsPerEntity: math.Inf(1), peer: impl.peer}
+		c.results[i] = result{
+			Workload: w.name, N: n, Impl: impl.name, NsPerEntity: math.Inf(1), Allocs: math.MaxUint64,
+			peer: impl.peer, substitute: slices.Contains(impl.substitutes, w.name),
+		}
+		runners[i] = &runner{result: &c.results[i], passes: 1}
+		if w.name == spawnNewName {
+			c.results[i].bytes = bytesPerEntity(impl, n)
+		}
 	}
 	want, clock := w.expected(n), clockCost()
-	passes := make([]int, len(impls))
 
-	for first, end := true, time.Now().Add(budget); first || time.Now().Before(end); first = false {
-		turnEnd := time.Now().Add(budget / builds)
-		trials := make([]trial, len(impls))
-		for i, impl := range impls {
-			var err error
-			if trials[i], err = w.checked(impl, n, want); err != nil {
+	sets := builds
+	if n > largeWorld {
+		sets = 1
+	}
+	for range sets {
+		for i, r := range runners {
+			t, err := w.checked(impls[i], n, want)
+			if err != nil {
 				return comparison{}, err
 			}
-			if first {
-				results[i].Allocs, passes[i] = trials[i].allocs(), trials[i].passesPerRound()
-			}
+			r.trial, r.spent = t, 0
 		}
 		runtime.GC()
-		for round := 0; round < minRounds || time.Now().Before(turnEnd); round++ {
-			for i, t := range trials {
-				t.time(1, clock) // the others have emptied the cache
-				ns := float64(t.time(passes[i], clock)) / float64(passes[i]*n)
-				results[i].NsPerEntity = min(results[i].NsPerEntity, ns)
+		alternate(runners, budget/time.Duration(sets*len(runners)), clock)
+	}
+	for again := true; again; {
+		again = false
+		for _, r := range runners {
+			if r.rounds < r.needs(c) {
+				r.round(clock)
+				again = true
 			}
 		}
 	}
-	return comparison{w, results}, nil
+	return c, nil
 }
 
-func (t trial) runSteps() {
-	for _, step := range t.steps {
-		step()
-	}
-}
-
-// time returns how long the steps of some passes took. It leaves out the cost of
-// reading the clock, which matters when a small world must be timed pass by pass.
-func (t trial) time(passes int, clock time.Duration) time.Duration {
-	if t.prepare == nil {
-		start := time.Now()
-		for range passes {
-			t.runSteps()
+// alternate gives the next round to whichever runner has had the least time, until each
+// has had its share. So a slow library cannot take the others' rounds.
+func alternate(runners []*runner, share, clock time.Duration) {
+	for {
+		r := slices.MinFunc(runners, func(a, b *runner) int { return cmp.Compare(a.spent, b.spent) })
+		if r.spent > share {
+			return
 		}
-		return max(time.Since(start)-clock, 1)
+		r.round(clock)
 	}
-	var total time.Duration
-	for range passes {
-		t.prepare()
-		start := time.Now()
-		t.runSteps()
-		total += time.Since(start) - clock
-	}
-	return max(total, 1)
 }
 
-// clockCost returns the least time that the clock reports for doing nothing.
-func clockCost() time.Duration {
-	least := time.Duration(math.MaxInt64)
-	for range 1000 {
-		start := time.Now()
-		least = min(least, time.Since(start))
+func (r *runner) needs(c comparison) int {
+	if best, ok := c.fastestPeer(); ok && r.peer && r.NsPerEntity > farBehind*best.NsPerEntity {
+		return 2
 	}
-	return least
+	return minRounds
 }
 
-// passesPerRound tries each count twice, so that one interruption cannot shorten every round.
-func (t trial) passesPerRound() int {
-	passes := 1
-	for min(t.time(passes, 0), t.time(passes, 0)) < roundLength {
-		passes *= 2
-	}
-	return passes
-}
-
-// allocs counts the heap allocations in the steps of one pass. The count covers
-// the whole process, so it takes the least of a few.
-func (t trial) allocs() uint64 {
-	least := uint64(math.MaxUint64)
-	var before, after runtime.MemStats
-	for range 3 {
-		if t.prepare != nil {
-			t.prepare()
+func (r *runner) round(clock time.Duration) {
+	start := time.Now()
+	took, allocs := r.trial.counted() // also refills the cache, which the others have emptied
+	r.Allocs = min(r.Allocs, allocs)
+	if took >= longPass {
+		r.record(took, 1)
+		r.spent += time.Since(start)
+		if allocs > 0 {
+			runtime.GC() // or the next runner would pay for it
 		}
-		runtime.ReadMemStats(&before)
-		t.runSteps()
-		runtime.ReadMemStats(&after)
-		least = min(least, after.Mallocs-before.Mallocs)
+		return
 	}
-	return least
+	// The length includes prepare, which may take thousands of times as long as the steps.
+	timed := time.Now()
+	if took = r.trial.time(r.passes, clock); time.Since(timed) < roundLength {
+		r.passes *= 2
+	} else {
+		r.record(took, r.passes)
+	}
+	r.spent += time.Since(start)
 }
 
-// of returns the result of an implementation that is in every comparison.
-func (c comparison) of(impl string) result {
-	for _, r := range c.results {
-		if r.Impl == impl {
-			return r
-		}
-	}
-	panic("bench: no result for " + impl)
-}
-
-func (c comparison) fastestPeer() result {
-	best := result{NsPerEntity: math.Inf(1)}
-	for _, r := range c.results {
-		if r.peer && r.NsPerEntity < best.NsPerEntity {
-			best = r
-		}
-	}
-	return best
+func (r *runner) record(took time.Duration, passes int) {
+	r.NsPerEntity = min(r.NsPerEntity, float64(took)/float64(passes*r.trial.repeats*r.N))
+	r.rounds++
 }

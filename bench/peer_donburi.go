@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/filter"
 )
@@ -8,9 +10,13 @@ import (
 // donburiPeer ranges over Iter of a kept query, which Each only wraps, and keeps
 // entries as its handles, which saves finding one for each call. A component is added
 // empty and then written, because passing a value would allocate a second one. It has
-// no loop over slices: each component is a heap object.
+// no loop over slices: each component is a heap object. CreateMany is its only batch
+// call; for the others it goes through the kept handles, last row first, so no gap is filled.
 func donburiPeer() implementation {
-	return implementation{name: "donburi", peer: true, pairs: newDonburiPairs, wide: newDonburiWide, particles: newDonburiParticles}
+	return implementation{
+		name: "donburi", peer: true, substitutes: []string{"iterate-chunks", "despawn-batch", "add-remove-batch"},
+		open: openDonburi, particles: newDonburiParticles,
+	}
 }
 
 // The library numbers component types for the whole process, so they are made once.
@@ -25,73 +31,102 @@ var (
 	donburiEighth     = donburi.NewComponentType[eighth]()
 	donburiPosition32 = donburi.NewComponentType[position32]()
 	donburiVelocity32 = donburi.NewComponentType[velocity32]()
+
+	donburiParts = [partCount]donburi.IComponentType{
+		donburiPosition, donburiVelocity, donburiThird, donburiFourth, donburiFifth, donburiSixth, donburiSeventh, donburiEighth,
+		donburi.NewComponentType[ninth](), donburi.NewComponentType[tenth](),
+		donburi.NewComponentType[eleventh](), donburi.NewComponentType[twelfth](),
+	}
 )
 
-// donburiWorld is a world with one query, for all of its components.
 type donburiWorld struct {
-	world donburi.World
-	types []donburi.IComponentType
-	query *donburi.Query
-}
-
-func newDonburiWorld(types ...donburi.IComponentType) donburiWorld {
-	return donburiWorld{donburi.NewWorld(), types, donburi.NewQuery(filter.Contains(types...))}
-}
-
-func (w *donburiWorld) create() *donburi.Entry { return w.world.Entry(w.world.Create(w.types...)) }
-
-// checksum serves the worlds that have position and velocity.
-func (w *donburiWorld) checksum() (sum checksum) {
-	for entry := range w.query.Iter(w.world) {
-		sum += hashPair(donburiPosition.Get(entry), donburiVelocity.Get(entry))
-	}
-	return sum
-}
-
-type donburiPairs struct {
 	handles[*donburi.Entry]
-	donburiWorld
+	world donburi.World
+	query *donburi.Query // for the plan's loop
 }
 
-func newDonburiPairs(n int) pairWorld {
-	return &donburiPairs{makeHandles[*donburi.Entry](n), newDonburiWorld(donburiPosition, donburiVelocity)}
+func donburiTypes(of parts) []donburi.IComponentType {
+	types := make([]donburi.IComponentType, 0, partCount)
+	for c := range of.all() {
+		types = append(types, donburiParts[c])
+	}
+	return types
 }
 
-func (w *donburiPairs) spawn() {
+func openDonburi(p plan) world {
+	w := &donburiWorld{handles: makeHandles[*donburi.Entry](p.n), world: donburi.NewWorld()}
+	if p.loop != 0 {
+		w.query = donburi.NewQuery(filter.Contains(donburiTypes(p.loop)...))
+	}
+	return w
+}
+
+func (w *donburiWorld) fill(i int, e donburi.Entity) {
+	entry := w.world.Entry(e)
+	*donburiPosition.Get(entry), *donburiVelocity.Get(entry) = positionOf(i), velocityOf(i)
+	w.entities[i] = entry
+}
+
+func (w *donburiWorld) spawn() {
 	for i := range w.entities {
-		entry := w.create()
-		*donburiPosition.Get(entry), *donburiVelocity.Get(entry) = positionOf(i), velocityOf(i)
-		w.entities[i] = entry
+		w.fill(i, w.world.Create(donburiParts[:2]...))
 	}
 }
 
-func (w *donburiPairs) despawn() {
+func (w *donburiWorld) despawn() {
 	for _, entry := range w.entities {
 		entry.Remove()
 	}
 }
 
-func (w *donburiPairs) add() {
+func (w *donburiWorld) add() {
 	for i, entry := range w.entities {
 		entry.AddComponent(donburiVelocity)
 		*donburiVelocity.Get(entry) = velocityOf(i)
 	}
 }
 
-func (w *donburiPairs) remove() {
+func (w *donburiWorld) remove() {
 	for _, entry := range w.entities {
 		entry.RemoveComponent(donburiVelocity)
 	}
 }
 
-func (w *donburiPairs) lookUp() (sum uint64) {
+func (w *donburiWorld) read() (sum uint64) {
 	for _, entry := range w.entities {
 		sum += donburiPosition.Get(entry).bits()
 	}
 	return sum
 }
 
-func (w *donburiPairs) iterate() {
+func (w *donburiWorld) write() {
+	for _, entry := range w.entities {
+		donburiPosition.Get(entry).X++
+	}
+}
+
+func (w *donburiWorld) spawnBatch() {
+	for i, e := range w.world.CreateMany(len(w.entities), donburiParts[:2]...) {
+		w.fill(i, e)
+	}
+}
+
+func (w *donburiWorld) despawnBatch() {
+	for _, entry := range slices.Backward(w.entities) {
+		entry.Remove()
+	}
+}
+
+func (w *donburiWorld) addBatch() {
+	for _, entry := range slices.Backward(w.entities) {
+		entry.AddComponent(donburiVelocity)
+		*donburiVelocity.Get(entry) = sharedVelocity()
+	}
+}
+
+func (w *donburiWorld) removeBatch() { w.remove() } // addBatch reversed the rows
+
+func (w *donburiWorld) iterate() {
 	for entry := range w.query.Iter(w.world) {
 		p, v := donburiPosition.Get(entry), donburiVelocity.Get(entry)
 		p.X += v.X
@@ -99,22 +134,17 @@ func (w *donburiPairs) iterate() {
 	}
 }
 
-func (w *donburiPairs) iterateChunks() { w.iterate() }
+func (w *donburiWorld) iterateChunks() { w.iterate() }
 
-type donburiWide struct{ donburiWorld }
-
-func newDonburiWide(n int) wideWorld {
-	w := &donburiWide{newDonburiWorld(donburiPosition, donburiVelocity, donburiThird, donburiFourth,
-		donburiFifth, donburiSixth, donburiSeventh, donburiEighth)}
-	for i := range n {
-		e := w.create()
-		*donburiPosition.Get(e), *donburiVelocity.Get(e), *donburiThird.Get(e), *donburiFourth.Get(e),
-			*donburiFifth.Get(e), *donburiSixth.Get(e), *donburiSeventh.Get(e), *donburiEighth.Get(e) = wideOf(i)
+func (w *donburiWorld) iterateFour() {
+	for entry := range w.query.Iter(w.world) {
+		p, v, c, d := donburiPosition.Get(entry), donburiVelocity.Get(entry), donburiThird.Get(entry), donburiFourth.Get(entry)
+		p.X += v.X + c.X + d.X
+		p.Y += v.Y + c.Y + d.Y
 	}
-	return w
 }
 
-func (w *donburiWide) iterate() {
+func (w *donburiWorld) iterateWide() {
 	for entry := range w.query.Iter(w.world) {
 		p, v, c, d := donburiPosition.Get(entry), donburiVelocity.Get(entry), donburiThird.Get(entry), donburiFourth.Get(entry)
 		e, f, g, h := donburiFifth.Get(entry), donburiSixth.Get(entry), donburiSeventh.Get(entry), donburiEighth.Get(entry)
@@ -123,15 +153,44 @@ func (w *donburiWide) iterate() {
 	}
 }
 
-type donburiParticles struct{ donburiWorld }
+func (w *donburiWorld) frame(changes []change) {
+	w.iterate()
+	for _, c := range changes {
+		w.entities[c.dies].Remove()
+		w.fill(c.dies, w.world.Create(donburiParts[:2]...))
+		w.entities[c.gains].AddComponent(donburiThird)
+		*donburiThird.Get(w.entities[c.gains]) = thirdOf(c.gains)
+		w.entities[c.loses].RemoveComponent(donburiThird)
+		w.swap(c.gains, c.loses)
+	}
+}
+
+func (w *donburiWorld) create(i int, with parts) {
+	entry := w.world.Entry(w.world.Create(donburiTypes(with)...))
+	for c := range with.all() {
+		*donburi.Get[vector](entry, donburiParts[c]) = valueOf(c, i)
+	}
+	w.keep(i, entry)
+}
+
+func (w *donburiWorld) visit(c part, fn func(position, vector)) {
+	for entry := range donburi.NewQuery(filter.Contains(donburiParts[c])).Iter(w.world) {
+		fn(*donburiPosition.Get(entry), *donburi.Get[vector](entry, donburiParts[c]))
+	}
+}
+
+type donburiParticles struct {
+	world donburi.World
+	query *donburi.Query
+}
 
 func newDonburiParticles(n int) particleWorld {
-	w := &donburiParticles{newDonburiWorld(donburiPosition32, donburiVelocity32)}
-	for i := range n {
-		entry := w.create()
+	in := donburi.NewWorld()
+	for i, e := range in.CreateMany(n, donburiPosition32, donburiVelocity32) {
+		entry := in.Entry(e)
 		*donburiPosition32.Get(entry), *donburiVelocity32.Get(entry) = particleOf(i)
 	}
-	return w
+	return &donburiParticles{in, donburi.NewQuery(filter.Contains(donburiPosition32, donburiVelocity32))}
 }
 
 func (w *donburiParticles) integrate(dt float32) {

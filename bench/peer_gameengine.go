@@ -1,99 +1,116 @@
 package main
 
-import ecs "github.com/marioolofo/go-gameengine-ecs"
+import (
+	"slices"
+
+	ecs "github.com/marioolofo/go-gameengine-ecs"
+)
 
 // gameenginePeer uses the entity pool and the archetype graph directly, as the library's
 // low-level example does. That saves World's interface call, and finds an entity once
-// for all of its components. It has no loop over slices.
+// for all of its components. Columns are made at full capacity, since by default they
+// grow by a fixed step. It has no loop over slices, no cached query and no batch call; for
+// those it goes through the kept handles, last row first.
 func gameenginePeer() implementation {
 	return implementation{
 		name: "go-gameengine-ecs", peer: true,
-		pairs: newGameenginePairs, wide: newGameengineWide, particles: newGameengineParticles,
+		substitutes: []string{"iterate-chunks", "spawn-batch", "despawn-batch", "add-remove-batch"},
+		open:        openGameengine, particles: newGameengineParticles,
 	}
 }
 
-// A component's ID is its place in the list given to newGameengineWorld.
+// A component's ID is its part.
 const (
-	gameenginePosition ecs.ComponentID = iota
-	gameengineVelocity
+	gameenginePosition = ecs.ComponentID(positionPart)
+	gameengineVelocity = ecs.ComponentID(velocityPart)
+	gameengineThird    = ecs.ComponentID(thirdPart)
 )
 
+var gameengineParts = [partCount]func(ecs.ComponentID, plan) ecs.ComponentRegistry{
+	gameenginePart[position], gameenginePart[velocity], gameenginePart[third], gameenginePart[fourth],
+	gameenginePart[fifth], gameenginePart[sixth], gameenginePart[seventh], gameenginePart[eighth],
+	gameenginePart[ninth], gameenginePart[tenth], gameenginePart[eleventh], gameenginePart[twelfth],
+}
+
+func gameenginePart[T any](id ecs.ComponentID, p plan) ecs.ComponentRegistry {
+	registry := ecs.NewComponentRegistry[T](id)
+	// A column grows as soon as it is full, so it needs one row to spare.
+	registry.NewStorage = func() ecs.Storage { return ecs.NewStorage[T](uint(p.rows()+1), uint(p.n/32+1)) }
+	return registry
+}
+
+func gameengineIDs(of parts) []ecs.ComponentID {
+	ids := make([]ecs.ComponentID, 0, partCount)
+	for c := range of.all() {
+		ids = append(ids, ecs.ComponentID(c))
+	}
+	return ids
+}
+
 type gameengineWorld struct {
+	handles[ecs.EntityID]
 	pool  ecs.EntityPool
 	graph ecs.ArchetypeGraph
-	ids   []ecs.ComponentID
-	mask  ecs.Mask
+	pair  []ecs.ComponentID
+	mask  ecs.Mask // for the plan's loop
 }
 
-func newGameengineWorld(n int, components ...func(ecs.ComponentID) ecs.ComponentRegistry) gameengineWorld {
+func openGameengine(p plan) world {
 	factory := ecs.NewComponentFactory()
-	var ids []ecs.ComponentID
-	for i, registry := range components {
-		ids = append(ids, ecs.ComponentID(i))
-		factory.Register(registry(ids[i]))
+	for c := range p.parts.all() {
+		factory.Register(gameengineParts[c](ecs.ComponentID(c), p))
 	}
-	return gameengineWorld{ecs.NewEntityPool(uint(n)), ecs.NewArchetypeGraph(factory), ids, ecs.MakeComponentMask(ids...)}
-}
-
-func (w *gameengineWorld) create() (e ecs.EntityID, table *ecs.Archetype, row uint32) {
-	e = w.pool.New()
-	w.graph.Add(e, w.ids...)
-	table, row = w.graph.Get(e)
-	return e, table, row
-}
-
-// checksum serves the worlds whose first components are position and velocity.
-func (w *gameengineWorld) checksum() (sum checksum) {
-	query := w.graph.Query(w.mask)
-	for query.Next() {
-		sum += hashPair((*position)(query.Component(gameenginePosition)), (*velocity)(query.Component(gameengineVelocity)))
-	}
-	return sum
-}
-
-type gameenginePairs struct {
-	handles[ecs.EntityID]
-	gameengineWorld
-}
-
-func newGameenginePairs(n int) pairWorld {
-	return &gameenginePairs{
-		makeHandles[ecs.EntityID](n),
-		newGameengineWorld(n, ecs.NewComponentRegistry[position], ecs.NewComponentRegistry[velocity]),
+	return &gameengineWorld{
+		makeHandles[ecs.EntityID](p.n), ecs.NewEntityPool(uint(p.n)), ecs.NewArchetypeGraph(factory),
+		gameengineIDs(firstTwo), ecs.MakeComponentMask(gameengineIDs(p.loop)...),
 	}
 }
 
-func (w *gameenginePairs) spawn() {
+func (w *gameengineWorld) spawnOne(i int) {
+	e := w.pool.New()
+	w.graph.Add(e, w.pair...)
+	table, row := w.graph.Get(e)
+	*(*position)(table.Component(gameenginePosition, row)) = positionOf(i)
+	*(*velocity)(table.Component(gameengineVelocity, row)) = velocityOf(i)
+	w.entities[i] = e
+}
+
+func (w *gameengineWorld) despawnOne(e ecs.EntityID) {
+	w.graph.Rem(e)
+	w.pool.Recycle(e)
+}
+
+func (w *gameengineWorld) addOne(e ecs.EntityID, id ecs.ComponentID, value vector) {
+	w.graph.AddComponent(e, id)
+	table, row := w.graph.Get(e)
+	*(*vector)(table.Component(id, row)) = value
+}
+
+func (w *gameengineWorld) spawn() {
 	for i := range w.entities {
-		e, table, row := w.create()
-		*(*position)(table.Component(gameenginePosition, row)) = positionOf(i)
-		*(*velocity)(table.Component(gameengineVelocity, row)) = velocityOf(i)
-		w.entities[i] = e
+		w.spawnOne(i)
 	}
 }
 
-func (w *gameenginePairs) despawn() {
+func (w *gameengineWorld) despawn() {
 	for _, e := range w.entities {
-		w.graph.Rem(e)
-		w.pool.Recycle(e)
+		w.despawnOne(e)
 	}
 }
 
-func (w *gameenginePairs) add() {
+func (w *gameengineWorld) add() {
 	for i, e := range w.entities {
-		w.graph.AddComponent(e, gameengineVelocity)
-		table, row := w.graph.Get(e)
-		*(*velocity)(table.Component(gameengineVelocity, row)) = velocityOf(i)
+		w.addOne(e, gameengineVelocity, vector(velocityOf(i)))
 	}
 }
 
-func (w *gameenginePairs) remove() {
+func (w *gameengineWorld) remove() {
 	for _, e := range w.entities {
 		w.graph.RemComponent(e, gameengineVelocity)
 	}
 }
 
-func (w *gameenginePairs) lookUp() (sum uint64) {
+func (w *gameengineWorld) read() (sum uint64) {
 	graph := w.graph
 	for _, e := range w.entities {
 		table, row := graph.Get(e)
@@ -102,7 +119,31 @@ func (w *gameenginePairs) lookUp() (sum uint64) {
 	return sum
 }
 
-func (w *gameenginePairs) iterate() {
+func (w *gameengineWorld) write() {
+	graph := w.graph
+	for _, e := range w.entities {
+		table, row := graph.Get(e)
+		(*position)(table.Component(gameenginePosition, row)).X++
+	}
+}
+
+func (w *gameengineWorld) spawnBatch() { w.spawn() }
+
+func (w *gameengineWorld) despawnBatch() {
+	for _, e := range slices.Backward(w.entities) {
+		w.despawnOne(e)
+	}
+}
+
+func (w *gameengineWorld) addBatch() {
+	for _, e := range slices.Backward(w.entities) {
+		w.addOne(e, gameengineVelocity, vector(sharedVelocity()))
+	}
+}
+
+func (w *gameengineWorld) removeBatch() { w.remove() } // addBatch reversed the rows
+
+func (w *gameengineWorld) iterate() {
 	query := w.graph.Query(w.mask)
 	for query.Next() {
 		p, v := (*position)(query.Component(gameenginePosition)), (*velocity)(query.Component(gameengineVelocity))
@@ -111,27 +152,19 @@ func (w *gameenginePairs) iterate() {
 	}
 }
 
-func (w *gameenginePairs) iterateChunks() { w.iterate() }
+func (w *gameengineWorld) iterateChunks() { w.iterate() }
 
-type gameengineWide struct{ gameengineWorld }
-
-func newGameengineWide(n int) wideWorld {
-	w := &gameengineWide{newGameengineWorld(n,
-		ecs.NewComponentRegistry[position], ecs.NewComponentRegistry[velocity],
-		ecs.NewComponentRegistry[third], ecs.NewComponentRegistry[fourth],
-		ecs.NewComponentRegistry[fifth], ecs.NewComponentRegistry[sixth],
-		ecs.NewComponentRegistry[seventh], ecs.NewComponentRegistry[eighth])}
-	for i := range n {
-		_, t, row := w.create()
-		*(*position)(t.Component(0, row)), *(*velocity)(t.Component(1, row)),
-			*(*third)(t.Component(2, row)), *(*fourth)(t.Component(3, row)),
-			*(*fifth)(t.Component(4, row)), *(*sixth)(t.Component(5, row)),
-			*(*seventh)(t.Component(6, row)), *(*eighth)(t.Component(7, row)) = wideOf(i)
+func (w *gameengineWorld) iterateFour() {
+	query := w.graph.Query(w.mask)
+	for query.Next() {
+		p, v := (*position)(query.Component(0)), (*velocity)(query.Component(1))
+		c, d := (*third)(query.Component(2)), (*fourth)(query.Component(3))
+		p.X += v.X + c.X + d.X
+		p.Y += v.Y + c.Y + d.Y
 	}
-	return w
 }
 
-func (w *gameengineWide) iterate() {
+func (w *gameengineWorld) iterateWide() {
 	query := w.graph.Query(w.mask)
 	for query.Next() {
 		p, v := (*position)(query.Component(0)), (*velocity)(query.Component(1))
@@ -143,15 +176,51 @@ func (w *gameengineWide) iterate() {
 	}
 }
 
-type gameengineParticles struct{ gameengineWorld }
+func (w *gameengineWorld) frame(changes []change) {
+	w.iterate()
+	for _, c := range changes {
+		w.despawnOne(w.entities[c.dies])
+		w.spawnOne(c.dies)
+		w.addOne(w.entities[c.gains], gameengineThird, vector(thirdOf(c.gains)))
+		w.graph.RemComponent(w.entities[c.loses], gameengineThird)
+		w.swap(c.gains, c.loses)
+	}
+}
+
+func (w *gameengineWorld) create(i int, with parts) {
+	e := w.pool.New()
+	w.graph.Add(e, gameengineIDs(with)...)
+	table, row := w.graph.Get(e)
+	for c := range with.all() {
+		*(*vector)(table.Component(ecs.ComponentID(c), row)) = valueOf(c, i)
+	}
+	w.keep(i, e)
+}
+
+func (w *gameengineWorld) visit(c part, fn func(position, vector)) {
+	query := w.graph.Query(ecs.MakeComponentMask(ecs.ComponentID(c)))
+	for query.Next() {
+		fn(*(*position)(query.Component(gameenginePosition)), *(*vector)(query.Component(ecs.ComponentID(c))))
+	}
+}
+
+type gameengineParticles struct {
+	graph ecs.ArchetypeGraph
+	mask  ecs.Mask
+}
 
 func newGameengineParticles(n int) particleWorld {
-	w := &gameengineParticles{newGameengineWorld(n, ecs.NewComponentRegistry[position32], ecs.NewComponentRegistry[velocity32])}
+	factory := ecs.NewComponentFactory()
+	factory.Register(gameenginePart[position32](gameenginePosition, plan{n: n}))
+	factory.Register(gameenginePart[velocity32](gameengineVelocity, plan{n: n}))
+	pool, graph, ids := ecs.NewEntityPool(uint(n)), ecs.NewArchetypeGraph(factory), gameengineIDs(firstTwo)
 	for i := range n {
-		_, t, row := w.create()
+		e := pool.New()
+		graph.Add(e, ids...)
+		t, row := graph.Get(e)
 		*(*position32)(t.Component(gameenginePosition, row)), *(*velocity32)(t.Component(gameengineVelocity, row)) = particleOf(i)
 	}
-	return w
+	return &gameengineParticles{graph, ecs.MakeComponentMask(ids...)}
 }
 
 func (w *gameengineParticles) integrate(dt float32) {

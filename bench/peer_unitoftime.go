@@ -5,11 +5,16 @@ import "github.com/unitoftime/ecs"
 // unitoftimePeer keeps its views: MapId is the per-entity loop, MapSlices the loop over
 // slices, and View1.Read a look-up without the lock that ecs.Read takes. Values are
 // written through reused boxes of our own, since ecs.C locks and allocates on each call.
+// It has no batch call: its command queue makes the same calls later. DefaultAllocation
+// is left alone, since it sizes the maps of tables too.
 //
 // Delete only marks a hole, and the table's next write closes the holes. So part of the
 // cost of a despawn shows under spawn.
 func unitoftimePeer() implementation {
-	return implementation{name: "unitoftime", peer: true, pairs: newUnitPairs, wide: newUnitWide, particles: newUnitParticles}
+	return implementation{
+		name: "unitoftime", peer: true, substitutes: []string{"spawn-batch", "despawn-batch", "add-remove-batch"},
+		open: openUnit, particles: newUnitParticles,
+	}
 }
 
 // The library numbers component types for the whole process, and does not export
@@ -17,71 +22,85 @@ func unitoftimePeer() implementation {
 var (
 	unitPosition = ecs.NewComp[position]()
 	unitVelocity = ecs.NewComp[velocity]()
+	unitThird    = ecs.NewComp[third]()
 )
 
 type (
 	unitPositionBox struct{ value position }
 	unitVelocityBox struct{ value velocity }
+	unitThirdBox    struct{ value third }
 )
 
 func (*unitPositionBox) CompId() ecs.CompId   { return unitPosition.CompId() }
 func (*unitVelocityBox) CompId() ecs.CompId   { return unitVelocity.CompId() }
+func (*unitThirdBox) CompId() ecs.CompId      { return unitThird.CompId() }
 func (b *unitPositionBox) CompWrite(to ecs.W) { unitPosition.WriteVal(to, b.value) }
 func (b *unitVelocityBox) CompWrite(to ecs.W) { unitVelocity.WriteVal(to, b.value) }
+func (b *unitThirdBox) CompWrite(to ecs.W)    { unitThird.WriteVal(to, b.value) }
 
-type unitPairs struct {
+type unitWorld struct {
 	handles[ecs.Id]
 	world     *ecs.World
-	view      *ecs.View2[position, velocity]
-	positions *ecs.View1[position]
 	position  unitPositionBox
 	velocity  unitVelocityBox
-	boxes     []ecs.Component // those two
+	third     unitThirdBox
+	boxes     [3]ecs.Component // those
+	positions *ecs.View1[position]
+	movers    *ecs.View2[position, velocity]
+	four      *ecs.View4[position, velocity, third, fourth]
+	wide      *ecs.View8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
 }
 
-func newUnitPairs(n int) pairWorld {
-	world := ecs.NewWorld()
-	w := &unitPairs{
-		handles:   makeHandles[ecs.Id](n),
-		world:     world,
-		view:      ecs.Query2[position, velocity](world),
-		positions: ecs.Query1[position](world),
+// openUnit makes no view that it does not need: closing a hole visits each type that has one.
+func openUnit(p plan) world {
+	w := &unitWorld{handles: makeHandles[ecs.Id](p.n), world: ecs.NewWorld()}
+	w.boxes = [...]ecs.Component{&w.position, &w.velocity, &w.third}
+	switch {
+	case p.loop == firstTwo:
+		w.movers = ecs.Query2[position, velocity](w.world)
+	case p.loop == firstFour:
+		w.four = ecs.Query4[position, velocity, third, fourth](w.world)
+	case p.loop == firstEight:
+		w.wide = ecs.Query8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](w.world)
+	case !p.spawnOnly:
+		w.positions = ecs.Query1[position](w.world)
 	}
-	w.boxes = []ecs.Component{&w.position, &w.velocity}
 	return w
 }
 
-func (w *unitPairs) spawn() {
+func (w *unitWorld) spawnOne(i int) {
+	id := w.world.NewId()
+	w.position.value, w.velocity.value = positionOf(i), velocityOf(i)
+	w.world.Write(id, w.boxes[:2]...)
+	w.entities[i] = id
+}
+
+func (w *unitWorld) spawn() {
 	for i := range w.entities {
-		id := w.world.NewId()
-		w.position.value, w.velocity.value = positionOf(i), velocityOf(i)
-		w.world.Write(id, w.boxes...)
-		w.entities[i] = id
+		w.spawnOne(i)
 	}
 }
 
-func (w *unitPairs) despawn() {
+func (w *unitWorld) despawn() {
 	for _, id := range w.entities {
 		ecs.Delete(w.world, id)
 	}
 }
 
-func (w *unitPairs) add() {
-	boxes := w.boxes[1:]
+func (w *unitWorld) add() {
 	for i, id := range w.entities {
 		w.velocity.value = velocityOf(i)
-		w.world.Write(id, boxes...)
+		w.world.Write(id, w.boxes[1:2]...)
 	}
 }
 
-func (w *unitPairs) remove() {
-	boxes := w.boxes[1:]
+func (w *unitWorld) remove() {
 	for _, id := range w.entities {
-		ecs.DeleteComponent(w.world, id, boxes...)
+		ecs.DeleteComponent(w.world, id, w.boxes[1:2]...)
 	}
 }
 
-func (w *unitPairs) lookUp() (sum uint64) {
+func (w *unitWorld) read() (sum uint64) {
 	positions := w.positions
 	for _, id := range w.entities {
 		sum += positions.Read(id).bits()
@@ -89,61 +108,104 @@ func (w *unitPairs) lookUp() (sum uint64) {
 	return sum
 }
 
-func (w *unitPairs) iterate() {
-	w.view.MapId(func(_ ecs.Id, p *position, v *velocity) {
+func (w *unitWorld) write() {
+	positions := w.positions
+	for _, id := range w.entities {
+		positions.Read(id).X++
+	}
+}
+
+func (w *unitWorld) spawnBatch()   { w.spawn() }
+func (w *unitWorld) despawnBatch() { w.despawn() }
+func (w *unitWorld) removeBatch()  { w.remove() }
+
+func (w *unitWorld) addBatch() {
+	w.velocity.value = sharedVelocity()
+	for _, id := range w.entities {
+		w.world.Write(id, w.boxes[1:2]...)
+	}
+}
+
+func (w *unitWorld) iterate() {
+	w.movers.MapId(func(_ ecs.Id, p *position, v *velocity) {
 		p.X += v.X
 		p.Y += v.Y
 	})
 }
 
-// The slices would include holes, but the workload makes none.
-func (w *unitPairs) iterateChunks() {
+// The slices include holes, which do no harm by moving.
+func (w *unitWorld) iterateChunks() {
 	//nolint:staticcheck // deprecated as tentative, but its fastest loop
-	w.view.MapSlices(func(_ []ecs.Id, ps []position, vs []velocity) { moveColumns(ps, vs) })
+	w.movers.MapSlices(func(_ []ecs.Id, ps []position, vs []velocity) { moveColumns(ps, vs) })
 }
 
-func (w *unitPairs) checksum() (sum checksum) {
-	w.view.MapId(func(_ ecs.Id, p *position, v *velocity) { sum += hashPair(p, v) })
-	return sum
+func (w *unitWorld) iterateFour() {
+	w.four.MapId(func(_ ecs.Id, p *position, v *velocity, c *third, d *fourth) {
+		p.X += v.X + c.X + d.X
+		p.Y += v.Y + c.Y + d.Y
+	})
 }
 
-type unitWide struct {
-	world *ecs.World
-	view  *ecs.View8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
-}
-
-func newUnitWide(n int) wideWorld {
-	world := ecs.NewWorld()
-	for i := range n {
-		p, v, c, d, e, f, g, h := wideOf(i)
-		world.Write(world.NewId(), ecs.C(p), ecs.C(v), ecs.C(c), ecs.C(d), ecs.C(e), ecs.C(f), ecs.C(g), ecs.C(h))
-	}
-	return &unitWide{world, ecs.Query8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](world)}
-}
-
-func (w *unitWide) iterate() {
-	w.view.MapId(func(_ ecs.Id, p *position, v *velocity, c *third, d *fourth, e *fifth, f *sixth, g *seventh, h *eighth) {
+func (w *unitWorld) iterateWide() {
+	w.wide.MapId(func(_ ecs.Id, p *position, v *velocity, c *third, d *fourth, e *fifth, f *sixth, g *seventh, h *eighth) {
 		p.X += v.X + c.X + d.X + e.X + f.X + g.X + h.X
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	})
 }
 
-func (w *unitWide) checksum() (sum checksum) {
-	ecs.Query2[position, velocity](w.world).MapId(func(_ ecs.Id, p *position, v *velocity) { sum += hashPair(p, v) })
-	return sum
+func (w *unitWorld) frame(changes []change) {
+	w.iterateChunks()
+	for _, c := range changes {
+		ecs.Delete(w.world, w.entities[c.dies])
+		w.spawnOne(c.dies)
+		w.third.value = thirdOf(c.gains)
+		w.world.Write(w.entities[c.gains], w.boxes[2:]...)
+		ecs.DeleteComponent(w.world, w.entities[c.loses], w.boxes[2:]...)
+		w.swap(c.gains, c.loses)
+	}
 }
+
+// A unitPart does the untimed work for one component type.
+type unitPart[T component] struct{}
+
+var unitParts = [partCount]interface {
+	box(vector) ecs.Component
+	visit(*ecs.World, func(position, vector))
+}{
+	unitPart[position]{}, unitPart[velocity]{}, unitPart[third]{}, unitPart[fourth]{},
+	unitPart[fifth]{}, unitPart[sixth]{}, unitPart[seventh]{}, unitPart[eighth]{},
+	unitPart[ninth]{}, unitPart[tenth]{}, unitPart[eleventh]{}, unitPart[twelfth]{},
+}
+
+func (unitPart[T]) box(v vector) ecs.Component { return ecs.C(T(v)) }
+
+func (unitPart[T]) visit(in *ecs.World, fn func(position, vector)) {
+	ecs.Query2[position, T](in).MapId(func(_ ecs.Id, p *position, v *T) { fn(*p, vector(*v)) })
+}
+
+func (w *unitWorld) create(i int, with parts) {
+	boxes := make([]ecs.Component, 0, partCount)
+	for c := range with.all() {
+		boxes = append(boxes, unitParts[c].box(valueOf(c, i)))
+	}
+	id := w.world.NewId()
+	w.world.Write(id, boxes...)
+	w.keep(i, id)
+}
+
+func (w *unitWorld) visit(c part, fn func(position, vector)) { unitParts[c].visit(w.world, fn) }
 
 type unitParticles struct {
 	view *ecs.View2[position32, velocity32]
 }
 
 func newUnitParticles(n int) particleWorld {
-	world := ecs.NewWorld()
+	in := ecs.NewWorld()
 	for i := range n {
 		p, v := particleOf(i)
-		world.Write(world.NewId(), ecs.C(p), ecs.C(v))
+		in.Write(in.NewId(), ecs.C(p), ecs.C(v))
 	}
-	return &unitParticles{ecs.Query2[position32, velocity32](world)}
+	return &unitParticles{ecs.Query2[position32, velocity32](in)}
 }
 
 func (w *unitParticles) integrate(dt float32) {

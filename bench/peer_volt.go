@@ -1,12 +1,21 @@
 package main
 
-import "github.com/akmonengine/volt"
+import (
+	"slices"
+
+	"github.com/akmonengine/volt"
+)
 
 // voltPeer ranges over Foreach of a kept query with no filter function, and spawns with
-// all components in one call, which moves no row between tables. It has no
-// loop over slices: ForeachChannel hands per-entity loops to other cores.
+// all components in one call, which moves no row between tables. It has no loop over
+// slices: ForeachChannel hands per-entity loops to other cores. A query finds its tables
+// anew on each use. It has no batch call; for those it goes through the kept handles,
+// last row first.
 func voltPeer() implementation {
-	return implementation{name: "volt", peer: true, pairs: newVoltPairs, wide: newVoltWide, particles: newVoltParticles}
+	return implementation{
+		name: "volt", peer: true, substitutes: []string{"iterate-chunks", "spawn-batch", "despawn-batch", "add-remove-batch"},
+		open: openVolt, particles: newVoltParticles,
+	}
 }
 
 // The library asks each component type for its number.
@@ -19,20 +28,12 @@ func (fifth) GetComponentId() volt.ComponentId      { return 4 }
 func (sixth) GetComponentId() volt.ComponentId      { return 5 }
 func (seventh) GetComponentId() volt.ComponentId    { return 6 }
 func (eighth) GetComponentId() volt.ComponentId     { return 7 }
-func (position32) GetComponentId() volt.ComponentId { return 8 }
-func (velocity32) GetComponentId() volt.ComponentId { return 9 }
-
-func voltRegister[T volt.ComponentInterface](world *volt.World) {
-	volt.RegisterComponent[T](world, &volt.ComponentConfig[T]{})
-}
-
-func newVoltWorld(n int, components ...func(*volt.World)) *volt.World {
-	world := volt.CreateWorld(n)
-	for _, register := range components {
-		register(world)
-	}
-	return world
-}
+func (ninth) GetComponentId() volt.ComponentId      { return 8 }
+func (tenth) GetComponentId() volt.ComponentId      { return 9 }
+func (eleventh) GetComponentId() volt.ComponentId   { return 10 }
+func (twelfth) GetComponentId() volt.ComponentId    { return 11 }
+func (position32) GetComponentId() volt.ComponentId { return 12 }
+func (velocity32) GetComponentId() volt.ComponentId { return 13 }
 
 // voltMust panics on errors that only a mistake in this file can cause.
 func voltMust(err error) {
@@ -41,111 +42,208 @@ func voltMust(err error) {
 	}
 }
 
-type voltPairs struct {
+type voltWorld struct {
 	handles[volt.EntityId]
-	world *volt.World
-	query volt.Query2[position, velocity]
+	world  *volt.World
+	movers volt.Query2[position, velocity]
+	four   volt.Query4[position, velocity, third, fourth]
+	wide   volt.Query8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
 }
 
-func newVoltPairs(n int) pairWorld {
-	world := newVoltWorld(n, voltRegister[position], voltRegister[velocity])
-	return &voltPairs{makeHandles[volt.EntityId](n), world, volt.CreateQuery2[position, velocity](world, volt.QueryConfiguration{})}
+func openVolt(p plan) world {
+	w := &voltWorld{handles: makeHandles[volt.EntityId](p.n), world: volt.CreateWorld(p.n)}
+	for c := range p.parts.all() {
+		voltParts[c].register(w.world)
+	}
+	switch p.loop {
+	case firstTwo:
+		w.movers = volt.CreateQuery2[position, velocity](w.world, volt.QueryConfiguration{})
+	case firstFour:
+		w.four = volt.CreateQuery4[position, velocity, third, fourth](w.world, volt.QueryConfiguration{})
+	case firstEight:
+		w.wide = volt.CreateQuery8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](w.world, volt.QueryConfiguration{})
+	}
+	return w
 }
 
-func (w *voltPairs) spawn() {
+func (w *voltWorld) spawnOne(i int) {
+	e, err := volt.CreateEntityWithComponents2(w.world, positionOf(i), velocityOf(i))
+	voltMust(err)
+	w.entities[i] = e
+}
+
+func (w *voltWorld) spawn() {
 	for i := range w.entities {
-		e, err := volt.CreateEntityWithComponents2(w.world, positionOf(i), velocityOf(i))
-		voltMust(err)
-		w.entities[i] = e
+		w.spawnOne(i)
 	}
 }
 
-func (w *voltPairs) despawn() {
+func (w *voltWorld) despawn() {
 	for _, e := range w.entities {
 		w.world.RemoveEntity(e)
 	}
 }
 
-func (w *voltPairs) add() {
+func (w *voltWorld) add() {
 	for i, e := range w.entities {
 		voltMust(volt.AddComponent(w.world, e, velocityOf(i)))
 	}
 }
 
-func (w *voltPairs) remove() {
+func (w *voltWorld) remove() {
 	id := velocity{}.GetComponentId() // the generic RemoveComponent asks for it on each call
 	for _, e := range w.entities {
 		voltMust(w.world.RemoveComponent(e, id))
 	}
 }
 
-func (w *voltPairs) lookUp() (sum uint64) {
-	world := w.world
+func (w *voltWorld) read() (sum uint64) {
+	in := w.world
 	for _, e := range w.entities {
-		sum += volt.GetComponent[position](world, e).bits()
+		sum += volt.GetComponent[position](in, e).bits()
 	}
 	return sum
 }
 
-func (w *voltPairs) iterate() {
-	for r := range w.query.Foreach(nil) {
+func (w *voltWorld) write() {
+	in := w.world
+	for _, e := range w.entities {
+		volt.GetComponent[position](in, e).X++
+	}
+}
+
+func (w *voltWorld) spawnBatch() { w.spawn() }
+
+func (w *voltWorld) despawnBatch() {
+	for _, e := range slices.Backward(w.entities) {
+		w.world.RemoveEntity(e)
+	}
+}
+
+func (w *voltWorld) addBatch() {
+	for _, e := range slices.Backward(w.entities) {
+		voltMust(volt.AddComponent(w.world, e, sharedVelocity()))
+	}
+}
+
+func (w *voltWorld) removeBatch() { w.remove() } // addBatch reversed the rows
+
+func (w *voltWorld) iterate() {
+	for r := range w.movers.Foreach(nil) {
 		p, v := r.A, r.B
 		p.X += v.X
 		p.Y += v.Y
 	}
 }
 
-func (w *voltPairs) iterateChunks() { w.iterate() }
+func (w *voltWorld) iterateChunks() { w.iterate() }
 
-func (w *voltPairs) checksum() (sum checksum) {
-	for r := range w.query.Foreach(nil) {
-		sum += hashPair(r.A, r.B)
+func (w *voltWorld) iterateFour() {
+	for r := range w.four.Foreach(nil) {
+		p, v, c, d := r.A, r.B, r.C, r.D
+		p.X += v.X + c.X + d.X
+		p.Y += v.Y + c.Y + d.Y
 	}
-	return sum
 }
 
-type voltWide struct {
-	query volt.Query8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
-}
-
-func newVoltWide(n int) wideWorld {
-	world := newVoltWorld(n, voltRegister[position], voltRegister[velocity], voltRegister[third], voltRegister[fourth],
-		voltRegister[fifth], voltRegister[sixth], voltRegister[seventh], voltRegister[eighth])
-	for i := range n {
-		p, v, c, d, e, f, g, h := wideOf(i)
-		_, err := volt.CreateEntityWithComponents8(world, p, v, c, d, e, f, g, h)
-		voltMust(err)
-	}
-	return &voltWide{volt.CreateQuery8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](world, volt.QueryConfiguration{})}
-}
-
-func (w *voltWide) iterate() {
-	for r := range w.query.Foreach(nil) {
+func (w *voltWorld) iterateWide() {
+	for r := range w.wide.Foreach(nil) {
 		p, v, c, d, e, f, g, h := r.A, r.B, r.C, r.D, r.E, r.F, r.G, r.H
 		p.X += v.X + c.X + d.X + e.X + f.X + g.X + h.X
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	}
 }
 
-func (w *voltWide) checksum() (sum checksum) {
-	for r := range w.query.Foreach(nil) {
-		sum += hashPair(r.A, r.B)
+func (w *voltWorld) frame(changes []change) {
+	w.iterate()
+	for _, c := range changes {
+		w.world.RemoveEntity(w.entities[c.dies])
+		w.spawnOne(c.dies)
+		voltMust(volt.AddComponent(w.world, w.entities[c.gains], thirdOf(c.gains)))
+		voltMust(w.world.RemoveComponent(w.entities[c.loses], third{}.GetComponentId()))
+		w.swap(c.gains, c.loses)
 	}
-	return sum
 }
+
+type voltComponent interface {
+	component
+	volt.ComponentInterface
+}
+
+// A voltPart does the untimed work for one component type.
+type voltPart[T voltComponent] struct{}
+
+var voltParts = [partCount]interface {
+	register(*volt.World)
+	add(*volt.World, volt.EntityId, vector) error
+	visit(*volt.World, func(position, vector))
+}{
+	voltPart[position]{}, voltPart[velocity]{}, voltPart[third]{}, voltPart[fourth]{},
+	voltPart[fifth]{}, voltPart[sixth]{}, voltPart[seventh]{}, voltPart[eighth]{},
+	voltPart[ninth]{}, voltPart[tenth]{}, voltPart[eleventh]{}, voltPart[twelfth]{},
+}
+
+func (voltPart[T]) register(in *volt.World) {
+	volt.RegisterComponent[T](in, &volt.ComponentConfig[T]{})
+}
+
+func (voltPart[T]) add(in *volt.World, e volt.EntityId, v vector) error {
+	return volt.AddComponent(in, e, T(v))
+}
+
+func (voltPart[T]) visit(in *volt.World, fn func(position, vector)) {
+	query := volt.CreateQuery2[position, T](in, volt.QueryConfiguration{})
+	for r := range query.Foreach(nil) {
+		fn(*r.A, vector(*r.B))
+	}
+}
+
+// create leaves as few empty tables behind as it can, since every move searches them all.
+func (w *voltWorld) create(i int, with parts) {
+	var e volt.EntityId
+	var err error
+	v := func(c part) vector { return valueOf(c, i) }
+	done := with
+	switch {
+	case with == allParts&^hasVelocity:
+		e, err = volt.CreateEntityWithComponents8(w.world, position(v(0)), third(v(2)), fourth(v(3)),
+			fifth(v(4)), sixth(v(5)), seventh(v(6)), eighth(v(7)), ninth(v(8)))
+		voltMust(err)
+		err = volt.AddComponents3(w.world, e, tenth(v(9)), eleventh(v(10)), twelfth(v(11)))
+	case with == firstEight:
+		e, err = volt.CreateEntityWithComponents8(w.world, position(v(0)), velocity(v(1)), third(v(2)), fourth(v(3)),
+			fifth(v(4)), sixth(v(5)), seventh(v(6)), eighth(v(7)))
+	case with == firstFour:
+		e, err = volt.CreateEntityWithComponents4(w.world, position(v(0)), velocity(v(1)), third(v(2)), fourth(v(3)))
+	case with.has(velocityPart):
+		e, err = volt.CreateEntityWithComponents2(w.world, position(v(0)), velocity(v(1)))
+		done = firstTwo
+	default:
+		e, done = w.world.CreateEntity(), 0
+	}
+	voltMust(err)
+	for c := range (with &^ done).all() {
+		voltMust(voltParts[c].add(w.world, e, v(c)))
+	}
+	w.keep(i, e)
+}
+
+func (w *voltWorld) visit(c part, fn func(position, vector)) { voltParts[c].visit(w.world, fn) }
 
 type voltParticles struct {
 	query volt.Query2[position32, velocity32]
 }
 
 func newVoltParticles(n int) particleWorld {
-	world := newVoltWorld(n, voltRegister[position32], voltRegister[velocity32])
+	in := volt.CreateWorld(n)
+	volt.RegisterComponent[position32](in, &volt.ComponentConfig[position32]{})
+	volt.RegisterComponent[velocity32](in, &volt.ComponentConfig[velocity32]{})
 	for i := range n {
 		p, v := particleOf(i)
-		_, err := volt.CreateEntityWithComponents2(world, p, v)
+		_, err := volt.CreateEntityWithComponents2(in, p, v)
 		voltMust(err)
 	}
-	return &voltParticles{volt.CreateQuery2[position32, velocity32](world, volt.QueryConfiguration{})}
+	return &voltParticles{volt.CreateQuery2[position32, velocity32](in, volt.QueryConfiguration{})}
 }
 
 func (w *voltParticles) integrate(dt float32) {

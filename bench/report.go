@@ -1,55 +1,125 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
+	"os"
+	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 )
 
-func writeJSON(out io.Writer, all []comparison) error {
-	var results []result
-	for _, c := range all {
-		results = append(results, c.results...)
+func (r report) text() string {
+	var tables []table
+	for _, n := range r.sizes() {
+		tables = append(tables, timeTable(r, n))
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(results)
-}
-
-func table(all []comparison) string {
+	if slices.Contains(r.workloads(), spawnNewName) {
+		tables = append(tables, memoryTable(r))
+	}
+	if t, ok := speedTable(r, "the fastest peer", comparison.fastestPeer); ok {
+		tables = append(tables, t)
+	}
+	if t, ok := speedTable(r, "sparse sets", named(sparseName)); ok {
+		tables = append(tables, t)
+	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s %s/%s, build tags: %s\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, buildTags())
-	b.WriteString("cost:   time as a multiple of plain slices'; lower is better\n")
-	b.WriteString("speed:  speed as a multiple of the fastest peer's; higher is better\n")
-	b.WriteString("allocs: allocations in one pass over all the entities\n")
-	for _, c := range all {
-		floor, peer := c.of(slicesName), c.fastestPeer()
-		fmt.Fprintf(&b, "\n%s, %d entities: %s\n", c.workload.name, floor.N, c.workload.about)
-		fmt.Fprintf(&b, "  %-18s %10s %9s %9s %9s\n", "", "ns/entity", "cost", "speed", "allocs")
-		for _, r := range c.results {
-			fmt.Fprintf(&b, "  %-18s %10.2f %8.2fx %8.2fx %9d",
-				r.Impl, r.NsPerEntity, r.NsPerEntity/floor.NsPerEntity, peer.NsPerEntity/r.NsPerEntity, r.Allocs)
-			if r.Impl == peer.Impl {
-				b.WriteString("  fastest peer")
-			}
-			b.WriteString("\n")
-		}
+	b.WriteString(machine() + "\n")
+	for _, t := range append(tables, goalTable(r)) {
+		b.WriteString("\n" + t.text())
 	}
 	return b.String()
 }
 
-// buildTags is reported because tags change the code that is timed: tiny for Arche,
-// purego for Colonnade's kernels.
-func buildTags() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, s := range info.Settings {
+func workloadTable() table {
+	t := table{caption: "The workloads:", rows: [][]string{{"Workload", "What"}}, prose: true}
+	for _, w := range workloads() {
+		t.rows = append(t.rows, []string{w.name, w.about})
+	}
+	return t
+}
+
+func timeTable(r report, n int) table {
+	t := table{
+		caption: fmt.Sprintf("Nanoseconds per entity, at %s entities.", commas(n)),
+		rows:    [][]string{append([]string{"Workload"}, r.impls()...)},
+	}
+	marked := false
+	for _, name := range r.workloads() {
+		row := []string{name}
+		for _, result := range r.find(name, n).results {
+			cell := figure(result.NsPerEntity)
+			if result.substitute {
+				cell, marked = "†"+cell, true
+			}
+			row = append(row, cell)
+		}
+		t.rows = append(t.rows, row)
+	}
+	if marked {
+		t.caption += " † It has no such call, and runs its best substitute."
+	}
+	return t
+}
+
+func memoryTable(r report) table {
+	t := table{
+		caption: "Bytes per entity, of which the two components are 32. A world's fixed costs are included.",
+		rows:    [][]string{append([]string{"Entities"}, r.impls()...)},
+	}
+	for _, n := range r.sizes() {
+		row := []string{commas(n)}
+		for _, result := range r.find(spawnNewName, n).results {
+			row = append(row, figure(result.bytes))
+		}
+		t.rows = append(t.rows, row)
+	}
+	return t
+}
+
+// speedTable reports false if Colonnade or its rival was not run.
+func speedTable(r report, whom string, against rival) (table, bool) {
+	t := table{
+		caption: fmt.Sprintf("Colonnade's speed against %s, by number of entities. Above 1×, Colonnade is faster.", whom),
+		rows:    [][]string{{"Workload"}},
+		prose:   true,
+	}
+	for _, n := range r.sizes() {
+		t.rows[0] = append(t.rows[0], commas(n))
+	}
+	for _, workload := range r.workloads() {
+		row := []string{workload}
+		for _, n := range r.sizes() {
+			speed, name, ok := r.find(workload, n).speed(against)
+			if !ok {
+				return t, false
+			}
+			cell := figure(speed) + "×"
+			if name != sparseName {
+				cell += " " + name
+			}
+			row = append(row, cell)
+		}
+		t.rows = append(t.rows, row)
+	}
+	return t, true
+}
+
+// machine includes the build tags, which change the code that is timed: tiny for
+// Arche, purego for Colonnade's kernels.
+func machine() string {
+	processor, tags := "", "none"
+	info, _ := os.ReadFile("/proc/cpuinfo") // other systems go without the name
+	if match := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); match != nil {
+		processor = string(match[1]) + ", "
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, s := range build.Settings {
 			if s.Key == "-tags" {
-				return s.Value
+				tags = s.Value
 			}
 		}
 	}
-	return "none"
+	return fmt.Sprintf("%s%d cores, %s on %s/%s, build tags: %s.", processor, runtime.NumCPU(), runtime.Version(), runtime.GOOS, runtime.GOARCH, tags)
 }

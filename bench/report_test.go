@@ -5,60 +5,80 @@ import (
 	"testing"
 )
 
-// madeUp returns a comparison of every workload, in which plain slices take 1 ns,
-// Colonnade 0.25 and the peers 8 and 2. Edit may change Colonnade's results.
-func madeUp(edit func(*result)) []comparison {
-	var all []comparison
-	for _, w := range workloads() {
-		ours := result{Workload: w.name, Impl: colonnadeName, NsPerEntity: 0.25}
-		edit(&ours)
-		all = append(all, comparison{w, []result{
-			{Impl: slicesName, NsPerEntity: 1},
-			ours,
-			{Impl: "slow", NsPerEntity: 8, Allocs: 7, peer: true},
-			{Impl: "quick", NsPerEntity: 2, peer: true},
-		}})
+// madeUp returns a full run in which Colonnade takes 1 ns, plain slices 2, sparse sets 3,
+// and the peers 80 and 20. Edit may change any result.
+func madeUp(edit func(*result)) (r report) {
+	for _, n := range sizes() {
+		for _, w := range workloads() {
+			results := []result{
+				{Impl: colonnadeName, NsPerEntity: 1, bytes: 49.31},
+				{Impl: slicesName, NsPerEntity: 2, bytes: 42},
+				{Impl: sparseName, NsPerEntity: 3, bytes: 70},
+				{Impl: "slow", NsPerEntity: 80, Allocs: 7, bytes: 1234.5, peer: true, substitute: w.name == "iterate-chunks"},
+				{Impl: arkName, NsPerEntity: 20, bytes: 100, peer: true},
+			}
+			for i := range results {
+				results[i].Workload, results[i].N = w.name, n
+				edit(&results[i])
+			}
+			r = append(r, comparison{w, n, results})
+		}
 	}
-	return all
+	return r
 }
 
 func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-func TestTableRatios(t *testing.T) {
-	got := table(madeUp(func(*result) {})[:1])
-	want := `ns/entity cost speed allocs
-		slices    1.00 1.00x 2.00x 0
-		colonnade 0.25 0.25x 8.00x 0
-		slow      8.00 8.00x 0.25x 7
-		quick     2.00 2.00x 1.00x 0 fastest peer`
-	if !strings.HasSuffix(squeeze(got), squeeze(want)) {
-		t.Errorf("got:\n%s", got)
+func TestTables(t *testing.T) {
+	got := madeUp(func(r *result) {
+		if r.Impl == "slow" && r.N == 16 {
+			r.NsPerEntity = 0.5
+		}
+	}).text()
+	for _, want := range []string{
+		`at 1,024 entities. † It has no such call, and runs its best substitute.
+			Workload       colonnade slices sparse  slow  ark
+			iterate             1.00   2.00   3.00  80.0 20.0
+			iterate-chunks      1.00   2.00   3.00 †80.0 20.0`,
+		"1,048,576 49.3 42.0 70.0 1,235 100",
+		`Workload 16         1,024     16,384    1,048,576
+		 iterate  0.50× slow 20.0× ark 20.0× ark 20.0× ark`,
+		"frame 3.00× 3.00× 3.00× 3.00×",
+	} {
+		if !strings.Contains(squeeze(got), squeeze(want)) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
 	}
 }
 
 func TestVerdicts(t *testing.T) {
-	with := func(workload string, ns float64, allocs uint64) []comparison {
+	with := func(workload string, n int, ns float64, allocs uint64) report {
 		return madeUp(func(r *result) {
-			if r.Workload == workload {
+			if r.Impl == colonnadeName && r.Workload == workload && r.N == n {
 				r.NsPerEntity, r.Allocs = ns, allocs
 			}
 		})
 	}
-	const loop, kernel, allocs = "the range loop is within 1.1x of plain slices",
-		"the kernel is at least 4x as fast as the scalar loop",
-		"iteration, typed spawn, despawn, add and remove do not allocate"
+	if got := goalTable(with(spawnNewName, 16, 21, 9)).text(); strings.Count(got, holds) != len(goals()) {
+		t.Errorf("not every goal holds:\n%s", got)
+	}
+	noArk := madeUp(func(r *result) { r.Impl = strings.ReplaceAll(r.Impl, arkName, "quick") })
 	for _, c := range []struct {
-		all  []comparison
-		want string
+		report report
+		want   string
 	}{
-		{with("iterate", 1.1, 0), "holds " + loop + " (1.100x) holds " + kernel + " (4.000x) holds " + allocs},
-		{with("iterate", 1.11, 0), "MISSED " + loop + " (1.110x)"},
-		{with("integrate", 0.26, 0), "MISSED " + kernel + " (3.846x)"},
-		{with("despawn", 1, 2), "MISSED " + allocs + " (2 in despawn)"},
-		{with("iterate", 1, 0)[:1], "not run " + kernel + " not run " + allocs},
-		{with("iterate", 1, 1)[:1], "MISSED " + allocs + " (1 in iterate)"},
+		{with("iterate", million, 2.2, 0), "iterate at 1,048,576 is within 1.1× of plain slices holds 1.100×"},
+		{with("iterate", million, 2.22, 0), "iterate at 1,048,576 is within 1.1× of plain slices MISSED 1.110×"},
+		{with("integrate", goalSize, 5.1, 0), "integrate at 16,384 is 4× as fast as every peer MISSED 3.922× ark"},
+		{with("frame", goalSize, 2.1, 0), "frame at 16,384 is 1.5× as fast as sparse sets MISSED 1.429× sparse"},
+		{with("random", 1024, 23, 0), "than the fastest peer MISSED random at 1,024 (0.87× ark)"},
+		{with("despawn", 16, 1, 2), "once warm MISSED despawn at 16 (2)"},
+		{with("iterate", 16, 1, 1)[:1], "once warm MISSED iterate at 16 (1)"},
+		{with("iterate", 16, 1, 0)[:1], "once warm not run true of the 1 cases in 76"},
+		{with("iterate", 16, 1, 0)[:1], "integrate at 16,384 is 4× as fast as every peer not run"},
+		{noArk, "1.8× as fast as Ark not run iterate at 16,384 is ahead of every peer holds 20.000× quick"},
 	} {
-		if got := verdicts(c.all); !strings.Contains(squeeze(got), c.want) {
+		if got := goalTable(c.report).text(); !strings.Contains(squeeze(got), c.want) {
 			t.Errorf("no %q in:\n%s", c.want, got)
 		}
 	}

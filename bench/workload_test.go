@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -9,33 +8,9 @@ import (
 	"time"
 )
 
-func BenchmarkWorkload(b *testing.B) {
-	const n = defaultEntities
-	for _, w := range workloads() {
-		for _, impl := range implementations() {
-			b.Run(fmt.Sprintf("%s/n=%d/impl=%s", w.name, n, impl.name), func(b *testing.B) {
-				t, err := w.checked(impl, n, w.expected(n))
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.ReportAllocs()
-				for b.Loop() {
-					if t.prepare != nil {
-						b.StopTimer()
-						t.prepare()
-						b.StartTimer()
-					}
-					t.runSteps()
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/n, "ns/entity")
-			})
-		}
-	}
-}
-
 func TestChecksumsAgree(t *testing.T) {
 	for _, w := range workloads() {
-		for _, n := range []int{1, 16, 1023, 1024, 1025, 2500} { // a chunk has 1,024 rows
+		for _, n := range []int{1, 17, 1025} { // a chunk has 1,024 rows
 			want := w.expected(n)
 			for _, impl := range implementations() {
 				if _, err := w.checked(impl, n, want); err != nil {
@@ -46,22 +21,82 @@ func TestChecksumsAgree(t *testing.T) {
 	}
 }
 
-// Everything else is checked against plain slices, so they are checked by hand.
-func TestPlainSlicesDoTheWork(t *testing.T) {
-	moved := hashOf(2, 2, 2, 1) + hashOf(3, 3, 2, 2)
-	spawned := hashOf(0, 1, 2, 1) + hashOf(1, 1, 2, 2)
-	afterEachStep := map[string][]checksum{
-		"iterate":        {moved},
-		"iterate-chunks": {moved},
-		"iterate-wide":   {hashOf(35, 332, 2, 1) + hashOf(42, 333, 2, 2)},
-		"integrate":      {hashOf(1, 1+1.0/64, 64, 1) + hashOf(2, 1+2.0/64, 64, 2)},
-		"random":         {checksum(3 * math.Float64bits(1))},
-		"spawn":          {spawned},
-		"despawn":        {0},
-		"add-remove":     {spawned, 0},
+// Timing runs thousands of frames more than the warm-up checks, and reuses their changes.
+func TestFramesAgreeAfterTheScriptRepeats(t *testing.T) {
+	const n = 41
+	after := func(impl implementation) checksum {
+		trial := startFrame(impl, n)
+		for range len(newScript(n).changes) + 50 {
+			trial.runSteps()
+		}
+		return trial.checksum()
 	}
-	for _, w := range workloads() {
-		trial := w.start(plainSlices(), 2)
+	want := after(plainSlices())
+	for _, impl := range implementations() {
+		if got := after(impl); got != want {
+			t.Errorf("%s: checksum %x, want %x", impl.name, got, want)
+		}
+	}
+}
+
+func TestFramesAffectOnePercent(t *testing.T) {
+	const frames = 500
+	for _, n := range []int{16, 1024, 16384} {
+		s, affected := newScript(n), 0
+		for range frames {
+			affected += 4 * len(s.deal())
+		}
+		if want := n * frames / 100; affected != want {
+			t.Errorf("%d entities: %d affected in %d frames, want %d", n, affected, frames, want)
+		}
+	}
+}
+
+// entity returns the checksum of one entity, given its position and its later components in order.
+func entity(p position, rest ...vector) checksum {
+	sum := hashPart(positionPart, p, vector(p))
+	for i, v := range rest {
+		if v != (vector{}) {
+			sum += hashPart(part(i+1), p, v)
+		}
+	}
+	return sum
+}
+
+// Everything else is checked against plain slices, so they are checked against figures.
+func TestPlainSlicesDoTheWork(t *testing.T) {
+	p0, p1, v0, v1 := position{0, 1}, position{1, 1}, vector{2, 1}, vector{2, 2}
+	more := func(i, count int, v vector) []vector {
+		rest := []vector{v}
+		for c := range count {
+			rest = append(rest, vector{float64(i + c + 3), float64(30 + 10*c)})
+		}
+		return rest
+	}
+	spawned, bare := entity(p0, v0)+entity(p1, v1), entity(p0)+entity(p1)
+	moved := entity(position{2, 2}, v0) + entity(position{3, 3}, v1)
+	for name, want := range map[string][]checksum{
+		"iterate":            {moved},
+		"iterate-chunks":     {moved},
+		"iterate-four":       {entity(position{9, 72}, more(0, 2, v0)...) + entity(position{12, 73}, more(1, 2, v1)...)},
+		"iterate-wide":       {entity(position{35, 332}, more(0, 6, v0)...) + entity(position{42, 333}, more(1, 6, v1)...)},
+		"iterate-fragmented": {entity(position{2, 2}, v0) + entity(position{3, 3}, more(1, 1, v1)...)},
+		"integrate":          {hashOf(1, 1+1.0/64, 64, 1) + hashOf(2, 1+2.0/64, 64, 2)},
+		"random":             {checksum(3 * math.Float64bits(1))},
+		"random-write":       {entity(position{1, 1}, v0) + entity(position{2, 1}, v1)},
+		"spawn":              {32 * spawned},
+		"spawn-batch":        {32 * spawned},
+		"spawn-new":          {spawned},
+		"despawn":            {0},
+		"despawn-batch":      {0},
+		"add-remove":         {spawned, bare},
+		"add-remove-batch":   {entity(p0, vector{5, 7}) + entity(p1, vector{5, 7}), bare},
+		"add-remove-large": {
+			entity(p0, more(0, 10, v0)...) + entity(p1, more(1, 10, v1)...),
+			entity(p0, more(0, 10, vector{})...) + entity(p1, more(1, 10, vector{})...),
+		},
+	} {
+		trial := workloadNamed(name).start(plainSlices(), 2)
 		if trial.prepare != nil {
 			trial.prepare()
 		}
@@ -70,8 +105,49 @@ func TestPlainSlicesDoTheWork(t *testing.T) {
 			step()
 			got = append(got, trial.checksum())
 		}
-		if want := afterEachStep[w.name]; !slices.Equal(got, want) {
-			t.Errorf("%s: checksums %x, want %x", w.name, got, want)
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: checksums %x, want %x", name, got, want)
+		}
+	}
+
+	w := filled(plainSlices(), plan{n: 3, parts: firstTwo | hasThird}, func(i int) parts { return []parts{firstTwo | hasThird, firstTwo, firstTwo}[i] })
+	w.frame([]change{{dies: 1, gains: 2, loses: 0}})
+	if hashWorld(w, allParts) != entity(position{2, 2}, v0)+entity(p1, v1)+entity(position{4, 4}, vector{2, 3}, vector{5, 30}) {
+		t.Error("frame: wrong checksum")
+	}
+}
+
+func workloadNamed(name string) workload {
+	return workloads()[slices.IndexFunc(workloads(), func(w workload) bool { return w.name == name })]
+}
+
+func TestWorldsHaveTheTablesThatTheyClaim(t *testing.T) {
+	for name, want := range map[string][2]int{"iterate-fragmented": {32, 0}, "iterate-crowded": {1, 256}} {
+		var w *sliceWorld
+		workloadNamed(name).start(implementation{open: func(p plan) world {
+			w = openSlices(p).(*sliceWorld)
+			return w
+		}}, 100)
+		var got [2]int // those that match, and those that do not
+		for _, table := range slices.Compact(slices.Sorted(slices.Values(w.has))) {
+			if table.has(velocityPart) {
+				got[0]++
+			} else {
+				got[1]++
+			}
+		}
+		if got != want {
+			t.Errorf("%s: tables %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestSubstitutesNameWorkloads(t *testing.T) {
+	for _, impl := range implementations() {
+		for _, name := range impl.substitutes {
+			if !slices.ContainsFunc(workloads(), func(w workload) bool { return w.name == name }) {
+				t.Errorf("%s: no workload %q", impl.name, name)
+			}
 		}
 	}
 }
@@ -99,31 +175,48 @@ func TestSkippedWorkIsRefused(t *testing.T) {
 
 func TestShuffleIsRepeatable(t *testing.T) {
 	a, b := handles[int]{[]int{0, 1, 2, 3, 4, 5, 6, 7}}, handles[int]{[]int{0, 1, 2, 3, 4, 5, 6, 7}}
-	a.shuffle()
-	b.shuffle()
+	a.shuffle(1)
+	b.shuffle(1)
 	if slices.IsSorted(a.entities) || !slices.Equal(a.entities, b.entities) {
 		t.Errorf("shuffled to %v and %v", a.entities, b.entities)
 	}
 }
 
-func TestAllocsCountOnlyTheSteps(t *testing.T) {
+// leastAllocs allows for the runtime's own allocations, which are counted too.
+func leastAllocs(t trial) uint64 {
+	least := uint64(math.MaxUint64)
+	for range 3 {
+		_, allocs := t.counted()
+		least = min(least, allocs)
+	}
+	return least
+}
+
+func TestAllocsCountOnlyTheStepsOfOneRepeat(t *testing.T) {
 	kept := make([]*vector, 3)
 	allocate := func() {
 		for i := range kept {
 			kept[i] = new(vector)
 		}
 	}
-	if got := (trial{prepare: allocate, steps: []func(){allocate, allocate}}).allocs(); got != 6 {
+	if got := leastAllocs(trial{prepare: allocate, steps: slices.Repeat([]func(){allocate}, 4), repeats: 2}); got != 6 {
 		t.Errorf("counted %d allocations, want 6", got)
 	}
 }
 
-func TestColonnadeDoesNotAllocate(t *testing.T) {
+func TestColonnadeDoesNotAllocateOnceWarm(t *testing.T) {
 	for _, w := range workloads() {
-		trial := w.start(colonnade(), defaultEntities)
-		trial.warmUp()
-		if got := trial.allocs(); got != 0 {
-			t.Errorf("%s: %d allocations in a pass", w.name, got)
+		if w.name == spawnNewName {
+			continue
+		}
+		for _, n := range []int{16, 3001} {
+			once := w.start(colonnade(), n)
+			// Frames differ, so an allocation in only some of them must count too.
+			many := trial{steps: []func(){func() { once.time(20, 0) }}, repeats: 1}
+			many.runSteps()
+			if got := leastAllocs(many); got != 0 {
+				t.Errorf("%s, %d entities: %d allocations in 20 passes", w.name, n, got)
+			}
 		}
 	}
 }

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// ratioChart draws Colonnade's speed in each workload, with a mark for each size.
+func ratioChart(r report) ([]byte, error) {
+	peers, keys, err := ratioPanel(r, "Against the fastest peer", comparison.fastestPeer, true)
+	if err != nil {
+		return nil, err
+	}
+	sparse, _, err := ratioPanel(r, "Against sparse sets", named(sparseName), false)
+	if err != nil {
+		return nil, err
+	}
+	return drawChart([][]*plot.Plot{{peers, sparse}}, keys, 480)
+}
+
+func ratioPanel(r report, title string, against rival, withNames bool) (*plot.Plot, []key, error) {
+	p, names := newPanel(title), r.workloads()
+	top, bottom := 0.5, 0.5-float64(len(names))
+
+	even, err := plotter.NewLine(plotter.XYs{{X: 1, Y: top}, {X: 1, Y: bottom}})
+	if err != nil {
+		return nil, nil, err
+	}
+	even.Color, even.Width = ink(), 1.2
+	p.Add(even)
+
+	marks := []draw.GlyphStyle{
+		{Color: tone(0x2f9e44), Radius: 3, Shape: draw.CrossGlyph{}},
+		{Color: tone(0x2f81f7), Radius: 3.4, Shape: draw.TriangleGlyph{}},
+		{Color: tone(0xe8590c), Radius: 3.4, Shape: draw.CircleGlyph{}},
+		{Color: tone(0x9a6bf0), Radius: 4, Shape: draw.SquareGlyph{}},
+	}
+	var keys []key
+	for i, n := range r.sizes() {
+		var points plotter.XYs
+		for row, name := range names {
+			if speed, _, ok := r.find(name, n).speed(against); ok {
+				points = append(points, plotter.XY{X: speed, Y: -float64(row)})
+			}
+		}
+		dots, err := plotter.NewScatter(points)
+		if err != nil {
+			return nil, nil, err
+		}
+		dots.GlyphStyle = marks[i]
+		p.Add(dots)
+		keys = append(keys, key{commas(n) + " entities", []plot.Thumbnailer{dots}})
+	}
+
+	var ticks plot.ConstantTicks
+	for row, name := range names {
+		if !withNames {
+			name = " " // a tick with no label gets no line of the grid
+		}
+		ticks = append(ticks, plot.Tick{Value: -float64(row), Label: name})
+	}
+	p.Y.Tick.Marker, p.X.Label.Text = ticks, "Colonnade's speed; right of 1× it is faster"
+	base := 2.0
+	if p.X.Max/p.X.Min > 100 { // or the labels would collide
+		base = 4
+	}
+	logAxis(&p.X, base, "×")
+	return p, keys, nil
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+)
+
+// A result is one implementation's figures for one workload at one size.
+type result struct {
+	Workload    string  `json:"workload"`
+	N           int     `json:"n"`
+	Impl        string  `json:"impl"`
+	NsPerEntity float64 `json:"ns_per_entity"` // in the best round
+	Allocs      uint64  `json:"allocs"`        // in doing the job once to all N entities
+
+	bytes            float64 // per entity; for spawn-new only
+	peer, substitute bool
+}
+
+// A comparison is the results of one workload at one size.
+type comparison struct {
+	workload workload
+	n        int
+	results  []result
+}
+
+// A rival picks the result that Colonnade's is held against, if that was run.
+type rival func(comparison) (result, bool)
+
+func named(impl string) rival {
+	return func(c comparison) (result, bool) { return c.of(impl) }
+}
+
+func (c comparison) of(impl string) (result, bool) {
+	for _, r := range c.results {
+		if r.Impl == impl {
+			return r, true
+		}
+	}
+	return result{}, false
+}
+
+func (c comparison) fastestPeer() (best result, ok bool) {
+	for _, r := range c.results {
+		if r.peer && (!ok || r.NsPerEntity < best.NsPerEntity) {
+			best, ok = r, true
+		}
+	}
+	return best, ok
+}
+
+// speed returns how many times as fast as its rival Colonnade is, and the rival's name.
+func (c comparison) speed(against rival) (ratio float64, name string, ok bool) {
+	ours, ran := c.of(colonnadeName)
+	theirs, ok := against(c)
+	if !ran || !ok {
+		return 0, "", false
+	}
+	return theirs.NsPerEntity / ours.NsPerEntity, theirs.Impl, true
+}
+
+// A report is the comparisons of one run: each of its workloads at each of its sizes,
+// all with the same implementations in the same order.
+type report []comparison
+
+// find returns a comparison with no results if that one was not run.
+func (r report) find(workload string, n int) comparison {
+	for _, c := range r {
+		if c.workload.name == workload && c.n == n {
+			return c
+		}
+	}
+	return comparison{}
+}
+
+func distinct[T comparable](r report, key func(comparison) T) (keys []T) {
+	for _, c := range r {
+		if !slices.Contains(keys, key(c)) {
+			keys = append(keys, key(c))
+		}
+	}
+	return keys
+}
+
+func (r report) sizes() []int { return distinct(r, func(c comparison) int { return c.n }) }
+
+func (r report) workloads() []string {
+	return distinct(r, func(c comparison) string { return c.workload.name })
+}
+
+func (r report) impls() (names []string) {
+	for _, result := range r[0].results {
+		names = append(names, result.Impl)
+	}
+	return names
+}
+
+func (r report) writeJSON(out io.Writer, withBytes bool) error {
+	type row struct {
+		result
+		Bytes float64 `json:"bytes_per_entity,omitempty"`
+	}
+	var rows []row
+	for _, c := range r {
+		for _, result := range c.results {
+			row := row{result: result}
+			if withBytes {
+				row.Bytes = result.bytes
+			}
+			rows = append(rows, row)
+		}
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(rows)
+}
