@@ -165,11 +165,64 @@ func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) 
 	if past == nil || a.poses.before != a.clock.tick {
 		return position, angle
 	}
-	turn := angle - past.angle
+	return past.position.Lerp(position, a.alpha), turnedSince(past.angle, angle, a.alpha)
+}
+
+func turnedSince(past, angle, alpha float32) float32 {
+	turn := angle - past
 	if turn > math.Pi || turn < -math.Pi {
 		turn = float32(math.Remainder(float64(turn), 2*math.Pi))
 	}
-	return past.position.Lerp(position, a.alpha), angle - turn*(1-a.alpha)
+	return angle - turn*(1-alpha)
+}
+
+// AppendPositions is Place for a whole chunk of entities that have no [ChildOf]: it appends
+// to dst where each is drawn, given where it is.
+func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entity, positions []Position) []Position {
+	poses, serial, alpha := m.pastPoses(), m.app.poses.serial, m.app.alpha
+	dst = append(dst, positions...)
+	drawn := dst[len(dst)-len(positions):][:len(entities)]
+	for i, e := range entities {
+		if index := int(e.Index()); index < len(poses) && poses[index].entity == e && poses[index].serial == serial {
+			drawn[i] = Position(poses[index].position.Lerp(Vec2(drawn[i]), alpha))
+		}
+	}
+	keepDetached(m.app.poses, drawn, entities, positions)
+	return dst
+}
+
+// AppendRotations is AppendPositions for rotations.
+func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entity, rotations []Rotation) []Rotation {
+	poses, serial, alpha := m.pastPoses(), m.app.poses.serial, m.app.alpha
+	dst = append(dst, rotations...)
+	drawn := dst[len(dst)-len(rotations):][:len(entities)]
+	for i, e := range entities {
+		if index := int(e.Index()); index < len(poses) && poses[index].entity == e && poses[index].serial == serial {
+			drawn[i].Angle = turnedSince(poses[index].angle, drawn[i].Angle, alpha)
+		}
+	}
+	keepDetached(m.app.poses, drawn, entities, rotations)
+	return dst
+}
+
+// pastPoses returns none if they do not lead up to the present tick.
+func (m Interpolator) pastPoses() []pastPose {
+	if m.app.poses.before != m.app.clock.tick {
+		return nil
+	}
+	return m.app.poses.poses
+}
+
+// keepDetached undoes the interpolation of entities whose past pose was relative to a parent.
+func keepDetached[T any](h *poseHistory, drawn []T, entities []archetype.Entity, own []T) {
+	if len(h.links) == 0 {
+		return
+	}
+	for i, e := range entities {
+		if link := h.links.find(e); link != nil && link.serial == h.serial && !link.parent.IsZero() {
+			drawn[i] = own[i]
+		}
+	}
 }
 
 // Pose is Place for a loop that has no use for the scale.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -9,85 +10,136 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Camera is the presentation component through which the world is seen. Of
-// several, the one with the lowest entity index is used. The zero Camera, which
-// also serves when there is none, centres the origin on a black window and
-// shows one unit to the point.
+// Camera is the presentation component through which the world is seen. The zero Camera,
+// which also serves when there is none, centres the origin on a black screen and shows
+// one unit to the point.
 type Camera struct {
 	Center engine.Vec2
 	// Angle turns the camera anticlockwise, so the world appears to turn clockwise.
 	Angle float32
-	// Extent is the width and height of world that stay in view. A window of
+	// Extent is the width and height of world that stay in view. An area of
 	// another shape shows more along one axis, and never stretches. An axis left
 	// at zero sets no limit.
 	Extent engine.Vec2
-	// Margin confines the world to part of the window.
+	// Zoom magnifies that. Zero means 1.
+	Zoom float32
+
+	// Viewport is the camera's part of the screen, in fractions of its width and height
+	// from the top left corner. The zero value is all of it.
+	Viewport Rect
+	// Margin takes a number of points off each edge of the viewport.
 	Margin Margin
-	// Background fills the whole window, margins included. Its alpha is ignored.
+	// Layers is those that the camera sees.
+	Layers LayerRange
+
+	// Order puts a camera's picture over those with less. Equals go by entity index.
+	// The main camera is the first whose Order is not negative, or else the last.
+	Order int
+	// Background fills the camera's area. The first camera's fills the whole screen, and is opaque.
 	Background Color
 }
 
-// Margin is the space, in points, left free along each edge of the window.
+// Margin is the space, in points, left free along each edge.
 type Margin struct{ Left, Top, Right, Bottom float32 }
 
-// viewport returns the corners, in points, of the area that the world is drawn in.
-func (c *Camera) viewport(screen engine.Vec2) (low, high engine.Vec2) {
-	low = engine.Vec2{X: c.Margin.Left, Y: c.Margin.Top}
-	return low, engine.Vec2{X: max(screen.X-c.Margin.Right, low.X), Y: max(screen.Y-c.Margin.Bottom, low.Y)}
+// Area returns the part that the camera draws in, of a screen of the given size.
+func (c *Camera) Area(screen engine.Vec2) Rect {
+	part := cmp.Or(c.Viewport, Rect{Max: unscaled()})
+	low := engine.Vec2{X: part.Min.X*screen.X + c.Margin.Left, Y: part.Min.Y*screen.Y + c.Margin.Top}
+	high := engine.Vec2{X: part.Max.X*screen.X - c.Margin.Right, Y: part.Max.Y*screen.Y - c.Margin.Bottom}
+	return Rect{low, engine.Vec2{X: max(high.X, low.X), Y: max(high.Y, low.Y)}}
+}
+
+// ToScreen returns where the camera shows the world point p, on a screen of the given size.
+func (c *Camera) ToScreen(screen, p engine.Vec2) engine.Vec2 {
+	v := c.matrix(screen).Mul3x1(mgl32.Vec3{p.X, p.Y, 1})
+	return engine.Vec2{X: v.X(), Y: v.Y()}
+}
+
+// ToWorld is the inverse of ToScreen.
+func (c *Camera) ToWorld(screen, p engine.Vec2) engine.Vec2 {
+	// Step by step, because mathgl will not invert a matrix with a small determinant.
+	offset := p.Sub(c.Area(screen).Center()).Mul(1 / c.zoom(screen))
+	return engine.Vec2{X: offset.X, Y: -offset.Y}.Rotated(c.Angle).Add(c.Center)
 }
 
 // zoom returns the points to a world unit. It is positive even if the margins leave no room.
 func (c *Camera) zoom(screen engine.Vec2) float32 {
-	low, high := c.viewport(screen)
-	x, y := max(high.X-low.X, 1)/c.Extent.X, max(high.Y-low.Y, 1)/c.Extent.Y
+	size, zoom := c.Area(screen).Size(), float32(1)
+	if c.Zoom > 0 {
+		zoom = c.Zoom
+	}
+	x, y := max(size.X, 1)/c.Extent.X, max(size.Y, 1)/c.Extent.Y
 	switch {
 	case c.Extent.X > 0 && c.Extent.Y > 0:
-		return min(x, y)
+		return zoom * min(x, y)
 	case c.Extent.X > 0:
-		return x
+		return zoom * x
 	case c.Extent.Y > 0:
-		return y
+		return zoom * y
 	default:
-		return 1
+		return zoom
 	}
 }
 
 // matrix maps the world to screen points.
 func (c *Camera) matrix(screen engine.Vec2) mgl32.Mat3 {
-	low, high := c.viewport(screen)
-	zoom := c.zoom(screen)
-	return mgl32.Translate2D((low.X+high.X)/2, (low.Y+high.Y)/2).
+	middle, zoom := c.Area(screen).Center(), c.zoom(screen)
+	return mgl32.Translate2D(middle.X, middle.Y).
 		Mul3(mgl32.Scale2D(zoom, -zoom)).
 		Mul3(mgl32.HomogRotate2D(-c.Angle)).
 		Mul3(mgl32.Translate2D(-c.Center.X, -c.Center.Y))
 }
 
-func (c *Camera) toScreen(screen, p engine.Vec2) engine.Vec2 {
-	v := c.matrix(screen).Mul3x1(mgl32.Vec3{p.X, p.Y, 1})
-	return engine.Vec2{X: v.X(), Y: v.Y()}
+// reach returns how far the camera sees from its centre along the world's axes, if its
+// area were wider by some points on each side.
+func (c *Camera) reach(screen engine.Vec2, wider float32) engine.Vec2 {
+	half := c.Area(screen).Size().Mul(0.5).Add(engine.Vec2{X: wider, Y: wider}).Mul(1 / c.zoom(screen))
+	axis := engine.Direction(c.Angle)
+	cos, sin := abs(axis.X), abs(axis.Y)
+	return engine.Vec2{X: half.X*cos + half.Y*sin, Y: half.X*sin + half.Y*cos}
 }
 
-// toWorld undoes matrix step by step, because mathgl will not invert one with a small determinant.
-func (c *Camera) toWorld(screen, p engine.Vec2) engine.Vec2 {
-	low, high := c.viewport(screen)
-	offset := p.Sub(low.Lerp(high, 0.5)).Mul(1 / c.zoom(screen))
-	return engine.Vec2{X: offset.X, Y: -offset.Y}.Rotated(c.Angle).Add(c.Center)
+// visible returns the bounds of what the camera sees.
+func (c *Camera) visible(screen engine.Vec2) Rect {
+	reach := c.reach(screen, 0)
+	return Rect{c.Center.Sub(reach), c.Center.Add(reach)}
 }
 
-type cameras struct{ *archetype.Query1[Camera] }
-
-func newCameras(s *engine.System) cameras {
-	return cameras{archetype.NewQuery1[Camera](s, archetype.Read[Camera]())}
+type ownedCamera struct {
+	Camera
+	owner archetype.Entity
 }
 
-func (q cameras) active() (camera Camera) {
-	var owner archetype.Entity
+type cameras struct {
+	*archetype.Query1[Camera]
+	sorted []ownedCamera
+}
+
+func newCameras(s *engine.System) *cameras {
+	return &cameras{Query1: archetype.NewQuery1[Camera](s, archetype.Read[Camera]())}
+}
+
+// inOrder returns at least one camera, from back to front, until it is next called.
+func (q *cameras) inOrder() []ownedCamera {
+	q.sorted = q.sorted[:0]
 	for row := range q.Rows() {
-		if e := row.Entity(); owner.IsZero() || e.Index() < owner.Index() {
-			owner, camera = e, *row.Get()
-		}
+		q.sorted = append(q.sorted, ownedCamera{*row.Get(), row.Entity()})
 	}
-	return camera
+	if len(q.sorted) == 0 {
+		q.sorted = append(q.sorted, ownedCamera{})
+	}
+	slices.SortFunc(q.sorted, func(a, b ownedCamera) int {
+		return cmp.Or(cmp.Compare(a.Order, b.Order), a.owner.Compare(b.owner))
+	})
+	return q.sorted
+}
+
+func mainCamera(sorted []ownedCamera) *Camera {
+	for len(sorted) > 1 && sorted[0].Order < 0 {
+		sorted = sorted[1:]
+	}
+	return &sorted[0].Camera
 }
 
 // announceCameras raises the events for cameras that came or went since the last frame.

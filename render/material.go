@@ -22,14 +22,7 @@ type Material struct {
 	Fade float32
 }
 
-// Layer is the component that orders drawing: higher layers cover lower ones.
-// An entity without one is on layer 0.
-type Layer int16
-
-// Hidden is the tag of an entity that is not drawn.
-type Hidden struct{}
-
-func (m *Material) write(in *batch.Instance) {
+func (m *Material) write(in *batch.Shape) {
 	fill := m.Fill
 	if m.Outline == (Color{}) && m.Glow == (Color{}) {
 		fill = fill.orWhite()

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -57,8 +56,8 @@ func TestABusyFrameTakesTwoDrawCallsAndNoAllocations(t *testing.T) {
 		if err := app.Frame(app.Period()); err != nil {
 			t.Fatal(err)
 		}
-		if instances, runs := list.Finish(); len(instances) != 3003 || len(runs) != 2 {
-			t.Fatalf("%d instances in %d runs", len(instances), len(runs))
+		if list.Finish(); len(list.Order) != 3003 || len(list.Runs) != 2 {
+			t.Fatalf("%d quads in %d runs", len(list.Order), len(list.Runs))
 		}
 	}
 	for range 10 {
@@ -74,8 +73,8 @@ func TestInstallingTwiceDrawsOnce(t *testing.T) {
 	Install(app)
 	crowd(app, 3, 1)
 	frame(t, app)
-	if instances, _ := list.Finish(); len(instances) != 3 {
-		t.Errorf("%d instances", len(instances))
+	if list.Finish(); len(list.Order) != 3 {
+		t.Errorf("%d quads", len(list.Order))
 	}
 }
 
@@ -105,8 +104,8 @@ func TestWhatDrawSpawnsIsInTheSameFrame(t *testing.T) {
 		return func() { spawner.Spawn(engine.Position{}, Shape{}, Camera{Background: Hex(0x0000ff)}) }
 	})
 	frame(t, app)
-	if instances, _ := list.Finish(); len(instances) != 1 || list.Background.B != 255 {
-		t.Errorf("%d instances on %v", len(instances), list.Background)
+	if list.Finish(); len(list.Order) != 1 || list.Background.B != 255 {
+		t.Errorf("%d quads on %v", len(list.Order), list.Background)
 	}
 }
 
@@ -209,29 +208,3 @@ func TestColors(t *testing.T) {
 	}
 }
 
-// BenchmarkBatch times all that a frame costs before GL: reading the chunks,
-// interpolating, sorting and packing.
-func BenchmarkBatch(b *testing.B) {
-	for _, n := range []int{1000, 100_000} {
-		for _, layers := range []int{1, 8} {
-			b.Run(fmt.Sprintf("shapes=%d/layers=%d", n, layers), func(b *testing.B) {
-				app, list := newApp()
-				crowd(app, n, layers)
-				if err := app.Frame(app.Period() * 5 / 2); err != nil {
-					b.Fatal(err)
-				}
-				for range 3 { // until every buffer has grown
-					frame(b, app)
-					list.Finish()
-				}
-				b.ReportAllocs()
-				b.SetBytes(int64(n * batch.Stride))
-				for b.Loop() {
-					frame(b, app)
-					list.Finish()
-				}
-				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/shape")
-			})
-		}
-	}
-}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -9,42 +10,91 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+const maxResolution = 8192
+
 // Screen is the presentation resource that describes the window.
 type Screen struct {
-	// The window keeps these up to date. Until one opens, the screen is 1280×720.
-	Size       engine.Vec2 // in points, the unit of screen coordinates
-	Pixels     image.Point // more than Size on a high-density display
+	// These are kept up to date. Until a window opens, it is taken to be 1280×720.
+	Size       engine.Vec2 // of the screen's coordinates: the window's points, or Resolution
+	Pixels     image.Point // the window's; more than its points on a high-density display
 	Fullscreen bool
 	Minimized  bool
+
+	// Resolution, unless it is zero, fixes the size of the picture in pixels, which become the
+	// screen's coordinates and the mouse's. It is magnified by the greatest whole number that
+	// fits the window, between black bars. Only a window that is too small for it shrinks it.
+	Resolution image.Point
+	// Smooth magnifies such a picture as far as fits, and blends its pixels.
+	Smooth bool
 
 	// Title, if not empty, replaces the title that the window was opened with.
 	Title string
 	// Debug says whether [Canvas.Debug] draws. [ToggleDebugDraw] flips it.
 	Debug bool
 
-	camera Camera // of the last frame
+	camera Camera // the main one of the last frame
 }
 
-// ToWorld returns the world point that the last frame showed at the screen
+// ToWorld returns the world point that the last frame's main camera showed at the screen
 // point p, which is what a click there was aimed at.
-func (s *Screen) ToWorld(p engine.Vec2) engine.Vec2 { return s.camera.toWorld(s.Size, p) }
+func (s *Screen) ToWorld(p engine.Vec2) engine.Vec2 { return s.camera.ToWorld(s.Size, p) }
 
 // ToScreen is the inverse of [Screen.ToWorld].
-func (s *Screen) ToScreen(p engine.Vec2) engine.Vec2 { return s.camera.toScreen(s.Size, p) }
+func (s *Screen) ToScreen(p engine.Vec2) engine.Vec2 { return s.camera.ToScreen(s.Size, p) }
 
-// project gives list the frame's size and its two views.
-func (s *Screen) project(list *batch.List) {
-	x, y := float32(s.Pixels.X)/s.Size.X, float32(s.Pixels.Y)/s.Size.Y
-	toPixels := mgl32.Scale2D(x, y)
-	pixel := func(p engine.Vec2) image.Point { return image.Pt(int(p.X*x+0.5), int(p.Y*y+0.5)) }
-	low, high := s.camera.viewport(s.Size)
+// fit makes Size agree with Resolution.
+func (s *Screen) fit(list *batch.List) error {
+	r := s.Resolution
+	switch {
+	case r == image.Point{} && list.Fixed:
+		s.Size, list.Fixed = list.WindowSize, false
+	case r == image.Point{}:
+	case min(r.X, r.Y) < 1 || max(r.X, r.Y) > maxResolution:
+		return fmt.Errorf("render: the screen's Resolution cannot be %d×%d; each side must be from 1 to %d", r.X, r.Y, maxResolution)
+	default:
+		s.Size, list.Fixed = engine.Vec2{X: float32(r.X), Y: float32(r.Y)}, true
+	}
+	return nil
+}
 
-	list.Pixels = s.Pixels
-	list.Background = batch.RGBA(s.camera.Background)
-	list.Projections[batch.Screen] = batch.Projection{Matrix: toPixels, Scale: y, Clip: image.Rectangle{Max: s.Pixels}}
-	list.Projections[batch.World] = batch.Projection{
-		Matrix: toPixels.Mul3(s.camera.matrix(s.Size)),
-		Scale:  y * s.camera.zoom(s.Size),
-		Clip:   image.Rectangle{Min: pixel(low), Max: pixel(high)},
+// frame gives list the picture's size, and its place in the window.
+func (s *Screen) frame(list *batch.List) {
+	list.Window, list.Pixels, list.Place, list.Blended = s.Pixels, s.Pixels, image.Rectangle{Max: s.Pixels}, false
+	if list.Fixed {
+		list.Pixels = s.Resolution
+		list.Place, list.Blended = letterbox(s.Resolution, s.Pixels, s.Smooth)
+	}
+	x, y := float32(list.Pixels.X)/s.Size.X, float32(list.Pixels.Y)/s.Size.Y
+	list.Screen = batch.Projection{Matrix: mgl32.Scale2D(x, y), Scale: y, Clip: image.Rectangle{Max: list.Pixels}}
+}
+
+// letterbox returns the place of a picture in a window, and whether its pixels must be blended.
+func letterbox(picture, window image.Point, smooth bool) (place image.Rectangle, blended bool) {
+	times := min(window.X/picture.X, window.Y/picture.Y)
+	size := picture.Mul(times)
+	if blended = smooth || times == 0; blended {
+		size = image.Pt(min(window.X, window.Y*picture.X/picture.Y), min(window.Y, window.X*picture.Y/picture.X))
+		size = image.Pt(max(size.X, 1), max(size.Y, 1))
+	}
+	return image.Rectangle{Max: size}.Add(window.Sub(size).Div(2)), blended
+}
+
+// addView adds a camera's view to list, in front of those that it has.
+func (s *Screen) addView(list *batch.List, camera *Camera) {
+	area := camera.Area(s.Size)
+	from, to := camera.Layers.ends()
+	view := list.AddView(batch.Projection{
+		Matrix: list.Screen.Matrix.Mul3(camera.matrix(s.Size)),
+		Scale:  list.Screen.Scale * camera.zoom(s.Size),
+		Clip:   list.PixelsOf(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y),
+	}, from, to)
+	switch {
+	case len(list.Views) == 1:
+		list.Background = batch.RGBA(camera.Background)
+	case camera.Background.A != 0:
+		var sheet *batch.Shape // larger than the screen, so that only the clipping gives it an edge
+		sheet, view.Backdrop = list.Shape()
+		sheet.Kind, sheet.Opacity, sheet.Fill = batch.Box, 255, batch.RGBA(camera.Background)
+		sheet.Geometry[0], sheet.Geometry[1] = s.Size.X+2, s.Size.Y+2
 	}
 }

@@ -63,9 +63,9 @@ func (s Shape) Rounded(radius float32) Shape {
 	return s
 }
 
-// write fills in an instance's form. Scaling the geometry, not the quad, keeps
+// write fills in a zero record's form. Scaling the geometry, not the quad, keeps
 // outlines and glows even all round.
-func (s *Shape) write(in *batch.Instance, scale engine.Vec2) {
+func (s *Shape) write(in *batch.Shape, scale engine.Vec2) {
 	g, out := &s.geometry, &in.Geometry
 	out[0], out[1] = g[0]*scale.X, g[1]*scale.Y
 	switch s.kind {
@@ -85,3 +85,19 @@ func (s *Shape) write(in *batch.Instance, scale engine.Vec2) {
 		in.Round = s.round * min(max(scale.X, -scale.X), max(scale.Y, -scale.Y))
 	}
 }
+
+// reach returns a distance from the position that no part of the shape exceeds.
+func (s *Shape) reach(scale engine.Vec2) float32 {
+	g := &s.geometry
+	x, y := abs(g[0]), abs(g[1])
+	switch s.kind {
+	case dot:
+		x, y = 0.5, 0.5
+	case triangle:
+		x, y = max(x, abs(g[2]), abs(g[4])), max(y, abs(g[3]), abs(g[5]))
+	case box, arc:
+	}
+	return x*abs(scale.X) + y*abs(scale.Y)
+}
+
+func abs(v float32) float32 { return float32(math.Abs(float64(v))) }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
@@ -12,7 +13,8 @@ import (
 type TextStyle struct {
 	Size   float32 // the font's em, in the pen's units
 	Color  Color
-	Bold   bool
+	Font   asset.Font // the built-in one serves for none, and for characters that this lacks
+	Bold   bool       // of the built-in font
 	Align  Align
 	VAlign VAlign
 }
@@ -46,7 +48,7 @@ func (p Pen) Text(text string, at engine.Vec2, style TextStyle) {
 	if !p.Active() {
 		return
 	}
-	font := p.canvas.list.Fonts.Get(style.Bold)
+	font := p.canvas.media.font(style.Font, style.Bold)
 	laterLines := float32(strings.Count(text, "\n")) * font.LineHeight
 	var drop float32
 	switch style.VAlign {
@@ -58,14 +60,28 @@ func (p Pen) Text(text string, at engine.Vec2, style TextStyle) {
 		drop = -font.Descent - laterLines
 	case Baseline:
 	}
-	p.canvas.list.AddText(p.nextKey(), text, batch.Text{
+	p.call(p.canvas.list.Text(text, batch.Text{
 		Font: font, X: at.X, Y: at.Y, Size: p.orPoints(style.Size, defaultTextSize),
 		Align: float32(style.Align) / float32(Right), Drop: drop, Color: batch.RGBA(style.Color.orWhite()),
-	})
+	}, p.state()))
 }
 
 // Measure returns the width and height that [Pen.Text] takes up, in the pen's units.
 func (p Pen) Measure(text string, style TextStyle) engine.Vec2 {
-	width, height := p.canvas.list.Fonts.Get(style.Bold).Measure(text)
+	width, height := p.canvas.media.font(style.Font, style.Bold).Measure(text)
 	return engine.Vec2{X: width, Y: height}.Mul(p.orPoints(style.Size, defaultTextSize))
+}
+
+// Caret returns the top of a caret that stands before the byte at index, from the top left
+// corner of left-aligned text. It is as tall as [Pen.Measure] finds an empty text.
+func (p Pen) Caret(text string, index int, style TextStyle) engine.Vec2 {
+	x, y := p.canvas.media.font(style.Font, style.Bold).Caret(text, index)
+	return engine.Vec2{X: x, Y: y}.Mul(p.orPoints(style.Size, defaultTextSize))
+}
+
+// CaretAt returns the index of the [Pen.Caret] that a click at an offset means. It is never
+// inside a character, nor between one and its combining marks.
+func (p Pen) CaretAt(text string, offset engine.Vec2, style TextStyle) int {
+	offset = offset.Mul(1 / p.orPoints(style.Size, defaultTextSize))
+	return p.canvas.media.font(style.Font, style.Bold).CaretAt(text, offset.X, offset.Y)
 }

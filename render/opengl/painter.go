@@ -3,59 +3,39 @@
 package opengl
 
 import (
-	_ "embed"
 	"fmt"
 	"image"
-	"strings"
-	"unsafe"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
-	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
-var (
-	//go:embed shape.vert
-	vertexSource string
-	//go:embed shape.frag
-	fragmentSource string
-)
+// maxDot is the side, in pixels, up to which dots are GL's points. A point vanishes once its
+// centre leaves the picture, which would show in a larger one.
+const maxDot = 8
 
-// painter rasterises draw lists. It is the context's only user, so its program,
-// buffer and texture stay bound, and they go when the context does.
+// painter rasterises draw lists. It is the context's only user, so its textures stay
+// bound, and all that it makes goes when the context does.
 type painter struct {
-	toPixels, toClip, unit, point int32 // uniforms
+	programs programs
+	textures textures
+	fixed    target     // for a picture with a size of its own
+	matrix   mgl32.Mat3 // a field, because a local passed to C would be allocated
 
-	matrix     mgl32.Mat3 // a field, because a local passed to C would be allocated
-	hasTexture bool
+	drawArrays func(mode uint32, first, count int32) // the only way to a draw call
 }
 
 func newPainter() (*painter, error) {
-	program, err := link()
-	if err != nil {
-		return nil, err
+	p := &painter{programs: programs{materials: map[*batch.Program]*material{}}, drawArrays: gl.DrawArrays}
+	if _, err := p.programs.plain.get(batch.IsShape, "", false); err != nil {
+		return nil, unbuildable(err)
 	}
-	gl.UseProgram(program)
-	uniform := func(name string) int32 { return gl.GetUniformLocation(program, gl.Str(name+"\x00")) }
-	p := &painter{toPixels: uniform("toPixels"), toClip: uniform("toClip"), unit: uniform("unit"), point: uniform("point")}
-
-	var array, buffer, texture uint32
+	var array uint32 // empty, but the core profile draws nothing without one
 	gl.GenVertexArrays(1, &array)
 	gl.BindVertexArray(array)
-	gl.GenBuffers(1, &buffer)
-	gl.BindBuffer(gl.ARRAY_BUFFER, buffer)
-	for location := range uint32(attributes) {
-		gl.EnableVertexAttribArray(location)
-		gl.VertexAttribDivisor(location, 1)
-	}
-	gl.GenTextures(1, &texture)
-	gl.BindTexture(gl.TEXTURE_2D, texture)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, glyph.Side, glyph.Side, 0, gl.RED, gl.UNSIGNED_BYTE, nil)
+	p.textures.create()
 
 	gl.Disable(gl.DITHER)
 	gl.Enable(gl.BLEND)
@@ -63,102 +43,105 @@ func newPainter() (*painter, error) {
 	return p, glError("set up the renderer")
 }
 
-func link() (uint32, error) {
-	program := gl.CreateProgram()
-	var ok, length int32
-	log := make([]byte, 1024)
-	message := func() string { return strings.Join(strings.Fields(string(log[:length])), " ") }
-	for _, stage := range []struct {
-		kind   uint32
-		source string
-	}{{gl.VERTEX_SHADER, vertexSource}, {gl.FRAGMENT_SHADER, fragmentSource}} {
-		shader := gl.CreateShader(stage.kind)
-		source, free := gl.Strs(stage.source + "\x00")
-		gl.ShaderSource(shader, 1, source, nil)
-		free()
-		gl.CompileShader(shader)
-		if gl.GetShaderiv(shader, gl.COMPILE_STATUS, &ok); ok == gl.FALSE {
-			gl.GetShaderInfoLog(shader, int32(len(log)), &length, &log[0])
-			return 0, fmt.Errorf("opengl: compile a shader: %s", message())
-		}
-		gl.AttachShader(program, shader)
+func unbuildable(log error) error { return located("of the renderer", log) }
+
+// paint draws list into a framebuffer that has the size of its window.
+func (p *painter) paint(list *batch.List, framebuffer uint32) error {
+	if !list.Fixed {
+		gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+		return p.draw(list)
 	}
-	gl.LinkProgram(program)
-	if gl.GetProgramiv(program, gl.LINK_STATUS, &ok); ok == gl.FALSE {
-		gl.GetProgramInfoLog(program, int32(len(log)), &length, &log[0])
-		return 0, fmt.Errorf("opengl: link the shaders: %s", message())
+	if err := p.fixed.bind(list.Pixels); err != nil {
+		return err
 	}
-	return program, nil
+	if err := p.draw(list); err != nil {
+		return err
+	}
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer)
+	wipe(batch.RGBA{})
+	var filter uint32 = gl.NEAREST
+	if list.Blended {
+		filter = gl.LINEAR
+	}
+	x, y, width, height := upwards(list.Place, list.Window.Y)
+	gl.BlitFramebuffer(0, 0, int32(list.Pixels.X), int32(list.Pixels.Y), x, y, x+width, y+height, gl.COLOR_BUFFER_BIT, filter)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+	return glError("magnify the picture")
 }
 
-const attributes = 7
-
-// aim points the attributes at a run's first instance; GL 3.3 has no base instance.
-func aim(first int) {
-	const stride = batch.Stride
-	var in batch.Instance
-	base := uintptr(first) * stride
-	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, stride, base+unsafe.Offsetof(in.X))
-	gl.VertexAttribPointerWithOffset(1, 4, gl.FLOAT, false, stride, base+unsafe.Offsetof(in.Geometry))
-	gl.VertexAttribPointerWithOffset(2, 4, gl.FLOAT, false, stride, base+unsafe.Offsetof(in.Geometry)+16)
-	gl.VertexAttribPointerWithOffset(3, 4, gl.UNSIGNED_BYTE, true, stride, base+unsafe.Offsetof(in.Fill))
-	gl.VertexAttribPointerWithOffset(4, 4, gl.UNSIGNED_BYTE, true, stride, base+unsafe.Offsetof(in.Outline))
-	gl.VertexAttribPointerWithOffset(5, 4, gl.UNSIGNED_BYTE, true, stride, base+unsafe.Offsetof(in.Glow))
-	gl.VertexAttribIPointerWithOffset(6, 2, gl.UNSIGNED_BYTE, stride, base+unsafe.Offsetof(in.Kind))
-}
-
-// paint draws list into the bound framebuffer, which has the list's size.
-func (p *painter) paint(list *batch.List) error {
-	instances, runs := list.Finish()
-	p.upload(&list.Atlas)
-
-	w, h := float32(list.Pixels.X), float32(list.Pixels.Y)
+// draw draws list into the bound framebuffer, which has the size of its picture.
+func (p *painter) draw(list *batch.List) error {
+	list.Finish()
+	p.programs.forget()
+	if err := p.textures.update(list); err != nil {
+		return err
+	}
 	gl.Viewport(0, 0, int32(list.Pixels.X), int32(list.Pixels.Y))
-	gl.Disable(gl.SCISSOR_TEST)
-	back := list.Background
-	gl.ClearColor(float32(back.R)/255, float32(back.G)/255, float32(back.B)/255, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT)
-	if len(instances) == 0 {
-		return glError("clear the frame")
-	}
-
-	// GL copies the instances, which hold no pointers, before it returns.
-	gl.BufferData(gl.ARRAY_BUFFER, len(instances)*batch.Stride, unsafe.Pointer(&instances[0]), gl.STREAM_DRAW)
-	p.matrix = mgl32.Translate2D(-1, 1).Mul3(mgl32.Scale2D(2/w, -2/h))
-	gl.UniformMatrix3fv(p.toClip, 1, false, &p.matrix[0])
-	gl.Uniform1f(p.point, list.Projections[batch.Screen].Scale)
+	wipe(list.Background)
 	gl.Enable(gl.SCISSOR_TEST)
-	for _, run := range runs {
-		view := &list.Projections[run.Space]
-		if run.Count == 0 || view.Clip.Empty() {
-			continue
+	for i := range list.Runs {
+		if run := &list.Runs[i]; !run.Clip.Empty() {
+			if err := p.drawRun(list, run); err != nil {
+				return unbuildable(err)
+			}
 		}
-		p.matrix = view.Matrix
-		gl.UniformMatrix3fv(p.toPixels, 1, false, &p.matrix[0])
-		gl.Uniform1f(p.unit, view.Scale)
-		scissor(view.Clip, list.Pixels.Y)
-		aim(run.First)
-		gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(run.Count))
 	}
 	return glError("draw the frame")
 }
 
-func scissor(r image.Rectangle, height int) {
-	gl.Scissor(int32(r.Min.X), int32(height-r.Max.Y), int32(r.Dx()), int32(r.Dy()))
+func (p *painter) drawRun(list *batch.List, run *batch.Run) error {
+	gl.Scissor(upwards(run.Clip, list.Pixels.Y))
+	if side := run.Dot * run.Projection.Scale; side > 0 && side <= maxDot && run.Shader == nil {
+		program, err := p.programs.forDots()
+		if err == nil {
+			p.use(program, list, run)
+			gl.PointSize(max(side, 1))
+			p.drawArrays(gl.POINTS, int32(run.First), int32(run.Count))
+		}
+		return err
+	}
+	program, err := p.programs.forRun(run)
+	if err == nil {
+		p.use(program, list, run)
+		p.drawArrays(gl.TRIANGLES, 6*int32(run.First), 6*int32(run.Count))
+	}
+	return err
 }
 
-// upload sends the atlas's changed rows. The first time it sends them all,
-// since an earlier window may have taken the changes.
-func (p *painter) upload(atlas *glyph.Atlas) {
-	from, until := atlas.Dirty()
-	if !p.hasTexture && atlas.Pix != nil {
-		from, until, p.hasTexture = 0, glyph.Side, true
+// use makes a program current, with all its uniforms set for a run.
+func (p *painter) use(program *program, list *batch.List, run *batch.Run) {
+	gl.UseProgram(program.id)
+	p.matrix = run.Projection.Matrix
+	gl.UniformMatrix3fv(program.toPixels, 1, false, &p.matrix[0])
+	gl.Uniform2f(program.picture, float32(list.Pixels.X), float32(list.Pixels.Y))
+	gl.Uniform1f(program.unit, run.Projection.Scale)
+	gl.Uniform1f(program.point, list.Screen.Scale)
+	gl.Uniform1f(program.time, float32(list.Time))
+	stamp := int32(-1)
+	if run.Stamped {
+		stamp = int32(run.Record)
 	}
-	if from < until {
-		rows := atlas.Pix[from*glyph.Side : until*glyph.Side] // all that GL reads
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(from), glyph.Side, int32(until-from),
-			gl.RED, gl.UNSIGNED_BYTE, unsafe.Pointer(&rows[0]))
+	gl.Uniform1i(program.stamp, stamp)
+	for _, u := range program.own {
+		var value [4]float32
+		for i := range run.Shader.Uniforms {
+			if given := &run.Shader.Uniforms[i]; given.Name == u.name {
+				value = given.Value
+			}
+		}
+		u.set(value)
 	}
+}
+
+func wipe(c batch.RGBA) {
+	gl.Disable(gl.SCISSOR_TEST)
+	gl.ClearColor(float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT)
+}
+
+// upwards gives a rectangle as GL counts, from the bottom of a picture of some height.
+func upwards(r image.Rectangle, within int) (x, y, width, height int32) {
+	return int32(r.Min.X), int32(within - r.Max.Y), int32(r.Dx()), int32(r.Dy())
 }
 
 func glError(operation string) error {

@@ -7,12 +7,14 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
 // status tells the presentation about the window: it keeps the Screen resource
 // true, and raises one event for each change.
 type status struct {
 	screen *render.Screen
+	list   *batch.List
 
 	points, pixels        image.Point // zero until first set
 	fullscreen, minimized bool
@@ -27,6 +29,7 @@ type status struct {
 func newStatus(view *engine.World) status {
 	return status{
 		screen:      engine.Resource[render.Screen](view),
+		list:        engine.Resource[batch.List](view),
 		resizes:     engine.NewWriter[render.WindowResized](view),
 		fullscreens: engine.NewWriter[render.EnterFullscreenMode](view),
 		windowings:  engine.NewWriter[render.EnterWindowMode](view),
@@ -48,8 +51,11 @@ func (s *status) update(points, pixels image.Point, fullscreen bool) {
 	// Some systems give a minimised window no size at all.
 	if min(points.X, points.Y, pixels.X, pixels.Y) > 0 && (points != s.points || pixels != s.pixels) {
 		s.points, s.pixels = points, pixels
-		s.screen.Size, s.screen.Pixels = engine.Vec2{X: float32(points.X), Y: float32(points.Y)}, pixels
-		s.resizes.Send(render.WindowResized{Size: s.screen.Size, Pixels: pixels})
+		s.list.WindowSize, s.screen.Pixels = engine.Vec2{X: float32(points.X), Y: float32(points.Y)}, pixels
+		if !s.list.Fixed {
+			s.screen.Size = s.list.WindowSize
+		}
+		s.resizes.Send(render.WindowResized{Size: s.list.WindowSize, Pixels: pixels})
 	}
 }
 

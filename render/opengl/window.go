@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"runtime"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
@@ -110,6 +111,10 @@ func (w *Window) Poll() {
 		switch e := event.(type) {
 		case *sdl.QuitEvent:
 			w.app.Quit()
+		case *sdl.MouseMotionEvent:
+			e.X, e.Y = onScreen(w.list, e.X, e.Y)
+		case *sdl.MouseButtonEvent:
+			e.X, e.Y = onScreen(w.list, e.X, e.Y)
 		case *sdl.WindowEvent:
 			switch e.Event {
 			case sdl.WINDOWEVENT_CLOSE:
@@ -123,6 +128,20 @@ func (w *Window) Poll() {
 		w.input.Handle(event)
 	}
 	w.observe()
+}
+
+// onScreen turns a point of the window into the screen's coordinates, which differ only
+// at a fixed resolution. Over the bars, they lie outside the screen.
+func onScreen(list *batch.List, x, y int32) (int32, int32) {
+	if !list.Fixed || list.Place.Empty() {
+		return x, y
+	}
+	along := func(v int32, points float32, pixels, start, length, resolution int) int32 {
+		pixel := (float64(v) + 0.5) * float64(pixels) / float64(points)
+		return int32(math.Floor((pixel - float64(start)) * float64(resolution) / float64(length)))
+	}
+	return along(x, list.WindowSize.X, list.Window.X, list.Place.Min.X, list.Place.Dx(), list.Pixels.X),
+		along(y, list.WindowSize.Y, list.Window.Y, list.Place.Min.Y, list.Place.Dy(), list.Pixels.Y)
 }
 
 // observe asks SDL for the window's size and mode, since a change of density
@@ -169,8 +188,7 @@ func (w *Window) show() error {
 	if w.options.Offscreen {
 		return w.paintTarget()
 	}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	if err := w.painter.paint(w.list); err != nil {
+	if err := w.painter.paint(w.list, 0); err != nil {
 		return err
 	}
 	w.window.GLSwap()
@@ -178,10 +196,10 @@ func (w *Window) show() error {
 }
 
 func (w *Window) paintTarget() error {
-	if err := w.target.bind(w.list.Pixels); err != nil {
+	if err := w.target.bind(w.list.Window); err != nil {
 		return err
 	}
-	return w.painter.paint(w.list)
+	return w.painter.paint(w.list, w.target.framebuffer)
 }
 
 // setFullscreen asks for a mode. A refusal is no reason to end a game: the mode

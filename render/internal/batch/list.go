@@ -1,17 +1,22 @@
 // Package batch is the draw list that render fills and a backend rasterises.
 //
-// A frame is Reset, any number of Add and AddText calls in any order, and
-// Finish. Every item has a Key, no two are equal, and the keys alone decide the
-// order of drawing. Finish sorts the items, turns text into glyphs, and cuts the
-// result into runs that one draw call each can serve. All buffers are reused, so
-// what Finish returns is valid until the next Reset.
+// A frame is Reset, records and items in any order, and Finish. A record says how one
+// quad looks, and stays where it was written. An item says where a record comes in the
+// order. Finish sorts the items of each view, turns text into glyphs, and leaves Order, the
+// records' numbers from back to front, cut into Runs that one draw call each can serve.
+// The vertex shader follows Order, so sorting never moves a record.
+//
+// All buffers are reused, and are valid until the next Reset.
 package batch
 
 import (
 	"image"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/atlas"
 	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
@@ -21,122 +26,146 @@ const (
 	DefaultHeight = 720
 )
 
-// Space is a system of coordinates.
-type Space uint8
-
-// The spaces, in their order of drawing within a layer.
-const (
-	World Space = iota
-	Screen
-)
-
-// Source is where an item came from.
-type Source uint8
-
-// The sources, in their order of drawing within a layer and space.
-const (
-	Simulation Source = iota
-	Presentation
-	Canvas
-)
-
-// Key orders items. From the high bits down it holds the layer, the space, the
-// source, and 32 bits that tell the items of one source apart.
-type Key uint64
-
-const (
-	sourceShift = 32
-	spaceShift  = 34
-	layerShift  = 35
-
-	// Overlay is a layer above all those that an int16 can name.
-	Overlay = 1 << 15
-)
-
-// NewKey returns the first key of a group. Add to it a number unique in the group.
-func NewKey(layer int32, space Space, source Source) Key {
-	return Key(layer+1<<15)<<layerShift | Key(space)<<spaceShift | Key(source)<<sourceShift
-}
-
-func (k Key) space() Space { return Space(k >> spaceShift & 1) }
-
-// Projection maps a space onto the drawable, whose origin is its top left corner.
+// Projection maps a space onto the picture, whose origin is its top left corner.
 type Projection struct {
 	Matrix mgl32.Mat3 // units to pixels
 	Scale  float32    // pixels to the unit
 	Clip   image.Rectangle
 }
 
-// Run is a range of instances that share their space.
-type Run struct {
-	Space        Space
-	First, Count int
+// View is what one camera sees.
+type View struct {
+	Projection
+	From, To int32 // layers
+	Backdrop Ref   // if not zero, a shape on the screen that lies under all else
+	Deep     bool  // some item has a depth
+
+	Items     []Item // the simulation's entities, then the presentation's
+	Simulated int    // how many are the simulation's
 }
 
-// item stands for one shape or one text while sorting.
-type item struct {
-	key    Key
-	index  uint32
-	isText bool
+// Add adds n items that hold stale values.
+func (v *View) Add(n int) (added []Item) {
+	v.Items, added = extend(v.Items, n)
+	return added
 }
+
+// Sees reports whether the view shows a layer.
+func (v *View) Sees(layer int32) bool { return v.From <= layer && layer <= v.To }
+
+// SeesAll reports whether the view shows every layer.
+func (v *View) SeesAll() bool { return v.From <= math.MinInt16 && v.To >= math.MaxInt16 }
 
 // List is one frame's drawing. The zero value is ready to use.
 type List struct {
-	Installed   bool        // whether the systems that fill the list have been added
-	Accepting   bool        // whether the system that resets it has been set up, so that later ones may add
-	Pixels      image.Point // the drawable's size; zero until a frame has been drawn
-	Background  RGBA
-	Projections [2]Projection // by Space
-	Fonts       glyph.Fonts
-	Atlas       glyph.Atlas
+	Installed bool // whether the systems that fill the list have been added
+	Accepting bool // whether the system that resets it has been set up, so that later ones may add
 
-	items, spare []item
-	shapes       []Instance
+	Pixels     image.Point     // the picture's size; zero until a frame has been drawn
+	Window     image.Point     // the window's, in pixels
+	WindowSize engine.Vec2     // and in points
+	Fixed      bool            // the picture has a size of its own
+	Place      image.Rectangle // where the picture goes in the window
+	Blended    bool            // whether it is filtered on the way
+	Time       float64         // for shaders, in seconds
+	Background RGBA
+	Screen     Projection
+	Views      []View // in order of drawing
+
+	Images atlas.Atlas
+	Glyphs glyph.Atlas
+
+	Words  []Word
+	Points []engine.Vec2
+	Order  []uint32
+	Runs   []Run
+
+	calls    []Item
+	deep     bool // some call has a depth
+	specials []special
+	shaders  []Shader
 	lettering
-
+	sorter
 	finished bool
-	sorted   []Instance
-	runs     []Run
 }
 
 // Reset empties the list for a new frame.
 func (l *List) Reset() {
-	l.items, l.shapes, l.texts, l.runes = l.items[:0], l.shapes[:0], l.texts[:0], l.runes[:0]
-	l.finished = false
+	l.Views, l.Words, l.Points, l.calls = l.Views[:0], l.Words[:0], l.Points[:0], l.calls[:0]
+	l.specials, l.shaders, l.texts, l.runes = l.specials[:0], l.shaders[:0], l.texts[:0], l.runes[:0]
+	l.finished, l.deep = false, false
 }
 
-// Len returns the number of items, which serves to key them in order of adding.
-func (l *List) Len() int { return len(l.items) }
+// Tick advances the shaders' time. It starts again every hour, before a float32 grows coarse.
+func (l *List) Tick(seconds float32) { l.Time = math.Mod(l.Time+float64(seconds), 3600) }
 
-// Add returns a zero instance to fill in, valid until the next Add.
-func (l *List) Add(key Key) *Instance {
-	l.finished = false
-	l.items = append(l.items, item{key: key, index: uint32(len(l.shapes))})
-	l.shapes = append(l.shapes, Instance{})
-	return &l.shapes[len(l.shapes)-1]
+// AddView adds an empty view of the layers from one to another. It may move the others.
+func (l *List) AddView(p Projection, from, to int32) *View {
+	if len(l.Views) == cap(l.Views) {
+		l.Views = append(l.Views, View{})[:len(l.Views)]
+	}
+	l.Views = l.Views[:len(l.Views)+1]
+	v := &l.Views[len(l.Views)-1]
+	*v = View{Projection: p, From: from, To: to, Items: v.Items[:0]}
+	return v
 }
 
-// Finish returns the frame's instances from back to front, and their runs.
-func (l *List) Finish() ([]Instance, []Run) {
+// Call adds an item from a canvas, for every view that sees it. Calls with equal keys
+// keep their order.
+func (l *List) Call(group, depth uint32, ref Ref) {
+	if Band(group&3) == ScreenCalls {
+		ref |= onScreen
+	}
+	l.deep = l.deep || depth != 0
+	l.calls = append(l.calls, Item{Keys: [3]uint32{GroupKey: group, DepthKey: depth}, Ref: ref})
+}
+
+// Finish works out Order and Runs, unless it has already.
+func (l *List) Finish() {
 	if l.finished {
-		return l.sorted, l.runs
+		return
 	}
-	l.layOutTexts()
-	l.items, l.spare = sortItems(l.items, l.spare)
-	sorted, runs := l.sorted[:0], l.runs[:0]
-	for _, it := range l.items {
-		if space := it.key.space(); len(runs) == 0 || runs[len(runs)-1].Space != space {
-			runs = append(runs, Run{Space: space, First: len(sorted)})
-		}
-		if it.isText {
-			t := &l.texts[it.index]
-			sorted = append(sorted, l.glyphs[t.firstGlyph:t.endGlyph]...)
-		} else {
-			sorted = append(sorted, l.shapes[it.index])
-		}
-		run := &runs[len(runs)-1]
-		run.Count = len(sorted) - run.First
+	l.finished = true
+	for i := range l.Views {
+		l.arrange(i)
 	}
-	l.sorted, l.runs, l.finished = sorted, runs, true
-	return sorted, runs
+	words := len(l.Words)
+	l.fitGlyphs(func() {
+		l.Words, l.Order, l.Runs = l.Words[:words], l.Order[:0], l.Runs[:0]
+		for i := range l.Views {
+			l.emit(&l.Views[i])
+		}
+	})
+}
+
+// arrange adds the calls to a view's items, and sorts them all, by the lightest key first.
+func (l *List) arrange(view int) {
+	v := &l.Views[view]
+	l.sortEntities(v)
+	for _, call := range l.calls {
+		layer := layerOf(call.Keys[GroupKey])
+		seen := layer == Overlay || v.Sees(layer)
+		if call.Ref&onScreen != 0 {
+			seen = layer < 0 && view == 0 || layer >= 0 && view == len(l.Views)-1
+		}
+		if seen {
+			v.Items = append(v.Items, call)
+		}
+	}
+	if v.Deep || l.deep {
+		v.Items = l.sortBy(v.Items, DepthKey)
+	}
+	v.Items = l.sortBy(v.Items, GroupKey)
+}
+
+// sortEntities orders a view's entities by world, and then by index.
+func (l *List) sortEntities(v *View) {
+	var after uint32 // the presentation's indices are moved past the simulation's
+	if presented := v.Items[v.Simulated:]; len(presented) > 0 {
+		_, after, _ = survey(v.Items[:v.Simulated], EntityKey)
+		for i := range presented {
+			presented[i].Keys[EntityKey] += after + 1
+		}
+	}
+	v.Items = l.sortBy(v.Items, EntityKey)
 }

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -19,14 +20,14 @@ const (
 	// Up to exactSize a bitmap is made for the size in use. Larger text shares
 	// bitmaps at powers of two, or a growing title would flood the atlas.
 	exactSize = 96
-	// Every glyph of both fonts fits in the atlas at all powers of two up to floorSize.
+	// Every glyph of both built-in fonts fits in the atlas at all powers of two up to floorSize.
 	floorSize = 32
 )
 
 // Text places a string, which is always drawn upright.
 type Text struct {
 	Font  *glyph.Font
-	X, Y  float32 // the anchor, in the units of the key's space
+	X, Y  float32 // the anchor, in the units of its space
 	Size  float32 // the em, in the same units
 	Align float32 // how much of each line lies left of the anchor, from 0 to 1
 	Drop  float32 // from the anchor down to the first baseline, in ems
@@ -35,16 +36,16 @@ type Text struct {
 
 type queuedText struct {
 	Text
-	space                Space
-	firstRune, endRune   int
-	firstGlyph, endGlyph int
+	firstRune, endRune int
 }
 
 // lettering is the part of a List that concerns text.
 type lettering struct {
-	texts  []queuedText
-	runes  []rune
-	glyphs []Instance
+	texts []queuedText
+	runes []rune
+
+	full   bool    // a glyph has found no room in the atlas
+	demand float32 // a measure of the room that the frame's text wants
 
 	// When one frame's text overflows the whole atlas, bitmaps are held to
 	// sizeLimit until the demand is well below what it was then.
@@ -52,109 +53,97 @@ type lettering struct {
 	crowdedDemand float32
 }
 
-// AddText queues s. It is laid out by Finish, when the projections are known.
-func (l *List) AddText(key Key, s string, t Text) {
-	l.finished = false
+// Text returns the Ref of s. It is laid out by Finish, for each view, when the projections are known.
+func (l *List) Text(s string, t Text, state State) Ref {
 	first := len(l.runes)
 	for _, r := range s {
 		l.runes = append(l.runes, r)
 	}
-	l.items = append(l.items, item{key: key, index: uint32(len(l.texts)), isText: true})
-	l.texts = append(l.texts, queuedText{Text: t, space: key.space(), firstRune: first, endRune: len(l.runes)})
+	l.texts = append(l.texts, queuedText{Text: t, firstRune: first, endRune: len(l.runes)})
+	return l.addSpecial(special{State: state, record: IsShape, text: len(l.texts)})
 }
 
-func (l *List) layOutTexts() {
-	var demand float32
-	for i := range l.texts {
-		t := &l.texts[i]
-		if size := min(t.Size*l.Projections[t.space].Scale, glyph.MaxSize); size >= minSize {
-			demand += size * size * float32(t.endRune-t.firstRune)
-		}
+// fitGlyphs calls emit, which lays out all text, until the atlas has had room for it.
+func (l *List) fitGlyphs(emit func()) {
+	fits := func() bool {
+		l.full, l.demand = false, 0
+		emit()
+		return !l.full
 	}
-	if l.sizeLimit != 0 && demand < l.crowdedDemand/2 {
+	done := fits()
+	if l.sizeLimit != 0 && l.demand < l.crowdedDemand/2 {
 		l.sizeLimit = 0
+		done = fits()
 	}
-	if l.tryTexts() {
+	if done {
 		return
 	}
-	for l.Atlas.Clear(); !l.tryTexts() && l.sizeLimit != floorSize; l.Atlas.Clear() {
+	for l.Glyphs.Clear(); !fits() && l.sizeLimit != floorSize; l.Glyphs.Clear() {
 		if l.sizeLimit == 0 {
 			l.sizeLimit = glyph.MaxSize
 		}
-		l.sizeLimit, l.crowdedDemand = l.sizeLimit/2, demand
+		l.sizeLimit, l.crowdedDemand = l.sizeLimit/2, l.demand
 	}
 }
 
-// tryTexts lays out all text, and reports whether the atlas had room for it.
-func (l *List) tryTexts() bool {
-	l.glyphs = l.glyphs[:0]
-	fits := true
-	for i := range l.texts {
-		t := &l.texts[i]
-		t.firstGlyph = len(l.glyphs)
-		fits = fits && l.layOut(t)
-		t.endGlyph = len(l.glyphs)
-	}
-	return fits
-}
-
-func (l *List) layOut(t *queuedText) bool {
-	view := &l.Projections[t.space]
-	size := t.Size * view.Scale
+// layOut adds the glyphs that a run can show to Words and Order.
+func (l *List) layOut(t *queuedText, run *Run) {
+	size := t.Size * run.Projection.Scale
 	if !(size >= minSize) || math.IsInf(float64(size), 0) {
-		return true
+		return
 	}
-	anchor := view.Matrix.Mul3x1(mgl32.Vec3{t.X, t.Y, 1})
+	bitmap := min(size, glyph.MaxSize)
+	l.demand += bitmap * bitmap * float32(t.endRune-t.firstRune)
+	anchor := run.Projection.Matrix.Mul3x1(mgl32.Vec3{t.X, t.Y, 1})
 	baseline := anchor.Y() + t.Drop*size
-	for rest := l.runes[t.firstRune:t.endRune]; len(rest) > 0; baseline += t.Font.LineHeight * size {
+	for rest := l.runes[t.firstRune:t.endRune]; len(rest) > 0 && !l.full; baseline += t.Font.LineHeight * size {
 		line := rest
 		rest = nil
 		if i := slices.Index(line, '\n'); i >= 0 {
 			line, rest = line[:i], line[i+1:]
 		}
-		if baseline+size > float32(view.Clip.Min.Y) && baseline-2*size < float32(view.Clip.Max.Y) &&
-			!l.layOutLine(t, line, anchor.X(), round(baseline), size) {
-			return false
+		if baseline+size > float32(run.Clip.Min.Y) && baseline-2*size < float32(run.Clip.Max.Y) {
+			l.layOutLine(t, line, run.Clip, anchor.X(), round(baseline), size)
 		}
 	}
-	return true
 }
 
-func (l *List) layOutLine(t *queuedText, line []rune, x, y, size float32) bool {
+func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y, size float32) {
 	if t.Align != 0 {
+		cursor := t.Font.Cursor()
 		for _, r := range line {
-			x -= t.Font.Char(r).Advance * size * t.Align
+			cursor.Next(r)
 		}
+		x -= cursor.X * size * t.Align
 	}
 	x = round(x) // so that a moving label keeps its looks
-	clip := l.Projections[t.space].Clip
 	bitmap, stretch := l.bitmapSize(size)
 	steps := float32(1)
 	if size <= subpixelSize && l.sizeLimit == 0 {
 		steps = 4
 	}
+	cursor := t.Font.Cursor()
 	for _, r := range line {
-		char := t.Font.Char(r)
-		pen := round(x*steps) / steps
-		x += char.Advance * size
+		char, offset := cursor.Next(r)
+		pen := round((x+offset*size)*steps) / steps
 		if char.Blank || !(pen+2*size > float32(clip.Min.X) && pen-size < float32(clip.Max.X)) {
 			continue
 		}
 		whole := float32(math.Floor(float64(pen)))
-		cell, ok := l.Atlas.Get(glyph.Key{
-			Font: t.Font, Index: char.Index, Size: fixed.Int26_6(bitmap * 64), Shift: uint16((pen - whole) * 64),
+		cell, ok := l.Glyphs.Get(glyph.Key{
+			Font: char.Font, Index: char.Index, Size: fixed.Int26_6(bitmap * 64), Shift: uint16((pen - whole) * 64),
 		})
 		if !ok {
-			return false
+			l.full = true
+			return
 		}
 		w, h := float32(cell.W), float32(cell.H)
-		l.glyphs = append(l.glyphs, Instance{
-			Kind: Glyph, Opacity: math.MaxUint8, Fill: t.Color,
-			X: whole + float32(cell.Left)*stretch, Y: y + float32(cell.Top)*stretch,
-			Geometry: [6]float32{w * stretch, h * stretch, float32(cell.X), float32(cell.Y), w, h},
-		})
+		record, ref := l.Shape()
+		record.Kind, record.Opacity, record.Fill = Glyph, math.MaxUint8, t.Color
+		record.X, record.Y = whole+float32(cell.Left)*stretch, y+float32(cell.Top)*stretch
+		record.Geometry = [6]float32{w * stretch, h * stretch, float32(cell.X), float32(cell.Y), w, h}
+		l.Order = append(l.Order, uint32(ref&number))
 	}
-	return true
 }
 
 // bitmapSize returns the size at which to rasterise text, and by how much to stretch it.

@@ -70,11 +70,15 @@ func (a *Atlas) Get(k Key) (Cell, bool) {
 	if a.Pix == nil {
 		a.Pix, a.cells = make([]byte, Side*Side), map[Key]Cell{}
 	}
-	segments := must(k.Font.outlines.LoadGlyph(&k.Font.buf, k.Index, k.Size, nil))
+	segments, err := k.Font.outlines.LoadGlyph(&k.Font.buf, k.Index, k.Size, nil)
 	pen := fixed.Point26_6{X: fixed.Int26_6(k.Shift)}
 	bounds := segments.Bounds().Add(pen)
 	c := Cell{Left: bounds.Min.X.Floor() - 1, Top: bounds.Min.Y.Floor() - 1}
 	c.W, c.H = bounds.Max.X.Ceil()+1-c.Left, bounds.Max.Y.Ceil()+1-c.Top
+	if err != nil || min(c.W, c.H) < 1 || max(c.W, c.H) > Side { // only in a damaged font
+		a.cells[k] = Cell{}
+		return Cell{}, true
+	}
 	if !a.place(&c) {
 		return Cell{}, false
 	}
@@ -111,6 +115,7 @@ func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell
 		}
 		switch s.Op {
 		case sfnt.SegmentOpMoveTo:
+			a.raster.ClosePath() // a PostScript outline may leave that to us
 			a.raster.MoveTo(x[0], y[0])
 		case sfnt.SegmentOpLineTo:
 			a.raster.LineTo(x[0], y[0])
@@ -120,6 +125,7 @@ func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell
 			a.raster.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
 		}
 	}
+	a.raster.ClosePath()
 	a.mask = image.Alpha{Pix: a.Pix, Stride: Side, Rect: image.Rect(0, 0, Side, Side)}
 	a.raster.Draw(&a.mask, image.Rect(c.X, c.Y, c.X+c.W, c.Y+c.H), image.Opaque, image.Point{})
 

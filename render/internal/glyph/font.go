@@ -8,6 +8,7 @@
 package glyph
 
 import (
+	"cmp"
 	"fmt"
 	"unicode"
 
@@ -18,23 +19,29 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// tabSpaces is the width of a tab.
-const tabSpaces = 4
+const (
+	tabSpaces = 4       // the width of a tab
+	maxPairs  = 1 << 16 // whose kerning is remembered
+)
 
 // Font is a typeface. Its lengths are in ems.
 type Font struct {
 	Ascent, Descent, CapHeight, LineHeight float32
 
 	outlines *sfnt.Font
+	fallback *Font // nil for a built-in one
+	report   func(error)
 	buf      sfnt.Buffer
-	chars    map[rune]Char // only the runes that the font has, which bounds it
+	chars    map[rune]Char // only runes that it or its fallback has, which bounds it
+	pairs    map[[2]sfnt.GlyphIndex]float32
 	missing  Char
 }
 
-// Char is what a font draws for a rune.
+// Char is what is drawn for a rune.
 type Char struct {
-	Index   sfnt.GlyphIndex
+	Font    *Font // that has the glyph; nil if none does
 	Advance float32
+	Index   sfnt.GlyphIndex
 	Blank   bool // nothing to draw
 }
 
@@ -48,26 +55,40 @@ func (fs *Fonts) Get(bold bool) *Font {
 		slot, ttf = &fs.bold, gobold.TTF
 	}
 	if *slot == nil {
-		*slot = parse(ttf)
+		fail := func(err error) { panic(fmt.Errorf("render: read the built-in font: %w", err)) } // a damaged build
+		outlines, err := sfnt.Parse(ttf)
+		if err != nil {
+			fail(err)
+		}
+		*slot = New(outlines, nil, fail)
+		(*slot).missing, _ = (*slot).load(0)
 	}
 	return *slot
 }
 
-func parse(ttf []byte) *Font {
-	f := &Font{outlines: must(sfnt.Parse(ttf)), chars: map[rune]Char{}}
-	m := must(f.outlines.Metrics(&f.buf, f.em(), font.HintingNone))
+// New returns a font that takes from fallback the glyphs that it lacks or cannot read.
+// It reports the first damage that it meets.
+func New(outlines *sfnt.Font, fallback *Font, report func(error)) *Font {
+	f := &Font{outlines: outlines, fallback: fallback, report: report, chars: map[rune]Char{}}
+	m, err := outlines.Metrics(&f.buf, f.em(), font.HintingNone)
+	if !f.sound(err) {
+		return fallback
+	}
 	f.Ascent, f.Descent = f.ems(m.Ascent), f.ems(m.Descent)
-	f.CapHeight, f.LineHeight = f.ems(m.CapHeight), f.ems(m.Height)
-	f.missing = f.load(0)
+	f.CapHeight = cmp.Or(f.ems(max(m.CapHeight, -m.CapHeight)), 0.7) // negative where sfnt measures an H
+	f.LineHeight = cmp.Or(f.ems(m.Height), 1)
+	if fallback != nil { // the built-in fonts have no kerning
+		f.pairs = map[[2]sfnt.GlyphIndex]float32{}
+	}
 	return f
 }
 
-// must is for reads of the embedded fonts, which fail only in a damaged build.
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(fmt.Errorf("render: read the built-in font: %w", err))
+func (f *Font) sound(err error) bool {
+	if err != nil && f.report != nil {
+		f.report(err)
+		f.report = nil
 	}
-	return v
+	return err == nil
 }
 
 // em is the size at which one 26.6 step is one font unit, so nothing rounds.
@@ -75,14 +96,14 @@ func (f *Font) em() fixed.Int26_6 { return fixed.Int26_6(f.outlines.UnitsPerEm()
 
 func (f *Font) ems(v fixed.Int26_6) float32 { return float32(v) / float32(f.em()) }
 
-func (f *Font) load(i sfnt.GlyphIndex) Char {
-	advance := must(f.outlines.GlyphAdvance(&f.buf, i, f.em(), font.HintingNone))
-	segments := must(f.outlines.LoadGlyph(&f.buf, i, f.em(), nil))
-	return Char{Index: i, Advance: f.ems(advance), Blank: len(segments) == 0}
+func (f *Font) load(i sfnt.GlyphIndex) (Char, bool) {
+	advance, err := f.outlines.GlyphAdvance(&f.buf, i, f.em(), font.HintingNone)
+	segments, loadErr := f.outlines.LoadGlyph(&f.buf, i, f.em(), nil)
+	return Char{Font: f, Index: i, Advance: f.ems(advance), Blank: len(segments) == 0}, f.sound(cmp.Or(err, loadErr))
 }
 
-// Char looks r up. A rune that the font lacks gets its placeholder box, unless
-// it is not meant to be seen.
+// Char looks r up. A rune that no font has gets a placeholder box, unless it is not
+// meant to be seen.
 func (f *Font) Char(r rune) Char {
 	if c, ok := f.chars[r]; ok {
 		return c
@@ -93,12 +114,17 @@ func (f *Font) Char(r rune) Char {
 	if unicode.IsControl(r) || unicode.Is(unicode.Cf, r) || unicode.Is(unicode.Variation_Selector, r) {
 		return Char{Blank: true}
 	}
-	i := must(f.outlines.GlyphIndex(&f.buf, r))
+	i, err := f.outlines.GlyphIndex(&f.buf, r)
 	switch {
-	case i != 0:
-		c := f.load(i)
+	case f.sound(err) && i != 0:
+		c, ok := f.load(i)
+		if !ok {
+			c = f.fallback.Char(r)
+		}
 		f.chars[r] = c
 		return c
+	case f.fallback != nil:
+		return f.fallback.Char(r)
 	case unicode.IsSpace(r):
 		return f.Char(' ')
 	default:
@@ -106,18 +132,17 @@ func (f *Font) Char(r rune) Char {
 	}
 }
 
-// Measure returns the width of text's longest line and the height of all its lines.
-func (f *Font) Measure(text string) (width, height float32) {
-	height = f.Ascent + f.Descent
-	var x float32
-	for _, r := range text {
-		if r == '\n' {
-			x = 0
-			height += f.LineHeight
-			continue
+// kern returns what to add to the gap between two glyphs.
+func (f *Font) kern(left, right sfnt.GlyphIndex) float32 {
+	pair := [2]sfnt.GlyphIndex{left, right}
+	gap, ok := f.pairs[pair]
+	if !ok {
+		if len(f.pairs) == maxPairs {
+			clear(f.pairs)
 		}
-		x += f.Char(r).Advance
-		width = max(width, x)
+		units, _ := f.outlines.Kern(&f.buf, left, right, f.em(), font.HintingNone) // most pairs are not found
+		gap = f.ems(units)
+		f.pairs[pair] = gap
 	}
-	return width, height
+	return gap
 }

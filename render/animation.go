@@ -1,0 +1,147 @@
+package render
+
+import (
+	"errors"
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Animation is the component that chooses the frame of an entity's [Sprite].
+//
+// In the simulation it is advanced by ticks, after [Animate], so it pauses, rewinds and is
+// saved, and rules may depend on it. In the presentation it follows real time.
+type Animation struct {
+	First, Frames int     // with no frames, the sprite keeps its own
+	FPS           float32 // frames a second
+	Mode          Playback
+
+	// Progress is the number of frames played since the start, or that of the latest round.
+	Progress float64
+}
+
+// Playback says what an [Animation] does after its last frame.
+type Playback uint8
+
+// The kinds of playback.
+const (
+	Loop     Playback = iota // start again
+	Once                     // stay on it
+	PingPong                 // run back to the first, and start again
+)
+
+// frameSlack keeps a sum of rounded steps from falling just short of a whole frame.
+const frameSlack = 1e-4
+
+// Frame returns the frame that shows now.
+func (a Animation) Frame() int {
+	if a.Frames < 2 || !(a.Progress > 0) {
+		return a.First
+	}
+	played := int(min(a.Progress+frameSlack, math.MaxInt32))
+	if a.Mode == Once {
+		return a.First + min(played, a.Frames-1)
+	}
+	if played >= a.round() {
+		played %= a.round()
+	}
+	if played >= a.Frames {
+		played = a.round() - played
+	}
+	return a.First + played
+}
+
+// Done reports whether an animation that plays [Once] has shown its last frame for its full time.
+func (a Animation) Done() bool { return a.Mode == Once && a.Progress+frameSlack >= float64(a.Frames) }
+
+// Play changes to another animation, unless a has the same frames already: then it takes
+// only the speed and the mode. So it can be called in every tick.
+func (a *Animation) Play(next Animation) {
+	if a.First == next.First && a.Frames == next.Frames {
+		next.Progress = a.Progress
+	}
+	*a = next
+}
+
+// round returns the number of steps after which the animation repeats.
+func (a Animation) round() int {
+	if a.Mode == PingPong {
+		return max(2*a.Frames-2, 1)
+	}
+	return a.Frames
+}
+
+func (a *Animation) advance(seconds float32) {
+	if a.Frames < 1 || !(a.FPS > 0) {
+		return
+	}
+	a.Progress += float64(a.FPS) * float64(seconds) // the product is exact, so fusing it changes nothing
+	switch end := float64(a.round()); {
+	case a.Progress+frameSlack < end:
+	case a.Mode == Once:
+		a.Progress = end
+	case a.Progress < end+frameSlack: // on the beat: drop the rounding, or it would add up
+		a.Progress = 0
+	default:
+		a.Progress = math.Mod(a.Progress, end)
+	}
+}
+
+// Overlays is the component that draws more sprites on an entity, each over the one before
+// and all over its own [Sprite]. Each has its own animation, so several run at once.
+type Overlays [4]Overlay
+
+// Overlay is one of an entity's [Overlays]. Its sprite's anchor places it.
+type Overlay struct {
+	Sprite    Sprite
+	Animation Animation
+}
+
+// animating is the presentation's note that Animate has been called.
+type animating struct{ simulation bool }
+
+// Animate has the simulation advance its animations, in PreUpdate. Call it with the game's
+// other rules, for headless runs too; it needs neither [Install] nor any image. Doing so
+// again has no effect.
+func Animate(app *engine.App) {
+	if note := engine.Resource[animating](app.View()); !note.simulation {
+		note.simulation = true
+		app.Add(engine.PreUpdate, animate, engine.Priority(engine.First))
+	}
+}
+
+func animate(s *engine.System) func() {
+	animations, overlaid := archetype.NewQuery1[Animation](s), archetype.NewQuery1[Overlays](s)
+	return func() {
+		seconds := s.Delta()
+		for a := range animations.All() {
+			a.advance(seconds)
+		}
+		for overlays := range overlaid.All() {
+			for i := range overlays {
+				overlays[i].Animation.advance(seconds)
+			}
+		}
+	}
+}
+
+// checkAnimated explains why a simulation's animations would stand still.
+func checkAnimated(s *engine.System) func() {
+	note := engine.ReadResource[animating](s)
+	animations, overlaid := archetype.NewQuery1[Animation](s.Sim()), archetype.NewQuery1[Overlays](s.Sim())
+	return func() {
+		if note.simulation {
+			return
+		}
+		stuck := animations.Count() > 0
+		for overlays := range overlaid.All() {
+			for i := range overlays {
+				stuck = stuck || overlays[i].Animation.Frames > 0
+			}
+		}
+		if stuck {
+			s.Fail(errors.New("render: nothing advances the simulation's animations; call render.Animate where its systems are added"))
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package render
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Follow is the component that keeps its entity's [Camera] on a target, wherever that is
+// drawn. The camera stays where it is while the target is dead.
+type Follow struct {
+	Target archetype.Entity
+	// Presented says that the target is in the presentation, and not in the simulation.
+	Presented bool
+
+	// Offset leads from the target to the point to look at.
+	Offset engine.Vec2
+	// Slack is how far that point may stray along each axis before the camera moves.
+	Slack engine.Vec2
+	// Lag is the seconds in which the camera makes up 63% of the way, at any frame rate.
+	Lag float32
+	// Bounds, unless it is zero, is the part of the world that the view stays inside.
+	Bounds Rect
+}
+
+func (f *Follow) steer(camera *Camera, target, screen engine.Vec2, seconds float32) {
+	goal := target.Add(f.Offset)
+	if !(abs(goal.X)+abs(goal.Y) <= math.MaxFloat32) {
+		return // or the camera would be lost for good
+	}
+	goal.X, goal.Y = confine(camera.Center.X, goal.X-f.Slack.X, goal.X+f.Slack.X), confine(camera.Center.Y, goal.Y-f.Slack.Y, goal.Y+f.Slack.Y)
+	if f.Lag > 0 {
+		goal = goal.Lerp(camera.Center, float32(math.Exp(float64(-seconds/f.Lag))))
+	}
+	if f.Bounds != (Rect{}) {
+		reach := camera.reach(screen, 0)
+		low, high := f.Bounds.Min.Add(reach), f.Bounds.Max.Sub(reach)
+		goal.X, goal.Y = confine(goal.X, low.X, high.X), confine(goal.Y, low.Y, high.Y)
+	}
+	camera.Center = goal
+}
+
+// confine clamps v, or if the limits leave no room returns their middle.
+func confine(v, low, high float32) float32 {
+	if low > high {
+		return (low + high) / 2
+	}
+	return min(max(v, low), high)
+}
+
+// followSimulated runs before the game's Draw systems, so that they see where the camera is.
+func followSimulated(s *engine.System) func() {
+	return follower(s, false, engine.NewInterpolator(s).Of)
+}
+
+// followPresented runs after them, since they are what moves its targets.
+func followPresented(s *engine.System) func() { return follower(s, true, engine.NewTransforms(s).Of) }
+
+func follower(s *engine.System, presented bool, locate func(archetype.Entity) (engine.Transform, bool)) func() {
+	followers := archetype.NewQuery2[Camera, Follow](s, archetype.Read[Follow]())
+	screen := engine.ReadResource[Screen](s)
+	return func() {
+		for camera, follow := range followers.All() {
+			if follow.Presented != presented {
+				continue
+			}
+			if target, ok := locate(follow.Target); ok {
+				follow.steer(camera, target.Position, screen.Size, s.Delta())
+			}
+		}
+	}
+}

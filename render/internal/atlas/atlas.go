@@ -1,0 +1,190 @@
+// Package atlas packs images onto the pages of one array texture, so that sprites
+// with any images can share a draw call.
+//
+// An image keeps its slot, while its place may change whenever another is set: records
+// name slots, and the shader looks places up in Table. There is no padding, because the
+// shader keeps its samples inside a frame. An image larger than a page is cut into tiles,
+// which start at the corners of consecutive pages and overlap by a texel, so that
+// filtering across a cut needs only one of them.
+//
+// The atlas holds no pixels of its own. It refers to the images, which must not change.
+package atlas
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+)
+
+const (
+	// Side is a page's width and height in texels. The shaders repeat it.
+	Side = 2048
+	// MaxPages bounds the texture at 1 GiB.
+	MaxPages = 64
+	// Placeholder is the slot whose image stands in for those that cannot be shown.
+	Placeholder = 1
+
+	stride = Side - 1 // from one tile to the next
+)
+
+// Entry is a row of the table, as the shader reads it. With no size it draws nothing.
+type Entry struct {
+	X, Y          uint16
+	Width, Height uint16
+	Page          uint32
+	Missing       uint32 // 1 if the placeholder is to be drawn
+}
+
+// Tile is a part of an image, and where it belongs.
+type Tile struct {
+	Image *image.NRGBA
+	Part  image.Rectangle // within the image's bounds
+	At    image.Point
+	Page  int
+}
+
+// Atlas is empty at its zero value.
+type Atlas struct {
+	Table []Entry // by slot
+
+	images  []*image.NRGBA
+	free    []uint16
+	changed []uint16 // slots that the backend has yet to hear of
+	moved   bool     // all of them
+	pages   []page
+	waste   int // texels of images that have gone
+}
+
+// Pages returns the number of pages in use.
+func (a *Atlas) Pages() int { return len(a.pages) }
+
+// Slot returns an empty slot, or false if there are none left.
+func (a *Atlas) Slot() (uint16, bool) {
+	if n := len(a.free); n > 0 {
+		slot := a.free[n-1]
+		a.free = a.free[:n-1]
+		return slot, true
+	}
+	if len(a.Table) > math.MaxUint16 {
+		return 0, false
+	}
+	a.Table, a.images = append(a.Table, Entry{}), append(a.images, nil)
+	return uint16(len(a.Table) - 1), true
+}
+
+// Free gives a slot back.
+func (a *Atlas) Free(slot uint16) {
+	a.Clear(slot)
+	a.free = append(a.free, slot)
+}
+
+// Clear empties a slot.
+func (a *Atlas) Clear(slot uint16) {
+	a.waste += area(a.images[slot])
+	a.Table[slot], a.images[slot] = Entry{}, nil
+}
+
+// Miss makes a slot show the placeholder.
+func (a *Atlas) Miss(slot uint16) {
+	a.Clear(slot)
+	a.Table[slot] = Entry{Width: a.Table[Placeholder].Width, Height: a.Table[Placeholder].Height, Missing: 1}
+}
+
+// Set puts an image in a slot. If there is no room, the slot shows the placeholder.
+func (a *Atlas) Set(slot uint16, img *image.NRGBA) error {
+	old, size := a.images[slot], img.Rect.Size()
+	if old == img {
+		return nil
+	}
+	if old == nil || old.Rect.Size() != size {
+		a.Clear(slot)
+		if !a.find(slot, size) {
+			a.Miss(slot)
+			return fmt.Errorf("there is no room for %d×%d more texels in %d pages of %d×%d; release some images", size.X, size.Y, MaxPages, Side, Side)
+		}
+	}
+	a.images[slot] = img
+	if !a.moved {
+		a.changed = append(a.changed, slot)
+		a.moved = len(a.changed) > len(a.Table) // which bounds the list when there is no backend
+	}
+	return nil
+}
+
+// find gives a slot a place. Before it opens a page, it reclaims the waste if there is much.
+func (a *Atlas) find(slot uint16, size image.Point) bool {
+	if max(size.X, size.Y) > math.MaxUint16 {
+		return false
+	}
+	if a.place(slot, size, len(a.pages)) {
+		return true
+	}
+	if a.waste > len(a.pages)*Side*Side/4 || a.waste > 0 && len(a.pages)+tiles(size.X)*tiles(size.Y) > MaxPages {
+		a.repack()
+	}
+	return a.place(slot, size, MaxPages)
+}
+
+// repack places every image again, the tallest first. If they do not fit that way, they stay.
+func (a *Atlas) repack() {
+	var slots []uint16
+	for slot, img := range a.images {
+		if img != nil {
+			slots = append(slots, uint16(slot))
+		}
+	}
+	slices.SortStableFunc(slots, func(x, y uint16) int { return cmp.Compare(a.Table[y].Height, a.Table[x].Height) })
+	table, pages := slices.Clone(a.Table), a.pages
+	a.pages = nil
+	for _, slot := range slots {
+		if !a.place(slot, a.images[slot].Rect.Size(), MaxPages) {
+			a.Table, a.pages = table, pages
+			return
+		}
+	}
+	a.waste, a.moved = 0, true
+}
+
+// Flush hands over the tiles that have changed since it was last called, or all of them.
+func (a *Atlas) Flush(all bool, upload func(Tile)) {
+	if all || a.moved {
+		for slot := range a.images {
+			a.cut(uint16(slot), upload)
+		}
+	} else {
+		for _, slot := range a.changed {
+			a.cut(slot, upload)
+		}
+	}
+	a.changed, a.moved = a.changed[:0], false
+}
+
+func (a *Atlas) cut(slot uint16, upload func(Tile)) {
+	img, e := a.images[slot], a.Table[slot]
+	if img == nil {
+		return
+	}
+	columns := tiles(int(e.Width))
+	for i := range columns * tiles(int(e.Height)) {
+		part := tile(img.Rect.Size(), i, columns).Add(img.Rect.Min)
+		upload(Tile{Image: img, Part: part, At: image.Pt(int(e.X), int(e.Y)), Page: int(e.Page) + i})
+	}
+}
+
+// tiles returns the number of pages that a length takes.
+func tiles(length int) int { return max(1, (length-1+stride-1)/stride) }
+
+// tile returns the part of an image that its ith page holds.
+func tile(size image.Point, i, columns int) image.Rectangle {
+	corner := image.Pt(i%columns, i/columns).Mul(stride)
+	return image.Rectangle{Min: corner, Max: corner.Add(image.Pt(Side, Side))}.Intersect(image.Rectangle{Max: size})
+}
+
+func area(img *image.NRGBA) int {
+	if img == nil {
+		return 0
+	}
+	return img.Rect.Dx() * img.Rect.Dy()
+}

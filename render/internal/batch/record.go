@@ -1,0 +1,132 @@
+package batch
+
+import (
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Word is the unit in which the vertex shader fetches records.
+type Word [4]uint32
+
+// Kind says what a record is. The shaders repeat these numbers.
+type Kind uint8
+
+// The kinds. Those of a Shape come with the meaning of its Geometry.
+const (
+	Crisp    Kind = iota // a Sprite that takes the nearest texel
+	Smooth               // a Sprite that blends four
+	Box                  // half width, half height
+	Triangle             // three corners
+	Arc                  // x and y radius, hole as a fraction of them, first angle, sweep
+	Glyph                // width and height, then a cell of the glyph atlas: x, y, width, height
+)
+
+// RGBA is a colour, not premultiplied.
+type RGBA struct{ R, G, B, A uint8 }
+
+// Region is a rectangle of texels.
+type Region struct{ X, Y, W, H uint16 }
+
+// Sprite is the record of a textured quad. It holds the component's values as
+// they are, and the vertex shader applies the defaults and finds the frame.
+type Sprite struct {
+	X, Y, Angle float32
+	Kind        Kind
+	Gap         uint8
+	Image       uint16 // a slot of the atlas
+
+	Size, Anchor engine.Vec2
+
+	Region       Region
+	Tint         RGBA
+	Frame        uint16
+	FlipX, FlipY bool
+}
+
+// Shape is the record of a shape or a glyph. Lengths are in the units of its space,
+// except that a glyph is placed by its top left corner in pixels, to stay on their grid.
+type Shape struct {
+	X, Y, Angle float32
+	Kind        Kind
+	Opacity     uint8
+	_           uint16
+
+	Geometry     [6]float32
+	OutlineWidth float32 // zero is one point
+	GlowRadius   float32
+
+	Fill, Outline, Glow RGBA
+	Round               float32 // corner radius
+}
+
+// The sizes of the records, in words.
+const (
+	SpriteWords = 3
+	ShapeWords  = 4
+)
+
+var (
+	_ [unsafe.Sizeof([SpriteWords]Word{})]byte = [unsafe.Sizeof(Sprite{})]byte{}
+	_ [unsafe.Sizeof([ShapeWords]Word{})]byte  = [unsafe.Sizeof(Shape{})]byte{}
+)
+
+// Ref is the number of a record's first word, under flags.
+type Ref uint32
+
+// The flags that say what code a run needs.
+const (
+	IsSprite Ref = 1 << 28
+	IsShape  Ref = 1 << 29
+)
+
+const (
+	onScreen  Ref = 1 << 30
+	isSpecial Ref = 1 << 31 // the number is not a word's, but a special's
+	number        = IsSprite - 1
+)
+
+// reserve returns room for n records after the list's words, without counting them in.
+// Records hold no pointers and are a whole number of words, which makes the cast sound.
+func reserve[R Sprite | Shape](l *List, n int) []R {
+	var record R
+	words := n * int(unsafe.Sizeof(record)/unsafe.Sizeof(Word{}))
+	l.Words = room(l.Words, words+1)
+	return unsafe.Slice((*R)(unsafe.Pointer(&l.Words[:cap(l.Words)][len(l.Words)])), n)
+}
+
+// room returns s with space for n more. It doubles, so that a growing scene seldom allocates.
+func room[T any](s []T, n int) []T {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return append(make([]T, 0, max(2*cap(s), len(s)+n)), s...)
+}
+
+// extend returns s lengthened by n, and the new part, which holds stale values.
+func extend[T any](s []T, n int) (all, added []T) {
+	all = room(s, n)[:len(s)+n]
+	return all, all[len(s):]
+}
+
+// Sprites adds n records that hold stale values, and returns the first one's Ref.
+// They are valid until the next record is added.
+func (l *List) Sprites(n int) ([]Sprite, Ref) {
+	records, first := reserve[Sprite](l, n), len(l.Words)
+	l.Words = l.Words[:first+n*SpriteWords]
+	return records, Ref(first) | IsSprite
+}
+
+// Shapes is Sprites for shapes.
+func (l *List) Shapes(n int) ([]Shape, Ref) {
+	records, first := reserve[Shape](l, n), len(l.Words)
+	l.Words = l.Words[:first+n*ShapeWords]
+	return records, Ref(first) | IsShape
+}
+
+// Shape adds one record, which is zero.
+func (l *List) Shape() (*Shape, Ref) {
+	records, ref := l.Shapes(1)
+	records[0] = Shape{}
+	return &records[0], ref
+}

@@ -1,0 +1,113 @@
+package batch
+
+import "image"
+
+// Run is one draw call.
+type Run struct {
+	Projection *Projection
+	Clip       image.Rectangle
+	Shader     *Shader // nil for none
+	Kinds      Ref     // IsSprite, IsShape or both
+
+	First, Count int // of Order, or if Stamped of Points
+
+	Stamped bool
+	Record  uint32  // the one that is stamped
+	Dot     float32 // see Stamp
+}
+
+// emit adds a view's sorted items to Order and Runs.
+func (l *List) emit(v *View) {
+	if v.Backdrop != 0 {
+		l.Order = append(l.Order, uint32(v.Backdrop&number))
+		l.cover(Run{Projection: &l.Screen, Clip: v.Clip, Kinds: IsShape}, 1)
+	}
+	for items := v.Items; len(items) > 0; {
+		ref := items[0].Ref
+		run := Run{Projection: &v.Projection}
+		if ref&onScreen != 0 {
+			run.Projection = &l.Screen
+		}
+		run.Clip = run.Projection.Clip
+		n := 1
+		if ref&isSpecial != 0 {
+			l.emitSpecial(&l.specials[ref&number], run)
+		} else {
+			first := len(l.Order)
+			l.Order, _ = extend(l.Order, len(items))
+			n, run.Kinds = listAlike(l.Order[first:], items)
+			l.Order = l.Order[:first+n]
+			l.cover(run, n)
+		}
+		items = items[n:]
+	}
+}
+
+// listAlike copies records' numbers until an item is special, or in another space than the first.
+func listAlike(order []uint32, items []Item) (n int, kinds Ref) {
+	space := items[0].Ref & onScreen
+	order = order[:len(items)]
+	for ; n < len(items); n++ {
+		ref := items[n].Ref
+		if ref&(onScreen|isSpecial) != space {
+			break
+		}
+		order[n], kinds = uint32(ref&number), kinds|ref
+	}
+	return n, kinds & (IsSprite | IsShape)
+}
+
+func (l *List) emitSpecial(s *special, run Run) {
+	if s.Clipped {
+		run.Clip = run.Clip.Intersect(l.PixelsOf(s.Low.X, s.Low.Y, s.High.X, s.High.Y))
+	}
+	if s.Shader != 0 {
+		run.Shader = &l.shaders[s.Shader-1]
+	}
+	run.Kinds = s.record & (IsSprite | IsShape)
+	switch {
+	case run.Clip.Empty():
+	case s.text != 0:
+		first := len(l.Order)
+		l.layOut(&l.texts[s.text-1], &run)
+		l.cover(run, len(l.Order)-first)
+	case s.count != 0:
+		run.Stamped, run.Record, run.Dot, run.First, run.Count = true, uint32(s.record&number), s.dot, s.first, s.count
+		l.Runs = append(l.Runs, run)
+	default:
+		l.Order = append(l.Order, uint32(s.record&number))
+		l.cover(run, 1)
+	}
+}
+
+// PixelsOf returns the pixels whose centres lie in a rectangle of the screen.
+func (l *List) PixelsOf(left, top, right, bottom float32) image.Rectangle {
+	pixel := func(v float32, limit int) int {
+		if v > 0 {
+			return int(min(v+0.5, float32(limit)))
+		}
+		return 0
+	}
+	x, y := l.Screen.Matrix.At(0, 0), l.Screen.Matrix.At(1, 1)
+	return image.Rectangle{
+		Min: image.Pt(pixel(left*x, l.Pixels.X), pixel(top*y, l.Pixels.Y)),
+		Max: image.Pt(pixel(right*x, l.Pixels.X), pixel(bottom*y, l.Pixels.Y)),
+	}
+}
+
+// cover puts the last n of Order in a run: in the one before, if that is drawn the same way.
+func (l *List) cover(run Run, n int) {
+	if n == 0 {
+		return
+	}
+	if len(l.Runs) > 0 {
+		last := &l.Runs[len(l.Runs)-1]
+		sameShader := last.Shader == run.Shader || last.Shader != nil && run.Shader != nil && *last.Shader == *run.Shader
+		if !last.Stamped && last.Projection == run.Projection && last.Clip == run.Clip && sameShader {
+			last.Count, last.Kinds = last.Count+n, last.Kinds|run.Kinds
+			return
+		}
+	}
+	run.First, run.Count = len(l.Order)-n, n
+	l.Runs = append(l.Runs, run)
+}

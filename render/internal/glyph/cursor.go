@@ -1,0 +1,85 @@
+package glyph
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/image/font/sfnt"
+)
+
+// Cursor moves along a line. Drawing and measuring both use it, so they agree.
+type Cursor struct {
+	X float32 // past the latest character
+
+	font *Font
+	last sfnt.GlyphIndex // 0 unless it was the font's own
+}
+
+// Cursor returns a cursor at the start of a line.
+func (f *Font) Cursor() Cursor { return Cursor{font: f} }
+
+// Next steps over r, and returns its glyph and where that goes.
+func (c *Cursor) Next(r rune) (char Char, x float32) {
+	char = c.font.Char(r)
+	var own sfnt.GlyphIndex
+	if char.Font == c.font && c.font.pairs != nil {
+		own = char.Index
+	}
+	if own != 0 && c.last != 0 {
+		c.X += c.font.kern(c.last, own)
+	}
+	x = c.X
+	c.X, c.last = x+char.Advance, own
+	return char, x
+}
+
+// Measure returns the width of text's longest line and the height of all its lines.
+func (f *Font) Measure(text string) (width, height float32) {
+	height = f.Ascent + f.Descent
+	cursor := f.Cursor()
+	for _, r := range text {
+		if r == '\n' {
+			cursor = f.Cursor()
+			height += f.LineHeight
+			continue
+		}
+		cursor.Next(r)
+		width = max(width, cursor.X)
+	}
+	return width, height
+}
+
+// Caret returns the top of the caret before the byte at index.
+func (f *Font) Caret(text string, index int) (x, y float32) {
+	cursor := f.Cursor()
+	for i, r := range text {
+		_, start := cursor.Next(r)
+		if i >= index {
+			return start, y
+		}
+		if r == '\n' {
+			cursor, y = f.Cursor(), y+f.LineHeight
+		}
+	}
+	return cursor.X, y
+}
+
+// CaretAt returns the index of the caret that is nearest to a point.
+func (f *Font) CaretAt(text string, x, y float32) int {
+	first := 0
+	for ; y >= f.LineHeight; y -= f.LineHeight {
+		end := strings.IndexByte(text[first:], '\n')
+		if end < 0 {
+			break
+		}
+		first += end + 1
+	}
+	cursor := f.Cursor()
+	for i, r := range text[first:] {
+		char, start := cursor.Next(r)
+		if r == '\n' || r == '\r' || x < start+char.Advance/2 && (i == 0 || !unicode.IsMark(r)) {
+			return first + i
+		}
+	}
+	return len(text)
+}

@@ -1,0 +1,30 @@
+out vec4 c_color;
+
+#ifdef C_SHADED
+uniform float time;
+
+vec4 shade(vec2 uv, vec4 color);
+
+vec4 c_straight(vec4 c) { return c.a > 0.0 ? vec4(c.rgb / c.a, c.a) : vec4(0.0); }
+
+vec4 image(vec2 uv) {
+#ifdef C_SPRITES
+	if (c_kind <= 1u) return c_straight(c_texel(uv * c_form.zw));
+#endif
+	return vec4(1.0);
+}
+#endif
+
+void main() {
+#if defined(C_SPRITES) && defined(C_SHAPES)
+	c_color = c_kind <= 1u ? c_sprite() : c_shape();
+#elif defined(C_SPRITES)
+	c_color = c_sprite();
+#else
+	c_color = c_shape();
+#endif
+#ifdef C_SHADED
+	vec4 shaded = clamp(shade(c_uv, c_straight(c_color)), 0.0, 1.0);
+	c_color = vec4(shaded.rgb * shaded.a, shaded.a);
+#endif
+}

@@ -1,0 +1,16 @@
+// Samples stay half a texel inside the frame, so nothing bleeds in from its neighbours in
+// the sheet or in the atlas. The result is premultiplied.
+
+const float c_PAGE = 2048.0;
+
+uniform sampler2DArray c_pages;
+
+vec4 c_texel(vec2 at) {
+	if (c_kind == 0u) at = floor(at) + 0.5;
+	at = clamp(at, vec2(0.5), c_form.zw - 0.5) + c_form.xy;
+	vec2 tile = min(floor((at - 0.5) * (1.0 / (c_PAGE - 1.0))), c_form2.xy);
+	float page = c_form2.z + tile.y * (c_form2.x + 1.0) + tile.x;
+	return textureLod(c_pages, vec3((at - tile * (c_PAGE - 1.0)) / c_PAGE, page), 0.0);
+}
+
+vec4 c_sprite() { return c_texel(c_at) * c_fill; }

@@ -1,0 +1,58 @@
+// A sprite's fragments receive their place within the frame, in texels.
+
+const float PAGE = 2048.0;
+const int PLACEHOLDER = 1;
+
+// Games like whole and half pixels, where a pixel's centre meets the edge of a quad or of a
+// texel, and rounding decides either way. Sprites lie this far off such places.
+const vec2 NUDGE = vec2(1.0 / 64.0);
+// A rasteriser rounds corners to 1/256 of a pixel. Neighbours overlap by more than that.
+const float OVERLAP = 1.0 / 200.0;
+
+vec2 halves(uint pair) { return vec2(pair & 65535u, pair >> 16); }
+
+// bounds is the size and the anchor. look is the region, the tint, and the frame with the flips.
+vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 uv) {
+	uvec4 image = texelFetch(c_images, int(tag >> 16));
+	vec2 whole = halves(image.y), origin = halves(look.x), texels = halves(look.y);
+	bool shown = whole.x > 0.0;
+	texels = mix(texels, max(whole - origin, 1.0), equal(texels, vec2(0.0)));
+
+	uint gap = (tag >> 8) & 255u, frame = look.w & 65535u;
+	uvec2 pitch = uvec2(texels) + gap;
+	uint columns = max((uint(max(whole.x - origin.x, 0.0)) + gap) / pitch.x, 1u);
+	origin += vec2(uvec2(frame % columns, frame / columns)) * vec2(pitch);
+
+	vec2 size = bounds.xy;
+	if (size.x == 0.0) size.x = size.y == 0.0 ? texels.x : texels.x * size.y / texels.y;
+	if (size.y == 0.0) size.y = bounds.x == 0.0 ? texels.y : texels.y * size.x / texels.x;
+	size *= 1.0 - 2.0 * vec2(notEqual(uvec2(look.w >> 16, look.w >> 24) & 255u, uvec2(0u)));
+
+	c_fill = look.z == 0u ? vec4(1.0) : premultiplied(look.z);
+	if (image.w != 0u || any(greaterThan(origin + texels, whole))) {
+		image = texelFetch(c_images, PLACEHOLDER);
+		origin = vec2(0.0);
+		whole = texels = halves(image.y);
+		c_fill = vec4(c_fill.a); // a dark tint would hide it
+	}
+	c_form = vec4(halves(image.x) + origin, texels);
+	c_form2 = vec4(max(ceil((whole - 1.5) / (PAGE - 1.0)) - 1.0, 0.0), image.z, 0.0); // the last tile, and the first page
+
+	// The quad's own axes lead right and down the image.
+	mat2 view = mat2(c_toPixels);
+	if (determinant(view) < 0.0) size.y = -size.y;
+	vec2 axis = pose.z == 0.0 ? vec2(1.0, 0.0) : direction(pose.z);
+	mat2 turn = mat2(axis.x, axis.y, -axis.y, axis.x);
+	vec2 anchor = vec2(0.5 + bounds.z, 0.5 - bounds.w);
+
+	// Corners are found in the world first. On a grid that floats hold exactly, neighbours then
+	// share them to the bit, and need no overlap, which would show if they were translucent.
+	vec4 grid = vec4(pose.xy, anchor * size) * 256.0;
+	bool exact = pose.z == 0.0 && grid == floor(grid) && (view[0].y == 0.0 || c_fill.a < 1.0);
+	uv = exact ? corner : corner + (2.0 * corner - 1.0) * OVERLAP / (abs(size) * c_unit);
+	vec2 pixel = (c_toPixels * vec3(pose.xy + turn * ((uv - anchor) * size), 1.0)).xy;
+
+	if (c_kind == SMOOTH) uv += NUDGE * (view * turn) / (c_unit * c_unit * size); // blending would show the nudge
+	c_at = uv * texels;
+	return shown && c_fill.a > 0.0 ? clipped(pixel + NUDGE) : NOWHERE;
+}

@@ -1,0 +1,140 @@
+package render
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
+)
+
+// Pen draws on one layer of a [Canvas], in one system of coordinates, in which
+// all its lengths are given too. It may be kept from frame to frame.
+type Pen struct {
+	canvas  *Canvas
+	shader  *Shader
+	layer   int32
+	band    batch.Band
+	depth   uint32
+	clip    Rect
+	clipped bool
+}
+
+// Active reports whether the pen draws, which only a debug pen may not.
+func (p Pen) Active() bool { return p.layer != batch.Overlay || p.canvas.screen.Debug }
+
+// Clipped returns a pen that draws only where p does and inside r, which is in screen
+// coordinates for any pen.
+func (p Pen) Clipped(r Rect) Pen {
+	if p.clipped {
+		r = r.Intersect(p.clip)
+	}
+	p.clip, p.clipped = r, true
+	return p
+}
+
+// Shaded returns a pen that draws through a shader, as that is at the time of each call.
+func (p Pen) Shaded(shader *Shader) Pen {
+	p.shader = shader
+	return p
+}
+
+// ByY returns a world pen whose calls are ordered among the entities that have a [ByY], as
+// if they stood at y. A screen pen stays as it is.
+func (p Pen) ByY(y float32) Pen {
+	if p.band != batch.ScreenCalls {
+		p.band, p.depth = batch.ByY, batch.Depth(y)
+	}
+	return p
+}
+
+func (p *Pen) state() batch.State {
+	return batch.State{Low: p.clip.Min, High: p.clip.Max, Clipped: p.clipped, Shader: p.canvas.media.shader(p.shader)}
+}
+
+func (p *Pen) call(ref batch.Ref) { p.canvas.list.Call(batch.Group(p.layer, p.band), p.depth, ref) }
+
+func (p *Pen) draw(record batch.Ref) {
+	if p.clipped || p.shader != nil {
+		record = p.canvas.list.With(record, p.state())
+	}
+	p.call(record)
+}
+
+// orPoints returns length, or if that is zero the given screen points in the pen's units.
+func (p *Pen) orPoints(length, points float32) float32 {
+	switch {
+	case length != 0:
+		return length
+	case p.band == batch.ScreenCalls:
+		return points
+	default:
+		return points / mainCamera(p.canvas.cameras.inOrder()).zoom(p.canvas.screen.Size)
+	}
+}
+
+// Sprite draws sprite with its anchor at the point at, turned by angle. It is upright in
+// the world and on the screen alike.
+func (p Pen) Sprite(sprite Sprite, at engine.Vec2, angle float32) {
+	if p.Active() {
+		p.draw(p.spriteRecord(&sprite, at, angle))
+	}
+}
+
+func (p *Pen) spriteRecord(sprite *Sprite, at engine.Vec2, angle float32) batch.Ref {
+	records, ref := p.canvas.list.Sprites(1)
+	out := &records[0]
+	out.X, out.Y, out.Angle = at.X, at.Y, angle
+	sprite.write(out, p.canvas.media.slot(&sprite.Image))
+	return ref
+}
+
+// Shape draws shape around the point at, turned by angle.
+func (p Pen) Shape(shape Shape, at engine.Vec2, angle float32, material Material) {
+	if p.Active() {
+		p.draw(p.shapeRecord(&shape, at, angle, &material))
+	}
+}
+
+func (p *Pen) shapeRecord(shape *Shape, at engine.Vec2, angle float32, material *Material) batch.Ref {
+	out, ref := p.canvas.list.Shape()
+	out.X, out.Y, out.Angle = at.X, at.Y, angle
+	shape.write(out, unscaled())
+	material.write(out)
+	return ref
+}
+
+// Rect draws a rectangle whose corners are rounded to radius.
+func (p Pen) Rect(r Rect, radius float32, material Material) {
+	size := r.Size()
+	p.Shape(Box(size.X, size.Y).Rounded(radius), r.Center(), 0, material)
+}
+
+// Line draws a line with round ends. A width of zero is one screen point.
+func (p Pen) Line(from, to engine.Vec2, width float32, color Color) {
+	if !p.Active() {
+		return
+	}
+	width = p.orPoints(width, 1)
+	along := to.Sub(from)
+	p.Shape(Box(along.Len()+width, width).Rounded(width/2), from.Lerp(to, 0.5), heading(along), Material{Fill: color})
+}
+
+// Arrow draws a line whose head has its tip at to. A width of zero is one screen point.
+func (p Pen) Arrow(from, to engine.Vec2, width float32, color Color) {
+	along := to.Sub(from)
+	length := along.Len()
+	if !p.Active() || length == 0 {
+		return
+	}
+	point := p.orPoints(0, 1)
+	width = p.orPoints(width, 1)
+	head := min(3*width+6*point, length)
+	shaft := min(length-head+point/2, length) // a little under the head, or a seam would show
+	angle, material := heading(along), Material{Fill: color}
+	p.Shape(Box(shaft, width), from.Lerp(to, shaft/2/length), angle, material)
+	p.Shape(Triangle(engine.Vec2{}, engine.Vec2{X: -head, Y: 0.42 * head}, engine.Vec2{X: -head, Y: -0.42 * head}), to, angle, material)
+}
+
+func heading(v engine.Vec2) float32 { return float32(math.Atan2(float64(v.Y), float64(v.X))) }
+
+func unscaled() engine.Vec2 { return engine.Vec2{X: 1, Y: 1} }
