@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the files here with ImageMagick, cjpeg, exiftool, sox and oggenc.
+# Makes the files here with ImageMagick, cjpeg, exiftool, sox, oggenc and fontTools.
 set -eu
 cd "$(dirname "$0")"
 
@@ -59,3 +59,27 @@ tone 8000 1 0.02 -e ima-adpcm adpcm.wav
 tone 8000 6 0.002 -b 16 surround.wav
 tone 44100 2 0.5 -b 16 -t wav - 2>/dev/null | oggenc -Q -s 1 -t Tone -o stereo.ogg -
 tone 22050 1 0.02 -b 16 -t wav - 2>/dev/null | oggenc -Q -s 2 -o short.ogg -
+
+# A font whose only letter is a triangular A, with CFF outlines, alone and in a collection.
+"${PYTHON:-python3}" - <<'END'
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.ttLib import TTCollection
+
+pen = T2CharStringPen(600, None)
+pen.moveTo((0, 0)), pen.lineTo((600, 0)), pen.lineTo((300, 700)), pen.closePath()
+glyphs = [".notdef", "A"]
+b = FontBuilder(1000, isTTF=False)
+b.setupGlyphOrder(glyphs)
+b.setupCharacterMap({65: "A"})
+b.setupCFF("Triangle", {}, {g: pen.getCharString() for g in glyphs}, {})
+b.setupHorizontalMetrics({g: (600, 0) for g in glyphs})
+b.setupHorizontalHeader(ascent=800, descent=-200)
+b.setupNameTable({"familyName": "Triangle", "styleName": "Regular"})
+b.setupOS2()
+b.setupPost()
+b.save("triangle.otf")
+collection = TTCollection()
+collection.fonts = [b.font, b.font]
+collection.save("triangle.ttc")
+END

@@ -1,0 +1,62 @@
+package decode_test
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"image"
+	"image/color"
+	"strings"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
+)
+
+func TestImagesFromRealTools(t *testing.T) {
+	white, faint := color.NRGBA{255, 255, 255, 255}, color.NRGBA{200, 100, 50, 8}
+	colours := func(fourth color.NRGBA) [4]color.NRGBA {
+		return [4]color.NRGBA{{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, fourth}
+	}
+	greys := func(fourth color.NRGBA) [4]color.NRGBA {
+		return [4]color.NRGBA{{0, 0, 0, 255}, {85, 85, 85, 255}, {170, 170, 170, 255}, fourth}
+	}
+	for names, quarters := range map[string][4]color.NRGBA{
+		"rgb.png rgb16.png palette2.png baseline.jpg progressive.jpg cmyk.jpg":  colours(white),
+		"exif2.jpg exif3.jpg exif4.jpg exif5.jpg exif6.jpg exif7.jpg exif8.jpg": colours(white),
+		"rgba.png rgba16.png interlaced.png":                                    colours(faint),
+		"palette-faint.png":                                                     colours(color.NRGBA{199, 99, 50, 9}), // as ImageMagick quantised it
+		"palette-clear.png rgb-key.png":                                         colours(color.NRGBA{}),
+		"grey2.png grey16.png grey.jpg":                                         greys(white),
+		"grey-alpha.png":                                                        greys(color.NRGBA{200, 200, 200, 8}),
+	} {
+		for name := range strings.FieldsSeq(names) {
+			m, err := decode.Image(file(t, name))
+			if err != nil || m.Rect != image.Rect(0, 0, 32, 16) || m.Stride != 4*32 {
+				t.Errorf("%s: %v, or the wrong size", name, err)
+				continue
+			}
+			slack := 0
+			if strings.HasSuffix(name, ".jpg") {
+				slack = 12
+			}
+			for i, want := range quarters {
+				got := m.NRGBAAt(8+16*(i%2), 4+8*(i/2))
+				off := func(a, b uint8) bool { return int(max(a, b)-min(a, b)) > slack }
+				if got.A != want.A || want.A != 0 && (off(got.R, want.R) || off(got.G, want.G) || off(got.B, want.B)) {
+					t.Errorf("%s: quarter %d is %v, want %v", name, i, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestHugeImagesAreRefusedByTheirHeaders(t *testing.T) {
+	png := file(t, "rgba.png")
+	binary.BigEndian.PutUint32(png[16:], decode.MaxSide+1)
+	binary.BigEndian.PutUint32(png[20:], 8000)
+	binary.BigEndian.PutUint32(png[29:], crc32.ChecksumIEEE(png[12:29]))
+	refusedCheaply(t, "8193 by 8000", func() error { _, err := decode.Image(png); return err })
+
+	jpeg := file(t, "progressive.jpg")
+	copy(jpeg[strings.Index(string(jpeg), "\xff\xc2")+5:], "\xff\xff\xff\xff")
+	refusedCheaply(t, "65535 by 65535", func() error { _, err := decode.Image(jpeg); return err })
+}
