@@ -1,0 +1,72 @@
+package audio
+
+import (
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+)
+
+// installed is the presentation's resource. Checked mode must not hash what an output uses.
+type installed struct {
+	mixer *Mixer `colonnade:"transient"`
+}
+
+// Install gives app a mixer and an asset library, before it starts, and returns the mixer.
+// Doing so again, at any time, returns the same one.
+func Install(app *engine.App) *Mixer {
+	slot := engine.Resource[installed](app.View())
+	if slot.mixer == nil {
+		slot.mixer = newMixer(asset.Install(app))
+		app.Add(engine.Draw, tendVoices, engine.Priority(engine.First))
+	}
+	return slot.mixer
+}
+
+// MixerOf returns the mixer, for the set-up function of a presentation system.
+func MixerOf(s *engine.System) *Mixer {
+	m := engine.ReadResource[installed](s).mixer
+	if m == nil {
+		panic("audio: MixerOf a system: its world has no mixer; call audio.Install, and play sounds in Sample or Draw, since ticks may be repeated")
+	}
+	return m
+}
+
+func tendVoices(s *engine.System) func() {
+	m := MixerOf(s)
+	return func() { m.tend(s.Delta()) }
+}
+
+// PlayOn preloads a sound, and plays it in each frame that brings an event of type E, from
+// either world. Several in one frame play it once, since copies that start together are
+// only louder. Call it before the app starts.
+func PlayOn[E any](app *engine.App, sound asset.Sound, options ...Option) {
+	Install(app).library.Preload(sound)
+	var played uint64
+	On(app, func(m *Mixer, _ E) {
+		if played != m.frame {
+			played = m.frame
+			m.Play(sound, options...)
+		}
+	})
+}
+
+// On calls play in Draw for every event of type E, from either world. E must be plain data, as
+// the simulation's events are. Call it before the app starts.
+//
+//	audio.On(app, func(m *audio.Mixer, e Hit) { m.Play(thud, audio.Pan(e.At.X/400)) })
+func On[E any](app *engine.App, play func(*Mixer, E)) {
+	Install(app)
+	app.Add(engine.Draw, listener[E](play).listen, engine.Priority(engine.Last))
+}
+
+type listener[E any] func(*Mixer, E)
+
+func (play listener[E]) listen(s *engine.System) func() {
+	m, readers := MixerOf(s), [...]engine.Reader[E]{engine.NewReader[E](s.Sim()), engine.NewReader[E](s)}
+	return func() {
+		for _, events := range readers {
+			for e := range events.All() {
+				play(m, e)
+			}
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package mix
+
+// limiter turns both channels down as far as the latest peak needs, and leaves a mix that fits untouched.
+type limiter struct {
+	gain       float32
+	recovery   float32 // the gain's factor for each frame
+	hold, wait int     // frames before it recovers
+}
+
+func newLimiter(rate int) limiter {
+	// The hold outlasts a cycle of 20 Hz, so that a steady tone is scaled and not bent.
+	// The recovery is 40 dB a second.
+	return limiter{gain: 1, recovery: 1 + 4.6/float32(rate), hold: rate / 20}
+}
+
+// Limit brings samples within -1 and 1.
+func (l *limiter) Limit(samples []float32) {
+	const near = 0.98 // a peak this close to the ceiling renews the hold
+	for ; len(samples) >= 2; samples = samples[2:] {
+		if l.wait > 0 {
+			l.wait--
+		} else {
+			l.gain = min(l.gain*l.recovery, 1)
+		}
+		left, right := samples[0], samples[1]
+		if peak := max(left, -left, right, -right); peak*l.gain > near {
+			l.gain, l.wait = min(l.gain, 1/peak), l.hold
+		}
+		// Rounding could overshoot by a bit.
+		samples[0], samples[1] = min(max(left*l.gain, -1), 1), min(max(right*l.gain, -1), 1)
+	}
+}

@@ -1,0 +1,102 @@
+// Package mix is the signal processing behind package audio: it resamples voices, adds them up
+// under gains that never jump, and limits the sum.
+//
+// Samples are stereo, left before right. Only New allocates, and nothing is safe for concurrent use.
+package mix
+
+import "github.com/colonnade-engine/colonnade/engine/asset"
+
+// Smoothing is how long a change of gain takes, in seconds.
+const Smoothing = 0.01
+
+// Mix holds what voices share.
+type Mix struct {
+	rate int
+	resampler
+	limiter
+}
+
+// New returns a mix at a rate in frames a second.
+func New(rate int) *Mix {
+	m := &Mix{rate: rate, limiter: newLimiter(rate)}
+	m.design()
+	return m
+}
+
+// Voice is a clip on its way through a mix.
+type Voice struct {
+	cursor
+	left, right, envelope ramp
+	started, paused       bool
+	fading                bool // out
+}
+
+// Start returns a voice to [Mix.Steer]. The clip must have samples.
+func (m *Mix) Start(clip *asset.Clip, loop bool, fadeIn float32) Voice {
+	v := Voice{cursor: cursor{Clip: clip, loop: loop}}
+	v.envelope.aim(1, m.frames(fadeIn))
+	return v
+}
+
+// Steer sets a voice's gains and speed. A new voice takes them at once, and so keeps its attack.
+func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
+	if v.paused = paused; paused {
+		left, right = 0, 0
+	}
+	frames := 0
+	if v.started {
+		frames = m.frames(Smoothing)
+	}
+	if left != v.left.target || right != v.right.target {
+		v.left.aim(left, frames)
+		v.right.aim(right, frames)
+	}
+	v.step = int64(float64(v.Clip.Rate) * float64(pitch) / float64(m.rate) * one)
+}
+
+// FadeOut ends a voice after a time.
+func (m *Mix) FadeOut(v *Voice, seconds float32) {
+	v.fading = true
+	v.envelope.aim(0, m.frames(seconds))
+}
+
+// Ended reports whether the voice has no more to add.
+func (v *Voice) Ended() bool { return v.spent() || v.fading && (v.envelope.left == 0 || v.held()) }
+
+func (v *Voice) held() bool { return v.paused && v.left.left == 0 }
+
+// Add adds a voice's next frames to samples.
+func (m *Mix) Add(samples []float32, v *Voice) {
+	for len(samples) > 0 && !v.Ended() && !v.held() {
+		frames := len(samples) / 2
+		if v.paused {
+			frames = min(frames, v.left.left)
+		}
+		left, right := m.resample(&v.cursor, frames)
+		for i := range left {
+			level := v.envelope.next()
+			samples[2*i] += left[i] * level * v.left.next()
+			samples[2*i+1] += right[i] * level * v.right.next()
+		}
+		samples, v.started = samples[2*len(left):], true
+	}
+}
+
+func (m *Mix) frames(seconds float32) int { return int(float64(seconds)*float64(m.rate) + 0.5) }
+
+// ramp is a gain that moves in a straight line. Counting back from the target keeps long ones exact.
+type ramp struct {
+	target, slope float32
+	left          int // frames
+}
+
+func (r *ramp) value() float32 { return r.target - r.slope*float32(r.left) }
+
+func (r *ramp) aim(target float32, frames int) {
+	*r = ramp{target, (target - r.value()) / float32(max(frames, 1)), frames}
+}
+
+func (r *ramp) next() float32 {
+	r.left = max(r.left-1, 0)
+	return r.value()
+}

@@ -1,0 +1,163 @@
+package mix
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine/asset"
+)
+
+const (
+	one = 1 << 32 // a frame of a clip, in fixed point
+
+	taps   = 24   // frames of a clip that go into one of the mix
+	phases = 1024 // places between two frames that the kernel is worked out for
+
+	// To drop in rate, the kernel is stretched, which lowers its cut-off and raises its cost.
+	maxStretch = 8
+
+	blockFrames  = 256
+	windowFrames = 2048
+)
+
+// cursor is a place in a clip.
+type cursor struct {
+	Clip         *asset.Clip
+	at, step     int64 // in fixed point
+	loop, lapped bool
+}
+
+// reach returns how many frames on each side of the cursor matter.
+func (c *cursor) reach() int {
+	return int((taps/2*min(max(c.step, one), maxStretch*one) + one - 1) / one)
+}
+
+func (c *cursor) exact() bool { return c.step == one && c.at%one == 0 }
+
+func (c *cursor) spent() bool {
+	end := c.Clip.Frames()
+	if !c.exact() {
+		end += c.reach() // lets the kernel ring out
+	}
+	return !c.loop && c.at/one >= int64(end)
+}
+
+// resampler interpolates with a sinc under a Kaiser window.
+type resampler struct {
+	// kernel[p][t] weighs frame t of a window whose frame taps/2-1 is p/phases before the cursor.
+	kernel [phases][taps]float32
+	window [2][windowFrames]float32
+	block  [2][blockFrames]float32
+}
+
+func (r *resampler) design() {
+	const beta = 7.5 // puts the stop band over 70 dB down
+	peak := bessel(beta)
+	for p := range phases {
+		for t := range taps {
+			x := float64(t-(taps/2-1)) - float64(p)/phases
+			sinc := 1.0
+			if x != 0 {
+				sinc = math.Sin(math.Pi*x) / (math.Pi * x)
+			}
+			edge := x / (taps / 2)
+			r.kernel[p][t] = float32(sinc * bessel(beta*math.Sqrt(1-edge*edge)) / peak)
+		}
+	}
+}
+
+// bessel is the modified Bessel function I₀.
+func bessel(x float64) float64 {
+	sum, term := 1.0, 1.0
+	for k := 1.0; term > 1e-9; k++ {
+		term *= x * x / (4 * k * k)
+		sum += term
+	}
+	return sum
+}
+
+// resample advances c by at least one of the mix's frames, and up to the number given.
+// What it returns lasts until the next call.
+func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
+	reach := c.reach()
+	frames = min(frames, blockFrames, int(int64(windowFrames-2*reach-1)*one/c.step))
+	fraction := c.at % one
+	span := int((fraction+int64(frames-1)*c.step)/one) + 2*reach
+	var out [2][]float32
+	for channel := range c.Clip.Channels {
+		window, block := r.window[channel][:span], r.block[channel][:frames]
+		c.gather(window, int(c.at/one)-reach+1, channel)
+		switch {
+		case c.exact():
+			block = window[reach-1:][:frames]
+		case c.step <= one:
+			r.interpolate(block, window, fraction, c.step)
+		default:
+			r.decimate(block, window, fraction, c.step, reach)
+		}
+		out[channel] = block
+	}
+	c.at += int64(frames) * c.step
+	if length := int64(c.Clip.Frames()) * one; c.loop && c.at >= length {
+		c.at, c.lapped = c.at%length, true
+	}
+	return out[0], out[c.Clip.Channels-1]
+}
+
+// gather copies one channel, from a frame on. Beyond its ends a clip is silent, or in a
+// loop repeats, so that the kernel crosses the join as it does any other place.
+func (c *cursor) gather(window []float32, frame, channel int) {
+	length, channels := c.Clip.Frames(), c.Clip.Channels
+	for len(window) > 0 {
+		if c.loop && (frame >= length || c.lapped) {
+			frame = (frame%length + length) % length
+		}
+		n := len(window)
+		switch {
+		case frame >= length:
+			clear(window)
+		case frame < 0:
+			n = min(n, -frame)
+			clear(window[:n])
+		default:
+			n = min(n, length-frame)
+			samples := c.Clip.Samples[frame*channels+channel:]
+			for i := range window[:n] {
+				window[i] = float32(samples[i*channels]) * (1.0 / 32768)
+			}
+		}
+		window, frame = window[n:], frame+n
+	}
+}
+
+func (r *resampler) interpolate(block, window []float32, at, step int64) {
+	for i := range block {
+		k, w := &r.kernel[uint32(at)/(one/phases)], (*[taps]float32)(window[at>>32:])
+		var a, b, c, d float32 // four sums, so that the additions overlap
+		for t := 0; t <= taps-4; t += 4 {
+			a += k[t] * w[t]
+			b += k[t+1] * w[t+1]
+			c += k[t+2] * w[t+2]
+			d += k[t+3] * w[t+3]
+		}
+		block[i] = a + b + (c + d)
+		at += step
+	}
+}
+
+func (r *resampler) decimate(block, window []float32, at, step int64, reach int) {
+	shrink := float64(one) / float64(min(step, maxStretch*one))
+	stride := int64(shrink * one)
+	for i := range block {
+		// x is how far a frame lies before the kernel's far end, in the kernel's own frames.
+		x := int64((float64(reach-1)*one+float64(uint32(at)))*shrink) + taps/2*one
+		var sum float32
+		for _, v := range window[at>>32:][:2*reach] {
+			if t := uint64(x >> 32); t < taps {
+				sum += v * r.kernel[uint32(x)/(one/phases)][taps-1-t]
+			}
+			x -= stride
+		}
+		block[i] = sum * float32(shrink)
+		at += step
+	}
+}

@@ -1,0 +1,183 @@
+package audio
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/colonnade-engine/colonnade/engine/asset"
+)
+
+// MaxVoices is how many effects can play at once. Music does not count.
+const MaxVoices = 64
+
+const (
+	slots     = MaxVoices + 2 // the last two are for music: one track, and the one that it replaces
+	crossfade = 0.5           // seconds
+)
+
+// Bus is a group of voices.
+type Bus uint8
+
+// The buses. Master holds the other two.
+const (
+	Master Bus = iota
+	Effects
+	Music
+)
+
+func busOf(slot int) Bus {
+	if slot < MaxVoices {
+		return Effects
+	}
+	return Music
+}
+
+// desk is all that the output needs to know. It mixes from a copy, so the game never waits for a mix.
+type desk struct {
+	controls [slots]control
+	volumes  [Music + 1]float32
+	paused   [Music + 1]bool
+}
+
+func (d *desk) pausing(slot int) bool { return d.paused[Master] || d.paused[busOf(slot)] }
+
+// Mixer plays an app's sounds. Get it from [Install] or [MixerOf].
+type Mixer struct {
+	library *asset.Library
+	frame   uint64
+	serial  uint64
+	music   Voice
+	track   asset.Sound // music's, on which the mixer has a hold
+
+	mu sync.Mutex
+	desk
+	output *Output
+}
+
+func newMixer(library *asset.Library) *Mixer {
+	return &Mixer{library: library, desk: desk{volumes: [...]float32{1, 1, 1}}}
+}
+
+// Play starts an effect, and loads its sound at once if need be. If [MaxVoices] are playing,
+// the oldest that does not loop gives way; if all loop, Play returns the zero Voice.
+// A voice plays on when its sound is released.
+func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
+	a := m.library.Sound(sound)
+	if a.State() == asset.Loading {
+		m.library.Report(m.library.Reload(sound)) // an effect cannot wait its turn
+	}
+	c := m.newControl(a, false, options)
+	if c.serial == 0 {
+		return Voice{}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	slot := -1
+	for i := range MaxVoices {
+		// A free slot has the lowest serial of all.
+		if other := &m.controls[i]; (!other.loop || other.fadeOut > 0) && (slot < 0 || other.serial < m.controls[slot].serial) {
+			slot = i
+		}
+	}
+	if slot < 0 {
+		return Voice{}
+	}
+	m.controls[slot] = c
+	return Voice{m, slot, c.serial}
+}
+
+// PlayMusic loops a track, and fades the one before out over half a second. The track is loaded in
+// the background if need be, starts when it arrives, and is held until it ends. If it is playing
+// already, it goes on as it is. The zero handle fades to silence.
+func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
+	fading := false
+	if m.music.with(func(c *control) { fading = c.fadeOut > 0 }) && !fading && track == m.track {
+		return m.music
+	}
+	if !fading {
+		m.music.FadeOut(crossfade)
+	}
+	m.library.Preload(track)
+	m.library.Release(m.track)
+	m.track, m.music = track, Voice{}
+	if c := m.newControl(m.library.Sound(track), true, options); c.serial != 0 {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		slot := MaxVoices
+		if m.controls[slot+1].serial < m.controls[slot].serial {
+			slot++
+		}
+		m.controls[slot], m.music = c, Voice{m, slot, c.serial}
+	}
+	return m.music
+}
+
+// newControl returns the zero value if there is nothing to play.
+func (m *Mixer) newControl(a *asset.Asset[*asset.Clip], loop bool, options []Option) control {
+	m.serial++
+	c := control{serial: m.serial, asset: a, volume: 1, pitch: 1, loop: loop}
+	c.apply(options...)
+	c.follow()
+	return c
+}
+
+// SetVolume sets a bus's volume, which at first is 1; see [Volume].
+func (m *Mixer) SetVolume(b Bus, volume float32) {
+	b.check("SetVolume")
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.volumes[b] = clampVolume(volume)
+}
+
+// Volume returns a bus's volume.
+func (m *Mixer) Volume(b Bus) float32 {
+	b.check("Volume")
+	return m.volumes[b] // only this goroutine writes it
+}
+
+// Pause holds a bus's voices where they are, new ones too, or lets them go on.
+func (m *Mixer) Pause(b Bus, paused bool) {
+	b.check("Pause")
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.paused[b] = paused
+}
+
+// Stop ends all of a bus's voices.
+func (m *Mixer) Stop(b Bus) {
+	b.check("Stop")
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i := range m.controls {
+		if b == Master || b == busOf(i) {
+			m.controls[i] = control{}
+		}
+	}
+}
+
+func (b Bus) check(operation string) {
+	if b > Music {
+		panic(fmt.Sprintf("audio: %s bus %d: there is no such bus; use Master, Effects or Music", operation, b))
+	}
+}
+
+// tend runs once a frame.
+func (m *Mixer) tend(seconds float32) {
+	m.frame++
+	m.mu.Lock()
+	for i := range m.controls {
+		if c := &m.controls[i]; c.serial != 0 {
+			if m.output == nil && !m.pausing(i) {
+				c.pass(seconds)
+			}
+			if c.serial != 0 {
+				c.follow()
+			}
+		}
+	}
+	m.mu.Unlock()
+	if !m.track.IsZero() && !m.music.Playing() {
+		m.library.Release(m.track)
+		m.track = asset.Sound{}
+	}
+}

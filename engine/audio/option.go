@@ -1,0 +1,64 @@
+package audio
+
+// Option says how a sound starts.
+type Option struct {
+	setting setting
+	value   float32
+}
+
+type setting uint8
+
+const (
+	volume setting = iota + 1
+	pan
+	pitch
+	loop
+	fadeIn
+)
+
+// Volume scales a sound's amplitude, from 0 to 4. The default is 1.
+func Volume(v float32) Option { return Option{volume, clampVolume(v)} }
+
+// Pan turns down the right side, towards -1, or the left, towards 1. The default is 0.
+func Pan(p float32) Option { return Option{pan, clamp(p, -1, 1, 0)} }
+
+// Pitch changes a sound's speed and pitch together, from 0.25 to 4. The default is 1.
+func Pitch(ratio float32) Option { return Option{pitch, clamp(ratio, 0.25, 4, 1)} }
+
+// Loop says whether a sound repeats, without a gap, until it is stopped. By default only music does.
+func Loop(on bool) Option {
+	if on {
+		return Option{loop, 1}
+	}
+	return Option{loop, 0}
+}
+
+// FadeIn raises a sound from silence.
+func FadeIn(seconds float32) Option { return Option{fadeIn, clampFade(seconds)} }
+
+func clampVolume(v float32) float32     { return clamp(v, 0, 4, 0) }
+func clampFade(seconds float32) float32 { return clamp(seconds, 0, 3600, 0) }
+
+func clamp(v, least, most, forNaN float32) float32 {
+	if v != v {
+		return forNaN
+	}
+	return min(max(v, least), most)
+}
+
+func (c *control) apply(options ...Option) {
+	for _, o := range options {
+		switch o.setting {
+		case volume:
+			c.volume = o.value
+		case pan:
+			c.pan = o.value
+		case pitch:
+			c.pitch = o.value
+		case loop:
+			c.loop = o.value != 0
+		case fadeIn:
+			c.fadeIn = o.value
+		}
+	}
+}
