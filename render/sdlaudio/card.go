@@ -1,0 +1,88 @@
+//go:build cgo
+
+package sdlaudio
+
+// extern void colonnadeFillAudio(void *handle, unsigned char *buffer, int size);
+import "C"
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/cgo"
+	"unsafe"
+
+	"github.com/veandco/go-sdl2/sdl"
+
+	"github.com/colonnade-engine/colonnade/engine/audio"
+)
+
+const (
+	preferredRate = 48000
+
+	// 21 ms. A mix needs one of Go's processors, and if all are busy may wait 10 to 20 ms for it.
+	bufferFrames = 1024
+)
+
+// card is an open SDL device, or the zero value.
+type card struct {
+	id     sdl.AudioDeviceID
+	output *audio.Output
+	handle *cgo.Handle // to the card; SDL keeps its address, so it is pinned
+	pinner runtime.Pinner
+}
+
+func (c *card) open(mixer *audio.Mixer) error {
+	runtime.LockOSThread() // SDL keeps its error by thread
+	defer runtime.UnlockOSThread()
+	defer hush()()
+	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // signals are the program's business
+	if err := sdl.InitSubSystem(sdl.INIT_AUDIO); err != nil {
+		return fmt.Errorf("sdlaudio: no sound: %w", err)
+	}
+	c.handle = new(cgo.NewHandle(c))
+	c.pinner.Pin(c.handle)
+	wanted := sdl.AudioSpec{
+		Freq: preferredRate, Format: sdl.AUDIO_F32SYS, Channels: 2, Samples: bufferFrames,
+		Callback: sdl.AudioCallback(C.colonnadeFillAudio), UserData: unsafe.Pointer(c.handle),
+	}
+	// Mixing at the device's own rate saves resampling twice. SDL converts the rest.
+	var got sdl.AudioSpec
+	var err error
+	c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, sdl.AUDIO_ALLOW_FREQUENCY_CHANGE)
+	if c.id != 0 && (got.Freq < audio.MinRate || got.Freq > audio.MaxRate) {
+		sdl.CloseAudioDevice(c.id)
+		c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, 0)
+	}
+	if c.id == 0 {
+		c.close()
+		return fmt.Errorf("sdlaudio: no sound: %w", err)
+	}
+	c.output = mixer.Connect(int(got.Freq))
+	sdl.PauseAudioDevice(c.id, false)
+	return nil
+}
+
+func (c *card) close() {
+	if c.handle == nil {
+		return
+	}
+	if sdl.WasInit(sdl.INIT_AUDIO) != 0 { // closing the window first ends all of SDL
+		if c.id != 0 {
+			sdl.CloseAudioDevice(c.id) // waits for its thread
+		}
+		sdl.QuitSubSystem(sdl.INIT_AUDIO)
+	}
+	if c.output != nil {
+		c.output.Close()
+	}
+	c.handle.Delete()
+	c.pinner.Unpin()
+	*c = card{}
+}
+
+//export colonnadeFillAudio
+func colonnadeFillAudio(handle unsafe.Pointer, buffer *C.uchar, size C.int) {
+	c := (*cgo.Handle)(handle).Value().(*card)
+	// The buffer is SDL's, and holds whole frames in the format that was asked for.
+	c.output.Mix(unsafe.Slice((*float32)(unsafe.Pointer(buffer)), size/4))
+}

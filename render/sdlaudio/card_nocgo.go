@@ -1,0 +1,17 @@
+//go:build !cgo
+
+package sdlaudio
+
+import (
+	"errors"
+
+	"github.com/colonnade-engine/colonnade/engine/audio"
+)
+
+type card struct{}
+
+func (*card) open(*audio.Mixer) error {
+	return errors.New("sdlaudio: sound needs a cgo build; rebuild with CGO_ENABLED=1 and SDL2 installed")
+}
+
+func (*card) close() {}

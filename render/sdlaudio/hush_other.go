@@ -1,0 +1,5 @@
+//go:build cgo && !linux
+
+package sdlaudio
+
+func hush() (undo func()) { return func() {} }
