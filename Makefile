@@ -10,6 +10,9 @@ RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 
+# What runs the arm64 tests: nothing, on an arm64 machine.
+ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
+
 .PHONY: help run test lint bench profile fuzz
 
 help: ## List these commands
@@ -30,6 +33,8 @@ test: ## Run every test, the race detector, and the builds without cgo
 	go test -count=1 -tags purego ./storage/simd
 	$(call each-module,go test -count=1 ./...)
 	go test -count=1 -race $(RACE)
+	CGO_ENABLED=0 GOARCH=arm64 go vet ./storage/simd
+	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 $(ARM64_EXEC) ./storage/simd
 
 lint: export CGO_ENABLED := 1
 lint: $(LINT) ## Run gofmt, go vet and golangci-lint

@@ -3,7 +3,9 @@
 package simd
 
 import (
+	"math/rand/v2"
 	"os"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -32,17 +34,20 @@ func fencedPage(t *testing.T) []float32 {
 
 // Margins show stray writes; only a fault shows a stray read.
 func TestNothingOutsideTheSlicesIsRead(t *testing.T) {
-	const longest = 3 * 64
-	dst, src := fencedPage(t), fencedPage(t)
-	for i := range src {
-		src[i] = 1
-	}
-	end := len(dst)
-	for n := range longest + 1 {
-		AddScaled(dst[:n], src[:n], 1)
-		AddScaled(dst[end-n:], src[end-n:], 1)
-	}
-	if dst[0] != longest || dst[end-1] != longest {
-		t.Errorf("the page's ends are %g and %g, want %d", dst[0], dst[end-1], longest)
-	}
+	eachKernel(t, func(t *testing.T, k kernel) {
+		const longest = 3 * 64
+		dst, a, b := fencedPage(t), fencedPage(t), fencedPage(t)
+		rng := rand.New(rand.NewPCG(9, 10))
+		for _, page := range [][]float32{dst, a, b} {
+			copy(page, randomFloats(rng, len(page)))
+		}
+		want := slices.Clone(dst)
+		for n := range longest + 1 {
+			for _, i := range []int{0, len(dst) - n} {
+				k.chosen(dst[i:i+n], a[i:i+n], b[i:i+n], k.p, k.q)
+				k.portable(want[i:i+n], a[i:i+n], b[i:i+n], k.p, k.q)
+			}
+		}
+		requireSameBits(t, "the page", dst, want)
+	})
 }

@@ -15,3 +15,12 @@ func ExampleAddScaled() {
 	fmt.Println(positions)
 	// Output: [{1 2} {9 10}]
 }
+
+func ExampleWrap() {
+	type vec struct{ X, Y float32 }
+	positions := []vec{{650, 100}, {-10, 480}}
+
+	simd.Wrap(simd.Floats(positions), vec{}, vec{640, 480})
+	fmt.Println(positions)
+	// Output: [{10 100} {630 0}]
+}

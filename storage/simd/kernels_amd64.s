@@ -2,60 +2,157 @@
 
 #include "textflag.h"
 
-// STEP updates the eight floats at byte offset off, with k in every lane of Y0.
-// It is not an FMA, which would round once where the portable version rounds twice.
-#define STEP(off, reg) \
-	VMULPS  off(SI), Y0, reg;  \
-	VADDPS  off(DI), reg, reg; \
-	VMOVUPS reg, off(DI)
+// Each kernel defines OP(a, b), which leaves eight results in Y0, and then runs LOOP over CX
+// floats: a comes from SI, b from DX, and the results go to DI. No OP uses an FMA, which would
+// round once where the portable version rounds twice.
 
-// func addScaledAVX2(dst, src []float32, k float32)
-TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
+#define BY8(off)  OP(off(SI), off(DX)); VMOVUPS Y0, off(DI)
+#define BY16(off) BY8(off); BY8(off+32)
+#define BY32(off) BY16(off); BY16(off+64)
+
+// PART does fewer than eight floats, in the low lanes. Only the last part is odd, so
+// every one starts at an X.
+#define PART(MOVE) MOVE (SI), X1; MOVE (DX), X2; OP(Y1, Y2); MOVE X0, (DI)
+
+#define ADVANCE(bytes) ADDQ $bytes, SI; ADDQ $bytes, DX; ADDQ $bytes, DI
+
+// Taking 64 from the count keeps its low bits, which say what is left after the loop.
+// VZEROUPPER is for Go's own float code, which is SSE and stalls on dirty upper halves.
+#define LOOP \
+	SUBQ  $64, CX;  \
+	JB    by32;     \
+	PCALIGN $32;    \
+by64:               \
+	BY32(0);        \
+	BY32(128);      \
+	ADVANCE(256);   \
+	SUBQ  $64, CX;  \
+	JAE   by64;     \
+by32:               \
+	TESTB $32, CX;  \
+	JZ    by16;     \
+	BY32(0);        \
+	ADVANCE(128);   \
+by16:               \
+	TESTB $31, CX;  \
+	JZ    done;     \
+	TESTB $16, CX;  \
+	JZ    by8;      \
+	BY16(0);        \
+	ADVANCE(64);    \
+by8:                \
+	TESTB $8, CX;   \
+	JZ    by4;      \
+	BY8(0);         \
+	ADVANCE(32);    \
+by4:                \
+	TESTB $4, CX;   \
+	JZ    by2;      \
+	PART(VMOVUPS);  \
+	ADVANCE(16);    \
+by2:                \
+	TESTB $2, CX;   \
+	JZ    by1;      \
+	PART(VMOVSD);   \
+	ADVANCE(8);     \
+by1:                \
+	TESTB $1, CX;   \
+	JZ    done;     \
+	PART(VMOVSS);   \
+done:               \
+	VZEROUPPER
+
+// IN_PLACE is for kernels whose only input is dst.
+#define IN_PLACE MOVQ DI, SI; MOVQ DI, DX
+
+#define OP(a, b) VMULPS b, Y8, Y0; VADDPS a, Y0, Y0
+
+// func addScaledVector(dst, src []float32, k float32)
+TEXT ·addScaledVector(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
-	MOVQ         src_base+24(FP), SI
-	VBROADCASTSS k+48(FP), Y0
+	MOVQ         DI, SI
+	MOVQ         src_base+24(FP), DX
+	VBROADCASTSS k+48(FP), Y8
+	LOOP
+	RET
 
-	CMPQ CX, $64
-	JB   by8
-	PCALIGN $32
+// PAIR repeats x and y across a register. Go has just stored them one by one,
+// so a single load of both would stall.
+#define PAIR(x, y, to) VBROADCASTSS x, to; VBROADCASTSS y, Y0; VBLENDPS $0xaa, Y0, to, to
 
-by64:
-	STEP(0, Y1)
-	STEP(32, Y2)
-	STEP(64, Y3)
-	STEP(96, Y4)
-	STEP(128, Y5)
-	STEP(160, Y6)
-	STEP(192, Y7)
-	STEP(224, Y8)
-	ADDQ $256, SI
-	ADDQ $256, DI
-	SUBQ $64, CX
-	CMPQ CX, $64
-	JAE  by64
+#undef OP
+#define OP(a, b) VMULPS a, Y8, Y0
 
-by8:
-	CMPQ CX, $8
-	JB   by1
-	STEP(0, Y1)
-	ADDQ $32, SI
-	ADDQ $32, DI
-	SUBQ $8, CX
-	JMP  by8
+// func scaleVector(dst []float32, k XY)
+TEXT ·scaleVector(SB), NOSPLIT, $0-32
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	IN_PLACE
+	PAIR(k_X+24(FP), k_Y+28(FP), Y8)
+	LOOP
+	RET
 
-by1:
-	TESTQ  CX, CX
-	JZ     done
-	VMULSS (SI), X0, X1
-	VADDSS (DI), X1, X1
-	VMOVSS X1, (DI)
-	ADDQ   $4, SI
-	ADDQ   $4, DI
-	DECQ   CX
-	JMP    by1
+// On a tie or a NaN these give the operand that is written first, untouched.
+#undef OP
+#define OP(a, b) VMAXPS a, Y8, Y0; VMINPS Y0, Y9, Y0
 
-done:
-	// Go's own float code is SSE, which stalls on dirty upper halves.
-	VZEROUPPER
+// func clampVector(dst []float32, lo, hi XY)
+TEXT ·clampVector(SB), NOSPLIT, $0-40
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	IN_PLACE
+	PAIR(lo_X+24(FP), lo_Y+28(FP), Y8)
+	PAIR(hi_X+32(FP), hi_Y+36(FP), Y9)
+	LOOP
+	RET
+
+// Comparisons that are false for NaN, and a rounding mode.
+#define LESS     $0x11
+#define AT_LEAST $0x1d
+#define DOWN     $0x09
+
+// Y8 is lo, Y9 is hi and Y10 the width. Y3 marks the lanes that are outside. There are
+// seldom any, and then the jump skips the ten instructions that follow it.
+#undef OP
+#define OP(a, b) \
+	VMOVUPS   a, Y0;                \
+	VCMPPS    LESS, Y8, Y0, Y3;     \
+	VCMPPS    AT_LEAST, Y9, Y0, Y4; \
+	VORPS     Y4, Y3, Y3;           \
+	VTESTPS   Y3, Y3;               \
+	JZ        11(PC);               \
+	VSUBPS    Y8, Y0, Y4;           \
+	VDIVPS    Y10, Y4, Y4;          \
+	VROUNDPS  DOWN, Y4, Y4;         \
+	VMULPS    Y10, Y4, Y4;          \
+	VSUBPS    Y4, Y0, Y4;           \
+	VCMPPS    AT_LEAST, Y8, Y4, Y5; \
+	VCMPPS    LESS, Y9, Y4, Y6;     \
+	VANDPS    Y6, Y5, Y5;           \
+	VBLENDVPS Y5, Y4, Y8, Y4;       \
+	VBLENDVPS Y3, Y4, Y0, Y0
+
+// func wrapVector(dst []float32, lo, hi XY)
+TEXT ·wrapVector(SB), NOSPLIT, $0-40
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dst_len+8(FP), CX
+	IN_PLACE
+	PAIR(lo_X+24(FP), lo_Y+28(FP), Y8)
+	PAIR(hi_X+32(FP), hi_Y+36(FP), Y9)
+	VSUBPS Y8, Y9, Y10
+	LOOP
+	RET
+
+#undef OP
+#define OP(a, b) VMOVUPS a, Y3; VMOVUPS b, Y0; VSUBPS Y3, Y0, Y0; VMULPS Y8, Y0, Y0; VADDPS Y3, Y0, Y0
+
+// func lerpVector(dst, from, to []float32, t float32)
+TEXT ·lerpVector(SB), NOSPLIT, $0-76
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         from_base+24(FP), SI
+	MOVQ         to_base+48(FP), DX
+	VBROADCASTSS t+72(FP), Y8
+	LOOP
 	RET

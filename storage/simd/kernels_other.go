@@ -1,5 +1,11 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package simd
 
-func addScaled(dst, src []float32, k float32) { addScaledPortable(dst, src, k) }
+func hasVectors() bool { return false }
+
+func addScaledVector(dst, src []float32, k float32) { addScaledPortable(dst, src, k) }
+func scaleVector(dst []float32, k XY)               { scalePortable(dst, k) }
+func clampVector(dst []float32, lo, hi XY)          { clampPortable(dst, lo, hi) }
+func wrapVector(dst []float32, lo, hi XY)           { wrapPortable(dst, lo, hi) }
+func lerpVector(dst, from, to []float32, t float32) { lerpPortable(dst, from, to, t) }

@@ -9,160 +9,160 @@ import (
 	"testing"
 )
 
-var (
-	nan      = float32(math.NaN())
-	inf      = float32(math.Inf(1))
-	negZero  = float32(math.Copysign(0, -1))
-	specials = []float32{
-		0, negZero, 1, -1, 1.0 / 60, inf, -inf, nan,
-		math.Float32frombits(0x7fa00001), // a signalling NaN
-		math.MaxFloat32, -math.MaxFloat32,
-		math.SmallestNonzeroFloat32, -math.SmallestNonzeroFloat32,
-		math.Float32frombits(0x007fffff), // the largest denormal
-		math.Float32frombits(0x00800000), // the smallest normal
-	}
-)
-
-// eachVersion runs test on the kernel that this machine chooses and on the portable one.
-func eachVersion(t *testing.T, test func(*testing.T, func(dst, src []float32, k float32))) {
-	t.Helper()
-	t.Run("chosen", func(t *testing.T) { test(t, AddScaled) })
-	t.Run("portable", func(t *testing.T) { test(t, addScaledPortable) })
-}
-
-// reference works in float64, which is wide enough that rounding each result to
-// float32 equals having computed it in float32.
-func reference(d, s, k float32) float32 {
-	product := float32(float64(s) * float64(k))
-	return float32(float64(d) + float64(product))
-}
-
-func randomFloats(rng *rand.Rand, n int) []float32 {
-	floats := make([]float32, n)
-	for i := range floats {
-		floats[i] = float32(rng.NormFloat64() * 100)
-	}
-	return floats
-}
-
-func requireSameBits(t *testing.T, what string, got, want []float32) {
-	t.Helper()
-	for i := range want {
-		if g, w := math.Float32bits(got[i]), math.Float32bits(want[i]); g != w {
-			t.Fatalf("%s: element %d is %g (%#08x), want %g (%#08x)", what, i, got[i], g, want[i], w)
-		}
-	}
-}
-
 func TestEveryLengthAndAlignment(t *testing.T) {
-	const margin, k = 16, 1.0 / 60
 	lengths := []int{2047, 2048, 2049}
 	for n := range 3*64 + 1 {
 		lengths = append(lengths, n)
 	}
-	eachVersion(t, func(t *testing.T, kernel func(dst, src []float32, k float32)) {
+	eachKernel(t, func(t *testing.T, k kernel) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for _, n := range lengths {
-			dstBefore, srcBefore := randomFloats(rng, n+3*margin), randomFloats(rng, n+3*margin)
-			for d := margin; d < margin+8; d++ {
-				for s := margin; s < margin+8; s++ {
-					dst, src, want := slices.Clone(dstBefore), slices.Clone(srcBefore), slices.Clone(dstBefore)
-					for i := range n {
-						want[d+i] = reference(want[d+i], src[s+i], k)
-					}
-					kernel(dst[d:d+n], src[s:s+n], k)
-					what := fmt.Sprintf("length %d at offsets %d and %d", n, d, s)
-					requireSameBits(t, what+", dst and its margins", dst, want)
-					requireSameBits(t, what+", src", src, srcBefore)
+			dst, a, b := spiced(rng, n+3*margin), spiced(rng, n+margin), spiced(rng, n+margin)
+			p := k.p
+			if k.name == "Scale" {
+				p = XY{0.99, -1.7} // the benchmark's would not round
+			}
+			for d := range 8 {
+				for s := range 1 + 7*min(k.sources, 1) {
+					k.check(t, dst, margin+d, n, a[s:], b[(s+d+n)%8:], p, k.q)
 				}
 			}
 		}
 	})
 }
 
-// lanes is a length that passes through the unrolled, the vector and the scalar loop.
-const lanes = 64 + 8 + 3
-
+// Every combination of special values passes through an X and a Y, and each step of a kernel meets some.
 func TestSpecialValues(t *testing.T) {
-	isNaN := func(f float32) bool { return math.IsNaN(float64(f)) }
-	for _, d := range specials {
-		for _, s := range specials {
-			for _, k := range specials {
-				src := slices.Repeat([]float32{s}, lanes)
-				chosen, portable := slices.Repeat([]float32{d}, lanes), slices.Repeat([]float32{d}, lanes)
-				AddScaled(chosen, src, k)
-				addScaledPortable(portable, src, k)
-
-				what := fmt.Sprintf("%g + %g*%g", d, s, k)
-				if want := reference(d, s, k); !isNaN(want) {
-					requireSameBits(t, what, chosen, slices.Repeat([]float32{want}, lanes))
-				} else if slices.ContainsFunc(chosen, func(f float32) bool { return !isNaN(f) }) {
-					t.Fatalf("%s = %v, want NaN", what, chosen)
+	var first, second []float32
+	for _, a := range specials {
+		for _, b := range specials {
+			first, second = append(first, a, a), append(second, b, b)
+		}
+	}
+	eachKernel(t, func(t *testing.T, k kernel) {
+		for _, p := range specials {
+			for _, q := range specials {
+				if !k.special(p, q) {
+					continue
 				}
-				twoNaNsMeet := isNaN(s) && isNaN(k) || isNaN(d) && isNaN(s*k)
-				if !twoNaNsMeet {
-					requireSameBits(t, what+", against the portable version", chosen, portable)
+				for start := 0; start < len(first); start += lanes - 1 {
+					n := min(lanes, len(first)-start)
+					k.check(t, second, start, n, first[start:], second[start:], XY{p, k.p.Y}, XY{q, k.q.Y})
+					k.check(t, second, start, n, first[start:], second[start:], XY{k.p.X, p}, XY{k.q.X, q})
 				}
 			}
 		}
-	}
+	})
 }
 
 func TestMultiplyAndAddAreNotFused(t *testing.T) {
 	// x*x is 1 + 2^-11 + 2^-24. Rounding drops the last term, which an FMA would keep.
 	const x = 1 + 0x1p-12
-	eachVersion(t, func(t *testing.T, kernel func(dst, src []float32, k float32)) {
+	for _, addScaled := range []func(dst, src []float32, k float32){AddScaled, addScaledPortable} {
 		dst := slices.Repeat([]float32{-(1 + 0x1p-11)}, lanes)
-		kernel(dst, slices.Repeat([]float32{x}, lanes), x)
+		addScaled(dst, slices.Repeat([]float32{x}, lanes), x)
 		requireSameBits(t, "x*x - round(x*x)", dst, make([]float32, lanes))
-	})
+	}
 }
 
-func TestSameSliceTwice(t *testing.T) {
-	eachVersion(t, func(t *testing.T, kernel func(dst, src []float32, k float32)) {
-		floats := randomFloats(rand.New(rand.NewPCG(3, 4)), lanes)
-		want := make([]float32, lanes)
-		for i, f := range floats {
-			want[i] = reference(f, f, 0.3)
+func TestWrapAndClampByHand(t *testing.T) {
+	f := []float32{10, 5, -1, 6, 35, -26, inf, -inf, nan, negZero, -1e-10, 4.5, 9.5}
+	Wrap(f, XY{0, -5}, XY{10, 5})
+	requireSameBits(t, "Wrap", f, []float32{0, -5, 9, -4, 5, 4, 0, -5, nan, negZero, 0, 4.5, 9.5})
+
+	f = []float32{-1, -1, 11, 11, negZero, nan, inf, -inf, 3}
+	Clamp(f, XY{0, -5}, XY{10, inf})
+	requireSameBits(t, "Clamp", f, []float32{0, -1, 10, 11, negZero, nan, 10, -5, 3})
+}
+
+// Rounding is at its worst beside the multiples of the width.
+func TestWrapLandsInsideAndOnTheSameSpot(t *testing.T) {
+	rng, wrap := rand.New(rand.NewPCG(7, 8)), kernels()[3]
+	for range 200 {
+		lo := float32(rng.NormFloat64() * 100)
+		hi := lo + 1 + rng.Float32()*500
+		var before []float32
+		for turns := float32(-20); turns <= 20; turns++ {
+			x := lo + turns*(hi-lo)
+			before = append(before, math.Nextafter32(x, -inf), x, math.Nextafter32(x, inf), x+rng.Float32()*(hi-lo))
 		}
-		kernel(floats, floats, 0.3)
-		requireSameBits(t, "in place", floats, want)
+		wrap.check(t, before, 0, len(before), before, before, XY{lo, lo}, XY{hi, hi})
+		after := slices.Clone(before)
+		Wrap(after, XY{lo, lo}, XY{hi, hi})
+		for i, x := range after {
+			if drift := math.Remainder(float64(x)-float64(before[i]), float64(hi-lo)); x < lo || x >= hi || math.Abs(drift) > 0.002 {
+				t.Fatalf("%g wraps into [%g, %g) as %g", before[i], lo, hi, x)
+			}
+		}
+	}
+}
+
+func TestASourceMayBeTheDestination(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k kernel) {
+		rng := rand.New(rand.NewPCG(3, 4))
+		before, other := randomFloats(rng, lanes), randomFloats(rng, lanes)
+		for _, run := range []version{k.chosen, k.portable} {
+			for _, same := range [][2]bool{{true, false}, {false, true}, {true, true}} {
+				got, want := slices.Clone(before), slices.Clone(before)
+				source := func(i int, dst []float32) []float32 { return map[bool][]float32{true: dst, false: other}[same[i]] }
+				run(got, source(0, got), source(1, got), k.p, k.q)
+				k.portable(want, source(0, before), source(1, before), k.p, k.q)
+				requireSameBits(t, fmt.Sprint("in place ", same), got, want)
+			}
+		}
 	})
 }
 
-func TestNeighbouringSlicesDoNotOverlap(t *testing.T) {
+func TestHarmlessOverlapsAreAllowed(t *testing.T) {
 	floats := []float32{1, 2, 3, 4}
 	AddScaled(floats[:2], floats[2:], 1)
 	AddScaled(floats[2:], floats[:2], 1)
 	AddScaled(nil, floats[:0], 1)
 	requireSameBits(t, "halves", floats, []float32{4, 6, 7, 10})
+
+	midpoints := make([]float32, 3)
+	Lerp(midpoints, floats[:3], floats[1:], 0.5)
+	requireSameBits(t, "sources that overlap each other", midpoints, []float32{5, 6.5, 8.5})
 }
 
 func TestMisusePanicsBeforeWriting(t *testing.T) {
 	before := []float32{1, 2, 3, 4, 5, 6, 7, 8}
 	f := slices.Clone(before)
-	for name, c := range map[string]struct {
-		dst, src []float32
-		want     string
+	const huge = math.MaxFloat32
+	for _, c := range []struct {
+		call func()
+		want string
 	}{
-		"short src":  {f[:4], f[5:], "simd: AddScaled: dst has 4 floats but src has 3;"},
-		"short dst":  {f[:3], f[4:], "simd: AddScaled: dst has 3 floats but src has 4;"},
-		"src ahead":  {f[:4], f[3:7], "simd: AddScaled: dst and src overlap in part;"},
-		"src behind": {f[1:5], f[:4], "simd: AddScaled: dst and src overlap in part;"},
+		{func() { AddScaled(f[:4], f[5:], 2) }, "AddScaled: dst has 4 floats but src has 3;"},
+		{func() { AddScaled(f[:3], f[4:], 2) }, "AddScaled: dst has 3 floats but src has 4;"},
+		{func() { AddScaled(f[:4], f[3:7], 2) }, "AddScaled: dst and src overlap in part;"},
+		{func() { AddScaled(f[1:5], f[:4], 2) }, "AddScaled: dst and src overlap in part;"},
+		{func() { Lerp(f[:2], f[2:5], f[6:], 2) }, "Lerp: dst has 2 floats but from has 3;"},
+		{func() { Lerp(f[:2], f[2:4], f[7:], 2) }, "Lerp: dst has 2 floats but to has 1;"},
+		{func() { Lerp(f[:2], f[1:3], f[6:], 2) }, "Lerp: dst and from overlap in part;"},
+		{func() { Lerp(f[1:3], f[6:], f[:2], 2) }, "Lerp: dst and to overlap in part;"},
+		{func() { Clamp(f, XY{2, 0}, XY{1, 1}) }, "Clamp: lo is {2 0} and hi is {1 1}; pass bounds with lo <= hi"},
+		{func() { Clamp(f, XY{0, 2}, XY{1, 1}) }, "Clamp: lo is {0 2}"},
+		{func() { Clamp(f, XY{}, XY{1, nan}) }, "Clamp: lo is {0 0} and hi is {1 NaN};"},
+		{func() { Wrap(f, XY{}, XY{0, 1}) }, "Wrap: lo is {0 0} and hi is {0 1}; pass bounds with lo < hi"},
+		{func() { Wrap(f, XY{}, XY{1, -1}) }, "Wrap: lo is"},
+		{func() { Wrap(f, XY{nan, 0}, XY{1, 1}) }, "Wrap: lo is"},
+		{func() { Wrap(f, XY{}, XY{inf, 1}) }, "Wrap: lo is"},
+		{func() { Wrap(f, XY{0, -huge}, XY{1, huge}) }, "Wrap: lo is"},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(c.want, func(t *testing.T) {
 			defer func() {
-				if got := fmt.Sprint(recover()); !strings.HasPrefix(got, c.want) {
+				if got := fmt.Sprint(recover()); !strings.HasPrefix(got, "simd: "+c.want) {
 					t.Errorf("panic is %q, want it to start with %q", got, c.want)
 				}
 				requireSameBits(t, "after the panic", f, before)
 			}()
-			AddScaled(c.dst, c.src, 2)
+			c.call()
 		})
 	}
 }
 
-func TestFloatsSharesTheColumn(t *testing.T) {
+func TestViewsShareTheColumn(t *testing.T) {
 	type position struct{ X, Y float32 }
 	column := []position{{1, 2}, {3, 4}, {5, 6}}
 	floats := Floats(column[:2])
@@ -176,30 +176,25 @@ func TestFloatsSharesTheColumn(t *testing.T) {
 	if got := Floats[position](nil); got != nil {
 		t.Errorf("Floats(nil) = %v, want nil", got)
 	}
+
+	type fuel float32
+	tanks := []fuel{1, 2, 3, 4}
+	Scale(Scalars(tanks[:3]), XY{2, 2})
+	if !slices.Equal(tanks, []fuel{2, 4, 6, 4}) {
+		t.Errorf("scaling three of the scalars gave %v", tanks)
+	}
 }
 
 func TestNoAllocations(t *testing.T) {
 	allocs := testing.AllocsPerRun(10, func() {
-		var dst, src [lanes]struct{ X, Y float32 }
+		var dst, src [lanes]XY
 		AddScaled(Floats(dst[:]), Floats(src[:]), 2)
+		Scale(Floats(dst[:]), XY{1, 2})
+		Clamp(Floats(dst[:]), XY{}, XY{1, 2})
+		Wrap(Floats(dst[:]), XY{}, XY{1, 2})
+		Lerp(Floats(dst[:]), Floats(dst[:]), Floats(src[:]), 0.5)
 	})
 	if allocs != 0 {
 		t.Errorf("%v allocations, want none", allocs)
 	}
-}
-
-func BenchmarkAddScaled(b *testing.B) {
-	const block = 2048
-	rng := rand.New(rand.NewPCG(5, 6))
-	dst, src := randomFloats(rng, block), randomFloats(rng, block)
-	run := func(name string, kernel func(dst, src []float32, k float32)) {
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(4 * block)
-			for b.Loop() {
-				kernel(dst, src, 1.0/60)
-			}
-		})
-	}
-	run("chosen", AddScaled)
-	run("portable", addScaledPortable)
 }
