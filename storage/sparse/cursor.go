@@ -70,9 +70,22 @@ func (c *cursor) next() bool {
 		c.taken = min(first+stride, len(c.driver.entities))
 		c.entities = c.driver.entities[first:c.taken]
 
+		for _, s := range q.with[len(q.columns):] {
+			if s != c.driver {
+				c.sift(s, 1)
+			}
+		}
+		for _, s := range q.without {
+			if len(s.entities) > 0 {
+				c.sift(s, 0)
+			}
+		}
+		if len(c.entities) == 0 {
+			continue
+		}
 		var scattered uint8 // a bit for each column that needs look-ups
 		for k, s := range q.columns {
-			if s == c.driver {
+			if s == c.driver && len(c.entities) == c.taken-first {
 				c.follow(k, s, uint32(first))
 			} else if row := rowIn(s.pages, c.entities[0]); s.holdsRun(row, c.entities) {
 				c.follow(k, s, row)
@@ -83,16 +96,6 @@ func (c *cursor) next() bool {
 		for k := 0; scattered != 0; k, scattered = k+1, scattered>>1 {
 			if scattered&1 != 0 {
 				c.lookUp(k, q.columns[k])
-			}
-		}
-		for _, s := range q.with[len(q.columns):] {
-			if s != c.driver {
-				c.sift(s, 0)
-			}
-		}
-		for _, s := range q.without {
-			if len(s.entities) > 0 {
-				c.sift(s, 1)
 			}
 		}
 		if len(c.entities) > 0 {
@@ -115,9 +118,10 @@ func text(entities []Entity) string {
 // follow makes column k the rows of s from first on.
 func (c *cursor) follow(k int, s *set, first uint32) {
 	c.starts[k] = s.at(first)
-	for ; c.counted[k] < len(c.entities); c.counted[k]++ {
-		c.rows[c.counted[k]][k] = uint32(c.counted[k])
+	for i, rows := c.counted[k], c.rows[:len(c.entities)]; i < len(rows); i++ {
+		rows[i][k&(maxArity-1)] = uint32(i)
 	}
+	c.counted[k] = max(c.counted[k], len(c.entities))
 }
 
 // lookUp fills column k from s, and drops the candidates that s lacks.
@@ -146,23 +150,14 @@ func (c *cursor) lookUp(k int, s *set) {
 	}
 }
 
-// sift keeps the candidates that s has, or with absent 1 those that it lacks.
+// sift drops the candidates that s has, or with absent 1 those that it lacks.
 func (c *cursor) sift(s *set, absent uint32) {
-	pages, entities := s.pages, c.entities
-	for i, e := range entities {
-		if rowIn(pages, e)>>31 == absent {
-			continue
-		}
-		n := c.startDropping(i)
-		for i++; i < len(entities); i++ {
-			e := entities[i]
-			copyRows(&c.rows[uint8(n)], &c.rows[uint8(i)])
-			c.kept[uint8(n)] = e
-			n += int(rowIn(pages, e)>>31 ^ absent ^ 1)
-		}
-		c.entities = c.kept[:n]
-		return
+	pages, n := s.pages, uint32(0)
+	for _, e := range c.entities {
+		c.kept[uint8(n)] = e
+		n += rowIn(pages, e)>>31 ^ absent
 	}
+	c.entities = c.kept[:n]
 }
 
 // startDropping keeps the first n candidates, and notes that the later rows will be rewritten.

@@ -51,7 +51,7 @@ func (g *group) members() []Entity { return g.columns[0].entities[:g.len:g.len] 
 func (g *group) update(e Entity) {
 	if row := rowIn(g.columns[0].pages, e); row < g.len {
 		if !g.accepts(e) {
-			g.leave(row)
+			g.leave(row, nil)
 		}
 	} else if row != noRow && g.accepts(e) {
 		g.join(e)
@@ -83,11 +83,13 @@ func (g *group) join(e Entity) {
 	g.len++
 }
 
-// leave moves the member in the given row to just past the others.
-func (g *group) leave(row uint32) {
+// leave moves the member in the given row to just past the others, in all sets but one that will erase it.
+func (g *group) leave(row uint32, but *set) {
 	if g.len--; row != g.len {
 		for _, s := range g.columns {
-			s.swap(row, g.len)
+			if s != but {
+				s.swap(row, g.len)
+			}
 		}
 	}
 }

@@ -38,19 +38,20 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		}
 		return p != nil
 	}
-	if p := s.find(e, unsafe.Sizeof(value)); p != nil {
-		*(*T)(p) = value
-		return true
-	}
 	found := w.slots.find(e)
 	if found == nil {
 		return false
 	}
-	found.link |= s.bit
-	if !s.ready(e) {
-		s.prepare(e)
+	room := s.room(e)
+	if room == nil || room.row != noRow {
+		if p := s.find(e, unsafe.Sizeof(value)); p != nil {
+			*(*T)(p) = value
+			return true
+		}
+		room = s.makeRoom(e)
 	}
-	*(*T)(s.push(e)) = value
+	found.link |= s.bit
+	*(*T)(s.push(e, room, unsafe.Sizeof(value))) = value
 	s.regroup(e)
 	return true
 }
@@ -62,13 +63,16 @@ func (w *World) remove(s *set, e Entity) bool {
 	if w.loops > 0 {
 		return w.queueRemove(s, e)
 	}
-	if s.find(e, 0) == nil {
+	if int(e.index/pageSize) >= len(s.pages) {
 		return false
 	}
-	if row := s.entry(e).row; len(s.groups) == 0 {
-		s.erase(e, row)
-	} else {
-		s.remove(e, row)
+	switch found := s.entry(e); {
+	case found.generation != e.generation:
+		return false
+	case len(s.groups) == 0:
+		s.erase(found, s.last())
+	default:
+		s.remove(e)
 	}
 	return true
 }

@@ -38,7 +38,7 @@ func (q *queue) additions(s *set) *set {
 
 func (q *queue) enlist(s *set) {
 	if s.added == nil {
-		s.added, s.removed = &set{size: s.size, pointers: s.pointers, typ: s.typ}, newEntitySet()
+		s.added, s.removed = &set{size: s.size, plain: s.plain, typ: s.typ}, newEntitySet()
 	}
 	s.queued, q.sets = true, append(q.sets, s)
 }
@@ -84,7 +84,7 @@ func (w *World) queueRemove(s *set, e Entity) bool {
 	}
 	w.queue.open("Remove")
 	if added := w.queue.additions(s); added.has(e) {
-		added.erase(e, added.entry(e).row)
+		added.remove(e)
 	} else {
 		s.removed.add(e)
 	}
@@ -135,7 +135,7 @@ func (w *World) flush() {
 	q := &w.queue
 	for _, s := range q.sets {
 		for _, e := range s.removed.entities {
-			s.remove(e, s.entry(e).row)
+			s.remove(e)
 		}
 		if added := s.added; len(added.entities) > 0 {
 			first := uint32(len(s.entities))

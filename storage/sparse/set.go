@@ -13,6 +13,8 @@ const (
 
 	// nobody is the generation of an absent entry. A handle's is odd or zero.
 	nobody = 2
+
+	hasPointers = ^uintptr(0)
 )
 
 // An entry repeats its entity's generation, so a look-up needs no slot.
@@ -33,6 +35,7 @@ var blank = func() (p page) {
 //
 //   - data is an array of the type, so the garbage collector sees its pointers, and
 //     has room for cap(entities) values.
+//   - Every entity in entities has its own page, and an entry that gives its row.
 //   - Values that hold pointers are written only by typed code, so that write
 //     barriers run, and are zero in unused rows, so that nothing is kept alive.
 type set struct {
@@ -40,8 +43,10 @@ type set struct {
 	data     unsafe.Pointer
 	entities []Entity
 	size     uintptr
-	pointers bool
-	bit      uint32 // in slots; every 32nd set has the same
+	plain    uintptr // size, or hasPointers
+
+	bit     uint32 // in slots
+	sameBit *set   // every 32nd set has the same; they form a list
 
 	owner  *group
 	groups []*group // all that name this set
@@ -56,7 +61,11 @@ type set struct {
 
 func newSet(t reflect.Type) *set {
 	buffer := storage.MakeBufferOf(t)
-	return &set{size: t.Size(), pointers: buffer.HasPointers(), typ: buffer.Type, spare: buffer.Extend(1)}
+	s := &set{size: t.Size(), plain: t.Size(), typ: buffer.Type, spare: buffer.Extend(1)}
+	if s.typ.HasPointers() {
+		s.plain = hasPointers
+	}
+	return s
 }
 
 func (s *set) String() string { return s.typ.Reflect().String() }
@@ -82,20 +91,31 @@ func rowIn(pages []*page, e Entity) uint32 {
 // has needs e to be alive.
 func (s *set) has(e Entity) bool { return rowIn(s.pages, e) != noRow }
 
-// entry needs e's page to exist.
-func (s *set) entry(e Entity) *entry { return &s.pages[e.index/pageSize][e.index%pageSize] }
+// entry needs e's page to exist. Like entity and at, it checks no bounds.
+func (s *set) entry(e Entity) *entry {
+	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.pages)), uintptr(e.index/pageSize)*unsafe.Sizeof(&blank)))
+	return (*entry)(unsafe.Add(p, uintptr(e.index%pageSize)*unsafe.Sizeof(entry{})))
+}
+
+func (s *set) entity(row uint32) *Entity {
+	return (*Entity)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.entities)), uintptr(row)*unsafe.Sizeof(Entity{})))
+}
 
 func (s *set) at(row uint32) unsafe.Pointer { return unsafe.Add(s.data, uintptr(row)*s.size) }
 
-// ready reports whether push may be called without prepare.
-func (s *set) ready(e Entity) bool {
-	return int(e.index/pageSize) < len(s.pages) && s.pages[e.index/pageSize] != &blank && len(s.entities) < cap(s.entities)
+// room returns e's entry if push can be called, and nil if that needs makeRoom.
+func (s *set) room(e Entity) *entry {
+	if int(e.index/pageSize) < len(s.pages) && len(s.entities) < cap(s.entities) {
+		if p := s.pages[e.index/pageSize]; p != &blank {
+			return &p[e.index%pageSize]
+		}
+	}
+	return nil
 }
 
-// prepare makes room for e.
-func (s *set) prepare(e Entity) {
+func (s *set) makeRoom(e Entity) *entry {
 	s.reserve(1)
-	s.pageFor(e)
+	return &s.pageFor(e)[e.index%pageSize]
 }
 
 func (s *set) pageFor(e Entity) *page {
@@ -126,20 +146,20 @@ func (s *set) grow(n int) {
 }
 
 // push gives e the last row, and returns its value, which the caller must write.
-func (s *set) push(e Entity) unsafe.Pointer {
+func (s *set) push(e Entity, room *entry, size uintptr) unsafe.Pointer {
 	row := len(s.entities)
 	s.entities = s.entities[:row+1]
-	s.entities[row] = e
-	s.pages[e.index/pageSize][e.index%pageSize] = entry{e.generation, uint32(row)}
-	return unsafe.Add(s.data, uintptr(row)*s.size)
+	s.entities[row], *room = e, entry{e.generation, uint32(row)}
+	return unsafe.Add(s.data, uintptr(row)*size)
 }
 
 // add is push for paths that can afford a call.
 func (s *set) add(e Entity) unsafe.Pointer {
-	if !s.ready(e) {
-		s.prepare(e)
+	room := s.room(e)
+	if room == nil {
+		room = s.makeRoom(e)
 	}
-	return s.push(e)
+	return s.push(e, room, s.size)
 }
 
 // pushRun is add for each of entities.
@@ -147,50 +167,66 @@ func (s *set) pushRun(entities []Entity) {
 	s.reserve(len(entities))
 	row := uint32(len(s.entities))
 	s.entities = append(s.entities, entities...)
-	var current *page
-	number := noRow
-	for _, e := range entities {
-		if e.index/pageSize != number {
-			current, number = s.pageFor(e), e.index/pageSize
-		}
-		current[e.index%pageSize] = entry{e.generation, row}
-		row++
+	for len(entities) > 0 {
+		n := s.pageFor(entities[0]).enter(entities, row)
+		entities, row = entities[n:], row+uint32(n)
 	}
 }
 
-// erase takes e out of the given row, and fills the hole with the last one.
-func (s *set) erase(e Entity, row uint32) {
-	last := uint32(len(s.entities) - 1)
-	if row != last {
-		moved := s.entities[last]
-		s.entities[row], s.entry(moved).row = moved, row
-		// Byte arrays have no alignment, and the commonest sizes save a call.
-		switch to, from := s.at(row), s.at(last); {
-		case s.size == 16 && !s.pointers:
-			*(*[16]byte)(to) = *(*[16]byte)(from)
-		case s.size == 8 && !s.pointers:
-			*(*[8]byte)(to) = *(*[8]byte)(from)
-		case s.size != 0:
-			s.typ.Move(to, from)
+// enter gives rows to the leading entities that share the first one's page, and counts them.
+func (p *page) enter(entities []Entity, row uint32) int {
+	first := entities[0].index &^ (pageSize - 1)
+	for i, e := range entities {
+		if e.index-first >= pageSize {
+			return i
 		}
-	} else if s.pointers {
+		p[e.index-first] = entry{e.generation, row + uint32(i)}
+	}
+	return len(entities)
+}
+
+func (s *set) last() uint32 { return uint32(len(s.entities) - 1) }
+
+// erase takes out the entity that has the given entry. The row edge fills the hole, and the
+// last row fills that: edge is the last itself, or that of a group which the entity is leaving.
+func (s *set) erase(found *entry, edge uint32) {
+	hole, last := found.row, s.last()
+	*found = entry{nobody, noRow}
+	s.entities = s.entities[:last]
+	if hole == edge {
+		edge = last
+	}
+	for ; hole != last; hole, edge = edge, last {
+		moved := *s.entity(edge)
+		*s.entity(hole), s.entry(moved).row = moved, hole
+		// Byte arrays have no alignment, and the commonest sizes save a call.
+		switch data := s.data; s.plain {
+		case 16:
+			*(*[16]byte)(unsafe.Add(data, uintptr(hole)*16)) = *(*[16]byte)(unsafe.Add(data, uintptr(edge)*16))
+		case 8:
+			*(*[8]byte)(unsafe.Add(data, uintptr(hole)*8)) = *(*[8]byte)(unsafe.Add(data, uintptr(edge)*8))
+		case 0:
+		default:
+			s.typ.Move(s.at(hole), s.at(edge))
+		}
+	}
+	if s.plain == hasPointers {
 		s.typ.Forget(s.at(last), 1)
 	}
-	s.entities = s.entities[:last]
-	*s.entry(e) = entry{nobody, noRow}
 }
 
 // swap exchanges two different rows.
 func (s *set) swap(i, j uint32) {
-	a, b := s.entities[i], s.entities[j]
-	s.entities[i], s.entities[j] = b, a
+	a, b := *s.entity(i), *s.entity(j)
+	*s.entity(i), *s.entity(j) = b, a
 	s.entry(a).row, s.entry(b).row = j, i
-	switch p, q := s.at(i), s.at(j); {
-	case s.size == 16 && !s.pointers:
+	switch p, q := s.at(i), s.at(j); s.plain {
+	case 16:
 		*(*[16]byte)(p), *(*[16]byte)(q) = *(*[16]byte)(q), *(*[16]byte)(p)
-	case s.size == 8 && !s.pointers:
+	case 8:
 		*(*[8]byte)(p), *(*[8]byte)(q) = *(*[8]byte)(q), *(*[8]byte)(p)
-	case s.size != 0:
+	case 0:
+	default:
 		s.typ.Move(s.spare, p)
 		s.typ.Move(p, q)
 		s.typ.Move(q, s.spare)
@@ -215,12 +251,13 @@ func (s *set) empty() {
 }
 
 // remove is erase that keeps the groups right.
-func (s *set) remove(e Entity, row uint32) {
-	if g := s.owner; g != nil && row < g.len {
-		g.leave(row)
-		row = g.len
+func (s *set) remove(e Entity) {
+	found, edge := s.entry(e), s.last()
+	if g := s.owner; g != nil && found.row < g.len {
+		g.leave(found.row, s)
+		edge = g.len
 	}
-	s.erase(e, row)
+	s.erase(found, edge)
 	for _, g := range s.groups {
 		if g != s.owner {
 			g.update(e)

@@ -26,10 +26,11 @@ func (s *Spawner1[A]) Spawn(a A) Entity {
 	}
 	entity, sets := w.slots.take(core.bits), (*[1]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}
@@ -73,14 +74,15 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 	}
 	entity, sets := w.slots.take(core.bits), (*[2]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
-	if !sets[1].ready(entity) {
-		sets[1].prepare(entity)
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
+	if room = sets[1].room(entity); room == nil {
+		room = sets[1].makeRoom(entity)
 	}
-	*(*B)(sets[1].push(entity)) = b
+	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}
@@ -126,18 +128,19 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 	}
 	entity, sets := w.slots.take(core.bits), (*[3]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
-	if !sets[1].ready(entity) {
-		sets[1].prepare(entity)
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
+	if room = sets[1].room(entity); room == nil {
+		room = sets[1].makeRoom(entity)
 	}
-	*(*B)(sets[1].push(entity)) = b
-	if !sets[2].ready(entity) {
-		sets[2].prepare(entity)
+	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
+	if room = sets[2].room(entity); room == nil {
+		room = sets[2].makeRoom(entity)
 	}
-	*(*C)(sets[2].push(entity)) = c
+	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}
@@ -185,22 +188,23 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 	}
 	entity, sets := w.slots.take(core.bits), (*[4]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
-	if !sets[1].ready(entity) {
-		sets[1].prepare(entity)
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
+	if room = sets[1].room(entity); room == nil {
+		room = sets[1].makeRoom(entity)
 	}
-	*(*B)(sets[1].push(entity)) = b
-	if !sets[2].ready(entity) {
-		sets[2].prepare(entity)
+	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
+	if room = sets[2].room(entity); room == nil {
+		room = sets[2].makeRoom(entity)
 	}
-	*(*C)(sets[2].push(entity)) = c
-	if !sets[3].ready(entity) {
-		sets[3].prepare(entity)
+	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
+	if room = sets[3].room(entity); room == nil {
+		room = sets[3].makeRoom(entity)
 	}
-	*(*D)(sets[3].push(entity)) = d
+	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}
@@ -250,26 +254,27 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 	}
 	entity, sets := w.slots.take(core.bits), (*[5]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
-	if !sets[1].ready(entity) {
-		sets[1].prepare(entity)
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
+	if room = sets[1].room(entity); room == nil {
+		room = sets[1].makeRoom(entity)
 	}
-	*(*B)(sets[1].push(entity)) = b
-	if !sets[2].ready(entity) {
-		sets[2].prepare(entity)
+	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
+	if room = sets[2].room(entity); room == nil {
+		room = sets[2].makeRoom(entity)
 	}
-	*(*C)(sets[2].push(entity)) = c
-	if !sets[3].ready(entity) {
-		sets[3].prepare(entity)
+	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
+	if room = sets[3].room(entity); room == nil {
+		room = sets[3].makeRoom(entity)
 	}
-	*(*D)(sets[3].push(entity)) = d
-	if !sets[4].ready(entity) {
-		sets[4].prepare(entity)
+	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
+	if room = sets[4].room(entity); room == nil {
+		room = sets[4].makeRoom(entity)
 	}
-	*(*E)(sets[4].push(entity)) = e
+	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}
@@ -321,30 +326,31 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 	}
 	entity, sets := w.slots.take(core.bits), (*[6]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
-	if !sets[1].ready(entity) {
-		sets[1].prepare(entity)
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
+	if room = sets[1].room(entity); room == nil {
+		room = sets[1].makeRoom(entity)
 	}
-	*(*B)(sets[1].push(entity)) = b
-	if !sets[2].ready(entity) {
-		sets[2].prepare(entity)
+	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
+	if room = sets[2].room(entity); room == nil {
+		room = sets[2].makeRoom(entity)
 	}
-	*(*C)(sets[2].push(entity)) = c
-	if !sets[3].ready(entity) {
-		sets[3].prepare(entity)
+	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
+	if room = sets[3].room(entity); room == nil {
+		room = sets[3].makeRoom(entity)
 	}
-	*(*D)(sets[3].push(entity)) = d
-	if !sets[4].ready(entity) {
-		sets[4].prepare(entity)
+	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
+	if room = sets[4].room(entity); room == nil {
+		room = sets[4].makeRoom(entity)
 	}
-	*(*E)(sets[4].push(entity)) = e
-	if !sets[5].ready(entity) {
-		sets[5].prepare(entity)
+	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
+	if room = sets[5].room(entity); room == nil {
+		room = sets[5].makeRoom(entity)
 	}
-	*(*F)(sets[5].push(entity)) = f
+	*(*F)(sets[5].push(entity, room, unsafe.Sizeof(f))) = f
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}
@@ -398,34 +404,35 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 	}
 	entity, sets := w.slots.take(core.bits), (*[7]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
-	if !sets[1].ready(entity) {
-		sets[1].prepare(entity)
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
+	if room = sets[1].room(entity); room == nil {
+		room = sets[1].makeRoom(entity)
 	}
-	*(*B)(sets[1].push(entity)) = b
-	if !sets[2].ready(entity) {
-		sets[2].prepare(entity)
+	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
+	if room = sets[2].room(entity); room == nil {
+		room = sets[2].makeRoom(entity)
 	}
-	*(*C)(sets[2].push(entity)) = c
-	if !sets[3].ready(entity) {
-		sets[3].prepare(entity)
+	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
+	if room = sets[3].room(entity); room == nil {
+		room = sets[3].makeRoom(entity)
 	}
-	*(*D)(sets[3].push(entity)) = d
-	if !sets[4].ready(entity) {
-		sets[4].prepare(entity)
+	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
+	if room = sets[4].room(entity); room == nil {
+		room = sets[4].makeRoom(entity)
 	}
-	*(*E)(sets[4].push(entity)) = e
-	if !sets[5].ready(entity) {
-		sets[5].prepare(entity)
+	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
+	if room = sets[5].room(entity); room == nil {
+		room = sets[5].makeRoom(entity)
 	}
-	*(*F)(sets[5].push(entity)) = f
-	if !sets[6].ready(entity) {
-		sets[6].prepare(entity)
+	*(*F)(sets[5].push(entity, room, unsafe.Sizeof(f))) = f
+	if room = sets[6].room(entity); room == nil {
+		room = sets[6].makeRoom(entity)
 	}
-	*(*G)(sets[6].push(entity)) = g
+	*(*G)(sets[6].push(entity, room, unsafe.Sizeof(g))) = g
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}
@@ -481,38 +488,39 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 	}
 	entity, sets := w.slots.take(core.bits), (*[8]*set)(core.sets)
 	w.len++
-	if !sets[0].ready(entity) {
-		sets[0].prepare(entity)
+	var room *entry
+	if room = sets[0].room(entity); room == nil {
+		room = sets[0].makeRoom(entity)
 	}
-	*(*A)(sets[0].push(entity)) = a
-	if !sets[1].ready(entity) {
-		sets[1].prepare(entity)
+	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
+	if room = sets[1].room(entity); room == nil {
+		room = sets[1].makeRoom(entity)
 	}
-	*(*B)(sets[1].push(entity)) = b
-	if !sets[2].ready(entity) {
-		sets[2].prepare(entity)
+	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
+	if room = sets[2].room(entity); room == nil {
+		room = sets[2].makeRoom(entity)
 	}
-	*(*C)(sets[2].push(entity)) = c
-	if !sets[3].ready(entity) {
-		sets[3].prepare(entity)
+	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
+	if room = sets[3].room(entity); room == nil {
+		room = sets[3].makeRoom(entity)
 	}
-	*(*D)(sets[3].push(entity)) = d
-	if !sets[4].ready(entity) {
-		sets[4].prepare(entity)
+	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
+	if room = sets[4].room(entity); room == nil {
+		room = sets[4].makeRoom(entity)
 	}
-	*(*E)(sets[4].push(entity)) = e
-	if !sets[5].ready(entity) {
-		sets[5].prepare(entity)
+	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
+	if room = sets[5].room(entity); room == nil {
+		room = sets[5].makeRoom(entity)
 	}
-	*(*F)(sets[5].push(entity)) = f
-	if !sets[6].ready(entity) {
-		sets[6].prepare(entity)
+	*(*F)(sets[5].push(entity, room, unsafe.Sizeof(f))) = f
+	if room = sets[6].room(entity); room == nil {
+		room = sets[6].makeRoom(entity)
 	}
-	*(*G)(sets[6].push(entity)) = g
-	if !sets[7].ready(entity) {
-		sets[7].prepare(entity)
+	*(*G)(sets[6].push(entity, room, unsafe.Sizeof(g))) = g
+	if room = sets[7].room(entity); room == nil {
+		room = sets[7].makeRoom(entity)
 	}
-	*(*H)(sets[7].push(entity)) = h
+	*(*H)(sets[7].push(entity, room, unsafe.Sizeof(h))) = h
 	if len(w.groups) > 0 {
 		core.group(entity)
 	}

@@ -76,7 +76,7 @@ func (w *World) validateSet(s *set) error {
 	if entries != len(s.entities) {
 		return fmt.Errorf("it has %d entries for %d rows", entries, len(s.entities))
 	}
-	if s.pointers {
+	if s.typ.HasPointers() {
 		values := reflect.SliceAt(s.typ.Reflect(), s.data, cap(s.entities))
 		for row := len(s.entities); row < values.Len(); row++ {
 			if !values.Index(row).IsZero() {

@@ -17,6 +17,7 @@ type World struct {
 
 	sets   []*set
 	byType map[reflect.Type]*set
+	byBit  [32]*set
 	groups []*group
 
 	queue   queue
@@ -37,7 +38,8 @@ func (w *World) set(operation string, t reflect.Type) *set {
 			misuse(operation, t, "a component cannot be a pointer or an interface", "use the value, or wrap it in a struct")
 		}
 		s = newSet(t)
-		s.bit = 1 << (len(w.sets) % 32)
+		bit := len(w.sets) % 32
+		s.bit, s.sameBit, w.byBit[bit] = 1<<bit, w.byBit[bit], s
 		w.sets, w.byType[t] = append(w.sets, s), s
 	}
 	return s
@@ -102,18 +104,19 @@ func (w *World) Despawn(e Entity) bool {
 		return w.queue.despawn(e)
 	}
 	for sets := found.link; sets != 0; sets &= sets - 1 {
-		for i := bits.TrailingZeros32(sets); i < len(w.sets); i += 32 {
-			s := w.sets[i]
-			row := rowIn(s.pages, e)
-			if row == noRow {
+		for s := w.byBit[bits.TrailingZeros32(sets)%32]; s != nil; s = s.sameBit {
+			if int(e.index/pageSize) >= len(s.pages) {
 				continue
 			}
 			// A member is in every set that its group owns, so no other group needs telling.
-			if g := s.owner; g != nil && row < g.len {
-				g.leave(row)
-				row = g.len
+			if in, g := s.entry(e), s.owner; g != nil && in.row < g.len {
+				g.len--
+				for _, owned := range g.columns {
+					owned.erase(owned.entry(e), g.len)
+				}
+			} else if in.row != noRow {
+				s.erase(in, s.last())
 			}
-			s.erase(e, row)
 		}
 	}
 	w.slots.release(e)

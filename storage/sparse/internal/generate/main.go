@@ -1,5 +1,5 @@
 // Command generate writes the typed queries, groups and spawners, for up to eight
-// components, into the current folder.
+// components, and their tests, into the current folder.
 package main
 
 import (
@@ -47,12 +47,11 @@ func render() (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	for _, kind := range []string{"query", "group", "spawner"} {
+	for kind, name := range map[string]string{"query": "query_gen.go", "group": "group_gen.go", "spawner": "spawner_gen.go", "arity": "arity_gen_test.go"} {
 		var source bytes.Buffer
 		if err := parsed.ExecuteTemplate(&source, kind+".tmpl", []arity{1, 2, 3, 4, 5, 6, 7, 8}); err != nil {
 			return nil, err
 		}
-		name := kind + "_gen.go"
 		if files[name], err = format.Source(source.Bytes()); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
