@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// Choose with a pattern such as '/^spawn$/n=16384/colonnade': all of them take an hour.
+// Choose with a pattern such as '/^spawn$/n=16384/colonnade'; all of them take very long.
 func BenchmarkWorkload(b *testing.B) {
 	for _, w := range workloads() {
 		for _, n := range sizes() {
@@ -29,5 +29,5 @@ func benchmark(b *testing.B, w workload, impl implementation, n int) {
 	ns := float64(t.time(b.N, clock)) / float64(b.N*t.repeats)
 	b.ReportMetric(ns, "ns/op")
 	b.ReportMetric(ns/float64(n), "ns/entity")
-	b.ReportMetric(float64(allocs), "allocs/op")
+	b.ReportMetric(float64(allocs), "allocs/pass") // -benchmem would count prepare too
 }

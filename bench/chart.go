@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"image/color"
 	"math"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -34,9 +33,8 @@ func newPanel(title string) *plot.Plot {
 	p.Title.Text, p.Title.Padding = title, 6
 	lettering(&p.Title.TextStyle, 13)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		lettering(&axis.Label.TextStyle, 10)
 		lettering(&axis.Tick.Label, 10)
-		axis.Width, axis.Tick.Width, axis.Label.Padding = 0, 0, 4
+		axis.Width, axis.Tick.Width = 0, 0
 	}
 	faint := draw.LineStyle{Color: color.NRGBA{128, 128, 128, 64}, Width: 0.5}
 	p.Add(&plotter.Grid{Vertical: faint, Horizontal: faint})
@@ -52,7 +50,7 @@ func logAxis(axis *plot.Axis, base float64, unit string) {
 		value := math.Pow(base, power)
 		label := commas(int(value))
 		if value < 1 {
-			label = strconv.FormatFloat(value, 'g', 2, 64)
+			label = "1/" + commas(int(math.Round(1/value)))
 		}
 		ticks = append(ticks, plot.Tick{Value: value, Label: label + unit})
 	}
@@ -66,8 +64,9 @@ type key struct {
 	samples []plot.Thumbnailer
 }
 
-// drawChart lays the panels out in a grid, under one line of legend.
-func drawChart(panels [][]*plot.Plot, keys []key, height vg.Length) ([]byte, error) {
+// drawChart lays the panels out in a grid, between a line of legend and a caption. The caption
+// stands for the axes' labels, which the library pads far too widely.
+func drawChart(panels [][]*plot.Plot, keys []key, caption string, height vg.Length) ([]byte, error) {
 	const width, legendHeight = 720, 26
 	svg := vgsvg.New(width, height)
 	all := draw.New(svg)
@@ -82,13 +81,17 @@ func drawChart(panels [][]*plot.Plot, keys []key, height vg.Length) ([]byte, err
 		x += legend.TextStyle.Width(k.name) + 34
 	}
 
+	style := text.Style{XAlign: text.XCenter, Handler: plot.DefaultTextHandler}
+	lettering(&style, 11)
+	all.FillText(style, vg.Point{X: width / 2, Y: 6}, caption)
+
 	tiles := draw.Tiles{
 		Rows: len(panels), Cols: len(panels[0]),
-		PadTop: legendHeight, PadBottom: 6, PadLeft: 6, PadRight: 10, PadX: 16, PadY: 16,
+		PadTop: legendHeight, PadBottom: 28, PadLeft: 6, PadRight: 10, PadX: 12, PadY: 16,
 	}
-	for i, row := range plot.Align(panels, tiles, all) {
-		for j, canvas := range row {
-			panels[i][j].Draw(canvas)
+	for i, row := range panels {
+		for j, panel := range row {
+			panel.Draw(tiles.At(all, j, i))
 		}
 	}
 	var out bytes.Buffer

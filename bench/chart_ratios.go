@@ -8,18 +8,18 @@ import (
 
 // ratioChart draws Colonnade's speed in each workload, with a mark for each size.
 func ratioChart(r report) ([]byte, error) {
-	peers, keys, err := ratioPanel(r, "Against the fastest peer", comparison.fastestPeer, true)
+	peers, keys, err := ratioPanel(r, "Against the fastest peer", comparison.fastestPeer)
 	if err != nil {
 		return nil, err
 	}
-	sparse, _, err := ratioPanel(r, "Against sparse sets", named(sparseName), false)
+	sparse, _, err := ratioPanel(r, "Against sparse sets", named(sparseName))
 	if err != nil {
 		return nil, err
 	}
-	return drawChart([][]*plot.Plot{{peers, sparse}}, keys, 480)
+	return drawChart([][]*plot.Plot{{peers, sparse}}, keys, "Colonnade's speed as a multiple of the other's. Right of 1×, Colonnade is faster.", 540)
 }
 
-func ratioPanel(r report, title string, against rival, withNames bool) (*plot.Plot, []key, error) {
+func ratioPanel(r report, title string, against rival) (*plot.Plot, []key, error) {
 	p, names := newPanel(title), r.workloads()
 	top, bottom := 0.5, 0.5-float64(len(names))
 
@@ -31,17 +31,18 @@ func ratioPanel(r report, title string, against rival, withNames bool) (*plot.Pl
 	p.Add(even)
 
 	marks := []draw.GlyphStyle{
-		{Color: tone(0x2f9e44), Radius: 3, Shape: draw.CrossGlyph{}},
-		{Color: tone(0x2f81f7), Radius: 3.4, Shape: draw.TriangleGlyph{}},
+		{Color: tone(0x2f9e44), Radius: 1.9, Shape: draw.CircleGlyph{}},
+		{Color: tone(0x2f81f7), Radius: 3, Shape: draw.PyramidGlyph{}},
 		{Color: tone(0xe8590c), Radius: 3.4, Shape: draw.CircleGlyph{}},
-		{Color: tone(0x9a6bf0), Radius: 4, Shape: draw.SquareGlyph{}},
+		{Color: tone(0x9a6bf0), Radius: 2.8, Shape: draw.BoxGlyph{}},
 	}
 	var keys []key
 	for i, n := range r.sizes() {
 		var points plotter.XYs
+		offset := 0.27 - 0.18*float64(i) // so that equal ratios do not hide each other
 		for row, name := range names {
 			if speed, _, ok := r.find(name, n).speed(against); ok {
-				points = append(points, plotter.XY{X: speed, Y: -float64(row)})
+				points = append(points, plotter.XY{X: speed, Y: -float64(row) + offset})
 			}
 		}
 		dots, err := plotter.NewScatter(points)
@@ -55,14 +56,11 @@ func ratioPanel(r report, title string, against rival, withNames bool) (*plot.Pl
 
 	var ticks plot.ConstantTicks
 	for row, name := range names {
-		if !withNames {
-			name = " " // a tick with no label gets no line of the grid
-		}
 		ticks = append(ticks, plot.Tick{Value: -float64(row), Label: name})
 	}
-	p.Y.Tick.Marker, p.X.Label.Text = ticks, "Colonnade's speed; right of 1× it is faster"
+	p.Y.Tick.Marker = ticks
 	base := 2.0
-	if p.X.Max/p.X.Min > 100 { // or the labels would collide
+	if p.X.Max/p.X.Min > 64 { // or the labels would collide
 		base = 4
 	}
 	logAxis(&p.X, base, "×")

@@ -35,14 +35,13 @@ func sizeChart(r report) ([]byte, error) {
 				p.Add(line, dots)
 				keys[i] = key{impl, []plot.Thumbnailer{line, dots}}
 			}
-			p.X.Scale, p.X.Tick.Marker, p.X.Label.Text = plot.LogScale{}, ticks, "components, at 32 bytes an entity"
+			p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, ticks
 			logAxis(&p.Y, 4, "")
 			row = append(row, p)
 		}
-		row[0].Y.Label.Text = "ns per entity; lower is better"
 		panels = append(panels, row)
 	}
-	return drawChart(panels, keys, 560)
+	return drawChart(panels, keys, "Nanoseconds per entity, against the working set at 32 bytes an entity. Lower is better.", 560)
 }
 
 // lookOf tells the lines apart by shape as well as by colour. The baselines are dashed.

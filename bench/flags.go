@@ -40,7 +40,7 @@ func parseFlags(args []string, help io.Writer) (options, error) {
 	n := flags.Int("n", 0, "the number of entities (default 16, 1024, 16384 and 1048576 in turn)")
 	run := flags.String("run", "", "time only the workloads whose names match this `regexp`")
 	impl := flags.String("impl", "", "time only the implementations whose names match this `regexp`")
-	flags.DurationVar(&o.time, "time", 1500*time.Millisecond, "about how long to time each workload at each size")
+	flags.DurationVar(&o.time, "time", time.Second, "about how long to time each workload at each size")
 	flags.BoolVar(&o.json, "json", false, "print an array of {workload, n, impl, ns_per_entity, allocs}; allocs are for all n entities")
 	flags.BoolVar(&o.bytes, "bytes", false, "with -json, add bytes_per_entity to the rows of "+spawnNewName)
 	flags.StringVar(&o.docs, "docs", "", "after a run with no filter, rewrite the tables of "+pageName+" and its charts in this `folder`")

@@ -102,7 +102,7 @@ func everywhere(promise string, check func(comparison) (fault string, ran bool))
 		case checked == 0:
 			return notRun, ""
 		case checked < all:
-			return notRun, fmt.Sprintf("true of the %d cases in %d that were", checked, all)
+			return notRun, fmt.Sprintf("holds in the %d of %d cases that ran", checked, all)
 		}
 		return holds, ""
 	}}

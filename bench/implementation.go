@@ -33,7 +33,7 @@ type plan struct {
 	n          int   // entities with handles, which the loops act on
 	bystanders int   // further entities, which have no velocity
 	parts      parts // every component that will be used
-	loop       parts // those that will be looped over, if any
+	loop       parts // those that will be looped over, or despawned by a query
 	manyTables bool  // so room for n rows in each would be absurd
 	spawnOnly  bool  // opening the world is timed, so make no more than spawn needs
 }
@@ -58,7 +58,7 @@ type world interface {
 	write()       // adds one to the X of each handle's position
 
 	// The same by the library's batch calls, or else by its cheapest loop.
-	spawnBatch() // the very values and handles of spawn
+	spawnBatch() // as spawn: each entity is given its values, and its handle kept, one by one
 	despawnBatch()
 	addBatch() // every entity gets sharedVelocity
 	removeBatch()

@@ -37,6 +37,11 @@ type runner struct {
 // measure times the implementations in alternation. Their rounds take about budget, or
 // as long as minRounds do. Making and checking the worlds comes on top.
 func measure(w workload, impls []implementation, n int, budget time.Duration) (comparison, error) {
+	// With a heap of next to nothing, the collector would run in every round of a library
+	// that allocates, and how often would depend on which others were chosen.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
+
 	c := comparison{workload: w, n: n, results: make([]result, len(impls))}
 	runners := make([]*runner, len(impls))
 	for i, impl := range impls {

@@ -9,7 +9,8 @@ import (
 //
 //   - Where there is a loop, which is in every iterate workload, integrate and frame, an
 //     owning group has the loop's components. The frame pays for keeping it up.
-//   - Everywhere else there is no group, since it would only slow changes down.
+//   - So it does in despawn-batch, where a group saves finding the matches.
+//   - Everywhere else there is no group, since it would gain nothing or slow changes down.
 //
 // A set has one owner, so a game cannot give every loop a group: these are its best loops.
 // Like Colonnade, it checks that an entity is alive, and integrates with the kernel.
@@ -26,6 +27,7 @@ type sparseWorld struct {
 	thirds     sparse.Handle[third]
 	placed     *sparse.Query1[position]
 	movers     *sparse.Query2[position, velocity]
+	all        sparse.Query // movers, or the group if there is one
 	two        *sparse.Group2[position, velocity]
 	four       *sparse.Group4[position, velocity, third, fourth]
 	wide       *sparse.Group8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
@@ -39,9 +41,11 @@ func openSparse(p plan) world {
 	}
 	w.positions, w.velocities, w.thirds = sparse.Of[position](in), sparse.Of[velocity](in), sparse.Of[third](in)
 	w.placed, w.movers = sparse.NewQuery1[position](in), sparse.NewQuery2[position, velocity](in)
+	w.all = w.movers
 	switch p.loop {
 	case firstTwo:
 		w.two = sparse.NewGroup2[position, velocity](in)
+		w.all = w.two
 	case firstFour:
 		w.four = sparse.NewGroup4[position, velocity, third, fourth](in)
 	case firstEight:
@@ -97,7 +101,7 @@ func (w *sparseWorld) spawnBatch() {
 	})
 }
 
-func (w *sparseWorld) despawnBatch() { w.world.DespawnAll(w.movers) }
+func (w *sparseWorld) despawnBatch() { w.world.DespawnAll(w.all) }
 func (w *sparseWorld) addBatch()     { w.velocities.SetAll(w.placed, sharedVelocity()) }
 func (w *sparseWorld) removeBatch()  { w.velocities.RemoveAll(w.movers) }
 

@@ -23,11 +23,11 @@ func workloads() []workload {
 		{"random-write", "write by handle, in shuffled order", startRandomWrite},
 		{"spawn", "two components, one at a time, in a warm world", refill(world.despawn, world.spawn)},
 		{spawnNewName, "make a world, and spawn into it one at a time", startSpawnNew},
-		{"despawn", "one at a time, oldest first", drain(world.spawn, world.despawn)},
+		{"despawn", "one at a time, oldest first", drain(0, world.spawn, world.despawn)},
 		{"add-remove", "add a component to each entity that has one, then remove it", flip(hasPosition, world.add, world.remove)},
 		{"add-remove-large", "the same on eleven components", flip(allParts&^hasVelocity, world.add, world.remove)},
 		{"spawn-batch", "spawn in one call, each with its own values", refill(world.despawnBatch, world.spawnBatch)},
-		{"despawn-batch", "despawn all that a query matches", drain(world.spawnBatch, world.despawnBatch)},
+		{"despawn-batch", "despawn all that a query matches", drain(firstTwo, world.spawnBatch, world.despawnBatch)},
 		{"add-remove-batch", "add one value to all that a query matches, then remove it", flip(hasPosition, world.addBatch, world.removeBatch)},
 		{"frame", "move everything, while 1% spawn, die or change tables", startFrame},
 	}
@@ -137,7 +137,7 @@ func flip(base parts, add, remove func(world)) func(implementation, int) trial {
 
 func refill(despawn, spawn func(world)) func(implementation, int) trial {
 	return func(impl implementation, n int) trial {
-		t := drain(despawn, spawn)(impl, n)
+		t := drain(0, despawn, spawn)(impl, n)
 		t.runSteps()
 		return t
 	}
@@ -145,9 +145,9 @@ func refill(despawn, spawn func(world)) func(implementation, int) trial {
 
 // drain times a step that must be undone between passes, so the clock is read for each
 // pass. Small worlds go several to a pass, to make that cheap.
-func drain(prepare, step func(world)) func(implementation, int) trial {
+func drain(loop parts, prepare, step func(world)) func(implementation, int) trial {
 	return func(impl implementation, n int) trial {
-		p := plan{n: n, parts: firstTwo}
+		p := plan{n: n, parts: firstTwo, loop: loop}
 		worlds := make([]world, min(ceilDiv(512, n), 32))
 		for i := range worlds {
 			worlds[i] = impl.open(p)
