@@ -1,0 +1,50 @@
+package ui
+
+// Label shows text, which wraps to the width that it gets.
+func (g *GUI) Label(text string) { g.add(label, text) }
+
+// Heading is a larger, bold [GUI.Label].
+func (g *GUI) Heading(text string) { g.add(heading, text) }
+
+// Space leaves a square of so many points empty. Zero is a small break.
+func (g *GUI) Space(points float32) {
+	n, _ := g.add(space, "")
+	n.options.Width = points
+}
+
+// Button reports whether it was pressed.
+func (g *GUI) Button(label string) bool {
+	_, was := g.add(button, label)
+	return was.fired
+}
+
+// Toggle is a switch. It reports whether the user flipped it.
+func (g *GUI) Toggle(label string, on *bool) bool {
+	n, was := g.add(toggle, label)
+	if was.fired {
+		*on = !*on
+	}
+	n.on = *on
+	return was.fired
+}
+
+func (g *GUI) paintButton(n *node) {
+	l, style := &g.look, g.styleOf(n)
+	fill := g.lit(n, l.Control)
+	if g.pointer.held == n.id && g.pointer.over == n.id {
+		fill, style.Color = l.Accent, l.Panel
+	}
+	l.box(n.rect, l.round, fill)
+	l.fitted(n.label, n.rect.inset(l.pad, 0), Center, style)
+}
+
+func (g *GUI) paintToggle(n *node) {
+	l, height := &g.look, g.look.ems(1.25)
+	track := rectAt(n.part.Max.X-l.ems(2.25), l.snap(n.part.Center().Y-height/2), l.ems(2.25), height)
+	fill, knob, x := g.lit(n, l.Control), l.dim, track.Min.X
+	if n.on {
+		fill, knob, x = g.lit(n, l.Accent), l.Panel, track.Max.X-height
+	}
+	l.box(track, height, fill)
+	l.box(rectAt(x, track.Min.Y, height, height).inset(l.ems(0.2), l.ems(0.2)), height, g.faded(n, knob))
+}

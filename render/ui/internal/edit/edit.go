@@ -1,0 +1,126 @@
+// Package edit is one line of text with a caret and a selection.
+//
+// Places are byte offsets, and always lie between grapheme clusters, so that an accented
+// letter or a flag is never split by a move, a deletion or the limit.
+package edit
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+)
+
+// Line is text being edited. The selection lies between Anchor and Caret.
+type Line struct {
+	Text          string
+	Caret, Anchor int
+	Limit         int // in code points
+}
+
+// Characters yields the offset and the text of each grapheme cluster.
+func Characters(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at, state := 0, -1; at < len(text); {
+			var cluster string
+			cluster, _, _, state = uniseg.FirstGraphemeClusterInString(text[at:], state)
+			if !yield(at, cluster) {
+				return
+			}
+			at += len(cluster)
+		}
+	}
+}
+
+// Selection returns the selection's ends in order.
+func (l *Line) Selection() (from, to int) { return min(l.Caret, l.Anchor), max(l.Caret, l.Anchor) }
+
+// Move puts the caret at a place. The selection ends unless extend is set.
+func (l *Line) Move(to int, extend bool) {
+	if l.Caret = to; !extend {
+		l.Anchor = to
+	}
+}
+
+// Before returns the place one character before the caret, or the start of the word there.
+func (l *Line) Before(word bool) (place int) {
+	inWord := false
+	for at, c := range Characters(l.Text[:l.Caret]) {
+		if !word || wordy(c) && !inWord {
+			place = at
+		}
+		inWord = wordy(c)
+	}
+	return place
+}
+
+// After returns the place one character after the caret, or the end of the word there.
+func (l *Line) After(word bool) int {
+	inWord := false
+	for at, c := range Characters(l.Text[l.Caret:]) {
+		if at > 0 && (!word || inWord && !wordy(c)) {
+			return l.Caret + at
+		}
+		inWord = wordy(c)
+	}
+	return len(l.Text)
+}
+
+// SelectWord selects the word that the caret touches, or else the next one.
+func (l *Line) SelectWord() {
+	l.Caret = l.Before(false)
+	l.Caret = l.After(true)
+	l.Anchor = l.Before(true)
+}
+
+func wordy(character string) bool {
+	r, _ := utf8.DecodeRuneInString(character)
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_'
+}
+
+// Erase deletes the selection, or if there is none, from the caret to a place.
+func (l *Line) Erase(to int) {
+	if l.Caret == l.Anchor {
+		l.Anchor = to
+	}
+	l.replace("")
+}
+
+// Insert replaces the selection with as much of text as the limit allows. Line breaks and
+// tabs become spaces, except at the ends, and other control characters are dropped. If
+// nothing is left to insert, the selection stays.
+func (l *Line) Insert(text string) {
+	from, to := l.Selection()
+	room := l.Limit - utf8.RuneCountInString(l.Text[:from]) - utf8.RuneCountInString(l.Text[to:])
+	var fits strings.Builder
+	for _, c := range Characters(strings.Trim(text, "\r\n\t\uFEFF")) {
+		switch r, _ := utf8.DecodeRuneInString(c); {
+		case strings.ContainsRune("\r\n\t\u0085\u2028\u2029", r):
+			c = " "
+		case unicode.IsControl(r):
+			continue
+		}
+		if room -= utf8.RuneCountInString(c); room < 0 {
+			break
+		}
+		fits.WriteString(c)
+	}
+	if fits.Len() > 0 {
+		l.replace(fits.String())
+	}
+}
+
+func (l *Line) replace(text string) {
+	from, to := l.Selection()
+	l.Text = l.Text[:from] + text + l.Text[to:]
+	place := len(l.Text)
+	for at := range Characters(l.Text) { // what meets at the caret may have joined into one character
+		if at >= from+len(text) {
+			place = at
+			break
+		}
+	}
+	l.Move(place, false)
+}

@@ -1,0 +1,268 @@
+package ui
+
+import (
+	"math"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
+)
+
+// Widths, in ems.
+const (
+	narrowestMenu = 15
+	widestText    = 24 // a label asks for no more, and wraps
+)
+
+// anchors gives the share of the spare room that lies to the left of a panel, and above it.
+var anchors = [...]engine.Vec2{
+	TopLeft: {}, Top: {X: 0.5}, TopRight: {X: 1},
+	Left: {Y: 0.5}, Middle: {X: 0.5, Y: 0.5}, Right: {X: 1, Y: 0.5},
+	BottomLeft: {Y: 1}, Bottom: {X: 0.5, Y: 1}, BottomRight: {X: 1, Y: 1},
+}
+
+// share is how much of the spare width lies to the left.
+func (a Align) share() float32 {
+	switch a {
+	case Center:
+		return 0.5
+	case End:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// layOut finds the widths that nodes ask for, then gives them widths, from which come their
+// heights, and then places them.
+func (g *GUI) layOut() {
+	l, f := &g.look, &g.shown
+	window := rect{Max: l.screen}.inset(l.margin, l.margin)
+	for i := 0; i < len(f.nodes); i = f.nodes[i].end {
+		p := &f.nodes[i]
+		width := g.measure(i)
+		if !p.options.HUD {
+			width = max(width, l.ems(narrowestMenu))
+		}
+		width = clamp(l.length(max(p.options.Width, 0), width), 0, window.Size().X)
+		height := clamp(g.fit(i, width), 0, window.Size().Y)
+		spare, share := window.Size().Sub(vec(width, height)), anchors[p.options.Anchor]
+		g.place(i, window.Min.Add(vec(l.snap(spare.X*share.X), l.snap(spare.Y*share.Y))))
+		p.rect.Max.Y = p.rect.Min.Y + height
+		p.part = p.rect
+
+		scroll := p.scroll
+		p.scroll = 0
+		g.scrollPanel(p, scroll)
+		if n := g.focused(); g.reveal && n != nil && n.root == i {
+			view := p.rect.inset(0, min(l.row, height/8)) // with a glimpse of what is beyond
+			g.scrollPanel(p, float64(min(max(n.rect.Max.Y-view.Max.Y, 0), n.rect.Min.Y-view.Min.Y)))
+		}
+	}
+	g.reveal = false
+}
+
+func (l *look) spacing(n *node) (gap, padding float32) {
+	if n.kind == panel && !n.options.Bare {
+		padding = l.ems(0.875)
+	}
+	return l.length(n.options.Gap, l.gap), l.length(n.options.Padding, padding)
+}
+
+// textWidth leaves a little over, so that rounding never cuts text short.
+func (l *look) textWidth(text string, k kind) float32 {
+	return float32(math.Ceil(float64(l.width(text, k)*l.density))) / l.density
+}
+
+// labelRoom returns the width of the label beside a control, with the space on both sides.
+func (l *look) labelRoom(n *node) float32 {
+	if n.kind < toggle || n.label == "" {
+		return 0
+	}
+	return l.textWidth(n.label, n.kind) + 2*l.pad
+}
+
+// sharedLabelRoom lines up the sliders and fields of a column.
+func (g *GUI) sharedLabelRoom(parent int) (room float32) {
+	for _, n := range g.shown.children(parent) {
+		if (n.kind == slider || n.kind == field) && g.shown.nodes[parent].kind != row {
+			room = max(room, g.look.labelRoom(n))
+		}
+	}
+	return room
+}
+
+// partWidth returns what a control wants beside its label. It does not depend on the control's
+// value, or a panel would change its size under the pointer.
+func (l *look) partWidth(n *node) float32 {
+	if n.kind == toggle {
+		return l.ems(2.25)
+	}
+	return l.ems(12)
+}
+
+func (g *GUI) measure(i int) (width float32) {
+	l, n := &g.look, &g.shown.nodes[i]
+	switch n.kind {
+	case panel, column, row:
+		gap, padding := l.spacing(n)
+		for c := range g.shown.children(i) {
+			if w := g.measure(c); n.kind != row || c == i+1 {
+				width = max(width, w)
+			} else {
+				width += gap + w
+			}
+		}
+		width += 2 * padding
+	case space:
+		width = l.length(n.options.Width, l.margin)
+	case label, heading:
+		width = min(l.textWidth(n.label, n.kind), l.ems(widestText))
+	case button:
+		width = l.textWidth(n.label, button) + 4*l.pad
+	case list:
+		width = l.ems(12)
+	default:
+		width = max(l.labelRoom(n), l.pad) + l.partWidth(n) + l.pad
+	}
+	n.natural.X = width
+	return width
+}
+
+// fit gives a node its width, and returns its height. It leaves its children's places relative to it.
+func (g *GUI) fit(i int, width float32) (height float32) {
+	l, n := &g.look, &g.shown.nodes[i]
+	switch n.kind {
+	case panel, column:
+		height = g.fitColumn(i, width)
+	case row:
+		height = g.fitRow(i, width)
+	case space:
+		height = n.natural.X
+	case label, heading:
+		g.wrap(n, width)
+		height = float32(n.count) * l.lineOf(n.kind)
+	case list:
+		height = float32(n.items.rows)*l.item + 2*l.bar
+	default:
+		height = l.row
+	}
+	n.natural.Y, n.rect = height, rectAt(0, 0, width, height)
+	n.part = n.rect
+	return height
+}
+
+// split divides a control between its label and its part. In a tight place each gets about half.
+func (l *look) split(n *node, shared float32) {
+	if n.kind < toggle {
+		return
+	}
+	room, width := l.labelRoom(n), n.rect.Size().X-l.pad
+	switch {
+	case n.kind == toggle:
+		room = width - l.partWidth(n)
+	case n.kind != binding && room > 0:
+		room = min(max(room, shared), max(l.snap(width/2), width-l.partWidth(n)))
+	default:
+		room = min(max(room, l.pad), max(l.snap(width*0.6), width-l.partWidth(n)))
+	}
+	n.part.Min.X, n.part.Max.X = room, max(width, room)
+}
+
+func (n *node) move(by engine.Vec2) { n.rect, n.part = n.rect.moved(by), n.part.moved(by) }
+
+func (g *GUI) fitColumn(i int, width float32) float32 {
+	l, align := &g.look, g.shown.nodes[i].options.Align
+	gap, padding := l.spacing(&g.shown.nodes[i])
+	inner, y, shared := max(width-2*padding, 0), padding, g.sharedLabelRoom(i)
+	for c, n := range g.shown.children(i) {
+		w := inner
+		if align != Fill {
+			w = min(n.natural.X, inner)
+		}
+		if c > i+1 {
+			y += gap
+		}
+		height := g.fit(c, w)
+		l.split(n, shared)
+		n.move(vec(padding+l.snap((inner-w)*align.share()), y))
+		y += height
+	}
+	return y + padding
+}
+
+func (g *GUI) fitRow(i int, width float32) (height float32) {
+	l, align := &g.look, g.shown.nodes[i].options.Align
+	gap, padding := l.spacing(&g.shown.nodes[i])
+	var count, wanted, widest float32
+	room := width - 2*padding + gap
+	for _, n := range g.shown.children(i) {
+		if room -= gap; n.kind == space {
+			room -= n.natural.X
+		} else {
+			count, wanted, widest = count+1, wanted+n.natural.X, max(widest, n.natural.X)
+		}
+	}
+	room = max(room, 0)
+	x := padding + max(room-wanted, 0)*align.share()
+	for c, n := range g.shown.children(i) {
+		w := n.natural.X
+		switch {
+		case n.kind == space:
+		case align == Fill && widest*count <= room:
+			w = room / count
+		case align == Fill || wanted > room:
+			w *= room / wanted
+		}
+		height = max(height, g.fit(c, l.snap(x+w)-l.snap(x)))
+		l.split(n, 0)
+		n.move(vec(l.snap(x), 0))
+		x += w + gap
+	}
+	for _, n := range g.shown.children(i) {
+		n.move(vec(0, padding+l.snap((height-n.natural.Y)/2)))
+	}
+	return height + 2*padding
+}
+
+func (g *GUI) place(i int, origin engine.Vec2) {
+	n := &g.shown.nodes[i]
+	n.move(origin)
+	for c := range g.shown.children(i) {
+		g.place(c, n.rect.Min)
+	}
+}
+
+// slack forgives rounding when text is held to a width.
+const slack = 0.05
+
+// wrap breaks a label into the frame's lines: at spaces where it can, and else between characters.
+func (g *GUI) wrap(n *node, width float32) {
+	l, f := &g.look, &g.shown
+	n.first = len(f.lines)
+	for more, text := true, n.label; more; {
+		var rest string
+		rest, text, more = strings.Cut(text, "\n")
+		for {
+			end := l.fitting(rest, width, l.style(n.kind))
+			if end == len(rest) {
+				break
+			}
+			if space := strings.LastIndexByte(rest[:end+1], ' '); space > 0 {
+				end = space
+			}
+			for _, c := range edit.Characters(rest) { // at least one, or it would never end
+				end = max(end, len(c))
+				break
+			}
+			next := strings.TrimLeft(rest[end:], " ")
+			if next == "" {
+				rest = rest[:end]
+				break
+			}
+			f.lines, rest = append(f.lines, rest[:end]), next
+		}
+		f.lines = append(f.lines, rest)
+	}
+	n.count = len(f.lines) - n.first
+}

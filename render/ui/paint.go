@@ -1,0 +1,149 @@
+package ui
+
+import (
+	"unicode/utf8"
+
+	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
+)
+
+func (g *GUI) paint() {
+	l, f := &g.look, &g.shown
+	for i := 0; i < len(f.nodes); i = f.nodes[i].end {
+		p := &f.nodes[i]
+		if !p.options.Bare {
+			if i == f.menu {
+				l.box(rect{Max: l.screen}.inset(-1, -1), 0, l.Shade)
+			}
+			l.pen.Shape(render.Box(p.rect.Size().X, p.rect.Size().Y).Rounded(2*l.round), p.rect.Center(), 0, render.Material{
+				Fill: l.Panel, Outline: l.Control, OutlineWidth: l.ems(1.0 / 16), Glow: l.Shade, GlowRadius: l.em,
+			})
+		}
+		view, outer := p.rect, l.pen
+		if bar, ok := l.scrollbar(p); ok {
+			g.paintScrollbar(p, bar)
+			l.clip(view.inset(0, l.bar))
+		}
+		for c := i + 1; c < p.end; c++ {
+			if n := &f.nodes[c]; !n.rect.intersect(view).empty() {
+				g.paintNode(n)
+			}
+		}
+		l.pen = outer
+	}
+}
+
+func (g *GUI) paintNode(n *node) {
+	l := &g.look
+	if n.kind >= toggle {
+		if n.id == g.focus || n.id == g.pointer.over {
+			l.box(n.rect, l.round, l.well)
+		}
+		l.fitted(n.label, rect{vec(n.rect.Min.X+l.pad, n.rect.Min.Y), vec(n.part.Min.X-l.bar, n.rect.Max.Y)}, Start, g.styleOf(n))
+	}
+	switch n.kind {
+	case label, heading:
+		g.paintLabel(n)
+	case button:
+		g.paintButton(n)
+	case list:
+		g.paintList(n)
+	case toggle:
+		g.paintToggle(n)
+	case slider:
+		g.paintSlider(n)
+	case field:
+		g.paintField(n)
+	case binding:
+		g.paintBinding(n)
+	}
+	if n.id != 0 && n.id == g.focus {
+		l.pen.Shape(render.Box(n.rect.Size().X, n.rect.Size().Y).Rounded(l.round), n.rect.Center(), 0,
+			render.Material{Outline: l.Accent, OutlineWidth: l.stroke})
+	}
+}
+
+func (g *GUI) paintLabel(n *node) {
+	l := &g.look
+	for i, line := range g.shown.lines[n.first:][:n.count] {
+		r := rectAt(n.rect.Min.X, n.rect.Min.Y+float32(i)*l.lineOf(n.kind), n.rect.Size().X, l.lineOf(n.kind))
+		if !r.intersect(g.shown.nodes[n.root].rect).empty() {
+			l.fitted(line, r, n.align, g.styleOf(n))
+		}
+	}
+}
+
+func (g *GUI) faded(n *node, c render.Color) render.Color {
+	if n.disabled {
+		return c.Lerp(g.look.Panel, 0.6)
+	}
+	return c
+}
+
+// lit is faded, and brighter under the pointer.
+func (g *GUI) lit(n *node, c render.Color) render.Color {
+	if n.id == g.pointer.over {
+		c = c.Lerp(g.look.Text, 0.12)
+	}
+	return g.faded(n, c)
+}
+
+func (g *GUI) styleOf(n *node) render.TextStyle {
+	style := g.look.style(n.kind)
+	style.Color = g.faded(n, style.Color)
+	return style
+}
+
+func (l *look) box(r rect, round float32, fill render.Color) {
+	l.pen.Shape(render.Box(r.Size().X, r.Size().Y).Rounded(round), r.Center(), 0, render.Material{Fill: fill})
+}
+
+// clip confines the pen to r, and returns it as it was.
+func (l *look) clip(r rect) (before render.Pen) {
+	before, l.pen = l.pen, l.pen.Clipped(render.Rect(r))
+	return before
+}
+
+// fitted draws one line of text in r, cut short with an ellipsis if it is too long.
+func (l *look) fitted(text string, r rect, align Align, style render.TextStyle) {
+	const ellipsis = "…"
+	at, room := vec(r.Min.X, r.Center().Y), r.Size().X
+	if width := l.pen.Measure(text, style).X; width <= room+slack {
+		l.pen.Text(text, at.Add(vec((room-width)*align.share(), 0)), style)
+	} else if room -= l.pen.Measure(ellipsis, style).X; room >= 0 {
+		text = text[:l.fitting(text, room, style)]
+		l.pen.Text(text, at, style)
+		l.pen.Text(ellipsis, at.Add(vec(l.pen.Measure(text, style).X, 0)), style)
+	}
+}
+
+// fitting returns the length of the longest start of text that fits in width, in whole characters.
+func (l *look) fitting(text string, width float32, style render.TextStyle) int {
+	fits := func(n int) bool {
+		for n > 0 && n < len(text) && !utf8.RuneStart(text[n]) {
+			n--
+		}
+		return l.pen.Measure(text[:n], style).X <= width+slack
+	}
+	// Doubling first keeps the cost to that of a line, however long the text is.
+	low, high := 0, min(64, len(text))
+	for fits(high) {
+		if high == len(text) {
+			return high
+		}
+		low, high = high, min(2*high, len(text))
+	}
+	for high-low > 1 {
+		if middle := (low + high) / 2; fits(middle) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	for at, c := range edit.Characters(text) {
+		if at+len(c) > low {
+			return at
+		}
+	}
+	return low
+}

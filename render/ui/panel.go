@@ -1,0 +1,195 @@
+package ui
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Panel describes a box of controls in a column. It takes the size that they need, and scrolls
+// if the window is too short. The zero value is a menu in the middle of the window.
+type Panel struct {
+	Title string
+	// Name tells the panel from others, if its title is missing or changes.
+	Name   string
+	Anchor Anchor
+	Width  float32 // zero fits the contents
+
+	// HUD leaves the game running: the panel takes only the clicks that land on it, and the keyboard
+	// only while a text field or a binding is in use. Any other panel is a menu, which takes
+	// the game's actions and the pointer, and covers the panels described before it.
+	HUD bool
+	// Bare leaves out the box, and the shade behind a menu.
+	Bare bool
+
+	Layout
+}
+
+// Anchor is where in the window a panel goes.
+type Anchor uint8
+
+// The anchors.
+const (
+	Middle Anchor = iota
+	TopLeft
+	Top
+	TopRight
+	Left
+	Right
+	BottomLeft
+	Bottom
+	BottomRight
+)
+
+// Layout says how a container arranges its contents. Lengths are in points: zero is the
+// default, and a negative one is none.
+type Layout struct {
+	Align Align
+	// Gap lies between the contents, and Padding around them. Only a panel has padding by default.
+	Gap, Padding float32
+	// Disabled dims the contents, and keeps the user from them.
+	Disabled bool
+}
+
+// Align says what happens to width that the contents do not need.
+type Align uint8
+
+// The alignments. Fill stretches the contents; in a row they share the width equally if they can.
+const (
+	Fill Align = iota
+	Start
+	Center
+	End
+)
+
+// Menu is [GUI.Panel] with only a title.
+func (g *GUI) Menu(title string, contents func()) { g.Panel(Panel{Title: title}, contents) }
+
+// Panel shows a panel for this frame, over those before it. Contents describes what is in it.
+func (g *GUI) Panel(p Panel, contents func()) {
+	if p.Anchor > BottomRight {
+		misuse("Panel", p.Title, "there is no such anchor", "use one of the package's constants")
+	}
+	n, was := g.add(panel, cmp.Or(p.Name, p.Title))
+	n.options, n.scroll = p, was.scroll
+	if !p.HUD {
+		g.now.menu = n.root
+	}
+	g.fill(p.Layout, func() {
+		if p.Title != "" {
+			title, _ := g.add(heading, p.Title)
+			title.align, title.disabled = cmp.Or(p.Align, Center), false
+		}
+		contents()
+	})
+}
+
+// Row puts its contents side by side, centred on one line.
+func (g *GUI) Row(l Layout, contents func()) {
+	g.add(row, "")
+	g.fill(l, contents)
+}
+
+// Column puts its contents one under another.
+func (g *GUI) Column(l Layout, contents func()) {
+	g.add(column, "")
+	g.fill(l, contents)
+}
+
+func (g *GUI) fill(l Layout, contents func()) {
+	at, outer := len(g.now.nodes)-1, g.parent
+	n := &g.now.nodes[at]
+	n.options.Layout, n.disabled, g.parent = l, n.disabled || l.Disabled, at
+	contents()
+	g.now.nodes[at].end, g.parent = len(g.now.nodes), outer
+}
+
+// Cancelled reports whether the user backed out of the latest panel, with Escape or a gamepad's B.
+func (g *GUI) Cancelled() bool {
+	nodes := g.now.nodes
+	return g.describing && len(nodes) > 0 && nodes[nodes[len(nodes)-1].root].id == g.left
+}
+
+// Focus gives the focus to the control just described. Call it once, not in every frame.
+func (g *GUI) Focus() {
+	nodes := g.now.nodes
+	if !g.describing || len(nodes) == 0 || nodes[len(nodes)-1].kind < button {
+		misuse("Focus", "", "no control comes just before it", "call it after the one that should have the focus")
+	}
+	g.wanted = nodes[len(nodes)-1].id
+}
+
+// visit is a menu, and where its focus was.
+type visit struct{ menu, focus id }
+
+func (g *GUI) focused() *node { return g.shown.find(g.focus) }
+
+func (g *GUI) setFocus(n *node) {
+	if n == nil {
+		g.focus = 0
+	} else if g.focus != n.id {
+		g.focus, g.editor = n.id, newEditor(n, g.time)
+	}
+	if g.capture.owner != g.focus {
+		g.capture = capture{}
+	}
+}
+
+// settleFocus keeps the focus on something that can have it, now that a frame has replaced before.
+func (g *GUI) settleFocus(before *frame) {
+	f := &g.shown
+	usable := func(i id) *node {
+		if n := f.find(i); n != nil && n.usable() && f.live(n) {
+			return n
+		}
+		return nil
+	}
+	remembered, same := g.followTrail()
+	next := cmp.Or(usable(g.wanted), usable(remembered))
+	if g.reveal = g.reveal || next != nil; next == nil {
+		next = usable(g.focus)
+	}
+	if next == nil && f.menu >= 0 {
+		// A control that went, or whose label changed, passes the focus to the one in its place.
+		place := f.menu
+		if at, ok := before.index[g.focus]; ok && same {
+			place += at - before.nodes[at].root
+		}
+		for i := f.menu; i < f.nodes[f.menu].end && (next == nil || i <= place); i++ {
+			if f.nodes[i].usable() {
+				next = &f.nodes[i]
+			}
+		}
+	}
+	g.wanted = 0
+	if g.setFocus(next); next != nil && next.kind == field {
+		g.editor.follow(next)
+	}
+	if usable(g.pointer.held) == nil && g.pointer.bar == 0 {
+		g.pointer.held = 0
+	}
+}
+
+// followTrail returns the focus of a menu that the user has come back to, and whether the menu is the same as before.
+func (g *GUI) followTrail() (focus id, same bool) {
+	if g.shown.menu < 0 {
+		if len(g.trail) > 0 {
+			g.trail, g.focus = g.trail[:0], 0
+		}
+		return 0, false
+	}
+	menu, last := g.shown.nodes[g.shown.menu].id, len(g.trail)-1
+	if last >= 0 {
+		g.trail[last].focus = g.focus
+	}
+	switch i := slices.IndexFunc(g.trail, func(v visit) bool { return v.menu == menu }); {
+	case i < 0:
+		const longest = 32 // a title that keeps changing is a new menu each time
+		g.trail = append(slices.Delete(g.trail, 0, max(len(g.trail)-longest, 0)), visit{menu: menu})
+	case i == last:
+		return 0, true
+	default:
+		g.trail, focus = g.trail[:i+1], g.trail[i].focus
+	}
+	g.keys.held = 0
+	return focus, false
+}

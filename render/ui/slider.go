@@ -1,0 +1,135 @@
+package ui
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+// scale is a slider's range and value.
+type scale struct {
+	value, low, high, step float64
+	decimals               int
+	percent                bool
+}
+
+// Slider sets value to one from low to high, in steps. From 0 to 1 it shows a percentage.
+// It reports whether the user changed the value; one that is out of range is left until then.
+func (g *GUI) Slider(label string, value *float32, low, high, step float32) bool {
+	s := scale{value: float64(*value), low: float64(low), high: float64(high), step: float64(step), percent: low == 0 && high == 1}
+	s.decimals = max(decimals(low), decimals(high), decimals(step))
+	v, changed := g.slide(label, s)
+	if changed = changed && float32(v) != *value; changed {
+		*value = float32(v)
+	}
+	return changed
+}
+
+// IntSlider is [GUI.Slider] for whole numbers.
+func (g *GUI) IntSlider(label string, value *int, low, high int) bool {
+	v, changed := g.slide(label, scale{value: float64(*value), low: float64(low), high: float64(high), step: 1})
+	if changed = changed && int(v) != *value; changed {
+		*value = int(v)
+	}
+	return changed
+}
+
+func (g *GUI) slide(label string, s scale) (value float64, changed bool) {
+	if !(s.low <= s.high && s.step > 0) || !(s.high-s.low+s.step < math.MaxFloat64) {
+		misuse("Slider", label, "its range is backwards or not finite, or its step is not positive", "give low ≤ high and a step above 0")
+	}
+	n, was := g.add(slider, label)
+	if was.changed {
+		s.value = s.nearest(was.scale.value)
+	}
+	if math.IsNaN(s.value) {
+		s.value = s.low
+	}
+	if n.scale, n.text = s, was.text; was.changed || s != was.scale {
+		var buffer [64]byte
+		if text := s.format(buffer[:0], s.value); string(text) != n.text {
+			n.text = string(text)
+		}
+	}
+	return s.value, was.changed
+}
+
+func decimals(v float32) int {
+	var buffer [64]byte
+	_, fraction, _ := bytes.Cut(strconv.AppendFloat(buffer[:0], float64(v), 'f', -1, 32), []byte{'.'})
+	return len(fraction)
+}
+
+// nearest returns the step that is nearest to v, or an end. It is rounded to the decimals that
+// the game wrote, so that a settings file gets 0.9 and not 0.90000004.
+func (s scale) nearest(v float64) float64 {
+	stepped := s.low + math.Round((v-s.low)/s.step)*s.step
+	if s.high-v < math.Abs(stepped-v) {
+		return s.high
+	}
+	unit := math.Pow10(s.decimals)
+	return clamp(math.Round(stepped*unit)/unit, s.low, s.high) + 0 // and not -0
+}
+
+func (s scale) format(to []byte, v float64) []byte {
+	const most = 4
+	if s.percent {
+		return append(strconv.AppendFloat(to, 100*v, 'f', clamp(s.decimals-2, 0, most-2), 64), '%')
+	}
+	return strconv.AppendFloat(to, v, 'f', min(s.decimals, most), 64)
+}
+
+func (n *node) slideTo(v float64) { n.scale.value, n.changed = n.scale.nearest(v), true }
+
+// slideKey reports whether the slider had a use for m.
+func (n *node) slideKey(m meaning) bool {
+	s := &n.scale
+	from, leap := clamp(s.value, s.low, s.high), max((s.high-s.low)/10, s.step)
+	switch m {
+	case goLeft:
+		n.slideTo(from - s.step)
+	case goRight:
+		n.slideTo(from + s.step)
+	case pageUp:
+		n.slideTo(from + leap)
+	case pageDown:
+		n.slideTo(from - leap)
+	case goHome:
+		n.slideTo(s.low)
+	case goEnd:
+		n.slideTo(s.high)
+	default:
+		return false
+	}
+	return true
+}
+
+// track returns the line that the middle of a slider's knob runs along. The room for the value
+// depends on the range alone, so that the track stays still under the pointer.
+func (l *look) track(n *node) rect {
+	var buffer [64]byte
+	digits := max(len(n.scale.format(buffer[:0], n.scale.low)), len(n.scale.format(buffer[:0], n.scale.high)), 4)
+	room := l.ems(float32(digits)*0.6 + 1.2)
+	return rectAt(n.part.Min.X+l.ems(0.5), l.snap(n.part.Center().Y-l.bar/2), max(n.part.Size().X-l.ems(0.5)-room, 1), l.bar)
+}
+
+func (l *look) dragSlider(n *node, x float32) {
+	track := l.track(n)
+	n.slideTo(n.scale.low + (n.scale.high-n.scale.low)*float64((x-track.Min.X)/track.Size().X))
+}
+
+func (g *GUI) paintSlider(n *node) {
+	l, s := &g.look, &n.scale
+	track := l.track(n)
+	filled := track
+	filled.Max.X = track.Min.X
+	if s.high > s.low {
+		filled.Max.X += l.snap(track.Size().X * float32(clamp((s.value-s.low)/(s.high-s.low), 0, 1)))
+	}
+	l.box(track, l.bar, g.lit(n, l.edge))
+	l.box(filled, l.bar, g.lit(n, l.Accent))
+	l.box(around(vec(filled.Max.X, track.Center().Y), l.ems(1), l.ems(1)), l.em, g.faded(n, l.Text))
+	style := g.styleOf(n)
+	style.Color = g.faded(n, l.dim)
+	l.fitted(n.text, rect{vec(track.Max.X+l.ems(0.5), n.part.Min.Y), n.part.Max}, End, style)
+}

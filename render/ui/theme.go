@@ -1,0 +1,100 @@
+package ui
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// Theme says how the GUI looks. Each field left at zero has a default, and they make a dark theme.
+type Theme struct {
+	// Size is that of ordinary text, 16 points by default. Controls and spacing follow it.
+	Size float32
+	// Font is the built-in one by default, and for characters that it lacks.
+	Font asset.Font
+	// Fit, if set, scales the GUI with the window, as if that had this size. Lengths in
+	// [Panel] and [Layout] are scaled too.
+	Fit engine.Vec2
+
+	Panel   render.Color
+	Control render.Color
+	Text    render.Color
+	Accent  render.Color // the focus, and what is on or selected
+	Warning render.Color // keys that conflict
+	Shade   render.Color // covers whatever is behind a menu
+
+	// Layer is where the GUI is drawn, 30,000 by default.
+	Layer render.Layer
+}
+
+// look is a theme with its defaults filled in, for one frame. Its lengths are the screen's points.
+type look struct {
+	Theme
+	pen     render.Pen
+	screen  engine.Vec2
+	density float32 // pixels to the point
+	scale   float32 // points to a length of the game's
+
+	em, line, row, item, gap, margin, pad, round, stroke, bar float32
+
+	well, edge, dim render.Color
+}
+
+func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) look {
+	t.Panel, t.Control = cmp.Or(t.Panel, render.Hex(0x1b2030)), cmp.Or(t.Control, render.Hex(0x323a52))
+	t.Text, t.Accent = cmp.Or(t.Text, render.Hex(0xe9edf6)), cmp.Or(t.Accent, render.Hex(0x5cb3ff))
+	t.Warning, t.Shade = cmp.Or(t.Warning, render.Hex(0xffa552)), cmp.Or(t.Shade, render.Hex(0x05070c).Alpha(0.6))
+	if !(t.Size > 0) {
+		t.Size = 16
+	}
+	l := look{Theme: t, pen: canvas.Screen(cmp.Or(t.Layer, 30_000)), screen: screen.Size, density: 1, scale: 1}
+	if screen.Resolution.Y == 0 && screen.Size.Y > 0 && screen.Pixels.Y > 0 {
+		l.density = float32(screen.Pixels.Y) / screen.Size.Y
+	}
+	if t.Fit.X > 0 && t.Fit.Y > 0 {
+		l.scale = max(min(screen.Size.X/t.Fit.X, screen.Size.Y/t.Fit.Y), 0.1)
+	}
+	l.em = t.Size * l.scale
+	l.line, l.row, l.item = l.ems(1.375), l.ems(2.125), l.ems(1.625)
+	l.gap, l.margin, l.pad = l.ems(0.375), l.ems(0.5), l.ems(0.625)
+	l.round, l.stroke, l.bar = l.ems(0.375), l.ems(0.125), l.ems(0.25)
+	l.well, l.edge, l.dim = t.Panel.Lerp(t.Control, 0.4), t.Control.Lerp(t.Text, 0.12), t.Text.Lerp(t.Panel, 0.35)
+	return l
+}
+
+// snap rounds to whole pixels, which keeps edges sharp at any density.
+func (l *look) snap(v float32) float32 { return float32(math.Round(float64(v*l.density))) / l.density }
+
+func (l *look) ems(n float32) float32 { return max(l.snap(n*l.em), 1/l.density) }
+
+// length turns one of the game's lengths into points: zero is the default, and a negative one none.
+func (l *look) length(given, byDefault float32) float32 {
+	switch {
+	case given > 0:
+		return l.snap(given * l.scale)
+	case given < 0:
+		return 0
+	default:
+		return byDefault
+	}
+}
+
+func (l *look) style(k kind) render.TextStyle {
+	style := render.TextStyle{Size: l.em, Color: l.Text, Font: l.Font, VAlign: render.Middle}
+	if k == heading {
+		style.Size, style.Bold = 1.375*l.em, true
+	}
+	return style
+}
+
+func (l *look) lineOf(k kind) float32 {
+	if k == heading {
+		return l.row
+	}
+	return l.line
+}
+
+func (l *look) width(text string, k kind) float32 { return l.pen.Measure(text, l.style(k)).X }

@@ -1,0 +1,145 @@
+// Package ui draws menus, and lets the mouse, the keyboard and gamepads work them.
+//
+// It is immediate: a Draw system describes what is on show in every frame, and each control
+// changes the variable that it is given and reports what the user did. To close a menu, stop
+// describing it.
+//
+// A frame has three steps. First the input is applied to the last frame's controls, which are
+// what the user saw. Then the game's systems describe the new ones, and each collects what
+// happened to its predecessor: the control of the same kind and label in the same panel. Last
+// they are laid out and drawn, and claim the next ticks' input from the game; see [input.Claim].
+//
+// All of an app's systems share one [GUI], and so one focus. It keeps no pointer to their variables.
+package ui
+
+import (
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// GUI is the presentation resource through which Draw systems describe their panels.
+type GUI struct {
+	// Theme may be changed at any time.
+	Theme Theme
+
+	installed  bool
+	describing bool
+	now, shown frame
+	parent     int  // the container being filled, or -1
+	fresh      node // stands for the predecessor of a new control
+	look       look
+
+	focus   id
+	wanted  id      // by Focus
+	left    id      // the menu that was cancelled in this frame
+	reveal  bool    // the focus is to be scrolled into view
+	trail   []visit // the menus that led to this one, and last itself
+	queue   []input.Event
+	settle  int // frames for which the queue must wait
+	time    float64
+	keys    keyboard
+	pointer pointer
+	editor  editor
+	capture capture
+}
+
+// Install adds the GUI's systems to app, with those of packages input and render.
+// Doing so again has no effect.
+func Install(app *engine.App) {
+	if g := engine.Resource[GUI](app.View()); !g.installed {
+		g.installed = true
+		g.shown.reset()
+		input.Install(app)
+		render.Install(app)
+		app.Add(engine.Draw, operate, engine.Priority(engine.First))
+		app.Add(engine.Draw, show, engine.Priority(engine.Last))
+	}
+}
+
+// Of returns the GUI, for a Draw system's set-up function, or for a test given the app's View.
+func Of(in engine.Scope) *GUI {
+	g := engine.Resource[GUI](in)
+	if !g.installed {
+		panic("ui: Of: this world has no GUI; call ui.Install, and use it from a system in engine.Draw")
+	}
+	return g
+}
+
+func operate(s *engine.System) func() {
+	g, state, claim := Of(s), engine.ReadResource[input.State](s), engine.Resource[input.Claim](s)
+	events := engine.NewReader[input.Event](s)
+	render.NewCanvas(s) // the fonts are used to place the caret
+	return func() {
+		g.time += float64(s.Delta())
+		for e := range events.All() {
+			g.queue = append(g.queue, e)
+		}
+		g.apply(state.Pointer(), claim)
+		g.now.reset()
+		g.describing, g.parent = true, -1
+	}
+}
+
+func show(s *engine.System) func() {
+	g, claim := Of(s), engine.Resource[input.Claim](s)
+	canvas, screen := render.NewCanvas(s), engine.ReadResource[render.Screen](s)
+	return func() {
+		g.describing = false
+		g.look = g.Theme.resolve(canvas, screen)
+		g.now, g.shown = g.shown, g.now
+		g.settleFocus(&g.now)
+		g.layOut()
+		g.paint()
+		g.claim(claim)
+	}
+}
+
+// claim keeps from the game whatever the panels now on show would answer to.
+func (g *GUI) claim(c *input.Claim) {
+	const far = 1e9
+	if g.shown.menu >= 0 {
+		c.TakeActions()
+		c.TakeKeys(menuKeys...)
+		c.TakeArea(engine.Vec2{X: -far, Y: -far}, engine.Vec2{X: far, Y: far})
+	}
+	for i := range g.shown.nodes {
+		n := &g.shown.nodes[i]
+		if g.shown.solid(n) {
+			area := n.rect.intersect(g.shown.nodes[n.root].rect)
+			c.TakeArea(area.Min, area.Max)
+		}
+		// Text entry starts before the field has the focus, or quick typing would lose its first letter.
+		if n.kind == field && g.capture.owner == 0 && (n.root == g.shown.menu || n.id == g.focus) {
+			c.WantText(g.editor.foot)
+		}
+	}
+	if n := g.focused(); g.capture.owner != 0 || n != nil && n.kind == field {
+		c.TakeAll()
+	}
+}
+
+// Focused returns the label of the control that has the focus, if one has.
+func (g *GUI) Focused() (label string, ok bool) {
+	if n := g.focused(); n != nil {
+		return n.label, true
+	}
+	return "", false
+}
+
+// Find returns where the last frame put the topmost thing with a label, in screen coordinates. For a
+// control with a label beside it, that is the part to click. A panel answers to its Name.
+func (g *GUI) Find(label string) (render.Rect, bool) {
+	for i := len(g.shown.nodes) - 1; i >= 0; i-- {
+		if n := &g.shown.nodes[i]; n.label == label {
+			return render.Rect(n.part), true
+		}
+	}
+	return render.Rect{}, false
+}
+
+func misuse(operation, label, reason, remedy string) {
+	panic(fmt.Sprintf("ui: %s %q: %s; %s", operation, label, reason, remedy))
+}
