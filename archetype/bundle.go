@@ -110,7 +110,7 @@ func newBundle(operation string, in Scope, terms []Term, types ...typeRef) bundl
 			misuse(operation, term.reflect, "a bundle takes no term but Without", "drop it")
 		}
 		b.scope.declare(operation, term.reflect, true)
-		c := term.resolve(b.world)
+		c := term.resolve(b.scope)
 		if slices.Contains(b.recipe.components, c) {
 			misuse(operation, term.reflect, "it is both set and removed", "drop one of the two")
 		}

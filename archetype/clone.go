@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -48,6 +49,7 @@ type Prefab struct {
 	members []member // the root first, and each before its children
 	parts   []part
 	numbers map[Entity]int // of the members, by the entities that they were made from
+	whole   bool           // it is a level: it has no root, and nothing outside it means anything
 }
 
 type member struct {
@@ -100,9 +102,10 @@ type cloner struct {
 	facts    []fact
 	sources  []Entity
 
-	prefab *Prefab // the one being spawned
-	copies []Entity
-	copier deep.Copier
+	prefab    *Prefab // the one being spawned
+	copies    []Entity
+	strangers map[Entity]Entity // for the entities outside a level
+	copier    deep.Copier
 }
 
 // capture describes root and its descendants as q will leave them.
@@ -144,7 +147,7 @@ func (s *scope) clone(e Entity, overrides []any) Entity {
 		return Entity{}
 	}
 	c.capture(&c.template, q, e)
-	root := c.spawn(&c.template, q, overrides)
+	root := c.spawn(&c.template, q, overrides)[0]
 	clear(c.template.parts)
 	clear(c.template.numbers)
 	c.template.members, c.template.parts = c.template.members[:0], c.template.parts[:0]
@@ -153,21 +156,26 @@ func (s *scope) clone(e Entity, overrides []any) Entity {
 }
 
 func (s *scope) instantiate(p *Prefab, overrides []any) Entity {
-	q := s.queueFor(opSpawn, Entity{}, nil)
 	if p == nil || len(p.members) == 0 {
 		misuse("Instantiate", "a prefab", "it is empty", "make it with NewPrefab")
 	}
-	s.world.recipeFor(overrides)
-	for _, part := range p.parts {
-		s.world.component(part.typ) // which may refuse it
-	}
-	root := s.world.scratch.cloner.spawn(p, q, overrides)
+	root := s.queueCopies(p, overrides)[0]
 	s.world.flush()
 	return root
 }
 
+// queueCopies returns scratch space, which the next flush may overwrite.
+func (s *scope) queueCopies(p *Prefab, overrides []any) []Entity {
+	q := s.queueFor(opSpawn, Entity{}, nil)
+	s.world.recipeFor(overrides)
+	for _, part := range p.parts {
+		s.world.component(part.typ) // which may refuse it
+	}
+	return s.world.scratch.cloner.spawn(p, q, overrides)
+}
+
 // spawn queues the copies. All their handles come first, since any may refer to any.
-func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) Entity {
+func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) []Entity {
 	w := q.world
 	c.prefab, c.copies = p, c.copies[:0]
 	for range p.members {
@@ -182,11 +190,13 @@ func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) Entity {
 		if m.off {
 			q.push(opDisable, c.copies[i], w.entities, nil)
 		}
-		first, overrides = m.parts, nil
+		if first = m.parts; !p.whole {
+			overrides = nil
+		}
 	}
-	c.prefab = nil
+	c.prefab, c.strangers = nil, nil
 	c.copier.Reset()
-	return c.copies[0]
+	return c.copies
 }
 
 func (c *cloner) spawnMember(q *queue, e Entity, parts []part, overrides []any) {
@@ -211,7 +221,17 @@ func (c *cloner) spawnMember(q *queue, e Entity, parts []part, overrides []any) 
 }
 
 func (c *cloner) redirect(handle unsafe.Pointer) {
-	if number, inside := c.prefab.numbers[*(*Entity)(handle)]; inside {
-		*(*Entity)(handle) = c.copies[number]
+	e := (*Entity)(handle)
+	if number, inside := c.prefab.numbers[*e]; inside {
+		*e = c.copies[number]
+	} else if c.prefab.whole && !e.IsZero() {
+		// They stay distinct, since they may be the keys of a map.
+		if c.strangers == nil {
+			c.strangers = map[Entity]Entity{}
+		}
+		if _, met := c.strangers[*e]; !met {
+			c.strangers[*e] = storage.Stranger(len(c.strangers))
+		}
+		*e = c.strangers[*e]
 	}
 }

@@ -32,6 +32,7 @@ type component struct {
 	id         int // depends on history, so it never affects a result
 	name       string
 	registered bool // the name is not the default one
+	declared   bool // a new process that is built the same way knows the type too
 }
 
 // sideColumns returns the columns that features keep beside c's own. They move with its rows.
@@ -85,7 +86,10 @@ func newSideColumn[T any](w *World, c *component) *storage.Column {
 }
 
 // Register gives T a stable name in place of its import path and type name.
-// Tables are ordered by these names, and state hashes are labelled with them.
+// Tables are ordered by these names, and hashes and saves are labelled with them.
+//
+// A save needs it for a type that no system names in a handle, query or spawner, such as one
+// that is only passed to [World.Spawn], or only held in an interface.
 func Register[T any](w *World, name string) {
 	t := reflect.TypeFor[T]()
 	if name == "" {
@@ -100,17 +104,21 @@ func Register[T any](w *World, name string) {
 	}
 	switch {
 	case c == nil:
-		w.newComponent(t, name)
+		c = w.newComponent(t, name)
 	case c.name == name:
 	case c.registered:
 		misuse("Register", t, fmt.Sprintf("it is already named %q", c.name), "register each type once")
 	default:
 		w.rename(c, name)
 	}
+	c.declared = true
 }
 
-func componentOf[T any](w *World) *component {
-	c := w.component(reflect.TypeFor[T]())
+func componentOf[T any](s *scope) *component {
+	c := s.world.component(reflect.TypeFor[T]())
+	if s.repeated() {
+		c.declared = true
+	}
 	storage.Specialise[T](&c.Type)
 	return c
 }

@@ -18,7 +18,7 @@ type Handle[T any] struct {
 func Of[T any](in Scope) Handle[T] {
 	s := in.scope()
 	s.declare("Of", reflect.TypeFor[T](), true)
-	c := componentOf[T](s.world)
+	c := componentOf[T](s)
 	s.claim(claim{component: c, write: true})
 	return Handle[T]{c.Column, c, s}
 }
@@ -105,7 +105,7 @@ type ReadHandle[T any] struct {
 func ReadOf[T any](in Scope) ReadHandle[T] {
 	s := in.scope()
 	s.declare("ReadOf", reflect.TypeFor[T](), false)
-	c := componentOf[T](s.world)
+	c := componentOf[T](s)
 	s.claim(claim{component: c})
 	return ReadHandle[T]{c.Column}
 }

@@ -30,18 +30,34 @@ func Hash(w *World) ([]Digest, error) {
 		return nil, err
 	}
 	for _, v := range w.variables {
-		var value, zero deep.Hasher
+		var value deep.Hasher
 		if err := hashValues(&value, v.name, v.typ, v.value, 1); err != nil {
 			return nil, err
 		}
-		// Merely asking for a variable must not change the hash.
-		_ = hashValues(&zero, v.name, v.typ, reflect.New(v.typ).UnsafePointer(), 1)
-		if value.Sum() != zero.Sum() {
+		if value.Sum() != zeroSum(v.typ) { // merely asking for a variable must not change the hash
 			digests = append(digests, Digest{v.name, value.Sum()})
 		}
 	}
 	slices.SortStableFunc(digests, func(a, b Digest) int { return strings.Compare(a.Name, b.Name) })
 	return digests, nil
+}
+
+// Differences names the parts that two hashes do not share.
+func Differences(a, b []Digest) (names []string) {
+	count := map[Digest]int{}
+	for _, part := range a {
+		count[part]++
+	}
+	for _, part := range b {
+		count[part]--
+	}
+	for part, n := range count {
+		if n != 0 {
+			names = append(names, part.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // componentHash digests one component. Features add to it only what can affect a result,
@@ -138,4 +154,11 @@ func hashValues(h *deep.Hasher, name string, t reflect.Type, values unsafe.Point
 		return fmt.Errorf("archetype: hash of %s: %w", name, err)
 	}
 	return nil
+}
+
+// zeroSum is the digest of t's zero value. t must have a plan.
+func zeroSum(t reflect.Type) uint64 {
+	var zero deep.Hasher
+	_ = hashValues(&zero, "", t, reflect.New(t).UnsafePointer(), 1)
+	return zero.Sum()
 }

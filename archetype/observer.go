@@ -81,7 +81,7 @@ func observed[T any](operation string, in Scope, missing bool) *component {
 		misuse(operation, reflect.TypeFor[T](), "an observer is running", "add observers outside them")
 	}
 	in.scope().declare(operation, reflect.TypeFor[T](), true)
-	return componentOf[T](in.scope().world)
+	return componentOf[T](in.scope())
 }
 
 func (w *World) observe(c *component, event event, call func(Entity, unsafe.Pointer)) (stop func()) {

@@ -89,7 +89,7 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 		q.scope.claim(claim{component: c, write: q.writes(c)})
 	}
 	for _, term := range changes {
-		c, kind := term.resolve(q.world), trackKind(term.role-roleChanged)
+		c, kind := term.resolve(q.scope), trackKind(term.role-roleChanged)
 		q.scope.claim(claim{component: c})
 		t := q.world.trackOf(c, kind)
 		if !slices.ContainsFunc(q.filters, func(f changeFilter) bool { return f.track == t }) {
@@ -100,7 +100,7 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 
 func (q *query) resolve(operation string, t typeRef) *component {
 	q.scope.declare(operation, t.reflect, false)
-	return t.resolve(q.world)
+	return t.resolve(q.scope)
 }
 
 func (q *query) addTerm(operation string, term Term) {

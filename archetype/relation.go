@@ -216,7 +216,7 @@ type Relation[T any] struct {
 func RelationOf[T any](in Scope) Relation[T] {
 	s := in.scope()
 	s.declare("RelationOf", reflect.TypeFor[T](), false)
-	c := componentOf[T](s.world)
+	c := componentOf[T](s)
 	if c.relation == nil {
 		misuse("RelationOf", c.Reflect(), "it has no link", "tag an Entity field `colonnade:\"link\"`")
 	}

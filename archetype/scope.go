@@ -82,6 +82,12 @@ func (s *scope) declare(operation string, subject any, write bool) {
 	}
 }
 
+// repeated reports whether a new process would make the handles that s is making: those of systems,
+// and those from before there were any. A presentation may be missing.
+func (s *scope) repeated() bool {
+	return !s.readOnly && (s != &s.world.own || len(s.world.scopes) == 1)
+}
+
 // writer returns s, if it may write.
 func (s *scope) writer(operation string, e Entity) *scope {
 	if s.readOnly {

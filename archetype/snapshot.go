@@ -1,7 +1,6 @@
 package archetype
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -22,6 +21,7 @@ type Snapshot struct {
 	slots      storage.Slots
 	components []savedComponent // the entities, and then by the source world's ids
 	variables  []savedValues
+	boxed      []reflect.Type // what interfaces in the values hold
 
 	// The tables that have rows, in order. Each takes its next entries of ids and chunks.
 	tables []savedTable
@@ -36,8 +36,9 @@ type savedTable struct {
 // savedValues is all the values of one column, in table order, or one variable.
 type savedValues struct {
 	storage.Buffer
-	name string
-	plan *deep.Plan // nil if there are no values
+	name     string
+	plan     *deep.Plan // nil if there are no values
+	declared bool
 }
 
 type savedComponent struct {
@@ -78,7 +79,7 @@ func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) (er
 // reset takes all of c that is not in rows.
 func (s *savedComponent) reset(c *component) {
 	s.savedValues.reset(c.name, c.Reflect())
-	s.registered = c.registered
+	s.registered, s.declared = c.registered, c.declared
 	for i, side := range c.sideColumns() {
 		if s.sides[i].plan = nil; side != nil {
 			s.sides[i].reset(c.name, side.Reflect())
@@ -164,11 +165,12 @@ func (s *Snapshot) Take(w *World) error {
 	s.variables = resized(s.variables, len(w.variables))
 	for i, v := range w.variables {
 		s.variables[i].reset(v.name, v.typ)
+		s.variables[i].declared = v.declared
 		if err := s.variables[i].add(copier, v.value, 1); err != nil {
 			return err
 		}
 	}
-	s.taken = true
+	s.boxed, s.taken = append(s.boxed[:0], copier.Boxed...), true
 	return nil
 }
 
@@ -205,7 +207,7 @@ func (s *Snapshot) Restore(w *World) error {
 // fits checks that the snapshot's names mean the same types in w.
 func (s *Snapshot) fits(w *World) error {
 	if !s.taken {
-		return errors.New("the snapshot is empty; Take it first")
+		return errEmpty
 	}
 	for i := 1; i < len(s.components); i++ {
 		saved := &s.components[i]

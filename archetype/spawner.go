@@ -119,7 +119,7 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 	s.recipe = &s.world.recipes
 	for i, t := range types {
 		s.scope.declare(operation, t.reflect, true)
-		c := t.resolve(s.world)
+		c := t.resolve(s.scope)
 		s.recipe = s.recipe.then(operation, c)
 		s.columns[i] = c.Column
 	}

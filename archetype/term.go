@@ -15,7 +15,7 @@ type columns [maxArity]*storage.Column
 // typeRef carries a type parameter into code that is not generic.
 type typeRef struct {
 	reflect reflect.Type
-	resolve func(*World) *component
+	resolve func(*scope) *component
 }
 
 func ref[T any]() typeRef { return typeRef{reflect.TypeFor[T](), componentOf[T]} }

@@ -211,7 +211,7 @@ type Removals[T any] struct{ log *[]Entity }
 func NewRemovals[T any](in Scope) Removals[T] {
 	s := in.scope()
 	s.declare("NewRemovals", reflect.TypeFor[T](), false)
-	c := componentOf[T](s.world)
+	c := componentOf[T](s)
 	log := new([]Entity)
 	taken := func(other *component) bool { return slices.Contains(other.removals, log) } // types can share a Go name
 	for n := 1; !s.readOnly && (n == 1 || slices.ContainsFunc(s.world.components, taken)); n++ {

@@ -10,9 +10,10 @@ import (
 
 // variable is one named value that belongs to a world and to no entity.
 type variable struct {
-	name  string
-	typ   reflect.Type
-	value unsafe.Pointer
+	name     string
+	typ      reflect.Type
+	value    unsafe.Pointer
+	declared bool // a new process that is built the same way has it too
 }
 
 // Variable returns the world's one value of the given name, which is zero until
@@ -36,6 +37,9 @@ func variableOf[T any](s *scope, name string, write bool) *T {
 	if v.typ != t {
 		misuse("Variable", t, fmt.Sprintf("%q already holds another type, %v", name, v.typ), "give each its own name")
 	}
+	if s.repeated() {
+		v.declared = true
+	}
 	s.claim(claim{variable: v, write: write})
 	return (*T)(v.value)
 }
@@ -50,7 +54,7 @@ func (w *World) findVariable(name string) (int, bool) {
 func (w *World) variable(name string, t reflect.Type) *variable {
 	i, found := w.findVariable(name)
 	if !found {
-		w.variables = slices.Insert(w.variables, i, &variable{name, t, reflect.New(t).UnsafePointer()})
+		w.variables = slices.Insert(w.variables, i, &variable{name: name, typ: t, value: reflect.New(t).UnsafePointer()})
 	}
 	return w.variables[i]
 }

@@ -32,3 +32,18 @@ func (e Entity) String() string {
 	version := uint64(e.generation)/2 + 1
 	return "e" + strconv.FormatUint(uint64(e.index), 10) + "v" + strconv.FormatUint(version, 10)
 }
+
+// Number is e as one integer, for files and tools: its index, plus 2³² for each earlier occupant of
+// its slot. The zero Entity gives 0.
+func (e Entity) Number() int64 { return int64(e.generation/2)<<32 | int64(e.index) }
+
+// Numbered undoes [Entity.Number]. Whatever the number, the result is safe to look up.
+func Numbered(number int64) Entity {
+	if number <= 0 {
+		return Entity{}
+	}
+	return Entity{uint32(number), uint32(number>>32)*2 + 1}
+}
+
+// Stranger returns the nth of 2³¹-1 different handles that are not zero, and are never alive in any world.
+func Stranger(n int) Entity { return Numbered(int64(n+1) << 32) }

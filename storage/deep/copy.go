@@ -2,6 +2,7 @@ package deep
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -26,11 +27,17 @@ type Copier struct {
 	// Redirect is called with each handle in a copy, under a plan from [ForCloning].
 	Redirect func(handle unsafe.Pointer)
 
+	// Boxed lists the types that interfaces have held since the last Reset.
+	Boxed []reflect.Type
+
 	copies map[reference]unsafe.Pointer
 }
 
 // Reset forgets what has been copied.
-func (c *Copier) Reset() { clear(c.copies) }
+func (c *Copier) Reset() {
+	clear(c.copies)
+	c.Boxed = c.Boxed[:0]
+}
 
 // Copy overwrites n values at dst with copies of those at src. It fails only
 // when an interface holds a value that has no plan.
@@ -132,7 +139,11 @@ func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 	if box.IsNil() {
 		return nil
 	}
-	p, err := planFor(box.Elem().Type(), cloning)
+	t := box.Elem().Type()
+	if !slices.Contains(c.Boxed, t) {
+		c.Boxed = append(c.Boxed, t)
+	}
+	p, err := planFor(t, cloning)
 	if err != nil || p.shallow { // what an interface holds cannot be changed in place
 		return err
 	}

@@ -164,6 +164,6 @@ func (h *Hasher) boxed(box reflect.Value) error {
 	if err != nil {
 		return err
 	}
-	h.String(p.typ.String())
+	h.String(p.name)
 	return h.Values(p, unbox(box).UnsafePointer(), 1)
 }

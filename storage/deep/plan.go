@@ -20,6 +20,7 @@ import (
 // Plan lists the parts of one type.
 type Plan struct {
 	typ      reflect.Type
+	name     string
 	size     uintptr
 	pointers bool
 	steps    []step
@@ -106,7 +107,7 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 		return p, nil
 	}
 	// Whoever meets this plan before it is finished has found a cycle.
-	p := &Plan{typ: t, size: t.Size(), pointers: HasPointers(t), cyclic: true, cloning: b.cloning}
+	p := &Plan{typ: t, name: Name(t), size: t.Size(), pointers: HasPointers(t), cyclic: true, cloning: b.cloning}
 	b.plans[t] = p
 	if err := b.add(p, t, 0, path); err != nil {
 		return nil, err
@@ -235,12 +236,4 @@ func HasPointers(t reflect.Type) bool {
 	default:
 		return t.Kind() > reflect.Complex128
 	}
-}
-
-// Name returns t's import path and name, which label it in a hash unless it is given another.
-func Name(t reflect.Type) string {
-	if t.PkgPath() == "" {
-		return t.String()
-	}
-	return t.PkgPath() + "." + t.Name()
 }

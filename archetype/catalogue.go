@@ -1,0 +1,83 @@
+package archetype
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
+	"github.com/colonnade-engine/colonnade/storage/flat"
+)
+
+// Catalogue is a world's declared types, by stable name: those that a new process, built the
+// same way, would find. They are the registered ones, and those in its systems' handles.
+type Catalogue map[string]reflect.Type
+
+// Survey is the types in a snapshot.
+type Survey struct {
+	Declared Catalogue
+	Held     []reflect.Type // of its components and variables
+	Boxed    []reflect.Type // in their interfaces
+}
+
+// SurveyOf is for checking a snapshot before it is written. It fails if the snapshot holds
+// a component or a variable that was not declared. It takes no time for each entity.
+func SurveyOf(s *Snapshot) (survey Survey, err error) {
+	if !s.taken {
+		return survey, errEmpty
+	}
+	survey = Survey{Declared: Catalogue{}, Boxed: s.boxed}
+	for i := 1; i < len(s.components); i++ {
+		c := &s.components[i]
+		if c.plan != nil {
+			survey.Held = append(survey.Held, c.Reflect())
+		}
+		if c.declared {
+			survey.Declared[c.name] = c.Reflect()
+		} else if c.plan != nil {
+			err = errors.Join(err, fmt.Errorf("a new process could not find the component %v by name; register it with archetype.Register", c.Reflect()))
+		}
+	}
+	for i := range s.variables {
+		if v := &s.variables[i]; v.declared {
+			survey.Held = append(survey.Held, v.Reflect())
+		} else if !v.zero() {
+			err = errors.Join(err, fmt.Errorf("a new process could not find %q by name; register it by asking for it in a system, or before the app starts", v.name))
+		}
+	}
+	return survey, err
+}
+
+// CatalogueOf returns the types that w has declared.
+func CatalogueOf(w *World) Catalogue {
+	declared := Catalogue{}
+	for _, c := range w.components {
+		if c.declared {
+			declared[c.name] = c.Reflect()
+		}
+	}
+	return declared
+}
+
+// Outline returns w without its entities, to be filled from a file: every component type that it has met,
+// with no values; deep copies of its declared variables; and its other variables, zero.
+func Outline(w *World) (*flat.World, error) {
+	f := new(flat.World)
+	for _, c := range w.components {
+		none := reflect.Zero(reflect.SliceOf(c.Reflect()))
+		f.Components = append(f.Components, flat.Component{Rows: flat.Rows{Name: c.name}, Values: none, Declared: c.declared})
+	}
+	var copier deep.Copier
+	for _, v := range w.variables {
+		value := reflect.New(v.typ)
+		plan, err := deep.For(v.typ)
+		if err == nil && v.declared {
+			err = copier.Copy(plan, value.UnsafePointer(), v.value, 1)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", v.name, err)
+		}
+		f.Variables = append(f.Variables, flat.Variable{Name: v.name, Value: value, Declared: v.declared})
+	}
+	return f, nil
+}

@@ -1,0 +1,102 @@
+package archetype
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
+	"github.com/colonnade-engine/colonnade/storage/flat"
+)
+
+// Flatten lists what a snapshot holds, for whoever writes it to a file. The lists share the
+// snapshot's memory, so they must not be written, nor outlive its next Take.
+func Flatten(s *Snapshot) (*flat.World, error) {
+	if !s.taken {
+		return nil, errEmpty
+	}
+	f := &flat.World{Components: make([]flat.Component, len(s.components)-1)}
+	f.Entities = listOf[Entity](&s.components[0].savedValues)
+	f.Disabled = s.components[0].disabled(f.Entities)
+	f.Free, f.Retired = s.slots.Vacancies()
+
+	ids, entities := s.ids, f.Entities
+	for _, t := range s.tables {
+		for _, id := range ids[1:t.ids] {
+			c := &f.Components[id-1]
+			c.Entities = append(c.Entities, entities[:t.len]...)
+		}
+		ids, entities = ids[t.ids:], entities[t.len:]
+	}
+	for i := range f.Components {
+		s.components[1+i].flatten(&f.Components[i])
+	}
+	f.Components = slices.DeleteFunc(f.Components, func(c flat.Component) bool { return len(c.Entities) == 0 })
+	slices.SortFunc(f.Components, func(a, b flat.Component) int { return strings.Compare(a.Name, b.Name) })
+
+	for i := range s.variables {
+		v := &s.variables[i]
+		f.Variables = append(f.Variables, flat.Variable{
+			Name: v.name, Value: reflect.NewAt(v.Reflect(), v.At(0)), Zero: v.zero(), Declared: v.declared,
+		})
+	}
+	return f, nil
+}
+
+var errEmpty = errors.New("the snapshot is empty; Take it first")
+
+// listOf returns the values, which must be of type T.
+func listOf[T any](v *savedValues) []T {
+	if v.plan == nil {
+		return nil
+	}
+	return unsafe.Slice((*T)(v.At(0)), v.Len())
+}
+
+func (v *savedValues) zero() bool {
+	var h deep.Hasher
+	_ = h.Values(v.plan, v.At(0), 1) // it has been copied, so it can be hashed
+	return h.Sum() == zeroSum(v.Reflect())
+}
+
+func (s *savedComponent) disabled(entities []Entity) (list []Entity) {
+	for i, off := range listOf[byte](&s.sides[sideOff]) {
+		if off != 0 {
+			list = append(list, entities[i])
+		}
+	}
+	return list
+}
+
+func (s *savedComponent) flatten(c *flat.Component) {
+	if s.plan == nil {
+		return
+	}
+	c.Name, c.Declared = s.name, s.declared
+	c.Values = reflect.SliceAt(s.Reflect(), s.At(0), s.Len())
+	c.Disabled = s.disabled(c.Entities)
+	for kind, t := range s.tracks {
+		if s.sides[kind].plan != nil && len(t.readers) > 0 {
+			c.Tracks[kind] = flat.Track{Newest: t.newest, Seen: t.seen, Stamps: listOf[uint64](&s.sides[kind])}
+			for _, r := range t.readers {
+				c.Tracks[kind].Readers = append(c.Tracks[kind].Readers, flat.Reader{Name: r.name, Last: r.last})
+			}
+		}
+	}
+	if relationIn(s.Reflect()) == nil {
+		return
+	}
+	byIndex := make(map[uint32]Entity, len(c.Entities))
+	for _, e := range c.Entities {
+		byIndex[e.Index()] = e
+	}
+	for _, e := range c.Entities {
+		if n := s.links.node(e.Index()); n.target != 0 && n.previous == 0 {
+			for source := e.Index(); source != 0; source = s.links.node(source).next {
+				c.Linked = append(c.Linked, byIndex[source])
+			}
+		}
+	}
+}
