@@ -49,7 +49,14 @@ type App struct {
 	poses     *poseHistory // nil until something interpolates
 	rehearsal *Snapshot    // nil unless this is a sync test
 
-	states map[reflect.Type]any // a *machine of each type
+	states   map[reflect.Type]any    // a *machine of each type
+	commands map[string]reflect.Type // those that systems read, by name
+	renames  []rename
+
+	drive      func([]Input) error // the step, inside its drivers
+	drawn      bool                // a frame may follow the running tick
+	afterwards []func(*App) error
+	restored   Writer[Restored]
 
 	workers   int
 	threshold time.Duration // crew.WorthSharing, but for tests
@@ -84,10 +91,11 @@ func New(o Options) *App {
 	}
 	a := &App{
 		rate: cmp.Or(o.TickRate, defaultTickRate), workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
-		threshold: crew.WorthSharing, states: map[reflect.Type]any{}, pace: pace{scale: 1},
+		threshold: crew.WorthSharing, states: map[reflect.Type]any{}, commands: map[string]reflect.Type{}, pace: pace{scale: 1},
 	}
 	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
-	a.alive = a.sim.newSwitch()
+	a.alive = a.sim.newSwitch("the game")
+	a.drive, a.restored = a.perform, NewWriter[Restored](a.view)
 	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, "clock")
 	a.clock.seed = o.Seed
@@ -146,10 +154,16 @@ func (a *App) tick(drawn bool) error {
 	if err := a.present(Sample); err != nil {
 		return err
 	}
-	a.seats.advance()
+	a.drawn = drawn
+	return a.drive(a.seats.advance())
+}
+
+// perform is the step of a tick.
+func (a *App) perform(inputs []Input) error {
+	a.seats.use(inputs)
 	if a.poses != nil {
 		defer a.poses.forgetTeleported()
-		if drawn {
+		if a.drawn {
 			a.poses.record(a.clock.tick + 1)
 		}
 	}
@@ -177,10 +191,10 @@ func (a *App) present(phase Phase) (err error) {
 	a.sim.Defer(func() { err = a.run(phase) })
 	a.view.hierarchy.propagate()
 	a.view.dropReadEvents()
-	return err
+	return a.attend(err)
 }
 
-var errRunning = errors.New("engine: a system is running; tick, hash, snapshot and restore the app from outside its systems")
+var errRunning = errors.New("engine: a system is running; tick, hash, snapshot and restore the app from outside its systems, or through System.Afterwards")
 
 func misuse(operation string, subject any, reason, remedy string) {
 	panic(fmt.Sprintf("engine: %s %v: %s; %s", operation, subject, reason, remedy))

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -11,6 +12,7 @@ import (
 
 // attachment is simulated state outside the world. A state is a *S, or nil at first.
 type attachment interface {
+	label() string
 	describe() string
 	save(state any) any
 	load(state any)
@@ -23,9 +25,14 @@ type attachment interface {
 //
 // S is plain data. save must overwrite all of it, may reuse its slices, and must
 // give equal values for equal states. load must keep no reference into it.
+//
+// A state from a file may be damaged. If *S has a method Validate() error, load sees only states that pass it.
 func Attach[S any](a *App, name string, save, load func(*S)) {
 	if a.schedule.prepared {
 		misuse("Attach", name, "the app has started", "attach state first")
+	}
+	if slices.ContainsFunc(a.outside, func(other attachment) bool { return other.label() == attachmentLabel(name) }) {
+		misuse("Attach", name, "the app has a state of that name", "give each its own")
 	}
 	plan, err := deep.For(reflect.TypeFor[S]())
 	if err != nil {
@@ -40,6 +47,10 @@ type attached[S any] struct {
 	saveTo, loadFrom func(*S)
 	hashed           S
 }
+
+func attachmentLabel(name string) string { return "attachment " + name }
+
+func (a *attached[S]) label() string { return attachmentLabel(a.name) }
 
 func (a *attached[S]) describe() string { return a.name + " " + typeName[S]() }
 

@@ -106,7 +106,8 @@ func newReader[T any](in Scope, name string) Reader[T] {
 	switch {
 	case s != nil:
 		s.readers++
-		place = archetype.Variable[int](s, fmt.Sprintf("reader %d of %s, of %s", s.readers, s.key, name))
+		own := fmt.Sprintf("reader %d of %s, of %s", s.readers, s.key, name)
+		place, w.places[own] = archetype.Variable[int](s, own), name
 	case w == w.app.sim:
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}

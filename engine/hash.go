@@ -68,15 +68,9 @@ func (a *App) stepTwice() error {
 	if err != nil || slices.Equal(first, second) {
 		return err
 	}
-	var differing []string
-	for _, part := range slices.Concat(first, second) {
-		if slices.Contains(first, part) != slices.Contains(second, part) && !slices.Contains(differing, part.Name) {
-			differing = append(differing, part.Name)
-		}
-	}
 	return fmt.Errorf("engine: sync test: tick %d came out differently after a rollback, in %s; "+
 		"look for state in a closure or a global, and for use of the clock or of a map's order",
-		a.clock.tick, strings.Join(differing, ", "))
+		a.clock.tick, strings.Join(archetype.Differences(first, second), ", "))
 }
 
 func (a *App) stepAndHash() ([]archetype.Digest, error) {

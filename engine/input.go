@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"iter"
+	"reflect"
 )
 
 // MaxSeats is the number of players that can give input.
@@ -51,6 +52,7 @@ type Input struct {
 // next tick's presses and releases are measured from that.
 type seats struct {
 	next, current []Input
+	gathered      []Input           // for the drivers, which may restore, and so overwrite current
 	counted       [MaxSeats]Actions // what is held after the edges so far; next's Held, but for a restore
 }
 
@@ -95,14 +97,23 @@ func (s *seats) rewind(held []Actions) {
 	}
 }
 
-func (s *seats) advance() {
+// advance returns what has been gathered, and begins on the next tick's input.
+func (s *seats) advance() []Input {
 	for seat := range s.next {
 		s.hold(seat, s.next[seat].Held)
 	}
-	s.current = append(s.current[:0], s.next...)
+	s.gathered = append(s.gathered[:0], s.next...)
 	for i, in := range s.next {
 		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}
 	}
+	return s.gathered
+}
+
+func (s *seats) use(inputs []Input) {
+	if len(inputs) > 0 {
+		checkSeat("step with", len(inputs)-1)
+	}
+	s.current = append(s.current[:0], inputs...)
 }
 
 // Feed sets what a seat holds, its pointer and its stick, until it is fed again. Presses
@@ -155,10 +166,14 @@ func (s *System) Input(seat int) Input {
 type Commands[T any] struct{ seats *seats }
 
 // CommandsOf returns a handle to keep, for a system of the simulation. If T is an
-// interface, it reads all the commands that implement it, in their order.
+// interface, it reads all the commands that implement it, in their order; to be recorded,
+// their types must then be registered with [archetype.Register].
 func CommandsOf[T any](s *System) Commands[T] {
 	if !s.simulated() {
 		misuse("CommandsOf "+typeName[T]()+" in", s.name, "commands go to the simulation", "have a system there send an event")
+	}
+	if t := reflect.TypeFor[T](); t.Kind() != reflect.Interface {
+		s.app.commands[typeName[T]()] = t
 	}
 	commands := Commands[T]{&s.app.seats}
 	s.commands = append(s.commands, func() bool {

@@ -16,7 +16,13 @@ const (
 type Option struct {
 	apply func(*System)
 	limit string // on when the system runs, for the printed schedule
+	name  string
 }
+
+// Named names a system in messages and in saves, in place of its function's name. Its random numbers
+// follow from the name too. Closures and generic functions are otherwise numbered in the order of adding,
+// so name those whose state must outlive a change to that order.
+func Named(name string) Option { return Option{name: name} }
 
 // After runs a system after another of its phase, and lets it see that system's
 // spawns, despawns, adds and removes.
@@ -35,34 +41,40 @@ func Priority(priority int) Option { return Option{apply: func(s *System) { s.pr
 
 // InSet puts a system in a set. It is active only while all its sets are on; see [SwitchOf].
 func InSet(set Set) Option {
-	return Option{func(s *System) { s.switches = append(s.switches, s.world.switchFor(set)) }, "in the set " + string(set)}
+	return Option{apply: func(s *System) { s.switches = append(s.switches, s.world.switchFor(set)) }, limit: "in the set " + string(set)}
 }
 
 // Off adds a system with its own switch off.
-func Off() Option { return Option{func(s *System) { s.switches[0].turn(false) }, "once switched on"} }
+func Off() Option {
+	return Option{apply: func(s *System) { s.switches[0].turn(false) }, limit: "once switched on"}
+}
 
 // WhilePaused keeps a system running while the simulation is paused; see [PauseOf].
 // The presentation's systems always do.
-func WhilePaused() Option { return Option{func(s *System) { s.pausable = false }, "while paused too"} }
+func WhilePaused() Option {
+	return Option{apply: func(s *System) { s.pausable = false }, limit: "while paused too"}
+}
 
 // Every runs a system once in the whole number of ticks that is nearest to seconds, or in
 // [Draw] once in that much real time. [System.Delta] is then all the time since it last
 // ran, less what it spent inactive or paused.
 func Every(seconds float32) Option {
-	return Option{func(s *System) { s.interval = float64(max(1, s.Timer(seconds).Length)) }, fmt.Sprintf("every %v s", seconds)}
+	return Option{apply: func(s *System) { s.interval = float64(max(1, s.Timer(seconds).Length)) }, limit: fmt.Sprintf("every %v s", seconds)}
 }
 
 // When runs a system only if a condition holds at its turn. The condition has a set-up
 // function too, whose handles count as the system's own.
 func When(condition func(*System) func() bool) Option {
-	return Option{func(s *System) {
+	return Option{apply: func(s *System) {
 		s.later = append(s.later, func() { s.conditions = append(s.conditions, condition(s)) })
-	}, "on a condition"}
+	}, limit: "on a condition"}
 }
 
 // Notified runs a system only if something is waiting for it: an event for one of its
 // readers, an entity in its inbox, or one of its commands.
-func Notified() Option { return Option{func(s *System) { s.notified = true }, "when notified"} }
+func Notified() Option {
+	return Option{apply: func(s *System) { s.notified = true }, limit: "when notified"}
+}
 
 // Allocates tells checked mode that a system allocates on purpose.
 func Allocates() Option { return Option{apply: func(s *System) { s.allocations.accepted = true }} }

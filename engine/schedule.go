@@ -60,8 +60,13 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 	case a.schedule.frozen:
 		misuse("Add", name, "the app has started", "add every system first")
 	}
+	for _, o := range options {
+		if o.name != "" {
+			name, key = o.name, o.name
+		}
+	}
 	s := &System{app: a, world: g.world, group: g, name: name, key: g.world.uniqueKey(key), setup: setup}
-	s.switches = []flag{g.world.newSwitch()}
+	s.switches = []flag{g.world.newSwitch(s.key)}
 	s.pausable = g.phase >= PreUpdate && g.phase <= PostUpdate
 	for _, o := range options {
 		if o.apply != nil {

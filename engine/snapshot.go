@@ -17,11 +17,16 @@ type Snapshot struct {
 	build   *build
 }
 
+// Restored is sent in the presentation when the simulation has jumped to another state, by a
+// restore, a load or a seek. Whatever was worked out from earlier events may no longer hold.
+type Restored struct{}
+
 // build is what two apps must have in common to exchange snapshots.
 type build struct {
 	rate        int
 	systems     []string
-	attachments []string
+	attachments []string // described
+	outside     []string // their names in a file
 }
 
 // Take replaces the snapshot with the app's state, which it does not change.
@@ -44,7 +49,7 @@ func (s *Snapshot) Take(a *App) error {
 
 // Restore puts the snapshot into the app that it came from, or into any other
 // that was built the same way, started or not. Handles and resources keep working.
-// The presentation is left alone, and so is everything after an error.
+// The presentation is only sent [Restored]. After an error, nothing has changed.
 //
 // Seats go on holding what they were last fed, and keep their waiting commands. Their
 // waiting presses and releases are dropped, and the next tick's are measured from what
@@ -54,6 +59,7 @@ func (s *Snapshot) Restore(a *App) error {
 		return err
 	}
 	a.seats.rewind(s.held)
+	a.restored.Send(Restored{})
 	if a.poses != nil {
 		a.poses.serial++ // nothing leads up to the restored poses
 	}
@@ -85,6 +91,7 @@ func (a *App) currentBuild() *build {
 		a.build = &build{rate: a.rate, systems: a.sim.keys}
 		for _, attached := range a.outside {
 			a.build.attachments = append(a.build.attachments, attached.describe())
+			a.build.outside = append(a.build.outside, attached.label())
 		}
 	}
 	return a.build

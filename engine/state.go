@@ -36,12 +36,12 @@ type Scene[S comparable] struct{ State S }
 // In makes a system active only in the given states. In others it drops its unread events
 // at each turn. A presentation system may name the simulation's states.
 func In[S comparable](states ...S) Option {
-	return Option{func(s *System) {
+	return Option{apply: func(s *System) {
 		s.later = append(s.later, func() {
 			data := machineFor[S]("In", s.app, s.world).data
 			s.states = append(s.states, func() bool { return data.entered && slices.Contains(states, data.current) })
 		})
-	}, fmt.Sprint("in ", states)}
+	}, limit: fmt.Sprint("in ", states)}
 }
 
 // OnEnter adds a system that runs each time a state is entered, in that state's world.

@@ -6,29 +6,21 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
-// flag is one bit of a world's state. A zero bit is on.
-type flag struct {
-	word *uint64
-	mask uint64
-}
+// flag is one switch of a world's state. It is on at first.
+type flag struct{ off *bool }
 
-func (f flag) on() bool { return *f.word&f.mask == 0 }
+func (f flag) on() bool { return !*f.off }
 
-func (f flag) turn(on bool) {
-	if *f.word |= f.mask; on {
-		*f.word &^= f.mask
-	}
-}
+func (f flag) turn(on bool) { *f.off = !on }
 
-func (w *World) newSwitch() flag {
-	n := w.switches
-	w.switches++
-	return flag{archetype.Variable[uint64](w, "switches "+strconv.Itoa(n/64)), 1 << (n % 64)}
+// newSwitch gives each its own name, so that a save still fits when systems are added.
+func (w *World) newSwitch(name string) flag {
+	return flag{archetype.Variable[bool](w, "switch of "+name)}
 }
 
 func (w *World) switchFor(set Set) flag {
 	if _, ok := w.sets[set]; !ok {
-		w.sets[set] = w.newSwitch()
+		w.sets[set] = w.newSwitch("the set " + string(set))
 	}
 	return w.sets[set]
 }

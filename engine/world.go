@@ -23,24 +23,25 @@ type World struct {
 	keys     []string       // of its systems, in the order of adding
 	channels map[string]any // a *channel for each event type and inbox
 	queues   []interface{ dropRead() }
-	spent    []mailbox // Startup's readers, which never run again, and so must hold nothing back
+	places   map[string]string // the names of the systems' readers, and of the events that each reads
+	spent    []mailbox         // Startup's readers, which never run again, and so must hold nothing back
 
-	switches int // how many flags have been given out
-	sets     map[Set]flag
-	pause    flag
-	states   []interface{ change() bool }
-	owners   map[string]*System // of resources, by name
-	writers  map[string][]*System
+	sets    map[Set]flag
+	pause   flag
+	states  []interface{ change() bool }
+	owners  map[string]*System // of resources, by name
+	writers map[string][]*System
 
 	hierarchy *hierarchy
 }
 
 func newWorld(a *App, workers int) *World {
-	w := &World{World: archetype.NewWorld(), app: a, channels: map[string]any{}}
+	w := &World{World: archetype.NewWorld(), app: a, channels: map[string]any{}, places: map[string]string{}}
 	w.sets, w.owners, w.writers = map[Set]flag{}, map[string]*System{}, map[string][]*System{}
-	w.pause = w.newSwitch()
+	w.pause = w.newSwitch("the pause")
 	w.pause.turn(false)
 	w.hierarchy = newHierarchy(archetype.NewReadOnlyStage(w.World, "the hierarchy"))
+	newHierarchy(w.World) // declares its components, which a read-only stage does not
 	w.SetWorkers(workers)
 	return w
 }

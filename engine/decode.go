@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/storage/flat"
+)
+
+// Decode replaces the snapshot with what [Snapshot.Encode] returned, in the types that the app has now.
+// It checks everything, and does not change the app. After an error, the snapshot is empty.
+//
+// Each loss says, in words, what the data holds that the game has no place for. Where the game has
+// more than the data, a component's new fields are zero, and new resources, their new fields and
+// new systems' state are as the app has them.
+func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
+	s.build = nil
+	if err := a.prepare(); err != nil {
+		return nil, err
+	}
+	in, err := archive.Unmarshal(data)
+	if err != nil {
+		return nil, err
+	}
+	d := decoding{app: a, in: in}
+	if d.out, err = archetype.Outline(a.sim.World); err != nil {
+		return nil, fmt.Errorf("engine: decode: %w", err)
+	}
+	if losses, err = d.into(s); err != nil {
+		return nil, archive.Damaged(err)
+	}
+	s.held = s.held[:0]
+	for _, held := range in.Held {
+		s.held = append(s.held, Actions(held))
+	}
+	s.build = new(*a.currentBuild())
+	s.build.rate = in.TickRate
+	return losses, nil
+}
+
+// decoding fills the outline of an app from an archive.
+type decoding struct {
+	*codec.Decoder
+	app *App
+	in  *archive.Archive
+	out *flat.World
+}
+
+func (d *decoding) into(s *Snapshot) (losses []string, err error) {
+	own := len(d.out.Variables)
+	s.outside = make([]any, len(d.app.outside))
+	for i, attached := range d.app.outside {
+		s.outside[i] = attached.save(nil)
+		d.out.Variables = append(d.out.Variables, flat.Variable{Name: attached.label(), Value: reflect.ValueOf(s.outside[i])})
+	}
+	types := map[string]reflect.Type{}
+	for _, c := range d.out.Components {
+		types[c.Name] = c.Values.Type().Elem()
+	}
+	if d.Decoder, err = codec.NewDecoder(d.in.Schema, d.in.Objects, codec.NewNames(types), d.app.presentName); err != nil {
+		return nil, err
+	}
+	if err := d.components(); err != nil {
+		return nil, err
+	}
+	if err := d.variables(); err != nil {
+		return nil, err
+	}
+	if losses, err = d.Finish(); err != nil {
+		return nil, err
+	}
+	if err := d.check(d.out.Variables[own:]); err != nil {
+		return nil, err
+	}
+	d.out.Population, d.out.Variables = d.in.Population, d.out.Variables[:own]
+	return losses, archetype.Assemble(&s.world, d.out)
+}
+
+// claim takes what the game calls by a saved name out of a map, so that nothing is filled twice.
+func claim[T any](a *App, unfilled map[string]*T, saved string) *T {
+	if unfilled[saved] == nil {
+		saved = a.presentName(saved)
+	}
+	defer delete(unfilled, saved)
+	return unfilled[saved]
+}
+
+func (d *decoding) components() error {
+	unfilled := map[string]*flat.Component{}
+	for i := range d.out.Components {
+		unfilled[d.out.Components[i].Name] = &d.out.Components[i]
+	}
+	for _, saved := range d.in.Components {
+		c, n := claim(d.app, unfilled, saved.Name), len(saved.Entities)
+		if c == nil {
+			d.Lose("%s, on %d entities: the game has no such component", saved.Name, n)
+			continue
+		}
+		saved.Name = c.Name
+		c.Rows, c.Values = saved.Rows, reflect.MakeSlice(c.Values.Type(), n, n)
+		for _, track := range c.Tracks {
+			for i, reader := range track.Readers {
+				track.Readers[i].Name = d.app.presentName(reader.Name)
+			}
+		}
+		if err := d.Decode(c.Name, saved.Type, saved.Data, c.Values); err != nil {
+			return fmt.Errorf("%s: %w", c.Name, err)
+		}
+	}
+	return nil
+}
+
+func (d *decoding) variables() error {
+	unfilled := map[string]*flat.Variable{}
+	for i, v := range d.out.Variables {
+		unfilled[v.Name] = &d.out.Variables[i]
+	}
+	// The app's pending events are no part of the saved game.
+	for reader, events := range d.app.sim.places {
+		unfilled[reader].Value.Elem().SetZero()
+		unfilled[events].Value.Elem().SetZero()
+	}
+	for _, saved := range d.in.Variables {
+		if v := claim(d.app, unfilled, saved.Name); v != nil {
+			if err := d.Decode(v.Name, saved.Type, saved.Data, v.Value); err != nil {
+				return fmt.Errorf("%s: %w", v.Name, err)
+			}
+		} else if !saved.Zero {
+			d.Lose("%s: the game no longer has it", saved.Name)
+		}
+	}
+	return nil
+}
+
+// check looks at the values that the engine itself will use as indices.
+func (d *decoding) check(attachments []flat.Variable) error {
+	for _, v := range d.out.Variables {
+		if events, ok := d.app.sim.places[v.Name]; ok {
+			i := slices.IndexFunc(d.out.Variables, func(other flat.Variable) bool { return other.Name == events })
+			if place, n := v.Value.Elem().Int(), d.out.Variables[i].Value.Elem().Len(); place < 0 || place > int64(n) {
+				return fmt.Errorf("%s is at %d of %d events", v.Name, place, n)
+			}
+		}
+	}
+	for _, v := range attachments {
+		if state, ok := v.Value.Interface().(interface{ Validate() error }); ok {
+			if err := state.Validate(); err != nil {
+				return fmt.Errorf("%s: %w", v.Name, err)
+			}
+		}
+	}
+	return nil
+}

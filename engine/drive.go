@@ -1,0 +1,42 @@
+package engine
+
+// A Driver comes between the input that a tick has gathered and its step. It may pass the input on,
+// replace it, or not step at all. It may hash, snapshot and restore the app. Both slices are valid
+// only during the call.
+type Driver func(gathered []Input, step func([]Input) error) error
+
+// Drive puts a driver around the app's step, and around the drivers that it has.
+// Recorders and players of replays are drivers.
+func (a *App) Drive(driver Driver) {
+	step := a.drive
+	a.drive = func(gathered []Input) error { return driver(gathered, step) }
+}
+
+// Resimulate runs one step with the given input, by seat. Neither the drivers nor the presentation
+// hear of it, so it is for catching up after a restore without repeating sounds and effects.
+func (a *App) Resimulate(inputs []Input) error {
+	if err := a.Start(); err != nil {
+		return err
+	}
+	a.seats.use(inputs)
+	a.rehearsing = true
+	defer func() { a.rehearsing = false }()
+	return a.step()
+}
+
+// Afterwards calls fn once the running phase of the presentation has ended. No system is running
+// then, so fn may save, load, snapshot and restore the app. Its error ends the tick or frame.
+func (s *System) Afterwards(fn func(*App) error) {
+	s.checkPresenting("Afterwards")
+	s.app.afterwards = append(s.app.afterwards, fn)
+}
+
+// attend makes the calls that a phase has left, unless it failed.
+func (a *App) attend(failure error) error {
+	calls := a.afterwards
+	a.afterwards = nil
+	for i := 0; i < len(calls) && failure == nil; i++ {
+		failure = calls[i](a)
+	}
+	return failure
+}

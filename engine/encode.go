@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/storage/flat"
+)
+
+var errEmptySnapshot = errors.New("the snapshot is empty; Take it first")
+
+// Portable fails if the snapshot holds a type that a new process could not find by name, or that
+// cannot be encoded. It takes no time for each entity.
+func (s *Snapshot) Portable() error {
+	if _, err := s.names(); err != nil {
+		return fmt.Errorf("engine: encode: %w", err)
+	}
+	return nil
+}
+
+func (s *Snapshot) names() (codec.Names, error) {
+	if s.build == nil {
+		return codec.Names{}, errEmptySnapshot
+	}
+	survey, err := archetype.SurveyOf(&s.world)
+	names := codec.NewNames(survey.Declared)
+	for _, t := range survey.Boxed {
+		err = errors.Join(err, names.Check(t))
+	}
+	for _, t := range survey.Held {
+		err = errors.Join(err, codec.Supports(t))
+	}
+	return names, err
+}
+
+// Encode returns the snapshot as bytes that describe their own types, for [Snapshot.Decode] in any
+// later build. It does not use the app, so it can run on another goroutine while the game goes on.
+func (s *Snapshot) Encode() ([]byte, error) {
+	data, err := s.encode()
+	if err != nil {
+		return nil, fmt.Errorf("engine: encode: %w", err)
+	}
+	return data, nil
+}
+
+func (s *Snapshot) encode() ([]byte, error) {
+	names, err := s.names()
+	if err != nil {
+		return nil, err
+	}
+	world, err := archetype.Flatten(&s.world)
+	if err != nil {
+		return nil, err
+	}
+	for i, state := range s.outside {
+		world.Variables = append(world.Variables, flat.Variable{Name: s.build.outside[i], Value: reflect.ValueOf(state), Declared: true})
+	}
+
+	out, e := archive.Archive{TickRate: s.build.rate, Population: world.Population}, codec.NewEncoder(names)
+	for _, held := range s.held {
+		out.Held = append(out.Held, uint64(held))
+	}
+	for _, c := range world.Components {
+		saved := archive.Component{Rows: c.Rows}
+		if saved.Type, saved.Data, err = e.Encode(c.Values); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Name, err)
+		}
+		out.Components = append(out.Components, saved)
+	}
+	for _, v := range world.Variables {
+		if !v.Declared {
+			continue // and so it is zero
+		}
+		saved := archive.Variable{Name: v.Name, Zero: v.Zero}
+		if saved.Type, saved.Data, err = e.Encode(v.Value); err != nil {
+			return nil, fmt.Errorf("%s: %w", v.Name, err)
+		}
+		out.Variables = append(out.Variables, saved)
+	}
+	if out.Schema, out.Objects, err = e.Finish(); err != nil {
+		return nil, err
+	}
+	return out.Marshal()
+}
+
+// Level returns the snapshot's entities as a level, to be spawned into any world.
+func (s *Snapshot) Level() (*archetype.Level, error) {
+	if s.build == nil {
+		return nil, fmt.Errorf("engine: level: %w", errEmptySnapshot)
+	}
+	return archetype.NewLevel(&s.world)
+}

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/bits"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// maxInputBytes limits the encoded input of one tick.
+const maxInputBytes = 1 << 20
+
+// EncodeInputs appends one tick's input, by seat, to data. It fails on a command whose type
+// no system names in [CommandsOf], unless it is registered with [archetype.Register].
+func (a *App) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
+	if err := a.prepare(); err != nil {
+		return data, err
+	}
+	w := codec.Wire{Data: data}
+	codeSeats(&w, &inputs)
+	if slices.ContainsFunc(inputs, func(in Input) bool { return len(in.Commands) > 0 }) {
+		if err := a.encodeCommands(&w, inputs); err != nil {
+			return data, fmt.Errorf("engine: encode input: %w", err)
+		}
+	}
+	if size := len(w.Data) - len(data); size > maxInputBytes {
+		w.Failf("it takes %d bytes, over the limit of %d", size, maxInputBytes)
+	}
+	if w.Err != nil {
+		return data, fmt.Errorf("engine: encode input: %w", w.Err)
+	}
+	return w.Data, nil
+}
+
+// DecodeInputs undoes [App.EncodeInputs]. It fails unless the game has a place for all that is in the commands.
+func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
+	if err := a.prepare(); err != nil {
+		return nil, err
+	}
+	w := codec.Wire{Data: data, Reading: true}
+	if len(data) > maxInputBytes {
+		w.Failf("it has %d bytes, over the limit of %d", len(data), maxInputBytes)
+	}
+	if codeSeats(&w, &inputs); len(w.Data) > 0 {
+		err = a.decodeCommands(&w, inputs)
+	}
+	if err = errors.Join(w.End(), err); err != nil {
+		return nil, fmt.Errorf("engine: decode input: %w", err)
+	}
+	return inputs, nil
+}
+
+func codeSeats(w *codec.Wire, inputs *[]Input) {
+	codec.List(w, inputs, MaxSeats, "seats", func(in *Input) {
+		for _, actions := range [...]*Actions{&in.Held, &in.Pressed, &in.Released} {
+			w.Uint((*uint64)(actions))
+		}
+		for _, f := range [...]*float32{&in.Pointer.X, &in.Pointer.Y, &in.Stick.X, &in.Stick.Y} {
+			// Reversed, the low zeros of a round number make a short varint.
+			word := uint64(bits.ReverseBytes32(math.Float32bits(*f)))
+			if w.Uint(&word); w.Reading {
+				*f = math.Float32frombits(bits.ReverseBytes32(uint32(word)))
+			}
+		}
+	})
+}
+
+// commandList is the commands of every seat, with the types that describe them.
+type commandList struct {
+	schema        codec.Schema
+	number        int
+	data, objects []byte
+}
+
+func (c *commandList) code(w *codec.Wire) {
+	if c.schema.Code(w); len(c.schema) == 0 {
+		w.Failf("the commands have no types")
+	}
+	w.Number(&c.number, len(c.schema)-1, "the number of a type")
+	w.Bytes(&c.data)
+	w.Bytes(&c.objects)
+}
+
+func (a *App) commandNames() codec.Names {
+	types := archetype.CatalogueOf(a.sim.World)
+	registered := slices.Collect(maps.Values(types))
+	for name, t := range a.commands {
+		if !slices.Contains(registered, t) {
+			types[name] = t
+		}
+	}
+	return codec.NewNames(types)
+}
+
+func (a *App) encodeCommands(w *codec.Wire, inputs []Input) (err error) {
+	bySeat := make([][]any, len(inputs))
+	for seat, in := range inputs {
+		bySeat[seat] = in.Commands
+	}
+	var c commandList
+	e := codec.NewEncoder(a.commandNames())
+	if c.number, c.data, err = e.Encode(reflect.ValueOf(bySeat)); err != nil {
+		return err
+	}
+	c.schema, c.objects, err = e.Finish()
+	c.code(w)
+	return err
+}
+
+func (a *App) decodeCommands(w *codec.Wire, inputs []Input) error {
+	var c commandList
+	if c.code(w); w.Err != nil {
+		return nil // the caller has it
+	}
+	d, err := codec.NewDecoder(c.schema, c.objects, a.commandNames(), a.presentName)
+	if err != nil {
+		return err
+	}
+	bySeat := make([][]any, len(inputs))
+	if err := d.Decode("a command", c.number, c.data, reflect.ValueOf(bySeat)); err != nil {
+		return err
+	}
+	losses, err := d.Finish()
+	if len(losses) > 0 {
+		return errors.New(strings.Join(losses, "; "))
+	}
+	for seat := range inputs {
+		inputs[seat].Commands = bySeat[seat]
+	}
+	return err
+}

@@ -1,0 +1,277 @@
+package codec
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+	"unique"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// The first values of a Slice, Pointer or Map. Objects follow.
+const (
+	nilReference = iota
+	emptyReference
+	firstObject
+)
+
+// Encoder writes values. What pointers, slices and maps refer to goes into one list of objects,
+// which all of the values share.
+type Encoder struct {
+	names   Names
+	schema  Schema
+	writers map[reflect.Type]*writer
+	objects []object
+	numbers map[object]int
+	depth   int
+}
+
+// writer writes one Go type. at points to a value of that type.
+type writer struct {
+	number int
+	levels int // that a reader counts for it, once an interface has held it
+	typ    reflect.Type
+	write  func(w *Wire, at unsafe.Pointer)
+}
+
+// object is count neighbouring values, or with a key, a map.
+type object struct {
+	address   unsafe.Pointer
+	count     int
+	key, elem *writer
+}
+
+// NewEncoder returns an encoder that has written nothing.
+func NewEncoder(names Names) *Encoder {
+	return &Encoder{names: names, writers: map[reflect.Type]*writer{}, numbers: map[object]int{}}
+}
+
+// Type returns t's number in the schema. It fails if t has a part that cannot be written.
+func (e *Encoder) Type(t reflect.Type) (int, error) {
+	if known := e.writers[t]; known != nil {
+		return known.number, nil
+	}
+	if _, err := deep.For(t); err != nil {
+		return 0, err
+	}
+	w, err := e.writer(t, t.String())
+	if err != nil {
+		return 0, err
+	}
+	return w.number, nil
+}
+
+// Encode writes the elements of a slice, or what a pointer points to. They must not change before Finish.
+func (e *Encoder) Encode(values reflect.Value) (number int, data []byte, err error) {
+	t, n := values.Type().Elem(), 1
+	if values.Kind() == reflect.Slice {
+		n = values.Len()
+	}
+	if number, err = e.Type(t); err != nil {
+		return 0, nil, err
+	}
+	var w Wire
+	e.writers[t].each(&w, values.UnsafePointer(), n)
+	return number, w.Data, w.Err
+}
+
+// Finish returns what the values need in order to be read.
+func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
+	// Working through a list, and not recursing, lets a chain of pointers have any length.
+	var all, w Wire
+	for i := 0; i < len(e.objects) && w.Err == nil; i++ {
+		o := e.objects[i]
+		w.Data = w.Data[:0]
+		if w.count(o.count); o.key == nil {
+			o.elem.each(&w, o.address, o.count)
+		} else {
+			o.writeMap(&w)
+		}
+		all.Bytes(&w.Data)
+	}
+	return e.schema, all.Data, w.Err
+}
+
+func (r *writer) each(w *Wire, first unsafe.Pointer, n int) {
+	for i, size := uintptr(0), r.typ.Size(); i < uintptr(n); i++ {
+		r.write(w, unsafe.Add(first, i*size))
+	}
+}
+
+func (o object) writeMap(w *Wire) {
+	key, elem := reflect.New(o.key.typ), reflect.New(o.elem.typ)
+	m := valueAt(reflect.MapOf(o.key.typ, o.elem.typ), unsafe.Pointer(&o.address)) // a map is one pointer
+	for entry := m.MapRange(); entry.Next(); {
+		key.Elem().SetIterKey(entry)
+		elem.Elem().SetIterValue(entry)
+		o.key.write(w, key.UnsafePointer())
+		o.elem.write(w, elem.UnsafePointer())
+	}
+}
+
+func valueAt(t reflect.Type, at unsafe.Pointer) reflect.Value { return reflect.NewAt(t, at).Elem() }
+
+func (e *Encoder) writer(t reflect.Type, path string) (r *writer, err error) {
+	if r = e.writers[t]; r != nil {
+		return r, nil
+	}
+	kind, ok := kindOf(t)
+	if !ok {
+		return nil, fmt.Errorf("%s is a %v, which cannot be saved; replace it with plain data, or tag the field `colonnade:\"transient\"`", path, t)
+	}
+	r = &writer{number: len(e.schema), typ: t}
+	e.writers[t], e.schema = r, append(e.schema, Type{})
+	saved := Type{Kind: kind, Name: e.names.of(t)}
+	switch kind {
+	case Struct:
+		r.write, err = e.structWriter(t, &saved, path)
+	case Array, Slice, Pointer, Map:
+		r.write, err = e.collectionWriter(t, &saved, path)
+	case Interface:
+		r.write = func(w *Wire, at unsafe.Pointer) { e.writeHeld(w, valueAt(t, at)) }
+	default:
+		r.write = scalar(kind, t)
+	}
+	e.schema[r.number] = saved
+	return r, err
+}
+
+func writePadding(w *Wire, _ unsafe.Pointer) { w.Data = append(w.Data, 0) }
+
+func (e *Encoder) structWriter(t reflect.Type, saved *Type, path string) (func(*Wire, unsafe.Pointer), error) {
+	type part struct {
+		*writer
+		offset uintptr
+	}
+	var parts []part
+	for _, field := range kept(t) {
+		r, err := e.writer(field.Type, path+"."+field.Name)
+		if err != nil {
+			return nil, err
+		}
+		parts, saved.Fields = append(parts, part{r, field.Offset}), append(saved.Fields, Field{field.Name, r.number})
+	}
+	if len(parts) == 0 {
+		return writePadding, nil
+	}
+	return func(w *Wire, at unsafe.Pointer) {
+		for _, p := range parts {
+			p.write(w, unsafe.Add(at, p.offset))
+		}
+	}, nil
+}
+
+func (e *Encoder) collectionWriter(t reflect.Type, saved *Type, path string) (func(*Wire, unsafe.Pointer), error) {
+	if saved.Kind == Array && t.Len() == 0 {
+		saved.Kind = Struct
+		return writePadding, nil
+	}
+	elem, err := e.writer(t.Elem(), path+"[]")
+	if err != nil {
+		return nil, err
+	}
+	saved.Elem = elem.number
+	var key *writer
+	switch saved.Kind {
+	case Array:
+		saved.Len = t.Len()
+		return func(w *Wire, at unsafe.Pointer) { elem.each(w, at, t.Len()) }, nil
+	case Map:
+		if key, err = e.writer(t.Key(), path+"[key]"); err != nil {
+			return nil, err
+		}
+		saved.Key = key.number
+	default:
+	}
+	return func(w *Wire, at unsafe.Pointer) {
+		reference := e.refer(valueAt(t, at), key, elem)
+		w.Uint(&reference)
+	}, nil
+}
+
+func (e *Encoder) refer(v reflect.Value, key, elem *writer) uint64 {
+	if v.IsNil() {
+		return nilReference
+	}
+	o := object{v.UnsafePointer(), 1, key, elem}
+	if v.Kind() != reflect.Pointer {
+		o.count = v.Len()
+	}
+	if o.count == 0 && key == nil { // an empty map can be shared
+		return emptyReference
+	}
+	number, met := e.numbers[o]
+	if !met {
+		number = len(e.objects)
+		e.numbers[o], e.objects = number, append(e.objects, o)
+	}
+	return firstObject + uint64(number)
+}
+
+func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
+	if box.IsNil() {
+		writePadding(w, nil)
+		return
+	}
+	r, err := e.heldWriter(box.Elem().Type())
+	if err != nil {
+		w.fail(err)
+		return
+	}
+	if e.depth += r.levels; e.depth > maxDepth/2 {
+		w.Failf("interfaces hold %v nested over %d deep; hold a pointer to it instead", r.typ, maxDepth/2)
+	} else {
+		content := reflect.New(r.typ)
+		content.Elem().Set(box.Elem())
+		w.count(1 + r.number)
+		r.write(w, content.UnsafePointer())
+	}
+	e.depth -= r.levels
+}
+
+func (e *Encoder) heldWriter(t reflect.Type) (*writer, error) {
+	if r := e.writers[t]; r != nil && r.levels > 0 {
+		return r, nil
+	}
+	if err := e.names.Check(t); err != nil {
+		return nil, err
+	}
+	number, err := e.Type(t)
+	if err != nil {
+		return nil, err
+	}
+	e.writers[t].levels = 1 + e.schema.depth(number, 0, make([]int, len(e.schema)))
+	return e.writers[t], nil
+}
+
+// scalar returns the function that writes a value with no parts. Unless it is an integer,
+// which may be out of range, the same function reads it.
+func scalar(kind Kind, t reflect.Type) func(w *Wire, at unsafe.Pointer) {
+	switch kind {
+	case Bool:
+		return func(w *Wire, at unsafe.Pointer) { w.Bool((*bool)(at)) }
+	case Int:
+		return func(w *Wire, at unsafe.Pointer) { w.Int(new(loadInt(at, t.Size()))) }
+	case Uint:
+		return func(w *Wire, at unsafe.Pointer) { w.Uint(new(uint64(loadInt(at, t.Size())) & mask(t.Size()))) }
+	case Float32:
+		return func(w *Wire, at unsafe.Pointer) { w.Fixed32((*uint32)(at)) }
+	case Float64:
+		return func(w *Wire, at unsafe.Pointer) { w.Fixed64((*uint64)(at)) }
+	case Complex64:
+		return func(w *Wire, at unsafe.Pointer) { w.Fixed32(&(*[2]uint32)(at)[0]); w.Fixed32(&(*[2]uint32)(at)[1]) }
+	case Complex128:
+		return func(w *Wire, at unsafe.Pointer) { w.Fixed64(&(*[2]uint64)(at)[0]); w.Fixed64(&(*[2]uint64)(at)[1]) }
+	case String:
+		return func(w *Wire, at unsafe.Pointer) { w.String((*string)(at)) }
+	case Entity:
+		return func(w *Wire, at unsafe.Pointer) { w.Entity((*storage.Entity)(at)) }
+	case Zone:
+		return func(w *Wire, at unsafe.Pointer) { codeZone(w, (**time.Location)(at)) }
+	default:
+		return func(w *Wire, at unsafe.Pointer) { codeInterned(w, (*unique.Handle[string])(at)) }
+	}
+}

@@ -1,0 +1,97 @@
+package codec
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+
+	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// Names finds types by their stable names, and the reverse. An interface may hold any of
+// them, and pointers, slices and maps of them.
+type Names struct {
+	types map[string]reflect.Type
+	names map[reflect.Type]string
+}
+
+var builtIn = []reflect.Type{
+	reflect.TypeFor[bool](), reflect.TypeFor[string](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
+	reflect.TypeFor[int](), reflect.TypeFor[int8](), reflect.TypeFor[int16](), reflect.TypeFor[int32](), reflect.TypeFor[int64](),
+	reflect.TypeFor[uint](), reflect.TypeFor[uint8](), reflect.TypeFor[uint16](), reflect.TypeFor[uint32](), reflect.TypeFor[uint64](),
+	reflect.TypeFor[uintptr](), reflect.TypeFor[complex64](), reflect.TypeFor[complex128](),
+	reflect.TypeFor[any](), reflect.TypeFor[storage.Entity](),
+}
+
+// NewNames knows the given types, Go's own, and Entity.
+func NewNames(declared map[string]reflect.Type) Names {
+	n := Names{map[string]reflect.Type{}, map[reflect.Type]string{}}
+	for _, t := range builtIn {
+		n.types[deep.Name(t)], n.names[t] = t, deep.Name(t)
+	}
+	maps.Copy(n.types, declared)
+	for name, t := range declared {
+		n.names[t] = name
+	}
+	return n
+}
+
+func (n Names) of(t reflect.Type) string {
+	if name, ok := n.names[t]; ok || t.Name() == "" {
+		return name
+	}
+	return deep.Name(t)
+}
+
+// Check fails unless a value of type t can be written from an interface, and found again.
+func (n Names) Check(t reflect.Type) error {
+	if _, ok := n.names[t]; ok {
+		return Supports(t)
+	}
+	switch k := t.Kind(); {
+	case t.Name() != "":
+	case k == reflect.Pointer || k == reflect.Slice:
+		return n.Check(t.Elem())
+	case k == reflect.Map:
+		if err := n.Check(t.Key()); err != nil {
+			return err
+		}
+		return n.Check(t.Elem())
+	}
+	return fmt.Errorf("a new process could not find the type %v by name, and an interface or a command holds one; register it with archetype.Register", t)
+}
+
+// Supports fails if some values of t cannot be written, whatever its interfaces hold.
+func Supports(t reflect.Type) error {
+	_, err := NewEncoder(Names{}).Type(t)
+	return err
+}
+
+// maxComposite bounds the types that a file can make, such as [][]*T, since they are never freed.
+const maxComposite = 8
+
+// find returns the Go type that stands for a written one now, or nil.
+func (d *Decoder) find(number, depth int) reflect.Type {
+	saved := &d.schema[number]
+	if saved.Name != "" || depth > maxComposite {
+		return cmp.Or(d.names.types[saved.Name], d.names.types[d.rename(saved.Name)])
+	}
+	if saved.Kind != Pointer && saved.Kind != Slice && saved.Kind != Map {
+		return nil
+	}
+	elem := d.find(saved.Elem, depth+1)
+	switch {
+	case elem == nil:
+		return nil
+	case saved.Kind == Pointer:
+		return reflect.PointerTo(elem)
+	case saved.Kind == Slice:
+		return reflect.SliceOf(elem)
+	}
+	if key := d.find(saved.Key, depth+1); key != nil && key.Comparable() {
+		return reflect.MapOf(key, elem)
+	}
+	return nil
+}

@@ -1,0 +1,205 @@
+package codec
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+	"unique"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+const (
+	maxTypes  = 1 << 16
+	maxFields = 1 << 16
+	maxArray  = 1 << 30
+	maxDepth  = 1000 // of values inside values; pointers, slices and maps start again
+)
+
+// Kind is how the values of a type are written. The numbers are part of the format.
+type Kind int
+
+// The kinds.
+const (
+	Bool       Kind = iota // one byte
+	Int                    // a zigzag varint, whatever its size
+	Uint                   // a varint, likewise
+	Float32                // its bits
+	Float64                // its bits
+	String                 // a length, and the bytes
+	Entity                 // its number, as a varint
+	Struct                 // its fields; a zero byte if it has none
+	Array                  // its elements; a zero byte if it has none
+	Slice                  // 0 for nil, 1 for empty, or 2 plus the number of an object
+	Pointer                // the same
+	Map                    // the same
+	Interface              // 0 for nil; or 1 plus the number of a type, and the value
+	Complex64              // two Float32
+	Complex128             // two Float64
+	Zone                   // a *time.Location: a Bool for whether there is one, its name, and its offset
+	Interned               // a unique.Handle[string]: a Bool for whether there is one, and the string
+	kinds
+)
+
+// Schema lists types, which refer to one another by their numbers in it.
+type Schema []Type
+
+// Type describes a Go type as it was when its values were written.
+type Type struct {
+	Kind      Kind
+	Name      string // empty for such types as []int
+	Len       int    // of an array
+	Key, Elem int
+	Fields    []Field
+}
+
+// Field is a field of a struct.
+type Field struct {
+	Name string
+	Type int
+}
+
+// Code writes the schema, or reads and checks it.
+func (s *Schema) Code(w *Wire) {
+	reference := func(number *int) { w.Number(number, len(*s)-1, "the number of a type") }
+	List(w, (*[]Type)(s), maxTypes, "types", func(t *Type) {
+		w.Number((*int)(&t.Kind), int(kinds)-1, "the kind of a type")
+		w.Name(&t.Name)
+		switch t.Kind {
+		case Struct:
+			List(w, &t.Fields, maxFields, "fields", func(f *Field) {
+				w.Name(&f.Name)
+				reference(&f.Type)
+			})
+		case Array:
+			w.Number(&t.Len, maxArray, "the length of an array")
+			reference(&t.Elem)
+		case Map:
+			reference(&t.Key)
+			reference(&t.Elem)
+		case Slice, Pointer:
+			reference(&t.Elem)
+		default:
+		}
+	})
+	depths := make([]int, len(*s))
+	for i := 0; i < len(*s) && w.Err == nil; i++ {
+		if s.depth(i, 0, depths) > maxDepth {
+			w.Failf("the type %q contains itself, or is nested over %d deep", (*s)[i].Name, maxDepth)
+		}
+	}
+}
+
+// depth counts the levels of structs and arrays in a type, and gives up past maxDepth.
+func (s Schema) depth(number, above int, known []int) int {
+	if known[number] != 0 {
+		return known[number]
+	}
+	if above > maxDepth {
+		return above
+	}
+	t, below := &s[number], 0
+	if t.Kind == Array {
+		below = s.depth(t.Elem, above+1, known)
+	}
+	for i := 0; i < len(t.Fields) && below <= maxDepth; i++ {
+		below = max(below, s.depth(t.Fields[i].Type, above+1, known))
+	}
+	known[number] = below + 1
+	return below + 1
+}
+
+// Skip reads one value of a type, and returns its bytes.
+func (s Schema) Skip(w *Wire, number int) []byte {
+	start := w.Data
+	s.skip(w, number, 0)
+	return start[:len(start)-len(w.Data)]
+}
+
+func (s Schema) skip(w *Wire, number, depth int) {
+	if depth > maxDepth {
+		w.fail(errDeep)
+		return
+	}
+	var word uint64
+	switch t := &s[number]; t.Kind {
+	case Float32:
+		w.Next(4)
+	case Float64, Complex64:
+		w.Next(8)
+	case Complex128:
+		w.Next(16)
+	case String:
+		w.Next(w.count(0))
+	case Zone:
+		codeZone(w, new(*time.Location))
+	case Interned:
+		codeInterned(w, new(unique.Handle[string]))
+	case Interface:
+		if held, ok := s.held(w); ok {
+			s.skip(w, held, depth+1)
+		}
+	case Struct, Array:
+		if t.empty() {
+			w.Next(1)
+		}
+		for i := 0; i < len(t.Fields) && w.Err == nil; i++ {
+			s.skip(w, t.Fields[i].Type, depth+1)
+		}
+		for i := 0; i < t.Len && w.Err == nil; i++ {
+			s.skip(w, t.Elem, depth+1)
+		}
+	default:
+		w.Uint(&word)
+	}
+}
+
+var errDeep = fmt.Errorf("a value is nested over %d deep", maxDepth)
+
+// empty reports whether a struct or an array has nothing in it.
+func (t *Type) empty() bool { return len(t.Fields) == 0 && t.Len == 0 }
+
+// held reads the type of what an interface holds, if it holds anything.
+func (s Schema) held(w *Wire) (number int, ok bool) {
+	w.Number(&number, len(s), "the number of a type")
+	return number - 1, number > 0
+}
+
+// kindOf reports false for a type that cannot be written.
+func kindOf(t reflect.Type) (Kind, bool) {
+	switch t {
+	case reflect.TypeFor[storage.Entity]():
+		return Entity, true
+	case reflect.TypeFor[*time.Location]():
+		return Zone, true
+	case reflect.TypeFor[unique.Handle[string]]():
+		return Interned, true
+	}
+	switch k := t.Kind(); {
+	case k >= reflect.Int && k <= reflect.Int64:
+		return Int, true
+	case k >= reflect.Uint && k <= reflect.Uintptr:
+		return Uint, true
+	case k == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag.Get("colonnade") == "handle":
+		return Entity, t.ConvertibleTo(reflect.TypeFor[storage.Entity]()) // as in "type Target Entity"
+	default:
+		kind, ok := otherKinds[k]
+		return kind, ok && t.PkgPath() != "unique"
+	}
+}
+
+var otherKinds = map[reflect.Kind]Kind{
+	reflect.Bool: Bool, reflect.Float32: Float32, reflect.Float64: Float64, reflect.String: String,
+	reflect.Struct: Struct, reflect.Array: Array, reflect.Slice: Slice, reflect.Pointer: Pointer, reflect.Map: Map,
+	reflect.Interface: Interface, reflect.Complex64: Complex64, reflect.Complex128: Complex128,
+}
+
+// kept lists the fields of a struct that are written.
+func kept(t reflect.Type) (fields []reflect.StructField) {
+	for field := range t.Fields() {
+		if field.Name != "_" && field.Tag.Get("colonnade") != "transient" {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}

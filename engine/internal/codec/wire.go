@@ -1,0 +1,172 @@
+// Package codec turns values of any type into bytes and back, with a description of their
+// types, so that a later program whose types have changed can still read them.
+//
+// It follows package deep: unexported fields are included, transient ones are not, floats keep
+// their bits, and equal pointers, maps and whole slices stay equal.
+//
+// Input is never trusted. Every value takes at least one byte, so every count is checked
+// against the bytes that are left before anything is allocated.
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+)
+
+// MaxName is the most bytes in the name of a type, field, component or variable.
+const MaxName = 4096
+
+var errShort = errors.New("the data ends in the middle of a value")
+
+// Wire writes or reads a sequence of values. One function can describe a format for both
+// directions, since every method takes a pointer. After an error, reads give zeros.
+type Wire struct {
+	Data    []byte // what has been written, or what is left to read
+	Err     error  // the first
+	Reading bool
+}
+
+// Failf records an error, unless there is one already.
+func (w *Wire) Failf(format string, args ...any) { w.fail(fmt.Errorf(format, args...)) }
+
+func (w *Wire) fail(err error) {
+	if w.Err == nil {
+		w.Err = err
+	}
+	if w.Reading {
+		w.Data = nil
+	}
+}
+
+// End returns the first error, or one for bytes that are left unread.
+func (w *Wire) End() error {
+	if w.Reading && len(w.Data) > 0 {
+		w.Failf("%d bytes follow the end of the data", len(w.Data))
+	}
+	return w.Err
+}
+
+// Next reads n bytes, which stay part of the input. It returns nil if there are too few.
+func (w *Wire) Next(n int) []byte {
+	if n > len(w.Data) {
+		w.fail(errShort)
+		return nil
+	}
+	next := w.Data[:n:n]
+	w.Data = w.Data[n:]
+	return next
+}
+
+// Uint is a base-128 varint.
+func (w *Wire) Uint(v *uint64) {
+	if !w.Reading {
+		w.Data = binary.AppendUvarint(w.Data, *v)
+		return
+	}
+	value, n := binary.Uvarint(w.Data)
+	if *v = value; n <= 0 {
+		w.fail(errShort)
+		return
+	}
+	w.Data = w.Data[n:]
+}
+
+// Int is a zigzag varint.
+func (w *Wire) Int(v *int64) {
+	zigzag := uint64(*v<<1) ^ uint64(*v>>63)
+	if w.Uint(&zigzag); w.Reading {
+		*v = int64(zigzag>>1) ^ -int64(zigzag&1)
+	}
+}
+
+// Fixed32 is four bytes, the lowest first.
+func (w *Wire) Fixed32(v *uint32) {
+	if !w.Reading {
+		w.Data = binary.LittleEndian.AppendUint32(w.Data, *v)
+	} else if b := w.Next(4); b != nil {
+		*v = binary.LittleEndian.Uint32(b)
+	}
+}
+
+// Fixed64 is eight bytes, the lowest first.
+func (w *Wire) Fixed64(v *uint64) {
+	if !w.Reading {
+		w.Data = binary.LittleEndian.AppendUint64(w.Data, *v)
+	} else if b := w.Next(8); b != nil {
+		*v = binary.LittleEndian.Uint64(b)
+	}
+}
+
+// Number is a varint from 0 to most.
+func (w *Wire) Number(v *int, most int, what string) {
+	value := uint64(*v)
+	if w.Uint(&value); value > uint64(max(most, 0)) {
+		w.Failf("%s is %d, over the limit of %d", what, value, most)
+		value = 0
+	}
+	if w.Reading {
+		*v = int(value)
+	}
+}
+
+// Bool is one byte.
+func (w *Wire) Bool(v *bool) {
+	value := 0
+	if *v {
+		value = 1
+	}
+	if w.Number(&value, 1, "a bool"); w.Reading {
+		*v = value == 1
+	}
+}
+
+// count is the number of values that follow.
+func (w *Wire) count(n int) int {
+	value := uint64(n)
+	if w.Uint(&value); w.Reading && value > uint64(len(w.Data)) {
+		w.Failf("a list of %d values has only %d bytes", value, len(w.Data))
+		return 0
+	}
+	return int(value)
+}
+
+// Bytes is a length and that many bytes. Those that it reads stay part of the input.
+func (w *Wire) Bytes(v *[]byte) {
+	if n := w.count(len(*v)); w.Reading {
+		*v = w.Next(n)
+	} else {
+		w.Data = append(w.Data, *v...)
+	}
+}
+
+// String is like Bytes.
+func (w *Wire) String(v *string) {
+	if n := w.count(len(*v)); w.Reading {
+		*v = string(w.Next(n))
+	} else {
+		w.Data = append(w.Data, *v...)
+	}
+}
+
+// Name is a string of up to [MaxName] bytes.
+func (w *Wire) Name(v *string) {
+	if w.String(v); len(*v) > MaxName {
+		w.Failf("the name %.40q… is over the limit of %d bytes", *v, MaxName)
+	}
+}
+
+// List is a count of up to most, and that many elements.
+func List[T any](w *Wire, list *[]T, most int, what string, element func(*T)) {
+	n := w.count(len(*list))
+	if n > most {
+		w.Failf("there are %d %s, over the limit of %d", n, what, most)
+		return
+	}
+	if w.Reading {
+		*list = make([]T, n)
+	}
+	for i := 0; i < n && w.Err == nil; i++ {
+		element(&(*list)[i])
+	}
+}
