@@ -1,0 +1,171 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// Player gives an app a replay's input in place of its own. Make one with [Replay.Play].
+//
+// Tick and draw the app as usual: [engine.App.SetTimeScale] pauses it and changes its speed, and
+// [engine.App.SingleStep] steps it. At the end of the replay, ticks do nothing.
+type Player struct {
+	// Losses says what the keyframes so far have held that the game has no place for.
+	Losses []string
+
+	replay   *Replay
+	app      *engine.App
+	at       *cursor
+	input    []byte // the latest that was not a repeat
+	snapshot engine.Snapshot
+	good     uint64 // the latest tick that is known to be right
+	stopped  error
+}
+
+// Divergence is the error of a tick that came out differently from when it was recorded.
+type Divergence struct {
+	// Tick is the first at which the hashes differ. At Good, they were the same.
+	Tick, Good uint64
+
+	// Parts names the components, resources and attachments that differ.
+	Parts []string
+
+	foreign string
+}
+
+func (d *Divergence) Error() string {
+	cause := "the game has changed, or depends on something besides its state and input"
+	if d.foreign != "" {
+		cause = d.foreign
+	}
+	return fmt.Sprintf("the replay has diverged at tick %d, having matched at tick %d, in %s; %s", d.Tick, d.Good, strings.Join(d.Parts, ", "), cause)
+}
+
+// Play puts the replay's first state into an app that was built as the recorded one was, and
+// drives it from then on. If that state cannot be read, the app is left as it was.
+func (r *Replay) Play(app *engine.App) (*Player, error) {
+	p := &Player{replay: r, app: app}
+	if err := p.rewind(r.keyframes[0]); err != nil {
+		return nil, err
+	}
+	app.Drive(func(_ []engine.Input, step func([]engine.Input) error) error {
+		if p.stopped == nil && !p.Done() {
+			p.stopped = p.advance(step)
+		}
+		return p.stopped
+	})
+	return p, nil
+}
+
+// Position returns the number of ticks that have been played, from 0 to the replay's Length.
+func (p *Player) Position() int { return p.at.ticks }
+
+// Done reports whether the last tick has been played.
+func (p *Player) Done() bool { return p.Position() == p.replay.Length }
+
+// Seek goes to a position, or to the nearest that there is, by way of the keyframe before it. The presentation
+// hears nothing of the ticks in between. Call it outside systems, or through [engine.System.Afterwards].
+func (p *Player) Seek(position int) error {
+	position = min(max(position, 0), p.replay.Length)
+	keyframes := p.replay.keyframes
+	after := sort.Search(len(keyframes), func(i int) bool { return keyframes[i].ticks > position })
+	if err := p.rewind(keyframes[after-1]); err != nil {
+		return err
+	}
+	for p.stopped = nil; p.Position() < position && p.stopped == nil; {
+		p.stopped = p.advance(p.app.Resimulate)
+	}
+	return p.stopped
+}
+
+func (p *Player) rewind(keyframe mark) error {
+	at := p.replay.cursorAt(keyframe)
+	if _, err := at.next(); err != nil {
+		return err
+	}
+	if err := p.restore(at.content); err != nil {
+		return err
+	}
+	p.at = at
+	return p.catchUp()
+}
+
+func (p *Player) restore(keyframe []byte) error {
+	data, err := unpack(keyframe)
+	if err != nil {
+		return err
+	}
+	losses, err := p.snapshot.Decode(p.app, data)
+	if err == nil {
+		err = p.snapshot.Restore(p.app)
+	}
+	if err != nil {
+		return fmt.Errorf("a keyframe of the replay: %w", err)
+	}
+	for _, loss := range losses {
+		if !slices.Contains(p.Losses, loss) {
+			p.Losses = append(p.Losses, loss)
+		}
+	}
+	p.good = p.app.Ticks()
+	return nil
+}
+
+// advance plays one tick.
+func (p *Player) advance(step func([]engine.Input) error) error {
+	k, err := p.at.next()
+	if err != nil {
+		return err
+	}
+	if k != inputRecord {
+		return errors.New("the replay has changed since it was opened")
+	}
+	if len(p.at.content) > 0 {
+		p.input = append(p.input[:0], p.at.content...)
+	}
+	inputs, err := p.app.DecodeInputs(p.input) // each time, since a system may change a command
+	if err != nil {
+		return fmt.Errorf("tick %d of the replay: %w", p.app.Ticks()+1, err)
+	}
+	if err := step(inputs); err != nil {
+		return err
+	}
+	return p.catchUp()
+}
+
+// catchUp acts on the records before the next tick's.
+func (p *Player) catchUp() error {
+	for k := p.at.peek(); k != inputRecord && k != 0; k = p.at.peek() {
+		_, err := p.at.next()
+		if err == nil && k == jumpRecord {
+			err = p.restore(p.at.content)
+		} else if err == nil && k == hashRecord {
+			err = p.compare()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Player) compare() error {
+	now, err := p.app.Hashes()
+	if err != nil {
+		return err
+	}
+	then := slices.Clone(p.at.names)
+	codeSums(&codec.Wire{Data: p.at.content, Reading: true}, then)
+	if differing := archetype.Differences(then, now); len(differing) > 0 {
+		return &Divergence{Tick: p.app.Ticks(), Good: p.good, Parts: differing, foreign: p.replay.Foreign()}
+	}
+	p.good = p.app.Ticks()
+	return nil
+}

@@ -1,0 +1,212 @@
+package replay
+
+import (
+	"bufio"
+	"bytes"
+	"compress/flate"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// Replay is a recording that has been checked from end to end. Make one with [Open].
+type Replay struct {
+	Header
+
+	// Length is the number of ticks in it.
+	Length int
+
+	// CutOff is set if the recording was never closed, as after a crash, or has lost its end since.
+	CutOff bool
+
+	source    io.ReaderAt
+	end       int64 // of the last whole record
+	keyframes []mark
+}
+
+// mark is a place between two records.
+type mark struct {
+	offset int64
+	number int                // of the next record
+	ticks  int                // before it
+	names  []archetype.Digest // as the latest namesRecord gave them
+}
+
+// cursor reads records in order.
+type cursor struct {
+	mark
+	in      *bufio.Reader
+	end     int64
+	content []byte
+}
+
+var errCutOff = errors.New("the replay is truncated")
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("the replay is damaged: "+format, args...)
+}
+
+// Open checks a replay of size bytes, and indexes it. It goes on reading from the source as it plays.
+func Open(source io.ReaderAt, size int64) (*Replay, error) {
+	start := make([]byte, len(magic)+1)
+	n, err := io.ReadFull(io.NewSectionReader(source, 0, size), start)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, err
+	case n == 0:
+		return nil, errors.New("the file is empty")
+	case !bytes.HasPrefix([]byte(magic), start[:min(n, len(magic))]):
+		return nil, errors.New("it is not a Colonnade replay")
+	case n < len(start):
+		return nil, errCutOff
+	case start[len(magic)] > version:
+		return nil, archive.Newer("replay", int(start[len(magic)]), version)
+	case start[len(magic)] == 0:
+		return nil, damaged("its format is 0")
+	}
+	r := &Replay{source: source, end: size}
+	if err := r.index(r.cursorAt(mark{offset: int64(n)})); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Foreign returns a warning if the replay was recorded by another build target, and otherwise "".
+func (r *Replay) Foreign() string {
+	if r.Target == archive.Target() {
+		return ""
+	}
+	return fmt.Sprintf("the replay is from another build target, %q, and this is %q; floating-point results may differ", r.Target, archive.Target())
+}
+
+func (r *Replay) cursorAt(m mark) *cursor {
+	return &cursor{mark: m, in: bufio.NewReader(io.NewSectionReader(r.source, m.offset, r.end-m.offset)), end: r.end}
+}
+
+func (r *Replay) index(c *cursor) error {
+	for {
+		before := c.mark
+		k, err := c.next()
+		if errors.Is(err, errCutOff) && len(r.keyframes) > 0 {
+			r.Length, r.CutOff, r.end = before.ticks, true, before.offset
+			return nil
+		}
+		switch {
+		case err != nil:
+			return err
+		case (k == headerRecord) != (before.number == 0) || before.number == 1 && k != jumpRecord:
+			return damaged("record %d is out of place", before.number)
+		case k == headerRecord:
+			w := codec.Wire{Data: c.content, Reading: true}
+			if r.code(&w); w.End() != nil {
+				return damaged("its header: %w", w.Err)
+			}
+		case k == jumpRecord || k == keyframeRecord:
+			r.keyframes = append(r.keyframes, before)
+		case k == endRecord && c.offset < c.end:
+			return damaged("%d bytes follow its end", c.end-c.offset)
+		case k == endRecord:
+			r.Length, r.end = c.ticks, before.offset
+			return nil
+		}
+	}
+}
+
+// peek returns the kind of the next record, or 0 at the end.
+func (c *cursor) peek() kind {
+	if next, err := c.in.Peek(1); err == nil {
+		return kind(next[0])
+	}
+	return 0
+}
+
+// next reads and checks a record. Its content is valid until the next call.
+func (c *cursor) next() (kind, error) {
+	if err := c.fill(headBytes); err != nil {
+		return 0, err
+	}
+	head := [headBytes]byte(c.content)
+	k, length := kind(head[0]), int64(binary.LittleEndian.Uint32(head[1:]))
+	switch {
+	case uint16(check(c.number, head[:5])) != binary.LittleEndian.Uint16(head[5:]) || k < headerRecord || k > endRecord:
+		return 0, c.broken(head[headBytes-1])
+	case length > int64(k.limit()):
+		return 0, damaged("record %d has %d bytes, over the limit of %d", c.number, length, k.limit())
+	}
+	if c.content = c.content[:0]; length > 0 {
+		if err := c.fill(length + tailBytes); err != nil {
+			return 0, err
+		}
+		tail := c.content[length:]
+		if c.content = c.content[:length]; check(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
+			return 0, c.broken(tail[tailBytes-1])
+		}
+	}
+	c.number++
+	return k, c.account(k)
+}
+
+func (c *cursor) fill(n int64) error {
+	if n > c.end-c.offset {
+		return errCutOff
+	}
+	c.content, c.offset = slices.Grow(c.content[:0], int(n))[:n], c.offset+n
+	_, err := io.ReadFull(c.in, c.content)
+	return err
+}
+
+// broken is the error for a wrong checksum. After a power cut, a file can end in zeros where
+// its last writes should be, and that counts as being cut off.
+func (c *cursor) broken(last byte) error {
+	var err error
+	zeros := 0
+	for ; last == 0 && err == nil; zeros++ {
+		last, err = c.in.ReadByte()
+	}
+	if errors.Is(err, io.EOF) && zeros > 1 {
+		return errCutOff
+	}
+	return damaged("the checksum of record %d, after %d ticks, is wrong", c.number, c.ticks)
+}
+
+func (c *cursor) account(k kind) error {
+	switch k {
+	case inputRecord:
+		if c.ticks++; c.ticks > maxTicks {
+			return fmt.Errorf("the replay is over the limit of %d ticks", maxTicks)
+		}
+	case namesRecord:
+		w := codec.Wire{Data: c.content, Reading: true}
+		if codeNames(&w, &c.names); w.End() != nil {
+			return damaged("record %d: %w", c.number-1, w.Err)
+		}
+	case hashRecord:
+		if len(c.content) != 8*len(c.names) {
+			return damaged("a hash after %d ticks does not fit its names", c.ticks)
+		}
+	default:
+	}
+	return nil
+}
+
+// unpack undoes writer.pack. Memory grows with what comes out, not with the length that is claimed.
+func unpack(content []byte) ([]byte, error) {
+	if len(content) < 4 {
+		return nil, damaged("a keyframe is empty")
+	}
+	size := int64(binary.LittleEndian.Uint32(content))
+	if size > archive.MaxBytes {
+		return nil, damaged("a keyframe has %d bytes, over the limit of %d", size, archive.MaxBytes)
+	}
+	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(content[4:])), size))
+	if err != nil {
+		return nil, damaged("a keyframe: %w", err)
+	}
+	return data, nil
+}

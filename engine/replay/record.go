@@ -1,0 +1,187 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// Options say how much a recording holds besides the input. The zero value is valid.
+type Options struct {
+	// HashEvery is the number of ticks between hashes, which is how closely a divergence
+	// can be placed. Zero means a second's worth.
+	HashEvery int
+
+	// KeyframeEvery is the number of ticks between keyframes, which is the most that
+	// a seek must simulate. Zero means ten seconds' worth.
+	KeyframeEvery int
+}
+
+// Recorder writes a replay of an app. Make one with [Record].
+type Recorder struct {
+	Options
+	app      *engine.App
+	restores engine.Reader[engine.Restored]
+	out      *writer // nil once it is closed
+	err      error
+
+	ticks, hashed int // how many have been recorded, and how many at the latest hash
+	input, before []byte
+	names         []archetype.Digest
+}
+
+// Record starts the app if need be, and records it from its present state on, until [Recorder.Close].
+// Only input and restores are recorded, so nothing else may change the simulation between ticks.
+//
+// It writes on another goroutine. If the recording fails, the game goes on: see [Recorder.Err].
+func Record(app *engine.App, to io.Writer, header Header, options Options) (*Recorder, error) {
+	if options.HashEvery < 0 || options.KeyframeEvery < 0 {
+		panic(fmt.Sprintf("replay: Record with %+v: an interval is negative; use 0 for the default", options))
+	}
+	if err := app.Start(); err != nil {
+		return nil, err
+	}
+	header.Seed, header.TickRate, header.Target = app.Seed(), int(time.Second/app.Period()), archive.Target()
+	var w codec.Wire
+	if header.code(&w); w.Err != nil {
+		return nil, fmt.Errorf("cannot record: %w", w.Err)
+	}
+	first, err := keyframeOf(app)
+	if err != nil {
+		return nil, fmt.Errorf("cannot record: %w", err)
+	}
+	r := &Recorder{app: app, out: newWriter(to)}
+	r.HashEvery, r.KeyframeEvery = cmp.Or(options.HashEvery, header.TickRate), cmp.Or(options.KeyframeEvery, 10*header.TickRate)
+	r.out.send(record{kind: headerRecord, content: w.Data})
+	r.out.send(record{kind: jumpRecord, keyframe: first})
+	if err := r.out.flush(); err != nil {
+		_ = r.out.close() // the same error
+		return nil, fmt.Errorf("cannot record: %w", err)
+	}
+	r.restores = engine.NewReader[engine.Restored](app.View())
+	app.Drive(r.drive)
+	return r, nil
+}
+
+func keyframeOf(app *engine.App) (*engine.Snapshot, error) {
+	s := new(engine.Snapshot)
+	if err := s.Take(app); err != nil {
+		return nil, err
+	}
+	return s, s.Portable()
+}
+
+// Err returns what has stopped the recording, such as a full disk. The replay plays up to that point.
+func (r *Recorder) Err() error {
+	if r.err == nil && r.out != nil {
+		r.fail(r.out.failure())
+	}
+	return r.err
+}
+
+func (r *Recorder) fail(err error) {
+	if r.err == nil && err != nil {
+		r.err = fmt.Errorf("the recording stopped after %d ticks: %w", r.ticks, err)
+	}
+}
+
+func (r *Recorder) recording() bool { return r.out != nil && r.Err() == nil }
+
+func (r *Recorder) drive(inputs []engine.Input, step func([]engine.Input) error) error {
+	r.noteRestore()
+	if r.recording() {
+		r.fail(r.writeInput(inputs)) // first, so that a tick that fails can be played again
+	}
+	if err := step(inputs); err != nil {
+		r.hashed = r.ticks // half a tick's state is not worth checking
+		return err
+	}
+	if r.recording() && r.ticks%r.HashEvery == 0 {
+		r.fail(r.writeHash())
+	}
+	if r.recording() && r.ticks%r.KeyframeEvery == 0 {
+		r.fail(r.writeKeyframe(keyframeRecord))
+	}
+	return nil
+}
+
+func (r *Recorder) noteRestore() {
+	restored := false
+	for range r.restores.All() {
+		restored = true
+	}
+	if restored && r.recording() {
+		r.fail(r.writeKeyframe(jumpRecord))
+		r.hashed = r.ticks // the state that those ticks led to is gone
+	}
+}
+
+func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
+	if r.ticks == maxTicks {
+		return fmt.Errorf("the limit is %d", maxTicks)
+	}
+	r.input, r.before = r.before, r.input
+	if r.input, err = r.app.EncodeInputs(r.input[:0], inputs); err != nil {
+		return err
+	}
+	r.ticks++
+	if bytes.Equal(r.input, r.before) {
+		r.out.send(record{kind: inputRecord})
+	} else {
+		r.out.send(record{kind: inputRecord, content: slices.Clone(r.input)})
+	}
+	return nil
+}
+
+func (r *Recorder) writeHash() error {
+	parts, err := r.app.Hashes()
+	if err != nil {
+		return err
+	}
+	var names, sums codec.Wire
+	if !slices.EqualFunc(parts, r.names, func(a, b archetype.Digest) bool { return a.Name == b.Name }) {
+		if codeNames(&names, &parts); names.Err != nil {
+			return names.Err
+		}
+		r.out.send(record{kind: namesRecord, content: names.Data})
+	}
+	codeSums(&sums, parts)
+	r.out.send(record{kind: hashRecord, content: sums.Data})
+	r.names, r.hashed = parts, r.ticks
+	return nil
+}
+
+// writeKeyframe makes the next input whole, so that reading can begin here.
+func (r *Recorder) writeKeyframe(k kind) error {
+	s, err := keyframeOf(r.app)
+	if err == nil {
+		r.out.send(record{kind: k, keyframe: s})
+		r.input = r.input[:0]
+	}
+	return err
+}
+
+// Close ends the recording with a hash of the last tick, waits until all is written, and returns
+// [Recorder.Err]. Call it before the app's Close. It does not close the writer.
+func (r *Recorder) Close() error {
+	if r.out == nil {
+		return r.err
+	}
+	if r.noteRestore(); r.recording() && r.hashed < r.ticks {
+		r.fail(r.writeHash())
+	}
+	if r.recording() {
+		r.out.send(record{kind: endRecord})
+	}
+	r.fail(r.out.close())
+	r.out = nil
+	return r.err
+}

@@ -1,0 +1,183 @@
+package save
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// maxColumns is for one type. One with more parts is kept whole, in a single column.
+const maxColumns = 500
+
+// column is one part of a component's encoded value.
+type column struct {
+	name   string // empty for the byte that stands for a struct with no fields
+	kind   codec.Kind
+	number int // of its type
+}
+
+// columnsOf flattens a type's structs. How it does so is part of the format.
+func columnsOf(schema codec.Schema, number int) []column {
+	var columns []column
+	names := nameSet{"slot": true, "ordinal": true, "entity": true}
+	var add func(path string, number int)
+	add = func(path string, number int) {
+		t := &schema[number]
+		switch {
+		case t.Kind != codec.Struct:
+			columns = append(columns, column{names.fresh(cmp.Or(path, "value")), t.Kind, number})
+		case len(t.Fields) == 0:
+			columns = append(columns, column{})
+		case path != "":
+			path += "."
+		}
+		for i := 0; i < len(t.Fields) && len(columns) <= maxColumns; i++ {
+			add(clip(path+t.Fields[i].Name), t.Fields[i].Type)
+		}
+	}
+	if add("", number); len(columns) > maxColumns {
+		return []column{{"value", codec.Struct, number}}
+	}
+	return columns
+}
+
+// clip makes any name fit for a table or a column.
+func clip(name string) string {
+	const most = 200
+	return strings.ReplaceAll(strings.ToValidUTF8(name[:min(len(name), most)], "_"), "\x00", "_")
+}
+
+// nameSet holds names as SQLite compares them.
+type nameSet map[string]bool
+
+// fresh takes a name, numbering it if it is taken.
+func (set nameSet) fresh(name string) string {
+	unique := name
+	for n := 2; set[foldCase(unique)]; n++ {
+		unique = name + "_" + strconv.Itoa(n)
+	}
+	set[foldCase(unique)] = true
+	return unique
+}
+
+// foldCase folds only ASCII, as SQLite does.
+func foldCase(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'A' && r <= 'Z' {
+			r += 'a' - 'A'
+		}
+		return r
+	}, name)
+}
+
+var qualifier = regexp.MustCompile(`[\w./~-]+\.`)
+
+// tableName is a component's name without its packages.
+func tableName(component string) string {
+	name := clip(cmp.Or(qualifier.ReplaceAllString(component, ""), component))
+	if folded := foldCase(name); strings.HasPrefix(folded, "sqlite_") || strings.HasPrefix(folded, "colonnade_") || strings.HasPrefix(folded, "pragma_") {
+		return "_" + name
+	}
+	return name
+}
+
+// unsignedCell gives text for what SQLite's integers cannot hold.
+func unsignedCell(u uint64) any {
+	if u > math.MaxInt64 {
+		return strconv.FormatUint(u, 10)
+	}
+	return int64(u)
+}
+
+// cell reads one part of a value, and returns it as SQLite will hold it. Columns have no
+// declared type, so SQLite converts nothing, and keeps −0.
+func (c column) cell(schema codec.Schema, w *codec.Wire) any {
+	switch c.kind {
+	case codec.Bool, codec.Uint, codec.Entity:
+		var u uint64
+		w.Uint(&u)
+		return unsignedCell(u)
+	case codec.Int:
+		var i int64
+		w.Int(&i)
+		return i
+	case codec.String:
+		var s string
+		if w.String(&s); isText(s) {
+			return s
+		}
+		return []byte(s)
+	default:
+	}
+	raw := schema.Skip(w, c.number)
+	f := math.NaN() // which SQLite would turn into NULL, so it stays as bytes
+	if c.kind == codec.Float32 && w.Err == nil {
+		f = float64(math.Float32frombits(binary.LittleEndian.Uint32(raw)))
+	} else if c.kind == codec.Float64 && w.Err == nil {
+		f = math.Float64frombits(binary.LittleEndian.Uint64(raw))
+	}
+	if math.IsNaN(f) {
+		return raw
+	}
+	return f
+}
+
+// put undoes cell.
+func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
+	unsigned := c.kind == codec.Bool || c.kind == codec.Uint || c.kind == codec.Entity
+	switch v := cell.(type) {
+	case int64:
+		switch {
+		case c.kind == codec.Int:
+			w.Int(&v)
+			return nil
+		case unsigned && v >= 0:
+			w.Uint(new(uint64(v)))
+			return nil
+		case c.putFloat(w, float64(v)): // as an editor would write 3
+			return nil
+		}
+	case float64:
+		if c.putFloat(w, v) {
+			return nil
+		}
+	case string:
+		if c.kind == codec.String {
+			w.String(&v)
+			return nil
+		}
+		if u, err := strconv.ParseUint(v, 10, 64); err == nil && unsigned {
+			w.Uint(&u)
+			return nil
+		}
+	case []byte:
+		if c.kind == codec.String {
+			w.Bytes(&v)
+			return nil
+		}
+		whole := codec.Wire{Data: v, Reading: true}
+		if schema.Skip(&whole, c.number); whole.End() == nil {
+			w.Data = append(w.Data, v...)
+			return nil
+		}
+	}
+	return fmt.Errorf("the column %q holds %.40q, which is not of its type", c.name, fmt.Sprint(cell))
+}
+
+func (c column) putFloat(w *codec.Wire, f float64) bool {
+	switch c.kind {
+	case codec.Float32:
+		w.Fixed32(new(math.Float32bits(float32(f))))
+	case codec.Float64:
+		w.Fixed64(new(math.Float64bits(f)))
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,114 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+var errTooBig = fmt.Errorf("the save is over the limit of %d entities or %d bytes", archive.MaxEntities, archive.MaxBytes)
+
+// fetch undoes store.
+func (db *database) fetch(info Slot) (*archive.Archive, error) {
+	var rest, piece []byte
+	err := db.inOrder("colonnade_state", info.Name, []string{"piece"}, []any{&piece}, func() error {
+		if len(piece) > archive.MaxBytes-len(rest) {
+			return errTooBig
+		}
+		rest = append(rest, piece...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(rest) == 0 {
+		return nil, damaged(errors.New("the slot's state is missing"))
+	}
+	a, err := archive.Unmarshal(rest)
+	if err != nil {
+		return nil, err
+	}
+	r := fetcher{database: db, slot: info.Name, schema: a.Schema, room: archive.MaxBytes - len(rest)}
+	if a.Entities, _, err = r.rows("colonnade_entities", nil); err != nil {
+		return nil, err
+	}
+	for i := range a.Components {
+		if err := r.component(&a.Components[i]); err != nil {
+			return nil, err
+		}
+	}
+	if info.checksum == nil {
+		return a, nil
+	}
+	if whole, err := a.Marshal(); err != nil || checksumOf(whole, info) != *info.checksum {
+		return nil, damaged(errors.New("its checksum is wrong; if it was edited on purpose, set the slot's checksum to NULL"))
+	}
+	return a, nil
+}
+
+// inOrder scans a slot's rows of a table. A damaged tree can repeat rows without end, so their ordinals must rise.
+func (db *database) inOrder(table, slot string, columns []string, into []any, visit func() error) error {
+	// Unless it is qualified, SQLite takes a quoted name that is no column for a string.
+	query := fmt.Sprintf("SELECT ordinal, t.%s FROM %s AS t WHERE slot = ? ORDER BY ordinal", strings.Join(columns, ", t."), quote(table))
+	ordinal, last := int64(0), int64(-1)
+	return db.each(query, []any{slot}, append([]any{&ordinal}, into...), func() error {
+		if ordinal <= last {
+			return damaged(fmt.Errorf("the rows of %q are out of order", table))
+		}
+		last = ordinal
+		return visit()
+	})
+}
+
+// fetcher reads the tables of one slot.
+type fetcher struct {
+	*database
+	slot   string
+	schema codec.Schema
+	room   int // bytes that are left under the limit
+}
+
+func (r *fetcher) component(c *archive.Component) error {
+	tables, err := r.texts("SELECT name FROM colonnade_tables WHERE slot = ? AND component = ?", r.slot, c.Name)
+	if err != nil {
+		return err
+	}
+	if len(tables) != 1 || !isText(tables[0]) {
+		return damaged(fmt.Errorf("%s has no table", c.Name))
+	}
+	if err := r.requireTable(tables[0]); err != nil {
+		return err
+	}
+	c.Entities, c.Data, err = r.rows(tables[0], columnsOf(r.schema, c.Type))
+	return err
+}
+
+func (r *fetcher) rows(table string, columns []column) (entities []storage.Entity, data []byte, err error) {
+	var number int64
+	cells, into := make([]any, len(columns)), []any{&number}
+	for i, c := range columns {
+		if c.name != "" {
+			into = append(into, &cells[i])
+		}
+	}
+	var w codec.Wire
+	err = r.inOrder(table, r.slot, append([]string{"entity"}, quotedNames(columns)...), into, func() error {
+		for i, c := range columns {
+			if c.name == "" {
+				w.Data = append(w.Data, 0)
+			} else if err := c.put(r.schema, &w, cells[i]); err != nil {
+				return damaged(fmt.Errorf("%q, entity %d: %w", table, number, err))
+			}
+		}
+		if entities = append(entities, storage.Numbered(number)); len(entities) > archive.MaxEntities || len(w.Data) > r.room {
+			return errTooBig
+		}
+		return nil
+	})
+	r.room -= len(w.Data)
+	return entities, w.Data, err
+}

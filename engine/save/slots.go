@@ -1,0 +1,98 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+const maxSlots = 1 << 16
+
+// allSlots lists every game's saves, the latest first.
+func (db *database) allSlots() (slots []Slot, err error) {
+	var s Slot
+	var saved string
+	into := []any{&s.Name, &s.game, &saved, &s.Ticks, &s.Seed, &s.TickRate, &s.Entities, &s.Settings, &s.checksum}
+	const query = "SELECT slot, game, saved, ticks, seed, tick_rate, entities, settings, checksum FROM colonnade_slots ORDER BY sequence DESC"
+	err = db.each(query, nil, into, func() (err error) {
+		if s.Saved, err = time.Parse(time.RFC3339, saved); err != nil {
+			return damaged(err)
+		}
+		if slots = append(slots, s); len(slots) > maxSlots {
+			return fmt.Errorf("it has over %d slots", maxSlots)
+		}
+		return nil
+	})
+	return slots, err
+}
+
+// slots refuses a file of another game's.
+func (db *database) slots(game string) ([]Slot, error) {
+	slots, err := db.allSlots()
+	if i := slices.IndexFunc(slots, func(s Slot) bool { return s.game != game }); i >= 0 {
+		return nil, fmt.Errorf("it belongs to the game %q, not %q", slots[i].game, game)
+	}
+	return slots, err
+}
+
+func (db *database) slot(game, name string) (Slot, error) {
+	slots, err := db.slots(game)
+	if err != nil {
+		return Slot{}, err
+	}
+	var others []string
+	for _, s := range slots {
+		if s.Name == name {
+			return s, nil
+		}
+		others = append(others, fmt.Sprintf("%q", s.Name))
+	}
+	if len(others) == 0 {
+		return Slot{}, fmt.Errorf("%w: the file has none", ErrNoSlot)
+	}
+	const shown = 10
+	if len(others) > shown {
+		others = append(others[:shown], "more")
+	}
+	return Slot{}, fmt.Errorf("%w; the file has %s", ErrNoSlot, strings.Join(others, ", "))
+}
+
+func (db *database) addSlot(s Slot) error {
+	slots, err := db.slots(s.game)
+	if err != nil {
+		return err
+	}
+	if len(slots) >= maxSlots {
+		return fmt.Errorf("it has %d slots, which is the limit", maxSlots)
+	}
+	return db.exec(`INSERT INTO colonnade_slots (slot, game, saved, ticks, seed, tick_rate, entities, settings, checksum)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, s.Name, s.game, s.Saved.UTC().Format(time.RFC3339),
+		unsignedCell(s.Ticks), unsignedCell(s.Seed), s.TickRate, s.Entities, s.Settings, s.checksum)
+}
+
+// remove deletes a slot's rows, and the tables that no other slot uses.
+func (db *database) remove(slot string) error {
+	tables, err := db.texts("SELECT name FROM colonnade_tables WHERE slot = ?", slot)
+	if err != nil {
+		return err
+	}
+	for _, name := range []string{"colonnade_slots", "colonnade_tables", "colonnade_entities", "colonnade_state"} {
+		if err := db.exec("DELETE FROM "+name+" WHERE slot = ?", slot); err != nil {
+			return err
+		}
+	}
+	shared, err := db.texts("SELECT DISTINCT lower(name) FROM colonnade_tables")
+	for i := 0; i < len(tables) && err == nil; i++ {
+		switch name := tables[i]; {
+		case !isText(name):
+			err = damaged(errors.New("the name of a table is not text"))
+		case slices.Contains(shared, foldCase(name)):
+			err = db.exec("DELETE FROM "+quote(name)+" WHERE slot = ?", slot)
+		default:
+			err = db.exec("DROP TABLE IF EXISTS " + quote(name))
+		}
+	}
+	return err
+}

@@ -1,0 +1,147 @@
+package save
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+const (
+	pieceBytes    = 1 << 20
+	cellsInInsert = 512
+)
+
+// store replaces a slot with an encoded snapshot. Entities and components go into tables,
+// and all the rest into colonnade_state, as a snapshot without them.
+func (db *database) store(info Slot, data []byte) error {
+	a, err := archive.Unmarshal(data)
+	if err != nil {
+		return err
+	}
+	if _, err := db.slots(info.game); err != nil {
+		return err
+	}
+	info.TickRate, info.Entities, info.checksum = a.TickRate, len(a.Entities), new(checksumOf(data, info))
+	if err := db.remove(info.Name); err != nil {
+		return err
+	}
+	if err := db.addSlot(info); err != nil {
+		return err
+	}
+	if err := db.storeRows(info.Name, "colonnade_entities", a.Entities, nil, nil, nil); err != nil {
+		return err
+	}
+	a.Entities = nil
+	if err := db.storeComponents(info.Name, a); err != nil {
+		return err
+	}
+	rest, err := a.Marshal()
+	for ordinal := 0; len(rest) > 0 && err == nil; ordinal++ {
+		n := min(len(rest), pieceBytes)
+		err = db.exec("INSERT INTO colonnade_state (slot, ordinal, piece) VALUES (?, ?, ?)", info.Name, ordinal, rest[:n])
+		rest = rest[n:]
+	}
+	return err
+}
+
+// checksumOf covers what an app is built from, as well as what is loaded into it. SQLite has no checksums.
+func checksumOf(encoded []byte, info Slot) uint32 {
+	own := binary.LittleEndian.Uint32(encoded[len(encoded)-4:])
+	return archive.Checksum(own, fmt.Appendf(nil, "%d %d %s", info.Ticks, info.Seed, info.Settings))
+}
+
+func (db *database) storeComponents(slot string, a *archive.Archive) error {
+	// Slots share a table by its name, but nothing that somebody else has added is touched.
+	foreign, err := db.texts("SELECT name FROM sqlite_schema WHERE lower(name) NOT IN (SELECT lower(name) FROM colonnade_tables)")
+	if err != nil {
+		return err
+	}
+	taken := nameSet{}
+	for _, name := range foreign {
+		taken[foldCase(name)] = true
+	}
+	for i := range a.Components {
+		c := &a.Components[i]
+		table, columns := taken.fresh(tableName(c.Name)), columnsOf(a.Schema, c.Type)
+		if err := db.makeTable(table, columns); err != nil {
+			return err
+		}
+		if err := db.exec("INSERT INTO colonnade_tables (slot, component, name) VALUES (?, ?, ?)", slot, c.Name, table); err != nil {
+			return err
+		}
+		if err := db.storeRows(slot, table, c.Entities, a.Schema, columns, c.Data); err != nil {
+			return err
+		}
+		c.Entities, c.Data = nil, nil
+	}
+	return nil
+}
+
+// makeTable adds the columns that a table lacks, since other slots may be from other versions of the game.
+func (db *database) makeTable(table string, columns []column) error {
+	const keys = "slot TEXT NOT NULL, ordinal INTEGER NOT NULL, entity INTEGER NOT NULL"
+	names := quotedNames(columns)
+	if err := db.exec(fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s, PRIMARY KEY (slot, ordinal)) WITHOUT ROWID",
+		quote(table), strings.Join(append([]string{keys}, names...), ", "))); err != nil {
+		return err
+	}
+	present, err := db.texts("SELECT lower(name) FROM pragma_table_info(?)", table)
+	for _, c := range columns {
+		if err == nil && c.name != "" && !slices.Contains(present, foldCase(c.name)) {
+			err = db.exec(fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s", quote(table), quote(c.name)))
+		}
+	}
+	return err
+}
+
+func quotedNames(columns []column) (names []string) {
+	for _, c := range columns {
+		if c.name != "" {
+			names = append(names, quote(c.name))
+		}
+	}
+	return names
+}
+
+// storeRows inserts many rows with each statement, which is several times as fast as one.
+func (db *database) storeRows(slot, table string, entities []storage.Entity, schema codec.Schema, columns []column, data []byte) error {
+	names := append([]string{"ordinal", "entity"}, quotedNames(columns)...)
+	head := fmt.Sprintf("INSERT INTO %s (slot, %s) VALUES ", quote(table), strings.Join(names, ", "))
+	values := codec.Wire{Data: data, Reading: true}
+	cells, ordinal := []any{slot}, 0
+	for len(entities) > 0 {
+		rows := min(len(entities), max(1, cellsInInsert/len(names)))
+		insert, err := db.conn.PrepareContext(db.ctx, head+strings.Repeat(",(?1"+strings.Repeat(",?", len(names))+")", rows)[1:])
+		if err != nil {
+			return err
+		}
+		for ; len(entities) >= rows && err == nil; entities = entities[rows:] {
+			cells = cells[:1]
+			for _, e := range entities[:rows] {
+				cells, ordinal = appendCells(append(cells, int64(ordinal), e.Number()), schema, columns, &values), ordinal+1
+			}
+			_, err = insert.ExecContext(db.ctx, cells...)
+		}
+		if err := errors.Join(err, insert.Close()); err != nil {
+			return err
+		}
+	}
+	return values.End()
+}
+
+func appendCells(cells []any, schema codec.Schema, columns []column, values *codec.Wire) []any {
+	for _, c := range columns {
+		if c.name == "" {
+			values.Next(1)
+		} else {
+			cells = append(cells, c.cell(schema, values))
+		}
+	}
+	return cells
+}
