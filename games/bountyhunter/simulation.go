@@ -89,4 +89,13 @@ func register(w *archetype.World) {
 	archetype.Register[Brain](w, "Brain")
 	archetype.Register[Radar](w, "Radar")
 	archetype.Register[Avoider](w, "Avoider")
+
+	// Systems read these commands through interfaces, so a replay could not find them otherwise.
+	archetype.Register[PauseGame](w, "PauseGame")
+	archetype.Register[ResumeGame](w, "ResumeGame")
+	archetype.Register[RestartGame](w, "RestartGame")
+	archetype.Register[QuitGame](w, "QuitGame")
+	archetype.Register[TakeControl](w, "TakeControl")
+	archetype.Register[ReleaseControl](w, "ReleaseControl")
+	archetype.Register[ShiftControl](w, "ShiftControl")
 }

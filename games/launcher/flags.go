@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine/save"
 )
 
 const maxWorkers = 1024
@@ -18,9 +20,9 @@ type options struct {
 	headless, json, printConfig, syncTest bool
 	checked, stats, printSchedule         bool
 	ticks, seed, workers                  number
-	config                                string
+	config, load, replay, slot            string
 	screenshot, cpuProfile, memProfile    output
-	trace                                 output
+	trace, save, record                   output
 }
 
 func (o *options) declare(flags *flag.FlagSet) {
@@ -38,6 +40,11 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.printSchedule, "print-schedule", false, "print the systems in order, with their reads and writes, and exit")
 	flags.Func("config", "read settings and key bindings from the TOML `FILE`", fileName(&o.config))
 	flags.BoolVar(&o.printConfig, "print-config", false, "print the settings as TOML, and exit")
+	o.save.declare(flags, "save", "save the game to `FILE` at exit, and keep quick saves there")
+	flags.Func("load", "start from a save in `FILE`, with its seed and settings", fileName(&o.load))
+	flags.StringVar(&o.slot, "slot", "", "the `NAME` of the slot for -save and -load (default: save to \"last\", load the latest)")
+	o.record.declare(flags, "record", "record a replay in `FILE`")
+	flags.Func("replay", "play the replay in `FILE`, with its seed and settings", fileName(&o.replay))
 	o.screenshot.declare(flags, "screenshot", "write the last frame to `FILE` as PNG")
 	o.cpuProfile.declare(flags, "cpuprofile", "write a CPU profile to `FILE`")
 	o.memProfile.declare(flags, "memprofile", "write an allocation profile to `FILE`")
@@ -45,7 +52,30 @@ func (o *options) declare(flags *flag.FlagSet) {
 }
 
 func (o *options) outputs() []*output {
-	return []*output{&o.screenshot, &o.cpuProfile, &o.memProfile, &o.trace}
+	return []*output{&o.screenshot, &o.cpuProfile, &o.memProfile, &o.trace, &o.save, &o.record}
+}
+
+// inputs gives the files that are read, by flag.
+func (o *options) inputs() map[string]string {
+	return map[string]string{"config": o.config, "load": o.load, "replay": o.replay}
+}
+
+// check refuses flags that do not go together.
+func (o *options) check() error {
+	switch {
+	case o.load != "" && o.replay != "":
+		return usagef("-load and -replay each bring a game of their own; give one of them")
+	case o.load != "" && o.seed.given:
+		return usagef("-load brings its own seed; drop -seed")
+	case o.replay != "" && o.seed.given:
+		return usagef("-replay brings its own seed; drop -seed")
+	case o.slot != "" && o.load == "" && !o.save.wanted():
+		return usagef("-slot needs -save or -load")
+	}
+	if err := save.CheckName(o.slot); o.slot != "" && err != nil {
+		return usagef("-slot: %w", err)
+	}
+	return nil
 }
 
 // freshSeed is short enough to type, and exact in readers of JSON that use float64.

@@ -2,7 +2,7 @@
 //
 // A game describes itself in a [Game], and its main function calls [Main]. The
 // launcher supplies the flags, the settings file, the window and its loop,
-// headless runs, screenshots, profiles and the summary.
+// headless runs, saves, replays, screenshots, profiles and the summary.
 //
 // Results go to standard output, progress and errors to standard error. Whatever
 // can be refused is refused before the first tick, in one line.
@@ -19,6 +19,7 @@ import (
 	"syscall"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
 )
 
 // Game describes a game whose settings are the struct S. A game without any
@@ -40,9 +41,11 @@ type Game[S any] struct {
 	Setup func(settings S) Setup
 
 	// Simulate builds the simulation. If headless is set, computer players must take every seat.
+	// For -load and -replay, both arguments are as they were when the file was made.
 	Simulate func(app *engine.App, settings S, headless bool)
 	// Present builds the presentation, once input and render are installed. It is
-	// skipped when nothing will be drawn.
+	// skipped when nothing will be drawn. It always gets the player's own settings, so it
+	// should read the simulation's from a resource.
 	Present func(app *engine.App, settings S)
 
 	// Over reports whether the match has ended. It is asked between the ticks of a
@@ -57,6 +60,8 @@ type Game[S any] struct {
 type Setup struct {
 	Width, Height int // of the window, in points; 1280×720 if zero
 	TickRate      int // ticks a second, up to 1,000; 60 if zero
+
+	QuickSave, QuickLoad input.Key // F3 and F4 if zero
 }
 
 // Exiting is sent once in the presentation when a run ends without an error, however

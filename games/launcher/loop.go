@@ -19,6 +19,7 @@ type loop struct {
 	limit number                 // of the tick counter
 	over  func(*engine.App) bool // may be nil
 	warn  func(string)           // takes checked mode's warnings
+	watch func()                 // is called after each tick or frame; may be nil
 }
 
 // display is what the loop needs of a window.
@@ -33,6 +34,9 @@ type display interface {
 func (l *loop) stepped(err error) error {
 	for _, warning := range l.app.Warnings() {
 		l.warn(warning)
+	}
+	if l.watch != nil {
+		l.watch()
 	}
 	return err
 }
@@ -99,7 +103,7 @@ func (l *loop) inRealTime(ctx context.Context, window display) error {
 
 // withinLimit shortens a frame that would tick past the limit.
 func (l *loop) withinLimit(elapsed time.Duration) time.Duration {
-	left, period := l.limit.value-l.app.Ticks(), l.app.Period()
+	left, period := l.limit.value-min(l.app.Ticks(), l.limit.value), l.app.Period()
 	if l.limit.given && left <= uint64(elapsed/period) {
 		return time.Duration(left) * period
 	}

@@ -26,11 +26,13 @@ func (o *output) declare(flags *flag.FlagSet, name, usage string) {
 
 func (o *output) wanted() bool { return o.path != "" }
 
-// openOutputs opens each wanted output, and refuses to let one overwrite another or the settings.
-func openOutputs(outputs []*output, config string) error {
+// openOutputs opens each wanted output, and refuses to let one overwrite another or an input.
+func openOutputs(outputs []*output, inputs map[string]string) error {
 	taken := map[string]fs.FileInfo{}
-	if info, err := os.Stat(config); err == nil {
-		taken["config"] = info
+	for name, path := range inputs {
+		if info, err := os.Stat(path); err == nil {
+			taken[name] = info
+		}
 	}
 	for _, o := range outputs {
 		if !o.wanted() {
@@ -41,7 +43,7 @@ func openOutputs(outputs []*output, config string) error {
 			return o.explain(err)
 		}
 		for other, theirs := range taken {
-			if o.regular && os.SameFile(info, theirs) {
+			if o.regular && os.SameFile(info, theirs) && (o.flag != "save" || other != "load") {
 				return usagef("-%s and -%s both name %s; give each its own file", other, o.flag, o.path)
 			}
 		}
@@ -81,7 +83,8 @@ func (o *output) close() error {
 	if err := o.file.Close(); o.err == nil {
 		o.err = err
 	}
-	if o.err == nil && o.created && !o.written {
+	// SQLite writes a save by itself.
+	if info, err := os.Stat(o.path); err == nil && info.Size() == 0 && o.err == nil && o.created && !o.written {
 		o.err = os.Remove(o.path)
 	}
 	return o.explain(o.err)

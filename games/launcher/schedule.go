@@ -13,6 +13,10 @@ import (
 
 // describe prints the schedule of the run that the other flags ask for. It needs no display.
 func (s *session[S]) describe() error {
+	defer s.origin.close()
+	if err := s.findOrigin(); err != nil {
+		return err
+	}
 	s.build()
 	schedule, err := s.app.Schedule()
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/replay"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
@@ -22,6 +23,15 @@ type session[S any] struct {
 	game           *Game[S]
 	settings       S
 	stdout, stderr io.Writer
+
+	origin origin[S]
+	setup  Setup
+
+	saves          saves
+	player         *replay.Player
+	recorder       *replay.Recorder
+	recorderFailed bool // and that has been said
+	notice         notice
 
 	app     *engine.App
 	window  *opengl.Window // nil if nothing is drawn
@@ -43,6 +53,9 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 	} else if err != nil {
 		return err
 	}
+	if err := s.check(); err != nil {
+		return err
+	}
 	if err := g.configure(&s.settings, s.config, flags, args); err != nil {
 		return err
 	}
@@ -51,7 +64,7 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 		return settings.Write(stdout, &s.settings)
 	case s.printSchedule:
 		return s.describe()
-	case s.headless && !s.ticks.given && g.Over == nil:
+	case s.headless && !s.ticks.given && s.replay == "" && g.Over == nil:
 		return usagef("this game has no end, so -headless needs -ticks")
 	}
 	if err := s.run(ctx); err != nil {
@@ -66,19 +79,22 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 			err = cmp.Or(err, o.close())
 		}
 	}()
-	if err := openOutputs(s.outputs(), s.config); err != nil {
+	defer s.origin.close()
+	if err := s.findOrigin(); err != nil {
+		return err
+	}
+	if err := openOutputs(s.outputs(), s.inputs()); err != nil {
 		return err
 	}
 
-	setup := s.build()
-	if s.drawn() {
-		if err := s.open(setup); err != nil {
+	if s.build(); s.drawn() {
+		if err := s.open(); err != nil {
 			return err
 		}
 		defer s.window.Close()
 	}
-	if !s.seed.given {
-		s.say("seed %d", s.seed.value)
+	if !s.seed.given && s.load == "" && s.replay == "" {
+		s.say("seed %d", s.origin.seed)
 	}
 	if s.stats {
 		defer s.printStats()
@@ -86,7 +102,7 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 
 	return s.profiled(func() (err error) {
 		// Exit hooks still have the window, and cannot change the summary.
-		defer func() { err = errors.Join(err, s.app.Close()) }()
+		defer func() { err = errors.Join(err, s.endRecording(), s.saves.close(), s.app.Close()) }()
 		if err := s.play(ctx); err != nil {
 			return err
 		}
@@ -97,18 +113,15 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 func (s *session[S]) drawn() bool { return !s.headless || s.screenshot.wanted() }
 
 // build makes the app and adds its systems.
-func (s *session[S]) build() (setup Setup) {
-	if !s.seed.given {
-		s.seed.value = freshSeed()
-	}
+func (s *session[S]) build() {
 	if s.game.Setup != nil {
-		setup = s.game.Setup(s.settings)
+		s.setup = s.game.Setup(s.settings)
 	}
 	s.app = engine.New(engine.Options{
-		Seed: s.seed.value, Workers: int(s.workers.value), TickRate: setup.TickRate, SyncTest: s.syncTest,
+		Seed: s.origin.seed, Workers: int(s.workers.value), TickRate: cmp.Or(s.origin.tickRate, s.setup.TickRate), SyncTest: s.syncTest,
 	})
 	s.app.SetChecked(s.checked)
-	s.game.Simulate(s.app, s.settings, s.headless)
+	s.game.Simulate(s.app, s.origin.settings, s.origin.headless)
 	if s.drawn() {
 		input.Install(s.app)
 		render.Install(s.app)
@@ -117,13 +130,19 @@ func (s *session[S]) build() (setup Setup) {
 			s.game.Present(s.app, s.settings)
 		}
 	}
-	return setup
+	if !s.headless {
+		s.app.Add(engine.Sample, s.obeySaves, engine.Named("launcher.saves"), engine.Priority(engine.Last))
+		s.app.Add(engine.Draw, s.drawNotices, engine.Named("launcher.notices"), engine.Allocates())
+	}
+	if !s.headless && s.replay != "" {
+		s.app.Add(engine.Sample, s.controlPlayback, engine.Named("launcher.playback"))
+	}
 }
 
 // open opens a window for the presentation.
-func (s *session[S]) open(setup Setup) (err error) {
+func (s *session[S]) open() (err error) {
 	o := opengl.Options{
-		Title: cmp.Or(s.game.Title, s.game.Name), Width: setup.Width, Height: setup.Height, Offscreen: s.headless,
+		Title: cmp.Or(s.game.Title, s.game.Name), Width: s.setup.Width, Height: s.setup.Height, Offscreen: s.headless,
 	}
 	s.window, err = opengl.Open(s.app, o)
 	if errors.Is(err, opengl.ErrNoDisplay) {
@@ -138,21 +157,47 @@ func (s *session[S]) open(setup Setup) (err error) {
 	return err
 }
 
-// start runs Startup, and refuses at once a state that the summary could not hash.
+// start runs Startup or brings in a file's state. It refuses at once a state that could not be hashed or saved.
 func (s *session[S]) start() error {
-	if err := s.app.Start(); err != nil || !s.summarized() {
+	if s.save.wanted() {
+		s.app.Drive(s.watchForQuit) // inside a replay's driver, to see its input
+	}
+	if s.record.wanted() && s.replay != "" { // likewise
+		if err := s.beginRecording(); err != nil {
+			return err
+		}
+	}
+	if err := s.resume(); err != nil {
 		return err
 	}
-	_, err := s.app.Hash()
-	return err
+	if err := s.app.Start(); err != nil {
+		return err
+	}
+	if s.summarized() {
+		if _, err := s.app.Hash(); err != nil {
+			return err
+		}
+	}
+	if s.save.wanted() {
+		if err := s.prepareSave(); err != nil {
+			return err
+		}
+	}
+	if s.record.wanted() && s.recorder == nil {
+		return s.beginRecording()
+	}
+	return nil
 }
 
 func (s *session[S]) play(ctx context.Context) error {
 	if err := s.start(); err != nil {
 		return err
 	}
-	l := loop{app: s.app, limit: s.ticks, warn: func(warning string) { s.say("warning: %s", warning) }}
-	if s.headless && !s.ticks.given {
+	l := loop{app: s.app, limit: s.ticks, watch: s.watchRecording, warn: func(warning string) { s.say("warning: %s", warning) }}
+	switch {
+	case s.player != nil && (!s.visible || s.ticks.given):
+		l.over = func(*engine.App) bool { return s.player.Done() }
+	case s.headless && !s.ticks.given:
 		l.over = s.game.Over
 	}
 	var err error
@@ -167,10 +212,8 @@ func (s *session[S]) play(ctx context.Context) error {
 	if ctx.Err() != nil {
 		s.say("interrupted at tick %d", s.app.Ticks())
 	}
-	if s.screenshot.wanted() {
-		if err := s.photograph(); err != nil {
-			return err
-		}
+	if err := s.keep(); err != nil {
+		return err
 	}
 	s.app.Quit()
 	if s.window == nil {
@@ -178,6 +221,17 @@ func (s *session[S]) play(ctx context.Context) error {
 	}
 	s.exiting.Send(Exiting{})
 	return l.stepped(s.app.Frame(0))
+}
+
+// keep writes what the flags ask for at the end. One failure does not cost the others.
+func (s *session[S]) keep() (err error) {
+	if s.screenshot.wanted() {
+		err = s.photograph()
+	}
+	if err = errors.Join(err, s.endRecording()); s.save.wanted() {
+		err = errors.Join(err, inFlag("save", s.saveAtExit()))
+	}
+	return err
 }
 
 func (s *session[S]) photograph() error {

@@ -1,0 +1,188 @@
+package launcher
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/colonnade-engine/colonnade/engine/replay"
+	"github.com/colonnade-engine/colonnade/engine/save"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
+)
+
+// The first line of stored settings says how the simulation was built.
+const (
+	headlessLine = "# headless\n"
+	windowedLine = "# windowed\n"
+)
+
+// origin is what the simulation is built from: the flags and settings, or a save or a replay.
+type origin[S any] struct {
+	settings S
+	headless bool
+	seed     uint64
+	tickRate int // 0 to ask the game
+
+	from   *save.File
+	slot   string
+	file   *os.File // of the replay
+	replay *replay.Replay
+}
+
+// text is the settings as saves and replays keep them.
+func (o *origin[S]) text() (string, error) {
+	text := bytes.NewBufferString(windowedLine)
+	if o.headless {
+		text = bytes.NewBufferString(headlessLine)
+	}
+	err := settings.Write(text, &o.settings)
+	return text.String(), err
+}
+
+func (o *origin[S]) close() {
+	if o.file != nil {
+		_ = o.file.Close() // it was only read
+	}
+}
+
+func (s *session[S]) findOrigin() error {
+	s.origin = origin[S]{settings: s.settings, headless: s.headless, seed: s.seed.value}
+	switch {
+	case s.load != "":
+		return inFlag("load", s.openSave())
+	case s.replay != "":
+		return inFlag("replay", s.openReplay())
+	case !s.seed.given:
+		s.origin.seed = freshSeed()
+	}
+	return nil
+}
+
+func inFlag(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("-%s: %w", name, err)
+}
+
+func (s *session[S]) openSave() (err error) {
+	if _, err := os.Stat(s.load); err != nil {
+		return fmt.Errorf("cannot read %s: %w", s.load, cause(err))
+	}
+	if s.origin.from, err = save.Open(s.load, s.game.Name); err != nil {
+		return err
+	}
+	slots, err := s.origin.from.Slots()
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(slots, func(slot save.Slot) bool { return s.slot == "" || slot.Name == s.slot })
+	if i < 0 {
+		return noSuchSlot(s.load, s.slot, slots)
+	}
+	s.origin.slot = slots[i].Name
+	if err := s.adopt(slots[i].Settings, slots[i].Seed, slots[i].TickRate); err != nil {
+		return fmt.Errorf("cannot load %s: %w", s.load, err)
+	}
+	return nil
+}
+
+func noSuchSlot(path, name string, slots []save.Slot) error {
+	if len(slots) == 0 {
+		return fmt.Errorf("%s is empty: it holds no save", path)
+	}
+	var names []string
+	for _, slot := range slots[:min(len(slots), 10)] {
+		names = append(names, slot.Name)
+	}
+	return fmt.Errorf("%s has no slot %q; its latest are %q", path, name, names)
+}
+
+func (s *session[S]) openReplay() (err error) {
+	o := &s.origin
+	info, err := os.Stat(s.replay)
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("it is not an ordinary file")
+	}
+	if err == nil {
+		o.file, err = os.Open(s.replay)
+	}
+	if err == nil {
+		o.replay, err = replay.Open(o.file, info.Size())
+	}
+	if err == nil && o.replay.Game != s.game.Name {
+		err = fmt.Errorf("it belongs to the game %q, not %q", o.replay.Game, s.game.Name)
+	}
+	if err == nil {
+		err = s.adopt(o.replay.Settings, o.replay.Seed, o.replay.TickRate)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot play %s: %w", s.replay, cause(err))
+	}
+	if warning := o.replay.Foreign(); warning != "" {
+		s.say("warning: %s", warning)
+	}
+	if o.replay.CutOff {
+		s.say("warning: %s is truncated, as when a recording is cut off; playing the %d ticks that it has", s.replay, o.replay.Length)
+	}
+	return nil
+}
+
+// adopt builds the simulation as a file's was. Settings that the launcher did not write are left alone.
+func (s *session[S]) adopt(text string, seed uint64, tickRate int) error {
+	o := &s.origin
+	if o.seed, o.tickRate = seed, tickRate; tickRate < 1 || tickRate > 1000 {
+		return fmt.Errorf("the file is damaged: its tick rate is %d", tickRate)
+	}
+	if !strings.HasPrefix(text, headlessLine) && !strings.HasPrefix(text, windowedLine) {
+		return nil
+	}
+	stored := s.game.defaults()
+	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&stored)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		for _, each := range unknown.Errors {
+			s.say("warning: not loaded: the setting %s: the game no longer has it", strings.Join(each.Key(), "."))
+		}
+		err = nil
+	}
+	if err != nil {
+		return fmt.Errorf("its settings are damaged, or no longer fit the game: %w", err)
+	}
+	if invalid, err := s.game.validate(&stored); invalid != nil {
+		return fmt.Errorf("the game refuses its settings: %s %w", cmp.Or(settings.NameOf(&stored, invalid.setting), "one"), invalid)
+	} else if err != nil {
+		return fmt.Errorf("the game refuses its settings: %w", err)
+	}
+	o.settings, o.headless = stored, strings.HasPrefix(text, headlessLine)
+	return nil
+}
+
+// resume puts the origin's state into the app, if it has any.
+func (s *session[S]) resume() (err error) {
+	var losses []string
+	switch o := &s.origin; {
+	case o.from != nil:
+		if losses, err = o.from.Load(s.app, o.slot); err != nil {
+			return inFlag("load", err)
+		}
+	case o.replay != nil:
+		if s.player, err = o.replay.Play(s.app); err != nil {
+			return inFlag("replay", fmt.Errorf("cannot play %s: %w", s.replay, err))
+		}
+		losses = s.player.Losses
+	}
+	s.reportLosses(losses)
+	return nil
+}
+
+func (s *session[S]) reportLosses(losses []string) {
+	for _, loss := range losses {
+		s.say("warning: not loaded: %s", loss)
+	}
+}
