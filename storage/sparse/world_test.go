@@ -118,6 +118,17 @@ func TestAGroupCanBeAskedForTwice(t *testing.T) {
 	equal(t, "values", ps[0].X+float64(hs[0].Points), 3)
 }
 
+func TestEmptyingASetAdmitsThoseThatItKeptOut(t *testing.T) {
+	w := newWorld(t)
+	g, tags := sparse.NewGroup1[health](w, sparse.Without[frozen]()), sparse.Of[frozen](w)
+	sparse.NewSpawner1[health](w).SpawnMany(3, nil)
+	w.Spawn(frozen{})
+	tags.SetAll(g, frozen{})
+	equal(t, "members while frozen", g.Count(), 0)
+	tags.RemoveAll(sparse.NewQuery1[frozen](w))
+	equal(t, "members afterwards", g.Count(), 3)
+}
+
 func TestMisusePanicsBeforeAnythingChanges(t *testing.T) {
 	inFill := func(change func(*sparse.World, sparse.Entity)) func(*sparse.World) {
 		return func(w *sparse.World) {
