@@ -16,15 +16,11 @@ import (
 // there to read and set its motion, and may be left out. It may have children,
 // but no parent.
 //
-// Disabling the entity takes the body out of the world, and enabling it brings it back.
-// A disabled Body or [Collider] component counts as removed.
+// Disabling the entity, or only its Body, takes the body out of the world, and
+// enabling brings it back. A disabled Body or [Collider] component counts as removed.
 type Body struct {
 	Type BodyType
 
-	// Disabled takes the body out of the world, while queries still find it: its
-	// contacts end, and its pose and velocity components stay as they are until it
-	// is switched on again.
-	Disabled bool
 	// FixedRotation stops collisions from turning the body. A Spin that the
 	// game sets still does.
 	FixedRotation bool
@@ -32,6 +28,8 @@ type Body struct {
 	Bullet bool
 	// NoGravity makes the body weightless, whatever its GravityScale.
 	NoGravity bool
+	// DropThrough lets the body fall through [Collider.OneWay] platforms.
+	DropThrough bool
 
 	// GravityScale multiplies gravity for this body. Zero stands for 1.
 	GravityScale float32

@@ -26,7 +26,6 @@ func TestBodyOptions(t *testing.T) {
 		"fixed rotation": {Body{FixedRotation: true}, 3, 3, -10, 2},
 		"kinematic":      {Body{Type: Kinematic}, 3, 3, 0, 2},
 		"static":         {Body{Type: Static}, 0, 0, 0, 0},
-		"disabled":       {Body{Disabled: true}, 0, 3, 0, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, earth)
@@ -136,7 +135,7 @@ func TestChangesWakeASleeper(t *testing.T) {
 		"ground thinner":  func(r *rig, _, ground archetype.Entity) { get[Collider](r, ground).Shape = Box(9, 1) },
 		"ground a sensor": func(r *rig, _, ground archetype.Entity) { get[Collider](r, ground).Sensor = true },
 		"ground masked":   func(r *rig, _, ground archetype.Entity) { get[Collider](r, ground).Mask = 2 },
-		"ground disabled": func(r *rig, _, ground archetype.Entity) { get[Body](r, ground).Disabled = true },
+		"ground disabled": func(r *rig, _, ground archetype.Entity) { r.world.Disable(ground) },
 		"ground gone":     func(r *rig, _, ground archetype.Entity) { r.world.Despawn(ground) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -170,7 +169,7 @@ func TestASleeperIsAtRestAndRewritingItDoesNotWakeIt(t *testing.T) {
 func TestTeleportIsReportedOnceInItsOwnTick(t *testing.T) {
 	r := newRig(t, earth)
 	moved, turned := r.crate(0, 0), r.crate(5, 0)
-	off := r.spawn(10, 0, Body{Disabled: true}, Collider{})
+	off := r.spawn(10, 0, Body{Type: Static}, Collider{Shape: Circle(1)})
 	still := r.crate(15, 0)
 	jump := false
 	r.app.Add(engine.PostUpdate, func(s *engine.System) func() {
@@ -326,7 +325,7 @@ func TestSettingsTakeEffect(t *testing.T) {
 func TestAQueuedTeleportIsNotInterpolated(t *testing.T) {
 	type dead struct{}
 	r := newRig(t, Settings{})
-	kept := r.world.Spawn(engine.Position{}, Body{Disabled: true}, dead{})
+	kept := r.world.Spawn(engine.Position{}, Body{Type: Static}, dead{})
 	bodiless := r.world.Spawn(engine.Position{}, dead{})
 	r.app.Add(engine.PostUpdate, func(s *engine.System) func() {
 		tags, positions, bodies := archetype.Of[dead](s), archetype.Of[engine.Position](s), archetype.Of[Body](s)

@@ -16,7 +16,7 @@ type Collider struct {
 	Offset engine.Vec2
 	Angle  float32
 
-	// Density is mass per area. Zero stands for 1, or for no mass in a sensor.
+	// Density is kilograms per square metre, in any units. Zero stands for 1, or for no mass in a sensor.
 	Density float32
 	// Friction is usually from 0 to 1. A contact has the geometric mean of its two sides'.
 	Friction float32
@@ -26,8 +26,14 @@ type Collider struct {
 	// Two colliders meet if each one's Mask shares a bit with the other's
 	// Category. A zero Category stands for 1, and a zero Mask for every bit.
 	Category, Mask Category
+	// Group overrides them between two colliders that have the same one: above zero
+	// they always meet, and below zero, like the limbs of a doll, never.
+	Group int16
 	// A Sensor reports overlaps, and pushes nothing.
 	Sensor bool
+	// OneWay makes a platform: solid to what lands on its top, which is its own +y,
+	// and not there for what comes from below or the side. Sensors and queries see it as any other.
+	OneWay bool
 }
 
 // ExtraColliders is the component that holds a body's further colliders. In
@@ -41,10 +47,25 @@ type ExtraColliders []Collider
 // names with its own constants.
 type Category uint16
 
-func (c *Collider) check() error {
+// equal is for an edit to be noticed by, so it must cover every field.
+func (c *Collider) equal(other *Collider) bool {
+	return c.Shape.equal(&other.Shape) && c.Offset == other.Offset && c.Angle == other.Angle &&
+		c.Density == other.Density && c.Friction == other.Friction && c.Restitution == other.Restitution &&
+		c.Category == other.Category && c.Mask == other.Mask && c.Group == other.Group &&
+		c.Sensor == other.Sensor && c.OneWay == other.OneWay
+}
+
+// assign copies from, with a path of its own, in the memory that c had for one.
+func (c *Collider) assign(from *Collider, path []engine.Vec2) {
+	own := append(c.Shape.Path[:0], path...)
+	*c = *from
+	c.Shape.Path = own
+}
+
+func (c *Collider) check(u units) error {
 	return cmp.Or(
-		c.Shape.check(),
-		vectorWithin("Offset", c.Offset, maxSize),
+		c.Shape.check(u),
+		vectorWithin("Offset", c.Offset, u.length(maxSize)),
 		within("Angle", c.Angle, -maxValue, maxValue),
 		within("Density", c.Density, 0, maxValue),
 		within("Friction", c.Friction, 0, maxValue),
@@ -63,21 +84,20 @@ func (c *Collider) filter() box2d.B2Filter {
 	return box2d.B2Filter{
 		CategoryBits: uint16(cmp.Or(c.Category, 1)),
 		MaskBits:     uint16(cmp.Or(c.Mask, ^Category(0))),
+		GroupIndex:   c.Group,
 	}
 }
 
 // attach creates the collider's fixture, whose user data is its number.
-func (c *Collider) attach(b *box2d.B2Body, number int) *box2d.B2Fixture {
-	def := c.definition()
+func (c *Collider) attach(b *box2d.B2Body, number int, u units) *box2d.B2Fixture {
+	def := c.definition(u)
 	def.UserData = number
 	return b.CreateFixtureFromDef(&def)
 }
 
-func (c *Collider) definition() box2d.B2FixtureDef {
-	shape := c.Shape.blank()
-	c.Shape.place(shape, c.Offset, c.Angle)
+func (c *Collider) definition(u units) box2d.B2FixtureDef {
 	return box2d.B2FixtureDef{
-		Shape:       shape,
+		Shape:       c.Shape.native(u.frame(c.Offset, c.Angle), u),
 		Density:     c.density(),
 		Friction:    float64(c.Friction),
 		Restitution: float64(c.Restitution),
@@ -90,13 +110,13 @@ func (c *Collider) definition() box2d.B2FixtureDef {
 // its contacts kept: they are typed by shape, and their ends must report the
 // sides as their beginnings did.
 func (c *Collider) canBecome(next *Collider) bool {
-	return (c.Shape.Kind == CircleShape) == (next.Shape.Kind == CircleShape) &&
-		c.Sensor == next.Sensor && c.filter() == next.filter()
+	return !c.Shape.isLine() && !next.Shape.isLine() && (c.Shape.Kind == CircleShape) == (next.Shape.Kind == CircleShape) &&
+		c.Sensor == next.Sensor && c.OneWay == next.OneWay && c.filter() == next.filter()
 }
 
 // refit edits a fixture in place. The caller updates its bounds and the body's mass.
-func (c *Collider) refit(f *box2d.B2Fixture) {
-	c.Shape.place(f.M_shape, c.Offset, c.Angle)
+func (c *Collider) refit(f *box2d.B2Fixture, u units) {
+	c.Shape.place(f.M_shape, u.frame(c.Offset, c.Angle), u)
 	f.M_density, f.M_friction, f.M_restitution = c.density(), float64(c.Friction), float64(c.Restitution)
 	for edge := f.M_body.M_contactList; edge != nil; edge = edge.Next {
 		edge.Contact.ResetFriction()

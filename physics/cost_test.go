@@ -2,8 +2,11 @@ package physics
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
+
+	"github.com/ByteArena/box2d"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -78,40 +81,133 @@ func TestATickAllocatesOnlyInTheStep(t *testing.T) {
 	}
 }
 
+func TestJointsAndForcesDoNotAllocate(t *testing.T) {
+	r := newRigWith(t, engine.Options{Workers: 1}, earth)
+	shot, forces := r.fairground(1), ForcesOf(r.world)
+	r.run(30)
+	engine.PauseOf(r.world).Turn(true)
+	hinges := archetype.NewQuery1[RevoluteJoint](r.world)
+	if got := testing.AllocsPerRun(20, func() {
+		for hinge := range hinges.All() {
+			hinge.Motor.Speed++
+		}
+		forces.ApplyImpulse(shot, xy(0.01, 0))
+		r.tick()
+	}); got != 0 {
+		t.Errorf("%v allocations", got)
+	}
+}
+
+func TestListeningCostsTheStepNoAllocations(t *testing.T) {
+	r := newRigWith(t, engine.Options{Workers: 1}, Settings{Gravity: earth.Gravity, NoSleep: true})
+	r.pile(40)
+	r.run(200)
+	bare := r.bareCopy()
+	want := testing.AllocsPerRun(5, func() { bare.B2World.Step(float64(float32(1.0/60)), 8, 3) })
+	if got := testing.AllocsPerRun(5, r.tick); got > want+5 {
+		t.Errorf("a tick makes %v allocations, and box2d's own step without a listener %v", got, want)
+	}
+}
+
+func TestQuestionsDoNotAllocate(t *testing.T) {
+	r := newRig(t, earth)
+	r.fairground(1)
+	r.run(60)
+	space, hits, answers := r.ask(), make([]Hit, 0, 64), [7]int{}
+	area := []Shape{Circle(9), Box(30, 9), Polygon(points(-9, -9, 9, -9, 0, 9)...), Edge(xy(-9, -3), xy(9, 3))}
+	count := func(i int, yes bool) {
+		if yes {
+			answers[i]++
+		}
+	}
+	if got := testing.AllocsPerRun(5, func() {
+		_, ok := space.RayCast(xy(0, 20), xy(0, -5), Filter{})
+		count(0, ok)
+		count(1, len(space.AppendRayCast(hits, xy(-50, 0.3), xy(99, 0.3), Filter{})) > 1)
+		for _, shape := range area {
+			for range space.Overlapping(shape, xy(0, 0), 0.1, Filter{Sensors: true}) {
+				answers[2]++
+			}
+		}
+		for _, l := range r.space.links {
+			for range space.Containing(l.Pose.Linear, Filter{}) {
+				answers[3]++
+			}
+			for range space.Contacts(l.Entity) {
+				answers[4]++
+			}
+			count(5, space.OnGround(l.Entity))
+		}
+		for line := range space.DebugLines() {
+			_, ok := space.Joint(line.Entity)
+			count(6, ok)
+		}
+	}); got != 0 || slices.Contains(answers[:], 0) {
+		t.Errorf("%v allocations, for the answers %v", got, answers)
+	}
+}
+
 func TestRollbackDoesNotAllocate(t *testing.T) {
-	archive := archivist{space: busyRig(t).space}
+	r := newRig(t, earth)
+	r.fairground(1)
+	r.run(60)
+	archive := archivist{space: r.space}
 	var s state
 	if got := testing.AllocsPerRun(10, func() { archive.save(&s); archive.load(&s) }); got != 0 {
 		t.Errorf("%v allocations", got)
 	}
 }
 
-// BenchmarkTick alternates whole ticks with bare steps of an identical world,
-// which has no contact listener, and reports the ratio of their times.
+// BenchmarkTick alternates whole ticks with steps of the same scene in box2d alone,
+// built by its own calls and without a listener, and reports the ratio of their times.
 func BenchmarkTick(b *testing.B) {
-	for _, n := range []int{100, 2000} {
-		b.Run(fmt.Sprint(n, "-awake"), func(b *testing.B) {
+	const n, dt = 2000, float64(float32(1.0 / 60))
+	for _, scene := range []struct {
+		name    string
+		gravity float32
+		place   func(i int) (at, velocity engine.Vec2)
+	}{
+		{"stacked", -10, func(i int) (_, _ engine.Vec2) { return xy(float32(i/5)*1.5, 0.5+float32(i%5)), xy(0, 0) }},
+		// Without contacts, the step is at its cheapest.
+		{"drifting", 0, func(i int) (_, _ engine.Vec2) { return xy(float32(i/40)*3, 5+float32(i%40)*3), xy(1, 0.5) }},
+	} {
+		b.Run(fmt.Sprint(n, "-awake-", scene.name), func(b *testing.B) {
 			app := engine.New(engine.Options{})
-			r := &rig{t: b, app: app, world: app.Sim(), space: install(app, Settings{Gravity: earth.Gravity, NoSleep: true})}
-			r.spawn(0, -1, Body{Type: Static}, Collider{Shape: Box(2000, 2), Friction: 0.6})
+			r := &rig{t: b, app: app, world: app.Sim(), space: install(app, Settings{Gravity: xy(0, scene.gravity), NoSleep: true})}
+			raw := box2d.MakeB2World(widen(xy(0, scene.gravity)))
+			raw.SetAllowSleeping(false)
+			add := func(kind BodyType, at, velocity, size engine.Vec2) {
+				set(r, r.spawn(at.X, at.Y, Body{Type: kind}, Collider{Shape: Box(size.X, size.Y), Friction: 0.5}), engine.Velocity(velocity))
+				def, box := box2d.MakeB2BodyDef(), box2d.NewB2PolygonShape()
+				def.Type, def.Position, def.LinearVelocity = kind.native(), widen(at), widen(velocity)
+				box.SetAsBox(float64(size.X)/2, float64(size.Y)/2)
+				raw.CreateBody(&def).CreateFixtureFromDef(&box2d.B2FixtureDef{Shape: box, Density: 1, Friction: 0.5})
+			}
+			add(Static, xy(0, -1), xy(0, 0), xy(2000, 2))
 			for i := range n {
-				r.crate(float32(i/5)*1.5, 0.5+float32(i%5))
+				at, velocity := scene.place(i)
+				add(Dynamic, at, velocity, xy(1, 1))
 			}
 			for range 60 {
 				r.tick()
+				raw.Step(dt, 8, 3)
 			}
-			bare := r.bareCopy()
-			var ticking, stepping time.Duration
+
+			var spent [2]time.Duration
+			sides, first := [2]func(){r.tick, func() { raw.Step(dt, 8, 3) }}, 0
 			for b.Loop() {
-				start := time.Now()
-				r.tick()
-				middle := time.Now()
-				bare.Step(float64(float32(1.0/60)), 8, 3)
-				ticking += middle.Sub(start)
-				stepping += time.Since(middle)
+				first = 1 - first
+				for _, side := range [2]int{first, 1 - first} {
+					start := time.Now()
+					sides[side]()
+					spent[side] += time.Since(start)
+				}
 			}
-			b.ReportMetric(float64(ticking)/float64(b.N), "ns/op")
-			b.ReportMetric(float64(ticking)/float64(stepping), "tick/step")
+			if got, want := r.space.world.M_bodyList.M_xf, raw.M_bodyList.M_xf; got != want {
+				b.Fatalf("the scenes differ: the last body is at %v, and in box2d alone at %v", got, want)
+			}
+			b.ReportMetric(float64(spent[0])/float64(b.N), "ns/op")
+			b.ReportMetric(float64(spent[0])/float64(spent[1]), "tick/step")
 		})
 	}
 }

@@ -1,19 +1,28 @@
 // Package physics puts box2d behind components and events.
 //
 // After [Install], an entity with a [Body] and an [engine.Position] is a rigid
-// body, shaped by its [Collider] and [ExtraColliders]. Lengths are in metres,
-// angles in radians and times in seconds.
+// body, shaped by its [Collider] and [ExtraColliders]. Games edit the components,
+// and box2d follows. [Forces] pushes bodies, and [Space] answers questions about
+// them. Lengths are in metres unless [Settings] says otherwise, angles in radians,
+// masses in kilograms and times in seconds.
 //
-// The components are the whole interface: games edit them, and box2d follows.
 // Once a tick, at the start of PreUpdate, the package
 //
 //  1. finds what differs from the last step, and checks it;
-//  2. destroys, then creates and edits bodies, in entity order;
-//  3. steps box2d;
+//  2. destroys, then creates and edits bodies, in entity order, and then joints;
+//  3. applies the waiting forces, and steps box2d;
 //  4. writes back the poses and velocities that changed;
 //  5. sends [CollisionBegin] and [CollisionEnd].
 //
-// Invariants:
+// # Joints
+//
+// A joint is an entity of its own with one joint component, such as [RevoluteJoint],
+// whose A and B name two bodies. Anchors are in each body's own frame. The two bodies
+// pass through each other unless Collide is set. Any field may be edited at any time.
+// A joint waits while it or either body is disabled, and is despawned with either body.
+//
+// # Invariants
+//
 //   - box2d sees no bad value. One fails the tick before any body changes.
 //   - box2d works in float64, and a value that the game left alone is never
 //     rounded back into it.
@@ -21,4 +30,5 @@
 //     answer to a collision.
 //   - Every CollisionBegin is matched by one CollisionEnd with an equal [Contact].
 //   - Snapshots and hashes cover everything that a later step depends on.
+//   - The components alone are enough to build every body and joint, as when a level is loaded.
 package physics

@@ -7,7 +7,8 @@ import (
 )
 
 // CollisionBegin is the simulation event for two colliders starting to touch,
-// or to overlap if one is a sensor.
+// or to overlap if one is a sensor. A chain counts as one collider, and a one-way
+// platform only while it is solid.
 //
 // In one tick a [Contact] begins at most once and ends at most once, and if it
 // does both, it began first. To track contacts, read begins before ends.

@@ -63,7 +63,7 @@ func TestEditsBalanceTheEvents(t *testing.T) {
 		"despawn":         {func(r *rig, e E) { r.world.Despawn(e) }, 0, 1},
 		"remove Body":     {remove[Body], 0, 1},
 		"remove Collider": {remove[Collider], 0, 1},
-		"disable":         {func(r *rig, e E) { get[Body](r, e).Disabled = true }, 0, 1},
+		"disable":         {func(r *rig, e E) { r.world.Disable(e) }, 0, 1},
 		"teleport":        {func(r *rig, e E) { get[engine.Position](r, e).Y = 50 }, 0, 1},
 		"shrink":          {func(r *rig, e E) { get[Collider](r, e).Shape = Box(0.1, 0.1) }, 0, 1},
 		"mask":            {func(r *rig, e E) { get[Collider](r, e).Mask = 2 }, 0, 1},
@@ -73,6 +73,7 @@ func TestEditsBalanceTheEvents(t *testing.T) {
 		"add a collider":  {func(r *rig, e E) { set(r, e, ExtraColliders{{Shape: Circle(1)}}) }, 1, 0},
 		"grow":            {func(r *rig, e E) { get[Collider](r, e).Shape = Box(2, 2) }, 0, 0},
 		"make round":      {func(r *rig, e E) { get[Collider](r, e).Shape = Circle(0.6) }, 0, 0},
+		"group":           {func(r *rig, e E) { get[Collider](r, e).Group = 2 }, 0, 0},
 		"density":         {func(r *rig, e E) { get[Collider](r, e).Density = 3 }, 0, 0},
 		"reuse the slot": {func(r *rig, e E) {
 			r.world.Despawn(e)
@@ -93,6 +94,9 @@ func TestEditsBalanceTheEvents(t *testing.T) {
 				if c.ended > 0 && (r.ended[0] != first || first.A.Entity != ground || first.B.Entity != e) {
 					t.Errorf("%v began and %v ended", first, r.ended[0])
 				}
+				if n := len(r.touches(ground)); n != 1+c.begun-c.ended {
+					t.Errorf("the ground has %d contacts", n)
+				}
 				r.world.Despawn(ground)
 				r.expect(0, 1+c.begun-c.ended)
 			})
@@ -105,10 +109,10 @@ func TestRespawnWithANewPlaceAndSize(t *testing.T) {
 	r.spawn(20, 0, Body{Type: Static}, Collider{Shape: Circle(1), Sensor: true})
 	e := r.crate(20, 0)
 	r.expect(1, 0)
-	get[Body](r, e).Disabled = true
+	archetype.Of[Body](r.world).Disable(e)
 	r.expect(0, 1)
 	r.expect(0, 0)
-	get[Body](r, e).Disabled = false
+	archetype.Of[Body](r.world).Enable(e)
 	get[engine.Position](r, e).X = 17
 	get[Collider](r, e).Shape = Box(5, 5)
 	r.expect(1, 0)

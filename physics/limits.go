@@ -11,9 +11,15 @@ import (
 // MaxPolygonPoints is the most corners that a [Polygon] can have.
 const MaxPolygonPoints = box2d.B2_maxPolygonVertices
 
+// MaxChainPoints is the most points that a [Chain] or a [Loop] can have.
+const MaxChainPoints = 1 << 16
+
+// Lengths are in metres here.
 const (
 	// minSize is the overlap that box2d tolerates; it cannot resolve less.
 	minSize = box2d.B2_linearSlop
+	// minSegment is safely above the minSize that box2d asserts for a chain.
+	minSegment = 2 * minSize
 	// maxSize bounds sizes and offsets. A tiny shape much further from its
 	// body's origin loses its inertia to rounding, which box2d asserts against.
 	maxSize = 10_000
@@ -22,7 +28,8 @@ const (
 	// maxValue bounds every other number, so that no product overflows.
 	maxValue = 1e9
 
-	maxIterations = 1000
+	maxIterations      = 1000
+	minUnits, maxUnits = 0.001, 10_000
 )
 
 // within refuses NaN too, which fails every comparison.
@@ -39,7 +46,3 @@ func vectorWithin(name string, v engine.Vec2, limit float32) error {
 	}
 	return fmt.Errorf("%s is (%v, %v); both must be from %v to %v", name, v.X, v.Y, -limit, limit)
 }
-
-func widen(v engine.Vec2) box2d.B2Vec2 { return box2d.B2Vec2{X: float64(v.X), Y: float64(v.Y)} }
-
-func narrow(v box2d.B2Vec2) engine.Vec2 { return engine.Vec2{X: float32(v.X), Y: float32(v.Y)} }

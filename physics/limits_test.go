@@ -59,6 +59,14 @@ func TestBadValuesAreRefused(t *testing.T) {
 		{polygon(0, 0, 1, 1, 1, 0, 0, 1), "not convex"},
 		{polygon(0, 3, 2, -3, -3, 1, 3, 1, -2, -3), "not convex"},
 		{polygon(0, 0, 1, 0, nan, 1), "a corner is (NaN, 1)"},
+		{Collider{Shape: Edge(engine.Vec2{}, engine.Vec2{}), Sensor: true}, "points 0 and 1 are under 0.01 apart"},
+		{Collider{Shape: Chain(points(0, 0)...), Sensor: true}, "has 1 points"},
+		{Collider{Shape: Chain(make([]engine.Vec2, MaxChainPoints+1)...), Sensor: true}, "from 2 to 65536"},
+		{Collider{Shape: Chain(points(0, 0, 1, 0, 1, 0)...), Sensor: true}, "points 1 and 2"},
+		{Collider{Shape: Chain(points(0, 0, nan, 0)...), Sensor: true}, "a point is (NaN, 0)"},
+		{Collider{Shape: Loop(points(0, 0, 1, 0)...), Sensor: true}, "from 3 to"},
+		{Collider{Shape: Loop(points(0, 0, 1, 0, 0, 1, 0, 0)...), Sensor: true}, "points 3 and 0"},
+		{Collider{Shape: Chain(points(0, 0, 1, 0)...)}, "make it Static or Kinematic"},
 		{Collider{Shape: disc, Offset: engine.Vec2{X: 1e6}}, "Offset is"},
 		{Collider{Shape: disc, Angle: inf}, "Angle is +Inf"},
 		{Collider{Shape: disc, Density: -1}, "Density is -1"},
@@ -118,6 +126,7 @@ func TestABodyNeedsAPosition(t *testing.T) {
 
 func TestBadSettingsAreRefused(t *testing.T) {
 	for want, settings := range map[string]Settings{
+		"UnitsPerMetre is -1":        {UnitsPerMetre: -1},
 		"Gravity is (NaN, 0)":        {Gravity: engine.Vec2{X: nan}},
 		"VelocityIterations is -1":   {VelocityIterations: -1},
 		"PositionIterations is 5000": {PositionIterations: 5000},
@@ -146,7 +155,7 @@ func TestAcceptedValuesAreSafe(t *testing.T) {
 			sin, cos := math.Sincos(arc * float64(i) / float64(len(corners)))
 			corners[i] = engine.Vec2{X: a * float32(cos), Y: b * float32(sin)}
 		}
-		if s := Polygon(corners...); s.check() == nil {
+		if s := Polygon(corners...); s.check(1) == nil {
 			return s
 		}
 		return Box(b, a)
@@ -171,7 +180,7 @@ func TestAcceptedValuesAreSafe(t *testing.T) {
 		}
 		r.run(20)
 		for _, e := range all {
-			if err := (&request{values: r.space.find(e).values}).check(); err != nil {
+			if err := (&request{values: r.space.find(e).values}).check(1); err != nil {
 				t.Fatal(err)
 			}
 		}

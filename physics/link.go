@@ -19,12 +19,12 @@ type motion struct {
 
 // over returns box2d's values with only the numbers replaced that differ from
 // last, so that the others keep their precision.
-func (m motion) over(last motion, linear box2d.B2Vec2, angular float64) (box2d.B2Vec2, float64) {
+func (m motion) over(last motion, linear box2d.B2Vec2, angular float64, u units) (box2d.B2Vec2, float64) {
 	if m.Linear.X != last.Linear.X {
-		linear.X = float64(m.Linear.X)
+		linear.X = u.metres(m.Linear.X)
 	}
 	if m.Linear.Y != last.Linear.Y {
-		linear.Y = float64(m.Linear.Y)
+		linear.Y = u.metres(m.Linear.Y)
 	}
 	if m.Angular != last.Angular {
 		angular = float64(m.Angular)
@@ -43,16 +43,17 @@ type values struct {
 
 // link ties an entity to its box2d body, and is that body's user data.
 type link struct {
-	values               // as of the last step: a difference is the game's doing
-	shown  motion        // the pose that drawing knows about
-	body   *box2d.B2Body // nil while disabled
-	parts  []part        // by collider number
+	values        // as of the last step: a difference is the game's doing
+	shown  motion // the pose that drawing knows about
+	body   *box2d.B2Body
+	parts  []part // by collider number
 
-	seen  uint64 // scratch: the last scan that found the entity
-	place int32  // scratch: the body's place in a saved world
+	seen   uint64 // scratch: the last scan that found the entity
+	turned uint64 // scratch: the last scan in which the game had set its angle
+	place  int32  // scratch: the body's place in a saved world
 }
 
-// part is a collider and its fixture, or zero if the entity lacks that one.
+// part is a collider and its fixture, which is nil if the entity lacks that one.
 type part struct {
 	Collider
 	fixture *box2d.B2Fixture
@@ -84,39 +85,56 @@ func (r *request) collider(number int) *Collider {
 	return nil
 }
 
-func (r *request) check() error {
+func (r *request) check(u units) error {
 	if err := r.Body.check(); err != nil {
 		return fmt.Errorf("physics: sync %v Body: %w", r.Entity, err)
 	}
 	if err := cmp.Or(
-		vectorWithin("Position", r.Pose.Linear, maxValue),
+		vectorWithin("Position", r.Pose.Linear, u.length(maxValue)),
 		within("Rotation", r.Pose.Angular, -maxValue, maxValue),
-		vectorWithin("Velocity", r.Velocity.Linear, maxValue),
+		vectorWithin("Velocity", r.Velocity.Linear, u.length(maxValue)),
 		within("Spin", r.Velocity.Angular, -maxValue, maxValue),
 	); err != nil {
 		return fmt.Errorf("physics: sync %v: %w", r.Entity, err)
+	}
+	if r.Body.Type == Dynamic && r.onlyLines() {
+		return fmt.Errorf("physics: sync %v Body: it is dynamic, and an edge, a chain or a loop has no mass; "+
+			"make it Static or Kinematic, or add a circle, a box or a polygon", r.Entity)
 	}
 	if !r.reshape {
 		return nil
 	}
 	if r.first != nil {
-		if err := r.first.check(); err != nil {
+		if err := r.first.check(u); err != nil {
 			return fmt.Errorf("physics: sync %v Collider: %w", r.Entity, err)
 		}
 	}
 	for i := range r.extra {
-		if err := r.extra[i].check(); err != nil {
+		if err := r.extra[i].check(u); err != nil {
 			return fmt.Errorf("physics: sync %v ExtraColliders[%d]: %w", r.Entity, i, err)
 		}
 	}
 	return nil
 }
 
+// onlyLines reports whether there are solid colliders, and all are lines.
+func (r *request) onlyLines() (lines bool) {
+	for i := range r.count() {
+		if c := r.collider(i); c != nil && !c.Sensor {
+			if !c.Shape.isLine() {
+				return false
+			}
+			lines = true
+		}
+	}
+	return lines
+}
+
 func (p *part) matches(c *Collider) bool {
 	if c == nil || p.fixture == nil {
 		return c == nil && p.fixture == nil
 	}
-	return p.Collider == *c
+	return p.equal(c)
 }
 
 func (l *link) hasColliders(r *request) bool {
@@ -132,27 +150,25 @@ func (l *link) hasColliders(r *request) bool {
 }
 
 // apply brings the body in line with a checked request.
-func (l *link) apply(w *b2.World, r *request) {
-	switch {
-	case r.Body.Disabled:
-		l.destroy(w)
-	case l.body == nil:
+func (l *link) apply(w *b2.World, r *request, u units) {
+	if l.body == nil {
 		// A body at rest at the requested pose, for edit to finish.
 		def := box2d.MakeB2BodyDef()
 		def.Type, def.UserData = r.Body.Type.native(), l
-		def.Position, def.Angle = widen(r.Pose.Linear), float64(r.Pose.Angular)
-		l.body, l.Pose, l.Velocity = w.CreateBody(&def), r.Pose, motion{}
-		fallthrough
-	default:
-		l.edit(w, r)
+		def.Position, def.Angle = u.in(r.Pose.Linear), float64(r.Pose.Angular)
+		l.body, l.Pose = w.CreateBody(&def), r.Pose
 	}
+	if r.Pose.Angular != l.Pose.Angular {
+		l.turned = l.seen
+	}
+	l.edit(w, r, u)
 	l.values, l.shown = r.values, r.Pose
 }
 
-func (l *link) edit(w *b2.World, r *request) {
+func (l *link) edit(w *b2.World, r *request, u units) {
 	b := l.body
 	if r.Pose != l.Pose {
-		position, angle := r.Pose.over(l.Pose, b.M_xf.P, b.M_sweep.A)
+		position, angle := r.Pose.over(l.Pose, b.M_xf.P, b.M_sweep.A, u)
 		w.Teleport(b, position, angle)
 	}
 
@@ -166,13 +182,13 @@ func (l *link) edit(w *b2.World, r *request) {
 	b.SetLinearDamping(float64(r.Body.LinearDamping))
 	b.SetAngularDamping(float64(r.Body.AngularDamping))
 	if r.reshape {
-		l.reshape(w, r)
+		l.reshape(w, r, u)
 	}
 
 	if r.Body.FixedRotation && !l.Body.FixedRotation {
 		spin = 0
 	}
-	velocity, spin = r.Velocity.over(l.Velocity, velocity, spin)
+	velocity, spin = r.Velocity.over(l.Velocity, velocity, spin, u)
 	if r.Body.Type == Static {
 		velocity = box2d.B2Vec2{}
 	}
@@ -183,7 +199,7 @@ func (l *link) edit(w *b2.World, r *request) {
 	b.SetAwake(true)
 }
 
-func (l *link) reshape(w *b2.World, r *request) {
+func (l *link) reshape(w *b2.World, r *request, u units) {
 	for len(l.parts) < r.count() {
 		l.parts = append(l.parts, part{})
 	}
@@ -196,24 +212,16 @@ func (l *link) reshape(w *b2.World, r *request) {
 			l.body.DestroyFixture(p.fixture)
 			*p = part{}
 		}
-		switch {
-		case p.fixture != nil:
-			p.Collider = *c
-			c.refit(p.fixture)
+		if c == nil {
+			continue
+		}
+		if p.assign(c, c.Shape.Path); p.fixture == nil {
+			p.fixture = c.attach(l.body, i, u)
+		} else {
+			c.refit(p.fixture, u)
 			w.UpdateBounds(p.fixture)
-		case c != nil:
-			*p = part{*c, c.attach(l.body, i)}
 		}
 	}
 	l.parts = l.parts[:r.count()]
 	l.body.ResetMassData()
-}
-
-// destroy removes the body, if there is one, ending its contacts.
-func (l *link) destroy(w *b2.World) {
-	if l.body != nil {
-		w.DestroyBody(l.body)
-	}
-	clear(l.parts)
-	l.body, l.parts = nil, l.parts[:0]
 }

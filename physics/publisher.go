@@ -27,9 +27,9 @@ func newPublisher(s *engine.System) *publisher {
 
 // publish does not ask whether the body is awake: it still moves in the step
 // that puts it to sleep.
-func (p *publisher) publish(l *link) {
+func (p *publisher) publish(l *link, u units) {
 	b, e := l.body, l.Entity
-	if position := narrow(b.M_xf.P); position != l.Pose.Linear {
+	if position := u.out(b.M_xf.P); position != l.Pose.Linear {
 		l.Pose.Linear = position
 		*p.positions.Get(e) = engine.Position(position)
 	}
@@ -43,7 +43,7 @@ func (p *publisher) publish(l *link) {
 		p.rotations.Get(e).Angle = angle
 	}
 	l.shown = l.Pose
-	if velocity := narrow(b.M_linearVelocity); velocity != l.Velocity.Linear {
+	if velocity := u.out(b.M_linearVelocity); velocity != l.Velocity.Linear {
 		l.Velocity.Linear = velocity
 		if v := p.velocities.Get(e); v != nil {
 			*v = engine.Velocity(velocity)

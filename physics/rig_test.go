@@ -1,11 +1,16 @@
 package physics
 
 import (
+	"fmt"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
 var (
@@ -85,17 +90,14 @@ func (r *rig) listen() {
 	for ev := range r.teleports.All() {
 		r.teleported = append(r.teleported, ev.Entity)
 	}
-	n := 0
-	for c := r.space.world.GetContactList(); c != nil; c = c.GetNext() {
-		if c.IsTouching() {
-			n++
-			if !r.touching[describe(c)] {
-				r.t.Fatalf("tick %d: %v was never reported", r.app.Ticks(), describe(c))
-			}
+	found := map[Contact]bool{}
+	for next := r.space.world.GetContactList(); next != nil; next = next.GetNext() {
+		if c := b2.Fields(next); c.IsTouching() && (c.M_flags&b2.OneWay == 0 || felt(c)) {
+			found[describe(c)] = true
 		}
 	}
-	if n != len(r.touching) {
-		r.t.Fatalf("tick %d: the events leave %d contacts, and box2d has %d", r.app.Ticks(), len(r.touching), n)
+	if !maps.Equal(found, r.touching) {
+		r.t.Fatalf("tick %d: the events leave the contacts %v, and box2d has %v", r.app.Ticks(), r.touching, found)
 	}
 }
 
@@ -145,6 +147,17 @@ func (r *rig) sleeper() (crate, ground archetype.Entity) {
 	return crate, ground
 }
 
+// post returns a static body without a shape, to fasten joints to.
+func (r *rig) post(x, y float32) archetype.Entity {
+	return r.world.Spawn(engine.Position{X: x, Y: y}, Body{Type: Static})
+}
+
+func (r *rig) ask() Space { return SpaceOf(r.world) }
+
+func (r *rig) touches(e archetype.Entity) []Touch { return slices.Collect(r.ask().Contacts(e)) }
+
+func (r *rig) at(e archetype.Entity) engine.Vec2 { return get[engine.Position](r, e).Vec() }
+
 func (r *rig) awake(e archetype.Entity) bool { return r.space.find(e).body.IsAwake() }
 
 func (r *rig) settings() *Settings { return engine.Resource[Settings](r.world) }
@@ -169,9 +182,29 @@ func near(t *testing.T, what string, got, want, tolerance float32) {
 	}
 }
 
-func points(xy ...float32) (list []engine.Vec2) {
-	for i := 0; i < len(xy); i += 2 {
-		list = append(list, engine.Vec2{X: xy[i], Y: xy[i+1]})
+func points(numbers ...float32) (list []engine.Vec2) {
+	for i := 0; i < len(numbers); i += 2 {
+		list = append(list, engine.Vec2{X: numbers[i], Y: numbers[i+1]})
 	}
 	return list
+}
+
+func xy(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
+
+func nearPoint(t *testing.T, what string, got, want engine.Vec2, tolerance float32) {
+	t.Helper()
+	if !(got.Sub(want).Len() <= tolerance) {
+		t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
+	}
+}
+
+func panics(t *testing.T, want string, call func()) {
+	t.Helper()
+	defer func() {
+		t.Helper()
+		if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+			t.Errorf("the panic is %q; want it to contain %q", got, want)
+		}
+	}()
+	call()
 }

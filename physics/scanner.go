@@ -33,7 +33,8 @@ func newScanner(s *engine.System, sp *space) *scanner {
 }
 
 // scan collects and checks the requests. It changes nothing that is simulated.
-func (sc *scanner) scan() error {
+// In other units than the space's, every body is a new one.
+func (sc *scanner) scan(u units) error {
 	sc.scans++
 	sc.found = 0
 	clear(sc.requests)
@@ -44,19 +45,21 @@ func (sc *scanner) scan() error {
 			if positions == nil {
 				return fmt.Errorf("physics: sync %v Body: the entity has no Position; add an engine.Position, or enable it", e)
 			}
-			if parent, ok := sc.parents.Target(e); ok && !bodies[i].Disabled {
+			if parent, ok := sc.parents.Target(e); ok {
 				return fmt.Errorf("physics: sync %v Body: the entity is a child of %v, and a body moves on its own; "+
 					"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", e, parent)
 			}
-			l := sc.space.find(e)
 			r := request{values: values{Entity: e, Body: bodies[i], Turns: rotations != nil}}
+			if u == sc.space.units {
+				r.link = sc.space.find(e)
+			}
 			r.Pose.Linear = positions[i].Vec()
 			if r.Turns {
 				r.Pose.Angular = rotations[i].Angle
 			}
 			// Without the components, only a dynamic body has a motion to keep.
-			if l != nil && r.Body.Type == Dynamic && !r.Body.Disabled {
-				r.Velocity = l.Velocity
+			if r.link != nil && r.Body.Type == Dynamic {
+				r.Velocity = r.link.Velocity
 			}
 			if velocities != nil {
 				r.Velocity.Linear = velocities[i].Vec()
@@ -70,22 +73,23 @@ func (sc *scanner) scan() error {
 			if extras != nil {
 				r.extra = extras[i]
 			}
-			sc.consider(&r, l)
+			sc.consider(&r)
 		}
 	}
 	slices.SortFunc(sc.requests, func(a, b request) int { return a.Entity.Compare(b.Entity) })
 	for i := range sc.requests {
-		if err := sc.requests[i].check(); err != nil {
+		if err := sc.requests[i].check(u); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (sc *scanner) consider(r *request, l *link) {
-	r.reshape = !r.Body.Disabled && (l == nil || !l.hasColliders(r))
+func (sc *scanner) consider(r *request) {
+	l := r.link
+	r.reshape = l == nil || !l.hasColliders(r)
 	if l != nil {
-		r.link, l.seen = l, sc.scans
+		l.seen = sc.scans
 		sc.space.index(l)
 		sc.found++
 		// shown alone differs if the game moved the body, and then moved it back.

@@ -11,6 +11,11 @@ import (
 // Settings is the simulation resource that tunes physics. A change takes effect
 // at the next step. The zero Settings is a world without gravity.
 type Settings struct {
+	// UnitsPerMetre is how many of the game's units of length make a metre, such as 32
+	// for a game in pixels whose hero is 56 tall. Zero stands for 1. Every length, speed
+	// and force is then in the game's units, Gravity too. Changing it rebuilds every body.
+	UnitsPerMetre float32
+
 	Gravity engine.Vec2
 	// More iterations make stacks stiffer and steps slower. Zero stands for 8 and 3.
 	VelocityIterations, PositionIterations int
@@ -22,9 +27,12 @@ type Settings struct {
 	NoSleep bool
 }
 
+func (s *Settings) units() units { return units(cmp.Or(s.UnitsPerMetre, 1)) }
+
 func (s *Settings) check() error {
 	err := cmp.Or(
-		vectorWithin("Gravity", s.Gravity, maxValue),
+		within("UnitsPerMetre", float32(s.units()), minUnits, maxUnits),
+		vectorWithin("Gravity", s.Gravity, s.units().length(maxValue)),
 		within("VelocityIterations", float32(s.VelocityIterations), 0, maxIterations),
 		within("PositionIterations", float32(s.PositionIterations), 0, maxIterations),
 	)
@@ -37,7 +45,7 @@ func (s *Settings) check() error {
 func (s *Settings) applyTo(w *b2.World) {
 	w.SetAllowSleeping(!s.NoSleep)
 	w.M_continuousPhysics = !s.NoContinuous
-	if gravity := widen(s.Gravity); gravity != w.M_gravity {
+	if gravity := s.units().in(s.Gravity); gravity != w.M_gravity {
 		w.SetGravity(gravity)
 		// Sleepers would not notice.
 		for b := w.M_bodyList; b != nil; b = b.M_next {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/ByteArena/box2d"
@@ -12,14 +11,18 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Shape is a collider's outline, made by [Circle], [Box] or [Polygon].
-// [engine.Scale] does not affect it.
+// Shape is a collider's outline, made by [Circle], [Box], [Polygon], [Edge], [Chain]
+// or [Loop]. [engine.Scale] does not affect it.
+//
+// The last three are lines: solid from both sides, with no inside and no mass. A
+// line does not meet another line.
 type Shape struct {
 	Kind   ShapeKind
-	Radius float32     // of a circle
-	Size   engine.Vec2 // of a box
-	Count  int32       // of a polygon's Points
-	Points [MaxPolygonPoints]engine.Vec2
+	Radius float32                       // of a circle
+	Size   engine.Vec2                   // of a box
+	Count  int32                         // of Points
+	Points [MaxPolygonPoints]engine.Vec2 // of a polygon or an edge
+	Path   []engine.Vec2                 // of a chain or a loop
 }
 
 // ShapeKind says which of a [Shape]'s fields apply.
@@ -30,6 +33,9 @@ const (
 	CircleShape ShapeKind = iota + 1
 	BoxShape
 	PolygonShape
+	EdgeShape
+	ChainShape
+	LoopShape
 )
 
 // Circle returns a centred disc.
@@ -48,6 +54,18 @@ func Polygon(corners ...engine.Vec2) Shape {
 	return s
 }
 
+// Edge returns a straight line.
+func Edge(from, to engine.Vec2) Shape {
+	return Shape{Kind: EdgeShape, Count: 2, Points: [MaxPolygonPoints]engine.Vec2{from, to}}
+}
+
+// Chain returns the line through two to [MaxChainPoints] points, which it copies.
+// Bodies slide over its joins without catching, so it is the shape for terrain.
+func Chain(points ...engine.Vec2) Shape { return Shape{Kind: ChainShape, Path: slices.Clone(points)} }
+
+// Loop is a [Chain] of three or more points that runs on from the last to the first.
+func Loop(points ...engine.Vec2) Shape { return Shape{Kind: LoopShape, Path: slices.Clone(points)} }
+
 func (s Shape) String() string {
 	switch s.Kind {
 	case CircleShape:
@@ -55,123 +73,134 @@ func (s Shape) String() string {
 	case BoxShape:
 		return fmt.Sprintf("box %v by %v", s.Size.X, s.Size.Y)
 	case PolygonShape:
-		return fmt.Sprintf("polygon %v", s.Points[:min(max(s.Count, 0), MaxPolygonPoints)])
+		return fmt.Sprintf("polygon %v", s.corners())
+	case EdgeShape:
+		return fmt.Sprintf("edge from %v to %v", s.Points[0], s.Points[1])
+	case ChainShape:
+		return fmt.Sprintf("chain of %d points", len(s.Path))
+	case LoopShape:
+		return fmt.Sprintf("loop of %d points", len(s.Path))
 	}
 	return "no shape"
 }
 
-func (s *Shape) check() error {
-	// Fields of other kinds count too: a NaN there would look like an edit on every tick.
+func (s *Shape) corners() []engine.Vec2 { return s.Points[:min(max(s.Count, 0), MaxPolygonPoints)] }
+
+func (s *Shape) isLine() bool { return s.Kind >= EdgeShape }
+
+// path returns a line's points.
+func (s *Shape) path() []engine.Vec2 {
+	if s.Kind == EdgeShape {
+		return s.Points[:2]
+	}
+	return s.Path
+}
+
+// equal skips the points that the shapes' kind does not use.
+func (s *Shape) equal(other *Shape) bool {
+	switch {
+	case s.Kind != other.Kind || s.Radius != other.Radius:
+		return false
+	case s.Kind == CircleShape:
+		return true
+	case s.Kind == BoxShape:
+		return s.Size == other.Size
+	case s.Kind == PolygonShape:
+		return s.Count == other.Count && slices.Equal(s.corners(), other.corners())
+	}
+	return slices.Equal(s.path(), other.path())
+}
+
+func (s *Shape) check(u units) error {
+	least, most := u.length(minSize), u.length(maxSize)
 	for _, p := range s.Points {
-		if err := vectorWithin("a corner", p, maxSize); err != nil {
+		if err := vectorWithin("a corner", p, most); err != nil {
 			return err
 		}
 	}
 	var minRadius, minSide float32
+	var err error
 	switch s.Kind {
 	case CircleShape:
-		minRadius = minSize
+		minRadius = least
 	case BoxShape:
-		minSide = minSize
+		minSide = least
 	case PolygonShape:
-		if _, err := s.outline(); err != nil {
-			return err
-		}
+		_, err = s.outline(u)
+	case EdgeShape, ChainShape, LoopShape:
+		err = s.checkLine(u)
 	default:
-		return errors.New("it has no Shape; make one with Circle, Box or Polygon")
+		err = errors.New("it has no Shape; make one with Circle, Box, Polygon, Edge, Chain or Loop")
 	}
-	return cmp.Or(
-		within("the radius", s.Radius, minRadius, maxSize),
-		within("the width", s.Size.X, minSide, maxSize),
-		within("the height", s.Size.Y, minSide, maxSize),
+	if err == nil && len(s.Path) > 0 && s.Kind < ChainShape {
+		err = errors.New("its Shape has a Path, and is no chain or loop")
+	}
+	if err == nil && s.Radius != 0 && s.Kind != CircleShape {
+		err = errors.New("only a circle has a Radius; box2d cannot round another shape")
+	}
+	return cmp.Or(err,
+		within("the radius", s.Radius, minRadius, most),
+		within("the width", s.Size.X, minSide, most),
+		within("the height", s.Size.Y, minSide, most),
 	)
 }
 
-// outline is a polygon's corners in box2d's precision.
-type outline struct {
-	points [MaxPolygonPoints]box2d.B2Vec2
-	n      int
-}
-
-// straight is how far a point may be from a line, and still lie on it.
-const straight = minSize / 10
-
-// outline returns a polygon's true corners, or why box2d would panic on it or
-// silently use its hull instead.
-func (s *Shape) outline() (outline, error) {
-	o := outline{n: int(s.Count)}
-	if o.n < 3 || o.n > MaxPolygonPoints {
-		return o, fmt.Errorf("the polygon has %d corners; it must have from 3 to %d", o.n, MaxPolygonPoints)
+func (s *Shape) checkLine(u units) error {
+	path, fewest := s.path(), 2
+	if s.Kind == LoopShape {
+		fewest = 3
 	}
-	for i := range o.n {
-		o.points[i] = widen(s.Points[i])
-		for j := range i {
-			if box2d.B2Vec2Distance(o.points[i], o.points[j]) < minSize {
-				return o, fmt.Errorf("the polygon's corners %d and %d are under %v apart; leave one out", j, i, minSize)
-			}
+	if len(path) < fewest || len(path) > MaxChainPoints {
+		return fmt.Errorf("the line has %d points; it must have from %d to %d", len(path), fewest, MaxChainPoints)
+	}
+	for i, p := range path {
+		if err := vectorWithin("a point", p, u.length(maxSize)); err != nil {
+			return err
+		}
+		next := (i + 1) % len(path)
+		if (next > 0 || s.Kind == LoopShape) && box2d.B2Vec2Distance(u.in(p), u.in(path[next])) < minSegment {
+			return fmt.Errorf("the line's points %d and %d are under %v apart; leave one out", i, next, u.length(minSegment))
 		}
 	}
-	o.dropStraightCorners()
-	width := math.Inf(1)
-	for i := range o.n {
-		var left, right float64
-		for _, p := range o.points[:o.n] {
-			d := offLine(o.points[i], o.points[(i+1)%o.n], p)
-			left, right = max(left, d), max(right, -d)
+	return nil
+}
+
+// native returns a checked shape as box2d's, placed in its body's frame.
+func (s *Shape) native(at box2d.B2Transform, u units) box2d.B2ShapeInterface {
+	if !s.isLine() {
+		var shape box2d.B2ShapeInterface = box2d.NewB2CircleShape()
+		if s.Kind != CircleShape {
+			shape = box2d.NewB2PolygonShape()
 		}
-		if min(left, right) > straight {
-			return o, errors.New("the polygon is not convex; list its corners in order, or split it into several colliders")
-		}
-		width = min(width, left+right)
+		s.place(shape, at, u)
+		return shape
 	}
-	if width < minSize {
-		return o, fmt.Errorf("the polygon is under %v thick; its corners must not lie in a line", minSize)
+	vertices := make([]box2d.B2Vec2, len(s.path()))
+	for i, p := range s.path() {
+		vertices[i] = box2d.B2TransformVec2Mul(at, u.in(p))
 	}
-	return o, nil
+	chain := box2d.MakeB2ChainShape()
+	if s.Kind == LoopShape {
+		chain.CreateLoop(vertices, len(vertices))
+	} else {
+		chain.CreateChain(vertices, len(vertices))
+	}
+	return &chain
 }
 
-// dropStraightCorners removes points that lie between their neighbours, where
-// rounding alone would decide whether the polygon is convex.
-func (o *outline) dropStraightCorners() {
-	for i := 0; i < o.n && o.n > 3; i++ {
-		before, p, after := o.points[(i+o.n-1)%o.n], o.points[i], o.points[(i+1)%o.n]
-		between := box2d.B2Vec2Dot(box2d.B2Vec2Sub(p, before), box2d.B2Vec2Sub(after, p)) > 0
-		if between && math.Abs(offLine(before, after, p)) <= straight {
-			o.n = len(slices.Delete(o.points[:o.n], i, i+1))
-			i = -1
-		}
-	}
-}
-
-// offLine returns how far p lies to the left of the line from a to b.
-func offLine(a, b, p box2d.B2Vec2) float64 {
-	along := box2d.B2Vec2Sub(b, a)
-	return box2d.B2Vec2Cross(along, box2d.B2Vec2Sub(p, a)) / along.Length()
-}
-
-// blank returns an empty box2d shape for place to fill.
-func (s *Shape) blank() box2d.B2ShapeInterface {
-	if s.Kind == CircleShape {
-		return box2d.NewB2CircleShape()
-	}
-	return box2d.NewB2PolygonShape()
-}
-
-// place writes a checked shape, turned by angle and then moved by offset.
-func (s *Shape) place(into box2d.B2ShapeInterface, offset engine.Vec2, angle float32) {
+// place overwrites a circle or a polygon with a checked shape.
+func (s *Shape) place(into box2d.B2ShapeInterface, at box2d.B2Transform, u units) {
 	if circle, ok := into.(*box2d.B2CircleShape); ok {
-		circle.M_radius, circle.M_p = float64(s.Radius), widen(offset)
+		circle.M_radius, circle.M_p = u.metres(s.Radius), at.P
 		return
 	}
 	polygon := into.(*box2d.B2PolygonShape)
 	if s.Kind == BoxShape {
-		polygon.SetAsBox(float64(s.Size.X)/2, float64(s.Size.Y)/2)
+		polygon.SetAsBox(u.metres(s.Size.X)/2, u.metres(s.Size.Y)/2)
 	} else {
-		o, _ := s.outline()
+		o, _ := s.outline(u)
 		polygon.Set(o.points[:], o.n)
 	}
-	at := box2d.B2Transform{P: widen(offset)}
-	at.Q.Set(float64(angle))
 	polygon.M_centroid = box2d.B2TransformVec2Mul(at, polygon.M_centroid)
 	for i := range polygon.M_count {
 		polygon.M_vertices[i] = box2d.B2TransformVec2Mul(at, polygon.M_vertices[i])

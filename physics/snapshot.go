@@ -5,26 +5,30 @@ import (
 
 	"github.com/ByteArena/box2d"
 
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
 // state is a space as plain data, for the engine to hash and to store.
 type state struct {
-	World     b2.State
-	Links     []savedLink     // in entity order
-	Colliders []savedCollider // one for each of World.Fixtures
+	UnitsPerMetre float32
+	World         b2.State
+	Links         []savedLink     // in entity order
+	Colliders     []savedCollider // one for each of World.Fixtures
+	Paths         []engine.Vec2   // the colliders' paths, end to end
 }
 
 type savedLink struct {
 	Values values
 	Shown  motion
-	Place  int32 // in World.Bodies, or -1 while disabled
+	Place  int32 // in World.Bodies
 	Parts  int32
 }
 
 type savedCollider struct {
-	Collider Collider
+	Collider Collider // without its Path
 	Number   int32
+	Path     int32 // its share of Paths
 }
 
 // archivist moves a space to and from a state.
@@ -36,7 +40,7 @@ type archivist struct {
 func (a *archivist) save(s *state) {
 	a.world.Save(&s.World)
 
-	s.Colliders = s.Colliders[:0]
+	s.UnitsPerMetre, s.Colliders, s.Paths = float32(a.units), s.Colliders[:0], s.Paths[:0]
 	place := int32(0)
 	for b := a.world.M_bodyList; b != nil; b = b.M_next {
 		l := linkOf(b)
@@ -44,15 +48,15 @@ func (a *archivist) save(s *state) {
 		place++
 		for f := b.M_fixtureList; f != nil; f = f.M_next {
 			number := f.M_userData.(int)
-			s.Colliders = append(s.Colliders, savedCollider{l.parts[number].Collider, int32(number)})
+			c := l.parts[number].Collider
+			path := c.Shape.Path
+			c.Shape.Path = nil
+			s.Colliders, s.Paths = append(s.Colliders, savedCollider{c, int32(number), int32(len(path))}), append(s.Paths, path...)
 		}
 	}
 
 	s.Links = s.Links[:0]
 	for _, l := range a.links {
-		if l.body == nil {
-			l.place = -1
-		}
 		s.Links = append(s.Links, savedLink{l.values, l.shown, l.place, int32(len(l.parts))})
 	}
 }
@@ -60,6 +64,7 @@ func (a *archivist) save(s *state) {
 func (a *archivist) load(s *state) {
 	a.world.Load(&s.World)
 	a.listener.reset()
+	a.units = units(s.UnitsPerMetre)
 	for b := a.world.M_bodyList; b != nil; b = b.M_next {
 		a.bodies = append(a.bodies, b)
 	}
@@ -68,24 +73,25 @@ func (a *archivist) load(s *state) {
 	for i, l := range a.links {
 		from := &s.Links[i]
 		parts := slices.Grow(l.parts[:0], int(from.Parts))[:from.Parts]
-		clear(parts)
-		*l = link{values: from.Values, shown: from.Shown, parts: parts}
-		if from.Place >= 0 {
-			l.body = a.bodies[from.Place]
-			l.body.M_userData = l
+		for i := range parts {
+			parts[i].fixture = nil
 		}
+		*l = link{values: from.Values, shown: from.Shown, parts: parts, body: a.bodies[from.Place]}
+		l.body.M_userData = l
 		if i := uint64(l.Entity.Index()); i < uint64(len(a.byIndex)) {
 			a.byIndex[i] = l
 		}
 	}
 
-	colliders := s.Colliders
+	colliders, paths := s.Colliders, s.Paths
 	for _, b := range a.bodies {
 		for f := b.M_fixtureList; f != nil; f = f.M_next {
 			from := &colliders[0]
 			colliders = colliders[1:]
 			f.M_userData = int(from.Number)
-			linkOf(b).parts[from.Number] = part{from.Collider, f}
+			p := &linkOf(b).parts[from.Number]
+			p.assign(&from.Collider, paths[:from.Path])
+			p.fixture, paths = f, paths[from.Path:]
 		}
 	}
 	clear(a.bodies)

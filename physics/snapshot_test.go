@@ -1,8 +1,12 @@
 package physics
 
 import (
+	"cmp"
 	"flag"
+	"fmt"
 	"math/rand/v2"
+	"reflect"
+	"slices"
 	"sync"
 	"testing"
 
@@ -67,6 +71,79 @@ func TestSettlingPileRewinds(t *testing.T) {
 	r.checkRewind(newRig(t, Settings{}), 300)
 }
 
+func TestEveryFeatureRewinds(t *testing.T) {
+	for _, ticks := range []int{1, 25, 90} {
+		r, fresh := newRig(t, earth), newRig(t, Settings{})
+		shot := r.fairground(1)
+		r.run(ticks)
+		if n := r.space.world.GetJointCount(); n != fairgroundJoints {
+			t.Fatalf("%d joints are at work", n)
+		}
+		ForcesOf(r.world).ApplyForceAt(shot, xy(5, 5), xy(1, 1)) // waits in box2d, through the pause
+		engine.PauseOf(r.world).Turn(true)
+		r.run(1)
+		engine.PauseOf(r.world).Turn(false)
+		ForcesOf(r.world).ApplyImpulse(shot, xy(0, 1)) // waits in the queue
+		r.checkRewind(fresh, 150)
+		if got, want := fmt.Sprint(fresh.report()), fmt.Sprint(r.report()); got != want {
+			t.Errorf("a restored app answers %s, and the original %s", got, want)
+		}
+	}
+}
+
+func TestAnswersAreRestoredAtOnce(t *testing.T) {
+	r, fresh := newRig(t, earth), newRig(t, Settings{})
+	r.fairground(1)
+	var snap engine.Snapshot
+	for range 60 {
+		r.run(1)
+		if err := cmp.Or(snap.Take(r.app), snap.Restore(fresh.app)); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := fmt.Sprint(fresh.report()), fmt.Sprint(r.report()); got != want {
+			t.Fatalf("tick %d: a restored app answers %s, and the original %s", r.app.Ticks(), got, want)
+		}
+	}
+}
+
+// A level brings components only, with other entities.
+func TestComponentsAloneRebuildAMovingScene(t *testing.T) {
+	r, level := newRig(t, earth), newRig(t, earth)
+	r.fairground(1)
+	r.run(100)
+	from, to := archetype.DynamicOf(r.world), archetype.DynamicOf(level.world)
+	level.post(500, 500)
+	level.run(3)
+	copies, originals := map[archetype.Entity]archetype.Entity{}, slices.Collect(from.Entities())
+	for _, e := range slices.Backward(originals) {
+		copies[e] = level.world.Spawn()
+	}
+	for _, e := range originals {
+		for _, info := range from.ComponentsOf(e) {
+			value, _ := from.Value(e, info.ID)
+			v := reflect.New(reflect.TypeOf(value)).Elem()
+			v.Set(reflect.ValueOf(value))
+			for _, field := range v.Fields() {
+				if target, ok := field.Interface().(archetype.Entity); ok {
+					field.Set(reflect.ValueOf(copies[target]))
+				}
+			}
+			there, _ := to.Lookup(info.Name)
+			if err := to.Set(copies[e], there.ID, v.Interface()); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	r.run(10)
+	level.run(10)
+	if n := level.space.world.GetJointCount(); n != fairgroundJoints {
+		t.Errorf("%d joints are at work", n)
+	}
+	for _, l := range r.space.links {
+		nearPoint(t, l.Entity.String(), level.at(copies[l.Entity]), r.at(l.Entity), 0.05)
+	}
+}
+
 func TestHashCoversWhatComponentsHide(t *testing.T) {
 	r := newRig(t, earth)
 	r.sleeper()
@@ -88,6 +165,8 @@ func randomCollider(random *rand.Rand) Collider {
 		Category:    Category(random.IntN(3)),
 		Mask:        Category(random.IntN(4)),
 		Sensor:      random.IntN(4) == 0,
+		OneWay:      random.IntN(4) == 0,
+		Group:       int16(random.IntN(5)/2 - 1),
 	}
 }
 
@@ -132,7 +211,7 @@ func meddle(s *engine.System) func() {
 		case 2:
 			velocities.Set(e, engine.Velocity{X: 10*random.Float32() - 5, Y: -60 * random.Float32()})
 		case 3:
-			body.Disabled = !body.Disabled
+			body.DropThrough = !body.DropThrough
 			bodies.Set(e, body)
 		case 4:
 			bodies.Set(e, Body{Type: BodyType(random.IntN(3)), Bullet: random.IntN(2) == 0, FixedRotation: random.IntN(4) == 0})
@@ -161,6 +240,7 @@ func meddle(s *engine.System) func() {
 		case 15:
 			pause.Turn(random.IntN(5) == 0)
 			settings.NoContinuous = random.IntN(5) == 0
+			settings.UnitsPerMetre = 1 + float32(random.IntN(5)/4)
 		}
 	}
 	return func() {
@@ -170,10 +250,49 @@ func meddle(s *engine.System) func() {
 	}
 }
 
+// meddleWithJoints is a system that makes, edits, switches and despawns joints, and pushes bodies.
+func meddleWithJoints(s *engine.System) func() {
+	random, spawner, forces := s.Rand(), archetype.NewSpawner(s), ForcesOf(s)
+	known, bodies := engine.Local[[]archetype.Entity](s), archetype.NewQuery1[Body](s, archetype.Read[Body]())
+	hinges, wheels := archetype.Of[RevoluteJoint](s), archetype.Of[WheelJoint](s)
+	return func() {
+		var all []archetype.Entity
+		for row := range bodies.Rows() {
+			all = append(all, row.Entity())
+		}
+		a, b := pick(random, all...), pick(random, all...)
+		forces.ApplyForceAt(a, xy(0, 20), xy(1, 1))
+		forces.ApplyImpulse(b, xy(random.Float32(), 0))
+		if len(*known) < 6 {
+			if a != b {
+				*known = append(*known, spawner.Spawn(pick(random, jointsBetween(a, b, 1)...)))
+			}
+			return
+		}
+		i := random.IntN(len(*known))
+		switch e := (*known)[i]; random.IntN(4) {
+		case 0:
+			s.Despawn(e)
+			*known = append((*known)[:i], (*known)[i+1:]...)
+		case 1:
+			flip(s.Enabled, s.Disable, s.Enable, e)
+		default:
+			if hinge := hinges.Get(e); hinge != nil {
+				hinge.Limit.Upper, hinge.Motor.Speed, hinge.Collide = random.Float32(), random.Float32(), random.IntN(2) == 0
+			}
+			if wheel := wheels.Get(e); wheel != nil {
+				wheel.Spring = Spring{float32(random.IntN(3)), 0.5}
+			}
+		}
+	}
+}
+
 func newMeddledRig(t failer, options engine.Options) *rig {
 	r := newRigWith(t, options, earth)
-	r.ground()
+	r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Loop(points(-20, 0, 0, 0, 1, 0.2, 2, 0, 3, 0, 20, 0, 0, 30)...), Friction: 0.6})
+	r.spawn(0, 1.5, Body{Type: Static}, Collider{Shape: Edge(xy(0, 0), xy(3, 0)), OneWay: true})
 	r.app.Add(engine.Update, meddle, engine.WhilePaused())
+	r.app.Add(engine.Update, meddleWithJoints, engine.WhilePaused())
 	return r
 }
 

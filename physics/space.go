@@ -11,6 +11,7 @@ import (
 // space is one app's box2d world, and which entity each body belongs to.
 type space struct {
 	world    *b2.World
+	units    units
 	listener listener
 	links    []*link // in entity order
 
@@ -20,14 +21,15 @@ type space struct {
 }
 
 func newSpace() *space {
-	sp := &space{world: b2.NewWorld(), listener: listener{parted: map[Contact]bool{}}}
+	sp := &space{world: b2.NewWorld(), units: 1}
+	sp.listener = listener{world: sp.world, parted: map[Contact]bool{}}
 	sp.world.SetContactListener(&sp.listener)
 	return sp
 }
 
 // find returns nil if e has no link, even when its slot's last owner still does.
 func (sp *space) find(e archetype.Entity) *link {
-	if i := int(e.Index()); i < len(sp.byIndex) {
+	if i := uint64(e.Index()); i < uint64(len(sp.byIndex)) {
 		if l := sp.byIndex[i]; l != nil && l.Entity == e {
 			return l
 		}
@@ -53,7 +55,7 @@ func (sp *space) dropUnseen(scan uint64) {
 		if l.seen == scan {
 			return false
 		}
-		l.destroy(sp.world)
+		sp.world.DestroyBody(l.body)
 		if i := uint64(l.Entity.Index()); i < uint64(len(sp.byIndex)) && sp.byIndex[i] == l {
 			sp.byIndex[i] = nil
 		}
@@ -71,22 +73,28 @@ func (sp *space) apply(requests []request) {
 			sp.links = append(sp.links, r.link)
 			sp.index(r.link)
 		}
-		r.link.apply(sp.world, r)
+		r.link.apply(sp.world, r, sp.units)
 	}
 	if len(sp.links) > known {
 		slices.SortFunc(sp.links, func(a, b *link) int { return a.Entity.Compare(b.Entity) })
 	}
+}
 
+// settle finds the contacts that the requests and the joints' changes have brought about.
+func (sp *space) settle(requests []request) {
 	sp.world.FindContacts()
 	for i := range requests {
 		l := requests[i].link
-		if l.body == nil || l.Body.Type != Static {
+		if l.Body.Type != Static {
 			continue
 		}
-		// box2d skips a contact between a static body and a sleeper, so it would
+		// box2d skips a contact or a joint between a static body and a sleeper, so it would
 		// miss that the static one has appeared, moved or changed.
 		sp.world.FindSensorContacts(l.body)
 		for edge := l.body.M_contactList; edge != nil; edge = edge.Next {
+			edge.Other.SetAwake(true)
+		}
+		for edge := l.body.M_jointList; edge != nil; edge = edge.Next {
 			edge.Other.SetAwake(true)
 		}
 	}
@@ -94,9 +102,10 @@ func (sp *space) apply(requests []request) {
 
 func (sp *space) step(settings *Settings, dt float64) {
 	for _, l := range sp.links {
-		if l.Body.Type == Kinematic && l.body != nil && l.body.IsAwake() {
+		if l.Body.Type == Kinematic && l.body.IsAwake() {
 			sp.world.FindSensorContacts(l.body)
 		}
 	}
+	sp.listener.dt = dt
 	sp.world.Step(dt, cmp.Or(settings.VelocityIterations, 8), cmp.Or(settings.PositionIterations, 3))
 }

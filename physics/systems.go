@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"cmp"
+
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -15,14 +17,19 @@ func install(app *engine.App, settings Settings) *space {
 		panic("physics: Install: the app already has physics; change its Settings resource instead")
 	}
 	sp := newSpace()
-	archive := &archivist{space: sp}
-	engine.Attach(app, "physics", archive.save, archive.load)
+	archive, shared := &archivist{space: sp}, engine.Resource[access](app.Sim())
+	shared.space = sp
+	engine.Attach(app, "physics", archive.save, func(s *state) {
+		archive.load(s)
+		shared.space = sp // a restore has just cleared it
+	})
 	*engine.Resource[Settings](app.Sim()) = settings
 	engine.MovedBy[Body](app)
 	// Bodies follow their entities in a pause too. Only the step stops, and only box2d allocates.
 	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First), engine.WhilePaused(), engine.Allocates())
 	app.Add(engine.PostUpdate, barrier, engine.Priority(engine.Last))
 	app.Add(engine.PostUpdate, sp.reportTeleports, engine.Priority(engine.Last), engine.After(barrier), engine.WhilePaused())
+	app.Add(engine.PostUpdate, dropJoints, engine.Priority(engine.Last), engine.WhilePaused())
 	*done = true
 	return sp
 }
@@ -35,14 +42,31 @@ func barrier(*engine.System) func() { return func() {} }
 // simulate is the system that runs the step.
 func (sp *space) simulate(s *engine.System) func() {
 	settings, pause := engine.ReadResource[Settings](s), engine.PauseOf(s)
-	in, out := newScanner(s, sp), newPublisher(s)
+	in, joints, out := newScanner(s, sp), newJoiner(s, sp), newPublisher(s)
 	begins, ends := engine.NewWriter[CollisionBegin](s), engine.NewWriter[CollisionEnd](s)
-	teleports := engine.NewWriter[engine.Teleported](s)
-	return func() {
+	teleports, pending := engine.NewWriter[engine.Teleported](s), engine.NewReader[push](s)
+	engine.Own[access](s)
+
+	var pushes []push
+	check := func(u units) error {
 		if err := settings.check(); err != nil {
-			s.Fail(err)
+			return err
 		}
-		if err := in.scan(); err != nil {
+		if err := cmp.Or(in.scan(u), joints.scan(u)); err != nil {
+			return err
+		}
+		pushes = pushes[:0]
+		for p := range pending.All() {
+			if err := p.check(u.length(maxValue), u.squared().length(maxValue)); err != nil {
+				return err
+			}
+			pushes = append(pushes, p)
+		}
+		return nil
+	}
+	return func() {
+		u := settings.units()
+		if err := check(u); err != nil {
 			s.Fail(err)
 		}
 
@@ -56,15 +80,21 @@ func (sp *space) simulate(s *engine.System) func() {
 		if in.found < len(sp.links) {
 			sp.dropUnseen(in.scans)
 		}
+		sp.units = u
 		settings.applyTo(sp.world)
 		sp.apply(in.requests)
+		joints.apply(in.scans)
+		sp.settle(in.requests)
+		for i := range pushes {
+			if l := sp.find(pushes[i].Entity); l != nil {
+				pushes[i].applyTo(l.body, u)
+			}
+		}
 		if !pause.On() {
 			sp.step(settings, float64(s.Delta()))
 		}
 		for _, l := range sp.links {
-			if l.body != nil {
-				out.publish(l)
-			}
+			out.publish(l, u)
 		}
 		sp.listener.flush(begins, ends)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ByteArena/box2d"
 
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
@@ -21,7 +22,7 @@ func (s *state) Validate() error {
 }
 
 func (s *state) validate() error {
-	if err := s.World.Validate(); err != nil {
+	if err := cmp.Or(within("UnitsPerMetre", s.UnitsPerMetre, minUnits, maxUnits), s.World.Validate()); err != nil {
 		return err
 	}
 	if len(s.Colliders) != len(s.World.Fixtures) {
@@ -37,15 +38,13 @@ func (s *state) validate() error {
 		if err := l.validate(s.World.Bodies); err != nil {
 			return fmt.Errorf("%v: %w", e, err)
 		}
-		if l.Place >= 0 {
-			if owners[l.Place] != nil {
-				return fmt.Errorf("%v: body %d is another entity's", e, l.Place)
-			}
-			owners[l.Place] = l
+		if owners[l.Place] != nil {
+			return fmt.Errorf("%v: body %d is another entity's", e, l.Place)
 		}
+		owners[l.Place] = l
 	}
 
-	colliders, fixtures, points := s.Colliders, s.World.Fixtures, s.World.Points
+	colliders, paths, fixtures, points := s.Colliders, s.Paths, s.World.Fixtures, s.World.Points
 	for place, l := range owners {
 		if l == nil {
 			return fmt.Errorf("body %d has no entity", place)
@@ -53,11 +52,14 @@ func (s *state) validate() error {
 		taken := make([]bool, l.Parts)
 		for range s.World.Bodies[place].Fixtures {
 			c := &colliders[0]
-			if err := c.validate(taken, &fixtures[0], points); err != nil {
+			if err := c.validate(taken, paths, &fixtures[0], points, units(s.UnitsPerMetre)); err != nil {
 				return fmt.Errorf("%v, collider %d: %w", l.Values.Entity, c.Number, err)
 			}
-			colliders, fixtures, points = colliders[1:], fixtures[1:], points[fixtures[0].Points:]
+			colliders, paths, fixtures, points = colliders[1:], paths[c.Path:], fixtures[1:], points[fixtures[0].Points:]
 		}
+	}
+	if len(paths) > 0 {
+		return fmt.Errorf("%d points belong to no collider", len(paths))
 	}
 	return nil
 }
@@ -66,12 +68,6 @@ func (l *savedLink) validate(bodies []b2.Body) error {
 	v := &l.Values
 	if err := cmp.Or(v.Body.check(), v.Pose.finite("the pose"), l.Shown.finite("the drawn pose"), v.Velocity.finite("the velocity")); err != nil {
 		return err
-	}
-	if v.Body.Disabled {
-		if l.Place != -1 || l.Parts != 0 {
-			return errors.New("it is disabled, and has a body or colliders")
-		}
-		return nil
 	}
 	if l.Place < 0 || int(l.Place) >= len(bodies) {
 		return fmt.Errorf("its body is number %d of %d", l.Place, len(bodies))
@@ -89,15 +85,20 @@ func (m motion) finite(name string) error {
 	return cmp.Or(vectorWithin(name, m.Linear, math.MaxFloat32), within(name, m.Angular, -math.MaxFloat32, math.MaxFloat32))
 }
 
-func (c *savedCollider) validate(taken []bool, fixture *b2.Fixture, points []box2d.B2Vec2) error {
+func (c *savedCollider) validate(taken []bool, paths []engine.Vec2, fixture *b2.Fixture, points []box2d.B2Vec2, u units) error {
 	if c.Number < 0 || int(c.Number) >= len(taken) || taken[c.Number] {
 		return errors.New("the number is out of range, or repeated")
 	}
 	taken[c.Number] = true
-	if err := c.Collider.check(); err != nil {
+	if c.Path < 0 || int(c.Path) > len(paths) || len(c.Collider.Shape.Path) > 0 {
+		return fmt.Errorf("it claims a path of %d points, and %d are left", int(c.Path)+len(c.Collider.Shape.Path), len(paths))
+	}
+	whole := c.Collider
+	whole.Shape.Path = paths[:c.Path]
+	if err := whole.check(u); err != nil {
 		return err
 	}
-	if def := c.Collider.definition(); !fixture.Resembles(points, &def) {
+	if def := whole.definition(u); !fixture.Resembles(points, &def) {
 		return errors.New("its fixture has another shape, material or filter")
 	}
 	return nil

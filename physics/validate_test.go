@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,7 +83,10 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 	refused, passed := 0, 0
 	for seed := range uint64(4) {
 		r := newMeddledRig(t, engine.Options{Seed: seed, Workers: 1})
-		r.pile(6)
+		if seed%2 == 0 {
+			r = newRig(t, earth)
+			r.fairground(1)
+		}
 		r.run(40)
 		var snap engine.Snapshot
 		if err := snap.Take(r.app); err != nil {
@@ -128,8 +132,8 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 }
 
 func TestEveryNumberInAStateMustBeFinite(t *testing.T) {
-	r := newMeddledRig(t, engine.Options{Seed: 1})
-	r.pile(6)
+	r := newRig(t, earth)
+	r.fairground(1)
 	r.run(40)
 	s := r.state()
 	byField, fields := map[string][]spot{}, []string(nil)
@@ -153,7 +157,7 @@ func TestEveryNumberInAStateMustBeFinite(t *testing.T) {
 
 func TestDamageIsNamed(t *testing.T) {
 	r := newRig(t, earth)
-	r.pile(6)
+	r.fairground(1)
 	r.run(40)
 	for want, change := range map[string]func(*state){
 		"the tree has no nodes":       func(s *state) { s.World.Nodes = nil },
@@ -170,6 +174,10 @@ func TestDamageIsNamed(t *testing.T) {
 		"it has 3 points":             func(s *state) { s.World.Contacts[0].Manifold.PointCount = 3 },
 		"repeated or out of order":    func(s *state) { s.Links[1].Values.Entity = s.Links[0].Values.Entity },
 		"numbers 2000000000":          func(s *state) { s.Links[0].Parts = 2e9 },
+		"its kind is 0":               func(s *state) { s.World.Joints[0].Def.Kind = 0 },
+		"it joins bodies -1":          func(s *state) { s.World.Joints[3].A = -1 },
+		"is no older revolute":        func(s *state) { slices.Reverse(s.World.Joints) },
+		"claims a path":               func(s *state) { s.Paths = nil },
 		"has another shape":           func(s *state) { s.World.Points[1].X += 0.1 },
 	} {
 		s := r.state()

@@ -75,7 +75,7 @@ func TestBountiesAreRolledByTheRules(t *testing.T) {
 			near(t, "the value", bounty.Value, 5+25*bounty.Grade, 1e-4)
 			near(t, "the size", bounty.Size, 1.5*(1+2*bounty.Grade), 1e-4)
 			near(t, "the lifetime", float32(lifetime.Length)/second, 5.5, 1.5)
-			equal(t, "the collider", collider.Shape, physics.Box(bounty.Size, bounty.Size))
+			equal(t, "the collider", collider.Shape.String(), physics.Box(bounty.Size, bounty.Size).String())
 			radii, sum = append(radii, position.Vec().Len()), sum.Add(position.Vec())
 		}
 	}

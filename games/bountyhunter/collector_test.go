@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/physics"
@@ -110,7 +111,7 @@ func TestACrashKillsBothAndTheyReturnHome(t *testing.T) {
 	equal(t, "kills in the tick of the contact", len(killed()), 0)
 	g.Step(1)
 	equal(t, "kills in the next", len(killed()), 2)
-	equal(t, "the body is off", get[physics.Body](g, g.collector(1)).Disabled, true)
+	equal(t, "the body is on", archetype.Of[physics.Body](g.Sim()).Enabled(g.collector(1)), false)
 
 	g.Step(3 * second)
 	equal(t, "returns within the delay", len(spawned()), 0)

@@ -51,11 +51,13 @@ func age(s *engine.System) func() {
 // applyKills takes the dying out of play, at rest.
 func applyKills(s *engine.System) func() {
 	killed := engine.NewWriter[GameObjectKilled](s)
-	mortals := archetype.NewQuery4[Respawn, physics.Body, engine.Velocity, engine.Spin](s)
+	mortals := archetype.NewQuery3[Respawn, engine.Velocity, engine.Spin](s)
+	bodies := archetype.Of[physics.Body](s)
 	return func() {
 		for row := range mortals.Rows() {
-			if life, body, velocity, spin := row.Get(); life.Killed && life.Dying.Tick() {
-				body.Disabled, *velocity, *spin = true, engine.Velocity{}, engine.Spin{}
+			if life, velocity, spin := row.Get(); life.Killed && life.Dying.Tick() {
+				*velocity, *spin = engine.Velocity{}, engine.Spin{}
+				bodies.Disable(row.Entity())
 				killed.Send(GameObjectKilled{row.Entity()})
 			}
 		}
@@ -65,15 +67,16 @@ func applyKills(s *engine.System) func() {
 // respawn counts down the dead, and brings them back. Where they appear is for those who hear of it.
 func respawn(s *engine.System) func() {
 	spawned := engine.NewWriter[GameObjectSpawned](s)
-	mortals := archetype.NewQuery2[Respawn, physics.Body](s)
+	mortals, bodies := archetype.NewQuery1[Respawn](s), archetype.Of[physics.Body](s)
 	return func() {
 		for row := range mortals.Rows() {
-			switch life, body := row.Get(); {
+			switch life := row.Get(); {
 			case life.InPlay():
 			case !life.Delay.Done():
 				life.Delay.Tick()
 			default:
-				life.Killed, body.Disabled = false, false
+				life.Killed = false
+				bodies.Enable(row.Entity())
 				life.Dying.Reset()
 				life.Delay.Reset()
 				spawned.Send(GameObjectSpawned{row.Entity()})

@@ -74,9 +74,9 @@ func drawSensors(s *engine.System) func() {
 // listBodies writes a table of the bodies to the console, on its cheat key.
 func listBodies(s *engine.System) func() {
 	rules, console, keys := engine.ReadResource[Rules](s.Sim()), engine.Own[Console](s), newKeyboard(s)
-	bodies := archetype.NewQuery4[GameObject, physics.Body, physics.Collider, engine.Position](s.Sim())
+	bodies := archetype.NewQuery4[GameObject, physics.Body, physics.Collider, engine.Position](s.Sim(), archetype.IncludeDisabled())
 	rotations, velocities := archetype.ReadOf[engine.Rotation](s.Sim()), archetype.ReadOf[engine.Velocity](s.Sim())
-	extras := archetype.ReadOf[physics.ExtraColliders](s.Sim())
+	extras, lives := archetype.ReadOf[physics.ExtraColliders](s.Sim()), archetype.ReadOf[Respawn](s.Sim())
 	return func() {
 		if !rules.Cheats || !keys.pressed(keys.ListBodies) {
 			return
@@ -90,7 +90,7 @@ func listBodies(s *engine.System) func() {
 			velocity, _ := velocities.Value(row.Entity())
 			more, _ := extras.Value(row.Entity())
 			state := body.Type.String()
-			if body.Disabled {
+			if life, mortal := lives.Value(row.Entity()); mortal && !life.InPlay() {
 				state = "disabled"
 			}
 			fmt.Fprintf(table, "%v\t%s\t%s\t%s\t%.0f°\t%s\t%s\n", row.Entity(), object.Kind, state,

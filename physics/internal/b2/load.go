@@ -12,7 +12,9 @@ import (
 // box2d's constructors would reshape the tree, recompute masses and wake
 // bodies, so the objects are linked by hand, oldest first.
 func (w *World) Load(s *State) {
-	w.spare.collect(&w.B2World)
+	w.spare.collect(w)
+	clear(w.impacts)
+	clear(w.joints)
 
 	w.M_gravity = s.Gravity
 	w.M_inv_dt0 = s.InvDt0
@@ -23,9 +25,11 @@ func (w *World) Load(s *State) {
 	w.loadBroadPhase(s)
 
 	w.M_bodyList, w.M_bodyCount = nil, len(s.Bodies)
+	w.placed = resized(w.placed, len(s.Bodies))
 	fixtures, points, proxies := s.Fixtures, s.Points, s.Proxies
 	for i := len(s.Bodies) - 1; i >= 0; i-- {
 		b := w.loadBody(&s.Bodies[i])
+		w.placed[i] = b
 		for range b.M_fixtureCount {
 			f := &takeLast(&fixtures, 1)[0]
 			w.loadFixture(b, f, takeLast(&points, f.Points), takeLast(&proxies, f.Proxies))
@@ -36,6 +40,15 @@ func (w *World) Load(s *State) {
 	for i := len(s.Contacts) - 1; i >= 0; i-- {
 		w.loadContact(&s.Contacts[i])
 	}
+
+	w.M_jointList, w.M_jointCount = nil, 0
+	for i := len(s.Joints) - 1; i >= 0; i-- {
+		from, j := &s.Joints[i], w.spare.joints.get()
+		geared := [2]*Joint{w.joints[from.Geared[0]], w.joints[from.Geared[1]]}
+		*j = Joint{Owner: from.Owner, Def: from.Def, Ends: JointEnds{w.placed[from.A], w.placed[from.B], geared}, memory: from.Memory, native: j.native}
+		w.link(j)
+	}
+	clear(w.placed)
 	w.spare.release()
 }
 
@@ -129,6 +142,15 @@ func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInt
 		circle.B2Shape, circle.M_p = common, points[0]
 		return circle
 	}
+	if from.Shape == box2d.B2Shape_Type.E_chain {
+		chain := w.spare.chains.get()
+		*chain = box2d.B2ChainShape{B2Shape: common, M_vertices: append(chain.M_vertices[:0], points...), M_count: len(points)}
+		if from.Loop {
+			chain.SetPrevVertex(points[len(points)-2])
+			chain.SetNextVertex(points[1])
+		}
+		return chain
+	}
 	n := len(points) / 2
 	polygon := w.spare.polygons.get()
 	polygon.B2Shape, polygon.M_centroid, polygon.M_count = common, points[0], n
@@ -142,7 +164,7 @@ func (w *World) loadContact(from *Contact) {
 	a, b := w.proxy(int(from.NodeA)), w.proxy(int(from.NodeB))
 
 	contact := w.spare.contact(a.Fixture, b.Fixture)
-	c := fields(contact)
+	c := Fields(contact)
 	if c.M_manifold == nil {
 		*c = box2d.MakeB2Contact(a.Fixture, a.ChildIndex, b.Fixture, b.ChildIndex)
 	}
@@ -150,7 +172,10 @@ func (w *World) loadContact(from *Contact) {
 	c.M_fixtureA, c.M_indexA = a.Fixture, a.ChildIndex
 	c.M_fixtureB, c.M_indexB = b.Fixture, b.ChildIndex
 	*c.M_manifold = from.Manifold
-	c.M_friction, c.M_restitution, c.M_tangentSpeed = from.Friction, from.Restitution, from.TangentSpeed
+	c.M_friction, c.M_restitution = from.Friction, from.Restitution
+	if from.Impact != 0 {
+		w.impacts[c] = from.Impact
+	}
 
 	c.M_prev, c.M_next = nil, manager.M_contactList
 	if c.M_next != nil {

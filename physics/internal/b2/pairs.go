@@ -63,21 +63,24 @@ func (w *World) proxy(id int) *box2d.B2FixtureProxy {
 	return w.M_contactManager.M_broadPhase.M_tree.M_nodes[id].UserData.(*box2d.B2FixtureProxy)
 }
 
-// overlapping returns the other proxies whose bounds meet this one's, valid until
-// the next call. box2d's own query allocates for every node that it visits.
+// overlapping returns the other proxies whose bounds meet this one's, valid until the next call.
 func (w *World) overlapping(id int) []int {
-	tree := &w.M_contactManager.M_broadPhase.M_tree
-	bounds := tree.M_nodes[id].Aabb
-	w.stack, w.leaves = append(w.stack[:0], tree.M_root), w.leaves[:0]
-	for len(w.stack) > 0 {
-		at := takeLast(&w.stack, 1)[0]
-		switch node := &tree.M_nodes[at]; {
-		case at == id || !box2d.B2TestOverlapBoundingBoxes(node.Aabb, bounds):
-		case node.Child1 == box2d.B2_nullNode:
-			w.leaves = append(w.leaves, at)
-		default:
-			w.stack = append(w.stack, node.Child1, node.Child2)
+	bounds := &w.M_contactManager.M_broadPhase.M_tree.M_nodes[id].Aabb
+	w.leaves = w.leaves[:0]
+	w.walk(func(node *box2d.B2AABB) bool { return meet(node, bounds, 0) }, func(leaf *Leaf) bool {
+		if leaf.ProxyId != id {
+			w.leaves = append(w.leaves, leaf.ProxyId)
+		}
+		return true
+	})
+	return w.leaves
+}
+
+// touch has the next search look for a body's contacts, though it has not moved.
+func (w *World) touch(b *box2d.B2Body) {
+	for f := b.M_fixtureList; f != nil; f = f.M_next {
+		for i := range f.M_proxyCount {
+			w.M_contactManager.M_broadPhase.TouchProxy(f.M_proxies[i].ProxyId)
 		}
 	}
-	return w.leaves
 }

@@ -7,11 +7,8 @@ import (
 )
 
 // Save overwrites s with the world, reusing its slices. It is called between
-// steps, and panics on what State has no place for: joints, edges and chains.
+// steps, and panics on box2d's edge shape, for which a chain of two points serves.
 func (w *World) Save(s *State) {
-	if w.M_jointCount > 0 || w.M_subStepping {
-		panic("physics: save world: joints and sub-stepping cannot be saved")
-	}
 	s.Gravity = w.M_gravity
 	s.InvDt0 = w.M_inv_dt0
 	s.Flags = int32(w.M_flags)
@@ -23,13 +20,23 @@ func (w *World) Save(s *State) {
 
 	s.Bodies, s.Fixtures, s.Points, s.Proxies = s.Bodies[:0], s.Fixtures[:0], s.Points[:0], s.Proxies[:0]
 	for b := w.M_bodyList; b != nil; b = b.M_next {
+		b.M_islandIndex = len(s.Bodies) // a step sets it before using it
 		s.saveBody(b)
+	}
+
+	s.Joints = s.Joints[:0]
+	for j := range w.Joints {
+		saved := SavedJoint{Owner: j.Owner, Def: j.Def, Memory: j.recall(), A: int32(j.Ends.A.M_islandIndex), B: int32(j.Ends.B.M_islandIndex)}
+		if j.Def.Kind == Gear {
+			saved.Geared[0], saved.Geared[1] = j.Ends.Geared[0].Owner, j.Ends.Geared[1].Owner
+		}
+		s.Joints = append(s.Joints, saved)
 	}
 
 	s.Contacts = s.Contacts[:0]
 	for next := w.M_contactManager.M_contactList; next != nil; {
-		c := fields(next)
-		s.saveContact(c)
+		c := Fields(next)
+		s.saveContact(c, w.impacts[c])
 		next = c.M_next
 	}
 }
@@ -88,6 +95,7 @@ func (s *State) saveBody(b *box2d.B2Body) {
 func (s *State) saveFixture(f *box2d.B2Fixture) {
 	first := len(s.Points)
 	var common box2d.B2Shape
+	loop := false
 	switch shape := f.M_shape.(type) {
 	case *box2d.B2CircleShape:
 		common = shape.B2Shape
@@ -97,6 +105,9 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 		s.Points = append(s.Points, shape.M_centroid)
 		s.Points = append(s.Points, shape.M_vertices[:shape.M_count]...)
 		s.Points = append(s.Points, shape.M_normals[:shape.M_count]...)
+	case *box2d.B2ChainShape:
+		common, loop = shape.B2Shape, shape.M_hasPrevVertex
+		s.Points = append(s.Points, shape.M_vertices...)
 	default:
 		panic(fmt.Sprintf("physics: save world: a %T cannot be saved", shape))
 	}
@@ -110,6 +121,7 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 		Filter:      f.M_filter,
 		Shape:       common.M_type,
 		Sensor:      f.M_isSensor,
+		Loop:        loop,
 	})
 	for i := range f.M_proxyCount {
 		p := &f.M_proxies[i]
@@ -117,33 +129,20 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 	}
 }
 
-func (s *State) saveContact(c *box2d.B2Contact) {
+func (s *State) saveContact(c *box2d.B2Contact, impact float64) {
 	// Each step clears these flags, and the times of impact, before using them.
 	scratch := box2d.B2Contact_Flag.E_islandFlag | box2d.B2Contact_Flag.E_toiFlag
 	s.Contacts = append(s.Contacts, Contact{
-		Friction:     c.M_friction,
-		Restitution:  c.M_restitution,
-		TangentSpeed: c.M_tangentSpeed,
-		NodeA:        int32(c.M_fixtureA.M_proxies[c.M_indexA].ProxyId),
-		NodeB:        int32(c.M_fixtureB.M_proxies[c.M_indexB].ProxyId),
-		Flags:        c.M_flags &^ scratch,
+		Friction:    c.M_friction,
+		Restitution: c.M_restitution,
+		Impact:      impact,
+		NodeA:       int32(c.M_fixtureA.M_proxies[c.M_indexA].ProxyId),
+		NodeB:       int32(c.M_fixtureB.M_proxies[c.M_indexB].ProxyId),
+		Flags:       c.M_flags &^ scratch,
 	})
 	if c.M_manifold.PointCount > 0 {
 		m := &s.Contacts[len(s.Contacts)-1].Manifold
 		*m = *c.M_manifold
 		clear(m.Points[m.PointCount:])
 	}
-}
-
-// fields returns the part that all types of contact share.
-func fields(c box2d.B2ContactInterface) *box2d.B2Contact {
-	switch c := c.(type) {
-	case *box2d.B2CircleContact:
-		return &c.B2Contact
-	case *box2d.B2PolygonAndCircleContact:
-		return &c.B2Contact
-	case *box2d.B2PolygonContact:
-		return &c.B2Contact
-	}
-	panic(fmt.Sprintf("physics: save world: a %T cannot be saved", c))
 }

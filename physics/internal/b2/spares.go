@@ -9,14 +9,21 @@ type spares struct {
 	fixtures pool[box2d.B2Fixture]
 	circles  pool[box2d.B2CircleShape]
 	polygons pool[box2d.B2PolygonShape]
+	chains   pool[box2d.B2ChainShape]
+	joints   pool[Joint]
 
-	circleContacts  pool[box2d.B2CircleContact]
-	mixedContacts   pool[box2d.B2PolygonAndCircleContact]
-	polygonContacts pool[box2d.B2PolygonContact]
+	circleContacts       pool[box2d.B2CircleContact]
+	mixedContacts        pool[box2d.B2PolygonAndCircleContact]
+	polygonContacts      pool[box2d.B2PolygonContact]
+	chainCircleContacts  pool[box2d.B2ChainAndCircleContact]
+	chainPolygonContacts pool[box2d.B2ChainAndPolygonContact]
 }
 
 // collect takes every object of the world, which must be loaded next.
-func (s *spares) collect(w *box2d.B2World) {
+func (s *spares) collect(w *World) {
+	for j := range w.Joints {
+		s.joints.put(j)
+	}
 	for b := w.M_bodyList; b != nil; b = b.M_next {
 		s.bodies.put(b)
 		for f := b.M_fixtureList; f != nil; f = f.M_next {
@@ -26,6 +33,8 @@ func (s *spares) collect(w *box2d.B2World) {
 				s.circles.put(shape)
 			case *box2d.B2PolygonShape:
 				s.polygons.put(shape)
+			case *box2d.B2ChainShape:
+				s.chains.put(shape)
 			}
 		}
 	}
@@ -37,6 +46,10 @@ func (s *spares) collect(w *box2d.B2World) {
 			s.mixedContacts.put(c)
 		case *box2d.B2PolygonContact:
 			s.polygonContacts.put(c)
+		case *box2d.B2ChainAndCircleContact:
+			s.chainCircleContacts.put(c)
+		case *box2d.B2ChainAndPolygonContact:
+			s.chainPolygonContacts.put(c)
 		}
 	}
 }
@@ -48,21 +61,32 @@ func (s *spares) release() {
 	s.fixtures.release()
 	s.circles.release()
 	s.polygons.release()
+	s.chains.release()
+	s.joints.release()
 	s.circleContacts.release()
 	s.mixedContacts.release()
 	s.polygonContacts.release()
+	s.chainCircleContacts.release()
+	s.chainPolygonContacts.release()
 }
 
 // contact returns a contact of the type that box2d would make for the pair,
-// which puts the polygon first.
+// which puts a chain first and a circle last.
 func (s *spares) contact(a, b *box2d.B2Fixture) box2d.B2ContactInterface {
-	if _, circle := a.M_shape.(*box2d.B2CircleShape); circle {
-		return s.circleContacts.get()
-	}
-	if _, circle := b.M_shape.(*box2d.B2CircleShape); circle {
+	_, chain := a.M_shape.(*box2d.B2ChainShape)
+	_, polygon := a.M_shape.(*box2d.B2PolygonShape)
+	_, circle := b.M_shape.(*box2d.B2CircleShape)
+	switch {
+	case chain && circle:
+		return s.chainCircleContacts.get()
+	case chain:
+		return s.chainPolygonContacts.get()
+	case polygon && circle:
 		return s.mixedContacts.get()
+	case polygon:
+		return s.polygonContacts.get()
 	}
-	return s.polygonContacts.get()
+	return s.circleContacts.get()
 }
 
 // pool hands out objects, with their old contents, last in first out.

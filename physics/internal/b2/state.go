@@ -1,6 +1,10 @@
 package b2
 
-import "github.com/ByteArena/box2d"
+import (
+	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
 
 // State is a world as flat, plain data. Every list is in box2d's own order,
 // newest first. Fixtures follow the order of their bodies, and Points and
@@ -22,6 +26,7 @@ type State struct {
 	Points   []box2d.B2Vec2
 	Proxies  []Proxy
 	Contacts []Contact
+	Joints   []SavedJoint
 }
 
 // Node is a node of the broad-phase tree. A free one has a Height of -1, and
@@ -49,14 +54,15 @@ type Body struct {
 }
 
 // Fixture is a shape with its material. A circle's only point is its centre; a
-// polygon's points are its centroid, its vertices and then its normals.
+// polygon's points are its centroid, its vertices and then its normals; a
+// chain's are its vertices, of which a loop repeats the first.
 type Fixture struct {
 	Density, Friction, Restitution float64
 	Radius                         float64
 	Points, Proxies                int32
 	Filter                         box2d.B2Filter
 	Shape                          uint8
-	Sensor                         bool
+	Sensor, Loop                   bool
 }
 
 // Proxy ties one child of a fixture's shape to a leaf of the tree.
@@ -67,8 +73,19 @@ type Proxy struct {
 
 // Contact is a pair of proxies whose bounds overlap, touching or not.
 type Contact struct {
-	Manifold                            box2d.B2Manifold
-	Friction, Restitution, TangentSpeed float64
-	NodeA, NodeB                        int32
-	Flags                               uint32
+	Manifold              box2d.B2Manifold
+	Friction, Restitution float64
+	Impact                float64 // the impulse of continuous collision in the last step
+	NodeA, NodeB          int32
+	Flags                 uint32
+}
+
+// SavedJoint is a joint, which names its bodies by their places, and a gear's
+// joints by their owners.
+type SavedJoint struct {
+	Owner  storage.Entity
+	Def    JointDef
+	Memory JointMemory
+	A, B   int32
+	Geared [2]storage.Entity
 }

@@ -167,25 +167,14 @@ func TestSaveAndLoadDoNotAllocateOnceWarm(t *testing.T) {
 }
 
 func TestSaveRefusesWhatItWouldLose(t *testing.T) {
-	for want, change := range map[string]func(*World){
-		"joints": func(w *World) {
-			def := box2d.MakeB2WeldJointDef()
-			def.Initialize(w.M_bodyList, w.M_bodyList.M_next, box2d.B2Vec2{})
-			w.CreateJoint(&def)
-		},
-		"B2EdgeShape": func(w *World) { add(w, 0, 0, 0, box2d.NewB2EdgeShape()) },
-	} {
-		t.Run(want, func(t *testing.T) {
-			w := pile(1)
-			change(w)
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("got %q", got)
-				}
-			}()
-			w.Save(new(State))
-		})
-	}
+	w := pile(1)
+	add(w, 0, 0, 0, box2d.NewB2EdgeShape())
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, "B2EdgeShape") {
+			t.Errorf("got %q", got)
+		}
+	}()
+	w.Save(new(State))
 }
 
 func BenchmarkState(b *testing.B) {

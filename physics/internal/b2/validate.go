@@ -50,7 +50,7 @@ func (s *State) Validate() error {
 		}
 		paired[pair] = true
 	}
-	return nil
+	return s.validateJoints()
 }
 
 // owner is what a leaf of the tree stands for.
@@ -147,6 +147,9 @@ func (s *State) validateFixture(o owner, points *[]box2d.B2Vec2, proxies *[]Prox
 // children returns how many leaves the shape needs, or less than 1 if it is no shape.
 func (f *Fixture) children() int32 {
 	switch types := &box2d.B2Shape_Type; {
+	case f.Shape == types.E_chain && f.Points >= 2 && (!f.Loop || f.Points >= 4):
+		return f.Points - 1
+	case f.Loop:
 	case f.Shape == types.E_circle && f.Points == 1:
 		return 1
 	case f.Shape == types.E_polygon && f.Points%2 == 1 && f.Points/2 >= 3 && f.Points/2 <= box2d.B2_maxPolygonVertices:
@@ -169,7 +172,8 @@ func (c *Contact) validate(owners []owner) error {
 		return fmt.Errorf("no contact has shapes of types %d and %d, in that order", a.fixture.Shape, b.fixture.Shape)
 	case !sensor && a.body.Type != dynamic && b.body.Type != dynamic:
 		return errors.New("it is solid, and neither body is dynamic")
-	case c.Flags&^(flags.E_touchingFlag|flags.E_enabledFlag|flags.E_filterFlag) != 0:
+	case c.Flags&^(flags.E_touchingFlag|flags.E_enabledFlag|flags.E_filterFlag|Felt|OneWay) != 0,
+		!touching && c.Flags&(Felt|OneWay) != 0, sensor && c.Flags&OneWay != 0:
 		return fmt.Errorf("its flags are %#x", c.Flags)
 	case m.PointCount < 0 || m.PointCount > len(m.Points) || (m.PointCount > 0) != (touching && !sensor):
 		return fmt.Errorf("it has %d points, while touching is %v and sensor is %v", m.PointCount, touching, sensor)
@@ -180,16 +184,16 @@ func (c *Contact) validate(owners []owner) error {
 	return cmp.Or(
 		vectors("a point", maxMeasure, m.LocalPoint, p.LocalPoint, q.LocalPoint),
 		vectors("its normal", 1+1e-6, m.LocalNormal),
-		between("its normal impulse", 0, maxAmount, p.NormalImpulse, q.NormalImpulse),
+		between("its normal impulse", 0, maxAmount, p.NormalImpulse, q.NormalImpulse, c.Impact),
 		signed("its friction impulse", maxAmount, p.TangentImpulse, q.TangentImpulse),
 		between("its material", 0, maxMeasure, c.Friction, c.Restitution),
-		signed("its surface speed", maxMeasure, c.TangentSpeed),
 	)
 }
 
 // inOrder reports whether box2d makes contacts between such shapes, this way round.
 func inOrder(a, b uint8) bool {
-	return a != box2d.B2Shape_Type.E_circle || b == box2d.B2Shape_Type.E_circle
+	types := &box2d.B2Shape_Type
+	return b == types.E_circle || b == types.E_polygon && a != types.E_circle
 }
 
 func has[T any](list []T, i int32) bool { return i >= 0 && int(i) < len(list) }
@@ -208,7 +212,7 @@ func deal[T any](list *[]T, n int32, what string) ([]T, error) {
 func between(what string, lo, hi float64, values ...float64) error {
 	for _, v := range values {
 		if !(lo <= v && v <= hi) {
-			return fmt.Errorf("%s has the value %v; it must be from %v to %v", what, v, lo, hi)
+			return fmt.Errorf("%s has the value %.7g; it must be from %v to %v", what, v, lo, hi)
 		}
 	}
 	return nil

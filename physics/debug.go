@@ -1,0 +1,145 @@
+package physics
+
+import (
+	"iter"
+	"math"
+
+	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics/internal/b2"
+)
+
+// Line is one stroke of a debug drawing, in the world.
+type Line struct {
+	From, To engine.Vec2
+	Kind     LineKind
+	Entity   archetype.Entity // the body or the joint; for a contact, one of its bodies
+}
+
+// LineKind says what a [Line] shows, so that each can have its colour.
+type LineKind uint8
+
+// The kinds of line. The first six outline colliders.
+const (
+	StaticLine LineKind = iota
+	KinematicLine
+	DynamicLine
+	AsleepLine // of a dynamic body
+	SensorLine
+	OneWayLine
+	JointLine   // from each body to its anchor, and between the anchors
+	ContactLine // from a contact's point, along its normal
+
+	// LineKinds is how many kinds there are.
+	LineKinds = iota
+)
+
+const (
+	circleSides  = 24
+	normalLength = 0.25 // metres
+)
+
+// DebugLines yields what box2d has, as lines: every collider, then the joints, then
+// the solid contacts. A circle has a spoke, to show its turning.
+func (s Space) DebugLines() iter.Seq[Line] {
+	return func(yield func(Line) bool) { s.debugLines(yield) }
+}
+
+// stroke draws a line of the current kind, and reports whether to go on.
+type stroke func(from, to box2d.B2Vec2) bool
+
+func (s Space) debugLines(yield func(Line) bool) {
+	var line Line
+	draw := func(from, to box2d.B2Vec2) bool {
+		line.From, line.To = s.sp.units.out(from), s.sp.units.out(to)
+		return line.From == line.To || yield(line)
+	}
+	for _, l := range s.sp.links {
+		for i := range l.parts {
+			p := &l.parts[i]
+			if line.Entity, line.Kind = l.Entity, l.lineKind(p); p.fixture != nil && !drawFixture(p.fixture, draw) {
+				return
+			}
+		}
+	}
+	for j := range s.sp.world.Joints {
+		if line.Entity, line.Kind = j.Owner, JointLine; !drawJoint(j, draw) {
+			return
+		}
+	}
+	for next := s.sp.world.M_contactManager.M_contactList; next != nil; {
+		c := b2.Fields(next)
+		if next = c.M_next; !felt(c) || c.M_manifold.PointCount == 0 {
+			continue
+		}
+		point, normal, _ := b2.Locate(c)
+		line.Entity, line.Kind = linkOf(c.M_fixtureB.M_body).Entity, ContactLine
+		if !draw(point, box2d.B2Vec2Add(point, box2d.B2Vec2MulScalar(normalLength, normal))) {
+			return
+		}
+	}
+}
+
+func (l *link) lineKind(p *part) LineKind {
+	switch {
+	case p.Sensor:
+		return SensorLine
+	case p.OneWay:
+		return OneWayLine
+	case l.Body.Type == Static:
+		return StaticLine
+	case l.Body.Type == Kinematic:
+		return KinematicLine
+	case l.body.IsAwake():
+		return DynamicLine
+	}
+	return AsleepLine
+}
+
+func drawFixture(f *box2d.B2Fixture, draw stroke) bool {
+	for child := range f.M_proxyCount {
+		h := b2.HullOf(f, child)
+		switch h.N {
+		case 1:
+			return drawCircle(h.Points[0], h.Radius, f.M_body.M_sweep.A, draw)
+		case 2:
+			if !draw(h.Side(0)) {
+				return false
+			}
+		default:
+			return drawPath(draw, h.Points[:h.N]...) && draw(h.Side(h.N-1))
+		}
+	}
+	return true
+}
+
+func drawCircle(centre box2d.B2Vec2, radius, angle float64, draw stroke) bool {
+	path := [circleSides + 2]box2d.B2Vec2{centre}
+	for i := range circleSides + 1 {
+		sin, cos := math.Sincos(angle + 2*math.Pi*float64(i%circleSides)/circleSides)
+		path[1+i] = box2d.B2Vec2{X: centre.X + radius*cos, Y: centre.Y + radius*sin}
+	}
+	return drawPath(draw, path[:]...)
+}
+
+func drawJoint(j *b2.Joint, draw stroke) bool {
+	a, b := j.Anchors()
+	switch j.Def.Kind {
+	case b2.Pulley:
+		return drawPath(draw, a, j.Def.PivotA, j.Def.PivotB, b)
+	case b2.Mouse, b2.Distance, b2.Rope:
+		return draw(a, b)
+	}
+	return drawPath(draw, j.Ends.A.M_xf.P, a, b, j.Ends.B.M_xf.P)
+}
+
+func drawPath(draw stroke, path ...box2d.B2Vec2) bool {
+	for i := 1; i < len(path); i++ {
+		if !draw(path[i-1], path[i]) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,101 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// Forces pushes bodies. Make one with [ForcesOf].
+//
+// Calls take effect at the next step, in order, so they work on an entity that has
+// only just been spawned. They wake the body, and do nothing unless it is dynamic
+// then. Points and directions are in the world. A NaN or an infinity panics, and so
+// does a call in the body of a parallel loop.
+type Forces struct{ pushes engine.Writer[push] }
+
+// ForcesOf returns a handle to keep, for the simulation.
+func ForcesOf(in engine.Scope) Forces {
+	spaceOf(in, "ForcesOf")
+	return Forces{engine.NewWriter[push](in)}
+}
+
+// ApplyForce pushes e's centre of mass for one step. Call it in every tick to keep pushing.
+func (f Forces) ApplyForce(e archetype.Entity, force engine.Vec2) {
+	f.send(push{Entity: e, Linear: force})
+}
+
+// ApplyForceAt is [Forces.ApplyForce] at a point, which also turns the body.
+func (f Forces) ApplyForceAt(e archetype.Entity, force, point engine.Vec2) {
+	f.send(push{Entity: e, Linear: force, Point: point, AtPoint: true})
+}
+
+// ApplyTorque turns e anticlockwise for one step.
+func (f Forces) ApplyTorque(e archetype.Entity, torque float32) {
+	f.send(push{Entity: e, Angular: torque})
+}
+
+// ApplyImpulse changes e's velocity by the impulse over its mass.
+func (f Forces) ApplyImpulse(e archetype.Entity, impulse engine.Vec2) {
+	f.send(push{Entity: e, Linear: impulse, Impulse: true})
+}
+
+// ApplyImpulseAt is [Forces.ApplyImpulse] at a point, which also changes the spin.
+func (f Forces) ApplyImpulseAt(e archetype.Entity, impulse, point engine.Vec2) {
+	f.send(push{Entity: e, Linear: impulse, Point: point, AtPoint: true, Impulse: true})
+}
+
+// ApplyAngularImpulse changes e's spin by the impulse over its inertia.
+func (f Forces) ApplyAngularImpulse(e archetype.Entity, impulse float32) {
+	f.send(push{Entity: e, Angular: impulse, Impulse: true})
+}
+
+// send refuses what it can at once, while the stack still shows who asked.
+func (f Forces) send(p push) {
+	if err := p.check(math.MaxFloat32, math.MaxFloat32); err != nil {
+		panic(err.Error())
+	}
+	f.pushes.Send(p)
+}
+
+// push is the event for a force or an impulse that waits for the step.
+type push struct {
+	Entity           archetype.Entity
+	Linear, Point    engine.Vec2
+	Angular          float32
+	Impulse, AtPoint bool
+}
+
+func (p *push) check(linear, angular float32) error {
+	if err := cmp.Or(
+		vectorWithin("the force or impulse", p.Linear, linear),
+		vectorWithin("the point", p.Point, linear),
+		within("the torque or angular impulse", p.Angular, -angular, angular),
+	); err != nil {
+		return fmt.Errorf("physics: push %v: %w", p.Entity, err)
+	}
+	return nil
+}
+
+func (p *push) applyTo(b *box2d.B2Body, u units) {
+	linear, angular, point := u.in(p.Linear), u.squared().metres(p.Angular), b.M_sweep.C
+	if p.AtPoint {
+		point = u.in(p.Point)
+	}
+	if !p.Impulse {
+		b.ApplyForce(linear, point, true)
+		b.ApplyTorque(angular, true)
+		return
+	}
+	b.ApplyLinearImpulse(linear, point, true)
+	b.ApplyAngularImpulse(angular, true)
+	// In a pause no step follows to cap the speed, and a mass can be next to nothing.
+	for _, v := range [3]*float64{&b.M_linearVelocity.X, &b.M_linearVelocity.Y, &b.M_angularVelocity} {
+		*v = min(max(*v, -maxValue), maxValue)
+	}
+}

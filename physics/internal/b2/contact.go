@@ -1,0 +1,59 @@
+package b2
+
+import (
+	"fmt"
+
+	"github.com/ByteArena/box2d"
+)
+
+// These contact flags are the listener's. box2d leaves them alone, and Save keeps them.
+const (
+	// Felt marks a touching contact that the game is told of.
+	Felt uint32 = 0x100 << iota
+	// OneWay marks a touching contact that is solid only while it is Felt.
+	OneWay
+)
+
+// Fields returns the part that all types of contact share.
+func Fields(c box2d.B2ContactInterface) *box2d.B2Contact {
+	switch c := c.(type) {
+	case *box2d.B2CircleContact:
+		return &c.B2Contact
+	case *box2d.B2PolygonAndCircleContact:
+		return &c.B2Contact
+	case *box2d.B2PolygonContact:
+		return &c.B2Contact
+	case *box2d.B2ChainAndCircleContact:
+		return &c.B2Contact
+	case *box2d.B2ChainAndPolygonContact:
+		return &c.B2Contact
+	}
+	panic(fmt.Sprintf("physics: a %T is not supported", c))
+}
+
+// Locate returns where a solid, touching contact is now, its normal from A to B,
+// and the narrowest gap between the skins, which is negative in an overlap.
+func Locate(c *box2d.B2Contact) (point, normal box2d.B2Vec2, gap float64) {
+	var m box2d.B2WorldManifold
+	a, b := c.M_fixtureA, c.M_fixtureB
+	m.Initialize(c.M_manifold, a.M_body.M_xf, a.M_shape.GetRadius(), b.M_body.M_xf, b.M_shape.GetRadius())
+	if c.M_manifold.PointCount == 1 {
+		return m.Points[0], m.Normal, m.Separations[0]
+	}
+	return box2d.B2Vec2MulScalar(0.5, box2d.B2Vec2Add(m.Points[0], m.Points[1])), m.Normal, min(m.Separations[0], m.Separations[1])
+}
+
+// NoteImpact is for the listener's PostSolve. box2d forgets the impulses of
+// continuous collision, which are those of every landing on static ground.
+func (w *World) NoteImpact(c *box2d.B2Contact, impulse *box2d.B2ContactImpulse) {
+	w.impacts[c] += impulse.NormalImpulses[0] + impulse.NormalImpulses[1]
+}
+
+// Impulse returns how hard a contact pushed along its normal in the last step.
+func (w *World) Impulse(c *box2d.B2Contact) float64 {
+	sum := w.impacts[c]
+	for i := range c.M_manifold.PointCount {
+		sum += c.M_manifold.Points[i].NormalImpulse
+	}
+	return sum
+}

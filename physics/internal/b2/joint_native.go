@@ -1,0 +1,157 @@
+package b2
+
+import (
+	"cmp"
+
+	"github.com/ByteArena/box2d"
+)
+
+// overwrite replaces the joint's box2d object, in the same memory if it is of that type.
+func overwrite[T any, P interface {
+	*T
+	box2d.B2JointInterface
+}](j *Joint, value T) {
+	object, ok := j.native.(P)
+	if !ok {
+		object = new(T)
+		j.native = object
+	}
+	*object = value
+}
+
+// write leaves the solver's scratch fields zero. A wheel without a spring reads some of them.
+func (j *Joint) write() {
+	d, m, base := &j.Def, &j.memory, &j.base
+	linear, angle := box2d.B2Vec2{X: m.Impulse.X, Y: m.Impulse.Y}, d.Angle+m.Base
+	across := box2d.B2Vec2CrossScalarVector(1, d.Axis)
+	limitState := cmp.Or(m.LimitState, box2d.B2LimitState.E_inactiveLimit)
+	switch d.Kind {
+	case Revolute:
+		overwrite(j, box2d.B2RevoluteJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_referenceAngle: angle,
+			M_enableLimit: d.limited(), M_lowerAngle: d.Lower, M_upperAngle: d.Upper, M_limitState: limitState,
+			M_enableMotor: d.MaxMotor > 0, M_motorSpeed: d.Speed, M_maxMotorTorque: d.MaxMotor,
+			M_impulse: m.Impulse, M_motorImpulse: m.MotorImpulse,
+		})
+	case Prismatic:
+		overwrite(j, box2d.B2PrismaticJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_referenceAngle: angle,
+			M_localXAxisA: d.Axis, M_localYAxisA: across,
+			M_enableLimit: d.limited(), M_lowerTranslation: d.Lower, M_upperTranslation: d.Upper, M_limitState: limitState,
+			M_enableMotor: d.MaxMotor > 0, M_motorSpeed: d.Speed, M_maxMotorForce: d.MaxMotor,
+			M_impulse: m.Impulse, M_motorImpulse: m.MotorImpulse,
+		})
+	case Distance:
+		overwrite(j, box2d.B2DistanceJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_length: d.Length,
+			M_frequencyHz: d.Frequency, M_dampingRatio: d.Damping, M_impulse: m.Impulse.X,
+		})
+	case Pulley:
+		overwrite(j, box2d.B2PulleyJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB,
+			M_groundAnchorA: d.PivotA, M_groundAnchorB: d.PivotB, M_ratio: d.Ratio, M_constant: m.Base, M_impulse: m.Impulse.X,
+		})
+	case Mouse:
+		overwrite(j, box2d.B2MouseJoint{
+			B2Joint: base, M_localAnchorB: d.AnchorB, M_targetA: d.Target, M_maxForce: d.MaxForce,
+			M_frequencyHz: d.Frequency, M_dampingRatio: d.Damping, M_impulse: linear,
+		})
+	case Gear:
+		p, q := j.Ends.Geared[0], j.Ends.Geared[1]
+		overwrite(j, box2d.B2GearJoint{
+			B2Joint: base, M_joint1: p.native, M_joint2: q.native, M_typeA: uint8(p.Def.Kind), M_typeB: uint8(q.Def.Kind),
+			M_bodyC: p.Ends.A, M_localAnchorC: p.Def.AnchorA, M_localAnchorA: p.Def.AnchorB, M_localAxisC: p.Def.Axis,
+			M_bodyD: q.Ends.A, M_localAnchorD: q.Def.AnchorA, M_localAnchorB: q.Def.AnchorB, M_localAxisD: q.Def.Axis,
+			M_ratio: d.Ratio, M_constant: m.Base, M_impulse: m.Impulse.X,
+		})
+	case Wheel:
+		overwrite(j, box2d.B2WheelJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_localXAxisA: d.Axis, M_localYAxisA: across,
+			M_frequencyHz: d.Frequency, M_dampingRatio: d.Damping,
+			M_enableMotor: d.MaxMotor > 0, M_motorSpeed: d.Speed, M_maxMotorTorque: d.MaxMotor,
+			M_impulse: m.Impulse.X, M_springImpulse: m.Impulse.Y, M_motorImpulse: m.MotorImpulse,
+		})
+	case Weld:
+		overwrite(j, box2d.B2WeldJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_referenceAngle: angle,
+			M_frequencyHz: d.Frequency, M_dampingRatio: d.Damping, M_impulse: m.Impulse,
+		})
+	case Friction:
+		overwrite(j, box2d.B2FrictionJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_maxForce: d.MaxForce, M_maxTorque: d.MaxTorque,
+			M_linearImpulse: linear, M_angularImpulse: m.Impulse.Z,
+		})
+	case Rope:
+		overwrite(j, box2d.B2RopeJoint{
+			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_maxLength: d.Length, M_impulse: m.Impulse.X,
+		})
+	case Motor:
+		overwrite(j, box2d.B2MotorJoint{
+			B2Joint: base, M_linearOffset: d.Target, M_angularOffset: angle, M_correctionFactor: d.Correction,
+			M_maxForce: d.MaxForce, M_maxTorque: d.MaxTorque, M_linearImpulse: linear, M_angularImpulse: m.Impulse.Z,
+		})
+	}
+}
+
+// recall returns the memory with what the solver has left in the box2d object.
+func (j *Joint) recall() JointMemory {
+	m := j.memory
+	both := func(linear box2d.B2Vec2, angular float64) box2d.B2Vec3 {
+		return box2d.B2Vec3{X: linear.X, Y: linear.Y, Z: angular}
+	}
+	switch n := j.native.(type) {
+	case *box2d.B2RevoluteJoint:
+		m.Impulse, m.MotorImpulse, m.LimitState = n.M_impulse, n.M_motorImpulse, n.M_limitState
+	case *box2d.B2PrismaticJoint:
+		m.Impulse, m.MotorImpulse, m.LimitState = n.M_impulse, n.M_motorImpulse, n.M_limitState
+	case *box2d.B2DistanceJoint:
+		m.Impulse.X = n.M_impulse
+	case *box2d.B2PulleyJoint:
+		m.Impulse.X = n.M_impulse
+	case *box2d.B2MouseJoint:
+		m.Impulse = both(n.M_impulse, 0)
+	case *box2d.B2GearJoint:
+		m.Impulse.X = n.M_impulse
+	case *box2d.B2WheelJoint:
+		m.Impulse.X, m.Impulse.Y, m.MotorImpulse = n.M_impulse, n.M_springImpulse, n.M_motorImpulse
+	case *box2d.B2WeldJoint:
+		m.Impulse = n.M_impulse
+	case *box2d.B2FrictionJoint:
+		m.Impulse = both(n.M_linearImpulse, n.M_angularImpulse)
+	case *box2d.B2RopeJoint:
+		m.Impulse.X = n.M_impulse
+	case *box2d.B2MotorJoint:
+		m.Impulse = both(n.M_linearImpulse, n.M_angularImpulse)
+	}
+	return m
+}
+
+// measure notes the reaction of a joint that has just been solved, while the
+// solver's scratch fields still give its direction.
+func (j *Joint) measure(rate float64) {
+	m := &j.memory
+	switch n := j.native.(type) {
+	case *box2d.B2RevoluteJoint: // box2d leaves out the motor
+		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)+n.GetMotorTorque(rate)
+	case *box2d.B2PulleyJoint: // box2d's points the other way, and leaves out the ratio
+		m.Force = n.GetReactionForce(-rate * n.M_ratio)
+	case *box2d.B2GearJoint: // box2d's is on A
+		m.Force, m.Torque = box2d.B2Vec2MulScalar(rate*n.M_impulse, n.M_JvBD), rate*n.M_impulse*n.M_JwB
+	case *box2d.B2PrismaticJoint:
+		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+	case *box2d.B2DistanceJoint:
+		m.Force = n.GetReactionForce(rate)
+	case *box2d.B2MouseJoint:
+		m.Force = n.GetReactionForce(rate)
+	case *box2d.B2WheelJoint:
+		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+	case *box2d.B2WeldJoint:
+		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+	case *box2d.B2FrictionJoint:
+		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+	case *box2d.B2RopeJoint:
+		m.Force = n.GetReactionForce(rate)
+	case *box2d.B2MotorJoint:
+		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+	}
+}

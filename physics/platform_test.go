@@ -1,0 +1,194 @@
+package physics
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+func TestContactsGivePointNormalAndImpulse(t *testing.T) {
+	r := newRig(t, earth)
+	ground, crate := r.ground(), r.crate(3, 0.5)
+	water := r.spawn(3, 0, Body{Type: Static}, Collider{Shape: Circle(2), Sensor: true})
+	r.run(60)
+	touches := r.touches(crate)
+	if len(touches) != 2 {
+		t.Fatalf("the crate touches %+v", touches)
+	}
+	for _, touch := range touches {
+		if touch.Mine.Entity != crate {
+			t.Errorf("mine is %v", touch.Mine)
+		}
+		if touch.Other.Entity == water {
+			if touch != (Touch{Mine: touch.Mine, Other: touch.Other}) {
+				t.Errorf("the sensor's touch is %+v", touch)
+			}
+			continue
+		}
+		nearPoint(t, "the point", touch.Point, xy(3, 0), 0.02)
+		nearPoint(t, "the normal", touch.Normal, xy(0, 1), 1e-3)
+		near(t, "the impulse", touch.Impulse, 10.0/60, 1e-3)
+	}
+	nearPoint(t, "the ground's normal", r.touches(ground)[0].Normal, xy(0, -1), 1e-3)
+	if under, ok := r.ask().Ground(crate); !ok || under.Other.Entity != ground || r.ask().OnGround(ground) {
+		t.Errorf("the crate stands on %+v", under)
+	}
+}
+
+func TestALandingReportsItsImpulse(t *testing.T) {
+	for _, off := range []bool{false, true} {
+		r := newRig(t, Settings{NoContinuous: off})
+		r.ground()
+		ball := r.spawn(0, 1.05, Body{}, Collider{Shape: Circle(0.5), Restitution: 0.5})
+		set(r, ball, engine.Velocity{Y: -10})
+		for len(r.begun) == 0 && r.app.Ticks() < 10 {
+			r.run(1)
+		}
+		near(t, "the impulse", r.touches(ball)[0].Impulse, 15*r.ask().Mass(ball), 0.01)
+	}
+}
+
+func TestWhatCountsAsGround(t *testing.T) {
+	for _, c := range []struct {
+		degrees, gravity float32
+		want             bool
+	}{{0, 1, true}, {45, 1, true}, {60, 1, false}, {90, 1, false}, {180, 1, false}, {180, -1, true}} {
+		r := newRig(t, earth)
+		angle := c.degrees * math.Pi / 180
+		r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Box(20, 2), Angle: angle})
+		at := xy(0, 1.48).Rotated(angle)
+		ball := r.spawn(at.X, at.Y, Body{GravityScale: c.gravity}, Collider{Shape: Circle(0.5)})
+		if r.expect(1, 0); r.ask().OnGround(ball) != c.want {
+			t.Errorf("%+v: OnGround is %v", c, !c.want)
+		}
+	}
+}
+
+func TestGroundIsLostInTheStepOfAJump(t *testing.T) {
+	r := newRig(t, earth)
+	crate, _ := r.sleeper()
+	ForcesOf(r.world).ApplyImpulse(crate, xy(0, 3))
+	if r.run(1); r.ask().OnGround(crate) {
+		t.Error("a held key would jump twice")
+	}
+	if r.run(45); !r.ask().OnGround(crate) {
+		t.Error("it has not landed")
+	}
+}
+
+// eachPlatform runs a test with every kind of one-way platform, whose top is at y = 2,
+// and a hero 1 m tall on the ground under it.
+func eachPlatform(t *testing.T, test func(t *testing.T, r *rig, hero, platform archetype.Entity)) {
+	for _, platform := range []Collider{
+		{Shape: Box(6, 0.5), Offset: xy(0, -0.25)},
+		{Shape: Edge(xy(3, 0), xy(-3, 0))},
+		{Shape: Chain(points(-3, 0, -1, 0, 0, 0, 1, 0, 3, 0)...)},
+	} {
+		for _, shape := range []Shape{Box(0.6, 1), Circle(0.5)} {
+			for _, off := range []bool{false, true} {
+				t.Run(fmt.Sprint(platform.Shape, "/", shape, "/NoContinuous=", off), func(t *testing.T) {
+					r := newRigWith(t, engine.Options{SyncTest: off}, Settings{Gravity: earth.Gravity, NoContinuous: off})
+					r.ground()
+					platform.OneWay = true
+					hero, above := r.spawn(0, 0.5, Body{FixedRotation: true}, Collider{Shape: shape}), r.spawn(0, 2, Body{Type: Static}, platform)
+					r.run(5)
+					test(t, r, hero, above)
+				})
+			}
+		}
+	}
+}
+
+func TestJumpingThroughAPlatformAndDroppingBack(t *testing.T) {
+	eachPlatform(t, func(t *testing.T, r *rig, hero, platform archetype.Entity) {
+		set(r, hero, engine.Velocity{Y: 8})
+		for get[engine.Velocity](r, hero).Y > 0 {
+			if r.run(1); len(r.begun) > 0 || r.ask().OnGround(hero) {
+				t.Fatalf("it met the platform on the way up, at %v", r.at(hero))
+			}
+		}
+		near(t, "the top of the jump", r.at(hero).Y, 3.64, 0.05)
+		r.run(100)
+		if under, _ := r.ask().Ground(hero); under.Other.Entity != platform || len(r.begun) != 1 || len(r.ended) != 0 {
+			t.Fatalf("it stands on %+v, after %d begins and %d ends", under, len(r.begun), len(r.ended))
+		}
+		near(t, "the height", r.at(hero).Y, 2.5, 0.02)
+
+		get[Body](r, hero).DropThrough = true
+		r.expect(0, 1)
+		r.run(8)
+		get[Body](r, hero).DropThrough = false
+		r.run(60)
+		near(t, "the height after dropping", r.at(hero).Y, 0.5, 0.02)
+	})
+}
+
+func TestAJumpThatFallsShortIsNotCaught(t *testing.T) {
+	eachPlatform(t, func(t *testing.T, r *rig, hero, _ archetype.Entity) {
+		set(r, hero, engine.Velocity{Y: 6.1}) // its feet reach 1.8
+		r.run(100)
+		near(t, "the height", r.at(hero).Y, 0.5, 0.02)
+	})
+}
+
+func TestAPlatformCatchesAFastFallAndIsWalkedOff(t *testing.T) {
+	eachPlatform(t, func(t *testing.T, r *rig, hero, _ archetype.Entity) {
+		set(r, hero, engine.Position{X: -2, Y: 6})
+		set(r, hero, engine.Velocity{Y: -15})
+		r.run(40)
+		set(r, hero, engine.Velocity{X: 4})
+		for range 60 {
+			if r.expect(0, 0); !r.ask().OnGround(hero) {
+				t.Fatalf("it lost its footing at %v", r.at(hero))
+			}
+		}
+		nearPoint(t, "the hero", r.at(hero), xy(2, 2.5), 0.02)
+		r.run(90)
+		near(t, "the height", r.at(hero).Y, 0.5, 0.02)
+	})
+}
+
+func TestAPlatformHasNoSides(t *testing.T) {
+	eachPlatform(t, func(t *testing.T, r *rig, hero, _ archetype.Entity) {
+		set(r, hero, Body{NoGravity: true})
+		set(r, hero, engine.Position{X: -5, Y: 1.9})
+		set(r, hero, engine.Velocity{X: 10})
+		r.run(60)
+		nearPoint(t, "the hero", r.at(hero), xy(5, 1.9), 1e-3)
+	})
+}
+
+func TestARisingPlatformPicksABodyUp(t *testing.T) {
+	eachPlatform(t, func(t *testing.T, r *rig, hero, platform archetype.Entity) {
+		set(r, platform, Body{Type: Kinematic})
+		set(r, platform, engine.Position{Y: -1})
+		set(r, platform, engine.Velocity{Y: 2})
+		r.run(120)
+		near(t, "the height", r.at(hero).Y, 3.5, 0.03)
+	})
+}
+
+func TestAPlatformFacesItsOwnUp(t *testing.T) {
+	for from, want := range map[float32]float32{-3: -0.5, 3: -7} {
+		r := newRig(t, Settings{})
+		r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Edge(xy(-3, 0), xy(3, 0)), Angle: math.Pi / 2, OneWay: true})
+		ball := r.spawn(from, 0, Body{}, Collider{Shape: Circle(0.5)})
+		set(r, ball, engine.Velocity{X: -from / 3 * 10})
+		r.run(60)
+		near(t, "x", r.at(ball).X, want, 0.02)
+	}
+}
+
+func TestEditingAChainInPlaceMovesTheGround(t *testing.T) {
+	r := newRigWith(t, engine.Options{SyncTest: true}, earth)
+	ground, crate := r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Chain(points(-5, 0, 0, 0, 5, 0)...)}), r.crate(0, 0.5)
+	r.run(60)
+	for i := range 3 {
+		get[Collider](r, ground).Shape.Path[i].Y = -1
+	}
+	r.run(60)
+	near(t, "the height", r.at(crate).Y, -0.5, 0.02)
+}

@@ -1,0 +1,72 @@
+package physics
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/ByteArena/box2d"
+)
+
+// outline is a polygon's corners in box2d's precision.
+type outline struct {
+	points [MaxPolygonPoints]box2d.B2Vec2
+	n      int
+}
+
+// straight is how far a point may be from a line, and still lie on it.
+const straight = minSize / 10
+
+// outline returns a polygon's true corners, or why box2d would panic on it or
+// silently use its hull instead.
+func (s *Shape) outline(u units) (outline, error) {
+	o := outline{n: int(s.Count)}
+	if o.n < 3 || o.n > MaxPolygonPoints {
+		return o, fmt.Errorf("the polygon has %d corners; it must have from 3 to %d", o.n, MaxPolygonPoints)
+	}
+	for i := range o.n {
+		o.points[i] = u.in(s.Points[i])
+		for j := range i {
+			if box2d.B2Vec2Distance(o.points[i], o.points[j]) < minSize {
+				return o, fmt.Errorf("the polygon's corners %d and %d are under %v apart; leave one out", j, i, u.length(minSize))
+			}
+		}
+	}
+	o.dropStraightCorners()
+	width := math.Inf(1)
+	for i := range o.n {
+		var left, right float64
+		for _, p := range o.points[:o.n] {
+			d := offLine(o.points[i], o.points[(i+1)%o.n], p)
+			left, right = max(left, d), max(right, -d)
+		}
+		if min(left, right) > straight {
+			return o, errors.New("the polygon is not convex; list its corners in order, or split it into several colliders")
+		}
+		width = min(width, left+right)
+	}
+	if width < minSize {
+		return o, fmt.Errorf("the polygon is under %v thick; its corners must not lie in a line", u.length(minSize))
+	}
+	return o, nil
+}
+
+// dropStraightCorners removes points that lie between their neighbours, where
+// rounding alone would decide whether the polygon is convex.
+func (o *outline) dropStraightCorners() {
+	for i := 0; i < o.n && o.n > 3; i++ {
+		before, p, after := o.points[(i+o.n-1)%o.n], o.points[i], o.points[(i+1)%o.n]
+		between := box2d.B2Vec2Dot(box2d.B2Vec2Sub(p, before), box2d.B2Vec2Sub(after, p)) > 0
+		if between && math.Abs(offLine(before, after, p)) <= straight {
+			o.n = len(slices.Delete(o.points[:o.n], i, i+1))
+			i = -1
+		}
+	}
+}
+
+// offLine returns how far p lies to the left of the line from a to b.
+func offLine(a, b, p box2d.B2Vec2) float64 {
+	along := box2d.B2Vec2Sub(b, a)
+	return box2d.B2Vec2Cross(along, box2d.B2Vec2Sub(p, a)) / along.Length()
+}

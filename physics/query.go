@@ -1,0 +1,169 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics/internal/b2"
+)
+
+// Space answers questions about the bodies as they were after the latest step, so
+// it does not yet see what has been spawned, moved or despawned since. Make one with
+// [SpaceOf].
+//
+// It only reads, and never allocates. Systems that hold one can run at the same
+// time, and the body of a parallel loop may use it. A NaN or a bad shape panics.
+type Space struct{ sp *space }
+
+// SpaceOf returns a handle to keep. A presentation system passes s.Sim().
+func SpaceOf(in engine.Scope) Space { return Space{spaceOf(in, "SpaceOf")} }
+
+// access is the resource that stands for the space, so that the scheduler keeps the
+// step apart from those who read it.
+type access struct {
+	space *space `colonnade:"transient"`
+}
+
+func spaceOf(in engine.Scope, operation string) *space {
+	sp := engine.ReadResource[access](in).space
+	if sp == nil {
+		panic("physics: " + operation + ": the scope's world has no physics; call Install first, and in the presentation pass s.Sim()")
+	}
+	return sp
+}
+
+// Filter says which colliders a query sees. The zero Filter sees all but sensors.
+type Filter struct {
+	Mask    Category         // the categories to see; zero stands for all
+	Sensors bool             // see sensors too
+	Except  archetype.Entity // leave this body out
+}
+
+func (f *Filter) accepts(fixture *box2d.B2Fixture) bool {
+	return (f.Mask == 0 || f.Mask&Category(fixture.M_filter.CategoryBits) != 0) &&
+		(f.Sensors || !fixture.M_isSensor) && linkOf(fixture.M_body).Entity != f.Except
+}
+
+// Hit is where a ray enters a collider.
+type Hit struct {
+	Side
+	Point    engine.Vec2
+	Normal   engine.Vec2 // of length 1, out of the collider
+	Fraction float32     // of the way along the ray
+}
+
+// RayCast returns the first thing that is hit on the way from one point to another.
+// A ray misses a shape that it starts in, and one of no length misses everything.
+func (s Space) RayCast(from, to engine.Vec2, filter Filter) (first Hit, ok bool) {
+	s.cast("RayCast", from, to, &filter, true, func(hit Hit) { first, ok = hit, true })
+	return first, ok
+}
+
+// AppendRayCast appends all that a ray hits, nearest first, and returns the list. A
+// chain is hit each time that it is crossed.
+func (s Space) AppendRayCast(hits []Hit, from, to engine.Vec2, filter Filter) []Hit {
+	had := len(hits)
+	s.cast("AppendRayCast", from, to, &filter, false, func(hit Hit) { hits = append(hits, hit) })
+	slices.SortFunc(hits[had:], func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(a.Fraction, b.Fraction), a.Entity.Compare(b.Entity), a.Collider-b.Collider)
+	})
+	return hits
+}
+
+// cast, if told to shorten the ray, reports no hit beyond an earlier one.
+func (s Space) cast(operation string, from, to engine.Vec2, filter *Filter, shorten bool, report func(Hit)) {
+	u := s.sp.units
+	refuse(operation, cmp.Or(vectorWithin("the start", from, u.length(maxValue)), vectorWithin("the end", to, u.length(maxValue))))
+	start, end := u.in(from), u.in(to)
+	s.sp.world.Cast(start, end, filter.accepts, func(f *box2d.B2Fixture, out box2d.B2RayCastOutput) float64 {
+		point := box2d.B2Vec2Add(start, box2d.B2Vec2MulScalar(out.Fraction, box2d.B2Vec2Sub(end, start)))
+		report(Hit{Side: side(f), Point: u.out(point), Normal: narrow(out.Normal), Fraction: float32(out.Fraction)})
+		if shorten {
+			return out.Fraction
+		}
+		return 1
+	})
+}
+
+// Overlapping yields the colliders that touch a circle, a box, a polygon or an edge,
+// which is turned by angle and then moved to a point. It tests shapes, not their bounds.
+func (s Space) Overlapping(shape Shape, at engine.Vec2, angle float32, filter Filter) iter.Seq[Side] {
+	return func(yield func(Side) bool) { s.overlapping("Overlapping", &shape, at, angle, &filter, yield) }
+}
+
+// Containing yields the colliders that a point is in.
+func (s Space) Containing(point engine.Vec2, filter Filter) iter.Seq[Side] {
+	return func(yield func(Side) bool) { s.overlapping("Containing", nil, point, 0, &filter, yield) }
+}
+
+// overlapping takes a nil shape for a point.
+func (s Space) overlapping(operation string, shape *Shape, at engine.Vec2, angle float32, filter *Filter, yield func(Side) bool) {
+	u := s.sp.units
+	refuse(operation, cmp.Or(vectorWithin("the point", at, u.length(maxValue)), within("the angle", angle, -maxValue, maxValue)))
+	hull := b2.Hull{N: 1}
+	if shape != nil {
+		refuse(operation, shape.check(u))
+		hull = shape.hull(u)
+	}
+	hull.Move(u.frame(at, angle))
+	s.sp.world.Overlapping(&hull, filter.accepts, func(f *box2d.B2Fixture) bool { return yield(side(f)) })
+}
+
+func (s *Shape) hull(u units) (h b2.Hull) {
+	switch s.Kind {
+	case CircleShape:
+		h.N, h.Radius = 1, u.metres(s.Radius)
+	case BoxShape:
+		x, y := u.metres(s.Size.X)/2, u.metres(s.Size.Y)/2
+		h.N = copy(h.Points[:], []box2d.B2Vec2{{X: -x, Y: -y}, {X: x, Y: -y}, {X: x, Y: y}, {X: -x, Y: y}})
+	case PolygonShape:
+		o, _ := s.outline(u)
+		h.Points, h.N = o.points, o.n
+	case EdgeShape:
+		h.Points[0], h.Points[1], h.N = u.in(s.Points[0]), u.in(s.Points[1]), 2
+	default:
+		panic("physics: Overlapping: the shape is a chain or a loop; ask for each Edge, or for a Polygon")
+	}
+	return h
+}
+
+func refuse(operation string, err error) {
+	if err != nil {
+		panic(fmt.Sprintf("physics: %s: %v", operation, err))
+	}
+}
+
+// Mass returns e's mass in kilograms, or 0 unless it is a dynamic body.
+func (s Space) Mass(e archetype.Entity) float32 {
+	if l := s.sp.find(e); l != nil {
+		return float32(l.body.M_mass)
+	}
+	return 0
+}
+
+// JointState is what can be measured of a joint.
+type JointState struct {
+	// Angle is how far B has turned on A, less the joint's own Angle.
+	Angle float32
+	// Distance is from A's anchor to B's: along the axis of a joint that has one.
+	Distance float32
+	// Force and Torque are what the joint did to B in its latest step, motor and limit included.
+	Force  engine.Vec2
+	Torque float32
+}
+
+// Joint measures the joint of entity e. It reports false unless that joint is at work.
+func (s Space) Joint(e archetype.Entity) (JointState, bool) {
+	j, u := s.sp.world.Joint(e), s.sp.units
+	if j == nil {
+		return JointState{}, false
+	}
+	force, torque := j.Reaction()
+	return JointState{Angle: float32(j.Angle()), Distance: u.length(j.Distance()), Force: u.out(force), Torque: u.squared().length(torque)}, true
+}
