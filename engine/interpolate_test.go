@@ -77,3 +77,43 @@ func TestARunThatNeverDrawsRecordsNoPoses(t *testing.T) {
 	must(t, app.Frame(0))
 	equal(t, "after a tick between frames", drawn.Position.X, 15)
 }
+
+func TestWholeChunksAreInterpolatedAsSingleEntitiesAre(t *testing.T) {
+	app := engine.New(engine.Options{TickRate: 1})
+	w := app.Sim()
+	moving := []any{engine.Position{}, engine.Velocity{X: 10, Y: -3}, engine.Rotation{Angle: 3}, engine.Spin{Rate: 2.5}}
+	plain, jumper := w.Spawn(moving...), w.Spawn(moving...)
+	child := w.Spawn(append(moving, under(plain))...)
+	app.Add(engine.Update, func(s *engine.System) func() {
+		links, spawner, teleported := archetype.Of[engine.ChildOf](s), archetype.NewSpawner(s), engine.NewWriter[engine.Teleported](s)
+		return func() {
+			if s.Tick() == 2 {
+				links.Remove(child)
+				spawner.Spawn(moving...)
+				teleported.Send(engine.Teleported{Entity: jumper})
+			}
+		}
+	})
+	compared := 0
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		motion := engine.NewInterpolator(s)
+		roots := archetype.NewQuery2[engine.Position, engine.Rotation](s.Sim(), archetype.Without[engine.ChildOf]())
+		return func() {
+			for chunk := range roots.Chunks() {
+				positions, rotations := chunk.Columns()
+				positions = motion.AppendPositions(make([]engine.Position, 1), chunk.Entities(), positions)[1:]
+				rotations = motion.AppendRotations(nil, chunk.Entities(), rotations)
+				for i, e := range chunk.Entities() {
+					want, _ := motion.Of(e)
+					nearVec(t, e.String(), positions[i].Vec(), want.Position)
+					nearVec(t, e.String(), vec(rotations[i].Angle, 0), vec(want.Angle, 0))
+					compared++
+				}
+			}
+		}
+	})
+	for range 4 {
+		must(t, app.Frame(app.Period()*4/5))
+	}
+	equal(t, "comparisons", compared, 2+2+4+4)
+}

@@ -35,11 +35,16 @@ const (
 const frameSlack = 1e-4
 
 // Frame returns the frame that shows now.
-func (a Animation) Frame() int {
+func (a Animation) Frame() int { return a.frame() }
+
+func (a *Animation) frame() int {
 	if a.Frames < 2 || !(a.Progress > 0) {
 		return a.First
 	}
-	played := int(min(a.Progress+frameSlack, math.MaxInt32))
+	played := math.MaxInt32
+	if a.Progress < math.MaxInt32 {
+		played = int(a.Progress + frameSlack)
+	}
 	if a.Mode == Once {
 		return a.First + min(played, a.Frames-1)
 	}
@@ -65,7 +70,7 @@ func (a *Animation) Play(next Animation) {
 }
 
 // round returns the number of steps after which the animation repeats.
-func (a Animation) round() int {
+func (a *Animation) round() int {
 	if a.Mode == PingPong {
 		return max(2*a.Frames-2, 1)
 	}

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"math"
+
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
@@ -11,30 +13,74 @@ const edgePoints = 2
 // sight is the upright rectangle of the world around what a camera sees.
 type sight struct{ center, reach engine.Vec2 }
 
-// gap returns how far p is outside along the worse axis, which is negative inside.
-func (s sight) gap(p engine.Position) float32 {
-	return max(abs(p.X-s.center.X)-s.reach.X, abs(p.Y-s.center.Y)-s.reach.Y)
+// misses returns 1 if p is further than margin out of sight, and otherwise 0. Which it is
+// cannot be predicted, so there is no branch: the bits of magnitudes are ordered as they are.
+func (s sight) misses(p engine.Position, margin float32) int {
+	return int(((magnitude(s.reach.X+margin) - magnitude(p.X-s.center.X)) | (magnitude(s.reach.Y+margin) - magnitude(p.Y-s.center.Y))) >> 31)
 }
 
-// cull returns the rows of the chunk that a view may show. It asks how far a row's
-// drawing reaches only if its position is out of sight.
-func (s *scene) cull(view *batch.View, sight sight, reach func(row int) float32) []int32 {
-	rows, n := s.visible[:len(s.positions)], 0
-	low, high := sight.center.Sub(sight.reach), sight.center.Add(sight.reach)
-	for row, p := range s.positions {
-		if low.X <= p.X && p.X <= high.X && low.Y <= p.Y && p.Y <= high.Y || sight.gap(p) <= reach(row) {
-			rows[n] = int32(row)
-			n++
+func magnitude(v float32) uint32 { return math.Float32bits(v) &^ (1 << 31) }
+
+func abs(v float32) float32 { return math.Float32frombits(magnitude(v)) }
+
+// sieve is the scratch space for culling a chunk.
+type sieve struct {
+	all, rows []int32 // the first counts from 0, and is never written again
+	reaches   []float32
+	missed    []uint8
+}
+
+func newSieve(rows int) sieve {
+	s := sieve{make([]int32, rows), make([]int32, rows), make([]float32, rows), make([]uint8, rows)}
+	for i := range s.all {
+		s.all[i] = int32(i)
+	}
+	return s
+}
+
+// cull returns the rows of the chunk that a view may show. Only for those whose position is
+// out of sight does it have measure say how far from there they are drawn.
+func (s *scene) cull(view *batch.View, sight sight, measure func(rows []int32, reaches []float32)) []int32 {
+	positions := s.positions
+	rows, outside := s.all[:len(positions)], s.rows[:len(positions)]
+	if outside = outside[:sight.sift(positions, outside)]; len(outside) > 0 {
+		reaches, missed := s.reaches[:len(outside)], s.missed[:len(positions)]
+		measure(outside, reaches)
+		clear(missed)
+		for i, row := range outside {
+			missed[row] = uint8(sight.misses(positions[row], reaches[i]))
 		}
+		rows = s.rows[:len(missed)]
+		n := 0
+		for row, miss := range missed {
+			rows[n] = int32(row)
+			n += 1 - int(miss)
+		}
+		rows = rows[:n]
 	}
 	if s.layers == nil || view.SeesAll() {
-		return rows[:n]
+		return rows
 	}
-	seen := rows[:0]
-	for _, row := range rows[:n] {
-		if view.Sees(int32(s.layers[row])) {
-			seen = append(seen, row)
+	return s.keep(rows, func(row int32) bool { return view.Sees(int32(s.layers[row])) })
+}
+
+// sift lists the rows whose positions are out of sight, and counts them.
+func (s sight) sift(positions []engine.Position, outside []int32) (n int) {
+	x, y := magnitude(s.reach.X), magnitude(s.reach.Y)
+	for row, p := range positions {
+		outside[n] = int32(row)
+		n += int(((x - magnitude(p.X-s.center.X)) | (y - magnitude(p.Y-s.center.Y))) >> 31)
+	}
+	return n
+}
+
+// keep returns those of cull's rows that pass a test.
+func (s *sieve) keep(rows []int32, pass func(row int32) bool) []int32 {
+	kept := s.rows[:0]
+	for _, row := range rows {
+		if pass(row) {
+			kept = append(kept, row)
 		}
 	}
-	return seen
+	return kept
 }

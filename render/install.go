@@ -80,9 +80,6 @@ func drawScene(s *engine.System) func() {
 			sights = append(sights, sight{all[i].Center, all[i].reach(screen.Size, edgePoints)})
 		}
 		simulated.gather(sights)
-		for i := range list.Views {
-			list.Views[i].Simulated = len(list.Views[i].Items)
-		}
 		presented.gather(sights)
 	}
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -9,6 +8,7 @@ import (
 
 	"golang.org/x/image/font/sfnt"
 
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render/internal/atlas"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
@@ -22,7 +22,7 @@ type media struct {
 	list    *batch.List
 	seen    uint64 // the library's version
 
-	recent   [1024]recentImage // a sprite cannot afford a map
+	recent   recentImages
 	pictures map[asset.Image]*picture
 	builtIn  glyph.Fonts
 	fonts    map[fontName]*typeface
@@ -31,6 +31,17 @@ type media struct {
 
 // blank is the slot of no image. An unused recentImage is the zero handle's, and leads to it.
 const blank = 0
+
+// recentImages stands before the map of pictures, which would cost more than all else that a sprite does.
+type recentImages [4096]recentImage
+
+// at returns the entry that would hold a handle. Any of a handle's bits serve to choose it,
+// since the whole is compared; the first eight bytes are well mixed.
+func (r *recentImages) at(handle *asset.Image) *recentImage {
+	return &r[*(*uint64)(unsafe.Pointer(handle))%uint64(len(r))]
+}
+
+var _ [unsafe.Sizeof(asset.Image{}) - 8]struct{}
 
 type recentImage struct {
 	handle asset.Image
@@ -85,7 +96,7 @@ func (m *media) catchUp() {
 		if p.source.State() == asset.Unloaded {
 			m.list.Images.Free(p.slot)
 			delete(m.pictures, handle)
-			*m.cached(&handle) = recentImage{}
+			*m.recent.at(&handle) = recentImage{}
 		}
 	}
 	for handle, p := range m.pictures {
@@ -108,20 +119,13 @@ func (m *media) catchUp() {
 	}
 }
 
-// cached returns the entry that would hold a handle. Any of a handle's bits serve to choose
-// it, since the whole is compared; the first eight bytes are well mixed.
-func (m *media) cached(handle *asset.Image) *recentImage {
-	return &m.recent[*(*uint64)(unsafe.Pointer(handle))%uint64(len(m.recent))]
-}
-
-var _ [unsafe.Sizeof(asset.Image{}) - 8]struct{}
-
-// slot returns the slot of the atlas that shows an image.
+// slot returns the slot of the atlas that shows an image, which is then recent.
 func (m *media) slot(handle *asset.Image) uint16 {
-	if r := m.cached(handle); r.handle == *handle {
-		return r.slot
+	r := m.recent.at(handle)
+	if r.handle != *handle {
+		r.slot, r.handle = m.find(*handle), *handle
 	}
-	return m.find(*handle)
+	return r.slot
 }
 
 func (m *media) find(handle asset.Image) uint16 {
@@ -132,13 +136,12 @@ func (m *media) find(handle asset.Image) uint16 {
 	if p == nil {
 		slot, ok := m.list.Images.Slot()
 		if !ok {
-			panic(errors.New("render: draw an image: 65,534 are in use already; release some"))
+			panic("render: draw an image: 65,534 are in use already; release some")
 		}
 		p = &picture{source: m.library.Image(handle), slot: slot}
 		m.pictures[handle] = p
 		m.pack(handle, p)
 	}
-	*m.cached(&handle) = recentImage{handle, p.slot}
 	return p.slot
 }
 
@@ -156,10 +159,14 @@ func (m *media) pack(handle asset.Image, p *picture) {
 	}
 }
 
-// entry returns the size and the place of an image.
-func (m *media) entry(handle *asset.Image) *atlas.Entry {
-	slot := m.slot(handle) // first, for it may move the table
-	return &m.list.Images.Table[slot]
+// reach returns a distance from its position that no part of a sprite exceeds.
+func (m *media) reach(s *Sprite, scale engine.Vec2) float32 {
+	r := m.recent.at(&s.Image)
+	if r.handle != s.Image {
+		m.slot(&s.Image)
+	}
+	size := s.size(&m.list.Images.Table[r.slot])
+	return abs(size.X*scale.X)*(0.5+abs(s.Anchor.X)) + abs(size.Y*scale.Y)*(0.5+abs(s.Anchor.Y))
 }
 
 func (m *media) font(handle asset.Font, bold bool) *glyph.Font {

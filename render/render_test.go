@@ -207,4 +207,3 @@ func TestColors(t *testing.T) {
 		}
 	}
 }
-

@@ -21,9 +21,9 @@ type scene struct {
 	overlaid *drawables[Overlays, Animation] // which has no use for the second
 	children archetype.ReadHandle[engine.ChildOf]
 
-	chunk           // the one in hand
-	posed   poses   // scratch for its poses
-	visible []int32 // scratch for its rows
+	chunk       // the one in hand
+	posed poses // scratch for its poses
+	sieve
 }
 
 // poses is a chunk's transforms. The last two are nil where they would change nothing.
@@ -89,15 +89,15 @@ func gatherKind[Look, Extra any](s *scene, query *drawables[Look, Extra], sights
 // pose replaces the chunk's own transforms with those that it is drawn at.
 func (s *scene) pose() {
 	n, out := len(s.entities), &s.posed
-	if n > len(s.visible) {
-		n := max(n, 2*len(s.visible))
-		*out, s.visible = poses{make([]engine.Position, n), make([]engine.Rotation, n), make([]engine.Scale, n)}, make([]int32, n)
+	if n > len(s.all) {
+		n := max(n, 2*len(s.all))
+		*out, s.sieve = poses{make([]engine.Position, n), make([]engine.Rotation, n), make([]engine.Scale, n)}, newSieve(n)
 	}
 	switch {
 	case n == 0:
 	case s.children.Has(s.entities[0]): // then so has the whole table
 		for i, e := range s.entities {
-			at := engine.Transform{Position: s.positions[i].Vec(), Scale: s.scale(i)}
+			at := engine.Transform{Position: s.positions[i].Vec(), Scale: s.scale(int32(i))}
 			if s.rotations != nil {
 				at.Angle = s.rotations[i].Angle
 			}
@@ -113,7 +113,7 @@ func (s *scene) pose() {
 	}
 }
 
-func (c *chunk) scale(row int) engine.Vec2 {
+func (c *chunk) scale(row int32) engine.Vec2 {
 	if c.scales == nil {
 		return unscaled()
 	}
@@ -147,4 +147,5 @@ func (s *scene) enlist(view *batch.View, rows []int32, first, words batch.Ref) {
 			items[i].Ref = s.list.With(items[i].Ref, batch.State{Shader: s.media.shader(&s.shaders[row])})
 		}
 	}
+	view.Check(items, s.motion == nil)
 }

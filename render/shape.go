@@ -99,5 +99,3 @@ func (s *Shape) reach(scale engine.Vec2) float32 {
 	}
 	return x*abs(scale.X) + y*abs(scale.Y)
 }
-
-func abs(v float32) float32 { return float32(math.Abs(float64(v))) }

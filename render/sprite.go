@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
@@ -20,18 +21,19 @@ type Sprite struct {
 	// about. It is measured from the centre in widths and heights: Y: -0.5 is the feet.
 	Anchor engine.Vec2
 
-	// Region is the part of the image that is frame 0. Later frames have its size, and
-	// follow it in rows, Gap texels apart, as far as the image's right edge. A frame that
-	// the image does not hold shows the placeholder.
+	// Region is the part of the image that is frame 0.
 	Region Region
-	Frame  int
-	Gap    uint8
-
-	// Smooth blends texels when the sprite is scaled or turned. Pixel art leaves it off.
-	Smooth       bool
-	FlipX, FlipY bool
 	// Tint multiplies the image's colours, and its alpha.
-	Tint Color
+	Tint         Color
+	FlipX, FlipY bool
+	// Smooth blends texels when the sprite is scaled or turned. Pixel art leaves it off.
+	Smooth bool
+
+	// Gap is the texels between a sheet's frames.
+	Gap uint8
+	// Frame counts rectangles of the region's size, in rows from the region to the image's
+	// right edge. One that the image does not hold shows the placeholder.
+	Frame int
 }
 
 // Region is a rectangle of texels, from an image's top left corner. A width or a
@@ -40,14 +42,12 @@ type Region struct{ X, Y, W, H uint16 }
 
 // write fills in all of a record but its pose.
 func (s *Sprite) write(out *batch.Sprite, slot uint16) {
-	kind := batch.Crisp
-	if s.Smooth {
-		kind = batch.Smooth
-	}
-	out.Kind, out.Gap, out.Image = kind, s.Gap, slot
-	out.Size, out.Anchor, out.Region = s.Size, s.Anchor, batch.Region(s.Region)
-	out.Tint, out.Frame, out.FlipX, out.FlipY = batch.RGBA(s.Tint), frameNumber(s.Frame), s.FlipX, s.FlipY
+	out.Frame, out.Image = frameNumber(s.Frame), slot
+	// From Size to Gap the two have one layout, as a test checks. Field by field is much slower.
+	*(*look)(unsafe.Pointer(&out.Size)) = *(*look)(unsafe.Pointer(&s.Size))
 }
+
+type look [unsafe.Offsetof(Sprite{}.Gap) + 1 - unsafe.Offsetof(Sprite{}.Size)]byte
 
 // frameNumber turns what is out of range into a frame that hardly any image has.
 func frameNumber(frame int) uint16 { return uint16(min(uint(frame), math.MaxUint16)) }
@@ -73,12 +73,6 @@ func (s *Sprite) size(image *atlas.Entry) engine.Vec2 {
 	default:
 		return texels
 	}
-}
-
-// reach returns a distance from the position that no part of the sprite exceeds.
-func (s *Sprite) reach(image *atlas.Entry, scale engine.Vec2) float32 {
-	size := s.size(image)
-	return abs(size.X*scale.X)*(0.5+abs(s.Anchor.X)) + abs(size.Y*scale.Y)*(0.5+abs(s.Anchor.Y))
 }
 
 // stretch applies a scale to a record that s has written.

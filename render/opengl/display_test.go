@@ -153,6 +153,26 @@ func TestThePointerReachesTheGameAndFindsItsShape(t *testing.T) {
 	nearby(t, "the pointer in the world", d.screen.ToWorld(d.pointer), vec(10, 5), 0.01)
 }
 
+func TestClicksHitASpriteInAWindowThatIsNotTheSizeAskedFor(t *testing.T) {
+	d := newDesktop(t)
+	d.View().Spawn(render.Camera{Extent: vec(50, 60)})
+	d.Sim().Spawn(engine.Position{X: 20, Y: -25}, render.Sprite{Image: d.solid(red, 4, 4)})
+	d.xdotool("windowmove", d.id, "0", "0", "windowsize", d.id, "230", "190")
+	d.expect(resized(230, 190))
+	x := d.connect()
+	for _, resolution := range []image.Point{{}, {X: 50, Y: 60}} {
+		d.screen.Resolution = resolution
+		p, before := d.shoot(0), d.pointer
+		d.until("the window to show the screenshot", func() bool { return bytes.Equal(x.picture(230, 190).Pix, p.Pix) })
+		at := p.ink().center
+		d.xdotool("mousemove", "--window", d.id, strconv.Itoa(int(at.X)), strconv.Itoa(int(at.Y)), "click", "1")
+		d.until("the click", func() bool { return d.pointer != before && d.screen.ToWorld(d.pointer).Sub(vec(20, -25)).Len() < 0.5 })
+	}
+	if d.pointer != vec(45, 55) {
+		t.Errorf("at a fixed resolution the pointer is at %v", d.pointer)
+	}
+}
+
 // xClient speaks the three X requests that xdotool has no command for.
 type xClient struct {
 	t      *testing.T

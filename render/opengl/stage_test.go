@@ -3,21 +3,27 @@
 package opengl
 
 import (
+	"errors"
+	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
 var (
-	black = render.Hex(0x000000)
-	white = render.Hex(0xffffff)
-	red   = render.Hex(0xff0000)
-	green = render.Hex(0x00ff00)
-	blue  = render.Hex(0x0000ff)
+	black   = render.Hex(0x000000)
+	white   = render.Hex(0xffffff)
+	red     = render.Hex(0xff0000)
+	green   = render.Hex(0x00ff00)
+	blue    = render.Hex(0x0000ff)
+	magenta = render.Hex(0xff00ff)
 )
 
 func vec(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
@@ -25,10 +31,13 @@ func vec(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
 // stage is an app with a window.
 type stage struct {
 	*engine.App
-	t      *testing.T
-	window *Window
-	screen *render.Screen
-	draw   func(*render.Canvas) // if set, runs in every Draw phase
+	t       *testing.T
+	window  *Window
+	screen  *render.Screen
+	assets  *asset.Library
+	files   fstest.MapFS
+	reports []error              // from the library; a test must take those that it expects
+	draw    func(*render.Canvas) // if set, runs in every Draw phase
 }
 
 func newStage(t *testing.T, o Options) *stage {
@@ -36,6 +45,10 @@ func newStage(t *testing.T, o Options) *stage {
 	app := engine.New(engine.Options{Workers: 1})
 	render.Install(app)
 	st := &stage{App: app, t: t, screen: engine.Resource[render.Screen](app.View())}
+	st.assets, st.files = asset.Install(app), fstest.MapFS{}
+	st.assets.Mount(st.files)
+	st.assets.OnError(func(err error) { st.reports = append(st.reports, err) })
+	t.Cleanup(func() { st.must(errors.Join(st.reports...)) })
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		canvas := render.NewCanvas(s)
 		return func() {
@@ -74,6 +87,48 @@ func (st *stage) must(err error) {
 	}
 }
 
+// reported takes the one error that must have been reported.
+func (st *stage) reported(words string) {
+	st.t.Helper()
+	wantError(st.t, errors.Join(st.reports...), words)
+	st.reports = nil
+}
+
+// paint gives a handle an image.
+func (st *stage) paint(path string, width, height int, at func(x, y int) render.Color) asset.Image {
+	st.t.Helper()
+	img := image.NewNRGBA(image.Rect(0, 0, width, height))
+	for i := range width * height {
+		img.SetNRGBA(i%width, i/width, color.NRGBA(at(i%width, i/width)))
+	}
+	st.must(st.assets.AddImage(asset.ImageAt(path), img))
+	return asset.ImageAt(path)
+}
+
+func (st *stage) solid(c render.Color, width, height int) asset.Image {
+	st.t.Helper()
+	return st.paint(fmt.Sprint(c, width, height), width, height, func(int, int) render.Color { return c })
+}
+
+// quarters is 20×10 texels: red and green above, blue and white below.
+func (st *stage) quarters() asset.Image {
+	st.t.Helper()
+	return st.paint("quarters", 20, 10, func(x, y int) render.Color { return [...]render.Color{red, green, blue, white}[x/10+y/5*2] })
+}
+
+// drawCalls returns how many times GL is asked to draw a frame.
+func (st *stage) drawCalls() (n int) {
+	st.t.Helper()
+	draw := st.window.painter.drawArrays
+	defer func() { st.window.painter.drawArrays = draw }()
+	st.window.painter.drawArrays = func(mode uint32, first, count int32) {
+		n++
+		draw(mode, first, count)
+	}
+	st.frame()
+	return n
+}
+
 // shoot runs a frame and returns its picture.
 func (st *stage) shoot(elapsed time.Duration) picture {
 	st.t.Helper()
@@ -105,6 +160,35 @@ func (p picture) want(what string, want render.Color, xy ...int) {
 		if got := p.color(xy[i], xy[i+1]); !near(got.R, want.R) || !near(got.G, want.G) || !near(got.B, want.B) || got.A != 255 {
 			p.t.Errorf("%s: pixel %d,%d is %v, want %v", what, xy[i], xy[i+1], got, want)
 		}
+	}
+}
+
+// fills checks every pixel of a rectangle exactly.
+func (p picture) fills(what string, want render.Color, r image.Rectangle) {
+	p.t.Helper()
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			if got := p.color(x, y); got != want {
+				p.t.Errorf("%s: pixel %d,%d is %v, want %v", what, x, y, got, want)
+				return
+			}
+		}
+	}
+}
+
+// covers checks the bounds of the pixels that are not of a background's colour.
+func (p picture) covers(what string, background render.Color, want image.Rectangle) {
+	p.t.Helper()
+	var got image.Rectangle
+	for y := range p.Rect.Dy() {
+		for x := range p.Rect.Dx() {
+			if p.color(x, y) != background {
+				got = got.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	if got != want {
+		p.t.Errorf("%s covers %v, want %v", what, got, want)
 	}
 }
 

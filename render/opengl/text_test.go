@@ -6,8 +6,13 @@ import (
 	"bytes"
 	"fmt"
 	"testing"
+	"testing/fstest"
+
+	"golang.org/x/image/font/gofont/gobold"
+	"golang.org/x/image/font/gofont/gomono"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -111,4 +116,41 @@ func TestTextSurvivesTheAtlasBeingRecycled(t *testing.T) {
 	if !bytes.Equal(label(), before) {
 		t.Error("the label changed")
 	}
+}
+
+func TestAFontFollowsItsFile(t *testing.T) {
+	st := offscreen(t)
+	const text = "iiii Жλé"
+	at, style := vec(5, 50), render.TextStyle{Size: 30, Font: asset.FontAt("fonts/title.ttf")}
+	regular, bold := st.text(text, at, render.TextStyle{Size: 30}), st.text(text, at, render.TextStyle{Size: 30, Bold: true})
+	if !bytes.Equal(st.text(text, at, style).Pix, regular.Pix) {
+		t.Error("the built-in font does not stand in for a missing one")
+	}
+	st.reported("fonts/title.ttf")
+
+	st.files["fonts/title.ttf"] = &fstest.MapFile{Data: gobold.TTF}
+	st.must(st.assets.Reload(style.Font))
+	if !bytes.Equal(st.text(text, at, style).Pix, bold.Pix) {
+		t.Error("Go Bold from a file differs from the built-in one")
+	}
+	st.files["fonts/title.ttf"] = &fstest.MapFile{Data: gomono.TTF}
+	st.must(st.assets.Reload(style.Font))
+	within(t, "the right edge of eight monospaced letters", float32(st.text(text, at, style).ink().bounds.Max.X), 5+8*0.6*30, 3)
+}
+
+func TestCaretsStandWhereTheGlyphsAre(t *testing.T) {
+	st := offscreen(t)
+	const before = "Жi\n\t é"
+	style := render.TextStyle{Size: 24}
+	var caret, block engine.Vec2
+	p := st.sketch(func(c *render.Canvas) {
+		pen := c.Screen(0)
+		caret, block = pen.Caret(before+"█", len(before), style), pen.Measure("█", style)
+		pen.Text(before+"█", vec(10, 10), style)
+		if got := pen.CaretAt(before+"█", caret.Add(vec(3, 9)), style); got != len(before) {
+			t.Errorf("a click by the caret gives %d, want %d", got, len(before))
+		}
+	})
+	b := p.ink().bounds
+	nearby(t, "the end of the block after the caret", vec(float32(b.Max.X), float32(b.Max.Y)), caret.Add(block).Add(vec(10, 10)), 1.5)
 }

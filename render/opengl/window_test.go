@@ -14,11 +14,14 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/veandco/go-sdl2/sdl"
+	"golang.org/x/image/font/gofont/gomono"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -40,7 +43,9 @@ func TestNoDisplayIsOneLine(t *testing.T) {
 	if os.Getenv("COLONNADE_TEST_CHILD") != "" {
 		app := engine.New(engine.Options{})
 		render.Install(app)
-		if err := app.Frame(app.Period()); err != nil {
+		picture := asset.ImageAt("made")
+		app.Sim().Spawn(engine.Position{}, render.Sprite{Image: picture})
+		if err := errors.Join(asset.Install(app).AddImage(picture, image.NewNRGBA(image.Rect(0, 0, 1, 1))), app.Frame(app.Period())); err != nil {
 			t.Fatal(err)
 		}
 		_, err := Open(app, Options{})
@@ -125,7 +130,8 @@ func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
 	st.window, err = Open(app, Options{Width: 200, Height: 200, Offscreen: true})
 	st.must(err)
 	defer st.window.Close()
-	square(st.Sim(), red)
+	st.assets = asset.Install(app)
+	st.Sim().Spawn(engine.Position{}, render.Sprite{Image: st.solid(red, 9, 9)})
 	for refused.Load() < 20 {
 		if st.shoot(st.Period()).want("among busy workers", red, 100, 100); st.Ticks() > 5000 {
 			t.Fatal("the systems were not shared")
@@ -135,6 +141,7 @@ func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
 
 func TestAnAppCanBeShownAgainInANewWindow(t *testing.T) {
 	st := offscreen(t)
+	st.Sim().Spawn(engine.Position{}, render.Sprite{Image: st.quarters()})
 	before := st.text("again", vec(10, 10), render.TextStyle{})
 	st.window.Close()
 	window, err := Open(st.App, Options{Width: 200, Height: 200, Offscreen: true})
@@ -208,7 +215,31 @@ func TestStartUpAnnouncesTheTrueModeOnceAndTogglesFollow(t *testing.T) {
 func TestAWholeFrameAllocatesNothing(t *testing.T) {
 	st := offscreen(t)
 	square(st.Sim(), red, engine.Velocity{X: 1})
-	st.draw = func(c *render.Canvas) { c.Screen(1).Text("steady", vec(5, 5), render.TextStyle{}) }
+	render.Animate(st.App)
+	sprite := render.Sprite{Image: st.quarters(), Region: render.Region{W: 10, H: 5}}
+	glow := st.shader("glow.glsl", "uniform float k; vec4 shade(vec2 uv, vec4 c) { return c * k; }")
+	walk := render.Animation{Frames: 4, FPS: 20}
+	st.files["mono.ttf"] = &fstest.MapFile{Data: gomono.TTF}
+	mono := render.TextStyle{Font: asset.FontAt("mono.ttf")}
+	for i := range 40 {
+		w := [...]*engine.World{st.Sim(), st.View()}[i%2]
+		parent := w.Spawn(engine.Position{Y: float32(i * 7 % 40 * 5)}, sprite, walk, render.ByY{}, render.Layer(i%3), glow.With("k", 1))
+		w.Spawn(engine.ChildOf{Parent: parent}, engine.Position{}, render.Overlays{{Sprite: sprite, Animation: walk}})
+	}
+	st.View().Spawn(render.Camera{}, render.Follow{Target: square(st.Sim(), red), Lag: 1})
+	st.View().Spawn(render.Camera{Viewport: render.RectAt(0, 0, 0.3, 0.3), Layers: render.Layers(0, 1), Background: blue})
+	st.screen.Resolution = image.Pt(100, 100)
+	places := make([]engine.Position, 100)
+	st.draw = func(c *render.Canvas) {
+		shader := glow.With("k", 0.5)
+		c.Screen(1).Clipped(render.RectAt(0, 0, 20, 20)).Shaded(&shader).Text("steady", vec(5, 5), mono)
+		c.World(0).ByY(3).Sprite(sprite, c.Visible().Min, 0)
+		render.Dots(c.World(0), places, 0, red)
+		render.Sprites(c.World(0), places, sprite)
+	}
+	for range 5 {
+		st.frame()
+	}
 	st.frame()
 	if n := testing.AllocsPerRun(20, st.frame); n != 0 {
 		t.Errorf("%v allocations a frame", n)

@@ -56,10 +56,10 @@ type sorter struct {
 // or in the spare buffer, which then trade places. It is a radix sort whose digits grow
 // with the number of items, so a world's entity indices usually take a single pass.
 func (s *sorter) sortBy(items []Item, key int) []Item {
-	low, high, ordered := survey(items, key)
-	if ordered {
+	if inOrder(items, key) {
 		return items
 	}
+	low, high := extremes(items, key)
 	span := bits.Len32(high - low)
 	widest := max(8, bits.Len(uint(len(items)))+1)
 	if key == DepthKey {
@@ -77,21 +77,24 @@ func (s *sorter) sortBy(items []Item, key int) []Item {
 	return items
 }
 
-// survey reports whether items are in order, and if not the range of their keys.
-func survey(items []Item, key int) (low, high uint32, ordered bool) {
+func inOrder(items []Item, key int) bool {
+	var last uint32
 	for i := range items {
 		k := items[i].Keys[key]
-		if k < high {
-			low = items[0].Keys[key]
-			for j := range items[i:] {
-				k := items[i:][j].Keys[key]
-				low, high = min(low, k), max(high, k)
-			}
-			return low, high, false
+		if k < last {
+			return false
 		}
-		high = k
+		last = k
 	}
-	return 0, high, true
+	return true
+}
+
+func extremes(items []Item, key int) (low, high uint32) {
+	low = math.MaxUint32
+	for i := range items {
+		low, high = min(low, items[i].Keys[key]), max(high, items[i].Keys[key])
+	}
+	return low, high
 }
 
 type digit struct {

@@ -3,7 +3,7 @@
 // A frame is Reset, records and items in any order, and Finish. A record says how one
 // quad looks, and stays where it was written. An item says where a record comes in the
 // order. Finish sorts the items of each view, turns text into glyphs, and leaves Order, the
-// records' numbers from back to front, cut into Runs that one draw call each can serve.
+// records' Refs from back to front, cut into Runs that one draw call each can serve.
 // The vertex shader follows Order, so sorting never moves a record.
 //
 // All buffers are reused, and are valid until the next Reset.
@@ -41,10 +41,34 @@ type View struct {
 	Deep     bool  // some item has a depth
 
 	Items     []Item // the simulation's entities, then the presentation's
-	Simulated int    // how many are the simulation's
+	simulated int    // how many are the simulation's
+	jumbled   bool   // they may need sorting
+	last      uint64 // the keys of the latest, if not
 }
 
-// Add adds n items that hold stale values.
+// Check looks at the items that were added last, while they are still in the cache, to spare
+// Finish from sorting entities that came in order.
+func (v *View) Check(added []Item, presented bool) {
+	var world uint64 = 1 << 32
+	if !presented {
+		world, v.simulated = 0, len(v.Items)
+	}
+	if v.jumbled = v.jumbled || v.Deep; v.jumbled {
+		return
+	}
+	last := v.last
+	for i := range added {
+		key := uint64(added[i].Keys[GroupKey])<<33 | world | uint64(added[i].Keys[EntityKey])
+		if key < last {
+			v.jumbled = true
+			return
+		}
+		last = key
+	}
+	v.last = last
+}
+
+// Add adds n items that hold stale values. Fill them in, and then Check them.
 func (v *View) Add(n int) (added []Item) {
 	v.Items, added = extend(v.Items, n)
 	return added
@@ -77,7 +101,7 @@ type List struct {
 
 	Words  []Word
 	Points []engine.Vec2
-	Order  []uint32
+	Order  []Ref
 	Runs   []Run
 
 	calls    []Item
@@ -141,7 +165,11 @@ func (l *List) Finish() {
 // arrange adds the calls to a view's items, and sorts them all, by the lightest key first.
 func (l *List) arrange(view int) {
 	v := &l.Views[view]
-	l.sortEntities(v)
+	settled := max(len(v.Items)-1, 0) // from here on, items may be out of order
+	if v.jumbled {
+		l.sortEntities(v)
+		settled = 0
+	}
 	for _, call := range l.calls {
 		layer := layerOf(call.Keys[GroupKey])
 		seen := layer == Overlay || v.Sees(layer)
@@ -154,6 +182,8 @@ func (l *List) arrange(view int) {
 	}
 	if v.Deep || l.deep {
 		v.Items = l.sortBy(v.Items, DepthKey)
+	} else if inOrder(v.Items[settled:], GroupKey) {
+		return
 	}
 	v.Items = l.sortBy(v.Items, GroupKey)
 }
@@ -161,8 +191,8 @@ func (l *List) arrange(view int) {
 // sortEntities orders a view's entities by world, and then by index.
 func (l *List) sortEntities(v *View) {
 	var after uint32 // the presentation's indices are moved past the simulation's
-	if presented := v.Items[v.Simulated:]; len(presented) > 0 {
-		_, after, _ = survey(v.Items[:v.Simulated], EntityKey)
+	if presented := v.Items[v.simulated:]; len(presented) > 0 {
+		_, after = extremes(v.Items[:v.simulated], EntityKey)
 		for i := range presented {
 			presented[i].Keys[EntityKey] += after + 1
 		}

@@ -22,13 +22,14 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 	layers := []int32{-1, 0, 1, 300, math.MinInt16, math.MaxInt16, Overlay}
 	heights := []float32{0, float32(math.Copysign(0, -1)), 1, -1, 0.001, -7e9, float32(math.Inf(1))}
 	var l List
-	for range 300 {
+	for range 600 {
 		l.Reset()
 		view := l.AddView(Projection{Clip: image.Rect(0, 0, 1, 1)}, math.MinInt16, math.MaxInt16)
 		var entries []entry
 		layers, indices := layers[:1+random.IntN(len(layers))], uint32(1)<<random.IntN(30)
+		most := 1 << random.IntN(9) // a few are often in order already
 		for source := range 3 {
-			for range random.IntN(2) * random.IntN(300) {
+			for range random.IntN(most + 2) {
 				_, ref := l.Shape()
 				e := entry{layer: layers[random.IntN(len(layers))], source: source, record: uint32(ref & number)}
 				var depth uint32
@@ -43,11 +44,9 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 				} else {
 					e.index, view.Deep = random.Uint32N(indices), view.Deep || e.band == ByY
 					view.Add(1)[0] = Item{[3]uint32{Group(e.layer, e.band), depth, e.index}, ref}
+					view.Check(view.Items[len(view.Items)-1:], source == 1)
 				}
 				entries = append(entries, e)
-			}
-			if source == 0 {
-				view.Simulated = len(view.Items)
 			}
 		}
 		slices.SortStableFunc(entries, func(a, b entry) int {
@@ -61,7 +60,7 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 				t.Fatalf("runs %v have a gap or a needless cut", l.Runs)
 			}
 			for range run.Count {
-				if want := entries[next]; l.Order[next] != want.record || (run.Projection == &l.Screen) != (want.band == ScreenCalls) {
+				if want := entries[next]; uint32(l.Order[next]&number) != want.record || (run.Projection == &l.Screen) != (want.band == ScreenCalls) {
 					t.Fatalf("place %d has record %d, want %+v", next, l.Order[next], want)
 				}
 				next++

@@ -9,17 +9,15 @@ import (
 // Word is the unit in which the vertex shader fetches records.
 type Word [4]uint32
 
-// Kind says what a record is. The shaders repeat these numbers.
+// Kind says what a Shape is. The shaders repeat these numbers.
 type Kind uint8
 
-// The kinds. Those of a Shape come with the meaning of its Geometry.
+// The kinds, each with the meaning of Shape.Geometry.
 const (
-	Crisp    Kind = iota // a Sprite that takes the nearest texel
-	Smooth               // a Sprite that blends four
-	Box                  // half width, half height
-	Triangle             // three corners
-	Arc                  // x and y radius, hole as a fraction of them, first angle, sweep
-	Glyph                // width and height, then a cell of the glyph atlas: x, y, width, height
+	Box      Kind = 1 + iota // half width, half height
+	Triangle                 // three corners
+	Arc                      // x and y radius, hole as a fraction of them, first angle, sweep
+	Glyph                    // width and height, then a cell of the glyph atlas: x, y, width, height
 )
 
 // RGBA is a colour, not premultiplied.
@@ -32,16 +30,16 @@ type Region struct{ X, Y, W, H uint16 }
 // they are, and the vertex shader applies the defaults and finds the frame.
 type Sprite struct {
 	X, Y, Angle float32
-	Kind        Kind
-	Gap         uint8
+	Frame       uint16
 	Image       uint16 // a slot of the atlas
 
 	Size, Anchor engine.Vec2
 
 	Region       Region
 	Tint         RGBA
-	Frame        uint16
 	FlipX, FlipY bool
+	Smooth       bool
+	Gap          uint8
 }
 
 // Shape is the record of a shape or a glyph. Lengths are in the units of its space,
@@ -74,7 +72,7 @@ var (
 // Ref is the number of a record's first word, under flags.
 type Ref uint32
 
-// The flags that say what code a run needs.
+// The flags that say what a record is. The shaders repeat them.
 const (
 	IsSprite Ref = 1 << 28
 	IsShape  Ref = 1 << 29

@@ -12,14 +12,14 @@ type Run struct {
 	First, Count int // of Order, or if Stamped of Points
 
 	Stamped bool
-	Record  uint32  // the one that is stamped
+	Record  Ref     // the one that is stamped
 	Dot     float32 // see Stamp
 }
 
 // emit adds a view's sorted items to Order and Runs.
 func (l *List) emit(v *View) {
 	if v.Backdrop != 0 {
-		l.Order = append(l.Order, uint32(v.Backdrop&number))
+		l.Order = append(l.Order, v.Backdrop)
 		l.cover(Run{Projection: &l.Screen, Clip: v.Clip, Kinds: IsShape}, 1)
 	}
 	for items := v.Items; len(items) > 0; {
@@ -43,8 +43,8 @@ func (l *List) emit(v *View) {
 	}
 }
 
-// listAlike copies records' numbers until an item is special, or in another space than the first.
-func listAlike(order []uint32, items []Item) (n int, kinds Ref) {
+// listAlike copies Refs until an item is special, or in another space than the first.
+func listAlike(order []Ref, items []Item) (n int, kinds Ref) {
 	space := items[0].Ref & onScreen
 	order = order[:len(items)]
 	for ; n < len(items); n++ {
@@ -52,7 +52,7 @@ func listAlike(order []uint32, items []Item) (n int, kinds Ref) {
 		if ref&(onScreen|isSpecial) != space {
 			break
 		}
-		order[n], kinds = uint32(ref&number), kinds|ref
+		order[n], kinds = ref, kinds|ref
 	}
 	return n, kinds & (IsSprite | IsShape)
 }
@@ -72,10 +72,10 @@ func (l *List) emitSpecial(s *special, run Run) {
 		l.layOut(&l.texts[s.text-1], &run)
 		l.cover(run, len(l.Order)-first)
 	case s.count != 0:
-		run.Stamped, run.Record, run.Dot, run.First, run.Count = true, uint32(s.record&number), s.dot, s.first, s.count
+		run.Stamped, run.Record, run.Dot, run.First, run.Count = true, s.record, s.dot, s.first, s.count
 		l.Runs = append(l.Runs, run)
 	default:
-		l.Order = append(l.Order, uint32(s.record&number))
+		l.Order = append(l.Order, s.record)
 		l.cover(run, 1)
 	}
 }

@@ -142,7 +142,7 @@ func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y
 		record.Kind, record.Opacity, record.Fill = Glyph, math.MaxUint8, t.Color
 		record.X, record.Y = whole+float32(cell.Left)*stretch, y+float32(cell.Top)*stretch
 		record.Geometry = [6]float32{w * stretch, h * stretch, float32(cell.X), float32(cell.Y), w, h}
-		l.Order = append(l.Order, uint32(ref&number))
+		l.Order = append(l.Order, ref)
 	}
 }
 

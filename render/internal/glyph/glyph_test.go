@@ -1,11 +1,15 @@
 package glyph
 
 import (
+	"encoding/binary"
 	"image"
+	"slices"
 	"testing"
 
 	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 )
 
@@ -87,5 +91,90 @@ func TestAtlasFillsWithoutOverlapAndClears(t *testing.T) {
 			}
 		}
 		placed = append(placed, r)
+	}
+}
+
+// table returns the directory entry of one of a TrueType file's tables.
+func table(ttf []byte, tag string) []byte {
+	for entry := ttf[12:]; ; entry = entry[16:] {
+		if string(entry[:4]) == tag {
+			return entry[:16]
+		}
+	}
+}
+
+func parse(t *testing.T, ttf []byte, fallback *Font, report func(error)) *Font {
+	t.Helper()
+	outlines, err := sfnt.Parse(ttf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(outlines, fallback, report)
+}
+
+func TestKerningMovesGlyphsWidthsAndCarets(t *testing.T) {
+	plain := new(Fonts).Get(false)
+	// A kern table with one pair takes the place of the hinting program.
+	kern, _ := binary.Append(nil, binary.BigEndian, []int16{
+		0, 1, 0, 20, 1, 1, 6, 0, 0, int16(plain.Char('A').Index), int16(plain.Char('V').Index), -512,
+	})
+	ttf := slices.Clone(goregular.TTF)
+	entries := ttf[12 : 12+16*int(binary.BigEndian.Uint16(ttf[4:]))]
+	entry := table(ttf, "prep")
+	copy(ttf[binary.BigEndian.Uint32(entry[8:]):], kern)
+	copy(entry, "kern")
+	binary.BigEndian.PutUint32(entry[12:], uint32(len(kern)))
+	copy(entries, slices.Concat(slices.SortedFunc(slices.Chunk(slices.Clone(entries), 16), slices.Compare)...))
+
+	f := parse(t, ttf, plain, func(err error) { t.Error(err) })
+	for text, closer := range map[string]float32{"AV": 0.25, "VA": 0, "AVAV": 0.5, "A\nV": 0} {
+		got, _ := f.Measure(text)
+		if want, _ := plain.Measure(text); got != want-closer {
+			t.Errorf("%q is %v wide, want %v", text, got, want-closer)
+		}
+	}
+	if x, _ := f.Caret("AV", 1); x != plain.Char('A').Advance-0.25 {
+		t.Errorf("the caret in the pair is at %v", x)
+	}
+}
+
+func TestDamagedGlyphsComeFromTheFallbackAndAreReportedOnce(t *testing.T) {
+	ttf := slices.Clone(goregular.TTF)
+	entry := table(ttf, "glyf")
+	outlines := ttf[binary.BigEndian.Uint32(entry[8:]):][:binary.BigEndian.Uint32(entry[12:])]
+	for i := range outlines {
+		outlines[i] = 0x7f
+	}
+	bold, reports := new(Fonts).Get(true), 0
+	f := parse(t, ttf, bold, func(error) { reports++ })
+	for _, r := range "ab漢" {
+		if got := f.Char(r); got != bold.Char(r) {
+			t.Errorf("%q is %+v", r, got)
+		}
+	}
+	if reports != 1 {
+		t.Errorf("%d reports", reports)
+	}
+}
+
+func TestAClickFindsTheNearestCaret(t *testing.T) {
+	f := new(Fonts).Get(false)
+	const text = "aЖ\n\ne\u0301x\r\nend"
+	for _, index := range []int{0, 1, 3, 4, 5, 8, 9, 11, len(text)} {
+		x, y := f.Caret(text, index)
+		for _, off := range []float32{-0.1, 0.1} {
+			if got := f.CaretAt(text, x+off, y+0.5); got != index {
+				t.Errorf("a click by caret %d gives %d", index, got)
+			}
+		}
+	}
+	_, line := f.Caret(text, 5)
+	for x := float32(0); x < 3; x += 0.1 {
+		if got := f.CaretAt(text, x, line+0.5); got == 6 || got == 7 {
+			t.Errorf("a click at %v parts a letter from its accent", x)
+		}
+	}
+	if above, below := f.CaretAt(text, -5, -5), f.CaretAt(text, 99, 1e30); above != 0 || below != len(text) {
+		t.Errorf("clicks outside give %d and %d", above, below)
 	}
 }

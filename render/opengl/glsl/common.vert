@@ -1,7 +1,8 @@
 // There are no attributes. Six vertices make a quad, whose record they fetch by way of
 // the draw list's order; or, when one record is stamped, whose place they fetch.
 
-const uint CRISP = 0u, SMOOTH = 1u, BOX = 2u, TRIANGLE = 3u, ARC = 4u, GLYPH = 5u;
+const uint SPRITE = 0u, BOX = 1u, TRIANGLE = 2u, ARC = 3u, GLYPH = 4u;
+const int IS_SPRITE = 1 << 28, NUMBER = IS_SPRITE - 1;
 const float TAU = 6.28318531;
 const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
 

@@ -9,7 +9,7 @@ vec4 c_straight(vec4 c) { return c.a > 0.0 ? vec4(c.rgb / c.a, c.a) : vec4(0.0);
 
 vec4 image(vec2 uv) {
 #ifdef C_SPRITES
-	if (c_kind <= 1u) return c_straight(c_texel(uv * c_form.zw));
+	if (c_kind == 0u) return c_straight(c_texel(uv * c_form.zw));
 #endif
 	return vec4(1.0);
 }
@@ -17,7 +17,7 @@ vec4 image(vec2 uv) {
 
 void main() {
 #if defined(C_SPRITES) && defined(C_SHAPES)
-	c_color = c_kind <= 1u ? c_sprite() : c_shape();
+	c_color = c_kind == 0u ? c_sprite() : c_shape();
 #elif defined(C_SPRITES)
 	c_color = c_sprite();
 #else

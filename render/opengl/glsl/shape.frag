@@ -1,7 +1,7 @@
 // Fill, outline and glow all follow from one number: the distance in pixels to
 // the shape's edge, negative inside. The result is premultiplied.
 
-const uint c_BOX = 2u, c_TRIANGLE = 3u, c_GLYPH = 5u;
+const uint c_BOX = 1u, c_TRIANGLE = 2u, c_GLYPH = 4u;
 
 uniform sampler2D c_glyphs;
 

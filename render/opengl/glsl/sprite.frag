@@ -6,7 +6,7 @@ const float c_PAGE = 2048.0;
 uniform sampler2DArray c_pages;
 
 vec4 c_texel(vec2 at) {
-	if (c_kind == 0u) at = floor(at) + 0.5;
+	if (c_form2.w == 0.0) at = floor(at) + 0.5;
 	at = clamp(at, vec2(0.5), c_form.zw - 0.5) + c_form.xy;
 	vec2 tile = min(floor((at - 0.5) * (1.0 / (c_PAGE - 1.0))), c_form2.xy);
 	float page = c_form2.z + tile.y * (c_form2.x + 1.0) + tile.x;

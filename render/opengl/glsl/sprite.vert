@@ -11,14 +11,16 @@ const float OVERLAP = 1.0 / 200.0;
 
 vec2 halves(uint pair) { return vec2(pair & 65535u, pair >> 16); }
 
-// bounds is the size and the anchor. look is the region, the tint, and the frame with the flips.
+// tag is the frame and the image, and bounds the size and the anchor. look is the region, the
+// tint, and a byte each for the flips, the smoothing and the gap.
 vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 uv) {
 	uvec4 image = texelFetch(c_images, int(tag >> 16));
 	vec2 whole = halves(image.y), origin = halves(look.x), texels = halves(look.y);
 	bool shown = whole.x > 0.0;
 	texels = mix(texels, max(whole - origin, 1.0), equal(texels, vec2(0.0)));
 
-	uint gap = (tag >> 8) & 255u, frame = look.w & 65535u;
+	uint gap = look.w >> 24, frame = tag & 65535u;
+	bool blended = (look.w & 0xff0000u) != 0u;
 	uvec2 pitch = uvec2(texels) + gap;
 	uint columns = max((uint(max(whole.x - origin.x, 0.0)) + gap) / pitch.x, 1u);
 	origin += vec2(uvec2(frame % columns, frame / columns)) * vec2(pitch);
@@ -26,7 +28,7 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	vec2 size = bounds.xy;
 	if (size.x == 0.0) size.x = size.y == 0.0 ? texels.x : texels.x * size.y / texels.y;
 	if (size.y == 0.0) size.y = bounds.x == 0.0 ? texels.y : texels.y * size.x / texels.x;
-	size *= 1.0 - 2.0 * vec2(notEqual(uvec2(look.w >> 16, look.w >> 24) & 255u, uvec2(0u)));
+	size *= 1.0 - 2.0 * vec2(notEqual(uvec2(look.w, look.w >> 8) & 255u, uvec2(0u)));
 
 	c_fill = look.z == 0u ? vec4(1.0) : premultiplied(look.z);
 	if (image.w != 0u || any(greaterThan(origin + texels, whole))) {
@@ -36,7 +38,7 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 		c_fill = vec4(c_fill.a); // a dark tint would hide it
 	}
 	c_form = vec4(halves(image.x) + origin, texels);
-	c_form2 = vec4(max(ceil((whole - 1.5) / (PAGE - 1.0)) - 1.0, 0.0), image.z, 0.0); // the last tile, and the first page
+	c_form2 = vec4(max(ceil((whole - 1.5) / (PAGE - 1.0)) - 1.0, 0.0), image.z, blended); // the last tile, the first page
 
 	// The quad's own axes lead right and down the image.
 	mat2 view = mat2(c_toPixels);
@@ -52,7 +54,7 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	uv = exact ? corner : corner + (2.0 * corner - 1.0) * OVERLAP / (abs(size) * c_unit);
 	vec2 pixel = (c_toPixels * vec3(pose.xy + turn * ((uv - anchor) * size), 1.0)).xy;
 
-	if (c_kind == SMOOTH) uv += NUDGE * (view * turn) / (c_unit * c_unit * size); // blending would show the nudge
+	if (blended) uv += NUDGE * (view * turn) / (c_unit * c_unit * size); // blending would show the nudge
 	c_at = uv * texels;
 	return shown && c_fill.a > 0.0 ? clipped(pixel + NUDGE) : NOWHERE;
 }
