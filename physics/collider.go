@@ -57,8 +57,9 @@ func (c *Collider) equal(other *Collider) bool {
 
 // assign copies from, with a path of its own, in the memory that c had for one.
 func (c *Collider) assign(from *Collider, path []engine.Vec2) {
-	own := append(c.Shape.Path[:0], path...)
+	own := c.Shape.Path
 	*c = *from
+	own = append(own[:0], path...)
 	c.Shape.Path = own
 }
 

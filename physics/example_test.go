@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/physics"
 )
@@ -53,4 +54,33 @@ func Example() {
 	// Output:
 	// collected a coin
 	// landed
+}
+
+// A rope snaps when a motor winds it too tight.
+func ExampleSpace_Joint() {
+	app := engine.New(engine.Options{})
+	physics.Install(app, physics.Settings{})
+
+	w := app.Sim()
+	post := w.Spawn(engine.Position{}, physics.Body{Type: physics.Static})
+	sled := w.Spawn(engine.Position{X: 1}, physics.Body{}, physics.Collider{Shape: physics.Box(1, 1)})
+	winch := w.Spawn(physics.PrismaticJoint{A: post, B: sled, Axis: engine.Vec2{X: 1}, Motor: physics.Motor{Speed: 1}})
+	rope := w.Spawn(physics.RopeJoint{A: post, B: sled, Length: 1})
+
+	app.Add(engine.Update, func(s *engine.System) func() {
+		space, sliders := physics.SpaceOf(s), archetype.Of[physics.PrismaticJoint](s)
+		return func() {
+			sliders.Get(winch).Motor.MaxForce += 10
+			if state, ok := space.Joint(rope); ok && state.Force.Len() > 95 {
+				s.Despawn(rope)
+				fmt.Printf("snapped at %.0f N\n", state.Force.Len())
+			}
+		}
+	})
+	for range 60 {
+		if err := app.Tick(); err != nil {
+			log.Fatal(err)
+		}
+	}
+	// Output: snapped at 100 N
 }

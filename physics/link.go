@@ -51,6 +51,14 @@ type link struct {
 	seen   uint64 // scratch: the last scan that found the entity
 	turned uint64 // scratch: the last scan in which the game had set its angle
 	place  int32  // scratch: the body's place in a saved world
+
+	only [1]part // backs parts until there are more, which saves each scan a cache miss
+}
+
+func newLink() *link {
+	l := new(link)
+	l.parts = l.only[:0]
+	return l
 }
 
 // part is a collider and its fixture, which is nil if the entity lacks that one.

@@ -41,6 +41,7 @@ func (sc *scanner) scan(u units) error {
 	sc.requests = sc.requests[:0]
 	for chunk := range sc.bodies.Chunks() {
 		bodies, positions, rotations, velocities, spins, colliders, extras := chunk.Columns()
+		var r request
 		for i, e := range chunk.Entities() {
 			if positions == nil {
 				return fmt.Errorf("physics: sync %v Body: the entity has no Position; add an engine.Position, or enable it", e)
@@ -49,13 +50,14 @@ func (sc *scanner) scan(u units) error {
 				return fmt.Errorf("physics: sync %v Body: the entity is a child of %v, and a body moves on its own; "+
 					"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", e, parent)
 			}
-			r := request{values: values{Entity: e, Body: bodies[i], Turns: rotations != nil}}
-			if u == sc.space.units {
-				r.link = sc.space.find(e)
-			}
-			r.Pose.Linear = positions[i].Vec()
+			// One request is refilled, and copied only for a body that has changed.
+			r.Entity, r.Body, r.Turns = e, bodies[i], rotations != nil
+			r.Pose, r.Velocity = motion{Linear: positions[i].Vec()}, motion{}
 			if r.Turns {
 				r.Pose.Angular = rotations[i].Angle
+			}
+			if u == sc.space.units {
+				r.link = sc.space.claim(e)
 			}
 			// Without the components, only a dynamic body has a motion to keep.
 			if r.link != nil && r.Body.Type == Dynamic {
@@ -90,7 +92,6 @@ func (sc *scanner) consider(r *request) {
 	r.reshape = l == nil || !l.hasColliders(r)
 	if l != nil {
 		l.seen = sc.scans
-		sc.space.index(l)
 		sc.found++
 		// shown alone differs if the game moved the body, and then moved it back.
 		if !r.reshape && r.values == l.values && r.Pose == l.shown {

@@ -76,7 +76,7 @@ func (a *archivist) load(s *state) {
 		for i := range parts {
 			parts[i].fixture = nil
 		}
-		*l = link{values: from.Values, shown: from.Shown, parts: parts, body: a.bodies[from.Place]}
+		l.values, l.shown, l.parts, l.body = from.Values, from.Shown, parts, a.bodies[from.Place]
 		l.body.M_userData = l
 		if i := uint64(l.Entity.Index()); i < uint64(len(a.byIndex)) {
 			a.byIndex[i] = l
@@ -106,7 +106,7 @@ func (a *archivist) resizeLinks(n int) {
 		}
 	}
 	for len(a.links) < n {
-		a.links = append(a.links, new(link))
+		a.links = append(a.links, newLink())
 	}
 	a.links = slices.Delete(a.links, n, len(a.links))
 }

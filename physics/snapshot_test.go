@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -107,40 +106,63 @@ func TestAnswersAreRestoredAtOnce(t *testing.T) {
 }
 
 // A level brings components only, with other entities.
-func TestComponentsAloneRebuildAMovingScene(t *testing.T) {
-	r, level := newRig(t, earth), newRig(t, earth)
+func TestALevelRebuildsAMovingScene(t *testing.T) {
+	r, busy := newRig(t, earth), newRig(t, earth)
 	r.fairground(1)
 	r.run(100)
-	from, to := archetype.DynamicOf(r.world), archetype.DynamicOf(level.world)
-	level.post(500, 500)
-	level.run(3)
-	copies, originals := map[archetype.Entity]archetype.Entity{}, slices.Collect(from.Entities())
-	for _, e := range slices.Backward(originals) {
-		copies[e] = level.world.Spawn()
+	var snap engine.Snapshot
+	if err := snap.Take(r.app); err != nil {
+		t.Fatal(err)
 	}
-	for _, e := range originals {
-		for _, info := range from.ComponentsOf(e) {
-			value, _ := from.Value(e, info.ID)
-			v := reflect.New(reflect.TypeOf(value)).Elem()
-			v.Set(reflect.ValueOf(value))
-			for _, field := range v.Fields() {
-				if target, ok := field.Interface().(archetype.Entity); ok {
-					field.Set(reflect.ValueOf(copies[target]))
-				}
-			}
-			there, _ := to.Lookup(info.Name)
-			if err := to.Set(copies[e], there.ID, v.Interface()); err != nil {
-				t.Fatal(err)
-			}
+	level, err := snap.Level()
+	if err != nil {
+		t.Fatal(err)
+	}
+	busy.post(500, 500)
+	busy.run(3)
+	copies := busy.world.SpawnLevel(level)
+	originals := map[engine.Position]archetype.Entity{}
+	for _, l := range r.space.links {
+		originals[engine.Position(r.at(l.Entity))] = l.Entity
+	}
+	pairs := map[archetype.Entity]archetype.Entity{}
+	for _, e := range copies {
+		if p := get[engine.Position](busy, e); p != nil {
+			pairs[originals[*p]] = e
 		}
 	}
 	r.run(10)
-	level.run(10)
-	if n := level.space.world.GetJointCount(); n != fairgroundJoints {
+	busy.run(10)
+	if n := busy.space.world.GetJointCount(); n != fairgroundJoints {
 		t.Errorf("%d joints are at work", n)
 	}
 	for _, l := range r.space.links {
-		nearPoint(t, l.Entity.String(), level.at(copies[l.Entity]), r.at(l.Entity), 0.05)
+		nearPoint(t, l.Entity.String(), busy.at(pairs[l.Entity]), r.at(l.Entity), 0.05)
+	}
+}
+
+func TestEveryFeatureSurvivesAFile(t *testing.T) {
+	r, fresh := newRig(t, earth), newRig(t, Settings{})
+	shot := r.fairground(1)
+	r.run(40)
+	ForcesOf(r.world).ApplyImpulse(shot, xy(0, 0.1))
+	var saved, loaded engine.Snapshot
+	if err := saved.Take(r.app); err != nil {
+		t.Fatal(err)
+	}
+	data, err := saved.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	losses, err := loaded.Decode(fresh.app, data)
+	if err != nil || len(losses) > 0 {
+		t.Fatal(losses, err)
+	}
+	if err := loaded.Restore(fresh.app); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(fresh.hashes(100), r.hashes(100)) || fmt.Sprint(fresh.report()) != fmt.Sprint(r.report()) {
+		t.Error("the loaded game went another way")
 	}
 }
 

@@ -29,13 +29,32 @@ func newSpace() *space {
 
 // find returns nil if e has no link, even when its slot's last owner still does.
 func (sp *space) find(e archetype.Entity) *link {
+	if l := sp.cached(e); l != nil {
+		return l
+	}
+	if i, ok := slices.BinarySearchFunc(sp.links, e, func(l *link, e archetype.Entity) int { return l.Entity.Compare(e) }); ok {
+		return sp.links[i]
+	}
+	return nil
+}
+
+// claim is find for an entity that is alive, whose link it caches.
+func (sp *space) claim(e archetype.Entity) *link {
+	if l := sp.cached(e); l != nil {
+		return l
+	}
+	l := sp.find(e)
+	if l != nil {
+		sp.index(l)
+	}
+	return l
+}
+
+func (sp *space) cached(e archetype.Entity) *link {
 	if i := uint64(e.Index()); i < uint64(len(sp.byIndex)) {
 		if l := sp.byIndex[i]; l != nil && l.Entity == e {
 			return l
 		}
-	}
-	if i, ok := slices.BinarySearchFunc(sp.links, e, func(l *link, e archetype.Entity) int { return l.Entity.Compare(e) }); ok {
-		return sp.links[i]
 	}
 	return nil
 }
@@ -69,7 +88,8 @@ func (sp *space) apply(requests []request) {
 	for i := range requests {
 		r := &requests[i]
 		if r.link == nil {
-			r.link = &link{values: values{Entity: r.Entity}}
+			r.link = newLink()
+			r.link.Entity = r.Entity
 			sp.links = append(sp.links, r.link)
 			sp.index(r.link)
 		}
