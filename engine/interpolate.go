@@ -179,26 +179,37 @@ func turnedSince(past, angle, alpha float32) float32 {
 // AppendPositions is Place for a whole chunk of entities that have no [ChildOf]: it appends
 // to dst where each is drawn, given where it is.
 func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entity, positions []Position) []Position {
-	poses, serial, alpha := m.pastPoses(), m.app.poses.serial, m.app.alpha
 	dst = append(dst, positions...)
-	drawn := dst[len(dst)-len(positions):][:len(entities)]
-	for i, e := range entities {
-		if index := int(e.Index()); index < len(poses) && poses[index].entity == e && poses[index].serial == serial {
-			drawn[i] = Position(poses[index].position.Lerp(Vec2(drawn[i]), alpha))
-		}
-	}
+	drawn := dst[len(dst)-len(positions):]
+	lerpPositions(drawn, entities, m.pastPoses(), m.app.poses.serial, m.app.alpha)
 	keepDetached(m.app.poses, drawn, entities, positions)
 	return dst
+}
+
+// lerpPositions is never inlined, so that its loop has the registers to itself.
+//
+//go:noinline
+func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPose, serial uint32, alpha float32) {
+	drawn = drawn[:len(entities)]
+	for i, e := range entities {
+		if index := int(e.Index()); index < len(poses) {
+			if past, at := &poses[index], &drawn[i]; past.entity == e && past.serial == serial {
+				*at = Position(past.position.Lerp(Vec2(*at), alpha))
+			}
+		}
+	}
 }
 
 // AppendRotations is AppendPositions for rotations.
 func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entity, rotations []Rotation) []Rotation {
 	poses, serial, alpha := m.pastPoses(), m.app.poses.serial, m.app.alpha
 	dst = append(dst, rotations...)
-	drawn := dst[len(dst)-len(rotations):][:len(entities)]
+	drawn := dst[len(dst)-len(rotations):]
 	for i, e := range entities {
-		if index := int(e.Index()); index < len(poses) && poses[index].entity == e && poses[index].serial == serial {
-			drawn[i].Angle = turnedSince(poses[index].angle, drawn[i].Angle, alpha)
+		if index := int(e.Index()); index < len(poses) {
+			if past := &poses[index]; past.entity == e && past.serial == serial {
+				drawn[i].Angle = turnedSince(past.angle, drawn[i].Angle, alpha)
+			}
 		}
 	}
 	keepDetached(m.app.poses, drawn, entities, rotations)

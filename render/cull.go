@@ -66,8 +66,16 @@ func (s *scene) cull(view *batch.View, sight sight, measure func(rows []int32, r
 
 // sift lists the rows whose positions are out of sight, and counts them.
 func (s sight) sift(positions []engine.Position, outside []int32) (n int) {
+	low, high := s.center.Sub(s.reach), s.center.Add(s.reach)
+	row := 0
+	for ; row < len(positions); row++ { // while all are inside, branches cost less
+		if p := positions[row]; !(low.X <= p.X && p.X <= high.X && low.Y <= p.Y && p.Y <= high.Y) {
+			break
+		}
+	}
 	x, y := magnitude(s.reach.X), magnitude(s.reach.Y)
-	for row, p := range positions {
+	for ; row < len(positions); row++ {
+		p := positions[row]
 		outside[n] = int32(row)
 		n += int(((x - magnitude(p.X-s.center.X)) | (y - magnitude(p.Y-s.center.Y))) >> 31)
 	}

@@ -126,13 +126,10 @@ func (s *scene) enlist(view *batch.View, rows []int32, first, words batch.Ref) {
 	if s.byY != nil {
 		band, view.Deep = batch.ByY, true
 	}
-	items, entities, group := view.Add(len(rows))[:len(rows)], s.entities, batch.Group(0, band)
-	for i, row := range rows {
-		it := &items[i]
-		it.Keys[batch.GroupKey], it.Keys[batch.DepthKey], it.Keys[batch.EntityKey], it.Ref = group, 0, entities[row].Index(), first
-		first += words
-	}
+	items := view.Add(len(rows))
+	ascending := writeItems(items, rows, s.entities, batch.Group(0, band), first, words)
 	if layers := s.layers; layers != nil {
+		ascending = false // or at least not known to be
 		for i, row := range rows {
 			items[i].Keys[batch.GroupKey] = batch.Group(int32(layers[row]), band)
 		}
@@ -147,5 +144,24 @@ func (s *scene) enlist(view *batch.View, rows []int32, first, words batch.Ref) {
 			items[i].Ref = s.list.With(items[i].Ref, batch.State{Shader: s.media.shader(&s.shaders[row])})
 		}
 	}
+	if ascending && len(items) > 0 { // then the ends speak for the rest
+		view.Check(items[:1], s.motion == nil)
+		items = items[len(items)-1:]
+	}
 	view.Check(items, s.motion == nil)
+}
+
+// writeItems reports whether the entities came in order. It is never inlined, so that its
+// loop has the registers to itself.
+//
+//go:noinline
+func writeItems(items []batch.Item, rows []int32, entities []archetype.Entity, group uint32, ref, words batch.Ref) (ascending bool) {
+	items = items[:len(rows)]
+	var last, steps int64
+	for i, row := range rows {
+		it, index := &items[i], entities[row].Index()
+		it.Keys[batch.GroupKey], it.Keys[batch.DepthKey], it.Keys[batch.EntityKey], it.Ref = group, 0, index, ref
+		ref, last, steps = ref+words, int64(index), steps|(int64(index)-last)
+	}
+	return steps >= 0
 }

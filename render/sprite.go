@@ -43,11 +43,16 @@ type Region struct{ X, Y, W, H uint16 }
 // write fills in all of a record but its pose.
 func (s *Sprite) write(out *batch.Sprite, slot uint16) {
 	out.Frame, out.Image = frameNumber(s.Frame), slot
-	// From Size to Gap the two have one layout, as a test checks. Field by field is much slower.
-	*(*look)(unsafe.Pointer(&out.Size)) = *(*look)(unsafe.Pointer(&s.Size))
+	// From Size to Gap the two have one layout, as a test checks. Copying that field by field is
+	// slow, and as a whole is a call; each half is one instruction.
+	to, from := (*look)(unsafe.Pointer(&out.Size)), (*look)(unsafe.Pointer(&s.Size))
+	to[0] = from[0]
+	to[1] = from[1]
 }
 
-type look [unsafe.Offsetof(Sprite{}.Gap) + 1 - unsafe.Offsetof(Sprite{}.Size)]byte
+type look [2]batch.Word
+
+var _ [unsafe.Sizeof(look{})]byte = [unsafe.Offsetof(Sprite{}.Gap) + 1 - unsafe.Offsetof(Sprite{}.Size)]byte{}
 
 // frameNumber turns what is out of range into a frame that hardly any image has.
 func frameNumber(frame int) uint16 { return uint16(min(uint(frame), math.MaxUint16)) }

@@ -1,11 +1,16 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
@@ -48,6 +53,39 @@ func TestImagesThatShareACacheEntryKeepTheirOwnSlots(t *testing.T) {
 		slot := m.list.Words[i*batch.SpriteWords][3] >> 16
 		if got := int(m.list.Images.Table[slot].Width); got != i%3 {
 			t.Errorf("sprite %d has image %d", i, got)
+		}
+	}
+}
+
+func TestChunksInAnyOrderAreListedByLayerAndIndex(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 9))
+	for round := range 40 {
+		app, list := newApp()
+		w := app.Sim()
+		layers := archetype.Of[Layer](w)
+		var all []archetype.Entity
+		for i := range 1 + random.IntN(2500) {
+			all = append(all, w.Spawn(engine.Position{X: float32(i) / 8}, Sprite{}))
+		}
+		for range round % 4 { // few changes leave most chunks in order
+			i := [...]int{0, len(all) - 1, random.IntN(len(all))}[random.IntN(3)]
+			layers.Set(all[i], Layer(random.IntN(3)-1))
+			if random.IntN(2) == 0 {
+				layers.Remove(all[i])
+			}
+		}
+		frame(t, app)
+		list.Finish()
+		slices.SortStableFunc(all, func(a, b archetype.Entity) int {
+			under, _ := layers.Value(a)
+			over, _ := layers.Value(b)
+			return cmp.Compare(under, over)
+		})
+		for i, e := range all {
+			x := math.Float32frombits(list.Words[list.Order[i]&^batch.IsSprite][0])
+			if want := archetype.Of[engine.Position](w).Get(e).X; x != want {
+				t.Fatalf("round %d: place %d has the sprite at %v, want %v", round, i, x, want)
+			}
 		}
 	}
 }

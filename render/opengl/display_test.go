@@ -175,7 +175,7 @@ func TestClicksHitASpriteInAWindowThatIsNotTheSizeAskedFor(t *testing.T) {
 
 // xClient speaks the three X requests that xdotool has no command for.
 type xClient struct {
-	t      *testing.T
+	t      testing.TB
 	conn   net.Conn
 	window uint32
 }

@@ -31,7 +31,7 @@ func vec(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
 // stage is an app with a window.
 type stage struct {
 	*engine.App
-	t       *testing.T
+	t       testing.TB
 	window  *Window
 	screen  *render.Screen
 	assets  *asset.Library
@@ -40,7 +40,7 @@ type stage struct {
 	draw    func(*render.Canvas) // if set, runs in every Draw phase
 }
 
-func newStage(t *testing.T, o Options) *stage {
+func newStage(t testing.TB, o Options) *stage {
 	t.Helper()
 	app := engine.New(engine.Options{Workers: 1})
 	render.Install(app)
@@ -147,7 +147,7 @@ func (st *stage) sketch(draw func(*render.Canvas)) picture {
 
 type picture struct {
 	*image.NRGBA
-	t *testing.T
+	t testing.TB
 }
 
 func (p picture) color(x, y int) render.Color { return render.Color(p.NRGBAAt(x, y)) }

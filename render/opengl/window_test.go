@@ -20,12 +20,13 @@ import (
 	"github.com/veandco/go-sdl2/sdl"
 	"golang.org/x/image/font/gofont/gomono"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-func wantError(t *testing.T, err error, words string) {
+func wantError(t testing.TB, err error, words string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), words) || strings.Contains(err.Error(), "\n") {
 		t.Errorf("got error %v, want one line with %q", err, words)
@@ -126,12 +127,24 @@ func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
 			}
 		})
 	}
+	app.Add(engine.Update, func(s *engine.System) func() { // asks for images that nothing has loaded
+		sprites := archetype.NewQuery1[render.Sprite](s)
+		return func() {
+			for sprite := range sprites.All() {
+				sprite.Image = asset.ImageAt(fmt.Sprint(s.Tick()%16, ".png"))
+			}
+		}
+	})
+	files := fstest.MapFS{}
+	for i := range 16 {
+		files[fmt.Sprint(i, ".png")] = pngOf(t, red, 2+i)
+	}
+	asset.Install(app).Mount(files)
 	var err error
 	st.window, err = Open(app, Options{Width: 200, Height: 200, Offscreen: true})
 	st.must(err)
 	defer st.window.Close()
-	st.assets = asset.Install(app)
-	st.Sim().Spawn(engine.Position{}, render.Sprite{Image: st.solid(red, 9, 9)})
+	st.Sim().Spawn(engine.Position{}, render.Sprite{})
 	for refused.Load() < 20 {
 		if st.shoot(st.Period()).want("among busy workers", red, 100, 100); st.Ticks() > 5000 {
 			t.Fatal("the systems were not shared")

@@ -44,17 +44,20 @@ func (l *List) emit(v *View) {
 }
 
 // listAlike copies Refs until an item is special, or in another space than the first.
+// It is never inlined, so that its loop has the registers to itself.
+//
+//go:noinline
 func listAlike(order []Ref, items []Item) (n int, kinds Ref) {
 	space := items[0].Ref & onScreen
 	order = order[:len(items)]
-	for ; n < len(items); n++ {
-		ref := items[n].Ref
+	for i := range items {
+		ref := items[i].Ref
 		if ref&(onScreen|isSpecial) != space {
-			break
+			return i, kinds & (IsSprite | IsShape)
 		}
-		order[n], kinds = ref, kinds|ref
+		order[i], kinds = ref, kinds|ref
 	}
-	return n, kinds & (IsSprite | IsShape)
+	return len(items), kinds & (IsSprite | IsShape)
 }
 
 func (l *List) emitSpecial(s *special, run Run) {
