@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/flat"
@@ -14,15 +15,9 @@ const maxStamp = 1 << 62
 
 // Assemble undoes [Flatten]. The lists may have come from a file, so it checks all that is in them
 // but their types and names, which must be those of one world. After an error, s is not to be restored.
-func Assemble(s *Snapshot, f *flat.World) error {
-	w, err := assemble(f)
-	if err != nil {
-		return err
-	}
-	return s.Take(w)
-}
-
-func assemble(f *flat.World) (*World, error) {
+//
+// A field may have become a link since it was written. If it cannot be one, it is cleared, and that is a loss.
+func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 	w := NewWorld()
 	if err := w.store.Populate(f.Entities, f.Free, f.Retired); err != nil {
 		return nil, err
@@ -37,31 +32,57 @@ func assemble(f *flat.World) (*World, error) {
 		if err := w.fillComponent(c, &f.Components[i]); err != nil {
 			return nil, fmt.Errorf("%s: %w", c.name, err)
 		}
+		if cleared := w.fillLinks(c, &f.Components[i]); cleared > 0 {
+			losses = append(losses, fmt.Sprintf("%s, on %d entities: the link leads to a dead entity or closes a cycle, and is cleared", c.name, cleared))
+		}
 	}
 	for _, v := range f.Variables {
 		made := w.variable(v.Name, v.Value.Type().Elem())
 		made.reflect().Set(v.Value.Elem())
 		made.declared = v.Declared
 	}
-	return w, w.validate()
+	if err := w.validate(); err != nil {
+		return nil, err
+	}
+	return losses, s.Take(w)
+}
+
+// partialSet is the components that have listed an entity so far. Only those that turn out
+// to be whole get tables, which cost far more.
+type partialSet struct {
+	rest  *partialSet
+	last  *component
+	next  *partialSet // this with the latest component that has extended it
+	table *table
 }
 
 // placeEntities gives each entity a row, in the table of the components that list it.
 func (w *World) placeEntities(f *flat.World) error {
-	tables := slices.Repeat([]*table{w.tableOf(nil)}, 1+len(f.Entities)+len(f.Free)+len(f.Retired))
+	sets := slices.Repeat([]*partialSet{{}}, 1+len(f.Entities)+len(f.Free)+len(f.Retired))
 	for _, from := range f.Components {
 		c := w.newComponent(from.Values.Type().Elem(), from.Name)
 		c.declared = from.Declared
 		for _, e := range from.Entities {
-			if !w.Alive(e) || tables[e.Index()].signature.has(c) {
+			if !w.Alive(e) || sets[e.Index()].last == c {
 				return fmt.Errorf("%s lists %v twice, or it is not alive", c.name, e)
 			}
-			tables[e.Index()] = w.neighbour(tables[e.Index()], c)
+			set := sets[e.Index()]
+			if set.next == nil || set.next.last != c {
+				set.next = &partialSet{rest: set, last: c}
+			}
+			sets[e.Index()] = set.next
 		}
 	}
 	for _, e := range f.Entities {
-		t := tables[e.Index()]
-		p := t.place(w.extend(t, 1))
+		set := sets[e.Index()]
+		if set.table == nil {
+			var components []*component
+			for part := set; part.last != nil; part = part.rest {
+				components = append(components, part.last)
+			}
+			set.table = w.tableOf(components)
+		}
+		p := set.table.place(w.extend(set.table, 1))
 		*w.entityAt(p) = e
 		w.store.Move(e, p)
 	}
@@ -76,8 +97,9 @@ func (w *World) placeOf(e Entity) storage.Place {
 
 func (w *World) fillComponent(c *component, from *flat.Component) error {
 	if c.Size() > 0 {
+		values := from.Values.UnsafePointer() // one of c's type for each entity
 		for i, e := range from.Entities {
-			c.Fill(c.At(w.placeOf(e)), from.Values.Index(i).Addr().UnsafePointer(), 1)
+			c.Fill(c.At(w.placeOf(e)), unsafe.Add(values, uintptr(i)*c.Size()), 1)
 		}
 	}
 	for kind := range from.Tracks {
@@ -85,12 +107,9 @@ func (w *World) fillComponent(c *component, from *flat.Component) error {
 			return err
 		}
 	}
-	if c.relation != nil {
-		// The rest follow, since the type may have become a link since it was written.
-		for _, e := range slices.Concat(from.Linked, from.Entities) {
-			if err := w.fillLink(e, c); err != nil {
-				return err
-			}
+	for _, e := range from.Linked {
+		if c.Find(e) == nil {
+			return fmt.Errorf("%v is listed as linked, but is not there", e)
 		}
 	}
 	return w.switchOff(c, from.Disabled)
@@ -127,19 +146,21 @@ func (w *World) fillTrack(c *component, kind trackKind, from *flat.Component) er
 	return nil
 }
 
-func (w *World) fillLink(e Entity, c *component) error {
-	r, value := c.relation, c.Find(e)
-	if value == nil {
-		return fmt.Errorf("%v is listed as linked, but is not there", e)
+// fillLinks indexes the links, in the listed order and then in that of the rows.
+func (w *World) fillLinks(c *component, from *flat.Component) (cleared int) {
+	r := c.relation
+	if r == nil {
+		return 0
 	}
-	switch target := *r.target(value); {
-	case target.IsZero() || r.node(e.Index()).target != 0:
-	case !w.Alive(target):
-		return fmt.Errorf("%v links to %v, which is not alive", e, target)
-	case r.closesCycle(e.Index(), target.Index()):
-		return fmt.Errorf("the link from %v to %v closes a cycle", e, target)
-	default:
-		r.link(e.Index(), target.Index())
+	for _, e := range slices.Concat(from.Linked, from.Entities) {
+		switch target := r.target(c.Find(e)); {
+		case target.IsZero() || r.node(e.Index()).target != 0:
+		case !w.Alive(*target) || r.closesCycle(e.Index(), target.Index()):
+			*target = Entity{}
+			cleared++
+		default:
+			r.link(e.Index(), target.Index())
+		}
 	}
-	return nil
+	return cleared
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -49,7 +48,9 @@ type Prefab struct {
 	members []member // the root first, and each before its children
 	parts   []part
 	numbers map[Entity]int // of the members, by the entities that they were made from
-	whole   bool           // it is a level: it has no root, and nothing outside it means anything
+
+	whole     bool              // it is a level: it has no root, and nothing outside it means anything
+	strangers map[Entity]Entity // what stands for each entity outside a level
 }
 
 type member struct {
@@ -102,10 +103,9 @@ type cloner struct {
 	facts    []fact
 	sources  []Entity
 
-	prefab    *Prefab // the one being spawned
-	copies    []Entity
-	strangers map[Entity]Entity // for the entities outside a level
-	copier    deep.Copier
+	prefab *Prefab // the one being spawned
+	copies []Entity
+	copier deep.Copier
 }
 
 // capture describes root and its descendants as q will leave them.
@@ -194,7 +194,7 @@ func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) []Entity {
 			overrides = nil
 		}
 	}
-	c.prefab, c.strangers = nil, nil
+	c.prefab = nil
 	c.copier.Reset()
 	return c.copies
 }
@@ -224,14 +224,7 @@ func (c *cloner) redirect(handle unsafe.Pointer) {
 	e := (*Entity)(handle)
 	if number, inside := c.prefab.numbers[*e]; inside {
 		*e = c.copies[number]
-	} else if c.prefab.whole && !e.IsZero() {
-		// They stay distinct, since they may be the keys of a map.
-		if c.strangers == nil {
-			c.strangers = map[Entity]Entity{}
-		}
-		if _, met := c.strangers[*e]; !met {
-			c.strangers[*e] = storage.Stranger(len(c.strangers))
-		}
-		*e = c.strangers[*e]
+	} else if c.prefab.whole {
+		*e = c.prefab.strangers[*e]
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
@@ -31,7 +32,7 @@ func Flatten(s *Snapshot) (*flat.World, error) {
 		ids, entities = ids[t.ids:], entities[t.len:]
 	}
 	for i := range f.Components {
-		s.components[1+i].flatten(&f.Components[i])
+		s.components[1+i].flatten(&f.Components[i], &s.slots)
 	}
 	f.Components = slices.DeleteFunc(f.Components, func(c flat.Component) bool { return len(c.Entities) == 0 })
 	slices.SortFunc(f.Components, func(a, b flat.Component) int { return strings.Compare(a.Name, b.Name) })
@@ -70,7 +71,7 @@ func (s *savedComponent) disabled(entities []Entity) (list []Entity) {
 	return list
 }
 
-func (s *savedComponent) flatten(c *flat.Component) {
+func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 	if s.plan == nil {
 		return
 	}
@@ -88,14 +89,10 @@ func (s *savedComponent) flatten(c *flat.Component) {
 	if relationIn(s.Reflect()) == nil {
 		return
 	}
-	byIndex := make(map[uint32]Entity, len(c.Entities))
-	for _, e := range c.Entities {
-		byIndex[e.Index()] = e
-	}
 	for _, e := range c.Entities {
 		if n := s.links.node(e.Index()); n.target != 0 && n.previous == 0 {
 			for source := e.Index(); source != 0; source = s.links.node(source).next {
-				c.Linked = append(c.Linked, byIndex[source])
+				c.Linked = append(c.Linked, slots.At(source))
 			}
 		}
 	}

@@ -1,10 +1,12 @@
 package archetype
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"unsafe"
 
+	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
@@ -35,7 +37,13 @@ func NewLevel(s *Snapshot) (*Level, error) {
 	}
 
 	parts := make([][]part, len(p.members))
-	copier := deep.Copier{Redirect: func(unsafe.Pointer) {}}
+	p.strangers = map[Entity]Entity{}
+	copier := deep.Copier{Redirect: func(handle unsafe.Pointer) {
+		e := *(*Entity)(handle)
+		if _, inside := p.numbers[e]; !inside && !e.IsZero() {
+			p.strangers[e] = Entity{}
+		}
+	}}
 	for _, c := range f.Components {
 		t, n := c.Values.Type().Elem(), len(c.Entities)
 		plan, own := deep.ForCloning(t), reflect.MakeSlice(c.Values.Type(), n, n)
@@ -51,6 +59,10 @@ func NewLevel(s *Snapshot) (*Level, error) {
 	for i := range p.members {
 		p.parts = append(p.parts, parts[i]...)
 		p.members[i].parts = len(p.parts)
+	}
+	// They stay distinct, since they may be the keys of a map, and are sorted, since they were met in a map's order.
+	for i, e := range slices.SortedFunc(maps.Keys(p.strangers), Entity.Compare) {
+		p.strangers[e] = storage.Stranger(i)
 	}
 	return l, nil
 }

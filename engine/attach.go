@@ -27,6 +27,7 @@ type attachment interface {
 // give equal values for equal states. load must keep no reference into it.
 //
 // A state from a file may be damaged. If *S has a method Validate() error, load sees only states that pass it.
+// Fields that an older file lacks are zero.
 func Attach[S any](a *App, name string, save, load func(*S)) {
 	if a.schedule.prepared {
 		misuse("Attach", name, "the app has started", "attach state first")

@@ -1,13 +1,16 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/storage/deep"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
@@ -15,7 +18,7 @@ import (
 // It checks everything, and does not change the app. After an error, the snapshot is empty.
 //
 // Each loss says, in words, what the data holds that the game has no place for. Where the game has
-// more than the data, a component's new fields are zero, and new resources, their new fields and
+// more than the data, the new fields of a component or an attachment are zero, and new resources, their new fields and
 // new systems' state are as the app has them.
 func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
 	s.build = nil
@@ -30,7 +33,10 @@ func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
 	if d.out, err = archetype.Outline(a.sim.World); err != nil {
 		return nil, fmt.Errorf("engine: decode: %w", err)
 	}
-	if losses, err = d.into(s); err != nil {
+	losses, err = d.into(s)
+	if _, own := errors.AsType[unfit](err); own {
+		return nil, fmt.Errorf("engine: decode: %w", err)
+	} else if err != nil {
 		return nil, archive.Damaged(err)
 	}
 	s.held = s.held[:0]
@@ -41,6 +47,9 @@ func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
 	s.build.rate = in.TickRate
 	return losses, nil
 }
+
+// unfit is a fault in one of the game's types, and so none of the data's.
+type unfit struct{ error }
 
 // decoding fills the outline of an app from an archive.
 type decoding struct {
@@ -64,10 +73,16 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	if d.Decoder, err = codec.NewDecoder(d.in.Schema, d.in.Objects, codec.NewNames(types), d.app.presentName); err != nil {
 		return nil, err
 	}
+	for i := range d.in.Components {
+		d.Allow(len(d.in.Components[i].Data))
+	}
+	for _, v := range d.in.Variables {
+		d.Allow(len(v.Data))
+	}
 	if err := d.components(); err != nil {
 		return nil, err
 	}
-	if err := d.variables(); err != nil {
+	if err := d.variables(d.out.Variables[own:]); err != nil {
 		return nil, err
 	}
 	if losses, err = d.Finish(); err != nil {
@@ -77,7 +92,8 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 		return nil, err
 	}
 	d.out.Population, d.out.Variables = d.in.Population, d.out.Variables[:own]
-	return losses, archetype.Assemble(&s.world, d.out)
+	cleared, err := archetype.Assemble(&s.world, d.out)
+	return append(losses, cleared...), err
 }
 
 // claim takes what the game calls by a saved name out of a map, so that nothing is filled twice.
@@ -94,27 +110,45 @@ func (d *decoding) components() error {
 	for i := range d.out.Components {
 		unfilled[d.out.Components[i].Name] = &d.out.Components[i]
 	}
+	registered := map[string]string{} // the data may be from before a type was
+	for _, c := range d.out.Components {
+		registered[deep.Name(c.Values.Type().Elem())] = c.Name
+	}
 	for _, saved := range d.in.Components {
 		c, n := claim(d.app, unfilled, saved.Name), len(saved.Entities)
+		if name, ok := registered[d.app.presentName(saved.Name)]; c == nil && ok {
+			c = claim(d.app, unfilled, name)
+		}
 		if c == nil {
 			d.Lose("%s, on %d entities: the game has no such component", saved.Name, n)
 			continue
 		}
-		saved.Name = c.Name
-		c.Rows, c.Values = saved.Rows, reflect.MakeSlice(c.Values.Type(), n, n)
-		for _, track := range c.Tracks {
-			for i, reader := range track.Readers {
-				track.Readers[i].Name = d.app.presentName(reader.Name)
-			}
-		}
-		if err := d.Decode(c.Name, saved.Type, saved.Data, c.Values); err != nil {
+		if err := d.component(c, saved); err != nil {
 			return fmt.Errorf("%s: %w", c.Name, err)
 		}
 	}
 	return nil
 }
 
-func (d *decoding) variables() error {
+func (d *decoding) component(c *flat.Component, saved archive.Component) (err error) {
+	if _, err := deep.For(c.Values.Type().Elem()); err != nil {
+		return unfit{err}
+	}
+	saved.Name = c.Name
+	c.Rows = saved.Rows
+	for _, track := range c.Tracks {
+		for i, reader := range track.Readers {
+			number := max(0, strings.LastIndexByte(reader.Name, ' ')) // it follows the system's name
+			track.Readers[i].Name = d.app.presentName(reader.Name[:number]) + reader.Name[number:]
+		}
+	}
+	if c.Values, err = d.Make(c.Values.Type(), len(c.Entities)); err != nil {
+		return err
+	}
+	return d.Decode(c.Name, saved.Type, saved.Data, c.Values)
+}
+
+func (d *decoding) variables(attachments []flat.Variable) error {
 	unfilled := map[string]*flat.Variable{}
 	for i, v := range d.out.Variables {
 		unfilled[v.Name] = &d.out.Variables[i]
@@ -126,6 +160,10 @@ func (d *decoding) variables() error {
 	}
 	for _, saved := range d.in.Variables {
 		if v := claim(d.app, unfilled, saved.Name); v != nil {
+			// An attachment's parts index one another, so none of the app's may be left among those saved.
+			if slices.ContainsFunc(attachments, func(a flat.Variable) bool { return a.Name == v.Name }) {
+				v.Value.Elem().SetZero()
+			}
 			if err := d.Decode(v.Name, saved.Type, saved.Data, v.Value); err != nil {
 				return fmt.Errorf("%s: %w", v.Name, err)
 			}

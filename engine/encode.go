@@ -34,6 +34,9 @@ func (s *Snapshot) names() (codec.Names, error) {
 	for _, t := range survey.Held {
 		err = errors.Join(err, codec.Supports(t))
 	}
+	for _, state := range s.outside {
+		err = errors.Join(err, codec.Supports(reflect.TypeOf(state).Elem()))
+	}
 	return names, err
 }
 

@@ -48,15 +48,16 @@ func damaged(cause error) error { return fmt.Errorf("the file is damaged: %w", c
 type database struct {
 	conn *sql.Conn
 	ctx  context.Context
+	size int64 // of its pages
 }
 
 func (f *File) read(work func(*database) error) error {
-	if _, err := os.Stat(f.path); errors.Is(err, fs.ErrNotExist) {
+	if _, err := f.size(); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%w: the file does not exist", ErrNoSlot)
 	}
 	// Not "ro": the first reader after a crash must roll the journal back. SQLite falls back by itself.
 	return f.transact("rw", "BEGIN", func(db *database) error {
-		if err := db.identify(f.path); err != nil {
+		if err := db.identify(f); err != nil {
 			return err
 		}
 		return work(db)
@@ -65,9 +66,11 @@ func (f *File) read(work func(*database) error) error {
 
 func (f *File) write(work func(*database) error) error {
 	return f.transact("rwc", "BEGIN IMMEDIATE", func(db *database) error {
-		err := db.identify(f.path)
+		err := db.identify(f)
 		if errors.Is(err, errEmpty) {
 			err = db.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, version, layout))
+		} else if err == nil {
+			err = db.checkPages()
 		}
 		if err != nil {
 			return err
@@ -76,10 +79,29 @@ func (f *File) write(work func(*database) error) error {
 	})
 }
 
+// size fails on what SQLite must not be given: it would wait on a pipe.
+func (f *File) size() (int64, error) {
+	if f.image != nil {
+		return int64(len(f.image)), nil
+	}
+	info, err := os.Stat(f.path)
+	if err != nil {
+		return 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return 0, errForeign
+	}
+	return info.Size(), nil
+}
+
 func (f *File) transact(mode, begin string, work func(*database) error) (err error) {
-	// SQLite would wait on a pipe, and takes a file of one byte for an empty one.
-	if info, err := os.Stat(f.path); err == nil && (!info.Mode().IsRegular() || info.Size() == 1) {
-		return errForeign
+	if size, err := f.size(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	} else if size == 1 { // which SQLite takes for an empty database
+		return fmt.Errorf("%w, or is truncated", errForeign)
+	}
+	if f.image != nil {
+		mode = "memory"
 	}
 	name, err := address(f.path, mode)
 	if err != nil {
@@ -101,6 +123,9 @@ func (f *File) transact(mode, begin string, work func(*database) error) (err err
 			return err
 		}
 	}
+	if err := db.adopt(f.image); err != nil {
+		return err
+	}
 	if err := db.exec(begin); err != nil {
 		return err
 	}
@@ -108,6 +133,16 @@ func (f *File) transact(mode, begin string, work func(*database) error) (err err
 		return err
 	}
 	return db.exec("COMMIT")
+}
+
+// adopt makes a database in memory a copy of a file's bytes.
+func (db *database) adopt(image []byte) error {
+	if len(image) == 0 {
+		return nil
+	}
+	return db.conn.Raw(func(driver any) error {
+		return driver.(interface{ Deserialize([]byte) error }).Deserialize(image)
+	})
 }
 
 // address keeps ?, # and % in a path from being read as parts of the URI.
@@ -118,24 +153,25 @@ func address(path, mode string) (string, error) {
 	}
 	options := url.Values{"mode": {mode}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", busyMillis), "trusted_schema(off)", "cell_size_check(on)", "synchronous(extra)",
+		"ignore_check_constraints(on)",
 	}}
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String(), err
 }
 
 // identify checks that the file is a whole save file that this program can read.
-func (db *database) identify(path string) error {
-	var id, format, objects, size int64
+func (db *database) identify(f *File) error {
+	var id, format, objects, pages, pageSize int64
 	var journal string
 	for query, result := range map[string]any{
 		"PRAGMA application_id": &id, "PRAGMA user_version": &format, "PRAGMA journal_mode": &journal,
-		"SELECT count(*) FROM sqlite_schema":                                     &objects,
-		"SELECT page_count * page_size FROM pragma_page_count, pragma_page_size": &size,
+		"SELECT count(*) FROM sqlite_schema": &objects, "PRAGMA page_count": &pages, "PRAGMA page_size": &pageSize,
 	} {
 		if err := db.conn.QueryRowContext(db.ctx, query).Scan(result); err != nil {
 			return err
 		}
 	}
-	switch info, err := os.Stat(path); {
+	db.size = pages * pageSize
+	switch size, err := f.size(); {
 	case err != nil:
 		return err
 	case id == 0 && objects == 0:
@@ -146,8 +182,8 @@ func (db *database) identify(path string) error {
 		return archive.Newer("file", int(format), version)
 	case format < 1:
 		return damaged(fmt.Errorf("its format is %d", format))
-	case info.Size() < size && journal != "wal":
-		return fmt.Errorf("the file is truncated: it has %d of its %d bytes", info.Size(), size)
+	case size < db.size && journal != "wal":
+		return fmt.Errorf("the file is truncated: it has %d of its %d bytes", size, db.size)
 	}
 	for _, name := range []string{"colonnade_slots", "colonnade_tables", "colonnade_entities", "colonnade_state"} {
 		if err := db.requireTable(name); err != nil {
@@ -157,14 +193,23 @@ func (db *database) identify(path string) error {
 	return nil
 }
 
-// requireTable refuses a view, whose query could run for ever.
+// checkPages comes before any writing: a damaged tree or list of free pages could lead it into a sound slot.
+func (db *database) checkPages() error {
+	var verdict string
+	if err := db.conn.QueryRowContext(db.ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
+		return err
+	}
+	return damaged(fmt.Errorf("%q; its slots may still load, but save to another file", verdict))
+}
+
+// requireTable refuses a view or a computed column, whose SQL could run for ever.
 func (db *database) requireTable(name string) error {
 	var found int
-	const query = "SELECT count(*) FROM pragma_table_list(?) WHERE type = 'table'"
+	const query = "SELECT count(*) FROM pragma_table_list(?1) WHERE type = 'table' AND NOT EXISTS (SELECT 1 FROM pragma_table_xinfo(?1) WHERE hidden)"
 	if err := db.conn.QueryRowContext(db.ctx, query, name).Scan(&found); err != nil || found > 0 {
 		return err
 	}
-	return damaged(fmt.Errorf("the table %q is missing", name))
+	return damaged(fmt.Errorf("the table %q is missing, or is not a plain table", name))
 }
 
 func (db *database) exec(statement string, args ...any) error {
@@ -212,15 +257,16 @@ func translate(err error) error {
 		return err
 	}
 	cause := map[int]string{
-		codes.SQLITE_NOTADB:   "it is not a Colonnade save file, or its start is damaged",
-		codes.SQLITE_CORRUPT:  "the file is damaged or truncated",
-		codes.SQLITE_ERROR:    "the file is damaged, or has been altered",
-		codes.SQLITE_FULL:     "the disk is full",
-		codes.SQLITE_IOERR:    "the disk failed, or is full",
-		codes.SQLITE_BUSY:     "another program is using the file",
-		codes.SQLITE_READONLY: "the file or its folder is read-only",
-		codes.SQLITE_CANTOPEN: "the folder is missing, or permission is denied",
-		codes.SQLITE_TOOBIG:   fmt.Sprintf("a component is over the limit of %d bytes", maxRowBytes),
+		codes.SQLITE_NOTADB:     "it is not a Colonnade save file, or its start is damaged",
+		codes.SQLITE_CORRUPT:    "the file is damaged or truncated",
+		codes.SQLITE_ERROR:      "the file is damaged, or has been altered",
+		codes.SQLITE_CONSTRAINT: "the file is damaged, or has been altered",
+		codes.SQLITE_FULL:       "the disk is full",
+		codes.SQLITE_IOERR:      "the disk failed, or is full",
+		codes.SQLITE_BUSY:       "another program is using the file",
+		codes.SQLITE_READONLY:   "the file or its folder is read-only",
+		codes.SQLITE_CANTOPEN:   "the folder is missing, or permission is denied",
+		codes.SQLITE_TOOBIG:     fmt.Sprintf("a value is over the limit of %d bytes", maxRowBytes),
 	}[failure.Code()&0xff]
 	if cause == "" {
 		return err

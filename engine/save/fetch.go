@@ -10,13 +10,18 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-var errTooBig = fmt.Errorf("the save is over the limit of %d entities or %d bytes", archive.MaxEntities, archive.MaxBytes)
+// maxGrowth is more than rows can grow by when they are encoded, unless a column's default or a damaged tree repeats them.
+const maxGrowth = 128
+
+var errTooBig = damaged(fmt.Errorf("the save is over the limit of %d entities, %d bytes, or %d times the size of the file",
+	archive.MaxEntities, archive.MaxBytes, maxGrowth))
 
 // fetch undoes store.
 func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	var rest, piece []byte
+	room := int(min(archive.MaxBytes, maxGrowth*db.size))
 	err := db.inOrder("colonnade_state", info.Name, []string{"piece"}, []any{&piece}, func() error {
-		if len(piece) > archive.MaxBytes-len(rest) {
+		if len(piece) > room-len(rest) {
 			return errTooBig
 		}
 		rest = append(rest, piece...)
@@ -32,7 +37,10 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := fetcher{database: db, slot: info.Name, schema: a.Schema, room: archive.MaxBytes - len(rest)}
+	if a.TickRate != info.TickRate {
+		return nil, damaged(fmt.Errorf("the slot has the tick rates %d and %d", info.TickRate, a.TickRate))
+	}
+	r := fetcher{database: db, slot: info.Name, schema: a.Schema, room: room - len(rest), used: nameSet{}}
 	if a.Entities, _, err = r.rows("colonnade_entities", nil); err != nil {
 		return nil, err
 	}
@@ -70,6 +78,7 @@ type fetcher struct {
 	slot   string
 	schema codec.Schema
 	room   int // bytes that are left under the limit
+	used   nameSet
 }
 
 func (r *fetcher) component(c *archive.Component) error {
@@ -77,9 +86,10 @@ func (r *fetcher) component(c *archive.Component) error {
 	if err != nil {
 		return err
 	}
-	if len(tables) != 1 || !isText(tables[0]) {
-		return damaged(fmt.Errorf("%s has no table", c.Name))
+	if len(tables) != 1 || !isText(tables[0]) || r.used[foldCase(tables[0])] {
+		return damaged(fmt.Errorf("%s has no table of its own", c.Name))
 	}
+	r.used[foldCase(tables[0])] = true
 	if err := r.requireTable(tables[0]); err != nil {
 		return err
 	}

@@ -37,6 +37,7 @@ type File struct {
 	Settings string
 
 	path, game string
+	image      []byte     // the whole file, if it is from OpenFS
 	queue      []*Pending // those that may be unfinished, or whose failure nobody has seen
 }
 
@@ -63,6 +64,29 @@ func Open(path, game string) (*File, error) {
 	}
 	return f, nil
 }
+
+// OpenFS reads a whole save file into memory, such as a game's levels from an [embed.FS]. It cannot be written.
+func OpenFS(files fs.FS, path, game string) (*File, error) {
+	f := &File{path: path, game: game}
+	data, err := fs.ReadFile(files, path)
+	if err != nil {
+		return nil, f.explain("open", err)
+	}
+	// An editor may have left the file in WAL mode, which a database in memory cannot be in.
+	const modes, journal, wal = 18, 1, 2
+	if len(data) > modes+1 && data[modes] == wal && data[modes+1] == wal {
+		data[modes], data[modes+1] = journal, journal
+	}
+	if f.image = data; data == nil {
+		f.image = []byte{}
+	}
+	if err := f.read(func(*database) error { return nil }); err != nil {
+		return nil, f.explain("open", err)
+	}
+	return f, nil
+}
+
+var errReadOnly = errors.New("it was opened with OpenFS, which only reads")
 
 // CheckName fails unless a slot can have that name: any text of 1 to 200 bytes.
 func CheckName(slot string) error {
@@ -100,6 +124,9 @@ func (p *Pending) Wait() error {
 // two are waiting, it waits for the first. It fails at once if a new process could not find a type by name.
 func (f *File) Save(app *engine.App, slot string) (*Pending, error) {
 	what := fmt.Sprintf("save %q to", slot)
+	if f.image != nil {
+		return nil, f.explain(what, errReadOnly)
+	}
 	if err := CheckName(slot); err != nil {
 		return nil, f.explain(what, err)
 	}
@@ -167,11 +194,14 @@ func (f *File) Load(app *engine.App, slot string) (losses []string, err error) {
 	if losses, err = f.decode(&snapshot, app, slot, func(*archive.Archive) {}); err == nil {
 		err = snapshot.Restore(app)
 	}
-	return losses, f.explain(fmt.Sprintf("load %q from", slot), err)
+	if err != nil {
+		return nil, f.explain(fmt.Sprintf("load %q from", slot), err)
+	}
+	return losses, nil
 }
 
-// Level reads only the entities of a save, for [archetype.World.SpawnLevel]. The app supplies
-// the component types, and is not changed.
+// Level reads only the entities of a save, for [archetype.World.SpawnLevel]. The app supplies the component
+// types, so it must have all its systems: it is set up if it has not been, and is otherwise not changed.
 func (f *File) Level(app *engine.App, slot string) (level *archetype.Level, losses []string, err error) {
 	var snapshot engine.Snapshot
 	if losses, err = f.decode(&snapshot, app, slot, func(a *archive.Archive) { a.Variables = nil }); err == nil {
@@ -217,11 +247,13 @@ func (f *File) Slots() (slots []Slot, err error) {
 // Delete removes a save.
 func (f *File) Delete(slot string) error {
 	f.drain()
-	find := func(db *database) error {
-		_, err := db.slot(f.game, slot)
-		return err
+	err := errReadOnly
+	if f.image == nil {
+		err = f.read(func(db *database) error { // which makes no file
+			_, err := db.slot(f.game, slot)
+			return err
+		})
 	}
-	err := f.read(find) // which makes no file
 	if err == nil {
 		err = f.write(func(db *database) error { return db.remove(slot) })
 	}

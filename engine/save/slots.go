@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 )
 
 const maxSlots = 1 << 16
@@ -19,6 +21,10 @@ func (db *database) allSlots() (slots []Slot, err error) {
 	err = db.each(query, nil, into, func() (err error) {
 		if s.Saved, err = time.Parse(time.RFC3339, saved); err != nil {
 			return damaged(err)
+		}
+		if s.TickRate < 1 || s.TickRate > archive.MaxTickRate || s.Entities < 0 || s.Entities > archive.MaxEntities ||
+			CheckName(s.Name) != nil || len(s.Settings) > maxSettings {
+			return damaged(fmt.Errorf("the name, tick rate, number of entities or settings of the slot %.40q are out of range", s.Name))
 		}
 		if slots = append(slots, s); len(slots) > maxSlots {
 			return fmt.Errorf("it has over %d slots", maxSlots)

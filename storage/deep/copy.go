@@ -31,6 +31,20 @@ type Copier struct {
 	Boxed []reflect.Type
 
 	copies map[reference]unsafe.Pointer
+	depth  int
+	later  []unfinished
+}
+
+// maxNesting bounds recursion. What lies deeper waits in a list, so a chain of pointers can have any length.
+const maxNesting = 200
+
+// unfinished is n values that are yet to be visited, or with a step, a map to be filled from another.
+type unfinished struct {
+	plan     *Plan
+	values   unsafe.Pointer
+	n        int
+	table    *step
+	original unsafe.Pointer
 }
 
 // Reset forgets what has been copied.
@@ -42,6 +56,18 @@ func (c *Copier) Reset() {
 // Copy overwrites n values at dst with copies of those at src. It fails only
 // when an interface holds a value that has no plan.
 func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
+	if p.assign(dst, src, n); p.shallow {
+		return nil
+	}
+	err := c.unshare(p, dst, n)
+	for i := 0; i < len(c.later) && err == nil; i++ {
+		err = c.finish(c.later[i])
+	}
+	c.later = nil
+	return err
+}
+
+func (p *Plan) assign(dst, src unsafe.Pointer, n int) {
 	switch {
 	case !p.pointers:
 		size := uintptr(n) * p.size
@@ -51,7 +77,21 @@ func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
 	default:
 		reflect.Copy(reflect.SliceAt(p.typ, dst, n), reflect.SliceAt(p.typ, src, n))
 	}
-	return c.unshare(p, dst, n)
+}
+
+// finish completes a copy whose address is already in place.
+func (c *Copier) finish(u unfinished) (err error) {
+	if c.depth >= maxNesting {
+		c.later = append(c.later, u)
+		return nil
+	}
+	if c.depth++; u.table != nil {
+		err = c.fillMap(u.table, u.values, u.original)
+	} else {
+		err = c.unshare(u.plan, u.values, u.n)
+	}
+	c.depth--
+	return err
 }
 
 func valueAt(t reflect.Type, at unsafe.Pointer) reflect.Value { return reflect.NewAt(t, at).Elem() }
@@ -107,7 +147,8 @@ func (c *Copier) clone(p *Plan, target *unsafe.Pointer, n int) error {
 		*target = reflect.MakeSlice(reflect.SliceOf(p.typ), n, n).UnsafePointer()
 	}
 	c.remember(original, *target)
-	return c.Copy(p, *target, original.address, n)
+	p.assign(*target, original.address, n)
+	return c.finish(unfinished{plan: p, values: *target, n: n})
 }
 
 func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
@@ -116,10 +157,14 @@ func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
 	if original.address == nil || c.reuse(original, target) {
 		return nil
 	}
-	entries := valueAt(s.typ, unsafe.Pointer(&original.address)).MapRange()
 	clone := valueAt(s.typ, at)
 	clone.Set(reflect.MakeMapWithSize(s.typ, clone.Len()))
 	c.remember(original, *target)
+	return c.finish(unfinished{table: s, values: *target, original: original.address})
+}
+
+func (c *Copier) fillMap(s *step, dst, src unsafe.Pointer) error {
+	clone, entries := valueAt(s.typ, unsafe.Pointer(&dst)), valueAt(s.typ, unsafe.Pointer(&src)).MapRange()
 	key, value := reflect.New(s.key.typ), reflect.New(s.elem.typ)
 	for entries.Next() {
 		key.Elem().SetIterKey(entries)
@@ -148,11 +193,11 @@ func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 		return err
 	}
 	content := unbox(box)
-	if err := c.unshare(p, content.UnsafePointer(), 1); err != nil {
-		return err
-	}
+	c.depth++ // it cannot wait, since the interface takes a copy
+	err = c.unshare(p, content.UnsafePointer(), 1)
+	c.depth--
 	box.Set(content.Elem())
-	return nil
+	return err
 }
 
 // unbox returns a pointer to a shallow copy of what an interface holds.

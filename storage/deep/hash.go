@@ -15,6 +15,8 @@ import (
 type Hasher struct {
 	state   uint64
 	visited map[reference]int // only what may be part of a cycle
+	depth   int
+	later   []unfinished
 }
 
 // Uint64 adds one word. Each round is a bijection of the state, so a change to
@@ -52,6 +54,27 @@ func (h *Hasher) bytes(at unsafe.Pointer, size uintptr) {
 
 // Values adds n values. It fails only when an interface holds a value that has no plan.
 func (h *Hasher) Values(p *Plan, values unsafe.Pointer, n int) error {
+	err := h.values(p, values, n)
+	for i := 0; i < len(h.later) && err == nil; i++ {
+		err = h.values(h.later[i].plan, h.later[i].values, h.later[i].n)
+	}
+	h.later = nil
+	return err
+}
+
+// descend adds values that another leads to, or leaves them for later if they lie too deep.
+func (h *Hasher) descend(p *Plan, values unsafe.Pointer, n int) error {
+	if h.depth >= maxNesting {
+		h.later = append(h.later, unfinished{plan: p, values: values, n: n})
+		return nil
+	}
+	h.depth++
+	err := h.values(p, values, n)
+	h.depth--
+	return err
+}
+
+func (h *Hasher) values(p *Plan, values unsafe.Pointer, n int) error {
 	if p.dense() {
 		h.bytes(values, uintptr(n)*p.size)
 		return nil
@@ -76,7 +99,7 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 	case zone:
 		h.String((*(**time.Location)(at)).String())
 	case array:
-		return h.Values(s.elem, at, s.typ.Len())
+		return h.values(s.elem, at, s.typ.Len())
 	case pointer, interned:
 		if target := *(*unsafe.Pointer)(at); target != nil {
 			return h.referred(s.elem, target, 1)
@@ -100,7 +123,7 @@ func (h *Hasher) referred(p *Plan, values unsafe.Pointer, n int) error {
 	if n == 0 || p.cyclic && h.revisit(reference{values, n, p.typ}) {
 		return nil
 	}
-	return h.Values(p, values, n)
+	return h.descend(p, values, n)
 }
 
 // revisit adds which earlier visit r repeats, and reports whether there was one.
@@ -147,7 +170,7 @@ func (h *Hasher) table(s *step, m reflect.Value) error {
 	for _, e := range entries {
 		h.Uint64(e.digest)
 		if e.waiting != nil {
-			if err := h.Values(s.elem, e.waiting, 1); err != nil {
+			if err := h.descend(s.elem, e.waiting, 1); err != nil {
 				return err
 			}
 		}
@@ -165,5 +188,5 @@ func (h *Hasher) boxed(box reflect.Value) error {
 		return err
 	}
 	h.String(p.name)
-	return h.Values(p, unbox(box).UnsafePointer(), 1)
+	return h.descend(p, unbox(box).UnsafePointer(), 1)
 }

@@ -1,21 +1,43 @@
 package deep
 
 import (
+	"fmt"
+	"path"
 	"reflect"
+	"regexp"
 	"strings"
 )
 
 // Name returns t's import path and name, which label it in hashes and saves unless it is given another.
 // Package main is "main" in its tests too, so they can read what the program wrote.
 func Name(t reflect.Type) string {
-	name := t.String()
-	if t.PkgPath() != "" {
-		name = t.PkgPath() + "." + t.Name()
-	}
-	if path := mainPath(t, map[reflect.Type]bool{}); path != "" {
-		name = strings.ReplaceAll(name, path+".", "main.")
+	name := qualified(t)
+	if own := mainPath(t, map[reflect.Type]bool{}); own != "" && own != "main" {
+		// Among a generic type's arguments, the dots in a path's last element are escaped.
+		folder, last := path.Split(own)
+		escaped := folder + strings.ReplaceAll(last, ".", "%2e")
+		whole := regexp.MustCompile(`(^|[][*,( ])(` + regexp.QuoteMeta(own) + "|" + regexp.QuoteMeta(escaped) + `)\.`)
+		name = whole.ReplaceAllString(name, "${1}main.")
 	}
 	return name
+}
+
+// qualified spells a type the same way wherever it occurs, so that one renaming covers []T as well as T.
+func qualified(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case t.PkgPath() != "":
+		return t.PkgPath() + "." + t.Name()
+	case kind == reflect.Pointer:
+		return "*" + qualified(t.Elem())
+	case kind == reflect.Slice:
+		return "[]" + qualified(t.Elem())
+	case kind == reflect.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), qualified(t.Elem()))
+	case kind == reflect.Map:
+		return "map[" + qualified(t.Key()) + "]" + qualified(t.Elem())
+	default:
+		return t.String()
+	}
 }
 
 // mainPath returns the import path of package main, if t is made of any of its types. Reflection

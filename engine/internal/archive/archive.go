@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 	"github.com/colonnade-engine/colonnade/storage"
@@ -26,10 +27,10 @@ const (
 const (
 	MaxBytes    = math.MaxInt32
 	MaxEntities = 1 << 26 // free slots included
+	MaxTickRate = 1000
 	maxNamed    = 1 << 16 // components, and variables
 	maxReaders  = 1 << 12
 	maxSeats    = 64
-	maxTickRate = 1000
 )
 
 // Archive is an app's state, with its values encoded.
@@ -70,7 +71,7 @@ func Checksum(previous uint32, data []byte) uint32 {
 
 // Marshal fails if the archive is past a limit.
 func (a *Archive) Marshal() ([]byte, error) {
-	w := codec.Wire{Data: append([]byte(magic), Version)}
+	w := codec.Wire{Data: append(append(make([]byte, 0, a.roughSize()), magic...), Version)}
 	a.code(&w)
 	if len(w.Data) > MaxBytes-4 {
 		w.Failf("the state takes %d bytes, over the limit of %d", len(w.Data), MaxBytes)
@@ -78,20 +79,34 @@ func (a *Archive) Marshal() ([]byte, error) {
 	return binary.LittleEndian.AppendUint32(w.Data, Checksum(0, w.Data)), w.Err
 }
 
+// roughSize spares a large archive the copying of a growing buffer.
+func (a *Archive) roughSize() int {
+	const entity, other = 4, 4096
+	size := other + len(a.Objects) + entity*(len(a.Entities)+len(a.Free))
+	for i := range a.Components {
+		size += entity*len(a.Components[i].Entities) + len(a.Components[i].Data)
+	}
+	return size
+}
+
 // Unmarshal checks the checksum, the limits and the schema. The archive keeps parts of data.
 func Unmarshal(data []byte) (*Archive, error) {
 	const head, tail = len(magic) + 1, 4
-	switch end := len(data) - tail; {
-	case !bytes.HasPrefix(data, []byte(magic)):
+	end := len(data) - tail
+	sealed := end >= head && Checksum(0, data[:end]) == binary.LittleEndian.Uint32(data[end:])
+	switch {
+	case !bytes.HasPrefix(data, []byte(magic)) && !strings.HasPrefix(magic, string(data[:min(len(data), head)])):
 		return nil, errors.New("it is not a Colonnade snapshot")
 	case end < head:
 		return nil, errors.New("the snapshot is truncated")
+	case !sealed: // every version ends in one
+		return nil, errors.New("the snapshot is damaged or truncated: its checksum is wrong")
+	case data[head-1] == 0:
+		return nil, Damaged(errors.New("its format is 0"))
 	case data[head-1] > Version:
 		return nil, Newer("snapshot", int(data[head-1]), Version)
 	case len(data) > MaxBytes:
 		return nil, fmt.Errorf("the snapshot has %d bytes, over the limit of %d", len(data), MaxBytes)
-	case Checksum(0, data[:end]) != binary.LittleEndian.Uint32(data[end:]):
-		return nil, errors.New("the snapshot is damaged or truncated: its checksum is wrong")
 	}
 	a, w := new(Archive), codec.Wire{Data: data[head : len(data)-tail], Reading: true}
 	if a.code(&w); w.End() != nil {
@@ -117,7 +132,7 @@ func (a *Archive) code(w *codec.Wire) {
 		w.Bytes(&v.Data)
 	}
 
-	w.Number(&a.TickRate, maxTickRate, "the tick rate")
+	w.Number(&a.TickRate, MaxTickRate, "the tick rate")
 	codec.List(w, &a.Held, maxSeats, "seats", w.Uint)
 	entities(&a.Entities)
 	entities(&a.Disabled)

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage/deep"
@@ -24,8 +25,10 @@ type Decoder struct {
 	readers map[pairing]*reader
 	made    map[madeObject]reflect.Value
 	unread  []func() error // objects that have been allocated
+	zones   map[zone]*time.Location
 	losses  []string
 	depth   int
+	budget
 }
 
 // pairing is a written type, the Go type that it is read into, and how to speak of it.
@@ -43,11 +46,23 @@ type reader struct {
 // NewDecoder takes what [Encoder.Finish] returned. rename gives a type's present name.
 func NewDecoder(schema Schema, objects []byte, names Names, rename func(string) string) (*Decoder, error) {
 	d := &Decoder{schema: schema, names: names, rename: rename, readers: map[pairing]*reader{}, made: map[madeObject]reflect.Value{}}
+	d.zones = map[zone]*time.Location{{}: nil, {sort: utcZone}: time.UTC, {sort: localZone}: time.Local}
+	d.Allow(len(objects))
 	w := Wire{Data: objects, Reading: true}
 	for len(w.Data) > 0 {
 		d.objects = append(d.objects, w.Next(w.count(0)))
 	}
 	return d, w.Err
+}
+
+// Make returns a slice of n values to decode into, if they are within the limit on memory.
+// Call Allow first, with the size of all the data that is to be decoded.
+func (d *Decoder) Make(slice reflect.Type, n int) (reflect.Value, error) {
+	d.spend(n, slice.Elem().Size())
+	if err := d.check(); err != nil {
+		return reflect.Value{}, err
+	}
+	return reflect.MakeSlice(slice, n, n), nil
 }
 
 // Decode fills the elements of a slice, or what a pointer points to, from all of data. What
@@ -78,7 +93,14 @@ func (d *Decoder) Finish() (losses []string, err error) {
 
 // Lose adds to the report.
 func (d *Decoder) Lose(format string, args ...any) {
-	if loss := fmt.Sprintf(format, args...); len(d.losses) < maxLosses && !slices.Contains(d.losses, loss) {
+	if len(d.losses) > maxLosses {
+		return
+	}
+	switch loss := fmt.Sprintf(format, args...); {
+	case slices.Contains(d.losses, loss):
+	case len(d.losses) == maxLosses:
+		d.losses = append(d.losses, "there are more losses, too many to list")
+	default:
 		d.losses = append(d.losses, loss)
 	}
 }
@@ -126,17 +148,15 @@ func (d *Decoder) compile(p pairing) func(*Wire, unsafe.Pointer) {
 	switch {
 	case ok && kind.numeric() && saved.Kind.numeric() && (kind != saved.Kind || kind == Int || kind == Uint):
 		changed := d.once("%s: some values do not fit %v, and became the nearest that do", p.what, p.typ)
-		return func(w *Wire, at unsafe.Pointer) {
-			if !readNumber(w, saved.Kind, valueAt(p.typ, at)) {
-				changed()
-			}
-		}
+		return numberReader(saved.Kind, kind, p.typ.Size(), changed)
 	case !ok || kind != saved.Kind:
 		return d.skipper(p.saved, d.once("%s: it is now a %v, which cannot hold what was saved", p.what, p.typ))
 	case kind == Struct:
 		return d.structReader(p, saved)
 	case kind == Array:
 		return d.arrayReader(p, saved)
+	case kind == Zone:
+		return d.readZone
 	case kind == Interface:
 		return d.heldReader(p)
 	case kind == Slice || kind == Pointer || kind == Map:
@@ -157,18 +177,7 @@ func (d *Decoder) structReader(p pairing, saved *Type) func(*Wire, unsafe.Pointe
 	if saved.empty() {
 		return d.skipper(p.saved, func() {})
 	}
-	places := map[string]reflect.StructField{}
-	for _, field := range kept(p.typ) {
-		if _, taken := places[field.Name]; !taken {
-			places[field.Name] = field
-		}
-		if slices.ContainsFunc(saved.Fields, func(f Field) bool { return f.Name == field.Name }) {
-			continue // it was saved since the renaming
-		}
-		for _, old := range strings.FieldsFunc(field.Tag.Get("was"), func(r rune) bool { return r == ',' || r == ' ' }) {
-			places[old] = field
-		}
-	}
+	places := placesOf(saved, p.typ)
 	type part struct {
 		*reader
 		offset uintptr
@@ -186,6 +195,26 @@ func (d *Decoder) structReader(p pairing, saved *Type) func(*Wire, unsafe.Pointe
 			part.read(w, unsafe.Add(at, part.offset))
 		}
 	}
+}
+
+// placesOf gives each of t's fields at most one that was saved, so that none is overwritten in silence.
+// A renamed field has first call on its old name, which a newer field may have taken.
+func placesOf(saved *Type, t reflect.Type) map[string]reflect.StructField {
+	has := func(name string) bool {
+		return slices.ContainsFunc(saved.Fields, func(f Field) bool { return f.Name == name })
+	}
+	places := map[string]reflect.StructField{}
+	for _, field := range kept(t) {
+		if _, taken := places[field.Name]; has(field.Name) && !taken {
+			places[field.Name] = field
+			continue
+		}
+		olds := strings.FieldsFunc(field.Tag.Get("was"), func(r rune) bool { return r == ',' || r == ' ' })
+		if i := slices.IndexFunc(olds, has); i >= 0 {
+			places[olds[i]] = field
+		}
+	}
+	return places
 }
 
 func (d *Decoder) arrayReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer) {
@@ -230,6 +259,9 @@ func (d *Decoder) contentReader(box pairing, number int) func(*Wire, unsafe.Poin
 	}
 	r := d.reader(pairing{number, t, t.String()})
 	return func(w *Wire, at unsafe.Pointer) {
+		if !d.afford(w, 1, t.Size()) {
+			return
+		}
 		content := reflect.New(t)
 		r.read(w, content.UnsafePointer())
 		valueAt(box.typ, at).Set(content.Elem())

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"time"
@@ -27,6 +28,7 @@ type Encoder struct {
 	objects []object
 	numbers map[object]int
 	depth   int
+	budget
 }
 
 // writer writes one Go type. at points to a value of that type.
@@ -75,6 +77,8 @@ func (e *Encoder) Encode(values reflect.Value) (number int, data []byte, err err
 	}
 	var w Wire
 	e.writers[t].each(&w, values.UnsafePointer(), n)
+	e.Allow(len(w.Data))
+	e.spend(n, t.Size())
 	return number, w.Data, w.Err
 }
 
@@ -89,14 +93,18 @@ func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
 			o.elem.each(&w, o.address, o.count)
 		} else {
 			o.writeMap(&w)
+			e.spend(o.count, o.key.typ.Size())
 		}
+		e.spend(o.count, o.elem.typ.Size())
+		e.spend(len(w.Data), 1)
 		all.Bytes(&w.Data)
 	}
-	return e.schema, all.Data, w.Err
+	e.Allow(len(all.Data))
+	return e.schema, all.Data, cmp.Or(w.Err, e.check())
 }
 
 func (r *writer) each(w *Wire, first unsafe.Pointer, n int) {
-	for i, size := uintptr(0), r.typ.Size(); i < uintptr(n); i++ {
+	for i, size := uintptr(0), r.typ.Size(); i < uintptr(n) && w.Err == nil; i++ {
 		r.write(w, unsafe.Add(first, i*size))
 	}
 }
@@ -227,6 +235,7 @@ func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
 		content := reflect.New(r.typ)
 		content.Elem().Set(box.Elem())
 		w.count(1 + r.number)
+		e.spend(1, r.typ.Size())
 		r.write(w, content.UnsafePointer())
 	}
 	e.depth -= r.levels
@@ -248,7 +257,7 @@ func (e *Encoder) heldWriter(t reflect.Type) (*writer, error) {
 }
 
 // scalar returns the function that writes a value with no parts. Unless it is an integer,
-// which may be out of range, the same function reads it.
+// which may be out of range, or a zone, the same function reads it.
 func scalar(kind Kind, t reflect.Type) func(w *Wire, at unsafe.Pointer) {
 	switch kind {
 	case Bool:
@@ -270,7 +279,7 @@ func scalar(kind Kind, t reflect.Type) func(w *Wire, at unsafe.Pointer) {
 	case Entity:
 		return func(w *Wire, at unsafe.Pointer) { w.Entity((*storage.Entity)(at)) }
 	case Zone:
-		return func(w *Wire, at unsafe.Pointer) { codeZone(w, (**time.Location)(at)) }
+		return func(w *Wire, at unsafe.Pointer) { new(zoneOf(*(**time.Location)(at))).code(w) }
 	default:
 		return func(w *Wire, at unsafe.Pointer) { codeInterned(w, (*unique.Handle[string])(at)) }
 	}

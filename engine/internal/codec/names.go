@@ -31,10 +31,10 @@ func NewNames(declared map[string]reflect.Type) Names {
 	for _, t := range builtIn {
 		n.types[deep.Name(t)], n.names[t] = t, deep.Name(t)
 	}
-	maps.Copy(n.types, declared)
 	for name, t := range declared {
-		n.names[t] = name
+		n.types[deep.Name(t)], n.names[t] = t, name // a file may be from before it was registered
 	}
+	maps.Copy(n.types, declared)
 	return n
 }
 
@@ -46,19 +46,18 @@ func (n Names) of(t reflect.Type) string {
 }
 
 // Check fails unless a value of type t can be written from an interface, and found again.
-func (n Names) Check(t reflect.Type) error {
+func (n Names) Check(t reflect.Type) error { return n.check(t, 0) }
+
+func (n Names) check(t reflect.Type, depth int) error {
 	if _, ok := n.names[t]; ok {
 		return Supports(t)
 	}
 	switch k := t.Kind(); {
-	case t.Name() != "":
+	case t.Name() != "" || depth > maxComposite:
 	case k == reflect.Pointer || k == reflect.Slice:
-		return n.Check(t.Elem())
+		return n.check(t.Elem(), depth+1)
 	case k == reflect.Map:
-		if err := n.Check(t.Key()); err != nil {
-			return err
-		}
-		return n.Check(t.Elem())
+		return cmp.Or(n.check(t.Key(), depth+1), n.check(t.Elem(), depth+1))
 	}
 	return fmt.Errorf("a new process could not find the type %v by name, and an interface or a command holds one; register it with archetype.Register", t)
 }

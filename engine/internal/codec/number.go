@@ -3,7 +3,6 @@ package codec
 import (
 	"math"
 	"math/big"
-	"reflect"
 	"unsafe"
 )
 
@@ -21,40 +20,55 @@ func loadInt(at unsafe.Pointer, size uintptr) int64 {
 	}
 }
 
+// storeInt keeps the low bytes of i.
+func storeInt(at unsafe.Pointer, size uintptr, i int64) {
+	switch size {
+	case 1:
+		*(*int8)(at) = int8(i)
+	case 2:
+		*(*int16)(at) = int16(i)
+	case 4:
+		*(*int32)(at) = int32(i)
+	default:
+		*(*int64)(at) = i
+	}
+}
+
 func mask(size uintptr) uint64 { return math.MaxUint64 >> (64 - 8*size) }
 
 func (k Kind) numeric() bool { return k >= Int && k <= Float64 }
 
-// readNumber reads a number of any kind into any other. It stores the nearest
-// value that there is, and reports whether that is the same.
-func readNumber(w *Wire, from Kind, to reflect.Value) (exact bool) {
-	var x big.Float
-	switch from {
-	case Int:
-		var i int64
-		if w.Int(&i); to.CanInt() && !to.OverflowInt(i) {
-			to.SetInt(i)
-			return true
-		}
-		x.SetInt64(i)
-	case Uint:
-		var u uint64
-		if w.Uint(&u); to.CanUint() && !to.OverflowUint(u) {
-			to.SetUint(u)
-			return true
-		}
-		x.SetUint64(u)
-	default:
-		f := readFloat(w, from)
-		if math.IsNaN(f) {
-			if to.SetZero(); to.CanFloat() {
-				to.SetFloat(f)
+// numberReader reads a number of any kind into one of the given kind and size. It stores the nearest
+// value that there is, and calls changed if that is not the same.
+func numberReader(from, to Kind, size uintptr, changed func()) func(*Wire, unsafe.Pointer) {
+	most := mask(size)
+	return func(w *Wire, at unsafe.Pointer) {
+		var x big.Float
+		switch from {
+		case Int:
+			var i int64
+			if w.Int(&i); to == Int && uint64(max(i, ^i)) <= most/2 {
+				storeInt(at, size, i)
+				return
 			}
-			return to.CanFloat()
+			x.SetInt64(i)
+		case Uint:
+			var u uint64
+			if w.Uint(&u); to == Uint && u <= most {
+				storeInt(at, size, int64(u))
+				return
+			}
+			x.SetUint64(u)
+		default:
+			if !storeFloat(readFloat(w, from), to, at, size) {
+				changed()
+			}
+			return
 		}
-		x.SetFloat64(f)
+		if !storeNearest(&x, to, at, size) {
+			changed()
+		}
 	}
-	return storeNearest(&x, to)
 }
 
 func readFloat(w *Wire, kind Kind) float64 {
@@ -68,21 +82,43 @@ func readFloat(w *Wire, kind Kind) float64 {
 	return math.Float64frombits(bits)
 }
 
-func storeNearest(x *big.Float, to reflect.Value) (exact bool) {
-	var stored big.Float
-	switch most := mask(to.Type().Size()); {
-	case to.CanInt():
-		i, _ := x.Int64()
-		to.SetInt(min(max(i, -int64(most/2)-1), int64(most/2)))
-		stored.SetInt64(to.Int())
-	case to.CanUint():
-		u, _ := x.Uint64()
-		to.SetUint(min(u, most))
-		stored.SetUint64(to.Uint())
+func storeFloat(f float64, to Kind, at unsafe.Pointer, size uintptr) (exact bool) {
+	switch {
+	case to == Float64:
+		*(*float64)(at) = f
+		return true
+	case to == Float32:
+		if math.Abs(f) > math.MaxFloat32 && !math.IsInf(f, 0) {
+			*(*float32)(at) = float32(math.Copysign(math.MaxFloat32, f))
+			return false
+		}
+		*(*float32)(at) = float32(f)
+		return float64(float32(f)) == f || math.IsNaN(f)
+	case math.IsNaN(f):
+		storeInt(at, size, 0)
+		return false
 	default:
-		f, _ := x.Float64()
-		to.SetFloat(f)
-		stored.SetFloat64(to.Float())
+		return storeNearest(big.NewFloat(math.Round(f)), to, at, size) && math.Round(f) == f
 	}
-	return stored.Cmp(x) == 0
+}
+
+// storeNearest is for a whole number.
+func storeNearest(x *big.Float, to Kind, at unsafe.Pointer, size uintptr) (exact bool) {
+	var accuracy big.Accuracy
+	switch most := mask(size); to {
+	case Int:
+		i, accuracy := x.Int64()
+		nearest := min(max(i, -int64(most/2)-1), int64(most/2))
+		storeInt(at, size, nearest)
+		return accuracy == big.Exact && nearest == i
+	case Uint:
+		u, accuracy := x.Uint64()
+		storeInt(at, size, int64(min(u, most)))
+		return accuracy == big.Exact && u <= most
+	case Float32:
+		*(*float32)(at), accuracy = x.Float32()
+	default:
+		*(*float64)(at), accuracy = x.Float64()
+	}
+	return accuracy == big.Exact
 }

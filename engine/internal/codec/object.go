@@ -36,9 +36,10 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Poi
 		o := madeObject{reference - firstObject, whole}
 		made, ok := d.made[o]
 		if !ok {
-			made = d.allocate(o, key, elem, p.what)
+			made = d.allocate(w, o, key, elem, p.what)
 		}
 		switch {
+		case w.Err != nil:
 		case saved.Kind != Pointer:
 			target.Set(made)
 		case made.Len() == 1:
@@ -49,9 +50,16 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Poi
 	}
 }
 
-func (d *Decoder) allocate(o madeObject, key, elem *reader, what string) (made reflect.Value) {
+func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, what string) (made reflect.Value) {
 	w := &Wire{Data: d.objects[o.number], Reading: true}
-	n := w.count(0)
+	d.spend(len(w.Data), 1) // for its strings, and for the time that it takes
+	n, size := w.count(0), o.typ.Elem().Size()
+	if key != nil {
+		size += o.typ.Key().Size()
+	}
+	if !d.afford(from, n, size) {
+		return made
+	}
 	if key == nil {
 		made = reflect.MakeSlice(o.typ, n, n)
 	} else {

@@ -36,7 +36,7 @@ const (
 	Interface              // 0 for nil; or 1 plus the number of a type, and the value
 	Complex64              // two Float32
 	Complex128             // two Float64
-	Zone                   // a *time.Location: a Bool for whether there is one, its name, and its offset
+	Zone                   // a *time.Location: 0 for nil, 1 for UTC, 2 for Local; or 3 if fixed, 4 if not, its name and its offset
 	Interned               // a unique.Handle[string]: a Bool for whether there is one, and the string
 	kinds
 )
@@ -132,9 +132,10 @@ func (s Schema) skip(w *Wire, number, depth int) {
 	case String:
 		w.Next(w.count(0))
 	case Zone:
-		codeZone(w, new(*time.Location))
+		new(zone).code(w)
 	case Interned:
-		codeInterned(w, new(unique.Handle[string]))
+		w.Uint(&word)
+		w.Next(w.count(0))
 	case Interface:
 		if held, ok := s.held(w); ok {
 			s.skip(w, held, depth+1)

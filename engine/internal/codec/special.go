@@ -3,6 +3,7 @@ package codec
 import (
 	"time"
 	"unique"
+	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
 )
@@ -18,32 +19,66 @@ func (w *Wire) Entity(e *storage.Entity) {
 	}
 }
 
-// codeZone keeps a zone's name, and its offset in case the reader knows no zone of that name.
-func codeZone(w *Wire, zone **time.Location) {
-	set := *zone != nil
-	if w.Bool(&set); !set {
-		if w.Reading {
-			*zone = nil
+// The sorts of time zone. The numbers are part of the format.
+const (
+	noZone = iota
+	utcZone
+	localZone
+	fixedZone
+	ruledZone // from the zone database
+)
+
+// zone is a *time.Location as it is written. A ruled one has its offset of 1970, for a reader that lacks its rules.
+type zone struct {
+	sort   int
+	name   string
+	offset int64
+}
+
+func zoneOf(l *time.Location) zone {
+	switch l {
+	case nil:
+		return zone{}
+	case time.UTC:
+		return zone{sort: utcZone}
+	case time.Local:
+		return zone{sort: localZone}
+	}
+	epoch := time.Unix(0, 0).In(l)
+	abbreviation, offset := epoch.Zone()
+	if start, end := epoch.ZoneBounds(); start.IsZero() && end.IsZero() && abbreviation == l.String() {
+		return zone{fixedZone, l.String(), int64(offset)}
+	}
+	return zone{ruledZone, l.String(), int64(offset)}
+}
+
+func (z *zone) code(w *Wire) {
+	if w.Number(&z.sort, ruledZone, "the sort of a time zone"); z.sort >= fixedZone {
+		w.Name(&z.name)
+		w.Int(&z.offset)
+	}
+}
+
+// maxZones bounds the look-ups on disk that a file can cause. The zone database has about 600.
+const maxZones = 4096
+
+// readZone gives equal zones one address, since that is how times are compared.
+func (d *Decoder) readZone(w *Wire, at unsafe.Pointer) {
+	var z zone
+	z.code(w)
+	l, known := d.zones[z]
+	if !known {
+		if z.sort == ruledZone && z.name != "" && len(d.zones) < maxZones {
+			l, _ = time.LoadLocation(z.name) // nil after an error
 		}
-		return
+		if l == nil {
+			if l = time.FixedZone(z.name, int(z.offset)); z.sort == ruledZone {
+				d.Lose("the time zone %q: this system does not know it, so it has a fixed offset", z.name)
+			}
+		}
+		d.zones[z] = l
 	}
-	offsetIn := func(l *time.Location) int64 {
-		_, seconds := time.Unix(0, 0).In(l).Zone()
-		return int64(seconds)
-	}
-	var name string
-	var offset int64
-	if !w.Reading {
-		name, offset = (*zone).String(), offsetIn(*zone)
-	}
-	w.Name(&name)
-	if w.Int(&offset); !w.Reading {
-		return
-	}
-	known, err := time.LoadLocation(name)
-	if *zone = known; err != nil || name == "" || known != time.Local && offsetIn(known) != offset {
-		*zone = time.FixedZone(name, int(offset))
-	}
+	*(**time.Location)(at) = l
 }
 
 func codeInterned(w *Wire, handle *unique.Handle[string]) {
