@@ -23,8 +23,9 @@ type match struct {
 // calls end, and World.Recover cleans up after a panic.
 type cursor struct {
 	query  *query
-	tables []*table // the current one first
-	row    int      // where the next run starts
+	tables []*table
+	table  int // where the next run starts
+	row    int
 	locked bool
 	writer bool // it is one of the world's writers
 	since  [maxFilters]uint64
@@ -66,10 +67,10 @@ func (c *cursor) begin(q *query) {
 
 // advance moves to the next run.
 func (c *cursor) advance() bool {
-	for len(c.tables) > 0 {
-		t := c.tables[0]
+	for c.table < len(c.tables) {
+		t := c.tables[c.table]
 		if c.row >= t.len {
-			c.tables, c.row = c.tables[1:], 0
+			c.table, c.row = c.table+1, 0
 			continue
 		}
 		whole := t.run(c.row)
@@ -92,13 +93,41 @@ func (c *cursor) advance() bool {
 //go:noinline
 func (c *cursor) next(arity int) bool {
 	q := c.query
+	if q.sifts || len(q.world.tracks) > 0 {
+		return c.nextWithFeatures(arity)
+	}
+	// This is advance, for runs that are whole chunks.
+	for ; uint(c.table) < uint(len(c.tables)); c.table++ {
+		t, row := c.tables[c.table], c.row
+		if t.len == 0 {
+			continue
+		}
+		chunk, rows := t.chunks[uint(row)/storage.ChunkRows], t.len-row
+		if c.row = 0; rows > storage.ChunkRows {
+			c.row, rows = row+storage.ChunkRows, storage.ChunkRows
+		} else {
+			c.table++
+		}
+		c.place, c.len = chunk, rows
+		c.entities, _ = q.world.handles.Block(chunk)
+		for i, column := range q.columns[:arity] {
+			c.starts[i], c.strides[i] = column.Block(chunk)
+		}
+		return true
+	}
+	c.len = 0
+	return false
+}
+
+func (c *cursor) nextWithFeatures(arity int) bool {
+	q := c.query
 	if len(q.world.tracks) > 0 {
 		q.visited(c.match)
 	}
 	if !c.advance() {
 		return false
 	}
-	c.entities = q.world.entities.At(c.place)
+	c.entities = q.world.handles.At(c.place)
 	for i, column := range q.columns[:arity] {
 		if c.starts[i], c.strides[i] = column.Run(c.place); c.hidden>>i&1 != 0 {
 			c.starts[i], c.strides[i] = nil, 0

@@ -2,6 +2,7 @@ package archetype
 
 import (
 	"reflect"
+	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
 )
@@ -25,18 +26,18 @@ func Of[T any](in Scope) Handle[T] {
 
 // Get returns e's component for writing, or nil if it is absent or e is dead. To
 // [Changed] that is a write; Value is not.
-func (h Handle[T]) Get(e Entity) *T { return (*T)(h.column.FindToWrite(e, storage.SlowWrite)) }
+func (h Handle[T]) Get(e Entity) (value *T) {
+	return (*T)(h.column.FindToWrite(e, unsafe.Sizeof(*value), storage.SlowWrite))
+}
 
 // Value returns a copy of e's component, and whether there is one.
 func (h Handle[T]) Value(e Entity) (value T, ok bool) {
-	if p := h.column.FindToRead(e); p != nil {
-		return *(*T)(p), true
-	}
+	value, ok = storage.Value[T](h.column, e)
 	return
 }
 
 // Has reports whether e is alive and has the component.
-func (h Handle[T]) Has(e Entity) bool { return h.column.FindToRead(e) != nil }
+func (h Handle[T]) Has(e Entity) bool { return h.column.Holds(e) }
 
 // Set adds or replaces e's component, and leaves its switch as it is. It reports
 // false, and does nothing, if e is dead or the value links to a dead entity.
@@ -50,7 +51,7 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 			if !h.column.Has(p) {
 				p = w.toggle(e, p, h.component)
 			}
-			*(*T)(h.column.At(p)) = value
+			*storage.Cell[T](h.column, p) = value
 		}
 		return alive
 	}
@@ -112,11 +113,9 @@ func ReadOf[T any](in Scope) ReadHandle[T] {
 
 // Value returns a copy of e's component, and whether there is one.
 func (h ReadHandle[T]) Value(e Entity) (value T, ok bool) {
-	if p := h.column.FindToRead(e); p != nil {
-		return *(*T)(p), true
-	}
+	value, ok = storage.Value[T](h.column, e)
 	return
 }
 
 // Has reports whether e is alive and has the component.
-func (h ReadHandle[T]) Has(e Entity) bool { return h.column.FindToRead(e) != nil }
+func (h ReadHandle[T]) Has(e Entity) bool { return h.column.Holds(e) }

@@ -96,6 +96,11 @@ func (w *World) Compact() {
 }
 
 func (w *World) dropEmptyTables() {
+	for _, t := range w.sorted {
+		if t.len == 0 {
+			t.capacity = 0 // so that a spawner which has kept it asks again
+		}
+	}
 	w.sorted = slices.Clone(slices.DeleteFunc(w.sorted, func(t *table) bool { return t.len == 0 }))
 	w.tables, w.bySignature = slices.Clone(w.sorted), map[string]*table{}
 	for i, t := range w.tables {

@@ -5,11 +5,14 @@ import (
 )
 
 // Moving single rows. Nothing here knows of loops, queues, observers or links.
+//
+// Addresses are worked out before anything is stored. Many virtual machines forbid a load to pass a
+// store whose address is unknown, and there, chains of loads between stores add up.
 
-func (w *World) entityAt(p storage.Place) *Entity { return (*Entity)(w.entities.At(p)) }
+func (w *World) entityAt(p storage.Place) *Entity { return storage.Cell[Entity](w.handles, p) }
 
 func (w *World) entitiesIn(r run) []Entity {
-	return storage.Slice[Entity](w.entities.Column, r.place, r.len)
+	return storage.Slice[Entity](w.handles, r.place, r.len)
 }
 
 // push adds a row to t, which the caller must fill.
@@ -31,8 +34,10 @@ func (w *World) settle(e Entity, p storage.Place) {
 func (w *World) vacate(t *table, p storage.Place) {
 	t.len--
 	if last := t.place(t.len); last != p {
+		moved, hole := *w.entityAt(last), w.entityAt(p)
 		storage.MoveRow(t.data, p, last)
-		w.settle(*w.entityAt(last), p)
+		*hole = moved
+		w.store.Move(moved, p)
 		t.carry(p, last)
 	} else {
 		for _, c := range t.pointers {
@@ -50,16 +55,18 @@ func (w *World) create(t *table) (Entity, storage.Place) {
 		w.grow(t)
 	}
 	p := t.place(t.len)
+	w.store.Stock()
+	own := w.entityAt(p)
+	e := w.store.TakeStocked(p)
 	t.len++
-	e := w.store.Take(p)
-	*w.entityAt(p) = e
 	w.len++
+	*own = e
 	return e, p
 }
 
 func (w *World) destroy(e Entity, t *table, p storage.Place) {
-	w.vacate(t, p)
 	w.store.Release(e)
+	w.vacate(t, p)
 	w.len--
 }
 
@@ -91,10 +98,12 @@ func (w *World) toggle(e Entity, p storage.Place, c *component) storage.Place {
 		w.grow(to)
 	}
 	dst := to.place(to.len)
-	to.len++
+	own := w.entityAt(dst)
 	storage.MoveRow(c.lacking.data, dst, p)
+	to.len++
+	*own = e
+	w.store.Move(e, dst)
 	to.carry(dst, p)
 	w.vacate(from, p)
-	w.settle(e, dst)
 	return dst
 }

@@ -152,9 +152,9 @@ func (s *scope) despawn(e Entity) bool {
 		w.despawn(e, p)
 		w.flush()
 	} else { // destroy, spelt out because it is not inlined
-		w.vacate(t, p)
 		w.store.Release(e)
 		w.len--
+		w.vacate(t, p)
 	}
 	return true
 }

@@ -110,12 +110,23 @@ type spawner struct {
 	scope  *scope
 	world  *World
 	recipe *recipe
+	table  *table // the recipe's, unless it is full
 	columns
 	starts [maxArity]unsafe.Pointer // of the run that a fill function is given
 }
 
+// noTable is always full, and never written.
+var noTable table
+
+// makeRoom finds the table, and gives it a row to spare.
+func (s *spawner) makeRoom() {
+	if s.table = s.recipe.tableIn(s.world); s.table.len == s.table.capacity {
+		s.world.grow(s.table)
+	}
+}
+
 func newSpawner(operation string, in Scope, types ...typeRef) spawner {
-	s := spawner{scope: in.scope(), world: in.scope().world}
+	s := spawner{scope: in.scope(), world: in.scope().world, table: &noTable}
 	s.recipe = &s.world.recipes
 	for i, t := range types {
 		s.scope.declare(operation, t.reflect, true)
@@ -172,22 +183,29 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	w.len += n
 	for r := range t.runs(first) {
 		w.store.TakeRun(r.place, w.entitiesIn(r))
+	}
+	// Each run is cleared just before it is filled, while it is in the nearest cache.
+	cleared := first
+	clearRun := func(r run) {
 		for _, column := range t.data {
 			column.Zero(column.At(r.place), r.len)
 		}
+		cleared += r.len
 	}
 	defer func() {
+		for r := range t.runs(cleared) {
+			clearRun(r)
+		}
 		q.filling, s.starts = false, [maxArity]unsafe.Pointer{}
 		if t.hooked {
 			w.spawned(t, first)
 		}
 	}()
-	done := 0
 	for r := range t.runs(first) {
+		clearRun(r)
 		for i, c := range s.recipe.components {
 			s.starts[i] = c.At(r.place)
 		}
-		fill(done, w.entitiesIn(r))
-		done += r.len
+		fill(cleared-r.len-first, w.entitiesIn(r))
 	}
 }

@@ -2,7 +2,11 @@
 
 package archetype
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
 
 // Spawner1 spawns entities with exactly one component, without allocating.
 type Spawner1[A any] struct{ core spawner }
@@ -21,11 +25,19 @@ func (s *Spawner1[A]) Spawn(a A) Entity {
 		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt := world.entityAt(place), storage.Cell[A](core.columns[0], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt = entity, a
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }
@@ -62,12 +74,19 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
-	*(*B)(core.columns[1].At(place)) = b
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt, bAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt, *bAt = entity, a, b
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }
@@ -106,13 +125,19 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
-	*(*B)(core.columns[1].At(place)) = b
-	*(*C)(core.columns[2].At(place)) = c
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt, bAt, cAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt, *bAt, *cAt = entity, a, b, c
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }
@@ -153,14 +178,19 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
-	*(*B)(core.columns[1].At(place)) = b
-	*(*C)(core.columns[2].At(place)) = c
-	*(*D)(core.columns[3].At(place)) = d
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt, bAt, cAt, dAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt, *bAt, *cAt, *dAt = entity, a, b, c, d
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }
@@ -203,15 +233,19 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
-	*(*B)(core.columns[1].At(place)) = b
-	*(*C)(core.columns[2].At(place)) = c
-	*(*D)(core.columns[3].At(place)) = d
-	*(*E)(core.columns[4].At(place)) = e
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt, bAt, cAt, dAt, eAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt, *bAt, *cAt, *dAt, *eAt = entity, a, b, c, d, e
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }
@@ -256,16 +290,19 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 		*(*F)(queue.valuesOf(core.recipe.components[5]).Extend(1)) = f
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
-	*(*B)(core.columns[1].At(place)) = b
-	*(*C)(core.columns[2].At(place)) = c
-	*(*D)(core.columns[3].At(place)) = d
-	*(*E)(core.columns[4].At(place)) = e
-	*(*F)(core.columns[5].At(place)) = f
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt, bAt, cAt, dAt, eAt, fAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place), storage.Cell[F](core.columns[5], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt, *bAt, *cAt, *dAt, *eAt, *fAt = entity, a, b, c, d, e, f
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }
@@ -312,17 +349,19 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 		*(*G)(queue.valuesOf(core.recipe.components[6]).Extend(1)) = g
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
-	*(*B)(core.columns[1].At(place)) = b
-	*(*C)(core.columns[2].At(place)) = c
-	*(*D)(core.columns[3].At(place)) = d
-	*(*E)(core.columns[4].At(place)) = e
-	*(*F)(core.columns[5].At(place)) = f
-	*(*G)(core.columns[6].At(place)) = g
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt, bAt, cAt, dAt, eAt, fAt, gAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place), storage.Cell[F](core.columns[5], place), storage.Cell[G](core.columns[6], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt, *bAt, *cAt, *dAt, *eAt, *fAt, *gAt = entity, a, b, c, d, e, f, g
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }
@@ -371,18 +410,19 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 		*(*H)(queue.valuesOf(core.recipe.components[7]).Extend(1)) = h
 		return queue.spawn(core.recipe)
 	}
-	table := core.recipe.tableIn(core.world)
-	entity, place := core.world.create(table)
-	*(*A)(core.columns[0].At(place)) = a
-	*(*B)(core.columns[1].At(place)) = b
-	*(*C)(core.columns[2].At(place)) = c
-	*(*D)(core.columns[3].At(place)) = d
-	*(*E)(core.columns[4].At(place)) = e
-	*(*F)(core.columns[5].At(place)) = f
-	*(*G)(core.columns[6].At(place)) = g
-	*(*H)(core.columns[7].At(place)) = h
+	if core.table.len == core.table.capacity {
+		core.makeRoom()
+	}
+	world, table := core.world, core.table
+	world.store.Stock()
+	place := table.place(table.len)
+	own, aAt, bAt, cAt, dAt, eAt, fAt, gAt, hAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place), storage.Cell[F](core.columns[5], place), storage.Cell[G](core.columns[6], place), storage.Cell[H](core.columns[7], place)
+	entity := world.store.TakeStocked(place)
+	table.len++
+	world.len++
+	*own, *aAt, *bAt, *cAt, *dAt, *eAt, *fAt, *gAt, *hAt = entity, a, b, c, d, e, f, g, h
 	if table.hooked {
-		core.world.finishSpawn(table)
+		world.finishSpawn(table)
 	}
 	return entity
 }

@@ -18,8 +18,9 @@ type Entity = storage.Entity
 // World holds entities and their components. Make one with [NewWorld].
 type World struct {
 	store    storage.Store
-	entities *component // the handle in each row; its switch is the entity's
-	owners   []*table   // by chunk number
+	entities *component      // the handle in each row; its switch is the entity's
+	handles  *storage.Column // its column, one load nearer
+	owners   []*table        // by chunk number
 	len      int
 
 	// Structural changes are queued while locks is above zero. Each open loop
@@ -82,6 +83,8 @@ func NewWorld() *World {
 		workers:     runtime.GOMAXPROCS(0),
 	}
 	w.entities = &component{Column: w.store.NewColumn(reflect.TypeFor[Entity]()), name: "entities"}
+	w.handles = w.entities.Column
+	storage.Specialise[Entity](&w.handles.Type)
 	w.own = scope{world: w, own: queue{world: w}, key: "world"}
 	w.reactions, w.reacting = &queue{world: w}, &queue{world: w}
 	w.scopes = []*scope{&w.own}

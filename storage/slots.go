@@ -19,7 +19,8 @@ type slot struct {
 
 // Slots maps entities to their places. The zero value is empty.
 type Slots struct {
-	slots []slot // slot 0 is a dummy that no handle matches
+	slots   []slot    // slot 0 is a dummy that no handle matches; those past the end are zero
+	columns []*Column // which keep the slots' address
 
 	// The free list runs through the slots and ends at 0. Reserving advances
 	// unreserved and writes no slot, so it is safe beside concurrent look-ups:
@@ -44,56 +45,80 @@ func (s *Slots) Find(e Entity) (Place, bool) {
 
 // Take returns a new entity that is at p. Nothing may be reserved.
 func (s *Slots) Take(p Place) Entity {
-	index := s.free
-	if index == 0 {
-		index = s.extend()
-	}
-	taken := &s.slots[index]
-	s.free, s.unreserved = uint32(taken.place), uint32(taken.place)
-	taken.generation++
-	taken.place = p
-	return Entity{index, taken.generation}
+	s.Stock()
+	return s.TakeStocked(p)
 }
 
-// extend adds a free slot that is on no list, and returns its index.
-func (s *Slots) extend() uint32 {
+// Stock makes sure of a free slot, which must then be taken. It and TakeStocked are apart so that they inline.
+func (s *Slots) Stock() {
+	if s.free == 0 {
+		s.extend()
+	}
+}
+
+// TakeStocked is Take, after Stock.
+func (s *Slots) TakeStocked(p Place) Entity {
+	index := s.free
+	taken := &s.slots[index]
+	next, generation := uint32(taken.place), taken.generation+1
+	*taken = slot{generation, p}
+	s.free, s.unreserved = next, next
+	return Entity{index, generation}
+}
+
+// extend adds a slot to an empty free list.
+func (s *Slots) extend() {
 	if len(s.slots) == cap(s.slots) {
-		s.grow(len(s.slots) + 2)
+		s.grow(2*len(s.slots) + 2)
 	}
 	if len(s.slots) == 0 {
 		s.slots = append(s.slots, slot{generation: 1})
 	}
-	s.slots = append(s.slots, slot{})
-	return uint32(len(s.slots) - 1)
+	s.free, s.slots = uint32(len(s.slots)), s.slots[:len(s.slots)+1]
 }
 
 func (s *Slots) grow(capacity int) {
-	s.slots = slices.Grow(s.slots, max(capacity, 64)-len(s.slots))
+	if capacity <= cap(s.slots) {
+		return
+	}
+	s.relocate(slices.Grow(s.slots, max(capacity, 32)-len(s.slots)))
 	if words := cap(s.slots)/32 + 1; words > len(s.marks) {
 		s.marks = make([]uint32, words) // no mark is set: only Reserve sets them, and it never grows
+	}
+}
+
+func (s *Slots) relocate(slots []slot) {
+	s.slots = slots
+	for _, c := range s.columns {
+		c.setGates()
 	}
 }
 
 // TakeRun fills entities with new ones, in the rows from p on. Nothing may be reserved.
 func (s *Slots) TakeRun(p Place, entities []Entity) {
 	i, free, slots := 0, s.free, s.slots
-	for ; i < len(entities) && free != 0; i++ {
-		taken := slots[free]
-		slots[free] = slot{taken.generation + 1, p + Place(i)}
-		entities[i] = Entity{free, taken.generation + 1}
-		free = uint32(taken.place)
+	for i < len(entities) && free != 0 {
+		// What was released together is listed backwards. Expecting that lets the processor run ahead of the list.
+		for index := free; ; index-- {
+			taken := slots[index]
+			slots[index] = slot{taken.generation + 1, p + Place(i)}
+			entities[i] = Entity{index, taken.generation + 1}
+			if i, free = i+1, uint32(taken.place); free+1 != index || free == 0 || i >= len(entities) {
+				break
+			}
+		}
+	}
+	if i < len(entities) {
+		s.extend()
+		first, rest := len(s.slots)-1, entities[i:]
+		s.grow(first + len(rest))
+		s.slots = s.slots[:first+len(rest)]
+		for j := range rest {
+			s.slots[first+j] = slot{1, p + Place(i+j)}
+			rest[j] = Entity{uint32(first + j), 1}
+		}
 	}
 	s.free, s.unreserved = free, free
-	if i == len(entities) {
-		return
-	}
-	first := s.extend()
-	s.grow(int(first) + len(entities) - i)
-	s.slots = s.slots[:int(first)+len(entities)-i]
-	for index := first; i < len(entities); i, index = i+1, index+1 {
-		s.slots[index] = slot{1, p + Place(i)}
-		entities[i] = Entity{index, 1}
-	}
 }
 
 // At returns the living entity that has the given index.
@@ -104,13 +129,12 @@ func (s *Slots) Move(e Entity, p Place) { s.slots[e.index].place = p }
 
 // Release ends the life of e, which must be alive. Nothing may be reserved.
 func (s *Slots) Release(e Entity) {
-	released := &s.slots[e.index]
-	released.generation++
-	released.place = 0
-	if released.generation != 0 {
-		released.place = Place(s.free)
-		s.free, s.unreserved = e.index, e.index
+	if e.generation+1 == 0 {
+		s.slots[e.index] = slot{}
+		return
 	}
+	s.slots[e.index] = slot{e.generation + 1, Place(s.free)}
+	s.free, s.unreserved = e.index, e.index
 }
 
 // ReleaseRun is Release for each of entities, in order.
@@ -164,6 +188,7 @@ func (s *Slots) Commit() {
 
 // CopyFrom makes s equal to other, in which nothing may be reserved.
 func (s *Slots) CopyFrom(other *Slots) {
+	clear(s.slots[min(len(s.slots), len(other.slots)):])
 	s.slots = s.slots[:0]
 	s.grow(len(other.slots))
 	s.slots = append(s.slots, other.slots...)

@@ -28,7 +28,6 @@ func (p Place) Chunk() int { return int(p >> rowBits) }
 type Store struct {
 	Slots
 
-	columns   []*Column
 	chunks    int // the highest chunk number so far
 	directory int // the highest chunk number that the columns have room for
 	unused    []Place
@@ -36,7 +35,9 @@ type Store struct {
 
 // NewColumn returns a column of type t that is attached to no chunk.
 func (s *Store) NewColumn(t reflect.Type) *Column {
-	c := &Column{slots: &s.Slots, readGate: &s.Slots, writeGate: &s.Slots, blocks: make([]unsafe.Pointer, s.directory+1), Type: newType(t)}
+	c := &Column{slots: &s.Slots, Type: newType(t)}
+	c.setDirectory(make([]unsafe.Pointer, s.directory+1))
+	c.setGates()
 	s.columns = append(s.columns, c)
 	return c
 }
@@ -56,8 +57,8 @@ func (s *Store) NewChunk() Place {
 		s.directory = s.chunks + max(s.chunks/4, 14)
 		for _, c := range s.columns {
 			blocks := make([]unsafe.Pointer, s.directory+1)
-			copy(blocks, c.blocks)
-			c.blocks = blocks
+			copy(blocks, c.directory)
+			c.setDirectory(blocks)
 		}
 	}
 	return Place(s.chunks << rowBits)
@@ -71,7 +72,7 @@ func (s *Store) Chunks() int { return s.chunks + 1 }
 func (s *Store) Overhead() int {
 	bytes := cap(s.slots)*int(unsafe.Sizeof(slot{})) + 4*len(s.marks)
 	for _, c := range s.columns {
-		bytes += len(c.blocks)*int(unsafe.Sizeof(c.blocks[0])) + len(c.slabs.free)*int(c.size)*ChunkRows
+		bytes += len(c.directory)*int(unsafe.Sizeof(c.directory[0])) + len(c.slabs.free)*int(c.size)*ChunkRows
 	}
 	return bytes
 }
@@ -87,15 +88,16 @@ type Kept struct {
 func (s *Store) Repack(kept []Kept) {
 	s.chunks, s.directory, s.unused = len(kept), len(kept), nil
 	for _, c := range s.columns {
-		old := c.blocks
-		c.blocks, c.slabs = make([]unsafe.Pointer, len(kept)+1), slabs{}
+		old := c.directory
+		c.setDirectory(make([]unsafe.Pointer, len(kept)+1))
+		c.slabs = slabs{}
 		for i, k := range kept {
-			if c.blocks[i+1] = old[k.Chunk.Chunk()]; c.blocks[i+1] != nil {
+			if c.directory[i+1] = old[k.Chunk.Chunk()]; c.directory[i+1] != nil {
 				c.Resize(Place((i+1)<<rowBits), k.Used, k.Rows)
 			}
 		}
 	}
-	s.slots = slices.Clip(slices.Clone(s.slots))
+	s.relocate(slices.Clip(slices.Clone(s.slots)))
 }
 
 // FreeChunk takes back a chunk from which every column has been detached.

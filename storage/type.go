@@ -9,47 +9,25 @@ import (
 
 // Type is how to allocate, move and clear values of one Go type.
 type Type struct {
-	size     uintptr
-	pointers bool
-	reflect  reflect.Type
-
-	// These use reflection until Specialise supplies typed code.
-	move        func(dst, src unsafe.Pointer) // leaves src zero
-	assign      func(dst, src unsafe.Pointer)
-	zero        func(unsafe.Pointer)
-	put         func(dst unsafe.Pointer, value any)
-	specialised bool
+	size      uintptr
+	plainSize uintptr // 0 if it has pointers
+	pointers  bool
+	reflect   reflect.Type
+	typed     operations // through reflection, until Specialise supplies compiled code
 }
 
 func newType(t reflect.Type) Type {
-	at := func(p unsafe.Pointer) reflect.Value { return reflect.NewAt(t, p).Elem() }
-	return Type{
-		size:     t.Size(),
-		pointers: deep.HasPointers(t),
-		reflect:  t,
-		move:     func(dst, src unsafe.Pointer) { at(dst).Set(at(src)); at(src).SetZero() },
-		assign:   func(dst, src unsafe.Pointer) { at(dst).Set(at(src)) },
-		zero:     func(p unsafe.Pointer) { at(p).SetZero() },
-		put:      func(dst unsafe.Pointer, value any) { at(dst).Set(reflect.ValueOf(value)) },
+	if deep.HasPointers(t) {
+		return Type{size: t.Size(), pointers: true, reflect: t, typed: reflected{}}
 	}
+	return Type{size: t.Size(), plainSize: t.Size(), reflect: t, typed: reflected{}}
 }
 
 // Specialise replaces reflection with code compiled for T, which must be t's type.
 func Specialise[T any](t *Type) {
-	if t.specialised {
-		return
+	if t.typed == (reflected{}) {
+		t.typed = compiled[T]{}
 	}
-	t.specialised = true
-	t.move = func(dst, src unsafe.Pointer) {
-		var zero T
-		*(*T)(dst), *(*T)(src) = *(*T)(src), zero
-	}
-	t.assign = func(dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) }
-	t.zero = func(p unsafe.Pointer) {
-		var zero T
-		*(*T)(p) = zero
-	}
-	t.put = func(dst unsafe.Pointer, value any) { *(*T)(dst), _ = value.(T) }
 }
 
 // Reflect returns the Go type.
@@ -62,14 +40,14 @@ func (t *Type) Size() uintptr { return t.size }
 func (t *Type) HasPointers() bool { return t.pointers }
 
 // Put stores value, which must be of this type, at dst.
-func (t *Type) Put(dst unsafe.Pointer, value any) { t.put(dst, value) }
+func (t *Type) Put(dst unsafe.Pointer, value any) { t.typed.put(t, dst, value) }
 
 // Move moves one value, and leaves no pointer behind at src, which must not be dst.
 func (t *Type) Move(dst, src unsafe.Pointer) {
 	// Byte arrays have no alignment, and these sizes compile to a few moves.
 	switch {
 	case t.pointers:
-		t.move(dst, src)
+		t.typed.move(t, dst, src)
 	case t.size == 8:
 		*(*[8]byte)(dst) = *(*[8]byte)(src)
 	case t.size == 16:
@@ -92,7 +70,7 @@ func (t *Type) MoveRun(dst, src unsafe.Pointer, n int) {
 		return
 	}
 	for i := range uintptr(n) {
-		t.move(unsafe.Add(dst, i*t.size), unsafe.Add(src, i*t.size))
+		t.typed.move(t, unsafe.Add(dst, i*t.size), unsafe.Add(src, i*t.size))
 	}
 }
 
@@ -100,7 +78,7 @@ func (t *Type) MoveRun(dst, src unsafe.Pointer, n int) {
 func (t *Type) Fill(dst, src unsafe.Pointer, n int) {
 	if t.pointers {
 		for i := range uintptr(n) {
-			t.assign(unsafe.Add(dst, i*t.size), src)
+			t.typed.assign(t, unsafe.Add(dst, i*t.size), src, 1)
 		}
 		return
 	}
@@ -120,18 +98,12 @@ func (t *Type) Zero(p unsafe.Pointer, n int) {
 // Forget drops the pointers in n values that are no longer in use.
 func (t *Type) Forget(p unsafe.Pointer, n int) {
 	if t.pointers {
-		for i := range uintptr(n) {
-			t.zero(unsafe.Add(p, i*t.size))
-		}
+		t.typed.zero(t, p, n)
 	}
 }
 
 // allocate returns n zero values.
-func (t *Type) allocate(n int) unsafe.Pointer {
-	return reflect.MakeSlice(reflect.SliceOf(t.reflect), n, n).UnsafePointer()
-}
+func (t *Type) allocate(n int) unsafe.Pointer { return t.typed.allocate(t, n) }
 
 // copyValues copies n values, for a block or buffer that has outgrown src.
-func (t *Type) copyValues(dst, src unsafe.Pointer, n int) {
-	reflect.Copy(reflect.SliceAt(t.reflect, dst, n), reflect.SliceAt(t.reflect, src, n))
-}
+func (t *Type) copyValues(dst, src unsafe.Pointer, n int) { t.typed.assign(t, dst, src, n) }

@@ -227,8 +227,8 @@ func HasPointers(t reflect.Type) bool {
 	case reflect.Array:
 		return t.Len() > 0 && HasPointers(t.Elem())
 	case reflect.Struct:
-		for field := range t.Fields() {
-			if HasPointers(field.Type) {
+		for i := range t.NumField() { // Fields would allocate, for every column of every world
+			if HasPointers(t.Field(i).Type) {
 				return true
 			}
 		}
