@@ -110,7 +110,7 @@ func TestFeaturesDoNotAllocateOnceWarm(t *testing.T) {
 	var snapshot archetype.Snapshot
 
 	work := func() {
-		spawner.SpawnMany(n, func(_ int, e entity, _ *Position, _ *Velocity) { last = e })
+		spawner.SpawnMany(n, func(_ int, made []entity, _ []Position, _ []Velocity) { last = made[len(made)-1] })
 		health.SetAll(movers, Health{1})
 		health.Set(last, Health{2})
 		health.RemoveAll(movers)

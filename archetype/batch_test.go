@@ -5,6 +5,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 func TestBatchesRelinkFullChunks(t *testing.T) {
@@ -41,7 +42,7 @@ func TestPanicInAFillLeavesWholeEntities(t *testing.T) {
 	w := newWorld(t)
 	added, spawner := 0, archetype.NewSpawner1[Health](w)
 	archetype.OnAdd(w, func(entity, Health) { added++ })
-	spawn := func() { spawner.SpawnMany(2000, func(int, entity, *Health) { w.Spawn() }) }
+	spawn := func() { spawner.SpawnMany(2000, storetest.Each1(func(int, entity, *Health) { w.Spawn() })) }
 	mentions(t, panicOf(spawn), "Spawn entities: a fill function cannot")
 	mentions(t, panicOf(func() { w.Defer(spawn) }), "a fill function cannot")
 	equal(t, "entities and calls", [2]int{w.Len(), added}, [2]int{4000, 4000})
@@ -51,7 +52,7 @@ func TestSwitchesSplitEveryKindOfLoop(t *testing.T) {
 	w := newWorld(t)
 	health, odd := archetype.Of[Health](w), archetype.Of[Odd](w)
 	var entities []entity
-	archetype.NewSpawner2[Health, Odd](w).SpawnMany(5, func(_ int, e entity, _ *Health, _ *Odd) { entities = append(entities, e) })
+	archetype.NewSpawner2[Health, Odd](w).SpawnMany(5, storetest.Each2(func(_ int, e entity, _ *Health, _ *Odd) { entities = append(entities, e) }))
 	address := health.Get(entities[1])
 	health.Disable(entities[1])
 	w.Disable(entities[2])

@@ -193,7 +193,11 @@ func BenchmarkBatches(b *testing.B) {
 	var spawn, change, despawn best
 	for b.Loop() {
 		spawn.time(func() {
-			spawner.SpawnMany(n, func(i int, _ entity, p *Position, v *Velocity) { p.X, v.X = float64(i), 1 })
+			spawner.SpawnMany(n, func(first int, _ []entity, ps []Position, vs []Velocity) {
+				for i := range ps {
+					ps[i].X, vs[i].X = float64(first+i), 1
+				}
+			})
 		})
 		change.time(func() { health.SetAll(movers, Health{1}); health.RemoveAll(movers) })
 		despawn.time(func() { w.DespawnAll(movers) })

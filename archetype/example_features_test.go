@@ -8,8 +8,10 @@ import (
 
 func ExampleSpawner2_SpawnMany() {
 	w := archetype.NewWorld()
-	archetype.NewSpawner2[Position, Velocity](w).SpawnMany(1000, func(i int, _ archetype.Entity, p *Position, v *Velocity) {
-		p.X, v.Y = float64(i), -1
+	archetype.NewSpawner2[Position, Velocity](w).SpawnMany(1000, func(first int, _ []archetype.Entity, ps []Position, vs []Velocity) {
+		for i := range ps {
+			ps[i].X, vs[i].Y = float64(first+i), -1
+		}
 	})
 	fmt.Println(w.Len())
 	// Output: 1000

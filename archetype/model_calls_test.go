@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 // The calls that the machine makes, inside loops and outside.
@@ -79,11 +80,11 @@ func (m *machine) spawnCrowd(t *rapid.T) {
 		for i := 0; singly && i < n; i++ {
 			entities = append(entities, s.crowds.Spawn(newBag(i), Health{int32(i % 2 * i)}))
 		}
-		s.crowds.SpawnMany(n-len(entities), func(i int, e entity, bag *Bag, health *Health) {
+		s.crowds.SpawnMany(n-len(entities), storetest.Each2(func(i int, e entity, bag *Bag, health *Health) {
 			if entities, *bag = append(entities, e), newBag(i); i%2 == 1 {
 				health.Points += int32(i)
 			}
-		})
+		}))
 		return entities
 	}), records)
 }

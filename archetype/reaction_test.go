@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 // Observers that change the world while it is changing.
@@ -98,7 +99,7 @@ func TestFillInAnObserverRefusesEveryScope(t *testing.T) {
 	w := newWorld(t)
 	spawner := archetype.NewSpawner1[Health](archetype.NewStage(w, "stage", "stage"))
 	archetype.OnAdd(w, func(entity, Frozen) {
-		spawner.SpawnMany(1, func(int, entity, *Health) { w.Spawn(Health{2}) })
+		spawner.SpawnMany(1, storetest.Each1(func(int, entity, *Health) { w.Spawn(Health{2}) }))
 	})
 	mentions(t, panicOf(func() { w.Spawn(Frozen{}) }), "a fill function")
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 type Owner struct {
@@ -124,12 +125,12 @@ func TestCyclesThatOnlyShowWhenAppliedAreRefusedThen(t *testing.T) {
 	var previous entity
 	var ring *Parent
 	mentions(t, panicOf(func() {
-		archetype.NewSpawner1[Parent](w).SpawnMany(3, func(i int, e entity, p *Parent) {
+		archetype.NewSpawner1[Parent](w).SpawnMany(3, storetest.Each1(func(i int, e entity, p *Parent) {
 			if p.Entity, previous = previous, e; i == 0 {
 				ring = p
 			}
 			ring.Entity = e
-		})
+		}))
 	}), "cycle")
 }
 

@@ -183,29 +183,22 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	w.len += n
 	for r := range t.runs(first) {
 		w.store.TakeRun(r.place, w.entitiesIn(r))
-	}
-	// Each run is cleared just before it is filled, while it is in the nearest cache.
-	cleared := first
-	clearRun := func(r run) {
 		for _, column := range t.data {
 			column.Zero(column.At(r.place), r.len)
 		}
-		cleared += r.len
 	}
 	defer func() {
-		for r := range t.runs(cleared) {
-			clearRun(r)
-		}
 		q.filling, s.starts = false, [maxArity]unsafe.Pointer{}
 		if t.hooked {
 			w.spawned(t, first)
 		}
 	}()
+	done := 0
 	for r := range t.runs(first) {
-		clearRun(r)
 		for i, c := range s.recipe.components {
 			s.starts[i] = c.At(r.place)
 		}
-		fill(cleared-r.len-first, w.entitiesIn(r))
+		fill(done, w.entitiesIn(r))
+		done += r.len
 	}
 }

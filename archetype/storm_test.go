@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 // A storm is random calls from several stages and from observers, which no model foresees.
@@ -74,7 +75,7 @@ func stormOn[T any](s *storm, in archetype.Scope, e entity, value T) {
 	case 6:
 		archetype.NewBundle2[T, Odd](in).Remove(e)
 	case 7:
-		archetype.NewSpawner1[T](in).SpawnMany(2, func(_ int, e entity, p *T) { *p, s.known = value, append(s.known, e) })
+		archetype.NewSpawner1[T](in).SpawnMany(2, storetest.Each1(func(_ int, e entity, p *T) { *p, s.known = value, append(s.known, e) }))
 	case 8, 9:
 		s.known = append(s.known, archetype.NewSpawner(in).Spawn(value, Health{}))
 	default:

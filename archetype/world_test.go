@@ -12,6 +12,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 func TestStaleHandleCannotReachTheNewcomer(t *testing.T) {
@@ -171,7 +172,7 @@ func TestDroppedValuesAreCollected(t *testing.T) {
 		w.Despawn(e)
 	}
 	archetype.OnSet(w, func(entity, Holder, Holder) {})
-	archetype.NewSpawner1[Holder](w).SpawnMany(storage.ChunkRows, func(_ int, e entity, h *Holder) { a, *h = e, hold() })
+	archetype.NewSpawner1[Holder](w).SpawnMany(storage.ChunkRows, storetest.Each1(func(_ int, e entity, h *Holder) { a, *h = e, hold() }))
 	holders.Set(a, hold())
 	holders.RemoveAll(query)
 	runtime.GC()

@@ -84,9 +84,9 @@ func (w *colonnadeWorld) write() {
 }
 
 func (w *colonnadeWorld) spawnBatch() {
-	entities := w.entities
-	w.spawner.SpawnMany(len(entities), func(i int, e archetype.Entity, p *position, v *velocity) {
-		entities[i], *p, *v = e, positionOf(i), velocityOf(i)
+	w.spawner.SpawnMany(len(w.entities), func(first int, entities []archetype.Entity, ps []position, vs []velocity) {
+		copy(w.entities[first:], entities)
+		fillColumns(first, ps, vs)
 	})
 }
 
@@ -123,19 +123,15 @@ func (w *colonnadeWorld) iterateWide() {
 	}
 }
 
-// frame runs the ordinary loop, and queues its changes, as they would be in a system.
-// The other implementations make theirs at once.
 func (w *colonnadeWorld) frame(changes []change) {
-	w.world.Defer(func() {
-		w.iterate()
-		for _, c := range changes {
-			w.world.Despawn(w.entities[c.dies])
-			w.entities[c.dies] = w.spawner.Spawn(positionOf(c.dies), velocityOf(c.dies))
-			w.thirds.Set(w.entities[c.gains], thirdOf(c.gains))
-			w.thirds.Remove(w.entities[c.loses])
-			w.swap(c.gains, c.loses)
-		}
-	})
+	w.iterate()
+	for _, c := range changes {
+		w.world.Despawn(w.entities[c.dies])
+		w.entities[c.dies] = w.spawner.Spawn(positionOf(c.dies), velocityOf(c.dies))
+		w.thirds.Set(w.entities[c.gains], thirdOf(c.gains))
+		w.thirds.Remove(w.entities[c.loses])
+		w.swap(c.gains, c.loses)
+	}
 }
 
 // A colonnadePart does the untimed work for one component type.

@@ -116,3 +116,11 @@ func integrateColumns(ps []position32, vs []velocity32, dt float32) {
 		p.Y += v.Y * dt
 	}
 }
+
+// fillColumns gives a run of new entities their values, in the libraries that offer slices.
+func fillColumns(first int, ps []position, vs []velocity) {
+	vs = vs[:len(ps)]
+	for i := range ps {
+		ps[i], vs[i] = positionOf(first+i), velocityOf(first+i)
+	}
+}

@@ -95,9 +95,9 @@ func (w *sparseWorld) write() {
 }
 
 func (w *sparseWorld) spawnBatch() {
-	entities := w.entities
-	w.spawner.SpawnMany(len(entities), func(i int, e sparse.Entity, p *position, v *velocity) {
-		entities[i], *p, *v = e, positionOf(i), velocityOf(i)
+	w.spawner.SpawnMany(len(w.entities), func(first int, entities []sparse.Entity, ps []position, vs []velocity) {
+		copy(w.entities[first:], entities)
+		fillColumns(first, ps, vs)
 	})
 }
 

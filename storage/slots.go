@@ -3,6 +3,7 @@ package storage
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -140,15 +141,22 @@ func (s *Slots) Release(e Entity) {
 // ReleaseRun is Release for each of entities, in order.
 func (s *Slots) ReleaseRun(entities []Entity) {
 	free, slots := s.free, s.slots
-	for _, e := range entities {
-		if e.generation+1 == 0 {
-			slots[e.index] = slot{}
-			continue
+	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
+	for ; len(entities) >= 4; entities = entities[4:] {
+		a, b, c, d := entities[0], entities[1], entities[2], entities[3]
+		if a.generation|b.generation|c.generation|d.generation == math.MaxUint32 {
+			break // one of them may be due to retire
 		}
-		slots[e.index] = slot{e.generation + 1, Place(free)}
-		free = e.index
+		slots[a.index] = slot{a.generation + 1, Place(free)}
+		slots[b.index] = slot{b.generation + 1, Place(a.index)}
+		slots[c.index] = slot{c.generation + 1, Place(b.index)}
+		slots[d.index] = slot{d.generation + 1, Place(c.index)}
+		free = d.index
 	}
 	s.free, s.unreserved = free, free
+	for _, e := range entities {
+		s.Release(e)
+	}
 }
 
 // Reserve returns the entity that Take would, without changing any slot. One

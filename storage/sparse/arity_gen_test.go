@@ -19,9 +19,11 @@ func TestArity1(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA) {
-		spawned++
-		a[0] = entity.Index()*10 + 0
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0] = entity.Index()*10 + 0
+		}
 	})
 	for range q.Rows() {
 		spawn()
@@ -77,9 +79,11 @@ func TestArity2(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA, b *columnB) {
-		spawned++
-		a[0], b[0] = entity.Index()*10+0, entity.Index()*10+1
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA, bs []columnB) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0], bs[row][0] = entity.Index()*10+0, entity.Index()*10+1
+		}
 	})
 	for range q.Rows() {
 		spawn()
@@ -135,9 +139,11 @@ func TestArity3(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA, b *columnB, c *columnC) {
-		spawned++
-		a[0], b[0], c[0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA, bs []columnB, cs []columnC) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0], bs[row][0], cs[row][0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2
+		}
 	})
 	for range q.Rows() {
 		spawn()
@@ -179,9 +185,11 @@ func TestArity4(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA, b *columnB, c *columnC, d *columnD) {
-		spawned++
-		a[0], b[0], c[0], d[0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA, bs []columnB, cs []columnC, ds []columnD) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0], bs[row][0], cs[row][0], ds[row][0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3
+		}
 	})
 	for range q.Rows() {
 		spawn()
@@ -223,9 +231,11 @@ func TestArity5(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA, b *columnB, c *columnC, d *columnD, e *columnE) {
-		spawned++
-		a[0], b[0], c[0], d[0], e[0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA, bs []columnB, cs []columnC, ds []columnD, es []columnE) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0], bs[row][0], cs[row][0], ds[row][0], es[row][0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4
+		}
 	})
 	for range q.Rows() {
 		spawn()
@@ -267,9 +277,11 @@ func TestArity6(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA, b *columnB, c *columnC, d *columnD, e *columnE, f *columnF) {
-		spawned++
-		a[0], b[0], c[0], d[0], e[0], f[0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4, entity.Index()*10+5
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA, bs []columnB, cs []columnC, ds []columnD, es []columnE, fs []columnF) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0], bs[row][0], cs[row][0], ds[row][0], es[row][0], fs[row][0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4, entity.Index()*10+5
+		}
 	})
 	for range q.Rows() {
 		spawn()
@@ -311,9 +323,11 @@ func TestArity7(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA, b *columnB, c *columnC, d *columnD, e *columnE, f *columnF, g *columnG) {
-		spawned++
-		a[0], b[0], c[0], d[0], e[0], f[0], g[0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4, entity.Index()*10+5, entity.Index()*10+6
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA, bs []columnB, cs []columnC, ds []columnD, es []columnE, fs []columnF, gs []columnG) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0], bs[row][0], cs[row][0], ds[row][0], es[row][0], fs[row][0], gs[row][0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4, entity.Index()*10+5, entity.Index()*10+6
+		}
 	})
 	for range q.Rows() {
 		spawn()
@@ -355,9 +369,11 @@ func TestArity8(t *testing.T) {
 	spawn()
 	sparse.Of[frozen](w).SetAll(q, frozen{})
 	spawn()
-	spawner.SpawnMany(300, func(_ int, entity sparse.Entity, a *columnA, b *columnB, c *columnC, d *columnD, e *columnE, f *columnF, g *columnG, h *columnH) {
-		spawned++
-		a[0], b[0], c[0], d[0], e[0], f[0], g[0], h[0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4, entity.Index()*10+5, entity.Index()*10+6, entity.Index()*10+7
+	spawner.SpawnMany(300, func(_ int, entities []sparse.Entity, as []columnA, bs []columnB, cs []columnC, ds []columnD, es []columnE, fs []columnF, gs []columnG, hs []columnH) {
+		for row, entity := range entities {
+			spawned++
+			as[row][0], bs[row][0], cs[row][0], ds[row][0], es[row][0], fs[row][0], gs[row][0], hs[row][0] = entity.Index()*10+0, entity.Index()*10+1, entity.Index()*10+2, entity.Index()*10+3, entity.Index()*10+4, entity.Index()*10+5, entity.Index()*10+6, entity.Index()*10+7
+		}
 	})
 	for range q.Rows() {
 		spawn()

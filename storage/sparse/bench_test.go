@@ -167,7 +167,11 @@ func workloads() []workload {
 		{"despawn-spawn-batch", func(s *scene) func() {
 			return func() {
 				s.DespawnAll(s.movers)
-				s.spawner.SpawnMany(len(s.entities), func(i int, _ sparse.Entity, p *position, _ *velocity) { p.X = float64(i) })
+				s.spawner.SpawnMany(len(s.entities), func(_ int, _ []sparse.Entity, ps []position, _ []velocity) {
+					for i := range ps {
+						ps[i].X = float64(i)
+					}
+				})
 			}
 		}},
 		{"remove-add-batch", func(s *scene) func() {

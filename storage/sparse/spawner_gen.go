@@ -37,16 +37,12 @@ func (s *Spawner1[A]) Spawn(a A) Entity {
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner1[A]) SpawnMany(n int, fill func(i int, entity Entity, a *A)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner1[A]) SpawnMany(n int, fill func(first int, entities []Entity, a []A)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)))
 		}
 	})
 }
@@ -89,17 +85,12 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner2[A, B]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner2[A, B]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		b := unsafe.Slice((*B)(starts[1]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i], &b[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)), unsafe.Slice((*B)(starts[1]), len(entities)))
 		}
 	})
 }
@@ -147,18 +138,12 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		b := unsafe.Slice((*B)(starts[1]), len(entities))
-		c := unsafe.Slice((*C)(starts[2]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i], &b[i], &c[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)), unsafe.Slice((*B)(starts[1]), len(entities)), unsafe.Slice((*C)(starts[2]), len(entities)))
 		}
 	})
 }
@@ -211,19 +196,12 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		b := unsafe.Slice((*B)(starts[1]), len(entities))
-		c := unsafe.Slice((*C)(starts[2]), len(entities))
-		d := unsafe.Slice((*D)(starts[3]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i], &b[i], &c[i], &d[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)), unsafe.Slice((*B)(starts[1]), len(entities)), unsafe.Slice((*C)(starts[2]), len(entities)), unsafe.Slice((*D)(starts[3]), len(entities)))
 		}
 	})
 }
@@ -281,20 +259,12 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		b := unsafe.Slice((*B)(starts[1]), len(entities))
-		c := unsafe.Slice((*C)(starts[2]), len(entities))
-		d := unsafe.Slice((*D)(starts[3]), len(entities))
-		e := unsafe.Slice((*E)(starts[4]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i], &b[i], &c[i], &d[i], &e[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)), unsafe.Slice((*B)(starts[1]), len(entities)), unsafe.Slice((*C)(starts[2]), len(entities)), unsafe.Slice((*D)(starts[3]), len(entities)), unsafe.Slice((*E)(starts[4]), len(entities)))
 		}
 	})
 }
@@ -357,21 +327,12 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E, f *F)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		b := unsafe.Slice((*B)(starts[1]), len(entities))
-		c := unsafe.Slice((*C)(starts[2]), len(entities))
-		d := unsafe.Slice((*D)(starts[3]), len(entities))
-		e := unsafe.Slice((*E)(starts[4]), len(entities))
-		f := unsafe.Slice((*F)(starts[5]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i], &b[i], &c[i], &d[i], &e[i], &f[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)), unsafe.Slice((*B)(starts[1]), len(entities)), unsafe.Slice((*C)(starts[2]), len(entities)), unsafe.Slice((*D)(starts[3]), len(entities)), unsafe.Slice((*E)(starts[4]), len(entities)), unsafe.Slice((*F)(starts[5]), len(entities)))
 		}
 	})
 }
@@ -439,22 +400,12 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E, f *F, g *G)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		b := unsafe.Slice((*B)(starts[1]), len(entities))
-		c := unsafe.Slice((*C)(starts[2]), len(entities))
-		d := unsafe.Slice((*D)(starts[3]), len(entities))
-		e := unsafe.Slice((*E)(starts[4]), len(entities))
-		f := unsafe.Slice((*F)(starts[5]), len(entities))
-		g := unsafe.Slice((*G)(starts[6]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i], &b[i], &c[i], &d[i], &e[i], &f[i], &g[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)), unsafe.Slice((*B)(starts[1]), len(entities)), unsafe.Slice((*C)(starts[2]), len(entities)), unsafe.Slice((*D)(starts[3]), len(entities)), unsafe.Slice((*E)(starts[4]), len(entities)), unsafe.Slice((*F)(starts[5]), len(entities)), unsafe.Slice((*G)(starts[6]), len(entities)))
 		}
 	})
 }
@@ -527,23 +478,12 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would, and has fill write each one's
-// zero components at once. Fill may be nil, and must not change the world's structure.
-func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnMany(n int, fill func(i int, entity Entity, a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H)) {
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
+// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G, h []H)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
-		if fill == nil {
-			return
-		}
-		a := unsafe.Slice((*A)(starts[0]), len(entities))
-		b := unsafe.Slice((*B)(starts[1]), len(entities))
-		c := unsafe.Slice((*C)(starts[2]), len(entities))
-		d := unsafe.Slice((*D)(starts[3]), len(entities))
-		e := unsafe.Slice((*E)(starts[4]), len(entities))
-		f := unsafe.Slice((*F)(starts[5]), len(entities))
-		g := unsafe.Slice((*G)(starts[6]), len(entities))
-		h := unsafe.Slice((*H)(starts[7]), len(entities))
-		for i, entity := range entities {
-			fill(i, entity, &a[i], &b[i], &c[i], &d[i], &e[i], &f[i], &g[i], &h[i])
+		if fill != nil {
+			fill(0, entities, unsafe.Slice((*A)(starts[0]), len(entities)), unsafe.Slice((*B)(starts[1]), len(entities)), unsafe.Slice((*C)(starts[2]), len(entities)), unsafe.Slice((*D)(starts[3]), len(entities)), unsafe.Slice((*E)(starts[4]), len(entities)), unsafe.Slice((*F)(starts[5]), len(entities)), unsafe.Slice((*G)(starts[6]), len(entities)), unsafe.Slice((*H)(starts[7]), len(entities)))
 		}
 	})
 }

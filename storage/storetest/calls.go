@@ -85,12 +85,14 @@ func (m *machine[E, Q]) spawnCrowd(t *rapid.T) {
 			entities = append(entities, m.Spawner.Spawn(values(i)))
 		}
 	} else {
-		m.Spawner.SpawnMany(n, func(i int, e E, p *Position, h *Health, b *Bag) {
-			if i != len(entities) || *p != (Position{}) || *h != (Health{}) || b.Pointer != nil {
-				t.Fatalf("call %d of fill is for number %d, with %v, %v and %v", len(entities), i, *p, *h, *b)
+		m.Spawner.SpawnMany(n, func(first int, made []E, ps []Position, hs []Health, bs []Bag) {
+			for i, e := range made {
+				if first+i != len(entities) || ps[i] != (Position{}) || hs[i] != (Health{}) || bs[i].Pointer != nil {
+					t.Fatalf("row %d of the fill is for number %d, with %v, %v and %v", len(entities), first+i, ps[i], hs[i], bs[i])
+				}
+				entities = append(entities, e)
+				ps[i], hs[i], bs[i] = values(first + i)
 			}
-			entities = append(entities, e)
-			*p, *h, *b = values(i)
 		})
 	}
 	if len(entities) != n {

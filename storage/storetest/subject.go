@@ -95,7 +95,7 @@ type Subject[E comparable, Q any] struct {
 	}
 	Spawner interface {
 		Spawn(Position, Health, Bag) E
-		SpawnMany(int, func(int, E, *Position, *Health, *Bag))
+		SpawnMany(int, func(int, []E, []Position, []Health, []Bag))
 	}
 	Position Handle[E, Q, Position]
 	Health   Handle[E, Q, Health]
