@@ -33,7 +33,7 @@ func (c *Canvas) Screen(layer Layer) Pen {
 	return Pen{canvas: c, layer: int32(layer), band: batch.ScreenCalls}
 }
 
-// Debug returns a pen that draws above every layer in world coordinates, and
+// Debug returns a pen that draws in world coordinates above every layer of each camera, and
 // only while [Screen].Debug is set.
 func (c *Canvas) Debug() Pen { return Pen{canvas: c, layer: batch.Overlay, band: batch.WorldCalls} }
 

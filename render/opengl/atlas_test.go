@@ -47,6 +47,8 @@ func TestTilesHaveNoSeamsAndNoBleed(t *testing.T) {
 		case 2:
 			turn = 7 * random.Float32()
 		}
+		far := vec(20, -13).Mul([...]float32{0, 10, 1000}[i%3]) // in tiles; coordinates round more coarsely there
+		view.Center = view.Center.Add(far.Mul(side).Rotated(turn))
 		cameras.Set(camera, view)
 		tile, want := [...]render.Sprite{alone, framed}[i/20%2], green
 		tile.Size, tile.Smooth = vec(side, side), i/40 == 1
@@ -56,7 +58,7 @@ func TestTilesHaveNoSeamsAndNoBleed(t *testing.T) {
 		st.sketch(func(c *render.Canvas) {
 			for n := range 30 * 30 {
 				tile.FlipX = n%3 == 0
-				c.World(0).Sprite(tile, vec(float32(n%30-15), float32(n/30-15)).Mul(side).Rotated(turn), turn)
+				c.World(0).Sprite(tile, vec(float32(n%30-15), float32(n/30-15)).Add(far).Mul(side).Rotated(turn), turn)
 			}
 		}).fills(fmt.Sprintf("tiles of %v, turned by %v, through %+v", side, turn, view), want, image.Rect(0, 0, 200, 200))
 	}

@@ -6,8 +6,9 @@ const int PLACEHOLDER = 1;
 // Games like whole and half pixels, where a pixel's centre meets the edge of a quad or of a
 // texel, and rounding decides either way. Sprites lie this far off such places.
 const vec2 NUDGE = vec2(1.0 / 64.0);
-// A rasteriser rounds corners to 1/256 of a pixel. Neighbours overlap by more than that.
-const float OVERLAP = 1.0 / 200.0;
+// A rasteriser rounds corners to 1/256 of a pixel. Neighbours overlap by more than that,
+// and by a few of a float's steps, which grow with the distance from the origin.
+const float OVERLAP = 1.0 / 200.0, STEPS = 3e-7;
 
 vec2 halves(uint pair) { return vec2(pair & 65535u, pair >> 16); }
 
@@ -51,7 +52,8 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	// share them to the bit, and need no overlap, which would show if they were translucent.
 	vec4 grid = vec4(pose.xy, anchor * size) * 256.0;
 	bool exact = pose.z == 0.0 && grid == floor(grid) && (view[0].y == 0.0 || c_fill.a < 1.0);
-	uv = exact ? corner : corner + (2.0 * corner - 1.0) * OVERLAP / (abs(size) * c_unit);
+	float overlap = OVERLAP / c_unit + STEPS * (abs(pose.x) + abs(pose.y));
+	uv = exact ? corner : corner + (2.0 * corner - 1.0) * overlap / abs(size);
 	vec2 pixel = (c_toPixels * vec3(pose.xy + turn * ((uv - anchor) * size), 1.0)).xy;
 
 	if (blended) uv += NUDGE * (view * turn) / (c_unit * c_unit * size); // blending would show the nudge
