@@ -150,12 +150,12 @@ func (c *cursor) end(unvisited int) {
 	}
 }
 
-// mask returns the bits to clear from an address in column i: all, if it is absent.
+// mask returns the bits to keep of an address in column i: none, if it is absent.
 func (c *cursor) mask(i int) uintptr {
 	if c.starts[i] == nil {
-		return ^uintptr(0)
+		return 0
 	}
-	return 0
+	return ^uintptr(0)
 }
 
 // only moves to the query's only match, if it has exactly one. It counts as a loop.

@@ -11,6 +11,8 @@ import (
 // leave it: the garbage collector must never see a pointer past a block's end.
 // An absent column steps by zero from nil. The compiler takes any sum for non-nil,
 // so a body must never be given one directly: it gets a loop variable, or a masked sum.
+// The mask is applied with &^, the only form that -race accepts, and the two negations cancel.
+// Counting on the line of the yield gives the inliner an instruction to mark, in place of a NOP.
 // Each loop has one yield and no defer, which keeps it inlinable; see cursor.
 
 // Query1 finds the entities that have one component. It sees tables made
@@ -39,11 +41,11 @@ func (q *Query1[A]) All() iter.Seq[*A] {
 			a := at.starts[0]
 			aStride := at.strides[0]
 			for left := at.len; ; {
-				if !yield((*A)(a)) {
-					at.end(left - 1)
+				if left--; !yield((*A)(a)) {
+					at.end(left)
 					return
 				}
-				if left--; left == 0 {
+				if left == 0 {
 					break
 				}
 				a = unsafe.Add(a, aStride)
@@ -74,11 +76,11 @@ func (q *Query1[A]) Rows() iter.Seq[Row1[A]] {
 			entity, a := at.entities, at.starts[0]
 			aStride := at.strides[0]
 			for left := at.len; ; {
-				if !yield(Row1[A]{(*Entity)(entity), (*A)(a)}) {
-					at.end(left - 1)
+				if left--; !yield(Row1[A]{(*Entity)(entity), (*A)(a)}) {
+					at.end(left)
 					return
 				}
-				if left--; left == 0 {
+				if left == 0 {
 					break
 				}
 				entity, a = unsafe.Add(entity, entitySize), unsafe.Add(a, aStride)
@@ -168,11 +170,11 @@ func (q *Query2[A, B]) All() iter.Seq2[*A, *B] {
 			a, b := at.starts[0], at.starts[1]
 			aStride, bStride := at.strides[0], at.strides[1]
 			for left := at.len; ; {
-				if !yield((*A)(a), (*B)(b)) {
-					at.end(left - 1)
+				if left--; !yield((*A)(a), (*B)(b)) {
+					at.end(left)
 					return
 				}
-				if left--; left == 0 {
+				if left == 0 {
 					break
 				}
 				a, b = unsafe.Add(a, aStride), unsafe.Add(b, bStride)
@@ -204,11 +206,11 @@ func (q *Query2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 			entity, a, b := at.entities, at.starts[0], at.starts[1]
 			aStride, bStride := at.strides[0], at.strides[1]
 			for left := at.len; ; {
-				if !yield(Row2[A, B]{(*Entity)(entity), (*A)(a), (*B)(b)}) {
-					at.end(left - 1)
+				if left--; !yield(Row2[A, B]{(*Entity)(entity), (*A)(a), (*B)(b)}) {
+					at.end(left)
 					return
 				}
-				if left--; left == 0 {
+				if left == 0 {
 					break
 				}
 				entity, a, b = unsafe.Add(entity, entitySize), unsafe.Add(a, aStride), unsafe.Add(b, bStride)
@@ -312,11 +314,11 @@ func (q *Query3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 			entity, a, b, c := at.entities, at.starts[0], at.starts[1], at.starts[2]
 			aStride, bStride, cStride := at.strides[0], at.strides[1], at.strides[2]
 			for left := at.len; ; {
-				if !yield(Row3[A, B, C]{(*Entity)(entity), (*A)(a), (*B)(b), (*C)(c)}) {
-					at.end(left - 1)
+				if left--; !yield(Row3[A, B, C]{(*Entity)(entity), (*A)(a), (*B)(b), (*C)(c)}) {
+					at.end(left)
 					return
 				}
-				if left--; left == 0 {
+				if left == 0 {
 					break
 				}
 				entity, a, b, c = unsafe.Add(entity, entitySize), unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
@@ -424,8 +426,8 @@ func (r Row4[A, B, C, D]) Entity() Entity {
 func (r Row4[A, B, C, D]) Get() (*A, *B, *C, *D) {
 	run, i := r.run, r.i
 	return r.a, r.b,
-		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
-		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask))
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ ^run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ ^run.dMask))
 }
 
 // Rows yields each match with its entity.
@@ -555,9 +557,9 @@ func (r Row5[A, B, C, D, E]) Entity() Entity {
 func (r Row5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) {
 	run, i := r.run, r.i
 	return r.a, r.b,
-		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
-		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
-		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask))
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ ^run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ ^run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ ^run.eMask))
 }
 
 // Rows yields each match with its entity.
@@ -687,10 +689,10 @@ func (r Row6[A, B, C, D, E, F]) Entity() Entity {
 func (r Row6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) {
 	run, i := r.run, r.i
 	return r.a, r.b,
-		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
-		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
-		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask)),
-		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ run.fMask))
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ ^run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ ^run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ ^run.eMask)),
+		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ ^run.fMask))
 }
 
 // Rows yields each match with its entity.
@@ -820,11 +822,11 @@ func (r Row7[A, B, C, D, E, F, G]) Entity() Entity {
 func (r Row7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
 	run, i := r.run, r.i
 	return r.a, r.b,
-		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
-		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
-		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask)),
-		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ run.fMask)),
-		(*G)(unsafe.Pointer((uintptr(run.g) + i*unsafe.Sizeof(*new(G))) &^ run.gMask))
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ ^run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ ^run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ ^run.eMask)),
+		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ ^run.fMask)),
+		(*G)(unsafe.Pointer((uintptr(run.g) + i*unsafe.Sizeof(*new(G))) &^ ^run.gMask))
 }
 
 // Rows yields each match with its entity.
@@ -956,12 +958,12 @@ func (r Row8[A, B, C, D, E, F, G, H]) Entity() Entity {
 func (r Row8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H) {
 	run, i := r.run, r.i
 	return r.a, r.b,
-		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ run.cMask)),
-		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ run.dMask)),
-		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ run.eMask)),
-		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ run.fMask)),
-		(*G)(unsafe.Pointer((uintptr(run.g) + i*unsafe.Sizeof(*new(G))) &^ run.gMask)),
-		(*H)(unsafe.Pointer((uintptr(run.h) + i*unsafe.Sizeof(*new(H))) &^ run.hMask))
+		(*C)(unsafe.Pointer((uintptr(run.c) + i*unsafe.Sizeof(*new(C))) &^ ^run.cMask)),
+		(*D)(unsafe.Pointer((uintptr(run.d) + i*unsafe.Sizeof(*new(D))) &^ ^run.dMask)),
+		(*E)(unsafe.Pointer((uintptr(run.e) + i*unsafe.Sizeof(*new(E))) &^ ^run.eMask)),
+		(*F)(unsafe.Pointer((uintptr(run.f) + i*unsafe.Sizeof(*new(F))) &^ ^run.fMask)),
+		(*G)(unsafe.Pointer((uintptr(run.g) + i*unsafe.Sizeof(*new(G))) &^ ^run.gMask)),
+		(*H)(unsafe.Pointer((uintptr(run.h) + i*unsafe.Sizeof(*new(H))) &^ ^run.hMask))
 }
 
 // Rows yields each match with its entity.

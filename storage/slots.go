@@ -99,12 +99,14 @@ func (s *Slots) relocate(slots []slot) {
 func (s *Slots) TakeRun(p Place, entities []Entity) {
 	i, free, slots := 0, s.free, s.slots
 	for i < len(entities) && free != 0 {
-		// What was released together is listed backwards. Expecting that lets the processor run ahead of the list.
-		for index := free; ; index-- {
+		// What was released together is often evenly spaced. Expecting that lets the processor run ahead of the list.
+		index, step := free, uint32(slots[free].place)-free
+		for {
 			taken := slots[index]
 			slots[index] = slot{taken.generation + 1, p + Place(i)}
 			entities[i] = Entity{index, taken.generation + 1}
-			if i, free = i+1, uint32(taken.place); free+1 != index || free == 0 || i >= len(entities) {
+			i, index, free = i+1, index+step, uint32(taken.place)
+			if free-index != 0 || free == 0 || i >= len(entities) {
 				break
 			}
 		}
