@@ -27,8 +27,8 @@ func TestMain(m *testing.M) {
 }
 
 // machine makes the same random calls on the model and on two worlds. The second is
-// compacted and moved to fresh worlds as it goes, and must still match the first to the
-// bit: nothing may depend on history that a snapshot lacks.
+// compacted, flattened and moved to fresh worlds as it goes, and must still match the first
+// to the bit: nothing may depend on history that a snapshot lacks.
 type machine struct {
 	model    *model
 	subjects [2]*subject
@@ -185,6 +185,14 @@ func (m *machine) forgetHistory(t *rapid.T) {
 	} else {
 		var snapshot archetype.Snapshot
 		check(t, snapshot.Take(m.subjects[1].World))
+		if rapid.Bool().Draw(t, "as lists") {
+			lists, err := archetype.Flatten(&snapshot)
+			check(t, err)
+			snapshot = archetype.Snapshot{}
+			if losses, err := archetype.Assemble(&snapshot, lists); err != nil || losses != nil {
+				t.Fatal(losses, err)
+			}
+		}
 		m.subjects[1] = newSubject(m.observed)
 		check(t, snapshot.Restore(m.subjects[1].World))
 	}
