@@ -117,6 +117,12 @@ func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	return q
 }
 
+// routine reports whether a call on e can go straight into s's own queue: no call there concerns
+// e, and nothing refuses or redirects it. Most do, and this spares them four calls.
+func (s *scope) routine(e Entity) bool {
+	return !s.own.spreads && !s.own.named.has(e) && !s.own.filling && !s.parallel && s.world.redirect == nil && s.world.checking == nil
+}
+
 func (s *scope) refuse(o operation, e Entity, c *component) {
 	if !s.parallel && !s.queue().filling {
 		panic(&Trespass{Write: true})
@@ -137,14 +143,18 @@ func (s *scope) refuse(o operation, e Entity, c *component) {
 
 func (s *scope) despawn(e Entity) bool {
 	w := s.world
+	p, alive := w.store.Find(e)
 	if w.locks > 0 {
+		if alive && s.routine(e) {
+			s.own.push(opDespawn, e, nil, nil)
+			return true
+		}
 		r, ok := s.queue().admit(e)
 		if ok {
 			s.queueFor(opDespawn, e, nil).push(opDespawn, e, nil, nil)
 		}
 		return ok && r.spares()
 	}
-	p, alive := w.store.Find(e)
 	if !alive {
 		return false
 	}
@@ -250,6 +260,11 @@ func (s *scope) turn(e Entity, c *component, off bool) bool {
 
 // queueIfAlive reports whether the call will find its component.
 func (s *scope) queueIfAlive(o operation, e Entity, c *component) bool {
+	if p, alive := s.world.store.Find(e); alive && p.Chunk() != 0 && s.routine(e) {
+		present := c.Has(p)
+		s.own.push(o, e, c, nil)
+		return present
+	}
 	r, ok := s.queue().admit(e)
 	if !ok {
 		return false

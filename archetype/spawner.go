@@ -112,7 +112,8 @@ type spawner struct {
 	recipe *recipe
 	table  *table // the recipe's, unless it is full
 	columns
-	starts [maxArity]unsafe.Pointer // of the run that a fill function is given
+	components [maxArity]*component     // the recipe's, two loads nearer
+	starts     [maxArity]unsafe.Pointer // of the run that a fill function is given
 }
 
 // noTable is always full, and never written.
@@ -132,7 +133,7 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 		s.scope.declare(operation, t.reflect, true)
 		c := t.resolve(s.scope)
 		s.recipe = s.recipe.then(operation, c)
-		s.columns[i] = c.Column
+		s.columns[i], s.components[i] = c.Column, c
 	}
 	return s
 }

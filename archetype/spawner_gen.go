@@ -22,7 +22,8 @@ func (s *Spawner1[A]) Spawn(a A) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
+		aQueued := queue.valuesOf(core.components[0])
+		*storage.Push[A](&aQueued.Buffer) = a
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {
@@ -66,8 +67,9 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
-		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
+		aQueued, bQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1])
+		*storage.Push[A](&aQueued.Buffer) = a
+		*storage.Push[B](&bQueued.Buffer) = b
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {
@@ -111,9 +113,10 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
-		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
-		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
+		aQueued, bQueued, cQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2])
+		*storage.Push[A](&aQueued.Buffer) = a
+		*storage.Push[B](&bQueued.Buffer) = b
+		*storage.Push[C](&cQueued.Buffer) = c
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {
@@ -157,10 +160,11 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
-		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
-		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
-		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
+		aQueued, bQueued, cQueued, dQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3])
+		*storage.Push[A](&aQueued.Buffer) = a
+		*storage.Push[B](&bQueued.Buffer) = b
+		*storage.Push[C](&cQueued.Buffer) = c
+		*storage.Push[D](&dQueued.Buffer) = d
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {
@@ -204,11 +208,12 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
-		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
-		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
-		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
-		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
+		aQueued, bQueued, cQueued, dQueued, eQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4])
+		*storage.Push[A](&aQueued.Buffer) = a
+		*storage.Push[B](&bQueued.Buffer) = b
+		*storage.Push[C](&cQueued.Buffer) = c
+		*storage.Push[D](&dQueued.Buffer) = d
+		*storage.Push[E](&eQueued.Buffer) = e
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {
@@ -252,12 +257,13 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
-		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
-		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
-		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
-		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
-		*(*F)(queue.valuesOf(core.recipe.components[5]).Extend(1)) = f
+		aQueued, bQueued, cQueued, dQueued, eQueued, fQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4]), queue.valuesOf(core.components[5])
+		*storage.Push[A](&aQueued.Buffer) = a
+		*storage.Push[B](&bQueued.Buffer) = b
+		*storage.Push[C](&cQueued.Buffer) = c
+		*storage.Push[D](&dQueued.Buffer) = d
+		*storage.Push[E](&eQueued.Buffer) = e
+		*storage.Push[F](&fQueued.Buffer) = f
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {
@@ -301,13 +307,14 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
-		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
-		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
-		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
-		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
-		*(*F)(queue.valuesOf(core.recipe.components[5]).Extend(1)) = f
-		*(*G)(queue.valuesOf(core.recipe.components[6]).Extend(1)) = g
+		aQueued, bQueued, cQueued, dQueued, eQueued, fQueued, gQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4]), queue.valuesOf(core.components[5]), queue.valuesOf(core.components[6])
+		*storage.Push[A](&aQueued.Buffer) = a
+		*storage.Push[B](&bQueued.Buffer) = b
+		*storage.Push[C](&cQueued.Buffer) = c
+		*storage.Push[D](&dQueued.Buffer) = d
+		*storage.Push[E](&eQueued.Buffer) = e
+		*storage.Push[F](&fQueued.Buffer) = f
+		*storage.Push[G](&gQueued.Buffer) = g
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {
@@ -351,14 +358,15 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		*(*A)(queue.valuesOf(core.recipe.components[0]).Extend(1)) = a
-		*(*B)(queue.valuesOf(core.recipe.components[1]).Extend(1)) = b
-		*(*C)(queue.valuesOf(core.recipe.components[2]).Extend(1)) = c
-		*(*D)(queue.valuesOf(core.recipe.components[3]).Extend(1)) = d
-		*(*E)(queue.valuesOf(core.recipe.components[4]).Extend(1)) = e
-		*(*F)(queue.valuesOf(core.recipe.components[5]).Extend(1)) = f
-		*(*G)(queue.valuesOf(core.recipe.components[6]).Extend(1)) = g
-		*(*H)(queue.valuesOf(core.recipe.components[7]).Extend(1)) = h
+		aQueued, bQueued, cQueued, dQueued, eQueued, fQueued, gQueued, hQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4]), queue.valuesOf(core.components[5]), queue.valuesOf(core.components[6]), queue.valuesOf(core.components[7])
+		*storage.Push[A](&aQueued.Buffer) = a
+		*storage.Push[B](&bQueued.Buffer) = b
+		*storage.Push[C](&cQueued.Buffer) = c
+		*storage.Push[D](&dQueued.Buffer) = d
+		*storage.Push[E](&eQueued.Buffer) = e
+		*storage.Push[F](&fQueued.Buffer) = f
+		*storage.Push[G](&gQueued.Buffer) = g
+		*storage.Push[H](&hQueued.Buffer) = h
 		return queue.spawn(core.recipe)
 	}
 	if core.table.len == core.table.capacity {

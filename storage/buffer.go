@@ -29,6 +29,15 @@ func (b *Buffer) Extend(n int) unsafe.Pointer {
 	return b.At(b.len - n)
 }
 
+// Push is Extend(1), for a caller that knows the buffer's type.
+func Push[T any](b *Buffer) (value *T) {
+	if b.len == b.cap {
+		b.grow(1)
+	}
+	b.len++
+	return (*T)(unsafe.Add(b.data, uintptr(b.len-1)*unsafe.Sizeof(*value)))
+}
+
 func (b *Buffer) grow(n int) {
 	b.cap = max(b.len+n, 2*b.cap)
 	data := b.allocate(b.cap)
