@@ -1,0 +1,78 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// census reads the swarm, in whichever storage it is.
+type census struct {
+	storage engine.State[Storage]
+	tables  *archetype.Query2[Place, Brood]
+	sets    *sets
+}
+
+func newCensus(sim, view engine.Scope) census {
+	return census{
+		engine.StateOf[Storage](sim),
+		archetype.NewQuery2[Place, Brood](sim, archetype.Read[Place](), archetype.Read[Brood]()),
+		engine.ReadResource[Outside](view).sets,
+	}
+}
+
+func (c census) count() int {
+	if c.storage.Current() == Archetype {
+		return c.tables.Count()
+	}
+	c.sets.catchUp()
+	return c.sets.all.Count()
+}
+
+// eachRun visits all the motes, in runs that are of one brood.
+func (c census) eachRun(visit func(Brood, []Place)) {
+	split := func(places []Place, broods []Brood) {
+		for len(broods) > 0 {
+			n := leadingRun(broods)
+			visit(broods[0], places[:n])
+			places, broods = places[n:], broods[n:]
+		}
+	}
+	if c.storage.Current() == Archetype {
+		for chunk := range c.tables.Chunks() {
+			split(chunk.Columns())
+		}
+		return
+	}
+	c.sets.catchUp()
+	places, _, broods := c.sets.all.Columns()
+	split(places, broods)
+}
+
+// Result is the summary's result.
+type Result struct {
+	Storage  Storage `json:"storage"`
+	Entities int     `json:"entities"`
+	Changes  int     `json:"changes_per_tick"`
+	// Checksum covers every mote's place and brood, in any order, so it is the same in both storages.
+	Checksum string `json:"checksum"`
+}
+
+func resultOf(app *engine.App) Result {
+	c := newCensus(app.Sim(), app.View())
+	var sum uint64
+	c.eachRun(func(brood Brood, places []Place) {
+		const odd = 0x9e3779b97f4a7c15
+		for _, p := range places {
+			h := (uint64(math.Float32bits(p.X))<<32|uint64(math.Float32bits(p.Y)))*odd + uint64(brood)
+			sum += (h ^ h>>32) * odd
+		}
+	})
+	return Result{c.storage.Current(), c.count(), 3 * engine.ReadResource[Rules](app.Sim()).births(), fmt.Sprintf("%016x", sum)}
+}
+
+func (r Result) String() string {
+	return fmt.Sprintf("%d entities in %v storage, %d changes a tick, checksum %s", r.Entities, r.Storage, r.Changes, r.Checksum)
+}

@@ -1,0 +1,40 @@
+// Swarm is Colonnade's showcase for cache performance: a flow of up to eight million
+// motes, a hundredth of which are born, change tables or die in every tick.
+//
+// The rules, in rules.go and current.go, work on slices and know nothing of storage.
+// tables.go runs them as systems on the simulation's archetype tables, and sets.go runs
+// them on sparse sets, outside the simulation. Only one side has motes at a time.
+//
+// No input reaches a mote, so the swarm depends only on its size, the seed and the tick.
+// That lets either side work it out afresh when its turn comes, to the same bits.
+package main
+
+import (
+	"flag"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+)
+
+const title = "Swarm"
+
+func main() { launcher.Main(game()) }
+
+func game() launcher.Game[Settings] {
+	return launcher.Game[Settings]{
+		Name:  "swarm",
+		Title: title,
+
+		Defaults: defaults,
+		Validate: func(s *Settings) error { return launcher.InRange(&s.Entities, 1, maxEntities) },
+		Flags: func(flags *flag.FlagSet, s *Settings) {
+			flags.IntVar(&s.Entities, "entities", s.Entities, "how many there are, from 1 to 8000000")
+			flags.TextVar(&s.Storage, "storage", s.Storage, "the `storage` to start on: archetype or sparse")
+		},
+		Setup: func(s Settings) launcher.Setup { return launcher.Setup{TickRate: tickRate} },
+
+		Simulate: func(app *engine.App, s Settings, _ bool) { simulate(app, s.Entities, s.Storage) },
+		Present:  func(app *engine.App, s Settings) { present(app, s.Keys) },
+		Result:   func(app *engine.App) any { return resultOf(app) },
+	}
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"slices"
+	"time"
+)
+
+// meter remembers how long the latest ticks, or frames, took.
+type meter struct {
+	readings [240]reading // a ring
+	count    int
+}
+
+type reading struct {
+	millis  float32
+	storage Storage
+}
+
+func (m *meter) add(took time.Duration, storage Storage) {
+	m.readings[m.count%len(m.readings)] = reading{float32(took.Seconds() * 1000), storage}
+	m.count++
+}
+
+func (m *meter) len() int { return min(m.count, len(m.readings)) }
+
+// ago returns the latest reading for 0, and earlier ones up to len.
+func (m *meter) ago(i int) reading { return m.readings[(m.count-1-i)%len(m.readings)] }
+
+// quantile returns the time that a fraction of the readings stay within, of those that were
+// taken on one of the given storages. It returns 0 if there are none.
+func (m *meter) quantile(fraction float32, storages ...Storage) float32 {
+	times := make([]float32, 0, len(m.readings))
+	for _, r := range m.readings[:m.len()] {
+		if slices.Contains(storages, r.storage) {
+			times = append(times, r.millis)
+		}
+	}
+	if len(times) == 0 {
+		return 0
+	}
+	slices.Sort(times)
+	return times[int(fraction*float32(len(times)-1))]
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype/crew"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/storage/sparse"
+)
+
+// piece is how many rows a worker takes at a time: as many as a chunk has.
+const piece = 1024
+
+// sets is the sparse-set side. It follows the simulation, which never reads it.
+//
+// A group owns what every mote has, so those are plain slices. A set can have only one
+// owner, so the young must be matched with their velocities by a query.
+type sets struct {
+	app   *engine.App
+	rules *Rules
+
+	// What the world holds. Anything but the tick before is thrown away.
+	heldRules Rules
+	heldTime  int
+
+	world  *sparse.World
+	all    *sparse.Group3[Place, Velocity, Brood]
+	young  *sparse.Query2[Velocity, Thrust]
+	thrust sparse.Handle[Thrust]
+	motes  Register[sparse.Entity]
+
+	spawnYoung *sparse.Spawner4[Place, Velocity, Brood, Thrust]
+	spawnGrown *sparse.Spawner3[Place, Velocity, Brood]
+
+	flow     current
+	scratch  litter
+	job      crew.Job
+	workers  int
+	drifting time.Duration // how long that took last time
+}
+
+func newSets(app *engine.App) *sets {
+	w := sparse.NewWorld()
+	return &sets{
+		app: app, rules: engine.ReadResource[Rules](app.Sim()), world: w, workers: runtime.GOMAXPROCS(0),
+		all:        sparse.NewGroup3[Place, Velocity, Brood](w),
+		young:      sparse.NewQuery2[Velocity, Thrust](w),
+		thrust:     sparse.Of[Thrust](w),
+		spawnYoung: sparse.NewSpawner4[Place, Velocity, Brood, Thrust](w),
+		spawnGrown: sparse.NewSpawner3[Place, Velocity, Brood](w),
+	}
+}
+
+// catchUp brings the sets to the simulation's tick, wherever a switch, a load or a seek has taken that.
+func (s *sets) catchUp() {
+	rules, now := *s.rules, timeOf(s.app.Ticks())
+	switch {
+	case rules == s.heldRules && now == s.heldTime:
+	case rules == s.heldRules && now == s.heldTime+1:
+		s.tick(rules, now)
+	default:
+		s.world.DespawnAll(s.all)
+		s.motes.reset(rules)
+		s.scratch.swarmAt(rules, now, s.add)
+	}
+	s.heldRules, s.heldTime = rules, now
+}
+
+// tick does what the archetype side's systems do, in their order.
+func (s *sets) tick(rules Rules, now int) {
+	for v, t := range s.young.All() {
+		v.X += float32(t.X * dt) // rounded apart, as the kernel does
+		v.Y += float32(t.Y * dt)
+	}
+
+	s.flow.set(rules.Seed, now)
+	workers := 1
+	if s.drifting >= crew.WorthSharing {
+		workers = s.workers
+	}
+	s.drifting = s.job.Run(s, (s.all.Count()+piece-1)/piece, workers)
+
+	s.scratch.bear(rules, now)
+	s.add(&s.scratch, true)
+	for e := range s.motes.backwards(rules.firstGrown(now), rules.births()) {
+		s.thrust.Remove(e)
+	}
+	for e := range s.motes.backwards(rules.firstDead(now), rules.births()) {
+		s.world.Despawn(e)
+	}
+}
+
+// Do implements [crew.Task], for drifting.
+func (s *sets) Do(i int) {
+	places, velocities, broods := s.all.Columns()
+	from, to := i*piece, min((i+1)*piece, len(places))
+	s.flow.drift(places[from:to], velocities[from:to], broods[from:to])
+}
+
+func (s *sets) add(l *litter, young bool) {
+	fill := func(first int, motes []sparse.Entity, places []Place, velocities []Velocity, broods []Brood) {
+		s.motes.enter(l.first+first, motes)
+		l.copyTo(first, places, velocities, broods)
+	}
+	if !young {
+		s.spawnGrown.SpawnMany(len(l.places), fill)
+		return
+	}
+	s.spawnYoung.SpawnMany(len(l.places), func(first int, motes []sparse.Entity, p []Place, v []Velocity, b []Brood, thrusts []Thrust) {
+		fill(first, motes, p, v, b)
+		copy(thrusts, l.thrusts[first:])
+	})
+}

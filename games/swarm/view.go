@@ -1,0 +1,108 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const (
+	moteLayer render.Layer = iota
+	panelLayer
+)
+
+const (
+	worldWidth, worldHeight = 1600, 900
+
+	// ages is how many colours a mote goes through. Each is a draw call for each spring.
+	ages = 25
+)
+
+var night = render.Hex(0x05060f)
+
+// present builds the presentation.
+func present(app *engine.App, keys Keys) {
+	*engine.Resource[Keys](app.View()) = keys
+	app.View().Spawn(render.Camera{Extent: engine.Vec2{X: worldWidth, Y: worldHeight}, Background: night})
+	app.Add(engine.Sample, readKeys)
+	app.Add(engine.Draw, drawMotes)
+	app.Add(engine.Draw, drawPanel)
+	app.Add(engine.Draw, showTitle)
+}
+
+func readKeys(s *engine.System) func() {
+	keys, state := engine.ReadResource[Keys](s), engine.ReadResource[input.State](s)
+	fullscreen := engine.NewWriter[render.ToggleFullscreen](s)
+	return func() {
+		if slices.ContainsFunc(keys.Switch, state.Pressed) {
+			s.Command(0, SwitchStorage{})
+		}
+		if slices.ContainsFunc(keys.Fullscreen, state.Pressed) {
+			fullscreen.Send(render.ToggleFullscreen{})
+		}
+		if slices.ContainsFunc(keys.Quit, state.Pressed) {
+			s.Quit()
+		}
+	}
+}
+
+func showTitle(s *engine.System) func() {
+	screen, storage := engine.Resource[render.Screen](s), engine.StateOf[Storage](s.Sim())
+	return func() {
+		if screen.Title = title + " - archetype"; storage.Current() == Sparse {
+			screen.Title = title + " - sparse"
+		}
+	}
+}
+
+// drawMotes sorts whole runs by colour, so all that it does for each mote is to compare its brood and copy its place.
+func drawMotes(s *engine.System) func() {
+	canvas, swarm := render.NewCanvas(s), newCensus(s.Sim(), s)
+	var runs [ages][springs][][]Place
+	for age := range runs {
+		for spring := range runs[age] {
+			// Each tick's brood may be cut in two, by the end of a chunk.
+			runs[age][spring] = make([][]Place, 0, 4*lifetime/ages)
+		}
+	}
+	return func() {
+		now := timeOf(s.Tick())
+		swarm.eachRun(func(b Brood, places []Place) {
+			alike := &runs[min(b.age(now)*ages/lifetime, ages-1)][b.spring()]
+			*alike = append(*alike, places)
+		})
+		pen := canvas.World(moteLayer)
+		size, opacity := dotFor(swarm.count(), canvas.Size())
+		for age := ages - 1; age >= 0; age-- {
+			for spring, alike := range runs[age] {
+				color := colorOf(spring, (float32(age)+0.5)/ages).Alpha(opacity)
+				for _, places := range alike {
+					render.Dots(pen, places, size, color)
+				}
+				runs[age][spring] = alike[:0]
+			}
+		}
+	}
+}
+
+// dotFor spreads about the same amount of ink over any number of motes, in a window of any size.
+func dotFor(motes int, screen engine.Vec2) (size, opacity float32) {
+	const ink = 300_000 // square units
+	point := 1 / max(min(screen.X/worldWidth, screen.Y/worldHeight), 0.01)
+	area := ink / float32(max(motes, 1))
+	size = max(min(float32(math.Sqrt(float64(area))), 4), point)
+	return size, min(max(area/(size*size), 0.06), 0.62) // fainter ones would be lost to rounding, and solid ones look coarse
+}
+
+// colorOf returns the colour of a spring's motes, at a fraction of their life.
+func colorOf(spring int, life float32) render.Color {
+	inks := [springs][2]uint32{
+		{0xffc247, 0xff3d6e}, {0x4de8ff, 0x3d5cff}, {0xff6fb5, 0x8a3dff}, {0x6dffc4, 0x119cd9},
+		{0xff9447, 0xd92b8f}, {0x7db8ff, 0x7a45ff}, {0xffe27a, 0xff6a2b}, {0x3df2e0, 0x2b6bff},
+	}
+	fresh, old := render.Hex(inks[spring][0]), render.Hex(inks[spring][1])
+	return render.Hex(0xffffff).Lerp(fresh, 0.3+6*life).Lerp(old, 1.7*life-0.25).Alpha(3 * (1 - life))
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// In points.
+const (
+	margin      = 16
+	padding     = 14
+	graphWidth  = 240 // one for each reading
+	graphHeight = 40
+	panelHeight = 246
+)
+
+var (
+	bright = render.Hex(0xeef1ff)
+	dim    = render.Hex(0x8a90b0)
+)
+
+func (s Storage) color() render.Color {
+	if s == Sparse {
+		return render.Hex(0xffb347)
+	}
+	return render.Hex(0x4de8ff)
+}
+
+// drawPanel shows the count, the two storages' tick times, and a graph each of ticks and frames.
+func drawPanel(s *engine.System) func() {
+	pen, swarm := render.NewCanvas(s).Screen(panelLayer), newCensus(s.Sim(), s)
+	rules, ticks := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Outside](s).ticks
+	help := "No key switches the storage"
+	if keys := engine.ReadResource[Keys](s).Switch; len(keys) > 0 {
+		help = "[" + keys[0].String() + "] switches the storage"
+	}
+	var (
+		frames    meter
+		lastFrame time.Time // Delta would hide how long a very slow frame took
+		medians   [2]float32
+	)
+	return func() {
+		now, current := time.Now(), swarm.storage.Current()
+		if !lastFrame.IsZero() {
+			frames.add(now.Sub(lastFrame), current)
+		}
+		lastFrame = now
+
+		const left, right = margin + padding, margin + padding + graphWidth
+		pen.Rect(rect(margin, margin, graphWidth+2*padding, panelHeight), 10, render.Material{Fill: render.Hex(0x0d1022).Alpha(0.82)})
+		var digits [32]byte // a string no longer than this is made without allocating
+		pen.Text(string(append(appendCount(digits[:0], swarm.count()), " entities"...)), at(left, 26), render.TextStyle{Size: 20, Bold: true, Color: bright})
+		pen.Text(string(append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...)), at(left, 52), render.TextStyle{Size: 12, Color: dim})
+
+		for i, storage := range [...]Storage{Archetype, Sparse} {
+			style, y := render.TextStyle{Size: 14, Color: storage.color().Alpha(0.55)}, 74+18*float32(i)
+			if storage == current {
+				medians[i] = ticks.quantile(0.5, storage) // the other keeps its last, for comparison
+				style.Color, style.Bold = storage.color(), true
+			}
+			pen.Text(storage.String(), at(left, y), style)
+			if style.Align = render.Right; medians[i] > 0 {
+				pen.Text(string(append(appendMillis(digits[:0], medians[i]), " a tick"...)), at(right, y), style)
+			}
+		}
+		drawGraph(pen, at(left, 116), "tick", ticks)
+		drawGraph(pen, at(left, 178), "frame", &frames)
+		pen.Text(help, at(left, 241), render.TextStyle{Size: 11, Color: dim})
+	}
+}
+
+// drawGraph draws a bar for each reading, newest on the right, under the median and the scale.
+func drawGraph(pen render.Pen, corner engine.Vec2, name string, m *meter) {
+	// Powers of two keep the scale still. It cuts off the odd stall, such as that of a switch.
+	top, high := float32(0.25), 1.2*m.quantile(0.95, Archetype, Sparse)
+	for top < high {
+		top *= 2
+	}
+	var digits [32]byte
+	style := render.TextStyle{Size: 11, Color: bright}
+	pen.Text(string(appendMillis(append(append(digits[:0], name...), ' '), m.quantile(0.5, Archetype, Sparse))), corner, style)
+	style.Color, style.Align = dim, render.Right
+	pen.Text(string(appendMillis(append(digits[:0], "0 to "...), top)), corner.Add(at(graphWidth, 0)), style)
+
+	plot := rect(corner.X, corner.Y+16, graphWidth, graphHeight)
+	pen.Rect(plot, 0, render.Material{Fill: bright.Alpha(0.05)})
+	for i := range m.len() {
+		r := m.ago(i)
+		height := graphHeight * min(r.millis/top, 1)
+		pen.Rect(rect(plot.Max.X-float32(i+1), plot.Max.Y-height, 1, height), 0, render.Material{Fill: r.storage.color()})
+	}
+}
+
+func at(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
+
+func rect(x, y, width, height float32) render.Rect {
+	return render.Rect{Min: at(x, y), Max: at(x+width, y+height)}
+}
+
+// appendCount writes n, which is not negative, with commas.
+func appendCount(text []byte, n int) []byte {
+	var buffer [20]byte
+	digits := strconv.AppendInt(buffer[:0], int64(n), 10)
+	for i, digit := range digits {
+		if i > 0 && (len(digits)-i)%3 == 0 {
+			text = append(text, ',')
+		}
+		text = append(text, digit)
+	}
+	return text
+}
+
+func appendMillis(text []byte, millis float32) []byte {
+	decimals := 2
+	if millis >= 10 {
+		decimals = 0
+	}
+	return append(strconv.AppendFloat(text, float64(millis), 'f', decimals, 32), " ms"...)
+}
