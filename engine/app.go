@@ -53,7 +53,9 @@ type App struct {
 	commands map[string]reflect.Type // those that systems read, by name
 	renames  []rename
 
-	drive      func([]Input) error // the step, inside its drivers
+	drive      func([]Input) error // witnessed, inside the drivers
+	witnessed  func([]Input) error // the step, inside its witnesses
+	stepped    bool                // the drivers have let the running tick step
 	drawn      bool                // a frame may follow the running tick
 	afterwards []func(*App) error
 	restored   Writer[Restored]
@@ -95,7 +97,8 @@ func New(o Options) *App {
 	}
 	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
 	a.alive = a.sim.newSwitch("the game")
-	a.drive, a.restored = a.perform, NewWriter[Restored](a.view)
+	a.drive = func(inputs []Input) error { return a.witnessed(inputs) }
+	a.witnessed, a.restored = a.perform, NewWriter[Restored](a.view)
 	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, "clock")
 	a.clock.seed = o.Seed
@@ -154,14 +157,18 @@ func (a *App) tick(drawn bool) error {
 	if err := a.present(Sample); err != nil {
 		return err
 	}
-	a.drawn = drawn
-	return a.drive(a.seats.advance())
+	a.drawn, a.stepped = drawn, false
+	err := a.drive(a.seats.advance())
+	if !a.stepped && a.poses != nil {
+		a.poses.serial++ // or frames would show the last step's motion over and over
+	}
+	return err
 }
 
 // perform is the step of a tick.
 func (a *App) perform(inputs []Input) error {
 	a.seats.use(inputs)
-	if a.poses != nil {
+	if a.stepped = true; a.poses != nil {
 		defer a.poses.forgetTeleported()
 		if a.drawn {
 			a.poses.record(a.clock.tick + 1)

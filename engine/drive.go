@@ -6,14 +6,21 @@ package engine
 type Driver func(gathered []Input, step func([]Input) error) error
 
 // Drive puts a driver around the app's step, and around the drivers that it has.
-// Recorders and players of replays are drivers.
+// The player of a replay is one.
 func (a *App) Drive(driver Driver) {
 	step := a.drive
 	a.drive = func(gathered []Input) error { return driver(gathered, step) }
 }
 
-// Resimulate runs one step with the given input, by seat. Neither the drivers nor the presentation
-// hear of it, so it is for catching up after a restore without repeating sounds and effects.
+// Witness is [App.Drive] for a driver that passes its input on unchanged, such as a recorder. It goes
+// inside every driver of Drive's, whichever came first, and so sees just the input that is stepped with.
+func (a *App) Witness(witness Driver) {
+	step := a.witnessed
+	a.witnessed = func(inputs []Input) error { return witness(inputs, step) }
+}
+
+// Resimulate runs one step with the given input, by seat. No driver, witness or system of the presentation
+// hears of it, so it is for catching up after a restore without repeating sounds and effects.
 func (a *App) Resimulate(inputs []Input) error {
 	if err := a.Start(); err != nil {
 		return err
