@@ -48,8 +48,9 @@ bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw 
 	cd bench && go run -tags tiny . -docs ../docs $(ARGS)
 
 FUZZTIME ?= 5m
-fuzz: ## Fuzz the ECS against its model; FUZZTIME=5m
+fuzz: ## Fuzz the ECS against its model, and the readers of files; FUZZTIME=5m
 	go test ./archetype -run '^$$' -fuzz World -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
+	go test ./engine/replay -run '^$$' -fuzz Play -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
 
 GAME ?= bountyhunter
 profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-headless -players 16"

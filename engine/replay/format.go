@@ -52,17 +52,33 @@ func (k kind) limit() int {
 	return maxSmallBytes
 }
 
-// check is the checksum of a part of the record with a given number.
-func check(number int, part []byte) uint32 { return archive.Checksum(uint32(number), part) }
+// follows reports whether a record may come after another, or first. Hashes come only after ticks,
+// so nothing can fail once the last keyframe at a position has been restored.
+func (k kind) follows(previous kind) bool {
+	switch {
+	case previous == 0:
+		return k == headerRecord
+	case previous == headerRecord:
+		return k == jumpRecord
+	case k == namesRecord || k == hashRecord:
+		return previous == inputRecord || previous == namesRecord
+	case k == keyframeRecord:
+		return previous == inputRecord || previous == hashRecord
+	}
+	return k != headerRecord
+}
+
+// checksum is that of a part of the record with a given number.
+func checksum(number int, part []byte) uint32 { return archive.Checksum(uint32(number), part) }
 
 func appendRecord(out []byte, number int, k kind, content []byte) []byte {
 	start := len(out)
 	out = binary.LittleEndian.AppendUint32(append(out, byte(k)), uint32(len(content)))
-	out = binary.LittleEndian.AppendUint16(out, uint16(check(number, out[start:])))
+	out = binary.LittleEndian.AppendUint16(out, uint16(checksum(number, out[start:])))
 	if len(content) == 0 {
 		return out
 	}
-	return binary.LittleEndian.AppendUint32(append(out, content...), check(number, content))
+	return binary.LittleEndian.AppendUint32(append(out, content...), checksum(number, content))
 }
 
 // Header is what is needed to build the app that plays a replay.
@@ -82,7 +98,9 @@ func (h *Header) code(w *codec.Wire) {
 		w.Failf("the settings are over the limit of %d bytes", maxSettings)
 	}
 	w.Uint(&h.Seed)
-	w.Number(&h.TickRate, maxTickRate, "the tick rate")
+	if w.Number(&h.TickRate, maxTickRate, "the tick rate"); h.TickRate == 0 {
+		w.Failf("the tick rate is 0")
+	}
 	w.Name(&h.Target)
 }
 

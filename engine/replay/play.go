@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -52,7 +51,7 @@ func (d *Divergence) Error() string {
 // drives it from then on. If that state cannot be read, the app is left as it was.
 func (r *Replay) Play(app *engine.App) (*Player, error) {
 	p := &Player{replay: r, app: app}
-	if err := p.rewind(r.keyframes[0]); err != nil {
+	if err := p.rewind(0); err != nil {
 		return nil, err
 	}
 	app.Drive(func(_ []engine.Input, step func([]engine.Input) error) error {
@@ -74,9 +73,7 @@ func (p *Player) Done() bool { return p.Position() == p.replay.Length }
 // hears nothing of the ticks in between. Call it outside systems, or through [engine.System.Afterwards].
 func (p *Player) Seek(position int) error {
 	position = min(max(position, 0), p.replay.Length)
-	keyframes := p.replay.keyframes
-	after := sort.Search(len(keyframes), func(i int) bool { return keyframes[i].ticks > position })
-	if err := p.rewind(keyframes[after-1]); err != nil {
+	if err := p.rewind(position); err != nil {
 		return err
 	}
 	for p.stopped = nil; p.Position() < position && p.stopped == nil; {
@@ -85,8 +82,11 @@ func (p *Player) Seek(position int) error {
 	return p.stopped
 }
 
-func (p *Player) rewind(keyframe mark) error {
-	at := p.replay.cursorAt(keyframe)
+// rewind restores the last keyframe that is not beyond a position, or changes nothing.
+func (p *Player) rewind(position int) error {
+	keyframes := p.replay.keyframes
+	after := sort.Search(len(keyframes), func(i int) bool { return keyframes[i].ticks > position })
+	at := p.replay.cursorAt(keyframes[after-1])
 	if _, err := at.next(); err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (p *Player) rewind(keyframe mark) error {
 		return err
 	}
 	p.at = at
-	return p.catchUp()
+	return nil
 }
 
 func (p *Player) restore(keyframe []byte) error {
@@ -107,7 +107,7 @@ func (p *Player) restore(keyframe []byte) error {
 		err = p.snapshot.Restore(p.app)
 	}
 	if err != nil {
-		return fmt.Errorf("a keyframe of the replay: %w", err)
+		return fmt.Errorf("cannot restore a keyframe of the replay: %w", err)
 	}
 	for _, loss := range losses {
 		if !slices.Contains(p.Losses, loss) {
@@ -125,7 +125,7 @@ func (p *Player) advance(step func([]engine.Input) error) error {
 		return err
 	}
 	if k != inputRecord {
-		return errors.New("the replay has changed since it was opened")
+		return errChanged
 	}
 	if len(p.at.content) > 0 {
 		p.input = append(p.input[:0], p.at.content...)
@@ -142,8 +142,8 @@ func (p *Player) advance(step func([]engine.Input) error) error {
 
 // catchUp acts on the records before the next tick's.
 func (p *Player) catchUp() error {
-	for k := p.at.peek(); k != inputRecord && k != 0; k = p.at.peek() {
-		_, err := p.at.next()
+	for p.at.offset < p.at.end && p.at.peek() != inputRecord {
+		k, err := p.at.next()
 		if err == nil && k == jumpRecord {
 			err = p.restore(p.at.content)
 		} else if err == nil && k == hashRecord {

@@ -46,7 +46,10 @@ type cursor struct {
 	content []byte
 }
 
-var errCutOff = errors.New("the replay is truncated")
+var (
+	errCutOff  = errors.New("the replay is truncated")
+	errChanged = errors.New("the replay has changed since it was opened")
+)
 
 func damaged(format string, args ...any) error {
 	return fmt.Errorf("the replay is damaged: "+format, args...)
@@ -90,6 +93,8 @@ func (r *Replay) cursorAt(m mark) *cursor {
 }
 
 func (r *Replay) index(c *cursor) error {
+	var previous kind
+	repeatable := false // there has been input since the latest keyframe
 	for {
 		before := c.mark
 		k, err := c.next()
@@ -100,7 +105,7 @@ func (r *Replay) index(c *cursor) error {
 		switch {
 		case err != nil:
 			return err
-		case (k == headerRecord) != (before.number == 0) || before.number == 1 && k != jumpRecord:
+		case !k.follows(previous) || k == inputRecord && len(c.content) == 0 && !repeatable:
 			return damaged("record %d is out of place", before.number)
 		case k == headerRecord:
 			w := codec.Wire{Data: c.content, Reading: true}
@@ -108,17 +113,20 @@ func (r *Replay) index(c *cursor) error {
 				return damaged("its header: %w", w.Err)
 			}
 		case k == jumpRecord || k == keyframeRecord:
-			r.keyframes = append(r.keyframes, before)
+			r.keyframes, repeatable = append(r.keyframes, before), false
+		case k == inputRecord:
+			repeatable = true
 		case k == endRecord && c.offset < c.end:
 			return damaged("%d bytes follow its end", c.end-c.offset)
 		case k == endRecord:
 			r.Length, r.end = c.ticks, before.offset
 			return nil
 		}
+		previous = k
 	}
 }
 
-// peek returns the kind of the next record, or 0 at the end.
+// peek returns the kind of the next record, or 0 if it cannot be read.
 func (c *cursor) peek() kind {
 	if next, err := c.in.Peek(1); err == nil {
 		return kind(next[0])
@@ -134,7 +142,7 @@ func (c *cursor) next() (kind, error) {
 	head := [headBytes]byte(c.content)
 	k, length := kind(head[0]), int64(binary.LittleEndian.Uint32(head[1:]))
 	switch {
-	case uint16(check(c.number, head[:5])) != binary.LittleEndian.Uint16(head[5:]) || k < headerRecord || k > endRecord:
+	case uint16(checksum(c.number, head[:5])) != binary.LittleEndian.Uint16(head[5:]) || k < headerRecord || k > endRecord:
 		return 0, c.broken(head[headBytes-1])
 	case length > int64(k.limit()):
 		return 0, damaged("record %d has %d bytes, over the limit of %d", c.number, length, k.limit())
@@ -144,7 +152,7 @@ func (c *cursor) next() (kind, error) {
 			return 0, err
 		}
 		tail := c.content[length:]
-		if c.content = c.content[:length]; check(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
+		if c.content = c.content[:length]; checksum(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
 			return 0, c.broken(tail[tailBytes-1])
 		}
 	}
@@ -158,6 +166,9 @@ func (c *cursor) fill(n int64) error {
 	}
 	c.content, c.offset = slices.Grow(c.content[:0], int(n))[:n], c.offset+n
 	_, err := io.ReadFull(c.in, c.content)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errChanged
+	}
 	return err
 }
 

@@ -27,13 +27,14 @@ type Options struct {
 
 // Recorder writes a replay of an app. Make one with [Record].
 type Recorder struct {
-	Options
+	options  Options
 	app      *engine.App
 	restores engine.Reader[engine.Restored]
 	out      *writer // nil once it is closed
 	err      error
 
-	ticks, hashed int // how many have been recorded, and how many at the latest hash
+	ticks, hashed int    // how many have been recorded, and how many at the latest hash
+	latest        uint64 // the app's tick counter, as the recording has it
 	input, before []byte
 	names         []archetype.Digest
 }
@@ -58,8 +59,8 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
-	r := &Recorder{app: app, out: newWriter(to)}
-	r.HashEvery, r.KeyframeEvery = cmp.Or(options.HashEvery, header.TickRate), cmp.Or(options.KeyframeEvery, 10*header.TickRate)
+	options = Options{cmp.Or(options.HashEvery, header.TickRate), cmp.Or(options.KeyframeEvery, 10*header.TickRate)}
+	r := &Recorder{options: options, app: app, out: newWriter(to), latest: app.Ticks()}
 	r.out.send(record{kind: headerRecord, content: w.Data})
 	r.out.send(record{kind: jumpRecord, keyframe: first})
 	if err := r.out.flush(); err != nil {
@@ -67,7 +68,7 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
 	r.restores = engine.NewReader[engine.Restored](app.View())
-	app.Drive(r.drive)
+	app.Witness(r.witness)
 	return r, nil
 }
 
@@ -82,39 +83,51 @@ func keyframeOf(app *engine.App) (*engine.Snapshot, error) {
 // Err returns what has stopped the recording, such as a full disk. The replay plays up to that point.
 func (r *Recorder) Err() error {
 	if r.err == nil && r.out != nil {
-		r.fail(r.out.failure())
+		r.failWriting(r.out.failure())
 	}
 	return r.err
 }
 
-func (r *Recorder) fail(err error) {
+func (r *Recorder) fail(err error) { r.stop(r.ticks, err) }
+
+// failWriting counts the ticks that reached the file, which the game may be well ahead of.
+func (r *Recorder) failWriting(err error) {
+	if err != nil {
+		r.stop(r.out.ticks, err)
+	}
+}
+
+func (r *Recorder) stop(ticks int, err error) {
 	if r.err == nil && err != nil {
-		r.err = fmt.Errorf("the recording stopped after %d ticks: %w", r.ticks, err)
+		r.err = fmt.Errorf("the recording stopped after %d ticks: %w", ticks, err)
 	}
 }
 
 func (r *Recorder) recording() bool { return r.out != nil && r.Err() == nil }
 
-func (r *Recorder) drive(inputs []engine.Input, step func([]engine.Input) error) error {
+func (r *Recorder) witness(inputs []engine.Input, step func([]engine.Input) error) error {
 	r.noteRestore()
 	if r.recording() {
 		r.fail(r.writeInput(inputs)) // first, so that a tick that fails can be played again
 	}
-	if err := step(inputs); err != nil {
+	err := step(inputs)
+	if r.latest = r.app.Ticks(); err != nil {
 		r.hashed = r.ticks // half a tick's state is not worth checking
 		return err
 	}
-	if r.recording() && r.ticks%r.HashEvery == 0 {
+	// A keyframe is hashed too, or playing and seeking could pass it in different states unnoticed.
+	keyframe := r.ticks%r.options.KeyframeEvery == 0
+	if r.recording() && (keyframe || r.ticks%r.options.HashEvery == 0) {
 		r.fail(r.writeHash())
 	}
-	if r.recording() && r.ticks%r.KeyframeEvery == 0 {
+	if r.recording() && keyframe {
 		r.fail(r.writeKeyframe(keyframeRecord))
 	}
 	return nil
 }
 
 func (r *Recorder) noteRestore() {
-	restored := false
+	restored := r.latest != r.app.Ticks() // by Resimulate
 	for range r.restores.All() {
 		restored = true
 	}
@@ -181,7 +194,7 @@ func (r *Recorder) Close() error {
 	if r.recording() {
 		r.out.send(record{kind: endRecord})
 	}
-	r.fail(r.out.close())
+	r.failWriting(r.out.close())
 	r.out = nil
 	return r.err
 }

@@ -2,11 +2,14 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"sort"
+	"sync"
 	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -32,10 +35,13 @@ type writer struct {
 	queue     chan record
 	keyframes chan struct{} // holds one for each in the queue
 	err       atomic.Pointer[error]
+	running   sync.WaitGroup
 
-	// The goroutine's own.
+	// The goroutine's own, until err is set.
 	count   int
+	ticks   int // that are wholly written
 	pending []byte
+	ends    []int // of the ticks' records in pending
 	packer  *flate.Writer
 }
 
@@ -44,7 +50,7 @@ func newWriter(to io.Writer) *writer {
 		to: to, queue: make(chan record, queuedRecords), keyframes: make(chan struct{}, queuedKeyframes),
 		pending: append([]byte(magic), version),
 	}
-	go w.run()
+	w.running.Go(w.run)
 	return w
 }
 
@@ -70,8 +76,10 @@ func (w *writer) flush() error {
 }
 
 func (w *writer) close() error {
-	defer close(w.queue)
-	return w.flush()
+	err := w.flush()
+	close(w.queue)
+	w.running.Wait()
+	return err
 }
 
 func (w *writer) run() {
@@ -99,13 +107,16 @@ func (w *writer) write(r record) (err error) {
 	}
 	if r.kind != 0 && err == nil {
 		w.pending = appendRecord(w.pending, w.count, r.kind, r.content)
-		w.count++
+		if w.count++; r.kind == inputRecord {
+			w.ends = append(w.ends, len(w.pending))
+		}
 	}
 	// Nothing is held back unless more is waiting, so a kill loses only what the disk was behind by.
 	const enough = 4096
 	if len(w.pending) > 0 && (len(w.queue) == 0 || len(w.pending) >= enough || r.written != nil || err != nil) {
-		_, failed := w.to.Write(w.pending)
-		w.pending, err = w.pending[:0], errors.Join(err, failed)
+		n, failed := w.to.Write(w.pending)
+		w.ticks += sort.SearchInts(w.ends, n+1)
+		w.pending, w.ends, err = w.pending[:0], w.ends[:0], cmp.Or(failed, err)
 	}
 	return err
 }
