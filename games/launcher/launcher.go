@@ -14,6 +14,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"syscall"
@@ -27,6 +28,10 @@ import (
 type Game[S any] struct {
 	Name  string // in messages and in the summary
 	Title string // of the window; Name if empty
+
+	// Assets holds the game's images, fonts, sounds and shaders, as an embed.FS or an os.DirFS does.
+	// It is mounted before Present, and files that change are reloaded.
+	Assets fs.FS
 
 	// Defaults returns the settings that hold where neither file nor flag says
 	// otherwise. Fields take go-toml's `toml` and `comment` tags.
@@ -43,7 +48,7 @@ type Game[S any] struct {
 	// Simulate builds the simulation. If headless is set, computer players must take every seat.
 	// For -load and -replay, both arguments are as they were when the file was made.
 	Simulate func(app *engine.App, settings S, headless bool)
-	// Present builds the presentation, once input and render are installed. It is
+	// Present builds the presentation, once input, render, assets and audio are installed. It is
 	// skipped when nothing will be drawn. It always gets the player's own settings, so it
 	// should read the simulation's from a resource.
 	Present func(app *engine.App, settings S)
@@ -61,7 +66,7 @@ type Setup struct {
 	Width, Height int // of the window, in points; 1280×720 if zero
 	TickRate      int // ticks a second, up to 1,000; 60 if zero
 
-	QuickSave, QuickLoad input.Key // F3 and F4 if zero
+	QuickSave, QuickLoad []input.Key // F3 and F4 if nil; none if empty
 }
 
 // Exiting is sent once in the presentation when a run ends without an error, however

@@ -142,6 +142,13 @@ func TestBadUsage(t *testing.T) {
 		"-workers 1025":             "-workers: must be a whole number from 1 to 1024",
 		"-screenshot -json":         "-screenshot: must be the name of a file",
 		"-config=":                  "-config: must be the name of a file",
+		"-load a -replay b":         "-load and -replay each bring a game",
+		"-load a -seed 1":           "-load brings its own seed",
+		"-replay a -seed 1":         "-replay brings its own seed",
+		"-slot a":                   "-slot needs -save or -load",
+		"-replay a -slot a":         "-slot needs -save or -load",
+		"-load a -slot \xff":        "-slot: a slot's name must be",
+		"-save -json":               "-save: must be the name of a file",
 		"-json yes":                 `unexpected argument "yes"`,
 		"-players x":                `"x" for flag -players`,
 		"-players 5":                "tiny: -players must be from 1 to 4, not 5",
@@ -154,7 +161,7 @@ func TestBadUsage(t *testing.T) {
 
 func TestHelpListsEveryFlag(t *testing.T) {
 	run := runTiny(t, "-h").succeeded()
-	for name := range strings.FieldsSeq("headless ticks seed workers json screenshot cpuprofile memprofile trace config print-config sync-test checked stats print-schedule players watch") {
+	for name := range strings.FieldsSeq("headless ticks seed workers json screenshot cpuprofile memprofile trace config print-config sync-test checked stats print-schedule save load slot record replay players watch") {
 		if !strings.Contains(run.stdout, "\n  -"+name) {
 			t.Errorf("-%s is missing from\n%s", name, run.stdout)
 		}

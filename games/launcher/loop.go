@@ -41,10 +41,10 @@ func (l *loop) stepped(err error) error {
 	return err
 }
 
+func (l *loop) atLimit() bool { return l.limit.given && l.app.Ticks() >= l.limit.value }
+
 func (l *loop) finished(ctx context.Context) bool {
-	return ctx.Err() != nil || l.app.Done() ||
-		l.limit.given && l.app.Ticks() >= l.limit.value ||
-		l.over != nil && l.over(l.app)
+	return ctx.Err() != nil || l.app.Done() || l.atLimit() || l.over != nil && l.over(l.app)
 }
 
 // flatOut ticks without waiting. If draw is set, each tick gets a Draw phase, so
@@ -74,12 +74,18 @@ func (l *loop) flatOut(ctx context.Context, draw bool, progress func()) error {
 
 // inRealTime shows frames at the display's rate, and at least one.
 func (l *loop) inRealTime(ctx context.Context, window display) error {
+	l.app.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+		if l.atLimit() { // in the middle of a frame
+			return nil
+		}
+		return step(inputs)
+	})
 	last := time.Now()
 	due := last
 	for {
 		window.Poll()
 		now := time.Now()
-		if err := l.stepped(l.app.Frame(l.withinLimit(now.Sub(last)))); err != nil {
+		if err := l.stepped(l.app.Frame(now.Sub(last))); err != nil {
 			return err
 		}
 		last = now
@@ -99,13 +105,4 @@ func (l *loop) inRealTime(ctx context.Context, window display) error {
 			due = time.Now() // a late frame is not made up for with a burst
 		}
 	}
-}
-
-// withinLimit shortens a frame that would tick past the limit.
-func (l *loop) withinLimit(elapsed time.Duration) time.Duration {
-	left, period := l.limit.value-min(l.app.Ticks(), l.limit.value), l.app.Period()
-	if l.limit.given && left <= uint64(elapsed/period) {
-		return time.Duration(left) * period
-	}
-	return elapsed
 }

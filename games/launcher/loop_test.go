@@ -85,6 +85,16 @@ func TestSlowFramesDoNotTickPastTheLimit(t *testing.T) {
 	}
 }
 
+func TestAHighTimeScaleDoesNotTickPastTheLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := loop{app: engine.New(engine.Options{Workers: 1}), limit: number{value: 21, given: true}}
+		l.app.SetTimeScale(16)
+		if err := l.inRealTime(t.Context(), &fakeDisplay{rate: 60}); err != nil || l.app.Ticks() != 21 {
+			t.Errorf("stopped at tick %d, want 21; %v", l.app.Ticks(), err)
+		}
+	})
+}
+
 func TestHeadlessFrameShowsTheTickThatItRan(t *testing.T) {
 	l := loop{app: engine.New(engine.Options{Workers: 1}), limit: number{value: 5, given: true}}
 	e := l.app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 60})

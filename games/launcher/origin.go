@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -163,6 +164,41 @@ func (s *session[S]) adopt(text string, seed uint64, tickRate int) error {
 	return nil
 }
 
+// overruled lists the game's flags, and -config, where they ask for other settings than the origin's.
+func (s *session[S]) overruled() (names []string) {
+	var own, stored strings.Builder
+	if settings.Write(&own, &s.settings) == nil && settings.Write(&stored, &s.origin.settings) == nil &&
+		s.config != "" && own.String() != stored.String() {
+		names = append(names, "-config")
+	}
+	if s.game.Flags == nil {
+		return names
+	}
+	bound, theirs := s.game.defaults(), flag.NewFlagSet("", flag.ContinueOnError)
+	s.game.Flags(theirs, &bound)
+	bound = s.origin.settings
+	s.flags.Visit(func(given *flag.Flag) {
+		// A flag.Func has no value to compare.
+		if f := theirs.Lookup(given.Name); f != nil && (f.Value.String() != given.Value.String() ||
+			f.Value.String() == "" && own.String() != stored.String()) {
+			names = append(names, "-"+given.Name)
+		}
+	})
+	return names
+}
+
+// warnOfLoad says why a loaded game may end at once, or never.
+func (s *session[S]) warnOfLoad() {
+	switch {
+	case s.app.Done():
+		s.say("warning: the saved game had ended")
+	case s.ticks.given && s.app.Ticks() > s.ticks.value:
+		s.say("warning: the save is at tick %d, which is past -ticks", s.app.Ticks())
+	case s.headless && !s.origin.headless:
+		s.say("warning: the save was made in a window, and nobody takes its players' seats")
+	}
+}
+
 // resume puts the origin's state into the app, if it has any.
 func (s *session[S]) resume() (err error) {
 	var losses []string
@@ -172,10 +208,15 @@ func (s *session[S]) resume() (err error) {
 			return inFlag("load", err)
 		}
 	case o.replay != nil:
-		if s.player, err = o.replay.Play(s.app); err != nil {
+		if s.playback.Player, err = o.replay.Play(s.app); err != nil {
 			return inFlag("replay", fmt.Errorf("cannot play %s: %w", s.replay, err))
 		}
-		losses = s.player.Losses
+		losses, s.playback.losses, s.playback.last = s.playback.Losses, len(s.playback.Losses), o.replay.Length
+	default:
+		return nil
+	}
+	if names := s.overruled(); len(names) > 0 {
+		s.say("warning: %s brings its own settings, so the simulation ignores %s", s.load+s.replay, strings.Join(names, " and "))
 	}
 	s.reportLosses(losses)
 	return nil

@@ -57,7 +57,7 @@ func TestUnwritableFileIsFoundBeforeTheRun(t *testing.T) {
 	game := tinyGame()
 	game.Simulate = func(*engine.App, tinySettings, bool) { t.Error("the game was built") }
 	path := filepath.Join(t.TempDir(), "absent", "file")
-	for _, name := range []string{"-screenshot", "-cpuprofile", "-memprofile", "-trace"} {
+	for _, name := range []string{"-screenshot", "-cpuprofile", "-memprofile", "-trace", "-save", "-record"} {
 		runGame(t, game, "-headless", "-ticks", "1", name, path).refused(1, name+": cannot write "+path+": no such file")
 		runGame(t, game, "-headless", "-ticks", "1", name, t.TempDir()).refused(1, "is a directory")
 	}

@@ -14,6 +14,32 @@ const (
 	slowestSpeed, fastestSpeed = 1.0 / 16, 16
 )
 
+// playback is a replay as it is watched.
+type playback struct {
+	*replay.Player     // nil without -replay
+	last           int // the furthest position that is shown
+	losses         int // how many have been reported
+}
+
+// stayOpen keeps a replay that ends by quitting from closing the window, by stopping a tick short.
+func (p *playback) stayOpen(app *engine.App) {
+	app.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+		if p.Position() >= p.last {
+			return nil
+		}
+		return p.unlessQuitting(app, func() error { return step(inputs) })
+	})
+}
+
+func (p *playback) unlessQuitting(app *engine.App, advance func() error) error {
+	was := app.Done()
+	if err := advance(); err != nil || was || !app.Done() {
+		return err
+	}
+	p.last = max(p.Position()-1, 0)
+	return p.Seek(p.last)
+}
+
 // beginRecording comes last of all that can be refused, since it overwrites its file.
 func (s *session[S]) beginRecording() (err error) {
 	header := replay.Header{Game: s.game.Name}
@@ -23,8 +49,13 @@ func (s *session[S]) beginRecording() (err error) {
 	return inFlag("record", err)
 }
 
-// watchRecording says at once that a recording has failed. The run goes on, and fails at its end.
-func (s *session[S]) watchRecording() {
+// watchFiles says at once what a replay has lost, and that a recording has failed. After the
+// second, the run goes on, and fails at its end.
+func (s *session[S]) watchFiles() {
+	if p := &s.playback; p.Player != nil {
+		s.reportLosses(p.Losses[p.losses:])
+		p.losses = len(p.Losses)
+	}
 	if s.recorder != nil && !s.recorderFailed && s.recorder.Err() != nil {
 		s.recorderFailed = true
 		s.complain(s.recorder.Err())
@@ -44,30 +75,31 @@ func (s *session[S]) controlPlayback(system *engine.System) func() {
 	keys := engine.ReadResource[input.State](system)
 	speed, paused := 1.0, false
 	seek := func(ticks int) {
-		system.Afterwards(func(*engine.App) error { return s.player.Seek(s.player.Position() + ticks) })
+		system.Afterwards(func(app *engine.App) error {
+			p := &s.playback
+			return p.unlessQuitting(app, func() error { return p.Seek(min(p.Position()+ticks, p.last)) })
+		})
+	}
+	stride := int(seekTime / s.app.Period())
+	controls := []struct {
+		key input.Key
+		act func()
+	}{
+		{input.KeySpace, func() { paused = !paused }},
+		{input.KeyPeriod, func() { paused = true; system.SingleStep() }},
+		{input.KeyComma, func() { paused = true; seek(-1) }},
+		{input.KeyArrowUp, func() { speed = min(2*speed, fastestSpeed) }},
+		{input.KeyArrowDown, func() { speed = max(speed/2, slowestSpeed) }},
+		{input.KeyHome, func() { seek(-s.playback.last) }},
+		{input.KeyArrowRight, func() { seek(stride) }},
+		{input.KeyArrowLeft, func() { seek(-stride) }},
+		{input.KeyEscape, system.Quit},
 	}
 	return func() {
-		switch stride := int(seekTime / s.app.Period()); {
-		case keys.Pressed(input.KeySpace):
-			paused = !paused
-		case keys.Pressed(input.KeyPeriod):
-			paused = true
-			system.SingleStep()
-		case keys.Pressed(input.KeyComma):
-			paused = true
-			seek(-1)
-		case keys.Pressed(input.KeyArrowUp):
-			speed = min(2*speed, fastestSpeed)
-		case keys.Pressed(input.KeyArrowDown):
-			speed = max(speed/2, slowestSpeed)
-		case keys.Pressed(input.KeyArrowRight):
-			seek(stride)
-		case keys.Pressed(input.KeyArrowLeft):
-			seek(-stride)
-		case keys.Pressed(input.KeyHome):
-			seek(-s.origin.replay.Length)
-		case keys.Pressed(input.KeyEscape):
-			system.Quit()
+		for _, control := range controls {
+			if keys.Pressed(control.key) {
+				control.act()
+			}
 		}
 		if system.SetTimeScale(speed); paused {
 			system.SetTimeScale(0)
@@ -79,7 +111,7 @@ func (s *session[S]) controlPlayback(system *engine.System) func() {
 func (s *session[S]) playbackStatus() string {
 	state := fmt.Sprintf("%g×", s.app.TimeScale())
 	switch {
-	case s.player.Done():
+	case s.playback.Position() >= s.playback.last:
 		state = "ended"
 	case s.app.TimeScale() == 0:
 		state = "paused"
@@ -88,6 +120,6 @@ func (s *session[S]) playbackStatus() string {
 		seconds := int((time.Duration(ticks) * s.app.Period()).Round(time.Millisecond).Seconds())
 		return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 	}
-	return fmt.Sprintf("Replay %s / %s, tick %d, %s\nSpace pause   , . step   ← → seek   ↑ ↓ speed",
-		clock(s.player.Position()), clock(s.origin.replay.Length), s.app.Ticks(), state)
+	return fmt.Sprintf("Replay %s / %s, tick %d, %s\n[Space] pause   [,] [.] step   [←] [→] seek   [↑] [↓] speed   [Esc] quit",
+		clock(s.playback.Position()), clock(s.origin.replay.Length), s.app.Ticks(), state)
 }

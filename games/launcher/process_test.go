@@ -36,6 +36,7 @@ func TestMain(m *testing.M) {
 type process struct {
 	t      *testing.T
 	cmd    *exec.Cmd
+	home   string
 	stdout strings.Builder
 	stderr *bufio.Reader
 }
@@ -45,8 +46,8 @@ func start(t *testing.T, binary, display string, args ...string) *process {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
-	p := &process{t: t, cmd: exec.CommandContext(ctx, binary, args...)}
-	p.cmd.Env = []string{playTiny + "=1", variant + "=" + os.Getenv(variant), "HOME=" + t.TempDir()}
+	p := &process{t: t, cmd: exec.CommandContext(ctx, binary, args...), home: t.TempDir()}
+	p.cmd.Env = []string{playTiny + "=1", variant + "=" + os.Getenv(variant), "HOME=" + p.home, "SDL_AUDIODRIVER=dummy"}
 	if display != "" {
 		p.cmd.Env = append(p.cmd.Env, "DISPLAY="+display)
 	}
@@ -78,6 +79,20 @@ func (p *process) await(want string) {
 		line, err := p.stderr.ReadString('\n')
 		if seen.WriteString(line); err != nil {
 			p.t.Fatalf("got %q, %v; want %q", &seen, err, want)
+		}
+	}
+}
+
+// awaitLine waits for a line of standard error that has some text, and returns it.
+func (p *process) awaitLine(want string) string {
+	p.t.Helper()
+	for seen := ""; ; {
+		line, err := p.stderr.ReadString('\n')
+		if strings.Contains(line, want) {
+			return line
+		}
+		if seen += line; err != nil {
+			p.t.Fatalf("got %q, %v; want %q", seen, err, want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/save"
@@ -19,7 +20,7 @@ const (
 )
 
 // Save asks the launcher to save the game. Send it in the presentation, as the quick save key does.
-// The file is that of -save, or else one in the user's configuration folder.
+// The file is that of -save, or else one in the user's configuration folder. An empty Slot is the quick keys'.
 type Save struct{ Slot string }
 
 // Load asks the launcher to load what [Save] has saved. The presentation hears of it by [engine.Restored].
@@ -28,10 +29,21 @@ type Load struct{ Slot string }
 // saves is a session's save file.
 type saves struct {
 	file    *save.File // nil until it is needed
-	writing []*save.Pending
+	path    string
+	writing []writing
 
-	// A tick that quits leaves nothing to go on with, so -save takes the state before it.
-	beforeInput, beforeQuit *engine.Snapshot
+	// A game that has quit leaves nothing to go on with, so -save takes the state before the input that did it.
+	beforeInput engine.Snapshot
+	recent      int    // for how many more ticks a quit is put down to that input
+	latest      uint64 // the tick counter after the latest step
+	quit        bool   // the latest step quit, and beforeInput is to be saved
+}
+
+// writing is a quick save on its way to the disk.
+type writing struct {
+	*save.Pending
+	slot string
+	tick uint64
 }
 
 func (s *session[S]) saveFile() (*save.File, error) {
@@ -53,7 +65,7 @@ func (s *session[S]) saveFile() (*save.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.saves.file = file
+	s.saves.file, s.saves.path = file, path
 	return file, nil
 }
 
@@ -73,32 +85,52 @@ func (s *session[S]) prepareSave() error {
 	if err == nil {
 		_, err = file.Slots()
 	}
-	if s.saves.beforeInput = new(engine.Snapshot); err == nil {
+	if err == nil {
+		err = checkFolder(s.save.path)
+	}
+	if err == nil {
 		err = s.saves.beforeInput.Take(s.app)
 	}
 	if err == nil {
 		err = s.saves.beforeInput.Portable()
 	}
+	s.app.Witness(s.watchForQuit)
 	return inFlag("save", err)
 }
 
-// watchForQuit is a driver. Players quit through input, so only ticks with some need a snapshot.
-func (s *session[S]) watchForQuit(inputs []engine.Input, step func([]engine.Input) error) error {
-	if s.app.Done() || !slices.ContainsFunc(inputs, func(in engine.Input) bool { return in.Pressed != 0 || len(in.Commands) > 0 }) {
-		return step(inputs)
+// checkFolder fails unless SQLite could make its journal beside a file.
+func checkFolder(path string) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
 	}
-	if err := s.saves.beforeInput.Take(s.app); err != nil {
-		return inFlag("save", err)
+	probe, err := os.CreateTemp(filepath.Dir(path), ".colonnade")
+	if err != nil {
+		return fmt.Errorf("cannot write in the folder of %s, as saving must: %w", path, cause(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// watchForQuit is a witness. Players quit through input, so only ticks with some need a snapshot.
+// The game may take up to a second over it, by way of events or a fade.
+func (s *session[S]) watchForQuit(inputs []engine.Input, step func([]engine.Input) error) error {
+	v, was := &s.saves, s.app.Done()
+	if v.recent--; v.latest != s.app.Ticks() { // there has been a load or a seek
+		v.recent = 0
+	}
+	if slices.ContainsFunc(inputs, func(in engine.Input) bool { return in.Pressed != 0 || len(in.Commands) > 0 }) {
+		if err := v.beforeInput.Take(s.app); err != nil {
+			return inFlag("save", err)
+		}
+		v.recent = int(time.Second / s.app.Period())
 	}
 	err := step(inputs)
-	if s.app.Done() {
-		s.saves.beforeQuit = s.saves.beforeInput
-	}
+	v.latest, v.quit = s.app.Ticks(), v.recent > 0 && s.app.Done() && !was
 	return err
 }
 
 func (s *session[S]) saveAtExit() (err error) {
-	if before := s.saves.beforeQuit; before != nil {
+	if before := &s.saves.beforeInput; s.saves.quit && s.saves.latest == s.app.Ticks() {
 		var last engine.Snapshot
 		if err := last.Take(s.app); err != nil {
 			return err
@@ -128,20 +160,23 @@ func (s *session[S]) obeySaves(system *engine.System) func() {
 	toSave, toLoad := engine.NewReader[Save](system), engine.NewReader[Load](system)
 	later := func(act func(string) error, slot string) {
 		system.Afterwards(func(*engine.App) error {
-			if err := act(slot); err != nil {
+			if err := act(cmp.Or(slot, quickSlot)); err != nil {
 				s.complain(err)
 			}
 			return nil
 		})
 	}
+	pressed := func(bound []input.Key, usual input.Key) bool {
+		return bound == nil && keys.Pressed(usual) || slices.ContainsFunc(bound, keys.Pressed)
+	}
 	return func() {
-		if keys.Pressed(cmp.Or(s.setup.QuickSave, input.KeyF3)) {
+		if pressed(s.setup.QuickSave, input.KeyF3) {
 			later(s.beginSave, quickSlot)
 		}
 		for request := range toSave.All() {
 			later(s.beginSave, request.Slot)
 		}
-		if keys.Pressed(cmp.Or(s.setup.QuickLoad, input.KeyF4)) {
+		if pressed(s.setup.QuickLoad, input.KeyF4) {
 			later(s.loadSlot, quickSlot)
 		}
 		for request := range toLoad.All() {
@@ -153,9 +188,11 @@ func (s *session[S]) obeySaves(system *engine.System) func() {
 
 func (s *session[S]) reportSaves() {
 	for ; len(s.saves.writing) > 0 && s.saves.writing[0].Done(); s.saves.writing = s.saves.writing[1:] {
-		if err := s.saves.writing[0].Wait(); err != nil {
+		w := s.saves.writing[0]
+		if err := w.Wait(); err != nil {
 			s.complain(err)
 		} else {
+			s.say("saved tick %d as %q in %s", w.tick, w.slot, s.saves.path)
 			s.announce("Saved")
 		}
 	}
@@ -168,13 +205,13 @@ func (s *session[S]) beginSave(slot string) error {
 	}
 	pending, err := file.Save(s.app, slot)
 	if err == nil {
-		s.saves.writing = append(s.saves.writing, pending)
+		s.saves.writing = append(s.saves.writing, writing{pending, slot, s.app.Ticks()})
 	}
 	return err
 }
 
 func (s *session[S]) loadSlot(slot string) error {
-	if s.player != nil {
+	if s.replay != "" {
 		return errors.New("a save cannot be loaded into a replay")
 	}
 	file, err := s.saveFile()
@@ -186,17 +223,18 @@ func (s *session[S]) loadSlot(slot string) error {
 		return err
 	}
 	s.reportSaves() // before the news of the load
+	i := slices.IndexFunc(slots, func(saved save.Slot) bool { return saved.Name == slot })
+	if i < 0 {
+		return fmt.Errorf("nothing has been saved as %q in %s", slot, s.saves.path)
+	}
 	losses, err := file.Load(s.app, slot)
 	if err != nil {
 		return err
 	}
-	for _, loaded := range slots {
-		if loaded.Name == slot {
-			file.Settings = loaded.Settings // later saves are of that game
-		}
-	}
+	file.Settings = slots[i].Settings // later saves are of that game
+	s.say("loaded tick %d from %q in %s", s.app.Ticks(), slot, s.saves.path)
 	if s.reportLosses(losses); len(losses) > 0 {
-		s.announce(fmt.Sprintf("Loaded, but without %d things that this version of the game lacks", len(losses)))
+		s.announce("Loaded, but without what this version of the game lacks")
 	} else {
 		s.announce("Loaded")
 	}

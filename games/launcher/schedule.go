@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/sdlaudio"
 )
 
 // describe prints the schedule of the run that the other flags ask for. It needs no display.
@@ -17,7 +18,9 @@ func (s *session[S]) describe() error {
 	if err := s.findOrigin(); err != nil {
 		return err
 	}
-	s.build()
+	if s.build(); !s.headless {
+		sdlaudio.Install(s.app) // as opening the window would
+	}
 	schedule, err := s.app.Schedule()
 	if err != nil {
 		return err

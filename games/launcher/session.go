@@ -10,11 +10,14 @@ import (
 	"io"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/engine/audio"
 	"github.com/colonnade-engine/colonnade/engine/replay"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/opengl"
+	"github.com/colonnade-engine/colonnade/render/sdlaudio"
 )
 
 // session is one run of a game.
@@ -22,13 +25,14 @@ type session[S any] struct {
 	options
 	game           *Game[S]
 	settings       S
+	flags          *flag.FlagSet
 	stdout, stderr io.Writer
 
 	origin origin[S]
 	setup  Setup
 
 	saves          saves
-	player         *replay.Player
+	playback       playback
 	recorder       *replay.Recorder
 	recorderFailed bool // and that has been said
 	notice         notice
@@ -43,6 +47,7 @@ type session[S any] struct {
 func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	s := &session[S]{game: g, settings: g.defaults(), stdout: stdout, stderr: stderr}
 	flags := flag.NewFlagSet(g.Name, flag.ContinueOnError)
+	s.flags = flags
 	s.declare(flags)
 	if g.Flags != nil {
 		g.Flags(flags, &s.settings)
@@ -61,7 +66,7 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 	}
 	switch {
 	case s.printConfig:
-		return settings.Write(stdout, &s.settings)
+		return s.printSettings()
 	case s.printSchedule:
 		return s.describe()
 	case s.headless && !s.ticks.given && s.replay == "" && g.Over == nil:
@@ -71,6 +76,15 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 		return err
 	}
 	return s.report()
+}
+
+// printSettings prints those that the simulation would have.
+func (s *session[S]) printSettings() error {
+	defer s.origin.close()
+	if err := s.findOrigin(); err != nil {
+		return err
+	}
+	return settings.Write(s.stdout, &s.origin.settings)
 }
 
 func (s *session[S]) run(ctx context.Context) (err error) {
@@ -125,6 +139,7 @@ func (s *session[S]) build() {
 	if s.drawn() {
 		input.Install(s.app)
 		render.Install(s.app)
+		s.installAssets()
 		s.exiting = engine.NewWriter[Exiting](s.app.View())
 		if s.game.Present != nil {
 			s.game.Present(s.app, s.settings)
@@ -139,6 +154,17 @@ func (s *session[S]) build() {
 	}
 }
 
+// installAssets adds the mixer too, so that a presentation is the same with and without a sound card.
+func (s *session[S]) installAssets() {
+	library := asset.Install(s.app)
+	if s.game.Assets != nil {
+		library.Mount(s.game.Assets)
+	}
+	library.Watch(true)
+	library.OnError(s.complain)
+	audio.Install(s.app)
+}
+
 // open opens a window for the presentation.
 func (s *session[S]) open() (err error) {
 	o := opengl.Options{
@@ -146,27 +172,21 @@ func (s *session[S]) open() (err error) {
 	}
 	s.window, err = opengl.Open(s.app, o)
 	if errors.Is(err, opengl.ErrNoDisplay) {
-		if !s.screenshot.wanted() || !s.ticks.given {
+		if !s.screenshot.wanted() || !s.ticks.given && s.replay == "" {
 			return fmt.Errorf("%w; -headless runs without one", err)
 		}
 		// The run has an end and a product, so nobody need watch it.
 		o.Offscreen = true
 		s.window, err = opengl.Open(s.app, o)
 	}
-	s.visible = !o.Offscreen
+	if s.visible = !o.Offscreen; s.visible {
+		sdlaudio.Install(s.app)
+	}
 	return err
 }
 
 // start runs Startup or brings in a file's state. It refuses at once a state that could not be hashed or saved.
 func (s *session[S]) start() error {
-	if s.save.wanted() {
-		s.app.Drive(s.watchForQuit) // inside a replay's driver, to see its input
-	}
-	if s.record.wanted() && s.replay != "" { // likewise
-		if err := s.beginRecording(); err != nil {
-			return err
-		}
-	}
 	if err := s.resume(); err != nil {
 		return err
 	}
@@ -183,7 +203,7 @@ func (s *session[S]) start() error {
 			return err
 		}
 	}
-	if s.record.wanted() && s.recorder == nil {
+	if s.record.wanted() {
 		return s.beginRecording()
 	}
 	return nil
@@ -193,10 +213,15 @@ func (s *session[S]) play(ctx context.Context) error {
 	if err := s.start(); err != nil {
 		return err
 	}
-	l := loop{app: s.app, limit: s.ticks, watch: s.watchRecording, warn: func(warning string) { s.say("warning: %s", warning) }}
+	l := loop{app: s.app, limit: s.ticks, watch: s.watchFiles, warn: func(warning string) { s.say("warning: %s", warning) }}
+	if s.load != "" {
+		s.warnOfLoad()
+	}
 	switch {
-	case s.player != nil && (!s.visible || s.ticks.given):
-		l.over = func(*engine.App) bool { return s.player.Done() }
+	case s.replay != "" && (s.summarized() || s.ticks.given || s.screenshot.wanted()):
+		l.over = func(*engine.App) bool { return s.playback.Done() }
+	case s.replay != "":
+		s.playback.stayOpen(s.app)
 	case s.headless && !s.ticks.given:
 		l.over = s.game.Over
 	}
@@ -211,6 +236,8 @@ func (s *session[S]) play(ctx context.Context) error {
 	}
 	if ctx.Err() != nil {
 		s.say("interrupted at tick %d", s.app.Ticks())
+	} else if s.replay != "" && s.ticks.given && s.playback.Done() && !l.atLimit() {
+		s.say("warning: the replay ends at tick %d, short of -ticks", s.app.Ticks())
 	}
 	if err := s.keep(); err != nil {
 		return err
