@@ -27,6 +27,7 @@ type desktop struct {
 	t               *testing.T
 	display, folder string
 	window          string
+	stderr          string // the file that takes the game's
 }
 
 func newDesktop(t *testing.T) *desktop {
@@ -66,9 +67,15 @@ func (d *desktop) await(state GameState) {
 // play starts the real program, and returns a function that waits for it to succeed.
 func (d *desktop) play(settings string, args ...string) func() summary {
 	d.t.Helper()
-	var stdout, stderr strings.Builder
+	var stdout strings.Builder
+	d.stderr = filepath.Join(d.folder, "stderr")
+	stderr, err := os.Create(d.stderr)
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	defer func() { _ = stderr.Close() }() // the program has its own copy
 	cmd := command(d.t, d.display, withCgo(d.t), append(args, "-seed", "1", "-json", "-config", settingsFile(d.t, settings))...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout, cmd.Stderr = &stdout, stderr
 	if err := cmd.Start(); err != nil {
 		d.t.Fatal(err)
 	}
@@ -79,11 +86,21 @@ func (d *desktop) play(settings string, args ...string) func() summary {
 	return func() summary {
 		d.t.Helper()
 		d.until("the program to end", func() bool { return len(exited) > 0 })
-		if err := <-exited; err != nil || strings.Contains(stderr.String(), "warning") {
-			d.t.Fatalf("%v: %s", err, &stderr)
+		if err := <-exited; err != nil || strings.Contains(d.said(), "warning") {
+			d.t.Fatalf("%v: %s", err, d.said())
 		}
 		return parseSummary(d.t, stdout.String())
 	}
+}
+
+// said returns the game's standard error so far.
+func (d *desktop) said() string {
+	d.t.Helper()
+	text, err := os.ReadFile(d.stderr)
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	return string(text)
 }
 
 // picture returns what the server shows, from the XWD file that it draws into.

@@ -31,7 +31,10 @@ func game() launcher.Game[Settings] {
 			flags.BoolVar(&s.Watch, "watch", s.Watch, "leave every seat to the computer")
 		},
 		Setup: func(s Settings) launcher.Setup {
-			return launcher.Setup{Width: s.Window.Width, Height: s.Window.Height, TickRate: s.TickRate}
+			return launcher.Setup{
+				Width: s.Window.Width, Height: s.Window.Height, TickRate: s.TickRate,
+				QuickSave: s.Keys.QuickSave, QuickLoad: s.Keys.QuickLoad,
+			}
 		},
 
 		Simulate: func(app *engine.App, s Settings, headless bool) {
@@ -40,7 +43,10 @@ func game() launcher.Game[Settings] {
 		},
 		Present: func(app *engine.App, s Settings) { present(app, s.Controls, os.Stderr) },
 
-		Over:   func(app *engine.App) bool { return engine.ReadResource[Match](app.Sim()).Reason != Undecided },
+		Over: func(app *engine.App) bool {
+			// A save can bring a pause, which nobody would end.
+			return engine.ReadResource[Match](app.Sim()).Reason != Undecided || engine.StateOf[GameState](app.Sim()).Current() == Paused
+		},
 		Result: func(app *engine.App) any { return resultOf(app) },
 	}
 }

@@ -53,6 +53,7 @@ func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "DISPLAY" || name == "WAYLAND_DISPLAY" || name == "SDL_VIDEODRIVER"
 	})
+	cmd.Env = append(cmd.Env, "SDL_AUDIODRIVER=dummy")
 	if display != "" {
 		cmd.Env = append(cmd.Env, "DISPLAY="+display, "SDL_VIDEODRIVER=x11")
 	}
@@ -62,8 +63,13 @@ func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
 // playHeadless plays the match of seed 1.
 func playHeadless(t *testing.T, program string, args ...string) summary {
 	t.Helper()
+	return runHeadless(t, program, append(args, "-seed", "1")...)
+}
+
+func runHeadless(t *testing.T, program string, args ...string) summary {
+	t.Helper()
 	var stderr strings.Builder
-	cmd := command(t, "", program, append([]string{"-headless", "-seed", "1", "-json"}, args...)...)
+	cmd := command(t, "", program, append(args, "-headless", "-json")...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil || strings.Contains(stderr.String(), "warning") {
@@ -82,5 +88,17 @@ func TestAHeadlessMatchIsWholeAndAlwaysTheSame(t *testing.T) {
 	equal(t, "the computer plays seat 0", first.Result.Players[0].Pickups > 0, true)
 	for _, args := range [][]string{nil, {"-workers", "1"}, {"-workers", "2"}, {"-sync-test"}, {"-checked"}} {
 		equal(t, fmt.Sprint("the hash with ", args), playHeadless(t, withoutCgo(t), args...).Hash, first.Hash)
+	}
+}
+
+func TestASavedMatchGoesOnTheSameInANewProcess(t *testing.T) {
+	t.Parallel()
+	program, folder := withoutCgo(t), t.TempDir()
+	saved, recorded := filepath.Join(folder, "match.db"), filepath.Join(folder, "match.replay")
+	for _, players := range []string{"8", "20"} {
+		want := playHeadless(t, program, "-ticks", "1800", "-players", players)
+		playHeadless(t, program, "-ticks", "600", "-players", players, "-save", saved)
+		equal(t, "the hash after a load", runHeadless(t, program, "-ticks", "1800", "-load", saved, "-record", recorded).Hash, want.Hash)
+		equal(t, "the hash of its replay", runHeadless(t, program, "-replay", recorded, "-workers", "1").Hash, want.Hash)
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -68,6 +69,26 @@ func TestASnapshotGoesOnTheSameInAFreshApp(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestRestoringAtRandomTicksChangesNothing(t *testing.T) {
+	t.Parallel()
+	const ticks = 1800
+	plain, rewound := start(t, newApp(engine.Options{Seed: 1}, watched)), start(t, newApp(engine.Options{Seed: 1}, watched))
+	plain.Step(ticks)
+	var snapshot engine.Snapshot
+	for random := rand.New(rand.NewPCG(1, 2)); rewound.Ticks() < ticks; {
+		if err := snapshot.Take(rewound.App); err != nil {
+			t.Fatal(err)
+		}
+		rewound.send(KillCollectors{}) // a future that must leave no trace
+		rewound.Step(random.IntN(60))
+		if err := snapshot.Restore(rewound.App); err != nil {
+			t.Fatal(err)
+		}
+		rewound.Step(min(1+random.IntN(100), ticks-int(rewound.Ticks())))
+	}
+	equal(t, "the hash", rewound.State(), plain.State())
 }
 
 // BenchmarkTick times ticks of play, from five to fifteen seconds into a match.

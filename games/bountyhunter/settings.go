@@ -112,6 +112,8 @@ type Keys struct {
 	Menu3      []input.Key `toml:"menu_3"`
 	Fullscreen []input.Key `toml:"fullscreen"`
 	Debug      []input.Key `toml:"debug"`
+	QuickSave  []input.Key `toml:"quick_save"`
+	QuickLoad  []input.Key `toml:"quick_load"`
 
 	TakeControl    []input.Key `toml:"take_control" comment:"The cheats"`
 	ReleaseControl []input.Key `toml:"release_control"`
@@ -150,6 +152,8 @@ func defaults() Settings {
 			Menu3:      []input.Key{input.Key3, input.KeyPad3},
 			Fullscreen: []input.Key{input.KeyF1},
 			Debug:      []input.Key{input.KeyF2},
+			QuickSave:  []input.Key{input.KeyF3},
+			QuickLoad:  []input.Key{input.KeyF4},
 
 			TakeControl:    []input.Key{input.KeyF5},
 			ReleaseControl: []input.Key{input.KeyF6},
@@ -265,6 +269,7 @@ func (k *Keys) bindings() []binding {
 		{"pause", &k.Pause}, {"quit", &k.Quit},
 		{"menu_1", &k.Menu1}, {"menu_2", &k.Menu2}, {"menu_3", &k.Menu3},
 		{"fullscreen", &k.Fullscreen}, {"debug", &k.Debug},
+		{"quick_save", &k.QuickSave}, {"quick_load", &k.QuickLoad},
 		{"take_control", &k.TakeControl}, {"release_control", &k.ReleaseControl},
 		{"next_player", &k.NextPlayer}, {"previous_player", &k.PreviousPlayer},
 		{"kill_collectors", &k.KillCollectors}, {"kill_bounties", &k.KillBounties},

@@ -46,7 +46,7 @@ func present(app *engine.App, controls Controls, console io.Writer) {
 	app.Add(engine.Sample, sendRequests, notified)
 	app.Add(engine.Sample, readCheatKeys)
 	app.Add(engine.Sample, listBodies)
-	app.Add(engine.Sample, recordTrails, engine.In(Restarted, Started, Running, Over))
+	app.Add(engine.Sample, recordTrails)
 
 	app.Add(engine.Draw, announceQuit, notified)
 	app.Add(engine.Draw, replaceCamera, notified)
@@ -85,13 +85,22 @@ func announceQuit(s *engine.System) func() {
 	}
 }
 
-// replaceCamera gives each match a camera of its own, and takes the last away at the end.
+// drain reads the waiting events, and reports whether there were any.
+func drain[T any](events engine.Reader[T]) (some bool) {
+	for range events.All() {
+		some = true
+	}
+	return some
+}
+
+// replaceCamera gives each match a camera of its own, a loaded one too, and takes the last away at the end.
 func replaceCamera(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	restarts, quits := engine.NewReader[GameRestarted](s.Sim()), engine.NewReader[GameQuit](s)
+	restores := engine.NewReader[engine.Restored](s)
 	camera, spawner := engine.Local[archetype.Entity](s), archetype.NewSpawner1[render.Camera](s)
 	return func() {
-		for range restarts.All() {
+		if restarted, restored := drain(restarts), drain(restores); restarted || restored {
 			side := 2 * (rules.Match.Bounds + apron)
 			s.Despawn(*camera)
 			*camera = spawner.Spawn(render.Camera{Extent: engine.Vec2{X: side, Y: side}, Background: night})

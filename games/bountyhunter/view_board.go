@@ -159,7 +159,10 @@ func drawHelp(s *engine.System) func() {
 	rules, keys := engine.ReadResource[Rules](s.Sim()), &engine.ReadResource[Controls](s).Keys
 	hunters, layout := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
-	general := []hint{{keys.Pause, "pause"}, {keys.Fullscreen, "fullscreen"}, {keys.Debug, "sensors"}}
+	general := []hint{
+		{keys.Pause, "pause"}, {keys.Fullscreen, "fullscreen"}, {keys.Debug, "sensors"},
+		{keys.QuickSave, "save"}, {keys.QuickLoad, "load"},
+	}
 	playing := append([]hint{{keys.Forward, "forward"}, {keys.Left, "left"}, {keys.Right, "right"}}, general...)
 	watching := append([]hint{{keys.TakeControl, "take a seat"}}, general...)
 	return func() {

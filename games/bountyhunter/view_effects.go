@@ -74,7 +74,16 @@ func startEffects(s *engine.System) func() {
 	collected, deposited := engine.NewReader[Collected](sim), engine.NewReader[Deposited](sim)
 	crashed, wrapped := engine.NewReader[Crashed](sim), engine.NewReader[Wrapped](sim)
 	possessed, over := engine.NewReader[Possessed](sim), engine.NewReader[Gameover](sim)
+	restores := engine.NewReader[engine.Restored](s)
 	return func() {
+		if drain(restores) { // what is waiting may be about another match, with other seats
+			drain(collected)
+			drain(deposited)
+			drain(crashed)
+			drain(wrapped)
+			drain(possessed)
+			drain(over)
+		}
 		for event := range collected.All() {
 			fx.sparks(event.At, 8+int(10*event.Grade), 30, bountyColor(event.Bounty))
 			switch h := &hunters.Seats[event.Seat]; {
@@ -120,9 +129,10 @@ func startEffects(s *engine.System) func() {
 	}
 }
 
-// ageEffects moves and fades effects. They stand still in a pause, and a restart clears them.
+// ageEffects moves and fades effects. They stand still in a pause, and a restart or a load clears them.
 func ageEffects(s *engine.System) func() {
 	state, restarts := engine.StateOf[GameState](s), engine.NewReader[GameRestarted](s.Sim())
+	restores := engine.NewReader[engine.Restored](s)
 	all := archetype.NewQuery4[Effect, engine.Position, engine.Scale, render.Material](s,
 		archetype.Optional[engine.Scale](), archetype.Optional[render.Material]())
 	return func() {
@@ -130,7 +140,7 @@ func ageEffects(s *engine.System) func() {
 		if state.Current() == Paused {
 			dt = 0
 		}
-		for range restarts.All() {
+		if restarted, restored := drain(restarts), drain(restores); restarted || restored {
 			dt = math.MaxFloat32
 		}
 		for row := range all.Rows() {

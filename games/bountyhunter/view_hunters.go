@@ -70,6 +70,7 @@ func markPossessed(s *engine.System) func() {
 	marked, sim := engine.Own[marks](s), s.Sim()
 	possessed, restarts := engine.NewReader[Possessed](sim), engine.NewReader[GameRestarted](sim)
 	collected, deposited, crashed := engine.NewReader[Collected](sim), engine.NewReader[Deposited](sim), engine.NewReader[Crashed](sim)
+	restores := engine.NewReader[engine.Restored](s)
 	return func() {
 		for event := range collected.All() {
 			marked[event.Seat] = false
@@ -83,7 +84,7 @@ func markPossessed(s *engine.System) func() {
 		for event := range possessed.All() {
 			marked[event.Seat] = true
 		}
-		for range restarts.All() {
+		if restarted, restored := drain(restarts), drain(restores); restarted || restored {
 			*marked = marks{}
 		}
 	}

@@ -59,7 +59,7 @@ func layoutFor(window engine.Vec2) Layout {
 		width := min(window.X-beside, 1.3*boardWidth*unit)
 		arena = rect{(window.X - beside - width) / 2, (window.Y - beside) / 2, beside, beside}
 		board = rect{arena.X + beside - padding*unit/2, arena.Y, width + padding*unit/2, beside}.inset(padding * unit)
-		helpHeight *= 2
+		helpHeight *= 3
 	} else {
 		width, height := clamp(1.5*boardWidth*unit, above, window.X), min(window.Y-above, 2*boardHeight*unit)
 		arena = rect{(window.X - above) / 2, (window.Y - above + height) / 2, above, above}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -122,6 +123,47 @@ func TestRestartsLeakNoCameraAndNoEffect(t *testing.T) {
 	equal(t, "cameras made and destroyed in the last frame shown", [2]int{len(created()), len(destroyed())}, [2]int{4, 3})
 	g.exit()
 	equal(t, "cameras destroyed at the end", len(destroyed()), 4)
+}
+
+func TestALoadLeavesNothingOfTheMatchBeforeOnTheScreen(t *testing.T) {
+	small := start(t, newApp(engine.Options{Seed: 2}, watched, quiet(2, 0), func(r *Rules) { r.Match.Bounds = 50 }))
+	small.Step(second)
+	var snapshot engine.Snapshot
+	g := presented(t, watched, quiet(8, 12))
+	g.await(Running)
+	g.Step(second)
+	g.tap(input.KeyF9)
+	g.tap(input.KeyF5)
+	g.Step(4 * second)
+	// The presentation has yet to hear of these crashes, in seats that the other match lacks.
+	g.Command(localSeat, KillCollectors{})
+	g.Command(localSeat, ShiftControl{1})
+	if err := errors.Join(g.Tick(), snapshot.Take(small.App), snapshot.Restore(g.App)); err != nil {
+		t.Fatal(err)
+	}
+	g.Step(1)
+
+	equal(t, "entities in the presentation", g.View().Len(), 1)
+	for camera := range archetype.NewQuery1[render.Camera](g.View()).All() {
+		equal(t, "the camera's extent", camera.Extent.X, 2*(50+apron))
+	}
+	equal(t, "the marks", *engine.ReadResource[marks](g.View()), marks{})
+	trail := &engine.ReadResource[Trails](g.View())[1]
+	equal(t, "the trail is new", trail[0] == trail[len(trail)-1] && trail[0].Sub(g.at(1)).Len() < 1, true)
+}
+
+func TestTrailsStayWhileTimeIsStopped(t *testing.T) {
+	g := presented(t, watched, quiet(2, 0))
+	g.Step(second)
+	g.SetTimeScale(0)
+	var trails [3]Trails
+	for i := range trails {
+		if err := g.Frame(g.Period()); err != nil {
+			t.Fatal(err)
+		}
+		trails[i] = *engine.ReadResource[Trails](g.View())
+	}
+	equal(t, "they are kept", trails[1] == trails[2] && trails[2][0][0] != trails[2][0][9], true)
 }
 
 func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {

@@ -18,16 +18,23 @@ const (
 // Trails is the presentation resource that holds each seat's latest positions, newest first.
 type Trails [engine.MaxSeats][trailTicks * fastestTickRate / usualTickRate]engine.Vec2
 
-// recordTrails runs once a tick, so trails are as long at any frame rate.
+// recordTrails adds a position for each tick, so trails are as long at any frame rate or speed.
+// It starts afresh in a new match, and after a load or a seek.
 func recordTrails(s *engine.System) func() {
 	state, trails := engine.StateOf[GameState](s), engine.Own[Trails](s)
 	collectors := archetype.NewQuery2[Player, engine.Position](s.Sim())
+	restores, latest := engine.NewReader[engine.Restored](s), engine.Local[uint64](s)
 	return func() {
+		afresh := drain(restores) || state.Current() == Restarted
+		if !afresh && (s.Tick() == *latest || state.Current() == Paused) {
+			return
+		}
+		*latest = s.Tick()
 		for player, position := range collectors.All() {
 			trail := &trails[player.Seat]
 			copy(trail[1:], trail[:])
 			trail[0] = position.Vec()
-			if state.Current() == Restarted {
+			if afresh {
 				for i := range trail {
 					trail[i] = trail[0]
 				}
@@ -41,9 +48,10 @@ func drawTrails(s *engine.System) func() {
 	hunters, trails := engine.ReadResource[Hunters](s), engine.ReadResource[Trails](s)
 	match, pen := engine.ReadResource[Match](s.Sim()), render.NewCanvas(s).World(trailLayer)
 	rules := engine.ReadResource[Rules](s.Sim())
+	restores := engine.NewReader[engine.Restored](s)
 	ago := func(usualTicks int) int { return usualTicks * rules.TickRate / usualTickRate }
 	return func() {
-		if match.Clock.Elapsed == 0 {
+		if drain(restores) || match.Clock.Elapsed == 0 { // recordTrails may not have heard yet
 			return
 		}
 		for _, h := range hunters.Seats {
