@@ -236,8 +236,8 @@ func (w *World) relinkChunks(from, to *table, n int, arrived func(run)) {
 		w.owners[chunk.Chunk()] = to
 		arrived(run{chunk, storage.ChunkRows})
 	}
-	to.chunks = slices.Insert(to.chunks, to.len/storage.ChunkRows, from.chunks[:n]...)
-	from.chunks = slices.Delete(from.chunks, 0, n)
+	to.setChunks(slices.Insert(to.chunks, to.len/storage.ChunkRows, from.chunks[:n]...))
+	from.setChunks(slices.Delete(from.chunks, 0, n))
 	rows := n * storage.ChunkRows
 	to.len, to.capacity = to.len+rows, to.capacity+rows
 	from.len, from.capacity = from.len-rows, from.capacity-rows

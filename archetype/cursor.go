@@ -102,7 +102,10 @@ func (c *cursor) next(arity int) bool {
 		if t.len == 0 {
 			continue
 		}
-		chunk, rows := t.chunks[uint(row)/storage.ChunkRows], t.len-row
+		chunk, rows := t.first, t.len-row
+		if row > 0 {
+			chunk = t.chunks[uint(row)/storage.ChunkRows]
+		}
 		if c.row = 0; rows > storage.ChunkRows {
 			c.row, rows = row+storage.ChunkRows, storage.ChunkRows
 		} else {

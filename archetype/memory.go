@@ -76,7 +76,8 @@ func (w *World) Compact() {
 			chunks = append(chunks, storage.Place(len(owners)*storage.ChunkRows))
 			kept, owners = append(kept, storage.Kept{Chunk: r.place, Rows: rows, Used: r.len}), append(owners, t)
 		}
-		t.chunks, t.capacity, t.large = chunks, rows*len(chunks), rows == storage.ChunkRows
+		t.setChunks(chunks)
+		t.capacity, t.large = rows*len(chunks), rows == storage.ChunkRows
 	}
 	w.store.Repack(kept)
 	w.owners = owners

@@ -19,8 +19,9 @@ const firstRows = 4
 type table struct {
 	len, capacity int
 	chunks        []storage.Place
-	hooked        bool // a change to its rows may concern some feature
-	large         bool // it has had a full-size chunk, and will not start small again
+	first         storage.Place // chunks[0], one load nearer, for loops over many small tables
+	hooked        bool          // a change to its rows may concern some feature
+	large         bool          // it has had a full-size chunk, and will not start small again
 
 	columns  []*storage.Column // all that its chunks have blocks of
 	data     []*storage.Column // those that move with a row: not the entities, and no tags
@@ -38,6 +39,12 @@ type table struct {
 type run struct {
 	place storage.Place
 	len   int
+}
+
+func (t *table) setChunks(chunks []storage.Place) {
+	if t.chunks = chunks; len(chunks) > 0 {
+		t.first = chunks[0]
+	}
 }
 
 func (t *table) place(row int) storage.Place {
@@ -174,7 +181,7 @@ func (w *World) grow(t *table) {
 			}
 		}
 		w.owners[chunk.Chunk()] = t
-		t.chunks = append(t.chunks, chunk)
+		t.setChunks(append(t.chunks, chunk))
 	}
 	for _, column := range t.columns {
 		column.Resize(t.chunks[len(t.chunks)-1], old, rows)

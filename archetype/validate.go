@@ -95,7 +95,8 @@ func (w *World) validateShape(t *table) error {
 
 func (w *World) validateChunks(t *table) error {
 	needed := (t.capacity + storage.ChunkRows - 1) / storage.ChunkRows
-	if small := t.capacity%storage.ChunkRows != 0; small && needed > 1 || t.len > t.capacity || t.oversized() || len(t.chunks) != needed {
+	if small := t.capacity%storage.ChunkRows != 0; small && needed > 1 || t.len > t.capacity || t.oversized() || len(t.chunks) != needed ||
+		needed > 0 && t.first != t.chunks[0] {
 		return fmt.Errorf("%d rows in %d chunks with room for %d", t.len, len(t.chunks), t.capacity)
 	}
 	for _, chunk := range t.chunks {
