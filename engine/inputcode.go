@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -51,7 +52,7 @@ func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
 	if codeSeats(&w, &inputs); len(w.Data) > 0 {
 		err = a.decodeCommands(&w, inputs)
 	}
-	if err = errors.Join(w.End(), err); err != nil {
+	if err = cmp.Or(w.End(), err); err != nil {
 		return nil, fmt.Errorf("engine: decode input: %w", err)
 	}
 	return inputs, nil
@@ -117,7 +118,7 @@ func (a *App) encodeCommands(w *codec.Wire, inputs []Input) (err error) {
 func (a *App) decodeCommands(w *codec.Wire, inputs []Input) error {
 	var c commandList
 	if c.code(w); w.Err != nil {
-		return nil // the caller has it
+		return w.Err
 	}
 	d, err := codec.NewDecoder(c.schema, c.objects, a.commandNames(), a.presentName)
 	if err != nil {
