@@ -50,6 +50,8 @@ bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw 
 FUZZTIME ?= 5m
 fuzz: ## Fuzz the ECS against its model, and the readers of files; FUZZTIME=5m
 	go test ./archetype -run '^$$' -fuzz World -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
+	go test ./engine/save -run '^$$' -fuzz Load -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
+	go test ./physics/internal/savetest -run '^$$' -fuzz Decode -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
 	go test ./engine/replay -run '^$$' -fuzz Play -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
 
 GAME ?= bountyhunter

@@ -257,7 +257,7 @@ func translate(err error) error {
 		return err
 	}
 	cause := map[int]string{
-		codes.SQLITE_NOTADB:     "it is not a Colonnade save file, or its start is damaged",
+		codes.SQLITE_NOTADB:     "it is not a Colonnade save file, or its start is damaged or truncated",
 		codes.SQLITE_CORRUPT:    "the file is damaged or truncated",
 		codes.SQLITE_ERROR:      "the file is damaged, or has been altered",
 		codes.SQLITE_CONSTRAINT: "the file is damaged, or has been altered",

@@ -30,11 +30,10 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(rest) == 0 {
-		return nil, damaged(errors.New("the slot's state is missing"))
-	}
 	a, err := archive.Unmarshal(rest)
-	if err != nil {
+	if len(rest) == 0 || errors.Is(err, archive.ErrForeign) {
+		return nil, damaged(errors.New("the slot's state is missing"))
+	} else if err != nil {
 		return nil, err
 	}
 	if a.TickRate != info.TickRate {

@@ -89,6 +89,9 @@ func (a *Archive) roughSize() int {
 	return size
 }
 
+// ErrForeign is for data that does not begin as an archive does.
+var ErrForeign = errors.New("it is not a Colonnade snapshot")
+
 // Unmarshal checks the checksum, the limits and the schema. The archive keeps parts of data.
 func Unmarshal(data []byte) (*Archive, error) {
 	const head, tail = len(magic) + 1, 4
@@ -96,7 +99,7 @@ func Unmarshal(data []byte) (*Archive, error) {
 	sealed := end >= head && Checksum(0, data[:end]) == binary.LittleEndian.Uint32(data[end:])
 	switch {
 	case !bytes.HasPrefix(data, []byte(magic)) && !strings.HasPrefix(magic, string(data[:min(len(data), head)])):
-		return nil, errors.New("it is not a Colonnade snapshot")
+		return nil, ErrForeign
 	case end < head:
 		return nil, errors.New("the snapshot is truncated")
 	case !sealed: // every version ends in one
