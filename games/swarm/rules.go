@@ -64,6 +64,9 @@ type Rules struct {
 	Seed     uint64
 }
 
+// valid is false only for rules from an edited save.
+func (r Rules) valid() bool { return r.Entities >= 1 && r.Entities <= maxEntities }
+
 func timeOf(tick uint64) int { return int(tick) + lifetime }
 
 // births is how many motes are born in each tick. As many come of age, and as many die.
@@ -127,15 +130,16 @@ func propel(velocities []Velocity, thrusts []Thrust) {
 	simd.AddScaled(simd.Floats(velocities), simd.Floats(thrusts), dt)
 }
 
-// drift is the second, for all: the broods whose turn it is steer, and every mote moves.
+// drift is the second, for all: every mote moves, and while they are in the cache, the broods whose turn it is steer.
 func (c *current) drift(places []Place, velocities []Velocity, broods []Brood) {
-	for from, to := 0, 0; from < len(broods); from = to {
-		to = from + leadingRun(broods[from:])
+	simd.AddScaled(simd.Floats(places), simd.Floats(velocities), dt)
+	for from := 0; from < len(broods); {
+		to := from + leadingRun(broods[from:])
 		if broods[from].age(c.now)%steerPeriod == 0 {
 			c.steer(places[from:to], velocities[from:to])
 		}
+		from = to
 	}
-	simd.AddScaled(simd.Floats(places), simd.Floats(velocities), dt)
 }
 
 // litter is motes that were born in one tick, on their way into a storage.

@@ -56,7 +56,7 @@ func newSets(app *engine.App) *sets {
 func (s *sets) catchUp() {
 	rules, now := *s.rules, timeOf(s.app.Ticks())
 	switch {
-	case rules == s.heldRules && now == s.heldTime:
+	case !rules.valid(), rules == s.heldRules && now == s.heldTime:
 	case rules == s.heldRules && now == s.heldTime+1:
 		s.tick(rules, now)
 	default:

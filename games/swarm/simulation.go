@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -41,8 +42,11 @@ func simulate(app *engine.App, entities int, start Storage) {
 	// A driver runs once for each tick, even one that is rolled back and repeated, and with no window too.
 	outside := Outside{newSets(app), &meter{}}
 	*engine.Resource[Outside](app.View()) = outside
-	storage := engine.StateOf[Storage](w)
+	storage, rules := engine.StateOf[Storage](w), engine.ReadResource[Rules](w)
 	app.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+		if !rules.valid() {
+			return fmt.Errorf("the saved swarm has %d entities; it must have from 1 to %d", rules.Entities, maxEntities)
+		}
 		began := time.Now()
 		if err := step(inputs); err != nil {
 			return err

@@ -129,6 +129,15 @@ func TestARestoreBringsBackEitherStorage(t *testing.T) {
 	}
 }
 
+func TestASavedSizeBeyondTheLimitsIsRefused(t *testing.T) {
+	for _, n := range []int{0, maxEntities + 1} {
+		app := newPresentedApp(t, options(1), 10, Sparse)
+		engine.Resource[Rules](app.Sim()).Entities = n
+		must(t, app.Frame(0))
+		equal(t, "the error", fmt.Sprint(app.Tick()), fmt.Sprintf("the saved swarm has %d entities; it must have from 1 to 8000000", n))
+	}
+}
+
 func TestTheKeySwitchesUnderTheSyncTestInCheckedMode(t *testing.T) {
 	o := options(2)
 	o.SyncTest = true

@@ -90,7 +90,7 @@ func drawMotes(s *engine.System) func() {
 
 // dotFor spreads about the same amount of ink over any number of motes, in a window of any size.
 func dotFor(motes int, screen engine.Vec2) (size, opacity float32) {
-	const ink = 300_000 // square units
+	const ink = 440_000 // square units
 	point := 1 / max(min(screen.X/worldWidth, screen.Y/worldHeight), 0.01)
 	area := ink / float32(max(motes, 1))
 	size = max(min(float32(math.Sqrt(float64(area))), 4), point)

@@ -31,12 +31,24 @@ func colorAt(picture image.Image, x, y int) render.Color {
 	return render.Color(color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA))
 }
 
-func TestBothStoragesDrawTheSameSwarm(t *testing.T) {
+func TestBothStoragesDrawTheSameSwarmAndTheirOwnGraphs(t *testing.T) {
 	var pictures []image.Image
-	for _, storage := range []string{"archetype", "sparse"} {
+	for _, storage := range []Storage{Archetype, Sparse} {
 		path := filepath.Join(t.TempDir(), "shot.png")
-		launch(t, game(), "-seed", "1", "-ticks", "3", "-entities", "20000", "-storage", storage, "-screenshot", path)
-		pictures = append(pictures, readPicture(t, path))
+		launch(t, game(), "-seed", "1", "-ticks", "3", "-entities", "20000", "-storage", storage.String(), "-screenshot", path)
+		picture := readPicture(t, path)
+		pictures = append(pictures, picture)
+
+		// A graph's scale follows its readings, so some bar reaches well above the bottom row.
+		for name, bottom := range map[string]int{"tick": 171, "frame": 233} {
+			bars := 0
+			for x := range graphWidth {
+				if colorAt(picture, margin+padding+x, bottom) == storage.color() {
+					bars++
+				}
+			}
+			equal(t, "the "+name+" graph has a few bars in the storage's colour", bars >= 1 && bars <= 5, true)
+		}
 	}
 	lit := 0
 	for y := range 720 {
@@ -57,7 +69,7 @@ func TestBothStoragesDrawTheSameSwarm(t *testing.T) {
 
 func TestAPersonCanSwitchStorageBothWaysAndQuit(t *testing.T) {
 	folder := t.TempDir()
-	program, shot, recorded := filepath.Join(folder, "swarm"), filepath.Join(folder, "last.png"), filepath.Join(folder, "swarm.replay")
+	program, recorded := filepath.Join(folder, "swarm"), filepath.Join(folder, "swarm.replay")
 	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, ".").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -69,7 +81,7 @@ func TestAPersonCanSwitchStorageBothWaysAndQuit(t *testing.T) {
 	}
 
 	var stdout, stderr strings.Builder
-	swarm := command(program, "-entities", "2000", "-seed", "1", "-json", "-sync-test", "-checked", "-screenshot", shot, "-record", recorded)
+	swarm := command(program, "-entities", "2000", "-seed", "1", "-json", "-sync-test", "-checked", "-record", recorded)
 	swarm.Stdout, swarm.Stderr = &stdout, &stderr
 	must(t, swarm.Start())
 	exited := make(chan error, 1)
@@ -109,11 +121,4 @@ func TestAPersonCanSwitchStorageBothWaysAndQuit(t *testing.T) {
 	unswitched := newApp(t, options(1), 2000, Archetype)
 	tick(t, unswitched, played.Ticks)
 	equal(t, "the swarm", played.Result, resultOf(unswitched))
-
-	// The newest bars, and with them the storage's colour, are at the right.
-	picture := readPicture(t, shot)
-	for name, top := range map[string]int{"tick": 116, "frame": 178} {
-		bar := colorAt(picture, margin+padding+graphWidth-1, top+16+graphHeight-1)
-		equal(t, "the "+name+" graph has a blue bar", bar != colorAt(picture, margin+padding+graphWidth-1, top+12) && bar.B > bar.R, true)
-	}
 }
