@@ -59,6 +59,7 @@ type App struct {
 	drawn      bool                // a frame may follow the running tick
 	afterwards []func(*App) error
 	restored   Writer[Restored]
+	timeline   *Timeline // nil unless the app is shared
 
 	workers   int
 	threshold time.Duration // crew.WorthSharing, but for tests
@@ -99,6 +100,7 @@ func New(o Options) *App {
 	a.alive = a.sim.newSwitch("the game")
 	a.drive = func(inputs []Input) error { return a.witnessed(inputs) }
 	a.witnessed, a.restored = a.perform, NewWriter[Restored](a.view)
+	a.commands[typeName[Seated]()], a.commands[typeName[Unseated]()] = reflect.TypeFor[Seated](), reflect.TypeFor[Unseated]()
 	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, "clock")
 	a.clock.seed = o.Seed
@@ -159,6 +161,9 @@ func (a *App) tick(drawn bool) error {
 	}
 	a.drawn, a.stepped = drawn, false
 	err := a.drive(a.seats.advance())
+	if a.Shared() {
+		a.timeline.publish()
+	}
 	if !a.stepped && a.poses != nil {
 		a.poses.serial++ // or frames would show the last step's motion over and over
 	}

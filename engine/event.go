@@ -112,6 +112,7 @@ func newReader[T any](in Scope, name string) Reader[T] {
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}
 			w.app.view.queues = append(w.app.view.queues, c.copies)
+			addEcho(w, c.copies.events)
 		}
 		queue = c.copies
 	}

@@ -54,7 +54,16 @@ func (s *Snapshot) Take(a *App) error {
 // Seats go on holding what they were last fed, and keep their waiting commands. Their
 // waiting presses and releases are dropped, and the next tick's are measured from what
 // was held in the snapshot's tick. So the same feeding gives the same game in any app.
+//
+// It fails while the app is [App.Shared].
 func (s *Snapshot) Restore(a *App) error {
+	if a.Shared() {
+		return fmt.Errorf("engine: restore: %w", errShared)
+	}
+	return s.jump(a)
+}
+
+func (s *Snapshot) jump(a *App) error {
 	if err := s.restore(a); err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ const (
 // and never what they do.
 type pace struct {
 	scale     float64
+	drift     float64       // what a timeline adds to scale
 	steps     int           // ticks asked for one by one
 	owed      time.Duration // game time that no tick has covered yet
 	unsampled time.Duration // real time since Sample last ran
@@ -29,18 +30,25 @@ type pace struct {
 
 // SetTimeScale sets how much game time passes in a second of frames, from 0 to 100. Ticks keep
 // their length. While they are rare or stopped, [Sample] keeps its usual pace, so menus work.
+// It does nothing while the app is [App.Shared], and nor does SingleStep.
 func (a *App) SetTimeScale(scale float64) {
 	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
 		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
 	}
-	a.scale = scale
+	if !a.Shared() {
+		a.scale = scale
+	}
 }
 
 // TimeScale returns what SetTimeScale set, which at first is 1.
 func (a *App) TimeScale() float64 { return a.scale }
 
 // SingleStep makes the next frame run one more tick. It is for a time scale of 0.
-func (a *App) SingleStep() { a.steps++ }
+func (a *App) SingleStep() {
+	if !a.Shared() {
+		a.steps++
+	}
+}
 
 // SetTimeScale is [App.SetTimeScale], for a presentation system.
 func (s *System) SetTimeScale(scale float64) {
@@ -62,7 +70,7 @@ func (a *App) Frame(elapsed time.Duration) error {
 	period := a.Period()
 	elapsed = min(max(elapsed, 0), max(maxCatchUpTicks*period, maxCatchUpTime))
 	a.framed, a.frameDelta = true, float32(elapsed.Seconds())
-	a.owed += time.Duration(float64(elapsed)*a.scale) + time.Duration(a.steps)*period
+	a.owed += time.Duration(float64(elapsed)*(a.scale+a.drift)) + time.Duration(a.steps)*period
 	a.steps, a.unsampled = 0, a.unsampled+elapsed
 	for a.owed >= period && !a.Done() {
 		a.owed, a.unsampled = a.owed-period, 0
