@@ -15,6 +15,12 @@ require (
 )
 
 require (
+	github.com/quic-go/quic-go v0.66.0 // indirect
+	golang.org/x/crypto v0.54.0 // indirect
+	golang.org/x/net v0.56.0 // indirect
+)
+
+require (
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/jfreymuth/oggvorbis v1.0.5 // indirect
