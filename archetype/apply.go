@@ -136,7 +136,6 @@ func (q *queue) applySpawns(recipe *recipe) {
 		first := len(q.spawned)
 		for i := range calls[:n] {
 			q.spawned = append(q.spawned, calls[i].entity)
-			q.named.clearAround(calls[i].entity)
 		}
 		q.applySpawnMany(recipe, q.spawned[first:])
 		q.applied, q.spawned = q.applied+n-1, q.spawned[:first]
@@ -157,6 +156,9 @@ func (q *queue) applySpawns(recipe *recipe) {
 
 func (q *queue) applySpawnMany(recipe *recipe, entities []Entity) {
 	w := q.world
+	for _, e := range entities {
+		q.named.clearAround(e)
+	}
 	t := recipe.tableIn(w)
 	first := w.extend(t, len(entities))
 	w.len += len(entities)

@@ -86,7 +86,7 @@ func (q *queue) push(o operation, e Entity, c *component, r *recipe) {
 
 func (q *queue) pushBatch(o operation, c *component, r *recipe, b batch) {
 	q.push(o, Entity{}, c, r)
-	q.batches, q.spreads = append(q.batches, b), true
+	q.batches, q.spreads = append(q.batches, b), q.spreads || o != opSpawnMany
 }
 
 func (q *queue) valuesOf(c *component) *values {

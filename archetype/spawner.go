@@ -164,7 +164,9 @@ func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 	first := len(q.spawned)
 	for range n {
-		q.spawned = append(q.spawned, s.world.store.Reserve())
+		e := s.world.store.Reserve()
+		q.spawned = append(q.spawned, e)
+		q.named.add(e)
 	}
 	for i, c := range s.recipe.components {
 		s.starts[i] = q.valuesOf(c).Extend(n)

@@ -123,6 +123,9 @@ func (a *App) Ticks() uint64 { return a.clock.tick }
 // Seed returns the simulation's seed.
 func (a *App) Seed() uint64 { return a.clock.seed }
 
+// Workers returns the most goroutines that share its work, for a game that shares some of its own.
+func (a *App) Workers() int { return a.workers }
+
 // Period returns the length of a tick.
 func (a *App) Period() time.Duration { return time.Second / time.Duration(a.rate) }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype/crew"
@@ -43,7 +42,7 @@ type sets struct {
 func newSets(app *engine.App) *sets {
 	w := sparse.NewWorld()
 	return &sets{
-		app: app, rules: engine.ReadResource[Rules](app.Sim()), world: w, workers: runtime.GOMAXPROCS(0),
+		app: app, rules: engine.ReadResource[Rules](app.Sim()), world: w, workers: app.Workers(),
 		all:        sparse.NewGroup3[Place, Velocity, Brood](w),
 		young:      sparse.NewQuery2[Velocity, Thrust](w),
 		thrust:     sparse.Of[Thrust](w),
