@@ -96,6 +96,8 @@ func TestEditsAreCheckedWithoutAChecksum(t *testing.T) {
 		"UPDATE colonnade_entities SET entity = 4000000000":                   "entity index 4000000000",
 		"DELETE FROM colonnade_entities WHERE ordinal = 1":                    "entity index",
 		"DELETE FROM Villager WHERE ordinal = 1":                              "change stamps",
+		"UPDATE Asleep SET entity = 'one'":                                    "no integer",
+		"UPDATE Asleep SET ordinal = 0.5":                                     "out of order",
 		"DELETE FROM colonnade_state":                                         "state is missing",
 		"UPDATE colonnade_slots SET tick_rate = 30":                           "tick rates 30 and 60",
 		"ALTER TABLE Position DROP COLUMN Y":                                  "no such column",

@@ -162,11 +162,15 @@ func address(path, mode string) (string, error) {
 func (db *database) identify(f *File) error {
 	var id, format, objects, pages, pageSize int64
 	var journal string
-	for query, result := range map[string]any{
-		"PRAGMA application_id": &id, "PRAGMA user_version": &format, "PRAGMA journal_mode": &journal,
-		"SELECT count(*) FROM sqlite_schema": &objects, "PRAGMA page_count": &pages, "PRAGMA page_size": &pageSize,
+	for _, q := range []struct {
+		query  string
+		result any
+	}{
+		{"SELECT count(*) FROM sqlite_schema", &objects}, // first: until a page is read, page_size is only the default
+		{"PRAGMA application_id", &id}, {"PRAGMA user_version", &format}, {"PRAGMA journal_mode", &journal},
+		{"PRAGMA page_count", &pages}, {"PRAGMA page_size", &pageSize},
 	} {
-		if err := db.conn.QueryRowContext(db.ctx, query).Scan(result); err != nil {
+		if err := db.conn.QueryRowContext(db.ctx, q.query).Scan(q.result); err != nil {
 			return err
 		}
 	}

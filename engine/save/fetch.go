@@ -1,8 +1,10 @@
 package save
 
 import (
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
@@ -18,9 +20,10 @@ var errTooBig = damaged(fmt.Errorf("the save is over the limit of %d entities, %
 
 // fetch undoes store.
 func (db *database) fetch(info Slot) (*archive.Archive, error) {
-	var rest, piece []byte
+	var rest []byte
 	room := int(min(archive.MaxBytes, maxGrowth*db.size))
-	err := db.inOrder("colonnade_state", info.Name, []string{"piece"}, []any{&piece}, func() error {
+	err := db.inOrder("colonnade_state", info.Name, []string{"piece"}, func(cells []driver.Value) error {
+		piece, _ := cells[0].([]byte) // the snapshot's checksum tells if one is missing
 		if len(piece) > room-len(rest) {
 			return errTooBig
 		}
@@ -57,17 +60,33 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	return a, nil
 }
 
-// inOrder scans a slot's rows of a table. A damaged tree can repeat rows without end, so their ordinals must rise.
-func (db *database) inOrder(table, slot string, columns []string, into []any, visit func() error) error {
+// inOrder visits a slot's rows of a table. A damaged tree can repeat rows without end, so their ordinals must rise.
+// It goes straight to the driver, since database/sql scans by reflection.
+func (db *database) inOrder(table, slot string, columns []string, visit func(cells []driver.Value) error) error {
 	// Unless it is qualified, SQLite takes a quoted name that is no column for a string.
 	query := fmt.Sprintf("SELECT ordinal, t.%s FROM %s AS t WHERE slot = ? ORDER BY ordinal", strings.Join(columns, ", t."), quote(table))
-	ordinal, last := int64(0), int64(-1)
-	return db.each(query, []any{slot}, append([]any{&ordinal}, into...), func() error {
-		if ordinal <= last {
-			return damaged(fmt.Errorf("the rows of %q are out of order", table))
+	return db.conn.Raw(func(conn any) (err error) {
+		rows, err := conn.(driver.QueryerContext).QueryContext(db.ctx, query, []driver.NamedValue{{Ordinal: 1, Value: slot}})
+		if err != nil {
+			return err
 		}
-		last = ordinal
-		return visit()
+		defer func() { err = errors.Join(err, rows.Close()) }()
+		cells, last := make([]driver.Value, 1+len(columns)), int64(-1)
+		for {
+			if err := rows.Next(cells); errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			ordinal, ok := cells[0].(int64)
+			if !ok || ordinal <= last {
+				return damaged(fmt.Errorf("the rows of %q are out of order", table))
+			}
+			last = ordinal
+			if err := visit(cells[1:]); err != nil {
+				return err
+			}
+		}
 	})
 }
 
@@ -97,19 +116,19 @@ func (r *fetcher) component(c *archive.Component) error {
 }
 
 func (r *fetcher) rows(table string, columns []column) (entities []storage.Entity, data []byte, err error) {
-	var number int64
-	cells, into := make([]any, len(columns)), []any{&number}
-	for i, c := range columns {
-		if c.name != "" {
-			into = append(into, &cells[i])
-		}
-	}
 	var w codec.Wire
-	err = r.inOrder(table, r.slot, append([]string{"entity"}, quotedNames(columns)...), into, func() error {
-		for i, c := range columns {
+	err = r.inOrder(table, r.slot, append([]string{"entity"}, quotedNames(columns)...), func(cells []driver.Value) error {
+		number, ok := cells[0].(int64)
+		if !ok {
+			return damaged(fmt.Errorf("%q has the entity %.40q, which is no integer", table, fmt.Sprint(cells[0])))
+		}
+		for _, c := range columns {
 			if c.name == "" {
 				w.Data = append(w.Data, 0)
-			} else if err := c.put(r.schema, &w, cells[i]); err != nil {
+				continue
+			}
+			cells = cells[1:]
+			if err := c.put(r.schema, &w, cells[0]); err != nil {
 				return damaged(fmt.Errorf("%q, entity %d: %w", table, number, err))
 			}
 		}

@@ -28,7 +28,7 @@ func TestSQLiteCanQueryASave(t *testing.T) {
 	w := app.Sim()
 	archetype.NewSpawner3[Player, Gold, Asleep](w)
 	w.Despawn(w.Spawn())
-	first := w.Spawn(Player{Seat: 1, X: true, Slot: "left"}, engine.Position{X: 1.5, Y: -2}, Gold(7))
+	first := w.Spawn(Player{Seat: 1, x: false, X: true, Slot: "left"}, engine.Position{X: 1.5, Y: -2}, Gold(7))
 	w.Spawn(Player{Seat: 2, Goal: engine.Vec2{Y: 4}, Rival: first}, engine.Position{X: 3}, Asleep{})
 	path := newPath(t)
 	must(t, trySave(path, app, "last"))
@@ -157,4 +157,8 @@ func TestEditingASave(t *testing.T) {
 
 	query(t, path, "UPDATE Villager SET Age = 300")
 	mentions(t, tryLoad(path, app, "a"), "lost", "Villager.Age", "nearest")
+
+	query(t, path, "CREATE VIEW years AS SELECT Age FROM Villager")
+	must(t, trySave(path, app, "a"))
+	equal(t, "the user's view", query(t, path, "SELECT * FROM years"), "255")
 }

@@ -183,7 +183,7 @@ func fill(t *rapid.T, v reflect.Value) {
 	case kind == reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))
 		for range rapid.IntRange(0, 3).Draw(t, "entries") {
-			if key := made(v.Type().Key()); key.Equal(key) { // NaNs of equal bits would have no order
+			if key := made(v.Type().Key()); !strings.Contains(fmt.Sprint(key), "NaN") { // such keys are never overwritten
 				v.SetMapIndex(key, made(v.Type().Elem()))
 			}
 		}
@@ -324,8 +324,8 @@ func TestTimesKeepTheirZones(t *testing.T) {
 		when := summer.In(l)
 		again := roundTrip(t, [3]time.Time{when, when})
 		equal(t, "the time", again[0].String(), when.String())
-		equal(t, "equal times are still equal", again[0] == again[1], true)
-		equal(t, "the zero time is", again[2] == time.Time{}, true)
+		keys := map[time.Time]bool{again[0]: true, again[1]: true, again[2]: true, {}: true}
+		equal(t, "distinct times", len(keys), 2)
 	}
 
 	w, err := write(namesOf(), &berlin)
