@@ -5,6 +5,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
 )
 
 // captureTime ends the wait for a key, since a gamepad has no button to spare for cancelling.
@@ -77,10 +78,8 @@ func wheelKey(turn engine.Vec2) input.Key {
 // text is short, since a gamepad's keys have round, tinted caps to tell them apart.
 func (c keycap) text() string { return strings.TrimPrefix(c.key.String(), "Gamepad") }
 
-const capScale = 0.8125
-
 func (l *look) capWidth(c keycap) float32 {
-	return max(l.snap(l.width(c.text(), binding)*capScale+l.em), l.ems(1.5))
+	return max(l.snap(l.width(c.text(), binding)*l.capScale+l.em), l.ems(1.5))
 }
 
 func (l *look) capsWidth(caps []keycap) (width float32) {
@@ -106,11 +105,18 @@ func (g *GUI) paintBinding(n *node) {
 	}
 	// When they are crowded, the caps and their text shrink together.
 	shrink := min(n.part.Size().X/l.capsWidth(caps), 1)
-	x, height := n.part.Max.X-shrink*l.capsWidth(caps), l.ems(1.5)
-	style.Size *= capScale * max(shrink, 0.8)
+	g.paintCaps(n, n.part.Max.X-shrink*l.capsWidth(caps), shrink, l.Control)
+}
+
+func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
+	l, style, caps := &g.look, g.styleOf(n), g.shown.keys[n.first:][:n.count]
+	height := l.ems(1.5)
+	if style.Size *= l.capScale; !l.Pixelated {
+		style.Size *= max(shrink, 0.8)
+	}
 	for _, c := range caps {
 		r, round := rectAt(l.snap(x), l.snap(n.part.Center().Y-height/2), l.snap(shrink*l.capWidth(c)), height), l.bar
-		fill := l.Control
+		fill := color
 		if c.key.OnGamepad() {
 			round, fill = height, fill.Lerp(l.Accent, 0.25)
 		}

@@ -1,5 +1,7 @@
 package ui
 
+import "github.com/colonnade-engine/colonnade/input"
+
 // Label shows text, which wraps to the width that it gets.
 func (g *GUI) Label(text string) { g.add(label, text) }
 
@@ -18,6 +20,16 @@ func (g *GUI) Button(label string) bool {
 	return was.fired
 }
 
+// Keycap shows a key on the button just described, as its shortcut. The game reads the key itself.
+func (g *GUI) Keycap(key input.Key) {
+	nodes := g.now.nodes
+	if !g.describing || len(nodes) == 0 || nodes[len(nodes)-1].kind != button {
+		misuse("Keycap", key.String(), "no button comes just before it", "call it after the one that the key stands for")
+	}
+	n := &nodes[len(nodes)-1]
+	n.first, n.count, g.now.keys = len(g.now.keys), 1, append(g.now.keys, keycap{key: key})
+}
+
 // Toggle is a switch. It reports whether the user flipped it.
 func (g *GUI) Toggle(label string, on *bool) bool {
 	n, was := g.add(toggle, label)
@@ -28,6 +40,9 @@ func (g *GUI) Toggle(label string, on *bool) bool {
 	return was.fired
 }
 
+// capRoom is what a button leaves for a keycap, on both sides so that its label stays central.
+func (g *GUI) capRoom(n *node) float32 { return g.look.capsWidth(g.shown.keys[n.first:][:n.count]) }
+
 func (g *GUI) paintButton(n *node) {
 	l, style := &g.look, g.styleOf(n)
 	fill := g.lit(n, l.Control)
@@ -35,7 +50,8 @@ func (g *GUI) paintButton(n *node) {
 		fill, style.Color = l.Accent, l.Panel
 	}
 	l.box(n.rect, l.round, fill)
-	l.fitted(n.label, n.rect.inset(l.pad, 0), Center, style)
+	l.fitted(n.label, n.rect.inset(l.pad+g.capRoom(n), 0), Center, style)
+	g.paintCaps(n, n.rect.Min.X+l.gap, 1, l.Panel)
 }
 
 func (g *GUI) paintToggle(n *node) {

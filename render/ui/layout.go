@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -37,9 +38,9 @@ func (a Align) share() float32 {
 // heights, and then places them.
 func (g *GUI) layOut() {
 	l, f := &g.look, &g.shown
-	window := rect{Max: l.screen}.inset(l.margin, l.margin)
 	for i := 0; i < len(f.nodes); i = f.nodes[i].end {
 		p := &f.nodes[i]
+		window := cmp.Or(rect(p.options.Area), rect{Max: l.screen}.inset(l.margin, l.margin))
 		width := g.measure(i)
 		if !p.options.HUD {
 			width = max(width, l.ems(narrowestMenu))
@@ -47,7 +48,7 @@ func (g *GUI) layOut() {
 		width = clamp(l.length(max(p.options.Width, 0), width), 0, window.Size().X)
 		height := clamp(g.fit(i, width), 0, window.Size().Y)
 		spare, share := window.Size().Sub(vec(width, height)), anchors[p.options.Anchor]
-		g.place(i, window.Min.Add(vec(l.snap(spare.X*share.X), l.snap(spare.Y*share.Y))))
+		g.place(i, vec(l.snap(window.Min.X+spare.X*share.X), l.snap(window.Min.Y+spare.Y*share.Y)))
 		p.rect.Max.Y = p.rect.Min.Y + height
 		p.part = p.rect
 
@@ -119,7 +120,7 @@ func (g *GUI) measure(i int) (width float32) {
 	case label, heading:
 		width = min(l.textWidth(n.label, n.kind), l.ems(widestText))
 	case button:
-		width = l.textWidth(n.label, button) + 4*l.pad
+		width = l.textWidth(n.label, button) + 4*l.pad + 2*g.capRoom(n)
 	case list:
 		width = l.ems(12)
 	default:

@@ -3,6 +3,8 @@ package ui
 import (
 	"cmp"
 	"slices"
+
+	"github.com/colonnade-engine/colonnade/render"
 )
 
 // Panel describes a box of controls in a column. It takes the size that they need, and scrolls
@@ -13,6 +15,8 @@ type Panel struct {
 	Name   string
 	Anchor Anchor
 	Width  float32 // zero fits the contents
+	// Area is the part of the screen that it is anchored in, and must fit. Zero is the window, less a margin.
+	Area render.Rect
 
 	// HUD leaves the game running: the panel takes only the clicks that land on it, and the keyboard
 	// only while a text field or a binding is in use. Any other panel is a menu, which takes

@@ -18,6 +18,9 @@ type Theme struct {
 	// Fit, if set, scales the GUI with the window, as if that had this size. Lengths in
 	// [Panel] and [Layout] are scaled too.
 	Fit engine.Vec2
+	// Pixelated suits a pixel font, which is sharp only at whole multiples of its size: headings
+	// are twice Size, all other text is at Size, and corners are square.
+	Pixelated bool
 
 	Panel   render.Color
 	Control render.Color
@@ -40,6 +43,8 @@ type look struct {
 
 	em, line, row, item, gap, margin, pad, round, stroke, bar float32
 
+	headingScale, capScale float32
+
 	well, edge, dim render.Color
 }
 
@@ -61,6 +66,10 @@ func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) look {
 	l.line, l.row, l.item = l.ems(1.375), l.ems(2.125), l.ems(1.625)
 	l.gap, l.margin, l.pad = l.ems(0.375), l.ems(0.5), l.ems(0.625)
 	l.round, l.stroke, l.bar = l.ems(0.375), l.ems(0.125), l.ems(0.25)
+	l.headingScale, l.capScale = 1.375, 0.8125
+	if t.Pixelated {
+		l.headingScale, l.capScale, l.round = 2, 1, 0
+	}
 	l.well, l.edge, l.dim = t.Panel.Lerp(t.Control, 0.4), t.Control.Lerp(t.Text, 0.12), t.Text.Lerp(t.Panel, 0.35)
 	return l
 }
@@ -85,7 +94,7 @@ func (l *look) length(given, byDefault float32) float32 {
 func (l *look) style(k kind) render.TextStyle {
 	style := render.TextStyle{Size: l.em, Color: l.Text, Font: l.Font, VAlign: render.Middle}
 	if k == heading {
-		style.Size, style.Bold = 1.375*l.em, true
+		style.Size, style.Bold = l.headingScale*l.em, true
 	}
 	return style
 }

@@ -24,6 +24,8 @@ import (
 type GUI struct {
 	// Theme may be changed at any time.
 	Theme Theme
+	// Inert panels are only shown, as in a replay: they neither answer to input nor keep it from the game.
+	Inert bool
 
 	installed  bool
 	describing bool
@@ -75,7 +77,9 @@ func operate(s *engine.System) func() {
 	return func() {
 		g.time += float64(s.Delta())
 		for e := range events.All() {
-			g.queue = append(g.queue, e)
+			if !g.Inert {
+				g.queue = append(g.queue, e)
+			}
 		}
 		g.apply(state.Pointer(), claim)
 		g.now.reset()
@@ -93,7 +97,9 @@ func show(s *engine.System) func() {
 		g.settleFocus(&g.now)
 		g.layOut()
 		g.paint()
-		g.claim(claim)
+		if !g.Inert {
+			g.claim(claim)
+		}
 	}
 }
 
