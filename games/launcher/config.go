@@ -39,11 +39,11 @@ func (g *Game[S]) defaults() (s S) {
 	return s
 }
 
-// configure fills *s, to which the game's flags are bound: from the defaults,
+// configure fills *s, to which the game's flags are bound: from base,
 // then the file, then the flags. It validates after each of the last two, so as
 // to know which is at fault.
-func (g *Game[S]) configure(s *S, path string, flags *flag.FlagSet, args []string) error {
-	*s = g.defaults()
+func (g *Game[S]) configure(s *S, base S, path string, flags *flag.FlagSet, args []string) error {
+	*s = base
 	if path != "" {
 		if err := g.loadFile(s, path); err != nil {
 			return err
@@ -69,6 +69,11 @@ func (g *Game[S]) loadFile(s *S, path string) error {
 	} else if err != nil {
 		return fmt.Errorf("-config: cannot read %s: %w", path, cause(err))
 	}
+	return g.validateFile(s, path, lines)
+}
+
+// validateFile blames a line of the file that s was read from.
+func (g *Game[S]) validateFile(s *S, path string, lines settings.Lines) error {
 	invalid, err := g.validate(s)
 	switch {
 	case invalid != nil:

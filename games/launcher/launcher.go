@@ -48,9 +48,10 @@ type Game[S any] struct {
 	// Simulate builds the simulation. If headless is set, computer players must take every seat.
 	// For -load and -replay, both arguments are as they were when the file was made.
 	Simulate func(app *engine.App, settings S, headless bool)
-	// Present builds the presentation, once input, render, assets and audio are installed. It is
-	// skipped when nothing will be drawn. It always gets the player's own settings, so it
-	// should read the simulation's from a resource.
+	// Present builds the presentation, once input, render, the GUI, assets and audio are installed.
+	// It is skipped when nothing will be drawn. It always gets the player's own settings, so it
+	// should read the simulation's from a resource. The player's are also the presentation's
+	// resource of type S, which a menu may change; see [Keep].
 	Present func(app *engine.App, settings S)
 
 	// Over reports whether the match has ended. It is asked between the ticks of a
@@ -92,21 +93,25 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func Main[S any](game Game[S]) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	os.Exit(Run(ctx, game, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(game.status(ctx, os.Args[1:], os.Stdout, os.Stderr, true))
 }
 
 // Run is [Main] for tests. It takes the arguments after the program's name, and
 // returns the exit status: 0 for success, 1 for failure and 2 for bad usage.
-// Cancelling ctx is like Ctrl-C.
+// Cancelling ctx is like Ctrl-C. Kept settings and scores are neither read nor written.
 func Run[S any](ctx context.Context, game Game[S], args []string, stdout, stderr io.Writer) int {
-	if game.Name == "" || game.Simulate == nil {
+	return game.status(ctx, args, stdout, stderr, false)
+}
+
+func (g *Game[S]) status(ctx context.Context, args []string, stdout, stderr io.Writer, personal bool) int {
+	if g.Name == "" || g.Simulate == nil {
 		panic("launcher: Run: the game lacks a Name or a Simulate function; set both")
 	}
-	err := game.launch(ctx, args, stdout, stderr)
+	err := g.launch(ctx, args, stdout, stderr, personal)
 	if err == nil {
 		return exitSuccess
 	}
-	fmt.Fprintf(stderr, "%s: %v\n", game.Name, err)
+	fmt.Fprintf(stderr, "%s: %v\n", g.Name, err)
 	if _, ok := errors.AsType[usageError](err); ok {
 		return exitUsage
 	}

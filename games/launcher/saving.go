@@ -71,9 +71,8 @@ func (s *session[S]) saveFile() (*save.File, error) {
 
 // folder makes the game's own folder among the user's configuration.
 func (s *session[S]) folder() (string, error) {
-	folder, err := os.UserConfigDir()
+	folder, err := folderOf(s.game.Name)
 	if err == nil {
-		folder = filepath.Join(folder, "colonnade", s.game.Name)
 		err = os.MkdirAll(folder, 0o777)
 	}
 	return folder, err

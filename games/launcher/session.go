@@ -18,6 +18,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/opengl"
 	"github.com/colonnade-engine/colonnade/render/sdlaudio"
+	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
 // session is one run of a game.
@@ -31,6 +32,7 @@ type session[S any] struct {
 	origin origin[S]
 	setup  Setup
 
+	keeping        keeping[S]
 	saves          saves
 	playback       playback
 	recorder       *replay.Recorder
@@ -44,7 +46,8 @@ type session[S any] struct {
 	summary []byte // as it will be printed
 }
 
-func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+// launch runs the game. Unless the run is personal, nothing is kept from one to the next.
+func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.Writer, personal bool) error {
 	s := &session[S]{game: g, settings: g.defaults(), stdout: stdout, stderr: stderr}
 	flags := flag.NewFlagSet(g.Name, flag.ContinueOnError)
 	s.flags = flags
@@ -61,7 +64,7 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 	if err := s.check(); err != nil {
 		return err
 	}
-	if err := g.configure(&s.settings, s.config, flags, args); err != nil {
+	if err := g.configure(&s.settings, g.defaults(), s.config, flags, args); err != nil {
 		return err
 	}
 	switch {
@@ -71,6 +74,9 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 		return s.describe()
 	case s.headless && !s.ticks.given && s.replay == "" && g.Over == nil:
 		return usagef("this game has no end, so -headless needs -ticks")
+	}
+	if personal && !s.headless && s.replay == "" {
+		s.recallSettings(args)
 	}
 	if err := s.run(ctx); err != nil {
 		return err
@@ -107,6 +113,10 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 		}
 		defer s.window.Close()
 	}
+	if err := s.openKept(); err != nil {
+		return err
+	}
+	defer s.writeKept() // after the exit hooks, and after a failure too
 	if !s.seed.given && s.load == "" && s.replay == "" {
 		s.say("seed %d", s.origin.seed)
 	}
@@ -136,17 +146,21 @@ func (s *session[S]) build() {
 	})
 	s.app.SetChecked(s.checked)
 	s.game.Simulate(s.app, s.origin.settings, s.origin.headless)
-	if s.drawn() {
+	if declareLooks(s.app.Sim()); s.drawn() {
 		input.Install(s.app)
 		render.Install(s.app)
+		ui.Install(s.app)
+		ui.Of(s.app.View()).Inert = s.replay != "" // its menus would take the keys of playback
+		s.shareSettings()
 		s.installAssets()
 		s.exiting = engine.NewWriter[Exiting](s.app.View())
 		if s.game.Present != nil {
-			s.game.Present(s.app, s.settings)
+			s.game.Present(s.app, *s.keeping.current)
 		}
 	}
 	if !s.headless {
 		s.app.Add(engine.Sample, s.obeySaves, engine.Named("launcher.saves"), engine.Priority(engine.Last))
+		s.app.Add(engine.Draw, s.obeyKeep, engine.Named("launcher.keep"), engine.Notified())
 		s.app.Add(engine.Draw, s.drawNotices, engine.Named("launcher.notices"), engine.Allocates())
 	}
 	if !s.headless && s.replay != "" {

@@ -1,0 +1,162 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// The first line of a kept file. One that lacks it is taken to be of this format.
+const (
+	formatLine = "# Format %d. The game writes this file, and keeps no comments.\n"
+	format     = 1
+)
+
+// Kept is a file that holds what a player has changed in a T, where that differs from the defaults.
+// A file that cannot be read whole is never written.
+type Kept[T any] struct {
+	Path     string
+	Defaults func() T
+	Validate func(value *T, lines Lines) error // may be nil
+
+	seen table // the value as it was last tracked or written
+}
+
+// table is a value as TOML sees it.
+type table = map[string]any
+
+func tableOf(value any) (t table, err error) {
+	text, err := toml.Marshal(value)
+	if err == nil {
+		err = toml.Unmarshal(text, &t)
+	}
+	return t, err
+}
+
+// Read returns the defaults, changed by the file if there is one.
+func (k *Kept[T]) Read() (T, error) {
+	raw, err := read(k.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return k.Defaults(), err
+	}
+	return k.parse(raw)
+}
+
+func (k *Kept[T]) parse(raw []byte) (T, error) {
+	value, theirs := k.Defaults(), format
+	if text, mistake := plainText(raw); mistake == nil {
+		_, _ = fmt.Sscanf(string(text), formatLine, &theirs) // the line is optional
+	}
+	if theirs > format {
+		return value, &Error{Path: k.Path, Message: fmt.Sprintf("a newer version wrote it in format %d, and this one reads %d", theirs, format)}
+	}
+	lines, mistake := decode(raw, &value)
+	if mistake != nil {
+		mistake.Path = k.Path
+		return k.Defaults(), mistake
+	}
+	if k.Validate != nil {
+		if err := k.Validate(&value, lines); err != nil {
+			return k.Defaults(), err
+		}
+	}
+	return value, nil
+}
+
+// Track takes value as the start from which changes count, so that what came from elsewhere is not kept.
+func (k *Kept[T]) Track(value *T) (err error) {
+	k.seen, err = tableOf(value)
+	return err
+}
+
+// Write makes the changes since the last Track or Write in the file as it is now, which another
+// run may have written meanwhile. With no changes it touches nothing.
+func (k *Kept[T]) Write(value *T) error {
+	now, err := tableOf(value)
+	if err != nil || reflect.DeepEqual(now, k.seen) {
+		return err
+	}
+	stored, err := k.Read()
+	if err != nil {
+		return err
+	}
+	merged, err := tableOf(&stored)
+	if err != nil {
+		return err
+	}
+	usual, err := tableOf(new(k.Defaults()))
+	if err != nil {
+		return err
+	}
+	carry(merged, k.seen, now)
+	differences := table{}
+	carry(differences, usual, merged)
+
+	text := bytes.NewBuffer(fmt.Appendf(nil, formatLine, format))
+	if err := toml.NewEncoder(text).Encode(differences); err != nil {
+		return err
+	}
+	if _, err := k.parse(text.Bytes()); err != nil { // or the next run would take it for damaged
+		return fmt.Errorf("the changes do not fit the rest of the file: %w", err)
+	}
+	if err := replace(k.Path, text.Bytes()); err != nil {
+		return err
+	}
+	k.seen = now
+	return nil
+}
+
+// carry makes in into the changes that lead from before to after. A list counts as one value.
+func carry(into, before, after table) {
+	for key := range before {
+		if _, ok := after[key]; !ok {
+			delete(into, key)
+		}
+	}
+	for key, value := range after {
+		if reflect.DeepEqual(value, before[key]) {
+			continue
+		}
+		if inner, ok := value.(table); ok {
+			was, _ := before[key].(table)
+			target, _ := into[key].(table)
+			if target == nil {
+				target = table{}
+			}
+			carry(target, was, inner)
+			value = target
+		}
+		into[key] = value
+	}
+}
+
+// replace leaves the old file or the new one, whatever happens. A link to a file stays a link.
+func replace(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
+	if err != nil {
+		return err
+	}
+	if old, err := os.Stat(path); err == nil {
+		_ = file.Chmod(old.Mode()) // not every file system has modes
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}
