@@ -41,7 +41,7 @@ func game() launcher.Game[Settings] {
 			s.Watch = s.Watch || headless
 			simulate(app, s.Rules)
 		},
-		Present: func(app *engine.App, s Settings) { present(app, s.Controls, os.Stderr) },
+		Present: func(app *engine.App, _ Settings) { present(app, os.Stderr) },
 
 		Over: func(app *engine.App) bool {
 			// A save can bring a pause, which nobody would end.

@@ -46,6 +46,9 @@ func builder(cgo string) func(*testing.T) string {
 
 var withoutCgo = builder("0")
 
+// configFolder stands in for the user's, in all of one test's programs.
+func configFolder(t *testing.T) string { return filepath.Join(binaries, "config", t.Name()) }
+
 // command is a program that sees no display but the one given, if any.
 func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, args...)
@@ -53,7 +56,7 @@ func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "DISPLAY" || name == "WAYLAND_DISPLAY" || name == "SDL_VIDEODRIVER"
 	})
-	cmd.Env = append(cmd.Env, "SDL_AUDIODRIVER=dummy")
+	cmd.Env = append(cmd.Env, "SDL_AUDIODRIVER=dummy", "XDG_CONFIG_HOME="+configFolder(t))
 	if display != "" {
 		cmd.Env = append(cmd.Env, "DISPLAY="+display, "SDL_VIDEODRIVER=x11")
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
-	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
 const (
@@ -72,11 +73,15 @@ func practice(t testing.TB, players, bounties int, changes ...func(*Rules)) *rig
 func presented(t testing.TB, changes ...func(*Rules)) *rig {
 	app := newApp(engine.Options{Seed: 1}, changes...)
 	g := &rig{t: t, match: engine.Resource[Match](app.Sim()), state: engine.StateOf[GameState](app.Sim())}
-	input.Install(app)
-	render.Install(app)
-	present(app, defaults().Controls, &g.console)
+	presentAsLaunched(app, &g.console)
 	g.Game = enginetest.New(t, app)
 	return g
+}
+
+func presentAsLaunched(app *engine.App, console io.Writer) {
+	ui.Install(app)
+	*engine.Resource[Settings](app.View()) = defaults()
+	present(app, console)
 }
 
 func get[T any](g *rig, e archetype.Entity) *T { return archetype.Of[T](g.Sim()).Get(e) }

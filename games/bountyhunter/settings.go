@@ -16,7 +16,8 @@ const (
 	longestStride = 2 // how far physics can move a body in a tick
 )
 
-// Settings is the settings file.
+// Settings is the settings file. As a resource of the presentation it is the player's own, whose
+// Rules may not be those of a loaded match.
 type Settings struct {
 	Rules
 	Controls
@@ -89,7 +90,7 @@ func (r Range) At(fraction float32) float32 { return r.Min + (r.Max-r.Min)*fract
 
 func (r Range) String() string { return fmt.Sprintf("%v to %v", r.Min, r.Max) }
 
-// Controls is the presentation resource that holds the settings that cannot change a match.
+// Controls holds the settings that cannot change a match.
 type Controls struct {
 	ShowSpawns bool       `toml:"show_spawns" comment:"Mark where collectors and bounties appear"`
 	Window     WindowSize `toml:"window" comment:"The size at which it opens, in points"`
@@ -142,10 +143,10 @@ func defaults() Settings {
 			Solver: SolverRules{VelocityIterations: 4, PositionIterations: 3},
 		},
 		Controls: Controls{Window: WindowSize{designSize + boardWidth, designSize}, Keys: Keys{
-			Forward:    []input.Key{input.KeyW, input.KeyArrowUp},
-			Left:       []input.Key{input.KeyA, input.KeyArrowLeft},
-			Right:      []input.Key{input.KeyD, input.KeyArrowRight},
-			Pause:      []input.Key{input.KeyP},
+			Forward:    []input.Key{input.KeyW, input.KeyArrowUp, input.GamepadA, input.GamepadRightTrigger},
+			Left:       []input.Key{input.KeyA, input.KeyArrowLeft, input.GamepadLeft, input.LeftStickLeft},
+			Right:      []input.Key{input.KeyD, input.KeyArrowRight, input.GamepadRight, input.LeftStickRight},
+			Pause:      []input.Key{input.KeyP, input.GamepadStart},
 			Quit:       []input.Key{input.KeyEscape, input.KeyQ},
 			Menu1:      []input.Key{input.Key1, input.KeyPad1},
 			Menu2:      []input.Key{input.Key2, input.KeyPad2},
@@ -259,20 +260,24 @@ func (k *Keys) validate() error {
 }
 
 type binding struct {
-	name string
-	keys *[]input.Key
+	name, label string
+	keys        *[]input.Key
 }
 
 func (k *Keys) bindings() []binding {
 	return []binding{
-		{"forward", &k.Forward}, {"left", &k.Left}, {"right", &k.Right},
-		{"pause", &k.Pause}, {"quit", &k.Quit},
-		{"menu_1", &k.Menu1}, {"menu_2", &k.Menu2}, {"menu_3", &k.Menu3},
-		{"fullscreen", &k.Fullscreen}, {"debug", &k.Debug},
-		{"quick_save", &k.QuickSave}, {"quick_load", &k.QuickLoad},
-		{"take_control", &k.TakeControl}, {"release_control", &k.ReleaseControl},
-		{"next_player", &k.NextPlayer}, {"previous_player", &k.PreviousPlayer},
-		{"kill_collectors", &k.KillCollectors}, {"kill_bounties", &k.KillBounties},
-		{"list_bodies", &k.ListBodies},
+		{"forward", "Forward", &k.Forward}, {"left", "Turn left", &k.Left}, {"right", "Turn right", &k.Right},
+		{"pause", "Pause", &k.Pause}, {"quit", "Quit", &k.Quit},
+		{"menu_1", "First choice", &k.Menu1}, {"menu_2", "Second choice", &k.Menu2}, {"menu_3", "Third choice", &k.Menu3},
+		{"fullscreen", "Fullscreen", &k.Fullscreen}, {"debug", "Show sensors", &k.Debug},
+		{"quick_save", "Quick save", &k.QuickSave}, {"quick_load", "Quick load", &k.QuickLoad},
+		{"take_control", "Take over", &k.TakeControl}, {"release_control", "Hand back", &k.ReleaseControl},
+		{"next_player", "Next seat", &k.NextPlayer}, {"previous_player", "Previous seat", &k.PreviousPlayer},
+		{"kill_collectors", "Kill collectors", &k.KillCollectors}, {"kill_bounties", "Kill bounties", &k.KillBounties},
+		{"list_bodies", "List bodies", &k.ListBodies},
 	}
+}
+
+func (k *Keys) actions() input.Map {
+	return input.Map{Forward: k.Forward, TurnLeft: k.Left, TurnRight: k.Right}
 }

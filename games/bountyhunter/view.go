@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
 const (
@@ -31,12 +32,10 @@ const (
 )
 
 // present builds the presentation. The console takes the list of bodies.
-func present(app *engine.App, controls Controls, console io.Writer) {
-	*engine.Resource[Controls](app.View()) = controls
+func present(app *engine.App, console io.Writer) {
 	engine.Resource[Console](app.View()).Writer = console
-	input.Bind(app, localSeat, input.Map{
-		Forward: controls.Keys.Forward, TurnLeft: controls.Keys.Left, TurnRight: controls.Keys.Right,
-	})
+	input.Bind(app, localSeat, keysOf(app.View()).actions())
+	ui.Of(app.View()).Theme = ui.Theme{Panel: shade(card, 0.5), Control: card.Lerp(steel, 0.4), Text: white, Accent: gold, Shade: night.Alpha(0.35)}
 
 	playing, notified := engine.In(Restarted, Started, Running), engine.Notified()
 	app.Add(engine.Sample, readPauseKey, playing)
@@ -70,8 +69,9 @@ func present(app *engine.App, controls Controls, console io.Writer) {
 	app.Add(engine.Draw, drawHelp)
 	app.Add(engine.Draw, drawCountdown, engine.In(Started))
 	app.Add(engine.Draw, drawGo, engine.In(Running))
-	app.Add(engine.Draw, drawPauseMenu, engine.In(Paused))
-	app.Add(engine.Draw, drawOverMenu, engine.In(Over))
+	app.Add(engine.Draw, showPauseMenu, engine.In(Paused))
+	app.Add(engine.Draw, showOverMenu, engine.In(Over))
+	app.Add(engine.Draw, showSettings)
 	app.Add(engine.Draw, showTitle)
 }
 

@@ -21,7 +21,7 @@ const (
 // drawFloor draws the grid, the bounties' circle and the walls. It uses only thin
 // shapes, because a shape costs every pixel of its bounding box.
 func drawFloor(s *engine.System) func() {
-	rules, controls := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Controls](s)
+	rules, controls := engine.ReadResource[Rules](s.Sim()), &engine.ReadResource[Settings](s).Controls
 	hunters, pen := engine.ReadResource[Hunters](s), render.NewCanvas(s).World(floorLayer)
 	return func() {
 		edge, reach := rules.Match.Bounds+wallGap, bountyReach*rules.Match.Bounds

@@ -150,21 +150,21 @@ func (h *Hunter) style() string {
 
 // hint is a piece of key help.
 type hint struct {
-	keys []input.Key
+	keys *[]input.Key // the settings' own, so that help follows a rebinding
 	text string
 }
 
 // drawHelp shows the keys of play under the scores.
 func drawHelp(s *engine.System) func() {
-	rules, keys := engine.ReadResource[Rules](s.Sim()), &engine.ReadResource[Controls](s).Keys
+	rules, keys := engine.ReadResource[Rules](s.Sim()), keysOf(s)
 	hunters, layout := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
 	general := []hint{
-		{keys.Pause, "pause"}, {keys.Fullscreen, "fullscreen"}, {keys.Debug, "sensors"},
-		{keys.QuickSave, "save"}, {keys.QuickLoad, "load"},
+		{&keys.Pause, "pause"}, {&keys.Fullscreen, "fullscreen"}, {&keys.Debug, "sensors"},
+		{&keys.QuickSave, "save"}, {&keys.QuickLoad, "load"},
 	}
-	playing := append([]hint{{keys.Forward, "forward"}, {keys.Left, "left"}, {keys.Right, "right"}}, general...)
-	watching := append([]hint{{keys.TakeControl, "take a seat"}}, general...)
+	playing := append([]hint{{&keys.Forward, "forward"}, {&keys.Left, "left"}, {&keys.Right, "right"}}, general...)
+	watching := append([]hint{{&keys.TakeControl, "take a seat"}}, general...)
 	return func() {
 		switch {
 		case hunters.Local() != nil:
@@ -182,7 +182,7 @@ func drawHints(pen render.Pen, area rect, u float32, hints []hint) {
 	style := render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Middle}
 	at := engine.Vec2{Y: helpLine * u * 0.6}
 	for _, h := range hints {
-		name := keyName(h.keys)
+		name := keyName(*h.keys)
 		width := keycapWidth(pen, name, u) + 5*u + pen.Measure(h.text, style).X
 		if at.X > 0 && at.X+width > area.W {
 			at = engine.Vec2{Y: at.Y + helpLine*u}

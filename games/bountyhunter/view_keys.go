@@ -8,6 +8,8 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+func keysOf(in engine.Scope) *Keys { return &engine.ReadResource[Settings](in).Keys }
+
 // keyboard tells whether a binding was pressed in this tick.
 type keyboard struct {
 	*Keys
@@ -15,7 +17,7 @@ type keyboard struct {
 }
 
 func newKeyboard(s *engine.System) keyboard {
-	return keyboard{&engine.ReadResource[Controls](s).Keys, engine.ReadResource[input.State](s)}
+	return keyboard{keysOf(s), engine.ReadResource[input.State](s)}
 }
 
 func (k keyboard) pressed(keys []input.Key) bool { return slices.ContainsFunc(keys, k.state.Pressed) }
@@ -38,31 +40,53 @@ func readPauseKey(s *engine.System) func() {
 	}
 }
 
-func readPauseMenu(s *engine.System) func() {
-	keys, resume := newKeyboard(s), engine.NewWriter[ResumeGame](s)
-	restart, quit := engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
-	return func() {
-		switch {
-		case keys.pressed(keys.Menu1), keys.pressed(keys.Pause):
-			resume.Send(ResumeGame{})
-		case keys.pressed(keys.Menu2):
-			restart.Send(RestartGame{})
-		case keys.pressed(keys.Menu3), keys.pressed(keys.Quit):
-			quit.Send(QuitGame{})
+// shortcuts reads keys from events, since a menu keeps its own, such as Escape, out of input.State.
+type shortcuts struct {
+	events engine.Reader[input.Event]
+	page   *SettingsPage
+}
+
+func newShortcuts(s *engine.System) shortcuts {
+	return shortcuts{engine.NewReader[input.Event](s), engine.ReadResource[SettingsPage](s)}
+}
+
+// each calls obey for every key that went down while the menu was on show.
+func (c shortcuts) each(obey func(key input.Key)) {
+	for e := range c.events.All() {
+		if e.Kind == input.Down && !c.page.Open {
+			obey(e.Key)
 		}
 	}
 }
 
-func readOverMenu(s *engine.System) func() {
-	keys, restart, quit := newKeyboard(s), engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
-	return func() {
+func readPauseMenu(s *engine.System) func() {
+	keys, pressed, resume := keysOf(s), newShortcuts(s), engine.NewWriter[ResumeGame](s)
+	restart, quit := engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
+	obey := func(key input.Key) {
 		switch {
-		case keys.pressed(keys.Menu1):
+		case slices.Contains(keys.Menu1, key), slices.Contains(keys.Pause, key):
+			resume.Send(ResumeGame{})
+		case slices.Contains(keys.Menu2, key):
 			restart.Send(RestartGame{})
-		case keys.pressed(keys.Menu2), keys.pressed(keys.Quit):
+		case slices.Contains(keys.Menu3, key), slices.Contains(keys.Quit, key):
 			quit.Send(QuitGame{})
 		}
 	}
+	return func() { pressed.each(obey) }
+}
+
+func readOverMenu(s *engine.System) func() {
+	keys, pressed := keysOf(s), newShortcuts(s)
+	restart, quit := engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
+	obey := func(key input.Key) {
+		switch {
+		case slices.Contains(keys.Menu1, key):
+			restart.Send(RestartGame{})
+		case slices.Contains(keys.Menu2, key), slices.Contains(keys.Quit, key):
+			quit.Send(QuitGame{})
+		}
+	}
+	return func() { pressed.each(obey) }
 }
 
 func readWindowKeys(s *engine.System) func() {
@@ -100,19 +124,19 @@ func send[T request](s *engine.System, requests engine.Reader[T]) {
 func readCheatKeys(s *engine.System) func() {
 	keys := newKeyboard(s)
 	cheats := []struct {
-		keys    []input.Key
+		keys    *[]input.Key
 		command any
 	}{
-		{keys.TakeControl, TakeControl{}},
-		{keys.ReleaseControl, ReleaseControl{}},
-		{keys.NextPlayer, ShiftControl{By: 1}},
-		{keys.PreviousPlayer, ShiftControl{By: -1}},
-		{keys.KillCollectors, KillCollectors{}},
-		{keys.KillBounties, KillBounties{}},
+		{&keys.TakeControl, TakeControl{}},
+		{&keys.ReleaseControl, ReleaseControl{}},
+		{&keys.NextPlayer, ShiftControl{By: 1}},
+		{&keys.PreviousPlayer, ShiftControl{By: -1}},
+		{&keys.KillCollectors, KillCollectors{}},
+		{&keys.KillBounties, KillBounties{}},
 	}
 	return func() {
 		for _, cheat := range cheats {
-			if keys.pressed(cheat.keys) {
+			if keys.pressed(*cheat.keys) {
 				s.Command(localSeat, cheat.command)
 			}
 		}

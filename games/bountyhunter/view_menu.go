@@ -4,14 +4,17 @@ import (
 	"fmt"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
 // A menu, in designed points.
 const (
-	menuWidth  = 380
-	menuHeader = 118
-	menuLine   = 40
+	menuWidth   = 380
+	menuHeader  = 118
+	menuLine    = 40
+	buttonWidth = 240
 )
 
 // drawCountdown counts the match in, and says what it is about.
@@ -50,54 +53,74 @@ func drawBriefing(pen render.Pen, top engine.Vec2, u float32) {
 	pen.Text(briefing, top, style)
 }
 
-// menu is what a pause or the end of a match shows.
-type menu struct {
+// banner is what a menu says above its buttons.
+type banner struct {
 	heading, detail string
 	color           render.Color
-	choices, hints  []hint
 }
 
-// drawPauseMenu shows the choices of readPauseMenu.
-func drawPauseMenu(s *engine.System) func() {
-	rules, keys := engine.ReadResource[Rules](s.Sim()), &engine.ReadResource[Controls](s).Keys
-	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(menuLayer)
-	menuFor := memo(func(cheats bool) menu { return pauseMenu(keys, cheats) })
-	return func() { menuFor(rules.Cheats).draw(pen, layout) }
+// menus draws a card in the middle of the arena, and has the GUI put buttons on it.
+type menus struct {
+	gui    *ui.GUI
+	pen    render.Pen
+	layout *Layout
+	page   *SettingsPage
 }
 
-// drawOverMenu shows the winner, and the choices of readOverMenu.
-func drawOverMenu(s *engine.System) func() {
+func newMenus(s *engine.System) menus {
+	return menus{ui.Of(s), render.NewCanvas(s).Screen(menuLayer), engine.ReadResource[Layout](s), engine.Resource[SettingsPage](s)}
+}
+
+// choice is a button that shows its shortcut, and sends a request.
+type choice struct {
+	hint
+	send func()
+}
+
+func offer[T request](s *engine.System, keys *[]input.Key, label string) choice {
+	requests := engine.NewWriter[T](s)
+	return choice{hint{keys, label}, func() { requests.Send(*new(T)) }}
+}
+
+// showPauseMenu shows the choices of readPauseMenu.
+func showPauseMenu(s *engine.System) func() {
+	rules, keys, m := engine.ReadResource[Rules](s.Sim()), keysOf(s), newMenus(s)
+	resume := offer[ResumeGame](s, &keys.Menu1, "Resume")
+	choices := []choice{resume, offer[RestartGame](s, &keys.Menu2, "Restart"), offer[QuitGame](s, &keys.Menu3, "Quit")}
+	cheats := map[bool][]hint{true: {
+		{&keys.TakeControl, "take over"}, {&keys.ReleaseControl, "hand back"}, {&keys.NextPlayer, "next seat"},
+		{&keys.PreviousPlayer, "previous seat"}, {&keys.KillCollectors, "kill collectors"},
+		{&keys.KillBounties, "kill bounties"}, {&keys.ListBodies, "list bodies"},
+	}}
+	return func() {
+		if !m.page.Open {
+			m.show(banner{"Paused", "Fly through a wall to come out on the far side.", white}, choices, cheats[rules.Cheats])
+			if m.gui.Cancelled() {
+				resume.send()
+			}
+		}
+	}
+}
+
+// showOverMenu shows the winner, and the choices of readOverMenu.
+func showOverMenu(s *engine.System) func() {
 	match, hunters := engine.ReadResource[Match](s.Sim()), engine.ReadResource[Hunters](s)
-	keys := &engine.ReadResource[Controls](s).Keys
-	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(menuLayer)
+	keys, m := keysOf(s), newMenus(s)
+	choices := []choice{offer[RestartGame](s, &keys.Menu1, "Play again"), offer[QuitGame](s, &keys.Menu2, "Quit")}
 	type ending struct {
 		outcome Outcome
 		winner  Hunter // a cheat can still rename it
 	}
-	menuFor := memo(func(e ending) menu { return overMenu(keys, e.outcome, hunters) })
-	return func() { menuFor(ending{match.Outcome, hunters.Seats[max(match.Winner, 0)]}).draw(pen, layout) }
-}
-
-func pauseMenu(keys *Keys, cheats bool) menu {
-	m := menu{
-		heading: "Paused", detail: "Fly through a wall to come out on the far side.", color: white,
-		choices: []hint{{keys.Menu1, "Resume"}, {keys.Menu2, "Restart"}, {keys.Menu3, "Quit"}},
-	}
-	if cheats {
-		m.hints = []hint{
-			{keys.TakeControl, "take over"}, {keys.ReleaseControl, "hand back"}, {keys.NextPlayer, "next seat"},
-			{keys.PreviousPlayer, "previous seat"}, {keys.KillCollectors, "kill collectors"},
-			{keys.KillBounties, "kill bounties"}, {keys.ListBodies, "list bodies"},
+	bannerFor := memo(func(e ending) banner { return overBanner(e.outcome, hunters) })
+	return func() {
+		if !m.page.Open {
+			m.show(bannerFor(ending{match.Outcome, hunters.Seats[max(match.Winner, 0)]}), choices, nil)
 		}
 	}
-	return m
 }
 
-func overMenu(keys *Keys, outcome Outcome, hunters *Hunters) menu {
-	m := menu{
-		heading: "A draw", detail: "No one stash is the largest.", color: white,
-		choices: []hint{{keys.Menu1, "Play again"}, {keys.Menu2, "Quit"}},
-	}
+func overBanner(outcome Outcome, hunters *Hunters) banner {
+	m := banner{"A draw", "No one stash is the largest.", white}
 	if outcome.Winner == nobody {
 		return m
 	}
@@ -117,26 +140,36 @@ func overMenu(keys *Keys, outcome Outcome, hunters *Hunters) menu {
 	return m
 }
 
-func (m menu) draw(pen render.Pen, layout *Layout) {
+func (m menus) show(b banner, choices []choice, hints []hint) {
+	pen, layout := m.pen, m.layout
 	u := min(layout.Unit, layout.Arena.W/(menuWidth+2*padding))
-	height := float32(menuHeader + len(m.choices)*menuLine + 2*padding)
-	if len(m.hints) > 0 {
+	buttons := float32((len(choices) + 1) * menuLine)
+	height := menuHeader + buttons + 1.5*padding
+	if len(hints) > 0 {
 		height += 3*helpLine + padding
 	}
 	center := layout.Arena.at(0.5, 0.5)
 	box := rect{center.X - menuWidth*u/2, center.Y - height*u/2, menuWidth * u, height * u}
 	box.draw(pen, 14*u, render.Material{
-		Fill: shade(card, 0.5), Outline: shade(m.color, 0.55), OutlineWidth: 1.5 * u, Glow: m.color.Alpha(0.22), GlowRadius: 36 * u,
+		Fill: shade(card, 0.5), Outline: shade(b.color, 0.55), OutlineWidth: 1.5 * u, Glow: b.color.Alpha(0.22), GlowRadius: 36 * u,
 	})
 
 	header, rest := box.split(menuHeader * u)
-	pen.Text(m.heading, header.at(0.5, 0.42), render.TextStyle{Size: 44 * u, Bold: true, Color: m.color, Align: render.Center, VAlign: render.Middle})
-	pen.Text(m.detail, header.at(0.5, 0.78), render.TextStyle{Size: 14 * u, Color: muted, Align: render.Center, VAlign: render.Middle})
-	for _, choice := range m.choices {
-		var line rect
-		line, rest = rest.split(menuLine * u)
-		at := drawKeycap(pen, line.at(0.33, 0.5), keyName(choice.keys), 1.45*u)
-		pen.Text(choice.text, at.Add(engine.Vec2{X: 6 * u}), render.TextStyle{Size: 20 * u, VAlign: render.Middle})
-	}
-	drawHints(pen, rest.inset(1.5*padding*u), u, m.hints)
+	pen.Text(b.heading, header.at(0.5, 0.42), render.TextStyle{Size: 44 * u, Bold: true, Color: b.color, Align: render.Center, VAlign: render.Middle})
+	pen.Text(b.detail, header.at(0.5, 0.78), render.TextStyle{Size: 14 * u, Color: muted, Align: render.Center, VAlign: render.Middle})
+	column := render.RectAt(center.X-buttonWidth*u/2, rest.Y, buttonWidth*u, rest.H)
+	m.gui.Theme.Size = 16 * u // which makes a button and its gap one menuLine
+	m.gui.Panel(ui.Panel{Name: b.heading, Area: column, Width: buttonWidth * u, Anchor: ui.Top, Bare: true}, func() {
+		for _, c := range choices {
+			if m.gui.Button(c.text) {
+				c.send()
+			}
+			if len(*c.keys) > 0 {
+				m.gui.Keycap((*c.keys)[0])
+			}
+		}
+		m.page.Open = m.gui.Button("Settings")
+	})
+	_, rest = rest.split(buttons * u)
+	drawHints(pen, rest.inset(padding*u), u, hints)
 }

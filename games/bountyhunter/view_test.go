@@ -43,7 +43,7 @@ func TestTheLastMenuSaysWhoWonAndHow(t *testing.T) {
 		{1, ByTime}:      "Lynx wins: Time is up, and the largest stash is 120.",
 		{nobody, ByTime}: "A draw: No one stash is the largest.",
 	} {
-		m := overMenu(new(Keys), outcome, hunters)
+		m := overBanner(outcome, hunters)
 		equal(t, "the menu", m.heading+": "+m.detail, want)
 	}
 }

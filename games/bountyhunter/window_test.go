@@ -53,7 +53,7 @@ func TestAPersonCanDrivePauseRestartAndQuit(t *testing.T) {
 	})
 	d.xdotool("key", "1")
 	d.await(Running)
-	d.xdotool("keydown", "a")
+	d.xdotool("keyup", "space", "keydown", "space", "keydown", "a") // a menu lets go of what was held
 	d.seeCollector("off its line", func(at engine.Vec2) bool { return at.Y < -6 || at.Y > 6 })
 	d.xdotool("key", "p")
 	d.await(Paused)
@@ -235,9 +235,7 @@ func TestOneSessionRaisesAll38Events(t *testing.T) {
 	t.Setenv("DISPLAY", d.display)
 	t.Setenv("SDL_VIDEODRIVER", "x11")
 	app := newApp(engine.Options{Seed: 1}, watched)
-	input.Install(app)
-	render.Install(app)
-	present(app, defaults().Controls, io.Discard)
+	presentAsLaunched(app, io.Discard)
 	events := countEveryEvent(app)
 	window, err := opengl.Open(app, opengl.Options{Title: title, Width: 400, Height: 300})
 	if err != nil {
