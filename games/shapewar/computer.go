@@ -1,0 +1,63 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+const (
+	// reactionTime is the seconds that the computer takes to notice a cube. The cubes
+	// keep getting faster, so it is what loses the game in the end.
+	reactionTime = 0.4
+	// aimSlack is how far to one side of a cube it still fires.
+	aimSlack = 20
+)
+
+// playComputer goes for the cube that will land first, of those that the balls in flight will not finish.
+// It holds the same three actions as a person.
+func playComputer(s *engine.System) func() {
+	pilot, readPosition := engine.Resource[Pilot](s), archetype.Read[engine.Position]()
+	launchers := archetype.NewQuery1[engine.Position](s, readPosition, archetype.With[Launcher]())
+	balls := archetype.NewQuery1[engine.Position](s, readPosition, archetype.With[Ball](), archetype.With[engine.Velocity]())
+	cubes := archetype.NewQuery3[engine.Position, engine.Velocity, Health](s,
+		readPosition, archetype.Read[engine.Velocity](), archetype.Read[Health]())
+
+	onCourse := func(cube *engine.Position) (n int) {
+		for ball := range balls.All() {
+			if abs(ball.X-cube.X) <= boxSide && ball.Y < cube.Y {
+				n++
+			}
+		}
+		return n
+	}
+	choose := func(from float32) (x float32, found bool) {
+		x, soonest := float32(fieldWidth/2), float32(0)
+		for row := range cubes.Rows() {
+			at, velocity, health := row.Get()
+			fallen, left := (fieldHeight-at.Y)/-velocity.Y, (at.Y-muzzleY+boxSide)/-velocity.Y
+			reachable := max(abs(at.X-from)-aimSlack, 0)/(launcherStep*second) <= left
+			if fallen >= reactionTime && reachable && health.Points > onCourse(at) && (!found || left < soonest) {
+				x, soonest, found = at.X, left, true
+			}
+		}
+		return x, found
+	}
+	return func() {
+		if !pilot.Computer {
+			return
+		}
+		pilot.Held = 0
+		for at := range launchers.All() {
+			x, found := choose(at.X)
+			switch {
+			case x-at.X >= launcherStep:
+				pilot.Held = pilot.Held.With(Right)
+			case at.X-x >= launcherStep:
+				pilot.Held = pilot.Held.With(Left)
+			}
+			if found && abs(x-at.X) <= aimSlack {
+				pilot.Held = pilot.Held.With(Fire)
+			}
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package main
+
+import "math"
+
+var flame = ramp{0x3a2e54, 0x5a4668, 0x8f2a44, 0xe0482f, 0xff9426, 0xffdc52, 0xfffbe0}
+
+// puff paints a ball of fire or smoke, lit from the top left. Wear, from 0 to 1, eats holes in it.
+func (p picture) puff(cx, cy, radius, heat, wear float64) {
+	p.paint(func(x, y int) rgb {
+		dx, dy := from(x, y, cx, cy)
+		grain := noise(float64(x)/4+cx, float64(y)/4+cy)
+		if math.Hypot(dx, dy) > radius*(0.9+0.2*grain) || math.Hypot(dx-radius*0.4, dy-radius*0.6) < radius*1.7*wear*(0.7+0.6*grain) {
+			return 0
+		}
+		return flame.dithered(heat+0.2-0.34*math.Hypot(dx+radius*0.25, dy+radius*0.3)/radius, 0.4, x, y)
+	})
+}
+
+func (p picture) ring(cx, cy, radius, width float64, c rgb) {
+	p.paint(func(x, y int) rgb {
+		if r := math.Hypot(from(x, y, cx, cy)); r <= radius && r > radius-width {
+			return c
+		}
+		return 0
+	})
+}
+
+// explosions has ten frames for each kind of cube: a flash, a fireball, smoke, and the cube's pieces.
+func explosions() picture {
+	const side, middle = 72, 36.0
+	return sheet(10, len(cubeRamps), func(frame, kind int) picture {
+		p, random, shades := blank(side, side), dice(uint64(kind)+7), cubeRamps[kind]
+		t := float64(frame) / 9
+		spread := 1 - math.Pow(1-t, 2.5)
+		if frame == 0 {
+			return p.paint(func(x, y int) rgb {
+				dx, dy := from(x, y, middle, middle)
+				point := math.Abs(math.Mod(math.Atan2(dy, dx)*4/math.Pi+8.5, 1)-0.5) * 2
+				if level := 1 - math.Hypot(dx, dy)/(17+15*(1-point)*(1-point)*(1-point)); level > 0 {
+					return ramp{shades[2], shades[4], white, white, white, white}.at(level)
+				}
+				return 0
+			})
+		}
+		if frame <= 3 {
+			p.ring(middle, middle, 21+4.8*float64(frame), 4-float64(frame), shades[5-frame])
+		}
+		for i := range 9 {
+			angle, far, size := float64(i)*2*math.Pi/7+random.Float64()*0.6, 13+7*random.Float64(), 8+4*random.Float64()
+			heat := 0.92 - 1.15*t + 0.1*random.Float64()
+			if i >= 7 { // the core
+				far, size, heat = 4, size+2, heat+0.16
+			}
+			far *= 0.35 + 0.65*spread
+			p.puff(middle+far*math.Cos(angle), middle+far*math.Sin(angle)-4*t, size*(0.8+0.3*spread-0.3*t*t), heat, max(0, t-0.35)*1.2)
+		}
+		for i := range 10 {
+			angle, far := float64(i)*math.Pi/5+random.Float64()*0.5, (20+9*random.Float64())*(0.45+0.55*spread)
+			size := int(3.2 + 2.5*random.Float64() - 3.4*t)
+			x, y := int(middle+far*math.Cos(angle))-size/2, int(middle+far*math.Sin(angle)+5*t*t)-size/2
+			p.fill(x, y, size, size, shades[1])
+			p.fill(x, y, max(size-1, 0), max(size-1, 0), shades[3])
+			p.fill(x, y, min(size, 1), min(size, 1), shades[4])
+		}
+		return p
+	})
+}
+
+// sparks is six frames of a ball breaking up.
+func sparks() picture {
+	return sheet(6, 1, func(frame, _ int) picture {
+		p, t := blank(32, 32), float64(frame)/5
+		if frame < 3 {
+			p.ring(16, 16, 7+3*float64(frame), []float64{7, 3, 1}[frame], plasma[4-frame])
+		}
+		for i := range 8 {
+			dy, dx := math.Sincos(float64(i)*math.Pi/4 + math.Pi/8)
+			at := func(r float64) [2]int { return [2]int{int(16 + r*dx), int(16 + r*dy)} }
+			line(at(5+10*t), at(11+4.5*t), func(x, y int) { p.set(x, y, plasma.at(1-0.7*t)) })
+		}
+		return p
+	})
+}
+
+// impact is six frames of a cube striking the ground, which is the bottom edge.
+func impact() picture {
+	return sheet(6, 1, func(frame, _ int) picture {
+		p, random, t := blank(72, 56), dice(3), float64(frame)/5
+		for i := range 14 { // a column, and then a skirt along the ground
+			x, y, size := 7*(random.Float64()-0.5), 36-7*float64(i), 11-float64(i)/2
+			if i >= 5 {
+				x, y, size = 6.4*float64((i-4)/2*(i%2*2-1)), 7*random.Float64(), 11-0.7*float64(i-5)
+			}
+			far := 0.45 + 0.55*math.Sqrt(t)
+			p.puff(36+x*far, 54-y*far, size*(0.8+0.3*far), 0.92-0.85*t, max(0, t-0.35))
+		}
+		return p
+	})
+}

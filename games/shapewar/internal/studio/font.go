@@ -1,0 +1,151 @@
+package main
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// glyphs gives each character's seven rows. Small letters are shown as capitals.
+var glyphs = map[rune]string{
+	'A': ".###. #...# #...# ##### #...# #...# #...#",
+	'B': "####. #...# #...# ####. #...# #...# ####.",
+	'C': ".###. #...# #.... #.... #.... #...# .###.",
+	'D': "####. #...# #...# #...# #...# #...# ####.",
+	'E': "##### #.... #.... ####. #.... #.... #####",
+	'F': "##### #.... #.... ####. #.... #.... #....",
+	'G': ".#### #.... #.... #..## #...# #...# .####",
+	'H': "#...# #...# #...# ##### #...# #...# #...#",
+	'I': "### .#. .#. .#. .#. .#. ###",
+	'J': "...## ....# ....# ....# ....# #...# .###.",
+	'K': "#...# #...# #..#. ###.. #..#. #...# #...#",
+	'L': "#.... #.... #.... #.... #.... #.... #####",
+	'M': "#...# ##.## #.#.# #.#.# #...# #...# #...#",
+	'N': "#...# ##..# ##..# #.#.# #..## #..## #...#",
+	'O': ".###. #...# #...# #...# #...# #...# .###.",
+	'P': "####. #...# #...# ####. #.... #.... #....",
+	'Q': ".###. #...# #...# #...# #.#.# #..#. .##.#",
+	'R': "####. #...# #...# ####. #...# #...# #...#",
+	'S': ".#### #.... #.... .###. ....# ....# ####.",
+	'T': "##### ..#.. ..#.. ..#.. ..#.. ..#.. ..#..",
+	'U': "#...# #...# #...# #...# #...# #...# .###.",
+	'V': "#...# #...# #...# #...# .#.#. .#.#. ..#..",
+	'W': "#...# #...# #...# #.#.# #.#.# ##.## #...#",
+	'X': "#...# #...# .#.#. ..#.. .#.#. #...# #...#",
+	'Y': "#...# #...# #...# .###. ..#.. ..#.. ..#..",
+	'Z': "##### ....# ...#. ..#.. .#... #.... #####",
+	'0': ".###. ##.## ##.## ##.## ##.## ##.## .###.",
+	'1': "..##. .###. ..##. ..##. ..##. ..##. .####",
+	'2': "####. ...## ...## .###. ##... ##... #####",
+	'3': "####. ...## ...## .###. ...## ...## ####.",
+	'4': "##.## ##.## ##.## ##### ...## ...## ...##",
+	'5': "##### ##... ####. ...## ...## ...## ####.",
+	'6': ".###. ##... ####. ##.## ##.## ##.## .###.",
+	'7': "##### ...## ...## ..##. ..##. .##.. .##..",
+	'8': ".###. ##.## ##.## .###. ##.## ##.## .###.",
+	'9': ".###. ##.## ##.## ##.## .#### ...## .###.",
+	' ': "... ... ... ... ... ... ...",
+	'!': "# # # # # . #",
+	'%': "##..# ##..# ...#. ..#.. .#... #..## #..##",
+	'+': "..... ..#.. ..#.. ##### ..#.. ..#.. .....",
+	',': ".. .. .. .. .. .# #.",
+	'-': "... ... ... ### ... ... ...",
+	'.': ". . . . . . #",
+	':': ". . # . . # .",
+	'—': "....... ....... ....... ####### ....... ....... .......",
+	'…': "..... ..... ..... ..... ..... ..... #.#.#",
+}
+
+// The em is ten pixels, so the font is sharp at multiples of that size.
+const (
+	pixel           = 100 // font units
+	ascent, descent = 8 * pixel, 2 * pixel
+	capHeight       = 7 * pixel
+)
+
+// words appends 16-bit numbers, of which a TrueType file is mostly made.
+func words(to []byte, values ...int) []byte {
+	for _, v := range values {
+		to = binary.BigEndian.AppendUint16(to, uint16(v))
+	}
+	return to
+}
+
+func longs(to []byte, values ...int) []byte {
+	for _, v := range values {
+		to = binary.BigEndian.AppendUint32(to, uint32(v))
+	}
+	return to
+}
+
+// outline makes a rectangle of each run of pixels.
+func outline(rows []string) []byte {
+	var ends, xs, ys []int
+	var penX, penY int
+	for y, row := range rows {
+		for x := 0; x < len(row); x++ {
+			left, top := x, len(rows)-y
+			for x < len(row) && row[x] == '#' {
+				x++
+			}
+			if x == left {
+				continue
+			}
+			for _, corner := range [][2]int{{left, top}, {x, top}, {x, top - 1}, {left, top - 1}} {
+				xs, ys = append(xs, (corner[0]-penX)*pixel), append(ys, (corner[1]-penY)*pixel)
+				penX, penY = corner[0], corner[1]
+			}
+			ends = append(ends, len(xs)-1)
+		}
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	const onCurve, noInstructions = 1, 0
+	data := words(words(words(nil, len(ends), 0, 0, len(rows[0])*pixel, capHeight), ends...), noInstructions)
+	return words(words(append(data, slices.Repeat([]byte{onCurve}, len(xs))...), xs...), ys...)
+}
+
+// trueType writes only the tables that drawing needs.
+func trueType() []byte {
+	const widest = 8 * pixel
+	characters := slices.Sorted(maps.Keys(glyphs))
+	count := len(characters) + 1 // the first glyph is the missing one
+	var glyf []byte
+	loca, hmtx, index := longs(nil, 0, 0), words(nil, widest, 0), map[rune]int{}
+	for i, c := range characters {
+		rows := strings.Fields(glyphs[c])
+		glyf = append(glyf, outline(rows)...)
+		loca, hmtx = longs(loca, len(glyf)), words(hmtx, (len(rows[0])+1)*pixel, 0)
+		index[c], index[unicode.ToLower(c)] = i+1, i+1
+	}
+	// One subtable of format 12, for Windows and all of Unicode.
+	cmap := longs(words(longs(words(nil, 0, 1, 3, 10), 12), 12, 0), 16+12*len(index), 0, len(index))
+	for _, c := range slices.Sorted(maps.Keys(index)) {
+		cmap = longs(cmap, int(c), int(c), index[c])
+	}
+	const version, magic = 0x10000, 0x5f0f3cf5
+	return fontFile(map[string][]byte{
+		"cmap": cmap, "glyf": glyf, "loca": loca, "hmtx": hmtx,
+		"head": words(longs(words(longs(nil, version, version, 0, magic), 1, ascent+descent), 0, 0, 0, 0), 0, 0, widest, capHeight, 0, 10, 2, 1, 0),
+		"hhea": words(longs(nil, version), ascent, -descent, 2*pixel, widest, 0, 0, widest, 1, 0, 0, 0, 0, 0, 0, 0, count),
+		"maxp": words(longs(nil, version), count, 128, 32, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0),
+		"post": longs(nil, 3*version, 0, 0, 0, 0, 0, 0, 0),
+	})
+}
+
+// fontFile puts a directory before eight tables.
+func fontFile(tables map[string][]byte) []byte {
+	directory, body := words(longs(nil, 0x10000), len(tables), 128, 3, 0), []byte{}
+	for _, tag := range slices.Sorted(maps.Keys(tables)) {
+		padded, sum := slices.Concat(tables[tag], make([]byte, -len(tables[tag])&3)), 0
+		for word := range slices.Chunk(padded, 4) {
+			sum += int(binary.BigEndian.Uint32(word))
+		}
+		directory = longs(append(directory, tag...), sum, 12+16*len(tables)+len(body), len(tables[tag]))
+		body = append(body, padded...)
+	}
+	return append(directory, body...)
+}

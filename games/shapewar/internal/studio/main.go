@@ -1,0 +1,55 @@
+// Studio makes ShapeWar's pictures, font and sounds, in the folder that it is given.
+// The tune needs oggenc, from vorbis-tools. The files are committed, so only a change needs this.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+func main() {
+	if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: studio FOLDER")
+		os.Exit(2)
+	}
+	if err := makeAll(os.Args[1]); err != nil {
+		fmt.Fprintln(os.Stderr, "studio:", err)
+		os.Exit(1)
+	}
+}
+
+func makeAll(folder string) error {
+	files := map[string][]byte{
+		"font.ttf": trueType(), "fire.wav": fire().wav(), "hit.wav": hit().wav(), "explosion.wav": explosion().wav(),
+		"landing.wav": landing().wav(), "end.wav": end().wav(),
+	}
+	for name, p := range map[string]picture{
+		"launcher": launcher(), "ball": ball(), "cubes": cubes(), "hearts": hearts(), "star": star(),
+		"explosions": explosions(), "sparks": sparks(), "impact": impact(),
+		"sky": sky(), "clouds": clouds(), "city": city(), "logo": logo(),
+	} {
+		var encoded bytes.Buffer
+		if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&encoded, p.NRGBA); err != nil {
+			return err
+		}
+		files[name+".png"] = encoded.Bytes()
+	}
+
+	oggenc := exec.Command("oggenc", "--quiet", "--quality=2", "--serial=1", "-")
+	oggenc.Stdin, oggenc.Stderr = bytes.NewReader(tune().wav()), os.Stderr
+	var err error
+	if files["tune.ogg"], err = oggenc.Output(); err != nil {
+		return fmt.Errorf("encode the tune: %w", err)
+	}
+
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), data, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}

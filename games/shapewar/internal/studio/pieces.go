@@ -1,0 +1,177 @@
+package main
+
+import (
+	"math"
+	"strings"
+)
+
+var (
+	// In the order of the game's kinds.
+	cubeRamps = []ramp{
+		{0x0d4a38, 0x157a3e, 0x2bb34b, 0x6fe062, 0xd2ff9e},
+		{0x5c1030, 0x9e1c3a, 0xe0343f, 0xff7264, 0xffc9b0},
+		{0x6e2a14, 0xb8501a, 0xf58a1f, 0xffc03d, 0xfff3a8},
+		{0x32176e, 0x5a2bb0, 0x8f4cf0, 0xc388ff, 0xf3d6ff},
+	}
+	plasma = ramp{0x16409e, 0x1f7fe0, 0x35c8ff, 0x9cf4ff, white}
+)
+
+// launcher is drawn as its left half, and its right half is a shade darker.
+func launcher() picture {
+	const half = `
+		...kk.................
+		..kCwk................
+		..kcCk................
+		.kkbckk...............
+		.k4433k...............
+		.k4332k...............
+		k44332k...............
+		k43322k...............
+		k43cb2k...............
+		k43Cc2k...............
+		k43cb2k...............
+		k433221k..............
+		k433321k..............
+		k4333221k.............
+		kYyy32221k............
+		kyyoo32211kk..........
+		.kooo332211bkk........
+		.k33o3332211bckkk.....
+		..k2334433221bbcCkkkkk
+		..k12334444332211bbccC
+		...k122333444444333222
+		...kk1122233333444kkkk
+		..k44kk1112222333kbcCw
+		.kYyyoo4kkk111222kbbcC
+		kkkkkkkkkkkkkkkkkkkkkk
+		k233333333333333333333
+		k21kkk11kkk11kkk11kkk1
+		k1k343kk343kk343kk343k
+		k1k3y2kk3y2kk3y2kk3y2k
+		k1k221kk221kk221kk221k
+		.k1kkk11kkk11kkk11kkk1
+		..kkkkkkkkkkkkkkkkkkkk`
+	palette := map[byte]rgb{
+		'k': ink, '1': 0x2c3358, '2': 0x55638f, '3': 0x93a4c8, '4': 0xe2ecfa,
+		'b': plasma[1], 'c': plasma[2], 'C': plasma[3], 'w': white, 'o': 0xc8621c, 'y': 0xffb52e, 'Y': 0xfff3a8,
+	}
+	var whole strings.Builder
+	shaded := strings.NewReplacer("4", "3", "Y", "y")
+	for row := range strings.FieldsSeq(half) {
+		whole.WriteString(row)
+		for i := len(row) - 1; i >= 0; i-- {
+			whole.WriteString(shaded.Replace(row[i : i+1]))
+		}
+		whole.WriteByte('\n')
+	}
+	return drawn(palette, whole.String())
+}
+
+// ball has three arms, so that its spin shows.
+func ball() picture {
+	return blank(28, 28).paint(func(x, y int) rgb {
+		dx, dy := from(x, y, 14, 14)
+		r := math.Hypot(dx, dy)
+		switch arm := math.Sin(3*math.Atan2(dy, dx) - r*0.55); {
+		case r > 12:
+			return 0
+		case r > 10.8:
+			return plasma[2]
+		default:
+			return plasma.at(1.18 - r/11 + 0.26*arm*min(r/5, 1))
+		}
+	}).outlined(0x10245e)
+}
+
+// cubes has a row for each kind: whole, cracked by each hit, and white at the last.
+func cubes() picture {
+	return sheet(4, len(cubeRamps), func(hits, kind int) picture {
+		shades, strength := cubeRamps[kind], max(kind, 1)
+		if hits >= strength {
+			shades = ramp{shades[3], shades[4], white, white, white}
+		}
+		p := cube(shades, strength)
+		for _, crack := range [][][2]int{
+			{{17, 17}, {13, 15}, {11, 19}, {7, 18}, {4, 22}}, {{18, 17}, {21, 21}, {20, 25}, {25, 28}},
+			{{18, 16}, {21, 12}, {18, 9}, {21, 4}}, {{21, 21}, {26, 18}, {28, 20}, {32, 17}}, {{11, 19}, {13, 25}, {10, 28}},
+		}[:[]int{0, 2, 5, 0}[hits%strength]] {
+			for i := 1; i < len(crack); i++ {
+				line(crack[i-1], crack[i], func(x, y int) { p.set(x, y+1, white); p.set(x, y, ink) })
+			}
+		}
+		return p.outlined(ink)
+	})
+}
+
+// cube is seen from a corner. Each face has a panel, and a stronger cube has more rings in it.
+func cube(shades ramp, strength int) picture {
+	const halfWidth, slope, edge = 15.0, 8.0, 17.0
+	return blank(36, 36).paint(func(x, y int) rgb {
+		dx, dy := from(x, y, 18, 17.5)
+		side := math.Abs(dx) / halfWidth
+		u, v, light := side, (dy+side*slope)/edge, 2
+		if v < 0 {
+			u, v, light = (dx/halfWidth-dy/slope)/2, (-dx/halfWidth-dy/slope)/2, 3
+		} else if dx > 0 {
+			light = 1
+		}
+		switch ring := max(math.Abs(u-0.5), math.Abs(v-0.5)); {
+		case ring > 0.5:
+			return 0
+		case light == 3 && min(u, v) < 0.07, light == 2 && u < 0.07:
+			return shades[4]
+		case strength > 1 && ring < 0.11:
+			return shades[4]
+		case strength > 2 && ring > 0.3 && min(math.Abs(u-0.5), math.Abs(v-0.5)) > 0.22:
+			return shades[light+1]
+		case ring < 0.27:
+			return shades[light-1]
+		default:
+			return shades[light]
+		}
+	})
+}
+
+func line(a, b [2]int, plot func(x, y int)) {
+	dx, dy := float64(b[0]-a[0]), float64(b[1]-a[1])
+	steps := max(math.Abs(dx), math.Abs(dy), 1)
+	for i := 0.0; i <= steps; i++ {
+		plot(a[0]+int(math.Round(dx*i/steps)), a[1]+int(math.Round(dy*i/steps)))
+	}
+}
+
+// hearts is a life, and a lost one.
+func hearts() picture {
+	const heart = `
+		............
+		..222.222...
+		.2w3222221..
+		.232222221..
+		.222222221..
+		..2222221...
+		...22221....
+		....221.....
+		.....1......
+		............`
+	red := cubeRamps[1]
+	return sheet(2, 1, func(lost, _ int) picture {
+		palette := map[byte]rgb{'1': red[1], '2': red[2], '3': red[3], 'w': white}
+		if lost == 1 {
+			palette = map[byte]rgb{'1': 0x2c2a52, '2': 0x2c2a52, '3': 0x2c2a52, 'w': 0x2c2a52}
+		}
+		return drawn(palette, heart)
+	})
+}
+
+// star twinkles in four frames.
+func star() picture {
+	return sheet(4, 1, func(size, _ int) picture {
+		p := blank(8, 8)
+		for i := -size; i <= size; i++ {
+			c := ramp{0x4a55a0, 0x9fb4ff, white}.at(1 - math.Abs(float64(i))/(float64(size)+0.5))
+			p.set(3+i, 3, c)
+			p.set(3, 3+i, c)
+		}
+		return p
+	})
+}

@@ -1,0 +1,388 @@
+package main
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// Lengths are in pixels of the field, with y up. Speeds are for a second.
+const (
+	fieldWidth, fieldHeight = 320, 480
+	second                  = 60 // ticks
+	startingLives           = 5
+
+	launcherY           = 30
+	launcherStep        = 5 // in a tick
+	leftmost, rightmost = 22, 298
+	muzzleY             = 42 // where the loaded ball sits
+
+	reloadTicks = 15
+	ballSpeed   = 600
+	boxSide     = 32
+	spinRate    = 5 * second * math.Pi / 180
+
+	explosionFrames = 10 // in one second
+)
+
+// kinds describes the cubes. Their chances add up to 100.
+var kinds = [...]struct {
+	chance, score, hitPoints int
+	speed                    float32
+}{
+	Green:  {chance: 40, speed: 1, score: 1, hitPoints: 1},
+	Red:    {chance: 40, speed: 1, score: 1, hitPoints: 1},
+	Orange: {chance: 10, speed: 0.6, score: 2, hitPoints: 2},
+	Purple: {chance: 10, speed: 0.4, score: 3, hitPoints: 3},
+}
+
+// spawnPeriod and fallSpeed make the game harder as t, the ticks of play, goes up.
+func spawnPeriod(t int) int   { return 60 - min(30, t/1800) }
+func fallSpeed(t int) float32 { return 60 + float32(t)/30 }
+
+// simulate builds the whole game, less its presentation. The computer needs no title scene.
+func simulate(app *engine.App, computer bool) {
+	register(app.Sim().World)
+	render.Animate(app)
+	engine.Resource[Pilot](app.Sim()).Computer = computer
+	engine.Resource[Round](app.Sim()).Lives = startingLives
+
+	first := Title
+	if computer {
+		first = Play
+	}
+	engine.AddState(app.Sim(), first)
+	engine.OnEnter(app, Play, beginRound)
+
+	// The engine has just moved and turned everything, and advanced the explosions.
+	playing := engine.In(Play)
+	app.Add(engine.Update, countTicks, playing)
+	app.Add(engine.Update, explodeCubes, playing)
+	app.Add(engine.Update, scoreExplosions, playing)
+	app.Add(engine.Update, spawnCubes, playing)
+	app.Add(engine.Update, readPlayer, playing)
+	app.Add(engine.Update, playComputer, playing)
+	app.Add(engine.Update, moveLauncher, playing)
+	app.Add(engine.Update, fire, playing)
+	app.Add(engine.Update, collide, playing, engine.After(fire)) // a ball can hit as soon as it flies
+	app.Add(engine.Update, leaveField, playing)
+
+	app.Add(engine.PostUpdate, obeyOrders, engine.Notified(), engine.WhilePaused())
+}
+
+// register names the components, so that saved games outlive a change of package or type name.
+func register(w *archetype.World) {
+	archetype.Register[Launcher](w, "Launcher")
+	archetype.Register[Ball](w, "Ball")
+	archetype.Register[Cube](w, "Cube")
+	archetype.Register[Health](w, "Health")
+	archetype.Register[Collider](w, "Collider")
+	archetype.Register[Explosion](w, "Explosion")
+	archetype.Register[InPlay](w, "Scene")
+}
+
+// Stage is the scene that the game is in. A pause and a lost round are Play with the engine paused.
+type Stage uint8
+
+const (
+	Title Stage = iota
+	Play
+)
+
+// Kind is a cube's colour.
+type Kind uint8
+
+const (
+	Green Kind = iota
+	Red
+	Orange
+	Purple
+)
+
+// What a player can hold.
+const (
+	Left engine.Action = iota
+	Right
+	Fire
+)
+
+// Order is the command by which menus reach the simulation.
+type Order uint8
+
+const (
+	Start Order = iota // a new round
+	Pause
+	Resume
+	Leave // for the title scene
+)
+
+// Components.
+type (
+	// Launcher is the player's.
+	Launcher struct{ Reload engine.Timer }
+	// Ball is loaded until it has an engine.Velocity.
+	Ball struct{}
+	// Cube falls until it has an Explosion.
+	Cube struct{ Kind Kind }
+	// Health is how many more balls a cube takes.
+	Health struct{ Points int }
+	// Collider is a box that does not turn with its entity.
+	Collider struct{ Side float32 }
+	// Explosion marks a cube that goes when its render.Animation ends.
+	Explosion struct{}
+	// InPlay takes an entity away with its round.
+	InPlay = engine.Scene[Stage]
+)
+
+// Resources.
+type (
+	// Round is one game, from the first cube to the last life.
+	Round struct {
+		Ticks, Score, Lives int
+		Over                bool
+		EndedAt             uint64 // the engine's tick
+	}
+	// Pilot is who works the launcher, and what they hold in this tick.
+	Pilot struct {
+		Computer bool
+		Held     engine.Actions
+	}
+)
+
+// Events. They say where, since the world has moved on by the time that they are shown.
+type (
+	RoundBegan struct{}
+	Fired      struct{ At engine.Vec2 }
+	Hit        struct{ At engine.Vec2 }
+	Exploded   struct{ At engine.Vec2 }
+	Landed     struct{ At engine.Vec2 }
+	RoundEnded struct{}
+	Scored     struct {
+		At     engine.Vec2
+		Points int
+	}
+)
+
+func (c Collider) touches(at engine.Position, other Collider, otherAt engine.Position) bool {
+	reach := (c.Side + other.Side) / 2
+	return abs(at.X-otherAt.X) <= reach && abs(at.Y-otherAt.Y) <= reach
+}
+
+func abs(v float32) float32 { return max(v, -v) }
+
+// magazine makes loaded balls.
+type magazine struct {
+	*archetype.Spawner8[Ball, Collider, engine.Position, engine.Rotation, engine.Spin, render.Sprite, render.Layer, InPlay]
+}
+
+func newMagazine(in archetype.Scope) magazine {
+	return magazine{archetype.NewSpawner8[Ball, Collider, engine.Position, engine.Rotation, engine.Spin, render.Sprite, render.Layer, InPlay](in)}
+}
+
+func (m magazine) load(x float32) archetype.Entity {
+	return m.Spawn(Ball{}, Collider{boxSide}, engine.Position{X: x, Y: muzzleY},
+		engine.Rotation{}, engine.Spin{Rate: spinRate}, ballSprite, ballLayer, InPlay{State: Play})
+}
+
+// hatch makes falling cubes.
+type hatch struct {
+	cubes *archetype.Spawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay]
+	looks *archetype.Bundle2[render.Sprite, render.Layer]
+}
+
+func newHatch(in archetype.Scope) hatch {
+	return hatch{
+		archetype.NewSpawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay](in),
+		archetype.NewBundle2[render.Sprite, render.Layer](in),
+	}
+}
+
+func (h hatch) drop(kind Kind, at engine.Position, baseSpeed float32) archetype.Entity {
+	cube := h.cubes.Spawn(Cube{kind}, Health{kinds[kind].hitPoints}, Collider{boxSide}, at,
+		engine.Velocity{Y: -baseSpeed * kinds[kind].speed}, engine.Rotation{}, engine.Spin{Rate: spinRate}, InPlay{State: Play})
+	h.looks.Set(cube, cubeSprite(kind), cubeLayer)
+	return cube
+}
+
+func beginRound(s *engine.System) func() {
+	round, began := engine.Resource[Round](s), engine.NewWriter[RoundBegan](s)
+	launchers := archetype.NewSpawner5[Launcher, engine.Position, render.Sprite, render.Layer, InPlay](s)
+	balls := newMagazine(s)
+	return func() {
+		*round = Round{Lives: startingLives}
+		launchers.Spawn(Launcher{}, engine.Position{X: fieldWidth / 2, Y: launcherY}, launcherSprite, launcherLayer, InPlay{State: Play})
+		balls.load(fieldWidth / 2)
+		began.Send(RoundBegan{})
+	}
+}
+
+func countTicks(s *engine.System) func() {
+	round := engine.Resource[Round](s)
+	return func() { round.Ticks++ }
+}
+
+// explodeCubes moves each cube at zero to another table, in one step.
+func explodeCubes(s *engine.System) func() {
+	cubes := archetype.NewQuery3[Cube, Health, engine.Position](s,
+		archetype.Read[Cube](), archetype.Read[Health](), archetype.Read[engine.Position](), archetype.Without[Explosion]())
+	explode := archetype.NewBundle4[Explosion, render.Animation, render.Sprite, engine.Rotation](s,
+		archetype.Without[engine.Velocity](), archetype.Without[Collider](), archetype.Without[engine.Spin]())
+	exploded := engine.NewWriter[Exploded](s)
+	return func() {
+		for row := range cubes.Rows() {
+			if cube, health, at := row.Get(); health.Points == 0 {
+				frames := render.Animation{First: int(cube.Kind) * explosionFrames, Frames: explosionFrames, FPS: explosionFrames, Mode: render.Once}
+				explode.Set(row.Entity(), Explosion{}, frames, explosionSprite, engine.Rotation{})
+				exploded.Send(Exploded{at.Vec()})
+			}
+		}
+	}
+}
+
+func scoreExplosions(s *engine.System) func() {
+	explosions := archetype.NewQuery3[Cube, render.Animation, engine.Position](s,
+		archetype.Read[Cube](), archetype.Read[render.Animation](), archetype.Read[engine.Position](), archetype.With[Explosion]())
+	round, scored := engine.Resource[Round](s), engine.NewWriter[Scored](s)
+	return func() {
+		for row := range explosions.Rows() {
+			if cube, frames, at := row.Get(); frames.Done() {
+				s.Despawn(row.Entity())
+				round.Score += kinds[cube.Kind].score
+				scored.Send(Scored{at.Vec(), kinds[cube.Kind].score})
+			}
+		}
+	}
+}
+
+func spawnCubes(s *engine.System) func() {
+	round, cubes, random := engine.ReadResource[Round](s), newHatch(s), s.Rand()
+	return func() {
+		if t := round.Ticks; t%spawnPeriod(t) == 0 {
+			x := leftmost + random.IntN(rightmost-leftmost+1)
+			cubes.drop(kindFor(random.IntN(100)), engine.Position{X: float32(x), Y: fieldHeight}, fallSpeed(t))
+		}
+	}
+}
+
+// kindFor returns the kind that a roll from 0 to 99 stands for.
+func kindFor(roll int) (kind Kind) {
+	for ; roll >= kinds[kind].chance; kind++ {
+		roll -= kinds[kind].chance
+	}
+	return kind
+}
+
+// readPlayer counts a tap between two ticks as held for one.
+func readPlayer(s *engine.System) func() {
+	pilot := engine.Resource[Pilot](s)
+	return func() { pilot.Held = s.Input(0).Held | s.Input(0).Pressed }
+}
+
+func moveLauncher(s *engine.System) func() {
+	pilot := engine.ReadResource[Pilot](s)
+	launchers := archetype.NewQuery1[engine.Position](s, archetype.With[Launcher]())
+	loaded := archetype.NewQuery1[engine.Position](s, archetype.With[Ball](), archetype.Without[engine.Velocity]())
+	return func() {
+		for at := range launchers.All() {
+			switch {
+			case pilot.Held.Has(Right):
+				at.X = min(at.X+launcherStep, rightmost)
+			case pilot.Held.Has(Left):
+				at.X = max(at.X-launcherStep, leftmost)
+			}
+			for ball := range loaded.All() {
+				ball.X = at.X
+			}
+		}
+	}
+}
+
+func fire(s *engine.System) func() {
+	pilot, launchers := engine.ReadResource[Pilot](s), archetype.NewQuery1[Launcher](s)
+	loaded := archetype.NewQuery1[engine.Position](s,
+		archetype.Read[engine.Position](), archetype.With[Ball](), archetype.Without[engine.Velocity]())
+	velocity, balls, fired := archetype.Of[engine.Velocity](s), newMagazine(s), engine.NewWriter[Fired](s)
+	return func() {
+		for launcher := range launchers.All() {
+			if launcher.Reload.Tick(); !launcher.Reload.Done() || !pilot.Held.Has(Fire) {
+				continue
+			}
+			launcher.Reload = engine.Timer{Length: reloadTicks}
+			for ball := range loaded.Rows() {
+				velocity.Set(ball.Entity(), engine.Velocity{Y: ballSpeed})
+				balls.load(ball.Get().X)
+				fired.Send(Fired{ball.Get().Vec()})
+			}
+		}
+	}
+}
+
+func collide(s *engine.System) func() {
+	readBox, readPosition := archetype.Read[Collider](), archetype.Read[engine.Position]()
+	balls := archetype.NewQuery2[Collider, engine.Position](s, readBox, readPosition, archetype.With[Ball](), archetype.With[engine.Velocity]())
+	cubes := archetype.NewQuery4[Health, render.Sprite, Collider, engine.Position](s, readBox, readPosition)
+	hit := engine.NewWriter[Hit](s)
+	return func() {
+		for ball := range balls.Rows() {
+			ballBox, ballAt := ball.Get()
+			for cube := range cubes.Rows() {
+				health, sprite, box, at := cube.Get()
+				if health.Points > 0 && box.touches(*at, *ballBox, *ballAt) {
+					health.Points--
+					sprite.Frame++ // more cracks
+					s.Despawn(ball.Entity())
+					hit.Send(Hit{at.Vec().Lerp(ballAt.Vec(), 0.5)})
+					break
+				}
+			}
+		}
+	}
+}
+
+func leaveField(s *engine.System) func() {
+	balls := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Ball]())
+	cubes := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Cube](), archetype.Without[Explosion]())
+	round, pause := engine.Resource[Round](s), engine.PauseOf(s)
+	landed, ended := engine.NewWriter[Landed](s), engine.NewWriter[RoundEnded](s)
+	return func() {
+		for ball := range balls.Rows() {
+			if ball.Get().Y > fieldHeight {
+				s.Despawn(ball.Entity())
+			}
+		}
+		for cube := range cubes.Rows() {
+			if at := cube.Get(); at.Y < 0 {
+				s.Despawn(cube.Entity())
+				round.Lives = max(round.Lives-1, 0)
+				landed.Send(Landed{at.Vec()})
+			}
+		}
+		if round.Lives == 0 {
+			round.Over, round.EndedAt = true, s.Tick()
+			pause.Turn(true)
+			ended.Send(RoundEnded{})
+		}
+	}
+}
+
+// obeyOrders has the last phase to itself, so a pause falls between two ticks of play.
+func obeyOrders(s *engine.System) func() {
+	orders, round := engine.CommandsOf[Order](s), engine.ReadResource[Round](s)
+	stage, pause := engine.StateOf[Stage](s), engine.PauseOf(s)
+	return func() {
+		for _, order := range orders.All() {
+			switch {
+			case order == Start:
+				stage.Go(Play)
+				pause.Turn(false)
+			case order == Leave:
+				stage.Go(Title)
+				pause.Turn(false)
+			case stage.Current() == Play && !round.Over:
+				pause.Turn(order == Pause)
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
+)
+
+// Settings is the settings file, and a resource of the presentation.
+type Settings struct {
+	Watch  bool    `toml:"watch" comment:"Let the computer play"`
+	Scale  int     `toml:"scale" comment:"The window opens at this many times 320×480"`
+	Volume Volumes `toml:"volume" comment:"From 0 to 1"`
+	Keys   Keys    `toml:"keys"`
+}
+
+type Volumes struct {
+	Effects float32 `toml:"effects"`
+	Music   float32 `toml:"music"`
+}
+
+type Keys struct {
+	Left       []input.Key `toml:"left"`
+	Right      []input.Key `toml:"right"`
+	Fire       []input.Key `toml:"fire"`
+	Pause      []input.Key `toml:"pause"`
+	Fullscreen []input.Key `toml:"fullscreen"`
+	QuickSave  []input.Key `toml:"quick_save"`
+	QuickLoad  []input.Key `toml:"quick_load"`
+}
+
+// Records is the presentation resource that lasts from one run to the next.
+type Records struct {
+	Best int `toml:"best"`
+}
+
+func defaults() Settings {
+	return Settings{
+		Scale:  2,
+		Volume: Volumes{Effects: 0.8, Music: 0.5},
+		Keys: Keys{
+			Left:       []input.Key{input.KeyArrowLeft, input.KeyA, input.GamepadLeft, input.LeftStickLeft},
+			Right:      []input.Key{input.KeyArrowRight, input.KeyD, input.GamepadRight, input.LeftStickRight},
+			Fire:       []input.Key{input.KeySpace, input.GamepadA},
+			Pause:      []input.Key{input.KeyP, input.KeyEscape, input.GamepadStart},
+			Fullscreen: []input.Key{input.KeyF1},
+			QuickSave:  []input.Key{input.KeyF3},
+			QuickLoad:  []input.Key{input.KeyF4},
+		},
+	}
+}
+
+func (s *Settings) validate() error {
+	return cmp.Or(
+		launcher.InRange(&s.Scale, 1, 8),
+		launcher.InRange(&s.Volume.Effects, 0, 1),
+		launcher.InRange(&s.Volume.Music, 0, 1),
+		s.Keys.validate(),
+	)
+}
+
+// job is something that keys do.
+type job struct {
+	name, label string
+	keys        *[]input.Key
+}
+
+// jobs begins with the simulation's actions, in their order.
+func (k *Keys) jobs() [7]job {
+	return [...]job{
+		Left: {"left", "Left", &k.Left}, Right: {"right", "Right", &k.Right}, Fire: {"fire", "Fire", &k.Fire},
+		{"pause", "Pause", &k.Pause}, {"fullscreen", "Fullscreen", &k.Fullscreen},
+		{"quick_save", "Quick save", &k.QuickSave}, {"quick_load", "Quick load", &k.QuickLoad},
+	}
+}
+
+func (k *Keys) actions() input.Map { return input.Map{Left: k.Left, Right: k.Right, Fire: k.Fire} }
+
+// validate refuses a key with two jobs, and blames the job that does not usually have it.
+func (k *Keys) validate() error {
+	standard := defaults().Keys
+	usual, jobs := standard.jobs(), k.jobs()
+	for i, this := range jobs {
+		for _, key := range *this.keys {
+			for j, other := range jobs {
+				if i != j && slices.Contains(*other.keys, key) && !slices.Contains(*usual[i].keys, key) {
+					return launcher.Invalid(this.keys, fmt.Sprintf("without %v while keys.%s has it", key, other.name))
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"image"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/engine/audio"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
+)
+
+var (
+	ink   = render.Hex(0x0b0a1c)
+	slate = render.Hex(0x2c3358)
+	mist  = render.Hex(0x93a4c8)
+	snow  = render.Hex(0xf2f6ff)
+	ice   = render.Hex(0x35c8ff)
+	gold  = render.Hex(0xffc03d)
+	blood = render.Hex(0xff5a5a)
+)
+
+// present builds the presentation. The launcher, the balls and the cubes carry their own sprites.
+func present(app *engine.App, settings Settings) {
+	view := app.View()
+	engine.Resource[render.Screen](view).Resolution = image.Pt(fieldWidth, fieldHeight)
+	view.Spawn(render.Camera{Center: middle(), Background: ink})
+	ui.Of(view).Theme = ui.Theme{
+		Font: pixelFont, Size: fontSize, Pixelated: true,
+		Panel: render.Hex(0x14142e), Control: slate, Text: snow, Accent: ice, Shade: ink.Alpha(0.55),
+	}
+	input.Bind(app, 0, settings.Keys.actions())
+	launcher.Remember[Records](app, "scores")
+
+	asset.Install(app).Preload(fireSound, hitSound, explosionSound, landingSound)
+	audio.On(app, func(m *audio.Mixer, e Fired) { m.Play(fireSound, pan(e.At)) })
+	audio.On(app, func(m *audio.Mixer, e Hit) { m.Play(hitSound, pan(e.At)) })
+	audio.On(app, func(m *audio.Mixer, e Exploded) { m.Play(explosionSound, pan(e.At)) })
+	audio.On(app, func(m *audio.Mixer, e Landed) { m.Play(landingSound, pan(e.At)) })
+	audio.PlayOn[RoundEnded](app, endSound)
+
+	app.Add(engine.Sample, readKeys)
+
+	app.Add(engine.Draw, playMusic)
+	app.Add(engine.Draw, trackBest)
+	app.Add(engine.Draw, startEffects, engine.Notified())
+	app.Add(engine.Draw, ageEffects)
+	app.Add(engine.Draw, shake)
+	app.Add(engine.Draw, drawScenery)
+	app.Add(engine.Draw, drawTitle, engine.In(Title))
+	app.Add(engine.Draw, drawBoard, engine.In(Play))
+	app.Add(engine.Draw, showMenus)
+	app.Add(engine.Draw, showSettings)
+}
+
+func middle() engine.Vec2 { return engine.Vec2{X: fieldWidth / 2, Y: fieldHeight / 2} }
+
+func pan(at engine.Vec2) audio.Option { return audio.Pan(at.X/fieldWidth - 0.5) }
+
+// playMusic follows the settings' volumes, and holds the tune while the game stands still.
+func playMusic(s *engine.System) func() {
+	mixer, volume := audio.MixerOf(s), &engine.ReadResource[Settings](s).Volume
+	pause, page := engine.PauseOf(s.Sim()), engine.ReadResource[SettingsPage](s)
+	return func() {
+		mixer.SetVolume(audio.Effects, volume.Effects)
+		mixer.SetVolume(audio.Music, volume.Music)
+		mixer.PlayMusic(tune)
+		mixer.Pause(audio.Music, pause.On() && !page.Open)
+	}
+}
+
+// Standing is the presentation resource that says whether this round holds the record.
+type Standing struct{ NewBest bool }
+
+// trackBest raises the best score as a person earns it. It is no part of the simulation,
+// so loading a game never lowers it.
+func trackBest(s *engine.System) func() {
+	round, pilot := engine.ReadResource[Round](s.Sim()), engine.ReadResource[Pilot](s.Sim())
+	records, standing := engine.Own[Records](s), engine.Own[Standing](s)
+	ended, keep := engine.NewReader[RoundEnded](s.Sim()), engine.NewWriter[launcher.Keep](s)
+	return func() {
+		if round.Score > records.Best && !pilot.Computer {
+			records.Best, standing.NewBest = round.Score, true
+		}
+		standing.NewBest = standing.NewBest && round.Score == records.Best
+		if drain(ended) {
+			keep.Send(launcher.Keep{})
+		}
+	}
+}
+
+// drain reads the waiting events, and reports whether there were any.
+func drain[T any](events engine.Reader[T]) (some bool) {
+	for range events.All() {
+		some = true
+	}
+	return some
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// In seconds.
+const sparkTime, impactTime, pointsTime, shakeTime = 0.2, 0.5, 0.7, 0.3
+
+// Effect is a presentation entity that lasts a moment: a sprite's animation, or the points that a cube scored.
+type Effect struct {
+	Left   float32 // seconds
+	Points int
+}
+
+// startEffects shows the simulation's events. A new round or a loaded game begins with none.
+func startEffects(s *engine.System) func() {
+	sim := s.Sim()
+	hits, landings, scores := engine.NewReader[Hit](sim), engine.NewReader[Landed](sim), engine.NewReader[Scored](sim)
+	rounds, restores := engine.NewReader[RoundBegan](sim), engine.NewReader[engine.Restored](s)
+	all, points := archetype.NewQuery1[Effect](s), archetype.NewSpawner2[Effect, engine.Position](s)
+	bursts := archetype.NewSpawner5[Effect, engine.Position, render.Sprite, render.Animation, render.Layer](s)
+	burst := func(sprite render.Sprite, where engine.Vec2, seconds float32) {
+		frames := render.Animation{Frames: burstFrames, FPS: burstFrames / seconds, Mode: render.Once}
+		bursts.Spawn(Effect{Left: seconds}, engine.Position(where), sprite, frames, effectLayer)
+	}
+	return func() {
+		for hit := range hits.All() {
+			burst(sparkSprite, hit.At, sparkTime)
+		}
+		for landed := range landings.All() {
+			burst(impactSprite, at(landed.At.X, float32(impactSprite.Region.H)/2), impactTime)
+		}
+		for scored := range scores.All() {
+			points.Spawn(Effect{pointsTime, scored.Points}, engine.Position(scored.At))
+		}
+		if began, restored := drain(rounds), drain(restores); began || restored {
+			s.DespawnAll(all)
+		}
+	}
+}
+
+func ageEffects(s *engine.System) func() {
+	effects := archetype.NewQuery2[Effect, engine.Position](s, archetype.Read[engine.Position]())
+	pen := render.NewCanvas(s).Screen(effectLayer)
+	return func() {
+		for row := range effects.Rows() {
+			effect, where := row.Get()
+			if effect.Left -= s.Delta(); effect.Left <= 0 {
+				s.Despawn(row.Entity())
+			} else if effect.Points > 0 {
+				rise := 24 * (pointsTime - effect.Left)
+				write(pen, "+"+digits(effect.Points), at(where.X, fieldHeight-where.Y+7-rise), 2, render.Center, gold)
+			}
+		}
+	}
+}
+
+// shake jolts the camera by whole pixels when a cube lands.
+func shake(s *engine.System) func() {
+	landings, cameras := engine.NewReader[Landed](s.Sim()), archetype.NewQuery1[render.Camera](s)
+	left := engine.Local[float32](s)
+	return func() {
+		if *left = max(*left-s.Delta(), 0); drain(landings) {
+			*left = shakeTime
+		}
+		jolt := math.Round(float64(4**left/shakeTime) * math.Sin(70*float64(*left)))
+		for camera := range cameras.All() {
+			camera.Center = middle().Add(at(0, float32(jolt)))
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/audio"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
+)
+
+// mourning is the ticks from the last life to the menu, so that a last press of fire does not answer it.
+const mourning = second
+
+// SettingsPage is the presentation resource that says whether the settings stand in for the menu.
+type SettingsPage struct{ Open bool }
+
+// readKeys obeys the keys that the simulation does not see, and pauses a game that nobody can see.
+func readKeys(s *engine.System) func() {
+	keys, state := &engine.ReadResource[Settings](s).Keys, engine.ReadResource[input.State](s)
+	screen, fullscreen := engine.ReadResource[render.Screen](s), engine.NewWriter[render.ToggleFullscreen](s)
+	stage, pause, page := engine.StateOf[Stage](s), engine.PauseOf(s.Sim()), engine.ReadResource[SettingsPage](s)
+	return func() {
+		switch pressed := slices.ContainsFunc(keys.Pause, state.Pressed); {
+		case page.Open || stage.Current() != Play:
+		case !pause.On() && (pressed || screen.Minimized):
+			s.Command(0, Pause)
+		case pause.On() && pressed:
+			s.Command(0, Resume)
+		}
+		if slices.ContainsFunc(keys.Fullscreen, state.Pressed) {
+			fullscreen.Send(render.ToggleFullscreen{})
+		}
+	}
+}
+
+// showMenus takes the menu from the simulation's state, so it is right after a load too.
+func showMenus(s *engine.System) func() {
+	stage, pause, round := engine.StateOf[Stage](s), engine.PauseOf(s.Sim()), engine.ReadResource[Round](s.Sim())
+	gui, page, standing := ui.Of(s), engine.Resource[SettingsPage](s), engine.ReadResource[Standing](s)
+	pen := render.NewCanvas(s).Screen(boardLayer)
+	offer := func(label string, order Order) {
+		if gui.Button(label) {
+			s.Command(0, order)
+		}
+	}
+	settings := func() { page.Open = gui.Button("Settings") }
+	quit := func() {
+		if gui.Button("Quit") {
+			s.Quit()
+		}
+	}
+	lower := ui.Panel{Area: render.RectAt(0, 300, fieldWidth, 100), Width: 120, Bare: true}
+	return func() {
+		switch {
+		case page.Open:
+		case stage.Current() == Title:
+			lower.Name = "title"
+			gui.Panel(lower, func() { offer("Play", Start); settings(); quit() })
+		case round.Over:
+			drawEnding(pen, round.Score, standing.NewBest)
+			if lower.Name = "over"; s.Tick() >= round.EndedAt+mourning {
+				gui.Panel(lower, func() { offer("Play again", Start); offer("Title", Leave); quit() })
+			}
+		case pause.On():
+			gui.Menu("Paused", func() { offer("Resume", Resume); offer("Restart", Start); settings(); offer("Title", Leave); quit() })
+			if gui.Cancelled() {
+				s.Command(0, Resume)
+			}
+		}
+	}
+}
+
+func drawEnding(pen render.Pen, score int, newBest bool) {
+	pen.Rect(render.RectAt(0, 140, fieldWidth, 144), 0, render.Material{Fill: ink.Alpha(0.8)})
+	write(pen, "Game over", at(fieldWidth/2+2, 188), 4, render.Center, blood)
+	write(pen, digits(score), at(fieldWidth/2+2, 244), 5, render.Center, snow)
+	if newBest {
+		write(pen, "A new best score!", at(fieldWidth/2, 268), 1, render.Center, gold)
+	} else {
+		write(pen, "Final score", at(fieldWidth/2, 268), 1, render.Center, mist)
+	}
+}
+
+// showSettings changes the settings as the player does, and has them kept when the page closes.
+func showSettings(s *engine.System) func() {
+	gui, page, settings := ui.Of(s), engine.Resource[SettingsPage](s), engine.Resource[Settings](s)
+	bindings, mixer := engine.Resource[input.Bindings](s), audio.MixerOf(s)
+	keep, restores := engine.NewWriter[launcher.Keep](s), engine.NewReader[engine.Restored](s)
+	jobs, keys := settings.Keys.jobs(), input.Map{} // all in one map, so that a key moves from one job to another
+	contents := func() {
+		if gui.Slider("Effects", &settings.Volume.Effects, 0, 1, 0.1) {
+			mixer.Play(hitSound)
+		}
+		gui.Slider("Music", &settings.Volume.Music, 0, 1, 0.1)
+		gui.Space(0)
+		changed := false
+		for i, job := range jobs {
+			keys[engine.Action(i)] = *job.keys
+		}
+		for i, job := range jobs {
+			changed = gui.Binding(job.label, keys, engine.Action(i)) || changed
+		}
+		for i, job := range jobs {
+			*job.keys = keys[engine.Action(i)]
+		}
+		gui.Space(0)
+		if gui.Button("Defaults") {
+			settings.Volume, settings.Keys, changed = defaults().Volume, defaults().Keys, true
+		}
+		if changed {
+			bindings.Bind(0, settings.Keys.actions())
+		}
+		page.Open = !gui.Button("Back") && !gui.Cancelled()
+	}
+	return func() {
+		restored := drain(restores)
+		if !page.Open {
+			return
+		}
+		gui.Panel(ui.Panel{Title: "Settings", Width: fieldWidth}, contents)
+		if page.Open = page.Open && !restored; !page.Open {
+			keep.Send(launcher.Keep{})
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const (
+	boardHeight = 30 // new cubes come from behind it
+	cloudSpeed  = 4
+)
+
+func at(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
+
+// clock returns a function that a Draw system calls once a frame, for the seconds that it has run.
+func clock(s *engine.System) func() float64 {
+	seconds := engine.Local[float64](s)
+	return func() float64 {
+		*seconds += float64(s.Delta())
+		return *seconds
+	}
+}
+
+func drawScenery(s *engine.System) func() {
+	pen, now := render.NewCanvas(s).World(skyLayer), clock(s)
+	stars := []engine.Vec2{at(34, 402), at(112, 436), at(150, 318), at(296, 424), at(84, 228), at(274, 252), at(18, 300), at(236, 216)}
+	return func() {
+		t := now()
+		pen.Sprite(skySprite, middle(), 0)
+		for i, star := range stars {
+			twinkle := render.Animation{Frames: 4, Mode: render.PingPong, Progress: t*(2+float64(i)/3) + float64(i)}
+			pen.Sprite(frame(starSprite, twinkle.Frame()), star, 0)
+		}
+		drift := float32(int(t*cloudSpeed) % fieldWidth)
+		pen.Sprite(cloudSprite, at(drift-fieldWidth/2, 165), 0)
+		pen.Sprite(cloudSprite, at(drift+fieldWidth/2, 165), 0)
+		pen.Sprite(citySprite, at(fieldWidth/2, 70), 0)
+	}
+}
+
+// write draws text over its shadow, on the screen.
+func write(pen render.Pen, text string, baseline engine.Vec2, times float32, align render.Align, color render.Color) {
+	style := render.TextStyle{Font: pixelFont, Size: times * fontSize, Color: ink, Align: align, VAlign: render.Baseline}
+	pen.Text(text, baseline.Add(at(0, times)), style)
+	style.Color = color
+	pen.Text(text, baseline, style)
+}
+
+// digits is small enough to inline, which leaves the text on the caller's stack.
+func digits(n int) string { return string(strconv.AppendInt(make([]byte, 0, 20), int64(n), 10)) }
+
+// drawTitle shows the name, what each cube is worth, the best score and the keys.
+func drawTitle(s *engine.System) func() {
+	records, keys := engine.ReadResource[Records](s), &engine.ReadResource[Settings](s).Keys
+	page, pen, now := engine.ReadResource[SettingsPage](s), render.NewCanvas(s).Screen(boardLayer), clock(s)
+	return func() {
+		if page.Open {
+			return
+		}
+		t := now()
+		pen.Sprite(logoSprite, at(fieldWidth/2, 104), 0)
+		for kind, info := range kinds {
+			x, bob := float32(70+60*kind), float32(math.Round(3*math.Sin(2.5*t-float64(kind))))
+			pen.Sprite(cubeSprite(Kind(kind)), at(x, 214+bob), 0)
+			write(pen, "+"+digits(info.score), at(x, 248), 1, render.Center, mist)
+		}
+		write(pen, "Best "+digits(records.Best), at(fieldWidth/2, 288), 2, render.Center, gold)
+
+		pen.Rect(render.RectAt(0, 462, fieldWidth, 18), 0, render.Material{Fill: ink})
+		drawHints(pen, 475, keyName(keys.Left), "", keyName(keys.Right), "move   ", keyName(keys.Fire), "fire   ", keyName(keys.Pause), "pause")
+	}
+}
+
+func keyName(keys []input.Key) string {
+	if len(keys) == 0 {
+		return "—"
+	}
+	return keys[0].String()
+}
+
+// drawHints centres a line in which keys and their jobs take turns.
+func drawHints(pen render.Pen, baseline float32, words ...string) {
+	const gap = 3
+	style, x := render.TextStyle{Font: pixelFont, Size: fontSize}, float32(fieldWidth+gap)/2
+	for _, word := range words {
+		x -= (pen.Measure(word, style).X + gap) / 2
+	}
+	for i, word := range words {
+		write(pen, word, at(x, baseline), 1, render.Left, [...]render.Color{ice, mist}[i%2])
+		x += pen.Measure(word, style).X + gap
+	}
+}
+
+// drawBoard shows the score, the lives and the best score.
+func drawBoard(s *engine.System) func() {
+	round, records, standing := engine.ReadResource[Round](s.Sim()), engine.ReadResource[Records](s), engine.ReadResource[Standing](s)
+	pen := render.NewCanvas(s).Screen(boardLayer)
+	return func() {
+		pen.Rect(render.RectAt(0, 0, fieldWidth, boardHeight), 0, render.Material{Fill: slate})
+		pen.Rect(render.RectAt(0, 0, fieldWidth, boardHeight-1), 0, render.Material{Fill: ink})
+		best := mist
+		if standing.NewBest {
+			best = gold
+		}
+		write(pen, "Score", at(8, 18), 1, render.Left, mist)
+		write(pen, digits(round.Score), at(43, 22), 2, render.Left, snow)
+		width := pen.Measure(digits(records.Best), render.TextStyle{Font: pixelFont, Size: 2 * fontSize}).X
+		write(pen, "Best", at(fieldWidth-11-width, 18), 1, render.Right, mist)
+		write(pen, digits(records.Best), at(fieldWidth-6, 22), 2, render.Right, best)
+		for life := range startingLives {
+			heart := heartSprite
+			if life >= round.Lives {
+				heart.Frame = 1
+			}
+			pen.Sprite(heart, at(float32(fieldWidth/2+12*(life-startingLives/2)), 15), 0)
+		}
+	}
+}
