@@ -1,0 +1,64 @@
+package archetype
+
+import (
+	"iter"
+	"reflect"
+)
+
+// Table is a tool's view of the entities that have one set of components. It is comparable, and
+// can be kept: it always shows the rows as they are now, and none once [World.Compact] has dropped it.
+type Table struct {
+	world *World
+	table *table
+}
+
+// Tables lists the tables in the order of queries, empty ones included, as [World.Stats] does.
+func (d Dynamic) Tables() []Table {
+	w := d.scope.world
+	tables := make([]Table, len(w.sorted))
+	for i, t := range w.sorted {
+		tables[i] = Table{w, t}
+	}
+	return tables
+}
+
+// TableOf returns the table that holds e, and whether there is one.
+func (d Dynamic) TableOf(e Entity) (Table, bool) {
+	w := d.scope.world
+	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 {
+		return Table{w, w.owners[p.Chunk()]}, true
+	}
+	return Table{}, false
+}
+
+// Len returns the number of rows, disabled ones included.
+func (t Table) Len() int { return t.table.len }
+
+// Components lists the table's components by name.
+func (t Table) Components() []ComponentInfo { return infos(t.table.components) }
+
+// Has reports whether the table has a component.
+func (t Table) Has(id ComponentID) bool {
+	components := t.world.components
+	return id >= 0 && int(id) < len(components) && t.table.signature.has(components[id])
+}
+
+// Entities returns those from a row to the end of its chunk, or nil if there is no such row.
+// The slice must not be changed, and is valid until the next structural change.
+func (t Table) Entities(row int) []Entity {
+	if row < 0 || row >= t.table.len {
+		return nil
+	}
+	return t.world.entitiesIn(t.table.run(row))
+}
+
+// Variables yields each [Variable] by name, as a settable value. In a read-only scope it must not be set.
+func (d Dynamic) Variables() iter.Seq2[string, reflect.Value] {
+	return func(yield func(string, reflect.Value) bool) {
+		for _, v := range d.scope.world.variables {
+			if !yield(v.name, v.reflect()) {
+				return
+			}
+		}
+	}
+}
