@@ -60,6 +60,7 @@ type App struct {
 	afterwards []func(*App) error
 	restored   Writer[Restored]
 	timeline   *Timeline // nil unless the app is shared
+	listener   listener
 
 	workers   int
 	threshold time.Duration // crew.WorthSharing, but for tests
@@ -190,10 +191,17 @@ func (a *App) perform(inputs []Input) error {
 
 func (a *App) step() error {
 	a.clock.tick++
+	overheard := a.listener.hear != nil && !a.rehearsing
+	if overheard {
+		a.listener.begin(a.sim)
+	}
 	for _, phase := range [...]Phase{PreUpdate, Update, PostUpdate} {
 		if err := a.run(phase); err != nil {
 			return err
 		}
+	}
+	if overheard {
+		a.listener.end()
 	}
 	a.sim.hierarchy.propagate()
 	a.sim.dropReadEvents()

@@ -41,6 +41,9 @@ type SystemInfo struct {
 	// Total and Longest are in real time.
 	Runs           uint64
 	Total, Longest time.Duration
+
+	// Simulated is false for a system of the presentation.
+	Simulated bool
 }
 
 // Schedule is an app's systems, in the order that decides their result.
@@ -67,7 +70,8 @@ func (a *App) Schedule() (Schedule, error) {
 			reads, writes := s.stage.Access()
 			foreign, _ := s.reading.Access()
 			schedule = append(schedule, SystemInfo{
-				s.name, g.name, waves[s], slices.Clone(s.limits), shared(append(reads, foreign...)), shared(writes), s.times.runs, s.times.total, s.times.longest,
+				s.name, g.name, waves[s], slices.Clone(s.limits), shared(append(reads, foreign...)), shared(writes),
+				s.times.runs, s.times.total, s.times.longest, s.simulated(),
 			})
 		}
 	}

@@ -18,7 +18,7 @@ type Snapshot struct {
 }
 
 // Restored is sent in the presentation when the simulation has jumped to another state, by a
-// restore, a load or a seek. Whatever was worked out from earlier events may no longer hold.
+// restore, a load, a seek or an edit. Whatever was worked out from earlier events may no longer hold.
 type Restored struct{}
 
 // build is what two apps must have in common to exchange snapshots.
@@ -67,12 +67,16 @@ func (s *Snapshot) jump(a *App) error {
 	if err := s.restore(a); err != nil {
 		return err
 	}
-	a.seats.rewind(s.held)
+	a.jumped(s.held)
+	return nil
+}
+
+func (a *App) jumped(held []Actions) {
+	a.seats.rewind(held)
 	a.restored.Send(Restored{})
 	if a.poses != nil {
 		a.poses.serial++ // nothing leads up to the restored poses
 	}
-	return nil
 }
 
 func (s *Snapshot) restore(a *App) error {

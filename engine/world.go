@@ -42,7 +42,8 @@ func newWorld(a *App, workers int) *World {
 	w.pause = w.newSwitch("the pause")
 	w.pause.turn(false)
 	w.hierarchy = newHierarchy(archetype.NewReadOnlyStage(w.World, "the hierarchy"))
-	newHierarchy(w.World) // declares its components, which a read-only stage does not
+	newHierarchy(w.World)           // declares its components, which a read-only stage does not
+	archetype.ReadOf[Name](w.World) // so that it can be saved, though no system names it
 	w.SetWorkers(workers)
 	return w
 }

@@ -40,7 +40,7 @@ type Recorder struct {
 }
 
 // Record starts the app if need be, and records it from its present state on, until [Recorder.Close].
-// Only input and restores are recorded, so nothing else may change the simulation between ticks.
+// Only input and restores are recorded, so whatever else changes the simulation between ticks must call [engine.App.Edited].
 //
 // It writes on another goroutine. If the recording fails, the game goes on: see [Recorder.Err].
 func Record(app *engine.App, to io.Writer, header Header, options Options) (*Recorder, error) {
