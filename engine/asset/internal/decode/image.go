@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -29,6 +30,9 @@ func Image(data []byte) (*image.NRGBA, error) {
 	if err := checkSize(config.Width, config.Height); err != nil {
 		return nil, err
 	}
+	if has(data, 0, "\xff\xd8") && jpegScans(data) > maxScans {
+		return nil, fmt.Errorf("it has over %d progressive scans; save it again", maxScans)
+	}
 	m, err := body(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -38,6 +42,27 @@ func Image(data []byte) (*image.NRGBA, error) {
 		pixels = convert(m)
 	}
 	return upright(pixels, orientation), nil
+}
+
+// maxScans bounds the time that a JPEG takes, since a scan of a few bytes visits every block. Encoders write about ten.
+const maxScans = 100
+
+// jpegScans steps over segments, whose thumbnails have scans of their own, and through all else.
+func jpegScans(data []byte) (scans int) {
+	const firstRestart, endOfImage, startOfScan = 0xd0, 0xd9, 0xda
+	for at := 2; at+4 <= len(data); at++ {
+		switch marker := data[at+1]; {
+		case data[at] != 0xff, marker == 0, marker == 0xff, marker >= firstRestart && marker < firstRestart+8:
+		case marker == endOfImage:
+			return scans
+		default:
+			if marker == startOfScan {
+				scans++
+			}
+			at += 1 + int(binary.BigEndian.Uint16(data[at+2:]))
+		}
+	}
+	return scans
 }
 
 // CopyImage returns m as [Image] would.

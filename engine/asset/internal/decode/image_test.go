@@ -60,3 +60,16 @@ func TestHugeImagesAreRefusedByTheirHeaders(t *testing.T) {
 	copy(jpeg[strings.Index(string(jpeg), "\xff\xc2")+5:], "\xff\xff\xff\xff")
 	refusedCheaply(t, "65535 by 65535", func() error { _, err := decode.Image(jpeg); return err })
 }
+
+func TestAJPEGOfCountlessScansIsRefused(t *testing.T) {
+	jpeg := string(file(t, "progressive.jpg"))
+	body, scan := jpeg[:len(jpeg)-2], jpeg[strings.LastIndex(jpeg, "\xff\xda"):len(jpeg)-2]
+	many := []byte(body + strings.Repeat(scan, 100) + "\xff\xd9")
+	refusedCheaply(t, "over 100 progressive scans", func() error { _, err := decode.Image(many); return err })
+
+	// Those in a comment, or in a film after the picture's end, do not count.
+	lookalikes := strings.Repeat("\xff\xda\x00\x02", 128)
+	if _, err := decode.Image([]byte(jpeg[:2] + "\xff\xfe\x02\x02" + lookalikes + jpeg[2:] + lookalikes)); err != nil {
+		t.Error(err)
+	}
+}

@@ -52,14 +52,15 @@ type oggStream struct {
 }
 
 func surveyOgg(file []byte) (s oggStream, err error) {
-	const headerSize, firstPage, lastPage = 27, 2, 4
+	const headerSize, continued, firstPage, lastPage = 27, 1, 2, 4
 	packets := 0
 	for at := 0; at < len(file); {
 		page := file[at:]
 		if len(page) < headerSize || len(page) < headerSize+int(page[26]) {
 			return s, errors.New("it is cut short")
 		}
-		if !has(page, 0, "OggS") {
+		// The decoder would skip a continued first packet, and so take others for the headers.
+		if !has(page, 0, "OggS") || at == 0 && page[5]&continued != 0 {
 			return s, fmt.Errorf("it is damaged at byte %d", at)
 		}
 		segments := page[headerSize : headerSize+int(page[26])]

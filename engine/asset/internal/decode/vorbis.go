@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/bits"
@@ -8,8 +9,9 @@ import (
 
 var errVorbisHeaders = errors.New("its Vorbis headers are damaged")
 
-// vetVorbis returns the format. It checks the counts in the headers, because the decoder allocates
-// whatever they ask for, and running out of memory is not a panic that can be recovered.
+// vetVorbis returns the format. The decoder trusts the headers: it allocates whatever they ask for,
+// and loops for as long as they say, or for ever. Neither is a panic that can be recovered. With
+// headers that pass, each sample costs a bounded amount of work, whatever the packets hold.
 func vetVorbis(headers [3][]byte) (*PCM, error) {
 	id, comments, setup := headers[0], headers[1], headers[2]
 	if len(id) < 30 || len(comments) < 11 || !has(id, 0, "\x01vorbis") || !has(comments, 0, "\x03vorbis") || !has(setup, 0, "\x05vorbis") {
@@ -18,49 +20,166 @@ func vetVorbis(headers [3][]byte) (*PCM, error) {
 	short, long := id[28]&15, id[28]>>4 // the blocks' sizes, as powers of two
 	count := 11 + int64(le.Uint32(comments[7:]))
 	if short < 6 || long < short || long > 13 || count+4 > int64(len(comments)) ||
-		int64(le.Uint32(comments[count:])) > int64(len(comments)/4) || !modestCodebooks(&bitReader{data: setup[7:]}) {
+		int64(le.Uint32(comments[count:])) > int64(len(comments)/4) {
 		return nil, errVorbisHeaders
 	}
-	return &PCM{Channels: int(id[11]), Rate: int(le.Uint32(id[12:]))}, nil
+	s := vorbisSetup{bitReader: bitReader{data: setup[7:]}, channels: int(id[11])}
+	if !s.codebooks() || !s.floors() || !s.residues() || !s.mappings() {
+		return nil, cmp.Or(s.reason, errVorbisHeaders)
+	}
+	return &PCM{Channels: s.channels, Rate: int(le.Uint32(id[12:]))}, nil
 }
 
-// modestCodebooks walks the codebooks as the Vorbis I specification lays them out.
-func modestCodebooks(r *bitReader) bool {
+// vorbisSetup walks the third header as the Vorbis I specification lays it out. Each method
+// reads one part, and reports whether that is safe to decode.
+type vorbisSetup struct {
+	bitReader
+	channels int
+	books    []codebook
+	reason   error // if there is a better one than damage
+}
+
+type codebook struct {
+	dimensions int
+	empty      bool // it has no codeword, so a search for one never ends
+}
+
+func (s *vorbisSetup) codebooks() bool {
 	const maxEntries = 1 << 16
 	budget := 1 << 22 // values in all books; encoders use a small part of it
-	for range r.read(8) + 1 {
-		r.read(24)
-		dimensions, entries := r.read(16), r.read(24)
+	for range s.read(8) + 1 {
+		s.read(24)
+		dimensions, entries := s.read(16), s.read(24)
 		if dimensions == 0 || entries == 0 || entries > maxEntries || dimensions > budget/entries {
 			return false
 		}
 		budget -= dimensions * entries
-		if ordered := r.read(1) == 1; ordered {
-			r.read(5)
-			for left := entries; left > 0 && !r.spent(); {
-				left -= r.read(bits.Len(uint(left)))
-			}
-		} else {
-			sparse := r.read(1) == 1
-			for range entries {
-				if !sparse || r.read(1) == 1 {
-					r.read(5)
-				}
-			}
-		}
-		if lookup := r.read(4); lookup != 0 {
-			r.at += 64
-			width, values := r.read(4)+1, entries*dimensions
+		used, ok := s.codewords(entries)
+		s.books = append(s.books, codebook{dimensions, used == 0})
+		if lookup := s.read(4); lookup != 0 {
+			s.at += 64
+			width, values := s.read(4)+1, entries*dimensions
 			if lookup == 1 {
 				values = int(math.Pow(float64(entries), 1/float64(dimensions))) // as the decoder rounds it
 			}
-			r.at += 1 + width*values
+			s.at += 1 + width*values
 		}
-		if r.spent() {
+		if !ok || s.spent() {
 			return false
 		}
 	}
 	return true
+}
+
+// codewords counts those of a book, and reports whether a tree has room for their lengths.
+func (s *vorbisSetup) codewords(entries int) (used int, ok bool) {
+	const maxLength = 32
+	room := int64(1) << maxLength
+	add := func(count, length int) { used, room = used+count, room-int64(count)<<(maxLength-length) }
+	if ordered := s.read(1) == 1; ordered {
+		for length := s.read(5) + 1; used < entries && length <= maxLength; length++ {
+			add(s.read(bits.Len(uint(entries-used))), length)
+		}
+		return used, used == entries && room >= 0
+	}
+	sparse := s.read(1) == 1
+	for range entries {
+		if !sparse || s.read(1) == 1 {
+			add(1, s.read(5)+1)
+		}
+	}
+	return used, room >= 0
+}
+
+func (s *vorbisSetup) usable(book int) bool { return book < len(s.books) && !s.books[book].empty }
+
+func (s *vorbisSetup) floors() bool {
+	transforms := s.read(6) + 1
+	s.at += 16 * transforms
+	for range s.read(6) + 1 {
+		kind := s.read(16)
+		if kind == 0 { // the decoder gets it wrong, and slowly
+			s.reason = errors.New("it uses Vorbis floor 0, which only the earliest encoders wrote; encode it again")
+		}
+		if kind != 1 || !s.floor() {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *vorbisSetup) floor() bool {
+	const maxPoints = 65
+	var partitions [16]int // of each class
+	classes, points := 0, 2
+	for range s.read(5) {
+		class := s.read(4)
+		partitions[class]++
+		classes = max(classes, class+1)
+	}
+	for _, count := range partitions[:max(classes, 1)] { // the decoder reads one even if none is used
+		points += count * (s.read(3) + 1)
+		subclasses := s.read(2)
+		if subclasses != 0 && !s.usable(s.read(8)) {
+			return false
+		}
+		for range 1 << subclasses {
+			if book := s.read(8) - 1; book >= 0 && !s.usable(book) {
+				return false
+			}
+		}
+	}
+	s.read(2)
+	width := s.read(4)
+	s.at += width * (points - 2)
+	return points <= maxPoints
+}
+
+func (s *vorbisSetup) residues() bool {
+	const maxClassWords = 64 // to a codeword; encoders use 2 to 4
+	for range s.read(6) + 1 {
+		s.read(16)
+		begin, end := s.read(24), s.read(24)
+		s.read(24)
+		classes, classBook := s.read(6)+1, s.read(8)
+		if begin > end || !s.usable(classBook) || s.books[classBook].dimensions > maxClassWords {
+			return false
+		}
+		books := 0
+		for range classes {
+			books += bits.OnesCount(uint(s.read(3)))
+			if s.read(1) == 1 {
+				books += bits.OnesCount(uint(s.read(5)))
+			}
+		}
+		for range books {
+			if !s.usable(s.read(8)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *vorbisSetup) mappings() bool {
+	for range s.read(6) + 1 {
+		s.read(16)
+		submaps, couplings := 1, 0
+		if s.read(1) == 1 {
+			submaps = s.read(4) + 1
+		}
+		if s.read(1) == 1 {
+			couplings = s.read(8) + 1
+		}
+		if couplings > s.channels {
+			return false
+		}
+		s.at += couplings*2*bits.Len(uint(s.channels-1)) + 2 + 24*submaps
+		if submaps > 1 {
+			s.at += 4 * s.channels
+		}
+	}
+	return !s.spent()
 }
 
 type bitReader struct {
