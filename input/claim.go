@@ -17,8 +17,8 @@ type Claim struct {
 
 // Requests are what a [Claim] asks of the source.
 type Requests struct {
-	// Text asks for typed and pasted text. Caret is the foot of the text cursor, in window
-	// points, for an input method to put its candidates under.
+	// Text asks for typed and pasted text. Caret is the foot of the text cursor, in the
+	// pointer's coordinates, for an input method to put its candidates under.
 	Text  bool
 	Caret engine.Vec2
 	// Clipboard, unless empty, is to be put on the clipboard.

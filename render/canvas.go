@@ -33,8 +33,8 @@ func (c *Canvas) Screen(layer Layer) Pen {
 	return Pen{canvas: c, layer: int32(layer), band: batch.ScreenCalls}
 }
 
-// Debug returns a pen that draws in world coordinates above every layer of each camera, and
-// only while [Screen].Debug is set.
+// Debug returns a pen that draws in world coordinates through each camera, above every layer
+// and in the order of its calls, and only while [Screen].Debug is set.
 func (c *Canvas) Debug() Pen { return Pen{canvas: c, layer: batch.Overlay, band: batch.WorldCalls} }
 
 // Size returns the size of the screen.

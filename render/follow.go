@@ -19,6 +19,7 @@ type Follow struct {
 	// Slack is how far that point may stray along each axis before the camera moves.
 	Slack engine.Vec2
 	// Lag is the seconds in which the camera makes up 63% of the way, at any frame rate.
+	// After [engine.Restored] it makes up all of it at once.
 	Lag float32
 	// Bounds, unless it is zero, is the part of the world that the view stays inside.
 	Bounds Rect
@@ -60,13 +61,22 @@ func followPresented(s *engine.System) func() { return follower(s, true, engine.
 func follower(s *engine.System, presented bool, locate func(archetype.Entity) (engine.Transform, bool)) func() {
 	followers := archetype.NewQuery2[Camera, Follow](s, archetype.Read[Follow]())
 	screen := engine.ReadResource[Screen](s)
+	restores := engine.NewReader[engine.Restored](s)
+	var cuts int // frames in which cameras do not lag
 	return func() {
+		for range restores.All() {
+			cuts = 2 // the second is for a game that answers the event with a new target
+		}
+		seconds := s.Delta()
+		if cuts > 0 {
+			cuts, seconds = cuts-1, float32(math.Inf(1))
+		}
 		for camera, follow := range followers.All() {
 			if follow.Presented != presented {
 				continue
 			}
 			if target, ok := locate(follow.Target); ok {
-				follow.steer(camera, target.Position, screen.Size, s.Delta())
+				follow.steer(camera, target.Position, screen.Size, seconds)
 			}
 		}
 	}

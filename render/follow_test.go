@@ -73,3 +73,23 @@ func TestFollowHasSlackLagAndBounds(t *testing.T) {
 		}
 	}
 }
+
+func TestALaggingCameraCutsToARestoredGame(t *testing.T) {
+	app, _ := newApp()
+	target, other := app.Sim().Spawn(engine.Position{X: 9000}), app.Sim().Spawn(engine.Position{Y: 500})
+	var saved engine.Snapshot
+	must(t, saved.Take(app))
+	app.Sim().Despawn(target)
+	camera := app.View().Spawn(Camera{}, Follow{Target: target, Lag: 1})
+	after := func(what string, follows archetype.Entity, want engine.Vec2) {
+		t.Helper()
+		archetype.Of[Follow](app.View()).Get(camera).Target = follows
+		frame(t, app)
+		wantNear(t, what, archetype.Of[Camera](app.View()).Get(camera).Center, want)
+	}
+	after("before", target, vec(0, 0))
+	must(t, saved.Restore(app))
+	after("restored", target, vec(9000, 0))
+	after("with a new target in answer", other, vec(0, 500))
+	after("lagging again", target, vec(0, 500))
+}

@@ -104,9 +104,11 @@ func (m *media) catchUp() {
 			m.pack(handle, p)
 		}
 	}
+	m.list.Images.Trim()
 	for name, t := range m.fonts {
 		if t.version != t.source.Version() {
 			delete(m.fonts, name)
+			m.list.ForgetGlyphs() // whose keys would keep the font's whole file in memory
 		}
 	}
 	for handle, p := range m.programs {

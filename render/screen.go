@@ -94,6 +94,7 @@ func (s *Screen) addView(list *batch.List, camera *Camera) {
 	case camera.Background.A != 0:
 		var sheet *batch.Shape // larger than the screen, so that only the clipping gives it an edge
 		sheet, view.Backdrop = list.Shape()
+		view.Opaque = camera.Background.A == 255
 		sheet.Kind, sheet.Opacity, sheet.Fill = batch.Box, 255, batch.RGBA(camera.Background)
 		sheet.Geometry[0], sheet.Geometry[1] = s.Size.X+2, s.Size.Y+2
 	}

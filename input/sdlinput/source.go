@@ -11,13 +11,17 @@ import (
 
 // Source passes SDL events to one app.
 type Source struct {
+	// ToWindow, if set, turns the coordinates of the pointer's events into the window's points.
+	// It is for a caller that changes those events, so that an input method finds the caret.
+	ToWindow func(engine.Vec2) engine.Vec2
+
 	devices  *input.Devices
 	claim    *input.Claim
 	gamepads map[sdl.JoystickID]gamepad
-	waiting  bool // a gamepad found no free number
-	away     bool // another window has the focus
-	caret    engine.Vec2
-	version  int // of the SDL that is linked
+	waiting  bool        // a gamepad found no free number
+	away     bool        // another window has the focus
+	caret    engine.Vec2 // as SDL was last told
+	version  int         // of the SDL that is linked
 }
 
 // New returns a source for app, which sees its events if [input.Install] was called.

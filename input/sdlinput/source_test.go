@@ -155,3 +155,16 @@ func TestShortcutsFollowTheLayoutAndTheSystem(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCaretIsGivenToSDLInWindowPoints(t *testing.T) {
+	app := engine.New(engine.Options{Workers: 1})
+	t.Cleanup(sdl.Quit)
+	source := New(app)
+	source.claim.WantText(engine.Vec2{X: 10, Y: 20})
+	for _, times := range []float32{2, 3} { // the window grows, and the caret stays
+		source.ToWindow = func(p engine.Vec2) engine.Vec2 { return p.Mul(times) }
+		if source.Sync(); source.caret != (engine.Vec2{X: 10 * times, Y: 20 * times}) {
+			t.Errorf("magnified %v times, the caret is at %v", times, source.caret)
+		}
+	}
+}

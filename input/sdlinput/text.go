@@ -17,6 +17,9 @@ func (s *Source) Sync() {
 	if r.Clipboard != "" {
 		_ = sdl.SetClipboardText(r.Clipboard) // a failed copy is no reason to end a game
 	}
+	if r.Text && s.ToWindow != nil {
+		r.Caret = s.ToWindow(r.Caret)
+	}
 	active := sdl.IsTextInputActive()
 	if r.Text && (!active || r.Caret != s.caret) {
 		s.caret = r.Caret

@@ -111,6 +111,18 @@ func TestImagesSurviveRepackingAndReleasedRoomIsReused(t *testing.T) {
 	}
 }
 
+func TestReleasingALargeImageGivesItsPagesBack(t *testing.T) {
+	st := offscreen(t)
+	st.Sim().Spawn(engine.Position{}, render.Sprite{Image: st.quarters()})
+	level := st.solid(blue, 4096, 2048)
+	st.sketch(func(c *render.Canvas) { c.Screen(0).Sprite(render.Sprite{Image: level}, vec(0, 0), 0) })
+	st.assets.Release(level)
+	st.sketch(nil).fills("the image that stays", white, image.Rect(100, 100, 110, 105))
+	if pages := st.window.painter.textures.pages; pages != 1 {
+		t.Errorf("the texture has %d pages", pages)
+	}
+}
+
 func TestOneDrawCallServesEveryImageAndLayer(t *testing.T) {
 	st := offscreen(t)
 	var images []asset.Image

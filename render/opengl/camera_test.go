@@ -46,6 +46,21 @@ func TestSeveralCamerasShareTheScreen(t *testing.T) {
 	nearby(t, "a click through the right one", right.ToWorld(st.screen.Size, vec(150, 20)), vec(500, 40), 0.01)
 }
 
+func TestEveryCamerasDebugLinesAreOverTheScreensLayers(t *testing.T) {
+	st := offscreen(t)
+	st.screen.Debug = true
+	st.View().Spawn(render.Camera{Viewport: render.RectAt(0, 0, 0.5, 1)})
+	st.View().Spawn(render.Camera{Viewport: render.RectAt(0.5, 0, 0.5, 1)})
+	st.View().Spawn(render.Camera{Order: 1, Center: vec(0, 10), Viewport: render.RectAt(0.4, 0.4, 0.2, 0.2), Background: blue})
+	p := st.sketch(func(c *render.Canvas) {
+		c.Debug().Line(vec(-500, 0), vec(500, 0), 4, green)
+		c.Debug().Line(vec(-40, -500), vec(-40, 500), 4, green)
+		c.Screen(99).Rect(render.RectAt(0, 0, 200, 200), 0, render.Material{Fill: red})
+	})
+	p.want("the lines of each camera", green, 30, 100, 79, 100, 120, 100, 170, 100, 100, 110, 110, 79, 110, 120)
+	p.want("where the map hides the others", red, 80, 100, 119, 100, 110, 80, 110, 119)
+}
+
 // Calls are not culled, so they show what entities should.
 func TestCullingRemovesNothingThatShows(t *testing.T) {
 	st := offscreen(t)
@@ -119,6 +134,7 @@ func TestNothingIsCroppedAndClicksHitAtAnyDensity(t *testing.T) {
 		click := p.ink().center.Mul(1 / tc.density)
 		x, y := onScreen(st.window.list, int32(click.X), int32(click.Y))
 		nearby(t, what+": the click", st.screen.ToWorld(vec(float32(x), float32(y))), target, 1.5)
+		nearby(t, what+": a caret there", st.window.input.ToWindow(st.screen.ToScreen(target)), click, 0.6)
 	}
 }
 

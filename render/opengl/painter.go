@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/colonnade-engine/colonnade/render/internal/atlas"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
@@ -28,6 +29,10 @@ type painter struct {
 }
 
 func newPainter() (*painter, error) {
+	var side int32
+	if gl.GetIntegerv(gl.MAX_TEXTURE_SIZE, &side); side < atlas.Side { // OpenGL 3.3 promises only 1,024
+		return nil, fmt.Errorf("opengl: the graphics driver allows textures of %d texels a side, and %d are needed", side, atlas.Side)
+	}
 	p := &painter{programs: programs{materials: map[*batch.Program]*material{}}, drawArrays: gl.DrawArrays}
 	if _, err := p.programs.plain.get(batch.IsShape, "", false); err != nil {
 		return nil, unbuildable(err)

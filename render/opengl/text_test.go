@@ -5,8 +5,10 @@ package opengl
 import (
 	"bytes"
 	"fmt"
+	"runtime"
 	"testing"
 	"testing/fstest"
+	"weak"
 
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/gomono"
@@ -136,6 +138,27 @@ func TestAFontFollowsItsFile(t *testing.T) {
 	st.files["fonts/title.ttf"] = &fstest.MapFile{Data: gomono.TTF}
 	st.must(st.assets.Reload(style.Font))
 	within(t, "the right edge of eight monospaced letters", float32(st.text(text, at, style).ink().bounds.Max.X), 5+8*0.6*30, 3)
+}
+
+func TestAFontThatIsReplacedOrReleasedIsLetGo(t *testing.T) {
+	st := offscreen(t)
+	style := render.TextStyle{Font: asset.FontAt("title.ttf")}
+	st.files["title.ttf"] = &fstest.MapFile{Data: gobold.TTF}
+	for _, drop := range []func(){
+		func() {
+			st.files["title.ttf"] = &fstest.MapFile{Data: gomono.TTF}
+			st.must(st.assets.Reload(style.Font))
+		},
+		func() { st.assets.Release(style.Font) },
+	} {
+		st.text("Title", vec(5, 50), style)
+		old := weak.Make(st.assets.Font(style.Font).Value())
+		drop()
+		st.sketch(nil)
+		if runtime.GC(); old.Value() != nil {
+			t.Error("the old font is still in memory")
+		}
+	}
 }
 
 func TestCaretsStandWhereTheGlyphsAre(t *testing.T) {

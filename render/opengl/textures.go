@@ -104,7 +104,7 @@ func (t *textures) updateGlyphs(glyphs *glyph.Atlas) {
 func (t *textures) updatePages(images *atlas.Atlas) {
 	gl.ActiveTexture(gl.TEXTURE0 + pagesUnit)
 	need := images.Pages()
-	resize := need > t.pages || need < t.pages/2
+	resize := need > t.pages || need <= t.pages/2
 	if resize { // which loses the content, so leave room to grow
 		t.pages = min(need+need/4, atlas.MaxPages)
 		gl.TexImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGBA8, atlas.Side, atlas.Side, int32(t.pages), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)

@@ -20,6 +20,7 @@ func startVideo(offscreen bool) error {
 		return errors.New("opengl: a window is already open; close it first")
 	}
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // signals are the program's business
+	sdl.SetHint("SDL_WINDOWS_DPI_SCALING", "1")   // or Windows draws at a low density, and stretches that
 	switch {
 	case offscreen:
 		sdl.SetHintWithPriority(driverHint, "offscreen", sdl.HINT_OVERRIDE)

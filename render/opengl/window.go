@@ -65,6 +65,7 @@ func Open(app *engine.App, o Options) (*Window, error) {
 	}
 	w.windowed = image.Pt(o.Width, o.Height)
 	w.input = sdlinput.New(app)
+	w.input.ToWindow = w.inWindow
 	w.toggles = engine.NewReader[render.ToggleFullscreen](app.View())
 	w.status = newStatus(app.View())
 	w.observe()
@@ -142,6 +143,21 @@ func onScreen(list *batch.List, x, y int32) (int32, int32) {
 	}
 	return along(x, list.WindowSize.X, list.Window.X, list.Place.Min.X, list.Place.Dx(), list.Pixels.X),
 		along(y, list.WindowSize.Y, list.Window.Y, list.Place.Min.Y, list.Place.Dy(), list.Pixels.Y)
+}
+
+// inWindow is the inverse of onScreen.
+func (w *Window) inWindow(p engine.Vec2) engine.Vec2 {
+	list := w.list
+	if !list.Fixed || list.Place.Empty() {
+		return p
+	}
+	along := func(v, points float32, pixels, start, length, resolution int) float32 {
+		return (float32(start) + v*float32(length)/float32(resolution)) * points / float32(pixels)
+	}
+	return engine.Vec2{
+		X: along(p.X, list.WindowSize.X, list.Window.X, list.Place.Min.X, list.Place.Dx(), list.Pixels.X),
+		Y: along(p.Y, list.WindowSize.Y, list.Window.Y, list.Place.Min.Y, list.Place.Dy(), list.Pixels.Y),
+	}
 }
 
 // observe asks SDL for the window's size and mode, since a change of density

@@ -19,9 +19,10 @@ import (
 )
 
 const (
-	// Side is a page's width and height in texels. The shaders repeat it.
-	Side = 2048
-	// MaxPages bounds the texture at 1 GiB.
+	// Side is a page's width and height in texels. The shaders repeat it. The odd one is the
+	// overlap of tiles: without it, a sheet of 4,096 texels a side would take nine pages, not four.
+	Side = 2048 + 1
+	// MaxPages bounds the texture at about 1 GiB.
 	MaxPages = 64
 	// Placeholder is the slot whose image stands in for those that cannot be shown.
 	Placeholder = 1
@@ -125,6 +126,13 @@ func (a *Atlas) find(slot uint16, size image.Point) bool {
 		a.repack()
 	}
 	return a.place(slot, size, MaxPages)
+}
+
+// Trim gives pages back if most of their room is waste.
+func (a *Atlas) Trim() {
+	if len(a.pages) > 1 && a.waste > len(a.pages)*Side*Side/2 {
+		a.repack()
+	}
 }
 
 // repack places every image again, the tallest first. If they do not fit that way, they stay.

@@ -88,3 +88,13 @@ func TestAFullAtlasRefusesAndRecovers(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestSheetsOfTheUsualSizesWasteNoPages(t *testing.T) {
+	for side, want := range map[int]int{2048: 1, 4096: 4, 8192: 16} {
+		var a Atlas
+		slot, _ := a.Slot()
+		if err := a.Set(slot, blank(side, side)); err != nil || a.Pages() != want {
+			t.Errorf("a side of %d takes %d pages, want %d: %v", side, a.Pages(), want, err)
+		}
+	}
+}

@@ -16,7 +16,7 @@ const (
 	ScreenCalls
 )
 
-// Overlay is a layer above all those that an int16 can name.
+// Overlay is a layer for calls in the world. They keep their order, and come after all views.
 const Overlay = 1 << 15
 
 // Group returns the key of a band of a layer.

@@ -38,6 +38,7 @@ type View struct {
 	Projection
 	From, To int32 // layers
 	Backdrop Ref   // if not zero, a shape on the screen that lies under all else
+	Opaque   bool  // the backdrop hides the views before
 	Deep     bool  // some item has a depth
 
 	Items     []Item // the simulation's entities, then the presentation's
@@ -108,6 +109,7 @@ type List struct {
 	deep     bool // some call has a depth
 	specials []special
 	shaders  []Shader
+	overlay  []Item // the calls on the layer Overlay, which come after all views
 	lettering
 	sorter
 	finished bool
@@ -117,7 +119,7 @@ type List struct {
 func (l *List) Reset() {
 	l.Views, l.Words, l.Points, l.calls = l.Views[:0], l.Words[:0], l.Points[:0], l.calls[:0]
 	l.specials, l.shaders, l.texts, l.runes = l.specials[:0], l.shaders[:0], l.texts[:0], l.runes[:0]
-	l.finished, l.deep = false, false
+	l.overlay, l.finished, l.deep = l.overlay[:0], false, false
 }
 
 // Tick advances the shaders' time. It starts again every hour, before a float32 grows coarse.
@@ -150,6 +152,11 @@ func (l *List) Finish() {
 		return
 	}
 	l.finished = true
+	for _, call := range l.calls {
+		if layerOf(call.Keys[GroupKey]) == Overlay {
+			l.overlay = append(l.overlay, call)
+		}
+	}
 	for i := range l.Views {
 		l.arrange(i)
 	}
@@ -157,7 +164,11 @@ func (l *List) Finish() {
 	l.fitGlyphs(func() {
 		l.Words, l.Order, l.Runs = l.Words[:words], l.Order[:0], l.Runs[:0]
 		for i := range l.Views {
-			l.emit(&l.Views[i])
+			l.emitBackdrop(&l.Views[i])
+			l.emit(&l.Views[i], l.Views[i].Items, l.Screen.Clip)
+		}
+		for i := range l.Views {
+			l.emitOverlay(&l.Views[i], l.Views[i].Clip, l.Views[i+1:])
 		}
 	})
 }
@@ -172,7 +183,7 @@ func (l *List) arrange(view int) {
 	}
 	for _, call := range l.calls {
 		layer := layerOf(call.Keys[GroupKey])
-		seen := layer == Overlay || v.Sees(layer)
+		seen := v.Sees(layer)
 		if call.Ref&onScreen != 0 {
 			seen = layer < 0 && view == 0 || layer >= 0 && view == len(l.Views)-1
 		}

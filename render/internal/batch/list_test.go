@@ -19,7 +19,7 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 		record uint32
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	layers := []int32{-1, 0, 1, 300, math.MinInt16, math.MaxInt16, Overlay}
+	layers := []int32{-1, 0, 1, 300, math.MinInt16, math.MaxInt16}
 	heights := []float32{0, float32(math.Copysign(0, -1)), 1, -1, 0.001, -7e9, float32(math.Inf(1))}
 	var l List
 	for range 600 {

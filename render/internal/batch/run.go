@@ -16,19 +16,41 @@ type Run struct {
 	Dot     float32 // see Stamp
 }
 
-// emit adds a view's sorted items to Order and Runs.
-func (l *List) emit(v *View) {
+func (l *List) emitBackdrop(v *View) {
 	if v.Backdrop != 0 {
 		l.Order = append(l.Order, v.Backdrop)
 		l.cover(Run{Projection: &l.Screen, Clip: v.Clip, Kinds: IsShape}, 1)
 	}
-	for items := v.Items; len(items) > 0; {
+}
+
+// emitOverlay adds the overlay's calls, in those parts of an area that no later view hides.
+func (l *List) emitOverlay(v *View, area image.Rectangle, later []View) {
+	if area.Empty() || len(l.overlay) == 0 {
+		return
+	}
+	for i := range later {
+		if hole := later[i].Clip.Intersect(area); later[i].Opaque && !hole.Empty() {
+			for _, part := range [...]image.Rectangle{
+				image.Rect(area.Min.X, area.Min.Y, area.Max.X, hole.Min.Y), image.Rect(area.Min.X, hole.Max.Y, area.Max.X, area.Max.Y),
+				image.Rect(area.Min.X, hole.Min.Y, hole.Min.X, hole.Max.Y), image.Rect(hole.Max.X, hole.Min.Y, area.Max.X, hole.Max.Y),
+			} {
+				l.emitOverlay(v, part, later[i+1:])
+			}
+			return
+		}
+	}
+	l.emit(v, l.overlay, area)
+}
+
+// emit adds sorted items to Order and Runs, as a view shows them within an area.
+func (l *List) emit(v *View, items []Item, area image.Rectangle) {
+	for len(items) > 0 {
 		ref := items[0].Ref
 		run := Run{Projection: &v.Projection}
 		if ref&onScreen != 0 {
 			run.Projection = &l.Screen
 		}
-		run.Clip = run.Projection.Clip
+		run.Clip = run.Projection.Clip.Intersect(area)
 		n := 1
 		if ref&isSpecial != 0 {
 			l.emitSpecial(&l.specials[ref&number], run)

@@ -63,6 +63,12 @@ func (l *List) Text(s string, t Text, state State) Ref {
 	return l.addSpecial(special{State: state, record: IsShape, text: len(l.texts)})
 }
 
+// ForgetGlyphs empties the glyph atlas, and lets go of every font. Call it right after Reset.
+func (l *List) ForgetGlyphs() {
+	l.Glyphs.Clear()
+	clear(l.texts[:cap(l.texts)])
+}
+
 // fitGlyphs calls emit, which lays out all text, until the atlas has had room for it.
 func (l *List) fitGlyphs(emit func()) {
 	fits := func() bool {

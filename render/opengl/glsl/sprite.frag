@@ -1,7 +1,10 @@
 // Samples stay half a texel inside the frame, so nothing bleeds in from its neighbours in
 // the sheet or in the atlas. The result is premultiplied.
 
-const float c_PAGE = 2048.0;
+const float c_PAGE = 2049.0;
+// Dividing by that is inexact. This is more than the error, and a quarter of a filter's least step,
+// so a texel's centre gives that texel alone whether the filter rounds or truncates.
+const float c_BIAS = 1.0 / 1024.0;
 
 uniform sampler2DArray c_pages;
 
@@ -10,7 +13,7 @@ vec4 c_texel(vec2 at) {
 	at = clamp(at, vec2(0.5), c_form.zw - 0.5) + c_form.xy;
 	vec2 tile = min(floor((at - 0.5) * (1.0 / (c_PAGE - 1.0))), c_form2.xy);
 	float page = c_form2.z + tile.y * (c_form2.x + 1.0) + tile.x;
-	return textureLod(c_pages, vec3((at - tile * (c_PAGE - 1.0)) / c_PAGE, page), 0.0);
+	return textureLod(c_pages, vec3((at - tile * (c_PAGE - 1.0) + c_BIAS) / c_PAGE, page), 0.0);
 }
 
 vec4 c_sprite() { return c_texel(c_at) * c_fill; }

@@ -1,6 +1,6 @@
 // A sprite's fragments receive their place within the frame, in texels.
 
-const float PAGE = 2048.0;
+const float PAGE = 2049.0;
 const int PLACEHOLDER = 1;
 
 // Games like whole and half pixels, where a pixel's centre meets the edge of a quad or of a
