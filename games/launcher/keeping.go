@@ -29,6 +29,9 @@ type Keep struct{}
 // Remember makes the presentation's resource of type T last from one run to the next, as best
 // scores should. T is a struct, as settings are, and its file is name.toml. Call it in Present;
 // the resource is filled once that has returned.
+//
+// If runs at the same time change one value, the later write wins, unless *T has a method
+// Merge(stored T). That is called on a copy that is about to be written, with what the file holds.
 func Remember[T any](app *engine.App, name string) {
 	list := &engine.Resource[remembered](app.View()).files
 	taken := slices.ContainsFunc(*list, func(f keptFile) bool { return f.name == name })
@@ -37,6 +40,10 @@ func Remember[T any](app *engine.App, name string) {
 			"give a struct a name of its own, in small letters and digits", reflect.TypeFor[T](), name))
 	}
 	value, file := engine.Resource[T](app.View()), &settings.Kept[T]{Defaults: func() (zero T) { return zero }}
+	type merger = interface{ Merge(stored T) }
+	if _, ok := any(value).(merger); ok {
+		file.Merge = func(ours *T, stored T) { any(ours).(merger).Merge(stored) }
+	}
 	*list = append(*list, keptFile{
 		name:  name,
 		write: func() error { return file.Write(value) },

@@ -18,6 +18,8 @@ type visits struct {
 	Count int `toml:"count"`
 }
 
+func (v *visits) Merge(stored visits) { v.Count = max(v.Count, stored.Count) }
+
 // player has a configuration folder, and a game that counts its runs and reports what it began with.
 type player struct {
 	t      *testing.T
@@ -101,6 +103,18 @@ func TestKeepWritesAtOnceAndAFailedRunKeepsTheRest(t *testing.T) {
 		t.Errorf("the status is %d", run.status)
 	}
 	p.play("visits 2").succeeded()
+}
+
+func TestMergeSettlesWhatAnotherRunWroteMeanwhile(t *testing.T) {
+	p := newPlayer(t)
+	p.menu = func(*engine.System, *tinySettings) {
+		if _, err := os.Stat(p.folder); err != nil {
+			p.write("visits.toml", "count = 50")
+		}
+	}
+	p.play("visits 0").succeeded()
+	p.play("visits 50").succeeded()
+	p.play("visits 51").succeeded()
 }
 
 func TestHeadlessRunsReplaysAndTestsKeepNothing(t *testing.T) {

@@ -18,6 +18,8 @@ type checker struct {
 
 	// The line being checked, and the offset up to which lines have been counted.
 	line, offset int
+
+	assigned place // by the latest key, if that names a setting
 }
 
 // place is a setting, or a table of them.
@@ -26,9 +28,13 @@ type place struct {
 	typ  reflect.Type
 }
 
-func check(text []byte, root reflect.Type) (Lines, *Error) {
-	c := checker{lines: Lines{}, tables: map[string]int{}, line: 1}
+func newChecker(text []byte) *checker {
+	c := &checker{lines: Lines{}, tables: map[string]int{}, line: 1}
 	c.parser.Reset(text)
+	return c
+}
+
+func (c *checker) document(root reflect.Type) *Error {
 	top := place{typ: root}
 	table := top
 	for c.parser.NextExpression() {
@@ -39,10 +45,10 @@ func check(text []byte, root reflect.Type) (Lines, *Error) {
 			table, mistake = c.header(top, node)
 		}
 		if mistake != nil {
-			return nil, mistake
+			return mistake
 		}
 	}
-	return c.lines, nil
+	return nil
 }
 
 // reach moves the current line on to a node. Lists have no position of their own.
@@ -135,7 +141,8 @@ func (c *checker) member(table place, key string) (place, *Error) {
 
 func (c *checker) keyValue(table place, node *unstable.Node) *Error {
 	at, mistake := c.follow(table, node.Key())
-	if mistake != nil {
+	if c.assigned = at; mistake != nil {
+		c.assigned = place{}
 		return mistake
 	}
 	// TOML has refused plain repeats, but names here match in any letter case.

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +23,7 @@ type Kept[T any] struct {
 	Path     string
 	Defaults func() T
 	Validate func(value *T, lines Lines) error // may be nil
+	Merge    func(value *T, stored T)          // may be nil; it amends what is about to replace stored
 
 	seen table // the value as it was last tracked or written
 }
@@ -31,12 +31,12 @@ type Kept[T any] struct {
 // table is a value as TOML sees it.
 type table = map[string]any
 
-func tableOf(value any) (t table, err error) {
+func tableOf(value any) (table, error) {
 	text, err := toml.Marshal(value)
-	if err == nil {
-		err = toml.Unmarshal(text, &t)
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	return parse(text)
 }
 
 // Read returns the defaults, changed by the file if there is one.
@@ -82,6 +82,10 @@ func (k *Kept[T]) Write(value *T) error {
 	if err != nil || reflect.DeepEqual(now, k.seen) {
 		return err
 	}
+	if err := os.MkdirAll(filepath.Dir(k.Path), 0o777); err != nil {
+		return err
+	}
+	defer lock(k.Path)()
 	stored, err := k.Read()
 	if err != nil {
 		return err
@@ -90,26 +94,40 @@ func (k *Kept[T]) Write(value *T) error {
 	if err != nil {
 		return err
 	}
-	usual, err := tableOf(new(k.Defaults()))
+	carry(merged, k.seen, now)
+	text, result, err := k.encode(merged)
+	if err == nil && k.Merge != nil {
+		k.Merge(&result, stored)
+		if merged, err = tableOf(&result); err == nil {
+			text, _, err = k.encode(merged)
+		}
+	}
 	if err != nil {
 		return err
 	}
-	carry(merged, k.seen, now)
-	differences := table{}
-	carry(differences, usual, merged)
-
-	text := bytes.NewBuffer(fmt.Appendf(nil, formatLine, format))
-	if err := toml.NewEncoder(text).Encode(differences); err != nil {
-		return err
-	}
-	if _, err := k.parse(text.Bytes()); err != nil { // or the next run would take it for damaged
-		return fmt.Errorf("the changes do not fit the rest of the file: %w", err)
-	}
-	if err := replace(k.Path, text.Bytes()); err != nil {
+	if err := replace(k.Path, text); err != nil {
 		return err
 	}
 	k.seen = now
 	return nil
+}
+
+// encode returns the file that stands for a value, and what reading that file gives.
+func (k *Kept[T]) encode(value table) (text []byte, result T, err error) {
+	usual, err := tableOf(new(k.Defaults()))
+	if err != nil {
+		return nil, result, err
+	}
+	differences := table{}
+	carry(differences, usual, value)
+	if text, err = toml.Marshal(differences); err != nil {
+		return nil, result, err
+	}
+	text = append(fmt.Appendf(nil, formatLine, format), text...)
+	if result, err = k.parse(text); err != nil { // or the next run would take it for damaged
+		return nil, result, fmt.Errorf("the changes do not fit the rest of the file: %w", err)
+	}
+	return text, result, nil
 }
 
 // carry makes in into the changes that lead from before to after. A list counts as one value.
@@ -134,29 +152,4 @@ func carry(into, before, after table) {
 		}
 		into[key] = value
 	}
-}
-
-// replace leaves the old file or the new one, whatever happens. A link to a file stays a link.
-func replace(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
-	if err != nil {
-		return err
-	}
-	if old, err := os.Stat(path); err == nil {
-		_ = file.Chmod(old.Mode()) // not every file system has modes
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
 }

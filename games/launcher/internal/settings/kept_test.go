@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/input"
 )
@@ -129,5 +131,54 @@ func TestALinkedFileEditedOnWindowsIsKeptUp(t *testing.T) {
 	must(t, errors.Join(err, k.Write(value)))
 	if _, got, err := openKept(t, target); err != nil || got.Lives != 1 || got.Keys.Pause != input.KeySpace {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestRunsThatWriteInTheSameInstantLoseNothing(t *testing.T) {
+	const runs = 6
+	path := filepath.Join(t.TempDir(), "kept.toml")
+	var writers sync.WaitGroup
+	start := make(chan struct{})
+	for i := range runs {
+		k, value, _ := openKept(t, path)
+		k.Merge = func(s *sample, stored sample) { s.Players = max(s.Players, stored.Players) }
+		value.Scores[fmt.Sprint("run ", i)], value.Players = 1, 100+i
+		writers.Go(func() {
+			<-start
+			if err := k.Write(value); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	close(start)
+	writers.Wait()
+	if _, got, err := openKept(t, path); err != nil || len(got.Scores) != runs+1 || got.Players != 100+runs-1 {
+		t.Errorf("got %v, %d, %v", got.Scores, got.Players, err)
+	}
+}
+
+func TestALockLeftByADeadRunIsCleared(t *testing.T) {
+	path, yesterday := filepath.Join(t.TempDir(), "kept.toml"), time.Now().Add(-24*time.Hour)
+	must(t, errors.Join(os.WriteFile(path+".lock", nil, 0o600), os.Chtimes(path+".lock", yesterday, yesterday)))
+	k, value, _ := openKept(t, path)
+	value.Name = "Bo"
+	must(t, k.Write(value))
+	if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 1 || !strings.Contains(textOf(t, path), "Bo") {
+		t.Errorf("the folder holds %v", files)
+	}
+}
+
+func TestAReadOnlyFileIsReadAndNeverReplaced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "kept.toml")
+	must(t, os.WriteFile(path, []byte("lives = 1"), 0o400))
+	k, value, err := openKept(t, path)
+	must(t, err)
+	value.Lives++
+	if err := k.Write(value); fmt.Sprint(err) != path+" is read-only" || textOf(t, path) != "lives = 1" {
+		t.Errorf("got %v, and the file holds %q", err, textOf(t, path))
+	}
+	must(t, errors.Join(os.Chmod(path, 0o600), k.Write(value)))
+	if !strings.Contains(textOf(t, path), "lives = 2") {
+		t.Errorf("once it may be written, the file holds %q", textOf(t, path))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -78,17 +79,19 @@ func decode[S any](raw []byte, into *S) (Lines, *Error) {
 	if mistake != nil {
 		return nil, mistake
 	}
-	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
-		return nil, fromTOML("not valid TOML: ", err, text)
+	if _, err := parse(text); err != nil {
+		mistake := fromTOML("not valid TOML: ", err, text)
+		mistake.Message += advise(text, mistake.Line, reflect.TypeFor[S]())
+		return nil, mistake
 	}
-	lines, mistake := check(text, reflect.TypeFor[S]())
-	if mistake != nil {
+	c := newChecker(text)
+	if mistake := c.document(reflect.TypeFor[S]()); mistake != nil {
 		return nil, mistake
 	}
 	if err := toml.Unmarshal(text, into); err != nil {
 		return nil, fromTOML("", err, text)
 	}
-	return lines, nil
+	return c.lines, nil
 }
 
 // plainText turns what editors save into UTF-8 with LF line ends.
@@ -107,12 +110,54 @@ func plainText(raw []byte) ([]byte, *Error) {
 	}
 	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 
+	// An older code page does no harm in comments, which are where no stand-in for its letters shows.
+	harmless := false
+	if !utf8.Valid(text) {
+		one, err := parse(bytes.ToValidUTF8(text, []byte("é")))
+		other, _ := parse(bytes.ToValidUTF8(text, []byte("è")))
+		harmless = err == nil && reflect.DeepEqual(one, other)
+	}
 	for i, line := range bytes.Split(text, []byte("\n")) {
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		if !harmless && !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, &Error{Line: i + 1, Message: "this is not UTF-8 or UTF-16 text; save the file as UTF-8"}
 		}
 	}
-	return text, nil
+	return bytes.ToValidUTF8(text, []byte("?")), nil
+}
+
+func parse(text []byte) (t table, err error) {
+	err = toml.Unmarshal(text, &t)
+	return t, err
+}
+
+// advise says what is allowed in the setting, if there is one, that a syntax error on a line is part of.
+func advise(text []byte, line int, root reflect.Type) string {
+	const longest = 32 // lines of one value
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	for first := line - 1; first >= max(line-longest, 0); first-- {
+		before := bytes.Join(lines[:first], nil)
+		if _, err := parse(before); err != nil {
+			continue
+		}
+		// The broken statement starts here. Any sound value leads the checker to its setting.
+		key, _, assigns := bytes.Cut(lines[first], []byte("="))
+		mended := slices.Concat(before, key, []byte("= 0"))
+		if _, err := parse(mended); err != nil || !assigns {
+			break
+		}
+		c := newChecker(mended)
+		_ = c.document(root) // that 0 may not fit
+		at := c.assigned
+		if c.line != first+1 || at.typ == nil || at.typ.Kind() == reflect.Interface {
+			break
+		}
+		advice := fmt.Sprintf("; %s must be %s", at.name, allowed(at.typ))
+		if reflect.Zero(at.typ).CanFloat() {
+			advice += ", written like 0.5"
+		}
+		return advice
+	}
+	return ""
 }
 
 // fromTOML restates an error of go-toml, with the line that it points at.

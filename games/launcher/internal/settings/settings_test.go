@@ -3,6 +3,7 @@ package settings
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -93,6 +94,7 @@ func TestPartialFileOverridesDefaultsHoweverItIsSaved(t *testing.T) {
 		"CR":                 strings.ReplaceAll(partial, "\n", "\r"),
 		"no last newline":    strings.TrimSpace(partial),
 		"byte-order mark":    "\ufeff" + crlf,
+		"ANSI comments":      strings.NewReplacer("Zoë's", "Zo\xeb's", "a comment", "320\xd7480", `"Zoë"`, `"Zo\u00eb"`).Replace(crlf),
 		"UTF-16LE":           utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":           utf16(unicode.BigEndian, unicode.UseBOM),
 		"UTF-16LE, unmarked": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
@@ -167,6 +169,7 @@ func TestMistakesNameTheLineAndWhatIsAllowed(t *testing.T) {
 		"players\u00a0= 3":                  `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
 		"name = “Ann”":                      `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
 		"colour = [1,\n":                    `not valid TOML:`,
+		"\nname = 'No. #1, Zo\xeb'":         `:2: this is not UTF-8 or UTF-16 text`,
 		"\nname = 'Zo\xeb'":                 `:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8`,
 		"#" + strings.Repeat("x", MaxSize):  `game.toml: a settings file may have at most 1 MiB`,
 	} {
@@ -178,6 +181,26 @@ func TestMistakesNameTheLineAndWhatIsAllowed(t *testing.T) {
 		}
 		if !reflect.DeepEqual(got, defaults()) {
 			t.Errorf("%.40q: the refused file changed the settings to %+v", text, got)
+		}
+	}
+}
+
+func TestAValueThatIsNoTOMLSaysWhatIsAllowedToo(t *testing.T) {
+	for text, want := range map[string]string{
+		"cheats = True":                      "cheats must be true or false",
+		"lives = 1\nSpeed = 0,5\nname = 'A'": "speed must be a finite number, written like 0.5",
+		"players =\n":                        "players must be a whole number",
+		"[keys]\npause = Space":              "keys.pause must be text in quotes",
+		"[keys]\nforward = [\n'=',\nUp,\n]":  "keys.forward must be a list in [ ] of values, each text in quotes",
+		"keys.forward = ['W'\n":              "keys.forward must be a list in [ ] of values, each text in quotes",
+		"[[waves]]\n[[waves]]\nsize = big":   "waves[1].size must be a whole number",
+
+		// No value of a known setting is at fault in these.
+		"lives = 1\nshields = many": "", "lives = 1\nlives = 2": "", "lives = 1\n[keys": "", "lives: 1": "", "lives = 'x'\ncheats = no": "",
+	} {
+		_, err := loadText(t, text, new(defaults()))
+		if problem, advice, _ := strings.Cut(fmt.Sprint(err), "`; "); advice != want || !strings.Contains(problem, "not valid TOML") {
+			t.Errorf("%q:\n got %v\nwant the advice %q", text, err, want)
 		}
 	}
 }
