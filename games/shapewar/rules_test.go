@@ -169,6 +169,33 @@ func TestWhatLeavesTheFieldIsRemovedAndACubeCostsALife(t *testing.T) {
 	equal(t, "past them", fmt.Sprint(g.Sim().Alive(ball), g.Sim().Alive(cube), g.round.Lives, g.round.Score), "false false 4 0")
 }
 
+func TestEachSystemSeesWhatThoseBeforeItDidInTheTick(t *testing.T) {
+	g := practice(t)
+	cube := g.drop(Green, 100, 15, 600)
+	g.hover(100, 30)
+	g.Step(63)
+	equal(t, "a cube shot in its last tick: alive, lives, score", fmt.Sprint(g.Sim().Alive(cube), g.round.Lives, g.round.Score), "false 5 1")
+
+	g.drop(Green, 100, 5, 600)
+	g.hover(100, 20)
+	g.Step(63)
+	equal(t, "one shot below the field: lives, score", fmt.Sprint(g.round.Lives, g.round.Score), "4 1")
+
+	cube = g.drop(Purple, 100, 470, 0)
+	g.hover(100, 485)
+	g.Step(1)
+	equal(t, "hit points after a ball above the field", get[Health](g, cube).Points, 2)
+
+	g = start(t, newApp(1, false))
+	g.order(Start)
+	hits := enginetest.Record[Hit](g.Sim())
+	for x := float32(leftmost); x < fieldWidth; x += boxSide {
+		g.hover(x, 460)
+	}
+	g.StepUntil(100, func() bool { return len(hits()) > 0 })
+	equal(t, "the tick in which the first cube is hit", g.round.Ticks, 60)
+}
+
 func TestCubesAndBallsTurnFiveDegreesATick(t *testing.T) {
 	g := practice(t)
 	spinning := []archetype.Entity{g.hover(50, 300), g.drop(Red, 250, 300, 60), g.loaded()[0]}

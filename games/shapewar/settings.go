@@ -37,6 +37,9 @@ type Records struct {
 	Best int `toml:"best"`
 }
 
+// Merge stops one run from lowering the best score that another has kept meanwhile.
+func (r *Records) Merge(stored Records) { r.Best = max(r.Best, stored.Best) }
+
 func defaults() Settings {
 	return Settings{
 		Scale:  2,

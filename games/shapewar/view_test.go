@@ -122,6 +122,14 @@ func TestTheBestScoreIsAPersonsAndNoPartOfTheSimulation(t *testing.T) {
 	equal(t, "after the computer", fmt.Sprint(records.Best, standing.NewBest), "2 false")
 }
 
+func TestRunsAtTheSameTimeKeepTheHigherBestScore(t *testing.T) {
+	for _, scores := range [][2]int{{3, 9}, {9, 3}} {
+		ours := Records{scores[0]}
+		ours.Merge(Records{scores[1]})
+		equal(t, fmt.Sprint(scores), ours.Best, 9)
+	}
+}
+
 func TestThePresentationFollowsALoad(t *testing.T) {
 	g := presented(t).clearSky()
 	var playing, over engine.Snapshot
