@@ -26,12 +26,14 @@ func game() launcher.Game[Settings] {
 		Title: title,
 
 		Defaults: defaults,
-		Validate: func(s *Settings) error { return launcher.InRange(&s.Entities, 1, maxEntities) },
+		Validate: (*Settings).validate,
 		Flags: func(flags *flag.FlagSet, s *Settings) {
-			flags.IntVar(&s.Entities, "entities", s.Entities, "how many there are, from 1 to 8000000")
+			flags.Var(launcher.Whole(&s.Entities), "entities", "simulate `N` motes, from 1 to 8000000")
 			flags.TextVar(&s.Storage, "storage", s.Storage, "the `storage` to start on: archetype or sparse")
 		},
-		Setup: func(s Settings) launcher.Setup { return launcher.Setup{TickRate: tickRate} },
+		Setup: func(s Settings) launcher.Setup {
+			return launcher.Setup{TickRate: tickRate, QuickSave: s.Keys.QuickSave, QuickLoad: s.Keys.QuickLoad}
+		},
 
 		Simulate: func(app *engine.App, s Settings, _ bool) { simulate(app, s.Entities, s.Storage) },
 		Present:  func(app *engine.App, s Settings) { present(app, s.Keys) },

@@ -51,6 +51,12 @@ func TestTheSeedChoosesTheSwarm(t *testing.T) {
 	equal(t, "two seeds agree", checksum("1") == checksum("18446744073709551615"), false)
 }
 
+func TestTheSizeIsDecimal(t *testing.T) {
+	for text, want := range map[string]int{"1": 1, "7": 7, "010": 10, "1_000": 1000} {
+		equal(t, text, launch(t, game(), "-entities", text, "-ticks", "1").Entities, want)
+	}
+}
+
 func TestSavesAndReplaysCoverBothStoragesAndTheSwitches(t *testing.T) {
 	for _, switches := range [][]uint64{nil, {5}, {5, 12}, {5, 20}} {
 		folder := t.TempDir()
@@ -69,11 +75,17 @@ func TestSavesAndReplaysCoverBothStoragesAndTheSwitches(t *testing.T) {
 func TestBadSettingsAreRefused(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "swarm.toml")
 	must(t, os.WriteFile(file, []byte("entities = 5\nstorage = 'heap'\n"), 0o600))
+	keys := filepath.Join(t.TempDir(), "keys.toml")
+	must(t, os.WriteFile(keys, []byte("[keys]\nquit = ['f4']\n"), 0o600))
 	for want, args := range map[string][]string{
-		"from 1 to 8000000, not 0":          {"-entities", "0"},
-		"from 1 to 8000000, not 8000001":    {"-entities", "8000001"},
-		`archetype or sparse, not "tables"`: {"-storage", "tables"},
-		"swarm.toml:2":                      {"-config", file},
+		"from 1 to 8000000, not 0":                    {"-entities", "0"},
+		"from 1 to 8000000, not 8000001":              {"-entities", "8000001"},
+		`archetype or sparse, not "tables"`:           {"-storage", "tables"},
+		"keys.toml:2: keys.quit must be without F4":   {"-config", keys},
+		"-entities must be from 1 to 8000000, not -3": {"-entities", "-3"},
+		"a whole number, in plain digits":             {"-entities", "1,000,000"},
+		"too many digits":                             {"-entities", "99999999999999999999"},
+		"swarm.toml:2":                                {"-config", file},
 	} {
 		var output strings.Builder
 		status := launcher.Run(t.Context(), game(), append(args, "-headless", "-ticks", "1"), &output, &output)

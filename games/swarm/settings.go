@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 )
 
@@ -21,6 +23,8 @@ type Keys struct {
 	Switch     []input.Key `toml:"switch" comment:"To the other storage"`
 	Fullscreen []input.Key `toml:"fullscreen"`
 	Quit       []input.Key `toml:"quit"`
+	QuickSave  []input.Key `toml:"quick_save"`
+	QuickLoad  []input.Key `toml:"quick_load"`
 }
 
 func defaults() Settings {
@@ -30,8 +34,28 @@ func defaults() Settings {
 			Switch:     []input.Key{input.KeyTab, input.GamepadA},
 			Fullscreen: []input.Key{input.KeyF1},
 			Quit:       []input.Key{input.KeyEscape},
+			QuickSave:  []input.Key{input.KeyF3},
+			QuickLoad:  []input.Key{input.KeyF4},
 		},
 	}
+}
+
+func (k *Keys) jobs() []*[]input.Key {
+	return []*[]input.Key{&k.Switch, &k.Fullscreen, &k.Quit, &k.QuickSave, &k.QuickLoad}
+}
+
+// validate blames a key with two jobs on the one that does not usually have it.
+func (s *Settings) validate() error {
+	jobs, usual := s.Keys.jobs(), new(defaults().Keys).jobs()
+	for i, this := range jobs {
+		for _, key := range *this {
+			shares := func(other *[]input.Key) bool { return other != this && slices.Contains(*other, key) }
+			if slices.ContainsFunc(jobs, shares) && !slices.Contains(*usual[i], key) {
+				return launcher.Invalid(this, fmt.Sprintf("without %v while that has another job", key))
+			}
+		}
+	}
+	return launcher.InRange(&s.Entities, 1, maxEntities)
 }
 
 // Storage is the simulation's state: where the motes are kept.

@@ -76,7 +76,7 @@ func TestAPersonCanSwitchStorageBothWaysAndQuit(t *testing.T) {
 	display := xvfb.Start(t, 1280, 720)
 	command := func(name string, args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), name, args...)
-		cmd.Env = append(os.Environ(), "DISPLAY="+display, "SDL_VIDEODRIVER=x11", "SDL_AUDIODRIVER=dummy")
+		cmd.Env = append(os.Environ(), "DISPLAY="+display, "SDL_VIDEODRIVER=x11", "SDL_AUDIODRIVER=dummy", "XDG_CONFIG_HOME="+folder)
 		return cmd
 	}
 
