@@ -98,17 +98,6 @@ func TestJointsAndForcesDoNotAllocate(t *testing.T) {
 	}
 }
 
-func TestListeningCostsTheStepNoAllocations(t *testing.T) {
-	r := newRigWith(t, engine.Options{Workers: 1}, Settings{Gravity: earth.Gravity, NoSleep: true})
-	r.pile(40)
-	r.run(200)
-	bare := r.bareCopy()
-	want := testing.AllocsPerRun(5, func() { bare.B2World.Step(float64(float32(1.0/60)), 8, 3) })
-	if got := testing.AllocsPerRun(5, r.tick); got > want+5 {
-		t.Errorf("a tick makes %v allocations, and box2d's own step without a listener %v", got, want)
-	}
-}
-
 func TestQuestionsDoNotAllocate(t *testing.T) {
 	r := newRig(t, earth)
 	r.fairground(1)
@@ -209,5 +198,17 @@ func BenchmarkTick(b *testing.B) {
 			b.ReportMetric(float64(spent[0])/float64(b.N), "ns/op")
 			b.ReportMetric(float64(spent[0])/float64(spent[1]), "tick/step")
 		})
+	}
+}
+
+func TestTeleportsInAPauseDoNotPileUp(t *testing.T) {
+	r := busyRig(t)
+	engine.PauseOf(r.world).Turn(true)
+	*engine.Resource[stride](r.world) = 5
+	for range 20 {
+		r.tick()
+	}
+	if moved := len(r.state().World.Moved); moved != 50 {
+		t.Errorf("the state lists %d moves of 50 bodies", moved)
 	}
 }

@@ -29,7 +29,7 @@ const (
 	AsleepLine // of a dynamic body
 	SensorLine
 	OneWayLine
-	JointLine   // from each body to its anchor, and between the anchors
+	JointLine   // between the anchors, and to them from the bodies that move
 	ContactLine // from a contact's point, along its normal
 
 	// LineKinds is how many kinds there are.
@@ -39,6 +39,7 @@ const (
 const (
 	circleSides  = 24
 	normalLength = 0.25 // metres
+	crossSize    = 0.08
 )
 
 // DebugLines yields what box2d has, as lines: every collider, then the joints, then
@@ -129,10 +130,17 @@ func drawJoint(j *b2.Joint, draw stroke) bool {
 	switch j.Def.Kind {
 	case b2.Pulley:
 		return drawPath(draw, a, j.Def.PivotA, j.Def.PivotB, b)
-	case b2.Mouse, b2.Distance, b2.Rope:
+	case b2.Mouse, b2.Distance, b2.Rope, b2.Gear:
 		return draw(a, b)
 	}
-	return drawPath(draw, j.Ends.A.M_xf.P, a, b, j.Ends.B.M_xf.P)
+	// A static body's origin can be anywhere, such as the middle of the level.
+	arm := func(body *box2d.B2Body, anchor box2d.B2Vec2) bool {
+		return body.M_type == Static.native() || draw(body.M_xf.P, anchor)
+	}
+	cross := func(x, y float64) bool {
+		return draw(box2d.B2Vec2{X: b.X - x, Y: b.Y - y}, box2d.B2Vec2{X: b.X + x, Y: b.Y + y})
+	}
+	return arm(j.Ends.A, a) && draw(a, b) && arm(j.Ends.B, b) && cross(crossSize, crossSize) && cross(crossSize, -crossSize)
 }
 
 func drawPath(draw stroke, path ...box2d.B2Vec2) bool {

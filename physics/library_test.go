@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ByteArena/box2d"
-
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
@@ -165,22 +163,24 @@ func TestEveryFieldOfAColliderCountsAsAnEdit(t *testing.T) {
 	}
 }
 
-func TestTheStepIsTheLibrarysOwn(t *testing.T) {
-	r := newRig(t, earth)
-	r.fairground(1)
-	r.run(1)
-	ours, theirs := r.bareCopy(), r.bareCopy()
-	poses := func(b *box2d.B2Body) (all []box2d.B2Sweep) {
-		for ; b != nil; b = b.M_next {
-			all = append(all, b.M_sweep)
-		}
-		return all
-	}
-	for step := range 120 {
-		ours.Step(1.0/60, 8, 3)
-		theirs.B2World.Step(1.0/60, 8, 3)
-		if !reflect.DeepEqual(poses(ours.M_bodyList), poses(theirs.M_bodyList)) {
-			t.Fatalf("the worlds differ after step %d", step)
-		}
+func TestWhatIsDrivenSlowlyDoesNotFallAsleep(t *testing.T) {
+	r := newRig(t, Settings{})
+	lift, mill := r.spawn(0, 0, Body{Type: Kinematic}, Collider{Shape: Box(1, 1)}), r.spawn(5, 0, Body{Type: Kinematic}, Collider{Shape: Box(1, 1)})
+	set(r, lift, engine.Velocity{Y: 0.005})
+	set(r, mill, engine.Spin{Rate: 0.02})
+	hinge := r.world.Spawn(RevoluteJoint{A: r.post(10, 0), B: r.crate(10, 0), Motor: Motor{0.02, 99}})
+	wheel := r.world.Spawn(WheelJoint{A: r.crate(15, 0), B: r.crate(15, 0), Motor: Motor{0.06, 99}})
+	slider := r.world.Spawn(PrismaticJoint{A: r.post(20, 0), B: r.crate(20, 0), Axis: xy(1, 0), Motor: Motor{0.005, 99}})
+	r.run(120)
+	near(t, "the lift", r.at(lift).Y, 0.01, 1e-4)
+	near(t, "the mill", get[engine.Rotation](r, mill).Angle, 0.04, 1e-4)
+	near(t, "the hinge", r.joint(hinge).Angle, 0.04, 1e-4)
+	near(t, "the wheel", r.joint(wheel).Angle, 0.12, 1e-4)
+	near(t, "the slider", r.joint(slider).Distance, 0.01, 1e-4)
+
+	set(r, lift, engine.Velocity{})
+	get[RevoluteJoint](r, hinge).Motor.Speed = 0
+	if r.run(60); r.awake(lift) || r.awake(get[RevoluteJoint](r, hinge).B) {
+		t.Error("what has stopped does not sleep")
 	}
 }

@@ -42,7 +42,7 @@ func (l *listener) PreSolve(native box2d.B2ContactInterface, _ box2d.B2Manifold)
 	if c.M_flags&b2.OneWay == 0 {
 		return
 	}
-	solid := holds(c, l.dt)
+	solid := holds(l.world, c, l.dt)
 	l.feel(c, solid)
 	if !solid {
 		c.SetEnabled(false)

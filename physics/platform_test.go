@@ -192,3 +192,51 @@ func TestEditingAChainInPlaceMovesTheGround(t *testing.T) {
 	r.run(60)
 	near(t, "the height", r.at(crate).Y, -0.5, 0.02)
 }
+
+func TestAHeroOfSeveralCollidersLandsOnlyOnItsFeet(t *testing.T) {
+	for name, parts := range map[string]ExtraColliders{
+		"capsule":      {{Shape: Box(0.48, 0.5)}, {Shape: Circle(0.25), Offset: xy(0, 0.25)}, {Shape: Circle(0.25), Offset: xy(0, -0.25)}},
+		"head on feet": {{Shape: Box(0.4, 0.4), Offset: xy(0, 0.3)}, {Shape: Box(0.4, 0.6), Offset: xy(0, -0.2)}},
+		"loose head":   {{Shape: Box(1, 0.2), Offset: xy(0.2, 0.4)}, {Shape: Circle(0.25), Offset: xy(0.3, -0.25)}},
+		"two legs":     {{Shape: Box(0.2, 1), Offset: xy(-0.3, 0)}, {Shape: Box(0.2, 1), Offset: xy(0.3, 0)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachPlatform(t, func(t *testing.T, r *rig, hero, _ archetype.Entity) {
+				remove[Collider](r, hero)
+				set(r, hero, parts)
+				for _, jump := range []struct{ speed, rest float32 }{{5.9, 0.5}, {6.2, 0.5}, {6.6, 2.5}} {
+					set(r, hero, engine.Velocity{Y: jump.speed})
+					r.run(85)
+					near(t, fmt.Sprint("the height after a jump at ", jump.speed), r.at(hero).Y, jump.rest, 0.02)
+				}
+				set(r, hero, engine.Velocity{X: 4})
+				for range 30 {
+					if r.run(1); !r.ask().OnGround(hero) {
+						t.Fatalf("it lost its footing at %v", r.at(hero))
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestAMovingPlatformCarriesWhatHasFriction(t *testing.T) {
+	r := newRig(t, earth)
+	set(r, r.spawn(0, 0, Body{Type: Kinematic}, Collider{Shape: Box(9, 1), Friction: 1, OneWay: true}), engine.Velocity{X: 1})
+	rider, skater := r.crate(-1, 1), r.spawn(1, 1, Body{}, Collider{Shape: Box(0.5, 1)})
+	r.run(60)
+	near(t, "the rider's speed", get[engine.Velocity](r, rider).X, 1, 1e-3)
+	near(t, "the skater's speed", get[engine.Velocity](r, skater).X, 0, 1e-3)
+}
+
+func TestACartCrossesTheCrestOfAOneWayChain(t *testing.T) {
+	r := newRig(t, earth)
+	r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Chain(points(-9, 0, -3, 0, 0, 1, 3, 0, 19, 0)...), OneWay: true})
+	cart := r.spawn(-6, 0.6, Body{}, Collider{Shape: Box(2, 0.2)})
+	set(r, cart, ExtraColliders{{Shape: Circle(0.3), Offset: xy(-0.8, -0.3)}, {Shape: Circle(0.3), Offset: xy(0.8, -0.3)}})
+	for range 360 {
+		get[engine.Velocity](r, cart).X = 2
+		r.run(1)
+	}
+	nearPoint(t, "the cart", r.at(cart), xy(6, 0.6), 0.4)
+}

@@ -93,6 +93,7 @@ func (s Space) cast(operation string, from, to engine.Vec2, filter *Filter, shor
 
 // Overlapping yields the colliders that touch a circle, a box, a polygon or an edge,
 // which is turned by angle and then moved to a point. It tests shapes, not their bounds.
+// All but a polygon may have no size.
 func (s Space) Overlapping(shape Shape, at engine.Vec2, angle float32, filter Filter) iter.Seq[Side] {
 	return func(yield func(Side) bool) { s.overlapping("Overlapping", &shape, at, angle, &filter, yield) }
 }
@@ -108,11 +109,23 @@ func (s Space) overlapping(operation string, shape *Shape, at engine.Vec2, angle
 	refuse(operation, cmp.Or(vectorWithin("the point", at, u.length(maxValue)), within("the angle", angle, -maxValue, maxValue)))
 	hull := b2.Hull{N: 1}
 	if shape != nil {
-		refuse(operation, shape.check(u))
+		refuse(operation, shape.checkArea(u))
 		hull = shape.hull(u)
 	}
 	hull.Move(u.frame(at, angle))
 	s.sp.world.Overlapping(&hull, filter.accepts, func(f *box2d.B2Fixture) bool { return yield(side(f)) })
+}
+
+// checkArea is check for a shape that box2d never sees, so one that has shrunk to nothing will do.
+func (s *Shape) checkArea(u units) error {
+	most := u.length(maxSize)
+	switch s.Kind {
+	case CircleShape, BoxShape:
+		return s.checkSize(0, 0, most)
+	case EdgeShape:
+		return cmp.Or(vectorWithin("an end", s.Points[0], most), vectorWithin("an end", s.Points[1], most))
+	}
+	return s.check(u)
 }
 
 func (s *Shape) hull(u units) (h b2.Hull) {

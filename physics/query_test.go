@@ -242,3 +242,42 @@ func TestDebugLinesShowEverything(t *testing.T) {
 		}
 	}
 }
+
+func TestAJointIsDrawnWhereItIs(t *testing.T) {
+	r := newRig(t, Settings{})
+	r.world.Spawn(RevoluteJoint{A: r.post(0, 0), B: r.crate(50, 0), AnchorA: xy(50, 0)})
+	r.run(1)
+	strokes := 0
+	for line := range r.ask().DebugLines() {
+		if line.Kind == JointLine {
+			strokes++
+			nearPoint(t, "a stroke's start", line.From, xy(50, 0), 0.2)
+		}
+	}
+	if strokes != 2 {
+		t.Errorf("the hinge has %d strokes, want a cross", strokes)
+	}
+}
+
+// A blast grows from nothing, and a swept edge has no length while its owner stands still.
+func TestAnAreaMayHaveNoSize(t *testing.T) {
+	r := newRig(t, Settings{})
+	r.crate(0, 0)
+	r.spawn(5, 0, Body{}, Collider{Shape: Circle(0.5)})
+	r.spawn(10, 0, Body{Type: Static}, Collider{Shape: Edge(xy(-1, -1), xy(1, 1))})
+	r.run(1)
+	for _, shape := range []Shape{Circle(0), Circle(1e-4), Box(0, 0), Box(0.1, 0), Edge(xy(0, 0), xy(0, 0))} {
+		for at, want := range map[engine.Vec2]int{xy(0.4, 0.4): 1, xy(0.6, 0): 0, xy(5.3, 0): 1, xy(5.45, 0.45): 0, xy(10.5, 0): 0} {
+			if got := slices.Collect(r.ask().Overlapping(shape, at, 0, Filter{})); len(got) != want {
+				t.Errorf("a %v at %v finds %v", shape, at, got)
+			}
+		}
+	}
+}
+
+func TestQuestionsBeforeTheFirstStepAreInTheGamesUnits(t *testing.T) {
+	r := newRig(t, Settings{UnitsPerMetre: 100})
+	if got := slices.Collect(r.ask().Overlapping(Box(50_000, 50_000), xy(0, 0), 0, Filter{})); got != nil {
+		t.Errorf("an empty world has %v", got)
+	}
+}

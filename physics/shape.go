@@ -138,7 +138,11 @@ func (s *Shape) check(u units) error {
 	if err == nil && s.Radius != 0 && s.Kind != CircleShape {
 		err = errors.New("only a circle has a Radius; box2d cannot round another shape")
 	}
-	return cmp.Or(err,
+	return cmp.Or(err, s.checkSize(minRadius, minSide, most))
+}
+
+func (s *Shape) checkSize(minRadius, minSide, most float32) error {
+	return cmp.Or(
 		within("the radius", s.Radius, minRadius, most),
 		within("the width", s.Size.X, minSide, most),
 		within("the height", s.Size.Y, minSide, most),

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ByteArena/box2d"
+
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
@@ -100,30 +102,21 @@ func (sp *space) apply(requests []request) {
 	}
 }
 
-// settle finds the contacts that the requests and the joints' changes have brought about.
-func (sp *space) settle(requests []request) {
-	sp.world.FindContacts()
+func (sp *space) announce(requests []request) {
 	for i := range requests {
-		l := requests[i].link
-		if l.Body.Type != Static {
-			continue
-		}
-		// box2d skips a contact or a joint between a static body and a sleeper, so it would
-		// miss that the static one has appeared, moved or changed.
-		sp.world.FindSensorContacts(l.body)
-		for edge := l.body.M_contactList; edge != nil; edge = edge.Next {
-			edge.Other.SetAwake(true)
-		}
-		for edge := l.body.M_jointList; edge != nil; edge = edge.Next {
-			edge.Other.SetAwake(true)
+		if l := requests[i].link; l.Body.Type == Static {
+			sp.world.Announce(l.body)
 		}
 	}
 }
 
 func (sp *space) step(settings *Settings, dt float64) {
 	for _, l := range sp.links {
-		if l.Body.Type == Kinematic && l.body.IsAwake() {
-			sp.world.FindSensorContacts(l.body)
+		if b := l.body; l.Body.Type == Kinematic && b.IsAwake() {
+			sp.world.FindSensorContacts(b)
+			if b.M_linearVelocity != (box2d.B2Vec2{}) || b.M_angularVelocity != 0 {
+				b.SetAwake(true) // box2d would put a slow one to sleep, which stops it
+			}
 		}
 	}
 	sp.listener.dt = dt

@@ -17,6 +17,9 @@ func install(app *engine.App, settings Settings) *space {
 		panic("physics: Install: the app already has physics; change its Settings resource instead")
 	}
 	sp := newSpace()
+	if settings.check() == nil { // or the first tick reports it
+		sp.units = settings.units()
+	}
 	archive, shared := &archivist{space: sp}, engine.Resource[access](app.Sim())
 	shared.space = sp
 	engine.Attach(app, "physics", archive.save, func(s *state) {
@@ -84,13 +87,15 @@ func (sp *space) simulate(s *engine.System) func() {
 		settings.applyTo(sp.world)
 		sp.apply(in.requests)
 		joints.apply(in.scans)
-		sp.settle(in.requests)
+		sp.announce(in.requests)
 		for i := range pushes {
 			if l := sp.find(pushes[i].Entity); l != nil {
 				pushes[i].applyTo(l.body, u)
 			}
 		}
-		if !pause.On() {
+		if pause.On() {
+			sp.world.Idle()
+		} else {
 			sp.step(settings, float64(s.Delta()))
 		}
 		for _, l := range sp.links {

@@ -43,17 +43,19 @@ func Locate(c *box2d.B2Contact) (point, normal box2d.B2Vec2, gap float64) {
 	return box2d.B2Vec2MulScalar(0.5, box2d.B2Vec2Add(m.Points[0], m.Points[1])), m.Normal, min(m.Separations[0], m.Separations[1])
 }
 
-// NoteImpact is for the listener's PostSolve. box2d forgets the impulses of
+// NoteImpact is for the listener's PostSolve. A manifold leaves out the impulses of
 // continuous collision, which are those of every landing on static ground.
 func (w *World) NoteImpact(c *box2d.B2Contact, impulse *box2d.B2ContactImpulse) {
 	w.impacts[c] += impulse.NormalImpulses[0] + impulse.NormalImpulses[1]
 }
 
-// Impulse returns how hard a contact pushed along its normal in the last step.
+// Impulse returns how hard a contact pushed along its normal when it was last awake.
 func (w *World) Impulse(c *box2d.B2Contact) float64 {
 	sum := w.impacts[c]
-	for i := range c.M_manifold.PointCount {
-		sum += c.M_manifold.Points[i].NormalImpulse
+	if sum == 0 {
+		for i := range c.M_manifold.PointCount {
+			sum += c.M_manifold.Points[i].NormalImpulse
+		}
 	}
 	return sum
 }

@@ -134,7 +134,8 @@ func (j *Joint) edit(def *JointDef) {
 	j.write()
 }
 
-// link builds the box2d object and puts it in the lists, as CreateJoint would.
+// link builds the box2d object and lists the Joint in its place. CreateJoint would list
+// the bare object, and allocate in every rollback.
 func (w *World) link(j *Joint) {
 	a, b := j.Ends.A, j.Ends.B
 	j.base = box2d.B2Joint{

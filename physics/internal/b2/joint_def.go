@@ -50,6 +50,15 @@ type JointDef struct {
 
 func (d *JointDef) limited() bool { return d.Lower != 0 || d.Upper != 0 }
 
+// crawls reports whether the motor is so slow that box2d would take its bodies to be at rest.
+func (d *JointDef) crawls() bool {
+	still := box2d.B2_angularSleepTolerance
+	if d.Kind == Prismatic {
+		still = box2d.B2_linearSleepTolerance
+	}
+	return d.MaxMotor > 0 && d.Speed != 0 && math.Abs(d.Speed) <= 2*still // each body may do half
+}
+
 // canBecome reports whether a joint keeps its impulses, and its gears, through the edit.
 func (d *JointDef) canBecome(next *JointDef) bool {
 	return d.Kind == next.Kind && d.Collide == next.Collide && d.Axis == next.Axis &&

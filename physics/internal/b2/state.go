@@ -75,7 +75,7 @@ type Proxy struct {
 type Contact struct {
 	Manifold              box2d.B2Manifold
 	Friction, Restitution float64
-	Impact                float64 // the impulse of continuous collision in the last step
+	Impact                float64 // its whole impulse in the last step, or zero if it slept
 	NodeA, NodeB          int32
 	Flags                 uint32
 }

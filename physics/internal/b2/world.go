@@ -17,6 +17,7 @@
 package b2
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/ByteArena/box2d"
@@ -47,8 +48,6 @@ type World struct {
 	// Scratch space.
 	spare  spares
 	placed []*box2d.B2Body
-	leaves []int
-	pairs  []box2d.B2Pair
 }
 
 // NewWorld returns an empty world without gravity.
@@ -60,44 +59,34 @@ func NewWorld() *World {
 	return w
 }
 
-// Step advances the world by dt seconds, which is above zero. Steps of different
-// worlds take turns.
-//
-// It is box2d's Step, except that the listener is away for the main solve, where
-// it would cost an allocation a contact. So PostSolve hears of continuous collision only.
+// Step runs box2d's step of dt seconds, which is above zero. Steps of different worlds take turns.
 func (w *World) Step(dt float64, velocityIterations, positionIterations int) {
-	flags, manager := &box2d.B2World_Flags, &w.M_contactManager
-	if w.M_flags&flags.E_newFixture != 0 {
-		w.FindContacts()
-	}
-	listener := manager.M_contactListener
-	stepping.Lock()
-	w.M_flags |= flags.E_locked
-	defer func() {
-		manager.M_contactListener = listener
-		w.M_flags &^= flags.E_locked | flags.E_newFixture
-		stepping.Unlock()
-	}()
-
-	step := box2d.B2TimeStep{
-		Dt: dt, Inv_dt: 1 / dt, DtRatio: w.M_inv_dt0 * dt, WarmStarting: w.M_warmStarting,
-		VelocityIterations: velocityIterations, PositionIterations: positionIterations,
-	}
+	// Without the flag, box2d pairs what was moved or touched a step late.
+	w.M_flags |= box2d.B2World_Flags.E_newFixture
 	clear(w.impacts)
-	manager.Collide()
-	manager.M_contactListener = nil
-	w.Solve(step)
-	manager.M_contactListener = listener
-	if w.M_continuousPhysics {
-		w.SolveTOI(step)
-	}
-	w.M_inv_dt0 = step.Inv_dt
-	w.ClearForces()
 	for j := range w.Joints {
-		if j.base.M_islandFlag {
-			j.measure(step.Inv_dt)
+		if j.Def.crawls() {
+			j.Ends.A.SetAwake(true)
+			j.Ends.B.SetAwake(true)
 		}
 	}
+	stepping.Lock()
+	defer stepping.Unlock()
+	w.B2World.Step(dt, velocityIterations, positionIterations)
+	for j := range w.Joints {
+		if j.base.M_islandFlag {
+			j.measure(w.M_inv_dt0)
+		}
+	}
+}
+
+// Idle stands in for Step in a pause. Only a step empties box2d's list of moved
+// proxies, so it would grow with every teleport. Its order does not matter.
+func (w *World) Idle() {
+	bp := &w.M_contactManager.M_broadPhase
+	moved := bp.M_moveBuffer[:bp.M_moveCount]
+	slices.Sort(moved)
+	bp.M_moveCount = len(slices.Compact(moved))
 }
 
 // DestroyBody removes a body with its joints. A second call does nothing, where
@@ -123,13 +112,12 @@ func (w *World) SetType(b *box2d.B2Body, kind uint8) {
 	w.touch(b)
 }
 
-// Teleport is box2d's SetTransform, without its two allocations a fixture.
+// Teleport calls SetTransform with the fixtures hidden, for each of which it would allocate twice.
 func (w *World) Teleport(b *box2d.B2Body, position box2d.B2Vec2, angle float64) {
-	b.M_xf.P = position
-	b.M_xf.Q.Set(angle)
-	centre := box2d.B2TransformVec2Mul(b.M_xf, b.M_sweep.LocalCenter)
-	b.M_sweep.C0, b.M_sweep.C = centre, centre
-	b.M_sweep.A0, b.M_sweep.A = angle, angle
+	fixtures := b.M_fixtureList
+	b.M_fixtureList = nil
+	b.SetTransform(position, angle)
+	b.M_fixtureList = fixtures
 	for f := b.M_fixtureList; f != nil; f = f.M_next {
 		w.UpdateBounds(f)
 	}
