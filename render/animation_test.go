@@ -8,6 +8,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
 func must(tb testing.TB, err error) {
@@ -114,6 +115,21 @@ func TestAnimationsThatNothingAdvancesAreExplained(t *testing.T) {
 		app.Sim().Spawn(part)
 		if err := app.Frame(0); err == nil || !strings.Contains(err.Error(), "call render.Animate") {
 			t.Errorf("%T: got %v", part, err)
+		}
+	}
+}
+
+func TestTheFrameThatIsDrawnIsTheAnimationsFrame(t *testing.T) {
+	for _, progress := range []float64{-1, 0, 0.5, 0.99995, 2, 2.99995, 3, 3.5, 4, 1e18, math.NaN()} {
+		for i := range 3 * 5 {
+			a := Animation{First: 7, Frames: i/3 - 1, Mode: Playback(i % 3), Progress: progress}
+			records, want := []batch.Sprite{{Frame: 99}}, 99
+			if a.Frames > 0 {
+				want = a.Frame()
+			}
+			if animateSprites(records, []int32{0}, []Animation{a}); int(records[0].Frame) != want {
+				t.Errorf("%+v draws frame %d, want %d", a, records[0].Frame, want)
+			}
 		}
 	}
 }

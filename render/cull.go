@@ -44,19 +44,10 @@ func (s *scene) cull(view *batch.View, sight sight, measure func(rows []int32, r
 	positions := s.positions
 	rows, outside := s.all[:len(positions)], s.rows[:len(positions)]
 	if outside = outside[:sight.sift(positions, outside)]; len(outside) > 0 {
-		reaches, missed := s.reaches[:len(outside)], s.missed[:len(positions)]
-		measure(outside, reaches)
-		clear(missed)
-		for i, row := range outside {
-			missed[row] = uint8(sight.misses(positions[row], reaches[i]))
-		}
-		rows = s.rows[:len(missed)]
-		n := 0
-		for row, miss := range missed {
-			rows[n] = int32(row)
-			n += 1 - int(miss)
-		}
-		rows = rows[:n]
+		measure(outside, s.reaches[:len(outside)])
+		missed := s.missed[:len(positions)]
+		sight.mark(missed, positions, outside, s.reaches)
+		rows = s.rows[:unmarked(s.rows, missed)]
 	}
 	if s.layers == nil || view.SeesAll() {
 		return rows
@@ -78,6 +69,28 @@ func (s sight) sift(positions []engine.Position, outside []int32) (n int) {
 		p := positions[row]
 		outside[n] = int32(row)
 		n += int(((x - magnitude(p.X-s.center.X)) | (y - magnitude(p.Y-s.center.Y))) >> 31)
+	}
+	return n
+}
+
+// mark sets missed to 1 for the rows outside that do not reach into sight, and to 0 for all others.
+//
+//go:noinline
+func (s sight) mark(missed []uint8, positions []engine.Position, outside []int32, reaches []float32) {
+	clear(missed)
+	positions, reaches = positions[:len(missed)], reaches[:len(outside)]
+	for i, row := range outside {
+		missed[row] = uint8(s.misses(positions[row], reaches[i]))
+	}
+}
+
+// unmarked lists the rows that were not missed, and counts them.
+//
+//go:noinline
+func unmarked(rows []int32, missed []uint8) (n int) {
+	for row, miss := range missed {
+		rows[n] = int32(row)
+		n += int(miss ^ 1)
 	}
 	return n
 }

@@ -161,14 +161,10 @@ func (m *media) pack(handle asset.Image, p *picture) {
 	}
 }
 
-// reach returns a distance from its position that no part of a sprite exceeds.
-func (m *media) reach(s *Sprite, scale engine.Vec2) float32 {
-	r := m.recent.at(&s.Image)
-	if r.handle != s.Image {
-		m.slot(&s.Image)
-	}
-	size := s.size(&m.list.Images.Table[r.slot])
-	return abs(size.X*scale.X)*(0.5+abs(s.Anchor.X)) + abs(size.Y*scale.Y)*(0.5+abs(s.Anchor.Y))
+// size returns the size at which a sprite is drawn.
+func (m *media) size(s *Sprite) engine.Vec2 {
+	slot := m.slot(&s.Image) // first, since it may move the table
+	return s.size(s.texels(&m.list.Images.Table[slot]))
 }
 
 func (m *media) font(handle asset.Font, bold bool) *glyph.Font {

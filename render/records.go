@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/atlas"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
@@ -35,30 +36,31 @@ func (s *scene) addShapes(view *batch.View, sight sight, shapes []Shape, materia
 
 func (s *scene) addSprites(view *batch.View, sight sight, sprites []Sprite, animations []Animation) {
 	rows := s.cull(view, sight, func(rows []int32, reaches []float32) {
-		for i, row := range rows {
-			reaches[i] = s.media.reach(&sprites[row], s.scale(row))
+		for done := 0; done < len(rows); {
+			s.media.slot(&sprites[rows[done]].Image)
+			done += measureSprites(reaches[done:], rows[done:], sprites, s.scales, &s.media.recent, s.list.Images.Table)
 		}
 	})
 	records, first := s.list.Sprites(len(rows))
 	records = records[:len(rows)]
 	for done := 0; done < len(rows); {
 		s.media.slot(&sprites[rows[done]].Image)
-		done += writeSprites(records[done:], rows[done:], sprites, s.positions, &s.media.recent)
+		if len(rows) == len(sprites) {
+			done += writeAllSprites(records[done:], sprites[done:], s.positions[done:], &s.media.recent)
+		} else {
+			done += writeSprites(records[done:], rows[done:], sprites, s.positions, &s.media.recent)
+		}
 	}
 	if rotations := s.rotations; rotations != nil {
 		for i, row := range rows {
 			records[i].Angle = rotations[row].Angle
 		}
 	}
-	if scales := s.scales; scales != nil {
-		for i, row := range rows {
-			sprites[row].stretch(&records[i], &s.list.Images.Table[records[i].Image], scales[row].Vec())
-		}
+	if s.scales != nil {
+		stretchSprites(records, rows, sprites, s.scales, s.list.Images.Table)
 	}
 	if animations != nil {
-		for i, row := range rows {
-			animations[row].write(&records[i])
-		}
+		animateSprites(records, rows, animations)
 	}
 	s.enlist(view, rows, first, batch.SpriteWords)
 }
@@ -79,6 +81,59 @@ func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positi
 	return len(rows)
 }
 
+// writeAllSprites is writeSprites for a chunk that is wholly in sight.
+func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
+	records, positions = records[:len(sprites)], positions[:len(sprites)]
+	for i := range sprites {
+		sprite, out := &sprites[i], &records[i]
+		image := recent.at(&sprite.Image)
+		if image.handle != sprite.Image {
+			return i
+		}
+		out.X, out.Y, out.Angle = positions[i].X, positions[i].Y, 0
+		sprite.write(out, image.slot)
+	}
+	return len(sprites)
+}
+
+// measureSprites finds how far some rows reach, and stops as writeSprites does.
+func measureSprites(reaches []float32, rows []int32, sprites []Sprite, scales []engine.Scale, recent *recentImages, images []atlas.Entry) int {
+	reaches = reaches[:len(rows)]
+	for i, row := range rows {
+		sprite := &sprites[row]
+		image := recent.at(&sprite.Image)
+		if image.handle != sprite.Image {
+			return i
+		}
+		size := sprite.size(sprite.texels(&images[image.slot]))
+		if scales != nil {
+			size.X, size.Y = size.X*scales[row].X, size.Y*scales[row].Y
+		}
+		reaches[i] = reach(size.X, sprite.Anchor.X) + reach(size.Y, sprite.Anchor.Y)
+	}
+	return len(rows)
+}
+
+func stretchSprites(records []batch.Sprite, rows []int32, sprites []Sprite, scales []engine.Scale, images []atlas.Entry) {
+	records, scales = records[:len(rows)], scales[:len(sprites)]
+	for i, row := range rows {
+		sprite, out := &sprites[row], &records[i]
+		stretch(out, sprite.size(sprite.texels(&images[out.Image])), scales[row])
+	}
+}
+
+func animateSprites(records []batch.Sprite, rows []int32, animations []Animation) {
+	records = records[:len(rows)]
+	for i, row := range rows {
+		// Within the first pass over its frames, an animation's mode makes no difference.
+		if a := &animations[row]; a.Progress >= 0 && a.Progress+frameSlack < float64(a.Frames) {
+			records[i].Frame = frameNumber(a.First + int(a.Progress+frameSlack))
+		} else {
+			a.write(&records[i])
+		}
+	}
+}
+
 func (a *Animation) write(out *batch.Sprite) {
 	if a.Frames > 0 {
 		out.Frame = frameNumber(a.frame())
@@ -89,7 +144,9 @@ func (s *scene) addOverlays(view *batch.View, sight sight, overlays []Overlays, 
 	for place := range len(Overlays{}) {
 		rows := s.cull(view, sight, func(rows []int32, reaches []float32) {
 			for i, row := range rows {
-				reaches[i] = s.media.reach(&overlays[row][place].Sprite, s.scale(row))
+				sprite := &overlays[row][place].Sprite
+				size, scale := s.media.size(sprite), s.scale(row)
+				reaches[i] = reach(size.X*scale.X, sprite.Anchor.X) + reach(size.Y*scale.Y, sprite.Anchor.Y)
 			}
 		})
 		rows = s.keep(rows, func(row int32) bool { return !overlays[row][place].Sprite.Image.IsZero() })
@@ -102,7 +159,7 @@ func (s *scene) addOverlays(view *batch.View, sight sight, overlays []Overlays, 
 			}
 			overlay.Sprite.write(out, s.media.slot(&overlay.Sprite.Image))
 			if s.scales != nil {
-				overlay.Sprite.stretch(out, &s.list.Images.Table[out.Image], s.scales[row].Vec())
+				stretch(out, s.media.size(&overlay.Sprite), s.scales[row])
 			}
 			overlay.Animation.write(out)
 		}

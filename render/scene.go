@@ -128,16 +128,11 @@ func (s *scene) enlist(view *batch.View, rows []int32, first, words batch.Ref) {
 	}
 	items := view.Add(len(rows))
 	ascending := writeItems(items, rows, s.entities, batch.Group(0, band), first, words)
-	if layers := s.layers; layers != nil {
-		ascending = false // or at least not known to be
-		for i, row := range rows {
-			items[i].Keys[batch.GroupKey] = batch.Group(int32(layers[row]), band)
-		}
+	if s.layers != nil {
+		ascending = writeLayers(items, rows, s.layers, band) && ascending
 	}
-	if byY, positions := s.byY, s.positions; byY != nil {
-		for i, row := range rows {
-			items[i].Keys[batch.DepthKey] = batch.Depth(positions[row].Y + byY[row].Offset)
-		}
+	if s.byY != nil {
+		writeDepths(items, rows, s.positions, s.byY)
 	}
 	if s.shaders != nil {
 		for i, row := range rows {
@@ -164,4 +159,25 @@ func writeItems(items []batch.Item, rows []int32, entities []archetype.Entity, g
 		ref, last, steps = ref+words, int64(index), steps|(int64(index)-last)
 	}
 	return steps >= 0
+}
+
+// writeLayers reports whether the rows are all on one layer.
+//
+//go:noinline
+func writeLayers(items []batch.Item, rows []int32, layers []Layer, band batch.Band) (alike bool) {
+	items = items[:len(rows)]
+	some, every := uint32(0), ^uint32(0) // the bits that their keys have
+	for i, row := range rows {
+		group := batch.Group(int32(layers[row]), band)
+		items[i].Keys[batch.GroupKey], some, every = group, some|group, every&group
+	}
+	return some == every
+}
+
+//go:noinline
+func writeDepths(items []batch.Item, rows []int32, positions []engine.Position, byY []ByY) {
+	items, byY = items[:len(rows)], byY[:len(positions)]
+	for i, row := range rows {
+		items[i].Keys[batch.DepthKey] = batch.Depth(positions[row].Y + byY[row].Offset)
+	}
 }

@@ -44,24 +44,20 @@ type Region struct{ X, Y, W, H uint16 }
 func (s *Sprite) write(out *batch.Sprite, slot uint16) {
 	out.Frame, out.Image = frameNumber(s.Frame), slot
 	// From Size to Gap the two have one layout, as a test checks. Copying that field by field is
-	// slow, and as a whole is a call; each half is one instruction.
+	// slow, and as a whole is a call.
 	to, from := (*look)(unsafe.Pointer(&out.Size)), (*look)(unsafe.Pointer(&s.Size))
-	to[0] = from[0]
-	to[1] = from[1]
+	to[0], to[1], to[2], to[3] = from[0], from[1], from[2], from[3]
 }
 
-type look [2]batch.Word
+type look [4]uint64
 
 var _ [unsafe.Sizeof(look{})]byte = [unsafe.Offsetof(Sprite{}.Gap) + 1 - unsafe.Offsetof(Sprite{}.Size)]byte{}
 
 // frameNumber turns what is out of range into a frame that hardly any image has.
 func frameNumber(frame int) uint16 { return uint16(min(uint(frame), math.MaxUint16)) }
 
-// size returns the size at which the sprite is drawn, as the vertex shader works it out.
-func (s *Sprite) size(image *atlas.Entry) engine.Vec2 {
-	if s.Size.X != 0 && s.Size.Y != 0 {
-		return s.Size
-	}
+// texels returns the size of the sprite's frames.
+func (s *Sprite) texels(image *atlas.Entry) engine.Vec2 {
 	w, h := int32(s.Region.W), int32(s.Region.H)
 	if w == 0 {
 		w = max(int32(image.Width)-int32(s.Region.X), 1)
@@ -69,22 +65,32 @@ func (s *Sprite) size(image *atlas.Entry) engine.Vec2 {
 	if h == 0 {
 		h = max(int32(image.Height)-int32(s.Region.Y), 1)
 	}
-	texels := engine.Vec2{X: float32(w), Y: float32(h)}
-	switch {
-	case s.Size.X != 0:
-		return texels.Mul(s.Size.X / texels.X)
-	case s.Size.Y != 0:
-		return texels.Mul(s.Size.Y / texels.Y)
-	default:
-		return texels
-	}
+	return engine.Vec2{X: float32(w), Y: float32(h)}
 }
 
-// stretch applies a scale to a record that s has written.
-func (s *Sprite) stretch(out *batch.Sprite, image *atlas.Entry, scale engine.Vec2) {
-	size := s.size(image)
-	out.Size = engine.Vec2{X: size.X * scale.X, Y: size.Y * scale.Y}
-	if out.Size.X == 0 || out.Size.Y == 0 { // which would mean the default
-		out.Tint = batch.RGBA(Color{}.chosen())
+// size returns the size at which the sprite is drawn, as the vertex shader works it out.
+// It is small enough to be inlined, as are the others here.
+func (s *Sprite) size(texels engine.Vec2) engine.Vec2 {
+	size := s.Size
+	switch {
+	case size == engine.Vec2{}:
+		return texels
+	case size.X == 0:
+		size.X = texels.X * (size.Y / texels.Y)
+	case size.Y == 0:
+		size.Y = texels.Y * (size.X / texels.X)
+	}
+	return size
+}
+
+// reach returns how far the sprite extends from its position along one axis, given its size and anchor there.
+func reach(size, anchor float32) float32 { return abs(size * (0.5 + abs(anchor))) }
+
+// stretch gives a record a size and a scale.
+func stretch(out *batch.Sprite, size engine.Vec2, scale engine.Scale) {
+	x, y := size.X*scale.X, size.Y*scale.Y
+	out.Size = engine.Vec2{X: x, Y: y}
+	if x == 0 || y == 0 { // which would mean the default
+		out.Tint = batch.RGBA{B: 1} // clear, and not the zero value
 	}
 }

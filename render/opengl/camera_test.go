@@ -73,10 +73,17 @@ func TestCullingRemovesNothingThatShows(t *testing.T) {
 		sprite := render.Sprite{Image: picture, Size: [...]engine.Vec2{{}, {X: 90}, {Y: -50}, around(150)}[i/2%4], Anchor: around(3), Tint: tint}
 		shape := [...]render.Shape{render.Box(90, 9), render.Circle(30), render.Triangle(around(200), around(200), around(200))}[i%3]
 		material := render.Material{Glow: tint, GlowRadius: 40 * random.Float32()}
-		if i%2 == 0 {
+		switch {
+		case i%16 == 6: // it has both sides of a size, which a scale restores
+			small, scale := sprite, engine.Scale{X: 4, Y: -8}
+			small.Size = vec(sprite.Size.X/4, sprite.Size.Y/-8)
+			look := [...]any{small, render.Overlays{1: {Sprite: small}}}[i/16%2]
+			st.Sim().Spawn(engine.Position(at), engine.Rotation{Angle: angle}, scale, look)
+			calls = append(calls, func(p render.Pen) { p.Sprite(sprite, at, angle) })
+		case i%2 == 0:
 			st.Sim().Spawn(engine.Position(at), engine.Rotation{Angle: angle}, sprite)
 			calls = append(calls, func(p render.Pen) { p.Sprite(sprite, at, angle) })
-		} else {
+		default:
 			st.Sim().Spawn(engine.Position(at), engine.Rotation{Angle: angle}, shape, material)
 			calls = append(calls, func(p render.Pen) { p.Shape(shape, at, angle, material) })
 		}

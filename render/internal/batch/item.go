@@ -27,10 +27,7 @@ func layerOf(group uint32) int32 { return int32(group>>2) - 1<<15 }
 // Depth returns the key that puts what has a greater y behind.
 func Depth(y float32) uint32 {
 	b := math.Float32bits(y + 0) // the sum turns −0 into 0
-	if b>>31 != 0 {
-		return b
-	}
-	return b ^ math.MaxInt32
+	return b ^ (b>>31-1)>>1      // all bits but the sign are flipped if that is clear; a branch would be mispredicted
 }
 
 // The keys of an item, the weightiest first.
