@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
 //go:noinline
@@ -16,18 +18,27 @@ func movePlainly(places []Place, velocities []Velocity) {
 	}
 }
 
-// againstPlain times step and a movement pass over n plain entities in alternation, and reports medians.
-// Each side gets a few runs in a row, so that neither is timed on a cache that the other has emptied.
+// againstPlain times step in alternation with two movement passes over n plain entities, both on one
+// core: a loop, and the kernel that the swarm moves by. Each side gets a few runs in a row, so that none
+// is timed on a cache that another has emptied. Medians shed the machine's noise, and the mean shows
+// any cost that only some steps pay.
 func againstPlain(b *testing.B, n int, step func()) {
 	const untimed, timed = 3, 5
 	places, velocities := slices.Repeat([]Place{{1, 1}}, n), slices.Repeat([]Velocity{{1, 2}}, n)
-	var times [2][]time.Duration
+	sides := [...]func(){
+		step,
+		func() { movePlainly(places, velocities) },
+		func() { simd.AddScaled(simd.Floats(places), simd.Floats(velocities), dt) },
+	}
+	var times [len(sides)][]time.Duration
+	var totals [len(sides)]time.Duration
 	for b.Loop() {
-		for side, run := range [...]func(){step, func() { movePlainly(places, velocities) }} {
+		for side, run := range sides {
 			for i := range untimed + timed {
 				began := time.Now()
 				if run(); i >= untimed {
-					times[side] = append(times[side], time.Since(began))
+					took := time.Since(began)
+					times[side], totals[side] = append(times[side], took), totals[side]+took
 				}
 			}
 		}
@@ -40,6 +51,8 @@ func againstPlain(b *testing.B, n int, step func()) {
 	b.ReportMetric(median(times[0]), "ms/step")
 	b.ReportMetric(median(times[1]), "ms/plain")
 	b.ReportMetric(median(times[0])/median(times[1]), "×plain")
+	b.ReportMetric(totals[0].Seconds()/totals[1].Seconds(), "×plain-mean")
+	b.ReportMetric(median(times[0])/median(times[2]), "×kernel")
 }
 
 // BenchmarkTick times a whole tick of a million motes, two lifetimes in.
