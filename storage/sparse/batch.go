@@ -107,6 +107,11 @@ func (w *World) DespawnAll(q Query) {
 		}
 	}
 	// Backwards, so that the slots are reused in the order of the rows.
+	if left == 0 {
+		w.slots.releaseRun(matches)
+		w.len -= len(matches)
+		return
+	}
 	slots, released := w.slots.all, 0
 	for _, e := range slices.Backward(matches) {
 		if slots[e.index].link&left != 0 {

@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -66,11 +67,18 @@ func (s *slots) takeRun(sets uint32, entities []Entity) {
 			s.extend(len(entities) - i)
 		}
 		all, free := s.all, s.free
-		for ; i < len(entities) && free != 0; i++ {
-			taken := all[free]
-			all[free] = slot{taken.generation + 1, sets}
-			entities[i] = Entity{free, taken.generation + 1}
-			free = taken.link
+		for i < len(entities) && free != 0 {
+			// What was released together is often evenly spaced. Expecting that lets the processor run ahead of the list.
+			index, step := free, all[free].link-free
+			for {
+				taken := all[index]
+				all[index] = slot{taken.generation + 1, sets}
+				entities[i] = Entity{index, taken.generation + 1}
+				i, index, free = i+1, index+step, taken.link
+				if free-index != 0 || free == 0 || i >= len(entities) {
+					break
+				}
+			}
 		}
 		s.free = free
 	}
@@ -98,5 +106,27 @@ func (s *slots) release(e Entity) {
 	s.all[e.index] = slot{e.generation + 1, s.free}
 	if e.generation+1 != 0 {
 		s.free = e.index
+	}
+}
+
+// releaseRun is release for each of entities, the last first.
+func (s *slots) releaseRun(entities []Entity) {
+	all, free, n := s.all, s.free, len(entities)
+	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
+	for ; n >= 4; n -= 4 {
+		four := entities[n-4 : n]
+		a, b, c, d := four[3], four[2], four[1], four[0]
+		if a.generation|b.generation|c.generation|d.generation == math.MaxUint32 {
+			break // one of them may be due to retire
+		}
+		all[a.index] = slot{a.generation + 1, free}
+		all[b.index] = slot{b.generation + 1, a.index}
+		all[c.index] = slot{c.generation + 1, b.index}
+		all[d.index] = slot{d.generation + 1, c.index}
+		free = d.index
+	}
+	s.free = free
+	for _, e := range slices.Backward(entities[:n]) {
+		s.release(e)
 	}
 }

@@ -17,6 +17,10 @@ func TestAnExhaustedSlotIsRetired(t *testing.T) {
 	for name, despawn := range map[string]func(*World, Entity){
 		"singly":     func(w *World, e Entity) { w.Despawn(e) },
 		"in a batch": func(w *World, _ Entity) { w.DespawnAll(NewQuery1[left](w)) },
+		"among others": func(w *World, _ Entity) {
+			NewSpawner1[left](w).SpawnMany(11, nil)
+			w.DespawnAll(NewQuery1[left](w))
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := NewWorld()

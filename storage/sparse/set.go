@@ -175,14 +175,20 @@ func (s *set) pushRun(entities []Entity) {
 
 // enter gives rows to the leading entities that share the first one's page, and counts them.
 func (p *page) enter(entities []Entity, row uint32) int {
-	first := entities[0].index &^ (pageSize - 1)
-	for i, e := range entities {
-		if e.index-first >= pageSize {
-			return i
+	first, rest := entities[0].index&^(pageSize-1), entities
+	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
+	for ; len(rest) >= 4; rest, row = rest[4:], row+4 {
+		a, b, c, d := rest[0], rest[1], rest[2], rest[3]
+		if (a.index^first)|(b.index^first)|(c.index^first)|(d.index^first) >= pageSize {
+			break
 		}
-		p[e.index-first] = entry{e.generation, row + uint32(i)}
+		p[a.index%pageSize], p[b.index%pageSize] = entry{a.generation, row}, entry{b.generation, row + 1}
+		p[c.index%pageSize], p[d.index%pageSize] = entry{c.generation, row + 2}, entry{d.generation, row + 3}
 	}
-	return len(entities)
+	for ; len(rest) > 0 && rest[0].index^first < pageSize; rest, row = rest[1:], row+1 {
+		p[rest[0].index%pageSize] = entry{rest[0].generation, row}
+	}
+	return len(entities) - len(rest)
 }
 
 func (s *set) last() uint32 { return uint32(len(s.entities) - 1) }
