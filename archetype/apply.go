@@ -129,7 +129,9 @@ func (q *queue) applyToMany(c *call) {
 func (q *queue) applySpawns(recipe *recipe) {
 	w, calls := q.world, q.calls[q.applied:]
 	t, n := recipe.tableIn(w), 1
-	for !t.hooked && n < len(calls) && calls[n].operation == opSpawn && calls[n].recipe == recipe {
+	// An observer's call that waits for one of them goes straight after it.
+	together := !t.hooked && (q == w.reacting || len(w.reacting.calls) == 0)
+	for together && n < len(calls) && calls[n].operation == opSpawn && calls[n].recipe == recipe {
 		n++
 	}
 	if n > 1 {

@@ -99,7 +99,8 @@ func (c *cursor) next(arity int) bool {
 	// This is advance, for runs that are whole chunks.
 	for ; uint(c.table) < uint(len(c.tables)); c.table++ {
 		t, row := c.tables[c.table], c.row
-		if t.len == 0 {
+		if t.len <= row {
+			c.row = 0
 			continue
 		}
 		chunk, rows := t.first, t.len-row

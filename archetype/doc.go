@@ -22,7 +22,7 @@
 //
 // # Pointers
 //
-// A pointer or slice from a loop or from [Handle.Get] is valid until the next
+// A pointer, slice or chunk from a loop or from [Handle.Get] is valid until the next
 // structural change is applied. Inside a loop, that is until the outermost loop
 // ends. To refer to an entity for longer, keep its [Entity].
 //

@@ -62,7 +62,7 @@ func (c *Column) setGates() {
 // Value is Find for a reader outside the ECS. T must be the column's type. It and FindToWrite
 // are written to fit the inliner's budget together with their callers.
 func Value[T any](c *Column, e Entity) (value T, ok bool) {
-	if int(e.index) < len(c.readGate) {
+	if uint(e.index) < uint(len(c.readGate)) {
 		if s := c.readGate[e.index]; s.generation == e.generation {
 			if block := c.blocks[s.place>>rowBits]; block != nil {
 				return *(*T)(unsafe.Add(block, uintptr(s.place%ChunkRows)*unsafe.Sizeof(value))), true
@@ -87,7 +87,7 @@ func (c *Column) Holds(e Entity) bool {
 // costs nothing, because the bounds check does that job as well. And the inliner charges 17
 // for calling a parameter, where any other call costs 57.
 func (c *Column) FindToWrite(e Entity, size uintptr, slow func(*Column, Entity) unsafe.Pointer) (value unsafe.Pointer) {
-	if int(e.index) >= len(c.writeGate) {
+	if uint(e.index) >= uint(len(c.writeGate)) {
 		return slow(c, e)
 	}
 	if s := c.writeGate[e.index]; s.generation == e.generation {

@@ -10,6 +10,8 @@
 //
 //   - Every column's directory has an entry for every chunk number. The entry is
 //     nil unless the column is attached, and chunk 0 has no blocks at all.
+//   - A handle's generation is odd, or it is the zero Entity. So it never matches a free
+//     slot, whose place is no place, and directories need no bounds checks.
 //   - A block is allocated as an array of its column's type, so the garbage
 //     collector sees its pointers, and it never serves another type.
 //   - A place that is passed in lies within the rows that its blocks were given.
