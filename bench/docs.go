@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 const pageName = "performance.md"
 
 // A section is the text of the page between <!-- bench:NAME --> and <!-- /bench:NAME -->.
+// Given no text, it stays as it is.
 type section struct {
 	name string
 	text func(report) string
@@ -23,7 +25,7 @@ func sections() []section {
 		}
 	}
 	return []section{
-		{"machine", func(report) string { return machine() + "\n" }},
+		{"machine", machineSection},
 		{"workloads", func(report) string { return workloadTable().markdown() }},
 		{"times", func(r report) string { return timeTable(r, goalSize).markdown() }},
 		{"times-million", func(r report) string { return timeTable(r, million).markdown() }},
@@ -31,7 +33,52 @@ func sections() []section {
 		{"sparse", speeds("sparse sets", named(sparseName))},
 		{"memory", func(r report) string { return memoryTable(r).markdown() }},
 		{"targets", func(r report) string { return goalTable(r).markdown() }},
+		{arkName, arkSection},
 	}
+}
+
+func machineSection(r report) string {
+	if slices.Contains(r.impls(), arkName) {
+		return machine() + "\n"
+	}
+	return machine() + " Ark was not in this run.\n"
+}
+
+// arkSection keeps Ark's figures through runs that lack it, beside Colonnade's from the same run.
+func arkSection(r report) string {
+	if !slices.Contains(r.impls(), arkName) {
+		return ""
+	}
+	t := table{
+		caption: "Nanoseconds per entity, Colonnade / Ark, by number of entities. From the last run that had Ark: " + machine(),
+		rows:    [][]string{{"Workload"}},
+	}
+	for _, n := range r.sizes() {
+		t.rows[0] = append(t.rows[0], commas(n))
+	}
+	for _, workload := range r.workloads() {
+		row := []string{workload}
+		for _, n := range r.sizes() {
+			ours, _ := r.find(workload, n).of(colonnadeName)
+			theirs, _ := r.find(workload, n).of(arkName)
+			row = append(row, figure(ours.NsPerEntity)+" / "+figure(theirs.NsPerEntity))
+		}
+		t.rows = append(t.rows, row)
+	}
+	return t.markdown()
+}
+
+// arkWarning says what a run of the given implementations takes from the page in dir, if anything.
+func arkWarning(dir string, impls []implementation) string {
+	page, _ := os.ReadFile(filepath.Join(dir, pageName)) // checkDocs reports the error
+	if !strings.Contains(strings.ToLower(string(page)), "| "+arkName+" |") || slices.ContainsFunc(impls, func(i implementation) bool { return i.name == arkName }) {
+		return ""
+	}
+	warning := "Ark is not in this module, so the new tables, charts and verdicts leave it out."
+	if strings.Contains(string(page), "<!-- bench:"+arkName+" -->") {
+		warning += " Its own table stays."
+	}
+	return warning + "\n"
 }
 
 // rewrite returns the page in dir with new text in its sections. A page may leave some
@@ -53,7 +100,9 @@ func rewrite(dir string, text func(section) string) (string, error) {
 		if !ok || strings.Contains(old, "<!-- bench:") {
 			return "", fmt.Errorf("%s: %s is not closed by %s", path, begin, end)
 		}
-		page = before + begin + "\n\n" + text(s) + "\n" + end + after
+		if fresh := text(s); fresh != "" {
+			page = before + begin + "\n\n" + fresh + "\n" + end + after
+		}
 		found++
 	}
 	if marked := strings.Count(page, "<!-- bench:"); found == 0 || marked != found {

@@ -86,3 +86,28 @@ func TestABadPageIsRefusedBeforeTiming(t *testing.T) {
 		}
 	}
 }
+
+func TestARunWithoutArkSaysSoAndKeepsItsTable(t *testing.T) {
+	dir := docsWith(t, samplePage+"<!-- bench:machine --><!-- /bench:machine -->\n<!-- bench:ark --><!-- /bench:ark -->\n")
+	const row, note = "| frame | 1.00 / 20.0 |", "Ark was not in this run"
+	with, without := []implementation{{name: arkName}}, []implementation{{name: "other"}}
+
+	if err := writeDocs(dir, madeUp(func(*result) {})); err != nil {
+		t.Fatal(err)
+	}
+	if page := read(t, dir, pageName); !strings.Contains(page, row) || strings.Contains(page, note) {
+		t.Errorf("with Ark:\n%s", page)
+	}
+	if quiet, loud := arkWarning(dir, with), arkWarning(dir, without); quiet != "" || !strings.Contains(loud, "leave it out. Its own table stays.") {
+		t.Errorf("the warnings are %q with Ark, and %q without", quiet, loud)
+	}
+
+	err := writeDocs(dir, madeUp(func(r *result) {
+		if r.NsPerEntity *= 2; r.Impl == arkName {
+			r.Impl = "other"
+		}
+	}))
+	if page := read(t, dir, pageName); err != nil || !strings.Contains(page, row) || !strings.Contains(page, note) || arkWarning(dir, without) != "" {
+		t.Errorf("without Ark (%v):\n%s", err, page)
+	}
+}

@@ -60,10 +60,13 @@ func compare(o options, stdout, progress io.Writer) error {
 		fmt.Fprintf(progress, "This run is filtered, so %s stays as it is.\n", o.docs)
 		o.docs = ""
 	}
+	warning := ""
 	if o.docs != "" {
 		if err := checkDocs(o.docs); err != nil {
 			return err
 		}
+		warning = arkWarning(o.docs, o.impls)
+		fmt.Fprint(progress, warning) // now, to be stopped; and again once it has scrolled away
 	}
 	r, err := measureAll(o, progress)
 	if err != nil {
@@ -77,7 +80,7 @@ func compare(o options, stdout, progress io.Writer) error {
 	if err != nil || o.docs == "" {
 		return err
 	}
-	fmt.Fprintf(progress, "Writing the tables and charts in %s.\n", o.docs)
+	fmt.Fprintf(progress, "Writing the tables and charts in %s.\n%s", o.docs, warning)
 	return writeDocs(o.docs, r)
 }
 
