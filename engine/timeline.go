@@ -51,6 +51,18 @@ func (a *App) Shared() bool { return a.timeline != nil }
 // Confirmed returns the latest tick that cannot be taken back.
 func (t *Timeline) Confirmed() uint64 { return t.confirmed }
 
+// Systems names the simulation's systems in the order in which they run, alike however the program was compiled.
+func (t *Timeline) Systems() (names []string) {
+	for _, g := range t.app.schedule.groups {
+		for _, s := range g.systems {
+			if s.simulated() {
+				names = append(names, shorten(s.key)+" in "+g.name)
+			}
+		}
+	}
+	return names
+}
+
 // Confirm runs the next tick for good. If there are predicted ticks, call Rewind first.
 func (t *Timeline) Confirm(inputs []Input) error {
 	if t.app.Ticks() != t.confirmed {

@@ -1,0 +1,123 @@
+package netplay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/link"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/rollback"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+// Listener is the open port of a match that has no app yet. Make one with [Listen].
+type Listener struct {
+	code string
+	link *link.Listener // nil once a session has it, or it is closed
+}
+
+// Listen opens a UDP port, such as ":7777". Port 0 picks a free one.
+func Listen(address string) (*Listener, error) {
+	l, err := link.Listen(address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot host on %s: %w", address, err)
+	}
+	return &Listener{l.Code.String(), l}, nil
+}
+
+// Code returns the join code: the address, a slash, and then the certificate's fingerprint and a secret.
+// Behind a router that forwards the port, put its address in place of the first part.
+func (l *Listener) Code() string { return l.code }
+
+// Host starts the app if need be, and drives it. It must be as a guest can build it: no tick has run, and nothing is
+// loaded. None runs until every seat is taken. Unless Host fails, the port is the session's to close.
+func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
+	if m.check(); l.link == nil {
+		panic("netplay: Host: the listener is closed, or has a session; Listen again")
+	}
+	if app.Ticks() > 0 {
+		return nil, fmt.Errorf("cannot host a game that is at tick %d, since guests begin theirs at 0", app.Ticks())
+	}
+	window := cmp.Or(m.Window, min(max(int(usualWindow/app.Period()), 1), MaxWindow))
+	host, err := rollback.NewHost(app, o.config(m.Game, m.Settings, window, m.Patience), m.Peers, !m.Spectate)
+	if err != nil {
+		return nil, fmt.Errorf("cannot host: %w", err)
+	}
+	s := &Session{host: host, listener: l.link, peer: host}
+	l.link = nil
+	s.drive(app, l.code)
+	return s, nil
+}
+
+// Close frees the port, unless a session has it.
+func (l *Listener) Close() {
+	if l.link != nil {
+		l.link.Close()
+		l.link = nil
+	}
+}
+
+// Invitation is a host's answer: how to build the app that joins its match. Get one with [Dial].
+type Invitation struct {
+	// Settings begin as the host's. Before Join, set them to those that the app was really built
+	// with, in the same form: the host refuses a difference, and names the line.
+	Settings string
+	Seed     uint64
+	TickRate int
+
+	game, code string
+	window     int
+	client     *link.Client // nil once a session has it, or it is closed
+}
+
+// CheckCode says what is wrong with the form of a join code, or returns nil.
+func CheckCode(code string) error {
+	_, err := link.ParseCode(code)
+	return err
+}
+
+// Dial asks to join a match, as a player or as a spectator. The host refuses another game or build target.
+func Dial(ctx context.Context, code, game string, spectate bool) (*Invitation, error) {
+	parsed, err := link.ParseCode(code)
+	if err != nil {
+		return nil, err
+	}
+	client, welcome, err := link.Dial(ctx, parsed, wire.Hello{Game: game, Target: archive.Target(), Spectate: spectate})
+	if farewell, ok := errors.AsType[wire.Farewell](err); ok {
+		return nil, rollback.Refusal(farewell)
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot join the host at %s: %w", parsed.Address, err)
+	}
+	return &Invitation{welcome.Settings, welcome.Seed, welcome.TickRate, game, parsed.String(), welcome.Window, client}, nil
+}
+
+// Join starts the app if need be, and drives it. If the host finds that it was built differently, or has no seat
+// for it, a tick fails with the reason. Unless Join fails, the connection is the session's to close.
+func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
+	if i.client == nil {
+		panic("netplay: Join: the invitation is closed, or has a session; Dial again")
+	}
+	if rate := int(time.Second / app.Period()); rate != i.TickRate {
+		return nil, fmt.Errorf("cannot join: the host runs %d ticks a second, and this app %d", i.TickRate, rate)
+	}
+	guest, err := rollback.NewGuest(app, o.config(i.game, i.Settings, i.window, 0), i.client)
+	if err != nil {
+		return nil, fmt.Errorf("cannot join: %w", err)
+	}
+	s := &Session{guest: guest, client: i.client, peer: guest}
+	i.client = nil
+	s.drive(app, i.code)
+	return s, nil
+}
+
+// Close declines the invitation, unless a session has it.
+func (i *Invitation) Close() {
+	if i.client != nil {
+		i.client.Leave("it did not join")
+		i.client = nil
+	}
+}

@@ -1,0 +1,60 @@
+package link
+
+import (
+	"net"
+	"net/netip"
+	"strings"
+	"testing"
+)
+
+func TestACodeSurvivesCopyingAndNoSlip(t *testing.T) {
+	for _, address := range []string{"192.168.1.5:7777", "[2001:db8::1]:1", "host.example:65535"} {
+		code := Code{address, fingerprint{1, 2, 3}, [16]byte{15: 9}}
+		text := code.String()
+		for _, pasted := range []string{text, " " + text + "\r\n", "join code: " + text, `"` + strings.ToUpper(text) + `"`, text[:30] + "\n" + text[30:]} {
+			if got, err := ParseCode(pasted); got != code || err != nil {
+				t.Errorf("%q gave %v and %v", pasted, got, err)
+			}
+		}
+		for i := len(address) + 1; i < len(text); i++ {
+			for _, slip := range []string{text[:i], text[:i] + "7" + text[i+1:], text[:i] + "!" + text[i+1:], text + "aaaaaaaa"} {
+				if _, err := ParseCode(slip); slip != text && (err == nil || !strings.Contains(err.Error(), "incomplete or mistyped")) {
+					t.Errorf("%q gave %v", slip, err)
+				}
+			}
+		}
+	}
+	for text, want := range map[string]string{"": "not a join code", "a:1": "not a join code", "a/b": "host and a port", ":1/b": "host and a port", "a:0/b": "host and a port"} {
+		_, err := ParseCode(text)
+		mentions(t, err, want)
+	}
+}
+
+func TestTheAddressInACode(t *testing.T) {
+	const up = net.FlagUp | net.FlagRunning
+	with := func(flags net.Flags, addresses ...string) card {
+		c := card{flags: flags}
+		for _, address := range addresses {
+			c.addresses = append(c.addresses, netip.MustParseAddr(address))
+		}
+		return c
+	}
+	loopback, bridge, tunnel := with(up|net.FlagLoopback, "127.0.0.1", "::1"), with(up, "172.17.0.1"), with(up|net.FlagPointToPoint, "10.8.0.2")
+	for _, c := range []struct {
+		asked, want string
+		cards       []card
+	}{
+		{"", "127.0.0.1", nil},
+		{"", "127.0.0.1", []card{loopback, with(up, "169.254.3.4", "fe80::1"), with(net.FlagUp, "192.168.1.5")}},
+		{"", "192.168.1.5", []card{loopback, bridge, tunnel, with(up, "2001:db8::1", "192.168.1.5"), with(up, "10.0.0.9")}},
+		{"0.0.0.0", "203.0.113.7", []card{with(up, "10.0.0.9"), with(up, "203.0.113.7")}},
+		{"::", "2001:db8::1", []card{loopback, with(up, "fe80::1", "2001:db8::1")}},
+		{"", "172.17.0.1", []card{tunnel, bridge}},
+		{"10.0.0.9", "10.0.0.9", []card{with(up, "203.0.113.7")}},
+		{"host.example", "host.example", []card{with(up, "203.0.113.7")}},
+	} {
+		if got := advertised(c.asked, func() []card { return c.cards }); got != c.want {
+			t.Errorf("%q with %v gave %s, want %s", c.asked, c.cards, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package link
+
+import (
+	"context"
+	"crypto/subtle"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+
+	"github.com/quic-go/quic-go"
+
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+// welcomeTime allows for a host that is still opening its window.
+const welcomeTime = 3 * Timeout
+
+var errImpostor = errors.New("its certificate is not the one in the join code, which may be from an earlier match")
+
+// Client is a guest's socket, with its one connection.
+type Client struct {
+	*Conn
+	endpoint
+}
+
+// Dial says hello, with the code's secret, once the host has proved to be the code's. A refusal is a [wire.Farewell].
+func Dial(ctx context.Context, code Code, hello wire.Hello) (*Client, *wire.Welcome, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, welcomeTime, fmt.Errorf("it has not answered in %v", welcomeTime))
+	defer cancel()
+	c := new(Client)
+	conn, err := c.connect(ctx, code)
+	if err != nil {
+		return nil, nil, err
+	}
+	hello.Secret = code.secret
+	interrupt := context.AfterFunc(ctx, func() { abort(conn, "it gave up") })
+	welcome, err := c.greet(conn, &hello)
+	if !interrupt() {
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		abort(conn, err.Error())
+		c.close()
+		return nil, nil, err
+	}
+	c.start()
+	return c, welcome, nil
+}
+
+func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
+	remote, err := net.ResolveUDPAddr("udp", code.Address)
+	if err != nil {
+		return nil, err
+	}
+	local := new(net.UDPAddr)
+	if remote.IP.IsLoopback() { // which no firewall asks about
+		if local.IP = net.IPv6loopback; remote.IP.To4() != nil {
+			local.IP = net.IPv4(127, 0, 0, 1)
+		}
+	}
+	if err := c.open(local); err != nil {
+		return nil, err
+	}
+	conn, err := c.transport.Dial(ctx, remote, pinned(code.fingerprint), config(-1))
+	if err == nil {
+		return conn, nil
+	}
+	c.close()
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return nil, errors.New("nothing answers there; check that the host is running, and that its UDP port can be reached")
+	}
+	if refusal, ok := errors.AsType[*quic.TransportError](err); ok && refusal.ErrorCode == quic.ConnectionRefused {
+		return nil, errors.New("it takes no more connections for now")
+	}
+	if errors.Is(err, errImpostor) {
+		return nil, errImpostor
+	}
+	return nil, explain(err)
+}
+
+// pinned trusts one certificate, in place of the authorities'. TLS still makes the host prove that it has the key.
+func pinned(want fingerprint) *tls.Config {
+	return &tls.Config{
+		NextProtos: []string{protocol}, InsecureSkipVerify: true,
+		VerifyConnection: func(state tls.ConnectionState) error {
+			if got := fingerprintOf(state.PeerCertificates[0].Raw); subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+				return errImpostor
+			}
+			return nil
+		},
+	}
+}
+
+func (c *Client) greet(conn *quic.Conn, hello *wire.Hello) (*wire.Welcome, error) {
+	stream, err := conn.OpenStream()
+	if err != nil {
+		return nil, explain(err)
+	}
+	c.Conn = newConn(conn, stream, fromHost(), &c.endpoint.routines)
+	if err := c.write(hello); err != nil {
+		return nil, err
+	}
+	m, err := c.readMessage(wire.MaxToHost)
+	if err != nil {
+		return nil, err
+	}
+	welcome, ok := m.(*wire.Welcome)
+	if !ok {
+		return nil, fmt.Errorf("it sent %T out of turn", m)
+	}
+	return welcome, nil
+}
+
+// Leave closes the connection if need be, waits for its last messages, and frees the socket.
+func (c *Client) Leave(reason string) {
+	c.Close(reason)
+	c.close()
+}

@@ -1,0 +1,111 @@
+// Package relay is a bad network for tests: it forwards UDP on loopback late, out of order or not at all.
+package relay
+
+import (
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+)
+
+// Weather is how a relay treats packets.
+type Weather struct {
+	RoundTrip time.Duration // on average
+	Jitter    time.Duration // the width of the range of each packet's delay
+	Loss      float64       // in each direction
+	Straggle  float64       // the chance of being held back by twice the jitter more
+}
+
+// Traffic counts what was sent in one direction, lost or not. Bytes are UDP payload.
+type Traffic struct{ Packets, Bytes, Lost, Reordered int }
+
+// Relay stands between one client at a time and a server.
+type Relay struct {
+	weather     Weather
+	front, back *net.UDPConn
+	server      netip.AddrPort
+	routines    sync.WaitGroup
+
+	mu       sync.Mutex
+	random   *rand.Rand
+	client   netip.AddrPort
+	up, down direction
+}
+
+type direction struct {
+	Traffic
+	latest time.Time // at which a packet is due
+}
+
+// Start returns a relay to a server on loopback.
+func Start(server string, weather Weather, seed uint64) (r *Relay, err error) {
+	r = &Relay{weather: weather, random: rand.New(rand.NewPCG(seed, 0))}
+	if r.server, err = netip.ParseAddrPort(server); err != nil {
+		return nil, err
+	}
+	loopback := &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)}
+	if r.front, err = net.ListenUDP("udp", loopback); err != nil {
+		return nil, err
+	}
+	if r.back, err = net.ListenUDP("udp", loopback); err != nil {
+		_ = r.front.Close() // it was never used
+		return nil, err
+	}
+	r.routines.Go(func() { r.forward(r.front, r.back) })
+	r.routines.Go(func() { r.forward(r.back, r.front) })
+	return r, nil
+}
+
+// Address is where the client is to send.
+func (r *Relay) Address() string { return r.front.LocalAddr().String() }
+
+// Traffic returns the counts so far, from the client and to it.
+func (r *Relay) Traffic() (up, down Traffic) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.up.Traffic, r.down.Traffic
+}
+
+// Close loses the packets that are on their way.
+func (r *Relay) Close() {
+	_, _ = r.front.Close(), r.back.Close() // nothing is buffered in them
+	r.routines.Wait()
+}
+
+func (r *Relay) forward(in, out *net.UDPConn) {
+	for {
+		packet := make([]byte, 1500)
+		n, from, err := in.ReadFromUDPAddrPort(packet)
+		if err != nil {
+			return
+		}
+		if to, delay, lost := r.fate(in == r.front, from, n); !lost {
+			time.AfterFunc(delay, func() { _, _ = out.WriteToUDPAddrPort(packet[:n], to) }) // or else it is lost too
+		}
+	}
+}
+
+func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrPort, delay time.Duration, lost bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	w, d, to := r.weather, &r.down, r.client
+	if upward {
+		d, to, r.client = &r.up, r.server, from
+	}
+	d.Packets, d.Bytes = d.Packets+1, d.Bytes+size
+	if r.random.Float64() < w.Loss {
+		d.Lost++
+		return to, 0, true
+	}
+	delay = w.RoundTrip/2 + time.Duration((r.random.Float64()-0.5)*float64(w.Jitter))
+	if r.random.Float64() < w.Straggle {
+		delay += 2 * w.Jitter
+	}
+	if due := time.Now().Add(delay); due.Before(d.latest) {
+		d.Reordered++
+	} else {
+		d.latest = due
+	}
+	return to, delay, false
+}

@@ -1,0 +1,143 @@
+package rollback
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+// MaxSpectators is how many may watch.
+const MaxSpectators = 16
+
+const (
+	maxMembers = 2*wire.MaxSeats + MaxSpectators // players, those who would replace them, and spectators
+
+	// A newcomer may have the seat of a process that has not answered for so long, and waits a little longer for one.
+	presumedDead = 2 * time.Second
+	seatWait     = 2 * presumedDead
+
+	snapshotEvery = 250 * time.Millisecond // at most, since each holds the host up
+)
+
+// Arrive takes a guest that has shown the secret.
+func (h *Host) Arrive(link Link, hello *wire.Hello) {
+	m := &member{link: link, spectate: hello.Spectate, seat: wire.NoSeat}
+	switch {
+	case hello.Game != h.Game:
+		h.drop(m, fmt.Errorf("the host plays %q, and the guest %q", h.Game, hello.Game))
+	case hello.Target != h.Target:
+		h.drop(m, fmt.Errorf("the host is built for %s, and the guest for %s; floating-point results differ between targets", h.Target, hello.Target))
+	case len(h.members) >= maxMembers:
+		h.drop(m, errors.New("the match is full"))
+	case m.spectate && h.spectators() >= MaxSpectators:
+		h.drop(m, fmt.Errorf("the match has its %d spectators", MaxSpectators))
+	default:
+		link.Send(&wire.Welcome{Settings: h.Settings, Seed: h.app.Seed(), TickRate: int(time.Second / h.app.Period()), Window: h.Window})
+		h.members = append(h.members, m)
+	}
+}
+
+func (h *Host) spectators() (n int) {
+	for _, m := range h.members {
+		if m.spectate {
+			n++
+		}
+	}
+	return n
+}
+
+// admit finds places for those who are ready, and begins the match once every seat is taken.
+func (h *Host) admit(elapsed time.Duration) error {
+	h.rest -= elapsed
+	arrived := false
+	for _, m := range h.members {
+		if m.stage != ready || h.rest > 0 {
+			continue
+		}
+		if !m.spectate && !h.findSeat(m) {
+			if m.waited > seatWait {
+				h.drop(m, errors.New("every seat has a player; a spectator could still join"))
+			}
+			continue
+		}
+		h.notifyf("%v has joined", m)
+		if m.enter(inLobby); h.Playing {
+			if err := h.startLate(m); err != nil {
+				return err
+			}
+		}
+		arrived = true
+	}
+	if !h.Playing {
+		h.keepLobby(arrived)
+	}
+	return nil
+}
+
+// findSeat gives the lowest seat whose player has gone, or else the lowest whose player seems to have.
+func (h *Host) findSeat(m *member) bool {
+	for _, quiet := range []bool{false, true} {
+		for seat, owner := range h.owners {
+			if quiet && owner != nil && owner.quiet > presumedDead {
+				h.drop(owner, errors.New("it had stopped answering, and another has its seat"))
+			}
+			if seat != h.Seat && h.owners[seat] == nil {
+				m.seat, h.owners[seat] = seat, m
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (h *Host) keepLobby(arrived bool) {
+	waiting := 0
+	for seat, owner := range h.owners {
+		if seat != h.Seat && owner == nil {
+			waiting++
+		}
+	}
+	if !arrived && waiting == h.Waiting {
+		return
+	}
+	h.Waiting, h.Playing = waiting, waiting == 0
+	for _, m := range h.members {
+		switch {
+		case m.stage != inLobby:
+		case h.Playing:
+			h.start(m, nil)
+			m.seated = !m.spectate
+		default:
+			m.link.Send(&wire.Lobby{Seat: m.seat, Waiting: waiting})
+		}
+	}
+}
+
+// startLate sends the confirmed state. The member gets its seat once it has caught up.
+func (h *Host) startLate(m *member) error {
+	h.rest = snapshotEvery
+	if err := h.settle(h.app.Ticks()); err != nil {
+		return err
+	}
+	state := new(engine.Snapshot)
+	if err := state.Take(h.app); err != nil {
+		return err
+	}
+	h.start(m, func() ([]byte, error) { return pack(state) })
+	m.silence = slowestTrip
+	return nil
+}
+
+func (h *Host) start(m *member, pack func() ([]byte, error)) {
+	tick := h.Confirmed()
+	last := h.row(tick)
+	m.link.Send(&wire.Start{Seat: m.seat, Tick: tick, Last: last[:len(h.tracks)], Pack: pack})
+	m.enter(playing)
+	m.tick, m.good, m.silence, m.offered = tick, tick, 0, newTrack(tick, wire.Frame{})
+	for seat := range h.tracks {
+		m.feed.safe[seat] = tick
+	}
+}

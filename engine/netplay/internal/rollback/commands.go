@@ -1,0 +1,107 @@
+package rollback
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"reflect"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+const (
+	commandRate      = 16 << 10 // bytes a second for each player, and the most in a burst
+	maxFrameCommands = 64
+	maxValues        = 4 * wire.MaxCommands // in one command; only shared or cyclic pointers lead to more
+)
+
+// budget meters commands by ticks, so that a player can keep to just what the host will allow.
+type budget struct {
+	spent int
+	tick  uint64
+}
+
+// reach refills the budget for the ticks up to one.
+func (b *budget) reach(tick uint64, period time.Duration) {
+	ticks := int(min(tick-b.tick, commandRate))
+	b.spent, b.tick = max(b.spent-ticks*int(commandRate*period/time.Second), 0), tick
+}
+
+func (b *budget) left() int { return commandRate - b.spent }
+
+func encodeCommands(app *engine.App, commands []any) (string, error) {
+	data, err := app.EncodeInputs(nil, []engine.Input{{Commands: commands}})
+	return string(data), err
+}
+
+// decodeCommands returns only what a player may send.
+func decodeCommands(app *engine.App, data string) ([]any, error) {
+	if data == "" {
+		return nil, nil
+	}
+	inputs, err := app.DecodeInputs([]byte(data))
+	if err != nil {
+		return nil, err
+	}
+	if len(inputs) != 1 {
+		return nil, fmt.Errorf("a frame has commands for %d seats", len(inputs))
+	}
+	commands := inputs[0].Commands
+	if len(commands) > maxFrameCommands {
+		return nil, fmt.Errorf("a frame has %d commands, over the limit of %d", len(commands), maxFrameCommands)
+	}
+	for _, command := range commands {
+		if err := vet(command); err != nil {
+			return nil, err
+		}
+	}
+	return commands, nil
+}
+
+// vet refuses the session's own commands, and those that would trip any game that read them.
+func vet(command any) error {
+	switch command.(type) {
+	case engine.Seated, engine.Unseated:
+		return fmt.Errorf("the command %T is the session's alone", command)
+	}
+	// A nil pointer has its element's methods, so a system that reads commands by an interface would call them.
+	v := reflect.ValueOf(command)
+	if !v.IsValid() || v.Kind() == reflect.Pointer {
+		return fmt.Errorf("a command is %T, where it must be a value", command)
+	}
+	left := maxValues
+	if err := vetValue(v, &left); err != nil {
+		return fmt.Errorf("the command %T %w", command, err)
+	}
+	return nil
+}
+
+func vetValue(v reflect.Value, left *int) (err error) {
+	if *left--; *left < 0 {
+		return errors.New("is too large, or refers to itself")
+	}
+	switch kind := v.Kind(); {
+	case v.CanFloat() && !(math.Abs(v.Float()) <= math.MaxFloat64), v.CanComplex() && (cmplx.IsNaN(v.Complex()) || cmplx.IsInf(v.Complex())):
+		return errors.New("holds a number that is not finite")
+	case kind == reflect.Pointer || kind == reflect.Interface:
+		return vetValue(v.Elem(), left)
+	case kind == reflect.Struct:
+		for i := 0; i < v.NumField() && err == nil; i++ {
+			err = vetValue(v.Field(i), left)
+		}
+	case kind == reflect.Slice || kind == reflect.Array:
+		for i := 0; i < v.Len() && err == nil; i++ {
+			err = vetValue(v.Index(i), left)
+		}
+	case kind == reflect.Map:
+		for entries := v.MapRange(); err == nil && entries.Next(); {
+			if err = vetValue(entries.Key(), left); err == nil {
+				err = vetValue(entries.Value(), left)
+			}
+		}
+	}
+	return err
+}

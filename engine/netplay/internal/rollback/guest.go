@@ -1,0 +1,244 @@
+package rollback
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+// maxBacklog is how far a guest lets the tracks get ahead of its app: two minutes at the highest tick rate.
+const maxBacklog = 1 << 17
+
+// ErrHostLost is in the error of a guest whose match cannot go on.
+var ErrHostLost = errors.New("the host is gone")
+
+// Desync is the error of a guest whose state has come to differ from the host's.
+type Desync struct {
+	// Tick is the first at which the hashes differ. At Good, they were the same.
+	Tick, Good uint64
+
+	// Parts names the components, resources and attachments that differ.
+	Parts []string
+}
+
+func (d *Desync) Error() string {
+	text := fmt.Sprintf("desync at tick %d, having matched the host at tick %d", d.Tick, d.Good)
+	if len(d.Parts) > 0 {
+		text += ", in " + strings.Join(d.Parts, ", ")
+	}
+	return wire.Plain(text)
+}
+
+// Guest is a player or a spectator at the other end of a link from the host.
+type Guest struct {
+	runner
+	link    Link
+	feed    feed
+	pacer   pacer
+	checked uint64 // the latest tick whose hash has been sent
+	end     *wire.End
+}
+
+// NewGuest takes an app that was built as the host's [wire.Welcome] said, and the link on which that came.
+func NewGuest(app *engine.App, c Config, link Link) (*Guest, error) {
+	g := &Guest{link: link}
+	if err := g.init(app, c); err != nil {
+		return nil, err
+	}
+	ready, err := g.describe()
+	if err != nil {
+		return nil, errors.Join(err, g.timeline.Close())
+	}
+	link.Send(ready)
+	return g, nil
+}
+
+// Advance is one tick of the guest's clock. It runs several of the game's if it is behind.
+func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
+	err := g.hear()
+	if g.listen(local); err != nil || !g.Playing {
+		return err
+	}
+	if g.end != nil {
+		return g.finish()
+	}
+	now := g.app.Ticks()
+	if g.Seat == wire.NoSeat {
+		err = g.watch(now)
+	} else {
+		err = g.play(now)
+	}
+	if err == nil {
+		g.noteProgress(now, elapsed)
+		g.report(elapsed)
+	}
+	return err
+}
+
+func (g *Guest) play(now uint64) error {
+	target := max(min(hurry(now, g.pacer.hostTick), g.pacer.hostTick+maxLead(g.Window)), now)
+	g.player.fill(g.offered, g.Seat, target+uint64(g.Delay), g.tracks[g.Seat].last().Present)
+	err := g.advance(target, g.Window)
+	g.timeline.SetDrift(g.pacer.follow(g.app.Ticks()))
+	return err
+}
+
+// watch never guesses.
+func (g *Guest) watch(now uint64) error {
+	known, buffer := g.known(), g.ticksIn(spectatorBuffer)
+	err := g.advance(hurry(now, known-min(known, 2*buffer)), 0)
+	g.timeline.SetDrift(g.pacer.trail(g.app.Ticks(), known, buffer))
+	return err
+}
+
+func (g *Guest) report(elapsed time.Duration) {
+	for _, c := range g.checks {
+		if c.tick > g.checked {
+			g.checked = c.tick
+			g.link.Send(&wire.Check{Tick: c.tick, Sum: c.sum})
+		}
+	}
+	head := wire.Inputs{Tick: g.app.Ticks()}
+	for _, t := range g.tracks {
+		t.forget(g.Confirmed())
+		head.Acks = append(head.Acks, t.end())
+	}
+	var own [wire.MaxSeats]*track
+	if g.Seat != wire.NoSeat {
+		own[g.Seat], g.feed.safe[g.Seat] = g.offered, max(g.feed.safe[g.Seat], g.offered.base)
+	}
+	g.feed.post(g.link, head, own[:], elapsed)
+}
+
+// finish runs to the host's last tick, whose input is all here.
+func (g *Guest) finish() error {
+	if err := g.settle(g.end.Tick); err != nil || g.Finished {
+		return err
+	}
+	if !g.end.Finished {
+		return fmt.Errorf("%w: it left the match at tick %d", ErrHostLost, g.end.Tick)
+	}
+	g.notifyf("the host has ended the match at tick %d", g.end.Tick)
+	g.Finished = true
+	return nil
+}
+
+func (g *Guest) hear() error {
+	for i := 0; i < maxReceived && g.end == nil; i++ {
+		message, err := g.link.Receive()
+		farewell, told := errors.AsType[wire.Farewell](err)
+		switch {
+		case told && g.Playing:
+			return fmt.Errorf("the host dropped this peer at tick %d: %w", g.Confirmed(), farewell)
+		case told:
+			return Refusal(farewell)
+		case err != nil:
+			return fmt.Errorf("%w: %w; the match ends at tick %d", ErrHostLost, err, g.Confirmed())
+		case message == nil:
+			return nil
+		}
+		if err := g.handle(message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Refusal is the error of a guest that was turned away before the match.
+func Refusal(reason wire.Farewell) error {
+	if reason == hostLeft {
+		return fmt.Errorf("%w: it left before the match began", ErrHostLost)
+	}
+	return fmt.Errorf("the host refused: %w", reason)
+}
+
+func (g *Guest) handle(message wire.Message) error {
+	switch message := message.(type) {
+	case *wire.Inputs:
+		if !g.Playing {
+			return nil // it has overtaken Start
+		}
+		return g.take(message)
+	case *wire.Lobby:
+		if !g.Playing {
+			g.Seat, g.Waiting = message.Seat, message.Waiting
+			return nil
+		}
+	case *wire.Start:
+		if !g.Playing {
+			return g.start(message)
+		}
+	case *wire.Desync:
+		desync := &Desync{Tick: message.Tick, Good: message.Good}
+		if own := g.checkAt(message.Tick); own != nil {
+			desync.Parts = archetype.Differences(own.parts, message.Parts)
+		}
+		return desync
+	case *wire.End:
+		if g.Playing {
+			g.end = message
+			return nil
+		}
+	}
+	return fmt.Errorf("the host sent %T out of turn", message)
+}
+
+func (g *Guest) start(start *wire.Start) error {
+	if len(start.Snapshot) > 0 {
+		state, err := unpack(g.app, start.Snapshot)
+		if err == nil {
+			err = g.timeline.Jump(state)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot take the host's state: %s", wire.Plain(err.Error()))
+		}
+	}
+	if g.app.Ticks() != start.Tick {
+		return fmt.Errorf("the host starts at tick %d, with the state of tick %d", start.Tick, g.app.Ticks())
+	}
+	for _, frame := range start.Last {
+		g.tracks = append(g.tracks, new(newTrack(start.Tick, frame.Steady())))
+	}
+	g.Seat, g.Waiting, g.Playing, g.pacer.hostTick = start.Seat, 0, true, start.Tick
+	if g.Seat != wire.NoSeat {
+		g.offered = new(newTrack(start.Tick, wire.Frame{}))
+	}
+	return nil
+}
+
+func (g *Guest) take(in *wire.Inputs) error {
+	g.pacer.hostTick, g.pacer.hostLead = in.Tick, in.Lead
+	for _, run := range in.Runs {
+		if run.Seat >= len(g.tracks) {
+			return fmt.Errorf("the host sent input for seat %d, of %d", run.Seat, len(g.tracks))
+		}
+		t := g.tracks[run.Seat]
+		if t.end() > g.Confirmed()+maxBacklog {
+			return fmt.Errorf("this peer is over %d ticks behind the host", maxBacklog)
+		}
+		for _, frame := range t.news(run) {
+			if _, err := decodeCommands(g.app, frame.Commands); err != nil {
+				return fmt.Errorf("the host sent bad commands: %s", wire.Plain(err.Error()))
+			}
+			if t.add(frame); run.Seat != g.Seat {
+				continue
+			}
+			if t.end() <= g.offered.end() && g.offered.at(t.end()).Commands != frame.Commands {
+				g.player.sendAgain(g.offered.at(t.end()))
+			}
+			g.offered.forget(t.end())
+		}
+	}
+	return nil
+}
+
+// Close leaves the match, and leaves the app at the latest tick that can be confirmed.
+func (g *Guest) Close(reason string) error {
+	g.link.Close(reason)
+	return errors.Join(g.settle(g.app.Ticks()), g.timeline.Close())
+}

@@ -1,0 +1,238 @@
+package rollback
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+const (
+	// Ticks that were guessed right are run again, for good, when so many have gathered. That keeps rollbacks short.
+	settleEvery = 8
+
+	checksASecond = 4
+	keptChecks    = 256
+)
+
+// row is every seat's frame in one tick.
+type row [wire.MaxSeats]wire.Frame
+
+// check is the hash of a confirmed tick.
+type check struct {
+	tick, sum uint64
+	parts     []archetype.Digest
+}
+
+// runner runs an app from tracks, and guesses beyond their ends. Host and guests alike are runners.
+type runner struct {
+	Config
+	State
+	app      *engine.App
+	timeline *engine.Timeline
+	player   player
+
+	tracks  []*track // by seat; each reaches back to the timeline's confirmed tick
+	offered *track   // a guest's own frames, until the host has spoken
+	guessed []row    // what the ticks after the confirmed one were run with
+	barrier uint64   // a tick that failed, quit or ended the match on a guess, and now waits for its input
+	failed  bool     // a confirmed tick has
+	inputs  []engine.Input
+	checks  []check
+}
+
+func (r *runner) init(app *engine.App, c Config) (err error) {
+	r.Config, r.app, r.Seat = c, app, wire.NoSeat
+	r.player = player{Config: &r.Config, app: app}
+	if r.LastTick == 0 {
+		r.LastTick = math.MaxUint64
+	}
+	r.timeline, err = app.Share()
+	return err
+}
+
+// Status returns how the peer is doing.
+func (r *runner) Status() State { return r.State }
+
+// Confirmed returns the latest tick that has been run for good.
+func (r *runner) Confirmed() uint64 { return r.timeline.Confirmed() }
+
+// known returns the latest tick whose input is all here.
+func (r *runner) known() uint64 {
+	tick := uint64(math.MaxUint64)
+	for _, t := range r.tracks {
+		tick = min(tick, t.end())
+	}
+	return tick
+}
+
+// row returns a tick's frames, or the best guess at them.
+func (r *runner) row(tick uint64) (frames row) {
+	for seat, t := range r.tracks {
+		switch {
+		case tick <= t.end():
+			frames[seat] = t.at(tick)
+		case seat == r.Seat && r.offered != nil && t.last().Present && tick <= r.offered.end():
+			frames[seat] = r.offered.at(tick)
+		default:
+			frames[seat] = t.last().Steady()
+		}
+	}
+	return frames
+}
+
+func (r *runner) guessedWrong() bool {
+	for i := range r.guessed {
+		if r.guessed[i] != r.row(r.Confirmed()+1+uint64(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// advance corrects the past, and runs up to a tick, unless that is more than window ticks beyond what is known.
+func (r *runner) advance(target uint64, window int) error {
+	now, known := r.app.Ticks(), r.known()
+	wrong := r.guessedWrong()
+	if wrong {
+		r.Rollbacks, r.barrier = r.Rollbacks+1, 0
+	}
+	if wrong || target < now || known >= min(now+1, r.Confirmed()+settleEvery, r.LastTick) {
+		if err := r.rewind(); err != nil {
+			return err
+		}
+	}
+	for r.app.Ticks() < min(target, r.LastTick) && !r.Finished {
+		var err error
+		switch tick := r.app.Ticks() + 1; {
+		case tick <= known && len(r.guessed) == 0:
+			err = r.confirm(tick)
+		case tick > known+uint64(window) || tick == r.barrier || tick == r.LastTick:
+			return nil
+		default:
+			err = r.predict(tick)
+		}
+		if err != nil {
+			r.failed = true
+			return err
+		}
+	}
+	r.Finished = r.Finished || r.Confirmed() >= r.LastTick
+	return nil
+}
+
+// settle leaves the app at a confirmed tick: the latest that is known and not beyond a limit.
+func (r *runner) settle(limit uint64) error {
+	if !r.Playing || r.failed {
+		return nil
+	}
+	if err := r.rewind(); err != nil {
+		return err
+	}
+	return r.advance(limit, 0)
+}
+
+func (r *runner) rewind() error {
+	r.Repeated += len(r.guessed)
+	r.guessed = r.guessed[:0]
+	return r.timeline.Rewind()
+}
+
+// step runs the next tick, and reports whether that quit, and whether it ended the match.
+func (r *runner) step(run func([]engine.Input) error, before, now row) (quit, ended bool, err error) {
+	r.inputs = r.inputs[:0]
+	for seat := range r.tracks {
+		in, err := r.input(before[seat], now[seat])
+		if err != nil {
+			return false, false, err
+		}
+		r.inputs = append(r.inputs, in)
+	}
+	done, over := r.app.Done(), r.over()
+	if err := run(r.inputs); err != nil {
+		return false, false, err
+	}
+	return !done && r.app.Done(), !over && r.over(), nil
+}
+
+func (r *runner) over() bool { return r.Over != nil && r.Over(r.app) }
+
+// input decodes commands each time, since a system may change them.
+func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
+	in = engine.Input{
+		Held: now.Held, Pressed: now.Held&^before.Held | now.Taps, Released: before.Held&^now.Held | now.Taps,
+		Pointer: now.Pointer, Stick: now.Stick,
+	}
+	in.Commands, err = decodeCommands(r.app, now.Commands)
+	if now.Present && !before.Present {
+		in.Commands = slices.Insert(in.Commands, 0, any(engine.Seated{}))
+	} else if before.Present && !now.Present {
+		in.Commands = append(in.Commands, engine.Unseated{})
+	}
+	return in, err
+}
+
+func (r *runner) predict(tick uint64) error {
+	before, now := r.row(tick-1), r.row(tick)
+	r.guessed = append(r.guessed, now)
+	if quit, ended, err := r.step(r.timeline.Predict, before, now); err == nil && !quit && !ended {
+		return nil
+	}
+	r.barrier = tick
+	return r.rewind()
+}
+
+func (r *runner) confirm(tick uint64) error {
+	before, now := r.row(tick-1), r.row(tick)
+	quit, _, err := r.step(r.timeline.Confirm, before, now)
+	if err != nil {
+		return err
+	}
+	r.Finished = quit || r.StopWhenOver && r.over()
+	for seat := range r.tracks {
+		if was, is := before[seat].Present, now[seat].Present; was && !is {
+			r.notifyf("seat %d has no player from tick %d", seat, tick)
+		} else if is && !was && tick > 1 {
+			r.notifyf("seat %d has a player again from tick %d", seat, tick)
+		}
+	}
+	if tick%r.ticksIn(time.Second/checksASecond) != 0 {
+		return nil
+	}
+	parts, err := r.app.Hashes()
+	r.checks = append(r.checks[max(len(r.checks)-keptChecks+1, 0):], check{tick, sumOf(parts), parts})
+	return err
+}
+
+func (r *runner) ticksIn(d time.Duration) uint64 { return uint64(max(d/r.app.Period(), 1)) }
+
+func sumOf(parts []archetype.Digest) uint64 {
+	var h deep.Hasher
+	for _, part := range parts {
+		h.String(part.Name)
+		h.Uint64(part.Sum)
+	}
+	return h.Sum()
+}
+
+// checkAt returns nil if that tick's hash was not taken, or is forgotten.
+func (r *runner) checkAt(tick uint64) *check {
+	if i := slices.IndexFunc(r.checks, func(c check) bool { return c.tick == tick }); i >= 0 {
+		return &r.checks[i]
+	}
+	return nil
+}
+
+// noteProgress reports whether the app has got beyond a tick.
+func (r *runner) noteProgress(from uint64, elapsed time.Duration) bool {
+	if r.app.Ticks() > from || r.Finished {
+		r.Stalled = 0
+		return true
+	}
+	r.Stalls, r.Stalled = r.Stalls+1, r.Stalled+elapsed
+	return false
+}

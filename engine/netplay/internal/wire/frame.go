@@ -1,0 +1,163 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// Limits of input.
+const (
+	MaxRun      = 256     // frames
+	MaxCommands = 2 << 10 // bytes in one frame
+
+	maxPointer = 1e9    // a game can square it in a float32
+	maxStick   = 1.0001 // squared, with room for rounding
+)
+
+// Frame is what one seat does in one tick. Equal frames are the same input, bit for bit.
+// Presses, releases and changes of seat follow from the frame before.
+type Frame struct {
+	Present        bool           // a person plays the seat
+	Held, Taps     engine.Actions // a tap went both down and up since the tick before
+	Pointer, Stick engine.Vec2
+	Commands       string // encoded by the engine
+}
+
+// Run is one seat's frames for consecutive ticks.
+type Run struct {
+	Seat   int
+	First  uint64
+	Frames []Frame
+}
+
+// Steady returns the frame that follows f if the player changes nothing.
+func (f Frame) Steady() Frame {
+	f.Taps, f.Commands = 0, ""
+	return f
+}
+
+// Tamed returns the nearest frame that can be sent.
+func (f Frame) Tamed() Frame {
+	for _, v := range [...]*float32{&f.Pointer.X, &f.Pointer.Y, &f.Stick.X, &f.Stick.Y} {
+		if *v = min(max(*v, -maxPointer), maxPointer); *v == 0 || math.IsNaN(float64(*v)) {
+			*v = 0 // not −0, which is equal to it and yet computes differently
+		}
+	}
+	if x, y := float64(f.Stick.X), float64(f.Stick.Y); x*x+y*y > maxStick {
+		length := math.Hypot(x, y)
+		f.Stick = engine.Vec2{X: float32(x / length), Y: float32(y / length)}
+		return f.Tamed()
+	}
+	return f
+}
+
+// A frame begins with a byte of these, which say how it differs from the steady successor of the one before.
+const (
+	togglesPresent = 1 << iota
+	newHeld
+	hasTaps
+	newPointer
+	newStick
+	hasCommands
+	_
+	repeats // with a number in the other bits: that many frames, and one more, do not differ
+)
+
+func (f Frame) changes(from Frame) (flags byte) {
+	for bit, differs := range [...]bool{
+		f.Present != from.Present, f.Held != from.Held, f.Taps != 0, f.Pointer != from.Pointer, f.Stick != from.Stick, f.Commands != "",
+	} {
+		if differs {
+			flags |= 1 << bit
+		}
+	}
+	return flags
+}
+
+func codeFrames(w *codec.Wire, frames *[]Frame) {
+	n := len(*frames)
+	if w.Number(&n, MaxRun, "the number of frames"); w.Reading {
+		*frames = make([]Frame, n)
+	}
+	steady := Frame{Present: true}
+	for rest := *frames; len(rest) > 0 && w.Err == nil; {
+		flags := codeFlags(w, rest, steady)
+		if flags&repeats == 0 {
+			f := steady
+			if !w.Reading {
+				f = rest[0]
+			}
+			if f.code(w, flags); w.Reading {
+				rest[0] = f
+			}
+			steady, rest = f.Steady(), rest[1:]
+			continue
+		}
+		count := int(flags&^repeats) + 1
+		if count > len(rest) {
+			w.Failf("a run of %d frames has more", n)
+			return
+		}
+		for i := 0; i < count && w.Reading; i++ {
+			rest[i] = steady
+		}
+		rest = rest[count:]
+	}
+}
+
+func codeFlags(w *codec.Wire, rest []Frame, steady Frame) (flags byte) {
+	if w.Reading {
+		if next := w.Next(1); next != nil {
+			flags = next[0]
+		}
+		return flags
+	}
+	if flags = rest[0].changes(steady); flags == 0 {
+		same := 1
+		for same < min(len(rest), repeats) && rest[same] == steady {
+			same++
+		}
+		flags = repeats | byte(same-1)
+	}
+	w.Data = append(w.Data, flags)
+	return flags
+}
+
+func (f *Frame) code(w *codec.Wire, flags byte) {
+	if flags >= hasCommands<<1 {
+		w.Failf("a frame has the unknown flags %#x", flags)
+	}
+	if flags&togglesPresent != 0 && w.Reading {
+		f.Present = !f.Present
+	}
+	if flags&newHeld != 0 {
+		w.Uint((*uint64)(&f.Held))
+	}
+	if flags&hasTaps != 0 {
+		w.Uint((*uint64)(&f.Taps))
+	}
+	if flags&newPointer != 0 {
+		codeVector(w, &f.Pointer)
+	}
+	if flags&newStick != 0 {
+		codeVector(w, &f.Stick)
+	}
+	if flags&hasCommands != 0 {
+		codeText(w, &f.Commands, MaxCommands, "a tick's commands")
+	}
+	if flags&(newPointer|newStick) != 0 && f.Tamed() != *f {
+		w.Failf("the pointer %v or the stick %v is out of range", f.Pointer, f.Stick)
+	}
+}
+
+func codeVector(w *codec.Wire, v *engine.Vec2) {
+	for _, f := range [...]*float32{&v.X, &v.Y} {
+		bits := math.Float32bits(*f)
+		if w.Fixed32(&bits); bits == 1<<31 {
+			w.Failf("a frame holds a negative zero")
+		}
+		*f = math.Float32frombits(bits)
+	}
+}

@@ -1,0 +1,303 @@
+// Package wire is the messages of network play, and their bytes. docs/networking.md gives the protocol.
+//
+// Nothing that is read is trusted. A message that [Unmarshal] returns is within every limit here,
+// and its frames hold only numbers that a game can compute with. Their commands are still bytes.
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// Version changes with any message. Hello begins with it, and Bye never changes.
+const Version = 1
+
+// Limits.
+const (
+	MaxSeats    = 8
+	MaxWindow   = 120
+	MaxSettings = 64 << 10
+	MaxSnapshot = 64 << 20 // deflated
+	MaxReason   = 600
+
+	MaxDatagram = 1100 // fits the smallest packet that QUIC allows
+	MaxHello    = 1 << 10
+	MaxToHost   = 256 << 10
+	MaxToGuest  = MaxSnapshot + 64<<10
+
+	maxParts    = 1 << 13
+	maxTickRate = 1000
+	maxTick     = 1 << 48 // so sums of ticks cannot wrap
+)
+
+// NoSeat is a spectator's seat.
+const NoSeat = -1
+
+// Message is a pointer to one of this package's messages.
+type Message interface {
+	kind() byte
+	code(w *codec.Wire)
+}
+
+// Secret is the part of a join code that only its holders know.
+type Secret [16]byte
+
+type (
+	// Bye is the last message in either direction.
+	Bye struct{ Reason string }
+
+	// Hello is a guest's first message.
+	Hello struct {
+		Secret       Secret
+		Game, Target string
+		Spectate     bool
+	}
+
+	// Welcome tells a guest how to build its app.
+	Welcome struct {
+		Settings         string
+		Seed             uint64
+		TickRate, Window int
+	}
+
+	// Ready describes the app that a guest has built.
+	Ready struct {
+		Settings string
+		Systems  []string
+		Parts    []archetype.Digest // of the first state
+	}
+
+	// Lobby is news for a guest that waits for the match.
+	Lobby struct{ Seat, Waiting int }
+
+	// Start lets a guest into the match, after a tick.
+	Start struct {
+		Seat     int
+		Tick     uint64
+		Last     []Frame // each seat's, in that tick
+		Snapshot []byte  // deflated; empty if the state is the first
+
+		// Pack, if set, gives Snapshot as the message is written, which is off the game's goroutine.
+		Pack func() ([]byte, error)
+	}
+
+	// Inputs is the only message that can be a datagram.
+	Inputs struct {
+		Tick uint64   // the sender's latest
+		Lead int64    // how far that is beyond the latest that it has heard from the receiver
+		Acks []uint64 // from a guest: by seat, the tick up to which it has every frame
+		Runs []Run
+	}
+
+	// Check is a guest's hash of a confirmed tick.
+	Check struct{ Tick, Sum uint64 }
+
+	// Desync answers a Check that is wrong, with the host's parts of that hash.
+	Desync struct {
+		Tick, Good uint64
+		Parts      []archetype.Digest
+	}
+
+	// End follows the last of the host's frames.
+	End struct {
+		Tick     uint64
+		Finished bool // the match ran its course
+	}
+)
+
+const (
+	byeKind = iota + 1
+	helloKind
+	welcomeKind
+	readyKind
+	lobbyKind
+	startKind
+	inputsKind
+	checkKind
+	desyncKind
+	endKind
+)
+
+func (*Bye) kind() byte     { return byeKind }
+func (*Hello) kind() byte   { return helloKind }
+func (*Welcome) kind() byte { return welcomeKind }
+func (*Ready) kind() byte   { return readyKind }
+func (*Lobby) kind() byte   { return lobbyKind }
+func (*Start) kind() byte   { return startKind }
+func (*Inputs) kind() byte  { return inputsKind }
+func (*Check) kind() byte   { return checkKind }
+func (*Desync) kind() byte  { return desyncKind }
+func (*End) kind() byte     { return endKind }
+
+func blank(kind byte) Message {
+	switch kind {
+	case byeKind:
+		return new(Bye)
+	case helloKind:
+		return new(Hello)
+	case welcomeKind:
+		return new(Welcome)
+	case readyKind:
+		return new(Ready)
+	case lobbyKind:
+		return new(Lobby)
+	case startKind:
+		return new(Start)
+	case inputsKind:
+		return new(Inputs)
+	case checkKind:
+		return new(Check)
+	case desyncKind:
+		return new(Desync)
+	case endKind:
+		return new(End)
+	}
+	return nil
+}
+
+// IsBye reports whether data claims to be a [Bye].
+func IsBye(data []byte) bool { return len(data) > 0 && data[0] == byeKind }
+
+// IsInputs reports whether data claims to be [Inputs].
+func IsInputs(data []byte) bool { return len(data) > 0 && data[0] == inputsKind }
+
+// Marshal returns a message's bytes. It fails on what is over a limit.
+func Marshal(m Message) ([]byte, error) {
+	w := codec.Wire{Data: append(make([]byte, 0, 128), m.kind())}
+	m.code(&w)
+	return w.Data, w.Err
+}
+
+// Unmarshal reads one message, which may share memory with data.
+func Unmarshal(data []byte) (Message, error) {
+	if len(data) == 0 {
+		return nil, errors.New("a message is empty")
+	}
+	m := blank(data[0])
+	if m == nil {
+		return nil, fmt.Errorf("a message is of the unknown kind %d", data[0])
+	}
+	w := codec.Wire{Data: data[1:], Reading: true}
+	if m.code(&w); w.End() != nil {
+		return nil, w.Err
+	}
+	return m, nil
+}
+
+func (m *Bye) code(w *codec.Wire) { codeText(w, &m.Reason, MaxReason, "a reason") }
+
+func (m *Hello) code(w *codec.Wire) {
+	version := Version
+	if w.Number(&version, math.MaxInt32, "the version"); w.Err == nil && version != Version {
+		w.Failf("the guest speaks version %d of the protocol, and the host version %d", version, Version)
+	}
+	if w.Reading {
+		copy(m.Secret[:], w.Next(len(m.Secret)))
+	} else {
+		w.Data = append(w.Data, m.Secret[:]...)
+	}
+	codeText(w, &m.Game, 200, "the game's name")
+	codeText(w, &m.Target, 200, "the target")
+	w.Bool(&m.Spectate)
+}
+
+func (m *Welcome) code(w *codec.Wire) {
+	codeText(w, &m.Settings, MaxSettings, "the text of the settings")
+	w.Uint(&m.Seed)
+	w.Number(&m.TickRate, maxTickRate, "the tick rate")
+	if w.Number(&m.Window, MaxWindow, "the rollback window"); m.TickRate == 0 || m.Window == 0 {
+		w.Failf("the tick rate or the rollback window is 0")
+	}
+}
+
+func (m *Ready) code(w *codec.Wire) {
+	codeText(w, &m.Settings, MaxSettings, "the text of the settings")
+	codec.List(w, &m.Systems, maxParts, "systems", w.Name)
+	codeParts(w, &m.Parts)
+}
+
+func (m *Lobby) code(w *codec.Wire) {
+	codeSeat(w, &m.Seat)
+	w.Number(&m.Waiting, MaxSeats, "the number of missing players")
+}
+
+func (m *Start) code(w *codec.Wire) {
+	codeSeat(w, &m.Seat)
+	codeTick(w, &m.Tick)
+	if codeFrames(w, &m.Last); len(m.Last) == 0 || len(m.Last) > MaxSeats || m.Seat >= len(m.Last) {
+		w.Failf("a match of %d seats has no seat %d", len(m.Last), m.Seat)
+	}
+	if m.Pack != nil && w.Err == nil {
+		m.Snapshot, w.Err = m.Pack()
+	}
+	if w.Bytes(&m.Snapshot); len(m.Snapshot) > MaxSnapshot {
+		w.Failf("the game's state takes %d bytes, over the limit of %d", len(m.Snapshot), MaxSnapshot)
+	}
+}
+
+func (m *Inputs) code(w *codec.Wire) {
+	codeTick(w, &m.Tick)
+	if w.Int(&m.Lead); m.Lead < -maxTick || m.Lead > maxTick {
+		w.Failf("a lead of %d ticks is out of range", m.Lead)
+	}
+	codec.List(w, &m.Acks, MaxSeats, "acknowledgements", func(ack *uint64) { codeNear(w, ack, m.Tick) })
+	codec.List(w, &m.Runs, MaxSeats, "runs", func(run *Run) {
+		w.Number(&run.Seat, MaxSeats-1, "a seat")
+		codeNear(w, &run.First, m.Tick)
+		codeFrames(w, &run.Frames)
+	})
+}
+
+func (m *Check) code(w *codec.Wire) {
+	codeTick(w, &m.Tick)
+	w.Fixed64(&m.Sum)
+}
+
+func (m *Desync) code(w *codec.Wire) {
+	codeTick(w, &m.Tick)
+	codeTick(w, &m.Good)
+	codeParts(w, &m.Parts)
+}
+
+func (m *End) code(w *codec.Wire) {
+	codeTick(w, &m.Tick)
+	w.Bool(&m.Finished)
+}
+
+func codeText(w *codec.Wire, text *string, most int, what string) {
+	if w.String(text); len(*text) > most {
+		w.Failf("%s takes %d bytes, over the limit of %d", what, len(*text), most)
+	}
+}
+
+func codeSeat(w *codec.Wire, seat *int) {
+	number := *seat - NoSeat
+	w.Number(&number, MaxSeats, "a seat")
+	*seat = number + NoSeat
+}
+
+func codeTick(w *codec.Wire, tick *uint64) {
+	if w.Uint(tick); *tick > maxTick {
+		w.Failf("tick %d is out of range", *tick)
+	}
+}
+
+// codeNear codes a tick by its distance from another.
+func codeNear(w *codec.Wire, tick *uint64, from uint64) {
+	distance := int64(*tick - from)
+	w.Int(&distance)
+	if *tick = from + uint64(distance); *tick > maxTick {
+		w.Failf("tick %d is out of range", *tick)
+	}
+}
+
+func codeParts(w *codec.Wire, parts *[]archetype.Digest) {
+	codec.List(w, parts, maxParts, "parts of a hash", func(part *archetype.Digest) {
+		w.Name(&part.Name)
+		w.Fixed64(&part.Sum)
+	})
+}

@@ -1,0 +1,26 @@
+package wire
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Plain makes text fit for a [Bye] and for a terminal: one line, short, and free of escape sequences.
+func Plain(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return ' '
+		}
+		return r
+	}, text)
+	const more = "…"
+	if len(text) > MaxReason {
+		text = strings.ToValidUTF8(text[:MaxReason-len(more)], "") + more
+	}
+	return text
+}
+
+// Farewell is the error of a link that the other side has closed. It is the reason given, made plain.
+type Farewell string
+
+func (f Farewell) Error() string { return string(f) }

@@ -1,0 +1,101 @@
+package netplay
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/rollback"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+// Limits.
+const (
+	MaxPlayers = wire.MaxSeats
+	MaxDelay   = rollback.MaxDelay
+	MaxWindow  = wire.MaxWindow
+)
+
+const (
+	usualWindow   = 270 * time.Millisecond // 16 ticks at 60 a second
+	usualPatience = 3 * time.Second
+)
+
+// Match is what the host decides for everyone.
+type Match struct {
+	// Game is the game's name. A guest with another is refused.
+	Game string
+
+	// Settings, in a form of the game's choice and up to 64 KiB, tell a guest how to build its app.
+	Settings string
+
+	// Peers is the number of players to wait for, besides the host.
+	Peers int
+
+	// Spectate leaves the host without a seat, so that the guests have them from 0 on.
+	Spectate bool
+
+	// Window is how many ticks a peer may run beyond the input that it has, up to [MaxWindow].
+	// Zero means about a quarter of a second's worth.
+	Window int
+
+	// Patience is how long a guest may hold the match up before it goes on without them. Zero means three seconds.
+	Patience time.Duration
+}
+
+// Options are each peer's own. The zero value is valid.
+type Options struct {
+	// Delay is the number of ticks by which the local player's input is put off, up to [MaxDelay].
+	// Each spares the others a tick of guessing.
+	Delay int
+
+	// LastTick, unless it is zero, ends the session when that tick is confirmed.
+	LastTick uint64
+
+	// Over, if set, reports whether the match has ended. A tick that ends it waits for everyone's input, so
+	// nobody sees a false ending. With StopWhenOver, the session ends there.
+	Over         func(*engine.App) bool
+	StopWhenOver bool
+
+	// Source, if set, plays in place of the presentation. It is asked once for each tick, ahead of time.
+	Source func(seat int, tick uint64) engine.Input
+
+	// Notify, if set, is told in a line of text who has come and gone, and of commands that could not be sent.
+	// It is called during the app's ticks.
+	Notify func(text string)
+}
+
+func (o *Options) config(game, settings string, window int, patience time.Duration) rollback.Config {
+	if o.Delay < 0 || o.Delay > MaxDelay {
+		misuse("play with Delay", o.Delay, fmt.Sprintf("use 0 to %d", MaxDelay))
+	}
+	c := rollback.Config{
+		Game: game, Target: archive.Target(), Settings: settings, Delay: o.Delay, Window: window, Patience: cmp.Or(patience, usualPatience),
+		LastTick: o.LastTick, Over: o.Over, StopWhenOver: o.StopWhenOver, Source: o.Source, Notify: o.Notify,
+	}
+	if c.Notify == nil {
+		c.Notify = func(string) {}
+	}
+	return c
+}
+
+func (m *Match) check() {
+	least, most := 1, MaxPlayers-1
+	if m.Spectate {
+		most++
+	}
+	switch {
+	case m.Peers < least || m.Peers > most:
+		misuse("Host with Peers", m.Peers, fmt.Sprintf("use %d to %d", least, most))
+	case m.Window < 0 || m.Window > MaxWindow:
+		misuse("Host with Window", m.Window, fmt.Sprintf("use 1 to %d, or 0 for the default", MaxWindow))
+	case m.Patience < 0:
+		misuse("Host with Patience", m.Patience, "use 0 for the default")
+	}
+}
+
+func misuse(operation string, subject any, remedy string) {
+	panic(fmt.Sprintf("netplay: %s %v: it is out of range; %s", operation, subject, remedy))
+}

@@ -1,0 +1,142 @@
+package netplay
+
+import (
+	"errors"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/link"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/rollback"
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+// NoSeat is the seat of a spectator, and of a guest that has not been given one yet.
+const NoSeat = wire.NoSeat
+
+// ErrHostLost is in the error of a guest's tick when the host has left, or can no longer be reached.
+var ErrHostLost = rollback.ErrHostLost
+
+// Desync is the error of a guest whose state has come to differ from the host's. The others play on. Its
+// hashes differ at Tick, and were the same at Good; Parts names the components and resources that differ.
+type Desync = rollback.Desync
+
+// Status is the presentation resource that describes network play. Without a session it is zero, so
+// Seat is the local player's either way.
+type Status struct {
+	Online, Hosting bool
+	Code            string
+	Seat            int
+
+	// Playing is set once the match has begun. Until then, Waiting is the number of empty seats.
+	Playing bool
+	Waiting int
+
+	Confirmed uint64        // the latest tick that will not be taken back
+	RoundTrip time.Duration // to the host
+	Stalled   time.Duration // for which no tick could run, for lack of others' input
+
+	// Rollbacks counts wrong guesses, Repeated the ticks that were run again, and Stalls those that had to wait.
+	Rollbacks, Repeated, Stalls int
+}
+
+// A longer gap between ticks is a stall of this process, and no time that others have wasted.
+const longestGap = 100 * time.Millisecond
+
+// Session is one peer's part in a match. When its last tick is confirmed it quits the app. An error of
+// the network is returned by the app's tick, and by every later one.
+type Session struct {
+	app    *engine.App
+	status *Status
+	last   time.Time
+	err    error
+	closed bool
+
+	peer interface {
+		Advance(local engine.Input, elapsed time.Duration) error
+		Status() rollback.State
+		Confirmed() uint64
+	}
+	host     *rollback.Host // with listener, or else guest with client
+	listener *link.Listener
+	guest    *rollback.Guest
+	client   *link.Client
+}
+
+func (s *Session) drive(app *engine.App, code string) {
+	s.app, s.status, s.last = app, engine.Resource[Status](app.View()), time.Now()
+	*s.status = Status{Online: true, Hosting: s.host != nil, Code: code}
+	s.update()
+	app.Drive(func(gathered []engine.Input, _ func([]engine.Input) error) error {
+		if s.err == nil && !s.closed && !app.Done() {
+			s.err = s.tick(gathered)
+		}
+		return s.err
+	})
+}
+
+func (s *Session) tick(gathered []engine.Input) error {
+	var local engine.Input
+	if len(gathered) > 0 {
+		local = gathered[0]
+	}
+	now := time.Now()
+	elapsed := min(now.Sub(s.last), max(longestGap, s.app.Period()))
+	s.last = now
+	for s.listener != nil {
+		arrival, ok := s.listener.Next()
+		if !ok {
+			break
+		}
+		s.host.Arrive(arrival.Conn, arrival.Hello)
+	}
+	err := s.peer.Advance(local, elapsed)
+	if s.update(); s.peer.Status().Finished {
+		s.app.Quit()
+	}
+	return err
+}
+
+func (s *Session) update() {
+	from, to := s.peer.Status(), s.status
+	to.Seat, to.Playing, to.Waiting, to.Confirmed, to.Stalled = from.Seat, from.Playing, from.Waiting, s.peer.Confirmed(), from.Stalled
+	to.Rollbacks, to.Repeated, to.Stalls = from.Rollbacks, from.Repeated, from.Stalls
+	if s.client != nil {
+		to.RoundTrip = s.client.RoundTrip()
+	}
+}
+
+// Status returns a copy of the presentation's resource.
+func (s *Session) Status() Status { return *s.status }
+
+// Close leaves the match; a host's ends it for everyone. The app is left at a confirmed tick, and runs no more,
+// so hash it, save it or end its recording afterwards. Close waits up to four seconds for its last messages to arrive.
+func (s *Session) Close() (err error) {
+	if s.closed {
+		return nil
+	}
+	if s.closed = true; s.host != nil {
+		err = s.host.Close()
+		s.update()
+		s.listener.Close()
+		return err
+	}
+	reason := s.reason()
+	err = s.guest.Close(reason)
+	s.update()
+	s.client.Leave(reason)
+	return err
+}
+
+// reason tells the host what is its business. Other errors may hold local paths.
+func (s *Session) reason() string {
+	if desync, ok := errors.AsType[*Desync](s.err); ok {
+		return desync.Error()
+	}
+	switch {
+	case s.err != nil:
+		return "its game failed"
+	case s.peer.Status().Finished:
+		return "it has finished"
+	}
+	return "it quit"
+}
