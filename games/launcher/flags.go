@@ -23,6 +23,7 @@ type options struct {
 	config, load, replay, slot            string
 	screenshot, cpuProfile, memProfile    output
 	trace, save, record                   output
+	networkFlags
 }
 
 func (o *options) declare(flags *flag.FlagSet) {
@@ -45,6 +46,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.slot, "slot", "", "the `NAME` of the slot for -save and -load (default: save to \"last\", load the latest)")
 	o.record.declare(flags, "record", "record a replay in `FILE`")
 	flags.Func("replay", "play the replay in `FILE`, with its seed and settings", fileName(&o.replay))
+	o.declareNetwork(flags)
 	o.screenshot.declare(flags, "screenshot", "write the last frame to `FILE` as PNG")
 	o.cpuProfile.declare(flags, "cpuprofile", "write a CPU profile to `FILE`")
 	o.memProfile.declare(flags, "memprofile", "write an allocation profile to `FILE`")
@@ -75,7 +77,7 @@ func (o *options) check() error {
 	if err := save.CheckName(o.slot); o.slot != "" && err != nil {
 		return usagef("-slot: %w", err)
 	}
-	return nil
+	return o.checkNetwork()
 }
 
 // freshSeed is short enough to type, and exact in readers of JSON that use float64.

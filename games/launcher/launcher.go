@@ -2,7 +2,7 @@
 //
 // A game describes itself in a [Game], and its main function calls [Main]. The
 // launcher supplies the flags, the settings file, the window and its loop,
-// headless runs, saves, replays, screenshots, profiles and the summary.
+// headless runs, saves, replays, network play, screenshots, profiles and the summary.
 //
 // Results go to standard output, progress and errors to standard error. Whatever
 // can be refused is refused before the first tick, in one line.
@@ -46,7 +46,8 @@ type Game[S any] struct {
 	Setup func(settings S) Setup
 
 	// Simulate builds the simulation. If headless is set, computer players must take every seat.
-	// For -load and -replay, both arguments are as they were when the file was made.
+	// For -load and -replay, both arguments are as they were when the file was made. In network play
+	// the settings are the host's, and headless is false.
 	Simulate func(app *engine.App, settings S, headless bool)
 	// Present builds the presentation, once input, render, the GUI, assets and audio are installed.
 	// It is skipped when nothing will be drawn. It always gets the player's own settings, so it
@@ -54,8 +55,12 @@ type Game[S any] struct {
 	// resource of type S, which a menu may change; see [Keep].
 	Present func(app *engine.App, settings S)
 
+	// Seats returns how many can play, so that -host refuses more. Nil means any number.
+	Seats func(settings S) int
+
 	// Over reports whether the match has ended. It is asked between the ticks of a
-	// headless run without -ticks. If it is nil, such a run is refused.
+	// headless run without -ticks. If it is nil, such a run is refused. In network
+	// play it is asked after every tick, so that no match ends on a guess.
 	Over func(app *engine.App) bool
 	// Result returns the summary's result, for encoding/json. Without -json it is
 	// printed by its String method, if it has one.

@@ -61,6 +61,9 @@ func (s *session[S]) drawNotices(system *engine.System) func() {
 		if s.replay != "" && s.visible {
 			bottom = show(s.playbackStatus(), bottom)
 		}
+		if status := s.networkStatus(); status != "" {
+			bottom = show(status, bottom)
+		}
 		if s.notice.seconds -= system.Delta(); s.notice.seconds > 0 {
 			show(s.notice.text, bottom)
 		}

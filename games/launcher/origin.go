@@ -59,9 +59,12 @@ func (s *session[S]) findOrigin() error {
 		return inFlag("load", s.openSave())
 	case s.replay != "":
 		return inFlag("replay", s.openReplay())
+	case s.network.invitation != nil:
+		return s.acceptInvitation()
 	case !s.seed.given:
 		s.origin.seed = freshSeed()
 	}
+	s.origin.headless = s.headless && s.host == "" // a headless peer plays its own seat
 	return nil
 }
 

@@ -213,6 +213,9 @@ func (s *session[S]) loadSlot(slot string) error {
 	if s.replay != "" {
 		return errors.New("a save cannot be loaded into a replay")
 	}
+	if s.online() {
+		return errors.New("a save cannot be loaded into a network game")
+	}
 	file, err := s.saveFile()
 	if err != nil {
 		return err

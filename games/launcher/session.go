@@ -38,6 +38,7 @@ type session[S any] struct {
 	recorder       *replay.Recorder
 	recorderFailed bool // and that has been said
 	notice         notice
+	network        network
 
 	app     *engine.App
 	window  *opengl.Window // nil if nothing is drawn
@@ -78,10 +79,7 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 	if personal && !s.headless && s.replay == "" {
 		s.recallSettings(args)
 	}
-	if err := s.run(ctx); err != nil {
-		return err
-	}
-	return s.report()
+	return s.runAll(ctx)
 }
 
 // printSettings prints those that the simulation would have.
@@ -100,6 +98,10 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 		}
 	}()
 	defer s.origin.close()
+	defer s.network.close()
+	if err := s.connect(ctx); err != nil {
+		return err
+	}
 	if err := s.findOrigin(); err != nil {
 		return err
 	}
@@ -117,7 +119,7 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer s.writeKept() // after the exit hooks, and after a failure too
-	if !s.seed.given && s.load == "" && s.replay == "" {
+	if !s.seed.given && s.load == "" && s.replay == "" && s.join == "" {
 		s.say("seed %d", s.origin.seed)
 	}
 	if s.stats {
@@ -126,7 +128,7 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 
 	return s.profiled(func() (err error) {
 		// Exit hooks still have the window, and cannot change the summary.
-		defer func() { err = errors.Join(err, s.endRecording(), s.saves.close(), s.app.Close()) }()
+		defer func() { err = errors.Join(err, s.network.leave(), s.endRecording(), s.saves.close(), s.app.Close()) }()
 		if err := s.play(ctx); err != nil {
 			return err
 		}
@@ -161,6 +163,7 @@ func (s *session[S]) build() {
 	if !s.headless {
 		s.app.Add(engine.Sample, s.obeySaves, engine.Named("launcher.saves"), engine.Priority(engine.Last))
 		s.app.Add(engine.Draw, s.obeyKeep, engine.Named("launcher.keep"), engine.Notified())
+		s.app.Add(engine.Draw, s.obeyNetwork, engine.Named("launcher.network"))
 		s.app.Add(engine.Draw, s.drawNotices, engine.Named("launcher.notices"), engine.Allocates())
 	}
 	if !s.headless && s.replay != "" {
@@ -227,6 +230,9 @@ func (s *session[S]) play(ctx context.Context) error {
 	if err := s.start(); err != nil {
 		return err
 	}
+	if err := s.goOnline(); err != nil {
+		return err
+	}
 	l := loop{app: s.app, limit: s.ticks, watch: s.watchFiles, warn: func(warning string) { s.say("warning: %s", warning) }}
 	if s.load != "" {
 		s.warnOfLoad()
@@ -236,16 +242,18 @@ func (s *session[S]) play(ctx context.Context) error {
 		l.over = func(*engine.App) bool { return s.playback.Done() }
 	case s.replay != "":
 		s.playback.stayOpen(s.app)
-	case s.headless && !s.ticks.given:
+	case s.headless && !s.ticks.given && !s.online():
 		l.over = s.game.Over
 	}
 	var err error
 	if s.visible {
 		err = l.inRealTime(ctx, s.window)
+	} else if s.online() {
+		err = l.inRealTime(ctx, s.unseen())
 	} else {
 		err = l.flatOut(ctx, s.window != nil, func() { s.say("tick %d", s.app.Ticks()) })
 	}
-	if err != nil {
+	if err = errors.Join(err, s.network.leave()); err != nil {
 		return err
 	}
 	if ctx.Err() != nil {

@@ -14,6 +14,8 @@ type summary struct {
 	Hash     string `json:"hash"`
 	Entities int    `json:"entities"`
 	Result   any    `json:"result"`
+
+	Network *networkSummary `json:"network,omitempty"`
 }
 
 // summarized is false if the player watches the game and did not ask for a summary.
@@ -30,6 +32,7 @@ func (s *session[S]) summarize() error {
 	}
 	sum := summary{
 		Game: s.game.Name, Seed: s.app.Seed(), Ticks: s.app.Ticks(), Hash: hash.String(), Entities: s.app.Sim().Len(),
+		Network: s.network.summary(),
 	}
 	if s.game.Result != nil {
 		sum.Result = s.game.Result(s.app)

@@ -1,0 +1,152 @@
+package launcher
+
+import (
+	"context"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay"
+)
+
+// Host, Join and Leave are for a game's menus, which send them in the presentation. Each ends the run, and
+// begins another, in a new window, as the flags would. A failure to connect is shown, and the game goes on.
+// So is the loss of a match that Join entered, after which a local game begins.
+// The presentation's resource [netplay.Status] has the join code.
+type (
+	// Host is -host and -peers.
+	Host struct {
+		Address string
+		Peers   int
+	}
+
+	// Join is -join and -spectate.
+	Join struct {
+		Code     string
+		Spectate bool
+	}
+
+	// Leave goes from a network game to a local one.
+	Leave struct{}
+)
+
+// lobby is what menus have asked for.
+type lobby struct {
+	next    *sequel // nil unless another run is to follow
+	joined  bool    // a menu began this one, as a guest
+	dialing chan dialed
+	hangUp  context.CancelFunc
+}
+
+// sequel is how the next run differs.
+type sequel struct {
+	Host
+	Join
+	listener   *netplay.Listener
+	invitation *netplay.Invitation
+}
+
+type dialed struct {
+	sequel
+	err error
+}
+
+// abandon gives up an attempt to join.
+func (l *lobby) abandon() {
+	if l.dialing == nil {
+		return
+	}
+	l.hangUp()
+	if answer := <-l.dialing; answer.err == nil {
+		answer.invitation.Close()
+	}
+	l.dialing = nil
+}
+
+// obeyNetwork is the system behind [Host], [Join] and [Leave].
+func (s *session[S]) obeyNetwork(system *engine.System) func() {
+	hosts, joins, leaves := engine.NewReader[Host](system), engine.NewReader[Join](system), engine.NewReader[Leave](system)
+	n := &s.network
+	follow := func(next sequel, err error) {
+		if err != nil {
+			s.complain(err)
+			return
+		}
+		n.next = &next
+		system.Quit()
+	}
+	return func() {
+		if s.app.Done() {
+			return
+		}
+		for request := range hosts.All() {
+			n.abandon()
+			listener, err := s.listen(request.Address, request.Peers, false)
+			follow(sequel{Host: request, listener: listener}, err)
+			return
+		}
+		for request := range joins.All() {
+			s.dial(request)
+		}
+		for range leaves.All() {
+			follow(sequel{}, nil)
+			return
+		}
+		select {
+		case answer := <-n.dialing:
+			n.hangUp()
+			n.dialing = nil
+			follow(answer.sequel, answer.err)
+		default:
+		}
+	}
+}
+
+// dial leaves the window running while the host answers.
+func (s *session[S]) dial(request Join) {
+	n := &s.network
+	n.abandon()
+	ctx, cancel := context.WithCancel(context.Background())
+	answer := make(chan dialed, 1)
+	n.dialing, n.hangUp = answer, cancel
+	go func() {
+		invitation, err := netplay.Dial(ctx, request.Code, s.game.Name, request.Spectate)
+		answer <- dialed{sequel{Join: request, invitation: invitation}, err}
+	}()
+}
+
+// runAll is one run, and those that its menus ask for. The summary is the last one's.
+func (s *session[S]) runAll(ctx context.Context) error {
+	for {
+		err := s.run(ctx)
+		switch next := s.network.next; {
+		case err != nil && s.network.joined && ctx.Err() == nil:
+			s = s.followedBy(&sequel{})
+			s.complain(err)
+		case err != nil:
+			if next != nil {
+				s.followedBy(next).network.close()
+			}
+			return err
+		case next == nil:
+			return s.report()
+		default:
+			s = s.followedBy(next)
+		}
+	}
+}
+
+func (s *session[S]) followedBy(next *sequel) *session[S] {
+	n := &session[S]{options: s.options, game: s.game, settings: s.settings, flags: s.flags, stdout: s.stdout, stderr: s.stderr}
+	if s.keeping.current != nil {
+		n.settings = *s.keeping.current
+	}
+	n.keeping = keeping[S]{folder: s.keeping.folder, settings: s.keeping.settings}
+	n.load, n.replay = "", ""
+	n.host, n.peers.value, n.join, n.spectate = next.Address, uint64(next.Peers), next.Code, next.Spectate
+	n.network = network{listener: next.listener, invitation: next.invitation, lobby: lobby{joined: next.invitation != nil}}
+	for _, o := range n.outputs() {
+		if *o = (output{flag: o.flag, path: o.path}); s.online() && o != &n.save {
+			o.path = "" // it holds the network match
+		}
+	}
+	return n
+}

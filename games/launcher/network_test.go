@@ -1,0 +1,100 @@
+package launcher
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+)
+
+// hosting starts a host, and returns its join code and a function that waits for its end.
+func hosting(t *testing.T, game Game[tinySettings], args ...string) (code string, wait func() outcome) {
+	t.Helper()
+	said, stderr := io.Pipe()
+	var stdout, all strings.Builder
+	status, codes, read := make(chan int, 1), make(chan string, 1), make(chan struct{})
+	go func() {
+		status <- Run(t.Context(), game, append(args, "-host", "127.0.0.1:0", "-headless", "-json"), &stdout, stderr)
+		_ = stderr.Close() // it never fails
+	}()
+	go func() {
+		defer close(read)
+		defer close(codes)
+		for lines := bufio.NewScanner(said); lines.Scan(); {
+			all.WriteString(lines.Text() + "\n")
+			if code, ok := strings.CutPrefix(lines.Text(), "join code: "); ok {
+				codes <- code
+			}
+		}
+	}()
+	t.Cleanup(func() { <-read })
+	if code = <-codes; code == "" {
+		t.Fatalf("the host has no code: %s", &all)
+	}
+	return code, func() outcome {
+		<-read
+		return outcome{t, <-status, stdout.String(), all.String()}
+	}
+}
+
+func joining(t *testing.T, game Game[tinySettings], code string, args ...string) func() outcome {
+	done := make(chan outcome, 1)
+	go func() {
+		var stdout, stderr strings.Builder
+		status := Run(t.Context(), game, append(args, "-join", code, "-headless", "-json"), &stdout, &stderr)
+		done <- outcome{t, status, stdout.String(), stderr.String()}
+	}()
+	return func() outcome { return <-done }
+}
+
+func (o outcome) online() (s struct {
+	Seed, Ticks uint64
+	Hash        string
+	Network     networkSummary
+}) {
+	o.t.Helper()
+	if err := json.Unmarshal([]byte(o.stdout), &s); err != nil || o.status != 0 {
+		o.t.Fatalf("got status %d, %q and %q", o.status, o.stdout, o.stderr)
+	}
+	return s
+}
+
+func TestAGameWithoutNetworkCodeIsPlayedOverTheNetwork(t *testing.T) {
+	code, wait := hosting(t, tinyGame(), "-seed", "5", "-ticks", "40", "-peers", "2", "-spectate", "-rollback-window", "4")
+	first, second := joining(t, tinyGame(), code, "-ticks", "40", "-input-delay", "0"), joining(t, tinyGame(), code, "-ticks", "900")
+	host, a, outlasting := wait().online(), first().online(), second()
+	b := outlasting.online()
+	if host.Ticks != 40 || a.Ticks != 40 || b.Ticks != 40 || a.Hash != host.Hash || b.Hash != host.Hash || a.Seed != 5 {
+		t.Errorf("got %+v, %+v and %+v", host, a, b)
+	}
+	if host.Network.Seat != -1 || a.Network.Seat+b.Network.Seat != 1 || !strings.Contains(outlasting.stderr, "the host has ended the match at tick 40") {
+		t.Errorf("got %+v, %+v, %+v and %q", host, a, b, outlasting.stderr)
+	}
+}
+
+func TestAnotherGameOrVersionIsRefused(t *testing.T) {
+	code, wait := hosting(t, tinyGame(), "-ticks", "5")
+	other := tinyGame()
+	other.Name = "huge"
+	for want, game := range map[string]Game[tinySettings]{`the host plays "tiny", and the guest "huge"`: other, "the versions of the game differ": hookedGame()} {
+		if got := joining(t, game, code)(); got.status != 1 || got.stdout != "" || !strings.Contains(got.stderr, "the host refused: "+want) {
+			t.Errorf("got %+v, want %q", got, want)
+		}
+	}
+	if guest, host := joining(t, tinyGame(), code, "-ticks", "5")().online(), wait().online(); guest.Hash != host.Hash {
+		t.Errorf("got %+v and %+v", guest, host)
+	}
+}
+
+func TestNetworkFlagsThatDoNotGoTogether(t *testing.T) {
+	const host = "-host 127.0.0.1:0 "
+	for args, want := range map[string]string{
+		host + "-join x": "not both", host + "-load x": "starts afresh", "-join x -replay x": "starts afresh", "-join x -seed 1": "drop -seed",
+		"-join x -rollback-window 3": "drop -rollback-window", "-peers 2": "-peers needs -host", "-spectate": "-spectate needs",
+		"-join x": "not a join code", "-join 127.0.0.1:1/abc": "incomplete or mistyped", "-host 7777": "an address with a port",
+		host + "-peers 0": "from 1 to 8", host + "-peers 8": "9 players, and this game has seats for 8", host + "-input-delay 31": "from 0 to 30",
+	} {
+		runTiny(t, append(strings.Fields(args), "-headless")...).refused(2, want)
+	}
+}
