@@ -38,6 +38,7 @@ type Wall struct{ Vertical bool }
 type arena struct {
 	s       *engine.System
 	rules   *Rules
+	people  *People
 	random  *rand.Rand
 	spawner archetype.Spawner
 	created engine.Writer[GameObjectCreated]
@@ -49,7 +50,7 @@ func buildArena(s *engine.System) func() {
 	a := &arena{
 		s: s, rules: engine.ReadResource[Rules](s), random: s.Rand(), spawner: archetype.NewSpawner(s),
 		created: engine.NewWriter[GameObjectCreated](s), joined: engine.NewWriter[PlayerJoined](s),
-		equip: engine.SendTo(s, equipComputers),
+		equip: engine.SendTo(s, equipComputers), people: engine.ReadResource[People](s),
 	}
 	return a.build
 }
@@ -100,7 +101,7 @@ func (a *arena) addPlayer(seat int, strategy Strategy) {
 	angle := 2 * math.Pi * float32(seat) / float32(a.rules.Players)
 	home := Home{At: engine.Direction(angle).Mul(a.rules.Match.Bounds), Angle: angle + math.Pi/2}
 	controller := Controller{Human: nobody, Strategy: strategy}
-	if seat == 0 && !a.rules.Watch {
+	if a.people.Seats[seat] || !a.people.Online && seat == 0 && !a.rules.Watch {
 		controller.Human = seat
 	}
 

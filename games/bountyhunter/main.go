@@ -43,9 +43,11 @@ func game() launcher.Game[Settings] {
 		},
 		Present: func(app *engine.App, _ Settings) { present(app, os.Stderr) },
 
+		Seats: func(s Settings) int { return s.Players },
 		Over: func(app *engine.App) bool {
 			// A save can bring a pause, which nobody would end.
-			return engine.ReadResource[Match](app.Sim()).Reason != Undecided || engine.StateOf[GameState](app.Sim()).Current() == Paused
+			stuck := !app.Shared() && engine.StateOf[GameState](app.Sim()).Current() == Paused
+			return stuck || engine.ReadResource[Match](app.Sim()).Reason != Undecided
 		},
 		Result: func(app *engine.App) any { return resultOf(app) },
 	}

@@ -64,9 +64,18 @@ func (QuitGame) grant(now, _ GameState) (GameState, bool) {
 // changes nothing in the match. Of several requests, each starts where the last one led.
 func obeyRequests(s *engine.System) func() {
 	state, requests := engine.StateOf[GameState](s), engine.CommandsOf[request](s)
+	people, unseated := engine.ReadResource[People](s), engine.CommandsOf[engine.Unseated](s)
 	return func() {
 		now, before := state.Current(), state.Previous()
+		for range unseated.All() { // whoever leaves does so from the pause menu
+			if next, ok := (ResumeGame{}).grant(now, before); ok {
+				now, before = next, now
+			}
+		}
 		for _, r := range requests.All() {
+			if _, quits := r.(QuitGame); quits && people.Online {
+				continue // one player cannot end the others' programs
+			}
 			if next, ok := r.grant(now, before); ok {
 				now, before = next, now
 			}

@@ -93,6 +93,7 @@ func (r Range) String() string { return fmt.Sprintf("%v to %v", r.Min, r.Max) }
 // Controls holds the settings that cannot change a match.
 type Controls struct {
 	ShowSpawns bool       `toml:"show_spawns" comment:"Mark where collectors and bounties appear"`
+	Address    string     `toml:"address" comment:"Where the menu hosts a network game"`
 	Window     WindowSize `toml:"window" comment:"The size at which it opens, in points"`
 	Keys       Keys       `toml:"keys"`
 }
@@ -142,7 +143,7 @@ func defaults() Settings {
 			},
 			Solver: SolverRules{VelocityIterations: 4, PositionIterations: 3},
 		},
-		Controls: Controls{Window: WindowSize{designSize + boardWidth, designSize}, Keys: Keys{
+		Controls: Controls{Address: ":7777", Window: WindowSize{designSize + boardWidth, designSize}, Keys: Keys{
 			Forward:    []input.Key{input.KeyW, input.KeyArrowUp, input.GamepadA, input.GamepadRightTrigger},
 			Left:       []input.Key{input.KeyA, input.KeyArrowLeft, input.GamepadLeft, input.LeftStickLeft},
 			Right:      []input.Key{input.KeyD, input.KeyArrowRight, input.GamepadRight, input.LeftStickRight},

@@ -35,6 +35,7 @@ func simulate(app *engine.App, rules Rules) {
 	app.Add(engine.PreUpdate, returnCollectors, notified)
 	app.Add(engine.PreUpdate, renewBounties, notified)
 	app.Add(engine.PreUpdate, changeSeats, notified, always, engine.InSet(cheats))
+	app.Add(engine.PreUpdate, seatPeople, notified, always)
 	app.Add(engine.PreUpdate, equipComputers, notified, always)
 
 	app.Add(engine.Update, collectBounties, notified)

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// localSeat is the seat of the person at this window.
+	// localSeat takes the input of the person at this window. A network game carries it to their own seat.
 	localSeat = 0
 	// apron is how much is shown beyond the bounds, for the walls and the stashes' gauges.
 	apron = 5.5
@@ -44,6 +44,7 @@ func present(app *engine.App, console io.Writer) {
 	app.Add(engine.Sample, readWindowKeys)
 	app.Add(engine.Sample, sendRequests, notified)
 	app.Add(engine.Sample, readCheatKeys)
+	app.Add(engine.Sample, dismissAbsent)
 	app.Add(engine.Sample, listBodies)
 	app.Add(engine.Sample, recordTrails)
 
@@ -72,6 +73,7 @@ func present(app *engine.App, console io.Writer) {
 	app.Add(engine.Draw, showPauseMenu, engine.In(Paused))
 	app.Add(engine.Draw, showOverMenu, engine.In(Over))
 	app.Add(engine.Draw, showSettings)
+	app.Add(engine.Draw, showNetwork)
 	app.Add(engine.Draw, showTitle)
 }
 

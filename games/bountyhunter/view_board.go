@@ -159,6 +159,7 @@ func drawHelp(s *engine.System) func() {
 	rules, keys := engine.ReadResource[Rules](s.Sim()), keysOf(s)
 	hunters, layout := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
+	people := engine.ReadResource[People](s.Sim())
 	general := []hint{
 		{&keys.Pause, "pause"}, {&keys.Fullscreen, "fullscreen"}, {&keys.Debug, "sensors"},
 		{&keys.QuickSave, "save"}, {&keys.QuickLoad, "load"},
@@ -169,7 +170,7 @@ func drawHelp(s *engine.System) func() {
 		switch {
 		case hunters.Local() != nil:
 			drawHints(pen, layout.Help, layout.Unit, playing)
-		case rules.Cheats:
+		case rules.Cheats && !people.Online:
 			drawHints(pen, layout.Help, layout.Unit, watching)
 		default:
 			drawHints(pen, layout.Help, layout.Unit, general)

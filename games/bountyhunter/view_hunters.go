@@ -5,6 +5,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -23,10 +24,11 @@ type Hunter struct {
 	Life          Respawn
 	Pocket, Stash float32
 	Possessed     bool // a cheat took it over, and it has done nothing since
+	viewer        int  // the seat of the person at this window
 }
 
 // Local reports whether the person at this window drives the collector.
-func (h *Hunter) Local() bool { return h.Human == localSeat }
+func (h *Hunter) Local() bool { return h.Human == h.viewer && h.Human != nobody }
 
 // Local returns the seat that the person at this window drives, or nil.
 func (h *Hunters) Local() *Hunter {
@@ -42,7 +44,7 @@ func (h *Hunters) Local() *Hunter {
 func readHunters(s *engine.System) func() {
 	hunters, marked, motion := engine.Own[Hunters](s), engine.ReadResource[marks](s), engine.NewInterpolator(s)
 	collectors := archetype.NewQuery7[Player, Controller, Home, Pocket, Respawn, engine.Position, engine.Rotation](s.Sim())
-	stashes := newStashes(s.Sim())
+	stashes, network := newStashes(s.Sim()), engine.ReadResource[netplay.Status](s)
 	return func() {
 		n := collectors.Count()
 		hunters.Seats = slices.Grow(hunters.Seats[:0], n)[:n]
@@ -52,7 +54,7 @@ func readHunters(s *engine.System) func() {
 			h.Player, h.Controller, h.Home, h.Pocket, h.Life = *player, *controller, home.At, pocket.Amount, *life
 			h.At, h.Angle = motion.Pose(row.Entity(), position.Vec(), rotation.Angle)
 			h.Name, h.Color, h.Possessed = seatNames[h.Seat], seatColor(h.Seat), marked[h.Seat]
-			if h.Local() {
+			if h.viewer = network.Seat; h.Local() {
 				h.Name = "You"
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -30,11 +31,15 @@ func keyName(keys []input.Key) string {
 	return keys[0].String()
 }
 
-// readPauseKey asks for a pause on its key, and so that a match does not go on unseen.
+// readPauseKey asks for a pause on its key, and so that a match does not go on unseen, unless others play it too.
 func readPauseKey(s *engine.System) func() {
 	keys, screen, pause := newKeyboard(s), engine.ReadResource[render.Screen](s), engine.NewWriter[PauseGame](s)
+	network := engine.ReadResource[netplay.Status](s)
 	return func() {
-		if keys.pressed(keys.Pause) || screen.Minimized {
+		if network.Online && (!network.Playing || network.Seat == netplay.NoSeat) {
+			return // showNetwork has their menu
+		}
+		if keys.pressed(keys.Pause) || screen.Minimized && !network.Online {
 			pause.Send(PauseGame{})
 		}
 	}
@@ -44,16 +49,17 @@ func readPauseKey(s *engine.System) func() {
 type shortcuts struct {
 	events engine.Reader[input.Event]
 	page   *SettingsPage
+	online *NetworkPage
 }
 
 func newShortcuts(s *engine.System) shortcuts {
-	return shortcuts{engine.NewReader[input.Event](s), engine.ReadResource[SettingsPage](s)}
+	return shortcuts{engine.NewReader[input.Event](s), engine.ReadResource[SettingsPage](s), engine.ReadResource[NetworkPage](s)}
 }
 
 // each calls obey for every key that went down while the menu was on show.
 func (c shortcuts) each(obey func(key input.Key)) {
 	for e := range c.events.All() {
-		if e.Kind == input.Down && !c.page.Open {
+		if e.Kind == input.Down && !c.page.Open && !c.online.Open {
 			obey(e.Key)
 		}
 	}
@@ -106,7 +112,11 @@ func readWindowKeys(s *engine.System) func() {
 func sendRequests(s *engine.System) func() {
 	pause, resume := engine.NewReader[PauseGame](s), engine.NewReader[ResumeGame](s)
 	restart, quit := engine.NewReader[RestartGame](s), engine.NewReader[QuitGame](s)
+	people := engine.ReadResource[People](s.Sim())
 	return func() {
+		if people.Online && drain(quit) {
+			s.Quit() // the others play on
+		}
 		send(s, pause)
 		send(s, resume)
 		send(s, restart)

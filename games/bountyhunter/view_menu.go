@@ -65,11 +65,18 @@ type menus struct {
 	pen    render.Pen
 	layout *Layout
 	page   *SettingsPage
+	online *NetworkPage
 }
 
 func newMenus(s *engine.System) menus {
-	return menus{ui.Of(s), render.NewCanvas(s).Screen(menuLayer), engine.ReadResource[Layout](s), engine.Resource[SettingsPage](s)}
+	return menus{
+		ui.Of(s), render.NewCanvas(s).Screen(menuLayer), engine.ReadResource[Layout](s),
+		engine.Resource[SettingsPage](s), engine.Resource[NetworkPage](s),
+	}
 }
+
+// covered reports whether a page stands in for the menu.
+func (m menus) covered() bool { return m.page.Open || m.online.Open }
 
 // choice is a button that shows its shortcut, and sends a request.
 type choice struct {
@@ -85,6 +92,7 @@ func offer[T request](s *engine.System, keys *[]input.Key, label string) choice 
 // showPauseMenu shows the choices of readPauseMenu.
 func showPauseMenu(s *engine.System) func() {
 	rules, keys, m := engine.ReadResource[Rules](s.Sim()), keysOf(s), newMenus(s)
+	people := engine.ReadResource[People](s.Sim())
 	resume := offer[ResumeGame](s, &keys.Menu1, "Resume")
 	choices := []choice{resume, offer[RestartGame](s, &keys.Menu2, "Restart"), offer[QuitGame](s, &keys.Menu3, "Quit")}
 	cheats := map[bool][]hint{true: {
@@ -93,8 +101,8 @@ func showPauseMenu(s *engine.System) func() {
 		{&keys.KillBounties, "kill bounties"}, {&keys.ListBodies, "list bodies"},
 	}}
 	return func() {
-		if !m.page.Open {
-			m.show(banner{"Paused", "Fly through a wall to come out on the far side.", white}, choices, cheats[rules.Cheats])
+		if !m.covered() {
+			m.show(banner{"Paused", "Fly through a wall to come out on the far side.", white}, choices, cheats[rules.Cheats && !people.Online])
 			if m.gui.Cancelled() {
 				resume.send()
 			}
@@ -113,7 +121,7 @@ func showOverMenu(s *engine.System) func() {
 	}
 	bannerFor := memo(func(e ending) banner { return overBanner(e.outcome, hunters) })
 	return func() {
-		if !m.page.Open {
+		if !m.covered() {
 			m.show(bannerFor(ending{match.Outcome, hunters.Seats[max(match.Winner, 0)]}), choices, nil)
 		}
 	}
@@ -143,7 +151,7 @@ func overBanner(outcome Outcome, hunters *Hunters) banner {
 func (m menus) show(b banner, choices []choice, hints []hint) {
 	pen, layout := m.pen, m.layout
 	u := min(layout.Unit, layout.Arena.W/(menuWidth+2*padding))
-	buttons := float32((len(choices) + 1) * menuLine)
+	buttons := float32((len(choices) + 2) * menuLine)
 	height := menuHeader + buttons + 1.5*padding
 	if len(hints) > 0 {
 		height += 3*helpLine + padding
@@ -168,6 +176,7 @@ func (m menus) show(b banner, choices []choice, hints []hint) {
 				m.gui.Keycap((*c.keys)[0])
 			}
 		}
+		m.online.Open = m.gui.Button("Play online")
 		m.page.Open = m.gui.Button("Settings")
 	})
 	_, rest = rest.split(buttons * u)

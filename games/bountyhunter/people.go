@@ -1,0 +1,41 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// People is the resource that says which seats people have in a network game. It outlasts restarts.
+type People struct {
+	Online bool
+	Seats  [engine.MaxSeats]bool
+}
+
+// seatPeople is all that the rules know of the network. Those who come get their collectors, and the
+// computer gets the rest.
+func seatPeople(s *engine.System) func() {
+	people, cheating := engine.Own[People](s), engine.SwitchOf(s, cheats)
+	seated, unseated := engine.CommandsOf[engine.Seated](s), engine.CommandsOf[engine.Unseated](s)
+	collectors := archetype.NewQuery2[Player, Controller](s, archetype.Read[Player]())
+	equip := engine.SendTo(s, equipComputers)
+	return func() {
+		for seat := range seated.All() {
+			people.Online, people.Seats[seat] = true, true
+			cheating.Turn(false)
+		}
+		for seat := range unseated.All() {
+			people.Seats[seat] = false
+		}
+		for row := range collectors.Rows() {
+			player, controller := row.Get()
+			human := nobody
+			if people.Seats[player.Seat] {
+				human = player.Seat
+			}
+			if controller.Human != human {
+				controller.Human, controller.Turn = human, 0
+				equip.Send(row.Entity())
+			}
+		}
+	}
+}

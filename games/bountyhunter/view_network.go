@@ -1,0 +1,128 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
+)
+
+const (
+	networkWidth = 520 // designed points
+	longestCode  = 400
+)
+
+// NetworkPage is the presentation resource of the page for hosting and joining, which stands in for the menu.
+type NetworkPage struct {
+	Open     bool
+	Peers    int
+	Code     string // to join with
+	Spectate bool
+	Copied   bool
+}
+
+// networkMenu describes that page.
+type networkMenu struct {
+	*NetworkPage
+	gui      *ui.GUI
+	status   *netplay.Status
+	settings *Settings
+	claim    *input.Claim
+	host     engine.Writer[launcher.Host]
+	join     engine.Writer[launcher.Join]
+	leave    engine.Writer[launcher.Leave]
+}
+
+// showNetwork shows the page when it is asked for, and until a network match begins.
+func showNetwork(s *engine.System) func() {
+	m := networkMenu{
+		engine.Resource[NetworkPage](s), ui.Of(s), engine.ReadResource[netplay.Status](s), engine.Resource[Settings](s), engine.Resource[input.Claim](s),
+		engine.NewWriter[launcher.Host](s), engine.NewWriter[launcher.Join](s), engine.NewWriter[launcher.Leave](s),
+	}
+	layout, state, settingsPage := engine.ReadResource[Layout](s), engine.StateOf[GameState](s), engine.Resource[SettingsPage](s)
+	restores, keys := engine.NewReader[engine.Restored](s), keysOf(s)
+	pressed, offline, online := newShortcuts(s), m.offline, m.online
+	return func() {
+		// A spectator cannot pause, and nor can anyone stay in a page once another has resumed.
+		watching, waiting := m.status.Online && m.status.Seat == netplay.NoSeat, m.status.Online && !m.status.Playing
+		inMenu := state.Current() == Paused || state.Current() == Over
+		pressed.each(func(key input.Key) { m.Open = watching && slices.Contains(keys.Pause, key) })
+		if settingsPage.Open = settingsPage.Open && inMenu; drain(restores) || !inMenu && !watching {
+			m.Open = false
+		}
+		if !m.Open && !waiting {
+			return
+		}
+		u, panel, contents := layout.Unit, "Play online", offline
+		if m.status.Online {
+			panel, contents = "Online", online
+		}
+		area := layout.Arena.inset(padding * u)
+		m.gui.Theme.Size = 15 * u
+		m.gui.Panel(ui.Panel{Title: panel, Area: render.RectAt(area.X, area.Y, area.W, area.H), Width: networkWidth * u}, contents)
+	}
+}
+
+func (m networkMenu) offline() {
+	gui, most := m.gui, min(m.settings.Players, netplay.MaxPlayers)-1
+	gui.Heading("Join a friend")
+	gui.Label("Paste their join code with Ctrl+V.")
+	_, entered := gui.TextField("Code", &m.Code, longestCode)
+	gui.Toggle("Only watch", &m.Spectate)
+	if gui.Button("Join") || entered {
+		m.join.Send(launcher.Join{Code: m.Code, Spectate: m.Spectate})
+	}
+	gui.Heading("Host a match")
+	gui.TextField("Address", &m.settings.Address, longestCode)
+	if m.Peers = max(m.Peers, 1); most > 1 {
+		gui.IntSlider("Other players", &m.Peers, 1, most)
+	}
+	if gui.Button("Host") {
+		m.host.Send(launcher.Host{Address: m.settings.Address, Peers: m.Peers})
+	}
+	m.Open = !gui.Button("Back") && !gui.Cancelled()
+}
+
+func (m networkMenu) online() {
+	gui := m.gui
+	gui.Label("Whoever has this code can join:")
+	gui.Label(m.status.Code)
+	label := "Copy the code"
+	if m.Copied {
+		label = "Copied"
+	}
+	if gui.Button(label) {
+		m.claim.SetClipboard(m.status.Code)
+		m.Copied = true
+	}
+	if label = "Leave"; m.status.Hosting && m.status.Playing {
+		label = "End the match for everyone"
+	}
+	if gui.Button(label) {
+		m.leave.Send(launcher.Leave{})
+	}
+	if m.status.Playing && (gui.Button("Back") || gui.Cancelled()) {
+		m.Open, m.Copied = false, false
+	}
+}
+
+// dismissAbsent hands the other seats to the computer when the save of a network game is loaded alone.
+func dismissAbsent(s *engine.System) func() {
+	people, network := engine.ReadResource[People](s.Sim()), engine.ReadResource[netplay.Status](s)
+	return func() {
+		if network.Online || !people.Online {
+			return
+		}
+		for seat, taken := range people.Seats {
+			if taken && seat != localSeat {
+				s.Command(seat, engine.Unseated{})
+			} else if !taken && seat == localSeat {
+				s.Command(seat, engine.Seated{})
+			}
+		}
+	}
+}
