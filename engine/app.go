@@ -99,7 +99,7 @@ func New(o Options) *App {
 	}
 	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
 	a.alive = a.sim.newSwitch("the game")
-	a.drive = func(inputs []Input) error { return a.witnessed(inputs) }
+	a.drive = a.stepOrAdvance
 	a.witnessed, a.restored = a.perform, NewWriter[Restored](a.view)
 	a.commands[typeName[Seated]()], a.commands[typeName[Unseated]()] = reflect.TypeFor[Seated](), reflect.TypeFor[Unseated]()
 	a.initSchedule()

@@ -13,7 +13,7 @@ type (
 
 var errShared = errors.New("the game is shared over the network, so only input can change it")
 
-// Timeline lets a [Driver] run ticks on guessed input, and take them back. Make one with [App.Share].
+// Timeline runs ticks on guessed input, and takes them back. Make one with [App.Share].
 //
 // A tick is confirmed once, and in order. Only then do witnesses see it, so a replay holds no guess.
 // The timeline keeps one snapshot, of the latest confirmed tick, and takes it only when a guess follows.
@@ -26,6 +26,7 @@ type Timeline struct {
 	saved     bool // base is of the confirmed tick
 	confirmed uint64
 	furthest  uint64 // the latest tick that has ever run
+	advance   func(gathered []Input) error
 }
 
 // Share starts the app if need be, and takes its present state as confirmed. Until [Timeline.Close],
@@ -47,6 +48,18 @@ func (a *App) Share() (*Timeline, error) {
 
 // Shared reports whether the app has a [Timeline], as in network play. A tool must not edit the simulation then.
 func (a *App) Shared() bool { return a.timeline != nil }
+
+// Drive has each of the app's ticks call advance in place of its step, until the timeline is closed. The
+// app's own drivers stay around that, so to them a step may be no tick at all, or a rollback and several.
+func (t *Timeline) Drive(advance func(gathered []Input) error) { t.advance = advance }
+
+// stepOrAdvance is the step of the innermost driver.
+func (a *App) stepOrAdvance(inputs []Input) error {
+	if a.Shared() && a.timeline.advance != nil {
+		return a.timeline.advance(inputs)
+	}
+	return a.witnessed(inputs)
+}
 
 // Confirmed returns the latest tick that cannot be taken back.
 func (t *Timeline) Confirmed() uint64 { return t.confirmed }

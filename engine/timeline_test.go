@@ -40,7 +40,7 @@ func newSharedRig(t *testing.T, build ...func(*engine.App)) *sharedRig {
 	var err error
 	r.Timeline, err = r.app.Share()
 	must(t, err)
-	r.app.Drive(func(gathered []engine.Input, _ func([]engine.Input) error) error {
+	r.Drive(func(gathered []engine.Input) error {
 		r.gathered = gathered
 		r.work()
 		return nil
@@ -170,6 +170,22 @@ func TestASharedAppKeepsToItsTimeline(t *testing.T) {
 	must(t, r.Close())
 	equal(t, "shared", r.app.Shared(), false)
 	must(t, saved.Restore(r.app))
+}
+
+func TestAGamesOwnDriverStaysAroundItsTimeline(t *testing.T) {
+	var after []uint64
+	r := newSharedRig(t, func(app *engine.App) {
+		app.Drive(func(in []engine.Input, step func([]engine.Input) error) error {
+			err := step(in)
+			after = append(after, app.Ticks())
+			return err
+		})
+	})
+	r.guess(3, nil)
+	r.guess(4, nil)
+	must(t, r.Close())
+	must(t, r.app.Tick())
+	equal(t, "the ticks after each step", after, []uint64{3, 4, 1})
 }
 
 func TestSeatChangesAreEncodedInAnyGame(t *testing.T) {
