@@ -49,7 +49,7 @@ func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 	}
 	s := &Session{host: host, listener: l.link, peer: host}
 	l.link = nil
-	s.drive(app, l.code)
+	s.drive(app, l.code, o)
 	return s, nil
 }
 
@@ -110,7 +110,7 @@ func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	}
 	s := &Session{guest: guest, client: i.client, peer: guest}
 	i.client = nil
-	s.drive(app, i.code)
+	s.drive(app, i.code, o)
 	return s, nil
 }
 

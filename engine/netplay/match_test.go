@@ -134,6 +134,21 @@ func (m *match) join(weather relay.Weather, args ...string) *process {
 	return start(m.t, m.program, append(args, "-join", r.Address()+"/"+key)...)
 }
 
+// awaitPlay waits until a guest has sent more packets than it could in any wait before the match.
+func (m *match) awaitPlay(guest int) {
+	m.t.Helper()
+	for p := m.peers[guest]; !strings.Contains(p.said(), "bountyhunter: tick "); {
+		if up, _ := m.relays[guest-1].Traffic(); up.Packets > 150 && strings.Count(m.peers[0].said(), "has joined") == len(m.relays) {
+			return
+		}
+		select {
+		case <-p.ended:
+			m.t.Fatalf("the guest has ended:\n%s", p.said())
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+}
+
 // agree waits for the end of the match.
 func (m *match) agree() summary {
 	m.t.Helper()
@@ -185,9 +200,9 @@ func TestBountyHunter(t *testing.T) {
 
 	t.Run("one is killed and rejoins", func(t *testing.T) {
 		t.Parallel()
-		m := newMatch(t, program, 4, 25, foul)
+		m := newMatch(t, program, 4, 15, foul)
 		host, victim := m.peers[0], m.peers[2]
-		victim.await("bountyhunter: tick ")
+		m.awaitPlay(2)
 		must(t, victim.cmd.Process.Kill())
 		m.peers[2] = start(t, program, victim.cmd.Args[1:]...)
 		m.agree()
@@ -201,7 +216,7 @@ func TestBountyHunter(t *testing.T) {
 		t.Parallel()
 		m := newMatch(t, program, 2, 1000, relay.Weather{})
 		guest := m.peers[1]
-		guest.await("bountyhunter: tick ")
+		m.awaitPlay(1)
 		must(t, m.peers[0].cmd.Process.Kill())
 		guest.await("the host is gone: nothing has been heard from it for 10s; the match ends at tick ")
 		if <-guest.ended; guest.cmd.ProcessState.ExitCode() != 1 {

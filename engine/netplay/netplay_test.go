@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"testing"
@@ -74,13 +75,13 @@ func (b *table) add(seed uint64, connect func(*engine.App) (*netplay.Session, er
 	return p
 }
 
-func newTable(t *testing.T, guests int) *table {
+func newTable(t *testing.T, guests int, options ...netplay.Options) *table {
 	listener, err := netplay.Listen("127.0.0.1:0")
 	must(t, err)
 	defer listener.Close()
 	b := &table{t: t, code: listener.Code()}
 	b.add(7, func(app *engine.App) (*netplay.Session, error) {
-		return listener.Host(app, netplay.Match{Game: "chat", Settings: "loud", Peers: guests, Patience: time.Hour}, netplay.Options{})
+		return listener.Host(app, netplay.Match{Game: "chat", Settings: "loud", Peers: guests, Patience: time.Hour}, append(options, netplay.Options{})[0])
 	})
 	return b
 }
@@ -108,12 +109,12 @@ func (b *table) dial(code, game string, spectate bool) (invitation *netplay.Invi
 	return invitation, err
 }
 
-func (b *table) join(spectate bool) *peer {
+func (b *table) join(spectate bool, options ...netplay.Options) *peer {
 	invitation, err := b.dial(b.code, "chat", spectate)
 	must(b.t, err)
 	defer invitation.Close()
 	return b.add(invitation.Seed, func(app *engine.App) (*netplay.Session, error) {
-		return invitation.Join(app, netplay.Options{Delay: 1})
+		return invitation.Join(app, append(options, netplay.Options{Delay: 1})[0])
 	})
 }
 
@@ -136,9 +137,76 @@ func TestACommandReachesEveryPeerOnceInOneTick(t *testing.T) {
 	}
 
 	must(t, host.Close())
-	b.until("the end", func() bool { return guest.err != nil && spectator.err != nil })
+	b.until("the end", func() bool { return guest.err != nil && spectator.err != nil }) // the host's app is ticked too, in vain
 	if !errors.Is(guest.err, netplay.ErrHostLost) || host.app.Shared() || host.app.Ticks() != host.Status().Confirmed {
 		t.Errorf("got %v, with the host at tick %d and %+v", guest.err, host.app.Ticks(), host.Status())
+	}
+}
+
+// These do not fit in a datagram, so two goroutines write messages about the same input.
+func TestLongCommandsTakeTheStream(t *testing.T) {
+	b := newTable(t, 1)
+	host, guest := b.peers[0], b.join(false)
+	b.until("play", func() bool { return guest.Status().Confirmed > 0 })
+	var want []string
+	for i := range 6 {
+		want = append(want, fmt.Sprint(i, strings.Repeat(".", 1500)))
+		guest.app.Command(0, Say{want[i]})
+	}
+	b.until("the host to hear", func() bool { return len(host.heard()) == len(want) })
+	for i, said := range host.heard() {
+		if said.Text != want[i] {
+			t.Errorf("command %d is %.10q", i, said.Text)
+		}
+	}
+}
+
+func TestClosingLeavesNoGoroutine(t *testing.T) {
+	b := newTable(t, 1)
+	guest := b.join(false)
+	b.until("play", func() bool { return guest.Status().Confirmed > 0 })
+	_, err := b.dial(b.code, "chess", false)
+	mentions(t, err, "refused")
+	declined, err := b.dial(b.code, "chat", true)
+	must(t, err)
+	declined.Close()
+	b.join(true)
+	for _, p := range b.peers {
+		must(t, p.Close())
+	}
+	b.until("the goroutines to end", func() bool {
+		var stacks strings.Builder
+		must(t, pprof.Lookup("goroutine").WriteTo(&stacks, 1))
+		return !strings.Contains(stacks.String(), "quic-go") && !strings.Contains(stacks.String(), "internal/link")
+	})
+}
+
+func TestADesyncCanBeTakenApart(t *testing.T) {
+	b := newTable(t, 1)
+	guest := b.join(false)
+	b.until("play", func() bool { return guest.Status().Confirmed > 0 })
+	b.until("a desync", func() bool {
+		guest.app.Sim().Spawn(engine.Position{}) // again and again, since a rollback undoes it
+		return guest.err != nil
+	})
+	desync, ok := errors.AsType[*netplay.Desync](guest.err)
+	if !ok || desync.Tick <= desync.Good {
+		t.Fatalf("got %v", guest.err)
+	}
+	mentions(t, desync.Parts, "Position")
+	mentions(t, desync, fmt.Sprint("desync at tick ", desync.Tick), "Position")
+}
+
+func TestOnlyAGuestThatAskedForAnEndQuitsWithTheHost(t *testing.T) {
+	const last = 20
+	b := newTable(t, 2, netplay.Options{LastTick: last})
+	staying, leaving := b.join(false), b.join(false, netplay.Options{LastTick: 1000})
+	b.until("the host's end", b.peers[0].app.Done)
+	must(t, b.peers[0].Close())
+	b.until("the guests' end", func() bool { return staying.Status().Ended && leaving.Status().Ended })
+	must(t, staying.app.Tick())
+	if staying.app.Done() || !leaving.app.Done() || staying.app.Ticks() != last || leaving.app.Ticks() != last || leaving.err != nil {
+		t.Errorf("got %+v, %+v and %v", staying.Status(), leaving.Status(), leaving.err)
 	}
 }
 

@@ -55,7 +55,7 @@ type Options struct {
 	LastTick uint64
 
 	// Over, if set, reports whether the match has ended. A tick that ends it waits for everyone's input, so
-	// nobody sees a false ending. With StopWhenOver, the session ends there.
+	// nobody sees a false ending. With StopWhenOver, the session ends there; a host's, for everyone.
 	Over         func(*engine.App) bool
 	StopWhenOver bool
 

@@ -31,6 +31,9 @@ type Status struct {
 	Playing bool
 	Waiting int
 
+	// Ended is set once the last tick is confirmed. If the host has ended the match, the app may still be drawn.
+	Ended bool
+
 	Confirmed uint64        // the latest tick that will not be taken back
 	RoundTrip time.Duration // to the host
 	Stalled   time.Duration // for which no tick could run, for lack of others' input
@@ -42,17 +45,19 @@ type Status struct {
 // A longer gap between ticks is a stall of this process, and no time that others have wasted.
 const longestGap = 100 * time.Millisecond
 
-// Session is one peer's part in a match. When its last tick is confirmed it quits the app. An error of
-// the network is returned by the app's tick, and by every later one.
+// Session is one peer's part in a match. When its last tick is confirmed it quits the app, if its [Options]
+// ask for an end. An error of the network is returned by the app's tick, and by every later one.
 type Session struct {
 	app    *engine.App
 	status *Status
 	last   time.Time
 	err    error
+	quits  bool // at the end
 	closed bool
 
 	peer interface {
 		Advance(local engine.Input, elapsed time.Duration) error
+		Drive(advance func(gathered []engine.Input) error)
 		Status() rollback.State
 		Confirmed() uint64
 	}
@@ -62,12 +67,13 @@ type Session struct {
 	client   *link.Client
 }
 
-func (s *Session) drive(app *engine.App, code string) {
+func (s *Session) drive(app *engine.App, code string, o Options) {
+	s.quits = o.LastTick != 0 || o.StopWhenOver
 	s.app, s.status, s.last = app, engine.Resource[Status](app.View()), time.Now()
 	*s.status = Status{Online: true, Hosting: s.host != nil, Code: code}
 	s.update()
-	app.Drive(func(gathered []engine.Input, _ func([]engine.Input) error) error {
-		if s.err == nil && !s.closed && !app.Done() {
+	s.peer.Drive(func(gathered []engine.Input) error {
+		if s.err == nil && !s.peer.Status().Finished && !app.Done() {
 			s.err = s.tick(gathered)
 		}
 		return s.err
@@ -90,7 +96,7 @@ func (s *Session) tick(gathered []engine.Input) error {
 		s.host.Arrive(arrival.Conn, arrival.Hello)
 	}
 	err := s.peer.Advance(local, elapsed)
-	if s.update(); s.peer.Status().Finished {
+	if s.update(); s.peer.Status().Finished && s.quits {
 		s.app.Quit()
 	}
 	return err
@@ -99,7 +105,7 @@ func (s *Session) tick(gathered []engine.Input) error {
 func (s *Session) update() {
 	from, to := s.peer.Status(), s.status
 	to.Seat, to.Playing, to.Waiting, to.Confirmed, to.Stalled = from.Seat, from.Playing, from.Waiting, s.peer.Confirmed(), from.Stalled
-	to.Rollbacks, to.Repeated, to.Stalls = from.Rollbacks, from.Repeated, from.Stalls
+	to.Ended, to.Rollbacks, to.Repeated, to.Stalls = from.Finished, from.Rollbacks, from.Repeated, from.Stalls
 	if s.client != nil {
 		to.RoundTrip = s.client.RoundTrip()
 	}
@@ -114,6 +120,7 @@ func (s *Session) Close() (err error) {
 	if s.closed {
 		return nil
 	}
+	s.app.Drive(func([]engine.Input, func([]engine.Input) error) error { return s.err })
 	if s.closed = true; s.host != nil {
 		err = s.host.Close()
 		s.update()

@@ -34,6 +34,9 @@ const (
 	alphabet   = "abcdefghijklmnopqrstuvwxyz234567"
 )
 
+// lookalikes mends what someone who types a code may misread. The alphabet has none of these digits.
+var lookalikes = strings.NewReplacer("0", "o", "1", "l", "8", "b", "9", "g")
+
 // key has check bytes, so that a slip is told from a stale code. They leave out the address, which a player may change.
 func (c Code) key() []byte {
 	key := append(c.fingerprint[:], c.secret[:]...)
@@ -56,7 +59,7 @@ func ParseCode(text string) (c Code, err error) {
 	if number, _ := strconv.ParseUint(port, 10, 64); err != nil || host == "" || number < 1 || number > 65535 {
 		return c, fmt.Errorf("the join code begins with %.80q, which is not a host and a port", address)
 	}
-	data, err := base32.NewEncoding(alphabet).DecodeString(key)
+	data, err := base32.NewEncoding(alphabet).DecodeString(lookalikes.Replace(key))
 	c.Address = address
 	copy(c.secret[:], data[copy(c.fingerprint[:], data):])
 	if err != nil || !bytes.Equal(data, c.key()) {

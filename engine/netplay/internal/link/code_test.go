@@ -11,7 +11,8 @@ func TestACodeSurvivesCopyingAndNoSlip(t *testing.T) {
 	for _, address := range []string{"192.168.1.5:7777", "[2001:db8::1]:1", "host.example:65535"} {
 		code := Code{address, fingerprint{1, 2, 3}, [16]byte{15: 9}}
 		text := code.String()
-		for _, pasted := range []string{text, " " + text + "\r\n", "join code: " + text, `"` + strings.ToUpper(text) + `"`, text[:30] + "\n" + text[30:]} {
+		misread := address + strings.NewReplacer("o", "0", "l", "1", "b", "8", "g", "9").Replace(text[len(address):])
+		for _, pasted := range []string{text, misread, " " + text + "\r\n", "join code: " + text, `"` + strings.ToUpper(text) + `"`, text[:30] + "\n" + text[30:]} {
 			if got, err := ParseCode(pasted); got != code || err != nil {
 				t.Errorf("%q gave %v and %v", pasted, got, err)
 			}

@@ -134,7 +134,7 @@ func (h *Host) startLate(m *member) error {
 func (h *Host) start(m *member, pack func() ([]byte, error)) {
 	tick := h.Confirmed()
 	last := h.row(tick)
-	m.link.Send(&wire.Start{Seat: m.seat, Tick: tick, Last: last[:len(h.tracks)], Pack: pack})
+	m.link.Send(&wire.Start{Seat: m.seat, Tick: tick, StopWhenOver: h.StopWhenOver, Last: last[:len(h.tracks)], Pack: pack})
 	m.enter(playing)
 	m.tick, m.good, m.silence, m.offered = tick, tick, 0, newTrack(tick, wire.Frame{})
 	for seat := range h.tracks {

@@ -42,6 +42,7 @@ type Guest struct {
 	pacer   pacer
 	checked uint64 // the latest tick whose hash has been sent
 	end     *wire.End
+	follows bool // it stops when the match is over only because the host does
 }
 
 // NewGuest takes an app that was built as the host's [wire.Welcome] said, and the link on which that came.
@@ -73,11 +74,19 @@ func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
 	} else {
 		err = g.play(now)
 	}
-	if err == nil {
-		g.noteProgress(now, elapsed)
-		g.report(elapsed)
+	if err != nil {
+		return err
 	}
-	return err
+	g.noteProgress(now, elapsed)
+	g.report(elapsed)
+	g.noteEnd(g.Finished && g.follows && g.over())
+	return nil
+}
+
+func (g *Guest) noteEnd(byHost bool) {
+	if byHost {
+		g.notifyf("the host has ended the match at tick %d", g.Confirmed())
+	}
 }
 
 func (g *Guest) play(now uint64) error {
@@ -117,15 +126,19 @@ func (g *Guest) report(elapsed time.Duration) {
 
 // finish runs to the host's last tick, whose input is all here.
 func (g *Guest) finish() error {
-	if err := g.settle(g.end.Tick); err != nil || g.Finished {
+	if err := g.settle(g.end.Tick); err != nil {
 		return err
 	}
-	if !g.end.Finished {
-		return fmt.Errorf("%w: it left the match at tick %d", ErrHostLost, g.end.Tick)
+	if !g.Finished && !g.end.Finished {
+		return hostLeftAt(g.end.Tick)
 	}
-	g.notifyf("the host has ended the match at tick %d", g.end.Tick)
+	g.noteEnd(!g.Finished || g.follows && g.over())
 	g.Finished = true
 	return nil
+}
+
+func hostLeftAt(tick uint64) error {
+	return fmt.Errorf("%w: it left the match at tick %d", ErrHostLost, tick)
 }
 
 func (g *Guest) hear() error {
@@ -133,6 +146,8 @@ func (g *Guest) hear() error {
 		message, err := g.link.Receive()
 		farewell, told := errors.AsType[wire.Farewell](err)
 		switch {
+		case told && g.Playing && farewell == hostLeft:
+			return hostLeftAt(g.Confirmed())
 		case told && g.Playing:
 			return fmt.Errorf("the host dropped this peer at tick %d: %w", g.Confirmed(), farewell)
 		case told:
@@ -189,6 +204,9 @@ func (g *Guest) handle(message wire.Message) error {
 }
 
 func (g *Guest) start(start *wire.Start) error {
+	if start.Tick > g.LastTick {
+		return fmt.Errorf("the match is at tick %d already, and this peer was to stop at tick %d", start.Tick, g.LastTick)
+	}
 	if len(start.Snapshot) > 0 {
 		state, err := unpack(g.app, start.Snapshot)
 		if err == nil {
@@ -205,6 +223,9 @@ func (g *Guest) start(start *wire.Start) error {
 		g.tracks = append(g.tracks, new(newTrack(start.Tick, frame.Steady())))
 	}
 	g.Seat, g.Waiting, g.Playing, g.pacer.hostTick = start.Seat, 0, true, start.Tick
+	if start.StopWhenOver && !g.StopWhenOver { // or it would run on, with the input that the host has written ahead
+		g.StopWhenOver, g.follows = true, true
+	}
 	if g.Seat != wire.NoSeat {
 		g.offered = new(newTrack(start.Tick, wire.Frame{}))
 	}

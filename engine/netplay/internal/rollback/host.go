@@ -301,9 +301,10 @@ func (h *Host) remove(m *member, reason, news string) {
 	}
 }
 
-// Close ends the match for everyone, at the latest tick that the host can confirm, and leaves the app there.
+// Close ends the match for everyone, and leaves the app at its last tick. That is the latest for which
+// there is input, since a guest may have confirmed it already.
 func (h *Host) Close() error {
-	err := h.settle(h.app.Ticks())
+	err := h.settle(h.known())
 	for _, m := range h.members {
 		if m.stage == playing {
 			m.feed.flush(m.link, h.head(m), h.tracks)

@@ -55,6 +55,9 @@ func (r *runner) init(app *engine.App, c Config) (err error) {
 	return err
 }
 
+// Drive has each of the app's ticks call advance, until the peer is closed.
+func (r *runner) Drive(advance func(gathered []engine.Input) error) { r.timeline.Drive(advance) }
+
 // Status returns how the peer is doing.
 func (r *runner) Status() State { return r.State }
 

@@ -202,6 +202,44 @@ func TestGuestsStopWhereTheHostFinishes(t *testing.T) {
 	mentions(t, guest.notices, "the host has ended the match at tick 100")
 }
 
+// With a long delay, a guest has input for ticks that the host has not run.
+func TestNoGuestRunsBeyondTheHostsLastTick(t *testing.T) {
+	for _, interrupted := range []bool{false, true} {
+		w := newWorld(t, 1, weather{roundTrip: 100 * time.Millisecond})
+		w.config.Delay = MaxDelay
+		w.config.Over = func(app *engine.App) bool { return app.Ticks() >= 300 }
+		w.open(1, true, func(c *Config) { c.StopWhenOver = true })
+		guest := w.join(false)
+		if w.pass(3 * time.Second); interrupted {
+			w.host.leave()
+		}
+		w.until("the end", func() bool { return w.host.done && guest.done })
+		equal(t, "the guest's tick", guest.app.Ticks(), w.host.app.Ticks())
+		equal(t, "the host is lost", errors.Is(guest.err, ErrHostLost), interrupted)
+		equal(t, "the notices of the end", strings.Count(strings.Join(guest.notices, ""), "ended the match at tick 300") == 1, !interrupted)
+	}
+}
+
+func TestAGuestThatComesAfterItsLastTickSaysSo(t *testing.T) {
+	w := newWorld(t, 1, calm)
+	w.match(2)
+	w.pass(time.Second)
+	late := w.join(true, func(c *Config) { c.LastTick = 30 })
+	w.pass(time.Second)
+	mentions(t, late.err, "already, and this peer was to stop at tick 30")
+}
+
+// A host that gives up waiting for its last messages to be read closes the connection without them.
+func TestAHostThatLeavesWithoutItsEndIsLost(t *testing.T) {
+	w := newWorld(t, 1, calm)
+	w.match(2)
+	w.pass(time.Second)
+	w.peers[1].link.err = wire.Farewell(hostLeft)
+	w.step()
+	mentions(t, w.peers[1].err, "the host is gone: it left the match")
+	equal(t, "the host is lost", errors.Is(w.peers[1].err, ErrHostLost), true)
+}
+
 func TestABadPeerIsDroppedWithoutHarm(t *testing.T) {
 	offer := func(p *peer, seat int, frames ...wire.Frame) *wire.Inputs {
 		p.guest.feed.flush(p.link, wire.Inputs{Acks: make([]uint64, 3)}, []*track{nil, p.offered})

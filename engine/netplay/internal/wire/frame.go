@@ -158,6 +158,8 @@ func codeVector(w *codec.Wire, v *engine.Vec2) {
 		if w.Fixed32(&bits); bits == 1<<31 {
 			w.Failf("a frame holds a negative zero")
 		}
-		*f = math.Float32frombits(bits)
+		if w.Reading {
+			*f = math.Float32frombits(bits)
+		}
 	}
 }

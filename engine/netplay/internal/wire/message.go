@@ -81,6 +81,8 @@ type (
 		Last     []Frame // each seat's, in that tick
 		Snapshot []byte  // deflated; empty if the state is the first
 
+		StopWhenOver bool // the host runs no tick after the game is over
+
 		// Pack, if set, gives Snapshot as the message is written, which is off the game's goroutine.
 		Pack func() ([]byte, error)
 	}
@@ -165,7 +167,8 @@ func IsBye(data []byte) bool { return len(data) > 0 && data[0] == byeKind }
 // IsInputs reports whether data claims to be [Inputs].
 func IsInputs(data []byte) bool { return len(data) > 0 && data[0] == inputsKind }
 
-// Marshal returns a message's bytes. It fails on what is over a limit.
+// Marshal returns a message's bytes. It fails on what is over a limit. Messages share frames and
+// acknowledgements between goroutines, so it must not store to them.
 func Marshal(m Message) ([]byte, error) {
 	w := codec.Wire{Data: append(make([]byte, 0, 128), m.kind())}
 	m.code(&w)
@@ -228,6 +231,7 @@ func (m *Lobby) code(w *codec.Wire) {
 func (m *Start) code(w *codec.Wire) {
 	codeSeat(w, &m.Seat)
 	codeTick(w, &m.Tick)
+	w.Bool(&m.StopWhenOver)
 	if codeFrames(w, &m.Last); len(m.Last) == 0 || len(m.Last) > MaxSeats || m.Seat >= len(m.Last) {
 		w.Failf("a match of %d seats has no seat %d", len(m.Last), m.Seat)
 	}
@@ -276,8 +280,9 @@ func codeText(w *codec.Wire, text *string, most int, what string) {
 
 func codeSeat(w *codec.Wire, seat *int) {
 	number := *seat - NoSeat
-	w.Number(&number, MaxSeats, "a seat")
-	*seat = number + NoSeat
+	if w.Number(&number, MaxSeats, "a seat"); w.Reading {
+		*seat = number + NoSeat
+	}
 }
 
 func codeTick(w *codec.Wire, tick *uint64) {
@@ -289,8 +294,10 @@ func codeTick(w *codec.Wire, tick *uint64) {
 // codeNear codes a tick by its distance from another.
 func codeNear(w *codec.Wire, tick *uint64, from uint64) {
 	distance := int64(*tick - from)
-	w.Int(&distance)
-	if *tick = from + uint64(distance); *tick > maxTick {
+	if w.Int(&distance); w.Reading {
+		*tick = from + uint64(distance)
+	}
+	if *tick > maxTick {
 		w.Failf("tick %d is out of range", *tick)
 	}
 }
