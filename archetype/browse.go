@@ -52,6 +52,16 @@ func (t Table) Entities(row int) []Entity {
 	return t.world.entitiesIn(t.table.run(row))
 }
 
+// Values returns a slice of a component, for the rows that Entities gives and on the same terms.
+// It is the zero Value if there is no such row or component, or the component is a tag.
+func (t Table) Values(id ComponentID, row int) reflect.Value {
+	if !t.Has(id) || row < 0 || row >= t.table.len || t.world.components[id].Size() == 0 {
+		return reflect.Value{}
+	}
+	c, r := t.world.components[id], t.table.run(row)
+	return reflect.SliceAt(c.Reflect(), c.At(r.place), r.len) // a run lies within one block
+}
+
 // Variables yields each [Variable] by name, as a settable value. In a read-only scope it must not be set.
 func (d Dynamic) Variables() iter.Seq2[string, reflect.Value] {
 	return func(yield func(string, reflect.Value) bool) {

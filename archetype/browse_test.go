@@ -13,8 +13,8 @@ func TestToolsPageThroughTables(t *testing.T) {
 	type Marked struct{}
 	w := archetype.NewWorld()
 	var all []archetype.Entity
-	for range 1500 {
-		all = append(all, w.Spawn(Mass{}))
+	for n := range 1500 {
+		all = append(all, w.Spawn(Mass{n}))
 	}
 	marked := w.Spawn(Mass{}, Marked{})
 	d := archetype.DynamicOf(w)
@@ -30,6 +30,10 @@ func TestToolsPageThroughTables(t *testing.T) {
 	mark := other.Components()[0].ID
 	if !other.Has(mark) || table.Has(mark) || table.Has(-1) || table.Has(99) {
 		t.Error("Has is wrong")
+	}
+	masses := table.Values(table.Components()[0].ID, 1498).Interface().([]Mass)
+	if !slices.Equal(masses, []Mass{{1498}, {1499}}) || table.Values(mark, 0).IsValid() || other.Values(mark, 0).IsValid() {
+		t.Errorf("the last values are %v, or a tag has some", masses)
 	}
 	if !slices.Equal(d.Tables(), []archetype.Table{other, table}) {
 		t.Error("the tables are not in the order of queries")

@@ -24,6 +24,9 @@ type Space struct{ sp *space }
 // SpaceOf returns a handle to keep. A presentation system passes s.Sim().
 func SpaceOf(in engine.Scope) Space { return Space{spaceOf(in, "SpaceOf")} }
 
+// Installed reports whether the app has physics, for a tool that works with any game.
+func Installed(app *engine.App) bool { return engine.ReadResource[access](app.Sim()).space != nil }
+
 // access is the resource that stands for the space, so that the scheduler keeps the
 // step apart from those who read it.
 type access struct {

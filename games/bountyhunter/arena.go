@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -77,9 +78,9 @@ func (a *arena) build() {
 		a.addPlayer(seat, deck[seat%len(deck)])
 	}
 	extra := a.rules.Bounty.Extra * float32(max(a.rules.Players-fullHouse, 0))
-	for range a.rules.Bounty.Count + int(extra) {
+	for n := range a.rules.Bounty.Count + int(extra) {
 		position, bounty, collider, lifetime := rollBounty(a.s, a.rules)
-		a.add("bounty", position, bounty, collider, lifetime, newRespawn(a.s, a.rules.Bounty.Respawn),
+		a.add("bounty", n, position, bounty, collider, lifetime, newRespawn(a.s, a.rules.Bounty.Respawn),
 			physics.Body{}, engine.Velocity{}, engine.Spin{})
 	}
 }
@@ -87,12 +88,12 @@ func (a *arena) build() {
 func (a *arena) addWalls() {
 	offset := a.rules.Match.Bounds + wallGap + wallThickness/2
 	length := 2.25 * a.rules.Match.Bounds // they cross, so the corners are closed
-	for _, at := range []engine.Position{{X: offset}, {X: -offset}, {Y: offset}, {Y: -offset}} {
+	for n, at := range []engine.Position{{X: offset}, {X: -offset}, {Y: offset}, {Y: -offset}} {
 		wall, shape := Wall{Vertical: at.Y == 0}, physics.Box(length, wallThickness)
 		if wall.Vertical {
 			shape = physics.Box(wallThickness, length)
 		}
-		a.add("wall", wall, at, physics.Body{Type: physics.Static},
+		a.add("wall", n, wall, at, physics.Body{Type: physics.Static},
 			physics.Collider{Shape: shape, Sensor: true, Category: wallCategory, Mask: ^wallCategory})
 	}
 }
@@ -105,17 +106,18 @@ func (a *arena) addPlayer(seat int, strategy Strategy) {
 		controller.Human = seat
 	}
 
-	a.add("stash", Stash{Owner: seat}, engine.Position(home.At), physics.Body{Type: physics.Static},
+	a.add("stash", seat, Stash{Owner: seat}, engine.Position(home.At), physics.Body{Type: physics.Static},
 		physics.Collider{Shape: physics.Box(stashSize, stashSize), Sensor: true, Category: stashCategory})
-	collector := a.add("collector", Player{Seat: seat}, home, controller, Pocket{}, newRespawn(a.s, a.rules.Collector.Respawn),
+	collector := a.add("collector", seat, Player{Seat: seat}, home, controller, Pocket{}, newRespawn(a.s, a.rules.Collector.Respawn),
 		engine.Position(home.At), engine.Rotation{Angle: home.Angle}, engine.Velocity{}, engine.Spin{},
 		physics.Body{FixedRotation: true}, physics.Collider{Shape: physics.Polygon(hull()), Category: hullCategory})
 	a.equip.Send(collector)
 	a.joined.Send(PlayerJoined{seat})
 }
 
-func (a *arena) add(kind string, components ...any) archetype.Entity {
-	e := a.spawner.Spawn(append(components, GameObject{kind}, engine.Scene[Place]{State: InArena})...)
+func (a *arena) add(kind string, number int, components ...any) archetype.Entity {
+	name := engine.Name(kind + " " + strconv.Itoa(number))
+	e := a.spawner.Spawn(append(components, name, GameObject{kind}, engine.Scene[Place]{State: InArena})...)
 	a.created.Send(GameObjectCreated{e})
 	return e
 }

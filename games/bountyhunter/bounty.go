@@ -2,9 +2,11 @@ package main
 
 import (
 	"math"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect"
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
@@ -26,13 +28,31 @@ func rollBounty(s *engine.System, rules *Rules) (engine.Position, Bounty, physic
 	radius := bountyReach * rules.Match.Bounds * float32(math.Sqrt(1-height*height))
 	at := engine.Direction(2 * math.Pi * random.Float32()).Mul(radius)
 
-	grade := random.Float32()
+	bounty, collider := bountyOf(random.Float32(), rules)
+	return engine.Position(at), bounty, collider, Lifetime{s.Timer(rules.Bounty.Lifetime.At(random.Float32()))}
+}
+
+func bountyOf(grade float32, rules *Rules) (Bounty, physics.Collider) {
 	bounty := Bounty{Grade: grade, Value: rules.Bounty.Value.At(grade), Size: bountySize * rules.Bounty.Scale.At(grade)}
-	collider := physics.Collider{
+	return bounty, physics.Collider{
 		Shape: physics.Box(bounty.Size, bounty.Size), Density: bountyDensity,
 		Category: bountyCategory, Mask: ^(bountyCategory | stashCategory | wallCategory),
 	}
-	return engine.Position(at), bounty, collider, Lifetime{s.Timer(rules.Bounty.Lifetime.At(random.Float32()))}
+}
+
+// offerJackpot lets the inspector spawn a bounty of the best grade that lasts a minute. It comes back as any other does.
+func offerJackpot(app *engine.App, rules *Rules) {
+	second := float32(time.Second / app.Period())
+	life := Respawn{Dying: engine.Timer{Length: dyingTicks}, Delay: engine.Timer{Length: int32(rules.Bounty.Respawn * second)}}
+	bounty, collider := bountyOf(1, rules)
+	kit := archetype.NewWorld()
+	jackpot, err := archetype.NewPrefab(kit, kit.Spawn(
+		engine.Name("jackpot"), GameObject{"bounty"}, engine.Scene[Place]{State: InArena}, bounty, collider, life,
+		Lifetime{engine.Timer{Length: int32(60 * second)}}, physics.Body{}, engine.Position{}, engine.Velocity{}, engine.Spin{}))
+	if err != nil {
+		panic(err) // it refers to no other entity
+	}
+	inspect.Offer(app, "jackpot", jackpot)
 }
 
 // renewBounties makes each respawned bounty a new one.

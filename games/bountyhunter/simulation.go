@@ -26,6 +26,7 @@ func simulate(app *engine.App, rules Rules) {
 		NoContinuous:       true, // nothing solid stands still
 	})
 	addStates(app)
+	offerJackpot(app, &rules)
 
 	// A system stops in a pause unless it is marked always, and a notified one waits for its events or commands.
 	always, notified := engine.WhilePaused(), engine.Notified()

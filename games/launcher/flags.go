@@ -21,6 +21,7 @@ type options struct {
 	checked, stats, printSchedule         bool
 	ticks, seed, workers                  number
 	config, load, replay, slot            string
+	inspect                               string
 	screenshot, cpuProfile, memProfile    output
 	trace, save, record                   output
 	networkFlags
@@ -47,6 +48,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	o.record.declare(flags, "record", "record a replay in `FILE`")
 	flags.Func("replay", "play the replay in `FILE`, with its seed and settings", fileName(&o.replay))
 	o.declareNetwork(flags)
+	o.declareInspect(flags)
 	o.screenshot.declare(flags, "screenshot", "write the last frame to `FILE` as PNG")
 	o.cpuProfile.declare(flags, "cpuprofile", "write a CPU profile to `FILE`")
 	o.memProfile.declare(flags, "memprofile", "write an allocation profile to `FILE`")

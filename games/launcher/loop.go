@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect"
 )
 
 const (
@@ -20,6 +21,8 @@ type loop struct {
 	over  func(*engine.App) bool // may be nil
 	warn  func(string)           // takes checked mode's warnings
 	watch func()                 // is called after each tick or frame; may be nil
+
+	inspector *inspect.Inspector // runs the frames; may be nil
 }
 
 // display is what the loop needs of a window.
@@ -43,8 +46,20 @@ func (l *loop) stepped(err error) error {
 
 func (l *loop) atLimit() bool { return l.limit.given && l.app.Ticks() >= l.limit.value }
 
+func (l *loop) ended() bool { return l.atLimit() || l.over != nil && l.over(l.app) }
+
 func (l *loop) finished(ctx context.Context) bool {
-	return ctx.Err() != nil || l.app.Done() || l.atLimit() || l.over != nil && l.over(l.app)
+	if l.inspector != nil {
+		return ctx.Err() != nil || l.inspector.Done()
+	}
+	return ctx.Err() != nil || l.app.Done() || l.ended()
+}
+
+func (l *loop) frame(elapsed time.Duration) error {
+	if l.inspector != nil {
+		return l.inspector.Frame(elapsed)
+	}
+	return l.app.Frame(elapsed)
 }
 
 // flatOut ticks without waiting. If draw is set, each tick gets a Draw phase, so
@@ -85,7 +100,7 @@ func (l *loop) inRealTime(ctx context.Context, window display) error {
 	for {
 		window.Poll()
 		now := time.Now()
-		if err := l.stepped(l.app.Frame(now.Sub(last))); err != nil {
+		if err := l.stepped(l.frame(now.Sub(last))); err != nil {
 			return err
 		}
 		last = now

@@ -73,7 +73,7 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 		return s.printSettings()
 	case s.printSchedule:
 		return s.describe()
-	case s.headless && !s.ticks.given && s.replay == "" && g.Over == nil:
+	case s.headless && !s.ticks.given && s.replay == "" && g.Over == nil && s.inspect == "":
 		return usagef("this game has no end, so -headless needs -ticks")
 	}
 	if personal && !s.headless && s.replay == "" {
@@ -246,7 +246,9 @@ func (s *session[S]) play(ctx context.Context) error {
 		l.over = s.game.Over
 	}
 	var err error
-	if s.visible {
+	if s.inspect != "" {
+		err = s.inspected(ctx, &l)
+	} else if s.visible {
 		err = l.inRealTime(ctx, s.window)
 	} else if s.online() {
 		err = l.inRealTime(ctx, s.unseen())

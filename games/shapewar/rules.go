@@ -189,30 +189,30 @@ func (m magazine) load(x float32) archetype.Entity {
 // hatch makes falling cubes.
 type hatch struct {
 	cubes *archetype.Spawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay]
-	looks *archetype.Bundle2[render.Sprite, render.Layer]
+	looks *archetype.Bundle3[render.Sprite, render.Layer, engine.Name]
 }
 
 func newHatch(in archetype.Scope) hatch {
 	return hatch{
 		archetype.NewSpawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay](in),
-		archetype.NewBundle2[render.Sprite, render.Layer](in),
+		archetype.NewBundle3[render.Sprite, render.Layer, engine.Name](in),
 	}
 }
 
 func (h hatch) drop(kind Kind, at engine.Position, baseSpeed float32) archetype.Entity {
 	cube := h.cubes.Spawn(Cube{kind}, Health{kinds[kind].hitPoints}, Collider{boxSide}, at,
 		engine.Velocity{Y: -baseSpeed * kinds[kind].speed}, engine.Rotation{}, engine.Spin{Rate: spinRate}, InPlay{State: Play})
-	h.looks.Set(cube, cubeSprite(kind), cubeLayer)
+	h.looks.Set(cube, cubeSprite(kind), cubeLayer, "cube")
 	return cube
 }
 
 func beginRound(s *engine.System) func() {
 	round, began := engine.Resource[Round](s), engine.NewWriter[RoundBegan](s)
-	launchers := archetype.NewSpawner5[Launcher, engine.Position, render.Sprite, render.Layer, InPlay](s)
+	launchers := archetype.NewSpawner6[Launcher, engine.Position, render.Sprite, render.Layer, InPlay, engine.Name](s)
 	balls := newMagazine(s)
 	return func() {
 		*round = Round{Lives: startingLives}
-		launchers.Spawn(Launcher{}, engine.Position{X: fieldWidth / 2, Y: launcherY}, launcherSprite, launcherLayer, InPlay{State: Play})
+		launchers.Spawn(Launcher{}, engine.Position{X: fieldWidth / 2, Y: launcherY}, launcherSprite, launcherLayer, InPlay{State: Play}, "launcher")
 		balls.load(fieldWidth / 2)
 		began.Send(RoundBegan{})
 	}

@@ -1,0 +1,223 @@
+package inspect_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// patience is how long a test waits for a condition before it fails. None depends on being faster.
+const patience = 90 * time.Second
+
+// browser is a page in headless Chromium. An error in its scripts, or a breach of its policy, fails the test.
+type browser struct {
+	t   testing.TB
+	ctx context.Context
+}
+
+func findChromium(t testing.TB) string {
+	names := []string{"chromium", "chromium-browser", "google-chrome"}
+	if chosen := os.Getenv("CHROMIUM"); chosen != "" {
+		names = []string{chosen}
+	}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	t.Fatalf("none of %q was found; run make test, or set CHROMIUM to the browser's path", names)
+	return ""
+}
+
+func openBrowser(t testing.TB, url string) *browser {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it will not start as root with one
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, cancel := chromedp.NewContext(allocator)
+	messages, faults := chromedp.Console(ctx), make(chan []string, 1)
+	go func() {
+		var list []string
+		for m, err := range messages {
+			if err != nil {
+				break
+			}
+			if m.IsException() || m.Type == "error" && m.Source != "network" { // refusals are logged as the network's
+				list = append(list, fmt.Sprintf("%s:%d: %s", filepath.Base(m.URL), m.Line+1, m.Text))
+			}
+		}
+		faults <- list
+	}()
+	t.Cleanup(func() {
+		cancel()
+		release()
+		for _, fault := range <-faults {
+			t.Error("the page reported", fault)
+		}
+	})
+	b := &browser{t, ctx}
+	b.do(chromedp.EmulateViewport(1440, 860), chromedp.Navigate(url))
+	b.wait(`$('#tick').textContent`)
+	return b
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// prelude is what every expression can use. An element is found by a selector, and by any text that it must have.
+const prelude = `const $$ = (selector, text = '') => [...document.querySelectorAll(selector)].filter(e => e.checkVisibility() && e.textContent.includes(text));
+	const $ = (selector, text) => $$(selector, text)[0];`
+
+func evaluate[T any](b *browser, format string, args ...any) (T, error) {
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	return chromedp.Run(ctx, chromedp.Evaluate[T]("{"+prelude+fmt.Sprintf(format, args...)+"}", chromedp.EvalAwaitPromise))
+}
+
+// wait returns an expression's value as text, once it is truthy.
+func (b *browser) wait(format string, args ...any) string {
+	b.t.Helper()
+	expression := fmt.Sprintf(format, args...)
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		text, err := evaluate[string](b, `String((%s) || '')`, expression)
+		if err == nil && text != "" {
+			return text
+		}
+		if time.Now().After(deadline) {
+			page, _ := evaluate[string](b, `document.body.innerText`)
+			b.t.Fatalf("never true: %s (%v)\n%s", expression, err, page)
+		}
+	}
+}
+
+// locate waits for an element that can be clicked, and returns a point at a fraction of its width.
+func (b *browser) locate(selector, text string, across float64) (x, y float64) {
+	b.t.Helper()
+	point := b.wait(`(e => { e.scrollIntoView({block: 'nearest'}); const r = e.getBoundingClientRect(), x = r.x + r.width * %v, y = r.y + r.height / 2;
+		return !e.disabled && e.contains(document.elementFromPoint(x, y)) && x + ' ' + y })($(%q, %q))`, across, selector, text)
+	if _, err := fmt.Sscan(point, &x, &y); err != nil {
+		b.t.Fatal(err)
+	}
+	return x, y
+}
+
+func (b *browser) click(selector string, text ...string) {
+	b.t.Helper()
+	b.do(chromedp.MouseClickXY(b.locate(selector, strings.Join(text, ""), 0.5)))
+}
+
+func (b *browser) drag(fromX, fromY, toX, toY float64) {
+	b.t.Helper()
+	b.do(chromedp.MouseEvent("mousePressed", fromX, fromY, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent("mouseMoved", (fromX+toX)/2, (fromY+toY)/2, chromedp.ButtonLeft),
+		chromedp.MouseEvent("mouseMoved", toX, toY, chromedp.ButtonLeft),
+		chromedp.MouseEvent("mouseReleased", toX, toY, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+}
+
+func (b *browser) typeInto(selector, text string) {
+	b.t.Helper()
+	b.click(selector)
+	b.wait(`document.activeElement.select() ?? true`)
+	b.do(chromedp.KeyEvent(text))
+}
+
+// choose picks from a menu, whose list the browser draws outside the page.
+func (b *browser) choose(selector, option string) {
+	b.t.Helper()
+	b.wait(`(menu => { [...menu.options].find(o => o.text === %q).selected = true; return menu.dispatchEvent(new Event('change')) })($(%q))`, option, selector)
+}
+
+// box selects the input of a field, such as Position.X.
+func box(path string) string {
+	i := strings.LastIndex(path, ".")
+	return fmt.Sprintf(`:is([data-path=%q] > .row input:not(.switch), [data-path=%q] > .row [aria-label=%q])`, path, path[:max(i, 0)], path[i+1:])
+}
+
+// set types a value into a field, and waits until it has been accepted.
+func (b *browser) set(path, text string) {
+	b.t.Helper()
+	b.typeInto(box(path), text+kb.Enter)
+	b.wait(`document.activeElement === document.body`)
+}
+
+func (b *browser) waitFor(path, text string) {
+	b.t.Helper()
+	b.wait(`$(%q).value === %q`, box(path), text)
+}
+
+func (b *browser) selectEntity(name string) {
+	b.t.Helper()
+	b.typeInto("#search", name)
+	b.wait(`$('#matches').textContent === '1 match' && $('#list .entity-row', %q)`, name)
+	b.click("#list .who", name)
+	b.wait(`$('#entity-name').textContent === %q`, name)
+}
+
+// program is a game in a process of its own.
+type program struct {
+	url    string
+	cmd    *exec.Cmd
+	stdout bytes.Buffer
+}
+
+func build(t testing.TB, game string) string {
+	path := filepath.Join(t.TempDir(), game)
+	cmd := exec.Command("go", "build", "-o", path, "../../games/"+game)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return path
+}
+
+func launch(t testing.TB, path string, args ...string) *program {
+	p := &program{cmd: exec.CommandContext(t.Context(), path, append(args, "-headless", "-inspect", "127.0.0.1:0")...)}
+	p.cmd.Stdout = &p.stdout
+	stderr := must(p.cmd.StderrPipe())
+	if err := p.cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = p.cmd.Wait() }) // the context has killed it, if it had not ended
+	lines, said := bufio.NewScanner(stderr), ""
+	for p.url == "" && lines.Scan() {
+		p.url, said = regexp.MustCompile(`http://\S+`).FindString(lines.Text()), said+lines.Text()
+	}
+	if p.url == "" {
+		t.Fatal("the game printed no URL:", said)
+	}
+	return p
+}
+
+func output(t testing.TB, path string, args ...string) string {
+	out, err := exec.Command(path, args...).Output()
+	if err != nil {
+		t.Fatal(args, err)
+	}
+	return string(out)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

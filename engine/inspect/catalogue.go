@@ -1,0 +1,93 @@
+package inspect
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+)
+
+// offers is a resource of the presentation, so that it is no part of what is simulated.
+type offers struct {
+	prefabs map[string]*archetype.Prefab `colonnade:"transient"`
+}
+
+// Offer lets the page spawn a prefab by name. A game can call it at any time outside systems, with or without an inspector.
+func Offer(app *engine.App, name string, prefab *archetype.Prefab) {
+	if name == "" || prefab == nil {
+		panic(fmt.Sprintf("inspect: Offer %q: it has no name, or no prefab; give both", name))
+	}
+	o := engine.Resource[offers](app.View())
+	if o.prefabs == nil {
+		o.prefabs = map[string]*archetype.Prefab{}
+	}
+	o.prefabs[name] = prefab
+}
+
+func (i *Inspector) prefabs() map[string]*archetype.Prefab {
+	return engine.ReadResource[offers](i.app.View()).prefabs
+}
+
+// ids are those of the engine's components that the inspector knows the meaning of.
+type ids struct{ name, childOf, position archetype.ComponentID }
+
+func idOf[T any](d archetype.Dynamic) archetype.ComponentID {
+	t, components := reflect.TypeFor[T](), d.Components()
+	return components[slices.IndexFunc(components, func(c archetype.ComponentInfo) bool { return c.Type == t })].ID // every app has met them
+}
+
+// component finds a type by the id that the page was given, which holds for the life of the world.
+func (i *Inspector) component(id archetype.ComponentID) (archetype.ComponentInfo, error) {
+	if int(id) >= len(i.components) {
+		i.components = i.dynamic.Components()
+		slices.SortFunc(i.components, func(a, b archetype.ComponentInfo) int { return int(a.ID - b.ID) })
+	}
+	if id < 0 || int(id) >= len(i.components) {
+		return archetype.ComponentInfo{}, fmt.Errorf("no component has the id %d", id)
+	}
+	return i.components[id], nil
+}
+
+type catalogue struct {
+	Components []componentType       `json:"components"`
+	Prefabs    []string              `json:"prefabs"`
+	Name       archetype.ComponentID `json:"name"`
+	Position   archetype.ComponentID `json:"position"`
+}
+
+type componentType struct {
+	ID     archetype.ComponentID `json:"id"`
+	Name   string                `json:"name"`
+	Short  string                `json:"short"`
+	Size   uintptr               `json:"size"`
+	Count  int                   `json:"count"` // of the entities that have it
+	Planar bool                  `json:"planar"`
+}
+
+func (i *Inspector) catalogue(none) (any, error) {
+	counts := map[archetype.ComponentID]int{}
+	for _, t := range i.dynamic.Tables() {
+		if t.Len() > 0 {
+			for _, c := range t.Components() {
+				counts[c.ID] += t.Len()
+			}
+		}
+	}
+	reply := &catalogue{Prefabs: slices.Sorted(maps.Keys(i.prefabs())), Name: i.ids.name, Position: i.ids.position}
+	for _, c := range i.dynamic.Components() {
+		reply.Components = append(reply.Components, componentType{c.ID, c.Name, i.short(c.Name), c.Type.Size(), counts[c.ID], planar(c.Type)})
+	}
+	return reply, nil
+}
+
+// short remembers, since the page asks for the same names all the time.
+func (i *Inspector) short(name string) string {
+	if _, ok := i.shortNames[name]; !ok {
+		i.shortNames[name] = value.Short(name)
+	}
+	return i.shortNames[name]
+}

@@ -1,0 +1,101 @@
+package inspect
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+)
+
+// maxRelatives is how many of an entity's ancestors, and of its children, its details link to.
+const maxRelatives = 24
+
+func (i *Inspector) nameOf(e archetype.Entity) string {
+	name, _ := i.names.Value(e)
+	return value.Cut(string(name), maxName)
+}
+
+func (i *Inspector) label(e archetype.Entity) string {
+	if !e.IsZero() && !i.world.Alive(e) {
+		return "dead"
+	}
+	return i.nameOf(e)
+}
+
+type detailsRequest struct {
+	Entity handle
+	Open   map[string]int // see [value.Describer.Begin]
+}
+
+type named struct {
+	Entity handle `json:"entity"`
+	Name   string `json:"name"`
+}
+
+type details struct {
+	named
+	Alive     bool    `json:"alive"`
+	Disabled  bool    `json:"disabled"`
+	Ancestors []named `json:"ancestors"` // the nearest first
+	Children  []named `json:"children"`
+	Parts     []part  `json:"parts"`
+}
+
+// part is a component or a resource.
+type part struct {
+	Component archetype.ComponentID `json:"component"`
+	Title     string                `json:"title"`
+	Disabled  bool                  `json:"disabled"`
+	Value     value.Node            `json:"value"`
+}
+
+func (i *Inspector) entity(r detailsRequest) (any, error) {
+	e := i.history.Journal().Follow(r.Entity.Entity)
+	d := &details{named: named{handle{e}, i.nameOf(e)}, Alive: i.world.Alive(e), Disabled: !i.world.Enabled(e)}
+	for at, ok := i.parents.Target(e); ok && len(d.Ancestors) < maxRelatives; at, ok = i.parents.Target(at) {
+		d.Ancestors = append(d.Ancestors, named{handle{at}, i.nameOf(at)})
+	}
+	for child := range i.parents.Sources(e) {
+		if d.Children = append(d.Children, named{handle{child}, i.nameOf(child)}); len(d.Children) == maxRelatives {
+			break
+		}
+	}
+	i.values.Begin(r.Open)
+	for _, c := range i.dynamic.ComponentsOf(e) {
+		v, _ := edit.Read(i.dynamic, e, c)
+		levels := 1
+		if v.Kind() == reflect.Struct && v.NumField() > 4 {
+			levels = 0 // its summary shows more at a glance
+		}
+		d.Parts = append(d.Parts, part{c.ID, i.short(c.Name), !i.dynamic.Enabled(e, c.ID), i.values.Describe(c.Name, v, levels)})
+	}
+	return d, nil
+}
+
+func (i *Inspector) resources(r detailsRequest) (any, error) {
+	parts := []part{}
+	i.values.Begin(r.Open)
+	for name, v := range i.dynamic.Variables() {
+		if !edit.IsState(name) || value.Blank(v.Type()) {
+			continue
+		}
+		levels := 1
+		if strings.HasPrefix(name, "local ") {
+			levels = 0
+		}
+		parts = append(parts, part{Title: i.short(name), Value: i.values.Describe(name, v, levels)})
+	}
+	return parts, nil
+}
+
+func (i *Inspector) resource(name string) (reflect.Value, error) {
+	for other, v := range i.dynamic.Variables() {
+		if other == name && edit.IsState(name) {
+			return v, nil
+		}
+	}
+	return reflect.Value{}, fmt.Errorf("there is no resource named %q", value.Cut(name, maxName))
+}

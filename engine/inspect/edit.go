@@ -1,0 +1,207 @@
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// editRequest has what its Op needs.
+type editRequest struct {
+	Op        string
+	Entity    handle
+	Component *archetype.ComponentID
+	Resource  string
+	Path      []string
+	Action    string // see [value.Edited]
+	Text      string // or the name of a prefab
+	On        bool
+	System    int
+	At        *engine.Vec2 // in the world
+	Gesture   string       // see [edit.Journal.Do]
+}
+
+type edited struct {
+	Spawned []handle `json:"spawned"` // the first, if any
+	Losses  []string `json:"losses,omitempty"`
+}
+
+func (i *Inspector) edit(r editRequest) (any, error) {
+	if err := i.ready(); err != nil {
+		return nil, err
+	}
+	if r.Op == "undo" || r.Op == "redo" {
+		return i.undo(r.Op == "redo")
+	}
+	change, label, err := i.changeFor(r)
+	if err != nil {
+		return nil, err
+	}
+	return i.apply(i.history.Journal().Do(change, label, r.Gesture))
+}
+
+// ready returns why an edit cannot be made now, or nil.
+func (i *Inspector) ready() error {
+	if i.pace.seeking {
+		return errUnfinished
+	}
+	return i.editable()
+}
+
+func (i *Inspector) apply(step edit.Step) (*edited, error) {
+	inverse, err := i.history.Edit(step)
+	if i.settle(); err != nil {
+		return nil, err
+	}
+	i.pace.edited, i.pace.failure = true, nil
+	reply := new(edited)
+	if spawned, _ := inverse.(edit.Despawn); len(spawned) > 0 {
+		reply.Spawned = []handle{{spawned[0]}}
+	}
+	return reply, nil
+}
+
+func (i *Inspector) undo(redo bool) (any, error) {
+	journal := i.history.Journal()
+	step := journal.Undo()
+	if redo {
+		step = journal.Redo()
+	}
+	if step == nil {
+		return nil, errors.New("there is nothing to undo or redo")
+	}
+	reply, err := i.apply(step)
+	if err != nil {
+		i.history.SetJournal(journal.Skip(redo)) // or it would bar the way to all the others
+		return nil, fmt.Errorf("skipped, since the game has moved on: %w", err)
+	}
+	return reply, nil
+}
+
+// changeFor checks a request, and returns its change and what to call that.
+func (i *Inspector) changeFor(r editRequest) (change edit.Change, label string, err error) {
+	switch {
+	case r.Op == "spawn":
+		return i.spawn(r)
+	case r.Op == "switch":
+		if r.System < 0 || r.System >= len(i.systems.schedule) {
+			return nil, "", fmt.Errorf("there is no system %d", r.System)
+		}
+		return edit.Switch{Index: r.System, On: r.On}, "switch " + i.systems.schedule[r.System].Name, nil
+	case r.Op == "field" && r.Resource != "":
+		f := edit.Field{Path: r.Path}
+		if f.Resource, err = i.resource(r.Resource); err != nil {
+			return nil, "", err
+		}
+		return i.setField(f, r, i.short(r.Resource))
+	}
+
+	e := r.Entity.Entity
+	if !i.world.Alive(e) {
+		return nil, "", fmt.Errorf("%v is not alive", e)
+	}
+	who := cmp.Or(i.nameOf(e), e.String())
+	switch {
+	case r.Op == "despawn":
+		return edit.Despawn{e}, "despawn " + who, nil
+	case r.Op == "clone":
+		return edit.Spawn(func(w *archetype.World) []archetype.Entity { return []archetype.Entity{w.Clone(e)} }), "clone " + who, nil
+	case r.Op == "move":
+		change, err = i.move(e, r.Component, r.At)
+		return change, "move " + who, err
+	case r.Op == "enable" && r.Component == nil:
+		return edit.Enable{Entity: e, On: r.On}, "switch " + who, nil
+	case r.Component == nil:
+		return nil, "", errors.New("there is no such edit, or it needs a component")
+	}
+
+	c, err := i.component(*r.Component)
+	if err != nil {
+		return nil, "", err
+	}
+	what := who + ": " + i.short(c.Name)
+	switch r.Op {
+	case "field":
+		return i.setField(edit.Field{Entity: e, Component: c, Path: r.Path}, r, what)
+	case "add":
+		v, err := initial(c)
+		return edit.Add{Entity: e, Component: c, Value: v}, "add " + what, err
+	case "remove":
+		return edit.Remove{Entity: e, Component: c}, "remove " + what, nil
+	case "enable":
+		return edit.Enable{Entity: e, Component: c, On: r.On}, "switch " + what, nil
+	}
+	return nil, "", errors.New("there is no such edit")
+}
+
+func (i *Inspector) setField(f edit.Field, r editRequest, what string) (edit.Change, string, error) {
+	v, err := f.Root(i.dynamic)
+	if err == nil {
+		v, err = value.Get(v, r.Path)
+	}
+	if err == nil {
+		f.Value, err = value.Edited(v, cmp.Or(r.Action, "set"), r.Text, i.world.Alive)
+	}
+	return f, value.Cut("set "+strings.Join(append([]string{what}, r.Path...), "."), maxName), err
+}
+
+// initial returns the value that a component is added with.
+func initial(c archetype.ComponentInfo) (reflect.Value, error) {
+	v := reflect.New(c.Type).Elem()
+	if _, err := deep.For(c.Type); err != nil {
+		return v, fmt.Errorf("a snapshot could not hold it: %w", err)
+	}
+	if c.Type == reflect.TypeFor[engine.Scale]() {
+		v.Set(reflect.ValueOf(engine.Scale{X: 1, Y: 1})) // as it was without one
+	}
+	return v, nil
+}
+
+func (i *Inspector) spawn(r editRequest) (edit.Change, string, error) {
+	prefab, ok := i.prefabs()[r.Text]
+	if !ok && r.Text != "" {
+		return nil, "", fmt.Errorf("the game offers no prefab named %q", value.Cut(r.Text, maxName))
+	}
+	var overrides []any
+	if r.At != nil {
+		overrides = append(overrides, engine.Position(*r.At))
+	}
+	return edit.Spawn(func(w *archetype.World) []archetype.Entity {
+		if prefab == nil {
+			return []archetype.Entity{w.Spawn(overrides...)}
+		}
+		return []archetype.Entity{w.Instantiate(prefab, overrides...)}
+	}), "spawn " + cmp.Or(r.Text, "an entity"), nil
+}
+
+func (i *Inspector) move(e archetype.Entity, by *archetype.ComponentID, to *engine.Vec2) (edit.Change, error) {
+	c, err := i.placer(by)
+	if err != nil {
+		return nil, err
+	}
+	if to == nil {
+		return nil, errors.New("a move needs a place")
+	}
+	local := *to
+	if parent, ok := i.parents.Target(e); ok && c.ID == i.ids.position {
+		above, _ := i.transforms.Of(parent)
+		local = above.ToLocal(local)
+	}
+	if !finite(local) {
+		return nil, errors.New("its parent is nowhere")
+	}
+	return edit.Field{Entity: e, Component: c, Value: value.Own(reflect.ValueOf(local).Convert(c.Type))}, nil
+}
+
+func finite(v engine.Vec2) bool {
+	return math.Abs(float64(v.X)) <= math.MaxFloat32 && math.Abs(float64(v.Y)) <= math.MaxFloat32
+}

@@ -1,0 +1,88 @@
+package inspect
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+)
+
+// Each type keeps its own, so that a flood of one does not hide the rare ones.
+const (
+	eventsKept     = 40
+	eventsEachTick = 3
+)
+
+// events are the simulation's latest, which are kept only while a page is open.
+type events struct {
+	listening bool
+	tick      uint64 // the latest that was run
+	kinds     map[string]*eventKind
+}
+
+type eventKind struct {
+	Name   string  `json:"name"`
+	Count  int     `json:"count"`
+	Latest []event `json:"latest"`
+}
+
+type event struct {
+	Tick uint64 `json:"tick"`
+	Text string `json:"text"`
+	More int    `json:"more,omitempty"` // how many followed it in its tick
+}
+
+func (e *events) listen(i *Inspector, on bool) {
+	if on == e.listening {
+		return
+	}
+	if e.listening = on; !on {
+		i.app.Overhear(nil)
+		return
+	}
+	if e.kinds == nil {
+		e.kinds = map[string]*eventKind{}
+	}
+	i.app.Overhear(func(name string, sent reflect.Value) {
+		if e.kinds[name] == nil {
+			e.kinds[name] = &eventKind{Name: value.Short(name)}
+		}
+		e.kinds[name].add(i.app.Ticks(), sent)
+	})
+}
+
+func (k *eventKind) add(tick uint64, sent reflect.Value) {
+	k.Count += sent.Len()
+	k.forget(tick) // network play runs a tick again when it has guessed wrong
+	shown := min(sent.Len(), eventsEachTick)
+	k.Latest = slices.Delete(k.Latest, 0, max(len(k.Latest)+shown-eventsKept, 0))
+	for n := range shown {
+		k.Latest = append(k.Latest, event{Tick: tick, Text: value.Summary(sent.Index(n))})
+	}
+	k.Latest[len(k.Latest)-1].More = sent.Len() - shown
+}
+
+func (k *eventKind) forget(from uint64) {
+	k.Latest = slices.DeleteFunc(k.Latest, func(e event) bool { return e.Tick >= from })
+}
+
+// begin drops the events of any future that a tick replaces.
+func (e *events) begin(tick uint64) {
+	if tick <= e.tick {
+		for _, k := range e.kinds {
+			k.forget(tick)
+		}
+	}
+	e.tick = tick
+}
+
+func (i *Inspector) recentEvents(none) (any, error) {
+	kinds := []eventKind{}
+	for _, name := range slices.Sorted(maps.Keys(i.events.kinds)) {
+		k := *i.events.kinds[name]
+		k.Latest = slices.Clone(k.Latest)
+		kinds = append(kinds, k)
+	}
+	return kinds, nil
+}

@@ -1,0 +1,67 @@
+package inspect_test
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// The orchard is a small game with input, commands, random numbers, events, links and births.
+type (
+	Basket struct {
+		Apples uint64
+		Friend archetype.Entity
+		seen   map[string][]archetype.Entity
+	}
+	Follows struct {
+		Leader archetype.Entity `colonnade:"link"`
+	}
+	Apple   struct{}
+	Harvest struct {
+		Total  int
+		Picker archetype.Entity
+	}
+	Shake  struct{ Apples int }
+	Fallen struct{ Height float32 }
+)
+
+const walk engine.Action = 0
+
+func pick(s *engine.System) func() {
+	baskets, harvest := archetype.NewQuery2[Basket, engine.Position](s), engine.Resource[Harvest](s)
+	return func() {
+		for basket, position := range baskets.All() {
+			if position.X != position.X {
+				panic("the picker is nowhere")
+			}
+			if in := s.Input(0); in.Held.Has(walk) {
+				position.X += 1 + in.Stick.X
+			}
+			basket.Apples++
+			harvest.Total++
+		}
+	}
+}
+
+func drop(s *engine.System) func() {
+	apples, fallen := archetype.NewSpawner2[Apple, engine.Position](s), engine.NewWriter[Fallen](s)
+	shakes, random := engine.CommandsOf[Shake](s), s.Rand()
+	return func() {
+		for _, shake := range shakes.All() {
+			for range shake.Apples {
+				height := random.Float32()
+				apples.Spawn(Apple{}, engine.Position{Y: height})
+				fallen.Send(Fallen{height})
+			}
+		}
+	}
+}
+
+func orchard() (app *engine.App, picker archetype.Entity) {
+	app = engine.New(engine.Options{Seed: 1})
+	archetype.Register[Follows](app.Sim().World, "Follows")
+	app.Add(engine.Update, pick)
+	app.Add(engine.Update, drop)
+	picker = app.Sim().Spawn(engine.Name("Picker"), Basket{}, engine.Position{})
+	engine.Resource[Harvest](app.Sim()).Picker = picker
+	return app, picker
+}

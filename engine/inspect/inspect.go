@@ -1,0 +1,267 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"sync/atomic"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/history"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/web"
+)
+
+const defaultHistory = 512 << 20
+
+// Options configure an [Inspector]. The zero value is valid.
+type Options struct {
+	// Addr is where to listen, such as "127.0.0.1:0" or ":8080". Without a host it
+	// means loopback, and if it is empty any free port there.
+	Addr string
+
+	// Game names the game on the page. It and Settings are kept in the levels that are saved, as in any save file.
+	Game, Settings string
+
+	// History is the most bytes of the world's tables that are kept for rewinding. Zero means 512 MiB.
+	History int
+
+	// Replay is the player that drives the app, if any. Edits are refused, and rewinding seeks in the replay.
+	Replay interface {
+		Position() int
+		Seek(position int) error
+	}
+
+	// Over reports whether the run has reached its end, past which no tick is run. See [Inspector.Done].
+	Over func() bool
+
+	// Outlines yields lines to draw in the scene, such as those of physics. The ends are in the world.
+	Outlines iter.Seq[Outline]
+
+	// Log is told of a failure for which the game is paused, and of an address that others can reach.
+	Log func(message string)
+}
+
+// Outline is one stroke of an entity's shape.
+type Outline struct {
+	Entity   archetype.Entity
+	From, To engine.Vec2
+	Faint    bool // as for a sensor
+}
+
+// CheckAddr fails unless addr has the form of [Options.Addr].
+func CheckAddr(addr string) error {
+	_, err := web.ParseAddress(addr)
+	return err
+}
+
+// Inspector serves one app. Make it with [Open], and use it from the app's goroutine.
+type Inspector struct {
+	// All that the server's goroutines use, beside the options.
+	server *web.Server
+	inbox  chan *job
+	closed chan struct{}
+	pages  atomic.Int32 // how many are open
+
+	options  Options
+	app      *engine.App
+	world    *archetype.World
+	restores engine.Reader[engine.Restored]
+
+	// These are from a read-only stage, so looking leaves no trace.
+	dynamic    archetype.Dynamic
+	names      archetype.ReadHandle[engine.Name]
+	rotations  archetype.ReadHandle[engine.Rotation]
+	parents    archetype.Relation[engine.ChildOf]
+	transforms engine.Transforms
+
+	ids        ids
+	components []archetype.ComponentInfo // by id
+	shortNames map[string]string
+	values     value.Describer
+
+	jobs     []*job
+	lastPage time.Time // when one was last open
+	shared   bool
+	history  *history.History
+	pace     pace
+	systems  systems
+	events   events
+	churn    churn
+}
+
+// Open starts the app if need be, and listens. From then on, run the app with [Inspector.Frame].
+func Open(app *engine.App, options Options) (*Inspector, error) {
+	address, err := web.ParseAddress(options.Addr)
+	if err != nil {
+		return nil, err
+	}
+	if err := app.Start(); err != nil {
+		return nil, err
+	}
+	schedule, err := app.Schedule()
+	if err != nil {
+		return nil, err
+	}
+	server, err := web.Listen(address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot serve the inspector: %w", err)
+	}
+	options.Game = cmp.Or(options.Game, "game")
+	reader := archetype.NewReadOnlyStage(app.Sim().World, "the inspector")
+	i := &Inspector{
+		server: server, inbox: make(chan *job, maxJobs), closed: make(chan struct{}),
+		options: options, app: app, world: app.Sim().World, shortNames: map[string]string{},
+		dynamic: archetype.DynamicOf(reader), transforms: engine.NewTransforms(reader),
+		rotations: archetype.ReadOf[engine.Rotation](reader),
+		names:     archetype.ReadOf[engine.Name](reader), parents: archetype.RelationOf[engine.ChildOf](reader),
+		restores: engine.NewReader[engine.Restored](app.View()),
+		history:  history.New(app, cmp.Or(options.History, defaultHistory)),
+		pace:     pace{speed: 1}, systems: newSystems(app, schedule),
+	}
+	i.ids = ids{idOf[engine.Name](i.dynamic), idOf[engine.ChildOf](i.dynamic), idOf[engine.Position](i.dynamic)}
+	i.values.Label = i.label
+	app.Drive(i.drive)
+	app.Witness(i.witness)
+	if !address.Loopback() {
+		i.log(fmt.Sprintf("warning: other machines can reach the inspector at %v, and its token travels in the clear", address))
+	}
+	server.Serve(i.routes())
+	return i, nil
+}
+
+// URL returns the page's address, with the token. go tool pprof takes it too.
+func (i *Inspector) URL() string { return i.server.URL }
+
+// Close stops serving, and leaves the app to run as it would alone.
+func (i *Inspector) Close() {
+	if !i.isClosed() {
+		close(i.closed)
+		i.server.Close()
+		i.app.Overhear(nil)
+		i.history = history.New(i.app, 0) // the app keeps the inspector, but need not keep its keyframes
+	}
+}
+
+func (i *Inspector) isClosed() bool {
+	select {
+	case <-i.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+func (i *Inspector) log(message string) {
+	if i.options.Log != nil {
+		i.options.Log(message)
+	}
+}
+
+// reloadTime is how long a page still counts as open, so that reloading it does not end the run.
+const reloadTime = 2 * time.Second
+
+func (i *Inspector) attended() bool {
+	return i.pages.Load() > 0 || !i.lastPage.IsZero() && time.Since(i.lastPage) < reloadTime
+}
+
+// over reports whether ticks are to be held back, which in network play is not for the inspector to do.
+func (i *Inspector) over() bool { return !i.app.Shared() && i.ended() }
+
+func (i *Inspector) ended() bool { return i.options.Over != nil && i.options.Over() }
+
+// Done reports whether to stop calling Frame: the app has quit, or the run is over and no page is open to look back on it.
+func (i *Inspector) Done() bool {
+	return i.app.Done() || i.ended() && (i.app.Shared() || !i.attended())
+}
+
+// Frame answers the page, and then does what [engine.App.Frame] does, at the pace that the page has set.
+//
+// If the frame fails while a page is open, or after an edit, the game is paused before the failed tick, and the page shows
+// the error. Otherwise it is returned.
+func (i *Inspector) Frame(elapsed time.Duration) error {
+	if i.isClosed() {
+		return i.app.Frame(elapsed)
+	}
+	i.noteSharing()
+	i.noteRestores()
+	open := i.pages.Load() > 0
+	if open {
+		i.lastPage = time.Now()
+	}
+	i.events.listen(i, open)
+	i.serve()
+	i.travel()
+	return i.hold(i.advance(elapsed))
+}
+
+// witness sees every step.
+func (i *Inspector) witness(inputs []engine.Input, step func([]engine.Input) error) (err error) {
+	i.noteRestores()
+	if i.isClosed() {
+		return step(inputs)
+	}
+	if !i.app.Shared() {
+		i.events.begin(i.app.Ticks() + 1)
+	}
+	sampled := i.churn.before(i.dynamic, i.world.Len())
+	if i.editable() == nil {
+		err = i.history.Step(inputs, step)
+	} else {
+		err = step(inputs)
+	}
+	if i.pace.stepFailed = err != nil; err != nil {
+		return err
+	}
+	if sampled {
+		i.churn.after(i.dynamic)
+	}
+	i.pace.tick = i.app.Ticks()
+	i.systems.record(i.app)
+	return nil
+}
+
+// noteRestores starts the history again if somebody else has changed the simulation, as a quick load does.
+func (i *Inspector) noteRestores() {
+	if i.settle() && i.editable() == nil {
+		i.history.Reset()
+		i.pace.seeking = false
+	}
+}
+
+// settle takes the simulation as it is now for known, and reports whether it had jumped.
+func (i *Inspector) settle() (jumped bool) {
+	jumped, i.pace.tick = i.pace.tick != i.app.Ticks(), i.app.Ticks()
+	for range i.restores.All() {
+		jumped = true
+	}
+	return jumped
+}
+
+// noteSharing lets go of time when network play begins.
+func (i *Inspector) noteSharing() {
+	if i.shared != i.app.Shared() {
+		i.shared, i.pace = i.app.Shared(), pace{speed: 1}
+		i.history.Reset()
+	}
+}
+
+// editable returns why edits are refused, or nil.
+func (i *Inspector) editable() error {
+	switch {
+	case i.app.Shared():
+		return errShared
+	case i.options.Replay != nil:
+		return refusal("a replay is playing")
+	}
+	return nil
+}
+
+const errShared refusal = "it is played over the network"
+
+// refusal is why the game cannot be changed.
+type refusal string
+
+func (r refusal) Error() string { return "the game cannot be changed: " + string(r) }

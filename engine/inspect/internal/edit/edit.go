@@ -1,0 +1,153 @@
+// Package edit changes a simulation between ticks, and takes changes back.
+//
+// A [Change] is immutable, and does the same whenever it is applied to the same state, so a rewind can repeat it.
+// Applying one gives the change that undoes it in whatever state the game has reached since. A dead entity stays
+// dead, so what an undo brings back has a new handle; every reference in the world, and in the journal, follows it.
+package edit
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+)
+
+const maxUndo = 200
+
+// Change is one edit.
+type Change interface {
+	// apply returns the inverse. After an error, nothing has changed.
+	apply(w *world) (Change, error)
+}
+
+// Journal is what can be undone and redone. It is a value: a copy is not affected by later edits. The zero value is empty.
+type Journal struct {
+	undo, redo []entry
+	moves      []map[archetype.Entity]archetype.Entity // oldest first
+}
+
+type entry struct {
+	change         Change
+	label, gesture string
+}
+
+// Step is one use of a journal. Applied to the same state, it gives the same state and journal again.
+type Step func(app *engine.App) (Journal, Change, error)
+
+// Do returns the step that makes a change. Neighbouring changes of one gesture, such as a drag, are undone together.
+func (j Journal) Do(c Change, label, gesture string) Step {
+	return j.step(c, func(next *Journal, inverse Change) {
+		if next.redo = nil; gesture == "" || len(j.undo) == 0 || last(j.undo).gesture != gesture {
+			next.undo = push(j.undo, entry{inverse, label, gesture})
+		}
+	})
+}
+
+// Undo returns the step that takes back the latest change, or nil.
+func (j Journal) Undo() Step {
+	if len(j.undo) == 0 {
+		return nil
+	}
+	return j.step(last(j.undo).change, func(next *Journal, inverse Change) {
+		next.undo, next.redo = pop(j.undo), push(j.redo, entry{change: inverse, label: last(j.undo).label})
+	})
+}
+
+// Redo is the opposite of Undo.
+func (j Journal) Redo() Step {
+	if len(j.redo) == 0 {
+		return nil
+	}
+	return j.step(last(j.redo).change, func(next *Journal, inverse Change) {
+		next.redo, next.undo = pop(j.redo), push(j.undo, entry{change: inverse, label: last(j.redo).label})
+	})
+}
+
+// Skip returns the journal without the next undo, or redo, for when that has become impossible.
+func (j Journal) Skip(redo bool) Journal {
+	if redo {
+		j.redo = pop(j.redo)
+	} else {
+		j.undo = pop(j.undo)
+	}
+	return j
+}
+
+// Labels describes the next undo and redo. Each is empty if there is none.
+func (j Journal) Labels() (undo, redo string) { return last(j.undo).label, last(j.redo).label }
+
+// Follow returns the entity that has taken e's place, or e.
+func (j Journal) Follow(e archetype.Entity) archetype.Entity {
+	for _, moved := range j.moves {
+		if to, ok := moved[e]; ok {
+			e = to
+		}
+	}
+	return e
+}
+
+func (j Journal) step(c Change, file func(next *Journal, inverse Change)) Step {
+	return func(app *engine.App) (Journal, Change, error) {
+		w := &world{app, app.Sim().World, archetype.DynamicOf(app.Sim()), j}
+		inverse, err := c.apply(w)
+		if err != nil {
+			return j, nil, err
+		}
+		file(&w.Journal, inverse)
+		return w.Journal, inverse, nil
+	}
+}
+
+func last(list []entry) entry {
+	if len(list) == 0 {
+		return entry{}
+	}
+	return list[len(list)-1]
+}
+
+func pop(list []entry) []entry { return list[:max(len(list)-1, 0)] }
+
+func push(list []entry, e entry) []entry {
+	return append(slices.Clip(list[max(len(list)-maxUndo+1, 0):]), e)
+}
+
+// world is what a change acts on.
+type world struct {
+	app *engine.App
+	*archetype.World
+	dynamic archetype.Dynamic
+	Journal
+}
+
+// Read returns a shallow, addressable copy of a component.
+func Read(d archetype.Dynamic, e archetype.Entity, c archetype.ComponentInfo) (reflect.Value, bool) {
+	boxed, ok := d.Value(e, c.ID)
+	v := reflect.New(c.Type).Elem()
+	if boxed != nil {
+		v.Set(reflect.ValueOf(boxed))
+	}
+	return v, ok
+}
+
+// living follows e, and fails unless it is alive.
+func (w *world) living(e archetype.Entity) (archetype.Entity, error) {
+	if e = w.Follow(e); !w.Alive(e) {
+		return e, fmt.Errorf("%v is no longer alive", e)
+	}
+	return e, nil
+}
+
+// fresh returns a copy of a kept value that the world can have.
+func (w *world) fresh(v reflect.Value) reflect.Value {
+	return value.Clone(v, func(e *archetype.Entity) { *e = w.Follow(*e) })
+}
+
+// IsState reports whether a variable of that name is a game's own: a resource, a state or a system's local.
+func IsState(name string) bool {
+	kind, _, _ := strings.Cut(name, " ")
+	return kind == "resource" || kind == "state" || kind == "local"
+}

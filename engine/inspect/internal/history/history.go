@@ -1,0 +1,228 @@
+// Package history rewinds an app to any of its recent ticks.
+//
+// It keeps a keyframe now and then, and between them each tick's input and each edit. A position counts the steps
+// since the history began, so it grows even where a load turns the tick counter back. The state at a position
+// includes the edits that were made there. Stepping or editing in the past drops the future.
+package history
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
+)
+
+const (
+	span = 10 * time.Second
+
+	// Keyframes are spaced so that the ticks between two take this many times as long as one,
+	// within the bounds that follow. The spacing never affects a result.
+	ticksPerKeyframeCost = 40
+	closest, furthest    = span / 40, 3 * span
+)
+
+// History is one app's recent past. Make it with [New].
+type History struct {
+	app    *engine.App
+	budget int
+
+	moments   []Moment // from the oldest keyframe on
+	base      int      // the position of moments[0]
+	position  int
+	keyframes []keyframe
+	spare     *engine.Snapshot
+	journal   edit.Journal // at position
+
+	cost, worked time.Duration // of a keyframe, and of the ticks since the last
+	slots        int           // how many keyframes the budget has room for
+	err          error         // why there is no history
+}
+
+// Moment is a step, and the edits that followed it.
+type Moment struct {
+	Tick  uint64
+	Took  time.Duration
+	Edits []edit.Step
+
+	inputs  []engine.Input
+	journal edit.Journal // after the edits
+}
+
+type keyframe struct {
+	state           *engine.Snapshot
+	position, edits int // it includes that many of its moment's edits
+}
+
+// New begins a history. Its keyframes may take budget bytes.
+func New(app *engine.App, budget int) *History {
+	h := &History{app: app, budget: budget}
+	h.Reset()
+	return h
+}
+
+// Reset forgets everything, for when somebody else has changed the simulation.
+func (h *History) Reset() {
+	h.journal = edit.Journal{}
+	h.restart()
+}
+
+func (h *History) restart() {
+	h.dropKeyframes(0, len(h.keyframes))
+	h.base, h.moments, h.err = h.position, []Moment{{Tick: h.app.Ticks(), journal: h.journal}}, nil
+}
+
+// Err says why nothing is being kept, or is nil.
+func (h *History) Err() error { return h.err }
+
+// Range returns the positions that can be reached, and the present one.
+func (h *History) Range() (first, position, last int) {
+	last = h.base + len(h.moments) - 1
+	return min(h.position, max(h.base, last-h.ticksIn(span))), h.position, last
+}
+
+// At returns the moment at a position in the range.
+func (h *History) At(position int) *Moment { return &h.moments[position-h.base] }
+
+// Journal returns what can be undone and redone at the present position.
+func (h *History) Journal() edit.Journal { return h.journal }
+
+// SetJournal replaces it.
+func (h *History) SetJournal(j edit.Journal) { h.journal, h.At(h.position).journal = j, j }
+
+func (h *History) ticksIn(d time.Duration) int { return int(d / h.app.Period()) }
+
+// Step runs a tick's step, and keeps its input if it succeeds.
+func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) error {
+	h.dropFuture()
+	if h.due() {
+		h.takeKeyframe()
+	}
+	m := Moment{inputs: h.At(h.position).inputs, journal: h.journal}
+	if !slices.EqualFunc(inputs, m.inputs, sameInput) {
+		m.inputs = slices.Clone(inputs)
+		for i := range m.inputs {
+			m.inputs[i].Commands = slices.Clone(m.inputs[i].Commands)
+		}
+	}
+	start := time.Now()
+	if err := step(inputs); err != nil {
+		return err
+	}
+	m.Tick, m.Took = h.app.Ticks(), time.Since(start)
+	h.moments, h.position, h.worked = append(h.moments, m), h.position+1, h.worked+m.Took
+	if len(h.keyframes) == 0 {
+		h.forgetBefore(h.position)
+	}
+	return nil
+}
+
+// sameInput spares a tick whose input has not changed its own copy.
+func sameInput(a, b engine.Input) bool {
+	return a.Held == b.Held && a.Pressed == b.Pressed && a.Released == b.Released && len(a.Commands)+len(b.Commands) == 0 &&
+		sameBits(a.Pointer, b.Pointer) && sameBits(a.Stick, b.Stick)
+}
+
+func sameBits(a, b engine.Vec2) bool {
+	return math.Float32bits(a.X) == math.Float32bits(b.X) && math.Float32bits(a.Y) == math.Float32bits(b.Y)
+}
+
+// Edit applies a step of the journal, and returns the inverse of its change. After an error, nothing has changed.
+func (h *History) Edit(step edit.Step) (edit.Change, error) {
+	if len(h.keyframes) == 0 && h.err == nil {
+		h.takeKeyframe()
+	}
+	journal, inverse, err := h.apply(step)
+	if err != nil {
+		return nil, err
+	}
+	h.dropFuture()
+	m := h.At(h.position)
+	m.Edits, m.Tick = append(m.Edits, step), h.app.Ticks()
+	h.SetJournal(journal)
+	h.app.Edited()
+	return inverse, nil
+}
+
+// apply survives the panic of an observer, which comes when the change has been made, by going back to before it.
+func (h *History) apply(step edit.Step) (journal edit.Journal, inverse edit.Change, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			h.app.Sim().Recover()
+			err = errors.Join(fmt.Errorf("the game refused it: %v", cause), h.Repair())
+		}
+	}()
+	return step(h.app)
+}
+
+// Repair returns to the state at the present position, after a step that was left half done.
+func (h *History) Repair() error {
+	if len(h.keyframes) == 0 {
+		h.app.Edited()
+		return errors.New("there is no history, so it could not be taken back")
+	}
+	_, err := h.seek(h.position, true, func() bool { return false })
+	return err
+}
+
+// Seek goes towards a position in the range until it is there, which it reports, or stop says so between two ticks.
+// After an error, which means that the game is not repeatable, the history starts again.
+func (h *History) Seek(position int, stop func() bool) (arrived bool, err error) {
+	if position = min(max(position, h.base), h.base+len(h.moments)-1); position == h.position {
+		return true, nil
+	}
+	return h.seek(position, position < h.position, stop)
+}
+
+func (h *History) seek(position int, restore bool, stop func() bool) (arrived bool, err error) {
+	defer func() {
+		if h.app.Edited(); err != nil {
+			h.Reset()
+			err = fmt.Errorf("the past could not be repeated, so some state is outside the world: %w", err)
+		}
+	}()
+	k := h.keyframes[0]
+	for _, later := range h.keyframes {
+		if later.position <= position {
+			k = later
+		}
+	}
+	if restore || k.position > h.position {
+		if err := k.state.Restore(h.app); err != nil {
+			return true, err
+		}
+		h.position, err = k.position, h.repeat(h.At(k.position), k.edits)
+	}
+	for first := true; err == nil && h.position < position && (first || !stop()); first = false {
+		h.position++
+		if err = h.app.Resimulate(h.At(h.position).inputs); err == nil {
+			err = h.repeat(h.At(h.position), 0)
+		}
+	}
+	return err != nil || h.position == position, err
+}
+
+func (h *History) repeat(m *Moment, first int) error {
+	for _, step := range m.Edits[first:] {
+		if _, _, err := step(h.app); err != nil {
+			return err
+		}
+	}
+	h.journal = m.journal
+	return nil
+}
+
+func (h *History) dropFuture() {
+	end := h.position - h.base + 1
+	h.moments = slices.Delete(h.moments, end, len(h.moments))
+	if i := slices.IndexFunc(h.keyframes, func(k keyframe) bool { return k.position > h.position }); i >= 0 {
+		h.dropKeyframes(i, len(h.keyframes))
+	}
+}
+
+func (h *History) forgetBefore(position int) {
+	h.moments, h.base = slices.Delete(h.moments, 0, position-h.base), position
+}

@@ -1,0 +1,71 @@
+package profile
+
+import (
+	"encoding/json"
+	"net/http"
+	"path"
+	"regexp"
+	"runtime/pprof"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+)
+
+var typeArguments = regexp.MustCompile(`\[.*\]`)
+
+// frame is a function under one chain of callers, or at the top a system.
+type frame struct {
+	Name     string   `json:"name"`
+	Nanos    int64    `json:"nanos"`
+	Children []*frame `json:"children,omitempty"`
+}
+
+func (f *frame) child(name string) *frame {
+	i, found := slices.BinarySearchFunc(f.Children, name, func(c *frame, name string) int { return strings.Compare(c.Name, name) })
+	if !found {
+		f.Children = slices.Insert(f.Children, i, &frame{Name: name})
+	}
+	return f.Children[i]
+}
+
+// flame captures a CPU profile, and returns it both as a tree and as a file.
+func flame(w http.ResponseWriter, r *http.Request) {
+	data, ok := capture(w, r, 5, pprof.StartCPUProfile, pprof.StopCPUProfile)
+	if !ok {
+		return
+	}
+	p, err := profile.ParseData(data)
+	if err != nil {
+		refuse(w, http.StatusInternalServerError, err.Error())
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(map[string]any{"root": tree(p), "file": data, "nanos": p.DurationNanos}) // the client has gone
+}
+
+func tree(p *profile.Profile) *frame {
+	root := &frame{Name: "all"}
+	for _, sample := range p.Sample {
+		var stack []string // the innermost first
+		for _, location := range sample.Location {
+			for _, line := range location.Line {
+				stack = append(stack, path.Base(typeArguments.ReplaceAllString(line.Function.Name, "")))
+			}
+		}
+		owner := "outside systems"
+		if system := sample.Label["system"]; len(system) > 0 {
+			owner = system[0]
+			if scheduler := slices.Index(stack, "engine.(*System).perform"); scheduler >= 0 {
+				stack = stack[:scheduler] // which is the same above every system
+			}
+		}
+		nanos, at := sample.Value[len(sample.Value)-1], root
+		root.Nanos += nanos
+		for _, name := range slices.Backward(append(stack, owner)) {
+			at = at.child(name)
+			at.Nanos += nanos
+		}
+	}
+	return root
+}

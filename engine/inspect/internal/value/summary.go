@@ -1,0 +1,81 @@
+package value
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+const maxSummary = 160
+
+// Summary returns a value in one short line, with its floats rounded. Its work is bounded, whatever the value's size.
+func Summary(v reflect.Value) string {
+	var s summary
+	s.add(v, 0)
+	return Cut(s.String(), maxSummary)
+}
+
+type summary struct{ strings.Builder }
+
+func (s *summary) add(v reflect.Value, depth int) {
+	v = content(v)
+	switch t := v.Type(); {
+	case v.CanFloat():
+		s.WriteString(rounded(v.Float()))
+	case t.Kind() == reflect.String:
+		s.WriteString(strconv.Quote(Cut(v.String(), maxSummary)))
+	case scalarKind(t) == "integer" && t.NumMethod() > 0 && stringOf(v) != "":
+		s.WriteString(stringOf(v))
+	case scalarKind(t) != "":
+		s.WriteString(format(v))
+	case opaque(t):
+		s.WriteString(t.String())
+	case t.Kind() == reflect.Map:
+		fmt.Fprintf(s, "%d entries", v.Len())
+	case t.Kind() == reflect.Struct && depth == 0:
+		s.addFields(v, depth)
+	case t.Kind() == reflect.Struct:
+		s.WriteByte('{')
+		s.addFields(v, depth)
+		s.WriteByte('}')
+	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
+		s.WriteByte('[')
+		for i := 0; i < v.Len() && s.Len() <= maxSummary; i++ {
+			if i > 0 {
+				s.WriteString(", ")
+			}
+			s.add(v.Index(i), depth+1)
+		}
+		s.WriteByte(']')
+	default:
+		s.WriteString("nil")
+	}
+}
+
+func (s *summary) addFields(v reflect.Value, depth int) {
+	first := true
+	for i := 0; i < v.NumField() && s.Len() <= maxSummary; i++ {
+		if f := v.Type().Field(i); f.Name != "_" && !transient(f) {
+			if !first {
+				s.WriteString("  ")
+			}
+			first = false
+			if f.Anonymous && f.Type.Kind() == reflect.Struct && f.Type != entityType && !opaque(f.Type) && !isBuffer(f.Type) {
+				s.addFields(field(v, i), depth)
+				continue
+			}
+			s.WriteString(f.Name)
+			s.WriteByte(' ')
+			s.add(field(v, i), depth+1)
+		}
+	}
+}
+
+func rounded(x float64) string {
+	if size := math.Abs(x); size >= 0.01 && size < 1e9 || size == 0 {
+		return strconv.FormatFloat(x, 'f', 2, 64)
+	}
+	return strconv.FormatFloat(x, 'g', 2, 64)
+}

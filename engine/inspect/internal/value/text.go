@@ -1,0 +1,192 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+// The NaNs that are written without their bits.
+const usualNaN32, usualNaN64 = 0x7fc00000, 0x7ff8000000000001
+
+// scalarKind names the editor for t, or is empty if t has parts.
+func scalarKind(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case t == entityType:
+		return "entity"
+	case kind == reflect.Bool:
+		return "bool"
+	case kind == reflect.String:
+		return "string"
+	case kind >= reflect.Int && kind <= reflect.Uintptr:
+		return "integer"
+	case kind >= reflect.Float32 && kind <= reflect.Complex128:
+		return "float"
+	}
+	return ""
+}
+
+// format returns a scalar as the text that [parse] turns into the same bits.
+func format(v reflect.Value) string {
+	switch {
+	case v.Type() == entityType:
+		return entityIn(v).String()
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return formatFloat(v)
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
+	case v.Kind() == reflect.Bool:
+		return strconv.FormatBool(v.Bool())
+	}
+	text := v.String()
+	if !utf8.ValidString(text) || strings.HasPrefix(text, `"`) || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func formatFloat(v reflect.Value) string {
+	x := v.Float()
+	if size := math.Abs(x); size >= 1e-4 && size < 1e15 {
+		return strconv.FormatFloat(x, 'f', -1, v.Type().Bits())
+	}
+	if math.IsNaN(x) {
+		bits, usual := math.Float64bits(x), uint64(usualNaN64)
+		if v.Kind() == reflect.Float32 {
+			bits, usual = uint64(*(*uint32)(v.Addr().UnsafePointer())), usualNaN32 // widening could change it
+		}
+		if bits != usual {
+			return fmt.Sprintf("NaN(%#x)", bits)
+		}
+	}
+	return strconv.FormatFloat(x, 'g', -1, v.Type().Bits())
+}
+
+// parse reads a scalar of type t. Its errors are for the person who typed the text.
+func parse(t reflect.Type, text string) (v reflect.Value, err error) {
+	v = reflect.New(t).Elem()
+	if t.Kind() != reflect.String {
+		text = strings.TrimSpace(text)
+	}
+	switch {
+	case t == entityType:
+		e, err := ParseEntity(text)
+		v.Set(reflect.ValueOf(e))
+		return v, err
+	case v.CanInt():
+		n, err := strconv.ParseInt(text, base(text), t.Bits())
+		if v.SetInt(n); errors.Is(err, strconv.ErrSyntax) {
+			return v, errors.New("must be a whole number")
+		} else if err != nil {
+			most := int64(math.MaxInt64) >> (64 - t.Bits())
+			return v, fmt.Errorf("must be a whole number from %d to %d", -most-1, most)
+		}
+	case v.CanUint():
+		n, err := strconv.ParseUint(text, base(text), t.Bits())
+		if v.SetUint(n); err != nil {
+			return v, fmt.Errorf("must be a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-t.Bits()))
+		}
+	case v.CanFloat():
+		return v, parseFloat(v, text)
+	case v.CanComplex():
+		c, err := strconv.ParseComplex(text, t.Bits())
+		if v.SetComplex(c); err != nil {
+			return v, errors.New("must be a complex number, such as 1+2i")
+		}
+	case t.Kind() == reflect.Bool:
+		if v.SetBool(text == "true"); text != "true" && text != "false" {
+			return v, errors.New("must be true or false")
+		}
+	case t.Kind() == reflect.String:
+		if strings.HasPrefix(text, `"`) {
+			if text, err = strconv.Unquote(text); err != nil {
+				return v, errors.New(`text that begins with " must be a Go string literal`)
+			}
+		}
+		v.SetString(text)
+	default:
+		return v, fmt.Errorf("a %s cannot be typed in; edit its parts", Short(t.String()))
+	}
+	return v, nil
+}
+
+// base allows 0x and 0b, and keeps 010 decimal.
+func base(text string) int {
+	if strings.ContainsAny(text, "xXbB") {
+		return 0
+	}
+	return 10
+}
+
+func parseFloat(v reflect.Value, text string) error {
+	size := v.Type().Bits()
+	if text == "NaN" && size == 32 {
+		text = fmt.Sprintf("NaN(%d)", usualNaN32)
+	}
+	if payload, ok := strings.CutPrefix(text, "NaN("); ok {
+		bits, err := strconv.ParseUint(strings.TrimSuffix(payload, ")"), 0, size)
+		if size == 32 {
+			*(*uint32)(v.Addr().UnsafePointer()) = uint32(bits) // v is a float32
+		} else {
+			v.SetFloat(math.Float64frombits(bits))
+		}
+		if err != nil || !math.IsNaN(v.Float()) {
+			return errors.New("those are not the bits of a NaN")
+		}
+		return nil
+	}
+	x, err := strconv.ParseFloat(text, size)
+	switch v.SetFloat(x); {
+	case errors.Is(err, strconv.ErrRange):
+		return fmt.Errorf("is too large for a float%d", size)
+	case err != nil:
+		return errors.New("must be a number, such as -1.5 or 2e3")
+	}
+	return nil
+}
+
+// ParseEntity undoes [archetype.Entity.String]. Empty text is no entity.
+func ParseEntity(text string) (archetype.Entity, error) {
+	if text == "" || text == "e0" {
+		return archetype.Entity{}, nil
+	}
+	rest, prefixed := strings.CutPrefix(text, "e")
+	first, second, _ := strings.Cut(rest, "v")
+	index, err := strconv.ParseUint(first, 10, 32)
+	version, err2 := strconv.ParseUint(second, 10, 32)
+	if !prefixed || err != nil || err2 != nil || version < 1 || version > 1<<31 {
+		return archetype.Entity{}, errors.New("must be an entity, such as e7v1, or e0 for none")
+	}
+	return storage.Numbered(int64(version-1)<<32 | int64(index)), nil
+}
+
+// Cut shortens text to about limit bytes, and marks where.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// stringOf calls a String method of the game's, which may not expect the value.
+func stringOf(v reflect.Value) (text string) {
+	defer func() { _ = recover() }()
+	if s, ok := reflect.TypeAssert[fmt.Stringer](v); ok {
+		return Cut(s.String(), maxSummary)
+	}
+	return ""
+}

@@ -1,0 +1,131 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
+	"github.com/colonnade-engine/colonnade/engine/save"
+)
+
+// A level is a save file, which travels through the browser, so the page never names a path on the game's machine.
+const (
+	levelSlot = "level"
+	maxLevel  = 256 << 20
+)
+
+// scratch calls use with the path of a file that is gone afterwards, and reports its failure.
+func scratch(w http.ResponseWriter, use func(path string) error) {
+	folder, err := os.MkdirTemp("", "colonnade-level")
+	if err == nil {
+		defer func() { _ = os.RemoveAll(folder) }() // the system's to clear, if not
+		err = use(filepath.Join(folder, "level.db"))
+	}
+	if err != nil {
+		fail(w, withoutFolder(err, folder))
+	}
+}
+
+func withoutFolder(err error, folder string) error {
+	if folder == "" || !strings.Contains(err.Error(), folder) {
+		return err
+	}
+	return errors.New(strings.ReplaceAll(err.Error(), folder+string(filepath.Separator), ""))
+}
+
+// withFile has the app's goroutine use a save file. The file is that goroutine's until the work is over, so a client that
+// goes away is not a reason to return.
+func (i *Inspector) withFile(r *http.Request, path string, use func(*save.File) (any, error)) (any, error) {
+	file, err := save.Open(path, i.options.Game)
+	if err != nil {
+		return nil, err
+	}
+	file.Settings = i.options.Settings
+	reply, _, err := i.submit(context.WithoutCancel(r.Context()), func(time.Time) (any, error) { return use(file) })
+	return reply, errors.Join(err, file.Close())
+}
+
+func (i *Inspector) saveLevel(w http.ResponseWriter, r *http.Request) {
+	scratch(w, func(path string) error {
+		// Only the snapshot is taken on the app's goroutine. Closing the file waits for the rest.
+		_, err := i.withFile(r, path, func(file *save.File) (any, error) { return file.Save(i.app, levelSlot) })
+		if err == nil {
+			w.Header().Set("Content-Type", "application/vnd.sqlite3")
+			http.ServeFile(w, r, path)
+		}
+		return err
+	})
+}
+
+func (i *Inspector) loadLevel(w http.ResponseWriter, r *http.Request) {
+	scratch(w, func(path string) error {
+		upload, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(receive(upload, w, r, maxLevel), upload.Close()); err != nil {
+			return err
+		}
+		replace := r.URL.Query().Has("replace")
+		reply, err := i.withFile(r, path, func(file *save.File) (any, error) { return i.bringIn(file, replace) })
+		if err == nil {
+			err = respond(w, reply)
+		}
+		return err
+	})
+}
+
+// bringIn adds the entities of a file's latest save to the world, or puts the whole save in its place.
+func (i *Inspector) bringIn(file *save.File, replace bool) (*edited, error) {
+	if err := i.ready(); err != nil {
+		return nil, err
+	}
+	slots, err := file.Slots()
+	if err != nil {
+		return nil, err
+	}
+	if len(slots) == 0 {
+		return nil, errors.New("the file holds no level")
+	}
+	read, label := i.readLevel, "add a level"
+	if replace {
+		read, label = i.readState, "load a level"
+	}
+	change, losses, err := read(file, slots[0].Name)
+	if err != nil {
+		return nil, err
+	}
+	_, err = i.apply(i.history.Journal().Do(change, label, ""))
+	return &edited{Losses: losses}, err
+}
+
+func (i *Inspector) readLevel(file *save.File, slot string) (edit.Change, []string, error) {
+	level, losses, err := file.Level(i.app, slot)
+	return edit.Spawn(func(w *archetype.World) []archetype.Entity { return w.SpawnLevel(level) }), losses, err
+}
+
+// readState loads a save only to take a snapshot of it, which the history can restore again without the file.
+func (i *Inspector) readState(file *save.File, slot string) (edit.Change, []string, error) {
+	var before, after engine.Snapshot
+	if err := before.Take(i.app); err != nil {
+		return nil, nil, err
+	}
+	losses, err := file.Load(i.app, slot)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err = after.Take(i.app); i.app.Done() {
+		err = fmt.Errorf("the game in %q has quit, so it can only be added", slot)
+	}
+	err = errors.Join(err, before.Restore(i.app))
+	i.settle()
+	return edit.Restore{State: &after}, losses, err
+}

@@ -1,0 +1,61 @@
+// The selected entity.
+
+import {Poll} from './api.js';
+import {$, el, rebuild, reconcile, setText} from './dom.js';
+import {action, keyOf, makeField, open} from './fields.js';
+import {colour} from './format.js';
+import {act, game, select} from './game.js';
+
+let entity = null; // the one that is on show, which the buttons act on
+
+export const details = new Poll('entity', 100, () => ({entity: game.selected ?? '', open}), (reply, asked) => {
+  if (asked.entity !== (game.selected ?? '')) return;
+  $('selection').hidden = !reply.alive;
+  $('no-selection').hidden = reply.alive;
+  setText($('no-selection'), game.selected ? `${reply.entity} is not alive at this tick.` : 'Select an entity to see and edit its components.');
+  if (!reply.alive) return;
+
+  entity = game.selected = reply.entity; // an undo may have brought it back under another handle
+  setText($('entity-name'), reply.name || 'Entity');
+  setText($('entity-id'), entity);
+  $('entity-on').checked = !reply.disabled;
+  showLinks($('ancestors'), (reply.ancestors ?? []).reverse());
+  showLinks($('children'), reply.children ?? []);
+
+  const rank = part => (part.component === game.name ? 0 : part.component === game.position ? 1 : 2);
+  const parts = (reply.parts ?? []).sort((a, b) => rank(a) - rank(b));
+  reconcile($('components'), parts, part => entity + keyOf(part.value), makeComponent);
+
+  const absent = [...game.types.values()].filter(c => !parts.some(part => part.component === c.id)).sort((a, b) => a.short.localeCompare(b.short));
+  const group = (label, used) => el('optgroup', {label}, absent.filter(c => c.count > 0 === used).map(c => el('option', {value: c.id, title: c.name}, c.short)));
+  if (document.activeElement !== $('add-component')) {
+    rebuild($('add-component'), absent.map(c => [c.id, c.count > 0]), () => [el('option', {hidden: true}, 'Add a component…'), group('In use', true), group('Others', false)]);
+  }
+});
+
+function showLinks(node, relatives) {
+  rebuild(node, relatives, () => relatives.map(r => el('button.link', {onclick: () => select(r.entity)}, r.name || r.entity)));
+}
+
+function makeComponent({component, title, value}) {
+  const target = {entity, component, title};
+  const on = el('input.switch.edits', {type: 'checkbox', title: 'Enabled', '--colour': colour(component)});
+  on.onchange = () => act({op: 'enable', ...target, on: on.checked});
+  const remove = action('×', 'Remove this component', () => act({op: 'remove', ...target}));
+  const field = makeField(value, target, [value.name], {title, before: on, actions: [remove]}), update = field.update;
+  field.update = part => {
+    on.checked = !part.disabled;
+    field.classList.toggle('off', part.disabled);
+    update(part.value);
+  };
+  return field;
+}
+
+$('entity-on').onchange = ({target}) => act({op: 'enable', entity, on: target.checked});
+$('clone').onclick = () => act({op: 'clone', entity});
+$('despawn').onclick = () => act({op: 'despawn', entity});
+$('add-component').onchange = ({target}) => {
+  act({op: 'add', entity, component: Number(target.value)});
+  target.selectedIndex = 0;
+  target.blur();
+};

@@ -1,0 +1,34 @@
+// The simulation's recent events.
+
+import {Poll} from './api.js';
+import {$, el, rebuild, reconcile, setText} from './dom.js';
+import {colourOfText, count} from './format.js';
+
+const muted = new Set();
+
+export const events = new Poll('events', 250, () => ({}), kinds => {
+  for (const kind of kinds) kind.name = kind.name.replace(/^events /, '');
+  reconcile($('event-kinds'), kinds, kind => kind.name, makeKind);
+  const log = kinds.filter(kind => !muted.has(kind.name))
+    .flatMap(kind => (kind.latest ?? []).map(event => ({...event, name: kind.name})))
+    .sort((a, b) => b.tick - a.tick).slice(0, 100);
+  rebuild($('event-log'), log, () => (log.length ? log.map(makeEvent) : [el('p.empty', 'None yet. They are kept while a page is open.')]));
+});
+
+function makeKind({name}) {
+  const number = el('small'), node = el('button.chip', {'--colour': colourOfText(name), title: 'Hide or show these'}, name, number);
+  node.onclick = () => {
+    if (!muted.delete(name)) muted.add(name);
+    events.refresh();
+  };
+  node.update = kind => {
+    setText(number, count(kind.count));
+    node.classList.toggle('off', muted.has(name));
+  };
+  return node;
+}
+
+function makeEvent({name, tick, text, more}) {
+  return el('div.event', {'--colour': colourOfText(name), title: text},
+    el('div.line', el('b', name, more && el('span.dim', ` and ${count(more)} more`)), el('span.dim', count(tick))), el('code', text));
+}

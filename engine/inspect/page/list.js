@@ -1,0 +1,112 @@
+// The list of entities. Only the rows in sight exist, in the page and in each reply.
+
+import {Poll} from './api.js';
+import {$, el, rebuild, reconcile, setText} from './dom.js';
+import {colour, count, plural} from './format.js';
+import {chip, game, select, tableColour, telling, typeOf} from './game.js';
+
+const rowHeight = 28;
+const maxHeight = 8e6; // browsers cap an element's height, so a longer list scrolls faster
+const box = $('list'), search = $('search');
+const filters = new Map(); // by component: whether entities must have it, or lack it
+const expanded = new Set();
+let total = 0, shown = [];
+
+const inSight = () => Math.max(Math.floor(box.clientHeight / rowHeight), 1);
+const filtered = has => [...filters.keys()].filter(id => filters.get(id) === has);
+
+function request() {
+  const range = box.scrollHeight - box.clientHeight;
+  const offset = range > 0 ? Math.round(box.scrollTop / range * Math.max(total - inSight(), 0)) : 0;
+  const wanted = filtered(true).filter(id => typeOf(id).size > 0 && id !== game.name);
+  const columns = wanted.length > 0 && wanted.length < 4 ? wanted : [game.position];
+  return {text: search.value, with: filtered(true), without: filtered(false), columns, expanded: [...expanded], offset, limit: inSight() + 1};
+}
+
+export const list = new Poll('entities', 100, request, (reply, asked) => {
+  ({total, rows: shown} = reply);
+  $('list-space').style.height = Math.min(total * rowHeight, maxHeight) + 'px';
+  $('list-rows').dataset.offset = asked.offset;
+  setText($('matches'), asked.text || filters.size ? plural(total, 'match', 'matches') : plural(total, 'row'));
+  const titles = asked.columns.map(id => typeOf(id).short);
+  rebuild($('list-head'), titles, () => [el('span.who', 'Entity'), ...titles.map(t => el('span.value', t)), el('span.parts', 'Components')]);
+  const rows = shown.map(row => ({...row, components: reply.tables[row.table]}));
+  reconcile($('list-rows'), rows, row => row.entity, makeRow);
+  showSuggestions();
+});
+
+function makeRow({entity}) {
+  const twist = el('button.bare.twist', {ariaLabel: 'Children', tabIndex: -1, onclick: () => expanded.delete(entity) || expanded.add(entity)});
+  const swatch = el('i.swatch'), name = el('span'), who = el('span.who', twist, swatch, name, el('code', entity)), parts = el('span.parts');
+  const node = el('div.entity-row', {onclick: () => select(entity)}, who, parts);
+  node.update = row => {
+    node.classList.toggle('selected', entity === game.selected);
+    node.classList.toggle('off', !!row.disabled);
+    twist.ariaExpanded = row.parent ? expanded.has(entity) : null;
+    twist.style.marginLeft = Math.min(row.depth ?? 0, 8) * 12 + 'px';
+    swatch.style.setProperty('--colour', tableColour(row.components));
+    setText(name, row.name);
+    name.title = row.name;
+    while (node.children.length > row.values.length + 2) who.nextSibling.remove();
+    while (node.children.length < row.values.length + 2) who.after(el('span.value'));
+    row.values.forEach((text, i) => setText(node.children[i + 1], text.replace(/(?<= )-?\d+\.\d\d\b/g, n => n.padStart(7))));
+    const ids = telling(row.components);
+    rebuild(parts, ids.map(id => typeOf(id).short), () => ids.map(chip));
+  };
+  return node;
+}
+
+function suggested() {
+  const text = search.value.trim().toLowerCase().replace(/^-/, '');
+  return [...game.types.values()]
+    .filter(c => c.count > 0 && !filters.has(c.id) && c.short.toLowerCase().includes(text))
+    .sort((a, b) => (b.short.toLowerCase() === text) - (a.short.toLowerCase() === text) || a.short.localeCompare(b.short));
+}
+
+function showSuggestions() {
+  reconcile($('suggestions'), suggested(), c => c.id, c => {
+    const number = el('small'), onclick = () => addFilter(c.id);
+    const update = now => setText(number, count(now.count));
+    return el('button.chip', {'--colour': colour(c.id), title: `Only entities with ${c.name}`, onclick, update}, c.short, number);
+  });
+}
+
+function addFilter(id) {
+  const text = search.value.trim().toLowerCase();
+  filters.set(id, !text.startsWith('-'));
+  if (typeOf(id).short.toLowerCase().includes(text.replace(/^-/, ''))) search.value = '';
+  restart();
+}
+
+// showTable lists the entities that have those components.
+export function showTable(ids) {
+  filters.clear();
+  for (const id of ids) filters.set(id, true);
+  search.value = '';
+  location.hash = 'entities';
+  restart();
+}
+
+function restart() {
+  const change = how => () => { how(); restart(); };
+  $('filters').replaceChildren(...[...filters].map(([id, has]) => el('span.chip', {'--colour': colour(id)},
+    el('button.bare', {title: 'With, or without', onclick: change(() => filters.set(id, !has))}, has ? '' : 'no ', typeOf(id).short),
+    el('button.bare', {ariaLabel: 'Drop this filter', onclick: change(() => filters.delete(id))}, '×'))));
+  box.scrollTop = 0;
+  showSuggestions();
+  list.refresh();
+}
+
+search.oninput = restart;
+search.onkeydown = ({key}) => {
+  if (key === 'Enter' && search.value && suggested().length) addFilter(suggested()[0].id);
+  else if (key === 'Backspace' && !search.value && filters.delete([...filters.keys()].at(-1))) restart();
+};
+box.onscroll = () => list.refresh();
+box.onkeydown = event => {
+  const by = {ArrowDown: 1, ArrowUp: -1}[event.key], next = shown.findIndex(row => row.entity === game.selected) + by;
+  if (!by) return;
+  event.preventDefault();
+  if (next <= 0 || next >= inSight() - 1) box.scrollTop += by * Math.max(rowHeight * Math.min(maxHeight / (total * rowHeight), 1), 1);
+  if (shown[next]) select(shown[next].entity);
+};

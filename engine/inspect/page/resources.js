@@ -1,0 +1,27 @@
+// Resources, states and systems' own state.
+
+import {Poll} from './api.js';
+import {$, el, reconcile} from './dom.js';
+import {keyOf, makeField, open} from './fields.js';
+
+const columns = [el('div'), el('div')];
+$('resource-cards').append(...columns);
+
+export const resources = new Poll('resources', 200, () => ({open}), parts => {
+  const text = $('resource-search').value.trim().toLowerCase();
+  const of = (kind, heading) => {
+    const found = parts.filter(part => part.title.startsWith(kind) && part.title.toLowerCase().includes(text));
+    return found.length ? [{heading}, ...found] : [];
+  };
+  [of('resource', 'Resources'), [...of('state', 'States'), ...of('local', 'Systems’ own state')]].forEach((items, i) =>
+    reconcile(columns[i], items, item => item.heading ?? keyOf(item.value), makeCard));
+});
+
+function makeCard({heading, title, value}) {
+  if (heading) return el('h2', heading, {update() {}});
+  title = value.name.replace(/^\w+ |[\w.~-]+\/|\bmain\./g, '');
+  const field = makeField(value, {resource: value.name, title}, [value.name], {title});
+  return el('div.card', field, {update: part => field.update(part.value)});
+}
+
+$('resource-search').oninput = () => resources.refresh();

@@ -1,0 +1,93 @@
+// The status, and the bar that pauses, steps and rewinds.
+
+import {call, latest, Poll, refreshAll, url} from './api.js';
+import {$, setText, surface, toast} from './dom.js';
+import {count, duration, ink} from './format.js';
+
+const slider = $('slider');
+let now = null, held = false, seeks = 0, gone = false;
+
+export const status = new Poll('status', 100, () => ({}), show);
+
+// While this is open, the game knows that somebody is looking.
+const presence = new EventSource(url('api/presence'));
+presence.onopen = presence.onerror = event => {
+  gone = event.type === 'error';
+  if (now) show(now);
+};
+
+function show(s) {
+  now = s;
+  const past = (s.last - s.position) * s.period;
+  document.title = `${s.game} · Colonnade inspector`;
+  for (const [name, on] of Object.entries({paused: s.paused || s.over, refused: s.refusal, gone})) document.body.classList.toggle(name, !!on);
+  setText($('game'), s.game);
+  setText($('tick'), count(BigInt(s.tick)));
+  setText($('state'), gone ? 'Game has gone' : past > 0 ? `${past.toFixed(2)} s back` : s.over ? 'Ended' : s.paused ? 'Paused' : 'Running');
+
+  $('refusal').hidden = !s.refusal;
+  setText($('refusal'), (s.refusal ?? '').replace(/^[^:]*/, 'Read-only'));
+  for (const [id, verb] of [['undo', 'Undo'], ['redo', 'Redo']]) Object.assign($(id), {disabled: !s[id], title: `${verb} ${s[id] ?? ''}`});
+  for (const id of ['speed', 'quit']) $(id).disabled = s.locked;
+  for (const id of ['play', 'step']) $(id).disabled = s.locked || s.over;
+  $('back').disabled = s.position === s.first;
+  if (document.activeElement !== $('speed')) $('speed').value = s.speed;
+
+  const [line, ...stack] = (s.failure ?? '').split('\n');
+  $('failure').hidden = !s.failure;
+  $('failure-undo').hidden = !s.undo;
+  setText($('failure-line'), line);
+  setText($('failure-stack'), stack.join('\n').trim());
+  setText($('failure-undo'), `Undo “${s.undo}”`);
+
+  if (!held && !seeks) Object.assign(slider, {min: s.first, max: s.last, value: s.position, disabled: s.first === s.last});
+  drawBars(s);
+}
+
+function drawBars(s) {
+  const {g, width, height} = surface($('timeline-bars'));
+  const bars = s.bars ?? [], worst = Math.max(...bars, 1), pitch = (width - 6) / bars.length, length = Math.max(s.last - s.first, 1);
+  const xOf = position => 3 + (width - 6) * (position - s.first) / length;
+  bars.forEach((took, i) => {
+    const x = 3 + i * pitch, tall = 2 + (height - 18) * Math.sqrt(took / worst);
+    g.fillStyle = x > xOf(s.position) ? '#2a3140' : took > s.period * 1e9 ? ink.hot : '#3f6299';
+    g.fillRect(x, height - 2 - tall, Math.max(pitch - 2, 1), tall);
+  });
+  g.fillStyle = ink.warm;
+  for (const mark of s.marks ?? []) g.fillRect(xOf(mark) - 1, 14, 2, height - 16);
+  g.fillStyle = ink.dim;
+  g.font = g.font.replace('11px', '10px');
+  g.fillText(s.noHistory ? `No rewinding: ${s.noHistory}` : `−${((s.last - s.first) * s.period).toFixed(1)} s`, 10, 9);
+  g.textAlign = 'right';
+  if (bars.length > 1) g.fillText(`longest tick ${duration(worst)}`, width - 12, 9);
+}
+
+async function control(request) {
+  try {
+    show(await call('time', request));
+    refreshAll();
+  } catch (error) {
+    toast(error);
+  }
+}
+
+const seek = latest(async position => {
+  seeks++;
+  await control({action: 'seek', position});
+  seeks--;
+});
+
+slider.onpointerdown = () => {
+  held = true;
+  control({action: 'pause'}); // or the past would slide away under the pointer
+};
+addEventListener('pointerup', () => { held = false; });
+slider.oninput = () => seek(slider.valueAsNumber);
+$('play').onclick = () => control({action: now.paused ? 'play' : 'pause'});
+$('step').onclick = () => control({action: 'step'});
+$('back').onclick = () => seek(now.position - 1);
+$('quit').onclick = () => confirm('End the game?') && call('time', {action: 'quit'}).catch(() => {}); // it may end before it replies
+$('speed').onchange = ({target}) => {
+  control({action: 'speed', speed: Number(target.value)});
+  target.blur();
+};

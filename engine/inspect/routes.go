@@ -1,0 +1,154 @@
+package inspect
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"strconv"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/profile"
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+)
+
+const maxRequest = 1 << 20
+
+//go:embed page
+var page embed.FS
+
+func (i *Inspector) routes() http.Handler {
+	mux := http.NewServeMux()
+	profile.Register(mux)
+	mux.HandleFunc("GET /{$}", i.serveFile)
+	mux.HandleFunc("GET /{file}", i.serveFile)
+	mux.HandleFunc("GET /api/presence", i.presence)
+	mux.HandleFunc("GET /api/level", i.saveLevel)
+	mux.HandleFunc("POST /api/level", i.loadLevel)
+	for name, handler := range map[string]http.HandlerFunc{
+		"status": queued(i, once(i.status)), "catalogue": queued(i, once(i.catalogue)),
+		"entities": queued(i, i.list), "entity": queued(i, once(i.entity)), "resources": queued(i, once(i.resources)),
+		"scene": queued(i, i.scene), "memory": queued(i, once(i.memory)),
+		"schedule": queued(i, once(i.schedule)), "systems": queued(i, once(i.times)), "events": queued(i, once(i.recentEvents)),
+		"edit": queued(i, once(i.edit)), "time": queued(i, i.control),
+	} {
+		mux.HandleFunc("POST /api/"+name, handler)
+	}
+	return mux
+}
+
+func (i *Inspector) serveFile(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("file")
+	if name == "" {
+		name = "index.html"
+	}
+	data, err := page.ReadFile("page/" + name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	// The system's own table of types can be wrong, and a browser refuses a module of the wrong type.
+	kind := map[string]string{".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}[path.Ext(name)]
+	w.Header().Set("Content-Type", kind+"; charset=utf-8")
+	_, _ = w.Write(bytes.ReplaceAll(data, []byte("{{token}}"), []byte(i.server.Token))) // the client has gone
+}
+
+// presence stays open for as long as a page does, even one whose timers the browser has slowed.
+func (i *Inspector) presence(w http.ResponseWriter, r *http.Request) {
+	i.pages.Add(1)
+	defer i.pages.Add(-1)
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprint(w, "retry: 500\n\n")
+	if http.NewResponseController(w).Flush() == nil {
+		<-r.Context().Done()
+	}
+}
+
+// once adapts what is done in one go.
+func once[Request any](do func(Request) (any, error)) func(Request) work {
+	return func(r Request) work { return func(time.Time) (any, error) { return do(r) } }
+}
+
+// queued reads a request, and has the app's goroutine call begin and do the work that it returns.
+func queued[Request any](i *Inspector, begin func(Request) work) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var (
+			request Request
+			body    bytes.Buffer
+			begun   work
+		)
+		err := receive(&body, w, r, maxRequest)
+		if err == nil {
+			err = json.Unmarshal(body.Bytes(), &request)
+		}
+		if err != nil {
+			fail(w, err)
+			return
+		}
+		i.answer(w, r, func(until time.Time) (any, error) {
+			if begun == nil {
+				begun = begin(request)
+			}
+			return begun(until)
+		})
+	}
+}
+
+// receive refuses at once a body that is said to be too long.
+func receive(to io.Writer, w http.ResponseWriter, r *http.Request, limit int64) error {
+	if r.ContentLength > limit {
+		return &http.MaxBytesError{Limit: limit}
+	}
+	_, err := io.Copy(to, http.MaxBytesReader(w, r.Body, limit))
+	return err
+}
+
+func (i *Inspector) answer(w http.ResponseWriter, r *http.Request, do work) {
+	reply, cost, err := i.submit(r.Context(), do)
+	if err == nil {
+		w.Header().Set("Game-Microseconds", strconv.FormatInt(cost.Microseconds(), 10)) // the page asks less often for what costs more
+		err = respond(w, reply)
+	}
+	if err != nil {
+		fail(w, err)
+	}
+}
+
+func respond(w http.ResponseWriter, reply any) error {
+	data, err := json.Marshal(reply)
+	if err == nil {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(data) // the client has gone
+	}
+	return err
+}
+
+func fail(w http.ResponseWriter, err error) {
+	status := http.StatusBadRequest
+	if long, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		status, err = http.StatusRequestEntityTooLarge, fmt.Errorf("the request is over the limit of %d MiB", long.Limit>>20)
+	} else if errors.As(err, new(refusal)) {
+		status = http.StatusConflict
+	} else if errors.Is(err, errBusy) || errors.Is(err, errClosed) {
+		status = http.StatusServiceUnavailable
+	}
+	http.Error(w, err.Error(), status)
+}
+
+// handle is an entity as the page has it, such as "e7v2".
+type handle struct{ archetype.Entity }
+
+func (h handle) MarshalText() ([]byte, error) { return []byte(h.String()), nil }
+
+func (h *handle) UnmarshalText(text []byte) (err error) {
+	h.Entity, err = value.ParseEntity(string(text))
+	return err
+}
+
+// none is a request without arguments.
+type none struct{}

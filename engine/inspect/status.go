@@ -1,0 +1,58 @@
+package inspect
+
+import "time"
+
+const timelineBars = 120
+
+type status struct {
+	Game     string  `json:"game"`
+	Tick     uint64  `json:"tick,string"`
+	Period   float64 `json:"period"` // in seconds
+	Entities int     `json:"entities"`
+
+	Paused  bool    `json:"paused"`
+	Over    bool    `json:"over"`
+	Speed   float64 `json:"speed"`
+	Failure string  `json:"failure,omitempty"`
+	Refusal string  `json:"refusal,omitempty"` // of edits
+	Locked  bool    `json:"locked"`            // the time controls too
+	Undo    string  `json:"undo,omitempty"`
+	Redo    string  `json:"redo,omitempty"`
+
+	First     int    `json:"first"`
+	Position  int    `json:"position"`
+	Last      int    `json:"last"`
+	NoHistory string `json:"noHistory,omitempty"`
+
+	// Bars has the longest step in each stretch of the timeline, and Marks the positions of edits.
+	Bars  []time.Duration `json:"bars"`
+	Marks []int           `json:"marks"`
+}
+
+func (i *Inspector) status(none) (any, error) {
+	s := &status{
+		Game: i.options.Game, Tick: i.app.Ticks(), Period: i.app.Period().Seconds(), Entities: i.world.Len(),
+		Paused: i.pace.paused, Over: i.over(), Speed: i.pace.speed, Locked: i.app.Shared(),
+	}
+	s.First, s.Position, s.Last = i.timeline()
+	s.Undo, s.Redo = i.history.Journal().Labels()
+	if i.pace.failure != nil {
+		s.Failure = i.pace.failure.Error()
+	}
+	if err := i.history.Err(); err != nil {
+		s.NoHistory = err.Error()
+	}
+	if err := i.editable(); err != nil {
+		s.Refusal = err.Error()
+		return s, nil //nolint:nilerr // it is what the reply says
+	}
+	length := s.Last - s.First + 1
+	s.Bars = make([]time.Duration, min(length, timelineBars))
+	for position := s.First; position <= s.Last; position++ {
+		m, bar := i.history.At(position), &s.Bars[(position-s.First)*len(s.Bars)/length]
+		if *bar = max(*bar, m.Took); len(m.Edits) > 0 {
+			s.Marks = append(s.Marks, position)
+		}
+	}
+	return s, nil
+}
