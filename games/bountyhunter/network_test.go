@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -72,6 +74,26 @@ func TestAWindowShowsItsOwnSeatAndPausesNobodyByMinimising(t *testing.T) {
 	}
 }
 
+func TestAMatchThatTheHostHasEndedLeadsToALocalOne(t *testing.T) {
+	for state, button := range map[GameState]string{Running: "Leave", Over: "Play again"} {
+		g := presented(t, quiet(2, 0), func(r *Rules) { r.Match.Time = 1 })
+		leaves := enginetest.Record[launcher.Leave](g.View())
+		g.await(state)
+		*engine.Resource[netplay.Status](g.View()) = netplay.Status{Online: true, Playing: true, Ended: true}
+		g.Step(2)
+		g.click(button)
+		equal(t, "requests to leave", len(leaves()), 1)
+	}
+}
+
+func TestTheLobbysCodeCanBeCopied(t *testing.T) {
+	g := presented(t, quiet(2, 0))
+	*engine.Resource[netplay.Status](g.View()) = netplay.Status{Online: true, Hosting: true, Code: "127.0.0.1:1/abc"}
+	g.Step(2)
+	g.click("Copy the code")
+	equal(t, "the clipboard", engine.Resource[input.Claim](g.View()).Requests().Clipboard, "127.0.0.1:1/abc")
+}
+
 func TestANetworkGamesSaveIsPlayedAlone(t *testing.T) {
 	g := presented(t, quiet(4, 0))
 	g.Command(1, engine.Seated{})
@@ -106,7 +128,7 @@ func BenchmarkRollback(b *testing.B) {
 	check(beginning.Take(plain))
 	timeline, err := shared.Share()
 	check(err)
-	shared.Drive(func([]engine.Input, func([]engine.Input) error) error {
+	timeline.Drive(func([]engine.Input) error {
 		check(timeline.Rewind())
 		check(timeline.Confirm(nil))
 		for range depth - 1 {

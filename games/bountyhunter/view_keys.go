@@ -5,6 +5,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -112,10 +113,14 @@ func readWindowKeys(s *engine.System) func() {
 func sendRequests(s *engine.System) func() {
 	pause, resume := engine.NewReader[PauseGame](s), engine.NewReader[ResumeGame](s)
 	restart, quit := engine.NewReader[RestartGame](s), engine.NewReader[QuitGame](s)
-	people := engine.ReadResource[People](s.Sim())
+	people, network := engine.ReadResource[People](s.Sim()), engine.ReadResource[netplay.Status](s)
+	leave := engine.NewWriter[launcher.Leave](s)
 	return func() {
 		if people.Online && drain(quit) {
 			s.Quit() // the others play on
+		}
+		if network.Ended && drain(restart) {
+			leave.Send(launcher.Leave{}) // the host has gone, so the next match is a local one
 		}
 		send(s, pause)
 		send(s, resume)

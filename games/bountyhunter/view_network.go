@@ -37,7 +37,7 @@ type networkMenu struct {
 	leave    engine.Writer[launcher.Leave]
 }
 
-// showNetwork shows the page when it is asked for, and until a network match begins.
+// showNetwork shows the page when it is asked for, until a network match begins, and if one is cut short.
 func showNetwork(s *engine.System) func() {
 	m := networkMenu{
 		engine.Resource[NetworkPage](s), ui.Of(s), engine.ReadResource[netplay.Status](s), engine.Resource[Settings](s), engine.Resource[input.Claim](s),
@@ -54,7 +54,7 @@ func showNetwork(s *engine.System) func() {
 		if settingsPage.Open = settingsPage.Open && inMenu; drain(restores) || !inMenu && !watching {
 			m.Open = false
 		}
-		if !m.Open && !waiting {
+		if !m.Open && !waiting && (!m.status.Ended || inMenu) {
 			return
 		}
 		u, panel, contents := layout.Unit, "Play online", offline
@@ -89,6 +89,12 @@ func (m networkMenu) offline() {
 
 func (m networkMenu) online() {
 	gui := m.gui
+	if m.status.Ended {
+		if gui.Label("The host has ended the match."); gui.Button("Leave") {
+			m.leave.Send(launcher.Leave{})
+		}
+		return
+	}
 	gui.Label("Whoever has this code can join:")
 	gui.Label(m.status.Code)
 	label := "Copy the code"

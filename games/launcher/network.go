@@ -97,6 +97,9 @@ func (s *session[S]) goOnline() (err error) {
 			s.notice = notice{text: text, seconds: 4}
 		},
 	}
+	if s.online() && o.StopWhenOver && o.Over != nil && o.Over(s.app) {
+		return usagef("this game waits for a person to begin it, so a headless peer needs -ticks")
+	}
 	if s.headless {
 		o.Source = func(seat int, tick uint64) engine.Input { return restless(s.origin.seed, seat, tick) }
 	}
@@ -160,6 +163,8 @@ func (s *session[S]) networkStatus() string {
 		return ""
 	}
 	switch status := s.network.play.Status(); {
+	case status.Ended:
+		return "The match has ended"
 	case !status.Playing && status.Waiting > 0:
 		return fmt.Sprintf("Waiting for %d more", status.Waiting)
 	case !status.Playing:

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine"
 )
 
 // hosting starts a host, and returns its join code and a function that waits for its end.
@@ -60,9 +62,30 @@ func (o outcome) online() (s struct {
 	return s
 }
 
+// addingGame adds up what two seats hold. The tiny game would quit at a headless player's first action.
+func addingGame() Game[tinySettings] {
+	game := tinyGame()
+	game.Simulate = func(app *engine.App, _ tinySettings, _ bool) {
+		engine.Resource[tally](app.Sim()).Length = 30
+		app.Add(engine.Update, func(s *engine.System) func() {
+			t := engine.Resource[tally](s)
+			return func() { t.Ticks, t.Dice = t.Ticks+1, t.Dice+int(s.Input(0).Held+3*s.Input(1).Held) }
+		})
+	}
+	return game
+}
+
+func TestAHeadlessHostEndsTheMatchForEveryoneWhenItIsOver(t *testing.T) {
+	code, wait := hosting(t, addingGame(), "-input-delay", "20")
+	guest, host := joining(t, addingGame(), code, "-ticks", "900", "-input-delay", "20")().online(), wait().online()
+	if host.Ticks != 30 || guest.Ticks != 30 || guest.Hash != host.Hash {
+		t.Errorf("got %+v and %+v", host, guest)
+	}
+}
+
 func TestAGameWithoutNetworkCodeIsPlayedOverTheNetwork(t *testing.T) {
-	code, wait := hosting(t, tinyGame(), "-seed", "5", "-ticks", "40", "-peers", "2", "-spectate", "-rollback-window", "4")
-	first, second := joining(t, tinyGame(), code, "-ticks", "40", "-input-delay", "0"), joining(t, tinyGame(), code, "-ticks", "900")
+	code, wait := hosting(t, addingGame(), "-seed", "5", "-ticks", "40", "-peers", "2", "-spectate", "-rollback-window", "4")
+	first, second := joining(t, addingGame(), code, "-ticks", "40", "-input-delay", "0"), joining(t, addingGame(), code, "-ticks", "900")
 	host, a, outlasting := wait().online(), first().online(), second()
 	b := outlasting.online()
 	if host.Ticks != 40 || a.Ticks != 40 || b.Ticks != 40 || a.Hash != host.Hash || b.Hash != host.Hash || a.Seed != 5 {
@@ -84,6 +107,16 @@ func TestAnotherGameOrVersionIsRefused(t *testing.T) {
 	}
 	if guest, host := joining(t, tinyGame(), code, "-ticks", "5")().online(), wait().online(); guest.Hash != host.Hash {
 		t.Errorf("got %+v and %+v", guest, host)
+	}
+}
+
+func TestAHeadlessPeerOfAGameThatAwaitsAPersonNeedsTicks(t *testing.T) {
+	game := tinyGame()
+	game.Over = func(*engine.App) bool { return true } // as on a title screen
+	var stdout, stderr strings.Builder
+	status := Run(t.Context(), game, []string{"-headless", "-host", "127.0.0.1:0"}, &stdout, &stderr)
+	if status != 2 || !strings.Contains(stderr.String(), "needs -ticks") || strings.Contains(stderr.String(), "join code") {
+		t.Errorf("got status %d and %q", status, &stderr)
 	}
 }
 
