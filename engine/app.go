@@ -105,6 +105,7 @@ func New(o Options) *App {
 	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, "clock")
 	a.clock.seed = o.Seed
+	archetype.Of[Name](a.sim) // so that it can be saved, though no system of the simulation reads it
 	if o.SyncTest {
 		a.rehearsal = new(Snapshot)
 	}

@@ -335,6 +335,21 @@ func Scribe(s *engine.System) func() {
 	return func() { log.Text += "s" }
 }
 
+func TestATransitionMayResetWhatASystemOwns(t *testing.T) {
+	app := engine.New(engine.Options{})
+	app.SetChecked(true)
+	engine.AddState(app.Sim(), Playing)
+	engine.OnEnter(app, Playing, func(s *engine.System) func() {
+		log := engine.Resource[Log](s)
+		return func() { log.Text = "new " }
+	})
+	app.Add(engine.Update, Scribe)
+	must(t, app.Tick())
+	engine.StateOf[Screen](app.Sim()).Go(Playing)
+	must(t, app.Tick())
+	equal(t, "log", engine.Resource[Log](app.Sim()).Text, "new s")
+}
+
 func TestBadSchedulesDoNotStart(t *testing.T) {
 	taking := func(take func(s *engine.System)) func(*engine.System) func() {
 		return func(s *engine.System) func() { take(s); return func() {} }

@@ -1,5 +1,5 @@
 package engine
 
-// Name is the component that tells people which entity this is, as in the inspector.
-// It need not be unique, and the engine makes no use of it.
+// Name is the component that tells people which entity this is, as in the inspector,
+// and by which a camera can follow it. It need not be unique.
 type Name string

@@ -25,7 +25,8 @@ func Resource[T any](in Scope) *T {
 func ReadResource[T any](in Scope) *T { return archetype.ReadVariable[T](in, resourceName[T]()) }
 
 // Own is [Resource] for the one system that may write it. Others use [ReadResource]; if one
-// takes it for writing, the app does not start.
+// takes it for writing, the app does not start. Only systems of [OnEnter] and [OnExit] may
+// take it with Resource as well, to reset it.
 func Own[T any](s *System) *T {
 	value := Resource[T](s)
 	s.world.owners[resourceName[T]()] = s
@@ -41,7 +42,7 @@ func Local[T any](s *System) *T {
 func (w *World) checkOwners() (err error) {
 	for _, name := range slices.Sorted(maps.Keys(w.owners)) {
 		for _, s := range w.writers[name] {
-			if owner := w.owners[name]; s != owner {
+			if owner := w.owners[name]; s != owner && s.group.phase != transition {
 				err = errors.Join(err, fmt.Errorf("engine: %s takes %s for writing, but %s owns it; use ReadResource, and send the owner an event",
 					s.name, shorten(name), owner.name))
 			}
