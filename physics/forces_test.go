@@ -75,7 +75,7 @@ func TestOtherUnitsGiveTheSameGame(t *testing.T) {
 		nearPoint(t, "a velocity", get[engine.Velocity](pixels, e).Vec(), l.Velocity.Linear.Mul(u), 0)
 		near(t, "a mass", pixels.ask().Mass(e), metres.ask().Mass(e), 0)
 		for i, want := range metres.touches(e) {
-			if want.Point, want.Impulse = want.Point.Mul(u), want.Impulse*u; pixels.touches(e)[i] != want {
+			if want.Point, want.Velocity, want.Impulse = want.Point.Mul(u), want.Velocity.Mul(u), want.Impulse*u; pixels.touches(e)[i] != want {
 				t.Errorf("a touch is %+v, want %+v", pixels.touches(e)[i], want)
 			}
 		}

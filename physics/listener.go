@@ -24,11 +24,12 @@ type listener struct {
 func (l *listener) BeginContact(native box2d.B2ContactInterface) {
 	c := b2.Fields(native)
 	a, b := c.M_fixtureA, c.M_fixtureB
-	if !a.M_isSensor && !b.M_isSensor && (colliderOf(a).OneWay || colliderOf(b).OneWay) {
-		c.M_flags |= b2.OneWay // for PreSolve to decide
-		return
+	// PreSolve follows at once, and decides, for all but sensors.
+	if a.M_isSensor || b.M_isSensor {
+		l.feel(c, true)
+	} else if colliderOf(a).OneWay || colliderOf(b).OneWay {
+		c.M_flags |= b2.OneWay
 	}
-	l.feel(c, true)
 }
 
 func (l *listener) EndContact(native box2d.B2ContactInterface) {
@@ -39,10 +40,7 @@ func (l *listener) EndContact(native box2d.B2ContactInterface) {
 
 func (l *listener) PreSolve(native box2d.B2ContactInterface, _ box2d.B2Manifold) {
 	c := b2.Fields(native)
-	if c.M_flags&b2.OneWay == 0 {
-		return
-	}
-	solid := holds(l.world, c, l.dt)
+	solid := (c.M_flags&b2.OneWay == 0 || holds(l.world, c, l.dt)) && !atSeam(c)
 	l.feel(c, solid)
 	if !solid {
 		c.SetEnabled(false)

@@ -38,6 +38,18 @@ func TestContactsGivePointNormalAndImpulse(t *testing.T) {
 	}
 }
 
+func TestATouchGivesTheOthersVelocityAtThePoint(t *testing.T) {
+	r := newRig(t, Settings{UnitsPerMetre: 10, Gravity: xy(0, -100)})
+	lift := r.spawn(0, 0, Body{Type: Kinematic}, Collider{Shape: Box(100, 10)})
+	rider := r.spawn(20, 10, Body{}, Collider{Shape: Circle(5)})
+	set(r, lift, engine.Velocity{X: 7})
+	set(r, lift, engine.Spin{Rate: 0.1})
+	r.run(2)
+	ground, _ := r.ask().Ground(rider)
+	nearPoint(t, "the lift's velocity under the rider", ground.Velocity, xy(7-0.5, 2), 0.05)
+	near(t, "the rider's, which has no friction", r.touches(lift)[0].Velocity.X, 0, 0.1)
+}
+
 func TestALandingReportsItsImpulse(t *testing.T) {
 	for _, off := range []bool{false, true} {
 		r := newRig(t, Settings{NoContinuous: off})

@@ -92,7 +92,7 @@ func (r *rig) listen() {
 	}
 	found := map[Contact]bool{}
 	for next := r.space.world.GetContactList(); next != nil; next = next.GetNext() {
-		if c := b2.Fields(next); c.IsTouching() && (c.M_flags&b2.OneWay == 0 || felt(c)) {
+		if c := b2.Fields(next); c.IsTouching() && (c.M_flags&b2.OneWay == 0 && c.IsEnabled() || felt(c)) {
 			found[describe(c)] = true
 		}
 	}

@@ -18,11 +18,12 @@ const (
 )
 
 // Touch is one of a body's current contacts, from that body's side. If either
-// side is a sensor, it has no Point, Normal or Impulse.
+// side is a sensor, it has no Point, Normal, Velocity or Impulse.
 type Touch struct {
 	Mine, Other Side
 	Point       engine.Vec2 // in the world; the middle, if they touch along a side
 	Normal      engine.Vec2 // of length 1, from the other towards mine: up, on a floor
+	Velocity    engine.Vec2 // of the other, at the point: add it to a rider's own
 	Impulse     float32     // along the normal, in the latest step that they were awake for
 }
 
@@ -44,14 +45,19 @@ func (s Space) touches(l *link, yield func(Touch, float64) bool) {
 		if !felt(c) {
 			continue
 		}
-		t, gap := Touch{Mine: side(c.M_fixtureB), Other: side(c.M_fixtureA)}, 0.0
+		mine, other := c.M_fixtureB, c.M_fixtureA
+		if other.M_body == l.body {
+			mine, other = other, mine
+		}
+		t, gap := Touch{Mine: side(mine), Other: side(other)}, 0.0
 		if c.M_manifold.PointCount > 0 {
 			var point, normal box2d.B2Vec2
 			point, normal, gap = b2.Locate(c)
 			t.Point, t.Normal, t.Impulse = s.sp.units.out(point), narrow(normal), s.sp.units.length(s.sp.world.Impulse(c))
-		}
-		if c.M_fixtureA.M_body == l.body {
-			t.Mine, t.Other, t.Normal = t.Other, t.Mine, engine.Vec2{}.Sub(t.Normal)
+			t.Velocity = s.sp.units.out(other.M_body.GetLinearVelocityFromWorldPoint(point))
+			if mine == c.M_fixtureA {
+				t.Normal = engine.Vec2{}.Sub(t.Normal)
+			}
 		}
 		if !yield(t, gap) {
 			return
