@@ -11,6 +11,9 @@ import (
 // drawn. The camera stays where it is while the target is dead.
 type Follow struct {
 	Target archetype.Entity
+	// Name, if set, keeps Target on an entity with that [engine.Name], so that the camera finds
+	// one that is spawned later, spawned anew or loaded. It cuts to each new one, without the lag.
+	Name engine.Name
 	// Presented says that the target is in the presentation, and not in the simulation.
 	Presented bool
 
@@ -52,14 +55,17 @@ func confine(v, low, high float32) float32 {
 
 // followSimulated runs before the game's Draw systems, so that they see where the camera is.
 func followSimulated(s *engine.System) func() {
-	return follower(s, false, engine.NewInterpolator(s).Of)
+	return follower(s, false, s.Sim(), engine.NewInterpolator(s).Of)
 }
 
 // followPresented runs after them, since they are what moves its targets.
-func followPresented(s *engine.System) func() { return follower(s, true, engine.NewTransforms(s).Of) }
+func followPresented(s *engine.System) func() {
+	return follower(s, true, s, engine.NewTransforms(s).Of)
+}
 
-func follower(s *engine.System, presented bool, locate func(archetype.Entity) (engine.Transform, bool)) func() {
-	followers := archetype.NewQuery2[Camera, Follow](s, archetype.Read[Follow]())
+func follower(s *engine.System, presented bool, world engine.Scope, locate func(archetype.Entity) (engine.Transform, bool)) func() {
+	followers := archetype.NewQuery2[Camera, Follow](s)
+	names := directory{archetype.ReadOf[engine.Name](world), archetype.NewQuery1[engine.Name](world, archetype.Read[engine.Name]())}
 	screen := engine.ReadResource[Screen](s)
 	restores := engine.NewReader[engine.Restored](s)
 	var cuts int // frames in which cameras do not lag
@@ -75,9 +81,34 @@ func follower(s *engine.System, presented bool, locate func(archetype.Entity) (e
 			if follow.Presented != presented {
 				continue
 			}
+			seconds := seconds
+			if names.retarget(follow) {
+				seconds = float32(math.Inf(1))
+			}
 			if target, ok := locate(follow.Target); ok {
 				follow.steer(camera, target.Position, screen.Size, seconds)
 			}
 		}
 	}
+}
+
+// directory finds the entities of one world by name.
+type directory struct {
+	names archetype.ReadHandle[engine.Name]
+	named *archetype.Query1[engine.Name]
+}
+
+// retarget gives f a target with its name, unless it has one, and reports whether that is a new one.
+func (d directory) retarget(f *Follow) bool {
+	if name, _ := d.names.Value(f.Target); f.Name == "" || name == f.Name {
+		return false
+	}
+	f.Target = archetype.Entity{}
+	for row := range d.named.Rows() {
+		if *row.Get() == f.Name {
+			f.Target = row.Entity()
+			return true
+		}
+	}
+	return false
 }

@@ -93,3 +93,29 @@ func TestALaggingCameraCutsToARestoredGame(t *testing.T) {
 	after("with a new target in answer", other, vec(0, 500))
 	after("lagging again", target, vec(0, 500))
 }
+
+func TestACameraFindsItsTargetByName(t *testing.T) {
+	for _, presented := range []bool{false, true} {
+		app, _ := newApp()
+		app.SetChecked(true)
+		w := app.Sim()
+		if presented {
+			w = app.View()
+		}
+		camera := app.View().Spawn(Camera{}, Follow{Name: "hero", Presented: presented, Lag: 1})
+		sees := func(what string, want engine.Vec2) {
+			t.Helper()
+			frame(t, app)
+			wantNear(t, what, archetype.Of[Camera](app.View()).Get(camera).Center, want)
+		}
+		w.Spawn(engine.Position{X: -50}, engine.Name("villain"))
+		sees("before there is one", vec(0, 0))
+		first := w.Spawn(engine.Position{X: 100}, engine.Name("hero"))
+		sees("the first", vec(100, 0))
+		w.Spawn(engine.Position{Y: 300}, engine.Name("hero"))
+		archetype.Of[engine.Position](w).Get(first).X = 200
+		sees("lagging behind it", vec(100, 0))
+		w.Despawn(first)
+		sees("the second", vec(0, 300))
+	}
+}
