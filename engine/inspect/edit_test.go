@@ -40,6 +40,8 @@ func TestBadEditsChangeNothing(t *testing.T) {
 	for message, request := range map[string]args{
 		"from 0 to 18446744073709551615": r.field(picker, "Basket.Apples", "-1"),
 		"too large for a float32":        r.field(picker, "Position.X", "1e39"),
+		"a finite number":                r.field(picker, "Position.X", "NaN"),
+		"must be a finite number":        r.field(picker, "Position.Y", "-Inf"),
 		"e99v1 is not alive":             r.field(picker, "Basket.Friend", "e99v1"),
 		"would close a cycle":            r.field(picker, "ChildOf.Parent", child.String()),
 		"no longer there":                r.field(picker, "Basket.Pears", "1"),

@@ -24,13 +24,16 @@ type (
 	Fallen struct{ Height float32 }
 )
 
-const walk engine.Action = 0
+const (
+	walk  engine.Action = 0
+	abyss               = -1000
+)
 
 func pick(s *engine.System) func() {
 	baskets, harvest := archetype.NewQuery2[Basket, engine.Position](s), engine.Resource[Harvest](s)
 	return func() {
 		for basket, position := range baskets.All() {
-			if position.X != position.X {
+			if position.X == abyss {
 				panic("the picker is nowhere")
 			}
 			if in := s.Input(0); in.Held.Has(walk) {

@@ -34,7 +34,10 @@ func TestOnlyThePageWithTheTokenIsAnswered(t *testing.T) {
 		status, _ := r.send(request)
 		return status
 	}
-	for _, route := range []string{"GET /", "GET /main.js", "GET /api/level", "GET /api/presence", "GET /debug/pprof/heap", "POST /api/edit", "POST /api/status"} {
+	for _, route := range []string{
+		"GET /", "GET /main.js", "GET /api/level", "GET /api/presence", "POST /api/level", "POST /api/edit", "POST /api/time", "POST /api/status",
+		"GET /debug/pprof/", "GET /debug/pprof/heap", "GET /debug/pprof/profile", "GET /debug/pprof/trace", "GET /debug/pprof/flame",
+	} {
 		method, path, _ := strings.Cut(route, " ")
 		for _, address := range []string{path, path + "?token=", path + "?token=" + token[1:], path + "?token=" + stranger, "/" + stranger + path} {
 			equal(t, method+" "+address, try(method, root+address), http.StatusForbidden)
@@ -76,6 +79,7 @@ func TestOversizedRequestsAreRefusedAtOnce(t *testing.T) {
 	equal(t, "a long edit", statusOn(r.dial("POST", "/api/edit", "Content-Length: 1048577\r\n\r\n")), http.StatusRequestEntityTooLarge)
 	equal(t, "a long level", statusOn(r.dial("POST", "/api/level", "Content-Length: 268435457\r\n\r\n")), http.StatusRequestEntityTooLarge)
 	equal(t, "a long header", statusOn(r.dial("GET", "/", "Padding: "+strings.Repeat("x", 24<<10)+"\r\n\r\n")), http.StatusRequestHeaderFieldsTooLarge)
+	equal(t, "a long path", statusOn(r.dial("GET", "/debug/pprof/"+strings.Repeat("x", 24<<10), "\r\n")), http.StatusRequestHeaderFieldsTooLarge)
 	equal(t, "no JSON", statusOn(r.dial("POST", "/api/edit", "Content-Length: 1\r\n\r\n{")), http.StatusBadRequest)
 	chunk := fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", 1<<20+1, strings.Repeat(" ", 1<<20+1))
 	equal(t, "a long edit of unstated length", statusOn(r.dial("POST", "/api/edit", chunk)), http.StatusRequestEntityTooLarge)
@@ -153,4 +157,15 @@ func TestGoToolPprofTakesTheURL(t *testing.T) {
 	if _, pattern := http.DefaultServeMux.Handler(must(http.NewRequest("GET", "/debug/pprof/", nil))); pattern != "" {
 		t.Error("profiles are on the default mux too")
 	}
+}
+
+func TestNoOtherPackageOfTheEngineBringsInAServer(t *testing.T) {
+	const format = `{{range .Deps}}{{if eq . "net/http"}}{{$.ImportPath}} {{end}}{{end}}`
+	listed := output(t, "go", "list", "-f", format, "../../storage/...", "../../archetype/...", "../../engine/...", "../../physics/...", "../../input", "../../render")
+	for path := range strings.FieldsSeq(listed) {
+		if !strings.Contains(path, "/engine/inspect") {
+			t.Errorf("%s depends on net/http", path)
+		}
+	}
+	equal(t, "the inspector is listed", strings.Contains(listed, "/engine/inspect "), true)
 }

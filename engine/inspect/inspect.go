@@ -51,12 +51,6 @@ type Outline struct {
 	Faint    bool // as for a sensor
 }
 
-// CheckAddr fails unless addr has the form of [Options.Addr].
-func CheckAddr(addr string) error {
-	_, err := web.ParseAddress(addr)
-	return err
-}
-
 // Inspector serves one app. Make it with [Open], and use it from the app's goroutine.
 type Inspector struct {
 	// All that the server's goroutines use, beside the options.

@@ -123,10 +123,10 @@ func TestBountyHunterInChromium(t *testing.T) {
 	b.wait(`$('#no-selection', 'not alive')`)
 	b.click("#undo")
 	b.waitFor("Bounty.Value", "30")
-	b.set("Position.X", "NaN")
+	b.set("Position.X", "1e30")
 	tick = b.tick()
 	b.click("#play")
-	b.wait(`$('#failure', 'Position is (NaN')`)
+	b.wait(`$('#failure', 'Position is (1e+30')`)
 	b.click("#failure-undo")
 	b.waitFor("Position.X", "0")
 	b.wait(`!$('#failure')`)
@@ -171,7 +171,7 @@ func TestEveryViewInChromium(t *testing.T) {
 	inspect.Offer(app, markup, must(archetype.NewPrefab(app.Sim(), sign)))
 	app.Add(engine.Update, func(s *engine.System) func() {
 		signs := engine.NewWriter[Sign](s)
-		return func() { signs.Send(Sign{Text: "<i>"}) }
+		return func() { signs.Send(Sign{Text: "<i> " + sign.String()}) }
 	}, engine.Named(markup))
 	b := openBrowser(t, serve(t, app, inspect.Options{Game: markup}))
 	component := markup[:9] + ">"
@@ -217,6 +217,11 @@ func TestEveryViewInChromium(t *testing.T) {
 	b.click("#tab-resources")
 	b.set("inspect_test.Harvest.Total", "-7")
 	equal(t, "the total", b.current("inspect_test.Harvest.Total"), "-7")
+
+	t.Log("an event leads to its entity")
+	b.click("#tab-systems")
+	b.click("#event-log .link", sign.String())
+	b.wait(`$('#entity-name').textContent === %q`, markup)
 
 	b.click("#tab-memory")
 	b.wait(`$$('#tables .table-row').length >= 4 && $('#tables', %q)`, markup)

@@ -39,8 +39,14 @@ func TestEveryMomentComesBackExactly(t *testing.T) {
 			app, _ := orchard()
 			r, random := newRig(t, app, inspect.Options{History: budget}), rand.New(rand.NewPCG(1, 2))
 			hashes, undos := []engine.Hash{r.hash()}, []string{""}
+			for range 590 { // nearly all that is kept
+				r.ticks(1)
+				hashes, undos = append(hashes, r.hash()), append(undos, "")
+			}
+			movedOn := false
 			for range 150 {
 				s, picker := r.status(), engine.ReadResource[Harvest](r.world).Picker
+				movedOn = movedOn || s.First > 0
 				switch n := random.IntN(10); {
 				case n < 3:
 					to := s.First + random.IntN(s.Last-s.First+1)
@@ -73,9 +79,7 @@ func TestEveryMomentComesBackExactly(t *testing.T) {
 				}
 				hashes, undos = append(hashes[:s.Position], r.hash()), append(undos[:s.Position], r.status().Undo)
 			}
-			if s := r.status(); s.First == 0 {
-				t.Errorf("the range never moved on: %+v", s)
-			}
+			equal(t, "the range has moved on", movedOn, true)
 		})
 	}
 }
@@ -128,7 +132,7 @@ func TestAFailedTickIsTakenBack(t *testing.T) {
 	var logged []string
 	r := newRig(t, app, inspect.Options{Log: func(message string) { logged = append(logged, message) }})
 	r.ticks(10)
-	r.set(picker, "Position.X", "NaN")
+	r.set(picker, "Position.X", strconv.Itoa(abyss))
 	edited := r.hash()
 	r.ticks(5)
 	if s := r.status(); !s.Paused || !strings.Contains(s.Failure, "the picker is nowhere") || r.hash() != edited || len(logged) != 1 {
@@ -142,8 +146,7 @@ func TestAFailedTickIsTakenBack(t *testing.T) {
 
 func TestAFailureThatNobodySeesEndsTheGame(t *testing.T) {
 	r, _ := newOrchard(t)
-	var zero float32
-	r.world.Spawn(Basket{}, engine.Position{X: zero / zero})
+	r.world.Spawn(Basket{}, engine.Position{X: abyss})
 	if err := r.Frame(r.app.Period()); err == nil {
 		t.Error("the failure was not returned")
 	}

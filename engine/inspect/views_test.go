@@ -50,9 +50,10 @@ func TestListing(t *testing.T) {
 		{args{"text": "ünd", "limit": 9}, 1, "Ünder hat"},
 		{args{"text": picker.String(), "limit": 9}, 1, "Picker"},
 		{args{"text": "picker", "with": apple, "limit": 9}, 0, ""},
-		{args{"limit": 2}, 3002, "orphan,Apple 0"},
-		{args{"offset": 3000, "limit": 9}, 3002, "Apple 2999,Picker"},
-		{args{"offset": 3000, "limit": 9, "expanded": open}, 3004, "Apple 2999,Picker,>Ünder hat,>>feather"},
+		{args{"limit": 3}, 3002, "orphan,Picker,Apple 0"},
+		{args{"offset": 3000, "limit": 9}, 3002, "Apple 2998,Apple 2999"},
+		{args{"offset": 1, "limit": 4, "expanded": open}, 3004, "Picker,>Ünder hat,>>feather,Apple 0"},
+		{args{"offset": 3002, "limit": 9, "expanded": open}, 3004, "Apple 2998,Apple 2999"},
 	} {
 		if got := ask[listing](r, "entities", c.request); got.Total != c.total || got.names() != c.names {
 			t.Errorf("%v gave %q of %d, want %q of %d", c.request, got.names(), got.Total, c.names, c.total)

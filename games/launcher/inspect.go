@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"iter"
@@ -12,18 +11,18 @@ import (
 
 func (o *options) declareInspect(flags *flag.FlagSet) {
 	flags.Func("inspect", "serve the inspector and pprof at `ADDR`, such as 127.0.0.1:0; a headless game then runs in real time", func(addr string) error {
-		if o.inspect = addr; addr == "" {
-			return errors.New("must be an address, such as 127.0.0.1:0")
+		if o.inspect = addr; checkAddress(addr) != nil {
+			return errors.New("must be an address with a port, such as 127.0.0.1:0 or :8080")
 		}
-		return inspect.CheckAddr(addr)
+		return nil
 	})
 }
 
-// inspected runs the loop under the inspector, at a pace that a person can follow.
-func (s *session[S]) inspected(ctx context.Context, l *loop) (err error) {
+// openInspector puts the inspector in charge of the loop's frames.
+func (s *session[S]) openInspector(l *loop) (err error) {
 	o := inspect.Options{Addr: s.inspect, Game: s.game.Name, Over: l.ended, Log: func(message string) { s.say("%s", message) }}
 	if o.Settings, err = s.origin.text(); err != nil {
-		return inFlag("inspect", err)
+		return err
 	}
 	if s.playback.Player != nil {
 		o.Replay = s.playback.Player
@@ -31,18 +30,10 @@ func (s *session[S]) inspected(ctx context.Context, l *loop) (err error) {
 	if physics.Installed(s.app) {
 		o.Outlines = outlines(physics.SpaceOf(s.app.Sim()))
 	}
-	if l.inspector, err = inspect.Open(s.app, o); err != nil {
-		return inFlag("inspect", err)
+	if l.inspector, err = inspect.Open(s.app, o); err == nil {
+		s.say("inspector at %s", l.inspector.URL())
 	}
-	defer l.inspector.Close()
-	s.say("inspector at %s", l.inspector.URL())
-	switch {
-	case s.visible:
-		return l.inRealTime(ctx, s.window)
-	case s.online():
-		return l.inRealTime(ctx, s.unseen())
-	}
-	return l.inRealTime(ctx, nowhere{})
+	return err
 }
 
 func outlines(space physics.Space) iter.Seq[inspect.Outline] {

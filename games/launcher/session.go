@@ -216,12 +216,7 @@ func (s *session[S]) start() error {
 		}
 	}
 	if s.save.wanted() {
-		if err := s.prepareSave(); err != nil {
-			return err
-		}
-	}
-	if s.record.wanted() {
-		return s.beginRecording()
+		return s.prepareSave()
 	}
 	return nil
 }
@@ -230,10 +225,21 @@ func (s *session[S]) play(ctx context.Context) error {
 	if err := s.start(); err != nil {
 		return err
 	}
+	l := loop{app: s.app, limit: s.ticks, watch: s.watchFiles, warn: func(warning string) { s.say("warning: %s", warning) }}
+	if s.inspect != "" {
+		if err := s.openInspector(&l); err != nil {
+			return inFlag("inspect", err)
+		}
+		defer l.inspector.Close()
+	}
+	if s.record.wanted() {
+		if err := s.beginRecording(); err != nil {
+			return err
+		}
+	}
 	if err := s.goOnline(); err != nil {
 		return err
 	}
-	l := loop{app: s.app, limit: s.ticks, watch: s.watchFiles, warn: func(warning string) { s.say("warning: %s", warning) }}
 	if s.load != "" {
 		s.warnOfLoad()
 	}
@@ -246,13 +252,14 @@ func (s *session[S]) play(ctx context.Context) error {
 		l.over = s.game.Over
 	}
 	var err error
-	if s.inspect != "" {
-		err = s.inspected(ctx, &l)
-	} else if s.visible {
+	switch {
+	case s.visible:
 		err = l.inRealTime(ctx, s.window)
-	} else if s.online() {
+	case s.online():
 		err = l.inRealTime(ctx, s.unseen())
-	} else {
+	case l.inspector != nil: // at a pace that a person can follow
+		err = l.inRealTime(ctx, nowhere{})
+	default:
 		err = l.flatOut(ctx, s.window != nil, func() { s.say("tick %d", s.app.Ticks()) })
 	}
 	if err = errors.Join(err, s.network.leave()); err != nil {

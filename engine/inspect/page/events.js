@@ -3,6 +3,7 @@
 import {Poll} from './api.js';
 import {$, el, rebuild, reconcile, setText} from './dom.js';
 import {colourOfText, count} from './format.js';
+import {select} from './game.js';
 
 const muted = new Set();
 
@@ -30,5 +31,14 @@ function makeKind({name}) {
 
 function makeEvent({name, tick, text, more}) {
   return el('div.event', {'--colour': colourOfText(name), title: text},
-    el('div.line', el('b', name, more && el('span.dim', ` and ${count(more)} more`)), el('span.dim', count(tick))), el('code', text));
+    el('div.line', el('b', name, more && el('span.dim', ` and ${count(more)} more`)), el('span.dim', count(tick))), el('code', withLinks(text)));
+}
+
+// withLinks acts on the press, since the log may be rebuilt before the release.
+function withLinks(text) {
+  const show = entity => () => {
+    location.hash = 'entities';
+    select(entity);
+  };
+  return text.split(/\b(e\d+v\d+)\b/).map((part, i) => (i % 2 ? el('button.link', {onpointerdown: show(part), onclick: show(part)}, part) : part));
 }

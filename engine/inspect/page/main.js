@@ -58,7 +58,7 @@ $('level-file').onchange = async ({target}) => {
     const {losses} = await (await send(replacing ? 'api/level?replace' : 'api/level', {method: 'POST', body: file})).json();
     toast(losses ? new Error(`${file.name} came in with losses: ${losses.join('; ')}`) : `${replacing ? 'Loaded' : 'Added'} ${file.name}`);
   } catch (error) {
-    toast(error);
+    toast(new Error(error.message.replace('level.db', () => file.name))); // the game knows it only by its own copy
   }
   target.value = '';
   refreshAll();

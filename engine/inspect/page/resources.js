@@ -19,7 +19,7 @@ export const resources = new Poll('resources', 200, () => ({open}), parts => {
 
 function makeCard({heading, title, value}) {
   if (heading) return el('h2', heading, {update() {}});
-  title = value.name.replace(/^\w+ |[\w.~-]+\/|\bmain\./g, '');
+  title = value.name.replace(/^\w+ |[\w.~-]+\/|\bmain\./g, '').replace(/^v2\.PCG\b/, 'Rand');
   const field = makeField(value, {resource: value.name, title}, [value.name], {title});
   return el('div.card', field, {update: part => field.update(part.value)});
 }

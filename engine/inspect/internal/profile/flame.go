@@ -56,7 +56,7 @@ func tree(p *profile.Profile) *frame {
 		owner := "outside systems"
 		if system := sample.Label["system"]; len(system) > 0 {
 			owner = system[0]
-			if scheduler := slices.Index(stack, "engine.(*System).perform"); scheduler >= 0 {
+			if scheduler := slices.IndexFunc(stack, isScheduler); scheduler >= 0 {
 				stack = stack[:scheduler] // which is the same above every system
 			}
 		}
@@ -68,4 +68,9 @@ func tree(p *profile.Profile) *frame {
 		}
 	}
 	return root
+}
+
+// isScheduler knows the callers of a system's work, and of its queued changes.
+func isScheduler(function string) bool {
+	return function == "engine.(*System).perform" || strings.HasPrefix(function, "engine.(*App).")
 }

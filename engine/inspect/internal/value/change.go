@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -114,7 +115,7 @@ func keyNamed(m reflect.Value, name string) (reflect.Value, error) {
 	return key, nil
 }
 
-// Edited returns what an action would make of v, which it does not change. Only a living entity can be typed in.
+// Edited returns what an action would make of v, which it does not change. Only a living entity, and only a finite number, can be typed in.
 //
 //	set     parses the text as a scalar
 //	insert  appends a zero element to a list, or adds the text to a map as a key
@@ -136,6 +137,9 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 		v, err := parse(t, text)
 		if err == nil && t == entityType && !entityIn(v).IsZero() && !alive(entityIn(v)) {
 			err = fmt.Errorf("%v is not alive", entityIn(v))
+		}
+		if err == nil && v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
+			err = errors.New("must be a finite number")
 		}
 		return v, err
 	}
@@ -176,8 +180,6 @@ func insertKey(m reflect.Value, typed func(reflect.Type) (reflect.Value, error))
 	switch {
 	case err != nil:
 		return fmt.Errorf("the key: %w", err)
-	case !key.Equal(key):
-		return errors.New("NaN cannot be a key")
 	case m.MapIndex(key).IsValid():
 		return errors.New("the map has that key already")
 	case m.IsNil():

@@ -13,9 +13,6 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// The NaNs that are written without their bits.
-const usualNaN32, usualNaN64 = 0x7fc00000, 0x7ff8000000000001
-
 // scalarKind names the editor for t, or is empty if t has parts.
 func scalarKind(t reflect.Type) string {
 	switch kind := t.Kind(); {
@@ -33,7 +30,7 @@ func scalarKind(t reflect.Type) string {
 	return ""
 }
 
-// format returns a scalar as the text that [parse] turns into the same bits.
+// format returns a scalar as the text that [parse] turns into the same bits, unless it is a NaN.
 func format(v reflect.Value) string {
 	switch {
 	case v.Type() == entityType:
@@ -60,15 +57,6 @@ func formatFloat(v reflect.Value) string {
 	x := v.Float()
 	if size := math.Abs(x); size >= 1e-4 && size < 1e15 {
 		return strconv.FormatFloat(x, 'f', -1, v.Type().Bits())
-	}
-	if math.IsNaN(x) {
-		bits, usual := math.Float64bits(x), uint64(usualNaN64)
-		if v.Kind() == reflect.Float32 {
-			bits, usual = uint64(*(*uint32)(v.Addr().UnsafePointer())), usualNaN32 // widening could change it
-		}
-		if bits != usual {
-			return fmt.Sprintf("NaN(%#x)", bits)
-		}
 	}
 	return strconv.FormatFloat(x, 'g', -1, v.Type().Bits())
 }
@@ -131,21 +119,6 @@ func base(text string) int {
 
 func parseFloat(v reflect.Value, text string) error {
 	size := v.Type().Bits()
-	if text == "NaN" && size == 32 {
-		text = fmt.Sprintf("NaN(%d)", usualNaN32)
-	}
-	if payload, ok := strings.CutPrefix(text, "NaN("); ok {
-		bits, err := strconv.ParseUint(strings.TrimSuffix(payload, ")"), 0, size)
-		if size == 32 {
-			*(*uint32)(v.Addr().UnsafePointer()) = uint32(bits) // v is a float32
-		} else {
-			v.SetFloat(math.Float64frombits(bits))
-		}
-		if err != nil || !math.IsNaN(v.Float()) {
-			return errors.New("those are not the bits of a NaN")
-		}
-		return nil
-	}
 	x, err := strconv.ParseFloat(text, size)
 	switch v.SetFloat(x); {
 	case errors.Is(err, strconv.ErrRange):
