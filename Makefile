@@ -13,7 +13,7 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
-.PHONY: help run test lint bench profile fuzz
+.PHONY: help run new test lint bench profile fuzz
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
@@ -21,6 +21,13 @@ help: ## List these commands
 run: ## Play BountyHunter; pass flags as ARGS="-players 4"
 	@.ci/packages build
 	@.ci/play ./games/bountyhunter $(ARGS)
+
+# The folder travels in the environment, where neither make nor the shell reads anything into its name.
+unexport DIR
+new: export NEW_DIR := $(value DIR)
+new: ## Start a game of your own, in a new module; DIR=../mygame
+	@[ -z "$$NEW_DIR" ] || .ci/packages build
+	@go run ./games/internal/newgame "$$NEW_DIR"
 
 # Results are never taken from the cache, which cannot see the programs that tests build and start.
 test: export CGO_ENABLED := 1

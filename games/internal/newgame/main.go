@@ -1,0 +1,97 @@
+// Newgame is `make new`: it copies games/starter into a module of its own, which depends on this clone.
+// It runs in the clone's top folder, and takes the new folder as its argument.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func main() {
+	if len(os.Args) != 2 || os.Args[1] == "" {
+		fmt.Fprintln(os.Stderr, "colonnade: say where the game should go, as in: make new DIR=../mygame")
+		os.Exit(2)
+	}
+	if err := run(os.Args[1]); err != nil {
+		fmt.Fprintln(os.Stderr, "colonnade:", err)
+		os.Exit(1)
+	}
+}
+
+func run(folder string) error {
+	clone, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if folder, err = absolute(folder); err != nil {
+		return err
+	}
+	if err := vacant(folder); err != nil {
+		return err
+	}
+	name := nameOf(filepath.Base(folder))
+	files, err := filesOf(clone, name)
+	if err != nil {
+		return err
+	}
+	if err := write(folder, files); err != nil {
+		return err
+	}
+	_, err = fmt.Printf("Made the game %s. Its rules are in rules.go, and its looks in main.go.\n\n  cd %s\n  go run .\n  go test\n", name, shellWord(folder))
+	return err
+}
+
+// absolute also expands a tilde, which most shells leave alone after DIR=.
+func absolute(folder string) (string, error) {
+	if rest, ok := strings.CutPrefix(folder, "~/"); ok {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, rest), err
+	}
+	return filepath.Abs(folder)
+}
+
+func vacant(folder string) error {
+	info, err := os.Stat(folder)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return fmt.Errorf("%s is a file; choose a new folder or an empty one", folder)
+	}
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		if entry.Name() != ".git" { // an empty repository is a good place for a game
+			return fmt.Errorf("%s is not empty; choose a new folder or an empty one", folder)
+		}
+	}
+	return err
+}
+
+// write leaves none of the files if one fails, so that the command can be repeated.
+func write(folder string, files map[string][]byte) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), content, 0o666); err != nil {
+			for name := range files {
+				_ = os.Remove(filepath.Join(folder, name)) // some are not there yet
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func shellWord(text string) string {
+	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789/._-") == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
