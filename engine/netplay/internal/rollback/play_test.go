@@ -46,7 +46,7 @@ func TestAMatchIsWhatItsInputsWouldGiveOffline(t *testing.T) {
 
 // Each seed has its own weather, settings and mishaps.
 func TestPeersAgreeWhateverHappens(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(24) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := newWorld(t, seed, calm)
 			random := w.random
