@@ -343,6 +343,7 @@ func TestATransitionMayResetWhatASystemOwns(t *testing.T) {
 		log := engine.Resource[Log](s)
 		return func() { log.Text = "new " }
 	})
+	engine.OnExit(app, Playing, Scribe)
 	app.Add(engine.Update, Scribe)
 	must(t, app.Tick())
 	engine.StateOf[Screen](app.Sim()).Go(Playing)

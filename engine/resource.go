@@ -26,10 +26,12 @@ func ReadResource[T any](in Scope) *T { return archetype.ReadVariable[T](in, res
 
 // Own is [Resource] for the one system that may write it. Others use [ReadResource]; if one
 // takes it for writing, the app does not start. Only systems of [OnEnter] and [OnExit] may
-// take it with Resource as well, to reset it.
+// write it as well, to reset it.
 func Own[T any](s *System) *T {
 	value := Resource[T](s)
-	s.world.owners[resourceName[T]()] = s
+	if name := resourceName[T](); s.world.owners[name] == nil || s.group.phase != transition {
+		s.world.owners[name] = s
+	}
 	return value
 }
 
