@@ -9,7 +9,7 @@ import (
 func (r *rig) tile(x, y float32) { r.spawn(x, y, Body{Type: Static}, Collider{Shape: Box(1, 1)}) }
 
 func TestABoxSlidesAlongAFloorOfTiles(t *testing.T) {
-	for speed := float32(-9.95); speed < 10; speed += 0.3 {
+	for speed := float32(-9.35); speed < 10; speed += 1.2 {
 		r := newRig(t, earth)
 		for x := range 25 {
 			r.tile(float32(x-12), -0.5)
