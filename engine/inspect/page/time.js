@@ -57,7 +57,8 @@ function drawBars(s) {
   for (const mark of s.marks ?? []) g.fillRect(xOf(mark) - 1, 14, 2, height - 16);
   g.fillStyle = ink.dim;
   g.font = g.font.replace('11px', '10px');
-  g.fillText(s.noHistory ? `No rewinding: ${s.noHistory}` : `−${((s.last - s.first) * s.period).toFixed(1)} s`, 10, 9);
+  const lack = s.locked ? 'the peers share one clock' : s.noHistory;
+  g.fillText(lack ? `No rewinding: ${lack}` : `−${((s.last - s.first) * s.period).toFixed(1)} s`, 10, 9);
   g.textAlign = 'right';
   if (bars.length > 1) g.fillText(`longest tick ${duration(worst)}`, width - 12, 9);
 }
