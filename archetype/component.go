@@ -90,8 +90,11 @@ func newSideColumn[T any](w *World, c *component) *storage.Column {
 //
 // A save needs it for a type that no system names in a handle, query or spawner, such as one
 // that is only passed to [World.Spawn], or only held in an interface.
-func Register[T any](w *World, name string) {
-	t := reflect.TypeFor[T]()
+func Register[T any](in Scope, name string) {
+	t, w := reflect.TypeFor[T](), in.scope().world
+	if in.scope().sealed {
+		misuse("Register", t, in.scope().name+" is already running", "register types at start-up")
+	}
 	if name == "" {
 		misuse("Register", t, "the name is empty", "choose one")
 	}

@@ -18,7 +18,7 @@ const (
 
 // simulate builds the whole game, less its presentation.
 func simulate(app *engine.App, rules Rules) {
-	register(app.Sim().World)
+	register(app.Sim())
 	*engine.Resource[Rules](app.Sim()) = rules
 	physics.Install(app, physics.Settings{
 		VelocityIterations: rules.Solver.VelocityIterations,
@@ -76,7 +76,7 @@ func addStates(app *engine.App) {
 }
 
 // register names the components, so that saved games outlive a change of package or type name.
-func register(w *archetype.World) {
+func register(w *engine.World) {
 	archetype.Register[GameObject](w, "GameObject")
 	archetype.Register[engine.Scene[Place]](w, "Scene")
 	archetype.Register[Player](w, "Player")

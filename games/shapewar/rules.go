@@ -44,7 +44,7 @@ func fallSpeed(t int) float32 { return 60 + float32(t)/30 }
 
 // simulate builds the whole game, less its presentation. The computer needs no title scene.
 func simulate(app *engine.App, computer bool) {
-	register(app.Sim().World)
+	register(app.Sim())
 	render.Animate(app)
 	engine.Resource[Pilot](app.Sim()).Computer = computer
 	engine.Resource[Round](app.Sim()).Lives = startingLives
@@ -73,7 +73,7 @@ func simulate(app *engine.App, computer bool) {
 }
 
 // register names the components, so that saved games outlive a change of package or type name.
-func register(w *archetype.World) {
+func register(w *engine.World) {
 	archetype.Register[Launcher](w, "Launcher")
 	archetype.Register[Ball](w, "Ball")
 	archetype.Register[Cube](w, "Cube")
