@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 	"github.com/colonnade-engine/colonnade/storage"
-	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 func TestBatchesRelinkFullChunks(t *testing.T) {

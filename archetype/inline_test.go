@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/colonnade-engine/colonnade/storage/storetest"
+	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 )
 
 func TestLoopsAndLookUpsAreInlined(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 	"github.com/colonnade-engine/colonnade/storage"
-	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 // The calls that the machine makes, inside loops and outside.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
-	"github.com/colonnade-engine/colonnade/storage/storetest"
+	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 )
 
 // Observers that change the world while it is changing.

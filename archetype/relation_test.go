@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
-	"github.com/colonnade-engine/colonnade/storage/storetest"
+	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 )
 
 type Owner struct {

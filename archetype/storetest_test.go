@@ -6,7 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/colonnade-engine/colonnade/archetype"
-	st "github.com/colonnade-engine/colonnade/storage/storetest"
+	st "github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 )
 
 // The sparse sets pass this same test.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
-	"github.com/colonnade-engine/colonnade/storage/storetest"
+	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 )
 
 // A storm is random calls from several stages and from observers, which no model foresees.

@@ -11,8 +11,8 @@ import (
 	"weak"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 	"github.com/colonnade-engine/colonnade/storage"
-	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 func TestStaleHandleCannotReachTheNewcomer(t *testing.T) {

@@ -4,8 +4,6 @@ import (
 	"math"
 	"strings"
 	"testing"
-
-	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 type (
@@ -32,11 +30,13 @@ func TestAnExhaustedSlotIsRetired(t *testing.T) {
 				t.Fatalf("the slot's last occupant is %v, with %v", last, v)
 			}
 			despawn(w, last)
-			NewSpawner1[left](w).SpawnMany(100, storetest.Each1(func(_ int, e Entity, _ *left) {
-				if e.index == first.index {
-					t.Errorf("%v reuses a retired slot", e)
+			NewSpawner1[left](w).SpawnMany(100, func(_ int, entities []Entity, _ []left) {
+				for _, e := range entities {
+					if e.index == first.index {
+						t.Errorf("%v reuses a retired slot", e)
+					}
 				}
-			}))
+			})
 			for _, e := range []Entity{first, last, {}} {
 				if h := Of[left](w); w.Alive(e) || h.Has(e) || h.Set(e, left{}) || h.Remove(e) || w.Despawn(e) {
 					t.Errorf("%v is not dead", e)
@@ -52,7 +52,7 @@ func TestAnExhaustedSlotIsRetired(t *testing.T) {
 func TestPagesAreMadeOnlyWhereNeeded(t *testing.T) {
 	w := NewWorld()
 	var last Entity
-	NewSpawner1[left](w).SpawnMany(10*pageSize, storetest.Each1(func(_ int, e Entity, _ *left) { last = e }))
+	NewSpawner1[left](w).SpawnMany(10*pageSize, func(_ int, entities []Entity, _ []left) { last = entities[len(entities)-1] })
 	h := Of[right](w)
 	h.Set(last, right{})
 	for i, p := range h.set.pages {

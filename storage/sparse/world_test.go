@@ -7,7 +7,6 @@ import (
 	"weak"
 
 	"github.com/colonnade-engine/colonnade/storage/sparse"
-	"github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 func TestAStaleHandleCannotReachItsSuccessor(t *testing.T) {
@@ -133,10 +132,11 @@ func TestEmptyingASetAdmitsThoseThatItKeptOut(t *testing.T) {
 func TestMisusePanicsBeforeAnythingChanges(t *testing.T) {
 	inFill := func(change func(*sparse.World, sparse.Entity)) func(*sparse.World) {
 		return func(w *sparse.World) {
-			sparse.NewSpawner1[velocity](w).SpawnMany(1, storetest.Each1(func(_ int, e sparse.Entity, _ *velocity) {
+			sparse.NewSpawner1[velocity](w).SpawnMany(1, func(_ int, entities []sparse.Entity, _ []velocity) {
+				e := entities[0]
 				defer func() { equal(t, "the velocity is there", sparse.Of[velocity](w).Has(e), true) }()
 				change(w, e)
-			}))
+			})
 		}
 	}
 	for want, misuse := range map[string]func(*sparse.World){

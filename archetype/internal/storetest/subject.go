@@ -1,7 +1,6 @@
 // Package storetest is the model test that both stores must pass: archetypes and sparse
 // sets. It makes random calls on a store and on a model made of maps, and compares every
-// result. It is only for their tests, and is not under internal because no such folder
-// is visible to both.
+// result. The sparse store's run of it is here too, since storage cannot see this folder.
 //
 // The stores differ in one way, which the model leaves open: whether a value that is replaced
 // inside a loop shows before the loop ends, once some change to its entity has been queued.

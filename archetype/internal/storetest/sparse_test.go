@@ -1,16 +1,18 @@
-package sparse_test
+package storetest_test
 
 import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
+	"regexp"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	st "github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 	"github.com/colonnade-engine/colonnade/storage/sparse"
-	st "github.com/colonnade-engine/colonnade/storage/storetest"
 )
 
 // TestMain seeds the property tests. Flags override this: try -rapid.seed=0 -rapid.checks=5000.
@@ -23,14 +25,23 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+func TestSparseLoopsAndLookUpsAreInlined(t *testing.T) {
+	allowed := regexp.MustCompile(`\)\.(begin|next|end|endLoop)\(SB\)$`)
+	if hot := st.CheckInlined(t, allowed, []string{"test", "-c"}, "../../../storage/sparse"); hot != 8 {
+		t.Errorf("checked %d hot functions, want 8", hot)
+	}
+}
+
 // The archetypes pass this same test. Here it runs once for each choice of filters that are groups.
-func TestWorldMatchesTheSharedModel(t *testing.T) {
+func TestSparseSetsMatchTheModel(t *testing.T) {
 	for _, groups := range [][]string{nil, {"units", "carriers"}, {"movers", "stored"}, {"statues", "stored"}, {"wide"}, {"wide and frozen"}} {
 		t.Run(fmt.Sprint("groups ", groups), rapid.MakeCheck(func(t *rapid.T) {
 			w := sparse.NewWorld()
 			position, health := sparse.Of[st.Position](w), sparse.Of[st.Health](w)
 			if rapid.Bool().Draw(t, "shared bits") {
-				useTypes(w, 30)
+				for i := range 30 { // types of its own, to use up the mask
+					w.Despawn(w.Spawn(reflect.Zero(reflect.ArrayOf(i+1, reflect.TypeFor[int16]())).Interface()))
+				}
 			}
 			st.Check(t, st.Subject[sparse.Entity, sparse.Query]{
 				World:    w,
