@@ -10,7 +10,7 @@ import (
 var (
 	program = regexp.MustCompile("(?s)```go\n(package main\n.*?)```")
 	output  = regexp.MustCompile(`// prints (.*\n)`)
-	link    = regexp.MustCompile(`\]\(([^):#]+\.(?:md|go|png))[#)]`)
+	link    = regexp.MustCompile(`\]\(([^):#]+\.(?:md|go|png|svg|txt))[#)]`)
 )
 
 func pages(t *testing.T) map[string]string {
