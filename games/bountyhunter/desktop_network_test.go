@@ -72,7 +72,7 @@ func TestHostingAndJoiningFromTheMenu(t *testing.T) {
 		d.press("End", "Up", "Return")
 	}
 	host.keepPicture("offline")
-	host.press("End", "Up")
+	host.press("Up", "Up") // round from the code's field, past Back
 	host.xdotool("key", "Return")
 	code := host.hear("join code: ")
 	host.await(Restarted)
