@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -98,6 +99,14 @@ func must[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
+func closeAtEnd(t *testing.T, c io.Closer) {
+	t.Cleanup(func() {
+		if err := c.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 func TestEveryCoinCanBeTaken(t *testing.T) {
 	p := play(start(t))
 	p.board()
@@ -132,7 +141,7 @@ func TestALiftCarriesTheHeroOnAfterASave(t *testing.T) {
 	p.Step(60)
 
 	file := must(save.Open(filepath.Join(t.TempDir(), "game.db"), "platformer"))(t)
-	defer file.Close()
+	closeAtEnd(t, file)
 	must(file.Save(p.App, "ride"))(t)
 	loaded := start(t)
 	if losses := must(file.Load(loaded.App, "ride"))(t); len(losses) > 0 {
@@ -161,7 +170,7 @@ func TestAFallLeadsHome(t *testing.T) {
 
 func TestKeysSoundCameraAndMenu(t *testing.T) {
 	app := engine.New(engine.Options{})
-	defer app.Close()
+	closeAtEnd(t, app)
 	simulate(app)
 	input.Install(app)
 	render.Install(app)
