@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,7 +40,7 @@ var lookalikes = strings.NewReplacer("0", "o", "1", "l", "8", "b", "9", "g")
 
 // key has check bytes, so that a slip is told from a stale code. They leave out the address, which a player may change.
 func (c Code) key() []byte {
-	key := append(c.fingerprint[:], c.secret[:]...)
+	key := slices.Concat(c.fingerprint[:], c.secret[:])
 	sum := sha256.Sum256(key)
 	return append(key, sum[:checkBytes]...)
 }

@@ -87,8 +87,9 @@ func (f *feed) post(link Link, head wire.Inputs, tracks []*track, elapsed time.D
 			oldest[seat] = t.end()
 		}
 	}
-	m, whole := head, false
-	m.Runs, whole = runs(tracks, &after)
+	news, whole := runs(tracks, &after)
+	m := head
+	m.Runs = news
 	data, _ := wire.Marshal(&m) // tracks hold only frames that are within the limits
 	if !whole || len(data) > wire.MaxDatagram {
 		f.flush(link, head, tracks)
