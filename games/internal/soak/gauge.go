@@ -1,0 +1,110 @@
+package soak
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+// gauge is one thing that must not keep growing.
+type gauge struct {
+	name     string
+	slack    int // the growth that is put down to chance
+	read     func(*engine.App) (int, error)
+	readings []int
+}
+
+func newGauges() []*gauge {
+	gauges := []*gauge{
+		{name: "live heap in KiB", slack: 256, read: heap},
+		{name: "goroutines", slack: 2, read: func(*engine.App) (int, error) { return runtime.NumGoroutine(), nil }},
+		{name: "box2d bodies", slack: 2, read: bodies},
+		{name: "simulated entities", slack: 2, read: func(app *engine.App) (int, error) { return app.Sim().Len(), nil }},
+		{name: "presented entities", slack: 64, read: func(app *engine.App) (int, error) { return app.View().Len(), nil }},
+	}
+	if runtime.GOOS == "linux" { // SQLite's memory and C's are outside the heap
+		gauges = append(gauges, &gauge{name: "resident memory in KiB", slack: 16 << 10, read: resident})
+	}
+	return gauges
+}
+
+func readAll(gauges []*gauge, app *engine.App) error {
+	runtime.GC() // it takes two collections to empty a sync.Pool
+	debug.FreeOSMemory()
+	for _, g := range gauges {
+		n, err := g.read(app)
+		if err != nil {
+			return fmt.Errorf("%s: %w", g.name, err)
+		}
+		g.readings = append(g.readings, n)
+	}
+	return nil
+}
+
+// floor returns the least reading in a quarter of the run, from 0 to 3. A busy moment raises only the others.
+func (g *gauge) floor(quarter int) int {
+	n := len(g.readings)
+	return slices.Min(g.readings[quarter*n/4 : (quarter+1)*n/4])
+}
+
+// verdict leaves the first quarter for buffers and caches to fill.
+func (g *gauge) verdict() error {
+	if early, late := g.floor(1), g.floor(3); late > early+g.slack {
+		return fmt.Errorf("%s grew from %d to %d, which is by more than %d; the readings were %v", g.name, early, late, g.slack, g.readings)
+	}
+	return nil
+}
+
+func (g *gauge) String() string {
+	return fmt.Sprintf("%-23s by quarter: %7d %7d %7d %7d", g.name, g.floor(0), g.floor(1), g.floor(2), g.floor(3))
+}
+
+func heap(*engine.App) (int, error) {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc >> 10), nil
+}
+
+func resident(*engine.App) (int, error) {
+	text, err := os.ReadFile("/proc/self/statm")
+	if err != nil {
+		return 0, err
+	}
+	var size, pages int
+	_, err = fmt.Sscan(string(text), &size, &pages)
+	return pages * os.Getpagesize() >> 10, err
+}
+
+// bodies asks box2d itself, since a body that has outlived its entity is what physics cannot report.
+func bodies(app *engine.App) (int, error) {
+	schedule, err := app.Schedule()
+	if err != nil || !slices.ContainsFunc(schedule, isPhysics) {
+		return 0, err
+	}
+	if count := findField(reflect.ValueOf(physics.SpaceOf(app.Sim())), "M_bodyCount", 8); count.IsValid() {
+		return int(count.Int()), nil
+	}
+	return 0, errors.New("physics.Space no longer leads to a box2d world")
+}
+
+func isPhysics(system engine.SystemInfo) bool { return strings.HasPrefix(system.Name, "physics.") }
+
+// findField follows pointers and fields, to a limited depth.
+func findField(v reflect.Value, name string, depth int) reflect.Value {
+	if v = reflect.Indirect(v); v.Kind() != reflect.Struct || depth == 0 {
+		return reflect.Value{}
+	}
+	found := v.FieldByName(name)
+	for i := 0; i < v.NumField() && !found.IsValid(); i++ {
+		found = findField(v.Field(i), name, depth-1)
+	}
+	return found
+}

@@ -1,0 +1,159 @@
+// Package soak plays a game for a long time, and fails a test if it keeps using more of anything.
+//
+// The game runs under the launcher, with computer players and with its presentation, though
+// only the last frame is rasterised. The run is divided into legs. Each begins with a restart
+// and a reading of every gauge, so that like is compared with like.
+package soak
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/save"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+)
+
+var length = flag.Duration("soak", 8*time.Second, "how much game `time` a soak test plays")
+
+const (
+	legs = 16
+	// settling is how many ticks a restart may take.
+	settling = 4
+	// A round has a save, a load and a rewind. It lasts a leg, or this many ticks if that is less.
+	shortestRound, longestRound = 16, 600
+)
+
+// Run plays for as long as the -soak flag says. restart must begin a new match, whether or not
+// one is in progress. args are further flags for the game. The test must not be parallel.
+func Run[S any](t *testing.T, game launcher.Game[S], restart func(*engine.App), args ...string) {
+	t.Helper()
+	report, err := play(t, *length, game, restart, args...)
+	if t.Log(report); err != nil {
+		t.Error(err)
+	}
+}
+
+func play[S any](t *testing.T, length time.Duration, game launcher.Game[S], restart func(*engine.App), args ...string) (report string, err error) {
+	folder := t.TempDir()
+	file, err := save.Open(filepath.Join(folder, "soak.db"), game.Name)
+	if err != nil {
+		return "", err
+	}
+	r := &run{length: length, over: game.Over, restart: restart, file: file, gauges: newGauges()}
+	// The launcher asks between the ticks, where the app may be saved and restored.
+	game.Over = func(app *engine.App) bool {
+		err = r.step(app)
+		return err != nil || r.leg > legs
+	}
+
+	var output strings.Builder
+	args = append([]string{"-headless", "-seed", "1", "-screenshot", filepath.Join(folder, "last.png")}, args...)
+	if status := launcher.Run(t.Context(), game, args, &output, &output); status != 0 || err == nil && r.leg <= legs {
+		err = fmt.Errorf("the game ended in leg %d of %d, with status %d:\n%s", r.leg, legs, status, &output)
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+
+	report = fmt.Sprintf("%s: %v of game time in %d ticks, with %d restarts (%d after a whole match), %d saves, %d loads and %d rewinds",
+		game.Name, length, r.steps, r.restarts, r.matches, r.saves, r.loads, r.rewinds)
+	for _, g := range r.gauges {
+		report += "\n" + g.String()
+		err = errors.Join(err, g.verdict())
+	}
+	return report, err
+}
+
+// run is a soak in progress.
+type run struct {
+	length  time.Duration
+	over    func(*engine.App) bool // may be nil
+	restart func(*engine.App)
+	gauges  []*gauge
+
+	file     *save.File
+	snapshot engine.Snapshot
+	kept     engine.Hash // of what was last saved or taken
+
+	leg       int
+	phase     int  // ticks since the leg's reading
+	unsettled int  // ticks until a restart has taken effect
+	due       bool // a reading follows that
+
+	steps, restarts, matches, saves, loads, rewinds int
+}
+
+func (r *run) step(app *engine.App) error {
+	leg := int(r.length / app.Period() / legs)
+	if leg < shortestRound+settling {
+		return fmt.Errorf("a soak must last at least %v", (app.Period()*legs*(shortestRound+settling)).Round(time.Second)+time.Second)
+	}
+	r.steps++
+	over := r.over != nil && r.over(app)
+	switch {
+	case r.unsettled > 1:
+		r.unsettled--
+	case r.unsettled == 1:
+		if over {
+			return fmt.Errorf("the match is still over at tick %d, after a restart", app.Ticks())
+		}
+		if r.unsettled = 0; r.due {
+			r.leg, r.phase, r.due = r.leg+1, 0, false
+			return readAll(r.gauges, app)
+		}
+	case app.Ticks() >= uint64(r.leg*leg), over:
+		if r.due = app.Ticks() >= uint64(r.leg*leg); over {
+			r.matches++
+		}
+		r.restart(app)
+		r.restarts, r.unsettled = r.restarts+1, settling
+	default:
+		r.phase++
+		return r.disturb(app, min(leg-settling, longestRound))
+	}
+	return nil
+}
+
+// disturb saves, loads and rewinds. It goes back only a little, or it would undo a leak in the world.
+func (r *run) disturb(app *engine.App, round int) error {
+	switch (r.phase - 1) % round {
+	case 0:
+		r.saves++
+		if _, err := r.file.Save(app, "soak"); err != nil { // written while the game goes on
+			return err
+		}
+		return r.keep(app)
+	case round / 8:
+		r.loads++
+		losses, err := r.file.Load(app, "soak")
+		if err == nil && len(losses) > 0 {
+			err = fmt.Errorf("a load lost: %q", losses)
+		}
+		return errors.Join(err, r.compare(app, "a load"))
+	case round / 2:
+		return errors.Join(r.snapshot.Take(app), r.keep(app))
+	case round/2 + round/8:
+		r.rewinds++
+		return errors.Join(r.snapshot.Restore(app), r.compare(app, "a rewind"))
+	}
+	return nil
+}
+
+func (r *run) keep(app *engine.App) (err error) {
+	r.kept, err = app.Hash()
+	return err
+}
+
+func (r *run) compare(app *engine.App, what string) error {
+	hash, err := app.Hash()
+	if err == nil && hash != r.kept {
+		err = fmt.Errorf("%s to tick %d gave the hash %v, want %v", what, app.Ticks(), hash, r.kept)
+	}
+	return err
+}
