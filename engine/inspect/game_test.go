@@ -24,10 +24,9 @@ type (
 	Fallen struct{ Height float32 }
 )
 
-const (
-	walk  engine.Action = 0
-	abyss               = -1000
-)
+const walk engine.Action = 0
+
+const abyss = -1000 // where a picker makes the tick fail
 
 func pick(s *engine.System) func() {
 	baskets, harvest := archetype.NewQuery2[Basket, engine.Position](s), engine.Resource[Harvest](s)

@@ -127,7 +127,7 @@ func (c Enable) apply(w *world) (Change, error) {
 	}
 	inverse := Enable{Entity: e, On: w.Enabled(e)}
 	if c.On {
-		w.World.Enable(e)
+		w.Enable(e)
 	} else {
 		w.Disable(e)
 	}

@@ -46,7 +46,6 @@ func (m mood) String() string { return [...]string{"calm", "cross"}[m] }
 type (
 	point struct{ x, y int8 }
 	thing struct {
-		mood   mood
 		at     point
 		pair   [2]bool
 		list   []point
