@@ -134,7 +134,8 @@ func (p *Player) advance(step func([]engine.Input) error) error {
 	if err != nil {
 		return fmt.Errorf("tick %d of the replay: %w", p.app.Ticks()+1, err)
 	}
-	if err := step(inputs); err != nil {
+	// A failed tick that a restore follows was taken back, as the inspector does, and the game went on.
+	if err := step(inputs); err != nil && (p.at.offset >= p.at.end || p.at.peek() != jumpRecord) {
 		return err
 	}
 	return p.catchUp()
