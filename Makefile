@@ -13,12 +13,16 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
-.PHONY: help run new test lint bench profile fuzz
+.PHONY: help run new test lint cross fuzz soak bench profile dist dist-test
 
-help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
+# A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
+help:
+	@awk -F ':.*## |; ' '/^## / { printf "%s%s\n", gap, substr($$0, 4); gap = "\n" } \
+		/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2; if ($$3) printf "%20s%s\n", "", $$3 }' Makefile
 
-run: ## Play BountyHunter; pass flags as ARGS="-players 4"
+## Play
+
+run: ## Play BountyHunter; ARGS="-players 4"
 	@.ci/packages build
 	@.ci/play ./games/bountyhunter $(ARGS)
 
@@ -28,6 +32,8 @@ new: export NEW_DIR := $(value DIR)
 new: ## Start a game of your own, in a new module; DIR=../mygame
 	@[ -z "$$NEW_DIR" ] || .ci/packages build
 	@go run ./games/internal/newgame "$$NEW_DIR"
+
+## Check
 
 # Results are never taken from the cache, which cannot see the programs that tests build and start.
 test: export CGO_ENABLED := 1
@@ -51,20 +57,43 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	$(call each-module,go vet ./...)
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
 
-bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw the charts; ARGS="-n 16384 -run spawn"
-	cd bench && go run -tags tiny . -docs ../docs $(ARGS)
+cross: ## Build and vet for Windows and macOS, without cgo
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -trimpath ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -trimpath ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 
 FUZZTIME ?= 5m
-fuzz: ## Fuzz the ECS against its model, and the readers of files; FUZZTIME=5m
-	go test ./archetype -run '^$$' -fuzz World -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
-	go test ./engine/save -run '^$$' -fuzz Load -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
-	go test ./physics/internal/savetest -run '^$$' -fuzz Decode -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
-	go test ./engine/replay -run '^$$' -fuzz Play -fuzzminimizetime 0 -fuzztime $(FUZZTIME)
+fuzz: ## Run every fuzz target, or those whose folder or name matches; FUZZTIME=5m FUZZ=save
+	@.ci/packages test
+	@.ci/fuzz "$(FUZZTIME)" "$(FUZZ)"
+
+SOAKTIME ?= 1h
+soak: export CGO_ENABLED := 1
+soak: ## Play each game with restarts, saves and rewinds, and fail if it leaks; SOAKTIME=1h
+	@.ci/packages build
+	go test -count=1 -v -timeout 0 -run '^TestSoak$$' $(dir $(wildcard ./games/*/soak_test.go)) -soak "$(SOAKTIME)"
+
+## Measure
+
+bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw the charts; ARGS="-n 16384 -run spawn"
+	cd bench && go run -tags tiny . -docs ../docs $(ARGS)
 
 GAME ?= bountyhunter
 profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-headless -players 16"
 	@.ci/packages build
 	@.ci/profile "$(GAME)" $(ARGS)
+
+## Ship
+
+SYSTEMS ?= linux windows
+dist: ## Build archives of the games, in .dist; SYSTEMS="linux windows"
+	@.ci/packages $(if $(filter windows,$(SYSTEMS)),dist,build)
+	@go run ./games/internal/dist $(SYSTEMS)
+
+dist-test: dist ## Build them, play those for Linux, and inspect those for Windows
+	@.ci/packages test
+	go test -count=1 -tags dist -run Archives ./games/internal/outside
 
 $(LINT):
 	@.ci/packages build
