@@ -147,24 +147,38 @@ func TestRollbackDoesNotAllocate(t *testing.T) {
 	}
 }
 
+type deaf struct{}
+
+func (deaf) BeginContact(box2d.B2ContactInterface)                       {}
+func (deaf) EndContact(box2d.B2ContactInterface)                         {}
+func (deaf) PreSolve(box2d.B2ContactInterface, box2d.B2Manifold)         {}
+func (deaf) PostSolve(box2d.B2ContactInterface, *box2d.B2ContactImpulse) {}
+
 // BenchmarkTick alternates whole ticks with steps of the same scene in box2d alone,
-// built by its own calls and without a listener, and reports the ratio of their times.
+// built by its own calls, and reports the ratio of their times. box2d has no listener but
+// in the last case, where one that does nothing shows what any collision events must cost.
 func BenchmarkTick(b *testing.B) {
 	const n, dt = 2000, float64(float32(1.0 / 60))
+	stacked := func(i int) (_, _ engine.Vec2) { return xy(float32(i/5)*1.5, 0.5+float32(i%5)), xy(0, 0) }
 	for _, scene := range []struct {
 		name    string
 		gravity float32
+		heard   bool
 		place   func(i int) (at, velocity engine.Vec2)
 	}{
-		{"stacked", -10, func(i int) (_, _ engine.Vec2) { return xy(float32(i/5)*1.5, 0.5+float32(i%5)), xy(0, 0) }},
+		{"stacked", -10, false, stacked},
 		// Without contacts, the step is at its cheapest.
-		{"drifting", 0, func(i int) (_, _ engine.Vec2) { return xy(float32(i/40)*3, 5+float32(i%40)*3), xy(1, 0.5) }},
+		{"drifting", 0, false, func(i int) (_, _ engine.Vec2) { return xy(float32(i/40)*3, 5+float32(i%40)*3), xy(1, 0.5) }},
+		{"stacked-with-a-listener", -10, true, stacked},
 	} {
 		b.Run(fmt.Sprint(n, "-awake-", scene.name), func(b *testing.B) {
 			app := engine.New(engine.Options{})
 			r := &rig{t: b, app: app, world: app.Sim(), space: install(app, Settings{Gravity: xy(0, scene.gravity), NoSleep: true})}
 			raw := box2d.MakeB2World(widen(xy(0, scene.gravity)))
 			raw.SetAllowSleeping(false)
+			if scene.heard {
+				raw.SetContactListener(deaf{})
+			}
 			add := func(kind BodyType, at, velocity, size engine.Vec2) {
 				set(r, r.spawn(at.X, at.Y, Body{Type: kind}, Collider{Shape: Box(size.X, size.Y), Friction: 0.5}), engine.Velocity(velocity))
 				def, box := box2d.MakeB2BodyDef(), box2d.NewB2PolygonShape()

@@ -8,13 +8,20 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// seamCosine is how nearly two contacts must face the same way to be one surface.
-const seamCosine = 0.9
+const (
+	// seamCosine is how nearly two contacts must face the same way to be one surface.
+	seamCosine = 0.9
+	// seamWidth, in metres, is far more of a buried side than a body on the surface can touch.
+	seamWidth = 0.25
+)
 
 // atSeam reports whether a touching contact is with the buried corner of a tile. Bodies rest a
 // little inside each other's skins, so one that slides along a row of boxes meets the side of the
 // next. A tile cannot be in the way if it lies wholly behind a surface that the body is already on.
 func atSeam(c *box2d.B2Contact) bool {
+	if m := c.M_manifold; m.PointCount == 2 && box2d.B2Vec2DistanceSquared(m.Points[0].LocalPoint, m.Points[1].LocalPoint) > seamWidth*seamWidth {
+		return false // as for most resting contacts, which spares the search
+	}
 	tile, visitor := c.M_fixtureA, c.M_fixtureB
 	if dynamic(tile) {
 		tile, visitor = visitor, tile

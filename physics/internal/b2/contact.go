@@ -46,7 +46,15 @@ func Locate(c *box2d.B2Contact) (point, normal box2d.B2Vec2, gap float64) {
 // NoteImpact is for the listener's PostSolve. A manifold leaves out the impulses of
 // continuous collision, which are those of every landing on static ground.
 func (w *World) NoteImpact(c *box2d.B2Contact, impulse *box2d.B2ContactImpulse) {
+	if impulse.Count == c.M_manifold.PointCount && discrete(c.M_fixtureA.M_body) && discrete(c.M_fixtureB.M_body) {
+		return // the manifold has it all
+	}
 	w.impacts[c] += impulse.NormalImpulses[0] + impulse.NormalImpulses[1]
+}
+
+// discrete reports whether continuous collision passes over b's contacts with its like.
+func discrete(b *box2d.B2Body) bool {
+	return b.M_type == box2d.B2BodyType.B2_dynamicBody && b.M_flags&box2d.B2Body_Flags.E_bulletFlag == 0
 }
 
 // Impulse returns how hard a contact pushed along its normal when it was last awake.
