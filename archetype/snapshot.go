@@ -176,8 +176,10 @@ func (s *Snapshot) Take(w *World) error {
 
 func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
 	s.tables, s.ids = append(s.tables, savedTable{1 + len(t.components), t.len}), append(s.ids, 0)
+	s.components[0].Reserve(t.len)
 	for _, c := range t.components {
 		s.ids = append(s.ids, 1+c.id)
+		s.components[1+c.id].Reserve(t.len)
 	}
 	for r := range t.runs(0) {
 		s.chunks = append(s.chunks, r.place)

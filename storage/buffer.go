@@ -29,6 +29,13 @@ func (b *Buffer) Extend(n int) unsafe.Pointer {
 	return b.At(b.len - n)
 }
 
+// Reserve makes room for n more values in one step.
+func (b *Buffer) Reserve(n int) {
+	if b.len+n > b.cap {
+		b.grow(n + n/8) // a count that creeps up would otherwise double the memory at once
+	}
+}
+
 // Push is Extend(1), for a caller that knows the buffer's type.
 func Push[T any](b *Buffer) (value *T) {
 	if b.len == b.cap {
