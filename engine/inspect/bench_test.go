@@ -27,12 +27,12 @@ func alternate(b *testing.B, begin func(url string) (end func())) {
 	i := must(inspect.Open(app, inspect.Options{}))
 	defer i.Close()
 	var spent [2]time.Duration
-	frames, pace, turn := [2]func(time.Duration) error{plain.Frame, i.Frame}, time.NewTicker(app.Period()), 0
+	frames, pace, turn := [2]func(time.Duration) error{plain.Frame, i.Frame}, time.NewTicker(app.Period()/2), 0
 	defer pace.Stop()
 	both := func() {
-		<-pace.C
 		turn++
 		for n := range 2 {
+			<-pace.C // half a frame each, so that what one sets off does not slow the other
 			side, start := (n+turn)%2, time.Now()
 			if err := frames[side](app.Period()); err != nil {
 				b.Error(err)

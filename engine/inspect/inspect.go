@@ -77,6 +77,7 @@ type Inspector struct {
 	values     value.Describer
 
 	jobs     []*job
+	finished []*job    // in this frame
 	lastPage time.Time // when one was last open
 	shared   bool
 	history  *history.History
@@ -186,6 +187,7 @@ func (i *Inspector) Frame(elapsed time.Duration) error {
 		i.lastPage = time.Now()
 	}
 	i.events.listen(i, open)
+	defer i.release()
 	i.serve()
 	i.travel()
 	return i.hold(i.advance(elapsed))

@@ -76,9 +76,17 @@ func (i *Inspector) serve() {
 		if j.cost += now.Sub(start); errors.Is(j.err, errUnfinished) {
 			i.jobs = append(i.jobs, j)
 		} else {
-			close(j.done)
+			i.finished = append(i.finished, j)
 		}
 	}
+}
+
+// release hands over replies at the end of the frame, so that encoding and the browser's work do not compete with its ticks.
+func (i *Inspector) release() {
+	for _, j := range i.finished {
+		close(j.done)
+	}
+	i.finished = slices.Delete(i.finished, 0, len(i.finished))
 }
 
 func (j *job) take(until time.Time) {
