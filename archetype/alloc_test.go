@@ -116,7 +116,7 @@ func TestFeaturesDoNotAllocateOnceWarm(t *testing.T) {
 		health.RemoveAll(movers)
 		bundle.Set(last, Odd{}, Frozen{})
 		parents.Set(spawner.Spawn(Position{}, Velocity{}), Parent{last})
-		buffers.Set(last, archetype.BufferOf(1, 2, 3, 4))
+		buffers.Set(last, archetype.NewBuffer(1, 2, 3, 4))
 		w.Clone(last)
 		for range changed.All() {
 			sink++

@@ -16,8 +16,8 @@ type Buffer[T any] struct {
 	heap   []T // empty unless there are too many for inline
 }
 
-// BufferOf returns a buffer that holds copies of items.
-func BufferOf[T any](items ...T) (b Buffer[T]) {
+// NewBuffer returns a buffer that holds copies of items.
+func NewBuffer[T any](items ...T) (b Buffer[T]) {
 	for _, item := range items {
 		b.Append(item)
 	}

@@ -13,7 +13,7 @@ func TestBufferMatchesASlice(t *testing.T) {
 	digest := func(t *rapid.T, b archetype.Buffer[int]) []archetype.Digest {
 		w := archetype.NewWorld()
 		w.Spawn(b)
-		digests, err := archetype.Hash(w)
+		digests, err := archetype.Hashes(w)
 		check(t, err)
 		return digests
 	}
@@ -44,7 +44,7 @@ func TestBufferMatchesASlice(t *testing.T) {
 				if !slices.Equal(buffer.Items(), model) || buffer.Len() != len(model) {
 					t.Fatalf("the buffer holds %v, want %v", buffer.Items(), model)
 				}
-				if !slices.Equal(digest(t, buffer), digest(t, archetype.BufferOf(model...))) {
+				if !slices.Equal(digest(t, buffer), digest(t, archetype.NewBuffer(model...))) {
 					t.Fatal("its hash depends on its past")
 				}
 			},

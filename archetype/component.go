@@ -122,7 +122,7 @@ func componentOf[T any](s *scope) *component {
 	if s.repeated() {
 		c.declared = true
 	}
-	storage.Specialise[T](&c.Type)
+	storage.Specialize[T](&c.Type)
 	return c
 }
 

@@ -144,7 +144,7 @@ func ExampleBuffer() {
 		Frames int
 	}
 	w := archetype.NewWorld()
-	w.Spawn(archetype.BufferOf(Animation{"walk", 8}, Animation{"blink", 1}))
+	w.Spawn(archetype.NewBuffer(Animation{"walk", 8}, Animation{"blink", 1}))
 
 	for playing := range archetype.NewQuery1[archetype.Buffer[Animation]](w).All() {
 		for i := range playing.Items() {

@@ -17,11 +17,11 @@ type Digest struct {
 	Sum  uint64
 }
 
-// Hash digests all that a [Snapshot] holds, part by part, so that a difference
+// Hashes digests all that a [Snapshot] holds, part by part, so that a difference
 // can be named: "entities" for handles, row order and free slots, one part for
 // each component that an entity has, and one for each variable that is not zero.
 // The parts are sorted by name, and are the same in every process.
-func Hash(w *World) ([]Digest, error) {
+func Hashes(w *World) ([]Digest, error) {
 	if err := w.busy("hash"); err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func Hash(w *World) ([]Digest, error) {
 	return digests, nil
 }
 
-// Differences names the parts that two hashes do not share.
+// Differences names the parts that two results of [Hashes] do not share.
 func Differences(a, b []Digest) (names []string) {
 	count := map[Digest]int{}
 	for _, part := range a {

@@ -156,7 +156,7 @@ func (m *machine) readChanges(t *rapid.T) {
 
 func (m *machine) digest(t *rapid.T) []archetype.Digest {
 	return both(t, m, func(s *subject) []archetype.Digest {
-		digests, err := archetype.Hash(s.World)
+		digests, err := archetype.Hashes(s.World)
 		check(t, err)
 		return digests
 	})

@@ -119,7 +119,7 @@ func newSubject(observed []int) *subject {
 	addKind(s, kindBag, func(v value) Bag { return newBag(v.n) }, func(b Bag) value { return value{n: b.number()} })
 	addKind(s, kindFrozen, func(value) Frozen { return Frozen{} }, func(Frozen) value { return value{} })
 	addKind(s, kindFriends,
-		func(v value) Friends { return archetype.BufferOf(slices.Repeat([]entity{v.entity}, v.n)...) },
+		func(v value) Friends { return archetype.NewBuffer(slices.Repeat([]entity{v.entity}, v.n)...) },
 		func(b Friends) value { return value{b.Len(), b.Items()[b.Len()-1]} })
 	addKind(s, kindParent, func(v value) Parent { return Parent{v.entity} }, func(p Parent) value { return value{entity: p.Entity} })
 	addKind(s, kindTarget, func(v value) Target { return Target{int32(v.n), v.entity} }, func(t Target) value { return value{int(t.Range), t.Entity} })

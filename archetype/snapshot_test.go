@@ -12,7 +12,7 @@ import (
 
 func hashOf(t *testing.T, w *archetype.World) []archetype.Digest {
 	t.Helper()
-	digests, err := archetype.Hash(w)
+	digests, err := archetype.Hashes(w)
 	must(t, err)
 	return digests
 }
@@ -154,7 +154,7 @@ func TestSnapshotErrors(t *testing.T) {
 
 	button := w.Spawn(Button{})
 	mentions(t, snapshot.Take(w), "Button.OnClick", "func", "transient")
-	_, err := archetype.Hash(w)
+	_, err := archetype.Hashes(w)
 	mentions(t, err, "Button.OnClick")
 	w.Despawn(button)
 	must(t, snapshot.Take(w))

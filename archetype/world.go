@@ -84,7 +84,7 @@ func NewWorld() *World {
 	}
 	w.entities = &component{Column: w.store.NewColumn(reflect.TypeFor[Entity]()), name: "entities"}
 	w.handles = w.entities.Column
-	storage.Specialise[Entity](&w.handles.Type)
+	storage.Specialize[Entity](&w.handles.Type)
 	w.own = scope{world: w, own: queue{world: w}, key: "world"}
 	w.reactions, w.reacting = &queue{world: w}, &queue{world: w}
 	w.scopes = []*scope{&w.own}

@@ -136,7 +136,7 @@ func TestCheckedModePointsOutSteadyAllocation(t *testing.T) {
 	app.Add(engine.PostUpdate, Wasteful, engine.Allocates())
 	app.Add(engine.Update, Mint)
 	app.Add(engine.Update, doing(func(s *engine.System) {
-		if s.Tick()%2 == 0 {
+		if s.Ticks()%2 == 0 {
 			kept = make([]byte, 64)
 		}
 	}))

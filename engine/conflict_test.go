@@ -30,7 +30,7 @@ func TestWhichHandlesConflict(t *testing.T) {
 		"position":      func(s system) { archetype.Of[engine.Position](s) },
 		"link":          func(s system) { archetype.Of[engine.ChildOf](s) },
 		"relation":      func(s system) { archetype.RelationOf[engine.ChildOf](s) },
-		"transforms":    func(s system) { engine.NewTransforms(s) },
+		"transforms":    func(s system) { engine.TransformsOf(s) },
 		"own state":     func(s system) { engine.Local[Red](s); s.Rand(); engine.PauseOf(s) },
 		"dynamic":       func(s system) { archetype.DynamicOf(s) },
 		"observed":      func(s system) { archetype.Of[Blue](s); archetype.OnSet(s, func(archetype.Entity, Blue, Blue) {}) },

@@ -21,7 +21,7 @@ func drivenApp() (app *engine.App, heard func() []stepTaken) {
 		steps, total := engine.NewWriter[stepTaken](s), engine.Resource[engine.Actions](s)
 		return func() {
 			*total += s.Input(0).Held
-			steps.Send(stepTaken{s.Tick(), s.Input(0).Held})
+			steps.Send(stepTaken{s.Ticks(), s.Input(0).Held})
 		}
 	})
 	return app, enginetest.Record[stepTaken](app.Sim())
@@ -78,7 +78,7 @@ func TestNothingMovesOnTheScreenWhileADriverDoesNotStep(t *testing.T) {
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		motion := engine.NewInterpolator(s)
 		return func() {
-			at, _ := motion.Of(e)
+			at, _ := motion.Value(e)
 			drawn = append(drawn, at.Position.X)
 		}
 	})
@@ -108,7 +108,7 @@ func TestResimulateStepsUnheard(t *testing.T) {
 		must(t, app.Resimulate([]engine.Input{{Held: held}}))
 	}
 	equal(t, "calls and events", calls+len(heard()), 0)
-	equal(t, "the hash", enginetest.New(t, app).State(), enginetest.New(t, ticked).State())
+	equal(t, "the hash", enginetest.New(t, app).Hash(), enginetest.New(t, ticked).Hash())
 	must(t, app.Tick())
 	equal(t, "the steps", heard(), []stepTaken{{5, 0}})
 	mentions(t, panicOf(func() { _ = app.Resimulate(make([]engine.Input, engine.MaxSeats+1)) }), "seat 64")

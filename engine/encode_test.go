@@ -113,7 +113,7 @@ func TestDecodeNamesTheCause(t *testing.T) {
 	data := encoded(t, build())
 	g := enginetest.New(t, build())
 	g.Step(1)
-	before := g.State()
+	before := g.Hash()
 	refused := func(data []byte, want string) {
 		t.Helper()
 		var snapshot engine.Snapshot
@@ -121,7 +121,7 @@ func TestDecodeNamesTheCause(t *testing.T) {
 		_, err := snapshot.Decode(g.App, data)
 		mentions(t, err, want)
 		mentions(t, snapshot.Restore(g.App), "empty")
-		equal(t, "the state", g.State(), before)
+		equal(t, "the state", g.Hash(), before)
 	}
 	const version = len("Colonnade snapshot\n")
 	for n := range data {

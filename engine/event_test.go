@@ -17,7 +17,7 @@ func upTo(n int) (numbers []int) {
 
 func SendTick(s *engine.System) func() {
 	out := engine.NewWriter[int](s)
-	return func() { out.Send(int(s.Tick())) }
+	return func() { out.Send(int(s.Ticks())) }
 }
 
 // collecting reads the simulation's events on every nth tick.
@@ -25,7 +25,7 @@ func collecting(into *[]int, every uint64) func(*engine.System) func() {
 	return func(s *engine.System) func() {
 		in := engine.NewReader[int](s.Sim())
 		return func() {
-			if s.Tick()%every == 0 {
+			if s.Ticks()%every == 0 {
 				for n := range in.All() {
 					*into = append(*into, n)
 				}

@@ -17,7 +17,7 @@ func Fall(s *engine.System) func() {
 			p, v := row.Get()
 			v.Y -= 9.8 * s.Delta()
 			if p.Y <= 0 && s.Despawn(row.Entity()) {
-				landed.Send(Landed{s.Tick()})
+				landed.Send(Landed{s.Ticks()})
 			}
 		}
 	}

@@ -15,9 +15,9 @@ func ExampleChildOf() {
 	turret := w.Spawn(engine.ChildOf{Parent: tank}, engine.Position{Y: 1}, engine.Rotation{}, engine.Spin{Rate: math.Pi / 2})
 
 	app.Add(engine.Update, func(s *engine.System) func() {
-		transforms := engine.NewTransforms(s)
+		transforms := engine.TransformsOf(s)
 		return func() {
-			at, _ := transforms.Of(turret)
+			at, _ := transforms.Value(turret)
 			fmt.Printf("turret %.0f, muzzle %.0f\n", at.Position, at.ToWorld(engine.Vec2{X: 3}))
 		}
 	})
@@ -38,17 +38,17 @@ func ExampleChildOf() {
 // To pick something up without moving it, give it its place in the parent's coordinates.
 func ExampleTransform_ToLocal() {
 	w := engine.New(engine.Options{}).Sim()
-	transforms := engine.NewTransforms(w)
+	transforms := engine.TransformsOf(w)
 	giant := w.Spawn(engine.Position{X: 10}, engine.Scale{X: 2, Y: 2})
 	coin := w.Spawn(engine.Position{X: 14, Y: 6})
 
-	holder, _ := transforms.Of(giant)
-	before, _ := transforms.Of(coin)
+	holder, _ := transforms.Value(giant)
+	before, _ := transforms.Value(coin)
 	local := holder.ToLocal(before.Position)
 	archetype.Of[engine.Position](w).Set(coin, engine.Position(local))
 	archetype.Of[engine.ChildOf](w).Set(coin, engine.ChildOf{Parent: giant})
 
-	after, _ := transforms.Of(coin)
+	after, _ := transforms.Value(coin)
 	fmt.Println(local, after.Position)
 	// Output: {2 3} {14 6}
 }

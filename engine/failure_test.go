@@ -50,7 +50,7 @@ func TestAFailedPhaseLeavesNoRequestBehind(t *testing.T) {
 		app.Add(engine.Update, func(s *engine.System) func() {
 			a := engine.SwitchOf(s, A)
 			return func() {
-				if s.Tick() == 1 {
+				if s.Ticks() == 1 {
 					a.Turn(false)
 					fail()
 				}

@@ -31,12 +31,12 @@ func (a *App) Hash() (Hash, error) {
 }
 
 // Hashes returns the parts of [App.Hash], for finding out where two states differ:
-// those of [archetype.Hash], and then one for each [Attach].
+// those of [archetype.Hashes], and then one for each [Attach].
 func (a *App) Hashes() ([]archetype.Digest, error) {
 	if err := a.prepare(); err != nil {
 		return nil, err
 	}
-	parts, err := archetype.Hash(a.sim.World)
+	parts, err := archetype.Hashes(a.sim.World)
 	if err != nil {
 		return nil, err
 	}

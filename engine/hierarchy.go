@@ -65,7 +65,7 @@ func (h *hierarchy) climb(e archetype.Entity) Transform {
 	return world
 }
 
-// Transforms reads where entities are in the world, roots and children alike.
+// Transforms reads where entities are in the world, roots and children alike. Make one with [TransformsOf].
 //
 // An entity's own components are read as they are now. In a system, its ancestors' are
 // as they were when that system began, and a call takes constant time. Anywhere else
@@ -77,8 +77,8 @@ type Transforms struct {
 	owner     *System // nil in other scopes
 }
 
-// NewTransforms returns a handle to keep.
-func NewTransforms(in archetype.Scope) Transforms {
+// TransformsOf returns a handle to keep.
+func TransformsOf(in archetype.Scope) Transforms {
 	own := newHierarchy(in) // in an app, only to declare what is read
 	scope, inApp := in.(Scope)
 	if !inApp {
@@ -92,15 +92,15 @@ func NewTransforms(in archetype.Scope) Transforms {
 	return Transforms{w.hierarchy, owner}
 }
 
-// Of returns e's world transform. It reports false, and gives the transform that changes
+// Value returns e's world transform. It reports false, and gives the transform that changes
 // nothing, if e is dead, or has neither a parent nor a Position, Rotation or Scale.
-func (t Transforms) Of(e archetype.Entity) (Transform, bool) {
+func (t Transforms) Value(e archetype.Entity) (Transform, bool) {
 	local, some := t.hierarchy.local(e)
 	world, child := t.place(e, local)
 	return world, some || child
 }
 
-// Place is Of for a loop that has e's own components in hand.
+// Place is Value for a loop that has e's own components in hand.
 func (t Transforms) Place(e archetype.Entity, local Transform) Transform {
 	world, _ := t.place(e, local)
 	return world

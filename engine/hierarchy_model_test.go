@@ -35,7 +35,7 @@ func newForest(in engine.Scope) *forest {
 	f := &forest{
 		all: archetype.NewQuery1[Coin](in, archetype.IncludeDisabled()), spawner: archetype.NewSpawner(in), cloner: archetype.NewCloner(in),
 		positions: archetype.Of[engine.Position](in), rotations: archetype.Of[engine.Rotation](in), scales: archetype.Of[engine.Scale](in),
-		links: archetype.Of[engine.ChildOf](in), transforms: engine.NewTransforms(in),
+		links: archetype.Of[engine.ChildOf](in), transforms: engine.TransformsOf(in),
 	}
 	switch in := in.(type) {
 	case *engine.System:
@@ -123,7 +123,7 @@ func (f *forest) naive(e archetype.Entity) (at complex128, angle, width, height 
 // check returns a sum of the transforms, for a hash to cover.
 func (f *forest) check(transforms engine.Transforms) (sum uint32) {
 	for _, e := range f.entities() {
-		got, _ := transforms.Of(e)
+		got, _ := transforms.Value(e)
 		at, angle, width, height := f.naive(e)
 		miss := cmplx.Abs(complex(float64(got.Position.X), float64(got.Position.Y))-at) +
 			math.Abs(math.Remainder(float64(got.Angle)-angle, 2*math.Pi)) +
@@ -152,7 +152,7 @@ func newForestApp(o engine.Options, watched bool) *engine.App {
 		simulated := newForest(app.Sim())
 		app.Add(engine.Draw, tend)
 		app.Add(engine.Draw, func(s *engine.System) func() {
-			transforms := engine.NewTransforms(s.Sim())
+			transforms := engine.TransformsOf(s.Sim())
 			engine.NewInterpolator(s)
 			return func() { simulated.check(transforms) }
 		})

@@ -31,7 +31,7 @@ func newScene(t *testing.T) *scene {
 	app := engine.New(engine.Options{TickRate: 1, SyncTest: true})
 	sc := &scene{t: t, w: app.Sim()}
 	app.Add(engine.PreUpdate, func(s *engine.System) func() {
-		transforms := engine.NewTransforms(s)
+		transforms := engine.TransformsOf(s)
 		return func() {
 			if sc.look != nil {
 				sc.look(transforms)
@@ -45,9 +45,9 @@ func newScene(t *testing.T) *scene {
 // of runs a tick, and returns e's transform as the game's first system saw it.
 func (sc *scene) of(e archetype.Entity) (at engine.Transform) {
 	sc.t.Helper()
-	sc.look = func(transforms engine.Transforms) { at, _ = transforms.Of(e) }
+	sc.look = func(transforms engine.Transforms) { at, _ = transforms.Value(e) }
 	sc.Step(1)
-	outside, _ := engine.NewTransforms(sc.w).Of(e)
+	outside, _ := engine.TransformsOf(sc.w).Value(e)
 	equal(sc.t, "the transform from outside a system", outside, at)
 	return at
 }
@@ -75,7 +75,7 @@ func TestOnlyAttachedChildrenDieWithTheirParent(t *testing.T) {
 	sc.w.Despawn(parent)
 	equal(t, "the survivor", sc.of(children[1]).Position, vec(1, 0))
 	equal(t, "entities left", sc.w.Len(), 1)
-	_, found := engine.NewTransforms(sc.w).Of(children[2])
+	_, found := engine.TransformsOf(sc.w).Value(children[2])
 	equal(t, "the third has a transform", found, false)
 }
 
@@ -135,7 +135,7 @@ func TestClonesAndPrefabsBringTheirChildren(t *testing.T) {
 	source := archetype.NewWorld()
 	tank := source.Spawn(engine.Position{X: 1}, engine.Scale{X: 2, Y: 2})
 	barrel := source.Spawn(engine.Position{X: 3}, under(source.Spawn(engine.Position{Y: 1}, under(tank))))
-	inBareWorld, _ := engine.NewTransforms(source).Of(barrel)
+	inBareWorld, _ := engine.TransformsOf(source).Value(barrel)
 	equal(t, "in a bare world", inBareWorld.Position, vec(7, 2))
 	prefab, err := archetype.NewPrefab(source, tank)
 	must(t, err)
@@ -168,11 +168,11 @@ func TestASystemSeesWhatEarlierOnesMoved(t *testing.T) {
 		var seen []engine.Vec2
 		for range 2 {
 			app.Add(phase, func(s *engine.System) func() {
-				transforms, positions := engine.NewTransforms(s), archetype.Of[engine.Position](s)
+				transforms, positions := engine.TransformsOf(s), archetype.Of[engine.Position](s)
 				return func() {
 					positions.Get(parent).X++
 					positions.Get(child).Y++
-					at, _ := transforms.Of(child)
+					at, _ := transforms.Value(child)
 					seen = append(seen, at.Position)
 				}
 			})
@@ -187,9 +187,9 @@ func TestAnObserverSeesTheFirstChildInPlace(t *testing.T) {
 	parent := app.Sim().Spawn(engine.Position{X: 5})
 	var seen []engine.Vec2
 	app.Add(engine.Update, func(s *engine.System) func() {
-		transforms, spawner := engine.NewTransforms(s), archetype.NewSpawner(s)
+		transforms, spawner := engine.TransformsOf(s), archetype.NewSpawner(s)
 		archetype.OnAdd(s, func(e archetype.Entity, _ Coin) {
-			at, _ := transforms.Of(e)
+			at, _ := transforms.Value(e)
 			seen = append(seen, at.Position)
 		})
 		return func() { spawner.Spawn(Coin{}, engine.Position{X: 1}, under(parent)) }
@@ -215,10 +215,10 @@ func TestAChain100000Deep(t *testing.T) {
 	all := chain(w, depth)
 	var simulated, drawn engine.Transform
 	app.Add(engine.Update, func(s *engine.System) func() {
-		transforms := engine.NewTransforms(s)
+		transforms := engine.TransformsOf(s)
 		return func() {
 			for _, e := range all {
-				simulated, _ = transforms.Of(e)
+				simulated, _ = transforms.Value(e)
 			}
 		}
 	})
@@ -226,13 +226,13 @@ func TestAChain100000Deep(t *testing.T) {
 		motion := engine.NewInterpolator(s)
 		return func() {
 			for _, e := range all {
-				drawn, _ = motion.Of(e)
+				drawn, _ = motion.Value(e)
 			}
 		}
 	})
 	g := enginetest.New(t, app)
 	g.Step(1)
-	outside, _ := engine.NewTransforms(w).Of(all[depth-1])
+	outside, _ := engine.TransformsOf(w).Value(all[depth-1])
 	equal(t, "the tip", []float32{simulated.Position.X, drawn.Position.X, outside.Position.X}, []float32{depth, depth, depth})
 
 	before := engine.Visits(w)

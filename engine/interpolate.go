@@ -120,10 +120,10 @@ func NewInterpolator(s *System) Interpolator {
 	return m
 }
 
-// Of returns the world transform at which to draw a simulated entity, and reports false
-// when [Transforms.Of] would. It turns the shorter way, and leaves scale as it is. An
+// Value returns the world transform at which to draw a simulated entity, and reports false
+// when [Transforms.Value] would. It turns the shorter way, and leaves scale as it is. An
 // entity that has just appeared, teleported or changed parent is where it is.
-func (m Interpolator) Of(e archetype.Entity) (Transform, bool) {
+func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
 	h := m.app.poses.hierarchy
 	local, some := h.local(e)
 	if !some {
@@ -132,7 +132,7 @@ func (m Interpolator) Of(e archetype.Entity) (Transform, bool) {
 	return m.Place(e, local), some
 }
 
-// Place is Of for a loop that has e's own components in hand.
+// Place is Value for a loop that has e's own components in hand.
 func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
 	if m.app.poses.nested {
 		return m.placeLinked(e, local)
@@ -176,8 +176,8 @@ func turnedSince(past, angle, alpha float32) float32 {
 	return angle - turn*(1-alpha)
 }
 
-// AppendPositions is Place for a whole chunk of entities that have no [ChildOf]: it appends
-// to dst where each is drawn, given where it is.
+// AppendPositions is Place for a renderer, which has a whole chunk of entities that have no
+// [ChildOf]: it appends to dst where each is drawn, given where it is.
 func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entity, positions []Position) []Position {
 	dst = append(dst, positions...)
 	drawn := dst[len(dst)-len(positions):]
@@ -236,12 +236,6 @@ func keepDetached[T any](h *poseHistory, drawn []T, entities []archetype.Entity,
 	}
 }
 
-// Pose is Place for a loop that has no use for the scale.
-func (m Interpolator) Pose(e archetype.Entity, position Vec2, angle float32) (Vec2, float32) {
-	at := m.Place(e, Transform{Position: position, Angle: angle})
-	return at.Position, at.Angle
-}
-
 // placeParents works out where every parent is drawn, once in a phase.
 func (m Interpolator) placeParents() {
 	h, phase := m.app.poses, m.app.presented
@@ -255,7 +249,7 @@ func (m Interpolator) placeParents() {
 			h.path = append(h.path, e)
 		}
 		for _, e := range slices.Backward(h.path) {
-			at, _ := m.Of(e)
+			at, _ := m.Value(e)
 			*h.drawn.find(e) = drawnFrame{frameOf(at), phase}
 		}
 	}

@@ -19,7 +19,7 @@ func TestChildrenAreInterpolatedRelativeToTheirParents(t *testing.T) {
 		positions, links := archetype.Of[engine.Position](s), archetype.Of[engine.ChildOf](s)
 		teleported := engine.NewWriter[engine.Teleported](s)
 		return func() {
-			switch s.Tick() {
+			switch s.Ticks() {
 			case 2:
 				positions.Get(ship).X = 500
 				teleported.Send(engine.Teleported{Entity: ship})
@@ -40,7 +40,7 @@ func TestChildrenAreInterpolatedRelativeToTheirParents(t *testing.T) {
 	var drawn engine.Transform
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		motion := engine.NewInterpolator(s)
-		return func() { drawn, _ = motion.Of(arm) }
+		return func() { drawn, _ = motion.Value(arm) }
 	})
 	const reach = 4 / math.Sqrt2
 	must(t, app.Frame(app.Period()/2))
@@ -67,7 +67,7 @@ func TestARunThatNeverDrawsRecordsNoPoses(t *testing.T) {
 	var drawn engine.Transform
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		motion := engine.NewInterpolator(s)
-		return func() { drawn, _ = motion.Of(e) }
+		return func() { drawn, _ = motion.Value(e) }
 	})
 	must(t, app.Tick())
 	equal(t, "poses", engine.RecordedPoses(app), 0)
@@ -87,7 +87,7 @@ func TestWholeChunksAreInterpolatedAsSingleEntitiesAre(t *testing.T) {
 	app.Add(engine.Update, func(s *engine.System) func() {
 		links, spawner, teleported := archetype.Of[engine.ChildOf](s), archetype.NewSpawner(s), engine.NewWriter[engine.Teleported](s)
 		return func() {
-			if s.Tick() == 2 {
+			if s.Ticks() == 2 {
 				links.Remove(child)
 				spawner.Spawn(moving...)
 				teleported.Send(engine.Teleported{Entity: jumper})
@@ -104,7 +104,7 @@ func TestWholeChunksAreInterpolatedAsSingleEntitiesAre(t *testing.T) {
 				positions = motion.AppendPositions(make([]engine.Position, 1), chunk.Entities(), positions)[1:]
 				rotations = motion.AppendRotations(nil, chunk.Entities(), rotations)
 				for i, e := range chunk.Entities() {
-					want, _ := motion.Of(e)
+					want, _ := motion.Value(e)
 					nearVec(t, e.String(), positions[i].Vec(), want.Position)
 					nearVec(t, e.String(), vec(rotations[i].Angle, 0), vec(want.Angle, 0))
 					compared++

@@ -141,8 +141,8 @@ func TestPause(t *testing.T) {
 func TestIntervalsGetTheTimeThatPassed(t *testing.T) {
 	app := engine.New(engine.Options{TickRate: 10})
 	var ticks, frames []string
-	app.Add(engine.Update, doing(func(s *engine.System) { ticks = append(ticks, fmt.Sprint(s.Tick(), ":", s.Delta())) }),
-		engine.Every(0.3), engine.When(func(s *engine.System) func() bool { return func() bool { return s.Tick() != 6 } }))
+	app.Add(engine.Update, doing(func(s *engine.System) { ticks = append(ticks, fmt.Sprint(s.Ticks(), ":", s.Delta())) }),
+		engine.Every(0.3), engine.When(func(s *engine.System) func() bool { return func() bool { return s.Ticks() != 6 } }))
 	app.Add(engine.Draw, doing(func(s *engine.System) { frames = append(frames, fmt.Sprintf("%.2f", s.Delta())) }), engine.Every(0.5))
 	for i := range 10 {
 		engine.PauseOf(app.Sim()).Turn(i == 5) // ticks 8 and 9
@@ -223,7 +223,7 @@ func TestPresentationHasStatesOfItsOwn(t *testing.T) {
 	g := enginetest.New(t, app)
 	g.Step(3)
 	equal(t, "log", engine.Resource[Log](app.View()).Text, "abb")
-	equal(t, "the hash", g.State(), hashes(t, engine.New(engine.Options{}), 3)[2])
+	equal(t, "the hash", g.Hash(), hashes(t, engine.New(engine.Options{}), 3)[2])
 }
 
 func TestEndlessTransitionsAreAnError(t *testing.T) {
@@ -257,7 +257,7 @@ func TestOnlyOtherStatesEventsPassAReaderBy(t *testing.T) {
 func Explode(s *engine.System) func() {
 	inbox, alarms, log := engine.Inbox(s), engine.NewReader[string](s), engine.Resource[Log](s)
 	return func() {
-		log.Text += fmt.Sprint("[", s.Tick())
+		log.Text += fmt.Sprint("[", s.Ticks())
 		for e := range inbox.All() {
 			log.Text += " " + e.String()
 		}
@@ -275,7 +275,7 @@ func TestNotifiedSystemRunsOnlyWithMail(t *testing.T) {
 		return func(s *engine.System) func() {
 			bombs := engine.SendTo(s, Explode)
 			return func() {
-				if s.Tick() == at {
+				if s.Ticks() == at {
 					bombs.Send(e)
 				}
 			}

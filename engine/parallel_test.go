@@ -162,10 +162,10 @@ var otherActs = []act{
 		}
 	},
 	func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
-		transforms, children := engine.NewTransforms(s), archetype.NewQuery1[engine.ChildOf](s, archetype.Read[engine.ChildOf]())
+		transforms, children := engine.TransformsOf(s), archetype.NewQuery1[engine.ChildOf](s, archetype.Read[engine.ChildOf]())
 		return func() {
 			for row := range children.Rows() {
-				at, _ := transforms.Of(row.Entity())
+				at, _ := transforms.Value(row.Entity())
 				fold(digest, uint64(at.Position.X+at.Position.Y))
 			}
 		}

@@ -48,17 +48,17 @@ func TestOnlyChangedSubtreesAreVisited(t *testing.T) {
 // watch adds systems that use transforms in every way.
 func watch(app *engine.App) {
 	app.Add(engine.Update, func(s *engine.System) func() {
-		transforms, placed := engine.NewTransforms(s), archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position]())
+		transforms, placed := engine.TransformsOf(s), archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position]())
 		look := func(chunk archetype.Chunk1[engine.Position]) {
 			for _, e := range chunk.Entities() {
-				transforms.Of(e)
+				transforms.Value(e)
 			}
 		}
 		return func() { placed.Parallel(look) }
 	})
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		engine.NewTransforms(s)
-		engine.NewTransforms(s.Sim())
+		engine.TransformsOf(s)
+		engine.TransformsOf(s.Sim())
 		engine.NewInterpolator(s)
 		return func() {}
 	})

@@ -45,7 +45,7 @@ func Cull(s *engine.System) func() {
 		for trail, p := range trails.All() {
 			trail.Points = append(trail.Points, p.Vec())
 		}
-		if s.Tick()%7 == 0 {
+		if s.Ticks()%7 == 0 {
 			for expiry := range expiries.All() {
 				s.Despawn(expiry.Entity)
 				(*deaths)[expiry.Entity.Index()]++
@@ -76,7 +76,7 @@ func hashes(t *testing.T, app *engine.App, ticks int) (all []engine.Hash) {
 	g := enginetest.New(t, app)
 	for range ticks {
 		g.Step(1)
-		all = append(all, g.State())
+		all = append(all, g.Hash())
 	}
 	return all
 }
@@ -144,9 +144,9 @@ func TestRestoreRefusesAnotherGame(t *testing.T) {
 		"Mint": extended, "more": attached, "ticks a second": newSwarm(engine.Options{TickRate: 30}),
 	} {
 		g := enginetest.New(t, app)
-		before := g.State()
+		before := g.Hash()
 		mentions(t, snapshot.Restore(app), want)
-		equal(t, "the state after the error", g.State(), before)
+		equal(t, "the state after the error", g.Hash(), before)
 	}
 }
 
@@ -156,7 +156,7 @@ func TestSyncTestNamesTheComponent(t *testing.T) {
 	app.Add(engine.Update, func(s *engine.System) func() {
 		velocities, hidden := archetype.NewQuery1[engine.Velocity](s), float32(0)
 		return func() {
-			if s.Tick() == 3 {
+			if s.Ticks() == 3 {
 				hidden++
 				for v := range velocities.All() {
 					v.Y = hidden

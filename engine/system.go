@@ -102,8 +102,8 @@ func (s *System) Delta() float32 {
 	}
 }
 
-// Tick returns the number of the running tick, or outside one that of the latest.
-func (s *System) Tick() uint64 { return s.app.clock.tick }
+// Ticks returns the number of the running tick, or outside one that of the latest.
+func (s *System) Ticks() uint64 { return s.app.clock.tick }
 
 // Timer returns a timer of the whole number of ticks that is nearest to seconds.
 func (s *System) Timer(seconds float32) Timer {

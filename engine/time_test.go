@@ -24,7 +24,7 @@ func TestCatchUpIsCapped(t *testing.T) {
 	app := engine.New(engine.Options{})
 	app.Add(engine.Update, doing(func(s *engine.System) {
 		equal(t, "the step", s.Delta(), 1.0/60)
-		if s.Tick() == 100 {
+		if s.Ticks() == 100 {
 			s.Quit()
 		}
 	}))
@@ -52,13 +52,13 @@ func TestTimers(t *testing.T) {
 		timers[1].Repeat = true
 		return func() {
 			if timers[0].Tick() {
-				once = append(once, s.Tick())
+				once = append(once, s.Ticks())
 			}
 			if timers[1].Tick() {
-				repeating = append(repeating, s.Tick())
+				repeating = append(repeating, s.Ticks())
 			}
-			equal(t, "ticks left", timers[0].Left(), max(180-int(s.Tick()), 0))
-			equal(t, "fraction", timers[0].Fraction(), min(float32(s.Tick())/180, 1))
+			equal(t, "ticks left", timers[0].Left(), max(180-int(s.Ticks()), 0))
+			equal(t, "fraction", timers[0].Fraction(), min(float32(s.Ticks())/180, 1))
 		}
 	})
 	enginetest.New(t, app).Step(200)
@@ -110,7 +110,8 @@ func TestInterpolation(t *testing.T) {
 		return func() {
 			for row := range placed.Rows() {
 				p, r := row.Get()
-				drawn, angle = motion.Pose(row.Entity(), p.Vec(), r.Angle)
+				at := motion.Place(row.Entity(), engine.Transform{Position: p.Vec(), Angle: r.Angle})
+				drawn, angle = at.Position, at.Angle
 			}
 		}
 	})

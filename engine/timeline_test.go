@@ -129,7 +129,7 @@ func TestARollbackDisturbsNeitherInputNorInterpolation(t *testing.T) {
 		app.Add(engine.Draw, func(s *engine.System) func() {
 			motion := engine.NewInterpolator(s)
 			return func() {
-				at, _ := motion.Of(mover)
+				at, _ := motion.Value(mover)
 				drawn = at.Position.X
 			}
 		})

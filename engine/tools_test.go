@@ -14,7 +14,7 @@ type rung struct{ Tick uint64 }
 
 func ringBell(s *engine.System) func() {
 	bell := engine.NewWriter[rung](s)
-	return func() { bell.Send(rung{s.Tick()}) }
+	return func() { bell.Send(rung{s.Ticks()}) }
 }
 
 func neverListen(s *engine.System) func() {

@@ -271,7 +271,7 @@ func TestATeleportInAPauseIsReportedOnce(t *testing.T) {
 	r.app.Add(engine.Update, func(s *engine.System) func() {
 		positions := archetype.Of[engine.Position](s)
 		return func() {
-			if s.Tick() == 3 {
+			if s.Ticks() == 3 {
 				positions.Get(crate).X = 9
 			}
 		}
@@ -342,7 +342,7 @@ func TestAQueuedTeleportIsNotInterpolated(t *testing.T) {
 		between, positions := engine.NewInterpolator(s), archetype.NewQuery1[engine.Position](s.Sim())
 		return func() {
 			for row := range positions.Rows() {
-				at, _ := between.Pose(row.Entity(), row.Get().Vec(), 0)
+				at := between.Place(row.Entity(), engine.Transform{Position: row.Get().Vec()}).Position
 				drawn = append(drawn, at.X)
 			}
 		}

@@ -44,7 +44,7 @@ func busyRig(t *testing.T) *rig {
 		begins, ends := engine.NewReader[CollisionBegin](s), engine.NewReader[CollisionEnd](s)
 		heard, extra := engine.Resource[int](s), engine.Resource[stride](s)
 		return func() {
-			side := float32(s.Tick()%2)*2 - 1
+			side := float32(s.Ticks()%2)*2 - 1
 			for row := range movers.Rows() {
 				if p, v, body := row.Get(); body.Type == Dynamic {
 					p.X, v.X = side*(0.02+float32(*extra)), side/2

@@ -147,7 +147,7 @@ func TestAJointWaitsForItsBodiesAndDiesWithThem(t *testing.T) {
 	r.world.Disable(spare)
 	r.app.Add(engine.Update, func(s *engine.System) func() {
 		return func() {
-			if s.Tick() == 100 {
+			if s.Ticks() == 100 {
 				s.Despawn(post)
 			}
 		}

@@ -33,7 +33,7 @@ func TestADisabledBodyLeavesAndComesBack(t *testing.T) {
 				r.app.Add(engine.Update, func(s *engine.System) func() {
 					off, on := c.switcher(s)
 					return func() {
-						switch s.Tick() {
+						switch s.Ticks() {
 						case 1:
 							off(e)
 						case 3:
@@ -101,8 +101,8 @@ func TestAChildFollowsABodyInTheSameTick(t *testing.T) {
 	flag := r.world.Spawn(engine.Position{Y: 2}, engine.ChildOf{Parent: crate})
 	var seen engine.Transform
 	r.app.Add(engine.PreUpdate, func(s *engine.System) func() {
-		transforms := engine.NewTransforms(s)
-		return func() { seen, _ = transforms.Of(flag) }
+		transforms := engine.TransformsOf(s)
+		return func() { seen, _ = transforms.Value(flag) }
 	})
 	r.run(20)
 	near(t, "the child's y", seen.Position.Y, get[engine.Position](r, crate).Y+2, 0)

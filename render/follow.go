@@ -55,12 +55,12 @@ func confine(v, low, high float32) float32 {
 
 // followSimulated runs before the game's Draw systems, so that they see where the camera is.
 func followSimulated(s *engine.System) func() {
-	return follower(s, false, s.Sim(), engine.NewInterpolator(s).Of)
+	return follower(s, false, s.Sim(), engine.NewInterpolator(s).Value)
 }
 
 // followPresented runs after them, since they are what moves its targets.
 func followPresented(s *engine.System) func() {
-	return follower(s, true, s, engine.NewTransforms(s).Of)
+	return follower(s, true, s, engine.TransformsOf(s).Value)
 }
 
 func follower(s *engine.System, presented bool, world engine.Scope, locate func(archetype.Entity) (engine.Transform, bool)) func() {

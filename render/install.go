@@ -66,7 +66,7 @@ func drawScene(s *engine.System) func() {
 	motion := engine.NewInterpolator(s)
 	simulated := newScene(s.Sim(), list, media, motion.Place)
 	simulated.motion = &motion
-	presented := newScene(s, list, media, engine.NewTransforms(s).Place)
+	presented := newScene(s, list, media, engine.TransformsOf(s).Place)
 	var sights []sight
 	return func() {
 		if err := screen.fit(list); err != nil {

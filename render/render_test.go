@@ -47,7 +47,7 @@ func TestABusyFrameTakesTwoDrawCallsAndNoAllocations(t *testing.T) {
 		canvas := NewCanvas(s)
 		return func() {
 			var digits [20]byte
-			score := string(strconv.AppendUint(digits[:0], s.Tick()%10, 10))
+			score := string(strconv.AppendUint(digits[:0], s.Ticks()%10, 10))
 			canvas.Screen(9).Text(score, canvas.Screen(9).Measure(score, TextStyle{}), TextStyle{})
 			canvas.World(2).Arrow(engine.Vec2{}, engine.Vec2{X: 40}, 0, Hex(0xff0000))
 		}

@@ -13,7 +13,7 @@ type Type struct {
 	plainSize uintptr // 0 if it has pointers
 	pointers  bool
 	reflect   reflect.Type
-	typed     operations // through reflection, until Specialise supplies compiled code
+	typed     operations // through reflection, until Specialize supplies compiled code
 }
 
 func newType(t reflect.Type) Type {
@@ -23,8 +23,8 @@ func newType(t reflect.Type) Type {
 	return Type{size: t.Size(), plainSize: t.Size(), reflect: t, typed: reflected{}}
 }
 
-// Specialise replaces reflection with code compiled for T, which must be t's type.
-func Specialise[T any](t *Type) {
+// Specialize replaces reflection with code compiled for T, which must be t's type.
+func Specialize[T any](t *Type) {
 	if t.typed == (reflected{}) {
 		t.typed = compiled[T]{}
 	}

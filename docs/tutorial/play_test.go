@@ -149,7 +149,7 @@ func TestALiftCarriesTheHeroOnAfterASave(t *testing.T) {
 	}
 	p.Step(60)
 	loaded.Step(60)
-	if p.State() != loaded.State() {
+	if p.Hash() != loaded.Hash() {
 		t.Error("the loaded game went another way")
 	}
 	if slip := p.at().X - p.lift(true).X - seat; p.at().X < from+100 || math.Abs(float64(slip)) > 2 {

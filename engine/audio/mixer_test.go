@@ -20,7 +20,7 @@ type (
 func fire(s *engine.System) func() {
 	events := engine.NewWriter[fired](s)
 	return func() {
-		if s.Tick() == 2 {
+		if s.Ticks() == 2 {
 			events.Send(fired{-1})
 			events.Send(fired{-1})
 		}

@@ -81,10 +81,10 @@ func (g *Game) hold(seat int, held engine.Actions) {
 	g.Feed(seat, engine.Input{Held: held})
 }
 
-// State returns the hash of all simulated state.
-func (g *Game) State() engine.Hash {
+// Hash is [engine.App.Hash], whose error fails the test.
+func (g *Game) Hash() engine.Hash {
 	g.t.Helper()
-	hash, err := g.Hash()
+	hash, err := g.App.Hash()
 	g.check(err)
 	return hash
 }

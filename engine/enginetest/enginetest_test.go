@@ -31,7 +31,7 @@ func TestFailuresReachTheTest(t *testing.T) {
 		app := engine.New(engine.Options{})
 		app.Add(engine.Update, func(s *engine.System) func() {
 			return func() {
-				if s.Tick() == 5 {
+				if s.Ticks() == 5 {
 					panic("too late")
 				}
 			}

@@ -19,9 +19,9 @@ type State[S comparable] struct {
 	entered bool
 }
 
-// Behaviour is what one state does, with a context C such as the entity's
+// Behavior is what one state does, with a context C such as the entity's
 // components. Any of the functions may be nil.
-type Behaviour[S comparable, C any] struct {
+type Behavior[S comparable, C any] struct {
 	Enter func(C)
 
 	// Update returns the next state, or its own to stay.
@@ -31,7 +31,7 @@ type Behaviour[S comparable, C any] struct {
 }
 
 // Machine gives each state's behaviour. A state that it lacks is a mistake.
-type Machine[S comparable, C any] map[S]Behaviour[S, C]
+type Machine[S comparable, C any] map[S]Behavior[S, C]
 
 // Step updates the current state, having entered it if this is the first call. If
 // the update names another state, Step goes there; that one is updated next time.
@@ -39,7 +39,7 @@ func (m Machine[S, C]) Step(state *State[S], context C) {
 	m.begin(state, context)
 	current := state.Current
 	next := current
-	if update := m.behaviour(current).Update; update != nil {
+	if update := m.behavior(current).Update; update != nil {
 		next = update(context)
 	}
 	if next != current {
@@ -52,9 +52,9 @@ func (m Machine[S, C]) Step(state *State[S], context C) {
 // Go leaves the current state and enters another, or the same one anew. It is for
 // changes that come from outside the machine, and not for use in its behaviours.
 func (m Machine[S, C]) Go(state *State[S], to S, context C) {
-	enter := m.behaviour(to).Enter
+	enter := m.behavior(to).Enter
 	m.begin(state, context)
-	if exit := m.behaviour(state.Current).Exit; exit != nil {
+	if exit := m.behavior(state.Current).Exit; exit != nil {
 		exit(context)
 	}
 	state.Previous, state.Current, state.Steps = state.Current, to, 0
@@ -68,17 +68,17 @@ func (m Machine[S, C]) begin(state *State[S], context C) {
 	if state.entered {
 		return
 	}
-	enter := m.behaviour(state.Current).Enter
+	enter := m.behavior(state.Current).Enter
 	state.entered = true
 	if enter != nil {
 		enter(context)
 	}
 }
 
-func (m Machine[S, C]) behaviour(s S) Behaviour[S, C] {
+func (m Machine[S, C]) behavior(s S) Behavior[S, C] {
 	b, ok := m[s]
 	if !ok {
-		panic(fmt.Sprintf("fsm: state %v of %T: the machine has no such state; add it, with an empty Behaviour if it does nothing", s, s))
+		panic(fmt.Sprintf("fsm: state %v of %T: the machine has no such state; add it, with an empty Behavior if it does nothing", s, s))
 	}
 	return b
 }

@@ -32,7 +32,7 @@ func TestEveryExitFollowsItsEnter(t *testing.T) {
 	var log []string
 	machine := fsm.Machine[string, string]{}
 	for _, name := range []string{"a", "b"} {
-		machine[name] = fsm.Behaviour[string, string]{
+		machine[name] = fsm.Behavior[string, string]{
 			Enter:  func(string) { log = append(log, "enter "+name) },
 			Update: func(next string) string { log = append(log, "update "+name); return next },
 			Exit:   func(string) { log = append(log, "exit "+name) },

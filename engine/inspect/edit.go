@@ -193,7 +193,7 @@ func (i *Inspector) move(e archetype.Entity, by *archetype.ComponentID, to *engi
 	}
 	local := *to
 	if parent, ok := i.parents.Target(e); ok && c.ID == i.ids.position {
-		above, _ := i.transforms.Of(parent)
+		above, _ := i.transforms.Value(parent)
 		local = above.ToLocal(local)
 	}
 	if !finite(local) {

@@ -109,7 +109,7 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	i := &Inspector{
 		server: server, inbox: make(chan *job, maxJobs), closed: make(chan struct{}),
 		options: options, app: app, world: app.Sim().World, shortNames: map[string]string{},
-		dynamic: archetype.DynamicOf(reader), transforms: engine.NewTransforms(reader),
+		dynamic: archetype.DynamicOf(reader), transforms: engine.TransformsOf(reader),
 		rotations: archetype.ReadOf[engine.Rotation](reader),
 		names:     archetype.ReadOf[engine.Name](reader), parents: archetype.RelationOf[engine.ChildOf](reader),
 		restores: engine.NewReader[engine.Restored](app.View()),

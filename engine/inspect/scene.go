@@ -128,7 +128,7 @@ func (v *surveyor) visit(t archetype.Table, first int) int {
 	for n, e := range entities {
 		at := points[n]
 		if children {
-			placed, _ := v.transforms.Of(e)
+			placed, _ := v.transforms.Value(e)
 			at = placed.Position
 		}
 		if !finite(at) {
@@ -167,7 +167,7 @@ func (v *surveyor) annotate() {
 		}
 		d.Name, d.Off = v.nameOf(e), !v.world.Enabled(e)
 		d.Parent.Entity, _ = v.parents.Target(e)
-		if placed, _ := v.transforms.Of(e); v.rotations.Has(e) && finite(engine.Vec2{X: placed.Angle}) {
+		if placed, _ := v.transforms.Value(e); v.rotations.Has(e) && finite(engine.Vec2{X: placed.Angle}) {
 			d.Angle = &placed.Angle
 		}
 	}

@@ -44,7 +44,7 @@ func chat(s *engine.System) func() {
 	says, said := engine.CommandsOf[Say](s), engine.NewWriter[Said](s)
 	return func() {
 		for seat, say := range says.All() {
-			said.Send(Said{seat, s.Tick(), say.Text})
+			said.Send(Said{seat, s.Ticks(), say.Text})
 		}
 	}
 }

@@ -56,7 +56,7 @@ func farm(s *engine.System) func() {
 				s.Despawn(row.Entity())
 			}
 		}
-		bleats.Send(bleated{s.Tick()})
+		bleats.Send(bleated{s.Ticks()})
 	}
 }
 

@@ -39,7 +39,7 @@ func TestEachCopyOfALevelLinksWithinItself(t *testing.T) {
 	for self, other := range map[archetype.Entity]archetype.Entity{a: b, b: a} {
 		spies.Set(self, Spy{
 			Partner: other, Circle: []archetype.Entity{self, other, dead}, Debts: map[archetype.Entity]*archetype.Entity{other: &self},
-			Buffer: archetype.BufferOf(other, other, other, other, self), Secret: other, Dead: dead, Outside: storage.Numbered(40),
+			Buffer: archetype.NewBuffer(other, other, other, other, self), Secret: other, Dead: dead, Outside: storage.Numbered(40),
 		})
 	}
 	path := newPath(t)

@@ -49,7 +49,7 @@ func (a *age) renew() {
 	a.counter = a.world.counter.Load()
 	a.count = a.counter.Load()
 	if a.system != nil {
-		a.tick = a.system.Tick()
+		a.tick = a.system.Ticks()
 	}
 }
 
@@ -60,7 +60,7 @@ func (a *age) check(operation string) uint64 {
 		misuse(operation, "the index has not been built", "call Rebuild first")
 	case a.counter != a.world.counter.Load() || a.count != a.counter.Load():
 		misuse(operation, "the world has been restored since the index was built", "call Rebuild first")
-	case a.system != nil && a.tick != a.system.Tick():
+	case a.system != nil && a.tick != a.system.Ticks():
 		misuse(operation, fmt.Sprintf("the index is from tick %d", a.tick), "call Rebuild in every tick that uses it")
 	}
 	return a.builds

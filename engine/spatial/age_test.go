@@ -43,7 +43,7 @@ func TestASystemMustRebuildInEveryTickThatAsks(t *testing.T) {
 	app.Add(engine.Update, func(s *engine.System) func() {
 		ix := NewIndex(s)
 		return func() {
-			if s.Tick() == 1 {
+			if s.Ticks() == 1 {
 				ix.Rebuild()
 			}
 			everything(ix)
@@ -72,10 +72,10 @@ func TestOrderOwesNothingToHistory(t *testing.T) {
 
 func TestAnIndexLeavesTheHashAlone(t *testing.T) {
 	w := even.world(100)
-	before, err := archetype.Hash(w)
+	before, err := archetype.Hashes(w)
 	check(t, err)
 	built(w)
-	after, err := archetype.Hash(w)
+	after, err := archetype.Hashes(w)
 	check(t, err)
 	if !slices.Equal(before, after) {
 		t.Errorf("the hash went from %v to %v", before, after)
@@ -138,7 +138,7 @@ func TestSyncTestWorkersAndDrawingAgree(t *testing.T) {
 		if left := app.Sim().Len(); left == n || draw && seen != left {
 			t.Errorf("%d of %d are left, and %d were drawn", left, n, seen)
 		}
-		return game.State()
+		return game.Hash()
 	}
 	want := play(engine.Options{Workers: 1}, false)
 	if got := play(engine.Options{Workers: 4, SyncTest: true}, true); got != want {

@@ -23,7 +23,7 @@ func Hit(s *engine.System) func() {
 		for ball, cube := range balls.PairsWith(cubes) {
 			if s.Despawn(ball) { // false the second time, so a ball hits one cube
 				s.Despawn(cube)
-				fmt.Println("hit in tick", s.Tick())
+				fmt.Println("hit in tick", s.Ticks())
 			}
 		}
 	}

@@ -30,7 +30,7 @@ func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 	terms = append(slices.Clip(terms), archetype.Read[engine.Position](), archetype.Read[Extent]())
 	ix := &Index{
 		crowd:   archetype.NewQuery2[engine.Position, Extent](in, terms...),
-		parents: archetype.RelationOf[engine.ChildOf](in), transforms: engine.NewTransforms(in),
+		parents: archetype.RelationOf[engine.ChildOf](in), transforms: engine.TransformsOf(in),
 	}
 	ix.age.init(in)
 	return ix

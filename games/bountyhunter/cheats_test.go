@@ -87,5 +87,5 @@ func TestCheatsCanBeOff(t *testing.T) {
 	cheated.await(Running)
 	fair.Step(1)
 	cheated.send(ShiftControl{1}, ReleaseControl{}, KillCollectors{}, KillBounties{})
-	equal(t, "the state", cheated.State(), fair.State())
+	equal(t, "the state", cheated.Hash(), fair.Hash())
 }

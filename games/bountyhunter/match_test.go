@@ -183,7 +183,7 @@ func TestSpeedFollowsTheClockAndChanceFollowsTheSeed(t *testing.T) {
 			}
 		}
 		equal(t, fmt.Sprintf("ticks in five seconds at %d frames a second", rate), g.Ticks(), 5*second)
-		return g.State(), g.at(0)
+		return g.Hash(), g.at(0)
 	}
 	slow, here := play(1, 30)
 	fast, _ := play(1, 144)

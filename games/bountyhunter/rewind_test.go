@@ -42,7 +42,7 @@ func TestEveryTickOfAScriptedSessionCanBeRolledBack(t *testing.T) {
 		script(rolled)
 	}
 	equal(t, "the state", rolled.state.Current(), Terminated)
-	equal(t, "the hash", rolled.State(), plain.State())
+	equal(t, "the hash", rolled.Hash(), plain.Hash())
 }
 
 func TestASnapshotGoesOnTheSameInAFreshApp(t *testing.T) {
@@ -64,7 +64,7 @@ func TestASnapshotGoesOnTheSameInAFreshApp(t *testing.T) {
 		for original.Ticks() < scriptTicks {
 			script(original)
 			script(restored)
-			if got, want := restored.State(), original.State(); got != want {
+			if got, want := restored.Hash(), original.Hash(); got != want {
 				t.Fatalf("restored at tick %d, the hash at tick %d is %v, want %v", tick, original.Ticks(), got, want)
 			}
 		}
@@ -88,7 +88,7 @@ func TestRestoringAtRandomTicksChangesNothing(t *testing.T) {
 		}
 		rewound.Step(min(1+random.IntN(100), ticks-int(rewound.Ticks())))
 	}
-	equal(t, "the hash", rewound.State(), plain.State())
+	equal(t, "the hash", rewound.Hash(), plain.Hash())
 }
 
 // BenchmarkTick times ticks of play, from five to fifteen seconds into a match.
@@ -146,7 +146,7 @@ func BenchmarkWorkers(b *testing.B) {
 				}
 			}
 			equal(b, "the state", games[1].state.Current(), Running)
-			equal(b, "the hash", games[1].State(), games[0].State())
+			equal(b, "the hash", games[1].Hash(), games[0].Hash())
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(took[0])/float64(b.N*ticks), "one-ns/tick")
 			b.ReportMetric(float64(took[1])/float64(b.N*ticks), "two-ns/tick")

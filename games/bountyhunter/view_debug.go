@@ -82,7 +82,7 @@ func listBodies(s *engine.System) func() {
 			return
 		}
 		table := tabwriter.NewWriter(console, 0, 0, 2, ' ', 0)
-		fmt.Fprintf(table, "%d bodies at tick %d\n", bodies.Count(), s.Tick())
+		fmt.Fprintf(table, "%d bodies at tick %d\n", bodies.Count(), s.Ticks())
 		fmt.Fprintln(table, "entity\tkind\tbody\tposition\tangle\tvelocity\tcolliders")
 		for row := range bodies.Rows() {
 			object, body, collider, position := row.Get()

@@ -52,7 +52,8 @@ func readHunters(s *engine.System) func() {
 			player, controller, home, pocket, life, position, rotation := row.Get()
 			h := &hunters.Seats[player.Seat]
 			h.Player, h.Controller, h.Home, h.Pocket, h.Life = *player, *controller, home.At, pocket.Amount, *life
-			h.At, h.Angle = motion.Pose(row.Entity(), position.Vec(), rotation.Angle)
+			drawn := motion.Place(row.Entity(), engine.Transform{Position: position.Vec(), Angle: rotation.Angle})
+			h.At, h.Angle = drawn.Position, drawn.Angle
 			h.Name, h.Color, h.Possessed = seatNames[h.Seat], seatColor(h.Seat), marked[h.Seat]
 			if h.viewer = network.Seat; h.Local() {
 				h.Name = "You"

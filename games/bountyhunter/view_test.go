@@ -176,7 +176,7 @@ func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {
 		}
 	}
 	bare.Step(2 * second)
-	equal(t, "the hash", shown.State(), bare.State())
+	equal(t, "the hash", shown.Hash(), bare.Hash())
 	equal(t, "effects", archetype.NewQuery1[Effect](shown.View()).Count(), 0)
 }
 

@@ -26,10 +26,10 @@ func recordTrails(s *engine.System) func() {
 	restores, latest := engine.NewReader[engine.Restored](s), engine.Local[uint64](s)
 	return func() {
 		afresh := drain(restores) || state.Current() == Restarted
-		if !afresh && (s.Tick() == *latest || state.Current() == Paused) {
+		if !afresh && (s.Ticks() == *latest || state.Current() == Paused) {
 			return
 		}
-		*latest = s.Tick()
+		*latest = s.Ticks()
 		for player, position := range collectors.All() {
 			trail := &trails[player.Seat]
 			copy(trail[1:], trail[:])

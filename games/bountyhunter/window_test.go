@@ -213,7 +213,7 @@ func TestEveryEndOfARunRaisesGameQuitOnceAndTakesTheCamera(t *testing.T) {
 			events = countEveryEvent(app)
 			app.Add(engine.Sample, func(s *engine.System) func() {
 				return func() {
-					if s.Tick() == 3 {
+					if s.Ticks() == 3 {
 						end(s, interrupt)
 					}
 				}

@@ -93,7 +93,7 @@ func TestOnlyWhatThePlayerChangesIsKeptAndItLiesBeneathFileAndFlags(t *testing.T
 func TestKeepWritesAtOnceAndAFailedRunKeepsTheRest(t *testing.T) {
 	p := newPlayer(t)
 	p.menu = func(s *engine.System, settings *tinySettings) {
-		if settings.Players = 4; s.Tick() == 2 && !strings.Contains(contents(t, filepath.Join(p.folder, "settings.toml")), "players = 4") {
+		if settings.Players = 4; s.Ticks() == 2 && !strings.Contains(contents(t, filepath.Join(p.folder, "settings.toml")), "players = 4") {
 			t.Error("the change is not in the file")
 		}
 	}
@@ -178,7 +178,7 @@ func TestAReboundQuickKeyWorksOnceItIsKept(t *testing.T) {
 		app.Add(engine.Draw, func(s *engine.System) func() {
 			settings, keep := engine.Resource[tinySettings](s), engine.NewWriter[Keep](s)
 			return func() {
-				if s.Tick() == 2 {
+				if s.Ticks() == 2 {
 					settings.Keys.Quit = []input.Key{input.KeyL}
 					keep.Send(Keep{})
 					devices.Tap(input.KeyL)

@@ -103,7 +103,7 @@ func TestHeadlessFrameShowsTheTickThatItRan(t *testing.T) {
 		positions, motion := archetype.ReadOf[engine.Position](s.Sim()), engine.NewInterpolator(s)
 		return func() {
 			p, _ := positions.Value(e)
-			drawn, _ = motion.Pose(e, p.Vec(), 0)
+			drawn = motion.Place(e, engine.Transform{Position: p.Vec()}).Position
 		}
 	})
 	if err := l.flatOut(t.Context(), true, func() {}); err != nil || drawn.X < 4.999 || drawn.X > 5.001 {

@@ -97,7 +97,7 @@ func crampedGame() Game[tinySettings] {
 	}
 	return tinyWith(func(app *engine.App) {
 		app.Add(engine.Sample, func(s *engine.System) func() {
-			s.OnExit(func() { fmt.Fprintln(os.Stderr, "reached", s.Tick()) })
+			s.OnExit(func() { fmt.Fprintln(os.Stderr, "reached", s.Ticks()) })
 			return func() {}
 		})
 	})

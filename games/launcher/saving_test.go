@@ -145,7 +145,7 @@ func quitting(tick uint64) Game[tinySettings] {
 	return tinyWith(func(app *engine.App) {
 		app.Add(engine.Sample, func(s *engine.System) func() {
 			return func() {
-				if s.Tick() == 4 {
+				if s.Ticks() == 4 {
 					s.Command(0, leave{})
 				}
 			}
@@ -153,7 +153,7 @@ func quitting(tick uint64) Game[tinySettings] {
 		app.Add(engine.Update, func(s *engine.System) func() {
 			engine.CommandsOf[leave](s)
 			return func() {
-				if s.Tick() == tick {
+				if s.Ticks() == tick {
 					s.Quit()
 				}
 			}

@@ -32,7 +32,7 @@ func tellingGame() Game[tinySettings] {
 			asked := false
 			return func() {
 				if asked { // a turn later, so that the keys before it have had their effect
-					fmt.Fprintf(os.Stderr, "at %d, speed %v\n", s.Tick(), app.TimeScale())
+					fmt.Fprintf(os.Stderr, "at %d, speed %v\n", s.Ticks(), app.TimeScale())
 				}
 				asked = keys.Pressed(input.KeyT)
 				if keys.Pressed(input.KeyS) {
@@ -79,7 +79,7 @@ func TestRealKeysControlAReplay(t *testing.T) {
 	ending := tinyWith(func(app *engine.App) {
 		app.Add(engine.Sample, func(s *engine.System) func() {
 			return func() {
-				if s.Tick() == length-1 {
+				if s.Ticks() == length-1 {
 					s.Feed(0, engine.Input{Pressed: engine.Actions(0).With(quit)})
 				}
 			}

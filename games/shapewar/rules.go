@@ -360,7 +360,7 @@ func leaveField(s *engine.System) func() {
 			}
 		}
 		if round.Lives == 0 {
-			round.Over, round.EndedAt = true, s.Tick()
+			round.Over, round.EndedAt = true, s.Ticks()
 			pause.Turn(true)
 			ended.Send(RoundEnded{})
 		}

@@ -61,7 +61,7 @@ func showMenus(s *engine.System) func() {
 			gui.Panel(lower, func() { offer("Play", Start); settings(); quit() })
 		case round.Over:
 			drawEnding(pen, round.Score, standing.NewBest)
-			if lower.Name = "over"; s.Tick() >= round.EndedAt+mourning {
+			if lower.Name = "over"; s.Ticks() >= round.EndedAt+mourning {
 				gui.Panel(lower, func() { offer("Play again", Start); offer("Title", Leave); quit() })
 			}
 		case pause.On():

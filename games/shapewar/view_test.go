@@ -107,9 +107,9 @@ func TestAKeyHasOneJob(t *testing.T) {
 func TestTheBestScoreIsAPersonsAndNoPartOfTheSimulation(t *testing.T) {
 	g := presented(t).clearSky()
 	keeps, records := enginetest.Record[launcher.Keep](g.View()), engine.Resource[Records](g.View())
-	standing, before := engine.Resource[Standing](g.View()), g.State()
+	standing, before := engine.Resource[Standing](g.View()), g.Hash()
 	records.Best = 1
-	equal(t, "the hash", g.State(), before)
+	equal(t, "the hash", g.Hash(), before)
 	g.earn()
 	equal(t, "a tie is a new best", standing.NewBest, false)
 	g.earn()

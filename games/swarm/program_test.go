@@ -19,7 +19,7 @@ func switchingAt(ticks ...uint64) launcher.Game[Settings] {
 		app.Add(engine.Sample, func(s *engine.System) func() {
 			return func() {
 				for _, tick := range ticks {
-					if s.Tick()+1 == tick {
+					if s.Ticks()+1 == tick {
 						s.Command(0, SwitchStorage{})
 					}
 				}

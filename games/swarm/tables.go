@@ -23,7 +23,7 @@ func driftAll(s *engine.System) func() {
 	var flow current
 	drift := func(chunk archetype.Chunk3[Place, Velocity, Brood]) { flow.drift(chunk.Columns()) }
 	return func() {
-		flow.set(rules.Seed, timeOf(s.Tick()))
+		flow.set(rules.Seed, timeOf(s.Ticks()))
 		motes.Parallel(drift)
 	}
 }
@@ -32,7 +32,7 @@ func giveBirth(s *engine.System) func() {
 	rules, nursery := engine.ReadResource[Rules](s), newNursery(s)
 	var newborn litter
 	return func() {
-		newborn.bear(*rules, timeOf(s.Tick()))
+		newborn.bear(*rules, timeOf(s.Ticks()))
 		nursery.add(&newborn, true)
 	}
 }
@@ -41,7 +41,7 @@ func comeOfAge(s *engine.System) func() {
 	rules, motes, thrust := engine.ReadResource[Rules](s), engine.ReadResource[register](s), archetype.Of[Thrust](s)
 	return func() {
 		// Forwards, so that they join the other table in the order in which die wants to find them.
-		for e := range motes.forwards(rules.firstGrown(timeOf(s.Tick())), rules.births()) {
+		for e := range motes.forwards(rules.firstGrown(timeOf(s.Ticks())), rules.births()) {
 			thrust.Remove(e)
 		}
 	}
@@ -50,7 +50,7 @@ func comeOfAge(s *engine.System) func() {
 func die(s *engine.System) func() {
 	rules, motes := engine.ReadResource[Rules](s), engine.ReadResource[register](s)
 	return func() {
-		for e := range motes.backwards(rules.firstDead(timeOf(s.Tick())), rules.births()) {
+		for e := range motes.backwards(rules.firstDead(timeOf(s.Ticks())), rules.births()) {
 			s.Despawn(e)
 		}
 	}
@@ -61,7 +61,7 @@ func fillTables(s *engine.System) func() {
 	var scratch litter
 	return func() {
 		nursery.motes.reset(*rules)
-		scratch.swarmAt(*rules, timeOf(s.Tick()), nursery.add)
+		scratch.swarmAt(*rules, timeOf(s.Ticks()), nursery.add)
 	}
 }
 

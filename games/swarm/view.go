@@ -69,7 +69,7 @@ func drawMotes(s *engine.System) func() {
 		}
 	}
 	return func() {
-		now := timeOf(s.Tick())
+		now := timeOf(s.Ticks())
 		swarm.eachRun(func(b Brood, places []Place) {
 			alike := &runs[min(b.age(now)*ages/lifetime, ages-1)][b.spring()]
 			*alike = append(*alike, places)

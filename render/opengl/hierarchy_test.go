@@ -53,7 +53,7 @@ func TestChildrenStayAttachedBetweenTicks(t *testing.T) {
 	st.Add(engine.Update, func(s *engine.System) func() {
 		positions, teleports := archetype.Of[engine.Position](s), engine.NewWriter[engine.Teleported](s)
 		return func() {
-			if s.Tick() == 2 {
+			if s.Ticks() == 2 {
 				*positions.Get(rod) = engine.Position{X: 50, Y: -50}
 				teleports.Send(engine.Teleported{Entity: rod})
 			}

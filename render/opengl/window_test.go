@@ -131,7 +131,7 @@ func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
 		sprites := archetype.NewQuery1[render.Sprite](s)
 		return func() {
 			for sprite := range sprites.All() {
-				sprite.Image = asset.ImageAt(fmt.Sprint(s.Tick()%16, ".png"))
+				sprite.Image = asset.ImageAt(fmt.Sprint(s.Ticks()%16, ".png"))
 			}
 		}
 	})

@@ -47,7 +47,7 @@ func (w *World) set(operation string, t reflect.Type) *set {
 
 func setOf[T any](w *World, operation string) *set {
 	s := w.set(operation, reflect.TypeFor[T]())
-	storage.Specialise[T](s.typ)
+	storage.Specialize[T](s.typ)
 	return s
 }
 

@@ -24,7 +24,7 @@ func judge(s *engine.System) func() {
 		hits.Send(hit)
 		*table = map[Screen][]*Hit{1: {&hit}}
 		s.Despawn(spawner.Spawn(Score{}, engine.Scene[Screen]{}, archetype.Buffer[Hit]{}))
-		spawner.Spawn(Score{[]Score{{}}}, engine.Scene[Screen]{State: 1}, archetype.BufferOf(hit))
+		spawner.Spawn(Score{[]Score{{}}}, engine.Scene[Screen]{State: 1}, archetype.NewBuffer(hit))
 	}
 }
 

@@ -17,7 +17,7 @@ func TestReadWhatTheProgramWrote(t *testing.T) {
 	losses, err := snapshot.Decode(loaded.App, data)
 	check(err)
 	check(snapshot.Restore(loaded.App))
-	if losses != nil || loaded.State() != played.State() {
-		t.Fatalf("the hash is %v, want %v; lost: %q", loaded.State(), played.State(), losses)
+	if losses != nil || loaded.Hash() != played.Hash() {
+		t.Fatalf("the hash is %v, want %v; lost: %q", loaded.Hash(), played.Hash(), losses)
 	}
 }

@@ -76,7 +76,7 @@ func exhibit(friend archetype.Entity) Exhibit {
 		Boxes:    []any{nil, 5, "six", Label("seven"), ring, []float64{8}, map[int]bool{9: true}, friend},
 		Times:    [3]time.Time{when, when.In(berlin), when.In(time.FixedZone("CET", 3600))},
 		Interned: unique.Make("vase"), Picture: asset.ImageAt("art/vase.png"),
-		Friends: archetype.BufferOf(friend, friend, friend, friend, archetype.Entity{}),
+		Friends: archetype.NewBuffer(friend, friend, friend, friend, archetype.Entity{}),
 		Timer:   engine.Timer{Length: 9, Elapsed: 4, Repeat: true}, Mood: fsm.State[uint8]{Current: 2, Previous: 1, Steps: 3},
 		hidden: struct{ n uint }{10},
 	}
@@ -100,7 +100,7 @@ func newMuseum(seed uint64) *engine.App {
 func diary(s *engine.System) func(...any) {
 	journal := engine.Resource[Journal](s)
 	return func(words ...any) {
-		line := fmt.Sprintln(append([]any{s.Tick()}, words...)...)
+		line := fmt.Sprintln(append([]any{s.Ticks()}, words...)...)
 		*journal = append((*journal)[max(0, len(*journal)-20):], line[:len(line)-1])
 	}
 }
@@ -137,15 +137,15 @@ func sell(s *engine.System) func() {
 	hours, cleaners := engine.StateOf[Hours](s), engine.SwitchOf(s, engine.Set("cleaners"))
 	return func() {
 		*sold = append(*sold, tickets.Spawn(Ticket{int(random.Uint64() % 1000)}, engine.Scene[Hours]{State: opened}))
-		if s.Tick()%4 == 0 {
+		if s.Ticks()%4 == 0 {
 			s.Despawn((*sold)[0])
 			s.Despawn((*sold)[2])
 			inbox.Send((*sold)[1])
 			*sold = (*sold)[3:]
 		}
-		bells.Send(Bell{s.Tick()})
-		cleaners.Turn(s.Tick()%6 == 3)
-		switch s.Tick() % 32 {
+		bells.Send(Bell{s.Ticks()})
+		cleaners.Turn(s.Ticks()%6 == 3)
+		switch s.Ticks() % 32 {
 		case 2:
 			hours.Go(opened)
 		case 30:

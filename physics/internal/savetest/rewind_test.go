@@ -77,9 +77,9 @@ func newPile(seed uint64) *engine.App {
 		spawner, random := archetype.NewSpawner(s), s.Rand()
 		return func() {
 			switch {
-			case s.Tick() == 1:
+			case s.Ticks() == 1:
 				spawner.Spawn(engine.Position{}, physics.Body{Type: physics.Static}, physics.Collider{Shape: physics.Box(60, 1), Friction: 0.6})
-			case s.Tick() < 900 && s.Tick()%30 == 0:
+			case s.Ticks() < 900 && s.Ticks()%30 == 0:
 				spawner.Spawn(engine.Position{X: 3 * random.Float32(), Y: 7}, engine.Rotation{Angle: random.Float32()}, engine.Velocity{},
 					physics.Body{}, physics.Collider{Shape: physics.Box(0.5+random.Float32(), 0.8), Friction: 0.6})
 			}

@@ -22,7 +22,7 @@ func newWorkshop(options engine.Options) *engine.App {
 		pause, space, forces := engine.PauseOf(s), physics.SpaceOf(s), physics.ForcesOf(s)
 		bodies := archetype.NewQuery1[physics.Body](s, archetype.Read[physics.Body]())
 		return func() {
-			pause.Turn(s.Tick() >= 30 && s.Tick() < 40)
+			pause.Turn(s.Ticks() >= 30 && s.Ticks() < 40)
 			for row := range bodies.Rows() {
 				if ground, ok := space.Ground(row.Entity()); ok {
 					forces.ApplyImpulseAt(row.Entity(), engine.Vec2{Y: ground.Impulse / 20}, ground.Point)

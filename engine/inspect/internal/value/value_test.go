@@ -63,7 +63,7 @@ type (
 func sample() thing {
 	return thing{
 		list: []point{{1, 1}, {2, 2}}, byName: map[string]point{"a": {}}, byAt: map[point]int{{1, 2}: 3}, next: &point{}, boxed: point{},
-		buffer: archetype.BufferOf(1, 2, 3, 4), zone: time.UTC, word: unique.Make("w"), cache: &point{},
+		buffer: archetype.NewBuffer(1, 2, 3, 4), zone: time.UTC, word: unique.Make("w"), cache: &point{},
 	}
 }
 

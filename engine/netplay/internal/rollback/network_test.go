@@ -46,10 +46,10 @@ func fold(s *engine.System) func() {
 			says.Send(said{seat, c.Text})
 		}
 		for seat := range seated.All() {
-			*seatings = append(*seatings, seating{s.Tick(), seat, true})
+			*seatings = append(*seatings, seating{s.Ticks(), seat, true})
 		}
 		for seat := range unseated.All() {
-			*seatings = append(*seatings, seating{s.Tick(), seat, false})
+			*seatings = append(*seatings, seating{s.Ticks(), seat, false})
 		}
 	}
 }

@@ -223,7 +223,7 @@ func TestOnlyAConfirmedTickCanQuitFailOrEndTheMatch(t *testing.T) {
 			w.extra = func(s *engine.System) func() {
 				over := engine.Resource[bool](s)
 				return func() {
-					if s.Tick() == fatal && s.Input(1).Held != 0 {
+					if s.Ticks() == fatal && s.Input(1).Held != 0 {
 						acted++
 						act(s, over)
 					}

@@ -161,7 +161,7 @@ func TestADesyncIsReportedWithItsTickAndParts(t *testing.T) {
 	drift := func(by int) func(*engine.System) func() {
 		return func(s *engine.System) func() {
 			d := engine.Resource[drifting](s)
-			return func() { d.N += by * int(s.Tick()/100) }
+			return func() { d.N += by * int(s.Ticks()/100) }
 		}
 	}
 	w.extra = drift(1)
