@@ -59,7 +59,7 @@ type App struct {
 	drawn      bool                // a frame may follow the running tick
 	afterwards []func(*App) error
 	restored   Writer[Restored]
-	timeline   *Timeline // nil unless the app is shared
+	timeline   *timeline // nil unless the app is shared
 	listener   listener
 
 	workers   int
@@ -166,7 +166,7 @@ func (a *App) tick(drawn bool) error {
 	}
 	a.drawn, a.stepped = drawn, false
 	err := a.drive(a.seats.advance())
-	if a.Shared() {
+	if a.shared() {
 		a.timeline.publish()
 	}
 	if !a.stepped && a.poses != nil {

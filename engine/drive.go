@@ -19,18 +19,6 @@ func (a *App) Witness(witness Driver) {
 	a.witnessed = func(inputs []Input) error { return witness(inputs, step) }
 }
 
-// Resimulate runs one step with the given input, by seat. No driver, witness or system of the presentation
-// hears of it, so it is for catching up after a restore without repeating sounds and effects.
-func (a *App) Resimulate(inputs []Input) error {
-	if err := a.Start(); err != nil {
-		return err
-	}
-	a.seats.use(inputs)
-	a.rehearsing = true
-	defer func() { a.rehearsing = false }()
-	return a.step()
-}
-
 // Afterwards calls fn once the running phase of the presentation has ended. No system is running
 // then, so fn may save, load, snapshot and restore the app. Its error ends the tick or frame.
 func (s *System) Afterwards(fn func(*App) error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // stepTaken is the event of a step, with what seat 0 held in it.
@@ -105,19 +106,19 @@ func TestResimulateStepsUnheard(t *testing.T) {
 	for held := range engine.Actions(4) {
 		ticked.Feed(0, engine.Input{Held: held})
 		must(t, ticked.Tick())
-		must(t, app.Resimulate([]engine.Input{{Held: held}}))
+		must(t, hook.Of(app).Resimulate([]engine.Input{{Held: held}}))
 	}
 	equal(t, "calls and events", calls+len(heard()), 0)
 	equal(t, "the hash", enginetest.New(t, app).Hash(), enginetest.New(t, ticked).Hash())
 	must(t, app.Tick())
 	equal(t, "the steps", heard(), []stepTaken{{5, 0}})
-	mentions(t, panicOf(func() { _ = app.Resimulate(make([]engine.Input, engine.MaxSeats+1)) }), "seat 64")
+	mentions(t, panicOf(func() { _ = hook.Of(app).Resimulate(make([]engine.Input, engine.MaxSeats+1)) }), "seat 64")
 }
 
 func TestResimulateIsRefusedInASystem(t *testing.T) {
 	app := engine.New(engine.Options{})
 	var err error
-	app.Add(engine.Draw, doing(func(*engine.System) { err = app.Resimulate(nil) }))
+	app.Add(engine.Draw, doing(func(*engine.System) { err = hook.Of(app).Resimulate(nil) }))
 	must(t, app.Frame(0))
 	mentions(t, err, "a system is running", "Afterwards")
 	equal(t, "the ticks", app.Ticks(), 0)

@@ -8,7 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// echo keeps the presentation from hearing one type of event twice, while a [Timeline] repeats ticks.
+// echo keeps the presentation from hearing one type of event twice, while a timeline repeats ticks.
 type echo interface {
 	begin()
 	hold(tick uint64)

@@ -162,6 +162,15 @@ func (s *System) Input(seat int) Input {
 	return Input{}
 }
 
+// Seated and Unseated are the commands by which a network game says who plays. Each comes in the input
+// of the seat that it concerns, so it is the same on every peer and in a replay. No peer can forge them.
+type (
+	// Seated says that a person plays the seat from this tick on. It comes in the first tick too.
+	Seated struct{}
+	// Unseated says that the person has gone. The seat's input is empty until it is taken again.
+	Unseated struct{}
+)
+
 // Commands reads the commands of type T in a tick's input.
 type Commands[T any] struct{ seats *seats }
 

@@ -18,9 +18,7 @@ import (
 // maxInputBytes limits the encoded input of one tick.
 const maxInputBytes = 1 << 20
 
-// EncodeInputs appends one tick's input, by seat, to data. It fails on a command whose type
-// no system names in [CommandsOf], unless it is registered with [archetype.Register].
-func (a *App) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
+func (a hooks) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
 	if err := a.prepare(); err != nil {
 		return data, err
 	}
@@ -40,8 +38,7 @@ func (a *App) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
 	return w.Data, nil
 }
 
-// DecodeInputs undoes [App.EncodeInputs]. It fails unless the game has a place for all that is in the commands.
-func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
+func (a hooks) DecodeInputs(data []byte) (inputs []Input, err error) {
 	if err := a.prepare(); err != nil {
 		return nil, err
 	}

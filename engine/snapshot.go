@@ -55,9 +55,9 @@ func (s *Snapshot) Take(a *App) error {
 // waiting presses and releases are dropped, and the next tick's are measured from what
 // was held in the snapshot's tick. So the same feeding gives the same game in any app.
 //
-// It fails while the app is [App.Shared].
+// It fails in network play.
 func (s *Snapshot) Restore(a *App) error {
-	if a.Shared() {
+	if a.shared() {
 		return fmt.Errorf("engine: restore: %w", errShared)
 	}
 	return s.jump(a)

@@ -30,12 +30,12 @@ type pace struct {
 
 // SetTimeScale sets how much game time passes in a second of frames, from 0 to 100. Ticks keep
 // their length. While they are rare or stopped, [Sample] keeps its usual pace, so menus work.
-// It does nothing while the app is [App.Shared], and nor does SingleStep.
+// It does nothing in network play, and nor does SingleStep.
 func (a *App) SetTimeScale(scale float64) {
 	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
 		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
 	}
-	if !a.Shared() {
+	if !a.shared() {
 		a.scale = scale
 	}
 }
@@ -45,7 +45,7 @@ func (a *App) TimeScale() float64 { return a.scale }
 
 // SingleStep makes the next frame run one more tick. It is for a time scale of 0.
 func (a *App) SingleStep() {
-	if !a.Shared() {
+	if !a.shared() {
 		a.steps++
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 type bang struct {
@@ -15,7 +16,7 @@ type bang struct {
 
 // sharedRig is an app that turns bang commands into events, and whose ticks do what the test says.
 type sharedRig struct {
-	*engine.Timeline
+	hook.Timeline
 	t        *testing.T
 	app      *engine.App
 	heard    func() []bang
@@ -38,7 +39,7 @@ func newSharedRig(t *testing.T, build ...func(*engine.App)) *sharedRig {
 		add(r.app)
 	}
 	var err error
-	r.Timeline, err = r.app.Share()
+	r.Timeline, err = hook.Of(r.app).Share()
 	must(t, err)
 	r.Drive(func(gathered []engine.Input) error {
 		r.gathered = gathered
@@ -168,7 +169,7 @@ func TestASharedAppKeepsToItsTimeline(t *testing.T) {
 	must(t, r.Jump(&saved))
 	equal(t, "the confirmed tick", r.Confirmed(), 0)
 	must(t, r.Close())
-	equal(t, "shared", r.app.Shared(), false)
+	equal(t, "shared", hook.Of(r.app).Shared(), false)
 	must(t, saved.Restore(r.app))
 }
 
@@ -190,9 +191,9 @@ func TestAGamesOwnDriverStaysAroundItsTimeline(t *testing.T) {
 
 func TestSeatChangesAreEncodedInAnyGame(t *testing.T) {
 	app, in := engine.New(engine.Options{}), []engine.Input{{Commands: []any{engine.Seated{}, engine.Unseated{}}}}
-	data, err := app.EncodeInputs(nil, in)
+	data, err := hook.Of(app).EncodeInputs(nil, in)
 	must(t, err)
-	out, err := app.DecodeInputs(data)
+	out, err := hook.Of(app).DecodeInputs(data)
 	must(t, err)
 	equal(t, "decoded", out, in)
 }

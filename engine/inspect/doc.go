@@ -8,8 +8,8 @@
 // about 2 ms a frame. A reading that needs longer goes on in the next frame. Nothing on the app's goroutine
 // waits for a browser.
 //
-// Looking changes no hash. Each edit is declared with [engine.App.Edited], so a recording has it. While the
-// app is [engine.App.Shared], as in network play, edits and the time controls are refused.
+// Looking changes no hash. Each edit counts as a restore, so a recording has it. In network play,
+// edits and the time controls are refused.
 //
 // # Access
 //

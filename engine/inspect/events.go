@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Each type keeps its own, so that a flood of one does not hide the rare ones.
@@ -38,13 +39,13 @@ func (e *events) listen(i *Inspector, on bool) {
 		return
 	}
 	if e.listening = on; !on {
-		i.app.Overhear(nil)
+		hook.Of(i.app).Overhear(nil)
 		return
 	}
 	if e.kinds == nil {
 		e.kinds = map[string]*eventKind{}
 	}
-	i.app.Overhear(func(name string, sent reflect.Value) {
+	hook.Of(i.app).Overhear(func(name string, sent reflect.Value) {
 		if e.kinds[name] == nil {
 			e.kinds[name] = &eventKind{Name: value.Short(name)}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/history"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/web"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 const defaultHistory = 512 << 20
@@ -135,7 +136,7 @@ func (i *Inspector) Close() {
 	if !i.isClosed() {
 		close(i.closed)
 		i.server.Close()
-		i.app.Overhear(nil)
+		hook.Of(i.app).Overhear(nil)
 		i.history = history.New(i.app, 0) // the app keeps the inspector, but need not keep its keyframes
 	}
 }
@@ -163,13 +164,13 @@ func (i *Inspector) attended() bool {
 }
 
 // over reports whether ticks are to be held back, which in network play is not for the inspector to do.
-func (i *Inspector) over() bool { return !i.app.Shared() && i.ended() }
+func (i *Inspector) over() bool { return !hook.Of(i.app).Shared() && i.ended() }
 
 func (i *Inspector) ended() bool { return i.options.Over != nil && i.options.Over() }
 
 // Done reports whether to stop calling Frame: the app has quit, or the run is over and no page is open to look back on it.
 func (i *Inspector) Done() bool {
-	return i.app.Done() || i.ended() && (i.app.Shared() || !i.attended())
+	return i.app.Done() || i.ended() && (hook.Of(i.app).Shared() || !i.attended())
 }
 
 // Frame answers the page, and then does what [engine.App.Frame] does, at the pace that the page has set.
@@ -199,7 +200,7 @@ func (i *Inspector) witness(inputs []engine.Input, step func([]engine.Input) err
 	if i.isClosed() {
 		return step(inputs)
 	}
-	if !i.app.Shared() {
+	if !hook.Of(i.app).Shared() {
 		i.events.begin(i.app.Ticks() + 1)
 	}
 	sampled := i.churn.before(i.dynamic, i.world.Len())
@@ -238,8 +239,8 @@ func (i *Inspector) settle() (jumped bool) {
 
 // noteSharing lets go of time when network play begins.
 func (i *Inspector) noteSharing() {
-	if i.shared != i.app.Shared() {
-		i.shared, i.pace = i.app.Shared(), pace{speed: 1}
+	if i.shared != hook.Of(i.app).Shared() {
+		i.shared, i.pace = hook.Of(i.app).Shared(), pace{speed: 1}
 		i.history.Reset()
 	}
 }
@@ -247,7 +248,7 @@ func (i *Inspector) noteSharing() {
 // editable returns why edits are refused, or nil.
 func (i *Inspector) editable() error {
 	switch {
-	case i.app.Shared():
+	case hook.Of(i.app).Shared():
 		return errShared
 	case i.options.Replay != nil:
 		return refusal("a replay is playing")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 const (
@@ -138,7 +139,7 @@ func (i *Inspector) control(r timeRequest) work {
 }
 
 func (i *Inspector) obey(r timeRequest) error {
-	if i.app.Shared() {
+	if hook.Of(i.app).Shared() {
 		return errShared
 	}
 	p := &i.pace

@@ -9,6 +9,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 	"github.com/colonnade-engine/colonnade/engine/replay"
 )
 
@@ -205,7 +206,7 @@ func TestANetworkGameIsOnlyWatched(t *testing.T) {
 	r.ticks(5)
 	level := must(r.request("GET", "/api/level", nil))
 	r.time("pause")
-	timeline := must(r.app.Share())
+	timeline := must(hook.Of(r.app).Share())
 	r.app.Drive(func(inputs []engine.Input, _ func([]engine.Input) error) error { return timeline.Confirm(inputs) })
 	r.ticks(5)
 	equal(t, "ticks", r.app.Ticks(), 10)

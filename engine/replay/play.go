@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Player gives an app a replay's input in place of its own. Make one with [Replay.Play].
@@ -77,7 +78,7 @@ func (p *Player) Seek(position int) error {
 		return err
 	}
 	for p.stopped = nil; p.Position() < position && p.stopped == nil; {
-		p.stopped = p.advance(p.app.Resimulate)
+		p.stopped = p.advance(hook.Of(p.app).Resimulate)
 	}
 	return p.stopped
 }
@@ -130,7 +131,7 @@ func (p *Player) advance(step func([]engine.Input) error) error {
 	if len(p.at.content) > 0 {
 		p.input = append(p.input[:0], p.at.content...)
 	}
-	inputs, err := p.app.DecodeInputs(p.input) // each time, since a system may change a command
+	inputs, err := hook.Of(p.app).DecodeInputs(p.input) // each time, since a system may change a command
 	if err != nil {
 		return fmt.Errorf("tick %d of the replay: %w", p.app.Ticks()+1, err)
 	}

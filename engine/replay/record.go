@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Options say how much a recording holds besides the input. The zero value is valid.
@@ -40,7 +41,7 @@ type Recorder struct {
 }
 
 // Record starts the app if need be, and records it from its present state on, until [Recorder.Close].
-// Only input and restores are recorded, so whatever else changes the simulation between ticks must call [engine.App.Edited].
+// Only input and restores are recorded, so after any other change to the simulation, take a snapshot and restore it.
 //
 // It writes on another goroutine. If the recording fails, the game goes on: see [Recorder.Err].
 func Record(app *engine.App, to io.Writer, header Header, options Options) (*Recorder, error) {
@@ -142,7 +143,7 @@ func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 		return fmt.Errorf("the limit is %d", maxTicks)
 	}
 	r.input, r.before = r.before, r.input
-	if r.input, err = r.app.EncodeInputs(r.input[:0], inputs); err != nil {
+	if r.input, err = hook.Of(r.app).EncodeInputs(r.input[:0], inputs); err != nil {
 		return err
 	}
 	r.ticks++

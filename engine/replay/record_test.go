@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // disk has room for so many bytes.
@@ -152,7 +153,7 @@ func TestResimulatedTicksAreRecordedAsAJump(t *testing.T) {
 	var file bytes.Buffer
 	app := newFarm(engine.Options{})
 	r := check(Record(app, &file, Header{}, Options{}))
-	must(t, errors.Join(app.Tick(), app.Resimulate([]engine.Input{{Held: 3}}), app.Tick(), r.Close()))
+	must(t, errors.Join(app.Tick(), hook.Of(app).Resimulate([]engine.Input{{Held: 3}}), app.Tick(), r.Close()))
 	again, p := watch(file.Bytes())
 	must(t, finish(again, p))
 	equal(t, "the hash", check(again.Hash()), check(app.Hash()))

@@ -12,6 +12,7 @@ import (
 	"os"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay"
 	"github.com/colonnade-engine/colonnade/games/launcher"
 )
 
@@ -46,7 +47,7 @@ func game() launcher.Game[Settings] {
 		Seats: func(s Settings) int { return s.Players },
 		Over: func(app *engine.App) bool {
 			// A save can bring a pause, which nobody would end.
-			stuck := !app.Shared() && engine.StateOf[GameState](app.Sim()).Current() == Paused
+			stuck := !engine.ReadResource[netplay.Status](app.View()).Online && engine.StateOf[GameState](app.Sim()).Current() == Paused
 			return stuck || engine.ReadResource[Match](app.Sim()).Reason != Undecided
 		},
 		Result: func(app *engine.App) any { return resultOf(app) },

@@ -124,41 +124,32 @@ func BenchmarkRollback(b *testing.B) {
 		}
 	}
 	plain, shared := apps[0], apps[1]
-	var beginning engine.Snapshot
+	var beginning, confirmed engine.Snapshot
 	check(beginning.Take(plain))
-	timeline, err := shared.Share()
-	check(err)
-	timeline.Drive(func([]engine.Input) error {
-		check(timeline.Rewind())
-		check(timeline.Confirm(nil))
-		for range depth - 1 {
-			check(timeline.Predict(nil))
+	run := func(app *engine.App, ticks int) {
+		for range ticks {
+			check(app.Tick())
 		}
-		return nil
-	})
+	}
 
 	// Each round's ticks follow the last's, so that the plain game never restores, and both run just the same ticks.
 	var took [2]time.Duration
 	sides := [2]func(){
+		func() { run(plain, depth) },
 		func() {
-			for range depth {
-				check(plain.Resimulate(nil))
-			}
+			check(confirmed.Restore(shared))
+			run(shared, 1)
+			check(confirmed.Take(shared))
+			run(shared, depth-1)
 		},
-		func() { check(shared.Tick()) },
 	}
 	for round := 0; b.Loop(); round++ {
-		check(timeline.Rewind())
-		for timeline.Confirmed() < plain.Ticks() {
-			check(timeline.Confirm(nil))
-		}
 		if plain.Ticks() >= last {
 			check(beginning.Restore(plain))
-			check(timeline.Jump(&beginning))
+			check(beginning.Restore(shared))
 		}
-		for range depth {
-			check(timeline.Predict(nil))
-		}
+		check(confirmed.Take(shared))
+		run(shared, depth) // the wrong guess
 		for turn := range sides {
 			i := (round + turn) % 2 // each goes first as often
 			began := time.Now()

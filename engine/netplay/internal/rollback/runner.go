@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -33,7 +34,7 @@ type runner struct {
 	Config
 	State
 	app      *engine.App
-	timeline *engine.Timeline
+	timeline hook.Timeline
 	player   player
 
 	tracks  []*track // by seat; each reaches back to the timeline's confirmed tick
@@ -51,7 +52,7 @@ func (r *runner) init(app *engine.App, c Config) (err error) {
 	if r.LastTick == 0 {
 		r.LastTick = math.MaxUint64
 	}
-	r.timeline, err = app.Share()
+	r.timeline, err = hook.Of(app).Share()
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 type rung struct{ Tick uint64 }
@@ -30,12 +31,12 @@ func TestEachEventIsOverheardOnceInItsTick(t *testing.T) {
 	g.Step(1)
 
 	var heard []string
-	app.Overhear(func(name string, events reflect.Value) { heard = append(heard, fmt.Sprint(name, events)) })
+	hook.Of(app).Overhear(func(name string, events reflect.Value) { heard = append(heard, fmt.Sprint(name, events)) })
 	g.Step(2)
-	if err := app.Resimulate(nil); err != nil {
+	if err := hook.Of(app).Resimulate(nil); err != nil {
 		t.Fatal(err)
 	}
-	app.Overhear(nil)
+	hook.Of(app).Overhear(nil)
 	g.Step(1)
 	if want := []string{"events engine_test.rung[{2}]", "events engine_test.rung[{3}]"}; !slices.Equal(heard, want) {
 		t.Errorf("heard %q, want %q", heard, want)
@@ -49,17 +50,17 @@ func TestASystemIsSwitchedByItsPlace(t *testing.T) {
 	app.Add(engine.Draw, neverListen)
 	g := enginetest.New(t, app)
 	g.Step(1)
-	app.SwitchAt(2).Turn(false)
+	hook.Of(app).SwitchAt(2).Turn(false)
 	g.Step(2)
 
 	s, _ := app.Schedule()
-	if s[1].Runs != 3 || s[2].Runs != 1 || !app.SwitchAt(1).On() || app.SwitchAt(2).On() {
+	if s[1].Runs != 3 || s[2].Runs != 1 || !hook.Of(app).SwitchAt(1).On() || hook.Of(app).SwitchAt(2).On() {
 		t.Errorf("the twins ran %d and %d times, want 3 and 1", s[1].Runs, s[2].Runs)
 	}
 	if !s[2].Simulated || s[3].Simulated {
 		t.Error("Simulated is wrong")
 	}
-	if times := app.AppendTimes(nil); len(times) != len(s) || times[1] != s[1].Total {
+	if times := hook.Of(app).AppendTimes(nil); len(times) != len(s) || times[1] != s[1].Total {
 		t.Errorf("the times are %v, and the schedule's %+v", times, s)
 	}
 }
@@ -69,7 +70,7 @@ func TestAnEditCountsAsARestoreAndNamesCanBeSaved(t *testing.T) {
 	restores := engine.NewReader[engine.Restored](app.View())
 	enginetest.New(t, app).Step(1)
 	app.Sim().Spawn(engine.Name("late"))
-	app.Edited()
+	hook.Of(app).Edited()
 	if n := len(slices.Collect(restores.All())); n != 1 {
 		t.Errorf("the presentation heard of %d restores, want 1", n)
 	}
