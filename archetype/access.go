@@ -63,13 +63,13 @@ func (a *access) disturbs(other *access) bool {
 
 // Conflicts reports whether it can matter which of two stages of a world runs first. If
 // not, they may run on two goroutines at once, inside [World.Defer]. The answer holds until
-// a handle is made or [AccessVersion] changes.
+// a handle is made or [Stage.AccessVersion] changes.
 func (s *Stage) Conflicts(other *Stage) bool {
 	return s.own.access.disturbs(&other.own.access) || other.own.access.disturbs(&s.own.access)
 }
 
-// AccessVersion changes when sealed stages of w may have come into conflict.
-func AccessVersion(w *World) int { return w.accessVersion }
+// AccessVersion changes when sealed stages of the world may have come into conflict.
+func (s *Stage) AccessVersion() int { return s.own.world.accessVersion }
 
 // Access names the components and variables that the stage's handles only read, and those
 // that they write. "new entities" stands for spawning, and "everything" for the rest.

@@ -13,8 +13,9 @@ import (
 // maxStamp leaves a track's clock more room than any game can use.
 const maxStamp = 1 << 62
 
-// Assemble undoes [Flatten]. The lists may have come from a file, so it checks all that is in them
-// but their types and names, which must be those of one world. After an error, s is not to be restored.
+// Assemble is for the engine's saves; games do not need it. It undoes [Flatten]. The lists may have
+// come from a file, so it checks all that is in them but their types and names, which must be those
+// of one world. After an error, s is not to be restored.
 //
 // A field may have become a link since it was written. If it cannot be one, it is cleared, and that is a loss.
 func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {

@@ -32,7 +32,7 @@ func TestBundleMakesOneMove(t *testing.T) {
 	e := w.Spawn(Health{1}, Velocity{}, Frozen{})
 	explode := archetype.NewBundle2[Position, Odd](w, archetype.Without[Velocity](), archetype.Without[Frozen]())
 	equal(t, "Set", explode.Set(e, Position{X: 1}, Odd{2}), true)
-	equal(t, "tables, with none in between", len(w.Stats().Tables), 2)
+	equal(t, "tables, with none in between", w.Stats().Tables, 2)
 	row, _ := archetype.NewQuery3[Health, Position, Odd](w, archetype.Without[Velocity](), archetype.Without[Frozen]()).Single()
 	h, p, o := row.Get()
 	equal(t, "values", [3]int{int(h.Points), int(p.X), int(o[0])}, [3]int{1, 1, 2})

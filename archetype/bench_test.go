@@ -124,7 +124,7 @@ func BenchmarkTenThousandTables(b *testing.B) {
 		w := archetype.NewWorld()
 		spawnTables(w, values, 10_000)
 		b.ReportMetric((heapBytes()-before)/1e6, "MB")
-		if tables := len(w.Stats().Tables); tables != 10_000 {
+		if tables := w.Stats().Tables; tables != 10_000 {
 			b.Fatalf("%d tables", tables)
 		}
 	}

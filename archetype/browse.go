@@ -12,7 +12,7 @@ type Table struct {
 	table *table
 }
 
-// Tables lists the tables in the order of queries, empty ones included, as [World.Stats] does.
+// Tables lists the tables in the order of queries, empty ones included.
 func (d Dynamic) Tables() []Table {
 	w := d.scope.world
 	tables := make([]Table, len(w.sorted))
@@ -33,6 +33,20 @@ func (d Dynamic) TableOf(e Entity) (Table, bool) {
 
 // Len returns the number of rows, disabled ones included.
 func (t Table) Len() int { return t.table.len }
+
+// Capacity returns the number of rows that it has room for.
+func (t Table) Capacity() int { return t.table.capacity }
+
+// Chunks returns the number of its chunks, a spare one included.
+func (t Table) Chunks() int { return len(t.table.chunks) }
+
+// Bytes returns the size of its chunks: components, handles, stamps and switches.
+func (t Table) Bytes() (bytes int) {
+	for _, column := range t.table.columns {
+		bytes += t.table.capacity * int(column.Size())
+	}
+	return bytes
+}
 
 // Components lists the table's components by name.
 func (t Table) Components() []ComponentInfo { return infos(t.table.components) }

@@ -9,24 +9,13 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
-// Catalogue is a world's declared types, by stable name: those that a new process, built the
-// same way, would find. They are the registered ones, and those in its systems' handles.
-type Catalogue map[string]reflect.Type
-
-// Survey is the types in a snapshot.
-type Survey struct {
-	Declared Catalogue
-	Held     []reflect.Type // of its components and variables
-	Boxed    []reflect.Type // in their interfaces
-}
-
-// SurveyOf is for checking a snapshot before it is written. It fails if the snapshot holds
-// a component or a variable that was not declared. It takes no time for each entity.
-func SurveyOf(s *Snapshot) (survey Survey, err error) {
+// Survey is for the engine's saves; games do not need it. It checks a snapshot before it is written, and fails
+// if that holds a component or a variable that was not declared. It takes no time for each entity.
+func Survey(s *Snapshot) (survey flat.Types, err error) {
 	if !s.taken {
 		return survey, errEmpty
 	}
-	survey = Survey{Declared: Catalogue{}, Boxed: s.boxed}
+	survey = flat.Types{Declared: map[string]reflect.Type{}, Boxed: s.boxed}
 	for i := 1; i < len(s.components); i++ {
 		c := &s.components[i]
 		if c.plan != nil {
@@ -48,9 +37,10 @@ func SurveyOf(s *Snapshot) (survey Survey, err error) {
 	return survey, err
 }
 
-// CatalogueOf returns the types that w has declared.
-func CatalogueOf(w *World) Catalogue {
-	declared := Catalogue{}
+// Declared is for the engine's saves; games do not need it. It returns, by stable name, the types that a
+// new process, built the same way, would find: the registered ones, and those in its systems' handles.
+func Declared(w *World) map[string]reflect.Type {
+	declared := map[string]reflect.Type{}
 	for _, c := range w.components {
 		if c.declared {
 			declared[c.name] = c.Reflect()
@@ -59,8 +49,8 @@ func CatalogueOf(w *World) Catalogue {
 	return declared
 }
 
-// Outline returns w without its entities, to be filled from a file: every component type that it has met,
-// with no values; deep copies of its declared variables; and its other variables, zero.
+// Outline is for the engine's saves; games do not need it. It returns w without its entities, to be filled from a file:
+// every component type that it has met, with no values; deep copies of its declared variables; and its other variables, zero.
 func Outline(w *World) (*flat.World, error) {
 	f := new(flat.World)
 	for _, c := range w.components {

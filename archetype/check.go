@@ -8,7 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Trespass is a use of a world that a stage did not declare.
+// Trespass is for schedulers; games do not need it. It is a use of a world that a [Stage] did not declare.
 type Trespass struct {
 	// Name is that of a component or a variable. It is empty for a structural change
 	// through another scope.

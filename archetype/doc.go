@@ -12,6 +12,13 @@
 // between entities ([Relation]), [Buffer], [Prefab], [Snapshot] and [Dynamic]. Each
 // costs nothing until a component uses it.
 //
+// # Handles
+//
+// Everything that reaches into a world is made once, in a [Scope], and kept. A function
+// whose name ends in Of, such as [Of] and [RelationOf], gives a handle to what the
+// world has. One that begins with New makes something of your own: a query, a spawner,
+// a reader, a prefab. The engine and its add-ons name theirs the same way.
+//
 // # Changing the world inside a loop
 //
 // While any loop is running, spawning, despawning, adding, removing, linking and
@@ -36,6 +43,11 @@
 // Absence returns nil or false. Misuse panics before anything changes, with a
 // message that gives the remedy. A world is for one goroutine at a time, except
 // inside a query's Parallel.
+//
+// # For engines
+//
+// Games need none of the rest. A scheduler is built on [Stage], resources on [Variable],
+// and save files on [Declared], [Survey], [Flatten], [Outline] and [Assemble].
 package archetype
 
 //go:generate go run ./internal/generate

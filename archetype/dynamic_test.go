@@ -73,17 +73,19 @@ func TestStatsAndCompact(t *testing.T) {
 	archetype.NewSpawner2[Position, Frozen](w).SpawnMany(n, nil)
 	spawnHealthy(w, 6)
 	stats := w.Stats()
-	crowd, few := stats.Tables[0], stats.Tables[1]
+	tables := archetype.DynamicOf(w).Tables()
+	crowd, few := tables[0], tables[1]
 	equal(t, "the world", [3]int{stats.Entities, stats.Components, stats.Chunks}, [3]int{n + 6, 3, 41})
-	equal(t, "the crowd", [4]int{crowd.Rows, crowd.Capacity, crowd.Chunks, crowd.Bytes}, [4]int{n, n, 40, n * (16 + 8)})
-	equal(t, "a table pays for its own components alone", few.Bytes, 8*(4+8))
+	equal(t, "the crowd", [4]int{crowd.Len(), crowd.Capacity(), crowd.Chunks(), crowd.Bytes()}, [4]int{n, n, 40, n * (16 + 8)})
+	equal(t, "a table pays for its own components alone", few.Bytes(), 8*(4+8))
 	equal(t, "fill", stats.Fill(), float64(n+6)/float64(n+8))
 
 	w.DespawnAll(archetype.NewQuery1[Frozen](w))
 	before := hashOf(t, w)
 	w.Compact()
 	stats = w.Stats()
-	equal(t, "tables and chunks", [2]int{len(stats.Tables), stats.Chunks}, [2]int{1, 1})
+	equal(t, "tables and chunks", [2]int{stats.Tables, stats.Chunks}, [2]int{1, 1})
+	equal(t, "a table that was dropped", [4]int{crowd.Len(), crowd.Capacity(), crowd.Chunks(), crowd.Bytes()}, [4]int{})
 	if stats.Bytes > 9*n {
 		t.Errorf("%d bytes are left, which is more than %d slots need", stats.Bytes, n)
 	}

@@ -208,9 +208,9 @@ func ExampleWorld_Compact() {
 	archetype.NewSpawner1[Position](w).SpawnMany(100_000, nil)
 	w.DespawnAll(archetype.NewQuery1[Position](w))
 
-	fmt.Println(len(w.Stats().Tables), "tables")
+	fmt.Println(w.Stats().Tables, "tables")
 	w.Compact()
-	fmt.Println(len(w.Stats().Tables), "table")
+	fmt.Println(w.Stats().Tables, "table")
 	// Output:
 	// 2 tables
 	// 1 table

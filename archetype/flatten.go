@@ -12,8 +12,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
-// Flatten lists what a snapshot holds, for whoever writes it to a file. The lists share the
-// snapshot's memory, so they must not be written, nor outlive its next Take.
+// Flatten is for the engine's saves; games do not need it. It lists what a snapshot holds. The lists
+// share the snapshot's memory, so they must not be written, nor outlive its next Take.
 func Flatten(s *Snapshot) (*flat.World, error) {
 	if !s.taken {
 		return nil, errEmpty

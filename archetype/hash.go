@@ -21,6 +21,7 @@ type Digest struct {
 // can be named: "entities" for handles, row order and free slots, one part for
 // each component that an entity has, and one for each variable that is not zero.
 // The parts are sorted by name, and are the same in every process.
+// An app's state is more than its world, so a game uses engine.App.Hashes.
 func Hashes(w *World) ([]Digest, error) {
 	if err := w.busy("hash"); err != nil {
 		return nil, err

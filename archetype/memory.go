@@ -8,46 +8,30 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// Stats is how a world uses its memory.
+// Stats is how a world uses its memory, in totals. [Dynamic.Tables] gives each table's.
 type Stats struct {
-	Entities, Components, Chunks int
+	// Tables includes empty ones, and Capacity is the rows that all of them have room for.
+	Entities, Components, Tables, Chunks, Capacity int
 
 	// Bytes is the tables' bytes, with those of slots, spare blocks and indexes. It leaves
 	// out what components point to, and the bookkeeping of tables and queries.
 	Bytes int
-
-	// Tables are in the order of queries, empty ones included.
-	Tables []TableStats
 }
 
-// TableStats describes the entities that have one set of components.
-type TableStats struct {
-	Components             []ComponentInfo
-	Rows, Capacity, Chunks int
-	Bytes                  int // of its chunks: components, handles, stamps and switches
-}
-
-// Fill returns the share of all tables' capacity that is in use, or 1 if there is none.
+// Fill returns the share of the capacity that is in use, or 1 if there is none.
 func (s Stats) Fill() float64 {
-	capacity := 0
-	for _, t := range s.Tables {
-		capacity += t.Capacity
-	}
-	if capacity == 0 {
+	if s.Capacity == 0 {
 		return 1
 	}
-	return float64(s.Entities) / float64(capacity)
+	return float64(s.Entities) / float64(s.Capacity)
 }
 
 // Stats describes the world as it is, leaving out queued changes.
 func (w *World) Stats() Stats {
-	s := Stats{Entities: w.len, Components: len(w.components), Bytes: w.store.Overhead()}
+	s := Stats{Entities: w.len, Components: len(w.components), Tables: len(w.sorted), Bytes: w.store.Overhead()}
 	for _, t := range w.sorted {
-		table := TableStats{Components: infos(t.components), Rows: t.len, Capacity: t.capacity, Chunks: len(t.chunks)}
-		for _, column := range t.columns {
-			table.Bytes += t.capacity * int(column.Size())
-		}
-		s.Chunks, s.Bytes, s.Tables = s.Chunks+table.Chunks, s.Bytes+table.Bytes, append(s.Tables, table)
+		table := Table{w, t}
+		s.Chunks, s.Capacity, s.Bytes = s.Chunks+table.Chunks(), s.Capacity+table.Capacity(), s.Bytes+table.Bytes()
 	}
 	for _, c := range w.relations {
 		for _, page := range c.relation.pages {
@@ -99,7 +83,7 @@ func (w *World) Compact() {
 func (w *World) dropEmptyTables() {
 	for _, t := range w.sorted {
 		if t.len == 0 {
-			t.capacity = 0 // so that a spawner which has kept it asks again
+			t.capacity, t.chunks = 0, nil // so that a spawner which has kept it asks again
 		}
 	}
 	w.sorted = slices.Clone(slices.DeleteFunc(w.sorted, func(t *table) bool { return t.len == 0 }))

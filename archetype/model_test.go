@@ -225,8 +225,8 @@ func (m *machine) inspect(t *rapid.T) {
 			}
 		}
 		rows := 0
-		for _, table := range s.Stats().Tables {
-			rows += table.Rows
+		for _, table := range s.dynamic.Tables() {
+			rows += table.Len()
 		}
 		if listed := len(slices.Collect(s.dynamic.Entities())); rows != s.Len() || listed != rows || len(s.dynamic.ComponentsOf(e)) != present {
 			t.Fatalf("a tool sees %d rows, %d entities, and %v in %v", rows, listed, s.dynamic.ComponentsOf(e), e)

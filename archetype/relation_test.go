@@ -71,7 +71,7 @@ func TestParentsMakeNoTables(t *testing.T) {
 	for _, parent := range spawnHealthy(w, 100_000) {
 		children.Spawn(Parent{parent})
 	}
-	equal(t, "tables", len(w.Stats().Tables), 2)
+	equal(t, "tables", w.Stats().Tables, 2)
 }
 
 func TestChainOfAHundredThousand(t *testing.T) {

@@ -27,9 +27,8 @@ type scope struct {
 	twin      *scope // in another world, whose parallel loops count as this one's
 }
 
-// Stage is a scope with a queue of its own, for one system. Queues are applied
-// in the order in which their stages were made, and the world's last. Schedulers
-// need stages; games do not.
+// Stage is for schedulers; games do not need it. It is a scope with a queue of its own, for one
+// system. Queues are applied in the order in which their stages were made, and the world's last.
 type Stage struct{ own scope }
 
 // NewStage returns a stage. The key names what its queries remember, in snapshots,

@@ -16,6 +16,8 @@ import (
 // Values that shared a pointer, a map or a whole slice still do after a restore.
 // A struct field tagged `colonnade:"transient"` is zero after a restore; functions
 // and channels must be in such fields.
+//
+// An app's state is more than its world, so a game uses engine.Snapshot.
 type Snapshot struct {
 	taken      bool
 	slots      storage.Slots

@@ -16,10 +16,9 @@ type variable struct {
 	declared bool // a new process that is built the same way has it too
 }
 
-// Variable returns the world's one value of the given name, which is zero until
-// it is written. It is hashed and snapshotted with the entities, and the pointer
-// stays valid for the life of the world, across restores too. The engine keeps
-// its resources and events this way.
+// Variable is how the engine keeps resources and events; games use engine.Resource. It returns the
+// world's one value of the given name, which is zero until it is written. That is hashed and snapshotted
+// with the entities, and the pointer stays valid for the life of the world, across restores too.
 func Variable[T any](in Scope, name string) *T {
 	in.scope().declare("Variable", name, true)
 	return variableOf[T](in.scope(), name, true)

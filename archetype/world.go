@@ -13,6 +13,7 @@ import (
 
 // Entity is an 8-byte handle that stays dead once its entity is despawned, even
 // when the slot is reused. It is comparable, and the zero value is never alive.
+// Its methods, such as IsZero, Index and Compare, are at [storage.Entity].
 type Entity = storage.Entity
 
 // World holds entities and their components. Make one with [NewWorld].

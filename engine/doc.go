@@ -31,13 +31,13 @@
 // A system's spawns, despawns, adds and removes are queued until its phase ends,
 // or until a system that is declared to run after another.
 //
+// Systems whose handles do not conflict may run at once, with the same result. An
+// [Option] orders a system, or says when it runs; [App.SetChecked] holds it to its handles.
+//
 // # Transforms
 //
 // [Position], [Rotation] and [Scale] place an entity, relative to its parent if it has
 // a [ChildOf]. [Transforms] reads where that is in the world.
-//
-// Systems whose handles do not conflict may run at once, with the same result. An
-// [Option] orders a system, or says when it runs; [App.SetChecked] holds it to its handles.
 //
 // # Time
 //

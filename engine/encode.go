@@ -26,7 +26,7 @@ func (s *Snapshot) names() (codec.Names, error) {
 	if s.build == nil {
 		return codec.Names{}, errEmptySnapshot
 	}
-	survey, err := archetype.SurveyOf(&s.world)
+	survey, err := archetype.Survey(&s.world)
 	names := codec.NewNames(survey.Declared)
 	for _, t := range survey.Boxed {
 		err = errors.Join(err, names.Check(t))

@@ -87,7 +87,7 @@ func (c *commandList) code(w *codec.Wire) {
 }
 
 func (a *App) commandNames() codec.Names {
-	types := archetype.CatalogueOf(a.sim.World)
+	types := archetype.Declared(a.sim.World)
 	registered := slices.Collect(maps.Values(types))
 	for name, t := range a.commands {
 		if !slices.Contains(registered, t) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
@@ -32,11 +31,11 @@ func (g *group) divide() {
 }
 
 func (b *batch) plan() [][]*System {
-	w := b.systems[0].world
-	if b.version == archetype.AccessVersion(w.World) {
+	version := b.systems[0].stage.AccessVersion()
+	if b.version == version {
 		return b.waves
 	}
-	b.waves, b.version = nil, archetype.AccessVersion(w.World)
+	b.waves, b.version = nil, version
 	numbers := make([]int, len(b.systems))
 	for i, s := range b.systems {
 		for j, earlier := range b.systems[:i] {

@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -69,16 +68,15 @@ func TestAGameWithoutLinksPaysNothing(t *testing.T) {
 	watch(app)
 	w := app.Sim()
 	e := w.Spawn(engine.Position{}, engine.Rotation{}, engine.Scale{})
-	untracked := w.Stats().Tables[0].Bytes
+	table, _ := archetype.DynamicOf(w).TableOf(e)
+	untracked := table.Bytes()
 	g := enginetest.New(t, app)
 	g.Step(2)
-	equal(t, "a table's bytes, which include stamps", w.Stats().Tables[0].Bytes, untracked)
+	equal(t, "a table's bytes, which include stamps", table.Bytes(), untracked)
 
 	w.Spawn(under(e))
 	g.Step(1)
-	equal(t, "the first link brings stamps", slices.ContainsFunc(w.Stats().Tables, func(table archetype.TableStats) bool {
-		return len(table.Components) == 3 && table.Bytes > untracked
-	}), true)
+	equal(t, "the first link brings stamps", table.Bytes() > untracked, true)
 }
 
 func TestWarmPropagationDoesNotAllocate(t *testing.T) {

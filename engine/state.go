@@ -57,7 +57,7 @@ func OnExit[S comparable](a *App, state S, setup func(*System) func(), options .
 // State reads and changes a state of type S. Make one with [StateOf].
 type State[S comparable] struct {
 	controller
-	*stateRequest[S]
+	wish *stateRequest[S]
 }
 
 // stateRequest is one handle's wish.
@@ -77,17 +77,17 @@ func StateOf[S comparable](in Scope) State[S] {
 }
 
 // Current returns the state that the world is in.
-func (s State[S]) Current() S { return s.data.current }
+func (s State[S]) Current() S { return s.wish.data.current }
 
 // Previous returns the one before it, or at first the same.
-func (s State[S]) Previous() S { return s.data.previous }
+func (s State[S]) Previous() S { return s.wish.data.previous }
 
 // Go leaves the current state and enters another, or the same one anew, when the phase
 // ends. Of several calls in a phase, the last system's wins.
 func (s State[S]) Go(next S) {
 	s.system.refuseInParallel("Go")
-	s.next = next
-	s.ask("Go", request{state: s.stateRequest})
+	s.wish.next = next
+	s.ask("Go", request{state: s.wish})
 }
 
 type stateData[S comparable] struct {

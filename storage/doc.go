@@ -1,5 +1,5 @@
-// Package storage is the raw memory under the ECS: the entity slot table, and
-// typed columns of blocks carved from slabs. Games use package archetype instead.
+// Package storage is the raw memory under the ECS; games do not need it, and use package
+// archetype. It has the entity slot table, and typed columns of blocks carved from slabs.
 //
 // A [Store] hands out chunk numbers. A [Column] holds values of one type, in one
 // block for each chunk that it is attached to. A [Place] is a chunk number and a

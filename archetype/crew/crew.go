@@ -1,5 +1,5 @@
-// Package crew shares numbered pieces of work among persistent goroutines. Parallel
-// loops and the engine's scheduler use it; games need not.
+// Package crew is the worker pool under parallel loops and the engine's scheduler; games do
+// not need it. It shares numbered pieces of work among persistent goroutines.
 //
 // Like the Go scheduler's threads, the goroutines belong to the process: they
 // start when first needed, sleep on a channel between jobs, and serve every

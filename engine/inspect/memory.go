@@ -109,12 +109,12 @@ type memoryTable struct {
 func (i *Inspector) memory(none) (any, error) {
 	i.churn.wanted = churnTicks
 	stats := i.world.Stats()
-	m := &memory{Bytes: stats.Bytes, Chunks: stats.Chunks, ChunkRows: storage.ChunkRows, Fill: stats.Fill(), Count: len(stats.Tables)}
-	m.Tables = make([]memoryTable, 0, len(stats.Tables))
-	for n, t := range i.dynamic.Tables() {
-		s, c := stats.Tables[n], i.churn.of(t)
-		table := memoryTable{idsOf(s.Components), "", s.Rows, s.Capacity, s.Chunks, s.Bytes, c.in, c.out, slices.Clone(c.chunks)}
-		if s.Rows > 0 {
+	m := &memory{Bytes: stats.Bytes, Chunks: stats.Chunks, ChunkRows: storage.ChunkRows, Fill: stats.Fill(), Count: stats.Tables}
+	m.Tables = make([]memoryTable, 0, stats.Tables)
+	for _, t := range i.dynamic.Tables() {
+		c := i.churn.of(t)
+		table := memoryTable{idsOf(t.Components()), "", t.Len(), t.Capacity(), t.Chunks(), t.Bytes(), c.in, c.out, slices.Clone(c.chunks)}
+		if t.Len() > 0 {
 			table.Example = i.nameOf(t.Entities(0)[0])
 		}
 		m.Tables = append(m.Tables, table)

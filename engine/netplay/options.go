@@ -13,9 +13,9 @@ import (
 
 // Limits.
 const (
-	MaxPlayers = wire.MaxSeats
-	MaxDelay   = rollback.MaxDelay
-	MaxWindow  = wire.MaxWindow
+	MaxPlayers = wire.MaxSeats     // 8
+	MaxDelay   = rollback.MaxDelay // 30 ticks
+	MaxWindow  = wire.MaxWindow    // 120 ticks
 )
 
 const (
@@ -62,9 +62,9 @@ type Options struct {
 	// Source, if set, plays in place of the presentation. It is asked once for each tick, ahead of time.
 	Source func(seat int, tick uint64) engine.Input
 
-	// Notify, if set, is told in a line of text who has come and gone, and of commands that could not be sent.
+	// Log, if set, is told in a line of text who has come and gone, and of commands that could not be sent.
 	// It is called during the app's ticks.
-	Notify func(text string)
+	Log func(text string)
 }
 
 func (o *Options) config(game, settings string, window int, patience time.Duration) rollback.Config {
@@ -73,10 +73,10 @@ func (o *Options) config(game, settings string, window int, patience time.Durati
 	}
 	c := rollback.Config{
 		Game: game, Target: archive.Target(), Settings: settings, Delay: o.Delay, Window: window, Patience: cmp.Or(patience, usualPatience),
-		LastTick: o.LastTick, Over: o.Over, StopWhenOver: o.StopWhenOver, Source: o.Source, Notify: o.Notify,
+		LastTick: o.LastTick, Over: o.Over, StopWhenOver: o.StopWhenOver, Source: o.Source, Log: o.Log,
 	}
-	if c.Notify == nil {
-		c.Notify = func(string) {}
+	if c.Log == nil {
+		c.Log = func(string) {}
 	}
 	return c
 }

@@ -92,7 +92,7 @@ func (s *session[S]) goOnline() (err error) {
 	n := &s.network
 	o := netplay.Options{
 		Delay: int(s.delay.value), LastTick: s.ticks.value, Over: s.game.Over, StopWhenOver: s.headless && !s.ticks.given,
-		Notify: func(text string) {
+		Log: func(text string) {
 			s.say("%s", text)
 			s.notice = notice{text: text, seconds: 4}
 		},

@@ -1,5 +1,5 @@
-// Package deep copies and hashes values of any type, by one plan for each type.
-// Snapshots and state hashes are built on it; games need not call it.
+// Package deep is what snapshots and hashes are built on; games do not need it.
+// It copies and hashes values of any type, by one plan for each type.
 //
 // Unexported fields are included and padding is not. Floats count by their bits,
 // maps regardless of their order, and pointers, slices and interfaces by their

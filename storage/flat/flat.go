@@ -1,5 +1,5 @@
-// Package flat describes a world as plain lists, with no tables, chunks or ids: the form in
-// which it goes to a file and comes back. Games need not use it.
+// Package flat is for the engine's own packages; games do not need it. It describes a world as
+// plain lists, with no tables, chunks or ids: the form in which it goes to a file and comes back.
 package flat
 
 import (
@@ -13,6 +13,13 @@ type World struct {
 	Population
 	Components []Component
 	Variables  []Variable
+}
+
+// Types is the types in a snapshot.
+type Types struct {
+	Declared map[string]reflect.Type // those that a new process would find, by stable name
+	Held     []reflect.Type          // of its components and variables
+	Boxed    []reflect.Type          // in their interfaces
 }
 
 // Population accounts for every slot, once.

@@ -63,7 +63,7 @@ func (h *Host) admit(elapsed time.Duration) error {
 			}
 			continue
 		}
-		h.notifyf("%v has joined", m)
+		h.logf("%v has joined", m)
 		if m.enter(inLobby); h.Playing {
 			if err := h.startLate(m); err != nil {
 				return err

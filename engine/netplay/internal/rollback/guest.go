@@ -85,7 +85,7 @@ func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
 
 func (g *Guest) noteEnd(byHost bool) {
 	if byHost {
-		g.notifyf("the host has ended the match at tick %d", g.Confirmed())
+		g.logf("the host has ended the match at tick %d", g.Confirmed())
 	}
 }
 

@@ -175,7 +175,7 @@ func (h *Host) judge(m *member, stalled bool, elapsed time.Duration) {
 	if m.debt > h.Patience {
 		m.penalty = min(max(2*m.penalty, firstPenalty), longestPenalty)
 		m.seated, m.debt, m.wait = false, 0, m.penalty
-		h.notifyf("%v is holding the match up, which goes on without them", m)
+		h.logf("%v is holding the match up, which goes on without them", m)
 	}
 }
 
@@ -295,7 +295,7 @@ func (h *Host) drop(m *member, why error) {
 // remove frees a member's seat. It gives one text to the member, and one to the host's player.
 func (h *Host) remove(m *member, reason, news string) {
 	m.link.Close(reason)
-	h.Notify(wire.Plain(m.String() + " " + news))
+	h.Log(wire.Plain(m.String() + " " + news))
 	if m.enter(gone); m.seat != wire.NoSeat {
 		h.owners[m.seat] = nil
 	}

@@ -172,7 +172,7 @@ func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
 	if app.Add(engine.Update, fold); w.extra != nil {
 		app.Add(engine.PostUpdate, w.extra, engine.Named("extra"))
 	}
-	p.heard, c.Notify = enginetest.Record[said](app.Sim()), func(text string) { p.notices = append(p.notices, text) }
+	p.heard, c.Log = enginetest.Record[said](app.Sim()), func(text string) { p.notices = append(p.notices, text) }
 	for _, change := range changes {
 		change(&c)
 	}

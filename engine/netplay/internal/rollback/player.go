@@ -32,7 +32,7 @@ func (p *player) gather(in engine.Input) {
 func (p *player) queue(commands []any) {
 	for _, command := range commands {
 		if own, err := p.copyOf(command); err != nil {
-			p.notifyf("a command was not sent: %v", err)
+			p.logf("a command was not sent: %v", err)
 		} else {
 			p.commands = append(p.commands, own)
 		}

@@ -36,7 +36,7 @@ type Link interface {
 // maxReceived is how many of a link's messages are handled in one tick.
 const maxReceived = 256
 
-// Config is what a peer is told. Notify, Window and Patience must be set.
+// Config is what a peer is told. Log, Window and Patience must be set.
 type Config struct {
 	Game, Target, Settings string
 
@@ -46,10 +46,10 @@ type Config struct {
 	Over          func(*engine.App) bool
 	StopWhenOver  bool
 	Source        func(seat int, tick uint64) engine.Input
-	Notify        func(text string)
+	Log           func(text string)
 }
 
-func (c *Config) notifyf(format string, args ...any) { c.Notify(fmt.Sprintf(format, args...)) }
+func (c *Config) logf(format string, args ...any) { c.Log(fmt.Sprintf(format, args...)) }
 
 // State is how a peer is doing.
 type State struct {

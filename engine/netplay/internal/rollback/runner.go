@@ -199,9 +199,9 @@ func (r *runner) confirm(tick uint64) error {
 	r.Finished = quit || r.StopWhenOver && r.over()
 	for seat := range r.tracks {
 		if was, is := before[seat].Present, now[seat].Present; was && !is {
-			r.notifyf("seat %d has no player from tick %d", seat, tick)
+			r.logf("seat %d has no player from tick %d", seat, tick)
 		} else if is && !was && tick > 1 {
-			r.notifyf("seat %d has a player again from tick %d", seat, tick)
+			r.logf("seat %d has a player again from tick %d", seat, tick)
 		}
 	}
 	if tick%r.ticksIn(time.Second/checksASecond) != 0 {
