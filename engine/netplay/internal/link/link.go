@@ -31,33 +31,6 @@ const (
 	messageCost  = 64      // bytes that a waiting message counts for, besides its own
 )
 
-// limits are what one side takes from the other.
-type limits struct {
-	message, waiting int // bytes
-	messages, bytes  bucket
-}
-
-// A guest sends up to 125 datagrams a second. The bursts allow for all that piles up while a process is suspended.
-func fromGuest() limits {
-	return limits{wire.MaxToHost, 1 << 20, fullBucket(300, 2000), fullBucket(256<<10, 2<<20)}
-}
-func fromHost() limits {
-	return limits{wire.MaxToGuest, 2 * wire.MaxToGuest, fullBucket(2000, 1<<16), fullBucket(4<<20, 2*wire.MaxToGuest)}
-}
-
-// bucket is a rate limit.
-type bucket struct {
-	rate, most, left float64
-	at               time.Time
-}
-
-func fullBucket(rate, most float64) bucket { return bucket{rate, most, most, time.Now()} }
-
-func (b *bucket) take(n int, now time.Time) bool {
-	b.left, b.at = min(b.left+now.Sub(b.at).Seconds()*b.rate, b.most)-float64(n), now
-	return b.left >= 0
-}
-
 // Conn is a connection to one other peer. Its methods are those of a rollback.Link.
 type Conn struct {
 	conn     *quic.Conn
@@ -279,8 +252,8 @@ func (c *Conn) keep(data []byte, datagram bool) error {
 	defer c.mu.Unlock()
 	l, now := &c.limits, time.Now()
 	switch {
-	case !l.messages.take(1, now) || !l.bytes.take(len(data), now):
-		return fmt.Errorf("it flooded the connection, with over %v messages or %v bytes a second", l.messages.rate, l.bytes.rate)
+	case !l.messages.AllowN(now, 1) || !l.bytes.AllowN(now, len(data)):
+		return fmt.Errorf("it flooded the connection, with over %v messages or %v bytes a second", l.messages.Limit(), l.bytes.Limit())
 	case c.closing || c.err != nil:
 	case datagram:
 		c.datagrams = append(c.datagrams[max(len(c.datagrams)-maxDatagrams+1, 0):], data)
