@@ -1,7 +1,6 @@
 package archetype
 
 import (
-	"context"
 	"slices"
 )
 
@@ -99,13 +98,3 @@ func (c claim) name() string {
 	}
 	return c.variable.name
 }
-
-// Pair joins two stages that one system has in two worlds, so that the rules of a parallel
-// loop in either hold for both.
-func (s *Stage) Pair(other *Stage) { s.own.twin, other.own.twin = &other.own, &s.own }
-
-// InParallel reports whether one of the stage's queries is in a parallel loop.
-func (s *Stage) InParallel() bool { return s.own.parallel }
-
-// SetLabels gives the profiler labels in ctx to the goroutines that help with the stage's parallel loops.
-func (s *Stage) SetLabels(ctx context.Context) { s.own.labels = ctx }

@@ -1,11 +1,5 @@
 package engine
 
-import (
-	"fmt"
-	"iter"
-	"reflect"
-)
-
 // MaxSeats is the number of players that can give input.
 const MaxSeats = 64
 
@@ -45,75 +39,6 @@ type Input struct {
 	// Commands are one-off orders, such as a restart, as values of the game's own
 	// types. Systems read them with [CommandsOf].
 	Commands []any
-}
-
-// seats gathers input between ticks. It is not simulated state: a tick's input is
-// given to it, and gone after it. A snapshot keeps only what its tick held, since the
-// next tick's presses and releases are measured from that.
-type seats struct {
-	next, current []Input
-	gathered      []Input           // for the drivers, which may restore, and so overwrite current
-	counted       [MaxSeats]Actions // what is held after the edges so far; next's Held, but for a restore
-}
-
-func checkSeat(operation string, seat int) {
-	if seat < 0 || seat >= MaxSeats {
-		misuse(operation+" seat", seat, "there is no such seat", fmt.Sprintf("use 0 to %d", MaxSeats-1))
-	}
-}
-
-func (s *seats) gathering(operation string, seat int) *Input {
-	checkSeat(operation, seat)
-	for len(s.next) <= seat {
-		s.next = append(s.next, Input{})
-	}
-	return &s.next[seat]
-}
-
-// hold adds the edges that lead to held.
-func (s *seats) hold(seat int, held Actions) {
-	next, before := &s.next[seat], s.counted[seat]
-	next.Pressed |= held &^ before
-	next.Released |= before &^ held
-	next.Held, s.counted[seat] = held, held
-}
-
-func (s *seats) appendHeld(held []Actions) []Actions {
-	for _, in := range s.current {
-		held = append(held, in.Held)
-	}
-	return held
-}
-
-// rewind makes held the latest tick's input.
-func (s *seats) rewind(held []Actions) {
-	s.current, s.counted = s.current[:0], [MaxSeats]Actions{}
-	for seat, actions := range held {
-		s.gathering("restore", seat)
-		s.current, s.counted[seat] = append(s.current, Input{Held: actions}), actions
-	}
-	for i := range s.next {
-		s.next[i].Pressed, s.next[i].Released = 0, 0
-	}
-}
-
-// advance returns what has been gathered, and begins on the next tick's input.
-func (s *seats) advance() []Input {
-	for seat := range s.next {
-		s.hold(seat, s.next[seat].Held)
-	}
-	s.gathered = append(s.gathered[:0], s.next...)
-	for i, in := range s.next {
-		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}
-	}
-	return s.gathered
-}
-
-func (s *seats) use(inputs []Input) {
-	if len(inputs) > 0 {
-		checkSeat("step with", len(inputs)-1)
-	}
-	s.current = append(s.current[:0], inputs...)
 }
 
 // Feed sets what a seat holds, its pointer and its stick, until it is fed again. Presses
@@ -160,49 +85,4 @@ func (s *System) Input(seat int) Input {
 		return current[seat]
 	}
 	return Input{}
-}
-
-// Seated and Unseated are the commands by which a network game says who plays. Each comes in the input
-// of the seat that it concerns, so it is the same on every peer and in a replay. No peer can forge them.
-type (
-	// Seated says that a person plays the seat from this tick on. It comes in the first tick too.
-	Seated struct{}
-	// Unseated says that the person has gone. The seat's input is empty until it is taken again.
-	Unseated struct{}
-)
-
-// Commands reads the commands of type T in a tick's input.
-type Commands[T any] struct{ seats *seats }
-
-// CommandsOf returns a handle to keep, for a system of the simulation. If T is an
-// interface, it reads all the commands that implement it, in their order; to be recorded,
-// their types must then be registered with [archetype.Register].
-func CommandsOf[T any](s *System) Commands[T] {
-	if !s.simulated() {
-		misuse("CommandsOf "+typeName[T]()+" in", s.name, "commands go to the simulation", "have a system there send an event")
-	}
-	if t := reflect.TypeFor[T](); t.Kind() != reflect.Interface {
-		s.app.commands[typeName[T]()] = t
-	}
-	commands := Commands[T]{&s.app.seats}
-	s.commands = append(s.commands, func() bool {
-		for range commands.All() {
-			return true
-		}
-		return false
-	})
-	return commands
-}
-
-// All yields this tick's commands with their seats: by seat, then in order.
-func (c Commands[T]) All() iter.Seq2[int, T] {
-	return func(yield func(int, T) bool) {
-		for seat := range c.seats.current {
-			for _, command := range c.seats.current[seat].Commands {
-				if typed, ok := command.(T); ok && !yield(seat, typed) {
-					return
-				}
-			}
-		}
-	}
 }

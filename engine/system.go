@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/colonnade-engine/colonnade/archetype"
-	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 // ecsScope lets a struct be a scope of package archetype without exporting a field.
@@ -145,31 +144,3 @@ func (s *System) Quit() {
 
 // Fail ends the tick or frame with an error that names the system. It does not return.
 func (s *System) Fail(err error) { panic(failure{err, s}) }
-
-// Rand returns the system's own random numbers, which the seed decides and a
-// restore rewinds. Other systems' draws do not affect them. Call it first in the
-// set-up function. A draw in the body of a parallel loop panics.
-func (s *System) Rand() *rand.Rand {
-	if s.random == nil {
-		var stream deep.Hasher
-		stream.Uint64(s.app.clock.seed)
-		stream.String(s.key)
-		high := stream.Sum()
-		stream.Uint64(high)
-		source := Local[rand.PCG](s)
-		source.Seed(high, stream.Sum())
-		s.random = rand.New(&ownSource{source, s})
-	}
-	return s.random
-}
-
-// ownSource is a system's generator, which a parallel loop may not share.
-type ownSource struct {
-	pcg   *rand.PCG
-	owner *System
-}
-
-func (o *ownSource) Uint64() uint64 {
-	o.owner.refuseInParallel("Rand")
-	return o.pcg.Uint64()
-}

@@ -3,45 +3,9 @@ package archetype
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
 )
-
-// Stats is how a world uses its memory, in totals. [Dynamic.Tables] gives each table's.
-type Stats struct {
-	// Tables includes empty ones, and Capacity is the rows that all of them have room for.
-	Entities, Components, Tables, Chunks, Capacity int
-
-	// Bytes is the tables' bytes, with those of slots, spare blocks and indexes. It leaves
-	// out what components point to, and the bookkeeping of tables and queries.
-	Bytes int
-}
-
-// Fill returns the share of the capacity that is in use, or 1 if there is none.
-func (s Stats) Fill() float64 {
-	if s.Capacity == 0 {
-		return 1
-	}
-	return float64(s.Entities) / float64(s.Capacity)
-}
-
-// Stats describes the world as it is, leaving out queued changes.
-func (w *World) Stats() Stats {
-	s := Stats{Entities: w.len, Components: len(w.components), Tables: len(w.sorted), Bytes: w.store.Overhead()}
-	for _, t := range w.sorted {
-		table := Table{w, t}
-		s.Chunks, s.Capacity, s.Bytes = s.Chunks+table.Chunks(), s.Capacity+table.Capacity(), s.Bytes+table.Bytes()
-	}
-	for _, c := range w.relations {
-		for _, page := range c.relation.pages {
-			if page != nil {
-				s.Bytes += int(unsafe.Sizeof(*page))
-			}
-		}
-	}
-	return s
-}
 
 // Compact gives unused memory back to the garbage collector: empty tables, spare chunks and
 // blocks, and buffers. It copies the whole world, so it suits the end of a level. No result

@@ -1,0 +1,100 @@
+package replay
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+)
+
+// cursor reads records in order.
+type cursor struct {
+	mark
+	in      *bufio.Reader
+	end     int64
+	content []byte
+}
+
+// peek returns the kind of the next record, or 0 if it cannot be read.
+func (c *cursor) peek() kind {
+	if next, err := c.in.Peek(1); err == nil {
+		return kind(next[0])
+	}
+	return 0
+}
+
+// next reads and checks a record. Its content is valid until the next call.
+func (c *cursor) next() (kind, error) {
+	if err := c.fill(headBytes); err != nil {
+		return 0, err
+	}
+	head := [headBytes]byte(c.content)
+	k, length := kind(head[0]), int64(binary.LittleEndian.Uint32(head[1:]))
+	switch {
+	case uint16(checksum(c.number, head[:5])) != binary.LittleEndian.Uint16(head[5:]) || k < headerRecord || k > endRecord:
+		return 0, c.broken(head[headBytes-1])
+	case length > int64(k.limit()):
+		return 0, damaged("record %d has %d bytes, over the limit of %d", c.number, length, k.limit())
+	}
+	if c.content = c.content[:0]; length > 0 {
+		if err := c.fill(length + tailBytes); err != nil {
+			return 0, err
+		}
+		tail := c.content[length:]
+		if c.content = c.content[:length]; checksum(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
+			return 0, c.broken(tail[tailBytes-1])
+		}
+	}
+	c.number++
+	return k, c.account(k)
+}
+
+func (c *cursor) fill(n int64) error {
+	if n > c.end-c.offset {
+		return errCutOff
+	}
+	c.content, c.offset = slices.Grow(c.content[:0], int(n))[:n], c.offset+n
+	_, err := io.ReadFull(c.in, c.content)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errChanged
+	}
+	return err
+}
+
+// broken is the error for a wrong checksum. After a power cut, a file can end in zeros where
+// its last writes should be, and that counts as being cut off.
+func (c *cursor) broken(last byte) error {
+	var err error
+	zeros := 0
+	for ; last == 0 && err == nil; zeros++ {
+		last, err = c.in.ReadByte()
+	}
+	if errors.Is(err, io.EOF) && zeros > 1 {
+		return errCutOff
+	}
+	return damaged("the checksum of record %d, after %d ticks, is wrong", c.number, c.ticks)
+}
+
+func (c *cursor) account(k kind) error {
+	switch k {
+	case inputRecord:
+		if c.ticks++; c.ticks > maxTicks {
+			return fmt.Errorf("the replay is over the limit of %d ticks", maxTicks)
+		}
+	case namesRecord:
+		w := codec.Wire{Data: c.content, Reading: true}
+		if codeNames(&w, &c.names); w.End() != nil {
+			return damaged("record %d: %w", c.number-1, w.Err)
+		}
+	case hashRecord:
+		if len(c.content) != 8*len(c.names) {
+			return damaged("a hash after %d ticks does not fit its names", c.ticks)
+		}
+	default:
+	}
+	return nil
+}

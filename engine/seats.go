@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"fmt"
+)
+
+// seats gathers input between ticks. It is not simulated state: a tick's input is
+// given to it, and gone after it. A snapshot keeps only what its tick held, since the
+// next tick's presses and releases are measured from that.
+type seats struct {
+	next, current []Input
+	gathered      []Input           // for the drivers, which may restore, and so overwrite current
+	counted       [MaxSeats]Actions // what is held after the edges so far; next's Held, but for a restore
+}
+
+func checkSeat(operation string, seat int) {
+	if seat < 0 || seat >= MaxSeats {
+		misuse(operation+" seat", seat, "there is no such seat", fmt.Sprintf("use 0 to %d", MaxSeats-1))
+	}
+}
+
+func (s *seats) gathering(operation string, seat int) *Input {
+	checkSeat(operation, seat)
+	for len(s.next) <= seat {
+		s.next = append(s.next, Input{})
+	}
+	return &s.next[seat]
+}
+
+// hold adds the edges that lead to held.
+func (s *seats) hold(seat int, held Actions) {
+	next, before := &s.next[seat], s.counted[seat]
+	next.Pressed |= held &^ before
+	next.Released |= before &^ held
+	next.Held, s.counted[seat] = held, held
+}
+
+func (s *seats) appendHeld(held []Actions) []Actions {
+	for _, in := range s.current {
+		held = append(held, in.Held)
+	}
+	return held
+}
+
+// rewind makes held the latest tick's input.
+func (s *seats) rewind(held []Actions) {
+	s.current, s.counted = s.current[:0], [MaxSeats]Actions{}
+	for seat, actions := range held {
+		s.gathering("restore", seat)
+		s.current, s.counted[seat] = append(s.current, Input{Held: actions}), actions
+	}
+	for i := range s.next {
+		s.next[i].Pressed, s.next[i].Released = 0, 0
+	}
+}
+
+// advance returns what has been gathered, and begins on the next tick's input.
+func (s *seats) advance() []Input {
+	for seat := range s.next {
+		s.hold(seat, s.next[seat].Held)
+	}
+	s.gathered = append(s.gathered[:0], s.next...)
+	for i, in := range s.next {
+		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}
+	}
+	return s.gathered
+}
+
+func (s *seats) use(inputs []Input) {
+	if len(inputs) > 0 {
+		checkSeat("step with", len(inputs)-1)
+	}
+	s.current = append(s.current[:0], inputs...)
+}
