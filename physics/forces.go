@@ -2,7 +2,6 @@ package physics
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/ByteArena/box2d"
@@ -17,12 +16,15 @@ import (
 // only just been spawned. They wake the body, and do nothing unless it is dynamic
 // then. Points and directions are in the world. A NaN or an infinity panics, and so
 // does a call in the body of a parallel loop.
-type Forces struct{ pushes engine.Writer[push] }
+type Forces struct {
+	pushes engine.Writer[push]
+	names  archetype.ReadHandle[engine.Name]
+}
 
 // ForcesOf returns a handle to keep, for the simulation.
 func ForcesOf(in engine.Scope) Forces {
 	spaceOf(in, "ForcesOf")
-	return Forces{engine.NewWriter[push](in)}
+	return Forces{engine.NewWriter[push](in), archetype.ReadOf[engine.Name](in)}
 }
 
 // ApplyForce pushes e's centre of mass for one step. Call it in every tick to keep pushing.
@@ -58,7 +60,7 @@ func (f Forces) ApplyAngularImpulse(e archetype.Entity, impulse float32) {
 // send refuses what it can at once, while the stack still shows who asked.
 func (f Forces) send(p push) {
 	if err := p.check(math.MaxFloat32, math.MaxFloat32); err != nil {
-		panic(err.Error())
+		panic(named(err, f.names).Error())
 	}
 	f.pushes.Send(p)
 }
@@ -77,7 +79,7 @@ func (p *push) check(linear, angular float32) error {
 		vectorWithin("the point", p.Point, linear),
 		within("the torque or angular impulse", p.Angular, -angular, angular),
 	); err != nil {
-		return fmt.Errorf("physics: push %v: %w", p.Entity, err)
+		return &refusal{operation: "push", entity: p.Entity, cause: err}
 	}
 	return nil
 }

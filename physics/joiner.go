@@ -80,7 +80,7 @@ func (jr *joiner) scan(u units) error {
 	for i := range jr.requests {
 		r := &jr.requests[i]
 		if err := jr.check(r, u); err != nil {
-			return fmt.Errorf("physics: sync %v %s: %w", r.entity, jointNames[r.Kind], err)
+			return refusalOf(r.entity, jointNames[r.Kind], err)
 		}
 		jr.byEntity[r.entity] = r
 	}

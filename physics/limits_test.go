@@ -117,6 +117,25 @@ func TestBadValuesAreRefused(t *testing.T) {
 	}
 }
 
+func TestARefusalGivesTheEntitysName(t *testing.T) {
+	const name engine.Name = "big crate"
+	for want, components := range map[string][]any{
+		` "big crate" Collider: the radius is 0`: {name, engine.Position{}, Body{}, Collider{Shape: Circle(0)}},
+		` "big crate": Position is (NaN, 0)`:     {name, engine.Position{X: nan}, Body{}},
+		` "big crate" Body: the entity has no`:   {name, Body{}},
+		` "big crate" WeldJoint: it lacks`:       {name, WeldJoint{}},
+	} {
+		r := newRig(t, earth)
+		r.run(1)
+		r.refused(t, "physics: sync "+r.world.Spawn(components...).String()+want)
+	}
+
+	r := newRig(t, earth)
+	crate := r.crate(0, 0)
+	set(r, crate, name)
+	panics(t, `"big crate": the torque or angular impulse is NaN`, func() { ForcesOf(r.world).ApplyTorque(crate, nan) })
+}
+
 func TestABodyNeedsAPosition(t *testing.T) {
 	r := newRig(t, earth)
 	r.run(1)

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/ByteArena/box2d"
@@ -95,7 +96,7 @@ func (r *request) collider(number int) *Collider {
 
 func (r *request) check(u units) error {
 	if err := r.Body.check(); err != nil {
-		return fmt.Errorf("physics: sync %v Body: %w", r.Entity, err)
+		return refusalOf(r.Entity, "Body", err)
 	}
 	if err := cmp.Or(
 		vectorWithin("Position", r.Pose.Linear, u.length(maxValue)),
@@ -103,23 +104,23 @@ func (r *request) check(u units) error {
 		vectorWithin("Velocity", r.Velocity.Linear, u.length(maxValue)),
 		within("Spin", r.Velocity.Angular, -maxValue, maxValue),
 	); err != nil {
-		return fmt.Errorf("physics: sync %v: %w", r.Entity, err)
+		return refusalOf(r.Entity, "", err)
 	}
 	if r.Body.Type == Dynamic && r.onlyLines() {
-		return fmt.Errorf("physics: sync %v Body: it is dynamic, and an edge, a chain or a loop has no mass; "+
-			"make it Static or Kinematic, or add a circle, a box or a polygon", r.Entity)
+		return refusalOf(r.Entity, "Body", errors.New("it is dynamic, and an edge, a chain or a loop has no mass; "+
+			"make it Static or Kinematic, or add a circle, a box or a polygon"))
 	}
 	if !r.reshape {
 		return nil
 	}
 	if r.first != nil {
 		if err := r.first.check(u); err != nil {
-			return fmt.Errorf("physics: sync %v Collider: %w", r.Entity, err)
+			return refusalOf(r.Entity, "Collider", err)
 		}
 	}
 	for i := range r.extra {
 		if err := r.extra[i].check(u); err != nil {
-			return fmt.Errorf("physics: sync %v ExtraColliders[%d]: %w", r.Entity, i, err)
+			return refusalOf(r.Entity, fmt.Sprintf("ExtraColliders[%d]", i), err)
 		}
 	}
 	return nil

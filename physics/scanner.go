@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -44,11 +45,11 @@ func (sc *scanner) scan(u units) error {
 		var r request
 		for i, e := range chunk.Entities() {
 			if positions == nil {
-				return fmt.Errorf("physics: sync %v Body: the entity has no Position; add an engine.Position, or enable it", e)
+				return refusalOf(e, "Body", errors.New("the entity has no Position; add an engine.Position, or enable it"))
 			}
 			if parent, ok := sc.parents.Target(e); ok {
-				return fmt.Errorf("physics: sync %v Body: the entity is a child of %v, and a body moves on its own; "+
-					"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", e, parent)
+				return refusalOf(e, "Body", fmt.Errorf("the entity is a child of %v, and a body moves on its own; "+
+					"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", parent))
 			}
 			// One request is refilled, and copied only for a body that has changed.
 			r.Entity, r.Body, r.Turns = e, bodies[i], rotations != nil

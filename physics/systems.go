@@ -48,6 +48,7 @@ func (sp *space) simulate(s *engine.System) func() {
 	in, joints, out := newScanner(s, sp), newJoiner(s, sp), newPublisher(s)
 	begins, ends := engine.NewWriter[CollisionBegin](s), engine.NewWriter[CollisionEnd](s)
 	teleports, pending := engine.NewWriter[engine.Teleported](s), engine.NewReader[push](s)
+	names := archetype.ReadOf[engine.Name](s)
 	engine.Own[access](s)
 
 	var pushes []push
@@ -70,7 +71,7 @@ func (sp *space) simulate(s *engine.System) func() {
 	return func() {
 		u := settings.units()
 		if err := check(u); err != nil {
-			s.Fail(err)
+			s.Fail(named(err, names))
 		}
 
 		for i := range in.requests {
