@@ -21,7 +21,7 @@ type Line struct {
 // LineKind says what a [Line] shows, so that each can have its colour.
 type LineKind uint8
 
-// The kinds of line. The first six outline colliders.
+// The kinds of line. The first six outline colliders. A later version may add more.
 const (
 	StaticLine LineKind = iota
 	KinematicLine
@@ -31,9 +31,6 @@ const (
 	OneWayLine
 	JointLine   // between the anchors, and to them from the bodies that move
 	ContactLine // from a contact's point, along its normal
-
-	// LineKinds is how many kinds there are.
-	LineKinds = iota
 )
 
 const (

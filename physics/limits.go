@@ -9,7 +9,10 @@ import (
 )
 
 // MaxPolygonPoints is the most corners that a [Polygon] can have.
-const MaxPolygonPoints = box2d.B2_maxPolygonVertices
+const MaxPolygonPoints = 8
+
+// It sizes a stored array, so it stays as it is, and box2d must allow it.
+const _ uint = box2d.B2_maxPolygonVertices - MaxPolygonPoints
 
 // MaxChainPoints is the most points that a [Chain] or a [Loop] can have.
 const MaxChainPoints = 1 << 16

@@ -212,7 +212,7 @@ func TestDebugLinesShowEverything(t *testing.T) {
 	r.spawn(30, 10, Body{Type: Static}, Collider{Shape: Circle(2), Sensor: true})
 	rod := r.world.Spawn(DistanceJoint{A: r.post(40, 12), B: r.crate(40, 10), Length: 2})
 	r.run(1)
-	var counts [LineKinds]int
+	var counts [ContactLine + 1]int
 	for line := range r.ask().DebugLines() {
 		switch counts[line.Kind]++; line.Kind {
 		case AsleepLine:
@@ -230,7 +230,7 @@ func TestDebugLinesShowEverything(t *testing.T) {
 		default:
 		}
 	}
-	if want := [LineKinds]int{4, 3, 4, 4, 25, 1, 1, 1}; counts != want {
+	if want := [ContactLine + 1]int{4, 3, 4, 4, 25, 1, 1, 1}; counts != want {
 		t.Errorf("the lines by kind are %v, want %v", counts, want)
 	}
 	for stop := range 43 { // going on after a break would panic

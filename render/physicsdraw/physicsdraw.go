@@ -1,5 +1,5 @@
 // Package physicsdraw draws what the physics world holds: colliders, joints and contacts.
-// It is apart from package render so that a game without physics does not link box2d.
+// It is apart from package render so that drawing does not depend on box2d.
 //
 //	app.Add(engine.Draw, physicsdraw.Lines)
 package physicsdraw
@@ -10,11 +10,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// Lines is the Draw system that does so, over everything else, while [render.Screen].Debug is
+// Lines is the Draw system that outlines them, over everything else, while [render.Screen].Debug is
 // set. Bodies are where the latest tick left them, so they run a little ahead of their sprites.
 func Lines(s *engine.System) func() {
 	pen, space := render.NewCanvas(s).Debug(), physics.SpaceOf(s.Sim())
-	colors := [physics.LineKinds]render.Color{
+	colors := [...]render.Color{
 		physics.StaticLine:    render.Hex(0x40e060),
 		physics.KinematicLine: render.Hex(0x5090ff),
 		physics.DynamicLine:   render.Hex(0xff80b0),
