@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/physics"
@@ -85,17 +84,14 @@ func resident(*engine.App) (int, error) {
 
 // bodies asks box2d itself, since a body that has outlived its entity is what physics cannot report.
 func bodies(app *engine.App) (int, error) {
-	schedule, err := app.Schedule()
-	if err != nil || !slices.ContainsFunc(schedule, isPhysics) {
-		return 0, err
+	if !physics.Installed(app) {
+		return 0, nil
 	}
 	if count := findField(reflect.ValueOf(physics.SpaceOf(app.Sim())), "M_bodyCount", 8); count.IsValid() {
 		return int(count.Int()), nil
 	}
 	return 0, errors.New("physics.Space no longer leads to a box2d world")
 }
-
-func isPhysics(system engine.SystemInfo) bool { return strings.HasPrefix(system.Name, "physics.") }
 
 // findField follows pointers and fields, to a limited depth.
 func findField(v reflect.Value, name string, depth int) reflect.Value {

@@ -27,6 +27,8 @@ const (
 	settling = 4
 	// A round has a save, a load and a rewind. It lasts a leg, or this many ticks if that is less.
 	shortestRound, longestRound = 16, 600
+	// A soak of this length must see a match end, if the game has ends.
+	longEnough = time.Hour
 )
 
 // Run plays for as long as the -soak flag says. restart must begin a new match, whether or not
@@ -63,6 +65,9 @@ func play[S any](t *testing.T, length time.Duration, game launcher.Game[S], rest
 
 	report = fmt.Sprintf("%s: %v of game time in %d ticks, with %d restarts (%d after a whole match), %d saves, %d loads and %d rewinds",
 		game.Name, length, r.steps, r.restarts, r.matches, r.saves, r.loads, r.rewinds)
+	if length >= longEnough && r.over != nil && r.matches == 0 {
+		err = errors.New("no match was played to its end; each must be shorter than a leg")
+	}
 	for _, g := range r.gauges {
 		report += "\n" + g.String()
 		err = errors.Join(err, g.verdict())
