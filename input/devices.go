@@ -60,7 +60,7 @@ func (d *Devices) Type(text string) {
 }
 
 // Shortcut reports [Copy], [Cut] or [SelectAll]. A paste is reported by [Devices.Type].
-func (d *Devices) Shortcut(kind Kind) {
+func (d *Devices) Shortcut(kind EventKind) {
 	if kind != Copy && kind != Cut && kind != SelectAll {
 		misuse("Shortcut", kind, "that kind is not a shortcut", "use Copy, Cut or SelectAll")
 	}
@@ -80,7 +80,7 @@ func (d *Devices) MovePointer(to engine.Vec2) { d.pointer = to }
 // ReleaseAll lets everything up and centres the sticks, as is needed when the window
 // loses the focus and will not hear of releases.
 func (d *Devices) ReleaseAll() {
-	d.report(Event{Kind: Lost})
+	d.report(Event{Kind: FocusLost})
 	for len(d.down) > 0 {
 		d.set("ReleaseAll", d.down[0], false)
 	}

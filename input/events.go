@@ -5,7 +5,7 @@ import "github.com/colonnade-engine/colonnade/engine"
 // Event is one thing that the user did. It is sent in the presentation for every device,
 // so that its readers know the order of presses, clicks and text.
 type Event struct {
-	Kind    Kind
+	Kind    EventKind
 	Key     Key         // of Down, Up and Repeat
 	Gamepad int         // that Key is on, if it is on one
 	Text    string      // of Typed: valid UTF-8, and never empty
@@ -19,17 +19,17 @@ type Event struct {
 	Claimed bool
 }
 
-// Kind says what an [Event] is.
-type Kind uint8
+// EventKind says what an [Event] is.
+type EventKind uint8
 
 // The kinds of [Event].
 const (
-	Down     Kind = iota + 1
-	Up            // follows every Down
-	Repeat        // the system's auto-repeat of a held key
-	Typed         // text from the keyboard, an input method or a paste
-	Scrolled      // the wheel turned
-	Lost          // the window lost the focus; the Ups that follow are not the user's
+	Down      EventKind = iota + 1
+	Up                  // follows every Down
+	Repeat              // the system's auto-repeat of a held key
+	Typed               // text from the keyboard, an input method or a paste
+	Scrolled            // the wheel turned
+	FocusLost           // the window lost the focus; the Ups that follow are not the user's
 
 	// The system's shortcuts, whichever keys the layout has them on.
 	Copy
@@ -49,24 +49,24 @@ type (
 	GamepadDisconnected struct{ Gamepad int }
 )
 
-// Keyboard events, sent in the presentation. Those of one type come in the order
-// in which the keys were pressed or released. Other devices do not raise them,
-// and nor do keys that a [Claim] takes.
+// Keyboard events.
 type (
-	// KeyDown says that a key went down. The system's auto-repeat does not raise it.
+	// KeyDown says that a key went down. Events of one type come in the order of the presses or releases.
+	// Other devices do not raise these, and nor do auto-repeat and keys that a [Claim] takes.
 	KeyDown struct{ Key Key }
 
 	// KeyPressed comes on every tick in which a key is held, and once for a shorter tap.
+	// So it is like [State.Held], and it is [KeyDown] that is like [State.Pressed].
 	KeyPressed struct{ Key Key }
 
 	// KeyUp says that a key came up, or that the window lost the focus while it was down.
 	KeyUp struct{ Key Key }
 )
 
-// Mouse events, sent in the presentation like those of keys. Position is where
-// the pointer was at the time, in window points from the top left.
+// Mouse events.
 type (
-	// LeftButtonDown says that the left button went down.
+	// LeftButtonDown says that the left button went down. In this and the other buttons' events,
+	// Position is where the pointer was at the time, in window points from the top left.
 	LeftButtonDown struct{ Position engine.Vec2 }
 
 	// LeftButtonPressed comes on every tick in which the left button is held.

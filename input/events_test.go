@@ -24,7 +24,7 @@ func TestTextKeepsItsPlaceAmongTheKeys(t *testing.T) {
 		input.Event{Kind: input.Down, Key: input.KeyRightShift, Shift: true},
 		input.Event{Kind: input.Repeat, Key: input.KeyRightShift, Shift: true},
 		input.Event{Kind: input.Copy, Shift: true},
-		input.Event{Kind: input.Lost, Shift: true},
+		input.Event{Kind: input.FocusLost, Shift: true},
 		input.Event{Kind: input.Up, Key: input.KeyRightShift})
 }
 

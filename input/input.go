@@ -116,7 +116,7 @@ func (p *sampler) play(e Event) {
 		if e.Claimed = p.claim.covers(e.Pointer); !e.Claimed {
 			p.scroll(e.Wheel)
 		}
-	case Lost:
+	case FocusLost:
 		p.notches = [4]float32{}
 	}
 	p.all.Send(e)

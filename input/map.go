@@ -46,21 +46,10 @@ func (m Map) Actions(key Key) []engine.Action {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(a engine.Action) bool { return !slices.Contains(m[a], key) })
 }
 
-// Shared reports whether key serves more than one action.
-func (m Map) Shared(key Key) bool {
-	uses := 0
-	for _, keys := range m {
-		if slices.Contains(keys, key) {
-			uses++
-		}
-	}
-	return uses > 1
-}
-
 // Conflicts returns the keys that serve more than one action, in order.
 func (m Map) Conflicts() (keys []Key) {
 	for key := range keyCount {
-		if m.Shared(Key(key)) {
+		if len(m.Actions(Key(key))) > 1 {
 			keys = append(keys, Key(key))
 		}
 	}

@@ -11,6 +11,8 @@
 // plain data. The Draw phase only builds a list, so this package needs neither cgo nor a
 // display. Package render/opengl rasterises the list.
 //
+// Every event here, such as [WindowResized] or [ToggleFullscreen], is sent in the presentation.
+//
 // World coordinates have y up, and are seen through each [Camera]. Screen coordinates are
 // those of the mouse: window points from the top left corner with y down, or the pixels of a
 // fixed [Screen].Resolution. In both, angles are radians from +x towards +y.

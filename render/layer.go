@@ -17,7 +17,9 @@ type ByY struct {
 type Hidden struct{}
 
 // LayerRange is the layers that a camera sees. The zero value is all of them.
-type LayerRange struct{ below, above uint16 } // how many are left out at each end
+type LayerRange struct {
+	below, above uint16 // how many are left out at each end
+}
 
 // Layers returns the range from one layer to another, both included.
 func Layers(from, to Layer) LayerRange {

@@ -41,7 +41,7 @@ func menu(s *engine.System) func() {
 			return
 		}
 		gui.Menu("Paused", func() {
-			if gui.Button("Resume") || gui.Cancelled() {
+			if gui.Button("Resume") || gui.Canceled() {
 				resume()
 			}
 			if gui.Button("Save") {

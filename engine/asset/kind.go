@@ -13,8 +13,8 @@ import (
 
 // Limits. What exceeds one is refused before memory is taken for it.
 const (
-	MaxImageSide    = decode.MaxSide    // in pixels
-	MaxSoundSamples = decode.MaxSamples // of all channels together: over 11 minutes of stereo at 48 kHz
+	MaxImageSide    = decode.MaxSide    // 8,192 pixels
+	MaxSoundSamples = decode.MaxSamples // 2²⁶, of all channels together: over 11 minutes of stereo at 48 kHz
 
 	MaxImageFile  = 128 << 20 // in bytes
 	MaxFontFile   = 64 << 20

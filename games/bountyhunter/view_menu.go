@@ -103,7 +103,7 @@ func showPauseMenu(s *engine.System) func() {
 	return func() {
 		if !m.covered() {
 			m.show(banner{"Paused", "Fly through a wall to come out on the far side.", white}, choices, cheats[rules.Cheats && !people.Online])
-			if m.gui.Cancelled() {
+			if m.gui.Canceled() {
 				resume.send()
 			}
 		}

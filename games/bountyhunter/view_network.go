@@ -84,7 +84,7 @@ func (m networkMenu) offline() {
 	if gui.Button("Host") {
 		m.host.Send(launcher.Host{Address: m.settings.Address, Peers: m.Peers})
 	}
-	m.Open = !gui.Button("Back") && !gui.Cancelled()
+	m.Open = !gui.Button("Back") && !gui.Canceled()
 }
 
 func (m networkMenu) online() {
@@ -111,7 +111,7 @@ func (m networkMenu) online() {
 	if gui.Button(label) {
 		m.leave.Send(launcher.Leave{})
 	}
-	if m.status.Playing && (gui.Button("Back") || gui.Cancelled()) {
+	if m.status.Playing && (gui.Button("Back") || gui.Canceled()) {
 		m.Open, m.Copied = false, false
 	}
 }

@@ -32,7 +32,7 @@ func showSettings(s *engine.System) func() {
 		}
 		gui.Toggle("Mark where things appear", &controls.ShowSpawns)
 		gui.Row(ui.Layout{}, func() {
-			page.Open = !gui.Button("Back") && !gui.Cancelled()
+			page.Open = !gui.Button("Back") && !gui.Canceled()
 			if gui.Button("Defaults") {
 				controls.Keys, controls.ShowSpawns, changed = defaults().Keys, defaults().ShowSpawns, true
 			}

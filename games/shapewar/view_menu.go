@@ -66,7 +66,7 @@ func showMenus(s *engine.System) func() {
 			}
 		case pause.On():
 			gui.Menu("Paused", func() { offer("Resume", Resume); offer("Restart", Start); settings(); offer("Title", Leave); quit() })
-			if gui.Cancelled() {
+			if gui.Canceled() {
 				s.Command(0, Resume)
 			}
 		}
@@ -113,7 +113,7 @@ func showSettings(s *engine.System) func() {
 		if changed {
 			bindings.Bind(0, settings.Keys.actions())
 		}
-		page.Open = !gui.Button("Back") && !gui.Cancelled()
+		page.Open = !gui.Button("Back") && !gui.Canceled()
 	}
 	return func() {
 		restored := drain(restores)

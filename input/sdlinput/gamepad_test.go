@@ -11,7 +11,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
-	"github.com/colonnade-engine/colonnade/input/sdlinput/virtualpad"
+	"github.com/colonnade-engine/colonnade/input/sdlinput/testdata/virtualpad"
 )
 
 const fire engine.Action = 0

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math"
 	"runtime"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
@@ -129,35 +128,6 @@ func (w *Window) Poll() {
 		w.input.Handle(event)
 	}
 	w.observe()
-}
-
-// onScreen turns a point of the window into the screen's coordinates, which differ only
-// at a fixed resolution. Over the bars, they lie outside the screen.
-func onScreen(list *batch.List, x, y int32) (int32, int32) {
-	if !list.Fixed || list.Place.Empty() {
-		return x, y
-	}
-	along := func(v int32, points float32, pixels, start, length, resolution int) int32 {
-		pixel := (float64(v) + 0.5) * float64(pixels) / float64(points)
-		return int32(math.Floor((pixel - float64(start)) * float64(resolution) / float64(length)))
-	}
-	return along(x, list.WindowSize.X, list.Window.X, list.Place.Min.X, list.Place.Dx(), list.Pixels.X),
-		along(y, list.WindowSize.Y, list.Window.Y, list.Place.Min.Y, list.Place.Dy(), list.Pixels.Y)
-}
-
-// inWindow is the inverse of onScreen.
-func (w *Window) inWindow(p engine.Vec2) engine.Vec2 {
-	list := w.list
-	if !list.Fixed || list.Place.Empty() {
-		return p
-	}
-	along := func(v, points float32, pixels, start, length, resolution int) float32 {
-		return (float32(start) + v*float32(length)/float32(resolution)) * points / float32(pixels)
-	}
-	return engine.Vec2{
-		X: along(p.X, list.WindowSize.X, list.Window.X, list.Place.Min.X, list.Place.Dx(), list.Pixels.X),
-		Y: along(p.Y, list.WindowSize.Y, list.Window.Y, list.Place.Min.Y, list.Place.Dy(), list.Pixels.Y),
-	}
 }
 
 // observe asks SDL for the window's size and mode, since a change of density

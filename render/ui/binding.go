@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -40,9 +41,20 @@ func (g *GUI) Binding(label string, m input.Map, action engine.Action) (changed 
 	}
 	n.first, n.count = len(g.now.keys), len(m[action])
 	for _, key := range m[action] {
-		g.now.keys = append(g.now.keys, keycap{key, m.Shared(key)})
+		g.now.keys = append(g.now.keys, keycap{key, shared(m, key)})
 	}
 	return changed
+}
+
+// shared is whether key is among [input.Map.Conflicts], which would allocate in every frame.
+func shared(m input.Map, key input.Key) bool {
+	uses := 0
+	for _, keys := range m {
+		if slices.Contains(keys, key) {
+			uses++
+		}
+	}
+	return uses > 1
 }
 
 // bind gives a binding a key, or with 0 takes its keys away.
@@ -53,7 +65,7 @@ func (g *GUI) bind(n *node, key input.Key) {
 
 func (g *GUI) listen(n *node, e input.Event) {
 	switch {
-	case e.Kind == input.Lost, e.Kind == input.Down && e.Key == input.KeyEscape:
+	case e.Kind == input.FocusLost, e.Kind == input.Down && e.Key == input.KeyEscape:
 		g.capture = capture{}
 	case e.Kind == input.Down:
 		g.bind(n, e.Key)

@@ -18,7 +18,7 @@ func Example() {
 		return func() {
 			gui.Menu("Paused", func() {
 				gui.Slider("Volume", &volume, 0, 1, 0.1)
-				if gui.Button("Quit") || gui.Cancelled() {
+				if gui.Button("Quit") || gui.Canceled() {
 					s.Quit()
 				}
 			})

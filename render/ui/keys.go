@@ -102,7 +102,7 @@ func (g *GUI) play(e input.Event, claim *input.Claim) {
 		return
 	}
 	switch {
-	case e.Kind == input.Lost:
+	case e.Kind == input.FocusLost:
 		g.keys, g.pointer.held, g.pointer.bar = keyboard{}, 0, 0
 	case e.Key.OnMouse() || e.Kind == input.Scrolled:
 		g.point(e)

@@ -79,7 +79,7 @@ func pausing(t *testing.T) (r *rig, page *string) {
 		switch *page {
 		case "Paused":
 			r.Menu("Paused", func() {
-				if r.Button("Resume") || r.Cancelled() {
+				if r.Button("Resume") || r.Canceled() {
 					*page = ""
 				}
 				if r.Button("More") {
@@ -88,7 +88,7 @@ func pausing(t *testing.T) (r *rig, page *string) {
 			})
 		case "More":
 			r.Menu("More", func() { r.buttons("X", "Y") })
-			if r.Cancelled() {
+			if r.Canceled() {
 				*page = "Paused"
 			}
 		}
@@ -187,13 +187,13 @@ func TestALaterMenuCoversAnEarlierOne(t *testing.T) {
 		r.Panel(ui.Panel{Anchor: ui.Top}, func() {
 			r.buttons("Play")
 			asking = r.Button("Quit") || asking
-			if r.Cancelled() {
+			if r.Canceled() {
 				r.log += "cancelled"
 			}
 		})
 		if asking {
 			r.Menu("Sure?", func() { r.buttons("Yes", "No") })
-			asking = !r.Cancelled()
+			asking = !r.Canceled()
 		}
 	})
 	r.click("Quit")
@@ -273,7 +273,7 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 		steps := []func(){
 			func() { r.Tap(key()) }, func() { r.Tap(key()) }, func() { r.Press(key()) }, func() { r.Release(key()) }, func() { r.Repeat(key()) },
 			func() { r.MovePointer(point()) }, func() { r.Scroll(vec(0, 4*rng.Float32()-2)) }, func() { r.Type("e\u0301 ") },
-			func() { r.Shortcut(input.Copy + input.Kind(rng.IntN(3))) }, r.settle, r.settle, func() { r.frames(1) },
+			func() { r.Shortcut(input.Copy + input.EventKind(rng.IntN(3))) }, r.settle, r.settle, func() { r.frames(1) },
 		}
 		rare := []func(){r.ReleaseAll, func() { showing = rng.IntN(4) }, func() { r.screen.Size = point() }, func() { s.name = "" }}
 		for range 60 {

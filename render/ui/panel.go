@@ -107,8 +107,8 @@ func (g *GUI) fill(l Layout, contents func()) {
 	g.now.nodes[at].end, g.parent = len(g.now.nodes), outer
 }
 
-// Cancelled reports whether the user backed out of the latest panel, with Escape or a gamepad's B.
-func (g *GUI) Cancelled() bool {
+// Canceled reports whether the user backed out of the latest panel, with Escape or a gamepad's B.
+func (g *GUI) Canceled() bool {
 	nodes := g.now.nodes
 	return g.describing && len(nodes) > 0 && nodes[nodes[len(nodes)-1].root].id == g.left
 }

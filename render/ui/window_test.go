@@ -18,7 +18,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
-	"github.com/colonnade-engine/colonnade/input/sdlinput/virtualpad"
+	"github.com/colonnade-engine/colonnade/input/sdlinput/testdata/virtualpad"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/opengl"
 	"github.com/colonnade-engine/colonnade/render/ui"
