@@ -5,12 +5,11 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 )
 
 func start(t *testing.T) *enginetest.Game {
-	app := engine.New(engine.Options{SyncTest: true})
-	simulate(app)
-	return enginetest.New(t, app)
+	return enginetest.New(t, launcher.NewApp(game(), engine.Options{SyncTest: true}))
 }
 
 func TestRunningTakesTheFirstCoin(t *testing.T) {

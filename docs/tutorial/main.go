@@ -12,13 +12,15 @@ import (
 //go:embed assets
 var assets embed.FS
 
-func main() {
-	launcher.Main(launcher.Game[struct{}]{
+func main() { launcher.Main(game()) }
+
+func game() launcher.Game[struct{}] { // it has no settings
+	return launcher.Game[struct{}]{
 		Name:     "platformer",
 		Assets:   assets,
 		Simulate: func(app *engine.App, _ struct{}, _ bool) { simulate(app) },
-		Present:  func(app *engine.App, _ struct{}) { present(app) },
-	})
+		Present:  present,
+	}
 }
 
 func simulate(app *engine.App) {

@@ -169,16 +169,10 @@ func TestAFallLeadsHome(t *testing.T) {
 }
 
 func TestKeysSoundCameraAndMenu(t *testing.T) {
-	app := engine.New(engine.Options{})
+	app := launcher.NewApp(game(), engine.Options{})
 	closeAtEnd(t, app)
-	simulate(app)
-	input.Install(app)
-	render.Install(app)
-	ui.Install(app)
-	asset.Install(app).Mount(assets)
 	asset.Install(app).OnError(func(err error) { t.Error(err) })
 	speaker := audio.Install(app).Connect(48000)
-	present(app)
 	app.SetChecked(true)
 	saves, loads := enginetest.Record[launcher.Save](app.View()), enginetest.Record[launcher.Load](app.View())
 	p, keys := play(enginetest.New(t, app)), input.DevicesOf(app)

@@ -42,7 +42,7 @@ func game() launcher.Game[Settings] {
 			s.Watch = s.Watch || headless
 			simulate(app, s.Rules)
 		},
-		Present: func(app *engine.App, _ Settings) { present(app, os.Stderr) },
+		Present: func(app *engine.App) { present(app, os.Stderr) },
 
 		Seats: func(s Settings) int { return s.Players },
 		Over: func(app *engine.App) bool {

@@ -208,8 +208,8 @@ func TestEveryEndOfARunRaisesGameQuitOnceAndTakesTheCamera(t *testing.T) {
 	} {
 		ctx, interrupt := context.WithCancel(t.Context())
 		g, events := game(), tally{}
-		g.Present = func(app *engine.App, settings Settings) {
-			game().Present(app, settings)
+		g.Present = func(app *engine.App) {
+			game().Present(app)
 			events = countEveryEvent(app)
 			app.Add(engine.Sample, func(s *engine.System) func() {
 				return func() {

@@ -6,8 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"reflect"
-	"strconv"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
@@ -25,25 +23,6 @@ func InRange[T cmp.Ordered](setting *T, least, most T) error {
 		return nil
 	}
 	return Invalid(setting, fmt.Sprintf("from %v to %v", least, most))
-}
-
-// Whole binds a flag to a setting, for [flag.FlagSet.Var]. Unlike IntVar it reads 010
-// as ten, and says what it wants of a value that it cannot read.
-func Whole(setting *int) flag.Value { return (*whole)(setting) }
-
-type whole int
-
-func (w *whole) String() string { return strconv.Itoa(int(*w)) }
-
-func (w *whole) Set(text string) error {
-	n, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
-	if errors.Is(err, strconv.ErrRange) {
-		return errors.New("has too many digits")
-	} else if err != nil {
-		return errors.New("must be a whole number, in plain digits")
-	}
-	*w = whole(n)
-	return nil
 }
 
 type invalidError struct {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -100,6 +101,34 @@ func (n *number) Set(text string) error {
 		return fmt.Errorf("must be a whole number from %d to %d", n.least, n.most)
 	}
 	n.value, n.given = value, true
+	return nil
+}
+
+// readInDecimal has a game's IntVar flags read as the launcher's own numbers are. Their values
+// stay pointers to their variables, which [flagOf] needs.
+func readInDecimal(flags *flag.FlagSet) {
+	var sample flag.FlagSet
+	sample.Int("n", 0, "")
+	intValue := reflect.TypeOf(sample.Lookup("n").Value)
+	flags.VisitAll(func(f *flag.Flag) {
+		if v := reflect.ValueOf(f.Value); v.Type() == intValue && v.CanConvert(reflect.TypeFor[*whole]()) {
+			f.Value = v.Convert(reflect.TypeFor[*whole]()).Interface().(*whole)
+		}
+	})
+}
+
+type whole int
+
+func (w *whole) String() string { return strconv.Itoa(int(*w)) }
+
+func (w *whole) Set(text string) error {
+	n, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
+	if errors.Is(err, strconv.ErrRange) {
+		return errors.New("has too many digits")
+	} else if err != nil {
+		return errors.New("must be a whole number, in plain digits")
+	}
+	*w = whole(n)
 	return nil
 }
 

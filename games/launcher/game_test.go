@@ -110,8 +110,8 @@ func simulateTiny(app *engine.App, settings tinySettings, headless bool) {
 	})
 }
 
-func presentTiny(app *engine.App, settings tinySettings) {
-	input.Bind(app, 0, input.Map{quit: settings.Keys.Quit})
+func presentTiny(app *engine.App) {
+	input.Bind(app, 0, input.Map{quit: engine.Resource[tinySettings](app.View()).Keys.Quit})
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		t, noticed := engine.ReadResource[tally](s.Sim()), engine.Resource[seen](s)
 		canvas, farewells := render.NewCanvas(s), engine.NewReader[farewell](s.Sim())

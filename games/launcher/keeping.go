@@ -7,11 +7,9 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
-	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 const settingsName = "settings"
@@ -111,19 +109,6 @@ func (s *session[S]) reportUnread(err error) {
 	s.complain(fmt.Errorf("%w; the file is ignored and left as it is, so mend or remove it", err))
 }
 
-// shareSettings gives the presentation a copy that it may change without touching the simulation's.
-func (s *session[S]) shareSettings() {
-	s.keeping.current = engine.Resource[S](s.app.View())
-	plan, err := deep.For(reflect.TypeFor[S]())
-	if err == nil {
-		// Both point at an S, which is the plan's type.
-		err = new(deep.Copier).Copy(plan, unsafe.Pointer(s.keeping.current), unsafe.Pointer(&s.settings), 1)
-	}
-	if err != nil {
-		panic(fmt.Sprintf("launcher: copy the settings: %v; make them plain data", err))
-	}
-}
-
 // openKept fills what the game remembers, and notes the values from which changes count.
 func (s *session[S]) openKept() error {
 	k := &s.keeping
@@ -166,9 +151,7 @@ func (s *session[S]) obeyKeep(system *engine.System) func() {
 	return func() {
 		for range requests.All() {
 			s.writeKept()
-			if s.game.Setup != nil { // the quick keys may have been rebound
-				s.setup = s.game.Setup(*s.keeping.current)
-			}
+			s.setup = s.game.setup(*s.keeping.current) // the quick keys may have been rebound
 		}
 	}
 }

@@ -36,7 +36,8 @@ func newPlayer(t *testing.T) *player {
 
 func (p *player) game(began *string) Game[tinySettings] {
 	game := tinyGame()
-	game.Present = func(app *engine.App, given tinySettings) {
+	game.Present = func(app *engine.App) {
+		given := *engine.Resource[tinySettings](app.View())
 		Remember[visits](app, "visits")
 		app.Add(engine.Draw, func(s *engine.System) func() {
 			runs, settings, keep := engine.Resource[visits](s), engine.Resource[tinySettings](s), engine.NewWriter[Keep](s)
@@ -173,7 +174,7 @@ func TestAGameWithNowhereToKeepThingsStillRuns(t *testing.T) {
 func TestAReboundQuickKeyWorksOnceItIsKept(t *testing.T) {
 	p, game := newPlayer(t), tinyGame()
 	game.Setup = func(s tinySettings) Setup { return Setup{Width: 64, Height: 48, QuickLoad: s.Keys.Quit} }
-	game.Present = func(app *engine.App, _ tinySettings) {
+	game.Present = func(app *engine.App) {
 		devices := input.DevicesOf(app)
 		app.Add(engine.Draw, func(s *engine.System) func() {
 			settings, keep := engine.Resource[tinySettings](s), engine.NewWriter[Keep](s)

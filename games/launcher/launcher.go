@@ -3,6 +3,7 @@
 // A game describes itself in a [Game], and its main function calls [Main]. The
 // launcher supplies the flags, the settings file, the window and its loop,
 // headless runs, saves, replays, network play, screenshots, profiles and the summary.
+// A test runs the whole program with [Run], or steps the app that [NewApp] builds.
 //
 // Results go to standard output, progress and errors to standard error. Whatever
 // can be refused is refused before the first tick, in one line.
@@ -37,7 +38,8 @@ type Game[S any] struct {
 	// otherwise. Fields take go-toml's `toml` and `comment` tags.
 	Defaults func() S
 	// Flags declares the game's own flags, bound to fields of settings. Those
-	// given override the file. Each may be parsed more than once.
+	// given override the file. Each may be parsed more than once. An IntVar is
+	// read in decimal, as the launcher's numbers are, so 010 is ten.
 	Flags func(flags *flag.FlagSet, settings *S)
 	// Validate refuses settings that the game cannot use. With an error from
 	// [InRange] or [Invalid], the message names the line or the flag at fault.
@@ -50,10 +52,9 @@ type Game[S any] struct {
 	// the settings are the host's, and headless is false.
 	Simulate func(app *engine.App, settings S, headless bool)
 	// Present builds the presentation, once input, render, the GUI, assets and audio are installed.
-	// It is skipped when nothing will be drawn. It always gets the player's own settings, so it
-	// should read the simulation's from a resource. The player's are also the presentation's
-	// resource of type S, which a menu may change; see [Keep].
-	Present func(app *engine.App, settings S)
+	// It is skipped when nothing will be drawn. The player's own settings are the presentation's
+	// resource of type S, which a menu may change; see [Keep]. They need not be those that Simulate got.
+	Present func(app *engine.App)
 
 	// Seats returns how many can play, so that -host refuses more. Nil means any number.
 	Seats func(settings S) int
@@ -109,9 +110,7 @@ func Run[S any](ctx context.Context, game Game[S], args []string, stdout, stderr
 }
 
 func (g *Game[S]) status(ctx context.Context, args []string, stdout, stderr io.Writer, personal bool) int {
-	if g.Name == "" || g.Simulate == nil {
-		panic("launcher: Run: the game lacks a Name or a Simulate function; set both")
-	}
+	g.mustBeWhole("Run")
 	err := g.launch(ctx, args, stdout, stderr, personal)
 	if err == nil {
 		return exitSuccess

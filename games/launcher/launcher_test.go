@@ -150,7 +150,8 @@ func TestBadUsage(t *testing.T) {
 		"-load a -slot \xff":        "-slot: a slot's name must be",
 		"-save -json":               "-save: must be the name of a file",
 		"-json yes":                 `unexpected argument "yes"`,
-		"-players x":                `"x" for flag -players`,
+		"-players x":                `"x" for flag -players: must be a whole number`,
+		"-players 010":              "tiny: -players must be from 1 to 4, not 10",
 		"-players 5":                "tiny: -players must be from 1 to 4, not 5",
 		"-players 1 -watch":         "tiny: watching needs two players",
 		"-print-config -players -3": "tiny: -players must be from 1 to 4, not -3",
@@ -161,7 +162,7 @@ func TestBadUsage(t *testing.T) {
 
 func TestHelpListsEveryFlag(t *testing.T) {
 	run := runTiny(t, "-h").succeeded()
-	for name := range strings.FieldsSeq("headless ticks seed workers json screenshot cpuprofile memprofile trace config print-config sync-test checked stats print-schedule save load slot record replay players watch") {
+	for name := range strings.FieldsSeq("headless ticks seed workers json screenshot cpuprofile memprofile trace config print-config sync-test checked stats print-schedule save load slot record replay host peers join spectate input-delay rollback-window inspect players watch") {
 		if !strings.Contains(run.stdout, "\n  -"+name) {
 			t.Errorf("-%s is missing from\n%s", name, run.stdout)
 		}

@@ -7,26 +7,22 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay"
 )
 
-// Host, Join and Leave are for a game's menus, which send them in the presentation. Each ends the run, and
-// begins another, in a new window, as the flags would. A failure to connect is shown, and the game goes on.
-// So is the loss of a match that Join entered, after which a local game begins.
-// The presentation's resource [netplay.Status] has the join code.
-type (
-	// Host is -host and -peers.
-	Host struct {
-		Address string
-		Peers   int
-	}
+// Host asks the launcher to host a network game, as -host and -peers do. A menu sends it in the
+// presentation. It ends the run and begins another, in a new window, whose presentation has the
+// join code in its resource [netplay.Status]. A failure is shown, and the game goes on.
+type Host struct {
+	Address string
+	Peers   int
+}
 
-	// Join is -join and -spectate.
-	Join struct {
-		Code     string
-		Spectate bool
-	}
+// Join is like [Host], for -join and -spectate. If the match is lost, that is shown, and a local game begins.
+type Join struct {
+	Code     string
+	Spectate bool
+}
 
-	// Leave goes from a network game to a local one.
-	Leave struct{}
-)
+// Leave is like [Host], for going from a network game to a local one.
+type Leave struct{}
 
 // lobby is what menus have asked for.
 type lobby struct {

@@ -25,8 +25,8 @@ func init() { variants["telling"] = tellingGame }
 // tellingGame says where it is on the key T, and has a menu of saves on S and L.
 func tellingGame() Game[tinySettings] {
 	game := tinyGame()
-	game.Present = func(app *engine.App, settings tinySettings) {
-		presentTiny(app, settings)
+	game.Present = func(app *engine.App) {
+		presentTiny(app)
 		app.Add(engine.Sample, func(s *engine.System) func() {
 			keys, saves, loads := engine.ReadResource[input.State](s), engine.NewWriter[Save](s), engine.NewWriter[Load](s)
 			asked := false
@@ -139,7 +139,7 @@ func TestAssetsAreMountedAndTheirErrorsAreTheLaunchers(t *testing.T) {
 	}
 	game, width := tinyGame(), 0
 	game.Assets = fstest.MapFS{"ship.png": {Data: file.Bytes()}}
-	game.Present = func(app *engine.App, _ tinySettings) {
+	game.Present = func(app *engine.App) {
 		app.Add(engine.Draw, func(s *engine.System) func() {
 			library, mixer := asset.LibraryOf(s), audio.MixerOf(s)
 			return func() {
@@ -161,7 +161,7 @@ func noisyGame() Game[tinySettings] {
 	_ = os.Setenv("SDL_AUDIODRIVER", "disk") // the test waits for the file
 	_ = os.Setenv("SDL_DISKAUDIOFILE", filepath.Join(os.Getenv("HOME"), "sound.raw"))
 	game := tinyGame()
-	game.Present = func(app *engine.App, _ tinySettings) {
+	game.Present = func(app *engine.App) {
 		hum := asset.SoundAt("hum")
 		_ = asset.Install(app).AddSound(hum, asset.Clip{Rate: 48000, Channels: 1, Samples: []int16{9000, 9000}})
 		audio.Install(app).Play(hum, audio.Loop(true))

@@ -10,15 +10,10 @@ import (
 	"io"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/asset"
-	"github.com/colonnade-engine/colonnade/engine/audio"
 	"github.com/colonnade-engine/colonnade/engine/replay"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
-	"github.com/colonnade-engine/colonnade/input"
-	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/opengl"
 	"github.com/colonnade-engine/colonnade/render/sdlaudio"
-	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
 // session is one run of a game.
@@ -47,17 +42,20 @@ type session[S any] struct {
 	summary []byte // as it will be printed
 }
 
+func (g *Game[S]) newSession(stdout, stderr io.Writer) *session[S] {
+	s := &session[S]{game: g, settings: g.defaults(), flags: flag.NewFlagSet(g.Name, flag.ContinueOnError), stdout: stdout, stderr: stderr}
+	if s.declare(s.flags); g.Flags != nil {
+		g.Flags(s.flags, &s.settings)
+	}
+	return s
+}
+
 // launch runs the game. Unless the run is personal, nothing is kept from one to the next.
 func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.Writer, personal bool) error {
-	s := &session[S]{game: g, settings: g.defaults(), stdout: stdout, stderr: stderr}
-	flags := flag.NewFlagSet(g.Name, flag.ContinueOnError)
-	s.flags = flags
-	s.declare(flags)
-	if g.Flags != nil {
-		g.Flags(flags, &s.settings)
-	}
-	if err := parse(flags, args); errors.Is(err, flag.ErrHelp) {
-		printHelp(flags, stdout)
+	s := g.newSession(stdout, stderr)
+	readInDecimal(s.flags)
+	if err := parse(s.flags, args); errors.Is(err, flag.ErrHelp) {
+		printHelp(g.newSession(stdout, stderr).flags, stdout) // package flag describes only its own kinds
 		return nil
 	} else if err != nil {
 		return err
@@ -65,7 +63,7 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 	if err := s.check(); err != nil {
 		return err
 	}
-	if err := g.configure(&s.settings, g.defaults(), s.config, flags, args); err != nil {
+	if err := g.configure(&s.settings, g.defaults(), s.config, s.flags, args); err != nil {
 		return err
 	}
 	switch {
@@ -137,50 +135,6 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 }
 
 func (s *session[S]) drawn() bool { return !s.headless || s.screenshot.wanted() }
-
-// build makes the app and adds its systems.
-func (s *session[S]) build() {
-	if s.game.Setup != nil {
-		s.setup = s.game.Setup(s.settings)
-	}
-	s.app = engine.New(engine.Options{
-		Seed: s.origin.seed, Workers: int(s.workers.value), TickRate: cmp.Or(s.origin.tickRate, s.setup.TickRate), SyncTest: s.syncTest,
-	})
-	s.app.SetChecked(s.checked)
-	s.game.Simulate(s.app, s.origin.settings, s.origin.headless)
-	if declareLooks(s.app.Sim()); s.drawn() {
-		input.Install(s.app)
-		render.Install(s.app)
-		ui.Install(s.app)
-		ui.Of(s.app.View()).Inert = s.replay != "" // its menus would take the keys of playback
-		s.shareSettings()
-		s.installAssets()
-		s.exiting = engine.NewWriter[Exiting](s.app.View())
-		if s.game.Present != nil {
-			s.game.Present(s.app, *s.keeping.current)
-		}
-	}
-	if !s.headless {
-		s.app.Add(engine.Sample, s.obeySaves, engine.Named("launcher.saves"), engine.Priority(engine.Last))
-		s.app.Add(engine.Draw, s.obeyKeep, engine.Named("launcher.keep"), engine.Notified())
-		s.app.Add(engine.Draw, s.obeyNetwork, engine.Named("launcher.network"))
-		s.app.Add(engine.Draw, s.drawNotices, engine.Named("launcher.notices"), engine.Allocates())
-	}
-	if !s.headless && s.replay != "" {
-		s.app.Add(engine.Sample, s.controlPlayback, engine.Named("launcher.playback"))
-	}
-}
-
-// installAssets adds the mixer too, so that a presentation is the same with and without a sound card.
-func (s *session[S]) installAssets() {
-	library := asset.Install(s.app)
-	if s.game.Assets != nil {
-		library.Mount(s.game.Assets)
-	}
-	library.Watch(true)
-	library.OnError(s.complain)
-	audio.Install(s.app)
-}
 
 // open opens a window for the presentation.
 func (s *session[S]) open() (err error) {

@@ -28,7 +28,7 @@ func game() launcher.Game[Settings] {
 		Validate: (*Settings).validate,
 		Flags: func(flags *flag.FlagSet, s *Settings) {
 			flags.BoolVar(&s.Watch, "watch", s.Watch, "let the computer play")
-			flags.Var(launcher.Whole(&s.Scale), "scale", "open the window at `N` times 320×480")
+			flags.IntVar(&s.Scale, "scale", s.Scale, "open the window at `N` times 320×480")
 		},
 		Setup: func(s Settings) launcher.Setup {
 			return launcher.Setup{

@@ -7,6 +7,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
@@ -38,18 +39,17 @@ func (g *rig) clearSky() *rig {
 	return g
 }
 
-// withPresentation adds what the launcher would, but for a window.
-func withPresentation(t *testing.T, app *engine.App, settings Settings) *engine.App {
-	ui.Install(app)
-	asset.Install(app).Mount(files)
+// launched builds the game with its presentation, and no window.
+func launched(t *testing.T, settings Settings) *engine.App {
+	g := game()
+	g.Defaults = func() Settings { return settings }
+	app := launcher.NewApp(g, engine.Options{Seed: 1, Workers: 1})
 	asset.Install(app).OnError(func(err error) { t.Error(err) })
-	*engine.Resource[Settings](app.View()) = settings
-	present(app, settings)
 	return app
 }
 
 func presented(t *testing.T) *rig {
-	g := start(t, withPresentation(t, newApp(1, false), defaults()))
+	g := start(t, launched(t, defaults()))
 	g.Step(1)
 	return g
 }

@@ -65,7 +65,7 @@ func TestTheSoundCardPlaysWhatHappens(t *testing.T) {
 	t.Setenv("SDL_DISKAUDIOFILE", heard.path)
 	settings := defaults()
 	settings.Volume = Volumes{Effects: 0.5}
-	app := withPresentation(t, newApp(1, false), settings)
+	app := launched(t, settings)
 	card := sdlaudio.Install(app)
 	must(t, asset.Install(app).Load(fireSound, hitSound, explosionSound, landingSound, tune))
 	g := start(t, app).clearSky()

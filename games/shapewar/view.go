@@ -23,7 +23,7 @@ var (
 )
 
 // present builds the presentation. The launcher, the balls and the cubes carry their own sprites.
-func present(app *engine.App, settings Settings) {
+func present(app *engine.App) {
 	view := app.View()
 	engine.Resource[render.Screen](view).Resolution = image.Pt(fieldWidth, fieldHeight)
 	view.Spawn(render.Camera{Center: middle(), Background: ink})
@@ -31,7 +31,7 @@ func present(app *engine.App, settings Settings) {
 		Font: pixelFont, Size: fontSize, Pixelated: true,
 		Panel: render.Hex(0x14142e), Control: slate, Text: snow, Accent: ice, Shade: ink.Alpha(0.55),
 	}
-	input.Bind(app, 0, settings.Keys.actions())
+	input.Bind(app, 0, engine.Resource[Settings](view).Keys.actions())
 	launcher.Remember[Records](app, "scores")
 
 	asset.Install(app).Preload(fireSound, hitSound, explosionSound, landingSound)

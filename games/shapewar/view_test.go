@@ -157,7 +157,9 @@ func TestThePresentationFollowsALoad(t *testing.T) {
 }
 
 func TestSteadyPlayAllocatesNothing(t *testing.T) {
-	g := start(t, withPresentation(t, newApp(1, true), defaults()))
+	settings := defaults()
+	settings.Watch = true
+	g := start(t, launched(t, settings))
 	must(t, asset.Install(g.App).Load(tune, fireSound, hitSound, explosionSound, landingSound, endSound))
 	g.round.Ticks, g.round.Lives, g.round.Score = 20_000, 10_000, 1_234_567_890 // fast enough for cubes to land
 	play := func() {

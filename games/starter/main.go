@@ -31,7 +31,7 @@ func game() launcher.Game[struct{}] {
 	return launcher.Game[struct{}]{
 		Name:     name,
 		Simulate: func(app *engine.App, _ struct{}, headless bool) { simulate(app, headless) },
-		Present:  func(app *engine.App, _ struct{}) { present(app) },
+		Present:  present,
 		Seats:    func(struct{}) int { return 1 },
 		Over:     func(app *engine.App) bool { return engine.StateOf[Stage](app.Sim()).Current() == Over },
 		Result:   func(app *engine.App) any { return fmt.Sprint("score ", engine.ReadResource[Round](app.Sim()).Score) },

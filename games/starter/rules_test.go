@@ -6,6 +6,8 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
 )
 
 const second = 60 // ticks
@@ -47,4 +49,20 @@ func TestARoundEndsOnTimeAndCanBePlayedAgain(t *testing.T) {
 	if stage.Current() != Playing || round.Score != 0 {
 		t.Errorf("the next round is in stage %v with a score of %d", stage.Current(), round.Score)
 	}
+}
+
+// This one has the presentation too. Checked mode fails a system that uses what it did not declare.
+func TestTheKeysSteerAndQuit(t *testing.T) {
+	app := launcher.NewApp(game(), engine.Options{Seed: 1})
+	app.SetChecked(true)
+	g, keys := enginetest.New(t, app), input.DevicesOf(app)
+	players := archetype.NewQuery1[engine.Position](g.Sim(), archetype.With[Player]())
+
+	keys.Press(input.KeyArrowUp)
+	g.StepUntil(second, func() bool {
+		player, ok := players.Single()
+		return ok && player.Get().Y > 1
+	})
+	keys.Tap(input.KeyEscape)
+	g.StepUntil(2, g.Done)
 }

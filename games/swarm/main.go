@@ -28,7 +28,7 @@ func game() launcher.Game[Settings] {
 		Defaults: defaults,
 		Validate: (*Settings).validate,
 		Flags: func(flags *flag.FlagSet, s *Settings) {
-			flags.Var(launcher.Whole(&s.Entities), "entities", "simulate `N` motes, from 1 to 8000000")
+			flags.IntVar(&s.Entities, "entities", s.Entities, "simulate `N` motes, from 1 to 8000000")
 			flags.TextVar(&s.Storage, "storage", s.Storage, "the `storage` to start on: archetype or sparse")
 		},
 		Setup: func(s Settings) launcher.Setup {
@@ -36,7 +36,7 @@ func game() launcher.Game[Settings] {
 		},
 
 		Simulate: func(app *engine.App, s Settings, _ bool) { simulate(app, s.Entities, s.Storage) },
-		Present:  func(app *engine.App, s Settings) { present(app, s.Keys) },
+		Present:  present,
 		Result:   func(app *engine.App) any { return resultOf(app) },
 	}
 }

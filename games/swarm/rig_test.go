@@ -44,7 +44,8 @@ func newPresentedApp(t testing.TB, o engine.Options, entities int, start Storage
 	app := build(o, entities, start)
 	input.Install(app)
 	render.Install(app)
-	present(app, defaults().Keys)
+	*engine.Resource[Settings](app.View()) = defaults()
+	present(app)
 	must(t, app.Start())
 	return app
 }

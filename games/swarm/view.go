@@ -24,8 +24,7 @@ const (
 var night = render.Hex(0x05060f)
 
 // present builds the presentation.
-func present(app *engine.App, keys Keys) {
-	*engine.Resource[Keys](app.View()) = keys
+func present(app *engine.App) {
 	app.View().Spawn(render.Camera{Extent: engine.Vec2{X: worldWidth, Y: worldHeight}, Background: night})
 	app.Add(engine.Sample, readKeys)
 	app.Add(engine.Draw, drawMotes)
@@ -34,7 +33,7 @@ func present(app *engine.App, keys Keys) {
 }
 
 func readKeys(s *engine.System) func() {
-	keys, state := engine.ReadResource[Keys](s), engine.ReadResource[input.State](s)
+	keys, state := &engine.ReadResource[Settings](s).Keys, engine.ReadResource[input.State](s)
 	fullscreen := engine.NewWriter[render.ToggleFullscreen](s)
 	return func() {
 		if slices.ContainsFunc(keys.Switch, state.Pressed) {

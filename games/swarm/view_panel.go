@@ -34,7 +34,7 @@ func drawPanel(s *engine.System) func() {
 	pen, swarm := render.NewCanvas(s).Screen(panelLayer), newCensus(s.Sim(), s)
 	rules, ticks := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Outside](s).ticks
 	help := "No key switches the storage"
-	if keys := engine.ReadResource[Keys](s).Switch; len(keys) > 0 {
+	if keys := engine.ReadResource[Settings](s).Keys.Switch; len(keys) > 0 {
 		help = "[" + keys[0].String() + "] switches the storage"
 	}
 	var (

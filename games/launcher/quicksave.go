@@ -1,0 +1,118 @@
+package launcher
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/save"
+	"github.com/colonnade-engine/colonnade/input"
+)
+
+const quickSlot = "quick"
+
+// Save asks the launcher to save the game. Send it in the presentation, as the quick save key does.
+// The file is that of -save, or else one in the user's configuration folder. An empty Slot is the quick keys'.
+type Save struct{ Slot string }
+
+// Load asks the launcher to load what [Save] has saved. The presentation hears of it by [engine.Restored].
+type Load struct{ Slot string }
+
+// writing is a quick save on its way to the disk.
+type writing struct {
+	*save.Pending
+	slot string
+	tick uint64
+}
+
+// obeySaves is the system behind the quick keys, [Save] and [Load]. A failure is shown, and the game goes on.
+func (s *session[S]) obeySaves(system *engine.System) func() {
+	keys := engine.ReadResource[input.State](system)
+	toSave, toLoad := engine.NewReader[Save](system), engine.NewReader[Load](system)
+	later := func(act func(string) error, slot string) {
+		system.Afterwards(func(*engine.App) error {
+			if err := act(cmp.Or(slot, quickSlot)); err != nil {
+				s.complain(err)
+			}
+			return nil
+		})
+	}
+	pressed := func(bound []input.Key, usual input.Key) bool {
+		return bound == nil && keys.Pressed(usual) || slices.ContainsFunc(bound, keys.Pressed)
+	}
+	return func() {
+		if pressed(s.setup.QuickSave, input.KeyF3) {
+			later(s.beginSave, quickSlot)
+		}
+		for request := range toSave.All() {
+			later(s.beginSave, request.Slot)
+		}
+		if pressed(s.setup.QuickLoad, input.KeyF4) {
+			later(s.loadSlot, quickSlot)
+		}
+		for request := range toLoad.All() {
+			later(s.loadSlot, request.Slot)
+		}
+		s.reportSaves()
+	}
+}
+
+func (s *session[S]) reportSaves() {
+	for ; len(s.saves.writing) > 0 && s.saves.writing[0].Done(); s.saves.writing = s.saves.writing[1:] {
+		w := s.saves.writing[0]
+		if err := w.Wait(); err != nil {
+			s.complain(err)
+		} else {
+			s.say("saved tick %d as %q in %s", w.tick, w.slot, s.saves.path)
+			s.announce("Saved")
+		}
+	}
+}
+
+func (s *session[S]) beginSave(slot string) error {
+	file, err := s.saveFile()
+	if err != nil {
+		return err
+	}
+	pending, err := file.Save(s.app, slot)
+	if err == nil {
+		s.saves.writing = append(s.saves.writing, writing{pending, slot, s.app.Ticks()})
+	}
+	return err
+}
+
+func (s *session[S]) loadSlot(slot string) error {
+	if s.replay != "" {
+		return errors.New("a save cannot be loaded into a replay")
+	}
+	if s.online() {
+		return errors.New("a save cannot be loaded into a network game")
+	}
+	file, err := s.saveFile()
+	if err != nil {
+		return err
+	}
+	slots, err := file.Slots()
+	if err != nil {
+		return err
+	}
+	s.reportSaves() // before the news of the load
+	i := slices.IndexFunc(slots, func(saved save.Slot) bool { return saved.Name == slot })
+	if i < 0 {
+		return fmt.Errorf("nothing has been saved as %q in %s", slot, s.saves.path)
+	}
+	losses, err := file.Load(s.app, slot)
+	if err != nil {
+		return err
+	}
+	file.Settings = slots[i].Settings // later saves are of that game
+	s.say("loaded tick %d from %q in %s", s.app.Ticks(), slot, s.saves.path)
+	if s.reportLosses(losses); len(losses) > 0 {
+		s.announce("Loaded, but without what this version of the game lacks")
+	} else {
+		s.announce("Loaded")
+	}
+	return nil
+}

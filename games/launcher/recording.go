@@ -1,0 +1,35 @@
+package launcher
+
+import (
+	"github.com/colonnade-engine/colonnade/engine/replay"
+)
+
+// beginRecording comes last of all that can be refused, since it overwrites its file.
+func (s *session[S]) beginRecording() (err error) {
+	header := replay.Header{Game: s.game.Name}
+	if header.Settings, err = s.origin.text(); err == nil {
+		s.recorder, err = replay.Record(s.app, &s.record, header, replay.Options{})
+	}
+	return inFlag("record", err)
+}
+
+// watchFiles says at once what a replay has lost, and that a recording has failed. After the
+// second, the run goes on, and fails at its end.
+func (s *session[S]) watchFiles() {
+	if p := &s.playback; p.Player != nil {
+		s.reportLosses(p.Losses[p.losses:])
+		p.losses = len(p.Losses)
+	}
+	if s.recorder != nil && !s.recorderFailed && s.recorder.Err() != nil {
+		s.recorderFailed = true
+		s.complain(s.recorder.Err())
+	}
+}
+
+func (s *session[S]) endRecording() error {
+	if s.recorder == nil {
+		return nil
+	}
+	defer func() { s.recorder = nil }()
+	return inFlag("record", s.recorder.Close())
+}
