@@ -1,8 +1,6 @@
 package archetype
 
-import (
-	"slices"
-)
+import "slices"
 
 // access is what a stage's handles can reach while the world is deferred. Queued
 // changes are applied one at a time afterwards, so making them needs no access, but

@@ -1,8 +1,6 @@
 package archetype
 
-import (
-	"unsafe"
-)
+import "unsafe"
 
 // Stats is how a world uses its memory, in totals. [Dynamic.Tables] gives each table's.
 type Stats struct {

@@ -1,8 +1,6 @@
 package engine
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // seats gathers input between ticks. It is not simulated state: a tick's input is
 // given to it, and gone after it. A snapshot keeps only what its tick held, since the

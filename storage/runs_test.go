@@ -15,7 +15,7 @@ func TestRunsDoWhatSingleCallsWould(t *testing.T) {
 		taken := make([]Entity, random.IntN(40))
 		runs.TakeRun(ChunkRows, taken)
 		for i, e := range taken {
-			if want := singles.Take(ChunkRows + Place(i)); e != want {
+			if want := singles.take(ChunkRows + Place(i)); e != want {
 				t.Fatalf("TakeRun gave %v, want %v", e, want)
 			}
 			if random.IntN(50) == 0 {

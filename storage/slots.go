@@ -44,8 +44,7 @@ func (s *Slots) Find(e Entity) (Place, bool) {
 	return 0, false
 }
 
-// Take returns a new entity that is at p. Nothing may be reserved.
-func (s *Slots) Take(p Place) Entity {
+func (s *Slots) take(p Place) Entity {
 	s.Stock()
 	return s.TakeStocked(p)
 }
@@ -57,7 +56,7 @@ func (s *Slots) Stock() {
 	}
 }
 
-// TakeStocked is Take, after Stock.
+// TakeStocked returns a new entity that is at p, after Stock. Nothing may be reserved.
 func (s *Slots) TakeStocked(p Place) Entity {
 	index := s.free
 	taken := &s.slots[index]
@@ -161,7 +160,7 @@ func (s *Slots) ReleaseRun(entities []Entity) {
 	}
 }
 
-// Reserve returns the entity that Take would, without changing any slot. One
+// Reserve returns the entity that TakeStocked would, without changing any slot. One
 // goroutine may call it while others call Find and Reserved.
 func (s *Slots) Reserve() Entity {
 	index := s.unreserved
@@ -189,10 +188,10 @@ func (s *Slots) Reserved(e Entity) bool {
 func (s *Slots) Commit() {
 	for end := s.unreserved; s.free != end; {
 		s.marks[s.free/32] = 0
-		s.Take(0)
+		s.take(0)
 	}
 	for range s.beyond.Swap(0) {
-		s.Take(0)
+		s.take(0)
 	}
 }
 

@@ -10,16 +10,16 @@ import (
 
 func TestExhaustedSlotIsRetired(t *testing.T) {
 	var s Slots
-	first := s.Take(ChunkRows)
+	first := s.take(ChunkRows)
 	s.Release(first)
 	s.slots[first.index].generation = math.MaxUint32 - 1
-	last := s.Take(ChunkRows)
+	last := s.take(ChunkRows)
 	if last != (Entity{first.index, math.MaxUint32}) {
 		t.Fatalf("the slot's last occupant is %v", last)
 	}
 	s.Release(last)
 
-	if next := s.Take(ChunkRows); next.index == first.index || next.IsZero() {
+	if next := s.take(ChunkRows); next.index == first.index || next.IsZero() {
 		t.Fatalf("after the last generation came %v", next)
 	}
 	for _, e := range []Entity{first, last, {}} {
@@ -37,7 +37,7 @@ func TestReserveGivesWhatTakeWould(t *testing.T) {
 		var reserving, taking Slots
 		var stale []Entity
 		for range freed {
-			stale = append(stale, reserving.Take(ChunkRows))
+			stale = append(stale, reserving.take(ChunkRows))
 		}
 		for _, e := range stale {
 			reserving.Release(e)
@@ -46,7 +46,7 @@ func TestReserveGivesWhatTakeWould(t *testing.T) {
 
 		var entities []Entity
 		for range 200 {
-			want := taking.Take(0)
+			want := taking.take(0)
 			if reserving.Reserved(want) {
 				t.Fatalf("%v is reserved too early", want)
 			}
@@ -70,11 +70,11 @@ func TestValidateFindsDamage(t *testing.T) {
 		"a cycle":             func(s *Slots) { s.slots[1].place = 2 },
 		"a lost slot":         func(s *Slots) { s.free = 1 },
 		"a living free slot":  func(s *Slots) { s.slots[1].place = 3 },
-		"an entity in no row": func(s *Slots) { s.Take(ChunkRows) },
+		"an entity in no row": func(s *Slots) { s.take(ChunkRows) },
 	} {
 		var s Slots
-		a, b := s.Take(ChunkRows), s.Take(ChunkRows)
-		s.Take(ChunkRows)
+		a, b := s.take(ChunkRows), s.take(ChunkRows)
+		s.take(ChunkRows)
 		s.Release(a)
 		s.Release(b)
 		if err := s.Validate(1); err != nil {

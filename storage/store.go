@@ -64,9 +64,6 @@ func (s *Store) NewChunk() Place {
 	return Place(s.chunks << rowBits)
 }
 
-// Chunks returns one more than the highest chunk number.
-func (s *Store) Chunks() int { return s.chunks + 1 }
-
 // Overhead returns the bytes that are not in attached blocks: those of slots,
 // directories and free blocks.
 func (s *Store) Overhead() int {
