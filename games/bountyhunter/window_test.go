@@ -49,7 +49,7 @@ func TestAPersonCanDrivePauseRestartAndQuit(t *testing.T) {
 	d.await(Paused)
 	d.until("the menu", func() bool {
 		n, _ := find(d.picture(), shade(card, 0.5), engine.Vec2{}, 30)
-		return n > 40_000
+		return n > 20_000 // a quarter of the square; the buttons cover about half
 	})
 	d.xdotool("key", "1")
 	d.await(Running)
