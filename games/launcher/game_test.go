@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
@@ -128,5 +129,16 @@ func presentTiny(app *engine.App) {
 			fill := render.Color{R: uint8(t.Ticks), G: 200, A: 255}
 			canvas.Screen(0).Shape(render.Box(40, 40), canvas.Size().Mul(0.5), 0, render.Material{Fill: fill})
 		}
+	})
+}
+
+// hookedGame says when its hooks are called.
+func hookedGame() Game[tinySettings] {
+	return tinyWith(func(app *engine.App) {
+		app.Add(engine.Update, func(s *engine.System) func() {
+			s.OnEnter(func() { fmt.Fprintln(os.Stderr, "entered") })
+			s.OnExit(func() { fmt.Fprintln(os.Stderr, "left") })
+			return func() {}
+		})
 	})
 }

@@ -5,7 +5,6 @@ package launcher
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -13,8 +12,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/colonnade-engine/colonnade/engine"
 )
 
 // With this variable set, the test binary is the tiny game.
@@ -95,17 +92,6 @@ func (p *process) awaitLine(want string) string {
 			p.t.Fatalf("got %q, %v; want %q", seen, err, want)
 		}
 	}
-}
-
-// hookedGame says when its hooks are called.
-func hookedGame() Game[tinySettings] {
-	return tinyWith(func(app *engine.App) {
-		app.Add(engine.Update, func(s *engine.System) func() {
-			s.OnEnter(func() { fmt.Fprintln(os.Stderr, "entered") })
-			s.OnExit(func() { fmt.Fprintln(os.Stderr, "left") })
-			return func() {}
-		})
-	})
 }
 
 func (o outcome) leftOnce() {
