@@ -6,6 +6,8 @@ LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 MODULES := $(dir $(wildcard go.mod */go.mod))
 # The concurrent packages. None imports SDL or GL, whose bindings take minutes to instrument.
 RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
+# A helper that the tests of two top-level folders share, so it cannot be internal. ./... passes over it.
+HIDDEN := ./input/sdlinput/testdata/virtualpad
 
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
@@ -13,7 +15,7 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
-.PHONY: help run new test lint cross fuzz soak bench profile dist dist-test
+.PHONY: help run new test lint api cross fuzz soak bench profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
 help:
@@ -56,6 +58,11 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 		[ -z "$$files" ] || { echo "gofmt would change:"; echo "$$files"; exit 1; }
 	$(call each-module,go vet ./...)
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
+	go vet $(HIDDEN) && $(LINT) run $(HIDDEN)
+
+api: ## Add new exported names and flags to docs/api.txt, which makes them promises
+	@.ci/packages build
+	go test -count=1 ./docs -run APIKeeps -record
 
 cross: ## Build and vet for Windows and macOS, without cgo
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath ./...
