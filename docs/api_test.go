@@ -32,7 +32,7 @@ func TestTheAPIKeepsItsRecord(t *testing.T) {
 		}
 		api.addPackage(pkg)
 	}
-	now := append(api.facts, flagFacts(t)...)
+	now := slices.Concat(api.facts, flagFacts(t))
 	slices.Sort(now)
 
 	for _, fact := range missing(recorded, now) {
