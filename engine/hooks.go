@@ -47,4 +47,17 @@ func (a hooks) Resimulate(inputs []Input) error {
 	return a.step()
 }
 
+func (a hooks) Rehearse(change func()) (failure, err error) {
+	var before Snapshot
+	if err := before.Take(a.App); err != nil {
+		return nil, err
+	}
+	inputs := a.seats.current
+	a.seats.current, a.rehearsing = nil, true
+	defer func() { a.seats.current, a.rehearsing = inputs, false }()
+	change()
+	failure = a.step()
+	return failure, before.restore(a.App)
+}
+
 func (a hooks) Shared() bool { return a.shared() }

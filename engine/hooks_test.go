@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -40,6 +41,36 @@ func TestEachEventIsOverheardOnceInItsTick(t *testing.T) {
 	g.Step(1)
 	if want := []string{"events engine_test.rung[{2}]", "events engine_test.rung[{3}]"}; !slices.Equal(heard, want) {
 		t.Errorf("heard %q, want %q", heard, want)
+	}
+}
+
+func TestARehearsalLeavesNoTrace(t *testing.T) {
+	app := engine.New(engine.Options{})
+	app.Add(engine.Update, ringBell)
+	app.Add(engine.Update, func(s *engine.System) func() {
+		return func() {
+			if app.Sim().Len() > 0 {
+				s.Fail(errors.ErrUnsupported)
+			}
+		}
+	})
+	bells, restores := engine.NewReader[rung](app.Sim()), engine.NewReader[engine.Restored](app.View())
+	g := enginetest.New(t, app)
+	g.Step(1)
+	before, _ := app.Hash()
+
+	if failure, err := hook.Of(app).Rehearse(func() {}); failure != nil || err != nil {
+		t.Errorf("a good tick gave %v and %v", failure, err)
+	}
+	if failure, err := hook.Of(app).Rehearse(func() { app.Sim().Spawn() }); !errors.Is(failure, errors.ErrUnsupported) || err != nil {
+		t.Errorf("a bad tick gave %v and %v", failure, err)
+	}
+	if after, _ := app.Hash(); after != before {
+		t.Error("the game has changed")
+	}
+	g.Step(1)
+	if heard := slices.Collect(bells.All()); !slices.Equal(heard, []rung{{1}, {2}}) || len(slices.Collect(restores.All())) > 0 {
+		t.Errorf("the presentation heard %v, or of a restore", heard)
 	}
 }
 

@@ -46,7 +46,13 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return i.apply(i.history.Journal().Do(change, label, r.Gesture))
+	step := i.history.Journal().Do(change, label, r.Gesture)
+	if r.Op == "field" { // a new component must get in even so, to be filled in
+		if err := i.history.Try(step); err != nil {
+			return nil, err
+		}
+	}
+	return i.apply(step)
 }
 
 // ready returns why an edit cannot be made now, or nil.

@@ -3,6 +3,7 @@ package inspect_test
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -44,6 +45,7 @@ func TestBadEditsChangeNothing(t *testing.T) {
 		"must be a finite number":        r.field(picker, "Position.Y", "-Inf"),
 		"e99v1 is not alive":             r.field(picker, "Basket.Friend", "e99v1"),
 		"would close a cycle":            r.field(picker, "ChildOf.Parent", child.String()),
+		"fail: the picker is nowhere":    r.field(picker, "Position.X", strconv.Itoa(abyss)),
 		"no longer there":                r.field(picker, "Basket.Pears", "1"),
 		"has no Basket":                  r.field(child, "Basket.Apples", "1"),
 		"has a Basket already":           on("add", args{"component": r.id("Basket")}),
@@ -60,6 +62,17 @@ func TestBadEditsChangeNothing(t *testing.T) {
 		r.refused("edit", request, message)
 	}
 	equal(t, "what can be undone", r.status().Undo, "")
+}
+
+func TestAGameThatFailsAnywayCanBeMendedFieldByField(t *testing.T) {
+	r, picker := newOrchard(t)
+	other := r.edit("clone", picker, nil)
+	r.edit("move", picker, args{"at": engine.Vec2{X: abyss}})
+	r.edit("move", other, args{"at": engine.Vec2{X: abyss}})
+	r.set(picker, "Position.X", "1")
+	r.set(other, "Position.X", "2")
+	r.ticks(5)
+	equal(t, "the apples", valueOf[Basket](r, other).Apples, 5)
 }
 
 func TestComponentsAreAddedSwitchedAndRemoved(t *testing.T) {

@@ -133,7 +133,7 @@ func TestAFailedTickIsTakenBack(t *testing.T) {
 	var logged []string
 	r := newRig(t, app, inspect.Options{Log: func(message string) { logged = append(logged, message) }})
 	r.ticks(10)
-	r.set(picker, "Position.X", strconv.Itoa(abyss))
+	r.edit("move", picker, args{"at": engine.Vec2{X: abyss}})
 	edited := r.hash()
 	r.ticks(5)
 	if s := r.status(); !s.Paused || !strings.Contains(s.Failure, "the picker is nowhere") || r.hash() != edited || len(logged) != 1 {
@@ -180,7 +180,8 @@ func TestEditsAndRewindsAreRecorded(t *testing.T) {
 	r.edit("clone", picker, nil)
 	r.ticks(20)
 	r.seek(45)
-	r.set(picker, "Position.X", strconv.Itoa(abyss))
+	r.refused("edit", r.field(picker, "Position.X", strconv.Itoa(abyss)), "would fail")
+	r.edit("move", picker, args{"at": engine.Vec2{X: abyss}})
 	r.time("play")
 	r.ticks(1)
 	equal(t, "a tick has failed", r.status().Failure != "", true)

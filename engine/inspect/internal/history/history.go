@@ -133,9 +133,7 @@ func sameBits(a, b engine.Vec2) bool {
 
 // Edit applies a step of the journal, and returns the inverse of its change. After an error, nothing has changed.
 func (h *History) Edit(step edit.Step) (edit.Change, error) {
-	if len(h.keyframes) == 0 && h.err == nil {
-		h.takeKeyframe()
-	}
+	h.begin()
 	journal, inverse, err := h.apply(step)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,13 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// begin takes the first keyframe, for an edit that comes before any step.
+func (h *History) begin() {
+	if len(h.keyframes) == 0 && h.err == nil {
+		h.takeKeyframe()
+	}
+}
+
 func (h *History) due() bool {
 	if len(h.keyframes) == 0 {
 		return h.err == nil || h.position%max(h.ticksIn(span), 1) == 0 // the world may have shrunk

@@ -31,6 +31,10 @@ type App[Input, Snapshot, Switch any] interface {
 	// hears of it, so it is for catching up after a restore without repeating sounds and effects.
 	Resimulate(inputs []Input) error
 
+	// Rehearse calls change, runs one step without input, and takes both back, so that nobody hears of
+	// either. It returns the step's failure; and err if the app could not be copied or put back.
+	Rehearse(change func()) (failure, err error)
+
 	// EncodeInputs appends one tick's input, by seat, to data. It fails on a command whose type
 	// no system names in CommandsOf, unless it is registered.
 	EncodeInputs(data []byte, inputs []Input) ([]byte, error)

@@ -1,0 +1,34 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
+	"github.com/colonnade-engine/colonnade/engine/internal/hook"
+)
+
+// Try returns an error if an edit would make the next tick fail, and changes nothing. A game that
+// fails anyway takes any edit, since mending it may need several. So does one without a history.
+func (h *History) Try(step edit.Step) error {
+	if h.begin(); len(h.keyframes) == 0 {
+		return nil
+	}
+	failure, err := hook.Of(h.app).Rehearse(func() {
+		defer func() {
+			if recover() != nil {
+				h.app.Sim().Recover()
+			}
+		}()
+		_, _, _ = step(h.app) // Edit reports its error, or an observer's panic
+	})
+	if failure == nil || err != nil {
+		return err
+	}
+	if anyway, err := hook.Of(h.app).Rehearse(func() {}); anyway != nil || err != nil {
+		return err
+	}
+	cause, _, _ := strings.Cut(cmp.Or(errors.Unwrap(failure), failure).Error(), "\n") // without the system and its stack
+	return errors.New("the game would fail: " + cause)
+}
