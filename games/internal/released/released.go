@@ -1,0 +1,126 @@
+// Package released holds every later version to what a release wrote and printed.
+//
+// testdata has a folder for each release, named by its commit. In it, each bundled game and each
+// frozen program has a folder, with the files that the release wrote and a transcript, runs.txt.
+// A line of the transcript that begins with "$" gives a run's arguments. The lines after it are
+// what the release printed on standard output, and those that begin with "#" are comments.
+//
+// Nothing in a release's folder may ever change. The frozen programs stand for those that users wrote.
+package released
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/games/launcher"
+)
+
+// A Program runs in the working folder, and returns what it printed and whether it succeeded.
+type Program func(args []string) (stdout, stderr string, ok bool)
+
+// CheckGame repeats every release's transcript of a game, in this process. The test must not be parallel.
+func CheckGame[S any](t *testing.T, game launcher.Game[S]) {
+	t.Helper()
+	pattern := filepath.Join(testdata(), "*", game.Name)
+	folders, err := filepath.Glob(pattern)
+	if err != nil || len(folders) == 0 {
+		t.Fatalf("no release has samples in %s: %v", pattern, err)
+	}
+	for _, folder := range folders {
+		Check(t, folder, func(args []string) (string, string, bool) {
+			var stdout, stderr strings.Builder
+			status := launcher.Run(t.Context(), game, args, &stdout, &stderr)
+			return stdout.String(), stderr.String(), status == 0
+		})
+	}
+}
+
+// testdata is found from this file, since the tests of several packages read it.
+func testdata() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "testdata")
+}
+
+// Check repeats the transcript in a folder. The runs share a copy of the folder, so none can change a sample.
+func Check(t *testing.T, folder string, program Program) {
+	t.Helper()
+	if !sameBits {
+		t.Skip("the released hashes are those of amd64 without fused multiply-add")
+	}
+	runs := readTranscript(t, os.DirFS(folder))
+	scratch := t.TempDir()
+	if err := os.CopyFS(scratch, os.DirFS(folder)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(scratch)
+
+	for _, run := range runs {
+		stdout, stderr, ok := program(strings.Fields(run.args))
+		switch {
+		case !ok:
+			t.Errorf("%s: %s failed:\n%s", folder, run.args, stderr)
+		case strings.Contains(stderr, "not loaded"):
+			t.Errorf("%s: %s lost something:\n%s", folder, run.args, stderr)
+		case !agrees(stdout, run.printed):
+			t.Errorf("%s: %s printed\n%sand the release printed\n%s", folder, run.args, stdout, run.printed)
+		}
+	}
+}
+
+type run struct{ args, printed string }
+
+func readTranscript(t *testing.T, folder fs.FS) (runs []run) {
+	t.Helper()
+	text, err := fs.ReadFile(folder, "runs.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		args, isRun := strings.CutPrefix(line, "$")
+		switch {
+		case isRun:
+			runs = append(runs, run{args: strings.TrimSpace(args)})
+		case len(runs) > 0 && !strings.HasPrefix(line, "#"):
+			runs[len(runs)-1].printed += line
+		}
+	}
+	if len(runs) == 0 {
+		t.Fatal("the transcript has no runs")
+	}
+	return runs
+}
+
+// agrees lets a summary in JSON gain fields, which breaks no reader. Other text must be the same.
+func agrees(now, released string) bool {
+	var nowJSON, releasedJSON any
+	if json.Unmarshal([]byte(released), &releasedJSON) != nil {
+		return now == released
+	}
+	return json.Unmarshal([]byte(now), &nowJSON) == nil && includes(nowJSON, releasedJSON)
+}
+
+// includes compares decoded JSON, and ignores the fields that only whole has.
+func includes(whole, part any) bool {
+	switch part := part.(type) {
+	case map[string]any:
+		fields, ok := whole.(map[string]any)
+		for name, value := range part {
+			field, present := fields[name]
+			ok = ok && present && includes(field, value)
+		}
+		return ok
+	case []any:
+		items, ok := whole.([]any)
+		ok = ok && len(items) == len(part)
+		for i, value := range part {
+			ok = ok && includes(items[i], value)
+		}
+		return ok
+	}
+	return whole == part
+}

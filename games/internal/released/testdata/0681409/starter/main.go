@@ -1,0 +1,99 @@
+// A small game to make your own: push as many pucks into the hole as you can before time is up.
+//
+// rules.go is the simulation, which knows nothing of keys or of the screen. This file is the
+// presentation, which only reads the simulation, and reaches it through actions.
+package main
+
+import (
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// name is the window's title, and the folder of the player's saves.
+const name = "starter"
+
+var (
+	night = render.Hex(0x0d1021)
+	ice   = render.Hex(0x1b2445)
+	blue  = render.Hex(0x4cc9f0)
+	gold  = render.Hex(0xffc83d)
+	mist  = render.Hex(0x93a4c8)
+)
+
+// The launcher supplies the window, the flags, saves and replays. Try -help.
+func main() { launcher.Main(game()) }
+
+func game() launcher.Game[struct{}] {
+	return launcher.Game[struct{}]{
+		Name:     name,
+		Simulate: func(app *engine.App, _ struct{}, headless bool) { simulate(app, headless) },
+		Present:  present,
+		Seats:    func(struct{}) int { return 1 },
+		Over:     func(app *engine.App) bool { return engine.StateOf[Stage](app.Sim()).Current() == Over },
+		Result:   func(app *engine.App) any { return fmt.Sprint("score ", engine.ReadResource[Round](app.Sim()).Score) },
+	}
+}
+
+// present is the schedule of the presentation. The player and the pucks have shapes, so they are drawn already.
+func present(app *engine.App) {
+	input.Bind(app, 0, input.Map{
+		Left:  {input.KeyArrowLeft, input.KeyA},
+		Right: {input.KeyArrowRight, input.KeyD},
+		Up:    {input.KeyArrowUp, input.KeyW},
+		Down:  {input.KeyArrowDown, input.KeyS},
+		Again: {input.KeySpace, input.GamepadA},
+	})
+	app.View().Spawn(render.Camera{Extent: engine.Vec2{X: rinkWidth + 1, Y: rinkHeight + 2.5}, Background: night})
+
+	app.Add(engine.Sample, quitOnEscape)
+	app.Add(engine.Draw, drawRink)
+	app.Add(engine.Draw, drawScore, engine.Allocates())
+}
+
+func quitOnEscape(s *engine.System) func() {
+	keys := engine.ReadResource[input.State](s)
+	return func() {
+		if keys.Pressed(input.KeyEscape) {
+			s.Quit()
+		}
+	}
+}
+
+// drawRink lights up the hole for a moment when a puck goes in.
+func drawRink(s *engine.System) func() {
+	pen, sunk := render.NewCanvas(s).World(-1), engine.NewReader[Sunk](s.Sim())
+	flash := engine.Local[float32](s)
+	return func() {
+		*flash = max(*flash-2*s.Delta(), 0)
+		for range sunk.All() {
+			*flash = 1
+		}
+		pen.Shape(render.Box(rinkWidth, rinkHeight), engine.Vec2{}, 0, render.Material{Fill: ice, Outline: mist})
+		pen.Shape(render.Circle(holeRadius), engine.Vec2{}, 0, render.Material{
+			Fill: night.Lerp(gold, *flash), Outline: gold, OutlineWidth: 0.05, Glow: gold.Alpha(0.4), GlowRadius: 0.3 + *flash,
+		})
+	}
+}
+
+func drawScore(s *engine.System) func() {
+	pen := render.NewCanvas(s).World(1)
+	round, stage := engine.ReadResource[Round](s.Sim()), engine.StateOf[Stage](s.Sim())
+	write := func(text string, y, size float32, color render.Color) {
+		pen.Text(text, engine.Vec2{Y: y}, render.TextStyle{Size: size, Color: color, Bold: true, Align: render.Center, VAlign: render.Middle})
+	}
+	return func() {
+		write(fmt.Sprint("Score ", round.Score), rinkHeight/2+0.7, 0.6, gold)
+		if stage.Current() == Over {
+			write("Time is up", 2.2, 1, blue)
+			write("Press Space to play again", -2, 0.5, mist)
+			return
+		}
+		left, top := (1-round.Clock.Fraction())*rinkWidth/2, float32(rinkHeight/2+0.15)
+		pen.Line(engine.Vec2{X: -left, Y: top}, engine.Vec2{X: left, Y: top}, 0.1, blue)
+		write("Push the pucks into the hole, with the arrow keys or WASD", -rinkHeight/2-0.6, 0.35, mist)
+	}
+}

@@ -1,0 +1,193 @@
+package main
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/physics"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// Lengths are in metres, with y up and the hole at the origin.
+const (
+	rinkWidth, rinkHeight = 16, 8
+	playerRadius          = 0.5
+	puckRadius            = 0.35
+	holeRadius            = 0.9
+
+	thrust       = 30 // metres a second, each second
+	pucksAtOnce  = 5
+	roundSeconds = 30
+)
+
+// simulate is the schedule of the rules. Physics moves the bodies first in every tick.
+func simulate(app *engine.App, computer bool) {
+	physics.Install(app, physics.Settings{})
+	engine.AddState(app.Sim(), Playing)
+
+	app.Add(engine.Startup, buildRink)
+	engine.OnEnter(app, Playing, beginRound)
+
+	playing := engine.In(Playing)
+	if computer {
+		app.Add(engine.Update, steerByComputer, playing)
+	} else {
+		app.Add(engine.Update, steerByInput, playing)
+	}
+	app.Add(engine.Update, sinkPucks, playing)
+	app.Add(engine.Update, dealPucks, playing)
+	app.Add(engine.Update, runClock, playing)
+	app.Add(engine.Update, playAgain, engine.In(Over))
+}
+
+// What a player can do. main.go binds the keys.
+const (
+	Left engine.Action = iota
+	Right
+	Up
+	Down
+	Again
+)
+
+// Stage is the state of the game.
+type Stage uint8
+
+const (
+	Playing Stage = iota
+	Over
+)
+
+// All that the rules depend on is in components and resources, so it is saved, replayed and rewound for you.
+type (
+	// Player is the component of the one who pushes.
+	Player struct{}
+	// Puck is the component of what is pushed.
+	Puck struct{}
+	// InRound is a component that despawns its entity when the round ends.
+	InRound = engine.Scene[Stage]
+
+	// Round is a resource: there is one, and no entity has it.
+	Round struct {
+		Score int
+		Clock engine.Timer
+	}
+
+	// Sunk is the event of a puck going down the hole.
+	Sunk struct{}
+)
+
+// A system takes the handles that it needs, once, and returns its work.
+
+func buildRink(s *engine.System) func() {
+	walls := archetype.NewSpawner3[engine.Position, physics.Body, physics.Collider](s)
+	return func() {
+		const x, y = rinkWidth / 2, rinkHeight / 2
+		edge := physics.Loop(engine.Vec2{X: -x, Y: -y}, engine.Vec2{X: x, Y: -y}, engine.Vec2{X: x, Y: y}, engine.Vec2{X: -x, Y: y})
+		walls.Spawn(engine.Position{}, physics.Body{Type: physics.Static}, physics.Collider{Shape: edge})
+	}
+}
+
+// discs returns a function that spawns a round body with the component T.
+func discs[T any](s *engine.System, radius, drag float32, color render.Color) func(at engine.Vec2) {
+	spawner := archetype.NewSpawner8[T, InRound, engine.Position, engine.Velocity, physics.Body, physics.Collider, render.Shape, render.Material](s)
+	return func(at engine.Vec2) {
+		spawner.Spawn(*new(T), InRound{State: Playing}, engine.Position(at), engine.Velocity{},
+			physics.Body{LinearDamping: drag}, physics.Collider{Shape: physics.Circle(radius), Restitution: 0.9},
+			render.Circle(radius), render.Material{Fill: color, Glow: color.Alpha(0.4), GlowRadius: 0.3})
+	}
+}
+
+func beginRound(s *engine.System) func() {
+	round, spawnPlayer := engine.Resource[Round](s), discs[Player](s, playerRadius, 4, blue)
+	return func() {
+		*round = Round{Clock: s.Timer(roundSeconds)}
+		spawnPlayer(engine.Vec2{X: -6})
+	}
+}
+
+func steerByInput(s *engine.System) func() {
+	players := archetype.NewQuery1[engine.Velocity](s, archetype.With[Player]())
+	directions := [...]engine.Vec2{Left: {X: -1}, Right: {X: 1}, Up: {Y: 1}, Down: {Y: -1}}
+	return func() {
+		in := s.Input(0)
+		heading := in.Stick
+		for action, direction := range directions {
+			if in.Held.Has(engine.Action(action)) {
+				heading = heading.Add(direction)
+			}
+		}
+		for velocity := range players.All() {
+			accelerate(velocity, heading, s.Delta())
+		}
+	}
+}
+
+// steerByComputer plays headless runs. It makes for the far side of the puck that is nearest to the hole.
+func steerByComputer(s *engine.System) func() {
+	players := archetype.NewQuery2[engine.Position, engine.Velocity](s, archetype.Read[engine.Position](), archetype.With[Player]())
+	pucks := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Puck]())
+	return func() {
+		puck := engine.Vec2{X: rinkWidth}
+		for at := range pucks.All() {
+			if at.Vec().Len() < puck.Len() {
+				puck = at.Vec()
+			}
+		}
+		for at, velocity := range players.All() {
+			target, outwards := puck, puck.Normalized()
+			if at.Vec().Sub(puck).Normalized().Dot(outwards) < 0.95 { // not yet behind it
+				target = puck.Add(outwards.Mul(1.5))
+			}
+			accelerate(velocity, target.Sub(at.Vec()), s.Delta())
+		}
+	}
+}
+
+func accelerate(velocity *engine.Velocity, heading engine.Vec2, seconds float32) {
+	push := heading.Mul(thrust * seconds / max(heading.Len(), 1))
+	*velocity = engine.Velocity(velocity.Vec().Add(push))
+}
+
+func sinkPucks(s *engine.System) func() {
+	pucks := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Puck]())
+	round, sunk := engine.Resource[Round](s), engine.NewWriter[Sunk](s)
+	return func() {
+		for row := range pucks.Rows() {
+			if row.Get().Vec().Len() < holeRadius {
+				s.Despawn(row.Entity())
+				round.Score++
+				sunk.Send(Sunk{})
+			}
+		}
+	}
+}
+
+func dealPucks(s *engine.System) func() {
+	pucks := archetype.NewQuery1[Puck](s, archetype.Read[Puck]())
+	spawnPuck, random := discs[Puck](s, puckRadius, 0.6, gold), s.Rand()
+	return func() {
+		for range pucksAtOnce - pucks.Count() {
+			around := engine.Direction(2 * math.Pi * random.Float32())
+			spawnPuck(engine.Vec2{X: around.X * rinkWidth / 4, Y: around.Y * rinkHeight / 4})
+		}
+	}
+}
+
+func runClock(s *engine.System) func() {
+	round, stage := engine.Resource[Round](s), engine.StateOf[Stage](s)
+	return func() {
+		if round.Clock.Tick() {
+			stage.Go(Over)
+		}
+	}
+}
+
+func playAgain(s *engine.System) func() {
+	stage := engine.StateOf[Stage](s)
+	return func() {
+		if s.Input(0).Pressed.Has(Again) {
+			stage.Go(Playing)
+		}
+	}
+}

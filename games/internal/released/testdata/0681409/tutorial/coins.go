@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/engine/audio"
+	"github.com/colonnade-engine/colonnade/physics"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+type (
+	Coin  struct{}                   // a component
+	Taken struct{}                   // an event
+	Purse struct{ Coins, Total int } // a resource
+)
+
+func simulateCoins(app *engine.App) {
+	engine.OnEnter(app, Ruins, spawnCoins)
+	app.Add(engine.Update, collect)
+}
+
+func presentCoins(app *engine.App) {
+	audio.PlayOn[Jumped](app, asset.SoundAt("assets/jump.wav"))
+	audio.PlayOn[Taken](app, asset.SoundAt("assets/coin.wav"))
+	app.Add(engine.Draw, drawPurse, engine.Allocates())
+}
+
+func spawnCoins(s *engine.System) func() {
+	spawner, purse := archetype.NewSpawner(s), engine.Resource[Purse](s)
+	return func() {
+		*purse = Purse{}
+		for _, at := range places('o') {
+			purse.Total++
+			spawner.Spawn(inLevel, Coin{}, at, sheet("assets/coin.png"), render.Animation{Frames: 4, FPS: 8},
+				physics.Body{Type: physics.Static}, physics.Collider{Shape: physics.Circle(5), Sensor: true})
+		}
+	}
+}
+
+func collect(s *engine.System) func() {
+	heroes, coins := archetype.NewQuery1[Hero](s, archetype.Read[Hero]()), archetype.ReadOf[Coin](s)
+	space, purse, taken := physics.SpaceOf(s), engine.Own[Purse](s), engine.NewWriter[Taken](s)
+	return func() {
+		for hero := range heroes.Rows() {
+			for touch := range space.Contacts(hero.Entity()) {
+				if e := touch.Other.Entity; coins.Has(e) && s.Despawn(e) {
+					purse.Coins++
+					taken.Send(Taken{})
+				}
+			}
+		}
+	}
+}
+
+func drawPurse(s *engine.System) func() {
+	pen, purse := render.NewCanvas(s).Screen(1), engine.ReadResource[Purse](s.Sim())
+	return func() {
+		text := fmt.Sprintf("%d / %d", purse.Coins, purse.Total)
+		if purse.Coins == purse.Total {
+			text = "You found them all!"
+		}
+		pen.Text(text, engine.Vec2{X: 32, Y: 24}, render.TextStyle{Size: 40, Bold: true, Color: render.Hex(0xffd84d)})
+	}
+}

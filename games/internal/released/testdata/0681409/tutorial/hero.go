@@ -1,0 +1,105 @@
+package main
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/physics"
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+const runSpeed, jumpSpeed = 90, 290
+
+const (
+	Left engine.Action = iota
+	Right
+	Jump
+)
+
+// Hero is a component.
+type Hero struct {
+	Home  engine.Position
+	Drift float32 // the speed of what it last stood on
+}
+
+// Jumped is an event.
+type Jumped struct{}
+
+func simulateHero(app *engine.App) {
+	render.Animate(app)
+	engine.OnEnter(app, Ruins, spawnHero)
+	app.Add(engine.Update, steer)
+	app.Add(engine.Update, dress)
+}
+
+func presentHero(app *engine.App) {
+	input.Bind(app, 0, input.Map{
+		Left:  {input.KeyArrowLeft, input.GamepadLeft},
+		Right: {input.KeyArrowRight, input.GamepadRight},
+		Jump:  {input.KeySpace, input.GamepadA},
+	})
+}
+
+func spawnHero(s *engine.System) func() {
+	spawner := archetype.NewSpawner(s)
+	return func() {
+		home := places('@')[0]
+		spawner.Spawn(inLevel, Hero{Home: home}, engine.Name("hero"), home, engine.Velocity{},
+			sheet("assets/hero.png"), render.Animation{}, physics.Body{}, physics.Collider{Shape: physics.Box(8, 15)})
+	}
+}
+
+// running is -1 for left, 1 for right, and 0 for both or neither.
+func running(in engine.Input) (way float32) {
+	if in.Held.Has(Left) {
+		way--
+	}
+	if in.Held.Has(Right) {
+		way++
+	}
+	return way
+}
+
+func steer(s *engine.System) func() {
+	heroes := archetype.NewQuery3[Hero, engine.Position, engine.Velocity](s)
+	space, jumped := physics.SpaceOf(s), engine.NewWriter[Jumped](s)
+	return func() {
+		in := s.Input(0)
+		for row := range heroes.Rows() {
+			hero, at, velocity := row.Get()
+			ground, standing := space.Ground(row.Entity())
+			if standing {
+				hero.Drift = ground.Velocity.X
+			}
+			velocity.X = runSpeed*running(in) + hero.Drift
+			switch {
+			case at.Y < -4*tile:
+				*at, *velocity, hero.Drift = hero.Home, engine.Velocity{}, 0
+			case standing && in.Pressed.Has(Jump):
+				velocity.Y = jumpSpeed
+				jumped.Send(Jumped{})
+			case !in.Held.Has(Jump):
+				velocity.Y = min(velocity.Y, jumpSpeed/2) // a short press makes a low jump
+			}
+		}
+	}
+}
+
+func dress(s *engine.System) func() {
+	heroes := archetype.NewQuery2[render.Sprite, render.Animation](s, archetype.With[Hero]())
+	space := physics.SpaceOf(s)
+	return func() {
+		way := running(s.Input(0))
+		for row := range heroes.Rows() {
+			sprite, animation := row.Get()
+			next := render.Animation{Frames: 1}
+			if way != 0 {
+				sprite.FlipX, next = way < 0, render.Animation{First: 1, Frames: 4, FPS: 12}
+			}
+			if !space.OnGround(row.Entity()) {
+				next = render.Animation{First: 5, Frames: 1}
+			}
+			animation.Play(next)
+		}
+	}
+}
