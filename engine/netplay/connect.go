@@ -43,11 +43,13 @@ func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 		return nil, fmt.Errorf("cannot host a game that is at tick %d, since guests begin theirs at 0", app.Ticks())
 	}
 	window := cmp.Or(m.Window, min(max(int(usualWindow/app.Period()), 1), MaxWindow))
-	host, err := rollback.NewHost(app, o.config(m.Game, m.Settings, window, m.Patience), m.Peers, !m.Spectate)
+	s := &Session{listener: l.link, log: o.Log}
+	host, err := rollback.NewHost(app, o.config(m.Game, m.Settings, window, m.Patience, s.notify), m.Peers, !m.Spectate)
 	if err != nil {
 		return nil, fmt.Errorf("cannot host: %w", err)
 	}
-	s := &Session{host: host, listener: l.link, peer: host}
+	s.host = host
+	s.peer = host
 	l.link = nil
 	s.drive(app, l.code, o)
 	return s, nil
@@ -104,11 +106,13 @@ func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	if rate := int(time.Second / app.Period()); rate != i.TickRate {
 		return nil, fmt.Errorf("cannot join: the host runs %d ticks a second, and this app %d", i.TickRate, rate)
 	}
-	guest, err := rollback.NewGuest(app, o.config(i.game, i.Settings, i.window, 0), i.client)
+	s := &Session{client: i.client, log: o.Log}
+	guest, err := rollback.NewGuest(app, o.config(i.game, i.Settings, i.window, 0, s.notify), i.client)
 	if err != nil {
 		return nil, fmt.Errorf("cannot join: %w", err)
 	}
-	s := &Session{guest: guest, client: i.client, peer: guest}
+	s.guest = guest
+	s.peer = guest
 	i.client = nil
 	s.drive(app, i.code, o)
 	return s, nil

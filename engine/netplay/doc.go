@@ -8,6 +8,7 @@
 // reaches the simulation in that player's own seat, on every peer, in the same tick. That goes for commands
 // too, so they are how a game sends its own events. [engine.Seated] and [engine.Unseated] say who plays.
 //
-// Run the app in real time, with [engine.App.Frame], until it is done; then close the session. The launcher
-// does all this for -host and -join. docs/networking.md gives the protocol and its limits.
+// Run the app in real time, with [engine.App.Frame], until it is done. Then stop the session, save what is to
+// be kept, and close the session. The launcher does all this for -host and -join. docs/networking.md gives the
+// protocol and its limits.
 package netplay

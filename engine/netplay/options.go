@@ -63,22 +63,18 @@ type Options struct {
 	Source func(seat int, tick uint64) engine.Input
 
 	// Log, if set, is told in a line of text who has come and gone, and of commands that could not be sent.
-	// It is called during the app's ticks.
+	// It is called during the app's ticks, and by [Session.Close].
 	Log func(text string)
 }
 
-func (o *Options) config(game, settings string, window int, patience time.Duration) rollback.Config {
+func (o *Options) config(game, settings string, window int, patience time.Duration, log func(string)) rollback.Config {
 	if o.Delay < 0 || o.Delay > MaxDelay {
 		misuse("play with Delay", o.Delay, fmt.Sprintf("use 0 to %d", MaxDelay))
 	}
-	c := rollback.Config{
+	return rollback.Config{
 		Game: game, Target: archive.Target(), Settings: settings, Delay: o.Delay, Window: window, Patience: cmp.Or(patience, usualPatience),
-		LastTick: o.LastTick, Over: o.Over, StopWhenOver: o.StopWhenOver, Source: o.Source, Log: o.Log,
+		LastTick: o.LastTick, Over: o.Over, StopWhenOver: o.StopWhenOver, Source: o.Source, Log: log,
 	}
-	if c.Log == nil {
-		c.Log = func(string) {}
-	}
-	return c
 }
 
 func (m *Match) check() {

@@ -27,12 +27,17 @@ type Status struct {
 	Code            string
 	Seat            int
 
-	// Playing is set once the match has begun. Until then, Waiting is the number of empty seats.
+	// Playing is set once the match has begun for this peer, and stays set after any ending. Until
+	// then, the app has nothing of the match to save, and Waiting is the number of empty seats.
 	Playing bool
 	Waiting int
 
 	// Ended is set once the last tick is confirmed. If the host has ended the match, the app may still be drawn.
 	Ended bool
+
+	// Disconnected is set when a tick's error is the network's: the host is gone, or has refused or dropped this
+	// peer, or there is a [Desync]. Unlike a failed system, that leaves the state whole and fit to be saved.
+	Disconnected bool
 
 	Confirmed uint64        // the latest tick that will not be taken back
 	RoundTrip time.Duration // to the host
@@ -53,7 +58,11 @@ type Session struct {
 	last   time.Time
 	err    error
 	quits  bool // at the end
-	closed bool
+
+	stopped, closed bool
+
+	log     func(text string)
+	delayed []string // lines for log, from Stop until Close
 
 	peer interface {
 		Advance(local engine.Input, elapsed time.Duration) error
@@ -104,8 +113,16 @@ func (s *Session) tick(gathered []engine.Input) error {
 
 func (s *Session) update() {
 	from, to := s.peer.Status(), s.status
-	to.Seat, to.Playing, to.Waiting, to.Confirmed, to.Stalled = from.Seat, from.Playing, from.Waiting, s.peer.Confirmed(), from.Stalled
-	to.Ended, to.Rollbacks, to.Repeated, to.Stalls = from.Finished, from.Rollbacks, from.Repeated, from.Stalls
+	to.Seat = from.Seat
+	to.Playing = from.Playing
+	to.Waiting = from.Waiting
+	to.Ended = from.Finished
+	to.Disconnected = from.Disconnected
+	to.Confirmed = s.peer.Confirmed()
+	to.Stalled = from.Stalled
+	to.Rollbacks = from.Rollbacks
+	to.Repeated = from.Repeated
+	to.Stalls = from.Stalls
 	if s.client != nil {
 		to.RoundTrip = s.client.RoundTrip()
 	}
@@ -114,24 +131,54 @@ func (s *Session) update() {
 // Status returns a copy of the presentation's resource.
 func (s *Session) Status() Status { return *s.status }
 
-// Close leaves the match; a host's ends it for everyone. The app is left at a confirmed tick, and runs no more,
-// so hash it, save it or end its recording afterwards. Close waits up to four seconds for its last messages to arrive.
-func (s *Session) Close() (err error) {
+// Stop leaves the match at once; a host's ends it for everyone. The app is left at a confirmed tick, and runs no
+// more, so hash it, save it or end its recording afterwards, and then call [Session.Close]. Stop waits for nothing:
+// its last messages travel in the background, and its lines for [Options.Log] are kept until Close.
+//
+// Stop runs ticks whose input has come, so a system can fail in it. That is its error, and the state is then not fit
+// to be saved. It does not repeat an error that a tick has returned, and a second call does nothing.
+func (s *Session) Stop() error {
+	if s.stopped {
+		return nil
+	}
+	s.stopped = true
+	s.app.Drive(func([]engine.Input, func([]engine.Input) error) error { return s.err })
+	defer s.update()
+	if s.host != nil {
+		return s.host.Close()
+	}
+	return s.guest.Close(s.reason())
+}
+
+// Close calls [Session.Stop] and returns its error. It then waits up to four seconds for the last
+// messages to arrive, and frees the port. A second call does nothing.
+func (s *Session) Close() error {
 	if s.closed {
 		return nil
 	}
-	s.app.Drive(func([]engine.Input, func([]engine.Input) error) error { return s.err })
-	if s.closed = true; s.host != nil {
-		err = s.host.Close()
-		s.update()
-		s.listener.Close()
-		return err
+	s.closed = true
+	err := s.Stop()
+	for _, text := range s.delayed {
+		s.log(text)
 	}
-	reason := s.reason()
-	err = s.guest.Close(reason)
-	s.update()
-	s.client.Leave(reason)
+	if s.host != nil {
+		s.listener.Close()
+	} else {
+		s.client.Leave(s.reason())
+	}
 	return err
+}
+
+// notify passes a line to the game's log. During Stop it keeps the line, since a write to a
+// terminal or a pipe may block, or end the process, before the caller has saved.
+func (s *Session) notify(text string) {
+	switch {
+	case s.log == nil:
+	case s.stopped:
+		s.delayed = append(s.delayed, text)
+	default:
+		s.log(text)
+	}
 }
 
 // reason tells the host what is its business. Other errors may hold local paths.

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -61,14 +62,18 @@ func NewGuest(app *engine.App, c Config, link Link) (*Guest, error) {
 
 // Advance is one tick of the guest's clock. It runs several of the game's if it is behind.
 func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
-	err := g.hear()
-	if g.listen(local); err != nil || !g.Playing {
+	if err := g.hear(); err != nil {
 		return err
+	}
+	g.listen(local)
+	if !g.Playing {
+		return nil
 	}
 	if g.end != nil {
 		return g.finish()
 	}
 	now := g.app.Ticks()
+	var err error
 	if g.Seat == wire.NoSeat {
 		err = g.watch(now)
 	} else {
@@ -130,6 +135,7 @@ func (g *Guest) finish() error {
 		return err
 	}
 	if !g.Finished && !g.end.Finished {
+		g.Disconnected = true
 		return hostLeftAt(g.end.Tick)
 	}
 	g.noteEnd(!g.Finished || g.follows && g.over())
@@ -141,27 +147,46 @@ func hostLeftAt(tick uint64) error {
 	return fmt.Errorf("%w: it left the match at tick %d", ErrHostLost, tick)
 }
 
+// hear handles the host's messages. If they end the match for this peer, it leaves the app at a confirmed tick.
 func (g *Guest) hear() error {
 	for i := 0; i < maxReceived && g.end == nil; i++ {
 		message, err := g.link.Receive()
-		farewell, told := errors.AsType[wire.Farewell](err)
-		switch {
-		case told && g.Playing && farewell == hostLeft:
-			return hostLeftAt(g.Confirmed())
-		case told && g.Playing:
-			return fmt.Errorf("the host dropped this peer at tick %d: %w", g.Confirmed(), farewell)
-		case told:
-			return Refusal(farewell)
-		case err != nil:
-			return fmt.Errorf("%w: %w; the match ends at tick %d", ErrHostLost, err, g.Confirmed())
-		case message == nil:
+		if err != nil {
+			// The error names the last tick, so that tick must be reached first.
+			if failure := g.disconnect(); failure != nil {
+				return failure
+			}
+			return g.explain(err)
+		}
+		if message == nil {
 			return nil
 		}
 		if err := g.handle(message); err != nil {
-			return err
+			return cmp.Or(g.disconnect(), err)
 		}
 	}
 	return nil
+}
+
+// disconnect takes back the guesses that nobody will confirm now. Its error is that of a failed system.
+func (g *Guest) disconnect() error {
+	err := g.settle(g.app.Ticks())
+	g.Disconnected = err == nil
+	return err
+}
+
+// explain says what the end of the link means for the match.
+func (g *Guest) explain(err error) error {
+	farewell, told := errors.AsType[wire.Farewell](err)
+	switch {
+	case !told:
+		return fmt.Errorf("%w: %w; the match ends at tick %d", ErrHostLost, err, g.Confirmed())
+	case !g.Playing:
+		return Refusal(farewell)
+	case farewell == hostLeft:
+		return hostLeftAt(g.Confirmed())
+	}
+	return fmt.Errorf("the host dropped this peer at tick %d: %w", g.Confirmed(), farewell)
 }
 
 // Refusal is the error of a guest that was turned away before the match.

@@ -59,5 +59,7 @@ type State struct {
 	Finished bool          // the last tick is confirmed
 	Stalled  time.Duration // since a tick last ran
 
+	Disconnected bool // the network has ended a guest's match, and its state is whole
+
 	Rollbacks, Repeated, Stalls int
 }
