@@ -2,6 +2,7 @@ package link
 
 import (
 	"net"
+	"os"
 	"sync"
 	"time"
 
@@ -11,6 +12,17 @@ import (
 // protocol names the stream's framing and Hello's place in it. The messages have a version of their own.
 const protocol = "colonnade"
 
+// packetSize is the least that QUIC allows. quic-go's default of 1,280 bytes does not fit in many tunnels, and the
+// handshake cannot discover that. The largest datagram of input still fits.
+const packetSize = 1200
+
+// quic-go asks for megabytes of socket buffers, and prints a warning where it cannot have them. The system's usual
+// buffers are ample for input. This variable is quic-go's only switch for the warning, and it is set this early
+// because changing the environment is not safe once a C library has threads.
+func init() {
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true") // the name is valid
+}
+
 // endpoint is a socket, and the goroutines of its connections.
 type endpoint struct {
 	socket    *net.UDPConn
@@ -18,11 +30,16 @@ type endpoint struct {
 	routines  sync.WaitGroup
 }
 
-func (e *endpoint) open(address *net.UDPAddr) (err error) {
-	if e.socket, err = net.ListenUDP("udp", address); err == nil {
-		e.transport = &quic.Transport{Conn: modestSocket{e.socket}}
+// open gives quic-go the socket itself, with no wrapper. Only then does quic-go learn at which of the machine's
+// addresses a packet arrived, and answer from that one, as routers and firewalls require.
+func (e *endpoint) open(address *net.UDPAddr) error {
+	socket, err := net.ListenUDP("udp", address)
+	if err != nil {
+		return err
 	}
-	return err
+	e.socket = socket
+	e.transport = &quic.Transport{Conn: socket}
+	return nil
 }
 
 // close waits for the connections to end, so each must have been closed.
@@ -32,18 +49,11 @@ func (e *endpoint) close() {
 	_ = e.socket.Close()    // nothing is buffered in it
 }
 
-// modestSocket keeps the system's buffers, which are ample for input. Otherwise quic-go would ask for
-// megabytes, and print a warning where it cannot have them.
-type modestSocket struct{ net.PacketConn }
-
-func (modestSocket) SetReadBuffer(int) error  { return nil }
-func (modestSocket) SetWriteBuffer(int) error { return nil }
-
 // config lets the other side open so many streams; -1 is none.
 func config(streams int64) *quic.Config {
 	return &quic.Config{
 		EnableDatagrams: true, MaxIncomingStreams: streams, MaxIncomingUniStreams: -1, RequireStreamCreditRelease: true,
 		HandshakeIdleTimeout: Timeout / 2, MaxIdleTimeout: Timeout, KeepAlivePeriod: 500 * time.Millisecond,
-		DisablePathMTUDiscovery: true,
+		InitialPacketSize: packetSize, DisablePathMTUDiscovery: true,
 	}
 }

@@ -46,13 +46,21 @@ func listen(t *testing.T) *Listener {
 
 // pair returns the two ends of a connection.
 func pair(t *testing.T, l *Listener) (host *Conn, guest *Client) {
-	dialled := make(chan error)
+	return pairBy(t, l, l.Code)
+}
+
+// pairBy is pair for a guest that reaches the host at another address.
+func pairBy(t *testing.T, l *Listener, code Code) (host *Conn, guest *Client) {
+	dialled := make(chan error, 1)
 	go func() {
 		var err error
-		guest, _, err = Dial(t.Context(), l.Code, wire.Hello{})
+		guest, _, err = Dial(t.Context(), code, wire.Hello{})
 		dialled <- err
 	}()
 	until(t, "an arrival", func() bool {
+		if len(dialled) > 0 {
+			t.Fatal(<-dialled)
+		}
 		arrival, ok := l.Next()
 		host = arrival.Conn
 		return ok

@@ -15,12 +15,15 @@ type Weather struct {
 	Jitter    time.Duration // the width of the range of each packet's delay
 	Loss      float64       // in each direction
 	Straggle  float64       // the chance of being held back by twice the jitter more
+
+	MaxPayload int // in bytes, above which a packet is lost; zero is no limit
 }
 
 // Traffic counts what was sent in one direction, lost or not. Bytes are UDP payload.
 type Traffic struct{ Packets, Bytes, Lost, Reordered int }
 
-// Relay stands between one client at a time and a server.
+// Relay stands between one client at a time and a server. Like a home router, it takes
+// replies only from the address to which it sends.
 type Relay struct {
 	weather     Weather
 	front, back *net.UDPConn
@@ -31,6 +34,7 @@ type Relay struct {
 	random   *rand.Rand
 	client   netip.AddrPort
 	up, down direction
+	cut      bool
 }
 
 type direction struct {
@@ -67,6 +71,13 @@ func (r *Relay) Traffic() (up, down Traffic) {
 	return r.up.Traffic, r.down.Traffic
 }
 
+// SetCut has every packet lost from now on, or ends that.
+func (r *Relay) SetCut(cut bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.cut = cut
+}
+
 // Close loses the packets that are on their way.
 func (r *Relay) Close() {
 	_, _ = r.front.Close(), r.back.Close() // nothing is buffered in them
@@ -79,6 +90,9 @@ func (r *Relay) forward(in, out *net.UDPConn) {
 		n, from, err := in.ReadFromUDPAddrPort(packet)
 		if err != nil {
 			return
+		}
+		if in == r.back && from != r.server {
+			continue
 		}
 		if to, delay, lost := r.fate(in == r.front, from, n); !lost {
 			time.AfterFunc(delay, func() { _, _ = out.WriteToUDPAddrPort(packet[:n], to) }) // or else it is lost too
@@ -94,7 +108,8 @@ func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrP
 		d, to, r.client = &r.up, r.server, from
 	}
 	d.Packets, d.Bytes = d.Packets+1, d.Bytes+size
-	if r.random.Float64() < w.Loss {
+	tooLarge := w.MaxPayload > 0 && size > w.MaxPayload
+	if r.cut || tooLarge || r.random.Float64() < w.Loss {
 		d.Lost++
 		return to, 0, true
 	}
