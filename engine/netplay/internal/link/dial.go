@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"time"
 
 	"github.com/quic-go/quic-go"
 
@@ -24,11 +25,17 @@ type Client struct {
 	endpoint
 }
 
+func newClient(timeout time.Duration) *Client { return &Client{endpoint: endpoint{timeout: timeout}} }
+
 // Dial says hello, with the code's secret, once the host has proved to be the code's. A refusal is a [wire.Farewell].
 func Dial(ctx context.Context, code Code, hello wire.Hello) (*Client, *wire.Welcome, error) {
+	return dialWithTimeout(ctx, code, hello, Timeout)
+}
+
+func dialWithTimeout(ctx context.Context, code Code, hello wire.Hello, timeout time.Duration) (*Client, *wire.Welcome, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, welcomeTime, fmt.Errorf("it has not answered in %v", welcomeTime))
 	defer cancel()
-	c := new(Client)
+	c := newClient(timeout)
 	conn, err := c.connect(ctx, code)
 	if err != nil {
 		return nil, nil, err
@@ -62,7 +69,7 @@ func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
 	if err := c.open(local); err != nil {
 		return nil, err
 	}
-	conn, err := c.transport.Dial(ctx, remote, pinned(code.fingerprint), config(-1))
+	conn, err := c.transport.Dial(ctx, remote, pinned(code.fingerprint), c.config(-1))
 	if err == nil {
 		return conn, nil
 	}
@@ -97,7 +104,7 @@ func (c *Client) greet(conn *quic.Conn, hello *wire.Hello) (*wire.Welcome, error
 	if err != nil {
 		return nil, explain(err)
 	}
-	c.Conn = newConn(conn, stream, fromHost(), &c.endpoint.routines)
+	c.Conn = newConn(conn, stream, fromHost(), &c.endpoint)
 	if err := c.write(hello); err != nil {
 		return nil, err
 	}

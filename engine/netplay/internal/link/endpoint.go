@@ -28,6 +28,7 @@ type endpoint struct {
 	socket    *net.UDPConn
 	transport *quic.Transport
 	routines  sync.WaitGroup
+	timeout   time.Duration // [Timeout], except in tests
 }
 
 // open gives quic-go the socket itself, with no wrapper. Only then does quic-go learn at which of the machine's
@@ -50,10 +51,10 @@ func (e *endpoint) close() {
 }
 
 // config lets the other side open so many streams; -1 is none.
-func config(streams int64) *quic.Config {
+func (e *endpoint) config(streams int64) *quic.Config {
 	return &quic.Config{
 		EnableDatagrams: true, MaxIncomingStreams: streams, MaxIncomingUniStreams: -1, RequireStreamCreditRelease: true,
-		HandshakeIdleTimeout: Timeout / 2, MaxIdleTimeout: Timeout, KeepAlivePeriod: 500 * time.Millisecond,
+		HandshakeIdleTimeout: Timeout / 2, MaxIdleTimeout: e.timeout, KeepAlivePeriod: 500 * time.Millisecond,
 		InitialPacketSize: packetSize, DisablePathMTUDiscovery: true,
 	}
 }

@@ -39,6 +39,7 @@ type Conn struct {
 	outgoing chan []byte   // datagrams
 	wake     chan struct{} // there are messages to send
 	routines *sync.WaitGroup
+	pause    pauseDetector
 
 	mu                  sync.Mutex
 	limits              limits
@@ -49,14 +50,17 @@ type Conn struct {
 	closing             bool
 }
 
-func newConn(conn *quic.Conn, stream *quic.Stream, l limits, routines *sync.WaitGroup) *Conn {
+func newConn(conn *quic.Conn, stream *quic.Stream, l limits, e *endpoint) *Conn {
 	return &Conn{
 		conn: conn, stream: stream, reader: bufio.NewReader(stream), limits: l,
-		outgoing: make(chan []byte, 4), wake: make(chan struct{}, 1), routines: routines,
+		outgoing: make(chan []byte, 4), wake: make(chan struct{}, 1), routines: &e.routines,
+		pause: pauseDetector{limit: e.timeout},
 	}
 }
 
 func (c *Conn) start() {
+	c.pause.start()
+	c.routines.Go(c.watchForPause)
 	c.routines.Go(c.readStream)
 	c.routines.Go(c.readDatagrams)
 	c.routines.Go(c.writeStream)
@@ -154,13 +158,17 @@ func abort(conn *quic.Conn, reason string) {
 
 // fail ends the connection, and keeps the first reason.
 func (c *Conn) fail(err error) {
-	err = explain(err)
+	err = explain(c.pause.blame(err))
+	c.setError(err)
+	abort(c.conn, err.Error())
+}
+
+func (c *Conn) setError(err error) {
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.err == nil {
 		c.err = err
 	}
-	c.mu.Unlock()
-	abort(c.conn, err.Error())
 }
 
 // explain puts QUIC's errors into a player's words.
@@ -170,6 +178,9 @@ func explain(err error) error {
 	}
 	if _, ok := errors.AsType[*quic.IdleTimeoutError](err); ok {
 		return fmt.Errorf("nothing has been heard from it for %v", Timeout)
+	}
+	if _, ok := errors.AsType[*quic.StatelessResetError](err); ok {
+		return wire.Expired(fmt.Sprintf("it has given up the connection, as it does when no packet reaches it for %v", Timeout))
 	}
 	if _, ok := errors.AsType[*quic.TransportError](err); ok {
 		return errors.New(wire.Plain(err.Error()))

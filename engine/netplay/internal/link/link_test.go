@@ -37,8 +37,11 @@ func until(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func listen(t *testing.T) *Listener {
-	l, err := Listen("127.0.0.1:0")
+func listen(t *testing.T) *Listener { return listenFor(t, Timeout) }
+
+// listenFor returns a host that bears so much silence. Its guests from pair do the same.
+func listenFor(t *testing.T, timeout time.Duration) *Listener {
+	l, err := listenWithTimeout("127.0.0.1:0", timeout)
 	must(t, err)
 	t.Cleanup(l.Close)
 	return l
@@ -54,7 +57,7 @@ func pairBy(t *testing.T, l *Listener, code Code) (host *Conn, guest *Client) {
 	dialled := make(chan error, 1)
 	go func() {
 		var err error
-		guest, _, err = Dial(t.Context(), code, wire.Hello{})
+		guest, _, err = dialWithTimeout(t.Context(), code, wire.Hello{}, l.timeout)
 		dialled <- err
 	}()
 	until(t, "an arrival", func() bool {
@@ -130,7 +133,7 @@ func TestNobodyGetsInWithoutTheCode(t *testing.T) {
 }
 
 func stranger(t *testing.T, l *Listener) *quic.Conn {
-	c := new(Client)
+	c := newClient(Timeout)
 	conn, err := c.connect(t.Context(), l.Code)
 	must(t, err)
 	t.Cleanup(func() {
@@ -141,15 +144,18 @@ func stranger(t *testing.T, l *Listener) *quic.Conn {
 }
 
 func TestStrangersAreBoundedInNumberAndInTime(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for a timeout")
+	}
 	t.Parallel()
-	l := listen(t)
+	l := listenFor(t, 3*time.Second)
 	host, guest := pair(t, l)
 	until(t, "the guest to be known", func() bool { return l.strangerCount() == 0 })
 	var last *quic.Conn
 	for l.strangerCount() < maxStrangersOfAddress {
 		last = stranger(t, l)
 	}
-	if _, err := new(Client).connect(t.Context(), l.Code); l.strangerCount() == maxStrangersOfAddress {
+	if _, err := newClient(Timeout).connect(t.Context(), l.Code); l.strangerCount() == maxStrangersOfAddress {
 		mentions(t, err, "takes no more connections")
 	}
 	_, err := last.AcceptStream(t.Context())

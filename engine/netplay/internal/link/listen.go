@@ -49,7 +49,9 @@ type Listener struct {
 }
 
 // Listen makes a new certificate and a new secret.
-func Listen(address string) (*Listener, error) {
+func Listen(address string) (*Listener, error) { return listenWithTimeout(address, Timeout) }
+
+func listenWithTimeout(address string, timeout time.Duration) (*Listener, error) {
 	host, _, err := net.SplitHostPort(address)
 	if err != nil {
 		return nil, err
@@ -63,6 +65,7 @@ func Listen(address string) (*Listener, error) {
 		return nil, err
 	}
 	l := &Listener{arrivals: make(chan Arrival, maxArrivals), strangers: map[netip.Addr]int{}}
+	l.timeout = timeout
 	if err := l.open(local); err != nil {
 		return nil, err
 	}
@@ -71,10 +74,14 @@ func Listen(address string) (*Listener, error) {
 	l.Code.fingerprint = fingerprintOf(certificate.Certificate[0])
 	_, _ = rand.Read(l.Code.secret[:]) // it never fails
 
+	// With a key, the host answers a packet of a connection that it has given up, so that guest need not wait for a timeout.
+	l.transport.StatelessResetKey = new(quic.StatelessResetKey)
+	_, _ = rand.Read(l.transport.StatelessResetKey[:]) // it never fails
+
 	l.transport.VerifySourceAddress = func(net.Addr) bool { return true } // so a forged address takes up no place
 	l.transport.ConnContext = l.meet
 	security := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}, SessionTicketsDisabled: true}
-	settings := config(1)
+	settings := l.config(1)
 	settings.InitialStreamReceiveWindow, settings.InitialConnectionReceiveWindow = 64<<10, 64<<10
 	if l.listener, err = l.transport.Listen(security, settings); err != nil {
 		l.close()
@@ -145,14 +152,14 @@ func (l *Listener) accept(ctx context.Context) {
 }
 
 func (l *Listener) greet(ctx context.Context, conn *quic.Conn) error {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	ctx, cancel := context.WithTimeout(ctx, l.timeout)
 	defer cancel()
 	late := context.AfterFunc(ctx, func() { abort(conn, "the secret was not shown in time") })
 	stream, err := conn.AcceptStream(conn.Context())
 	if err != nil {
 		return err
 	}
-	c := newConn(conn, stream, fromGuest(), &l.routines)
+	c := newConn(conn, stream, fromGuest(), &l.endpoint)
 	m, err := c.readMessage(wire.MaxHello)
 	if !late() || err != nil {
 		return err

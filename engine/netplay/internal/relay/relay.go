@@ -34,7 +34,6 @@ type Relay struct {
 	random   *rand.Rand
 	client   netip.AddrPort
 	up, down direction
-	cut      bool
 }
 
 type direction struct {
@@ -71,13 +70,6 @@ func (r *Relay) Traffic() (up, down Traffic) {
 	return r.up.Traffic, r.down.Traffic
 }
 
-// SetCut has every packet lost from now on, or ends that.
-func (r *Relay) SetCut(cut bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.cut = cut
-}
-
 // Close loses the packets that are on their way.
 func (r *Relay) Close() {
 	_, _ = r.front.Close(), r.back.Close() // nothing is buffered in them
@@ -109,7 +101,7 @@ func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrP
 	}
 	d.Packets, d.Bytes = d.Packets+1, d.Bytes+size
 	tooLarge := w.MaxPayload > 0 && size > w.MaxPayload
-	if r.cut || tooLarge || r.random.Float64() < w.Loss {
+	if tooLarge || r.random.Float64() < w.Loss {
 		d.Lost++
 		return to, 0, true
 	}

@@ -15,6 +15,8 @@ import (
 // maxBacklog is how far a guest lets the tracks get ahead of its app: two minutes at the highest tick rate.
 const maxBacklog = 1 << 17
 
+const howToRejoin = "to come back, join again with the same code"
+
 // ErrHostLost is in the error of a guest whose match cannot go on.
 var ErrHostLost = errors.New("the host is gone")
 
@@ -178,15 +180,18 @@ func (g *Guest) disconnect() error {
 // explain says what the end of the link means for the match.
 func (g *Guest) explain(err error) error {
 	farewell, told := errors.AsType[wire.Farewell](err)
+	_, expired := errors.AsType[wire.Expired](err)
 	switch {
-	case !told:
+	case expired && !g.Playing:
+		return fmt.Errorf("the host dropped this peer before the match began: %w; %s", err, howToRejoin)
+	case !told && !expired:
 		return fmt.Errorf("%w: %w; the match ends at tick %d", ErrHostLost, err, g.Confirmed())
 	case !g.Playing:
 		return Refusal(farewell)
 	case farewell == hostLeft:
 		return hostLeftAt(g.Confirmed())
 	}
-	return fmt.Errorf("the host dropped this peer at tick %d: %w", g.Confirmed(), farewell)
+	return fmt.Errorf("the host dropped this peer at tick %d: %w; %s", g.Confirmed(), err, howToRejoin)
 }
 
 // Refusal is the error of a guest that was turned away before the match.

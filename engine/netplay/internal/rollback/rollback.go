@@ -25,7 +25,8 @@ type Link interface {
 	// Post sends a datagram, which may be lost or overtaken.
 	Post(datagram []byte)
 	// Receive returns a message of either kind, or nil if none is waiting. After the
-	// last of a closed link it returns why, as a [wire.Farewell] if the other side said so.
+	// last of a closed link it returns why, as a [wire.Farewell] if the other side said so, and
+	// as a [wire.Expired] if this side was silent for too long.
 	Receive() (wire.Message, error)
 	// Heard grows for as long as the other process can be reached, even if its game stands still.
 	Heard() uint64

@@ -24,3 +24,8 @@ func Plain(text string) string {
 type Farewell string
 
 func (f Farewell) Error() string { return string(f) }
+
+// Expired is the error of a link that the other side has given up, because it heard nothing from this side.
+type Expired string
+
+func (e Expired) Error() string { return string(e) }

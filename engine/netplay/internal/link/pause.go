@@ -1,0 +1,83 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/quic-go/quic-go"
+
+	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+)
+
+// pauseInterval is how often a connection notes that its process is running.
+const pauseInterval = 200 * time.Millisecond
+
+// pauseDetector finds that this process has stood still for longer than the other side waits, as under a
+// debugger or after Ctrl-Z. QUIC cannot: the other side gives up without a word, and the packets that it
+// sent earlier are still in the socket, where they pass for signs of life.
+type pauseDetector struct {
+	limit time.Duration
+
+	mu      sync.Mutex
+	running time.Time     // when the process was last seen to run
+	longest time.Duration // of the gaps between those times
+}
+
+func (p *pauseDetector) start() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.running = time.Now()
+}
+
+// check notes that the process is running. It returns the longest pause so far, and whether that was over the limit.
+func (p *pauseDetector) check() (pause time.Duration, tooLong bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := time.Now()
+	p.longest = max(p.longest, now.Sub(p.running))
+	p.running = now
+	return p.longest.Round(time.Second), p.longest > p.limit+pauseInterval
+}
+
+func (p *pauseDetector) expired(pause time.Duration) error {
+	return wire.Expired(fmt.Sprintf("this program stood still for %v, and the other side waits only %v", pause, p.limit))
+}
+
+// blame replaces a timeout or a reset that a pause has caused. On waking, either may come before watchForPause does.
+func (p *pauseDetector) blame(err error) error {
+	_, timedOut := errors.AsType[*quic.IdleTimeoutError](err)
+	_, reset := errors.AsType[*quic.StatelessResetError](err)
+	pause, tooLong := p.check()
+	if tooLong && (timedOut || reset) {
+		return p.expired(pause)
+	}
+	return err
+}
+
+// watchForPause ends the connection after a pause that was too long.
+func (c *Conn) watchForPause() {
+	for c.sleep(pauseInterval) {
+		pause, tooLong := c.pause.check()
+		if !tooLong {
+			continue
+		}
+		// A goodbye may be waiting in the socket, with a better reason or with the end of the match.
+		if c.sleep(pauseInterval) {
+			c.setError(c.pause.expired(pause))
+			abort(c.conn, fmt.Sprintf("it stood still for %v", pause))
+		}
+		return
+	}
+}
+
+// sleep returns false as soon as the connection has ended.
+func (c *Conn) sleep(d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-c.conn.Context().Done():
+		return false
+	}
+}
