@@ -66,7 +66,7 @@ func (l *Listener) Close() {
 // Invitation is a host's answer: how to build the app that joins its match. Get one with [Dial].
 type Invitation struct {
 	// Settings begin as the host's. Before Join, set them to those that the app was really built
-	// with, in the same form: the host refuses a difference, and names the line.
+	// with, in the same form: the host refuses a difference, and names it.
 	Settings string
 	Seed     uint64
 	TickRate int

@@ -29,6 +29,7 @@ type Match struct {
 	Game string
 
 	// Settings, in a form of the game's choice and up to 64 KiB, tell a guest how to build its app.
+	// TOML is compared by key and value, so its comments and order do not count. Other text is compared by line.
 	Settings string
 
 	// Peers is the number of players to wait for, besides the host.

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
@@ -25,36 +23,6 @@ func (r *runner) describe() (ready *wire.Ready, err error) {
 		err = fmt.Errorf("the game's description takes %d bytes, over the limit of %d", len(data), wire.MaxToHost)
 	}
 	return ready, err
-}
-
-// mismatch says why a guest's app would not play as the host's does.
-func mismatch(host, guest *wire.Ready) error {
-	if ours, theirs, differ := firstDifference(strings.Split(host.Settings, "\n"), strings.Split(guest.Settings, "\n")); differ {
-		return fmt.Errorf("the settings differ: the host has %s where the guest has %s", ours, theirs)
-	}
-	if ours, theirs, differ := firstDifference(host.Systems, guest.Systems); differ {
-		return fmt.Errorf("the versions of the game differ: the host runs %s where the guest runs %s", ours, theirs)
-	}
-	if parts := archetype.Differences(host.Parts, guest.Parts); len(parts) > 0 {
-		return fmt.Errorf("the versions of the game differ: their first states differ in %s", strings.Join(parts, ", "))
-	}
-	return nil
-}
-
-func firstDifference(a, b []string) (inA, inB string, differ bool) {
-	if slices.Equal(a, b) {
-		return "", "", false
-	}
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	first := func(list []string) string {
-		if len(list) == 0 {
-			return "nothing"
-		}
-		return fmt.Sprintf("%.150q", list[0])
-	}
-	return first(a), first(b), true
 }
 
 // maxState is the most that a snapshot may take before it is deflated.

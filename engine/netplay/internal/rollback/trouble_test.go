@@ -143,7 +143,7 @@ func TestAMismatchIsRefusedWithItsReason(t *testing.T) {
 	}
 	state := w.join(false)
 	w.pass(time.Second)
-	mentions(t, settings.err, `the host refused: the settings differ: the host has "b = 2" where the guest has "b = 3"`)
+	mentions(t, settings.err, `the host refused: the settings differ: b is 2 on the host and 3 on the guest`)
 	mentions(t, systems.err, `the host runs "extra in PostUpdate" where the guest runs nothing`)
 	mentions(t, state.err, "first states differ in resource int")
 	equal(t, "the host's state", w.host.State, State{Waiting: 1})
@@ -304,4 +304,28 @@ func TestAGuestRefusesABadHost(t *testing.T) {
 	guest.link.other.Send(&wire.Start{Last: []wire.Frame{{}}, Snapshot: []byte("rubbish")})
 	w.pass(time.Second)
 	mentions(t, guest.err, "cannot take the host's state")
+}
+
+func TestADroppedGuestIsToldSoAndHowToComeBack(t *testing.T) {
+	for _, c := range []struct {
+		guests int
+		cause  error
+		want   string
+	}{
+		{1, wire.Expired("it stood still"), "the host dropped this peer at tick"},
+		{1, wire.Farewell("its game has been silent"), "the host dropped this peer at tick"},
+		{2, wire.Expired("it stood still"), "the host dropped this peer before the match began"},
+	} {
+		w := newWorld(t, 1, calm)
+		w.open(c.guests, true)
+		guest := w.join(false)
+		w.pass(time.Second)
+		guest.link.err = c.cause
+		w.pass(time.Second)
+		mentions(t, guest.err, c.want, c.cause.Error(), "join again with the same code")
+		equal(t, "the host is lost", errors.Is(guest.err, ErrHostLost), false)
+
+		back := w.join(false)
+		w.until("the seat", func() bool { return back.Seat == 1 })
+	}
 }
