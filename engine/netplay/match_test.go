@@ -180,6 +180,9 @@ func (m *match) measure(ticks uint64) {
 }
 
 func TestBountyHunter(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	program := filepath.Join(t.TempDir(), "bountyhunter")
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "../../games/bountyhunter")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
@@ -187,8 +190,12 @@ func TestBountyHunter(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 
-	t.Run("four players", func(t *testing.T) {
-		t.Parallel()
+	// The matches keep to real time and mostly wait, so they all run at once. t.Parallel would allow only one to a core.
+	var matches sync.WaitGroup
+	defer matches.Wait()
+	play := func(name string, test func(*testing.T)) { matches.Go(func() { t.Run(name, test) }) }
+
+	play("four players", func(t *testing.T) {
 		recording := filepath.Join(t.TempDir(), "match.replay")
 		m := newMatch(t, program, 4, 8, foul, "-record", recording)
 		end := m.agree()
@@ -198,8 +205,7 @@ func TestBountyHunter(t *testing.T) {
 		}
 	})
 
-	t.Run("one is killed and rejoins", func(t *testing.T) {
-		t.Parallel()
+	play("one is killed and rejoins", func(t *testing.T) {
 		m := newMatch(t, program, 4, 15, foul)
 		host, victim := m.peers[0], m.peers[2]
 		m.awaitPlay(2)
@@ -212,8 +218,7 @@ func TestBountyHunter(t *testing.T) {
 		t.Log(host.said())
 	})
 
-	t.Run("the host is killed", func(t *testing.T) {
-		t.Parallel()
+	play("the host is killed", func(t *testing.T) {
 		m := newMatch(t, program, 2, 1000, relay.Weather{})
 		guest := m.peers[1]
 		m.awaitPlay(1)
@@ -225,6 +230,7 @@ func TestBountyHunter(t *testing.T) {
 	})
 
 	if *full {
+		matches.Wait()
 		for _, players := range []int{2, 8} {
 			t.Run(fmt.Sprint(players, " players"), func(t *testing.T) {
 				t.Parallel()

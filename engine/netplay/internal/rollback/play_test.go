@@ -46,7 +46,11 @@ func TestAMatchIsWhatItsInputsWouldGiveOffline(t *testing.T) {
 
 // Each seed has its own weather, settings and mishaps.
 func TestPeersAgreeWhateverHappens(t *testing.T) {
-	for seed := range uint64(24) {
+	seeds := uint64(24)
+	if testing.Short() {
+		seeds = 4
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := newWorld(t, seed, calm)
 			random := w.random
