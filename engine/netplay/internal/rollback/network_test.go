@@ -74,13 +74,14 @@ var (
 // world is a match on a simulated network, with a simulated clock.
 type world struct {
 	weather
-	t      *testing.T
-	random *rand.Rand
-	now    time.Duration
-	config Config
-	extra  func(*engine.System) func() // a system for the peers that are made next
-	host   *peer
-	peers  []*peer
+	t       *testing.T
+	random  *rand.Rand
+	now     time.Duration
+	config  Config
+	extra   func(*engine.System) func() // a system for the peers that are made next
+	present func(*engine.App)           // adds their presentation
+	host    *peer
+	peers   []*peer
 }
 
 type packet struct {
@@ -171,6 +172,9 @@ func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
 	app, p, c := engine.New(engine.Options{Seed: 1, Workers: 1}), &peer{speed: 1, inputs: map[uint64]string{}}, w.config
 	if app.Add(engine.Update, fold); w.extra != nil {
 		app.Add(engine.PostUpdate, w.extra, engine.Named("extra"))
+	}
+	if w.present != nil {
+		w.present(app)
 	}
 	p.heard, c.Log = enginetest.Record[said](app.Sim()), func(text string) { p.notices = append(p.notices, text) }
 	for _, change := range changes {
