@@ -38,7 +38,7 @@ func (p *pauseDetector) check() (pause time.Duration, tooLong bool) {
 	now := time.Now()
 	p.longest = max(p.longest, now.Sub(p.running))
 	p.running = now
-	return p.longest.Round(time.Second), p.longest > p.limit+pauseInterval
+	return p.longest.Round(time.Second / 10), p.longest > p.limit+pauseInterval
 }
 
 func (p *pauseDetector) expired(pause time.Duration) error {
