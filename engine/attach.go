@@ -26,7 +26,8 @@ type attachment interface {
 // S is plain data. save must overwrite all of it, may reuse its slices, and must
 // give equal values for equal states. load must keep no reference into it.
 //
-// A state from a file may be damaged. If *S has a method Validate() error, load sees only states that pass it.
+// If *S has a method Validate() error, a state that fails it is neither written to a file nor loaded
+// from one. Validate may run on another goroutine, so it must use nothing but the state.
 // Fields that an older file lacks are zero.
 func Attach[S any](a *App, name string, save, load func(*S)) {
 	if a.schedule.prepared {
@@ -40,6 +41,26 @@ func Attach[S any](a *App, name string, save, load func(*S)) {
 		panic(fmt.Sprintf("engine: Attach %s: %v", name, err))
 	}
 	a.outside = append(a.outside, &attached[S]{name: name, plan: plan, saveTo: save, loadFrom: load})
+}
+
+// validator is an attachment's state that can check itself.
+type validator interface{ Validate() error }
+
+// validateAsLoaded validates a copy of an attachment's *S. The copy's transient fields
+// are zero, as they will be when the state is read from a file.
+func validateAsLoaded(state reflect.Value) error {
+	if _, ok := reflect.TypeAssert[validator](state); !ok {
+		return nil
+	}
+	plan, err := deep.For(state.Type().Elem())
+	if err != nil {
+		return err
+	}
+	loaded := reflect.New(state.Type().Elem())
+	if err := new(deep.Copier).Copy(plan, loaded.UnsafePointer(), state.UnsafePointer(), 1); err != nil {
+		return err
+	}
+	return loaded.Interface().(validator).Validate()
 }
 
 type attached[S any] struct {

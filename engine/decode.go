@@ -185,7 +185,7 @@ func (d *decoding) check(attachments []flat.Variable) error {
 		}
 	}
 	for _, v := range attachments {
-		if state, ok := v.Value.Interface().(interface{ Validate() error }); ok {
+		if state, ok := v.Value.Interface().(validator); ok {
 			if err := state.Validate(); err != nil {
 				return fmt.Errorf("%s: %w", v.Name, err)
 			}

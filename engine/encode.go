@@ -42,6 +42,8 @@ func (s *Snapshot) names() (codec.Names, error) {
 
 // Encode returns the snapshot as bytes that describe their own types, for [Snapshot.Decode] in any
 // later build. It does not use the app, so it can run on another goroutine while the game goes on.
+//
+// It refuses a state that Decode would refuse, such as one whose attachment fails its Validate; see [Attach].
 func (s *Snapshot) Encode() ([]byte, error) {
 	data, err := s.encode()
 	if err != nil {
@@ -60,7 +62,11 @@ func (s *Snapshot) encode() ([]byte, error) {
 		return nil, err
 	}
 	for i, state := range s.outside {
-		world.Variables = append(world.Variables, flat.Variable{Name: s.build.outside[i], Value: reflect.ValueOf(state), Declared: true})
+		v := flat.Variable{Name: s.build.outside[i], Value: reflect.ValueOf(state), Declared: true}
+		if err := validateAsLoaded(v.Value); err != nil {
+			return nil, fmt.Errorf("%s: %w", v.Name, err)
+		}
+		world.Variables = append(world.Variables, v)
 	}
 
 	out, e := archive.Archive{TickRate: s.build.rate, Population: world.Population}, codec.NewEncoder(names)

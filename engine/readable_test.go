@@ -1,0 +1,43 @@
+package engine_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// rope is an attachment's state that can become invalid.
+type rope struct {
+	Tension int
+	Spliced bool `colonnade:"transient"`
+}
+
+var errSnapped = errors.New("the rope has snapped")
+
+func (r *rope) Validate() error {
+	if r.Tension > 100 && !r.Spliced {
+		return errSnapped
+	}
+	return nil
+}
+
+func TestAnAttachmentThatWouldNotLoadIsNotEncoded(t *testing.T) {
+	var live rope
+	app := engine.New(engine.Options{})
+	engine.Attach(app, "rigging", func(r *rope) { *r = live }, func(r *rope) { live = *r })
+
+	// A file does not hold the transient field that excuses the second state.
+	for _, state := range []rope{{Tension: 101}, {Tension: 101, Spliced: true}} {
+		live = state
+		var snapshot engine.Snapshot
+		must(t, snapshot.Take(app))
+		_, err := snapshot.Encode()
+		mentions(t, err, "attachment rigging", errSnapped.Error())
+		equal(t, "the cause is kept", errors.Is(err, errSnapped), true)
+		must(t, snapshot.Restore(app))
+	}
+
+	live = rope{Tension: 100}
+	lostOnly(t, decodeInto(t, app, encoded(t, app)))
+}
