@@ -36,19 +36,33 @@ func (s *session[S]) build() {
 		Seed: s.origin.seed, Workers: int(s.workers.value), TickRate: cmp.Or(s.origin.tickRate, s.setup.TickRate), SyncTest: s.syncTest,
 	})
 	s.app.SetChecked(s.checked)
-	if s.game.simulate(s.app, s.origin.settings, s.origin.headless); s.drawn() {
-		s.keeping.current = s.game.equip(s.app, &s.settings)
-		ui.Of(s.app.View()).Inert = s.replay != "" // its menus would take the keys of playback
-		library := asset.Install(s.app)
-		library.Watch(true)
-		library.OnError(s.complain)
-		s.exiting = engine.NewWriter[Exiting](s.app.View())
-		s.game.present(s.app)
+	s.game.simulate(s.app, s.origin.settings, s.origin.headless)
+	if !s.drawn() {
+		return
 	}
+	s.keeping.current = s.game.equip(s.app, &s.settings)
+	ui.Of(s.app.View()).Inert = s.replay != "" // its menus would take the keys of playback
+	library := asset.Install(s.app)
+	library.Watch(true)
+	library.OnError(s.complain)
+	s.exiting = engine.NewWriter[Exiting](s.app.View())
+	s.saves.toSave = engine.NewReader[Save](s.app.View())
+	s.saves.toLoad = engine.NewReader[Load](s.app.View())
+	s.game.present(s.app)
+	s.addSystems()
+}
+
+// addSystems adds the launcher's own part of the presentation, after the game's.
+func (s *session[S]) addSystems() {
+	last := engine.Priority(engine.Last)
 	if !s.headless {
-		s.app.Add(engine.Sample, s.obeySaves, engine.Named("launcher.saves"), engine.Priority(engine.Last))
-		s.app.Add(engine.Draw, s.obeyKeep, engine.Named("launcher.keep"), engine.Notified())
-		s.app.Add(engine.Draw, s.obeyNetwork, engine.Named("launcher.network"))
+		s.app.Add(engine.Sample, s.obeyQuickKeys, engine.Named("launcher.quickKeys"), last)
+	}
+	s.app.Add(engine.Sample, s.obeySaves, engine.Named("launcher.saves"), last)
+	s.app.Add(engine.Draw, s.obeySaves, engine.Named("launcher.lateSaves"), last)
+	s.app.Add(engine.Draw, s.obeyKeep, engine.Named("launcher.keep"), engine.Notified())
+	s.app.Add(engine.Draw, s.obeyNetwork, engine.Named("launcher.network"))
+	if !s.headless {
 		s.app.Add(engine.Draw, s.drawNotices, engine.Named("launcher.notices"), engine.Allocates())
 	}
 	if !s.headless && s.replay != "" {

@@ -1,6 +1,8 @@
 package launcher
 
 import (
+	"errors"
+	"maps"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -8,6 +10,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/save"
 )
 
 func TestExitHooksComeAfterTheSummary(t *testing.T) {
@@ -104,4 +107,71 @@ func TestWhatCannotBeHashedIsRefusedBeforeTheFirstTick(t *testing.T) {
 			t.Errorf("%s: it ran %d ticks first", args, played.Ticks())
 		}
 	}
+}
+
+// slotsOf gives each slot's tick.
+func slotsOf(t *testing.T, path string) map[string]uint64 {
+	t.Helper()
+	file, err := save.Open(path, "tiny")
+	if err != nil {
+		t.Fatal(err)
+	}
+	slots, err := file.Slots()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ticks := map[string]uint64{}
+	for _, slot := range slots {
+		ticks[slot.Name] = slot.Ticks
+	}
+	return ticks
+}
+
+func requireSlots(t *testing.T, path string, want map[string]uint64) {
+	t.Helper()
+	if got := slotsOf(t, path); !maps.Equal(got, want) {
+		t.Errorf("the slots are %v, want %v", got, want)
+	}
+}
+
+// failingAt is a game whose presentation fails after a given tick.
+func failingAt(tick uint64) Game[tinySettings] {
+	return tinyWith(func(app *engine.App) {
+		app.Add(engine.Sample, func(s *engine.System) func() {
+			return func() {
+				if s.Ticks() == tick {
+					s.Fail(errors.New("the menu broke"))
+				}
+			}
+		})
+	})
+}
+
+func TestAFailureOutsideTheSimulationIsSavedBesideTheOldGame(t *testing.T) {
+	db := scratch(t, "db")
+	tiny(t, "-seed 1 -ticks 3 -save %", db).succeeded()
+	headless(t, failingAt(3), "-load % -save %", db, db).failed("the menu broke", "nothing was played")
+	tiny(t, "-seed 1 -config % -save %", writeFile(t, "rules.fail_at = 5"), db).refused(1, "the dice fell")
+	requireSlots(t, db, map[string]uint64{"last": 3})
+
+	headless(t, failingAt(9), "-load % -save %", db, db).failed("the menu broke", `saved tick 9 as "rescued"`)
+	requireSlots(t, db, map[string]uint64{"last": 3, "rescued": 9})
+	tiny(t, "-load %", db).sameAs(tiny(t, "-seed 1"))
+}
+
+func TestAPanicOutsideAnySystemIsSavedToo(t *testing.T) {
+	db, game := scratch(t, "db"), tinyGame()
+	game.Over = func(app *engine.App) bool {
+		if app.Ticks() == 7 {
+			dropTheBall()
+		}
+		return false
+	}
+	defer func() {
+		if value := recover(); value != "dropped" {
+			t.Errorf("the panic was %v", value)
+		}
+		requireSlots(t, db, map[string]uint64{"rescued": 7})
+	}()
+	headless(t, game, "-save %", db)
 }

@@ -148,8 +148,13 @@ func (s *session[S]) writeKept() {
 // obeyKeep is the system behind [Keep].
 func (s *session[S]) obeyKeep(system *engine.System) func() {
 	requests := engine.NewReader[Keep](system)
+	warned := false
 	return func() {
 		for range requests.All() {
+			if s.keeping.folder == "" && !warned {
+				warned = true
+				s.say("the game asked to keep its settings and scores, which this run does not do")
+			}
 			s.writeKept()
 			s.setup = s.game.setup(*s.keeping.current) // the quick keys may have been rebound
 		}

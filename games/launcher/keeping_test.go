@@ -28,6 +28,7 @@ type player struct {
 }
 
 func newPlayer(t *testing.T) *player {
+	skipIfShort(t)
 	home := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", home)
 	t.Setenv("SDL_VIDEODRIVER", "offscreen")

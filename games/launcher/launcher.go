@@ -17,8 +17,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
@@ -94,12 +92,10 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// Main runs the game with the process's arguments, and exits. Call it from the
-// main goroutine. Ctrl-C ends the run as quitting does; a second one kills it.
+// Main runs the game with the process's arguments, and exits. Call it from the main goroutine.
+// Ctrl-C, SIGTERM and SIGHUP end the run as quitting does. Another Ctrl-C, a second or more later, kills it.
 func Main[S any](game Game[S]) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	os.Exit(game.status(ctx, os.Args[1:], os.Stdout, os.Stderr, true))
+	os.Exit(game.status(untilSignalled(), os.Args[1:], os.Stdout, os.Stderr, true))
 }
 
 // Run is [Main] for tests. It takes the arguments after the program's name, and

@@ -35,15 +35,20 @@ func (n *network) summary() *networkSummary {
 	return &networkSummary{status.Seat, status.Rollbacks, status.Repeated, status.Stalls}
 }
 
-// leave puts the app at a confirmed tick.
-func (n *network) leave() error {
+// stop puts the app at a confirmed tick, at once.
+func (n *network) stop() error {
 	if n.play == nil {
 		return nil
 	}
-	return n.play.Close()
+	return n.play.Stop()
 }
 
+func (n *network) disconnected() bool { return n.play != nil && n.play.Status().Disconnected }
+
 func (n *network) close() {
+	if n.play != nil {
+		_ = n.play.Close() // stop has reported its error
+	}
 	if n.listener != nil {
 		n.listener.Close()
 	}

@@ -73,6 +73,12 @@ func (s *session[S]) obeyNetwork(system *engine.System) func() {
 		if s.app.Done() {
 			return
 		}
+		if s.headless {
+			if count(hosts)+count(joins)+count(leaves) > 0 {
+				s.say("the game asked to host, join or leave a match, which a headless run does only by -host and -join")
+			}
+			return
+		}
 		for request := range hosts.All() {
 			n.abandon()
 			listener, err := s.listen(request.Address, request.Peers, false)
@@ -96,6 +102,14 @@ func (s *session[S]) obeyNetwork(system *engine.System) func() {
 	}
 }
 
+// count reads the events that are waiting.
+func count[T any](events engine.Reader[T]) (n int) {
+	for range events.All() {
+		n++
+	}
+	return n
+}
+
 // dial leaves the window running while the host answers.
 func (s *session[S]) dial(request Join) {
 	n := &s.network
@@ -113,21 +127,34 @@ func (s *session[S]) dial(request Join) {
 func (s *session[S]) runAll(ctx context.Context) error {
 	for {
 		err := s.run(ctx)
-		switch next := s.network.next; {
-		case err != nil && s.network.joined && ctx.Err() == nil:
-			s = s.followedBy(&sequel{})
-			s.complain(err)
-		case err != nil:
-			if next != nil {
-				s.followedBy(next).network.close()
-			}
-			return err
-		case next == nil:
+		next := s.sequelAfter(ctx, err)
+		if asked := s.network.next; asked != nil && asked != next {
+			s.followedBy(asked).network.close()
+		}
+		switch {
+		case next == nil && err == nil:
 			return s.report()
-		default:
-			s = s.followedBy(next)
+		case next == nil:
+			return err
+		}
+		s = s.followedBy(next)
+		if err != nil {
+			s.complain(err)
 		}
 	}
+}
+
+// sequelAfter returns the run that follows this one, or nil if the program ends.
+func (s *session[S]) sequelAfter(ctx context.Context, failure error) *sequel {
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case failure == nil:
+		return s.network.next
+	case s.network.joined: // a guest who came from a menu goes back to a local game
+		return &sequel{}
+	}
+	return nil
 }
 
 func (s *session[S]) followedBy(next *sequel) *session[S] {

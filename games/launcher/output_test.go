@@ -14,6 +14,7 @@ import (
 
 func goTool(t *testing.T, args ...string) string {
 	t.Helper()
+	skipIfShort(t)
 	out, err := exec.CommandContext(t.Context(), "go", append([]string{"tool"}, args...)...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("go tool %v: %v\n%.2000s", args, err, out)

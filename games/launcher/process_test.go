@@ -36,11 +36,13 @@ type process struct {
 	home   string
 	stdout strings.Builder
 	stderr *bufio.Reader
+	pipe   *os.File // that stderr reads
 }
 
 // start runs a test binary on an X display, or on none if that is empty.
 func start(t *testing.T, binary, display string, args ...string) *process {
 	t.Helper()
+	skipIfShort(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	p := &process{t: t, cmd: exec.CommandContext(ctx, binary, args...), home: t.TempDir()}
@@ -56,6 +58,7 @@ func start(t *testing.T, binary, display string, args ...string) *process {
 	if err != nil {
 		t.Fatal(err)
 	}
+	p.pipe = stderr.(*os.File)
 	p.stderr = bufio.NewReader(stderr)
 	return p
 }
@@ -103,10 +106,15 @@ func (o outcome) leftOnce() {
 
 func (p *process) interrupt() outcome {
 	p.t.Helper()
-	if err := p.cmd.Process.Signal(os.Interrupt); err != nil {
+	p.signal(os.Interrupt)
+	return p.wait()
+}
+
+func (p *process) signal(signal os.Signal) {
+	p.t.Helper()
+	if err := p.cmd.Process.Signal(signal); err != nil {
 		p.t.Fatal(err)
 	}
-	return p.wait()
 }
 
 func (p *process) wait() outcome {
@@ -133,8 +141,9 @@ func TestInterruptEndsTheRunCleanly(t *testing.T) {
 }
 
 func TestWithoutCgoOnlyGLFails(t *testing.T) {
+	skipIfShort(t)
 	binary := filepath.Join(t.TempDir(), "tiny")
-	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-o", binary)
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

@@ -11,10 +11,14 @@ import (
 // however it ends.
 func (o *options) profiled(work func() error) (err error) {
 	if o.cpuProfile.wanted() {
-		if err := pprof.StartCPUProfile(&o.cpuProfile); err != nil {
+		file := shutValve(&o.cpuProfile)
+		if err := pprof.StartCPUProfile(file); err != nil {
 			return o.cpuProfile.explain(err)
 		}
-		defer pprof.StopCPUProfile()
+		defer func() {
+			pprof.StopCPUProfile()
+			err = cmp.Or(err, o.cpuProfile.explain(file.open()))
+		}()
 	}
 	if o.trace.wanted() {
 		if err := trace.Start(&o.trace); err != nil {
@@ -25,7 +29,9 @@ func (o *options) profiled(work func() error) (err error) {
 	if o.memProfile.wanted() {
 		defer func() {
 			runtime.GC() // the profile is as of the last collection
-			err = cmp.Or(err, o.memProfile.explain(pprof.Lookup("allocs").WriteTo(&o.memProfile, 0)))
+			file := shutValve(&o.memProfile)
+			_ = pprof.Lookup("allocs").WriteTo(file, 0) // a shut valve takes everything
+			err = cmp.Or(err, o.memProfile.explain(file.open()))
 		}()
 	}
 	return work()

@@ -14,7 +14,8 @@ import (
 const quickSlot = "quick"
 
 // Save asks the launcher to save the game. Send it in the presentation, as the quick save key does.
-// The file is that of -save, or else one in the user's configuration folder. An empty Slot is the quick keys'.
+// The file is that of -save, or else one in the user's configuration folder, which a headless run does
+// not use. An empty Slot is the quick keys'. It is obeyed in the frame that quits, and on [Exiting], too.
 type Save struct{ Slot string }
 
 // Load asks the launcher to load what [Save] has saved. The presentation hears of it by [engine.Restored].
@@ -27,10 +28,26 @@ type writing struct {
 	tick uint64
 }
 
-// obeySaves is the system behind the quick keys, [Save] and [Load]. A failure is shown, and the game goes on.
-func (s *session[S]) obeySaves(system *engine.System) func() {
+// obeyQuickKeys is the system behind the keys for quick saving and loading.
+func (s *session[S]) obeyQuickKeys(system *engine.System) func() {
 	keys := engine.ReadResource[input.State](system)
-	toSave, toLoad := engine.NewReader[Save](system), engine.NewReader[Load](system)
+	toSave, toLoad := engine.NewWriter[Save](system), engine.NewWriter[Load](system)
+	pressed := func(bound []input.Key, usual input.Key) bool {
+		return bound == nil && keys.Pressed(usual) || slices.ContainsFunc(bound, keys.Pressed)
+	}
+	return func() {
+		if pressed(s.setup.QuickSave, input.KeyF3) {
+			toSave.Send(Save{})
+		}
+		if pressed(s.setup.QuickLoad, input.KeyF4) {
+			toLoad.Send(Load{})
+		}
+	}
+}
+
+// obeySaves is the system behind [Save] and [Load]. It ends both phases of the presentation, since
+// no Sample follows a Draw that quits. A failure is shown, and the game goes on.
+func (s *session[S]) obeySaves(system *engine.System) func() {
 	later := func(act func(string) error, slot string) {
 		system.Afterwards(func(*engine.App) error {
 			if err := act(cmp.Or(slot, quickSlot)); err != nil {
@@ -39,20 +56,11 @@ func (s *session[S]) obeySaves(system *engine.System) func() {
 			return nil
 		})
 	}
-	pressed := func(bound []input.Key, usual input.Key) bool {
-		return bound == nil && keys.Pressed(usual) || slices.ContainsFunc(bound, keys.Pressed)
-	}
 	return func() {
-		if pressed(s.setup.QuickSave, input.KeyF3) {
-			later(s.beginSave, quickSlot)
-		}
-		for request := range toSave.All() {
+		for request := range s.saves.toSave.All() {
 			later(s.beginSave, request.Slot)
 		}
-		if pressed(s.setup.QuickLoad, input.KeyF4) {
-			later(s.loadSlot, quickSlot)
-		}
-		for request := range toLoad.All() {
+		for request := range s.saves.toLoad.All() {
 			later(s.loadSlot, request.Slot)
 		}
 		s.reportSaves()
@@ -65,18 +73,14 @@ func (s *session[S]) reportSaves() {
 		if err := w.Wait(); err != nil {
 			s.complain(err)
 		} else {
-			s.say("saved tick %d as %q in %s", w.tick, w.slot, s.saves.path)
+			s.reportSaved(w.tick, w.slot)
 			s.announce("Saved")
 		}
 	}
 }
 
 func (s *session[S]) beginSave(slot string) error {
-	file, err := s.saveFile()
-	if err != nil {
-		return err
-	}
-	pending, err := file.Save(s.app, slot)
+	pending, err := s.startSave(slot)
 	if err == nil {
 		s.saves.writing = append(s.saves.writing, writing{pending, slot, s.app.Ticks()})
 	}

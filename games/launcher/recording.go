@@ -7,10 +7,14 @@ import (
 // beginRecording comes last of all that can be refused, since it overwrites its file.
 func (s *session[S]) beginRecording() (err error) {
 	header := replay.Header{Game: s.game.Name}
-	if header.Settings, err = s.origin.text(); err == nil {
-		s.recorder, err = replay.Record(s.app, &s.record, header, replay.Options{})
+	if header.Settings, err = s.origin.text(); err != nil {
+		return inFlag("record", err)
 	}
-	return inFlag("record", err)
+	file := shutValve(&s.record) // so that an old replay goes only once the new one's first state is written
+	if s.recorder, err = replay.Record(s.app, file, header, replay.Options{}); err != nil {
+		return inFlag("record", err)
+	}
+	return s.record.explain(file.open())
 }
 
 // watchFiles says at once what a replay has lost, and that a recording has failed. After the

@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -13,13 +12,16 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/save"
 )
 
-const exitSlot = "last"
-
 // saves is a session's save file.
 type saves struct {
 	file    *save.File // nil until it is needed
 	path    string
 	writing []writing
+	toSave  engine.Reader[Save] // shared by the systems that obey, so that each request is obeyed once
+	toLoad  engine.Reader[Load]
+
+	played bool // a tick has run to its end
+	torn   bool // the latest tick failed part of the way through
 
 	// A game that has quit leaves nothing to go on with, so -save takes the state before the input that did it.
 	beforeInput engine.Snapshot
@@ -33,6 +35,9 @@ func (s *session[S]) saveFile() (*save.File, error) {
 		return s.saves.file, nil
 	}
 	path := s.save.path
+	if path == "" && s.headless {
+		return nil, errors.New("the game asked to save or load, which a headless run does only in the file of -save")
+	}
 	if path == "" {
 		folder, err := s.folder()
 		if err != nil {
@@ -76,6 +81,7 @@ func (s *session[S]) prepareSave() error {
 		err = s.saves.beforeInput.Portable()
 	}
 	s.app.Witness(s.watchForQuit)
+	s.app.Witness(s.saves.watchForFailure)
 	return inFlag("save", err)
 }
 
@@ -110,27 +116,60 @@ func (s *session[S]) watchForQuit(inputs []engine.Input, step func([]engine.Inpu
 	return err
 }
 
-func (s *session[S]) saveAtExit() (err error) {
+// watchForFailure is a witness. A tick that fails leaves a state that no game should go on from.
+func (v *saves) watchForFailure(inputs []engine.Input, step func([]engine.Input) error) error {
+	v.torn = true
+	if err := step(inputs); err != nil {
+		return err
+	}
+	v.torn = false
+	v.played = true
+	return nil
+}
+
+// saveProgress writes the state to go on from, waits for the disk, and returns that state's tick.
+func (s *session[S]) saveProgress(slot string) (tick uint64, err error) {
 	if before := &s.saves.beforeInput; s.saves.quit && s.saves.latest == s.app.Ticks() {
 		var last engine.Snapshot
 		if err := last.Take(s.app); err != nil {
-			return err
+			return 0, err
 		}
 		if err := before.Restore(s.app); err != nil {
-			return err
+			return 0, err
 		}
 		defer func() { err = errors.Join(err, last.Restore(s.app)) }()
 	}
-	pending, err := s.saves.file.Save(s.app, cmp.Or(s.slot, exitSlot))
+	pending, err := s.startSave(slot)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return pending.Wait()
+	return s.app.Ticks(), pending.Wait()
 }
 
-func (v *saves) close() error {
-	if v.file == nil {
+// startSave takes the state, and leaves it to be written in the background.
+func (s *session[S]) startSave(slot string) (*save.Pending, error) {
+	file, err := s.saveFile()
+	if err != nil {
+		return nil, err
+	}
+	s.save.yield()
+	return file.Save(s.app, slot)
+}
+
+func (s *session[S]) reportSaved(tick uint64, slot string) {
+	s.say("saved tick %d as %q in %s", tick, slot, s.saves.path)
+}
+
+// closeSaves waits for the quick saves that are still on their way, and returns their failures.
+func (s *session[S]) closeSaves() error {
+	if s.saves.file == nil {
 		return nil
 	}
-	return v.file.Close()
+	err := s.saves.file.Close()
+	for _, w := range s.saves.writing {
+		if w.Wait() == nil {
+			s.reportSaved(w.tick, w.slot)
+		}
+	}
+	return err
 }

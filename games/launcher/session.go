@@ -6,7 +6,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"image/png"
 	"io"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -19,10 +18,11 @@ import (
 // session is one run of a game.
 type session[S any] struct {
 	options
-	game           *Game[S]
-	settings       S
-	flags          *flag.FlagSet
-	stdout, stderr io.Writer
+	game     *Game[S]
+	settings S
+	flags    *flag.FlagSet
+	stdout   io.Writer
+	stderr   *valve // shut while a run ends
 
 	origin origin[S]
 	setup  Setup
@@ -43,7 +43,7 @@ type session[S any] struct {
 }
 
 func (g *Game[S]) newSession(stdout, stderr io.Writer) *session[S] {
-	s := &session[S]{game: g, settings: g.defaults(), flags: flag.NewFlagSet(g.Name, flag.ContinueOnError), stdout: stdout, stderr: stderr}
+	s := &session[S]{game: g, settings: g.defaults(), flags: flag.NewFlagSet(g.Name, flag.ContinueOnError), stdout: stdout, stderr: &valve{to: stderr}}
 	if s.declare(s.flags); g.Flags != nil {
 		g.Flags(s.flags, &s.settings)
 	}
@@ -90,13 +90,14 @@ func (s *session[S]) printSettings() error {
 }
 
 func (s *session[S]) run(ctx context.Context) (err error) {
+	defer func() { _ = s.stderr.open() }() // there is nowhere left to complain
+	defer s.network.close()                // it may wait for the others to hear of it
 	defer func() {
 		for _, o := range s.outputs() {
 			err = cmp.Or(err, o.close())
 		}
 	}()
 	defer s.origin.close()
-	defer s.network.close()
 	if err := s.connect(ctx); err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 
 	return s.profiled(func() (err error) {
 		// Exit hooks still have the window, and cannot change the summary.
-		defer func() { err = errors.Join(err, s.network.leave(), s.endRecording(), s.saves.close(), s.app.Close()) }()
+		defer func() { err = errors.Join(err, s.network.stop(), s.endRecording(), s.closeSaves(), s.app.Close()) }()
 		if err := s.play(ctx); err != nil {
 			return err
 		}
@@ -175,7 +176,7 @@ func (s *session[S]) start() error {
 	return nil
 }
 
-func (s *session[S]) play(ctx context.Context) error {
+func (s *session[S]) play(ctx context.Context) (err error) {
 	if err := s.start(); err != nil {
 		return err
 	}
@@ -205,53 +206,24 @@ func (s *session[S]) play(ctx context.Context) error {
 	case s.headless && !s.ticks.given && !s.online():
 		l.over = s.game.Over
 	}
-	var err error
+
+	failure := errPanicked // unless the loop returns
+	defer func() { err = s.end(ctx, &l, failure) }()
+	failure = s.advance(ctx, &l)
+	return failure
+}
+
+// advance runs the loop at the pace that suits the run.
+func (s *session[S]) advance(ctx context.Context, l *loop) error {
 	switch {
 	case s.visible:
-		err = l.inRealTime(ctx, s.window)
+		return l.inRealTime(ctx, s.window)
 	case s.online():
-		err = l.inRealTime(ctx, s.unseen())
+		return l.inRealTime(ctx, s.unseen())
 	case l.inspector != nil: // at a pace that a person can follow
-		err = l.inRealTime(ctx, nowhere{})
-	default:
-		err = l.flatOut(ctx, s.window != nil, func() { s.say("tick %d", s.app.Ticks()) })
+		return l.inRealTime(ctx, nowhere{})
 	}
-	if err = errors.Join(err, s.network.leave()); err != nil {
-		return err
-	}
-	if ctx.Err() != nil {
-		s.say("interrupted at tick %d", s.app.Ticks())
-	} else if s.replay != "" && s.ticks.given && s.playback.Done() && !l.atLimit() {
-		s.say("warning: the replay ends at tick %d, short of -ticks", s.app.Ticks())
-	}
-	if err := s.keep(); err != nil {
-		return err
-	}
-	s.app.Quit()
-	if s.window == nil {
-		return nil
-	}
-	s.exiting.Send(Exiting{})
-	return l.stepped(s.app.Frame(0))
-}
-
-// keep writes what the flags ask for at the end. One failure does not cost the others.
-func (s *session[S]) keep() (err error) {
-	if s.screenshot.wanted() {
-		err = s.photograph()
-	}
-	if err = errors.Join(err, s.endRecording()); s.save.wanted() {
-		err = errors.Join(err, inFlag("save", s.saveAtExit()))
-	}
-	return err
-}
-
-func (s *session[S]) photograph() error {
-	picture, err := s.window.Screenshot()
-	if err != nil {
-		return err
-	}
-	return s.screenshot.explain(png.Encode(&s.screenshot, picture))
+	return l.flatOut(ctx, s.window != nil, func() { s.say("tick %d", s.app.Ticks()) })
 }
 
 // say reports progress.

@@ -13,6 +13,9 @@ import (
 // Start runs Xvfb, with any further arguments, until the test ends. It returns the name of the display.
 func Start(t testing.TB, width, height int, args ...string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a window")
+	}
 	usual := []string{"-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", width, height), "-nolisten", "tcp", "-noreset"}
 	server := exec.CommandContext(t.Context(), "Xvfb", append(usual, args...)...)
 	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) } // so that it removes its socket
