@@ -39,13 +39,30 @@ func (g *Game[S]) defaults() (s S) {
 	return s
 }
 
+// configFile is the file that -config names. It is read only once, since it may be a pipe.
+type configFile struct {
+	path     string // empty if there is none
+	contents []byte
+}
+
+func readConfig(path string) (configFile, error) {
+	if path == "" {
+		return configFile{}, nil
+	}
+	contents, err := settings.Read(path)
+	if err != nil {
+		return configFile{}, fmt.Errorf("-config: cannot read %s: %w", path, cause(err))
+	}
+	return configFile{path, contents}, nil
+}
+
 // configure fills *s, to which the game's flags are bound: from base,
 // then the file, then the flags. It validates after each of the last two, so as
 // to know which is at fault.
-func (g *Game[S]) configure(s *S, base S, path string, flags *flag.FlagSet, args []string) error {
+func (g *Game[S]) configure(s *S, base S, file configFile, flags *flag.FlagSet, args []string) error {
 	*s = base
-	if path != "" {
-		if err := g.loadFile(s, path); err != nil {
+	if file.path != "" {
+		if err := g.loadFile(s, file); err != nil {
 			return err
 		}
 	}
@@ -62,14 +79,12 @@ func (g *Game[S]) configure(s *S, base S, path string, flags *flag.FlagSet, args
 	return nil
 }
 
-func (g *Game[S]) loadFile(s *S, path string) error {
-	lines, err := settings.Load(path, s)
-	if _, ok := errors.AsType[*settings.Error](err); ok {
+func (g *Game[S]) loadFile(s *S, file configFile) error {
+	lines, err := settings.Decode(file.path, file.contents, s)
+	if err != nil {
 		return usageError{err}
-	} else if err != nil {
-		return fmt.Errorf("-config: cannot read %s: %w", path, cause(err))
 	}
-	return g.validateFile(s, path, lines)
+	return g.validateFile(s, file.path, lines)
 }
 
 // validateFile blames a line of the file that s was read from.

@@ -82,7 +82,7 @@ func folderOf(game string) (string, error) {
 func (k *keeping[S]) path(name string) string { return filepath.Join(k.folder, name+".toml") }
 
 // recallSettings slips the kept settings in beneath the file's and the flags', which are valid without them.
-func (s *session[S]) recallSettings(args []string) {
+func (s *session[S]) recallSettings(config configFile, args []string) {
 	k := &s.keeping
 	folder, err := folderOf(s.game.Name)
 	if err != nil {
@@ -99,7 +99,7 @@ func (s *session[S]) recallSettings(args []string) {
 		return
 	}
 	without := s.settings
-	if err := s.game.configure(&s.settings, kept, s.config, s.flags, args); err != nil {
+	if err := s.game.configure(&s.settings, kept, config, s.flags, args); err != nil {
 		s.complain(fmt.Errorf("ignoring %s, which does not go with this run's settings: %w", k.settings.Path, err))
 		s.settings = without
 	}

@@ -63,7 +63,11 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 	if err := s.check(); err != nil {
 		return err
 	}
-	if err := g.configure(&s.settings, g.defaults(), s.config, s.flags, args); err != nil {
+	config, err := readConfig(s.config)
+	if err != nil {
+		return err
+	}
+	if err := g.configure(&s.settings, g.defaults(), config, s.flags, args); err != nil {
 		return err
 	}
 	switch {
@@ -75,7 +79,7 @@ func (g *Game[S]) launch(ctx context.Context, args []string, stdout, stderr io.W
 		return usagef("this game has no end, so -headless needs -ticks")
 	}
 	if personal && !s.headless && s.replay == "" {
-		s.recallSettings(args)
+		s.recallSettings(config, args)
 	}
 	return s.runAll(ctx)
 }

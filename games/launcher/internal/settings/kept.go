@@ -1,9 +1,8 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -39,24 +38,33 @@ func tableOf(value any) (table, error) {
 	return parse(text)
 }
 
-// Read returns the defaults, changed by the file if there is one.
+// Read returns the defaults, changed by the file if there is one. It also clears
+// what a run that was killed in a write has left beside the file.
 func (k *Kept[T]) Read() (T, error) {
-	raw, err := read(k.Path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	tidy(k.Path)
+	return k.read()
+}
+
+func (k *Kept[T]) read() (T, error) {
+	raw, err := readKept(k.Path)
+	if err != nil {
 		return k.Defaults(), err
 	}
 	return k.parse(raw)
 }
 
 func (k *Kept[T]) parse(raw []byte) (T, error) {
-	value, theirs := k.Defaults(), format
-	if text, mistake := plainText(raw); mistake == nil {
-		_, _ = fmt.Sscanf(string(text), formatLine, &theirs) // the line is optional
+	value := k.Defaults()
+	text, _ := plainText(raw) // decode reports the error
+	theirs := format
+	keyLimit := maxKeys
+	if _, err := fmt.Sscanf(string(text), formatLine, &theirs); err == nil {
+		keyLimit = math.MaxInt // the game wrote this file, so it must open however slowly
 	}
 	if theirs > format {
 		return value, &Error{Path: k.Path, Message: fmt.Sprintf("a newer version wrote it in format %d, and this one reads %d", theirs, format)}
 	}
-	lines, mistake := decode(raw, &value)
+	lines, mistake := decode(raw, &value, keyLimit)
 	if mistake != nil {
 		mistake.Path = k.Path
 		return k.Defaults(), mistake
@@ -85,8 +93,12 @@ func (k *Kept[T]) Write(value *T) error {
 	if err := os.MkdirAll(filepath.Dir(k.Path), 0o777); err != nil {
 		return err
 	}
-	defer lock(k.Path)()
-	stored, err := k.Read()
+	unlock, err := lock(k.Path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	stored, err := k.read()
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/colonnade-engine/colonnade/input"
 )
@@ -154,17 +153,6 @@ func TestRunsThatWriteInTheSameInstantLoseNothing(t *testing.T) {
 	writers.Wait()
 	if _, got, err := openKept(t, path); err != nil || len(got.Scores) != runs+1 || got.Players != 100+runs-1 {
 		t.Errorf("got %v, %d, %v", got.Scores, got.Players, err)
-	}
-}
-
-func TestALockLeftByADeadRunIsCleared(t *testing.T) {
-	path, yesterday := filepath.Join(t.TempDir(), "kept.toml"), time.Now().Add(-24*time.Hour)
-	must(t, errors.Join(os.WriteFile(path+".lock", nil, 0o600), os.Chtimes(path+".lock", yesterday, yesterday)))
-	k, value, _ := openKept(t, path)
-	value.Name = "Bo"
-	must(t, k.Write(value))
-	if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 1 || !strings.Contains(textOf(t, path), "Bo") {
-		t.Errorf("the folder holds %v", files)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -22,9 +21,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// MaxSize is the size in bytes of the largest settings file.
-const MaxSize = 1 << 20
 
 // Error is a mistake in the contents of a settings file.
 type Error struct {
@@ -43,13 +39,10 @@ func (e *Error) Error() string {
 // Lines gives the line on which a file set each setting, by its dotted name.
 type Lines map[string]int
 
-// Load stores the values that the file gives in *into, and leaves the rest as they are.
-func Load[S any](path string, into *S) (Lines, error) {
-	raw, err := read(path)
-	if err != nil {
-		return nil, err
-	}
-	lines, mistake := decode(raw, into)
+// Decode stores the values that a file gives in *into, and leaves the rest as they are.
+// The contents come from [Read], and the path is only for messages.
+func Decode[S any](path string, raw []byte, into *S) (Lines, error) {
+	lines, mistake := decode(raw, into, maxKeys)
 	if mistake != nil {
 		mistake.Path = path
 		return nil, mistake
@@ -57,28 +50,26 @@ func Load[S any](path string, into *S) (Lines, error) {
 	return lines, nil
 }
 
-// Write prints settings as a file that [Load] reads back.
+// Write prints settings as a file that [Decode] reads back.
 func Write[S any](w io.Writer, settings *S) error {
 	return toml.NewEncoder(w).Encode(settings)
 }
 
-func read(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	raw, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	return raw, errors.Join(err, file.Close())
-}
-
-func decode[S any](raw []byte, into *S) (Lines, *Error) {
+func decode[S any](raw []byte, into *S, keyLimit int) (Lines, *Error) {
 	if len(raw) > MaxSize {
 		return nil, &Error{Message: fmt.Sprintf("a settings file may have at most %d MiB", MaxSize>>20)}
 	}
-	text, mistake := plainText(raw)
-	if mistake != nil {
+	text, err := plainText(raw)
+	if err != nil {
+		return nil, &Error{Message: err.Error()}
+	}
+	if mistake := checkKeyCount(text, keyLimit); mistake != nil {
 		return nil, mistake
 	}
+	if mistake := checkEncoding(text); mistake != nil {
+		return nil, mistake
+	}
+	text = bytes.ToValidUTF8(text, []byte("?"))
 	if _, err := parse(text); err != nil {
 		mistake := fromTOML("not valid TOML: ", err, text)
 		mistake.Message += advise(text, mistake.Line, reflect.TypeFor[S]())
@@ -95,7 +86,7 @@ func decode[S any](raw []byte, into *S) (Lines, *Error) {
 }
 
 // plainText turns what editors save into UTF-8 with LF line ends.
-func plainText(raw []byte) ([]byte, *Error) {
+func plainText(raw []byte) ([]byte, error) {
 	// TOML starts with ASCII and has no NUL, so a zero byte shows UTF-16 that lacks a mark.
 	var unmarked transform.Transformer = transform.Nop
 	switch bytes.IndexByte(raw[:min(2, len(raw))], 0) {
@@ -105,11 +96,10 @@ func plainText(raw []byte) ([]byte, *Error) {
 		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), raw)
-	if err != nil {
-		return nil, &Error{Message: err.Error()}
-	}
-	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), err
+}
 
+func checkEncoding(text []byte) *Error {
 	// An older code page does no harm in comments, which are where no stand-in for its letters shows.
 	harmless := false
 	if !utf8.Valid(text) {
@@ -119,10 +109,10 @@ func plainText(raw []byte) ([]byte, *Error) {
 	}
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !harmless && !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, &Error{Line: i + 1, Message: "this is not UTF-8 or UTF-16 text; save the file as UTF-8"}
+			return &Error{Line: i + 1, Message: "this is not UTF-8 or UTF-16 text; save the file as UTF-8"}
 		}
 	}
-	return bytes.ToValidUTF8(text, []byte("?")), nil
+	return nil
 }
 
 func parse(text []byte) (t table, err error) {

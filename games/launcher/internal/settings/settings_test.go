@@ -55,7 +55,15 @@ func loadText(t *testing.T, text string, into *sample) (Lines, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(path, into)
+	return load(path, into)
+}
+
+func load[S any](path string, into *S) (Lines, error) {
+	raw, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(path, raw, into)
 }
 
 const partial = `# Zoë's settings
@@ -206,7 +214,7 @@ func TestAValueThatIsNoTOMLSaysWhatIsAllowedToo(t *testing.T) {
 }
 
 func TestMissingFile(t *testing.T) {
-	if _, err := Load(filepath.Join(t.TempDir(), "absent.toml"), new(sample)); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := load(filepath.Join(t.TempDir(), "absent.toml"), new(sample)); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v, want a missing file", err)
 	}
 }
@@ -229,14 +237,14 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("keys = {pause = 'esc'}\nwaves = [{size = 0x10}]\ncolour = [1, 2e3, -0.0]\n[scores]\n'a.b' = 1"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		s := defaults()
-		if _, mistake := decode(raw, &s); mistake != nil {
+		if _, mistake := decode(raw, &s, maxKeys); mistake != nil {
 			return
 		}
 		var text bytes.Buffer
 		if err := Write(&text, &s); err != nil {
 			t.Fatal(err)
 		}
-		if _, mistake := decode(text.Bytes(), new(sample)); mistake != nil {
+		if _, mistake := decode(text.Bytes(), new(sample), maxKeys); mistake != nil {
 			t.Fatalf("%v in\n%s", mistake, &text)
 		}
 	})

@@ -1,0 +1,41 @@
+package settings
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+const (
+	// MaxSize is the size in bytes of the largest settings file.
+	MaxSize = 1 << 20
+	// maxKeys keeps the answer quick, because go-toml's decoder compares each key with all the earlier ones.
+	maxKeys = 10_000
+)
+
+// checkKeyCount refuses a text of too many keys. Each part of a dotted key counts, and so does each
+// header. The count stops at a syntax error, as the decoder will.
+func checkKeyCount(text []byte, limit int) *Error {
+	var parser unstable.Parser
+	parser.Reset(bytes.ToValidUTF8(text, []byte("?")))
+	count := 0
+	for parser.NextExpression() {
+		count += keysIn(parser.Expression())
+	}
+	if count > limit {
+		return &Error{Message: fmt.Sprintf("it has %d keys, and a settings file may have at most %d", count, limit)}
+	}
+	return nil
+}
+
+func keysIn(node *unstable.Node) int {
+	if node.Kind == unstable.Key {
+		return 1
+	}
+	count := 0
+	for children := node.Children(); children.Next(); {
+		count += keysIn(children.Node())
+	}
+	return count
+}
