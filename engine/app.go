@@ -161,6 +161,9 @@ func (a *App) tick(drawn bool) error {
 	if err := a.Start(); err != nil {
 		return err
 	}
+	if a.scale > 0 { // time runs again, so this tick is no single step
+		a.seats.dropShelved()
+	}
 	if err := a.present(Sample); err != nil {
 		return err
 	}

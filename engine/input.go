@@ -43,7 +43,7 @@ type Input struct {
 
 // Feed sets what a seat holds, its pointer and its stick, until it is fed again. Presses
 // and releases, those that the change of Held implies, and commands add up until
-// the next tick takes them. [Snapshot.Restore] says what a restore does to them.
+// the next tick takes them. [Snapshot.Restore] and [App.SetTimeScale] say when some are dropped.
 func (a *App) Feed(seat int, in Input) {
 	next := a.seats.gathering("Feed", seat)
 	a.seats.hold(seat, in.Held)

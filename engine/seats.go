@@ -9,7 +9,12 @@ type seats struct {
 	next, current []Input
 	gathered      []Input           // for the drivers, which may restore, and so overwrite current
 	counted       [MaxSeats]Actions // what is held after the edges so far; next's Held, but for a restore
+	taken         [MaxSeats]Actions // what the latest tick was given as held
+	shelved       []edges           // by seat: made while time stood still, and kept only for a single step
 }
+
+// edges are presses and releases.
+type edges struct{ pressed, released Actions }
 
 func checkSeat(operation string, seat int) {
 	if seat < 0 || seat >= MaxSeats {
@@ -50,13 +55,38 @@ func (s *seats) rewind(held []Actions) {
 	for i := range s.next {
 		s.next[i].Pressed, s.next[i].Released = 0, 0
 	}
+	s.taken = s.counted
+	s.dropShelved()
 }
+
+// shelve sets the waiting edges aside. It leaves those that lead from the latest tick to what is
+// held now, so that a game never sees an action start without a press, or end without a release.
+func (s *seats) shelve() {
+	for len(s.shelved) < len(s.next) {
+		s.shelved = append(s.shelved, edges{})
+	}
+	for seat := range s.next {
+		next := &s.next[seat]
+		s.shelved[seat].pressed |= next.Pressed
+		s.shelved[seat].released |= next.Released
+		next.Pressed = s.counted[seat] &^ s.taken[seat]
+		next.Released = s.taken[seat] &^ s.counted[seat]
+	}
+}
+
+func (s *seats) dropShelved() { s.shelved = s.shelved[:0] }
 
 // advance returns what has been gathered, and begins on the next tick's input.
 func (s *seats) advance() []Input {
 	for seat := range s.next {
 		s.hold(seat, s.next[seat].Held)
+		s.taken[seat] = s.next[seat].Held
 	}
+	for seat, shelved := range s.shelved {
+		s.next[seat].Pressed |= shelved.pressed
+		s.next[seat].Released |= shelved.released
+	}
+	s.dropShelved()
 	s.gathered = append(s.gathered[:0], s.next...)
 	for i, in := range s.next {
 		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}

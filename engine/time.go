@@ -31,6 +31,9 @@ type pace struct {
 // SetTimeScale sets how much game time passes in a second of frames, from 0 to 100. Ticks keep
 // their length. While they are rare or stopped, [Sample] keeps its usual pace, so menus work.
 // It does nothing in network play, and nor does SingleStep.
+//
+// A tap made at a scale of 0 is forgotten when time runs again, unless a single step has taken it.
+// Commands wait for the next tick, and so does any change in what is held.
 func (a *App) SetTimeScale(scale float64) {
 	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
 		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
@@ -88,5 +91,9 @@ func (a *App) Frame(elapsed time.Duration) error {
 	if a.alpha = float32(a.owed) / float32(period); a.scale == 0 {
 		a.alpha = 1 // a stopped game shows its latest tick
 	}
-	return a.present(Draw)
+	err := a.present(Draw)
+	if a.scale == 0 { // checked last, so that a tap that starts time again still acts
+		a.seats.shelve()
+	}
+	return err
 }
