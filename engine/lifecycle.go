@@ -76,6 +76,7 @@ func (s *System) due() bool {
 		return false
 	}
 	for _, holds := range s.conditions {
+		s.label()
 		if !holds() {
 			return false
 		}
@@ -89,6 +90,7 @@ func (s *System) due() bool {
 // catchUp runs the preludes of a system that is due, on the app's goroutine.
 func (s *System) catchUp() {
 	for _, prelude := range s.preludes {
+		s.label()
 		prelude()
 	}
 }
@@ -99,6 +101,7 @@ func (s *System) cross() {
 		hooks = s.exit
 	}
 	*s.entered = !*s.entered // first, so that a hook that panics is not called again
+	s.label()
 	for _, hook := range hooks {
 		hook()
 	}
@@ -155,6 +158,7 @@ func (a *App) Close() error {
 func (a *App) leave(s *System, hook func()) (err error) {
 	a.running, a.group, a.current, a.collecting = true, s.group, s, true // its requests are never granted
 	defer a.finish(&err)
+	s.label()
 	a.sim.Defer(func() { a.view.Defer(hook) })
 	return nil
 }

@@ -39,6 +39,7 @@ func (a *App) runGroup(g *group) {
 				b.runInOrder(a)
 			}
 			a.current = nil
+			pprof.SetGoroutineLabels(g.labels) // the queued changes come next
 		})
 	}
 	for _, s := range g.systems {
@@ -70,9 +71,12 @@ func (b *batch) runInOrder(a *App) {
 	}
 }
 
+// label makes profiles count the calling goroutine, and any that it starts, towards the system.
+func (s *System) label() { pprof.SetGoroutineLabels(s.labels) }
+
 // perform does the system's work, on any goroutine, and returns when that ended.
 func (s *System) perform(start time.Duration) (end time.Duration) {
-	pprof.SetGoroutineLabels(s.labels)
+	s.label()
 	if trace.IsEnabled() {
 		defer trace.StartRegion(s.labels, s.name).End()
 	}

@@ -30,6 +30,7 @@ type group struct {
 	world   *World
 	systems []*System
 	batches []batch
+	labels  context.Context // for profiles, of the work that belongs to no system
 }
 
 func (a *App) initSchedule() {
@@ -130,6 +131,7 @@ func (a *App) setUp() (err error) {
 	a.running = true
 	defer a.finish(&err)
 	for _, g := range a.schedule.groups {
+		g.labels = pprof.WithLabels(context.Background(), pprof.Labels("phase", g.name))
 		for _, s := range g.systems {
 			a.current = s
 			a.sim.Defer(func() { a.view.Defer(s.setUp) })
@@ -149,7 +151,8 @@ func (s *System) setUp() {
 	if s.ecsScope = s.stage; !s.simulated() {
 		s.stage.Pair(s.reading)
 	}
-	s.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", s.name, "phase", s.group.name))
+	s.labels = pprof.WithLabels(s.group.labels, pprof.Labels("system", s.name))
+	s.label()
 	s.stage.SetLabels(s.labels)
 	s.reading.SetLabels(s.labels)
 	if s.interval > 0 {

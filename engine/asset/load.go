@@ -65,7 +65,7 @@ func (l *Library) loadLater(e *entry) {
 	e.cancel()
 	e.busy = true
 	ticket, f, before, reload := e.ticket.Load(), l.files, e.source, e.state != Loading
-	l.workers.add(func() func() {
+	l.workers.add(loadLabels, func() func() {
 		if e.ticket.Load() != ticket {
 			return nil
 		}

@@ -53,7 +53,7 @@ type look struct {
 func (l *Library) lookLater(looks []look) {
 	l.watch.polling = true
 	f := l.files
-	l.workers.add(func() func() {
+	l.workers.add(watchLabels, func() func() {
 		for i := range looks {
 			looks[i].found = f.stamp(looks[i].name)
 		}

@@ -1,12 +1,24 @@
 package asset
 
 import (
+	"context"
 	"runtime"
+	"runtime/pprof"
 	"sync"
 )
 
-// job runs in the background. It returns what is left for the app's goroutine to do, or nil.
-type job func() (finish func())
+// The labels of background work in profiles. Without them, a worker would keep
+// the labels of whichever system happened to start it.
+var (
+	loadLabels  = pprof.WithLabels(context.Background(), pprof.Labels("task", "asset.load"))
+	watchLabels = pprof.WithLabels(context.Background(), pprof.Labels("task", "asset.watch"))
+)
+
+// job is work for the background.
+type job struct {
+	labels context.Context
+	run    func() (finish func()) // returns what is left for the app's goroutine to do, or nil
+}
 
 // workers runs jobs on goroutines that last only as long as there are jobs. None starts
 // before the first frame, because only from then on does closing the app call close.
@@ -34,10 +46,10 @@ func (w *workers) close() {
 	w.exited.Wait()
 }
 
-func (w *workers) add(j job) {
+func (w *workers) add(labels context.Context, run func() (finish func())) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.queue = append(w.queue, j)
+	w.queue = append(w.queue, job{labels, run})
 	w.hire()
 }
 
@@ -53,9 +65,11 @@ func (w *workers) work() {
 	defer w.mu.Unlock()
 	for len(w.queue) > 0 && w.limit > 0 {
 		j := w.queue[0]
-		w.queue[0], w.queue = nil, w.queue[1:]
+		w.queue[0] = job{}
+		w.queue = w.queue[1:]
 		w.mu.Unlock()
-		finish := j()
+		pprof.SetGoroutineLabels(j.labels)
+		finish := j.run()
 		w.mu.Lock()
 		if finish != nil {
 			w.finished = append(w.finished, finish)

@@ -1,6 +1,11 @@
 package audio
 
 import (
+	"fmt"
+	"path"
+	"reflect"
+	"runtime"
+
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 )
@@ -41,7 +46,8 @@ func tendVoices(s *engine.System) func() {
 func PlayOn[E any](app *engine.App, sound asset.Sound, options ...Option) {
 	Install(app).library.Preload(sound)
 	var played uint64
-	On(app, func(m *Mixer, _ E) {
+	name := fmt.Sprintf("audio.PlayOn[%v] %v", reflect.TypeFor[E](), sound)
+	addListener(app, name, func(m *Mixer, _ E) {
 		if played != m.frame {
 			played = m.frame
 			m.Play(sound, options...)
@@ -54,8 +60,15 @@ func PlayOn[E any](app *engine.App, sound asset.Sound, options ...Option) {
 //
 //	audio.On(app, func(m *audio.Mixer, e Hit) { m.Play(thud, audio.Pan(e.At.X/400)) })
 func On[E any](app *engine.App, play func(*Mixer, E)) {
+	_, file, line, _ := runtime.Caller(1)
+	name := fmt.Sprintf("audio.On[%v] at %s:%d", reflect.TypeFor[E](), path.Base(file), line)
+	addListener(app, name, play)
+}
+
+// addListener names its system, because all listeners share one set-up function.
+func addListener[E any](app *engine.App, name string, play func(*Mixer, E)) {
 	Install(app)
-	app.Add(engine.Draw, listener[E](play).listen, engine.Priority(engine.Last))
+	app.Add(engine.Draw, listener[E](play).listen, engine.Named(name), engine.Priority(engine.Last))
 }
 
 type listener[E any] func(*Mixer, E)
