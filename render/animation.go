@@ -61,12 +61,20 @@ func (a *Animation) frame() int {
 func (a Animation) Done() bool { return a.Mode == Once && a.Progress+frameSlack >= float64(a.Frames) }
 
 // Play changes to another animation, unless a has the same frames already: then it takes
-// only the speed and the mode. So it can be called in every tick.
+// only the speed and the mode. So it can be called in every tick, and it never
+// restarts an animation that has ended; [Animation.PlayFromStart] does.
 func (a *Animation) Play(next Animation) {
 	if a.First == next.First && a.Frames == next.Frames {
 		next.Progress = a.Progress
 	}
 	*a = next
+}
+
+// PlayFromStart changes to next at its first frame, even if a is playing it already or has
+// finished it. Call it when something happens, such as an attack, and not in every tick.
+func (a *Animation) PlayFromStart(next Animation) {
+	*a = next
+	a.Progress = 0
 }
 
 // round returns the number of steps after which the animation repeats.

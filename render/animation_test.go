@@ -133,3 +133,20 @@ func TestTheFrameThatIsDrawnIsTheAnimationsFrame(t *testing.T) {
 		}
 	}
 }
+
+func TestPlayFromStartRepeatsWhatPlayLeavesEnded(t *testing.T) {
+	swing := Animation{First: 4, Frames: 3, FPS: 10, Mode: Once}
+	a := swing
+	a.advance(1)
+	a.Play(swing)
+	if !a.Done() || a.Frame() != 6 {
+		t.Errorf("after Play, the frame is %d and Done is %v", a.Frame(), a.Done())
+	}
+	for _, next := range []Animation{swing, a} {
+		a.advance(1)
+		a.PlayFromStart(next)
+		if a != swing {
+			t.Errorf("after PlayFromStart of %+v, got %+v", next, a)
+		}
+	}
+}

@@ -12,7 +12,7 @@ import (
 type Follow struct {
 	Target archetype.Entity
 	// Name, if set, keeps Target on an entity with that [engine.Name], so that the camera finds
-	// one that is spawned later, spawned anew or loaded. It cuts to each new one, without the lag.
+	// one that is spawned later, spawned anew or loaded.
 	Name engine.Name
 	// Presented says that the target is in the presentation, and not in the simulation.
 	Presented bool
@@ -22,7 +22,10 @@ type Follow struct {
 	// Slack is how far that point may stray along each axis before the camera moves.
 	Slack engine.Vec2
 	// Lag is the seconds in which the camera makes up 63% of the way, at any frame rate.
-	// After [engine.Restored] it makes up all of it at once.
+	//
+	// The camera cuts, which makes up all of the way at once, when it first sees a target, when the
+	// target is enabled, and after [engine.Restored]. It also cuts when [engine.Teleported], for the
+	// target or an ancestor, or a change of parent moves the target by over a twentieth of the view.
 	Lag float32
 	// Bounds, unless it is zero, is the part of the world that the view stays inside.
 	Bounds Rect
@@ -30,9 +33,6 @@ type Follow struct {
 
 func (f *Follow) steer(camera *Camera, target, screen engine.Vec2, seconds float32) {
 	goal := target.Add(f.Offset)
-	if !(abs(goal.X)+abs(goal.Y) <= math.MaxFloat32) {
-		return // or the camera would be lost for good
-	}
 	goal.X, goal.Y = confine(camera.Center.X, goal.X-f.Slack.X, goal.X+f.Slack.X), confine(camera.Center.Y, goal.Y-f.Slack.Y, goal.Y+f.Slack.Y)
 	if f.Lag > 0 {
 		goal = goal.Lerp(camera.Center, float32(math.Exp(float64(-seconds/f.Lag))))
@@ -55,42 +55,44 @@ func confine(v, low, high float32) float32 {
 
 // followSimulated runs before the game's Draw systems, so that they see where the camera is.
 func followSimulated(s *engine.System) func() {
-	return follower(s, false, s.Sim(), engine.NewInterpolator(s).Value)
+	sim := engine.ReadResource[shared](s).sim
+	return follower(s, false, s.Sim(), engine.NewInterpolator(s).Value, sim.Enabled)
 }
 
 // followPresented runs after them, since they are what moves its targets.
 func followPresented(s *engine.System) func() {
-	return follower(s, true, s, engine.TransformsOf(s).Value)
+	return follower(s, true, s, engine.TransformsOf(s).Value, s.Enabled)
 }
 
-func follower(s *engine.System, presented bool, world engine.Scope, locate func(archetype.Entity) (engine.Transform, bool)) func() {
+func follower(s *engine.System, presented bool, world engine.Scope,
+	locate func(archetype.Entity) (engine.Transform, bool), enabled func(archetype.Entity) bool,
+) func() {
 	followers := archetype.NewQuery2[Camera, Follow](s)
 	names := directory{archetype.ReadOf[engine.Name](world), archetype.NewQuery1[engine.Name](world, archetype.Read[engine.Name]())}
 	screen := engine.ReadResource[Screen](s)
-	restores := engine.NewReader[engine.Restored](s)
-	var cuts int // frames in which cameras do not lag
+	cuts := newCutter(s, world, enabled)
 	return func() {
-		for range restores.All() {
-			cuts = 2 // the second is for a game that answers the event with a new target
-		}
-		seconds := s.Delta()
-		if cuts > 0 {
-			cuts, seconds = cuts-1, float32(math.Inf(1))
-		}
-		for camera, follow := range followers.All() {
+		cuts.beginFrame()
+		for row := range followers.Rows() {
+			camera, follow := row.Get()
 			if follow.Presented != presented {
 				continue
 			}
-			seconds := seconds
-			if names.retarget(follow) {
+			names.retarget(follow)
+			target, found := locate(follow.Target)
+			if !found || !finite(target.Position.Add(follow.Offset)) { // the camera would be lost for good
+				continue
+			}
+			seconds := s.Delta()
+			if cuts.due(row.Entity(), follow.Target, target.Position, camera.reach(screen.Size, 0)) {
 				seconds = float32(math.Inf(1))
 			}
-			if target, ok := locate(follow.Target); ok {
-				follow.steer(camera, target.Position, screen.Size, seconds)
-			}
+			follow.steer(camera, target.Position, screen.Size, seconds)
 		}
 	}
 }
+
+func finite(v engine.Vec2) bool { return abs(v.X)+abs(v.Y) <= math.MaxFloat32 }
 
 // directory finds the entities of one world by name.
 type directory struct {
@@ -98,17 +100,16 @@ type directory struct {
 	named *archetype.Query1[engine.Name]
 }
 
-// retarget gives f a target with its name, unless it has one, and reports whether that is a new one.
-func (d directory) retarget(f *Follow) bool {
+// retarget gives f a target with its name, unless it has one.
+func (d directory) retarget(f *Follow) {
 	if name, _ := d.names.Value(f.Target); f.Name == "" || name == f.Name {
-		return false
+		return
 	}
 	f.Target = archetype.Entity{}
 	for row := range d.named.Rows() {
 		if *row.Get() == f.Name {
 			f.Target = row.Entity()
-			return true
+			return
 		}
 	}
-	return false
 }

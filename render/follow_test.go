@@ -64,8 +64,10 @@ func TestFollowHasSlackLagAndBounds(t *testing.T) {
 	} {
 		for _, frames := range []time.Duration{1, 10} {
 			app, _ := newApp()
-			tc.follow.Target = app.Sim().Spawn(engine.Position{X: 100, Y: -200})
+			tc.follow.Target = app.Sim().Spawn(engine.Position{})
 			camera := app.View().Spawn(Camera{Zoom: 10}, tc.follow)
+			frame(t, app)
+			*archetype.Of[engine.Position](app.Sim()).Get(tc.follow.Target) = engine.Position{X: 100, Y: -200}
 			for range frames {
 				must(t, app.Frame(100*time.Millisecond/frames))
 			}
@@ -91,7 +93,8 @@ func TestALaggingCameraCutsToARestoredGame(t *testing.T) {
 	must(t, saved.Restore(app))
 	after("restored", target, vec(9000, 0))
 	after("with a new target in answer", other, vec(0, 500))
-	after("lagging again", target, vec(0, 500))
+	archetype.Of[engine.Position](app.Sim()).Get(other).Y = 900
+	after("lagging again", other, vec(0, 500))
 }
 
 func TestACameraFindsItsTargetByName(t *testing.T) {

@@ -8,9 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// shared is the resource through which systems reach the one media.
+// shared is the resource through which systems reach the one media, and the simulation.
 type shared struct {
-	media *media `colonnade:"transient"`
+	media *media        `colonnade:"transient"`
+	sim   *engine.World `colonnade:"transient"` // only to ask whether an entity is enabled, which no scope tells
 }
 
 func mediaOf(s *engine.System) *media { return engine.Resource[shared](s).media }
@@ -24,6 +25,7 @@ func Install(app *engine.App) {
 	}
 	list.Installed = true
 	engine.Resource[shared](app.View()).media = newMedia(asset.Install(app), list)
+	engine.Resource[shared](app.View()).sim = app.Sim()
 	screen := engine.Resource[Screen](app.View())
 	screen.Size = engine.Vec2{X: batch.DefaultWidth, Y: batch.DefaultHeight}
 	screen.Pixels, list.WindowSize = image.Pt(batch.DefaultWidth, batch.DefaultHeight), screen.Size
