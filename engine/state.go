@@ -84,6 +84,9 @@ func (s State[S]) Previous() S { return s.wish.data.previous }
 
 // Go leaves the current state and enters another, or the same one anew, when the phase
 // ends. Of several calls in a phase, the last system's wins.
+//
+// Unread events outlast the transition, and so do those that observers send as the [Scene] is
+// despawned. To tell them from the new round's, put a round's number in them.
 func (s State[S]) Go(next S) {
 	s.system.refuseInParallel("Go")
 	s.wish.next = next
