@@ -35,6 +35,9 @@ type desktop struct {
 
 func newDesktop(t *testing.T) *desktop {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a window")
+	}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset")
 	out, err := server.StdoutPipe()
 	if err == nil {

@@ -4,6 +4,7 @@ package opengl
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
@@ -16,6 +17,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
 )
+
+// TestMain leaves the examples out of a short run. They open a window, and an example cannot skip itself.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if skip := flag.Lookup("test.skip").Value; testing.Short() && skip.String() == "" {
+		if err := skip.Set("^Example"); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
 
 var (
 	black   = render.Hex(0x000000)
@@ -42,6 +54,9 @@ type stage struct {
 
 func newStage(t testing.TB, o Options) *stage {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a window")
+	}
 	app := engine.New(engine.Options{Workers: 1})
 	render.Install(app)
 	st := &stage{App: app, t: t, screen: engine.Resource[render.Screen](app.View())}

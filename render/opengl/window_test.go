@@ -41,6 +41,9 @@ func recovered(f func()) (err error) {
 
 // It runs in a process of its own, to catch what C libraries print too.
 func TestNoDisplayIsOneLine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	if os.Getenv("COLONNADE_TEST_CHILD") != "" {
 		app := engine.New(engine.Options{})
 		render.Install(app)
@@ -112,6 +115,9 @@ func TestOnlyTheOpeningGoroutineReachesGL(t *testing.T) {
 }
 
 func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a window")
+	}
 	app := engine.New(engine.Options{Workers: 4})
 	render.Install(app)
 	st := &stage{App: app, t: t}

@@ -14,6 +14,9 @@ import (
 )
 
 func TestCollidersAreOutlinedWhileDebugIsOn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a window")
+	}
 	must := func(err error) {
 		t.Helper()
 		if err != nil {

@@ -11,6 +11,9 @@ import (
 
 // C writes to the process's own standard error, so the test runs itself.
 func TestALSAFailsWithoutPrinting(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	const child = "COLONNADE_TEST_ALSA"
 	if os.Getenv(child) != "" {
 		g := newGame(t)

@@ -28,6 +28,9 @@ var screenshot = flag.String("screenshot", "", "write the manual's picture to th
 
 func (r *rig) open(o opengl.Options) *opengl.Window {
 	r.t.Helper()
+	if testing.Short() {
+		r.t.Skip("needs a window")
+	}
 	o.Width, o.Height = 320, 480
 	window, err := opengl.Open(r.app, o)
 	if err != nil {
@@ -162,6 +165,9 @@ func TestTheDefaultThemeFitsASmallWindow(t *testing.T) {
 }
 
 func startXvfb(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a window")
+	}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "320x480x24", "-nolisten", "tcp", "-noreset")
 	out, err := server.StdoutPipe()
 	if err == nil {
