@@ -1,6 +1,7 @@
 package save
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -84,30 +85,39 @@ func (f *File) size() (int64, error) {
 	if f.image != nil {
 		return int64(len(f.image)), nil
 	}
-	info, err := os.Stat(f.path)
+	info, err := os.Stat(f.anchored)
 	if err != nil {
 		return 0, err
 	}
 	if !info.Mode().IsRegular() {
-		return 0, errForeign
+		return 0, errNotRegular
 	}
 	return info.Size(), nil
 }
 
-func (f *File) transact(mode, begin string, work func(*database) error) (err error) {
+// transact does some work in one transaction, on the file or on its image.
+func (f *File) transact(mode, begin string, work func(*database) error) error {
 	if size, err := f.size(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	} else if size == 1 { // which SQLite takes for an empty database
 		return fmt.Errorf("%w, or is truncated", errForeign)
 	}
 	if f.image != nil {
-		mode = "memory"
+		return f.transactAt(address("image", "memory"), begin, work)
 	}
-	name, err := address(f.path, mode)
+	path, err := locate(f.anchored)
 	if err != nil {
 		return err
 	}
-	pool, err := sql.Open("sqlite", name)
+	err = f.transactAt(address(path, mode), begin, work)
+	if primaryCode(err) == codes.SQLITE_CANTOPEN {
+		return cmp.Or(checkJournalName(path), whyUnopened(path), err)
+	}
+	return err
+}
+
+func (f *File) transactAt(uri, begin string, work func(*database) error) (err error) {
+	pool, err := sql.Open("sqlite", uri)
 	if err != nil {
 		return err
 	}
@@ -146,16 +156,16 @@ func (db *database) adopt(image []byte) error {
 }
 
 // address keeps ?, # and % in a path from being read as parts of the URI.
-func address(path, mode string) (string, error) {
-	path, err := filepath.Abs(path)
-	if path = filepath.ToSlash(path); !strings.HasPrefix(path, "/") {
+func address(path, mode string) string {
+	path = filepath.ToSlash(path)
+	if !strings.HasPrefix(path, "/") {
 		path = "/" + path // before a drive letter
 	}
 	options := url.Values{"mode": {mode}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", busyMillis), "trusted_schema(off)", "cell_size_check(on)", "synchronous(extra)",
 		"ignore_check_constraints(on)",
 	}}
-	return (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String(), err
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String()
 }
 
 // identify checks that the file is a whole save file that this program can read.
@@ -208,12 +218,17 @@ func (db *database) checkPages() error {
 
 // requireTable refuses a view or a computed column, whose SQL could run for ever.
 func (db *database) requireTable(name string) error {
-	var found int
-	const query = "SELECT count(*) FROM pragma_table_list(?1) WHERE type = 'table' AND NOT EXISTS (SELECT 1 FROM pragma_table_xinfo(?1) WHERE hidden)"
-	if err := db.conn.QueryRowContext(db.ctx, query, name).Scan(&found); err != nil || found > 0 {
+	plain, err := db.isPlainTable(name)
+	if err != nil || plain {
 		return err
 	}
 	return damaged(fmt.Errorf("the table %q is missing, or is not a plain table", name))
+}
+
+func (db *database) isPlainTable(name string) (plain bool, err error) {
+	const query = "SELECT count(*) > 0 FROM pragma_table_list(?1) WHERE type = 'table' AND NOT EXISTS (SELECT 1 FROM pragma_table_xinfo(?1) WHERE hidden)"
+	err = db.conn.QueryRowContext(db.ctx, query, name).Scan(&plain)
+	return plain, err
 }
 
 func (db *database) exec(statement string, args ...any) error {
@@ -254,6 +269,14 @@ func (db *database) texts(query string, args ...any) (texts []string, err error)
 // quote makes a name safe in SQL. It must have no NUL.
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
+// primaryCode returns SQLite's result code without its extension, or SQLITE_OK for an error that is not SQLite's.
+func primaryCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return codes.SQLITE_OK
+}
+
 // translate puts the cause before SQLite's own words.
 func translate(err error) error {
 	failure, ok := errors.AsType[*sqlite.Error](err)
@@ -269,9 +292,9 @@ func translate(err error) error {
 		codes.SQLITE_IOERR:      "the disk failed, or is full",
 		codes.SQLITE_BUSY:       "another program is using the file",
 		codes.SQLITE_READONLY:   "the file or its folder is read-only",
-		codes.SQLITE_CANTOPEN:   "the folder is missing, or permission is denied",
+		codes.SQLITE_CANTOPEN:   "the file or its journal cannot be opened",
 		codes.SQLITE_TOOBIG:     fmt.Sprintf("a value is over the limit of %d bytes", maxRowBytes),
-	}[failure.Code()&0xff]
+	}[primaryCode(failure)]
 	if cause == "" {
 		return err
 	}

@@ -36,9 +36,11 @@ type File struct {
 	// Settings is kept with each save, for whoever must build the app before loading it.
 	Settings string
 
-	path, game string
-	image      []byte     // the whole file, if it is from OpenFS
-	queue      []*Pending // those that may be unfinished, or whose failure nobody has seen
+	game     string
+	path     string     // as it was given, for messages
+	anchored string     // the same file, from any working folder
+	image    []byte     // the whole file, if it is from OpenFS
+	queue    []*Pending // those that may be unfinished, or whose failure nobody has seen
 }
 
 // Slot describes a save.
@@ -55,20 +57,42 @@ type Slot struct {
 	checksum *uint32 // nil if it has been given up, for editing
 }
 
-// Open fails if there is a file at path that is not a save file, or is from a newer engine.
-// If there is none, the first save makes it. Saves are marked with the name of the game.
+// Open fails if there is a file at path that is not a save file, or is from a newer engine, or if
+// the path is too long for SQLite. If there is no file, the first save makes it. Saves are marked with the name of the game.
+//
+// A relative path is taken from the present working folder, even if that changes later.
 func Open(path, game string) (*File, error) {
 	f := &File{path: path, game: game}
-	if err := f.read(func(*database) error { return nil }); err != nil && !errors.Is(err, ErrNoSlot) {
+	if err := f.open(); err != nil {
 		return nil, f.explain("open", err)
 	}
 	return f, nil
 }
 
+func (f *File) open() (err error) {
+	f.anchored, err = anchor(f.path)
+	if err != nil {
+		return err
+	}
+	err = f.read(func(*database) error { return nil })
+	if !errors.Is(err, ErrNoSlot) {
+		return err
+	}
+	// There is nothing to load, so the file is only of use if it can be written. Its folder may yet be made.
+	path, err := locate(f.anchored)
+	if errors.Is(err, errNoFolder) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return checkJournalName(path)
+}
+
 // OpenFS reads a whole save file into memory, such as a game's levels from an [embed.FS]. It cannot be written.
 func OpenFS(files fs.FS, path, game string) (*File, error) {
 	f := &File{path: path, game: game}
-	data, err := fs.ReadFile(files, path)
+	data, err := readRegular(files, path)
 	if err != nil {
 		return nil, f.explain("open", err)
 	}
@@ -264,10 +288,7 @@ func (f *File) explain(what string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
-	return fmt.Errorf("cannot %s %s: %w", what, f.path, translate(err))
+	return fmt.Errorf("cannot %s %s: %w", what, f.path, translate(systemError(err)))
 }
 
 // isText reports whether every SQLite program would read s back as it is.

@@ -68,8 +68,9 @@ func (db *database) storeComponents(slot string, a *archive.Archive) error {
 	}
 	for i := range a.Components {
 		c := &a.Components[i]
-		table, columns := taken.fresh(tableName(c.Name)), columnsOf(a.Schema, c.Type)
-		if err := db.makeTable(table, columns); err != nil {
+		columns := columnsOf(a.Schema, c.Type)
+		table, err := db.tableFor(c.Name, columns, taken)
+		if err != nil {
 			return err
 		}
 		if err := db.exec("INSERT INTO colonnade_tables (slot, component, name) VALUES (?, ?, ?)", slot, c.Name, table); err != nil {
@@ -83,21 +84,58 @@ func (db *database) storeComponents(slot string, a *archive.Archive) error {
 	return nil
 }
 
-// makeTable adds the columns that a table lacks, since other slots may be from other versions of the game.
-func (db *database) makeTable(table string, columns []column) error {
-	const keys = "slot TEXT NOT NULL, ordinal INTEGER NOT NULL, entity INTEGER NOT NULL"
-	names := quotedNames(columns)
-	if err := db.exec(fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s (%s, PRIMARY KEY (slot, ordinal)) WITHOUT ROWID",
-		quote(table), strings.Join(append([]string{keys}, names...), ", "))); err != nil {
-		return err
-	}
-	present, err := db.texts("SELECT lower(name) FROM pragma_table_info(?)", table)
-	for _, c := range columns {
-		if err == nil && c.name != "" && !slices.Contains(present, foldCase(c.name)) {
-			err = db.exec(fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s", quote(table), quote(c.name)))
+// tableFor makes a table for a component, or finds one that other slots use, and takes its name.
+func (db *database) tableFor(component string, columns []column, taken nameSet) (string, error) {
+	for {
+		table := taken.fresh(tableName(component))
+		// The join leaves out SQLite's built-in tables, such as json_each, whose names are free to take.
+		const query = "SELECT lower(c.name) FROM sqlite_schema AS s, pragma_table_info(s.name) AS c WHERE s.name = ? COLLATE NOCASE"
+		present, err := db.texts(query, table)
+		if err != nil {
+			return "", err
+		}
+		if len(present) == 0 {
+			return table, db.createTable(table, columns)
+		}
+		usable, err := db.keepsValues(table, columns)
+		if err != nil {
+			return "", err
+		}
+		if usable {
+			return table, db.addColumns(table, columns, present)
 		}
 	}
-	return err
+}
+
+func (db *database) createTable(table string, columns []column) error {
+	const keys = "slot TEXT NOT NULL, ordinal INTEGER NOT NULL, entity INTEGER NOT NULL"
+	definitions := strings.Join(append([]string{keys}, quotedNames(columns)...), ", ")
+	return db.exec(fmt.Sprintf("CREATE TABLE %s (%s, PRIMARY KEY (slot, ordinal)) WITHOUT ROWID", quote(table), definitions))
+}
+
+// keepsValues reports whether a table, which somebody may have altered, would give back what is put in its columns.
+// Loading refuses a generated column, and SQLite converts what goes into a column that has a declared type.
+func (db *database) keepsValues(table string, columns []column) (bool, error) {
+	plain, err := db.isPlainTable(table)
+	if err != nil || !plain {
+		return false, err
+	}
+	typed, err := db.texts("SELECT lower(name) FROM pragma_table_info(?) WHERE type NOT IN ('', 'BLOB')", table)
+	converts := func(c column) bool { return slices.Contains(typed, foldCase(c.name)) }
+	return !slices.ContainsFunc(columns, converts), err
+}
+
+// addColumns adds those that a table lacks, since other slots may be from other versions of the game.
+func (db *database) addColumns(table string, columns []column, present []string) error {
+	for _, c := range columns {
+		if c.name == "" || slices.Contains(present, foldCase(c.name)) {
+			continue
+		}
+		if err := db.exec(fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s", quote(table), quote(c.name))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func quotedNames(columns []column) (names []string) {

@@ -162,3 +162,22 @@ func TestEditingASave(t *testing.T) {
 	must(t, trySave(path, app, "a"))
 	equal(t, "the user's view", query(t, path, "SELECT * FROM years"), "255")
 }
+
+// Another slot keeps the altered table in the file.
+func TestASaveAvoidsATableThatWouldNotGiveItBack(t *testing.T) {
+	type (
+		Before struct{ HP int }
+		After  struct{ HP, Mana int }
+	)
+	build := func() *engine.App { return having(After{1, 2}, "Stats") }
+	for _, script := range []string{
+		"ALTER TABLE Stats ADD COLUMN Twice AS (2 * HP)",
+		"ALTER TABLE Stats ADD COLUMN mana TEXT",
+	} {
+		path := newPath(t)
+		must(t, trySave(path, having(Before{1}, "Stats"), "old"))
+		edit(t, path, script)
+		must(t, trySave(path, build(), "new"))
+		comesBack(t, path, "new", build)
+	}
+}

@@ -1,0 +1,160 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+)
+
+const (
+	journalSuffix = "-journal"
+	maxLinks      = 255
+)
+
+var (
+	errNoFolder   = errors.New("the folder is missing")
+	errNotRegular = fmt.Errorf("%w, and not an ordinary file", errForeign)
+)
+
+// anchor makes a path absolute, so that a later change of the working folder does not move it. Unlike
+// [filepath.Abs], it leaves each ".." for the system, which goes up from where a symbolic link leads.
+func anchor(path string) (string, error) {
+	if path == "" || filepath.IsAbs(path) {
+		return path, nil
+	}
+	if runtime.GOOS == "windows" { // which itself removes ".." before it follows links
+		return filepath.Abs(path)
+	}
+	folder, err := os.Getwd()
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if err != nil {
+		return "", fmt.Errorf("the working folder cannot be found: %w", systemError(err))
+	}
+	return folder + "/" + path, nil
+}
+
+// locate returns the path that SQLite is to be given, or the reason why SQLite could not use the file.
+// The file need not exist, but its folder must.
+func locate(anchored string) (string, error) {
+	path, err := followLinks(anchored)
+	if errors.Is(err, errNoFolder) && len(anchored) > maxPath() {
+		return "", tooLong(anchored)
+	}
+	if err != nil {
+		return "", err
+	}
+	if len(path) > maxPath() {
+		return "", tooLong(path)
+	}
+	// SQLite opens these if they are there, and would wait for ever on a pipe.
+	for _, suffix := range []string{journalSuffix, "-wal", "-shm"} {
+		if info, err := os.Stat(path + suffix); err == nil && !info.Mode().IsRegular() {
+			return "", fmt.Errorf("%s is in the way, and is not an ordinary file", path+suffix)
+		}
+	}
+	return path, nil
+}
+
+// followLinks is [filepath.EvalSymlinks] for a file that may be missing, even at the end of a link.
+func followLinks(path string) (string, error) {
+	if runtime.GOOS == "windows" { // where SQLite follows no links, and keeps the journal beside the path as given
+		if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("%w: %s", errNoFolder, filepath.Dir(path))
+		}
+		return path, nil
+	}
+	for range maxLinks {
+		folder, name := filepath.Split(path)
+		resolved, err := filepath.EvalSymlinks(folder)
+		if folder == "" || errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("%w: %s", errNoFolder, folder)
+		}
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(resolved, name)
+		if !isLink(path) {
+			return path, nil
+		}
+		path, err = os.Readlink(path)
+		if err != nil {
+			return "", err
+		}
+		if !filepath.IsAbs(path) {
+			path = resolved + string(filepath.Separator) + path // Join would remove ".."
+		}
+	}
+	return "", syscall.ELOOP
+}
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().Type() == fs.ModeSymlink
+}
+
+// maxPath is the most bytes in the full path of a database. SQLite's limit, which is fixed
+// when it is compiled, must hold the journal's path too.
+func maxPath() int {
+	if runtime.GOOS == "windows" {
+		return 1040 - len(journalSuffix)
+	}
+	return 512 - len(journalSuffix)
+}
+
+func tooLong(path string) error {
+	return fmt.Errorf("its full path has %d bytes, over SQLite's limit of %d; use a folder with a shorter path", len(path), maxPath())
+}
+
+// checkJournalName fails if a file can be read, but its name is too long for it ever to be written.
+func checkJournalName(path string) error {
+	if _, err := os.Lstat(path + journalSuffix); errors.Is(err, syscall.ENAMETOOLONG) {
+		return fmt.Errorf("with %q added, as saving needs, its name is too long", journalSuffix)
+	}
+	return nil
+}
+
+// whyUnopened tries what SQLite has failed at, to learn the system's reason, which SQLite does not pass on.
+// It returns nil if it finds none.
+func whyUnopened(path string) error {
+	file, err := os.Open(path)
+	if err == nil {
+		_ = file.Close() // nothing was written
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the file cannot be read: %w", systemError(err))
+	}
+	folder := filepath.Dir(path)
+	probe, err := os.CreateTemp(folder, ".colonnade")
+	if err != nil {
+		return fmt.Errorf("no file can be made in the folder %s: %w", folder, systemError(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// readRegular is [fs.ReadFile] for ordinary files only, since a pipe or a device may never end.
+func readRegular(files fs.FS, path string) ([]byte, error) {
+	info, err := fs.Lstat(files, path) // first, since for some file systems fs.Stat opens the file
+	if err == nil && info.Mode().Type() == fs.ModeSymlink {
+		info, err = fs.Stat(files, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errNotRegular
+	}
+	return fs.ReadFile(files, path)
+}
+
+// systemError drops the operation and the path from an error, for a message that has its own.
+func systemError(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}
