@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,7 +15,8 @@ import (
 // cursor reads records in order.
 type cursor struct {
 	mark
-	in      *bufio.Reader
+	source  io.ReaderAt
+	in      *bufio.Reader // of source, from offset on
 	end     int64
 	content []byte
 }
@@ -36,7 +38,7 @@ func (c *cursor) next() (kind, error) {
 	k, length := kind(head[0]), int64(binary.LittleEndian.Uint32(head[1:]))
 	switch {
 	case uint16(checksum(c.number, head[:5])) != binary.LittleEndian.Uint16(head[5:]) || k < headerRecord || k > endRecord:
-		return 0, c.broken(head[headBytes-1])
+		return 0, c.broken(head[:])
 	case length > int64(k.limit()):
 		return 0, damaged("record %d has %d bytes, over the limit of %d", c.number, length, k.limit())
 	}
@@ -46,7 +48,7 @@ func (c *cursor) next() (kind, error) {
 		}
 		tail := c.content[length:]
 		if c.content = c.content[:length]; checksum(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
-			return 0, c.broken(tail[tailBytes-1])
+			return 0, c.broken(tail)
 		}
 	}
 	c.number++
@@ -58,25 +60,50 @@ func (c *cursor) fill(n int64) error {
 		return errCutOff
 	}
 	c.content, c.offset = slices.Grow(c.content[:0], int(n))[:n], c.offset+n
-	_, err := io.ReadFull(c.in, c.content)
+	return readFull(c.in, c.content)
+}
+
+// readFull reads bytes that the file had when it was opened.
+func readFull(from io.Reader, into []byte) error {
+	_, err := io.ReadFull(from, into)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errChanged
 	}
 	return err
 }
 
-// broken is the error for a wrong checksum. After a power cut, a file can end in zeros where
-// its last writes should be, and that counts as being cut off.
-func (c *cursor) broken(last byte) error {
-	var err error
-	zeros := 0
-	for ; last == 0 && err == nil; zeros++ {
-		last, err = c.in.ReadByte()
-	}
-	if errors.Is(err, io.EOF) && zeros > 1 {
-		return errCutOff
+// broken is the error for a wrong checksum, in the bytes that were read last. After a power cut, a file
+// can end in zeros where its last writes should be, and that counts as being cut off.
+func (c *cursor) broken(read []byte) error {
+	zeros := int64(len(read) - len(bytes.TrimRight(read, "\x00")))
+	if zeros > 0 && zeros+c.end-c.offset > 1 { // a single zero is more likely a changed byte
+		blank, err := c.restIsZeros()
+		if err != nil {
+			return err
+		}
+		if blank {
+			return errCutOff
+		}
 	}
 	return damaged("the checksum of record %d, after %d ticks, is wrong", c.number, c.ticks)
+}
+
+// zeroSample is how much of each end of a run of zeros is read. The run can have any
+// length, and whatever its middle holds, the replay could not play on to there.
+const zeroSample = 1 << 20
+
+func (c *cursor) restIsZeros() (bool, error) {
+	sample := make([]byte, min(c.end-c.offset, zeroSample))
+	size := int64(len(sample))
+	for _, offset := range []int64{c.offset, c.end - size} {
+		if err := readFull(io.NewSectionReader(c.source, offset, size), sample); err != nil {
+			return false, err
+		}
+		if len(bytes.TrimLeft(sample, "\x00")) > 0 {
+			return false, nil
+		}
+	}
+	return true, nil
 }
 
 func (c *cursor) account(k kind) error {

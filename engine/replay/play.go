@@ -70,8 +70,8 @@ func (p *Player) Position() int { return p.at.ticks }
 // Done reports whether the last tick has been played.
 func (p *Player) Done() bool { return p.Position() == p.replay.Length }
 
-// Seek goes to a position, or to the nearest that there is, by way of the keyframe before it. The presentation
-// hears nothing of the ticks in between. Call it outside systems, or through [engine.System.Afterwards].
+// Seek goes to a position, or to the nearest that there is, by way of the last keyframe before it that loads. The
+// presentation hears nothing of the ticks in between. Call it outside systems, or through [engine.System.Afterwards].
 func (p *Player) Seek(position int) error {
 	position = min(max(position, 0), p.replay.Length)
 	if err := p.rewind(position); err != nil {
@@ -83,23 +83,28 @@ func (p *Player) Seek(position int) error {
 	return p.stopped
 }
 
-// rewind restores the last keyframe that is not beyond a position, or changes nothing.
+// rewind restores the last keyframe that loads and is not beyond a position, or changes nothing.
+// It goes back no further than a jump, whose state no earlier keyframe leads to.
 func (p *Player) rewind(position int) error {
 	keyframes := p.replay.keyframes
 	after := sort.Search(len(keyframes), func(i int) bool { return keyframes[i].ticks > position })
-	at := p.replay.cursorAt(keyframes[after-1])
-	if _, err := at.next(); err != nil {
-		return err
+	for i := after - 1; ; i-- { // the first keyframe is a jump
+		at := p.replay.cursorAt(keyframes[i].mark)
+		if _, err := at.next(); err != nil {
+			return err
+		}
+		err := p.restore(at.content)
+		if err == nil {
+			p.at = at
+		}
+		if err == nil || keyframes[i].jump {
+			return err
+		}
 	}
-	if err := p.restore(at.content); err != nil {
-		return err
-	}
-	p.at = at
-	return nil
 }
 
-func (p *Player) restore(keyframe []byte) error {
-	data, err := unpack(keyframe)
+func (p *Player) restore(content []byte) error {
+	data, err := unpack(content)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,6 @@ package replay
 import (
 	"bufio"
 	"bytes"
-	"compress/flate"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -26,7 +24,13 @@ type Replay struct {
 
 	source    io.ReaderAt
 	end       int64 // of the last whole record
-	keyframes []mark
+	keyframes []keyframe
+}
+
+// keyframe is the place of a record that playing can begin at.
+type keyframe struct {
+	mark
+	jump bool // the ticks before it do not lead to it
 }
 
 // mark is a place between two records.
@@ -48,6 +52,9 @@ func damaged(format string, args ...any) error {
 
 // Open checks a replay of size bytes, and indexes it. It goes on reading from the source as it plays.
 func Open(source io.ReaderAt, size int64) (*Replay, error) {
+	if isStream(source) {
+		return nil, errors.New("it is not an ordinary file, but a pipe or a device")
+	}
 	start := make([]byte, len(magic)+1)
 	n, err := io.ReadFull(io.NewSectionReader(source, 0, size), start)
 	switch {
@@ -80,7 +87,7 @@ func (r *Replay) Foreign() string {
 }
 
 func (r *Replay) cursorAt(m mark) *cursor {
-	return &cursor{mark: m, in: bufio.NewReader(io.NewSectionReader(r.source, m.offset, r.end-m.offset)), end: r.end}
+	return &cursor{mark: m, source: r.source, in: bufio.NewReader(io.NewSectionReader(r.source, m.offset, r.end-m.offset)), end: r.end}
 }
 
 func (r *Replay) index(c *cursor) error {
@@ -104,7 +111,8 @@ func (r *Replay) index(c *cursor) error {
 				return damaged("its header: %w", w.Err)
 			}
 		case k == jumpRecord || k == keyframeRecord:
-			r.keyframes, repeatable = append(r.keyframes, before), false
+			r.keyframes = append(r.keyframes, keyframe{before, k == jumpRecord})
+			repeatable = false
 		case k == inputRecord:
 			repeatable = true
 		case k == endRecord && c.offset < c.end:
@@ -115,20 +123,4 @@ func (r *Replay) index(c *cursor) error {
 		}
 		previous = k
 	}
-}
-
-// unpack undoes writer.pack. Memory grows with what comes out, not with the length that is claimed.
-func unpack(content []byte) ([]byte, error) {
-	if len(content) < 4 {
-		return nil, damaged("a keyframe is empty")
-	}
-	size := int64(binary.LittleEndian.Uint32(content))
-	if size > archive.MaxBytes {
-		return nil, damaged("a keyframe has %d bytes, over the limit of %d", size, archive.MaxBytes)
-	}
-	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(content[4:])), size))
-	if err != nil {
-		return nil, damaged("a keyframe: %w", err)
-	}
-	return data, nil
 }

@@ -31,7 +31,8 @@ type Recorder struct {
 	options  Options
 	app      *engine.App
 	restores engine.Reader[engine.Restored]
-	out      *writer // nil once it is closed
+	out      *writer
+	closed   bool
 	err      error
 
 	ticks, hashed int    // how many have been recorded, and how many at the latest hash
@@ -56,14 +57,14 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	if header.code(&w); w.Err != nil {
 		return nil, fmt.Errorf("cannot record: %w", w.Err)
 	}
-	first, err := keyframeOf(app)
+	first, err := firstKeyframe(app)
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
 	options = Options{cmp.Or(options.HashEvery, header.TickRate), cmp.Or(options.KeyframeEvery, 10*header.TickRate)}
 	r := &Recorder{options: options, app: app, out: newWriter(to), latest: app.Ticks()}
 	r.out.send(record{kind: headerRecord, content: w.Data})
-	r.out.send(record{kind: jumpRecord, keyframe: first})
+	r.out.send(record{kind: jumpRecord, content: first})
 	if err := r.out.flush(); err != nil {
 		_ = r.out.close() // the same error
 		return nil, fmt.Errorf("cannot record: %w", err)
@@ -71,6 +72,15 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	r.restores = engine.NewReader[engine.Restored](app.View())
 	app.Witness(r.witness)
 	return r, nil
+}
+
+// firstKeyframe is packed before anything is written, so that a refusal leaves no file that cannot be played.
+func firstKeyframe(app *engine.App) ([]byte, error) {
+	s, err := keyframeOf(app)
+	if err != nil {
+		return nil, err
+	}
+	return new(packer).pack(s)
 }
 
 func keyframeOf(app *engine.App) (*engine.Snapshot, error) {
@@ -83,10 +93,19 @@ func keyframeOf(app *engine.App) (*engine.Snapshot, error) {
 
 // Err returns what has stopped the recording, such as a full disk. The replay plays up to that point.
 func (r *Recorder) Err() error {
-	if r.err == nil && r.out != nil {
+	if r.err == nil && !r.closed {
 		r.failWriting(r.out.failure())
 	}
 	return r.err
+}
+
+// Skipped returns why the first keyframe was left out, or nil if none has been. A state that [engine.Snapshot.Encode]
+// refuses gets no keyframe. The replay is whole without it, but a seek must start further back.
+func (r *Recorder) Skipped() error {
+	if err := r.out.skipped.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 func (r *Recorder) fail(err error) { r.stop(r.ticks, err) }
@@ -104,7 +123,7 @@ func (r *Recorder) stop(ticks int, err error) {
 	}
 }
 
-func (r *Recorder) recording() bool { return r.out != nil && r.Err() == nil }
+func (r *Recorder) recording() bool { return !r.closed && r.Err() == nil }
 
 func (r *Recorder) witness(inputs []engine.Input, step func([]engine.Input) error) error {
 	r.noteRestore()
@@ -122,7 +141,7 @@ func (r *Recorder) witness(inputs []engine.Input, step func([]engine.Input) erro
 		r.fail(r.writeHash())
 	}
 	if r.recording() && keyframe {
-		r.fail(r.writeKeyframe(keyframeRecord))
+		r.writeKeyframe(keyframeRecord)
 	}
 	return nil
 }
@@ -133,7 +152,7 @@ func (r *Recorder) noteRestore() {
 		restored = true
 	}
 	if restored && r.recording() {
-		r.fail(r.writeKeyframe(jumpRecord))
+		r.writeKeyframe(jumpRecord)
 		r.hashed = r.ticks // the state that those ticks led to is gone
 	}
 }
@@ -146,13 +165,25 @@ func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 	if r.input, err = hook.Of(r.app).EncodeInputs(r.input[:0], inputs); err != nil {
 		return err
 	}
-	r.ticks++
-	if bytes.Equal(r.input, r.before) {
-		r.out.send(record{kind: inputRecord})
-	} else {
-		r.out.send(record{kind: inputRecord, content: slices.Clone(r.input)})
+	next := record{kind: inputRecord}
+	if !bytes.Equal(r.input, r.before) {
+		if err := r.checkCommands(inputs); err != nil {
+			return err
+		}
+		next.content = slices.Clone(r.input)
 	}
+	r.ticks++
+	r.out.send(next)
 	return nil
+}
+
+// checkCommands reads back the input that has just been encoded, since playing refuses a command that has lost anything.
+func (r *Recorder) checkCommands(inputs []engine.Input) error {
+	if !slices.ContainsFunc(inputs, func(in engine.Input) bool { return len(in.Commands) > 0 }) {
+		return nil
+	}
+	_, err := hook.Of(r.app).DecodeInputs(r.input)
+	return err
 }
 
 func (r *Recorder) writeHash() error {
@@ -174,19 +205,20 @@ func (r *Recorder) writeHash() error {
 }
 
 // writeKeyframe makes the next input whole, so that reading can begin here.
-func (r *Recorder) writeKeyframe(k kind) error {
+func (r *Recorder) writeKeyframe(k kind) {
 	s, err := keyframeOf(r.app)
-	if err == nil {
-		r.out.send(record{kind: k, keyframe: s})
-		r.input = r.input[:0]
+	if err != nil {
+		r.out.send(record{kind: k, unusable: err})
+		return
 	}
-	return err
+	r.out.send(record{kind: k, keyframe: s})
+	r.input = r.input[:0]
 }
 
 // Close ends the recording with a hash of the last tick, waits until all is written, and returns
 // [Recorder.Err]. Call it before the app's Close. It does not close the writer.
 func (r *Recorder) Close() error {
-	if r.out == nil {
+	if r.closed {
 		return r.err
 	}
 	if r.noteRestore(); r.recording() && r.hashed < r.ticks {
@@ -196,6 +228,6 @@ func (r *Recorder) Close() error {
 		r.out.send(record{kind: endRecord})
 	}
 	r.failWriting(r.out.close())
-	r.out = nil
+	r.closed = true
 	return r.err
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
@@ -157,4 +158,30 @@ func TestResimulatedTicksAreRecordedAsAJump(t *testing.T) {
 	again, p := watch(file.Bytes())
 	must(t, finish(again, p))
 	equal(t, "the hash", check(again.Hash()), check(app.Hash()))
+}
+
+// Keys that differ only in a transient field are equal in a file.
+type (
+	pen struct {
+		Number int
+		open   bool `colonnade:"transient"`
+	}
+	muster map[pen]int
+)
+
+func TestACommandThatWouldNotPlayEndsTheRecording(t *testing.T) {
+	build := func() *engine.App {
+		app := newFarm(engine.Options{})
+		archetype.Register[muster](app.Sim().World, "Muster")
+		return app
+	}
+	var file bytes.Buffer
+	app := build()
+	r := check(Record(app, &file, Header{}, often))
+	must(t, app.Tick())
+	app.Command(0, muster{{1, false}: 5, {1, true}: 6})
+	must(t, app.Tick())
+	mentions(t, r.Close(), "after 1 ticks", "keys have become equal")
+	app = build()
+	must(t, finish(app, check(check(open(file.Bytes())).Play(app))))
 }

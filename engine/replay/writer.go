@@ -1,11 +1,7 @@
 package replay
 
 import (
-	"bytes"
 	"cmp"
-	"compress/flate"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"sort"
@@ -21,11 +17,12 @@ const (
 	queuedKeyframes = 2
 )
 
-// record has content or a keyframe. With written, it is only a request for news.
+// record has content or a keyframe, or lacks its keyframe for a reason. With written, it is only a request for news.
 type record struct {
 	kind     kind
 	content  []byte
 	keyframe *engine.Snapshot
+	unusable error // why a keyframe could not be taken
 	written  chan<- struct{}
 }
 
@@ -35,6 +32,7 @@ type writer struct {
 	queue     chan record
 	keyframes chan struct{} // holds one for each in the queue
 	err       atomic.Pointer[error]
+	skipped   atomic.Pointer[error] // why the first keyframe was left out
 	running   sync.WaitGroup
 
 	// The goroutine's own, until err is set.
@@ -42,7 +40,7 @@ type writer struct {
 	ticks   int // that are wholly written
 	pending []byte
 	ends    []int // of the ticks' records in pending
-	packer  *flate.Writer
+	packer  packer
 }
 
 func newWriter(to io.Writer) *writer {
@@ -79,6 +77,8 @@ func (w *writer) close() error {
 	err := w.flush()
 	close(w.queue)
 	w.running.Wait()
+	w.pending = nil // the app keeps its recorder for good
+	w.packer = packer{}
 	return err
 }
 
@@ -98,41 +98,41 @@ func (w *writer) run() {
 	}
 }
 
-func (w *writer) write(r record) (err error) {
+// add appends a record to those that are pending. It leaves out a keyframe that cannot be encoded,
+// since the input leads to the same state. Nothing else leads to a jump's state, so that is an error.
+func (w *writer) add(r record) error {
+	err := r.unusable
 	if r.keyframe != nil {
-		r.content, err = w.pack(r.keyframe)
+		r.content, err = w.packer.pack(r.keyframe)
 	}
-	if len(r.content) > r.kind.limit() {
-		err = fmt.Errorf("a record of %d bytes is over the limit of %d", len(r.content), r.kind.limit())
+	switch {
+	case err != nil && r.kind == keyframeRecord:
+		skipped := fmt.Errorf("the replay has no keyframe after %d ticks: %w", w.ticks+len(w.ends), err)
+		w.skipped.CompareAndSwap(nil, &skipped)
+		return nil
+	case err != nil:
+		return err
+	case len(r.content) > r.kind.limit():
+		return fmt.Errorf("a record of %d bytes is over the limit of %d", len(r.content), r.kind.limit())
 	}
-	if r.kind != 0 && err == nil {
-		w.pending = appendRecord(w.pending, w.count, r.kind, r.content)
-		if w.count++; r.kind == inputRecord {
-			w.ends = append(w.ends, len(w.pending))
-		}
+	w.pending = appendRecord(w.pending, w.count, r.kind, r.content)
+	w.count++
+	if r.kind == inputRecord {
+		w.ends = append(w.ends, len(w.pending))
+	}
+	return nil
+}
+
+func (w *writer) write(r record) (err error) {
+	if r.kind != 0 {
+		err = w.add(r)
 	}
 	// Nothing is held back unless more is waiting, so a kill loses only what the disk was behind by.
 	const enough = 4096
 	if len(w.pending) > 0 && (len(w.queue) == 0 || len(w.pending) >= enough || r.written != nil || err != nil) {
-		n, failed := w.to.Write(w.pending)
+		n, failed := writeUnlessStalled(w.to, w.pending)
 		w.ticks += sort.SearchInts(w.ends, n+1)
 		w.pending, w.ends, err = w.pending[:0], w.ends[:0], cmp.Or(failed, err)
 	}
 	return err
-}
-
-// pack gives the length of the encoded snapshot, and then its bytes, deflated.
-func (w *writer) pack(s *engine.Snapshot) ([]byte, error) {
-	data, err := s.Encode()
-	if err != nil {
-		return nil, err
-	}
-	packed := bytes.NewBuffer(binary.LittleEndian.AppendUint32(nil, uint32(len(data))))
-	if w.packer == nil {
-		w.packer, _ = flate.NewWriter(nil, flate.BestSpeed) // the level is valid
-	}
-	w.packer.Reset(packed)
-	_, err = w.packer.Write(data)
-	err = errors.Join(err, w.packer.Close())
-	return packed.Bytes(), err
 }
