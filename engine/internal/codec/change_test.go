@@ -82,7 +82,7 @@ func TestOtherChangesAreReported(t *testing.T) {
 		B string
 	}{false, "b"}, "value.A: it is now a bool")
 	becomes(t, []int{1}, map[int]int(nil), lost)
-	becomes(t, new(1), 0, lost)
+	becomes(t, new("1"), 0, lost)
 	becomes(t, [2]int{1, 2}, [3]int{1, 2, 0})
 	becomes(t, [3]int{1, 2, 3}, [2]int{1, 2}, "it had 3 elements, and now has 2")
 	becomes(t, []any{1, nil}, []fmt.Stringer{nil, nil}, "it held a int")

@@ -7,16 +7,16 @@ import (
 	"os"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata" // for a system that has none
 	"unique"
-	"unsafe"
 
 	"pgregory.net/rapid"
 
-	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/engine/internal/codec/codectest"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -126,93 +126,41 @@ func hashOf(t fataler, pointer any) uint64 {
 	return h.Sum()
 }
 
-var leaves = []reflect.Type{
-	reflect.TypeFor[bool](), reflect.TypeFor[string](), reflect.TypeFor[int8](), reflect.TypeFor[uint8](), reflect.TypeFor[int16](),
-	reflect.TypeFor[uint16](), reflect.TypeFor[int32](), reflect.TypeFor[uint32](), reflect.TypeFor[int64](), reflect.TypeFor[uint64](),
-	reflect.TypeFor[float32](), reflect.TypeFor[float64](), reflect.TypeFor[complex64](), reflect.TypeFor[complex128](),
-	reflect.TypeFor[storage.Entity](), reflect.TypeFor[any](),
-}
-
-func drawType(t *rapid.T, depth int) reflect.Type {
-	switch shape := rapid.IntRange(0, 5).Draw(t, "shape"); {
-	case depth == 0 || shape == 5:
-		return rapid.SampledFrom(leaves).Draw(t, "leaf")
-	case shape == 1:
-		return reflect.SliceOf(drawType(t, depth-1))
-	case shape == 2:
-		return reflect.PointerTo(drawType(t, depth-1))
-	case shape == 3:
-		return reflect.ArrayOf(rapid.IntRange(0, 3).Draw(t, "length"), drawType(t, depth-1))
-	case shape == 4:
-		return reflect.MapOf(rapid.SampledFrom(leaves[:len(leaves)-1]).Draw(t, "key"), drawType(t, depth-1))
-	}
-	var fields []reflect.StructField
-	for i := range rapid.IntRange(0, 4).Draw(t, "fields") {
-		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: drawType(t, depth-1)})
-	}
-	return reflect.StructOf(fields)
-}
-
-func fill(t *rapid.T, v reflect.Value) {
-	kind := v.Kind()
-	if kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface {
-		if rapid.IntRange(0, 4).Draw(t, "nil") == 4 {
-			return
+// contents lists the numbers and the text in a value, but not its zeros, which a conversion may add or remove.
+func contents(v reflect.Value) (list []string) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if !v.IsNil() {
+			return contents(v.Elem())
 		}
-	}
-	made := func(typ reflect.Type) reflect.Value {
-		part := reflect.New(typ).Elem()
-		fill(t, part)
-		return part
-	}
-	switch {
-	case v.Type() == reflect.TypeFor[storage.Entity]():
-		v.Set(reflect.ValueOf(storage.Numbered(rapid.Int64().Draw(t, "entity"))))
-	case kind == reflect.Bool:
-		v.SetBool(rapid.Bool().Draw(t, "bool"))
-	case kind == reflect.String:
-		v.SetString(string(rapid.SliceOfN(rapid.Byte(), 0, 9).Draw(t, "string")))
-	case kind == reflect.Pointer:
-		v.Set(made(v.Type().Elem()).Addr())
-	case kind == reflect.Interface:
-		if held := rapid.SampledFrom(leaves).Draw(t, "held"); rapid.Bool().Draw(t, "in a slice") {
-			v.Set(made(reflect.SliceOf(held)))
-		} else {
-			v.Set(made(held))
-		}
-	case kind == reflect.Map:
-		v.Set(reflect.MakeMap(v.Type()))
-		for range rapid.IntRange(0, 3).Draw(t, "entries") {
-			if key := made(v.Type().Key()); !strings.Contains(fmt.Sprint(key), "NaN") { // such keys are never overwritten
-				v.SetMapIndex(key, made(v.Type().Elem()))
-			}
-		}
-	case kind == reflect.Slice:
-		n := rapid.IntRange(0, 3).Draw(t, "length")
-		v.Set(reflect.MakeSlice(v.Type(), n, n))
-		fallthrough
-	case kind == reflect.Array:
-		for i := range v.Len() {
-			fill(t, v.Index(i))
-		}
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for i := range v.NumField() {
-			fill(t, v.Field(i))
+			list = append(list, contents(v.Field(i))...)
 		}
-	default: // a number, of any bits
-		bytes := unsafe.Slice((*byte)(v.Addr().UnsafePointer()), v.Type().Size())
-		for i := range bytes {
-			bytes[i] = rapid.OneOf(rapid.SampledFrom([]byte{0, 0x7f, 0x80, 0xff}), rapid.Byte()).Draw(t, "byte")
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			list = append(list, contents(v.Index(i))...)
+		}
+	case reflect.Map:
+		for key, elem := range v.Seq2() {
+			list = slices.Concat(list, contents(key), contents(elem))
+		}
+		slices.Sort(list)
+	default:
+		text := strings.TrimRight(fmt.Sprint(v), "\x00")
+		if !slices.Contains([]string{"", "0", "-0", "false"}, text) && !v.IsZero() {
+			return []string{text}
 		}
 	}
+	return list
 }
 
 func TestAnyValueOfAnyTypeComesBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		typ := drawType(t, 4)
+		typ := codectest.DrawType(t, 4)
 		value, again := reflect.New(typ), reflect.New(typ)
-		fill(t, value.Elem())
-		fill(t, again.Elem()) // all of this must be overwritten
+		codectest.Fill(t, value.Elem())
+		codectest.Fill(t, again.Elem()) // all of this must be overwritten
 		w, err := write(namesOf(), value.Interface())
 		must(t, err)
 		losses, err := w.read(namesOf(), again.Interface())
@@ -224,7 +172,7 @@ func TestAnyValueOfAnyTypeComesBack(t *testing.T) {
 		equal(t, "the bytes that are skipped", w.schema.Skip(&skipped, w.number), w.data)
 
 		// As another type it loses what it must, but never fails; and what is not reported is not lost.
-		other := reflect.New(drawType(t, 4))
+		other := reflect.New(codectest.DrawType(t, 4))
 		losses, err = w.read(namesOf(), other.Interface())
 		must(t, err)
 		if w, err = write(namesOf(), other.Interface()); losses == nil {
@@ -232,9 +180,7 @@ func TestAnyValueOfAnyTypeComesBack(t *testing.T) {
 			back := reflect.New(typ)
 			_, err = w.read(namesOf(), back.Interface())
 			must(t, err)
-			if text := fmt.Sprintf("%#v", value.Elem()); !strings.Contains(text, "0x") && !strings.Contains(text, "-0") && !strings.Contains(text, "NaN") {
-				equal(t, "after two conversions", fmt.Sprintf("%#v", back.Elem()), text)
-			}
+			equal(t, "after two conversions", fmt.Sprintf("%q", contents(back.Elem())), fmt.Sprintf("%q", contents(value.Elem())))
 		}
 	})
 }

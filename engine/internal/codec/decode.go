@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 	"unsafe"
 
@@ -15,8 +14,12 @@ import (
 const maxLosses = 1000
 
 // Decoder reads values into today's types. Fields match by name, or by a name in their `was` tag.
+// A value whose type has changed its shape is converted, as route.go describes.
 // What has no place is skipped and reported, and what was not written is left as it is.
 type Decoder struct {
+	// Adjust, unless it is nil, returns a function to call on each struct of type t that has been read, or nil.
+	Adjust func(t reflect.Type) func(at unsafe.Pointer)
+
 	schema  Schema
 	objects [][]byte
 	names   Names
@@ -36,6 +39,14 @@ type pairing struct {
 	saved int
 	typ   reflect.Type
 	what  string
+}
+
+// named speaks of a named type by its name and not by the path to it, so that a recursive type has few readers.
+func (p pairing) named() pairing {
+	if kind, _ := kindOf(p.typ); p.typ.Name() != "" && kind >= Struct && kind <= Map {
+		p.what = p.typ.String()
+	}
+	return p
 }
 
 // reader reads one value. at points to a value of the pairing's Go type.
@@ -124,8 +135,8 @@ func (r *reader) each(w *Wire, t reflect.Type, first unsafe.Pointer, n int) {
 
 // reader compiles at the first read, so only types that have values cost anything.
 func (d *Decoder) reader(p pairing) *reader {
-	if kind, _ := kindOf(p.typ); p.typ.Name() != "" && kind >= Struct && kind <= Map && kind == d.schema[p.saved].Kind {
-		p.what = p.typ.String() // so that a recursive type has one reader
+	if kind, _ := kindOf(p.typ); kind == d.schema[p.saved].Kind {
+		p = p.named()
 	}
 	r := d.readers[p]
 	if r == nil {
@@ -140,25 +151,42 @@ func (d *Decoder) reader(p pairing) *reader {
 }
 
 func (d *Decoder) compile(p pairing) func(*Wire, unsafe.Pointer) {
-	saved := &d.schema[p.saved]
+	steps, length := d.route(search{saved: p.saved, typ: p.typ})
+	// Types of one kind are read part by part even without a route, so that each loss is named exactly.
 	kind, ok := kindOf(p.typ)
-	if kind == Array && p.typ.Len() == 0 && saved.Kind == Struct && saved.empty() {
-		return d.skipper(p.saved, func() {})
+	if length < noRoute || ok && kind == d.schema[p.saved].Kind {
+		return d.follow(p, steps)
 	}
+	return d.skipper(p.saved, d.once("%s: it is now a %v, which cannot hold what was saved", p.what, p.typ))
+}
+
+// directReader is for types of one kind, or those for which directLength has found a route.
+func (d *Decoder) directReader(p pairing) func(*Wire, unsafe.Pointer) {
+	saved := &d.schema[p.saved]
+	kind, _ := kindOf(p.typ)
+	changed := d.once("%s: some values do not fit %v, and became the nearest that do", p.what, p.typ)
 	switch {
-	case ok && kind.numeric() && saved.Kind.numeric() && (kind != saved.Kind || kind == Int || kind == Uint):
-		changed := d.once("%s: some values do not fit %v, and became the nearest that do", p.what, p.typ)
+	case kind.numeric() && (kind != saved.Kind || kind == Int || kind == Uint):
 		return numberReader(saved.Kind, kind, p.typ.Size(), changed)
-	case !ok || kind != saved.Kind:
-		return d.skipper(p.saved, d.once("%s: it is now a %v, which cannot hold what was saved", p.what, p.typ))
-	case kind == Struct:
+	case kind.complex() && kind != saved.Kind:
+		return complexReader(kind, changed)
+	case kind != saved.Kind && d.isText(p.saved, p.typ):
+		return d.textReader(p)
+	case kind == Struct && saved.Kind == Struct, saved.Kind == Struct && saved.empty():
 		return d.structReader(p, saved)
+	case kind != saved.Kind:
+		savedElem, _ := d.schema.element(p.saved)
+		elem, ok := elementOf(p.typ)
+		if !ok { // an array of no elements
+			return d.listReader(p, d.elements, nil)
+		}
+		return d.listReader(p, d.elements, d.reader(pairing{savedElem, elem, p.what}))
 	case kind == Array:
 		return d.arrayReader(p, saved)
 	case kind == Zone:
 		return d.readZone
 	case kind == Interface:
-		return d.heldReader(p)
+		return d.heldReader(p, func(held int) *reader { return d.contentReader(p, held) })
 	case kind == Slice || kind == Pointer || kind == Map:
 		return d.referenceReader(p, saved)
 	default:
@@ -171,110 +199,4 @@ func (d *Decoder) skipper(number int, report func()) func(*Wire, unsafe.Pointer)
 		d.schema.Skip(w, number)
 		report()
 	}
-}
-
-func (d *Decoder) structReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer) {
-	if saved.empty() {
-		return d.skipper(p.saved, func() {})
-	}
-	places := placesOf(saved, p.typ)
-	type part struct {
-		*reader
-		offset uintptr
-	}
-	parts := make([]part, len(saved.Fields))
-	for i, f := range saved.Fields {
-		if field, ok := places[f.Name]; ok {
-			parts[i] = part{d.reader(pairing{f.Type, field.Type, p.what + "." + field.Name}), field.Offset}
-		} else {
-			parts[i].reader = &reader{d.skipper(f.Type, d.once("%s.%s: the game has no such field", p.what, f.Name))}
-		}
-	}
-	return func(w *Wire, at unsafe.Pointer) {
-		for _, part := range parts {
-			part.read(w, unsafe.Add(at, part.offset))
-		}
-	}
-}
-
-// placesOf gives each of t's fields at most one that was saved, so that none is overwritten in silence.
-// A renamed field has first call on its old name, which a newer field may have taken.
-func placesOf(saved *Type, t reflect.Type) map[string]reflect.StructField {
-	has := func(name string) bool {
-		return slices.ContainsFunc(saved.Fields, func(f Field) bool { return f.Name == name })
-	}
-	places := map[string]reflect.StructField{}
-	for _, field := range kept(t) {
-		if _, taken := places[field.Name]; has(field.Name) && !taken {
-			places[field.Name] = field
-			continue
-		}
-		olds := strings.FieldsFunc(field.Tag.Get("was"), func(r rune) bool { return r == ',' || r == ' ' })
-		if i := slices.IndexFunc(olds, has); i >= 0 {
-			places[olds[i]] = field
-		}
-	}
-	return places
-}
-
-func (d *Decoder) arrayReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer) {
-	if saved.empty() {
-		return d.skipper(p.saved, func() {})
-	}
-	elem, n := d.reader(pairing{saved.Elem, p.typ.Elem(), p.what}), min(saved.Len, p.typ.Len())
-	surplus := d.skipper(saved.Elem, d.once("%s: it had %d elements, and now has %d", p.what, saved.Len, p.typ.Len()))
-	return func(w *Wire, at unsafe.Pointer) {
-		elem.each(w, p.typ.Elem(), at, n)
-		for i := n; i < saved.Len && w.Err == nil; i++ {
-			surplus(w, nil)
-		}
-	}
-}
-
-func (d *Decoder) heldReader(p pairing) func(*Wire, unsafe.Pointer) {
-	readers := map[int]func(*Wire, unsafe.Pointer){}
-	return func(w *Wire, at unsafe.Pointer) {
-		valueAt(p.typ, at).SetZero()
-		number, ok := d.schema.held(w)
-		if !ok {
-			return
-		}
-		if readers[number] == nil {
-			readers[number] = d.contentReader(p, number)
-		}
-		if d.depth++; d.depth > maxDepth {
-			w.fail(errDeep)
-		} else {
-			readers[number](w, at)
-		}
-		d.depth--
-	}
-}
-
-// contentReader reads one type into an interface.
-func (d *Decoder) contentReader(box pairing, number int) func(*Wire, unsafe.Pointer) {
-	t := d.find(number, 0)
-	if t == nil || t.Kind() == reflect.Interface || !t.Implements(box.typ) || Supports(t) != nil {
-		return d.skipper(number, d.once("%s: it held a %s, for which the game has no type", box.what, d.schema.describe(number)))
-	}
-	r := d.reader(pairing{number, t, t.String()})
-	return func(w *Wire, at unsafe.Pointer) {
-		if !d.afford(w, 1, t.Size()) {
-			return
-		}
-		content := reflect.New(t)
-		r.read(w, content.UnsafePointer())
-		valueAt(box.typ, at).Set(content.Elem())
-	}
-}
-
-// describe names a type, or else what it is a collection of.
-func (s Schema) describe(number int) string {
-	for range maxComposite {
-		if s[number].Name != "" {
-			break
-		}
-		number = s[number].Elem
-	}
-	return s[number].Name
 }

@@ -68,6 +68,12 @@ func Supports(t reflect.Type) error {
 	return err
 }
 
+// isCalled reports whether a name in a file stands for t.
+func (d *Decoder) isCalled(t reflect.Type, saved string) bool {
+	present := d.names.of(t)
+	return saved != "" && (saved == present || d.names.types[saved] == t || d.rename(saved) == present)
+}
+
 // maxComposite bounds the types that a file can make, such as [][]*T, since they are never freed.
 const maxComposite = 8
 

@@ -36,11 +36,17 @@ func storeInt(at unsafe.Pointer, size uintptr, i int64) {
 
 func mask(size uintptr) uint64 { return math.MaxUint64 >> (64 - 8*size) }
 
-func (k Kind) numeric() bool { return k >= Int && k <= Float64 }
+// numeric counts a bool as the number 0 or 1.
+func (k Kind) numeric() bool { return k >= Bool && k <= Float64 }
+
+func (k Kind) complex() bool { return k == Complex64 || k == Complex128 }
 
 // numberReader reads a number of any kind into one of the given kind and size. It stores the nearest
 // value that there is, and calls changed if that is not the same.
 func numberReader(from, to Kind, size uintptr, changed func()) func(*Wire, unsafe.Pointer) {
+	if to == Bool {
+		return boolReader(from, changed)
+	}
 	most := mask(size)
 	return func(w *Wire, at unsafe.Pointer) {
 		var x big.Float
@@ -52,7 +58,7 @@ func numberReader(from, to Kind, size uintptr, changed func()) func(*Wire, unsaf
 				return
 			}
 			x.SetInt64(i)
-		case Uint:
+		case Bool, Uint:
 			var u uint64
 			if w.Uint(&u); to == Uint && u <= most {
 				storeInt(at, size, int64(u))
@@ -68,6 +74,32 @@ func numberReader(from, to Kind, size uintptr, changed func()) func(*Wire, unsaf
 		if !storeNearest(&x, to, at, size) {
 			changed()
 		}
+	}
+}
+
+// boolReader reads any number but zero as true.
+func boolReader(from Kind, changed func()) func(*Wire, unsafe.Pointer) {
+	read := numberReader(from, Float64, 8, changed)
+	return func(w *Wire, at unsafe.Pointer) {
+		var f float64
+		read(w, unsafe.Pointer(&f))
+		*(*bool)(at) = f != 0
+		if f != 0 && f != 1 {
+			changed()
+		}
+	}
+}
+
+// complexReader reads a complex number of the other size, as two floats.
+func complexReader(to Kind, changed func()) func(*Wire, unsafe.Pointer) {
+	from, part, size := Float64, Float32, uintptr(4)
+	if to == Complex128 {
+		from, part, size = Float32, Float64, 8
+	}
+	read := numberReader(from, part, size, changed)
+	return func(w *Wire, at unsafe.Pointer) {
+		read(w, at)
+		read(w, unsafe.Add(at, size))
 	}
 }
 

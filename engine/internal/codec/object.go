@@ -11,6 +11,12 @@ type madeObject struct {
 	typ    reflect.Type
 }
 
+// reference reads a slice, a pointer or a map as it is written.
+func (d *Decoder) reference(w *Wire) (reference int) {
+	w.Number(&reference, firstObject+len(d.objects)-1, "the number of an object")
+	return reference
+}
+
 // referenceReader allocates an object when it first meets it, and leaves the filling for Finish.
 func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer) {
 	elem := d.reader(pairing{saved.Elem, p.typ.Elem(), p.what})
@@ -20,9 +26,10 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Poi
 		key, whole = d.reader(pairing{saved.Key, p.typ.Key(), p.what}), reflect.MapOf(p.typ.Key(), p.typ.Elem())
 	}
 	return func(w *Wire, at unsafe.Pointer) {
-		target, reference := valueAt(p.typ, at), 0
-		w.Number(&reference, firstObject+len(d.objects)-1, "the number of an object")
-		if target.SetZero(); reference == nilReference {
+		target := valueAt(p.typ, at)
+		target.SetZero()
+		reference := d.reference(w)
+		if reference == nilReference {
 			return
 		}
 		if reference == emptyReference {

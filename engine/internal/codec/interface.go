@@ -1,0 +1,78 @@
+package codec
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// heldReader reads what a saved interface holds, with the reader that content gives for its type.
+func (d *Decoder) heldReader(p pairing, content func(held int) *reader) func(*Wire, unsafe.Pointer) {
+	readers := map[int]func(*Wire, unsafe.Pointer){}
+	return func(w *Wire, at unsafe.Pointer) {
+		valueAt(p.typ, at).SetZero()
+		number, ok := d.schema.held(w)
+		if !ok {
+			return
+		}
+		if readers[number] == nil {
+			readers[number] = d.nested(content(number))
+		}
+		readers[number](w, at)
+	}
+}
+
+// nested limits the recursion of a reader that passes through an interface.
+func (d *Decoder) nested(r *reader) func(*Wire, unsafe.Pointer) {
+	return func(w *Wire, at unsafe.Pointer) {
+		if d.depth == maxDepth {
+			w.fail(errDeep)
+			return
+		}
+		d.depth++
+		r.read(w, at)
+		d.depth--
+	}
+}
+
+// contentType returns the Go type in which an interface can hold a saved type, or nil.
+// It is a pointer if the methods have moved to a pointer receiver.
+func (d *Decoder) contentType(number int, box reflect.Type) reflect.Type {
+	t := d.find(number, 0)
+	switch {
+	case t == nil || t.Kind() == reflect.Interface || Supports(t) != nil:
+		return nil
+	case t.Implements(box):
+		return t
+	case reflect.PointerTo(t).Implements(box):
+		return reflect.PointerTo(t)
+	}
+	return nil
+}
+
+// contentReader reads one type into an interface.
+func (d *Decoder) contentReader(box pairing, number int) *reader {
+	t := d.contentType(number, box.typ)
+	if t == nil {
+		return &reader{d.skipper(number, d.once("%s: it held a %s, for which the game has no type", box.what, d.schema.describe(number)))}
+	}
+	r := d.reader(pairing{number, t, t.String()})
+	return &reader{func(w *Wire, at unsafe.Pointer) {
+		if !d.afford(w, 1, t.Size()) {
+			return
+		}
+		content := reflect.New(t)
+		r.read(w, content.UnsafePointer())
+		valueAt(box.typ, at).Set(content.Elem())
+	}}
+}
+
+// describe names a type, or else what it is a collection of.
+func (s Schema) describe(number int) string {
+	for range maxComposite {
+		if s[number].Name != "" {
+			break
+		}
+		number = s[number].Elem
+	}
+	return s[number].Name
+}

@@ -1,0 +1,171 @@
+package codec
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// A value whose type has been refactored is read along a route: steps that take layers off the saved
+// type, or put layers of the Go type around it, until what is left can be read directly.
+// From []int to struct{ Items *[]int }, the steps are wrapStruct and wrapList.
+
+// step is one layer. Of two routes that are equally short, the one whose steps come first here is taken.
+type step int
+
+const (
+	unwrapList   step = iota // to the first element, or to what a pointer points to
+	unwrapStruct             // to the only field
+	wrapList                 // as the only element, or behind a pointer
+	wrapStruct               // as the only field, or the one that is tagged for it
+	unbox                    // out of an interface; nothing follows it
+	box                      // into an interface; nothing precedes or follows it
+	stepCount
+)
+
+// Types can be recursive, so the search is bounded.
+const (
+	maxSteps   = 3 // in a route, with those of its elements
+	maxDescent = 8 // levels of elements that are compared
+	noRoute    = math.MaxInt32 / 4
+)
+
+// search is a pair of types, and how the search for a route came to them.
+type search struct {
+	saved   int
+	typ     reflect.Type
+	taken   []step // since the latest descent into elements
+	spent   int    // steps in all
+	descent int
+}
+
+// route finds the shortest way to read a saved type. Its length counts the steps
+// that the elements will need, and is noRoute or more if there is no way.
+func (d *Decoder) route(s search) (steps []step, length int) {
+	direct := d.directLength(s)
+	if direct == 0 || s.spent == maxSteps {
+		return nil, direct
+	}
+	length = noRoute
+	for next := range stepCount {
+		inner, ok := d.take(s, next)
+		if !ok {
+			continue
+		}
+		rest, restLength := []step(nil), 0
+		if next != unbox && next != box {
+			rest, restLength = d.route(inner)
+		}
+		if 1+restLength < length {
+			steps = append([]step{next}, rest...)
+			length = 1 + restLength
+		}
+	}
+	// On a tie, the whole is wrapped and not each element: a path becomes a list of one path.
+	if direct < length {
+		return nil, direct
+	}
+	return steps, length
+}
+
+// take returns the types that are left after a step, if it applies.
+func (d *Decoder) take(s search, next step) (inner search, ok bool) {
+	saved := &d.schema[s.saved]
+	kind, _ := kindOf(s.typ)
+	// Out of one struct and into another would pass a removed field's value to an unrelated new field.
+	leftStruct, enteredStruct := slices.Contains(s.taken, unwrapStruct), slices.Contains(s.taken, wrapStruct)
+	switch next {
+	case unwrapList:
+		s.saved, ok = d.schema.element(s.saved)
+	case unwrapStruct:
+		ok = saved.Kind == Struct && len(saved.Fields) == 1 && !enteredStruct
+		if ok {
+			s.saved = saved.Fields[0].Type
+		}
+	case wrapList:
+		s.typ, ok = elementOf(s.typ)
+	case wrapStruct:
+		field, found := valueField(s.typ)
+		s.typ = field.Type
+		ok = found && !leftStruct
+	case unbox:
+		ok = saved.Kind == Interface && !leftStruct && !enteredStruct
+	default:
+		ok = kind == Interface && len(s.taken) == 0 && d.contentType(s.saved, s.typ) != nil
+	}
+	s.taken = append(slices.Clip(s.taken), next)
+	s.spent++
+	return s, ok
+}
+
+// directLength is the length of the route that has no steps at this level.
+func (d *Decoder) directLength(s search) int {
+	saved := &d.schema[s.saved]
+	kind, ok := kindOf(s.typ)
+	savedElem, savedList := d.schema.element(s.saved)
+	elem, list := elementOf(s.typ)
+	switch {
+	case !ok:
+		return noRoute
+	case savedList && list && (saved.Kind == Pointer) == (kind == Pointer):
+		length := d.elementLength(s, savedElem, elem)
+		if kind != saved.Kind || kind == Array && s.typ.Len() != saved.Len {
+			length++
+		}
+		return length
+	case kind == Map && saved.Kind == Map:
+		return min(d.elementLength(s, saved.Key, s.typ.Key())+d.elementLength(s, saved.Elem, s.typ.Elem()), noRoute)
+	case kind == Struct && saved.Kind == Struct:
+		if saved.empty() || d.matchFields(pairing{saved: s.saved, typ: s.typ}).placed {
+			return 0
+		}
+		return noRoute
+	case kind == saved.Kind && !list && kind != Array,
+		kind.numeric() && saved.Kind.numeric(),
+		kind.complex() && saved.Kind.complex(),
+		d.isText(s.saved, s.typ):
+		return 0
+	case kind == Array && s.typ.Len() == 0 && savedList:
+		return 0
+	case (kind == Array || kind == Slice) && saved.Kind == Struct && saved.empty(): // as an array of no elements is written
+		return 0
+	}
+	return noRoute
+}
+
+func (d *Decoder) elementLength(s search, saved int, elem reflect.Type) int {
+	// Elements that have kept their type's name are the same elements, whatever has become of that type.
+	// So a queue of events keeps its length.
+	if s.descent == maxDescent || d.isCalled(elem, d.schema[saved].Name) {
+		return 0
+	}
+	_, length := d.route(search{saved: saved, typ: elem, spent: s.spent, descent: s.descent + 1})
+	return min(length, noRoute)
+}
+
+// follow compiles a route.
+func (d *Decoder) follow(p pairing, steps []step) func(*Wire, unsafe.Pointer) {
+	p = p.named()
+	if len(steps) == 0 {
+		return d.directReader(p)
+	}
+	after, _ := d.take(search{saved: p.saved, typ: p.typ}, steps[0])
+	inner := func() *reader { return &reader{d.follow(pairing{after.saved, after.typ, p.what}, steps[1:])} }
+	switch steps[0] {
+	case unwrapList:
+		return d.firstReader(p, inner())
+	case unwrapStruct:
+		return inner().read // a struct is written as its fields
+	case wrapList:
+		return d.listReader(p, d.single, inner())
+	case wrapStruct:
+		field, _ := valueField(p.typ)
+		r := inner()
+		return func(w *Wire, at unsafe.Pointer) { r.read(w, unsafe.Add(at, field.Offset)) }
+	case unbox:
+		return d.heldReader(p, func(held int) *reader { return d.reader(pairing{held, p.typ, p.what}) })
+	default:
+		return d.nested(d.contentReader(p, p.saved))
+	}
+}

@@ -1,0 +1,69 @@
+package codec
+
+import (
+	"bytes"
+	"reflect"
+	"unique"
+	"unsafe"
+)
+
+// isText reports whether both types hold text, and at least one is no list of bytes.
+func (d *Decoder) isText(number int, t reflect.Type) bool {
+	saved := &d.schema[number]
+	kind, _ := kindOf(t)
+	savedString := saved.Kind == String || saved.Kind == Interned
+	savedBytes := (saved.Kind == Slice || saved.Kind == Array) && d.schema[saved.Elem].Name == "uint8"
+	isString := kind == String || kind == Interned
+	isBytes := (kind == Slice || kind == Array) && t.Elem().Kind() == reflect.Uint8
+	return savedString && (isString || isBytes) || savedBytes && isString
+}
+
+// textReader reads one kind of text as another. An array of bytes is padded with zeros.
+func (d *Decoder) textReader(p pairing) func(*Wire, unsafe.Pointer) {
+	kind, _ := kindOf(p.typ)
+	var report func()
+	if kind == Array {
+		report = d.surplus(p, p.typ.Len())
+	}
+	return func(w *Wire, at unsafe.Pointer) {
+		text := d.readText(w, p.saved)
+		target := valueAt(p.typ, at)
+		target.SetZero()
+		switch {
+		case kind == Interned:
+			*(*unique.Handle[string])(at) = unique.Make(string(text))
+		case kind == String:
+			target.SetString(string(text))
+		case len(text) == 0:
+		case kind == Slice:
+			target.SetBytes(bytes.Clone(text))
+		case copy(target.Bytes(), text) < len(text):
+			report()
+		}
+	}
+}
+
+func (d *Decoder) readText(w *Wire, saved int) (text []byte) {
+	kind := d.schema[saved].Kind
+	if kind == Interned {
+		w.Bool(new(bool))
+	}
+	if kind == Interned || kind == String {
+		w.Bytes(&text)
+		return text
+	}
+	list := d.elements(w, saved)
+	encoded := Wire{Data: list.data, Reading: true}
+	for range list.n {
+		var b int
+		encoded.Number(&b, 0xff, "a byte")
+		text = append(text, byte(b))
+	}
+	if encoded.Err != nil {
+		w.fail(encoded.Err)
+	}
+	if kind == Array {
+		return bytes.TrimRight(text, "\x00")
+	}
+	return text
+}
