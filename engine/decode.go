@@ -21,6 +21,10 @@ import (
 // more than the data, the new fields of a component or an attachment are zero, and new resources, their new fields and
 // new systems' state are as the app has them.
 func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
+	return s.decode(a, data, false)
+}
+
+func (s *Snapshot) decode(a *App, data []byte, retime bool) (losses []string, err error) {
 	s.build = nil
 	if err := a.prepare(); err != nil {
 		return nil, err
@@ -29,7 +33,13 @@ func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d := decoding{app: a, in: in}
+	if in.TickRate == 0 {
+		return nil, archive.Damaged(errors.New("its tick rate is 0"))
+	}
+	d := decoding{app: a, in: in, rates: retiming{from: in.TickRate, to: in.TickRate}}
+	if retime {
+		d.rates.to = a.rate
+	}
 	if d.out, err = archetype.Outline(a.sim.World); err != nil {
 		return nil, fmt.Errorf("engine: decode: %w", err)
 	}
@@ -44,7 +54,7 @@ func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
 		s.held = append(s.held, Actions(held))
 	}
 	s.build = new(*a.currentBuild())
-	s.build.rate = in.TickRate
+	s.build.rate = d.rates.to
 	return losses, nil
 }
 
@@ -54,9 +64,12 @@ type unfit struct{ error }
 // decoding fills the outline of an app from an archive.
 type decoding struct {
 	*codec.Decoder
-	app *App
-	in  *archive.Archive
-	out *flat.World
+	app   *App
+	in    *archive.Archive
+	out   *flat.World
+	rates retiming
+
+	loaded []*flat.Variable // the attachments that the archive has
 }
 
 func (d *decoding) into(s *Snapshot) (losses []string, err error) {
@@ -73,6 +86,9 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	if d.Decoder, err = codec.NewDecoder(d.in.Schema, d.in.Objects, codec.NewNames(types), d.app.presentName); err != nil {
 		return nil, err
 	}
+	if d.rates.from != d.rates.to {
+		d.Adjust = d.rates.adjustment
+	}
 	for i := range d.in.Components {
 		d.Allow(len(d.in.Components[i].Data))
 	}
@@ -88,7 +104,7 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	if losses, err = d.Finish(); err != nil {
 		return nil, err
 	}
-	if err := d.check(d.out.Variables[own:]); err != nil {
+	if err := d.check(); err != nil {
 		return nil, err
 	}
 	d.out.Population, d.out.Variables = d.in.Population, d.out.Variables[:own]
@@ -163,6 +179,7 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 			// An attachment's parts index one another, so none of the app's may be left among those saved.
 			if slices.ContainsFunc(attachments, func(a flat.Variable) bool { return a.Name == v.Name }) {
 				v.Value.Elem().SetZero()
+				d.loaded = append(d.loaded, v)
 			}
 			if err := d.Decode(v.Name, saved.Type, saved.Data, v.Value); err != nil {
 				return fmt.Errorf("%s: %w", v.Name, err)
@@ -175,7 +192,7 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 }
 
 // check looks at the values that the engine itself will use as indices.
-func (d *decoding) check(attachments []flat.Variable) error {
+func (d *decoding) check() error {
 	for _, v := range d.out.Variables {
 		if events, ok := d.app.sim.places[v.Name]; ok {
 			i := slices.IndexFunc(d.out.Variables, func(other flat.Variable) bool { return other.Name == events })
@@ -184,7 +201,7 @@ func (d *decoding) check(attachments []flat.Variable) error {
 			}
 		}
 	}
-	for _, v := range attachments {
+	for _, v := range d.loaded {
 		if state, ok := v.Value.Interface().(validator); ok {
 			if err := state.Validate(); err != nil {
 				return fmt.Errorf("%s: %w", v.Name, err)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
@@ -40,4 +41,20 @@ func TestAnAttachmentThatWouldNotLoadIsNotEncoded(t *testing.T) {
 
 	live = rope{Tension: 100}
 	lostOnly(t, decodeInto(t, app, encoded(t, app)))
+}
+
+func TestOnlyTheAttachmentsInTheDataAreValidated(t *testing.T) {
+	app := engine.New(engine.Options{})
+	engine.Attach(app, "rigging", func(r *rope) { r.Tension = 101 }, func(*rope) {})
+	lostOnly(t, decodeInto(t, app, encoded(t, engine.New(engine.Options{}))))
+}
+
+func TestATypeWhoseNameIsTakenIsNotEncoded(t *testing.T) {
+	type Title string
+	app := engine.New(engine.Options{})
+	archetype.Register[Title](app.Sim().World, "string")
+	*engine.Resource[any](app.Sim()) = "plain"
+	var snapshot engine.Snapshot
+	must(t, snapshot.Take(app))
+	mentions(t, snapshot.Portable(), "Title", `"string"`, "another name")
 }

@@ -86,6 +86,10 @@ func (s *Snapshot) restore(a *App) error {
 	if s.build == nil {
 		return errors.New("engine: restore: the snapshot is empty; Take it first")
 	}
+	if s.build.rate != a.rate {
+		return fmt.Errorf("engine: restore: the snapshot has %d ticks a second, and this app %d; "+
+			"build both apps with one rate, or encode it and use Snapshot.DecodeRetimed", s.build.rate, a.rate)
+	}
 	if err := s.build.matches(a.currentBuild()); err != nil {
 		return fmt.Errorf("engine: restore: %w; build both apps the same way", err)
 	}
@@ -113,8 +117,6 @@ func (a *App) currentBuild() *build {
 func (b *build) matches(app *build) error {
 	switch {
 	case b == app:
-	case b.rate != app.rate:
-		return fmt.Errorf("the snapshot has %d ticks a second, and this app %d", b.rate, app.rate)
 	case !slices.Equal(b.systems, app.systems):
 		return fmt.Errorf("the snapshot's systems are %q, and this app's %q", b.systems, app.systems)
 	case !slices.Equal(b.attachments, app.attachments):

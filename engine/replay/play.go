@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -51,6 +52,9 @@ func (d *Divergence) Error() string {
 // Play puts the replay's first state into an app that was built as the recorded one was, and
 // drives it from then on. If that state cannot be read, the app is left as it was.
 func (r *Replay) Play(app *engine.App) (*Player, error) {
+	if rate := int(time.Second / app.Period()); rate != r.TickRate {
+		return nil, fmt.Errorf("the replay has %d ticks a second, and this app %d; a replay plays only at its own rate", r.TickRate, rate)
+	}
 	p := &Player{replay: r, app: app}
 	if err := p.rewind(0); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package save_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -118,4 +119,24 @@ func TestALevelReportsItsLosses(t *testing.T) {
 	equal(t, "the number of losses", len(losses), 1)
 	mentions(t, losses, "Villager, on 2 entities")
 	equal(t, "the copies", len(app.Sim().SpawnLevel(level)), 3)
+}
+
+// The limit on memory grows with all of a save's bytes, though a level needs only some of them.
+func TestALevelHasTheMemoryThatItsSaveHas(t *testing.T) {
+	type (
+		Sign struct {
+			Lit  bool
+			Text string
+		}
+		PlainSign struct{ Lit bool }
+	)
+	// Each copy of the shared sign counts as 1 MiB. The sign's bytes make room for 320, and the resource's for 64 more.
+	mebibyte := strings.Repeat("a", 1<<20)
+	source := having(slices.Repeat([]*Sign{{true, mebibyte}}, 350), "Signs")
+	*engine.Resource[string](source.Sim()) = mebibyte
+	path := newPath(t)
+	must(t, trySave(path, source, "a"))
+	_, losses, err := open(t, path).Level(having([]PlainSign{}, "Signs"), "a")
+	must(t, err)
+	equal(t, "the losses", losses, []string{"save_test.PlainSign.Text: the game has no such field"})
 }

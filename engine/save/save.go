@@ -213,9 +213,28 @@ func (f *File) Close() (err error) {
 
 // Load puts a save into an app that was built as the saved one was, started or not. Each loss says what the
 // save holds that the game has no place for; show them to somebody. After an error, the app is as it was.
+//
+// It refuses a save of another tick rate, which [File.LoadRetimed] takes.
 func (f *File) Load(app *engine.App, slot string) (losses []string, err error) {
+	rate := int(time.Second / app.Period())
+	return f.load(app, slot, func(saved *archive.Archive) error {
+		if saved.TickRate == rate {
+			return nil
+		}
+		return fmt.Errorf("the save has %d ticks a second, and this app %d; File.LoadRetimed moves it on to the new rate", saved.TickRate, rate)
+	})
+}
+
+// LoadRetimed is [File.Load] for a save of any tick rate, which it moves on to the app's. Timers keep their
+// length in seconds; [engine.Snapshot.DecodeRetimed] has the details. The slot changes only when it is next saved to.
+func (f *File) LoadRetimed(app *engine.App, slot string) (losses []string, err error) {
+	return f.load(app, slot, func(*archive.Archive) error { return nil })
+}
+
+func (f *File) load(app *engine.App, slot string, prepare func(*archive.Archive) error) ([]string, error) {
 	var snapshot engine.Snapshot
-	if losses, err = f.decode(&snapshot, app, slot, func(*archive.Archive) {}); err == nil {
+	losses, err := f.decode(&snapshot, app, slot, prepare)
+	if err == nil {
 		err = snapshot.Restore(app)
 	}
 	if err != nil {
@@ -228,13 +247,28 @@ func (f *File) Load(app *engine.App, slot string) (losses []string, err error) {
 // types, so it must have all its systems: it is set up if it has not been, and is otherwise not changed.
 func (f *File) Level(app *engine.App, slot string) (level *archetype.Level, losses []string, err error) {
 	var snapshot engine.Snapshot
-	if losses, err = f.decode(&snapshot, app, slot, func(a *archive.Archive) { a.Variables = nil }); err == nil {
+	losses, err = f.decode(&snapshot, app, slot, func(saved *archive.Archive) error {
+		saved.TickRate = int(time.Second / app.Period()) // so that its timers stay as they were written
+		disownVariables(saved)
+		return nil
+	})
+	if err == nil {
 		level, err = snapshot.Level()
 	}
 	return level, losses, f.explain(fmt.Sprintf("load %q from", slot), err)
 }
 
-func (f *File) decode(into *engine.Snapshot, app *engine.App, slot string, trim func(*archive.Archive)) ([]string, error) {
+// disownVariables makes decoding pass over a save's variables in silence. Their
+// bytes stay, since the limit on memory that the save was written under counted them.
+func disownVariables(saved *archive.Archive) {
+	for i := range saved.Variables {
+		saved.Variables[i].Name = ""
+		saved.Variables[i].Zero = true
+	}
+}
+
+// decode reads a slot. First prepare may change it, or refuse it.
+func (f *File) decode(into *engine.Snapshot, app *engine.App, slot string, prepare func(*archive.Archive) error) ([]string, error) {
 	f.drain()
 	var saved *archive.Archive
 	err := f.read(func(db *database) error {
@@ -244,15 +278,17 @@ func (f *File) decode(into *engine.Snapshot, app *engine.App, slot string, trim 
 		}
 		return err
 	})
+	if err == nil {
+		err = prepare(saved)
+	}
 	if err != nil {
 		return nil, err
 	}
-	trim(saved)
 	data, err := saved.Marshal()
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return into.Decode(app, data)
+	return into.DecodeRetimed(app, data)
 }
 
 // Slots lists the saves, the latest first. A file that is not there has none.
