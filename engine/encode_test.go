@@ -51,6 +51,9 @@ func TestEncodingNeedsNoApp(t *testing.T) {
 }
 
 func TestATestReadsWhatItsProgramWrote(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	env := append(os.Environ(), "SNAPSHOT="+filepath.Join(t.TempDir(), "snapshot"))
 	for _, args := range [][]string{{"run", "."}, {"test", "-count=1", "-vet=off", "."}} {
 		cmd := exec.CommandContext(t.Context(), "go", args...)

@@ -201,3 +201,52 @@ func TestAnAttachmentsNewFieldsAreZero(t *testing.T) {
 	lostOnly(t, decodeInto(t, app, encoded(t, old)))
 	equal(t, "the state", live, after{Bodies: []int{1}})
 }
+
+func TestRefactoredTypesKeepTheirValues(t *testing.T) {
+	old := engine.New(engine.Options{})
+	var hero archetype.Entity
+	{
+		type (
+			HP    int
+			Rules struct{ Bag [3]int }
+			Hit   int
+		)
+		archetype.Of[HP](old.Sim())
+		hero = old.Sim().Spawn(HP(7))
+		engine.Resource[Rules](old.Sim()).Bag = [3]int{1, 2, 3}
+		*engine.Resource[[2]int](old.Sim()) = [2]int{4, 5}
+		old.Add(engine.Update, func(s *engine.System) func() {
+			writer, reader := engine.NewWriter[Hit](s), engine.NewReader[Hit](s)
+			return func() {
+				writer.Send(1)
+				writer.Send(2)
+				writer.Send(3)
+				for range reader.All() {
+					break
+				}
+			}
+		}, engine.Named("fight"))
+		must(t, old.Tick())
+	}
+
+	type (
+		HP    struct{ Points int }
+		Rules struct{ Bag []int }
+		Hit   []int
+		Best  []int
+	)
+	app := engine.New(engine.Options{})
+	app.Renamed("[2]int", here+"Best")
+	health, rules, best := archetype.Of[HP](app.Sim()), engine.Resource[Rules](app.Sim()), engine.Resource[Best](app.Sim())
+	var hits []Hit
+	app.Add(engine.Update, func(s *engine.System) func() {
+		reader := engine.NewReader[Hit](s)
+		return func() { hits = slices.Collect(reader.All()) }
+	}, engine.Named("fight"))
+
+	lostOnly(t, decodeInto(t, app, encoded(t, old)))
+	must(t, app.Tick())
+	equal(t, "the component", *health.Get(hero), HP{7})
+	equal(t, "the resources", []any{*rules, *best}, []any{Rules{[]int{1, 2, 3}}, Best{4, 5}})
+	equal(t, "the unread events", hits, []Hit{{2}, {3}})
+}

@@ -136,21 +136,28 @@ func check[T any](value T, err error) T {
 	return value
 }
 
-func must(t testing.TB, err error) {
+// fataler is a test, or one case of a property test.
+type fataler interface {
+	Helper()
+	Fatal(...any)
+	Fatalf(string, ...any)
+}
+
+func must(t fataler, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func equal[T any](t testing.TB, what string, got, want T) {
+func equal[T any](t fataler, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%s = %v, want %v", what, got, want)
 	}
 }
 
-func mentions(t testing.TB, got any, parts ...string) {
+func mentions(t fataler, got any, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(fmt.Sprint(got), part) {

@@ -175,3 +175,56 @@ func TestTheSampleOfEachFormatStillPlays(t *testing.T) {
 		equal(t, "the farm", fmt.Sprint(app.Ticks(), app.Sim().Len(), *engine.Resource[ledger](app.Sim())), "29 1 {-1831001117593412206 24}")
 	}
 }
+
+func TestAReplayOutlivesARefactoringOfItsCommands(t *testing.T) {
+	var file bytes.Buffer
+	old := engine.New(engine.Options{})
+	{
+		type order struct {
+			Items [2]int8
+			Buyer string
+		}
+		archetype.Register[order](old.Sim().World, "Order")
+		r := check(Record(old, &file, Header{}, Options{}))
+		old.Command(0, order{[2]int8{1, 2}, "Ann"})
+		must(t, errors.Join(old.Tick(), r.Close()))
+	}
+
+	type (
+		Customer struct{ Buyer []byte }
+		order    struct {
+			Customer
+			Items []int
+		}
+	)
+	var heard []order
+	app := engine.New(engine.Options{})
+	archetype.Register[order](app.Sim().World, "Order")
+	app.Witness(func(inputs []engine.Input, step func([]engine.Input) error) error {
+		heard = append(heard, inputs[0].Commands[0].(order))
+		return step(inputs)
+	})
+	must(t, finish(app, check(check(open(file.Bytes())).Play(app))))
+	equal(t, "the commands", heard, []order{{Customer{[]byte("Ann")}, []int{1, 2}}})
+}
+
+func TestAKeyframeOutlivesARefactoringThoughItsHashDoesNot(t *testing.T) {
+	var file bytes.Buffer
+	old := engine.New(engine.Options{})
+	{
+		type barn struct{ Bales [2]int }
+		engine.Resource[barn](old.Sim()).Bales = [2]int{1, 2}
+	}
+	r := check(Record(old, &file, Header{}, often))
+	enginetest.New(t, old).Step(10)
+	must(t, r.Close())
+
+	type barn struct{ Bales []int }
+	app := engine.New(engine.Options{})
+	stored := engine.Resource[barn](app.Sim())
+	p := check(check(open(file.Bytes())).Play(app))
+	mentions(t, finish(app, p), "diverged at tick 4", "barn")
+	must(t, p.Seek(10))
+	equal(t, "the barn", *stored, barn{[]int{1, 2}})
+	equal(t, "the losses", p.Losses, nil)
+}

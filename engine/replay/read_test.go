@@ -70,9 +70,13 @@ func refusal(t *testing.T, data []byte) error {
 func TestAFileCutAtAnyBytePlaysUpToWhereItEnds(t *testing.T) {
 	s := recorded(t, 24, map[int]int{13: 2})
 	records := split(s.data)
+	var ends []int // of each record
+	for n := range records {
+		ends = append(ends, len(join(records[:n+1])))
+	}
 	whole, ticks := 0, 0 // records, and ticks among them, before the cut
 	for size := 1; size < len(s.data); size++ {
-		boundary := size == len(join(records[:whole+1]))
+		boundary := size == ends[whole]
 		if boundary {
 			if records[whole].kind == inputRecord {
 				ticks++
@@ -86,6 +90,10 @@ func TestAFileCutAtAnyBytePlaysUpToWhereItEnds(t *testing.T) {
 		}
 		must(t, err)
 		equal(t, fmt.Sprint("the length and the cut at ", size), fmt.Sprint(r.Length, r.CutOff), fmt.Sprint(ticks, true))
+		equal(t, "the end of what is played", r.end, int64(ends[whole-1]))
+		if size > int(r.end)+1 {
+			continue // the same records have been played
+		}
 		app := newFarm(engine.Options{})
 		p := check(r.Play(app))
 		if boundary {

@@ -81,7 +81,9 @@ var qualifier = regexp.MustCompile(`[\w./~-]+\.`)
 // tableName is a component's name without its packages.
 func tableName(component string) string {
 	name := clip(cmp.Or(qualifier.ReplaceAllString(component, ""), component))
-	if folded := foldCase(name); strings.HasPrefix(folded, "sqlite_") || strings.HasPrefix(folded, "colonnade_") || strings.HasPrefix(folded, "pragma_") {
+	folded := foldCase(name)
+	reserved := func(prefix string) bool { return strings.HasPrefix(folded, prefix) }
+	if reserved("sqlite_") || reserved("colonnade_") || reserved("pragma_") || folded == "sqlite" { // the last might be numbered
 		return "_" + name
 	}
 	return name

@@ -55,6 +55,7 @@ func journalOf(path string) (begun, hot bool) {
 }
 
 func TestAKillLeavesTheOldSaveOrTheNew(t *testing.T) {
+	needsProcess(t)
 	if path := os.Getenv(childsPath); path != "" {
 		saveForever(t, path)
 	}
@@ -114,6 +115,7 @@ func TestAKillLeavesTheOldSaveOrTheNew(t *testing.T) {
 
 // A limit on the size of files fails writes as a full disk does. It is for a whole process.
 func TestAFullDiskLosesNothing(t *testing.T) {
+	needsProcess(t)
 	path := os.Getenv(childsPath)
 	if path == "" {
 		if out, err := child(t, newPath(t)).CombinedOutput(); err != nil {

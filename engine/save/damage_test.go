@@ -85,7 +85,7 @@ func TestFilesThatAreNotThisGames(t *testing.T) {
 
 func TestEditsAreCheckedWithoutAChecksum(t *testing.T) {
 	const endless = "WITH RECURSIVE c(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM c) "
-	whole, path, live := villageFile(t, 200), newPath(t), village(t, 2, 1)
+	whole, path, live := villageFile(t, 3), newPath(t), village(t, 2, 1)
 	for script, want := range map[string]string{
 		"UPDATE Position SET X = 'left'":                                      `the column "X" holds "left"`,
 		"UPDATE Position SET X = NULL":                                        `the column "X"`,
@@ -104,11 +104,10 @@ func TestEditsAreCheckedWithoutAChecksum(t *testing.T) {
 		"UPDATE colonnade_tables SET name = 'Villager'":                       "damaged",
 		"UPDATE colonnade_tables SET name = 'Position' WHERE name = 'Asleep'": "no table of its own",
 
-		// A file's own SQL is never run, and its rows are never much larger than itself.
-		"DROP TABLE Asleep; CREATE VIEW Asleep AS " + endless + "SELECT 'a' slot, n ordinal, 1 entity FROM c":                        "not a plain table",
-		"ALTER TABLE Position DROP COLUMN Y; ALTER TABLE Position ADD COLUMN Y AS (0.0)":                                             "not a plain table",
-		"ALTER TABLE Villager DROP COLUMN Name; ALTER TABLE Villager ADD COLUMN Name DEFAULT '" + strings.Repeat("a", 400_000) + "'": "times the size of the file",
-		"CREATE VIEW pragma_table_list AS " + endless + "SELECT 'table' type FROM c":                                                 "altered",
+		// A file's own SQL is never run.
+		"DROP TABLE Asleep; CREATE VIEW Asleep AS " + endless + "SELECT 'a' slot, n ordinal, 1 entity FROM c": "not a plain table",
+		"ALTER TABLE Position DROP COLUMN Y; ALTER TABLE Position ADD COLUMN Y AS (0.0)":                      "not a plain table",
+		"CREATE VIEW pragma_table_list AS " + endless + "SELECT 'table' type FROM c":                          "altered",
 	} {
 		must(t, os.WriteFile(path, whole, 0o600))
 		edit(t, path, "UPDATE colonnade_slots SET checksum = NULL; "+script)
@@ -118,7 +117,18 @@ func TestEditsAreCheckedWithoutAChecksum(t *testing.T) {
 	must(t, os.WriteFile(path, whole, 0o600))
 	edit(t, path, "CREATE TRIGGER spin AFTER DELETE ON colonnade_slots BEGIN "+endless+"SELECT count(*) FROM c; END")
 	mentions(t, trySave(path, live, "a"), "altered")
-	holds(t, path, "a", hashOf(t, village(t, 1, 200)))
+	holds(t, path, "a", hashOf(t, village(t, 1, 3)))
+}
+
+func TestRowsAreNeverMuchLargerThanTheFile(t *testing.T) {
+	path := newPath(t)
+	must(t, trySave(path, having(Villager{}, "Villager"), "a"))
+	edit(t, path, `
+		WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c LIMIT 400)
+		INSERT INTO Villager SELECT slot, n, entity, Name, Age, Home, Tools, Mood FROM Villager, c;
+		ALTER TABLE Villager DROP COLUMN Name;
+		ALTER TABLE Villager ADD COLUMN Name DEFAULT '`+strings.Repeat("a", 50_000)+"'")
+	refused(t, path, village(t, 2, 1), "damaged", "times the size of the file")
 }
 
 // inUse lists the offsets that are not in a long run of zeros.
@@ -136,7 +146,10 @@ var causes = regexp.MustCompile(`damaged|not a Colonnade save|newer version|belo
 func TestAFlippedBitNeverLoadsAnotherGame(t *testing.T) {
 	whole, want, live := villageFile(t, 5), hashOf(t, village(t, 1, 5)), village(t, 2, 1)
 	offsets, random, failures := inUse(whole), rand.New(rand.NewPCG(1, 1)), 0
-	const flips = 200
+	flips := 200
+	if testing.Short() {
+		flips = 40
+	}
 	for range flips {
 		flipped, at, before := slices.Clone(whole), offsets[random.IntN(len(offsets))], hashOf(t, live)
 		flipped[at] ^= 1 << random.IntN(8)

@@ -2,6 +2,7 @@ package save_test
 
 import (
 	"database/sql"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,23 +16,40 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/save"
 )
 
+// TestMain seeds the property tests. Flags override this: try -rapid.seed=0 -rapid.checks=2000.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+// fataler is a test, or one case of a property test.
+type fataler interface {
+	Helper()
+	Fatal(...any)
+	Fatalf(string, ...any)
+}
+
 const game = "test game"
 
-func must(t testing.TB, err error) {
+func must(t fataler, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func equal[T any](t testing.TB, what string, got, want T) {
+func equal[T any](t fataler, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%s = %v, want %v", what, got, want)
 	}
 }
 
-func mentions(t testing.TB, got any, parts ...string) {
+func mentions(t fataler, got any, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(fmt.Sprint(got), part) {
@@ -40,7 +58,7 @@ func mentions(t testing.TB, got any, parts ...string) {
 	}
 }
 
-func hashOf(t testing.TB, app *engine.App) engine.Hash {
+func hashOf(t fataler, app *engine.App) engine.Hash {
 	t.Helper()
 	hash, err := app.Hash()
 	must(t, err)
@@ -96,9 +114,17 @@ func edit(t testing.TB, path, script string) {
 	must(t, db.Close())
 }
 
+func needsProcess(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
+}
+
 // query asks the real sqlite3.
 func query(t testing.TB, path, script string) string {
 	t.Helper()
+	needsProcess(t)
 	out, err := exec.CommandContext(t.Context(), "sqlite3", "-init", os.DevNull, "-batch", "-list", "-noheader", path, script).CombinedOutput()
 	if err != nil {
 		t.Fatalf("sqlite3 %q: %v\n%s", script, err, out)

@@ -157,6 +157,9 @@ func TestCloseReturnsTheFailuresThatNobodySaw(t *testing.T) {
 }
 
 func TestAValuePastTheLimitLeavesTheOldSave(t *testing.T) {
+	if testing.Short() {
+		t.Skip("copies 64 MiB several times")
+	}
 	path, old, app := newPath(t), village(t, 1, 1), newVillage()
 	must(t, trySave(path, old, "a"))
 	app.Sim().Spawn(Villager{Name: strings.Repeat("a", 64<<20+1)})

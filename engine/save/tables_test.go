@@ -12,6 +12,7 @@ import (
 )
 
 func TestSQLiteCanQueryASave(t *testing.T) {
+	needsProcess(t)
 	type (
 		Player struct {
 			Seat   int
@@ -65,6 +66,7 @@ func storedAs[T any](t *testing.T, values []T, want string) {
 }
 
 func TestValuesThatSQLiteWouldLose(t *testing.T) {
+	needsProcess(t)
 	f32, f64 := math.Float32frombits, math.Float64frombits
 	storedAs(t, []float64{f64(1 << 63), 3, f64(1), math.MaxFloat64, math.Inf(1), math.Inf(-1), f64(0x7ff0<<48 | 1), f64(0xfff8<<48 | 2)},
 		"real real real real real real X'010000000000F07F' X'020000000000F8FF'")
@@ -79,6 +81,7 @@ func TestValuesThatSQLiteWouldLose(t *testing.T) {
 }
 
 func TestAWideTypeIsOneColumn(t *testing.T) {
+	needsProcess(t)
 	type (
 		ten     struct{ A, B, C, D, E, F, G, H, I, J int8 }
 		hundred struct{ A, B, C, D, E, F, G, H, I, J ten }
@@ -100,6 +103,7 @@ func TestAWideTypeIsOneColumn(t *testing.T) {
 }
 
 func TestStateComesInPieces(t *testing.T) {
+	needsProcess(t)
 	build := func() *engine.App { return having([]string{strings.Repeat("abc", 1<<20)}, "Book") }
 	path := newPath(t)
 	must(t, trySave(path, build(), "a"))
@@ -108,6 +112,7 @@ func TestStateComesInPieces(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
+	needsProcess(t)
 	type Keywords struct{ Select, From, Table, Rowid, Entity, Ordinal, Null, Über, über int }
 	path, count := newPath(t), 0
 	must(t, trySave(path, village(t, 1, 1), "village"))
@@ -142,6 +147,7 @@ func TestFieldNamesInAFileStayText(t *testing.T) {
 }
 
 func TestEditingASave(t *testing.T) {
+	needsProcess(t)
 	path := newPath(t)
 	must(t, trySave(path, village(t, 1, 1), "a"))
 	app := newVillage()
@@ -161,6 +167,18 @@ func TestEditingASave(t *testing.T) {
 	query(t, path, "CREATE VIEW years AS SELECT Age FROM Villager")
 	must(t, trySave(path, app, "a"))
 	equal(t, "the user's view", query(t, path, "SELECT * FROM years"), "255")
+}
+
+func TestANumberedTableHasNoReservedName(t *testing.T) {
+	build := func() *engine.App {
+		app := having(Year(1), "a.SQLite")
+		archetype.Register[Asleep](app.Sim().World, "b.SQLite")
+		app.Sim().Spawn(Asleep{})
+		return app
+	}
+	path := newPath(t)
+	must(t, trySave(path, build(), "a"))
+	comesBack(t, path, "a", build)
 }
 
 // Another slot keeps the altered table in the file.

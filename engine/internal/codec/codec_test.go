@@ -175,12 +175,14 @@ func TestAnyValueOfAnyTypeComesBack(t *testing.T) {
 		other := reflect.New(codectest.DrawType(t, 4))
 		losses, err = w.read(namesOf(), other.Interface())
 		must(t, err)
-		if w, err = write(namesOf(), other.Interface()); losses == nil {
-			must(t, err)
-			back := reflect.New(typ)
-			_, err = w.read(namesOf(), back.Interface())
-			must(t, err)
-			equal(t, "after two conversions", fmt.Sprintf("%q", contents(back.Elem())), fmt.Sprintf("%q", contents(value.Elem())))
+		w, err = write(namesOf(), other.Interface())
+		must(t, err)
+		back := reflect.New(typ)
+		backLosses, err := w.read(namesOf(), back.Interface())
+		must(t, err)
+		if losses == nil && backLosses == nil {
+			what := fmt.Sprint("a ", typ, " that has been a ", other.Elem().Type())
+			equal(t, what, fmt.Sprintf("%q", contents(back.Elem())), fmt.Sprintf("%q", contents(value.Elem())))
 		}
 	})
 }

@@ -125,6 +125,7 @@ func (w *wand) String() string { return "wand" }
 
 func TestAValueMovesIntoAnInterface(t *testing.T) {
 	interchange(t, []int{1, 2}, []any{1, 2})
+	interchange(t, [2]int{1, 2}, []any{1, 2})
 	becomes(t, []any{1, nil, 2.0, "three"}, []int{1, 0, 2, 0}, "cannot hold what was saved")
 	becomes(t, sword{1}, fmt.Stringer(nil), "cannot hold what was saved") // it is not registered
 

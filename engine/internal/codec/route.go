@@ -90,7 +90,9 @@ func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 		s.typ = field.Type
 		ok = found && !leftStruct
 	case unbox:
-		ok = saved.Kind == Interface && !leftStruct && !enteredStruct
+		_, list := elementOf(s.typ)
+		intoList := list && len(s.taken) > 0 // one element of a list of interfaces must not stand for the whole
+		ok = saved.Kind == Interface && !leftStruct && !enteredStruct && !intoList
 	default:
 		ok = kind == Interface && len(s.taken) == 0 && d.contentType(s.saved, s.typ) != nil
 	}
