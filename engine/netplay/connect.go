@@ -43,8 +43,8 @@ func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 		return nil, fmt.Errorf("cannot host a game that is at tick %d, since guests begin theirs at 0", app.Ticks())
 	}
 	window := cmp.Or(m.Window, min(max(int(usualWindow/app.Period()), 1), MaxWindow))
-	s := &Session{listener: l.link, log: o.Log}
-	host, err := rollback.NewHost(app, o.config(m.Game, m.Settings, window, m.Patience, s.notify), m.Peers, !m.Spectate)
+	s := &Session{listener: l.link, log: &log{to: o.Log}}
+	host, err := rollback.NewHost(app, o.config(m.Game, m.Settings, window, m.Patience, s.log.add), m.Peers, !m.Spectate)
 	if err != nil {
 		return nil, fmt.Errorf("cannot host: %w", err)
 	}
@@ -106,8 +106,8 @@ func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	if rate := int(time.Second / app.Period()); rate != i.TickRate {
 		return nil, fmt.Errorf("cannot join: the host runs %d ticks a second, and this app %d", i.TickRate, rate)
 	}
-	s := &Session{client: i.client, log: o.Log}
-	guest, err := rollback.NewGuest(app, o.config(i.game, i.Settings, i.window, 0, s.notify), i.client)
+	s := &Session{client: i.client, log: &log{to: o.Log}}
+	guest, err := rollback.NewGuest(app, o.config(i.game, i.Settings, i.window, 0, s.log.add), i.client)
 	if err != nil {
 		return nil, fmt.Errorf("cannot join: %w", err)
 	}

@@ -61,8 +61,7 @@ type Session struct {
 
 	stopped, closed bool
 
-	log     func(text string)
-	delayed []string // lines for log, from Stop until Close
+	log *log
 
 	peer interface {
 		Advance(local engine.Input, elapsed time.Duration) error
@@ -142,6 +141,7 @@ func (s *Session) Stop() error {
 		return nil
 	}
 	s.stopped = true
+	s.log.holding = true
 	s.app.Drive(func([]engine.Input, func([]engine.Input) error) error { return s.err })
 	defer s.update()
 	if s.host != nil {
@@ -158,27 +158,13 @@ func (s *Session) Close() error {
 	}
 	s.closed = true
 	err := s.Stop()
-	for _, text := range s.delayed {
-		s.log(text)
-	}
+	s.log.flush()
 	if s.host != nil {
 		s.listener.Close()
 	} else {
 		s.client.Leave(s.reason())
 	}
 	return err
-}
-
-// notify passes a line to the game's log. During Stop it keeps the line, since a write to a
-// terminal or a pipe may block, or end the process, before the caller has saved.
-func (s *Session) notify(text string) {
-	switch {
-	case s.log == nil:
-	case s.stopped:
-		s.delayed = append(s.delayed, text)
-	default:
-		s.log(text)
-	}
 }
 
 // reason tells the host what is its business. Other errors may hold local paths.
