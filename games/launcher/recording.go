@@ -35,5 +35,9 @@ func (s *session[S]) endRecording() error {
 		return nil
 	}
 	defer func() { s.recorder = nil }()
-	return inFlag("record", s.recorder.Close())
+	err := s.recorder.Close()
+	if skipped := s.recorder.Skipped(); skipped != nil {
+		s.say("warning: the replay is whole, but seeking in it will be slower: %v", skipped)
+	}
+	return inFlag("record", err)
 }
