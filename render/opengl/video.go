@@ -16,6 +16,9 @@ const driverHint = "SDL_VIDEODRIVER"
 // startVideo starts SDL on a real display, or on none if offscreen is set.
 // On success the caller owes SDL a Quit.
 func startVideo(offscreen bool) error {
+	if displayLost {
+		return fmt.Errorf("opengl: cannot open a window: %w", errDisplayLost)
+	}
 	if sdl.WasInit(sdl.INIT_VIDEO) != 0 {
 		return errors.New("opengl: a window is already open; close it first")
 	}

@@ -68,6 +68,7 @@ func Open(app *engine.App, o Options) (*Window, error) {
 	w.toggles = engine.NewReader[render.ToggleFullscreen](app.View())
 	w.status = newStatus(app.View())
 	w.observe()
+	catchDisplayLoss()
 	return w, nil
 }
 
@@ -102,10 +103,14 @@ func (w *Window) mustCheck(operation string) {
 	}
 }
 
-// Poll hands the waiting events to the app. Closing the window quits the app.
+// Poll hands the waiting events to the app. Closing the window quits the app, and so does losing the display.
 // It panics if the window is closed or another goroutine opened it.
 func (w *Window) Poll() {
 	w.mustCheck("Poll")
+	if displayLost {
+		return
+	}
+	defer w.surviveDisplayLoss()
 	w.input.Sync()
 	for event := sdl.PollEvent(); event != nil; event = sdl.PollEvent() {
 		switch e := event.(type) {
@@ -148,9 +153,10 @@ func (w *Window) observe() {
 // Present shows the app's last Draw phase, and then obeys the app's requests
 // for a title and for fullscreen. It may wait for the display's next refresh.
 func (w *Window) Present() error {
-	if err := w.check("Present"); err != nil {
+	if err := w.check("Present"); err != nil || displayLost {
 		return err
 	}
+	defer w.surviveDisplayLoss()
 	if w.list.Pixels != (image.Point{}) && !w.status.minimized {
 		if err := w.show(); err != nil {
 			return err
@@ -211,13 +217,18 @@ func (w *Window) setFullscreen(on bool) {
 }
 
 // Screenshot draws the app's last Draw phase again and returns its pixels, all opaque.
-func (w *Window) Screenshot() (*image.NRGBA, error) {
+func (w *Window) Screenshot() (picture *image.NRGBA, err error) {
 	if err := w.check("Screenshot"); err != nil {
 		return nil, err
 	}
 	if w.list.Pixels == (image.Point{}) {
 		return nil, errors.New("opengl: Screenshot: nothing has been drawn yet; call the app's Frame first")
 	}
+	err = fmt.Errorf("opengl: Screenshot: %w", errDisplayLost) // unless the rest gets to return
+	if displayLost {
+		return nil, err
+	}
+	defer w.surviveDisplayLoss()
 	if err := w.paintTarget(); err != nil {
 		return nil, err
 	}
@@ -226,14 +237,19 @@ func (w *Window) Screenshot() (*image.NRGBA, error) {
 
 // RefreshRate returns the frames a second of the display that the window is on,
 // or 60 if that is unknown. It panics as [Window.Poll] does.
-func (w *Window) RefreshRate() int {
+func (w *Window) RefreshRate() (rate int) {
 	w.mustCheck("RefreshRate")
+	rate = defaultRefreshRate
+	if displayLost {
+		return rate
+	}
+	defer w.surviveDisplayLoss()
 	if display, err := w.window.GetDisplayIndex(); err == nil {
 		if mode, err := sdl.GetCurrentDisplayMode(display); err == nil && mode.RefreshRate > 0 {
 			return int(mode.RefreshRate)
 		}
 	}
-	return defaultRefreshRate
+	return rate
 }
 
 // Minimized reports whether the window was minimised at the last Poll.
@@ -248,9 +264,13 @@ func (w *Window) Close() {
 	}
 	w.mustCheck("Close")
 	w.closed = true
+	defer runtime.UnlockOSThread()
+	if displayLost {
+		return
+	}
+	defer w.surviveDisplayLoss()
 	if w.context != nil {
 		sdl.GLDeleteContext(w.context)
 	}
 	sdl.Quit() // destroys the window too
-	runtime.UnlockOSThread()
 }
