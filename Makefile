@@ -6,8 +6,10 @@ LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 MODULES := $(dir $(wildcard go.mod */go.mod))
 # The concurrent packages. None imports SDL or GL, whose bindings take minutes to instrument.
 RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
-# A helper that the tests of two top-level folders share, so it cannot be internal. ./... passes over it.
-HIDDEN := ./input/sdlinput/testdata/virtualpad
+# All the others.
+REST = $(filter-out $(shell go list $(RACE)),$(shell go list ./...))
+# Helpers that the tests of several top-level folders share, so they cannot be internal. ./... passes over them.
+HIDDEN := ./engine/testdata/program ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb
 
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
@@ -15,7 +17,7 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
-.PHONY: help run new test lint api cross fuzz soak bench profile dist dist-test
+.PHONY: help run new quick test lint api cross fuzz soak bench profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
 help:
@@ -37,19 +39,31 @@ new: ## Start a game of your own, in a new module; DIR=../mygame
 
 ## Check
 
-# Results are never taken from the cache, which cannot see the programs that tests build and start.
+quick: ## Run the tests that need no window, browser, second process or race detector
+	@[ "$$(go env CGO_ENABLED)" = 0 ] || .ci/packages build
+	$(call each-module,go test -short -vet=off -exec "'$(CURDIR)/.ci/guard' --alone" ./...)
+	@.ci/left-out
+
+# Results are never taken from the cache, which cannot see the programs that tests build and start. make lint does the vetting.
+GO_TEST := go test -count=1 -vet=off -exec "'$(CURDIR)/.ci/guard'"
+
+# The race detector changes how code is inlined and allocates, so its packages also get a short run without it.
+# The matches of netplay keep to real time, and are left out under the detector.
 test: export CGO_ENABLED := 1
 test: ## Run every test, the race detector, and the builds without cgo
 	@.ci/packages test
 	.ci/scripts_test
-	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./... && CGO_ENABLED=0 go vet ./...)
+	$(call each-module,go mod download)
+	@echo go test the packages that the race detector leaves out, and netplay
+	@$(GO_TEST) $(REST) ./engine/netplay
+	$(GO_TEST) -short $(RACE)
+	$(GO_TEST) -race $(RACE)
+	cd bench && $(GO_TEST) ./...
+	$(GO_TEST) -tags purego ./storage/simd
+	CGO_ENABLED=0 $(GO_TEST) ./render/opengl ./render/sdlaudio
+	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./...)
 	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
-	CGO_ENABLED=0 go test -count=1 ./render/opengl
-	go test -count=1 -tags purego ./storage/simd
-	$(call each-module,go test -count=1 ./...)
-	go test -count=1 -race $(RACE)
-	CGO_ENABLED=0 GOARCH=arm64 go vet ./storage/simd
-	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 $(ARM64_EXEC) ./storage/simd
+	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) ./storage/simd
 
 lint: export CGO_ENABLED := 1
 lint: $(LINT) ## Run gofmt, go vet and golangci-lint
@@ -57,6 +71,8 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	@files=$$("$$(go env GOROOT)/bin/gofmt" -l .) || exit 1; \
 		[ -z "$$files" ] || { echo "gofmt would change:"; echo "$$files"; exit 1; }
 	$(call each-module,go vet ./...)
+	$(call each-module,CGO_ENABLED=0 go vet ./...)
+	CGO_ENABLED=0 GOARCH=arm64 go vet ./storage/simd
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
 	go vet $(HIDDEN) && $(LINT) run $(HIDDEN)
 

@@ -75,6 +75,9 @@ func patch(t *testing.T, text, diff string) string {
 
 // importerOf reads the packages that were compiled for this test.
 func importerOf(t *testing.T, positions *token.FileSet) types.Importer {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	const format = "{{.ImportPath}} {{.Export}}"
 	list := exec.CommandContext(t.Context(), "go", "list", "-export", "-f", format, "embed", "fmt", "math", "testing",
 		"../../archetype", "../../engine", "../../engine/asset", "../../engine/audio", "../../engine/enginetest",

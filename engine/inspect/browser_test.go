@@ -41,8 +41,13 @@ func findChromium(t testing.TB) string {
 }
 
 func openBrowser(t testing.TB, url string) *browser {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
+	home := t.TempDir() // Chromium keeps crash reports and caches outside its profile
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.Env("HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it will not start as root with one
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
@@ -172,25 +177,15 @@ func (b *browser) selectEntity(name string) {
 	b.wait(`$('#entity-name').textContent === %q`, name)
 }
 
-// program is a game in a process of its own.
-type program struct {
+// process is a game in a process of its own.
+type process struct {
 	url    string
 	cmd    *exec.Cmd
 	stdout bytes.Buffer
 }
 
-func build(t testing.TB, game string) string {
-	path := filepath.Join(t.TempDir(), game)
-	cmd := exec.Command("go", "build", "-o", path, "../../games/"+game)
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	return path
-}
-
-func launch(t testing.TB, path string, args ...string) *program {
-	p := &program{cmd: exec.CommandContext(t.Context(), path, append(args, "-headless", "-inspect", "127.0.0.1:0")...)}
+func launch(t testing.TB, path string, args ...string) *process {
+	p := &process{cmd: exec.CommandContext(t.Context(), path, append(args, "-headless", "-inspect", "127.0.0.1:0")...)}
 	p.cmd.Stdout = &p.stdout
 	stderr := must(p.cmd.StderrPipe())
 	if err := p.cmd.Start(); err != nil {

@@ -133,6 +133,9 @@ func TestATakenPortIsAnErrorAndClosingEndsRequests(t *testing.T) {
 }
 
 func TestGoToolPprofTakesTheURL(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	r, _ := newOrchard(t)
 	for want, arguments := range map[string][]string{
 		"Type: cpu":         {"-seconds=1", r.URL()},
@@ -160,6 +163,9 @@ func TestGoToolPprofTakesTheURL(t *testing.T) {
 }
 
 func TestNoOtherPackageOfTheEngineBringsInAServer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	const format = `{{range .Deps}}{{if eq . "net/http"}}{{$.ImportPath}} {{end}}{{end}}`
 	listed := output(t, "go", "list", "-f", format, "../../storage/...", "../../archetype/...", "../../engine/...", "../../physics/...", "../../input", "../../render")
 	for path := range strings.FieldsSeq(listed) {

@@ -16,6 +16,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 )
 
 func (b *browser) tick() int {
@@ -50,7 +51,7 @@ func (b *browser) current(path string) string {
 
 // The steps share one match, since a browser is slow to start.
 func TestBountyHunterInChromium(t *testing.T) {
-	path, folder := build(t, "bountyhunter"), t.TempDir()
+	path, folder := program.WithoutCgo(t, "bountyhunter"), t.TempDir()
 	config, recording := filepath.Join(folder, "endless.toml"), filepath.Join(folder, "match.replay")
 	if err := os.WriteFile(config, []byte("players = 1\n[match]\ntime = 3600\nstash = 100000\n[collector]\npocket = 100000"), 0o666); err != nil {
 		t.Fatal(err)

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/relay"
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 )
 
 var full = flag.Bool("full", false, "play whole matches, and measure the bandwidth of eight players too")
@@ -43,10 +44,10 @@ type process struct {
 	stderr string
 }
 
-func start(t *testing.T, program string, args ...string) *process {
+func start(t *testing.T, binary string, args ...string) *process {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
-	p := &process{t: t, cmd: exec.CommandContext(ctx, program, append(args, "-headless", "-json", "-workers", "1")...), ended: make(chan struct{})}
+	p := &process{t: t, cmd: exec.CommandContext(ctx, binary, append(args, "-headless", "-json", "-workers", "1")...), ended: make(chan struct{})}
 	p.cmd.Stdout = &p.stdout
 	stderr, err := p.cmd.StderrPipe()
 	must(t, err)
@@ -102,22 +103,22 @@ func (p *process) summary() (s summary) {
 
 // match is a host, and guests that each reach it through a relay.
 type match struct {
-	t       *testing.T
-	program string
-	code    string
-	peers   []*process // the host first
-	relays  []*relay.Relay
+	t      *testing.T
+	binary string
+	code   string
+	peers  []*process // the host first
+	relays []*relay.Relay
 }
 
 // newMatch plays for so many seconds, unless matches are to be whole.
-func newMatch(t *testing.T, program string, players, seconds int, weather relay.Weather, args ...string) *match {
+func newMatch(t *testing.T, binary string, players, seconds int, weather relay.Weather, args ...string) *match {
 	args = append(args, "-host", "127.0.0.1:0", "-peers", fmt.Sprint(players-1), "-seed", "1")
 	if !*full {
 		settings := filepath.Join(t.TempDir(), "short.toml")
 		must(t, os.WriteFile(settings, fmt.Appendf(nil, "[match]\ncountdown = 1\ntime = %d\nstash = 5000\n", seconds), 0o600))
 		args = append(args, "-config", settings)
 	}
-	m := &match{t: t, program: program, peers: []*process{start(t, program, args...)}}
+	m := &match{t: t, binary: binary, peers: []*process{start(t, binary, args...)}}
 	m.code = m.peers[0].await("join code: ")
 	for range players - 1 {
 		m.peers = append(m.peers, m.join(weather))
@@ -131,7 +132,7 @@ func (m *match) join(weather relay.Weather, args ...string) *process {
 	must(m.t, err)
 	m.t.Cleanup(r.Close)
 	m.relays = append(m.relays, r)
-	return start(m.t, m.program, append(args, "-join", r.Address()+"/"+key)...)
+	return start(m.t, m.binary, append(args, "-join", r.Address()+"/"+key)...)
 }
 
 // awaitPlay waits until a guest has sent more packets than it could in any wait before the match.
@@ -180,15 +181,7 @@ func (m *match) measure(ticks uint64) {
 }
 
 func TestBountyHunter(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs a second process")
-	}
-	program := filepath.Join(t.TempDir(), "bountyhunter")
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, "../../games/bountyhunter")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	binary := program.WithoutCgo(t, "bountyhunter")
 
 	// The matches keep to real time and mostly wait, so they all run at once. t.Parallel would allow only one to a core.
 	var matches sync.WaitGroup
@@ -197,20 +190,20 @@ func TestBountyHunter(t *testing.T) {
 
 	play("four players", func(t *testing.T) {
 		recording := filepath.Join(t.TempDir(), "match.replay")
-		m := newMatch(t, program, 4, 8, foul, "-record", recording)
+		m := newMatch(t, binary, 4, 8, foul, "-record", recording)
 		end := m.agree()
 		m.measure(end.Ticks)
-		if again := start(t, program, "-replay", recording).summary(); again.Hash != end.Hash {
+		if again := start(t, binary, "-replay", recording).summary(); again.Hash != end.Hash {
 			t.Errorf("the replay ends with %+v, and the match with %+v", again, end)
 		}
 	})
 
 	play("one is killed and rejoins", func(t *testing.T) {
-		m := newMatch(t, program, 4, 15, foul)
+		m := newMatch(t, binary, 4, 15, foul)
 		host, victim := m.peers[0], m.peers[2]
 		m.awaitPlay(2)
 		must(t, victim.cmd.Process.Kill())
-		m.peers[2] = start(t, program, victim.cmd.Args[1:]...)
+		m.peers[2] = start(t, binary, victim.cmd.Args[1:]...)
 		m.agree()
 		seat := m.peers[2].summary().Network.Seat
 		host.await(fmt.Sprintf("seat %d has no player from tick", seat))
@@ -219,7 +212,7 @@ func TestBountyHunter(t *testing.T) {
 	})
 
 	play("the host is killed", func(t *testing.T) {
-		m := newMatch(t, program, 2, 1000, relay.Weather{})
+		m := newMatch(t, binary, 2, 1000, relay.Weather{})
 		guest := m.peers[1]
 		m.awaitPlay(1)
 		must(t, m.peers[0].cmd.Process.Kill())
@@ -234,7 +227,7 @@ func TestBountyHunter(t *testing.T) {
 		for _, players := range []int{2, 8} {
 			t.Run(fmt.Sprint(players, " players"), func(t *testing.T) {
 				t.Parallel()
-				m := newMatch(t, program, players, 0, foul)
+				m := newMatch(t, binary, players, 0, foul)
 				m.measure(m.agree().Ticks)
 			})
 		}

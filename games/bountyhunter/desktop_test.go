@@ -14,13 +14,14 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
 const patience = time.Minute
 
-var withCgo = builder("1")
+func withCgo(t *testing.T) string { return program.WithCgo(t, "bountyhunter") }
 
 // desktop is an X server of a test's own, just the size of the game's window.
 type desktop struct {

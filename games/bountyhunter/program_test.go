@@ -7,51 +7,31 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 )
 
-// binaries is the folder of the programs that the tests build.
-var binaries string
+// configs holds a configuration folder for each test.
+var configs string
 
 func TestMain(m *testing.M) {
 	var err error
-	if binaries, err = os.MkdirTemp("", "bountyhunter"); err != nil {
+	if configs, err = os.MkdirTemp("", "bountyhunter"); err != nil {
 		panic(err)
 	}
 	m.Run()
-	_ = os.RemoveAll(binaries)
+	_ = os.RemoveAll(configs)
 }
 
-// builder returns a function that builds the game once, and gives its path.
-func builder(cgo string) func(*testing.T) string {
-	build := sync.OnceValues(func() (string, error) {
-		path := filepath.Join(binaries, "bountyhunter-cgo"+cgo)
-		cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path, ".")
-		cmd.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return "", fmt.Errorf("%w: %s", err, out)
-		}
-		return path, nil
-	})
-	return func(t *testing.T) string {
-		t.Helper()
-		path, err := build()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return path
-	}
-}
-
-var withoutCgo = builder("0")
+func withoutCgo(t *testing.T) string { return program.WithoutCgo(t, "bountyhunter") }
 
 // configFolder stands in for the user's, in all of one test's programs.
-func configFolder(t *testing.T) string { return filepath.Join(binaries, "config", t.Name()) }
+func configFolder(t *testing.T) string { return filepath.Join(configs, t.Name()) }
 
 // command is a program that sees no display but the one given, if any.
-func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), program, args...)
+func command(t *testing.T, display, binary string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), binary, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "DISPLAY" || name == "WAYLAND_DISPLAY" || name == "SDL_VIDEODRIVER"
@@ -64,15 +44,15 @@ func command(t *testing.T, display, program string, args ...string) *exec.Cmd {
 }
 
 // playHeadless plays the match of seed 1.
-func playHeadless(t *testing.T, program string, args ...string) summary {
+func playHeadless(t *testing.T, binary string, args ...string) summary {
 	t.Helper()
-	return runHeadless(t, program, append(args, "-seed", "1")...)
+	return runHeadless(t, binary, append(args, "-seed", "1")...)
 }
 
-func runHeadless(t *testing.T, program string, args ...string) summary {
+func runHeadless(t *testing.T, binary string, args ...string) summary {
 	t.Helper()
 	var stderr strings.Builder
-	cmd := command(t, "", program, append(args, "-headless", "-json")...)
+	cmd := command(t, "", binary, append(args, "-headless", "-json")...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil || strings.Contains(stderr.String(), "warning") {
@@ -96,12 +76,12 @@ func TestAHeadlessMatchIsWholeAndAlwaysTheSame(t *testing.T) {
 
 func TestASavedMatchGoesOnTheSameInANewProcess(t *testing.T) {
 	t.Parallel()
-	program, folder := withoutCgo(t), t.TempDir()
+	binary, folder := withoutCgo(t), t.TempDir()
 	saved, recorded := filepath.Join(folder, "match.db"), filepath.Join(folder, "match.replay")
 	for _, players := range []string{"8", "20"} {
-		want := playHeadless(t, program, "-ticks", "1800", "-players", players)
-		playHeadless(t, program, "-ticks", "600", "-players", players, "-save", saved)
-		equal(t, "the hash after a load", runHeadless(t, program, "-ticks", "1800", "-load", saved, "-record", recorded).Hash, want.Hash)
-		equal(t, "the hash of its replay", runHeadless(t, program, "-replay", recorded, "-workers", "1").Hash, want.Hash)
+		want := playHeadless(t, binary, "-ticks", "1800", "-players", players)
+		playHeadless(t, binary, "-ticks", "600", "-players", players, "-save", saved)
+		equal(t, "the hash after a load", runHeadless(t, binary, "-ticks", "1800", "-load", saved, "-record", recorded).Hash, want.Hash)
+		equal(t, "the hash of its replay", runHeadless(t, binary, "-replay", recorded, "-workers", "1").Hash, want.Hash)
 	}
 }

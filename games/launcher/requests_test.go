@@ -10,7 +10,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
-	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
 // withMenu adds a Draw system to a game.

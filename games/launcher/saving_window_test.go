@@ -16,8 +16,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/audio"
-	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
 func init() { variants["telling"] = tellingGame }

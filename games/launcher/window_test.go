@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
 func requirePictureOfTick(t *testing.T, path string, tick int) {

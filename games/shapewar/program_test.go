@@ -3,44 +3,15 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 )
 
-// binaries is the folder of the programs that the tests build.
-var binaries string
-
-func TestMain(m *testing.M) {
-	var err error
-	if binaries, err = os.MkdirTemp("", "shapewar"); err != nil {
-		panic(err)
-	}
-	m.Run()
-	_ = os.RemoveAll(binaries)
-}
-
-// builder returns a function that builds the game once, and gives its path.
-func builder(cgo string) func(*testing.T) string {
-	path := func() string { return filepath.Join(binaries, "shapewar-cgo"+cgo) }
-	build := sync.OnceValues(func() ([]byte, error) {
-		cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path(), ".")
-		cmd.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
-		return cmd.CombinedOutput()
-	})
-	return func(t *testing.T) string {
-		t.Helper()
-		if out, err := build(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-		return path()
-	}
-}
-
-var withoutCgo = builder("0")
+func withoutCgo(t *testing.T) string { return program.WithoutCgo(t, "shapewar") }
 
 type summary struct {
 	Game, Hash string
@@ -54,10 +25,10 @@ func parseSummary(t *testing.T, out []byte) (s summary) {
 	return s
 }
 
-func headless(t *testing.T, program string, args ...string) summary {
+func headless(t *testing.T, binary string, args ...string) summary {
 	t.Helper()
 	var stderr strings.Builder
-	cmd := exec.CommandContext(t.Context(), program, append(args, "-headless", "-json")...)
+	cmd := exec.CommandContext(t.Context(), binary, append(args, "-headless", "-json")...)
 	cmd.Env, cmd.Stderr = []string{"HOME=" + t.TempDir()}, &stderr
 	out, err := cmd.Output()
 	if err != nil || strings.Contains(stderr.String(), "warning") || strings.Contains(stderr.String(), "asset") {

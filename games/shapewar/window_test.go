@@ -18,11 +18,12 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
-var withCgo = builder("1")
+func withCgo(t *testing.T) string { return program.WithCgo(t, "shapewar") }
 
 func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
@@ -51,8 +52,8 @@ func (d *desktop) read(name string) string {
 	return string(data)
 }
 
-func (d *desktop) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(d.t.Context(), program, args...)
+func (d *desktop) command(binary string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(d.t.Context(), binary, args...)
 	cmd.Env = []string{"DISPLAY=" + d.display, "HOME=" + d.home, "SDL_AUDIODRIVER=disk", "SDL_DISKAUDIOFILE=" + d.path("sound.raw")}
 	return cmd
 }

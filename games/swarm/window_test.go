@@ -14,8 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
 func readPicture(t *testing.T, path string) image.Image {
@@ -69,10 +70,8 @@ func TestBothStoragesDrawTheSameSwarmAndTheirOwnGraphs(t *testing.T) {
 
 func TestAPersonCanSwitchStorageBothWaysAndQuit(t *testing.T) {
 	folder := t.TempDir()
-	program, recorded := filepath.Join(folder, "swarm"), filepath.Join(folder, "swarm.replay")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	recorded := filepath.Join(folder, "swarm.replay")
+	binary := program.WithCgo(t, "swarm")
 	display := xvfb.Start(t, 1280, 720)
 	command := func(name string, args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), name, args...)
@@ -81,7 +80,7 @@ func TestAPersonCanSwitchStorageBothWaysAndQuit(t *testing.T) {
 	}
 
 	var stdout, stderr strings.Builder
-	swarm := command(program, "-entities", "2000", "-seed", "1", "-json", "-sync-test", "-checked", "-record", recorded)
+	swarm := command(binary, "-entities", "2000", "-seed", "1", "-json", "-sync-test", "-checked", "-record", recorded)
 	swarm.Stdout, swarm.Stderr = &stdout, &stderr
 	must(t, swarm.Start())
 	exited := make(chan error, 1)

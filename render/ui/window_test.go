@@ -3,7 +3,6 @@
 package ui_test
 
 import (
-	"bufio"
 	"flag"
 	"image"
 	"image/png"
@@ -21,6 +20,7 @@ import (
 	"github.com/colonnade-engine/colonnade/input/sdlinput/testdata/virtualpad"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/opengl"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
@@ -164,32 +164,9 @@ func TestTheDefaultThemeFitsASmallWindow(t *testing.T) {
 	}
 }
 
-func startXvfb(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs a window")
-	}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "320x480x24", "-nolisten", "tcp", "-noreset")
-	out, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		t.Fatalf("start Xvfb, which `make test` installs: %v", err)
-	}
-	t.Cleanup(func() { // after the window has closed
-		_ = server.Process.Signal(os.Interrupt)
-		_ = server.Wait()
-	})
-	number, err := bufio.NewReader(out).ReadString('\n') // written once it is ready
-	if err != nil {
-		t.Fatalf("Xvfb did not start: %v", err)
-	}
-	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
-	t.Setenv("SDL_VIDEODRIVER", "x11")
-}
-
 func TestARealWindow(t *testing.T) {
-	startXvfb(t)
+	t.Setenv("DISPLAY", xvfb.Start(t, 320, 480))
+	t.Setenv("SDL_VIDEODRIVER", "x11")
 	t.Setenv("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1") // or SDL drops a click that comes with the focus
 	s := newSettings()
 	r := newRig(t, s.describe)

@@ -14,6 +14,9 @@ import (
 // is not allowed. It returns the number of those functions.
 func CheckInlined(t *testing.T, allowed *regexp.Regexp, command []string, pkg string) (functions int) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	args := slices.Concat(command, []string{"-gcflags=-S", "-o", filepath.Join(t.TempDir(), "out"), pkg})
 	listing, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
 	if err != nil {

@@ -6,6 +6,9 @@ import (
 )
 
 func TestNoticesCoverWhatIsLinked(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	notices, err := targets["linux"].notices("../../bountyhunter")
 	if err != nil {
 		t.Fatal(err)

@@ -8,6 +8,9 @@ import (
 )
 
 func TestAnyFolderGivesAModuleThatGoAccepts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	clone, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)

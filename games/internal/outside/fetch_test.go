@@ -3,45 +3,40 @@
 package outside
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
 )
 
-// trial starts the versions that this test makes up.
-const trial = "v0.0.0-trial.t"
+const version = "v0.0.0-trial"
 
-// Compiled packages are cached by their path, so SDL and GL are reused only with the user's own module cache.
-// The module is therefore fetched from git into an empty cache, which then serves it to the user's.
+// TestFetchedFromGit has a module cache of its own. The user's is only read, as a proxy for the dependencies.
 func TestFetchedFromGit(t *testing.T) {
-	repository, version := publish(t)
+	repository := publish(t)
 	cache := t.TempDir()
-	in(t, t.TempDir(), "GOMODCACHE="+cache, "GOFLAGS=-modcacherw", "GOPROXY=off", "GOPRIVATE="+module, "GONOPROXY="+module, "GONOSUMDB="+module,
-		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url.file://"+repository+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,
-	).run("go", "mod", "download", module+"@"+version)
-
-	in(t, clone).run("go", "mod", "download")
 	usersCache := strings.TrimSpace(in(t, clone).run("go", "env", "GOMODCACHE"))
-	t.Cleanup(func() { forget(t, usersCache, version) })
-	served := []string{"GOPROXY=file://" + cache + "/cache/download", "GONOPROXY=none", "GOSUMDB=off"}
+	fetching := []string{
+		"GOMODCACHE=" + cache, "GOPROXY=file://" + usersCache + "/cache/download", "GONOPROXY=" + module, "GOSUMDB=off",
+		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+	}
 
-	t.Run("as a dependency", func(t *testing.T) {
-		user, want := embed(t, "A headless simulation", served...)
-		user.run("go", "mod", "edit", "-require", module+"@"+version)
-		if got := user.run("go", "run", "."); got != want {
-			t.Errorf("it printed %q, want %q", got, want)
-		}
-	})
+	// The go command refuses to install from a module that has a replace directive.
+	in(t, t.TempDir(), append(fetching, "GOFLAGS=-modcacherw", "GOBIN="+t.TempDir())...).run("go", "install", module+"/games/internal/newgame@"+version)
 
-	bin := t.TempDir()
-	in(t, t.TempDir(), append(served, "GOBIN="+bin)...).run("go", "install", module+"/games/bountyhunter@"+version)
-	forget(t, usersCache, version) // so that the program has no source to lean on
-	program := filepath.Join(bin, "bountyhunter")
+	user, want := embed(t, "A headless simulation", fetching...)
+	user.run("go", "mod", "edit", "-require", module+"@"+version)
+	reuseDependencies(user)
+	if got := user.run("go", "run", "."); got != want {
+		t.Errorf("as a dependency, it printed %q, want %q", got, want)
+	}
+
+	program := filepath.Join(t.TempDir(), "bountyhunter")
+	user.run("go", "build", "-ldflags=-s -w", "-o", program, module+"/games/bountyhunter")
+	if err := os.RemoveAll(cache); err != nil { // so that the program has no source to lean on
+		t.Fatal(err)
+	}
 	if end := parse[summary](t, in(t, "/").run(program, "-headless", "-seed", "1", "-ticks", "100", "-json")); end.Ticks != 100 {
 		t.Errorf("headless, it ended with %+v", end)
 	}
@@ -50,50 +45,29 @@ func TestFetchedFromGit(t *testing.T) {
 	}
 }
 
-// publish commits the working tree to a new repository. The version follows from the
-// content, so that a second run finds the engine in the build cache.
-func publish(t *testing.T) (repository, version string) {
+// reuseDependencies points a module at the sources that the clone is built from. Compiled packages are
+// cached by their folder, and SDL, GL and SQLite would take minutes to compile in another.
+func reuseDependencies(user shell) {
+	const format = `{{with .Module}}{{if not .Main}}{{.Path}}={{.Dir}}{{end}}{{end}}`
+	listed := in(user.t, clone).run("go", "list", "-deps", "-f", format, "./games/bountyhunter")
+	edit := []string{"mod", "edit"}
+	for line := range strings.Lines(listed) {
+		replacement := strings.TrimSpace(line)
+		_, folder, _ := strings.Cut(replacement, "=")
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil && folder != "" { // a replacement must have one
+			edit = append(edit, "-replace", replacement)
+		}
+	}
+	user.run("go", edit...)
+}
+
+// publish commits the working tree to a new repository, and tags it.
+func publish(t *testing.T) (repository string) {
 	repository = t.TempDir()
 	git := in(t, clone, "GIT_DIR="+repository, "GIT_INDEX_FILE="+repository+"/index", "GIT_CONFIG_GLOBAL="+os.DevNull)
 	git.run("git", "init", "--bare")
 	git.run("git", "--work-tree=.", "add", "--all")
 	git.run("git", "--work-tree=.", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "The working tree")
-	version = trial + git.run("git", "write-tree")[:12]
 	git.run("git", "tag", version)
-	return repository, version
-}
-
-// forget removes a version from a module cache, and any that an interrupted run left there.
-func forget(t *testing.T, cache, version string) {
-	t.Helper()
-	check := func(err error) {
-		if err != nil {
-			t.Error(err)
-		}
-	}
-	downloads := "cache/download/" + module + "/@v"
-	for _, prefix := range []string{module + "@", downloads + "/"} {
-		for _, name := range must(fs.Glob(os.DirFS(cache), prefix+trial+"*")) {
-			path := filepath.Join(cache, name)
-			if info, err := os.Stat(path); err != nil || !strings.Contains(name, version) && time.Since(info.ModTime()) < time.Hour {
-				continue // another run's
-			}
-			check(filepath.WalkDir(path, func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o700) }))
-			check(os.RemoveAll(path))
-		}
-	}
-
-	list := filepath.Join(cache, downloads, "list")
-	if text, err := os.ReadFile(list); err == nil {
-		if text = regexp.MustCompile(regexp.QuoteMeta(trial)+".*\n").ReplaceAll(text, nil); len(text) == 0 {
-			check(os.Remove(list))
-		} else {
-			check(os.WriteFile(list, text, 0o600))
-		}
-	}
-	for _, folder := range []string{downloads, filepath.Dir(module)} {
-		for os.Remove(filepath.Join(cache, folder)) == nil { // while they are empty
-			folder = filepath.Dir(folder)
-		}
-	}
+	return repository
 }

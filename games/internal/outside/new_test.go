@@ -13,7 +13,7 @@ const odd = `My "Game" (it's $HOME) $(error no) #1; é=@%`
 
 func TestANewGameBuildsPassesItsTestsAndPlays(t *testing.T) {
 	const name, gold = "my-game-it-s-home-error-no-1", 0xffc83d
-	game := in(t, filepath.Join(t.TempDir(), "not there yet", odd), "GOPROXY=off")
+	game := in(t, filepath.Join(t.TempDir(), "not there yet", odd))
 	said := in(t, clone).run("make", "new", "DIR="+must(filepath.Rel(must(filepath.EvalSymlinks(clone)), game.folder)))
 
 	// The commands that it suggests can be pasted.
@@ -36,7 +36,7 @@ func TestTheCloneCanHaveAnOddName(t *testing.T) {
 	tool := filepath.Join(t.TempDir(), "newgame")
 	in(t, clone).run("go", "build", "-o", tool, "./games/internal/newgame")
 	in(t, link, "HOME="+home).run(tool, "~/game")
-	if folders := in(t, home+"/game", "GOPROXY=off").run("go", "list", "-deps", "-test", "-f", "{{.Dir}}"); !strings.Contains(folders, link+"/engine\n") {
+	if folders := in(t, home+"/game").run("go", "list", "-deps", "-test", "-f", "{{.Dir}}"); !strings.Contains(folders, link+"/engine\n") {
 		t.Errorf("the game is built from:\n%s", folders)
 	}
 }

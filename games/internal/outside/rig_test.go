@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/colonnade-engine/colonnade/games/internal/xvfb"
+	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
 const module = "github.com/colonnade-engine/colonnade"
@@ -36,9 +36,14 @@ type shell struct {
 func in(t *testing.T, folder string, env ...string) shell { return shell{t, folder, env} }
 
 func (s shell) command(program string, args ...string) *exec.Cmd {
+	if testing.Short() {
+		s.t.Skip("needs a second process")
+	}
 	cmd := exec.CommandContext(s.t.Context(), program, args...)
 	cmd.Dir = s.folder
-	cmd.Env = append(append(cmd.Environ(), "MAKEFLAGS=", "MAKELEVEL=", "SKIP_PACKAGES=1"), s.env...)
+	// With no proxy, the go command adds nothing to the user's module cache.
+	cmd.Env = append(cmd.Environ(), "MAKEFLAGS=", "MAKELEVEL=", "SKIP_PACKAGES=1", "GOPROXY=off")
+	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
 }
 

@@ -42,6 +42,9 @@ func Run[S any](t *testing.T, game launcher.Game[S], restart func(*engine.App), 
 }
 
 func play[S any](t *testing.T, length time.Duration, game launcher.Game[S], restart func(*engine.App), args ...string) (report string, err error) {
+	if testing.Short() {
+		t.Skip("needs a window")
+	}
 	folder := t.TempDir()
 	file, err := save.Open(filepath.Join(folder, "soak.db"), game.Name)
 	if err != nil {
