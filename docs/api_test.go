@@ -4,11 +4,12 @@ import (
 	"flag"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/colonnade-engine/colonnade/engine/testdata/program"
 )
 
 const apiFile = "api.txt"
@@ -24,7 +25,8 @@ func TestTheAPIKeepsItsRecord(t *testing.T) {
 	}
 	recorded := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 
-	c, api := compile(t), newSurface()
+	c := compile(t)
+	api := newSurface(recordedHomes(recorded, c.importer))
 	for _, path := range c.public {
 		pkg, err := c.importer.Import(path)
 		if err != nil {
@@ -32,11 +34,16 @@ func TestTheAPIKeepsItsRecord(t *testing.T) {
 		}
 		api.addPackage(pkg)
 	}
-	now := slices.Concat(api.facts, flagFacts(t))
+	now := slices.Concat(api.facts, c.deprecated.facts(), flagFacts(t), routeFacts(t))
 	slices.Sort(now)
+	now = slices.Compact(now)
 
 	for _, fact := range missing(recorded, now) {
-		t.Errorf("incompatible change: this no longer holds: %s", fact)
+		if !strings.Contains(fact, deprecatedMark) {
+			t.Errorf("incompatible change: this no longer holds: %s", fact)
+		} else if !*record { // taking a notice back breaks nobody
+			t.Errorf("no longer so, which make api will record: %s", fact)
+		}
 	}
 	if *record && !t.Failed() {
 		if err := os.WriteFile(apiFile, []byte(strings.Join(now, "\n")+"\n"), 0o600); err != nil {
@@ -63,15 +70,8 @@ var flagLine = regexp.MustCompile(`(?m)^  (-[\w-]+)( \S)?`)
 // flagFacts lists the flags of the bundled games, and whether each takes a value.
 func flagFacts(t *testing.T) (facts []string) {
 	t.Helper()
-	folder := t.TempDir()
-	games := []string{"bountyhunter", "shapewar", "swarm"}
-	build := []string{"build", "-ldflags=-s -w", "-o", folder}
-	for _, game := range games {
-		build = append(build, "./games/"+game)
-	}
-	goCommand(t, "0", build...)
-	for _, game := range games {
-		help, err := exec.CommandContext(t.Context(), filepath.Join(folder, game), "-h").CombinedOutput()
+	for _, game := range []string{"bountyhunter", "shapewar", "swarm"} {
+		help, err := exec.CommandContext(t.Context(), program.WithoutCgo(t, game), "-h").CombinedOutput()
 		flags := flagLine.FindAllStringSubmatch(string(help), -1)
 		if err != nil || len(flags) == 0 {
 			t.Fatalf("%s -h: %v\n%s", game, err, help)

@@ -78,6 +78,12 @@ func (c compiled) checkPage(path, text, given string) (errs []error) {
 			errs = append(errs, err)
 		}
 	}}
-	_, _ = config.Check("given", c.files, []*ast.File{file}, nil) // its errors are in errs
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	_, _ = config.Check("given", c.files, []*ast.File{file}, info) // its errors are in errs
+	for use, object := range info.Uses {
+		if notice, ok := c.deprecated.of(object, c.files); ok {
+			errs = append(errs, fmt.Errorf("%v: %s is deprecated, so the manual must not teach it", c.files.Position(use.Pos()), notice.name))
+		}
+	}
 	return errs
 }

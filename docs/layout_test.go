@@ -13,6 +13,9 @@ const module = "github.com/colonnade-engine/colonnade/"
 
 func goCommand(t *testing.T, cgo string, args ...string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	cmd := exec.CommandContext(t.Context(), "go", args...)
 	cmd.Dir, cmd.Env = "..", append(os.Environ(), "CGO_ENABLED="+cgo)
 	var stderr strings.Builder

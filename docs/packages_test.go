@@ -13,9 +13,10 @@ import (
 
 // compiled gives the compiler's view of the module's packages and of the standard library.
 type compiled struct {
-	files    *token.FileSet
-	importer types.Importer
-	public   []string // the paths that another module can import
+	files      *token.FileSet
+	importer   types.Importer
+	public     []string // the paths that another module can import
+	deprecated deprecations
 }
 
 func compile(t *testing.T) compiled {
@@ -30,6 +31,7 @@ func compile(t *testing.T) compiled {
 			c.public = append(c.public, path)
 		}
 	}
+	c.deprecated = findDeprecations(t, c.public)
 	c.importer = importer.ForCompiler(c.files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	return c
 }

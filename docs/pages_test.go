@@ -8,9 +8,9 @@ import (
 )
 
 var (
-	program = regexp.MustCompile("(?s)```go\n(package main\n.*?)```")
-	output  = regexp.MustCompile(`// prints (.*\n)`)
-	link    = regexp.MustCompile(`\]\(([^):#]+\.(?:md|go|png|svg|txt))[#)]`)
+	wholeProgram = regexp.MustCompile("(?s)```go\n(package main\n.*?)```")
+	output       = regexp.MustCompile(`// prints (.*\n)`)
+	link         = regexp.MustCompile(`\]\(([^):#]+\.(?:md|go|png|svg|txt))[#)]`)
 )
 
 func pages(t *testing.T) map[string]string {
@@ -33,7 +33,7 @@ func pages(t *testing.T) map[string]string {
 func TestProgramsPrintWhatTheirCommentsSay(t *testing.T) {
 	programs := 0
 	for path, text := range pages(t) {
-		for _, match := range program.FindAllStringSubmatch(text, -1) {
+		for _, match := range wholeProgram.FindAllStringSubmatch(text, -1) {
 			programs++
 			file := filepath.Join(t.TempDir(), "main.go")
 			if err := os.WriteFile(file, []byte(match[1]), 0o600); err != nil {

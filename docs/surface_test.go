@@ -14,20 +14,22 @@ import (
 type surface struct {
 	facts []string
 	seen  map[*types.Named]bool
+	homes homes
 }
 
-func newSurface() *surface { return &surface{seen: map[*types.Named]bool{}} }
+func newSurface(homes homes) *surface { return &surface{seen: map[*types.Named]bool{}, homes: homes} }
 
-func (s *surface) add(pkg *types.Package, format string, args ...any) {
-	s.facts = append(s.facts, strings.TrimPrefix(pkg.Path(), module)+": "+fmt.Sprintf(format, args...))
+func (s *surface) add(pkg, format string, args ...any) {
+	s.facts = append(s.facts, strings.TrimPrefix(pkg, module)+": "+fmt.Sprintf(format, args...))
 }
 
-func (s *surface) addPackage(pkg *types.Package) {
-	for _, name := range pkg.Scope().Names() {
+func (s *surface) addPackage(p *types.Package) {
+	pkg := p.Path()
+	for _, name := range p.Scope().Names() {
 		if !token.IsExported(name) {
 			continue
 		}
-		switch o := pkg.Scope().Lookup(name).(type) {
+		switch o := p.Scope().Lookup(name).(type) {
 		case *types.Const:
 			s.add(pkg, "const %s %s = %s", name, s.spell(pkg, o.Type()), o.Val().ExactString())
 		case *types.Var:
@@ -35,18 +37,19 @@ func (s *surface) addPackage(pkg *types.Package) {
 		case *types.Func:
 			s.add(pkg, "func %s%s", name, s.signature(pkg, o.Signature()))
 		case *types.TypeName:
-			if o.IsAlias() {
-				s.add(pkg, "type %s = %s", name, s.spell(pkg, types.Unalias(o.Type())))
-			} else if named, ok := o.Type().(*types.Named); ok {
+			if named := definitionOf(o); named != nil && s.homes.of(named) == (home{pkg, name}) {
 				s.addType(named)
+			} else {
+				s.add(pkg, "type %s = %s", name, s.spell(pkg, types.Unalias(o.Type())))
 			}
 		}
 	}
 }
 
 func (s *surface) addType(t *types.Named) {
-	pkg, name := t.Obj().Pkg(), t.Obj().Name()
-	if s.seen[t] || pkg == nil || !strings.HasPrefix(pkg.Path(), module) {
+	at := s.homes.of(t)
+	pkg, name := at.pkg, at.name
+	if s.seen[t] || !strings.HasPrefix(pkg, module) {
 		return
 	}
 	s.seen[t] = true
@@ -57,7 +60,7 @@ func (s *surface) addType(t *types.Named) {
 		if types.Comparable(t) {
 			s.add(pkg, "type %s is comparable", name)
 		}
-		s.addFields(t, under)
+		s.addFields(at, under)
 	case *types.Interface:
 		sealed := false
 		for m := range under.Methods() {
@@ -82,22 +85,21 @@ func (s *surface) addType(t *types.Named) {
 }
 
 // addFields includes those promoted from unexported embedded structs.
-func (s *surface) addFields(t *types.Named, fields *types.Struct) {
-	pkg := t.Obj().Pkg()
+func (s *surface) addFields(at home, fields *types.Struct) {
 	for f := range fields.Fields() {
 		inner := f.Type()
 		if p, ok := inner.(*types.Pointer); ok {
 			inner = p.Elem()
 		}
 		if f.Exported() {
-			s.add(pkg, "field %s.%s %s", t.Obj().Name(), f.Name(), s.spell(pkg, f.Type()))
+			s.add(at.pkg, "field %s.%s %s", at.name, f.Name(), s.spell(at.pkg, f.Type()))
 		} else if promoted, ok := inner.Underlying().(*types.Struct); ok && f.Embedded() {
-			s.addFields(t, promoted)
+			s.addFields(at, promoted)
 		}
 	}
 }
 
-func (s *surface) addMethod(pkg *types.Package, receiver string, m *types.Selection) {
+func (s *surface) addMethod(pkg, receiver string, m *types.Selection) {
 	if f, ok := m.Obj().(*types.Func); ok && f.Exported() {
 		s.add(pkg, "method (%s) %s%s", receiver, f.Name(), s.signature(pkg, f.Signature()))
 	}
@@ -105,7 +107,7 @@ func (s *surface) addMethod(pkg *types.Package, receiver string, m *types.Select
 
 // spell writes a type without the names of parameters, which may change. It adds the
 // types that it meets, since a program can use even those that it cannot name.
-func (s *surface) spell(pkg *types.Package, t types.Type) string {
+func (s *surface) spell(pkg string, t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Pointer:
 		return "*" + s.spell(pkg, t.Elem())
@@ -129,10 +131,7 @@ func (s *surface) spell(pkg *types.Package, t types.Type) string {
 		}
 	case *types.Named:
 		s.addType(t.Origin())
-		name := t.Obj().Name()
-		if from := t.Obj().Pkg(); from != nil && from != pkg {
-			name = from.Name() + "." + name
-		}
+		name := s.homes.of(t.Origin()).from(pkg)
 		var args []string
 		for arg := range t.TypeArgs().Types() {
 			args = append(args, s.spell(pkg, arg))
@@ -142,7 +141,7 @@ func (s *surface) spell(pkg *types.Package, t types.Type) string {
 	return types.TypeString(t, (*types.Package).Name)
 }
 
-func (s *surface) signature(pkg *types.Package, f *types.Signature) string {
+func (s *surface) signature(pkg string, f *types.Signature) string {
 	list := func(vars *types.Tuple) (spelt []string) {
 		for v := range vars.Variables() {
 			spelt = append(spelt, s.spell(pkg, v.Type()))
@@ -159,7 +158,7 @@ func (s *surface) signature(pkg *types.Package, f *types.Signature) string {
 	return strings.TrimSpace(s.typeParams(pkg, f.TypeParams()) + "(" + strings.Join(params, ", ") + ") " + results)
 }
 
-func (s *surface) typeParams(pkg *types.Package, params *types.TypeParamList) string {
+func (s *surface) typeParams(pkg string, params *types.TypeParamList) string {
 	var spelt []string
 	for p := range params.TypeParams() {
 		spelt = append(spelt, p.Obj().Name()+" "+s.spell(pkg, p.Constraint()))
@@ -174,20 +173,43 @@ func bracketed(list []string) string {
 	return "[" + strings.Join(list, ", ") + "]"
 }
 
-func TestOnlyIncompatibleChangesLoseAFact(t *testing.T) {
-	facts := func(source string) []string {
-		files, api := token.NewFileSet(), newSurface()
-		file, err := parser.ParseFile(files, "", "package p;"+source, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		pkg, err := new(types.Config).Check(module+"p", files, []*ast.File{file}, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		api.addPackage(pkg)
-		return api.facts
+// library is the packages of one version of a made-up module, by path.
+type library map[string]*types.Package
+
+func (l library) Import(path string) (*types.Package, error) {
+	if l[path] == nil {
+		return nil, fmt.Errorf("there is no package %s", path)
 	}
+	return l[path], nil
+}
+
+// factsOf describes a public package p. Source before a "||" is that of an internal package, which p imports.
+func factsOf(t *testing.T, source string, recorded []string) []string {
+	t.Helper()
+	files, packages := token.NewFileSet(), library{}
+	check := func(path, source string) *types.Package {
+		file, err := parser.ParseFile(files, "", source, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		packages[path], err = (&types.Config{Importer: packages}).Check(path, files, []*ast.File{file}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return packages[path]
+	}
+	if inner, outer, ok := strings.Cut(source, " || "); ok {
+		path := module + "internal/" + strings.Trim(strings.Fields(inner)[1], ";")
+		check(path, inner)
+		source = fmt.Sprintf("import %q; %s", path, outer)
+	}
+	public := check(module+"p", "package p;"+source)
+	api := newSurface(recordedHomes(recorded, packages))
+	api.addPackage(public)
+	return api.facts
+}
+
+func TestOnlyIncompatibleChangesLoseAFact(t *testing.T) {
 	for _, c := range []struct {
 		before, after string
 		breaks        bool
@@ -208,8 +230,20 @@ func TestOnlyIncompatibleChangesLoseAFact(t *testing.T) {
 		{"type I interface{ M() }", "type I interface{ M(); N() }", true},
 		{"type T struct{ *t }; type t struct{ A int }", "type T struct{ *t }; type t struct{}", true},
 		{"func F() (r t) { return }; type t int; func (t) M() {}", "func F() (r t) { return }; type t int", true},
+
+		// A type may move, or take a new name, if an alias stays behind.
+		{"type T struct{ A int }; func (T) M() {}; func F(T) {}", "type U struct{ A int }; func (U) M() {}; type T = U; func F(U) {}", false},
+		{"type T struct{ A int }; func F(T) {}", "package q; type U struct{ A int } || type T = q.U; func F(q.U) {}", false},
+		{"type T[X any] struct{ A X }; func F(T[int]) {}", "package q; type T[X any] struct{ A X } || type T[X any] = q.T[X]; func F(T[int]) {}", false},
+		{"package q; type T struct{ A int } || type T = q.T", "package r; type U struct{ A int } || type T = r.U", false},
+		{"package q; type T struct{ A int } || type T = q.T", "type T struct{ A int }", false},
+		{"type T struct{ A int }", "package q; type T struct{ B int } || type T = q.T", true},
+		{"type T int; type U = T", "type T int; type U int", true},
+		{"type T int; type U int", "type T int; type U = T", true},
+		{"type T[X any] struct{}", "type U[X any] struct{}; type T = U[int]", true},
 	} {
-		if lost := missing(facts(c.before), facts(c.after)); (len(lost) > 0) != c.breaks {
+		before := factsOf(t, c.before, nil)
+		if lost := missing(before, factsOf(t, c.after, before)); (len(lost) > 0) != c.breaks {
 			t.Errorf("from %q to %q: lost %q", c.before, c.after, lost)
 		}
 	}

@@ -22,6 +22,7 @@ const maxRequest = 1 << 20
 //go:embed page
 var page embed.FS
 
+// routes spells each pattern out, since the API record reads them from the source.
 func (i *Inspector) routes() http.Handler {
 	mux := http.NewServeMux()
 	profile.Register(mux)
@@ -30,15 +31,18 @@ func (i *Inspector) routes() http.Handler {
 	mux.HandleFunc("GET /api/presence", i.presence)
 	mux.HandleFunc("GET /api/level", i.saveLevel)
 	mux.HandleFunc("POST /api/level", i.loadLevel)
-	for name, handler := range map[string]http.HandlerFunc{
-		"status": queued(i, once(i.status)), "catalogue": queued(i, once(i.catalogue)),
-		"entities": queued(i, i.list), "entity": queued(i, once(i.entity)), "resources": queued(i, once(i.resources)),
-		"scene": queued(i, i.scene), "memory": queued(i, once(i.memory)),
-		"schedule": queued(i, once(i.schedule)), "systems": queued(i, once(i.times)), "events": queued(i, once(i.recentEvents)),
-		"edit": queued(i, once(i.edit)), "time": queued(i, i.control),
-	} {
-		mux.HandleFunc("POST /api/"+name, handler)
-	}
+	mux.HandleFunc("POST /api/status", queued(i, once(i.status)))
+	mux.HandleFunc("POST /api/catalogue", queued(i, once(i.catalogue)))
+	mux.HandleFunc("POST /api/entities", queued(i, i.list))
+	mux.HandleFunc("POST /api/entity", queued(i, once(i.entity)))
+	mux.HandleFunc("POST /api/resources", queued(i, once(i.resources)))
+	mux.HandleFunc("POST /api/scene", queued(i, i.scene))
+	mux.HandleFunc("POST /api/memory", queued(i, once(i.memory)))
+	mux.HandleFunc("POST /api/schedule", queued(i, once(i.schedule)))
+	mux.HandleFunc("POST /api/systems", queued(i, once(i.times)))
+	mux.HandleFunc("POST /api/events", queued(i, once(i.recentEvents)))
+	mux.HandleFunc("POST /api/edit", queued(i, once(i.edit)))
+	mux.HandleFunc("POST /api/time", queued(i, i.control))
 	return mux
 }
 
