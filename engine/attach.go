@@ -8,6 +8,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage/deep"
+	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
 // attachment is simulated state outside the world. A state is a *S, or nil at first.
@@ -29,6 +30,10 @@ type attachment interface {
 // If *S has a method Validate() error, a state that fails it is neither written to a file nor loaded
 // from one. Validate may run on another goroutine, so it must use nothing but the state.
 // Fields that an older file lacks are zero.
+//
+// A method ValidateWrite(nameOf func(archetype.Entity) Name) error is called before Validate, and only
+// by [Snapshot.Encode]. It can refuse to write a state that would still load. It sees the state's
+// transient fields, and nameOf gives an entity's [Name] in the snapshot, or "".
 func Attach[S any](a *App, name string, save, load func(*S)) {
 	if a.schedule.prepared {
 		misuse("Attach", name, "the app has started", "attach state first")
@@ -45,6 +50,36 @@ func Attach[S any](a *App, name string, save, load func(*S)) {
 
 // validator is an attachment's state that can check itself.
 type validator interface{ Validate() error }
+
+// writeValidator is an attachment's state that has a stricter check for writing than for loading.
+type writeValidator interface {
+	ValidateWrite(nameOf func(archetype.Entity) Name) error
+}
+
+// validateForWriting makes both checks of an attachment's *S, which was taken with the world.
+func validateForWriting(state reflect.Value, world *flat.World) error {
+	if v, ok := reflect.TypeAssert[writeValidator](state); ok {
+		nameOf := func(e archetype.Entity) Name { return nameIn(world, e) }
+		if err := v.ValidateWrite(nameOf); err != nil {
+			return err
+		}
+	}
+	return validateAsLoaded(state)
+}
+
+// nameIn searches every name, which is quick enough for wording an error.
+func nameIn(world *flat.World, e archetype.Entity) Name {
+	for _, c := range world.Components {
+		names, ok := reflect.TypeAssert[[]Name](c.Values)
+		if !ok {
+			continue
+		}
+		if i := slices.Index(c.Entities, e); i >= 0 {
+			return names[i]
+		}
+	}
+	return ""
+}
 
 // validateAsLoaded validates a copy of an attachment's *S. The copy's transient fields
 // are zero, as they will be when the state is read from a file.

@@ -63,7 +63,7 @@ func (s *Snapshot) encode() ([]byte, error) {
 	}
 	for i, state := range s.outside {
 		v := flat.Variable{Name: s.build.outside[i], Value: reflect.ValueOf(state), Declared: true}
-		if err := validateAsLoaded(v.Value); err != nil {
+		if err := validateForWriting(v.Value, world); err != nil {
 			return nil, fmt.Errorf("%s: %w", v.Name, err)
 		}
 		world.Variables = append(world.Variables, v)

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -57,4 +58,36 @@ func TestATypeWhoseNameIsTakenIsNotEncoded(t *testing.T) {
 	var snapshot engine.Snapshot
 	must(t, snapshot.Take(app))
 	mentions(t, snapshot.Portable(), "Title", `"string"`, "another name")
+}
+
+// knot is an attachment's state that loads when it is frayed, and is not written then.
+type knot struct {
+	Frayed bool
+	Tier   archetype.Entity `colonnade:"transient"`
+}
+
+func (k *knot) ValidateWrite(nameOf func(archetype.Entity) engine.Name) error {
+	if k.Frayed {
+		return fmt.Errorf("the knot of %q is frayed", nameOf(k.Tier))
+	}
+	return nil
+}
+
+func TestAnAttachmentCanRefuseToBeWrittenAndNameAnEntity(t *testing.T) {
+	var live knot
+	app := engine.New(engine.Options{})
+	engine.Attach(app, "rigging", func(k *knot) { *k = live }, func(k *knot) { live = *k })
+	app.Sim().Spawn(engine.Name("cook"))
+	bosun := app.Sim().Spawn(engine.Name("bosun"))
+	stowaway := app.Sim().Spawn()
+	lostOnly(t, decodeInto(t, app, encoded(t, app)))
+
+	for tier, name := range map[archetype.Entity]string{bosun: `"bosun"`, stowaway: `""`} {
+		live = knot{Frayed: true, Tier: tier}
+		var snapshot engine.Snapshot
+		must(t, snapshot.Take(app))
+		app.Sim().Despawn(tier) // the name must come from the snapshot
+		_, err := snapshot.Encode()
+		mentions(t, err, "attachment rigging", "the knot of "+name+" is frayed")
+	}
 }
