@@ -24,7 +24,7 @@ const (
 	// minSegment is safely above the minSize that box2d asserts for a chain.
 	minSegment = 2 * minSize
 	// maxSize bounds sizes and offsets. A tiny shape much further from its
-	// body's origin loses its inertia to rounding, which box2d asserts against.
+	// body's origin loses its inertia to rounding.
 	maxSize = 10_000
 	// maxRestitution leaves room for bumpers, but not for speeds past maxValue.
 	maxRestitution = 10

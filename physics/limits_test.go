@@ -3,6 +3,7 @@ package physics
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -204,4 +205,25 @@ func TestAcceptedValuesAreSafe(t *testing.T) {
 			}
 		}
 	})
+}
+
+// box2d takes the inertia about the body's origin, and subtracts nearly all of it again.
+func TestTinyCollidersFarFromTheOriginKeepAnInertia(t *testing.T) {
+	// At these corners, rounding on amd64 leaves no inertia.
+	for _, corner := range []engine.Vec2{xy(9969, 9900), xy(9947, 9900)} {
+		r := newRig(t, earth)
+		triangle := Polygon(corner, corner.Add(xy(0.007, 0)), corner.Add(xy(0.003, 0.006)))
+		speck := Collider{Shape: triangle, Offset: corner, Density: 0.3}
+		e := r.spawn(0, 0, Body{}, speck)
+		set(r, e, ExtraColliders(slices.Repeat([]Collider{speck}, 200)))
+		for _, body := range []Body{{}, {FixedRotation: true}, {}, {Type: Static}, {}} {
+			set(r, e, body)
+			r.run(1)
+		}
+		ForcesOf(r.world).ApplyAngularImpulse(e, 1)
+		r.run(1)
+		if get[engine.Spin](r, e).Rate <= 0 {
+			t.Errorf("with a corner at %v, the body does not turn", corner)
+		}
+	}
 }

@@ -184,15 +184,19 @@ func (l *link) edit(w *b2.World, r *request, u units) {
 	// box2d adjusts the velocity whenever the centre of mass moves, and the game
 	// asked for no such thing.
 	velocity, spin := b.M_linearVelocity, b.M_angularVelocity
-	w.SetType(b, r.Body.Type.native())
-	b.SetFixedRotation(r.Body.FixedRotation || !r.Turns)
+	fixedRotation := r.Body.FixedRotation || !r.Turns
+	if r.reshape || b.M_type != r.Body.Type.native() || b.IsFixedRotation() != fixedRotation {
+		b2.DeferInertia(b)
+		w.SetType(b, r.Body.Type.native())
+		if r.reshape {
+			l.reshape(w, r, u)
+		}
+		b2.ResetMass(b, fixedRotation)
+	}
 	b.SetBullet(r.Body.Bullet)
 	b.SetGravityScale(r.Body.gravityScale())
 	b.SetLinearDamping(float64(r.Body.LinearDamping))
 	b.SetAngularDamping(float64(r.Body.AngularDamping))
-	if r.reshape {
-		l.reshape(w, r, u)
-	}
 
 	if r.Body.FixedRotation && !l.Body.FixedRotation {
 		spin = 0
@@ -232,5 +236,4 @@ func (l *link) reshape(w *b2.World, r *request, u units) {
 		}
 	}
 	l.parts = l.parts[:r.count()]
-	l.body.ResetMassData()
 }
