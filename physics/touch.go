@@ -15,6 +15,9 @@ const (
 	groundCosine = 0.6427
 	// groundGap is how far above the ground, in metres, a body has left it.
 	groundGap = 2 * box2d.B2_linearSlop
+	// takeOffSpeed, in metres a second, is how fast a body must part from the ground to have left it,
+	// however short the step. It lifts a resting body to groundGap in a sixtieth of a second.
+	takeOffSpeed = 0.9
 )
 
 // Touch is one of a body's current contacts, from that body's side. If either
@@ -31,12 +34,12 @@ type Touch struct {
 // is yielded for each of its segments that is touched.
 func (s Space) Contacts(e archetype.Entity) iter.Seq[Touch] {
 	return func(yield func(Touch) bool) {
-		s.touches(s.sp.find(e), func(t Touch, _ float64) bool { return yield(t) })
+		s.touches(s.sp.find(e), func(t Touch, _ *box2d.B2Contact, _ float64) bool { return yield(t) })
 	}
 }
 
-// touches also yields the gap in metres, which may have opened since the contact was found.
-func (s Space) touches(l *link, yield func(Touch, float64) bool) {
+// touches also yields box2d's contact, and the gap in metres, which may have opened since that was found.
+func (s Space) touches(l *link, yield func(Touch, *box2d.B2Contact, float64) bool) {
 	if l == nil {
 		return
 	}
@@ -59,7 +62,7 @@ func (s Space) touches(l *link, yield func(Touch, float64) bool) {
 				t.Normal = engine.Vec2{}.Sub(t.Normal)
 			}
 		}
-		if !yield(t, gap) {
+		if !yield(t, c, gap) {
 			return
 		}
 	}
@@ -73,7 +76,7 @@ func (s Space) OnGround(e archetype.Entity) bool {
 
 // Ground returns the flattest thing that e stands on: a solid contact that faces
 // within 50° of up. Up is against the body's gravity, or +y without any. Unlike a
-// contact, ground is lost in the very step in which the body jumps.
+// contact, ground is lost in the very step in which the body jumps, at any tick rate.
 func (s Space) Ground(e archetype.Entity) (ground Touch, ok bool) {
 	l := s.sp.find(e)
 	if l == nil {
@@ -84,11 +87,23 @@ func (s Space) Ground(e archetype.Entity) (ground Touch, ok bool) {
 		up = box2d.B2Vec2{Y: 1}
 	}
 	flattest := groundCosine
-	s.touches(l, func(t Touch, gap float64) bool {
-		if facing := box2d.B2Vec2Dot(widen(t.Normal), up); facing > flattest && gap < groundGap {
-			ground, ok, flattest = t, true, facing
+	s.touches(l, func(t Touch, c *box2d.B2Contact, gap float64) bool {
+		facing := box2d.B2Vec2Dot(widen(t.Normal), up)
+		if facing > flattest && gap < groundGap && !s.takingOff(c) {
+			ground, ok = t, true
+			flattest = facing
 		}
 		return true
 	})
 	return ground, ok
+}
+
+// takingOff reports whether the sides of a solid contact are parting at a jump's speed. The gap
+// alone does not show a jump in a short step, or one out of a deep landing.
+func (s Space) takingOff(c *box2d.B2Contact) bool {
+	if c.M_restitution > 0 && s.sp.world.Impulse(c) > 0 {
+		return false // a bounce, whose step is the only one in which the body is seen to land
+	}
+	approach := b2.ApproachAsSolved(c)
+	return approach.Speed() < -takeOffSpeed
 }
