@@ -21,6 +21,7 @@ type Collider struct {
 	// Friction is usually from 0 to 1. A contact has the geometric mean of its two sides'.
 	Friction float32
 	// Restitution is bounce, from 0 for none to 1 for all. A contact has the larger of its two sides'.
+	// A slow impact does not bounce; see [Bounce].
 	Restitution float32
 
 	// Two colliders meet if each one's Mask shares a bit with the other's

@@ -13,8 +13,9 @@ import (
 // followed by the same contact's beginning, as when a body changes type while
 // touching another, is dropped along with it.
 type listener struct {
-	world *b2.World
-	dt    float64 // of the running step
+	world   *b2.World
+	dt      float64 // of the running step
+	bouncer bouncer
 
 	begun  []Contact
 	ended  []Contact        // in order; may repeat, and hold dropped ones
@@ -47,11 +48,17 @@ func (l *listener) PreSolve(native box2d.B2ContactInterface, _ box2d.B2Manifold)
 		for i := range c.M_manifold.Points {
 			c.M_manifold.Points[i].NormalImpulse, c.M_manifold.Points[i].TangentImpulse = 0, 0
 		}
+	} else if l.bouncer.minSpeed != 0 {
+		l.bouncer.beforeSolve(c)
 	}
 }
 
 func (l *listener) PostSolve(native box2d.B2ContactInterface, impulse *box2d.B2ContactImpulse) {
-	l.world.NoteImpact(b2.Fields(native), impulse)
+	c := b2.Fields(native)
+	l.world.NoteImpact(c, impulse)
+	if len(l.bouncer.slow) > 0 {
+		l.bouncer.afterSolve(l.world, c, impulse)
+	}
 }
 
 func felt(c *box2d.B2Contact) bool { return c.M_flags&b2.Felt != 0 }

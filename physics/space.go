@@ -25,6 +25,7 @@ type space struct {
 func newSpace() *space {
 	sp := &space{world: b2.NewWorld(), units: 1}
 	sp.listener = listener{world: sp.world, parted: map[Contact]bool{}}
+	sp.listener.bouncer.slow = map[*box2d.B2Contact]b2.Approach{}
 	sp.world.SetContactListener(&sp.listener)
 	return sp
 }
@@ -110,7 +111,7 @@ func (sp *space) announce(requests []request) {
 	}
 }
 
-func (sp *space) step(settings *Settings, dt float64) {
+func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) {
 	for _, l := range sp.links {
 		if b := l.body; l.Body.Type == Kinematic && b.IsAwake() {
 			sp.world.FindSensorContacts(b)
@@ -120,5 +121,7 @@ func (sp *space) step(settings *Settings, dt float64) {
 		}
 	}
 	sp.listener.dt = dt
+	sp.listener.bouncer.minSpeed = sp.units.metres(bounce.MinSpeed)
+	defer sp.listener.bouncer.afterStep()
 	sp.world.Step(dt, cmp.Or(settings.VelocityIterations, 8), cmp.Or(settings.PositionIterations, 3))
 }

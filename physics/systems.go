@@ -45,6 +45,7 @@ func barrier(*engine.System) func() { return func() {} }
 // simulate is the system that runs the step.
 func (sp *space) simulate(s *engine.System) func() {
 	settings, pause := engine.ReadResource[Settings](s), engine.PauseOf(s)
+	bounce := engine.ReadResource[Bounce](s)
 	in, joints, out := newScanner(s, sp), newJoiner(s, sp), newPublisher(s)
 	begins, ends := engine.NewWriter[CollisionBegin](s), engine.NewWriter[CollisionEnd](s)
 	teleports, pending := engine.NewWriter[engine.Teleported](s), engine.NewReader[push](s)
@@ -53,7 +54,7 @@ func (sp *space) simulate(s *engine.System) func() {
 
 	var pushes []push
 	check := func(u units) error {
-		if err := settings.check(); err != nil {
+		if err := cmp.Or(settings.check(), bounce.check(u)); err != nil {
 			return err
 		}
 		if err := cmp.Or(in.scan(u), joints.scan(u)); err != nil {
@@ -97,7 +98,7 @@ func (sp *space) simulate(s *engine.System) func() {
 		if pause.On() {
 			sp.world.Idle()
 		} else {
-			sp.step(settings, float64(s.Delta()))
+			sp.step(settings, bounce, float64(s.Delta()))
 		}
 		for _, l := range sp.links {
 			out.publish(l, u)
