@@ -17,14 +17,14 @@ import (
 // then. Points and directions are in the world. A NaN or an infinity panics, and so
 // does a call in the body of a parallel loop.
 type Forces struct {
+	space  *space
 	pushes engine.Writer[push]
 	names  archetype.ReadHandle[engine.Name]
 }
 
 // ForcesOf returns a handle to keep, for the simulation.
 func ForcesOf(in engine.Scope) Forces {
-	spaceOf(in, "ForcesOf")
-	return Forces{engine.NewWriter[push](in), archetype.ReadOf[engine.Name](in)}
+	return Forces{spaceOf(in, "ForcesOf"), engine.NewWriter[push](in), archetype.ReadOf[engine.Name](in)}
 }
 
 // ApplyForce pushes e's centre of mass for one step. Call it in every tick to keep pushing.
@@ -60,7 +60,7 @@ func (f Forces) ApplyAngularImpulse(e archetype.Entity, impulse float32) {
 // send refuses what it can at once, while the stack still shows who asked.
 func (f Forces) send(p push) {
 	if err := p.check(math.MaxFloat32, math.MaxFloat32); err != nil {
-		panic(named(err, f.names).Error())
+		panic(named(f.space.rootCause(err), f.names).Error())
 	}
 	f.pushes.Send(p)
 }

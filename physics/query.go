@@ -82,7 +82,7 @@ func (s Space) AppendRayCast(hits []Hit, from, to engine.Vec2, filter Filter) []
 // cast, if told to shorten the ray, reports no hit beyond an earlier one.
 func (s Space) cast(operation string, from, to engine.Vec2, filter *Filter, shorten bool, report func(Hit)) {
 	u := s.sp.units
-	refuse(operation, cmp.Or(vectorWithin("the start", from, u.length(maxValue)), vectorWithin("the end", to, u.length(maxValue))))
+	s.refuse(operation, cmp.Or(vectorWithin("the start", from, u.length(maxValue)), vectorWithin("the end", to, u.length(maxValue))))
 	start, end := u.in(from), u.in(to)
 	s.sp.world.Cast(start, end, filter.accepts, func(f *box2d.B2Fixture, out box2d.B2RayCastOutput) float64 {
 		point := box2d.B2Vec2Add(start, box2d.B2Vec2MulScalar(out.Fraction, box2d.B2Vec2Sub(end, start)))
@@ -109,10 +109,10 @@ func (s Space) Containing(point engine.Vec2, filter Filter) iter.Seq[Side] {
 // overlapping takes a nil shape for a point.
 func (s Space) overlapping(operation string, shape *Shape, at engine.Vec2, angle float32, filter *Filter, yield func(Side) bool) {
 	u := s.sp.units
-	refuse(operation, cmp.Or(vectorWithin("the point", at, u.length(maxValue)), within("the angle", angle, -maxValue, maxValue)))
+	s.refuse(operation, cmp.Or(vectorWithin("the point", at, u.length(maxValue)), within("the angle", angle, -maxValue, maxValue)))
 	hull := b2.Hull{N: 1}
 	if shape != nil {
-		refuse(operation, shape.checkArea(u))
+		s.refuse(operation, shape.checkArea(u))
 		hull = shape.hull(u)
 	}
 	hull.Move(u.frame(at, angle))
@@ -149,9 +149,9 @@ func (s *Shape) hull(u units) (h b2.Hull) {
 	return h
 }
 
-func refuse(operation string, err error) {
+func (s Space) refuse(operation string, err error) {
 	if err != nil {
-		panic(fmt.Sprintf("physics: %s: %v", operation, err))
+		panic(fmt.Sprintf("physics: %s: %v", operation, s.sp.rootCause(err)))
 	}
 }
 

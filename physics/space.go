@@ -111,7 +111,8 @@ func (sp *space) announce(requests []request) {
 	}
 }
 
-func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) {
+func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) (err error) {
+	defer sp.catchOverflow(&err)
 	for _, l := range sp.links {
 		if b := l.body; l.Body.Type == Kinematic && b.IsAwake() {
 			sp.world.FindSensorContacts(b)
@@ -124,4 +125,5 @@ func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) {
 	sp.listener.bouncer.minSpeed = sp.units.metres(bounce.MinSpeed)
 	defer sp.listener.bouncer.afterStep()
 	sp.world.Step(dt, cmp.Or(settings.VelocityIterations, 8), cmp.Or(settings.PositionIterations, 3))
+	return nil
 }

@@ -72,7 +72,7 @@ func (sp *space) simulate(s *engine.System) func() {
 	return func() {
 		u := settings.units()
 		if err := check(u); err != nil {
-			s.Fail(named(err, names))
+			s.Fail(named(sp.rootCause(err), names))
 		}
 
 		for i := range in.requests {
@@ -97,8 +97,8 @@ func (sp *space) simulate(s *engine.System) func() {
 		}
 		if pause.On() {
 			sp.world.Idle()
-		} else {
-			sp.step(settings, bounce, float64(s.Delta()))
+		} else if err := sp.step(settings, bounce, float64(s.Delta())); err != nil {
+			s.Fail(named(err, names))
 		}
 		for _, l := range sp.links {
 			out.publish(l, u)

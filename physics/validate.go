@@ -66,7 +66,8 @@ func (s *state) validate() error {
 
 func (l *savedLink) validate(bodies []b2.Body) error {
 	v := &l.Values
-	if err := cmp.Or(v.Body.check(), v.Pose.finite("the pose"), l.Shown.finite("the drawn pose"), v.Velocity.finite("the velocity")); err != nil {
+	// Shown is whatever the game last wrote, and is only ever compared.
+	if err := cmp.Or(v.Body.check(), v.Pose.finite("the pose"), v.Velocity.finite("the velocity")); err != nil {
 		return err
 	}
 	if l.Place < 0 || int(l.Place) >= len(bodies) {

@@ -80,6 +80,10 @@ func damage(v reflect.Value, random *rand.Rand) {
 const damageTrials = 400
 
 func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
+	trials := damageTrials
+	if testing.Short() {
+		trials /= 5
+	}
 	refused, passed := 0, 0
 	for seed := range uint64(4) {
 		r := newMeddledRig(t, engine.Options{Seed: seed, Workers: 1})
@@ -95,7 +99,7 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 		s, archive := r.state(), archivist{space: r.space}
 		random := rand.New(rand.NewPCG(seed, 0))
 		byField, fields := map[string][]spot{}, []string(nil)
-		for range damageTrials {
+		for range trials {
 			if err := snap.Restore(r.app); err != nil {
 				t.Fatal(err)
 			}
@@ -126,7 +130,7 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 			}
 		}
 	}
-	if refused < 200 || passed < 200 {
+	if refused < trials/2 || passed < trials/2 {
 		t.Errorf("%d states were refused and %d passed; the test needs plenty of both", refused, passed)
 	}
 }
@@ -141,7 +145,7 @@ func TestEveryNumberInAStateMustBeFinite(t *testing.T) {
 	for _, field := range fields {
 		list := byField[field]
 		for _, at := range []spot{list[0], list[len(list)/2], list[len(list)-1]} {
-			if !at.value.CanFloat() {
+			if !at.value.CanFloat() || strings.Contains(field, ".Shown.") { // the game's own, and never given to box2d
 				continue
 			}
 			old := at.value.Float()

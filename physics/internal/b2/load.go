@@ -15,6 +15,7 @@ func (w *World) Load(s *State) {
 	w.spare.collect(w)
 	clear(w.impacts)
 	clear(w.joints)
+	w.suspect = s.Suspect
 
 	w.M_gravity = s.Gravity
 	w.M_inv_dt0 = s.InvDt0

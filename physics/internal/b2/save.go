@@ -33,6 +33,11 @@ func (w *World) Save(s *State) {
 		s.Joints = append(s.Joints, saved)
 	}
 
+	s.Suspect = w.suspect
+	s.saveContacts(w)
+}
+
+func (s *State) saveContacts(w *World) {
 	s.Contacts = s.Contacts[:0]
 	for next := w.M_contactManager.M_contactList; next != nil; {
 		c := Fields(next)

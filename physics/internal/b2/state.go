@@ -27,6 +27,9 @@ type State struct {
 	Proxies  []Proxy
 	Contacts []Contact
 	Joints   []SavedJoint
+
+	// Suspect is the world's suspect. It only words an error, so hashes and files leave it out.
+	Suspect storage.Entity `colonnade:"transient"`
 }
 
 // Node is a node of the broad-phase tree. A free one has a Height of -1, and

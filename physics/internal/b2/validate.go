@@ -9,11 +9,13 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// These bounds are beyond anything that a game can ask for, and low enough that
-// no product in the solver overflows. A NaN there trips box2d's assertions.
+// These bounds are beyond anything that a game can ask for.
 const (
 	maxMeasure = 1e12 // lengths, angles, speeds and coefficients
 	maxAmount  = 1e60 // whatever is proportional to a mass, or to its inverse
+	// maxImpulse admits what a solver that has diverged may carry, so that its save still opens.
+	// The step that overflows is reported as it would have been without the save.
+	maxImpulse = math.MaxFloat64
 )
 
 // Validate reports why a state, which may come from a damaged file, is not safe
@@ -184,8 +186,8 @@ func (c *Contact) validate(owners []owner) error {
 	return cmp.Or(
 		vectors("a point", maxMeasure, m.LocalPoint, p.LocalPoint, q.LocalPoint),
 		vectors("its normal", 1+1e-6, m.LocalNormal),
-		between("its normal impulse", 0, maxAmount, p.NormalImpulse, q.NormalImpulse, c.Impact),
-		signed("its friction impulse", maxAmount, p.TangentImpulse, q.TangentImpulse),
+		between("its normal impulse", 0, maxImpulse, p.NormalImpulse, q.NormalImpulse, c.Impact),
+		signed("its friction impulse", maxImpulse, p.TangentImpulse, q.TangentImpulse),
 		between("its material", 0, maxMeasure, c.Friction, c.Restitution),
 	)
 }

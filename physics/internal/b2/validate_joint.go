@@ -27,8 +27,8 @@ func (m *JointMemory) validate() error {
 		return fmt.Errorf("the state of its limit is %d", m.LimitState)
 	}
 	return cmp.Or(
-		signed("its impulse", maxAmount, m.Impulse.X, m.Impulse.Y, m.Impulse.Z, m.MotorImpulse),
-		signed("its reaction", maxAmount, m.Force.X, m.Force.Y, m.Torque),
+		signed("its impulse", maxImpulse, m.Impulse.X, m.Impulse.Y, m.Impulse.Z, m.MotorImpulse),
+		signed("its reaction", maxImpulse, m.Force.X, m.Force.Y, m.Torque),
 		signed("its base", 1e3*maxMeasure, m.Base),
 	)
 }

@@ -44,6 +44,8 @@ type World struct {
 
 	joints  map[storage.Entity]*Joint
 	impacts map[*box2d.B2Contact]float64
+	// suspect owns the joint whose reaction was last the greatest of those over suspectLoad.
+	suspect storage.Entity
 
 	// Scratch space.
 	spare  spares
@@ -72,13 +74,13 @@ func (w *World) Step(dt float64, velocityIterations, positionIterations int) {
 	}
 	stepping.Lock()
 	defer stepping.Unlock()
+	defer w.unlockEdits()
 	w.B2World.Step(dt, velocityIterations, positionIterations)
-	for j := range w.Joints {
-		if j.base.M_islandFlag {
-			j.measure(w.M_inv_dt0)
-		}
-	}
+	w.measureJoints()
 }
+
+// unlockEdits lets a world be edited and saved after an assertion has cut its step short.
+func (w *World) unlockEdits() { w.M_flags &^= box2d.B2World_Flags.E_locked }
 
 // Idle stands in for Step in a pause. Only a step empties box2d's list of moved
 // proxies, so it would grow with every teleport. Its order does not matter.

@@ -154,8 +154,14 @@ func FuzzDecode(f *testing.F) {
 		}
 		must(t, app.Sim().Validate())
 
+		must(t, snapshot.Take(app))
+		data, err = snapshot.Encode()
+		if err != nil && diverged.MatchString(err.Error()) {
+			return // such a state is read, and not written
+		}
+		must(t, err)
 		again := newMuseum(2)
-		_, err = snapshot.Decode(again, encode(t, app))
+		_, err = snapshot.Decode(again, data)
 		must(t, errors.Join(err, snapshot.Restore(again)))
 		equal(t, "the hash after a second trip", hashOf(t, again), hashOf(t, app))
 

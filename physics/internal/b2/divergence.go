@@ -1,0 +1,135 @@
+package b2
+
+import (
+	"math"
+
+	"github.com/ByteArena/box2d"
+)
+
+// suspectLoad marks a joint as the source of a divergence that shows first in a contact.
+// A sound joint between the heaviest bodies stays under it.
+const suspectLoad = 1e45
+
+// Divergence is where the solver's numbers have run away.
+type Divergence struct {
+	Joint *SavedJoint // nil if a body is to blame
+	Body  int32       // that body's place in box2d's list
+	// Overflowed is whether a number has become infinite or a NaN, and not merely huge.
+	Overflowed bool
+}
+
+// Divergence looks for an impulse beyond any that accepted values can call for, and for
+// a body that is out of all bounds. The state must be one that Save made, or that passed Validate.
+//
+// box2d starts each step from the impulses of the last. Where its iterations are too few for a
+// joint, the error can grow with every step, while the cap on speeds hides it from the game.
+func (s *State) Divergence() (d Divergence, found bool) {
+	diverged := func(size, limit float64) bool {
+		if !exceeds(size, limit) {
+			return false
+		}
+		found = true
+		d.Overflowed = d.Overflowed || exceeds(size, math.MaxFloat64)
+		return true
+	}
+	for i := range s.Bodies {
+		if diverged(s.Bodies[i].extent(), maxMeasure) {
+			d.Body = int32(i)
+		}
+	}
+	var contact *Contact
+	for i := range s.Contacts {
+		if diverged(s.Contacts[i].load(), maxAmount) {
+			contact = &s.Contacts[i]
+		}
+	}
+	if contact != nil {
+		d.Body = s.dynamicSide(contact)
+	}
+	var suspect *SavedJoint
+	for i := range s.Joints {
+		j := &s.Joints[i]
+		if diverged(j.Memory.load(), maxAmount) {
+			d.Joint = j
+		}
+		if j.Owner == s.Suspect && exceeds(j.Memory.load(), suspectLoad) {
+			suspect = j
+		}
+	}
+	// A NaN reaches everything that touches its source within a step, so only history tells them apart.
+	if found && suspect != nil {
+		d.Joint = suspect
+	}
+	return d, found
+}
+
+// Divergence is [State.Divergence] for a live world. It copies most of the world, so it is only for
+// wording an error. Unlike Save it writes nothing to the world, so parallel systems may call it.
+func (w *World) Divergence() (Divergence, bool) {
+	s := State{Suspect: w.suspect}
+	for b := w.M_bodyList; b != nil; b = b.M_next {
+		s.saveBody(b)
+	}
+	for j := range w.Joints {
+		s.Joints = append(s.Joints, SavedJoint{Owner: j.Owner, Def: j.Def, Memory: j.recall()})
+	}
+	s.saveContacts(w)
+	return s.Divergence()
+}
+
+// exceeds is true of a NaN.
+func exceeds(size, limit float64) bool { return !(size <= limit) }
+
+func magnitude(v box2d.B2Vec2) float64 { return math.Abs(v.X) + math.Abs(v.Y) }
+
+// extent is at least the size of each number in the body's pose and velocity.
+func (b *Body) extent() float64 {
+	return magnitude(b.Sweep.C) + math.Abs(b.Sweep.A) + magnitude(b.Velocity) + math.Abs(b.Spin)
+}
+
+// load is at least the size of each impulse that the contact carries to the next step.
+func (c *Contact) load() (sum float64) {
+	for _, point := range c.Manifold.Points {
+		sum += math.Abs(point.NormalImpulse) + math.Abs(point.TangentImpulse)
+	}
+	return sum
+}
+
+// load is at least the size of each impulse that the joint carries to the next step.
+func (m *JointMemory) load() float64 {
+	return math.Abs(m.Impulse.X) + math.Abs(m.Impulse.Y) + math.Abs(m.Impulse.Z) + math.Abs(m.MotorImpulse)
+}
+
+// dynamicSide returns the place of a dynamic body in a solid contact, which always has one.
+func (s *State) dynamicSide(c *Contact) int32 {
+	fixtures := s.Fixtures
+	proxies := s.Proxies
+	for place, b := range s.Bodies {
+		for _, f := range fixtures[:b.Fixtures] {
+			for _, p := range proxies[:f.Proxies] {
+				if b.Type == box2d.B2BodyType.B2_dynamicBody && (p.Node == c.NodeA || p.Node == c.NodeB) {
+					return int32(place)
+				}
+			}
+			proxies = proxies[f.Proxies:]
+		}
+		fixtures = fixtures[b.Fixtures:]
+	}
+	return 0
+}
+
+// measureJoints notes the reactions of the joints that a step has solved, and the suspect among them.
+func (w *World) measureJoints() {
+	greatest := suspectLoad
+	for j := range w.Joints {
+		if !j.base.M_islandFlag {
+			continue
+		}
+		j.measure(w.M_inv_dt0)
+		reaction := magnitude(j.memory.Force) + math.Abs(j.memory.Torque)
+		if reaction > greatest && reaction <= math.MaxFloat64 {
+			greatest = reaction
+			w.suspect = j.Owner
+		}
+	}
+}
