@@ -94,11 +94,15 @@ func TestGroundIsLostInTheStepOfAJump(t *testing.T) {
 // eachPlatform runs a test with every kind of one-way platform, whose top is at y = 2,
 // and a hero 1 m tall on the ground under it.
 func eachPlatform(t *testing.T, test func(t *testing.T, r *rig, hero, platform archetype.Entity)) {
-	for _, platform := range []Collider{
+	platforms := []Collider{
 		{Shape: Box(6, 0.5), Offset: xy(0, -0.25)},
 		{Shape: Edge(xy(3, 0), xy(-3, 0))},
 		{Shape: Chain(points(-3, 0, -1, 0, 0, 0, 1, 0, 3, 0)...)},
-	} {
+	}
+	if testing.Short() {
+		platforms = platforms[:1]
+	}
+	for _, platform := range platforms {
 		for _, shape := range []Shape{Box(0.6, 1), Circle(0.5)} {
 			for _, off := range []bool{false, true} {
 				t.Run(fmt.Sprint(platform.Shape, "/", shape, "/NoContinuous=", off), func(t *testing.T) {

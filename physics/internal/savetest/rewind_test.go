@@ -98,6 +98,9 @@ func moving(app *engine.App) (n int) {
 }
 
 func TestAPileGoesOnInANewProcess(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	const variable = "SAVE_TEST_PATH"
 	if path := os.Getenv(variable); path != "" {
 		app := newPile(99)

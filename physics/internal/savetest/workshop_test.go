@@ -73,6 +73,9 @@ func equip(s *engine.System) func() {
 }
 
 func TestEveryFeatureGoesOnInANewProcess(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a second process")
+	}
 	const variable = "SAVE_TEST_PATH"
 	if path := os.Getenv(variable); path != "" {
 		app := newWorkshop(engine.Options{Seed: 99, Workers: 4, SyncTest: true})
