@@ -44,13 +44,15 @@ func (c *Column) Guard(guard func(Entity) unsafe.Pointer) {
 
 // Forbid makes look-ups panic with the given errors. A nil one lifts its ban.
 func (c *Column) Forbid(reading, writing error) {
-	c.readBan, c.writeBan = reading, writing
+	c.readBan = reading
+	c.writeBan = writing
 	c.setGates()
 }
 
 // setGates may show slots past the last, since those are zero, and so lead to no block.
 func (c *Column) setGates() {
-	c.readGate, c.writeGate = nil, nil
+	c.readGate = nil
+	c.writeGate = nil
 	if c.readBan == nil {
 		c.readGate = c.slots.slots[:cap(c.slots.slots)]
 	}
@@ -91,7 +93,8 @@ func (c *Column) FindToWrite(e Entity, size uintptr, slow func(*Column, Entity) 
 		return slow(c, e)
 	}
 	if s := c.writeGate[e.index]; s.generation == e.generation {
-		if value = c.blocks[s.place>>rowBits]; value != nil {
+		value = c.blocks[s.place>>rowBits]
+		if value != nil {
 			return unsafe.Add(value, uintptr(s.place%ChunkRows)*size)
 		}
 	}
@@ -126,7 +129,8 @@ func Cell[T any](c *Column, p Place) (value *T) {
 
 // Block is Run for the first row of a chunk.
 func (c *Column) Block(chunk Place) (first unsafe.Pointer, stride uintptr) {
-	if first = c.blocks[chunk>>rowBits]; first != nil {
+	first = c.blocks[chunk>>rowBits]
+	if first != nil {
 		stride = c.size
 	}
 	return first, stride
@@ -183,14 +187,16 @@ func MoveRow(columns []*Column, dst, src Place) {
 		return
 	}
 	c := columns[0]
-	to, from := c.At(dst), c.At(src)
+	to := c.At(dst)
+	from := c.At(src)
 	for i := 1; ; i++ {
 		// Where loads may not pass a store whose address is unknown, it pays to look ahead.
 		var next *Column
 		var nextTo, nextFrom unsafe.Pointer
 		if i < len(columns) {
 			next = columns[i]
-			nextTo, nextFrom = next.At(dst), next.At(src)
+			nextTo = next.At(dst)
+			nextFrom = next.At(src)
 		}
 		// The commonest sizes are repeated from Move, to save a call a column.
 		switch c.plainSize {
@@ -206,6 +212,8 @@ func MoveRow(columns []*Column, dst, src Place) {
 		if next == nil {
 			return
 		}
-		c, to, from = next, nextTo, nextFrom
+		c = next
+		to = nextTo
+		from = nextFrom
 	}
 }

@@ -23,7 +23,8 @@ func TestRunsDoWhatSingleCallsWould(t *testing.T) {
 				runs.slots[e.index].generation, singles.slots[e.index].generation = math.MaxUint32, math.MaxUint32
 			}
 		}
-		switch living = append(living, taken...); random.IntN(4) {
+		living = append(living, taken...)
+		switch random.IntN(4) {
 		case 0:
 			slices.SortFunc(living, Entity.Compare)
 		case 1:

@@ -60,9 +60,11 @@ func (s *Slots) Stock() {
 func (s *Slots) TakeStocked(p Place) Entity {
 	index := s.free
 	taken := &s.slots[index]
-	next, generation := uint32(taken.place), taken.generation+1
+	next := uint32(taken.place)
+	generation := taken.generation + 1
 	*taken = slot{generation, p}
-	s.free, s.unreserved = next, next
+	s.free = next
+	s.unreserved = next
 	return Entity{index, generation}
 }
 
@@ -74,7 +76,8 @@ func (s *Slots) extend() {
 	if len(s.slots) == 0 {
 		s.slots = append(s.slots, slot{generation: 1})
 	}
-	s.free, s.slots = uint32(len(s.slots)), s.slots[:len(s.slots)+1]
+	s.free = uint32(len(s.slots))
+	s.slots = s.slots[:len(s.slots)+1]
 }
 
 func (s *Slots) grow(capacity int) {
@@ -96,15 +99,20 @@ func (s *Slots) relocate(slots []slot) {
 
 // TakeRun fills entities with new ones, in the rows from p on. Nothing may be reserved.
 func (s *Slots) TakeRun(p Place, entities []Entity) {
-	i, free, slots := 0, s.free, s.slots
+	i := 0
+	free := s.free
+	slots := s.slots
 	for i < len(entities) && free != 0 {
 		// What was released together is often evenly spaced. Expecting that lets the processor run ahead of the list.
-		index, step := free, uint32(slots[free].place)-free
+		index := free
+		step := uint32(slots[free].place) - free
 		for {
 			taken := slots[index]
 			slots[index] = slot{taken.generation + 1, p + Place(i)}
 			entities[i] = Entity{index, taken.generation + 1}
-			i, index, free = i+1, index+step, uint32(taken.place)
+			i = i + 1
+			index = index + step
+			free = uint32(taken.place)
 			if free-index != 0 || free == 0 || i >= len(entities) {
 				break
 			}
@@ -112,7 +120,8 @@ func (s *Slots) TakeRun(p Place, entities []Entity) {
 	}
 	if i < len(entities) {
 		s.extend()
-		first, rest := len(s.slots)-1, entities[i:]
+		first := len(s.slots) - 1
+		rest := entities[i:]
 		s.grow(first + len(rest))
 		s.slots = s.slots[:first+len(rest)]
 		for j := range rest {
@@ -136,15 +145,20 @@ func (s *Slots) Release(e Entity) {
 		return
 	}
 	s.slots[e.index] = slot{e.generation + 1, Place(s.free)}
-	s.free, s.unreserved = e.index, e.index
+	s.free = e.index
+	s.unreserved = e.index
 }
 
 // ReleaseRun is Release for each of entities, in order.
 func (s *Slots) ReleaseRun(entities []Entity) {
-	free, slots := s.free, s.slots
+	free := s.free
+	slots := s.slots
 	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
 	for ; len(entities) >= 4; entities = entities[4:] {
-		a, b, c, d := entities[0], entities[1], entities[2], entities[3]
+		a := entities[0]
+		b := entities[1]
+		c := entities[2]
+		d := entities[3]
 		if a.generation|b.generation|c.generation|d.generation == math.MaxUint32 {
 			break // one of them may be due to retire
 		}
@@ -234,7 +248,8 @@ func (s *Slots) Validate(occupied int) error {
 		if int(index) >= len(s.slots) || s.slots[index].generation%2 == 1 || s.slots[index].generation == 0 {
 			return fmt.Errorf("the free list holds slot %d, which is not free", index)
 		}
-		if free--; free < 0 {
+		free--
+		if free < 0 {
 			return errors.New("the free list is a cycle")
 		}
 	}

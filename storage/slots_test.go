@@ -80,7 +80,8 @@ func TestValidateFindsDamage(t *testing.T) {
 		if err := s.Validate(1); err != nil {
 			t.Fatal(err)
 		}
-		if damage(&s); s.Validate(1) == nil {
+		damage(&s)
+		if s.Validate(1) == nil {
 			t.Errorf("%s went unnoticed", name)
 		}
 	}
@@ -93,7 +94,8 @@ func TestBlocksAreReusedInAddressOrder(t *testing.T) {
 		for range 2 * maxSlabBlocks {
 			chunk := s.NewChunk()
 			column.Resize(chunk, 0, ChunkRows)
-			chunks, addresses = append(chunks, chunk), append(addresses, uintptr(column.At(chunk)))
+			chunks = append(chunks, chunk)
+			addresses = append(addresses, uintptr(column.At(chunk)))
 		}
 		return chunks, addresses
 	}

@@ -83,13 +83,16 @@ type Kept struct {
 // Repack copies the kept chunks into fresh memory, numbers them from 1 in the
 // given order, and drops all else. The caller must move the entities' slots.
 func (s *Store) Repack(kept []Kept) {
-	s.chunks, s.directory, s.unused = len(kept), len(kept), nil
+	s.chunks = len(kept)
+	s.directory = len(kept)
+	s.unused = nil
 	for _, c := range s.columns {
 		old := c.directory
 		c.setDirectory(make([]unsafe.Pointer, len(kept)+1))
 		c.slabs = slabs{}
 		for i, k := range kept {
-			if c.directory[i+1] = old[k.Chunk.Chunk()]; c.directory[i+1] != nil {
+			c.directory[i+1] = old[k.Chunk.Chunk()]
+			if c.directory[i+1] != nil {
 				c.Resize(Place((i+1)<<rowBits), k.Used, k.Rows)
 			}
 		}

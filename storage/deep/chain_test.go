@@ -32,8 +32,10 @@ func TestChainsHaveAnyLength(t *testing.T) {
 		for range length {
 			chain = way.join(chain)
 		}
-		clone, want := copyOf(t, chain), hashOf(t, chain)
-		if end.number++; hashOf(t, clone) != want || hashOf(t, chain) == want {
+		clone := copyOf(t, chain)
+		want := hashOf(t, chain)
+		end.number++
+		if hashOf(t, clone) != want || hashOf(t, chain) == want {
 			t.Errorf("%s: the hash does not follow the chain to its end", name)
 		}
 		for range length {

@@ -56,7 +56,8 @@ func (c *Copier) Reset() {
 // Copy overwrites n values at dst with copies of those at src. It fails only
 // when an interface holds a value that has no plan.
 func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
-	if p.assign(dst, src, n); p.shallow {
+	p.assign(dst, src, n)
+	if p.shallow {
 		return nil
 	}
 	err := c.unshare(p, dst, n)
@@ -85,7 +86,8 @@ func (c *Copier) finish(u unfinished) (err error) {
 		c.later = append(c.later, u)
 		return nil
 	}
-	if c.depth++; u.table != nil {
+	c.depth++
+	if u.table != nil {
 		err = c.fillMap(u.table, u.values, u.original)
 	} else {
 		err = c.unshare(u.plan, u.values, u.n)
@@ -164,8 +166,10 @@ func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
 }
 
 func (c *Copier) fillMap(s *step, dst, src unsafe.Pointer) error {
-	clone, entries := valueAt(s.typ, unsafe.Pointer(&dst)), valueAt(s.typ, unsafe.Pointer(&src)).MapRange()
-	key, value := reflect.New(s.key.typ), reflect.New(s.elem.typ)
+	clone := valueAt(s.typ, unsafe.Pointer(&dst))
+	entries := valueAt(s.typ, unsafe.Pointer(&src)).MapRange()
+	key := reflect.New(s.key.typ)
+	value := reflect.New(s.elem.typ)
 	for entries.Next() {
 		key.Elem().SetIterKey(entries)
 		value.Elem().SetIterValue(entries)

@@ -116,7 +116,8 @@ func TestPaddingAndTransientFieldsDoNotCount(t *testing.T) {
 		cache func() `colonnade:"transient"`
 		count int    `colonnade:"transient"`
 	}
-	clean, dirty := []padded{{small: 1, large: 2}}, []padded{{1, 2, func() {}, 3}}
+	clean := []padded{{small: 1, large: 2}}
+	dirty := []padded{{1, 2, func() {}, 3}}
 	*(*byte)(unsafe.Add(unsafe.Pointer(&dirty[0]), 1)) = 0xff
 	if hashOf(t, clean) != hashOf(t, dirty) {
 		t.Error("the hashes differ")
@@ -134,7 +135,8 @@ type node struct {
 
 // newClique returns one of n nodes that all refer to each other.
 func newClique(n int) *node {
-	nodes, named := make([]*node, n), map[string]*node{}
+	nodes := make([]*node, n)
+	named := map[string]*node{}
 	for i := range nodes {
 		nodes[i] = &node{i, nodes, named}
 		named[strings.Repeat("x", i)] = nodes[i]
@@ -151,7 +153,8 @@ func TestCyclesAreFollowedOnce(t *testing.T) {
 	if hashOf(t, clone) != hashOf(t, newClique(40)) {
 		t.Error("equal graphs hash differently")
 	}
-	if original.next[39].value++; hashOf(t, clone) == hashOf(t, original) {
+	original.next[39].value++
+	if hashOf(t, clone) == hashOf(t, original) {
 		t.Error("different graphs hash alike")
 	}
 }

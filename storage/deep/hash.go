@@ -151,7 +151,8 @@ func (h *Hasher) table(s *step, m reflect.Value) error {
 		waiting unsafe.Pointer
 	}
 	entries := make([]entry, 0, m.Len())
-	key, value := reflect.New(s.key.typ), reflect.New(s.elem.typ)
+	key := reflect.New(s.key.typ)
+	value := reflect.New(s.elem.typ)
 	for it := m.MapRange(); it.Next(); {
 		key.Elem().SetIterKey(it)
 		value.Elem().SetIterValue(it)
@@ -160,7 +161,8 @@ func (h *Hasher) table(s *step, m reflect.Value) error {
 		// Neither call can fail: a type with an interface counts as cyclic.
 		_ = own.Values(s.key, key.UnsafePointer(), 1)
 		if s.elem.cyclic {
-			waiting, value = value.UnsafePointer(), reflect.New(s.elem.typ)
+			waiting = value.UnsafePointer()
+			value = reflect.New(s.elem.typ)
 		} else {
 			_ = own.Values(s.elem, value.UnsafePointer(), 1)
 		}

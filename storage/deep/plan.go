@@ -112,12 +112,14 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 	if err := b.add(p, t, 0, path); err != nil {
 		return nil, err
 	}
-	shallow, cyclic := true, false
+	shallow := true
+	cyclic := false
 	for _, s := range p.steps {
 		shallow = shallow && (s.kind <= interned || s.kind == array && s.elem.shallow)
 		cyclic = cyclic || s.kind == boxed || s.elem != nil && s.elem.cyclic
 	}
-	p.shallow, p.cyclic = shallow, cyclic
+	p.shallow = shallow
+	p.cyclic = cyclic
 	return p, nil
 }
 
@@ -160,12 +162,14 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 		if t.Len() == 0 {
 			return nil
 		}
-		if s.elem, err = b.plan(t.Elem(), path+"[]"); err == nil && !s.elem.dense() {
+		s.elem, err = b.plan(t.Elem(), path+"[]")
+		if err == nil && !s.elem.dense() {
 			s.kind = array
 		}
 	case reflect.Map:
 		s.kind = table
-		if s.key, err = b.plan(t.Key(), path+"[key]"); err == nil {
+		s.key, err = b.plan(t.Key(), path+"[key]")
+		if err == nil {
 			b.keys = append(b.keys, mapKey{s.key, path})
 			s.elem, err = b.plan(t.Elem(), path+"[]")
 		}

@@ -15,9 +15,13 @@ func BenchmarkKernels(b *testing.B) {
 	for _, k := range kernels() {
 		for _, entities := range []int{16, 1024} {
 			b.Run(fmt.Sprintf("%s/%d", k.name, entities), func(b *testing.B) {
-				rng, calls := rand.New(rand.NewPCG(5, 6)), 1<<16/entities
-				start, from, to := randomFloats(rng, 2*entities), randomFloats(rng, 2*entities), randomFloats(rng, 2*entities)
-				dst, best := make([]float32, len(start)), [2]float64{math.Inf(1), math.Inf(1)}
+				rng := rand.New(rand.NewPCG(5, 6))
+				calls := 1 << 16 / entities
+				start := randomFloats(rng, 2*entities)
+				from := randomFloats(rng, 2*entities)
+				to := randomFloats(rng, 2*entities)
+				dst := make([]float32, len(start))
+				best := [2]float64{math.Inf(1), math.Inf(1)}
 				for b.Loop() {
 					for i, run := range []version{k.chosen, k.portable} {
 						copy(dst, start)

@@ -36,7 +36,9 @@ func fencedPage(t *testing.T) []float32 {
 func TestNothingOutsideTheSlicesIsRead(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel) {
 		const longest = 3 * 64
-		dst, a, b := fencedPage(t), fencedPage(t), fencedPage(t)
+		dst := fencedPage(t)
+		a := fencedPage(t)
+		b := fencedPage(t)
 		rng := rand.New(rand.NewPCG(9, 10))
 		for _, page := range [][]float32{dst, a, b} {
 			copy(page, randomFloats(rng, len(page)))

@@ -46,7 +46,8 @@ func wrapPortable(dst []float32, lo, hi XY) {
 			w := hi.X - lo.X
 			turns := float32(math.Floor(float64((x - lo.X) / w)))
 			dst[i] = lo.X
-			if x -= float32(turns * w); x >= lo.X && x < hi.X {
+			x -= float32(turns * w)
+			if x >= lo.X && x < hi.X {
 				dst[i] = x
 			}
 		}

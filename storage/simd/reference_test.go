@@ -87,7 +87,8 @@ func kernels() []kernel {
 				return d
 			}
 			w := e.sub(hi, lo)
-			if d = e.sub(d, e.mul(float32(math.Floor(float64(e.div(e.sub(d, lo), w)))), w)); lo <= d && d < hi {
+			d = e.sub(d, e.mul(float32(math.Floor(float64(e.div(e.sub(d, lo), w)))), w))
+			if lo <= d && d < hi {
 				return d
 			}
 			return lo
@@ -114,7 +115,10 @@ const margin = 16
 // them to the reference and to each other, and all else to what it was.
 func (k kernel) check(t *testing.T, buffer []float32, offset, n int, a, b []float32, p, q XY) {
 	t.Helper()
-	chosen, portable, aBefore, bBefore := slices.Clone(buffer), slices.Clone(buffer), slices.Clone(a), slices.Clone(b)
+	chosen := slices.Clone(buffer)
+	portable := slices.Clone(buffer)
+	aBefore := slices.Clone(a)
+	bBefore := slices.Clone(b)
 	k.chosen(chosen[offset:offset+n], a[:n], b[:n], p, q)
 	k.portable(portable[offset:offset+n], a[:n], b[:n], p, q)
 	requireSameBits(t, "the first source", a, aBefore)

@@ -17,7 +17,9 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for _, n := range lengths {
-			dst, a, b := spiced(rng, n+3*margin), spiced(rng, n+margin), spiced(rng, n+margin)
+			dst := spiced(rng, n+3*margin)
+			a := spiced(rng, n+margin)
+			b := spiced(rng, n+margin)
 			p := k.p
 			if k.name == "Scale" {
 				p = XY{0.99, -1.7} // the benchmark's would not round
@@ -36,7 +38,8 @@ func TestSpecialValues(t *testing.T) {
 	var first, second []float32
 	for _, a := range specials {
 		for _, b := range specials {
-			first, second = append(first, a, a), append(second, b, b)
+			first = append(first, a, a)
+			second = append(second, b, b)
 		}
 	}
 	eachKernel(t, func(t *testing.T, k kernel) {
@@ -77,7 +80,8 @@ func TestWrapAndClampByHand(t *testing.T) {
 
 // Rounding is at its worst beside the multiples of the width.
 func TestWrapLandsInsideAndOnTheSameSpot(t *testing.T) {
-	rng, wrap := rand.New(rand.NewPCG(7, 8)), kernels()[3]
+	rng := rand.New(rand.NewPCG(7, 8))
+	wrap := kernels()[3]
 	for range 200 {
 		lo := float32(rng.NormFloat64() * 100)
 		hi := lo + 1 + rng.Float32()*500
@@ -100,7 +104,8 @@ func TestWrapLandsInsideAndOnTheSameSpot(t *testing.T) {
 func TestASourceMayBeTheDestination(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k kernel) {
 		rng := rand.New(rand.NewPCG(3, 4))
-		before, other := randomFloats(rng, lanes), randomFloats(rng, lanes)
+		before := randomFloats(rng, lanes)
+		other := randomFloats(rng, lanes)
 		for _, run := range []version{k.chosen, k.portable} {
 			for _, same := range [][2]bool{{true, false}, {false, true}, {true, true}} {
 				got, want := slices.Clone(before), slices.Clone(before)

@@ -44,7 +44,8 @@ func (s *set) drain() {
 
 // SetAll is Set for every match of q.
 func (h Handle[T]) SetAll(q Query, value T) {
-	s, w := h.set, h.world
+	s := h.set
+	w := h.world
 	matches := w.matches("SetAll", q)
 	if w.loops > 0 {
 		for _, e := range matches {
@@ -52,7 +53,8 @@ func (h Handle[T]) SetAll(q Query, value T) {
 		}
 		return
 	}
-	lacking, slots := matches[:0], w.slots.all
+	lacking := matches[:0]
+	slots := w.slots.all
 	for _, e := range matches {
 		if p := s.find(e, unsafe.Sizeof(value)); p != nil {
 			*(*T)(p) = value
@@ -112,7 +114,8 @@ func (w *World) DespawnAll(q Query) {
 		w.len -= len(matches)
 		return
 	}
-	slots, released := w.slots.all, 0
+	slots := w.slots.all
+	released := 0
 	for _, e := range slices.Backward(matches) {
 		if slots[e.index].link&left != 0 {
 			w.Despawn(e)

@@ -44,7 +44,8 @@ type cursor struct {
 func (q *query) begin() (c *cursor) {
 	w := q.world
 	if n := len(w.cursors); n > 0 {
-		c, w.cursors = w.cursors[n-1], w.cursors[:n-1]
+		c = w.cursors[n-1]
+		w.cursors = w.cursors[:n-1]
 	} else {
 		c = new(cursor)
 	}
@@ -128,7 +129,8 @@ func (c *cursor) follow(k int, s *set, first uint32) {
 func (c *cursor) lookUp(k int, s *set) {
 	k &= maxArity - 1
 	c.starts[k], c.counted[k] = s.data, 0
-	pages, entities := s.pages, c.entities
+	pages := s.pages
+	entities := c.entities
 	for i, e := range entities {
 		row := rowIn(pages, e)
 		if row != noRow {
@@ -152,7 +154,8 @@ func (c *cursor) lookUp(k int, s *set) {
 
 // sift drops the candidates that s has, or with absent 1 those that it lacks.
 func (c *cursor) sift(s *set, absent uint32) {
-	pages, n := s.pages, uint32(0)
+	pages := s.pages
+	n := uint32(0)
 	for _, e := range c.entities {
 		c.kept[uint8(n)] = e
 		n += rowIn(pages, e)>>31 ^ absent

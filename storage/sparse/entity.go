@@ -66,15 +66,19 @@ func (s *slots) takeRun(sets uint32, entities []Entity) {
 		if s.free == 0 {
 			s.extend(len(entities) - i)
 		}
-		all, free := s.all, s.free
+		all := s.all
+		free := s.free
 		for i < len(entities) && free != 0 {
 			// What was released together is often evenly spaced. Expecting that lets the processor run ahead of the list.
-			index, step := free, all[free].link-free
+			index := free
+			step := all[free].link - free
 			for {
 				taken := all[index]
 				all[index] = slot{taken.generation + 1, sets}
 				entities[i] = Entity{index, taken.generation + 1}
-				i, index, free = i+1, index+step, taken.link
+				i = i + 1
+				index = index + step
+				free = taken.link
 				if free-index != 0 || free == 0 || i >= len(entities) {
 					break
 				}
@@ -111,11 +115,16 @@ func (s *slots) release(e Entity) {
 
 // releaseRun is release for each of entities, the last first.
 func (s *slots) releaseRun(entities []Entity) {
-	all, free, n := s.all, s.free, len(entities)
+	all := s.all
+	free := s.free
+	n := len(entities)
 	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
 	for ; n >= 4; n -= 4 {
 		four := entities[n-4 : n]
-		a, b, c, d := four[3], four[2], four[1], four[0]
+		a := four[3]
+		b := four[2]
+		c := four[1]
+		d := four[0]
 		if a.generation|b.generation|c.generation|d.generation == math.MaxUint32 {
 			break // one of them may be due to retire
 		}

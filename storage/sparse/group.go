@@ -85,7 +85,8 @@ func (g *group) join(e Entity) {
 
 // leave moves the member in the given row to just past the others, in all sets but one that will erase it.
 func (g *group) leave(row uint32, but *set) {
-	if g.len--; row != g.len {
+	g.len--
+	if row != g.len {
 		for _, s := range g.columns {
 			if s != but {
 				s.swap(row, g.len)

@@ -30,7 +30,8 @@ func (h Handle[T]) Has(e Entity) bool { return h.set.find(e, 0) != nil }
 //
 // Inside a loop, adding is queued. Replacing acts at once, unless the component's removal is queued.
 func (h Handle[T]) Set(e Entity, value T) bool {
-	s, w := h.set, h.world
+	s := h.set
+	w := h.world
 	if w.loops > 0 {
 		p := w.queueSet(s, e)
 		if p != nil {

@@ -64,7 +64,9 @@ func TestPagesAreMadeOnlyWhereNeeded(t *testing.T) {
 
 func TestTheSmallestSetDrives(t *testing.T) {
 	w := NewWorld()
-	q, l, r := NewQuery1[left](w, With[right]()), Of[left](w), Of[right](w)
+	q := NewQuery1[left](w, With[right]())
+	l := Of[left](w)
+	r := Of[right](w)
 	drives := func(want *set) {
 		t.Helper()
 		at := q.core.begin()

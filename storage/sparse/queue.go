@@ -40,7 +40,8 @@ func (q *queue) enlist(s *set) {
 	if s.added == nil {
 		s.added, s.removed = &set{size: s.size, plain: s.plain, typ: s.typ}, newEntitySet()
 	}
-	s.queued, q.sets = true, append(q.sets, s)
+	s.queued = true
+	q.sets = append(q.sets, s)
 }
 
 // dooms reports whether the despawn of the living entity e is queued.
@@ -126,7 +127,8 @@ func (q *queue) foresee(matches []Entity, f *filter) []Entity {
 //
 //go:noinline
 func (w *World) endLoop() {
-	if w.loops = max(w.loops-1, 0); w.loops == 0 && w.queue.pending {
+	w.loops = max(w.loops-1, 0)
+	if w.loops == 0 && w.queue.pending {
 		w.flush()
 	}
 }
@@ -154,7 +156,9 @@ func (w *World) flush() {
 		w.Despawn(e)
 	}
 	q.doomed.empty()
-	q.pending, q.spawned, q.sets = false, 0, q.sets[:0]
+	q.pending = false
+	q.spawned = 0
+	q.sets = q.sets[:0]
 }
 
 // Recover ends the loops that a recovered panic left unfinished, and applies the

@@ -137,7 +137,8 @@ func (s *set) reserve(n int) {
 }
 
 func (s *set) grow(n int) {
-	t, used := s.typ.Reflect(), len(s.entities)
+	t := s.typ.Reflect()
+	used := len(s.entities)
 	capacity := max(used+n, 2*cap(s.entities), 16)
 	values := reflect.MakeSlice(reflect.SliceOf(t), capacity, capacity)
 	reflect.Copy(values, reflect.SliceAt(t, s.data, used))
@@ -169,16 +170,21 @@ func (s *set) pushRun(entities []Entity) {
 	s.entities = append(s.entities, entities...)
 	for len(entities) > 0 {
 		n := s.pageFor(entities[0]).enter(entities, row)
-		entities, row = entities[n:], row+uint32(n)
+		entities = entities[n:]
+		row = row + uint32(n)
 	}
 }
 
 // enter gives rows to the leading entities that share the first one's page, and counts them.
 func (p *page) enter(entities []Entity, row uint32) int {
-	first, rest := entities[0].index&^(pageSize-1), entities
+	first := entities[0].index &^ (pageSize - 1)
+	rest := entities
 	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
 	for ; len(rest) >= 4; rest, row = rest[4:], row+4 {
-		a, b, c, d := rest[0], rest[1], rest[2], rest[3]
+		a := rest[0]
+		b := rest[1]
+		c := rest[2]
+		d := rest[3]
 		if (a.index^first)|(b.index^first)|(c.index^first)|(d.index^first) >= pageSize {
 			break
 		}
@@ -196,7 +202,8 @@ func (s *set) last() uint32 { return uint32(len(s.entities) - 1) }
 // erase takes out the entity that has the given entry. The row edge fills the hole, and the
 // last row fills that: edge is the last itself, or that of a group which the entity is leaving.
 func (s *set) erase(found *entry, edge uint32) {
-	hole, last := found.row, s.last()
+	hole := found.row
+	last := s.last()
 	*found = entry{nobody, noRow}
 	s.entities = s.entities[:last]
 	if hole == edge {
@@ -258,7 +265,8 @@ func (s *set) empty() {
 
 // remove is erase that keeps the groups right.
 func (s *set) remove(e Entity) {
-	found, edge := s.entry(e), s.last()
+	found := s.entry(e)
+	edge := s.last()
 	if g := s.owner; g != nil && found.row < g.len {
 		g.leave(found.row, s)
 		edge = g.len

@@ -40,7 +40,8 @@ func (w *World) set(operation string, t reflect.Type) *set {
 		s = newSet(t)
 		bit := len(w.sets) % 32
 		s.bit, s.sameBit, w.byBit[bit] = 1<<bit, w.byBit[bit], s
-		w.sets, w.byType[t] = append(w.sets, s), s
+		w.sets = append(w.sets, s)
+		w.byType[t] = s
 	}
 	return s
 }

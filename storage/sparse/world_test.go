@@ -29,7 +29,8 @@ func TestAStaleHandleCannotReachItsSuccessor(t *testing.T) {
 func TestTagsAlone(t *testing.T) {
 	const n = 2500
 	w := newWorld(t)
-	tagged, h := sparse.NewQuery1[frozen](w), sparse.Of[health](w)
+	tagged := sparse.NewQuery1[frozen](w)
+	h := sparse.Of[health](w)
 	sparse.NewSpawner1[frozen](w).SpawnMany(n, nil)
 	both := sparse.NewGroup2[frozen, health](w)
 	h.SetAll(tagged, health{2})
@@ -44,7 +45,8 @@ func TestTagsAlone(t *testing.T) {
 
 func TestTypesMadeLateKeepTheirIdentity(t *testing.T) {
 	w := newWorld(t)
-	h, q := sparse.Of[health](w), sparse.NewQuery1[health](w)
+	h := sparse.Of[health](w)
+	q := sparse.NewQuery1[health](w)
 	e := w.Spawn(health{7})
 	useTypes(w, 287) // the next type has health's bit
 	late := sparse.Of[position](w)
@@ -57,7 +59,9 @@ func TestTypesMadeLateKeepTheirIdentity(t *testing.T) {
 
 func TestChangesInsideALoopWaitForItsEnd(t *testing.T) {
 	w := newWorld(t)
-	h, tags, g := sparse.Of[health](w), sparse.Of[frozen](w), sparse.NewGroup1[health](w, sparse.Without[frozen]())
+	h := sparse.Of[health](w)
+	tags := sparse.Of[frozen](w)
+	g := sparse.NewGroup1[health](w, sparse.Without[frozen]())
 	var entities, visited []sparse.Entity
 	for i := range int32(5) {
 		entities = append(entities, w.Spawn(health{i}))
@@ -81,7 +85,8 @@ func TestChangesInsideALoopWaitForItsEnd(t *testing.T) {
 
 func TestReplacingInsideALoopActsAtOnceUnlessARemovalIsQueued(t *testing.T) {
 	w := newWorld(t)
-	h, e := sparse.Of[health](w), w.Spawn(health{1})
+	h := sparse.Of[health](w)
+	e := w.Spawn(health{1})
 	for value := range sparse.NewQuery1[health](w).All() {
 		h.Set(e, health{2})
 		h.Remove(e)
@@ -94,7 +99,8 @@ func TestReplacingInsideALoopActsAtOnceUnlessARemovalIsQueued(t *testing.T) {
 
 func TestRecoverEndsTheLoopsThatAPanicLeft(t *testing.T) {
 	w := newWorld(t)
-	e, q := w.Spawn(health{}), sparse.NewQuery1[health](w)
+	e := w.Spawn(health{})
+	q := sparse.NewQuery1[health](w)
 	mentions(t, panicOf(func() {
 		for range q.All() {
 			for range q.Rows() {
@@ -120,7 +126,8 @@ func TestAGroupCanBeAskedForTwice(t *testing.T) {
 
 func TestEmptyingASetAdmitsThoseThatItKeptOut(t *testing.T) {
 	w := newWorld(t)
-	g, tags := sparse.NewGroup1[health](w, sparse.Without[frozen]()), sparse.Of[frozen](w)
+	g := sparse.NewGroup1[health](w, sparse.Without[frozen]())
+	tags := sparse.Of[frozen](w)
 	sparse.NewSpawner1[health](w).SpawnMany(3, nil)
 	w.Spawn(frozen{})
 	tags.SetAll(g, frozen{})
@@ -193,7 +200,8 @@ func TestValuesAreKeptWhileHeldAndThenLetGo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			h, e := sparse.Of[holder](w), w.Spawn(health{})
+			h := sparse.Of[holder](w)
+			e := w.Spawn(health{})
 			w.Spawn(holder{})
 			var watch weak.Pointer[[64]int]
 			// The value passes through the queue, a swap, a cursor and an outgrown array.
