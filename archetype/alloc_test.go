@@ -68,7 +68,8 @@ func TestNothingAllocatesOnceWarm(t *testing.T) {
 			}
 		},
 		"Single": func() {
-			if pairs.Single(); testing.CoverMode() == "" { // counters stop the inlining that this needs
+			pairs.Single()
+			if testing.CoverMode() == "" { // counters stop the inlining that this needs
 				wide.Single()
 			}
 		},
@@ -100,10 +101,14 @@ func TestPlainSnapshotsDoNotAllocateOnceWarm(t *testing.T) {
 func TestFeaturesDoNotAllocateOnceWarm(t *testing.T) {
 	const n = 2*storage.ChunkRows + 9
 	w := newWorld(t)
-	spawner, health, parents := archetype.NewSpawner2[Position, Velocity](w), archetype.Of[Health](w), archetype.Of[Parent](w)
+	spawner := archetype.NewSpawner2[Position, Velocity](w)
+	health := archetype.Of[Health](w)
+	parents := archetype.Of[Parent](w)
 	movers := archetype.NewQuery2[Position, Velocity](w)
-	changed, removals := archetype.NewQuery1[Position](w, archetype.Changed[Position]()), archetype.NewRemovals[Health](w)
-	bundle, buffers := archetype.NewBundle2[Odd, Frozen](w), archetype.Of[archetype.Buffer[int]](w)
+	changed := archetype.NewQuery1[Position](w, archetype.Changed[Position]())
+	removals := archetype.NewRemovals[Health](w)
+	bundle := archetype.NewBundle2[Odd, Frozen](w)
+	buffers := archetype.Of[archetype.Buffer[int]](w)
 	archetype.OnAdd(w, func(e entity, _ Health) { w.Disable(e); w.Enable(e) })
 	archetype.OnSet(w, func(entity, Health, Health) {})
 	var last entity

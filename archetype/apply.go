@@ -60,9 +60,13 @@ func (q *queue) step() bool {
 		q.applyToOne(c, p)
 	}
 	q.named.clearAround(c.entity)
-	if q.applied++; q.applied == len(q.calls) {
+	q.applied++
+	if q.applied == len(q.calls) {
 		clear(q.batches)
-		q.calls, q.applied, q.batches, q.spawned = q.calls[:0], 0, q.batches[:0], q.spawned[:0]
+		q.calls = q.calls[:0]
+		q.applied = 0
+		q.batches = q.batches[:0]
+		q.spawned = q.spawned[:0]
 		q.shadow.reset()
 		q.spreads = false
 	}
@@ -127,8 +131,10 @@ func (q *queue) applyToMany(c *call) {
 // applySpawns applies the next call, which is a spawn. Unless a feature must see them one by one,
 // it takes along the like ones that follow, and leaves the last to be counted as applied.
 func (q *queue) applySpawns(recipe *recipe) {
-	w, calls := q.world, q.calls[q.applied:]
-	t, n := recipe.tableIn(w), 1
+	w := q.world
+	calls := q.calls[q.applied:]
+	t := recipe.tableIn(w)
+	n := 1
 	// An observer's call that waits for one of them goes straight after it.
 	together := !t.hooked && (q == w.reacting || len(w.reacting.calls) == 0)
 	for together && n < len(calls) && calls[n].operation == opSpawn && calls[n].recipe == recipe {
@@ -140,7 +146,8 @@ func (q *queue) applySpawns(recipe *recipe) {
 			q.spawned = append(q.spawned, calls[i].entity)
 		}
 		q.applySpawnMany(recipe, q.spawned[first:])
-		q.applied, q.spawned = q.applied+n-1, q.spawned[:first]
+		q.applied = q.applied + n - 1
+		q.spawned = q.spawned[:first]
 		return
 	}
 	p := w.push(t)

@@ -134,7 +134,8 @@ func (w *World) fillTrack(c *component, kind trackKind, from *flat.Component) er
 		return errors.New("its change stamps do not fit its rows or their clock")
 	}
 	t := w.trackOf(c, kind)
-	t.newest, t.seen = saved.Newest, saved.Seen
+	t.newest = saved.Newest
+	t.seen = saved.Seen
 	for _, r := range saved.Readers {
 		if r.Name == "" || r.Last > saved.Seen {
 			return fmt.Errorf("the reader %q of its changes is ahead of their clock", r.Name)

@@ -68,7 +68,8 @@ type selection struct {
 // not depend on which features the world has used.
 func (w *World) selectFor(q *query) *selection {
 	s := &w.scratch.selection
-	s.tables, s.entities = s.tables[:0], s.entities[:0]
+	s.tables = s.tables[:0]
+	s.entities = s.entities[:0]
 	tables := q.matches()
 	for i, t := range tables {
 		if t.len == 0 {
@@ -76,7 +77,8 @@ func (w *World) selectFor(q *query) *selection {
 		}
 		if q.sifts {
 			before := len(s.entities)
-			if s.entities = q.appendMatches(s.entities, tables[i:i+1]); len(s.entities)-before < t.len {
+			s.entities = q.appendMatches(s.entities, tables[i:i+1])
+			if len(s.entities)-before < t.len {
 				continue
 			}
 			s.entities = s.entities[:before]
@@ -170,7 +172,8 @@ func (w *World) removeAll(q *query, c *component) {
 }
 
 func (w *World) despawnAll(q *query) {
-	s, d := w.selectFor(q), &w.doomed
+	s := w.selectFor(q)
+	d := &w.doomed
 	for _, t := range s.tables {
 		if t.hooked || w.linked {
 			d.entities = w.appendEntities(d.entities, t)
@@ -214,7 +217,8 @@ func (w *World) merge(from, to *table, arrived func(run)) {
 
 // relinkChunks hands over the first n chunks of a table. Their numbers stay, so no slot changes.
 func (w *World) relinkChunks(from, to *table, n int, arrived func(run)) {
-	if to.large = true; to.capacity%storage.ChunkRows != 0 {
+	to.large = true
+	if to.capacity%storage.ChunkRows != 0 {
 		w.grow(to) // a small chunk may only be a table's only one
 	}
 	for _, column := range from.columns {
@@ -239,8 +243,10 @@ func (w *World) relinkChunks(from, to *table, n int, arrived func(run)) {
 	to.setChunks(slices.Insert(to.chunks, to.len/storage.ChunkRows, from.chunks[:n]...))
 	from.setChunks(slices.Delete(from.chunks, 0, n))
 	rows := n * storage.ChunkRows
-	to.len, to.capacity = to.len+rows, to.capacity+rows
-	from.len, from.capacity = from.len-rows, from.capacity-rows
+	to.len = to.len + rows
+	to.capacity = to.capacity + rows
+	from.len = from.len - rows
+	from.capacity = from.capacity - rows
 }
 
 // settleRun puts the first of entities, which are alive, in the rows of r.

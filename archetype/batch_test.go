@@ -13,7 +13,9 @@ func TestBatchesRelinkFullChunks(t *testing.T) {
 	w := newWorld(t)
 	w.Spawn(Health{}, Position{}) // the destination has a small chunk already
 	entities := spawnHealthy(w, n)
-	health, positions, all := archetype.Of[Health](w), archetype.Of[Position](w), archetype.NewQuery1[Health](w)
+	health := archetype.Of[Health](w)
+	positions := archetype.Of[Position](w)
+	all := archetype.NewQuery1[Health](w)
 	inFullChunk := entities[2*storage.ChunkRows+7]
 	address := health.Get(inFullChunk)
 
@@ -40,7 +42,8 @@ func TestBundleMakesOneMove(t *testing.T) {
 
 func TestPanicInAFillLeavesWholeEntities(t *testing.T) {
 	w := newWorld(t)
-	added, spawner := 0, archetype.NewSpawner1[Health](w)
+	added := 0
+	spawner := archetype.NewSpawner1[Health](w)
 	archetype.OnAdd(w, func(entity, Health) { added++ })
 	spawn := func() { spawner.SpawnMany(2000, storetest.Each1(func(int, entity, *Health) { w.Spawn() })) }
 	mentions(t, panicOf(spawn), "Spawn entities: a fill function cannot")
@@ -50,7 +53,8 @@ func TestPanicInAFillLeavesWholeEntities(t *testing.T) {
 
 func TestSwitchesSplitEveryKindOfLoop(t *testing.T) {
 	w := newWorld(t)
-	health, odd := archetype.Of[Health](w), archetype.Of[Odd](w)
+	health := archetype.Of[Health](w)
+	odd := archetype.Of[Odd](w)
 	var entities []entity
 	archetype.NewSpawner2[Health, Odd](w).SpawnMany(5, storetest.Each2(func(_ int, e entity, _ *Health, _ *Odd) { entities = append(entities, e) }))
 	address := health.Get(entities[1])

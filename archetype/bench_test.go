@@ -63,9 +63,11 @@ func sumAll(q *archetype.Query1[Position]) {
 }
 
 func BenchmarkTenChangedOfAMillion(b *testing.B) {
-	w, entities := archetype.NewWorld(), make([]entity, million)
+	w := archetype.NewWorld()
+	entities := make([]entity, million)
 	spawnMovers(w, entities)
-	positions, random := archetype.Of[Position](w), rand.New(rand.NewPCG(1, 1))
+	positions := archetype.Of[Position](w)
+	random := rand.New(rand.NewPCG(1, 1))
 	all := archetype.NewQuery1[Position](w, archetype.Read[Position]())
 	changed := archetype.NewQuery1[Position](w, archetype.Read[Position](), archetype.Changed[Position]())
 	sumAll(changed)
@@ -106,10 +108,12 @@ func distinctValues(n int) (values []any) {
 
 // spawnTables makes one-entity tables of four types each, and returns the entities.
 func spawnTables(w *archetype.World, values []any, tables int, common ...any) (entities []entity) {
-	random, taken := rand.New(rand.NewPCG(1, 1)), map[[4]int]bool{}
+	random := rand.New(rand.NewPCG(1, 1))
+	taken := map[[4]int]bool{}
 	for len(entities) < tables {
 		pick := [4]int(random.Perm(len(values)))
-		if slices.Sort(pick[:]); !taken[pick] {
+		slices.Sort(pick[:])
+		if !taken[pick] {
 			taken[pick] = true
 			entities = append(entities, w.Spawn(append(common, values[pick[0]], values[pick[1]], values[pick[2]], values[pick[3]])...))
 		}
@@ -134,10 +138,12 @@ func BenchmarkTenThousandTables(b *testing.B) {
 func BenchmarkThousandTypes(b *testing.B) {
 	const n = 1 << 14
 	build := func(types, tables int) (work func()) {
-		w, entities := archetype.NewWorld(), make([]entity, n)
+		w := archetype.NewWorld()
+		entities := make([]entity, n)
 		spawnTables(w, distinctValues(types), tables)
 		spawnMovers(w, entities)
-		movers, health := archetype.NewQuery2[Position, Velocity](w), archetype.Of[Health](w)
+		movers := archetype.NewQuery2[Position, Velocity](w)
+		health := archetype.Of[Health](w)
 		if got := w.Stats().Components; got < types {
 			b.Fatalf("%d types", got)
 		}
@@ -189,7 +195,9 @@ func BenchmarkTenMillion(b *testing.B) {
 func BenchmarkBatches(b *testing.B) {
 	const n = 1 << 14
 	w := archetype.NewWorld()
-	spawner, health, movers := archetype.NewSpawner2[Position, Velocity](w), archetype.Of[Health](w), archetype.NewQuery2[Position, Velocity](w)
+	spawner := archetype.NewSpawner2[Position, Velocity](w)
+	health := archetype.Of[Health](w)
+	movers := archetype.NewQuery2[Position, Velocity](w)
 	var spawn, change, despawn best
 	for b.Loop() {
 		spawn.time(func() {
@@ -214,7 +222,8 @@ func BenchmarkUnusedFeatures(b *testing.B) {
 	var times [2][3]best
 	var work [2][3]func()
 	for i := range work {
-		w, entities := archetype.NewWorld(), make([]entity, n)
+		w := archetype.NewWorld()
+		entities := make([]entity, n)
 		if i == 1 {
 			e := w.Spawn(Odd{}, Parent{w.Spawn()})
 			archetype.Of[Odd](w).Disable(e)
@@ -223,7 +232,9 @@ func BenchmarkUnusedFeatures(b *testing.B) {
 			archetype.NewQuery1[Odd](w, archetype.Changed[Odd](), archetype.Added[Odd]())
 		}
 		spawnMovers(w, entities)
-		movers, positions, health := archetype.NewQuery2[Position, Velocity](w), archetype.Of[Position](w), archetype.Of[Health](w)
+		movers := archetype.NewQuery2[Position, Velocity](w)
+		positions := archetype.Of[Position](w)
+		health := archetype.Of[Health](w)
 		work[i] = [3]func(){
 			func() { moveAll(movers) },
 			func() {

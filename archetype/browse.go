@@ -72,7 +72,8 @@ func (t Table) Values(id ComponentID, row int) reflect.Value {
 	if !t.Has(id) || row < 0 || row >= t.table.len || t.world.components[id].Size() == 0 {
 		return reflect.Value{}
 	}
-	c, r := t.world.components[id], t.table.run(row)
+	c := t.world.components[id]
+	r := t.table.run(row)
 	return reflect.SliceAt(c.Reflect(), c.At(r.place), r.len) // a run lies within one block
 }
 

@@ -63,5 +63,6 @@ func (b *Buffer[T]) keep(n int) {
 		return
 	}
 	copy(b.inline[:], b.heap)
-	b.len, b.heap = n, nil
+	b.len = n
+	b.heap = nil
 }

@@ -22,7 +22,8 @@ func (w *World) leapFrom(t *table, key leapKey) *leap {
 	if l := t.leaps[key]; l != nil {
 		return l
 	}
-	l, dropped := &leap{}, key.recipe.dropped
+	l := &leap{}
+	dropped := key.recipe.dropped
 	if key.removing {
 		dropped = key.recipe.components
 	} else {
@@ -146,7 +147,8 @@ func (b *bundle) staged(e Entity, i int) *values {
 
 // submit queues a Set whose values are the newest in the queue, or takes them back.
 func (b *bundle) submit(e Entity) bool {
-	q, queued := b.scope.queue(), false
+	q := b.scope.queue()
+	queued := false
 	defer func() {
 		if !queued {
 			for _, c := range b.recipe.components {

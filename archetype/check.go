@@ -41,7 +41,8 @@ type watched struct {
 // The world must be deferred, and nothing else may run in it. A stage that may write
 // everything is not checked.
 func (s *Stage) BeginCheck(thorough bool) {
-	w, a := s.own.world, &s.own.access
+	w := s.own.world
+	a := &s.own.access
 	if a.unbounded() {
 		return
 	}
@@ -71,7 +72,8 @@ func (s *Stage) EndCheck() (err error) {
 			err = s.own.access.trespass(before.claim)
 		}
 	}
-	w.checking, w.watched = nil, w.watched[:0]
+	w.checking = nil
+	w.watched = w.watched[:0]
 	return err
 }
 

@@ -46,7 +46,8 @@ func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
 	if p.numbers == nil {
 		p.numbers = map[Entity]int{}
 	}
-	p.members, p.numbers[root] = append(p.members, member{original: root}), 0
+	p.members = append(p.members, member{original: root})
+	p.numbers[root] = 0
 	for i := 0; i < len(p.members); i++ {
 		e := p.members[i].original
 		c.facts = q.appendComponents(c.facts[:0], e)
@@ -73,7 +74,8 @@ func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
 }
 
 func (s *scope) clone(e Entity, overrides []any) Entity {
-	q, c := s.queueFor(opSpawn, Entity{}, nil), &s.world.scratch.cloner
+	q := s.queueFor(opSpawn, Entity{}, nil)
+	c := &s.world.scratch.cloner
 	s.world.recipeFor(overrides)
 	if !q.alive(e) {
 		return Entity{}
@@ -82,7 +84,8 @@ func (s *scope) clone(e Entity, overrides []any) Entity {
 	root := c.spawn(&c.template, q, overrides)[0]
 	clear(c.template.parts)
 	clear(c.template.numbers)
-	c.template.members, c.template.parts = c.template.members[:0], c.template.parts[:0]
+	c.template.members = c.template.members[:0]
+	c.template.parts = c.template.parts[:0]
 	s.world.flush()
 	return root
 }
@@ -100,7 +103,8 @@ func (s *scope) queueCopies(p *Prefab, overrides []any) []Entity {
 // spawn queues the copies. All their handles come first, since any may refer to any.
 func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) []Entity {
 	w := q.world
-	c.prefab, c.copies = p, c.copies[:0]
+	c.prefab = p
+	c.copies = c.copies[:0]
 	for range p.members {
 		c.copies = append(c.copies, w.store.Reserve())
 	}
@@ -113,7 +117,8 @@ func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) []Entity {
 		if m.off {
 			q.push(opDisable, c.copies[i], w.entities, nil)
 		}
-		if first = m.parts; !p.whole {
+		first = m.parts
+		if !p.whole {
 			overrides = nil
 		}
 	}

@@ -20,7 +20,8 @@ type Wiring struct {
 
 func TestCloneRedirectsReferencesAtAnyDepth(t *testing.T) {
 	w := newWorld(t)
-	outsider, ship := w.Spawn(), w.Spawn(Health{1})
+	outsider := w.Spawn()
+	ship := w.Spawn(Health{1})
 	gun := w.Spawn(Parent{ship})
 	wirings := archetype.Of[Wiring](w)
 	wirings.Set(ship, Wiring{
@@ -49,7 +50,8 @@ func TestPrefabServesAnyWorldAndNeverChanges(t *testing.T) {
 	for range 2 {
 		w := newWorld(t)
 		holder := w.Spawn()
-		first, second := w.Instantiate(prefab), archetype.NewSpawner(w).Instantiate(prefab, Parent{holder})
+		first := w.Instantiate(prefab)
+		second := archetype.NewSpawner(w).Instantiate(prefab, Parent{holder})
 		archetype.Of[Bag](w).Get(first).Numbers[1] = -1
 		equal(t, "the second's bag", archetype.Of[Bag](w).Get(second).number(), 1)
 		children := slices.Collect(archetype.RelationOf[Parent](w).Sources(second))

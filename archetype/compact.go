@@ -22,10 +22,12 @@ func (w *World) Compact() {
 		var chunks []storage.Place
 		for r := range t.runs(0) {
 			chunks = append(chunks, storage.Place(len(owners)*storage.ChunkRows))
-			kept, owners = append(kept, storage.Kept{Chunk: r.place, Rows: rows, Used: r.len}), append(owners, t)
+			kept = append(kept, storage.Kept{Chunk: r.place, Rows: rows, Used: r.len})
+			owners = append(owners, t)
 		}
 		t.setChunks(chunks)
-		t.capacity, t.large = rows*len(chunks), rows == storage.ChunkRows
+		t.capacity = rows * len(chunks)
+		t.large = rows == storage.ChunkRows
 	}
 	w.store.Repack(kept)
 	w.owners = owners
@@ -51,13 +53,17 @@ func (w *World) dropEmptyTables() {
 		}
 	}
 	w.sorted = slices.Clone(slices.DeleteFunc(w.sorted, func(t *table) bool { return t.len == 0 }))
-	w.tables, w.bySignature = slices.Clone(w.sorted), map[string]*table{}
+	w.tables = slices.Clone(w.sorted)
+	w.bySignature = map[string]*table{}
 	for i, t := range w.tables {
-		t.number, t.edges, t.leaps = i, nil, nil
+		t.number = i
+		t.edges = nil
+		t.leaps = nil
 		w.bySignature[string(t.signature)] = t
 	}
 	for _, c := range w.components {
-		c.lacking, c.having = nil, nil
+		c.lacking = nil
+		c.having = nil
 	}
 	w.recipes.forgetTables()
 	w.rematch()
@@ -75,7 +81,8 @@ func (w *World) dropBuffers() {
 		s.own = queue{world: w}
 	}
 	*w.reactions, *w.reacting = queue{world: w}, queue{world: w}
-	w.scratch, w.doomed = scratch{}, doomed{}
+	w.scratch = scratch{}
+	w.doomed = doomed{}
 	for _, c := range w.relations {
 		for i, page := range c.relation.pages {
 			if page != nil && *page == [pageNodes]node{} {

@@ -61,7 +61,8 @@ func (c *component) needsValues() bool {
 // hook notes that c uses a feature, and takes its tables off the fast path.
 func (w *World) hook(c *component) {
 	c.hooked = true
-	if c.indirect = c.needsValues(); c.indirect && c.scratch == nil {
+	c.indirect = c.needsValues()
+	if c.indirect && c.scratch == nil {
 		c.scratch = new(storage.MakeBuffer(&c.Type))
 		c.scratch.Extend(2)
 	}
@@ -91,7 +92,8 @@ func newSideColumn[T any](w *World, c *component) *storage.Column {
 // A save needs it for a type that no system names in a handle, query or spawner, such as one
 // that is only passed to [World.Spawn], or only held in an interface.
 func Register[T any](in Scope, name string) {
-	t, w := reflect.TypeFor[T](), in.scope().world
+	t := reflect.TypeFor[T]()
+	w := in.scope().world
 	if in.scope().sealed {
 		misuse("Register", t, in.scope().name+" is already running", "register types at start-up")
 	}

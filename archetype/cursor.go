@@ -39,7 +39,8 @@ type cursor struct {
 
 // peek starts a walk that neither locks the world nor counts changes as read.
 func (c *cursor) peek(q *query, tables []*table) {
-	c.query, c.tables = q, tables
+	c.query = q
+	c.tables = tables
 	for i, f := range q.filters {
 		c.since[i] = f.reader.last
 	}
@@ -55,7 +56,8 @@ func (c *cursor) begin(q *query) {
 	if len(q.world.tracks) == 0 {
 		return
 	}
-	if c.writer = !c.locked && q.read != ^uint8(0); c.writer {
+	c.writer = !c.locked && q.read != ^uint8(0)
+	if c.writer {
 		q.world.writers.Add(1)
 	}
 	if !q.scope.parallel {
@@ -70,7 +72,8 @@ func (c *cursor) advance() bool {
 	for c.table < len(c.tables) {
 		t := c.tables[c.table]
 		if c.row >= t.len {
-			c.table, c.row = c.table+1, 0
+			c.table = c.table + 1
+			c.row = 0
 			continue
 		}
 		whole := t.run(c.row)
@@ -98,21 +101,26 @@ func (c *cursor) next(arity int) bool {
 	}
 	// This is advance, for runs that are whole chunks.
 	for ; uint(c.table) < uint(len(c.tables)); c.table++ {
-		t, row := c.tables[c.table], c.row
+		t := c.tables[c.table]
+		row := c.row
 		if t.len <= row {
 			c.row = 0
 			continue
 		}
-		chunk, rows := t.first, t.len-row
+		chunk := t.first
+		rows := t.len - row
 		if row > 0 {
 			chunk = t.chunks[uint(row)/storage.ChunkRows]
 		}
-		if c.row = 0; rows > storage.ChunkRows {
-			c.row, rows = row+storage.ChunkRows, storage.ChunkRows
+		c.row = 0
+		if rows > storage.ChunkRows {
+			c.row = row + storage.ChunkRows
+			rows = storage.ChunkRows
 		} else {
 			c.table++
 		}
-		c.place, c.len = chunk, rows
+		c.place = chunk
+		c.len = rows
 		c.entities, _ = q.world.handles.Block(chunk)
 		for i, column := range q.columns[:arity] {
 			c.starts[i], c.strides[i] = column.Block(chunk)
@@ -133,7 +141,8 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 	}
 	c.entities = q.world.handles.At(c.place)
 	for i, column := range q.columns[:arity] {
-		if c.starts[i], c.strides[i] = column.Run(c.place); c.hidden>>i&1 != 0 {
+		c.starts[i], c.strides[i] = column.Run(c.place)
+		if c.hidden>>i&1 != 0 {
 			c.starts[i], c.strides[i] = nil, 0
 		}
 	}
@@ -144,8 +153,10 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 //
 //go:noinline
 func (c *cursor) end(unvisited int) {
-	if c.len -= unvisited; len(c.query.world.tracks) > 0 {
-		if c.query.visited(c.match); c.writer {
+	c.len -= unvisited
+	if len(c.query.world.tracks) > 0 {
+		c.query.visited(c.match)
+		if c.writer {
 			c.query.world.writers.Add(-1)
 		}
 	}

@@ -77,7 +77,8 @@ func (w *World) execute() {
 		w.depart(o.link, o.entity)
 		w.toggle(o.entity, p, o.link)
 	}
-	d.entities, d.orphans = d.entities[:0], d.orphans[:0]
+	d.entities = d.entities[:0]
+	d.orphans = d.orphans[:0]
 }
 
 // tableWith returns the table of an entity that has a row.

@@ -150,7 +150,8 @@ func (d Dynamic) SetEnabled(e Entity, id ComponentID, on bool) error {
 }
 
 func (d Dynamic) change(operation string, e Entity, id ComponentID, change func(*scope, *component) error) error {
-	s, c := d.scope.writer(operation, e), d.component(id)
+	s := d.scope.writer(operation, e)
+	c := d.component(id)
 	if c == nil {
 		return fmt.Errorf("archetype: %s %v: no component has the id %d", operation, e, id)
 	}

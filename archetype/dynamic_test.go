@@ -14,11 +14,14 @@ func TestDynamicListsReadsAndWrites(t *testing.T) {
 	w := newWorld(t)
 	archetype.Register[Health](w, "Health")
 	archetype.Register[fmt.Stringer](w, "Caption")
-	e, hidden := w.Spawn(Health{1}), w.Spawn()
+	e := w.Spawn(Health{1})
+	hidden := w.Spawn()
 	w.Disable(hidden)
-	d, changed := archetype.DynamicOf(w), watch(w)
+	d := archetype.DynamicOf(w)
+	changed := watch(w)
 	same(t, "entities", slices.Collect(d.Entities()), hidden, e)
-	caption, health := d.Components()[0], d.ComponentsOf(e)[0]
+	caption := d.Components()[0]
+	health := d.ComponentsOf(e)[0]
 	equal(t, "names", caption.Name+" "+health.Name, "Caption Health")
 
 	value, _ := d.Value(e, health.ID)
@@ -44,7 +47,8 @@ func TestDynamicListsReadsAndWrites(t *testing.T) {
 func TestDynamicErrorsNameTheCause(t *testing.T) {
 	w := newWorld(t)
 	archetype.Register[Parent](w, "Parent")
-	e, dead := w.Spawn(), w.Spawn()
+	e := w.Spawn()
+	dead := w.Spawn()
 	w.Despawn(dead)
 	d := archetype.DynamicOf(w)
 	parent, _ := d.Lookup("Parent")
@@ -74,7 +78,8 @@ func TestStatsAndCompact(t *testing.T) {
 	spawnHealthy(w, 6)
 	stats := w.Stats()
 	tables := archetype.DynamicOf(w).Tables()
-	crowd, few := tables[0], tables[1]
+	crowd := tables[0]
+	few := tables[1]
 	equal(t, "the world", [3]int{stats.Entities, stats.Components, stats.Chunks}, [3]int{n + 6, 3, 41})
 	equal(t, "the crowd", [4]int{crowd.Len(), crowd.Capacity(), crowd.Chunks(), crowd.Bytes()}, [4]int{n, n, 40, n * (16 + 8)})
 	equal(t, "a table pays for its own components alone", few.Bytes(), 8*(4+8))

@@ -89,7 +89,8 @@ func ExampleNewRemovals() {
 
 func ExampleHandle_Disable() {
 	w := archetype.NewWorld()
-	stunned, pooled := w.Spawn(Velocity{}), w.Spawn(Velocity{})
+	stunned := w.Spawn(Velocity{})
+	pooled := w.Spawn(Velocity{})
 	movers := archetype.NewQuery1[Velocity](w)
 
 	archetype.Of[Velocity](w).Disable(stunned)

@@ -23,13 +23,15 @@ func Flatten(s *Snapshot) (*flat.World, error) {
 	f.Disabled = s.components[0].disabled(f.Entities)
 	f.Free, f.Retired = s.slots.Vacancies()
 
-	ids, entities := s.ids, f.Entities
+	ids := s.ids
+	entities := f.Entities
 	for _, t := range s.tables {
 		for _, id := range ids[1:t.ids] {
 			c := &f.Components[id-1]
 			c.Entities = append(c.Entities, entities[:t.len]...)
 		}
-		ids, entities = ids[t.ids:], entities[t.len:]
+		ids = ids[t.ids:]
+		entities = entities[t.len:]
 	}
 	for i := range f.Components {
 		s.components[1+i].flatten(&f.Components[i], &s.slots)
@@ -75,7 +77,8 @@ func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 	if s.plan == nil {
 		return
 	}
-	c.Name, c.Declared = s.name, s.declared
+	c.Name = s.name
+	c.Declared = s.declared
 	c.Values = reflect.SliceAt(s.Reflect(), s.At(0), s.Len())
 	c.Disabled = s.disabled(c.Entities)
 	for kind, t := range s.tracks {

@@ -41,7 +41,8 @@ func listed[T any](lists *flat.World) *flat.Component {
 func TestListsKeepRetiredSlotsAndBareEntities(t *testing.T) {
 	oldest := storage.Numbered(math.MaxInt32<<32 | 1)
 	w, _ := assemble(t, &flat.World{Population: flat.Population{Entities: []entity{oldest}}})
-	bare, freed := w.Spawn(), w.Spawn()
+	bare := w.Spawn()
+	freed := w.Spawn()
 	for range storage.ChunkRows + 1 {
 		w.Spawn(Frozen{})
 	}
@@ -111,7 +112,8 @@ func TestAssembleRefusesListsThatDisagree(t *testing.T) {
 func TestAssembleClearsWhatCannotBeALink(t *testing.T) {
 	lists := family(t)
 	children := listed[Parent](lists)
-	first, second := children.Entities[0], children.Entities[1]
+	first := children.Entities[0]
+	second := children.Entities[1]
 	for _, targets := range [][]Parent{{{second}, {first}}, {{second}, {lists.Free[0]}}} {
 		children.Values = reflect.ValueOf(targets)
 		w, losses := assemble(t, lists)

@@ -72,7 +72,8 @@ func (q *queue) edit(e Entity, c *component) *fact {
 
 func (q *queue) foreseeRemove(e Entity, c *component) {
 	f := q.edit(e, c)
-	f.present, f.off = false, false
+	f.present = false
+	f.off = false
 }
 
 func (q *queue) foreseeRecipe(r *recipe, entities ...Entity) {
@@ -97,7 +98,8 @@ func (q *queue) foreseeRecipe(r *recipe, entities ...Entity) {
 func (q *queue) foreseeSet(e Entity, c *component, value int32) {
 	if c.relation == nil {
 		f := q.edit(e, c)
-		f.present, f.value = true, value
+		f.present = true
+		f.value = value
 		return
 	}
 	s := &q.shadow
@@ -108,7 +110,8 @@ func (q *queue) foreseeSet(e Entity, c *component, value int32) {
 	}
 	old := q.target(e, c)
 	f := q.edit(e, c)
-	f.present, f.value = true, value
+	f.present = true
+	f.value = value
 	if old == *target && !old.IsZero() {
 		return
 	}
@@ -139,7 +142,8 @@ func (q *queue) foreseeDeadTarget(e Entity, c *component) {
 func (q *queue) foreseeDeath(e Entity) {
 	s := &q.shadow
 	r := s.insert(e)
-	r.touched, r.dead = true, true
+	r.touched = true
+	r.dead = true
 	if !q.world.linked && len(s.notes) == 0 {
 		return
 	}
@@ -155,7 +159,8 @@ func (q *queue) foreseeDeath(e Entity) {
 			for _, source := range s.pending[found:] {
 				if c.relation.despawns {
 					r := s.insert(source)
-					r.touched, r.dead = true, true
+					r.touched = true
+					r.dead = true
 				} else {
 					q.foreseeRemove(source, c)
 				}

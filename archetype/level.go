@@ -45,8 +45,10 @@ func NewLevel(s *Snapshot) (*Level, error) {
 		}
 	}}
 	for _, c := range f.Components {
-		t, n := c.Values.Type().Elem(), len(c.Entities)
-		plan, own := deep.ForCloning(t), reflect.MakeSlice(c.Values.Type(), n, n)
+		t := c.Values.Type().Elem()
+		n := len(c.Entities)
+		plan := deep.ForCloning(t)
+		own := reflect.MakeSlice(c.Values.Type(), n, n)
 		_ = copier.Copy(plan, own.UnsafePointer(), c.Values.UnsafePointer(), n) // cloning cannot fail
 		for i, e := range c.Entities {
 			parts[p.numbers[e]] = append(parts[p.numbers[e]], part{typ: t, plan: plan, value: own.Index(i).Addr().UnsafePointer()})

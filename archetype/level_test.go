@@ -19,7 +19,8 @@ func levelOf(t *testing.T, w *archetype.World) *archetype.Level {
 
 func TestALevelsOutsideReferencesDoNotDependOnAMapsOrder(t *testing.T) {
 	type Grudges map[entity]int
-	source, grudges := newWorld(t), Grudges{}
+	source := newWorld(t)
+	grudges := Grudges{}
 	for i, e := range spawnHealthy(source, 50) {
 		grudges[e] = i
 		source.Despawn(e)

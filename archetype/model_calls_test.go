@@ -81,7 +81,8 @@ func (m *machine) spawnCrowd(t *rapid.T) {
 			entities = append(entities, s.crowds.Spawn(newBag(i), Health{int32(i % 2 * i)}))
 		}
 		s.crowds.SpawnMany(n-len(entities), storetest.Each2(func(i int, e entity, bag *Bag, health *Health) {
-			if entities, *bag = append(entities, e), newBag(i); i%2 == 1 {
+			entities, *bag = append(entities, e), newBag(i)
+			if i%2 == 1 {
 				health.Points += int32(i)
 			}
 		}))
@@ -91,7 +92,8 @@ func (m *machine) spawnCrowd(t *rapid.T) {
 
 func (m *machine) set(t *rapid.T) {
 	k := drawKind(t)
-	v, dynamic := m.drawValue(t, k), drawDynamic(t)
+	v := m.drawValue(t, k)
+	dynamic := drawDynamic(t)
 	for _, e := range m.drawEntities(t) {
 		cycle := m.model.cycle(e, k, v)
 		if cycle && !dynamic {
@@ -112,7 +114,8 @@ func (m *machine) set(t *rapid.T) {
 }
 
 func (m *machine) remove(t *rapid.T) {
-	k, dynamic := drawKind(t), drawDynamic(t)
+	k := drawKind(t)
+	dynamic := drawDynamic(t)
 	for _, e := range m.drawEntities(t) {
 		expect(t, m, "Remove", m.model.remove(e, k), func(s *subject) bool {
 			if dynamic {
@@ -130,8 +133,10 @@ func (m *machine) despawn(t *rapid.T) {
 }
 
 func (m *machine) turn(t *rapid.T) {
-	k, off := rapid.IntRange(0, kinds).Draw(t, "switch"), rapid.IntRange(0, 2).Draw(t, "off") < 2
-	stride, dynamic := rapid.SampledFrom([]int{1, 2, 13}).Draw(t, "stride"), drawDynamic(t)
+	k := rapid.IntRange(0, kinds).Draw(t, "switch")
+	off := rapid.IntRange(0, 2).Draw(t, "off") < 2
+	stride := rapid.SampledFrom([]int{1, 2, 13}).Draw(t, "stride")
+	dynamic := drawDynamic(t)
 	for group := range slices.Chunk(m.drawEntities(t), stride) {
 		e := group[0]
 		expect(t, m, "Enable or Disable", m.model.turn(e, k, off), func(s *subject) bool {
@@ -147,7 +152,8 @@ func (m *machine) turn(t *rapid.T) {
 }
 
 func (m *machine) bundle(t *rapid.T) {
-	parent, n := m.drawValue(t, kindParent), m.drawValue(t, kindHealth)
+	parent := m.drawValue(t, kindParent)
+	n := m.drawValue(t, kindHealth)
 	which := rapid.IntRange(0, 2).Draw(t, "bundle")
 	for _, e := range m.drawEntities(t) {
 		switch model := m.model; {
@@ -156,7 +162,8 @@ func (m *machine) bundle(t *rapid.T) {
 			expect(t, m, "a bundle's Set", model.set(e, kindHealth, n) && model.set(e, kindBag, n),
 				func(s *subject) bool { return s.thaw.Set(e, Health{int32(n.n)}, newBag(n.n)) })
 		case which == 1:
-			health, bag := model.remove(e, kindHealth), model.remove(e, kindBag)
+			health := model.remove(e, kindHealth)
+			bag := model.remove(e, kindBag)
 			expect(t, m, "a bundle's Remove", health || bag, func(s *subject) bool { return s.thaw.Remove(e) })
 		case !model.cycle(e, kindParent, parent):
 			ok := model.set(e, kindParent, parent) && model.set(e, kindOdd, n)
@@ -169,8 +176,10 @@ func (m *machine) bundle(t *rapid.T) {
 }
 
 func (m *machine) batch(t *rapid.T) {
-	f, k := rapid.IntRange(0, len(filters)-1).Draw(t, "filter"), drawKind(t)
-	v, matches := m.drawValue(t, k), m.model.matches(filters[f])
+	f := rapid.IntRange(0, len(filters)-1).Draw(t, "filter")
+	k := drawKind(t)
+	v := m.drawValue(t, k)
+	matches := m.model.matches(filters[f])
 	switch rapid.IntRange(0, 4).Draw(t, "batch") {
 	case 0, 1:
 		if slices.ContainsFunc(matches, func(e entity) bool { return m.model.cycle(e, k, v) }) {
@@ -193,7 +202,9 @@ func (m *machine) batch(t *rapid.T) {
 
 // clone copies a family, directly or through a prefab.
 func (m *machine) clone(t *rapid.T) {
-	e, overrides, prefab := m.drawEntity(t), m.drawRecord(t), rapid.Bool().Draw(t, "prefab")
+	e := m.drawEntity(t)
+	overrides := m.drawRecord(t)
+	prefab := rapid.Bool().Draw(t, "prefab")
 	members, records := m.model.family(e)
 	if len(m.known)+len(members) > m.limit {
 		return

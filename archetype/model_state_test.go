@@ -151,7 +151,8 @@ func (m *model) despawn(entities ...entity) bool {
 	condemned := map[entity]bool{}
 	for queue := slices.Clone(entities); len(queue) > 0; queue = queue[1:] {
 		if e := queue[0]; m.alive(e) && !condemned[e] {
-			doomed, condemned[e] = append(doomed, e), true
+			doomed = append(doomed, e)
+			condemned[e] = true
 			queue = append(queue, m.sources[link{e, kindParent}]...)
 		}
 	}

@@ -50,7 +50,8 @@ func (m *machine) each(call func(*subject)) {
 }
 
 func both[T any](t *rapid.T, m *machine, call func(*subject) T) T {
-	first, second := call(m.subjects[0]), call(m.subjects[1])
+	first := call(m.subjects[0])
+	second := call(m.subjects[1])
 	if !reflect.DeepEqual(first, second) {
 		t.Fatalf("the worlds disagree:\n%v\n%v", first, second)
 	}
@@ -72,7 +73,8 @@ func check(t *rapid.T, err error) {
 }
 
 func sameEntities(t *rapid.T, what string, got, want []entity) {
-	if got = slices.SortedFunc(slices.Values(got), entity.Compare); !slices.Equal(got, slices.SortedFunc(slices.Values(want), entity.Compare)) {
+	got = slices.SortedFunc(slices.Values(got), entity.Compare)
+	if !slices.Equal(got, slices.SortedFunc(slices.Values(want), entity.Compare)) {
 		t.Fatalf("%s: got %v, want %v", what, got, want)
 	}
 }
@@ -82,7 +84,8 @@ func (m *machine) loop(t *rapid.T) {
 	m.visible = maps.Clone(m.model.records)
 	unvisited := maps.Clone(m.visible)
 	maps.DeleteFunc(unvisited, func(_ entity, r record) bool { return r.off })
-	calls, leaveEarly := rapid.IntRange(1, 16).Draw(t, "calls"), rapid.Bool().Draw(t, "break")
+	calls := rapid.IntRange(1, 16).Draw(t, "calls")
+	leaveEarly := rapid.Bool().Draw(t, "break")
 	m.subjects[1].Defer(func() {
 		for row := range m.subjects[0].all.Rows() {
 			e := row.Entity()
@@ -119,11 +122,15 @@ func (m *machine) loop(t *rapid.T) {
 // write reaches components through Get, and through a loop that ends early.
 func (m *machine) write(t *rapid.T) {
 	k := rapid.IntRange(0, kindFriends).Draw(t, "kind")
-	e, v := m.drawEntity(t), m.drawValue(t, k)
+	e := m.drawEntity(t)
+	v := m.drawValue(t, k)
 	present := m.model.records[e].cells[k].present
 	expect(t, m, "Get", present, func(s *subject) bool { return s.kinds[k].write(e, v) })
 	if present {
-		m.model.edit(e, k, func(c *cell) { c.value, c.changed = v, true })
+		m.model.edit(e, k, func(c *cell) {
+			c.value = v
+			c.changed = true
+		})
 	}
 	if n := rapid.SampledFrom([]int{0, 0, 1, 2, storage.ChunkRows + 1}).Draw(t, "visits"); n > 0 {
 		for _, e := range both(t, m, func(s *subject) []entity { return s.kinds[k].visitFirst(n) }) {
@@ -173,7 +180,8 @@ func (m *machine) rewind(t *rapid.T) {
 		m.checkLookUps(t, nil, e)
 	}
 	// Later handles will be given out again, so they can no longer stand for dead entities.
-	m.model, m.known = m.saved.copy(), m.known[:m.savedLen]
+	m.model = m.saved.copy()
+	m.known = m.known[:m.savedLen]
 	if got := m.digest(t); !slices.Equal(got, m.hash) {
 		t.Fatalf("after a restore the hash is %v, want %v", got, m.hash)
 	}
@@ -247,7 +255,8 @@ func (m *machine) check(t *rapid.T) {
 	clear(m.model.touched)
 	m.digest(t)
 
-	s, entities := m.subjects[0], len(m.model.records)
+	s := m.subjects[0]
+	entities := len(m.model.records)
 	for _, e := range m.known {
 		m.checkLookUps(t, m.model.records, e)
 		if m.model.records[e].cells[kindOdd].present && slices.Contains(m.observed, kindOdd) {

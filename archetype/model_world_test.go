@@ -101,7 +101,8 @@ func addKind[T any](s *subject, k int, encode func(value) T, decode func(T) valu
 		},
 		visitFirst: func(n int) (visited []entity) {
 			for row := range archetype.NewQuery1[T](s).Rows() {
-				if visited = append(visited, row.Entity()); len(visited) == n {
+				visited = append(visited, row.Entity())
+				if len(visited) == n {
 					break
 				}
 			}

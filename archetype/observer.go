@@ -90,7 +90,8 @@ func (w *World) observe(c *component, event event, call func(Entity, unsafe.Poin
 	w.hook(c)
 	w.accessVersion++
 	return func() {
-		if o.stopped = true; !w.deferred { // other stages may be using c, so then it is left to deliver
+		o.stopped = true
+		if !w.deferred { // other stages may be using c, so then it is left to deliver
 			w.dropStopped(c, event)
 		}
 	}
@@ -114,7 +115,8 @@ func (w *World) notify(event event, c *component, entities ...Entity) {
 func (w *World) deliver(event event, c *component, reactions *queue, entities ...Entity) {
 	deferred := w.deferred
 	w.locks++
-	w.deferred, w.redirect = true, reactions
+	w.deferred = true
+	w.redirect = reactions
 	for _, e := range entities {
 		for _, o := range c.observers[event] {
 			if o.stopped {
@@ -124,10 +126,12 @@ func (w *World) deliver(event event, c *component, reactions *queue, entities ..
 			}
 		}
 	}
-	if w.deferred, w.redirect = deferred, nil; !deferred {
+	w.deferred, w.redirect = deferred, nil
+	if !deferred {
 		w.touchIfUnfinished()
 	}
-	if w.locks--; w.locks == 0 {
+	w.locks--
+	if w.locks == 0 {
 		w.store.Commit() // the change in progress may go on to take or release slots
 	}
 }

@@ -14,11 +14,13 @@ import (
 
 func TestBatchTellsOfExactlyItsOwnEntities(t *testing.T) {
 	w := newWorld(t)
-	old, fresh := w.Spawn(), w.Spawn()
+	old := w.Spawn()
+	fresh := w.Spawn()
 	w.Spawn(Health{}, Target{Entity: fresh}, Frozen{})
 	w.Spawn(Health{}, Target{Entity: fresh}, Frozen{})
 	movers := []entity{w.Spawn(Health{}, Target{Entity: old}), w.Spawn(Health{}, Target{Entity: old}), w.Spawn(Health{}, Target{Entity: old})}
-	targets, thawed := archetype.RelationOf[Target](w), archetype.NewQuery1[Health](w, archetype.Without[Frozen]())
+	targets := archetype.RelationOf[Target](w)
+	thawed := archetype.NewQuery1[Health](w, archetype.Without[Frozen]())
 
 	var retargeted, frozen []entity
 	archetype.OnSet(w, func(e entity, before, after Target) {
@@ -63,9 +65,11 @@ func TestIndexFromObserversFollowsIndirectChanges(t *testing.T) {
 
 func TestRemovalObserversRunOnceForRepeatedDespawns(t *testing.T) {
 	w := newWorld(t)
-	e, calls := w.Spawn(Health{}), 0
+	e := w.Spawn(Health{})
+	calls := 0
 	archetype.OnRemove(w, func(e entity, _ Health) { calls++; w.Despawn(e) })
-	first, second := archetype.NewStage(w, "first", "first"), archetype.NewStage(w, "second", "second")
+	first := archetype.NewStage(w, "first", "first")
+	second := archetype.NewStage(w, "second", "second")
 	w.Defer(func() {
 		first.Despawn(e)
 		archetype.Of[Health](second).Remove(e)
@@ -94,7 +98,8 @@ func TestTheDyingCanAllStillBeRead(t *testing.T) {
 func TestObserversChangesComeBeforeTheNextCall(t *testing.T) {
 	for _, queued := range []bool{false, true} {
 		w := newWorld(t)
-		health, frozen := archetype.Of[Health](w), archetype.Of[Frozen](w)
+		health := archetype.Of[Health](w)
+		frozen := archetype.Of[Frozen](w)
 		// A chain of reactions: health counts down to zero, which freezes.
 		countDown := func(e entity, h Health) {
 			if h.Points > 0 {
@@ -105,7 +110,8 @@ func TestObserversChangesComeBeforeTheNextCall(t *testing.T) {
 		}
 		archetype.OnAdd(w, countDown)
 		archetype.OnSet(w, func(e entity, _, h Health) { countDown(e, h) })
-		kept, thawed := w.Spawn(), w.Spawn()
+		kept := w.Spawn()
+		thawed := w.Spawn()
 		calls := func() {
 			health.Set(kept, Health{100_000})
 			health.Set(thawed, Health{3})
@@ -142,7 +148,9 @@ func TestStoppedObserverIsNotCalledAgain(t *testing.T) {
 func TestPanicInAnObserverWaitsUntilTheChangeIsWhole(t *testing.T) {
 	w := newWorld(t)
 	spawnHealthy(w, 2*storage.ChunkRows)
-	query, cause, calls := archetype.NewQuery1[Health](w), errors.New("the cause"), 0
+	query := archetype.NewQuery1[Health](w)
+	cause := errors.New("the cause")
+	calls := 0
 	archetype.OnRemove(w, func(entity, Health) {
 		calls++
 		for range query.Chunks() {
@@ -170,7 +178,8 @@ func TestRestoreCallsNoObserver(t *testing.T) {
 
 func TestStoppedObserverNoLongerBarsParallelSets(t *testing.T) {
 	w := newWorld(t)
-	health, e := archetype.Of[Health](w), w.Spawn(Health{})
+	health := archetype.Of[Health](w)
+	e := w.Spawn(Health{})
 	archetype.OnSet(w, func(entity, Health, Health) {})()
 	archetype.NewQuery1[Health](w).Parallel(func(archetype.Chunk1[Health]) { health.Set(e, Health{1}) })
 	equal(t, "health", *health.Get(e), Health{1})

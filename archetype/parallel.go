@@ -34,7 +34,8 @@ func (s *scope) setParallel(on bool) {
 func (q *query) share(visitor matchVisitor) {
 	q.world.Defer(func() {
 		l := &q.parallel
-		l.matches, l.visitor = l.matches[:0], visitor
+		l.matches = l.matches[:0]
+		l.visitor = visitor
 		rows := 0
 		var at cursor
 		for at.begin(q); at.advance(); {
@@ -56,7 +57,8 @@ func (q *query) share(visitor matchVisitor) {
 		default:
 			l.rowNanos = float64(l.job.Run(l, len(l.matches), workers)) / float64(rows)
 		}
-		if q.scope.setParallel(false); len(q.world.tracks) > 0 {
+		q.scope.setParallel(false)
+		if len(q.world.tracks) > 0 {
 			for _, m := range l.matches {
 				q.visited(m)
 			}

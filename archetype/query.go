@@ -58,14 +58,17 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 		if slices.Contains(q.own, c) {
 			misuse(operation, t.reflect, "the query names it twice", "name each component once")
 		}
-		q.own, q.columns[i] = append(q.own, c), c.Column
+		q.own = append(q.own, c)
+		q.columns[i] = c.Column
 	}
-	if q.read = ^uint8(0); !q.scope.readOnly {
+	q.read = ^uint8(0)
+	if !q.scope.readOnly {
 		q.read <<= len(types)
 	}
 	var changes []Term
 	for _, term := range terms {
-		if q.addTerm(operation, term); term.role == roleChanged || term.role == roleAdded {
+		q.addTerm(operation, term)
+		if term.role == roleChanged || term.role == roleAdded {
 			changes = append(changes, term)
 		}
 	}
@@ -89,7 +92,8 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 		q.scope.claim(claim{component: c, write: q.writes(c)})
 	}
 	for _, term := range changes {
-		c, kind := term.resolve(q.scope), trackKind(term.role-roleChanged)
+		c := term.resolve(q.scope)
+		kind := trackKind(term.role - roleChanged)
 		q.scope.claim(claim{component: c})
 		t := q.world.trackOf(c, kind)
 		if !slices.ContainsFunc(q.filters, func(f changeFilter) bool { return f.track == t }) {
@@ -181,12 +185,14 @@ func (q *query) catchUp() {
 			}
 		}
 	}
-	q.seen, q.rematches = len(w.tables), w.rematches
+	q.seen = len(w.tables)
+	q.rematches = w.rematches
 	q.epoch.Store(w.epoch)
 }
 
 func (q *query) findSwitches() {
-	q.switches, q.optionals = nil, nil
+	q.switches = nil
+	q.optionals = nil
 	if !q.includeDisabled {
 		for i, c := range slices.Concat(q.excluded, q.required, []*component{q.world.entities}) {
 			if c.off != nil {

@@ -70,7 +70,8 @@ func TestQueryNestsInItself(t *testing.T) {
 	w := newWorld(t)
 	spawnHealthy(w, 3)
 	w.Spawn(Health{3}, Frozen{})
-	query, pairs := archetype.NewQuery1[Health](w), map[[2]Health]bool{}
+	query := archetype.NewQuery1[Health](w)
+	pairs := map[[2]Health]bool{}
 	for a := range query.All() {
 		w.Spawn(Health{9}, Odd{}) // a new table, which neither loop may see
 		for b := range query.All() {
@@ -135,7 +136,8 @@ func TestParallelVisitsEveryRowOnce(t *testing.T) {
 		w.SetWorkers(workers)
 		entities := spawnHealthy(w, n)
 		w.Spawn(Position{X: 1})
-		query, health := archetype.NewQuery1[Health](w), archetype.Of[Health](w)
+		query := archetype.NewQuery1[Health](w)
+		health := archetype.Of[Health](w)
 		inner := archetype.NewQuery1[Position](w) // stale when the bodies first meet it
 		for range rounds {
 			query.Parallel(func(chunk archetype.Chunk1[Health]) {
@@ -171,7 +173,8 @@ func TestParallelUsesAnotherGoroutineAndPassesOnItsPanic(t *testing.T) {
 	spawnHealthy(w, 2*storage.ChunkRows)
 	for chunkNumber := range int32(2) { // whichever of the two the helper gets
 		var arrived atomic.Int32
-		both, cause := make(chan struct{}), errors.New("the cause")
+		both := make(chan struct{})
+		cause := errors.New("the cause")
 		got := panicOf(func() {
 			archetype.NewQuery1[Health](w).Parallel(func(chunk archetype.Chunk1[Health]) {
 				if meet(&arrived, both) && chunk.Columns()[0].Points == chunkNumber*storage.ChunkRows {
@@ -188,7 +191,9 @@ func TestParallelUsesAnotherGoroutineAndPassesOnItsPanic(t *testing.T) {
 func TestParallelRefusesStructuralChanges(t *testing.T) {
 	w := newWorld(t)
 	e := spawnHealthy(w, 3*storage.ChunkRows)[0]
-	frozen, spawner, query := archetype.Of[Frozen](w), archetype.NewSpawner1[Odd](w), archetype.NewQuery1[Health](w)
+	frozen := archetype.Of[Frozen](w)
+	spawner := archetype.NewSpawner1[Odd](w)
+	query := archetype.NewQuery1[Health](w)
 	for want, change := range map[string]func(){
 		"Spawn entities":                    func() { w.Spawn(Bag{}) },
 		"Spawn entities:":                   func() { spawner.Spawn(Odd{}) },
@@ -224,7 +229,9 @@ func TestParallelNestsAndServesSeveralWorlds(t *testing.T) {
 
 func TestParallelSetOnADoomedEntityReportsFalse(t *testing.T) {
 	w := newWorld(t)
-	e, health, query := w.Spawn(Health{}), archetype.Of[Health](w), archetype.NewQuery1[Health](w)
+	e := w.Spawn(Health{})
+	health := archetype.Of[Health](w)
+	query := archetype.NewQuery1[Health](w)
 	w.Defer(func() {
 		w.DespawnAll(query)
 		query.Parallel(func(archetype.Chunk1[Health]) { equal(t, "Set", health.Set(e, Health{1}), false) })

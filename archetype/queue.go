@@ -86,7 +86,8 @@ func (q *queue) push(o operation, e Entity, c *component, r *recipe) {
 
 func (q *queue) pushBatch(o operation, c *component, r *recipe, b batch) {
 	q.push(o, Entity{}, c, r)
-	q.batches, q.spreads = append(q.batches, b), q.spreads || o != opSpawnMany
+	q.batches = append(q.batches, b)
+	q.spreads = q.spreads || o != opSpawnMany
 }
 
 func (q *queue) valuesOf(c *component) *values {
@@ -107,8 +108,10 @@ func (v *values) oldest() unsafe.Pointer { return v.At(v.taken) }
 
 // drop is done with the n oldest values.
 func (v *values) drop(n int) {
-	if v.taken += n; v.taken == v.Len() {
+	v.taken += n
+	if v.taken == v.Len() {
 		v.Reset()
-		v.taken, v.scanned = 0, 0
+		v.taken = 0
+		v.scanned = 0
 	}
 }

@@ -9,8 +9,10 @@ import (
 // BenchmarkQueued times each change as a system makes it: queued, and then applied. It reports the best round of each.
 func BenchmarkQueued(b *testing.B) {
 	const n = 16384
-	w, entities := archetype.NewWorld(), make([]entity, n)
-	spawner, health := archetype.NewSpawner2[Position, Velocity](w), archetype.Of[Health](w)
+	w := archetype.NewWorld()
+	entities := make([]entity, n)
+	spawner := archetype.NewSpawner2[Position, Velocity](w)
+	health := archetype.Of[Health](w)
 	steps := []struct {
 		name string
 		run  func()

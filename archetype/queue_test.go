@@ -29,8 +29,10 @@ func TestChangesInALoopLeaveItsRowsAlone(t *testing.T) {
 
 func TestQueuedCallsReturnWhatImmediateOnesWould(t *testing.T) {
 	w := newWorld(t)
-	health, frozen := archetype.Of[Health](w), archetype.Of[Frozen](w)
-	coin, player := w.Spawn(), w.Spawn(Health{1})
+	health := archetype.Of[Health](w)
+	frozen := archetype.Of[Frozen](w)
+	coin := w.Spawn()
+	player := w.Spawn(Health{1})
 	var spawned archetype.Entity
 	w.Defer(func() {
 		equal(t, "first Despawn", w.Despawn(coin), true)
@@ -120,9 +122,13 @@ func TestDeferNeedsNoRecover(t *testing.T) {
 
 func TestLateCallsOnADeadEntityAreDropped(t *testing.T) {
 	w := newWorld(t)
-	first, second, third := archetype.NewStage(w, "first", "first"), archetype.NewStage(w, "second", "second"), archetype.NewStage(w, "third", "third")
-	spawner, bags := archetype.NewSpawner1[Health](second), archetype.Of[Bag](third)
-	victim, bystander := w.Spawn(Health{1}), w.Spawn()
+	first := archetype.NewStage(w, "first", "first")
+	second := archetype.NewStage(w, "second", "second")
+	third := archetype.NewStage(w, "third", "third")
+	spawner := archetype.NewSpawner1[Health](second)
+	bags := archetype.Of[Bag](third)
+	victim := w.Spawn(Health{1})
+	bystander := w.Spawn()
 	var newcomer archetype.Entity
 	w.Defer(func() {
 		first.Despawn(victim)
@@ -144,7 +150,8 @@ func TestLateCallsOnADeadEntityAreDropped(t *testing.T) {
 
 func TestStagesApplyInTheOrderOfTheirMaking(t *testing.T) {
 	w := newWorld(t)
-	early, late := archetype.NewStage(w, "early", "early"), archetype.NewStage(w, "late", "late")
+	early := archetype.NewStage(w, "early", "early")
+	late := archetype.NewStage(w, "late", "late")
 	e := w.Spawn()
 	var spawned archetype.Entity
 	w.Defer(func() {
@@ -164,10 +171,12 @@ func TestStagesApplyInTheOrderOfTheirMaking(t *testing.T) {
 func TestCallsReachAnEntityThatAnotherStageSaves(t *testing.T) {
 	for _, batch := range []bool{false, true} {
 		w := newWorld(t)
-		early, late := archetype.NewStage(w, "early", "early"), archetype.NewStage(w, "late", "late")
+		early := archetype.NewStage(w, "early", "early")
+		late := archetype.NewStage(w, "late", "late")
 		archetype.OnAdd(w, func(entity, Odd) {})
 		parent := w.Spawn()
-		kept, killed := w.Spawn(Parent{parent}, Health{1}, Frozen{}, Velocity{}), w.Spawn(Parent{parent})
+		kept := w.Spawn(Parent{parent}, Health{1}, Frozen{}, Velocity{})
+		killed := w.Spawn(Parent{parent})
 		w.Defer(func() {
 			archetype.Of[Parent](early).Remove(kept)
 			archetype.Of[Parent](early).Remove(killed)

@@ -12,7 +12,8 @@ import (
 
 func TestObserverLeavesAHalfAppliedQueueAlone(t *testing.T) {
 	w := newWorld(t)
-	health, bags := archetype.Of[Health](w), archetype.Of[Bag](w)
+	health := archetype.Of[Health](w)
+	bags := archetype.Of[Bag](w)
 	archetype.OnAdd(w, func(e entity, h Health) { health.Set(e, Health{h.Points + 1}) })
 	a, b := w.Spawn(), w.Spawn()
 	w.Defer(func() {
@@ -31,7 +32,8 @@ func TestObserverLeavesAHalfAppliedQueueAlone(t *testing.T) {
 
 func TestObserversQuestionsFollowTheChangeInProgress(t *testing.T) {
 	w := newWorld(t)
-	bags, frozen := archetype.Of[Bag](w), archetype.Of[Frozen](w)
+	bags := archetype.Of[Bag](w)
+	frozen := archetype.Of[Frozen](w)
 	model := w.Spawn(newBag(1), Position{})
 	var clone entity
 	archetype.OnAdd(w, func(entity, Frozen) { bags.Disable(model); bags.Disable(model) })
@@ -48,7 +50,9 @@ func TestObserversQuestionsFollowTheChangeInProgress(t *testing.T) {
 func TestCycleBetweenObserversIsRefusedAndNotFollowed(t *testing.T) {
 	w := newWorld(t)
 	parents := archetype.Of[Parent](w)
-	a, b, other := w.Spawn(), w.Spawn(), w.Spawn()
+	a := w.Spawn()
+	b := w.Spawn()
+	other := w.Spawn()
 	w.Spawn(Parent{other})
 	archetype.OnAdd(w, func(entity, Frozen) { parents.Set(a, Parent{b}); parents.Set(a, Parent{b}) })
 	archetype.OnAdd(w, func(entity, Odd) { parents.Set(other, Parent{a}) })
@@ -74,7 +78,8 @@ func TestObserverThatDespawnsTheOldParentKeepsItsCallsOnTheChild(t *testing.T) {
 
 func TestObserversSeeEveryLinkOfTheSameChange(t *testing.T) {
 	w := newWorld(t)
-	parent, children := w.Spawn(), archetype.RelationOf[Parent](w)
+	parent := w.Spawn()
+	children := archetype.RelationOf[Parent](w)
 	calls := 0
 	archetype.OnAdd(w, func(e entity, _ Health) { // its name comes before Parent's
 		equal(t, "it is among the children", slices.Contains(slices.Collect(children.Sources(parent)), e), true)

@@ -85,7 +85,8 @@ func (r *relation) edit(index uint32) *node {
 // link makes source, which has no link, the last of target's sources.
 func (r *relation) link(source, target uint32) {
 	from, to := r.edit(source), r.edit(target)
-	from.target, from.previous = target, to.last
+	from.target = target
+	from.previous = to.last
 	if to.last == 0 {
 		to.first = source
 	} else {
@@ -110,7 +111,9 @@ func (r *relation) unlink(source uint32) {
 		r.edit(old.next).previous = old.previous
 	}
 	from := r.edit(source)
-	from.target, from.previous, from.next = 0, 0, 0
+	from.target = 0
+	from.previous = 0
+	from.next = 0
 }
 
 // closesCycle reports whether target is source or lies below it. It climbs from the
@@ -162,7 +165,8 @@ func (w *World) refusesCycle(e Entity, c *component, value unsafe.Pointer) bool 
 // relink brings the index in line with the value that e has been given. A target that
 // is dead by now counts as dying just after.
 func (w *World) relink(e Entity, c *component) {
-	r, value := c.relation, c.Find(e)
+	r := c.relation
+	value := c.Find(e)
 	target := r.target(value)
 	alive := w.Alive(*target)
 	if alive && r.node(e.Index()).target == target.Index() {
@@ -236,7 +240,8 @@ func (r Relation[T]) Target(e Entity) (target Entity, ok bool) {
 // linked, disabled ones too. It is a loop, so changes inside it are queued.
 func (r Relation[T]) Sources(target Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
-		w, links := r.world, r.component.relation
+		w := r.world
+		links := r.component.relation
 		if _, alive := w.store.Find(target); !alive {
 			return
 		}

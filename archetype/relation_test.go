@@ -15,8 +15,10 @@ type Owner struct {
 
 func TestOnlyLinksToTheDeadAreCut(t *testing.T) {
 	w := newWorld(t)
-	owners, targets := archetype.RelationOf[Owner](w), archetype.RelationOf[Target](w)
-	owner, target := w.Spawn(Frozen{}), w.Spawn(Health{})
+	owners := archetype.RelationOf[Owner](w)
+	targets := archetype.RelationOf[Target](w)
+	owner := w.Spawn(Frozen{})
+	target := w.Spawn(Health{})
 	unit := w.Spawn(Owner{owner}, Target{Entity: target})
 	w.Despawn(target)
 	_, aims := targets.Target(unit)
@@ -33,14 +35,16 @@ func TestOnlyLinksToTheDeadAreCut(t *testing.T) {
 
 func TestReusedTargetsAndTablesLeaveNoStaleIndex(t *testing.T) {
 	w := newWorld(t)
-	parents, old := archetype.RelationOf[Parent](w), archetype.NewQuery1[Parent](w, archetype.Read[Parent]())
+	parents := archetype.RelationOf[Parent](w)
+	old := archetype.NewQuery1[Parent](w, archetype.Read[Parent]())
 	first := w.Spawn()
 	w.Spawn(Parent{first})
 	equal(t, "matches", old.Count(), 1)
 	w.Despawn(first)
 	w.Compact() // drops the emptied table
 
-	stranger, second := w.Spawn(), w.Spawn()
+	stranger := w.Spawn()
+	second := w.Spawn()
 	equal(t, "reused index", second.Index(), first.Index())
 	child := w.Spawn(Parent{second})
 	same(t, "the old query", entitiesOf(old), child)
@@ -53,7 +57,9 @@ func TestReusedTargetsAndTablesLeaveNoStaleIndex(t *testing.T) {
 func TestDetachedChildSurvivesItsParent(t *testing.T) {
 	w := newWorld(t)
 	parent := w.Spawn()
-	first, second, third := w.Spawn(Parent{parent}), w.Spawn(Parent{parent}), w.Spawn(Parent{parent})
+	first := w.Spawn(Parent{parent})
+	second := w.Spawn(Parent{parent})
+	third := w.Spawn(Parent{parent})
 	for child := range archetype.RelationOf[Parent](w).Sources(parent) {
 		if child == first {
 			w.Despawn(first)
@@ -84,7 +90,8 @@ func TestChainOfAHundredThousand(t *testing.T) {
 	slices.Reverse(up)
 	for _, order := range [][]int{down, up, rand.New(rand.NewPCG(1, 1)).Perm(depth - 1)} {
 		w := newWorld(t)
-		chain, parents := spawnHealthy(w, depth), archetype.Of[Parent](w)
+		chain := spawnHealthy(w, depth)
+		parents := archetype.Of[Parent](w)
 		link := func(order []int) {
 			for _, i := range order {
 				parents.Set(chain[i+1], Parent{chain[i]})
@@ -106,7 +113,8 @@ func TestChainOfAHundredThousand(t *testing.T) {
 func TestCyclesThatOnlyShowWhenAppliedAreRefusedThen(t *testing.T) {
 	w := newWorld(t)
 	a, b := w.Spawn(Health{}), w.Spawn(Health{})
-	first, second := archetype.NewStage(w, "first", "first"), archetype.NewStage(w, "second", "second")
+	first := archetype.NewStage(w, "first", "first")
+	second := archetype.NewStage(w, "second", "second")
 	parents := archetype.Of[Parent](w)
 	mentions(t, panicOf(func() {
 		w.Defer(func() {
@@ -126,7 +134,8 @@ func TestCyclesThatOnlyShowWhenAppliedAreRefusedThen(t *testing.T) {
 	var ring *Parent
 	mentions(t, panicOf(func() {
 		archetype.NewSpawner1[Parent](w).SpawnMany(3, storetest.Each1(func(i int, e entity, p *Parent) {
-			if p.Entity, previous = previous, e; i == 0 {
+			p.Entity, previous = previous, e
+			if i == 0 {
 				ring = p
 			}
 			ring.Entity = e
@@ -146,8 +155,11 @@ func TestPlainLinksMayFormCycles(t *testing.T) {
 
 func TestLinkQueuedToATargetThatAnotherStageKills(t *testing.T) {
 	w := newWorld(t)
-	killer, linker := archetype.NewStage(w, "killer", "killer"), archetype.NewStage(w, "linker", "linker")
-	target, child, hunter := w.Spawn(), w.Spawn(), w.Spawn()
+	killer := archetype.NewStage(w, "killer", "killer")
+	linker := archetype.NewStage(w, "linker", "linker")
+	target := w.Spawn()
+	child := w.Spawn()
+	hunter := w.Spawn()
 	w.Defer(func() {
 		killer.Despawn(target)
 		archetype.Of[Parent](linker).Set(child, Parent{target})
@@ -169,7 +181,8 @@ func TestValidateFindsALinkWrittenThroughAPointer(t *testing.T) {
 // Climbing to the root for each of these links would take minutes.
 func TestDeepChainOfSubtreesIsLinkedAndRelinkedInALoop(t *testing.T) {
 	w := newWorld(t)
-	parents, chain := archetype.Of[Parent](w), spawnHealthy(w, 100_000)
+	parents := archetype.Of[Parent](w)
+	chain := spawnHealthy(w, 100_000)
 	for _, e := range chain {
 		w.Spawn(Parent{e})
 	}
@@ -190,7 +203,8 @@ func TestDeepChainOfSubtreesIsLinkedAndRelinkedInALoop(t *testing.T) {
 func TestOrderOfSourcesCountsInTheHash(t *testing.T) {
 	w := newWorld(t)
 	archetype.Register[Parent](w, "Parent")
-	parents, parent := archetype.Of[Parent](w), w.Spawn()
+	parents := archetype.Of[Parent](w)
+	parent := w.Spawn()
 	first := w.Spawn(Parent{parent})
 	w.Spawn(Parent{parent})
 	before := hashOf(t, w)

@@ -65,7 +65,8 @@ func (s *savedComponent) restoreFeatures(w *World, c *component) {
 	for kind, saved := range s.tracks {
 		if s.sides[kind].plan != nil {
 			t := w.trackOf(c, trackKind(kind))
-			t.newest, t.seen = saved.newest, saved.seen
+			t.newest = saved.newest
+			t.seen = saved.seen
 			for _, reader := range saved.readers {
 				t.reader(reader.name).last = reader.last
 			}
@@ -90,7 +91,8 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 		for _, id := range ids[1:saved.ids] {
 			components = append(components, r.sources[id].component)
 		}
-		w.scratch.components, ids = components, ids[saved.ids:]
+		w.scratch.components = components
+		ids = ids[saved.ids:]
 		r.tables = append(r.tables, w.tableOf(components))
 	}
 	r.lengths = resized(r.lengths, len(w.tables))
@@ -110,7 +112,8 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 
 func (r *restorer) fillTables(w *World, s *Snapshot) {
 	w.store.CopyFrom(&s.slots)
-	ids, chunks := s.ids, s.chunks
+	ids := s.ids
+	chunks := s.chunks
 	for i, t := range r.tables {
 		for rows := range t.runs(0) {
 			for _, id := range ids[:s.tables[i].ids] {
@@ -126,7 +129,8 @@ func (r *restorer) fillTables(w *World, s *Snapshot) {
 }
 
 func (r *restorer) fill(from *source, rows run) {
-	c, saved := from.component, from.saved
+	c := from.component
+	saved := from.saved
 	r.read(&saved.savedValues, from.row, c.At(rows.place), rows.len)
 	if c.hooked {
 		for i, side := range c.sideColumns() {
@@ -144,7 +148,8 @@ func (r *restorer) fill(from *source, rows run) {
 			}
 		}
 	}
-	from.row, from.chunk = from.row+rows.len, from.chunk+1
+	from.row = from.row + rows.len
+	from.chunk = from.chunk + 1
 }
 
 func (r *restorer) read(saved *savedValues, first int, dst unsafe.Pointer, n int) {

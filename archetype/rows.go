@@ -34,7 +34,8 @@ func (w *World) settle(e Entity, p storage.Place) {
 func (w *World) vacate(t *table, p storage.Place) {
 	t.len--
 	if last := t.place(t.len); last != p {
-		moved, hole := *w.entityAt(last), w.entityAt(p)
+		moved := *w.entityAt(last)
+		hole := w.entityAt(p)
 		storage.MoveRow(t.data, p, last)
 		*hole = moved
 		w.store.Move(moved, p)
@@ -85,8 +86,10 @@ func (w *World) transfer(e Entity, p storage.Place, from, to *table, shared []*s
 func (w *World) toggle(e Entity, p storage.Place, c *component) storage.Place {
 	from := w.owners[p.Chunk()]
 	if c.lacking != from && c.having != from {
-		if c.lacking, c.having = from, w.neighbour(from, c); c.Has(p) {
-			c.lacking, c.having = c.having, from
+		c.lacking, c.having = from, w.neighbour(from, c)
+		if c.Has(p) {
+			c.lacking = c.having
+			c.having = from
 		}
 	}
 	to := c.lacking

@@ -169,10 +169,12 @@ func (s *scope) incoming(e Entity, c *component) unsafe.Pointer {
 
 // setIncoming is Set for an indirect component.
 func (s *scope) setIncoming(e Entity, c *component) bool {
-	w, value := s.world, c.incoming()
+	w := s.world
+	value := c.incoming()
 	defer c.Forget(value, 1)
 	r, ok := s.queue().admit(e)
-	alive, atOnce := r.spares(), s.actsAtOnce(r)
+	alive := r.spares()
+	atOnce := s.actsAtOnce(r)
 	if !ok || !s.queue().mayLink(e, c, value) {
 		return false
 	}

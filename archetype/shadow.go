@@ -54,7 +54,10 @@ type note struct {
 
 func (s *shadow) reset() {
 	s.scanned = 0
-	s.buckets, s.records, s.facts, s.notes = s.buckets[:0], s.records[:0], s.facts[:0], s.notes[:0]
+	s.buckets = s.buckets[:0]
+	s.records = s.records[:0]
+	s.facts = s.facts[:0]
+	s.notes = s.notes[:0]
 }
 
 // bucket returns e's bucket, or the empty one where it belongs. Sixteen neighbouring

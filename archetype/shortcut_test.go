@@ -52,7 +52,9 @@ func TestNoHandleButALivingOneFindsAnything(t *testing.T) {
 func TestKeptSpawnersAndHandlesOutliveTheirTables(t *testing.T) {
 	for _, rows := range []int{0, 3, storage.ChunkRows, 2*storage.ChunkRows + 1} {
 		w := newWorld(t)
-		spawner, frozen, all := archetype.NewSpawner1[Health](w), archetype.Of[Frozen](w), archetype.NewQuery1[Health](w)
+		spawner := archetype.NewSpawner1[Health](w)
+		frozen := archetype.Of[Frozen](w)
+		all := archetype.NewQuery1[Health](w)
 		var start archetype.Snapshot
 		spawner.SpawnMany(rows, nil)
 		must(t, start.Take(w))

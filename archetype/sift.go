@@ -9,7 +9,8 @@ import (
 // sift narrows the cursor's run to its first stretch of matching rows, which may be
 // empty. It is needed only once switches or change filters concern the query.
 func (c *cursor) sift() {
-	q, r := c.query, &c.run
+	q := c.query
+	r := &c.run
 	for i, f := range q.filters {
 		if f.track.latest[r.place.Chunk()] <= c.since[i] {
 			r.len = 0
@@ -27,13 +28,15 @@ func (c *cursor) sift() {
 		}
 	}
 	// Where one condition alternates, another must not scan the whole chunk for every run.
-	left, limit := r.len, r.len
+	left := r.len
+	limit := r.len
 	if len(q.filters) > 0 && len(q.filters)+len(q.switches)+len(q.optionals) > 1 {
 		limit = 8
 	}
 	for ; r.len > 0; limit *= 8 {
 		r.len = min(left, limit)
-		if c.trim(); r.len < limit || r.len == left {
+		c.trim()
+		if r.len < limit || r.len == left {
 			return
 		}
 	}
@@ -41,7 +44,8 @@ func (c *cursor) sift() {
 
 // trim ends the cursor's run, whose first row matches, before the first that differs.
 func (c *cursor) trim() {
-	q, r := c.query, &c.run
+	q := c.query
+	r := &c.run
 	for i, f := range q.filters {
 		r.len = f.track.span(*r, c.since[i], true)
 	}
@@ -53,7 +57,8 @@ func (c *cursor) trim() {
 	for i, optional := range q.optionals {
 		if optional != nil && optional.Has(r.place) {
 			off := *(*byte)(optional.At(r.place)) != 0
-			if r.len = switchSpan(optional, *r, off); off {
+			r.len = switchSpan(optional, *r, off)
+			if off {
 				c.hidden |= 1 << i
 			}
 		}
@@ -61,14 +66,16 @@ func (c *cursor) trim() {
 }
 
 func (r *run) skip(rows int) {
-	if r.len -= rows; r.len > 0 {
+	r.len -= rows
+	if r.len > 0 {
 		r.place += storage.Place(rows)
 	}
 }
 
 // switchSpan counts the leading rows whose switch is as given: none, without the column.
 func switchSpan(column *storage.Column, r run, off bool) int {
-	switches, other := storage.Slice[byte](column, r.place, r.len), byte(1)
+	switches := storage.Slice[byte](column, r.place, r.len)
+	other := byte(1)
 	if off {
 		other = 0
 	}
@@ -86,7 +93,8 @@ func switchSpan(column *storage.Column, r run, off bool) int {
 
 // span counts the leading rows that are all news after since, or are all not.
 func (t *track) span(r run, since uint64, news bool) int {
-	stamps, n := storage.Slice[uint64](t.stamps, r.place, r.len), 0
+	stamps := storage.Slice[uint64](t.stamps, r.place, r.len)
+	n := 0
 	if !news {
 		// Stamps are below 2⁶³, so the top bit of a difference says which is greater.
 		for ; len(stamps) >= 8; stamps, n = stamps[8:], n+8 {

@@ -62,7 +62,8 @@ func (v *savedValues) reset(name string, t reflect.Type) {
 		v.Buffer = storage.MakeBufferOf(t)
 	}
 	v.Reset()
-	v.name, v.plan = name, nil
+	v.name = name
+	v.plan = nil
 }
 
 func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) (err error) {
@@ -81,9 +82,11 @@ func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) (er
 // reset takes all of c that is not in rows.
 func (s *savedComponent) reset(c *component) {
 	s.savedValues.reset(c.name, c.Reflect())
-	s.registered, s.declared = c.registered, c.declared
+	s.registered = c.registered
+	s.declared = c.declared
 	for i, side := range c.sideColumns() {
-		if s.sides[i].plan = nil; side != nil {
+		s.sides[i].plan = nil
+		if side != nil {
 			s.sides[i].reset(c.name, side.Reflect())
 		}
 	}
@@ -156,7 +159,9 @@ func (s *Snapshot) Take(w *World) error {
 	for _, c := range w.components {
 		s.components[1+c.id].reset(c)
 	}
-	s.tables, s.ids, s.chunks = s.tables[:0], s.ids[:0], s.chunks[:0]
+	s.tables = s.tables[:0]
+	s.ids = s.ids[:0]
+	s.chunks = s.chunks[:0]
 	for _, t := range w.sorted {
 		if t.len > 0 {
 			if err := s.takeTable(w, t, copier); err != nil {
@@ -172,12 +177,14 @@ func (s *Snapshot) Take(w *World) error {
 			return err
 		}
 	}
-	s.boxed, s.taken = append(s.boxed[:0], copier.Boxed...), true
+	s.boxed = append(s.boxed[:0], copier.Boxed...)
+	s.taken = true
 	return nil
 }
 
 func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
-	s.tables, s.ids = append(s.tables, savedTable{1 + len(t.components), t.len}), append(s.ids, 0)
+	s.tables = append(s.tables, savedTable{1 + len(t.components), t.len})
+	s.ids = append(s.ids, 0)
 	s.components[0].Reserve(t.len)
 	for _, c := range t.components {
 		s.ids = append(s.ids, 1+c.id)
@@ -219,7 +226,8 @@ func (s *Snapshot) fits(w *World) error {
 			continue
 		}
 		t := saved.Reflect()
-		c, named := w.byType[t], w.byName[saved.name]
+		c := w.byType[t]
+		named := w.byName[saved.name]
 		if c != nil && !saved.registered {
 			continue // w's name for it stands
 		}

@@ -54,7 +54,8 @@ func TestRestoreRepeatsTheFuture(t *testing.T) {
 
 func TestSnapshotsAreDeepAndKeepSharing(t *testing.T) {
 	w := newWorld(t)
-	bag, bags := newBag(1), archetype.Of[Bag](w)
+	bag := newBag(1)
+	bags := archetype.Of[Bag](w)
 	a, b := w.Spawn(bag), w.Spawn(bag, Frozen{})
 	shared := archetype.Variable[*int](w, "shared")
 	*shared = bag.Pointer
@@ -166,7 +167,8 @@ func TestInternedValuesKeepTheirIdentity(t *testing.T) {
 		Address netip.Addr
 	}
 	w := newWorld(t)
-	peers, peer := archetype.Of[Peer](w), Peer{unique.Make("a"), netip.AddrFrom4([4]byte{1, 2, 3, 4})}
+	peers := archetype.Of[Peer](w)
+	peer := Peer{unique.Make("a"), netip.AddrFrom4([4]byte{1, 2, 3, 4})}
 	e := w.Spawn(peer)
 	var snapshot archetype.Snapshot
 	must(t, snapshot.Take(w))

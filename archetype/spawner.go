@@ -121,7 +121,8 @@ var noTable table
 
 // makeRoom finds the table, and gives it a row to spare.
 func (s *spawner) makeRoom() {
-	if s.table = s.recipe.tableIn(s.world); s.table.len == s.table.capacity {
+	s.table = s.recipe.tableIn(s.world)
+	if s.table.len == s.table.capacity {
 		s.world.grow(s.table)
 	}
 }
@@ -173,7 +174,8 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 		c.Zero(s.starts[i], n)
 	}
 	defer func() {
-		q.filling, s.starts = false, [maxArity]unsafe.Pointer{}
+		q.filling = false
+		s.starts = [maxArity]unsafe.Pointer{}
 		q.pushBatch(opSpawnMany, nil, s.recipe, batch{first: first, len: n})
 	}()
 	fill(0, q.spawned[first:])
@@ -191,7 +193,8 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 		}
 	}
 	defer func() {
-		q.filling, s.starts = false, [maxArity]unsafe.Pointer{}
+		q.filling = false
+		s.starts = [maxArity]unsafe.Pointer{}
 		if t.hooked {
 			w.spawned(t, first)
 		}

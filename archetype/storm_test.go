@@ -58,7 +58,8 @@ func stir[T any](s *storm) {
 func (s *storm) pick() entity { return s.known[len(s.known)-1-s.random.IntN(min(len(s.known), 12))] }
 
 func stormOn[T any](s *storm, in archetype.Scope, e entity, value T) {
-	h, some := archetype.Of[T](in), archetype.NewQuery1[Health](in, archetype.Without[T]())
+	h := archetype.Of[T](in)
+	some := archetype.NewQuery1[Health](in, archetype.Without[T]())
 	switch s.random.IntN(12) {
 	case 0:
 		h.Remove(e)
@@ -137,7 +138,8 @@ func (s *storm) step(t *testing.T) {
 
 func TestStagesAndObserversKeepTheWorldWhole(t *testing.T) {
 	for seed := range uint64(40) {
-		s, twin := newStorm(t, seed), newStorm(t, seed)
+		s := newStorm(t, seed)
+		twin := newStorm(t, seed)
 		for step := range 40 {
 			s.step(t)
 			twin.step(t)

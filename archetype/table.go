@@ -42,7 +42,8 @@ type run struct {
 }
 
 func (t *table) setChunks(chunks []storage.Place) {
-	if t.chunks = chunks; len(chunks) > 0 {
+	t.chunks = chunks
+	if len(chunks) > 0 {
 		t.first = chunks[0]
 	}
 }
@@ -116,7 +117,11 @@ func (w *World) tableOf(components []*component) *table {
 
 // wire works out what follows from t's components and the features that they use.
 func (w *World) wire(t *table) {
-	t.columns, t.data, t.pointers, t.tracks, t.leaps = t.columns[:0], t.data[:0], t.pointers[:0], t.tracks[:0], nil
+	t.columns = t.columns[:0]
+	t.data = t.data[:0]
+	t.pointers = t.pointers[:0]
+	t.tracks = t.tracks[:0]
+	t.leaps = nil
 	t.wireComponent(w.entities)
 	t.data = slices.Delete(t.data, 0, 1)
 	for _, c := range t.components {
@@ -135,7 +140,8 @@ func (t *table) wireComponent(c *component) {
 	}
 	for _, side := range c.sideColumns() {
 		if side != nil {
-			t.columns, t.data = append(t.columns, side), append(t.data, side)
+			t.columns = append(t.columns, side)
+			t.data = append(t.data, side)
 		}
 	}
 	for _, track := range c.tracks {
@@ -168,7 +174,8 @@ func (w *World) neighbour(t *table, c *component) *table {
 
 // grow makes room for more rows.
 func (w *World) grow(t *table) {
-	old, rows := t.capacity%storage.ChunkRows, storage.ChunkRows
+	old := t.capacity % storage.ChunkRows
+	rows := storage.ChunkRows
 	if !t.large {
 		rows = max(firstRows, 2*old)
 	}

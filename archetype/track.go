@@ -105,7 +105,8 @@ func (t *track) read(r *changeReader, writes bool) (since uint64) {
 	if writes {
 		t.now()
 	}
-	since, r.last = r.last, atomic.LoadUint64(&t.newest)
+	since = r.last
+	r.last = atomic.LoadUint64(&t.newest)
 	raise(&t.seen, r.last)
 	t.lastReader.Store(r)
 	return since
@@ -168,7 +169,8 @@ func (w *World) trackOf(c *component, kind trackKind) *track {
 
 // restart sets the clock back, so that firstStamp is news to every reader.
 func (t *track) restart() {
-	t.newest, t.seen = firstStamp, 0
+	t.newest = firstStamp
+	t.seen = 0
 	clear(t.latest)
 	for _, r := range t.readers {
 		r.last = 0

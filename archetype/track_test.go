@@ -21,7 +21,9 @@ func watch(in archetype.Scope) *archetype.Query1[Health] {
 func TestOnlyWritesAreChanges(t *testing.T) {
 	w := newWorld(t)
 	entities := spawnHealthy(w, 3*storage.ChunkRows)
-	health, frozen, changed := archetype.Of[Health](w), archetype.Of[Frozen](w), watch(w)
+	health := archetype.Of[Health](w)
+	frozen := archetype.Of[Frozen](w)
+	changed := watch(w)
 
 	health.Value(entities[1])
 	health.Has(entities[1])
@@ -46,7 +48,8 @@ func TestEveryWritableLoopCountsTheRowsThatItVisited(t *testing.T) {
 	w.SetWorkers(2)
 	entities := spawnHealthy(w, 2*storage.ChunkRows)
 	one := w.Spawn(Health{}, Odd{}) // its table comes last
-	narrow, changed := archetype.NewQuery1[Health](w), watch(w)
+	narrow := archetype.NewQuery1[Health](w)
+	changed := watch(w)
 	wide := archetype.NewQuery4[Bag, Odd, Frozen, Health](w, archetype.Optional[Bag](), archetype.Optional[Odd](), archetype.Optional[Frozen]())
 
 	for h := range narrow.All() {
@@ -75,7 +78,8 @@ func TestParallelBodiesMayGetTrackedComponents(t *testing.T) {
 	w := newWorld(t)
 	w.SetWorkers(4)
 	entities := spawnHealthy(w, 8*storage.ChunkRows)
-	health, changed := archetype.Of[Health](w), watch(w)
+	health := archetype.Of[Health](w)
+	changed := watch(w)
 	archetype.NewQuery1[Health](w, archetype.Read[Health]()).Parallel(func(chunk archetype.Chunk1[Health]) {
 		health.Get(entities[0])
 		health.Get(chunk.Entities()[0])
@@ -89,7 +93,8 @@ func TestParallelBodiesMayGetTrackedComponents(t *testing.T) {
 func TestAQuerysOwnVisitsAreNewsOnlyToOthers(t *testing.T) {
 	w := newWorld(t)
 	entities := spawnHealthy(w, 3)
-	health, other := archetype.Of[Health](w), watch(w)
+	health := archetype.Of[Health](w)
+	other := watch(w)
 	clamp := archetype.NewQuery1[Health](w, archetype.Changed[Health]())
 	same(t, "the first run", entitiesOf(clamp), entities...)
 	same(t, "the second", entitiesOf(clamp))
@@ -132,9 +137,12 @@ func TestAWriteIsNotMissedByAnInnerLoopOrInAPanic(t *testing.T) {
 func TestStampsPassTwoToThe32(t *testing.T) {
 	w := newWorld(t)
 	entities := spawnHealthy(w, 3*storage.ChunkRows)
-	health, slow, fast := archetype.Of[Health](w), watch(w), watch(w)
+	health := archetype.Of[Health](w)
+	slow := watch(w)
+	fast := watch(w)
 	archetype.SetChangeClock[Health](w, math.MaxUint32-1)
-	before, after := entities[0], entities[storage.ChunkRows]
+	before := entities[0]
+	after := entities[storage.ChunkRows]
 	health.Get(before)
 	same(t, "before", entitiesOf(fast), before)
 	health.Get(after)
@@ -146,8 +154,11 @@ func TestStampsPassTwoToThe32(t *testing.T) {
 func TestFiltersCombine(t *testing.T) {
 	w := newWorld(t)
 	q := archetype.NewQuery1[Odd](w, archetype.Changed[Health](), archetype.Added[Frozen]())
-	health, frozen := archetype.Of[Health](w), archetype.Of[Frozen](w)
-	a, b, c := w.Spawn(Odd{}, Health{}), w.Spawn(Odd{}, Health{}), w.Spawn(Odd{}, Health{}, Frozen{})
+	health := archetype.Of[Health](w)
+	frozen := archetype.Of[Frozen](w)
+	a := w.Spawn(Odd{}, Health{})
+	b := w.Spawn(Odd{}, Health{})
+	c := w.Spawn(Odd{}, Health{}, Frozen{})
 	same(t, "at first", entitiesOf(q), c)
 	for _, e := range []entity{a, b, c} {
 		frozen.Set(e, Frozen{})
@@ -160,7 +171,9 @@ func TestFiltersCombine(t *testing.T) {
 func TestBatchOverChangesRunsTheQuery(t *testing.T) {
 	w := newWorld(t)
 	entities := spawnHealthy(w, 4)
-	health, frozen, changed := archetype.Of[Health](w), archetype.Of[Frozen](w), watch(w)
+	health := archetype.Of[Health](w)
+	frozen := archetype.Of[Frozen](w)
+	changed := watch(w)
 	health.Get(entities[0])
 	health.Get(entities[1])
 	frozen.SetAll(changed, Frozen{})
@@ -176,7 +189,8 @@ func TestReadOnlyStagesLeaveNoTrace(t *testing.T) {
 	run := func(watched bool) (*archetype.World, *archetype.Query1[Health]) {
 		w := newWorld(t)
 		entities := spawnHealthy(w, 4)
-		own, outside := watch(w), (*archetype.Query1[Health])(nil)
+		own := watch(w)
+		outside := (*archetype.Query1[Health])(nil)
 		if watched {
 			stage := archetype.NewReadOnlyStage(w, "Draw")
 			outside = watch(stage)
@@ -184,7 +198,8 @@ func TestReadOnlyStagesLeaveNoTrace(t *testing.T) {
 			entitiesOf(archetype.NewQuery1[Health](stage, archetype.Added[Health]()))
 		}
 		for i, e := range entities[:3] {
-			if archetype.Of[Health](w).Get(e); watched {
+			archetype.Of[Health](w).Get(e)
+			if watched {
 				entitiesOf(outside)
 			}
 			if i == 1 {
@@ -217,7 +232,8 @@ func TestUnreadChangesCountInTheHash(t *testing.T) {
 func TestEachReaderOfRemovalsKeepsItsPlace(t *testing.T) {
 	w := newWorld(t)
 	entities := spawnHealthy(w, 3)
-	first, second := archetype.NewRemovals[Health](w), archetype.NewRemovals[Health](w)
+	first := archetype.NewRemovals[Health](w)
+	second := archetype.NewRemovals[Health](w)
 	archetype.Of[Health](w).Remove(entities[2])
 	w.Despawn(entities[0])
 	for range first.All() {
@@ -260,7 +276,8 @@ func TestParallelBodiesMayLoopOverTrackedComponents(t *testing.T) {
 	w.SetWorkers(2)
 	archetype.NewSpawner1[Odd](w).SpawnMany(2*storage.ChunkRows, nil)
 	entities := spawnHealthy(w, 3)
-	inner, changed := archetype.NewQuery1[Health](w), watch(w)
+	inner := archetype.NewQuery1[Health](w)
+	changed := watch(w)
 	var together sync.WaitGroup
 	together.Add(2)
 	archetype.NewQuery1[Odd](w).Parallel(func(archetype.Chunk1[Odd]) {
@@ -278,7 +295,8 @@ func TestRemovalsOfTypesWithOneGoNameStayApart(t *testing.T) {
 	outer := archetype.NewRemovals[Twin](w)
 	{
 		type Twin struct{}
-		inner, e := archetype.NewRemovals[Twin](w), w.Spawn(Twin{})
+		inner := archetype.NewRemovals[Twin](w)
+		e := w.Spawn(Twin{})
 		w.Despawn(e)
 		same(t, "the other type's", slices.Collect(outer.All()))
 		same(t, "its own", slices.Collect(inner.All()), e)
@@ -288,13 +306,16 @@ func TestRemovalsOfTypesWithOneGoNameStayApart(t *testing.T) {
 func TestRunsEndWhereEitherChangesOrSwitchesDo(t *testing.T) {
 	w := newWorld(t)
 	entities := spawnHealthy(w, 2*storage.ChunkRows)
-	health, changed := archetype.Of[Health](w), watch(w)
-	lengths, row := []int{1, 7, 8, 9, 63, 64, 65, 512}, 0
+	health := archetype.Of[Health](w)
+	changed := watch(w)
+	lengths := []int{1, 7, 8, 9, 63, 64, 65, 512}
+	row := 0
 	for i, n := range lengths {
 		for _, e := range entities[row : row+n] {
 			health.Get(e)
 		}
-		if row += n + 1; i%2 == 0 {
+		row += n + 1
+		if i%2 == 0 {
 			health.Get(entities[row-1])
 			health.Disable(entities[row-1])
 		}
@@ -312,7 +333,8 @@ func TestRunsEndWhereEitherChangesOrSwitchesDo(t *testing.T) {
 func TestChangeFollowsTheRowThatFillsAHole(t *testing.T) {
 	w := newWorld(t)
 	entities := spawnHealthy(w, 2*storage.ChunkRows)
-	changed, last := watch(w), entities[len(entities)-1]
+	changed := watch(w)
+	last := entities[len(entities)-1]
 	archetype.Of[Health](w).Get(last)
 	w.Despawn(entities[0])
 	same(t, "changed", entitiesOf(changed), last)

@@ -34,7 +34,8 @@ func (w *World) validate() error {
 	if len(w.sorted) != len(w.tables) || len(w.bySignature) != len(w.tables) || !slices.IsSortedFunc(w.sorted, compareTables) {
 		return errors.New("the lists of tables disagree, or are out of order")
 	}
-	rows, chunks := 0, 0
+	rows := 0
+	chunks := 0
 	for _, t := range w.tables {
 		if err := errors.Join(w.validateShape(t), w.validateChunks(t)); err != nil {
 			return fmt.Errorf("table %v: %w", t, err)
@@ -42,7 +43,8 @@ func (w *World) validate() error {
 		if err := w.validateRows(t); err != nil {
 			return fmt.Errorf("table %v: %w", t, err)
 		}
-		rows, chunks = rows+t.len, chunks+len(t.chunks)
+		rows = rows + t.len
+		chunks = chunks + len(t.chunks)
 	}
 	for number, t := range w.owners {
 		if t != nil {
@@ -124,7 +126,8 @@ func (w *World) validateRows(t *table) error {
 	}
 	for _, c := range t.pointers {
 		for row := t.len; row < t.capacity; {
-			p, n := t.place(row), min(t.capacity-row, storage.ChunkRows-row%storage.ChunkRows)
+			p := t.place(row)
+			n := min(t.capacity-row, storage.ChunkRows-row%storage.ChunkRows)
 			for _, value := range reflect.SliceAt(c.Reflect(), c.At(p), n).Seq2() {
 				if !value.IsZero() {
 					return fmt.Errorf("an unused row keeps a %v alive", c.Reflect())

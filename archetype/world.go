@@ -87,7 +87,8 @@ func NewWorld() *World {
 	w.handles = w.entities.Column
 	storage.Specialize[Entity](&w.handles.Type)
 	w.own = scope{world: w, own: queue{world: w}, key: "world"}
-	w.reactions, w.reacting = &queue{world: w}, &queue{world: w}
+	w.reactions = &queue{world: w}
+	w.reacting = &queue{world: w}
 	w.scopes = []*scope{&w.own}
 	return w
 }

@@ -44,7 +44,8 @@ func TestSetReplacesAPresentComponent(t *testing.T) {
 func TestTagsAloneFillSeveralChunks(t *testing.T) {
 	const n = 2*storage.ChunkRows + 7
 	w := newWorld(t)
-	health, frozen := archetype.Of[Health](w), archetype.NewQuery1[Frozen](w)
+	health := archetype.Of[Health](w)
+	frozen := archetype.NewQuery1[Frozen](w)
 	for range n {
 		w.Spawn(Frozen{})
 	}
@@ -69,7 +70,8 @@ func TestTagsAloneFillSeveralChunks(t *testing.T) {
 
 func TestComponentTypesHaveNoCap(t *testing.T) {
 	w := newWorld(t)
-	old, health := archetype.NewQuery1[Health](w), archetype.Of[Health](w)
+	old := archetype.NewQuery1[Health](w)
+	health := archetype.Of[Health](w)
 	spawnHealthy(w, storage.ChunkRows+1)
 	equal(t, "matches at first", old.Count(), storage.ChunkRows+1)
 
@@ -103,7 +105,8 @@ func checkArray[T any](t *testing.T, w *archetype.World, e archetype.Entity) {
 func TestAnyTypeCanBeAComponent(t *testing.T) {
 	w := newWorld(t)
 	archetype.Register[*Position](w, "Target")
-	target, called := &Position{X: 4}, false
+	target := &Position{X: 4}
+	called := false
 	e := w.Spawn(target, "name", 7, []int{1}, func() { called = true }, [1 << 16]byte{9})
 	archetype.Of[fmt.Stringer](w).Set(e, e)
 
@@ -137,7 +140,8 @@ func TestPointersSurviveCollection(t *testing.T) {
 	for _, e := range entities {
 		frozen.Set(e, Frozen{})
 	}
-	bags, query := archetype.Of[Bag](w), archetype.NewQuery1[Bag](w)
+	bags := archetype.Of[Bag](w)
+	query := archetype.NewQuery1[Bag](w)
 	for round := range 6 {
 		for row := range query.Rows() {
 			n := row.Get().number()
@@ -154,14 +158,17 @@ func TestPointersSurviveCollection(t *testing.T) {
 func TestDroppedValuesAreCollected(t *testing.T) {
 	type Holder struct{ Large *[64]int }
 	w := newWorld(t)
-	holders, query := archetype.Of[Holder](w), archetype.NewQuery1[Holder](w)
+	holders := archetype.Of[Holder](w)
+	query := archetype.NewQuery1[Holder](w)
 	var watched []weak.Pointer[[64]int]
 	hold := func() Holder {
 		h := Holder{new([64]int)}
 		watched = append(watched, weak.Make(h.Large))
 		return h
 	}
-	a, b, c := w.Spawn(hold()), w.Spawn(hold()), w.Spawn(hold())
+	a := w.Spawn(hold())
+	b := w.Spawn(hold())
+	c := w.Spawn(hold())
 	holders.Remove(a)
 	archetype.Of[Frozen](w).Set(b, Frozen{})
 	for range query.All() {
@@ -195,7 +202,8 @@ func TestOrderIgnoresHistory(t *testing.T) {
 		}
 		return points
 	}
-	first, second := newWorld(t), newWorld(t)
+	first := newWorld(t)
+	second := newWorld(t)
 	query := archetype.NewQuery1[Health](first)
 	byName := []int32{4, 2, 1, 3, 0}
 	for _, got := range [][]int32{order(first, query, 0, 1, 2, 3, 4), order(second, archetype.NewQuery1[Health](second), 3, 4, 2, 0, 1)} {

@@ -54,7 +54,9 @@ type Job struct {
 // Run does every piece of task once, on at most the given number of goroutines.
 // It returns an estimate of how long one goroutine would have needed.
 func (j *Job) Run(task Task, pieces, workers int) time.Duration {
-	j.task, j.pieces, j.workers = task, int64(pieces), int64(workers)
+	j.task = task
+	j.pieces = int64(pieces)
+	j.workers = int64(workers)
 	j.next.Store(0)
 	if workers > 1 {
 		j.offer(workers - 1)
@@ -70,7 +72,8 @@ func (j *Job) Run(task Task, pieces, workers int) time.Duration {
 
 func (j *Job) offer(n int) {
 	j.mu.Lock()
-	j.idle.L, j.places = &j.mu, n
+	j.idle.L = &j.mu
+	j.places = n
 	j.mu.Unlock()
 
 	hiring.Lock()

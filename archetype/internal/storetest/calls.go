@@ -141,11 +141,13 @@ func (m *machine[E, Q]) remove(t *rapid.T) {
 }
 
 func (m *machine[E, Q]) write(t *rapid.T) {
-	e, k := m.drawEntity(t), drawKind(t)
+	e := m.drawEntity(t)
+	k := drawKind(t)
 	if m.touched[e] {
 		return
 	}
-	c, present := drawCell(t, k), m.model[e][k].present
+	c := drawCell(t, k)
+	present := m.model[e][k].present
 	expect(t, "Get", e, m.handles[k].write(e, c.n), present)
 	if present {
 		m.model.put(e, k, c)
@@ -154,7 +156,8 @@ func (m *machine[E, Q]) write(t *rapid.T) {
 }
 
 func (m *machine[E, Q]) batch(t *rapid.T) {
-	q, k := m.drawQuery(t), drawKind(t)
+	q := m.drawQuery(t)
+	k := drawKind(t)
 	var apply func(E)
 	switch rapid.SampledFrom([]string{"SetAll", "RemoveAll", "SetAll", "DespawnAll"}).Draw(t, "batch") {
 	case "SetAll":

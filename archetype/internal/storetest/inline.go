@@ -22,14 +22,16 @@ func CheckInlined(t *testing.T, allowed *regexp.Regexp, command []string, pkg st
 	if err != nil {
 		t.Fatalf("%v\n%s", err, listing)
 	}
-	hot, current := regexp.MustCompile(`^[^\s\[]+\.(hot\w+) STEXT`), ""
+	hot := regexp.MustCompile(`^[^\s\[]+\.(hot\w+) STEXT`)
+	current := ""
 	always := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack)`)
 	for line := range strings.Lines(string(listing)) {
 		_, callee, calls := strings.Cut(strings.TrimSpace(line), "\tCALL\t")
 		if !strings.HasPrefix(line, "\t") {
 			current = ""
 			if match := hot.FindStringSubmatch(line); match != nil {
-				functions, current = functions+1, match[1]
+				functions = functions + 1
+				current = match[1]
 			}
 		} else if calls && current != "" && !always.MatchString(callee) && !allowed.MatchString(current+" "+callee) {
 			t.Errorf("%s calls %s", current, callee)

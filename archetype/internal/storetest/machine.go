@@ -65,10 +65,13 @@ func (m *machine[E, Q]) makeQuery(t *rapid.T) {
 
 // loop makes calls inside a loop, which must visit what was there when it began.
 func (m *machine[E, Q]) loop(t *rapid.T) {
-	q, length := m.drawQuery(t), len(m.model)
-	m.visible, m.touched = maps.Clone(m.model), map[E]bool{}
+	q := m.drawQuery(t)
+	length := len(m.model)
+	m.visible = maps.Clone(m.model)
+	m.touched = map[E]bool{}
 	unvisited := m.visible.matches(q.Filter)
-	calls, leaveEarly := rapid.IntRange(1, 16).Draw(t, "calls"), rapid.Bool().Draw(t, "break")
+	calls := rapid.IntRange(1, 16).Draw(t, "calls")
+	leaveEarly := rapid.Bool().Draw(t, "break")
 	for e, pointers := range q.Rows {
 		if !unvisited[e] {
 			t.Fatalf("%s visited %v twice, or it does not match", q.Name, e)
@@ -92,7 +95,8 @@ func (m *machine[E, Q]) loop(t *rapid.T) {
 	if len(unvisited) > 0 {
 		t.Fatalf("%s missed %d entities", q.Name, len(unvisited))
 	}
-	m.visible, m.touched = nil, nil
+	m.visible = nil
+	m.touched = nil
 }
 
 func (m *machine[E, Q]) checkLookUps(t *rapid.T, want model[E], e E) {

@@ -37,7 +37,8 @@ func TestSparseSetsMatchTheModel(t *testing.T) {
 	for _, groups := range [][]string{nil, {"units", "carriers"}, {"movers", "stored"}, {"statues", "stored"}, {"wide"}, {"wide and frozen"}} {
 		t.Run(fmt.Sprint("groups ", groups), rapid.MakeCheck(func(t *rapid.T) {
 			w := sparse.NewWorld()
-			position, health := sparse.Of[st.Position](w), sparse.Of[st.Health](w)
+			position := sparse.Of[st.Position](w)
+			health := sparse.Of[st.Health](w)
 			if rapid.Bool().Draw(t, "shared bits") {
 				for i := range 30 { // types of its own, to use up the mask
 					w.Despawn(w.Spawn(reflect.Zero(reflect.ArrayOf(i+1, reflect.TypeFor[int16]())).Interface()))
