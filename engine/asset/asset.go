@@ -82,7 +82,8 @@ func (s *shelf[T]) at(l *Library, n name) *Asset[T] {
 func (s *shelf[T]) lookUp(l *Library, n name) *Asset[T] {
 	a := s.byHash[n.hash]
 	if a == nil || a.state == Unloaded {
-		if a = s.at(l, n); !n.IsZero() {
+		a = s.at(l, n)
+		if !n.IsZero() {
 			l.Report(l.loadNow(&a.entry))
 		}
 	}

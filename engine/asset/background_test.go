@@ -58,7 +58,8 @@ func TestABackgroundLoadThatIsOvertakenComesToNothing(t *testing.T) {
 		asset.Unloaded: func(r *rig) { r.Release(ship) },
 		asset.Ready:    func(r *rig) { r.must(r.AddImage(ship, image.NewGray(image.Rect(0, 0, 1, 1)))) },
 	} {
-		begun, resume := make(chan bool), make(chan bool)
+		begun := make(chan bool)
+		resume := make(chan bool)
 		r := newRig(t, hooked{art(), func() { close(begun); <-resume }})
 		r.Preload(ship)
 		r.must(r.app.Frame(0))
@@ -104,7 +105,8 @@ func TestNoGoroutineOutlivesTheApp(t *testing.T) {
 			files[fmt.Sprint(i)] = files["art/ship.png"]
 			r.Preload(asset.ImageAt(fmt.Sprint(i)))
 		}
-		if synctest.Wait(); opened.Load() != 0 {
+		synctest.Wait()
+		if opened.Load() != 0 {
 			t.Fatal("work began before the first frame, when closing the app would not stop it")
 		}
 		r.must(r.app.Frame(0))

@@ -46,7 +46,8 @@ func (f *files) pathOf(n name) (string, bool) {
 			// A folder that cannot be listed only hides its own files.
 			_ = fs.WalkDir(fsys, ".", func(p string, _ fs.DirEntry, _ error) error {
 				f.index[hashOf(p)] = p
-				if left--; left == 0 {
+				left--
+				if left == 0 {
 					return fs.SkipAll
 				}
 				return nil

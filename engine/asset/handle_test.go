@@ -34,7 +34,8 @@ func TestSpellingsOfAPathGiveOneHandle(t *testing.T) {
 }
 
 func TestAHandleFromAnotherProcess(t *testing.T) {
-	found, lost := asset.ImageAt("saved/niveau é.png"), asset.ImageAt("saved/Big-explosion.png")
+	found := asset.ImageAt("saved/niveau é.png")
+	lost := asset.ImageAt("saved/Big-explosion.png")
 	asset.Forget(found)
 	asset.Forget(lost)
 	r := newRig(t, fstest.MapFS{"saved/niveau é.png": {Data: pngOf(blue)}})
@@ -63,7 +64,8 @@ func TestLoadingLeavesTheSimulationAlone(t *testing.T) {
 		if drawn {
 			asset.Install(r.app).Mount(art())
 			r.app.Add(engine.Draw, func(s *engine.System) func() {
-				library, looks := asset.LibraryOf(s), archetype.NewQuery1[look](s.Sim(), archetype.Read[look]())
+				library := asset.LibraryOf(s)
+				looks := archetype.NewQuery1[look](s.Sim(), archetype.Read[look]())
 				library.Preload(rock)
 				return func() {
 					for l := range looks.All() {

@@ -62,7 +62,8 @@ func chequers() any {
 		for x := range side {
 			c := color.NRGBA{A: 255}
 			if (x/square+y/square)%2 == 0 {
-				c.R, c.B = 255, 255
+				c.R = 255
+				c.B = 255
 			}
 			m.SetNRGBA(x, y, c)
 		}

@@ -95,7 +95,8 @@ func (l *Library) Load(handles ...Handle) (err error) {
 // Errors are reported.
 func (l *Library) Preload(handles ...Handle) {
 	if l.done == l.total {
-		l.done, l.total = 0, 0
+		l.done = 0
+		l.total = 0
 	}
 	for e := range l.each(handles) {
 		e.holds++
@@ -116,9 +117,12 @@ func (l *Library) Progress() (done, total int) { return l.done, l.total }
 // any that only a look-up loaded.
 func (l *Library) Release(handles ...Handle) {
 	for e := range l.each(handles) {
-		if e.holds = max(e.holds-1, 0); e.holds == 0 && e.state != Unloaded {
+		e.holds = max(e.holds-1, 0)
+		if e.holds == 0 && e.state != Unloaded {
 			e.cancel()
-			e.err, e.made, e.source = nil, false, source{}
+			e.err = nil
+			e.made = false
+			e.source = source{}
 			l.change(e, Unloaded, nil)
 		}
 	}
@@ -170,7 +174,8 @@ func (l *Library) add(h Handle, value any, err error) error {
 		e.holds++
 	}
 	e.cancel()
-	e.err, e.made = nil, true
+	e.err = nil
+	e.made = true
 	l.change(e, Ready, value)
 	return nil
 }
@@ -202,7 +207,8 @@ func (l *Library) each(handles []Handle) func(func(*entry) bool) {
 
 func (l *Library) change(e *entry, state State, value any) {
 	l.version++
-	e.state, e.version = state, l.version
+	e.state = state
+	e.version = l.version
 	e.assign(value)
 	if e.awaited && state != Loading {
 		e.awaited = false

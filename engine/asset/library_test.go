@@ -104,7 +104,9 @@ func TestAssetsAreSharedUntilTheLastRelease(t *testing.T) {
 	r := newRig(t, art())
 	r.must(r.Load(ship))
 	a := r.Image(ship)
-	pixels, version, all := a.Value(), a.Version(), r.Version()
+	pixels := a.Value()
+	version := a.Version()
+	all := r.Version()
 	r.Preload(asset.ImageAt(`.\art\ship.png`))
 	r.Release(ship)
 	if a.Value() != pixels || a.Version() != version || r.Version() != all || !r.idle() {
@@ -118,7 +120,8 @@ func TestAssetsAreSharedUntilTheLastRelease(t *testing.T) {
 	if r.State(ship) != asset.Unloaded || r.Image(ship) != a || a.State() != asset.Ready {
 		t.Fatal("a look-up did not load the same record again")
 	}
-	if r.Release(ship); a.State() != asset.Unloaded {
+	r.Release(ship)
+	if a.State() != asset.Unloaded {
 		t.Fatal("what a look-up loaded could not be released")
 	}
 }
@@ -167,7 +170,8 @@ func TestAssetsMadeInCode(t *testing.T) {
 	r.Release(ship)
 	r.wantColour(ship, red)
 
-	beep, glow := asset.SoundAt("beep"), asset.ShaderAt("glow")
+	beep := asset.SoundAt("beep")
+	glow := asset.ShaderAt("glow")
 	r.must(r.AddSound(beep, asset.Clip{Rate: 8000, Channels: 2, Samples: make([]int16, 8000)}))
 	r.must(r.AddShader(glow, "x\r\n"))
 	if r.Sound(beep).Value().Duration().Seconds() != 0.5 || r.Shader(glow).Value() != "x\n" {

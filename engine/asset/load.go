@@ -43,7 +43,8 @@ func read(f *files, k *kind, n name, before source) (r reading) {
 		r.source.recheck = modified.Add(coarsestClock)
 	}
 	r.source.sum = sha256.Sum256(data)
-	if r.same = r.source.sum == before.sum; !r.same {
+	r.same = r.source.sum == before.sum
+	if !r.same {
 		r.value, r.err = k.decode(data)
 	}
 	return r
@@ -52,7 +53,8 @@ func read(f *files, k *kind, n name, before source) (r reading) {
 // cancel makes background reads of e come to nothing.
 func (e *entry) cancel() {
 	e.ticket.Add(1)
-	e.busy, e.sighted = false, nil
+	e.busy = false
+	e.sighted = nil
 }
 
 // loadNow returns the error that should be reported, if any.
@@ -64,7 +66,10 @@ func (l *Library) loadNow(e *entry) error {
 func (l *Library) loadLater(e *entry) {
 	e.cancel()
 	e.busy = true
-	ticket, f, before, reload := e.ticket.Load(), l.files, e.source, e.state != Loading
+	ticket := e.ticket.Load()
+	f := l.files
+	before := e.source
+	reload := e.state != Loading
 	l.workers.add(loadLabels, func() func() {
 		if e.ticket.Load() != ticket {
 			return nil
@@ -73,7 +78,8 @@ func (l *Library) loadLater(e *entry) {
 		torn := reload && !f.stamp(e.name).equal(r.source.stamp) // a later poll tries again
 		return func() {
 			if e.ticket.Load() == ticket {
-				if e.busy = false; !torn {
+				e.busy = false
+				if !torn {
 					l.Report(l.accept(e, r))
 				}
 			}
@@ -83,7 +89,8 @@ func (l *Library) loadLater(e *entry) {
 
 // accept takes a reading in, and returns its error unless that is old news.
 func (l *Library) accept(e *entry, r reading) error {
-	before, oldErr := e.source, e.err
+	before := e.source
+	oldErr := e.err
 	e.source = r.source
 	switch {
 	case r.same:
@@ -95,7 +102,8 @@ func (l *Library) accept(e *entry, r reading) error {
 	case e.state == Ready:
 		e.err = e.explain(fmt.Errorf("%w; keeping the last good version", r.err))
 	default:
-		if e.err = e.explain(r.err); e.state != Failed {
+		e.err = e.explain(r.err)
+		if e.state != Failed {
 			l.change(e, Failed, e.kind.placeholder())
 		}
 	}

@@ -56,14 +56,16 @@ const (
 )
 
 func hintOf(file string) (hint uint64) {
-	place, count := uint64(1), 0
+	place := uint64(1)
+	count := 0
 	for _, r := range file {
 		digit := strings.IndexRune(hintDigits, unicode.ToLower(r))
 		if digit <= 0 {
 			digit = len(hintDigits) - 1
 		}
 		hint += uint64(digit) * place
-		if count++; count == hintLength {
+		count++
+		if count == hintLength {
 			break
 		}
 		place *= hintBase

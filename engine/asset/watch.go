@@ -28,7 +28,8 @@ func (l *Library) poll(seconds float32) {
 	if !w.on || w.polling {
 		return
 	}
-	if w.waited += seconds; w.waited < pollSeconds {
+	w.waited += seconds
+	if w.waited < pollSeconds {
 		return
 	}
 	w.waited = 0
@@ -71,7 +72,8 @@ func (l *Library) lookLater(looks []look) {
 func (l *Library) compare(e *entry, found stamp) {
 	switch {
 	case found.equal(e.source.stamp):
-		if e.sighted = nil; !e.source.recheck.IsZero() && time.Now().After(e.source.recheck) {
+		e.sighted = nil
+		if !e.source.recheck.IsZero() && time.Now().After(e.source.recheck) {
 			l.loadLater(e)
 		}
 	case e.sighted != nil && found.equal(*e.sighted):

@@ -52,7 +52,8 @@ func (d *desk) poll(times int) {
 
 func TestAFileThatIsWrittenInPartsIsReadOnceWhole(t *testing.T) {
 	d := newDesk(t)
-	version, data := d.Version(), pngOf(blue)
+	version := d.Version()
+	data := pngOf(blue)
 	for size := 0; size < len(data); size += 20 {
 		d.save(data[:size])
 		d.poll(1)
@@ -79,19 +80,22 @@ func TestAFileThatIsRenamedIntoPlaceIsReloaded(t *testing.T) {
 
 func TestABrokenVersionKeepsTheLastGoodOne(t *testing.T) {
 	d := newDesk(t)
-	a, version := d.Image(sprite), d.Version()
+	a := d.Image(sprite)
+	version := d.Version()
 	d.save(pngOf(blue)[:40])
 	d.poll(5)
 	d.wantReport("sprite.png", "last good version")
 	d.must(os.Remove(d.path))
 	d.poll(5)
 	d.wantReport("sprite.png", "does not exist")
-	if d.wantColour(sprite, red); a.State() != asset.Ready || a.Err() == nil || d.Version() != version {
+	d.wantColour(sprite, red)
+	if a.State() != asset.Ready || a.Err() == nil || d.Version() != version {
 		t.Errorf("it is %v, with %v", a.State(), a.Err())
 	}
 	d.save(pngOf(green))
 	d.poll(2)
-	if d.wantColour(sprite, green); a.Err() != nil {
+	d.wantColour(sprite, green)
+	if a.Err() != nil {
 		t.Errorf("once mended it has %v", a.Err())
 	}
 }
@@ -123,7 +127,8 @@ func TestOnlyNewContentMakesANewVersion(t *testing.T) {
 	d.poll(3)
 	d.Watch(false)
 	d.save(pngOf(blue))
-	if d.poll(3); d.Version() != version {
+	d.poll(3)
+	if d.Version() != version {
 		t.Error("a touched or an unwatched file was reloaded")
 	}
 	d.must(d.Reload(sprite))

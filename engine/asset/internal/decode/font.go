@@ -41,7 +41,8 @@ func Font(data []byte) (*sfnt.Font, error) {
 // holdsItsTables finds half-written files, which sfnt notices only at the first glyph that is lost.
 func holdsItsTables(data []byte, directory int64) bool {
 	const headerSize, recordSize = 12, 16
-	size, be := int64(len(data)), binary.BigEndian
+	size := int64(len(data))
+	be := binary.BigEndian
 	if directory+headerSize > size {
 		return false
 	}

@@ -17,9 +17,13 @@ const MaxSide = 8192
 
 // Image decodes a PNG or a JPEG, and turns a JPEG upright.
 func Image(data []byte) (*image.NRGBA, error) {
-	header, body, orientation := png.DecodeConfig, png.Decode, 1
+	header := png.DecodeConfig
+	body := png.Decode
+	orientation := 1
 	if has(data, 0, "\xff\xd8") {
-		header, body, orientation = jpeg.DecodeConfig, jpeg.Decode, exifOrientation(data)
+		header = jpeg.DecodeConfig
+		body = jpeg.Decode
+		orientation = exifOrientation(data)
 	} else if !has(data, 0, "\x89PNG") {
 		return nil, unsupported(data, "PNG or JPEG")
 	}

@@ -12,7 +12,8 @@ import (
 )
 
 func TestImagesFromRealTools(t *testing.T) {
-	white, faint := color.NRGBA{255, 255, 255, 255}, color.NRGBA{200, 100, 50, 8}
+	white := color.NRGBA{255, 255, 255, 255}
+	faint := color.NRGBA{200, 100, 50, 8}
 	colours := func(fourth color.NRGBA) [4]color.NRGBA {
 		return [4]color.NRGBA{{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, fourth}
 	}
@@ -63,7 +64,8 @@ func TestHugeImagesAreRefusedByTheirHeaders(t *testing.T) {
 
 func TestAJPEGOfCountlessScansIsRefused(t *testing.T) {
 	jpeg := string(file(t, "progressive.jpg"))
-	body, scan := jpeg[:len(jpeg)-2], jpeg[strings.LastIndex(jpeg, "\xff\xda"):len(jpeg)-2]
+	body := jpeg[:len(jpeg)-2]
+	scan := jpeg[strings.LastIndex(jpeg, "\xff\xda") : len(jpeg)-2]
 	many := []byte(body + strings.Repeat(scan, 100) + "\xff\xd9")
 	refusedCheaply(t, "over 100 progressive scans", func() error { _, err := decode.Image(many); return err })
 

@@ -66,7 +66,8 @@ func surveyOgg(file []byte) (s oggStream, err error) {
 		segments := page[headerSize : headerSize+int(page[26])]
 		size := headerSize + len(segments)
 		for _, length := range segments {
-			if size += int(length); size > len(page) {
+			size += int(length)
+			if size > len(page) {
 				return s, errors.New("it is cut short")
 			}
 			if packets < len(s.headers) {

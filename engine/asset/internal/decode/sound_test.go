@@ -49,10 +49,12 @@ func TestWAVsAsOtherProgramsLayThemOut(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	format, samples := string(plain[12:36]), string(plain[44:])
+	format := string(plain[12:36])
+	samples := string(plain[44:])
 	size := func(n int) string { return string(le.AppendUint32(nil, uint32(n))) }
 	riff := func(chunks string) string { return "RIFF" + size(4+len(chunks)) + "WAVE" + chunks }
-	data, tag := "data"+size(len(samples))+samples, "LIST"+size(4)+"INFO"
+	data := "data" + size(len(samples)) + samples
+	tag := "LIST" + size(4) + "INFO"
 	const unknown = "\xff\xff\xff\xff"
 	for name, content := range map[string]string{
 		"chunks all round":       riff("JUNK" + size(2) + "ab" + format + tag + data + tag),

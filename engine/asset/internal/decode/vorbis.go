@@ -13,7 +13,9 @@ var errVorbisHeaders = errors.New("its Vorbis headers are damaged")
 // and loops for as long as they say, or for ever. Neither is a panic that can be recovered. With
 // headers that pass, each sample costs a bounded amount of work, whatever the packets hold.
 func vetVorbis(headers [3][]byte) (*PCM, error) {
-	id, comments, setup := headers[0], headers[1], headers[2]
+	id := headers[0]
+	comments := headers[1]
+	setup := headers[2]
 	if len(id) < 30 || len(comments) < 11 || !has(id, 0, "\x01vorbis") || !has(comments, 0, "\x03vorbis") || !has(setup, 0, "\x05vorbis") {
 		return nil, errVorbisHeaders
 	}
@@ -49,7 +51,8 @@ func (s *vorbisSetup) codebooks() bool {
 	budget := 1 << 22 // values in all books; encoders use a small part of it
 	for range s.read(8) + 1 {
 		s.read(24)
-		dimensions, entries := s.read(16), s.read(24)
+		dimensions := s.read(16)
+		entries := s.read(24)
 		if dimensions == 0 || entries == 0 || entries > maxEntries || dimensions > budget/entries {
 			return false
 		}
@@ -58,7 +61,8 @@ func (s *vorbisSetup) codebooks() bool {
 		s.books = append(s.books, codebook{dimensions, used == 0})
 		if lookup := s.read(4); lookup != 0 {
 			s.at += 64
-			width, values := s.read(4)+1, entries*dimensions
+			width := s.read(4) + 1
+			values := entries * dimensions
 			if lookup == 1 {
 				values = int(math.Pow(float64(entries), 1/float64(dimensions))) // as the decoder rounds it
 			}
@@ -75,7 +79,10 @@ func (s *vorbisSetup) codebooks() bool {
 func (s *vorbisSetup) codewords(entries int) (used int, ok bool) {
 	const maxLength = 32
 	room := int64(1) << maxLength
-	add := func(count, length int) { used, room = used+count, room-int64(count)<<(maxLength-length) }
+	add := func(count, length int) {
+		used = used + count
+		room = room - int64(count)<<(maxLength-length)
+	}
 	if ordered := s.read(1) == 1; ordered {
 		for length := s.read(5) + 1; used < entries && length <= maxLength; length++ {
 			add(s.read(bits.Len(uint(entries-used))), length)
@@ -111,7 +118,8 @@ func (s *vorbisSetup) floors() bool {
 func (s *vorbisSetup) floor() bool {
 	const maxPoints = 65
 	var partitions [16]int // of each class
-	classes, points := 0, 2
+	classes := 0
+	points := 2
 	for range s.read(5) {
 		class := s.read(4)
 		partitions[class]++
@@ -139,9 +147,11 @@ func (s *vorbisSetup) residues() bool {
 	const maxClassWords = 64 // to a codeword; encoders use 2 to 4
 	for range s.read(6) + 1 {
 		s.read(16)
-		begin, end := s.read(24), s.read(24)
+		begin := s.read(24)
+		end := s.read(24)
 		s.read(24)
-		classes, classBook := s.read(6)+1, s.read(8)
+		classes := s.read(6) + 1
+		classBook := s.read(8)
 		if begin > end || !s.usable(classBook) || s.books[classBook].dimensions > maxClassWords {
 			return false
 		}
@@ -164,7 +174,8 @@ func (s *vorbisSetup) residues() bool {
 func (s *vorbisSetup) mappings() bool {
 	for range s.read(6) + 1 {
 		s.read(16)
-		submaps, couplings := 1, 0
+		submaps := 1
+		couplings := 0
 		if s.read(1) == 1 {
 			submaps = s.read(4) + 1
 		}

@@ -23,7 +23,8 @@ func soundVorbis() tinyVorbis {
 }
 
 func (v tinyVorbis) setup() []byte {
-	data, at := []byte("\x05vorbis"), 7*8
+	data := []byte("\x05vorbis")
+	at := 7 * 8
 	put := func(widthsAndValues ...int) {
 		for pair := range slices.Chunk(widthsAndValues, 2) {
 			for i := range pair[0] {
@@ -39,7 +40,8 @@ func (v tinyVorbis) setup() []byte {
 	for i, length := range v.lengths {
 		put(24, 0x564342, 16, v.dimensions[i], 24, 2, 1, 0, 1, 1)
 		for range 2 {
-			if put(1, min(length, 1)); length > 0 {
+			put(1, min(length, 1))
+			if length > 0 {
 				put(5, length-1)
 			}
 		}
@@ -51,7 +53,8 @@ func (v tinyVorbis) setup() []byte {
 		put(5, i+1)
 	}
 	put(6, 0, 16, 1, 24, v.begin, 24, v.ends, 24, 0, 6, 0, 8, v.classBook, 3, 1, 1, 0, 8, v.valueBook) // the residue
-	if put(6, 0, 16, 0, 1, 0, 1, min(v.couplings, 1)); v.couplings > 0 {
+	put(6, 0, 16, 0, 1, 0, 1, min(v.couplings, 1))
+	if v.couplings > 0 {
 		put(8, v.couplings-1)
 	}
 	put(2, 0, 24, 0)
@@ -61,7 +64,8 @@ func (v tinyVorbis) setup() []byte {
 
 func (v tinyVorbis) file() []byte {
 	id := []byte("\x01vorbis\x00\x00\x00\x00\x01\x40\x1f\x00\x00" + string(make([]byte, 12)) + "\x66\x01")
-	comments, audio := []byte("\x03vorbis"+string(make([]byte, 8))+"\x01"), []byte{2}
+	comments := []byte("\x03vorbis" + string(make([]byte, 8)) + "\x01")
+	audio := []byte{2}
 	return slices.Concat(oggPage(v.firstFlags, 0, id), oggPage(0, 0, comments, v.setup()), oggPage(4, 96, audio, audio, audio, audio))
 }
 
@@ -97,12 +101,15 @@ func TestVorbisHeadersThatWouldStallTheDecoderAreRefused(t *testing.T) {
 		why   string
 		spoil func(*tinyVorbis)
 	}{
-		"an empty book in a floor":      {damaged, func(v *tinyVorbis) { v.lengths[1], v.floorBook = 0, 1 }},
-		"an empty book of classes":      {damaged, func(v *tinyVorbis) { v.lengths[1], v.classBook = 0, 1 }},
-		"an empty book of values":       {damaged, func(v *tinyVorbis) { v.lengths[1], v.valueBook = 0, 1 }},
-		"a book that is not there":      {damaged, func(v *tinyVorbis) { v.valueBook = 2 }},
-		"vast class words":              {damaged, func(v *tinyVorbis) { v.dimensions[1], v.classBook = 65535, 1 }},
-		"a residue that runs backwards": {damaged, func(v *tinyVorbis) { v.begin, v.ends = 20, 10 }},
+		"an empty book in a floor": {damaged, func(v *tinyVorbis) { v.lengths[1], v.floorBook = 0, 1 }},
+		"an empty book of classes": {damaged, func(v *tinyVorbis) { v.lengths[1], v.classBook = 0, 1 }},
+		"an empty book of values":  {damaged, func(v *tinyVorbis) { v.lengths[1], v.valueBook = 0, 1 }},
+		"a book that is not there": {damaged, func(v *tinyVorbis) { v.valueBook = 2 }},
+		"vast class words":         {damaged, func(v *tinyVorbis) { v.dimensions[1], v.classBook = 65535, 1 }},
+		"a residue that runs backwards": {damaged, func(v *tinyVorbis) {
+			v.begin = 20
+			v.ends = 10
+		}},
 		"too many points in a floor":    {damaged, func(v *tinyVorbis) { v.floorParts = 22 }},
 		"too many couplings":            {damaged, func(v *tinyVorbis) { v.couplings = 256 }},
 		"floor 0":                       {"encode it again", func(v *tinyVorbis) { v.floorKind = 0 }},

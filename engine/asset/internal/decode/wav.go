@@ -20,7 +20,8 @@ func wav(file []byte) (*PCM, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoding, bits := int(le.Uint16(format)), int(le.Uint16(format[14:]))
+	encoding := int(le.Uint16(format))
+	bits := int(le.Uint16(format[14:]))
 	if encoding == wavExtensible && len(format) >= 26 {
 		encoding = int(le.Uint16(format[24:])) // how the sub-format's GUID begins
 	}
@@ -50,7 +51,8 @@ func wav(file []byte) (*PCM, error) {
 // wavChunks returns the content of the format and data chunks.
 func wavChunks(file []byte) (format, data []byte, err error) {
 	for rest := file[12:]; len(rest) >= 8 && (format == nil || data == nil); {
-		id, size := string(rest[:4]), int64(le.Uint32(rest[4:]))
+		id := string(rest[:4])
+		size := int64(le.Uint32(rest[4:]))
 		rest = rest[8:]
 		if id == "data" {
 			size = wavDataSize(file, size, int64(len(rest)))
@@ -65,7 +67,8 @@ func wavChunks(file []byte) (format, data []byte, err error) {
 			data = rest[:size]
 		}
 		// An odd chunk is followed by a zero, which some programs leave out.
-		if rest = rest[size:]; size%2 == 1 && len(rest) > 0 && !startsChunk(rest) {
+		rest = rest[size:]
+		if size%2 == 1 && len(rest) > 0 && !startsChunk(rest) {
 			rest = rest[1:]
 		}
 	}
