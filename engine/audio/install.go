@@ -74,7 +74,8 @@ func addListener[E any](app *engine.App, name string, play func(*Mixer, E)) {
 type listener[E any] func(*Mixer, E)
 
 func (play listener[E]) listen(s *engine.System) func() {
-	m, readers := MixerOf(s), [...]engine.Reader[E]{engine.NewReader[E](s.Sim()), engine.NewReader[E](s)}
+	m := MixerOf(s)
+	readers := [...]engine.Reader[E]{engine.NewReader[E](s.Sim()), engine.NewReader[E](s)}
 	return func() {
 		for _, events := range readers {
 			for e := range events.All() {

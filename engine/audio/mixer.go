@@ -99,7 +99,8 @@ func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 	}
 	m.library.Preload(track)
 	m.library.Release(m.track)
-	m.track, m.music = track, Voice{}
+	m.track = track
+	m.music = Voice{}
 	if c := m.newControl(m.library.Sound(track), true, options); c.serial != 0 {
 		m.mu.Lock()
 		defer m.mu.Unlock()

@@ -67,7 +67,10 @@ func TestEventsSoundOnceUnderTheSyncTest(t *testing.T) {
 func TestTheOldestEffectGivesWay(t *testing.T) {
 	r := newRig(t)
 	sound := r.add(sine(rate, 1, 100))
-	music, hum, oldest, next := r.PlayMusic(sound), r.Play(sound, audio.Loop(true)), r.Play(sound), r.Play(sound)
+	music := r.PlayMusic(sound)
+	hum := r.Play(sound, audio.Loop(true))
+	oldest := r.Play(sound)
+	next := r.Play(sound)
 	for range audio.MaxVoices - 3 {
 		r.Play(sound)
 	}
@@ -89,7 +92,8 @@ func TestTheOldestEffectGivesWay(t *testing.T) {
 
 func TestMusicChangesOver(t *testing.T) {
 	r := newRig(t)
-	day, night := r.add(sine(44100, 0.1, 400)), r.add(sine(22050, 0.1, 700))
+	day := r.add(sine(44100, 0.1, 400))
+	night := r.add(sine(22050, 0.1, 700))
 	first := r.PlayMusic(day)
 	r.listen(0.25)
 	if r.PlayMusic(day) != first {
@@ -101,17 +105,20 @@ func TestMusicChangesOver(t *testing.T) {
 	r.wantTone(got, left, 400, 0.125)
 	r.wantTone(got, left, 700, 0.125)
 	r.listen(0.2)
-	if r.wantTone(r.listen(0.1), left, 700, 0.25); first.Playing() {
+	r.wantTone(r.listen(0.1), left, 700, 0.25)
+	if first.Playing() {
 		t.Error("the first track goes on")
 	}
 	r.PlayMusic(asset.Sound{})
-	if r.listen(0.5); r.listen(0.01).peak() != 0 {
+	r.listen(0.5)
+	if r.listen(0.01).peak() != 0 {
 		t.Error("the music did not stop")
 	}
 }
 
 func TestMusicLoadsInTheBackgroundAndIsReleased(t *testing.T) {
-	r, track := newRig(t), asset.SoundAt("stereo.ogg")
+	r := newRig(t)
+	track := asset.SoundAt("stereo.ogg")
 	r.library.Mount(os.DirFS("../asset/internal/decode/testdata"))
 	v := r.PlayMusic(track)
 	if r.library.State(track) != asset.Loading || r.listen(0.01).peak() != 0 || !v.Playing() {
@@ -125,13 +132,15 @@ func TestMusicLoadsInTheBackgroundAndIsReleased(t *testing.T) {
 		t.Errorf("three laps have an amplitude of %v", amplitude)
 	}
 	v.Stop()
-	if r.must(r.app.Frame(0)); r.library.State(track) != asset.Unloaded {
+	r.must(r.app.Frame(0))
+	if r.library.State(track) != asset.Unloaded {
 		t.Errorf("the track is still %v", r.library.State(track))
 	}
 }
 
 func TestAnEffectDoesNotWaitForAPreload(t *testing.T) {
-	r, sound := newRig(t), asset.SoundAt("s16.wav")
+	r := newRig(t)
+	sound := asset.SoundAt("s16.wav")
 	r.library.Mount(os.DirFS("../asset/internal/decode/testdata"))
 	r.library.Preload(sound)
 	r.Play(sound)
@@ -139,7 +148,8 @@ func TestAnEffectDoesNotWaitForAPreload(t *testing.T) {
 }
 
 func TestLoopsFollowTheirSoundsAndOutlastThem(t *testing.T) {
-	r, reports := newRig(t), 0
+	r := newRig(t)
+	reports := 0
 	r.library.OnError(func(error) { reports++ })
 	sound := asset.SoundAt("missing.wav")
 	hum := r.Play(sound, audio.Loop(true))
@@ -154,7 +164,8 @@ func TestLoopsFollowTheirSoundsAndOutlastThem(t *testing.T) {
 	}
 	r.library.Release(sound)
 	r.must(r.app.Frame(0))
-	if r.wantTone(r.listen(0.1), left, 800, 0.25); !hum.Playing() {
+	r.wantTone(r.listen(0.1), left, 800, 0.25)
+	if !hum.Playing() {
 		t.Error("a release cut a voice off")
 	}
 }
@@ -163,7 +174,10 @@ func TestVoicesRunTheirTimeWithoutAnOutput(t *testing.T) {
 	r := newSilentRig(t, engine.Options{})
 	r.Connect(rate).Close()
 	sound := r.add(sine(rate, 0.25, 100))
-	once, fast, hum, music := r.Play(sound), r.Play(sound, audio.Pitch(2)), r.Play(sound, audio.Loop(true)), r.PlayMusic(sound)
+	once := r.Play(sound)
+	fast := r.Play(sound, audio.Pitch(2))
+	hum := r.Play(sound, audio.Loop(true))
+	music := r.PlayMusic(sound)
 	music.FadeOut(0.35)
 	for _, want := range []string{"true true true", "true false true", "false false true", "false false false"} {
 		r.must(r.app.Frame(100 * time.Millisecond))
@@ -175,7 +189,8 @@ func TestVoicesRunTheirTimeWithoutAnOutput(t *testing.T) {
 
 func TestPlayingAndMixingAllocateNothing(t *testing.T) {
 	r := newRig(t)
-	sound, buffer := r.add(sine(44100, 1, 440)), make([]float32, 128)
+	sound := r.add(sine(44100, 1, 440))
+	buffer := make([]float32, 128)
 	audio.PlayOn[fired](r.app, sound)
 	events := engine.NewWriter[fired](r.app.Sim())
 	frame := func() {

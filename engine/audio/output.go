@@ -71,7 +71,8 @@ func (o *Output) Mix(samples []float32) {
 	}
 	staying := o.leaving[:0]
 	for i := range o.leaving {
-		if o.mix.Add(samples, &o.leaving[i]); !o.leaving[i].Ended() {
+		o.mix.Add(samples, &o.leaving[i])
+		if !o.leaving[i].Ended() {
 			staying = append(staying, o.leaving[i])
 		}
 	}
@@ -90,7 +91,8 @@ func (o *Output) copyDesk() (connected bool) {
 
 // steer brings a player into line with its control.
 func (o *Output) steer(slot int) *player {
-	p, c := &o.players[slot], &o.desk.controls[slot]
+	p := &o.players[slot]
+	c := &o.desk.controls[slot]
 	if p.serial != 0 && (p.serial != c.serial || p.Clip != c.clip) {
 		if len(o.leaving) < cap(o.leaving) {
 			o.mix.FadeOut(&p.Voice, mix.Smoothing)

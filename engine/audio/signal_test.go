@@ -12,7 +12,8 @@ import (
 )
 
 func TestAClipAtTheOutputsRateComesOutExactly(t *testing.T) {
-	r, clip := newRig(t), sine(rate, 0.02, 1000, 300)
+	r := newRig(t)
+	clip := sine(rate, 0.02, 1000, 300)
 	v := r.Play(r.add(clip))
 	got := r.listen(0.03)
 	for i, sample := range clip.Samples {
@@ -137,16 +138,21 @@ func TestAPausedVoiceKeepsItsPlace(t *testing.T) {
 
 // An output runs on another goroutine, where a panic would end the program.
 func TestAnyCallsGiveSamplesInRange(t *testing.T) {
-	nan, inf := float32(math.NaN()), float32(math.Inf(1))
+	nan := float32(math.NaN())
+	inf := float32(math.Inf(1))
 	for _, outputRate := range []int{audio.MinRate, 44100, audio.MaxRate} {
-		r, random := newSilentRig(t, engine.Options{}), rand.New(rand.NewPCG(1, uint64(outputRate)))
-		output, sounds := r.Connect(outputRate), []asset.Sound{{}, r.add(asset.Clip{Rate: rate, Channels: 2})}
+		r := newSilentRig(t, engine.Options{})
+		random := rand.New(rand.NewPCG(1, uint64(outputRate)))
+		output := r.Connect(outputRate)
+		sounds := []asset.Sound{{}, r.add(asset.Clip{Rate: rate, Channels: 2})}
 		for _, clipRate := range []int{1000, 44100, 384000} {
 			one := asset.Clip{Rate: clipRate, Channels: 1, Samples: []int16{-32768}}
 			sounds = append(sounds, r.add(one), r.add(sine(clipRate, 0.02, 300, 70)))
 		}
 		number := func() float32 { return []float32{nan, inf, -inf, 0, 1, 1e-30, 4 * random.Float32()}[random.IntN(7)] }
-		voices, stop, stopped := make([]audio.Voice, 8), make(chan bool), make(chan bool)
+		voices := make([]audio.Voice, 8)
+		stop := make(chan bool)
+		stopped := make(chan bool)
 		mixed := make(chan bool, 4)
 		go func() {
 			defer close(stopped)
@@ -164,7 +170,9 @@ func TestAnyCallsGiveSamplesInRange(t *testing.T) {
 			}
 		}()
 		for range 400 {
-			v, sound, bus := &voices[random.IntN(len(voices))], sounds[random.IntN(len(sounds))], audio.Bus(random.IntN(3))
+			v := &voices[random.IntN(len(voices))]
+			sound := sounds[random.IntN(len(sounds))]
+			bus := audio.Bus(random.IntN(3))
 			options := []audio.Option{audio.Volume(number()), audio.Pan(number()), audio.Pitch(number()), audio.Loop(random.IntN(2) == 0)}
 			play := func() { v.Stop(); *v = r.Play(sound, options...) }
 			calls := []func(){
@@ -190,7 +198,8 @@ func BenchmarkMix(b *testing.B) {
 		{"44kHz-stereo", sine(44100, 1, 440, 220)}, {"96kHz-stereo", sine(96000, 1, 440, 220)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			r, buffer := newRig(b), make([]float32, 2*1024)
+			r := newRig(b)
+			buffer := make([]float32, 2*1024)
 			sound := r.add(c.clip)
 			for range audio.MaxVoices {
 				r.Play(sound, audio.Loop(true))

@@ -56,7 +56,8 @@ func (v Voice) Stop() { v.with(func(c *control) { *c = control{} }) }
 // FadeOut lowers the voice to silence, and ends it.
 func (v Voice) FadeOut(seconds float32) {
 	v.with(func(c *control) {
-		if c.fadeOut = max(clampFade(seconds), mix.Smoothing); !c.audible() {
+		c.fadeOut = max(clampFade(seconds), mix.Smoothing)
+		if !c.audible() {
 			*c = control{}
 		}
 	})

@@ -24,7 +24,8 @@ func (l *limiter) Limit(samples []float32) {
 		}
 		left, right := samples[0], samples[1]
 		if peak := max(left, -left, right, -right); peak*l.gain > near {
-			l.gain, l.wait = min(l.gain, 1/peak), l.hold
+			l.gain = min(l.gain, 1/peak)
+			l.wait = l.hold
 		}
 		// Rounding could overshoot by a bit.
 		samples[0], samples[1] = min(max(left*l.gain, -1), 1), min(max(right*l.gain, -1), 1)

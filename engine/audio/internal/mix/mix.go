@@ -40,7 +40,8 @@ func (m *Mix) Start(clip *asset.Clip, loop bool, fadeIn float32) Voice {
 
 // Steer sets a voice's gains and speed. A new voice takes them at once, and so keeps its attack.
 func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
-	if v.paused = paused; paused {
+	v.paused = paused
+	if paused {
 		left, right = 0, 0
 	}
 	frames := 0
@@ -78,7 +79,8 @@ func (m *Mix) Add(samples []float32, v *Voice) {
 			samples[2*i] += left[i] * level * v.left.next()
 			samples[2*i+1] += right[i] * level * v.right.next()
 		}
-		samples, v.started = samples[2*len(left):], true
+		samples = samples[2*len(left):]
+		v.started = true
 	}
 }
 

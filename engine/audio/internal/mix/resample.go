@@ -67,7 +67,8 @@ func (r *resampler) design() {
 
 // bessel is the modified Bessel function I₀.
 func bessel(x float64) float64 {
-	sum, term := 1.0, 1.0
+	sum := 1.0
+	term := 1.0
 	for k := 1.0; term > 1e-9; k++ {
 		term *= x * x / (4 * k * k)
 		sum += term
@@ -84,7 +85,8 @@ func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 	span := int((fraction+int64(frames-1)*c.step)/one) + 2*reach
 	var out [2][]float32
 	for channel := range c.Clip.Channels {
-		window, block := r.window[channel][:span], r.block[channel][:frames]
+		window := r.window[channel][:span]
+		block := r.block[channel][:frames]
 		c.gather(window, int(c.at/one)-reach+1, channel)
 		switch {
 		case c.exact():
@@ -98,7 +100,8 @@ func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 	}
 	c.at += int64(frames) * c.step
 	if length := int64(c.Clip.Frames()) * one; c.loop && c.at >= length {
-		c.at, c.lapped = c.at%length, true
+		c.at = c.at % length
+		c.lapped = true
 	}
 	return out[0], out[c.Clip.Channels-1]
 }
@@ -106,7 +109,8 @@ func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 // gather copies one channel, from a frame on. Beyond its ends a clip is silent, or in a
 // loop repeats, so that the kernel crosses the join as it does any other place.
 func (c *cursor) gather(window []float32, frame, channel int) {
-	length, channels := c.Clip.Frames(), c.Clip.Channels
+	length := c.Clip.Frames()
+	channels := c.Clip.Channels
 	for len(window) > 0 {
 		if c.loop && (frame >= length || c.lapped) {
 			frame = (frame%length + length) % length
@@ -125,13 +129,15 @@ func (c *cursor) gather(window []float32, frame, channel int) {
 				window[i] = float32(samples[i*channels]) * (1.0 / 32768)
 			}
 		}
-		window, frame = window[n:], frame+n
+		window = window[n:]
+		frame = frame + n
 	}
 }
 
 func (r *resampler) interpolate(block, window []float32, at, step int64) {
 	for i := range block {
-		k, w := &r.kernel[uint32(at)/(one/phases)], (*[taps]float32)(window[at>>32:])
+		k := &r.kernel[uint32(at)/(one/phases)]
+		w := (*[taps]float32)(window[at>>32:])
 		var a, b, c, d float32 // four sums, so that the additions overlap
 		for t := 0; t <= taps-4; t += 4 {
 			a += k[t] * w[t]
