@@ -23,17 +23,21 @@ func million() *engine.App {
 // alternate runs two equal games at 60 frames a second, in turns, and reports how much longer the inspected one's frames take.
 // That includes the history's keyframes, so give it half a minute: -benchtime 1800x.
 func alternate(b *testing.B, begin func(url string) (end func())) {
-	plain, app := million(), million()
+	plain := million()
+	app := million()
 	i := must(inspect.Open(app, inspect.Options{}))
 	defer i.Close()
 	var spent [2]time.Duration
-	frames, pace, turn := [2]func(time.Duration) error{plain.Frame, i.Frame}, time.NewTicker(app.Period()/2), 0
+	frames := [2]func(time.Duration) error{plain.Frame, i.Frame}
+	pace := time.NewTicker(app.Period() / 2)
+	turn := 0
 	defer pace.Stop()
 	both := func() {
 		turn++
 		for n := range 2 {
 			<-pace.C // half a frame each, so that what one sets off does not slow the other
-			side, start := (n+turn)%2, time.Now()
+			side := (n + turn) % 2
+			start := time.Now()
 			if err := frames[side](app.Period()); err != nil {
 				b.Error(err)
 			}
@@ -42,7 +46,8 @@ func alternate(b *testing.B, begin func(url string) (end func())) {
 	}
 	// The game goes on while the browser is being driven from here.
 	during := func(drive func()) {
-		stop, stopped := make(chan struct{}), make(chan struct{})
+		stop := make(chan struct{})
+		stopped := make(chan struct{})
 		go func() {
 			defer close(stopped)
 			for {

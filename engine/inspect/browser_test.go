@@ -53,7 +53,8 @@ func openBrowser(t testing.TB, url string) *browser {
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, cancel := chromedp.NewContext(allocator)
-	messages, faults := chromedp.Console(ctx), make(chan []string, 1)
+	messages := chromedp.Console(ctx)
+	faults := make(chan []string, 1)
 	go func() {
 		var list []string
 		for m, err := range messages {
@@ -192,7 +193,8 @@ func launch(t testing.TB, path string, args ...string) *process {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = p.cmd.Wait() }) // the context has killed it, if it had not ended
-	lines, said := bufio.NewScanner(stderr), ""
+	lines := bufio.NewScanner(stderr)
+	said := ""
 	for p.url == "" && lines.Scan() {
 		p.url, said = regexp.MustCompile(`http://\S+`).FindString(lines.Text()), said+lines.Text()
 	}

@@ -36,7 +36,8 @@ func (i *Inspector) prefabs() map[string]*archetype.Prefab {
 type ids struct{ name, childOf, position archetype.ComponentID }
 
 func idOf[T any](d archetype.Dynamic) archetype.ComponentID {
-	t, components := reflect.TypeFor[T](), d.Components()
+	t := reflect.TypeFor[T]()
+	components := d.Components()
 	return components[slices.IndexFunc(components, func(c archetype.ComponentInfo) bool { return c.Type == t })].ID // every app has met them
 }
 

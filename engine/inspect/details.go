@@ -59,7 +59,8 @@ func (i *Inspector) entity(r detailsRequest) (any, error) {
 		d.Ancestors = append(d.Ancestors, named{handle{at}, i.nameOf(at)})
 	}
 	for child := range i.parents.Sources(e) {
-		if d.Children = append(d.Children, named{handle{child}, i.nameOf(child)}); len(d.Children) == maxRelatives {
+		d.Children = append(d.Children, named{handle{child}, i.nameOf(child)})
+		if len(d.Children) == maxRelatives {
 			break
 		}
 	}

@@ -65,10 +65,12 @@ func (i *Inspector) ready() error {
 
 func (i *Inspector) apply(step edit.Step) (*edited, error) {
 	inverse, err := i.history.Edit(step)
-	if i.settle(); err != nil {
+	i.settle()
+	if err != nil {
 		return nil, err
 	}
-	i.pace.edited, i.pace.failure = true, nil
+	i.pace.edited = true
+	i.pace.failure = nil
 	reply := new(edited)
 	if spawned, _ := inverse.(edit.Despawn); len(spawned) > 0 {
 		reply.Spawned = []handle{{spawned[0]}}

@@ -77,7 +77,8 @@ func TestAGameThatFailsAnywayCanBeMendedFieldByField(t *testing.T) {
 
 func TestComponentsAreAddedSwitchedAndRemoved(t *testing.T) {
 	r, picker := newOrchard(t)
-	start, basket := r.hash(), r.id("Basket")
+	start := r.hash()
+	basket := r.id("Basket")
 	r.edit("add", picker, args{"component": r.id("Scale")})
 	equal(t, "a new scale", valueOf[engine.Scale](r, picker), engine.Scale{X: 1, Y: 1})
 	r.edit("enable", picker, args{"component": basket, "on": false})
@@ -201,7 +202,8 @@ func TestLevels(t *testing.T) {
 	r, picker := newOrchard(t)
 	r.set(picker, "Basket.Friend", picker.String())
 	r.ticks(10)
-	saved, level := r.hash(), must(r.request("GET", "/api/level", nil))
+	saved := r.hash()
+	level := must(r.request("GET", "/api/level", nil))
 	r.ticks(10)
 
 	must(r.request("POST", "/api/level", level))

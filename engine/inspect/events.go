@@ -38,7 +38,8 @@ func (e *events) listen(i *Inspector, on bool) {
 	if on == e.listening {
 		return
 	}
-	if e.listening = on; !on {
+	e.listening = on
+	if !on {
 		hook.Of(i.app).Overhear(nil)
 		return
 	}

@@ -29,7 +29,8 @@ const walk engine.Action = 0
 const abyss = -1000 // where a picker makes the tick fail
 
 func pick(s *engine.System) func() {
-	baskets, harvest := archetype.NewQuery2[Basket, engine.Position](s), engine.Resource[Harvest](s)
+	baskets := archetype.NewQuery2[Basket, engine.Position](s)
+	harvest := engine.Resource[Harvest](s)
 	return func() {
 		for basket, position := range baskets.All() {
 			if position.X == abyss {
@@ -45,8 +46,10 @@ func pick(s *engine.System) func() {
 }
 
 func drop(s *engine.System) func() {
-	apples, fallen := archetype.NewSpawner2[Apple, engine.Position](s), engine.NewWriter[Fallen](s)
-	shakes, random := engine.CommandsOf[Shake](s), s.Rand()
+	apples := archetype.NewSpawner2[Apple, engine.Position](s)
+	fallen := engine.NewWriter[Fallen](s)
+	shakes := engine.CommandsOf[Shake](s)
+	random := s.Rand()
 	return func() {
 		for _, shake := range shakes.All() {
 			for range shake.Apples {

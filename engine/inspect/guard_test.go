@@ -20,7 +20,8 @@ import (
 func TestOnlyThePageWithTheTokenIsAnswered(t *testing.T) {
 	r, picker := newOrchard(t)
 	u := must(url.Parse(r.URL()))
-	root, token := "http://"+u.Host, u.Query().Get("token")
+	root := "http://" + u.Host
+	token := u.Query().Get("token")
 	other, _ := newOrchard(t)
 	stranger := must(url.Parse(other.URL())).Query().Get("token")
 	equal(t, "the host", u.Hostname(), "127.0.0.1")

@@ -209,7 +209,8 @@ func (i *Inspector) witness(inputs []engine.Input, step func([]engine.Input) err
 	} else {
 		err = step(inputs)
 	}
-	if i.pace.stepFailed = err != nil; err != nil {
+	i.pace.stepFailed = err != nil
+	if err != nil {
 		return err
 	}
 	if sampled {
@@ -230,7 +231,8 @@ func (i *Inspector) noteRestores() {
 
 // settle takes the simulation as it is now for known, and reports whether it had jumped.
 func (i *Inspector) settle() (jumped bool) {
-	jumped, i.pace.tick = i.pace.tick != i.app.Ticks(), i.app.Ticks()
+	jumped = i.pace.tick != i.app.Ticks()
+	i.pace.tick = i.app.Ticks()
 	for range i.restores.All() {
 		jumped = true
 	}
@@ -240,7 +242,8 @@ func (i *Inspector) settle() (jumped bool) {
 // noteSharing lets go of time when network play begins.
 func (i *Inspector) noteSharing() {
 	if i.shared != hook.Of(i.app).Shared() {
-		i.shared, i.pace = hook.Of(i.app).Shared(), pace{speed: 1}
+		i.shared = hook.Of(i.app).Shared()
+		i.pace = pace{speed: 1}
 		i.history.Reset()
 	}
 }

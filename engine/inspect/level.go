@@ -95,9 +95,11 @@ func (i *Inspector) bringIn(file *save.File, replace bool) (*edited, error) {
 	if len(slots) == 0 {
 		return nil, errors.New("the file holds no level")
 	}
-	read, label := i.readLevel, "add a level"
+	read := i.readLevel
+	label := "add a level"
 	if replace {
-		read, label = i.readState, "load a level"
+		read = i.readState
+		label = "load a level"
 	}
 	change, losses, err := read(file, slots[0].Name)
 	if err != nil {
@@ -122,7 +124,8 @@ func (i *Inspector) readState(file *save.File, slot string) (edit.Change, []stri
 	if err != nil {
 		return nil, nil, err
 	}
-	if err = after.Take(i.app); i.app.Done() {
+	err = after.Take(i.app)
+	if i.app.Done() {
 		err = fmt.Errorf("the game in %q has quit, so it can only be added", slot)
 	}
 	err = errors.Join(err, before.Restore(i.app))

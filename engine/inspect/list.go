@@ -61,7 +61,9 @@ type lister struct {
 }
 
 func (i *Inspector) list(r listRequest) work {
-	r.Text, r.Offset, r.Limit = strings.ToLower(strings.TrimSpace(r.Text)), max(r.Offset, 0), min(r.Limit, maxRows)
+	r.Text = strings.ToLower(strings.TrimSpace(r.Text))
+	r.Offset = max(r.Offset, 0)
+	r.Limit = min(r.Limit, maxRows)
 	l := &lister{Inspector: i, listRequest: r, tree: r.Text == "" && len(r.With)+len(r.Without) == 0}
 	l.Rows = make([]row, 0, max(r.Limit, 0))
 	if e, err := value.ParseEntity(r.Text); err == nil {
@@ -73,7 +75,8 @@ func (i *Inspector) list(r listRequest) work {
 		}
 	}
 	if l.tree {
-		l.expanded, l.uneven = map[archetype.Entity]bool{}, map[archetype.Table]bool{}
+		l.expanded = map[archetype.Entity]bool{}
+		l.uneven = map[archetype.Table]bool{}
 		for _, h := range r.Expanded[:min(len(r.Expanded), maxExpanded)] {
 			if t, ok := i.dynamic.TableOf(h.Entity); ok {
 				l.expanded[h.Entity], l.uneven[t] = true, true
@@ -123,12 +126,14 @@ func (l *lister) visit(t archetype.Table, first int) int {
 }
 
 func (l *lister) addBranch(e archetype.Entity, depth int) {
-	if l.add(e, depth); !l.expanded[e] {
+	l.add(e, depth)
+	if !l.expanded[e] {
 		return
 	}
 	left := maxChildren
 	for child := range l.parents.Sources(e) {
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			break
 		}
 		l.addBranch(child, depth+1)
@@ -136,7 +141,8 @@ func (l *lister) addBranch(e archetype.Entity, depth int) {
 }
 
 func (l *lister) add(e archetype.Entity, depth int) {
-	if l.Total++; l.Total <= l.Offset || len(l.Rows) >= l.Limit {
+	l.Total++
+	if l.Total <= l.Offset || len(l.Rows) >= l.Limit {
 		return
 	}
 	t, _ := l.dynamic.TableOf(e)

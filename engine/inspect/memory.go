@@ -31,14 +31,17 @@ type tableChurn struct {
 
 // before reports whether this tick is one to compare.
 func (c *churn) before(d archetype.Dynamic, entities int) bool {
-	if c.wanted--; c.wanted < 0 {
+	c.wanted--
+	if c.wanted < 0 {
 		*c = churn{}
 		return false
 	}
-	if c.wait--; c.wait > 0 {
+	c.wait--
+	if c.wait > 0 {
 		return false
 	}
-	c.wait, c.samples = 1+entities/churnEntities, c.samples+1
+	c.wait = 1 + entities/churnEntities
+	c.samples = c.samples + 1
 	c.weight = 1 / float32(max(min(c.samples, churnTicks/2/c.wait), min(c.samples, 2)))
 	for _, t := range d.Tables() {
 		own := c.of(t)
@@ -62,10 +65,12 @@ func (c *churn) of(t archetype.Table) *tableChurn {
 func (c *churn) after(d archetype.Dynamic) {
 	average := func(mean *float32, n int) { *mean += (float32(n) - *mean) * c.weight }
 	for _, t := range d.Tables() {
-		own, out := c.of(t), 0
+		own := c.of(t)
+		out := 0
 		for chunk := 0; chunk*storage.ChunkRows < max(t.Len(), len(own.before)) || chunk < len(own.chunks); chunk++ {
 			first := chunk * storage.ChunkRows
-			was, is := own.before[min(first, len(own.before)):min(first+storage.ChunkRows, len(own.before))], t.Entities(first)
+			was := own.before[min(first, len(own.before)):min(first+storage.ChunkRows, len(own.before))]
+			is := t.Entities(first)
 			changed := max(len(is)-len(was), 0)
 			for row, e := range was {
 				if row >= len(is) || is[row] != e {

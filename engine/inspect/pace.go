@@ -42,11 +42,13 @@ func (i *Inspector) drive(inputs []engine.Input, step func([]engine.Input) error
 
 // advance multiplies the game's own time scale for one frame, so each can be set without regard to the other.
 func (i *Inspector) advance(elapsed time.Duration) error {
-	p, own := &i.pace, i.app.TimeScale()
+	p := &i.pace
+	own := i.app.TimeScale()
 	scale := min(own*p.speed, 100)
 	switch {
 	case p.paused || i.over():
-		if scale = 0; p.step {
+		scale = 0
+		if p.step {
 			i.app.SingleStep()
 		}
 	case p.speed == flatOut:
@@ -58,7 +60,8 @@ func (i *Inspector) advance(elapsed time.Duration) error {
 		}
 		own = i.app.TimeScale()
 	}
-	if p.step = false; scale == 0 {
+	p.step = false
+	if scale == 0 {
 		i.systems.skip(i.app)
 	}
 	i.app.SetTimeScale(scale)
@@ -83,7 +86,8 @@ func (i *Inspector) hold(err error) error {
 		i.log(fmt.Sprintf("paused at tick %d for the inspector: %v", i.app.Ticks(), err))
 		p.failure = err
 	}
-	p.paused, p.stepFailed = true, false
+	p.paused = true
+	p.stepFailed = false
 	return nil
 }
 
@@ -102,7 +106,8 @@ func (i *Inspector) travel() {
 	if !p.seeking {
 		return
 	}
-	arrived, start := true, time.Now()
+	arrived := true
+	start := time.Now()
 	if replay := i.options.Replay; replay != nil {
 		p.failure = replay.Seek(p.target)
 	} else {
@@ -148,12 +153,18 @@ func (i *Inspector) obey(r timeRequest) error {
 	case "pause":
 		p.paused = true
 	case "play":
-		p.paused, p.failure = false, nil
+		p.paused = false
+		p.failure = nil
 	case "step":
-		p.paused, p.failure = true, nil
-		p.step, p.seeking, p.target = position == last, position < last, position+1
+		p.paused = true
+		p.failure = nil
+		p.step = position == last
+		p.seeking = position < last
+		p.target = position + 1
 	case "seek":
-		p.paused, p.seeking, p.target = true, true, min(max(r.Position, first), last)
+		p.paused = true
+		p.seeking = true
+		p.target = min(max(r.Position, first), last)
 	case "speed":
 		if r.Speed != flatOut && (r.Speed < slowest || r.Speed > fastest) {
 			return fmt.Errorf("the speed must be from %v to %v, or %v for flat out", slowest, fastest, flatOut)

@@ -51,8 +51,10 @@ func (b *browser) current(path string) string {
 
 // The steps share one match, since a browser is slow to start.
 func TestBountyHunterInChromium(t *testing.T) {
-	path, folder := program.WithoutCgo(t, "bountyhunter"), t.TempDir()
-	config, recording := filepath.Join(folder, "endless.toml"), filepath.Join(folder, "match.replay")
+	path := program.WithoutCgo(t, "bountyhunter")
+	folder := t.TempDir()
+	config := filepath.Join(folder, "endless.toml")
+	recording := filepath.Join(folder, "match.replay")
 	if err := os.WriteFile(config, []byte("players = 1\n[match]\ntime = 3600\nstash = 100000\n[collector]\npocket = 100000"), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -63,11 +65,13 @@ func TestBountyHunterInChromium(t *testing.T) {
 	b.pause()
 
 	t.Log("rewinding brings back a body's exact place, and stepping repeats it")
-	tick, place := b.tick(), b.current("Position.X")
+	tick := b.tick()
+	place := b.current("Position.X")
 	b.click("#play")
 	b.waitForTick(">", tick+10)
 	b.pause()
-	end, last := b.tick(), b.current("Position.X")
+	end := b.tick()
+	last := b.current("Position.X")
 	fromX, y := b.locate("#slider", "", 0.995)
 	toX, _ := b.locate("#slider", "", 0.5)
 	b.drag(fromX, y, toX, y)
@@ -152,7 +156,8 @@ type Sign struct {
 
 // serve runs an app in real time on a goroutine of its own.
 func serve(t testing.TB, app *engine.App, options inspect.Options) string {
-	i, done := must(inspect.Open(app, options)), make(chan error)
+	i := must(inspect.Open(app, options))
+	done := make(chan error)
 	go func() {
 		var err error
 		for ; err == nil && t.Context().Err() == nil; time.Sleep(app.Period()) {

@@ -69,11 +69,13 @@ func (i *Inspector) serve() {
 		until = now.Add(idleWorkTime)
 	}
 	for turns := len(i.jobs); turns > 0 && now.Before(until); turns-- {
-		j, start := i.jobs[0], now
+		j := i.jobs[0]
+		start := now
 		i.jobs = slices.Delete(i.jobs, 0, 1)
 		j.take(until)
 		now = time.Now()
-		if j.cost += now.Sub(start); errors.Is(j.err, errUnfinished) {
+		j.cost += now.Sub(start)
+		if errors.Is(j.err, errUnfinished) {
 			i.jobs = append(i.jobs, j)
 		} else {
 			i.finished = append(i.finished, j)
@@ -114,7 +116,8 @@ type sweep struct {
 func (s *sweep) run(until time.Time, visit func(t archetype.Table, row int) int) error {
 	for first := true; len(s.tables) > 0; {
 		if s.row >= s.tables[0].Len() {
-			s.tables, s.row = s.tables[1:], 0
+			s.tables = s.tables[1:]
+			s.row = 0
 			continue
 		}
 		if !first && time.Now().After(until) {

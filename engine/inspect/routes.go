@@ -135,7 +135,8 @@ func respond(w http.ResponseWriter, reply any) error {
 func fail(w http.ResponseWriter, err error) {
 	status := http.StatusBadRequest
 	if long, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		status, err = http.StatusRequestEntityTooLarge, fmt.Errorf("the request is over the limit of %d MiB", long.Limit>>20)
+		status = http.StatusRequestEntityTooLarge
+		err = fmt.Errorf("the request is over the limit of %d MiB", long.Limit>>20)
 	} else if errors.As(err, new(refusal)) {
 		status = http.StatusConflict
 	} else if errors.Is(err, errBusy) || errors.Is(err, errClosed) {

@@ -26,7 +26,8 @@ type box struct{ Min, Max engine.Vec2 }
 
 func (b *box) add(p engine.Vec2) {
 	if p.X < b.Min.X || p.Y < b.Min.Y || p.X > b.Max.X || p.Y > b.Max.Y {
-		b.Min, b.Max = engine.Vec2{X: min(b.Min.X, p.X), Y: min(b.Min.Y, p.Y)}, engine.Vec2{X: max(b.Max.X, p.X), Y: max(b.Max.Y, p.Y)}
+		b.Min = engine.Vec2{X: min(b.Min.X, p.X), Y: min(b.Min.Y, p.Y)}
+		b.Max = engine.Vec2{X: max(b.Max.X, p.X), Y: max(b.Max.Y, p.Y)}
 	}
 }
 
@@ -117,7 +118,8 @@ func (i *Inspector) scene(r sceneRequest) work {
 }
 
 func (v *surveyor) visit(t archetype.Table, first int) int {
-	entities, children := t.Entities(first), v.by == v.ids.position && t.Has(v.ids.childOf)
+	entities := t.Entities(first)
+	children := v.by == v.ids.position && t.Has(v.ids.childOf)
 	points := unsafe.Slice((*engine.Vec2)(t.Values(v.by, first).UnsafePointer()), len(entities)) // the type is planar
 	if t != v.table {
 		v.table, v.Tables = t, append(v.Tables, sceneTable{idsOf(t.Components()), t.Len(), v.nameOf(entities[0])})
@@ -179,7 +181,8 @@ func (v *surveyor) outline() {
 	}
 	left := maxOutlines
 	for o := range v.options.Outlines {
-		if left--; left < 0 || len(v.Strokes) == maxStrokes {
+		left--
+		if left < 0 || len(v.Strokes) == maxStrokes {
 			break
 		}
 		if finite(o.From) && finite(o.To) && v.View.meets(o.From, o.To) {

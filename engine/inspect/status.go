@@ -53,8 +53,10 @@ func (i *Inspector) status(none) (any, error) {
 	length := s.Last - s.First + 1
 	s.Bars = make([]time.Duration, min(length, timelineBars))
 	for position := s.First; position <= s.Last; position++ {
-		m, bar := i.history.At(position), &s.Bars[(position-s.First)*len(s.Bars)/length]
-		if *bar = max(*bar, m.Took); len(m.Edits) > 0 {
+		m := i.history.At(position)
+		bar := &s.Bars[(position-s.First)*len(s.Bars)/length]
+		*bar = max(*bar, m.Took)
+		if len(m.Edits) > 0 {
 			s.Marks = append(s.Marks, position)
 		}
 	}

@@ -38,15 +38,19 @@ func TestEveryMomentComesBackExactly(t *testing.T) {
 	for name, budget := range map[string]int{"many keyframes": 0, "few keyframes": 400 << 10} {
 		t.Run(name, func(t *testing.T) {
 			app, _ := orchard()
-			r, random := newRig(t, app, inspect.Options{History: budget}), rand.New(rand.NewPCG(1, 2))
-			hashes, undos := []engine.Hash{r.hash()}, []string{""}
+			r := newRig(t, app, inspect.Options{History: budget})
+			random := rand.New(rand.NewPCG(1, 2))
+			hashes := []engine.Hash{r.hash()}
+			undos := []string{""}
 			for range 590 { // nearly all that is kept
 				r.ticks(1)
-				hashes, undos = append(hashes, r.hash()), append(undos, "")
+				hashes = append(hashes, r.hash())
+				undos = append(undos, "")
 			}
 			movedOn := false
 			for range 150 {
-				s, picker := r.status(), engine.ReadResource[Harvest](r.world).Picker
+				s := r.status()
+				picker := engine.ReadResource[Harvest](r.world).Picker
 				movedOn = movedOn || s.First > 0
 				switch n := random.IntN(10); {
 				case n < 3:
@@ -67,18 +71,21 @@ func TestEveryMomentComesBackExactly(t *testing.T) {
 					r.undo()
 				default:
 					r.time("play")
-					hashes, undos = hashes[:s.Position+1], undos[:s.Position+1]
+					hashes = hashes[:s.Position+1]
+					undos = undos[:s.Position+1]
 					for range 1 + random.IntN(80) {
 						app.Feed(0, engine.Input{Held: engine.Actions(random.IntN(2)), Stick: engine.Vec2{X: float32(random.IntN(2))}})
 						if random.IntN(20) == 0 {
 							app.Command(0, Shake{1})
 						}
 						r.ticks(1)
-						hashes, undos = append(hashes, r.hash()), append(undos, s.Undo)
+						hashes = append(hashes, r.hash())
+						undos = append(undos, s.Undo)
 					}
 					continue
 				}
-				hashes, undos = append(hashes[:s.Position], r.hash()), append(undos[:s.Position], r.status().Undo)
+				hashes = append(hashes[:s.Position], r.hash())
+				undos = append(undos[:s.Position], r.status().Undo)
 			}
 			equal(t, "the range has moved on", movedOn, true)
 		})

@@ -35,7 +35,8 @@ func TestListing(t *testing.T) {
 	hat := r.world.Spawn(engine.Name("Ünder hat"), engine.ChildOf{Parent: picker})
 	r.world.Spawn(engine.Name("feather"), engine.ChildOf{Parent: hat})
 	r.world.Spawn(engine.Name("orphan"), engine.ChildOf{})
-	apple, open := []any{r.id("Apple")}, []string{picker.String(), hat.String()}
+	apple := []any{r.id("Apple")}
+	open := []string{picker.String(), hat.String()}
 	for _, c := range []struct {
 		request args
 		total   int
@@ -101,7 +102,8 @@ func TestTheSceneSamplesACrowdAndShowsAllOfAPart(t *testing.T) {
 func TestMemoryShowsMovesByTableAndChunk(t *testing.T) {
 	app := engine.New(engine.Options{})
 	app.Add(engine.Update, func(s *engine.System) func() { // ripens the first ten
-		green, apples := archetype.NewQuery1[engine.Position](s, archetype.Without[Apple]()), archetype.Of[Apple](s)
+		green := archetype.NewQuery1[engine.Position](s, archetype.Without[Apple]())
+		apples := archetype.Of[Apple](s)
 		return func() {
 			for chunk := range green.Chunks() {
 				for _, e := range chunk.Entities()[:10] {

@@ -41,7 +41,8 @@ type Step func(app *engine.App) (Journal, Change, error)
 // Do returns the step that makes a change. Neighbouring changes of one gesture, such as a drag, are undone together.
 func (j Journal) Do(c Change, label, gesture string) Step {
 	return j.step(c, func(next *Journal, inverse Change) {
-		if next.redo = nil; gesture == "" || len(j.undo) == 0 || last(j.undo).gesture != gesture {
+		next.redo = nil
+		if gesture == "" || len(j.undo) == 0 || last(j.undo).gesture != gesture {
 			next.undo = push(j.undo, entry{inverse, label, gesture})
 		}
 	})
@@ -135,7 +136,8 @@ func Read(d archetype.Dynamic, e archetype.Entity, c archetype.ComponentInfo) (r
 
 // living follows e, and fails unless it is alive.
 func (w *world) living(e archetype.Entity) (archetype.Entity, error) {
-	if e = w.Follow(e); !w.Alive(e) {
+	e = w.Follow(e)
+	if !w.Alive(e) {
 		return e, fmt.Errorf("%v is no longer alive", e)
 	}
 	return e, nil

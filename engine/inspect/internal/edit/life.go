@@ -32,7 +32,8 @@ func (d Despawn) apply(w *world) (Change, error) {
 	if len(r.members) == 0 {
 		return nil, errors.New("it is no longer alive")
 	}
-	sources, children := w.links(), archetype.RelationOf[engine.ChildOf](w.World)
+	sources := w.links()
+	children := archetype.RelationOf[engine.ChildOf](w.World)
 	for i := 0; i < len(r.members); i++ {
 		e := r.members[i].entity
 		for child := range children.Sources(e) { // first, so that they come back in their order

@@ -114,7 +114,9 @@ func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) e
 		return err
 	}
 	m.Tick, m.Took = h.app.Ticks(), time.Since(start)
-	h.moments, h.position, h.worked = append(h.moments, m), h.position+1, h.worked+m.Took
+	h.moments = append(h.moments, m)
+	h.position = h.position + 1
+	h.worked = h.worked + m.Took
 	if len(h.keyframes) == 0 {
 		h.forgetBefore(h.position)
 	}
@@ -170,7 +172,8 @@ func (h *History) Repair() error {
 // Seek goes towards a position in the range until it is there, which it reports, or stop says so between two ticks.
 // After an error, which means that the game is not repeatable, the history starts again.
 func (h *History) Seek(position int, stop func() bool) (arrived bool, err error) {
-	if position = min(max(position, h.base), h.base+len(h.moments)-1); position == h.position {
+	position = min(max(position, h.base), h.base+len(h.moments)-1)
+	if position == h.position {
 		return true, nil
 	}
 	return h.seek(position, position < h.position, stop)
@@ -178,7 +181,8 @@ func (h *History) Seek(position int, stop func() bool) (arrived bool, err error)
 
 func (h *History) seek(position int, restore bool, stop func() bool) (arrived bool, err error) {
 	defer func() {
-		if hook.Of(h.app).Edited(); err != nil {
+		hook.Of(h.app).Edited()
+		if err != nil {
 			h.Reset()
 			err = fmt.Errorf("the past could not be repeated, so some state is outside the world: %w", err)
 		}
@@ -197,7 +201,8 @@ func (h *History) seek(position int, restore bool, stop func() bool) (arrived bo
 	}
 	for first := true; err == nil && h.position < position && (first || !stop()); first = false {
 		h.position++
-		if err = hook.Of(h.app).Resimulate(h.At(h.position).inputs); err == nil {
+		err = hook.Of(h.app).Resimulate(h.At(h.position).inputs)
+		if err == nil {
 			err = h.repeat(h.At(h.position), 0)
 		}
 	}
@@ -223,5 +228,6 @@ func (h *History) dropFuture() {
 }
 
 func (h *History) forgetBefore(position int) {
-	h.moments, h.base = slices.Delete(h.moments, 0, position-h.base), position
+	h.moments = slices.Delete(h.moments, 0, position-h.base)
+	h.base = position
 }

@@ -29,7 +29,8 @@ func (h *History) due() bool {
 // takeKeyframe first lets go of what is out of range, or over the budget, so that its memory is reused.
 func (h *History) takeKeyframe() {
 	size := max(h.app.Sim().Stats().Bytes, 1)
-	if h.slots = h.budget / size; h.slots < 2 {
+	h.slots = h.budget / size
+	if h.slots < 2 {
 		h.giveUp(fmt.Errorf("two copies of the world need %d MiB, and the history may take %d", 2*size>>20+1, h.budget>>20))
 		return
 	}
@@ -40,7 +41,8 @@ func (h *History) takeKeyframe() {
 	h.dropKeyframes(0, old)
 
 	k := keyframe{h.spare, h.position, len(h.At(h.position).Edits)}
-	if h.spare = nil; k.state == nil {
+	h.spare = nil
+	if k.state == nil {
 		k.state = new(engine.Snapshot)
 	}
 	start := time.Now()
@@ -48,14 +50,17 @@ func (h *History) takeKeyframe() {
 		h.giveUp(err)
 		return
 	}
-	h.cost, h.worked, h.err = time.Since(start), 0, nil
+	h.cost = time.Since(start)
+	h.worked = 0
+	h.err = nil
 	h.keyframes = append(h.keyframes, k)
 	h.forgetBefore(h.keyframes[0].position)
 }
 
 func (h *History) giveUp(reason error) {
 	h.restart()
-	h.spare, h.err = nil, reason
+	h.spare = nil
+	h.err = reason
 }
 
 func (h *History) dropKeyframes(from, to int) {

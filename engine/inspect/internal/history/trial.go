@@ -12,7 +12,8 @@ import (
 // Try returns an error if an edit would make the next tick fail, and changes nothing. A game that
 // fails anyway takes any edit, since mending it may need several. So does one without a history.
 func (h *History) Try(step edit.Step) error {
-	if h.begin(); len(h.keyframes) == 0 {
+	h.begin()
+	if len(h.keyframes) == 0 {
 		return nil
 	}
 	failure, err := hook.Of(h.app).Rehearse(func() {

@@ -60,7 +60,8 @@ func tree(p *profile.Profile) *frame {
 				stack = stack[:scheduler] // which is the same above every system
 			}
 		}
-		nanos, at := sample.Value[len(sample.Value)-1], root
+		nanos := sample.Value[len(sample.Value)-1]
+		at := root
 		root.Nanos += nanos
 		for _, name := range slices.Backward(append(stack, owner)) {
 			at = at.child(name)

@@ -68,7 +68,8 @@ func named(w http.ResponseWriter, r *http.Request) {
 // capture records into memory, so that a client that does not read holds up nothing.
 func capture(w http.ResponseWriter, r *http.Request, seconds float64, start func(io.Writer) error, stop func()) ([]byte, bool) {
 	if text := r.FormValue("seconds"); text != "" {
-		if seconds, _ = strconv.ParseFloat(text, 64); !(seconds > 0 && seconds <= maxSeconds) {
+		seconds, _ = strconv.ParseFloat(text, 64)
+		if !(seconds > 0 && seconds <= maxSeconds) {
 			refuse(w, http.StatusBadRequest, fmt.Sprintf("seconds must be above 0, and at most %d", maxSeconds))
 			return nil, false
 		}

@@ -49,7 +49,8 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 				return walk(v.Index(i), path[1:], visit, write)
 			}
 			own := reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v)
-			if err = walk(own.Index(i), path[1:], visit, write); err == nil {
+			err = walk(own.Index(i), path[1:], visit, write)
+			if err == nil {
 				v.Set(own)
 			}
 			return err
@@ -59,7 +60,8 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 				return err
 			}
 			own := Own(v.MapIndex(key))
-			if err = walk(own, path[1:], visit, write); err == nil && write {
+			err = walk(own, path[1:], visit, write)
+			if err == nil && write {
 				v.SetMapIndex(key, own)
 			}
 			return err
@@ -75,7 +77,8 @@ func enter(v reflect.Value, write bool, left int, visit func(reflect.Value) erro
 		return fmt.Errorf("a %v cannot be edited", v.Type())
 	case isBuffer(v.Type()):
 		list := items(v)
-		if err = visit(list); err == nil && write {
+		err = visit(list)
+		if err == nil && write {
 			setItems(v, list)
 		}
 		return err
@@ -87,7 +90,8 @@ func enter(v reflect.Value, write bool, left int, visit func(reflect.Value) erro
 		return enter(v.Elem(), write, left-1, visit)
 	}
 	own := Own(v.Elem())
-	if err = enter(own, write, left-1, visit); err == nil && write {
+	err = enter(own, write, left-1, visit)
+	if err == nil && write {
 		v.Set(own)
 	}
 	return err
@@ -106,7 +110,8 @@ func keyNamed(m reflect.Value, name string) (reflect.Value, error) {
 	if scalarKind(m.Type().Key()) == "" && m.Len() <= maxEntries {
 		list := entries(m)
 		if i := slices.IndexFunc(list, func(e entry) bool { return e.name == name }); i >= 0 {
-			key, err = list[i].key, nil
+			key = list[i].key
+			err = nil
 		}
 	}
 	if err != nil || !m.MapIndex(key).IsValid() {
@@ -173,7 +178,8 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 }
 
 func insertKey(m reflect.Value, typed func(reflect.Type) (reflect.Value, error)) error {
-	key, err := reflect.Zero(m.Type().Key()), error(nil)
+	key := reflect.Zero(m.Type().Key())
+	err := error(nil)
 	if scalarKind(key.Type()) != "" {
 		key, err = typed(key.Type())
 	}

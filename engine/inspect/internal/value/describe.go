@@ -61,7 +61,10 @@ type facts struct {
 
 // Begin starts a reply, which has a limited number of nodes. Open has the first element to show of each part that has been
 // opened, or -1 if it has been closed. Its keys are paths that begin with the root's name, joined by newlines.
-func (d *Describer) Begin(open map[string]int) { d.open, d.left = open, maxNodes }
+func (d *Describer) Begin(open map[string]int) {
+	d.open = open
+	d.left = maxNodes
+}
 
 // Describe returns a value and those of its parts that are open. At first, levels of them are.
 func (d *Describer) Describe(name string, v reflect.Value, levels int) Node {
@@ -82,7 +85,8 @@ func (d *Describer) node(name, path string, declared reflect.Value, levels int) 
 		n.Kind, n.Text = "opaque", t.String()
 		return n
 	case kind == reflect.Pointer || kind == reflect.Interface:
-		n.Kind, n.Text = "nil", "nil"
+		n.Kind = "nil"
+		n.Text = "nil"
 		return n
 	case kind == reflect.Struct:
 		n.Kind, n.Len = "struct", v.NumField()
@@ -148,7 +152,8 @@ func (d *Describer) children(n *Node, path string, v reflect.Value, offset, leve
 func (d *Describer) factsOf(t reflect.Type) *facts {
 	f := d.types[t]
 	if f == nil {
-		if f = (&facts{Short(t.String()), choicesOf(t), allNumbers(t)}); d.types == nil {
+		f = (&facts{Short(t.String()), choicesOf(t), allNumbers(t)})
+		if d.types == nil {
 			d.types = map[reflect.Type]*facts{}
 		}
 		d.types[t] = f

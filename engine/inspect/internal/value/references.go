@@ -46,7 +46,8 @@ func mayRefer(t reflect.Type, seen map[reflect.Type]bool) bool {
 func Redirected(v reflect.Value, moved map[archetype.Entity]archetype.Entity) (own reflect.Value, changed bool) {
 	own = Clone(v, func(e *archetype.Entity) {
 		if to, ok := moved[*e]; ok {
-			*e, changed = to, true
+			*e = to
+			changed = true
 		}
 	})
 	if changed {

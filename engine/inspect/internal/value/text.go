@@ -74,7 +74,8 @@ func parse(t reflect.Type, text string) (v reflect.Value, err error) {
 		return v, err
 	case v.CanInt():
 		n, err := strconv.ParseInt(text, base(text), t.Bits())
-		if v.SetInt(n); errors.Is(err, strconv.ErrSyntax) {
+		v.SetInt(n)
+		if errors.Is(err, strconv.ErrSyntax) {
 			return v, errors.New("must be a whole number")
 		} else if err != nil {
 			most := int64(math.MaxInt64) >> (64 - t.Bits())
@@ -82,18 +83,21 @@ func parse(t reflect.Type, text string) (v reflect.Value, err error) {
 		}
 	case v.CanUint():
 		n, err := strconv.ParseUint(text, base(text), t.Bits())
-		if v.SetUint(n); err != nil {
+		v.SetUint(n)
+		if err != nil {
 			return v, fmt.Errorf("must be a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-t.Bits()))
 		}
 	case v.CanFloat():
 		return v, parseFloat(v, text)
 	case v.CanComplex():
 		c, err := strconv.ParseComplex(text, t.Bits())
-		if v.SetComplex(c); err != nil {
+		v.SetComplex(c)
+		if err != nil {
 			return v, errors.New("must be a complex number, such as 1+2i")
 		}
 	case t.Kind() == reflect.Bool:
-		if v.SetBool(text == "true"); text != "true" && text != "false" {
+		v.SetBool(text == "true")
+		if text != "true" && text != "false" {
 			return v, errors.New("must be true or false")
 		}
 	case t.Kind() == reflect.String:
@@ -120,7 +124,8 @@ func base(text string) int {
 func parseFloat(v reflect.Value, text string) error {
 	size := v.Type().Bits()
 	x, err := strconv.ParseFloat(text, size)
-	switch v.SetFloat(x); {
+	v.SetFloat(x)
+	switch {
 	case errors.Is(err, strconv.ErrRange):
 		return fmt.Errorf("is too large for a float%d", size)
 	case err != nil:

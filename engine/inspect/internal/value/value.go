@@ -80,7 +80,9 @@ func isBuffer(t reflect.Type) bool {
 
 // items returns a buffer's items as a slice, without calling a method by name, which would keep every method in the program.
 func items(buffer reflect.Value) reflect.Value {
-	length, inline, heap := field(buffer, 0), field(buffer, 1), field(buffer, 2)
+	length := field(buffer, 0)
+	inline := field(buffer, 1)
+	heap := field(buffer, 2)
 	if heap.Len() > 0 {
 		return Own(heap)
 	}

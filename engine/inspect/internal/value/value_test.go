@@ -28,8 +28,11 @@ func roundTrip[T any](t *rapid.T, v T) (back T) {
 func TestScalarsKeepEveryBit(t *testing.T) {
 	edges := rapid.SampledFrom([]uint64{0, 1, 1 << 63, 1 << 31, 0x7f800000, 0x7ff << 52, math.MaxUint64})
 	rapid.Check(t, func(t *rapid.T) {
-		bits, text := rapid.OneOf(edges, rapid.Uint64()).Draw(t, "bits"), string(rapid.SliceOf(rapid.Byte()).Draw(t, "text"))
-		e, wide, narrow := storage.Numbered(int64(bits>>1)), math.Float64frombits(bits), math.Float32frombits(uint32(bits))
+		bits := rapid.OneOf(edges, rapid.Uint64()).Draw(t, "bits")
+		text := string(rapid.SliceOf(rapid.Byte()).Draw(t, "text"))
+		e := storage.Numbered(int64(bits >> 1))
+		wide := math.Float64frombits(bits)
+		narrow := math.Float32frombits(uint32(bits))
 		if roundTrip(t, bits) != bits || roundTrip(t, int64(bits)) != int64(bits) || roundTrip(t, int8(bits)) != int8(bits) ||
 			!math.IsNaN(wide) && math.Float64bits(roundTrip(t, wide)) != bits ||
 			!math.IsNaN(float64(narrow)) && math.Float32bits(roundTrip(t, narrow)) != uint32(bits) ||
@@ -68,7 +71,8 @@ func sample() thing {
 }
 
 func apply(target *thing, path, action, text string) error {
-	root, steps := reflect.ValueOf(target).Elem(), strings.Split(path, "/")
+	root := reflect.ValueOf(target).Elem()
+	steps := strings.Split(path, "/")
 	old, err := Get(root, steps)
 	if err != nil {
 		return err

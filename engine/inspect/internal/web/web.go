@@ -37,7 +37,9 @@ type Address struct{ host, port string }
 func ParseAddress(text string) (Address, error) {
 	host, port, err := net.SplitHostPort(text)
 	if !strings.Contains(text, ":") {
-		host, port, err = "", text, nil
+		host = ""
+		port = text
+		err = nil
 	}
 	if text == "" {
 		port = "0"
