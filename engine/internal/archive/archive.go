@@ -111,8 +111,10 @@ func Unmarshal(data []byte) (*Archive, error) {
 	case len(data) > MaxBytes:
 		return nil, fmt.Errorf("the snapshot has %d bytes, over the limit of %d", len(data), MaxBytes)
 	}
-	a, w := new(Archive), codec.Wire{Data: data[head : len(data)-tail], Reading: true}
-	if a.code(&w); w.End() != nil {
+	a := new(Archive)
+	w := codec.Wire{Data: data[head : len(data)-tail], Reading: true}
+	a.code(&w)
+	if w.End() != nil {
 		return nil, Damaged(w.Err)
 	}
 	return a, nil
@@ -129,7 +131,8 @@ func Newer(what string, version, known int) error {
 func (a *Archive) code(w *codec.Wire) {
 	entities := func(list *[]storage.Entity) { codec.List(w, list, MaxEntities, "entities", w.Entity) }
 	values := func(v *Values) {
-		if w.Number(&v.Type, len(a.Schema)-1, "the number of a type"); len(a.Schema) == 0 {
+		w.Number(&v.Type, len(a.Schema)-1, "the number of a type")
+		if len(a.Schema) == 0 {
 			w.Failf("there are values but no types")
 		}
 		w.Bytes(&v.Data)
@@ -153,7 +156,8 @@ func (a *Archive) code(w *codec.Wire) {
 		for i := range c.Tracks {
 			codeTrack(w, &c.Tracks[i])
 		}
-		if values(&c.Values); len(c.Data) < len(c.Entities) {
+		values(&c.Values)
+		if len(c.Data) < len(c.Entities) {
 			w.Failf("%s has %d bytes for %d entities", c.Name, len(c.Data), len(c.Entities))
 		}
 	})

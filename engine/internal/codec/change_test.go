@@ -125,7 +125,8 @@ func TestLittleDataCannotAskForMuchMemory(t *testing.T) {
 		_, err = w.read(namesOf(), test.into)
 		mentions(t, err, "in memory, over the limit")
 	}
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 16<<20 {
+	runtime.ReadMemStats(&after)
+	if after.TotalAlloc-before.TotalAlloc > 16<<20 {
 		t.Errorf("refusing took %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
 
@@ -140,7 +141,8 @@ func TestLittleDataCannotAskForMuchMemory(t *testing.T) {
 }
 
 func TestBrokenDataIsRefused(t *testing.T) {
-	integer, list := Type{Kind: Int}, Type{Kind: Slice, Elem: 1}
+	integer := Type{Kind: Int}
+	list := Type{Kind: Slice, Elem: 1}
 	boxes := make([]byte, 2*maxDepth)
 	for i := range boxes {
 		boxes[i] = 1

@@ -75,7 +75,8 @@ func namesOf(samples ...any) Names {
 
 func write(names Names, pointer any) (w written, err error) {
 	e := NewEncoder(names)
-	if w.number, w.data, err = e.Encode(reflect.ValueOf(pointer)); err == nil {
+	w.number, w.data, err = e.Encode(reflect.ValueOf(pointer))
+	if err == nil {
 		w.schema, w.objects, err = e.Finish()
 	}
 	return w, err
@@ -86,7 +87,8 @@ func (w written) read(names Names, pointer any) (losses []string, err error) {
 	w.schema.Code(&out)
 	var schema Schema
 	in := Wire{Data: out.Data, Reading: true}
-	if schema.Code(&in); in.End() != nil {
+	schema.Code(&in)
+	if in.End() != nil {
 		return nil, in.Err
 	}
 	d, err := NewDecoder(schema, w.objects, names, func(name string) string { return name })
@@ -158,7 +160,8 @@ func contents(v reflect.Value) (list []string) {
 func TestAnyValueOfAnyTypeComesBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		typ := codectest.DrawType(t, 4)
-		value, again := reflect.New(typ), reflect.New(typ)
+		value := reflect.New(typ)
+		again := reflect.New(typ)
 		codectest.Fill(t, value.Elem())
 		codectest.Fill(t, again.Elem()) // all of this must be overwritten
 		w, err := write(namesOf(), value.Interface())
@@ -230,7 +233,8 @@ type node struct {
 func TestSharingAndCyclesSurvive(t *testing.T) {
 	a := &node{Table: map[string]*node{}, cache: new(1)}
 	b := &node{Next: a, Table: a.Table, Boxed: a}
-	a.Next, a.Peers = b, []*node{a, b}
+	a.Next = b
+	a.Peers = []*node{a, b}
 	b.Peers = a.Peers
 
 	a = roundTrip(t, a, node{})

@@ -79,7 +79,8 @@ func (d *Decoder) Make(slice reflect.Type, n int) (reflect.Value, error) {
 // Decode fills the elements of a slice, or what a pointer points to, from all of data. What
 // they refer to is not filled until Finish. Losses are reported under the given name.
 func (d *Decoder) Decode(name string, number int, data []byte, into reflect.Value) error {
-	t, n := into.Type().Elem(), 1
+	t := into.Type().Elem()
+	n := 1
 	if into.Kind() == reflect.Slice {
 		n = into.Len()
 	}

@@ -68,7 +68,8 @@ func (e *Encoder) Type(t reflect.Type) (int, error) {
 
 // Encode writes the elements of a slice, or what a pointer points to. They must not change before Finish.
 func (e *Encoder) Encode(values reflect.Value) (number int, data []byte, err error) {
-	t, n := values.Type().Elem(), 1
+	t := values.Type().Elem()
+	n := 1
 	if values.Kind() == reflect.Slice {
 		n = values.Len()
 	}
@@ -89,7 +90,8 @@ func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
 	for i := 0; i < len(e.objects) && w.Err == nil; i++ {
 		o := e.objects[i]
 		w.Data = w.Data[:0]
-		if w.count(o.count); o.key == nil {
+		w.count(o.count)
+		if o.key == nil {
 			o.elem.each(&w, o.address, o.count)
 		} else {
 			o.writeMap(&w)
@@ -110,7 +112,8 @@ func (r *writer) each(w *Wire, first unsafe.Pointer, n int) {
 }
 
 func (o object) writeMap(w *Wire) {
-	key, elem := reflect.New(o.key.typ), reflect.New(o.elem.typ)
+	key := reflect.New(o.key.typ)
+	elem := reflect.New(o.elem.typ)
 	m := valueAt(reflect.MapOf(o.key.typ, o.elem.typ), unsafe.Pointer(&o.address)) // a map is one pointer
 	for entry := m.MapRange(); entry.Next(); {
 		key.Elem().SetIterKey(entry)
@@ -123,7 +126,8 @@ func (o object) writeMap(w *Wire) {
 func valueAt(t reflect.Type, at unsafe.Pointer) reflect.Value { return reflect.NewAt(t, at).Elem() }
 
 func (e *Encoder) writer(t reflect.Type, path string) (r *writer, err error) {
-	if r = e.writers[t]; r != nil {
+	r = e.writers[t]
+	if r != nil {
 		return r, nil
 	}
 	kind, ok := kindOf(t)
@@ -160,7 +164,8 @@ func (e *Encoder) structWriter(t reflect.Type, saved *Type, path string) (func(*
 		if err != nil {
 			return nil, err
 		}
-		parts, saved.Fields = append(parts, part{r, field.Offset}), append(saved.Fields, Field{field.Name, r.number})
+		parts = append(parts, part{r, field.Offset})
+		saved.Fields = append(saved.Fields, Field{field.Name, r.number})
 	}
 	if len(parts) == 0 {
 		return writePadding, nil
@@ -229,7 +234,8 @@ func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
 		w.fail(err)
 		return
 	}
-	if e.depth += r.levels; e.depth > maxDepth/2 {
+	e.depth += r.levels
+	if e.depth > maxDepth/2 {
 		w.Failf("interfaces hold %v nested over %d deep; hold a pointer to it instead", r.typ, maxDepth/2)
 	} else {
 		content := reflect.New(r.typ)

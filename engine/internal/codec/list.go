@@ -37,7 +37,9 @@ func isBuffer(t reflect.Type) bool {
 	if t.Kind() != reflect.Struct || t.NumField() != bufferFields {
 		return false
 	}
-	length, inline, heap := t.Field(bufferLen), t.Field(bufferInline), t.Field(bufferHeap)
+	length := t.Field(bufferLen)
+	inline := t.Field(bufferInline)
+	heap := t.Field(bufferHeap)
 	return length.Name == "len" && length.Type == reflect.TypeFor[int]() &&
 		inline.Name == "inline" && inline.Type.Kind() == reflect.Array &&
 		heap.Name == "heap" && heap.Type.Kind() == reflect.Slice && heap.Type.Elem() == inline.Type.Elem()
@@ -201,7 +203,9 @@ func (d *Decoder) referenceFiller(t reflect.Type, elem *reader) func(*Wire, unsa
 }
 
 func (d *Decoder) bufferFiller(p pairing, elem *reader) func(*Wire, unsafe.Pointer, items) {
-	length, inline, heap := p.typ.Field(bufferLen), p.typ.Field(bufferInline), p.typ.Field(bufferHeap)
+	length := p.typ.Field(bufferLen)
+	inline := p.typ.Field(bufferInline)
+	heap := p.typ.Field(bufferHeap)
 	fillInline := d.arrayFiller(pairing{typ: inline.Type}, elem)
 	fillHeap := d.referenceFiller(heap.Type, elem)
 	return func(w *Wire, at unsafe.Pointer, list items) {
@@ -219,7 +223,8 @@ func (d *Decoder) arrayReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer
 	if saved.empty() {
 		return d.skipper(p.saved, func() {})
 	}
-	elem, n := d.reader(pairing{saved.Elem, p.typ.Elem(), p.what}), min(saved.Len, p.typ.Len())
+	elem := d.reader(pairing{saved.Elem, p.typ.Elem(), p.what})
+	n := min(saved.Len, p.typ.Len())
 	surplus := d.skipper(saved.Elem, d.once("%s: it had %d elements, and now has %d", p.what, saved.Len, p.typ.Len()))
 	return func(w *Wire, at unsafe.Pointer) {
 		elem.each(w, p.typ.Elem(), at, n)

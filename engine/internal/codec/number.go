@@ -53,14 +53,16 @@ func numberReader(from, to Kind, size uintptr, changed func()) func(*Wire, unsaf
 		switch from {
 		case Int:
 			var i int64
-			if w.Int(&i); to == Int && uint64(max(i, ^i)) <= most/2 {
+			w.Int(&i)
+			if to == Int && uint64(max(i, ^i)) <= most/2 {
 				storeInt(at, size, i)
 				return
 			}
 			x.SetInt64(i)
 		case Bool, Uint:
 			var u uint64
-			if w.Uint(&u); to == Uint && u <= most {
+			w.Uint(&u)
+			if to == Uint && u <= most {
 				storeInt(at, size, int64(u))
 				return
 			}
@@ -92,9 +94,13 @@ func boolReader(from Kind, changed func()) func(*Wire, unsafe.Pointer) {
 
 // complexReader reads a complex number of the other size, as two floats.
 func complexReader(to Kind, changed func()) func(*Wire, unsafe.Pointer) {
-	from, part, size := Float64, Float32, uintptr(4)
+	from := Float64
+	part := Float32
+	size := uintptr(4)
 	if to == Complex128 {
-		from, part, size = Float32, Float64, 8
+		from = Float32
+		part = Float64
+		size = 8
 	}
 	read := numberReader(from, part, size, changed)
 	return func(w *Wire, at unsafe.Pointer) {

@@ -60,7 +60,8 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Poi
 func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, what string) (made reflect.Value) {
 	w := &Wire{Data: d.objects[o.number], Reading: true}
 	d.spend(len(w.Data), 1) // for its strings, and for the time that it takes
-	n, size := w.count(0), o.typ.Elem().Size()
+	n := w.count(0)
+	size := o.typ.Elem().Size()
 	if key != nil {
 		size += o.typ.Key().Size()
 	}
@@ -85,7 +86,8 @@ func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, what str
 }
 
 func readMap(w *Wire, m reflect.Value, n int, keys, elems *reader) {
-	key, elem := reflect.New(m.Type().Key()), reflect.New(m.Type().Elem())
+	key := reflect.New(m.Type().Key())
+	elem := reflect.New(m.Type().Elem())
 	for i := 0; i < n && w.Err == nil; i++ {
 		key.Elem().SetZero()
 		elem.Elem().SetZero()

@@ -53,7 +53,8 @@ func (d *Decoder) route(s search) (steps []step, length int) {
 		if !ok {
 			continue
 		}
-		rest, restLength := []step(nil), 0
+		rest := []step(nil)
+		restLength := 0
 		if next != unbox && next != box {
 			rest, restLength = d.route(inner)
 		}
@@ -74,7 +75,8 @@ func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 	saved := &d.schema[s.saved]
 	kind, _ := kindOf(s.typ)
 	// Out of one struct and into another would pass a removed field's value to an unrelated new field.
-	leftStruct, enteredStruct := slices.Contains(s.taken, unwrapStruct), slices.Contains(s.taken, wrapStruct)
+	leftStruct := slices.Contains(s.taken, unwrapStruct)
+	enteredStruct := slices.Contains(s.taken, wrapStruct)
 	switch next {
 	case unwrapList:
 		s.saved, ok = d.schema.element(s.saved)

@@ -98,7 +98,8 @@ func (s Schema) depth(number, above int, known []int) int {
 	if above > maxDepth {
 		return above
 	}
-	t, below := &s[number], 0
+	t := &s[number]
+	below := 0
 	if t.Kind == Array {
 		below = s.depth(t.Elem, above+1, known)
 	}

@@ -11,7 +11,8 @@ import (
 // Entity is its number.
 func (w *Wire) Entity(e *storage.Entity) {
 	number := uint64(e.Number())
-	if w.Uint(&number); int64(number) < 0 {
+	w.Uint(&number)
+	if int64(number) < 0 {
 		w.Failf("%d is not the number of an entity", number)
 	}
 	if w.Reading {
@@ -53,7 +54,8 @@ func zoneOf(l *time.Location) zone {
 }
 
 func (z *zone) code(w *Wire) {
-	if w.Number(&z.sort, ruledZone, "the sort of a time zone"); z.sort >= fixedZone {
+	w.Number(&z.sort, ruledZone, "the sort of a time zone")
+	if z.sort >= fixedZone {
 		w.Name(&z.name)
 		w.Int(&z.offset)
 	}
@@ -72,7 +74,8 @@ func (d *Decoder) readZone(w *Wire, at unsafe.Pointer) {
 			l, _ = time.LoadLocation(z.name) // nil after an error
 		}
 		if l == nil {
-			if l = time.FixedZone(z.name, int(z.offset)); z.sort == ruledZone {
+			l = time.FixedZone(z.name, int(z.offset))
+			if z.sort == ruledZone {
 				d.Lose("the time zone %q: this system does not know it, so it has a fixed offset", z.name)
 			}
 		}
@@ -88,10 +91,12 @@ func codeInterned(w *Wire, handle *unique.Handle[string]) {
 		text = handle.Value()
 	}
 	w.Bool(&set)
-	if w.String(&text); !w.Reading {
+	w.String(&text)
+	if !w.Reading {
 		return
 	}
-	if *handle = (unique.Handle[string]{}); set {
+	*handle = (unique.Handle[string]{})
+	if set {
 		*handle = unique.Make(text)
 	}
 }

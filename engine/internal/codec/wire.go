@@ -65,7 +65,8 @@ func (w *Wire) Uint(v *uint64) {
 		return
 	}
 	value, n := binary.Uvarint(w.Data)
-	if *v = value; n <= 0 {
+	*v = value
+	if n <= 0 {
 		w.fail(errShort)
 		return
 	}
@@ -75,7 +76,8 @@ func (w *Wire) Uint(v *uint64) {
 // Int is a zigzag varint.
 func (w *Wire) Int(v *int64) {
 	zigzag := uint64(*v<<1) ^ uint64(*v>>63)
-	if w.Uint(&zigzag); w.Reading {
+	w.Uint(&zigzag)
+	if w.Reading {
 		*v = int64(zigzag>>1) ^ -int64(zigzag&1)
 	}
 }
@@ -101,7 +103,8 @@ func (w *Wire) Fixed64(v *uint64) {
 // Number is a varint from 0 to most.
 func (w *Wire) Number(v *int, most int, what string) {
 	value := uint64(*v)
-	if w.Uint(&value); value > uint64(max(most, 0)) {
+	w.Uint(&value)
+	if value > uint64(max(most, 0)) {
 		w.Failf("%s is %d, over the limit of %d", what, value, most)
 		value = 0
 	}
@@ -116,7 +119,8 @@ func (w *Wire) Bool(v *bool) {
 	if *v {
 		value = 1
 	}
-	if w.Number(&value, 1, "a bool"); w.Reading {
+	w.Number(&value, 1, "a bool")
+	if w.Reading {
 		*v = value == 1
 	}
 }
@@ -124,7 +128,8 @@ func (w *Wire) Bool(v *bool) {
 // count is the number of values that follow.
 func (w *Wire) count(n int) int {
 	value := uint64(n)
-	if w.Uint(&value); w.Reading && value > uint64(len(w.Data)) {
+	w.Uint(&value)
+	if w.Reading && value > uint64(len(w.Data)) {
 		w.Failf("a list of %d values has only %d bytes", value, len(w.Data))
 		return 0
 	}
@@ -151,7 +156,8 @@ func (w *Wire) String(v *string) {
 
 // Name is a string of up to [MaxName] bytes.
 func (w *Wire) Name(v *string) {
-	if w.String(v); len(*v) > MaxName {
+	w.String(v)
+	if len(*v) > MaxName {
 		w.Failf("the name %.40q… is over the limit of %d bytes", *v, MaxName)
 	}
 }
