@@ -36,7 +36,8 @@ func (l *Listener) Code() string { return l.code }
 // Host starts the app if need be, and drives it. It must be as a guest can build it: no tick has run, and nothing is
 // loaded. None runs until every seat is taken. Unless Host fails, the port is the session's to close.
 func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
-	if m.check(); l.link == nil {
+	m.check()
+	if l.link == nil {
 		panic("netplay: Host: the listener is closed, or has a session; Listen again")
 	}
 	if app.Ticks() > 0 {

@@ -94,7 +94,8 @@ func (p *process) await(text string) string {
 
 func (p *process) summary() (s summary) {
 	p.t.Helper()
-	if <-p.ended; !p.cmd.ProcessState.Success() {
+	<-p.ended
+	if !p.cmd.ProcessState.Success() {
 		p.t.Fatalf("%v:\n%s", p.cmd.ProcessState, p.said())
 	}
 	must(p.t, json.Unmarshal([]byte(p.stdout.String()), &s))
@@ -153,7 +154,8 @@ func (m *match) awaitPlay(guest int) {
 // agree waits for the end of the match.
 func (m *match) agree() summary {
 	m.t.Helper()
-	want, seats := m.peers[0].summary(), map[int]bool{}
+	want := m.peers[0].summary()
+	seats := map[int]bool{}
 	for _, p := range m.peers {
 		got := p.summary()
 		m.t.Logf("%+v", got)
@@ -200,7 +202,8 @@ func TestBountyHunter(t *testing.T) {
 
 	play("one is killed and rejoins", func(t *testing.T) {
 		m := newMatch(t, binary, 4, 15, foul)
-		host, victim := m.peers[0], m.peers[2]
+		host := m.peers[0]
+		victim := m.peers[2]
 		m.awaitPlay(2)
 		must(t, victim.cmd.Process.Kill())
 		m.peers[2] = start(t, binary, victim.cmd.Args[1:]...)
@@ -217,7 +220,8 @@ func TestBountyHunter(t *testing.T) {
 		m.awaitPlay(1)
 		must(t, m.peers[0].cmd.Process.Kill())
 		guest.await("the host is gone: nothing has been heard from it for 10s; the match ends at tick ")
-		if <-guest.ended; guest.cmd.ProcessState.ExitCode() != 1 {
+		<-guest.ended
+		if guest.cmd.ProcessState.ExitCode() != 1 {
 			t.Errorf("got %v", guest.cmd.ProcessState)
 		}
 	})

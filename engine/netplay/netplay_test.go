@@ -42,7 +42,8 @@ type (
 )
 
 func chat(s *engine.System) func() {
-	says, said := engine.CommandsOf[Say](s), engine.NewWriter[Said](s)
+	says := engine.CommandsOf[Say](s)
+	said := engine.NewWriter[Said](s)
 	return func() {
 		for seat, say := range says.All() {
 			said.Send(Said{seat, s.Ticks(), say.Text})
@@ -121,7 +122,8 @@ func (b *table) join(spectate bool, options ...netplay.Options) *peer {
 
 func TestACommandReachesEveryPeerOnceInOneTick(t *testing.T) {
 	b := newTable(t, 1)
-	host, guest := b.peers[0], b.join(false)
+	host := b.peers[0]
+	guest := b.join(false)
 	b.until("play", func() bool { return guest.Status().Confirmed > 20 })
 	spectator := b.join(true)
 	b.until("a late start", func() bool { return spectator.Status().Playing })
@@ -147,7 +149,8 @@ func TestACommandReachesEveryPeerOnceInOneTick(t *testing.T) {
 // These do not fit in a datagram, so two goroutines write messages about the same input.
 func TestLongCommandsTakeTheStream(t *testing.T) {
 	b := newTable(t, 1)
-	host, guest := b.peers[0], b.join(false)
+	host := b.peers[0]
+	guest := b.join(false)
 	b.until("play", func() bool { return guest.Status().Confirmed > 0 })
 	var want []string
 	for i := range 6 {
@@ -201,7 +204,8 @@ func TestADesyncCanBeTakenApart(t *testing.T) {
 func TestOnlyAGuestThatAskedForAnEndQuitsWithTheHost(t *testing.T) {
 	const last = 20
 	b := newTable(t, 2, netplay.Options{LastTick: last})
-	staying, leaving := b.join(false), b.join(false, netplay.Options{LastTick: 1000})
+	staying := b.join(false)
+	leaving := b.join(false, netplay.Options{LastTick: 1000})
 	b.until("the host's end", b.peers[0].app.Done)
 	must(t, b.peers[0].Close())
 	b.until("the guests' end", func() bool { return staying.Status().Ended && leaving.Status().Ended })

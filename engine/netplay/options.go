@@ -79,7 +79,8 @@ func (o *Options) config(game, settings string, window int, patience time.Durati
 }
 
 func (m *Match) check() {
-	least, most := 1, MaxPlayers-1
+	least := 1
+	most := MaxPlayers - 1
 	if m.Spectate {
 		most++
 	}

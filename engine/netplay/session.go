@@ -104,7 +104,8 @@ func (s *Session) tick(gathered []engine.Input) error {
 		s.host.Arrive(arrival.Conn, arrival.Hello)
 	}
 	err := s.peer.Advance(local, elapsed)
-	if s.update(); s.peer.Status().Finished && s.quits {
+	s.update()
+	if s.peer.Status().Finished && s.quits {
 		s.app.Quit()
 	}
 	return err

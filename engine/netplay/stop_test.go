@@ -49,7 +49,8 @@ func (p *peer) guess(t *testing.T) {
 
 func TestAStoppedSessionCanBeSavedBeforeItIsClosed(t *testing.T) {
 	b := newTable(t, 1)
-	host, guest := b.peers[0], b.join(false)
+	host := b.peers[0]
+	guest := b.join(false)
 	b.until("play", func() bool { return guest.Status().Confirmed > 10 })
 	host.guess(t)
 	must(t, host.Stop())
@@ -86,7 +87,8 @@ func TestAGuestThatStopsTakesBackItsGuesses(t *testing.T) {
 
 func TestAMatchThatNeverBeganIsNotPlaying(t *testing.T) {
 	b := newTable(t, 2)
-	host, guest := b.peers[0], b.join(false)
+	host := b.peers[0]
+	guest := b.join(false)
 	b.until("a seat", func() bool { return guest.Status().Seat == 1 })
 	must(t, host.Stop())
 	b.until("the guest to hear", func() bool { return guest.err != nil })
@@ -100,7 +102,8 @@ func TestAMatchThatNeverBeganIsNotPlaying(t *testing.T) {
 func TestStopLeavesItsLinesForClose(t *testing.T) {
 	var lines []string
 	b := newTable(t, 1, netplay.Options{Delay: netplay.MaxDelay, Log: func(text string) { lines = append(lines, text) }})
-	host, guest := b.peers[0], b.join(false, netplay.Options{Delay: netplay.MaxDelay})
+	host := b.peers[0]
+	guest := b.join(false, netplay.Options{Delay: netplay.MaxDelay})
 	b.until("play", func() bool { return host.Status().Confirmed > 0 })
 	lines = nil
 	must(t, guest.Close())

@@ -97,11 +97,13 @@ func advertised(asked string, cards func() []card) string {
 	if address, err := netip.ParseAddr(asked); asked != "" && (err != nil || !address.IsUnspecified()) {
 		return asked
 	}
-	best, bestRank := netip.AddrFrom4([4]byte{127, 0, 0, 1}), 0
+	best := netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	bestRank := 0
 	for _, c := range cards() {
 		for _, address := range c.addresses {
 			if rank := rank(c.flags, address); rank > bestRank {
-				best, bestRank = address, rank
+				best = address
+				bestRank = rank
 			}
 		}
 	}

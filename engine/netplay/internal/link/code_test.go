@@ -40,7 +40,9 @@ func TestTheAddressInACode(t *testing.T) {
 		}
 		return c
 	}
-	loopback, bridge, tunnel := with(up|net.FlagLoopback, "127.0.0.1", "::1"), with(up, "172.17.0.1"), with(up|net.FlagPointToPoint, "10.8.0.2")
+	loopback := with(up|net.FlagLoopback, "127.0.0.1", "::1")
+	bridge := with(up, "172.17.0.1")
+	tunnel := with(up|net.FlagPointToPoint, "10.8.0.2")
 	for _, c := range []struct {
 		asked, want string
 		cards       []card

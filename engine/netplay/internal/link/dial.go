@@ -62,7 +62,8 @@ func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
 	}
 	local := new(net.UDPAddr)
 	if remote.IP.IsLoopback() { // which no firewall asks about
-		if local.IP = net.IPv6loopback; remote.IP.To4() != nil {
+		local.IP = net.IPv6loopback
+		if remote.IP.To4() != nil {
 			local.IP = net.IPv4(127, 0, 0, 1)
 		}
 	}

@@ -122,7 +122,8 @@ func (c *Conn) next() (data []byte, err error) {
 		data, c.messages[0], c.messages = c.messages[0], nil, c.messages[1:]
 		c.waiting -= len(data) + messageCost
 	case len(c.datagrams) > 0:
-		data, c.datagrams = c.datagrams[0], c.datagrams[1:]
+		data = c.datagrams[0]
+		c.datagrams = c.datagrams[1:]
 	default:
 		err = c.err
 	}
@@ -261,7 +262,8 @@ func (c *Conn) readDatagrams() {
 func (c *Conn) keep(data []byte, datagram bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	l, now := &c.limits, time.Now()
+	l := &c.limits
+	now := time.Now()
 	switch {
 	case !l.messages.AllowN(now, 1) || !l.bytes.AllowN(now, len(data)):
 		return fmt.Errorf("it flooded the connection, with over %v messages or %v bytes a second", l.messages.Limit(), l.bytes.Limit())
@@ -271,7 +273,8 @@ func (c *Conn) keep(data []byte, datagram bool) error {
 	case c.waiting+len(data) > l.waiting:
 		return fmt.Errorf("it flooded the connection, with over %d bytes waiting", l.waiting)
 	default:
-		c.messages, c.waiting = append(c.messages, data), c.waiting+len(data)+messageCost
+		c.messages = append(c.messages, data)
+		c.waiting = c.waiting + len(data) + messageCost
 	}
 	return nil
 }

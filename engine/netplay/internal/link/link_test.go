@@ -214,7 +214,8 @@ func TestAGuestThatBreaksALimitIsCutOffAlone(t *testing.T) {
 		host, guest := pair(t, l)
 		c.abuse(guest)
 		n, err := drain(t, host)
-		if mentions(t, err, c.want); n > 20000 {
+		mentions(t, err, c.want)
+		if n > 20000 {
 			t.Errorf("%d messages were kept", n)
 		}
 	}

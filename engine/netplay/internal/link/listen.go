@@ -82,7 +82,8 @@ func listenWithTimeout(address string, timeout time.Duration) (*Listener, error)
 	l.transport.ConnContext = l.meet
 	security := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}, SessionTicketsDisabled: true}
 	settings := l.config(1)
-	settings.InitialStreamReceiveWindow, settings.InitialConnectionReceiveWindow = 64<<10, 64<<10
+	settings.InitialStreamReceiveWindow = 64 << 10
+	settings.InitialConnectionReceiveWindow = 64 << 10
 	if l.listener, err = l.transport.Listen(security, settings); err != nil {
 		l.close()
 		return nil, err
@@ -121,7 +122,8 @@ func (l *Listener) meet(ctx context.Context, client *quic.ClientInfo) (context.C
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.total--
-		if l.strangers[source]--; l.strangers[source] == 0 {
+		l.strangers[source]--
+		if l.strangers[source] == 0 {
 			delete(l.strangers, source)
 		}
 	})
@@ -131,7 +133,8 @@ func (l *Listener) meet(ctx context.Context, client *quic.ClientInfo) (context.C
 
 // sourceOf counts an IPv6 network as one address, since any of its machines can use all of it.
 func sourceOf(address netip.Addr) netip.Addr {
-	if address = address.Unmap(); address.Is4() {
+	address = address.Unmap()
+	if address.Is4() {
 		return address
 	}
 	return netip.PrefixFrom(address, 64).Masked().Addr()

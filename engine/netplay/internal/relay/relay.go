@@ -95,11 +95,16 @@ func (r *Relay) forward(in, out *net.UDPConn) {
 func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrPort, delay time.Duration, lost bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	w, d, to := r.weather, &r.down, r.client
+	w := r.weather
+	d := &r.down
+	to = r.client
 	if upward {
-		d, to, r.client = &r.up, r.server, from
+		d = &r.up
+		to = r.server
+		r.client = from
 	}
-	d.Packets, d.Bytes = d.Packets+1, d.Bytes+size
+	d.Packets = d.Packets + 1
+	d.Bytes = d.Bytes + size
 	tooLarge := w.MaxPayload > 0 && size > w.MaxPayload
 	if tooLarge || r.random.Float64() < w.Loss {
 		d.Lost++

@@ -64,7 +64,8 @@ func (h *Host) admit(elapsed time.Duration) error {
 			continue
 		}
 		h.logf("%v has joined", m)
-		if m.enter(inLobby); h.Playing {
+		m.enter(inLobby)
+		if h.Playing {
 			if err := h.startLate(m); err != nil {
 				return err
 			}
@@ -103,7 +104,8 @@ func (h *Host) keepLobby(arrived bool) {
 	if !arrived && waiting == h.Waiting {
 		return
 	}
-	h.Waiting, h.Playing = waiting, waiting == 0
+	h.Waiting = waiting
+	h.Playing = waiting == 0
 	for _, m := range h.members {
 		switch {
 		case m.stage != inLobby:

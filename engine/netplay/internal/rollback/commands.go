@@ -28,7 +28,8 @@ type budget struct {
 // reach refills the budget for the ticks up to one.
 func (b *budget) reach(tick uint64, period time.Duration) {
 	ticks := int(min(tick-b.tick, commandRate))
-	b.spent, b.tick = max(b.spent-ticks*int(commandRate*period/time.Second), 0), tick
+	b.spent = max(b.spent-ticks*int(commandRate*period/time.Second), 0)
+	b.tick = tick
 }
 
 func (b *budget) left() int { return commandRate - b.spent }
@@ -81,7 +82,8 @@ func vet(command any) error {
 }
 
 func vetValue(v reflect.Value, left *int) (err error) {
-	if *left--; *left < 0 {
+	*left--
+	if *left < 0 {
 		return errors.New("is too large, or refers to itself")
 	}
 	switch kind := v.Kind(); {
@@ -99,7 +101,8 @@ func vetValue(v reflect.Value, left *int) (err error) {
 		}
 	case kind == reflect.Map:
 		for entries := v.MapRange(); err == nil && entries.Next(); {
-			if err = vetValue(entries.Key(), left); err == nil {
+			err = vetValue(entries.Key(), left)
+			if err == nil {
 				err = vetValue(entries.Value(), left)
 			}
 		}

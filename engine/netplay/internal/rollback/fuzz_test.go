@@ -25,7 +25,8 @@ func FuzzGuest(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, commands string, message []byte) {
 		w := newWorld(t, 1, calm)
-		w.config.LastTick, w.config.Patience = 30, 100*time.Millisecond
+		w.config.LastTick = 30
+		w.config.Patience = 100 * time.Millisecond
 		w.match(3)
 		w.pass(50 * time.Millisecond)
 		bad := w.peers[1]

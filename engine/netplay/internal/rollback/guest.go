@@ -106,7 +106,8 @@ func (g *Guest) play(now uint64) error {
 
 // watch never guesses.
 func (g *Guest) watch(now uint64) error {
-	known, buffer := g.known(), g.ticksIn(spectatorBuffer)
+	known := g.known()
+	buffer := g.ticksIn(spectatorBuffer)
 	err := g.advance(hurry(now, known-min(known, 2*buffer)), 0)
 	g.timeline.SetDrift(g.pacer.trail(g.app.Ticks(), known, buffer))
 	return err
@@ -211,7 +212,8 @@ func (g *Guest) handle(message wire.Message) error {
 		return g.take(message)
 	case *wire.Lobby:
 		if !g.Playing {
-			g.Seat, g.Waiting = message.Seat, message.Waiting
+			g.Seat = message.Seat
+			g.Waiting = message.Waiting
 			return nil
 		}
 	case *wire.Start:
@@ -252,9 +254,13 @@ func (g *Guest) start(start *wire.Start) error {
 	for _, frame := range start.Last {
 		g.tracks = append(g.tracks, new(newTrack(start.Tick, frame.Steady())))
 	}
-	g.Seat, g.Waiting, g.Playing, g.pacer.hostTick = start.Seat, 0, true, start.Tick
+	g.Seat = start.Seat
+	g.Waiting = 0
+	g.Playing = true
+	g.pacer.hostTick = start.Tick
 	if start.StopWhenOver && !g.StopWhenOver { // or it would run on, with the input that the host has written ahead
-		g.StopWhenOver, g.follows = true, true
+		g.StopWhenOver = true
+		g.follows = true
 	}
 	if g.Seat != wire.NoSeat {
 		g.offered = new(newTrack(start.Tick, wire.Frame{}))
@@ -263,7 +269,8 @@ func (g *Guest) start(start *wire.Start) error {
 }
 
 func (g *Guest) take(in *wire.Inputs) error {
-	g.pacer.hostTick, g.pacer.hostLead = in.Tick, in.Lead
+	g.pacer.hostTick = in.Tick
+	g.pacer.hostLead = in.Lead
 	for _, run := range in.Runs {
 		if run.Seat >= len(g.tracks) {
 			return fmt.Errorf("the host sent input for seat %d, of %d", run.Seat, len(g.tracks))
@@ -276,7 +283,8 @@ func (g *Guest) take(in *wire.Inputs) error {
 			if _, err := decodeCommands(g.app, frame.Commands); err != nil {
 				return fmt.Errorf("the host sent bad commands: %s", wire.Plain(err.Error()))
 			}
-			if t.add(frame); run.Seat != g.Seat {
+			t.add(frame)
+			if run.Seat != g.Seat {
 				continue
 			}
 			if t.end() <= g.offered.end() && g.offered.at(t.end()).Commands != frame.Commands {

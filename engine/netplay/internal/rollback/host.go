@@ -69,7 +69,10 @@ const (
 	gone
 )
 
-func (m *member) enter(s stage) { m.stage, m.waited = s, 0 }
+func (m *member) enter(s stage) {
+	m.stage = s
+	m.waited = 0
+}
 
 func (m *member) String() string {
 	switch {
@@ -91,9 +94,11 @@ func NewHost(app *engine.App, c Config, guests int, plays bool) (*Host, error) {
 	if h.build, err = h.describe(); err != nil {
 		return nil, errors.Join(err, h.timeline.Close())
 	}
-	h.Waiting, h.owners = guests, make([]*member, guests)
+	h.Waiting = guests
+	h.owners = make([]*member, guests)
 	if plays {
-		h.Seat, h.owners = 0, append(h.owners, nil)
+		h.Seat = 0
+		h.owners = append(h.owners, nil)
 	}
 	for range h.owners {
 		h.tracks = append(h.tracks, new(newTrack(app.Ticks(), wire.Frame{})))
@@ -110,7 +115,8 @@ func (h *Host) Advance(local engine.Input, elapsed time.Duration) error {
 	}
 	err := h.admit(elapsed)
 	h.members = slices.DeleteFunc(h.members, func(m *member) bool { return m.stage == gone })
-	if h.listen(local); err != nil || !h.Playing {
+	h.listen(local)
+	if err != nil || !h.Playing {
 		return err
 	}
 	h.write(min(now+1+uint64(h.Delay), h.LastTick))
@@ -118,9 +124,11 @@ func (h *Host) Advance(local engine.Input, elapsed time.Duration) error {
 		return err
 	}
 	h.furthest = max(h.furthest, h.app.Ticks())
-	stalled, oldest := !h.noteProgress(now, elapsed), h.Confirmed()
+	stalled := !h.noteProgress(now, elapsed)
+	oldest := h.Confirmed()
 	for _, m := range h.members {
-		if h.compare(m); m.stage == playing {
+		h.compare(m)
+		if m.stage == playing {
 			h.judge(m, stalled, elapsed)
 			m.feed.post(m.link, h.head(m), h.tracks, elapsed)
 			oldest = min(oldest, slices.Min(m.feed.safe[:len(h.tracks)]))
@@ -164,7 +172,8 @@ func (h *Host) judge(m *member, stalled bool, elapsed time.Duration) {
 	if m.seat == wire.NoSeat {
 		return
 	}
-	if m.wait -= elapsed; !m.seated {
+	m.wait -= elapsed
+	if !m.seated {
 		// It must have been heard lately, since a match that waits for another does not leave it behind.
 		m.seated = m.wait <= 0 && m.silence < slowestTrip && m.tick+max(uint64(h.Window), h.ticksIn(slowestTrip/2)) >= h.app.Ticks()
 		return
@@ -174,15 +183,20 @@ func (h *Host) judge(m *member, stalled bool, elapsed time.Duration) {
 	}
 	if m.debt > h.Patience {
 		m.penalty = min(max(2*m.penalty, firstPenalty), longestPenalty)
-		m.seated, m.debt, m.wait = false, 0, m.penalty
+		m.seated = false
+		m.debt = 0
+		m.wait = m.penalty
 		h.logf("%v is holding the match up, which goes on without them", m)
 	}
 }
 
 func (h *Host) hear(m *member, elapsed time.Duration) {
-	m.waited, m.quiet, m.silence = m.waited+elapsed, m.quiet+elapsed, m.silence+elapsed
+	m.waited = m.waited + elapsed
+	m.quiet = m.quiet + elapsed
+	m.silence = m.silence + elapsed
 	if heard := m.link.Heard(); heard != m.heard {
-		m.heard, m.quiet = heard, 0
+		m.heard = heard
+		m.quiet = 0
 	}
 	for range maxReceived {
 		message, err := m.link.Receive()
@@ -242,7 +256,8 @@ func (h *Host) take(m *member, in *wire.Inputs) error {
 		}
 		m.feed.safe[seat] = max(m.feed.safe[seat], ack)
 	}
-	m.tick, m.silence = in.Tick, 0
+	m.tick = in.Tick
+	m.silence = 0
 	for _, run := range in.Runs {
 		if run.Seat != m.seat {
 			return fmt.Errorf("it sent input for seat %d, which is not its own", run.Seat)
@@ -253,7 +268,8 @@ func (h *Host) take(m *member, in *wire.Inputs) error {
 		}
 		for _, frame := range m.offered.news(run) {
 			m.budget.reach(m.offered.end()+1, h.app.Period())
-			if m.budget.spent += len(frame.Commands); m.budget.left() < 0 {
+			m.budget.spent += len(frame.Commands)
+			if m.budget.left() < 0 {
 				return fmt.Errorf("it sent over %d bytes of commands a second", commandRate)
 			}
 			if _, err := decodeCommands(h.app, frame.Commands); err != nil {
@@ -278,7 +294,8 @@ func (h *Host) compare(m *member) {
 			m.good = own.tick
 		default:
 			m.link.Send(&wire.Desync{Tick: own.tick, Good: m.good, Parts: own.parts})
-			m.seated, m.desync = false, &Desync{Tick: own.tick, Good: m.good}
+			m.seated = false
+			m.desync = &Desync{Tick: own.tick, Good: m.good}
 			m.enter(desynced)
 		}
 	}
@@ -296,7 +313,8 @@ func (h *Host) drop(m *member, why error) {
 func (h *Host) remove(m *member, reason, news string) {
 	m.link.Close(reason)
 	h.Log(wire.Plain(m.String() + " " + news))
-	if m.enter(gone); m.seat != wire.NoSeat {
+	m.enter(gone)
+	if m.seat != wire.NoSeat {
 		h.owners[m.seat] = nil
 	}
 }

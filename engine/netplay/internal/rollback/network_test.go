@@ -33,9 +33,12 @@ type (
 )
 
 func fold(s *engine.System) func() {
-	sum, seatings := engine.Resource[total](s), engine.Resource[[]seating](s)
-	chats, says := engine.CommandsOf[chat](s), engine.NewWriter[said](s)
-	seated, unseated := engine.CommandsOf[engine.Seated](s), engine.CommandsOf[engine.Unseated](s)
+	sum := engine.Resource[total](s)
+	seatings := engine.Resource[[]seating](s)
+	chats := engine.CommandsOf[chat](s)
+	says := engine.NewWriter[said](s)
+	seated := engine.CommandsOf[engine.Seated](s)
+	unseated := engine.CommandsOf[engine.Unseated](s)
 	return func() {
 		for seat := range wire.MaxSeats {
 			in := s.Input(seat)
@@ -128,7 +131,8 @@ func (e *end) Post(datagram []byte) {
 func (e *end) Receive() (wire.Message, error) {
 	var data []byte
 	if len(e.stream) > 0 && e.stream[0].due <= e.now {
-		data, e.stream = e.stream[0].data, e.stream[1:]
+		data = e.stream[0].data
+		e.stream = e.stream[1:]
 	} else if i := slices.IndexFunc(e.datagrams, func(p packet) bool { return p.due <= e.now }); i >= 0 && e.err == nil {
 		data = e.datagrams[i].data
 		e.datagrams = slices.Delete(e.datagrams, i, i+1)
@@ -169,14 +173,18 @@ type peer struct {
 }
 
 func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
-	app, p, c := engine.New(engine.Options{Seed: 1, Workers: 1}), &peer{speed: 1, inputs: map[uint64]string{}}, w.config
-	if app.Add(engine.Update, fold); w.extra != nil {
+	app := engine.New(engine.Options{Seed: 1, Workers: 1})
+	p := &peer{speed: 1, inputs: map[uint64]string{}}
+	c := w.config
+	app.Add(engine.Update, fold)
+	if w.extra != nil {
 		app.Add(engine.PostUpdate, w.extra, engine.Named("extra"))
 	}
 	if w.present != nil {
 		w.present(app)
 	}
-	p.heard, c.Log = enginetest.Record[said](app.Sim()), func(text string) { p.notices = append(p.notices, text) }
+	p.heard = enginetest.Record[said](app.Sim())
+	c.Log = func(text string) { p.notices = append(p.notices, text) }
 	for _, change := range changes {
 		change(&c)
 	}
@@ -190,7 +198,8 @@ func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
 	last := w.now
 	app.Drive(func(gathered []engine.Input, _ func([]engine.Input) error) error {
 		elapsed := min(w.now-last, 100*time.Millisecond)
-		if last = w.now; p.hosting != nil {
+		last = w.now
+		if p.hosting != nil {
 			return p.hosting.Advance(gathered[0], elapsed)
 		}
 		return p.guest.Advance(gathered[0], elapsed)
@@ -212,13 +221,15 @@ func (w *world) open(guests int, plays bool, changes ...func(*Config)) *peer {
 	var err error
 	p.hosting, err = NewHost(app, c, guests, plays)
 	must(w.t, err)
-	p.runner, w.host = &p.hosting.runner, p
+	p.runner = &p.hosting.runner
+	w.host = p
 	return p
 }
 
 // knock returns a guest's end of a new link, on which the host has answered.
 func (w *world) knock(hello wire.Hello) (*end, error) {
-	here, there := &end{world: w}, &end{world: w}
+	here := &end{world: w}
+	there := &end{world: w}
 	here.other, there.other = there, here
 	w.host.hosting.Arrive(there, &hello)
 	here.stream[0].due = 0
@@ -247,21 +258,26 @@ func (w *world) match(players int) {
 }
 
 func (p *peer) leave() {
-	if p.done = true; p.hosting != nil {
+	p.done = true
+	if p.hosting != nil {
 		p.err = errors.Join(p.err, p.hosting.Close())
 	} else {
 		p.err = errors.Join(p.err, p.guest.Close(fmt.Sprint(p.err)))
 	}
 }
 
-func (p *peer) kill() { p.done, p.link.dead = true, true }
+func (p *peer) kill() {
+	p.done = true
+	p.link.dead = true
+}
 
 func (w *world) step() {
 	const slice = 8 * time.Millisecond
 	w.now += slice
 	for _, p := range w.peers {
 		if !p.done && !p.frozen {
-			if p.err = p.app.Frame(time.Duration(p.speed * float64(slice))); p.err != nil || p.Finished {
+			p.err = p.app.Frame(time.Duration(p.speed * float64(slice)))
+			if p.err != nil || p.Finished {
 				p.leave()
 			}
 		}

@@ -19,7 +19,8 @@ func TestAMatchIsWhatItsInputsWouldGiveOffline(t *testing.T) {
 	offline.Add(engine.Update, fold)
 	for tick := uint64(1); tick <= 600; tick++ {
 		for seat := range 4 {
-			if offline.Feed(seat, restless(seat, tick)); tick == 1 {
+			offline.Feed(seat, restless(seat, tick))
+			if tick == 1 {
 				offline.Command(seat, engine.Seated{})
 			}
 		}
@@ -82,7 +83,8 @@ func TestPeersAgreeWhateverHappens(t *testing.T) {
 			}
 			var living []*peer
 			for _, p := range w.peers {
-				if p.frozen = false; !p.done {
+				p.frozen = false
+				if !p.done {
 					living = append(living, p)
 				}
 			}
@@ -146,11 +148,13 @@ func TestClocksKeepInStep(t *testing.T) {
 
 func TestCommandsArriveOnceAndInOrder(t *testing.T) {
 	w := newWorld(t, 1, weather{150 * time.Millisecond, 60 * time.Millisecond, 0.25})
-	w.config.Source, w.config.LastTick = nil, 1200
+	w.config.Source = nil
+	w.config.LastTick = 1200
 	w.match(3)
 	var want [3][]string
 	for i := range 150 {
-		if w.pass(40 * time.Millisecond); i == 30 {
+		w.pass(40 * time.Millisecond)
+		if i == 30 {
 			w.peers[2].frozen = true // it loses its seat, with commands on their way
 			w.pass(4 * time.Second)
 			w.peers[2].frozen = false
@@ -175,7 +179,8 @@ func TestCommandsArriveOnceAndInOrder(t *testing.T) {
 func TestATapIsNeitherLostInAStallNorRepeatedByAGuess(t *testing.T) {
 	w := newWorld(t, 1, foul)
 	most := 0
-	w.config.Source, w.config.LastTick = nil, 300
+	w.config.Source = nil
+	w.config.LastTick = 300
 	w.extra = func(s *engine.System) func() {
 		edges := engine.Resource[[2]int](s)
 		return func() {
@@ -199,9 +204,11 @@ func TestATapIsNeitherLostInAStallNorRepeatedByAGuess(t *testing.T) {
 
 func TestWhatCannotBeSentIsTamedOrRefusedAtHome(t *testing.T) {
 	w := newWorld(t, 1, calm)
-	w.config.Source, w.config.LastTick = nil, 60
+	w.config.Source = nil
+	w.config.LastTick = 60
 	w.match(2)
-	guest, nan := w.peers[1], float32(math.NaN())
+	guest := w.peers[1]
+	nan := float32(math.NaN())
 	guest.app.Feed(0, engine.Input{Pointer: engine.Vec2{X: nan, Y: float32(math.Inf(1))}, Stick: engine.Vec2{X: 30, Y: -40}, Commands: []any{
 		engine.Seated{}, chat{Volume: nan}, chat{Text: strings.Repeat("x", 3000)}, &chat{}, seating{}, chat{Text: "fine"},
 	}})
@@ -220,8 +227,10 @@ func TestOnlyAConfirmedTickCanQuitFailOrEndTheMatch(t *testing.T) {
 		"end":   func(_ *engine.System, over *bool) { *over = true },
 	} {
 		for _, fatal := range []uint64{100, 101} {
-			w, acted := newWorld(t, 1, foul), 0
-			w.config.LastTick, w.config.StopWhenOver = 200, true
+			w := newWorld(t, 1, foul)
+			acted := 0
+			w.config.LastTick = 200
+			w.config.StopWhenOver = true
 			w.config.Over = func(app *engine.App) bool { return *engine.ReadResource[bool](app.Sim()) }
 			w.config.Source = func(_ int, tick uint64) engine.Input { return engine.Input{Held: engine.Actions(min(100/tick, 1))} }
 			w.extra = func(s *engine.System) func() {
@@ -255,7 +264,8 @@ func TestAReplayHoldsTheConfirmedMatch(t *testing.T) {
 	w := newWorld(t, 1, foul)
 	w.config.LastTick = 900
 	w.match(3)
-	files, recorders := make([]bytes.Buffer, 2), make([]*replay.Recorder, 2)
+	files := make([]bytes.Buffer, 2)
+	recorders := make([]*replay.Recorder, 2)
 	record := func(i int, p *peer) {
 		var err error
 		recorders[i], err = replay.Record(p.app, &files[i], replay.Header{}, replay.Options{HashEvery: 7, KeyframeEvery: 100})

@@ -76,9 +76,12 @@ func (p *player) fill(t *track, seat int, tick uint64, seated bool) {
 			p.gather(p.Source(seat, t.end()+1))
 		}
 		frame := p.next
-		frame.Present, frame.Taps = true, p.edges&^(frame.Held^p.framed)
-		p.framed, p.edges = frame.Held, 0
-		if p.budget.reach(t.end()+1, p.app.Period()); seated {
+		frame.Present = true
+		frame.Taps = p.edges &^ (frame.Held ^ p.framed)
+		p.framed = frame.Held
+		p.edges = 0
+		p.budget.reach(t.end()+1, p.app.Period())
+		if seated {
 			frame.Commands = p.takeCommands()
 		}
 		t.add(frame)
@@ -89,7 +92,8 @@ func (p *player) fill(t *track, seat int, tick uint64, seated bool) {
 func (p *player) takeCommands() string {
 	for n := min(len(p.commands), maxFrameCommands); n > 0; n /= 2 {
 		if data, err := encodeCommands(p.app, p.commands[:n]); err == nil && len(data) <= min(wire.MaxCommands, p.budget.left()) {
-			p.commands, p.returned = slices.Delete(p.commands, 0, n), max(p.returned-n, 0)
+			p.commands = slices.Delete(p.commands, 0, n)
+			p.returned = max(p.returned-n, 0)
 			p.budget.spent += len(data)
 			return data
 		}

@@ -47,7 +47,9 @@ type runner struct {
 }
 
 func (r *runner) init(app *engine.App, c Config) (err error) {
-	r.Config, r.app, r.Seat = c, app, wire.NoSeat
+	r.Config = c
+	r.app = app
+	r.Seat = wire.NoSeat
 	r.player = player{Config: &r.Config, app: app}
 	if r.LastTick == 0 {
 		r.LastTick = math.MaxUint64
@@ -100,10 +102,12 @@ func (r *runner) guessedWrong() bool {
 
 // advance corrects the past, and runs up to a tick, unless that is more than window ticks beyond what is known.
 func (r *runner) advance(target uint64, window int) error {
-	now, known := r.app.Ticks(), r.known()
+	now := r.app.Ticks()
+	known := r.known()
 	wrong := r.guessedWrong()
 	if wrong {
-		r.Rollbacks, r.barrier = r.Rollbacks+1, 0
+		r.Rollbacks = r.Rollbacks + 1
+		r.barrier = 0
 	}
 	if wrong || target < now || known >= min(now+1, r.Confirmed()+settleEvery, r.LastTick) {
 		if err := r.rewind(); err != nil {
@@ -156,7 +160,8 @@ func (r *runner) step(run func([]engine.Input) error, before, now row) (quit, en
 		}
 		r.inputs = append(r.inputs, in)
 	}
-	done, over := r.app.Done(), r.over()
+	done := r.app.Done()
+	over := r.over()
 	if err := run(r.inputs); err != nil {
 		return false, false, err
 	}
@@ -181,7 +186,8 @@ func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
 }
 
 func (r *runner) predict(tick uint64) error {
-	before, now := r.row(tick-1), r.row(tick)
+	before := r.row(tick - 1)
+	now := r.row(tick)
 	r.guessed = append(r.guessed, now)
 	if quit, ended, err := r.step(r.timeline.Predict, before, now); err == nil && !quit && !ended {
 		return nil
@@ -191,7 +197,8 @@ func (r *runner) predict(tick uint64) error {
 }
 
 func (r *runner) confirm(tick uint64) error {
-	before, now := r.row(tick-1), r.row(tick)
+	before := r.row(tick - 1)
+	now := r.row(tick)
 	quit, _, err := r.step(r.timeline.Confirm, before, now)
 	if err != nil {
 		return err
@@ -237,6 +244,7 @@ func (r *runner) noteProgress(from uint64, elapsed time.Duration) bool {
 		r.Stalled = 0
 		return true
 	}
-	r.Stalls, r.Stalled = r.Stalls+1, r.Stalled+elapsed
+	r.Stalls = r.Stalls + 1
+	r.Stalled = r.Stalled + elapsed
 	return false
 }

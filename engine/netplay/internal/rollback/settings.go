@@ -73,7 +73,8 @@ func (d *settingsDiff) compareValues(key string, host, guest any) {
 		}
 	}
 	// Values are compared as text, in which NaN equals itself.
-	ours, theirs := formatValue(host), formatValue(guest)
+	ours := formatValue(host)
+	theirs := formatValue(guest)
 	if ours != theirs && d.changed == "" {
 		d.changed = fmt.Sprintf("%.150s is %.100s on the host and %.100s on the guest", key, ours, theirs)
 	}

@@ -64,7 +64,8 @@ func runs(tracks []*track, after *[wire.MaxSeats]uint64) (all []wire.Run, whole 
 		}
 		frames := t.frames[after[seat]+1-t.base:]
 		if len(frames) > wire.MaxRun {
-			frames, whole = frames[:wire.MaxRun], false
+			frames = frames[:wire.MaxRun]
+			whole = false
 		}
 		all = append(all, wire.Run{Seat: seat, First: after[seat] + 1, Frames: slices.Clip(frames)})
 	}
@@ -73,12 +74,14 @@ func runs(tracks []*track, after *[wire.MaxSeats]uint64) (all []wire.Run, whole 
 
 // post sends the head of a datagram, with the tracks that are not nil. What is too much for it goes on the stream.
 func (f *feed) post(link Link, head wire.Inputs, tracks []*track, elapsed time.Duration) {
-	if f.credit = min(f.credit+elapsed.Seconds()*maxDatagramRate, maxDatagramBurst); f.credit < 1 {
+	f.credit = min(f.credit+elapsed.Seconds()*maxDatagramRate, maxDatagramBurst)
+	if f.credit < 1 {
 		return
 	}
 	f.credit--
 	f.count++
-	after, oldest := f.safe, &f.recent[f.count%redundancy]
+	after := f.safe
+	oldest := &f.recent[f.count%redundancy]
 	for seat, t := range tracks {
 		if f.count%repairEvery != 0 {
 			after[seat] = max(after[seat], oldest[seat])

@@ -92,7 +92,8 @@ func TestSpectatorsNeverGuessAndHoldNobodyUp(t *testing.T) {
 	w.join(false)
 	w.pass(2 * time.Second)
 	early.frozen = true
-	late, stalls := w.join(true), w.host.Stalls
+	late := w.join(true)
+	stalls := w.host.Stalls
 	w.pass(8 * time.Second)
 	equal(t, "the host's stalls", w.host.Stalls, stalls)
 	if behind := w.host.app.Ticks() - late.app.Ticks(); behind > 30 {
@@ -210,7 +211,8 @@ func TestNoGuestRunsBeyondTheHostsLastTick(t *testing.T) {
 		w.config.Over = func(app *engine.App) bool { return app.Ticks() >= 300 }
 		w.open(1, true, func(c *Config) { c.StopWhenOver = true })
 		guest := w.join(false)
-		if w.pass(3 * time.Second); interrupted {
+		w.pass(3 * time.Second)
+		if interrupted {
 			w.host.leave()
 		}
 		w.until("the end", func() bool { return w.host.done && guest.done })
@@ -275,7 +277,8 @@ func TestABadPeerIsDroppedWithoutHarm(t *testing.T) {
 		w.config.LastTick = 200
 		w.match(3)
 		w.pass(time.Second)
-		bad, stalls := w.peers[1], w.host.Stalls
+		bad := w.peers[1]
+		stalls := w.host.Stalls
 		bad.link.Send(message(bad))
 		w.pass(time.Second)
 		equal(t, reason+": the host's stalls", w.host.Stalls, stalls)

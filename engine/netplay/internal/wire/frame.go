@@ -34,14 +34,16 @@ type Run struct {
 
 // Steady returns the frame that follows f if the player changes nothing.
 func (f Frame) Steady() Frame {
-	f.Taps, f.Commands = 0, ""
+	f.Taps = 0
+	f.Commands = ""
 	return f
 }
 
 // Tamed returns the nearest frame that can be sent.
 func (f Frame) Tamed() Frame {
 	for _, v := range [...]*float32{&f.Pointer.X, &f.Pointer.Y, &f.Stick.X, &f.Stick.Y} {
-		if *v = min(max(*v, -maxPointer), maxPointer); *v == 0 || math.IsNaN(float64(*v)) {
+		*v = min(max(*v, -maxPointer), maxPointer)
+		if *v == 0 || math.IsNaN(float64(*v)) {
 			*v = 0 // not −0, which is equal to it and yet computes differently
 		}
 	}
@@ -78,7 +80,8 @@ func (f Frame) changes(from Frame) (flags byte) {
 
 func codeFrames(w *codec.Wire, frames *[]Frame) {
 	n := len(*frames)
-	if w.Number(&n, MaxRun, "the number of frames"); w.Reading {
+	w.Number(&n, MaxRun, "the number of frames")
+	if w.Reading {
 		*frames = make([]Frame, n)
 	}
 	steady := Frame{Present: true}
@@ -89,10 +92,12 @@ func codeFrames(w *codec.Wire, frames *[]Frame) {
 			if !w.Reading {
 				f = rest[0]
 			}
-			if f.code(w, flags); w.Reading {
+			f.code(w, flags)
+			if w.Reading {
 				rest[0] = f
 			}
-			steady, rest = f.Steady(), rest[1:]
+			steady = f.Steady()
+			rest = rest[1:]
 			continue
 		}
 		count := int(flags&^repeats) + 1
@@ -114,7 +119,8 @@ func codeFlags(w *codec.Wire, rest []Frame, steady Frame) (flags byte) {
 		}
 		return flags
 	}
-	if flags = rest[0].changes(steady); flags == 0 {
+	flags = rest[0].changes(steady)
+	if flags == 0 {
 		same := 1
 		for same < min(len(rest), repeats) && rest[same] == steady {
 			same++
@@ -155,7 +161,8 @@ func (f *Frame) code(w *codec.Wire, flags byte) {
 func codeVector(w *codec.Wire, v *engine.Vec2) {
 	for _, f := range [...]*float32{&v.X, &v.Y} {
 		bits := math.Float32bits(*f)
-		if w.Fixed32(&bits); bits == 1<<31 {
+		w.Fixed32(&bits)
+		if bits == 1<<31 {
 			w.Failf("a frame holds a negative zero")
 		}
 		if w.Reading {

@@ -185,7 +185,8 @@ func Unmarshal(data []byte) (Message, error) {
 		return nil, fmt.Errorf("a message is of the unknown kind %d", data[0])
 	}
 	w := codec.Wire{Data: data[1:], Reading: true}
-	if m.code(&w); w.End() != nil {
+	m.code(&w)
+	if w.End() != nil {
 		return nil, w.Err
 	}
 	return m, nil
@@ -195,7 +196,8 @@ func (m *Bye) code(w *codec.Wire) { codeText(w, &m.Reason, MaxReason, "a reason"
 
 func (m *Hello) code(w *codec.Wire) {
 	version := Version
-	if w.Number(&version, math.MaxInt32, "the version"); w.Err == nil && version != Version {
+	w.Number(&version, math.MaxInt32, "the version")
+	if w.Err == nil && version != Version {
 		w.Failf("the guest speaks version %d of the protocol, and the host version %d", version, Version)
 	}
 	if w.Reading {
@@ -212,7 +214,8 @@ func (m *Welcome) code(w *codec.Wire) {
 	codeText(w, &m.Settings, MaxSettings, "the text of the settings")
 	w.Uint(&m.Seed)
 	w.Number(&m.TickRate, maxTickRate, "the tick rate")
-	if w.Number(&m.Window, MaxWindow, "the rollback window"); m.TickRate == 0 || m.Window == 0 {
+	w.Number(&m.Window, MaxWindow, "the rollback window")
+	if m.TickRate == 0 || m.Window == 0 {
 		w.Failf("the tick rate or the rollback window is 0")
 	}
 }
@@ -232,20 +235,23 @@ func (m *Start) code(w *codec.Wire) {
 	codeSeat(w, &m.Seat)
 	codeTick(w, &m.Tick)
 	w.Bool(&m.StopWhenOver)
-	if codeFrames(w, &m.Last); len(m.Last) == 0 || len(m.Last) > MaxSeats || m.Seat >= len(m.Last) {
+	codeFrames(w, &m.Last)
+	if len(m.Last) == 0 || len(m.Last) > MaxSeats || m.Seat >= len(m.Last) {
 		w.Failf("a match of %d seats has no seat %d", len(m.Last), m.Seat)
 	}
 	if m.Pack != nil && w.Err == nil {
 		m.Snapshot, w.Err = m.Pack()
 	}
-	if w.Bytes(&m.Snapshot); len(m.Snapshot) > MaxSnapshot {
+	w.Bytes(&m.Snapshot)
+	if len(m.Snapshot) > MaxSnapshot {
 		w.Failf("the game's state takes %d bytes, over the limit of %d", len(m.Snapshot), MaxSnapshot)
 	}
 }
 
 func (m *Inputs) code(w *codec.Wire) {
 	codeTick(w, &m.Tick)
-	if w.Int(&m.Lead); m.Lead < -maxTick || m.Lead > maxTick {
+	w.Int(&m.Lead)
+	if m.Lead < -maxTick || m.Lead > maxTick {
 		w.Failf("a lead of %d ticks is out of range", m.Lead)
 	}
 	codec.List(w, &m.Acks, MaxSeats, "acknowledgements", func(ack *uint64) { codeNear(w, ack, m.Tick) })
@@ -273,20 +279,23 @@ func (m *End) code(w *codec.Wire) {
 }
 
 func codeText(w *codec.Wire, text *string, most int, what string) {
-	if w.String(text); len(*text) > most {
+	w.String(text)
+	if len(*text) > most {
 		w.Failf("%s takes %d bytes, over the limit of %d", what, len(*text), most)
 	}
 }
 
 func codeSeat(w *codec.Wire, seat *int) {
 	number := *seat - NoSeat
-	if w.Number(&number, MaxSeats, "a seat"); w.Reading {
+	w.Number(&number, MaxSeats, "a seat")
+	if w.Reading {
 		*seat = number + NoSeat
 	}
 }
 
 func codeTick(w *codec.Wire, tick *uint64) {
-	if w.Uint(tick); *tick > maxTick {
+	w.Uint(tick)
+	if *tick > maxTick {
 		w.Failf("tick %d is out of range", *tick)
 	}
 }
@@ -294,7 +303,8 @@ func codeTick(w *codec.Wire, tick *uint64) {
 // codeNear codes a tick by its distance from another.
 func codeNear(w *codec.Wire, tick *uint64, from uint64) {
 	distance := int64(*tick - from)
-	if w.Int(&distance); w.Reading {
+	w.Int(&distance)
+	if w.Reading {
 		*tick = from + uint64(distance)
 	}
 	if *tick > maxTick {

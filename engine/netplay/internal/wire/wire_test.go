@@ -51,7 +51,8 @@ func TestMessagesComeBackWholeOrNotAtAll(t *testing.T) {
 
 func TestWhatIsOverALimitIsRefusedBothWays(t *testing.T) {
 	frame := func(f Frame) Message { return &Inputs{Runs: []Run{{Frames: []Frame{f}}}} }
-	nan, inf := float32(math.NaN()), float32(math.Inf(1))
+	nan := float32(math.NaN())
+	inf := float32(math.Inf(1))
 	for i, m := range []Message{
 		frame(Frame{Pointer: engine.Vec2{X: nan}}), frame(Frame{Pointer: engine.Vec2{Y: -inf}}), frame(Frame{Pointer: engine.Vec2{Y: 2e9}}),
 		frame(Frame{Stick: engine.Vec2{X: nan}}), frame(Frame{Stick: engine.Vec2{X: 0.8, Y: 0.8}}),
