@@ -35,19 +35,22 @@ func (c *cursor) next() (kind, error) {
 		return 0, err
 	}
 	head := [headBytes]byte(c.content)
-	k, length := kind(head[0]), int64(binary.LittleEndian.Uint32(head[1:]))
+	k := kind(head[0])
+	length := int64(binary.LittleEndian.Uint32(head[1:]))
 	switch {
 	case uint16(checksum(c.number, head[:5])) != binary.LittleEndian.Uint16(head[5:]) || k < headerRecord || k > endRecord:
 		return 0, c.broken(head[:])
 	case length > int64(k.limit()):
 		return 0, damaged("record %d has %d bytes, over the limit of %d", c.number, length, k.limit())
 	}
-	if c.content = c.content[:0]; length > 0 {
+	c.content = c.content[:0]
+	if length > 0 {
 		if err := c.fill(length + tailBytes); err != nil {
 			return 0, err
 		}
 		tail := c.content[length:]
-		if c.content = c.content[:length]; checksum(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
+		c.content = c.content[:length]
+		if checksum(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
 			return 0, c.broken(tail)
 		}
 	}
@@ -59,7 +62,8 @@ func (c *cursor) fill(n int64) error {
 	if n > c.end-c.offset {
 		return errCutOff
 	}
-	c.content, c.offset = slices.Grow(c.content[:0], int(n))[:n], c.offset+n
+	c.content = slices.Grow(c.content[:0], int(n))[:n]
+	c.offset = c.offset + n
 	return readFull(c.in, c.content)
 }
 
@@ -109,12 +113,14 @@ func (c *cursor) restIsZeros() (bool, error) {
 func (c *cursor) account(k kind) error {
 	switch k {
 	case inputRecord:
-		if c.ticks++; c.ticks > maxTicks {
+		c.ticks++
+		if c.ticks > maxTicks {
 			return fmt.Errorf("the replay is over the limit of %d ticks", maxTicks)
 		}
 	case namesRecord:
 		w := codec.Wire{Data: c.content, Reading: true}
-		if codeNames(&w, &c.names); w.End() != nil {
+		codeNames(&w, &c.names)
+		if w.End() != nil {
 			return damaged("record %d: %w", c.number-1, w.Err)
 		}
 	case hashRecord:

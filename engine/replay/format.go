@@ -94,11 +94,13 @@ type Header struct {
 
 func (h *Header) code(w *codec.Wire) {
 	w.Name(&h.Game)
-	if w.String(&h.Settings); len(h.Settings) > maxSettings {
+	w.String(&h.Settings)
+	if len(h.Settings) > maxSettings {
 		w.Failf("the settings are over the limit of %d bytes", maxSettings)
 	}
 	w.Uint(&h.Seed)
-	if w.Number(&h.TickRate, maxTickRate, "the tick rate"); h.TickRate == 0 {
+	w.Number(&h.TickRate, maxTickRate, "the tick rate")
+	if h.TickRate == 0 {
 		w.Failf("the tick rate is 0")
 	}
 	w.Name(&h.Target)

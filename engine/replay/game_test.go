@@ -37,9 +37,13 @@ func (c shear) do(l *ledger) {
 }
 
 func farm(s *engine.System) func() {
-	flock, market := archetype.NewQuery1[sheep](s), archetype.NewSpawner1[sheep](s)
-	buys, chores, bleats := engine.CommandsOf[buy](s), engine.CommandsOf[chore](s), engine.NewWriter[bleated](s)
-	books, random := engine.Resource[ledger](s), s.Rand()
+	flock := archetype.NewQuery1[sheep](s)
+	market := archetype.NewSpawner1[sheep](s)
+	buys := engine.CommandsOf[buy](s)
+	chores := engine.CommandsOf[chore](s)
+	bleats := engine.NewWriter[bleated](s)
+	books := engine.Resource[ledger](s)
+	random := s.Rand()
 	return func() {
 		for seat, order := range buys.All() {
 			market.Spawn(sheep{int32(seat), order.Name})
@@ -52,7 +56,8 @@ func farm(s *engine.System) func() {
 			books.Sum = 31*books.Sum + int64(in.Held+3*in.Pressed+7*in.Released) + int64(in.Pointer.X)
 		}
 		for row := range flock.Rows() {
-			if row.Get().Place += int32(random.Uint64() % 8); row.Get().Place > 100 {
+			row.Get().Place += int32(random.Uint64() % 8)
+			if row.Get().Place > 100 {
 				s.Despawn(row.Entity())
 			}
 		}
@@ -91,7 +96,8 @@ var often = Options{HashEvery: 4, KeyframeEvery: 10}
 // recordTo plays a game. At each position in jumps, it restores the state of an earlier one.
 func recordTo(t testing.TB, to io.Writer, ticks int, jumps map[int]int) (hashes []engine.Hash, err error) {
 	t.Helper()
-	app, random := newFarm(engine.Options{Seed: 7}), rand.New(rand.NewPCG(1, 2))
+	app := newFarm(engine.Options{Seed: 7})
+	random := rand.New(rand.NewPCG(1, 2))
 	recorder := check(Record(app, to, Header{Game: "farm", Settings: "pens = 2"}, often))
 	snapshots := make([]engine.Snapshot, ticks+1)
 	for position := 0; ; position++ {
@@ -99,7 +105,8 @@ func recordTo(t testing.TB, to io.Writer, ticks int, jumps map[int]int) (hashes 
 		if earlier, ok := jumps[position]; ok {
 			must(t, snapshots[earlier].Restore(app))
 		}
-		if hashes = append(hashes, check(app.Hash())); position == ticks {
+		hashes = append(hashes, check(app.Hash()))
+		if position == ticks {
 			return hashes, recorder.Close()
 		}
 		tend(app, random)

@@ -34,7 +34,8 @@ func strayed() *engine.App {
 	type goat struct{}
 	app := newFarm(engine.Options{})
 	app.Add(engine.Update, func(s *engine.System) func() {
-		spawner, stray := archetype.NewSpawner(s), engine.Local[archetype.Entity](s)
+		spawner := archetype.NewSpawner(s)
+		stray := engine.Local[archetype.Entity](s)
 		return func() {
 			switch s.Ticks() {
 			case 15:

@@ -38,11 +38,15 @@ func TestEveryTickPlaysAsItWasRecorded(t *testing.T) {
 }
 
 func TestAnySeekGivesTheStateOfPlayingStraight(t *testing.T) {
-	s, random := recorded(t, 60, jumps), rand.New(rand.NewPCG(3, 4))
+	s := recorded(t, 60, jumps)
+	random := rand.New(rand.NewPCG(3, 4))
 	app, p := watch(s.data)
-	bleats, restores := enginetest.Record[bleated](app.Sim()), enginetest.Record[engine.Restored](app.View())
+	bleats := enginetest.Record[bleated](app.Sim())
+	restores := enginetest.Record[engine.Restored](app.View())
 	for range 400 {
-		target, heard, told := random.IntN(70)-5, len(bleats()), len(restores())
+		target := random.IntN(70) - 5
+		heard := len(bleats())
+		told := len(restores())
 		must(t, p.Seek(target))
 		equal(t, "the position", p.Position(), min(max(target, 0), 60))
 		equal(t, "events of skipped ticks", len(bleats()), heard)
@@ -75,7 +79,8 @@ func TestTheTimeScalePausesStepsAndHurriesAReplay(t *testing.T) {
 }
 
 func TestASeekOrARestoreRepeatsNoSound(t *testing.T) {
-	app, played := newFarm(engine.Options{SyncTest: true}), []uint64{}
+	app := newFarm(engine.Options{SyncTest: true})
+	played := []uint64{}
 	audio.On(app, func(_ *audio.Mixer, e bleated) { played = append(played, e.Tick) })
 	defer func() { must(t, app.Close()) }()
 	p := check(check(open(recorded(t, 60, nil).data)).Play(app))

@@ -97,7 +97,9 @@ func (r *Replay) index(c *cursor) error {
 		before := c.mark
 		k, err := c.next()
 		if errors.Is(err, errCutOff) && len(r.keyframes) > 0 {
-			r.Length, r.CutOff, r.end = before.ticks, true, before.offset
+			r.Length = before.ticks
+			r.CutOff = true
+			r.end = before.offset
 			return nil
 		}
 		switch {
@@ -107,7 +109,8 @@ func (r *Replay) index(c *cursor) error {
 			return damaged("record %d is out of place", before.number)
 		case k == headerRecord:
 			w := codec.Wire{Data: c.content, Reading: true}
-			if r.code(&w); w.End() != nil {
+			r.code(&w)
+			if w.End() != nil {
 				return damaged("its header: %w", w.Err)
 			}
 		case k == jumpRecord || k == keyframeRecord:
@@ -118,7 +121,8 @@ func (r *Replay) index(c *cursor) error {
 		case k == endRecord && c.offset < c.end:
 			return damaged("%d bytes follow its end", c.end-c.offset)
 		case k == endRecord:
-			r.Length, r.end = c.ticks, before.offset
+			r.Length = c.ticks
+			r.end = before.offset
 			return nil
 		}
 		previous = k

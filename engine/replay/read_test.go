@@ -110,14 +110,16 @@ func TestAFileCutAtAnyBytePlaysUpToWhereItEnds(t *testing.T) {
 func TestZerosInPlaceOfTheLastWritesCountAsACut(t *testing.T) {
 	data := recorded(t, 24, nil).data
 	for size := len(join(split(data)[:2])); size < len(data)-headBytes; size += 7 {
-		r, cut := check(open(append(data[:size:size], make([]byte, 4096)...))), check(open(data[:size]))
+		r := check(open(append(data[:size:size], make([]byte, 4096)...)))
+		cut := check(open(data[:size]))
 		// The zeros may happen to complete a record.
 		equal(t, fmt.Sprint("it is cut at ", size), r.CutOff && r.Length-cut.Length >= 0 && r.Length-cut.Length <= 1, true)
 	}
 }
 
 func TestAnyChangedByteIsRefused(t *testing.T) {
-	whole, random := recorded(t, 24, map[int]int{13: 2}).data, rand.New(rand.NewPCG(5, 6))
+	whole := recorded(t, 24, map[int]int{13: 2}).data
+	random := rand.New(rand.NewPCG(5, 6))
 	for i := range whole {
 		data := slices.Clone(whole)
 		data[i] ^= byte(1 + random.IntN(255))
@@ -136,7 +138,8 @@ func TestAnyChangedByteIsRefused(t *testing.T) {
 func TestTheShortChecksumNoticesAnyChangedByte(t *testing.T) {
 	for i := range 5 * 256 {
 		var head [5]byte
-		if head[i/256] = byte(i); byte(i) != 0 && uint16(checksum(9, head[:])) == uint16(checksum(9, make([]byte, 5))) {
+		head[i/256] = byte(i)
+		if byte(i) != 0 && uint16(checksum(9, head[:])) == uint16(checksum(9, make([]byte, 5))) {
 			t.Errorf("%v has the checksum of zeros", head)
 		}
 	}
@@ -145,7 +148,9 @@ func TestTheShortChecksumNoticesAnyChangedByte(t *testing.T) {
 func TestEachKindOfBadFileIsNamed(t *testing.T) {
 	whole := recorded(t, 12, nil).data
 	r := split(whole)
-	header, start, end := r[0], r[1], record{kind: endRecord}
+	header := r[0]
+	start := r[1]
+	end := record{kind: endRecord}
 	snapshot := check(unpack(start.content))
 	future := slices.Clone(snapshot[:len(snapshot)-4])
 	future[bytes.IndexByte(future, '\n')+1] = 200
@@ -194,7 +199,8 @@ func FuzzPlay(f *testing.F) {
 		contents := [8][]byte{nil, header, keyframe, keyframe, input, names, hash, nil}
 		var records []record
 		for _, k := range kinds[:min(len(kinds), 32)] {
-			if records = append(records, record{kind: kind(k % 8)}); k < 128 {
+			records = append(records, record{kind: kind(k % 8)})
+			if k < 128 {
 				records[len(records)-1].content = contents[k%8]
 			}
 		}

@@ -39,7 +39,8 @@ func newDiarist(options engine.Options) *engine.App {
 	app := engine.New(options)
 	engine.Attach(app, "diary", func(d *diary) { *d = live }, func(d *diary) { live = *d })
 	app.Add(engine.Update, func(s *engine.System) func() {
-		commands, all := engine.CommandsOf[any](s), engine.Resource[[]any](s)
+		commands := engine.CommandsOf[any](s)
+		all := engine.Resource[[]any](s)
 		return func() {
 			for seat := range live.Inputs {
 				live.Inputs[seat] = s.Input(seat)

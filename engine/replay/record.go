@@ -54,7 +54,8 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	}
 	header.Seed, header.TickRate, header.Target = app.Seed(), int(time.Second/app.Period()), archive.Target()
 	var w codec.Wire
-	if header.code(&w); w.Err != nil {
+	header.code(&w)
+	if w.Err != nil {
 		return nil, fmt.Errorf("cannot record: %w", w.Err)
 	}
 	first, err := firstKeyframe(app)
@@ -131,7 +132,8 @@ func (r *Recorder) witness(inputs []engine.Input, step func([]engine.Input) erro
 		r.fail(r.writeInput(inputs)) // first, so that a tick that fails can be played again
 	}
 	err := step(inputs)
-	if r.latest = r.app.Ticks(); err != nil {
+	r.latest = r.app.Ticks()
+	if err != nil {
 		r.hashed = r.ticks // half a tick's state is not worth checking
 		return err
 	}
@@ -193,14 +195,16 @@ func (r *Recorder) writeHash() error {
 	}
 	var names, sums codec.Wire
 	if !slices.EqualFunc(parts, r.names, func(a, b archetype.Digest) bool { return a.Name == b.Name }) {
-		if codeNames(&names, &parts); names.Err != nil {
+		codeNames(&names, &parts)
+		if names.Err != nil {
 			return names.Err
 		}
 		r.out.send(record{kind: namesRecord, content: names.Data})
 	}
 	codeSums(&sums, parts)
 	r.out.send(record{kind: hashRecord, content: sums.Data})
-	r.names, r.hashed = parts, r.ticks
+	r.names = parts
+	r.hashed = r.ticks
 	return nil
 }
 
@@ -221,7 +225,8 @@ func (r *Recorder) Close() error {
 	if r.closed {
 		return r.err
 	}
-	if r.noteRestore(); r.recording() && r.hashed < r.ticks {
+	r.noteRestore()
+	if r.recording() && r.hashed < r.ticks {
 		r.fail(r.writeHash())
 	}
 	if r.recording() {

@@ -23,7 +23,8 @@ type disk struct {
 
 func (d *disk) Write(p []byte) (int, error) {
 	n := min(len(p), d.room-len(d.data))
-	if d.data = append(d.data, p[:n]...); n < len(p) {
+	d.data = append(d.data, p[:n]...)
+	if n < len(p) {
 		return n, syscall.ENOSPC
 	}
 	return n, nil
