@@ -23,7 +23,8 @@ func inTurn(b *testing.B, work func(path string, app *engine.App) error) {
 	sizes := [...]int{100_000, 1_000_000}
 	var runs [len(sizes)]func() error
 	for i, n := range sizes {
-		path, app := newPath(b), crowd(n)
+		path := newPath(b)
+		app := crowd(n)
 		must(b, trySave(path, app, "a"))
 		runs[i] = func() error { return work(path, app) }
 	}

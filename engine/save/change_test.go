@@ -45,7 +45,8 @@ func TestASaveMovesOnToANewTickRate(t *testing.T) {
 		archetype.Of[engine.Timer](app.Sim())
 		return app
 	}
-	path, old := newPath(t), build(60)
+	path := newPath(t)
+	old := build(60)
 	e := old.Sim().Spawn(engine.Timer{Length: 60, Elapsed: 30}, engine.Position{}, engine.Velocity{X: 120})
 	must(t, old.Tick())
 	must(t, trySave(path, old, "a"))

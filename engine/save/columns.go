@@ -41,7 +41,8 @@ func columnsOf(schema codec.Schema, number int) []column {
 			add(clip(path+t.Fields[i].Name), t.Fields[i].Type)
 		}
 	}
-	if add("", number); len(columns) > maxColumns {
+	add("", number)
+	if len(columns) > maxColumns {
 		return []column{{"value", codec.Struct, number}}
 	}
 	return columns
@@ -111,7 +112,8 @@ func (c column) cell(schema codec.Schema, w *codec.Wire) any {
 		return i
 	case codec.String:
 		var s string
-		if w.String(&s); isText(s) {
+		w.String(&s)
+		if isText(s) {
 			return s
 		}
 		return []byte(s)
@@ -164,7 +166,8 @@ func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
 			return nil
 		}
 		whole := codec.Wire{Data: v, Reading: true}
-		if schema.Skip(&whole, c.number); whole.End() == nil {
+		schema.Skip(&whole, c.number)
+		if whole.End() == nil {
 			w.Data = append(w.Data, v...)
 			return nil
 		}

@@ -59,13 +59,16 @@ func TestAKillLeavesTheOldSaveOrTheNew(t *testing.T) {
 	if path := os.Getenv(childsPath); path != "" {
 		saveForever(t, path)
 	}
-	path, other := newPath(t), village(t, -1, 3)
+	path := newPath(t)
+	other := village(t, -1, 3)
 	must(t, trySave(path, other, "other"))
 	start := time.Now()
 	must(t, trySave(path, village(t, 0, villagers), "a"))
 	usual := min(time.Since(start), 100*time.Millisecond)
 
-	random, saved, loaded := rand.New(rand.NewPCG(1, 1)), Year(0), newVillage()
+	random := rand.New(rand.NewPCG(1, 1))
+	saved := Year(0)
+	loaded := newVillage()
 	var kills, inside, committing int
 	for ; kills < 100 || inside < 40 || committing < 10; kills++ {
 		if kills == 1000 {
@@ -95,7 +98,8 @@ func TestAKillLeavesTheOldSaveOrTheNew(t *testing.T) {
 		}
 		mentions(t, cmd.Wait(), "killed")
 		if begun, hot := journalOf(path); begun {
-			if inside++; hot {
+			inside++
+			if hot {
 				committing++
 			}
 		}
@@ -134,7 +138,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		defer func() { must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)) }()
 		return trySave(path, app, slot)
 	}
-	old, larger := village(t, 1, 20), village(t, 2, 300)
+	old := village(t, 1, 20)
+	larger := village(t, 2, 300)
 	for _, kibibytes := range []int{0, 1, 10, 30} {
 		mentions(t, saveWithin(kibibytes, old, "a"), "full")
 		equal(t, "the slots after a first save has failed", slotNames(t, open(t, path)), nil)

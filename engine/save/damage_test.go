@@ -41,7 +41,9 @@ func villageFile(t testing.TB, n int) []byte {
 }
 
 func TestTruncatedFiles(t *testing.T) {
-	whole, path, live := villageFile(t, 40), newPath(t), village(t, 2, 1)
+	whole := villageFile(t, 40)
+	path := newPath(t)
+	live := village(t, 2, 1)
 	lengths := []int{1, 2, 15, 16, 17, 28, 72, 99, 100, 101, 512, len(whole) - 1}
 	for n := 4096; n < len(whole); n += 4096 {
 		lengths = append(lengths, n, n+1, n+2000)
@@ -85,7 +87,9 @@ func TestFilesThatAreNotThisGames(t *testing.T) {
 
 func TestEditsAreCheckedWithoutAChecksum(t *testing.T) {
 	const endless = "WITH RECURSIVE c(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM c) "
-	whole, path, live := villageFile(t, 3), newPath(t), village(t, 2, 1)
+	whole := villageFile(t, 3)
+	path := newPath(t)
+	live := village(t, 2, 1)
 	for script, want := range map[string]string{
 		"UPDATE Position SET X = 'left'":                                      `the column "X" holds "left"`,
 		"UPDATE Position SET X = NULL":                                        `the column "X"`,
@@ -144,14 +148,20 @@ func inUse(file []byte) (offsets []int) {
 var causes = regexp.MustCompile(`damaged|not a Colonnade save|newer version|belongs to the game|no such save`)
 
 func TestAFlippedBitNeverLoadsAnotherGame(t *testing.T) {
-	whole, want, live := villageFile(t, 5), hashOf(t, village(t, 1, 5)), village(t, 2, 1)
-	offsets, random, failures := inUse(whole), rand.New(rand.NewPCG(1, 1)), 0
+	whole := villageFile(t, 5)
+	want := hashOf(t, village(t, 1, 5))
+	live := village(t, 2, 1)
+	offsets := inUse(whole)
+	random := rand.New(rand.NewPCG(1, 1))
+	failures := 0
 	flips := 200
 	if testing.Short() {
 		flips = 40
 	}
 	for range flips {
-		flipped, at, before := slices.Clone(whole), offsets[random.IntN(len(offsets))], hashOf(t, live)
+		flipped := slices.Clone(whole)
+		at := offsets[random.IntN(len(offsets))]
+		before := hashOf(t, live)
 		flipped[at] ^= 1 << random.IntN(8)
 		file, err := save.OpenFS(fstest.MapFS{"f": {Data: flipped}}, "f", game)
 		if err == nil {
@@ -173,13 +183,15 @@ func TestAFlippedBitNeverLoadsAnotherGame(t *testing.T) {
 }
 
 func TestSavingSparesTheSoundSlotsOfADamagedFile(t *testing.T) {
-	path, app := newPath(t), village(t, 1, 100)
+	path := newPath(t)
+	app := village(t, 1, 100)
 	must(t, trySave(path, app, "a"))
 
 	// The list of free pages now has the last page, which is in use.
 	const pageSize, firstFree, freePages = 4096, 32, 36
 	file := contentOf(t, path)
-	last, trunk := uint32(len(file)/pageSize), make([]byte, pageSize)
+	last := uint32(len(file) / pageSize)
+	trunk := make([]byte, pageSize)
 	binary.BigEndian.PutUint32(trunk[4:], 1)
 	binary.BigEndian.PutUint32(trunk[8:], last)
 	for at, value := range map[int]uint32{28: last + 1, firstFree: last + 1, freePages: 2} {

@@ -258,7 +258,8 @@ func (db *database) each(query string, args, into []any, visit func() error) (er
 func (db *database) texts(query string, args ...any) (texts []string, err error) {
 	var text string
 	err = db.each(query, args, []any{&text}, func() error {
-		if texts = append(texts, text); len(texts) > maxSlots {
+		texts = append(texts, text)
+		if len(texts) > maxSlots {
 			return damaged(errors.New("a list of names has no end"))
 		}
 		return nil

@@ -71,7 +71,8 @@ func (db *database) inOrder(table, slot string, columns []string, visit func(cel
 			return err
 		}
 		defer func() { err = errors.Join(err, rows.Close()) }()
-		cells, last := make([]driver.Value, 1+len(columns)), int64(-1)
+		cells := make([]driver.Value, 1+len(columns))
+		last := int64(-1)
 		for {
 			if err := rows.Next(cells); errors.Is(err, io.EOF) {
 				return nil
@@ -132,7 +133,8 @@ func (r *fetcher) rows(table string, columns []column) (entities []storage.Entit
 				return damaged(fmt.Errorf("%q, entity %d: %w", table, number, err))
 			}
 		}
-		if entities = append(entities, storage.Numbered(number)); len(entities) > archive.MaxEntities || len(w.Data) > r.room {
+		entities = append(entities, storage.Numbered(number))
+		if len(entities) > archive.MaxEntities || len(w.Data) > r.room {
 			return errTooBig
 		}
 		return nil

@@ -33,9 +33,12 @@ type Spy struct {
 
 func TestEachCopyOfALevelLinksWithinItself(t *testing.T) {
 	source := engine.New(engine.Options{})
-	w, spies := source.Sim(), archetype.Of[Spy](source.Sim())
+	w := source.Sim()
+	spies := archetype.Of[Spy](source.Sim())
 	*engine.Resource[Year](w) = 5 // no part of a level, and so no loss
-	dead, a, b := w.Spawn(), w.Spawn(), w.Spawn()
+	dead := w.Spawn()
+	a := w.Spawn()
+	b := w.Spawn()
 	w.Despawn(dead)
 	for self, other := range map[archetype.Entity]archetype.Entity{a: b, b: a} {
 		spies.Set(self, Spy{
@@ -65,7 +68,8 @@ func TestEachCopyOfALevelLinksWithinItself(t *testing.T) {
 
 	for _, pair := range copies {
 		for i, self := range pair {
-			spy, other := spies.Get(self), pair[1-i]
+			spy := spies.Get(self)
+			other := pair[1-i]
 			equal(t, "references to itself", []any{spy.Circle[0], *spy.Debts[other], spy.Buffer.Items()[4]}, []any{self, self, self})
 			equal(t, "to its partner", []any{spy.Partner, spy.Circle[1], spy.Buffer.Items()[0], spy.Secret}, []any{other, other, other, other})
 			equal(t, "to nobody", spy.Nobody, archetype.Entity{})
@@ -87,7 +91,8 @@ func TestEachCopyOfALevelLinksWithinItself(t *testing.T) {
 
 func TestOverAChunkOfBareTags(t *testing.T) {
 	const n = storage.ChunkRows + 10
-	source, path := newVillage(), newPath(t)
+	source := newVillage()
+	path := newPath(t)
 	var all []archetype.Entity
 	for range n {
 		all = append(all, source.Sim().Spawn(Asleep{}))
@@ -102,7 +107,8 @@ func TestOverAChunkOfBareTags(t *testing.T) {
 	must(t, trySave(path, source, "a"))
 
 	app := newVillage()
-	tags, placed := archetype.NewQuery1[Asleep](app.Sim()), archetype.NewQuery2[Asleep, engine.Position](app.Sim())
+	tags := archetype.NewQuery1[Asleep](app.Sim())
+	placed := archetype.NewQuery2[Asleep, engine.Position](app.Sim())
 	must(t, tryLoad(path, app, "a"))
 	equal(t, "after a load", []any{tags.Count(), placed.Count(), hashOf(t, app)}, []any{n, 5, hashOf(t, source)})
 	app.Sim().SpawnLevel(levelIn(t, path, app))
@@ -111,7 +117,8 @@ func TestOverAChunkOfBareTags(t *testing.T) {
 }
 
 func TestALevelReportsItsLosses(t *testing.T) {
-	path, app := newPath(t), engine.New(engine.Options{TickRate: 30})
+	path := newPath(t)
+	app := engine.New(engine.Options{TickRate: 30})
 	must(t, trySave(path, village(t, 1, 2), "a"))
 	archetype.Of[Asleep](app.Sim())
 	level, losses, err := open(t, path).Level(app, "a")

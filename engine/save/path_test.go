@@ -100,7 +100,8 @@ func TestAPathThatIsTooLongIsRefusedAtOpen(t *testing.T) {
 }
 
 func TestANameWithNoRoomForTheJournalsIsOnlyRead(t *testing.T) {
-	app, short := village(t, 1, 1), newPath(t)
+	app := village(t, 1, 1)
+	short := newPath(t)
 	long := filepath.Join(filepath.Dir(short), strings.Repeat("g", 250))
 	_, err := save.Open(long, game)
 	mentions(t, err, "-journal", "too long")
@@ -121,7 +122,8 @@ func withoutPrivilege(t *testing.T) {
 }
 
 func TestAFileThatCannotBeOpenedGivesTheTrueCause(t *testing.T) {
-	app, root := village(t, 1, 1), realTempDir(t)
+	app := village(t, 1, 1)
+	root := realTempDir(t)
 	must(t, os.Chmod(filepath.Dir(root), 0o755))
 	must(t, os.Chmod(root, 0o755))
 	must(t, os.Mkdir(root+"/locked", 0o555))
@@ -148,7 +150,8 @@ func TestAFileThatCannotBeOpenedGivesTheTrueCause(t *testing.T) {
 }
 
 func TestAPipeOrADeviceIsNeverOpened(t *testing.T) {
-	app, folder := village(t, 1, 1), t.TempDir()
+	app := village(t, 1, 1)
+	folder := t.TempDir()
 	must(t, syscall.Mkfifo(folder+"/pipe", 0o600))
 	must(t, os.Symlink(os.DevNull, folder+"/device"))
 	within, err := fs.Sub(os.DirFS(filepath.Dir(folder)), filepath.Base(folder))

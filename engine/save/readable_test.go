@@ -58,7 +58,8 @@ func newShip(options engine.Options) *ship {
 	engine.Resource[Cargo](s.Sim())
 	s.Add(engine.Update, func(system *engine.System) func() {
 		changed := archetype.NewQuery1[Cargo](system, archetype.Changed[Cargo]())
-		writer, reader := engine.NewWriter[Cargo](system), engine.NewReader[Cargo](system)
+		writer := engine.NewWriter[Cargo](system)
+		reader := engine.NewReader[Cargo](system)
 		return func() {
 			for cargo := range changed.All() {
 				writer.Send(*cargo)

@@ -101,7 +101,8 @@ func OpenFS(files fs.FS, path, game string) (*File, error) {
 	if len(data) > modes+1 && data[modes] == wal && data[modes+1] == wal {
 		data[modes], data[modes+1] = journal, journal
 	}
-	if f.image = data; data == nil {
+	f.image = data
+	if data == nil {
 		f.image = []byte{}
 	}
 	if err := f.read(func(*database) error { return nil }); err != nil {

@@ -36,8 +36,11 @@ func holds(t testing.TB, path, slot string, want engine.Hash) {
 }
 
 func TestSavesAreOfTheMomentAndInOrder(t *testing.T) {
-	path, app, unsaved := newPath(t), village(t, 1, 20), village(t, 1, 20)
-	file, want := open(t, path), map[string]engine.Hash{}
+	path := newPath(t)
+	app := village(t, 1, 20)
+	unsaved := village(t, 1, 20)
+	file := open(t, path)
+	want := map[string]engine.Hash{}
 	for _, slot := range []string{"a", "b", "a", "c", "b", "b"} {
 		want[slot] = hashOf(t, app)
 		_, err := file.Save(app, slot)
@@ -132,7 +135,8 @@ func TestSaveFailsAtOnce(t *testing.T) {
 }
 
 func TestOnlyAfterwardsMayASystemSave(t *testing.T) {
-	path, app := newPath(t), newVillage()
+	path := newPath(t)
+	app := newVillage()
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		return func() {
 			mentions(t, trySave(path, app, "a"), "a system is running", "Afterwards")
@@ -147,7 +151,8 @@ func TestCloseReturnsTheFailuresThatNobodySaw(t *testing.T) {
 	file := open(t, filepath.Join(t.TempDir(), "no folder", "game.db"))
 	for _, slot := range []string{"first", "seen", "third", "fourth"} {
 		pending, err := file.Save(newVillage(), slot)
-		if must(t, err); slot == "seen" {
+		must(t, err)
+		if slot == "seen" {
 			mentions(t, pending.Wait(), "the folder is missing")
 		}
 	}
@@ -160,7 +165,9 @@ func TestAValuePastTheLimitLeavesTheOldSave(t *testing.T) {
 	if testing.Short() {
 		t.Skip("copies 64 MiB several times")
 	}
-	path, old, app := newPath(t), village(t, 1, 1), newVillage()
+	path := newPath(t)
+	old := village(t, 1, 1)
+	app := newVillage()
 	must(t, trySave(path, old, "a"))
 	app.Sim().Spawn(Villager{Name: strings.Repeat("a", 64<<20+1)})
 	mentions(t, trySave(path, app, "a"), "over the limit of 67108864 bytes")
@@ -168,7 +175,8 @@ func TestAValuePastTheLimitLeavesTheOldSave(t *testing.T) {
 }
 
 func TestPathsAreNotAddresses(t *testing.T) {
-	folder, app := t.TempDir(), village(t, 1, 1)
+	folder := t.TempDir()
+	app := village(t, 1, 1)
 	t.Chdir(folder)
 	names := []string{"50%25 #1.db", ":memory:", "file:a.db", "why?mode=ro&x=.db", "ü+ '.db"}
 	for _, name := range names {
@@ -241,7 +249,8 @@ func comesBack(t *testing.T, path, slot string, build func() *engine.App) {
 }
 
 func TestOpenFS(t *testing.T) {
-	path, app := newPath(t), village(t, 1, 3)
+	path := newPath(t)
+	app := village(t, 1, 3)
 	must(t, trySave(path, app, "a"))
 	whole := contentOf(t, path)
 	edit(t, path, "PRAGMA journal_mode = wal")

@@ -26,7 +26,8 @@ func (db *database) allSlots() (slots []Slot, err error) {
 			CheckName(s.Name) != nil || len(s.Settings) > maxSettings {
 			return damaged(fmt.Errorf("the name, tick rate, number of entities or settings of the slot %.40q are out of range", s.Name))
 		}
-		if slots = append(slots, s); len(slots) > maxSlots {
+		slots = append(slots, s)
+		if len(slots) > maxSlots {
 			return fmt.Errorf("it has over %d slots", maxSlots)
 		}
 		return nil

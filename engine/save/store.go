@@ -79,7 +79,8 @@ func (db *database) storeComponents(slot string, a *archive.Archive) error {
 		if err := db.storeRows(slot, table, c.Entities, a.Schema, columns, c.Data); err != nil {
 			return err
 		}
-		c.Entities, c.Data = nil, nil
+		c.Entities = nil
+		c.Data = nil
 	}
 	return nil
 }
@@ -152,7 +153,8 @@ func (db *database) storeRows(slot, table string, entities []storage.Entity, sch
 	names := append([]string{"ordinal", "entity"}, quotedNames(columns)...)
 	head := fmt.Sprintf("INSERT INTO %s (slot, %s) VALUES ", quote(table), strings.Join(names, ", "))
 	values := codec.Wire{Data: data, Reading: true}
-	cells, ordinal := []any{slot}, 0
+	cells := []any{slot}
+	ordinal := 0
 	for len(entities) > 0 {
 		rows := min(len(entities), max(1, cellsInInsert/len(names)))
 		insert, err := db.conn.PrepareContext(db.ctx, head+strings.Repeat(",(?1"+strings.Repeat(",?", len(names))+")", rows)[1:])
@@ -162,7 +164,8 @@ func (db *database) storeRows(slot, table string, entities []storage.Entity, sch
 		for ; len(entities) >= rows && err == nil; entities = entities[rows:] {
 			cells = cells[:1]
 			for _, e := range entities[:rows] {
-				cells, ordinal = appendCells(append(cells, int64(ordinal), e.Number()), schema, columns, &values), ordinal+1
+				cells = appendCells(append(cells, int64(ordinal), e.Number()), schema, columns, &values)
+				ordinal = ordinal + 1
 			}
 			_, err = insert.ExecContext(db.ctx, cells...)
 		}

@@ -67,7 +67,8 @@ func storedAs[T any](t *testing.T, values []T, want string) {
 
 func TestValuesThatSQLiteWouldLose(t *testing.T) {
 	needsProcess(t)
-	f32, f64 := math.Float32frombits, math.Float64frombits
+	f32 := math.Float32frombits
+	f64 := math.Float64frombits
 	storedAs(t, []float64{f64(1 << 63), 3, f64(1), math.MaxFloat64, math.Inf(1), math.Inf(-1), f64(0x7ff0<<48 | 1), f64(0xfff8<<48 | 2)},
 		"real real real real real real X'010000000000F07F' X'020000000000F8FF'")
 	storedAs(t, []float32{f32(1 << 31), 0.1, f32(1), f32(0xff80 << 16), f32(0x7f80<<16 | 1), f32(0xffc0<<16 | 2)},
@@ -114,7 +115,8 @@ func TestStateComesInPieces(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	needsProcess(t)
 	type Keywords struct{ Select, From, Table, Rowid, Entity, Ordinal, Null, Über, über int }
-	path, count := newPath(t), 0
+	path := newPath(t)
+	count := 0
 	must(t, trySave(path, village(t, 1, 1), "village"))
 	edit(t, path, "CREATE TABLE notes (note); INSERT INTO notes VALUES ('mine')")
 	for _, name := range []string{
