@@ -13,7 +13,8 @@ import (
 
 func TestAnIndexFromBeforeARestoreIsRefused(t *testing.T) {
 	w := even.world(100)
-	first, second := NewIndex(w), NewIndex(w)
+	first := NewIndex(w)
+	second := NewIndex(w)
 	for name, loop := range loops(first, first) {
 		panics(t, func() { loop(nil) }, name, "not been built")
 	}
@@ -84,7 +85,8 @@ func TestAnIndexLeavesTheHashAlone(t *testing.T) {
 
 // jostle depends on the order of results: it sums floats, and the first hit wins.
 func jostle(s *engine.System) func() {
-	reds, others := NewIndex(s, archetype.With[red]()), NewIndex(s, archetype.Without[red]())
+	reds := NewIndex(s, archetype.With[red]())
+	others := NewIndex(s, archetype.Without[red]())
 	movers := archetype.NewQuery2[engine.Position, engine.Velocity](s)
 	velocities := archetype.Of[engine.Velocity](s)
 	repel := func(chunk archetype.Chunk2[engine.Position, engine.Velocity]) {
@@ -100,7 +102,8 @@ func jostle(s *engine.System) func() {
 		others.Rebuild()
 		movers.Parallel(repel)
 		for a, b := range others.Pairs() {
-			va, vb := velocities.Get(a), velocities.Get(b)
+			va := velocities.Get(a)
+			vb := velocities.Get(b)
 			*va, *vb = *vb, *va
 		}
 		for hunter, prey := range reds.PairsWith(others) {

@@ -78,7 +78,8 @@ func TestAWarmTickAllocatesNothing(t *testing.T) {
 	}
 	var found [4]int
 	app.Add(engine.Update, func(s *engine.System) func() {
-		ix, other := NewIndex(s), NewIndex(s)
+		ix := NewIndex(s)
+		other := NewIndex(s)
 		return func() {
 			ix.Rebuild()
 			other.Rebuild()
@@ -114,7 +115,8 @@ func TestMemoryDependsOnTheCountAlone(t *testing.T) {
 	w := even.world(n)
 	ix := built(w)
 	crowd := archetype.NewQuery2[engine.Position, Extent](w)
-	items, nodes := &ix.tree.items[0], &ix.tree.nodes[0]
+	items := &ix.tree.items[0]
+	nodes := &ix.tree.nodes[0]
 	r := rand.New(rand.NewPCG(3, 4))
 	for _, s := range scenes {
 		i := 0

@@ -21,7 +21,8 @@ func TestChildrenAreFoundInTheWorld(t *testing.T) {
 			found = maps.Collect(ix.InCircle(engine.Vec2{X: 100, Y: 20}, 1))
 		}
 	})
-	g, bare := enginetest.New(t, app), archetype.NewWorld()
+	g := enginetest.New(t, app)
+	bare := archetype.NewWorld()
 	early := built(bare)
 	populate := func(w *archetype.World, x float32) archetype.Entity {
 		parent := w.Spawn(engine.Position{X: x}, engine.Velocity{X: 100}, engine.Rotation{Angle: math.Pi / 2}, engine.Scale{X: 2, Y: 2})

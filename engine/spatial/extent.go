@@ -42,7 +42,8 @@ func (it *item) position() engine.Vec2 { return engine.Vec2{X: it.keys[keyX], Y:
 
 func (it *item) region() region {
 	x, y := float64(it.keys[keyX]), float64(it.keys[keyY])
-	w, h := float64(it.keys[keyHalfWidth]), float64(it.keys[keyHalfHeight])
+	w := float64(it.keys[keyHalfWidth])
+	h := float64(it.keys[keyHalfHeight])
 	return region{x - w, y - h, x + w, y + h, float64(it.keys[keyRadius])}
 }
 
@@ -71,7 +72,8 @@ func (a *region) roundsCorner(b *region) bool {
 	if reach == 0 {
 		return true
 	}
-	dx, dy := max(0, a.minX-b.maxX, b.minX-a.maxX), max(0, a.minY-b.maxY, b.minY-a.maxY)
+	dx := max(0, a.minX-b.maxX, b.minX-a.maxX)
+	dy := max(0, a.minY-b.maxY, b.minY-a.maxY)
 	// The conversions forbid a fused multiply-add, which only some processors have.
 	return float64(dx*dx)+float64(dy*dy) <= reach*reach
 }
@@ -85,8 +87,10 @@ func bit(b bool) uint32 {
 
 // cover grows a to hold b.
 func (a *region) cover(b *region) {
-	a.minX, a.minY = min(a.minX, b.minX), min(a.minY, b.minY)
-	a.maxX, a.maxY = max(a.maxX, b.maxX), max(a.maxY, b.maxY)
+	a.minX = min(a.minX, b.minX)
+	a.minY = min(a.minY, b.minY)
+	a.maxX = max(a.maxX, b.maxX)
+	a.maxY = max(a.maxY, b.maxY)
 	a.radius = max(a.radius, b.radius)
 }
 

@@ -65,7 +65,8 @@ func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
 			return chunk.Entities()[0], "it has no engine.Position, which cannot be optional"
 		}
 		for i, e := range chunk.Entities() {
-			p, size := positions[i], Extent{}
+			p := positions[i]
+			size := Extent{}
 			if _, child := ix.parents.Target(e); child {
 				p = engine.Position(ix.transforms.Place(e, engine.Transform{Position: p.Vec()}).Position)
 			}
@@ -152,7 +153,8 @@ func (ix *Index) PairsWith(other *Index) iter.Seq2[archetype.Entity, archetype.E
 
 func (ix *Index) pairsWith(other *Index, yield func(ours, theirs archetype.Entity) bool) {
 	const operation = "PairsWith"
-	ours, theirs := ix.age.check(operation), other.age.check(operation)
+	ours := ix.age.check(operation)
+	theirs := other.age.check(operation)
 	if ix.age.world != other.age.world {
 		misuse(operation, "the indexes are of different worlds", "make both in scopes of one world")
 	}

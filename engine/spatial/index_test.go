@@ -77,7 +77,8 @@ func TestTermsChooseTheCrowd(t *testing.T) {
 		{[]archetype.Term{archetype.Optional[Extent]()}, []archetype.Entity{plain, tagged, bare}},
 	} {
 		got := everything(built(w, c.terms...))
-		if slices.SortFunc(got, archetype.Entity.Compare); !slices.Equal(got, c.want) {
+		slices.SortFunc(got, archetype.Entity.Compare)
+		if !slices.Equal(got, c.want) {
 			t.Errorf("case %d: got %v, want %v", i, got, c.want)
 		}
 	}
@@ -94,7 +95,8 @@ func TestBadEntitiesAreRefusedByName(t *testing.T) {
 		check(t, w.Validate())
 		panics(t, func() { everything(ix) }, "not been built")
 		w.Despawn(e)
-		if ix.Rebuild(); len(everything(ix)) != 50 {
+		ix.Rebuild()
+		if len(everything(ix)) != 50 {
 			t.Error("the index did not recover")
 		}
 	}
@@ -144,7 +146,8 @@ func TestLoopsStopNestAndRefuseARebuild(t *testing.T) {
 	w := even.world(120)
 	ix := built(w)
 	for name, loop := range loops(ix, built(w)) {
-		total, nested := 0, 0
+		total := 0
+		nested := 0
 		loop(func() bool { total++; return true })
 		loop(func() bool { loop(func() bool { nested++; return true }); return true })
 		if total < 20 || nested != total*total {
@@ -152,7 +155,8 @@ func TestLoopsStopNestAndRefuseARebuild(t *testing.T) {
 		}
 		for stop := 1; stop <= total; stop++ {
 			calls := 0
-			if loop(func() bool { calls++; return calls < stop }); calls != stop {
+			loop(func() bool { calls++; return calls < stop })
+			if calls != stop {
 				t.Fatalf("%s: a loop stopped at %d ran %d times", name, stop, calls)
 			}
 		}
@@ -170,7 +174,8 @@ func TestAnswersAreAsAtTheRebuild(t *testing.T) {
 		}
 	}
 	before := len(everything(ix))
-	if ix.Rebuild(); before != 100 || len(everything(ix)) != 0 || countPairs(ix) != 0 {
+	ix.Rebuild()
+	if before != 100 || len(everything(ix)) != 0 || countPairs(ix) != 0 {
 		t.Errorf("found %d before the rebuild, and %d after", before, len(everything(ix)))
 	}
 }

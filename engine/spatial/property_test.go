@@ -49,7 +49,8 @@ type figures struct {
 }
 
 func (g figures) next() figure {
-	spread, size := g.spread, g.size
+	spread := g.spread
+	size := g.size
 	switch g.IntN(40) {
 	case 0:
 		spread = 1 << 21
@@ -109,7 +110,9 @@ func TestAnswersMatchBruteForce(t *testing.T) {
 			exponent: rapid.SampledFrom([]int{0, -3, -149, 104}).Draw(t, "exponent"),
 		}
 		w := archetype.NewWorld()
-		all, reds, blues := NewIndex(w), NewIndex(w, archetype.With[red]()), NewIndex(w, archetype.With[blue]())
+		all := NewIndex(w)
+		reds := NewIndex(w, archetype.With[red]())
+		blues := NewIndex(w, archetype.With[blue]())
 		var members []member // in the order of their entities
 		for range 2 {
 			for range rapid.SampledFrom([]int{100, 0, 1, 2, maxLeaf, maxLeaf + 1, 40}).Draw(t, "newcomers") {
@@ -172,7 +175,8 @@ func checkQueries(t *rapid.T, members []member, ix *Index, g figures) {
 			}
 		}
 		got := entities(found)
-		if slices.SortFunc(got, archetype.Entity.Compare); !slices.Equal(got, want) {
+		slices.SortFunc(got, archetype.Entity.Compare)
+		if !slices.Equal(got, want) {
 			t.Fatalf("%+v found %v, want %v", query, got, want)
 		}
 	}

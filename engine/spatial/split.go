@@ -52,7 +52,8 @@ func (s *sample) bestKey() key {
 		}
 		return a
 	}
-	across, up := wider(keyX, keyHalfWidth), wider(keyY, keyHalfHeight)
+	across := wider(keyX, keyHalfWidth)
+	up := wider(keyY, keyHalfHeight)
 	best := wider(across, up)
 
 	// Items that are longer than their spread overlap along that axis however they

@@ -45,8 +45,10 @@ func (t *tree) build() {
 // add appends the subtree of a range of items, and returns its root.
 func (t *tree) add(begin, end uint32) *node {
 	t.nodes = t.nodes[:len(t.nodes)+1]
-	n, items := &t.nodes[len(t.nodes)-1], t.items[begin:end]
-	n.begin, n.end = begin, end
+	n := &t.nodes[len(t.nodes)-1]
+	items := t.items[begin:end]
+	n.begin = begin
+	n.end = end
 	if n.leaf() {
 		bounds := items[0].region()
 		for i := 1; i < len(items); i++ {
@@ -108,7 +110,8 @@ func (t *tree) pairs(visit func(a, b *item) bool) {
 			continue
 		}
 		for items := t.items[n.begin:n.end]; len(items) > 1; items = items[1:] {
-			a, r := &items[0], items[0].region()
+			a := &items[0]
+			r := items[0].region()
 			if !scan(items[1:], &r, func(b *item) bool { return visit(a, b) }) {
 				return
 			}
@@ -119,7 +122,8 @@ func (t *tree) pairs(visit func(a, b *item) bool) {
 // join visits each item beneath node i of s with each that it touches beneath node
 // j of t. It opens the larger node, whose bounds say the least.
 func join(s *tree, i uint32, t *tree, j uint32, visit func(a, b *item) bool) bool {
-	m, n := &s.nodes[i], &t.nodes[j]
+	m := &s.nodes[i]
+	n := &t.nodes[j]
 	switch first := m.bounds.girth() >= n.bounds.girth(); {
 	case !m.bounds.touches(&n.bounds):
 		return true
@@ -139,7 +143,8 @@ func join(s *tree, i uint32, t *tree, j uint32, visit func(a, b *item) bool) boo
 // probe searches beneath a node for each of the items.
 func probe(items []item, t *tree, root uint32, visit func(own, found *item) bool) bool {
 	for i := range items {
-		own, r := &items[i], items[i].region()
+		own := &items[i]
+		r := items[i].region()
 		if !t.search(root, &r, func(found *item) bool { return visit(own, found) }) {
 			return false
 		}
