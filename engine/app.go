@@ -167,7 +167,8 @@ func (a *App) tick(drawn bool) error {
 	if err := a.present(Sample); err != nil {
 		return err
 	}
-	a.drawn, a.stepped = drawn, false
+	a.drawn = drawn
+	a.stepped = false
 	err := a.drive(a.seats.advance())
 	if a.shared() {
 		a.timeline.publish()
@@ -181,7 +182,8 @@ func (a *App) tick(drawn bool) error {
 // perform is the step of a tick.
 func (a *App) perform(inputs []Input) error {
 	a.seats.use(inputs)
-	if a.stepped = true; a.poses != nil {
+	a.stepped = true
+	if a.poses != nil {
 		defer a.poses.forgetTeleported()
 		if a.drawn {
 			a.poses.record(a.clock.tick + 1)

@@ -21,7 +21,8 @@ func (a *App) SetChecked(on bool) { a.checked = on }
 // Warnings returns what checked mode has pointed out since the last call: systems that allocate
 // every time they run.
 func (a *App) Warnings() (warnings []string) {
-	warnings, a.warnings = a.warnings, nil
+	warnings = a.warnings
+	a.warnings = nil
 	return warnings
 }
 
@@ -68,19 +69,25 @@ func (s *System) check(work func()) {
 func (s *System) accuse(t *archetype.Trespass) error {
 	owner := cmp.Or(s.app.sim.owners[t.Name], s.app.view.owners[t.Name])
 	name := shorten(t.Name)
-	what, cure := "read "+name+" through a handle or a query that it did not take", "take its own in the set-up function, from s"
+	what := "read " + name + " through a handle or a query that it did not take"
+	cure := "take its own in the set-up function, from s"
 	switch {
 	case name == "":
-		what, cure = "changed a world through a scope that is not its own", "use s.Despawn, and handles and spawners made from s"
+		what = "changed a world through a scope that is not its own"
+		cure = "use s.Despawn, and handles and spawners made from s"
 	case !t.Write:
 	case owner != nil:
-		what, cure = "wrote "+name+", which belongs to "+owner.name, "send that system an event"
+		what = "wrote " + name + ", which belongs to " + owner.name
+		cure = "send that system an event"
 	case t.ReadOnly && !s.simulated():
-		what, cure = "wrote "+name+", which it may only read", "send the simulation a command, or if it is the presentation's, take it for writing"
+		what = "wrote " + name + ", which it may only read"
+		cure = "send the simulation a command, or if it is the presentation's, take it for writing"
 	case t.ReadOnly && t.Variable:
-		what, cure = "wrote "+name+", which it declared read-only", "take it with Resource or NewWriter"
+		what = "wrote " + name + ", which it declared read-only"
+		cure = "take it with Resource or NewWriter"
 	case t.ReadOnly:
-		what, cure = "wrote "+name+", which it declared read-only", "drop the Read term, or take a handle with Of"
+		what = "wrote " + name + ", which it declared read-only"
+		cure = "drop the Read term, or take a handle with Of"
 	default:
 		what = "wrote " + name + " through a handle or a pointer that it did not take"
 	}
@@ -114,10 +121,13 @@ func (a *allocations) after(before uint64) (each uint64, always bool) {
 	}
 	runtime.ReadMemStats(a.stats)
 	if a.stats.Mallocs == before {
-		a.runs, a.count, a.rest = 0, 0, allocatingRuns
+		a.runs = 0
+		a.count = 0
+		a.rest = allocatingRuns
 		return 0, false
 	}
-	a.runs, a.count = a.runs+1, a.count+a.stats.Mallocs-before
+	a.runs = a.runs + 1
+	a.count = a.count + a.stats.Mallocs - before
 	a.accepted = a.runs == allocatingRuns // it is pointed out once
 	return a.count / uint64(a.runs), a.accepted
 }

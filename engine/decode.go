@@ -107,7 +107,8 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	if err := d.check(); err != nil {
 		return nil, err
 	}
-	d.out.Population, d.out.Variables = d.in.Population, d.out.Variables[:own]
+	d.out.Population = d.in.Population
+	d.out.Variables = d.out.Variables[:own]
 	cleared, err := archetype.Assemble(&s.world, d.out)
 	return append(losses, cleared...), err
 }
@@ -131,7 +132,8 @@ func (d *decoding) components() error {
 		registered[deep.Name(c.Values.Type().Elem())] = c.Name
 	}
 	for _, saved := range d.in.Components {
-		c, n := claim(d.app, unfilled, saved.Name), len(saved.Entities)
+		c := claim(d.app, unfilled, saved.Name)
+		n := len(saved.Entities)
 		if name, ok := registered[d.app.presentName(saved.Name)]; c == nil && ok {
 			c = claim(d.app, unfilled, name)
 		}

@@ -19,7 +19,8 @@ type stepTaken struct {
 func drivenApp() (app *engine.App, heard func() []stepTaken) {
 	app = engine.New(engine.Options{})
 	app.Add(engine.Update, func(s *engine.System) func() {
-		steps, total := engine.NewWriter[stepTaken](s), engine.Resource[engine.Actions](s)
+		steps := engine.NewWriter[stepTaken](s)
+		total := engine.Resource[engine.Actions](s)
 		return func() {
 			*total += s.Input(0).Held
 			steps.Send(stepTaken{s.Ticks(), s.Input(0).Held})
@@ -52,9 +53,11 @@ func TestADriverMaySkipRepeatRestoreAndFail(t *testing.T) {
 	var start engine.Snapshot
 	must(t, app.Start())
 	must(t, start.Take(app))
-	refusal, turn := errors.New("refused"), 0
+	refusal := errors.New("refused")
+	turn := 0
 	app.Drive(func(in []engine.Input, step func([]engine.Input) error) error {
-		switch turn++; turn {
+		turn++
+		switch turn {
 		case 1:
 			return nil
 		case 2:
@@ -142,9 +145,12 @@ func TestAfterwardsRunsInOrderOnceThePhaseIsOver(t *testing.T) {
 
 func TestAFailureCancelsWhatWasToComeAfterwards(t *testing.T) {
 	app := engine.New(engine.Options{})
-	refusal, turn, calls := errors.New("refused"), 0, 0
+	refusal := errors.New("refused")
+	turn := 0
+	calls := 0
 	app.Add(engine.Sample, doing(func(s *engine.System) {
-		if turn++; turn == 1 {
+		turn++
+		if turn == 1 {
 			s.Afterwards(func(*engine.App) error { return refusal })
 		}
 		s.Afterwards(func(*engine.App) error { calls++; return nil })
@@ -180,7 +186,8 @@ func TestOnlyARestoreThatSucceedsIsAnnounced(t *testing.T) {
 
 func TestANamedSystemKeepsItsRandomNumbersWhereverItIsAdded(t *testing.T) {
 	draws := func(names ...string) map[string]uint64 {
-		app, drawn := engine.New(engine.Options{Seed: 1, Workers: 1}), map[string]uint64{}
+		app := engine.New(engine.Options{Seed: 1, Workers: 1})
+		drawn := map[string]uint64{}
 		for _, name := range names {
 			app.Add(engine.Update, func(s *engine.System) func() {
 				random := s.Rand()

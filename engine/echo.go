@@ -117,4 +117,9 @@ func (e *echoOf[T]) pair(leeway uint64, key func(mark) uint64) {
 	e.revoked = slices.DeleteFunc(e.revoked, func(m mark) bool { return m.paired })
 }
 
-func (e *echoOf[T]) forget() { e.held, e.marks, e.standing, e.revoked = nil, nil, nil, nil }
+func (e *echoOf[T]) forget() {
+	e.held = nil
+	e.marks = nil
+	e.standing = nil
+	e.revoked = nil
+}

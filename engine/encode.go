@@ -69,7 +69,8 @@ func (s *Snapshot) encode() ([]byte, error) {
 		world.Variables = append(world.Variables, v)
 	}
 
-	out, e := archive.Archive{TickRate: s.build.rate, Population: world.Population}, codec.NewEncoder(names)
+	out := archive.Archive{TickRate: s.build.rate, Population: world.Population}
+	e := codec.NewEncoder(names)
 	for _, held := range s.held {
 		out.Held = append(out.Held, uint64(held))
 	}

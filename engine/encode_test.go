@@ -57,7 +57,8 @@ func TestATestReadsWhatItsProgramWrote(t *testing.T) {
 	env := append(os.Environ(), "SNAPSHOT="+filepath.Join(t.TempDir(), "snapshot"))
 	for _, args := range [][]string{{"run", "."}, {"test", "-count=1", "-vet=off", "."}} {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
-		cmd.Dir, cmd.Env = "testdata/my.game", env
+		cmd.Dir = "testdata/my.game"
+		cmd.Env = env
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("go %s: %v\n%s", args[0], err, out)
 		}
@@ -152,7 +153,8 @@ func TestDecodeNamesTheCause(t *testing.T) {
 
 func TestAFaultInTheGameIsNotCalledDamage(t *testing.T) {
 	type Button struct{ OnClick func() }
-	old, present := engine.New(engine.Options{}), engine.New(engine.Options{})
+	old := engine.New(engine.Options{})
+	present := engine.New(engine.Options{})
 	archetype.Register[int](old.Sim().World, "Button")
 	archetype.Register[Button](present.Sim().World, "Button")
 	old.Sim().Spawn(1)

@@ -102,12 +102,14 @@ func newReader[T any](in Scope, name string) Reader[T] {
 	w, s := in.origin()
 	c := channelOf(w, name, archetype.ReadVariable[[]T](in, name))
 	late := w.app.schedule.prepared
-	queue, place := &c.eventQueue, new(int)
+	queue := &c.eventQueue
+	place := new(int)
 	switch {
 	case s != nil:
 		s.readers++
 		own := fmt.Sprintf("reader %d of %s, of %s", s.readers, s.key, name)
-		place, w.places[own] = archetype.Variable[int](s, own), name
+		place = archetype.Variable[int](s, own)
+		w.places[own] = name
 	case w == w.app.sim:
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}
@@ -154,7 +156,8 @@ func SendTo(in Scope, system func(*System) func()) Writer[archetype.Entity] {
 		name, _ := describe(system)
 		misuse("SendTo", name, fmt.Sprintf("this world has it %d times", len(found)), "add it once")
 	}
-	if found[0].addressed = true; w.app.schedule.prepared && !found[0].hasInbox {
+	found[0].addressed = true
+	if w.app.schedule.prepared && !found[0].hasInbox {
 		misuse("SendTo", found[0].name, "it has no inbox", "take one with Inbox")
 	}
 	return newWriter[archetype.Entity](in, "inbox of "+found[0].key)

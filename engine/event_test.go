@@ -71,7 +71,8 @@ func TestAStartupReaderHoldsNoEventsBack(t *testing.T) {
 
 func TestReadingCanPauseAndSend(t *testing.T) {
 	w := engine.New(engine.Options{}).View()
-	out, in := engine.NewWriter[int](w), engine.NewReader[int](w)
+	out := engine.NewWriter[int](w)
+	in := engine.NewReader[int](w)
 	out.Send(1)
 	var got []int
 	for range 2 {
@@ -92,7 +93,8 @@ func TestMessagesCrossUpdateRatesOnceAndInOrder(t *testing.T) {
 	var echoed []int
 	app.Add(engine.Draw, doing(func(s *engine.System) { sent++; s.Command(sent%2*63, "noise"); s.Command(1, sent) }))
 	app.Add(engine.Update, func(s *engine.System) func() {
-		numbers, echo := engine.CommandsOf[int](s), engine.NewWriter[int](s)
+		numbers := engine.CommandsOf[int](s)
+		echo := engine.NewWriter[int](s)
 		return func() {
 			for seat, n := range numbers.All() {
 				echo.Send(n * seat)
@@ -124,7 +126,8 @@ func TestInputEdgesAreSeenOnce(t *testing.T) {
 	g.Release(2, run)
 	g.Step(1)
 
-	running, jumping := engine.Actions(0).With(run), engine.Actions(0).With(jump)
+	running := engine.Actions(0).With(run)
+	jumping := engine.Actions(0).With(jump)
 	equal(t, "inputs", seen, []engine.Input{
 		{Held: running, Pressed: running | jumping, Released: jumping},
 		{Held: running},

@@ -25,7 +25,8 @@ func TestGoexitOnAWorkerFailsTheTickAndTheWorkerIsReplaced(t *testing.T) {
 		}
 	}
 	for range 40 { // more than there are helpers
-		wave, loop := engine.New(engine.Options{Workers: 2}), engine.New(engine.Options{Workers: 2})
+		wave := engine.New(engine.Options{Workers: 2})
+		loop := engine.New(engine.Options{Workers: 2})
 		engine.AlwaysShare(wave)
 		for range 2 {
 			wave.Add(engine.Update, func(*engine.System) func() { return exitOnHelper })
@@ -65,7 +66,8 @@ func TestAFailedPhaseLeavesNoRequestBehind(t *testing.T) {
 }
 
 func TestCloseCallsEveryExitHookThoughOnePanics(t *testing.T) {
-	app, calls := engine.New(engine.Options{}), 0
+	app := engine.New(engine.Options{})
+	calls := 0
 	app.Add(engine.Update, func(s *engine.System) func() {
 		s.OnExit(func() { panic("trouble") })
 		s.OnExit(func() { calls++ })
@@ -91,7 +93,8 @@ func TestAParallelLoopIsRefusedWhatItWouldRaceFor(t *testing.T) {
 			app.Sim().Spawn(Red(0))
 			app.Add(phase, Anchor)
 			app.Add(phase, func(s *engine.System) func() {
-				reds, use := archetype.NewQuery1[Red](s.Sim()), take(s)
+				reds := archetype.NewQuery1[Red](s.Sim())
+				use := take(s)
 				return func() { reds.Parallel(func(archetype.Chunk1[Red]) { use() }) }
 			})
 			mentions(t, app.Frame(app.Period()), "the system at failure_test.go", name+" in a parallel loop", "before or after the loop")
@@ -103,7 +106,8 @@ func TestAParallelLoopOverTheSimulationCannotSpawnInThePresentation(t *testing.T
 	app := engine.New(engine.Options{})
 	app.Sim().Spawn(Red(0))
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		reds, sparks := archetype.NewQuery1[Red](s.Sim()), archetype.NewSpawner1[Green](s)
+		reds := archetype.NewQuery1[Red](s.Sim())
+		sparks := archetype.NewSpawner1[Green](s)
 		return func() { reds.Parallel(func(archetype.Chunk1[Red]) { sparks.Spawn(0) }) }
 	})
 	mentions(t, app.Frame(0), "the body of a parallel loop cannot change")
@@ -111,7 +115,8 @@ func TestAParallelLoopOverTheSimulationCannotSpawnInThePresentation(t *testing.T
 }
 
 func TestSendToNeedsAnInbox(t *testing.T) {
-	early, late := engine.New(engine.Options{}), engine.New(engine.Options{})
+	early := engine.New(engine.Options{})
+	late := engine.New(engine.Options{})
 	early.Add(engine.Update, A)
 	early.Add(engine.Update, func(s *engine.System) func() { engine.SendTo(s, A); return func() {} })
 	mentions(t, early.Start(), "engine_test.A", "no inbox")

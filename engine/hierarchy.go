@@ -54,7 +54,8 @@ func (h *hierarchy) local(e archetype.Entity) (Transform, bool) {
 func (h *hierarchy) climb(e archetype.Entity) Transform {
 	path := make([]archetype.Entity, 0, 32)
 	for parent, ok := h.links.Target(e); ok; parent, ok = h.links.Target(e) {
-		path, e = append(path, e), parent
+		path = append(path, e)
+		e = parent
 	}
 	world, _ := h.local(e)
 	for _, child := range slices.Backward(path) {

@@ -55,14 +55,16 @@ func (f *forest) entities() (all []archetype.Entity) {
 
 // change links at most once, since it cannot see the queue to avoid a cycle.
 func (f *forest) change(random *rand.Rand) {
-	all, linked := f.entities(), false
+	all := f.entities()
+	linked := false
 	if len(all) == 0 {
 		f.spawner.Spawn(Coin{})
 		return
 	}
 	number := func() float32 { return 4*random.Float32() - 2 }
 	for range random.IntN(6) {
-		e, other := all[random.IntN(len(all))], all[random.IntN(len(all))]
+		e := all[random.IntN(len(all))]
+		other := all[random.IntN(len(all))]
 		switch random.IntN(18) {
 		case 0:
 			f.spawner.Spawn(Coin{}, engine.Position{X: number()}, engine.Velocity{Y: number()})
@@ -137,7 +139,9 @@ func (f *forest) check(transforms engine.Transforms) (sum uint32) {
 }
 
 func tend(s *engine.System) func() {
-	f, random, sum := newForest(s), s.Rand(), engine.Local[uint32](s)
+	f := newForest(s)
+	random := s.Rand()
+	sum := engine.Local[uint32](s)
 	return func() {
 		*sum += f.check(f.transforms)
 		f.change(random)
@@ -162,7 +166,8 @@ func newForestApp(o engine.Options, watched bool) *engine.App {
 
 func TestRandomHierarchiesMatchARecursionAndRewind(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		seed, at := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(0, 20).Draw(t, "snapshot")
+		seed := rapid.Uint64().Draw(t, "seed")
+		at := rapid.IntRange(0, 20).Draw(t, "snapshot")
 		const end = 30
 		check := func(err error) {
 			if err != nil {

@@ -82,7 +82,8 @@ func TestOnlyAttachedChildrenDieWithTheirParent(t *testing.T) {
 func TestReparentingAndCycles(t *testing.T) {
 	sc := newScene(t)
 	links := archetype.Of[engine.ChildOf](sc.w)
-	a, b := sc.w.Spawn(engine.Position{X: 10}), sc.w.Spawn(engine.Position{Y: 20})
+	a := sc.w.Spawn(engine.Position{X: 10})
+	b := sc.w.Spawn(engine.Position{Y: 20})
 	arm := sc.w.Spawn(engine.Position{X: 1}, under(a))
 	hand := sc.w.Spawn(under(arm))
 	equal(t, "under a", sc.of(hand).Position, vec(11, 0))
@@ -168,7 +169,8 @@ func TestASystemSeesWhatEarlierOnesMoved(t *testing.T) {
 		var seen []engine.Vec2
 		for range 2 {
 			app.Add(phase, func(s *engine.System) func() {
-				transforms, positions := engine.TransformsOf(s), archetype.Of[engine.Position](s)
+				transforms := engine.TransformsOf(s)
+				positions := archetype.Of[engine.Position](s)
 				return func() {
 					positions.Get(parent).X++
 					positions.Get(child).Y++
@@ -187,7 +189,8 @@ func TestAnObserverSeesTheFirstChildInPlace(t *testing.T) {
 	parent := app.Sim().Spawn(engine.Position{X: 5})
 	var seen []engine.Vec2
 	app.Add(engine.Update, func(s *engine.System) func() {
-		transforms, spawner := engine.TransformsOf(s), archetype.NewSpawner(s)
+		transforms := engine.TransformsOf(s)
+		spawner := archetype.NewSpawner(s)
 		archetype.OnAdd(s, func(e archetype.Entity, _ Coin) {
 			at, _ := transforms.Value(e)
 			seen = append(seen, at.Position)

@@ -53,8 +53,12 @@ func (a hooks) Rehearse(change func()) (failure, err error) {
 		return nil, err
 	}
 	inputs := a.seats.current
-	a.seats.current, a.rehearsing = nil, true
-	defer func() { a.seats.current, a.rehearsing = inputs, false }()
+	a.seats.current = nil
+	a.rehearsing = true
+	defer func() {
+		a.seats.current = inputs
+		a.rehearsing = false
+	}()
 	change()
 	failure = a.step()
 	return failure, before.restore(a.App)

@@ -54,7 +54,8 @@ func TestARehearsalLeavesNoTrace(t *testing.T) {
 			}
 		}
 	})
-	bells, restores := engine.NewReader[rung](app.Sim()), engine.NewReader[engine.Restored](app.View())
+	bells := engine.NewReader[rung](app.Sim())
+	restores := engine.NewReader[engine.Restored](app.View())
 	g := enginetest.New(t, app)
 	g.Step(1)
 	before, _ := app.Hash()

@@ -49,7 +49,8 @@ func (a *App) Feed(seat int, in Input) {
 	a.seats.hold(seat, in.Held)
 	next.Pressed |= in.Pressed
 	next.Released |= in.Released
-	next.Pointer, next.Stick = in.Pointer, in.Stick
+	next.Pointer = in.Pointer
+	next.Stick = in.Stick
 	next.Commands = append(next.Commands, in.Commands...)
 }
 

@@ -46,7 +46,8 @@ func (a hooks) DecodeInputs(data []byte) (inputs []Input, err error) {
 	if len(data) > maxInputBytes {
 		w.Failf("it has %d bytes, over the limit of %d", len(data), maxInputBytes)
 	}
-	if codeSeats(&w, &inputs); len(w.Data) > 0 {
+	codeSeats(&w, &inputs)
+	if len(w.Data) > 0 {
 		err = a.decodeCommands(&w, inputs)
 	}
 	if err = cmp.Or(w.End(), err); err != nil {
@@ -63,7 +64,8 @@ func codeSeats(w *codec.Wire, inputs *[]Input) {
 		for _, f := range [...]*float32{&in.Pointer.X, &in.Pointer.Y, &in.Stick.X, &in.Stick.Y} {
 			// Reversed, the low zeros of a round number make a short varint.
 			word := uint64(bits.ReverseBytes32(math.Float32bits(*f)))
-			if w.Uint(&word); w.Reading {
+			w.Uint(&word)
+			if w.Reading {
 				*f = math.Float32frombits(bits.ReverseBytes32(uint32(word)))
 			}
 		}
@@ -78,7 +80,8 @@ type commandList struct {
 }
 
 func (c *commandList) code(w *codec.Wire) {
-	if c.schema.Code(w); len(c.schema) == 0 {
+	c.schema.Code(w)
+	if len(c.schema) == 0 {
 		w.Failf("the commands have no types")
 	}
 	w.Number(&c.number, len(c.schema)-1, "the number of a type")
@@ -114,7 +117,8 @@ func (a *App) encodeCommands(w *codec.Wire, inputs []Input) (err error) {
 
 func (a *App) decodeCommands(w *codec.Wire, inputs []Input) error {
 	var c commandList
-	if c.code(w); w.Err != nil {
+	c.code(w)
+	if w.Err != nil {
 		return w.Err
 	}
 	d, err := codec.NewDecoder(c.schema, c.objects, a.commandNames(), a.presentName)

@@ -98,7 +98,9 @@ func TestACommandMustFitTheGameThatReadsIt(t *testing.T) {
 }
 
 func TestDamagedInputIsRefusedOrHarmless(t *testing.T) {
-	app, whole, random := orderedApp(), encodedInput(t, busyInput()...), rand.New(rand.NewPCG(1, 1))
+	app := orderedApp()
+	whole := encodedInput(t, busyInput()...)
+	random := rand.New(rand.NewPCG(1, 1))
 	refused := 0
 	for range 3000 {
 		data := slices.Clone(whole)

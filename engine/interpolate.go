@@ -120,7 +120,9 @@ func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPo
 
 // AppendRotations is AppendPositions for rotations.
 func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entity, rotations []Rotation) []Rotation {
-	poses, serial, alpha := m.pastPoses(), m.app.poses.serial, m.app.alpha
+	poses := m.pastPoses()
+	serial := m.app.poses.serial
+	alpha := m.app.alpha
 	dst = append(dst, rotations...)
 	drawn := dst[len(dst)-len(rotations):]
 	for i, e := range entities {
@@ -156,7 +158,8 @@ func keepDetached[T any](h *poseHistory, drawn []T, entities []archetype.Entity,
 
 // placeParents works out where every parent is drawn, once in a phase.
 func (m Interpolator) placeParents() {
-	h, phase := m.app.poses, m.app.presented
+	h := m.app.poses
+	phase := m.app.presented
 	if h.phase == phase {
 		return
 	}

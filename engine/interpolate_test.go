@@ -16,7 +16,8 @@ func TestChildrenAreInterpolatedRelativeToTheirParents(t *testing.T) {
 	arm := w.Spawn(engine.Position{X: 4}, under(pivot))
 	dock := w.Spawn(engine.Position{Y: 100})
 	app.Add(engine.Update, func(s *engine.System) func() {
-		positions, links := archetype.Of[engine.Position](s), archetype.Of[engine.ChildOf](s)
+		positions := archetype.Of[engine.Position](s)
+		links := archetype.Of[engine.ChildOf](s)
 		teleported := engine.NewWriter[engine.Teleported](s)
 		return func() {
 			switch s.Ticks() {
@@ -82,10 +83,13 @@ func TestWholeChunksAreInterpolatedAsSingleEntitiesAre(t *testing.T) {
 	app := engine.New(engine.Options{TickRate: 1})
 	w := app.Sim()
 	moving := []any{engine.Position{}, engine.Velocity{X: 10, Y: -3}, engine.Rotation{Angle: 3}, engine.Spin{Rate: 2.5}}
-	plain, jumper := w.Spawn(moving...), w.Spawn(moving...)
+	plain := w.Spawn(moving...)
+	jumper := w.Spawn(moving...)
 	child := w.Spawn(append(moving, under(plain))...)
 	app.Add(engine.Update, func(s *engine.System) func() {
-		links, spawner, teleported := archetype.Of[engine.ChildOf](s), archetype.NewSpawner(s), engine.NewWriter[engine.Teleported](s)
+		links := archetype.Of[engine.ChildOf](s)
+		spawner := archetype.NewSpawner(s)
+		teleported := engine.NewWriter[engine.Teleported](s)
 		return func() {
 			if s.Ticks() == 2 {
 				links.Remove(child)

@@ -33,7 +33,8 @@ func TestSwitchesSetsAndHooks(t *testing.T) {
 	app.Add(engine.Update, A, engine.InSet(ai))
 	app.Add(engine.Update, B, engine.Off())
 	app.Add(engine.Update, Hooked, engine.InSet(ai), engine.InSet(sound))
-	g, w := enginetest.New(t, app), app.Sim()
+	g := enginetest.New(t, app)
+	w := app.Sim()
 	equal(t, "at first", logOf(g, 2), "a(hah")
 
 	engine.SwitchOf(w, B).Turn(true)
@@ -93,7 +94,8 @@ func TestAnObserverOfASceneLeavesNoRequestOutsideTheWorld(t *testing.T) {
 	engine.AddState(app.Sim(), Mood(0))
 	app.Sim().Spawn(engine.Scene[Mood]{})
 	app.Add(engine.Update, func(s *engine.System) func() {
-		mood, a := engine.StateOf[Mood](s), engine.SwitchOf(s, A)
+		mood := engine.StateOf[Mood](s)
+		a := engine.SwitchOf(s, A)
 		archetype.OnDespawn(s, func(archetype.Entity, engine.Scene[Mood]) { a.Turn(false) })
 		return func() { mood.Go(1) }
 	})
@@ -114,7 +116,8 @@ func TestPause(t *testing.T) {
 	app := engine.New(engine.Options{TickRate: 1, SyncTest: true})
 	e := app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 1})
 	app.Add(engine.PreUpdate, func(s *engine.System) func() {
-		toggles, pause := engine.CommandsOf[toggle](s), engine.PauseOf(s)
+		toggles := engine.CommandsOf[toggle](s)
+		pause := engine.PauseOf(s)
 		return func() {
 			for range toggles.All() {
 				pause.Turn(!pause.On())
@@ -189,7 +192,9 @@ func TestStatesAndScenes(t *testing.T) {
 		}
 	})
 	engine.OnExit(app, Playing, func(s *engine.System) func() {
-		coins, log, screen := archetype.NewQuery1[Coin](s), engine.Resource[Log](s), engine.StateOf[Screen](s)
+		coins := archetype.NewQuery1[Coin](s)
+		log := engine.Resource[Log](s)
+		screen := engine.StateOf[Screen](s)
 		return func() { log.Text += fmt.Sprint(coins.Count(), " coin in ", screen.Current()) }
 	})
 	app.Add(engine.Update, Hooked, engine.In(Loading, Playing))
@@ -197,7 +202,8 @@ func TestStatesAndScenes(t *testing.T) {
 	app.Add(engine.Draw, doing(func(*engine.System) { shown++ }), engine.In(Title))
 	app.Sim().Spawn(engine.Scene[Screen]{State: Title})
 
-	g, screen := enginetest.New(t, app), engine.StateOf[Screen](app.Sim())
+	g := enginetest.New(t, app)
+	screen := engine.StateOf[Screen](app.Sim())
 	equal(t, "at the start", engine.Resource[Log](app.Sim()).Text, "da")
 	equal(t, "on the title screen", logOf(g, 2), "")
 	screen.Go(Loading)
@@ -244,7 +250,8 @@ func TestOnlyOtherStatesEventsPassAReaderBy(t *testing.T) {
 	app.Add(engine.Update, collecting(&playing, 1), engine.In(Playing))
 	app.Add(engine.Update, collecting(&switched, 1), engine.InSet("late"), engine.WhilePaused())
 	app.Add(engine.Update, collecting(&paused, 1))
-	g, w := enginetest.New(t, app), app.Sim()
+	g := enginetest.New(t, app)
+	w := app.Sim()
 	for _, on := range []bool{false, true} {
 		engine.SwitchOf(w, engine.Set("late")).Turn(on)
 		engine.PauseOf(w).Turn(!on)
@@ -255,7 +262,9 @@ func TestOnlyOtherStatesEventsPassAReaderBy(t *testing.T) {
 }
 
 func Explode(s *engine.System) func() {
-	inbox, alarms, log := engine.Inbox(s), engine.NewReader[string](s), engine.Resource[Log](s)
+	inbox := engine.Inbox(s)
+	alarms := engine.NewReader[string](s)
+	log := engine.Resource[Log](s)
 	return func() {
 		log.Text += fmt.Sprint("[", s.Ticks())
 		for e := range inbox.All() {
@@ -314,7 +323,8 @@ func TestTimeScaleAndSingleStep(t *testing.T) {
 }
 
 func TestCloseRunsEveryExitHookOnce(t *testing.T) {
-	app, cause := engine.New(engine.Options{}), errors.New("the disk is full")
+	app := engine.New(engine.Options{})
+	cause := errors.New("the disk is full")
 	app.Add(engine.Update, Hooked)
 	app.Add(engine.Update, Hooked, engine.Off())
 	app.Add(engine.Draw, func(s *engine.System) func() {

@@ -48,7 +48,9 @@ func TestAnOlderFileLoadsIntoChangedFields(t *testing.T) {
 	type Rules struct{ Rounds, Lives int }
 	type Weather struct{ Wind int }
 	app := engine.New(engine.Options{})
-	stats, rules, weather := archetype.Of[Stats](app.Sim()), engine.Resource[Rules](app.Sim()), engine.Resource[Weather](app.Sim())
+	stats := archetype.Of[Stats](app.Sim())
+	rules := engine.Resource[Rules](app.Sim())
+	weather := engine.Resource[Weather](app.Sim())
 	app.Sim().Spawn(Stats{Armour: 9})
 	*rules, *weather = Rules{5, 5}, Weather{4}
 
@@ -64,10 +66,16 @@ func ledger[Coin ~struct{ Worth int }, Paid ~int, Screen ~uint8](system string) 
 	app := engine.New(engine.Options{Seed: 1})
 	engine.AddState(app.Sim(), Screen(0))
 	app.Add(engine.Update, func(s *engine.System) func() {
-		spawner, removals := archetype.NewSpawner2[Coin, engine.Scene[Screen]](s), archetype.NewRemovals[Coin](s)
+		spawner := archetype.NewSpawner2[Coin, engine.Scene[Screen]](s)
+		removals := archetype.NewRemovals[Coin](s)
 		added := archetype.NewQuery1[Coin](s, archetype.Added[Coin]())
-		paid, unpaid, screen := engine.NewWriter[Paid](s), engine.NewReader[Paid](s), engine.StateOf[Screen](s)
-		seen, purse, last, random := engine.Resource[[]int](s), engine.Resource[[]Paid](s), engine.Local[any](s), s.Rand()
+		paid := engine.NewWriter[Paid](s)
+		unpaid := engine.NewReader[Paid](s)
+		screen := engine.StateOf[Screen](s)
+		seen := engine.Resource[[]int](s)
+		purse := engine.Resource[[]Paid](s)
+		last := engine.Local[any](s)
+		random := s.Rand()
 		s.OnEnter(func() { *seen = append(*seen, -1) })
 		return func() {
 			note := func(n int) { *seen = append(*seen, n) }
@@ -146,7 +154,9 @@ func TestNewSystemsStayAsTheAppHasThem(t *testing.T) {
 		engine.NewWriter[int](app.Sim()).Send(-1)
 		app.Add(engine.Update, doing(func(*engine.System) { t.Error("a system that is off has run") }), engine.Off())
 		app.Add(engine.Update, func(s *engine.System) func() {
-			random, count, events := s.Rand(), engine.Local[int](s), engine.NewReader[int](s)
+			random := s.Rand()
+			count := engine.Local[int](s)
+			events := engine.NewReader[int](s)
 			*count = 5
 			return func() { draws[i] = slices.AppendSeq([]int{*count, random.Int()}, events.All()) }
 		})
@@ -159,7 +169,8 @@ func TestNewSystemsStayAsTheAppHasThem(t *testing.T) {
 }
 
 func TestATypeMayBeRegisteredAfterItWasSaved(t *testing.T) {
-	old, app := engine.New(engine.Options{}), engine.New(engine.Options{})
+	old := engine.New(engine.Options{})
+	app := engine.New(engine.Options{})
 	archetype.Of[OldCoin](old.Sim())
 	e := old.Sim().Spawn(OldCoin{1})
 	*engine.Resource[any](old.Sim()) = OldCoin{2}
@@ -172,7 +183,8 @@ func TestATypeMayBeRegisteredAfterItWasSaved(t *testing.T) {
 
 func TestAFieldMayBecomeALink(t *testing.T) {
 	old := engine.New(engine.Options{})
-	leader, dead := old.Sim().Spawn(), old.Sim().Spawn()
+	leader := old.Sim().Spawn()
+	dead := old.Sim().Spawn()
 	var loyal archetype.Entity
 	{
 		type Follows struct{ Leader archetype.Entity }
@@ -192,7 +204,8 @@ func TestAFieldMayBecomeALink(t *testing.T) {
 }
 
 func TestAnAttachmentsNewFieldsAreZero(t *testing.T) {
-	old, app := engine.New(engine.Options{}), engine.New(engine.Options{})
+	old := engine.New(engine.Options{})
+	app := engine.New(engine.Options{})
 	type before struct{ Bodies []int }
 	type after struct{ Bodies, Joints []int }
 	live := after{[]int{7, 8}, []int{1}}
@@ -216,7 +229,8 @@ func TestRefactoredTypesKeepTheirValues(t *testing.T) {
 		engine.Resource[Rules](old.Sim()).Bag = [3]int{1, 2, 3}
 		*engine.Resource[[2]int](old.Sim()) = [2]int{4, 5}
 		old.Add(engine.Update, func(s *engine.System) func() {
-			writer, reader := engine.NewWriter[Hit](s), engine.NewReader[Hit](s)
+			writer := engine.NewWriter[Hit](s)
+			reader := engine.NewReader[Hit](s)
 			return func() {
 				writer.Send(1)
 				writer.Send(2)
@@ -237,7 +251,9 @@ func TestRefactoredTypesKeepTheirValues(t *testing.T) {
 	)
 	app := engine.New(engine.Options{})
 	app.Renamed("[2]int", here+"Best")
-	health, rules, best := archetype.Of[HP](app.Sim()), engine.Resource[Rules](app.Sim()), engine.Resource[Best](app.Sim())
+	health := archetype.Of[HP](app.Sim())
+	rules := engine.Resource[Rules](app.Sim())
+	best := engine.Resource[Best](app.Sim())
 	var hits []Hit
 	app.Add(engine.Update, func(s *engine.System) func() {
 		reader := engine.NewReader[Hit](s)

@@ -62,7 +62,8 @@ func linkSystems(systems []*System) error {
 				if other == s || codeOf(other.setup) != codeOf(wanted) {
 					continue
 				}
-				if found = true; i < len(s.after) {
+				found = true
+				if i < len(s.after) {
 					s.follows = append(s.follows, other)
 				} else {
 					other.follows = append(other.follows, s)

@@ -35,7 +35,8 @@ func (b *batch) plan() [][]*System {
 	if b.version == version {
 		return b.waves
 	}
-	b.waves, b.version = nil, version
+	b.waves = nil
+	b.version = version
 	numbers := make([]int, len(b.systems))
 	for i, s := range b.systems {
 		for j, earlier := range b.systems[:i] {
@@ -56,7 +57,8 @@ func (b *batch) plan() [][]*System {
 func saving(systems []*System) time.Duration {
 	var sum, longest time.Duration
 	for _, s := range systems {
-		sum, longest = sum+s.times.expected, max(longest, s.times.expected)
+		sum = sum + s.times.expected
+		longest = max(longest, s.times.expected)
 	}
 	return sum - longest
 }
@@ -71,7 +73,8 @@ func (b *batch) runShared(a *App) {
 		w := &a.wave
 		w.due = w.due[:0]
 		for _, s := range systems {
-			if a.current = s; s.due() {
+			a.current = s
+			if s.due() {
 				s.catchUp()
 				w.due = append(w.due, s)
 			}
@@ -106,7 +109,8 @@ func (w *wave) run(systems []*System, workers int) {
 
 // Do implements [crew.Task].
 func (w *wave) Do(i int) {
-	s, finished := w.due[i], false
+	s := w.due[i]
+	finished := false
 	defer func() {
 		if !finished {
 			s.crash = s.app.explain(s, crew.Cause(recover()))

@@ -58,7 +58,8 @@ func actsOn[T ~uint64]() []act {
 			}
 		},
 		func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
-			q, removals := archetype.NewQuery1[T](s, archetype.Read[T](), archetype.Changed[T]()), archetype.NewRemovals[T](s)
+			q := archetype.NewQuery1[T](s, archetype.Read[T](), archetype.Changed[T]())
+			removals := archetype.NewRemovals[T](s)
 			return func() {
 				for value := range q.All() {
 					fold(digest, uint64(*value))
@@ -69,7 +70,8 @@ func actsOn[T ~uint64]() []act {
 			}
 		},
 		func(s *engine.System, digest *uint64, random *rand.Rand) func() {
-			spawner, notes := archetype.NewSpawner2[T, engine.Position](s), engine.NewWriter[Note](s)
+			spawner := archetype.NewSpawner2[T, engine.Position](s)
+			notes := engine.NewWriter[Note](s)
 			return func() {
 				for range random.IntN(4) {
 					notes.Send(Note{spawner.Spawn(T(*digest), engine.Position{X: 1}), *digest})
@@ -77,7 +79,8 @@ func actsOn[T ~uint64]() []act {
 			}
 		},
 		func(s *engine.System, digest *uint64, random *rand.Rand) func() {
-			values, notes := archetype.Of[T](s), engine.NewReader[Note](s)
+			values := archetype.Of[T](s)
+			notes := engine.NewReader[Note](s)
 			return func() {
 				for note := range notes.All() { // about entities whose spawns may still be queued
 					changes := [...]func() bool{
@@ -93,7 +96,8 @@ func actsOn[T ~uint64]() []act {
 			}
 		},
 		func(s *engine.System, digest *uint64, random *rand.Rand) func() {
-			q, spawner := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[T]()), archetype.NewSpawner(s)
+			q := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[T]())
+			spawner := archetype.NewSpawner(s)
 			return func() {
 				for chunk := range q.Chunks() {
 					switch e := chunk.Entities()[random.IntN(chunk.Len())]; random.IntN(3) {
@@ -106,9 +110,11 @@ func actsOn[T ~uint64]() []act {
 			}
 		},
 		func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
-			q, bundle := archetype.NewQuery1[Tag](s, archetype.Read[Tag](), archetype.Changed[T]()), archetype.NewBundle2[T, engine.Scale](s)
+			q := archetype.NewQuery1[Tag](s, archetype.Read[Tag](), archetype.Changed[T]())
+			bundle := archetype.NewBundle2[T, engine.Scale](s)
 			return func() {
-				if fold(digest, uint64(q.Count())); *digest%3 == 0 {
+				fold(digest, uint64(q.Count()))
+				if *digest%3 == 0 {
 					for row := range q.Rows() {
 						bundle.Set(row.Entity(), T(*digest), engine.Scale{X: 1, Y: 1})
 					}
@@ -140,7 +146,8 @@ func actsOn[T ~uint64]() []act {
 
 var otherActs = []act{
 	func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
-		tagged, cloner := archetype.NewQuery1[Tag](s, archetype.Read[Tag]()), archetype.NewCloner(s)
+		tagged := archetype.NewQuery1[Tag](s, archetype.Read[Tag]())
+		cloner := archetype.NewCloner(s)
 		return func() {
 			for row := range tagged.Rows() {
 				fold(digest, uint64(cloner.Clone(row.Entity()).Index()))
@@ -149,9 +156,12 @@ var otherActs = []act{
 		}
 	},
 	func(s *engine.System, digest *uint64, random *rand.Rand) func() {
-		odd, mood, pause := engine.SwitchOf(s, engine.Set("odd")), engine.StateOf[Mood](s), engine.PauseOf(s)
+		odd := engine.SwitchOf(s, engine.Set("odd"))
+		mood := engine.StateOf[Mood](s)
+		pause := engine.PauseOf(s)
 		return func() {
-			if fold(digest, uint64(mood.Current())); odd.On() {
+			fold(digest, uint64(mood.Current()))
+			if odd.On() {
 				fold(digest, 1)
 			}
 			odd.Turn(random.IntN(3) > 0)
@@ -162,7 +172,8 @@ var otherActs = []act{
 		}
 	},
 	func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
-		transforms, children := engine.TransformsOf(s), archetype.NewQuery1[engine.ChildOf](s, archetype.Read[engine.ChildOf]())
+		transforms := engine.TransformsOf(s)
+		children := archetype.NewQuery1[engine.ChildOf](s, archetype.Read[engine.ChildOf]())
 		return func() {
 			for row := range children.Rows() {
 				at, _ := transforms.Value(row.Entity())
@@ -179,7 +190,8 @@ var otherActs = []act{
 		}
 	},
 	func(s *engine.System, digest *uint64, _ *rand.Rand) func() {
-		greens, score := archetype.Of[Green](s), engine.Resource[Blue](s)
+		greens := archetype.Of[Green](s)
+		score := engine.Resource[Blue](s)
 		archetype.OnSet(s, func(e archetype.Entity, old, _ Red) { *score += Blue(old); greens.Set(e, Green(*digest)) })
 		return func() {}
 	},
@@ -244,7 +256,8 @@ func TestRandomSchedulesGiveOneResultAtAnyWorkerCount(t *testing.T) {
 	shared := 0
 	rapid.Check(t, func(t *rapid.T) {
 		build := drawGame(t)
-		serial, checked := build(engine.Options{Workers: 1}), build(engine.Options{Workers: 2})
+		serial := build(engine.Options{Workers: 1})
+		checked := build(engine.Options{Workers: 2})
 		checked.SetChecked(true)
 		apps := []*engine.App{serial, checked, build(engine.Options{Workers: 2}), build(engine.Options{Workers: 8}), build(engine.Options{Workers: 3, SyncTest: true})}
 		for tick := range 8 {
@@ -294,7 +307,8 @@ func (m *meeting) attend(of int32) bool {
 
 func TestPanicOnAnyWorkerIsReportedAndExitHooksRun(t *testing.T) {
 	for guilty := range 2 {
-		app, m := engine.New(engine.Options{Workers: 2}), meeting{all: make(chan struct{})}
+		app := engine.New(engine.Options{Workers: 2})
+		m := meeting{all: make(chan struct{})}
 		engine.AlwaysShare(app)
 		var exited []int
 		for i := range 2 {
@@ -316,7 +330,8 @@ func TestPanicOnAnyWorkerIsReportedAndExitHooksRun(t *testing.T) {
 }
 
 func TestPresentationStaysOnTheCallersGoroutine(t *testing.T) {
-	app, seen := engine.New(engine.Options{Workers: 8}), map[string]bool{}
+	app := engine.New(engine.Options{Workers: 8})
+	seen := map[string]bool{}
 	engine.AlwaysShare(app)
 	for range 8 {
 		app.Add(engine.Update, doing(func(*engine.System) { runtime.Gosched() }))
@@ -336,7 +351,8 @@ func TestIdleWorkersSleep(t *testing.T) {
 	enginetest.New(t, app).Step(10)
 	for deadline := time.Now().Add(time.Minute); ; runtime.Gosched() {
 		dump := make([]byte, 1<<20)
-		asleep, awake := 0, 0
+		asleep := 0
+		awake := 0
 		for stack := range strings.SplitSeq(string(dump[:runtime.Stack(dump, true)]), "\n\n") {
 			if strings.Contains(stack, "crew.serve") && strings.Contains(stack, "[chan receive") {
 				asleep++
@@ -355,7 +371,9 @@ func TestIdleWorkersSleep(t *testing.T) {
 
 // This one is for the race detector.
 func TestASystemMayStopAnObserverWhileOthersRun(t *testing.T) {
-	app, m, calls := engine.New(engine.Options{Workers: 2}), meeting{all: make(chan struct{})}, 0
+	app := engine.New(engine.Options{Workers: 2})
+	m := meeting{all: make(chan struct{})}
+	calls := 0
 	engine.AlwaysShare(app)
 	e := app.Sim().Spawn()
 	app.Add(engine.Update, func(s *engine.System) func() {

@@ -81,7 +81,8 @@ func (p *propagation) run() {
 	for _, e := range slices.Backward(p.stale) {
 		if parent, ok := p.links.Target(e); ok {
 			if parent != last {
-				last, above = parent, frameOf(p.world(parent))
+				last = parent
+				above = frameOf(p.world(parent))
 			}
 			p.nodes.find(e).above = above
 		}
@@ -114,11 +115,13 @@ func (p *propagation) mark(top archetype.Entity) {
 		return
 	}
 	first := len(p.stale)
-	n.pass, p.stale = p.pass, append(p.stale, top)
+	n.pass = p.pass
+	p.stale = append(p.stale, top)
 	for i := first; i < len(p.stale); i++ {
 		for child := range p.links.Sources(p.stale[i]) {
 			if n := p.nodes.make(child); n.pass != p.pass {
-				n.pass, p.stale = p.pass, append(p.stale, child)
+				n.pass = p.pass
+				p.stale = append(p.stale, child)
 			}
 		}
 	}

@@ -10,13 +10,18 @@ import (
 
 func TestOnlyChangedSubtreesAreVisited(t *testing.T) {
 	app := engine.New(engine.Options{})
-	w, g := app.Sim(), enginetest.New(t, app)
-	positions, scales, links := archetype.Of[engine.Position](w), archetype.Of[engine.Scale](w), archetype.Of[engine.ChildOf](w)
+	w := app.Sim()
+	g := enginetest.New(t, app)
+	positions := archetype.Of[engine.Position](w)
+	scales := archetype.Of[engine.Scale](w)
+	links := archetype.Of[engine.ChildOf](w)
 	var chains [][]archetype.Entity
 	for range 300 {
 		chains = append(chains, chain(w, 10))
 	}
-	loner, a, b := w.Spawn(engine.Position{}), chains[7], chains[200]
+	loner := w.Spawn(engine.Position{})
+	a := chains[7]
+	b := chains[200]
 	g.Step(1)
 	for _, c := range []struct {
 		name   string
@@ -47,7 +52,8 @@ func TestOnlyChangedSubtreesAreVisited(t *testing.T) {
 // watch adds systems that use transforms in every way.
 func watch(app *engine.App) {
 	app.Add(engine.Update, func(s *engine.System) func() {
-		transforms, placed := engine.TransformsOf(s), archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position]())
+		transforms := engine.TransformsOf(s)
+		placed := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position]())
 		look := func(chunk archetype.Chunk1[engine.Position]) {
 			for _, e := range chunk.Entities() {
 				transforms.Value(e)
@@ -85,7 +91,8 @@ func TestWarmPropagationDoesNotAllocate(t *testing.T) {
 	w := app.Sim()
 	all := chain(w, 3000)
 	archetype.Of[engine.Velocity](w).Set(all[0], engine.Velocity{X: 1})
-	links, scales := archetype.Of[engine.ChildOf](w), archetype.Of[engine.Scale](w)
+	links := archetype.Of[engine.ChildOf](w)
+	scales := archetype.Of[engine.Scale](w)
 	g := enginetest.New(t, app)
 	step := func() {
 		links.Remove(all[50])

@@ -17,7 +17,8 @@ type times struct {
 
 func (t *times) add(took time.Duration) {
 	t.runs++
-	t.total, t.longest = t.total+took, max(t.longest, took)
+	t.total = t.total + took
+	t.longest = max(t.longest, took)
 	t.last, t.expected = took, min(t.last, took) // one stall is no reason to wake a thread
 }
 
@@ -57,7 +58,8 @@ func (a *App) Schedule() (Schedule, error) {
 	}
 	var schedule Schedule
 	for _, g := range a.schedule.groups {
-		waves, count := map[*System]int{}, 0
+		waves := map[*System]int{}
+		count := 0
 		for i := range g.batches {
 			for _, systems := range g.batches[i].plan() {
 				count++

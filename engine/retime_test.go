@@ -82,7 +82,8 @@ func TestRetimingKeepsTheWaitOfASystem(t *testing.T) {
 		app.Add(engine.Update, doing(func(s *engine.System) { runs = append(runs, s.Ticks()) }), engine.Every(1))
 		return app
 	}
-	old, app := build(60), build(120)
+	old := build(60)
+	app := build(120)
 	enginetest.New(t, old).Step(45)
 	retimedInto(t, app, encoded(t, old))
 	enginetest.New(t, app).Step(150)

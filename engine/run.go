@@ -18,7 +18,9 @@ func (a *App) run(phase Phase) (err error) {
 	if len(g.systems) == 0 && len(g.world.states) == 0 {
 		return nil
 	}
-	a.running, a.group, a.current = true, g, nil
+	a.running = true
+	a.group = g
+	a.current = nil
 	defer a.finish(&err)
 	if phase != Startup {
 		g.world.changeStates() // those asked for from outside
@@ -29,7 +31,9 @@ func (a *App) run(phase Phase) (err error) {
 }
 
 func (a *App) runGroup(g *group) {
-	a.group, a.current, a.collecting = g, nil, true
+	a.group = g
+	a.current = nil
+	a.collecting = true
 	for i := range g.batches {
 		b := &g.batches[i]
 		g.world.Defer(func() {
@@ -57,7 +61,8 @@ var epoch = time.Now()
 func (b *batch) runInOrder(a *App) {
 	now := time.Duration(-1)
 	for _, s := range b.systems {
-		if a.current = s; a.checked {
+		a.current = s
+		if a.checked {
 			s.runChecked()
 			continue
 		}
@@ -107,9 +112,12 @@ func (a *App) finish(err *error) {
 	}
 	if a.collecting { // a panic or a Goexit has cut the group short
 		for _, s := range a.group.systems {
-			s.working, s.crash, s.requests = false, nil, s.requests[:0]
+			s.working = false
+			s.crash = nil
+			s.requests = s.requests[:0]
 		}
-		a.collecting, a.observed = false, a.observed[:0]
+		a.collecting = false
+		a.observed = a.observed[:0]
 	}
 }
 
@@ -119,7 +127,8 @@ func (a *App) explain(s *System, value any) error {
 	if known, ok := value.(explained); ok {
 		return known.error
 	}
-	who, when := "a queued change", "in its set-up"
+	who := "a queued change"
+	when := "in its set-up"
 	if s != nil {
 		who = s.name
 	}

@@ -36,7 +36,9 @@ type group struct {
 func (a *App) initSchedule() {
 	for phase := range transition {
 		g := &a.schedule.phases[phase]
-		g.name, g.phase, g.world = phase.String(), phase, a.sim
+		g.name = phase.String()
+		g.phase = phase
+		g.world = a.sim
 		if phase >= Sample {
 			g.world = a.view
 		}
@@ -63,7 +65,8 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 	}
 	for _, o := range options {
 		if o.name != "" {
-			name, key = o.name, o.name
+			name = o.name
+			key = o.name
 		}
 	}
 	s := &System{app: a, world: g.world, group: g, name: name, key: g.world.uniqueKey(key), setup: setup}
@@ -148,7 +151,8 @@ func (s *System) setUp() {
 	}
 	s.stage = archetype.NewStage(s.world.World, s.key, s.name)
 	s.reading = archetype.NewReadOnlyStage(other.World, s.name)
-	if s.ecsScope = s.stage; !s.simulated() {
+	s.ecsScope = s.stage
+	if !s.simulated() {
 		s.stage.Pair(s.reading)
 	}
 	s.labels = pprof.WithLabels(s.group.labels, pprof.Labels("system", s.name))

@@ -109,7 +109,8 @@ func TestPanicNamesTheSystemAndLeavesTheWorldsValid(t *testing.T) {
 }
 
 func TestFailGivesOneLineThatWrapsTheCause(t *testing.T) {
-	app, cause := engine.New(engine.Options{}), errors.New("bad level")
+	app := engine.New(engine.Options{})
+	cause := errors.New("bad level")
 	app.Add(engine.Startup, doing(func(s *engine.System) { s.Fail(cause) }))
 	err := app.Start()
 	if !errors.Is(err, cause) || strings.Contains(err.Error(), "\n") {
@@ -162,7 +163,8 @@ func TestWarmTicksAndFramesDoNotAllocate(t *testing.T) {
 	engine.AlwaysShare(app)
 	engine.AddState(app.Sim(), Title)
 	app.Add(engine.PreUpdate, func(s *engine.System) func() {
-		screen, pause := engine.StateOf[Screen](s), engine.PauseOf(s)
+		screen := engine.StateOf[Screen](s)
+		pause := engine.PauseOf(s)
 		return func() { screen.Go(Title); pause.Turn(false) }
 	}, engine.In(Title), engine.Every(0))
 	engine.OnEnter(app, Title, Anchor)
@@ -171,7 +173,9 @@ func TestWarmTicksAndFramesDoNotAllocate(t *testing.T) {
 	}
 	app.Add(engine.Update, Mint)
 	app.Add(engine.Update, func(s *engine.System) func() {
-		coins, spent, random := archetype.NewQuery1[Coin](s), engine.NewWriter[int](s), s.Rand()
+		coins := archetype.NewQuery1[Coin](s)
+		spent := engine.NewWriter[int](s)
+		random := s.Rand()
 		return func() {
 			for row := range coins.Rows() {
 				s.Despawn(row.Entity())
@@ -181,7 +185,8 @@ func TestWarmTicksAndFramesDoNotAllocate(t *testing.T) {
 	}, engine.After(Mint))
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		engine.NewInterpolator(s)
-		spent, total := engine.NewReader[int](s.Sim()), engine.Local[int](s)
+		spent := engine.NewReader[int](s.Sim())
+		total := engine.Local[int](s)
 		return func() {
 			for n := range spent.All() {
 				*total += n

@@ -32,10 +32,12 @@ func (s *seats) gathering(operation string, seat int) *Input {
 
 // hold adds the edges that lead to held.
 func (s *seats) hold(seat int, held Actions) {
-	next, before := &s.next[seat], s.counted[seat]
+	next := &s.next[seat]
+	before := s.counted[seat]
 	next.Pressed |= held &^ before
 	next.Released |= before &^ held
-	next.Held, s.counted[seat] = held, held
+	next.Held = held
+	s.counted[seat] = held
 }
 
 func (s *seats) appendHeld(held []Actions) []Actions {
@@ -47,13 +49,16 @@ func (s *seats) appendHeld(held []Actions) []Actions {
 
 // rewind makes held the latest tick's input.
 func (s *seats) rewind(held []Actions) {
-	s.current, s.counted = s.current[:0], [MaxSeats]Actions{}
+	s.current = s.current[:0]
+	s.counted = [MaxSeats]Actions{}
 	for seat, actions := range held {
 		s.gathering("restore", seat)
-		s.current, s.counted[seat] = append(s.current, Input{Held: actions}), actions
+		s.current = append(s.current, Input{Held: actions})
+		s.counted[seat] = actions
 	}
 	for i := range s.next {
-		s.next[i].Pressed, s.next[i].Released = 0, 0
+		s.next[i].Pressed = 0
+		s.next[i].Released = 0
 	}
 	s.taken = s.counted
 	s.dropShelved()

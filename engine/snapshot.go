@@ -38,7 +38,8 @@ func (s *Snapshot) Take(a *App) error {
 		return err
 	}
 	if s.build != a.currentBuild() {
-		s.build, s.outside = a.currentBuild(), make([]any, len(a.outside))
+		s.build = a.currentBuild()
+		s.outside = make([]any, len(a.outside))
 	}
 	s.held = a.seats.appendHeld(s.held[:0])
 	for i, attached := range a.outside {

@@ -14,7 +14,8 @@ func plainCrowd(tb testing.TB, n int) (app *engine.App, bytes int) {
 	type Health struct{ Points, Most int32 }
 	app = engine.New(engine.Options{})
 	app.Add(engine.Startup, func(s *engine.System) func() {
-		movers, random := archetype.NewSpawner2[engine.Position, engine.Velocity](s), s.Rand()
+		movers := archetype.NewSpawner2[engine.Position, engine.Velocity](s)
+		random := s.Rand()
 		fighters := archetype.NewSpawner3[engine.Position, engine.Velocity, Health](s)
 		return func() {
 			for range n / 2 {
@@ -51,14 +52,16 @@ func BenchmarkSnapshot(b *testing.B) {
 			if err := snapshot.Take(app); err != nil {
 				b.Fatal(err)
 			}
-			src, dst := slices.Repeat([]byte{1}, bytes), slices.Repeat([]byte{2}, bytes)
+			src := slices.Repeat([]byte{1}, bytes)
+			dst := slices.Repeat([]byte{2}, bytes)
 			var own, plain []time.Duration
 			for b.Loop() {
 				start := time.Now()
 				err := work(app)
 				middle := time.Now()
 				copy(dst, src)
-				own, plain = append(own, middle.Sub(start)), append(plain, time.Since(middle))
+				own = append(own, middle.Sub(start))
+				plain = append(plain, time.Since(middle))
 				if err != nil {
 					b.Fatal(err)
 				}

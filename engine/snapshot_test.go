@@ -17,7 +17,8 @@ type (
 )
 
 func Populate(s *engine.System) func() {
-	spawner, random := archetype.NewSpawner2[engine.Position, engine.Velocity](s), s.Rand()
+	spawner := archetype.NewSpawner2[engine.Position, engine.Velocity](s)
+	random := s.Rand()
 	return func() {
 		for range 2500 {
 			spawner.Spawn(engine.Position{}, engine.Velocity{X: random.Float32()})
@@ -26,8 +27,10 @@ func Populate(s *engine.System) func() {
 }
 
 func Breed(s *engine.System) func() {
-	spawner, random := archetype.NewSpawner(s), s.Rand()
-	born, expiries := engine.Local[int](s), engine.NewWriter[Expiry](s)
+	spawner := archetype.NewSpawner(s)
+	random := s.Rand()
+	born := engine.Local[int](s)
+	expiries := engine.NewWriter[Expiry](s)
 	return func() {
 		*born++
 		e := spawner.Spawn(engine.Position{Y: float32(*born)}, engine.Velocity{X: random.Float32()}, Trail{})
@@ -38,7 +41,8 @@ func Breed(s *engine.System) func() {
 }
 
 func Cull(s *engine.System) func() {
-	expiries, deaths := engine.NewReader[Expiry](s), engine.Resource[Deaths](s)
+	expiries := engine.NewReader[Expiry](s)
+	deaths := engine.Resource[Deaths](s)
 	trails := archetype.NewQuery2[Trail, engine.Position](s)
 	*deaths = Deaths{}
 	return func() {
@@ -137,7 +141,8 @@ func TestRestoreRefusesAnotherGame(t *testing.T) {
 	mentions(t, snapshot.Restore(newSwarm(engine.Options{})), "empty")
 	must(t, snapshot.Take(newSwarm(engine.Options{})))
 
-	extended, attached := newSwarm(engine.Options{}), newSwarm(engine.Options{})
+	extended := newSwarm(engine.Options{})
+	attached := newSwarm(engine.Options{})
 	extended.Add(engine.Update, Mint)
 	engine.Attach(attached, "more", func(*int) {}, func(*int) {})
 	for want, app := range map[string]*engine.App{
@@ -154,7 +159,8 @@ func TestSyncTestNamesTheComponent(t *testing.T) {
 	app := newSwarm(engine.Options{SyncTest: true})
 	archetype.Register[engine.Velocity](app.Sim().World, "Velocity")
 	app.Add(engine.Update, func(s *engine.System) func() {
-		velocities, hidden := archetype.NewQuery1[engine.Velocity](s), float32(0)
+		velocities := archetype.NewQuery1[engine.Velocity](s)
+		hidden := float32(0)
 		return func() {
 			if s.Ticks() == 3 {
 				hidden++

@@ -66,7 +66,10 @@ type stateRequest[S comparable] struct {
 	next S
 }
 
-func (r *stateRequest[S]) grant() { r.data.next, r.data.pending = r.next, true }
+func (r *stateRequest[S]) grant() {
+	r.data.next = r.next
+	r.data.pending = true
+}
 
 // StateOf returns a handle to keep. The presentation can read the simulation's states.
 func StateOf[S comparable](in Scope) State[S] {
@@ -149,7 +152,9 @@ func (m *machine[S]) change() bool {
 			}
 		}
 	}
-	d.previous, d.current, d.entered = d.current, next, true
+	d.previous = d.current
+	d.current = next
+	d.entered = true
 	m.run(entering)
 	return true
 }

@@ -90,7 +90,8 @@ type Switch struct {
 // set-up function. They must be in the scope's world.
 func SwitchOf[T Set | func(*System) func()](in Scope, target T) Switch {
 	w, c := controllerOf(in)
-	s, name := Switch{controller: c}, ""
+	s := Switch{controller: c}
+	name := ""
 	switch target := any(target).(type) {
 	case Set:
 		if f, ok := w.sets[target]; ok {

@@ -74,9 +74,11 @@ func (a *App) Frame(elapsed time.Duration) error {
 	elapsed = min(max(elapsed, 0), max(maxCatchUpTicks*period, maxCatchUpTime))
 	a.framed, a.frameDelta = true, float32(elapsed.Seconds())
 	a.owed += time.Duration(float64(elapsed)*(a.scale+a.drift)) + time.Duration(a.steps)*period
-	a.steps, a.unsampled = 0, a.unsampled+elapsed
+	a.steps = 0
+	a.unsampled = a.unsampled + elapsed
 	for a.owed >= period && !a.Done() {
-		a.owed, a.unsampled = a.owed-period, 0
+		a.owed = a.owed - period
+		a.unsampled = 0
 		if err := a.tick(a.owed < period); err != nil {
 			return err
 		}
@@ -88,7 +90,8 @@ func (a *App) Frame(elapsed time.Duration) error {
 		}
 	}
 	a.owed = min(a.owed, period) // more is left only after a quit
-	if a.alpha = float32(a.owed) / float32(period); a.scale == 0 {
+	a.alpha = float32(a.owed) / float32(period)
+	if a.scale == 0 {
 		a.alpha = 1 // a stopped game shows its latest tick
 	}
 	err := a.present(Draw)

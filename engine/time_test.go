@@ -36,7 +36,8 @@ func TestCatchUpIsCapped(t *testing.T) {
 	for ran := uint64(1); !app.Done(); { // each tick costs two periods
 		before := app.Ticks()
 		must(t, app.Frame(2*time.Duration(ran)*app.Period()))
-		if ran = app.Ticks() - before; ran > 8 {
+		ran = app.Ticks() - before
+		if ran > 8 {
 			t.Fatalf("%d ticks in one frame", ran)
 		}
 	}
@@ -81,7 +82,8 @@ func TestMovement(t *testing.T) {
 	other := w.Spawn(engine.Position{}, engine.Velocity{X: 2}, engine.Rotation{}, engine.Spin{Rate: 1}, Coin{})
 	enginetest.New(t, app).Step(4)
 
-	positions, rotations := archetype.Of[engine.Position](w), archetype.Of[engine.Rotation](w)
+	positions := archetype.Of[engine.Position](w)
+	rotations := archetype.Of[engine.Rotation](w)
 	equal(t, "position", *positions.Get(mover), engine.Position{X: 3, Y: -4})
 	near(t, "angle", rotations.Get(mover).Angle, 7-2*math.Pi)
 	equal(t, "a position that another system moves", *positions.Get(other), engine.Position{})
@@ -94,7 +96,8 @@ func TestInterpolation(t *testing.T) {
 	w := app.Sim()
 	e := w.Spawn(engine.Position{}, engine.Velocity{X: 100}, engine.Rotation{Angle: 6}, engine.Spin{Rate: 4})
 	app.Add(engine.Update, func(s *engine.System) func() {
-		jumps, positions := engine.CommandsOf[jump](s), archetype.Of[engine.Position](s)
+		jumps := engine.CommandsOf[jump](s)
+		positions := archetype.Of[engine.Position](s)
 		teleported := engine.NewWriter[engine.Teleported](s)
 		return func() {
 			for range jumps.All() {
@@ -106,12 +109,14 @@ func TestInterpolation(t *testing.T) {
 	var drawn engine.Vec2
 	var angle float32
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		motion, placed := engine.NewInterpolator(s), archetype.NewQuery2[engine.Position, engine.Rotation](s.Sim())
+		motion := engine.NewInterpolator(s)
+		placed := archetype.NewQuery2[engine.Position, engine.Rotation](s.Sim())
 		return func() {
 			for row := range placed.Rows() {
 				p, r := row.Get()
 				at := motion.Place(row.Entity(), engine.Transform{Position: p.Vec(), Angle: r.Angle})
-				drawn, angle = at.Position, at.Angle
+				drawn = at.Position
+				angle = at.Angle
 			}
 		}
 	})

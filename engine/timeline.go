@@ -29,7 +29,9 @@ func (a hooks) Share() (door.Timeline[Input, Snapshot], error) {
 	if err := t.save(); err != nil {
 		return nil, err
 	}
-	a.timeline, a.scale, a.steps = t, 1, 0
+	a.timeline = t
+	a.scale = 1
+	a.steps = 0
 	return t, nil
 }
 
@@ -63,7 +65,8 @@ func (t *timeline) Confirm(inputs []Input) error {
 		misuse("Confirm after tick", t.app.Ticks(), "that tick is only predicted", "Rewind first")
 	}
 	err := t.run(t.app.witnessed, inputs)
-	t.confirmed, t.saved = t.app.Ticks(), false
+	t.confirmed = t.app.Ticks()
+	t.saved = false
 	return err
 }
 
@@ -83,9 +86,13 @@ func (t *timeline) save() error {
 }
 
 func (t *timeline) run(step func([]Input) error, inputs []Input) error {
-	a, tick := t.app, t.app.Ticks()+1
+	a := t.app
+	tick := t.app.Ticks() + 1
 	if tick <= t.furthest { // frames do not interpolate from a repeated tick
-		defer func(drawn, stepped bool) { a.drawn, a.stepped = drawn, stepped }(a.drawn, a.stepped)
+		defer func(drawn, stepped bool) {
+			a.drawn = drawn
+			a.stepped = stepped
+		}(a.drawn, a.stepped)
 		a.drawn = false
 	}
 	t.furthest = max(t.furthest, tick)
@@ -144,6 +151,7 @@ func (t *timeline) Close() error {
 	for _, e := range t.app.sim.echoes {
 		e.forget()
 	}
-	t.app.timeline, t.app.drift = nil, 0
+	t.app.timeline = nil
+	t.app.drift = 0
 	return err
 }

@@ -27,7 +27,8 @@ type sharedRig struct {
 func newSharedRig(t *testing.T, build ...func(*engine.App)) *sharedRig {
 	r := &sharedRig{t: t, app: engine.New(engine.Options{})}
 	r.app.Add(engine.Update, func(s *engine.System) func() {
-		commands, events := engine.CommandsOf[bang](s), engine.NewWriter[bang](s)
+		commands := engine.CommandsOf[bang](s)
+		events := engine.NewWriter[bang](s)
 		return func() {
 			for _, b := range commands.All() {
 				events.Send(b)
@@ -69,7 +70,9 @@ func (r *sharedRig) guess(ticks int, bangs map[int][]bang) {
 }
 
 func TestARollbackRepeatsNoEventAndLosesNoNewOne(t *testing.T) {
-	mine, moved, theirs := bang{0, 1}, bang{0, 1.5}, bang{1, 7}
+	mine := bang{0, 1}
+	moved := bang{0, 1.5}
+	theirs := bang{1, 7}
 	for name, c := range map[string]struct {
 		corrected map[int][]bang
 		news      []bang
@@ -190,7 +193,8 @@ func TestAGamesOwnDriverStaysAroundItsTimeline(t *testing.T) {
 }
 
 func TestSeatChangesAreEncodedInAnyGame(t *testing.T) {
-	app, in := engine.New(engine.Options{}), []engine.Input{{Commands: []any{engine.Seated{}, engine.Unseated{}}}}
+	app := engine.New(engine.Options{})
+	in := []engine.Input{{Commands: []any{engine.Seated{}, engine.Unseated{}}}}
 	data, err := hook.Of(app).EncodeInputs(nil, in)
 	must(t, err)
 	out, err := hook.Of(app).DecodeInputs(data)

@@ -38,7 +38,9 @@ type World struct {
 
 func newWorld(a *App, workers int) *World {
 	w := &World{World: archetype.NewWorld(), app: a, channels: map[string]any{}, places: map[string]string{}}
-	w.sets, w.owners, w.writers = map[Set]flag{}, map[string]*System{}, map[string][]*System{}
+	w.sets = map[Set]flag{}
+	w.owners = map[string]*System{}
+	w.writers = map[string][]*System{}
 	w.pause = w.newSwitch("the pause")
 	w.pause.turn(false)
 	w.hierarchy = newHierarchy(archetype.NewReadOnlyStage(w.World, "the hierarchy"))

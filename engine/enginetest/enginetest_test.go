@@ -36,12 +36,14 @@ func TestFailuresReachTheTest(t *testing.T) {
 				}
 			}
 		})
-		watcher, done := &spy{TB: t}, make(chan struct{})
+		watcher := &spy{TB: t}
+		done := make(chan struct{})
 		go func() {
 			defer close(done)
 			script(enginetest.New(watcher, app))
 		}()
-		if <-done; !strings.Contains(watcher.failure, want) {
+		<-done
+		if !strings.Contains(watcher.failure, want) {
 			t.Errorf("the failure is %q, want %q", watcher.failure, want)
 		}
 	}

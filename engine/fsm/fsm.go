@@ -57,7 +57,9 @@ func (m Machine[S, C]) Go(state *State[S], to S, context C) {
 	if exit := m.behavior(state.Current).Exit; exit != nil {
 		exit(context)
 	}
-	state.Previous, state.Current, state.Steps = state.Current, to, 0
+	state.Previous = state.Current
+	state.Current = to
+	state.Steps = 0
 	if enter != nil {
 		enter(context)
 	}
