@@ -168,12 +168,14 @@ func TestASleeperIsAtRestAndRewritingItDoesNotWakeIt(t *testing.T) {
 
 func TestTeleportIsReportedOnceInItsOwnTick(t *testing.T) {
 	r := newRig(t, earth)
-	moved, turned := r.crate(0, 0), r.crate(5, 0)
+	moved := r.crate(0, 0)
+	turned := r.crate(5, 0)
 	off := r.spawn(10, 0, Body{Type: Static}, Collider{Shape: Circle(1)})
 	still := r.crate(15, 0)
 	jump := false
 	r.app.Add(engine.PostUpdate, func(s *engine.System) func() {
-		positions, rotations := archetype.Of[engine.Position](s), archetype.Of[engine.Rotation](s)
+		positions := archetype.Of[engine.Position](s)
+		rotations := archetype.Of[engine.Rotation](s)
 		return func() {
 			if jump {
 				positions.Get(moved).X, positions.Get(off).X, rotations.Get(turned).Angle = -20, -30, 1
@@ -249,7 +251,8 @@ func TestPausedBodiesStayPutButFollowTheirEntities(t *testing.T) {
 }
 
 func TestAPauseChangesNoMotion(t *testing.T) {
-	plain, paused := newRig(t, earth), newRig(t, earth)
+	plain := newRig(t, earth)
+	paused := newRig(t, earth)
 	plain.ground()
 	paused.ground()
 	a, b := plain.crate(0, 3), paused.crate(0, 3)
@@ -280,7 +283,8 @@ func TestATeleportInAPauseIsReportedOnce(t *testing.T) {
 	r.app.SetChecked(true)
 	r.run(2)
 	for _, want := range []int{1, 0} {
-		if r.run(1); len(r.teleported) != want {
+		r.run(1)
+		if len(r.teleported) != want {
 			t.Errorf("%d teleports in tick %d, want %d", len(r.teleported), r.app.Ticks(), want)
 		}
 	}
@@ -328,7 +332,9 @@ func TestAQueuedTeleportIsNotInterpolated(t *testing.T) {
 	kept := r.world.Spawn(engine.Position{}, Body{Type: Static}, dead{})
 	bodiless := r.world.Spawn(engine.Position{}, dead{})
 	r.app.Add(engine.PostUpdate, func(s *engine.System) func() {
-		tags, positions, bodies := archetype.Of[dead](s), archetype.Of[engine.Position](s), archetype.Of[Body](s)
+		tags := archetype.Of[dead](s)
+		positions := archetype.Of[engine.Position](s)
+		bodies := archetype.Of[Body](s)
 		return func() {
 			for _, e := range []archetype.Entity{kept, bodiless} {
 				tags.Remove(e) // queued, and so is what follows
@@ -339,7 +345,8 @@ func TestAQueuedTeleportIsNotInterpolated(t *testing.T) {
 	})
 	var drawn []float32
 	r.app.Add(engine.Draw, func(s *engine.System) func() {
-		between, positions := engine.NewInterpolator(s), archetype.NewQuery1[engine.Position](s.Sim())
+		between := engine.NewInterpolator(s)
+		positions := archetype.NewQuery1[engine.Position](s.Sim())
 		return func() {
 			for row := range positions.Rows() {
 				at := between.Place(row.Entity(), engine.Transform{Position: row.Get().Vec()}).Position
@@ -357,7 +364,8 @@ func TestAQueuedTeleportIsNotInterpolated(t *testing.T) {
 
 func TestWholeTurnsAreDropped(t *testing.T) {
 	r := newRig(t, Settings{})
-	wheel, post := r.crate(0, 0), r.crate(5, 0)
+	wheel := r.crate(0, 0)
+	post := r.crate(5, 0)
 	set(r, wheel, engine.Spin{Rate: 20})
 	set(r, post, engine.Rotation{Angle: 10})
 	r.run(60)

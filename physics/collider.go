@@ -119,7 +119,9 @@ func (c *Collider) canBecome(next *Collider) bool {
 // refit edits a fixture in place. The caller updates its bounds and the body's mass.
 func (c *Collider) refit(f *box2d.B2Fixture, u units) {
 	c.Shape.place(f.M_shape, u.frame(c.Offset, c.Angle), u)
-	f.M_density, f.M_friction, f.M_restitution = c.density(), float64(c.Friction), float64(c.Restitution)
+	f.M_density = c.density()
+	f.M_friction = float64(c.Friction)
+	f.M_restitution = float64(c.Restitution)
 	for edge := f.M_body.M_contactList; edge != nil; edge = edge.Next {
 		edge.Contact.ResetFriction()
 		edge.Contact.ResetRestitution()

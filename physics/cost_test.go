@@ -41,8 +41,10 @@ func busyRig(t *testing.T) *rig {
 	}
 	app.Add(engine.Update, func(s *engine.System) func() {
 		movers := archetype.NewQuery3[engine.Position, engine.Velocity, Body](s)
-		begins, ends := engine.NewReader[CollisionBegin](s), engine.NewReader[CollisionEnd](s)
-		heard, extra := engine.Resource[int](s), engine.Resource[stride](s)
+		begins := engine.NewReader[CollisionBegin](s)
+		ends := engine.NewReader[CollisionEnd](s)
+		heard := engine.Resource[int](s)
+		extra := engine.Resource[stride](s)
 		return func() {
 			side := float32(s.Ticks()%2)*2 - 1
 			for row := range movers.Rows() {
@@ -83,7 +85,8 @@ func TestATickAllocatesOnlyInTheStep(t *testing.T) {
 
 func TestJointsAndForcesDoNotAllocate(t *testing.T) {
 	r := newRigWith(t, engine.Options{Workers: 1}, earth)
-	shot, forces := r.fairground(1), ForcesOf(r.world)
+	shot := r.fairground(1)
+	forces := ForcesOf(r.world)
 	r.run(30)
 	engine.PauseOf(r.world).Turn(true)
 	hinges := archetype.NewQuery1[RevoluteJoint](r.world)
@@ -102,7 +105,9 @@ func TestQuestionsDoNotAllocate(t *testing.T) {
 	r := newRig(t, earth)
 	r.fairground(1)
 	r.run(60)
-	space, hits, answers := r.ask(), make([]Hit, 0, 64), [7]int{}
+	space := r.ask()
+	hits := make([]Hit, 0, 64)
+	answers := [7]int{}
 	area := []Shape{Circle(9), Box(30, 9), Polygon(points(-9, -9, 9, -9, 0, 9)...), Edge(xy(-9, -3), xy(9, 3))}
 	count := func(i int, yes bool) {
 		if yes {
@@ -181,7 +186,8 @@ func BenchmarkTick(b *testing.B) {
 			}
 			add := func(kind BodyType, at, velocity, size engine.Vec2) {
 				set(r, r.spawn(at.X, at.Y, Body{Type: kind}, Collider{Shape: Box(size.X, size.Y), Friction: 0.5}), engine.Velocity(velocity))
-				def, box := box2d.MakeB2BodyDef(), box2d.NewB2PolygonShape()
+				def := box2d.MakeB2BodyDef()
+				box := box2d.NewB2PolygonShape()
 				def.Type, def.Position, def.LinearVelocity = kind.native(), widen(at), widen(velocity)
 				box.SetAsBox(float64(size.X)/2, float64(size.Y)/2)
 				raw.CreateBody(&def).CreateFixtureFromDef(&box2d.B2FixtureDef{Shape: box, Density: 1, Friction: 0.5})
@@ -197,7 +203,8 @@ func BenchmarkTick(b *testing.B) {
 			}
 
 			var spent [2]time.Duration
-			sides, first := [2]func(){r.tick, func() { raw.Step(dt, 8, 3) }}, 0
+			sides := [2]func(){r.tick, func() { raw.Step(dt, 8, 3) }}
+			first := 0
 			for b.Loop() {
 				first = 1 - first
 				for _, side := range [2]int{first, 1 - first} {

@@ -57,23 +57,27 @@ func (s Space) debugLines(yield func(Line) bool) {
 	for _, l := range s.sp.links {
 		for i := range l.parts {
 			p := &l.parts[i]
-			if line.Entity, line.Kind = l.Entity, l.lineKind(p); p.fixture != nil && !drawFixture(p.fixture, draw) {
+			line.Entity, line.Kind = l.Entity, l.lineKind(p)
+			if p.fixture != nil && !drawFixture(p.fixture, draw) {
 				return
 			}
 		}
 	}
 	for j := range s.sp.world.Joints {
-		if line.Entity, line.Kind = j.Owner, JointLine; !drawJoint(j, draw) {
+		line.Entity, line.Kind = j.Owner, JointLine
+		if !drawJoint(j, draw) {
 			return
 		}
 	}
 	for next := s.sp.world.M_contactManager.M_contactList; next != nil; {
 		c := b2.Fields(next)
-		if next = c.M_next; !felt(c) || c.M_manifold.PointCount == 0 {
+		next = c.M_next
+		if !felt(c) || c.M_manifold.PointCount == 0 {
 			continue
 		}
 		point, normal, _ := b2.Locate(c)
-		line.Entity, line.Kind = linkOf(c.M_fixtureB.M_body).Entity, ContactLine
+		line.Entity = linkOf(c.M_fixtureB.M_body).Entity
+		line.Kind = ContactLine
 		if !draw(point, box2d.B2Vec2Add(point, box2d.B2Vec2MulScalar(normalLength, normal))) {
 			return
 		}

@@ -185,7 +185,8 @@ func TestHandlersMayChangeTheWorld(t *testing.T) {
 	ball := r.spawn(10, 0, Body{}, Collider{Shape: Circle(0.5)})
 	kills := 0
 	r.app.Add(engine.Update, func(s *engine.System) func() {
-		hits, positions := engine.NewReader[CollisionBegin](s), archetype.Of[engine.Position](s)
+		hits := engine.NewReader[CollisionBegin](s)
+		positions := archetype.Of[engine.Position](s)
 		return func() {
 			for hit := range hits.All() {
 				for mine := range hit.Between(shot, 1) {

@@ -68,7 +68,8 @@ func ExampleSpace_Joint() {
 	rope := w.Spawn(physics.RopeJoint{A: post, B: sled, Length: 1})
 
 	app.Add(engine.Update, func(s *engine.System) func() {
-		space, sliders := physics.SpaceOf(s), archetype.Of[physics.PrismaticJoint](s)
+		space := physics.SpaceOf(s)
+		sliders := archetype.Of[physics.PrismaticJoint](s)
 		return func() {
 			sliders.Get(winch).Motor.MaxForce += 10
 			if state, ok := space.Joint(rope); ok && state.Force.Len() > 95 {

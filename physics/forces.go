@@ -85,7 +85,9 @@ func (p *push) check(linear, angular float32) error {
 }
 
 func (p *push) applyTo(b *box2d.B2Body, u units) {
-	linear, angular, point := u.in(p.Linear), u.squared().metres(p.Angular), b.M_sweep.C
+	linear := u.in(p.Linear)
+	angular := u.squared().metres(p.Angular)
+	point := b.M_sweep.C
 	if p.AtPoint {
 		point = u.in(p.Point)
 	}

@@ -23,7 +23,8 @@ func TestForcesActOnceAndOnANewBody(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, Settings{})
-			crate, dead := r.spawn(5, 0, Body{}, Collider{Shape: Box(1, 1), Density: 2}), r.crate(0, 0)
+			crate := r.spawn(5, 0, Body{}, Collider{Shape: Box(1, 1), Density: 2})
+			dead := r.crate(0, 0)
 			lift := r.spawn(9, 0, Body{Type: Kinematic}, Collider{Shape: Box(1, 1)})
 			for _, e := range []E{crate, dead, lift} {
 				c.push(ForcesOf(r.world), e)
@@ -58,7 +59,8 @@ func TestAnAbsurdForceIsRefused(t *testing.T) {
 // A power of two scales every float exactly.
 func TestOtherUnitsGiveTheSameGame(t *testing.T) {
 	const u = 32
-	metres, pixels := newRig(t, earth), newRig(t, Settings{UnitsPerMetre: u, Gravity: earth.Gravity.Mul(u)})
+	metres := newRig(t, earth)
+	pixels := newRig(t, Settings{UnitsPerMetre: u, Gravity: earth.Gravity.Mul(u)})
 	shot := metres.fairground(1)
 	pixels.fairground(u)
 	for range 60 {
@@ -75,7 +77,8 @@ func TestOtherUnitsGiveTheSameGame(t *testing.T) {
 		nearPoint(t, "a velocity", get[engine.Velocity](pixels, e).Vec(), l.Velocity.Linear.Mul(u), 0)
 		near(t, "a mass", pixels.ask().Mass(e), metres.ask().Mass(e), 0)
 		for i, want := range metres.touches(e) {
-			if want.Point, want.Velocity, want.Impulse = want.Point.Mul(u), want.Velocity.Mul(u), want.Impulse*u; pixels.touches(e)[i] != want {
+			want.Point, want.Velocity, want.Impulse = want.Point.Mul(u), want.Velocity.Mul(u), want.Impulse*u
+			if pixels.touches(e)[i] != want {
 				t.Errorf("a touch is %+v, want %+v", pixels.touches(e)[i], want)
 			}
 		}

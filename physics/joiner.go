@@ -179,7 +179,8 @@ func (jr *joiner) ends(r *jointRequest) (b2.JointEnds, bool) {
 
 // dropJoints is the system that despawns the joints of the dead, in the tick of their death.
 func dropJoints(s *engine.System) func() {
-	list, dropped := newJointList(s, archetype.IncludeDisabled()), map[archetype.Entity]bool{}
+	list := newJointList(s, archetype.IncludeDisabled())
+	dropped := map[archetype.Entity]bool{}
 	gone := func(e archetype.Entity) bool { return !e.IsZero() && !s.Alive(e) || dropped[e] }
 	return func() {
 		list.read(1)

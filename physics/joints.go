@@ -138,7 +138,8 @@ func newJointRequest(kind b2.JointKind, a, b archetype.Entity, anchorA, anchorB 
 }
 
 func (r *jointRequest) spring(s Spring) {
-	r.Frequency, r.Damping = float64(s.Frequency), float64(s.Damping)
+	r.Frequency = float64(s.Frequency)
+	r.Damping = float64(s.Damping)
 }
 
 func (r *jointRequest) turning(m Motor, u units) {
@@ -155,7 +156,9 @@ func direction(v engine.Vec2) box2d.B2Vec2 {
 
 func (j RevoluteJoint) request(u units) jointRequest {
 	r := newJointRequest(b2.Revolute, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.Angle, r.Lower, r.Upper = float64(j.Angle), float64(j.Limit.Lower), float64(j.Limit.Upper)
+	r.Angle = float64(j.Angle)
+	r.Lower = float64(j.Limit.Lower)
+	r.Upper = float64(j.Limit.Upper)
 	r.turning(j.Motor, u)
 	return r
 }

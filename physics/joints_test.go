@@ -42,7 +42,8 @@ func TestJointsBearAWeight(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, earth)
-			post, crate := r.post(0, 0), r.crate(0, -2)
+			post := r.post(0, 0)
+			crate := r.crate(0, -2)
 			joint := r.world.Spawn(c.joint(post, crate))
 			r.run(240)
 			nearPoint(t, "the crate", r.at(crate), xy(0, c.y), 0.015)
@@ -60,7 +61,8 @@ func TestJointsBearAWeight(t *testing.T) {
 
 func TestMotorsAndLimitsChangeLive(t *testing.T) {
 	r := newRig(t, earth)
-	post, arm := r.post(0, 0), r.crate(2, 0)
+	post := r.post(0, 0)
+	arm := r.crate(2, 0)
 	e := r.world.Spawn(RevoluteJoint{A: post, B: arm, AnchorB: xy(-2, 0), Motor: Motor{MaxForce: 100}})
 	r.run(60)
 	near(t, "the braking torque", r.joint(e).Torque, 20, 0.1)
@@ -81,7 +83,8 @@ func TestMotorsAndLimitsChangeLive(t *testing.T) {
 
 func TestASliderIsDrivenAndMeasured(t *testing.T) {
 	r := newRig(t, earth)
-	post, lift := r.post(0, 0), r.crate(0, 0)
+	post := r.post(0, 0)
+	lift := r.crate(0, 0)
 	e := r.world.Spawn(PrismaticJoint{A: post, B: lift, Axis: xy(0, 1), Motor: Motor{2, 500}})
 	r.run(60)
 	near(t, "the travel", r.joint(e).Distance, 2, 0.01)
@@ -142,8 +145,10 @@ func TestAGearFollowsItsJoints(t *testing.T) {
 
 func TestAJointWaitsForItsBodiesAndDiesWithThem(t *testing.T) {
 	r := newRigWith(t, engine.Options{SyncTest: true}, earth)
-	post, crate := r.post(0, 0), r.crate(0, -2)
-	rope, spare := r.world.Spawn(RopeJoint{A: post, B: crate, Length: 2}), r.world.Spawn(WeldJoint{A: post, B: crate})
+	post := r.post(0, 0)
+	crate := r.crate(0, -2)
+	rope := r.world.Spawn(RopeJoint{A: post, B: crate, Length: 2})
+	spare := r.world.Spawn(WeldJoint{A: post, B: crate})
 	r.world.Disable(spare)
 	r.app.Add(engine.Update, func(s *engine.System) func() {
 		return func() {
@@ -165,7 +170,8 @@ func TestAJointWaitsForItsBodiesAndDiesWithThem(t *testing.T) {
 	if r.world.Alive(rope) || r.world.Alive(spare) {
 		t.Error("a joint has outlived the tick in which its body died")
 	}
-	if r.run(1); !r.awake(crate) {
+	r.run(1)
+	if !r.awake(crate) {
 		t.Error("the crate hangs in the air")
 	}
 }
@@ -187,7 +193,8 @@ func TestJoinedBodiesMeetOnlyIfAsked(t *testing.T) {
 
 func TestMovingAPostWakesWhatHangsFromIt(t *testing.T) {
 	r := newRig(t, earth)
-	post, crate := r.post(0, 0), r.crate(0, -2)
+	post := r.post(0, 0)
+	crate := r.crate(0, -2)
 	r.world.Spawn(RopeJoint{A: post, B: crate, Length: 2})
 	r.run(60)
 	get[engine.Position](r, post).Y = -1
@@ -261,13 +268,15 @@ func TestBadJointsAreRefused(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			r := newRig(t, earth)
-			post, crate := r.post(0, 0), r.crate(0, -2)
+			post := r.post(0, 0)
+			crate := r.crate(0, -2)
 			r.run(1)
 			r.refused(t, r.world.Spawn(components(r, post, crate)).String(), want)
 		})
 	}
 	r := newRig(t, earth)
-	post, crate := r.post(0, 0), r.crate(0, -2)
+	post := r.post(0, 0)
+	crate := r.crate(0, -2)
 	r.run(1)
 	twice := r.world.Spawn(WeldJoint{A: post, B: crate}, RevoluteJoint{A: post, B: crate})
 	r.refused(t, twice.String(), "an entity of its own")

@@ -66,7 +66,8 @@ func TestDestroyingABodyTwiceIsHarmless(t *testing.T) {
 	r.expect(0, 1)
 	r.space.world.DestroyBody(body)
 	r.crate(0, 0.5)
-	if r.expect(1, 0); r.space.world.GetBodyCount() != 2 {
+	r.expect(1, 0)
+	if r.space.world.GetBodyCount() != 2 {
 		t.Errorf("box2d counts %d bodies", r.space.world.GetBodyCount())
 	}
 }
@@ -88,7 +89,8 @@ func TestTheZeroBodyFalls(t *testing.T) {
 }
 
 func TestBodiesPointAtTheLiveWorld(t *testing.T) {
-	r, fresh := newRig(t, earth), newRig(t, earth)
+	r := newRig(t, earth)
+	fresh := newRig(t, earth)
 	r.pile(5)
 	r.run(5)
 	r.checkRewind(fresh, 1)
@@ -106,7 +108,8 @@ func TestATeleportedSleeperWakesAndMeetsAtOnce(t *testing.T) {
 	r.spawn(30, 9, Body{Type: Static}, Collider{Shape: Circle(1), Sensor: true})
 	crate, _ := r.sleeper()
 	set(r, crate, engine.Position{X: 30, Y: 9})
-	if r.expect(1, 1); r.at(crate).Y >= 9 {
+	r.expect(1, 1)
+	if r.at(crate).Y >= 9 {
 		t.Error("the crate hangs where it was put")
 	}
 }
@@ -117,7 +120,8 @@ func TestABoxSlidesAlongAChainWithoutCatching(t *testing.T) {
 		floor = append(floor, xy(float32(x), 0))
 	}
 	for run := range 20 {
-		r, speed := newRig(t, earth), 2+float32(run)/3
+		r := newRig(t, earth)
+		speed := 2 + float32(run)/3
 		r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Chain(floor...)})
 		hero := r.spawn(1.3, 0.5, Body{FixedRotation: true}, Collider{Shape: Box(1, 1)})
 		set(r, hero, engine.Velocity{X: speed})
@@ -139,12 +143,14 @@ func TestShapesPrintReadably(t *testing.T) {
 }
 
 func TestEveryFieldOfAColliderCountsAsAnEdit(t *testing.T) {
-	byField, fields := map[string][]spot{}, []string(nil)
+	byField := map[string][]spot{}
+	fields := []string(nil)
 	before := Collider{Shape: Circle(1)}
 	after := before
 	spots(reflect.ValueOf(&after).Elem(), "", "", byField, &fields)
 	for _, field := range fields {
-		if after = before; strings.HasPrefix(field, ".Shape.") {
+		after = before
+		if strings.HasPrefix(field, ".Shape.") {
 			continue
 		}
 		switch v := byField[field][0].value; {
@@ -165,7 +171,8 @@ func TestEveryFieldOfAColliderCountsAsAnEdit(t *testing.T) {
 
 func TestWhatIsDrivenSlowlyDoesNotFallAsleep(t *testing.T) {
 	r := newRig(t, Settings{})
-	lift, mill := r.spawn(0, 0, Body{Type: Kinematic}, Collider{Shape: Box(1, 1)}), r.spawn(5, 0, Body{Type: Kinematic}, Collider{Shape: Box(1, 1)})
+	lift := r.spawn(0, 0, Body{Type: Kinematic}, Collider{Shape: Box(1, 1)})
+	mill := r.spawn(5, 0, Body{Type: Kinematic}, Collider{Shape: Box(1, 1)})
 	set(r, lift, engine.Velocity{Y: 0.005})
 	set(r, mill, engine.Spin{Rate: 0.02})
 	hinge := r.world.Spawn(RevoluteJoint{A: r.post(10, 0), B: r.crate(10, 0), Motor: Motor{0.02, 99}})
@@ -180,7 +187,8 @@ func TestWhatIsDrivenSlowlyDoesNotFallAsleep(t *testing.T) {
 
 	set(r, lift, engine.Velocity{})
 	get[RevoluteJoint](r, hinge).Motor.Speed = 0
-	if r.run(60); r.awake(lift) || r.awake(get[RevoluteJoint](r, hinge).B) {
+	r.run(60)
+	if r.awake(lift) || r.awake(get[RevoluteJoint](r, hinge).B) {
 		t.Error("what has stopped does not sleep")
 	}
 }

@@ -163,15 +163,19 @@ func (l *link) apply(w *b2.World, r *request, u units) {
 	if l.body == nil {
 		// A body at rest at the requested pose, for edit to finish.
 		def := box2d.MakeB2BodyDef()
-		def.Type, def.UserData = r.Body.Type.native(), l
-		def.Position, def.Angle = u.in(r.Pose.Linear), float64(r.Pose.Angular)
-		l.body, l.Pose = w.CreateBody(&def), r.Pose
+		def.Type = r.Body.Type.native()
+		def.UserData = l
+		def.Position = u.in(r.Pose.Linear)
+		def.Angle = float64(r.Pose.Angular)
+		l.body = w.CreateBody(&def)
+		l.Pose = r.Pose
 	}
 	if r.Pose.Angular != l.Pose.Angular {
 		l.turned = l.seen
 	}
 	l.edit(w, r, u)
-	l.values, l.shown = r.values, r.Pose
+	l.values = r.values
+	l.shown = r.Pose
 }
 
 func (l *link) edit(w *b2.World, r *request, u units) {
@@ -183,7 +187,8 @@ func (l *link) edit(w *b2.World, r *request, u units) {
 
 	// box2d adjusts the velocity whenever the centre of mass moves, and the game
 	// asked for no such thing.
-	velocity, spin := b.M_linearVelocity, b.M_angularVelocity
+	velocity := b.M_linearVelocity
+	spin := b.M_angularVelocity
 	fixedRotation := r.Body.FixedRotation || !r.Turns
 	if r.reshape || b.M_type != r.Body.Type.native() || b.IsFixedRotation() != fixedRotation {
 		b2.DeferInertia(b)
@@ -208,7 +213,8 @@ func (l *link) edit(w *b2.World, r *request, u units) {
 	if r.Body.Type == Static || !r.Turns {
 		spin = 0
 	}
-	b.M_linearVelocity, b.M_angularVelocity = velocity, spin
+	b.M_linearVelocity = velocity
+	b.M_angularVelocity = spin
 	b.SetAwake(true)
 }
 
@@ -217,7 +223,8 @@ func (l *link) reshape(w *b2.World, r *request, u units) {
 		l.parts = append(l.parts, part{})
 	}
 	for i := range l.parts {
-		p, c := &l.parts[i], r.collider(i)
+		p := &l.parts[i]
+		c := r.collider(i)
 		if p.matches(c) {
 			continue
 		}
@@ -228,7 +235,8 @@ func (l *link) reshape(w *b2.World, r *request, u units) {
 		if c == nil {
 			continue
 		}
-		if p.assign(c, c.Shape.Path); p.fixture == nil {
+		p.assign(c, c.Shape.Path)
+		if p.fixture == nil {
 			p.fixture = c.attach(l.body, i, u)
 		} else {
 			c.refit(p.fixture, u)

@@ -111,7 +111,8 @@ func (l *listener) flush(begins engine.Writer[CollisionBegin], ends engine.Write
 }
 
 func (l *listener) reset() {
-	l.begun, l.ended = l.begun[:0], l.ended[:0]
+	l.begun = l.begun[:0]
+	l.ended = l.ended[:0]
 	clear(l.parted)
 }
 

@@ -11,7 +11,8 @@ import (
 
 func TestContactsGivePointNormalAndImpulse(t *testing.T) {
 	r := newRig(t, earth)
-	ground, crate := r.ground(), r.crate(3, 0.5)
+	ground := r.ground()
+	crate := r.crate(3, 0.5)
 	water := r.spawn(3, 0, Body{Type: Static}, Collider{Shape: Circle(2), Sensor: true})
 	r.run(60)
 	touches := r.touches(crate)
@@ -73,7 +74,8 @@ func TestWhatCountsAsGround(t *testing.T) {
 		r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Box(20, 2), Angle: angle})
 		at := xy(0, 1.48).Rotated(angle)
 		ball := r.spawn(at.X, at.Y, Body{GravityScale: c.gravity}, Collider{Shape: Circle(0.5)})
-		if r.expect(1, 0); r.ask().OnGround(ball) != c.want {
+		r.expect(1, 0)
+		if r.ask().OnGround(ball) != c.want {
 			t.Errorf("%+v: OnGround is %v", c, !c.want)
 		}
 	}
@@ -83,10 +85,12 @@ func TestGroundIsLostInTheStepOfAJump(t *testing.T) {
 	r := newRig(t, earth)
 	crate, _ := r.sleeper()
 	ForcesOf(r.world).ApplyImpulse(crate, xy(0, 3))
-	if r.run(1); r.ask().OnGround(crate) {
+	r.run(1)
+	if r.ask().OnGround(crate) {
 		t.Error("a held key would jump twice")
 	}
-	if r.run(45); !r.ask().OnGround(crate) {
+	r.run(45)
+	if !r.ask().OnGround(crate) {
 		t.Error("it has not landed")
 	}
 }
@@ -109,7 +113,8 @@ func eachPlatform(t *testing.T, test func(t *testing.T, r *rig, hero, platform a
 					r := newRigWith(t, engine.Options{SyncTest: off}, Settings{Gravity: earth.Gravity, NoContinuous: off})
 					r.ground()
 					platform.OneWay = true
-					hero, above := r.spawn(0, 0.5, Body{FixedRotation: true}, Collider{Shape: shape}), r.spawn(0, 2, Body{Type: Static}, platform)
+					hero := r.spawn(0, 0.5, Body{FixedRotation: true}, Collider{Shape: shape})
+					above := r.spawn(0, 2, Body{Type: Static}, platform)
 					r.run(5)
 					test(t, r, hero, above)
 				})
@@ -122,7 +127,8 @@ func TestJumpingThroughAPlatformAndDroppingBack(t *testing.T) {
 	eachPlatform(t, func(t *testing.T, r *rig, hero, platform archetype.Entity) {
 		set(r, hero, engine.Velocity{Y: 8})
 		for get[engine.Velocity](r, hero).Y > 0 {
-			if r.run(1); len(r.begun) > 0 || r.ask().OnGround(hero) {
+			r.run(1)
+			if len(r.begun) > 0 || r.ask().OnGround(hero) {
 				t.Fatalf("it met the platform on the way up, at %v", r.at(hero))
 			}
 		}
@@ -157,7 +163,8 @@ func TestAPlatformCatchesAFastFallAndIsWalkedOff(t *testing.T) {
 		r.run(40)
 		set(r, hero, engine.Velocity{X: 4})
 		for range 60 {
-			if r.expect(0, 0); !r.ask().OnGround(hero) {
+			r.expect(0, 0)
+			if !r.ask().OnGround(hero) {
 				t.Fatalf("it lost its footing at %v", r.at(hero))
 			}
 		}
@@ -200,7 +207,8 @@ func TestAPlatformFacesItsOwnUp(t *testing.T) {
 
 func TestEditingAChainInPlaceMovesTheGround(t *testing.T) {
 	r := newRigWith(t, engine.Options{SyncTest: true}, earth)
-	ground, crate := r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Chain(points(-5, 0, 0, 0, 5, 0)...)}), r.crate(0, 0.5)
+	ground := r.spawn(0, 0, Body{Type: Static}, Collider{Shape: Chain(points(-5, 0, 0, 0, 5, 0)...)})
+	crate := r.crate(0, 0.5)
 	r.run(60)
 	for i := range 3 {
 		get[Collider](r, ground).Shape.Path[i].Y = -1
@@ -227,7 +235,8 @@ func TestAHeroOfSeveralCollidersLandsOnlyOnItsFeet(t *testing.T) {
 				}
 				set(r, hero, engine.Velocity{X: 4})
 				for range 30 {
-					if r.run(1); !r.ask().OnGround(hero) {
+					r.run(1)
+					if !r.ask().OnGround(hero) {
 						t.Fatalf("it lost its footing at %v", r.at(hero))
 					}
 				}
@@ -239,7 +248,8 @@ func TestAHeroOfSeveralCollidersLandsOnlyOnItsFeet(t *testing.T) {
 func TestAMovingPlatformCarriesWhatHasFriction(t *testing.T) {
 	r := newRig(t, earth)
 	set(r, r.spawn(0, 0, Body{Type: Kinematic}, Collider{Shape: Box(9, 1), Friction: 1, OneWay: true}), engine.Velocity{X: 1})
-	rider, skater := r.crate(-1, 1), r.spawn(1, 1, Body{}, Collider{Shape: Box(0.5, 1)})
+	rider := r.crate(-1, 1)
+	skater := r.spawn(1, 1, Body{}, Collider{Shape: Box(0.5, 1)})
 	r.run(60)
 	near(t, "the rider's speed", get[engine.Velocity](r, rider).X, 1, 1e-3)
 	near(t, "the skater's speed", get[engine.Velocity](r, skater).X, 0, 1e-3)

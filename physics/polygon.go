@@ -56,7 +56,9 @@ func (s *Shape) outline(u units) (outline, error) {
 // rounding alone would decide whether the polygon is convex.
 func (o *outline) dropStraightCorners() {
 	for i := 0; i < o.n && o.n > 3; i++ {
-		before, p, after := o.points[(i+o.n-1)%o.n], o.points[i], o.points[(i+1)%o.n]
+		before := o.points[(i+o.n-1)%o.n]
+		p := o.points[i]
+		after := o.points[(i+1)%o.n]
 		between := box2d.B2Vec2Dot(box2d.B2Vec2Sub(p, before), box2d.B2Vec2Sub(after, p)) > 0
 		if between && math.Abs(offLine(before, after, p)) <= straight {
 			o.n = len(slices.Delete(o.points[:o.n], i, i+1))

@@ -28,7 +28,8 @@ func newPublisher(s *engine.System) *publisher {
 // publish does not ask whether the body is awake: it still moves in the step
 // that puts it to sleep.
 func (p *publisher) publish(l *link, u units) {
-	b, e := l.body, l.Entity
+	b := l.body
+	e := l.Entity
 	if position := u.out(b.M_xf.P); position != l.Pose.Linear {
 		l.Pose.Linear = position
 		*p.positions.Get(e) = engine.Position(position)

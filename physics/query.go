@@ -64,7 +64,10 @@ type Hit struct {
 // RayCast returns the first thing that is hit on the way from one point to another.
 // A ray misses a shape that it starts in, and one of no length misses everything.
 func (s Space) RayCast(from, to engine.Vec2, filter Filter) (first Hit, ok bool) {
-	s.cast("RayCast", from, to, &filter, true, func(hit Hit) { first, ok = hit, true })
+	s.cast("RayCast", from, to, &filter, true, func(hit Hit) {
+		first = hit
+		ok = true
+	})
 	return first, ok
 }
 
@@ -140,7 +143,8 @@ func (s *Shape) hull(u units) (h b2.Hull) {
 		h.N = copy(h.Points[:], []box2d.B2Vec2{{X: -x, Y: -y}, {X: x, Y: -y}, {X: x, Y: y}, {X: -x, Y: y}})
 	case PolygonShape:
 		o, _ := s.outline(u)
-		h.Points, h.N = o.points, o.n
+		h.Points = o.points
+		h.N = o.n
 	case EdgeShape:
 		h.Points[0], h.Points[1], h.N = u.in(s.Points[0]), u.in(s.Points[1]), 2
 	default:
@@ -176,7 +180,8 @@ type JointState struct {
 
 // Joint measures the joint of entity e. It reports false unless that joint is at work.
 func (s Space) Joint(e archetype.Entity) (JointState, bool) {
-	j, u := s.sp.world.Joint(e), s.sp.units
+	j := s.sp.world.Joint(e)
+	u := s.sp.units
 	if j == nil {
 		return JointState{}, false
 	}

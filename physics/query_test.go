@@ -56,25 +56,33 @@ func TestQueriesAgreeWithTestingEveryFixture(t *testing.T) {
 	r := newRig(t, Settings{})
 	for i := range 60 {
 		c := randomCollider(random)
-		if c.Angle = random.Float32(); i%6 == 0 {
+		c.Angle = random.Float32()
+		if i%6 == 0 {
 			c.Shape = Loop(points(0, 0, 1, 0, 2, 1, 1, 3, 0, 1)...)
 		}
 		at := anywhere()
 		r.spawn(at.X, at.Y, Body{Type: Static}, c)
 	}
 	r.run(1)
-	all, hits, overlaps := Filter{Sensors: true}, 0, 0
+	all := Filter{Sensors: true}
+	hits := 0
+	overlaps := 0
 	for i := range 400 {
-		from, to, angle := anywhere(), anywhere(), 6*random.Float32()
+		from := anywhere()
+		to := anywhere()
+		angle := 6 * random.Float32()
 		shape := pick(random, randomCollider(random).Shape, randomCollider(random).Shape, Edge(xy(-2, 0), xy(2, 1)))
 		probe := shape.native(units(1).frame(from, angle), 1)
-		nearest, crossings := math.Inf(1), 0
+		nearest := math.Inf(1)
+		crossings := 0
 		for _, l := range r.space.links {
-			f, gap := l.parts[0].fixture, math.Inf(1)
+			f := l.parts[0].fixture
+			gap := math.Inf(1)
 			for child := range f.M_proxyCount {
 				var out box2d.B2RayCastOutput
 				if f.RayCast(&out, box2d.B2RayCastInput{P1: widen(from), P2: widen(to), MaxFraction: 1}, child) {
-					nearest, crossings = min(nearest, out.Fraction), crossings+1
+					nearest = min(nearest, out.Fraction)
+					crossings = crossings + 1
 				}
 				gap = min(gap, distance(probe, f, child))
 			}
@@ -84,7 +92,8 @@ func TestQueriesAgreeWithTestingEveryFixture(t *testing.T) {
 					yielded++
 				}
 			}
-			if overlaps += yielded; yielded > 1 || (yielded == 1) != (gap < 1e-9) {
+			overlaps += yielded
+			if yielded > 1 || (yielded == 1) != (gap < 1e-9) {
 				t.Fatalf("query %d: %v is yielded %d times, at a distance of %v", i, l.Entity, yielded, gap)
 			}
 			inside := slices.Contains(slices.Collect(r.ask().Containing(from, all)), side(f))
@@ -105,7 +114,8 @@ func TestQueriesAgreeWithTestingEveryFixture(t *testing.T) {
 
 // distance is by box2d's own routine, without the skins.
 func distance(probe box2d.B2ShapeInterface, f *box2d.B2Fixture, child int) float64 {
-	in, cache := box2d.MakeB2DistanceInput(), box2d.MakeB2SimplexCache()
+	in := box2d.MakeB2DistanceInput()
+	cache := box2d.MakeB2SimplexCache()
 	in.ProxyA.Set(probe, 0)
 	in.ProxyB.Set(f.M_shape, child)
 	in.TransformA.SetIdentity()
@@ -140,7 +150,8 @@ func TestBadQuestionsPanic(t *testing.T) {
 // lookers adds two systems that cast rays in parallel loops beside the step, and one that draws.
 func lookers(r *rig) (drawn *int) {
 	look := func(s *engine.System) func() {
-		space, seen := SpaceOf(s), engine.Local[float32](s)
+		space := SpaceOf(s)
+		seen := engine.Local[float32](s)
 		bodies := archetype.NewQuery1[Body](s, archetype.Read[Body]())
 		return func() {
 			bodies.Parallel(func(chunk archetype.Chunk1[Body]) { space.OnGround(chunk.Entities()[0]) })
@@ -214,9 +225,11 @@ func TestDebugLinesShowEverything(t *testing.T) {
 	r.run(1)
 	var counts [ContactLine + 1]int
 	for line := range r.ask().DebugLines() {
-		switch counts[line.Kind]++; line.Kind {
+		counts[line.Kind]++
+		switch line.Kind {
 		case AsleepLine:
-			if near(t, "a side of the crate", line.To.Sub(line.From).Len(), 1, 1e-5); line.Entity != crate {
+			near(t, "a side of the crate", line.To.Sub(line.From).Len(), 1, 1e-5)
+			if line.Entity != crate {
 				t.Errorf("the sleeper is %v", line.Entity)
 			}
 		case SensorLine:
@@ -236,7 +249,8 @@ func TestDebugLinesShowEverything(t *testing.T) {
 	for stop := range 43 { // going on after a break would panic
 		n := 0
 		for range r.ask().DebugLines() {
-			if n++; n > stop {
+			n++
+			if n > stop {
 				break
 			}
 		}

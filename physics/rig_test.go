@@ -59,7 +59,9 @@ func newRigWith(t failer, options engine.Options, settings Settings) *rig {
 
 func (r *rig) run(ticks int) {
 	r.t.Helper()
-	r.begun, r.ended, r.teleported = nil, nil, nil
+	r.begun = nil
+	r.ended = nil
+	r.teleported = nil
 	for range ticks {
 		if err := r.app.Tick(); err != nil {
 			r.t.Fatalf("tick %d: %v", r.app.Ticks(), err)
@@ -139,7 +141,8 @@ func (r *rig) pile(n int) {
 // sleeper returns a crate that has fallen asleep on the ground.
 func (r *rig) sleeper() (crate, ground archetype.Entity) {
 	r.t.Helper()
-	ground, crate = r.ground(), r.crate(0, 0.5)
+	ground = r.ground()
+	crate = r.crate(0, 0.5)
 	r.run(60)
 	if r.awake(crate) {
 		r.t.Fatalf("the crate is still awake")

@@ -52,8 +52,11 @@ func (sc *scanner) scan(u units) error {
 					"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", parent))
 			}
 			// One request is refilled, and copied only for a body that has changed.
-			r.Entity, r.Body, r.Turns = e, bodies[i], rotations != nil
-			r.Pose, r.Velocity = motion{Linear: positions[i].Vec()}, motion{}
+			r.Entity = e
+			r.Body = bodies[i]
+			r.Turns = rotations != nil
+			r.Pose = motion{Linear: positions[i].Vec()}
+			r.Velocity = motion{}
 			if r.Turns {
 				r.Pose.Angular = rotations[i].Angle
 			}

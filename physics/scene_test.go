@@ -9,7 +9,8 @@ import (
 
 // jointsBetween returns a joint of every kind but the gear, for a game with u units to the metre.
 func jointsBetween(a, b archetype.Entity, u float32) []any {
-	beside, spring := xy(2*u, 0), Spring{Frequency: 2, Damping: 0.3}
+	beside := xy(2*u, 0)
+	spring := Spring{Frequency: 2, Damping: 0.3}
 	return []any{
 		RevoluteJoint{A: a, B: b, AnchorA: beside.Mul(0.5), AnchorB: beside.Mul(-0.5), Limit: Limit{-0.5, 0.5}, Motor: Motor{1, 3 * u * u}},
 		PrismaticJoint{A: a, B: b, AnchorA: beside, Axis: xy(1, 1), Limit: Limit{-u, u}, Motor: Motor{u, 2 * u}},
@@ -36,7 +37,9 @@ func (r *rig) fairground(u float32) archetype.Entity {
 	for i := range floor {
 		floor[i] = floor[i].Mul(u)
 	}
-	fixed, crate, ball := Body{Type: Static}, Collider{Shape: Box(u, u)}, Collider{Shape: Circle(u / 2)}
+	fixed := Body{Type: Static}
+	crate := Collider{Shape: Box(u, u)}
+	ball := Collider{Shape: Circle(u / 2)}
 	ground := put(0, 0, fixed, Collider{Shape: Chain(floor...)})
 	put(-11, 0.6, Body{}, crate)
 	put(-11, 1.8, Body{}, ball)
@@ -51,7 +54,8 @@ func (r *rig) fairground(u float32) archetype.Entity {
 		x := float32(i * 6)
 		r.world.Spawn(jointsBetween(put(x, 5, fixed, ball), put(x+2, 5, Body{}, crate), u)[i])
 	}
-	pinion, rack := put(70, 5, Body{}, ball), put(73, 5, Body{}, crate)
+	pinion := put(70, 5, Body{}, ball)
+	rack := put(73, 5, Body{}, crate)
 	r.world.Spawn(GearJoint{
 		A:     r.world.Spawn(RevoluteJoint{A: ground, B: pinion, AnchorA: xy(70*u, 5*u)}),
 		B:     r.world.Spawn(PrismaticJoint{A: ground, B: rack, AnchorA: xy(73*u, 5*u), Axis: xy(0, 1), Limit: Limit{-3 * u, 0}}),

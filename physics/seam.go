@@ -22,7 +22,8 @@ func atSeam(c *box2d.B2Contact) bool {
 	if m := c.M_manifold; m.PointCount == 2 && box2d.B2Vec2DistanceSquared(m.Points[0].LocalPoint, m.Points[1].LocalPoint) > seamWidth*seamWidth {
 		return false // as for most resting contacts, which spares the search
 	}
-	tile, visitor := c.M_fixtureA, c.M_fixtureB
+	tile := c.M_fixtureA
+	visitor := c.M_fixtureB
 	if dynamic(tile) {
 		tile, visitor = visitor, tile
 	}
@@ -34,9 +35,11 @@ func atSeam(c *box2d.B2Contact) bool {
 		if other == c || !felt(other) || other.M_manifold.PointCount == 0 {
 			continue
 		}
-		surface, child := other.M_fixtureA, other.M_indexA
+		surface := other.M_fixtureA
+		child := other.M_indexA
 		if surface == visitor {
-			surface, child = other.M_fixtureB, other.M_indexB
+			surface = other.M_fixtureB
+			child = other.M_indexB
 		} else if other.M_fixtureB != visitor {
 			continue
 		}
@@ -64,7 +67,8 @@ func normalOf(c *box2d.B2Contact, from *box2d.B2Fixture) box2d.B2Vec2 {
 
 // reach returns how far a fixture, or one segment of a chain, extends in a direction.
 func reach(f *box2d.B2Fixture, child int, direction box2d.B2Vec2) float64 {
-	hull, furthest := b2.HullOf(f, child), math.Inf(-1)
+	hull := b2.HullOf(f, child)
+	furthest := math.Inf(-1)
 	for _, corner := range hull.Points[:hull.N] {
 		furthest = max(furthest, box2d.B2Vec2Dot(corner, direction))
 	}

@@ -37,7 +37,8 @@ func TestAWallOfTilesGivesNoFooting(t *testing.T) {
 		set(r, hero, engine.Velocity{})
 		for range 60 {
 			get[engine.Velocity](r, hero).X = 5
-			if r.run(1); r.ask().OnGround(hero) {
+			r.run(1)
+			if r.ask().OnGround(hero) {
 				t.Fatalf("from %v, it stands on the wall at %v", height, r.at(hero))
 			}
 		}

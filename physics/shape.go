@@ -112,7 +112,8 @@ func (s *Shape) equal(other *Shape) bool {
 }
 
 func (s *Shape) check(u units) error {
-	least, most := u.length(minSize), u.length(maxSize)
+	least := u.length(minSize)
+	most := u.length(maxSize)
 	for _, p := range s.Points {
 		if err := vectorWithin("a corner", p, most); err != nil {
 			return err
@@ -150,7 +151,8 @@ func (s *Shape) checkSize(minRadius, minSide, most float32) error {
 }
 
 func (s *Shape) checkLine(u units) error {
-	path, fewest := s.path(), 2
+	path := s.path()
+	fewest := 2
 	if s.Kind == LoopShape {
 		fewest = 3
 	}
@@ -195,7 +197,8 @@ func (s *Shape) native(at box2d.B2Transform, u units) box2d.B2ShapeInterface {
 // place overwrites a circle or a polygon with a checked shape.
 func (s *Shape) place(into box2d.B2ShapeInterface, at box2d.B2Transform, u units) {
 	if circle, ok := into.(*box2d.B2CircleShape); ok {
-		circle.M_radius, circle.M_p = u.metres(s.Radius), at.P
+		circle.M_radius = u.metres(s.Radius)
+		circle.M_p = at.P
 		return
 	}
 	polygon := into.(*box2d.B2PolygonShape)

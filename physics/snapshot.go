@@ -40,7 +40,9 @@ type archivist struct {
 func (a *archivist) save(s *state) {
 	a.world.Save(&s.World)
 
-	s.UnitsPerMetre, s.Colliders, s.Paths = float32(a.units), s.Colliders[:0], s.Paths[:0]
+	s.UnitsPerMetre = float32(a.units)
+	s.Colliders = s.Colliders[:0]
+	s.Paths = s.Paths[:0]
 	place := int32(0)
 	for b := a.world.M_bodyList; b != nil; b = b.M_next {
 		l := linkOf(b)
@@ -51,7 +53,8 @@ func (a *archivist) save(s *state) {
 			c := l.parts[number].Collider
 			path := c.Shape.Path
 			c.Shape.Path = nil
-			s.Colliders, s.Paths = append(s.Colliders, savedCollider{c, int32(number), int32(len(path))}), append(s.Paths, path...)
+			s.Colliders = append(s.Colliders, savedCollider{c, int32(number), int32(len(path))})
+			s.Paths = append(s.Paths, path...)
 		}
 	}
 
@@ -76,14 +79,18 @@ func (a *archivist) load(s *state) {
 		for i := range parts {
 			parts[i].fixture = nil
 		}
-		l.values, l.shown, l.parts, l.body = from.Values, from.Shown, parts, a.bodies[from.Place]
+		l.values = from.Values
+		l.shown = from.Shown
+		l.parts = parts
+		l.body = a.bodies[from.Place]
 		l.body.M_userData = l
 		if i := uint64(l.Entity.Index()); i < uint64(len(a.byIndex)) {
 			a.byIndex[i] = l
 		}
 	}
 
-	colliders, paths := s.Colliders, s.Paths
+	colliders := s.Colliders
+	paths := s.Paths
 	for _, b := range a.bodies {
 		for f := b.M_fixtureList; f != nil; f = f.M_next {
 			from := &colliders[0]
@@ -91,7 +98,8 @@ func (a *archivist) load(s *state) {
 			f.M_userData = int(from.Number)
 			p := &linkOf(b).parts[from.Number]
 			p.assign(&from.Collider, paths[:from.Path])
-			p.fixture, paths = f, paths[from.Path:]
+			p.fixture = f
+			paths = paths[from.Path:]
 		}
 	}
 	clear(a.bodies)

@@ -72,7 +72,8 @@ func TestSettlingPileRewinds(t *testing.T) {
 
 func TestEveryFeatureRewinds(t *testing.T) {
 	for _, ticks := range []int{1, 25, 90} {
-		r, fresh := newRig(t, earth), newRig(t, Settings{})
+		r := newRig(t, earth)
+		fresh := newRig(t, Settings{})
 		shot := r.fairground(1)
 		r.run(ticks)
 		if n := r.space.world.GetJointCount(); n != fairgroundJoints {
@@ -91,7 +92,8 @@ func TestEveryFeatureRewinds(t *testing.T) {
 }
 
 func TestAnswersAreRestoredAtOnce(t *testing.T) {
-	r, fresh := newRig(t, earth), newRig(t, Settings{})
+	r := newRig(t, earth)
+	fresh := newRig(t, Settings{})
 	r.fairground(1)
 	var snap engine.Snapshot
 	for range 60 {
@@ -107,7 +109,8 @@ func TestAnswersAreRestoredAtOnce(t *testing.T) {
 
 // A level brings components only, with other entities.
 func TestALevelRebuildsAMovingScene(t *testing.T) {
-	r, busy := newRig(t, earth), newRig(t, earth)
+	r := newRig(t, earth)
+	busy := newRig(t, earth)
 	r.fairground(1)
 	r.run(100)
 	var snap engine.Snapshot
@@ -142,7 +145,8 @@ func TestALevelRebuildsAMovingScene(t *testing.T) {
 }
 
 func TestEveryFeatureSurvivesAFile(t *testing.T) {
-	r, fresh := newRig(t, earth), newRig(t, Settings{})
+	r := newRig(t, earth)
+	fresh := newRig(t, Settings{})
 	shot := r.fairground(1)
 	r.run(40)
 	ForcesOf(r.world).ApplyImpulse(shot, xy(0, 0.1))
@@ -210,11 +214,17 @@ func flip(enabled, disable, enable func(archetype.Entity) bool, e archetype.Enti
 // meddle is a system that makes a few random changes of every kind each tick.
 func meddle(s *engine.System) func() {
 	pause := engine.PauseOf(s)
-	random, spawner := s.Rand(), archetype.NewSpawner(s)
-	known, settings := engine.Local[[]archetype.Entity](s), engine.Resource[Settings](s)
-	bodies, colliders, extras := archetype.Of[Body](s), archetype.Of[Collider](s), archetype.Of[ExtraColliders](s)
-	positions, rotations := archetype.Of[engine.Position](s), archetype.Of[engine.Rotation](s)
-	velocities, spins := archetype.Of[engine.Velocity](s), archetype.Of[engine.Spin](s)
+	random := s.Rand()
+	spawner := archetype.NewSpawner(s)
+	known := engine.Local[[]archetype.Entity](s)
+	settings := engine.Resource[Settings](s)
+	bodies := archetype.Of[Body](s)
+	colliders := archetype.Of[Collider](s)
+	extras := archetype.Of[ExtraColliders](s)
+	positions := archetype.Of[engine.Position](s)
+	rotations := archetype.Of[engine.Rotation](s)
+	velocities := archetype.Of[engine.Velocity](s)
+	spins := archetype.Of[engine.Spin](s)
 	place := func() engine.Position { return engine.Position{X: 5 * random.Float32(), Y: 3 * random.Float32()} }
 	change := func() {
 		if len(*known) < 10 {
@@ -274,9 +284,13 @@ func meddle(s *engine.System) func() {
 
 // meddleWithJoints is a system that makes, edits, switches and despawns joints, and pushes bodies.
 func meddleWithJoints(s *engine.System) func() {
-	random, spawner, forces := s.Rand(), archetype.NewSpawner(s), ForcesOf(s)
-	known, bodies := engine.Local[[]archetype.Entity](s), archetype.NewQuery1[Body](s, archetype.Read[Body]())
-	hinges, wheels := archetype.Of[RevoluteJoint](s), archetype.Of[WheelJoint](s)
+	random := s.Rand()
+	spawner := archetype.NewSpawner(s)
+	forces := ForcesOf(s)
+	known := engine.Local[[]archetype.Entity](s)
+	bodies := archetype.NewQuery1[Body](s, archetype.Read[Body]())
+	hinges := archetype.Of[RevoluteJoint](s)
+	wheels := archetype.Of[WheelJoint](s)
 	return func() {
 		var all []archetype.Entity
 		for row := range bodies.Rows() {

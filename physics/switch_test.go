@@ -78,7 +78,8 @@ func TestADisabledEntityWaitsWithItsVelocity(t *testing.T) {
 
 func TestABodyWithAParentIsRefusedUnlessDisabled(t *testing.T) {
 	r := newRig(t, earth)
-	parent, e := r.ground(), r.crate(0, 5)
+	parent := r.ground()
+	e := r.crate(0, 5)
 	r.run(1)
 	set(r, e, engine.ChildOf{Parent: parent})
 	r.refused(t, e.String(), "is a child of "+parent.String(), "remove its engine.ChildOf")

@@ -20,7 +20,8 @@ func install(app *engine.App, settings Settings) *space {
 	if settings.check() == nil { // or the first tick reports it
 		sp.units = settings.units()
 	}
-	archive, shared := &archivist{space: sp}, engine.Resource[access](app.Sim())
+	archive := &archivist{space: sp}
+	shared := engine.Resource[access](app.Sim())
 	shared.space = sp
 	engine.Attach(app, "physics", archive.save, func(s *state) {
 		archive.load(s)
@@ -44,11 +45,16 @@ func barrier(*engine.System) func() { return func() {} }
 
 // simulate is the system that runs the step.
 func (sp *space) simulate(s *engine.System) func() {
-	settings, pause := engine.ReadResource[Settings](s), engine.PauseOf(s)
+	settings := engine.ReadResource[Settings](s)
+	pause := engine.PauseOf(s)
 	bounce := engine.ReadResource[Bounce](s)
-	in, joints, out := newScanner(s, sp), newJoiner(s, sp), newPublisher(s)
-	begins, ends := engine.NewWriter[CollisionBegin](s), engine.NewWriter[CollisionEnd](s)
-	teleports, pending := engine.NewWriter[engine.Teleported](s), engine.NewReader[push](s)
+	in := newScanner(s, sp)
+	joints := newJoiner(s, sp)
+	out := newPublisher(s)
+	begins := engine.NewWriter[CollisionBegin](s)
+	ends := engine.NewWriter[CollisionEnd](s)
+	teleports := engine.NewWriter[engine.Teleported](s)
+	pending := engine.NewReader[push](s)
 	names := archetype.ReadOf[engine.Name](s)
 	engine.Own[access](s)
 

@@ -48,11 +48,13 @@ func (s Space) touches(l *link, yield func(Touch, *box2d.B2Contact, float64) boo
 		if !felt(c) {
 			continue
 		}
-		mine, other := c.M_fixtureB, c.M_fixtureA
+		mine := c.M_fixtureB
+		other := c.M_fixtureA
 		if other.M_body == l.body {
 			mine, other = other, mine
 		}
-		t, gap := Touch{Mine: side(mine), Other: side(other)}, 0.0
+		t := Touch{Mine: side(mine), Other: side(other)}
+		gap := 0.0
 		if c.M_manifold.PointCount > 0 {
 			var point, normal box2d.B2Vec2
 			point, normal, gap = b2.Locate(c)
@@ -90,7 +92,8 @@ func (s Space) Ground(e archetype.Entity) (ground Touch, ok bool) {
 	s.touches(l, func(t Touch, c *box2d.B2Contact, gap float64) bool {
 		facing := box2d.B2Vec2Dot(widen(t.Normal), up)
 		if facing > flattest && gap < groundGap && !s.takingOff(c) {
-			ground, ok = t, true
+			ground = t
+			ok = true
 			flattest = facing
 		}
 		return true

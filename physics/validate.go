@@ -44,7 +44,10 @@ func (s *state) validate() error {
 		owners[l.Place] = l
 	}
 
-	colliders, paths, fixtures, points := s.Colliders, s.Paths, s.World.Fixtures, s.World.Points
+	colliders := s.Colliders
+	paths := s.Paths
+	fixtures := s.World.Fixtures
+	points := s.World.Points
 	for place, l := range owners {
 		if l == nil {
 			return fmt.Errorf("body %d has no entity", place)

@@ -28,7 +28,8 @@ type spot struct {
 func spots(v reflect.Value, field, path string, into map[string][]spot, fields *[]string) {
 	if v.Kind() == reflect.Struct {
 		for i := range v.NumField() {
-			name, f := "."+v.Type().Field(i).Name, v.Field(i)
+			name := "." + v.Type().Field(i).Name
+			f := v.Field(i)
 			spots(reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem(), field+name, path+name, into, fields)
 		}
 		return
@@ -84,7 +85,8 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 	if testing.Short() {
 		trials /= 5
 	}
-	refused, passed := 0, 0
+	refused := 0
+	passed := 0
 	for seed := range uint64(4) {
 		r := newMeddledRig(t, engine.Options{Seed: seed, Workers: 1})
 		if seed%2 == 0 {
@@ -96,20 +98,24 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 		if err := snap.Take(r.app); err != nil {
 			t.Fatal(err)
 		}
-		s, archive := r.state(), archivist{space: r.space}
+		s := r.state()
+		archive := archivist{space: r.space}
 		random := rand.New(rand.NewPCG(seed, 0))
-		byField, fields := map[string][]spot{}, []string(nil)
+		byField := map[string][]spot{}
+		fields := []string(nil)
 		for range trials {
 			if err := snap.Restore(r.app); err != nil {
 				t.Fatal(err)
 			}
-			if archive.save(s); fields == nil {
+			archive.save(s)
+			if fields == nil {
 				spots(reflect.ValueOf(s).Elem(), "", "", byField, &fields)
 			}
 			var done []string
 			for range 1 + random.IntN(2) {
 				at := pick(random, byField[pick(random, fields...)]...)
-				if damage(at.value, random); at.value.Kind() == reflect.Slice {
+				damage(at.value, random)
+				if at.value.Kind() == reflect.Slice {
 					done, fields = append(done, at.path), nil // it may have moved
 					clear(byField)
 					break
@@ -140,7 +146,8 @@ func TestEveryNumberInAStateMustBeFinite(t *testing.T) {
 	r.fairground(1)
 	r.run(40)
 	s := r.state()
-	byField, fields := map[string][]spot{}, []string(nil)
+	byField := map[string][]spot{}
+	fields := []string(nil)
 	spots(reflect.ValueOf(s).Elem(), "", "", byField, &fields)
 	for _, field := range fields {
 		list := byField[field]
@@ -150,7 +157,8 @@ func TestEveryNumberInAStateMustBeFinite(t *testing.T) {
 			}
 			old := at.value.Float()
 			for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
-				if at.value.SetFloat(bad); s.Validate() == nil {
+				at.value.SetFloat(bad)
+				if s.Validate() == nil {
 					t.Errorf("%s may be %v", at.path, bad)
 				}
 			}
@@ -185,7 +193,8 @@ func TestDamageIsNamed(t *testing.T) {
 		"has another shape":           func(s *state) { s.World.Points[1].X += 0.1 },
 	} {
 		s := r.state()
-		if change(s); !strings.Contains(fmt.Sprint(s.Validate()), want) {
+		change(s)
+		if !strings.Contains(fmt.Sprint(s.Validate()), want) {
 			t.Errorf("got %v, want %q", s.Validate(), want)
 		}
 	}

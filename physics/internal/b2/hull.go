@@ -88,7 +88,8 @@ func (h *Hull) within(reach float64, p box2d.B2Vec2) bool {
 	var left, right bool
 	for i := range h.N {
 		from, to := h.Side(i)
-		side, offset := box2d.B2Vec2Sub(to, from), box2d.B2Vec2Sub(p, from)
+		side := box2d.B2Vec2Sub(to, from)
+		offset := box2d.B2Vec2Sub(p, from)
 		turn := box2d.B2Vec2Cross(side, offset)
 		left, right = left || turn > 0, right || turn < 0
 		if length := side.LengthSquared(); length > 0 {

@@ -55,7 +55,8 @@ func (w *World) Joints(yield func(*Joint) bool) {
 	// A joint's gears, which go with it, are newer.
 	for next := w.M_jointList; next != nil; {
 		j := jointOf(next)
-		if next = j.base.M_next; !yield(j) {
+		next = j.base.M_next
+		if !yield(j) {
 			return
 		}
 	}
@@ -166,7 +167,8 @@ func (w *World) DestroyJoint(j *Joint) {
 	}
 	for edge := j.Ends.B.M_jointList; edge != nil; {
 		other := jointOf(edge.Joint)
-		if edge = edge.Next; other.Ends.Geared[0] == j || other.Ends.Geared[1] == j {
+		edge = edge.Next
+		if other.Ends.Geared[0] == j || other.Ends.Geared[1] == j {
 			w.DestroyJoint(other)
 		}
 	}
@@ -190,7 +192,8 @@ func (j *Joint) rebase() {
 	d := &j.Def
 	switch d.Kind {
 	case Pulley:
-		if j.memory.Base = d.Length; d.Length == 0 {
+		j.memory.Base = d.Length
+		if d.Length == 0 {
 			a, b := j.Anchors()
 			j.memory.Base = box2d.B2Vec2Distance(a, d.PivotA) + d.Ratio*box2d.B2Vec2Distance(b, d.PivotB)
 		}

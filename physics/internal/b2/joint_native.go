@@ -21,8 +21,11 @@ func overwrite[T any, P interface {
 
 // write leaves the solver's scratch fields zero. A wheel without a spring reads some of them.
 func (j *Joint) write() {
-	d, m, base := &j.Def, &j.memory, &j.base
-	linear, angle := box2d.B2Vec2{X: m.Impulse.X, Y: m.Impulse.Y}, d.Angle+m.Base
+	d := &j.Def
+	m := &j.memory
+	base := &j.base
+	linear := box2d.B2Vec2{X: m.Impulse.X, Y: m.Impulse.Y}
+	angle := d.Angle + m.Base
 	across := box2d.B2Vec2CrossScalarVector(1, d.Axis)
 	limitState := cmp.Or(m.LimitState, box2d.B2LimitState.E_inactiveLimit)
 	switch d.Kind {
@@ -57,7 +60,8 @@ func (j *Joint) write() {
 			M_frequencyHz: d.Frequency, M_dampingRatio: d.Damping, M_impulse: linear,
 		})
 	case Gear:
-		p, q := j.Ends.Geared[0], j.Ends.Geared[1]
+		p := j.Ends.Geared[0]
+		q := j.Ends.Geared[1]
 		overwrite(j, box2d.B2GearJoint{
 			B2Joint: base, M_joint1: p.native, M_joint2: q.native, M_typeA: uint8(p.Def.Kind), M_typeB: uint8(q.Def.Kind),
 			M_bodyC: p.Ends.A, M_localAnchorC: p.Def.AnchorA, M_localAnchorA: p.Def.AnchorB, M_localAxisC: p.Def.Axis,
@@ -101,9 +105,13 @@ func (j *Joint) recall() JointMemory {
 	}
 	switch n := j.native.(type) {
 	case *box2d.B2RevoluteJoint:
-		m.Impulse, m.MotorImpulse, m.LimitState = n.M_impulse, n.M_motorImpulse, n.M_limitState
+		m.Impulse = n.M_impulse
+		m.MotorImpulse = n.M_motorImpulse
+		m.LimitState = n.M_limitState
 	case *box2d.B2PrismaticJoint:
-		m.Impulse, m.MotorImpulse, m.LimitState = n.M_impulse, n.M_motorImpulse, n.M_limitState
+		m.Impulse = n.M_impulse
+		m.MotorImpulse = n.M_motorImpulse
+		m.LimitState = n.M_limitState
 	case *box2d.B2DistanceJoint:
 		m.Impulse.X = n.M_impulse
 	case *box2d.B2PulleyJoint:
@@ -113,7 +121,9 @@ func (j *Joint) recall() JointMemory {
 	case *box2d.B2GearJoint:
 		m.Impulse.X = n.M_impulse
 	case *box2d.B2WheelJoint:
-		m.Impulse.X, m.Impulse.Y, m.MotorImpulse = n.M_impulse, n.M_springImpulse, n.M_motorImpulse
+		m.Impulse.X = n.M_impulse
+		m.Impulse.Y = n.M_springImpulse
+		m.MotorImpulse = n.M_motorImpulse
 	case *box2d.B2WeldJoint:
 		m.Impulse = n.M_impulse
 	case *box2d.B2FrictionJoint:
@@ -136,7 +146,8 @@ func (j *Joint) measure(rate float64) {
 	case *box2d.B2PulleyJoint: // box2d's points the other way, and leaves out the ratio
 		m.Force = n.GetReactionForce(-rate * n.M_ratio)
 	case *box2d.B2GearJoint: // box2d's is on A
-		m.Force, m.Torque = box2d.B2Vec2MulScalar(rate*n.M_impulse, n.M_JvBD), rate*n.M_impulse*n.M_JwB
+		m.Force = box2d.B2Vec2MulScalar(rate*n.M_impulse, n.M_JvBD)
+		m.Torque = rate * n.M_impulse * n.M_JwB
 	case *box2d.B2PrismaticJoint:
 		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
 	case *box2d.B2DistanceJoint:

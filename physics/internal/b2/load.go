@@ -25,9 +25,12 @@ func (w *World) Load(s *State) {
 	w.M_continuousPhysics = s.Continuous
 	w.loadBroadPhase(s)
 
-	w.M_bodyList, w.M_bodyCount = nil, len(s.Bodies)
+	w.M_bodyList = nil
+	w.M_bodyCount = len(s.Bodies)
 	w.placed = resized(w.placed, len(s.Bodies))
-	fixtures, points, proxies := s.Fixtures, s.Points, s.Proxies
+	fixtures := s.Fixtures
+	points := s.Points
+	proxies := s.Proxies
 	for i := len(s.Bodies) - 1; i >= 0; i-- {
 		b := w.loadBody(&s.Bodies[i])
 		w.placed[i] = b
@@ -37,14 +40,17 @@ func (w *World) Load(s *State) {
 		}
 	}
 
-	w.M_contactManager.M_contactList, w.M_contactManager.M_contactCount = nil, len(s.Contacts)
+	w.M_contactManager.M_contactList = nil
+	w.M_contactManager.M_contactCount = len(s.Contacts)
 	for i := len(s.Contacts) - 1; i >= 0; i-- {
 		w.loadContact(&s.Contacts[i])
 	}
 
-	w.M_jointList, w.M_jointCount = nil, 0
+	w.M_jointList = nil
+	w.M_jointCount = 0
 	for i := len(s.Joints) - 1; i >= 0; i-- {
-		from, j := &s.Joints[i], w.spare.joints.get()
+		from := &s.Joints[i]
+		j := w.spare.joints.get()
 		geared := [2]*Joint{w.joints[from.Geared[0]], w.joints[from.Geared[1]]}
 		*j = Joint{Owner: from.Owner, Def: from.Def, Ends: JointEnds{w.placed[from.A], w.placed[from.B], geared}, memory: from.Memory, native: j.native}
 		w.link(j)
@@ -65,19 +71,27 @@ func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
 func (w *World) loadBroadPhase(s *State) {
 	bp := &w.M_contactManager.M_broadPhase
 	tree := &bp.M_tree
-	tree.M_root, tree.M_freeList = int(s.Root), int(s.FreeList)
+	tree.M_root = int(s.Root)
+	tree.M_freeList = int(s.FreeList)
 	tree.M_nodes = resized(tree.M_nodes, len(s.Nodes))
-	tree.M_nodeCapacity, tree.M_nodeCount = len(s.Nodes), 0
+	tree.M_nodeCapacity = len(s.Nodes)
+	tree.M_nodeCount = 0
 	for i := range s.Nodes {
-		from, n := &s.Nodes[i], &tree.M_nodes[i]
-		n.Aabb, n.UserData, n.Height = from.Bounds, nil, int(from.Height)
-		n.Parent, n.Next = int(from.Link), int(from.Link)
-		n.Child1, n.Child2 = int(from.Child1), int(from.Child2)
+		from := &s.Nodes[i]
+		n := &tree.M_nodes[i]
+		n.Aabb = from.Bounds
+		n.UserData = nil
+		n.Height = int(from.Height)
+		n.Parent = int(from.Link)
+		n.Next = int(from.Link)
+		n.Child1 = int(from.Child1)
+		n.Child2 = int(from.Child2)
 		if from.Height >= 0 {
 			tree.M_nodeCount++
 		}
 	}
-	bp.M_proxyCount, bp.M_moveCount = len(s.Proxies), 0
+	bp.M_proxyCount = len(s.Proxies)
+	bp.M_moveCount = 0
 	for _, id := range s.Moved {
 		bp.BufferMove(int(id))
 	}
@@ -140,7 +154,8 @@ func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInt
 	common := box2d.B2Shape{M_type: from.Shape, M_radius: from.Radius}
 	if from.Shape == box2d.B2Shape_Type.E_circle {
 		circle := w.spare.circles.get()
-		circle.B2Shape, circle.M_p = common, points[0]
+		circle.B2Shape = common
+		circle.M_p = points[0]
 		return circle
 	}
 	if from.Shape == box2d.B2Shape_Type.E_chain {
@@ -154,7 +169,9 @@ func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInt
 	}
 	n := len(points) / 2
 	polygon := w.spare.polygons.get()
-	polygon.B2Shape, polygon.M_centroid, polygon.M_count = common, points[0], n
+	polygon.B2Shape = common
+	polygon.M_centroid = points[0]
+	polygon.M_count = n
 	copy(polygon.M_vertices[:], points[1:1+n])
 	copy(polygon.M_normals[:], points[1+n:])
 	return polygon
@@ -170,15 +187,19 @@ func (w *World) loadContact(from *Contact) {
 		*c = box2d.MakeB2Contact(a.Fixture, a.ChildIndex, b.Fixture, b.ChildIndex)
 	}
 	c.M_flags = from.Flags
-	c.M_fixtureA, c.M_indexA = a.Fixture, a.ChildIndex
-	c.M_fixtureB, c.M_indexB = b.Fixture, b.ChildIndex
+	c.M_fixtureA = a.Fixture
+	c.M_indexA = a.ChildIndex
+	c.M_fixtureB = b.Fixture
+	c.M_indexB = b.ChildIndex
 	*c.M_manifold = from.Manifold
-	c.M_friction, c.M_restitution = from.Friction, from.Restitution
+	c.M_friction = from.Friction
+	c.M_restitution = from.Restitution
 	if from.Impact != 0 {
 		w.impacts[c] = from.Impact
 	}
 
-	c.M_prev, c.M_next = nil, manager.M_contactList
+	c.M_prev = nil
+	c.M_next = manager.M_contactList
 	if c.M_next != nil {
 		c.M_next.SetPrev(contact)
 	}

@@ -51,7 +51,8 @@ func (w *World) Cast(from, to box2d.B2Vec2, accept func(*box2d.B2Fixture) bool, 
 	if from == to {
 		return
 	}
-	ray, along := box2d.B2RayCastInput{P1: from, P2: to, MaxFraction: 1}, box2d.B2Vec2Sub(to, from)
+	ray := box2d.B2RayCastInput{P1: from, P2: to, MaxFraction: 1}
+	along := box2d.B2Vec2Sub(to, from)
 	bounds := span(from, to)
 	w.walk(func(node *box2d.B2AABB) bool {
 		if !meet(node, &bounds, padding) {

@@ -18,7 +18,10 @@ func (w *World) Save(s *State) {
 
 	s.saveBroadPhase(&w.M_contactManager.M_broadPhase)
 
-	s.Bodies, s.Fixtures, s.Points, s.Proxies = s.Bodies[:0], s.Fixtures[:0], s.Points[:0], s.Proxies[:0]
+	s.Bodies = s.Bodies[:0]
+	s.Fixtures = s.Fixtures[:0]
+	s.Points = s.Points[:0]
+	s.Proxies = s.Proxies[:0]
 	for b := w.M_bodyList; b != nil; b = b.M_next {
 		b.M_islandIndex = len(s.Bodies) // a step sets it before using it
 		s.saveBody(b)
@@ -48,7 +51,8 @@ func (s *State) saveContacts(w *World) {
 
 func (s *State) saveBroadPhase(bp *box2d.B2BroadPhase) {
 	tree := &bp.M_tree
-	s.Root, s.FreeList = int32(tree.M_root), int32(tree.M_freeList)
+	s.Root = int32(tree.M_root)
+	s.FreeList = int32(tree.M_freeList)
 	s.Nodes = s.Nodes[:0]
 	for i := range tree.M_nodes {
 		n := &tree.M_nodes[i]
@@ -111,7 +115,8 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 		s.Points = append(s.Points, shape.M_vertices[:shape.M_count]...)
 		s.Points = append(s.Points, shape.M_normals[:shape.M_count]...)
 	case *box2d.B2ChainShape:
-		common, loop = shape.B2Shape, shape.M_hasPrevVertex
+		common = shape.B2Shape
+		loop = shape.M_hasPrevVertex
 		s.Points = append(s.Points, shape.M_vertices...)
 	default:
 		panic(fmt.Sprintf("physics: save world: a %T cannot be saved", shape))

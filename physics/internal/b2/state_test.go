@@ -28,7 +28,8 @@ func box(hx, hy float64) *box2d.B2PolygonShape {
 
 func circle(r, x float64) *box2d.B2CircleShape {
 	shape := box2d.NewB2CircleShape()
-	shape.M_radius, shape.M_p.X = r, x
+	shape.M_radius = r
+	shape.M_p.X = x
 	return shape
 }
 
@@ -94,7 +95,8 @@ func motion(w *World) (all []float64) {
 
 func TestLoadedWorldStepsToTheSameBits(t *testing.T) {
 	// The original is never loaded; the others are, before every step.
-	original, recycled := pile(30), pile(50)
+	original := pile(30)
+	recycled := pile(50)
 	var s State
 	for step := range 300 {
 		disturb(original, step)

@@ -64,7 +64,9 @@ type owner struct {
 // validateBodies deals out the fixtures, points and proxies, and returns each node's owner.
 func (s *State) validateBodies() ([]owner, error) {
 	owners := make([]owner, len(s.Nodes))
-	fixtures, points, proxies := s.Fixtures, s.Points, s.Proxies
+	fixtures := s.Fixtures
+	points := s.Points
+	proxies := s.Proxies
 	for i := range s.Bodies {
 		b := &s.Bodies[i]
 		mine, err := deal(&fixtures, b.Fixtures, "fixtures")
@@ -164,9 +166,13 @@ func (c *Contact) validate(owners []owner) error {
 	if !has(owners, c.NodeA) || !has(owners, c.NodeB) || owners[c.NodeA].fixture == nil || owners[c.NodeB].fixture == nil {
 		return fmt.Errorf("its nodes %d and %d are not both leaves", c.NodeA, c.NodeB)
 	}
-	a, b, m := owners[c.NodeA], owners[c.NodeB], &c.Manifold
-	flags, dynamic := &box2d.B2Contact_Flag, box2d.B2BodyType.B2_dynamicBody
-	sensor, touching := a.fixture.Sensor || b.fixture.Sensor, c.Flags&flags.E_touchingFlag != 0
+	a := owners[c.NodeA]
+	b := owners[c.NodeB]
+	m := &c.Manifold
+	flags := &box2d.B2Contact_Flag
+	dynamic := box2d.B2BodyType.B2_dynamicBody
+	sensor := a.fixture.Sensor || b.fixture.Sensor
+	touching := c.Flags&flags.E_touchingFlag != 0
 	switch {
 	case a.body == b.body:
 		return errors.New("both its sides are on one body")
@@ -182,7 +188,8 @@ func (c *Contact) validate(owners []owner) error {
 	case m.Type > box2d.B2Manifold_Type.E_faceB:
 		return fmt.Errorf("its manifold's type is %d", m.Type)
 	}
-	p, q := &m.Points[0], &m.Points[1]
+	p := &m.Points[0]
+	q := &m.Points[1]
 	return cmp.Or(
 		vectors("a point", maxMeasure, m.LocalPoint, p.LocalPoint, q.LocalPoint),
 		vectors("its normal", 1+1e-6, m.LocalNormal),

@@ -55,7 +55,8 @@ type World struct {
 // NewWorld returns an empty world without gravity.
 func NewWorld() *World {
 	w := &World{B2World: box2d.MakeB2World(box2d.B2Vec2{})}
-	w.joints, w.impacts = map[storage.Entity]*Joint{}, map[*box2d.B2Contact]float64{}
+	w.joints = map[storage.Entity]*Joint{}
+	w.impacts = map[*box2d.B2Contact]float64{}
 	// Without a filter, box2d ignores categories and masks.
 	w.SetContactFilter(&box2d.B2ContactFilter{})
 	return w

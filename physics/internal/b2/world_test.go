@@ -7,7 +7,8 @@ import (
 )
 
 func TestTeleportMatchesTheLibrary(t *testing.T) {
-	ours, theirs := pile(30), pile(30)
+	ours := pile(30)
+	theirs := pile(30)
 	a, b := ours.M_bodyList, theirs.M_bodyList
 	for i := range 30 {
 		to := box2d.MakeB2Vec2(float64(i%7), float64(1+i%3))

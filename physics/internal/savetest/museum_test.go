@@ -107,14 +107,17 @@ func diary(s *engine.System) func(...any) {
 
 // furnish sets the bodies so that every sum is exact, on any machine.
 func furnish(s *engine.System) func() {
-	spawner, labels := archetype.NewSpawner(s), archetype.Of[Label](s)
-	dusty, guards := archetype.Of[Dusty](s), archetype.Of[Guards](s)
+	spawner := archetype.NewSpawner(s)
+	labels := archetype.Of[Label](s)
+	dusty := archetype.Of[Dusty](s)
+	guards := archetype.Of[Guards](s)
 	archetype.Of[Exhibit](s)
 	return func() {
 		hall := spawner.Spawn(Label("hall"), engine.Position{X: 10}, engine.Rotation{}, engine.Scale{X: 2, Y: 2})
 		vase := spawner.Spawn(Label("vase"), exhibit(hall), engine.Position{X: 1}, engine.ChildOf{Parent: hall}, Dusty{})
 		dusty.Disable(vase)
-		first, second := spawner.Spawn(Label("first")), spawner.Spawn(Label("second"))
+		first := spawner.Spawn(Label("first"))
+		second := spawner.Spawn(Label("second"))
 		guards.Set(second, Guards{vase})
 		guards.Set(first, Guards{vase})
 		s.Disable(spawner.Spawn(Label("stored")))
@@ -132,9 +135,13 @@ func furnish(s *engine.System) func() {
 }
 
 func sell(s *engine.System) func() {
-	tickets, sold, random := archetype.NewSpawner2[Ticket, engine.Scene[Hours]](s), engine.Local[[]archetype.Entity](s), s.Rand()
-	bells, inbox := engine.NewWriter[Bell](s), engine.SendTo(s, admit)
-	hours, cleaners := engine.StateOf[Hours](s), engine.SwitchOf(s, engine.Set("cleaners"))
+	tickets := archetype.NewSpawner2[Ticket, engine.Scene[Hours]](s)
+	sold := engine.Local[[]archetype.Entity](s)
+	random := s.Rand()
+	bells := engine.NewWriter[Bell](s)
+	inbox := engine.SendTo(s, admit)
+	hours := engine.StateOf[Hours](s)
+	cleaners := engine.SwitchOf(s, engine.Set("cleaners"))
 	return func() {
 		*sold = append(*sold, tickets.Spawn(Ticket{int(random.Uint64() % 1000)}, engine.Scene[Hours]{State: opened}))
 		if s.Ticks()%4 == 0 {
@@ -160,7 +167,9 @@ func unlock(s *engine.System) func() {
 }
 
 func admit(s *engine.System) func() {
-	note, bells, inbox := diary(s), engine.NewReader[Bell](s), engine.Inbox(s)
+	note := diary(s)
+	bells := engine.NewReader[Bell](s)
+	inbox := engine.Inbox(s)
 	added := archetype.NewQuery1[Ticket](s, archetype.Read[Ticket](), archetype.Added[Ticket]())
 	s.OnEnter(func() { note("doors") })
 	return func() {
@@ -177,7 +186,8 @@ func admit(s *engine.System) func() {
 }
 
 func sweep(s *engine.System) func() {
-	note, removals := diary(s), archetype.NewRemovals[Ticket](s)
+	note := diary(s)
+	removals := archetype.NewRemovals[Ticket](s)
 	changed := archetype.NewQuery1[Label](s, archetype.Read[Label](), archetype.Changed[Label]())
 	return func() {
 		for e := range removals.All() {
@@ -190,8 +200,10 @@ func sweep(s *engine.System) func() {
 }
 
 func watch(s *engine.System) func() {
-	note, timer := diary(s), engine.Local[engine.Timer](s)
-	begins, ends := engine.NewReader[physics.CollisionBegin](s), engine.NewReader[physics.CollisionEnd](s)
+	note := diary(s)
+	timer := engine.Local[engine.Timer](s)
+	begins := engine.NewReader[physics.CollisionBegin](s)
+	ends := engine.NewReader[physics.CollisionEnd](s)
 	guards := archetype.NewQuery1[Label](s, archetype.With[Guards]())
 	*timer = engine.Timer{Length: 5, Repeat: true}
 	return func() {

@@ -74,7 +74,8 @@ func newPile(seed uint64) *engine.App {
 	app := engine.New(engine.Options{Seed: seed})
 	physics.Install(app, physics.Settings{Gravity: engine.Vec2{Y: -10}})
 	app.Add(engine.Update, func(s *engine.System) func() {
-		spawner, random := archetype.NewSpawner(s), s.Rand()
+		spawner := archetype.NewSpawner(s)
+		random := s.Rand()
 		return func() {
 			switch {
 			case s.Ticks() == 1:
@@ -108,7 +109,9 @@ func TestAPileGoesOnInANewProcess(t *testing.T) {
 		fmt.Println("from", app.Ticks(), "to", runTo(t, app, 1800))
 		return
 	}
-	whole, saved, path := newPile(1), newPile(1), filepath.Join(t.TempDir(), "pile.db")
+	whole := newPile(1)
+	saved := newPile(1)
+	path := filepath.Join(t.TempDir(), "pile.db")
 	want := runTo(t, whole, 1800)
 	runTo(t, saved, 600)
 	saveTo(t, path, saved)
@@ -124,8 +127,10 @@ func TestAPileGoesOnInANewProcess(t *testing.T) {
 }
 
 func TestAPileGoesOnFromSnapshotsAtRandomTicks(t *testing.T) {
-	want, random := runTo(t, newPile(1), 1800), rand.New(rand.NewPCG(1, 1))
-	app, other := newPile(1), newPile(2)
+	want := runTo(t, newPile(1), 1800)
+	random := rand.New(rand.NewPCG(1, 1))
+	app := newPile(1)
+	other := newPile(2)
 	runTo(t, other, 200)
 	var snapshot engine.Snapshot
 	for app.Ticks() < 1700 {
@@ -146,15 +151,18 @@ func TestAPileGoesOnFromSnapshotsAtRandomTicks(t *testing.T) {
 // The live app has run on, so all of its handles and readers have to be put back too.
 func TestTheMuseumGoesOnFromASaveAtAnyTick(t *testing.T) {
 	const ticks = 36
-	want, whole := make([]engine.Hash, ticks+4), newMuseum(1)
+	want := make([]engine.Hash, ticks+4)
+	whole := newMuseum(1)
 	for tick := range want {
 		want[tick] = runTo(t, whole, uint64(tick))
 	}
-	app, path := newMuseum(1), filepath.Join(t.TempDir(), "museum.db")
+	app := newMuseum(1)
+	path := filepath.Join(t.TempDir(), "museum.db")
 	for tick := range uint64(ticks) {
 		runTo(t, app, tick)
 		var snapshot engine.Snapshot
-		fresh, data := newMuseum(2), encode(t, app)
+		fresh := newMuseum(2)
+		data := encode(t, app)
 		_, err := snapshot.Decode(fresh, data)
 		must(t, err)
 		must(t, snapshot.Restore(fresh))
@@ -180,11 +188,13 @@ func TestALevelsBodiesAndJointsAreMadeAnew(t *testing.T) {
 	must(t, err)
 	equal(t, "losses", losses, nil)
 
-	w, named := g.Sim(), map[Label]archetype.Entity{}
+	w := g.Sim()
+	named := map[Label]archetype.Entity{}
 	positions := archetype.Of[engine.Position](w)
 	for _, e := range w.SpawnLevel(level) {
 		label, _ := archetype.Of[Label](w).Value(e)
-		if named[label] = e; archetype.Of[physics.Body](w).Has(e) {
+		named[label] = e
+		if archetype.Of[physics.Body](w).Has(e) {
 			positions.Get(e).Y += 100 // clear of the originals
 		}
 	}

@@ -72,7 +72,8 @@ func TestEverySampleLoads(t *testing.T) {
 }
 
 func checkValues(t *testing.T, app *engine.App) map[Label]archetype.Entity {
-	w, named := app.Sim(), map[Label]archetype.Entity{}
+	w := app.Sim()
+	named := map[Label]archetype.Entity{}
 	for row := range archetype.NewQuery1[Label](w, archetype.Read[Label](), archetype.IncludeDisabled()).Rows() {
 		named[*row.Get()] = row.Entity()
 	}

@@ -19,7 +19,9 @@ func newWorkshop(options engine.Options) *engine.App {
 	physics.Install(app, physics.Settings{UnitsPerMetre: 30, Gravity: engine.Vec2{Y: -300}})
 	app.Add(engine.Startup, equip)
 	app.Add(engine.Update, func(s *engine.System) func() {
-		pause, space, forces := engine.PauseOf(s), physics.SpaceOf(s), physics.ForcesOf(s)
+		pause := engine.PauseOf(s)
+		space := physics.SpaceOf(s)
+		forces := physics.ForcesOf(s)
 		bodies := archetype.NewQuery1[physics.Body](s, archetype.Read[physics.Body]())
 		return func() {
 			pause.Turn(s.Ticks() >= 30 && s.Ticks() < 40)
@@ -51,7 +53,8 @@ func equip(s *engine.System) func() {
 		put(-200, 20, physics.Dynamic, physics.Collider{Shape: physics.Polygon(V{X: -20}, V{X: 20}, V{Y: 30})})
 		put(-200, 20, physics.Kinematic, physics.Collider{Shape: physics.Chain(V{X: -40}, V{}, V{X: 40, Y: 9}), Sensor: true})
 
-		spring, motor := physics.Spring{Frequency: 2, Damping: 0.2}, physics.Motor{Speed: 1, MaxForce: 9000}
+		spring := physics.Spring{Frequency: 2, Damping: 0.2}
+		motor := physics.Motor{Speed: 1, MaxForce: 9000}
 		spawner.Spawn(physics.GearJoint{
 			A:     spawner.Spawn(physics.RevoluteJoint{A: a, B: crate(0), AnchorA: V{Y: 40}, Motor: motor, Limit: physics.Limit{Upper: 0.4}}),
 			B:     spawner.Spawn(physics.PrismaticJoint{A: a, B: crate(100), AnchorA: V{X: 100, Y: 40}, Axis: V{Y: 1}}),
@@ -84,7 +87,8 @@ func TestEveryFeatureGoesOnInANewProcess(t *testing.T) {
 		fmt.Println("ends at", runTo(t, app, 120))
 		return
 	}
-	want, app := runTo(t, newWorkshop(engine.Options{Seed: 1, Workers: 1}), 120), newWorkshop(engine.Options{Seed: 1})
+	want := runTo(t, newWorkshop(engine.Options{Seed: 1, Workers: 1}), 120)
+	app := newWorkshop(engine.Options{Seed: 1})
 	for _, tick := range []uint64{35, 50} {
 		path := filepath.Join(t.TempDir(), "workshop.db")
 		runTo(t, app, tick)
