@@ -61,7 +61,8 @@ func (b *Bindings) Bind(seat int, m Map) {
 		}
 	}
 	s := b.seat("Bind", seat)
-	s.actions, s.mapped = actions, m != nil
+	s.actions = actions
+	s.mapped = m != nil
 }
 
 // BindPointer gives a seat the pointer. Window points mean nothing to a
@@ -96,7 +97,8 @@ func (b *Bindings) SeatOf(gamepad int) int {
 		before := turn
 		for i := range b.seats {
 			if b.seats[i].mapped {
-				if turn--; turn < 0 {
+				turn--
+				if turn < 0 {
 					return b.seats[i].number
 				}
 			}
@@ -161,9 +163,11 @@ func (b *Bindings) feed(system *engine.System, state *State, claimed bool) {
 			pointer = seat.convert(seat.pointer)
 		}
 		if in := &seat.input; in.Pressed|in.Released != 0 || pointer != in.Pointer || stick != in.Stick {
-			in.Pointer, in.Stick = pointer, stick
+			in.Pointer = pointer
+			in.Stick = stick
 			system.Feed(seat.number, *in)
-			in.Pressed, in.Released = 0, 0
+			in.Pressed = 0
+			in.Released = 0
 		}
 	}
 }

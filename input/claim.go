@@ -36,14 +36,20 @@ func (c *Claim) TakeKeys(keys ...Key) {
 }
 
 // TakeAll takes the actions, every key of every device, and text.
-func (c *Claim) TakeAll() { c.actions, c.all = true, true }
+func (c *Claim) TakeAll() {
+	c.actions = true
+	c.all = true
+}
 
 // TakeArea takes the clicks and the scrolling that begin within a rectangle of window points.
 func (c *Claim) TakeArea(low, high engine.Vec2) { c.areas = append(c.areas, [2]engine.Vec2{low, high}) }
 
 // WantText switches on text entry. It is otherwise off, so that an input method does not
 // open over a game that is steered by letters.
-func (c *Claim) WantText(caret engine.Vec2) { c.requests.Text, c.requests.Caret = true, caret }
+func (c *Claim) WantText(caret engine.Vec2) {
+	c.requests.Text = true
+	c.requests.Caret = caret
+}
 
 // SetClipboard copies text to the system's clipboard.
 func (c *Claim) SetClipboard(text string) { c.requests.Clipboard = text }

@@ -36,7 +36,9 @@ func TestClaimedActionsWaitForAFreshPress(t *testing.T) {
 
 func TestClaimedKeysAreHiddenFromAllButEvent(t *testing.T) {
 	r := newRig(t)
-	downs, ups, all := listen[input.KeyDown](r), listen[input.KeyUp](r), listen[input.Event](r)
+	downs := listen[input.KeyDown](r)
+	ups := listen[input.KeyUp](r)
+	all := listen[input.Event](r)
 	r.Press(input.KeyW)
 	r.tick()
 	all()
@@ -55,7 +57,8 @@ func TestClaimedKeysAreHiddenFromAllButEvent(t *testing.T) {
 
 func TestClaimedAreaTakesOnlyWhatBeginsInIt(t *testing.T) {
 	r := newRig(t)
-	inside, outside := engine.Vec2{X: 5, Y: 5}, engine.Vec2{X: 10, Y: 5}
+	inside := engine.Vec2{X: 5, Y: 5}
+	outside := engine.Vec2{X: 10, Y: 5}
 	r.claim().TakeArea(engine.Vec2{}, engine.Vec2{X: 10, Y: 10})
 	r.MovePointer(inside)
 	r.Press(input.MouseLeft)
@@ -87,7 +90,8 @@ func TestKeysReleasedWhileTimeIsStoppedDoNotStick(t *testing.T) {
 func TestNothingSticksWhateverHappens(t *testing.T) {
 	keys := []input.Key{input.KeyW, input.KeySpace, input.MouseLeft, input.GamepadA}
 	for seed := range uint64(100) {
-		rng, r := rand.New(rand.NewPCG(seed, 0)), newRig(t)
+		rng := rand.New(rand.NewPCG(seed, 0))
+		r := newRig(t)
 		key := func() input.Key { return keys[rng.IntN(len(keys))] }
 		steps := []func(){
 			func() { r.Press(key()) }, func() { r.Press(key()) }, func() { r.Release(key()) }, r.ReleaseAll,

@@ -99,7 +99,9 @@ func newEvents(s *engine.System) events {
 }
 
 func newSender[K ~struct{ Key Key }, L, R ~struct{ Position engine.Vec2 }](s *engine.System) sender {
-	keys, left, right := engine.NewWriter[K](s), engine.NewWriter[L](s), engine.NewWriter[R](s)
+	keys := engine.NewWriter[K](s)
+	left := engine.NewWriter[L](s)
+	right := engine.NewWriter[R](s)
 	return func(key Key, pointer engine.Vec2) {
 		switch {
 		case key == MouseLeft:

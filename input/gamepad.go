@@ -84,7 +84,8 @@ func (d *Devices) Disconnect(gamepad int) {
 		d.set("Disconnect", control{key, gamepad}, false)
 	}
 	p := &d.gamepads[gamepad]
-	p.connected, p.axes = false, [axisCount]float32{}
+	p.connected = false
+	p.axes = [axisCount]float32{}
 }
 
 // SetButton puts a gamepad's button down or lets it up.
@@ -107,7 +108,8 @@ func (d *Devices) SetAxis(gamepad int, axis Axis, value float32) {
 	d.gamepads[gamepad].axes[axis] = min(max(value, -1), 1)
 
 	g := d.gamepad(gamepad)
-	l, r := g.LeftStick, g.RightStick
+	l := g.LeftStick
+	r := g.RightStick
 	// In the order of the keys.
 	for i, lean := range [...]float32{g.LeftTrigger, g.RightTrigger, -l.X, l.X, l.Y, -l.Y, -r.X, r.X, r.Y, -r.Y} {
 		if lean >= pressPoint || lean <= releasePoint {
@@ -117,7 +119,8 @@ func (d *Devices) SetAxis(gamepad int, axis Axis, value float32) {
 }
 
 func (d *Devices) gamepad(number int) Gamepad {
-	p, dead := &d.gamepads[number], float32(defaultDeadZone)
+	p := &d.gamepads[number]
+	dead := float32(defaultDeadZone)
 	if d.DeadZone > 0 {
 		dead = min(d.DeadZone, maxDeadZone)
 	}

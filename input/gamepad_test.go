@@ -96,7 +96,8 @@ func TestTwoGamepadsHoldTheSameButton(t *testing.T) {
 
 func TestConnectionEvents(t *testing.T) {
 	r := newRig(t)
-	came, went := listen[input.GamepadConnected](r), listen[input.GamepadDisconnected](r)
+	came := listen[input.GamepadConnected](r)
+	went := listen[input.GamepadDisconnected](r)
 	r.Connect("Red", "red")
 	r.tick()
 	r.Disconnect(0)

@@ -77,7 +77,8 @@ func sample(s *engine.System) func() {
 func (p *sampler) yield() {
 	for i := len(p.state.held) - 1; i >= 0; i-- {
 		h := &p.state.held[i]
-		if h.muted = h.muted || p.claim.actions; p.claim.takes(h.key) {
+		h.muted = h.muted || p.claim.actions
+		if p.claim.takes(h.key) {
 			p.release(h.control)
 		}
 	}
@@ -85,11 +86,13 @@ func (p *sampler) yield() {
 }
 
 func (p *sampler) playQueue() {
-	queue, played := p.devices.queue, 0
+	queue := p.devices.queue
+	played := 0
 	for ; played < len(queue) && !repeats(queue[played], queue[:played]); played++ {
 		p.play(queue[played])
 	}
-	if p.devices.queue = slices.Delete(queue, 0, played); len(p.devices.queue) == 0 {
+	p.devices.queue = slices.Delete(queue, 0, played)
+	if len(p.devices.queue) == 0 {
 		p.state.pointer = p.devices.pointer
 	}
 }
@@ -105,7 +108,8 @@ func (p *sampler) play(e Event) {
 	p.state.pointer = e.Pointer
 	switch e.Kind {
 	case Down:
-		if e.Claimed = p.claim.takes(e.Key) || e.Key.OnMouse() && p.claim.covers(e.Pointer); !e.Claimed {
+		e.Claimed = p.claim.takes(e.Key) || e.Key.OnMouse() && p.claim.covers(e.Pointer)
+		if !e.Claimed {
 			p.press(control{e.Key, e.Gamepad})
 		}
 	case Up:
@@ -113,7 +117,8 @@ func (p *sampler) play(e Event) {
 	case Typed:
 		e.Claimed = p.claim.all
 	case Scrolled:
-		if e.Claimed = p.claim.covers(e.Pointer); !e.Claimed {
+		e.Claimed = p.claim.covers(e.Pointer)
+		if !e.Claimed {
 			p.scroll(e.Wheel)
 		}
 	case FocusLost:
@@ -161,7 +166,8 @@ func (p *sampler) tapWheel() {
 
 func (p *sampler) readGamepads() {
 	for i := range p.state.gamepads {
-		was, now := p.state.gamepads[i].Connected, p.devices.gamepad(i)
+		was := p.state.gamepads[i].Connected
+		now := p.devices.gamepad(i)
 		replugged := p.plugs[i] != p.devices.gamepads[i].plugs
 		if was && (replugged || !now.Connected) {
 			p.disconnected.Send(GamepadDisconnected{i})

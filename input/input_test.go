@@ -81,7 +81,9 @@ func (r *rig) expectState(key input.Key, held, pressed, released bool) {
 
 func TestHoldingAKey(t *testing.T) {
 	r := newRig(t)
-	downs, holds, ups := listen[input.KeyDown](r), listen[input.KeyPressed](r), listen[input.KeyUp](r)
+	downs := listen[input.KeyDown](r)
+	holds := listen[input.KeyPressed](r)
+	ups := listen[input.KeyUp](r)
 
 	r.Press(input.KeyW)
 	r.expectState(input.KeyW, false, false, false)
@@ -106,7 +108,9 @@ func TestHoldingAKey(t *testing.T) {
 
 func TestTapInAFrameWithoutTicksReachesOnlyTheNextTick(t *testing.T) {
 	r := newRig(t)
-	downs, holds, ups := listen[input.KeyDown](r), listen[input.KeyPressed](r), listen[input.KeyUp](r)
+	downs := listen[input.KeyDown](r)
+	holds := listen[input.KeyPressed](r)
+	ups := listen[input.KeyUp](r)
 
 	r.Tap(input.KeySpace)
 	if err := r.app.Frame(r.app.Period() / 4); err != nil {
@@ -133,7 +137,8 @@ func TestSecondTapWaitsForTheNextTickWithWhatFollowedIt(t *testing.T) {
 
 func TestEventsKeepTheOrderOfPresses(t *testing.T) {
 	r := newRig(t)
-	downs, holds := listen[input.KeyDown](r), listen[input.KeyPressed](r)
+	downs := listen[input.KeyDown](r)
+	holds := listen[input.KeyPressed](r)
 	r.Press(input.KeyD)
 	r.Tap(input.KeyZ)
 	r.Press(input.KeyA)
@@ -151,9 +156,15 @@ func TestEventsKeepTheOrderOfPresses(t *testing.T) {
 func TestMouse(t *testing.T) {
 	r := newRig(t)
 	keys := listen[input.KeyDown](r)
-	leftDowns, leftHolds, leftUps := listen[input.LeftButtonDown](r), listen[input.LeftButtonPressed](r), listen[input.LeftButtonUp](r)
-	rightDowns, rightHolds, rightUps := listen[input.RightButtonDown](r), listen[input.RightButtonPressed](r), listen[input.RightButtonUp](r)
-	a, b, c := engine.Vec2{X: 1, Y: 2}, engine.Vec2{X: 3, Y: 4}, engine.Vec2{X: 5, Y: 6}
+	leftDowns := listen[input.LeftButtonDown](r)
+	leftHolds := listen[input.LeftButtonPressed](r)
+	leftUps := listen[input.LeftButtonUp](r)
+	rightDowns := listen[input.RightButtonDown](r)
+	rightHolds := listen[input.RightButtonPressed](r)
+	rightUps := listen[input.RightButtonUp](r)
+	a := engine.Vec2{X: 1, Y: 2}
+	b := engine.Vec2{X: 3, Y: 4}
+	c := engine.Vec2{X: 5, Y: 6}
 
 	r.MovePointer(a)
 	r.Press(input.MouseLeft)
@@ -248,11 +259,13 @@ func TestRandomTypingIsNeitherLostNorDoubled(t *testing.T) {
 			r.tick()
 			heard = append(heard, downs()...)
 		}
-		down, spaces := map[input.Key]bool{}, 0
+		down := map[input.Key]bool{}
+		spaces := 0
 		const steps = 200
 		for range steps {
 			key := keys[rng.IntN(len(keys))]
-			if down[key] = !down[key]; !down[key] {
+			down[key] = !down[key]
+			if !down[key] {
 				r.Release(key)
 			} else {
 				r.Press(key)
@@ -270,7 +283,8 @@ func TestRandomTypingIsNeitherLostNorDoubled(t *testing.T) {
 			tick()
 		}
 
-		presses, releases := 0, 0
+		presses := 0
+		releases := 0
 		for _, e := range r.seats[0] {
 			if e.pressed.Has(fire) {
 				presses++

@@ -19,14 +19,17 @@ type Map map[engine.Action][]Key
 // It writes to none of m's slices, so they may be shared with a game's defaults.
 func (m Map) Rebind(action engine.Action, key Key) bool {
 	mustExist("Rebind", key)
-	changed, old := false, Key(0)
+	changed := false
+	old := Key(0)
 	if keys := slices.Clone(m[action]); !slices.Contains(keys, key) {
 		if i := slices.IndexFunc(keys, func(k Key) bool { return k.OnGamepad() == key.OnGamepad() }); i >= 0 {
-			old, keys[i] = keys[i], key
+			old = keys[i]
+			keys[i] = key
 		} else {
 			keys = append(keys, key)
 		}
-		m[action], changed = keys, true
+		m[action] = keys
+		changed = true
 	}
 	for _, other := range m.Actions(key) {
 		if other == action {
@@ -36,7 +39,8 @@ func (m Map) Rebind(action engine.Action, key Key) bool {
 		if old != 0 && len(m.Actions(old)) == 0 { // so a swap never makes a conflict
 			keys[slices.Index(keys, key)] = old
 		}
-		m[other], changed = slices.DeleteFunc(keys, func(k Key) bool { return k == key }), true
+		m[other] = slices.DeleteFunc(keys, func(k Key) bool { return k == key })
+		changed = true
 	}
 	return changed
 }

@@ -48,9 +48,11 @@ func TestConflicts(t *testing.T) {
 func TestASystemRebindsAtTheNextPress(t *testing.T) {
 	r := newRig(t)
 	r.app.SetChecked(true)
-	m, listening := input.Map{fire: {input.KeySpace}}, true
+	m := input.Map{fire: {input.KeySpace}}
+	listening := true
 	r.app.Add(engine.Sample, func(s *engine.System) func() {
-		state, bindings := engine.ReadResource[input.State](s), engine.Resource[input.Bindings](s)
+		state := engine.ReadResource[input.State](s)
+		bindings := engine.Resource[input.Bindings](s)
 		return func() {
 			if key, ok := state.AnyPressed(); ok && listening {
 				m.Rebind(fire, key)

@@ -54,7 +54,9 @@ func (s *State) Gamepad(number int) Gamepad {
 }
 
 func (s *State) beginTick() {
-	s.active, s.first, s.wheel = s.active[:0], 0, engine.Vec2{}
+	s.active = s.active[:0]
+	s.first = 0
+	s.wheel = engine.Vec2{}
 	for _, h := range s.held {
 		s.active = append(s.active, h.key)
 	}
@@ -67,7 +69,8 @@ func (s *State) press(h hold) {
 		s.first = h.key
 	}
 	s.pressed[h.key] = true
-	s.held, s.active = append(s.held, h), append(s.active, h.key)
+	s.held = append(s.held, h)
+	s.active = append(s.active, h.key)
 }
 
 // release reports false for a key whose press was claimed.
@@ -76,7 +79,8 @@ func (s *State) release(c control) bool {
 	if i < 0 {
 		return false
 	}
-	s.held, s.released[c.key] = slices.Delete(s.held, i, i+1), true
+	s.held = slices.Delete(s.held, i, i+1)
+	s.released[c.key] = true
 	if !s.pressed[c.key] {
 		s.active = slices.DeleteFunc(s.active, func(k Key) bool { return k == c.key })
 	}

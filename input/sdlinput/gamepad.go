@@ -41,7 +41,8 @@ func (s *Source) open(index int) {
 	if controller == nil { // it has gone again, or is not a gamepad
 		return
 	}
-	name, model := controller.Name(), sdl.JoystickGetGUIDString(controller.Joystick().GUID())
+	name := controller.Name()
+	model := sdl.JoystickGetGUIDString(controller.Joystick().GUID())
 	number, ok := s.devices.Connect(name, model+name)
 	if !ok {
 		controller.Close()
@@ -64,7 +65,8 @@ func (s *Source) axis(e *sdl.ControllerAxisEvent) {
 	if !ok || s.away || e.Axis > sdl.CONTROLLER_AXIS_TRIGGERRIGHT {
 		return
 	}
-	axis, value := input.Axis(e.Axis), float32(e.Value)/math.MaxInt16
+	axis := input.Axis(e.Axis)
+	value := float32(e.Value) / math.MaxInt16
 	if axis == input.LeftY || axis == input.RightY {
 		value = -value
 	}

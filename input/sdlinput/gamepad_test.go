@@ -128,7 +128,8 @@ func TestEveryButtonAndAxisOfAGamepad(t *testing.T) {
 func TestSeatsKeepTheirGamepadsAcrossUnplugging(t *testing.T) {
 	c := newCouch(t)
 	gone := engine.NewReader[input.GamepadDisconnected](c.app.View())
-	red, blue := c.plug("Red"), c.plug("Blue")
+	red := c.plug("Red")
+	blue := c.plug("Blue")
 	red.Press(input.GamepadA)
 	blue.Move(input.RightTrigger, 1)
 	c.expectFiring("both", true, true)
@@ -165,7 +166,8 @@ func TestGamepadTapBetweenTicks(t *testing.T) {
 	pad.Press(input.GamepadA)
 	c.poll()
 	pad.Release(input.GamepadA)
-	if c.tick(); !c.seats[0].Pressed.Has(fire) || !c.seats[0].Released.Has(fire) {
+	c.tick()
+	if !c.seats[0].Pressed.Has(fire) || !c.seats[0].Released.Has(fire) {
 		t.Errorf("the tick got %+v", c.seats[0])
 	}
 }
@@ -185,7 +187,8 @@ func TestGamepadsRestWhileTheWindowIsLeft(t *testing.T) {
 
 func TestPollingAGamepadDoesNotAllocate(t *testing.T) {
 	c := newCouch(t)
-	pad, lean := c.plug("Red"), float32(1)
+	pad := c.plug("Red")
+	lean := float32(1)
 	if allocs := testing.AllocsPerRun(100, func() {
 		lean = -lean
 		pad.Move(input.LeftX, lean)

@@ -17,7 +17,8 @@ func start(t *testing.T) (*engine.App, func(...sdl.Event) *input.State) {
 	app := engine.New(engine.Options{Workers: 1})
 	input.Install(app)
 	t.Cleanup(sdl.Quit)
-	source, state := New(app), engine.ReadResource[input.State](app.View())
+	source := New(app)
+	state := engine.ReadResource[input.State](app.View())
 	return app, func(events ...sdl.Event) *input.State {
 		t.Helper()
 		for _, event := range events {
@@ -76,7 +77,8 @@ func TestAutoRepeatIsNotAPress(t *testing.T) {
 	if got := slices.Collect(downs.All()); len(got) != 1 || !state.Held(input.KeyW) || state.Pressed(input.KeyW) {
 		t.Errorf("presses are %v, want one of W, still held", got)
 	}
-	if state = tick(key(sdl.KEYUP, sdl.SCANCODE_W, 0)); state.Held(input.KeyW) || !state.Released(input.KeyW) {
+	state = tick(key(sdl.KEYUP, sdl.SCANCODE_W, 0))
+	if state.Held(input.KeyW) || !state.Released(input.KeyW) {
 		t.Error("W was not released")
 	}
 }
@@ -163,7 +165,8 @@ func TestTheCaretIsGivenToSDLInWindowPoints(t *testing.T) {
 	source.claim.WantText(engine.Vec2{X: 10, Y: 20})
 	for _, times := range []float32{2, 3} { // the window grows, and the caret stays
 		source.ToWindow = func(p engine.Vec2) engine.Vec2 { return p.Mul(times) }
-		if source.Sync(); source.caret != (engine.Vec2{X: 10 * times, Y: 20 * times}) {
+		source.Sync()
+		if source.caret != (engine.Vec2{X: 10 * times, Y: 20 * times}) {
 			t.Errorf("magnified %v times, the caret is at %v", times, source.caret)
 		}
 	}
