@@ -37,9 +37,11 @@ func (g *GUI) Binding(label string, m input.Map, action engine.Action) (changed 
 	case was.changed && was.key != 0:
 		changed = m.Rebind(action, was.key)
 	case was.changed:
-		changed, m[action] = len(m[action]) > 0, []input.Key{}
+		changed = len(m[action]) > 0
+		m[action] = []input.Key{}
 	}
-	n.first, n.count = len(g.now.keys), len(m[action])
+	n.first = len(g.now.keys)
+	n.count = len(m[action])
 	for _, key := range m[action] {
 		g.now.keys = append(g.now.keys, keycap{key, shared(m, key)})
 	}
@@ -59,7 +61,9 @@ func shared(m input.Map, key input.Key) bool {
 
 // bind gives a binding a key, or with 0 takes its keys away.
 func (g *GUI) bind(n *node, key input.Key) {
-	n.key, n.changed, g.capture = key, true, capture{}
+	n.key = key
+	n.changed = true
+	g.capture = capture{}
 	g.acted()
 }
 
@@ -102,7 +106,9 @@ func (l *look) capsWidth(caps []keycap) (width float32) {
 }
 
 func (g *GUI) paintBinding(n *node) {
-	l, style, caps := &g.look, g.styleOf(n), g.shown.keys[n.first:][:n.count]
+	l := &g.look
+	style := g.styleOf(n)
+	caps := g.shown.keys[n.first:][:n.count]
 	switch {
 	case g.capture.owner == n.id:
 		style.Color = l.Accent
@@ -121,18 +127,24 @@ func (g *GUI) paintBinding(n *node) {
 }
 
 func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
-	l, style, caps := &g.look, g.styleOf(n), g.shown.keys[n.first:][:n.count]
+	l := &g.look
+	style := g.styleOf(n)
+	caps := g.shown.keys[n.first:][:n.count]
 	height := l.ems(1.5)
-	if style.Size *= l.capScale; !l.Pixelated {
+	style.Size *= l.capScale
+	if !l.Pixelated {
 		style.Size *= max(shrink, 0.8)
 	}
 	for _, c := range caps {
-		r, round := rectAt(l.snap(x), l.snap(n.part.Center().Y-height/2), l.snap(shrink*l.capWidth(c)), height), l.bar
+		r := rectAt(l.snap(x), l.snap(n.part.Center().Y-height/2), l.snap(shrink*l.capWidth(c)), height)
+		round := l.bar
 		fill := color
 		if c.key.OnGamepad() {
-			round, fill = height, fill.Lerp(l.Accent, 0.25)
+			round = height
+			fill = fill.Lerp(l.Accent, 0.25)
 		}
-		if style.Color = g.faded(n, l.Text); c.shared {
+		style.Color = g.faded(n, l.Text)
+		if c.shared {
 			style.Color = g.faded(n, l.Warning)
 		}
 		l.box(r, round, g.lit(n, fill))

@@ -27,7 +27,9 @@ func (g *GUI) Keycap(key input.Key) {
 		misuse("Keycap", key.String(), "no button comes just before it", "call it after the one that the key stands for")
 	}
 	n := &nodes[len(nodes)-1]
-	n.first, n.count, g.now.keys = len(g.now.keys), 1, append(g.now.keys, keycap{key: key})
+	n.first = len(g.now.keys)
+	n.count = 1
+	g.now.keys = append(g.now.keys, keycap{key: key})
 }
 
 // Toggle is a switch. It reports whether the user flipped it.
@@ -44,10 +46,12 @@ func (g *GUI) Toggle(label string, on *bool) bool {
 func (g *GUI) capRoom(n *node) float32 { return g.look.capsWidth(g.shown.keys[n.first:][:n.count]) }
 
 func (g *GUI) paintButton(n *node) {
-	l, style := &g.look, g.styleOf(n)
+	l := &g.look
+	style := g.styleOf(n)
 	fill := g.lit(n, l.Control)
 	if g.pointer.held == n.id && g.pointer.over == n.id {
-		fill, style.Color = l.Accent, l.Panel
+		fill = l.Accent
+		style.Color = l.Panel
 	}
 	l.box(n.rect, l.round, fill)
 	l.fitted(n.label, n.rect.inset(l.pad+g.capRoom(n), 0), Center, style)
@@ -55,11 +59,16 @@ func (g *GUI) paintButton(n *node) {
 }
 
 func (g *GUI) paintToggle(n *node) {
-	l, height := &g.look, g.look.ems(1.25)
+	l := &g.look
+	height := g.look.ems(1.25)
 	track := rectAt(n.part.Max.X-l.ems(2.25), l.snap(n.part.Center().Y-height/2), l.ems(2.25), height)
-	fill, knob, x := g.lit(n, l.Control), l.dim, track.Min.X
+	fill := g.lit(n, l.Control)
+	knob := l.dim
+	x := track.Min.X
 	if n.on {
-		fill, knob, x = g.lit(n, l.Accent), l.Panel, track.Max.X-height
+		fill = g.lit(n, l.Accent)
+		knob = l.Panel
+		x = track.Max.X - height
 	}
 	l.box(track, height, fill)
 	l.box(rectAt(x, track.Min.Y, height, height).inset(l.ems(0.2), l.ems(0.2)), height, g.faded(n, knob))

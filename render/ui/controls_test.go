@@ -21,7 +21,8 @@ func TestToggle(t *testing.T) {
 }
 
 func TestSlider(t *testing.T) {
-	value, changes := float32(-3), 0
+	value := float32(-3)
+	changes := 0
 	r := newRig(t, func(r *rig) {
 		r.Menu("", func() {
 			if r.Slider("Volume", &value, 0, 1, 0.1) {
@@ -62,12 +63,17 @@ func TestIntSlider(t *testing.T) {
 }
 
 func TestALongList(t *testing.T) {
-	count, selected, top, asked, chosen := 1_000_000_000, -1, 0, 0, -1
+	count := 1_000_000_000
+	selected := -1
+	top := 0
+	asked := 0
+	chosen := -1
 	r := newRig(t, func(r *rig) {
 		r.Menu("", func() {
 			asked = 0
 			if _, ok := r.List("Saves", &selected, count, 5, func(i int) string {
-				top, asked = i-asked, asked+1
+				top = i - asked
+				asked = asked + 1
 				return "Save"
 			}); ok {
 				chosen = selected

@@ -32,10 +32,12 @@ func (g *GUI) TextField(label string, text *string, limit int) (changed, entered
 		misuse("TextField", label, "its limit is out of range", "use 1 to ui.MaxText")
 	}
 	n, was := g.add(field, label)
-	if changed = was.changed && was.text != *text; changed {
+	changed = was.changed && was.text != *text
+	if changed {
 		*text = was.text
 	}
-	n.text, n.limit = *text, limit
+	n.text = *text
+	n.limit = limit
 	return changed, was.fired
 }
 
@@ -49,7 +51,8 @@ func newEditor(n *node, now float64) editor {
 
 // follow notices when the game has changed the text.
 func (e *editor) follow(n *node) {
-	if e.Limit = n.limit; e.Text != n.text {
+	e.Limit = n.limit
+	if e.Text != n.text {
 		e.Text = n.text
 		e.Move(len(n.text), false)
 	}
@@ -63,7 +66,8 @@ func (g *GUI) edit(n *node, e input.Event, claim *input.Claim) bool {
 	case e.Kind == input.Typed:
 		ed.Insert(e.Text)
 	case e.Kind == input.SelectAll:
-		ed.Anchor, ed.Caret = 0, len(ed.Text)
+		ed.Anchor = 0
+		ed.Caret = len(ed.Text)
 	case e.Kind == input.Copy || e.Kind == input.Cut:
 		if from < to {
 			claim.SetClipboard(ed.Text[from:to])
@@ -85,7 +89,8 @@ func (g *GUI) edit(n *node, e input.Event, claim *input.Claim) bool {
 
 func (e *editor) key(event input.Event) bool {
 	from, to := e.Selection()
-	word, collapse := event.Ctrl || event.Alt, from < to && !event.Shift
+	word := event.Ctrl || event.Alt
+	collapse := from < to && !event.Shift
 	switch key := event.Key; {
 	case key == input.KeyHome, key == input.KeyArrowLeft && event.Super:
 		e.Move(0, event.Shift)
@@ -113,10 +118,12 @@ func (e *editor) key(event input.Event) bool {
 func (e *editor) spell(event input.Event) bool {
 	switch m := meaningOf(event); {
 	case m == accept && event.Kind == input.Down:
-		if e.spelling = !e.spelling; !e.spelling {
+		e.spelling = !e.spelling
+		if !e.spelling {
 			return false // the second press enters the text
 		}
-		if e.Move(len(e.Text), false); e.Text == "" {
+		e.Move(len(e.Text), false)
+		if e.Text == "" {
 			e.Insert(alphabet[:1])
 		}
 	case m == erase:
@@ -160,7 +167,8 @@ func (l *look) wellOf(n *node) (box, inner rect) {
 
 // pointAt moves the caret to the place that is nearest to x.
 func (g *GUI) pointAt(n *node, x float32, extend bool) {
-	l, ed := &g.look, &g.editor
+	l := &g.look
+	ed := &g.editor
 	_, inner := l.wellOf(n)
 	x += ed.offset - inner.Min.X
 	// The font knows nothing of flags and joined emoji, so its answer is moved to a character's edge.
@@ -171,11 +179,14 @@ func (g *GUI) pointAt(n *node, x float32, extend bool) {
 		}
 	}
 	ed.Move(place, extend)
-	ed.touched, ed.spelling = g.time, false
+	ed.touched = g.time
+	ed.spelling = false
 }
 
 func (g *GUI) paintField(n *node) {
-	l, ed, style := &g.look, &g.editor, g.styleOf(n)
+	l := &g.look
+	ed := &g.editor
+	style := g.styleOf(n)
 	box, inner := l.wellOf(n)
 	l.pen.Shape(render.Box(box.Size().X, box.Size().Y).Rounded(l.round), box.Center(), 0,
 		render.Material{Fill: l.well, Outline: g.lit(n, l.edge), OutlineWidth: l.ems(1.0 / 16)})
@@ -183,9 +194,11 @@ func (g *GUI) paintField(n *node) {
 		l.fitted(n.text, inner, Start, style)
 		return
 	}
-	caret, room := l.pen.Caret(ed.Text, ed.Caret, style).X, inner.Size().X
+	caret := l.pen.Caret(ed.Text, ed.Caret, style).X
+	room := inner.Size().X
 	ed.offset = clamp(clamp(ed.offset, caret-room, caret), 0, l.width(ed.Text, field)-room)
-	x, y := l.snap(inner.Min.X-ed.offset), l.snap(inner.Center().Y-l.ems(1.25)/2)
+	x := l.snap(inner.Min.X - ed.offset)
+	y := l.snap(inner.Center().Y - l.ems(1.25)/2)
 	ed.foot = vec(x+caret, y+l.ems(1.25))
 
 	outer := l.clip(box.inset(l.bar, 0))

@@ -80,7 +80,10 @@ func (f *frame) reset() {
 		f.index = map[id]int{}
 	}
 	clear(f.index)
-	f.nodes, f.lines, f.keys, f.menu = f.nodes[:0], f.lines[:0], f.keys[:0], -1
+	f.nodes = f.nodes[:0]
+	f.lines = f.lines[:0]
+	f.keys = f.keys[:0]
+	f.menu = -1
 }
 
 func (f *frame) find(i id) *node {
@@ -113,7 +116,8 @@ func (g *GUI) add(k kind, text string) (n, was *node) {
 	case k != panel && g.parent < 0:
 		misuse(kindNames[k], text, "it is in no panel", "describe it within Menu or Panel")
 	}
-	f, at := &g.now, len(g.now.nodes)
+	f := &g.now
+	at := len(g.now.nodes)
 	f.nodes = append(f.nodes, node{kind: k, label: text, root: at, end: at + 1})
 	n = &f.nodes[at]
 	name := id(14695981039346656037)
@@ -132,9 +136,12 @@ func (g *GUI) add(k kind, text string) (n, was *node) {
 	for name == 0 || f.find(name) != nil { // namesakes are told apart by their order
 		name = name.with(1)
 	}
-	n.id, f.index[name] = name, at
-	if was = cmp.Or(g.shown.find(name), &g.fresh); n.disabled {
-		was.fired, was.changed = false, false
+	n.id = name
+	f.index[name] = at
+	was = cmp.Or(g.shown.find(name), &g.fresh)
+	if n.disabled {
+		was.fired = false
+		was.changed = false
 	}
 	return n, was
 }

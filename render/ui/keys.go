@@ -73,12 +73,14 @@ type keyboard struct {
 
 // apply plays the queue on the last frame's nodes.
 func (g *GUI) apply(pointer engine.Vec2, claim *input.Claim) {
-	g.settle, g.left = max(g.settle-1, 0), 0
+	g.settle = max(g.settle-1, 0)
+	g.left = 0
 	played := 0
 	for ; played < len(g.queue) && g.settle == 0; played++ {
 		g.play(g.queue[played], claim)
 	}
-	if g.queue = slices.Delete(g.queue, 0, played); len(g.queue) > 0 || g.settle > 0 {
+	g.queue = slices.Delete(g.queue, 0, played)
+	if len(g.queue) > 0 || g.settle > 0 {
 		return
 	}
 	g.movePointer(pointer)
@@ -103,19 +105,24 @@ func (g *GUI) play(e input.Event, claim *input.Claim) {
 	}
 	switch {
 	case e.Kind == input.FocusLost:
-		g.keys, g.pointer.held, g.pointer.bar = keyboard{}, 0, 0
+		g.keys = keyboard{}
+		g.pointer.held = 0
+		g.pointer.bar = 0
 	case e.Key.OnMouse() || e.Kind == input.Scrolled:
 		g.point(e)
 	case e.Kind == input.Up:
-		if g.keys.stale = false; e.Key == g.keys.held {
+		g.keys.stale = false
+		if e.Key == g.keys.held {
 			g.keys.held = 0
 		}
 	case g.focus == 0 && g.shown.menu < 0: // the game has the keyboard
 	case e.Kind == input.Down:
-		g.keys, g.pointer.last = keyboard{held: e.Key, due: g.time + repeatDelay}, click{}
+		g.keys = keyboard{held: e.Key, due: g.time + repeatDelay}
+		g.pointer.last = click{}
 		g.stroke(e, claim)
 	case e.Kind == input.Repeat:
-		if g.keys.stale = e.Key != g.keys.held; !g.keys.stale {
+		g.keys.stale = e.Key != g.keys.held
+		if !g.keys.stale {
 			g.stroke(e, claim)
 		}
 	case !g.keys.stale:
@@ -125,7 +132,9 @@ func (g *GUI) play(e input.Event, claim *input.Claim) {
 
 // stroke offers e to the focused control, and otherwise navigates.
 func (g *GUI) stroke(e input.Event, claim *input.Claim) {
-	n, m, repeated := g.focused(), meaningOf(e), e.Kind == input.Repeat
+	n := g.focused()
+	m := meaningOf(e)
+	repeated := e.Kind == input.Repeat
 	if n != nil && (n.kind == field && g.edit(n, e, claim) || n.kind == slider && n.slideKey(m) || n.kind == list && n.listKey(m, repeated)) {
 		g.reveal = true
 		return
@@ -142,7 +151,8 @@ func (g *GUI) stroke(e input.Event, claim *input.Claim) {
 	case n == nil:
 	case m == accept:
 		g.activate(n)
-		if g.reveal = true; n.kind == field && n.root != g.shown.menu {
+		g.reveal = true
+		if n.kind == field && n.root != g.shown.menu {
 			g.setFocus(nil)
 		}
 	case n.kind == binding:
@@ -151,7 +161,8 @@ func (g *GUI) stroke(e input.Event, claim *input.Claim) {
 }
 
 func (g *GUI) activate(n *node) {
-	if n.fired = true; n.kind == binding {
+	n.fired = true
+	if n.kind == binding {
 		g.setFocus(n)
 		g.capture = capture{n.id, g.time + captureTime}
 	}
@@ -175,7 +186,8 @@ func (g *GUI) navigate(from *node, m meaning, repeated bool) {
 	case pageDown:
 		g.scrollPanel(p, 0.8*float64(p.rect.Size().Y))
 	case goLeft, goRight:
-		if to = g.toward(p, from, m); to == nil && from != nil && from.kind == list { // the quick way out of a long one
+		to = g.toward(p, from, m)
+		if to == nil && from != nil && from.kind == list { // the quick way out of a long one
 			to = g.inOrder(p, from, m == goRight)
 		}
 	case goUp, goDown:
@@ -184,7 +196,8 @@ func (g *GUI) navigate(from *node, m meaning, repeated bool) {
 			by = -by
 		}
 		// Text past the last control is scrolled to before the focus goes round.
-		if to = g.toward(p, from, m); to == nil && !g.scrollPanel(p, by) && !repeated {
+		to = g.toward(p, from, m)
+		if to == nil && !g.scrollPanel(p, by) && !repeated {
 			to = g.inOrder(p, nil, m == goDown)
 		}
 	}
@@ -196,7 +209,9 @@ func (g *GUI) navigate(from *node, m meaning, repeated bool) {
 
 // inOrder returns p's next or previous control, going round. From nil it is the first or the last.
 func (g *GUI) inOrder(p, from *node, forward bool) *node {
-	nodes, at, step := g.shown.nodes[p.root:p.end], 0, 1
+	nodes := g.shown.nodes[p.root:p.end]
+	at := 0
+	step := 1
 	if from != nil {
 		at = g.shown.index[from.id] - p.root
 	}
@@ -204,7 +219,8 @@ func (g *GUI) inOrder(p, from *node, forward bool) *node {
 		step = len(nodes) - 1
 	}
 	for range nodes {
-		if at = (at + step) % len(nodes); nodes[at].usable() {
+		at = (at + step) % len(nodes)
+		if nodes[at].usable() {
 			return &nodes[at]
 		}
 	}
@@ -226,16 +242,19 @@ func (g *GUI) toward(p, from *node, m meaning) (best *node) {
 		}
 		return r
 	}
-	a, least := turn(from.rect), float32(0)
+	a := turn(from.rect)
+	least := float32(0)
 	for i := p.root; i < p.end; i++ {
 		n := &g.shown.nodes[i]
 		b := turn(n.rect)
-		ahead, aside := b.Min.Y-a.Max.Y, max(b.Min.X-a.Max.X, a.Min.X-b.Max.X)
+		ahead := b.Min.Y - a.Max.Y
+		aside := max(b.Min.X-a.Max.X, a.Min.X-b.Max.X)
 		if !n.usable() || n == from || ahead < -0.5 || aside >= 0 && (m == goLeft || m == goRight) {
 			continue
 		}
 		if cost := ahead + max(aside, 0)/8; best == nil || cost < least {
-			best, least = n, cost
+			best = n
+			least = cost
 		}
 	}
 	return best

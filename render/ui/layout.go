@@ -37,7 +37,8 @@ func (a Align) share() float32 {
 // layOut finds the widths that nodes ask for, then gives them widths, from which come their
 // heights, and then places them.
 func (g *GUI) layOut() {
-	l, f := &g.look, &g.shown
+	l := &g.look
+	f := &g.shown
 	for i := 0; i < len(f.nodes); i = f.nodes[i].end {
 		p := &f.nodes[i]
 		window := cmp.Or(rect(p.options.Area), rect{Max: l.screen}.inset(l.margin, l.margin))
@@ -47,7 +48,8 @@ func (g *GUI) layOut() {
 		}
 		width = clamp(l.length(max(p.options.Width, 0), width), 0, window.Size().X)
 		height := clamp(g.fit(i, width), 0, window.Size().Y)
-		spare, share := window.Size().Sub(vec(width, height)), anchors[p.options.Anchor]
+		spare := window.Size().Sub(vec(width, height))
+		share := anchors[p.options.Anchor]
 		g.place(i, vec(l.snap(window.Min.X+spare.X*share.X), l.snap(window.Min.Y+spare.Y*share.Y)))
 		p.rect.Max.Y = p.rect.Min.Y + height
 		p.part = p.rect
@@ -103,7 +105,8 @@ func (l *look) partWidth(n *node) float32 {
 }
 
 func (g *GUI) measure(i int) (width float32) {
-	l, n := &g.look, &g.shown.nodes[i]
+	l := &g.look
+	n := &g.shown.nodes[i]
 	switch n.kind {
 	case panel, column, row:
 		gap, padding := l.spacing(n)
@@ -132,7 +135,8 @@ func (g *GUI) measure(i int) (width float32) {
 
 // fit gives a node its width, and returns its height. It leaves its children's places relative to it.
 func (g *GUI) fit(i int, width float32) (height float32) {
-	l, n := &g.look, &g.shown.nodes[i]
+	l := &g.look
+	n := &g.shown.nodes[i]
 	switch n.kind {
 	case panel, column:
 		height = g.fitColumn(i, width)
@@ -158,7 +162,8 @@ func (l *look) split(n *node, shared float32) {
 	if n.kind < toggle {
 		return
 	}
-	room, width := l.labelRoom(n), n.rect.Size().X-l.pad
+	room := l.labelRoom(n)
+	width := n.rect.Size().X - l.pad
 	switch {
 	case n.kind == toggle:
 		room = width - l.partWidth(n)
@@ -173,9 +178,12 @@ func (l *look) split(n *node, shared float32) {
 func (n *node) move(by engine.Vec2) { n.rect, n.part = n.rect.moved(by), n.part.moved(by) }
 
 func (g *GUI) fitColumn(i int, width float32) float32 {
-	l, align := &g.look, g.shown.nodes[i].options.Align
+	l := &g.look
+	align := g.shown.nodes[i].options.Align
 	gap, padding := l.spacing(&g.shown.nodes[i])
-	inner, y, shared := max(width-2*padding, 0), padding, g.sharedLabelRoom(i)
+	inner := max(width-2*padding, 0)
+	y := padding
+	shared := g.sharedLabelRoom(i)
 	for c, n := range g.shown.children(i) {
 		w := inner
 		if align != Fill {
@@ -193,15 +201,19 @@ func (g *GUI) fitColumn(i int, width float32) float32 {
 }
 
 func (g *GUI) fitRow(i int, width float32) (height float32) {
-	l, align := &g.look, g.shown.nodes[i].options.Align
+	l := &g.look
+	align := g.shown.nodes[i].options.Align
 	gap, padding := l.spacing(&g.shown.nodes[i])
 	var count, wanted, widest float32
 	room := width - 2*padding + gap
 	for _, n := range g.shown.children(i) {
-		if room -= gap; n.kind == space {
+		room -= gap
+		if n.kind == space {
 			room -= n.natural.X
 		} else {
-			count, wanted, widest = count+1, wanted+n.natural.X, max(widest, n.natural.X)
+			count = count + 1
+			wanted = wanted + n.natural.X
+			widest = max(widest, n.natural.X)
 		}
 	}
 	room = max(room, 0)
@@ -239,7 +251,8 @@ const slack = 0.05
 
 // wrap breaks a label into the frame's lines: at spaces where it can, and else between characters.
 func (g *GUI) wrap(n *node, width float32) {
-	l, f := &g.look, &g.shown
+	l := &g.look
+	f := &g.shown
 	n.first = len(f.lines)
 	for more, text := true, n.label; more; {
 		var rest string
@@ -261,7 +274,8 @@ func (g *GUI) wrap(n *node, width float32) {
 				rest = rest[:end]
 				break
 			}
-			f.lines, rest = append(f.lines, rest[:end]), next
+			f.lines = append(f.lines, rest[:end])
+			rest = next
 		}
 		f.lines = append(f.lines, rest)
 	}

@@ -15,10 +15,12 @@ func (g *GUI) List(label string, selected *int, count, rows int, item func(i int
 		misuse("List", label, "its count is negative, or it has no rows", "give a count of 0 or more, and at least one row")
 	}
 	n, was := g.add(list, label)
-	if changed = was.changed && was.items.selected != *selected && was.items.selected < count; changed {
+	changed = was.changed && was.items.selected != *selected && was.items.selected < count
+	if changed {
 		*selected = was.items.selected
 	}
-	n.items, n.scroll = items{count, rows, *selected}, was.scroll
+	n.items = items{count, rows, *selected}
+	n.scroll = was.scroll
 	if *selected < 0 || *selected >= count {
 		n.items.selected = -1
 	} else if was.id == 0 || *selected != was.items.selected {
@@ -27,7 +29,8 @@ func (g *GUI) List(label string, selected *int, count, rows int, item func(i int
 	n.scrollList(0)
 	chosen = was.fired && n.items.selected >= 0
 	top := n.top()
-	n.first, n.count = len(g.now.lines), min(rows, count-top)
+	n.first = len(g.now.lines)
+	n.count = min(rows, count-top)
 	for i := range n.count {
 		g.now.lines = append(g.now.lines, item(top+i))
 	}
@@ -47,14 +50,16 @@ func (n *node) showSelected() {
 
 func (n *node) selectItem(i int) {
 	if n.items.total > 0 {
-		n.items.selected, n.changed = clamp(i, 0, n.items.total-1), true
+		n.items.selected = clamp(i, 0, n.items.total-1)
+		n.changed = true
 		n.showSelected()
 	}
 }
 
 // listKey reports whether the list had a use for m. A fresh press at either end leaves it.
 func (n *node) listKey(m meaning, repeated bool) bool {
-	at, total := n.items.selected, n.items.total
+	at := n.items.selected
+	total := n.items.total
 	switch {
 	case m == goUp && (at > 0 || repeated):
 		n.selectItem(at - 1)
@@ -83,14 +88,16 @@ func (l *look) itemAt(n *node, y float32) int {
 }
 
 func (g *GUI) paintList(n *node) {
-	l, inner := &g.look, n.rect.inset(g.look.bar, g.look.bar)
+	l := &g.look
+	inner := n.rect.inset(g.look.bar, g.look.bar)
 	l.box(n.rect, l.round, l.well)
 	if bar, ok := l.scrollbar(n); ok {
 		inner.Max.X = bar.track.Min.X
 		g.paintScrollbar(n, bar)
 	}
 	for i, text := range g.shown.lines[n.first:][:n.count] {
-		r, style := rectAt(inner.Min.X, inner.Min.Y+float32(i)*l.item, inner.Size().X, l.item), g.styleOf(n)
+		r := rectAt(inner.Min.X, inner.Min.Y+float32(i)*l.item, inner.Size().X, l.item)
+		style := g.styleOf(n)
 		switch {
 		case n.top()+i == n.items.selected && n.id == g.focus:
 			l.box(r, l.bar, l.Accent)

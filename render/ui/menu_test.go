@@ -124,7 +124,8 @@ func TestAMenuTakesTheActionsAndNothingSticks(t *testing.T) {
 	expect(t, "what is held", r.seat.Held, 0)
 	expect(t, "the stick", r.seat.Stick, vec(0, 0))
 
-	r.pressed, r.heard = 0, nil
+	r.pressed = 0
+	r.heard = nil
 	r.tap(input.KeyA, input.KeyArrowLeft, input.KeyF1)
 	r.Press(input.KeySpace)
 	r.frames(10)
@@ -169,7 +170,8 @@ func TestAHUDTakesOnlyWhatIsAimedAtIt(t *testing.T) {
 	expect(t, "the buttons pressed", r.log, "Map")
 
 	for _, leave := range []func(){func() { r.tap(input.KeyEscape) }, func() { r.clickAt(vec(1, 1)) }, func() { r.tap(input.KeyEnter) }} {
-		r.pressed, r.heard = 0, nil
+		r.pressed = 0
+		r.heard = nil
 		r.click("Say")
 		r.tap(input.KeyD)
 		r.write("d")
@@ -205,7 +207,8 @@ func TestALaterMenuCoversAnEarlierOne(t *testing.T) {
 }
 
 func TestTheFocusSurvivesChanges(t *testing.T) {
-	labels, wanted := []string{"Same", "Same", "Easy", "Last"}, -1
+	labels := []string{"Same", "Same", "Easy", "Last"}
+	wanted := -1
 	r := newRig(t, func(r *rig) {
 		r.Menu("", func() {
 			for i, label := range labels {
@@ -255,7 +258,9 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 		input.GamepadA, input.GamepadB, input.GamepadX, input.GamepadUp, input.GamepadRight,
 	}
 	for seed := range uint64(30) {
-		rng, s, showing := rand.New(rand.NewPCG(seed, 0)), newSettings(), 3
+		rng := rand.New(rand.NewPCG(seed, 0))
+		s := newSettings()
+		showing := 3
 		r := newRig(t, func(r *rig) {
 			if showing&1 != 0 {
 				r.Panel(ui.Panel{HUD: true}, func() {

@@ -8,7 +8,8 @@ import (
 )
 
 func (g *GUI) paint() {
-	l, f := &g.look, &g.shown
+	l := &g.look
+	f := &g.shown
 	for i := 0; i < len(f.nodes); i = f.nodes[i].end {
 		p := &f.nodes[i]
 		if !p.options.Bare {
@@ -19,7 +20,8 @@ func (g *GUI) paint() {
 				Fill: l.Panel, Outline: l.Control, OutlineWidth: l.ems(1.0 / 16), Glow: l.Shade, GlowRadius: l.em,
 			})
 		}
-		view, outer := p.rect, l.pen
+		view := p.rect
+		outer := l.pen
 		if bar, ok := l.scrollbar(p); ok {
 			g.paintScrollbar(p, bar)
 			l.clip(view.inset(0, l.bar))
@@ -100,14 +102,16 @@ func (l *look) box(r rect, round float32, fill render.Color) {
 
 // clip confines the pen to r, and returns it as it was.
 func (l *look) clip(r rect) (before render.Pen) {
-	before, l.pen = l.pen, l.pen.Clipped(render.Rect(r))
+	before = l.pen
+	l.pen = l.pen.Clipped(render.Rect(r))
 	return before
 }
 
 // fitted draws one line of text in r, cut short with an ellipsis if it is too long.
 func (l *look) fitted(text string, r rect, align Align, style render.TextStyle) {
 	const ellipsis = "…"
-	at, room := vec(r.Min.X, r.Center().Y), r.Size().X
+	at := vec(r.Min.X, r.Center().Y)
+	room := r.Size().X
 	if width := l.pen.Measure(text, style).X; width <= room+slack {
 		l.pen.Text(text, at.Add(vec((room-width)*align.share(), 0)), style)
 	} else if room -= l.pen.Measure(ellipsis, style).X; room >= 0 {

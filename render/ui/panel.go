@@ -74,14 +74,16 @@ func (g *GUI) Panel(p Panel, contents func()) {
 		misuse("Panel", p.Title, "there is no such anchor", "use one of the package's constants")
 	}
 	n, was := g.add(panel, cmp.Or(p.Name, p.Title))
-	n.options, n.scroll = p, was.scroll
+	n.options = p
+	n.scroll = was.scroll
 	if !p.HUD {
 		g.now.menu = n.root
 	}
 	g.fill(p.Layout, func() {
 		if p.Title != "" {
 			title, _ := g.add(heading, p.Title)
-			title.align, title.disabled = cmp.Or(p.Align, Center), false
+			title.align = cmp.Or(p.Align, Center)
+			title.disabled = false
 		}
 		contents()
 	})
@@ -100,11 +102,15 @@ func (g *GUI) Column(l Layout, contents func()) {
 }
 
 func (g *GUI) fill(l Layout, contents func()) {
-	at, outer := len(g.now.nodes)-1, g.parent
+	at := len(g.now.nodes) - 1
+	outer := g.parent
 	n := &g.now.nodes[at]
-	n.options.Layout, n.disabled, g.parent = l, n.disabled || l.Disabled, at
+	n.options.Layout = l
+	n.disabled = n.disabled || l.Disabled
+	g.parent = at
 	contents()
-	g.now.nodes[at].end, g.parent = len(g.now.nodes), outer
+	g.now.nodes[at].end = len(g.now.nodes)
+	g.parent = outer
 }
 
 // Canceled reports whether the user backed out of the latest panel, with Escape or a gamepad's B.
@@ -149,7 +155,8 @@ func (g *GUI) settleFocus(before *frame) {
 	}
 	remembered, same := g.followTrail()
 	next := cmp.Or(usable(g.wanted), usable(remembered))
-	if g.reveal = g.reveal || next != nil; next == nil {
+	g.reveal = g.reveal || next != nil
+	if next == nil {
 		next = usable(g.focus)
 	}
 	if next == nil && f.menu >= 0 {
@@ -165,7 +172,8 @@ func (g *GUI) settleFocus(before *frame) {
 		}
 	}
 	g.wanted = 0
-	if g.setFocus(next); next != nil && next.kind == field {
+	g.setFocus(next)
+	if next != nil && next.kind == field {
 		g.editor.follow(next)
 	}
 	if usable(g.pointer.held) == nil && g.pointer.bar == 0 {
@@ -177,11 +185,13 @@ func (g *GUI) settleFocus(before *frame) {
 func (g *GUI) followTrail() (focus id, same bool) {
 	if g.shown.menu < 0 {
 		if len(g.trail) > 0 {
-			g.trail, g.focus = g.trail[:0], 0
+			g.trail = g.trail[:0]
+			g.focus = 0
 		}
 		return 0, false
 	}
-	menu, last := g.shown.nodes[g.shown.menu].id, len(g.trail)-1
+	menu := g.shown.nodes[g.shown.menu].id
+	last := len(g.trail) - 1
 	if last >= 0 {
 		g.trail[last].focus = g.focus
 	}

@@ -47,7 +47,8 @@ func (g *GUI) under(p engine.Vec2) (top, control *node) {
 func (g *GUI) movePointer(to engine.Vec2) {
 	p := &g.pointer
 	moved := to != p.at
-	p.at, p.over = to, 0
+	p.at = to
+	p.over = 0
 	if _, n := g.under(to); n != nil && p.bar == 0 && (p.held == 0 || p.held == n.id) {
 		p.over = n.id
 	}
@@ -80,7 +81,8 @@ func (g *GUI) point(e input.Event) {
 		if n != nil && n.id == g.pointer.held && (n.kind == button || n.kind == toggle || n.kind == binding) {
 			g.activate(n)
 		}
-		g.pointer.held, g.pointer.bar = 0, 0
+		g.pointer.held = 0
+		g.pointer.bar = 0
 	case e.Kind == input.Scrolled && e.Claimed && top != nil:
 		lines := -linesPerNotch * float64(e.Wheel.Y)
 		if n != nil && n.kind == list && n.items.total > n.items.rows {
@@ -108,16 +110,19 @@ func (g *GUI) grabBar(n *node) bool {
 	if !ok || !bar.track.contains(g.pointer.at) {
 		return false
 	}
-	if g.pointer.bar, g.pointer.grip = n.id, bar.grip(g.pointer.at); !bar.thumb.contains(g.pointer.at) {
+	g.pointer.bar, g.pointer.grip = n.id, bar.grip(g.pointer.at)
+	if !bar.thumb.contains(g.pointer.at) {
 		g.dragBar(n)
 	}
 	return true
 }
 
 func (g *GUI) press(n *node, e input.Event) {
-	p, hadFocus := &g.pointer, g.focus == n.id
+	p := &g.pointer
+	hadFocus := g.focus == n.id
 	double := p.last.on == n.id && g.time-p.last.time < doubleClickTime && e.Pointer.Sub(p.last.at).Len() < g.look.bar
-	if p.last = (click{n.id, e.Pointer, g.time}); double {
+	p.last = (click{n.id, e.Pointer, g.time})
+	if double {
 		p.last = click{}
 	}
 	if n.root == g.shown.menu || n.kind == field {

@@ -13,14 +13,17 @@ func (l *look) scrollbar(n *node) (bar scrollbar, ok bool) {
 	var visible, total float64
 	switch n.kind {
 	case list:
-		visible, total = float64(n.items.rows), float64(n.items.total)
+		visible = float64(n.items.rows)
+		total = float64(n.items.total)
 	case panel:
-		visible, total = float64(n.rect.Size().Y), float64(n.natural.Y)
+		visible = float64(n.rect.Size().Y)
+		total = float64(n.natural.Y)
 	}
 	if total-visible < 0.01 {
 		return bar, false
 	}
-	bar.track, bar.reach = n.rect.inset(0, l.round), total-visible
+	bar.track = n.rect.inset(0, l.round)
+	bar.reach = total - visible
 	bar.track.Min.X = bar.track.Max.X - 3*l.bar
 	length := bar.track.Size().Y
 	thumb := min(max(l.snap(length*float32(visible/total)), l.line), 0.9*length)
@@ -55,7 +58,8 @@ func (g *GUI) scrollPanel(p *node, by float64) bool {
 }
 
 func (g *GUI) paintScrollbar(n *node, bar scrollbar) {
-	l, color := &g.look, g.look.dim.Alpha(0.5)
+	l := &g.look
+	color := g.look.dim.Alpha(0.5)
 	if g.pointer.bar == n.id {
 		color = l.Accent
 	}

@@ -19,7 +19,8 @@ func (g *GUI) Slider(label string, value *float32, low, high, step float32) bool
 	s := scale{value: float64(*value), low: float64(low), high: float64(high), step: float64(step), percent: low == 0 && high == 1}
 	s.decimals = max(decimals(low), decimals(high), decimals(step))
 	v, changed := g.slide(label, s)
-	if changed = changed && float32(v) != *value; changed {
+	changed = changed && float32(v) != *value
+	if changed {
 		*value = float32(v)
 	}
 	return changed
@@ -28,7 +29,8 @@ func (g *GUI) Slider(label string, value *float32, low, high, step float32) bool
 // IntSlider is [GUI.Slider] for whole numbers.
 func (g *GUI) IntSlider(label string, value *int, low, high int) bool {
 	v, changed := g.slide(label, scale{value: float64(*value), low: float64(low), high: float64(high), step: 1})
-	if changed = changed && int(v) != *value; changed {
+	changed = changed && int(v) != *value
+	if changed {
 		*value = int(v)
 	}
 	return changed
@@ -45,7 +47,8 @@ func (g *GUI) slide(label string, s scale) (value float64, changed bool) {
 	if math.IsNaN(s.value) {
 		s.value = s.low
 	}
-	if n.scale, n.text = s, was.text; was.changed || s != was.scale {
+	n.scale, n.text = s, was.text
+	if was.changed || s != was.scale {
 		var buffer [64]byte
 		if text := s.format(buffer[:0], s.value); string(text) != n.text {
 			n.text = string(text)
@@ -79,12 +82,16 @@ func (s scale) format(to []byte, v float64) []byte {
 	return strconv.AppendFloat(to, v, 'f', min(s.decimals, most), 64)
 }
 
-func (n *node) slideTo(v float64) { n.scale.value, n.changed = n.scale.nearest(v), true }
+func (n *node) slideTo(v float64) {
+	n.scale.value = n.scale.nearest(v)
+	n.changed = true
+}
 
 // slideKey reports whether the slider had a use for m.
 func (n *node) slideKey(m meaning) bool {
 	s := &n.scale
-	from, leap := clamp(s.value, s.low, s.high), max((s.high-s.low)/10, s.step)
+	from := clamp(s.value, s.low, s.high)
+	leap := max((s.high-s.low)/10, s.step)
 	switch m {
 	case goLeft:
 		n.slideTo(from - s.step)
@@ -119,7 +126,8 @@ func (l *look) dragSlider(n *node, x float32) {
 }
 
 func (g *GUI) paintSlider(n *node) {
-	l, s := &g.look, &n.scale
+	l := &g.look
+	s := &n.scale
 	track := l.track(n)
 	filled := track
 	filled.Max.X = track.Min.X

@@ -66,9 +66,12 @@ func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) look {
 	l.line, l.row, l.item = l.ems(1.375), l.ems(2.125), l.ems(1.625)
 	l.gap, l.margin, l.pad = l.ems(0.375), l.ems(0.5), l.ems(0.625)
 	l.round, l.stroke, l.bar = l.ems(0.375), l.ems(0.125), l.ems(0.25)
-	l.headingScale, l.capScale = 1.375, 0.8125
+	l.headingScale = 1.375
+	l.capScale = 0.8125
 	if t.Pixelated {
-		l.headingScale, l.capScale, l.round = 2, 1, 0
+		l.headingScale = 2
+		l.capScale = 1
+		l.round = 0
 	}
 	l.well, l.edge, l.dim = t.Panel.Lerp(t.Control, 0.4), t.Control.Lerp(t.Text, 0.12), t.Text.Lerp(t.Panel, 0.35)
 	return l
@@ -94,7 +97,8 @@ func (l *look) length(given, byDefault float32) float32 {
 func (l *look) style(k kind) render.TextStyle {
 	style := render.TextStyle{Size: l.em, Color: l.Text, Font: l.Font, VAlign: render.Middle}
 	if k == heading {
-		style.Size, style.Bold = l.headingScale*l.em, true
+		style.Size = l.headingScale * l.em
+		style.Bold = true
 	}
 	return style
 }

@@ -71,7 +71,9 @@ func Of(in engine.Scope) *GUI {
 }
 
 func operate(s *engine.System) func() {
-	g, state, claim := Of(s), engine.ReadResource[input.State](s), engine.Resource[input.Claim](s)
+	g := Of(s)
+	state := engine.ReadResource[input.State](s)
+	claim := engine.Resource[input.Claim](s)
 	events := engine.NewReader[input.Event](s)
 	render.NewCanvas(s) // the fonts are used to place the caret
 	return func() {
@@ -83,13 +85,16 @@ func operate(s *engine.System) func() {
 		}
 		g.apply(state.Pointer(), claim)
 		g.now.reset()
-		g.describing, g.parent = true, -1
+		g.describing = true
+		g.parent = -1
 	}
 }
 
 func show(s *engine.System) func() {
-	g, claim := Of(s), engine.Resource[input.Claim](s)
-	canvas, screen := render.NewCanvas(s), engine.ReadResource[render.Screen](s)
+	g := Of(s)
+	claim := engine.Resource[input.Claim](s)
+	canvas := render.NewCanvas(s)
+	screen := engine.ReadResource[render.Screen](s)
 	return func() {
 		g.describing = false
 		g.look = g.Theme.resolve(canvas, screen)

@@ -92,7 +92,8 @@ func TestPixelsShowTheStateAtEveryDensity(t *testing.T) {
 		r.MovePointer(vec(0, 0))
 		after := r.shoot(window, density)
 
-		back, defaults := r.rect("Back"), r.rect("Defaults")
+		back := r.rect("Back")
+		defaults := r.rect("Defaults")
 		expect(t, "the shade", after.at(vec(0, 0)), plain.Shade)
 		expect(t, "the focus ring's first pixel", after.at(vec(back.Center().X, back.Min.Y+0.1)), plain.Accent)
 		expect(t, "the pixel above it", after.at(vec(back.Center().X, back.Min.Y-0.1)), plain.Panel)
@@ -111,7 +112,8 @@ func TestAFixedResolution(t *testing.T) {
 	window := r.open(opengl.Options{Offscreen: true})
 	r.Theme, r.screen.Resolution = plain, image.Pt(160, 240)
 	r.Theme.Size = 9
-	p, a := r.shoot(window, 1), r.rect("A")
+	p := r.shoot(window, 1)
+	a := r.rect("A")
 	p.density = float32(p.Rect.Dx()) / 160
 	expect(t, "whether the menu fits", within(r.rect("E"), render.RectAt(0, 0, 160, 240)), true)
 	expect(t, "the focus ring", p.at(vec(a.Center().X, a.Min.Y+0.1)), plain.Accent)
@@ -134,7 +136,8 @@ func TestNothingIsDrawnOutsideItsBox(t *testing.T) {
 	r.tap(input.KeyArrowLeft, input.KeyArrowLeft)
 	r.MovePointer(vec(160, 240))
 	for range 3 {
-		p, box := r.shoot(window, 1), r.rect("box")
+		p := r.shoot(window, 1)
+		box := r.rect("box")
 		for _, outside := range []render.Rect{
 			{Max: vec(320, box.Min.Y)}, {Min: vec(0, box.Max.Y), Max: vec(320, 480)},
 			{Max: vec(box.Min.X, 480)}, {Min: vec(box.Max.X, 0), Max: vec(320, 480)},
@@ -214,7 +217,8 @@ func TestARealWindow(t *testing.T) {
 	xdotool("key", "Tab", "Return", "j")
 	until("the binding", func() bool { return s.keys[left][0] == input.KeyJ })
 
-	pad, state := virtualpad.Plug(t, "Pad"), engine.ReadResource[input.State](r.app.View())
+	pad := virtualpad.Plug(t, "Pad")
+	state := engine.ReadResource[input.State](r.app.View())
 	until("the gamepad", func() bool { return state.Gamepad(0).Connected })
 	pad.Move(input.LeftY, -1)
 	until("the stick to repeat", func() bool { label, _ := r.Focused(); return label == "Defaults" })

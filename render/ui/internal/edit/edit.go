@@ -39,7 +39,8 @@ func (l *Line) Selection() (from, to int) { return min(l.Caret, l.Anchor), max(l
 
 // Move puts the caret at a place. The selection ends unless extend is set.
 func (l *Line) Move(to int, extend bool) {
-	if l.Caret = to; !extend {
+	l.Caret = to
+	if !extend {
 		l.Anchor = to
 	}
 }
@@ -102,7 +103,8 @@ func (l *Line) Insert(text string) {
 		case unicode.IsControl(r):
 			continue
 		}
-		if room -= utf8.RuneCountInString(c); room < 0 {
+		room -= utf8.RuneCountInString(c)
+		if room < 0 {
 			break
 		}
 		fits.WriteString(c)

@@ -22,7 +22,8 @@ func TestInsert(t *testing.T) {
 		{"ae\u0301", 2, "a"},
 	} {
 		l := Line{Limit: c.limit}
-		if l.Insert(c.text); l.Text != c.want || l.Caret != len(c.want) {
+		l.Insert(c.text)
+		if l.Text != c.want || l.Caret != len(c.want) {
 			t.Errorf("%q gives %+v, want %q", c.text, l, c.want)
 		}
 	}
@@ -34,12 +35,14 @@ func TestMoves(t *testing.T) {
 	if got := l.Text[l.Before(false):]; got != family {
 		t.Errorf("the last character is %q", got)
 	}
-	if l.Move(l.Before(true), false); l.Text[l.Caret:l.After(true)] != "twö" {
+	l.Move(l.Before(true), false)
+	if l.Text[l.Caret:l.After(true)] != "twö" {
 		t.Errorf("the last word is %q", l.Text[l.Caret:l.After(true)])
 	}
 	for caret, want := range map[int]string{0: "one", 2: "one", 3: "one", 5: "twö", 9: "twö"} {
 		l.Move(caret, false)
-		if l.SelectWord(); l.Text[l.Anchor:l.Caret] != want {
+		l.SelectWord()
+		if l.Text[l.Anchor:l.Caret] != want {
 			t.Errorf("the word at %d is %q, want %q", caret, l.Text[l.Anchor:l.Caret], want)
 		}
 	}
@@ -47,7 +50,8 @@ func TestMoves(t *testing.T) {
 
 func TestRandomEditsNeverSplitACharacter(t *testing.T) {
 	pieces := []string{"a", " ", "\u0301", "🇫", "🇷", family, "\u200d", "한", "\u1161", "\r\n", "long text"}
-	rng, l := rand.New(rand.NewPCG(1, 2)), Line{Limit: 12}
+	rng := rand.New(rand.NewPCG(1, 2))
+	l := Line{Limit: 12}
 	coin := func() bool { return rng.IntN(2) == 0 }
 	steps := []func(){
 		func() { l.Insert(pieces[rng.IntN(len(pieces))]) }, func() { l.Insert(pieces[rng.IntN(len(pieces))]) },
