@@ -50,8 +50,10 @@ func TestTilesHaveNoSeamsAndNoBleed(t *testing.T) {
 		far := vec(20, -13).Mul([...]float32{0, 10, 1000}[i%3]) // in tiles; coordinates round more coarsely there
 		view.Center = view.Center.Add(far.Mul(side).Rotated(turn))
 		cameras.Set(camera, view)
-		tile, want := [...]render.Sprite{alone, framed}[i/20%2], green
-		tile.Size, tile.Smooth = vec(side, side), i/40 == 1
+		tile := [...]render.Sprite{alone, framed}[i/20%2]
+		want := green
+		tile.Size = vec(side, side)
+		tile.Smooth = i/40 == 1
 		if i/40 == 2 && turn == 0 && (side == 16 || side == 1) { // where tiles do not overlap either
 			tile.Tint, want = white.Alpha(0.4), render.Hex(0x996699)
 		}

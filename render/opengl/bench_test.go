@@ -39,7 +39,8 @@ func BenchmarkRasterise(b *testing.B) {
 			st := newStage(b, Options{Offscreen: true})
 			texels := image.NewGray(image.Rect(0, 0, 8, 8))
 			st.must(st.assets.AddImage(sprite.Image, texels))
-			random, places := rand.New(rand.NewPCG(1, 2)), make([]engine.Vec2, scene.n)
+			random := rand.New(rand.NewPCG(1, 2))
+			places := make([]engine.Vec2, scene.n)
 			for i := range places {
 				places[i] = vec(1280*random.Float32(), 720*random.Float32())
 			}

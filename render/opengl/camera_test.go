@@ -69,13 +69,16 @@ func TestCullingRemovesNothingThatShows(t *testing.T) {
 	var calls []func(render.Pen)
 	picture := st.quarters()
 	for i := range 1500 {
-		at, angle, tint := around(1200), 7*random.Float32(), render.Hex(random.Uint32()).Alpha(0.3)
+		at := around(1200)
+		angle := 7 * random.Float32()
+		tint := render.Hex(random.Uint32()).Alpha(0.3)
 		sprite := render.Sprite{Image: picture, Size: [...]engine.Vec2{{}, {X: 90}, {Y: -50}, around(150)}[i/2%4], Anchor: around(3), Tint: tint}
 		shape := [...]render.Shape{render.Box(90, 9), render.Circle(30), render.Triangle(around(200), around(200), around(200))}[i%3]
 		material := render.Material{Glow: tint, GlowRadius: 40 * random.Float32()}
 		switch {
 		case i%16 == 6: // it has both sides of a size, which a scale restores
-			small, scale := sprite, engine.Scale{X: 4, Y: -8}
+			small := sprite
+			scale := engine.Scale{X: 4, Y: -8}
 			small.Size = vec(sprite.Size.X/4, sprite.Size.Y/-8)
 			look := [...]any{small, render.Overlays{1: {Sprite: small}}}[i/16%2]
 			st.Sim().Spawn(engine.Position(at), engine.Rotation{Angle: angle}, scale, look)
@@ -134,7 +137,8 @@ func TestNothingIsCroppedAndClicksHitAtAnyDensity(t *testing.T) {
 		{image.Point{}, false, 100, 30, 1, image.Rect(40, 0, 60, 30)},
 	} {
 		what := fmt.Sprintf("%+v", tc)
-		st.screen.Resolution, st.screen.Smooth = tc.resolution, tc.smooth
+		st.screen.Resolution = tc.resolution
+		st.screen.Smooth = tc.smooth
 		st.resize(tc.width, tc.height, tc.density)
 		p := st.shoot(0)
 		p.covers(what, black, tc.field)

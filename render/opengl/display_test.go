@@ -142,7 +142,8 @@ func TestClicksHitASpriteInAWindowThatIsNotTheSizeAskedFor(t *testing.T) {
 	x := xvfb.Find(t, d.display, "stage")
 	for _, resolution := range []image.Point{{}, {X: 50, Y: 60}} {
 		d.screen.Resolution = resolution
-		p, before := d.shoot(0), d.pointer
+		p := d.shoot(0)
+		before := d.pointer
 		d.until("the window to show the screenshot", func() bool { return bytes.Equal(x.Picture(230, 190).Pix, p.Pix) })
 		at := p.ink().center
 		d.xdotool("mousemove", "--window", d.id, strconv.Itoa(int(at.X)), strconv.Itoa(int(at.Y)), "click", "1")

@@ -51,7 +51,8 @@ func TestChildrenStayAttachedBetweenTicks(t *testing.T) {
 		render.Box(80, 4), render.Material{Fill: blue})
 	st.Sim().Spawn(engine.ChildOf{Parent: rod}, engine.Position{X: 40}, render.Circle(5), render.Material{Fill: red}, render.Layer(1))
 	st.Add(engine.Update, func(s *engine.System) func() {
-		positions, teleports := archetype.Of[engine.Position](s), engine.NewWriter[engine.Teleported](s)
+		positions := archetype.Of[engine.Position](s)
+		teleports := engine.NewWriter[engine.Teleported](s)
 		return func() {
 			if s.Ticks() == 2 {
 				*positions.Get(rod) = engine.Position{X: 50, Y: -50}

@@ -14,7 +14,8 @@ import (
 
 func TestShapesTextAndSpritesOrderAmongOneAnother(t *testing.T) {
 	st := offscreen(t)
-	sprite, colors := render.Sprite{Image: st.solid(green, 30, 30)}, [...]render.Color{red, green, blue}
+	sprite := render.Sprite{Image: st.solid(green, 30, 30)}
+	colors := [...]render.Color{red, green, blue}
 	paint := [...]func(render.Pen){
 		func(p render.Pen) { p.Shape(render.Circle(20), vec(0, 0), 0, render.Material{Fill: red}) },
 		func(p render.Pen) { p.Sprite(sprite, vec(0, 0), 0) },
@@ -23,7 +24,8 @@ func TestShapesTextAndSpritesOrderAmongOneAnother(t *testing.T) {
 		},
 	}
 	for i := range 9 {
-		under, over := i%3, i/3
+		under := i % 3
+		over := i / 3
 		for how, draw := range map[string]func(*render.Canvas){
 			"by call":  func(c *render.Canvas) { paint[under](c.World(0)); paint[over](c.World(0)) },
 			"by layer": func(c *render.Canvas) { paint[over](c.World(1)); paint[under](c.World(0)) },
@@ -66,8 +68,10 @@ func TestTheSameSpriteStaysOnTop(t *testing.T) {
 			spawn := func(c render.Color) archetype.Entity {
 				return w.Spawn(append(more, engine.Position{}, render.Sprite{Image: st.solid(c, 9, 9)})...)
 			}
-			third, fourth := spawn(blue), spawn(blue)
-			under, over := spawn(red), spawn(green)
+			third := spawn(blue)
+			fourth := spawn(blue)
+			under := spawn(red)
+			over := spawn(green)
 			for i, change := range []func(){
 				func() { archetype.Of[render.Layer](w).Set(third, -1); archetype.Of[render.Layer](w).Set(fourth, -1) },
 				func() { archetype.Of[first](w).Set(under, first{}) },

@@ -30,7 +30,8 @@ type painter struct {
 
 func newPainter() (*painter, error) {
 	var side int32
-	if gl.GetIntegerv(gl.MAX_TEXTURE_SIZE, &side); side < atlas.Side { // OpenGL 3.3 promises only 1,024
+	gl.GetIntegerv(gl.MAX_TEXTURE_SIZE, &side)
+	if side < atlas.Side { // OpenGL 3.3 promises only 1,024
 		return nil, fmt.Errorf("opengl: the graphics driver allows textures of %d texels a side, and %d are needed", side, atlas.Side)
 	}
 	p := &painter{programs: programs{materials: map[*batch.Program]*material{}}, drawArrays: gl.DrawArrays}

@@ -49,13 +49,18 @@ type uniform struct {
 func linkQuads(kinds batch.Ref, shade string, shaded bool) (*program, error) {
 	var head, vertex, fragment string
 	if kinds&batch.IsSprite != 0 {
-		head, vertex, fragment = "#define C_SPRITES\n", source("sprite.vert"), source("sprite.frag")
+		head = "#define C_SPRITES\n"
+		vertex = source("sprite.vert")
+		fragment = source("sprite.frag")
 	}
 	if kinds&batch.IsShape != 0 {
-		head, vertex, fragment = head+"#define C_SHAPES\n", vertex+source("shape.vert"), fragment+source("shape.frag")
+		head = head + "#define C_SHAPES\n"
+		vertex = vertex + source("shape.vert")
+		fragment = fragment + source("shape.frag")
 	}
 	if shaded {
-		head, shade = head+"#define C_SHADED\n", "#line 1\n"+shade+"\n"
+		head = head + "#define C_SHADED\n"
+		shade = "#line 1\n" + shade + "\n"
 	}
 	return link(
 		version+head+"#define VARYING out\n"+source("varyings.glsl", "common.vert")+vertex+source("main.vert"),
@@ -86,13 +91,15 @@ func link(vertex, fragment string) (*program, error) {
 		gl.CompileShader(shader)
 		gl.AttachShader(id, shader)
 		gl.DeleteShader(shader) // it goes with the program
-		if gl.GetShaderiv(shader, gl.COMPILE_STATUS, &ok); ok == gl.FALSE {
+		gl.GetShaderiv(shader, gl.COMPILE_STATUS, &ok)
+		if ok == gl.FALSE {
 			gl.GetShaderInfoLog(shader, int32(len(log)), &length, &log[0])
 			return nil, failure()
 		}
 	}
 	gl.LinkProgram(id)
-	if gl.GetProgramiv(id, gl.LINK_STATUS, &ok); ok == gl.FALSE {
+	gl.GetProgramiv(id, gl.LINK_STATUS, &ok)
+	if ok == gl.FALSE {
 		gl.GetProgramInfoLog(id, int32(len(log)), &length, &log[0])
 		return nil, failure()
 	}

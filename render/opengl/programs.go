@@ -98,7 +98,8 @@ func (ps *programs) forShader(shader *batch.Shader, kinds batch.Ref) *program {
 	// A compiler drops uniforms that do not matter, so only the source can tell a misspelling.
 	for i := range shader.Uniforms {
 		if name := shader.Uniforms[i].Name; name != "" && !slices.Contains(m.names, name) {
-			if m.names = append(m.names, name); !mentions(source.Source, name) {
+			m.names = append(m.names, name)
+			if !mentions(source.Source, name) {
 				source.Report(fmt.Errorf("opengl: shader %s: it has no uniform %q", source.Path, name))
 			}
 		}

@@ -49,8 +49,10 @@ func TestOrderAmongEqualsSurvivesChangesToTablesAndRows(t *testing.T) {
 	type Zlast struct{}
 	st := offscreen(t)
 	for _, w := range []*engine.World{st.Sim(), st.View()} {
-		third, fourth := square(w, blue), square(w, blue)
-		under, over := square(w, red), square(w, green)
+		third := square(w, blue)
+		fourth := square(w, blue)
+		under := square(w, red)
+		over := square(w, green)
 		for i, change := range []func(){
 			func() {},
 			func() { w.Despawn(third) }, // swaps the last row into the first
@@ -79,7 +81,8 @@ func TestCameraKeepsItsExtentInViewAndClicksHit(t *testing.T) {
 	st := offscreen(t)
 	cameras := archetype.Of[render.Camera](st.View())
 	camera := st.View().Spawn(render.Camera{})
-	center, target := vec(300, -40), vec(306, -37)
+	center := vec(300, -40)
+	target := vec(306, -37)
 	st.Sim().Spawn(engine.Position(center), render.Box(20, 10), render.Material{Fill: blue})
 	st.Sim().Spawn(engine.Position(target), render.Circle(1), render.Material{Fill: red})
 
@@ -143,10 +146,12 @@ func TestMotionIsInterpolatedButTeleportsAreNot(t *testing.T) {
 		engine.Rotation{}, engine.Spin{Rate: 30 * math.Pi}, render.Box(30, 4))
 	const jumpAt = 3
 	st.Add(engine.Update, func(s *engine.System) func() {
-		positions, teleports := archetype.Of[engine.Position](s), engine.NewWriter[engine.Teleported](s)
+		positions := archetype.Of[engine.Position](s)
+		teleports := engine.NewWriter[engine.Teleported](s)
 		ticks := engine.Local[int](s)
 		return func() {
-			if *ticks++; *ticks == jumpAt {
+			*ticks++
+			if *ticks == jumpAt {
 				*positions.Get(mover) = engine.Position{X: 50, Y: 50}
 				teleports.Send(engine.Teleported{Entity: mover})
 			}

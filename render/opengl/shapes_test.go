@@ -13,7 +13,9 @@ import (
 
 func TestShapesCoverTheirExactArea(t *testing.T) {
 	const pi = math.Pi
-	a, b, c := vec(0, 60), vec(-40, -30), vec(40, -30)
+	a := vec(0, 60)
+	b := vec(-40, -30)
+	c := vec(40, -30)
 	one := engine.Scale{X: 1, Y: 1}
 	st := offscreen(t)
 	for _, tc := range []struct {
@@ -57,9 +59,11 @@ func TestShapesCoverTheirExactArea(t *testing.T) {
 }
 
 func TestShapesWithoutAreaOrPlaceDrawNothing(t *testing.T) {
-	nan, inf := float32(math.NaN()), float32(math.Inf(1))
+	nan := float32(math.NaN())
+	inf := float32(math.Inf(1))
 	p := offscreen(t).sketch(func(c *render.Canvas) {
-		pen, glowing := c.World(0), render.Material{Fill: white, Outline: white, Glow: white, GlowRadius: 9}
+		pen := c.World(0)
+		glowing := render.Material{Fill: white, Outline: white, Glow: white, GlowRadius: 9}
 		for _, shape := range []render.Shape{
 			render.Circle(0), render.Circle(-9), render.Circle(nan), render.Box(0, 50), render.Box(-50, 50), render.Box(nan, 5),
 			render.Sector(50, 1, 0), render.Ring(50, 0), render.Ring(0, 0),

@@ -19,7 +19,8 @@ import (
 
 func TestASpriteIsPlacedFlippedAndTinted(t *testing.T) {
 	st := offscreen(t)
-	sprites, whole := archetype.Of[render.Sprite](st.Sim()), st.quarters()
+	sprites := archetype.Of[render.Sprite](st.Sim())
+	whole := st.quarters()
 	e := st.Sim().Spawn(engine.Position{})
 	for _, tc := range []struct {
 		sprite  render.Sprite
@@ -43,7 +44,8 @@ func TestASpriteIsPlacedFlippedAndTinted(t *testing.T) {
 		what := fmt.Sprintf("%+v", tc.sprite)
 		tc.sprite.Image = whole
 		sprites.Set(e, tc.sprite)
-		p, b := st.sketch(nil), tc.bounds
+		p := st.sketch(nil)
+		b := tc.bounds
 		p.covers(what, black, b)
 		for i, want := range tc.corners {
 			p.want(what, want, b.Min.X+i%2*(b.Dx()-1), b.Min.Y+i/2*(b.Dy()-1))
@@ -76,7 +78,8 @@ func TestEveryTexelKeepsItsSizeAtHalfPixels(t *testing.T) {
 	st := offscreen(t)
 	checks := st.paint("checks", 15, 7, func(x, y int) render.Color { return [...]render.Color{red, blue}[(x+y)%2] })
 	for i := range 64 {
-		zoom, offset := 1+i%2*2, vec(float32(i/2%4)/4, float32(i/8%4)/4)
+		zoom := 1 + i%2*2
+		offset := vec(float32(i/2%4)/4, float32(i/8%4)/4)
 		sprite := render.Sprite{Image: checks, Size: vec(float32(15*zoom), 0), FlipX: i >= 32, FlipY: i >= 32}
 		p := st.sketch(func(c *render.Canvas) { c.World(0).Sprite(sprite, offset, 0) })
 		b := p.ink().bounds
@@ -114,12 +117,14 @@ func TestSheetsAndSeveralAnimationsAtOnce(t *testing.T) {
 	// Three columns and two rows of 8×8, one texel apart, after a margin of two.
 	sheet := render.Sprite{Region: render.Region{X: 2, Y: 2, W: 8, H: 8}, Gap: 1}
 	sheet.Image = st.paint("sheet", 28, 19, func(x, y int) render.Color {
-		if x, y = x-2, y-2; min(x, y) < 0 || x%9 == 8 || y%9 == 8 {
+		x, y = x-2, y-2
+		if min(x, y) < 0 || x%9 == 8 || y%9 == 8 {
 			return green
 		}
 		return shade(x/9 + y/9*3)
 	})
-	half, quarter := sheet, sheet
+	half := sheet
+	quarter := sheet
 	half.Size, quarter.Size, quarter.Frame = vec(4, 4), vec(2, 2), 4
 	st.Sim().Spawn(engine.Position{}, sheet, render.Animation{Frames: 6, FPS: 60}, render.Overlays{
 		{Sprite: half, Animation: render.Animation{First: 3, Frames: 3, FPS: 30, Mode: render.Once}}, {}, {Sprite: quarter},

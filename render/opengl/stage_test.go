@@ -60,7 +60,8 @@ func newStage(t testing.TB, o Options) *stage {
 	app := engine.New(engine.Options{Workers: 1})
 	render.Install(app)
 	st := &stage{App: app, t: t, screen: engine.Resource[render.Screen](app.View())}
-	st.assets, st.files = asset.Install(app), fstest.MapFS{}
+	st.assets = asset.Install(app)
+	st.files = fstest.MapFS{}
 	st.assets.Mount(st.files)
 	st.assets.OnError(func(err error) { st.reports = append(st.reports, err) })
 	t.Cleanup(func() { st.must(errors.Join(st.reports...)) })
@@ -220,7 +221,9 @@ func (p picture) ink() (k ink) {
 	for y := range p.Rect.Dy() {
 		for x := range p.Rect.Dx() {
 			cover := float64(p.color(x, y).R) / 255
-			k.area, sumX, sumY = k.area+cover, sumX+cover*(float64(x)+0.5), sumY+cover*(float64(y)+0.5)
+			k.area = k.area + cover
+			sumX = sumX + cover*(float64(x)+0.5)
+			sumY = sumY + cover*(float64(y)+0.5)
 			if cover > 0.25 {
 				k.bounds = k.bounds.Union(image.Rect(x, y, x+1, y+1))
 			}

@@ -50,8 +50,10 @@ func (s *status) update(points, pixels image.Point, fullscreen bool) {
 	}
 	// Some systems give a minimised window no size at all.
 	if min(points.X, points.Y, pixels.X, pixels.Y) > 0 && (points != s.points || pixels != s.pixels) {
-		s.points, s.pixels = points, pixels
-		s.list.WindowSize, s.screen.Pixels = engine.Vec2{X: float32(points.X), Y: float32(points.Y)}, pixels
+		s.points = points
+		s.pixels = pixels
+		s.list.WindowSize = engine.Vec2{X: float32(points.X), Y: float32(points.Y)}
+		s.screen.Pixels = pixels
 		if !s.list.Fixed {
 			s.screen.Size = s.list.WindowSize
 		}

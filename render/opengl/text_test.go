@@ -52,10 +52,12 @@ func TestTextSitsOnItsAnchorAndFillsItsMeasure(t *testing.T) {
 
 func TestTextHasColourWeightAndUnicode(t *testing.T) {
 	st := offscreen(t)
-	at, style := vec(20, 20), render.TextStyle{Size: 40}
+	at := vec(20, 20)
+	style := render.TextStyle{Size: 40}
 	st.text("█", at, render.TextStyle{Size: 40, Color: green.Alpha(0.5)}).want("colour", render.RGB(0, 0.5, 0), 30, 40)
 
-	regular, bold := st.text("Go", at, style).ink(), st.text("Go", at, render.TextStyle{Size: 40, Bold: true}).ink()
+	regular := st.text("Go", at, style).ink()
+	bold := st.text("Go", at, render.TextStyle{Size: 40, Bold: true}).ink()
 	if bold.area < 1.2*regular.area {
 		t.Errorf("bold has %v of ink, and regular %v", bold.area, regular.area)
 	}
@@ -92,7 +94,8 @@ func TestTextEdgesStaySharpAtEverySize(t *testing.T) {
 	for _, size := range []float32{60, 97, 200, 500, 1500, 5000} {
 		// One row through the left edge of a stem, from the margin into the ink.
 		p := st.text("H", vec(20-0.08*size, 100+0.1*size), render.TextStyle{Size: size, VAlign: render.Baseline})
-		soft, x := 0, 0
+		soft := 0
+		x := 0
 		for ; x < 200 && p.color(x, 100).R < 230; x++ {
 			if p.color(x, 100).R > 25 {
 				soft++
@@ -123,8 +126,10 @@ func TestTextSurvivesTheAtlasBeingRecycled(t *testing.T) {
 func TestAFontFollowsItsFile(t *testing.T) {
 	st := offscreen(t)
 	const text = "iiii Жλé"
-	at, style := vec(5, 50), render.TextStyle{Size: 30, Font: asset.FontAt("fonts/title.ttf")}
-	regular, bold := st.text(text, at, render.TextStyle{Size: 30}), st.text(text, at, render.TextStyle{Size: 30, Bold: true})
+	at := vec(5, 50)
+	style := render.TextStyle{Size: 30, Font: asset.FontAt("fonts/title.ttf")}
+	regular := st.text(text, at, render.TextStyle{Size: 30})
+	bold := st.text(text, at, render.TextStyle{Size: 30, Bold: true})
 	if !bytes.Equal(st.text(text, at, style).Pix, regular.Pix) {
 		t.Error("the built-in font does not stand in for a missing one")
 	}
@@ -155,7 +160,8 @@ func TestAFontThatIsReplacedOrReleasedIsLetGo(t *testing.T) {
 		old := weak.Make(st.assets.Font(style.Font).Value())
 		drop()
 		st.sketch(nil)
-		if runtime.GC(); old.Value() != nil {
+		runtime.GC()
+		if old.Value() != nil {
 			t.Error("the old font is still in memory")
 		}
 	}

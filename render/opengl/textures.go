@@ -91,7 +91,9 @@ func fill[T any](buffer uint32, values []T) {
 func (t *textures) updateGlyphs(glyphs *glyph.Atlas) {
 	from, until := glyphs.Dirty()
 	if !t.hasGlyphs && glyphs.Pix != nil {
-		from, until, t.hasGlyphs = 0, glyph.Side, true
+		from = 0
+		until = glyph.Side
+		t.hasGlyphs = true
 	}
 	if from < until {
 		rows := glyphs.Pix[from*glyph.Side : until*glyph.Side] // all that GL reads

@@ -139,7 +139,8 @@ func (w *Window) Poll() {
 // or of mode comes with no event of its own.
 func (w *Window) observe() {
 	points := image.Pt(w.options.Width, w.options.Height)
-	pixels, fullscreen := points, w.options.Fullscreen
+	pixels := points
+	fullscreen := w.options.Fullscreen
 	if !w.options.Offscreen {
 		x, y := w.window.GetSize()
 		points = image.Pt(int(x), int(y))

@@ -66,9 +66,11 @@ func TestNoDisplayIsOneLine(t *testing.T) {
 	} {
 		var stderr strings.Builder
 		child := exec.Command(os.Args[0], "-test.run=^TestNoDisplayIsOneLine$")
-		child.Env, child.Stderr = []string{"COLONNADE_TEST_CHILD=1", setting}, &stderr
+		child.Env = []string{"COLONNADE_TEST_CHILD=1", setting}
+		child.Stderr = &stderr
 		out, err := child.Output()
-		if want = "opengl: cannot open a window: no display (" + want + ")\n"; err != nil || stderr.String() != want {
+		want = "opengl: cannot open a window: no display (" + want + ")\n"
+		if err != nil || stderr.String() != want {
 			t.Errorf("%s: %v\n%s\ngot  %q\nwant %q", setting, err, out, stderr.String(), want)
 		}
 	}
@@ -125,7 +127,8 @@ func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
 	for range 4 {
 		app.Add(engine.Update, func(*engine.System) func() {
 			return func() {
-				if time.Sleep(time.Millisecond); sdl.CurrentThreadID() != st.window.thread {
+				time.Sleep(time.Millisecond)
+				if sdl.CurrentThreadID() != st.window.thread {
 					_, err := st.window.Screenshot()
 					wantError(t, err, "use the one that called Open")
 					refused.Add(1)
@@ -152,7 +155,8 @@ func TestASystemOnAWorkerCannotReachGL(t *testing.T) {
 	defer st.window.Close()
 	st.Sim().Spawn(engine.Position{}, render.Sprite{})
 	for refused.Load() < 20 {
-		if st.shoot(st.Period()).want("among busy workers", red, 100, 100); st.Ticks() > 5000 {
+		st.shoot(st.Period()).want("among busy workers", red, 100, 100)
+		if st.Ticks() > 5000 {
 			t.Fatal("the systems were not shared")
 		}
 	}
