@@ -125,7 +125,8 @@ func Animate(app *engine.App) {
 }
 
 func animate(s *engine.System) func() {
-	animations, overlaid := archetype.NewQuery1[Animation](s), archetype.NewQuery1[Overlays](s)
+	animations := archetype.NewQuery1[Animation](s)
+	overlaid := archetype.NewQuery1[Overlays](s)
 	return func() {
 		seconds := s.Delta()
 		for a := range animations.All() {
@@ -142,7 +143,8 @@ func animate(s *engine.System) func() {
 // checkAnimated explains why a simulation's animations would stand still.
 func checkAnimated(s *engine.System) func() {
 	note := engine.ReadResource[animating](s)
-	animations, overlaid := archetype.NewQuery1[Animation](s.Sim()), archetype.NewQuery1[Overlays](s.Sim())
+	animations := archetype.NewQuery1[Animation](s.Sim())
+	overlaid := archetype.NewQuery1[Overlays](s.Sim())
 	return func() {
 		if note.simulation {
 			return

@@ -33,7 +33,8 @@ func TestFramesChangeOnTheirTicksAtAnyRate(t *testing.T) {
 }
 
 func TestOddAnimationsStayOnTheirFrames(t *testing.T) {
-	nan, inf := math.NaN(), math.Inf(1)
+	nan := math.NaN()
+	inf := math.Inf(1)
 	for _, a := range []Animation{
 		{}, {Frames: 1, FPS: 9, Mode: PingPong}, {Frames: -3, FPS: 9}, {Frames: 3, FPS: -9}, {Frames: 3, FPS: float32(nan)},
 		{Frames: 3, FPS: float32(inf)}, {Frames: 3, Progress: inf}, {Frames: 3, Progress: -4}, {Frames: 3, FPS: 1e30, Mode: 77},
@@ -49,10 +50,12 @@ func TestOddAnimationsStayOnTheirFrames(t *testing.T) {
 
 func TestPlayRestartsOnlyAnotherAnimation(t *testing.T) {
 	a := Animation{Frames: 4, FPS: 8, Progress: 2}
-	if a.Play(Animation{Frames: 4, FPS: 16}); a.Frame() != 2 || a.FPS != 16 {
+	a.Play(Animation{Frames: 4, FPS: 16})
+	if a.Frame() != 2 || a.FPS != 16 {
 		t.Errorf("the same frames, faster: %+v", a)
 	}
-	if a.Play(Animation{First: 4, Frames: 4}); a.Frame() != 4 {
+	a.Play(Animation{First: 4, Frames: 4})
+	if a.Frame() != 4 {
 		t.Errorf("other frames: %+v", a)
 	}
 }
@@ -74,7 +77,8 @@ func TestSimulatedAnimationsPauseRewindAndNeedNoRenderer(t *testing.T) {
 			for range ticks {
 				must(t, app.Frame(app.Period()))
 			}
-			a, overlay := archetype.Of[Animation](app.Sim()).Get(e), archetype.Of[Overlays](app.Sim()).Get(e)[3].Animation
+			a := archetype.Of[Animation](app.Sim()).Get(e)
+			overlay := archetype.Of[Overlays](app.Sim()).Get(e)[3].Animation
 			if a.Frame() != frame || a.Done() != done || overlay != *a {
 				t.Errorf("tick %d: %+v and %+v, want frame %d", app.Ticks(), *a, overlay, frame)
 			}
@@ -123,11 +127,13 @@ func TestTheFrameThatIsDrawnIsTheAnimationsFrame(t *testing.T) {
 	for _, progress := range []float64{-1, 0, 0.5, 0.99995, 2, 2.99995, 3, 3.5, 4, 1e18, math.NaN()} {
 		for i := range 3 * 5 {
 			a := Animation{First: 7, Frames: i/3 - 1, Mode: Playback(i % 3), Progress: progress}
-			records, want := []batch.Sprite{{Frame: 99}}, 99
+			records := []batch.Sprite{{Frame: 99}}
+			want := 99
 			if a.Frames > 0 {
 				want = a.Frame()
 			}
-			if animateSprites(records, []int32{0}, []Animation{a}); int(records[0].Frame) != want {
+			animateSprites(records, []int32{0}, []Animation{a})
+			if int(records[0].Frame) != want {
 				t.Errorf("%+v draws frame %d, want %d", a, records[0].Frame, want)
 			}
 		}

@@ -81,7 +81,8 @@ func BenchmarkBatch(b *testing.B) {
 		b.Run(scene.name, func(b *testing.B) {
 			app, list := newApp()
 			Animate(app)
-			random, images := rand.New(rand.NewPCG(1, 2)), addImages(b, app, 16)
+			random := rand.New(rand.NewPCG(1, 2))
+			images := addImages(b, app, 16)
 			if scene.shuffled { // as after a long game: rows are in no order of index
 				gone := make([]archetype.Entity, n)
 				for i := range gone {
@@ -91,12 +92,14 @@ func BenchmarkBatch(b *testing.B) {
 					app.Sim().Despawn(gone[i])
 				}
 			}
-			spread, words := max(scene.spread, 1), batch.SpriteWords
+			spread := max(scene.spread, 1)
+			words := batch.SpriteWords
 			for range n {
 				at := engine.Position{X: (random.Float32() - 0.5) * 1270 * spread, Y: (random.Float32() - 0.5) * 710 * spread}
 				parts := []any{at, engine.Velocity{X: 1}, Sprite{Image: images[random.IntN(len(images))]}}
 				if scene.shapes {
-					parts, words = append(parts[:2], Circle(2), Material{Fill: Hex(random.Uint32())}), batch.ShapeWords
+					parts = append(parts[:2], Circle(2), Material{Fill: Hex(random.Uint32())})
+					words = batch.ShapeWords
 				}
 				if scene.extra != nil {
 					parts = append(parts, scene.extra(random)...)
@@ -106,7 +109,8 @@ func BenchmarkBatch(b *testing.B) {
 			if err := app.Frame(app.Period() * 5 / 2); err != nil {
 				b.Fatal(err)
 			}
-			from, to := slices.Repeat([]batch.Word{{1}}, n*words), make([]batch.Word, n*words)
+			from := slices.Repeat([]batch.Word{{1}}, n*words)
+			to := make([]batch.Word, n*words)
 			race(b, n, app, list, func() { copy(to, from) })
 			if want := n / float64(spread*spread); float64(len(list.Order)) < want*0.95 || float64(len(list.Order)) > want*1.1 {
 				b.Errorf("%d quads, want about %v", len(list.Order), want)
@@ -124,14 +128,16 @@ func BenchmarkDots(b *testing.B) {
 		spawner.Spawn(engine.Position{X: float32(i)})
 	}
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		canvas, all := NewCanvas(s), archetype.NewQuery1[engine.Position](s.Sim())
+		canvas := NewCanvas(s)
+		all := archetype.NewQuery1[engine.Position](s.Sim())
 		return func() {
 			for chunk := range all.Chunks() {
 				Dots(canvas.World(0), chunk.Columns(), 0, Hex(0xffffff))
 			}
 		}
 	})
-	from, to := slices.Repeat([]engine.Vec2{{X: 1}}, n), make([]engine.Vec2, n)
+	from := slices.Repeat([]engine.Vec2{{X: 1}}, n)
+	to := make([]engine.Vec2, n)
 	race(b, n, app, list, func() { copy(to, from) })
 	if len(list.Points) != n || len(list.Runs) != 1 {
 		b.Errorf("%d points in %d runs", len(list.Points), len(list.Runs))

@@ -65,7 +65,8 @@ func (c *Camera) ToWorld(screen, p engine.Vec2) engine.Vec2 {
 
 // zoom returns the points to a world unit. It is positive even if the margins leave no room.
 func (c *Camera) zoom(screen engine.Vec2) float32 {
-	size, zoom := c.Area(screen).Size(), float32(1)
+	size := c.Area(screen).Size()
+	zoom := float32(1)
 	if c.Zoom > 0 {
 		zoom = c.Zoom
 	}
@@ -84,7 +85,8 @@ func (c *Camera) zoom(screen engine.Vec2) float32 {
 
 // matrix maps the world to screen points.
 func (c *Camera) matrix(screen engine.Vec2) mgl32.Mat3 {
-	middle, zoom := c.Area(screen).Center(), c.zoom(screen)
+	middle := c.Area(screen).Center()
+	zoom := c.zoom(screen)
 	return mgl32.Translate2D(middle.X, middle.Y).
 		Mul3(mgl32.Scale2D(zoom, -zoom)).
 		Mul3(mgl32.HomogRotate2D(-c.Angle)).
@@ -96,7 +98,8 @@ func (c *Camera) matrix(screen engine.Vec2) mgl32.Mat3 {
 func (c *Camera) reach(screen engine.Vec2, wider float32) engine.Vec2 {
 	half := c.Area(screen).Size().Mul(0.5).Add(engine.Vec2{X: wider, Y: wider}).Mul(1 / c.zoom(screen))
 	axis := engine.Direction(c.Angle)
-	cos, sin := abs(axis.X), abs(axis.Y)
+	cos := abs(axis.X)
+	sin := abs(axis.Y)
 	return engine.Vec2{X: half.X*cos + half.Y*sin, Y: half.X*sin + half.Y*cos}
 }
 
@@ -145,7 +148,8 @@ func mainCamera(sorted []ownedCamera) *Camera {
 // announceCameras raises the events for cameras that came or went since the last frame.
 func announceCameras(s *engine.System) func() {
 	all := newCameras(s)
-	created, destroyed := engine.NewWriter[CameraCreated](s), engine.NewWriter[CameraDestroyed](s)
+	created := engine.NewWriter[CameraCreated](s)
+	destroyed := engine.NewWriter[CameraDestroyed](s)
 	var before, now []archetype.Entity
 	return func() {
 		before, now = now, before[:0]

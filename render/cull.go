@@ -42,8 +42,10 @@ func newSieve(rows int) sieve {
 // out of sight does it have measure say how far from there they are drawn.
 func (s *scene) cull(view *batch.View, sight sight, measure func(rows []int32, reaches []float32)) []int32 {
 	positions := s.positions
-	rows, outside := s.all[:len(positions)], s.rows[:len(positions)]
-	if outside = outside[:sight.sift(positions, outside)]; len(outside) > 0 {
+	rows := s.all[:len(positions)]
+	outside := s.rows[:len(positions)]
+	outside = outside[:sight.sift(positions, outside)]
+	if len(outside) > 0 {
 		measure(outside, s.reaches[:len(outside)])
 		missed := s.missed[:len(positions)]
 		sight.mark(missed, positions, outside, s.reaches)
@@ -78,7 +80,8 @@ func (s sight) sift(positions []engine.Position, outside []int32) (n int) {
 //go:noinline
 func (s sight) mark(missed []uint8, positions []engine.Position, outside []int32, reaches []float32) {
 	clear(missed)
-	positions, reaches = positions[:len(missed)], reaches[:len(outside)]
+	positions = positions[:len(missed)]
+	reaches = reaches[:len(outside)]
 	for i, row := range outside {
 		missed[row] = uint8(s.misses(positions[row], reaches[i]))
 	}

@@ -78,7 +78,8 @@ func TestFollowHasSlackLagAndBounds(t *testing.T) {
 
 func TestALaggingCameraCutsToARestoredGame(t *testing.T) {
 	app, _ := newApp()
-	target, other := app.Sim().Spawn(engine.Position{X: 9000}), app.Sim().Spawn(engine.Position{Y: 500})
+	target := app.Sim().Spawn(engine.Position{X: 9000})
+	other := app.Sim().Spawn(engine.Position{Y: 500})
 	var saved engine.Snapshot
 	must(t, saved.Take(app))
 	app.Sim().Despawn(target)

@@ -28,7 +28,8 @@ func Install(app *engine.App) {
 	engine.Resource[shared](app.View()).sim = app.Sim()
 	screen := engine.Resource[Screen](app.View())
 	screen.Size = engine.Vec2{X: batch.DefaultWidth, Y: batch.DefaultHeight}
-	screen.Pixels, list.WindowSize = image.Pt(batch.DefaultWidth, batch.DefaultHeight), screen.Size
+	screen.Pixels = image.Pt(batch.DefaultWidth, batch.DefaultHeight)
+	list.WindowSize = screen.Size
 
 	app.Add(engine.Draw, beginFrame, engine.Priority(engine.First))
 	app.Add(engine.Draw, checkAnimated, engine.Priority(engine.First))
@@ -41,7 +42,9 @@ func Install(app *engine.App) {
 }
 
 func beginFrame(s *engine.System) func() {
-	list, screen, media := engine.Resource[batch.List](s), engine.Resource[Screen](s), mediaOf(s)
+	list := engine.Resource[batch.List](s)
+	screen := engine.Resource[Screen](s)
+	media := mediaOf(s)
 	list.Accepting = true // set-up functions run in the order of their systems
 	toggles := engine.NewReader[ToggleDebugDraw](s)
 	fit := func() {
@@ -63,7 +66,9 @@ func beginFrame(s *engine.System) func() {
 
 // drawScene runs last, so that what the game does in Draw counts in the same frame.
 func drawScene(s *engine.System) func() {
-	list, screen, media := engine.Resource[batch.List](s), engine.Resource[Screen](s), mediaOf(s)
+	list := engine.Resource[batch.List](s)
+	screen := engine.Resource[Screen](s)
+	media := mediaOf(s)
 	cameras := newCameras(s)
 	motion := engine.NewInterpolator(s)
 	simulated := newScene(s.Sim(), list, media, motion.Place)
@@ -76,7 +81,8 @@ func drawScene(s *engine.System) func() {
 		}
 		screen.frame(list)
 		all := cameras.inOrder()
-		screen.camera, sights = *mainCamera(all), sights[:0]
+		screen.camera = *mainCamera(all)
+		sights = sights[:0]
 		for i := range all {
 			screen.addView(list, &all[i].Camera)
 			sights = append(sights, sight{all[i].Center, all[i].reach(screen.Size, edgePoints)})

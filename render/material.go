@@ -27,7 +27,10 @@ func (m *Material) write(in *batch.Shape) {
 	if m.Outline == (Color{}) && m.Glow == (Color{}) {
 		fill = fill.orWhite()
 	}
-	in.Fill, in.Outline, in.Glow = batch.RGBA(fill), batch.RGBA(m.Outline), batch.RGBA(m.Glow)
-	in.OutlineWidth, in.GlowRadius = m.OutlineWidth, m.GlowRadius
+	in.Fill = batch.RGBA(fill)
+	in.Outline = batch.RGBA(m.Outline)
+	in.Glow = batch.RGBA(m.Glow)
+	in.OutlineWidth = m.OutlineWidth
+	in.GlowRadius = m.GlowRadius
 	in.Opacity = 255 - channel(m.Fade)
 }

@@ -28,7 +28,8 @@ func (p Pen) Clipped(r Rect) Pen {
 	if p.clipped {
 		r = r.Intersect(p.clip)
 	}
-	p.clip, p.clipped = r, true
+	p.clip = r
+	p.clipped = true
 	return p
 }
 
@@ -83,7 +84,9 @@ func (p Pen) Sprite(sprite Sprite, at engine.Vec2, angle float32) {
 func (p *Pen) spriteRecord(sprite *Sprite, at engine.Vec2, angle float32) batch.Ref {
 	records, ref := p.canvas.list.Sprites(1)
 	out := &records[0]
-	out.X, out.Y, out.Angle = at.X, at.Y, angle
+	out.X = at.X
+	out.Y = at.Y
+	out.Angle = angle
 	sprite.write(out, p.canvas.media.slot(&sprite.Image))
 	return ref
 }
@@ -97,7 +100,9 @@ func (p Pen) Shape(shape Shape, at engine.Vec2, angle float32, material Material
 
 func (p *Pen) shapeRecord(shape *Shape, at engine.Vec2, angle float32, material *Material) batch.Ref {
 	out, ref := p.canvas.list.Shape()
-	out.X, out.Y, out.Angle = at.X, at.Y, angle
+	out.X = at.X
+	out.Y = at.Y
+	out.Angle = angle
 	shape.write(out, unscaled())
 	material.write(out)
 	return ref
@@ -130,7 +135,8 @@ func (p Pen) Arrow(from, to engine.Vec2, width float32, color Color) {
 	width = p.orPoints(width, 1)
 	head := min(3*width+6*point, length)
 	shaft := min(length-head+point/2, length) // a little under the head, or a seam would show
-	angle, material := heading(along), Material{Fill: color}
+	angle := heading(along)
+	material := Material{Fill: color}
 	p.Shape(Box(shaft, width), from.Lerp(to, shaft/2/length), angle, material)
 	p.Shape(Triangle(engine.Vec2{}, engine.Vec2{X: -head, Y: 0.42 * head}, engine.Vec2{X: -head, Y: -0.42 * head}), to, angle, material)
 }

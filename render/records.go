@@ -68,14 +68,18 @@ func (s *scene) addSprites(view *batch.View, sight sight, sprites []Sprite, anim
 // writeSprites stops at an image that is not recent, and returns how many rows it has done.
 // With no call in it, its loop stays in registers.
 func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
-	records, positions = records[:len(rows)], positions[:len(sprites)]
+	records = records[:len(rows)]
+	positions = positions[:len(sprites)]
 	for i, row := range rows {
-		sprite, out := &sprites[row], &records[i]
+		sprite := &sprites[row]
+		out := &records[i]
 		image := recent.at(&sprite.Image)
 		if image.handle != sprite.Image {
 			return i
 		}
-		out.X, out.Y, out.Angle = positions[row].X, positions[row].Y, 0
+		out.X = positions[row].X
+		out.Y = positions[row].Y
+		out.Angle = 0
 		sprite.write(out, image.slot)
 	}
 	return len(rows)
@@ -83,14 +87,18 @@ func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positi
 
 // writeAllSprites is writeSprites for a chunk that is wholly in sight.
 func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
-	records, positions = records[:len(sprites)], positions[:len(sprites)]
+	records = records[:len(sprites)]
+	positions = positions[:len(sprites)]
 	for i := range sprites {
-		sprite, out := &sprites[i], &records[i]
+		sprite := &sprites[i]
+		out := &records[i]
 		image := recent.at(&sprite.Image)
 		if image.handle != sprite.Image {
 			return i
 		}
-		out.X, out.Y, out.Angle = positions[i].X, positions[i].Y, 0
+		out.X = positions[i].X
+		out.Y = positions[i].Y
+		out.Angle = 0
 		sprite.write(out, image.slot)
 	}
 	return len(sprites)
@@ -115,9 +123,11 @@ func measureSprites(reaches []float32, rows []int32, sprites []Sprite, scales []
 }
 
 func stretchSprites(records []batch.Sprite, rows []int32, sprites []Sprite, scales []engine.Scale, images []atlas.Entry) {
-	records, scales = records[:len(rows)], scales[:len(sprites)]
+	records = records[:len(rows)]
+	scales = scales[:len(sprites)]
 	for i, row := range rows {
-		sprite, out := &sprites[row], &records[i]
+		sprite := &sprites[row]
+		out := &records[i]
 		stretch(out, sprite.size(sprite.texels(&images[out.Image])), scales[row])
 	}
 }
@@ -145,15 +155,19 @@ func (s *scene) addOverlays(view *batch.View, sight sight, overlays []Overlays, 
 		rows := s.cull(view, sight, func(rows []int32, reaches []float32) {
 			for i, row := range rows {
 				sprite := &overlays[row][place].Sprite
-				size, scale := s.media.size(sprite), s.scale(row)
+				size := s.media.size(sprite)
+				scale := s.scale(row)
 				reaches[i] = reach(size.X*scale.X, sprite.Anchor.X) + reach(size.Y*scale.Y, sprite.Anchor.Y)
 			}
 		})
 		rows = s.keep(rows, func(row int32) bool { return !overlays[row][place].Sprite.Image.IsZero() })
 		records, first := s.list.Sprites(len(rows))
 		for i, row := range rows {
-			overlay, out := &overlays[row][place], &records[i]
-			out.X, out.Y, out.Angle = s.positions[row].X, s.positions[row].Y, 0
+			overlay := &overlays[row][place]
+			out := &records[i]
+			out.X = s.positions[row].X
+			out.Y = s.positions[row].Y
+			out.Angle = 0
 			if s.rotations != nil {
 				out.Angle = s.rotations[row].Angle
 			}

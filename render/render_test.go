@@ -56,7 +56,8 @@ func TestABusyFrameTakesTwoDrawCallsAndNoAllocations(t *testing.T) {
 		if err := app.Frame(app.Period()); err != nil {
 			t.Fatal(err)
 		}
-		if list.Finish(); len(list.Order) != 3003 || len(list.Runs) != 2 {
+		list.Finish()
+		if len(list.Order) != 3003 || len(list.Runs) != 2 {
 			t.Fatalf("%d quads in %d runs", len(list.Order), len(list.Runs))
 		}
 	}
@@ -73,7 +74,8 @@ func TestInstallingTwiceDrawsOnce(t *testing.T) {
 	Install(app)
 	crowd(app, 3, 1)
 	frame(t, app)
-	if list.Finish(); len(list.Order) != 3 {
+	list.Finish()
+	if len(list.Order) != 3 {
 		t.Errorf("%d quads", len(list.Order))
 	}
 }
@@ -104,7 +106,8 @@ func TestWhatDrawSpawnsIsInTheSameFrame(t *testing.T) {
 		return func() { spawner.Spawn(engine.Position{}, Shape{}, Camera{Background: Hex(0x0000ff)}) }
 	})
 	frame(t, app)
-	if list.Finish(); len(list.Order) != 1 || list.Background.B != 255 {
+	list.Finish()
+	if len(list.Order) != 1 || list.Background.B != 255 {
 		t.Errorf("%d quads on %v", len(list.Order), list.Background)
 	}
 }
@@ -132,7 +135,8 @@ func TestCameraEventsAndChoice(t *testing.T) {
 	app, _ := newApp()
 	view := app.View()
 	screen := engine.Resource[Screen](view)
-	created, destroyed := engine.NewReader[CameraCreated](view), engine.NewReader[CameraDestroyed](view)
+	created := engine.NewReader[CameraCreated](view)
+	destroyed := engine.NewReader[CameraDestroyed](view)
 	check := func(centerX float32, came []CameraCreated, went []CameraDestroyed) {
 		t.Helper()
 		frame(t, app)
@@ -149,7 +153,8 @@ func TestCameraEventsAndChoice(t *testing.T) {
 	at := func(x float32) Camera { return Camera{Center: engine.Vec2{X: x}} }
 
 	check(0, nil, nil)
-	first, second := view.Spawn(at(1)), view.Spawn(at(2))
+	first := view.Spawn(at(1))
+	second := view.Spawn(at(2))
 	check(1, []CameraCreated{{first}, {second}}, nil)
 	archetype.Of[Layer](view).Set(first, 1) // a move between tables is no news
 	check(1, nil, nil)
@@ -166,7 +171,8 @@ func TestACameraMovedInDrawCountsAtOnce(t *testing.T) {
 	target := engine.Vec2{X: 70, Y: -5}
 	var seen engine.Vec2
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		cameras, canvas := archetype.Of[Camera](s), NewCanvas(s)
+		cameras := archetype.Of[Camera](s)
+		canvas := NewCanvas(s)
 		return func() {
 			cameras.Get(camera).Center = target
 			seen = canvas.ToScreen(target)

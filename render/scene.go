@@ -88,7 +88,8 @@ func gatherKind[Look, Extra any](s *scene, query *drawables[Look, Extra], sights
 
 // pose replaces the chunk's own transforms with those that it is drawn at.
 func (s *scene) pose() {
-	n, out := len(s.entities), &s.posed
+	n := len(s.entities)
+	out := &s.posed
 	if n > len(s.all) {
 		n := max(n, 2*len(s.all))
 		*out, s.sieve = poses{make([]engine.Position, n), make([]engine.Rotation, n), make([]engine.Scale, n)}, newSieve(n)
@@ -124,7 +125,8 @@ func (c *chunk) scale(row int32) engine.Vec2 {
 func (s *scene) enlist(view *batch.View, rows []int32, first, words batch.Ref) {
 	band := batch.Entities
 	if s.byY != nil {
-		band, view.Deep = batch.ByY, true
+		band = batch.ByY
+		view.Deep = true
 	}
 	items := view.Add(len(rows))
 	ascending := writeItems(items, rows, s.entities, batch.Group(0, band), first, words)
@@ -154,7 +156,8 @@ func writeItems(items []batch.Item, rows []int32, entities []archetype.Entity, g
 	items = items[:len(rows)]
 	var last, steps int64
 	for i, row := range rows {
-		it, index := &items[i], entities[row].Index()
+		it := &items[i]
+		index := entities[row].Index()
 		it.Keys[batch.GroupKey], it.Keys[batch.DepthKey], it.Keys[batch.EntityKey], it.Ref = group, 0, index, ref
 		ref, last, steps = ref+words, int64(index), steps|(int64(index)-last)
 	}
@@ -169,14 +172,17 @@ func writeLayers(items []batch.Item, rows []int32, layers []Layer, band batch.Ba
 	some, every := uint32(0), ^uint32(0) // the bits that their keys have
 	for i, row := range rows {
 		group := batch.Group(int32(layers[row]), band)
-		items[i].Keys[batch.GroupKey], some, every = group, some|group, every&group
+		items[i].Keys[batch.GroupKey] = group
+		some = some | group
+		every = every & group
 	}
 	return some == every
 }
 
 //go:noinline
 func writeDepths(items []batch.Item, rows []int32, positions []engine.Position, byY []ByY) {
-	items, byY = items[:len(rows)], byY[:len(positions)]
+	items = items[:len(rows)]
+	byY = byY[:len(positions)]
 	for i, row := range rows {
 		items[i].Keys[batch.DepthKey] = batch.Depth(positions[row].Y + byY[row].Offset)
 	}

@@ -47,12 +47,14 @@ func (s *Screen) fit(list *batch.List) error {
 	r := s.Resolution
 	switch {
 	case r == image.Point{} && list.Fixed:
-		s.Size, list.Fixed = list.WindowSize, false
+		s.Size = list.WindowSize
+		list.Fixed = false
 	case r == image.Point{}:
 	case min(r.X, r.Y) < 1 || max(r.X, r.Y) > maxResolution:
 		return fmt.Errorf("render: the screen's Resolution cannot be %d×%d; each side must be from 1 to %d", r.X, r.Y, maxResolution)
 	default:
-		s.Size, list.Fixed = engine.Vec2{X: float32(r.X), Y: float32(r.Y)}, true
+		s.Size = engine.Vec2{X: float32(r.X), Y: float32(r.Y)}
+		list.Fixed = true
 	}
 	return nil
 }
@@ -64,7 +66,8 @@ func (s *Screen) frame(list *batch.List) {
 		list.Pixels = s.Resolution
 		list.Place, list.Blended = letterbox(s.Resolution, s.Pixels, s.Smooth)
 	}
-	x, y := float32(list.Pixels.X)/s.Size.X, float32(list.Pixels.Y)/s.Size.Y
+	x := float32(list.Pixels.X) / s.Size.X
+	y := float32(list.Pixels.Y) / s.Size.Y
 	list.Screen = batch.Projection{Matrix: mgl32.Scale2D(x, y), Scale: y, Clip: image.Rectangle{Max: list.Pixels}}
 }
 
@@ -72,7 +75,8 @@ func (s *Screen) frame(list *batch.List) {
 func letterbox(picture, window image.Point, smooth bool) (place image.Rectangle, blended bool) {
 	times := min(window.X/picture.X, window.Y/picture.Y)
 	size := picture.Mul(times)
-	if blended = smooth || times == 0; blended {
+	blended = smooth || times == 0
+	if blended {
 		size = image.Pt(min(window.X, window.Y*picture.X/picture.Y), min(window.Y, window.X*picture.Y/picture.X))
 		size = image.Pt(max(size.X, 1), max(size.Y, 1))
 	}
@@ -95,7 +99,9 @@ func (s *Screen) addView(list *batch.List, camera *Camera) {
 		var sheet *batch.Shape // larger than the screen, so that only the clipping gives it an edge
 		sheet, view.Backdrop = list.Shape()
 		view.Opaque = camera.Background.A == 255
-		sheet.Kind, sheet.Opacity, sheet.Fill = batch.Box, 255, batch.RGBA(camera.Background)
+		sheet.Kind = batch.Box
+		sheet.Opacity = 255
+		sheet.Fill = batch.RGBA(camera.Background)
 		sheet.Geometry[0], sheet.Geometry[1] = s.Size.X+2, s.Size.Y+2
 	}
 }

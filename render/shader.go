@@ -31,7 +31,8 @@ func (s *Shader) Set(name string, values ...float32) {
 	}
 	for i := range s.uniforms {
 		if u := &s.uniforms[i]; u.Name == name || u.Name == "" {
-			u.Name, u.Value = name, value
+			u.Name = name
+			u.Value = value
 			return
 		}
 	}

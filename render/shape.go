@@ -66,7 +66,8 @@ func (s Shape) Rounded(radius float32) Shape {
 // write fills in a zero record's form. Scaling the geometry, not the quad, keeps
 // outlines and glows even all round.
 func (s *Shape) write(in *batch.Shape, scale engine.Vec2) {
-	g, out := &s.geometry, &in.Geometry
+	g := &s.geometry
+	out := &in.Geometry
 	out[0], out[1] = g[0]*scale.X, g[1]*scale.Y
 	switch s.kind {
 	case dot:

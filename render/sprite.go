@@ -42,10 +42,12 @@ type Region struct{ X, Y, W, H uint16 }
 
 // write fills in all of a record but its pose.
 func (s *Sprite) write(out *batch.Sprite, slot uint16) {
-	out.Frame, out.Image = frameNumber(s.Frame), slot
+	out.Frame = frameNumber(s.Frame)
+	out.Image = slot
 	// From Size to Gap the two have one layout, as a test checks. Copying that field by field is
 	// slow, and as a whole is a call.
-	to, from := (*look)(unsafe.Pointer(&out.Size)), (*look)(unsafe.Pointer(&s.Size))
+	to := (*look)(unsafe.Pointer(&out.Size))
+	from := (*look)(unsafe.Pointer(&s.Size))
 	to[0], to[1], to[2], to[3] = from[0], from[1], from[2], from[3]
 }
 

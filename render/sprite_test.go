@@ -18,7 +18,9 @@ import (
 
 func TestASpriteAndItsRecordHaveOneLayout(t *testing.T) {
 	for flags := range 8 {
-		x, y, smooth := flags&1 != 0, flags&2 != 0, flags&4 != 0
+		x := flags&1 != 0
+		y := flags&2 != 0
+		smooth := flags&4 != 0
 		sprite := Sprite{
 			Size: vec(1, 2), Anchor: vec(3, 4), Region: Region{5, 6, 7, 8}, Tint: Color{9, 10, 11, 12},
 			FlipX: x, FlipY: y, Smooth: smooth, Gap: 13, Frame: 14,

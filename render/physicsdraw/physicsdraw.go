@@ -13,7 +13,8 @@ import (
 // Lines is the Draw system that outlines them, over everything else, while [render.Screen].Debug is
 // set. Bodies are where the latest tick left them, so they run a little ahead of their sprites.
 func Lines(s *engine.System) func() {
-	pen, space := render.NewCanvas(s).Debug(), physics.SpaceOf(s.Sim())
+	pen := render.NewCanvas(s).Debug()
+	space := physics.SpaceOf(s.Sim())
 	colors := [...]render.Color{
 		physics.StaticLine:    render.Hex(0x40e060),
 		physics.KinematicLine: render.Hex(0x5090ff),

@@ -118,7 +118,8 @@ func TestAnEventIsHeardOnceAtItsVolumeAndPan(t *testing.T) {
 
 // The file is 20 ms of the same tones.
 func TestMusicLoopsWithoutAGapWhileNoFrameRuns(t *testing.T) {
-	g, track := newGame(t), asset.SoundAt("s16.wav")
+	g := newGame(t)
+	track := asset.SoundAt("s16.wav")
 	g.must(asset.Install(g.App).Load(track))
 	mixer := audio.Install(g.App)
 	mixer.SetVolume(audio.Master, 0.5)
@@ -131,7 +132,8 @@ func TestMusicLoopsWithoutAGapWhileNoFrameRuns(t *testing.T) {
 			t.Errorf("%v Hz has an amplitude of %.4f, and %.4f of noise", hertz, amplitude, rest)
 		}
 	}
-	if g.must(g.Close()); sdl.WasInit(sdl.INIT_AUDIO) != 0 {
+	g.must(g.Close())
+	if sdl.WasInit(sdl.INIT_AUDIO) != 0 {
 		t.Error("SDL's sound outlived the app")
 	}
 }
@@ -143,7 +145,8 @@ func TestSDLMayEndBeforeTheApp(t *testing.T) {
 	g.stall(1)
 	sdl.Quit()
 	g.must(g.Frame(0))
-	if g.must(g.Close()); !voice.Playing() {
+	g.must(g.Close())
+	if !voice.Playing() {
 		t.Error("the loop ended")
 	}
 }

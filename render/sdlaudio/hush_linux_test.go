@@ -18,7 +18,8 @@ func TestALSAFailsWithoutPrinting(t *testing.T) {
 	if os.Getenv(child) != "" {
 		g := newGame(t)
 		t.Setenv("SDL_AUDIODRIVER", "alsa")
-		if g.must(g.Frame(0)); g.device.Err() == nil {
+		g.must(g.Frame(0))
+		if g.device.Err() == nil {
 			t.Error("a device opened")
 		}
 		return

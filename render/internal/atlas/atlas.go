@@ -71,7 +71,8 @@ func (a *Atlas) Slot() (uint16, bool) {
 	if len(a.Table) > math.MaxUint16 {
 		return 0, false
 	}
-	a.Table, a.images = append(a.Table, Entry{}), append(a.images, nil)
+	a.Table = append(a.Table, Entry{})
+	a.images = append(a.images, nil)
 	return uint16(len(a.Table) - 1), true
 }
 
@@ -95,7 +96,8 @@ func (a *Atlas) Miss(slot uint16) {
 
 // Set puts an image in a slot. If there is no room, the slot shows the placeholder.
 func (a *Atlas) Set(slot uint16, img *image.NRGBA) error {
-	old, size := a.images[slot], img.Rect.Size()
+	old := a.images[slot]
+	size := img.Rect.Size()
 	if old == img {
 		return nil
 	}
@@ -144,15 +146,18 @@ func (a *Atlas) repack() {
 		}
 	}
 	slices.SortStableFunc(slots, func(x, y uint16) int { return cmp.Compare(a.Table[y].Height, a.Table[x].Height) })
-	table, pages := slices.Clone(a.Table), a.pages
+	table := slices.Clone(a.Table)
+	pages := a.pages
 	a.pages = nil
 	for _, slot := range slots {
 		if !a.place(slot, a.images[slot].Rect.Size(), MaxPages) {
-			a.Table, a.pages = table, pages
+			a.Table = table
+			a.pages = pages
 			return
 		}
 	}
-	a.waste, a.moved = 0, true
+	a.waste = 0
+	a.moved = true
 }
 
 // Flush hands over the tiles that have changed since it was last called, or all of them.
@@ -166,11 +171,13 @@ func (a *Atlas) Flush(all bool, upload func(Tile)) {
 			a.cut(slot, upload)
 		}
 	}
-	a.changed, a.moved = a.changed[:0], false
+	a.changed = a.changed[:0]
+	a.moved = false
 }
 
 func (a *Atlas) cut(slot uint16, upload func(Tile)) {
-	img, e := a.images[slot], a.Table[slot]
+	img := a.images[slot]
+	e := a.Table[slot]
 	if img == nil {
 		return
 	}

@@ -41,7 +41,8 @@ func TestWhatABackendWasToldNeverOverlapsAndMatchesTheTable(t *testing.T) {
 		})
 		taken := make([][]image.Rectangle, a.Pages())
 		for _, slot := range live {
-			e, tiles := a.Table[slot], told[a.images[slot]]
+			e := a.Table[slot]
+			tiles := told[a.images[slot]]
 			if tiles[0].At != image.Pt(int(e.X), int(e.Y)) || tiles[0].Page != int(e.Page) || tiles[len(tiles)-1].Part.Max != a.images[slot].Rect.Max {
 				t.Fatalf("step %d: the table has %+v, and the backend %+v", step, e, tiles)
 			}

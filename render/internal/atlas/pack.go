@@ -13,7 +13,9 @@ func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
 	entry := Entry{Width: uint16(size.X), Height: uint16(size.Y)}
 	for i := range a.pages {
 		if at, ok := a.pages[i].take(size); ok {
-			entry.X, entry.Y, entry.Page = uint16(at.X), uint16(at.Y), uint32(i)
+			entry.X = uint16(at.X)
+			entry.Y = uint16(at.Y)
+			entry.Page = uint32(i)
 			a.Table[slot] = entry
 			return true
 		}
@@ -35,10 +37,12 @@ func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
 
 // take uses the corner of the smallest free rectangle that size fits.
 func (p *page) take(size image.Point) (image.Point, bool) {
-	best, least := -1, Side*Side+1
+	best := -1
+	least := Side*Side + 1
 	for i, r := range *p {
 		if w, h := r.Dx(), r.Dy(); w >= size.X && h >= size.Y && w*h < least {
-			best, least = i, w*h
+			best = i
+			least = w * h
 		}
 	}
 	if best < 0 {
@@ -46,7 +50,8 @@ func (p *page) take(size image.Point) (image.Point, bool) {
 	}
 	whole := (*p)[best]
 	end := whole.Min.Add(size)
-	beside, below := whole, whole
+	beside := whole
+	below := whole
 	beside.Min.X, below.Min.Y = end.X, end.Y
 	// The far corner goes to the roomier side, which keeps one part large.
 	if beside.Dx() > below.Dy() {

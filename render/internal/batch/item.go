@@ -89,7 +89,8 @@ func inOrder(items []Item, key int) bool {
 func extremes(items []Item, key int) (low, high uint32) {
 	low = math.MaxUint32
 	for i := range items {
-		low, high = min(low, items[i].Keys[key]), max(high, items[i].Keys[key])
+		low = min(low, items[i].Keys[key])
+		high = max(high, items[i].Keys[key])
 	}
 	return low, high
 }
@@ -110,7 +111,8 @@ func distribute(to, from []Item, counts []uint32, d digit) {
 	}
 	var total uint32
 	for i, n := range counts {
-		counts[i], total = total, total+n
+		counts[i] = total
+		total = total + n
 	}
 	for i := range from {
 		next := &counts[d.of(&from[i])]

@@ -52,9 +52,11 @@ type View struct {
 func (v *View) Check(added []Item, presented bool) {
 	var world uint64 = 1 << 32
 	if !presented {
-		world, v.simulated = 0, len(v.Items)
+		world = 0
+		v.simulated = len(v.Items)
 	}
-	if v.jumbled = v.jumbled || v.Deep; v.jumbled {
+	v.jumbled = v.jumbled || v.Deep
+	if v.jumbled {
 		return
 	}
 	last := v.last
@@ -117,9 +119,17 @@ type List struct {
 
 // Reset empties the list for a new frame.
 func (l *List) Reset() {
-	l.Views, l.Words, l.Points, l.calls = l.Views[:0], l.Words[:0], l.Points[:0], l.calls[:0]
-	l.specials, l.shaders, l.texts, l.runes = l.specials[:0], l.shaders[:0], l.texts[:0], l.runes[:0]
-	l.overlay, l.finished, l.deep = l.overlay[:0], false, false
+	l.Views = l.Views[:0]
+	l.Words = l.Words[:0]
+	l.Points = l.Points[:0]
+	l.calls = l.calls[:0]
+	l.specials = l.specials[:0]
+	l.shaders = l.shaders[:0]
+	l.texts = l.texts[:0]
+	l.runes = l.runes[:0]
+	l.overlay = l.overlay[:0]
+	l.finished = false
+	l.deep = false
 }
 
 // Tick advances the shaders' time. It starts again every hour, before a float32 grows coarse.
@@ -162,7 +172,9 @@ func (l *List) Finish() {
 	}
 	words := len(l.Words)
 	l.fitGlyphs(func() {
-		l.Words, l.Order, l.Runs = l.Words[:words], l.Order[:0], l.Runs[:0]
+		l.Words = l.Words[:words]
+		l.Order = l.Order[:0]
+		l.Runs = l.Runs[:0]
 		for i := range l.Views {
 			l.emitBackdrop(&l.Views[i])
 			l.emit(&l.Views[i], l.Views[i].Items, l.Screen.Clip)

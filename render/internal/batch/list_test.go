@@ -26,7 +26,8 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 		l.Reset()
 		view := l.AddView(Projection{Clip: image.Rect(0, 0, 1, 1)}, math.MinInt16, math.MaxInt16)
 		var entries []entry
-		layers, indices := layers[:1+random.IntN(len(layers))], uint32(1)<<random.IntN(30)
+		layers := layers[:1+random.IntN(len(layers))]
+		indices := uint32(1) << random.IntN(30)
 		most := 1 << random.IntN(9) // a few are often in order already
 		for source := range 3 {
 			for range random.IntN(most + 2) {
@@ -42,7 +43,8 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 				if source == 2 {
 					l.Call(Group(e.layer, e.band), depth, ref)
 				} else {
-					e.index, view.Deep = random.Uint32N(indices), view.Deep || e.band == ByY
+					e.index = random.Uint32N(indices)
+					view.Deep = view.Deep || e.band == ByY
 					view.Add(1)[0] = Item{[3]uint32{Group(e.layer, e.band), depth, e.index}, ref}
 					view.Check(view.Items[len(view.Items)-1:], source == 1)
 				}

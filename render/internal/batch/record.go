@@ -110,14 +110,16 @@ func extend[T any](s []T, n int) (all, added []T) {
 // Sprites adds n records that hold stale values, and returns the first one's Ref.
 // They are valid until the next record is added.
 func (l *List) Sprites(n int) ([]Sprite, Ref) {
-	records, first := reserve[Sprite](l, n), len(l.Words)
+	records := reserve[Sprite](l, n)
+	first := len(l.Words)
 	l.Words = l.Words[:first+n*SpriteWords]
 	return records, Ref(first) | IsSprite
 }
 
 // Shapes is Sprites for shapes.
 func (l *List) Shapes(n int) ([]Shape, Ref) {
-	records, first := reserve[Shape](l, n), len(l.Words)
+	records := reserve[Shape](l, n)
+	first := len(l.Words)
 	l.Words = l.Words[:first+n*ShapeWords]
 	return records, Ref(first) | IsShape
 }

@@ -77,7 +77,8 @@ func listAlike(order []Ref, items []Item) (n int, kinds Ref) {
 		if ref&(onScreen|isSpecial) != space {
 			return i, kinds & (IsSprite | IsShape)
 		}
-		order[i], kinds = ref, kinds|ref
+		order[i] = ref
+		kinds = kinds | ref
 	}
 	return len(items), kinds & (IsSprite | IsShape)
 }
@@ -97,7 +98,11 @@ func (l *List) emitSpecial(s *special, run Run) {
 		l.layOut(&l.texts[s.text-1], &run)
 		l.cover(run, len(l.Order)-first)
 	case s.count != 0:
-		run.Stamped, run.Record, run.Dot, run.First, run.Count = true, s.record, s.dot, s.first, s.count
+		run.Stamped = true
+		run.Record = s.record
+		run.Dot = s.dot
+		run.First = s.first
+		run.Count = s.count
 		l.Runs = append(l.Runs, run)
 	default:
 		l.Order = append(l.Order, s.record)
@@ -129,10 +134,12 @@ func (l *List) cover(run Run, n int) {
 		last := &l.Runs[len(l.Runs)-1]
 		sameShader := last.Shader == run.Shader || last.Shader != nil && run.Shader != nil && *last.Shader == *run.Shader
 		if !last.Stamped && last.Projection == run.Projection && last.Clip == run.Clip && sameShader {
-			last.Count, last.Kinds = last.Count+n, last.Kinds|run.Kinds
+			last.Count = last.Count + n
+			last.Kinds = last.Kinds | run.Kinds
 			return
 		}
 	}
-	run.First, run.Count = len(l.Order)-n, n
+	run.First = len(l.Order) - n
+	run.Count = n
 	l.Runs = append(l.Runs, run)
 }

@@ -72,7 +72,8 @@ func (l *List) ForgetGlyphs() {
 // fitGlyphs calls emit, which lays out all text, until the atlas has had room for it.
 func (l *List) fitGlyphs(emit func()) {
 	fits := func() bool {
-		l.full, l.demand = false, 0
+		l.full = false
+		l.demand = 0
 		emit()
 		return !l.full
 	}
@@ -88,7 +89,8 @@ func (l *List) fitGlyphs(emit func()) {
 		if l.sizeLimit == 0 {
 			l.sizeLimit = glyph.MaxSize
 		}
-		l.sizeLimit, l.crowdedDemand = l.sizeLimit/2, l.demand
+		l.sizeLimit = l.sizeLimit / 2
+		l.crowdedDemand = l.demand
 	}
 }
 
@@ -145,8 +147,11 @@ func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y
 		}
 		w, h := float32(cell.W), float32(cell.H)
 		record, ref := l.Shape()
-		record.Kind, record.Opacity, record.Fill = Glyph, math.MaxUint8, t.Color
-		record.X, record.Y = whole+float32(cell.Left)*stretch, y+float32(cell.Top)*stretch
+		record.Kind = Glyph
+		record.Opacity = math.MaxUint8
+		record.Fill = t.Color
+		record.X = whole + float32(cell.Left)*stretch
+		record.Y = y + float32(cell.Top)*stretch
 		record.Geometry = [6]float32{w * stretch, h * stretch, float32(cell.X), float32(cell.Y), w, h}
 		l.Order = append(l.Order, ref)
 	}

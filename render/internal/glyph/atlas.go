@@ -52,13 +52,16 @@ type Atlas struct {
 // Clear forgets every bitmap.
 func (a *Atlas) Clear() {
 	clear(a.cells)
-	a.shelves, a.bottom = a.shelves[:0], 0
+	a.shelves = a.shelves[:0]
+	a.bottom = 0
 }
 
 // Dirty returns the rows that have changed since it was last called.
 func (a *Atlas) Dirty() (from, until int) {
-	from, until = a.dirtyFrom, a.dirtyUntil
-	a.dirtyFrom, a.dirtyUntil = 0, 0
+	from = a.dirtyFrom
+	until = a.dirtyUntil
+	a.dirtyFrom = 0
+	a.dirtyUntil = 0
 	return from, until
 }
 
@@ -68,7 +71,8 @@ func (a *Atlas) Get(k Key) (Cell, bool) {
 		return c, true
 	}
 	if a.Pix == nil {
-		a.Pix, a.cells = make([]byte, Side*Side), map[Key]Cell{}
+		a.Pix = make([]byte, Side*Side)
+		a.cells = map[Key]Cell{}
 	}
 	segments, err := k.Font.outlines.LoadGlyph(&k.Font.buf, k.Index, k.Size, nil)
 	pen := fixed.Point26_6{X: fixed.Int26_6(k.Shift)}
@@ -132,5 +136,6 @@ func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell
 	if a.dirtyFrom == a.dirtyUntil {
 		a.dirtyFrom = c.Y
 	}
-	a.dirtyFrom, a.dirtyUntil = min(a.dirtyFrom, c.Y), max(a.dirtyUntil, c.Y+c.H)
+	a.dirtyFrom = min(a.dirtyFrom, c.Y)
+	a.dirtyUntil = max(a.dirtyUntil, c.Y+c.H)
 }

@@ -29,7 +29,8 @@ func (c *Cursor) Next(r rune) (char Char, x float32) {
 		c.X += c.font.kern(c.last, own)
 	}
 	x = c.X
-	c.X, c.last = x+char.Advance, own
+	c.X = x + char.Advance
+	c.last = own
 	return char, x
 }
 
@@ -58,7 +59,8 @@ func (f *Font) Caret(text string, index int) (x, y float32) {
 			return start, y
 		}
 		if r == '\n' {
-			cursor, y = f.Cursor(), y+f.LineHeight
+			cursor = f.Cursor()
+			y = y + f.LineHeight
 		}
 	}
 	return cursor.X, y

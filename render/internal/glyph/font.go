@@ -50,9 +50,11 @@ type Fonts struct{ regular, bold *Font }
 
 // Get returns the regular or the bold font.
 func (fs *Fonts) Get(bold bool) *Font {
-	slot, ttf := &fs.regular, goregular.TTF
+	slot := &fs.regular
+	ttf := goregular.TTF
 	if bold {
-		slot, ttf = &fs.bold, gobold.TTF
+		slot = &fs.bold
+		ttf = gobold.TTF
 	}
 	if *slot == nil {
 		fail := func(err error) { panic(fmt.Errorf("render: read the built-in font: %w", err)) } // a damaged build

@@ -145,7 +145,8 @@ func TestDamagedGlyphsComeFromTheFallbackAndAreReportedOnce(t *testing.T) {
 	for i := range outlines {
 		outlines[i] = 0x7f
 	}
-	bold, reports := new(Fonts).Get(true), 0
+	bold := new(Fonts).Get(true)
+	reports := 0
 	f := parse(t, ttf, bold, func(error) { reports++ })
 	for _, r := range "ab漢" {
 		if got := f.Char(r); got != bold.Char(r) {
