@@ -13,7 +13,8 @@ func TestLooksAreSavedAndReplayedWithoutBeingRegistered(t *testing.T) {
 	rename := func(app *engine.App) { archetype.Register[render.ByY](app.Sim().World, "Depth") } // as a game still may
 	spawning := tinyWith(func(app *engine.App) { rename(app); spawnLooks(app) })
 	loading := tinyWith(rename) // which has never met the rest
-	saved, recorded := scratch(t, "db"), scratch(t, "replay")
+	saved := scratch(t, "db")
+	recorded := scratch(t, "replay")
 	want := headless(t, spawning, "-seed 1 -ticks 20")
 	headless(t, spawning, "-seed 1 -ticks 10 -save %", saved).succeeded()
 	headless(t, loading, "-ticks 20 -load % -record %", saved, recorded).sameAs(want)

@@ -119,7 +119,8 @@ func TestAGuestKeepsTheSaveWhenTheHostGoes(t *testing.T) {
 				guest := startKeeping(t, "", "-headless", "-join", code)
 				guest.await(announced)
 				host.signal(signal)
-				hosts, guests = append(hosts, host), append(guests, guest)
+				hosts = append(hosts, host)
+				guests = append(guests, guest)
 			}
 			for i, guest := range guests {
 				hosts[i].wait()
@@ -136,7 +137,8 @@ func TestAGuestKeepsTheSaveWhenTheHostGoes(t *testing.T) {
 
 func TestAMatchThatNeverBeganLeavesTheOldSave(t *testing.T) {
 	t.Setenv(variant, "lasting")
-	hostDB, guestDB := scratch(t, "db"), scratch(t, "db")
+	hostDB := scratch(t, "db")
+	guestDB := scratch(t, "db")
 	for _, db := range []string{hostDB, guestDB} {
 		headless(t, addingGame(), "-ticks 9 -save %", db).succeeded()
 	}
@@ -174,7 +176,8 @@ func fillPipe(fd int) {
 
 func TestFilesAreWrittenBeforeAnythingIsSaid(t *testing.T) {
 	t.Setenv(variant, "chatty")
-	db, memory := scratch(t, "db"), scratch(t, "memory")
+	db := scratch(t, "db")
+	memory := scratch(t, "memory")
 	game := start(t, os.Args[0], "", "-headless", "-seed", "1", "-stats", "-save", db, "-memprofile", memory)
 	// Nobody reads the pipe meanwhile, so a word from the game would stop it. The profile is written last.
 	until(t, func() bool {

@@ -24,7 +24,8 @@ func TestExitHooksComeAfterTheSummary(t *testing.T) {
 			})
 		})
 		game.Result = func(app *engine.App) any { return engine.ReadResource[tally](app.Sim()) }
-		if stdout = runGame(t, game, "-headless", "-json", "-seed", "1").succeeded().stdout; exits != 1 {
+		stdout = runGame(t, game, "-headless", "-json", "-seed", "1").succeeded().stdout
+		if exits != 1 {
 			t.Errorf("%d exits", exits)
 		}
 		return stdout
@@ -68,7 +69,8 @@ func (j *juggler) juggle(s *engine.System) func() {
 			j.met.Store(true)
 		}
 		defer j.working.Add(-1)
-		if time.Sleep(time.Millisecond); j.met.Load() {
+		time.Sleep(time.Millisecond)
+		if j.met.Load() {
 			dropTheBall()
 		}
 	}
@@ -160,7 +162,8 @@ func TestAFailureOutsideTheSimulationIsSavedBesideTheOldGame(t *testing.T) {
 }
 
 func TestAPanicOutsideAnySystemIsSavedToo(t *testing.T) {
-	db, game := scratch(t, "db"), tinyGame()
+	db := scratch(t, "db")
+	game := tinyGame()
 	game.Over = func(app *engine.App) bool {
 		if app.Ticks() == 7 {
 			dropTheBall()

@@ -30,7 +30,8 @@ type options struct {
 
 func (o *options) declare(flags *flag.FlagSet) {
 	o.ticks.most, o.seed.most = math.MaxUint64, math.MaxUint64
-	o.workers.least, o.workers.most = 1, maxWorkers
+	o.workers.least = 1
+	o.workers.most = maxWorkers
 
 	flags.BoolVar(&o.headless, "headless", false, "run without a window, as fast as possible; computer players take every seat")
 	flags.Var(&o.ticks, "ticks", "stop when the tick counter reaches `N` (default: a headless run ends with the match)")
@@ -100,7 +101,8 @@ func (n *number) Set(text string) error {
 	if err != nil || value < n.least || value > n.most {
 		return fmt.Errorf("must be a whole number from %d to %d", n.least, n.most)
 	}
-	n.value, n.given = value, true
+	n.value = value
+	n.given = true
 	return nil
 }
 

@@ -55,7 +55,9 @@ func tinyGame() Game[tinySettings] {
 		Name:  "tiny",
 		Setup: func(tinySettings) Setup { return Setup{Width: 64, Height: 48} },
 		Defaults: func() (s tinySettings) {
-			s.Players, s.Rules.Length, s.Keys.Quit = 2, 30, []input.Key{input.KeyQ}
+			s.Players = 2
+			s.Rules.Length = 30
+			s.Keys.Quit = []input.Key{input.KeyQ}
 			return s
 		},
 		Flags: func(flags *flag.FlagSet, s *tinySettings) {
@@ -96,7 +98,9 @@ func simulateTiny(app *engine.App, settings tinySettings, headless bool) {
 		app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 1})
 	}
 	app.Add(engine.Update, func(s *engine.System) func() {
-		t, dice, farewells := engine.Resource[tally](s), s.Rand(), engine.NewWriter[farewell](s)
+		t := engine.Resource[tally](s)
+		dice := s.Rand()
+		farewells := engine.NewWriter[farewell](s)
 		return func() {
 			t.Ticks++
 			t.Dice += dice.IntN(1000)
@@ -114,8 +118,10 @@ func simulateTiny(app *engine.App, settings tinySettings, headless bool) {
 func presentTiny(app *engine.App) {
 	input.Bind(app, 0, input.Map{quit: engine.Resource[tinySettings](app.View()).Keys.Quit})
 	app.Add(engine.Draw, func(s *engine.System) func() {
-		t, noticed := engine.ReadResource[tally](s.Sim()), engine.Resource[seen](s)
-		canvas, farewells := render.NewCanvas(s), engine.NewReader[farewell](s.Sim())
+		t := engine.ReadResource[tally](s.Sim())
+		noticed := engine.Resource[seen](s)
+		canvas := render.NewCanvas(s)
+		farewells := engine.NewReader[farewell](s.Sim())
 		exits := engine.NewReader[Exiting](s)
 		return func() {
 			noticed.Frames++

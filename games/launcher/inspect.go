@@ -11,7 +11,8 @@ import (
 
 func (o *options) declareInspect(flags *flag.FlagSet) {
 	flags.Func("inspect", "serve the inspector and pprof at `ADDR`, such as 127.0.0.1:0; a headless game then runs in real time", func(addr string) error {
-		if o.inspect = addr; checkAddress(addr) != nil {
+		o.inspect = addr
+		if checkAddress(addr) != nil {
 			return errors.New("must be an address with a port, such as 127.0.0.1:0 or :8080")
 		}
 		return nil
@@ -30,7 +31,8 @@ func (s *session[S]) openInspector(l *loop) (err error) {
 	if physics.Installed(s.app) {
 		o.Outlines = outlines(physics.SpaceOf(s.app.Sim()))
 	}
-	if l.inspector, err = inspect.Open(s.app, o); err == nil {
+	l.inspector, err = inspect.Open(s.app, o)
+	if err == nil {
 		s.say("inspector at %s", l.inspector.URL())
 	}
 	return err

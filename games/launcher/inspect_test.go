@@ -76,7 +76,8 @@ func (i inspection) awaitTick(tick uint64) {
 
 func TestAnInspectorChangesNoResult(t *testing.T) {
 	args := []string{"-headless", "-json", "-seed", "3", "-ticks", "12"}
-	plain, inspected := runTiny(t, args...).succeeded(), runTiny(t, append(args, "-inspect", ":0")...).succeeded()
+	plain := runTiny(t, args...).succeeded()
+	inspected := runTiny(t, append(args, "-inspect", ":0")...).succeeded()
 	if inspected.stdout != plain.stdout || !strings.Contains(inspected.stderr, "inspector at http://127.0.0.1:") || strings.Contains(plain.stderr, "inspector") {
 		t.Errorf("got %+v and %+v", plain, inspected)
 	}

@@ -37,7 +37,8 @@ func Remember[T any](app *engine.App, name string) {
 		panic(fmt.Sprintf("launcher: Remember %v as %q: the name is taken or not plain, or the type is no struct; "+
 			"give a struct a name of its own, in small letters and digits", reflect.TypeFor[T](), name))
 	}
-	value, file := engine.Resource[T](app.View()), &settings.Kept[T]{Defaults: func() (zero T) { return zero }}
+	value := engine.Resource[T](app.View())
+	file := &settings.Kept[T]{Defaults: func() (zero T) { return zero }}
 	type merger = interface{ Merge(stored T) }
 	if _, ok := any(value).(merger); ok {
 		file.Merge = func(ours *T, stored T) { any(ours).(merger).Merge(stored) }

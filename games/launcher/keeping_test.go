@@ -41,7 +41,9 @@ func (p *player) game(began *string) Game[tinySettings] {
 		given := *engine.Resource[tinySettings](app.View())
 		Remember[visits](app, "visits")
 		app.Add(engine.Draw, func(s *engine.System) func() {
-			runs, settings, keep := engine.Resource[visits](s), engine.Resource[tinySettings](s), engine.NewWriter[Keep](s)
+			runs := engine.Resource[visits](s)
+			settings := engine.Resource[tinySettings](s)
+			keep := engine.NewWriter[Keep](s)
 			*began = fmt.Sprintf("visits %d, players %d, keys %v, inert %v", runs.Count, given.Players, given.Keys.Quit, ui.Of(s).Inert)
 			runs.Count++
 			return func() {
@@ -95,7 +97,8 @@ func TestOnlyWhatThePlayerChangesIsKeptAndItLiesBeneathFileAndFlags(t *testing.T
 func TestKeepWritesAtOnceAndAFailedRunKeepsTheRest(t *testing.T) {
 	p := newPlayer(t)
 	p.menu = func(s *engine.System, settings *tinySettings) {
-		if settings.Players = 4; s.Ticks() == 2 && !strings.Contains(contents(t, filepath.Join(p.folder, "settings.toml")), "players = 4") {
+		settings.Players = 4
+		if s.Ticks() == 2 && !strings.Contains(contents(t, filepath.Join(p.folder, "settings.toml")), "players = 4") {
 			t.Error("the change is not in the file")
 		}
 	}
@@ -120,8 +123,10 @@ func TestMergeSettlesWhatAnotherRunWroteMeanwhile(t *testing.T) {
 }
 
 func TestHeadlessRunsReplaysAndTestsKeepNothing(t *testing.T) {
-	p, recording := newPlayer(t), scratch(t, "replay")
-	settings, runs := p.write("settings.toml", "players = 4"), p.write("visits.toml", "count = 7")
+	p := newPlayer(t)
+	recording := scratch(t, "replay")
+	settings := p.write("settings.toml", "players = 4")
+	runs := p.write("visits.toml", "count = 7")
 	p.menu = func(_ *engine.System, s *tinySettings) { s.Players = 3 }
 	p.play("visits 0, players 2", "-headless", "-record", recording).succeeded()
 	p.play("visits 0, players 2, keys [Q], inert true", "-replay", recording).succeeded()
@@ -134,7 +139,8 @@ func TestHeadlessRunsReplaysAndTestsKeepNothing(t *testing.T) {
 
 func TestDamagedKeptFilesAreReportedOnceAndLeftAlone(t *testing.T) {
 	p := newPlayer(t)
-	settings, runs := p.write("settings.toml", "\nplayers = 9"), p.write("visits.toml", "count = 7\nstreak = 2")
+	settings := p.write("settings.toml", "\nplayers = 9")
+	runs := p.write("visits.toml", "count = 7\nstreak = 2")
 	p.menu = func(_ *engine.System, s *tinySettings) { s.Players = 3 }
 	said := p.play("visits 0, players 2").succeeded().stderr
 	for _, want := range []string{
@@ -173,12 +179,14 @@ func TestAGameWithNowhereToKeepThingsStillRuns(t *testing.T) {
 }
 
 func TestAReboundQuickKeyWorksOnceItIsKept(t *testing.T) {
-	p, game := newPlayer(t), tinyGame()
+	p := newPlayer(t)
+	game := tinyGame()
 	game.Setup = func(s tinySettings) Setup { return Setup{Width: 64, Height: 48, QuickLoad: s.Keys.Quit} }
 	game.Present = func(app *engine.App) {
 		devices := input.DevicesOf(app)
 		app.Add(engine.Draw, func(s *engine.System) func() {
-			settings, keep := engine.Resource[tinySettings](s), engine.NewWriter[Keep](s)
+			settings := engine.Resource[tinySettings](s)
+			keep := engine.NewWriter[Keep](s)
 			return func() {
 				if s.Ticks() == 2 {
 					settings.Keys.Quit = []input.Key{input.KeyL}

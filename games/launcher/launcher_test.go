@@ -218,7 +218,8 @@ func TestSyncTestCatchesStateOutsideTheWorld(t *testing.T) {
 	game := tinyGame()
 	game.Simulate = func(app *engine.App, _ tinySettings, _ bool) {
 		app.Add(engine.Update, func(s *engine.System) func() {
-			t, outside := engine.Resource[tally](s), 0
+			t := engine.Resource[tally](s)
+			outside := 0
 			return func() { outside++; t.Dice = outside }
 		})
 	}

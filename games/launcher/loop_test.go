@@ -71,7 +71,8 @@ func TestNoBurstOfFramesAfterAStall(t *testing.T) {
 		}
 		return 0
 	}}
-	if show(t, &d, number{}); d.frames > 1+61+2 {
+	show(t, &d, number{})
+	if d.frames > 1+61+2 {
 		t.Errorf("%d frames in the one second after a stall", d.frames)
 	}
 }
@@ -100,7 +101,8 @@ func TestHeadlessFrameShowsTheTickThatItRan(t *testing.T) {
 	e := l.app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 60})
 	var drawn engine.Vec2
 	l.app.Add(engine.Draw, func(s *engine.System) func() {
-		positions, motion := archetype.ReadOf[engine.Position](s.Sim()), engine.NewInterpolator(s)
+		positions := archetype.ReadOf[engine.Position](s.Sim())
+		motion := engine.NewInterpolator(s)
 		return func() {
 			p, _ := positions.Value(e)
 			drawn = motion.Place(e, engine.Transform{Position: p.Vec()}).Position

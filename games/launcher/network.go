@@ -113,7 +113,8 @@ func (s *session[S]) goOnline() (err error) {
 		n.play, err = n.invitation.Join(s.app, o)
 	case n.listener != nil:
 		match := netplay.Match{Game: s.game.Name, Peers: int(s.peers.value), Spectate: s.spectate, Window: int(s.behind.value)}
-		if match.Settings, err = s.origin.text(); err == nil {
+		match.Settings, err = s.origin.text()
+		if err == nil {
 			n.play, err = n.listener.Host(s.app, match, o)
 		}
 		if err == nil {

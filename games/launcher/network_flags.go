@@ -68,7 +68,8 @@ func (o *options) checkNetwork() error {
 
 // checkSeats refuses a match of more players than the game or the network has room for.
 func (s *session[S]) checkSeats(peers int, spectate bool) error {
-	players, most := peers, netplay.MaxPlayers
+	players := peers
+	most := netplay.MaxPlayers
 	if !spectate {
 		players++
 	}

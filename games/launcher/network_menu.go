@@ -59,7 +59,9 @@ func (l *lobby) abandon() {
 
 // obeyNetwork is the system behind [Host], [Join] and [Leave].
 func (s *session[S]) obeyNetwork(system *engine.System) func() {
-	hosts, joins, leaves := engine.NewReader[Host](system), engine.NewReader[Join](system), engine.NewReader[Leave](system)
+	hosts := engine.NewReader[Host](system)
+	joins := engine.NewReader[Join](system)
+	leaves := engine.NewReader[Leave](system)
 	n := &s.network
 	follow := func(next sequel, err error) {
 		if err != nil {
@@ -116,7 +118,8 @@ func (s *session[S]) dial(request Join) {
 	n.abandon()
 	ctx, cancel := context.WithCancel(context.Background())
 	answer := make(chan dialed, 1)
-	n.dialing, n.hangUp = answer, cancel
+	n.dialing = answer
+	n.hangUp = cancel
 	go func() {
 		invitation, err := netplay.Dial(ctx, request.Code, s.game.Name, request.Spectate)
 		answer <- dialed{sequel{Join: request, invitation: invitation}, err}
@@ -163,11 +166,16 @@ func (s *session[S]) followedBy(next *sequel) *session[S] {
 		n.settings = *s.keeping.current
 	}
 	n.keeping = keeping[S]{folder: s.keeping.folder, settings: s.keeping.settings}
-	n.load, n.replay = "", ""
-	n.host, n.peers.value, n.join, n.spectate = next.Address, uint64(next.Peers), next.Code, next.Spectate
+	n.load = ""
+	n.replay = ""
+	n.host = next.Address
+	n.peers.value = uint64(next.Peers)
+	n.join = next.Code
+	n.spectate = next.Spectate
 	n.network = network{listener: next.listener, invitation: next.invitation, lobby: lobby{joined: next.invitation != nil}}
 	for _, o := range n.outputs() {
-		if *o = (output{flag: o.flag, path: o.path}); s.online() && o != &n.save {
+		*o = (output{flag: o.flag, path: o.path})
+		if s.online() && o != &n.save {
 			o.path = "" // it holds the network match
 		}
 	}

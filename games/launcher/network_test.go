@@ -15,7 +15,9 @@ func hosting(t *testing.T, game Game[tinySettings], args ...string) (code string
 	t.Helper()
 	said, stderr := io.Pipe()
 	var stdout, all strings.Builder
-	status, codes, read := make(chan int, 1), make(chan string, 1), make(chan struct{})
+	status := make(chan int, 1)
+	codes := make(chan string, 1)
+	read := make(chan struct{})
 	go func() {
 		status <- Run(t.Context(), game, append(args, "-host", "127.0.0.1:0", "-headless", "-json"), &stdout, stderr)
 		_ = stderr.Close() // it never fails
@@ -31,7 +33,8 @@ func hosting(t *testing.T, game Game[tinySettings], args ...string) (code string
 		}
 	}()
 	t.Cleanup(func() { <-read })
-	if code = <-codes; code == "" {
+	code = <-codes
+	if code == "" {
 		t.Fatalf("the host has no code: %s", &all)
 	}
 	return code, func() outcome {
@@ -77,7 +80,8 @@ func addingGame() Game[tinySettings] {
 
 func TestAHeadlessHostEndsTheMatchForEveryoneWhenItIsOver(t *testing.T) {
 	code, wait := hosting(t, addingGame(), "-input-delay", "20")
-	guest, host := joining(t, addingGame(), code, "-ticks", "900", "-input-delay", "20")().online(), wait().online()
+	guest := joining(t, addingGame(), code, "-ticks", "900", "-input-delay", "20")().online()
+	host := wait().online()
 	if host.Ticks != 30 || guest.Ticks != 30 || guest.Hash != host.Hash {
 		t.Errorf("got %+v and %+v", host, guest)
 	}
@@ -85,8 +89,11 @@ func TestAHeadlessHostEndsTheMatchForEveryoneWhenItIsOver(t *testing.T) {
 
 func TestAGameWithoutNetworkCodeIsPlayedOverTheNetwork(t *testing.T) {
 	code, wait := hosting(t, addingGame(), "-seed", "5", "-ticks", "40", "-peers", "2", "-spectate", "-rollback-window", "4")
-	first, second := joining(t, addingGame(), code, "-ticks", "40", "-input-delay", "0"), joining(t, addingGame(), code, "-ticks", "900")
-	host, a, outlasting := wait().online(), first().online(), second()
+	first := joining(t, addingGame(), code, "-ticks", "40", "-input-delay", "0")
+	second := joining(t, addingGame(), code, "-ticks", "900")
+	host := wait().online()
+	a := first().online()
+	outlasting := second()
 	b := outlasting.online()
 	if host.Ticks != 40 || a.Ticks != 40 || b.Ticks != 40 || a.Hash != host.Hash || b.Hash != host.Hash || a.Seed != 5 {
 		t.Errorf("got %+v, %+v and %+v", host, a, b)

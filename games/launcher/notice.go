@@ -64,7 +64,8 @@ func (s *session[S]) drawNotices(system *engine.System) func() {
 		if status := s.networkStatus(); status != "" {
 			bottom = show(status, bottom)
 		}
-		if s.notice.seconds -= system.Delta(); s.notice.seconds > 0 {
+		s.notice.seconds -= system.Delta()
+		if s.notice.seconds > 0 {
 			show(s.notice.text, bottom)
 		}
 	}

@@ -141,7 +141,8 @@ func (s *session[S]) openReplay() (err error) {
 // adopt builds the simulation as a file's was. Settings that the launcher did not write are left alone.
 func (s *session[S]) adopt(text string, seed uint64, tickRate int) error {
 	o := &s.origin
-	if o.seed, o.tickRate = seed, tickRate; tickRate < 1 || tickRate > 1000 {
+	o.seed, o.tickRate = seed, tickRate
+	if tickRate < 1 || tickRate > 1000 {
 		return fmt.Errorf("the file is damaged: its tick rate is %d", tickRate)
 	}
 	if !strings.HasPrefix(text, headlessLine) && !strings.HasPrefix(text, windowedLine) {
@@ -177,7 +178,8 @@ func (s *session[S]) overruled() (names []string) {
 	if s.game.Flags == nil {
 		return names
 	}
-	bound, theirs := s.game.defaults(), flag.NewFlagSet("", flag.ContinueOnError)
+	bound := s.game.defaults()
+	theirs := flag.NewFlagSet("", flag.ContinueOnError)
 	s.game.Flags(theirs, &bound)
 	bound = s.origin.settings
 	s.flags.Visit(func(given *flag.Flag) {
@@ -214,7 +216,9 @@ func (s *session[S]) resume() (err error) {
 		if s.playback.Player, err = o.replay.Play(s.app); err != nil {
 			return inFlag("replay", fmt.Errorf("cannot play %s: %w", s.replay, err))
 		}
-		losses, s.playback.losses, s.playback.last = s.playback.Losses, len(s.playback.Losses), o.replay.Length
+		losses = s.playback.Losses
+		s.playback.losses = len(s.playback.Losses)
+		s.playback.last = o.replay.Length
 	default:
 		return nil
 	}

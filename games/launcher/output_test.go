@@ -26,7 +26,9 @@ func goTool(t *testing.T, args ...string) string {
 func profiles(t *testing.T) (args []string, check func()) {
 	// Longer than any of the profiles, so that an overwrite would leave a tail.
 	old := strings.Repeat("old ", 1<<18)
-	cpu, mem, trace := writeFile(t, old), filepath.Join(t.TempDir(), "mem"), writeFile(t, old)
+	cpu := writeFile(t, old)
+	mem := filepath.Join(t.TempDir(), "mem")
+	trace := writeFile(t, old)
 	return []string{"-cpuprofile", cpu, "-memprofile", mem, "-trace", trace}, func() {
 		t.Helper()
 		for want, args := range map[string][]string{
@@ -66,7 +68,8 @@ func TestUnwritableFileIsFoundBeforeTheRun(t *testing.T) {
 
 func TestRefusedRunLeavesFilesAsTheyWere(t *testing.T) {
 	const text = "players = 3"
-	old, fresh := writeFile(t, text), filepath.Join(t.TempDir(), "fresh")
+	old := writeFile(t, text)
+	fresh := filepath.Join(t.TempDir(), "fresh")
 	runTiny(t, "-headless", "-cpuprofile", old, "-memprofile", fresh, "-trace", t.TempDir()).refused(1, "-trace")
 	runTiny(t, "-headless", "-config", old, "-trace", old).refused(2, "-config and -trace both name")
 	runTiny(t, "-headless", "-cpuprofile", fresh, "-trace", fresh).refused(2, "-cpuprofile and -trace both name")

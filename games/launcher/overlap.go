@@ -67,7 +67,8 @@ func journalOf(path string, save fs.FileInfo) (database string, ok bool) {
 		return "", false
 	}
 	for _, ending := range journalEndings {
-		if database, ok = strings.CutSuffix(path, ending); ok {
+		database, ok = strings.CutSuffix(path, ending)
+		if ok {
 			info, err := os.Stat(database)
 			return database, err == nil && (os.SameFile(info, save) || isDatabase(database))
 		}

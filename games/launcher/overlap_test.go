@@ -9,7 +9,8 @@ import (
 
 func TestNoFileMayBeNamedLikeAJournalOfASave(t *testing.T) {
 	folder := t.TempDir()
-	db, link := filepath.Join(folder, "n.db"), filepath.Join(folder, "link")
+	db := filepath.Join(folder, "n.db")
+	link := filepath.Join(folder, "link")
 	if err := os.Symlink("n.db", link); err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +49,8 @@ func TestOnlySavingMayWriteASaveFile(t *testing.T) {
 
 func TestAPathMeansWhatTheSystemTakesItFor(t *testing.T) {
 	root := t.TempDir()
-	inner, link := filepath.Join(root, "real", "inner"), filepath.Join(root, "link")
+	inner := filepath.Join(root, "real", "inner")
+	link := filepath.Join(root, "link")
 	if err := errors.Join(os.MkdirAll(inner, 0o700), os.Symlink(inner, link)); err != nil {
 		t.Fatal(err)
 	}

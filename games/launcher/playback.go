@@ -43,7 +43,8 @@ func (p *playback) unlessQuitting(app *engine.App, advance func() error) error {
 // controlPlayback is the system behind a replay's keys.
 func (s *session[S]) controlPlayback(system *engine.System) func() {
 	keys := engine.ReadResource[input.State](system)
-	speed, paused := 1.0, false
+	speed := 1.0
+	paused := false
 	seek := func(ticks int) {
 		system.Afterwards(func(app *engine.App) error {
 			p := &s.playback
@@ -71,7 +72,8 @@ func (s *session[S]) controlPlayback(system *engine.System) func() {
 				control.act()
 			}
 		}
-		if system.SetTimeScale(speed); paused {
+		system.SetTimeScale(speed)
+		if paused {
 			system.SetTimeScale(0)
 		}
 	}

@@ -77,7 +77,8 @@ func (p *process) await(want string) {
 	var seen strings.Builder
 	for !strings.HasSuffix(seen.String(), want+"\n") {
 		line, err := p.stderr.ReadString('\n')
-		if seen.WriteString(line); err != nil {
+		seen.WriteString(line)
+		if err != nil {
 			p.t.Fatalf("got %q, %v; want %q", &seen, err, want)
 		}
 	}
@@ -91,7 +92,8 @@ func (p *process) awaitLine(want string) string {
 		if strings.Contains(line, want) {
 			return line
 		}
-		if seen += line; err != nil {
+		seen += line
+		if err != nil {
 			p.t.Fatalf("got %q, %v; want %q", seen, err, want)
 		}
 	}

@@ -31,7 +31,8 @@ type writing struct {
 // obeyQuickKeys is the system behind the keys for quick saving and loading.
 func (s *session[S]) obeyQuickKeys(system *engine.System) func() {
 	keys := engine.ReadResource[input.State](system)
-	toSave, toLoad := engine.NewWriter[Save](system), engine.NewWriter[Load](system)
+	toSave := engine.NewWriter[Save](system)
+	toLoad := engine.NewWriter[Load](system)
 	pressed := func(bound []input.Key, usual input.Key) bool {
 		return bound == nil && keys.Pressed(usual) || slices.ContainsFunc(bound, keys.Pressed)
 	}
@@ -113,7 +114,8 @@ func (s *session[S]) loadSlot(slot string) error {
 	}
 	file.Settings = slots[i].Settings // later saves are of that game
 	s.say("loaded tick %d from %q in %s", s.app.Ticks(), slot, s.saves.path)
-	if s.reportLosses(losses); len(losses) > 0 {
+	s.reportLosses(losses)
+	if len(losses) > 0 {
 		s.announce("Loaded, but without what this version of the game lacks")
 	} else {
 		s.announce("Loaded")

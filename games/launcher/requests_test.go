@@ -79,7 +79,8 @@ func TestSaveAndQuitInOneFrameSaves(t *testing.T) {
 	p := newPlayer(t)
 	var quitAt uint64
 	game := withMenu(tinyGame(), func(s *engine.System) func() {
-		saves, exits := engine.NewWriter[Save](s), engine.NewReader[Exiting](s)
+		saves := engine.NewWriter[Save](s)
+		exits := engine.NewReader[Exiting](s)
 		return func() {
 			if s.Ticks() >= 2 && quitAt == 0 {
 				quitAt = s.Ticks()
@@ -107,7 +108,9 @@ func TestEachRunThatAMenuBeginsKeepsItsOwnSave(t *testing.T) {
 	runs := 0
 	game := withMenu(addingGame(), func(s *engine.System) func() {
 		runs++
-		joins, leaves, status := engine.NewWriter[Join](s), engine.NewWriter[Leave](s), engine.ReadResource[netplay.Status](s)
+		joins := engine.NewWriter[Join](s)
+		leaves := engine.NewWriter[Leave](s)
+		status := engine.ReadResource[netplay.Status](s)
 		asked := false
 		return func() {
 			switch {

@@ -52,7 +52,8 @@ func (s *session[S]) saveFile() (*save.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.saves.file, s.saves.path = file, path
+	s.saves.file = file
+	s.saves.path = path
 	return file, nil
 }
 
@@ -101,8 +102,10 @@ func checkFolder(path string) error {
 // watchForQuit is a witness. Players quit through input, so only ticks with some need a snapshot.
 // The game may take up to a second over it, by way of events or a fade.
 func (s *session[S]) watchForQuit(inputs []engine.Input, step func([]engine.Input) error) error {
-	v, was := &s.saves, s.app.Done()
-	if v.recent--; v.latest != s.app.Ticks() { // there has been a load or a seek
+	v := &s.saves
+	was := s.app.Done()
+	v.recent--
+	if v.latest != s.app.Ticks() { // there has been a load or a seek
 		v.recent = 0
 	}
 	if slices.ContainsFunc(inputs, func(in engine.Input) bool { return in.Pressed != 0 || len(in.Commands) > 0 }) {

@@ -41,7 +41,8 @@ func pileGame() Game[tinySettings] {
 
 func TestASettlingPileOfBoxesIsSavedAndReplayedInNewProcesses(t *testing.T) {
 	t.Setenv(variant, "pile")
-	db, recording := scratch(t, "db"), scratch(t, "replay")
+	db := scratch(t, "db")
+	recording := scratch(t, "replay")
 	want := newProcess(t, "-seed", "1", "-ticks", "1800", "-record", recording)
 	newProcess(t, "-replay", recording).sameAs(want)
 	newProcess(t, "-seed", "1", "-ticks", "600", "-save", db).succeeded()
@@ -50,7 +51,8 @@ func TestASettlingPileOfBoxesIsSavedAndReplayedInNewProcesses(t *testing.T) {
 
 func TestInterruptKeepsTheSaveAndTheRecording(t *testing.T) {
 	t.Setenv(variant, "hooked")
-	db, recording := scratch(t, "db"), scratch(t, "replay")
+	db := scratch(t, "db")
+	recording := scratch(t, "replay")
 	game := start(t, os.Args[0], "", "-headless", "-json", "-ticks", "1000000000000", "-save", db, "-record", recording)
 	game.await("entered")
 	want := game.interrupt().summary()

@@ -53,7 +53,9 @@ func TestSavesAndReplaysCombineWithEachOtherAndTheChecks(t *testing.T) {
 	const match = "-seed 5 -players 3 "
 	want := tiny(t, match)
 	for _, more := range []string{"", "-sync-test", "-checked -workers 1"} {
-		db, first, second := scratch(t, "my game?#%.db"), scratch(t, "first"), scratch(t, "second")
+		db := scratch(t, "my game?#%.db")
+		first := scratch(t, "first")
+		second := scratch(t, "second")
 		tiny(t, match+"-ticks 10 -save % -record % "+more, db, first).sameAs(tiny(t, match+"-ticks 10"))
 		tiny(t, "-load % -save % -ticks 20 "+more, db, db).succeeded()
 		tiny(t, "-load % -ticks 20 "+more, db).sameAs(tiny(t, match+"-ticks 20"))
@@ -68,7 +70,8 @@ func TestSavesAndReplaysCombineWithEachOtherAndTheChecks(t *testing.T) {
 
 func TestSlots(t *testing.T) {
 	db := scratch(t, "db")
-	early, late := tiny(t, "-seed 1 -ticks 3 -save % -slot z'; ", db), tiny(t, "-seed 2 -players 4 -ticks 3 -save %", db)
+	early := tiny(t, "-seed 1 -ticks 3 -save % -slot z'; ", db)
+	late := tiny(t, "-seed 2 -players 4 -ticks 3 -save %", db)
 	tiny(t, "-load % -ticks 3", db).sameAs(late)
 	tiny(t, "-load % -ticks 3 -slot last", db).sameAs(late)
 	tiny(t, "-load % -ticks 3 -slot z';", db).sameAs(early)
@@ -77,7 +80,9 @@ func TestSlots(t *testing.T) {
 }
 
 func TestAFilesSettingsWinAndThePlayerIsTold(t *testing.T) {
-	db, recording, same := scratch(t, "db"), scratch(t, "replay"), writeFile(t, "players = 3")
+	db := scratch(t, "db")
+	recording := scratch(t, "replay")
+	same := writeFile(t, "players = 3")
 	want := tiny(t, "-seed 1 -config % -save % -record %", same, db, recording)
 	for flag, path := range map[string]string{"-load": db, "-replay": recording} {
 		tiny(t, flag+" % -players 3", path).sameAs(want)
@@ -131,7 +136,8 @@ func TestAGameWithoutSettingsIsSavedAndReplayed(t *testing.T) {
 	game := Game[struct{}]{Name: "tiny", Simulate: func(app *engine.App, _ struct{}, _ bool) {
 		app.Sim().Spawn(engine.Position{}, engine.Velocity{X: 1})
 	}}
-	db, recording := scratch(t, "db"), scratch(t, "replay")
+	db := scratch(t, "db")
+	recording := scratch(t, "replay")
 	want := headless(t, game, "-seed 1 -ticks 9 -record %", recording)
 	headless(t, game, "-seed 1 -ticks 4 -save %", db).succeeded()
 	headless(t, game, "-ticks 9 -load %", db).sameAs(want)
@@ -174,15 +180,19 @@ func TestQuittingFromTheGamesMenuSavesTheGameBeforeIt(t *testing.T) {
 }
 
 func TestBadFilesAreRefusedAndNothingIsLost(t *testing.T) {
-	db, recording, text := scratch(t, "db"), scratch(t, "replay"), writeFile(t, "players = 3")
+	db := scratch(t, "db")
+	recording := scratch(t, "replay")
+	text := writeFile(t, "players = 3")
 	tiny(t, "-save % -record %", db, recording).succeeded()
 	before := []string{contents(t, db), contents(t, recording), contents(t, text)}
 	damaged := []byte(before[1])
 	damaged[len(damaged)/2] ^= 1
 	absent := scratch(t, "absent")
-	other, broken := tinyGame(), tinyGame()
+	other := tinyGame()
+	broken := tinyGame()
 	other.Name = "other"
-	theirDB, theirRecording := scratch(t, "db"), scratch(t, "replay")
+	theirDB := scratch(t, "db")
+	theirRecording := scratch(t, "replay")
 	headless(t, other, "-save % -record %", theirDB, theirRecording).succeeded()
 
 	for _, c := range [][3]string{
@@ -233,13 +243,15 @@ func TestBadFilesAreRefusedAndNothingIsLost(t *testing.T) {
 }
 
 func TestFilesFromAProgramOfOnesOwnAreUsedWithTheGivenSettings(t *testing.T) {
-	db, recording := scratch(t, "db"), scratch(t, "replay")
+	db := scratch(t, "db")
+	recording := scratch(t, "replay")
 	app := engine.New(engine.Options{Seed: 1})
 	simulateTiny(app, tinyGame().Defaults(), true)
 	var text strings.Builder
 	recorder, err := replay.Record(app, &text, replay.Header{Game: "tiny", Settings: "{}"}, replay.Options{})
 	file, openErr := save.Open(db, "tiny")
-	if err = errors.Join(err, openErr, app.Tick()); err == nil {
+	err = errors.Join(err, openErr, app.Tick())
+	if err == nil {
 		_, err = file.Save(app, "own")
 		err = errors.Join(err, file.Close(), recorder.Close(), os.WriteFile(recording, []byte(text.String()), 0o600))
 	}

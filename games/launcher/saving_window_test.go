@@ -28,7 +28,9 @@ func tellingGame() Game[tinySettings] {
 	game.Present = func(app *engine.App) {
 		presentTiny(app)
 		app.Add(engine.Sample, func(s *engine.System) func() {
-			keys, saves, loads := engine.ReadResource[input.State](s), engine.NewWriter[Save](s), engine.NewWriter[Load](s)
+			keys := engine.ReadResource[input.State](s)
+			saves := engine.NewWriter[Save](s)
+			loads := engine.NewWriter[Load](s)
 			asked := false
 			return func() {
 				if asked { // a turn later, so that the keys before it have had their effect
@@ -49,7 +51,8 @@ func tellingGame() Game[tinySettings] {
 
 func TestQuickKeysAndMenusSaveInTheUsersFolder(t *testing.T) {
 	t.Setenv(variant, "telling")
-	display, recording := xvfb.Start(t, 320, 240), scratch(t, "replay")
+	display := xvfb.Start(t, 320, 240)
+	recording := scratch(t, "replay")
 	game := start(t, os.Args[0], display, "-json", "-record", recording)
 	path := filepath.Join(game.home, ".config", "colonnade", "tiny", "saves.db")
 	for _, keys := range [][3]string{{"F3", "F4", "quick"}, {"s", "l", "menu"}} {
@@ -123,11 +126,13 @@ func TestRealKeysControlAReplay(t *testing.T) {
 }
 
 func TestAReplayWithAProductEndsByItself(t *testing.T) {
-	recording, path := scratch(t, "replay"), scratch(t, "shot.png")
+	recording := scratch(t, "replay")
+	path := scratch(t, "shot.png")
 	want := tiny(t, "-ticks 12 -record %", recording).summary()
 	shown := start(t, os.Args[0], xvfb.Start(t, 320, 240), "-replay", recording, "-json").wait().summary()
 	drawn := start(t, os.Args[0], "", "-replay", recording, "-json", "-screenshot", path).wait().summary()
-	if requirePictureOfTick(t, path, 12); shown.Hash != want.Hash || drawn.Hash != want.Hash {
+	requirePictureOfTick(t, path, 12)
+	if shown.Hash != want.Hash || drawn.Hash != want.Hash {
 		t.Errorf("got %+v and %+v, want %+v", shown, drawn, want)
 	}
 }
@@ -137,11 +142,13 @@ func TestAssetsAreMountedAndTheirErrorsAreTheLaunchers(t *testing.T) {
 	if err := png.Encode(&file, image.NewNRGBA(image.Rect(0, 0, 3, 1))); err != nil {
 		t.Fatal(err)
 	}
-	game, width := tinyGame(), 0
+	game := tinyGame()
+	width := 0
 	game.Assets = fstest.MapFS{"ship.png": {Data: file.Bytes()}}
 	game.Present = func(app *engine.App) {
 		app.Add(engine.Draw, func(s *engine.System) func() {
-			library, mixer := asset.LibraryOf(s), audio.MixerOf(s)
+			library := asset.LibraryOf(s)
+			mixer := audio.MixerOf(s)
 			return func() {
 				width = library.Image(asset.ImageAt("ship.png")).Value().Rect.Dx()
 				mixer.Play(asset.SoundAt("horn.wav"))

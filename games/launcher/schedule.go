@@ -18,7 +18,8 @@ func (s *session[S]) describe() error {
 	if err := s.findOrigin(); err != nil {
 		return err
 	}
-	if s.build(); !s.headless {
+	s.build()
+	if !s.headless {
 		sdlaudio.Install(s.app) // as opening the window would
 	}
 	schedule, err := s.app.Schedule()

@@ -121,7 +121,8 @@ func polish(*engine.System) func() { return func() { churn(&churned[1]) } }
 
 func TestGoToolsSplitProfilesAndTracesBySystem(t *testing.T) {
 	for _, workers := range []string{"1", "2"} {
-		cpu, trace := filepath.Join(t.TempDir(), "cpu"), filepath.Join(t.TempDir(), "trace")
+		cpu := filepath.Join(t.TempDir(), "cpu")
+		trace := filepath.Join(t.TempDir(), "trace")
 		runGame(t, updating(grind, polish), "-headless", "-workers", workers, "-cpuprofile", cpu, "-trace", trace).succeeded()
 		mustMatch(t, goTool(t, "pprof", "-tags", cpu), `system: Total`, `%\): launcher\.grind\n`, `%\): launcher\.polish\n`, `%\): Update\n`)
 		if top := goTool(t, "pprof", "-top", "-nodefraction=0", "-tagfocus=system=grind", cpu); !strings.Contains(top, "grind.func") || strings.Contains(top, "polish") {

@@ -44,7 +44,8 @@ type session[S any] struct {
 
 func (g *Game[S]) newSession(stdout, stderr io.Writer) *session[S] {
 	s := &session[S]{game: g, settings: g.defaults(), flags: flag.NewFlagSet(g.Name, flag.ContinueOnError), stdout: stdout, stderr: &valve{to: stderr}}
-	if s.declare(s.flags); g.Flags != nil {
+	s.declare(s.flags)
+	if g.Flags != nil {
 		g.Flags(s.flags, &s.settings)
 	}
 	return s
@@ -112,7 +113,8 @@ func (s *session[S]) run(ctx context.Context) (err error) {
 		return err
 	}
 
-	if s.build(); s.drawn() {
+	s.build()
+	if s.drawn() {
 		if err := s.open(); err != nil {
 			return err
 		}
@@ -155,7 +157,8 @@ func (s *session[S]) open() (err error) {
 		o.Offscreen = true
 		s.window, err = opengl.Open(s.app, o)
 	}
-	if s.visible = !o.Offscreen; s.visible {
+	s.visible = !o.Offscreen
+	if s.visible {
 		sdlaudio.Install(s.app)
 	}
 	return err

@@ -33,7 +33,8 @@ func requirePictureOfTick(t *testing.T, path string, tick int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, want := color.NRGBAModel.Convert(picture.At(32, 24)), color.NRGBA{R: uint8(tick), G: 200, A: 255}
+	got := color.NRGBAModel.Convert(picture.At(32, 24))
+	want := color.NRGBA{R: uint8(tick), G: 200, A: 255}
 	if picture.Bounds() != image.Rect(0, 0, 64, 48) || got != want {
 		t.Errorf("the picture is %v with %v in the middle, want 64×48 with %v", picture.Bounds(), got, want)
 	}
@@ -44,7 +45,8 @@ func TestScreenshotWithoutADisplay(t *testing.T) {
 	for _, ticks := range []int{0, 25} {
 		args := []string{"-headless", "-json", "-seed", "1", "-ticks", strconv.Itoa(ticks)}
 		run := start(t, os.Args[0], "", append(args, "-screenshot", path)...).wait()
-		drawn, plain := run.summary(), runTiny(t, args...).summary()
+		drawn := run.summary()
+		plain := runTiny(t, args...).summary()
 		requirePictureOfTick(t, path, ticks)
 		if drawn.Hash != plain.Hash || run.stderr != "" {
 			t.Errorf("the presentation changes the hash from %s to %s, and says %q", plain.Hash, drawn.Hash, run.stderr)
@@ -105,7 +107,8 @@ func TestInterruptClosesTheWindow(t *testing.T) {
 	game := start(t, os.Args[0], xvfb.Start(t, 320, 240))
 	game.await("entered")
 	run := game.interrupt().succeeded()
-	if run.leftOnce(); run.stdout != "" || !strings.Contains(run.stderr, "interrupted") {
+	run.leftOnce()
+	if run.stdout != "" || !strings.Contains(run.stderr, "interrupted") {
 		t.Errorf("got %q and %q", run.stdout, run.stderr)
 	}
 }
@@ -123,7 +126,8 @@ func busyGame() Game[tinySettings] {
 			app.Add(engine.Update, func(*engine.System) func() {
 				return func() {
 					spin(200 * time.Microsecond)
-					if time.Sleep(200 * time.Microsecond); !onMainThread() && elsewhere.Add(1) == 50 {
+					time.Sleep(200 * time.Microsecond)
+					if !onMainThread() && elsewhere.Add(1) == 50 {
 						fmt.Fprintln(os.Stderr, "shared")
 					}
 				}
@@ -131,7 +135,8 @@ func busyGame() Game[tinySettings] {
 			for _, phase := range []engine.Phase{engine.Sample, engine.Draw} {
 				app.Add(phase, func(s *engine.System) func() {
 					return func() {
-						if time.Sleep(200 * time.Microsecond); !onMainThread() {
+						time.Sleep(200 * time.Microsecond)
+						if !onMainThread() {
 							s.Fail(errors.New("it has left the main thread"))
 						}
 					}
@@ -143,7 +148,8 @@ func busyGame() Game[tinySettings] {
 
 func TestTheWindowStaysOnTheMainThreadAmongBusyWorkers(t *testing.T) {
 	t.Setenv(variant, "busy")
-	display, path := xvfb.Start(t, 320, 240), filepath.Join(t.TempDir(), "shot.png")
+	display := xvfb.Start(t, 320, 240)
+	path := filepath.Join(t.TempDir(), "shot.png")
 	game := start(t, os.Args[0], display, "-json", "-workers", "4", "-screenshot", path)
 	game.await("shared")
 	pressKey(t, display, "q")

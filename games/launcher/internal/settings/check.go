@@ -101,7 +101,8 @@ func (c *checker) follow(at place, key unstable.Iterator) (place, *Error) {
 	for key.Next() {
 		c.reach(key.Node())
 		var mistake *Error
-		if at, mistake = c.member(c.latest(at), string(key.Node().Data)); mistake != nil {
+		at, mistake = c.member(c.latest(at), string(key.Node().Data))
+		if mistake != nil {
 			return at, mistake
 		}
 	}
@@ -141,7 +142,8 @@ func (c *checker) member(table place, key string) (place, *Error) {
 
 func (c *checker) keyValue(table place, node *unstable.Node) *Error {
 	at, mistake := c.follow(table, node.Key())
-	if c.assigned = at; mistake != nil {
+	c.assigned = at
+	if mistake != nil {
 		c.assigned = place{}
 		return mistake
 	}
@@ -206,7 +208,8 @@ func item(list place, i int) place {
 // fits reports whether a plain value can be stored in a t.
 func fits(node *unstable.Node, t reflect.Type) bool {
 	// Go's number literals include all of TOML's.
-	v, number := reflect.Zero(t), string(node.Data)
+	v := reflect.Zero(t)
+	number := string(node.Data)
 	switch {
 	case node.Kind == unstable.String:
 		return t.Kind() == reflect.String

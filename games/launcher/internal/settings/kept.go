@@ -110,7 +110,8 @@ func (k *Kept[T]) Write(value *T) error {
 	text, result, err := k.encode(merged)
 	if err == nil && k.Merge != nil {
 		k.Merge(&result, stored)
-		if merged, err = tableOf(&result); err == nil {
+		merged, err = tableOf(&result)
+		if err == nil {
 			text, _, err = k.encode(merged)
 		}
 	}

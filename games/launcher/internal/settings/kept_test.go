@@ -49,7 +49,10 @@ func TestEveryKindOfChangeIsKept(t *testing.T) {
 		t.Error("a run that changed nothing made a folder")
 	}
 
-	want.Name, want.Speed, want.Cheats, want.Colour[1] = "Zoë \"Z\"", 0.7, false, 0.3
+	want.Name = "Zoë \"Z\""
+	want.Speed = 0.7
+	want.Cheats = false
+	want.Colour[1] = 0.3
 	want.Keys.Forward, want.Keys.Pause, want.Scores["level 2"], want.Waves = []input.Key{}, input.GamepadStart, 9, []wave{{5}}
 	must(t, k.Write(want))
 	k, got, err := openKept(t, path)
@@ -70,7 +73,8 @@ func TestTwoRunsAtOnceKeepEachOthersChanges(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "kept.toml")
 	first, a, _ := openKept(t, path)
 	second, b, _ := openKept(t, path)
-	a.Keys.Pause, b.Keys.Forward = input.KeyX, []input.Key{input.KeyY}
+	a.Keys.Pause = input.KeyX
+	b.Keys.Forward = []input.Key{input.KeyY}
 	must(t, errors.Join(first.Write(a), second.Write(b)))
 	if _, got, err := openKept(t, path); err != nil || got.Keys.Pause != input.KeyX || got.Keys.Forward[0] != input.KeyY {
 		t.Errorf("got %+v, %v", got.Keys, err)
@@ -123,7 +127,8 @@ func TestChangesThatWouldSpoilTheFileAreRefused(t *testing.T) {
 }
 
 func TestALinkedFileEditedOnWindowsIsKeptUp(t *testing.T) {
-	target, link := filepath.Join(t.TempDir(), "target.toml"), filepath.Join(t.TempDir(), "kept.toml")
+	target := filepath.Join(t.TempDir(), "target.toml")
+	link := filepath.Join(t.TempDir(), "kept.toml")
 	must(t, errors.Join(os.WriteFile(target, []byte("\ufeff[Keys]\r\nPAUSE = 'space'\r\n"), 0o600), os.Symlink(target, link)))
 	k, value, err := openKept(t, link)
 	value.Lives = 1

@@ -161,7 +161,8 @@ func fromTOML(prefix string, err error, text []byte) *Error {
 		if at := line[min(column-1, len(line)):]; bytes.IndexAny(at, "\u00a0‘’“”") == 0 {
 			mistake.Message = prefix + "a no-break space or a curly quote must be retyped as a plain one"
 		}
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
 			mistake.Message += fmt.Sprintf(", in `%.60s`", line)
 		}
 	}

@@ -45,7 +45,8 @@ func defaults() sample {
 		shared: shared{"Ann"}, Players: 8, Speed: 0.1, Cheats: true, Lives: 3, Colour: [3]float32{1, 0.5, 0},
 		Scores: map[string]int{"best": 1}, Waves: []wave{{1}, {2}, {3}},
 	}
-	s.Keys.Forward, s.Keys.Pause = []input.Key{input.KeyW, input.KeyArrowUp}, input.KeyP
+	s.Keys.Forward = []input.Key{input.KeyW, input.KeyArrowUp}
+	s.Keys.Pause = input.KeyP
 	return s
 }
 
@@ -85,7 +86,9 @@ size = 1_000
 
 func TestPartialFileOverridesDefaultsHoweverItIsSaved(t *testing.T) {
 	want := defaults()
-	want.Name, want.Speed, want.Waves = "Zoë", 2, []wave{{7}, {1000}}
+	want.Name = "Zoë"
+	want.Speed = 2
+	want.Waves = []wave{{7}, {1000}}
 	want.Keys.Forward = []input.Key{input.KeySpace, input.MouseLeft}
 
 	crlf := strings.ReplaceAll(partial, "\n", "\r\n")
