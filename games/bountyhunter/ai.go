@@ -57,7 +57,8 @@ func driveComputers(s *engine.System) func() {
 	return func() {
 		for row := range brains.Rows() {
 			brain, velocity, spin := row.Get()
-			p.self, p.Brain = row.Entity(), brain
+			p.self = row.Entity()
+			p.Brain = brain
 			if p.alive(p.self) {
 				machine.Step(&brain.State, p)
 				*velocity, *spin = brain.Helm.motion(p.angle(p.self), &p.rules.Collector)
@@ -97,7 +98,8 @@ func newPilot(s *engine.System) *pilot {
 }
 
 func (p *pilot) wake() Task {
-	p.Helm, p.Target = Helm{}, archetype.Entity{}
+	p.Helm = Helm{}
+	p.Target = archetype.Entity{}
 	return FindBounty
 }
 

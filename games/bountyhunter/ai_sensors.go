@@ -35,8 +35,12 @@ func sensors(rules *ComputerRules) physics.ExtraColliders {
 // equipComputers gives a brain and sensors to the collectors that are sent to it, or takes
 // them away if a human drives.
 func equipComputers(s *engine.System) func() {
-	rules, inbox, controllers := engine.ReadResource[Rules](s), engine.Inbox(s), archetype.ReadOf[Controller](s)
-	brains, radars, avoiders := archetype.Of[Brain](s), archetype.Of[Radar](s), archetype.Of[Avoider](s)
+	rules := engine.ReadResource[Rules](s)
+	inbox := engine.Inbox(s)
+	controllers := archetype.ReadOf[Controller](s)
+	brains := archetype.Of[Brain](s)
+	radars := archetype.Of[Radar](s)
+	avoiders := archetype.Of[Avoider](s)
 	colliders := archetype.Of[physics.ExtraColliders](s)
 	return func() {
 		for e := range inbox.All() {
@@ -59,8 +63,10 @@ func equipComputers(s *engine.System) func() {
 
 // sense keeps the sensors' lists true to their contacts.
 func sense(s *engine.System) func() {
-	begins, ends := engine.NewReader[physics.CollisionBegin](s), engine.NewReader[physics.CollisionEnd](s)
-	radars, avoiders := archetype.Of[Radar](s), archetype.Of[Avoider](s)
+	begins := engine.NewReader[physics.CollisionBegin](s)
+	ends := engine.NewReader[physics.CollisionEnd](s)
+	radars := archetype.Of[Radar](s)
+	avoiders := archetype.Of[Avoider](s)
 
 	// A contact can outlast its sensor, when a human takes over or the match restarts.
 	update := func(contact physics.Contact, change func(list *[]archetype.Entity, e archetype.Entity)) {

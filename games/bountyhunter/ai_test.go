@@ -11,7 +11,10 @@ import (
 )
 
 // crawling keeps a computer player where it is put, to all intents.
-func crawling(r *Rules) { r.Collector.Speed, r.Collector.TurnRate = 0.01, 0.01 }
+func crawling(r *Rules) {
+	r.Collector.Speed = 0.01
+	r.Collector.TurnRate = 0.01
+}
 
 func TestSeekAndAvoid(t *testing.T) {
 	up := engine.Vec2{Y: 1}
@@ -153,14 +156,18 @@ func TestACrashMakesAComputerPlayerBankSooner(t *testing.T) {
 
 func TestTwentyMatchesAreLivelyAndOpen(t *testing.T) {
 	t.Parallel()
-	seats, scorers := 0, 0
-	winners, scoring := map[int]int{}, map[Strategy]int{}
+	seats := 0
+	scorers := 0
+	winners := map[int]int{}
+	scoring := map[Strategy]int{}
 	for seed := uint64(1); seed <= 20; seed++ {
 		g := start(t, newApp(engine.Options{Seed: seed}, watched))
 		g.await(Over)
-		result, before := resultOf(g.App), scorers
+		result := resultOf(g.App)
+		before := scorers
 		for seat, score := range result.Players {
-			if seats++; score.Stash > 0 {
+			seats++
+			if score.Stash > 0 {
 				scorers++
 				scoring[g.brain(seat).Strategy]++
 			}
@@ -180,12 +187,15 @@ func TestTwentyMatchesAreLivelyAndOpen(t *testing.T) {
 // the whole arena, has only the three keys, and takes no care to avoid anyone.
 func playByKeys(g *rig) {
 	const reaction = 6
-	at, goal, best := g.at(0), get[Home](g, g.collector(0)).At, float32(0)
+	at := g.at(0)
+	goal := get[Home](g, g.collector(0)).At
+	best := float32(0)
 	if *g.pocket(0) < min(70, 250-*g.stash(0)) {
 		for _, e := range all[Bounty](g) {
 			there := get[engine.Position](g, e).Vec()
 			if appeal := Balanced.appeal(there.Sub(at).Len(), get[Bounty](g, e).Value); appeal > best && get[Respawn](g, e).Alive() {
-				best, goal = appeal, there
+				best = appeal
+				goal = there
 			}
 		}
 	}

@@ -59,7 +59,8 @@ func buildArena(s *engine.System) func() {
 // announceLeaving names what the engine is about to clear away.
 func announceLeaving(s *engine.System) func() {
 	objects := archetype.NewQuery1[Player](s, archetype.With[GameObject](), archetype.Read[Player](), archetype.Optional[Player]())
-	left, destroyed := engine.NewWriter[PlayerLeft](s), engine.NewWriter[GameObjectDestroyed](s)
+	left := engine.NewWriter[PlayerLeft](s)
+	destroyed := engine.NewWriter[GameObjectDestroyed](s)
 	return func() {
 		for row := range objects.Rows() {
 			if player := row.Get(); player != nil {
@@ -89,7 +90,8 @@ func (a *arena) addWalls() {
 	offset := a.rules.Match.Bounds + wallGap + wallThickness/2
 	length := 2.25 * a.rules.Match.Bounds // they cross, so the corners are closed
 	for n, at := range []engine.Position{{X: offset}, {X: -offset}, {Y: offset}, {Y: -offset}} {
-		wall, shape := Wall{Vertical: at.Y == 0}, physics.Box(length, wallThickness)
+		wall := Wall{Vertical: at.Y == 0}
+		shape := physics.Box(length, wallThickness)
 		if wall.Vertical {
 			shape = physics.Box(wallThickness, length)
 		}
@@ -124,14 +126,18 @@ func (a *arena) add(kind string, number int, components ...any) archetype.Entity
 
 // wrapAround sends a collector that touches a wall to the other side of the arena.
 func wrapAround(s *engine.System) func() {
-	rules, contacts := engine.ReadResource[Rules](s), engine.NewReader[physics.CollisionBegin](s)
-	positions, walls, players := archetype.Of[engine.Position](s), archetype.ReadOf[Wall](s), archetype.ReadOf[Player](s)
+	rules := engine.ReadResource[Rules](s)
+	contacts := engine.NewReader[physics.CollisionBegin](s)
+	positions := archetype.Of[engine.Position](s)
+	walls := archetype.ReadOf[Wall](s)
+	players := archetype.ReadOf[Player](s)
 	wrapped := engine.NewWriter[Wrapped](s)
 	return func() {
 		for contact := range contacts.All() {
 			for collector, other := range contact.Between(hullCategory, wallCategory) {
 				position := positions.Get(collector.Entity)
-				from, across := position.Vec(), &position.Y
+				from := position.Vec()
+				across := &position.Y
 				if wall, _ := walls.Value(other.Entity); wall.Vertical {
 					across = &position.X
 				}

@@ -58,9 +58,12 @@ func offerJackpot(app *engine.App, rules *Rules) {
 // renewBounties makes each respawned bounty a new one.
 func renewBounties(s *engine.System) func() {
 	s.Rand() // taken here for rollBounty
-	rules, spawned := engine.ReadResource[Rules](s), engine.NewReader[GameObjectSpawned](s)
-	positions, bounties := archetype.Of[engine.Position](s), archetype.Of[Bounty](s)
-	colliders, lifetimes := archetype.Of[physics.Collider](s), archetype.Of[Lifetime](s)
+	rules := engine.ReadResource[Rules](s)
+	spawned := engine.NewReader[GameObjectSpawned](s)
+	positions := archetype.Of[engine.Position](s)
+	bounties := archetype.Of[Bounty](s)
+	colliders := archetype.Of[physics.Collider](s)
+	lifetimes := archetype.Of[Lifetime](s)
 	return func() {
 		for event := range spawned.All() {
 			if e := event.Entity; bounties.Has(e) {
@@ -73,16 +76,21 @@ func renewBounties(s *engine.System) func() {
 // collectBounties pays the first collector to touch a bounty. A full pocket wastes it.
 func collectBounties(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
-	contacts, collected := engine.NewReader[physics.CollisionBegin](s), engine.NewWriter[Collected](s)
-	lives, pockets, players := archetype.Of[Respawn](s), archetype.Of[Pocket](s), archetype.Of[Player](s)
-	bounties, positions := archetype.ReadOf[Bounty](s), archetype.ReadOf[engine.Position](s)
+	contacts := engine.NewReader[physics.CollisionBegin](s)
+	collected := engine.NewWriter[Collected](s)
+	lives := archetype.Of[Respawn](s)
+	pockets := archetype.Of[Pocket](s)
+	players := archetype.Of[Player](s)
+	bounties := archetype.ReadOf[Bounty](s)
+	positions := archetype.ReadOf[engine.Position](s)
 	return func() {
 		for contact := range contacts.All() {
 			for collector, prize := range contact.Between(hullCategory, bountyCategory) {
 				if !lives.Get(collector.Entity).Alive() || !lives.Get(prize.Entity).Kill() {
 					continue
 				}
-				player, pocket := players.Get(collector.Entity), pockets.Get(collector.Entity)
+				player := players.Get(collector.Entity)
+				pocket := pockets.Get(collector.Entity)
 				bounty, _ := bounties.Value(prize.Entity)
 				position, _ := positions.Value(prize.Entity)
 

@@ -40,7 +40,8 @@ func TestOneBountyPaysOnce(t *testing.T) {
 
 func TestEachDeathHasOneReturnThoughLongerDelaysAreWaiting(t *testing.T) {
 	g := practice(t, 2, 3)
-	killed, spawned := enginetest.Record[GameObjectKilled](g.Sim()), enginetest.Record[GameObjectSpawned](g.Sim())
+	killed := enginetest.Record[GameObjectKilled](g.Sim())
+	spawned := enginetest.Record[GameObjectSpawned](g.Sim())
 	g.send(KillCollectors{}, KillCollectors{})
 	g.send(KillBounties{}, KillCollectors{})
 	g.send(KillBounties{})
@@ -54,7 +55,8 @@ func TestEachDeathHasOneReturnThoughLongerDelaysAreWaiting(t *testing.T) {
 func TestABountyDiesOfAgeAndReturnsAsAnother(t *testing.T) {
 	g := practice(t, 1, 1, func(r *Rules) { r.Bounty.Lifetime = Range{1, 1} })
 	e := all[Bounty](g)[0]
-	bounty, position := *get[Bounty](g, e), *get[engine.Position](g, e)
+	bounty := *get[Bounty](g, e)
+	position := *get[engine.Position](g, e)
 	equal(t, "ticks alive", g.StepUntil(wholeMatch, func() bool { return !get[Respawn](g, e).Alive() }), second)
 	equal(t, "ticks dead", g.StepUntil(wholeMatch, func() bool { return get[Respawn](g, e).Alive() }), 2*second+2)
 	equal(t, "it is the same", *get[Bounty](g, e) == bounty || *get[engine.Position](g, e) == position, false)
@@ -62,7 +64,10 @@ func TestABountyDiesOfAgeAndReturnsAsAnother(t *testing.T) {
 
 func TestBountiesAreRolledByTheRules(t *testing.T) {
 	t.Parallel()
-	g := practice(t, 1, 100, func(r *Rules) { r.Bounty.Lifetime, r.Bounty.Respawn = Range{4, 7}, 0 })
+	g := practice(t, 1, 100, func(r *Rules) {
+		r.Bounty.Lifetime = Range{4, 7}
+		r.Bounty.Respawn = 0
+	})
 	bounties := archetype.NewQuery4[Bounty, Lifetime, physics.Collider, engine.Position](g.Sim())
 	var radii []float32
 	var sum engine.Vec2
@@ -76,7 +81,8 @@ func TestBountiesAreRolledByTheRules(t *testing.T) {
 			near(t, "the size", bounty.Size, 1.5*(1+2*bounty.Grade), 1e-4)
 			near(t, "the lifetime", float32(lifetime.Length)/second, 5.5, 1.5)
 			equal(t, "the collider", collider.Shape.String(), physics.Box(bounty.Size, bounty.Size).String())
-			radii, sum = append(radii, position.Vec().Len()), sum.Add(position.Vec())
+			radii = append(radii, position.Vec().Len())
+			sum = sum.Add(position.Vec())
 		}
 	}
 	slices.Sort(radii)

@@ -46,9 +46,11 @@ func (c ShiftControl) target(_, from, players int) int {
 
 // changeSeats moves humans between collectors. Only the controllers remember who is where.
 func changeSeats(s *engine.System) func() {
-	rules, changes := engine.ReadResource[Rules](s), engine.CommandsOf[seatChange](s)
+	rules := engine.ReadResource[Rules](s)
+	changes := engine.CommandsOf[seatChange](s)
 	collectors := archetype.NewQuery2[Player, Controller](s, archetype.Read[Player]())
-	possessed, equip := engine.NewWriter[Possessed](s), engine.SendTo(s, equipComputers)
+	possessed := engine.NewWriter[Possessed](s)
+	equip := engine.SendTo(s, equipComputers)
 	return func() {
 		for sender, change := range changes.All() {
 			var controllers [engine.MaxSeats]*Controller
@@ -56,7 +58,8 @@ func changeSeats(s *engine.System) func() {
 			for row := range collectors.Rows() {
 				player, controller := row.Get()
 				equip.Send(row.Entity())
-				if controllers[player.Seat] = controller; controller.Human == sender {
+				controllers[player.Seat] = controller
+				if controller.Human == sender {
 					from = player.Seat
 				}
 			}
@@ -77,7 +80,8 @@ func changeSeats(s *engine.System) func() {
 
 // killOnCommand obeys the two deadly cheats, during play.
 func killOnCommand(s *engine.System) func() {
-	killCollectors, killBounties := engine.CommandsOf[KillCollectors](s), engine.CommandsOf[KillBounties](s)
+	killCollectors := engine.CommandsOf[KillCollectors](s)
+	killBounties := engine.CommandsOf[KillBounties](s)
 	collectors := archetype.NewQuery3[Respawn, Player, engine.Position](s, archetype.Read[engine.Position]())
 	bounties := archetype.NewQuery1[Respawn](s, archetype.With[Bounty]())
 	crashed := engine.NewWriter[Crashed](s)

@@ -13,12 +13,15 @@ func humanSeats(g *rig) string {
 	g.t.Helper()
 	var seats []int
 	for seat := range all[Player](g) {
-		e, sensors, want := g.collector(seat), 0, 2
+		e := g.collector(seat)
+		sensors := 0
+		want := 2
 		if colliders := get[physics.ExtraColliders](g, e); colliders != nil {
 			sensors = len(*colliders)
 		}
 		if get[Controller](g, e).Human != nobody {
-			seats, want = append(seats, seat), 0
+			seats = append(seats, seat)
+			want = 0
 		}
 		equal(g.t, "sensors", sensors, want)
 		equal(g.t, "has a brain", g.brain(seat) != nil, want > 0)
@@ -28,7 +31,8 @@ func humanSeats(g *rig) string {
 
 func TestControlMovesBetweenSeatsWithoutSpareSensors(t *testing.T) {
 	g := start(t, newApp(engine.Options{}, watched, quiet(3, 12)))
-	next, previous := ShiftControl{1}, ShiftControl{-1}
+	next := ShiftControl{1}
+	previous := ShiftControl{-1}
 	for i, step := range []struct {
 		commands []any
 		want     string
@@ -82,7 +86,8 @@ func TestTheDeadlyCheatsKeepPockets(t *testing.T) {
 
 func TestCheatsCanBeOff(t *testing.T) {
 	off := func(r *Rules) { r.Cheats = false }
-	fair, cheated := start(t, newApp(engine.Options{}, off)), start(t, newApp(engine.Options{}, off))
+	fair := start(t, newApp(engine.Options{}, off))
+	cheated := start(t, newApp(engine.Options{}, off))
 	fair.await(Running)
 	cheated.await(Running)
 	fair.Step(1)

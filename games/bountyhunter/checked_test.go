@@ -11,7 +11,10 @@ func TestEveryKeyAndStateIsCleanInCheckedMode(t *testing.T) {
 	t.Parallel()
 	// Checked mode may look away for two seconds, and needs two more to point a system out.
 	const stay = 4*second + 10
-	g := presented(t, func(r *Rules) { r.Match.Countdown, r.Match.Time = 4.5, 6 })
+	g := presented(t, func(r *Rules) {
+		r.Match.Countdown = 4.5
+		r.Match.Time = 6
+	})
 	g.SetChecked(true)
 	input.DevicesOf(g.App).Press(input.KeyW)
 	g.await(Running)

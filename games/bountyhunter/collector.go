@@ -91,14 +91,18 @@ func (c *Controller) read(in engine.Input) Helm {
 
 // crash kills collectors that touch, and empties their pockets.
 func crash(s *engine.System) func() {
-	contacts, crashed := engine.NewReader[physics.CollisionBegin](s), engine.NewWriter[Crashed](s)
-	lives, pockets, players := archetype.Of[Respawn](s), archetype.Of[Pocket](s), archetype.Of[Player](s)
+	contacts := engine.NewReader[physics.CollisionBegin](s)
+	crashed := engine.NewWriter[Crashed](s)
+	lives := archetype.Of[Respawn](s)
+	pockets := archetype.Of[Pocket](s)
+	players := archetype.Of[Player](s)
 	positions := archetype.ReadOf[engine.Position](s)
 	return func() {
 		for contact := range contacts.All() {
 			for collector := range contact.Between(hullCategory, hullCategory) {
 				if e := collector.Entity; lives.Get(e).Kill() {
-					player, pocket := players.Get(e), pockets.Get(e)
+					player := players.Get(e)
+					pocket := pockets.Get(e)
 					position, _ := positions.Value(e)
 					crashed.Send(Crashed{player.Seat, position.Vec(), pocket.Amount})
 					player.Deaths++
@@ -111,8 +115,10 @@ func crash(s *engine.System) func() {
 
 // returnCollectors puts respawned collectors at home.
 func returnCollectors(s *engine.System) func() {
-	spawned, homes := engine.NewReader[GameObjectSpawned](s), archetype.ReadOf[Home](s)
-	positions, rotations := archetype.Of[engine.Position](s), archetype.Of[engine.Rotation](s)
+	spawned := engine.NewReader[GameObjectSpawned](s)
+	homes := archetype.ReadOf[Home](s)
+	positions := archetype.Of[engine.Position](s)
+	rotations := archetype.Of[engine.Rotation](s)
 	return func() {
 		for event := range spawned.All() {
 			if home, ok := homes.Value(event.Entity); ok {

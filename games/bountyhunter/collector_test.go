@@ -51,7 +51,8 @@ func TestKeysReleasedInAPauseDoNotStick(t *testing.T) {
 	g.Press(0, Forward, TurnLeft)
 	g.Step(5)
 	g.send(PauseGame{})
-	at, angle := g.at(0), g.angle(0)
+	at := g.at(0)
+	angle := g.angle(0)
 	g.Release(0, Forward, TurnLeft)
 	g.Step(5)
 	g.send(ResumeGame{})
@@ -64,7 +65,8 @@ func TestWallsWrapAround(t *testing.T) {
 	for _, angle := range []float32{north, west, south, east} {
 		g := practice(t, 1, 0)
 		wraps := enginetest.Record[Wrapped](g.Sim())
-		ahead, aside := heading(angle), engine.Direction(angle)
+		ahead := heading(angle)
+		aside := engine.Direction(angle)
 		from := ahead.Mul(70).Add(aside.Mul(20))
 		g.place(0, from.X, from.Y, angle)
 		*g.pocket(0) = 30
@@ -84,9 +86,12 @@ func TestNobodyLeavesTheArenaAtAnySettings(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ bounds, speed float32 }{{50, 120}, {75, 37.5}, {500, 120}} {
 		g := start(t, newApp(engine.Options{Seed: 1}, watched, quiet(12, 0), func(r *Rules) {
-			r.Match.Bounds, r.Collector.Speed, r.Collector.Respawn = c.bounds, c.speed, 0
+			r.Match.Bounds = c.bounds
+			r.Collector.Speed = c.speed
+			r.Collector.Respawn = 0
 		}))
-		wraps, collectors := enginetest.Record[Wrapped](g.Sim()), all[Player](g)
+		wraps := enginetest.Record[Wrapped](g.Sim())
+		collectors := all[Player](g)
 		for range 30 * second {
 			g.Step(1)
 			for _, e := range collectors {
@@ -101,7 +106,8 @@ func TestNobodyLeavesTheArenaAtAnySettings(t *testing.T) {
 
 func TestACrashKillsBothAndTheyReturnHome(t *testing.T) {
 	g := practice(t, 2, 0)
-	killed, spawned := enginetest.Record[GameObjectKilled](g.Sim()), enginetest.Record[GameObjectSpawned](g.Sim())
+	killed := enginetest.Record[GameObjectKilled](g.Sim())
+	spawned := enginetest.Record[GameObjectSpawned](g.Sim())
 	g.place(0, 0, 0, north)
 	g.place(1, 0, 10, south)
 	*g.pocket(0), *g.pocket(1) = 30, 60

@@ -64,8 +64,10 @@ func (d *desktop) middle() (sum uint64) {
 func TestHostingAndJoiningFromTheMenu(t *testing.T) {
 	t.Parallel()
 	const settings = "players = 3\naddress = \"127.0.0.1:0\"\n[match]\ncountdown = 0\ntime = 1000\n[bounty]\ncount = 0\n"
-	host, guest := newDesktop(t), newDesktop(t)
-	hostEnded, guestEnded := host.play(settings), guest.play(settings)
+	host := newDesktop(t)
+	guest := newDesktop(t)
+	hostEnded := host.play(settings)
+	guestEnded := guest.play(settings)
 	for _, d := range []*desktop{host, guest} {
 		d.xdotool("key", "p")
 		d.await(Paused)

@@ -67,7 +67,8 @@ func applyKills(s *engine.System) func() {
 // respawn counts down the dead, and brings them back. Where they appear is for those who hear of it.
 func respawn(s *engine.System) func() {
 	spawned := engine.NewWriter[GameObjectSpawned](s)
-	mortals, bodies := archetype.NewQuery1[Respawn](s), archetype.Of[physics.Body](s)
+	mortals := archetype.NewQuery1[Respawn](s)
+	bodies := archetype.Of[physics.Body](s)
 	return func() {
 		for row := range mortals.Rows() {
 			switch life := row.Get(); {

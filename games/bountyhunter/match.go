@@ -63,10 +63,13 @@ func (QuitGame) grant(now, _ GameState) (GameState, bool) {
 // obeyRequests has the last phase to itself, so a pause falls between two ticks and
 // changes nothing in the match. Of several requests, each starts where the last one led.
 func obeyRequests(s *engine.System) func() {
-	state, requests := engine.StateOf[GameState](s), engine.CommandsOf[request](s)
-	people, unseated := engine.ReadResource[People](s), engine.CommandsOf[engine.Unseated](s)
+	state := engine.StateOf[GameState](s)
+	requests := engine.CommandsOf[request](s)
+	people := engine.ReadResource[People](s)
+	unseated := engine.CommandsOf[engine.Unseated](s)
 	return func() {
-		now, before := state.Current(), state.Previous()
+		now := state.Current()
+		before := state.Previous()
 		for range unseated.All() { // whoever leaves does so from the pause menu
 			if next, ok := (ResumeGame{}).grant(now, before); ok {
 				now, before = next, now
@@ -88,7 +91,8 @@ func obeyRequests(s *engine.System) func() {
 
 // begin asks for the first match, in time for the first frame.
 func begin(s *engine.System) func() {
-	rules, state := engine.ReadResource[Rules](s), engine.StateOf[GameState](s)
+	rules := engine.ReadResource[Rules](s)
+	state := engine.StateOf[GameState](s)
 	cheating := engine.SwitchOf(s, cheats)
 	return func() {
 		cheating.Turn(rules.Cheats)
@@ -116,7 +120,9 @@ func quit(s *engine.System) func() { return s.Quit }
 
 // resetMatch winds the clocks, and enters the arena anew.
 func resetMatch(s *engine.System) func() {
-	rules, match, place := engine.ReadResource[Rules](s), engine.Resource[Match](s), engine.StateOf[Place](s)
+	rules := engine.ReadResource[Rules](s)
+	match := engine.Resource[Match](s)
+	place := engine.StateOf[Place](s)
 	return func() {
 		*match = Match{s.Timer(rules.Match.Countdown), s.Timer(rules.Match.Time), Outcome{nobody, Undecided}}
 		place.Go(InArena)
@@ -125,7 +131,8 @@ func resetMatch(s *engine.System) func() {
 
 // countDown leads from a new arena to play.
 func countDown(s *engine.System) func() {
-	match, state := engine.Resource[Match](s), engine.StateOf[GameState](s)
+	match := engine.Resource[Match](s)
+	state := engine.StateOf[GameState](s)
 	return func() {
 		if state.Current() == Restarted {
 			state.Go(Started)
@@ -137,8 +144,11 @@ func countDown(s *engine.System) func() {
 
 // judge runs the clock, and ends the match when time is up or a stash is full.
 func judge(s *engine.System) func() {
-	match, state := engine.Resource[Match](s), engine.StateOf[GameState](s)
-	stashes, full, over := newStashes(s), engine.NewReader[StashFull](s), engine.NewWriter[Gameover](s)
+	match := engine.Resource[Match](s)
+	state := engine.StateOf[GameState](s)
+	stashes := newStashes(s)
+	full := engine.NewReader[StashFull](s)
+	over := engine.NewWriter[Gameover](s)
 	return func() {
 		if match.Clock.Tick() {
 			match.Reason = ByTime

@@ -110,9 +110,14 @@ func TestEachStateGrantsItsOwnRequests(t *testing.T) {
 		{Over, false, [4]GameState{Over, Over, Restarted, Terminated}},
 	} {
 		for i, request := range requests {
-			g := start(t, newApp(engine.Options{}, func(r *Rules) { r.Players, r.Match.Countdown, r.Match.Time = 1, 0.1, 0.1 }))
+			g := start(t, newApp(engine.Options{}, func(r *Rules) {
+				r.Players = 1
+				r.Match.Countdown = 0.1
+				r.Match.Time = 0.1
+			}))
 			resumed := enginetest.Record[GameResumed](g.Sim())
-			if g.await(c.state); c.pause {
+			g.await(c.state)
+			if c.pause {
 				g.send(PauseGame{})
 			}
 			g.send(request)
@@ -143,7 +148,8 @@ func TestRequestsInOneTickFollowEachOther(t *testing.T) {
 
 func TestPausesChangeNothingInAMatch(t *testing.T) {
 	t.Parallel()
-	plain, paused := start(t, newApp(engine.Options{Seed: 4}, watched)), start(t, newApp(engine.Options{Seed: 4}, watched))
+	plain := start(t, newApp(engine.Options{Seed: 4}, watched))
+	paused := start(t, newApp(engine.Options{Seed: 4}, watched))
 	plain.await(Over)
 	for paused.Step(1); paused.state.Current() != Over; paused.Step(7) {
 		paused.send(PauseGame{})
@@ -157,8 +163,10 @@ func TestPausesChangeNothingInAMatch(t *testing.T) {
 
 func TestARestartDestroysEachObjectOnceAndStartsAfresh(t *testing.T) {
 	app := newApp(engine.Options{Seed: 1})
-	created, destroyed := enginetest.Record[GameObjectCreated](app.Sim()), enginetest.Record[GameObjectDestroyed](app.Sim())
-	joined, left := enginetest.Record[PlayerJoined](app.Sim()), enginetest.Record[PlayerLeft](app.Sim())
+	created := enginetest.Record[GameObjectCreated](app.Sim())
+	destroyed := enginetest.Record[GameObjectDestroyed](app.Sim())
+	joined := enginetest.Record[PlayerJoined](app.Sim())
+	left := enginetest.Record[PlayerLeft](app.Sim())
 	g := start(t, app)
 	fresh := resultOf(app).String()
 	g.Step(15 * second)

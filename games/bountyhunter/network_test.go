@@ -20,7 +20,8 @@ func (g *rig) humans() string {
 	for seat := range len(all[Player](g)) {
 		e := g.collector(seat)
 		human := get[Controller](g, e).Human
-		if equal(g.t, "it has a brain", get[Brain](g, e) != nil, human == nobody); human != nobody {
+		equal(g.t, "it has a brain", get[Brain](g, e) != nil, human == nobody)
+		if human != nobody {
 			seats = append(seats, human)
 		}
 	}
@@ -123,7 +124,8 @@ func BenchmarkRollback(b *testing.B) {
 			check(apps[i].Tick())
 		}
 	}
-	plain, shared := apps[0], apps[1]
+	plain := apps[0]
+	shared := apps[1]
 	var beginning, confirmed engine.Snapshot
 	check(beginning.Take(plain))
 	run := func(app *engine.App, ticks int) {

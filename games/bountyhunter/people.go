@@ -14,13 +14,16 @@ type People struct {
 // seatPeople is all that the rules know of the network. Those who come get their collectors, and the
 // computer gets the rest.
 func seatPeople(s *engine.System) func() {
-	people, cheating := engine.Own[People](s), engine.SwitchOf(s, cheats)
-	seated, unseated := engine.CommandsOf[engine.Seated](s), engine.CommandsOf[engine.Unseated](s)
+	people := engine.Own[People](s)
+	cheating := engine.SwitchOf(s, cheats)
+	seated := engine.CommandsOf[engine.Seated](s)
+	unseated := engine.CommandsOf[engine.Unseated](s)
 	collectors := archetype.NewQuery2[Player, Controller](s, archetype.Read[Player]())
 	equip := engine.SendTo(s, equipComputers)
 	return func() {
 		for seat := range seated.All() {
-			people.Online, people.Seats[seat] = true, true
+			people.Online = true
+			people.Seats[seat] = true
 			cheating.Turn(false)
 		}
 		for seat := range unseated.All() {
@@ -33,7 +36,8 @@ func seatPeople(s *engine.System) func() {
 				human = player.Seat
 			}
 			if controller.Human != human {
-				controller.Human, controller.Turn = human, 0
+				controller.Human = human
+				controller.Turn = 0
 				equip.Send(row.Entity())
 			}
 		}

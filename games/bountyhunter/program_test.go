@@ -76,8 +76,10 @@ func TestAHeadlessMatchIsWholeAndAlwaysTheSame(t *testing.T) {
 
 func TestASavedMatchGoesOnTheSameInANewProcess(t *testing.T) {
 	t.Parallel()
-	binary, folder := withoutCgo(t), t.TempDir()
-	saved, recorded := filepath.Join(folder, "match.db"), filepath.Join(folder, "match.replay")
+	binary := withoutCgo(t)
+	folder := t.TempDir()
+	saved := filepath.Join(folder, "match.db")
+	recorded := filepath.Join(folder, "match.replay")
 	for _, players := range []string{"8", "20"} {
 		want := playHeadless(t, binary, "-ticks", "1800", "-players", players)
 		playHeadless(t, binary, "-ticks", "600", "-players", players, "-save", saved)

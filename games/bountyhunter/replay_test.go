@@ -12,8 +12,10 @@ import (
 
 func TestAMatchPlayedWithRealKeysReplaysInANewProcess(t *testing.T) {
 	t.Parallel()
-	d, folder := newDesktop(t), t.TempDir()
-	saved, recorded := filepath.Join(folder, "match.db"), filepath.Join(folder, "match.replay")
+	d := newDesktop(t)
+	folder := t.TempDir()
+	saved := filepath.Join(folder, "match.db")
+	recorded := filepath.Join(folder, "match.replay")
 	finish := d.play("match = {countdown = 0.1, time = 3600, stash = 10000}\nkeys.quick_load = ['L']", "-record", recorded, "-save", saved)
 	press := func(key, answer string) {
 		d.xdotool("key", key)
@@ -50,11 +52,13 @@ func TestAMatchPlayedWithRealKeysReplaysInANewProcess(t *testing.T) {
 func TestALoadedMatchLooksAsItDid(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	saved, path := filepath.Join(folder, "match.db"), filepath.Join(folder, "shot.png")
+	saved := filepath.Join(folder, "match.db")
+	path := filepath.Join(folder, "shot.png")
 	playHeadless(t, withCgo(t), "-ticks", "30", "-players", "5", "-save", saved)
 	runHeadless(t, withCgo(t), "-ticks", "40", "-load", saved, "-screenshot", path)
 	_, want := screenshot(t, "-ticks", "40", "-players", "5")
-	got, differing := readPicture(t, path), 0
+	got := readPicture(t, path)
+	differing := 0
 	for y := range designSize {
 		for x := range designSize {
 			if colorAt(got, x, y) != colorAt(want, x, y) {

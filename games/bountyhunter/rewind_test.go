@@ -36,7 +36,8 @@ func script(g *rig) {
 
 func TestEveryTickOfAScriptedSessionCanBeRolledBack(t *testing.T) {
 	t.Parallel()
-	plain, rolled := start(t, newApp(engine.Options{Seed: 1})), start(t, newApp(engine.Options{Seed: 1, SyncTest: true}))
+	plain := start(t, newApp(engine.Options{Seed: 1}))
+	rolled := start(t, newApp(engine.Options{Seed: 1, SyncTest: true}))
 	for range scriptTicks {
 		script(plain)
 		script(rolled)
@@ -53,7 +54,10 @@ func TestASnapshotGoesOnTheSameInAFreshApp(t *testing.T) {
 			script(original)
 		}
 		var snapshot engine.Snapshot
-		app := newApp(engine.Options{Seed: 2}, func(r *Rules) { r.Players, r.Collector.Speed = 3, 10 })
+		app := newApp(engine.Options{Seed: 2}, func(r *Rules) {
+			r.Players = 3
+			r.Collector.Speed = 10
+		})
 		if err := snapshot.Take(original.App); err != nil {
 			t.Fatal(err)
 		}
@@ -74,7 +78,8 @@ func TestASnapshotGoesOnTheSameInAFreshApp(t *testing.T) {
 func TestRestoringAtRandomTicksChangesNothing(t *testing.T) {
 	t.Parallel()
 	const ticks = 1800
-	plain, rewound := start(t, newApp(engine.Options{Seed: 1}, watched)), start(t, newApp(engine.Options{Seed: 1}, watched))
+	plain := start(t, newApp(engine.Options{Seed: 1}, watched))
+	rewound := start(t, newApp(engine.Options{Seed: 1}, watched))
 	plain.Step(ticks)
 	var snapshot engine.Snapshot
 	for random := rand.New(rand.NewPCG(1, 2)); rewound.Ticks() < ticks; {
@@ -104,7 +109,8 @@ func BenchmarkTick(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if err = g.Tick(); err == nil && g.Ticks() == 18*second {
+				err = g.Tick()
+				if err == nil && g.Ticks() == 18*second {
 					b.StopTimer()
 					equal(b, "the state", g.state.Current(), Running)
 					err = snapshot.Restore(g.App)

@@ -51,7 +51,9 @@ func watched(r *Rules) { r.Watch = true }
 // quiet is a match in which nothing happens unless the test arranges it.
 func quiet(players, bounties int) func(*Rules) {
 	return func(r *Rules) {
-		r.Players, r.Bounty.Count, r.Match.Countdown = players, bounties, 0
+		r.Players = players
+		r.Bounty.Count = bounties
+		r.Match.Countdown = 0
 		r.Bounty.Lifetime = Range{1000, 1000}
 	}
 }

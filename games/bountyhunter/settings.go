@@ -124,7 +124,10 @@ func defaults() Settings {
 
 func (s *Settings) validate() error {
 	const hour, plenty = 3600, 100_000
-	m, c, b, ai := &s.Match, &s.Collector, &s.Bounty, &s.Computer
+	m := &s.Match
+	c := &s.Collector
+	b := &s.Bounty
+	ai := &s.Computer
 	return cmp.Or(
 		launcher.InRange(&s.Players, 1, engine.MaxSeats),
 		launcher.InRange(&s.TickRate, 30, fastestTickRate),

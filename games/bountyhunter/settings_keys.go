@@ -60,7 +60,8 @@ func defaultKeys() Keys {
 // validate refuses a key with two jobs, and blames the binding that took it from the other.
 func (k *Keys) validate() error {
 	standard := defaultKeys()
-	usual, bindings := standard.bindings(), k.bindings()
+	usual := standard.bindings()
+	bindings := k.bindings()
 	for i, this := range bindings {
 		for _, key := range *this.keys {
 			if slices.Contains(*usual[i].keys, key) {

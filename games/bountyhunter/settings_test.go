@@ -124,7 +124,10 @@ func TestTheTickRateChangesNoSpeedAndNoClock(t *testing.T) {
 		_, stdout, stderr := launch(t, "-headless", "-json", "-config", settingsFile(t, fmt.Sprint("match.time = 2\ntick_rate = ", rate)))
 		equal(t, what+"the ticks of a short match"+stderr, parseSummary(t, stdout).Ticks, 1+(3+2)*rate)
 
-		g := presented(t, quiet(1, 0), func(r *Rules) { r.TickRate, r.Collector.Speed = rate, 60 })
+		g := presented(t, quiet(1, 0), func(r *Rules) {
+			r.TickRate = rate
+			r.Collector.Speed = 60
+		})
 		g.await(Running)
 		input.DevicesOf(g.App).Press(input.KeyW)
 		g.Step(1 + rate)

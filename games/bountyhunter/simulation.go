@@ -29,7 +29,8 @@ func simulate(app *engine.App, rules Rules) {
 	offerJackpot(app, &rules)
 
 	// A system stops in a pause unless it is marked always, and a notified one waits for its events or commands.
-	always, notified := engine.WhilePaused(), engine.Notified()
+	always := engine.WhilePaused()
+	notified := engine.Notified()
 
 	// Physics has just moved everything, and reported the contacts.
 	app.Add(engine.PreUpdate, respawn)

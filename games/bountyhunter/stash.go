@@ -16,15 +16,20 @@ type Stash struct {
 
 // deposit empties the pocket of a collector that reaches its own stash.
 func deposit(s *engine.System) func() {
-	rules, contacts := engine.ReadResource[Rules](s), engine.NewReader[physics.CollisionBegin](s)
-	pockets, stashes := archetype.Of[Pocket](s), archetype.Of[Stash](s)
-	players, homes := archetype.ReadOf[Player](s), archetype.ReadOf[Home](s)
-	deposited, full := engine.NewWriter[Deposited](s), engine.NewWriter[StashFull](s)
+	rules := engine.ReadResource[Rules](s)
+	contacts := engine.NewReader[physics.CollisionBegin](s)
+	pockets := archetype.Of[Pocket](s)
+	stashes := archetype.Of[Stash](s)
+	players := archetype.ReadOf[Player](s)
+	homes := archetype.ReadOf[Home](s)
+	deposited := engine.NewWriter[Deposited](s)
+	full := engine.NewWriter[StashFull](s)
 	return func() {
 		for contact := range contacts.All() {
 			for collector, other := range contact.Between(hullCategory, stashCategory) {
 				player, _ := players.Value(collector.Entity)
-				pocket, stash := pockets.Get(collector.Entity), stashes.Get(other.Entity)
+				pocket := pockets.Get(collector.Entity)
+				stash := stashes.Get(other.Entity)
 				if stash.Owner != player.Seat || pocket.Amount == 0 {
 					continue
 				}

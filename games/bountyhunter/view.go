@@ -37,7 +37,8 @@ func present(app *engine.App, console io.Writer) {
 	input.Bind(app, localSeat, keysOf(app.View()).actions())
 	ui.Of(app.View()).Theme = ui.Theme{Panel: shade(card, 0.5), Control: card.Lerp(steel, 0.4), Text: white, Accent: gold, Shade: night.Alpha(0.35)}
 
-	playing, notified := engine.In(Restarted, Started, Running), engine.Notified()
+	playing := engine.In(Restarted, Started, Running)
+	notified := engine.Notified()
 	app.Add(engine.Sample, readPauseKey, playing)
 	app.Add(engine.Sample, readPauseMenu, engine.In(Paused))
 	app.Add(engine.Sample, readOverMenu, engine.In(Over))
@@ -79,7 +80,8 @@ func present(app *engine.App, console io.Writer) {
 
 // announceQuit raises GameQuit, whether a menu, the window's close button or Ctrl-C ended the run.
 func announceQuit(s *engine.System) func() {
-	exits, quit := engine.NewReader[launcher.Exiting](s), engine.NewWriter[GameQuit](s)
+	exits := engine.NewReader[launcher.Exiting](s)
+	quit := engine.NewWriter[GameQuit](s)
 	return func() {
 		for range exits.All() {
 			quit.Send(GameQuit{})
@@ -98,9 +100,11 @@ func drain[T any](events engine.Reader[T]) (some bool) {
 // replaceCamera gives each match a camera of its own, a loaded one too, and takes the last away at the end.
 func replaceCamera(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
-	restarts, quits := engine.NewReader[GameRestarted](s.Sim()), engine.NewReader[GameQuit](s)
+	restarts := engine.NewReader[GameRestarted](s.Sim())
+	quits := engine.NewReader[GameQuit](s)
 	restores := engine.NewReader[engine.Restored](s)
-	camera, spawner := engine.Local[archetype.Entity](s), archetype.NewSpawner1[render.Camera](s)
+	camera := engine.Local[archetype.Entity](s)
+	spawner := archetype.NewSpawner1[render.Camera](s)
 	return func() {
 		if restarted, restored := drain(restarts), drain(restores); restarted || restored {
 			side := 2 * (rules.Match.Bounds + apron)
@@ -121,7 +125,8 @@ type frameCount struct {
 
 // showTitle keeps the state and the frame rate in the window's title.
 func showTitle(s *engine.System) func() {
-	state, screen := engine.StateOf[GameState](s), engine.Resource[render.Screen](s)
+	state := engine.StateOf[GameState](s)
+	screen := engine.Resource[render.Screen](s)
 	count := engine.Local[frameCount](s)
 	count.since = time.Now()
 	type status struct {

@@ -21,10 +21,13 @@ const (
 // drawFloor draws the grid, the bounties' circle and the walls. It uses only thin
 // shapes, because a shape costs every pixel of its bounding box.
 func drawFloor(s *engine.System) func() {
-	rules, controls := engine.ReadResource[Rules](s.Sim()), &engine.ReadResource[Settings](s).Controls
-	hunters, pen := engine.ReadResource[Hunters](s), render.NewCanvas(s).World(floorLayer)
+	rules := engine.ReadResource[Rules](s.Sim())
+	controls := &engine.ReadResource[Settings](s).Controls
+	hunters := engine.ReadResource[Hunters](s)
+	pen := render.NewCanvas(s).World(floorLayer)
 	return func() {
-		edge, reach := rules.Match.Bounds+wallGap, bountyReach*rules.Match.Bounds
+		edge := rules.Match.Bounds + wallGap
+		reach := bountyReach * rules.Match.Bounds
 		for i := 1; i < gridCells; i++ {
 			at := edge * (2*float32(i)/gridCells - 1)
 			pen.Line(engine.Vec2{X: at, Y: -edge}, engine.Vec2{X: at, Y: edge}, 0, grid)
@@ -49,12 +52,16 @@ func drawFloor(s *engine.System) func() {
 
 // drawStashes fills each stash from the bottom, and rings it with the same fraction.
 func drawStashes(s *engine.System) func() {
-	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
-	layout, canvas := engine.ReadResource[Layout](s), render.NewCanvas(s)
-	pen, labels := canvas.World(pieceLayer), canvas.Screen(labelLayer)
+	rules := engine.ReadResource[Rules](s.Sim())
+	hunters := engine.ReadResource[Hunters](s)
+	layout := engine.ReadResource[Layout](s)
+	canvas := render.NewCanvas(s)
+	pen := canvas.World(pieceLayer)
+	labels := canvas.Screen(labelLayer)
 	return func() {
 		for _, h := range hunters.Seats {
-			full, background := h.Stash/rules.Match.Stash, len(hunters.Seats) > crowd && !h.Local()
+			full := h.Stash / rules.Match.Stash
+			background := len(hunters.Seats) > crowd && !h.Local()
 			outline := h.Color
 			if background {
 				outline = shade(h.Color, 0.55)
@@ -91,16 +98,20 @@ func gauge(pen render.Pen, at engine.Vec2, radius, full float32, color, track re
 
 // drawBounties draws the prizes, which swell into view and fade as they age.
 func drawBounties(s *engine.System) func() {
-	match, pen := engine.ReadResource[Match](s.Sim()), render.NewCanvas(s).World(pieceLayer)
+	match := engine.ReadResource[Match](s.Sim())
+	pen := render.NewCanvas(s).World(pieceLayer)
 	bounties := archetype.NewQuery4[Bounty, Lifetime, Respawn, engine.Position](s.Sim())
-	fade, pop := float32(s.Timer(fadeTime).Length), float32(s.Timer(popTime).Length)
+	fade := float32(s.Timer(fadeTime).Length)
+	pop := float32(s.Timer(popTime).Length)
 	return func() {
 		for row := range bounties.Rows() {
 			bounty, lifetime, life, position := row.Get()
 			if !life.Alive() {
 				continue
 			}
-			size, color, opacity := bounty.Size, bountyColor(*bounty), min(1, float32(lifetime.Left())/fade)
+			size := bounty.Size
+			color := bountyColor(*bounty)
+			opacity := min(1, float32(lifetime.Left())/fade)
 			if lifetime.Elapsed != match.Clock.Elapsed { // the first ones were there in the countdown
 				size *= min(1, float32(lifetime.Elapsed)/pop)
 			}
@@ -115,7 +126,8 @@ func drawBounties(s *engine.System) func() {
 
 // drawCollectors draws each ship with its pocket around it in gold.
 func drawCollectors(s *engine.System) func() {
-	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
+	rules := engine.ReadResource[Rules](s.Sim())
+	hunters := engine.ReadResource[Hunters](s)
 	pen := render.NewCanvas(s).World(pieceLayer)
 	return func() {
 		for _, h := range hunters.Seats {
@@ -129,7 +141,11 @@ func drawCollectors(s *engine.System) func() {
 				Fill: h.Color, Outline: h.Color.Lerp(white, 0.5), OutlineWidth: 0.2, Glow: h.Color.Alpha(0.7), GlowRadius: 3,
 			}
 			if h.Local() {
-				paint.Fill, paint.Outline, paint.OutlineWidth, paint.Glow, paint.GlowRadius = white, h.Color, 0.3, h.Color, 5
+				paint.Fill = white
+				paint.Outline = h.Color
+				paint.OutlineWidth = 0.3
+				paint.Glow = h.Color
+				paint.GlowRadius = 5
 				if h.Possessed {
 					paint.Fill = red
 				}
@@ -148,16 +164,23 @@ func drawCollectors(s *engine.System) func() {
 
 // drawGuides shows the human where its collector is, where it points, and the way home.
 func drawGuides(s *engine.System) func() {
-	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
-	hunters, layout, canvas := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s), render.NewCanvas(s)
-	floor, pen, labels := canvas.World(trailLayer), canvas.World(effectLayer), canvas.Screen(labelLayer)
-	state, beatTicks := engine.StateOf[GameState](s), s.Timer(beatTime).Length
+	rules := engine.ReadResource[Rules](s.Sim())
+	match := engine.ReadResource[Match](s.Sim())
+	hunters := engine.ReadResource[Hunters](s)
+	layout := engine.ReadResource[Layout](s)
+	canvas := render.NewCanvas(s)
+	floor := canvas.World(trailLayer)
+	pen := canvas.World(effectLayer)
+	labels := canvas.Screen(labelLayer)
+	state := engine.StateOf[GameState](s)
+	beatTicks := s.Timer(beatTime).Length
 	return func() {
 		h := hunters.Local()
 		if h == nil {
 			return
 		}
-		label, laden := "HOME", h.Pocket >= homeward*rules.Collector.Pocket
+		label := "HOME"
+		laden := h.Pocket >= homeward*rules.Collector.Pocket
 		switch {
 		case !h.Life.Alive():
 			label = digits(seconds(s, h.Life.Delay))

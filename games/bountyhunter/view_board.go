@@ -22,12 +22,16 @@ const (
 
 // drawClock draws the game's name, the time left and a bar of it.
 func drawClock(s *engine.System) func() {
-	rules, match := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Match](s.Sim())
-	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(boardLayer)
+	rules := engine.ReadResource[Rules](s.Sim())
+	match := engine.ReadResource[Match](s.Sim())
+	layout := engine.ReadResource[Layout](s)
+	pen := render.NewCanvas(s).Screen(boardLayer)
 	goal := memo(func(stash float32) string { return fmt.Sprintf("First to stash %g", stash) })
 	clock := memo(func(left int) string { return fmt.Sprintf("%d:%02d", left/60, left%60) })
 	return func() {
-		u, left, color := layout.Unit, seconds(s, match.Clock), white
+		u := layout.Unit
+		left := seconds(s, match.Clock)
+		color := white
 		if left <= hurry {
 			color = red
 		}
@@ -74,9 +78,12 @@ type ranking struct {
 
 // drawScores ranks the seats. If not all fit, it shows the leaders and the human.
 func drawScores(s *engine.System) func() {
-	rules, hunters := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Hunters](s)
-	layout, pen := engine.ReadResource[Layout](s), render.NewCanvas(s).Screen(boardLayer)
-	pause, r := engine.PauseOf(s.Sim()), engine.Local[ranking](s)
+	rules := engine.ReadResource[Rules](s.Sim())
+	hunters := engine.ReadResource[Hunters](s)
+	layout := engine.ReadResource[Layout](s)
+	pen := render.NewCanvas(s).Screen(boardLayer)
+	pause := engine.PauseOf(s.Sim())
+	r := engine.Local[ranking](s)
 	return func() {
 		r.order = r.order[:0]
 		for i := range hunters.Seats {
@@ -88,7 +95,8 @@ func drawScores(s *engine.System) func() {
 		last := t.columns*t.rows - 1
 		humanIsLast := slices.IndexFunc(r.order, (*Hunter).Local) >= last
 		for rank, h := range slices.Backward(r.order) { // so that a rising row passes over the others
-			slot, place := min(rank, last), &r.places[h.Seat]
+			slot := min(rank, last)
+			place := &r.places[h.Seat]
 			target := engine.Vec2{X: float32(slot / t.rows), Y: float32(slot % t.rows)}
 			if place.X != target.X || pause.On() {
 				*place = target
@@ -119,7 +127,9 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 	bar.left((h.Stash+h.Pocket)/rules.Match.Stash).draw(pen, bar.H, render.Material{Fill: shade(h.Color, 0.38)})
 	bar.left(h.Stash/rules.Match.Stash).draw(pen, bar.H, render.Material{Fill: h.Color})
 
-	size, line, color := clamp(row.H*0.5, 11*u, 17*u), float32(0.52), h.Color
+	size := clamp(row.H*0.5, 11*u, 17*u)
+	line := float32(0.52)
+	color := h.Color
 	if !h.Life.Alive() {
 		color = shade(color, 0.65)
 	}
@@ -128,7 +138,8 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 		line = 0.22
 		notes := render.TextStyle{Size: 11 * u, Color: muted, VAlign: render.Middle}
 		pen.Text(h.style(), text.at(0, 0.68).Add(indent), notes)
-		if notes.Align, notes.Color = render.Right, gold; h.Pocket >= 1 {
+		notes.Align, notes.Color = render.Right, gold
+		if h.Pocket >= 1 {
 			pen.Text("+"+digits(int(h.Pocket)), text.at(1, 0.68), notes)
 		}
 	}
@@ -156,8 +167,10 @@ type hint struct {
 
 // drawHelp shows the keys of play under the scores.
 func drawHelp(s *engine.System) func() {
-	rules, keys := engine.ReadResource[Rules](s.Sim()), keysOf(s)
-	hunters, layout := engine.ReadResource[Hunters](s), engine.ReadResource[Layout](s)
+	rules := engine.ReadResource[Rules](s.Sim())
+	keys := keysOf(s)
+	hunters := engine.ReadResource[Hunters](s)
+	layout := engine.ReadResource[Layout](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
 	people := engine.ReadResource[People](s.Sim())
 	general := []hint{

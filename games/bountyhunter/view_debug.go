@@ -28,8 +28,10 @@ type Console struct{ io.Writer }
 // drawSensors draws the debug lines: what each computer player senses, fears and wants.
 func drawSensors(s *engine.System) func() {
 	rules := &engine.ReadResource[Rules](s.Sim()).Computer
-	hunters, pen := engine.ReadResource[Hunters](s), render.NewCanvas(s).Debug()
-	computers, players := archetype.NewQuery3[Player, Brain, Avoider](s.Sim()), archetype.ReadOf[Player](s.Sim())
+	hunters := engine.ReadResource[Hunters](s)
+	pen := render.NewCanvas(s).Debug()
+	computers := archetype.NewQuery3[Player, Brain, Avoider](s.Sim())
+	players := archetype.ReadOf[Player](s.Sim())
 	return func() {
 		if !pen.Active() {
 			return
@@ -50,7 +52,8 @@ func drawSensors(s *engine.System) func() {
 			}
 			pen.Line(from, h.At, 0, radarColor)
 
-			ahead, side := heading(h.Angle).Mul(rules.AvoiderLength), engine.Direction(h.Angle).Mul(hullSize/2.0)
+			ahead := heading(h.Angle).Mul(rules.AvoiderLength)
+			side := engine.Direction(h.Angle).Mul(hullSize / 2.0)
 			left, right := h.At.Sub(side), h.At.Add(side)
 			pen.Line(left, left.Add(ahead), 0, avoiderColor)
 			pen.Line(left.Add(ahead), right.Add(ahead), 0, avoiderColor)
@@ -73,10 +76,14 @@ func drawSensors(s *engine.System) func() {
 
 // listBodies writes a table of the bodies to the console, on its cheat key.
 func listBodies(s *engine.System) func() {
-	rules, console, keys := engine.ReadResource[Rules](s.Sim()), engine.Own[Console](s), newKeyboard(s)
+	rules := engine.ReadResource[Rules](s.Sim())
+	console := engine.Own[Console](s)
+	keys := newKeyboard(s)
 	bodies := archetype.NewQuery4[GameObject, physics.Body, physics.Collider, engine.Position](s.Sim(), archetype.IncludeDisabled())
-	rotations, velocities := archetype.ReadOf[engine.Rotation](s.Sim()), archetype.ReadOf[engine.Velocity](s.Sim())
-	extras, lives := archetype.ReadOf[physics.ExtraColliders](s.Sim()), archetype.ReadOf[Respawn](s.Sim())
+	rotations := archetype.ReadOf[engine.Rotation](s.Sim())
+	velocities := archetype.ReadOf[engine.Velocity](s.Sim())
+	extras := archetype.ReadOf[physics.ExtraColliders](s.Sim())
+	lives := archetype.ReadOf[Respawn](s.Sim())
 	return func() {
 		if !rules.Cheats || !keys.pressed(keys.ListBodies) {
 			return

@@ -70,10 +70,15 @@ func (fx effects) caption(at engine.Vec2, amount, size float32, color render.Col
 
 // startEffects answers what happens in the match. The human's own news is told larger.
 func startEffects(s *engine.System) func() {
-	hunters, fx, sim := engine.ReadResource[Hunters](s), newEffects(s), s.Sim()
-	collected, deposited := engine.NewReader[Collected](sim), engine.NewReader[Deposited](sim)
-	crashed, wrapped := engine.NewReader[Crashed](sim), engine.NewReader[Wrapped](sim)
-	possessed, over := engine.NewReader[Possessed](sim), engine.NewReader[Gameover](sim)
+	hunters := engine.ReadResource[Hunters](s)
+	fx := newEffects(s)
+	sim := s.Sim()
+	collected := engine.NewReader[Collected](sim)
+	deposited := engine.NewReader[Deposited](sim)
+	crashed := engine.NewReader[Crashed](sim)
+	wrapped := engine.NewReader[Wrapped](sim)
+	possessed := engine.NewReader[Possessed](sim)
+	over := engine.NewReader[Gameover](sim)
 	restores := engine.NewReader[engine.Restored](s)
 	return func() {
 		if drain(restores) { // what is waiting may be about another match, with other seats
@@ -131,7 +136,8 @@ func startEffects(s *engine.System) func() {
 
 // ageEffects moves and fades effects. They stand still in a pause, and a restart or a load clears them.
 func ageEffects(s *engine.System) func() {
-	state, restarts := engine.StateOf[GameState](s), engine.NewReader[GameRestarted](s.Sim())
+	state := engine.StateOf[GameState](s)
+	restarts := engine.NewReader[GameRestarted](s.Sim())
 	restores := engine.NewReader[engine.Restored](s)
 	all := archetype.NewQuery4[Effect, engine.Position, engine.Scale, render.Material](s,
 		archetype.Optional[engine.Scale](), archetype.Optional[render.Material]())
@@ -145,7 +151,8 @@ func ageEffects(s *engine.System) func() {
 		}
 		for row := range all.Rows() {
 			effect, position, scale, material := row.Get()
-			if effect.Age += dt; effect.Age >= effect.Span {
+			effect.Age += dt
+			if effect.Age >= effect.Span {
 				s.Despawn(row.Entity())
 				continue
 			}
@@ -164,8 +171,10 @@ func (e *Effect) faded() float32 { return e.Age * e.Age / (e.Span * e.Span) }
 
 // drawCaptions writes the floating scores.
 func drawCaptions(s *engine.System) func() {
-	layout, canvas := engine.ReadResource[Layout](s), render.NewCanvas(s)
-	pen, captions := canvas.Screen(labelLayer), archetype.NewQuery3[Effect, engine.Position, Caption](s)
+	layout := engine.ReadResource[Layout](s)
+	canvas := render.NewCanvas(s)
+	pen := canvas.Screen(labelLayer)
+	captions := archetype.NewQuery3[Effect, engine.Position, Caption](s)
 	return func() {
 		for row := range captions.Rows() {
 			effect, position, caption := row.Get()

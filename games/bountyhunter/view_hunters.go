@@ -42,9 +42,12 @@ func (h *Hunters) Local() *Hunter {
 
 // readHunters gathers from the simulation what many systems draw.
 func readHunters(s *engine.System) func() {
-	hunters, marked, motion := engine.Own[Hunters](s), engine.ReadResource[marks](s), engine.NewInterpolator(s)
+	hunters := engine.Own[Hunters](s)
+	marked := engine.ReadResource[marks](s)
+	motion := engine.NewInterpolator(s)
 	collectors := archetype.NewQuery7[Player, Controller, Home, Pocket, Respawn, engine.Position, engine.Rotation](s.Sim())
-	stashes, network := newStashes(s.Sim()), engine.ReadResource[netplay.Status](s)
+	stashes := newStashes(s.Sim())
+	network := engine.ReadResource[netplay.Status](s)
 	return func() {
 		n := collectors.Count()
 		hunters.Seats = slices.Grow(hunters.Seats[:0], n)[:n]
@@ -53,9 +56,11 @@ func readHunters(s *engine.System) func() {
 			h := &hunters.Seats[player.Seat]
 			h.Player, h.Controller, h.Home, h.Pocket, h.Life = *player, *controller, home.At, pocket.Amount, *life
 			drawn := motion.Place(row.Entity(), engine.Transform{Position: position.Vec(), Angle: rotation.Angle})
-			h.At, h.Angle = drawn.Position, drawn.Angle
+			h.At = drawn.Position
+			h.Angle = drawn.Angle
 			h.Name, h.Color, h.Possessed = seatNames[h.Seat], seatColor(h.Seat), marked[h.Seat]
-			if h.viewer = network.Seat; h.Local() {
+			h.viewer = network.Seat
+			if h.Local() {
 				h.Name = "You"
 			}
 		}
@@ -70,9 +75,13 @@ type marks [engine.MaxSeats]bool
 
 // markPossessed marks a collector from its takeover until its next pickup, deposit or death.
 func markPossessed(s *engine.System) func() {
-	marked, sim := engine.Own[marks](s), s.Sim()
-	possessed, restarts := engine.NewReader[Possessed](sim), engine.NewReader[GameRestarted](sim)
-	collected, deposited, crashed := engine.NewReader[Collected](sim), engine.NewReader[Deposited](sim), engine.NewReader[Crashed](sim)
+	marked := engine.Own[marks](s)
+	sim := s.Sim()
+	possessed := engine.NewReader[Possessed](sim)
+	restarts := engine.NewReader[GameRestarted](sim)
+	collected := engine.NewReader[Collected](sim)
+	deposited := engine.NewReader[Deposited](sim)
+	crashed := engine.NewReader[Crashed](sim)
 	restores := engine.NewReader[engine.Restored](s)
 	return func() {
 		for event := range collected.All() {

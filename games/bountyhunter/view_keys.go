@@ -34,7 +34,9 @@ func keyName(keys []input.Key) string {
 
 // readPauseKey asks for a pause on its key, and so that a match does not go on unseen, unless others play it too.
 func readPauseKey(s *engine.System) func() {
-	keys, screen, pause := newKeyboard(s), engine.ReadResource[render.Screen](s), engine.NewWriter[PauseGame](s)
+	keys := newKeyboard(s)
+	screen := engine.ReadResource[render.Screen](s)
+	pause := engine.NewWriter[PauseGame](s)
 	network := engine.ReadResource[netplay.Status](s)
 	return func() {
 		if network.Online && (!network.Playing || network.Seat == netplay.NoSeat) {
@@ -67,8 +69,11 @@ func (c shortcuts) each(obey func(key input.Key)) {
 }
 
 func readPauseMenu(s *engine.System) func() {
-	keys, pressed, resume := keysOf(s), newShortcuts(s), engine.NewWriter[ResumeGame](s)
-	restart, quit := engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
+	keys := keysOf(s)
+	pressed := newShortcuts(s)
+	resume := engine.NewWriter[ResumeGame](s)
+	restart := engine.NewWriter[RestartGame](s)
+	quit := engine.NewWriter[QuitGame](s)
 	obey := func(key input.Key) {
 		switch {
 		case slices.Contains(keys.Menu1, key), slices.Contains(keys.Pause, key):
@@ -83,8 +88,10 @@ func readPauseMenu(s *engine.System) func() {
 }
 
 func readOverMenu(s *engine.System) func() {
-	keys, pressed := keysOf(s), newShortcuts(s)
-	restart, quit := engine.NewWriter[RestartGame](s), engine.NewWriter[QuitGame](s)
+	keys := keysOf(s)
+	pressed := newShortcuts(s)
+	restart := engine.NewWriter[RestartGame](s)
+	quit := engine.NewWriter[QuitGame](s)
 	obey := func(key input.Key) {
 		switch {
 		case slices.Contains(keys.Menu1, key):
@@ -98,7 +105,8 @@ func readOverMenu(s *engine.System) func() {
 
 func readWindowKeys(s *engine.System) func() {
 	keys := newKeyboard(s)
-	fullscreen, debug := engine.NewWriter[render.ToggleFullscreen](s), engine.NewWriter[render.ToggleDebugDraw](s)
+	fullscreen := engine.NewWriter[render.ToggleFullscreen](s)
+	debug := engine.NewWriter[render.ToggleDebugDraw](s)
 	return func() {
 		if keys.pressed(keys.Fullscreen) {
 			fullscreen.Send(render.ToggleFullscreen{})
@@ -111,9 +119,12 @@ func readWindowKeys(s *engine.System) func() {
 
 // sendRequests puts the requests into the tick's input, the only way into the simulation.
 func sendRequests(s *engine.System) func() {
-	pause, resume := engine.NewReader[PauseGame](s), engine.NewReader[ResumeGame](s)
-	restart, quit := engine.NewReader[RestartGame](s), engine.NewReader[QuitGame](s)
-	people, network := engine.ReadResource[People](s.Sim()), engine.ReadResource[netplay.Status](s)
+	pause := engine.NewReader[PauseGame](s)
+	resume := engine.NewReader[ResumeGame](s)
+	restart := engine.NewReader[RestartGame](s)
+	quit := engine.NewReader[QuitGame](s)
+	people := engine.ReadResource[People](s.Sim())
+	network := engine.ReadResource[netplay.Status](s)
 	leave := engine.NewWriter[launcher.Leave](s)
 	return func() {
 		if people.Online && drain(quit) {

@@ -54,14 +54,16 @@ func layoutFor(window engine.Vec2) Layout {
 
 	var arena, board rect
 	helpHeight := helpLine * unit
-	beside, above := min(window.X-boardWidth*unit, window.Y), min(window.X, window.Y-boardHeight*unit)
+	beside := min(window.X-boardWidth*unit, window.Y)
+	above := min(window.X, window.Y-boardHeight*unit)
 	if beside >= above {
 		width := min(window.X-beside, 1.3*boardWidth*unit)
 		arena = rect{(window.X - beside - width) / 2, (window.Y - beside) / 2, beside, beside}
 		board = rect{arena.X + beside - padding*unit/2, arena.Y, width + padding*unit/2, beside}.inset(padding * unit)
 		helpHeight *= 3
 	} else {
-		width, height := clamp(1.5*boardWidth*unit, above, window.X), min(window.Y-above, 2*boardHeight*unit)
+		width := clamp(1.5*boardWidth*unit, above, window.X)
+		height := min(window.Y-above, 2*boardHeight*unit)
 		arena = rect{(window.X - above) / 2, (window.Y - above + height) / 2, above, above}
 		board = rect{(window.X - width) / 2, arena.Y - height, width, height + padding*unit}.inset(padding * unit)
 	}
@@ -74,11 +76,13 @@ func layoutFor(window engine.Vec2) Layout {
 
 // layOut fits the layout, and the camera with it, to the window.
 func layOut(s *engine.System) func() {
-	layout, screen := engine.Own[Layout](s), engine.ReadResource[render.Screen](s)
+	layout := engine.Own[Layout](s)
+	screen := engine.ReadResource[render.Screen](s)
 	cameras := archetype.NewQuery1[render.Camera](s)
 	return func() {
 		*layout = layoutFor(screen.Size)
-		low, high := layout.Arena.at(0, 0), screen.Size.Sub(layout.Arena.at(1, 1))
+		low := layout.Arena.at(0, 0)
+		high := screen.Size.Sub(layout.Arena.at(1, 1))
 		for camera := range cameras.All() {
 			camera.Margin = render.Margin{Left: low.X, Top: low.Y, Right: high.X, Bottom: high.Y}
 		}

@@ -19,10 +19,13 @@ const (
 
 // drawCountdown counts the match in, and says what it is about.
 func drawCountdown(s *engine.System) func() {
-	match, layout := engine.ReadResource[Match](s.Sim()), engine.ReadResource[Layout](s)
-	pen, second := render.NewCanvas(s).Screen(menuLayer), int(s.Timer(1).Length)
+	match := engine.ReadResource[Match](s.Sim())
+	layout := engine.ReadResource[Layout](s)
+	pen := render.NewCanvas(s).Screen(menuLayer)
+	second := int(s.Timer(1).Length)
 	return func() {
-		u, center := layout.Arena.W/designSize, layout.Arena.at(0.5, 0.47)
+		u := layout.Arena.W / designSize
+		center := layout.Arena.at(0.5, 0.47)
 		fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
 		pen.Text(digits(seconds(s, match.Countdown)), center, large(u, white.Alpha(0.35+fresh)))
 		drawBriefing(pen, center.Add(engine.Vec2{Y: 80 * u}), layout.Unit)
@@ -31,8 +34,10 @@ func drawCountdown(s *engine.System) func() {
 
 // drawGo ends the countdown, in the first half second of play.
 func drawGo(s *engine.System) func() {
-	match, layout := engine.ReadResource[Match](s.Sim()), engine.ReadResource[Layout](s)
-	pen, second := render.NewCanvas(s).Screen(menuLayer), float32(s.Timer(1).Length)
+	match := engine.ReadResource[Match](s.Sim())
+	layout := engine.ReadResource[Layout](s)
+	pen := render.NewCanvas(s).Screen(menuLayer)
+	second := float32(s.Timer(1).Length)
 	return func() {
 		if elapsed := float32(match.Clock.Elapsed) / second; elapsed < 0.5 {
 			pen.Text("GO", layout.Arena.at(0.5, 0.47), large(layout.Arena.W/designSize, gold.Alpha(1-2*elapsed)))
@@ -91,7 +96,9 @@ func offer[T request](s *engine.System, keys *[]input.Key, label string) choice 
 
 // showPauseMenu shows the choices of readPauseMenu.
 func showPauseMenu(s *engine.System) func() {
-	rules, keys, m := engine.ReadResource[Rules](s.Sim()), keysOf(s), newMenus(s)
+	rules := engine.ReadResource[Rules](s.Sim())
+	keys := keysOf(s)
+	m := newMenus(s)
 	people := engine.ReadResource[People](s.Sim())
 	resume := offer[ResumeGame](s, &keys.Menu1, "Resume")
 	choices := []choice{resume, offer[RestartGame](s, &keys.Menu2, "Restart"), offer[QuitGame](s, &keys.Menu3, "Quit")}
@@ -112,8 +119,10 @@ func showPauseMenu(s *engine.System) func() {
 
 // showOverMenu shows the winner, and the choices of readOverMenu.
 func showOverMenu(s *engine.System) func() {
-	match, hunters := engine.ReadResource[Match](s.Sim()), engine.ReadResource[Hunters](s)
-	keys, m := keysOf(s), newMenus(s)
+	match := engine.ReadResource[Match](s.Sim())
+	hunters := engine.ReadResource[Hunters](s)
+	keys := keysOf(s)
+	m := newMenus(s)
 	choices := []choice{offer[RestartGame](s, &keys.Menu1, "Play again"), offer[QuitGame](s, &keys.Menu2, "Quit")}
 	type ending struct {
 		outcome Outcome
@@ -133,7 +142,8 @@ func overBanner(outcome Outcome, hunters *Hunters) banner {
 		return m
 	}
 	winner := &hunters.Seats[outcome.Winner]
-	m.heading, m.color = winner.Name+" wins", winner.Color
+	m.heading = winner.Name + " wins"
+	m.color = winner.Color
 	if winner.Local() {
 		m.heading = "You win!"
 	}
@@ -149,7 +159,8 @@ func overBanner(outcome Outcome, hunters *Hunters) banner {
 }
 
 func (m menus) show(b banner, choices []choice, hints []hint) {
-	pen, layout := m.pen, m.layout
+	pen := m.pen
+	layout := m.layout
 	u := min(layout.Unit, layout.Arena.W/(menuWidth+2*padding))
 	buttons := float32((len(choices) + 2) * menuLine)
 	height := menuHeader + buttons + 1.5*padding

@@ -43,23 +43,33 @@ func showNetwork(s *engine.System) func() {
 		engine.Resource[NetworkPage](s), ui.Of(s), engine.ReadResource[netplay.Status](s), engine.Resource[Settings](s), engine.Resource[input.Claim](s),
 		engine.NewWriter[launcher.Host](s), engine.NewWriter[launcher.Join](s), engine.NewWriter[launcher.Leave](s),
 	}
-	layout, state, settingsPage := engine.ReadResource[Layout](s), engine.StateOf[GameState](s), engine.Resource[SettingsPage](s)
-	restores, keys := engine.NewReader[engine.Restored](s), keysOf(s)
-	pressed, offline, online := newShortcuts(s), m.offline, m.online
+	layout := engine.ReadResource[Layout](s)
+	state := engine.StateOf[GameState](s)
+	settingsPage := engine.Resource[SettingsPage](s)
+	restores := engine.NewReader[engine.Restored](s)
+	keys := keysOf(s)
+	pressed := newShortcuts(s)
+	offline := m.offline
+	online := m.online
 	return func() {
 		// A spectator cannot pause, and nor can anyone stay in a page once another has resumed.
-		watching, waiting := m.status.Online && m.status.Seat == netplay.NoSeat, m.status.Online && !m.status.Playing
+		watching := m.status.Online && m.status.Seat == netplay.NoSeat
+		waiting := m.status.Online && !m.status.Playing
 		inMenu := state.Current() == Paused || state.Current() == Over
 		pressed.each(func(key input.Key) { m.Open = watching && slices.Contains(keys.Pause, key) })
-		if settingsPage.Open = settingsPage.Open && inMenu; drain(restores) || !inMenu && !watching {
+		settingsPage.Open = settingsPage.Open && inMenu
+		if drain(restores) || !inMenu && !watching {
 			m.Open = false
 		}
 		if !m.Open && !waiting && (!m.status.Ended || inMenu) {
 			return
 		}
-		u, panel, contents := layout.Unit, "Play online", offline
+		u := layout.Unit
+		panel := "Play online"
+		contents := offline
 		if m.status.Online {
-			panel, contents = "Online", online
+			panel = "Online"
+			contents = online
 		}
 		area := layout.Arena.inset(padding * u)
 		m.gui.Theme.Size = 15 * u
@@ -68,7 +78,8 @@ func showNetwork(s *engine.System) func() {
 }
 
 func (m networkMenu) offline() {
-	gui, most := m.gui, min(m.settings.Players, netplay.MaxPlayers)-1
+	gui := m.gui
+	most := min(m.settings.Players, netplay.MaxPlayers) - 1
 	gui.Heading("Join a friend")
 	gui.Label("Paste their join code with Ctrl+V.")
 	_, entered := gui.TextField("Code", &m.Code, longestCode)
@@ -78,7 +89,8 @@ func (m networkMenu) offline() {
 	}
 	gui.Heading("Host a match")
 	gui.TextField("Address", &m.settings.Address, longestCode)
-	if m.Peers = max(m.Peers, 1); most > 1 {
+	m.Peers = max(m.Peers, 1)
+	if most > 1 {
 		gui.IntSlider("Other players", &m.Peers, 1, most)
 	}
 	if gui.Button("Host") {
@@ -90,7 +102,8 @@ func (m networkMenu) offline() {
 func (m networkMenu) online() {
 	gui := m.gui
 	if m.status.Ended {
-		if gui.Label("The host has ended the match."); gui.Button("Leave") {
+		gui.Label("The host has ended the match.")
+		if gui.Button("Leave") {
 			m.leave.Send(launcher.Leave{})
 		}
 		return
@@ -105,20 +118,23 @@ func (m networkMenu) online() {
 		m.claim.SetClipboard(m.status.Code)
 		m.Copied = true
 	}
-	if label = "Leave"; m.status.Hosting && m.status.Playing {
+	label = "Leave"
+	if m.status.Hosting && m.status.Playing {
 		label = "End the match for everyone"
 	}
 	if gui.Button(label) {
 		m.leave.Send(launcher.Leave{})
 	}
 	if m.status.Playing && (gui.Button("Back") || gui.Canceled()) {
-		m.Open, m.Copied = false, false
+		m.Open = false
+		m.Copied = false
 	}
 }
 
 // dismissAbsent hands the other seats to the computer when the save of a network game is loaded alone.
 func dismissAbsent(s *engine.System) func() {
-	people, network := engine.ReadResource[People](s.Sim()), engine.ReadResource[netplay.Status](s)
+	people := engine.ReadResource[People](s.Sim())
+	network := engine.ReadResource[netplay.Status](s)
 	return func() {
 		if network.Online || !people.Online {
 			return

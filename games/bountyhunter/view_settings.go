@@ -15,9 +15,13 @@ type SettingsPage struct{ Open bool }
 
 // showSettings changes the controls as the player does, and has them kept when the page closes.
 func showSettings(s *engine.System) func() {
-	gui, page, controls := ui.Of(s), engine.Resource[SettingsPage](s), &engine.Resource[Settings](s).Controls
-	layout, seats := engine.ReadResource[Layout](s), engine.Resource[input.Bindings](s)
-	keep, restores := engine.NewWriter[launcher.Keep](s), engine.NewReader[engine.Restored](s)
+	gui := ui.Of(s)
+	page := engine.Resource[SettingsPage](s)
+	controls := &engine.Resource[Settings](s).Controls
+	layout := engine.ReadResource[Layout](s)
+	seats := engine.Resource[input.Bindings](s)
+	keep := engine.NewWriter[launcher.Keep](s)
+	restores := engine.NewReader[engine.Restored](s)
 	jobs, keys := controls.Keys.bindings(), input.Map{} // all in one map, so that a key moves from one job to another
 	contents := func() {
 		changed := false
@@ -52,7 +56,8 @@ func showSettings(s *engine.System) func() {
 		gui.Panel(ui.Panel{
 			Title: "Settings", Area: render.RectAt(area.X, area.Y, area.W, area.H), Width: settingsWidth * u, Layout: ui.Layout{Gap: u},
 		}, contents)
-		if page.Open = page.Open && !restored; !page.Open {
+		page.Open = page.Open && !restored
+		if !page.Open {
 			keep.Send(launcher.Keep{})
 		}
 	}

@@ -72,7 +72,8 @@ func TestAGamepadDrivesAndWorksTheMenus(t *testing.T) {
 
 func TestReboundKeysWorkAtOnceAndAreKept(t *testing.T) {
 	g := presented(t, quiet(1, 1))
-	keeps, settings := enginetest.Record[launcher.Keep](g.View()), engine.Resource[Settings](g.View())
+	keeps := enginetest.Record[launcher.Keep](g.View())
+	settings := engine.Resource[Settings](g.View())
 	g.await(Running)
 	g.work(input.KeyP)
 	g.click("Settings")

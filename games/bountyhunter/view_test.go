@@ -22,7 +22,8 @@ func TestMenuKeys(t *testing.T) {
 	} {
 		for i, key := range keys {
 			g := presented(t, quiet(2, 0), func(r *Rules) { r.Match.Time = 0.2 })
-			if g.await(Running); state == Paused {
+			g.await(Running)
+			if state == Paused {
 				g.tap(input.KeyP)
 			}
 			g.await(state)
@@ -108,7 +109,8 @@ func TestMinimisingPausesUntilThePlayerResumes(t *testing.T) {
 
 func TestRestartsLeakNoCameraAndNoEffect(t *testing.T) {
 	g := presented(t, watched, quiet(8, 12))
-	created, destroyed := enginetest.Record[render.CameraCreated](g.View()), enginetest.Record[render.CameraDestroyed](g.View())
+	created := enginetest.Record[render.CameraCreated](g.View())
+	destroyed := enginetest.Record[render.CameraDestroyed](g.View())
 	for range 3 {
 		g.await(Running)
 		g.tap(input.KeyF9)
@@ -168,7 +170,8 @@ func TestTrailsStayWhileTimeIsStopped(t *testing.T) {
 
 func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {
 	t.Parallel()
-	bare, shown := start(t, newApp(engine.Options{Seed: 1}, watched)), presented(t, watched)
+	bare := start(t, newApp(engine.Options{Seed: 1}, watched))
+	shown := presented(t, watched)
 	shown.tap(input.KeyF2)
 	for bare.await(Over); shown.Ticks() < bare.Ticks()+2*second; {
 		if err := shown.Frame(shown.Period()); err != nil {
@@ -182,7 +185,8 @@ func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {
 
 func TestAnyWindowShowsTheWholeArenaUnstretchedAndUncovered(t *testing.T) {
 	g := presented(t, func(r *Rules) { r.Players = 64 })
-	screen, layout := engine.Resource[render.Screen](g.View()), engine.Resource[Layout](g.View())
+	screen := engine.Resource[render.Screen](g.View())
+	layout := engine.Resource[Layout](g.View())
 	sides := []float32{1, 120, 300, 480, 700, 768, 1024, 1080, 1920, 3840}
 	for _, width := range sides {
 		for _, height := range sides {
@@ -192,7 +196,8 @@ func TestAnyWindowShowsTheWholeArenaUnstretchedAndUncovered(t *testing.T) {
 				continue // it need only not fail
 			}
 			what := fmt.Sprintf("in %v×%v, ", width, height)
-			low, high := screen.ToScreen(engine.Vec2{X: -77.25, Y: 77.25}), screen.ToScreen(engine.Vec2{X: 77.25, Y: -77.25})
+			low := screen.ToScreen(engine.Vec2{X: -77.25, Y: 77.25})
+			high := screen.ToScreen(engine.Vec2{X: 77.25, Y: -77.25})
 			near(t, what+"the arena's height", high.Y-low.Y, high.X-low.X, 0.01)
 			equal(t, what+"the arena is in view", low.X >= 0 && low.Y >= 0 && high.X <= width && high.Y <= height, true)
 			equal(t, what+"the arena is large", high.X-low.X > 0.6*min(width, height), true)
@@ -207,7 +212,8 @@ func TestAnyWindowShowsTheWholeArenaUnstretchedAndUncovered(t *testing.T) {
 }
 
 func TestSeatsHaveTheirOwnNamesAndColours(t *testing.T) {
-	names, colors := map[string]bool{"": true}, map[render.Color]bool{}
+	names := map[string]bool{"": true}
+	colors := map[render.Color]bool{}
 	for seat := range engine.MaxSeats {
 		names[seatNames[seat]], colors[seatColor(seat)] = true, true
 	}

@@ -21,9 +21,11 @@ type Trails [engine.MaxSeats][trailTicks * fastestTickRate / usualTickRate]engin
 // recordTrails adds a position for each tick, so trails are as long at any frame rate or speed.
 // It starts afresh in a new match, and after a load or a seek.
 func recordTrails(s *engine.System) func() {
-	state, trails := engine.StateOf[GameState](s), engine.Own[Trails](s)
+	state := engine.StateOf[GameState](s)
+	trails := engine.Own[Trails](s)
 	collectors := archetype.NewQuery2[Player, engine.Position](s.Sim())
-	restores, latest := engine.NewReader[engine.Restored](s), engine.Local[uint64](s)
+	restores := engine.NewReader[engine.Restored](s)
+	latest := engine.Local[uint64](s)
 	return func() {
 		afresh := drain(restores) || state.Current() == Restarted
 		if !afresh && (s.Ticks() == *latest || state.Current() == Paused) {
@@ -45,8 +47,10 @@ func recordTrails(s *engine.System) func() {
 
 // drawTrails draws opaque strokes, which do not darken where they overlap.
 func drawTrails(s *engine.System) func() {
-	hunters, trails := engine.ReadResource[Hunters](s), engine.ReadResource[Trails](s)
-	match, pen := engine.ReadResource[Match](s.Sim()), render.NewCanvas(s).World(trailLayer)
+	hunters := engine.ReadResource[Hunters](s)
+	trails := engine.ReadResource[Trails](s)
+	match := engine.ReadResource[Match](s.Sim())
+	pen := render.NewCanvas(s).World(trailLayer)
 	rules := engine.ReadResource[Rules](s.Sim())
 	restores := engine.NewReader[engine.Restored](s)
 	ago := func(usualTicks int) int { return usualTicks * rules.TickRate / usualTickRate }
@@ -55,14 +59,17 @@ func drawTrails(s *engine.System) func() {
 			return
 		}
 		for _, h := range hunters.Seats {
-			trail, strength := &trails[h.Seat], float32(0.6)
+			trail := &trails[h.Seat]
+			strength := float32(0.6)
 			if h.Local() {
 				strength = 0.9
 			} else if len(hunters.Seats) > crowd {
 				strength = 0.35
 			}
 			for i := trailTicks - trailStep - 1; i > 0; i -= trailStep {
-				from, to, fresh := trail[ago(i+trailStep)], trail[ago(i)], 1-float32(i)/trailTicks
+				from := trail[ago(i+trailStep)]
+				to := trail[ago(i)]
+				fresh := 1 - float32(i)/trailTicks
 				if from != to && from.Sub(to).Len() < trailJump {
 					pen.Line(from, to, 0.2+0.8*fresh, shade(h.Color, strength*fresh))
 				}

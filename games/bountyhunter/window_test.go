@@ -172,7 +172,9 @@ func count[T any](events tally, w *engine.World) {
 }
 
 func countEveryEvent(app *engine.App) tally {
-	events, sim, view := tally{}, app.Sim(), app.View()
+	events := tally{}
+	sim := app.Sim()
+	view := app.View()
 	for _, add := range []func(tally, *engine.World){
 		count[GameInitialized], count[GameRestarted], count[GameStarted], count[GamePaused], count[GameResumed],
 		count[Gameover], count[PlayerJoined], count[PlayerLeft], count[StashFull],
@@ -207,7 +209,8 @@ func TestEveryEndOfARunRaisesGameQuitOnceAndTakesTheCamera(t *testing.T) {
 		"the last tick":    func(*engine.System, context.CancelFunc) {},
 	} {
 		ctx, interrupt := context.WithCancel(t.Context())
-		g, events := game(), tally{}
+		g := game()
+		events := tally{}
 		g.Present = func(app *engine.App) {
 			game().Present(app)
 			events = countEveryEvent(app)
@@ -221,7 +224,8 @@ func TestEveryEndOfARunRaisesGameQuitOnceAndTakesTheCamera(t *testing.T) {
 		}
 		var output strings.Builder
 		status := launcher.Run(ctx, g, []string{"-headless", "-ticks", "9", "-screenshot", os.DevNull}, &output, &output)
-		if interrupt(); status != 0 {
+		interrupt()
+		if status != 0 {
 			t.Fatalf("%s: %s", name, &output)
 		}
 		equal(t, name+": it ends early", strings.Contains(output.String(), " 4 ticks"), name != "the last tick")
