@@ -16,7 +16,8 @@ const (
 // playComputer goes for the cube that will land first, of those that the balls in flight will not finish.
 // It holds the same three actions as a person.
 func playComputer(s *engine.System) func() {
-	pilot, readPosition := engine.Resource[Pilot](s), archetype.Read[engine.Position]()
+	pilot := engine.Resource[Pilot](s)
+	readPosition := archetype.Read[engine.Position]()
 	launchers := archetype.NewQuery1[engine.Position](s, readPosition, archetype.With[Launcher]())
 	balls := archetype.NewQuery1[engine.Position](s, readPosition, archetype.With[Ball](), archetype.With[engine.Velocity]())
 	cubes := archetype.NewQuery3[engine.Position, engine.Velocity, Health](s,
@@ -31,13 +32,17 @@ func playComputer(s *engine.System) func() {
 		return n
 	}
 	choose := func(from float32) (x float32, found bool) {
-		x, soonest := float32(fieldWidth/2), float32(0)
+		x = float32(fieldWidth / 2)
+		soonest := float32(0)
 		for row := range cubes.Rows() {
 			at, velocity, health := row.Get()
-			fallen, left := (fieldHeight-at.Y)/-velocity.Y, (at.Y-muzzleY+boxSide)/-velocity.Y
+			fallen := (fieldHeight - at.Y) / -velocity.Y
+			left := (at.Y - muzzleY + boxSide) / -velocity.Y
 			reachable := max(abs(at.X-from)-aimSlack, 0)/(launcherStep*second) <= left
 			if fallen >= reactionTime && reachable && health.Points > onCourse(at) && (!found || left < soonest) {
-				x, soonest, found = at.X, left, true
+				x = at.X
+				soonest = left
+				found = true
 			}
 		}
 		return x, found

@@ -29,7 +29,8 @@ func headless(t *testing.T, binary string, args ...string) summary {
 	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), binary, append(args, "-headless", "-json")...)
-	cmd.Env, cmd.Stderr = []string{"HOME=" + t.TempDir()}, &stderr
+	cmd.Env = []string{"HOME=" + t.TempDir()}
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil || strings.Contains(stderr.String(), "warning") || strings.Contains(stderr.String(), "asset") {
 		t.Fatalf("%v: %v: %s", args, err, &stderr)
@@ -41,7 +42,8 @@ func TestAHeadlessGameIsWholeAndAlwaysTheSame(t *testing.T) {
 	t.Parallel()
 	want := headless(t, withoutCgo(t), "-seed", "1")
 	equal(t, "the game, its lives, and a score", fmt.Sprint(want.Game, " ", want.Result.Lives, want.Result.Score > 0), "shapewar 0 true")
-	saved, recorded := filepath.Join(t.TempDir(), "game.db"), filepath.Join(t.TempDir(), "game.replay")
+	saved := filepath.Join(t.TempDir(), "game.db")
+	recorded := filepath.Join(t.TempDir(), "game.replay")
 	headless(t, withoutCgo(t), "-seed", "1", "-ticks", "5030", "-save", saved)
 	for _, args := range [][]string{
 		{"-seed", "1", "-workers", "1"}, {"-seed", "1", "-workers", "4"}, {"-seed", "1", "-sync-test"}, {"-seed", "1", "-checked"},

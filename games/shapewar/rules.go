@@ -207,7 +207,8 @@ func (h hatch) drop(kind Kind, at engine.Position, baseSpeed float32) archetype.
 }
 
 func beginRound(s *engine.System) func() {
-	round, began := engine.Resource[Round](s), engine.NewWriter[RoundBegan](s)
+	round := engine.Resource[Round](s)
+	began := engine.NewWriter[RoundBegan](s)
 	launchers := archetype.NewSpawner6[Launcher, engine.Position, render.Sprite, render.Layer, InPlay, engine.Name](s)
 	balls := newMagazine(s)
 	return func() {
@@ -244,7 +245,8 @@ func explodeCubes(s *engine.System) func() {
 func scoreExplosions(s *engine.System) func() {
 	explosions := archetype.NewQuery3[Cube, render.Animation, engine.Position](s,
 		archetype.Read[Cube](), archetype.Read[render.Animation](), archetype.Read[engine.Position](), archetype.With[Explosion]())
-	round, scored := engine.Resource[Round](s), engine.NewWriter[Scored](s)
+	round := engine.Resource[Round](s)
+	scored := engine.NewWriter[Scored](s)
 	return func() {
 		for row := range explosions.Rows() {
 			if cube, frames, at := row.Get(); frames.Done() {
@@ -257,7 +259,9 @@ func scoreExplosions(s *engine.System) func() {
 }
 
 func spawnCubes(s *engine.System) func() {
-	round, cubes, random := engine.ReadResource[Round](s), newHatch(s), s.Rand()
+	round := engine.ReadResource[Round](s)
+	cubes := newHatch(s)
+	random := s.Rand()
 	return func() {
 		if t := round.Ticks; t%spawnPeriod(t) == 0 {
 			x := leftmost + random.IntN(rightmost-leftmost+1)
@@ -300,13 +304,17 @@ func moveLauncher(s *engine.System) func() {
 }
 
 func fire(s *engine.System) func() {
-	pilot, launchers := engine.ReadResource[Pilot](s), archetype.NewQuery1[Launcher](s)
+	pilot := engine.ReadResource[Pilot](s)
+	launchers := archetype.NewQuery1[Launcher](s)
 	loaded := archetype.NewQuery1[engine.Position](s,
 		archetype.Read[engine.Position](), archetype.With[Ball](), archetype.Without[engine.Velocity]())
-	velocity, balls, fired := archetype.Of[engine.Velocity](s), newMagazine(s), engine.NewWriter[Fired](s)
+	velocity := archetype.Of[engine.Velocity](s)
+	balls := newMagazine(s)
+	fired := engine.NewWriter[Fired](s)
 	return func() {
 		for launcher := range launchers.All() {
-			if launcher.Reload.Tick(); !launcher.Reload.Done() || !pilot.Held.Has(Fire) {
+			launcher.Reload.Tick()
+			if !launcher.Reload.Done() || !pilot.Held.Has(Fire) {
 				continue
 			}
 			launcher.Reload = engine.Timer{Length: reloadTicks}
@@ -320,7 +328,8 @@ func fire(s *engine.System) func() {
 }
 
 func collide(s *engine.System) func() {
-	readBox, readPosition := archetype.Read[Collider](), archetype.Read[engine.Position]()
+	readBox := archetype.Read[Collider]()
+	readPosition := archetype.Read[engine.Position]()
 	balls := archetype.NewQuery2[Collider, engine.Position](s, readBox, readPosition, archetype.With[Ball](), archetype.With[engine.Velocity]())
 	cubes := archetype.NewQuery4[Health, render.Sprite, Collider, engine.Position](s, readBox, readPosition)
 	hit := engine.NewWriter[Hit](s)
@@ -344,8 +353,10 @@ func collide(s *engine.System) func() {
 func leaveField(s *engine.System) func() {
 	balls := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Ball]())
 	cubes := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Cube](), archetype.Without[Explosion]())
-	round, pause := engine.Resource[Round](s), engine.PauseOf(s)
-	landed, ended := engine.NewWriter[Landed](s), engine.NewWriter[RoundEnded](s)
+	round := engine.Resource[Round](s)
+	pause := engine.PauseOf(s)
+	landed := engine.NewWriter[Landed](s)
+	ended := engine.NewWriter[RoundEnded](s)
 	return func() {
 		for ball := range balls.Rows() {
 			if ball.Get().Y > fieldHeight {
@@ -369,8 +380,10 @@ func leaveField(s *engine.System) func() {
 
 // obeyOrders has the last phase to itself, so a pause falls between two ticks of play.
 func obeyOrders(s *engine.System) func() {
-	orders, round := engine.CommandsOf[Order](s), engine.ReadResource[Round](s)
-	stage, pause := engine.StateOf[Stage](s), engine.PauseOf(s)
+	orders := engine.CommandsOf[Order](s)
+	round := engine.ReadResource[Round](s)
+	stage := engine.StateOf[Stage](s)
+	pause := engine.PauseOf(s)
 	return func() {
 		for _, order := range orders.All() {
 			switch {

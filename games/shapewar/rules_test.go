@@ -28,7 +28,8 @@ func TestTheLauncherMovesFiveATickBetweenItsStops(t *testing.T) {
 
 func TestTheLoadedBallFollowsAndHitsNothing(t *testing.T) {
 	g := practice(t)
-	ball, cube := g.loaded()[0], g.drop(Green, 170, muzzleY, 0)
+	ball := g.loaded()[0]
+	cube := g.drop(Green, 170, muzzleY, 0)
 	g.Press(0, Right)
 	for range 4 {
 		g.Step(1)
@@ -57,10 +58,12 @@ func TestFiringAddsAVelocityAndLoadsAnotherBall(t *testing.T) {
 func TestFiringRepeatsEveryFifteenTicksHeldOrTapped(t *testing.T) {
 	for name, work := range map[string]func(*rig){"held": func(g *rig) { g.Press(0, Fire) }, "tapped": func(g *rig) { g.Tap(0, Fire) }} {
 		g := practice(t)
-		shots, ticks := enginetest.Record[Fired](g.Sim()), []int{}
+		shots := enginetest.Record[Fired](g.Sim())
+		ticks := []int{}
 		for range 50 {
 			work(g)
-			if g.Step(1); len(shots()) > len(ticks) {
+			g.Step(1)
+			if len(shots()) > len(ticks) {
 				ticks = append(ticks, g.round.Ticks)
 			}
 		}
@@ -73,7 +76,9 @@ func TestCubesSpawnOnTheBeatAndKeepTheirSpeed(t *testing.T) {
 	for from, want := range map[int]string{
 		0: "[60 120]", 1700: "[1740 1829]", 18000: "[18050 18100]", 53940: "[53971 54000 54030 54060]", 90000: "[90030 90060 90090 90120]",
 	} {
-		g, ticks, speeds := start(t, newApp(1, false)), []int{}, map[archetype.Entity]float32{}
+		g := start(t, newApp(1, false))
+		ticks := []int{}
+		speeds := map[archetype.Entity]float32{}
 		g.order(Start)
 		g.round.Ticks = from
 		for range 129 {
@@ -95,7 +100,9 @@ func TestCubesComeByTheirChancesAnywhereWithinReach(t *testing.T) {
 	const n = 4000
 	g := start(t, newApp(1, false))
 	g.order(Start)
-	counts, low, high := [4]float32{}, float32(160), float32(160)
+	counts := [4]float32{}
+	low := float32(160)
+	high := float32(160)
 	cubes := archetype.NewQuery2[Cube, engine.Position](g.Sim())
 	for range n {
 		g.round.Ticks = 59
@@ -129,7 +136,9 @@ func TestBoxesTouchWithoutTurning(t *testing.T) {
 
 func TestABallHitsOneCube(t *testing.T) {
 	g := practice(t)
-	hits, a, b := enginetest.Record[Hit](g.Sim()), g.drop(Purple, 90, 200, 0), g.drop(Purple, 110, 200, 0)
+	hits := enginetest.Record[Hit](g.Sim())
+	a := g.drop(Purple, 90, 200, 0)
+	b := g.drop(Purple, 110, 200, 0)
 	g.hover(100, 200)
 	g.Step(2)
 	equal(t, "hit points left, and hits", [2]int{get[Health](g, a).Points + get[Health](g, b).Points, len(hits())}, [2]int{5, 1})
@@ -161,7 +170,8 @@ func TestEachKindTakesItsHitsAndNoMoreThenExplodesAndScores(t *testing.T) {
 
 func TestWhatLeavesTheFieldIsRemovedAndACubeCostsALife(t *testing.T) {
 	g := practice(t)
-	ball, cube := g.hover(50, 480), g.drop(Red, 250, 0, 0)
+	ball := g.hover(50, 480)
+	cube := g.drop(Red, 250, 0, 0)
 	g.Step(1)
 	equal(t, "on the edges", fmt.Sprint(g.Sim().Alive(ball), g.Sim().Alive(cube), g.round.Lives), "true true 5")
 	g.at(ball).Y, g.at(cube).Y = 480.01, -0.01

@@ -85,7 +85,8 @@ func (k *Keys) actions() input.Map { return input.Map{Left: k.Left, Right: k.Rig
 // validate refuses a key with two jobs, and blames the job that does not usually have it.
 func (k *Keys) validate() error {
 	standard := defaults().Keys
-	usual, jobs := standard.jobs(), k.jobs()
+	usual := standard.jobs()
+	jobs := k.jobs()
 	for i, this := range jobs {
 		for _, key := range *this.keys {
 			for j, other := range jobs {

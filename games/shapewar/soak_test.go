@@ -12,11 +12,13 @@ import (
 // The computer lasts longer than a leg of the soak, so every other round skips its easy minutes.
 func TestSoak(t *testing.T) {
 	const skipped = 210 * second
-	g, rounds := game(), 0
+	g := game()
+	rounds := 0
 	over := g.Over
 	g.Over = func(app *engine.App) bool {
 		if round := engine.Resource[Round](app.Sim()); round.Ticks == 1 {
-			if rounds++; rounds%2 == 0 {
+			rounds++
+			if rounds%2 == 0 {
 				round.Ticks = skipped
 			}
 		}

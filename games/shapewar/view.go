@@ -61,8 +61,10 @@ func pan(at engine.Vec2) audio.Option { return audio.Pan(at.X/fieldWidth - 0.5) 
 
 // playMusic follows the settings' volumes, and holds the tune while the game stands still.
 func playMusic(s *engine.System) func() {
-	mixer, volume := audio.MixerOf(s), &engine.ReadResource[Settings](s).Volume
-	pause, page := engine.PauseOf(s.Sim()), engine.ReadResource[SettingsPage](s)
+	mixer := audio.MixerOf(s)
+	volume := &engine.ReadResource[Settings](s).Volume
+	pause := engine.PauseOf(s.Sim())
+	page := engine.ReadResource[SettingsPage](s)
 	return func() {
 		mixer.SetVolume(audio.Effects, volume.Effects)
 		mixer.SetVolume(audio.Music, volume.Music)
@@ -77,12 +79,16 @@ type Standing struct{ NewBest bool }
 // trackBest raises the best score as a person earns it. It is no part of the simulation,
 // so loading a game never lowers it.
 func trackBest(s *engine.System) func() {
-	round, pilot := engine.ReadResource[Round](s.Sim()), engine.ReadResource[Pilot](s.Sim())
-	records, standing := engine.Own[Records](s), engine.Own[Standing](s)
-	ended, keep := engine.NewReader[RoundEnded](s.Sim()), engine.NewWriter[launcher.Keep](s)
+	round := engine.ReadResource[Round](s.Sim())
+	pilot := engine.ReadResource[Pilot](s.Sim())
+	records := engine.Own[Records](s)
+	standing := engine.Own[Standing](s)
+	ended := engine.NewReader[RoundEnded](s.Sim())
+	keep := engine.NewWriter[launcher.Keep](s)
 	return func() {
 		if round.Score > records.Best && !pilot.Computer {
-			records.Best, standing.NewBest = round.Score, true
+			records.Best = round.Score
+			standing.NewBest = true
 		}
 		standing.NewBest = standing.NewBest && round.Score == records.Best
 		if drain(ended) {

@@ -20,9 +20,13 @@ type Effect struct {
 // startEffects shows the simulation's events. A new round or a loaded game begins with none.
 func startEffects(s *engine.System) func() {
 	sim := s.Sim()
-	hits, landings, scores := engine.NewReader[Hit](sim), engine.NewReader[Landed](sim), engine.NewReader[Scored](sim)
-	rounds, restores := engine.NewReader[RoundBegan](sim), engine.NewReader[engine.Restored](s)
-	all, points := archetype.NewQuery1[Effect](s), archetype.NewSpawner2[Effect, engine.Position](s)
+	hits := engine.NewReader[Hit](sim)
+	landings := engine.NewReader[Landed](sim)
+	scores := engine.NewReader[Scored](sim)
+	rounds := engine.NewReader[RoundBegan](sim)
+	restores := engine.NewReader[engine.Restored](s)
+	all := archetype.NewQuery1[Effect](s)
+	points := archetype.NewSpawner2[Effect, engine.Position](s)
 	bursts := archetype.NewSpawner5[Effect, engine.Position, render.Sprite, render.Animation, render.Layer](s)
 	burst := func(sprite render.Sprite, where engine.Vec2, seconds float32) {
 		frames := render.Animation{Frames: burstFrames, FPS: burstFrames / seconds, Mode: render.Once}
@@ -50,7 +54,8 @@ func ageEffects(s *engine.System) func() {
 	return func() {
 		for row := range effects.Rows() {
 			effect, where := row.Get()
-			if effect.Left -= s.Delta(); effect.Left <= 0 {
+			effect.Left -= s.Delta()
+			if effect.Left <= 0 {
 				s.Despawn(row.Entity())
 			} else if effect.Points > 0 {
 				rise := 24 * (pointsTime - effect.Left)
@@ -62,10 +67,12 @@ func ageEffects(s *engine.System) func() {
 
 // shake jolts the camera by whole pixels when a cube lands.
 func shake(s *engine.System) func() {
-	landings, cameras := engine.NewReader[Landed](s.Sim()), archetype.NewQuery1[render.Camera](s)
+	landings := engine.NewReader[Landed](s.Sim())
+	cameras := archetype.NewQuery1[render.Camera](s)
 	left := engine.Local[float32](s)
 	return func() {
-		if *left = max(*left-s.Delta(), 0); drain(landings) {
+		*left = max(*left-s.Delta(), 0)
+		if drain(landings) {
 			*left = shakeTime
 		}
 		jolt := math.Round(float64(4**left/shakeTime) * math.Sin(70*float64(*left)))

@@ -19,9 +19,13 @@ type SettingsPage struct{ Open bool }
 
 // readKeys obeys the keys that the simulation does not see, and pauses a game that nobody can see.
 func readKeys(s *engine.System) func() {
-	keys, state := &engine.ReadResource[Settings](s).Keys, engine.ReadResource[input.State](s)
-	screen, fullscreen := engine.ReadResource[render.Screen](s), engine.NewWriter[render.ToggleFullscreen](s)
-	stage, pause, page := engine.StateOf[Stage](s), engine.PauseOf(s.Sim()), engine.ReadResource[SettingsPage](s)
+	keys := &engine.ReadResource[Settings](s).Keys
+	state := engine.ReadResource[input.State](s)
+	screen := engine.ReadResource[render.Screen](s)
+	fullscreen := engine.NewWriter[render.ToggleFullscreen](s)
+	stage := engine.StateOf[Stage](s)
+	pause := engine.PauseOf(s.Sim())
+	page := engine.ReadResource[SettingsPage](s)
 	return func() {
 		switch pressed := slices.ContainsFunc(keys.Pause, state.Pressed); {
 		case page.Open || stage.Current() != Play:
@@ -38,8 +42,12 @@ func readKeys(s *engine.System) func() {
 
 // showMenus takes the menu from the simulation's state, so it is right after a load too.
 func showMenus(s *engine.System) func() {
-	stage, pause, round := engine.StateOf[Stage](s), engine.PauseOf(s.Sim()), engine.ReadResource[Round](s.Sim())
-	gui, page, standing := ui.Of(s), engine.Resource[SettingsPage](s), engine.ReadResource[Standing](s)
+	stage := engine.StateOf[Stage](s)
+	pause := engine.PauseOf(s.Sim())
+	round := engine.ReadResource[Round](s.Sim())
+	gui := ui.Of(s)
+	page := engine.Resource[SettingsPage](s)
+	standing := engine.ReadResource[Standing](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
 	offer := func(label string, order Order) {
 		if gui.Button(label) {
@@ -61,7 +69,8 @@ func showMenus(s *engine.System) func() {
 			gui.Panel(lower, func() { offer("Play", Start); settings(); quit() })
 		case round.Over:
 			drawEnding(pen, round.Score, standing.NewBest)
-			if lower.Name = "over"; s.Ticks() >= round.EndedAt+mourning {
+			lower.Name = "over"
+			if s.Ticks() >= round.EndedAt+mourning {
 				gui.Panel(lower, func() { offer("Play again", Start); offer("Title", Leave); quit() })
 			}
 		case pause.On():
@@ -86,9 +95,13 @@ func drawEnding(pen render.Pen, score int, newBest bool) {
 
 // showSettings changes the settings as the player does, and has them kept when the page closes.
 func showSettings(s *engine.System) func() {
-	gui, page, settings := ui.Of(s), engine.Resource[SettingsPage](s), engine.Resource[Settings](s)
-	bindings, mixer := engine.Resource[input.Bindings](s), audio.MixerOf(s)
-	keep, restores := engine.NewWriter[launcher.Keep](s), engine.NewReader[engine.Restored](s)
+	gui := ui.Of(s)
+	page := engine.Resource[SettingsPage](s)
+	settings := engine.Resource[Settings](s)
+	bindings := engine.Resource[input.Bindings](s)
+	mixer := audio.MixerOf(s)
+	keep := engine.NewWriter[launcher.Keep](s)
+	restores := engine.NewReader[engine.Restored](s)
 	jobs, keys := settings.Keys.jobs(), input.Map{} // all in one map, so that a key moves from one job to another
 	contents := func() {
 		if gui.Slider("Effects", &settings.Volume.Effects, 0, 1, 0.1) {
@@ -121,7 +134,8 @@ func showSettings(s *engine.System) func() {
 			return
 		}
 		gui.Panel(ui.Panel{Title: "Settings", Width: fieldWidth}, contents)
-		if page.Open = page.Open && !restored; !page.Open {
+		page.Open = page.Open && !restored
+		if !page.Open {
 			keep.Send(launcher.Keep{})
 		}
 	}

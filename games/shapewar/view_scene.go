@@ -26,7 +26,8 @@ func clock(s *engine.System) func() float64 {
 }
 
 func drawScenery(s *engine.System) func() {
-	pen, now := render.NewCanvas(s).World(skyLayer), clock(s)
+	pen := render.NewCanvas(s).World(skyLayer)
+	now := clock(s)
 	stars := []engine.Vec2{at(34, 402), at(112, 436), at(150, 318), at(296, 424), at(84, 228), at(274, 252), at(18, 300), at(236, 216)}
 	return func() {
 		t := now()
@@ -55,8 +56,11 @@ func digits(n int) string { return string(strconv.AppendInt(make([]byte, 0, 20),
 
 // drawTitle shows the name, what each cube is worth, the best score and the keys.
 func drawTitle(s *engine.System) func() {
-	records, keys := engine.ReadResource[Records](s), &engine.ReadResource[Settings](s).Keys
-	page, pen, now := engine.ReadResource[SettingsPage](s), render.NewCanvas(s).Screen(boardLayer), clock(s)
+	records := engine.ReadResource[Records](s)
+	keys := &engine.ReadResource[Settings](s).Keys
+	page := engine.ReadResource[SettingsPage](s)
+	pen := render.NewCanvas(s).Screen(boardLayer)
+	now := clock(s)
 	return func() {
 		if page.Open {
 			return
@@ -64,7 +68,8 @@ func drawTitle(s *engine.System) func() {
 		t := now()
 		pen.Sprite(logoSprite, at(fieldWidth/2, 104), 0)
 		for kind, info := range kinds {
-			x, bob := float32(70+60*kind), float32(math.Round(3*math.Sin(2.5*t-float64(kind))))
+			x := float32(70 + 60*kind)
+			bob := float32(math.Round(3 * math.Sin(2.5*t-float64(kind))))
 			pen.Sprite(cubeSprite(Kind(kind)), at(x, 214+bob), 0)
 			write(pen, "+"+digits(info.score), at(x, 248), 1, render.Center, mist)
 		}
@@ -85,7 +90,8 @@ func keyName(keys []input.Key) string {
 // drawHints centres a line in which keys and their jobs take turns.
 func drawHints(pen render.Pen, baseline float32, words ...string) {
 	const gap = 3
-	style, x := render.TextStyle{Font: pixelFont, Size: fontSize}, float32(fieldWidth+gap)/2
+	style := render.TextStyle{Font: pixelFont, Size: fontSize}
+	x := float32(fieldWidth+gap) / 2
 	for _, word := range words {
 		x -= (pen.Measure(word, style).X + gap) / 2
 	}
@@ -97,7 +103,9 @@ func drawHints(pen render.Pen, baseline float32, words ...string) {
 
 // drawBoard shows the score, the lives and the best score.
 func drawBoard(s *engine.System) func() {
-	round, records, standing := engine.ReadResource[Round](s.Sim()), engine.ReadResource[Records](s), engine.ReadResource[Standing](s)
+	round := engine.ReadResource[Round](s.Sim())
+	records := engine.ReadResource[Records](s)
+	standing := engine.ReadResource[Standing](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
 	return func() {
 		pen.Rect(render.RectAt(0, 0, fieldWidth, boardHeight), 0, render.Material{Fill: slate})

@@ -78,7 +78,8 @@ func TestAGamepadIsEnough(t *testing.T) {
 
 func TestSettingsWorkAtOnceAndAreKept(t *testing.T) {
 	g := presented(t)
-	keeps, settings := enginetest.Record[launcher.Keep](g.View()), engine.Resource[Settings](g.View())
+	keeps := enginetest.Record[launcher.Keep](g.View())
+	settings := engine.Resource[Settings](g.View())
 	g.choose("Settings")
 	g.press(input.KeyArrowLeft, input.KeyArrowDown, input.KeyHome)
 	equal(t, "the volumes", settings.Volume, Volumes{Effects: 0.7})
@@ -106,8 +107,10 @@ func TestAKeyHasOneJob(t *testing.T) {
 
 func TestTheBestScoreIsAPersonsAndNoPartOfTheSimulation(t *testing.T) {
 	g := presented(t).clearSky()
-	keeps, records := enginetest.Record[launcher.Keep](g.View()), engine.Resource[Records](g.View())
-	standing, before := engine.Resource[Standing](g.View()), g.Hash()
+	keeps := enginetest.Record[launcher.Keep](g.View())
+	records := engine.Resource[Records](g.View())
+	standing := engine.Resource[Standing](g.View())
+	before := g.Hash()
 	records.Best = 1
 	equal(t, "the hash", g.Hash(), before)
 	g.earn()
@@ -117,7 +120,8 @@ func TestTheBestScoreIsAPersonsAndNoPartOfTheSimulation(t *testing.T) {
 	equal(t, "the best, new, requests to keep", fmt.Sprint(records.Best, standing.NewBest, len(keeps())), "2 true 1")
 
 	g.order(Start)
-	engine.Resource[Pilot](g.Sim()).Computer, g.round.Score = true, 50
+	engine.Resource[Pilot](g.Sim()).Computer = true
+	g.round.Score = 50
 	g.Step(1)
 	equal(t, "after the computer", fmt.Sprint(records.Best, standing.NewBest), "2 false")
 }

@@ -29,7 +29,9 @@ func (p picture) ring(cx, cy, radius, width float64, c rgb) {
 func explosions() picture {
 	const side, middle = 72, 36.0
 	return sheet(10, len(cubeRamps), func(frame, kind int) picture {
-		p, random, shades := blank(side, side), dice(uint64(kind)+7), cubeRamps[kind]
+		p := blank(side, side)
+		random := dice(uint64(kind) + 7)
+		shades := cubeRamps[kind]
 		t := float64(frame) / 9
 		spread := 1 - math.Pow(1-t, 2.5)
 		if frame == 0 {
@@ -46,18 +48,24 @@ func explosions() picture {
 			p.ring(middle, middle, 21+4.8*float64(frame), 4-float64(frame), shades[5-frame])
 		}
 		for i := range 9 {
-			angle, far, size := float64(i)*2*math.Pi/7+random.Float64()*0.6, 13+7*random.Float64(), 8+4*random.Float64()
+			angle := float64(i)*2*math.Pi/7 + random.Float64()*0.6
+			far := 13 + 7*random.Float64()
+			size := 8 + 4*random.Float64()
 			heat := 0.92 - 1.15*t + 0.1*random.Float64()
 			if i >= 7 { // the core
-				far, size, heat = 4, size+2, heat+0.16
+				far = 4
+				size = size + 2
+				heat = heat + 0.16
 			}
 			far *= 0.35 + 0.65*spread
 			p.puff(middle+far*math.Cos(angle), middle+far*math.Sin(angle)-4*t, size*(0.8+0.3*spread-0.3*t*t), heat, max(0, t-0.35)*1.2)
 		}
 		for i := range 10 {
-			angle, far := float64(i)*math.Pi/5+random.Float64()*0.5, (20+9*random.Float64())*(0.45+0.55*spread)
+			angle := float64(i)*math.Pi/5 + random.Float64()*0.5
+			far := (20 + 9*random.Float64()) * (0.45 + 0.55*spread)
 			size := int(3.2 + 2.5*random.Float64() - 3.4*t)
-			x, y := int(middle+far*math.Cos(angle))-size/2, int(middle+far*math.Sin(angle)+5*t*t)-size/2
+			x := int(middle+far*math.Cos(angle)) - size/2
+			y := int(middle+far*math.Sin(angle)+5*t*t) - size/2
 			p.fill(x, y, size, size, shades[1])
 			p.fill(x, y, max(size-1, 0), max(size-1, 0), shades[3])
 			p.fill(x, y, min(size, 1), min(size, 1), shades[4])
@@ -69,7 +77,8 @@ func explosions() picture {
 // sparks is six frames of a ball breaking up.
 func sparks() picture {
 	return sheet(6, 1, func(frame, _ int) picture {
-		p, t := blank(32, 32), float64(frame)/5
+		p := blank(32, 32)
+		t := float64(frame) / 5
 		if frame < 3 {
 			p.ring(16, 16, 7+3*float64(frame), []float64{7, 3, 1}[frame], plasma[4-frame])
 		}
@@ -85,11 +94,17 @@ func sparks() picture {
 // impact is six frames of a cube striking the ground, which is the bottom edge.
 func impact() picture {
 	return sheet(6, 1, func(frame, _ int) picture {
-		p, random, t := blank(72, 56), dice(3), float64(frame)/5
+		p := blank(72, 56)
+		random := dice(3)
+		t := float64(frame) / 5
 		for i := range 14 { // a column, and then a skirt along the ground
-			x, y, size := 7*(random.Float64()-0.5), 36-7*float64(i), 11-float64(i)/2
+			x := 7 * (random.Float64() - 0.5)
+			y := 36 - 7*float64(i)
+			size := 11 - float64(i)/2
 			if i >= 5 {
-				x, y, size = 6.4*float64((i-4)/2*(i%2*2-1)), 7*random.Float64(), 11-0.7*float64(i-5)
+				x = 6.4 * float64((i-4)/2*(i%2*2-1))
+				y = 7 * random.Float64()
+				size = 11 - 0.7*float64(i-5)
 			}
 			far := 0.45 + 0.55*math.Sqrt(t)
 			p.puff(36+x*far, 54-y*far, size*(0.8+0.3*far), 0.92-0.85*t, max(0, t-0.35))

@@ -86,7 +86,8 @@ func outline(rows []string) []byte {
 	var penX, penY int
 	for y, row := range rows {
 		for x := 0; x < len(row); x++ {
-			left, top := x, len(rows)-y
+			left := x
+			top := len(rows) - y
 			for x < len(row) && row[x] == '#' {
 				x++
 			}
@@ -94,8 +95,10 @@ func outline(rows []string) []byte {
 				continue
 			}
 			for _, corner := range [][2]int{{left, top}, {x, top}, {x, top - 1}, {left, top - 1}} {
-				xs, ys = append(xs, (corner[0]-penX)*pixel), append(ys, (corner[1]-penY)*pixel)
-				penX, penY = corner[0], corner[1]
+				xs = append(xs, (corner[0]-penX)*pixel)
+				ys = append(ys, (corner[1]-penY)*pixel)
+				penX = corner[0]
+				penY = corner[1]
 			}
 			ends = append(ends, len(xs)-1)
 		}
@@ -114,11 +117,14 @@ func trueType() []byte {
 	characters := slices.Sorted(maps.Keys(glyphs))
 	count := len(characters) + 1 // the first glyph is the missing one
 	var glyf []byte
-	loca, hmtx, index := longs(nil, 0, 0), words(nil, widest, 0), map[rune]int{}
+	loca := longs(nil, 0, 0)
+	hmtx := words(nil, widest, 0)
+	index := map[rune]int{}
 	for i, c := range characters {
 		rows := strings.Fields(glyphs[c])
 		glyf = append(glyf, outline(rows)...)
-		loca, hmtx = longs(loca, len(glyf)), words(hmtx, (len(rows[0])+1)*pixel, 0)
+		loca = longs(loca, len(glyf))
+		hmtx = words(hmtx, (len(rows[0])+1)*pixel, 0)
 		index[c], index[unicode.ToLower(c)] = i+1, i+1
 	}
 	// One subtable of format 12, for Windows and all of Unicode.
@@ -138,9 +144,11 @@ func trueType() []byte {
 
 // fontFile puts a directory before eight tables.
 func fontFile(tables map[string][]byte) []byte {
-	directory, body := words(longs(nil, 0x10000), len(tables), 128, 3, 0), []byte{}
+	directory := words(longs(nil, 0x10000), len(tables), 128, 3, 0)
+	body := []byte{}
 	for _, tag := range slices.Sorted(maps.Keys(tables)) {
-		padded, sum := slices.Concat(tables[tag], make([]byte, -len(tables[tag])&3)), 0
+		padded := slices.Concat(tables[tag], make([]byte, -len(tables[tag])&3))
+		sum := 0
 		for word := range slices.Chunk(padded, 4) {
 			sum += int(binary.BigEndian.Uint32(word))
 		}

@@ -40,7 +40,8 @@ func makeAll(folder string) error {
 	}
 
 	oggenc := exec.Command("oggenc", "--quiet", "--quality=2", "--serial=1", "-")
-	oggenc.Stdin, oggenc.Stderr = bytes.NewReader(tune().wav()), os.Stderr
+	oggenc.Stdin = bytes.NewReader(tune().wav())
+	oggenc.Stderr = os.Stderr
 	var err error
 	if files["tune.ogg"], err = oggenc.Output(); err != nil {
 		return fmt.Errorf("encode the tune: %w", err)

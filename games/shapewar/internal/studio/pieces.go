@@ -86,7 +86,8 @@ func ball() picture {
 // cubes has a row for each kind: whole, cracked by each hit, and white at the last.
 func cubes() picture {
 	return sheet(4, len(cubeRamps), func(hits, kind int) picture {
-		shades, strength := cubeRamps[kind], max(kind, 1)
+		shades := cubeRamps[kind]
+		strength := max(kind, 1)
 		if hits >= strength {
 			shades = ramp{shades[3], shades[4], white, white, white}
 		}
@@ -109,9 +110,13 @@ func cube(shades ramp, strength int) picture {
 	return blank(36, 36).paint(func(x, y int) rgb {
 		dx, dy := from(x, y, 18, 17.5)
 		side := math.Abs(dx) / halfWidth
-		u, v, light := side, (dy+side*slope)/edge, 2
+		u := side
+		v := (dy + side*slope) / edge
+		light := 2
 		if v < 0 {
-			u, v, light = (dx/halfWidth-dy/slope)/2, (-dx/halfWidth-dy/slope)/2, 3
+			u = (dx/halfWidth - dy/slope) / 2
+			v = (-dx/halfWidth - dy/slope) / 2
+			light = 3
 		} else if dx > 0 {
 			light = 1
 		}

@@ -32,8 +32,10 @@ func planet(p picture, cx, cy, radius float64) {
 	body := ramp{0x111233, 0x1a1c4a, 0x242a62, 0x2f3c7a, 0x3f5592, 0x5a78ac}
 	p.paint(func(x, y int) rgb {
 		dx, dy := from(x, y, cx, cy)
-		along, across := dx*0.94-dy*0.34, dx*0.34+dy*0.94
-		r, orbit := math.Hypot(dx, dy)/radius, math.Hypot(along, across*4.2)/radius
+		along := dx*0.94 - dy*0.34
+		across := dx*0.34 + dy*0.94
+		r := math.Hypot(dx, dy) / radius
+		orbit := math.Hypot(along, across*4.2) / radius
 		if (r > 1 || across > 0) && orbit > 1.3 && orbit < 1.95 && (orbit < 1.62 || orbit > 1.7) {
 			return ramp{0x2b2a62, 0x45407f, 0x66589a}.dithered(0.55-along/radius/4.5, 1, x, y)
 		}
@@ -48,9 +50,12 @@ func planet(p picture, cx, cy, radius float64) {
 
 // clouds joins up with itself from side to side. The sun has set, and lights them from below.
 func clouds() picture {
-	shape, random := blank(width, 110), dice(5)
+	shape := blank(width, 110)
+	random := dice(5)
 	for _, bank := range [][3]int{{10, 26, 70}, {150, 52, 110}, {50, 84, 90}, {235, 96, 60}} {
-		left, base, length := bank[0], bank[1], float64(bank[2])
+		left := bank[0]
+		base := bank[1]
+		length := float64(bank[2])
 		for along := 0.0; along < length; along += 5 + 7*random.Float64() {
 			radius := 2 + (5+6*random.Float64())*math.Sin(math.Pi*along/length)
 			shape.paint(func(x, y int) rgb {
@@ -106,7 +111,8 @@ func city() picture {
 		{0x161233, 0x261e4d, ramp{0x2c2458, 0x8a5a52, 0xe0a45a}, 10, 28},
 	} {
 		for x := -3; x < width; {
-			w, top := 11+3*random.IntN(5), ground-row.least-random.IntN(row.more)
+			w := 11 + 3*random.IntN(5)
+			top := ground - row.least - random.IntN(row.more)
 			p.fill(x, top, w, ground-top, row.edge)
 			p.fill(x+1, top+1, w-1, ground-top, row.wall)
 			if roof := random.IntN(4); roof < 2 {
@@ -172,10 +178,14 @@ func word(scale int, face ramp, side rgb, art string) picture {
 	cell := func(i, j int) bool { return j >= 0 && j < len(rows) && i >= 0 && i < len(rows[j]) && rows[j][i] == '#' }
 	inside := func(x, y int) bool {
 		y -= margin
-		if x -= margin + (tall-y)/4; x < 0 || y < 0 {
+		x -= margin + (tall-y)/4
+		if x < 0 || y < 0 {
 			return false
 		}
-		i, j, u, v := x/scale, y/scale, x%scale, y%scale
+		i := x / scale
+		j := y / scale
+		u := x % scale
+		v := y % scale
 		for _, c := range [][3]int{{-1, -1, u + v}, {1, -1, scale - 1 - u + v}, {-1, 1, u + scale - 1 - v}, {1, 1, 2*scale - 2 - u - v}} {
 			if !cell(i, j) && cell(i+c[0], j) && cell(i, j+c[1]) && !cell(i+c[0], j+c[1]) && c[2] < scale {
 				return true

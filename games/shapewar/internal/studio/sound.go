@@ -39,9 +39,11 @@ type tone struct {
 // add mixes a tone in. What runs past the end comes round to the start, so a tune loops without a gap.
 func (c clip) add(at float64, t tone) clip {
 	const oversampling, attack, release = 8, 0.002 * rate, 0.008 * rate
-	n, phase := int(t.seconds*rate), 0.0
+	n := int(t.seconds * rate)
+	phase := 0.0
 	for i := range n {
-		along, level := float64(i)/float64(n), 0.0
+		along := float64(i) / float64(n)
+		level := 0.0
 		step := t.from * math.Pow(t.to/t.from, along) / rate / oversampling
 		for range oversampling {
 			level += t.wave(phase) / oversampling
@@ -84,7 +86,9 @@ func landing() clip {
 func end() clip {
 	c := silence(1.8)
 	for i, name := range strings.Fields("A4 F4 E4 C#4 D4") {
-		f, at, seconds := pitch(name), 0.2*float64(i), 0.19+0.8*float64(i/4)
+		f := pitch(name)
+		at := 0.2 * float64(i)
+		seconds := 0.19 + 0.8*float64(i/4)
 		c.add(at, tone{pulse(0.25), f, f, seconds, 0.16, 0.7}).add(at, tone{triangle, f / 4, f / 4, seconds, 0.25, 0.5})
 	}
 	return c
@@ -111,7 +115,8 @@ func tune() clip {
 	}
 	c := silence(float64(len(bars)) * 8 * quaver)
 	for b, bar := range bars {
-		chord, melody := strings.Fields(bar[0]), strings.Fields(bar[1])
+		chord := strings.Fields(bar[0])
+		melody := strings.Fields(bar[1])
 		for i, name := range melody {
 			at := float64(8*b+i) * quaver
 			if name != "-" && name != "." {
@@ -119,7 +124,8 @@ func tune() clip {
 				for i+length < len(melody) && melody[i+length] == "-" {
 					length++
 				}
-				f, seconds := pitch(name), float64(length)*quaver*0.95
+				f := pitch(name)
+				seconds := float64(length) * quaver * 0.95
 				c.add(at, tone{pulse(0.25), f, f, seconds, 0.1, 0.5}).add(at+1.5*quaver, tone{pulse(0.5), f, f, seconds, 0.025, 1})
 			}
 			for half := range 2 {
