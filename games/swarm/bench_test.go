@@ -24,7 +24,8 @@ func movePlainly(places []Place, velocities []Velocity) {
 // any cost that only some steps pay.
 func againstPlain(b *testing.B, n int, step func()) {
 	const untimed, timed = 3, 5
-	places, velocities := slices.Repeat([]Place{{1, 1}}, n), slices.Repeat([]Velocity{{1, 2}}, n)
+	places := slices.Repeat([]Place{{1, 1}}, n)
+	velocities := slices.Repeat([]Velocity{{1, 2}}, n)
 	sides := [...]func(){
 		step,
 		func() { movePlainly(places, velocities) },
@@ -36,7 +37,8 @@ func againstPlain(b *testing.B, n int, step func()) {
 		for side, run := range sides {
 			for i := range untimed + timed {
 				began := time.Now()
-				if run(); i >= untimed {
+				run()
+				if i >= untimed {
 					took := time.Since(began)
 					times[side], totals[side] = append(times[side], took), totals[side]+took
 				}

@@ -37,7 +37,8 @@ func (c census) eachRun(visit func(Brood, []Place)) {
 		for len(broods) > 0 {
 			n := leadingRun(broods)
 			visit(broods[0], places[:n])
-			places, broods = places[n:], broods[n:]
+			places = places[n:]
+			broods = broods[n:]
 		}
 	}
 	if c.storage.Current() == Archetype {

@@ -60,7 +60,8 @@ func TestTheSizeIsDecimal(t *testing.T) {
 func TestSavesAndReplaysCoverBothStoragesAndTheSwitches(t *testing.T) {
 	for _, switches := range [][]uint64{nil, {5}, {5, 12}, {5, 20}} {
 		folder := t.TempDir()
-		saved, recorded := filepath.Join(folder, "swarm.db"), filepath.Join(folder, "swarm.replay")
+		saved := filepath.Join(folder, "swarm.db")
+		recorded := filepath.Join(folder, "swarm.replay")
 		run := func(args ...string) summary {
 			return launch(t, switchingAt(switches...), append(args, "-entities", "2000", "-seed", "1")...)
 		}

@@ -102,7 +102,8 @@ func (g *Register[E]) forwards(first, n int) iter.Seq[E] {
 			if !yield(g.Handles[i]) {
 				return
 			}
-			if i++; i == len(g.Handles) {
+			i++
+			if i == len(g.Handles) {
 				i = 0
 			}
 		}
@@ -118,7 +119,8 @@ func (g *Register[E]) backwards(first, n int) iter.Seq[E] {
 			if i == 0 {
 				i = len(g.Handles)
 			}
-			if i--; !yield(g.Handles[i]) {
+			i--
+			if !yield(g.Handles[i]) {
 				return
 			}
 		}

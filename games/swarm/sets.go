@@ -53,7 +53,8 @@ func newSets(app *engine.App) *sets {
 
 // catchUp brings the sets to the simulation's tick, wherever a switch, a load or a seek has taken that.
 func (s *sets) catchUp() {
-	rules, now := *s.rules, timeOf(s.app.Ticks())
+	rules := *s.rules
+	now := timeOf(s.app.Ticks())
 	switch {
 	case !rules.valid(), rules == s.heldRules && now == s.heldTime:
 	case rules == s.heldRules && now == s.heldTime+1:
@@ -63,7 +64,8 @@ func (s *sets) catchUp() {
 		s.motes.reset(rules)
 		s.scratch.swarmAt(rules, now, s.add)
 	}
-	s.heldRules, s.heldTime = rules, now
+	s.heldRules = rules
+	s.heldTime = now
 }
 
 // tick does what the archetype side's systems do, in their order.

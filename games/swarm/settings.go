@@ -46,7 +46,8 @@ func (k *Keys) jobs() []*[]input.Key {
 
 // validate blames a key with two jobs on the one that does not usually have it.
 func (s *Settings) validate() error {
-	jobs, usual := s.Keys.jobs(), new(defaults().Keys).jobs()
+	jobs := s.Keys.jobs()
+	usual := new(defaults().Keys).jobs()
 	for i, this := range jobs {
 		for _, key := range *this {
 			shares := func(other *[]input.Key) bool { return other != this && slices.Contains(*other, key) }

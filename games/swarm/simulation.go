@@ -42,7 +42,8 @@ func simulate(app *engine.App, entities int, start Storage) {
 	// A driver runs once for each tick, even one that is rolled back and repeated, and with no window too.
 	outside := Outside{newSets(app), &meter{}}
 	*engine.Resource[Outside](app.View()) = outside
-	storage, rules := engine.StateOf[Storage](w), engine.ReadResource[Rules](w)
+	storage := engine.StateOf[Storage](w)
+	rules := engine.ReadResource[Rules](w)
 	app.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
 		if !rules.valid() {
 			return fmt.Errorf("the saved swarm has %d entities; it must have from 1 to %d", rules.Entities, maxEntities)
@@ -60,7 +61,8 @@ func simulate(app *engine.App, entities int, start Storage) {
 }
 
 func switchStorage(s *engine.System) func() {
-	commands, storage := engine.CommandsOf[SwitchStorage](s), engine.StateOf[Storage](s)
+	commands := engine.CommandsOf[SwitchStorage](s)
+	storage := engine.StateOf[Storage](s)
 	return func() {
 		for range commands.All() {
 			storage.Go(!storage.Current())

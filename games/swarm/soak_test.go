@@ -24,7 +24,8 @@ func TestSoak(t *testing.T) {
 			if err := step(inputs); err != nil {
 				return err
 			}
-			if ticks++; storage.Current() != Storage(bits.Len(ticks/firstTurn)%2 == 1) {
+			ticks++
+			if storage.Current() != Storage(bits.Len(ticks/firstTurn)%2 == 1) {
 				app.Command(0, SwitchStorage{})
 			}
 			motes := app.Sim().Len()

@@ -54,7 +54,8 @@ func TestAHundredthAreBornChangeTablesOrDieInEveryTick(t *testing.T) {
 func TestBothStoragesAndEverySwitchGiveTheSameSwarm(t *testing.T) {
 	for _, n := range []int{1, 2, 29, 31, 299, 300, 301, 1000, 12_345} {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
-			tables, sets := newApp(t, options(1), n, Archetype), newApp(t, options(2), n, Sparse)
+			tables := newApp(t, options(1), n, Archetype)
+			sets := newApp(t, options(2), n, Sparse)
 			switching := newApp(t, options(2), n, Archetype)
 			for round := range 10 {
 				want := resultOf(tables)
@@ -82,7 +83,8 @@ func TestBroodsStayTogetherAndInViewPastTheWrapOfTheirClock(t *testing.T) {
 	for _, storage := range []Storage{Archetype, Sparse} {
 		app := newApp(t, options(1), n, storage)
 		tick(t, app, 8200)
-		runs, seen := 0, 0
+		runs := 0
+		seen := 0
 		newCensus(app.Sim(), app.View()).eachRun(func(b Brood, places []Place) {
 			runs++
 			equal(t, "an age is within a lifetime", b.age(timeOf(app.Ticks())) < lifetime, true)
@@ -112,7 +114,8 @@ func TestARunEndsAtTheFirstOtherBrood(t *testing.T) {
 
 func TestARestoreBringsBackEitherStorage(t *testing.T) {
 	for _, storage := range []Storage{Archetype, Sparse} {
-		app, other := newApp(t, options(1), 2000, storage), newApp(t, options(1), 700, Sparse)
+		app := newApp(t, options(1), 2000, storage)
+		other := newApp(t, options(1), 700, Sparse)
 		tick(t, app, 5)
 		tick(t, other, 4) // the tick before, but of another swarm
 		var snapshot engine.Snapshot

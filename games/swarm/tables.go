@@ -19,7 +19,8 @@ func propelYoung(s *engine.System) func() {
 }
 
 func driftAll(s *engine.System) func() {
-	motes, rules := archetype.NewQuery3[Place, Velocity, Brood](s, archetype.Read[Brood]()), engine.ReadResource[Rules](s)
+	motes := archetype.NewQuery3[Place, Velocity, Brood](s, archetype.Read[Brood]())
+	rules := engine.ReadResource[Rules](s)
 	var flow current
 	drift := func(chunk archetype.Chunk3[Place, Velocity, Brood]) { flow.drift(chunk.Columns()) }
 	return func() {
@@ -29,7 +30,8 @@ func driftAll(s *engine.System) func() {
 }
 
 func giveBirth(s *engine.System) func() {
-	rules, nursery := engine.ReadResource[Rules](s), newNursery(s)
+	rules := engine.ReadResource[Rules](s)
+	nursery := newNursery(s)
 	var newborn litter
 	return func() {
 		newborn.bear(*rules, timeOf(s.Ticks()))
@@ -38,7 +40,9 @@ func giveBirth(s *engine.System) func() {
 }
 
 func comeOfAge(s *engine.System) func() {
-	rules, motes, thrust := engine.ReadResource[Rules](s), engine.ReadResource[register](s), archetype.Of[Thrust](s)
+	rules := engine.ReadResource[Rules](s)
+	motes := engine.ReadResource[register](s)
+	thrust := archetype.Of[Thrust](s)
 	return func() {
 		// Forwards, so that they join the other table in the order in which die wants to find them.
 		for e := range motes.forwards(rules.firstGrown(timeOf(s.Ticks())), rules.births()) {
@@ -48,7 +52,8 @@ func comeOfAge(s *engine.System) func() {
 }
 
 func die(s *engine.System) func() {
-	rules, motes := engine.ReadResource[Rules](s), engine.ReadResource[register](s)
+	rules := engine.ReadResource[Rules](s)
+	motes := engine.ReadResource[register](s)
 	return func() {
 		for e := range motes.backwards(rules.firstDead(timeOf(s.Ticks())), rules.births()) {
 			s.Despawn(e)
@@ -57,7 +62,8 @@ func die(s *engine.System) func() {
 }
 
 func fillTables(s *engine.System) func() {
-	rules, nursery := engine.ReadResource[Rules](s), newNursery(s)
+	rules := engine.ReadResource[Rules](s)
+	nursery := newNursery(s)
 	var scratch litter
 	return func() {
 		nursery.motes.reset(*rules)
@@ -66,7 +72,8 @@ func fillTables(s *engine.System) func() {
 }
 
 func emptyTables(s *engine.System) func() {
-	all, motes := archetype.NewQuery1[Brood](s, archetype.Read[Brood]()), engine.Resource[register](s)
+	all := archetype.NewQuery1[Brood](s, archetype.Read[Brood]())
+	motes := engine.Resource[register](s)
 	return func() {
 		s.DespawnAll(all)
 		motes.Handles = nil

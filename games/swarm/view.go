@@ -33,7 +33,8 @@ func present(app *engine.App) {
 }
 
 func readKeys(s *engine.System) func() {
-	keys, state := &engine.ReadResource[Settings](s).Keys, engine.ReadResource[input.State](s)
+	keys := &engine.ReadResource[Settings](s).Keys
+	state := engine.ReadResource[input.State](s)
 	fullscreen := engine.NewWriter[render.ToggleFullscreen](s)
 	return func() {
 		if slices.ContainsFunc(keys.Switch, state.Pressed) {
@@ -49,9 +50,11 @@ func readKeys(s *engine.System) func() {
 }
 
 func showTitle(s *engine.System) func() {
-	screen, storage := engine.Resource[render.Screen](s), engine.StateOf[Storage](s.Sim())
+	screen := engine.Resource[render.Screen](s)
+	storage := engine.StateOf[Storage](s.Sim())
 	return func() {
-		if screen.Title = title + " - archetype"; storage.Current() == Sparse {
+		screen.Title = title + " - archetype"
+		if storage.Current() == Sparse {
 			screen.Title = title + " - sparse"
 		}
 	}
@@ -59,7 +62,8 @@ func showTitle(s *engine.System) func() {
 
 // drawMotes sorts whole runs by colour, so all that it does for each mote is to compare its brood and copy its place.
 func drawMotes(s *engine.System) func() {
-	canvas, swarm := render.NewCanvas(s), newCensus(s.Sim(), s)
+	canvas := render.NewCanvas(s)
+	swarm := newCensus(s.Sim(), s)
 	var runs [ages][springs][][]Place
 	for age := range runs {
 		for spring := range runs[age] {
@@ -102,6 +106,7 @@ func colorOf(spring int, life float32) render.Color {
 		{0xffc247, 0xff3d6e}, {0x4de8ff, 0x3d5cff}, {0xff6fb5, 0x8a3dff}, {0x6dffc4, 0x119cd9},
 		{0xff9447, 0xd92b8f}, {0x7db8ff, 0x7a45ff}, {0xffe27a, 0xff6a2b}, {0x3df2e0, 0x2b6bff},
 	}
-	fresh, old := render.Hex(inks[spring][0]), render.Hex(inks[spring][1])
+	fresh := render.Hex(inks[spring][0])
+	old := render.Hex(inks[spring][1])
 	return render.Hex(0xffffff).Lerp(fresh, 0.3+6*life).Lerp(old, 1.7*life-0.25).Alpha(3 * (1 - life))
 }

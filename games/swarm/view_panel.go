@@ -31,8 +31,10 @@ func (s Storage) color() render.Color {
 
 // drawPanel shows the count, the two storages' tick times, and a graph each of ticks and frames.
 func drawPanel(s *engine.System) func() {
-	pen, swarm := render.NewCanvas(s).Screen(panelLayer), newCensus(s.Sim(), s)
-	rules, ticks := engine.ReadResource[Rules](s.Sim()), engine.ReadResource[Outside](s).ticks
+	pen := render.NewCanvas(s).Screen(panelLayer)
+	swarm := newCensus(s.Sim(), s)
+	rules := engine.ReadResource[Rules](s.Sim())
+	ticks := engine.ReadResource[Outside](s).ticks
 	help := "No key switches the storage"
 	if keys := engine.ReadResource[Settings](s).Keys.Switch; len(keys) > 0 {
 		help = "[" + keys[0].String() + "] switches the storage"
@@ -43,7 +45,8 @@ func drawPanel(s *engine.System) func() {
 		medians   [2]float32
 	)
 	return func() {
-		now, current := time.Now(), swarm.storage.Current()
+		now := time.Now()
+		current := swarm.storage.Current()
 		if !lastFrame.IsZero() {
 			frames.add(now.Sub(lastFrame), current)
 		}
@@ -56,13 +59,16 @@ func drawPanel(s *engine.System) func() {
 		pen.Text(string(append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...)), at(left, 52), render.TextStyle{Size: 12, Color: dim})
 
 		for i, storage := range [...]Storage{Archetype, Sparse} {
-			style, y := render.TextStyle{Size: 14, Color: storage.color().Alpha(0.55)}, 74+18*float32(i)
+			style := render.TextStyle{Size: 14, Color: storage.color().Alpha(0.55)}
+			y := 74 + 18*float32(i)
 			if storage == current {
 				medians[i] = ticks.quantile(0.5, storage) // the other keeps its last, for comparison
-				style.Color, style.Bold = storage.color(), true
+				style.Color = storage.color()
+				style.Bold = true
 			}
 			pen.Text(storage.String(), at(left, y), style)
-			if style.Align = render.Right; medians[i] > 0 {
+			style.Align = render.Right
+			if medians[i] > 0 {
 				pen.Text(string(append(appendMillis(digits[:0], medians[i]), " a tick"...)), at(right, y), style)
 			}
 		}
@@ -75,14 +81,16 @@ func drawPanel(s *engine.System) func() {
 // drawGraph draws a bar for each reading, newest on the right, under the median and the scale.
 func drawGraph(pen render.Pen, corner engine.Vec2, name string, m *meter) {
 	// Powers of two keep the scale still. It cuts off the odd stall, such as that of a switch.
-	top, high := float32(0.25), 1.2*m.quantile(0.95, Archetype, Sparse)
+	top := float32(0.25)
+	high := 1.2 * m.quantile(0.95, Archetype, Sparse)
 	for top < high {
 		top *= 2
 	}
 	var digits [32]byte
 	style := render.TextStyle{Size: 11, Color: bright}
 	pen.Text(string(appendMillis(append(append(digits[:0], name...), ' '), m.quantile(0.5, Archetype, Sparse))), corner, style)
-	style.Color, style.Align = dim, render.Right
+	style.Color = dim
+	style.Align = render.Right
 	pen.Text(string(appendMillis(append(digits[:0], "0 to "...), top)), corner.Add(at(graphWidth, 0)), style)
 
 	plot := rect(corner.X, corner.Y+16, graphWidth, graphHeight)
