@@ -65,7 +65,8 @@ func quitOnEscape(s *engine.System) func() {
 
 // drawRink lights up the hole for a moment when a puck goes in.
 func drawRink(s *engine.System) func() {
-	pen, sunk := render.NewCanvas(s).World(-1), engine.NewReader[Sunk](s.Sim())
+	pen := render.NewCanvas(s).World(-1)
+	sunk := engine.NewReader[Sunk](s.Sim())
 	flash := engine.Local[float32](s)
 	return func() {
 		*flash = max(*flash-2*s.Delta(), 0)
@@ -81,7 +82,8 @@ func drawRink(s *engine.System) func() {
 
 func drawScore(s *engine.System) func() {
 	pen := render.NewCanvas(s).World(1)
-	round, stage := engine.ReadResource[Round](s.Sim()), engine.StateOf[Stage](s.Sim())
+	round := engine.ReadResource[Round](s.Sim())
+	stage := engine.StateOf[Stage](s.Sim())
 	write := func(text string, y, size float32, color render.Color) {
 		pen.Text(text, engine.Vec2{Y: y}, render.TextStyle{Size: size, Color: color, Bold: true, Align: render.Center, VAlign: render.Middle})
 	}
@@ -92,7 +94,8 @@ func drawScore(s *engine.System) func() {
 			write("Press Space to play again", -2, 0.5, mist)
 			return
 		}
-		left, top := (1-round.Clock.Fraction())*rinkWidth/2, float32(rinkHeight/2+0.15)
+		left := (1 - round.Clock.Fraction()) * rinkWidth / 2
+		top := float32(rinkHeight/2 + 0.15)
 		pen.Line(engine.Vec2{X: -left, Y: top}, engine.Vec2{X: left, Y: top}, 0.1, blue)
 		write("Push the pucks into the hole, with the arrow keys or WASD", -rinkHeight/2-0.6, 0.35, mist)
 	}

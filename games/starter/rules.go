@@ -99,7 +99,8 @@ func discs[T any](s *engine.System, radius, drag float32, color render.Color) fu
 }
 
 func beginRound(s *engine.System) func() {
-	round, spawnPlayer := engine.Resource[Round](s), discs[Player](s, playerRadius, 4, blue)
+	round := engine.Resource[Round](s)
+	spawnPlayer := discs[Player](s, playerRadius, 4, blue)
 	return func() {
 		*round = Round{Clock: s.Timer(roundSeconds)}
 		spawnPlayer(engine.Vec2{X: -6})
@@ -135,7 +136,8 @@ func steerByComputer(s *engine.System) func() {
 			}
 		}
 		for at, velocity := range players.All() {
-			target, outwards := puck, puck.Normalized()
+			target := puck
+			outwards := puck.Normalized()
 			if at.Vec().Sub(puck).Normalized().Dot(outwards) < 0.95 { // not yet behind it
 				target = puck.Add(outwards.Mul(1.5))
 			}
@@ -151,7 +153,8 @@ func accelerate(velocity *engine.Velocity, heading engine.Vec2, seconds float32)
 
 func sinkPucks(s *engine.System) func() {
 	pucks := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Puck]())
-	round, sunk := engine.Resource[Round](s), engine.NewWriter[Sunk](s)
+	round := engine.Resource[Round](s)
+	sunk := engine.NewWriter[Sunk](s)
 	return func() {
 		for row := range pucks.Rows() {
 			if row.Get().Vec().Len() < holeRadius {
@@ -165,7 +168,8 @@ func sinkPucks(s *engine.System) func() {
 
 func dealPucks(s *engine.System) func() {
 	pucks := archetype.NewQuery1[Puck](s, archetype.Read[Puck]())
-	spawnPuck, random := discs[Puck](s, puckRadius, 0.6, gold), s.Rand()
+	spawnPuck := discs[Puck](s, puckRadius, 0.6, gold)
+	random := s.Rand()
 	return func() {
 		for range pucksAtOnce - pucks.Count() {
 			around := engine.Direction(2 * math.Pi * random.Float32())
@@ -175,7 +179,8 @@ func dealPucks(s *engine.System) func() {
 }
 
 func runClock(s *engine.System) func() {
-	round, stage := engine.Resource[Round](s), engine.StateOf[Stage](s)
+	round := engine.Resource[Round](s)
+	stage := engine.StateOf[Stage](s)
 	return func() {
 		if round.Clock.Tick() {
 			stage.Go(Over)

@@ -23,7 +23,8 @@ func TestAPuckThatIsPushedIntoTheHoleScores(t *testing.T) {
 	g, round := start(t, false)
 	g.Step(1)
 	// One puck goes between the player and the hole, and the others along the far wall.
-	pucks, next := archetype.NewQuery1[engine.Position](g.Sim(), archetype.With[Puck]()), engine.Position{X: -3}
+	pucks := archetype.NewQuery1[engine.Position](g.Sim(), archetype.With[Puck]())
+	next := engine.Position{X: -3}
 	for at := range pucks.All() {
 		*at, next = next, engine.Position{X: next.X + 1, Y: 3}
 	}
@@ -55,7 +56,8 @@ func TestARoundEndsOnTimeAndCanBePlayedAgain(t *testing.T) {
 func TestTheKeysSteerAndQuit(t *testing.T) {
 	app := launcher.NewApp(game(), engine.Options{Seed: 1})
 	app.SetChecked(true)
-	g, keys := enginetest.New(t, app), input.DevicesOf(app)
+	g := enginetest.New(t, app)
+	keys := input.DevicesOf(app)
 	players := archetype.NewQuery1[engine.Position](g.Sim(), archetype.With[Player]())
 
 	keys.Press(input.KeyArrowUp)
