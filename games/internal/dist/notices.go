@@ -54,9 +54,11 @@ func (t target) notices(program string) (string, error) {
 
 // addLicences adds, by title, the licence files from the package's folder up to its module's. There must be one.
 func (p pkg) addLicences(texts map[string]string) error {
-	owner, top := "Go", strings.TrimSuffix(p.Dir, "/src/"+p.ImportPath)
+	owner := "Go"
+	top := strings.TrimSuffix(p.Dir, "/src/"+p.ImportPath)
 	if !p.Standard {
-		owner, top = strings.TrimSpace(p.Module.Path+" "+p.Module.Version), p.Module.Dir
+		owner = strings.TrimSpace(p.Module.Path + " " + p.Module.Version)
+		top = p.Module.Dir
 	}
 	found := p.Module.Main
 	for folder := p.Dir; top != "" && strings.HasPrefix(folder, top); folder = filepath.Dir(folder) {
@@ -73,7 +75,8 @@ func (p pkg) addLicences(texts map[string]string) error {
 			if err != nil {
 				return err
 			}
-			texts[owner+": "+path[len(top)+1:]], found = string(text), true
+			texts[owner+": "+path[len(top)+1:]] = string(text)
+			found = true
 		}
 	}
 	if !found {

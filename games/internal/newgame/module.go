@@ -51,7 +51,8 @@ func goMod(clone, name string) ([]byte, error) {
 		return nil, fmt.Errorf("a go.mod cannot point to %s, which has a backslash; move the clone", clone)
 	}
 	cmd := exec.Command("go", "mod", "edit", "-json")
-	cmd.Dir, cmd.Stderr = clone, os.Stderr
+	cmd.Dir = clone
+	cmd.Stderr = os.Stderr
 	text, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("read the engine's go.mod: %w", err)

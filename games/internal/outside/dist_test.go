@@ -24,7 +24,8 @@ func TestArchivesForLinuxPlay(t *testing.T) {
 	everywhere := []string{"libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "libresolv.so.2", "ld-linux-x86-64.so.2", "libGL.so.1"}
 	for _, game := range games {
 		t.Run(game, func(t *testing.T) {
-			name, elsewhere := game+"-linux-amd64", in(t, t.TempDir())
+			name := game + "-linux-amd64"
+			elsewhere := in(t, t.TempDir())
 			elsewhere.run("tar", "-xzf", filepath.Join(clone, ".dist", name+".tar.gz"))
 			checkNotices(t, os.DirFS(elsewhere.folder), name)
 
@@ -38,7 +39,8 @@ func TestArchivesForLinuxPlay(t *testing.T) {
 				t.Errorf("in a window, it ended with %+v, showing %d colours", end, len(colors))
 			}
 			args := []string{"-headless", "-seed", "1", "-ticks", "100", "-json"}
-			got, want := elsewhere.run(program, args...), in(t, clone).run("go", append([]string{"run", "./games/" + game}, args...)...)
+			got := elsewhere.run(program, args...)
+			want := in(t, clone).run("go", append([]string{"run", "./games/" + game}, args...)...)
 			if parse[summary](t, got) != parse[summary](t, want) {
 				t.Errorf("headless, it ended with %s and the clone's with %s", got, want)
 			}

@@ -29,7 +29,8 @@ func TestANewGameBuildsPassesItsTestsAndPlays(t *testing.T) {
 
 // The game is only listed, since the engine would be compiled again for its new path.
 func TestTheCloneCanHaveAnOddName(t *testing.T) {
-	link, home := filepath.Join(t.TempDir(), odd), t.TempDir()
+	link := filepath.Join(t.TempDir(), odd)
+	home := t.TempDir()
 	if err := os.Symlink(clone, link); err != nil {
 		t.Fatal(err)
 	}

@@ -115,7 +115,8 @@ func play(t *testing.T, program, key string, args ...string) (summary, map[uint3
 
 	file := must(os.Open(filepath.Join(desktop.folder, "last.png")))
 	defer func() { _ = file.Close() }()
-	picture, colors := must(png.Decode(file)), map[uint32]int{}
+	picture := must(png.Decode(file))
+	colors := map[uint32]int{}
 	for y := range picture.Bounds().Dy() {
 		for x := range picture.Bounds().Dx() {
 			r, g, b, _ := picture.At(x, y).RGBA()

@@ -95,7 +95,8 @@ func bodies(app *engine.App) (int, error) {
 
 // findField follows pointers and fields, to a limited depth.
 func findField(v reflect.Value, name string, depth int) reflect.Value {
-	if v = reflect.Indirect(v); v.Kind() != reflect.Struct || depth == 0 {
+	v = reflect.Indirect(v)
+	if v.Kind() != reflect.Struct || depth == 0 {
 		return reflect.Value{}
 	}
 	found := v.FieldByName(name)

@@ -36,7 +36,8 @@ const (
 func Run[S any](t *testing.T, game launcher.Game[S], restart func(*engine.App), args ...string) {
 	t.Helper()
 	report, err := play(t, *length, game, restart, args...)
-	if t.Log(report); err != nil {
+	t.Log(report)
+	if err != nil {
 		t.Error(err)
 	}
 }
@@ -111,16 +112,21 @@ func (r *run) step(app *engine.App) error {
 		if over {
 			return fmt.Errorf("the match is still over at tick %d, after a restart", app.Ticks())
 		}
-		if r.unsettled = 0; r.due {
-			r.leg, r.phase, r.due = r.leg+1, 0, false
+		r.unsettled = 0
+		if r.due {
+			r.leg = r.leg + 1
+			r.phase = 0
+			r.due = false
 			return readAll(r.gauges, app)
 		}
 	case app.Ticks() >= uint64(r.leg*leg), over:
-		if r.due = app.Ticks() >= uint64(r.leg*leg); over {
+		r.due = app.Ticks() >= uint64(r.leg*leg)
+		if over {
 			r.matches++
 		}
 		r.restart(app)
-		r.restarts, r.unsettled = r.restarts+1, settling
+		r.restarts = r.restarts + 1
+		r.unsettled = settling
 	default:
 		r.phase++
 		return r.disturb(app, min(leg-settling, longestRound))
