@@ -171,7 +171,8 @@ type (
 }
 
 func TestTheManualMayNotTeachADeprecatedName(t *testing.T) {
-	c, files := compile(t), token.NewFileSet()
+	c := compile(t)
+	files := token.NewFileSet()
 	for _, file := range parseFolder(t, files, "../archetype") {
 		for _, declaration := range file.Decls {
 			if f, ok := declaration.(*ast.FuncDecl); ok && f.Name.Name == "NewWorld" {

@@ -60,7 +60,8 @@ func (c compiled) checkPage(path, text, given string) (errs []error) {
 		from := func(offset int) string {
 			return fmt.Sprintf("//line %s:%d\n", path, 1+strings.Count(text[:at[2]+offset], "\n"))
 		}
-		statements, done := "", 0
+		statements := ""
+		done := 0
 		for _, d := range declaration.FindAllStringIndex(code, -1) {
 			statements += from(done) + code[done:d[0]]
 			source.WriteString(from(d[0]) + code[d[0]:d[1]])

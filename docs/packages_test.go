@@ -21,11 +21,13 @@ type compiled struct {
 
 func compile(t *testing.T) compiled {
 	t.Helper()
-	c, exports := compiled{files: token.NewFileSet()}, map[string]string{}
+	c := compiled{files: token.NewFileSet()}
+	exports := map[string]string{}
 	const format = "{{if .GoFiles}}{{.ImportPath}} {{.Name}} {{.Export}}{{end}}"
 	for line := range strings.Lines(goCommand(t, "1", "list", "-export", "-deps", "-f", format, "./...")) {
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3)
-		path, name := fields[0], fields[1]
+		path := fields[0]
+		name := fields[1]
 		exports[path] = fields[2]
 		if strings.HasPrefix(path, module) && name != "main" && !internal(path) {
 			c.public = append(c.public, path)

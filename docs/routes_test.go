@@ -82,7 +82,8 @@ type client struct {
 // routeFacts lists the inspector's routes, the requests that each accepts, and the fields that it reads and gives.
 func routeFacts(t *testing.T) []string {
 	t.Helper()
-	patterns, mux := routePatterns(t), http.NewServeMux()
+	patterns := routePatterns(t)
+	mux := http.NewServeMux()
 	for _, pattern := range patterns {
 		mux.Handle(pattern, http.NotFoundHandler())
 	}
@@ -130,9 +131,11 @@ func newClient(t *testing.T) *client {
 	inspect.Offer(app, "barrel", prefab)
 	archetype.Of[engine.Rotation](w) // so that a level can hold these
 	archetype.Of[engine.ChildOf](w)
-	position, velocity := componentID[engine.Position](w), componentID[engine.Velocity](w)
+	position := componentID[engine.Position](w)
+	velocity := componentID[engine.Velocity](w)
 	app.Add(engine.Update, func(s *engine.System) func() {
-		score, tocks := engine.Resource[Score](s), engine.NewWriter[Tock](s)
+		score := engine.Resource[Score](s)
+		tocks := engine.NewWriter[Tock](s)
 		engine.NewReader[Tock](s)
 		return func() {
 			score.Points++

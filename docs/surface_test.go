@@ -48,7 +48,8 @@ func (s *surface) addPackage(p *types.Package) {
 
 func (s *surface) addType(t *types.Named) {
 	at := s.homes.of(t)
-	pkg, name := at.pkg, at.name
+	pkg := at.pkg
+	name := at.name
 	if s.seen[t] || !strings.HasPrefix(pkg, module) {
 		return
 	}
@@ -148,7 +149,8 @@ func (s *surface) signature(pkg string, f *types.Signature) string {
 		}
 		return spelt
 	}
-	params, results := list(f.Params()), strings.Join(list(f.Results()), ", ")
+	params := list(f.Params())
+	results := strings.Join(list(f.Results()), ", ")
 	if last := len(params) - 1; f.Variadic() {
 		params[last] = "..." + strings.TrimPrefix(params[last], "[]")
 	}
@@ -186,7 +188,8 @@ func (l library) Import(path string) (*types.Package, error) {
 // factsOf describes a public package p. Source before a "||" is that of an internal package, which p imports.
 func factsOf(t *testing.T, source string, recorded []string) []string {
 	t.Helper()
-	files, packages := token.NewFileSet(), library{}
+	files := token.NewFileSet()
+	packages := library{}
 	check := func(path, source string) *types.Package {
 		file, err := parser.ParseFile(files, "", source, 0)
 		if err != nil {
