@@ -243,10 +243,10 @@ func (w *World) relinkChunks(from, to *table, n int, arrived func(run)) {
 	to.setChunks(slices.Insert(to.chunks, to.len/storage.ChunkRows, from.chunks[:n]...))
 	from.setChunks(slices.Delete(from.chunks, 0, n))
 	rows := n * storage.ChunkRows
-	to.len = to.len + rows
-	to.capacity = to.capacity + rows
-	from.len = from.len - rows
-	from.capacity = from.capacity - rows
+	to.len += rows
+	to.capacity += rows
+	from.len -= rows
+	from.capacity -= rows
 }
 
 // settleRun puts the first of entities, which are alive, in the rows of r.

@@ -72,7 +72,7 @@ func (c *cursor) advance() bool {
 	for c.table < len(c.tables) {
 		t := c.tables[c.table]
 		if c.row >= t.len {
-			c.table = c.table + 1
+			c.table++
 			c.row = 0
 			continue
 		}

@@ -148,8 +148,8 @@ func (r *restorer) fill(from *source, rows run) {
 			}
 		}
 	}
-	from.row = from.row + rows.len
-	from.chunk = from.chunk + 1
+	from.row += rows.len
+	from.chunk++
 }
 
 func (r *restorer) read(saved *savedValues, first int, dst unsafe.Pointer, n int) {

@@ -43,8 +43,8 @@ func (w *World) validate() error {
 		if err := w.validateRows(t); err != nil {
 			return fmt.Errorf("table %v: %w", t, err)
 		}
-		rows = rows + t.len
-		chunks = chunks + len(t.chunks)
+		rows += t.len
+		chunks += len(t.chunks)
 	}
 	for number, t := range w.owners {
 		if t != nil {

@@ -126,7 +126,7 @@ func (a *allocations) after(before uint64) (each uint64, always bool) {
 		a.rest = allocatingRuns
 		return 0, false
 	}
-	a.runs = a.runs + 1
+	a.runs++
 	a.count = a.count + a.stats.Mallocs - before
 	a.accepted = a.runs == allocatingRuns // it is pointed out once
 	return a.count / uint64(a.runs), a.accepted

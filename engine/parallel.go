@@ -57,7 +57,7 @@ func (b *batch) plan() [][]*System {
 func saving(systems []*System) time.Duration {
 	var sum, longest time.Duration
 	for _, s := range systems {
-		sum = sum + s.times.expected
+		sum += s.times.expected
 		longest = max(longest, s.times.expected)
 	}
 	return sum - longest

@@ -17,7 +17,7 @@ type times struct {
 
 func (t *times) add(took time.Duration) {
 	t.runs++
-	t.total = t.total + took
+	t.total += took
 	t.longest = max(t.longest, took)
 	t.last, t.expected = took, min(t.last, took) // one stall is no reason to wake a thread
 }

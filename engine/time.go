@@ -75,9 +75,9 @@ func (a *App) Frame(elapsed time.Duration) error {
 	a.framed, a.frameDelta = true, float32(elapsed.Seconds())
 	a.owed += time.Duration(float64(elapsed)*(a.scale+a.drift)) + time.Duration(a.steps)*period
 	a.steps = 0
-	a.unsampled = a.unsampled + elapsed
+	a.unsampled += elapsed
 	for a.owed >= period && !a.Done() {
-		a.owed = a.owed - period
+		a.owed -= period
 		a.unsampled = 0
 		if err := a.tick(a.owed < period); err != nil {
 			return err

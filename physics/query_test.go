@@ -82,7 +82,7 @@ func TestQueriesAgreeWithTestingEveryFixture(t *testing.T) {
 				var out box2d.B2RayCastOutput
 				if f.RayCast(&out, box2d.B2RayCastInput{P1: widen(from), P2: widen(to), MaxFraction: 1}, child) {
 					nearest = min(nearest, out.Fraction)
-					crossings = crossings + 1
+					crossings++
 				}
 				gap = min(gap, distance(probe, f, child))
 			}

@@ -173,8 +173,8 @@ func writeLayers(items []batch.Item, rows []int32, layers []Layer, band batch.Ba
 	for i, row := range rows {
 		group := batch.Group(int32(layers[row]), band)
 		items[i].Keys[batch.GroupKey] = group
-		some = some | group
-		every = every & group
+		some |= group
+		every &= group
 	}
 	return some == every
 }

@@ -110,8 +110,8 @@ func (s *Slots) TakeRun(p Place, entities []Entity) {
 			taken := slots[index]
 			slots[index] = slot{taken.generation + 1, p + Place(i)}
 			entities[i] = Entity{index, taken.generation + 1}
-			i = i + 1
-			index = index + step
+			i++
+			index += step
 			free = uint32(taken.place)
 			if free-index != 0 || free == 0 || i >= len(entities) {
 				break

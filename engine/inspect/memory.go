@@ -41,7 +41,7 @@ func (c *churn) before(d archetype.Dynamic, entities int) bool {
 		return false
 	}
 	c.wait = 1 + entities/churnEntities
-	c.samples = c.samples + 1
+	c.samples++
 	c.weight = 1 / float32(max(min(c.samples, churnTicks/2/c.wait), min(c.samples, 2)))
 	for _, t := range d.Tables() {
 		own := c.of(t)

@@ -63,7 +63,7 @@ func (c *cursor) fill(n int64) error {
 		return errCutOff
 	}
 	c.content = slices.Grow(c.content[:0], int(n))[:n]
-	c.offset = c.offset + n
+	c.offset += n
 	return readFull(c.in, c.content)
 }
 

@@ -165,7 +165,7 @@ func (db *database) storeRows(slot, table string, entities []storage.Entity, sch
 			cells = cells[:1]
 			for _, e := range entities[:rows] {
 				cells = appendCells(append(cells, int64(ordinal), e.Number()), schema, columns, &values)
-				ordinal = ordinal + 1
+				ordinal++
 			}
 			_, err = insert.ExecContext(db.ctx, cells...)
 		}

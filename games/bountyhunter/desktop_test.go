@@ -127,7 +127,7 @@ func find(picture image.Image, want render.Color, around engine.Vec2, reach floa
 		for x := range designSize {
 			at := engine.Vec2{X: float32(x) + 0.5 - designSize/2, Y: designSize/2 - float32(y) - 0.5}.Mul(1 / zoom)
 			if off := at.Sub(around); max(off.X, -off.X, off.Y, -off.Y) <= reach && colorAt(picture, x, y) == want {
-				n = n + 1
+				n++
 				center = center.Add(at)
 			}
 		}

@@ -54,12 +54,12 @@ func linkQuads(kinds batch.Ref, shade string, shaded bool) (*program, error) {
 		fragment = source("sprite.frag")
 	}
 	if kinds&batch.IsShape != 0 {
-		head = head + "#define C_SHAPES\n"
-		vertex = vertex + source("shape.vert")
-		fragment = fragment + source("shape.frag")
+		head += "#define C_SHAPES\n"
+		vertex += source("shape.vert")
+		fragment += source("shape.frag")
 	}
 	if shaded {
-		head = head + "#define C_SHADED\n"
+		head += "#define C_SHADED\n"
 		shade = "#line 1\n" + shade + "\n"
 	}
 	return link(

@@ -221,9 +221,9 @@ func (p picture) ink() (k ink) {
 	for y := range p.Rect.Dy() {
 		for x := range p.Rect.Dx() {
 			cover := float64(p.color(x, y).R) / 255
-			k.area = k.area + cover
-			sumX = sumX + cover*(float64(x)+0.5)
-			sumY = sumY + cover*(float64(y)+0.5)
+			k.area += cover
+			sumX += cover * (float64(x) + 0.5)
+			sumY += cover * (float64(y) + 0.5)
 			if cover > 0.25 {
 				k.bounds = k.bounds.Union(image.Rect(x, y, x+1, y+1))
 			}

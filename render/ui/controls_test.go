@@ -73,7 +73,7 @@ func TestALongList(t *testing.T) {
 			asked = 0
 			if _, ok := r.List("Saves", &selected, count, 5, func(i int) string {
 				top = i - asked
-				asked = asked + 1
+				asked++
 				return "Save"
 			}); ok {
 				chosen = selected

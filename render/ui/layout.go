@@ -211,8 +211,8 @@ func (g *GUI) fitRow(i int, width float32) (height float32) {
 		if n.kind == space {
 			room -= n.natural.X
 		} else {
-			count = count + 1
-			wanted = wanted + n.natural.X
+			count++
+			wanted += n.natural.X
 			widest = max(widest, n.natural.X)
 		}
 	}

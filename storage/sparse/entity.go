@@ -76,8 +76,8 @@ func (s *slots) takeRun(sets uint32, entities []Entity) {
 				taken := all[index]
 				all[index] = slot{taken.generation + 1, sets}
 				entities[i] = Entity{index, taken.generation + 1}
-				i = i + 1
-				index = index + step
+				i++
+				index += step
 				free = taken.link
 				if free-index != 0 || free == 0 || i >= len(entities) {
 					break

@@ -171,7 +171,7 @@ func (s *set) pushRun(entities []Entity) {
 	for len(entities) > 0 {
 		n := s.pageFor(entities[0]).enter(entities, row)
 		entities = entities[n:]
-		row = row + uint32(n)
+		row += uint32(n)
 	}
 }
 

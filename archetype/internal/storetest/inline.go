@@ -30,7 +30,7 @@ func CheckInlined(t *testing.T, allowed *regexp.Regexp, command []string, pkg st
 		if !strings.HasPrefix(line, "\t") {
 			current = ""
 			if match := hot.FindStringSubmatch(line); match != nil {
-				functions = functions + 1
+				functions++
 				current = match[1]
 			}
 		} else if calls && current != "" && !always.MatchString(callee) && !allowed.MatchString(current+" "+callee) {

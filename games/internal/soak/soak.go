@@ -114,7 +114,7 @@ func (r *run) step(app *engine.App) error {
 		}
 		r.unsettled = 0
 		if r.due {
-			r.leg = r.leg + 1
+			r.leg++
 			r.phase = 0
 			r.due = false
 			return readAll(r.gauges, app)
@@ -125,7 +125,7 @@ func (r *run) step(app *engine.App) error {
 			r.matches++
 		}
 		r.restart(app)
-		r.restarts = r.restarts + 1
+		r.restarts++
 		r.unsettled = settling
 	default:
 		r.phase++

@@ -112,7 +112,7 @@ func distribute(to, from []Item, counts []uint32, d digit) {
 	var total uint32
 	for i, n := range counts {
 		counts[i] = total
-		total = total + n
+		total += n
 	}
 	for i := range from {
 		next := &counts[d.of(&from[i])]

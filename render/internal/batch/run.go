@@ -78,7 +78,7 @@ func listAlike(order []Ref, items []Item) (n int, kinds Ref) {
 			return i, kinds & (IsSprite | IsShape)
 		}
 		order[i] = ref
-		kinds = kinds | ref
+		kinds |= ref
 	}
 	return len(items), kinds & (IsSprite | IsShape)
 }
@@ -134,8 +134,8 @@ func (l *List) cover(run Run, n int) {
 		last := &l.Runs[len(l.Runs)-1]
 		sameShader := last.Shader == run.Shader || last.Shader != nil && run.Shader != nil && *last.Shader == *run.Shader
 		if !last.Stamped && last.Projection == run.Projection && last.Clip == run.Clip && sameShader {
-			last.Count = last.Count + n
-			last.Kinds = last.Kinds | run.Kinds
+			last.Count += n
+			last.Kinds |= run.Kinds
 			return
 		}
 	}

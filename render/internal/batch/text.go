@@ -89,7 +89,7 @@ func (l *List) fitGlyphs(emit func()) {
 		if l.sizeLimit == 0 {
 			l.sizeLimit = glyph.MaxSize
 		}
-		l.sizeLimit = l.sizeLimit / 2
+		l.sizeLimit /= 2
 		l.crowdedDemand = l.demand
 	}
 }

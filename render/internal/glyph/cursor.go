@@ -60,7 +60,7 @@ func (f *Font) Caret(text string, index int) (x, y float32) {
 		}
 		if r == '\n' {
 			cursor = f.Cursor()
-			y = y + f.LineHeight
+			y += f.LineHeight
 		}
 	}
 	return cursor.X, y

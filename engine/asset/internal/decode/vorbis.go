@@ -80,7 +80,7 @@ func (s *vorbisSetup) codewords(entries int) (used int, ok bool) {
 	const maxLength = 32
 	room := int64(1) << maxLength
 	add := func(count, length int) {
-		used = used + count
+		used += count
 		room = room - int64(count)<<(maxLength-length)
 	}
 	if ordered := s.read(1) == 1; ordered {

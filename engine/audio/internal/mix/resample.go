@@ -100,7 +100,7 @@ func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 	}
 	c.at += int64(frames) * c.step
 	if length := int64(c.Clip.Frames()) * one; c.loop && c.at >= length {
-		c.at = c.at % length
+		c.at %= length
 		c.lapped = true
 	}
 	return out[0], out[c.Clip.Channels-1]
@@ -130,7 +130,7 @@ func (c *cursor) gather(window []float32, frame, channel int) {
 			}
 		}
 		window = window[n:]
-		frame = frame + n
+		frame += n
 	}
 }
 

@@ -115,8 +115,8 @@ func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) e
 	}
 	m.Tick, m.Took = h.app.Ticks(), time.Since(start)
 	h.moments = append(h.moments, m)
-	h.position = h.position + 1
-	h.worked = h.worked + m.Took
+	h.position++
+	h.worked += m.Took
 	if len(h.keyframes) == 0 {
 		h.forgetBefore(h.position)
 	}

@@ -103,8 +103,8 @@ func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrP
 		to = r.server
 		r.client = from
 	}
-	d.Packets = d.Packets + 1
-	d.Bytes = d.Bytes + size
+	d.Packets++
+	d.Bytes += size
 	tooLarge := w.MaxPayload > 0 && size > w.MaxPayload
 	if tooLarge || r.random.Float64() < w.Loss {
 		d.Lost++

@@ -191,9 +191,9 @@ func (h *Host) judge(m *member, stalled bool, elapsed time.Duration) {
 }
 
 func (h *Host) hear(m *member, elapsed time.Duration) {
-	m.waited = m.waited + elapsed
-	m.quiet = m.quiet + elapsed
-	m.silence = m.silence + elapsed
+	m.waited += elapsed
+	m.quiet += elapsed
+	m.silence += elapsed
 	if heard := m.link.Heard(); heard != m.heard {
 		m.heard = heard
 		m.quiet = 0

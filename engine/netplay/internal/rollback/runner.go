@@ -106,7 +106,7 @@ func (r *runner) advance(target uint64, window int) error {
 	known := r.known()
 	wrong := r.guessedWrong()
 	if wrong {
-		r.Rollbacks = r.Rollbacks + 1
+		r.Rollbacks++
 		r.barrier = 0
 	}
 	if wrong || target < now || known >= min(now+1, r.Confirmed()+settleEvery, r.LastTick) {
@@ -244,7 +244,7 @@ func (r *runner) noteProgress(from uint64, elapsed time.Duration) bool {
 		r.Stalled = 0
 		return true
 	}
-	r.Stalls = r.Stalls + 1
-	r.Stalled = r.Stalled + elapsed
+	r.Stalls++
+	r.Stalled += elapsed
 	return false
 }

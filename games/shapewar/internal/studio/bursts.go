@@ -54,8 +54,8 @@ func explosions() picture {
 			heat := 0.92 - 1.15*t + 0.1*random.Float64()
 			if i >= 7 { // the core
 				far = 4
-				size = size + 2
-				heat = heat + 0.16
+				size += 2
+				heat += 0.16
 			}
 			far *= 0.35 + 0.65*spread
 			p.puff(middle+far*math.Cos(angle), middle+far*math.Sin(angle)-4*t, size*(0.8+0.3*spread-0.3*t*t), heat, max(0, t-0.35)*1.2)
