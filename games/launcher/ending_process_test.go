@@ -197,6 +197,7 @@ func TestFilesAreWrittenBeforeAnythingIsSaid(t *testing.T) {
 func stuckGame() Game[tinySettings] {
 	return tinyWith(func(app *engine.App) {
 		app.Add(engine.Update, func(s *engine.System) func() {
+			s.OnEnter(func() { fmt.Fprintln(os.Stderr, announced) })
 			s.OnExit(func() {
 				fmt.Fprintln(os.Stderr, "stuck")
 				time.Sleep(time.Hour)
@@ -210,7 +211,7 @@ func TestALaterCtrlCKillsAGameThatHangsAndTheSaveIsThere(t *testing.T) {
 	t.Setenv(variant, "stuck")
 	db := scratch(t, "db")
 	game := start(t, os.Args[0], "", "-headless", "-ticks", forEver, "-save", db)
-	game.awaitSeed()
+	game.await(announced)
 	game.signal(os.Interrupt)
 	game.await("stuck")
 	ended := make(chan error, 1)

@@ -48,6 +48,9 @@ func (s *session[S]) obeyQuickKeys(system *engine.System) func() {
 
 // obeySaves is the system behind [Save] and [Load]. It ends both phases of the presentation, since
 // no Sample follows a Draw that quits. A failure is shown, and the game goes on.
+// If it were inlined into its method value, its loops would allocate.
+//
+//go:noinline
 func (s *session[S]) obeySaves(system *engine.System) func() {
 	later := func(act func(string) error, slot string) {
 		system.Afterwards(func(*engine.App) error {

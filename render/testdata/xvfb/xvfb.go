@@ -17,8 +17,7 @@ func Start(t testing.TB, width, height int, args ...string) string {
 		t.Skip("needs a window")
 	}
 	usual := []string{"-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", width, height), "-nolisten", "tcp", "-noreset"}
-	server := exec.CommandContext(t.Context(), "Xvfb", append(usual, args...)...)
-	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) } // so that it removes its socket
+	server := exec.Command("Xvfb", append(usual, args...)...)
 	out, err := server.StdoutPipe()
 	if err == nil {
 		err = server.Start()
@@ -26,7 +25,11 @@ func Start(t testing.TB, width, height int, args ...string) string {
 	if err != nil {
 		t.Fatalf("start Xvfb, which `make test` installs: %v", err)
 	}
-	t.Cleanup(func() { _ = server.Wait() }) // it reports being stopped
+	// The test's context would stop the server too early: before the clean-ups that close its windows.
+	t.Cleanup(func() {
+		_ = server.Process.Signal(os.Interrupt) // so that it removes its socket
+		_ = server.Wait()                       // it reports being stopped
+	})
 
 	number, err := bufio.NewReader(out).ReadString('\n') // written once it is ready
 	if err != nil {
