@@ -7,8 +7,8 @@ func (s *System) Afterwards(fn func(*App) error) {
 	s.app.afterwards = append(s.app.afterwards, fn)
 }
 
-// attend makes the calls that a phase has left, unless it failed.
-func (a *App) attend(failure error) error {
+// runAfterwards makes the calls that a phase has left with [System.Afterwards], unless the phase failed.
+func (a *App) runAfterwards(failure error) error {
 	calls := a.afterwards
 	a.afterwards = nil
 	for i := 0; i < len(calls) && failure == nil; i++ {

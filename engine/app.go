@@ -47,20 +47,19 @@ type App struct {
 	build     *build
 	movedBy   []archetype.Term
 	poses     *poseHistory // nil until something interpolates
-	rehearsal *Snapshot    // nil unless this is a sync test
+	syncTest  *Snapshot    // what the sync test rolls back to; nil without one
 
 	states   map[reflect.Type]any    // a *machine of each type
 	commands map[string]reflect.Type // those that systems read, by name
 	renames  []rename
 
-	drive      func([]Input) error // witnessed, inside the drivers
-	witnessed  func([]Input) error // the step, inside its witnesses
-	stepped    bool                // the drivers have let the running tick step
-	drawn      bool                // a frame may follow the running tick
-	afterwards []func(*App) error
-	restored   Writer[Restored]
-	timeline   *timeline // nil unless the app is shared
-	listener   listener
+	drivers       driverChain
+	tickObservers driverChain
+	mode          stepMode  // of the running step or dry run, or else of the latest tick
+	timeline      *Timeline // nil unless the app is shared
+	taps          eventTaps
+	afterwards    []func(*App) error
+	restored      Writer[Restored]
 
 	workers   int
 	threshold time.Duration // crew.WorthSharing, but for tests
@@ -73,7 +72,6 @@ type App struct {
 	collecting   bool     // requests wait for the end of the group
 	observed     requests // from the observers of other groups' systems
 	current      *System  // nil while queued changes are applied
-	rehearsing   bool     // this tick will be undone, so the presentation must not hear of it
 	presented    uint64   // counts the presentation's phases
 	quit, closed bool
 	pace
@@ -99,15 +97,16 @@ func New(o Options) *App {
 	}
 	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
 	a.alive = a.sim.newSwitch("the game")
-	a.drive = a.stepOrAdvance
-	a.witnessed, a.restored = a.perform, NewWriter[Restored](a.view)
+	a.drivers.step = a.stepOrAdvance
+	a.tickObservers.step = a.stepUnobserved
+	a.restored = NewWriter[Restored](a.view)
 	a.commands[typeName[Seated]()], a.commands[typeName[Unseated]()] = reflect.TypeFor[Seated](), reflect.TypeFor[Unseated]()
 	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, "clock")
 	a.clock.seed = o.Seed
 	archetype.Of[Name](a.sim) // so that it can be saved, though no system of the simulation reads it
 	if o.SyncTest {
-		a.rehearsal = new(Snapshot)
+		a.syncTest = new(Snapshot)
 	}
 	a.Add(PreUpdate, move, Priority(First))
 	return a
@@ -150,15 +149,27 @@ func (a *App) Start() error {
 	return a.run(Startup)
 }
 
+// startLive is Start for what the presentation would hear of, which a dry run does not allow.
+func (a *App) startLive() error {
+	if err := a.Start(); err != nil {
+		return err
+	}
+	if a.mode.silent {
+		return errDryRun
+	}
+	return nil
+}
+
 // Tick runs [Sample] and one fixed step. If a system panics or fails, the error
 // names it; the rest of that tick is skipped, and the worlds are left valid.
 //
 // Until the app's first [App.Frame], it keeps no poses to interpolate from.
 func (a *App) Tick() error { return a.tick(a.framed) }
 
-// tick records the poses to interpolate from only if a frame may follow it.
-func (a *App) tick(drawn bool) error {
-	if err := a.Start(); err != nil {
+// tick gathers input, and passes it through the drivers to the step.
+// The poses to interpolate from are recorded only if a frame may follow.
+func (a *App) tick(frameFollows bool) error {
+	if err := a.startLive(); err != nil {
 		return err
 	}
 	if a.scale > 0 { // time runs again, so this tick is no single step
@@ -167,51 +178,21 @@ func (a *App) tick(drawn bool) error {
 	if err := a.present(Sample); err != nil {
 		return err
 	}
-	a.drawn = drawn
-	a.stepped = false
-	err := a.drive(a.seats.advance())
-	if a.shared() {
+
+	a.forgetPoses() // if the drivers do not step, frames must not show the last step's motion again
+	a.mode = a.liveMode(frameFollows)
+	err := a.drivers.run(a.seats.advance())
+	if a.Shared() {
 		a.timeline.publish()
-	}
-	if !a.stepped && a.poses != nil {
-		a.poses.serial++ // or frames would show the last step's motion over and over
 	}
 	return err
 }
 
-// perform is the step of a tick.
-func (a *App) perform(inputs []Input) error {
-	a.seats.use(inputs)
-	a.stepped = true
+// forgetPoses stops frames from interpolating, until a step records poses again.
+func (a *App) forgetPoses() {
 	if a.poses != nil {
-		defer a.poses.forgetTeleported()
-		if a.drawn {
-			a.poses.record(a.clock.tick + 1)
-		}
+		a.poses.serial++
 	}
-	if a.rehearsal != nil {
-		return a.stepTwice()
-	}
-	return a.step()
-}
-
-func (a *App) step() error {
-	a.clock.tick++
-	overheard := a.listener.hear != nil && !a.rehearsing
-	if overheard {
-		a.listener.begin(a.sim)
-	}
-	for _, phase := range [...]Phase{PreUpdate, Update, PostUpdate} {
-		if err := a.run(phase); err != nil {
-			return err
-		}
-	}
-	if overheard {
-		a.listener.end()
-	}
-	a.sim.hierarchy.propagate()
-	a.sim.dropReadEvents()
-	return nil
 }
 
 func (a *App) present(phase Phase) (err error) {
@@ -220,7 +201,7 @@ func (a *App) present(phase Phase) (err error) {
 	a.sim.Defer(func() { err = a.run(phase) })
 	a.view.hierarchy.propagate()
 	a.view.dropReadEvents()
-	return a.attend(err)
+	return a.runAfterwards(err)
 }
 
 var errRunning = errors.New("engine: a system is running; tick, hash, snapshot and restore the app from outside its systems, or through System.Afterwards")

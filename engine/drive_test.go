@@ -7,7 +7,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // stepTaken is the event of a step, with what seat 0 held in it.
@@ -109,19 +108,19 @@ func TestResimulateStepsUnheard(t *testing.T) {
 	for held := range engine.Actions(4) {
 		ticked.Feed(0, engine.Input{Held: held})
 		must(t, ticked.Tick())
-		must(t, hook.Of(app).Resimulate([]engine.Input{{Held: held}}))
+		must(t, app.Resimulate([]engine.Input{{Held: held}}))
 	}
 	equal(t, "calls and events", calls+len(heard()), 0)
 	equal(t, "the hash", enginetest.New(t, app).Hash(), enginetest.New(t, ticked).Hash())
 	must(t, app.Tick())
 	equal(t, "the steps", heard(), []stepTaken{{5, 0}})
-	mentions(t, panicOf(func() { _ = hook.Of(app).Resimulate(make([]engine.Input, engine.MaxSeats+1)) }), "seat 64")
+	mentions(t, panicOf(func() { _ = app.Resimulate(make([]engine.Input, engine.MaxSeats+1)) }), "seat 64")
 }
 
 func TestResimulateIsRefusedInASystem(t *testing.T) {
 	app := engine.New(engine.Options{})
 	var err error
-	app.Add(engine.Draw, doing(func(*engine.System) { err = hook.Of(app).Resimulate(nil) }))
+	app.Add(engine.Draw, doing(func(*engine.System) { err = app.Resimulate(nil) }))
 	must(t, app.Frame(0))
 	mentions(t, err, "a system is running", "Afterwards")
 	equal(t, "the ticks", app.Ticks(), 0)
@@ -204,4 +203,57 @@ func TestANamedSystemKeepsItsRandomNumbersWhereverItIsAdded(t *testing.T) {
 	app := engine.New(engine.Options{})
 	app.Add(engine.Update, doing(func(*engine.System) { panic("wet") }), engine.Named("rain"))
 	mentions(t, app.Tick(), "engine: rain panicked")
+}
+
+func TestDriversAndTickObserversCanBeRemoved(t *testing.T) {
+	for kind, add := range map[string]func(*engine.App, engine.Driver) func(){
+		"drivers":   (*engine.App).AddDriver,
+		"observers": (*engine.App).AddTickObserver,
+	} {
+		app := engine.New(engine.Options{})
+		calls := ""
+		remove := map[rune]func(){}
+		removeInC := "" // what c removes before it steps
+		for _, name := range "abcde" {
+			remove[name] = add(app, func(in []engine.Input, step func([]engine.Input) error) error {
+				calls += string(name)
+				if name == 'c' {
+					for _, other := range removeInC {
+						remove[other]()
+					}
+				}
+				return step(in)
+			})
+		}
+		tick := func(want string) {
+			t.Helper()
+			calls = ""
+			must(t, app.Tick())
+			equal(t, kind, calls, want)
+		}
+
+		tick("edcba")
+		remove['d']()
+		remove['d']()
+		tick("ecba")
+		removeInC = "cbe"
+		tick("eca")
+		tick("a")
+		remove['a']()
+		tick("")
+		equal(t, "the ticks", app.Ticks(), 5)
+		mentions(t, panicOf(func() { add(app, nil) }), "nil", "pass a function")
+	}
+}
+
+func TestADrivenTickAllocatesNothing(t *testing.T) {
+	app := engine.New(engine.Options{})
+	pass := func(in []engine.Input, step func([]engine.Input) error) error { return step(in) }
+	for range 2 {
+		app.AddDriver(pass)
+		app.AddTickObserver(pass)
+	}
+	app.Feed(0, engine.Input{Held: 1})
+	equal(t, "allocations", testing.AllocsPerRun(20, func() { _ = app.Tick() }), 0)
+	equal(t, "the ticks", app.Ticks(), 21)
 }

@@ -81,7 +81,7 @@ func (w Writer[T]) Send(event T) {
 	w.owner.refuseInParallel("Send")
 	c := w.channel
 	*c.events = append(*c.events, event)
-	if c.copies != nil && !c.app.rehearsing {
+	if c.copies != nil && !c.app.mode.silent {
 		*c.copies.events = append(*c.copies.events, event)
 	}
 }
@@ -114,7 +114,7 @@ func newReader[T any](in Scope, name string) Reader[T] {
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}
 			w.app.view.queues = append(w.app.view.queues, c.copies)
-			addEcho(w, c.copies.events)
+			addDeduper(w, c.copies.events)
 		}
 		queue = c.copies
 	}

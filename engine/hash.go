@@ -2,8 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage/deep"
@@ -48,34 +46,4 @@ func (a *App) Hashes() ([]archetype.Digest, error) {
 		parts = append(parts, part)
 	}
 	return parts, nil
-}
-
-// stepTwice is the sync test: a step, a rollback, and the same step again.
-func (a *App) stepTwice() error {
-	if err := a.rehearsal.Take(a); err != nil {
-		return err
-	}
-	a.rehearsing = true
-	first, err := a.stepAndHash()
-	a.rehearsing = false
-	if err != nil {
-		return err
-	}
-	if err := a.rehearsal.restore(a); err != nil {
-		return err
-	}
-	second, err := a.stepAndHash()
-	if err != nil || slices.Equal(first, second) {
-		return err
-	}
-	return fmt.Errorf("engine: sync test: tick %d came out differently after a rollback, in %s; "+
-		"look for state in a closure or a global, and for use of the clock or of a map's order",
-		a.clock.tick, strings.Join(archetype.Differences(first, second), ", "))
-}
-
-func (a *App) stepAndHash() ([]archetype.Digest, error) {
-	if err := a.step(); err != nil {
-		return nil, err
-	}
-	return a.Hashes()
 }

@@ -18,7 +18,10 @@ import (
 // maxInputBytes limits the encoded input of one tick.
 const maxInputBytes = 1 << 20
 
-func (a hooks) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
+// EncodeInputs appends one tick's input, by seat, to data, for a file or for the network. It fails
+// on a command whose type no system names in [CommandsOf], unless [archetype.Register] has declared
+// the type, and on input that takes over 1 MiB.
+func (a *App) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
 	if err := a.prepare(); err != nil {
 		return data, err
 	}
@@ -38,7 +41,9 @@ func (a hooks) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
 	return w.Data, nil
 }
 
-func (a hooks) DecodeInputs(data []byte) (inputs []Input, err error) {
+// DecodeInputs reads what one call of [App.EncodeInputs] appended. It fails on damaged data,
+// and if a command has a type or a field that this game lacks.
+func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
 	if err := a.prepare(); err != nil {
 		return nil, err
 	}

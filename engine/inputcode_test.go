@@ -9,7 +9,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 type (
@@ -43,7 +42,7 @@ func orderedApp() *engine.App {
 
 func encodedInput(t *testing.T, inputs ...engine.Input) []byte {
 	t.Helper()
-	data, err := hook.Of(orderedApp()).EncodeInputs([]byte("before"), inputs)
+	data, err := orderedApp().EncodeInputs([]byte("before"), inputs)
 	must(t, err)
 	equal(t, "what was there", string(data[:6]), "before")
 	return data[6:]
@@ -60,12 +59,12 @@ func busyInput() []engine.Input {
 
 func TestInputSurvivesEncodingIntoAnotherApp(t *testing.T) {
 	for _, inputs := range [][]engine.Input{{}, {{}}, busyInput(), make([]engine.Input, engine.MaxSeats)} {
-		got, err := hook.Of(orderedApp()).DecodeInputs(encodedInput(t, inputs...))
+		got, err := orderedApp().DecodeInputs(encodedInput(t, inputs...))
 		must(t, err)
 		equal(t, "the input", got, inputs)
 	}
 	odd := []uint32{1 << 31, 0x7fc00123}
-	got, err := hook.Of(orderedApp()).DecodeInputs(encodedInput(t, engine.Input{Pointer: engine.Vec2{X: math.Float32frombits(odd[0]), Y: math.Float32frombits(odd[1])}}))
+	got, err := orderedApp().DecodeInputs(encodedInput(t, engine.Input{Pointer: engine.Vec2{X: math.Float32frombits(odd[0]), Y: math.Float32frombits(odd[1])}}))
 	must(t, err)
 	equal(t, "−0 and a NaN", []uint32{math.Float32bits(got[0].Pointer.X), math.Float32bits(got[0].Pointer.Y)}, odd)
 }
@@ -78,7 +77,7 @@ func TestInputThatCouldNotBeReadBackIsNotEncoded(t *testing.T) {
 		"over the limit of 1048576": {{Commands: []any{shoutOrder(strings.Repeat("a", 1<<20))}}},
 		"65 seats":                  make([]engine.Input, engine.MaxSeats+1),
 	} {
-		data, err := hook.Of(orderedApp()).EncodeInputs([]byte("before"), inputs)
+		data, err := orderedApp().EncodeInputs([]byte("before"), inputs)
 		mentions(t, err, want)
 		equal(t, "the data", string(data), "before")
 	}
@@ -86,13 +85,13 @@ func TestInputThatCouldNotBeReadBackIsNotEncoded(t *testing.T) {
 
 func TestACommandMustFitTheGameThatReadsIt(t *testing.T) {
 	data := encodedInput(t, engine.Input{Commands: []any{saluteOrder{2}}})
-	_, err := hook.Of(engine.New(engine.Options{})).DecodeInputs(data)
+	_, err := engine.New(engine.Options{}).DecodeInputs(data)
 	mentions(t, err, "Salute")
 
 	renamed := engine.New(engine.Options{})
 	archetype.Register[haltOrder](renamed.Sim().World, "Halt")
 	renamed.Renamed("Salute", "Halt")
-	got, err := hook.Of(renamed).DecodeInputs(data)
+	got, err := renamed.DecodeInputs(data)
 	must(t, err)
 	equal(t, "the commands", got[0].Commands, []any{haltOrder{2}})
 }
@@ -105,13 +104,13 @@ func TestDamagedInputIsRefusedOrHarmless(t *testing.T) {
 	for range 3000 {
 		data := slices.Clone(whole)
 		data[random.IntN(len(data))] = byte(random.Uint32())
-		if inputs, err := hook.Of(app).DecodeInputs(data); err != nil {
+		if inputs, err := app.DecodeInputs(data); err != nil {
 			refused++
 		} else {
-			must(t, hook.Of(app).Resimulate(inputs))
+			must(t, app.Resimulate(inputs))
 		}
 	}
 	equal(t, "many are refused", refused > 1000, true)
-	_, err := hook.Of(app).DecodeInputs(whole[:len(whole)-1])
+	_, err := app.DecodeInputs(whole[:len(whole)-1])
 	mentions(t, err, "decode input")
 }

@@ -58,28 +58,47 @@ func (s *Snapshot) Take(a *App) error {
 //
 // It fails in network play.
 func (s *Snapshot) Restore(a *App) error {
-	if a.shared() {
+	if a.Shared() {
 		return fmt.Errorf("engine: restore: %w", errShared)
 	}
-	return s.jump(a)
+	return s.restoreAndAnnounce(a)
 }
 
-func (s *Snapshot) jump(a *App) error {
+func (s *Snapshot) restoreAndAnnounce(a *App) error {
 	if err := s.restore(a); err != nil {
 		return err
 	}
-	a.jumped(s.held)
+	a.announceJump(s.held)
 	return nil
 }
 
-func (a *App) jumped(held []Actions) {
-	a.seats.rewind(held)
-	a.restored.Send(Restored{})
-	if a.poses != nil {
-		a.poses.serial++ // nothing leads up to the restored poses
+// MarkEdited tells the app that a tool has changed the simulation between ticks, other than by
+// input. That counts as a restore of the state as it now is: the presentation is sent [Restored],
+// frames do not interpolate across the change, and a replay's recorder writes a keyframe.
+//
+// It panics in a system, and while the app has a [Timeline].
+func (a *App) MarkEdited() {
+	switch {
+	case a.running:
+		misuse("MarkEdited at tick", a.Ticks(), "a system is running", "call it through System.Afterwards")
+	case a.Shared():
+		misuse("MarkEdited at tick", a.Ticks(), errShared.Error(), "check App.Shared before editing")
 	}
+	a.announceJump(a.seats.appendHeld(nil))
 }
 
+// announceJump brings what lies outside the simulation in line with a state that no tick led to.
+// held is what each seat held in that state's tick.
+func (a *App) announceJump(held []Actions) {
+	if a.mode.silent { // the dry run will take the jump back
+		return
+	}
+	a.seats.rewind(held)
+	a.restored.Send(Restored{})
+	a.forgetPoses()
+}
+
+// restore changes the simulated state alone, and tells nobody.
 func (s *Snapshot) restore(a *App) error {
 	if err := a.prepare(); err != nil {
 		return err

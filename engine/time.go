@@ -38,7 +38,7 @@ func (a *App) SetTimeScale(scale float64) {
 	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
 		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
 	}
-	if !a.shared() {
+	if !a.Shared() {
 		a.scale = scale
 	}
 }
@@ -48,7 +48,7 @@ func (a *App) TimeScale() float64 { return a.scale }
 
 // SingleStep makes the next frame run one more tick. It is for a time scale of 0.
 func (a *App) SingleStep() {
-	if !a.shared() {
+	if !a.Shared() {
 		a.steps++
 	}
 }
@@ -67,7 +67,7 @@ func (s *System) SingleStep() {
 
 // Frame runs the ticks that are due after elapsed more real time, and then [Draw].
 func (a *App) Frame(elapsed time.Duration) error {
-	if err := a.Start(); err != nil {
+	if err := a.startLive(); err != nil {
 		return err
 	}
 	period := a.Period()

@@ -1,32 +1,51 @@
 package engine
 
-import (
-	"errors"
+import "errors"
 
-	"github.com/colonnade-engine/colonnade/engine/internal/hook/door"
+var (
+	errShared         = errors.New("the game is shared over the network, so only input can change it")
+	errTimelineClosed = errors.New("engine: the timeline is closed")
 )
 
-var errShared = errors.New("the game is shared over the network, so only input can change it")
+// Timeline is the engine's half of rollback networking. It runs ticks on guessed input, and takes
+// them back. Package netplay is built on it, and a game that uses netplay does not need it.
+//
+// Each tick may be predicted any number of times, and is then confirmed once, in order. Tick
+// observers see only confirmed ticks, so a replay holds no guess. The timeline keeps one snapshot,
+// of the latest confirmed tick, and renews it only when a prediction follows.
+//
+// The presentation hears a tick's events when the tick first runs. When ticks are run again, it
+// hears only the events that have no counterpart of their type among those that were taken back.
+type Timeline struct {
+	app     *App
+	advance func(gathered []Input) error
 
-// timeline implements [door.Timeline], which documents it.
-type timeline struct {
-	app       *App
-	base      Snapshot
-	saved     bool // base is of the confirmed tick
-	confirmed uint64
+	confirmed uint64 // the latest tick that cannot be taken back
 	furthest  uint64 // the latest tick that has ever run
-	advance   func(gathered []Input) error
+
+	base        Snapshot // what Rewind goes back to
+	baseCurrent bool     // base is of the confirmed tick
 }
 
-func (a hooks) Share() (door.Timeline[Input, Snapshot], error) {
-	if a.shared() {
-		misuse("Share at tick", a.Ticks(), "the app is shared already", "close its timeline first")
+// NewTimeline starts the app if need be, and takes its present state as confirmed.
+//
+// Until the timeline is closed, each of the app's ticks calls advance in place of its step, and
+// advance calls the timeline's methods. The app's drivers stay around advance, so to them a step may
+// be no tick at all, or a rollback and several ticks. Nothing else moves the simulation meanwhile:
+// restores fail, and the time scale stays at 1.
+func NewTimeline(a *App, advance func(gathered []Input) error) (*Timeline, error) {
+	switch {
+	case advance == nil:
+		misuse("NewTimeline with", "nil", "no tick could run", "pass a function that confirms and predicts ticks")
+	case a.Shared():
+		misuse("NewTimeline at tick", a.Ticks(), "the app is shared already", "close its timeline first")
 	}
-	if err := a.Start(); err != nil {
+	if err := a.startLive(); err != nil {
 		return nil, err
 	}
-	t := &timeline{app: a.App, confirmed: a.Ticks(), furthest: a.Ticks()}
-	if err := t.save(); err != nil {
+
+	t := &Timeline{app: a, advance: advance, confirmed: a.Ticks(), furthest: a.Ticks()}
+	if err := t.takeBase(); err != nil {
 		return nil, err
 	}
 	a.timeline = t
@@ -35,21 +54,16 @@ func (a hooks) Share() (door.Timeline[Input, Snapshot], error) {
 	return t, nil
 }
 
-func (a *App) shared() bool { return a.timeline != nil }
+// Shared reports whether the app has an open [Timeline], as it has in network play.
+// A tool must not edit the simulation then.
+func (a *App) Shared() bool { return a.timeline != nil }
 
-func (t *timeline) Drive(advance func(gathered []Input) error) { t.advance = advance }
+// Confirmed returns the latest tick that cannot be taken back.
+func (t *Timeline) Confirmed() uint64 { return t.confirmed }
 
-// stepOrAdvance is the step of the innermost driver.
-func (a *App) stepOrAdvance(inputs []Input) error {
-	if a.shared() && a.timeline.advance != nil {
-		return a.timeline.advance(inputs)
-	}
-	return a.witnessed(inputs)
-}
-
-func (t *timeline) Confirmed() uint64 { return t.confirmed }
-
-func (t *timeline) Systems() (names []string) {
+// Systems names the simulation's systems in the order in which they run. The names do not
+// depend on how the program was compiled, so peers can compare them.
+func (t *Timeline) Systems() (names []string) {
 	for _, g := range t.app.schedule.groups {
 		for _, s := range g.systems {
 			if s.simulated() {
@@ -60,97 +74,139 @@ func (t *timeline) Systems() (names []string) {
 	return names
 }
 
-func (t *timeline) Confirm(inputs []Input) error {
+// Confirm runs the next tick for good. If there are predicted ticks, call [Timeline.Rewind] first.
+func (t *Timeline) Confirm(inputs []Input) error {
+	if err := t.checkUsable(); err != nil {
+		return err
+	}
 	if t.app.Ticks() != t.confirmed {
 		misuse("Confirm after tick", t.app.Ticks(), "that tick is only predicted", "Rewind first")
 	}
-	err := t.run(t.app.witnessed, inputs)
+	err := t.step(inputs, t.nextMode())
 	t.confirmed = t.app.Ticks()
-	t.saved = false
+	t.baseCurrent = false
 	return err
 }
 
-func (t *timeline) Predict(inputs []Input) error {
-	if !t.saved {
-		if err := t.save(); err != nil {
+// Predict runs the next tick on guessed input. If the tick fails, [Timeline.Rewind] undoes that too.
+func (t *Timeline) Predict(inputs []Input) error {
+	if err := t.checkUsable(); err != nil {
+		return err
+	}
+	if !t.baseCurrent {
+		if err := t.takeBase(); err != nil {
 			return err
 		}
 	}
-	return t.run(t.app.perform, inputs)
+	mode := t.nextMode()
+	mode.observed = false
+	return t.step(inputs, mode)
 }
 
-func (t *timeline) save() error {
+// checkUsable fails if the timeline is closed, or if a system is running.
+func (t *Timeline) checkUsable() error {
+	if t.app.timeline != t {
+		return errTimelineClosed
+	}
+	return t.app.prepare()
+}
+
+func (t *Timeline) takeBase() error {
 	err := t.base.Take(t.app)
-	t.saved = err == nil
+	t.baseCurrent = err == nil
 	return err
 }
 
-func (t *timeline) run(step func([]Input) error, inputs []Input) error {
+// nextMode is the mode of the app's own tick, except that frames do not interpolate from a repeated tick.
+func (t *Timeline) nextMode() stepMode {
+	firstRun := t.app.Ticks() >= t.furthest
+	return t.app.liveMode(firstRun && t.app.mode.recordPoses)
+}
+
+// step runs the next tick, and holds its events back from the presentation until publish.
+func (t *Timeline) step(inputs []Input, mode stepMode) error {
 	a := t.app
-	tick := t.app.Ticks() + 1
-	if tick <= t.furthest { // frames do not interpolate from a repeated tick
-		defer func(drawn, stepped bool) {
-			a.drawn = drawn
-			a.stepped = stepped
-		}(a.drawn, a.stepped)
-		a.drawn = false
-	}
+	tick := a.Ticks() + 1
 	t.furthest = max(t.furthest, tick)
-	for _, e := range a.sim.echoes {
-		e.begin()
+
+	for _, d := range a.sim.dedupers {
+		d.begin()
 	}
-	err := step(inputs)
-	for _, e := range a.sim.echoes {
-		e.hold(tick)
+	err := a.step(inputs, mode)
+	for _, d := range a.sim.dedupers {
+		d.hold(tick)
 	}
 	return err
 }
 
-func (t *timeline) Rewind() error {
+// Rewind takes back every predicted tick. Unlike [Snapshot.Restore], it leaves alone
+// the input that is being gathered, and sends no [Restored].
+func (t *Timeline) Rewind() error {
+	if err := t.checkUsable(); err != nil {
+		return err
+	}
 	if t.app.Ticks() == t.confirmed {
 		return nil
 	}
-	for _, e := range t.app.sim.echoes {
-		e.revoke(t.confirmed)
+	for _, d := range t.app.sim.dedupers {
+		d.revoke(t.confirmed)
 	}
 	return t.base.restore(t.app)
 }
 
-func (t *timeline) Jump(s *Snapshot) error {
-	if err := s.jump(t.app); err != nil {
+// Restore is [Snapshot.Restore] for the timeline's app, as when a peer joins late.
+// The snapshot's tick becomes the confirmed one.
+func (t *Timeline) Restore(s *Snapshot) error {
+	if err := t.checkUsable(); err != nil {
 		return err
 	}
-	t.confirmed, t.furthest, t.saved = t.app.Ticks(), t.app.Ticks(), false
-	for _, e := range t.app.sim.echoes {
-		e.forget()
+	if err := s.restoreAndAnnounce(t.app); err != nil {
+		return err
 	}
+	t.confirmed = t.app.Ticks()
+	t.furthest = t.app.Ticks()
+	t.baseCurrent = false
+	t.forgetEvents()
 	return nil
 }
 
-func (t *timeline) SetDrift(fraction float64) {
+// SetDrift makes frames run ticks faster or slower by a fraction, from -0.5 to 0.5,
+// to keep step with another peer's clock.
+func (t *Timeline) SetDrift(fraction float64) {
 	if !(fraction >= -0.5 && fraction <= 0.5) {
 		misuse("SetDrift", fraction, "it is out of range", "use -0.5 to 0.5")
+	}
+	if t.app.timeline != t {
+		misuse("SetDrift", fraction, "the timeline is closed", "use App.SetTimeScale")
 	}
 	t.app.drift = fraction
 }
 
-// publish gives the presentation its news, once the drivers are done with a tick.
-func (t *timeline) publish() {
-	const leeway = 6 // a correction may move an event by a sixth of a second
-	for _, e := range t.app.sim.echoes {
-		e.publish(t.confirmed, uint64(t.app.rate/leeway))
+// publish gives the presentation the events that are new to it, once the drivers are done with a tick.
+func (t *Timeline) publish() {
+	leeway := uint64(t.app.rate / 6) // a correction may move an event by a sixth of a second
+	for _, d := range t.app.sim.dedupers {
+		d.publish(t.confirmed, leeway)
 	}
 }
 
-func (t *timeline) Close() error {
+func (t *Timeline) forgetEvents() {
+	for _, d := range t.app.sim.dedupers {
+		d.reset()
+	}
+}
+
+// Close rewinds to the confirmed tick, and lets the app run its own ticks again. A second call does nothing.
+func (t *Timeline) Close() error {
 	if t.app.timeline != t {
 		return nil
 	}
+	if t.app.running {
+		return errRunning
+	}
 	err := t.Rewind()
 	t.publish()
-	for _, e := range t.app.sim.echoes {
-		e.forget()
-	}
+	t.forgetEvents()
 	t.app.timeline = nil
 	t.app.drift = 0
 	return err

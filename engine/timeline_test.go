@@ -6,7 +6,6 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 type bang struct {
@@ -16,7 +15,7 @@ type bang struct {
 
 // sharedRig is an app that turns bang commands into events, and whose ticks do what the test says.
 type sharedRig struct {
-	hook.Timeline
+	*engine.Timeline
 	t        *testing.T
 	app      *engine.App
 	heard    func() []bang
@@ -40,13 +39,12 @@ func newSharedRig(t *testing.T, build ...func(*engine.App)) *sharedRig {
 		add(r.app)
 	}
 	var err error
-	r.Timeline, err = hook.Of(r.app).Share()
-	must(t, err)
-	r.Drive(func(gathered []engine.Input) error {
+	r.Timeline, err = engine.NewTimeline(r.app, func(gathered []engine.Input) error {
 		r.gathered = gathered
 		r.work()
 		return nil
 	})
+	must(t, err)
 	return r
 }
 
@@ -106,7 +104,7 @@ func TestATickThatIsTakenBackAtOnceIsNotHeard(t *testing.T) {
 	equal(t, "heard", r.heard(), []bang{{Seat: 1}})
 }
 
-func TestWitnessesSeeOnlyConfirmedTicks(t *testing.T) {
+func TestTickObserversSeeOnlyConfirmedTicks(t *testing.T) {
 	r := newSharedRig(t)
 	var seen []uint64
 	r.app.Witness(func(in []engine.Input, step func([]engine.Input) error) error {
@@ -169,10 +167,10 @@ func TestASharedAppKeepsToItsTimeline(t *testing.T) {
 	must(t, r.app.Frame(r.app.Period()*9/2))
 	equal(t, "ticks in four and a half periods", r.app.Ticks(), 6)
 
-	must(t, r.Jump(&saved))
+	must(t, r.Restore(&saved))
 	equal(t, "the confirmed tick", r.Confirmed(), 0)
 	must(t, r.Close())
-	equal(t, "shared", hook.Of(r.app).Shared(), false)
+	equal(t, "shared", r.app.Shared(), false)
 	must(t, saved.Restore(r.app))
 }
 
@@ -195,9 +193,25 @@ func TestAGamesOwnDriverStaysAroundItsTimeline(t *testing.T) {
 func TestSeatChangesAreEncodedInAnyGame(t *testing.T) {
 	app := engine.New(engine.Options{})
 	in := []engine.Input{{Commands: []any{engine.Seated{}, engine.Unseated{}}}}
-	data, err := hook.Of(app).EncodeInputs(nil, in)
+	data, err := app.EncodeInputs(nil, in)
 	must(t, err)
-	out, err := hook.Of(app).DecodeInputs(data)
+	out, err := app.DecodeInputs(data)
 	must(t, err)
 	equal(t, "decoded", out, in)
+}
+
+func TestOnlyItsOpenTimelineMovesASharedApp(t *testing.T) {
+	r := newSharedRig(t)
+	mentions(t, r.app.Resimulate(nil), "resimulate", "shared")
+	mentions(t, r.app.DryRun(func() {}), "dry run", "shared")
+	mentions(t, panicOf(r.app.MarkEdited), "MarkEdited", "shared")
+	mentions(t, panicOf(func() { _, _ = engine.NewTimeline(r.app, r.Confirm) }), "shared already")
+
+	must(t, r.Close())
+	must(t, r.Close())
+	for _, err := range []error{r.Confirm(nil), r.Predict(nil), r.Rewind(), r.Restore(new(engine.Snapshot))} {
+		mentions(t, err, "the timeline is closed")
+	}
+	mentions(t, panicOf(func() { r.SetDrift(0) }), "the timeline is closed")
+	equal(t, "the ticks", r.app.Ticks(), 0)
 }

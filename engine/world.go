@@ -23,7 +23,7 @@ type World struct {
 	keys     []string       // of its systems, in the order of adding
 	channels map[string]any // a *channel for each event type and inbox
 	queues   []interface{ dropRead() }
-	echoes   []echo            // of the queues that are read from outside
+	dedupers []deduper         // of the queues that are read from outside
 	places   map[string]string // the names of the systems' readers, and of the events that each reads
 	spent    []mailbox         // Startup's readers, which never run again, and so must hold nothing back
 

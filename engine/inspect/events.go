@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Each type keeps its own, so that a flood of one does not hide the rare ones.
@@ -17,7 +17,7 @@ const (
 
 // events are the simulation's latest, which are kept only while a page is open.
 type events struct {
-	listening bool
+	removeTap func() // nil while no page is open
 	tick      uint64 // the latest that was run
 	kinds     map[string]*eventKind
 }
@@ -34,23 +34,25 @@ type event struct {
 	More int    `json:"more,omitempty"` // how many followed it in its tick
 }
 
-func (e *events) listen(i *Inspector, on bool) {
-	if on == e.listening {
+// listen starts or stops collecting the app's events.
+func (e *events) listen(app *engine.App, on bool) {
+	listening := e.removeTap != nil
+	if on == listening {
 		return
 	}
-	e.listening = on
 	if !on {
-		hook.Of(i.app).Overhear(nil)
+		e.removeTap()
+		e.removeTap = nil
 		return
 	}
 	if e.kinds == nil {
 		e.kinds = map[string]*eventKind{}
 	}
-	hook.Of(i.app).Overhear(func(name string, sent reflect.Value) {
+	e.removeTap = app.AddEventTap(func(name string, sent reflect.Value) {
 		if e.kinds[name] == nil {
 			e.kinds[name] = &eventKind{Name: value.Short(name)}
 		}
-		e.kinds[name].add(i.app.Ticks(), sent)
+		e.kinds[name].add(app.Ticks(), sent)
 	})
 }
 

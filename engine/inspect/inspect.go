@@ -12,7 +12,6 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/history"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/web"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 const defaultHistory = 512 << 20
@@ -64,6 +63,8 @@ type Inspector struct {
 	app      *engine.App
 	world    *archetype.World
 	restores engine.Reader[engine.Restored]
+
+	removeDriver, removeObserver func()
 
 	// These are from a read-only stage, so looking leaves no trace.
 	dynamic    archetype.Dynamic
@@ -119,8 +120,8 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	}
 	i.ids = ids{idOf[engine.Name](i.dynamic), idOf[engine.ChildOf](i.dynamic), idOf[engine.Position](i.dynamic)}
 	i.values.Label = i.label
-	app.Drive(i.drive)
-	app.Witness(i.witness)
+	i.removeDriver = app.AddDriver(i.drive)
+	i.removeObserver = app.AddTickObserver(i.observeTick)
 	if !address.Loopback() {
 		i.log(fmt.Sprintf("warning: other machines can reach the inspector at %v, and its token travels in the clear", address))
 	}
@@ -136,8 +137,10 @@ func (i *Inspector) Close() {
 	if !i.isClosed() {
 		close(i.closed)
 		i.server.Close()
-		hook.Of(i.app).Overhear(nil)
-		i.history = history.New(i.app, 0) // the app keeps the inspector, but need not keep its keyframes
+		i.removeDriver()
+		i.removeObserver()
+		i.events.listen(i.app, false)
+		i.history = history.New(i.app, 0) // frees the keyframes, since the caller may keep the inspector for its Frame
 	}
 }
 
@@ -164,13 +167,13 @@ func (i *Inspector) attended() bool {
 }
 
 // over reports whether ticks are to be held back, which in network play is not for the inspector to do.
-func (i *Inspector) over() bool { return !hook.Of(i.app).Shared() && i.ended() }
+func (i *Inspector) over() bool { return !i.app.Shared() && i.ended() }
 
 func (i *Inspector) ended() bool { return i.options.Over != nil && i.options.Over() }
 
 // Done reports whether to stop calling Frame: the app has quit, or the run is over and no page is open to look back on it.
 func (i *Inspector) Done() bool {
-	return i.app.Done() || i.ended() && (hook.Of(i.app).Shared() || !i.attended())
+	return i.app.Done() || i.ended() && (i.app.Shared() || !i.attended())
 }
 
 // Frame answers the page, and then does what [engine.App.Frame] does, at the pace that the page has set.
@@ -187,20 +190,17 @@ func (i *Inspector) Frame(elapsed time.Duration) error {
 	if open {
 		i.lastPage = time.Now()
 	}
-	i.events.listen(i, open)
+	i.events.listen(i.app, open)
 	defer i.release()
 	i.serve()
 	i.travel()
 	return i.hold(i.advance(elapsed))
 }
 
-// witness sees every step.
-func (i *Inspector) witness(inputs []engine.Input, step func([]engine.Input) error) (err error) {
+// observeTick is the inspector's tick observer.
+func (i *Inspector) observeTick(inputs []engine.Input, step func([]engine.Input) error) (err error) {
 	i.noteRestores()
-	if i.isClosed() {
-		return step(inputs)
-	}
-	if !hook.Of(i.app).Shared() {
+	if !i.app.Shared() {
 		i.events.begin(i.app.Ticks() + 1)
 	}
 	sampled := i.churn.before(i.dynamic, i.world.Len())
@@ -241,8 +241,8 @@ func (i *Inspector) settle() (jumped bool) {
 
 // noteSharing lets go of time when network play begins.
 func (i *Inspector) noteSharing() {
-	if i.shared != hook.Of(i.app).Shared() {
-		i.shared = hook.Of(i.app).Shared()
+	if i.shared != i.app.Shared() {
+		i.shared = i.app.Shared()
 		i.pace = pace{speed: 1}
 		i.history.Reset()
 	}
@@ -251,7 +251,7 @@ func (i *Inspector) noteSharing() {
 // editable returns why edits are refused, or nil.
 func (i *Inspector) editable() error {
 	switch {
-	case hook.Of(i.app).Shared():
+	case i.app.Shared():
 		return errShared
 	case i.options.Replay != nil:
 		return refusal("a replay is playing")

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 const (
@@ -34,7 +33,7 @@ type pace struct {
 }
 
 func (i *Inspector) drive(inputs []engine.Input, step func([]engine.Input) error) error {
-	if !i.isClosed() && i.over() { // in the middle of a frame
+	if i.over() { // in the middle of a frame
 		return nil
 	}
 	return step(inputs)
@@ -144,7 +143,7 @@ func (i *Inspector) control(r timeRequest) work {
 }
 
 func (i *Inspector) obey(r timeRequest) error {
-	if hook.Of(i.app).Shared() {
+	if i.app.Shared() {
 		return errShared
 	}
 	p := &i.pace

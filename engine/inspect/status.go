@@ -2,8 +2,6 @@ package inspect
 
 import (
 	"time"
-
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 const timelineBars = 120
@@ -36,7 +34,7 @@ type status struct {
 func (i *Inspector) status(none) (any, error) {
 	s := &status{
 		Game: i.options.Game, Tick: i.app.Ticks(), Period: i.app.Period().Seconds(), Entities: i.world.Len(),
-		Paused: i.pace.paused, Over: i.over(), Speed: i.pace.speed, Locked: hook.Of(i.app).Shared(),
+		Paused: i.pace.paused, Over: i.over(), Speed: i.pace.speed, Locked: i.app.Shared(),
 	}
 	s.First, s.Position, s.Last = i.timeline()
 	s.Undo, s.Redo = i.history.Journal().Labels()

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 const chartTicks = 240
@@ -19,11 +18,11 @@ type systems struct {
 }
 
 func newSystems(app *engine.App, schedule engine.Schedule) systems {
-	return systems{schedule: schedule, before: hook.Of(app).AppendTimes(nil), ring: make([]time.Duration, chartTicks*len(schedule))}
+	return systems{schedule: schedule, before: app.AppendSystemTimes(nil), ring: make([]time.Duration, chartTicks*len(schedule))}
 }
 
 func (s *systems) record(app *engine.App) {
-	s.now = hook.Of(app).AppendTimes(s.now[:0])
+	s.now = app.AppendSystemTimes(s.now[:0])
 	row := s.ring[s.recorded%chartTicks*len(s.now):]
 	for n, total := range s.now {
 		row[n] = total - s.before[n]
@@ -32,7 +31,7 @@ func (s *systems) record(app *engine.App) {
 }
 
 // skip leaves out the time since the latest tick, in which none has run as it would in play.
-func (s *systems) skip(app *engine.App) { s.before = hook.Of(app).AppendTimes(s.before[:0]) }
+func (s *systems) skip(app *engine.App) { s.before = app.AppendSystemTimes(s.before[:0]) }
 
 func (i *Inspector) schedule(none) (any, error) { return i.systems.schedule, nil } // which is never written
 
@@ -48,7 +47,7 @@ func (i *Inspector) times(none) (any, error) {
 	reply := &times{Ticks: chartTicks, Nanos: slices.Concat(s.ring[next:], s.ring[:next])}
 	reply.Nanos = reply.Nanos[max(chartTicks-s.recorded, 0)*len(s.schedule):]
 	for n := range s.schedule {
-		reply.On = append(reply.On, hook.Of(i.app).SwitchAt(n).On())
+		reply.On = append(reply.On, i.app.SwitchAt(n).On())
 	}
 	return reply, nil
 }

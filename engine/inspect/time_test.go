@@ -9,7 +9,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 	"github.com/colonnade-engine/colonnade/engine/replay"
 )
 
@@ -214,8 +213,8 @@ func TestANetworkGameIsOnlyWatched(t *testing.T) {
 	r.ticks(5)
 	level := must(r.request("GET", "/api/level", nil))
 	r.time("pause")
-	timeline := must(hook.Of(r.app).Share())
-	r.app.Drive(func(inputs []engine.Input, _ func([]engine.Input) error) error { return timeline.Confirm(inputs) })
+	var timeline *engine.Timeline
+	timeline = must(engine.NewTimeline(r.app, func(inputs []engine.Input) error { return timeline.Confirm(inputs) }))
 	r.ticks(5)
 	equal(t, "ticks", r.app.Ticks(), 10)
 	r.refused("edit", r.field(picker, "Basket.Apples", "0"), "over the network")

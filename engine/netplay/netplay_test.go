@@ -12,7 +12,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
 )
 
@@ -134,14 +133,14 @@ func TestACommandReachesEveryPeerOnceInOneTick(t *testing.T) {
 	want := []Said{{1, host.heard()[0].Tick, "hello"}}
 	for i, p := range b.peers {
 		status := *engine.ReadResource[netplay.Status](p.app.View())
-		if !slices.Equal(p.heard(), want) || p.err != nil || status.Seat != []int{0, 1, netplay.NoSeat}[i] || status.Code != b.code || !hook.Of(p.app).Shared() {
+		if !slices.Equal(p.heard(), want) || p.err != nil || status.Seat != []int{0, 1, netplay.NoSeat}[i] || status.Code != b.code || !p.app.Shared() {
 			t.Errorf("peer %d heard %v, and has %+v and %v", i, p.heard(), status, p.err)
 		}
 	}
 
 	must(t, host.Close())
 	b.until("the end", func() bool { return guest.err != nil && spectator.err != nil }) // the host's app is ticked too, in vain
-	if !errors.Is(guest.err, netplay.ErrHostLost) || hook.Of(host.app).Shared() || host.app.Ticks() != host.Status().Confirmed {
+	if !errors.Is(guest.err, netplay.ErrHostLost) || host.app.Shared() || host.app.Ticks() != host.Status().Confirmed {
 		t.Errorf("got %v, with the host at tick %d and %+v", guest.err, host.app.Ticks(), host.Status())
 	}
 }

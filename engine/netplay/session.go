@@ -143,12 +143,18 @@ func (s *Session) Stop() error {
 	}
 	s.stopped = true
 	s.log.holding = true
-	s.app.Drive(func([]engine.Input, func([]engine.Input) error) error { return s.err })
+	halt(s.app, s.err)
 	defer s.update()
 	if s.host != nil {
 		return s.host.Close()
 	}
 	return s.guest.Close(s.reason())
+}
+
+// halt makes each later tick of the app do nothing but return err, so that a match cannot run on
+// without its peers. The driver stays for good, and so must not keep the session alive.
+func halt(app *engine.App, err error) {
+	app.Drive(func([]engine.Input, func([]engine.Input) error) error { return err })
 }
 
 // Close calls [Session.Stop] and returns its error. It then waits up to four seconds for the last

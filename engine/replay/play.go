@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -10,7 +11,6 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Player gives an app a replay's input in place of its own. Make one with [Replay.Play].
@@ -28,6 +28,8 @@ type Player struct {
 	snapshot engine.Snapshot
 	good     uint64 // the latest tick that is known to be right
 	stopped  error
+
+	removeDriver func() // nil once the player is closed
 }
 
 // Divergence is the error of a tick that came out differently from when it was recorded.
@@ -50,7 +52,7 @@ func (d *Divergence) Error() string {
 }
 
 // Play puts the replay's first state into an app that was built as the recorded one was, and
-// drives it from then on. If that state cannot be read, the app is left as it was.
+// drives it until [Player.Close]. If that state cannot be read, the app is left as it was.
 func (r *Replay) Play(app *engine.App) (*Player, error) {
 	if rate := int(time.Second / app.Period()); rate != r.TickRate {
 		return nil, fmt.Errorf("the replay has %d ticks a second, and this app %d; a replay plays only at its own rate", r.TickRate, rate)
@@ -59,13 +61,22 @@ func (r *Replay) Play(app *engine.App) (*Player, error) {
 	if err := p.rewind(0); err != nil {
 		return nil, err
 	}
-	app.Drive(func(_ []engine.Input, step func([]engine.Input) error) error {
+	p.removeDriver = app.AddDriver(func(_ []engine.Input, step func([]engine.Input) error) error {
 		if p.stopped == nil && !p.Done() {
 			p.stopped = p.advance(step)
 		}
 		return p.stopped
 	})
 	return p, nil
+}
+
+// Close gives the app its own input back, so that the game goes on from the present position.
+// A second call does nothing.
+func (p *Player) Close() {
+	if p.removeDriver != nil {
+		p.removeDriver()
+		p.removeDriver = nil
+	}
 }
 
 // Position returns the number of ticks that have been played, from 0 to the replay's Length.
@@ -77,12 +88,15 @@ func (p *Player) Done() bool { return p.Position() == p.replay.Length }
 // Seek goes to a position, or to the nearest that there is, by way of the last keyframe before it that loads. The
 // presentation hears nothing of the ticks in between. Call it outside systems, or through [engine.System.Afterwards].
 func (p *Player) Seek(position int) error {
+	if p.removeDriver == nil {
+		return errors.New("cannot seek: the replay's player is closed")
+	}
 	position = min(max(position, 0), p.replay.Length)
 	if err := p.rewind(position); err != nil {
 		return err
 	}
 	for p.stopped = nil; p.Position() < position && p.stopped == nil; {
-		p.stopped = p.advance(hook.Of(p.app).Resimulate)
+		p.stopped = p.advance(p.app.Resimulate)
 	}
 	return p.stopped
 }
@@ -140,7 +154,7 @@ func (p *Player) advance(step func([]engine.Input) error) error {
 	if len(p.at.content) > 0 {
 		p.input = append(p.input[:0], p.at.content...)
 	}
-	inputs, err := hook.Of(p.app).DecodeInputs(p.input) // each time, since a system may change a command
+	inputs, err := p.app.DecodeInputs(p.input) // each time, since a system may change a command
 	if err != nil {
 		return fmt.Errorf("tick %d of the replay: %w", p.app.Ticks()+1, err)
 	}

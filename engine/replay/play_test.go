@@ -233,3 +233,21 @@ func TestAKeyframeOutlivesARefactoringThoughItsHashDoesNot(t *testing.T) {
 	equal(t, "the barn", *stored, barn{[]int{1, 2}})
 	equal(t, "the losses", p.Losses, nil)
 }
+
+func TestAClosedPlayerHandsTheGameOver(t *testing.T) {
+	s := recorded(t, 20, nil)
+	app, player := watch(s.data)
+	must(t, player.Seek(5))
+	player.Close()
+	player.Close()
+	equal(t, "the hash", check(app.Hash()), s.hashes[5])
+
+	app.Command(0, shear{[]int32{1000}})
+	for range 30 {
+		must(t, app.Tick())
+	}
+	equal(t, "the ticks", app.Ticks(), 35)
+	equal(t, "the position", player.Position(), 5)
+	equal(t, "the command arrived", engine.Resource[ledger](app.Sim()).Shorn >= 1000, true)
+	mentions(t, player.Seek(0), "closed")
+}

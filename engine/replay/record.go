@@ -12,7 +12,6 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Options say how much a recording holds besides the input. The zero value is valid.
@@ -35,6 +34,8 @@ type Recorder struct {
 	closed   bool
 	err      error
 
+	removeObserver func()
+
 	ticks, hashed int    // how many have been recorded, and how many at the latest hash
 	latest        uint64 // the app's tick counter, as the recording has it
 	input, before []byte
@@ -42,7 +43,7 @@ type Recorder struct {
 }
 
 // Record starts the app if need be, and records it from its present state on, until [Recorder.Close].
-// Only input and restores are recorded, so after any other change to the simulation, take a snapshot and restore it.
+// Only input and restores are recorded, so after any other change to the simulation, call [engine.App.MarkEdited].
 //
 // It writes on another goroutine. If the recording fails, the game goes on: see [Recorder.Err].
 func Record(app *engine.App, to io.Writer, header Header, options Options) (*Recorder, error) {
@@ -71,7 +72,7 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
 	r.restores = engine.NewReader[engine.Restored](app.View())
-	app.Witness(r.witness)
+	r.removeObserver = app.AddTickObserver(r.observeTick)
 	return r, nil
 }
 
@@ -126,7 +127,7 @@ func (r *Recorder) stop(ticks int, err error) {
 
 func (r *Recorder) recording() bool { return !r.closed && r.Err() == nil }
 
-func (r *Recorder) witness(inputs []engine.Input, step func([]engine.Input) error) error {
+func (r *Recorder) observeTick(inputs []engine.Input, step func([]engine.Input) error) error {
 	r.noteRestore()
 	if r.recording() {
 		r.fail(r.writeInput(inputs)) // first, so that a tick that fails can be played again
@@ -164,7 +165,7 @@ func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 		return fmt.Errorf("the limit is %d", maxTicks)
 	}
 	r.input, r.before = r.before, r.input
-	if r.input, err = hook.Of(r.app).EncodeInputs(r.input[:0], inputs); err != nil {
+	if r.input, err = r.app.EncodeInputs(r.input[:0], inputs); err != nil {
 		return err
 	}
 	next := record{kind: inputRecord}
@@ -184,7 +185,7 @@ func (r *Recorder) checkCommands(inputs []engine.Input) error {
 	if !slices.ContainsFunc(inputs, func(in engine.Input) bool { return len(in.Commands) > 0 }) {
 		return nil
 	}
-	_, err := hook.Of(r.app).DecodeInputs(r.input)
+	_, err := r.app.DecodeInputs(r.input)
 	return err
 }
 
@@ -225,6 +226,7 @@ func (r *Recorder) Close() error {
 	if r.closed {
 		return r.err
 	}
+	r.removeObserver()
 	r.noteRestore()
 	if r.recording() && r.hashed < r.ticks {
 		r.fail(r.writeHash())

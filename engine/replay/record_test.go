@@ -12,7 +12,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // disk has room for so many bytes.
@@ -155,7 +154,7 @@ func TestResimulatedTicksAreRecordedAsAJump(t *testing.T) {
 	var file bytes.Buffer
 	app := newFarm(engine.Options{})
 	r := check(Record(app, &file, Header{}, Options{}))
-	must(t, errors.Join(app.Tick(), hook.Of(app).Resimulate([]engine.Input{{Held: 3}}), app.Tick(), r.Close()))
+	must(t, errors.Join(app.Tick(), app.Resimulate([]engine.Input{{Held: 3}}), app.Tick(), r.Close()))
 	again, p := watch(file.Bytes())
 	must(t, finish(again, p))
 	equal(t, "the hash", check(again.Hash()), check(app.Hash()))

@@ -8,7 +8,6 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Field sets one part of a component, or of a resource, and leaves the rest as the game has it.
@@ -142,8 +141,8 @@ type Switch struct {
 }
 
 func (s Switch) apply(w *world) (Change, error) {
-	inverse := Switch{s.Index, hook.Of(w.app).SwitchAt(s.Index).On()}
-	hook.Of(w.app).SwitchAt(s.Index).Turn(s.On)
+	inverse := Switch{s.Index, w.app.SwitchAt(s.Index).On()}
+	w.app.SwitchAt(s.Index).Turn(s.On)
 	return inverse, nil
 }
 

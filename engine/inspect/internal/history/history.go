@@ -14,7 +14,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 const (
@@ -144,7 +143,7 @@ func (h *History) Edit(step edit.Step) (edit.Change, error) {
 	m := h.At(h.position)
 	m.Edits, m.Tick = append(m.Edits, step), h.app.Ticks()
 	h.SetJournal(journal)
-	hook.Of(h.app).Edited()
+	h.app.MarkEdited()
 	return inverse, nil
 }
 
@@ -162,7 +161,7 @@ func (h *History) apply(step edit.Step) (journal edit.Journal, inverse edit.Chan
 // Repair returns to the state at the present position, after a step that was left half done.
 func (h *History) Repair() error {
 	if len(h.keyframes) == 0 {
-		hook.Of(h.app).Edited()
+		h.app.MarkEdited()
 		return errors.New("there is no history, so it could not be taken back")
 	}
 	_, err := h.seek(h.position, true, func() bool { return false })
@@ -181,7 +180,7 @@ func (h *History) Seek(position int, stop func() bool) (arrived bool, err error)
 
 func (h *History) seek(position int, restore bool, stop func() bool) (arrived bool, err error) {
 	defer func() {
-		hook.Of(h.app).Edited()
+		h.app.MarkEdited()
 		if err != nil {
 			h.Reset()
 			err = fmt.Errorf("the past could not be repeated, so some state is outside the world: %w", err)
@@ -201,7 +200,7 @@ func (h *History) seek(position int, restore bool, stop func() bool) (arrived bo
 	}
 	for first := true; err == nil && h.position < position && (first || !stop()); first = false {
 		h.position++
-		err = hook.Of(h.app).Resimulate(h.At(h.position).inputs)
+		err = h.app.Resimulate(h.At(h.position).inputs)
 		if err == nil {
 			err = h.repeat(h.At(h.position), 0)
 		}

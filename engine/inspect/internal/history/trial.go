@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 )
 
 // Try returns an error if an edit would make the next tick fail, and changes nothing. A game that
@@ -16,7 +15,7 @@ func (h *History) Try(step edit.Step) error {
 	if len(h.keyframes) == 0 {
 		return nil
 	}
-	failure, err := hook.Of(h.app).Rehearse(func() {
+	failure, err := h.nextTickAfter(func() {
 		defer func() {
 			if recover() != nil {
 				h.app.Sim().Recover()
@@ -27,9 +26,20 @@ func (h *History) Try(step edit.Step) error {
 	if failure == nil || err != nil {
 		return err
 	}
-	if anyway, err := hook.Of(h.app).Rehearse(func() {}); anyway != nil || err != nil {
+
+	failureWithoutEdit, err := h.nextTickAfter(func() {})
+	if failureWithoutEdit != nil || err != nil {
 		return err
 	}
 	cause, _, _ := strings.Cut(cmp.Or(errors.Unwrap(failure), failure).Error(), "\n") // without the system and its stack
 	return errors.New("the game would fail: " + cause)
+}
+
+// nextTickAfter makes a change and runs a tick without input, in a dry run. It returns the tick's failure, and the dry run's error.
+func (h *History) nextTickAfter(change func()) (failure, err error) {
+	err = h.app.DryRun(func() {
+		change()
+		failure = h.app.Resimulate(nil)
+	})
+	return failure, err
 }

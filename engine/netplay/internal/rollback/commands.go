@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
@@ -35,7 +34,7 @@ func (b *budget) reach(tick uint64, period time.Duration) {
 func (b *budget) left() int { return commandRate - b.spent }
 
 func encodeCommands(app *engine.App, commands []any) (string, error) {
-	data, err := hook.Of(app).EncodeInputs(nil, []engine.Input{{Commands: commands}})
+	data, err := app.EncodeInputs(nil, []engine.Input{{Commands: commands}})
 	return string(data), err
 }
 
@@ -44,7 +43,7 @@ func decodeCommands(app *engine.App, data string) ([]any, error) {
 	if data == "" {
 		return nil, nil
 	}
-	inputs, err := hook.Of(app).DecodeInputs([]byte(data))
+	inputs, err := app.DecodeInputs([]byte(data))
 	if err != nil {
 		return nil, err
 	}

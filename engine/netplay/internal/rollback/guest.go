@@ -242,7 +242,7 @@ func (g *Guest) start(start *wire.Start) error {
 	if len(start.Snapshot) > 0 {
 		state, err := unpack(g.app, start.Snapshot)
 		if err == nil {
-			err = g.timeline.Jump(state)
+			err = g.timeline.Restore(state)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot take the host's state: %s", wire.Plain(err.Error()))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/hook"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -34,7 +33,8 @@ type runner struct {
 	Config
 	State
 	app      *engine.App
-	timeline hook.Timeline
+	timeline *engine.Timeline
+	onTick   func(gathered []engine.Input) error // see Drive
 	player   player
 
 	tracks  []*track // by seat; each reaches back to the timeline's confirmed tick
@@ -54,12 +54,12 @@ func (r *runner) init(app *engine.App, c Config) (err error) {
 	if r.LastTick == 0 {
 		r.LastTick = math.MaxUint64
 	}
-	r.timeline, err = hook.Of(app).Share()
+	r.timeline, err = engine.NewTimeline(app, func(gathered []engine.Input) error { return r.onTick(gathered) })
 	return err
 }
 
 // Drive has each of the app's ticks call advance, until the peer is closed.
-func (r *runner) Drive(advance func(gathered []engine.Input) error) { r.timeline.Drive(advance) }
+func (r *runner) Drive(advance func(gathered []engine.Input) error) { r.onTick = advance }
 
 // Status returns how the peer is doing.
 func (r *runner) Status() State { return r.State }

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// A deduper keeps the presentation from hearing one type of event twice while a [Timeline] repeats ticks.
+//
+// The events of each tick are held back until the app's tick ends, and are then published. A rewind
+// revokes the published events of the ticks that it takes back. When a held event pairs up with a
+// revoked one, the presentation has heard it already, and it is dropped.
+type deduper interface {
+	begin()                           // a tick is about to run
+	hold(tick uint64)                 // the tick has run: take its events out of the presentation's queue
+	revoke(confirmed uint64)          // the ticks after confirmed are taken back
+	publish(confirmed, leeway uint64) // give the presentation the held events that are new to it
+	reset()
+}
+
+// eventRecord is what a deduper remembers of an event.
+type eventRecord struct {
+	tick, hash uint64
+	paired     bool
+}
+
+// queueDeduper is the deduper of one queue. Its lists are sorted by tick.
+type queueDeduper[T any] struct {
+	out    *[]T // the queue that the presentation reads
+	before int  // the length of out when the running tick began
+
+	held        []T           // sent since the last publish
+	heldRecords []eventRecord // one for each of held
+	published   []eventRecord // heard, from ticks that may yet be taken back
+	revoked     []eventRecord // heard, from ticks that were taken back, and not paired so far
+
+	plan       *deep.Plan       // hashes a T; without one, all events look alike
+	candidates map[uint64][]int // scratch for pair: indices of revoked, by key
+}
+
+// addDeduper gives a queue of the presentation a deduper. Teleports get none:
+// hearing one twice does no harm, and missing one would draw it as a flight.
+func addDeduper[T any](w *World, out *[]T) {
+	t := reflect.TypeFor[T]()
+	if t == reflect.TypeFor[Teleported]() {
+		return
+	}
+	plan, _ := deep.For(t)
+	w.dedupers = append(w.dedupers, &queueDeduper[T]{out: out, plan: plan, candidates: map[uint64][]int{}})
+}
+
+func (d *queueDeduper[T]) begin() { d.before = len(*d.out) }
+
+func (d *queueDeduper[T]) hold(tick uint64) {
+	sent := (*d.out)[d.before:]
+	for i := range sent {
+		var h deep.Hasher
+		if d.plan != nil {
+			_ = h.Values(d.plan, unsafe.Pointer(&sent[i]), 1) // the plan is that of T; a partial hash will do
+		}
+		d.heldRecords = append(d.heldRecords, eventRecord{tick: tick, hash: h.Sum()})
+	}
+	d.held = append(d.held, sent...)
+	*d.out = slices.Delete(*d.out, d.before, len(*d.out))
+}
+
+// countUpTo returns how many records are of the given tick or of earlier ones.
+func countUpTo(records []eventRecord, tick uint64) int {
+	n := len(records)
+	for n > 0 && records[n-1].tick > tick {
+		n--
+	}
+	return n
+}
+
+func (d *queueDeduper[T]) revoke(confirmed uint64) {
+	kept := countUpTo(d.heldRecords, confirmed)
+	d.heldRecords = d.heldRecords[:kept]
+	d.held = slices.Delete(d.held, kept, len(d.held))
+
+	d.revoked = append(d.revoked, d.published[countUpTo(d.published, confirmed):]...)
+	d.published = d.published[:0]
+	slices.SortStableFunc(d.revoked, func(a, b eventRecord) int { return int(int64(a.tick - b.tick)) })
+}
+
+func (d *queueDeduper[T]) publish(confirmed, leeway uint64) {
+	// An equal event is the best counterpart, then one of the same tick, and then any that is near.
+	d.pair(leeway, func(r eventRecord) uint64 { return r.hash })
+	d.pair(leeway, func(r eventRecord) uint64 { return r.tick })
+	d.pair(leeway, func(eventRecord) uint64 { return 0 })
+
+	for i, record := range d.heldRecords {
+		if !record.paired {
+			*d.out = append(*d.out, d.held[i])
+		}
+		d.published = append(d.published, eventRecord{tick: record.tick, hash: record.hash})
+	}
+	d.heldRecords = d.heldRecords[:0]
+	d.held = slices.Delete(d.held, 0, len(d.held))
+
+	// Forget the records that no rewind can revoke, and those that no later event can pair with.
+	d.published = slices.Delete(d.published, 0, countUpTo(d.published, confirmed))
+	d.revoked = slices.DeleteFunc(d.revoked, func(r eventRecord) bool { return r.tick+leeway <= confirmed })
+}
+
+// pair matches held events with revoked ones that have the same key, and are at most leeway ticks away.
+func (d *queueDeduper[T]) pair(leeway uint64, key func(eventRecord) uint64) {
+	unpaired := func(r eventRecord) bool { return !r.paired }
+	if len(d.revoked) == 0 || !slices.ContainsFunc(d.heldRecords, unpaired) {
+		return
+	}
+
+	clear(d.candidates)
+	for i, record := range d.revoked {
+		d.candidates[key(record)] = append(d.candidates[key(record)], i)
+	}
+
+	for i, record := range d.heldRecords {
+		if record.paired {
+			continue
+		}
+		candidates := d.candidates[key(record)]
+		for len(candidates) > 0 && d.revoked[candidates[0]].tick+leeway < record.tick {
+			candidates = candidates[1:] // too early for this event, and so for all later ones
+		}
+		if len(candidates) > 0 && d.revoked[candidates[0]].tick <= record.tick+leeway {
+			d.heldRecords[i].paired = true
+			d.revoked[candidates[0]].paired = true
+			candidates = candidates[1:]
+		}
+		d.candidates[key(record)] = candidates
+	}
+	d.revoked = slices.DeleteFunc(d.revoked, func(r eventRecord) bool { return r.paired })
+}
+
+func (d *queueDeduper[T]) reset() {
+	d.held = nil
+	d.heldRecords = nil
+	d.published = nil
+	d.revoked = nil
+}
