@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 const pageNodes = 256
@@ -26,21 +28,17 @@ type node struct {
 
 // relationIn returns the relation that t's tags declare, or nil.
 func relationIn(t reflect.Type) (r *relation) {
-	if t.Kind() != reflect.Struct || t == reflect.TypeFor[Entity]() {
-		return nil
-	}
-	for field := range t.Fields() {
-		tag, tagged := field.Tag.Lookup("colonnade")
+	for _, field := range deep.Classify(t).Fields {
 		switch {
-		case !tagged || tag == "transient" || tag == "handle" || field.Name == "_":
-		case tag != "link" && tag != "link,despawn":
-			misuse("use", t, fmt.Sprintf("field %s has the unknown tag %q", field.Name, tag), `use "link", "link,despawn" or "transient"`)
+		case field.TagError != nil:
+			misuse("use", t, field.TagError.Error(), `use "link", "link,despawn" or "transient"`)
+		case !field.Link:
 		case field.Type != reflect.TypeFor[Entity]():
 			misuse("use", t, fmt.Sprintf("the link %s is a %v", field.Name, field.Type), "make it an archetype.Entity")
 		case r != nil:
 			misuse("use", t, "it has two links", "give each its own component")
 		default:
-			r = &relation{offset: field.Offset, despawns: tag == "link,despawn"}
+			r = &relation{offset: field.Offset, despawns: field.Despawns}
 		}
 	}
 	return r

@@ -165,11 +165,15 @@ func TestErrorsNameTheField(t *testing.T) {
 		withChannel struct{ Done *chan int }
 		withUnsafe  struct{ Raw map[int]unsafe.Pointer }
 		withKeys    struct{ Edges map[*node]int }
+		misspelt    struct {
+			Hook func() `colonnade:"trasient"`
+		}
 	)
 	for want, typ := range map[string]reflect.Type{
 		"withFunc.Inner.Hooks[] is of kind func": reflect.TypeFor[withFunc](),
 		"withChannel.Done is of kind chan":       reflect.TypeFor[withChannel](),
 		"withUnsafe.Raw[] is of kind unsafe":     reflect.TypeFor[withUnsafe](),
+		`Hook has the unknown tag "trasient"`:    reflect.TypeFor[misspelt](),
 		"withKeys.Edges is a map whose":          reflect.TypeFor[withKeys](),
 	} {
 		if _, err := For(typ); err == nil || !strings.Contains(err.Error(), want) {

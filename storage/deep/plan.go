@@ -1,5 +1,6 @@
 // Package deep is what snapshots and hashes are built on; games do not need it.
-// It copies and hashes values of any type, by one plan for each type.
+// It copies and hashes values of any type, by one plan for each type. Plans follow
+// [Classify], which says what a type and its tags mean to the whole engine.
 //
 // Unexported fields are included and padding is not. Floats count by their bits,
 // maps regardless of their order, and pointers, slices and interfaces by their
@@ -14,7 +15,6 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
-	"time"
 )
 
 // Plan lists the parts of one type.
@@ -29,10 +29,10 @@ type Plan struct {
 	cloning  bool
 }
 
-type kind uint8
+type stepKind uint8
 
 const (
-	plainBytes kind = iota
+	plainBytes stepKind = iota
 	text
 	zone     // a *time.Location, which package time compares by address
 	interned // a unique.Handle, likewise
@@ -47,7 +47,7 @@ const (
 
 // A step is one part of a value. Nested structs are flattened into their parent.
 type step struct {
-	kind      kind
+	kind      stepKind
 	offset    uintptr
 	size      uintptr
 	typ       reflect.Type
@@ -123,42 +123,37 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 	return p, nil
 }
 
-// add appends the steps for a t that lies at offset in p's type.
+// add appends the steps for a t that lies at offset in p's type. The path names that part in errors.
 func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err error) {
-	if b.cloning && shared(t) {
+	class := Classify(t)
+	if b.cloning && class.Shared {
 		return nil
 	}
+
 	s := step{offset: offset, size: t.Size(), typ: t}
-	switch t.Kind() {
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		if !b.cloning {
-			return refuse(path, "of kind "+t.Kind().String()+", which cannot be copied")
-		}
-	case reflect.Struct:
-		switch {
-		case b.cloning && marked(t, "handle"):
-			s.kind = handle
-		case t.PkgPath() == "unique" && t.NumField() == 1 && t.Field(0).Type.Kind() == reflect.Pointer:
-			s.kind = interned
-			s.elem, err = b.plan(t.Field(0).Type.Elem(), path)
-		default:
-			return b.addFields(p, t, offset, path)
-		}
-	case reflect.String:
+	switch kind := t.Kind(); {
+	case class.Kind == Opaque && !b.cloning:
+		return refuse(path, "of kind "+kind.String()+", which cannot be copied")
+	case b.cloning && firstFieldHasTag(t, handleTag): // every Entity, and any handle of the caller's own
+		s.kind = handle
+	case class.Kind == Zone:
+		s.kind = zone
+	case class.Kind == Interned:
+		s.kind = interned
+		s.elem, err = b.plan(class.Fields[0].Type.Elem(), path)
+	case kind == reflect.Struct:
+		return b.addFields(p, class.Fields, offset, path)
+	case kind == reflect.String:
 		s.kind = text
-	case reflect.Interface:
+	case kind == reflect.Interface:
 		s.kind = boxed
-	case reflect.Pointer:
-		if t == reflect.TypeFor[*time.Location]() {
-			s.kind = zone
-			break
-		}
+	case kind == reflect.Pointer:
 		s.kind = pointer
 		s.elem, err = b.plan(t.Elem(), path)
-	case reflect.Slice:
+	case kind == reflect.Slice:
 		s.kind = slice
 		s.elem, err = b.plan(t.Elem(), path+"[]")
-	case reflect.Array:
+	case kind == reflect.Array:
 		if t.Len() == 0 {
 			return nil
 		}
@@ -166,40 +161,32 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 		if err == nil && !s.elem.dense() {
 			s.kind = array
 		}
-	case reflect.Map:
+	case kind == reflect.Map:
 		s.kind = table
 		s.key, err = b.plan(t.Key(), path+"[key]")
 		if err == nil {
 			b.keys = append(b.keys, mapKey{s.key, path})
 			s.elem, err = b.plan(t.Elem(), path+"[]")
 		}
-	default: // a number or a bool
+	default: // a number, a bool, or an opaque value that a clone shares
+		s.kind = plainBytes
 	}
 	p.append(s)
 	return err
 }
 
-func marked(t reflect.Type, tag string) bool {
-	return t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag.Get("colonnade") == tag
-}
-
-// shared reports whether a clone keeps a value of type t as it is.
-func shared(t reflect.Type) bool {
-	// The runtime finds a type's name and methods by its address, and dies on a copy.
-	runtimeType := reflect.TypeOf(t)
-	return t == runtimeType || marked(t, "shared") || t.Kind() == reflect.Pointer && marked(t.Elem(), "shared")
-}
-
-func (b *builder) addFields(p *Plan, t reflect.Type, offset uintptr, path string) error {
-	for field := range t.Fields() {
-		switch {
-		case field.Name == "_":
-		case field.Tag.Get("colonnade") == "transient":
+func (b *builder) addFields(p *Plan, fields []Field, offset uintptr, path string) error {
+	for _, field := range fields {
+		if field.Transient {
 			p.append(step{kind: transient, offset: offset + field.Offset, size: field.Type.Size(), typ: field.Type})
-		default:
-			if err := b.add(p, field.Type, offset+field.Offset, path+"."+field.Name); err != nil {
-				return err
-			}
+			continue
+		}
+		err := b.add(p, field.Type, offset+field.Offset, path+"."+field.Name)
+		if err != nil && field.TagError != nil { // the tag was probably meant to be "transient"
+			return fmt.Errorf("%w (%w)", err, field.TagError)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -223,21 +210,4 @@ func (p *Plan) dense() bool {
 
 func refuse(path, what string) error {
 	return fmt.Errorf("%s is %s; replace it with plain data, or tag the field `colonnade:\"transient\"`", path, what)
-}
-
-// HasPointers reports whether the garbage collector must see values of type t.
-func HasPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return t.Len() > 0 && HasPointers(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() { // Fields would allocate, for every column of every world
-			if HasPointers(t.Field(i).Type) {
-				return true
-			}
-		}
-		return false
-	default:
-		return t.Kind() > reflect.Complex128
-	}
 }

@@ -173,6 +173,8 @@ func (d *Decoder) directReader(p pairing) func(*Wire, unsafe.Pointer) {
 		return complexReader(kind, changed)
 	case kind != saved.Kind && d.isText(p.saved, p.typ):
 		return d.textReader(p)
+	case kind == Interned && d.schema.isHandleStruct(p.saved):
+		return d.follow(p, []step{unwrapStruct, unwrapList})
 	case kind == Struct && saved.Kind == Struct, saved.Kind == Struct && saved.empty():
 		return d.structReader(p, saved)
 	case kind != saved.Kind:

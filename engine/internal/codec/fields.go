@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 // maxOpened bounds the fields of embedded structs that are matched for one struct. A file's types can nest without end.
@@ -12,8 +14,14 @@ const maxOpened = 4096
 
 // place is a field of a Go struct, or of a struct that is embedded in it.
 type place struct {
-	reflect.StructField // whose Offset is from the start of the outermost struct
-	owner               string
+	deep.Field // whose Offset is from the start of the outermost struct
+	owner      string
+}
+
+// structAt is a Go struct's type, and its offset from the start of the outermost struct.
+type structAt struct {
+	typ    reflect.Type
+	offset uintptr
 }
 
 // savedField is a field of a saved struct, and where it goes.
@@ -30,8 +38,8 @@ type savedField struct {
 type matching struct {
 	*Decoder
 	fields  []*savedField
-	placed  bool    // some field has a place
-	structs []place // the outermost, and the embedded ones that were saved as such
+	placed  bool       // some field has a place
+	structs []structAt // the outermost, and the embedded ones that were saved as such
 
 	homeless []*savedField
 	vacant   []place
@@ -49,7 +57,7 @@ func (d *Decoder) matchFields(p pairing) *matching {
 
 func (m *matching) matchWithin(p pairing, offset uintptr) (fields []*savedField) {
 	saved := &m.schema[p.saved]
-	m.structs = append(m.structs, place{StructField: reflect.StructField{Type: p.typ, Offset: offset}})
+	m.structs = append(m.structs, structAt{p.typ, offset})
 	places := placesOf(saved, p.typ)
 	filled := map[string]bool{}
 	for _, f := range saved.Fields {
@@ -79,7 +87,7 @@ func (m *matching) matchWithin(p pairing, offset uintptr) (fields []*savedField)
 	return fields
 }
 
-func (m *matching) addVacant(field reflect.StructField, offset uintptr, owner string) {
+func (m *matching) addVacant(field deep.Field, offset uintptr, owner string) {
 	field.Offset += offset
 	if !isEmbedded(field) {
 		m.vacant = append(m.vacant, place{field, owner})
@@ -92,7 +100,7 @@ func (m *matching) addVacant(field reflect.StructField, offset uintptr, owner st
 
 // matchAcross finds a vacant place for a field, or else opens it so that its own fields can look for theirs.
 func (m *matching) matchAcross(f *savedField) {
-	suits := func(p place) bool { return p.Name == f.Name || slices.Contains(oldNames(p.StructField), f.Name) }
+	suits := func(p place) bool { return p.Name == f.Name || slices.Contains(p.OldNames, f.Name) }
 	if i := slices.IndexFunc(m.vacant, suits); i >= 0 && !slices.ContainsFunc(m.vacant[i+1:], suits) {
 		f.place = new(m.vacant[i])
 		m.vacant = slices.Delete(m.vacant, i, i+1)
@@ -115,7 +123,7 @@ func (m *matching) mayOpen(number int) bool {
 	return saved.Kind == Struct && !m.schema.isBuffer(number) && m.opened <= maxOpened
 }
 
-func isEmbedded(field reflect.StructField) bool {
+func isEmbedded(field deep.Field) bool {
 	kind, _ := kindOf(field.Type)
 	return field.Anonymous && kind == Struct && !isBuffer(field.Type)
 }
@@ -132,17 +140,17 @@ func (d *Decoder) wasEmbedded(f Field) bool {
 
 // placesOf gives each of t's fields at most one that was saved, so that none is overwritten in silence.
 // A renamed field has first call on its old name, which a newer field may have taken.
-func placesOf(saved *Type, t reflect.Type) map[string]reflect.StructField {
+func placesOf(saved *Type, t reflect.Type) map[string]deep.Field {
 	has := func(name string) bool {
 		return slices.ContainsFunc(saved.Fields, func(f Field) bool { return f.Name == name })
 	}
-	places := map[string]reflect.StructField{}
+	places := map[string]deep.Field{}
 	for _, field := range kept(t) {
 		if _, taken := places[field.Name]; has(field.Name) && !taken {
 			places[field.Name] = field
 			continue
 		}
-		olds := oldNames(field)
+		olds := field.OldNames
 		if i := slices.IndexFunc(olds, has); i >= 0 {
 			places[olds[i]] = field
 		}
@@ -150,18 +158,14 @@ func placesOf(saved *Type, t reflect.Type) map[string]reflect.StructField {
 	return places
 }
 
-func oldNames(field reflect.StructField) []string {
-	return strings.FieldsFunc(field.Tag.Get("was"), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
 // valueField returns the field that takes a value which has become a struct: the only one, or the one tagged `was:"value"`.
-func valueField(t reflect.Type) (field reflect.StructField, ok bool) {
+func valueField(t reflect.Type) (field deep.Field, ok bool) {
 	if kind, _ := kindOf(t); kind != Struct {
 		return field, false
 	}
 	fields := kept(t)
 	for _, field := range fields {
-		if len(fields) == 1 || slices.Contains(oldNames(field), "value") {
+		if len(fields) == 1 || slices.Contains(field.OldNames, "value") {
 			return field, true
 		}
 	}
@@ -202,9 +206,9 @@ func (d *Decoder) structReader(p pairing, saved *Type) func(*Wire, unsafe.Pointe
 	m := d.matchFields(p)
 	readers := d.appendReaders(nil, m.fields)
 	for _, s := range m.structs {
-		if adjust := d.adjustment(s.Type); adjust != nil {
+		if adjust := d.adjustment(s.typ); adjust != nil {
 			after := &reader{func(_ *Wire, at unsafe.Pointer) { adjust(at) }}
-			readers = append(readers, fieldReader{after, s.Offset})
+			readers = append(readers, fieldReader{after, s.offset})
 		}
 	}
 	return func(w *Wire, at unsafe.Pointer) {

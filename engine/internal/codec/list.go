@@ -3,6 +3,8 @@ package codec
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 // Arrays, slices, pointers and archetype's buffers are all lists here, so that each can be read as any other.
@@ -33,17 +35,7 @@ func (s Schema) isBuffer(number int) bool {
 		f[bufferHeap].Name == "heap" && s[f[bufferHeap].Type].Kind == Slice
 }
 
-func isBuffer(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || t.NumField() != bufferFields {
-		return false
-	}
-	length := t.Field(bufferLen)
-	inline := t.Field(bufferInline)
-	heap := t.Field(bufferHeap)
-	return length.Name == "len" && length.Type == reflect.TypeFor[int]() &&
-		inline.Name == "inline" && inline.Type.Kind() == reflect.Array &&
-		heap.Name == "heap" && heap.Type.Kind() == reflect.Slice && heap.Type.Elem() == inline.Type.Elem()
-}
+func isBuffer(t reflect.Type) bool { return deep.Classify(t).Kind == deep.Buffer }
 
 // element returns the type of a saved list's elements.
 func (s Schema) element(number int) (elem int, ok bool) {

@@ -128,7 +128,8 @@ func (d *Decoder) directLength(s search) int {
 	case kind == saved.Kind && !list && kind != Array,
 		kind.numeric() && saved.Kind.numeric(),
 		kind.complex() && saved.Kind.complex(),
-		d.isText(s.saved, s.typ):
+		d.isText(s.saved, s.typ),
+		kind == Interned && d.schema.isHandleStruct(s.saved):
 		return 0
 	case kind == Array && s.typ.Len() == 0 && savedList:
 		return 0

@@ -3,10 +3,8 @@ package codec
 import (
 	"fmt"
 	"reflect"
-	"time"
-	"unique"
 
-	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 const (
@@ -167,26 +165,31 @@ func (s Schema) held(w *Wire) (number int, ok bool) {
 	return number - 1, number > 0
 }
 
-// kindOf reports false for a type that cannot be written.
+// kindOf returns how values of t are written. It reports false if they cannot be.
 func kindOf(t reflect.Type) (Kind, bool) {
-	switch t {
-	case reflect.TypeFor[storage.Entity]():
+	switch class := deep.Classify(t); class.Kind {
+	case deep.Entity:
 		return Entity, true
-	case reflect.TypeFor[*time.Location]():
+	case deep.Zone:
 		return Zone, true
-	case reflect.TypeFor[unique.Handle[string]]():
-		return Interned, true
+	case deep.Interned:
+		if class.Fields[0].Type == reflect.TypeFor[*string]() {
+			return Interned, true
+		}
+		// Reflection cannot intern a value, so other handles are refused. A type that is defined from one
+		// is the exception, since released games save those: it is written as the struct that it is.
+		return Struct, t.PkgPath() != "unique"
+	default:
 	}
+
 	switch k := t.Kind(); {
 	case k >= reflect.Int && k <= reflect.Int64:
 		return Int, true
 	case k >= reflect.Uint && k <= reflect.Uintptr:
 		return Uint, true
-	case k == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag.Get("colonnade") == "handle":
-		return Entity, t.ConvertibleTo(reflect.TypeFor[storage.Entity]()) // as in "type Target Entity"
 	default:
 		kind, ok := otherKinds[k]
-		return kind, ok && t.PkgPath() != "unique"
+		return kind, ok
 	}
 }
 
@@ -197,9 +200,9 @@ var otherKinds = map[reflect.Kind]Kind{
 }
 
 // kept lists the fields of a struct that are written.
-func kept(t reflect.Type) (fields []reflect.StructField) {
-	for field := range t.Fields() {
-		if field.Name != "_" && field.Tag.Get("colonnade") != "transient" {
+func kept(t reflect.Type) (fields []deep.Field) {
+	for _, field := range deep.Classify(t).Fields {
+		if !field.Transient {
 			fields = append(fields, field)
 		}
 	}

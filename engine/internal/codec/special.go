@@ -84,6 +84,17 @@ func (d *Decoder) readZone(w *Wire, at unsafe.Pointer) {
 	*(**time.Location)(at) = l
 }
 
+// isHandleStruct reports whether a saved type is struct{ value *string }. The first release
+// wrote a type that is defined from unique.Handle[string] in that way.
+func (s Schema) isHandleStruct(number int) bool {
+	fields := s[number].Fields
+	if len(fields) != 1 || fields[0].Name != "value" {
+		return false
+	}
+	value := &s[fields[0].Type]
+	return value.Kind == Pointer && s[value.Elem].Kind == String
+}
+
 func codeInterned(w *Wire, handle *unique.Handle[string]) {
 	var text string
 	set := *handle != unique.Handle[string]{}

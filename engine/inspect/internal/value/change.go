@@ -35,9 +35,9 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 	return enter(v, write, maxIndirections, func(v reflect.Value) error {
 		switch v.Kind() {
 		case reflect.Struct:
-			for i := range v.NumField() {
-				if f := v.Type().Field(i); f.Name == path[0] && f.Name != "_" && !transient(f) && v.Type() != entityType {
-					return walk(field(v, i), path[1:], visit, write)
+			for _, f := range fieldsOf(v.Type()) {
+				if f.Name == path[0] && !f.Transient && !isEntity(v.Type()) {
+					return walk(field(v, f), path[1:], visit, write)
 				}
 			}
 		case reflect.Array, reflect.Slice:
@@ -140,7 +140,7 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 	}
 	typed := func(t reflect.Type) (reflect.Value, error) {
 		v, err := parse(t, text)
-		if err == nil && t == entityType && !entityIn(v).IsZero() && !alive(entityIn(v)) {
+		if err == nil && isEntity(t) && !entityIn(v).IsZero() && !alive(entityIn(v)) {
 			err = fmt.Errorf("%v is not alive", entityIn(v))
 		}
 		if err == nil && v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {

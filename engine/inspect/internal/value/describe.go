@@ -89,7 +89,7 @@ func (d *Describer) node(name, path string, declared reflect.Value, levels int) 
 		n.Text = "nil"
 		return n
 	case kind == reflect.Struct:
-		n.Kind, n.Len = "struct", v.NumField()
+		n.Kind, n.Len = "struct", len(fieldsOf(t))
 	case kind == reflect.Slice:
 		n.Kind, n.Len = "list", v.Len()
 	default:
@@ -123,11 +123,14 @@ func (d *Describer) children(n *Node, path string, v reflect.Value, offset, leve
 		n.Children = append(n.Children, d.node(name, path+"\n"+name, part, levels))
 	}
 	if n.Kind == "struct" {
-		for i := range v.NumField() {
-			if f := v.Type().Field(i); transient(f) {
+		for _, f := range fieldsOf(v.Type()) {
+			if f.Transient {
 				n.Children = append(n.Children, Node{Name: f.Name, Type: d.factsOf(f.Type).name, Kind: "opaque", Text: "transient"})
-			} else if f.Name != "_" {
-				add(f.Name, field(v, i))
+				continue
+			}
+			add(f.Name, field(v, f))
+			if f.TagError != nil {
+				n.Children[len(n.Children)-1].Note = f.TagError.Error()
 			}
 		}
 		return
@@ -161,10 +164,12 @@ func (d *Describer) factsOf(t reflect.Type) *facts {
 	return f
 }
 
+// allNumbers reports whether each field of t is a simulated number that needs no note beside it.
 func allNumbers(t reflect.Type) bool {
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		f := t.Field(i)
-		if kind := scalarKind(f.Type); kind != "float" && kind != "integer" || f.Type.NumMethod() > 0 || transient(f) {
+	for _, f := range fieldsOf(t) {
+		kind := scalarKind(f.Type)
+		isNumber := kind == "float" || kind == "integer"
+		if !isNumber || f.Type.NumMethod() > 0 || f.Transient || f.TagError != nil {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -29,14 +30,13 @@ func mayRefer(t reflect.Type, seen map[reflect.Type]bool) bool {
 		return true
 	case reflect.Map:
 		return mayRefer(t.Key(), seen) || mayRefer(t.Elem(), seen)
-	case reflect.Pointer, reflect.Slice, reflect.Array:
+	case reflect.Pointer, reflect.Slice:
 		return mayRefer(t.Elem(), seen)
+	case reflect.Array:
+		return t.Len() > 0 && mayRefer(t.Elem(), seen)
 	case reflect.Struct:
-		for f := range t.Fields() {
-			if t == entityType || !transient(f) && mayRefer(f.Type, seen) {
-				return true
-			}
-		}
+		refers := func(f deep.Field) bool { return !f.Transient && mayRefer(f.Type, seen) }
+		return isEntity(t) || slices.ContainsFunc(fieldsOf(t), refers)
 	}
 	return false
 }
@@ -56,38 +56,39 @@ func Redirected(v reflect.Value, moved map[archetype.Entity]archetype.Entity) (o
 	return own, changed
 }
 
+// keepTransient copies the transient fields of a struct, and of the structs among its fields.
 func keepTransient(to, from reflect.Value) {
-	if to.Kind() != reflect.Struct {
-		return
-	}
-	for i := range to.NumField() {
-		if transient(to.Type().Field(i)) {
-			field(to, i).Set(field(from, i))
+	for _, f := range fieldsOf(to.Type()) {
+		if f.Transient {
+			field(to, f).Set(field(from, f))
 		} else {
-			keepTransient(field(to, i), field(from, i))
+			keepTransient(field(to, f), field(from, f))
 		}
 	}
 }
 
-// Link returns the target of a component that is a link, and whether its owner dies with that.
+// Link returns the target of a component that is a link, and whether the component's entity dies with the target.
 func Link(v reflect.Value) (target archetype.Entity, despawns bool) {
-	if i := LinkField(v.Type()); i >= 0 {
-		return entityIn(field(v, i)), v.Type().Field(i).Tag.Get("colonnade") == "link,despawn"
+	for _, f := range fieldsOf(v.Type()) {
+		if f.Link {
+			return entityIn(field(v, f)), f.Despawns
+		}
 	}
 	return target, false
 }
 
 // LinkField returns the index of the field that makes t a link, or -1.
 func LinkField(t reflect.Type) int {
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		if tag := t.Field(i).Tag.Get("colonnade"); tag == "link" || tag == "link,despawn" {
-			return i
+	for _, f := range fieldsOf(t) {
+		if f.Link {
+			return f.Index[0]
 		}
 	}
 	return -1
 }
 
+// entityIn returns the entity that v holds. Its type may be one that is defined from Entity.
 func entityIn(v reflect.Value) archetype.Entity {
-	e, _ := reflect.TypeAssert[archetype.Entity](v)
+	e, _ := reflect.TypeAssert[archetype.Entity](v.Convert(entityType))
 	return e
 }

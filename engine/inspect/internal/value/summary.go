@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 const maxSummary = 160
@@ -54,22 +56,27 @@ func (s *summary) add(v reflect.Value, depth int) {
 	}
 }
 
+// addFields adds a struct's simulated fields. Those of an embedded struct count as its own.
 func (s *summary) addFields(v reflect.Value, depth int) {
 	first := true
-	for i := 0; i < v.NumField() && s.Len() <= maxSummary; i++ {
-		if f := v.Type().Field(i); f.Name != "_" && !transient(f) {
-			if !first {
-				s.WriteString("  ")
-			}
-			first = false
-			if f.Anonymous && f.Type.Kind() == reflect.Struct && f.Type != entityType && !opaque(f.Type) && !isBuffer(f.Type) {
-				s.addFields(field(v, i), depth)
-				continue
-			}
-			s.WriteString(f.Name)
-			s.WriteByte(' ')
-			s.add(field(v, i), depth+1)
+	for _, f := range fieldsOf(v.Type()) {
+		if f.Transient || s.Len() > maxSummary {
+			continue
 		}
+		if !first {
+			s.WriteString("  ")
+		}
+		first = false
+
+		class := deep.Classify(f.Type)
+		plainStruct := f.Type.Kind() == reflect.Struct && class.Kind == deep.Ordinary && !class.Shared
+		if f.Anonymous && plainStruct {
+			s.addFields(field(v, f), depth)
+			continue
+		}
+		s.WriteString(f.Name)
+		s.WriteByte(' ')
+		s.add(field(v, f), depth+1)
 	}
 }
 

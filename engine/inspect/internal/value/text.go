@@ -16,7 +16,7 @@ import (
 // scalarKind names the editor for t, or is empty if t has parts.
 func scalarKind(t reflect.Type) string {
 	switch kind := t.Kind(); {
-	case t == entityType:
+	case isEntity(t):
 		return "entity"
 	case kind == reflect.Bool:
 		return "bool"
@@ -33,7 +33,7 @@ func scalarKind(t reflect.Type) string {
 // format returns a scalar as the text that [parse] turns into the same bits, unless it is a NaN.
 func format(v reflect.Value) string {
 	switch {
-	case v.Type() == entityType:
+	case isEntity(v.Type()):
 		return entityIn(v).String()
 	case v.CanInt():
 		return strconv.FormatInt(v.Int(), 10)
@@ -68,9 +68,9 @@ func parse(t reflect.Type, text string) (v reflect.Value, err error) {
 		text = strings.TrimSpace(text)
 	}
 	switch {
-	case t == entityType:
+	case isEntity(t):
 		e, err := ParseEntity(text)
-		v.Set(reflect.ValueOf(e))
+		v.Set(reflect.ValueOf(e).Convert(t))
 		return v, err
 	case v.CanInt():
 		n, err := strconv.ParseInt(text, base(text), t.Bits())

@@ -10,8 +10,6 @@ package value
 import (
 	"reflect"
 	"regexp"
-	"strings"
-	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage/deep"
@@ -25,10 +23,10 @@ var (
 // Short drops the import paths and packages from a name.
 func Short(name string) string { return importPath.ReplaceAllString(name, "") }
 
-// field returns a field that can be read and set, exported or not.
-func field(v reflect.Value, i int) reflect.Value {
-	f := v.Field(i)
-	return reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem() // the same memory as the same type
+// field returns a field of v that can be read and set, exported or not.
+func field(v reflect.Value, f deep.Field) reflect.Value {
+	address := v.FieldByIndex(f.Index).Addr().UnsafePointer()
+	return reflect.NewAt(f.Type, address).Elem() // the same memory as the same type
 }
 
 // Own returns an addressable, shallow copy.
@@ -46,15 +44,18 @@ func Clone(v reflect.Value, redirect func(*archetype.Entity)) reflect.Value {
 	return own.Elem()
 }
 
-func transient(f reflect.StructField) bool { return f.Tag.Get("colonnade") == "transient" }
+// fieldsOf lists the fields of a struct, without the blank ones. Other types have none.
+func fieldsOf(t reflect.Type) []deep.Field { return deep.Classify(t).Fields }
+
+func isEntity(t reflect.Type) bool { return deep.Classify(t).Kind == deep.Entity }
 
 // Blank reports whether t is a struct with nothing in it that is simulated.
 func Blank(t reflect.Type) bool {
 	if t.Kind() != reflect.Struct {
 		return false
 	}
-	for f := range t.Fields() {
-		if !transient(f) {
+	for _, f := range fieldsOf(t) {
+		if !f.Transient {
 			return false
 		}
 	}
@@ -63,39 +64,42 @@ func Blank(t reflect.Type) bool {
 
 // opaque reports whether values of t have no content to show, or one that is not the game's to change.
 func opaque(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		return true
-	case reflect.Pointer:
-		return t == reflect.TypeFor[*time.Location]() || t == reflect.TypeOf(entityType) || t.Elem().Kind() == reflect.Struct && opaque(t.Elem())
-	case reflect.Struct:
-		return t.PkgPath() == "unique" || t.NumField() > 0 && t.Field(0).Tag.Get("colonnade") == "shared"
-	}
-	return false
+	class := deep.Classify(t)
+	return class.Shared || class.Kind == deep.Opaque || class.Kind == deep.Zone || class.Kind == deep.Interned
 }
 
-func isBuffer(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && strings.HasPrefix(t.Name(), "Buffer[") && t.PkgPath() == reflect.TypeFor[archetype.World]().PkgPath()
+func isBuffer(t reflect.Type) bool { return deep.Classify(t).Kind == deep.Buffer }
+
+// bufferParts returns the three fields of a buffer.
+func bufferParts(buffer reflect.Value) (length, inline, heap reflect.Value) {
+	fields := fieldsOf(buffer.Type())
+	return field(buffer, fields[0]), field(buffer, fields[1]), field(buffer, fields[2])
 }
 
-// items returns a buffer's items as a slice, without calling a method by name, which would keep every method in the program.
+// items returns a buffer's items as a slice. It does not call Items through reflection,
+// because the linker would then keep every method in the program.
 func items(buffer reflect.Value) reflect.Value {
-	length := field(buffer, 0)
-	inline := field(buffer, 1)
-	heap := field(buffer, 2)
+	length, inline, heap := bufferParts(buffer)
 	if heap.Len() > 0 {
 		return Own(heap)
 	}
-	return Own(inline.Slice(0, int(length.Int())))
+	n := min(max(int(length.Int()), 0), inline.Len()) // a game's own struct of this shape may hold any length
+	return Own(inline.Slice(0, n))
 }
 
+// setItems replaces a buffer's items with those of a slice.
 func setItems(buffer, list reflect.Value) {
-	buffer.SetZero()
-	if length, inline := field(buffer, 0), field(buffer, 1); list.Len() <= inline.Len() {
-		length.SetInt(int64(reflect.Copy(inline, list)))
-	} else {
-		field(buffer, 2).Set(list)
+	length, inline, heap := bufferParts(buffer)
+	if list.Len() > inline.Len() {
+		buffer.SetZero()
+		heap.Set(list)
+		return
 	}
+	kept := reflect.New(inline.Type()).Elem() // the list may be a slice of inline itself
+	n := reflect.Copy(kept, list)
+	buffer.SetZero()
+	inline.Set(kept)
+	length.SetInt(int64(n))
 }
 
 // maxIndirections stops at a pointer that leads only to itself.

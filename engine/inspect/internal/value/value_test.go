@@ -103,6 +103,7 @@ func TestAnyPartCanBeEdited(t *testing.T) {
 		{"boxed/x", "set", "5", func(v *thing) { v.boxed = point{x: 5} }},
 		{"buffer/3", "set", "9", func(v *thing) { v.buffer.Items()[3] = 9 }},
 		{"buffer", "insert", "", func(v *thing) { v.buffer.Append(0) }},
+		{"buffer", "delete", "3", func(v *thing) { v.buffer.Delete(3) }},
 		{"buffer", "delete", "0", func(v *thing) { v.buffer.Delete(0) }},
 	} {
 		got, want := sample(), sample()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
+	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 const (
@@ -88,11 +89,14 @@ func vetValue(v reflect.Value, left *int) (err error) {
 	switch kind := v.Kind(); {
 	case v.CanFloat() && !(math.Abs(v.Float()) <= math.MaxFloat64), v.CanComplex() && (cmplx.IsNaN(v.Complex()) || cmplx.IsInf(v.Complex())):
 		return errors.New("holds a number that is not finite")
+	case kind == reflect.Pointer && deep.Classify(v.Type()).Kind == deep.Zone: // its tables are this process's, not the sender's
 	case kind == reflect.Pointer || kind == reflect.Interface:
 		return vetValue(v.Elem(), left)
 	case kind == reflect.Struct:
-		for i := 0; i < v.NumField() && err == nil; i++ {
-			err = vetValue(v.Field(i), left)
+		for _, field := range deep.Classify(v.Type()).Fields {
+			if err == nil && !field.Transient {
+				err = vetValue(v.FieldByIndex(field.Index), left)
+			}
 		}
 	case kind == reflect.Slice || kind == reflect.Array:
 		for i := 0; i < v.Len() && err == nil; i++ {

@@ -1,0 +1,170 @@
+package deep
+
+import (
+	"fmt"
+	"path"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Class is what a type and its struct tags mean to the engine. Copying, hashing, saving, links and the
+// inspector all ask [Classify], so that they agree. A class describes one level of a type, and must not be changed.
+type Class struct {
+	Kind Kind
+
+	// Shared marks data that never changes and belongs to no entity: a struct whose first field is tagged
+	// `colonnade:"shared"`, a pointer to such a struct, or the content of a [reflect.Type]. A cloned entity
+	// keeps the same data, and the inspector does not open it. Snapshots, hashes and saves go by Kind alone.
+	Shared bool
+
+	// Fields lists a struct's fields in order. Blank fields are left out, like padding, whatever their types and tags.
+	Fields []Field
+}
+
+// Kind singles out the types that mean more than their [reflect.Kind] says.
+// A struct type that is defined from another, as in "type Target archetype.Entity", has that type's kind.
+type Kind uint8
+
+// The kinds.
+const (
+	Ordinary Kind = iota // a number, a string, a struct, a collection, a pointer or an interface
+	Entity               // an archetype.Entity: one value, which a clone redirects
+	Buffer               // an archetype.Buffer: a list, whose three fields are its length, inline items and heap items
+	Zone                 // a *time.Location, which is compared by address, and so is never duplicated
+	Interned             // a unique.Handle, which is never duplicated for the same reason
+	Opaque               // a function, a channel or an unsafe.Pointer, which has no content to copy, hash or save
+)
+
+// Field is a struct's field, with the meaning of its tags. It may be unexported.
+type Field struct {
+	reflect.StructField
+
+	Transient bool     // `colonnade:"transient"`: not hashed, saved or inspected, and zero in a copy
+	Link      bool     // `colonnade:"link"` or `colonnade:"link,despawn"`; it counts only among a component's own fields
+	Despawns  bool     // `colonnade:"link,despawn"`
+	OldNames  []string // `was:"HP,Life"`
+
+	// TagError is set if the colonnade tag means nothing here. The field is then treated as if it had no tag.
+	TagError error
+}
+
+// classes maps a reflect.Type to its *Class.
+var classes sync.Map
+
+// Classify returns t's class, which it works out only once. It is safe for concurrent use.
+func Classify(t reflect.Type) *Class {
+	if known, ok := classes.Load(t); ok {
+		return known.(*Class)
+	}
+	class := &Class{Shared: isShared(t)}
+	if t.Kind() == reflect.Struct {
+		class.Fields = fieldsOf(t)
+	}
+	class.Kind = kindOf(t, class.Fields)
+	classes.Store(t, class)
+	return class
+}
+
+// tagKey is the key of the engine's struct tags.
+const tagKey = "colonnade"
+
+// Two tags describe a whole struct, from its first field.
+const (
+	handleTag = "handle"
+	sharedTag = "shared"
+)
+
+func firstFieldHasTag(t reflect.Type, tag string) bool {
+	return t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag.Get(tagKey) == tag
+}
+
+func isShared(t reflect.Type) bool {
+	// The runtime finds a type's name and methods by the address of its descriptor, and crashes on a copy.
+	if descriptor := reflect.TypeOf(t); t == descriptor {
+		return true
+	}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return firstFieldHasTag(t, sharedTag)
+}
+
+func fieldsOf(t reflect.Type) (fields []Field) {
+	for field := range t.Fields() {
+		if field.Name != "_" {
+			fields = append(fields, readTags(field))
+		}
+	}
+	return fields
+}
+
+func readTags(field reflect.StructField) Field {
+	isSeparator := func(r rune) bool { return r == ',' || r == ' ' }
+	f := Field{StructField: field, OldNames: strings.FieldsFunc(field.Tag.Get("was"), isSeparator)}
+
+	tag, tagged := field.Tag.Lookup(tagKey)
+	switch {
+	case !tagged, tag == handleTag, tag == sharedTag && field.Index[0] == 0:
+	case tag == "transient":
+		f.Transient = true
+	case tag == "link":
+		f.Link = true
+	case tag == "link,despawn":
+		f.Link = true
+		f.Despawns = true
+	default:
+		f.TagError = fmt.Errorf("field %s has the unknown tag %q", field.Name, tag)
+	}
+	return f
+}
+
+// storagePath is the import path of the package that defines Entity. That package imports this one.
+var storagePath = path.Dir(reflect.TypeFor[Class]().PkgPath())
+
+// kindOf recognises a struct by the package of its unexported fields, and not by its name,
+// because a type that is defined from it keeps only the fields.
+func kindOf(t reflect.Type, fields []Field) Kind {
+	switch kind := t.Kind(); {
+	case kind == reflect.Func, kind == reflect.Chan, kind == reflect.UnsafePointer:
+		return Opaque
+	case t == reflect.TypeFor[*time.Location]():
+		return Zone
+	case firstFieldHasTag(t, handleTag) && t.Field(0).PkgPath == storagePath:
+		return Entity
+	case len(fields) == 1 && fields[0].PkgPath == "unique" && fields[0].Type.Kind() == reflect.Pointer:
+		return Interned
+	case len(fields) == 3 && t.NumField() == 3 && isBuffer(fields[0], fields[1], fields[2]):
+		return Buffer
+	}
+	return Ordinary
+}
+
+// isBuffer goes by shape alone, because a saved file records nothing else that marks a buffer.
+func isBuffer(length, inline, heap Field) bool {
+	if length.Transient || inline.Transient || heap.Transient {
+		return false
+	}
+	return length.Name == "len" && length.Type == reflect.TypeFor[int]() &&
+		inline.Name == "inline" && inline.Type.Kind() == reflect.Array &&
+		heap.Name == "heap" && heap.Type.Kind() == reflect.Slice && heap.Type.Elem() == inline.Type.Elem()
+}
+
+// HasPointers reports whether the garbage collector must see values of type t.
+// That depends on t's layout, so blank and transient fields count.
+func HasPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() > 0 && HasPointers(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() { // t.Fields would allocate, for every column of every world
+			if HasPointers(t.Field(i).Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return t.Kind() > reflect.Complex128
+	}
+}
