@@ -100,7 +100,7 @@ soak: ## Play each game with restarts, saves and rewinds, and fail if it leaks; 
 ## Measure
 
 bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw the charts; ARGS="-n 16384 -run spawn"
-	cd bench && go run -tags tiny . -docs ../docs $(ARGS)
+	cd bench && go run -tags tiny . -docs ../docs -page README.md -page ../README.md $(ARGS)
 
 GAME ?= bountyhunter
 profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-headless -players 16"

@@ -4,23 +4,23 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
+// pageName is the page of the manual that shows the charts. It lies in the folder of -docs.
 const pageName = "performance.md"
 
-// A section is the text of the page between <!-- bench:NAME --> and <!-- /bench:NAME -->.
-// Given no text, it stays as it is.
+// A section is the text of a Markdown page between <!-- bench:NAME --> and <!-- /bench:NAME -->.
 type section struct {
 	name string
-	text func(report) string
+	text func(report) string // an empty result leaves the section as it is
 }
 
+// sections lists every section that a page may have.
 func sections() []section {
-	speeds := func(whom string, against rival) func(report) string {
+	speeds := func(rivalName string, against rival) func(report) string {
 		return func(r report) string {
-			t, _ := speedTable(r, whom, against) // a full run has every rival
+			t, _ := speedTable(r, rivalName, against) // a full run has every rival
 			return t.markdown()
 		}
 	}
@@ -29,6 +29,7 @@ func sections() []section {
 		{"workloads", func(report) string { return workloadTable().markdown() }},
 		{"times", func(r report) string { return timeTable(r, goalSize).markdown() }},
 		{"times-million", func(r report) string { return timeTable(r, million).markdown() }},
+		{"summary", func(r report) string { return summaryTable(r).markdown() }},
 		{"peers", speeds("the fastest peer", comparison.fastestPeer)},
 		{"sparse", speeds("sparse sets", named(sparseName))},
 		{"memory", func(r report) string { return memoryTable(r).markdown() }},
@@ -37,61 +38,19 @@ func sections() []section {
 	}
 }
 
-func machineSection(r report) string {
-	if slices.Contains(r.impls(), arkName) {
-		return machine() + "\n"
-	}
-	return machine() + " Ark was not in this run.\n"
-}
-
-// arkSection keeps Ark's figures through runs that lack it, beside Colonnade's from the same run.
-func arkSection(r report) string {
-	if !slices.Contains(r.impls(), arkName) {
-		return ""
-	}
-	t := table{
-		caption: "Nanoseconds per entity, Colonnade / Ark, by number of entities. From the last run that had Ark: " + machine(),
-		rows:    [][]string{{"Workload"}},
-	}
-	for _, n := range r.sizes() {
-		t.rows[0] = append(t.rows[0], commas(n))
-	}
-	for _, workload := range r.workloads() {
-		row := []string{workload}
-		for _, n := range r.sizes() {
-			ours, _ := r.find(workload, n).of(colonnadeName)
-			theirs, _ := r.find(workload, n).of(arkName)
-			row = append(row, figure(ours.NsPerEntity)+" / "+figure(theirs.NsPerEntity))
-		}
-		t.rows = append(t.rows, row)
-	}
-	return t.markdown()
-}
-
-// arkWarning says what a run of the given implementations takes from the page in dir, if anything.
-func arkWarning(dir string, impls []implementation) string {
-	page, _ := os.ReadFile(filepath.Join(dir, pageName)) // checkDocs reports the error
-	if !strings.Contains(strings.ToLower(string(page)), "| "+arkName+" |") || slices.ContainsFunc(impls, func(i implementation) bool { return i.name == arkName }) {
-		return ""
-	}
-	warning := "Ark is not in this module, so the new tables, charts and verdicts leave it out."
-	if strings.Contains(string(page), "<!-- bench:"+arkName+" -->") {
-		warning += " Its own table stays."
-	}
-	return warning + "\n"
-}
-
-// rewrite returns the page in dir with new text in its sections. A page may leave some
-// out, but not all.
-func rewrite(dir string, text func(section) string) (string, error) {
-	path := filepath.Join(dir, pageName)
+// rewritePage returns the page at path with new text in its sections. A page may leave
+// some sections out, but not all of them.
+func rewritePage(path string, text func(section) string) (string, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
-	page, found := string(data), 0
+
+	page := string(data)
+	found := 0
 	for _, s := range sections() {
-		begin, end := "<!-- bench:"+s.name+" -->", "<!-- /bench:"+s.name+" -->"
+		begin := "<!-- bench:" + s.name + " -->"
+		end := "<!-- /bench:" + s.name + " -->"
 		before, rest, ok := strings.Cut(page, begin)
 		if !ok {
 			continue
@@ -105,7 +64,10 @@ func rewrite(dir string, text func(section) string) (string, error) {
 		}
 		found++
 	}
-	if marked := strings.Count(page, "<!-- bench:"); found == 0 || marked != found {
+
+	// More markers than sections found means that a name is unknown, or is used twice.
+	markers := strings.Count(page, "<!-- bench:")
+	if found == 0 || markers != found {
 		var names []string
 		for _, s := range sections() {
 			names = append(names, s.name)
@@ -115,30 +77,52 @@ func rewrite(dir string, text func(section) string) (string, error) {
 	return page, nil
 }
 
-// checkDocs finds what would stop writeDocs, before minutes are spent on timing.
-func checkDocs(dir string) error {
-	_, err := rewrite(dir, func(section) string { return "" })
-	return err
+// pagePaths returns the manual's page in dir, followed by the other pages.
+func pagePaths(dir string, others []string) []string {
+	return append([]string{filepath.Join(dir, pageName)}, others...)
 }
 
-// writeDocs needs a full run.
-func writeDocs(dir string, r report) error {
-	page, err := rewrite(dir, func(s section) string { return s.text(r) })
-	if err != nil {
+// checkDocs finds a page that would stop writeDocs, before minutes are spent on timing.
+func checkDocs(dir string, otherPages ...string) error {
+	for _, path := range pagePaths(dir, otherPages) {
+		if _, err := rewritePage(path, func(section) string { return "" }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeDocs draws the charts into dir/images, and rewrites the sections of the manual's
+// page and of the other pages. The report must be of a full run.
+func writeDocs(dir string, r report, otherPages ...string) error {
+	if err := writeCharts(filepath.Join(dir, "images"), r); err != nil {
 		return err
 	}
-	images := filepath.Join(dir, "images")
-	if err := os.MkdirAll(images, 0o755); err != nil {
+	for _, path := range pagePaths(dir, otherPages) {
+		page, err := rewritePage(path, func(s section) string { return s.text(r) })
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeCharts(dir string, r report) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	for name, draw := range map[string]func(report) ([]byte, error){"bench-sizes.svg": sizeChart, "bench-ratios.svg": ratioChart} {
+	charts := map[string]func(report) ([]byte, error){"bench-sizes.svg": sizeChart, "bench-ratios.svg": ratioChart}
+	for name, draw := range charts {
 		svg, err := draw(r)
 		if err != nil {
 			return fmt.Errorf("drawing %s: %w", name, err)
 		}
-		if err := os.WriteFile(filepath.Join(images, name), svg, 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), svg, 0o644); err != nil {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(dir, pageName), []byte(page), 0o644)
+	return nil
 }

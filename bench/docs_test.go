@@ -58,6 +58,44 @@ func TestTheManualShowsBothCharts(t *testing.T) {
 	}
 }
 
+func TestOtherPagesAreCheckedAndRewritten(t *testing.T) {
+	dir := docsWith(t, samplePage)
+	missing := filepath.Join(dir, "missing.md")
+	if status, _, stderr := runBench("-docs", dir, "-page", missing); status != 1 || !strings.Contains(stderr, missing) {
+		t.Errorf("with a missing page: status %d, error %q", status, stderr)
+	}
+
+	other := filepath.Join(docsWith(t, "<!-- bench:summary --><!-- /bench:summary -->\n"), pageName)
+	if err := writeDocs(dir, madeUp(func(*result) {}), other); err != nil {
+		t.Fatal(err)
+	}
+	// Ark is the fastest peer of that run, but the summary must leave it out.
+	page := read(t, other)
+	if strings.Count(page, "| 80× slow | 80× slow |") != len(summaryRows) {
+		t.Errorf("got:\n%s", page)
+	}
+}
+
+func TestEverySectionIsOnAPageThatMakeBenchRewrites(t *testing.T) {
+	others := []string{"README.md", "../README.md"}
+	if !strings.Contains(read(t, "..", "Makefile"), "-docs ../docs -page "+strings.Join(others, " -page ")) {
+		t.Errorf("make bench does not rewrite %q", others)
+	}
+	if err := checkDocs("../docs", others...); err != nil {
+		t.Error(err)
+	}
+
+	all := ""
+	for _, path := range pagePaths("../docs", others) {
+		all += read(t, path)
+	}
+	for _, s := range sections() {
+		if !strings.Contains(all, "<!-- bench:"+s.name+" -->") {
+			t.Errorf("no page has the section %s", s.name)
+		}
+	}
+}
+
 func TestAFilteredRunLeavesTheDocs(t *testing.T) {
 	for _, filter := range []string{"-n=16384", "-run=iterate", "-impl=colonnade"} {
 		if o, err := parseFlags([]string{filter}, t.Output()); err != nil || o.full() {
@@ -90,7 +128,6 @@ func TestABadPageIsRefusedBeforeTiming(t *testing.T) {
 func TestARunWithoutArkSaysSoAndKeepsItsTable(t *testing.T) {
 	dir := docsWith(t, samplePage+"<!-- bench:machine --><!-- /bench:machine -->\n<!-- bench:ark --><!-- /bench:ark -->\n")
 	const row, note = "| frame | 1.00 / 20.0 |", "Ark was not in this run"
-	with, without := []implementation{{name: arkName}}, []implementation{{name: "other"}}
 
 	if err := writeDocs(dir, madeUp(func(*result) {})); err != nil {
 		t.Fatal(err)
@@ -98,16 +135,14 @@ func TestARunWithoutArkSaysSoAndKeepsItsTable(t *testing.T) {
 	if page := read(t, dir, pageName); !strings.Contains(page, row) || strings.Contains(page, note) {
 		t.Errorf("with Ark:\n%s", page)
 	}
-	if quiet, loud := arkWarning(dir, with), arkWarning(dir, without); quiet != "" || !strings.Contains(loud, "leave it out. Its own table stays.") {
-		t.Errorf("the warnings are %q with Ark, and %q without", quiet, loud)
-	}
 
 	err := writeDocs(dir, madeUp(func(r *result) {
-		if r.NsPerEntity *= 2; r.Impl == arkName {
+		r.NsPerEntity *= 2
+		if r.Impl == arkName {
 			r.Impl = "other"
 		}
 	}))
-	if page := read(t, dir, pageName); err != nil || !strings.Contains(page, row) || !strings.Contains(page, note) || arkWarning(dir, without) != "" {
+	if page := read(t, dir, pageName); err != nil || !strings.Contains(page, row) || !strings.Contains(page, note) {
 		t.Errorf("without Ark (%v):\n%s", err, page)
 	}
 }

@@ -25,7 +25,8 @@ type options struct {
 	sizes       []int
 	time        time.Duration
 	json, bytes bool
-	docs        string
+	docs        string   // the manual's folder, or empty to rewrite nothing
+	otherPages  []string // rewritten along with the manual's page
 }
 
 func (o options) full() bool {
@@ -44,6 +45,10 @@ func parseFlags(args []string, help io.Writer) (options, error) {
 	flags.BoolVar(&o.json, "json", false, "print an array of {workload, n, impl, ns_per_entity, allocs}; allocs are for all n entities")
 	flags.BoolVar(&o.bytes, "bytes", false, "with -json, add bytes_per_entity to the rows of "+spawnNewName)
 	flags.StringVar(&o.docs, "docs", "", "after a run with no filter, rewrite the tables of "+pageName+" and its charts in this `folder`")
+	flags.Func("page", "with -docs, also rewrite the tables of this Markdown `file`; may be repeated", func(path string) error {
+		o.otherPages = append(o.otherPages, path)
+		return nil
+	})
 
 	err := flags.Parse(args)
 	flags.Visit(func(f *flag.Flag) {
@@ -69,6 +74,8 @@ func parseFlags(args []string, help io.Writer) (options, error) {
 		return o, fmt.Errorf("-n %d: must be from 1 to %d", *n, maxEntities)
 	case o.time <= 0:
 		return o, fmt.Errorf("-time %v: must be more than zero", o.time)
+	case len(o.otherPages) > 0 && o.docs == "":
+		return o, errors.New("-page: needs -docs")
 	}
 	if o.workloads, err = matching("-run", *run, workloads(), func(w workload) string { return w.name }); err != nil {
 		return o, err

@@ -9,7 +9,6 @@ const (
 	colonnadeName = "colonnade"
 	sparseName    = "sparse"
 	slicesName    = "slices"
-	arkName       = "ark" // not in this module, but some goals name it
 )
 
 // An implementation is one way to store entities.

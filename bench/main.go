@@ -1,7 +1,7 @@
 // Bench times Colonnade against sparse sets, plain Go and other ECS libraries.
 //
 //	go run .                                   tables of every workload at four sizes
-//	go run . -docs ../docs                     and the figures and charts of the manual
+//	go run . -docs ../docs -page README.md     also rewrite the charts, and those pages' tables
 //	go run . -n 16384 -impl 'colonnade|arche'  a quick round, for tuning
 //	go run . -json -n 1024 -run spawn          figures for a program to read
 //	go test -bench '/^spawn$/n=16384/colonn'   the same loops, for benchstat and pprof
@@ -32,6 +32,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 )
 
@@ -60,13 +61,10 @@ func compare(o options, stdout, progress io.Writer) error {
 		fmt.Fprintf(progress, "This run is filtered, so %s stays as it is.\n", o.docs)
 		o.docs = ""
 	}
-	warning := ""
 	if o.docs != "" {
-		if err := checkDocs(o.docs); err != nil {
+		if err := checkDocs(o.docs, o.otherPages...); err != nil {
 			return err
 		}
-		warning = arkWarning(o.docs, o.impls)
-		fmt.Fprint(progress, warning) // now, to be stopped; and again once it has scrolled away
 	}
 	r, err := measureAll(o, progress)
 	if err != nil {
@@ -80,8 +78,8 @@ func compare(o options, stdout, progress io.Writer) error {
 	if err != nil || o.docs == "" {
 		return err
 	}
-	fmt.Fprintf(progress, "Writing the tables and charts in %s.\n%s", o.docs, warning)
-	return writeDocs(o.docs, r)
+	fmt.Fprintf(progress, "Writing the charts, and the tables in %s.\n", strings.Join(pagePaths(o.docs, o.otherPages), ", "))
+	return writeDocs(o.docs, r, o.otherPages...)
 }
 
 func measureAll(o options, progress io.Writer) (report, error) {

@@ -90,6 +90,7 @@ func TestBadUsageIsOneLine(t *testing.T) {
 		"-n 0":        "-n 0: must be from 1 to 2097152",
 		"-n 2097153":  "-n 2097153: must be from 1 to 2097152",
 		"-time 0":     "-time 0s: must be more than zero",
+		"-page a.md":  "-page: needs -docs",
 		"-run (":      `-run "(": error parsing regexp`,
 		"-run walk":   `-run "walk": matches none of iterate, iterate-chunks,`,
 		"-impl (":     `-impl "(": error parsing regexp`,

@@ -1,0 +1,44 @@
+package main
+
+import "slices"
+
+// Ark is an ECS library that this module does not depend on. It can be timed in a copy of
+// the module, by adding an implementation of this name. The docs keep its figures apart,
+// because make bench cannot reproduce them.
+const arkName = "ark"
+
+func (r report) hasArk() bool { return slices.Contains(r.impls(), arkName) }
+
+// machineSection describes the machine of a run, and says whether Ark took part.
+func machineSection(r report) string {
+	if r.hasArk() {
+		return machine() + " Ark was added to this run from outside the repository, so the charts, the targets and the full table of ratios count it as a peer.\n"
+	}
+	return machine() + " Ark was not in this run.\n"
+}
+
+// arkSection sets Ark's times beside Colonnade's from the same run. After a run without
+// Ark it returns nothing, so the page keeps the table that it has.
+func arkSection(r report) string {
+	if !r.hasArk() {
+		return ""
+	}
+	t := table{
+		caption: "Nanoseconds per entity, Colonnade / Ark, by number of entities. From the last run that had Ark: " + machine(),
+		rows:    [][]string{{"Workload"}},
+	}
+	for _, n := range r.sizes() {
+		t.rows[0] = append(t.rows[0], commas(n))
+	}
+
+	for _, workload := range r.workloads() {
+		row := []string{workload}
+		for _, n := range r.sizes() {
+			ours, _ := r.find(workload, n).of(colonnadeName)
+			theirs, _ := r.find(workload, n).of(arkName)
+			row = append(row, figure(ours.NsPerEntity)+" / "+figure(theirs.NsPerEntity))
+		}
+		t.rows = append(t.rows, row)
+	}
+	return t.markdown()
+}
