@@ -15,36 +15,43 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// The charts have no background, and use middle tones, which read on white and on black.
+// The charts have no background. They use middle tones, which are legible on white and on black.
 
-func tone(rgb uint32) color.Color {
-	return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255}
+// rgb returns the opaque colour 0xRRGGBB.
+func rgb(hex uint32) color.Color {
+	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 255}
 }
 
-func ink() color.Color { return tone(0x787f88) }
+func grey() color.Color { return rgb(0x787f88) }
 
-func lettering(style *text.Style, size vg.Length) {
-	style.Color, style.Font = ink(), font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+func setFont(style *text.Style, size vg.Length) {
+	style.Color = grey()
+	style.Font = font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
 
+// newPanel returns an empty plot with a title and a faint grid. A chart has several panels.
 func newPanel(title string) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Title.Text, p.Title.Padding = title, 6
-	lettering(&p.Title.TextStyle, 13)
+	p.Title.Text = title
+	p.Title.Padding = 6
+	setFont(&p.Title.TextStyle, 13)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		lettering(&axis.Tick.Label, 10)
-		axis.Width, axis.Tick.Width = 0, 0
+		setFont(&axis.Tick.Label, 10)
+		axis.Width = 0
+		axis.Tick.Width = 0
 	}
-	faint := draw.LineStyle{Color: color.NRGBA{128, 128, 128, 64}, Width: 0.5}
+	faint := draw.LineStyle{Color: color.NRGBA{R: 128, G: 128, B: 128, A: 64}, Width: 0.5}
 	p.Add(&plotter.Grid{Vertical: faint, Horizontal: faint})
 	return p
 }
 
-// logAxis widens an axis that holds its data to the next powers of base, and marks each.
+// logAxis makes an axis logarithmic. It widens the axis to the nearest powers of base, and
+// puts a tick at each power. The plot must have its data already.
 func logAxis(axis *plot.Axis, base float64, unit string) {
 	low := math.Floor(math.Log(axis.Min) / math.Log(base))
 	high := max(math.Ceil(math.Log(axis.Max)/math.Log(base)), low+1)
+
 	var ticks plot.ConstantTicks
 	for power := low; power <= high; power++ {
 		value := math.Pow(base, power)
@@ -54,36 +61,42 @@ func logAxis(axis *plot.Axis, base float64, unit string) {
 		}
 		ticks = append(ticks, plot.Tick{Value: value, Label: label + unit})
 	}
-	axis.Min, axis.Max = math.Pow(base, low), math.Pow(base, high)
-	axis.Scale, axis.Tick.Marker = plot.LogScale{}, ticks
+
+	axis.Min = math.Pow(base, low)
+	axis.Max = math.Pow(base, high)
+	axis.Scale = plot.LogScale{}
+	axis.Tick.Marker = ticks
 }
 
-// A key is one entry of a chart's legend.
-type key struct {
+// A legendEntry is a name in a chart's legend, with samples of its line and its marks.
+type legendEntry struct {
 	name    string
 	samples []plot.Thumbnailer
 }
 
-// drawChart lays the panels out in a grid, between a line of legend and a caption. The caption
-// stands for the axes' labels, which the library pads far too widely.
-func drawChart(panels [][]*plot.Plot, keys []key, caption string, height vg.Length) ([]byte, error) {
+// drawChart returns an SVG of the panels in a grid, between a line of legend and a caption. The
+// caption replaces the axes' labels, which the library pads far too widely.
+func drawChart(panels [][]*plot.Plot, entries []legendEntry, caption string, height vg.Length) ([]byte, error) {
 	const width, legendHeight = 720, 26
 	svg := vgsvg.New(width, height)
-	all := draw.New(svg)
+	canvas := draw.New(svg)
 
 	x := vg.Length(8)
-	for _, k := range keys {
+	for _, entry := range entries {
 		legend := plot.NewLegend()
-		lettering(&legend.TextStyle, 10)
-		legend.Top, legend.Left, legend.XOffs, legend.YOffs, legend.ThumbnailWidth = true, true, x, -4, 18
-		legend.Add(k.name, k.samples...)
-		legend.Draw(all)
-		x += legend.TextStyle.Width(k.name) + 34
+		setFont(&legend.TextStyle, 10)
+		legend.Top = true
+		legend.Left = true
+		legend.XOffs, legend.YOffs = x, -4
+		legend.ThumbnailWidth = 18
+		legend.Add(entry.name, entry.samples...)
+		legend.Draw(canvas)
+		x += legend.TextStyle.Width(entry.name) + 34
 	}
 
 	style := text.Style{XAlign: text.XCenter, Handler: plot.DefaultTextHandler}
-	lettering(&style, 11)
-	all.FillText(style, vg.Point{X: width / 2, Y: 6}, caption)
+	setFont(&style, 11)
+	canvas.FillText(style, vg.Point{X: width / 2, Y: 6}, caption)
 
 	tiles := draw.Tiles{
 		Rows: len(panels), Cols: len(panels[0]),
@@ -91,13 +104,14 @@ func drawChart(panels [][]*plot.Plot, keys []key, caption string, height vg.Leng
 	}
 	for i, row := range panels {
 		for j, panel := range row {
-			panel.Draw(tiles.At(all, j, i))
+			panel.Draw(tiles.At(canvas, j, i))
 		}
 	}
+
 	var out bytes.Buffer
 	if _, err := svg.WriteTo(&out); err != nil {
 		return nil, err
 	}
-	// Few readers have the font that the text was measured in, but these have its metrics.
+	// Few readers have the font that the text was measured in, so name others that have its metrics.
 	return []byte(strings.ReplaceAll(out.String(), "Liberation Sans", "Liberation Sans,Arial,Helvetica,sans-serif")), nil
 }

@@ -8,7 +8,7 @@ import (
 
 // ratioChart draws Colonnade's speed in each workload, with a mark for each size.
 func ratioChart(r report) ([]byte, error) {
-	peers, keys, err := ratioPanel(r, "Against the fastest peer", comparison.fastestPeer)
+	peers, legend, err := ratioPanel(r, "Against the fastest peer", comparison.fastestPeer)
 	if err != nil {
 		return nil, err
 	}
@@ -16,27 +16,31 @@ func ratioChart(r report) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return drawChart([][]*plot.Plot{{peers, sparse}}, keys, "Colonnade's speed as a multiple of the other's. Right of 1×, Colonnade is faster.", 540)
+	return drawChart([][]*plot.Plot{{peers, sparse}}, legend, "Colonnade's speed as a multiple of the other's. Right of 1×, Colonnade is faster.", 540)
 }
 
-func ratioPanel(r report, title string, against rival) (*plot.Plot, []key, error) {
-	p, names := newPanel(title), r.workloads()
+// ratioPanel plots the ratios against one rival: a row for each workload, from y = 0 downwards.
+func ratioPanel(r report, title string, against rival) (*plot.Plot, []legendEntry, error) {
+	p := newPanel(title)
+	names := r.workloads()
 	top, bottom := 0.5, 0.5-float64(len(names))
 
+	// A vertical line at 1×, where both are equally fast.
 	even, err := plotter.NewLine(plotter.XYs{{X: 1, Y: top}, {X: 1, Y: bottom}})
 	if err != nil {
 		return nil, nil, err
 	}
-	even.Color, even.Width = ink(), 1.2
+	even.Color = grey()
+	even.Width = 1.2
 	p.Add(even)
 
 	marks := []draw.GlyphStyle{
-		{Color: tone(0x2f9e44), Radius: 1.9, Shape: draw.CircleGlyph{}},
-		{Color: tone(0x2f81f7), Radius: 3, Shape: draw.PyramidGlyph{}},
-		{Color: tone(0xe8590c), Radius: 3.4, Shape: draw.CircleGlyph{}},
-		{Color: tone(0x9a6bf0), Radius: 2.8, Shape: draw.BoxGlyph{}},
+		{Color: rgb(0x2f9e44), Radius: 1.9, Shape: draw.CircleGlyph{}},
+		{Color: rgb(0x2f81f7), Radius: 3, Shape: draw.PyramidGlyph{}},
+		{Color: rgb(0xe8590c), Radius: 3.4, Shape: draw.CircleGlyph{}},
+		{Color: rgb(0x9a6bf0), Radius: 2.8, Shape: draw.BoxGlyph{}},
 	}
-	var keys []key
+	var legend []legendEntry
 	for i, n := range r.sizes() {
 		var points plotter.XYs
 		offset := 0.27 - 0.18*float64(i) // so that equal ratios do not hide each other
@@ -51,7 +55,7 @@ func ratioPanel(r report, title string, against rival) (*plot.Plot, []key, error
 		}
 		dots.GlyphStyle = marks[i]
 		p.Add(dots)
-		keys = append(keys, key{commas(n) + " entities", []plot.Thumbnailer{dots}})
+		legend = append(legend, legendEntry{name: commas(n) + " entities", samples: []plot.Thumbnailer{dots}})
 	}
 
 	var ticks plot.ConstantTicks
@@ -59,10 +63,11 @@ func ratioPanel(r report, title string, against rival) (*plot.Plot, []key, error
 		ticks = append(ticks, plot.Tick{Value: -float64(row), Label: name})
 	}
 	p.Y.Tick.Marker = ticks
+
 	base := 2.0
-	if p.X.Max/p.X.Min > 64 { // or the labels would collide
+	if p.X.Max/p.X.Min > 64 { // at every power of 2, the labels would collide
 		base = 4
 	}
 	logAxis(&p.X, base, "×")
-	return p, keys, nil
+	return p, legend, nil
 }

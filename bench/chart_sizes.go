@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -9,63 +10,89 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// sizeChart draws cost against working-set size, for workloads with 32 bytes to an entity.
+// sizeChart draws cost against working-set size, for six workloads that have 32 bytes to an entity.
 func sizeChart(r report) ([]byte, error) {
+	var panels [][]*plot.Plot
+	var legend []legendEntry // the same for every panel
+	for _, names := range [][]string{{"iterate", "random", "frame"}, {"spawn", "despawn", "add-remove"}} {
+		var row []*plot.Plot
+		for _, name := range names {
+			panel, entries, err := sizePanel(r, name)
+			if err != nil {
+				return nil, err
+			}
+			row = append(row, panel)
+			legend = entries
+		}
+		panels = append(panels, row)
+	}
+	return drawChart(panels, legend, "Nanoseconds per entity, against the working set at 32 bytes an entity. Lower is better.", 560)
+}
+
+// sizePanel plots one workload, with a line for each implementation.
+func sizePanel(r report, workload string) (*plot.Plot, []legendEntry, error) {
+	p := newPanel(workload)
+	impls := r.impls()
+	legend := make([]legendEntry, len(impls))
+	for i, impl := range slices.Backward(impls) { // Colonnade is first, so it is drawn last, on top
+		var points plotter.XYs
+		for _, n := range r.sizes() {
+			points = append(points, plotter.XY{X: float64(n), Y: r.find(workload, n).results[i].NsPerEntity})
+		}
+		line, dots, err := plotter.NewLinePoints(points)
+		if err != nil {
+			return nil, nil, err
+		}
+		line.LineStyle, dots.GlyphStyle = styleOf(impl)
+		p.Add(line, dots)
+		legend[i] = legendEntry{name: impl, samples: []plot.Thumbnailer{line, dots}}
+	}
+
 	var ticks plot.ConstantTicks
 	for _, n := range r.sizes() {
 		ticks = append(ticks, plot.Tick{Value: float64(n), Label: byteSize(32 * n)})
 	}
-	var panels [][]*plot.Plot
-	keys := make([]key, len(r.impls()))
-	for _, names := range [][]string{{"iterate", "random", "frame"}, {"spawn", "despawn", "add-remove"}} {
-		var row []*plot.Plot
-		for _, name := range names {
-			p := newPanel(name)
-			for i := len(keys) - 1; i >= 0; i-- { // Colonnade is first, and goes on top
-				var points plotter.XYs
-				for _, n := range r.sizes() {
-					points = append(points, plotter.XY{X: float64(n), Y: r.find(name, n).results[i].NsPerEntity})
-				}
-				line, dots, err := plotter.NewLinePoints(points)
-				if err != nil {
-					return nil, err
-				}
-				impl := r.impls()[i]
-				line.LineStyle, dots.GlyphStyle = lookOf(impl)
-				p.Add(line, dots)
-				keys[i] = key{impl, []plot.Thumbnailer{line, dots}}
-			}
-			p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, ticks
-			logAxis(&p.Y, 4, "")
-			row = append(row, p)
-		}
-		panels = append(panels, row)
-	}
-	return drawChart(panels, keys, "Nanoseconds per entity, against the working set at 32 bytes an entity. Lower is better.", 560)
+	p.X.Scale = plot.LogScale{}
+	p.X.Tick.Marker = ticks
+	logAxis(&p.Y, 4, "")
+	return p, legend, nil
 }
 
-// lookOf tells the lines apart by shape as well as by colour. The baselines are dashed.
-func lookOf(impl string) (draw.LineStyle, draw.GlyphStyle) {
-	line, dot := draw.LineStyle{Color: ink(), Width: 1.1}, draw.GlyphStyle{Radius: 2.6, Shape: draw.CrossGlyph{}}
+// styleOf returns the style of an implementation's line and of its dots. They differ in shape
+// as well as in colour. Plain slices and heap objects are dashed, and have no dots.
+func styleOf(impl string) (draw.LineStyle, draw.GlyphStyle) {
+	line := draw.LineStyle{Color: grey(), Width: 1.1}
+	dot := draw.GlyphStyle{Radius: 2.6, Shape: draw.CrossGlyph{}}
 	switch impl {
 	case colonnadeName:
-		line.Color, line.Width, dot.Shape, dot.Radius = tone(0xe8590c), 2.6, draw.CircleGlyph{}, 3.2
+		line.Color = rgb(0xe8590c)
+		line.Width = 2.6
+		dot.Shape = draw.CircleGlyph{}
+		dot.Radius = 3.2
 	case sparseName:
-		line.Color, dot.Shape = tone(0xbf8f00), draw.BoxGlyph{}
+		line.Color = rgb(0xbf8f00)
+		dot.Shape = draw.BoxGlyph{}
 	case slicesName:
-		line.Dashes, dot.Radius = []vg.Length{5, 2}, 0
+		line.Dashes = []vg.Length{5, 2}
+		dot.Radius = 0
 	case "objects":
-		line.Dashes, dot.Radius = []vg.Length{1.5, 2}, 0
+		line.Dashes = []vg.Length{1.5, 2}
+		dot.Radius = 0
 	case arkName:
-		line.Color, dot.Shape = tone(0x2f81f7), draw.PyramidGlyph{}
+		line.Color = rgb(0x2f81f7)
+		dot.Shape = draw.PyramidGlyph{}
 	case "arche":
-		line.Color, dot.Shape = tone(0x12a4b4), draw.TriangleGlyph{}
+		line.Color = rgb(0x12a4b4)
+		dot.Shape = draw.TriangleGlyph{}
 	case "volt":
-		line.Color, dot.Shape = tone(0x2f9e44), draw.SquareGlyph{}
+		line.Color = rgb(0x2f9e44)
+		dot.Shape = draw.SquareGlyph{}
 	case "unitoftime":
-		line.Color, dot.Shape = tone(0x9a6bf0), draw.RingGlyph{}
+		line.Color = rgb(0x9a6bf0)
+		dot.Shape = draw.RingGlyph{}
 	case "go-gameengine-ecs":
-		line.Color, dot.Shape = tone(0xdb5aa0), draw.PlusGlyph{}
+		line.Color = rgb(0xdb5aa0)
+		dot.Shape = draw.PlusGlyph{}
 	}
 	dot.Color = line.Color
 	return line, dot

@@ -5,11 +5,13 @@ import (
 	"math"
 )
 
-// A checksum is a sum of hashes, one for each component of each entity, because
-// libraries keep their entities in different orders. An empty world's is zero.
+// A checksum shows that two implementations did the same work. A world's checksum is a sum
+// of hashes, one for each component of each entity. A sum ignores the order of the
+// entities, which differs between libraries. An empty world's checksum is zero.
 type checksum uint64
 
-func (c checksum) then(next uint64) checksum {
+// mix returns c with one more value mixed in. Unlike in a sum, the order of the values counts.
+func (c checksum) mix(next uint64) checksum {
 	c = (c + checksum(next) + 1) * 0x9e3779b97f4a7c15
 	return c ^ c>>29
 }
@@ -17,17 +19,21 @@ func (c checksum) then(next uint64) checksum {
 func hashOf(values ...float64) checksum {
 	var c checksum
 	for _, v := range values {
-		c = c.then(math.Float64bits(v))
+		c = c.mix(math.Float64bits(v))
 	}
 	return c
 }
 
-// hashPart includes the position, which ties the value to its entity.
-func hashPart(c part, p position, v vector) checksum { return hashOf(float64(c), p.X, p.Y, v.X, v.Y) }
+// hashComponent hashes the value v of component c. It includes the entity's position p, which
+// ties the value to its entity.
+func hashComponent(c componentIndex, p position, v vector) checksum {
+	return hashOf(float64(c), p.X, p.Y, v.X, v.Y)
+}
 
-func hashWorld(w world, used parts) (sum checksum) {
+// hashWorld returns the checksum of the given components of all entities.
+func hashWorld(w world, used componentSet) (sum checksum) {
 	for c := range used.all() {
-		w.visit(c, func(p position, v vector) { sum += hashPart(c, p, v) })
+		w.visit(c, func(p position, v vector) { sum += hashComponent(c, p, v) })
 	}
 	return sum
 }
@@ -47,11 +53,11 @@ func (t trial) warmUp(n int) checksum {
 	for range passes {
 		if t.prepare != nil {
 			t.prepare()
-			c = c.then(uint64(t.checksum()))
+			c = c.mix(uint64(t.checksum()))
 		}
 		for _, step := range t.steps {
 			step()
-			c = c.then(uint64(t.checksum()))
+			c = c.mix(uint64(t.checksum()))
 		}
 	}
 	return c
@@ -60,7 +66,7 @@ func (t trial) warmUp(n int) checksum {
 // expected returns the checksum that every implementation must give.
 func (w workload) expected(n int) checksum { return w.start(plainSlices(), n).warmUp(n) }
 
-// checked returns a warm trial that has given the checksum want.
+// checked starts a trial and warms it up. It is an error if the checksum differs from want.
 func (w workload) checked(impl implementation, n int, want checksum) (trial, error) {
 	t := w.start(impl, n)
 	if got := t.warmUp(n); got != want {

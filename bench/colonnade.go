@@ -5,15 +5,16 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
-// colonnade is written as a game would be, with kept queries, handles and typed
-// spawners. Every call that takes an entity checks that it is alive. It has no way to be
-// told its capacity.
+// colonnade uses package archetype as a game would: it keeps its queries, component handles
+// and typed spawners. Every call that takes an entity checks that the entity is alive. A world
+// has no way to be told its capacity.
 func colonnade() implementation {
 	return implementation{name: colonnadeName, open: openColonnade, particles: newColonnadeParticles}
 }
 
+// colonnadeWorld implements world with package archetype. That interface says what each method does.
 type colonnadeWorld struct {
-	handles[archetype.Entity]
+	entityList[archetype.Entity]
 	world      *archetype.World
 	spawner    *archetype.Spawner2[position, velocity]
 	positions  archetype.Handle[position]
@@ -26,20 +27,25 @@ type colonnadeWorld struct {
 }
 
 func openColonnade(p plan) world {
-	in := archetype.NewWorld()
-	w := &colonnadeWorld{handles: makeHandles[archetype.Entity](p.n), world: in, spawner: archetype.NewSpawner2[position, velocity](in)}
+	store := archetype.NewWorld()
+	w := &colonnadeWorld{entityList: makeEntityList[archetype.Entity](p.n), world: store, spawner: archetype.NewSpawner2[position, velocity](store)}
 	if p.spawnOnly {
 		return w
 	}
-	w.positions, w.velocities, w.thirds = archetype.Of[position](in), archetype.Of[velocity](in), archetype.Of[third](in)
+
+	w.positions = archetype.Of[position](store)
+	w.velocities = archetype.Of[velocity](store)
+	w.thirds = archetype.Of[third](store)
+
+	// The loops write the position, and only read the other components.
 	reads := []archetype.Term{
 		archetype.Read[velocity](), archetype.Read[third](), archetype.Read[fourth](), archetype.Read[fifth](),
 		archetype.Read[sixth](), archetype.Read[seventh](), archetype.Read[eighth](),
 	}
-	w.placed = archetype.NewQuery1[position](in)
-	w.movers = archetype.NewQuery2[position, velocity](in, reads[:1]...)
-	w.four = archetype.NewQuery4[position, velocity, third, fourth](in, reads[:3]...)
-	w.wide = archetype.NewQuery8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](in, reads...)
+	w.placed = archetype.NewQuery1[position](store)
+	w.movers = archetype.NewQuery2[position, velocity](store, reads[:1]...)
+	w.four = archetype.NewQuery4[position, velocity, third, fourth](store, reads[:3]...)
+	w.wide = archetype.NewQuery8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](store, reads...)
 	return w
 }
 
@@ -134,52 +140,54 @@ func (w *colonnadeWorld) frame(changes []change) {
 	}
 }
 
-// A colonnadePart does the untimed work for one component type.
-type colonnadePart[T component] struct{}
+// A colonnadeType does the untimed work for one component type.
+type colonnadeType[T component] struct{}
 
-var colonnadeParts = [partCount]interface {
+// colonnadeComponents lets untimed code choose a component type by its componentIndex.
+var colonnadeComponents = [componentCount]interface {
 	box(vector) any
 	visit(*archetype.World, func(position, vector))
 }{
-	colonnadePart[position]{}, colonnadePart[velocity]{}, colonnadePart[third]{}, colonnadePart[fourth]{},
-	colonnadePart[fifth]{}, colonnadePart[sixth]{}, colonnadePart[seventh]{}, colonnadePart[eighth]{},
-	colonnadePart[ninth]{}, colonnadePart[tenth]{}, colonnadePart[eleventh]{}, colonnadePart[twelfth]{},
+	colonnadeType[position]{}, colonnadeType[velocity]{}, colonnadeType[third]{}, colonnadeType[fourth]{},
+	colonnadeType[fifth]{}, colonnadeType[sixth]{}, colonnadeType[seventh]{}, colonnadeType[eighth]{},
+	colonnadeType[ninth]{}, colonnadeType[tenth]{}, colonnadeType[eleventh]{}, colonnadeType[twelfth]{},
 }
 
-func (colonnadePart[T]) box(v vector) any { return T(v) }
+func (colonnadeType[T]) box(v vector) any { return T(v) }
 
-func (colonnadePart[T]) visit(in *archetype.World, fn func(position, vector)) {
-	values := archetype.ReadOf[T](in)
-	for row := range archetype.NewQuery1[position](in).Rows() {
+func (colonnadeType[T]) visit(store *archetype.World, fn func(position, vector)) {
+	values := archetype.ReadOf[T](store)
+	for row := range archetype.NewQuery1[position](store).Rows() {
 		if v, ok := values.Value(row.Entity()); ok {
 			fn(*row.Get(), vector(v))
 		}
 	}
 }
 
-func (w *colonnadeWorld) create(i int, with parts) {
-	values := make([]any, 0, partCount)
+func (w *colonnadeWorld) create(i int, with componentSet) {
+	values := make([]any, 0, componentCount)
 	for c := range with.all() {
-		values = append(values, colonnadeParts[c].box(valueOf(c, i)))
+		values = append(values, colonnadeComponents[c].box(valueOf(c, i)))
 	}
 	w.keep(i, w.world.Spawn(values...))
 }
 
-func (w *colonnadeWorld) visit(c part, fn func(position, vector)) {
-	colonnadeParts[c].visit(w.world, fn)
+func (w *colonnadeWorld) visit(c componentIndex, fn func(position, vector)) {
+	colonnadeComponents[c].visit(w.world, fn)
 }
 
+// colonnadeParticles implements particleWorld.
 type colonnadeParticles struct {
 	query *archetype.Query2[position32, velocity32]
 }
 
 func newColonnadeParticles(n int) particleWorld {
-	in := archetype.NewWorld()
-	spawner := archetype.NewSpawner2[position32, velocity32](in)
+	store := archetype.NewWorld()
+	spawner := archetype.NewSpawner2[position32, velocity32](store)
 	for i := range n {
 		spawner.Spawn(particleOf(i))
 	}
-	return &colonnadeParticles{archetype.NewQuery2[position32, velocity32](in, archetype.Read[velocity32]())}
+	return &colonnadeParticles{archetype.NewQuery2[position32, velocity32](store, archetype.Read[velocity32]())}
 }
 
 func (w *colonnadeParticles) integrate(dt float32) {

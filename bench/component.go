@@ -5,6 +5,7 @@ import (
 	"math"
 )
 
+// A vector is the value of any 16-byte component, without its type.
 type vector struct{ X, Y float64 }
 
 // The 16-byte components.
@@ -23,37 +24,38 @@ type (
 	twelfth  vector
 )
 
+// component is the constraint that all of those types meet.
 type component interface{ ~struct{ X, Y float64 } }
 
-// A part is one of those components, by its place in that list.
-type part uint8
+// A componentIndex names one of the 16-byte component types, by its place in the list above.
+type componentIndex uint8
 
 const (
-	positionPart part = iota
-	velocityPart
-	thirdPart
-	partCount = 12
+	positionIndex componentIndex = iota
+	velocityIndex
+	thirdIndex
+	componentCount = 12
 )
 
-// parts is a set of parts, one bit for each.
-type parts uint16
+// A componentSet has one bit for each componentIndex.
+type componentSet uint16
 
 const (
-	hasPosition parts = 1 << positionPart
-	hasVelocity parts = 1 << velocityPart
-	hasThird    parts = 1 << thirdPart
+	hasPosition componentSet = 1 << positionIndex
+	hasVelocity componentSet = 1 << velocityIndex
+	hasThird    componentSet = 1 << thirdIndex
 
-	firstTwo   parts = 1<<2 - 1
-	firstFour  parts = 1<<4 - 1
-	firstEight parts = 1<<8 - 1
-	allParts   parts = 1<<partCount - 1
+	firstTwo      componentSet = 1<<2 - 1
+	firstFour     componentSet = 1<<4 - 1
+	firstEight    componentSet = 1<<8 - 1
+	allComponents componentSet = 1<<componentCount - 1
 )
 
-func (s parts) has(c part) bool { return s>>c&1 != 0 }
+func (s componentSet) has(c componentIndex) bool { return s>>c&1 != 0 }
 
-func (s parts) all() iter.Seq[part] {
-	return func(yield func(part) bool) {
-		for c := range part(partCount) {
+func (s componentSet) all() iter.Seq[componentIndex] {
+	return func(yield func(componentIndex) bool) {
+		for c := range componentIndex(componentCount) {
 			if s.has(c) && !yield(c) {
 				return
 			}
@@ -74,11 +76,12 @@ func positionOf(i int) position { return position{float64(i), 1} }
 func velocityOf(i int) velocity { return velocity{2, float64(i + 1)} }
 func thirdOf(i int) third       { return third{float64(i + 3), 30} }
 
-func valueOf(c part, i int) vector {
+// valueOf returns the starting value of any component of entity i.
+func valueOf(c componentIndex, i int) vector {
 	switch c {
-	case positionPart:
+	case positionIndex:
 		return vector(positionOf(i))
-	case velocityPart:
+	case velocityIndex:
 		return vector(velocityOf(i))
 	}
 	return vector{float64(i + int(c) + 1), 10 * float64(c+1)}
@@ -91,11 +94,12 @@ func particleOf(i int) (position32, velocity32) {
 // sharedVelocity is what a batch adds to every entity.
 func sharedVelocity() velocity { return velocity{5, 7} }
 
-// bits is what a look-up adds up. A sum of floats would time the adder's latency.
+// bits returns p as an integer, for the random workload to add up. A sum of floats would
+// time the latency of float addition, and not the look-up.
 func (p position) bits() uint64 { return math.Float64bits(p.X) + math.Float64bits(p.Y) }
 
-// Every loop over slices calls one of these two, so all run the very same machine
-// code, and differ only in how they find their slices.
+// Every implementation's loop over slices calls moveColumns or integrateColumns. So all of them
+// run the very same machine code, and differ only in how they find their slices.
 
 //go:noinline
 func moveColumns(ps []position, vs []velocity) {

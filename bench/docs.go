@@ -27,13 +27,13 @@ func sections() []section {
 	return []section{
 		{"machine", machineSection},
 		{"workloads", func(report) string { return workloadTable().markdown() }},
-		{"times", func(r report) string { return timeTable(r, goalSize).markdown() }},
+		{"times", func(r report) string { return timeTable(r, targetSize).markdown() }},
 		{"times-million", func(r report) string { return timeTable(r, million).markdown() }},
 		{"summary", func(r report) string { return summaryTable(r).markdown() }},
 		{"peers", speeds("the fastest peer", comparison.fastestPeer)},
 		{"sparse", speeds("sparse sets", named(sparseName))},
 		{"memory", func(r report) string { return memoryTable(r).markdown() }},
-		{"targets", func(r report) string { return goalTable(r).markdown() }},
+		{"targets", func(r report) string { return targetTable(r).markdown() }},
 		{arkName, arkSection},
 	}
 }

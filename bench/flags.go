@@ -11,29 +11,33 @@ import (
 )
 
 const (
-	goalSize = 1 << 14 // most targets are set at this size
-	million  = 1 << 20
+	targetSize = 1 << 14 // most targets are set at this size
+	million    = 1 << 20
 	// Every implementation's world is in memory at once, so more would take many gigabytes.
 	maxEntities = 1 << 21
 )
 
-func sizes() []int { return []int{16, 1 << 10, goalSize, million} }
+// sizes lists the numbers of entities in a full run.
+func sizes() []int { return []int{16, 1 << 10, targetSize, million} }
 
+// options is what the command line asks for.
 type options struct {
-	workloads   []workload
-	impls       []implementation
-	sizes       []int
-	time        time.Duration
-	json, bytes bool
-	docs        string   // the manual's folder, or empty to rewrite nothing
-	otherPages  []string // rewritten along with the manual's page
+	workloads  []workload
+	impls      []implementation
+	sizes      []int
+	time       time.Duration // for each workload at each size
+	json       bool
+	bytes      bool     // add memory figures to the JSON
+	docs       string   // the manual's folder, or empty to rewrite nothing
+	otherPages []string // rewritten along with the manual's page
 }
 
+// full reports whether the run leaves nothing out, as the docs require.
 func (o options) full() bool {
 	return len(o.workloads) == len(workloads()) && len(o.impls) == len(implementations()) && len(o.sizes) == len(sizes())
 }
 
-// parseFlags writes to help only when asked to, and then returns flag.ErrHelp.
+// parseFlags reads the command line. For -h, it writes the usage to help and returns flag.ErrHelp.
 func parseFlags(args []string, help io.Writer) (options, error) {
 	o := options{sizes: sizes()}
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
@@ -58,13 +62,7 @@ func parseFlags(args []string, help io.Writer) (options, error) {
 	})
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprint(help, "Times Colonnade against sparse sets, plain Go and other libraries.\n\nFlags:\n")
-		flags.SetOutput(help)
-		flags.PrintDefaults()
-		fmt.Fprintf(help, "\n%s\nThe implementations:\n", workloadTable().text())
-		for _, impl := range implementations() {
-			fmt.Fprintf(help, "  %s\n", impl.name)
-		}
+		printUsage(help, flags)
 		return o, err
 	case err != nil:
 		return o, fmt.Errorf("%w; -h lists the flags", err)
@@ -77,13 +75,26 @@ func parseFlags(args []string, help io.Writer) (options, error) {
 	case len(o.otherPages) > 0 && o.docs == "":
 		return o, errors.New("-page: needs -docs")
 	}
-	if o.workloads, err = matching("-run", *run, workloads(), func(w workload) string { return w.name }); err != nil {
+
+	o.workloads, err = matching("-run", *run, workloads(), func(w workload) string { return w.name })
+	if err != nil {
 		return o, err
 	}
 	o.impls, err = matching("-impl", *impl, implementations(), func(i implementation) string { return i.name })
 	return o, err
 }
 
+func printUsage(out io.Writer, flags *flag.FlagSet) {
+	fmt.Fprint(out, "Times Colonnade against sparse sets, plain Go and other libraries.\n\nFlags:\n")
+	flags.SetOutput(out)
+	flags.PrintDefaults()
+	fmt.Fprintf(out, "\n%s\nThe implementations:\n", workloadTable().text())
+	for _, impl := range implementations() {
+		fmt.Fprintf(out, "  %s\n", impl.name)
+	}
+}
+
+// matching returns the items whose names match the pattern of a flag. It is an error if none does.
 func matching[T any](flag, pattern string, all []T, nameOf func(T) string) ([]T, error) {
 	re, err := regexp.Compile(pattern)
 	if err != nil {

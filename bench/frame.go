@@ -2,47 +2,49 @@ package main
 
 import "math/rand/v2"
 
-// A change names three handles, and affects four entities. In order:
+// A change is one unit of structural change in the frame workload. Its fields are indexes
+// into a world's list of entities. It affects four entities, in this order:
 //
-//   - dies is despawned, and a new entity i = dies takes its handle's place;
-//   - gains gets thirdOf(gains);
-//   - loses has its third removed, and trades places with gains.
+//   - The entity at dies is despawned, and a new one takes its place in the list.
+//   - The entity at gains gets the component third, with the value thirdOf(gains).
+//   - The entity at loses has its third removed, and swaps places with the one at gains.
 //
-// So the first quarter of the handles always have a third and the rest never do. The
-// tables keep their sizes, and an implementation that runs more frames than another
-// meets no other kind of world.
+// So the first quarter of the list always has a third, and the rest never does. The tables
+// keep their sizes, which keeps it fair that a fast implementation runs more frames.
 type change struct{ dies, gains, loses int }
 
 // One change for every 400 entities affects 1% of them.
 const entitiesPerChange = 400
 
-// A script deals out the same seeded changes to every implementation, frame by frame.
+// A script gives the same seeded changes to every implementation, frame by frame.
 type script struct {
-	n       int
+	n       int      // entities in the world
 	changes []change // repeated without end
-	next    int
-	owed    int // in entities; a small world gets a change only every few frames
+	next    int      // index in changes
+	owed    int      // entities that count towards the next change; a small world gets one only every few frames
 }
 
 func newScript(n int) *script {
 	random := rand.New(rand.NewPCG(3, 4))
 	s := &script{n: n, changes: make([]change, n+1024)}
-	marked := n / 4
+	withThird := n / 4 // the entities at the start of the list
 	for i := range s.changes {
-		c := change{dies: marked + random.IntN(n-marked), gains: marked + random.IntN(n-marked)}
-		c.loses = c.gains // a world of under four has no other to lose it
-		if marked > 0 {
-			c.loses = random.IntN(marked)
+		c := change{dies: withThird + random.IntN(n-withThird), gains: withThird + random.IntN(n-withThird)}
+		c.loses = c.gains // in a world of under four entities, no other has a third to lose
+		if withThird > 0 {
+			c.loses = random.IntN(withThird)
 		}
 		s.changes[i] = c
 	}
 	return s
 }
 
-func (s *script) deal() []change {
+// nextFrame returns the changes of the next frame.
+func (s *script) nextFrame() []change {
 	s.owed += s.n
 	count := s.owed / entitiesPerChange
 	s.owed -= count * entitiesPerChange
+
 	if s.next+count > len(s.changes) {
 		s.next = 0
 	}
@@ -50,23 +52,26 @@ func (s *script) deal() []change {
 	return s.changes[s.next-count : s.next]
 }
 
+// startFrame starts the frame workload, in a world where a quarter of the entities have a third component.
 func startFrame(impl implementation, n int) trial {
-	p := plan{n: n, parts: firstTwo | hasThird, loop: firstTwo}
-	w := filled(impl, p, func(i int) parts {
+	p := plan{n: n, components: firstTwo | hasThird, loop: firstTwo}
+	w := filled(impl, p, func(i int) componentSet {
 		if i < n/4 {
-			return p.parts
+			return p.components
 		}
 		return firstTwo
 	})
+
 	s := newScript(n)
 	frames := ceilDiv(entitiesPerChange, n) // so that every pass has a change
 	t := p.trial(w, func() {
 		for range frames {
-			w.frame(s.deal())
+			w.frame(s.nextFrame())
 		}
 	})
 	t.repeats = frames
 	return t
 }
 
+// ceilDiv divides, and rounds up.
 func ceilDiv[T int | uint64](a, b T) T { return (a + b - 1) / b }

@@ -14,10 +14,10 @@ const (
 // An implementation is one way to store entities.
 type implementation struct {
 	name        string
-	peer        bool     // another ECS library, and so a candidate for the fastest peer
-	substitutes []string // the workloads for which it has no call, and runs the next best thing
-	open        func(plan) world
-	particles   func(n int) particleWorld
+	peer        bool                      // another ECS library, and so a candidate for the fastest peer
+	substitutes []string                  // the workloads for which it has no call, and runs the next best thing
+	open        func(plan) world          // makes an empty world
+	particles   func(n int) particleWorld // makes the world of the integrate workload
 }
 
 func implementations() []implementation {
@@ -29,15 +29,15 @@ func implementations() []implementation {
 
 // A plan is what a workload tells an implementation beforehand, as a game would know it.
 type plan struct {
-	n          int   // entities with handles, which the loops act on
-	bystanders int   // further entities, which have no velocity
-	parts      parts // every component that will be used
-	loop       parts // those that will be looped over, or despawned by a query
-	manyTables bool  // so room for n rows in each would be absurd
-	spawnOnly  bool  // opening the world is timed, so make no more than spawn needs
+	n          int          // entities that the timed loops act on
+	unmatched  int          // further entities, which have no velocity and so match no loop
+	components componentSet // every component that will be used
+	loop       componentSet // the components that will be looped over, or despawned by a query
+	manyTables bool         // the entities are spread over many tables, so do not give each room for n rows
+	spawnOnly  bool         // opening the world is timed, so make no more than spawn needs
 }
 
-// rows is the capacity for libraries that give the same to every table.
+// rows is the capacity to ask of a library that gives every table the same capacity.
 func (p plan) rows() int {
 	if p.manyTables {
 		return min(p.n, 128)
@@ -45,19 +45,20 @@ func (p plan) rows() int {
 	return p.n
 }
 
-// A world starts empty. Each timed method acts on all n entities, and those that need
-// handles take them in order.
+// A world is an implementation's store of entities, with a method for each timed loop. It
+// starts empty. Each timed method acts on all n entities. A method that works by entity ID
+// takes the IDs in the order of the world's entityList.
 type world interface {
 	// One entity at a time.
-	spawn() // entity i gets positionOf(i) and velocityOf(i), and its handle is kept
+	spawn() // entity i gets positionOf(i) and velocityOf(i), and its ID is kept
 	despawn()
 	add()         // entity i gets velocityOf(i)
 	remove()      // takes the velocity away
-	read() uint64 // sums the bits of each handle's position
-	write()       // adds one to the X of each handle's position
+	read() uint64 // sums the bits of each entity's position
+	write()       // adds one to the X of each entity's position
 
 	// The same by the library's batch calls, or else by its cheapest loop.
-	spawnBatch() // as spawn: each entity is given its values, and its handle kept, one by one
+	spawnBatch() // as spawn: each entity is given its values, and its ID kept, one by one
 	despawnBatch()
 	addBatch() // every entity gets sharedVelocity
 	removeBatch()
@@ -72,39 +73,48 @@ type world interface {
 	frame([]change)
 
 	// The rest is never timed.
-	create(i int, with parts)                // entity i, from valueOf; the first n keep their handles
-	visit(c part, fn func(position, vector)) // every entity's c, found by a query
+
+	// create spawns entity i, with values from valueOf. The IDs of the first n are kept.
+	create(i int, with componentSet)
+	// visit calls fn for every entity that has component c, with its position and its c.
+	visit(c componentIndex, fn func(position, vector))
+
+	// An embedded entityList supplies these.
 	shuffle(seed uint64)
-	narrow(n int)
-	handleBytes() int
+	truncate(n int)
+	listBytes() int
 }
 
-// A particleWorld starts full, from particleOf.
+// A particleWorld holds the float32 components of the integrate workload. It starts full,
+// with values from particleOf.
 type particleWorld interface {
 	integrate(dt float32) // position += velocity·dt, in the fastest loop, on one core
 	checksum() checksum   // sums hashParticle
 }
 
-// handles is the part of a world that keeps one handle for each entity.
-type handles[E any] struct{ entities []E }
+// An entityList keeps the ID of each entity, as a game would. E is the library's type of ID.
+// Every world embeds one.
+type entityList[E any] struct{ entities []E }
 
-func makeHandles[E any](n int) handles[E] { return handles[E]{make([]E, n)} }
+func makeEntityList[E any](n int) entityList[E] { return entityList[E]{make([]E, n)} }
 
-func (h *handles[E]) keep(i int, e E) {
-	if i < len(h.entities) {
-		h.entities[i] = e
+// keep records the ID of entity i, unless it lies beyond the n that the loops act on.
+func (l *entityList[E]) keep(i int, e E) {
+	if i < len(l.entities) {
+		l.entities[i] = e
 	}
 }
 
-func (h *handles[E]) swap(i, j int) { h.entities[i], h.entities[j] = h.entities[j], h.entities[i] }
+func (l *entityList[E]) swap(i, j int) { l.entities[i], l.entities[j] = l.entities[j], l.entities[i] }
 
 // shuffle gives the same order in every implementation.
-func (h *handles[E]) shuffle(seed uint64) {
-	rand.New(rand.NewPCG(seed, 2)).Shuffle(len(h.entities), h.swap)
+func (l *entityList[E]) shuffle(seed uint64) {
+	rand.New(rand.NewPCG(seed, 2)).Shuffle(len(l.entities), l.swap)
 }
 
-// narrow makes the calls that take handles act on the first n only.
-func (h *handles[E]) narrow(n int) { h.entities = h.entities[:n] }
+// truncate makes the methods that work by ID act on the first n entities only. A later call can
+// lengthen the list again.
+func (l *entityList[E]) truncate(n int) { l.entities = l.entities[:n] }
 
-// handleBytes is memory that belongs to the game, not to the library.
-func (h *handles[E]) handleBytes() int { return len(h.entities) * int(reflect.TypeFor[E]().Size()) }
+// listBytes returns the list's size. That memory belongs to the game, not to the library.
+func (l *entityList[E]) listBytes() int { return len(l.entities) * int(reflect.TypeFor[E]().Size()) }

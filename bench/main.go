@@ -6,17 +6,19 @@
 //	go run . -json -n 1024 -run spawn          figures for a program to read
 //	go test -bench '/^spawn$/n=16384/colonn'   the same loops, for benchstat and pprof
 //
-// A workload is one job, and a pass does it once to every entity. An
-// implementation is one way to store entities: it supplies worlds whose methods
-// are the timed loops. To add either, list it in workloads or implementations.
+// A workload is one job, such as spawning. A pass does that job once to every entity,
+// and a round is some passes that are timed together. An implementation is one way to
+// store entities: it supplies worlds whose methods are the timed loops. A peer is an
+// implementation that uses another ECS library. To add a workload or an implementation,
+// list it in the function workloads or implementations.
 //
 // These rules keep the comparison fair:
 //
 //   - Each library is used in the fastest way that it offers, even where that skips
 //     a check that Colonnade makes, and is told its capacity if it can be. Its file
 //     says which way that is, and what stands in for a call that it lacks.
-//   - The iterate workloads time each library's loop per entity, but for
-//     iterate-chunks. There, in integrate and in frame, a library runs its fastest loop.
+//   - In iterate-chunks, integrate and frame, a library runs its fastest loop. The
+//     other iterate workloads time its loop per entity.
 //   - A world is timed only after it has written all its memory, and has given the
 //     same checksum as plain slices.
 //   - Machines drift, so implementations take turns in short rounds, and their best
@@ -38,7 +40,7 @@ import (
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
-// run returns the exit status: 0 success, 1 failure, 2 bad usage. A missed goal is
+// run returns the exit status: 0 success, 1 failure, 2 bad usage. A missed target is
 // no failure, because a busy machine can cause one.
 func run(args []string, stdout, stderr io.Writer) int {
 	o, err := parseFlags(args, stdout)
@@ -56,6 +58,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	return 0
 }
 
+// compare times what the options choose, prints the results, and rewrites the docs if asked to.
 func compare(o options, stdout, progress io.Writer) error {
 	if o.docs != "" && !o.full() {
 		fmt.Fprintf(progress, "This run is filtered, so %s stays as it is.\n", o.docs)
@@ -66,6 +69,7 @@ func compare(o options, stdout, progress io.Writer) error {
 			return err
 		}
 	}
+
 	r, err := measureAll(o, progress)
 	if err != nil {
 		return err
@@ -78,10 +82,12 @@ func compare(o options, stdout, progress io.Writer) error {
 	if err != nil || o.docs == "" {
 		return err
 	}
+
 	fmt.Fprintf(progress, "Writing the charts, and the tables in %s.\n", strings.Join(pagePaths(o.docs, o.otherPages), ", "))
 	return writeDocs(o.docs, r, o.otherPages...)
 }
 
+// measureAll times each chosen workload at each chosen size.
 func measureAll(o options, progress io.Writer) (report, error) {
 	var r report
 	start := time.Now()

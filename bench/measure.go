@@ -9,18 +9,19 @@ import (
 )
 
 const (
-	roundLength = time.Millisecond // at least; short, so that some rounds meet no interruption
+	// A round lasts at least this long. It is short, so that some rounds meet no interruption.
+	roundLength = time.Millisecond
 	// A pass this long is a round by itself, and gains nothing from a warm cache.
 	longPass = 25 * time.Millisecond
 
-	// Where a world's pages happen to land decides how it shares the cache, for as long
-	// as it lives. So the time is split between several sets of new worlds, unless they
-	// are large, and outgrow the cache anyway.
-	builds     = 3
+	// The addresses that a world happens to get decide its cache conflicts, for as long as
+	// it lives. So each implementation's time is split between worldSets new worlds. A world
+	// of over largeWorld entities outgrows the cache anyway, and is made only once.
+	worldSets  = 3
 	largeWorld = 1 << 17
 
-	// Whatever the time allowed, every implementation gets minRounds. One that is
-	// behind the fastest peer by more than farBehind decides no ratio, and gets two.
+	// Every implementation gets minRounds, whatever the time allowed. The exception is a peer
+	// that takes over farBehind times as long as the fastest peer. It decides no ratio, and gets two.
 	minRounds = 6
 	farBehind = 2
 )
@@ -34,11 +35,11 @@ type runner struct {
 	spent  time.Duration // on this world
 }
 
-// measure times the implementations in alternation. Their rounds take about budget, or
-// as long as minRounds do. Making and checking the worlds comes on top.
+// measure times one workload at n entities, with the implementations taking turns. Their rounds
+// take about budget in all, or longer if minRounds need it. Making and checking the worlds comes on top.
 func measure(w workload, impls []implementation, n int, budget time.Duration) (comparison, error) {
-	// With a heap of next to nothing, the collector would run in every round of a library
-	// that allocates, and how often would depend on which others were chosen.
+	// The ballast keeps the heap large. With a tiny heap, the collector would run in every round of
+	// a library that allocates, and how often would depend on which other libraries were chosen.
 	ballast := make([]byte, 32<<20)
 	defer runtime.KeepAlive(ballast)
 
@@ -54,9 +55,10 @@ func measure(w workload, impls []implementation, n int, budget time.Duration) (c
 			c.results[i].bytes = bytesPerEntity(impl, n)
 		}
 	}
-	want, clock := w.expected(n), clockCost()
+	want := w.expected(n)
+	clock := clockCost()
 
-	sets := builds
+	sets := worldSets
 	if n > largeWorld {
 		sets = 1
 	}
@@ -66,15 +68,18 @@ func measure(w workload, impls []implementation, n int, budget time.Duration) (c
 			if err != nil {
 				return comparison{}, err
 			}
-			r.trial, r.spent = t, 0
+			r.trial = t
+			r.spent = 0
 		}
 		runtime.GC()
 		alternate(runners, budget/time.Duration(sets*len(runners)), clock)
 	}
+
+	// Make up the rounds that the budget was too short for, still in turns.
 	for again := true; again; {
 		again = false
 		for _, r := range runners {
-			if r.rounds < r.needs(c) {
+			if r.rounds < r.roundsNeeded(c) {
 				r.round(clock)
 				again = true
 			}
@@ -95,13 +100,17 @@ func alternate(runners []*runner, share, clock time.Duration) {
 	}
 }
 
-func (r *runner) needs(c comparison) int {
-	if best, ok := c.fastestPeer(); ok && r.peer && r.NsPerEntity > farBehind*best.NsPerEntity {
+// roundsNeeded returns the least number of rounds that r must have, given the results so far.
+func (r *runner) roundsNeeded(c comparison) int {
+	best, ok := c.fastestPeer()
+	if ok && r.peer && r.NsPerEntity > farBehind*best.NsPerEntity {
 		return 2
 	}
 	return minRounds
 }
 
+// round times one round. If it turns out shorter than roundLength, it does not count, and the
+// next round has twice as many passes. clock is the cost of reading the clock.
 func (r *runner) round(clock time.Duration) {
 	start := time.Now()
 	took, allocs := r.trial.counted() // also refills the cache, which the others have emptied
@@ -114,9 +123,11 @@ func (r *runner) round(clock time.Duration) {
 		}
 		return
 	}
-	// The length includes prepare, which may take thousands of times as long as the steps.
+
+	// A round's length includes prepare, which may take thousands of times as long as the steps.
 	timed := time.Now()
-	if took = r.trial.time(r.passes, clock); time.Since(timed) < roundLength {
+	took = r.trial.time(r.passes, clock)
+	if time.Since(timed) < roundLength {
 		r.passes *= 2
 	} else {
 		r.record(took, r.passes)
@@ -124,6 +135,7 @@ func (r *runner) round(clock time.Duration) {
 	r.spent += time.Since(start)
 }
 
+// record counts a round, and keeps its time if it is the best so far.
 func (r *runner) record(took time.Duration, passes int) {
 	r.NsPerEntity = min(r.NsPerEntity, float64(took)/float64(passes*r.trial.repeats*r.N))
 	r.rounds++

@@ -1,60 +1,65 @@
 package main
 
-// heapObjects is where people start: a struct for each entity, in a list of pointers, and
-// a pointer for a handle. Nothing is checked, and a flag says whether a field is in use.
-// Objects are allocated one after another, which is the kindest layout that a heap has.
+// heapObjects is the design without an ECS: a struct for each entity, in a list of pointers.
+// The pointer is the entity's ID. Nothing is checked, and a flag says whether a field is in use.
+// Objects are allocated one after another, which is the best case for a heap.
 func heapObjects() implementation {
 	return implementation{name: "objects", substitutes: []string{"iterate-chunks"}, open: openObjects, particles: newObjectParticles}
 }
 
+// An object is one entity.
 type object struct {
 	position position
 	velocity velocity
-	third    *third // only the frame uses it, so it does not fatten every object
-	index    int32  // in the list
-	has      parts
+	third    *third // a pointer, to keep objects small: only the frame workload uses it
+	index    int32  // in objectWorld.list
+	has      componentSet
 }
 
 // A largeObject is any entity that starts with more than the first three components.
 type largeObject struct {
 	object
-	rest [partCount - thirdPart]vector
+	rest [componentCount - thirdIndex]vector
 }
 
+// objectWorld implements world with an object for each entity. That interface says what each method does.
 type objectWorld struct {
-	handles[*object]
-	list       []*object
-	bystanders []*object
-	large      []*largeObject
+	entityList[*object]
+	list      []*object      // the live objects that the loops act on
+	unmatched []*object      // those that no loop matches
+	large     []*largeObject // also in one of the lists above
 }
 
 func openObjects(p plan) world {
-	return &objectWorld{handles: makeHandles[*object](p.n), list: make([]*object, 0, p.n)}
+	return &objectWorld{entityList: makeEntityList[*object](p.n), list: make([]*object, 0, p.n)}
 }
 
-func (w *objectWorld) push(i int) *object {
+// appendEntity allocates entity i, and appends it to the list.
+func (w *objectWorld) appendEntity(i int) *object {
 	o := &object{position: positionOf(i), velocity: velocityOf(i), index: int32(len(w.list)), has: firstTwo}
 	w.list = append(w.list, o)
 	return o
 }
 
-func (w *objectWorld) pull(o *object) {
+// removeEntity removes o from the list. The last object fills the gap.
+func (w *objectWorld) removeEntity(o *object) {
 	last := len(w.list) - 1
 	moved := w.list[last]
-	w.list[o.index], moved.index = moved, o.index
+	w.list[o.index] = moved
+	moved.index = o.index
 	w.list[last] = nil
 	w.list = w.list[:last]
 }
 
 func (w *objectWorld) spawn() {
 	for i := range w.entities {
-		w.entities[i] = w.push(i)
+		w.entities[i] = w.appendEntity(i)
 	}
 }
 
 func (w *objectWorld) despawn() {
 	for _, o := range w.entities {
-		w.pull(o)
+		w.removeEntity(o)
 	}
 }
 
@@ -129,68 +134,77 @@ func (w *objectWorld) iterateWide() {
 func (w *objectWorld) frame(changes []change) {
 	w.iterate()
 	for _, c := range changes {
-		w.pull(w.entities[c.dies])
-		w.entities[c.dies] = w.push(c.dies)
+		w.removeEntity(w.entities[c.dies])
+		w.entities[c.dies] = w.appendEntity(c.dies)
 		w.entities[c.gains].third = new(thirdOf(c.gains))
 		w.entities[c.loses].third = nil
 		w.swap(c.gains, c.loses)
 	}
 }
 
-func (w *objectWorld) create(i int, with parts) {
+func (w *objectWorld) create(i int, with componentSet) {
 	var o *object
 	if with&^(firstTwo|hasThird) == 0 {
 		o = new(object)
-		if with.has(thirdPart) {
+		if with.has(thirdIndex) {
 			o.third = new(thirdOf(i))
 		}
 	} else {
 		large := new(largeObject)
 		for c := range (with &^ firstTwo).all() {
-			large.rest[c-thirdPart] = valueOf(c, i)
+			large.rest[c-thirdIndex] = valueOf(c, i)
 		}
-		o, w.large = &large.object, append(w.large, large)
+		o = &large.object
+		w.large = append(w.large, large)
 	}
-	o.position, o.velocity, o.index, o.has = positionOf(i), velocityOf(i), int32(len(w.list)), with
+
+	o.position = positionOf(i)
+	o.velocity = velocityOf(i)
+	o.index = int32(len(w.list))
+	o.has = with
+
 	if i < len(w.entities) {
-		w.entities[i], w.list = o, append(w.list, o)
+		w.entities[i] = o
+		w.list = append(w.list, o)
 	} else {
-		w.bystanders = append(w.bystanders, o)
+		w.unmatched = append(w.unmatched, o)
 	}
 }
 
-func (w *objectWorld) visit(c part, fn func(position, vector)) {
-	for _, list := range [][]*object{w.list, w.bystanders} {
+func (w *objectWorld) visit(c componentIndex, fn func(position, vector)) {
+	for _, list := range [][]*object{w.list, w.unmatched} {
 		for _, o := range list {
 			switch {
-			case c == positionPart:
+			case c == positionIndex:
 				fn(o.position, vector(o.position))
-			case c == velocityPart && o.has.has(c):
+			case c == velocityIndex && o.has.has(c):
 				fn(o.position, vector(o.velocity))
-			case c == thirdPart && o.third != nil:
+			case c == thirdIndex && o.third != nil:
 				fn(o.position, vector(*o.third))
 			}
 		}
 	}
 	for _, o := range w.large {
-		if c >= thirdPart && o.has.has(c) {
-			fn(o.position, o.rest[c-thirdPart])
+		if c >= thirdIndex && o.has.has(c) {
+			fn(o.position, o.rest[c-thirdIndex])
 		}
 	}
 }
 
+// A particle is one entity of the integrate workload.
 type particle struct {
 	position position32
 	velocity velocity32
 }
 
+// objectParticles implements particleWorld.
 type objectParticles []*particle
 
 func newObjectParticles(n int) particleWorld {
 	list := make(objectParticles, n)
 	for i := range list {
 		p, v := particleOf(i)
-		list[i] = &particle{p, v}
+		list[i] = &particle{position: p, velocity: v}
 	}
 	return list
 }

@@ -2,10 +2,10 @@ package main
 
 import "github.com/mlange-42/arche/ecs"
 
-// archePeer uses the ID-based API, which the generic one wraps. As its docs advise, the
+// archePeer uses Arche's ID-based API, which its generic API wraps. As its docs advise, the
 // world is made at full capacity, filters are registered, ID slices are made once, and
 // GetUnchecked skips the test that an entity is alive. Batches are filled through the
-// queries that NewQ and AddQ return. It has no loop over slices.
+// queries that NewQ and AddQ return. Arche has no loop over slices.
 //
 // Building with -tags tiny narrows its masks to 64 components, which its docs
 // recommend for speed.
@@ -13,40 +13,47 @@ func archePeer() implementation {
 	return implementation{name: "arche", peer: true, substitutes: []string{"iterate-chunks"}, open: openArche, particles: newArcheParticles}
 }
 
-var archeParts = [partCount]func(*ecs.World) ecs.ID{
+// archeComponents holds the function that registers each component type, and returns its ID.
+var archeComponents = [componentCount]func(*ecs.World) ecs.ID{
 	ecs.ComponentID[position], ecs.ComponentID[velocity], ecs.ComponentID[third], ecs.ComponentID[fourth],
 	ecs.ComponentID[fifth], ecs.ComponentID[sixth], ecs.ComponentID[seventh], ecs.ComponentID[eighth],
 	ecs.ComponentID[ninth], ecs.ComponentID[tenth], ecs.ComponentID[eleventh], ecs.ComponentID[twelfth],
 }
 
+// archeWorld implements world with Arche. That interface says what each method does.
 type archeWorld struct {
-	handles[ecs.Entity]
+	entityList[ecs.Entity]
 	world                      *ecs.World
-	ids                        [partCount]ecs.ID
-	placed, movers, four, wide ecs.CachedFilter
+	ids                        [componentCount]ecs.ID // of each component type: position first, then velocity
+	placed, movers, four, wide ecs.CachedFilter       // of the first 1, 2, 4 and 8 components
 }
 
 func openArche(p plan) world {
-	in := ecs.NewWorld(p.rows() + 1) // it keeps one entity for itself
-	w := &archeWorld{handles: makeHandles[ecs.Entity](p.n), world: &in}
-	for c := range p.parts.all() {
-		w.ids[c] = archeParts[c](w.world)
+	store := ecs.NewWorld(p.rows() + 1) // Arche keeps one entity for itself
+	w := &archeWorld{entityList: makeEntityList[ecs.Entity](p.n), world: &store}
+	for c := range p.components.all() {
+		w.ids[c] = archeComponents[c](w.world)
 	}
 	if p.spawnOnly {
 		return w
 	}
+
 	cache := w.world.Cache()
-	w.placed, w.movers = cache.Register(ecs.All(w.ids[:1]...)), cache.Register(ecs.All(w.ids[:2]...))
-	w.four, w.wide = cache.Register(ecs.All(w.ids[:4]...)), cache.Register(ecs.All(w.ids[:8]...))
+	w.placed = cache.Register(ecs.All(w.ids[:1]...))
+	w.movers = cache.Register(ecs.All(w.ids[:2]...))
+	w.four = cache.Register(ecs.All(w.ids[:4]...))
+	w.wide = cache.Register(ecs.All(w.ids[:8]...))
 	return w
 }
 
 func (w *archeWorld) spawn() {
-	in, ids, pID, vID := w.world, w.ids[:2], w.ids[0], w.ids[1]
+	store := w.world
+	ids := w.ids[:2]
+	pID, vID := w.ids[0], w.ids[1]
 	for i := range w.entities {
-		e := in.NewEntity(ids...)
-		*(*position)(in.GetUnchecked(e, pID)) = positionOf(i)
-		*(*velocity)(in.GetUnchecked(e, vID)) = velocityOf(i)
+		e := store.NewEntity(ids...)
+		*(*position)(store.GetUnchecked(e, pID)) = positionOf(i)
+		*(*velocity)(store.GetUnchecked(e, vID)) = velocityOf(i)
 		w.entities[i] = e
 	}
 }
@@ -58,39 +65,46 @@ func (w *archeWorld) despawn() {
 }
 
 func (w *archeWorld) add() {
-	in, ids, vID := w.world, w.ids[1:2], w.ids[1]
+	store := w.world
+	ids := w.ids[1:2]
+	vID := w.ids[1]
 	for i, e := range w.entities {
-		in.Add(e, ids...)
-		*(*velocity)(in.GetUnchecked(e, vID)) = velocityOf(i)
+		store.Add(e, ids...)
+		*(*velocity)(store.GetUnchecked(e, vID)) = velocityOf(i)
 	}
 }
 
 func (w *archeWorld) remove() {
-	in, ids := w.world, w.ids[1:2]
+	store := w.world
+	ids := w.ids[1:2]
 	for _, e := range w.entities {
-		in.Remove(e, ids...)
+		store.Remove(e, ids...)
 	}
 }
 
 func (w *archeWorld) read() (sum uint64) {
-	in, pID := w.world, w.ids[0]
+	store := w.world
+	pID := w.ids[0]
 	for _, e := range w.entities {
-		sum += (*position)(in.GetUnchecked(e, pID)).bits()
+		sum += (*position)(store.GetUnchecked(e, pID)).bits()
 	}
 	return sum
 }
 
 func (w *archeWorld) write() {
-	in, pID := w.world, w.ids[0]
+	store := w.world
+	pID := w.ids[0]
 	for _, e := range w.entities {
-		(*position)(in.GetUnchecked(e, pID)).X++
+		(*position)(store.GetUnchecked(e, pID)).X++
 	}
 }
 
 func (w *archeWorld) spawnBatch() {
-	entities, pID, vID := w.entities, w.ids[0], w.ids[1]
+	entities := w.entities
+	pID, vID := w.ids[0], w.ids[1]
 	query := w.world.Batch().NewQ(len(entities), w.ids[:2]...)
 	for i := 0; query.Next(); i++ {
+		// Keep the new entity's ID, and write its two components.
 		entities[i], *(*position)(query.Get(pID)), *(*velocity)(query.Get(vID)) = query.Entity(), positionOf(i), velocityOf(i)
 	}
 }
@@ -145,22 +159,23 @@ func (w *archeWorld) iterateWide() {
 
 func (w *archeWorld) frame(changes []change) {
 	w.iterate()
-	in := w.world
+	store := w.world
 	for _, c := range changes {
-		in.RemoveEntity(w.entities[c.dies])
-		e := in.NewEntity(w.ids[:2]...)
-		*(*position)(in.GetUnchecked(e, w.ids[0])) = positionOf(c.dies)
-		*(*velocity)(in.GetUnchecked(e, w.ids[1])) = velocityOf(c.dies)
+		store.RemoveEntity(w.entities[c.dies])
+		e := store.NewEntity(w.ids[:2]...)
+		*(*position)(store.GetUnchecked(e, w.ids[0])) = positionOf(c.dies)
+		*(*velocity)(store.GetUnchecked(e, w.ids[1])) = velocityOf(c.dies)
 		w.entities[c.dies] = e
-		in.Add(w.entities[c.gains], w.ids[2:3]...)
-		*(*third)(in.GetUnchecked(w.entities[c.gains], w.ids[2])) = thirdOf(c.gains)
-		in.Remove(w.entities[c.loses], w.ids[2:3]...)
+
+		store.Add(w.entities[c.gains], w.ids[2:3]...)
+		*(*third)(store.GetUnchecked(w.entities[c.gains], w.ids[2])) = thirdOf(c.gains)
+		store.Remove(w.entities[c.loses], w.ids[2:3]...)
 		w.swap(c.gains, c.loses)
 	}
 }
 
-func (w *archeWorld) create(i int, with parts) {
-	ids := make([]ecs.ID, 0, partCount)
+func (w *archeWorld) create(i int, with componentSet) {
+	ids := make([]ecs.ID, 0, componentCount)
 	for c := range with.all() {
 		ids = append(ids, w.ids[c])
 	}
@@ -171,13 +186,14 @@ func (w *archeWorld) create(i int, with parts) {
 	w.keep(i, e)
 }
 
-func (w *archeWorld) visit(c part, fn func(position, vector)) {
+func (w *archeWorld) visit(c componentIndex, fn func(position, vector)) {
 	query := w.world.Query(ecs.All(w.ids[0], w.ids[c]))
 	for query.Next() {
 		fn(*(*position)(query.Get(w.ids[0])), *(*vector)(query.Get(w.ids[c])))
 	}
 }
 
+// archeParticles implements particleWorld.
 type archeParticles struct {
 	world    *ecs.World
 	pID, vID ecs.ID
@@ -185,13 +201,13 @@ type archeParticles struct {
 }
 
 func newArcheParticles(n int) particleWorld {
-	in := new(ecs.NewWorld(n + 1))
-	pID, vID := ecs.ComponentID[position32](in), ecs.ComponentID[velocity32](in)
+	store := new(ecs.NewWorld(n + 1))
+	pID, vID := ecs.ComponentID[position32](store), ecs.ComponentID[velocity32](store)
 	for i := range n {
-		e := in.NewEntity(pID, vID)
-		*(*position32)(in.Get(e, pID)), *(*velocity32)(in.Get(e, vID)) = particleOf(i)
+		e := store.NewEntity(pID, vID)
+		*(*position32)(store.Get(e, pID)), *(*velocity32)(store.Get(e, vID)) = particleOf(i)
 	}
-	return &archeParticles{in, pID, vID, in.Cache().Register(ecs.All(pID, vID))}
+	return &archeParticles{world: store, pID: pID, vID: vID, filter: store.Cache().Register(ecs.All(pID, vID))}
 }
 
 func (w *archeParticles) integrate(dt float32) {

@@ -7,11 +7,12 @@ import (
 	"github.com/yohamta/donburi/filter"
 )
 
-// donburiPeer ranges over Iter of a kept query, which Each only wraps, and keeps
-// entries as its handles, which saves finding one for each call. A component is added
-// empty and then written, because passing a value would allocate a second one. It has
-// no loop over slices: each component is a heap object. CreateMany is its only batch
-// call; for the others it goes through the kept handles, last row first, so no gap is filled.
+// donburiPeer ranges over Iter of a kept query; Donburi's Each only wraps Iter. It keeps each
+// entity's Entry as its ID, which saves finding the entry for each call. A component is
+// added empty and then written, because passing a value would allocate a second one.
+//
+// Donburi has no loop over slices, since each component is a heap object. CreateMany is its only
+// batch call. The other batches loop over the entities, last row first, so that no gap needs filling.
 func donburiPeer() implementation {
 	return implementation{
 		name: "donburi", peer: true, substitutes: []string{"iterate-chunks", "despawn-batch", "add-remove-batch"},
@@ -32,35 +33,37 @@ var (
 	donburiPosition32 = donburi.NewComponentType[position32]()
 	donburiVelocity32 = donburi.NewComponentType[velocity32]()
 
-	donburiParts = [partCount]donburi.IComponentType{
+	donburiComponents = [componentCount]donburi.IComponentType{
 		donburiPosition, donburiVelocity, donburiThird, donburiFourth, donburiFifth, donburiSixth, donburiSeventh, donburiEighth,
 		donburi.NewComponentType[ninth](), donburi.NewComponentType[tenth](),
 		donburi.NewComponentType[eleventh](), donburi.NewComponentType[twelfth](),
 	}
 )
 
+// donburiWorld implements world with Donburi. That interface says what each method does.
 type donburiWorld struct {
-	handles[*donburi.Entry]
+	entityList[*donburi.Entry]
 	world donburi.World
 	query *donburi.Query // for the plan's loop
 }
 
-func donburiTypes(of parts) []donburi.IComponentType {
-	types := make([]donburi.IComponentType, 0, partCount)
+func donburiTypes(of componentSet) []donburi.IComponentType {
+	types := make([]donburi.IComponentType, 0, componentCount)
 	for c := range of.all() {
-		types = append(types, donburiParts[c])
+		types = append(types, donburiComponents[c])
 	}
 	return types
 }
 
 func openDonburi(p plan) world {
-	w := &donburiWorld{handles: makeHandles[*donburi.Entry](p.n), world: donburi.NewWorld()}
+	w := &donburiWorld{entityList: makeEntityList[*donburi.Entry](p.n), world: donburi.NewWorld()}
 	if p.loop != 0 {
 		w.query = donburi.NewQuery(filter.Contains(donburiTypes(p.loop)...))
 	}
 	return w
 }
 
+// fill gives the new entity e the starting values of entity i, and keeps its entry.
 func (w *donburiWorld) fill(i int, e donburi.Entity) {
 	entry := w.world.Entry(e)
 	*donburiPosition.Get(entry), *donburiVelocity.Get(entry) = positionOf(i), velocityOf(i)
@@ -69,7 +72,7 @@ func (w *donburiWorld) fill(i int, e donburi.Entity) {
 
 func (w *donburiWorld) spawn() {
 	for i := range w.entities {
-		w.fill(i, w.world.Create(donburiParts[:2]...))
+		w.fill(i, w.world.Create(donburiComponents[:2]...))
 	}
 }
 
@@ -106,7 +109,7 @@ func (w *donburiWorld) write() {
 }
 
 func (w *donburiWorld) spawnBatch() {
-	for i, e := range w.world.CreateMany(len(w.entities), donburiParts[:2]...) {
+	for i, e := range w.world.CreateMany(len(w.entities), donburiComponents[:2]...) {
 		w.fill(i, e)
 	}
 }
@@ -157,7 +160,7 @@ func (w *donburiWorld) frame(changes []change) {
 	w.iterate()
 	for _, c := range changes {
 		w.entities[c.dies].Remove()
-		w.fill(c.dies, w.world.Create(donburiParts[:2]...))
+		w.fill(c.dies, w.world.Create(donburiComponents[:2]...))
 		w.entities[c.gains].AddComponent(donburiThird)
 		*donburiThird.Get(w.entities[c.gains]) = thirdOf(c.gains)
 		w.entities[c.loses].RemoveComponent(donburiThird)
@@ -165,32 +168,33 @@ func (w *donburiWorld) frame(changes []change) {
 	}
 }
 
-func (w *donburiWorld) create(i int, with parts) {
+func (w *donburiWorld) create(i int, with componentSet) {
 	entry := w.world.Entry(w.world.Create(donburiTypes(with)...))
 	for c := range with.all() {
-		*donburi.Get[vector](entry, donburiParts[c]) = valueOf(c, i)
+		*donburi.Get[vector](entry, donburiComponents[c]) = valueOf(c, i)
 	}
 	w.keep(i, entry)
 }
 
-func (w *donburiWorld) visit(c part, fn func(position, vector)) {
-	for entry := range donburi.NewQuery(filter.Contains(donburiParts[c])).Iter(w.world) {
-		fn(*donburiPosition.Get(entry), *donburi.Get[vector](entry, donburiParts[c]))
+func (w *donburiWorld) visit(c componentIndex, fn func(position, vector)) {
+	for entry := range donburi.NewQuery(filter.Contains(donburiComponents[c])).Iter(w.world) {
+		fn(*donburiPosition.Get(entry), *donburi.Get[vector](entry, donburiComponents[c]))
 	}
 }
 
+// donburiParticles implements particleWorld.
 type donburiParticles struct {
 	world donburi.World
 	query *donburi.Query
 }
 
 func newDonburiParticles(n int) particleWorld {
-	in := donburi.NewWorld()
-	for i, e := range in.CreateMany(n, donburiPosition32, donburiVelocity32) {
-		entry := in.Entry(e)
+	store := donburi.NewWorld()
+	for i, e := range store.CreateMany(n, donburiPosition32, donburiVelocity32) {
+		entry := store.Entry(e)
 		*donburiPosition32.Get(entry), *donburiVelocity32.Get(entry) = particleOf(i)
 	}
-	return &donburiParticles{in, donburi.NewQuery(filter.Contains(donburiPosition32, donburiVelocity32))}
+	return &donburiParticles{world: store, query: donburi.NewQuery(filter.Contains(donburiPosition32, donburiVelocity32))}
 }
 
 func (w *donburiParticles) integrate(dt float32) {

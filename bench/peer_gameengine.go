@@ -9,8 +9,10 @@ import (
 // gameenginePeer uses the entity pool and the archetype graph directly, as the library's
 // low-level example does. That saves World's interface call, and finds an entity once
 // for all of its components. Columns are made at full capacity, since by default they
-// grow by a fixed step. It has no loop over slices, no cached query and no batch call; for
-// those it goes through the kept handles, last row first.
+// grow by a fixed step.
+//
+// The library has no loop over slices, no cached query and no batch call. The batches loop over
+// the entities, last row first.
 func gameenginePeer() implementation {
 	return implementation{
 		name: "go-gameengine-ecs", peer: true,
@@ -19,50 +21,56 @@ func gameenginePeer() implementation {
 	}
 }
 
-// A component's ID is its part.
+// The library lets us number the component types, so each gets its componentIndex.
 const (
-	gameenginePosition = ecs.ComponentID(positionPart)
-	gameengineVelocity = ecs.ComponentID(velocityPart)
-	gameengineThird    = ecs.ComponentID(thirdPart)
+	gameenginePosition = ecs.ComponentID(positionIndex)
+	gameengineVelocity = ecs.ComponentID(velocityIndex)
+	gameengineThird    = ecs.ComponentID(thirdIndex)
 )
 
-var gameengineParts = [partCount]func(ecs.ComponentID, plan) ecs.ComponentRegistry{
-	gameenginePart[position], gameenginePart[velocity], gameenginePart[third], gameenginePart[fourth],
-	gameenginePart[fifth], gameenginePart[sixth], gameenginePart[seventh], gameenginePart[eighth],
-	gameenginePart[ninth], gameenginePart[tenth], gameenginePart[eleventh], gameenginePart[twelfth],
+// gameengineComponents holds gameengineType for each component type.
+var gameengineComponents = [componentCount]func(ecs.ComponentID, plan) ecs.ComponentRegistry{
+	gameengineType[position], gameengineType[velocity], gameengineType[third], gameengineType[fourth],
+	gameengineType[fifth], gameengineType[sixth], gameengineType[seventh], gameengineType[eighth],
+	gameengineType[ninth], gameengineType[tenth], gameengineType[eleventh], gameengineType[twelfth],
 }
 
-func gameenginePart[T any](id ecs.ComponentID, p plan) ecs.ComponentRegistry {
+// gameengineType describes component T to the library, with columns of the plan's capacity.
+func gameengineType[T any](id ecs.ComponentID, p plan) ecs.ComponentRegistry {
 	registry := ecs.NewComponentRegistry[T](id)
 	// A column grows as soon as it is full, so it needs one row to spare.
 	registry.NewStorage = func() ecs.Storage { return ecs.NewStorage[T](uint(p.rows()+1), uint(p.n/32+1)) }
 	return registry
 }
 
-func gameengineIDs(of parts) []ecs.ComponentID {
-	ids := make([]ecs.ComponentID, 0, partCount)
+func gameengineIDs(of componentSet) []ecs.ComponentID {
+	ids := make([]ecs.ComponentID, 0, componentCount)
 	for c := range of.all() {
 		ids = append(ids, ecs.ComponentID(c))
 	}
 	return ids
 }
 
+// gameengineWorld implements world with go-gameengine-ecs. That interface says what each method does.
 type gameengineWorld struct {
-	handles[ecs.EntityID]
+	entityList[ecs.EntityID]
 	pool  ecs.EntityPool
 	graph ecs.ArchetypeGraph
-	pair  []ecs.ComponentID
-	mask  ecs.Mask // for the plan's loop
+	pair  []ecs.ComponentID // position and velocity
+	mask  ecs.Mask          // for the plan's loop
 }
 
 func openGameengine(p plan) world {
 	factory := ecs.NewComponentFactory()
-	for c := range p.parts.all() {
-		factory.Register(gameengineParts[c](ecs.ComponentID(c), p))
+	for c := range p.components.all() {
+		factory.Register(gameengineComponents[c](ecs.ComponentID(c), p))
 	}
 	return &gameengineWorld{
-		makeHandles[ecs.EntityID](p.n), ecs.NewEntityPool(uint(p.n)), ecs.NewArchetypeGraph(factory),
-		gameengineIDs(firstTwo), ecs.MakeComponentMask(gameengineIDs(p.loop)...),
+		entityList: makeEntityList[ecs.EntityID](p.n),
+		pool:       ecs.NewEntityPool(uint(p.n)),
+		graph:      ecs.NewArchetypeGraph(factory),
+		pair:       gameengineIDs(firstTwo),
+		mask:       ecs.MakeComponentMask(gameengineIDs(p.loop)...),
 	}
 }
 
@@ -187,7 +195,7 @@ func (w *gameengineWorld) frame(changes []change) {
 	}
 }
 
-func (w *gameengineWorld) create(i int, with parts) {
+func (w *gameengineWorld) create(i int, with componentSet) {
 	e := w.pool.New()
 	w.graph.Add(e, gameengineIDs(with)...)
 	table, row := w.graph.Get(e)
@@ -197,13 +205,14 @@ func (w *gameengineWorld) create(i int, with parts) {
 	w.keep(i, e)
 }
 
-func (w *gameengineWorld) visit(c part, fn func(position, vector)) {
+func (w *gameengineWorld) visit(c componentIndex, fn func(position, vector)) {
 	query := w.graph.Query(ecs.MakeComponentMask(ecs.ComponentID(c)))
 	for query.Next() {
 		fn(*(*position)(query.Component(gameenginePosition)), *(*vector)(query.Component(ecs.ComponentID(c))))
 	}
 }
 
+// gameengineParticles implements particleWorld.
 type gameengineParticles struct {
 	graph ecs.ArchetypeGraph
 	mask  ecs.Mask
@@ -211,16 +220,19 @@ type gameengineParticles struct {
 
 func newGameengineParticles(n int) particleWorld {
 	factory := ecs.NewComponentFactory()
-	factory.Register(gameenginePart[position32](gameenginePosition, plan{n: n}))
-	factory.Register(gameenginePart[velocity32](gameengineVelocity, plan{n: n}))
-	pool, graph, ids := ecs.NewEntityPool(uint(n)), ecs.NewArchetypeGraph(factory), gameengineIDs(firstTwo)
+	factory.Register(gameengineType[position32](gameenginePosition, plan{n: n}))
+	factory.Register(gameengineType[velocity32](gameengineVelocity, plan{n: n}))
+
+	pool := ecs.NewEntityPool(uint(n))
+	graph := ecs.NewArchetypeGraph(factory)
+	ids := gameengineIDs(firstTwo)
 	for i := range n {
 		e := pool.New()
 		graph.Add(e, ids...)
 		t, row := graph.Get(e)
 		*(*position32)(t.Component(gameenginePosition, row)), *(*velocity32)(t.Component(gameengineVelocity, row)) = particleOf(i)
 	}
-	return &gameengineParticles{graph, ecs.MakeComponentMask(ids...)}
+	return &gameengineParticles{graph: graph, mask: ecs.MakeComponentMask(ids...)}
 }
 
 func (w *gameengineParticles) integrate(dt float32) {

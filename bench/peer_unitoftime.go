@@ -2,11 +2,12 @@ package main
 
 import "github.com/unitoftime/ecs"
 
-// unitoftimePeer keeps its views: MapId is the per-entity loop, MapSlices the loop over
-// slices, and View1.Read a look-up without the lock that ecs.Read takes. Values are
-// written through reused boxes of our own, since ecs.C locks and allocates on each call.
-// It has no batch call: its command queue makes the same calls later. DefaultAllocation
-// is left alone, since it sizes the maps of tables too.
+// unitoftimePeer keeps its views, which are the library's queries. MapId is the loop per entity,
+// and MapSlices the loop over slices. View1.Read is a look-up without the lock that ecs.Read takes.
+// Values are written through reused boxes of our own, since ecs.C locks and allocates on each call.
+//
+// The library has no batch call: its command queue only makes the same calls later.
+// DefaultAllocation is left alone, since it sizes the tables' maps as well as their columns.
 //
 // Delete only marks a hole, and the table's next write closes the holes. So part of the
 // cost of a despawn shows under spawn.
@@ -25,6 +26,7 @@ var (
 	unitThird    = ecs.NewComp[third]()
 )
 
+// A box wraps a value as an ecs.Component, which is what the library's Write takes.
 type (
 	unitPositionBox struct{ value position }
 	unitVelocityBox struct{ value velocity }
@@ -38,22 +40,24 @@ func (b *unitPositionBox) CompWrite(to ecs.W) { unitPosition.WriteVal(to, b.valu
 func (b *unitVelocityBox) CompWrite(to ecs.W) { unitVelocity.WriteVal(to, b.value) }
 func (b *unitThirdBox) CompWrite(to ecs.W)    { unitThird.WriteVal(to, b.value) }
 
+// unitWorld implements world with unitoftime/ecs. That interface says what each method does.
 type unitWorld struct {
-	handles[ecs.Id]
+	entityList[ecs.Id]
 	world     *ecs.World
 	position  unitPositionBox
 	velocity  unitVelocityBox
 	third     unitThirdBox
-	boxes     [3]ecs.Component // those
+	boxes     [3]ecs.Component // pointers to the three boxes above
 	positions *ecs.View1[position]
 	movers    *ecs.View2[position, velocity]
 	four      *ecs.View4[position, velocity, third, fourth]
 	wide      *ecs.View8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
 }
 
-// openUnit makes no view that it does not need: closing a hole visits each type that has one.
+// openUnit makes only the view that the plan needs, because closing a hole takes time for each
+// component type that has a view.
 func openUnit(p plan) world {
-	w := &unitWorld{handles: makeHandles[ecs.Id](p.n), world: ecs.NewWorld()}
+	w := &unitWorld{entityList: makeEntityList[ecs.Id](p.n), world: ecs.NewWorld()}
 	w.boxes = [...]ecs.Component{&w.position, &w.velocity, &w.third}
 	switch {
 	case p.loop == firstTwo:
@@ -133,7 +137,7 @@ func (w *unitWorld) iterate() {
 	})
 }
 
-// The slices include holes, which do no harm by moving.
+// iterateChunks also moves the holes that despawns have left in the slices, which does no harm.
 func (w *unitWorld) iterateChunks() {
 	//nolint:staticcheck // deprecated as tentative, but its fastest loop
 	w.movers.MapSlices(func(_ []ecs.Id, ps []position, vs []velocity) { moveColumns(ps, vs) })
@@ -165,47 +169,51 @@ func (w *unitWorld) frame(changes []change) {
 	}
 }
 
-// A unitPart does the untimed work for one component type.
-type unitPart[T component] struct{}
+// A unitType does the untimed work for one component type.
+type unitType[T component] struct{}
 
-var unitParts = [partCount]interface {
+// unitComponents lets untimed code choose a component type by its componentIndex.
+var unitComponents = [componentCount]interface {
 	box(vector) ecs.Component
 	visit(*ecs.World, func(position, vector))
 }{
-	unitPart[position]{}, unitPart[velocity]{}, unitPart[third]{}, unitPart[fourth]{},
-	unitPart[fifth]{}, unitPart[sixth]{}, unitPart[seventh]{}, unitPart[eighth]{},
-	unitPart[ninth]{}, unitPart[tenth]{}, unitPart[eleventh]{}, unitPart[twelfth]{},
+	unitType[position]{}, unitType[velocity]{}, unitType[third]{}, unitType[fourth]{},
+	unitType[fifth]{}, unitType[sixth]{}, unitType[seventh]{}, unitType[eighth]{},
+	unitType[ninth]{}, unitType[tenth]{}, unitType[eleventh]{}, unitType[twelfth]{},
 }
 
-func (unitPart[T]) box(v vector) ecs.Component { return ecs.C(T(v)) }
+func (unitType[T]) box(v vector) ecs.Component { return ecs.C(T(v)) }
 
-func (unitPart[T]) visit(in *ecs.World, fn func(position, vector)) {
-	ecs.Query2[position, T](in).MapId(func(_ ecs.Id, p *position, v *T) { fn(*p, vector(*v)) })
+func (unitType[T]) visit(store *ecs.World, fn func(position, vector)) {
+	ecs.Query2[position, T](store).MapId(func(_ ecs.Id, p *position, v *T) { fn(*p, vector(*v)) })
 }
 
-func (w *unitWorld) create(i int, with parts) {
-	boxes := make([]ecs.Component, 0, partCount)
+func (w *unitWorld) create(i int, with componentSet) {
+	boxes := make([]ecs.Component, 0, componentCount)
 	for c := range with.all() {
-		boxes = append(boxes, unitParts[c].box(valueOf(c, i)))
+		boxes = append(boxes, unitComponents[c].box(valueOf(c, i)))
 	}
 	id := w.world.NewId()
 	w.world.Write(id, boxes...)
 	w.keep(i, id)
 }
 
-func (w *unitWorld) visit(c part, fn func(position, vector)) { unitParts[c].visit(w.world, fn) }
+func (w *unitWorld) visit(c componentIndex, fn func(position, vector)) {
+	unitComponents[c].visit(w.world, fn)
+}
 
+// unitParticles implements particleWorld.
 type unitParticles struct {
 	view *ecs.View2[position32, velocity32]
 }
 
 func newUnitParticles(n int) particleWorld {
-	in := ecs.NewWorld()
+	store := ecs.NewWorld()
 	for i := range n {
 		p, v := particleOf(i)
-		in.Write(in.NewId(), ecs.C(p), ecs.C(v))
+		store.Write(store.NewId(), ecs.C(p), ecs.C(v))
 	}
-	return &unitParticles{ecs.Query2[position32, velocity32](in)}
+	return &unitParticles{ecs.Query2[position32, velocity32](store)}
 }
 
 func (w *unitParticles) integrate(dt float32) {

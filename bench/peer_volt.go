@@ -7,10 +7,11 @@ import (
 )
 
 // voltPeer ranges over Foreach of a kept query with no filter function, and spawns with
-// all components in one call, which moves no row between tables. It has no loop over
-// slices: ForeachChannel hands per-entity loops to other cores. A query finds its tables
-// anew on each use. It has no batch call; for those it goes through the kept handles,
-// last row first.
+// all components in one call, which moves no row between tables.
+//
+// Volt has no loop over slices: ForeachChannel only hands per-entity loops to other cores. A query
+// finds its tables anew on each use. There is no batch call, so the batches loop over the
+// entities, last row first.
 func voltPeer() implementation {
 	return implementation{
 		name: "volt", peer: true, substitutes: []string{"iterate-chunks", "spawn-batch", "despawn-batch", "add-remove-batch"},
@@ -42,8 +43,9 @@ func voltMust(err error) {
 	}
 }
 
+// voltWorld implements world with Volt. That interface says what each method does.
 type voltWorld struct {
-	handles[volt.EntityId]
+	entityList[volt.EntityId]
 	world  *volt.World
 	movers volt.Query2[position, velocity]
 	four   volt.Query4[position, velocity, third, fourth]
@@ -51,9 +53,9 @@ type voltWorld struct {
 }
 
 func openVolt(p plan) world {
-	w := &voltWorld{handles: makeHandles[volt.EntityId](p.n), world: volt.CreateWorld(p.n)}
-	for c := range p.parts.all() {
-		voltParts[c].register(w.world)
+	w := &voltWorld{entityList: makeEntityList[volt.EntityId](p.n), world: volt.CreateWorld(p.n)}
+	for c := range p.components.all() {
+		voltComponents[c].register(w.world)
 	}
 	switch p.loop {
 	case firstTwo:
@@ -98,17 +100,17 @@ func (w *voltWorld) remove() {
 }
 
 func (w *voltWorld) read() (sum uint64) {
-	in := w.world
+	store := w.world
 	for _, e := range w.entities {
-		sum += volt.GetComponent[position](in, e).bits()
+		sum += volt.GetComponent[position](store, e).bits()
 	}
 	return sum
 }
 
 func (w *voltWorld) write() {
-	in := w.world
+	store := w.world
 	for _, e := range w.entities {
-		volt.GetComponent[position](in, e).X++
+		volt.GetComponent[position](store, e).X++
 	}
 }
 
@@ -165,47 +167,50 @@ func (w *voltWorld) frame(changes []change) {
 	}
 }
 
+// voltComponent is the constraint for a component that Volt accepts.
 type voltComponent interface {
 	component
 	volt.ComponentInterface
 }
 
-// A voltPart does the untimed work for one component type.
-type voltPart[T voltComponent] struct{}
+// A voltType does the untimed work for one component type.
+type voltType[T voltComponent] struct{}
 
-var voltParts = [partCount]interface {
+// voltComponents lets untimed code choose a component type by its componentIndex.
+var voltComponents = [componentCount]interface {
 	register(*volt.World)
 	add(*volt.World, volt.EntityId, vector) error
 	visit(*volt.World, func(position, vector))
 }{
-	voltPart[position]{}, voltPart[velocity]{}, voltPart[third]{}, voltPart[fourth]{},
-	voltPart[fifth]{}, voltPart[sixth]{}, voltPart[seventh]{}, voltPart[eighth]{},
-	voltPart[ninth]{}, voltPart[tenth]{}, voltPart[eleventh]{}, voltPart[twelfth]{},
+	voltType[position]{}, voltType[velocity]{}, voltType[third]{}, voltType[fourth]{},
+	voltType[fifth]{}, voltType[sixth]{}, voltType[seventh]{}, voltType[eighth]{},
+	voltType[ninth]{}, voltType[tenth]{}, voltType[eleventh]{}, voltType[twelfth]{},
 }
 
-func (voltPart[T]) register(in *volt.World) {
-	volt.RegisterComponent[T](in, &volt.ComponentConfig[T]{})
+func (voltType[T]) register(store *volt.World) {
+	volt.RegisterComponent[T](store, &volt.ComponentConfig[T]{})
 }
 
-func (voltPart[T]) add(in *volt.World, e volt.EntityId, v vector) error {
-	return volt.AddComponent(in, e, T(v))
+func (voltType[T]) add(store *volt.World, e volt.EntityId, v vector) error {
+	return volt.AddComponent(store, e, T(v))
 }
 
-func (voltPart[T]) visit(in *volt.World, fn func(position, vector)) {
-	query := volt.CreateQuery2[position, T](in, volt.QueryConfiguration{})
+func (voltType[T]) visit(store *volt.World, fn func(position, vector)) {
+	query := volt.CreateQuery2[position, T](store, volt.QueryConfiguration{})
 	for r := range query.Foreach(nil) {
 		fn(*r.A, vector(*r.B))
 	}
 }
 
-// create leaves as few empty tables behind as it can, since every move searches them all.
-func (w *voltWorld) create(i int, with parts) {
+// create spawns with as many components at once as it can. Adding them one by one would leave
+// empty tables behind, and Volt searches all tables whenever an entity moves.
+func (w *voltWorld) create(i int, with componentSet) {
 	var e volt.EntityId
 	var err error
-	v := func(c part) vector { return valueOf(c, i) }
-	done := with
+	v := func(c componentIndex) vector { return valueOf(c, i) }
+	added := with // the components that the switch gives the entity
 	switch {
-	case with == allParts&^hasVelocity:
+	case with == allComponents&^hasVelocity:
 		e, err = volt.CreateEntityWithComponents8(w.world, position(v(0)), third(v(2)), fourth(v(3)),
 			fifth(v(4)), sixth(v(5)), seventh(v(6)), eighth(v(7)), ninth(v(8)))
 		voltMust(err)
@@ -215,35 +220,40 @@ func (w *voltWorld) create(i int, with parts) {
 			fifth(v(4)), sixth(v(5)), seventh(v(6)), eighth(v(7)))
 	case with == firstFour:
 		e, err = volt.CreateEntityWithComponents4(w.world, position(v(0)), velocity(v(1)), third(v(2)), fourth(v(3)))
-	case with.has(velocityPart):
+	case with.has(velocityIndex):
 		e, err = volt.CreateEntityWithComponents2(w.world, position(v(0)), velocity(v(1)))
-		done = firstTwo
+		added = firstTwo
 	default:
-		e, done = w.world.CreateEntity(), 0
+		e = w.world.CreateEntity()
+		added = 0
 	}
 	voltMust(err)
-	for c := range (with &^ done).all() {
-		voltMust(voltParts[c].add(w.world, e, v(c)))
+
+	for c := range (with &^ added).all() {
+		voltMust(voltComponents[c].add(w.world, e, v(c)))
 	}
 	w.keep(i, e)
 }
 
-func (w *voltWorld) visit(c part, fn func(position, vector)) { voltParts[c].visit(w.world, fn) }
+func (w *voltWorld) visit(c componentIndex, fn func(position, vector)) {
+	voltComponents[c].visit(w.world, fn)
+}
 
+// voltParticles implements particleWorld.
 type voltParticles struct {
 	query volt.Query2[position32, velocity32]
 }
 
 func newVoltParticles(n int) particleWorld {
-	in := volt.CreateWorld(n)
-	volt.RegisterComponent[position32](in, &volt.ComponentConfig[position32]{})
-	volt.RegisterComponent[velocity32](in, &volt.ComponentConfig[velocity32]{})
+	store := volt.CreateWorld(n)
+	volt.RegisterComponent[position32](store, &volt.ComponentConfig[position32]{})
+	volt.RegisterComponent[velocity32](store, &volt.ComponentConfig[velocity32]{})
 	for i := range n {
 		p, v := particleOf(i)
-		_, err := volt.CreateEntityWithComponents2(in, p, v)
+		_, err := volt.CreateEntityWithComponents2(store, p, v)
 		voltMust(err)
 	}
-	return &voltParticles{volt.CreateQuery2[position32, velocity32](in, volt.QueryConfiguration{})}
+	return &voltParticles{volt.CreateQuery2[position32, velocity32](store, volt.QueryConfiguration{})}
 }
 
 func (w *voltParticles) integrate(dt float32) {

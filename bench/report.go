@@ -10,6 +10,7 @@ import (
 	"strings"
 )
 
+// text returns every table of the run, for a terminal.
 func (r report) text() string {
 	var tables []table
 	for _, n := range r.sizes() {
@@ -24,9 +25,10 @@ func (r report) text() string {
 	if t, ok := speedTable(r, "sparse sets", named(sparseName)); ok {
 		tables = append(tables, t)
 	}
+
 	var b strings.Builder
 	b.WriteString(machine() + "\n")
-	for _, t := range append(tables, goalTable(r)) {
+	for _, t := range append(tables, targetTable(r)) {
 		b.WriteString("\n" + t.text())
 	}
 	return b.String()
@@ -40,29 +42,32 @@ func workloadTable() table {
 	return t
 }
 
+// timeTable gives each implementation's time in each workload, at n entities.
 func timeTable(r report, n int) table {
 	t := table{
 		caption: fmt.Sprintf("Nanoseconds per entity, at %s entities.", commas(n)),
 		rows:    [][]string{append([]string{"Workload"}, r.impls()...)},
 	}
-	marked := false
+	anySubstitute := false
 	for _, name := range r.workloads() {
 		row := []string{name}
 		for _, result := range r.find(name, n).results {
 			cell := figure(result.NsPerEntity)
 			if result.substitute {
-				cell, marked = "†"+cell, true
+				cell = "†" + cell
+				anySubstitute = true
 			}
 			row = append(row, cell)
 		}
 		t.rows = append(t.rows, row)
 	}
-	if marked {
+	if anySubstitute {
 		t.caption += " † It has no such call, and runs its best substitute."
 	}
 	return t
 }
 
+// memoryTable gives each implementation's memory at each size.
 func memoryTable(r report) table {
 	t := table{
 		caption: "Bytes per entity, of which the two components are 32. A world's fixed costs are included.",
@@ -78,10 +83,11 @@ func memoryTable(r report) table {
 	return t
 }
 
-// speedTable reports false if Colonnade or its rival was not run.
-func speedTable(r report, whom string, against rival) (table, bool) {
+// speedTable gives Colonnade's speed against a rival, in each workload at each size. It
+// reports false if Colonnade or the rival was not run.
+func speedTable(r report, rivalName string, against rival) (table, bool) {
 	t := table{
-		caption: fmt.Sprintf("Colonnade's speed against %s, by number of entities. Above 1×, Colonnade is faster.", whom),
+		caption: fmt.Sprintf("Colonnade's speed against %s, by number of entities. Above 1×, Colonnade is faster.", rivalName),
 		rows:    [][]string{{"Workload"}},
 		prose:   true,
 	}
@@ -106,14 +112,16 @@ func speedTable(r report, whom string, against rival) (table, bool) {
 	return t, true
 }
 
-// machine includes the build tags, which change the code that is timed: tiny for
-// Arche, purego for Colonnade's kernels.
+// machine describes the computer and the build. It includes the build tags, which change
+// the code that is timed: tiny for Arche, purego for Colonnade's kernels.
 func machine() string {
-	processor, tags := "", "none"
+	processor := ""
 	info, _ := os.ReadFile("/proc/cpuinfo") // other systems go without the name
 	if match := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); match != nil {
 		processor = string(match[1]) + ", "
 	}
+
+	tags := "none"
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, s := range build.Settings {
 			if s.Key == "-tags" {

@@ -59,8 +59,8 @@ func TestVerdicts(t *testing.T) {
 			}
 		})
 	}
-	if got := goalTable(with(spawnNewName, 16, 21, 9)).text(); strings.Count(got, holds) != len(goals()) {
-		t.Errorf("not every goal holds:\n%s", got)
+	if got := targetTable(with(spawnNewName, 16, 21, 9)).text(); strings.Count(got, holds) != len(targets()) {
+		t.Errorf("not every target holds:\n%s", got)
 	}
 	noArk := madeUp(func(r *result) { r.Impl = strings.ReplaceAll(r.Impl, arkName, "quick") })
 	for _, c := range []struct {
@@ -69,8 +69,8 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{with("iterate", million, 2.2, 0), "iterate at 1,048,576 is within 1.1× of plain slices holds 1.100×"},
 		{with("iterate", million, 2.22, 0), "iterate at 1,048,576 is within 1.1× of plain slices MISSED 1.110×"},
-		{with("integrate", goalSize, 5.1, 0), "integrate at 16,384 is 4× as fast as every peer MISSED 3.922× ark"},
-		{with("frame", goalSize, 2.1, 0), "frame at 16,384 is 1.5× as fast as sparse sets MISSED 1.429× sparse"},
+		{with("integrate", targetSize, 5.1, 0), "integrate at 16,384 is 4× as fast as every peer MISSED 3.922× ark"},
+		{with("frame", targetSize, 2.1, 0), "frame at 16,384 is 1.5× as fast as sparse sets MISSED 1.429× sparse"},
 		{with("random", 1024, 23, 0), "than the fastest peer MISSED random at 1,024 (0.87× ark)"},
 		{with("despawn", 16, 1, 2), "once warm MISSED despawn at 16 (2)"},
 		{with("iterate", 16, 1, 1)[:1], "once warm MISSED iterate at 16 (1)"},
@@ -78,7 +78,7 @@ func TestVerdicts(t *testing.T) {
 		{with("iterate", 16, 1, 0)[:1], "integrate at 16,384 is 4× as fast as every peer not run"},
 		{noArk, "1.8× as fast as Ark not run iterate at 16,384 is ahead of every peer holds 20.000× quick"},
 	} {
-		if got := goalTable(c.report).text(); !strings.Contains(squeeze(got), c.want) {
+		if got := targetTable(c.report).text(); !strings.Contains(squeeze(got), c.want) {
 			t.Errorf("no %q in:\n%s", c.want, got)
 		}
 	}

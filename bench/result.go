@@ -14,8 +14,9 @@ type result struct {
 	NsPerEntity float64 `json:"ns_per_entity"` // in the best round
 	Allocs      uint64  `json:"allocs"`        // in doing the job once to all N entities
 
-	bytes            float64 // per entity; for spawn-new only
-	peer, substitute bool
+	bytes      float64 // per entity; for spawn-new only
+	peer       bool    // the implementation is another ECS library
+	substitute bool    // the library has no call for this workload, and ran the next best thing
 }
 
 // A comparison is the results of one workload at one size.
@@ -25,13 +26,16 @@ type comparison struct {
 	results  []result
 }
 
-// A rival picks the result that Colonnade's is held against, if that was run.
+// A rival picks the result to compare Colonnade's with. It reports false if that
+// implementation was not run.
 type rival func(comparison) (result, bool)
 
+// named is the rival that picks one implementation by its name.
 func named(impl string) rival {
 	return func(c comparison) (result, bool) { return c.of(impl) }
 }
 
+// of returns the result of the named implementation, if it was run.
 func (c comparison) of(impl string) (result, bool) {
 	for _, r := range c.results {
 		if r.Impl == impl {
@@ -41,10 +45,12 @@ func (c comparison) of(impl string) (result, bool) {
 	return result{}, false
 }
 
+// fastestPeer is the rival that picks the fastest of the other ECS libraries.
 func (c comparison) fastestPeer() (best result, ok bool) {
 	for _, r := range c.results {
 		if r.peer && (!ok || r.NsPerEntity < best.NsPerEntity) {
-			best, ok = r, true
+			best = r
+			ok = true
 		}
 	}
 	return best, ok
@@ -64,7 +70,7 @@ func (c comparison) speed(against rival) (ratio float64, name string, ok bool) {
 // all with the same implementations in the same order.
 type report []comparison
 
-// find returns a comparison with no results if that one was not run.
+// find returns the comparison of a workload at n entities. It has no results if it was not run.
 func (r report) find(workload string, n int) comparison {
 	for _, c := range r {
 		if c.workload.name == workload && c.n == n {
@@ -74,6 +80,7 @@ func (r report) find(workload string, n int) comparison {
 	return comparison{}
 }
 
+// distinct returns each different key of the report's comparisons, in the order of the run.
 func distinct[T comparable](r report, key func(comparison) T) (keys []T) {
 	for _, c := range r {
 		if !slices.Contains(keys, key(c)) {
@@ -89,6 +96,7 @@ func (r report) workloads() []string {
 	return distinct(r, func(c comparison) string { return c.workload.name })
 }
 
+// impls returns the names of the implementations that were run.
 func (r report) impls() (names []string) {
 	for _, result := range r[0].results {
 		names = append(names, result.Impl)
@@ -96,6 +104,7 @@ func (r report) impls() (names []string) {
 	return names
 }
 
+// writeJSON writes one row for each result, as -json prints them.
 func (r report) writeJSON(out io.Writer, withBytes bool) error {
 	type row struct {
 		result
@@ -111,6 +120,7 @@ func (r report) writeJSON(out io.Writer, withBytes bool) error {
 			rows = append(rows, row)
 		}
 	}
+
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(rows)

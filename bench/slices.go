@@ -1,70 +1,84 @@
 package main
 
-// plainSlices is the limit: a slice for each component, and the least bookkeeping that
-// does each job. Handles have no generations, nothing is checked, and a flag says
+// plainSlices shows the best possible speed: a slice for each component, and the least bookkeeping
+// that does each job. Entity IDs have no generations, nothing is checked, and a flag says
 // whether a row has a component. Whatever their other components, the entities that
 // move lie in one run of rows.
 func plainSlices() implementation {
 	return implementation{name: slicesName, open: openSlices, particles: newSliceParticles}
 }
 
+// sliceWorld implements world with a slice for each component, all indexed by row.
 type sliceWorld struct {
-	handles[int32]
+	entityList[int32]
 	positions  []position
 	velocities []velocity
-	rest       [partCount][]vector // from the third on
-	has        []parts
-	owners     []int32 // by row; with rows, what a despawn needs to fill its gap
-	rows       []int32 // by handle
-	len        int
-	bystanders int // in the last rows
+	rest       [componentCount][]vector // the other components, from the third on
+	has        []componentSet           // the components of each row
+	owners     []int32                  // the entity ID of each row, which a despawn needs to fill its gap
+	rows       []int32                  // the row of each entity ID
+	len        int                      // rows in use
+	unmatched  int                      // how many of the last rows the loops leave out
 }
 
 func openSlices(p plan) world {
-	n := p.n + p.bystanders
+	n := p.n + p.unmatched
 	w := &sliceWorld{
-		handles:   makeHandles[int32](p.n),
-		positions: make([]position, n), velocities: make([]velocity, n), has: make([]parts, n),
-		owners: make([]int32, n), rows: make([]int32, n), bystanders: p.bystanders,
+		entityList: makeEntityList[int32](p.n),
+		positions:  make([]position, n),
+		velocities: make([]velocity, n),
+		has:        make([]componentSet, n),
+		owners:     make([]int32, n),
+		rows:       make([]int32, n),
+		unmatched:  p.unmatched,
 	}
-	for c := range (p.parts &^ firstTwo).all() {
+	for c := range (p.components &^ firstTwo).all() {
 		w.rest[c] = make([]vector, n)
 	}
 	for i := range w.entities {
-		w.entities[i] = int32(i) // a new entity reuses the dead handle that it replaces
+		w.entities[i] = int32(i) // a new entity reuses the ID of the dead one that it replaces
 	}
 	return w
 }
 
-func (w *sliceWorld) push(e int32, i int) {
+// appendEntity appends a row for the entity ID e, with the starting values of entity i.
+func (w *sliceWorld) appendEntity(e int32, i int) {
 	row := w.len
-	w.positions[row], w.velocities[row], w.has[row] = positionOf(i), velocityOf(i), firstTwo
-	w.owners[row], w.rows[e] = e, int32(row)
+	w.positions[row] = positionOf(i)
+	w.velocities[row] = velocityOf(i)
+	w.has[row] = firstTwo
+	w.owners[row] = e
+	w.rows[e] = int32(row)
 	w.len++
 }
 
-func (w *sliceWorld) pull(e int32) {
+// removeEntity removes the row of e. The last row fills the gap.
+func (w *sliceWorld) removeEntity(e int32) {
 	w.len--
-	row, last := w.rows[e], w.len
+	row := w.rows[e]
+	last := w.len
+	// Copy the whole row.
 	w.positions[row], w.velocities[row], w.has[row] = w.positions[last], w.velocities[last], w.has[last]
 	moved := w.owners[last]
-	w.owners[row], w.rows[moved] = moved, row
+	w.owners[row], w.rows[moved] = moved, row // each is the inverse of the other
 }
 
 func (w *sliceWorld) spawn() {
 	for i, e := range w.entities {
-		w.push(e, i)
+		w.appendEntity(e, i)
 	}
 }
 
 func (w *sliceWorld) despawn() {
 	for _, e := range w.entities {
-		w.pull(e)
+		w.removeEntity(e)
 	}
 }
 
 func (w *sliceWorld) add() {
-	rows, vs, has := w.rows, w.velocities, w.has
+	rows := w.rows
+	vs := w.velocities
+	has := w.has
 	for i, e := range w.entities {
 		row := rows[e]
 		vs[row] = velocityOf(i)
@@ -73,13 +87,14 @@ func (w *sliceWorld) add() {
 }
 
 func (w *sliceWorld) remove() {
-	rows, has := w.rows, w.has
+	rows := w.rows
+	has := w.has
 	for _, e := range w.entities {
 		has[rows[e]] &^= hasVelocity
 	}
 }
 
-// No workload despawns before it reads or writes, so there a handle is its row.
+// No workload despawns before it reads or writes, so in read and write an entity's ID is its row.
 
 func (w *sliceWorld) read() (sum uint64) {
 	positions := w.positions
@@ -98,10 +113,18 @@ func (w *sliceWorld) write() {
 
 func (w *sliceWorld) spawnBatch() {
 	n := len(w.entities)
-	entities, ps, vs, has, owners, rows := w.entities, w.positions[:n], w.velocities[:n], w.has[:n], w.owners[:n], w.rows[:n]
+	entities := w.entities
+	ps := w.positions[:n]
+	vs := w.velocities[:n]
+	has := w.has[:n]
+	owners := w.owners[:n]
+	rows := w.rows[:n]
 	for i := range entities {
-		ps[i], vs[i], has[i] = positionOf(i), velocityOf(i), firstTwo
-		entities[i], owners[i], rows[i] = int32(i), int32(i), int32(i)
+		ps[i], vs[i] = positionOf(i), velocityOf(i)
+		has[i] = firstTwo
+		entities[i] = int32(i)
+		owners[i] = int32(i)
+		rows[i] = int32(i)
 	}
 	w.len = n
 }
@@ -109,7 +132,8 @@ func (w *sliceWorld) spawnBatch() {
 func (w *sliceWorld) despawnBatch() { w.len = 0 }
 
 func (w *sliceWorld) addBatch() {
-	vs, has := w.velocities[:w.len], w.has[:w.len]
+	vs := w.velocities[:w.len]
+	has := w.has[:w.len]
 	for row := range vs {
 		vs[row] = sharedVelocity()
 		has[row] |= hasVelocity
@@ -123,7 +147,7 @@ func (w *sliceWorld) removeBatch() {
 	}
 }
 
-func (w *sliceWorld) iterate()       { moveColumns(w.positions[:w.len-w.bystanders], w.velocities) }
+func (w *sliceWorld) iterate()       { moveColumns(w.positions[:w.len-w.unmatched], w.velocities) }
 func (w *sliceWorld) iterateChunks() { w.iterate() }
 
 func (w *sliceWorld) iterateFour() {
@@ -151,12 +175,13 @@ func (w *sliceWorld) iterateWide() {
 
 func (w *sliceWorld) frame(changes []change) {
 	w.iterate()
-	thirds := w.rest[thirdPart]
+	thirds := w.rest[thirdIndex]
 	for _, c := range changes {
 		e := w.entities[c.dies]
-		thirds[w.rows[e]] = thirds[w.len-1]
-		w.pull(e)
-		w.push(e, c.dies)
+		thirds[w.rows[e]] = thirds[w.len-1] // removeEntity moves only the first two components
+		w.removeEntity(e)
+		w.appendEntity(e, c.dies)
+
 		row := w.rows[w.entities[c.gains]]
 		thirds[row] = vector(thirdOf(c.gains))
 		w.has[row] |= hasThird
@@ -165,25 +190,26 @@ func (w *sliceWorld) frame(changes []change) {
 	}
 }
 
-func (w *sliceWorld) at(c part, row int) *vector {
+// at returns component c of a row.
+func (w *sliceWorld) at(c componentIndex, row int) *vector {
 	switch c {
-	case positionPart:
+	case positionIndex:
 		return (*vector)(&w.positions[row])
-	case velocityPart:
+	case velocityIndex:
 		return (*vector)(&w.velocities[row])
 	}
 	return &w.rest[c][row]
 }
 
-func (w *sliceWorld) create(i int, with parts) {
-	w.push(int32(i), i)
+func (w *sliceWorld) create(i int, with componentSet) {
+	w.appendEntity(int32(i), i)
 	w.has[i] = with
 	for c := range with.all() {
 		*w.at(c, i) = valueOf(c, i)
 	}
 }
 
-func (w *sliceWorld) visit(c part, fn func(position, vector)) {
+func (w *sliceWorld) visit(c componentIndex, fn func(position, vector)) {
 	for row := range w.len {
 		if w.has[row].has(c) {
 			fn(w.positions[row], *w.at(c, row))
@@ -191,13 +217,14 @@ func (w *sliceWorld) visit(c part, fn func(position, vector)) {
 	}
 }
 
+// sliceParticles implements particleWorld.
 type sliceParticles struct {
 	positions  []position32
 	velocities []velocity32
 }
 
 func newSliceParticles(n int) particleWorld {
-	w := &sliceParticles{make([]position32, n), make([]velocity32, n)}
+	w := &sliceParticles{positions: make([]position32, n), velocities: make([]velocity32, n)}
 	for i := range n {
 		w.positions[i], w.velocities[i] = particleOf(i)
 	}

@@ -7,19 +7,20 @@ import (
 
 // sparseSets is storage/sparse, set up for each workload as its user would:
 //
-//   - Where there is a loop, which is in every iterate workload, integrate and frame, an
-//     owning group has the loop's components. The frame pays for keeping it up.
-//   - So it does in despawn-batch, where a group saves finding the matches.
+//   - In the iterate workloads, integrate and frame, a group owns the loop's components. The
+//     frame workload pays for keeping that group up to date.
+//   - despawn-batch has a group too, which saves finding the entities that match.
 //   - Everywhere else there is no group, since it would gain nothing or slow changes down.
 //
-// A set has one owner, so a game cannot give every loop a group: these are its best loops.
-// Like Colonnade, it checks that an entity is alive, and integrates with the kernel.
+// A set can belong to only one group, so a game cannot give every loop one: this is the best case.
+// Like package archetype, sparse checks that an entity is alive, and integrates with the vector kernel.
 func sparseSets() implementation {
 	return implementation{name: sparseName, open: openSparse, particles: newSparseParticles}
 }
 
+// sparseWorld implements world with package sparse. That interface says what each method does.
 type sparseWorld struct {
-	handles[sparse.Entity]
+	entityList[sparse.Entity]
 	world      *sparse.World
 	spawner    *sparse.Spawner2[position, velocity]
 	positions  sparse.Handle[position]
@@ -27,29 +28,34 @@ type sparseWorld struct {
 	thirds     sparse.Handle[third]
 	placed     *sparse.Query1[position]
 	movers     *sparse.Query2[position, velocity]
-	all        sparse.Query // movers, or the group if there is one
+	all        sparse.Query // what despawnBatch despawns: the group two if there is one, or else movers
 	two        *sparse.Group2[position, velocity]
 	four       *sparse.Group4[position, velocity, third, fourth]
 	wide       *sparse.Group8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
 }
 
 func openSparse(p plan) world {
-	in := sparse.NewWorld()
-	w := &sparseWorld{handles: makeHandles[sparse.Entity](p.n), world: in, spawner: sparse.NewSpawner2[position, velocity](in)}
+	store := sparse.NewWorld()
+	w := &sparseWorld{entityList: makeEntityList[sparse.Entity](p.n), world: store, spawner: sparse.NewSpawner2[position, velocity](store)}
 	if p.spawnOnly {
 		return w
 	}
-	w.positions, w.velocities, w.thirds = sparse.Of[position](in), sparse.Of[velocity](in), sparse.Of[third](in)
-	w.placed, w.movers = sparse.NewQuery1[position](in), sparse.NewQuery2[position, velocity](in)
+
+	w.positions = sparse.Of[position](store)
+	w.velocities = sparse.Of[velocity](store)
+	w.thirds = sparse.Of[third](store)
+	w.placed = sparse.NewQuery1[position](store)
+	w.movers = sparse.NewQuery2[position, velocity](store)
+
 	w.all = w.movers
 	switch p.loop {
 	case firstTwo:
-		w.two = sparse.NewGroup2[position, velocity](in)
+		w.two = sparse.NewGroup2[position, velocity](store)
 		w.all = w.two
 	case firstFour:
-		w.four = sparse.NewGroup4[position, velocity, third, fourth](in)
+		w.four = sparse.NewGroup4[position, velocity, third, fourth](store)
 	case firstEight:
-		w.wide = sparse.NewGroup8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](in)
+		w.wide = sparse.NewGroup8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](store)
 	}
 	return w
 }
@@ -141,52 +147,54 @@ func (w *sparseWorld) frame(changes []change) {
 	}
 }
 
-// A sparsePart does the untimed work for one component type.
-type sparsePart[T component] struct{}
+// A sparseType does the untimed work for one component type.
+type sparseType[T component] struct{}
 
-var sparseParts = [partCount]interface {
+// sparseComponents lets untimed code choose a component type by its componentIndex.
+var sparseComponents = [componentCount]interface {
 	box(vector) any
 	visit(*sparse.World, func(position, vector))
 }{
-	sparsePart[position]{}, sparsePart[velocity]{}, sparsePart[third]{}, sparsePart[fourth]{},
-	sparsePart[fifth]{}, sparsePart[sixth]{}, sparsePart[seventh]{}, sparsePart[eighth]{},
-	sparsePart[ninth]{}, sparsePart[tenth]{}, sparsePart[eleventh]{}, sparsePart[twelfth]{},
+	sparseType[position]{}, sparseType[velocity]{}, sparseType[third]{}, sparseType[fourth]{},
+	sparseType[fifth]{}, sparseType[sixth]{}, sparseType[seventh]{}, sparseType[eighth]{},
+	sparseType[ninth]{}, sparseType[tenth]{}, sparseType[eleventh]{}, sparseType[twelfth]{},
 }
 
-func (sparsePart[T]) box(v vector) any { return T(v) }
+func (sparseType[T]) box(v vector) any { return T(v) }
 
-func (sparsePart[T]) visit(in *sparse.World, fn func(position, vector)) {
-	values := sparse.Of[T](in)
-	for row := range sparse.NewQuery1[position](in).Rows() {
+func (sparseType[T]) visit(store *sparse.World, fn func(position, vector)) {
+	values := sparse.Of[T](store)
+	for row := range sparse.NewQuery1[position](store).Rows() {
 		if v, ok := values.Value(row.Entity()); ok {
 			fn(*row.Get(), vector(v))
 		}
 	}
 }
 
-func (w *sparseWorld) create(i int, with parts) {
-	values := make([]any, 0, partCount)
+func (w *sparseWorld) create(i int, with componentSet) {
+	values := make([]any, 0, componentCount)
 	for c := range with.all() {
-		values = append(values, sparseParts[c].box(valueOf(c, i)))
+		values = append(values, sparseComponents[c].box(valueOf(c, i)))
 	}
 	w.keep(i, w.world.Spawn(values...))
 }
 
-func (w *sparseWorld) visit(c part, fn func(position, vector)) {
-	sparseParts[c].visit(w.world, fn)
+func (w *sparseWorld) visit(c componentIndex, fn func(position, vector)) {
+	sparseComponents[c].visit(w.world, fn)
 }
 
+// sparseParticles implements particleWorld.
 type sparseParticles struct {
 	group *sparse.Group2[position32, velocity32]
 }
 
 func newSparseParticles(n int) particleWorld {
-	in := sparse.NewWorld()
-	spawner := sparse.NewSpawner2[position32, velocity32](in)
+	store := sparse.NewWorld()
+	spawner := sparse.NewSpawner2[position32, velocity32](store)
 	for i := range n {
 		spawner.Spawn(particleOf(i))
 	}
-	return &sparseParticles{sparse.NewGroup2[position32, velocity32](in)}
+	return &sparseParticles{sparse.NewGroup2[position32, velocity32](store)}
 }
 
 func (w *sparseParticles) integrate(dt float32) {

@@ -23,12 +23,12 @@ var summaryRows = []struct{ job, workload string }{
 func summaryTable(r report) table {
 	t := table{
 		caption: "Colonnade's speed against the fastest of the libraries in `bench`, on one core. Above 1×, Colonnade is faster.",
-		rows:    [][]string{{"Job", "Workload", commas(goalSize) + " entities", commas(million) + " entities"}},
+		rows:    [][]string{{"Job", "Workload", commas(targetSize) + " entities", commas(million) + " entities"}},
 		prose:   true,
 	}
 	for _, summary := range summaryRows {
 		row := []string{summary.job, summary.workload}
-		for _, n := range []int{goalSize, million} {
+		for _, n := range []int{targetSize, million} {
 			speed, name, _ := r.find(summary.workload, n).speed(fastestPeerInModule)
 			row = append(row, roughRatio(speed)+" "+name)
 		}

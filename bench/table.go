@@ -11,9 +11,10 @@ import (
 type table struct {
 	caption string
 	rows    [][]string
-	prose   bool // or else all columns but the first are figures, and aligned right
+	prose   bool // align every column left; otherwise all but the first hold figures, and are aligned right
 }
 
+// text returns the table in padded columns, for a terminal.
 func (t table) text() string {
 	widths := make([]int, len(t.rows[0]))
 	for _, row := range t.rows {
@@ -21,6 +22,7 @@ func (t table) text() string {
 			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
 		}
 	}
+
 	var b strings.Builder
 	b.WriteString(t.caption + "\n")
 	for _, row := range t.rows {
@@ -53,7 +55,7 @@ func (t table) markdown() string {
 	return b.String()
 }
 
-// figure gives about three digits, which is more than repeats from run to run.
+// figure prints x to about three digits. Further digits would differ from run to run.
 func figure(x float64) string {
 	switch {
 	case x < 0.005:
@@ -66,6 +68,7 @@ func figure(x float64) string {
 	return commas(int(x + 0.5))
 }
 
+// commas prints n with a comma between each three digits.
 func commas(n int) string {
 	if n < 1000 {
 		return strconv.Itoa(n)

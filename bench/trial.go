@@ -9,10 +9,10 @@ import (
 // A trial is a workload on one implementation's world. A pass is prepare, then the
 // steps, and can be repeated without end.
 type trial struct {
-	prepare  func()   // untimed; nil if there is nothing to undo
-	steps    []func() // timed together
-	repeats  int      // how many times a pass does the job to n entities
-	checksum func() checksum
+	prepare  func()          // undoes the last pass, untimed; nil if there is nothing to undo
+	steps    []func()        // timed together
+	repeats  int             // how many times a pass does the job to n entities
+	checksum func() checksum // of the world as it is now
 }
 
 func (t trial) runSteps() {
@@ -30,6 +30,7 @@ func (t trial) time(passes int, clock time.Duration) time.Duration {
 		}
 		return max(time.Since(start)-clock, 1)
 	}
+
 	var total time.Duration
 	for range passes {
 		t.prepare()
@@ -46,6 +47,7 @@ func (t trial) counted() (took time.Duration, allocs uint64) {
 	if t.prepare != nil {
 		t.prepare()
 	}
+
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := time.Now()

@@ -6,9 +6,10 @@ type workload struct {
 	start       func(impl implementation, n int) trial
 }
 
-// spawnNewName is the one workload that must allocate. Its worlds are the ones weighed.
+// spawnNewName is the one workload that must allocate. Memory is measured on its worlds.
 const spawnNewName = "spawn-new"
 
+// workloads lists the name, the description and the start function of every workload.
 func workloads() []workload {
 	return []workload{
 		{"iterate", "position += velocity, in the loop per entity", loop(firstTwo, world.iterate)},
@@ -21,62 +22,67 @@ func workloads() []workload {
 		{"integrate", "float32 position += velocity·dt, on one core", startIntegrate},
 		{"random", "read by entity ID, in shuffled order", startRandom},
 		{"random-write", "write by entity ID, in shuffled order", startRandomWrite},
-		{"spawn", "two components, one at a time, in a warm world", refill(world.despawn, world.spawn)},
+		{"spawn", "two components, one at a time, in a warm world", respawn(world.despawn, world.spawn)},
 		{spawnNewName, "make a world, and spawn into it one at a time", startSpawnNew},
-		{"despawn", "one at a time, oldest first", drain(0, world.spawn, world.despawn)},
-		{"add-remove", "add a component to each entity that has one, then remove it", flip(hasPosition, world.add, world.remove)},
-		{"add-remove-large", "the same on eleven components", flip(allParts&^hasVelocity, world.add, world.remove)},
-		{"spawn-batch", "spawn in one call, each with its own values", refill(world.despawnBatch, world.spawnBatch)},
-		{"despawn-batch", "despawn all that a query matches", drain(firstTwo, world.spawnBatch, world.despawnBatch)},
-		{"add-remove-batch", "add one value to all that a query matches, then remove it", flip(hasPosition, world.addBatch, world.removeBatch)},
+		{"despawn", "one at a time, oldest first", prepared(0, world.spawn, world.despawn)},
+		{"add-remove", "add a component to each entity that has one, then remove it", addAndRemove(hasPosition, world.add, world.remove)},
+		{"add-remove-large", "the same on eleven components", addAndRemove(allComponents&^hasVelocity, world.add, world.remove)},
+		{"spawn-batch", "spawn in one call, each with its own values", respawn(world.despawnBatch, world.spawnBatch)},
+		{"despawn-batch", "despawn all that a query matches", prepared(firstTwo, world.spawnBatch, world.despawnBatch)},
+		{"add-remove-batch", "add one value to all that a query matches, then remove it", addAndRemove(hasPosition, world.addBatch, world.removeBatch)},
 		{"frame", "move everything, while 1% spawn, die or change tables", startFrame},
 	}
 }
 
 // filled returns a world in which entity i has the components with(i).
-func filled(impl implementation, p plan, with func(i int) parts) world {
+func filled(impl implementation, p plan, with func(i int) componentSet) world {
 	w := impl.open(p)
-	for i := range p.n + p.bystanders {
+	for i := range p.n + p.unmatched {
 		w.create(i, with(i))
 	}
 	return w
 }
 
+// spawned returns a world of n entities with a position and a velocity, made by its spawn method.
 func spawned(impl implementation, p plan) world {
 	w := impl.open(p)
 	w.spawn()
 	return w
 }
 
+// trial returns a trial that times the steps, on a world that was made from p.
 func (p plan) trial(w world, steps ...func()) trial {
-	return trial{steps: steps, repeats: 1, checksum: func() checksum { return hashWorld(w, p.parts) }}
+	return trial{steps: steps, repeats: 1, checksum: func() checksum { return hashWorld(w, p.components) }}
 }
 
-func loop(over parts, iterate func(world)) func(implementation, int) trial {
+// loop returns the start of a workload that times iterate, on entities with the given components.
+func loop(over componentSet, iterate func(world)) func(implementation, int) trial {
 	return func(impl implementation, n int) trial {
-		p := plan{n: n, parts: over, loop: over}
-		w := filled(impl, p, func(int) parts { return over })
+		p := plan{n: n, components: over, loop: over}
+		w := filled(impl, p, func(int) componentSet { return over })
 		return p.trial(w, func() { iterate(w) })
 	}
 }
 
-// startFragmented deals the entities out in turn, so fewer than 32 make a table each.
+// startFragmented spreads the entities over 32 tables, in turn. The bits of a table's number
+// choose its extra components. With under 32 entities, each has a table of its own.
 func startFragmented(impl implementation, n int) trial {
 	const tables = 32
-	p := plan{n: n, parts: firstTwo | (tables-1)<<thirdPart, loop: firstTwo, manyTables: true}
-	w := filled(impl, p, func(i int) parts { return firstTwo | parts(i%tables)<<thirdPart })
+	p := plan{n: n, components: firstTwo | (tables-1)<<thirdIndex, loop: firstTwo, manyTables: true}
+	w := filled(impl, p, func(i int) componentSet { return firstTwo | componentSet(i%tables)<<thirdIndex })
 	return p.trial(w, w.iterate)
 }
 
-// startCrowded puts four entities in each of the other tables. All have a position.
+// startCrowded adds 256 tables that the loop does not match. Each holds four entities, which
+// have a position but no velocity.
 func startCrowded(impl implementation, n int) trial {
 	const tables = 256
-	p := plan{n: n, bystanders: 4 * tables, parts: firstTwo | (tables-1)<<thirdPart, loop: firstTwo, manyTables: true}
-	w := filled(impl, p, func(i int) parts {
+	p := plan{n: n, unmatched: 4 * tables, components: firstTwo | (tables-1)<<thirdIndex, loop: firstTwo, manyTables: true}
+	w := filled(impl, p, func(i int) componentSet {
 		if i < n {
 			return firstTwo
 		}
-		return hasPosition | parts((i-n)%tables)<<thirdPart
+		return hasPosition | componentSet((i-n)%tables)<<thirdIndex
 	})
 	return p.trial(w, w.iterate)
 }
@@ -84,14 +90,18 @@ func startCrowded(impl implementation, n int) trial {
 // startChurned twice replaces a random half of the entities, and takes the velocity
 // from another half and gives it back: four structural changes for each entity.
 func startChurned(impl implementation, n int) trial {
-	p := plan{n: n, parts: firstTwo, loop: firstTwo}
+	p := plan{n: n, components: firstTwo, loop: firstTwo}
 	w := spawned(impl, p)
-	for seed, steps := range [][2]func(){{w.despawn, w.spawn}, {w.remove, w.add}, {w.despawn, w.spawn}, {w.remove, w.add}} {
+	churns := []struct{ takeAway, putBack func() }{
+		{w.despawn, w.spawn}, {w.remove, w.add},
+		{w.despawn, w.spawn}, {w.remove, w.add},
+	}
+	for seed, churn := range churns {
 		w.shuffle(uint64(seed))
-		w.narrow(n / 2)
-		steps[0]()
-		steps[1]()
-		w.narrow(n)
+		w.truncate(n / 2)
+		churn.takeAway()
+		churn.putBack()
+		w.truncate(n)
 	}
 	return p.trial(w, w.iterate)
 }
@@ -100,70 +110,81 @@ func startIntegrate(impl implementation, n int) trial {
 	// A power of two makes each product exact, so a fused multiply-add gives the same bits.
 	const dt = 1.0 / 64
 	w := impl.particles(n)
-	return trial{steps: []func(){func() { w.integrate(dt) }}, repeats: 1, checksum: w.checksum}
+	step := func() { w.integrate(dt) }
+	return trial{steps: []func(){step}, repeats: 1, checksum: w.checksum}
 }
 
 func startRandom(impl implementation, n int) trial {
-	w := spawned(impl, plan{n: n, parts: firstTwo})
+	w := spawned(impl, plan{n: n, components: firstTwo})
 	w.shuffle(1)
 	var sum uint64
-	return trial{steps: []func(){func() { sum = w.read() }}, repeats: 1, checksum: func() checksum { return checksum(sum) }}
+	step := func() { sum = w.read() }
+	return trial{steps: []func(){step}, repeats: 1, checksum: func() checksum { return checksum(sum) }}
 }
 
 func startRandomWrite(impl implementation, n int) trial {
-	p := plan{n: n, parts: firstTwo}
+	p := plan{n: n, components: firstTwo}
 	w := spawned(impl, p)
 	w.shuffle(1)
 	return p.trial(w, w.write)
 }
 
-func newWorldPlan(n int) plan { return plan{n: n, parts: firstTwo, spawnOnly: true} }
+// newWorldPlan is the plan of the spawn-new workload.
+func newWorldPlan(n int) plan { return plan{n: n, components: firstTwo, spawnOnly: true} }
 
-// startSpawnNew times the making of the world too, or a library that is told its
+// startSpawnNew times the making of the world too. Otherwise a library that is told its
 // capacity would do part of the work off the clock.
 func startSpawnNew(impl implementation, n int) trial {
 	p := newWorldPlan(n)
 	w := impl.open(p)
-	return trial{steps: []func(){func() { w = spawned(impl, p) }}, repeats: 1, checksum: func() checksum { return hashWorld(w, p.parts) }}
+	step := func() { w = spawned(impl, p) }
+	return trial{steps: []func(){step}, repeats: 1, checksum: func() checksum { return hashWorld(w, p.components) }}
 }
 
-func flip(base parts, add, remove func(world)) func(implementation, int) trial {
+// addAndRemove returns the start of a workload that adds a velocity to entities with the
+// base components, and removes it again.
+func addAndRemove(base componentSet, add, remove func(world)) func(implementation, int) trial {
 	return func(impl implementation, n int) trial {
-		p := plan{n: n, parts: base | hasVelocity}
-		w := filled(impl, p, func(int) parts { return base })
+		p := plan{n: n, components: base | hasVelocity}
+		w := filled(impl, p, func(int) componentSet { return base })
 		return p.trial(w, func() { add(w) }, func() { remove(w) })
 	}
 }
 
-func refill(despawn, spawn func(world)) func(implementation, int) trial {
+// respawn returns the start of a workload that times spawn, and despawns between passes. It
+// spawns once beforehand, so that the first pass has something to despawn.
+func respawn(despawn, spawn func(world)) func(implementation, int) trial {
 	return func(impl implementation, n int) trial {
-		t := drain(0, despawn, spawn)(impl, n)
+		t := prepared(0, despawn, spawn)(impl, n)
 		t.runSteps()
 		return t
 	}
 }
 
-// drain times a step that must be undone between passes, so the clock is read for each
-// pass. Small worlds go several to a pass, to make that cheap.
-func drain(loop parts, prepare, step func(world)) func(implementation, int) trial {
+// prepared returns the start of a workload whose step needs an untimed prepare before each
+// pass. The clock must then be read for each pass. To make that cheap beside the work, a
+// pass covers several worlds if they are small. loop becomes the plan's loop.
+func prepared(loop componentSet, prepare, step func(world)) func(implementation, int) trial {
 	return func(impl implementation, n int) trial {
-		p := plan{n: n, parts: firstTwo, loop: loop}
+		p := plan{n: n, components: firstTwo, loop: loop}
 		worlds := make([]world, min(ceilDiv(512, n), 32))
 		for i := range worlds {
 			worlds[i] = impl.open(p)
 		}
-		each := func(do func(world)) func() {
+
+		inEachWorld := func(do func(world)) func() {
 			return func() {
 				for _, w := range worlds {
 					do(w)
 				}
 			}
 		}
-		return trial{prepare: each(prepare), steps: []func(){each(step)}, repeats: len(worlds), checksum: func() (sum checksum) {
+		hashAll := func() (sum checksum) {
 			for _, w := range worlds {
-				sum += hashWorld(w, p.parts)
+				sum += hashWorld(w, p.components)
 			}
 			return sum
-		}}
+		}
+		return trial{prepare: inEachWorld(prepare), steps: []func(){inEachWorld(step)}, repeats: len(worlds), checksum: hashAll}
 	}
 }

@@ -44,7 +44,7 @@ func TestFramesAffectOnePercent(t *testing.T) {
 	for _, n := range []int{16, 1024, 16384} {
 		s, affected := newScript(n), 0
 		for range frames {
-			affected += 4 * len(s.deal())
+			affected += 4 * len(s.nextFrame())
 		}
 		if want := n * frames / 100; affected != want {
 			t.Errorf("%d entities: %d affected in %d frames, want %d", n, affected, frames, want)
@@ -54,10 +54,10 @@ func TestFramesAffectOnePercent(t *testing.T) {
 
 // entity returns the checksum of one entity, given its position and its later components in order.
 func entity(p position, rest ...vector) checksum {
-	sum := hashPart(positionPart, p, vector(p))
+	sum := hashComponent(positionIndex, p, vector(p))
 	for i, v := range rest {
 		if v != (vector{}) {
-			sum += hashPart(part(i+1), p, v)
+			sum += hashComponent(componentIndex(i+1), p, v)
 		}
 	}
 	return sum
@@ -110,9 +110,9 @@ func TestPlainSlicesDoTheWork(t *testing.T) {
 		}
 	}
 
-	w := filled(plainSlices(), plan{n: 3, parts: firstTwo | hasThird}, func(i int) parts { return []parts{firstTwo | hasThird, firstTwo, firstTwo}[i] })
+	w := filled(plainSlices(), plan{n: 3, components: firstTwo | hasThird}, func(i int) componentSet { return []componentSet{firstTwo | hasThird, firstTwo, firstTwo}[i] })
 	w.frame([]change{{dies: 1, gains: 2, loses: 0}})
-	if hashWorld(w, allParts) != entity(position{2, 2}, v0)+entity(p1, v1)+entity(position{4, 4}, vector{2, 3}, vector{5, 30}) {
+	if hashWorld(w, allComponents) != entity(position{2, 2}, v0)+entity(p1, v1)+entity(position{4, 4}, vector{2, 3}, vector{5, 30}) {
 		t.Error("frame: wrong checksum")
 	}
 }
@@ -130,7 +130,7 @@ func TestWorldsHaveTheTablesThatTheyClaim(t *testing.T) {
 		}}, 100)
 		var got [2]int // those that match, and those that do not
 		for _, table := range slices.Compact(slices.Sorted(slices.Values(w.has))) {
-			if table.has(velocityPart) {
+			if table.has(velocityIndex) {
 				got[0]++
 			} else {
 				got[1]++
@@ -174,7 +174,7 @@ func TestSkippedWorkIsRefused(t *testing.T) {
 }
 
 func TestShuffleIsRepeatable(t *testing.T) {
-	a, b := handles[int]{[]int{0, 1, 2, 3, 4, 5, 6, 7}}, handles[int]{[]int{0, 1, 2, 3, 4, 5, 6, 7}}
+	a, b := entityList[int]{[]int{0, 1, 2, 3, 4, 5, 6, 7}}, entityList[int]{[]int{0, 1, 2, 3, 4, 5, 6, 7}}
 	a.shuffle(1)
 	b.shuffle(1)
 	if slices.IsSorted(a.entities) || !slices.Equal(a.entities, b.entities) {

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A target is a speed that Colonnade aims for, and the test of whether a run met it.
+type target struct {
+	claim string
+	judge func(report) (verdict, evidence string)
+}
+
+// The verdicts.
+const (
+	holds  = "holds"
+	missed = "MISSED"
+	notRun = "not run"
+)
+
+func targets() []target {
+	return []target{
+		nearSlices("iterate", targetSize, 1.1),
+		nearSlices("iterate", million, 1.1),
+		beats("iterate", targetSize, 1.8, "Ark", named(arkName)),
+		beatsPeers("iterate", targetSize, 1),
+		nearSlices("iterate-fragmented", targetSize, 1.25),
+		nearSlices("iterate-wide", targetSize, 2),
+		beats("iterate-wide", targetSize, 1, "Ark", named(arkName)),
+		beatsPeers("integrate", targetSize, 4),
+		beatsPeers("integrate", million, 1.8),
+		beatsPeers("random", targetSize, 2),
+		beatsPeers("random-write", targetSize, 1.5),
+		beatsPeers("spawn", targetSize, 2.5),
+		beatsPeers("despawn", targetSize, 1.7),
+		beatsPeers("add-remove", targetSize, 2),
+		beatsPeers("add-remove-large", targetSize, 2),
+		beatsPeers("spawn-batch", targetSize, 4),
+		beatsPeers("despawn-batch", targetSize, 5),
+		beatsPeers("add-remove-batch", targetSize, 20),
+		beatsPeers("frame", targetSize, 2),
+		beats("frame", targetSize, 1.5, "sparse sets", named(sparseName)),
+		everywhere("At every size, no workload is over 10% slower than the fastest peer", keepsUp),
+		everywhere("Nothing but spawn-new allocates once warm", allocatesNothing),
+	}
+}
+
+func verdictOf(ok bool) string {
+	if ok {
+		return holds
+	}
+	return missed
+}
+
+// nearSlices is the target of taking at most limit times as long as plain slices.
+func nearSlices(workload string, n int, limit float64) target {
+	claim := fmt.Sprintf("%s at %s is within %g× of plain slices", workload, commas(n), limit)
+	return target{claim: claim, judge: func(r report) (string, string) {
+		speed, _, ok := r.find(workload, n).speed(named(slicesName))
+		if !ok {
+			return notRun, ""
+		}
+		return verdictOf(speed >= 1/limit), fmt.Sprintf("%.3f×", 1/speed)
+	}}
+}
+
+// beatsPeers is the target of being factor times as fast as the fastest peer.
+func beatsPeers(workload string, n int, factor float64) target {
+	return beats(workload, n, factor, "every peer", comparison.fastestPeer)
+}
+
+// beats is the target of being factor times as fast as a rival.
+func beats(workload string, n int, factor float64, rivalName string, against rival) target {
+	claim := fmt.Sprintf("%s at %s is %g× as fast as %s", workload, commas(n), factor, rivalName)
+	if factor == 1 {
+		claim = fmt.Sprintf("%s at %s is ahead of %s", workload, commas(n), rivalName)
+	}
+	return target{claim: claim, judge: func(r report) (string, string) {
+		speed, name, ok := r.find(workload, n).speed(against)
+		if !ok {
+			return notRun, ""
+		}
+		return verdictOf(speed >= factor), fmt.Sprintf("%.3f× %s", speed, name)
+	}}
+}
+
+// everywhere is the target that check finds no fault in any workload at any size. A run
+// that leaves some of them out can miss the target, but cannot meet it.
+func everywhere(claim string, check func(comparison) (fault string, ran bool)) target {
+	return target{claim: claim, judge: func(r report) (string, string) {
+		var faults []string
+		checked := 0
+		for _, c := range r {
+			fault, ran := check(c)
+			if fault != "" {
+				faults = append(faults, fmt.Sprintf("%s at %s (%s)", c.workload.name, commas(c.n), fault))
+			}
+			if ran && slices.Contains(sizes(), c.n) {
+				checked++
+			}
+		}
+
+		all := len(workloads()) * len(sizes())
+		switch {
+		case len(faults) > 0:
+			return missed, strings.Join(faults, ", ")
+		case checked == 0:
+			return notRun, ""
+		case checked < all:
+			return notRun, fmt.Sprintf("holds in the %d of %d cases that ran", checked, all)
+		}
+		return holds, ""
+	}}
+}
+
+// keepsUp finds fault if Colonnade is over 10% slower than the fastest peer.
+func keepsUp(c comparison) (fault string, ran bool) {
+	speed, name, ok := c.speed(comparison.fastestPeer)
+	if ok && speed < 1/1.1 {
+		fault = fmt.Sprintf("%.2f× %s", speed, name)
+	}
+	return fault, ok
+}
+
+// allocatesNothing finds fault if Colonnade allocates, except in making a new world.
+func allocatesNothing(c comparison) (fault string, ran bool) {
+	ours, ok := c.of(colonnadeName)
+	if ours.Allocs > 0 && c.workload.name != spawnNewName {
+		fault = fmt.Sprint(ours.Allocs)
+	}
+	return fault, ok
+}
+
+// targetTable gives the verdict on each target.
+func targetTable(r report) table {
+	var peers []string
+	for _, result := range r[0].results {
+		if result.peer {
+			peers = append(peers, result.Impl)
+		}
+	}
+	t := table{
+		caption: "Targets. The peers in this run: " + cmp.Or(strings.Join(peers, ", "), "none") + ".",
+		rows:    [][]string{{"Target", "Verdict", "Measured"}},
+		prose:   true,
+	}
+	for _, each := range targets() {
+		verdict, evidence := each.judge(r)
+		t.rows = append(t.rows, []string{each.claim, verdict, evidence})
+	}
+	return t
+}
