@@ -2,8 +2,8 @@
 package given
 
 type (
-	Score   struct{}
-	Hit     struct{}
+	Score   struct{ Points int }
+	Hit     struct{ Damage int }
 	Restart struct{}
 	Frozen  struct{}
 	Health  struct{ Points int }
@@ -18,8 +18,9 @@ const (
 const Jump engine.Action = 0
 
 var (
-	app               *engine.App
-	s                 *engine.System
-	ship              archetype.Entity
-	Steer, BuildLevel func(*engine.System) func()
+	app *engine.App
+	s   *engine.System
 )
+
+func Steer(*engine.System) func()      { return func() {} }
+func BuildLevel(*engine.System) func() { return func() {} }
