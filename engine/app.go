@@ -173,7 +173,7 @@ func (a *App) tick(frameFollows bool) error {
 		return err
 	}
 	if a.scale > 0 { // time runs again, so this tick is no single step
-		a.seats.dropShelved()
+		a.seats.dropPausedEdges()
 	}
 	if err := a.present(Sample); err != nil {
 		return err

@@ -41,11 +41,11 @@ type Input struct {
 	Commands []any
 }
 
-// Feed sets what a seat holds, its pointer and its stick, until it is fed again. Presses
-// and releases, those that the change of Held implies, and commands add up until
+// Feed sets what a seat holds, its pointer and its stick, until the seat is fed again.
+// A change of Held counts as presses and releases. Presses, releases and commands add up until
 // the next tick takes them. [Snapshot.Restore] and [App.SetTimeScale] say when some are dropped.
 func (a *App) Feed(seat int, in Input) {
-	next := a.seats.gathering("Feed", seat)
+	next := a.seats.nextInput("Feed", seat)
 	a.seats.hold(seat, in.Held)
 	next.Pressed |= in.Pressed
 	next.Released |= in.Released
@@ -56,7 +56,7 @@ func (a *App) Feed(seat int, in Input) {
 
 // Command adds a command to a seat's next input, and leaves the rest of it alone.
 func (a *App) Command(seat int, command any) {
-	next := a.seats.gathering("Command", seat)
+	next := a.seats.nextInput("Command", seat)
 	next.Commands = append(next.Commands, command)
 }
 
@@ -72,6 +72,7 @@ func (s *System) Command(seat int, command any) {
 	s.app.Command(seat, command)
 }
 
+// checkPresenting panics unless s is a system of the presentation.
 func (s *System) checkPresenting(operation string) {
 	s.refuseInParallel(operation)
 	if s.simulated() {
@@ -79,7 +80,7 @@ func (s *System) checkPresenting(operation string) {
 	}
 }
 
-// Input returns a seat's input for the running tick, or outside one for the latest.
+// Input returns a seat's input for the running tick. Between ticks, it returns the latest tick's.
 func (s *System) Input(seat int) Input {
 	checkSeat("Input", seat)
 	if current := s.app.seats.current; seat < len(current) {

@@ -61,13 +61,14 @@ func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
 	return inputs, nil
 }
 
+// codeSeats writes or reads, as w says, all of each seat's input but its commands.
 func codeSeats(w *codec.Wire, inputs *[]Input) {
 	codec.List(w, inputs, MaxSeats, "seats", func(in *Input) {
 		for _, actions := range [...]*Actions{&in.Held, &in.Pressed, &in.Released} {
 			w.Uint((*uint64)(actions))
 		}
 		for _, f := range [...]*float32{&in.Pointer.X, &in.Pointer.Y, &in.Stick.X, &in.Stick.Y} {
-			// Reversed, the low zeros of a round number make a short varint.
+			// A round number's low bytes are zero. With the bytes reversed, it makes a short varint.
 			word := uint64(bits.ReverseBytes32(math.Float32bits(*f)))
 			w.Uint(&word)
 			if w.Reading {
@@ -79,9 +80,10 @@ func codeSeats(w *codec.Wire, inputs *[]Input) {
 
 // commandList is the commands of every seat, with the types that describe them.
 type commandList struct {
-	schema        codec.Schema
-	number        int
-	data, objects []byte
+	schema  codec.Schema
+	number  int    // of the list's own type, in schema
+	data    []byte // the list
+	objects []byte // what its pointers lead to
 }
 
 func (c *commandList) code(w *codec.Wire) {
@@ -94,6 +96,7 @@ func (c *commandList) code(w *codec.Wire) {
 	w.Bytes(&c.objects)
 }
 
+// commandNames names the types that a command may hold: the declared ones, and those that systems read as commands.
 func (a *App) commandNames() codec.Names {
 	types := archetype.Declared(a.sim.World)
 	registered := slices.Collect(maps.Values(types))
@@ -110,6 +113,7 @@ func (a *App) encodeCommands(w *codec.Wire, inputs []Input) (err error) {
 	for seat, in := range inputs {
 		bySeat[seat] = in.Commands
 	}
+
 	var c commandList
 	e := codec.NewEncoder(a.commandNames())
 	if c.number, c.data, err = e.Encode(reflect.ValueOf(bySeat)); err != nil {

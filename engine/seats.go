@@ -2,18 +2,24 @@ package engine
 
 import "fmt"
 
-// seats gathers input between ticks. It is not simulated state: a tick's input is
-// given to it, and gone after it. A snapshot keeps only what its tick held, since the
+// seats gathers each seat's input between ticks. It is not simulated state: a tick is given its
+// input, which is gone afterwards. A snapshot keeps only what was held in its tick, because the
 // next tick's presses and releases are measured from that.
 type seats struct {
-	next, current []Input
-	gathered      []Input           // for the drivers, which may restore, and so overwrite current
-	counted       [MaxSeats]Actions // what is held after the edges so far; next's Held, but for a restore
-	taken         [MaxSeats]Actions // what the latest tick was given as held
-	shelved       []edges           // by seat: made while time stood still, and kept only for a single step
+	next     []Input // being gathered for the next tick
+	gathered []Input // handed to the drivers; apart from current, which a driver's restore overwrites
+	current  []Input // of the running step, or else of the latest
+
+	// heldNow is what is held after the presses and releases gathered so far.
+	// It equals the Held of next, except just after a restore.
+	heldNow    [MaxSeats]Actions
+	heldAtTick [MaxSeats]Actions // what the latest tick was given as held
+
+	// pausedEdges were made at a time scale of 0. Only a single step takes them.
+	pausedEdges []edges
 }
 
-// edges are presses and releases.
+// edges are one seat's presses and releases.
 type edges struct{ pressed, released Actions }
 
 func checkSeat(operation string, seat int) {
@@ -22,7 +28,8 @@ func checkSeat(operation string, seat int) {
 	}
 }
 
-func (s *seats) gathering(operation string, seat int) *Input {
+// nextInput returns the input that is being gathered for a seat.
+func (s *seats) nextInput(operation string, seat int) *Input {
 	checkSeat(operation, seat)
 	for len(s.next) <= seat {
 		s.next = append(s.next, Input{})
@@ -30,16 +37,17 @@ func (s *seats) gathering(operation string, seat int) *Input {
 	return &s.next[seat]
 }
 
-// hold adds the edges that lead to held.
+// hold sets what a seat holds, and adds the presses and releases that the change implies.
 func (s *seats) hold(seat int, held Actions) {
 	next := &s.next[seat]
-	before := s.counted[seat]
+	before := s.heldNow[seat]
 	next.Pressed |= held &^ before
 	next.Released |= before &^ held
 	next.Held = held
-	s.counted[seat] = held
+	s.heldNow[seat] = held
 }
 
+// appendHeld appends what each seat held in the latest tick.
 func (s *seats) appendHeld(held []Actions) []Actions {
 	for _, in := range s.current {
 		held = append(held, in.Held)
@@ -47,51 +55,52 @@ func (s *seats) appendHeld(held []Actions) []Actions {
 	return held
 }
 
-// rewind makes held the latest tick's input.
+// rewind follows a restore. It takes held for the latest tick's input, and drops the waiting presses and releases.
 func (s *seats) rewind(held []Actions) {
 	s.current = s.current[:0]
-	s.counted = [MaxSeats]Actions{}
+	s.heldNow = [MaxSeats]Actions{}
 	for seat, actions := range held {
-		s.gathering("restore", seat)
+		s.nextInput("restore", seat)
 		s.current = append(s.current, Input{Held: actions})
-		s.counted[seat] = actions
+		s.heldNow[seat] = actions
 	}
 	for i := range s.next {
 		s.next[i].Pressed = 0
 		s.next[i].Released = 0
 	}
-	s.taken = s.counted
-	s.dropShelved()
+	s.heldAtTick = s.heldNow
+	s.dropPausedEdges()
 }
 
-// shelve sets the waiting edges aside. It leaves those that lead from the latest tick to what is
-// held now, so that a game never sees an action start without a press, or end without a release.
-func (s *seats) shelve() {
-	for len(s.shelved) < len(s.next) {
-		s.shelved = append(s.shelved, edges{})
+// setEdgesAside moves the waiting presses and releases to pausedEdges. It leaves those that lead from the latest
+// tick to what is held now, so that a game never sees an action start without a press, or end without a release.
+func (s *seats) setEdgesAside() {
+	for len(s.pausedEdges) < len(s.next) {
+		s.pausedEdges = append(s.pausedEdges, edges{})
 	}
 	for seat := range s.next {
 		next := &s.next[seat]
-		s.shelved[seat].pressed |= next.Pressed
-		s.shelved[seat].released |= next.Released
-		next.Pressed = s.counted[seat] &^ s.taken[seat]
-		next.Released = s.taken[seat] &^ s.counted[seat]
+		s.pausedEdges[seat].pressed |= next.Pressed
+		s.pausedEdges[seat].released |= next.Released
+		next.Pressed = s.heldNow[seat] &^ s.heldAtTick[seat]
+		next.Released = s.heldAtTick[seat] &^ s.heldNow[seat]
 	}
 }
 
-func (s *seats) dropShelved() { s.shelved = s.shelved[:0] }
+func (s *seats) dropPausedEdges() { s.pausedEdges = s.pausedEdges[:0] }
 
 // advance returns what has been gathered, and begins on the next tick's input.
 func (s *seats) advance() []Input {
 	for seat := range s.next {
 		s.hold(seat, s.next[seat].Held)
-		s.taken[seat] = s.next[seat].Held
+		s.heldAtTick[seat] = s.next[seat].Held
 	}
-	for seat, shelved := range s.shelved {
-		s.next[seat].Pressed |= shelved.pressed
-		s.next[seat].Released |= shelved.released
+	for seat, paused := range s.pausedEdges {
+		s.next[seat].Pressed |= paused.pressed
+		s.next[seat].Released |= paused.released
 	}
-	s.dropShelved()
+	s.dropPausedEdges()
+
 	s.gathered = append(s.gathered[:0], s.next...)
 	for i, in := range s.next {
 		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}
@@ -99,6 +108,7 @@ func (s *seats) advance() []Input {
 	return s.gathered
 }
 
+// use makes inputs what the systems see in the coming step.
 func (s *seats) use(inputs []Input) {
 	if len(inputs) > 0 {
 		checkSeat("step with", len(inputs)-1)

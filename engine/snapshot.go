@@ -25,8 +25,8 @@ type Restored struct{}
 type build struct {
 	rate        int
 	systems     []string
-	attachments []string // described
-	outside     []string // their names in a file
+	attachments []string // each one's name and type
+	outside     []string // the attachments' names in a file
 }
 
 // Take replaces the snapshot with the app's state, which it does not change.
@@ -122,7 +122,7 @@ func (s *Snapshot) restore(a *App) error {
 	return nil
 }
 
-// currentBuild may be called once the app is prepared, after which it cannot change.
+// currentBuild describes the app. Call it only once the app is prepared, after which the build cannot change.
 func (a *App) currentBuild() *build {
 	if a.build == nil {
 		a.build = &build{rate: a.rate, systems: a.sim.keys}
@@ -134,6 +134,7 @@ func (a *App) currentBuild() *build {
 	return a.build
 }
 
+// matches says how a snapshot's build differs from an app's, or returns nil.
 func (b *build) matches(app *build) error {
 	switch {
 	case b == app:

@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// A frame catches up by the larger of these at most, and forgets the rest, so
-	// a machine that is too slow gets a slower game and not a frozen one.
+	// A frame catches up by at most the longer of these two, and forgets the rest of its time.
+	// A machine that is too slow then gets a slower game, and not a frozen one.
 	maxCatchUpTicks = 8
 	maxCatchUpTime  = 100 * time.Millisecond
 
@@ -18,13 +18,13 @@ const (
 // and never what they do.
 type pace struct {
 	scale     float64
-	drift     float64       // what a timeline adds to scale
-	steps     int           // ticks asked for one by one
+	drift     float64       // what [Timeline.SetDrift] adds to scale
+	steps     int           // ticks that SingleStep has asked for
 	owed      time.Duration // game time that no tick has covered yet
 	unsampled time.Duration // real time since Sample last ran
 
-	framed     bool // Frame has been called, so more may follow a Tick
-	frameDelta float32
+	framed     bool    // Frame has been called, so a frame may follow a call of Tick too
+	frameDelta float32 // the latest frame's length, in seconds
 	alpha      float32 // owed, as a fraction of a tick
 }
 
@@ -70,25 +70,32 @@ func (a *App) Frame(elapsed time.Duration) error {
 	if err := a.startLive(); err != nil {
 		return err
 	}
+
 	period := a.Period()
 	elapsed = min(max(elapsed, 0), max(maxCatchUpTicks*period, maxCatchUpTime))
-	a.framed, a.frameDelta = true, float32(elapsed.Seconds())
+	a.framed = true
+	a.frameDelta = float32(elapsed.Seconds())
 	a.owed += time.Duration(float64(elapsed)*(a.scale+a.drift)) + time.Duration(a.steps)*period
 	a.steps = 0
 	a.unsampled += elapsed
+
 	for a.owed >= period && !a.Done() {
 		a.owed -= period
 		a.unsampled = 0
-		if err := a.tick(a.owed < period); err != nil {
+		lastOfFrame := a.owed < period
+		if err := a.tick(lastOfFrame); err != nil {
 			return err
 		}
 	}
+
+	// While ticks are rare or stopped, Sample runs without them, so that menus work.
 	if a.scale < 1 && a.unsampled >= period && !a.Done() {
 		a.unsampled %= period
 		if err := a.present(Sample); err != nil {
 			return err
 		}
 	}
+
 	a.owed = min(a.owed, period) // more is left only after a quit
 	a.alpha = float32(a.owed) / float32(period)
 	if a.scale == 0 {
@@ -96,7 +103,7 @@ func (a *App) Frame(elapsed time.Duration) error {
 	}
 	err := a.present(Draw)
 	if a.scale == 0 { // checked last, so that a tap that starts time again still acts
-		a.seats.shelve()
+		a.seats.setEdgesAside()
 	}
 	return err
 }
