@@ -16,9 +16,9 @@ import (
 type cursor struct {
 	mark
 	source  io.ReaderAt
-	in      *bufio.Reader // of source, from offset on
-	end     int64
-	content []byte
+	in      *bufio.Reader // reads source from offset on
+	end     int64         // the offset at which to stop
+	content []byte        // of the record that was read last
 }
 
 // peek returns the kind of the next record, or 0 if it cannot be read.
@@ -37,12 +37,14 @@ func (c *cursor) next() (kind, error) {
 	head := [headBytes]byte(c.content)
 	k := kind(head[0])
 	length := int64(binary.LittleEndian.Uint32(head[1:]))
+	headIntact := uint16(checksum(c.number, head[:5])) == binary.LittleEndian.Uint16(head[5:])
 	switch {
-	case uint16(checksum(c.number, head[:5])) != binary.LittleEndian.Uint16(head[5:]) || k < headerRecord || k > endRecord:
-		return 0, c.broken(head[:])
+	case !headIntact || k < headerRecord || k > endRecord:
+		return 0, c.checksumError(head[:])
 	case length > int64(k.limit()):
 		return 0, damaged("record %d has %d bytes, over the limit of %d", c.number, length, k.limit())
 	}
+
 	c.content = c.content[:0]
 	if length > 0 {
 		if err := c.fill(length + tailBytes); err != nil {
@@ -51,13 +53,14 @@ func (c *cursor) next() (kind, error) {
 		tail := c.content[length:]
 		c.content = c.content[:length]
 		if checksum(c.number, c.content) != binary.LittleEndian.Uint32(tail) {
-			return 0, c.broken(tail)
+			return 0, c.checksumError(tail)
 		}
 	}
 	c.number++
-	return k, c.account(k)
+	return k, c.note(k)
 }
 
+// fill reads the next n bytes into content.
 func (c *cursor) fill(n int64) error {
 	if n > c.end-c.offset {
 		return errCutOff
@@ -76,9 +79,9 @@ func readFull(from io.Reader, into []byte) error {
 	return err
 }
 
-// broken is the error for a wrong checksum, in the bytes that were read last. After a power cut, a file
-// can end in zeros where its last writes should be, and that counts as being cut off.
-func (c *cursor) broken(read []byte) error {
+// checksumError explains a wrong checksum, which ends the bytes that were read last. After a power cut,
+// a file can end in zeros where its last writes should be, and that counts as being cut off.
+func (c *cursor) checksumError(read []byte) error {
 	zeros := int64(len(read) - len(bytes.TrimRight(read, "\x00")))
 	if zeros > 0 && zeros+c.end-c.offset > 1 { // a single zero is more likely a changed byte
 		blank, err := c.restIsZeros()
@@ -96,6 +99,7 @@ func (c *cursor) broken(read []byte) error {
 // length, and whatever its middle holds, the replay could not play on to there.
 const zeroSample = 1 << 20
 
+// restIsZeros reports whether the unread bytes begin and end with nothing but zeros.
 func (c *cursor) restIsZeros() (bool, error) {
 	sample := make([]byte, min(c.end-c.offset, zeroSample))
 	size := int64(len(sample))
@@ -110,7 +114,8 @@ func (c *cursor) restIsZeros() (bool, error) {
 	return true, nil
 }
 
-func (c *cursor) account(k kind) error {
+// note updates the cursor's count of ticks and its names from the record that was just read.
+func (c *cursor) note(k kind) error {
 	switch k {
 	case inputRecord:
 		c.ticks++

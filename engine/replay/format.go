@@ -26,25 +26,28 @@ const (
 	maxTickRate   = 1000
 )
 
-// A record is its kind, its length in four bytes, and two bytes that check those; then, unless it is
-// empty, its content and a checksum. Both checks cover the record's number, so none can be lost or moved.
+// A record's head is its kind in one byte, its length in four, and a checksum of those in two. Unless the
+// record is empty, its content follows, and then the tail, which is a checksum of the content.
+// Both checksums cover the record's number, so a record cannot be lost or moved unnoticed.
 const (
 	headBytes = 7
 	tailBytes = 4
 )
 
+// kind says what a record holds. The numbers are stored in files.
 type kind byte
 
 const (
 	headerRecord   kind = iota + 1
 	jumpRecord          // a keyframe that does not follow from the ticks before it
-	keyframeRecord      // one that does
-	inputRecord         // one tick's input; empty if it is as before
-	namesRecord         // of the parts of the hashes that follow
-	hashRecord          // of the state after the latest tick
+	keyframeRecord      // a keyframe that does follow from them
+	inputRecord         // one tick's input; empty if it repeats the previous tick's
+	namesRecord         // the names of the parts of the hashes that follow
+	hashRecord          // the hashes of the state after the latest tick
 	endRecord
 )
 
+// limit returns the most bytes that a record of this kind may hold.
 func (k kind) limit() int {
 	if k == jumpRecord || k == keyframeRecord {
 		return archive.MaxBytes
@@ -52,8 +55,8 @@ func (k kind) limit() int {
 	return maxSmallBytes
 }
 
-// follows reports whether a record may come after another, or first. Hashes come only after ticks,
-// so nothing can fail once the last keyframe at a position has been restored.
+// follows reports whether a record may come after one of the kind previous, which is 0 at the start.
+// Hashes come only after ticks, so nothing can fail once a seek has restored the last keyframe at a position.
 func (k kind) follows(previous kind) bool {
 	switch {
 	case previous == 0:
@@ -68,7 +71,7 @@ func (k kind) follows(previous kind) bool {
 	return k != headerRecord
 }
 
-// checksum is that of a part of the record with a given number.
+// checksum covers a record's number, and its head or its content.
 func checksum(number int, part []byte) uint32 { return archive.Checksum(uint32(number), part) }
 
 func appendRecord(out []byte, number int, k kind, content []byte) []byte {
@@ -92,6 +95,7 @@ type Header struct {
 	Target   string // the system, architecture and Go release of the program that recorded it
 }
 
+// code writes or reads the header, as w says.
 func (h *Header) code(w *codec.Wire) {
 	w.Name(&h.Game)
 	w.String(&h.Settings)
@@ -106,10 +110,12 @@ func (h *Header) code(w *codec.Wire) {
 	w.Name(&h.Target)
 }
 
+// codeNames writes or reads the content of a namesRecord.
 func codeNames(w *codec.Wire, parts *[]archetype.Digest) {
 	codec.List(w, parts, maxParts, "parts of a hash", func(part *archetype.Digest) { w.Name(&part.Name) })
 }
 
+// codeSums writes or reads the content of a hashRecord.
 func codeSums(w *codec.Wire, parts []archetype.Digest) {
 	for i := range parts {
 		w.Fixed64(&parts[i].Sum)

@@ -15,12 +15,13 @@ import (
 // packer makes the content of keyframes, and reuses its compressor. The zero value is ready to use.
 type packer struct{ deflater *flate.Writer }
 
-// pack gives the length of the encoded snapshot, and then its bytes, deflated.
+// pack returns a keyframe's content: the length of the encoded snapshot, and then its bytes, deflated.
 func (p *packer) pack(s *engine.Snapshot) ([]byte, error) {
 	data, err := s.Encode()
 	if err != nil {
 		return nil, err
 	}
+
 	packed := bytes.NewBuffer(binary.LittleEndian.AppendUint32(nil, uint32(len(data))))
 	if p.deflater == nil {
 		p.deflater, _ = flate.NewWriter(nil, flate.BestSpeed) // the level is valid

@@ -23,11 +23,11 @@ type Player struct {
 
 	replay   *Replay
 	app      *engine.App
-	at       *cursor
-	input    []byte // the latest that was not a repeat
+	cursor   *cursor
+	input    []byte // of the latest input record that was not a repeat
 	snapshot engine.Snapshot
-	good     uint64 // the latest tick that is known to be right
-	stopped  error
+	goodTick uint64 // the latest tick that is known to match the recording
+	stopped  error  // why playing cannot go on, until a seek
 
 	removeDriver func() // nil once the player is closed
 }
@@ -40,7 +40,7 @@ type Divergence struct {
 	// Parts names the components, resources and attachments that differ.
 	Parts []string
 
-	foreign string
+	foreign string // what Replay.Foreign says
 }
 
 func (d *Divergence) Error() string {
@@ -80,13 +80,14 @@ func (p *Player) Close() {
 }
 
 // Position returns the number of ticks that have been played, from 0 to the replay's Length.
-func (p *Player) Position() int { return p.at.ticks }
+func (p *Player) Position() int { return p.cursor.ticks }
 
 // Done reports whether the last tick has been played.
 func (p *Player) Done() bool { return p.Position() == p.replay.Length }
 
-// Seek goes to a position, or to the nearest that there is, by way of the last keyframe before it that loads. The
-// presentation hears nothing of the ticks in between. Call it outside systems, or through [engine.System.Afterwards].
+// Seek goes to a position, which it clamps to the replay's length. It restores the last keyframe before
+// the position that loads, and resimulates from there, so the presentation hears nothing of the ticks
+// in between. Call it outside systems, or through [engine.System.Afterwards].
 func (p *Player) Seek(position int) error {
 	if p.removeDriver == nil {
 		return errors.New("cannot seek: the replay's player is closed")
@@ -95,14 +96,15 @@ func (p *Player) Seek(position int) error {
 	if err := p.rewind(position); err != nil {
 		return err
 	}
-	for p.stopped = nil; p.Position() < position && p.stopped == nil; {
+	p.stopped = nil
+	for p.Position() < position && p.stopped == nil {
 		p.stopped = p.advance(p.app.Resimulate)
 	}
 	return p.stopped
 }
 
-// rewind restores the last keyframe that loads and is not beyond a position, or changes nothing.
-// It goes back no further than a jump, whose state no earlier keyframe leads to.
+// rewind restores the last keyframe that loads and is not beyond a position. After an error, nothing has changed.
+// It goes back no further than a jump, because no earlier keyframe leads to a jump's state.
 func (p *Player) rewind(position int) error {
 	keyframes := p.replay.keyframes
 	after := sort.Search(len(keyframes), func(i int) bool { return keyframes[i].ticks > position })
@@ -113,7 +115,7 @@ func (p *Player) rewind(position int) error {
 		}
 		err := p.restore(at.content)
 		if err == nil {
-			p.at = at
+			p.cursor = at
 		}
 		if err == nil || keyframes[i].jump {
 			return err
@@ -121,6 +123,7 @@ func (p *Player) rewind(position int) error {
 	}
 }
 
+// restore puts a keyframe's state into the app.
 func (p *Player) restore(content []byte) error {
 	data, err := unpack(content)
 	if err != nil {
@@ -138,41 +141,49 @@ func (p *Player) restore(content []byte) error {
 			p.Losses = append(p.Losses, loss)
 		}
 	}
-	p.good = p.app.Ticks()
+	p.goodTick = p.app.Ticks()
 	return nil
 }
 
 // advance plays one tick.
 func (p *Player) advance(step func([]engine.Input) error) error {
-	k, err := p.at.next()
+	k, err := p.cursor.next()
 	if err != nil {
 		return err
 	}
 	if k != inputRecord {
 		return errChanged
 	}
-	if len(p.at.content) > 0 {
-		p.input = append(p.input[:0], p.at.content...)
+	if len(p.cursor.content) > 0 {
+		p.input = append(p.input[:0], p.cursor.content...)
 	}
-	inputs, err := p.app.DecodeInputs(p.input) // each time, since a system may change a command
+	inputs, err := p.app.DecodeInputs(p.input) // decoded anew each time, since a system may change a command
 	if err != nil {
 		return fmt.Errorf("tick %d of the replay: %w", p.app.Ticks()+1, err)
 	}
-	// A failed tick that a restore follows was taken back, as the inspector does, and the game went on.
-	if err := step(inputs); err != nil && (p.at.offset >= p.at.end || p.at.peek() != jumpRecord) {
+
+	// If a jump follows a failed tick, the recorded game took that tick back and went on, as the inspector does.
+	err = step(inputs)
+	if err != nil && !p.jumpFollows() {
 		return err
 	}
 	return p.catchUp()
 }
 
-// catchUp acts on the records before the next tick's.
+func (p *Player) jumpFollows() bool {
+	return p.cursor.offset < p.cursor.end && p.cursor.peek() == jumpRecord
+}
+
+// catchUp restores the jumps and checks the hashes that come before the next tick's input.
 func (p *Player) catchUp() error {
-	for p.at.offset < p.at.end && p.at.peek() != inputRecord {
-		k, err := p.at.next()
-		if err == nil && k == jumpRecord {
-			err = p.restore(p.at.content)
-		} else if err == nil && k == hashRecord {
-			err = p.compare()
+	for p.cursor.offset < p.cursor.end && p.cursor.peek() != inputRecord {
+		k, err := p.cursor.next()
+		switch {
+		case err != nil:
+		case k == jumpRecord:
+			err = p.restore(p.cursor.content)
+		case k == hashRecord:
+			err = p.checkHash()
 		}
 		if err != nil {
 			return err
@@ -181,16 +192,17 @@ func (p *Player) catchUp() error {
 	return nil
 }
 
-func (p *Player) compare() error {
+// checkHash compares the app's state with the hash record that was just read.
+func (p *Player) checkHash() error {
 	now, err := p.app.Hashes()
 	if err != nil {
 		return err
 	}
-	then := slices.Clone(p.at.names)
-	codeSums(&codec.Wire{Data: p.at.content, Reading: true}, then)
-	if differing := archetype.Differences(then, now); len(differing) > 0 {
-		return &Divergence{Tick: p.app.Ticks(), Good: p.good, Parts: differing, foreign: p.replay.Foreign()}
+	recorded := slices.Clone(p.cursor.names)
+	codeSums(&codec.Wire{Data: p.cursor.content, Reading: true}, recorded)
+	if differing := archetype.Differences(recorded, now); len(differing) > 0 {
+		return &Divergence{Tick: p.app.Ticks(), Good: p.goodTick, Parts: differing, foreign: p.replay.Foreign()}
 	}
-	p.good = p.app.Ticks()
+	p.goodTick = p.app.Ticks()
 	return nil
 }

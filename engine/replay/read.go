@@ -23,7 +23,7 @@ type Replay struct {
 	CutOff bool
 
 	source    io.ReaderAt
-	end       int64 // of the last whole record
+	end       int64 // the offset after the last whole record
 	keyframes []keyframe
 }
 
@@ -36,8 +36,8 @@ type keyframe struct {
 // mark is a place between two records.
 type mark struct {
 	offset int64
-	number int                // of the next record
-	ticks  int                // before it
+	number int                // the next record's number
+	ticks  int                // how many ticks come before it
 	names  []archetype.Digest // as the latest namesRecord gave them
 }
 
@@ -55,6 +55,7 @@ func Open(source io.ReaderAt, size int64) (*Replay, error) {
 	if isStream(source) {
 		return nil, errors.New("it is not an ordinary file, but a pipe or a device")
 	}
+
 	start := make([]byte, len(magic)+1)
 	n, err := io.ReadFull(io.NewSectionReader(source, 0, size), start)
 	switch {
@@ -71,6 +72,7 @@ func Open(source io.ReaderAt, size int64) (*Replay, error) {
 	case start[len(magic)] == 0:
 		return nil, damaged("its format is 0")
 	}
+
 	r := &Replay{source: source, end: size}
 	if err := r.index(r.cursorAt(mark{offset: int64(n)})); err != nil {
 		return nil, err
@@ -87,12 +89,14 @@ func (r *Replay) Foreign() string {
 }
 
 func (r *Replay) cursorAt(m mark) *cursor {
-	return &cursor{mark: m, source: r.source, in: bufio.NewReader(io.NewSectionReader(r.source, m.offset, r.end-m.offset)), end: r.end}
+	rest := io.NewSectionReader(r.source, m.offset, r.end-m.offset)
+	return &cursor{mark: m, source: r.source, in: bufio.NewReader(rest), end: r.end}
 }
 
+// index reads and checks every record. It fills in the header and the length, and notes where the keyframes are.
 func (r *Replay) index(c *cursor) error {
 	var previous kind
-	repeatable := false // there has been input since the latest keyframe
+	hasInput := false // since the latest keyframe; only then can an empty record repeat it
 	for {
 		before := c.mark
 		k, err := c.next()
@@ -102,10 +106,12 @@ func (r *Replay) index(c *cursor) error {
 			r.end = before.offset
 			return nil
 		}
+
+		repeatsNothing := k == inputRecord && len(c.content) == 0 && !hasInput
 		switch {
 		case err != nil:
 			return err
-		case !k.follows(previous) || k == inputRecord && len(c.content) == 0 && !repeatable:
+		case !k.follows(previous) || repeatsNothing:
 			return damaged("record %d is out of place", before.number)
 		case k == headerRecord:
 			w := codec.Wire{Data: c.content, Reading: true}
@@ -114,10 +120,10 @@ func (r *Replay) index(c *cursor) error {
 				return damaged("its header: %w", w.Err)
 			}
 		case k == jumpRecord || k == keyframeRecord:
-			r.keyframes = append(r.keyframes, keyframe{before, k == jumpRecord})
-			repeatable = false
+			r.keyframes = append(r.keyframes, keyframe{mark: before, jump: k == jumpRecord})
+			hasInput = false
 		case k == inputRecord:
-			repeatable = true
+			hasInput = true
 		case k == endRecord && c.offset < c.end:
 			return damaged("%d bytes follow its end", c.end-c.offset)
 		case k == endRecord:

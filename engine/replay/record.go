@@ -36,10 +36,12 @@ type Recorder struct {
 
 	removeObserver func()
 
-	ticks, hashed int    // how many have been recorded, and how many at the latest hash
-	latest        uint64 // the app's tick counter, as the recording has it
-	input, before []byte
-	names         []archetype.Digest
+	ticks       int    // how many have been recorded
+	hashedTicks int    // how many had been recorded at the latest hash
+	appTick     uint64 // the app's tick counter after the latest recorded tick
+
+	input, previousInput []byte             // encoded; an input that repeats is recorded as empty
+	names                []archetype.Digest // the parts of the latest hash
 }
 
 // Record starts the app if need be, and records it from its present state on, until [Recorder.Close].
@@ -53,7 +55,10 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	if err := app.Start(); err != nil {
 		return nil, err
 	}
-	header.Seed, header.TickRate, header.Target = app.Seed(), int(time.Second/app.Period()), archive.Target()
+
+	header.Seed = app.Seed()
+	header.TickRate = int(time.Second / app.Period())
+	header.Target = archive.Target()
 	var w codec.Wire
 	header.code(&w)
 	if w.Err != nil {
@@ -63,14 +68,17 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
-	options = Options{cmp.Or(options.HashEvery, header.TickRate), cmp.Or(options.KeyframeEvery, 10*header.TickRate)}
-	r := &Recorder{options: options, app: app, out: newWriter(to), latest: app.Ticks()}
+
+	options.HashEvery = cmp.Or(options.HashEvery, header.TickRate)
+	options.KeyframeEvery = cmp.Or(options.KeyframeEvery, 10*header.TickRate)
+	r := &Recorder{options: options, app: app, out: newWriter(to), appTick: app.Ticks()}
 	r.out.send(record{kind: headerRecord, content: w.Data})
 	r.out.send(record{kind: jumpRecord, content: first})
 	if err := r.out.flush(); err != nil {
 		_ = r.out.close() // the same error
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
+
 	r.restores = engine.NewReader[engine.Restored](app.View())
 	r.removeObserver = app.AddTickObserver(r.observeTick)
 	return r, nil
@@ -85,6 +93,7 @@ func firstKeyframe(app *engine.App) ([]byte, error) {
 	return new(packer).pack(s)
 }
 
+// keyframeOf takes a snapshot, and checks that its types can be written to a file.
 func keyframeOf(app *engine.App) (*engine.Snapshot, error) {
 	s := new(engine.Snapshot)
 	if err := s.Take(app); err != nil {
@@ -110,9 +119,10 @@ func (r *Recorder) Skipped() error {
 	return nil
 }
 
+// fail stops the recording if err is not nil.
 func (r *Recorder) fail(err error) { r.stop(r.ticks, err) }
 
-// failWriting counts the ticks that reached the file, which the game may be well ahead of.
+// failWriting is fail for the writer's error. Its message counts only the ticks that reached the file.
 func (r *Recorder) failWriting(err error) {
 	if err != nil {
 		r.stop(r.out.ticks, err)
@@ -127,17 +137,20 @@ func (r *Recorder) stop(ticks int, err error) {
 
 func (r *Recorder) recording() bool { return !r.closed && r.Err() == nil }
 
+// observeTick records a tick's input, and then a hash and a keyframe if they are due.
 func (r *Recorder) observeTick(inputs []engine.Input, step func([]engine.Input) error) error {
 	r.noteRestore()
 	if r.recording() {
 		r.fail(r.writeInput(inputs)) // first, so that a tick that fails can be played again
 	}
+
 	err := step(inputs)
-	r.latest = r.app.Ticks()
+	r.appTick = r.app.Ticks()
 	if err != nil {
-		r.hashed = r.ticks // half a tick's state is not worth checking
+		r.hashedTicks = r.ticks // half a tick's state is not worth checking
 		return err
 	}
+
 	// A keyframe is hashed too, or playing and seeking could pass it in different states unnoticed.
 	keyframe := r.ticks%r.options.KeyframeEvery == 0
 	if r.recording() && (keyframe || r.ticks%r.options.HashEvery == 0) {
@@ -149,14 +162,15 @@ func (r *Recorder) observeTick(inputs []engine.Input, step func([]engine.Input) 
 	return nil
 }
 
+// noteRestore writes a jump if the simulation has changed since the latest recorded tick.
 func (r *Recorder) noteRestore() {
-	restored := r.latest != r.app.Ticks() // by Resimulate
+	restored := r.appTick != r.app.Ticks() // Resimulate moves the tick counter, and sends no Restored
 	for range r.restores.All() {
 		restored = true
 	}
 	if restored && r.recording() {
 		r.writeKeyframe(jumpRecord)
-		r.hashed = r.ticks // the state that those ticks led to is gone
+		r.hashedTicks = r.ticks // the state that those ticks led to is gone
 	}
 }
 
@@ -164,12 +178,12 @@ func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 	if r.ticks == maxTicks {
 		return fmt.Errorf("the limit is %d", maxTicks)
 	}
-	r.input, r.before = r.before, r.input
+	r.input, r.previousInput = r.previousInput, r.input
 	if r.input, err = r.app.EncodeInputs(r.input[:0], inputs); err != nil {
 		return err
 	}
 	next := record{kind: inputRecord}
-	if !bytes.Equal(r.input, r.before) {
+	if !bytes.Equal(r.input, r.previousInput) {
 		if err := r.checkCommands(inputs); err != nil {
 			return err
 		}
@@ -205,11 +219,12 @@ func (r *Recorder) writeHash() error {
 	codeSums(&sums, parts)
 	r.out.send(record{kind: hashRecord, content: sums.Data})
 	r.names = parts
-	r.hashed = r.ticks
+	r.hashedTicks = r.ticks
 	return nil
 }
 
-// writeKeyframe makes the next input whole, so that reading can begin here.
+// writeKeyframe writes the present state. The next input is then written in full, even
+// if it repeats, so that playing can begin here.
 func (r *Recorder) writeKeyframe(k kind) {
 	s, err := keyframeOf(r.app)
 	if err != nil {
@@ -228,7 +243,7 @@ func (r *Recorder) Close() error {
 	}
 	r.removeObserver()
 	r.noteRestore()
-	if r.recording() && r.hashed < r.ticks {
+	if r.recording() && r.hashedTicks < r.ticks {
 		r.fail(r.writeHash())
 	}
 	if r.recording() {

@@ -11,36 +11,37 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// The game waits for the disk when it is this far ahead of it.
+// The game waits for the disk when this much is queued.
 const (
 	queuedRecords   = 256
 	queuedKeyframes = 2
 )
 
-// record has content or a keyframe, or lacks its keyframe for a reason. With written, it is only a request for news.
+// record is an item of the writer's queue. It has one of content, keyframe and unusable,
+// unless it is a flush, which has only written.
 type record struct {
 	kind     kind
 	content  []byte
-	keyframe *engine.Snapshot
-	unusable error // why a keyframe could not be taken
-	written  chan<- struct{}
+	keyframe *engine.Snapshot // still to be encoded
+	unusable error            // why a keyframe could not be taken
+	written  chan<- struct{}  // closed once all earlier records are written
 }
 
 // writer encodes keyframes and writes records, in order, on its own goroutine.
 type writer struct {
 	to        io.Writer
 	queue     chan record
-	keyframes chan struct{} // holds one for each in the queue
+	keyframes chan struct{} // a semaphore that limits the keyframes in the queue
 	err       atomic.Pointer[error]
 	skipped   atomic.Pointer[error] // why the first keyframe was left out
 	running   sync.WaitGroup
 
-	// The goroutine's own, until err is set.
-	count   int
-	ticks   int // that are wholly written
-	pending []byte
-	ends    []int // of the ticks' records in pending
-	packer  packer
+	// Only the writer's goroutine uses these, until err is set.
+	count    int    // how many records have been made
+	ticks    int    // how many ticks are wholly written
+	pending  []byte // made, and not yet written
+	tickEnds []int  // the offsets in pending at which input records end
+	packer   packer
 }
 
 func newWriter(to io.Writer) *writer {
@@ -66,6 +67,7 @@ func (w *writer) failure() error {
 	return nil
 }
 
+// flush waits until all that has been sent is written.
 func (w *writer) flush() error {
 	written := make(chan struct{})
 	w.queue <- record{written: written}
@@ -77,7 +79,7 @@ func (w *writer) close() error {
 	err := w.flush()
 	close(w.queue)
 	w.running.Wait()
-	w.pending = nil // the app keeps its recorder for good
+	w.pending = nil // the caller may keep the recorder for long, to ask for its errors
 	w.packer = packer{}
 	return err
 }
@@ -107,7 +109,7 @@ func (w *writer) add(r record) error {
 	}
 	switch {
 	case err != nil && r.kind == keyframeRecord:
-		skipped := fmt.Errorf("the replay has no keyframe after %d ticks: %w", w.ticks+len(w.ends), err)
+		skipped := fmt.Errorf("the replay has no keyframe after %d ticks: %w", w.ticks+len(w.tickEnds), err)
 		w.skipped.CompareAndSwap(nil, &skipped)
 		return nil
 	case err != nil:
@@ -118,21 +120,27 @@ func (w *writer) add(r record) error {
 	w.pending = appendRecord(w.pending, w.count, r.kind, r.content)
 	w.count++
 	if r.kind == inputRecord {
-		w.ends = append(w.ends, len(w.pending))
+		w.tickEnds = append(w.tickEnds, len(w.pending))
 	}
 	return nil
 }
 
+// write adds a record to those that are pending, and writes them all unless more are queued.
 func (w *writer) write(r record) (err error) {
 	if r.kind != 0 {
 		err = w.add(r)
 	}
-	// Nothing is held back unless more is waiting, so a kill loses only what the disk was behind by.
+
+	// Bytes are held back only while more records are queued, so a kill loses only what the disk was behind by.
 	const enough = 4096
-	if len(w.pending) > 0 && (len(w.queue) == 0 || len(w.pending) >= enough || r.written != nil || err != nil) {
-		n, failed := writeUnlessStalled(w.to, w.pending)
-		w.ticks += sort.SearchInts(w.ends, n+1)
-		w.pending, w.ends, err = w.pending[:0], w.ends[:0], cmp.Or(failed, err)
+	due := len(w.queue) == 0 || len(w.pending) >= enough || r.written != nil || err != nil
+	if len(w.pending) == 0 || !due {
+		return err
 	}
-	return err
+
+	written, writeErr := writeUnlessStalled(w.to, w.pending)
+	w.ticks += sort.SearchInts(w.tickEnds, written+1)
+	w.pending = w.pending[:0]
+	w.tickEnds = w.tickEnds[:0]
+	return cmp.Or(writeErr, err)
 }
