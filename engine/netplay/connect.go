@@ -26,15 +26,15 @@ func Listen(address string) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot host on %s: %w", address, err)
 	}
-	return &Listener{l.Code.String(), l}, nil
+	return &Listener{code: l.Code.String(), link: l}, nil
 }
 
 // Code returns the join code: the address, a slash, and then the certificate's fingerprint and a secret.
 // Behind a router that forwards the port, put its address in place of the first part.
 func (l *Listener) Code() string { return l.code }
 
-// Host starts the app if need be, and drives it. It must be as a guest can build it: no tick has run, and nothing is
-// loaded. None runs until every seat is taken. Unless Host fails, the port is the session's to close.
+// Host starts the app if need be, and drives it. The app must be in a state that a guest can build: no tick
+// has run, and nothing is loaded. No tick runs until every seat is taken. Unless Host fails, the session owns the port.
 func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 	m.check()
 	if l.link == nil {
@@ -43,12 +43,14 @@ func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 	if app.Ticks() > 0 {
 		return nil, fmt.Errorf("cannot host a game that is at tick %d, since guests begin theirs at 0", app.Ticks())
 	}
-	window := cmp.Or(m.Window, min(max(int(usualWindow/app.Period()), 1), MaxWindow))
+
+	window := cmp.Or(m.Window, min(max(int(defaultWindow/app.Period()), 1), MaxWindow))
 	s := &Session{listener: l.link, log: &log{to: o.Log}}
 	host, err := rollback.NewHost(app, o.config(m.Game, m.Settings, window, m.Patience, s.log.add), m.Peers, !m.Spectate)
 	if err != nil {
 		return nil, fmt.Errorf("cannot host: %w", err)
 	}
+
 	s.host = host
 	s.peer = host
 	l.link = nil
@@ -92,14 +94,23 @@ func Dial(ctx context.Context, code, game string, spectate bool) (*Invitation, e
 	client, welcome, err := link.Dial(ctx, parsed, wire.Hello{Game: game, Target: archive.Target(), Spectate: spectate})
 	if farewell, ok := errors.AsType[wire.Farewell](err); ok {
 		return nil, rollback.Refusal(farewell)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot join the host at %s: %w", parsed.Address, err)
 	}
-	return &Invitation{welcome.Settings, welcome.Seed, welcome.TickRate, game, parsed.String(), welcome.Window, client}, nil
+	return &Invitation{
+		Settings: welcome.Settings,
+		Seed:     welcome.Seed,
+		TickRate: welcome.TickRate,
+		game:     game,
+		code:     parsed.String(),
+		window:   welcome.Window,
+		client:   client,
+	}, nil
 }
 
 // Join starts the app if need be, and drives it. If the host finds that it was built differently, or has no seat
-// for it, a tick fails with the reason. Unless Join fails, the connection is the session's to close.
+// for it, a tick fails with the reason. Unless Join fails, the session owns the connection.
 func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	if i.client == nil {
 		panic("netplay: Join: the invitation is closed, or has a session; Dial again")
@@ -107,11 +118,13 @@ func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	if rate := int(time.Second / app.Period()); rate != i.TickRate {
 		return nil, fmt.Errorf("cannot join: the host runs %d ticks a second, and this app %d", i.TickRate, rate)
 	}
+
 	s := &Session{client: i.client, log: &log{to: o.Log}}
 	guest, err := rollback.NewGuest(app, o.config(i.game, i.Settings, i.window, 0, s.log.add), i.client)
 	if err != nil {
 		return nil, fmt.Errorf("cannot join: %w", err)
 	}
+
 	s.guest = guest
 	s.peer = guest
 	i.client = nil

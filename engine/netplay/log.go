@@ -18,6 +18,7 @@ func (l *log) add(text string) {
 	}
 }
 
+// flush passes on the lines that were held back.
 func (l *log) flush() {
 	for _, text := range l.held {
 		l.to(text)

@@ -19,8 +19,8 @@ const (
 )
 
 const (
-	usualWindow   = 270 * time.Millisecond // 16 ticks at 60 a second
-	usualPatience = 3 * time.Second
+	defaultWindow   = 270 * time.Millisecond // 16 ticks at 60 a second
+	defaultPatience = 3 * time.Second
 )
 
 // Match is what the host decides for everyone.
@@ -49,18 +49,19 @@ type Match struct {
 // Options are each peer's own. The zero value is valid.
 type Options struct {
 	// Delay is the number of ticks by which the local player's input is put off, up to [MaxDelay].
-	// Each spares the others a tick of guessing.
+	// Each tick of delay spares the other peers a tick of guessing.
 	Delay int
 
 	// LastTick, unless it is zero, ends the session when that tick is confirmed.
 	LastTick uint64
 
 	// Over, if set, reports whether the match has ended. A tick that ends it waits for everyone's input, so
-	// nobody sees a false ending. With StopWhenOver, the session ends there; a host's, for everyone.
+	// nobody sees a false ending. With StopWhenOver, the session ends at that tick.
+	// If the host sets StopWhenOver, the match ends there for everyone.
 	Over         func(*engine.App) bool
 	StopWhenOver bool
 
-	// Source, if set, plays in place of the presentation. It is asked once for each tick, ahead of time.
+	// Source, if set, gives the local input in place of the presentation. It is asked once for each tick, ahead of time.
 	Source func(seat int, tick uint64) engine.Input
 
 	// Log, if set, is told in a line of text who has come and gone, and of commands that could not be sent.
@@ -73,11 +74,21 @@ func (o *Options) config(game, settings string, window int, patience time.Durati
 		misuse("play with Delay", o.Delay, fmt.Sprintf("use 0 to %d", MaxDelay))
 	}
 	return rollback.Config{
-		Game: game, Target: archive.Target(), Settings: settings, Delay: o.Delay, Window: window, Patience: cmp.Or(patience, usualPatience),
-		LastTick: o.LastTick, Over: o.Over, StopWhenOver: o.StopWhenOver, Source: o.Source, Log: log,
+		Game:         game,
+		Target:       archive.Target(),
+		Settings:     settings,
+		Delay:        o.Delay,
+		Window:       window,
+		Patience:     cmp.Or(patience, defaultPatience),
+		LastTick:     o.LastTick,
+		Over:         o.Over,
+		StopWhenOver: o.StopWhenOver,
+		Source:       o.Source,
+		Log:          log,
 	}
 }
 
+// check panics if a field is out of range.
 func (m *Match) check() {
 	least := 1
 	most := MaxPlayers - 1

@@ -41,45 +41,53 @@ type Status struct {
 
 	Confirmed uint64        // the latest tick that will not be taken back
 	RoundTrip time.Duration // to the host
-	Stalled   time.Duration // for which no tick could run, for lack of others' input
+	Stalled   time.Duration // for how long no tick could run, for lack of others' input
 
 	// Rollbacks counts wrong guesses, Repeated the ticks that were run again, and Stalls those that had to wait.
 	Rollbacks, Repeated, Stalls int
 }
 
-// A longer gap between ticks is a stall of this process, and no time that others have wasted.
+// longestGap caps the time between two ticks that counts as waiting for other peers.
+// A longer gap means that this process itself has stalled.
 const longestGap = 100 * time.Millisecond
 
 // Session is one peer's part in a match. When its last tick is confirmed it quits the app, if its [Options]
 // ask for an end. An error of the network is returned by the app's tick, and by every later one.
 type Session struct {
-	app    *engine.App
-	status *Status
-	last   time.Time
-	err    error
-	quits  bool // at the end
+	app        *engine.App
+	status     *Status // the presentation's resource
+	log        *log
+	lastTickAt time.Time
+	err        error // what every later tick returns
+	quitsAtEnd bool
 
 	stopped, closed bool
 
-	log *log
-
-	peer interface {
-		Advance(local engine.Input, elapsed time.Duration) error
-		Drive(advance func(gathered []engine.Input) error)
-		Status() rollback.State
-		Confirmed() uint64
-	}
-	host     *rollback.Host // with listener, or else guest with client
+	// A session has a host and a listener, or else a guest and a client. peer is the host or the guest.
+	peer     peer
+	host     *rollback.Host
 	listener *link.Listener
 	guest    *rollback.Guest
 	client   *link.Client
 }
 
+// peer is what a host and a guest have in common.
+type peer interface {
+	Advance(local engine.Input, elapsed time.Duration) error
+	Drive(advance func(gathered []engine.Input) error)
+	Status() rollback.State
+	Confirmed() uint64
+}
+
+// drive hands the app's ticks to the session, until it stops.
 func (s *Session) drive(app *engine.App, code string, o Options) {
-	s.quits = o.LastTick != 0 || o.StopWhenOver
-	s.app, s.status, s.last = app, engine.Resource[Status](app.View()), time.Now()
+	s.app = app
+	s.quitsAtEnd = o.LastTick != 0 || o.StopWhenOver
+	s.lastTickAt = time.Now()
+	s.status = engine.Resource[Status](app.View())
 	*s.status = Status{Online: true, Hosting: s.host != nil, Code: code}
-	s.update()
+	s.updateStatus()
+
 	s.peer.Drive(func(gathered []engine.Input) error {
 		if s.err == nil && !s.peer.Status().Finished && !app.Done() {
 			s.err = s.tick(gathered)
@@ -88,14 +96,16 @@ func (s *Session) drive(app *engine.App, code string, o Options) {
 	})
 }
 
+// tick takes the place of one of the app's steps. Seat 0 of the gathered input is the local player's.
 func (s *Session) tick(gathered []engine.Input) error {
 	var local engine.Input
 	if len(gathered) > 0 {
 		local = gathered[0]
 	}
 	now := time.Now()
-	elapsed := min(now.Sub(s.last), max(longestGap, s.app.Period()))
-	s.last = now
+	elapsed := min(now.Sub(s.lastTickAt), max(longestGap, s.app.Period()))
+	s.lastTickAt = now
+
 	for s.listener != nil {
 		arrival, ok := s.listener.Next()
 		if !ok {
@@ -103,15 +113,16 @@ func (s *Session) tick(gathered []engine.Input) error {
 		}
 		s.host.Arrive(arrival.Conn, arrival.Hello)
 	}
+
 	err := s.peer.Advance(local, elapsed)
-	s.update()
-	if s.peer.Status().Finished && s.quits {
+	s.updateStatus()
+	if s.peer.Status().Finished && s.quitsAtEnd {
 		s.app.Quit()
 	}
 	return err
 }
 
-func (s *Session) update() {
+func (s *Session) updateStatus() {
 	from, to := s.peer.Status(), s.status
 	to.Seat = from.Seat
 	to.Playing = from.Playing
@@ -131,12 +142,14 @@ func (s *Session) update() {
 // Status returns a copy of the presentation's resource.
 func (s *Session) Status() Status { return *s.status }
 
-// Stop leaves the match at once; a host's ends it for everyone. The app is left at a confirmed tick, and runs no
-// more, so hash it, save it or end its recording afterwards, and then call [Session.Close]. Stop waits for nothing:
-// its last messages travel in the background, and its lines for [Options.Log] are kept until Close.
+// Stop leaves the match at once. If this peer is the host, that ends the match for everyone. The app is left
+// at a confirmed tick, and runs no more ticks, even after Close. Hash it, save it or end its recording, and
+// then call [Session.Close]. Stop waits for nothing: its last messages travel in the background, and its
+// lines for [Options.Log] are kept until Close.
 //
-// Stop runs ticks whose input has come, so a system can fail in it. That is its error, and the state is then not fit
-// to be saved. It does not repeat an error that a tick has returned, and a second call does nothing.
+// Stop runs the ticks whose input has come, so a system can fail in it. Stop then returns that failure, and
+// the state is not fit to be saved. Stop does not repeat an error that a tick has returned, and a second
+// call does nothing.
 func (s *Session) Stop() error {
 	if s.stopped {
 		return nil
@@ -144,7 +157,7 @@ func (s *Session) Stop() error {
 	s.stopped = true
 	s.log.holding = true
 	halt(s.app, s.err)
-	defer s.update()
+	defer s.updateStatus()
 	if s.host != nil {
 		return s.host.Close()
 	}
@@ -174,7 +187,7 @@ func (s *Session) Close() error {
 	return err
 }
 
-// reason tells the host what is its business. Other errors may hold local paths.
+// reason is what a guest tells the host on leaving. Only a desync is passed on in full, since other errors may hold local paths.
 func (s *Session) reason() string {
 	if desync, ok := errors.AsType[*Desync](s.err); ok {
 		return desync.Error()

@@ -33,8 +33,8 @@ func TestACodeSurvivesCopyingAndNoSlip(t *testing.T) {
 
 func TestTheAddressInACode(t *testing.T) {
 	const up = net.FlagUp | net.FlagRunning
-	with := func(flags net.Flags, addresses ...string) card {
-		c := card{flags: flags}
+	with := func(flags net.Flags, addresses ...string) networkInterface {
+		c := networkInterface{flags: flags}
 		for _, address := range addresses {
 			c.addresses = append(c.addresses, netip.MustParseAddr(address))
 		}
@@ -44,20 +44,20 @@ func TestTheAddressInACode(t *testing.T) {
 	bridge := with(up, "172.17.0.1")
 	tunnel := with(up|net.FlagPointToPoint, "10.8.0.2")
 	for _, c := range []struct {
-		asked, want string
-		cards       []card
+		asked, want       string
+		networkInterfaces []networkInterface
 	}{
 		{"", "127.0.0.1", nil},
-		{"", "127.0.0.1", []card{loopback, with(up, "169.254.3.4", "fe80::1"), with(net.FlagUp, "192.168.1.5")}},
-		{"", "192.168.1.5", []card{loopback, bridge, tunnel, with(up, "2001:db8::1", "192.168.1.5"), with(up, "10.0.0.9")}},
-		{"0.0.0.0", "203.0.113.7", []card{with(up, "10.0.0.9"), with(up, "203.0.113.7")}},
-		{"::", "2001:db8::1", []card{loopback, with(up, "fe80::1", "2001:db8::1")}},
-		{"", "172.17.0.1", []card{tunnel, bridge}},
-		{"10.0.0.9", "10.0.0.9", []card{with(up, "203.0.113.7")}},
-		{"host.example", "host.example", []card{with(up, "203.0.113.7")}},
+		{"", "127.0.0.1", []networkInterface{loopback, with(up, "169.254.3.4", "fe80::1"), with(net.FlagUp, "192.168.1.5")}},
+		{"", "192.168.1.5", []networkInterface{loopback, bridge, tunnel, with(up, "2001:db8::1", "192.168.1.5"), with(up, "10.0.0.9")}},
+		{"0.0.0.0", "203.0.113.7", []networkInterface{with(up, "10.0.0.9"), with(up, "203.0.113.7")}},
+		{"::", "2001:db8::1", []networkInterface{loopback, with(up, "fe80::1", "2001:db8::1")}},
+		{"", "172.17.0.1", []networkInterface{tunnel, bridge}},
+		{"10.0.0.9", "10.0.0.9", []networkInterface{with(up, "203.0.113.7")}},
+		{"host.example", "host.example", []networkInterface{with(up, "203.0.113.7")}},
 	} {
-		if got := advertised(c.asked, func() []card { return c.cards }); got != c.want {
-			t.Errorf("%q with %v gave %s, want %s", c.asked, c.cards, got, c.want)
+		if got := advertisedHost(c.asked, func() []networkInterface { return c.networkInterfaces }); got != c.want {
+			t.Errorf("%q with %v gave %s, want %s", c.asked, c.networkInterfaces, got, c.want)
 		}
 	}
 }

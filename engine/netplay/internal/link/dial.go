@@ -14,7 +14,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// welcomeTime allows for a host that is still opening its window.
+// welcomeTime is how long a guest waits for the host's answer. It allows for a host that is still opening its window.
 const welcomeTime = 3 * Timeout
 
 var errImpostor = errors.New("its certificate is not the one in the join code, which may be from an earlier match")
@@ -27,7 +27,8 @@ type Client struct {
 
 func newClient(timeout time.Duration) *Client { return &Client{endpoint: endpoint{timeout: timeout}} }
 
-// Dial says hello, with the code's secret, once the host has proved to be the code's. A refusal is a [wire.Farewell].
+// Dial connects to a host. Once the host's certificate has matched the code, Dial sends hello
+// with the code's secret, and returns the answer. A refusal is a [wire.Farewell].
 func Dial(ctx context.Context, code Code, hello wire.Hello) (*Client, *wire.Welcome, error) {
 	return dialWithTimeout(ctx, code, hello, Timeout)
 }
@@ -40,10 +41,11 @@ func dialWithTimeout(ctx context.Context, code Code, hello wire.Hello, timeout t
 	if err != nil {
 		return nil, nil, err
 	}
+
 	hello.Secret = code.secret
-	interrupt := context.AfterFunc(ctx, func() { abort(conn, "it gave up") })
-	welcome, err := c.greet(conn, &hello)
-	if !interrupt() {
+	stopWatching := context.AfterFunc(ctx, func() { abort(conn, "it gave up") })
+	welcome, err := c.handshake(conn, &hello)
+	if !stopWatching() { // the context ended first
 		err = context.Cause(ctx)
 	}
 	if err != nil {
@@ -55,13 +57,14 @@ func dialWithTimeout(ctx context.Context, code Code, hello wire.Hello, timeout t
 	return c, welcome, nil
 }
 
+// connect opens a socket and a QUIC connection, and words a failure for the player.
 func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
 	remote, err := net.ResolveUDPAddr("udp", code.Address)
 	if err != nil {
 		return nil, err
 	}
 	local := new(net.UDPAddr)
-	if remote.IP.IsLoopback() { // which no firewall asks about
+	if remote.IP.IsLoopback() { // a socket on loopback makes no firewall ask the player
 		local.IP = net.IPv6loopback
 		if remote.IP.To4() != nil {
 			local.IP = net.IPv4(127, 0, 0, 1)
@@ -70,6 +73,7 @@ func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
 	if err := c.open(local); err != nil {
 		return nil, err
 	}
+
 	conn, err := c.transport.Dial(ctx, remote, pinned(code.fingerprint), c.config(-1))
 	if err == nil {
 		return conn, nil
@@ -92,7 +96,8 @@ func pinned(want fingerprint) *tls.Config {
 	return &tls.Config{
 		NextProtos: []string{protocol}, InsecureSkipVerify: true,
 		VerifyConnection: func(state tls.ConnectionState) error {
-			if got := fingerprintOf(state.PeerCertificates[0].Raw); subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+			got := fingerprintOf(state.PeerCertificates[0].Raw)
+			if subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
 				return errImpostor
 			}
 			return nil
@@ -100,7 +105,8 @@ func pinned(want fingerprint) *tls.Config {
 	}
 }
 
-func (c *Client) greet(conn *quic.Conn, hello *wire.Hello) (*wire.Welcome, error) {
+// handshake opens the stream, sends hello, and reads the host's Welcome.
+func (c *Client) handshake(conn *quic.Conn, hello *wire.Hello) (*wire.Welcome, error) {
 	stream, err := conn.OpenStream()
 	if err != nil {
 		return nil, explain(err)

@@ -9,7 +9,8 @@ import (
 	"github.com/quic-go/quic-go"
 )
 
-// protocol names the stream's framing and Hello's place in it. The messages have a version of their own.
+// protocol is the ALPN name. It stands for the stream's framing, and for Hello coming first.
+// The messages have a version of their own.
 const protocol = "colonnade"
 
 // packetSize is the least that QUIC allows. quic-go's default of 1,280 bytes does not fit in many tunnels, and the
@@ -50,11 +51,17 @@ func (e *endpoint) close() {
 	_ = e.socket.Close()    // nothing is buffered in it
 }
 
-// config lets the other side open so many streams; -1 is none.
+// config returns QUIC's settings. streams is how many the other side may open, or -1 for none.
 func (e *endpoint) config(streams int64) *quic.Config {
 	return &quic.Config{
-		EnableDatagrams: true, MaxIncomingStreams: streams, MaxIncomingUniStreams: -1, RequireStreamCreditRelease: true,
-		HandshakeIdleTimeout: Timeout / 2, MaxIdleTimeout: e.timeout, KeepAlivePeriod: 500 * time.Millisecond,
-		InitialPacketSize: packetSize, DisablePathMTUDiscovery: true,
+		EnableDatagrams:            true,
+		MaxIncomingStreams:         streams,
+		MaxIncomingUniStreams:      -1,
+		RequireStreamCreditRelease: true,
+		HandshakeIdleTimeout:       Timeout / 2,
+		MaxIdleTimeout:             e.timeout,
+		KeepAlivePeriod:            500 * time.Millisecond,
+		InitialPacketSize:          packetSize,
+		DisablePathMTUDiscovery:    true,
 	}
 }

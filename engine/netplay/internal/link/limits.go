@@ -6,16 +6,31 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// limits are what one side takes from the other.
+// limits are how much one side accepts from the other.
 type limits struct {
-	message, waiting int // bytes
-	messages, bytes  *rate.Limiter
+	messageSize  int // in bytes
+	waitingBytes int // of messages that the game has not received yet
+	messageRate  *rate.Limiter
+	byteRate     *rate.Limiter
 }
 
-// A guest sends up to 125 datagrams a second. The bursts allow for all that piles up while a process is suspended.
+// fromGuest returns a host's limits. A guest sends up to 125 datagrams a second.
+// The bursts allow for all that piles up while a process is suspended.
 func fromGuest() limits {
-	return limits{wire.MaxToHost, 1 << 20, rate.NewLimiter(300, 2000), rate.NewLimiter(256<<10, 2<<20)}
+	return limits{
+		messageSize:  wire.MaxToHost,
+		waitingBytes: 1 << 20,
+		messageRate:  rate.NewLimiter(300, 2000),
+		byteRate:     rate.NewLimiter(256<<10, 2<<20),
+	}
 }
+
+// fromHost returns a guest's limits, which leave room for a snapshot.
 func fromHost() limits {
-	return limits{wire.MaxToGuest, 2 * wire.MaxToGuest, rate.NewLimiter(2000, 1<<16), rate.NewLimiter(4<<20, 2*wire.MaxToGuest)}
+	return limits{
+		messageSize:  wire.MaxToGuest,
+		waitingBytes: 2 * wire.MaxToGuest,
+		messageRate:  rate.NewLimiter(2000, 1<<16),
+		byteRate:     rate.NewLimiter(4<<20, 2*wire.MaxToGuest),
+	}
 }

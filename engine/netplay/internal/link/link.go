@@ -1,4 +1,5 @@
-// Package link carries the messages of network play over QUIC, and keeps strangers and floods away from the game.
+// Package link carries the messages of network play over QUIC, and keeps floods, and connections
+// without the secret, away from the game.
 //
 // A connection has one stream, on which each message follows its length as a varint, and datagrams. Its
 // goroutines never wait for the game, nor the game for them: each queue has a limit, and a connection
@@ -24,10 +25,10 @@ import (
 const (
 	// Timeout is how long a process may give no sign of life.
 	Timeout = 10 * time.Second
-	linger  = 4 * time.Second // for the last messages to arrive
+	linger  = 4 * time.Second // how long a closing connection waits for its last messages to arrive
 
-	maxDatagrams = 64      // that wait for the game; the oldest give way
-	maxUnsent    = 1 << 14 // messages
+	maxDatagrams = 64      // received ones that wait for the game; beyond that, the oldest are dropped
+	maxUnsent    = 1 << 14 // messages that wait to be written
 	messageCost  = 64      // bytes that a waiting message counts for, besides its own
 )
 
@@ -36,17 +37,17 @@ type Conn struct {
 	conn     *quic.Conn
 	stream   *quic.Stream
 	reader   *bufio.Reader
-	outgoing chan []byte   // datagrams
-	wake     chan struct{} // there are messages to send
+	outgoing chan []byte   // datagrams to send
+	wake     chan struct{} // tells writeStream that there are messages to send
 	routines *sync.WaitGroup
 	pause    pauseDetector
 
 	mu                  sync.Mutex
 	limits              limits
 	unsent              []wire.Message
-	messages, datagrams [][]byte
-	waiting             int   // bytes in messages
-	err                 error // why nothing more will arrive
+	messages, datagrams [][]byte // received, and waiting for the game
+	waitingBytes        int      // of messages
+	err                 error    // why nothing more will arrive
 	closing             bool
 }
 
@@ -58,6 +59,7 @@ func newConn(conn *quic.Conn, stream *quic.Stream, l limits, e *endpoint) *Conn 
 	}
 }
 
+// start begins the connection's goroutines, once the handshake is over.
 func (c *Conn) start() {
 	c.pause.start()
 	c.routines.Go(c.watchForPause)
@@ -81,6 +83,7 @@ func (c *Conn) Send(m wire.Message) {
 	}
 }
 
+// queue adds a message for writeStream. The caller holds c.mu.
 func (c *Conn) queue(m wire.Message) {
 	c.unsent = append(c.unsent, m)
 	select {
@@ -97,7 +100,7 @@ func (c *Conn) Post(datagram []byte) {
 	}
 }
 
-// Receive returns the stream's messages first.
+// Receive returns a waiting message, or nil. The stream's messages come before datagrams.
 func (c *Conn) Receive() (wire.Message, error) {
 	data, err := c.next()
 	if data == nil {
@@ -114,13 +117,16 @@ func malformed(err error) error {
 	return fmt.Errorf("it sent a malformed message: %s", wire.Plain(err.Error()))
 }
 
+// next takes a message's bytes from the queues. If they are empty, it returns why nothing more will arrive, if so.
 func (c *Conn) next() (data []byte, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
 	case len(c.messages) > 0:
-		data, c.messages[0], c.messages = c.messages[0], nil, c.messages[1:]
-		c.waiting -= len(data) + messageCost
+		data = c.messages[0]
+		c.messages[0] = nil // so that the queue does not keep a large message alive
+		c.messages = c.messages[1:]
+		c.waitingBytes -= len(data) + messageCost
 	case len(c.datagrams) > 0:
 		data = c.datagrams[0]
 		c.datagrams = c.datagrams[1:]
@@ -130,10 +136,10 @@ func (c *Conn) next() (data []byte, err error) {
 	return data, err
 }
 
-// Heard counts packets.
+// Heard returns the number of packets received.
 func (c *Conn) Heard() uint64 { return c.conn.ConnectionStats().PacketsReceived }
 
-// RoundTrip is QUIC's smoothed estimate.
+// RoundTrip returns QUIC's smoothed estimate of the round trip.
 func (c *Conn) RoundTrip() time.Duration { return c.conn.ConnectionStats().SmoothedRTT }
 
 // Close says goodbye. The other side closes the connection when it has read that, so nothing before it is lost.
@@ -153,13 +159,14 @@ func (c *Conn) Close(reason string) {
 	})
 }
 
+// abort closes a connection at once, and loses what has not arrived yet.
 func abort(conn *quic.Conn, reason string) {
 	_ = conn.CloseWithError(0, wire.Plain(reason)) // it always returns nil
 }
 
 // fail ends the connection, and keeps the first reason.
 func (c *Conn) fail(err error) {
-	err = explain(c.pause.blame(err))
+	err = explain(c.pause.explainPause(err))
 	c.setError(err)
 	abort(c.conn, err.Error())
 }
@@ -189,7 +196,8 @@ func explain(err error) error {
 	return err
 }
 
-// read takes memory only as the bytes arrive.
+// read returns the stream's next message, of up to most bytes. It takes memory as the bytes arrive,
+// and not for the length that is claimed.
 func (c *Conn) read(most int) ([]byte, error) {
 	size, err := binary.ReadUvarint(c.reader)
 	if err != nil {
@@ -203,7 +211,7 @@ func (c *Conn) read(most int) ([]byte, error) {
 	return bytes.Clone(data.Bytes()), err
 }
 
-// readMessage is for the handshake, before start.
+// readMessage reads and decodes a message of the handshake, before the goroutines have started.
 func (c *Conn) readMessage(most int) (wire.Message, error) {
 	data, err := c.read(most)
 	if err != nil {
@@ -218,12 +226,12 @@ func (c *Conn) readMessage(most int) (wire.Message, error) {
 
 func (c *Conn) readStream() {
 	for {
-		data, err := c.read(c.limits.message)
+		data, err := c.read(c.limits.messageSize)
 		if err == nil && wire.IsBye(data) {
 			err = farewell(data)
 		}
 		if err == nil {
-			err = c.keep(data, false)
+			err = c.deliver(data, false)
 		}
 		if err != nil {
 			c.fail(err)
@@ -232,6 +240,7 @@ func (c *Conn) readStream() {
 	}
 }
 
+// farewell turns the bytes of a Bye into the error that ends the connection.
 func farewell(data []byte) error {
 	m, err := wire.Unmarshal(data)
 	if err != nil {
@@ -249,7 +258,7 @@ func (c *Conn) readDatagrams() {
 		if !wire.IsInputs(data) || len(data) > wire.MaxDatagram {
 			err = fmt.Errorf("it sent a datagram of %d bytes that is not input", len(data))
 		} else {
-			err = c.keep(data, true)
+			err = c.deliver(data, true)
 		}
 		if err != nil {
 			c.fail(err)
@@ -258,23 +267,23 @@ func (c *Conn) readDatagrams() {
 	}
 }
 
-// keep queues what has arrived for the game, within the limits.
-func (c *Conn) keep(data []byte, datagram bool) error {
+// deliver queues what has arrived for the game. It fails if the other side is over a limit.
+func (c *Conn) deliver(data []byte, datagram bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	l := &c.limits
 	now := time.Now()
 	switch {
-	case !l.messages.AllowN(now, 1) || !l.bytes.AllowN(now, len(data)):
-		return fmt.Errorf("it flooded the connection, with over %v messages or %v bytes a second", l.messages.Limit(), l.bytes.Limit())
+	case !l.messageRate.AllowN(now, 1) || !l.byteRate.AllowN(now, len(data)):
+		return fmt.Errorf("it flooded the connection, with over %v messages or %v bytes a second", l.messageRate.Limit(), l.byteRate.Limit())
 	case c.closing || c.err != nil:
 	case datagram:
 		c.datagrams = append(c.datagrams[max(len(c.datagrams)-maxDatagrams+1, 0):], data)
-	case c.waiting+len(data) > l.waiting:
-		return fmt.Errorf("it flooded the connection, with over %d bytes waiting", l.waiting)
+	case c.waitingBytes+len(data) > l.waitingBytes:
+		return fmt.Errorf("it flooded the connection, with over %d bytes waiting", l.waitingBytes)
 	default:
 		c.messages = append(c.messages, data)
-		c.waiting = c.waiting + len(data) + messageCost
+		c.waitingBytes += len(data) + messageCost
 	}
 	return nil
 }
@@ -313,7 +322,7 @@ func (c *Conn) writeDatagrams() {
 	for {
 		select {
 		case datagram := <-c.outgoing:
-			_ = c.conn.SendDatagram(datagram) // it is lost, as any may be
+			_ = c.conn.SendDatagram(datagram) // after an error the datagram is lost, as any may be
 		case <-c.conn.Context().Done():
 			return
 		}

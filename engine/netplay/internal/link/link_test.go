@@ -89,10 +89,10 @@ func drain(t *testing.T, c *Conn) (n int, err error) {
 	return n, err
 }
 
-func (l *Listener) strangerCount() int {
+func (l *Listener) unverifiedCount() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.total
+	return l.totalUnverified
 }
 
 func TestAllThatIsSentArrivesBeforeTheFarewell(t *testing.T) {
@@ -129,7 +129,7 @@ func TestNobodyGetsInWithoutTheCode(t *testing.T) {
 	if _, arrived := l.Next(); arrived {
 		t.Error("a stranger has arrived")
 	}
-	until(t, "the strangers to be forgotten", func() bool { return l.strangerCount() == 0 })
+	until(t, "the strangers to be forgotten", func() bool { return l.unverifiedCount() == 0 })
 }
 
 func stranger(t *testing.T, l *Listener) *quic.Conn {
@@ -150,12 +150,12 @@ func TestStrangersAreBoundedInNumberAndInTime(t *testing.T) {
 	t.Parallel()
 	l := listenFor(t, 3*time.Second)
 	host, guest := pair(t, l)
-	until(t, "the guest to be known", func() bool { return l.strangerCount() == 0 })
+	until(t, "the guest to be known", func() bool { return l.unverifiedCount() == 0 })
 	var last *quic.Conn
-	for l.strangerCount() < maxStrangersOfAddress {
+	for l.unverifiedCount() < maxUnverifiedPerAddress {
 		last = stranger(t, l)
 	}
-	if _, err := newClient(Timeout).connect(t.Context(), l.Code); l.strangerCount() == maxStrangersOfAddress {
+	if _, err := newClient(Timeout).connect(t.Context(), l.Code); l.unverifiedCount() == maxUnverifiedPerAddress {
 		mentions(t, err, "takes no more connections")
 	}
 	_, err := last.AcceptStream(t.Context())

@@ -20,11 +20,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// Strangers are connections that have not shown the secret yet. Each has Timeout to do so.
+// A connection is unverified until it has shown the secret. It has Timeout to do so.
 const (
-	maxStrangers          = 64
-	maxStrangersOfAddress = 24 // a full match may be behind one router
-	maxArrivals           = 32 // that wait for the game
+	maxUnverified           = 64
+	maxUnverifiedPerAddress = 24 // a full match may be behind one router
+	maxArrivals             = 32 // verified guests that wait for the game
 )
 
 // Arrival is a guest that has shown the secret.
@@ -38,17 +38,17 @@ type Listener struct {
 	Code Code
 
 	endpoint
-	listener *quic.Listener
-	arrivals chan Arrival
-	stop     context.CancelFunc
-	greeting sync.WaitGroup
+	listener   *quic.Listener
+	arrivals   chan Arrival
+	stop       context.CancelFunc
+	handshakes sync.WaitGroup
 
-	mu        sync.Mutex
-	strangers map[netip.Addr]int
-	total     int
+	mu              sync.Mutex
+	unverified      map[netip.Addr]int // connections, by source
+	totalUnverified int
 }
 
-// Listen makes a new certificate and a new secret.
+// Listen opens a UDP port, with a new certificate and a new secret.
 func Listen(address string) (*Listener, error) { return listenWithTimeout(address, Timeout) }
 
 func listenWithTimeout(address string, timeout time.Duration) (*Listener, error) {
@@ -64,13 +64,15 @@ func listenWithTimeout(address string, timeout time.Duration) (*Listener, error)
 	if err != nil {
 		return nil, err
 	}
-	l := &Listener{arrivals: make(chan Arrival, maxArrivals), strangers: map[netip.Addr]int{}}
+
+	l := &Listener{arrivals: make(chan Arrival, maxArrivals), unverified: map[netip.Addr]int{}}
 	l.timeout = timeout
 	if err := l.open(local); err != nil {
 		return nil, err
 	}
+
 	port := l.socket.LocalAddr().(*net.UDPAddr).Port
-	l.Code.Address = net.JoinHostPort(advertised(host, cards), strconv.Itoa(port))
+	l.Code.Address = net.JoinHostPort(advertisedHost(host, networkInterfaces), strconv.Itoa(port))
 	l.Code.fingerprint = fingerprintOf(certificate.Certificate[0])
 	_, _ = rand.Read(l.Code.secret[:]) // it never fails
 
@@ -79,7 +81,7 @@ func listenWithTimeout(address string, timeout time.Duration) (*Listener, error)
 	_, _ = rand.Read(l.transport.StatelessResetKey[:]) // it never fails
 
 	l.transport.VerifySourceAddress = func(net.Addr) bool { return true } // so a forged address takes up no place
-	l.transport.ConnContext = l.meet
+	l.transport.ConnContext = l.countUnverified
 	security := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}, SessionTicketsDisabled: true}
 	settings := l.config(1)
 	settings.InitialStreamReceiveWindow = 64 << 10
@@ -88,13 +90,14 @@ func listenWithTimeout(address string, timeout time.Duration) (*Listener, error)
 		l.close()
 		return nil, err
 	}
+
 	var ctx context.Context
 	ctx, l.stop = context.WithCancel(context.Background())
-	l.greeting.Go(func() { l.accept(ctx) })
+	l.handshakes.Go(func() { l.accept(ctx) })
 	return l, nil
 }
 
-// newCertificate need say nothing, since guests know it by its fingerprint.
+// newCertificate makes a self-signed certificate. It names nobody, since guests know it by its fingerprint.
 func newCertificate() (tls.Certificate, error) {
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
@@ -105,30 +108,31 @@ func newCertificate() (tls.Certificate, error) {
 	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: private}, err
 }
 
-// knownKey holds, in a connection's context, the function that stops counting it as a stranger.
-type knownKey struct{}
+// verifiedKey holds, in a connection's context, the function that stops counting it as unverified.
+type verifiedKey struct{}
 
-// meet counts a stranger from its first packet, before any work is done for it.
-func (l *Listener) meet(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
+// countUnverified counts a connection from its first packet, before any work is done for it, and refuses it if there are too many.
+func (l *Listener) countUnverified(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
 	source := sourceOf(client.RemoteAddr.(*net.UDPAddr).AddrPort().Addr())
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.total >= maxStrangers || l.strangers[source] >= maxStrangersOfAddress {
+	if l.totalUnverified >= maxUnverified || l.unverified[source] >= maxUnverifiedPerAddress {
 		return nil, errors.New("too many strangers")
 	}
-	l.total++
-	l.strangers[source]++
-	known := sync.OnceFunc(func() {
+	l.totalUnverified++
+	l.unverified[source]++
+
+	uncount := sync.OnceFunc(func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.total--
-		l.strangers[source]--
-		if l.strangers[source] == 0 {
-			delete(l.strangers, source)
+		l.totalUnverified--
+		l.unverified[source]--
+		if l.unverified[source] == 0 {
+			delete(l.unverified, source)
 		}
 	})
-	context.AfterFunc(ctx, known)
-	return context.WithValue(ctx, knownKey{}, known), nil
+	context.AfterFunc(ctx, uncount)
+	return context.WithValue(ctx, verifiedKey{}, uncount), nil
 }
 
 // sourceOf counts an IPv6 network as one address, since any of its machines can use all of it.
@@ -146,34 +150,39 @@ func (l *Listener) accept(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		l.greeting.Go(func() {
-			if err := l.greet(ctx, conn); err != nil {
+		l.handshakes.Go(func() {
+			if err := l.handshake(ctx, conn); err != nil {
 				abort(conn, err.Error())
 			}
 		})
 	}
 }
 
-func (l *Listener) greet(ctx context.Context, conn *quic.Conn) error {
+// handshake reads a guest's Hello, checks its secret, and queues the guest for Next.
+func (l *Listener) handshake(ctx context.Context, conn *quic.Conn) error {
 	ctx, cancel := context.WithTimeout(ctx, l.timeout)
 	defer cancel()
-	late := context.AfterFunc(ctx, func() { abort(conn, "the secret was not shown in time") })
+	stopDeadline := context.AfterFunc(ctx, func() { abort(conn, "the secret was not shown in time") })
 	stream, err := conn.AcceptStream(conn.Context())
 	if err != nil {
 		return err
 	}
 	c := newConn(conn, stream, fromGuest(), &l.endpoint)
 	m, err := c.readMessage(wire.MaxHello)
-	if !late() || err != nil {
+	inTime := stopDeadline()
+	if !inTime || err != nil {
 		return err
 	}
+
 	hello, ok := m.(*wire.Hello)
 	if !ok || subtle.ConstantTimeCompare(hello.Secret[:], l.Code.secret[:]) != 1 {
 		return errors.New("the join code's secret is wrong")
 	}
-	conn.Context().Value(knownKey{}).(func())()
+	uncount := conn.Context().Value(verifiedKey{}).(func())
+	uncount()
+
 	select {
-	case l.arrivals <- Arrival{c, hello}:
+	case l.arrivals <- Arrival{Conn: c, Hello: hello}:
 		return nil
 	default:
 		return fmt.Errorf("%d others are waiting to join", maxArrivals)
@@ -195,7 +204,7 @@ func (l *Listener) Next() (Arrival, bool) {
 func (l *Listener) Close() {
 	l.stop()
 	_ = l.listener.Close() // it always returns nil
-	l.greeting.Wait()
+	l.handshakes.Wait()
 	for arrival, ok := l.Next(); ok; arrival, ok = l.Next() {
 		arrival.Conn.Close("the host has left")
 	}

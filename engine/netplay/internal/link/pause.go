@@ -45,8 +45,9 @@ func (p *pauseDetector) expired(pause time.Duration) error {
 	return wire.Expired(fmt.Sprintf("this program stood still for %v, and the other side waits only %v", pause, p.limit))
 }
 
-// blame replaces a timeout or a reset that a pause has caused. On waking, either may come before watchForPause does.
-func (p *pauseDetector) blame(err error) error {
+// explainPause replaces a timeout or a reset that a pause has caused with an error that says so.
+// When the process wakes, QUIC may report either before watchForPause notices the pause.
+func (p *pauseDetector) explainPause(err error) error {
 	_, timedOut := errors.AsType[*quic.IdleTimeoutError](err)
 	_, reset := errors.AsType[*quic.StatelessResetError](err)
 	pause, tooLong := p.check()

@@ -42,12 +42,12 @@ func TestEitherSideKnowsThatItStoodStillTooLong(t *testing.T) {
 func TestATimeoutIsBlamedOnlyOnALongPause(t *testing.T) {
 	for _, cause := range []error{&quic.IdleTimeoutError{}, &quic.StatelessResetError{}} {
 		p := pauseDetector{limit: time.Hour, running: time.Now().Add(-30 * time.Minute)}
-		if err := p.blame(cause); !errors.Is(err, cause) {
+		if err := p.explainPause(cause); !errors.Is(err, cause) {
 			t.Errorf("after a short pause, got %v", err)
 		}
 		p.running = time.Now().Add(-2 * time.Hour)
-		wantExpired(t, p.blame(cause), "stood still for 2h0m")
-		if err := p.blame(wire.Farewell("done")); !errors.Is(err, wire.Farewell("done")) {
+		wantExpired(t, p.explainPause(cause), "stood still for 2h0m")
+		if err := p.explainPause(wire.Farewell("done")); !errors.Is(err, wire.Farewell("done")) {
 			t.Errorf("a goodbye became %v", err)
 		}
 	}

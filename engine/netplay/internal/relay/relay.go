@@ -26,7 +26,7 @@ type Traffic struct{ Packets, Bytes, Lost, Reordered int }
 // replies only from the address to which it sends.
 type Relay struct {
 	weather     Weather
-	front, back *net.UDPConn
+	front, back *net.UDPConn // towards the client, and towards the server
 	server      netip.AddrPort
 	routines    sync.WaitGroup
 
@@ -36,9 +36,10 @@ type Relay struct {
 	up, down direction
 }
 
+// direction is the state of one way through the relay.
 type direction struct {
 	Traffic
-	latest time.Time // at which a packet is due
+	latest time.Time // the latest time at which a packet is due
 }
 
 // Start returns a relay to a server on loopback.
@@ -70,12 +71,14 @@ func (r *Relay) Traffic() (up, down Traffic) {
 	return r.up.Traffic, r.down.Traffic
 }
 
-// Close loses the packets that are on their way.
+// Close stops the relay, and loses the packets that are on their way.
 func (r *Relay) Close() {
-	_, _ = r.front.Close(), r.back.Close() // nothing is buffered in them
+	_ = r.front.Close() // nothing is buffered in either socket
+	_ = r.back.Close()
 	r.routines.Wait()
 }
 
+// forward relays packets from one socket through the other, until the relay is closed.
 func (r *Relay) forward(in, out *net.UDPConn) {
 	for {
 		packet := make([]byte, 1500)
@@ -86,13 +89,14 @@ func (r *Relay) forward(in, out *net.UDPConn) {
 		if in == r.back && from != r.server {
 			continue
 		}
-		if to, delay, lost := r.fate(in == r.front, from, n); !lost {
-			time.AfterFunc(delay, func() { _, _ = out.WriteToUDPAddrPort(packet[:n], to) }) // or else it is lost too
+		if to, delay, lost := r.route(in == r.front, from, n); !lost {
+			time.AfterFunc(delay, func() { _, _ = out.WriteToUDPAddrPort(packet[:n], to) }) // after an error the packet is lost
 		}
 	}
 }
 
-func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrPort, delay time.Duration, lost bool) {
+// route counts a packet, and decides where it goes, how late, and whether it is lost.
+func (r *Relay) route(upward bool, from netip.AddrPort, size int) (to netip.AddrPort, delay time.Duration, lost bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	w := r.weather
@@ -103,6 +107,7 @@ func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrP
 		to = r.server
 		r.client = from
 	}
+
 	d.Packets++
 	d.Bytes += size
 	tooLarge := w.MaxPayload > 0 && size > w.MaxPayload
@@ -110,6 +115,7 @@ func (r *Relay) fate(upward bool, from netip.AddrPort, size int) (to netip.AddrP
 		d.Lost++
 		return to, 0, true
 	}
+
 	delay = w.RoundTrip/2 + time.Duration((r.random.Float64()-0.5)*float64(w.Jitter))
 	if r.random.Float64() < w.Straggle {
 		delay += 2 * w.Jitter

@@ -15,11 +15,10 @@ const MaxSpectators = 16
 const (
 	maxMembers = 2*wire.MaxSeats + MaxSpectators // players, those who would replace them, and spectators
 
-	// A newcomer may have the seat of a process that has not answered for so long, and waits a little longer for one.
-	presumedDead = 2 * time.Second
-	seatWait     = 2 * presumedDead
+	presumedDead = 2 * time.Second  // a newcomer may have the seat of a process that has been silent this long
+	seatWait     = 2 * presumedDead // how long a newcomer waits for a seat
 
-	snapshotEvery = 250 * time.Millisecond // at most, since each holds the host up
+	snapshotEvery = 250 * time.Millisecond // the least time between snapshots for latecomers, since each holds the host up
 )
 
 // Arrive takes a guest that has shown the secret.
@@ -49,16 +48,16 @@ func (h *Host) spectators() (n int) {
 	return n
 }
 
-// admit finds places for those who are ready, and begins the match once every seat is taken.
+// admit lets in the guests that are ready, and begins the match once every seat is taken.
 func (h *Host) admit(elapsed time.Duration) error {
-	h.rest -= elapsed
+	h.snapshotWait -= elapsed
 	arrived := false
 	for _, m := range h.members {
-		if m.stage != ready || h.rest > 0 {
+		if m.stage != ready || h.snapshotWait > 0 {
 			continue
 		}
 		if !m.spectate && !h.findSeat(m) {
-			if m.waited > seatWait {
+			if m.timeInStage > seatWait {
 				h.drop(m, errors.New("every seat has a player; a spectator could still join"))
 			}
 			continue
@@ -73,20 +72,21 @@ func (h *Host) admit(elapsed time.Duration) error {
 		arrived = true
 	}
 	if !h.Playing {
-		h.keepLobby(arrived)
+		h.updateLobby(arrived)
 	}
 	return nil
 }
 
-// findSeat gives the lowest seat whose player has gone, or else the lowest whose player seems to have.
+// findSeat gives m the lowest free seat, or else the lowest whose player is presumed dead.
 func (h *Host) findSeat(m *member) bool {
-	for _, quiet := range []bool{false, true} {
+	for _, evict := range []bool{false, true} {
 		for seat, owner := range h.owners {
-			if quiet && owner != nil && owner.quiet > presumedDead {
+			if evict && owner != nil && owner.processSilence > presumedDead {
 				h.drop(owner, errors.New("it had stopped answering, and another has its seat"))
 			}
 			if seat != h.Seat && h.owners[seat] == nil {
-				m.seat, h.owners[seat] = seat, m
+				m.seat = seat
+				h.owners[seat] = m
 				return true
 			}
 		}
@@ -94,7 +94,8 @@ func (h *Host) findSeat(m *member) bool {
 	return false
 }
 
-func (h *Host) keepLobby(arrived bool) {
+// updateLobby tells the waiting guests of any change in the free seats, or starts the match if there are none.
+func (h *Host) updateLobby(arrived bool) {
 	waiting := 0
 	for seat, owner := range h.owners {
 		if seat != h.Seat && owner == nil {
@@ -104,6 +105,7 @@ func (h *Host) keepLobby(arrived bool) {
 	if !arrived && waiting == h.Waiting {
 		return
 	}
+
 	h.Waiting = waiting
 	h.Playing = waiting == 0
 	for _, m := range h.members {
@@ -118,9 +120,9 @@ func (h *Host) keepLobby(arrived bool) {
 	}
 }
 
-// startLate sends the confirmed state. The member gets its seat once it has caught up.
+// startLate sends the confirmed state to a guest that joins a running match. The guest gets its seat once it has caught up.
 func (h *Host) startLate(m *member) error {
-	h.rest = snapshotEvery
+	h.snapshotWait = snapshotEvery
 	if err := h.settle(h.app.Ticks()); err != nil {
 		return err
 	}
@@ -129,17 +131,21 @@ func (h *Host) startLate(m *member) error {
 		return err
 	}
 	h.start(m, func() ([]byte, error) { return pack(state) })
-	m.silence = slowestTrip
+	m.gameSilence = slowestTrip // so that it is not seated before it has been heard from
 	return nil
 }
 
+// start lets a guest into the match at the confirmed tick. pack gives that tick's state, or is nil at the first.
 func (h *Host) start(m *member, pack func() ([]byte, error)) {
 	tick := h.Confirmed()
 	last := h.row(tick)
 	m.link.Send(&wire.Start{Seat: m.seat, Tick: tick, StopWhenOver: h.StopWhenOver, Last: last[:len(h.tracks)], Pack: pack})
 	m.enter(playing)
-	m.tick, m.good, m.silence, m.offered = tick, tick, 0, newTrack(tick, wire.Frame{})
+	m.tick = tick
+	m.goodTick = tick
+	m.gameSilence = 0
+	m.offered = newTrack(tick, wire.Frame{})
 	for seat := range h.tracks {
-		m.feed.safe[seat] = tick
+		m.feed.delivered[seat] = tick
 	}
 }

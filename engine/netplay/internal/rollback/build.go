@@ -12,7 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// describe says how the app was built. Its presentation is nobody else's business.
+// describe says how the app's simulation was built, for the host to compare. Presentations may differ.
 func (r *runner) describe() (ready *wire.Ready, err error) {
 	ready = &wire.Ready{Settings: r.Settings, Systems: r.timeline.Systems()}
 	if ready.Parts, err = r.app.Hashes(); err != nil {
@@ -28,6 +28,7 @@ func (r *runner) describe() (ready *wire.Ready, err error) {
 // maxState is the most that a snapshot may take before it is deflated.
 const maxState = 256 << 20
 
+// pack encodes and deflates a snapshot, for a guest that joins late.
 func pack(s *engine.Snapshot) ([]byte, error) {
 	data, err := s.Encode()
 	if err != nil {
@@ -43,6 +44,7 @@ func pack(s *engine.Snapshot) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
+// unpack undoes pack. It fails if the app has no place for some of the state.
 func unpack(app *engine.App, packed []byte) (*engine.Snapshot, error) {
 	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(packed)), maxState))
 	if err != nil {

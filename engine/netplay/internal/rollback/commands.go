@@ -19,14 +19,15 @@ const (
 	maxValues        = 4 * wire.MaxCommands // in one command; only shared or cyclic pointers lead to more
 )
 
-// budget meters commands by ticks, so that a player can keep to just what the host will allow.
+// budget limits the bytes of a player's commands. It counts time in ticks, so that the player
+// and the host work out exactly the same limit.
 type budget struct {
 	spent int
-	tick  uint64
+	tick  uint64 // up to which it has been refilled
 }
 
-// reach refills the budget for the ticks up to one.
-func (b *budget) reach(tick uint64, period time.Duration) {
+// refill credits the ticks that have passed, up to the given one.
+func (b *budget) refill(tick uint64, period time.Duration) {
 	ticks := int(min(tick-b.tick, commandRate))
 	b.spent = max(b.spent-ticks*int(commandRate*period/time.Second), 0)
 	b.tick = tick
@@ -39,7 +40,7 @@ func encodeCommands(app *engine.App, commands []any) (string, error) {
 	return string(data), err
 }
 
-// decodeCommands returns only what a player may send.
+// decodeCommands reads a frame's commands, and fails on any that a player may not send.
 func decodeCommands(app *engine.App, data string) ([]any, error) {
 	if data == "" {
 		return nil, nil
@@ -56,15 +57,15 @@ func decodeCommands(app *engine.App, data string) ([]any, error) {
 		return nil, fmt.Errorf("a frame has %d commands, over the limit of %d", len(commands), maxFrameCommands)
 	}
 	for _, command := range commands {
-		if err := vet(command); err != nil {
+		if err := checkCommand(command); err != nil {
 			return nil, err
 		}
 	}
 	return commands, nil
 }
 
-// vet refuses the session's own commands, and those that would trip any game that read them.
-func vet(command any) error {
+// checkCommand refuses the commands that only the session may give, and those that would make any game fail.
+func checkCommand(command any) error {
 	switch command.(type) {
 	case engine.Seated, engine.Unseated:
 		return fmt.Errorf("the command %T is the session's alone", command)
@@ -75,38 +76,42 @@ func vet(command any) error {
 		return fmt.Errorf("a command is %T, where it must be a value", command)
 	}
 	left := maxValues
-	if err := vetValue(v, &left); err != nil {
+	if err := checkValue(v, &left); err != nil {
 		return fmt.Errorf("the command %T %w", command, err)
 	}
 	return nil
 }
 
-func vetValue(v reflect.Value, left *int) (err error) {
+// checkValue refuses NaN and infinities anywhere in v. left counts down the values that it may still visit.
+func checkValue(v reflect.Value, left *int) (err error) {
 	*left--
 	if *left < 0 {
 		return errors.New("is too large, or refers to itself")
 	}
+
+	badFloat := v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0))
+	badComplex := v.CanComplex() && (cmplx.IsNaN(v.Complex()) || cmplx.IsInf(v.Complex()))
 	switch kind := v.Kind(); {
-	case v.CanFloat() && !(math.Abs(v.Float()) <= math.MaxFloat64), v.CanComplex() && (cmplx.IsNaN(v.Complex()) || cmplx.IsInf(v.Complex())):
+	case badFloat || badComplex:
 		return errors.New("holds a number that is not finite")
 	case kind == reflect.Pointer && deep.Classify(v.Type()).Kind == deep.Zone: // its tables are this process's, not the sender's
 	case kind == reflect.Pointer || kind == reflect.Interface:
-		return vetValue(v.Elem(), left)
+		return checkValue(v.Elem(), left)
 	case kind == reflect.Struct:
 		for _, field := range deep.Classify(v.Type()).Fields {
 			if err == nil && !field.Transient {
-				err = vetValue(v.FieldByIndex(field.Index), left)
+				err = checkValue(v.FieldByIndex(field.Index), left)
 			}
 		}
 	case kind == reflect.Slice || kind == reflect.Array:
 		for i := 0; i < v.Len() && err == nil; i++ {
-			err = vetValue(v.Index(i), left)
+			err = checkValue(v.Index(i), left)
 		}
 	case kind == reflect.Map:
 		for entries := v.MapRange(); err == nil && entries.Next(); {
-			err = vetValue(entries.Key(), left)
+			err = checkValue(entries.Key(), left)
 			if err == nil {
-				err = vetValue(entries.Value(), left)
+				err = checkValue(entries.Value(), left)
 			}
 		}
 	}

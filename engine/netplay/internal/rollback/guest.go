@@ -37,15 +37,16 @@ func (d *Desync) Error() string {
 	return wire.Plain(text)
 }
 
-// Guest is a player or a spectator at the other end of a link from the host.
+// Guest is a peer that has joined a host, as a player or as a spectator.
 type Guest struct {
 	runner
 	link    Link
 	feed    feed
 	pacer   pacer
-	checked uint64 // the latest tick whose hash has been sent
-	end     *wire.End
-	follows bool // it stops when the match is over only because the host does
+	checked uint64    // the latest tick whose hash has been sent
+	end     *wire.End // set once the host has ended the match
+
+	stopsForHost bool // StopWhenOver is set only because the host has set its own
 }
 
 // NewGuest takes an app that was built as the host's [wire.Welcome] said, and the link on which that came.
@@ -62,18 +63,19 @@ func NewGuest(app *engine.App, c Config, link Link) (*Guest, error) {
 	return g, nil
 }
 
-// Advance is one tick of the guest's clock. It runs several of the game's if it is behind.
+// Advance is one tick of the guest's clock. A guest that is behind runs several of the game's ticks in it.
 func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
-	if err := g.hear(); err != nil {
+	if err := g.receive(); err != nil {
 		return err
 	}
-	g.listen(local)
+	g.takeLocalInput(local)
 	if !g.Playing {
 		return nil
 	}
 	if g.end != nil {
 		return g.finish()
 	}
+
 	now := g.app.Ticks()
 	var err error
 	if g.Seat == wire.NoSeat {
@@ -84,35 +86,40 @@ func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
 	if err != nil {
 		return err
 	}
+
 	g.noteProgress(now, elapsed)
 	g.report(elapsed)
-	g.noteEnd(g.Finished && g.follows && g.over())
+	if g.Finished && g.stopsForHost && g.over() {
+		g.logEndedByHost()
+	}
 	return nil
 }
 
-func (g *Guest) noteEnd(byHost bool) {
-	if byHost {
-		g.logf("the host has ended the match at tick %d", g.Confirmed())
-	}
+func (g *Guest) logEndedByHost() {
+	g.logf("the host has ended the match at tick %d", g.Confirmed())
 }
 
+// play is a player's tick: it makes its own frames, and runs ahead of the others' input on guesses.
 func (g *Guest) play(now uint64) error {
-	target := max(min(hurry(now, g.pacer.hostTick), g.pacer.hostTick+maxLead(g.Window)), now)
-	g.player.fill(g.offered, g.Seat, target+uint64(g.Delay), g.tracks[g.Seat].last().Present)
+	limit := g.pacer.hostTick + maxLead(g.Window)
+	target := max(min(catchUpTarget(now, g.pacer.hostTick), limit), now)
+	seated := g.tracks[g.Seat].last().Present
+	g.player.fill(g.offered, g.Seat, target+uint64(g.Delay), seated)
 	err := g.advance(target, g.Window)
-	g.timeline.SetDrift(g.pacer.follow(g.app.Ticks()))
+	g.timeline.SetDrift(g.pacer.playerDrift(g.app.Ticks()))
 	return err
 }
 
-// watch never guesses.
+// watch is a spectator's tick. A spectator never guesses.
 func (g *Guest) watch(now uint64) error {
 	known := g.known()
 	buffer := g.ticksIn(spectatorBuffer)
-	err := g.advance(hurry(now, known-min(known, 2*buffer)), 0)
-	g.timeline.SetDrift(g.pacer.trail(g.app.Ticks(), known, buffer))
+	err := g.advance(catchUpTarget(now, known-min(known, 2*buffer)), 0)
+	g.timeline.SetDrift(g.pacer.spectatorDrift(g.app.Ticks(), known, buffer))
 	return err
 }
 
+// report sends the host the guest's new hashes, its acknowledgements and its own frames.
 func (g *Guest) report(elapsed time.Duration) {
 	for _, c := range g.checks {
 		if c.tick > g.checked {
@@ -120,16 +127,18 @@ func (g *Guest) report(elapsed time.Duration) {
 			g.link.Send(&wire.Check{Tick: c.tick, Sum: c.sum})
 		}
 	}
-	head := wire.Inputs{Tick: g.app.Ticks()}
+
+	header := wire.Inputs{Tick: g.app.Ticks()}
 	for _, t := range g.tracks {
 		t.forget(g.Confirmed())
-		head.Acks = append(head.Acks, t.end())
+		header.Acks = append(header.Acks, t.end())
 	}
 	var own [wire.MaxSeats]*track
 	if g.Seat != wire.NoSeat {
-		own[g.Seat], g.feed.safe[g.Seat] = g.offered, max(g.feed.safe[g.Seat], g.offered.base)
+		own[g.Seat] = g.offered
+		g.feed.delivered[g.Seat] = max(g.feed.delivered[g.Seat], g.offered.base)
 	}
-	g.feed.post(g.link, head, own[:], elapsed)
+	g.feed.post(g.link, header, own[:], elapsed)
 }
 
 // finish runs to the host's last tick, whose input is all here.
@@ -141,7 +150,9 @@ func (g *Guest) finish() error {
 		g.Disconnected = true
 		return hostLeftAt(g.end.Tick)
 	}
-	g.noteEnd(!g.Finished || g.follows && g.over())
+	if !g.Finished || g.stopsForHost && g.over() {
+		g.logEndedByHost()
+	}
 	g.Finished = true
 	return nil
 }
@@ -150,8 +161,8 @@ func hostLeftAt(tick uint64) error {
 	return fmt.Errorf("%w: it left the match at tick %d", ErrHostLost, tick)
 }
 
-// hear handles the host's messages. If they end the match for this peer, it leaves the app at a confirmed tick.
-func (g *Guest) hear() error {
+// receive handles the host's messages. If they end the match for this peer, it leaves the app at a confirmed tick.
+func (g *Guest) receive() error {
 	for i := 0; i < maxReceived && g.end == nil; i++ {
 		message, err := g.link.Receive()
 		if err != nil {
@@ -203,13 +214,14 @@ func Refusal(reason wire.Farewell) error {
 	return fmt.Errorf("the host refused: %w", reason)
 }
 
+// handle acts on one message. An error ends the match for this guest.
 func (g *Guest) handle(message wire.Message) error {
 	switch message := message.(type) {
 	case *wire.Inputs:
 		if !g.Playing {
-			return nil // it has overtaken Start
+			return nil // a datagram has overtaken the Start message
 		}
-		return g.take(message)
+		return g.takeInputs(message)
 	case *wire.Lobby:
 		if !g.Playing {
 			g.Seat = message.Seat
@@ -235,6 +247,7 @@ func (g *Guest) handle(message wire.Message) error {
 	return fmt.Errorf("the host sent %T out of turn", message)
 }
 
+// start enters the match. A guest that comes late takes the host's state first.
 func (g *Guest) start(start *wire.Start) error {
 	if start.Tick > g.LastTick {
 		return fmt.Errorf("the match is at tick %d already, and this peer was to stop at tick %d", start.Tick, g.LastTick)
@@ -251,6 +264,7 @@ func (g *Guest) start(start *wire.Start) error {
 	if g.app.Ticks() != start.Tick {
 		return fmt.Errorf("the host starts at tick %d, with the state of tick %d", start.Tick, g.app.Ticks())
 	}
+
 	for _, frame := range start.Last {
 		g.tracks = append(g.tracks, new(newTrack(start.Tick, frame.Steady())))
 	}
@@ -258,9 +272,9 @@ func (g *Guest) start(start *wire.Start) error {
 	g.Waiting = 0
 	g.Playing = true
 	g.pacer.hostTick = start.Tick
-	if start.StopWhenOver && !g.StopWhenOver { // or it would run on, with the input that the host has written ahead
+	if start.StopWhenOver && !g.StopWhenOver { // or the guest would run on, with the input that the host has written ahead
 		g.StopWhenOver = true
-		g.follows = true
+		g.stopsForHost = true
 	}
 	if g.Seat != wire.NoSeat {
 		g.offered = new(newTrack(start.Tick, wire.Frame{}))
@@ -268,7 +282,8 @@ func (g *Guest) start(start *wire.Start) error {
 	return nil
 }
 
-func (g *Guest) take(in *wire.Inputs) error {
+// takeInputs adds the host's frames to the guest's copies of the tracks.
+func (g *Guest) takeInputs(in *wire.Inputs) error {
 	g.pacer.hostTick = in.Tick
 	g.pacer.hostLead = in.Lead
 	for _, run := range in.Runs {
@@ -279,7 +294,7 @@ func (g *Guest) take(in *wire.Inputs) error {
 		if t.end() > g.Confirmed()+maxBacklog {
 			return fmt.Errorf("this peer is over %d ticks behind the host", maxBacklog)
 		}
-		for _, frame := range t.news(run) {
+		for _, frame := range t.newFrames(run) {
 			if _, err := decodeCommands(g.app, frame.Commands); err != nil {
 				return fmt.Errorf("the host sent bad commands: %s", wire.Plain(err.Error()))
 			}
@@ -287,8 +302,9 @@ func (g *Guest) take(in *wire.Inputs) error {
 			if run.Seat != g.Seat {
 				continue
 			}
+			// If the host wrote another frame than the offered one, the offered commands are sent again.
 			if t.end() <= g.offered.end() && g.offered.at(t.end()).Commands != frame.Commands {
-				g.player.sendAgain(g.offered.at(t.end()))
+				g.player.requeue(g.offered.at(t.end()))
 			}
 			g.offered.forget(t.end())
 		}

@@ -24,11 +24,12 @@ func mismatch(host, guest *wire.Ready) error {
 	return nil
 }
 
-// firstDifference quotes the items at which two unequal lists part. If only one list
+// firstDifference quotes the first items that differ in two unequal lists. If only one list
 // has an item there that the other lacks, that item is set against "nothing".
 func firstDifference(a, b []string) (inA, inB string) {
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+		a = a[1:]
+		b = b[1:]
 	}
 	onlyInA := len(a) > 0 && !slices.Contains(b, a[0])
 	onlyInB := len(b) > 0 && !slices.Contains(a, b[0])

@@ -3,43 +3,46 @@ package rollback
 import "time"
 
 const (
-	maxSteps = 8 // in one tick of a guest that is far behind
+	maxSteps = 8 // the most ticks that a guest runs in one of its own, when it is far behind
 
-	// The offset is averaged over about so many ticks. Each tick of it then changes the pace by gain.
-	smoothing = 16
-	gain      = 0.02
+	smoothing = 16   // about how many ticks the offset is averaged over
+	gain      = 0.02 // the drift for each tick of offset
 	maxDrift  = 0.1
 
-	spectatorBuffer = 100 * time.Millisecond // of confirmed input, against jitter
+	spectatorBuffer = 100 * time.Millisecond // of confirmed input that a spectator keeps in hand, against jitter
 )
 
 // pacer keeps a guest's clock in step with the host's, by drifting a little faster or slower.
 type pacer struct {
-	hostTick uint64
-	hostLead int64
-	offset   float64 // in ticks ahead
+	hostTick uint64  // the host's tick, as last heard
+	hostLead int64   // how far the host last said that it seems to be ahead of this guest
+	offset   float64 // how many ticks this guest is really ahead, on average
 }
 
-// hurry returns the tick to run to now: the next, unless that is well short of one that is due already.
-func hurry(tick, due uint64) uint64 {
+// catchUpTarget returns the tick to run to now. That is the next one, unless the tick that is due lies well beyond it.
+func catchUpTarget(tick, due uint64) uint64 {
 	if due <= tick+maxSteps/2 {
 		return tick + 1
 	}
 	return min(due, tick+maxSteps)
 }
 
-// follow returns a player's drift. Each side seems to lead the other by the latency, which cancels out.
-func (p *pacer) follow(tick uint64) float64 {
-	return p.steer(float64(int64(tick-p.hostTick)-p.hostLead) / 2)
+// playerDrift returns the drift of a guest that plays. Each side seems to lead the other by
+// the latency, which cancels out in half the difference between the two leads.
+func (p *pacer) playerDrift(tick uint64) float64 {
+	ownLead := int64(tick - p.hostTick)
+	return p.steer(float64(ownLead-p.hostLead) / 2)
 }
 
-// trail returns a spectator's drift, which keeps it some ticks behind the input that it has.
-func (p *pacer) trail(tick, known, behind uint64) float64 {
+// spectatorDrift returns the drift that keeps a spectator some ticks behind the input that it has.
+func (p *pacer) spectatorDrift(tick, known, behind uint64) float64 {
 	return p.steer(float64(int64(tick + behind - known)))
 }
 
+// steer adds a measured offset to the average, and returns the drift that works against it.
 func (p *pacer) steer(offset float64) float64 {
 	const most = 2 * maxDrift / gain // so that a long catch-up is soon forgotten
-	p.offset += (min(max(offset, -most), most) - p.offset) / smoothing
+	offset = min(max(offset, -most), most)
+	p.offset += (offset - p.offset) / smoothing
 	return min(max(-p.offset*gain, -maxDrift), maxDrift)
 }

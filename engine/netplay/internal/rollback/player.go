@@ -10,28 +10,31 @@ import (
 
 const maxWaitingCommands = 256
 
-// player turns the input of the person at this peer into frames. It loses no tap and no command while ticks are held up.
-type player struct {
+// localPlayer turns the input of the person at this peer into frames.
+// It loses no tap and no command while ticks are held up.
+type localPlayer struct {
 	*Config
 	app *engine.App
 
-	next     wire.Frame
-	framed   engine.Actions // held in the latest frame
-	edges    engine.Actions // what has gone down or up since
-	commands []any
-	returned int // how many of them, at the front, were sent once in vain
+	next     wire.Frame     // the latest input, from which the next frame is made
+	lastHeld engine.Actions // what is held in the latest frame that was made
+	edges    engine.Actions // what has gone down or up since that frame
+	commands []any          // waiting to be sent
+	requeued int            // how many commands, at the front, the host has passed over once
 	budget   budget
 }
 
-func (p *player) gather(in engine.Input) {
-	p.edges |= in.Pressed | in.Released&p.framed | in.Held&^p.next.Held | p.next.Held&^in.Held
-	p.next = wire.Frame{Present: true, Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}.Tamed()
+// gather adds one tick of local input to what the next frame will hold.
+func (p *localPlayer) gather(in engine.Input) {
+	changed := in.Held ^ p.next.Held
+	p.edges |= in.Pressed | in.Released&p.lastHeld | changed
+	p.next = wire.Frame{Present: true, Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}.Clamped()
 	p.queue(in.Commands)
 }
 
-func (p *player) queue(commands []any) {
+func (p *localPlayer) queue(commands []any) {
 	for _, command := range commands {
-		if own, err := p.copyOf(command); err != nil {
+		if own, err := p.roundTrip(command); err != nil {
 			p.logf("a command was not sent: %v", err)
 		} else {
 			p.commands = append(p.commands, own)
@@ -39,10 +42,10 @@ func (p *player) queue(commands []any) {
 	}
 }
 
-// listen takes a tick of the presentation's input. Before the match, only commands are worth keeping.
-func (r *runner) listen(local engine.Input) {
+// takeLocalInput takes a tick of the presentation's input. Before the match, only commands are worth keeping.
+func (r *runner) takeLocalInput(local engine.Input) {
 	switch {
-	case r.Source != nil || r.Playing && r.Seat == wire.NoSeat:
+	case r.Source != nil || r.Playing && r.Seat == wire.NoSeat: // the presentation does not play
 	case r.Playing:
 		r.player.gather(local)
 	default:
@@ -50,8 +53,8 @@ func (r *runner) listen(local engine.Input) {
 	}
 }
 
-// copyOf takes a command the way that it will go, so that what the host would refuse is refused here.
-func (p *player) copyOf(command any) (any, error) {
+// roundTrip copies a command by encoding and decoding it, so that what the host would refuse is refused here.
+func (p *localPlayer) roundTrip(command any) (any, error) {
 	if len(p.commands) >= maxWaitingCommands {
 		return nil, fmt.Errorf("%d are waiting already", len(p.commands))
 	}
@@ -70,17 +73,17 @@ func (p *player) copyOf(command any) (any, error) {
 }
 
 // fill extends a seat's track to a tick. Commands wait unless the player is seated.
-func (p *player) fill(t *track, seat int, tick uint64, seated bool) {
+func (p *localPlayer) fill(t *track, seat int, tick uint64, seated bool) {
 	for t.end() < tick {
 		if p.Source != nil {
 			p.gather(p.Source(seat, t.end()+1))
 		}
 		frame := p.next
 		frame.Present = true
-		frame.Taps = p.edges &^ (frame.Held ^ p.framed)
-		p.framed = frame.Held
+		frame.Taps = p.edges &^ (frame.Held ^ p.lastHeld)
+		p.lastHeld = frame.Held
 		p.edges = 0
-		p.budget.reach(t.end()+1, p.app.Period())
+		p.budget.refill(t.end()+1, p.app.Period())
 		if seated {
 			frame.Commands = p.takeCommands()
 		}
@@ -88,12 +91,13 @@ func (p *player) fill(t *track, seat int, tick uint64, seated bool) {
 	}
 }
 
-// takeCommands encodes as many of the first as the limits allow now.
-func (p *player) takeCommands() string {
+// takeCommands encodes as many of the waiting commands as the limits allow now.
+func (p *localPlayer) takeCommands() string {
 	for n := min(len(p.commands), maxFrameCommands); n > 0; n /= 2 {
-		if data, err := encodeCommands(p.app, p.commands[:n]); err == nil && len(data) <= min(wire.MaxCommands, p.budget.left()) {
+		data, err := encodeCommands(p.app, p.commands[:n])
+		if err == nil && len(data) <= min(wire.MaxCommands, p.budget.left()) {
 			p.commands = slices.Delete(p.commands, 0, n)
-			p.returned = max(p.returned-n, 0)
+			p.requeued = max(p.requeued-n, 0)
 			p.budget.spent += len(data)
 			return data
 		}
@@ -101,9 +105,9 @@ func (p *player) takeCommands() string {
 	return ""
 }
 
-// sendAgain takes back the commands of a frame that the host has passed over.
-func (p *player) sendAgain(frame wire.Frame) {
-	commands, _ := decodeCommands(p.app, frame.Commands) // they are this player's own
-	p.commands = slices.Insert(p.commands, p.returned, commands...)
-	p.returned += len(commands)
+// requeue queues the commands of a frame again, because the host has passed the frame over.
+func (p *localPlayer) requeue(frame wire.Frame) {
+	commands, _ := decodeCommands(p.app, frame.Commands) // this player encoded them, so they decode
+	p.commands = slices.Insert(p.commands, p.requeued, commands...)
+	p.requeued += len(commands)
 }

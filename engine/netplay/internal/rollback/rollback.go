@@ -1,10 +1,12 @@
 // Package rollback is network play without the network: it has no socket, clock or goroutine, so that
-// a simulation can test it.
+// tests can simulate the network.
 //
-// Each seat has a track: its frames, one for each tick, which only grows. The host writes every track,
-// from its own input, from what the guests offer, or with empty frames while a seat has no player. Guests
-// hold copies. A tick is confirmed once every track covers it, so all peers confirm the same input,
-// changes of seat included. Beyond that, a peer guesses, and rolls back if it was wrong.
+// A frame is one seat's input for one tick, and a track is a seat's list of frames. A track is only ever
+// appended to. The host writes every track: from its own input, from the frames that the guests offer, or
+// with empty frames while a seat has no player. Guests hold copies.
+//
+// A tick is confirmed once every track covers it, so all peers confirm the same input, changes of
+// seat included. Beyond the tracks' ends, a peer guesses, and rolls back if it was wrong.
 package rollback
 
 import (
@@ -24,20 +26,21 @@ type Link interface {
 	Send(m wire.Message)
 	// Post sends a datagram, which may be lost or overtaken.
 	Post(datagram []byte)
-	// Receive returns a message of either kind, or nil if none is waiting. After the
-	// last of a closed link it returns why, as a [wire.Farewell] if the other side said so, and
-	// as a [wire.Expired] if this side was silent for too long.
+	// Receive returns a message or a datagram, or nil if none is waiting. Once a closed link has
+	// no more, Receive returns why it was closed: a [wire.Farewell] if the other side gave a reason,
+	// and a [wire.Expired] if this side was silent for too long.
 	Receive() (wire.Message, error)
-	// Heard grows for as long as the other process can be reached, even if its game stands still.
+	// Heard is a count that grows for as long as the other process can be reached, even if its game stands still.
 	Heard() uint64
-	// Close gives a reason, after all that has been sent.
+	// Close ends the link. The reason arrives after all that has been sent.
 	Close(reason string)
 }
 
 // maxReceived is how many of a link's messages are handled in one tick.
 const maxReceived = 256
 
-// Config is what a peer is told. Log, Window and Patience must be set.
+// Config holds the fields of netplay.Match and netplay.Options, which describe them.
+// Log, Window and Patience must be set.
 type Config struct {
 	Game, Target, Settings string
 
@@ -55,12 +58,12 @@ func (c *Config) logf(format string, args ...any) { c.Log(fmt.Sprintf(format, ar
 // State is how a peer is doing.
 type State struct {
 	Seat     int
-	Waiting  int // for how many players
+	Waiting  int // how many players are still missing
 	Playing  bool
 	Finished bool          // the last tick is confirmed
 	Stalled  time.Duration // since a tick last ran
 
 	Disconnected bool // the network has ended a guest's match, and its state is whole
 
-	Rollbacks, Repeated, Stalls int
+	Rollbacks, Repeated, Stalls int // as in netplay.Status
 }

@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// Ticks that were guessed right are run again, for good, when so many have gathered. That keeps rollbacks short.
+	// When settleEvery ticks have been guessed right, they are run again and confirmed. That keeps rollbacks short.
 	settleEvery = 8
 
-	checksASecond = 4
+	checksASecond = 4 // how often a confirmed tick is hashed, to find desyncs
 	keptChecks    = 256
 )
 
@@ -35,22 +35,22 @@ type runner struct {
 	app      *engine.App
 	timeline *engine.Timeline
 	onTick   func(gathered []engine.Input) error // see Drive
-	player   player
+	player   localPlayer
 
-	tracks  []*track // by seat; each reaches back to the timeline's confirmed tick
-	offered *track   // a guest's own frames, until the host has spoken
-	guessed []row    // what the ticks after the confirmed one were run with
-	barrier uint64   // a tick that failed, quit or ended the match on a guess, and now waits for its input
-	failed  bool     // a confirmed tick has
-	inputs  []engine.Input
-	checks  []check
+	tracks  []*track       // by seat; each reaches back to the timeline's confirmed tick
+	offered *track         // a guest's own frames, until the host's track covers their ticks
+	guessed []row          // what the ticks after the confirmed one were run with
+	barrier uint64         // a tick that failed, quit or ended the match on a guess, and now waits for its input
+	failed  bool           // a confirmed tick has failed
+	inputs  []engine.Input // scratch for step
+	checks  []check        // the latest, oldest first
 }
 
 func (r *runner) init(app *engine.App, c Config) (err error) {
 	r.Config = c
 	r.app = app
 	r.Seat = wire.NoSeat
-	r.player = player{Config: &r.Config, app: app}
+	r.player = localPlayer{Config: &r.Config, app: app}
 	if r.LastTick == 0 {
 		r.LastTick = math.MaxUint64
 	}
@@ -100,7 +100,8 @@ func (r *runner) guessedWrong() bool {
 	return false
 }
 
-// advance corrects the past, and runs up to a tick, unless that is more than window ticks beyond what is known.
+// advance rolls back if a guess was wrong, and then runs up to the target tick.
+// It stops early, window ticks beyond the input that is known.
 func (r *runner) advance(target uint64, window int) error {
 	now := r.app.Ticks()
 	known := r.known()
@@ -109,18 +110,20 @@ func (r *runner) advance(target uint64, window int) error {
 		r.Rollbacks++
 		r.barrier = 0
 	}
-	if wrong || target < now || known >= min(now+1, r.Confirmed()+settleEvery, r.LastTick) {
+	timeToConfirm := known >= min(now+1, r.Confirmed()+settleEvery, r.LastTick)
+	if wrong || target < now || timeToConfirm {
 		if err := r.rewind(); err != nil {
 			return err
 		}
 	}
+
 	for r.app.Ticks() < min(target, r.LastTick) && !r.Finished {
 		var err error
 		switch tick := r.app.Ticks() + 1; {
 		case tick <= known && len(r.guessed) == 0:
 			err = r.confirm(tick)
 		case tick > known+uint64(window) || tick == r.barrier || tick == r.LastTick:
-			return nil
+			return nil // this tick must wait for its input
 		default:
 			err = r.predict(tick)
 		}
@@ -150,7 +153,8 @@ func (r *runner) rewind() error {
 	return r.timeline.Rewind()
 }
 
-// step runs the next tick, and reports whether that quit, and whether it ended the match.
+// step runs the next tick, whose frames are now, after a tick whose frames were before.
+// It reports whether the tick quit the game, and whether it ended the match.
 func (r *runner) step(run func([]engine.Input) error, before, now row) (quit, ended bool, err error) {
 	r.inputs = r.inputs[:0]
 	for seat := range r.tracks {
@@ -160,21 +164,26 @@ func (r *runner) step(run func([]engine.Input) error, before, now row) (quit, en
 		}
 		r.inputs = append(r.inputs, in)
 	}
-	done := r.app.Done()
-	over := r.over()
+
+	wasDone := r.app.Done()
+	wasOver := r.over()
 	if err := run(r.inputs); err != nil {
 		return false, false, err
 	}
-	return !done && r.app.Done(), !over && r.over(), nil
+	return !wasDone && r.app.Done(), !wasOver && r.over(), nil
 }
 
 func (r *runner) over() bool { return r.Over != nil && r.Over(r.app) }
 
-// input decodes commands each time, since a system may change them.
+// input turns a seat's frame into the engine's input, given the frame before.
+// It decodes the commands anew each time, since a system may change them.
 func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
 	in = engine.Input{
-		Held: now.Held, Pressed: now.Held&^before.Held | now.Taps, Released: before.Held&^now.Held | now.Taps,
-		Pointer: now.Pointer, Stick: now.Stick,
+		Held:     now.Held,
+		Pressed:  now.Held&^before.Held | now.Taps,
+		Released: before.Held&^now.Held | now.Taps,
+		Pointer:  now.Pointer,
+		Stick:    now.Stick,
 	}
 	in.Commands, err = decodeCommands(r.app, now.Commands)
 	if now.Present && !before.Present {
@@ -185,17 +194,20 @@ func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
 	return in, err
 }
 
+// predict runs a tick on a guess. If the tick fails or ends the game, it is taken back, and waits for its input.
 func (r *runner) predict(tick uint64) error {
 	before := r.row(tick - 1)
 	now := r.row(tick)
 	r.guessed = append(r.guessed, now)
-	if quit, ended, err := r.step(r.timeline.Predict, before, now); err == nil && !quit && !ended {
+	quit, ended, err := r.step(r.timeline.Predict, before, now)
+	if err == nil && !quit && !ended {
 		return nil
 	}
 	r.barrier = tick
 	return r.rewind()
 }
 
+// confirm runs a tick for good, logs its changes of seat, and hashes it if a check is due.
 func (r *runner) confirm(tick uint64) error {
 	before := r.row(tick - 1)
 	now := r.row(tick)
@@ -204,23 +216,30 @@ func (r *runner) confirm(tick uint64) error {
 		return err
 	}
 	r.Finished = quit || r.StopWhenOver && r.over()
+
 	for seat := range r.tracks {
-		if was, is := before[seat].Present, now[seat].Present; was && !is {
+		was := before[seat].Present
+		is := now[seat].Present
+		if was && !is {
 			r.logf("seat %d has no player from tick %d", seat, tick)
 		} else if is && !was && tick > 1 {
 			r.logf("seat %d has a player again from tick %d", seat, tick)
 		}
 	}
+
 	if tick%r.ticksIn(time.Second/checksASecond) != 0 {
 		return nil
 	}
 	parts, err := r.app.Hashes()
-	r.checks = append(r.checks[max(len(r.checks)-keptChecks+1, 0):], check{tick, sumOf(parts), parts})
+	kept := r.checks[max(len(r.checks)-keptChecks+1, 0):]
+	r.checks = append(kept, check{tick: tick, sum: sumOf(parts), parts: parts})
 	return err
 }
 
+// ticksIn returns how many ticks fit in d, and at least one.
 func (r *runner) ticksIn(d time.Duration) uint64 { return uint64(max(d/r.app.Period(), 1)) }
 
+// sumOf combines the parts of a hash, as [engine.App.Hash] does.
 func sumOf(parts []archetype.Digest) uint64 {
 	var h deep.Hasher
 	for _, part := range parts {
@@ -238,7 +257,7 @@ func (r *runner) checkAt(tick uint64) *check {
 	return nil
 }
 
-// noteProgress reports whether the app has got beyond a tick.
+// noteProgress reports whether the app has got beyond the tick from, and counts a stall if it has not.
 func (r *runner) noteProgress(from uint64, elapsed time.Duration) bool {
 	if r.app.Ticks() > from || r.Finished {
 		r.Stalled = 0

@@ -49,6 +49,7 @@ func (d *settingsDiff) compareTables(prefix string, host, guest table) {
 	}
 }
 
+// findMissing notes the first key of own that other lacks.
 func (d *settingsDiff) findMissing(side, prefix string, own, other table) {
 	for _, key := range slices.Sorted(maps.Keys(own)) {
 		if _, ok := other[key]; !ok && d.missing == "" {

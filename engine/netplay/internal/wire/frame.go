@@ -12,8 +12,8 @@ const (
 	MaxRun      = 256     // frames
 	MaxCommands = 2 << 10 // bytes in one frame
 
-	maxPointer = 1e9    // a game can square it in a float32
-	maxStick   = 1.0001 // squared, with room for rounding
+	maxPointer = 1e9    // a game can square this in a float32
+	maxStick   = 1.0001 // the square of the stick's length, with room for rounding
 )
 
 // Frame is what one seat does in one tick. Equal frames are the same input, bit for bit.
@@ -39,8 +39,8 @@ func (f Frame) Steady() Frame {
 	return f
 }
 
-// Tamed returns the nearest frame that can be sent.
-func (f Frame) Tamed() Frame {
+// Clamped returns the nearest frame that can be sent: its pointer and stick are within the limits, and not NaN.
+func (f Frame) Clamped() Frame {
 	for _, v := range [...]*float32{&f.Pointer.X, &f.Pointer.Y, &f.Stick.X, &f.Stick.Y} {
 		*v = min(max(*v, -maxPointer), maxPointer)
 		if *v == 0 || math.IsNaN(float64(*v)) {
@@ -50,12 +50,13 @@ func (f Frame) Tamed() Frame {
 	if x, y := float64(f.Stick.X), float64(f.Stick.Y); x*x+y*y > maxStick {
 		length := math.Hypot(x, y)
 		f.Stick = engine.Vec2{X: float32(x / length), Y: float32(y / length)}
-		return f.Tamed()
+		return f.Clamped()
 	}
 	return f
 }
 
-// A frame begins with a byte of these, which say how it differs from the steady successor of the one before.
+// An encoded frame begins with a byte of these flags. They say how the frame differs from
+// [Frame.Steady] of the frame before, and the fields that differ follow.
 const (
 	togglesPresent = 1 << iota
 	newHeld
@@ -64,26 +65,33 @@ const (
 	newStick
 	hasCommands
 	_
-	repeats // with a number in the other bits: that many frames, and one more, do not differ
+	repeats // the other bits then hold a number n, and the next n+1 frames do not differ
 )
 
+// changes returns the flags that describe f, given the steady frame that was expected.
 func (f Frame) changes(from Frame) (flags byte) {
-	for bit, differs := range [...]bool{
-		f.Present != from.Present, f.Held != from.Held, f.Taps != 0, f.Pointer != from.Pointer, f.Stick != from.Stick, f.Commands != "",
-	} {
+	set := func(flag byte, differs bool) {
 		if differs {
-			flags |= 1 << bit
+			flags |= flag
 		}
 	}
+	set(togglesPresent, f.Present != from.Present)
+	set(newHeld, f.Held != from.Held)
+	set(hasTaps, f.Taps != 0)
+	set(newPointer, f.Pointer != from.Pointer)
+	set(newStick, f.Stick != from.Stick)
+	set(hasCommands, f.Commands != "")
 	return flags
 }
 
+// codeFrames writes or reads a list of frames, each as its difference from the one before.
 func codeFrames(w *codec.Wire, frames *[]Frame) {
 	n := len(*frames)
 	w.Number(&n, MaxRun, "the number of frames")
 	if w.Reading {
 		*frames = make([]Frame, n)
 	}
+
 	steady := Frame{Present: true}
 	for rest := *frames; len(rest) > 0 && w.Err == nil; {
 		flags := codeFlags(w, rest, steady)
@@ -100,6 +108,7 @@ func codeFrames(w *codec.Wire, frames *[]Frame) {
 			rest = rest[1:]
 			continue
 		}
+
 		count := int(flags&^repeats) + 1
 		if count > len(rest) {
 			w.Failf("a run of %d frames has more", n)
@@ -112,6 +121,7 @@ func codeFrames(w *codec.Wire, frames *[]Frame) {
 	}
 }
 
+// codeFlags writes or reads the byte of flags for the first frame of rest.
 func codeFlags(w *codec.Wire, rest []Frame, steady Frame) (flags byte) {
 	if w.Reading {
 		if next := w.Next(1); next != nil {
@@ -131,6 +141,7 @@ func codeFlags(w *codec.Wire, rest []Frame, steady Frame) (flags byte) {
 	return flags
 }
 
+// code writes or reads the fields that the flags name.
 func (f *Frame) code(w *codec.Wire, flags byte) {
 	if flags >= hasCommands<<1 {
 		w.Failf("a frame has the unknown flags %#x", flags)
@@ -153,7 +164,7 @@ func (f *Frame) code(w *codec.Wire, flags byte) {
 	if flags&hasCommands != 0 {
 		codeText(w, &f.Commands, MaxCommands, "a tick's commands")
 	}
-	if flags&(newPointer|newStick) != 0 && f.Tamed() != *f {
+	if flags&(newPointer|newStick) != 0 && f.Clamped() != *f {
 		w.Failf("the pointer %v or the stick %v is out of range", f.Pointer, f.Stick)
 	}
 }
@@ -162,7 +173,8 @@ func codeVector(w *codec.Wire, v *engine.Vec2) {
 	for _, f := range [...]*float32{&v.X, &v.Y} {
 		bits := math.Float32bits(*f)
 		w.Fixed32(&bits)
-		if bits == 1<<31 {
+		const negativeZero = 1 << 31
+		if bits == negativeZero {
 			w.Failf("a frame holds a negative zero")
 		}
 		if w.Reading {

@@ -13,7 +13,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
-// Version changes with any message. Hello begins with it, and Bye never changes.
+// Version must change whenever a message does. Hello begins with it, and Bye is the same in every version.
 const Version = 1
 
 // Limits.
@@ -40,7 +40,7 @@ const NoSeat = -1
 // Message is a pointer to one of this package's messages.
 type Message interface {
 	kind() byte
-	code(w *codec.Wire)
+	code(w *codec.Wire) // writes or reads the fields, as w says
 }
 
 // Secret is the part of a join code that only its holders know.
@@ -74,7 +74,7 @@ type (
 	// Lobby is news for a guest that waits for the match.
 	Lobby struct{ Seat, Waiting int }
 
-	// Start lets a guest into the match, after a tick.
+	// Start lets a guest into the match, whose state is that after Tick.
 	Start struct {
 		Seat     int
 		Tick     uint64
@@ -90,7 +90,7 @@ type (
 	// Inputs is the only message that can be a datagram.
 	Inputs struct {
 		Tick uint64   // the sender's latest
-		Lead int64    // how far that is beyond the latest that it has heard from the receiver
+		Lead int64    // how far Tick is beyond the receiver's latest tick, as far as the sender has heard
 		Acks []uint64 // from a guest: by seat, the tick up to which it has every frame
 		Runs []Run
 	}
@@ -135,7 +135,8 @@ func (*Check) kind() byte   { return checkKind }
 func (*Desync) kind() byte  { return desyncKind }
 func (*End) kind() byte     { return endKind }
 
-func blank(kind byte) Message {
+// newMessage returns an empty message of a kind, or nil if the kind is unknown.
+func newMessage(kind byte) Message {
 	switch kind {
 	case byeKind:
 		return new(Bye)
@@ -168,7 +169,7 @@ func IsBye(data []byte) bool { return len(data) > 0 && data[0] == byeKind }
 func IsInputs(data []byte) bool { return len(data) > 0 && data[0] == inputsKind }
 
 // Marshal returns a message's bytes. It fails on what is over a limit. Messages share frames and
-// acknowledgements between goroutines, so it must not store to them.
+// acknowledgements between goroutines, so Marshal must never write to a message.
 func Marshal(m Message) ([]byte, error) {
 	w := codec.Wire{Data: append(make([]byte, 0, 128), m.kind())}
 	m.code(&w)
@@ -180,7 +181,7 @@ func Unmarshal(data []byte) (Message, error) {
 	if len(data) == 0 {
 		return nil, errors.New("a message is empty")
 	}
-	m := blank(data[0])
+	m := newMessage(data[0])
 	if m == nil {
 		return nil, fmt.Errorf("a message is of the unknown kind %d", data[0])
 	}
@@ -285,6 +286,7 @@ func codeText(w *codec.Wire, text *string, most int, what string) {
 	}
 }
 
+// codeSeat shifts the seat by one, so that NoSeat is 0.
 func codeSeat(w *codec.Wire, seat *int) {
 	number := *seat - NoSeat
 	w.Number(&number, MaxSeats, "a seat")
@@ -300,7 +302,7 @@ func codeTick(w *codec.Wire, tick *uint64) {
 	}
 }
 
-// codeNear codes a tick by its distance from another.
+// codeNear writes or reads a tick as its distance from another, which takes fewer bytes.
 func codeNear(w *codec.Wire, tick *uint64, from uint64) {
 	distance := int64(*tick - from)
 	w.Int(&distance)
