@@ -11,7 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
-// offers is a resource of the presentation, so that it is no part of what is simulated.
+// offers holds the prefabs of [Offer]. It is a resource of the presentation, so that it is not simulated state.
 type offers struct {
 	prefabs map[string]*archetype.Prefab `colonnade:"transient"`
 }
@@ -35,10 +35,12 @@ func (i *Inspector) prefabs() map[string]*archetype.Prefab {
 // ids are those of the engine's components that the inspector knows the meaning of.
 type ids struct{ name, childOf, position archetype.ComponentID }
 
+// idOf returns the id of one of the engine's own components, which every app has declared.
 func idOf[T any](d archetype.Dynamic) archetype.ComponentID {
 	t := reflect.TypeFor[T]()
 	components := d.Components()
-	return components[slices.IndexFunc(components, func(c archetype.ComponentInfo) bool { return c.Type == t })].ID // every app has met them
+	index := slices.IndexFunc(components, func(c archetype.ComponentInfo) bool { return c.Type == t })
+	return components[index].ID
 }
 
 // component finds a type by the id that the page was given, which holds for the life of the world.
@@ -53,6 +55,8 @@ func (i *Inspector) component(id archetype.ComponentID) (archetype.ComponentInfo
 	return i.components[id], nil
 }
 
+// catalogue is the reply that lists the game's component types and prefabs,
+// with the ids of engine.Name and engine.Position.
 type catalogue struct {
 	Components []componentType       `json:"components"`
 	Prefabs    []string              `json:"prefabs"`
@@ -60,13 +64,14 @@ type catalogue struct {
 	Position   archetype.ComponentID `json:"position"`
 }
 
+// componentType is one entry of the catalogue.
 type componentType struct {
 	ID     archetype.ComponentID `json:"id"`
 	Name   string                `json:"name"`
 	Short  string                `json:"short"`
 	Size   uintptr               `json:"size"`
-	Count  int                   `json:"count"` // of the entities that have it
-	Planar bool                  `json:"planar"`
+	Count  int                   `json:"count"`  // of the entities that have it
+	Planar bool                  `json:"planar"` // it is a point, and so can place entities in the scene
 }
 
 func (i *Inspector) catalogue(none) (any, error) {
@@ -78,14 +83,22 @@ func (i *Inspector) catalogue(none) (any, error) {
 			}
 		}
 	}
+
 	reply := &catalogue{Prefabs: slices.Sorted(maps.Keys(i.prefabs())), Name: i.ids.name, Position: i.ids.position}
 	for _, c := range i.dynamic.Components() {
-		reply.Components = append(reply.Components, componentType{c.ID, c.Name, i.short(c.Name), c.Type.Size(), counts[c.ID], planar(c.Type)})
+		reply.Components = append(reply.Components, componentType{
+			ID:     c.ID,
+			Name:   c.Name,
+			Short:  i.short(c.Name),
+			Size:   c.Type.Size(),
+			Count:  counts[c.ID],
+			Planar: isPoint(c.Type),
+		})
 	}
 	return reply, nil
 }
 
-// short remembers, since the page asks for the same names all the time.
+// short is [value.Short] with a cache, since the page asks for the same names all the time.
 func (i *Inspector) short(name string) string {
 	if _, ok := i.shortNames[name]; !ok {
 		i.shortNames[name] = value.Short(name)

@@ -18,6 +18,7 @@ func (i *Inspector) nameOf(e archetype.Entity) string {
 	return value.Cut(string(name), maxName)
 }
 
+// label is the note beside a field that refers to e.
 func (i *Inspector) label(e archetype.Entity) string {
 	if !e.IsZero() && !i.world.Alive(e) {
 		return "dead"
@@ -25,16 +26,19 @@ func (i *Inspector) label(e archetype.Entity) string {
 	return i.nameOf(e)
 }
 
+// detailsRequest asks for an entity's components, or for the resources.
 type detailsRequest struct {
-	Entity handle
+	Entity entityID
 	Open   map[string]int // see [value.Describer.Begin]
 }
 
+// named is an entity with its name.
 type named struct {
-	Entity handle `json:"entity"`
-	Name   string `json:"name"`
+	Entity entityID `json:"entity"`
+	Name   string   `json:"name"`
 }
 
+// details is the reply that describes one entity.
 type details struct {
 	named
 	Alive     bool    `json:"alive"`
@@ -54,28 +58,35 @@ type part struct {
 
 func (i *Inspector) entity(r detailsRequest) (any, error) {
 	e := i.history.Journal().Follow(r.Entity.Entity)
-	d := &details{named: named{handle{e}, i.nameOf(e)}, Alive: i.world.Alive(e), Disabled: !i.world.Enabled(e)}
+	d := &details{named: named{entityID{e}, i.nameOf(e)}, Alive: i.world.Alive(e), Disabled: !i.world.Enabled(e)}
 	for at, ok := i.parents.Target(e); ok && len(d.Ancestors) < maxRelatives; at, ok = i.parents.Target(at) {
-		d.Ancestors = append(d.Ancestors, named{handle{at}, i.nameOf(at)})
+		d.Ancestors = append(d.Ancestors, named{entityID{at}, i.nameOf(at)})
 	}
 	for child := range i.parents.Sources(e) {
-		d.Children = append(d.Children, named{handle{child}, i.nameOf(child)})
+		d.Children = append(d.Children, named{entityID{child}, i.nameOf(child)})
 		if len(d.Children) == maxRelatives {
 			break
 		}
 	}
+
 	i.values.Begin(r.Open)
 	for _, c := range i.dynamic.ComponentsOf(e) {
 		v, _ := edit.Read(i.dynamic, e, c)
-		levels := 1
+		levels := 1 // of fields that are open at first
 		if v.Kind() == reflect.Struct && v.NumField() > 4 {
 			levels = 0 // its summary shows more at a glance
 		}
-		d.Parts = append(d.Parts, part{c.ID, i.short(c.Name), !i.dynamic.Enabled(e, c.ID), i.values.Describe(c.Name, v, levels)})
+		d.Parts = append(d.Parts, part{
+			Component: c.ID,
+			Title:     i.short(c.Name),
+			Disabled:  !i.dynamic.Enabled(e, c.ID),
+			Value:     i.values.Describe(c.Name, v, levels),
+		})
 	}
 	return d, nil
 }
 
+// resources replies with the resources, the states and the systems' locals.
 func (i *Inspector) resources(r detailsRequest) (any, error) {
 	parts := []part{}
 	i.values.Begin(r.Open)
@@ -83,7 +94,7 @@ func (i *Inspector) resources(r detailsRequest) (any, error) {
 		if !edit.IsState(name) || value.Blank(v.Type()) {
 			continue
 		}
-		levels := 1
+		levels := 1 // of fields that are open at first
 		if strings.HasPrefix(name, "local ") {
 			levels = 0
 		}
@@ -92,6 +103,7 @@ func (i *Inspector) resources(r detailsRequest) (any, error) {
 	return parts, nil
 }
 
+// resource finds a resource, a state or a system's local by its full name.
 func (i *Inspector) resource(name string) (reflect.Value, error) {
 	for other, v := range i.dynamic.Variables() {
 		if other == name && edit.IsState(name) {

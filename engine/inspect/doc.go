@@ -5,7 +5,7 @@
 //
 // The server's goroutines never touch the app. They read a request whole, queue it, and encode its reply.
 // [Inspector.Frame], which takes the place of [engine.App.Frame], works through the queue between ticks, for
-// about 2 ms a frame. A reading that needs longer goes on in the next frame. Nothing on the app's goroutine
+// about 2 ms a frame. A request that needs longer goes on in the next frame. Nothing on the app's goroutine
 // waits for a browser.
 //
 // Looking changes no hash. Each edit counts as a restore, so a recording has it. In network play,

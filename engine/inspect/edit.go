@@ -15,28 +15,29 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// editRequest has what its Op needs.
+// editRequest asks for one edit. Op says which, and so which of the other fields are used.
 type editRequest struct {
 	Op        string
-	Entity    handle
+	Entity    entityID
 	Component *archetype.ComponentID
 	Resource  string
 	Path      []string
 	Action    string // see [value.Edited]
-	Text      string // or the name of a prefab
+	Text      string // a value, or the name of a prefab
 	On        bool
-	System    int
+	System    int          // an index of the schedule
 	At        *engine.Vec2 // in the world
 	Gesture   string       // see [edit.Journal.Do]
 }
 
+// edited is the reply to an edit.
 type edited struct {
-	Spawned []handle `json:"spawned"` // the first, if any
-	Losses  []string `json:"losses,omitempty"`
+	Spawned []entityID `json:"spawned"` // the first entity that the edit has made, if any
+	Losses  []string   `json:"losses,omitempty"`
 }
 
 func (i *Inspector) edit(r editRequest) (any, error) {
-	if err := i.ready(); err != nil {
+	if err := i.editableNow(); err != nil {
 		return nil, err
 	}
 	if r.Op == "undo" || r.Op == "redo" {
@@ -47,7 +48,8 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 		return nil, err
 	}
 	step := i.history.Journal().Do(change, label, r.Gesture)
-	if r.Op == "field" { // a new component must get in even so, to be filled in
+	// Only a field is tried first. A new component must get in even if it makes the game fail, so that it can be filled in.
+	if r.Op == "field" {
 		if err := i.history.Try(step); err != nil {
 			return nil, err
 		}
@@ -55,29 +57,31 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 	return i.apply(step)
 }
 
-// ready returns why an edit cannot be made now, or nil.
-func (i *Inspector) ready() error {
-	if i.pace.seeking {
+// editableNow is editable, but also makes an edit wait for the end of a seek.
+func (i *Inspector) editableNow() error {
+	if i.timeControl.seeking {
 		return errUnfinished
 	}
 	return i.editable()
 }
 
+// apply makes an edit, and records it in the history.
 func (i *Inspector) apply(step edit.Step) (*edited, error) {
 	inverse, err := i.history.Edit(step)
-	i.settle()
+	i.acceptState()
 	if err != nil {
 		return nil, err
 	}
-	i.pace.edited = true
-	i.pace.failure = nil
+	i.timeControl.edited = true
+	i.timeControl.failure = nil
 	reply := new(edited)
 	if spawned, _ := inverse.(edit.Despawn); len(spawned) > 0 {
-		reply.Spawned = []handle{{spawned[0]}}
+		reply.Spawned = []entityID{{spawned[0]}}
 	}
 	return reply, nil
 }
 
+// undo takes back the latest edit, or makes again the latest that was taken back.
 func (i *Inspector) undo(redo bool) (any, error) {
 	journal := i.history.Journal()
 	step := journal.Undo()
@@ -89,13 +93,13 @@ func (i *Inspector) undo(redo bool) (any, error) {
 	}
 	reply, err := i.apply(step)
 	if err != nil {
-		i.history.SetJournal(journal.Skip(redo)) // or it would bar the way to all the others
+		i.history.SetJournal(journal.Skip(redo)) // or this entry would block all those behind it
 		return nil, fmt.Errorf("skipped, since the game has moved on: %w", err)
 	}
 	return reply, nil
 }
 
-// changeFor checks a request, and returns its change and what to call that.
+// changeFor checks a request, and returns its change, with a label for the Undo button.
 func (i *Inspector) changeFor(r editRequest) (change edit.Change, label string, err error) {
 	switch {
 	case r.Op == "spawn":
@@ -151,6 +155,7 @@ func (i *Inspector) changeFor(r editRequest) (change edit.Change, label string, 
 	return nil, "", errors.New("there is no such edit")
 }
 
+// setField completes the change of a field from the request's text. what names the component or resource.
 func (i *Inspector) setField(f edit.Field, r editRequest, what string) (edit.Change, string, error) {
 	v, err := f.Root(i.dynamic)
 	if err == nil {
@@ -159,7 +164,8 @@ func (i *Inspector) setField(f edit.Field, r editRequest, what string) (edit.Cha
 	if err == nil {
 		f.Value, err = value.Edited(v, cmp.Or(r.Action, "set"), r.Text, i.world.Alive)
 	}
-	return f, value.Cut("set "+strings.Join(append([]string{what}, r.Path...), "."), maxName), err
+	label := "set " + strings.Join(append([]string{what}, r.Path...), ".")
+	return f, value.Cut(label, maxName), err
 }
 
 // initial returns the value that a component is added with.
@@ -169,11 +175,12 @@ func initial(c archetype.ComponentInfo) (reflect.Value, error) {
 		return v, fmt.Errorf("a snapshot could not hold it: %w", err)
 	}
 	if c.Type == reflect.TypeFor[engine.Scale]() {
-		v.Set(reflect.ValueOf(engine.Scale{X: 1, Y: 1})) // as it was without one
+		v.Set(reflect.ValueOf(engine.Scale{X: 1, Y: 1})) // so that the entity keeps its size
 	}
 	return v, nil
 }
 
+// spawn returns the change that makes an offered prefab, or an empty entity.
 func (i *Inspector) spawn(r editRequest) (edit.Change, string, error) {
 	prefab, ok := i.prefabs()[r.Text]
 	if !ok && r.Text != "" {
@@ -191,8 +198,9 @@ func (i *Inspector) spawn(r editRequest) (edit.Change, string, error) {
 	}), "spawn " + cmp.Or(r.Text, "an entity"), nil
 }
 
+// move returns the change that puts e at a point in the world. A child's Position is relative to its parent.
 func (i *Inspector) move(e archetype.Entity, by *archetype.ComponentID, to *engine.Vec2) (edit.Change, error) {
-	c, err := i.placer(by)
+	c, err := i.positionComponent(by)
 	if err != nil {
 		return nil, err
 	}

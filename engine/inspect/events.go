@@ -9,29 +9,31 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
-// Each type keeps its own, so that a flood of one does not hide the rare ones.
+// These limits hold for each type of event, so that a flood of one type does not hide the rare ones.
 const (
 	eventsKept     = 40
 	eventsEachTick = 3
 )
 
-// events are the simulation's latest, which are kept only while a page is open.
+// events keeps the simulation's latest events, while a page is open.
 type events struct {
 	removeTap func() // nil while no page is open
 	tick      uint64 // the latest that was run
 	kinds     map[string]*eventKind
 }
 
+// eventKind is the events of one type, or of one inbox.
 type eventKind struct {
 	Name   string  `json:"name"`
 	Count  int     `json:"count"`
 	Latest []event `json:"latest"`
 }
 
+// event is one event as the page shows it.
 type event struct {
 	Tick uint64 `json:"tick"`
 	Text string `json:"text"`
-	More int    `json:"more,omitempty"` // how many followed it in its tick
+	More int    `json:"more,omitempty"` // how many more of its tick are not shown
 }
 
 // listen starts or stops collecting the app's events.
@@ -56,6 +58,7 @@ func (e *events) listen(app *engine.App, on bool) {
 	})
 }
 
+// add counts a tick's events, and keeps the first few.
 func (k *eventKind) add(tick uint64, sent reflect.Value) {
 	k.Count += sent.Len()
 	k.forget(tick) // network play runs a tick again when it has guessed wrong
@@ -67,11 +70,12 @@ func (k *eventKind) add(tick uint64, sent reflect.Value) {
 	k.Latest[len(k.Latest)-1].More = sent.Len() - shown
 }
 
+// forget drops the events of a tick and of all later ones.
 func (k *eventKind) forget(from uint64) {
 	k.Latest = slices.DeleteFunc(k.Latest, func(e event) bool { return e.Tick >= from })
 }
 
-// begin drops the events of any future that a tick replaces.
+// begin is called before a tick. After a rewind, it drops the events of the future that the tick replaces.
 func (e *events) begin(tick uint64) {
 	if tick <= e.tick {
 		for _, k := range e.kinds {

@@ -28,7 +28,7 @@ type Options struct {
 	// History is the most bytes of the world's tables that are kept for rewinding. Zero means 512 MiB.
 	History int
 
-	// Replay is the player that drives the app, if any. Edits are refused, and rewinding seeks in the replay.
+	// Replay is the player that drives the app, if any. With one, edits are refused, and rewinding seeks in the replay.
 	Replay interface {
 		Position() int
 		Seek(position int) error
@@ -53,11 +53,11 @@ type Outline struct {
 
 // Inspector serves one app. Make it with [Open], and use it from the app's goroutine.
 type Inspector struct {
-	// All that the server's goroutines use, beside the options.
+	// The server's goroutines use only these four fields and the options.
 	server *web.Server
-	inbox  chan *job
+	inbox  chan *job // requests on their way to the app's goroutine
 	closed chan struct{}
-	pages  atomic.Int32 // how many are open
+	pages  atomic.Int32 // how many pages are open
 
 	options  Options
 	app      *engine.App
@@ -75,18 +75,18 @@ type Inspector struct {
 
 	ids        ids
 	components []archetype.ComponentInfo // by id
-	shortNames map[string]string
+	shortNames map[string]string         // a cache for short
 	values     value.Describer
 
-	jobs     []*job
-	finished []*job    // in this frame
-	lastPage time.Time // when one was last open
-	shared   bool
-	history  *history.History
-	pace     pace
-	systems  systems
-	events   events
-	churn    churn
+	jobs        []*job    // waiting for their turn
+	finished    []*job    // done in this frame, and answered at its end
+	lastPageAt  time.Time // when a page was last open
+	wasShared   bool      // the app was in network play in the last frame
+	history     *history.History
+	timeControl timeControl
+	systems     systems
+	events      events
+	churn       churn
 }
 
 // Open starts the app if need be, and listens. From then on, run the app with [Inspector.Frame].
@@ -106,22 +106,39 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the inspector: %w", err)
 	}
+
 	options.Game = cmp.Or(options.Game, "game")
 	reader := archetype.NewReadOnlyStage(app.Sim().World, "the inspector")
 	i := &Inspector{
-		server: server, inbox: make(chan *job, maxJobs), closed: make(chan struct{}),
-		options: options, app: app, world: app.Sim().World, shortNames: map[string]string{},
-		dynamic: archetype.DynamicOf(reader), transforms: engine.TransformsOf(reader),
-		rotations: archetype.ReadOf[engine.Rotation](reader),
-		names:     archetype.ReadOf[engine.Name](reader), parents: archetype.RelationOf[engine.ChildOf](reader),
-		restores: engine.NewReader[engine.Restored](app.View()),
-		history:  history.New(app, cmp.Or(options.History, defaultHistory)),
-		pace:     pace{speed: 1}, systems: newSystems(app, schedule),
+		server: server,
+		inbox:  make(chan *job, maxJobs),
+		closed: make(chan struct{}),
+
+		options: options,
+		app:     app,
+		world:   app.Sim().World,
+
+		dynamic:    archetype.DynamicOf(reader),
+		transforms: engine.TransformsOf(reader),
+		rotations:  archetype.ReadOf[engine.Rotation](reader),
+		names:      archetype.ReadOf[engine.Name](reader),
+		parents:    archetype.RelationOf[engine.ChildOf](reader),
+
+		shortNames:  map[string]string{},
+		restores:    engine.NewReader[engine.Restored](app.View()),
+		history:     history.New(app, cmp.Or(options.History, defaultHistory)),
+		timeControl: timeControl{speed: 1},
+		systems:     newSystems(app, schedule),
 	}
-	i.ids = ids{idOf[engine.Name](i.dynamic), idOf[engine.ChildOf](i.dynamic), idOf[engine.Position](i.dynamic)}
+	i.ids = ids{
+		name:     idOf[engine.Name](i.dynamic),
+		childOf:  idOf[engine.ChildOf](i.dynamic),
+		position: idOf[engine.Position](i.dynamic),
+	}
 	i.values.Label = i.label
 	i.removeDriver = app.AddDriver(i.drive)
 	i.removeObserver = app.AddTickObserver(i.observeTick)
+
 	if !address.Loopback() {
 		i.log(fmt.Sprintf("warning: other machines can reach the inspector at %v, and its token travels in the clear", address))
 	}
@@ -162,18 +179,19 @@ func (i *Inspector) log(message string) {
 // reloadTime is how long a page still counts as open, so that reloading it does not end the run.
 const reloadTime = 2 * time.Second
 
-func (i *Inspector) attended() bool {
-	return i.pages.Load() > 0 || !i.lastPage.IsZero() && time.Since(i.lastPage) < reloadTime
+// pageOpen reports whether a page is open, or was a moment ago.
+func (i *Inspector) pageOpen() bool {
+	return i.pages.Load() > 0 || !i.lastPageAt.IsZero() && time.Since(i.lastPageAt) < reloadTime
 }
 
-// over reports whether ticks are to be held back, which in network play is not for the inspector to do.
-func (i *Inspector) over() bool { return !i.app.Shared() && i.ended() }
+// heldAtEnd reports whether the inspector holds ticks back because the run is over. It never does in network play.
+func (i *Inspector) heldAtEnd() bool { return !i.app.Shared() && i.ended() }
 
 func (i *Inspector) ended() bool { return i.options.Over != nil && i.options.Over() }
 
 // Done reports whether to stop calling Frame: the app has quit, or the run is over and no page is open to look back on it.
 func (i *Inspector) Done() bool {
-	return i.app.Done() || i.ended() && (i.app.Shared() || !i.attended())
+	return i.app.Done() || i.ended() && (i.app.Shared() || !i.pageOpen())
 }
 
 // Frame answers the page, and then does what [engine.App.Frame] does, at the pace that the page has set.
@@ -188,16 +206,17 @@ func (i *Inspector) Frame(elapsed time.Duration) error {
 	i.noteRestores()
 	open := i.pages.Load() > 0
 	if open {
-		i.lastPage = time.Now()
+		i.lastPageAt = time.Now()
 	}
 	i.events.listen(i.app, open)
-	defer i.release()
-	i.serve()
-	i.travel()
-	return i.hold(i.advance(elapsed))
+
+	defer i.releaseReplies()
+	i.runJobs()
+	i.continueSeek()
+	return i.pauseOnFailure(i.advance(elapsed))
 }
 
-// observeTick is the inspector's tick observer.
+// observeTick wraps each step, to keep the history and the statistics.
 func (i *Inspector) observeTick(inputs []engine.Input, step func([]engine.Input) error) (err error) {
 	i.noteRestores()
 	if !i.app.Shared() {
@@ -209,41 +228,42 @@ func (i *Inspector) observeTick(inputs []engine.Input, step func([]engine.Input)
 	} else {
 		err = step(inputs)
 	}
-	i.pace.stepFailed = err != nil
+	i.timeControl.stepFailed = err != nil
 	if err != nil {
 		return err
 	}
 	if sampled {
 		i.churn.after(i.dynamic)
 	}
-	i.pace.tick = i.app.Ticks()
+	i.timeControl.tick = i.app.Ticks()
 	i.systems.record(i.app)
 	return nil
 }
 
 // noteRestores starts the history again if somebody else has changed the simulation, as a quick load does.
 func (i *Inspector) noteRestores() {
-	if i.settle() && i.editable() == nil {
+	if i.acceptState() && i.editable() == nil {
 		i.history.Reset()
-		i.pace.seeking = false
+		i.timeControl.seeking = false
 	}
 }
 
-// settle takes the simulation as it is now for known, and reports whether it had jumped.
-func (i *Inspector) settle() (jumped bool) {
-	jumped = i.pace.tick != i.app.Ticks()
-	i.pace.tick = i.app.Ticks()
+// acceptState notes the simulation's present state as one that the inspector knows of.
+// It reports whether the simulation had jumped since the inspector last saw it.
+func (i *Inspector) acceptState() (jumped bool) {
+	jumped = i.timeControl.tick != i.app.Ticks()
+	i.timeControl.tick = i.app.Ticks()
 	for range i.restores.All() {
 		jumped = true
 	}
 	return jumped
 }
 
-// noteSharing lets go of time when network play begins.
+// noteSharing resets the time controls and the history when network play begins or ends.
 func (i *Inspector) noteSharing() {
-	if i.shared != i.app.Shared() {
-		i.shared = i.app.Shared()
-		i.pace = pace{speed: 1}
+	if i.wasShared != i.app.Shared() {
+		i.wasShared = i.app.Shared()
+		i.timeControl = timeControl{speed: 1}
 		i.history.Reset()
 	}
 }

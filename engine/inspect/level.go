@@ -16,17 +16,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/save"
 )
 
-// A level is a save file, which travels through the browser, so the page never names a path on the game's machine.
+// A level is a save file that travels through the browser, so that the page never names a path on the game's machine.
 const (
 	levelSlot = "level"
 	maxLevel  = 256 << 20
 )
 
-// scratch calls use with the path of a file that is gone afterwards, and reports its failure.
-func scratch(w http.ResponseWriter, use func(path string) error) {
+// withTempFile calls use with the path of a temporary file, and replies with use's error, if any.
+func withTempFile(w http.ResponseWriter, use func(path string) error) {
 	folder, err := os.MkdirTemp("", "colonnade-level")
 	if err == nil {
-		defer func() { _ = os.RemoveAll(folder) }() // the system's to clear, if not
+		defer func() { _ = os.RemoveAll(folder) }() // if this fails, the system clears it in time
 		err = use(filepath.Join(folder, "level.db"))
 	}
 	if err != nil {
@@ -34,6 +34,7 @@ func scratch(w http.ResponseWriter, use func(path string) error) {
 	}
 }
 
+// withoutFolder takes the temporary folder's path out of an error's message.
 func withoutFolder(err error, folder string) error {
 	if folder == "" || !strings.Contains(err.Error(), folder) {
 		return err
@@ -41,8 +42,8 @@ func withoutFolder(err error, folder string) error {
 	return errors.New(strings.ReplaceAll(err.Error(), folder+string(filepath.Separator), ""))
 }
 
-// withFile has the app's goroutine use a save file. The file is that goroutine's until the work is over, so a client that
-// goes away is not a reason to return.
+// withFile opens a save file, and has the app's goroutine use it. The file must stay open until
+// that work is over, so withFile goes on waiting even if the client has gone.
 func (i *Inspector) withFile(r *http.Request, path string, use func(*save.File) (any, error)) (any, error) {
 	file, err := save.Open(path, i.options.Game)
 	if err != nil {
@@ -54,7 +55,7 @@ func (i *Inspector) withFile(r *http.Request, path string, use func(*save.File) 
 }
 
 func (i *Inspector) saveLevel(w http.ResponseWriter, r *http.Request) {
-	scratch(w, func(path string) error {
+	withTempFile(w, func(path string) error {
 		// Only the snapshot is taken on the app's goroutine. Closing the file waits for the rest.
 		_, err := i.withFile(r, path, func(file *save.File) (any, error) { return file.Save(i.app, levelSlot) })
 		if err == nil {
@@ -66,7 +67,7 @@ func (i *Inspector) saveLevel(w http.ResponseWriter, r *http.Request) {
 }
 
 func (i *Inspector) loadLevel(w http.ResponseWriter, r *http.Request) {
-	scratch(w, func(path string) error {
+	withTempFile(w, func(path string) error {
 		upload, err := os.Create(path)
 		if err != nil {
 			return err
@@ -75,7 +76,7 @@ func (i *Inspector) loadLevel(w http.ResponseWriter, r *http.Request) {
 			return err
 		}
 		replace := r.URL.Query().Has("replace")
-		reply, err := i.withFile(r, path, func(file *save.File) (any, error) { return i.bringIn(file, replace) })
+		reply, err := i.withFile(r, path, func(file *save.File) (any, error) { return i.importLevel(file, replace) })
 		if err == nil {
 			err = respond(w, reply)
 		}
@@ -83,9 +84,9 @@ func (i *Inspector) loadLevel(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// bringIn adds the entities of a file's latest save to the world, or puts the whole save in its place.
-func (i *Inspector) bringIn(file *save.File, replace bool) (*edited, error) {
-	if err := i.ready(); err != nil {
+// importLevel adds the entities of a file's latest save to the world, or puts the whole save in its place.
+func (i *Inspector) importLevel(file *save.File, replace bool) (*edited, error) {
+	if err := i.editableNow(); err != nil {
 		return nil, err
 	}
 	slots, err := file.Slots()
@@ -95,6 +96,7 @@ func (i *Inspector) bringIn(file *save.File, replace bool) (*edited, error) {
 	if len(slots) == 0 {
 		return nil, errors.New("the file holds no level")
 	}
+
 	read := i.readLevel
 	label := "add a level"
 	if replace {
@@ -109,12 +111,14 @@ func (i *Inspector) bringIn(file *save.File, replace bool) (*edited, error) {
 	return &edited{Losses: losses}, err
 }
 
+// readLevel returns the change that adds a save's entities to the world, and the save's losses.
 func (i *Inspector) readLevel(file *save.File, slot string) (edit.Change, []string, error) {
 	level, losses, err := file.Level(i.app, slot)
 	return edit.Spawn(func(w *archetype.World) []archetype.Entity { return w.SpawnLevel(level) }), losses, err
 }
 
-// readState loads a save only to take a snapshot of it, which the history can restore again without the file.
+// readState returns the change that replaces the world with a save. It loads the save only to take a
+// snapshot, which the history can restore again without the file, and then puts the world back.
 func (i *Inspector) readState(file *save.File, slot string) (edit.Change, []string, error) {
 	var before, after engine.Snapshot
 	if err := before.Take(i.app); err != nil {
@@ -129,6 +133,6 @@ func (i *Inspector) readState(file *save.File, slot string) (edit.Change, []stri
 		err = fmt.Errorf("the game in %q has quit, so it can only be added", slot)
 	}
 	err = errors.Join(err, before.Restore(i.app))
-	i.settle()
+	i.acceptState()
 	return edit.Restore{State: &after}, losses, err
 }

@@ -17,18 +17,19 @@ const (
 	maxColumns  = 4
 	maxName     = 200
 	maxExpanded = 256
-	maxChildren = 1000 // that are listed under a parent; a search finds the rest
+	maxChildren = 1000 // listed under one parent; a search finds the rest
 )
 
 // listRequest asks for a page of entities. Without text or components, it is a page of the hierarchy.
 type listRequest struct {
-	Text          string // part of a name, or a handle
+	Text          string // part of a name, or an entity's ID
 	With, Without []archetype.ComponentID
 	Columns       []archetype.ComponentID
-	Expanded      []handle
+	Expanded      []entityID
 	Offset, Limit int
 }
 
+// listing is the reply with one page of the list.
 type listing struct {
 	Total int   `json:"total"`
 	Rows  []row `json:"rows"`
@@ -37,34 +38,36 @@ type listing struct {
 	Tables [][]archetype.ComponentID `json:"tables"`
 }
 
+// row is one entity in a listing.
 type row struct {
-	Entity   handle   `json:"entity"`
+	Entity   entityID `json:"entity"`
 	Name     string   `json:"name"`
-	Table    int      `json:"table"`
+	Table    int      `json:"table"` // an index of the listing's Tables
 	Depth    int      `json:"depth,omitempty"`
-	Parent   bool     `json:"parent,omitempty"`
+	Parent   bool     `json:"parent,omitempty"` // it has children to expand
 	Disabled bool     `json:"disabled,omitempty"`
-	Values   []string `json:"values"`
+	Values   []string `json:"values"` // one for each column
 }
 
-// lister makes one listing.
-type lister struct {
+// listBuilder makes one listing.
+type listBuilder struct {
 	*Inspector
 	listRequest
 	listing
-	tree     bool
-	exact    archetype.Entity
-	columns  []archetype.ComponentInfo
-	expanded map[archetype.Entity]bool
-	uneven   map[archetype.Table]bool // in the tree, an entity of it may take no row, or several
-	listed   []archetype.Table
+	tree       bool             // the hierarchy is listed, and not the matches of a search
+	exact      archetype.Entity // the entity whose ID is the search text, if any
+	columns    []archetype.ComponentInfo
+	expanded   map[archetype.Entity]bool
+	expandedIn map[archetype.Table]bool // the tables that hold an expanded entity, which takes several rows
+	listed     []archetype.Table        // parallel to the listing's Tables
 }
 
 func (i *Inspector) list(r listRequest) work {
 	r.Text = strings.ToLower(strings.TrimSpace(r.Text))
 	r.Offset = max(r.Offset, 0)
 	r.Limit = min(r.Limit, maxRows)
-	l := &lister{Inspector: i, listRequest: r, tree: r.Text == "" && len(r.With)+len(r.Without) == 0}
+
+	l := &listBuilder{Inspector: i, listRequest: r, tree: r.Text == "" && len(r.With)+len(r.Without) == 0}
 	l.Rows = make([]row, 0, max(r.Limit, 0))
 	if e, err := value.ParseEntity(r.Text); err == nil {
 		l.exact = e
@@ -76,20 +79,25 @@ func (i *Inspector) list(r listRequest) work {
 	}
 	if l.tree {
 		l.expanded = map[archetype.Entity]bool{}
-		l.uneven = map[archetype.Table]bool{}
+		l.expandedIn = map[archetype.Table]bool{}
 		for _, h := range r.Expanded[:min(len(r.Expanded), maxExpanded)] {
 			if t, ok := i.dynamic.TableOf(h.Entity); ok {
-				l.expanded[h.Entity], l.uneven[t] = true, true
+				l.expanded[h.Entity] = true
+				l.expandedIn[t] = true
 			}
 		}
 	}
-	s := sweep{tables: slices.DeleteFunc(i.dynamic.Tables(), func(t archetype.Table) bool {
-		return slices.ContainsFunc(r.Without, t.Has) || slices.ContainsFunc(r.With, func(id archetype.ComponentID) bool { return !t.Has(id) })
-	})}
-	return func(until time.Time) (any, error) { return &l.listing, s.run(until, l.visit) }
+
+	filteredOut := func(t archetype.Table) bool {
+		lacks := func(id archetype.ComponentID) bool { return !t.Has(id) }
+		return slices.ContainsFunc(r.Without, t.Has) || slices.ContainsFunc(r.With, lacks)
+	}
+	walk := tableWalk{tables: slices.DeleteFunc(i.dynamic.Tables(), filteredOut)}
+	return func(until time.Time) (any, error) { return &l.listing, walk.run(until, l.visit) }
 }
 
-func (l *lister) visit(t archetype.Table, first int) int {
+// visit lists the entities of a table from the row first on, and returns how many rows it has dealt with.
+func (l *listBuilder) visit(t archetype.Table, first int) int {
 	entities := t.Entities(first)
 	switch {
 	case l.Text != "":
@@ -97,11 +105,13 @@ func (l *lister) visit(t archetype.Table, first int) int {
 			return t.Len() - first
 		}
 		for _, e := range entities {
-			if name, _ := l.names.Value(e); e == l.exact || containsFolded(string(name), l.Text) {
+			name, _ := l.names.Value(e)
+			if e == l.exact || containsFolded(string(name), l.Text) {
 				l.add(e, 0)
 			}
 		}
-	case l.tree && (t.Has(l.ids.childOf) || l.uneven[t]):
+	case l.tree && (t.Has(l.ids.childOf) || l.expandedIn[t]):
+		// Only roots are listed here. A child comes under its parent.
 		for _, e := range entities {
 			if _, child := l.parents.Target(e); !child {
 				l.addBranch(e, 0)
@@ -125,7 +135,8 @@ func (l *lister) visit(t archetype.Table, first int) int {
 	return len(entities)
 }
 
-func (l *lister) addBranch(e archetype.Entity, depth int) {
+// addBranch adds e, and its children if it is expanded.
+func (l *listBuilder) addBranch(e archetype.Entity, depth int) {
 	l.add(e, depth)
 	if !l.expanded[e] {
 		return
@@ -140,15 +151,19 @@ func (l *lister) addBranch(e archetype.Entity, depth int) {
 	}
 }
 
-func (l *lister) add(e archetype.Entity, depth int) {
+// add counts e, and gives it a row if it is on the requested page.
+func (l *listBuilder) add(e archetype.Entity, depth int) {
 	l.Total++
 	if l.Total <= l.Offset || len(l.Rows) >= l.Limit {
 		return
 	}
+
 	t, _ := l.dynamic.TableOf(e)
-	r := row{Entity: handle{e}, Name: l.nameOf(e), Table: slices.Index(l.listed, t), Depth: depth, Disabled: !l.world.Enabled(e)}
+	r := row{Entity: entityID{e}, Name: l.nameOf(e), Table: slices.Index(l.listed, t), Depth: depth, Disabled: !l.world.Enabled(e)}
 	if r.Table < 0 {
-		r.Table, l.listed, l.Tables = len(l.listed), append(l.listed, t), append(l.Tables, idsOf(t.Components()))
+		r.Table = len(l.listed)
+		l.listed = append(l.listed, t)
+		l.Tables = append(l.Tables, idsOf(t.Components()))
 	}
 	r.Parent = l.tree && l.isParent(e)
 	r.Values = make([]string, len(l.columns))
@@ -176,7 +191,8 @@ func idsOf(components []archetype.ComponentInfo) []archetype.ComponentID {
 	return ids
 }
 
-// containsFolded is for a part in lower case. It allocates only for a name that is long, or not ASCII.
+// containsFolded reports whether name contains part, ignoring case. part must be in lower case.
+// It allocates only for a name that is long, or not ASCII.
 func containsFolded(name, part string) bool {
 	var lower [64]byte
 	for n := range len(name) {

@@ -13,8 +13,9 @@ import (
 const (
 	maxJobs = 64
 
-	// How long a frame goes on starting work: while the game runs, and while it stands still.
-	workTime, idleWorkTime = 2 * time.Millisecond, 10 * time.Millisecond
+	// How long a frame goes on starting work.
+	workTime     = 2 * time.Millisecond
+	idleWorkTime = 10 * time.Millisecond // while the game is paused
 )
 
 var (
@@ -27,17 +28,18 @@ var (
 // Its reply must share no memory that the game or the inspector will write.
 type work func(until time.Time) (reply any, err error)
 
+// job is a request's work, on its way to the app's goroutine and back.
 type job struct {
 	work      work
-	abandoned <-chan struct{}
-	done      chan struct{} // once the rest is set
+	abandoned <-chan struct{} // closed if the client has gone
+	done      chan struct{}   // closed once the fields below are set
 
 	reply any
 	err   error
-	cost  time.Duration
+	cost  time.Duration // on the app's goroutine
 }
 
-// submit waits until the app's goroutine has done the work.
+// submit queues work, and waits until the app's goroutine has done the work.
 func (i *Inspector) submit(ctx context.Context, w work) (reply any, cost time.Duration, err error) {
 	j := &job{work: w, abandoned: ctx.Done(), done: make(chan struct{})}
 	select {
@@ -55,24 +57,26 @@ func (i *Inspector) submit(ctx context.Context, w work) (reply any, cost time.Du
 	}
 }
 
-// serve gives jobs their turns. One that is unfinished goes to the back, so a long reading holds up no other.
-func (i *Inspector) serve() {
+// runJobs gives each job a turn, until the frame's time for work is up.
+// An unfinished job goes to the back, so that a long one holds up no other.
+func (i *Inspector) runJobs() {
 	for len(i.inbox) > 0 && len(i.jobs) < maxJobs {
 		i.jobs = append(i.jobs, <-i.inbox)
 	}
 	if len(i.jobs) == 0 {
 		return
 	}
+
 	now := time.Now()
 	until := now.Add(workTime)
-	if i.pace.paused {
+	if i.timeControl.paused {
 		until = now.Add(idleWorkTime)
 	}
 	for turns := len(i.jobs); turns > 0 && now.Before(until); turns-- {
 		j := i.jobs[0]
 		start := now
 		i.jobs = slices.Delete(i.jobs, 0, 1)
-		j.take(until)
+		j.run(until)
 		now = time.Now()
 		j.cost += now.Sub(start)
 		if errors.Is(j.err, errUnfinished) {
@@ -83,15 +87,16 @@ func (i *Inspector) serve() {
 	}
 }
 
-// release hands over replies at the end of the frame, so that encoding and the browser's work do not compete with its ticks.
-func (i *Inspector) release() {
+// releaseReplies hands over replies at the end of the frame, so that encoding and the browser's work do not compete with its ticks.
+func (i *Inspector) releaseReplies() {
 	for _, j := range i.finished {
 		close(j.done)
 	}
 	i.finished = slices.Delete(i.finished, 0, len(i.finished))
 }
 
-func (j *job) take(until time.Time) {
+// run gives the job one turn.
+func (j *job) run(until time.Time) {
 	defer func() {
 		if cause := recover(); cause != nil { // a value that cannot be shown is no reason to end the game
 			j.err = fmt.Errorf("the inspector failed: %v", cause)
@@ -105,26 +110,27 @@ func (j *job) take(until time.Time) {
 	}
 }
 
-// sweep is a walk over tables that can stop, and go on after the game has ticked. It may then miss an
-// entity that has moved, or meet it twice, until the page asks again.
-type sweep struct {
-	tables []archetype.Table
-	row    int
+// tableWalk is a walk over tables that can stop, and go on after the game has ticked. It may then miss an
+// entity that has moved, or meet it twice. The page's next request puts that right.
+type tableWalk struct {
+	tables []archetype.Table // still to visit
+	row    int               // the next of tables[0]
 }
 
-// run calls visit with the row that is next, until time is up. Visit returns how many rows it has dealt with.
-func (s *sweep) run(until time.Time, visit func(t archetype.Table, row int) int) error {
-	for first := true; len(s.tables) > 0; {
-		if s.row >= s.tables[0].Len() {
-			s.tables = s.tables[1:]
-			s.row = 0
+// run calls visit with the next row, at least once, and then until time is up.
+// visit returns how many rows it has dealt with.
+func (w *tableWalk) run(until time.Time, visit func(t archetype.Table, row int) int) error {
+	for first := true; len(w.tables) > 0; {
+		if w.row >= w.tables[0].Len() {
+			w.tables = w.tables[1:]
+			w.row = 0
 			continue
 		}
 		if !first && time.Now().After(until) {
 			return errUnfinished
 		}
 		first = false
-		s.row += visit(s.tables[0], s.row)
+		w.row += visit(w.tables[0], w.row)
 	}
 	return nil
 }

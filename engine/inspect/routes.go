@@ -22,7 +22,10 @@ const maxRequest = 1 << 20
 //go:embed page
 var page embed.FS
 
-// routes spells each pattern out, since the API record reads them from the source.
+// contentTypes stands in for the system's own table, which can be wrong. A browser refuses a module of the wrong type.
+var contentTypes = map[string]string{".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+// routes returns the server's handler. Each pattern is spelt out, since the test of docs/api.txt reads them from the source.
 func (i *Inspector) routes() http.Handler {
 	mux := http.NewServeMux()
 	profile.Register(mux)
@@ -46,6 +49,7 @@ func (i *Inspector) routes() http.Handler {
 	return mux
 }
 
+// serveFile serves a file of the page, with the token filled in.
 func (i *Inspector) serveFile(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("file")
 	if name == "" {
@@ -56,13 +60,11 @@ func (i *Inspector) serveFile(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	// The system's own table of types can be wrong, and a browser refuses a module of the wrong type.
-	kind := map[string]string{".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}[path.Ext(name)]
-	w.Header().Set("Content-Type", kind+"; charset=utf-8")
-	_, _ = w.Write(bytes.ReplaceAll(data, []byte("{{token}}"), []byte(i.server.Token))) // the client has gone
+	w.Header().Set("Content-Type", contentTypes[path.Ext(name)]+"; charset=utf-8")
+	_, _ = w.Write(bytes.ReplaceAll(data, []byte("{{token}}"), []byte(i.server.Token))) // an error means that the client has gone
 }
 
-// presence stays open for as long as a page does, even one whose timers the browser has slowed.
+// presence counts the open pages. Each holds this request open, even if the browser has slowed its timers.
 func (i *Inspector) presence(w http.ResponseWriter, r *http.Request) {
 	i.pages.Add(1)
 	defer i.pages.Add(-1)
@@ -73,12 +75,13 @@ func (i *Inspector) presence(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// once adapts what is done in one go.
+// once turns a function that finishes in one turn into what queued takes.
 func once[Request any](do func(Request) (any, error)) func(Request) work {
 	return func(r Request) work { return func(time.Time) (any, error) { return do(r) } }
 }
 
-// queued reads a request, and has the app's goroutine call begin and do the work that it returns.
+// queued returns a handler that reads a request as JSON. It then has the app's goroutine call begin,
+// and do the work that begin returns.
 func queued[Request any](i *Inspector, begin func(Request) work) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var (
@@ -103,7 +106,7 @@ func queued[Request any](i *Inspector, begin func(Request) work) http.HandlerFun
 	}
 }
 
-// receive refuses at once a body that is said to be too long.
+// receive copies a request's body, up to a limit. It refuses at once a body whose header says that it is too long.
 func receive(to io.Writer, w http.ResponseWriter, r *http.Request, limit int64) error {
 	if r.ContentLength > limit {
 		return &http.MaxBytesError{Limit: limit}
@@ -112,6 +115,7 @@ func receive(to io.Writer, w http.ResponseWriter, r *http.Request, limit int64) 
 	return err
 }
 
+// answer has the app's goroutine do some work, and sends the reply.
 func (i *Inspector) answer(w http.ResponseWriter, r *http.Request, do work) {
 	reply, cost, err := i.submit(r.Context(), do)
 	if err == nil {
@@ -127,11 +131,12 @@ func respond(w http.ResponseWriter, reply any) error {
 	data, err := json.Marshal(reply)
 	if err == nil {
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(data) // the client has gone
+		_, _ = w.Write(data) // an error means that the client has gone
 	}
 	return err
 }
 
+// fail replies with an error, and the status code that fits it.
 func fail(w http.ResponseWriter, err error) {
 	status := http.StatusBadRequest
 	if long, ok := errors.AsType[*http.MaxBytesError](err); ok {
@@ -145,12 +150,12 @@ func fail(w http.ResponseWriter, err error) {
 	http.Error(w, err.Error(), status)
 }
 
-// handle is an entity as the page has it, such as "e7v2".
-type handle struct{ archetype.Entity }
+// entityID is an entity as the page names it, such as "e7v2".
+type entityID struct{ archetype.Entity }
 
-func (h handle) MarshalText() ([]byte, error) { return []byte(h.String()), nil }
+func (h entityID) MarshalText() ([]byte, error) { return []byte(h.String()), nil }
 
-func (h *handle) UnmarshalText(text []byte) (err error) {
+func (h *entityID) UnmarshalText(text []byte) (err error) {
 	h.Entity, err = value.ParseEntity(string(text))
 	return err
 }

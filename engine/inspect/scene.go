@@ -15,15 +15,16 @@ import (
 
 const (
 	maxDots      = 16384
-	maxNamedDots = 400
+	maxNamedDots = 400 // with more in view, only the selected dot gets a name
 	maxStrokes   = 16384
-	maxOutlines  = 8 * maxStrokes // that are looked at
-	childRun     = 16             // a child is placed by climbing, which can take long
+	maxOutlines  = 8 * maxStrokes // how many are examined, in view or not
+	childRun     = 16             // children placed between looks at the clock; each means a walk up its ancestors
 )
 
 // box is a rectangle of the world. It is empty if Min is above Max.
 type box struct{ Min, Max engine.Vec2 }
 
+// add grows the box to include p.
 func (b *box) add(p engine.Vec2) {
 	if p.X < b.Min.X || p.Y < b.Min.Y || p.X > b.Max.X || p.Y > b.Max.Y {
 		b.Min = engine.Vec2{X: min(b.Min.X, p.X), Y: min(b.Min.Y, p.Y)}
@@ -31,162 +32,183 @@ func (b *box) add(p engine.Vec2) {
 	}
 }
 
-// meets reports whether the box overlaps that of two points. One that is NaN meets nothing.
-func (b *box) meets(p, q engine.Vec2) bool {
+// overlaps reports whether the box overlaps the box around p and q. A point that is NaN overlaps nothing.
+func (b *box) overlaps(p, q engine.Vec2) bool {
 	return (p.X >= b.Min.X || q.X >= b.Min.X) && (p.X <= b.Max.X || q.X <= b.Max.X) &&
 		(p.Y >= b.Min.Y || q.Y >= b.Min.Y) && (p.Y <= b.Max.Y || q.Y <= b.Max.Y)
 }
 
+// sceneRequest asks for the entities in a part of the world.
 type sceneRequest struct {
 	View     box
-	Selected handle
-	By       *archetype.ComponentID // that places entities, if not Position
+	Selected entityID
+	By       *archetype.ComponentID // the component that places entities; nil means Position
 }
 
-// planar reports whether a component can place entities. Some games have one of their own in place of Position.
-func planar(t reflect.Type) bool {
+// isPoint reports whether a component can place entities. Some games have one of their own in place of Position.
+func isPoint(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[engine.Vec2]())
 }
 
-func (i *Inspector) placer(id *archetype.ComponentID) (archetype.ComponentInfo, error) {
+// positionComponent returns the component of an id, or Position if id is nil. It fails unless that is a point.
+func (i *Inspector) positionComponent(id *archetype.ComponentID) (archetype.ComponentInfo, error) {
 	c, err := i.component(*cmp.Or(id, &i.ids.position))
-	if err == nil && !planar(c.Type) {
+	if err == nil && !isPoint(c.Type) {
 		err = fmt.Errorf("a %s is not a point", i.short(c.Name))
 	}
 	return c, err
 }
 
+// scene is the reply for the scene view.
 type scene struct {
-	Bounds  box      `json:"bounds"` // of everything
-	Visible int      `json:"visible"`
-	Dots    []dot    `json:"dots"` // a steady sample, if there are too many
+	Bounds  box      `json:"bounds"`  // of all entities, in view or not
+	Visible int      `json:"visible"` // how many entities are in view
+	Dots    []dot    `json:"dots"`    // a steady sample, if there are too many
 	Strokes []stroke `json:"strokes"`
 
 	Tables []sceneTable `json:"tables"`
 }
 
+// sceneTable is a table that has entities in the scene.
 type sceneTable struct {
 	Components []archetype.ComponentID `json:"components"`
 	Rows       int                     `json:"rows"`
-	Example    string                  `json:"example"` // the name of one of them
+	Example    string                  `json:"example"` // the name of one of its entities
 }
 
+// dot is one entity in the scene. Its JSON names are short, since a reply has thousands.
 type dot struct {
-	Entity handle   `json:"e"`
+	Entity entityID `json:"e"`
 	X      float32  `json:"x"`
 	Y      float32  `json:"y"`
-	Table  int      `json:"t"`
+	Table  int      `json:"t"` // an index of the scene's Tables
 	Angle  *float32 `json:"a,omitempty"`
 	Name   string   `json:"n,omitempty"`
-	Parent handle   `json:"p,omitzero"`
-	Off    bool     `json:"off,omitempty"`
+	Parent entityID `json:"p,omitzero"`
+	Off    bool     `json:"off,omitempty"` // it is disabled
 }
 
+// stroke is one line of an outline.
 type stroke struct {
-	Entity handle     `json:"e"`
-	Ends   [4]float32 `json:"l"`
+	Entity entityID   `json:"e"`
+	Ends   [4]float32 `json:"l"` // x and y of each end
 	Faint  bool       `json:"faint,omitempty"`
 }
 
-// surveyor makes one scene.
-type surveyor struct {
+// sceneBuilder makes one scene.
+type sceneBuilder struct {
 	*Inspector
 	sceneRequest
 	scene
-	by    archetype.ComponentID
-	table archetype.Table
-	mask  uint32 // an entity is in the sample if its hash has none of these bits
+	by    archetype.ComponentID // the component that places entities
+	table archetype.Table       // the one that was visited last
+	mask  uint32                // an entity is in the sample if its hash has none of these bits
 }
 
 func (i *Inspector) scene(r sceneRequest) work {
 	const far = math.MaxFloat32
-	by, err := i.placer(r.By)
+	by, err := i.positionComponent(r.By)
 	if err != nil {
 		return func(time.Time) (any, error) { return nil, err }
 	}
-	v := &surveyor{Inspector: i, sceneRequest: r, by: by.ID}
-	v.Bounds = box{engine.Vec2{X: far, Y: far}, engine.Vec2{X: -far, Y: -far}}
-	s := sweep{tables: slices.DeleteFunc(i.dynamic.Tables(), func(t archetype.Table) bool { return !t.Has(by.ID) })}
+	b := &sceneBuilder{Inspector: i, sceneRequest: r, by: by.ID}
+	b.Bounds = box{Min: engine.Vec2{X: far, Y: far}, Max: engine.Vec2{X: -far, Y: -far}}
+	walk := tableWalk{tables: slices.DeleteFunc(i.dynamic.Tables(), func(t archetype.Table) bool { return !t.Has(by.ID) })}
 	return func(until time.Time) (any, error) {
-		if err := s.run(until, v.visit); err != nil {
+		if err := walk.run(until, b.visit); err != nil {
 			return nil, err
 		}
-		v.annotate()
-		v.outline()
-		return &v.scene, nil
+		b.annotate()
+		b.outline()
+		return &b.scene, nil
 	}
 }
 
-func (v *surveyor) visit(t archetype.Table, first int) int {
+// visit adds the entities of one chunk, from the row first on, and returns how many rows it has dealt with.
+func (b *sceneBuilder) visit(t archetype.Table, first int) int {
 	entities := t.Entities(first)
-	children := v.by == v.ids.position && t.Has(v.ids.childOf)
-	points := unsafe.Slice((*engine.Vec2)(t.Values(v.by, first).UnsafePointer()), len(entities)) // the type is planar
-	if t != v.table {
-		v.table, v.Tables = t, append(v.Tables, sceneTable{idsOf(t.Components()), t.Len(), v.nameOf(entities[0])})
+	children := b.by == b.ids.position && t.Has(b.ids.childOf)
+	points := unsafe.Slice((*engine.Vec2)(t.Values(b.by, first).UnsafePointer()), len(entities)) // isPoint has checked the layout
+	if t != b.table {
+		b.table = t
+		b.Tables = append(b.Tables, sceneTable{Components: idsOf(t.Components()), Rows: t.Len(), Example: b.nameOf(entities[0])})
 	}
 	if children {
 		entities = entities[:min(len(entities), childRun)]
 	}
+
 	for n, e := range entities {
 		at := points[n]
 		if children {
-			placed, _ := v.transforms.Value(e)
+			placed, _ := b.transforms.Value(e)
 			at = placed.Position
 		}
 		if !finite(at) {
 			continue
 		}
-		v.Bounds.add(at)
-		if v.View.meets(at, at) {
-			v.Visible++
-		} else if e != v.Selected.Entity {
+		b.Bounds.add(at)
+		if b.View.overlaps(at, at) {
+			b.Visible++
+		} else if e != b.Selected.Entity {
 			continue
 		}
-		if v.sampled(e) {
-			v.Dots = append(v.Dots, dot{Entity: handle{e}, X: at.X, Y: at.Y, Table: len(v.Tables) - 1})
+		if b.sampled(e) {
+			b.Dots = append(b.Dots, dot{Entity: entityID{e}, X: at.X, Y: at.Y, Table: len(b.Tables) - 1})
 		}
 	}
-	for len(v.Dots) > maxDots && v.mask != math.MaxUint32 {
-		v.mask = v.mask>>1 | 1<<31
-		v.Dots = slices.DeleteFunc(v.Dots, func(d dot) bool { return !v.sampled(d.Entity.Entity) })
+
+	// Halve the sample until it fits.
+	for len(b.Dots) > maxDots && b.mask != math.MaxUint32 {
+		b.mask = b.mask>>1 | 1<<31
+		b.Dots = slices.DeleteFunc(b.Dots, func(d dot) bool { return !b.sampled(d.Entity.Entity) })
 	}
 	return len(entities)
 }
 
-// sampled keeps the same entities from one scene to the next, so that they do not flicker.
-func (v *surveyor) sampled(e archetype.Entity) bool {
+// sampled reports whether e is in the sample. That depends on a hash of its index, so the
+// same entities are drawn from one scene to the next, and do not flicker.
+func (b *sceneBuilder) sampled(e archetype.Entity) bool {
 	hash := e.Index() * 0x9e3779b9
-	return (hash^hash>>15)*0x85ebca6b&v.mask == 0 || e == v.Selected.Entity
+	hash = (hash ^ hash>>15) * 0x85ebca6b
+	return hash&b.mask == 0 || e == b.Selected.Entity
 }
 
-// annotate adds what could not be made out in a crowd.
-func (v *surveyor) annotate() {
-	for n := range v.Dots {
-		d := &v.Dots[n]
+// annotate gives the dots their names, parents and angles. In a crowd those could
+// not be made out, so only the selected dot gets them.
+func (b *sceneBuilder) annotate() {
+	for n := range b.Dots {
+		d := &b.Dots[n]
 		e := d.Entity.Entity
-		if len(v.Dots) > maxNamedDots && e != v.Selected.Entity {
+		if len(b.Dots) > maxNamedDots && e != b.Selected.Entity {
 			continue
 		}
-		d.Name, d.Off = v.nameOf(e), !v.world.Enabled(e)
-		d.Parent.Entity, _ = v.parents.Target(e)
-		if placed, _ := v.transforms.Value(e); v.rotations.Has(e) && finite(engine.Vec2{X: placed.Angle}) {
+		d.Name = b.nameOf(e)
+		d.Off = !b.world.Enabled(e)
+		d.Parent.Entity, _ = b.parents.Target(e)
+		placed, _ := b.transforms.Value(e)
+		if b.rotations.Has(e) && finite(engine.Vec2{X: placed.Angle}) {
 			d.Angle = &placed.Angle
 		}
 	}
 }
 
-func (v *surveyor) outline() {
-	if v.options.Outlines == nil {
+// outline adds the lines of [Options.Outlines] that are in view.
+func (b *sceneBuilder) outline() {
+	if b.options.Outlines == nil {
 		return
 	}
 	left := maxOutlines
-	for o := range v.options.Outlines {
+	for o := range b.options.Outlines {
 		left--
-		if left < 0 || len(v.Strokes) == maxStrokes {
+		if left < 0 || len(b.Strokes) == maxStrokes {
 			break
 		}
-		if finite(o.From) && finite(o.To) && v.View.meets(o.From, o.To) {
-			v.Strokes = append(v.Strokes, stroke{handle{o.Entity}, [4]float32{o.From.X, o.From.Y, o.To.X, o.To.Y}, o.Faint})
+		if finite(o.From) && finite(o.To) && b.View.overlaps(o.From, o.To) {
+			b.Strokes = append(b.Strokes, stroke{
+				Entity: entityID{o.Entity},
+				Ends:   [4]float32{o.From.X, o.From.Y, o.To.X, o.To.Y},
+				Faint:  o.Faint,
+			})
 		}
 	}
 }

@@ -1,11 +1,10 @@
 package inspect
 
-import (
-	"time"
-)
+import "time"
 
 const timelineBars = 120
 
+// status is the reply for the bar at the top of the page, and for the slider.
 type status struct {
 	Game     string  `json:"game"`
 	Tick     uint64  `json:"tick,string"`
@@ -16,11 +15,12 @@ type status struct {
 	Over    bool    `json:"over"`
 	Speed   float64 `json:"speed"`
 	Failure string  `json:"failure,omitempty"`
-	Refusal string  `json:"refusal,omitempty"` // of edits
-	Locked  bool    `json:"locked"`            // the time controls too
-	Undo    string  `json:"undo,omitempty"`
+	Refusal string  `json:"refusal,omitempty"` // why edits are refused
+	Locked  bool    `json:"locked"`            // the time controls are refused too
+	Undo    string  `json:"undo,omitempty"`    // the label of the edit that Undo would take back
 	Redo    string  `json:"redo,omitempty"`
 
+	// The slider's range and position, and why there is no history, if so.
 	First     int    `json:"first"`
 	Position  int    `json:"position"`
 	Last      int    `json:"last"`
@@ -33,21 +33,28 @@ type status struct {
 
 func (i *Inspector) status(none) (any, error) {
 	s := &status{
-		Game: i.options.Game, Tick: i.app.Ticks(), Period: i.app.Period().Seconds(), Entities: i.world.Len(),
-		Paused: i.pace.paused, Over: i.over(), Speed: i.pace.speed, Locked: i.app.Shared(),
+		Game:     i.options.Game,
+		Tick:     i.app.Ticks(),
+		Period:   i.app.Period().Seconds(),
+		Entities: i.world.Len(),
+		Paused:   i.timeControl.paused,
+		Over:     i.heldAtEnd(),
+		Speed:    i.timeControl.speed,
+		Locked:   i.app.Shared(),
 	}
-	s.First, s.Position, s.Last = i.timeline()
+	s.First, s.Position, s.Last = i.positions()
 	s.Undo, s.Redo = i.history.Journal().Labels()
-	if i.pace.failure != nil {
-		s.Failure = i.pace.failure.Error()
+	if i.timeControl.failure != nil {
+		s.Failure = i.timeControl.failure.Error()
 	}
 	if err := i.history.Err(); err != nil {
 		s.NoHistory = err.Error()
 	}
 	if err := i.editable(); err != nil {
 		s.Refusal = err.Error()
-		return s, nil //nolint:nilerr // it is what the reply says
+		return s, nil //nolint:nilerr // the refusal is part of the reply
 	}
+
 	length := s.Last - s.First + 1
 	s.Bars = make([]time.Duration, min(length, timelineBars))
 	for position := s.First; position <= s.Last; position++ {

@@ -9,34 +9,43 @@ import (
 
 const chartTicks = 240
 
-// systems keeps each system's time in the latest ticks. The presentation's counts towards the tick that follows it.
+// systems keeps each system's time in the latest ticks.
+// The time of a presentation system counts towards the tick that follows it.
 type systems struct {
 	schedule    engine.Schedule
-	before, now []time.Duration
+	before, now []time.Duration // each system's total, at the previous tick and at this one
 	ring        []time.Duration // a row for each tick
-	recorded    int
+	recorded    int             // how many ticks in all
 }
 
 func newSystems(app *engine.App, schedule engine.Schedule) systems {
-	return systems{schedule: schedule, before: app.AppendSystemTimes(nil), ring: make([]time.Duration, chartTicks*len(schedule))}
+	return systems{
+		schedule: schedule,
+		before:   app.AppendSystemTimes(nil),
+		ring:     make([]time.Duration, chartTicks*len(schedule)),
+	}
 }
 
+// record adds a row for the tick that has just run.
 func (s *systems) record(app *engine.App) {
 	s.now = app.AppendSystemTimes(s.now[:0])
 	row := s.ring[s.recorded%chartTicks*len(s.now):]
 	for n, total := range s.now {
 		row[n] = total - s.before[n]
 	}
-	s.before, s.now, s.recorded = s.now, s.before, s.recorded+1
+	s.before, s.now = s.now, s.before
+	s.recorded++
 }
 
-// skip leaves out the time since the latest tick, in which none has run as it would in play.
+// skip discards the time since the latest tick. Otherwise all the frames of a pause would count towards the next tick.
 func (s *systems) skip(app *engine.App) { s.before = app.AppendSystemTimes(s.before[:0]) }
 
-func (i *Inspector) schedule(none) (any, error) { return i.systems.schedule, nil } // which is never written
+// schedule replies with the list of systems. It never changes, so the reply may share it.
+func (i *Inspector) schedule(none) (any, error) { return i.systems.schedule, nil }
 
+// times is the reply with the chart's data, and each system's switch.
 type times struct {
-	Ticks int             `json:"ticks"` // that the chart has room for
+	Ticks int             `json:"ticks"` // how many the chart has room for
 	Nanos []time.Duration `json:"nanos"` // a row for each tick, the oldest first
 	On    []bool          `json:"on"`
 }
@@ -45,7 +54,8 @@ func (i *Inspector) times(none) (any, error) {
 	s := &i.systems
 	next := s.recorded % chartTicks * len(s.schedule)
 	reply := &times{Ticks: chartTicks, Nanos: slices.Concat(s.ring[next:], s.ring[:next])}
-	reply.Nanos = reply.Nanos[max(chartTicks-s.recorded, 0)*len(s.schedule):]
+	unusedRows := max(chartTicks-s.recorded, 0)
+	reply.Nanos = reply.Nanos[unusedRows*len(s.schedule):]
 	for n := range s.schedule {
 		reply.On = append(reply.On, i.app.SwitchAt(n).On())
 	}

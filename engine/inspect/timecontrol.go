@@ -9,166 +9,178 @@ import (
 )
 
 const (
-	slowest, fastest = 0.01, 4
-	flatOut          = -1 // the speed of as many ticks as fit
+	// The speeds that the page may set.
+	slowest = 0.01
+	fastest = 4
+	flatOut = -1 // as many ticks as fit in frameBudget
 
-	// sprintTime is how long a frame ticks flat out, or repeats the past to reach a position.
-	sprintTime = 15 * time.Millisecond
+	// frameBudget is how long a frame spends on ticking flat out, or on repeating the past to reach a position.
+	frameBudget = 15 * time.Millisecond
 )
 
-// pace is what the page has asked of time.
-type pace struct {
+// timeControl is the state of the page's time controls.
+type timeControl struct {
 	paused bool
 	speed  float64
 	step   bool // one tick is to be run
 
 	seeking  bool
-	target   int
-	furthest int // of a replay's positions
+	target   int // the position that is sought
+	furthest int // the furthest position that a replay has reached
 
-	tick       uint64 // as the inspector last saw it
-	edited     bool
-	failure    error
-	stepFailed bool
+	tick       uint64 // the app's tick counter, as the inspector last saw it
+	edited     bool   // the page has made an edit, which may be the cause of a failure
+	failure    error  // why the game is paused, for the page to show
+	stepFailed bool   // the latest step was left half done
 }
 
+// drive is the inspector's driver. It skips the rest of a frame's ticks once the run is over.
 func (i *Inspector) drive(inputs []engine.Input, step func([]engine.Input) error) error {
-	if i.over() { // in the middle of a frame
+	if i.heldAtEnd() {
 		return nil
 	}
 	return step(inputs)
 }
 
-// advance multiplies the game's own time scale for one frame, so each can be set without regard to the other.
+// advance runs one frame at the page's speed. It multiplies the game's own time scale
+// for that frame only, so that the page and the game can each set theirs independently.
 func (i *Inspector) advance(elapsed time.Duration) error {
-	p := &i.pace
+	c := &i.timeControl
 	own := i.app.TimeScale()
-	scale := min(own*p.speed, 100)
+	scale := min(own*c.speed, 100)
 	switch {
-	case p.paused || i.over():
+	case c.paused || i.heldAtEnd():
 		scale = 0
-		if p.step {
+		if c.step {
 			i.app.SingleStep()
 		}
-	case p.speed == flatOut:
+	case c.speed == flatOut:
 		scale = 0
-		for start := time.Now(); own > 0 && time.Since(start) < sprintTime && !i.app.Done() && !i.over(); {
+		for start := time.Now(); own > 0 && time.Since(start) < frameBudget && !i.app.Done() && !i.heldAtEnd(); {
 			if err := i.app.Tick(); err != nil {
 				return err
 			}
 		}
 		own = i.app.TimeScale()
 	}
-	p.step = false
+	c.step = false
+
 	if scale == 0 {
 		i.systems.skip(i.app)
 	}
 	i.app.SetTimeScale(scale)
 	err := i.app.Frame(elapsed)
-	if i.app.TimeScale() == scale {
+	if i.app.TimeScale() == scale { // unless the game has set another in this frame
 		i.app.SetTimeScale(own)
 	}
 	return err
 }
 
-// hold pauses for a failure that somebody can do something about, and returns any other.
-func (i *Inspector) hold(err error) error {
-	p := &i.pace
-	if err == nil || i.editable() != nil || !p.edited && !i.attended() {
+// pauseOnFailure pauses the game and swallows a frame's error if somebody can act on it: a page is
+// open, or has made an edit. Otherwise it returns the error.
+func (i *Inspector) pauseOnFailure(err error) error {
+	c := &i.timeControl
+	if err == nil || i.editable() != nil {
 		return err
 	}
-	if p.stepFailed {
+	if !c.edited && !i.pageOpen() {
+		return err
+	}
+
+	if c.stepFailed {
 		err = errors.Join(err, i.history.Repair())
-		i.settle()
+		i.acceptState()
 	}
-	if p.failure == nil { // a failing presentation fails in every frame
+	if c.failure == nil { // a failing presentation fails in every frame
 		i.log(fmt.Sprintf("paused at tick %d for the inspector: %v", i.app.Ticks(), err))
-		p.failure = err
+		c.failure = err
 	}
-	p.paused = true
-	p.stepFailed = false
+	c.paused = true
+	c.stepFailed = false
 	return nil
 }
 
-// timeline returns the positions that can be reached, and the present one.
-func (i *Inspector) timeline() (first, position, last int) {
+// positions returns the first and last positions that can be reached, and the present one.
+func (i *Inspector) positions() (first, position, last int) {
 	if replay := i.options.Replay; replay != nil {
-		i.pace.furthest = max(i.pace.furthest, replay.Position())
-		return 0, replay.Position(), i.pace.furthest
+		i.timeControl.furthest = max(i.timeControl.furthest, replay.Position())
+		return 0, replay.Position(), i.timeControl.furthest
 	}
 	return i.history.Range()
 }
 
-// travel goes some of the way to the position that was asked for.
-func (i *Inspector) travel() {
-	p := &i.pace
-	if !p.seeking {
+// continueSeek goes towards the position that the page has asked for, for up to frameBudget.
+func (i *Inspector) continueSeek() {
+	c := &i.timeControl
+	if !c.seeking {
 		return
 	}
 	arrived := true
 	start := time.Now()
 	if replay := i.options.Replay; replay != nil {
-		p.failure = replay.Seek(p.target)
+		c.failure = replay.Seek(c.target)
 	} else {
-		arrived, p.failure = i.history.Seek(p.target, func() bool { return time.Since(start) > sprintTime })
+		arrived, c.failure = i.history.Seek(c.target, func() bool { return time.Since(start) > frameBudget })
 	}
-	p.seeking = !arrived
-	i.settle()
+	c.seeking = !arrived
+	i.acceptState()
 }
 
+// timeRequest is a use of one time control.
 type timeRequest struct {
 	Action   string // pause, play, step, seek, speed or quit
 	Position int
 	Speed    float64
 }
 
-// control replies with the status, once the game has got there.
+// control applies a time control, and replies with the status once any step or seek is complete.
 func (i *Inspector) control(r timeRequest) work {
 	begun := false
 	return func(time.Time) (any, error) {
 		if !begun {
-			if i.pace.seeking && r.Action != "seek" {
+			if i.timeControl.seeking && r.Action != "seek" {
 				return nil, errUnfinished
 			}
-			if err := i.obey(r); err != nil {
+			if err := i.applyControl(r); err != nil {
 				return nil, err
 			}
 			begun = true
 		}
-		if i.pace.seeking || i.pace.step {
+		if i.timeControl.seeking || i.timeControl.step {
 			return nil, errUnfinished
 		}
 		return i.status(none{})
 	}
 }
 
-func (i *Inspector) obey(r timeRequest) error {
+func (i *Inspector) applyControl(r timeRequest) error {
 	if i.app.Shared() {
 		return errShared
 	}
-	p := &i.pace
-	first, position, last := i.timeline()
+	c := &i.timeControl
+	first, position, last := i.positions()
 	switch r.Action {
 	case "pause":
-		p.paused = true
+		c.paused = true
 	case "play":
-		p.paused = false
-		p.failure = nil
+		c.paused = false
+		c.failure = nil
 	case "step":
-		p.paused = true
-		p.failure = nil
-		p.step = position == last
-		p.seeking = position < last
-		p.target = position + 1
+		c.paused = true
+		c.failure = nil
+		// At the end of the history a new tick runs. In the past, the step is a seek.
+		c.step = position == last
+		c.seeking = position < last
+		c.target = position + 1
 	case "seek":
-		p.paused = true
-		p.seeking = true
-		p.target = min(max(r.Position, first), last)
+		c.paused = true
+		c.seeking = true
+		c.target = min(max(r.Position, first), last)
 	case "speed":
 		if r.Speed != flatOut && (r.Speed < slowest || r.Speed > fastest) {
 			return fmt.Errorf("the speed must be from %v to %v, or %v for flat out", slowest, fastest, flatOut)
 		}
-		p.speed = r.Speed
+		c.speed = r.Speed
 	case "quit":
 		i.app.Quit()
 	default:

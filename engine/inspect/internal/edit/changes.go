@@ -14,7 +14,7 @@ import (
 type Field struct {
 	Entity    archetype.Entity
 	Component archetype.ComponentInfo
-	Resource  reflect.Value // in place of those two; it is the resource itself, which never moves
+	Resource  reflect.Value // if valid, it is edited in place of a component; a resource never moves in memory
 	Path      []string
 	Value     reflect.Value
 }
@@ -47,19 +47,20 @@ func (f Field) apply(w *world) (Change, error) {
 			return errors.New("that part now has another type")
 		}
 		inverse.Value = value.Clone(part, nil)
-		part.Set(w.fresh(f.Value))
+		part.Set(w.copyForWorld(f.Value))
 		return nil
 	})
 	if err == nil && !f.Resource.IsValid() {
-		err = w.set(f.Entity, f.Component, root) // only a link can be refused, and that is not behind a pointer
+		err = w.set(f.Entity, f.Component, root) // only a link can be refused, and a link was changed in the copy alone
 	}
 	return inverse, err
 }
 
+// set gives e a component's value.
 func (w *world) set(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) error {
 	err := w.dynamic.Set(e, c.ID, v.Interface())
 	if reason := errors.Unwrap(err); reason != nil {
-		return reason // the person knows what they were setting
+		return reason // without the entity and the component, which the page shows already
 	}
 	return err
 }
@@ -69,24 +70,24 @@ type Add struct {
 	Entity    archetype.Entity
 	Component archetype.ComponentInfo
 	Value     reflect.Value
-	off       bool
+	disabled  bool
 }
 
 func (a Add) apply(w *world) (Change, error) {
-	e, err := w.living(a.Entity)
+	e, err := w.followAlive(a.Entity)
 	if err != nil {
 		return nil, err
 	}
 	if _, has := w.dynamic.Value(e, a.Component.ID); has {
 		return nil, fmt.Errorf("%v has a %s already", e, value.Short(a.Component.Name))
 	}
-	if err := w.set(e, a.Component, w.fresh(a.Value)); err != nil {
+	if err := w.set(e, a.Component, w.copyForWorld(a.Value)); err != nil {
 		return nil, err
 	}
-	if a.off {
-		_ = w.dynamic.SetEnabled(e, a.Component.ID, false) // unless an observer has removed it
+	if a.disabled {
+		_ = w.dynamic.SetEnabled(e, a.Component.ID, false) // it fails only if an observer has removed the component
 	}
-	return Remove{e, a.Component}, nil
+	return Remove{Entity: e, Component: a.Component}, nil
 }
 
 // Remove takes a component from an entity.
@@ -107,10 +108,10 @@ func (r Remove) apply(w *world) (Change, error) {
 // capture returns the change that would put a component back.
 func (w *world) capture(e archetype.Entity, c archetype.ComponentInfo) (Add, bool) {
 	v, ok := Read(w.dynamic, e, c)
-	return Add{e, c, value.Clone(v, nil), !w.dynamic.Enabled(e, c.ID)}, ok
+	return Add{Entity: e, Component: c, Value: value.Clone(v, nil), disabled: !w.dynamic.Enabled(e, c.ID)}, ok
 }
 
-// Enable switches a component, or if there is none the whole entity.
+// Enable enables or disables a component, or the whole entity if Component is zero.
 type Enable struct {
 	Entity    archetype.Entity
 	Component archetype.ComponentInfo
@@ -118,12 +119,13 @@ type Enable struct {
 }
 
 func (c Enable) apply(w *world) (Change, error) {
-	e, err := w.living(c.Entity)
+	e, err := w.followAlive(c.Entity)
 	if err != nil {
 		return nil, err
 	}
 	if c.Component.Type != nil {
-		return Enable{e, c.Component, w.dynamic.Enabled(e, c.Component.ID)}, w.dynamic.SetEnabled(e, c.Component.ID, c.On)
+		inverse := Enable{Entity: e, Component: c.Component, On: w.dynamic.Enabled(e, c.Component.ID)}
+		return inverse, w.dynamic.SetEnabled(e, c.Component.ID, c.On)
 	}
 	inverse := Enable{Entity: e, On: w.Enabled(e)}
 	if c.On {
@@ -141,22 +143,23 @@ type Switch struct {
 }
 
 func (s Switch) apply(w *world) (Change, error) {
-	inverse := Switch{s.Index, w.app.SwitchAt(s.Index).On()}
-	w.app.SwitchAt(s.Index).Turn(s.On)
+	system := w.app.SwitchAt(s.Index)
+	inverse := Switch{Index: s.Index, On: system.On()}
+	system.Turn(s.On)
 	return inverse, nil
 }
 
 // Restore replaces the whole state.
 type Restore struct {
-	State *engine.Snapshot
-	moves []map[archetype.Entity]archetype.Entity // they hold only for the handles of one state
+	State        *engine.Snapshot
+	replacements []map[archetype.Entity]archetype.Entity // the journal's, which hold only for the entities of State
 }
 
 func (r Restore) apply(w *world) (Change, error) {
-	inverse := Restore{new(engine.Snapshot), w.moves}
+	inverse := Restore{State: new(engine.Snapshot), replacements: w.replacements}
 	if err := inverse.State.Take(w.app); err != nil {
 		return nil, err
 	}
-	w.moves = r.moves
+	w.replacements = r.replacements
 	return inverse, r.State.Restore(w.app)
 }

@@ -1,8 +1,10 @@
 // Package edit changes a simulation between ticks, and takes changes back.
 //
 // A [Change] is immutable, and does the same whenever it is applied to the same state, so a rewind can repeat it.
-// Applying one gives the change that undoes it in whatever state the game has reached since. A dead entity stays
-// dead, so what an undo brings back has a new handle; every reference in the world, and in the journal, follows it.
+// Applying one gives the change that undoes it in whatever state the game has reached since.
+//
+// A dead entity stays dead, so an entity that an undo brings back has a new ID. Every reference to it,
+// in the world and in the journal, is redirected to the new one.
 package edit
 
 import (
@@ -27,15 +29,19 @@ type Change interface {
 // Journal is what can be undone and redone. It is a value: a copy is not affected by later edits. The zero value is empty.
 type Journal struct {
 	undo, redo []entry
-	moves      []map[archetype.Entity]archetype.Entity // oldest first
+
+	// replacements maps dead entities to those that an undo has made in their place. The oldest map is first.
+	replacements []map[archetype.Entity]archetype.Entity
 }
 
+// entry is a change that an undo or a redo would make.
 type entry struct {
 	change         Change
 	label, gesture string
 }
 
-// Step is one use of a journal. Applied to the same state, it gives the same state and journal again.
+// Step is an edit, an undo or a redo. It changes the app, and returns the new journal and the change's inverse.
+// Applied to the same state, it gives the same state and journal again.
 type Step func(app *engine.App) (Journal, Change, error)
 
 // Do returns the step that makes a change. Neighbouring changes of one gesture, such as a drag, are undone together.
@@ -43,7 +49,7 @@ func (j Journal) Do(c Change, label, gesture string) Step {
 	return j.step(c, func(next *Journal, inverse Change) {
 		next.redo = nil
 		if gesture == "" || len(j.undo) == 0 || last(j.undo).gesture != gesture {
-			next.undo = push(j.undo, entry{inverse, label, gesture})
+			next.undo = push(j.undo, entry{change: inverse, label: label, gesture: gesture})
 		}
 	})
 }
@@ -54,7 +60,8 @@ func (j Journal) Undo() Step {
 		return nil
 	}
 	return j.step(last(j.undo).change, func(next *Journal, inverse Change) {
-		next.undo, next.redo = pop(j.undo), push(j.redo, entry{change: inverse, label: last(j.undo).label})
+		next.undo = pop(j.undo)
+		next.redo = push(j.redo, entry{change: inverse, label: last(j.undo).label})
 	})
 }
 
@@ -64,7 +71,8 @@ func (j Journal) Redo() Step {
 		return nil
 	}
 	return j.step(last(j.redo).change, func(next *Journal, inverse Change) {
-		next.redo, next.undo = pop(j.redo), push(j.undo, entry{change: inverse, label: last(j.redo).label})
+		next.redo = pop(j.redo)
+		next.undo = push(j.undo, entry{change: inverse, label: last(j.redo).label})
 	})
 }
 
@@ -83,7 +91,7 @@ func (j Journal) Labels() (undo, redo string) { return last(j.undo).label, last(
 
 // Follow returns the entity that has taken e's place, or e.
 func (j Journal) Follow(e archetype.Entity) archetype.Entity {
-	for _, moved := range j.moves {
+	for _, moved := range j.replacements {
 		if to, ok := moved[e]; ok {
 			e = to
 		}
@@ -91,14 +99,15 @@ func (j Journal) Follow(e archetype.Entity) archetype.Entity {
 	return e
 }
 
-func (j Journal) step(c Change, file func(next *Journal, inverse Change)) Step {
+// step returns the Step that applies c, and then lets record put its inverse into the new journal.
+func (j Journal) step(c Change, record func(next *Journal, inverse Change)) Step {
 	return func(app *engine.App) (Journal, Change, error) {
-		w := &world{app, app.Sim().World, archetype.DynamicOf(app.Sim()), j}
+		w := &world{app: app, World: app.Sim().World, dynamic: archetype.DynamicOf(app.Sim()), Journal: j}
 		inverse, err := c.apply(w)
 		if err != nil {
 			return j, nil, err
 		}
-		file(&w.Journal, inverse)
+		record(&w.Journal, inverse)
 		return w.Journal, inverse, nil
 	}
 }
@@ -112,6 +121,7 @@ func last(list []entry) entry {
 
 func pop(list []entry) []entry { return list[:max(len(list)-1, 0)] }
 
+// push appends to a copy of the list, which older journals share, and keeps the last maxUndo entries.
 func push(list []entry, e entry) []entry {
 	return append(slices.Clip(list[max(len(list)-maxUndo+1, 0):]), e)
 }
@@ -134,8 +144,8 @@ func Read(d archetype.Dynamic, e archetype.Entity, c archetype.ComponentInfo) (r
 	return v, ok
 }
 
-// living follows e, and fails unless it is alive.
-func (w *world) living(e archetype.Entity) (archetype.Entity, error) {
+// followAlive is [Journal.Follow], but fails unless the entity is alive.
+func (w *world) followAlive(e archetype.Entity) (archetype.Entity, error) {
 	e = w.Follow(e)
 	if !w.Alive(e) {
 		return e, fmt.Errorf("%v is no longer alive", e)
@@ -143,8 +153,8 @@ func (w *world) living(e archetype.Entity) (archetype.Entity, error) {
 	return e, nil
 }
 
-// fresh returns a copy of a kept value that the world can have.
-func (w *world) fresh(v reflect.Value) reflect.Value {
+// copyForWorld returns a deep copy of a value that a change keeps, with its references to entities redirected.
+func (w *world) copyForWorld(v reflect.Value) reflect.Value {
 	return value.Clone(v, func(e *archetype.Entity) { *e = w.Follow(*e) })
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
-// Spawn makes entities, and returns them; or only the first, if the rest would die with it. Its inverse is a [Despawn].
+// Spawn makes entities, and returns them. It may leave out those that would die with
+// another, such as children. Its inverse is a [Despawn].
 type Spawn func(w *archetype.World) []archetype.Entity
 
 func (spawn Spawn) apply(w *world) (Change, error) { return Despawn(spawn(w.World)), nil }
@@ -19,68 +20,76 @@ func (spawn Spawn) apply(w *world) (Change, error) { return Despawn(spawn(w.Worl
 type Despawn []archetype.Entity
 
 func (d Despawn) apply(w *world) (Change, error) {
-	var r revival
-	doomed := map[archetype.Entity]bool{}
-	condemn := func(e archetype.Entity) {
-		if w.Alive(e) && !doomed[e] {
-			doomed[e], r.members = true, append(r.members, member{entity: e, off: !w.Enabled(e)})
+	var r respawn
+	dying := map[archetype.Entity]bool{}
+	addDying := func(e archetype.Entity) {
+		if w.Alive(e) && !dying[e] {
+			dying[e] = true
+			r.entities = append(r.entities, savedEntity{entity: e, disabled: !w.Enabled(e)})
 		}
 	}
 	for _, e := range d {
-		condemn(w.Follow(e))
+		addDying(w.Follow(e))
 	}
-	if len(r.members) == 0 {
+	if len(r.entities) == 0 {
 		return nil, errors.New("it is no longer alive")
 	}
+
+	// Find all that dies with them, and save the components. The list grows as it is walked.
 	sources := w.links()
 	children := archetype.RelationOf[engine.ChildOf](w.World)
-	for i := 0; i < len(r.members); i++ {
-		e := r.members[i].entity
+	for i := 0; i < len(r.entities); i++ {
+		e := r.entities[i].entity
 		for child := range children.Sources(e) { // first, so that they come back in their order
-			condemn(child)
+			addDying(child)
 		}
 		for _, link := range sources[e] {
 			if link.despawns {
-				condemn(link.source)
+				addDying(link.source)
 			}
 		}
 		for _, c := range w.dynamic.ComponentsOf(e) {
 			part, _ := w.capture(e, c)
-			r.members[i].parts = append(r.members[i].parts, part)
+			r.entities[i].components = append(r.entities[i].components, part)
 		}
 	}
-	for _, m := range r.members {
+
+	// Save the links that the survivors are about to lose.
+	for _, m := range r.entities {
 		for _, link := range sources[m.entity] {
-			if !doomed[link.source] {
+			if !dying[link.source] {
 				cut, _ := w.capture(link.source, link.component)
-				r.cut = append(r.cut, cut)
+				r.cutLinks = append(r.cutLinks, cut)
 			}
 		}
 	}
-	for _, m := range r.members {
+
+	for _, m := range r.entities {
 		w.Despawn(m.entity)
 	}
 	return r, nil
 }
 
+// link is a component of source that refers to another entity, its target.
 type link struct {
 	source    archetype.Entity
 	component archetype.ComponentInfo
-	despawns  bool
+	despawns  bool // the source dies with the target
 }
 
 // links lists every link in the world, by target.
 func (w *world) links() map[archetype.Entity][]link {
 	sources := map[archetype.Entity][]link{}
-	w.each(func(t reflect.Type) bool { return value.LinkField(t) >= 0 }, func(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) {
+	isLink := func(t reflect.Type) bool { return value.LinkField(t) >= 0 }
+	w.eachComponent(isLink, func(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) {
 		target, despawns := value.Link(v)
-		sources[target] = append(sources[target], link{e, c, despawns})
+		sources[target] = append(sources[target], link{source: e, component: c, despawns: despawns})
 	})
 	return sources
 }
 
-// each visits the components whose types are wanted. Structural changes wait until the end.
-func (w *world) each(wanted func(reflect.Type) bool, visit func(archetype.Entity, archetype.ComponentInfo, reflect.Value)) {
+// eachComponent visits the components whose types are wanted. Structural changes wait until the end.
+func (w *world) eachComponent(wanted func(reflect.Type) bool, visit func(archetype.Entity, archetype.ComponentInfo, reflect.Value)) {
 	components := slices.DeleteFunc(w.dynamic.Components(), func(c archetype.ComponentInfo) bool { return !wanted(c.Type) })
 	w.Defer(func() {
 		for _, table := range w.dynamic.Tables() {
@@ -95,38 +104,39 @@ func (w *world) each(wanted func(reflect.Type) bool, visit func(archetype.Entity
 	})
 }
 
-// revival undoes a [Despawn].
-type revival struct {
-	members []member
-	cut     []Add // links from entities that lived on
+// respawn undoes a [Despawn].
+type respawn struct {
+	entities []savedEntity
+	cutLinks []Add // links from entities that lived on
 }
 
-type member struct {
-	entity archetype.Entity
-	parts  []Add
-	off    bool
+// savedEntity is a despawned entity, with the changes that would give it its components again.
+type savedEntity struct {
+	entity     archetype.Entity
+	components []Add
+	disabled   bool
 }
 
-func (r revival) apply(w *world) (Change, error) {
-	moved := make(map[archetype.Entity]archetype.Entity, len(r.members))
-	inverse := make(Despawn, len(r.members))
-	for i, m := range r.members {
+func (r respawn) apply(w *world) (Change, error) {
+	moved := make(map[archetype.Entity]archetype.Entity, len(r.entities))
+	inverse := make(Despawn, len(r.entities))
+	for i, m := range r.entities {
 		inverse[i] = w.Spawn()
 		moved[m.entity] = inverse[i]
 	}
-	w.moves = append(slices.Clip(w.moves), moved)
+	w.replacements = append(slices.Clip(w.replacements), moved)
 	w.redirect(moved)
 
 	// A link is refused if its target has died since. The entity comes back without it.
-	for i, m := range r.members {
-		for _, part := range m.parts {
+	for i, m := range r.entities {
+		for _, part := range m.components {
 			_, _ = part.apply(w)
 		}
-		if m.off {
+		if m.disabled {
 			w.Disable(inverse[i])
 		}
 	}
-	for _, link := range r.cut {
+	for _, link := range r.cutLinks {
 		_, _ = link.apply(w)
 	}
 	return inverse, nil
@@ -134,7 +144,7 @@ func (r revival) apply(w *world) (Change, error) {
 
 // redirect points the references in components and variables at the entities that have come back.
 func (w *world) redirect(moved map[archetype.Entity]archetype.Entity) {
-	w.each(value.MayRefer, func(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) {
+	w.eachComponent(value.MayRefer, func(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) {
 		if v, changed := value.Redirected(v, moved); changed {
 			_ = w.set(e, c, v) // e is alive, and no link leads to the dead
 		}

@@ -17,28 +17,30 @@ import (
 )
 
 const (
-	span = 10 * time.Second
+	reach = 10 * time.Second // how far back the history goes
 
 	// Keyframes are spaced so that the ticks between two take this many times as long as one,
 	// within the bounds that follow. The spacing never affects a result.
 	ticksPerKeyframeCost = 40
-	closest, furthest    = span / 40, 3 * span
+	minKeyframeGap       = reach / 40
+	maxKeyframeGap       = 3 * reach
 )
 
 // History is one app's recent past. Make it with [New].
 type History struct {
 	app    *engine.App
-	budget int
+	budget int // in bytes, for the keyframes
 
 	moments   []Moment // from the oldest keyframe on
 	base      int      // the position of moments[0]
 	position  int
 	keyframes []keyframe
-	spare     *engine.Snapshot
-	journal   edit.Journal // at position
+	spare     *engine.Snapshot // of a dropped keyframe, kept for its memory
+	journal   edit.Journal     // at position
 
-	cost, worked time.Duration // of a keyframe, and of the ticks since the last
-	slots        int           // how many keyframes the budget has room for
+	keyframeCost time.Duration // of taking the latest keyframe
+	tickCost     time.Duration // of the ticks since then
+	maxKeyframes int           // how many keyframes the budget has room for
 	err          error         // why there is no history
 }
 
@@ -52,9 +54,11 @@ type Moment struct {
 	journal edit.Journal // after the edits
 }
 
+// keyframe is the whole state at a position.
 type keyframe struct {
-	state           *engine.Snapshot
-	position, edits int // it includes that many of its moment's edits
+	state    *engine.Snapshot
+	position int
+	edits    int // how many of its moment's edits the state includes
 }
 
 // New begins a history. Its keyframes may take budget bytes.
@@ -70,9 +74,12 @@ func (h *History) Reset() {
 	h.restart()
 }
 
+// restart makes the present position the first, and keeps the journal.
 func (h *History) restart() {
 	h.dropKeyframes(0, len(h.keyframes))
-	h.base, h.moments, h.err = h.position, []Moment{{Tick: h.app.Ticks(), journal: h.journal}}, nil
+	h.base = h.position
+	h.moments = []Moment{{Tick: h.app.Ticks(), journal: h.journal}}
+	h.err = nil
 }
 
 // Err says why nothing is being kept, or is nil.
@@ -81,7 +88,8 @@ func (h *History) Err() error { return h.err }
 // Range returns the positions that can be reached, and the present one.
 func (h *History) Range() (first, position, last int) {
 	last = h.base + len(h.moments) - 1
-	return min(h.position, max(h.base, last-h.ticksIn(span))), h.position, last
+	first = max(h.base, last-h.ticksIn(reach))
+	return min(first, h.position), h.position, last
 }
 
 // At returns the moment at a position in the range.
@@ -90,17 +98,21 @@ func (h *History) At(position int) *Moment { return &h.moments[position-h.base] 
 // Journal returns what can be undone and redone at the present position.
 func (h *History) Journal() edit.Journal { return h.journal }
 
-// SetJournal replaces it.
-func (h *History) SetJournal(j edit.Journal) { h.journal, h.At(h.position).journal = j, j }
+// SetJournal replaces the journal at the present position.
+func (h *History) SetJournal(j edit.Journal) {
+	h.journal = j
+	h.At(h.position).journal = j
+}
 
 func (h *History) ticksIn(d time.Duration) int { return int(d / h.app.Period()) }
 
 // Step runs a tick's step, and keeps its input if it succeeds.
 func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) error {
 	h.dropFuture()
-	if h.due() {
+	if h.keyframeDue() {
 		h.takeKeyframe()
 	}
+
 	m := Moment{inputs: h.At(h.position).inputs, journal: h.journal}
 	if !slices.EqualFunc(inputs, m.inputs, sameInput) {
 		m.inputs = slices.Clone(inputs)
@@ -108,21 +120,23 @@ func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) e
 			m.inputs[i].Commands = slices.Clone(m.inputs[i].Commands)
 		}
 	}
+
 	start := time.Now()
 	if err := step(inputs); err != nil {
 		return err
 	}
-	m.Tick, m.Took = h.app.Ticks(), time.Since(start)
+	m.Tick = h.app.Ticks()
+	m.Took = time.Since(start)
 	h.moments = append(h.moments, m)
 	h.position++
-	h.worked += m.Took
+	h.tickCost += m.Took
 	if len(h.keyframes) == 0 {
 		h.forgetBefore(h.position)
 	}
 	return nil
 }
 
-// sameInput spares a tick whose input has not changed its own copy.
+// sameInput reports whether a moment can share the previous one's copy of a seat's input.
 func sameInput(a, b engine.Input) bool {
 	return a.Held == b.Held && a.Pressed == b.Pressed && a.Released == b.Released && len(a.Commands)+len(b.Commands) == 0 &&
 		sameBits(a.Pointer, b.Pointer) && sameBits(a.Stick, b.Stick)
@@ -134,20 +148,22 @@ func sameBits(a, b engine.Vec2) bool {
 
 // Edit applies a step of the journal, and returns the inverse of its change. After an error, nothing has changed.
 func (h *History) Edit(step edit.Step) (edit.Change, error) {
-	h.begin()
+	h.ensureKeyframe()
 	journal, inverse, err := h.apply(step)
 	if err != nil {
 		return nil, err
 	}
 	h.dropFuture()
 	m := h.At(h.position)
-	m.Edits, m.Tick = append(m.Edits, step), h.app.Ticks()
+	m.Edits = append(m.Edits, step)
+	m.Tick = h.app.Ticks()
 	h.SetJournal(journal)
 	h.app.MarkEdited()
 	return inverse, nil
 }
 
-// apply survives the panic of an observer, which comes when the change has been made, by going back to before it.
+// apply makes an edit. One of the game's observers may panic once the change has been made.
+// apply then goes back to the state before the edit, and returns an error.
 func (h *History) apply(step edit.Step) (journal edit.Journal, inverse edit.Change, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -168,7 +184,8 @@ func (h *History) Repair() error {
 	return err
 }
 
-// Seek goes towards a position in the range until it is there, which it reports, or stop says so between two ticks.
+// Seek goes towards a position in the range, and reports whether it has arrived.
+// It asks stop between ticks, so that a long seek can be spread over several frames.
 // After an error, which means that the game is not repeatable, the history starts again.
 func (h *History) Seek(position int, stop func() bool) (arrived bool, err error) {
 	position = min(max(position, h.base), h.base+len(h.moments)-1)
@@ -178,6 +195,8 @@ func (h *History) Seek(position int, stop func() bool) (arrived bool, err error)
 	return h.seek(position, position < h.position, stop)
 }
 
+// seek restores the last keyframe at or before position, if restore is set or that saves ticks.
+// It then repeats the ticks and the edits from there.
 func (h *History) seek(position int, restore bool, stop func() bool) (arrived bool, err error) {
 	defer func() {
 		h.app.MarkEdited()
@@ -186,6 +205,7 @@ func (h *History) seek(position int, restore bool, stop func() bool) (arrived bo
 			err = fmt.Errorf("the past could not be repeated, so some state is outside the world: %w", err)
 		}
 	}()
+
 	k := h.keyframes[0]
 	for _, later := range h.keyframes {
 		if later.position <= position {
@@ -196,19 +216,25 @@ func (h *History) seek(position int, restore bool, stop func() bool) (arrived bo
 		if err := k.state.Restore(h.app); err != nil {
 			return true, err
 		}
-		h.position, err = k.position, h.repeat(h.At(k.position), k.edits)
+		err = h.repeatEdits(h.At(k.position), k.edits)
+		h.position = k.position
 	}
-	for first := true; err == nil && h.position < position && (first || !stop()); first = false {
+
+	for err == nil && h.position < position {
 		h.position++
 		err = h.app.Resimulate(h.At(h.position).inputs)
 		if err == nil {
-			err = h.repeat(h.At(h.position), 0)
+			err = h.repeatEdits(h.At(h.position), 0)
+		}
+		if stop() {
+			break
 		}
 	}
 	return err != nil || h.position == position, err
 }
 
-func (h *History) repeat(m *Moment, first int) error {
+// repeatEdits makes a moment's edits again, from the index first on.
+func (h *History) repeatEdits(m *Moment, first int) error {
 	for _, step := range m.Edits[first:] {
 		if _, _, err := step(h.app); err != nil {
 			return err
@@ -218,6 +244,7 @@ func (h *History) repeat(m *Moment, first int) error {
 	return nil
 }
 
+// dropFuture forgets the moments and the keyframes after the present position.
 func (h *History) dropFuture() {
 	end := h.position - h.base + 1
 	h.moments = slices.Delete(h.moments, end, len(h.moments))

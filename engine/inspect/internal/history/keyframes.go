@@ -8,39 +8,44 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// begin takes the first keyframe, for an edit that comes before any step.
-func (h *History) begin() {
+// ensureKeyframe takes the first keyframe, for an edit that comes before any step.
+func (h *History) ensureKeyframe() {
 	if len(h.keyframes) == 0 && h.err == nil {
 		h.takeKeyframe()
 	}
 }
 
-func (h *History) due() bool {
+// keyframeDue reports whether to take a keyframe before the next step.
+func (h *History) keyframeDue() bool {
 	if len(h.keyframes) == 0 {
-		return h.err == nil || h.position%max(h.ticksIn(span), 1) == 0 // the world may have shrunk
+		return h.err == nil || h.position%max(h.ticksIn(reach), 1) == 0 // retry now and then, since the world may have shrunk
 	}
 	since := h.position - h.keyframes[len(h.keyframes)-1].position
-	if since < max(h.ticksIn(closest), 1) || since*(h.slots-1) < h.ticksIn(span) {
+	tooSoon := since < max(h.ticksIn(minKeyframeGap), 1)
+	tooDense := since*(h.maxKeyframes-1) < h.ticksIn(reach) // at this spacing, the budget would not cover the reach
+	if tooSoon || tooDense {
 		return false
 	}
-	return h.worked >= ticksPerKeyframeCost*h.cost || since >= h.ticksIn(furthest)
+	return h.tickCost >= ticksPerKeyframeCost*h.keyframeCost || since >= h.ticksIn(maxKeyframeGap)
 }
 
-// takeKeyframe first lets go of what is out of range, or over the budget, so that its memory is reused.
+// takeKeyframe adds a keyframe at the present position. It first drops those that
+// are out of reach or over the budget, so that their memory is reused.
 func (h *History) takeKeyframe() {
 	size := max(h.app.Sim().Stats().Bytes, 1)
-	h.slots = h.budget / size
-	if h.slots < 2 {
+	h.maxKeyframes = h.budget / size
+	if h.maxKeyframes < 2 {
 		h.giveUp(fmt.Errorf("two copies of the world need %d MiB, and the history may take %d", 2*size>>20+1, h.budget>>20))
 		return
 	}
-	old := max(len(h.keyframes)-h.slots+1, 0)
-	for old+1 < len(h.keyframes) && h.keyframes[old+1].position <= h.position-h.ticksIn(span) {
+
+	old := max(len(h.keyframes)-h.maxKeyframes+1, 0)
+	for old+1 < len(h.keyframes) && h.keyframes[old+1].position <= h.position-h.ticksIn(reach) {
 		old++
 	}
 	h.dropKeyframes(0, old)
 
-	k := keyframe{h.spare, h.position, len(h.At(h.position).Edits)}
+	k := keyframe{state: h.spare, position: h.position, edits: len(h.At(h.position).Edits)}
 	h.spare = nil
 	if k.state == nil {
 		k.state = new(engine.Snapshot)
@@ -50,13 +55,14 @@ func (h *History) takeKeyframe() {
 		h.giveUp(err)
 		return
 	}
-	h.cost = time.Since(start)
-	h.worked = 0
+	h.keyframeCost = time.Since(start)
+	h.tickCost = 0
 	h.err = nil
 	h.keyframes = append(h.keyframes, k)
 	h.forgetBefore(h.keyframes[0].position)
 }
 
+// giveUp drops the history and its memory, and notes why there is none.
 func (h *History) giveUp(reason error) {
 	h.restart()
 	h.spare = nil

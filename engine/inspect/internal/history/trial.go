@@ -8,10 +8,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
 )
 
-// Try returns an error if an edit would make the next tick fail, and changes nothing. A game that
-// fails anyway takes any edit, since mending it may need several. So does one without a history.
+// Try returns an error if an edit would make the next tick fail. It changes nothing.
+// If the next tick fails anyway, any edit is allowed, since mending the game may take several.
+// Without a history, nothing is tried.
 func (h *History) Try(step edit.Step) error {
-	h.begin()
+	h.ensureKeyframe()
 	if len(h.keyframes) == 0 {
 		return nil
 	}

@@ -14,13 +14,14 @@ import (
 
 var typeArguments = regexp.MustCompile(`\[.*\]`)
 
-// frame is a function under one chain of callers, or at the top a system.
+// frame is a node of the flame graph: a function under one chain of callers, or at the top level a system.
 type frame struct {
 	Name     string   `json:"name"`
 	Nanos    int64    `json:"nanos"`
 	Children []*frame `json:"children,omitempty"`
 }
 
+// child finds or adds the child of that name. Children are sorted by name.
 func (f *frame) child(name string) *frame {
 	i, found := slices.BinarySearchFunc(f.Children, name, func(c *frame, name string) int { return strings.Compare(c.Name, name) })
 	if !found {
@@ -41,9 +42,10 @@ func flame(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(map[string]any{"root": tree(p), "file": data, "nanos": p.DurationNanos}) // the client has gone
+	_ = json.NewEncoder(w).Encode(map[string]any{"root": tree(p), "file": data, "nanos": p.DurationNanos}) // an error means that the client has gone
 }
 
+// tree sums a profile's samples into a flame graph, with a branch for each system.
 func tree(p *profile.Profile) *frame {
 	root := &frame{Name: "all"}
 	for _, sample := range p.Sample {
@@ -53,13 +55,15 @@ func tree(p *profile.Profile) *frame {
 				stack = append(stack, path.Base(typeArguments.ReplaceAllString(line.Function.Name, "")))
 			}
 		}
+
 		owner := "outside systems"
 		if system := sample.Label["system"]; len(system) > 0 {
 			owner = system[0]
 			if scheduler := slices.IndexFunc(stack, isScheduler); scheduler >= 0 {
-				stack = stack[:scheduler] // which is the same above every system
+				stack = stack[:scheduler] // the scheduler's frames are the same above every system
 			}
 		}
+
 		nanos := sample.Value[len(sample.Value)-1]
 		at := root
 		root.Nanos += nanos
@@ -71,7 +75,7 @@ func tree(p *profile.Profile) *frame {
 	return root
 }
 
-// isScheduler knows the callers of a system's work, and of its queued changes.
+// isScheduler reports whether a function is the engine's caller of a system's work, or of its queued changes.
 func isScheduler(function string) bool {
 	return function == "engine.(*System).perform" || strings.HasPrefix(function, "engine.(*App).")
 }

@@ -33,6 +33,7 @@ func Register(mux *http.ServeMux) {
 	mux.HandleFunc("GET /debug/pprof/flame", flame)
 }
 
+// index lists the profiles.
 func index(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	fmt.Fprint(w, "Profiles under /debug/pprof/, each of which needs the token:\n\nprofile?seconds=30\ntrace?seconds=1\n")
@@ -41,6 +42,7 @@ func index(w http.ResponseWriter, _ *http.Request) {
 	}
 }
 
+// named serves one of the runtime's profiles, such as heap.
 func named(w http.ResponseWriter, r *http.Request) {
 	p := pprof.Lookup(r.PathValue("name"))
 	if p == nil {
@@ -62,10 +64,11 @@ func named(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = data.WriteTo(w) // the client has gone
+	_, _ = data.WriteTo(w) // an error means that the client has gone
 }
 
-// capture records into memory, so that a client that does not read holds up nothing.
+// capture records a profile or a trace for as long as the request asks, or else for seconds. It records into
+// memory, so that a client that does not read holds up nothing. If it reports false, it has replied with an error.
 func capture(w http.ResponseWriter, r *http.Request, seconds float64, start func(io.Writer) error, stop func()) ([]byte, bool) {
 	if text := r.FormValue("seconds"); text != "" {
 		seconds, _ = strconv.ParseFloat(text, 64)
@@ -75,7 +78,7 @@ func capture(w http.ResponseWriter, r *http.Request, seconds float64, start func
 		}
 	}
 	length := time.Duration(seconds * float64(time.Second))
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(length + time.Minute)) // every real connection can
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(length + time.Minute)) // every real connection takes a deadline
 	var data bytes.Buffer
 	if err := start(&data); err != nil {
 		refuse(w, http.StatusConflict, fmt.Sprintf("%v; wait for that one, or run without -cpuprofile and -trace", err))
@@ -89,14 +92,15 @@ func capture(w http.ResponseWriter, r *http.Request, seconds float64, start func
 	return data.Bytes(), true
 }
 
-// refuse marks the message as one for go tool pprof to show.
+// refuse replies with an error, marked so that go tool pprof shows it.
 func refuse(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("X-Go-Pprof", "1")
 	http.Error(w, message, status)
 }
 
+// attach replies with a file to download.
 func attach(w http.ResponseWriter, name string, data []byte) {
 	w.Header().Set("Content-Type", "application/octet-stream")
 	w.Header().Set("Content-Disposition", fmt.Sprintf("attachment; filename=%q", name))
-	_, _ = w.Write(data) // the client has gone
+	_, _ = w.Write(data) // an error means that the client has gone
 }

@@ -1,8 +1,8 @@
 // Package web is a server that only the holder of its URL can use.
 //
 // Every request needs the token, as ?token= or as the first step of its path, which lets a page's own files inherit it.
-// No cookie is used, since browsers share those between ports. The Host must be one that no stranger's DNS can
-// point here, and a browser's request must come from the server's own page.
+// No cookie is used, since browsers share those between ports. The Host header must be a name that another
+// site's DNS cannot point here, and a browser's request must come from the server's own page.
 package web
 
 import (
@@ -44,13 +44,14 @@ func ParseAddress(text string) (Address, error) {
 	if text == "" {
 		port = "0"
 	}
-	if _, bad := strconv.ParseUint(port, 10, 16); err != nil || bad != nil {
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	if err != nil || portErr != nil {
 		return Address{}, fmt.Errorf("%q is no address; use one such as 127.0.0.1:0 or :8080", text)
 	}
 	if host == "" || strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
-	return Address{host, port}, nil
+	return Address{host: host, port: port}, nil
 }
 
 func (a Address) String() string { return net.JoinHostPort(a.host, a.port) }
@@ -61,7 +62,7 @@ func (a Address) Loopback() bool {
 	return err == nil && ip.IsLoopback()
 }
 
-// allows judges a Host header. The port is free, so that a tunnel can use another.
+// allows reports whether a Host header names this server. Any port will do, so that a tunnel can use another.
 func (a Address) allows(header string) bool {
 	name := (&url.URL{Host: header}).Hostname()
 	if ip, err := netip.ParseAddr(name); err == nil {
@@ -78,7 +79,7 @@ func (a Address) reachable() string {
 	return a.host
 }
 
-// Server guards a handler.
+// Server passes to a handler only the requests that have the token.
 type Server struct {
 	URL, Token string
 
@@ -88,7 +89,7 @@ type Server struct {
 	server   http.Server
 }
 
-// Listen takes the address. Requests wait for [Server.Serve].
+// Listen opens the port, and makes a new token. Requests wait for [Server.Serve].
 func Listen(a Address) (*Server, error) {
 	listener, err := net.Listen("tcp", a.String())
 	if err != nil {
@@ -104,17 +105,24 @@ func Listen(a Address) (*Server, error) {
 func (s *Server) Serve(handler http.Handler) {
 	s.handler = handler
 	s.server = http.Server{
-		Handler: http.HandlerFunc(s.guard), ErrorLog: log.New(io.Discard, "", 0), MaxHeaderBytes: maxHeader,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: Patience, WriteTimeout: 2 * Patience, IdleTimeout: Patience,
+		Handler:           http.HandlerFunc(s.guard),
+		ErrorLog:          log.New(io.Discard, "", 0),
+		MaxHeaderBytes:    maxHeader,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       Patience,
+		WriteTimeout:      2 * Patience,
+		IdleTimeout:       Patience,
 	}
 	go func() { _ = s.server.Serve(s.listener) }() // it ends only by Close
 }
 
 // Close drops every connection.
 func (s *Server) Close() {
-	_, _ = s.server.Close(), s.listener.Close() // nothing is buffered, and Serve may not have the listener yet
+	_ = s.server.Close()   // nothing is buffered
+	_ = s.listener.Close() // in case Serve does not have the listener yet
 }
 
+// guard sets the security headers, and checks a request's host, origin and token.
 func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
 	h.Set("Content-Security-Policy", policy)
@@ -151,6 +159,6 @@ func foreign(r *http.Request) bool {
 		}
 	}
 	site := r.Header.Get("Sec-Fetch-Site")
-	followed := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
-	return site != "" && site != "none" && site != "same-origin" && !followed
+	followedLink := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
+	return site != "" && site != "none" && site != "same-origin" && !followedLink
 }
