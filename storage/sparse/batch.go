@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// matches returns q's entities, as they will be once the queue has taken effect. The
-// slice is valid until the next batch.
+// matches returns the entities that a query will match once the queue has taken effect.
+// The slice is valid until the next batch.
 func (w *World) matches(operation string, of Query) []Entity {
 	if of == nil || of.base().world != w {
 		misuse(operation, "query", "it is nil, or belongs to another world", "make it from this world")
@@ -15,24 +15,24 @@ func (w *World) matches(operation string, of Query) []Entity {
 	w.batch = w.batch[:0]
 	switch {
 	case w.loops > 0:
-		w.queue.open(operation)
-		w.batch = w.queue.foresee(w.batch, &q.filter)
+		w.queue.prepare(operation)
+		w.batch = w.queue.predictMatches(w.batch, &q.filter)
 	case q.group != nil:
 		w.batch = append(w.batch, q.group.members()...)
 	default:
-		at := q.begin()
-		for at.next() {
-			w.batch = append(w.batch, at.entities...)
+		cursor := q.begin()
+		for cursor.next() {
+			w.batch = append(w.batch, cursor.entities...)
 		}
-		at.end()
+		cursor.end()
 	}
 	return w.batch
 }
 
-// covers reports whether n matches of q must be all of s.
+// covers reports whether q, which has n matches, matches every entity in s.
 func (q *query) covers(s *set, n int) bool { return len(s.entities) == n && slices.Contains(q.with, s) }
 
-// drain empties s, and so the groups that need it. It leaves those that exclude it to the caller.
+// drain empties s, and the groups that require it. The caller must update the groups that exclude it.
 func (s *set) drain() {
 	s.empty()
 	for _, g := range s.groups {
@@ -53,6 +53,8 @@ func (h Handle[T]) SetAll(q Query, value T) {
 		}
 		return
 	}
+
+	// Replace the values that are there, and list the entities that have none.
 	lacking := matches[:0]
 	slots := w.slots.all
 	for _, e := range matches {
@@ -63,6 +65,7 @@ func (h Handle[T]) SetAll(q Query, value T) {
 			slots[e.index].link |= s.bit
 		}
 	}
+
 	first := len(s.entities)
 	s.pushRun(lacking)
 	added := unsafe.Slice((*T)(s.data), len(s.entities))[first:]
@@ -88,7 +91,7 @@ func (w *World) removeAll(s *set, q Query) {
 		}
 		return
 	}
-	// Backwards, a run at the end of a set goes without any row moving.
+	// Go backwards, so that matches at the end of the set are removed without moving any row.
 	for _, e := range slices.Backward(matches) {
 		w.remove(s, e)
 	}
@@ -97,19 +100,22 @@ func (w *World) removeAll(s *set, q Query) {
 // DespawnAll is Despawn for every match of q.
 func (w *World) DespawnAll(q Query) {
 	matches := w.matches("DespawnAll", q)
-	left := ^uint32(0) // the bits of the sets that may still hold a match
+
+	// Empty at once each set that holds only matches. The bits of the other sets go into remaining.
+	remaining := ^uint32(0)
 	if w.loops == 0 {
-		left = 0
+		remaining = 0
 		for _, s := range w.sets {
 			if len(matches) == w.len || q.base().covers(s, len(matches)) {
 				s.drain()
 			} else if len(s.entities) > 0 {
-				left |= s.bit
+				remaining |= s.bit
 			}
 		}
 	}
-	// Backwards, so that the slots are reused in the order of the rows.
-	if left == 0 {
+
+	// Release the slots backwards, so that they are reused in the order of the rows.
+	if remaining == 0 {
 		w.slots.releaseRun(matches)
 		w.len -= len(matches)
 		return
@@ -117,7 +123,7 @@ func (w *World) DespawnAll(q Query) {
 	slots := w.slots.all
 	released := 0
 	for _, e := range slices.Backward(matches) {
-		if slots[e.index].link&left != 0 {
+		if slots[e.index].link&remaining != 0 {
 			w.Despawn(e)
 		} else {
 			w.slots.release(e)

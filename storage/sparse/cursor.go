@@ -3,38 +3,38 @@ package sparse
 import "unsafe"
 
 const (
-	maxArity = 8
-	stride   = 256 // the candidates that a cursor takes at a time
+	maxArity = 8   // the most components in a query
+	spanSize = 256 // how many candidates a cursor takes at a time; a uint8 indexes them without a bounds check
 )
 
 // rows is where one match lies in each column, counted from the column's start.
 type rows [maxArity]uint32
 
-// namedRows and namedStarts have fields where a cursor has arrays, since indexing
-// would make a wide row's Get too costly to inline.
+// namedRows and namedStarts have the layouts of a cursor's arrays, with fields for elements. A wide row
+// (one of over three components) uses them, because indexing would make its Get too costly to inline.
 type (
 	namedRows   struct{ a, b, c, d, e, f, g, h uint32 }
 	namedStarts struct{ a, b, c, d, e, f, g, h unsafe.Pointer }
 )
 
-// A cursor finds a query's matches, a batch at a time. It takes candidates from the
-// smallest set, and puts them through each other set in turn. Those short loops overlap
-// their cache misses, and what is left in a generated iterator is small enough to be
-// inlined. Nothing moves while a loop is open, so working ahead is safe.
+// A cursor finds a query's matches. It takes a span of candidates from the smallest set, and tests
+// the span against each other set in turn. Those short loops overlap their cache misses, and
+// they leave the generated iterators small enough to be inlined. Nothing moves while a loop is
+// open, so working ahead is safe.
 //
-// Sets often hold a batch in the same order, because its entities were spawned together
+// Sets often hold a span in the same order, because its entities were spawned together
 // or a group owns them. One comparison of memory then replaces the look-ups.
 type cursor struct {
 	query  *query
-	driver *set
-	taken  int // of the driver's rows
+	source *set // the smallest set, which supplies the candidates
+	taken  int  // how many of the source's rows have been considered
 
-	// The current batch. Match i has column k at starts[k], plus rows[i][k] values.
-	entities []Entity
-	starts   [maxArity]unsafe.Pointer
-	counted  [maxArity]int // rows[i][k] is i for every i below counted[k]
-	rows     [stride]rows
-	kept     [stride]Entity // entities, once some candidate has failed
+	// The current span. Column k of match i is rows[i][k] values after starts[k].
+	entities   []Entity
+	starts     [maxArity]unsafe.Pointer
+	sequential [maxArity]int // rows[i][k] is i for every i below sequential[k], so those need not be written again
+	rows       [spanSize]rows
+	kept       [spanSize]Entity // the memory behind entities, once a candidate has been dropped
 }
 
 // begin opens a loop. A defer would make the loop four times slower, so each exit calls
@@ -49,55 +49,64 @@ func (q *query) begin() (c *cursor) {
 	} else {
 		c = new(cursor)
 	}
-	c.query, c.driver, c.taken = q, q.smallest(), 0
+	c.query = q
+	c.source = q.smallest()
+	c.taken = 0
 	w.loops++
 	return c
 }
 
+// end closes the loop, and gives the cursor back to the world.
+//
 //go:noinline
 func (c *cursor) end() {
 	w := c.query.world
-	c.entities, c.starts = nil, [maxArity]unsafe.Pointer{} // or they would keep outgrown arrays alive
+	// Drop the pointers into sets, which would keep outgrown arrays alive.
+	c.entities = nil
+	c.starts = [maxArity]unsafe.Pointer{}
 	w.cursors = append(w.cursors, c)
 	w.endLoop()
 }
 
-// next moves to the next batch that has a match.
+// next moves to the next span that has a match.
 //
 //go:noinline
 func (c *cursor) next() bool {
-	for q := c.query; c.taken < len(c.driver.entities); {
+	for q := c.query; c.taken < len(c.source.entities); {
 		first := c.taken
-		c.taken = min(first+stride, len(c.driver.entities))
-		c.entities = c.driver.entities[first:c.taken]
+		c.taken = min(first+spanSize, len(c.source.entities))
+		c.entities = c.source.entities[first:c.taken]
 
 		for _, s := range q.with[len(q.columns):] {
-			if s != c.driver {
-				c.sift(s, 1)
+			if s != c.source {
+				c.filterBy(s, keepPresent)
 			}
 		}
 		for _, s := range q.without {
 			if len(s.entities) > 0 {
-				c.sift(s, 0)
+				c.filterBy(s, keepAbsent)
 			}
 		}
 		if len(c.entities) == 0 {
 			continue
 		}
+
+		// First take the columns whose sets hold the span in order, and then look up the others.
 		var scattered uint8 // a bit for each column that needs look-ups
 		for k, s := range q.columns {
-			if s == c.driver && len(c.entities) == c.taken-first {
-				c.follow(k, s, uint32(first))
+			if s == c.source && len(c.entities) == c.taken-first {
+				c.useRun(k, s, uint32(first))
 			} else if row := rowIn(s.pages, c.entities[0]); s.holdsRun(row, c.entities) {
-				c.follow(k, s, row)
+				c.useRun(k, s, row)
 			} else {
 				scattered |= 1 << k
 			}
 		}
-		for k := 0; scattered != 0; k, scattered = k+1, scattered>>1 {
+		for k := 0; scattered != 0; k++ {
 			if scattered&1 != 0 {
 				c.lookUp(k, q.columns[k])
 			}
+			scattered >>= 1
 		}
 		if len(c.entities) > 0 {
 			return true
@@ -108,27 +117,29 @@ func (c *cursor) next() bool {
 
 // holdsRun reports whether s has exactly these entities from the given row on.
 func (s *set) holdsRun(row uint32, entities []Entity) bool {
-	return row != noRow && int(row)+len(entities) <= len(s.entities) && text(s.entities[row:][:len(entities)]) == text(entities)
+	return row != noRow && int(row)+len(entities) <= len(s.entities) && asString(s.entities[row:][:len(entities)]) == asString(entities)
 }
 
-// text views entities, which have no padding, as a string, because those compare with vector instructions.
-func text(entities []Entity) string {
+// asString views entities as a string, because Go compares strings with vector instructions. An Entity has no padding.
+func asString(entities []Entity) string {
 	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(entities))), len(entities)*int(unsafe.Sizeof(Entity{})))
 }
 
-// follow makes column k the rows of s from first on.
-func (c *cursor) follow(k int, s *set, first uint32) {
+// useRun fills column k with consecutive rows of s, from first on.
+func (c *cursor) useRun(k int, s *set, first uint32) {
 	c.starts[k] = s.at(first)
-	for i, rows := c.counted[k], c.rows[:len(c.entities)]; i < len(rows); i++ {
-		rows[i][k&(maxArity-1)] = uint32(i)
+	rows := c.rows[:len(c.entities)]
+	for i := c.sequential[k]; i < len(rows); i++ {
+		rows[i][k&(maxArity-1)] = uint32(i) // the mask spares a bounds check
 	}
-	c.counted[k] = max(c.counted[k], len(c.entities))
+	c.sequential[k] = max(c.sequential[k], len(c.entities))
 }
 
 // lookUp fills column k from s, and drops the candidates that s lacks.
 func (c *cursor) lookUp(k int, s *set) {
-	k &= maxArity - 1
-	c.starts[k], c.counted[k] = s.data, 0
+	k &= maxArity - 1 // spares the bounds checks
+	c.starts[k] = s.data
+	c.sequential[k] = 0
 	pages := s.pages
 	entities := c.entities
 	for i, e := range entities {
@@ -137,28 +148,37 @@ func (c *cursor) lookUp(k int, s *set) {
 			c.rows[uint8(i)][k] = row
 			continue
 		}
-		// From the first failure on, there is no branch to mispredict.
+
+		// A candidate has failed. Compact the rest without a branch, which would be mispredicted:
+		// write each one at n, and advance n only if s has it.
 		n := c.startDropping(i)
 		for i++; i < len(entities); i++ {
 			e := entities[i]
 			row := rowIn(pages, e)
 			to := &c.rows[uint8(n)]
 			copyRows(to, &c.rows[uint8(i)])
-			to[k], c.kept[uint8(n)] = row, e
-			n += int(^row >> 31)
+			to[k] = row
+			c.kept[uint8(n)] = e
+			n += int(^row >> 31) // only noRow has its top bit set
 		}
 		c.entities = c.kept[:n]
 		return
 	}
 }
 
-// sift drops the candidates that s has, or with absent 1 those that it lacks.
-func (c *cursor) sift(s *set, absent uint32) {
+// What filterBy keeps. They are numbers so that its loop needs no branch.
+const (
+	keepAbsent  = 0
+	keepPresent = 1
+)
+
+// filterBy keeps only the candidates that are present in s, or only those that are absent from it.
+func (c *cursor) filterBy(s *set, keep uint32) {
 	pages := s.pages
 	n := uint32(0)
 	for _, e := range c.entities {
 		c.kept[uint8(n)] = e
-		n += rowIn(pages, e)>>31 ^ absent
+		n += rowIn(pages, e)>>31 ^ keep // only noRow has its top bit set
 	}
 	c.entities = c.kept[:n]
 }
@@ -166,13 +186,13 @@ func (c *cursor) sift(s *set, absent uint32) {
 // startDropping keeps the first n candidates, and notes that the later rows will be rewritten.
 func (c *cursor) startDropping(n int) int {
 	copy(c.kept[:], c.entities[:n])
-	for k := range c.counted {
-		c.counted[k] = min(c.counted[k], n)
+	for k := range c.sequential {
+		c.sequential[k] = min(c.sequential[k], n)
 	}
 	return n
 }
 
-// copyRows goes by halves, because the compiler calls memmove for more that might overlap.
+// copyRows copies in two halves, because the compiler calls memmove for over 16 bytes that might overlap.
 func copyRows(to, from *rows) {
 	*(*[4]uint32)(to[:4]) = [4]uint32(from[:4])
 	*(*[4]uint32)(to[4:]) = [4]uint32(from[4:])

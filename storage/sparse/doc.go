@@ -1,7 +1,7 @@
 // Package sparse is an entity component system made of sparse sets. It has the
 // core of package archetype's vocabulary, with the opposite costs: adding or
 // removing a component touches only that component, and a loop over several must
-// match them up. It stands alone: the engine, snapshots and observers do not know it.
+// match them up. It stands alone: the engine, snapshots and observers do not work with it.
 //
 // Each component type has one set:
 //
@@ -17,8 +17,8 @@
 //
 // While any loop is running, spawning, despawning, adding and removing are queued.
 // They take effect when the outermost loop ends, by break or return too. Each call
-// returns what it would have had the earlier ones acted at once, but loops and
-// look-ups do not see the queue. A handle from a queued spawn is alive at once.
+// returns the result that it would have if the earlier calls had acted at once, but loops
+// and look-ups do not see the queue. The entity from a queued spawn is alive at once.
 //
 // # Pointers and order
 //

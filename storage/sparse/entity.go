@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Entity is an 8-byte handle that stays dead once its entity is despawned, even
+// Entity is an 8-byte ID that stays dead once its entity is despawned, even
 // when the slot is reused. It is comparable, and the zero value is never alive.
 type Entity struct{ index, generation uint32 }
 
@@ -25,20 +25,20 @@ func (e Entity) String() string {
 // maxSlots keeps the top bit of a row number free to mean absence.
 const maxSlots = 1<<31 - 1
 
-// A slot's generation is odd while it is occupied and even while it is free. A
-// slot whose generation wraps to zero is retired.
+// A slot belongs to one entity index. Its generation is odd while it is occupied and even while
+// it is free. A slot whose generation wraps to zero is retired.
 type slot struct {
 	generation uint32
 
-	// link is the index of the next free slot. In an occupied one it has the bit of each set
-	// that has ever held the entity, so that despawning need not ask them all.
+	// In a free slot, link is the index of the next free one. In an occupied slot, it has the bit
+	// of each set that has ever held the entity, so that despawning need not look in every set.
 	link uint32
 }
 
-// slots gives out handles. Slot 0 is a dummy that no handle matches.
+// slots gives out entity IDs. Slot 0 is a dummy that no Entity matches.
 type slots struct {
 	all  []slot
-	free uint32
+	free uint32 // the head of the free list, or 0
 }
 
 func makeSlots() slots { return slots{all: []slot{{generation: 1}}} }
@@ -51,7 +51,7 @@ func (s *slots) find(e Entity) *slot {
 	return nil
 }
 
-// take needs a free slot.
+// take returns a new entity that will be in the sets with the given bits. There must be a free slot.
 func (s *slots) take(sets uint32) Entity {
 	index := s.free
 	taken := &s.all[index]
@@ -69,7 +69,8 @@ func (s *slots) takeRun(sets uint32, entities []Entity) {
 		all := s.all
 		free := s.free
 		for i < len(entities) && free != 0 {
-			// What was released together is often evenly spaced. Expecting that lets the processor run ahead of the list.
+			// Slots that were released together are often evenly spaced. The inner loop predicts the next index
+			// and then checks it, so that the processor need not wait for each link of the list to load.
 			index := free
 			step := all[free].link - free
 			for {
@@ -108,7 +109,7 @@ func (s *slots) extend(n int) {
 // release ends the life of e, which must be alive.
 func (s *slots) release(e Entity) {
 	s.all[e.index] = slot{e.generation + 1, s.free}
-	if e.generation+1 != 0 {
+	if e.generation+1 != 0 { // or else the slot is retired
 		s.free = e.index
 	}
 }
@@ -118,7 +119,7 @@ func (s *slots) releaseRun(entities []Entity) {
 	all := s.all
 	free := s.free
 	n := len(entities)
-	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
+	// Load four entities before storing any slot, because some processors make a load wait for earlier stores.
 	for ; n >= 4; n -= 4 {
 		four := entities[n-4 : n]
 		a := four[3]

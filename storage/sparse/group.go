@@ -5,16 +5,17 @@ import (
 	"slices"
 )
 
-// A group owns the sets that are its columns. The entities that pass its filter are
-// in the first len rows of each, in the same order.
+// A group owns the sets that are its columns. Its members are the entities that pass its filter.
+// It keeps them in the first len rows of each owned set, in the same order.
 type group struct {
 	filter
 	len uint32
 }
 
+// newGroup returns a query that is backed by a group. It reuses an equal group, and panics if another owns one of the columns.
 func newGroup(operation string, w *World, terms []Term, columns ...*set) query {
 	q := newQuery(operation, w, terms, columns...)
-	if g := columns[0].owner; g != nil && sameSets(g.columns, q.columns) && sameSets(g.with, q.with) && sameSets(g.without, q.without) {
+	if g := columns[0].owner; g != nil && g.equals(&q.filter) {
 		q.group = g
 		return q
 	}
@@ -26,6 +27,7 @@ func newGroup(operation string, w *World, terms []Term, columns ...*set) query {
 	if w.loops > 0 {
 		misuse(operation, columns, "it would move rows under a running loop", "make groups at start-up")
 	}
+
 	q.group = &group{filter: q.filter}
 	w.groups = append(w.groups, q.group)
 	for _, s := range columns {
@@ -34,11 +36,16 @@ func newGroup(operation string, w *World, terms []Term, columns ...*set) query {
 	for _, s := range q.sets() {
 		s.groups = append(s.groups, q.group)
 	}
-	// Joining swaps an entity only with one that has had its turn.
+	// Joining reorders the set under this loop. That is safe, since it only swaps with a row that has been visited.
 	for _, e := range q.smallest().entities {
 		q.group.update(e)
 	}
 	return q
+}
+
+// equals reports whether two filters name the same sets in the same roles, in any order.
+func (f *filter) equals(other *filter) bool {
+	return sameSets(f.columns, other.columns) && sameSets(f.with, other.with) && sameSets(f.without, other.without)
 }
 
 func sameSets(a, b []*set) bool {
@@ -58,14 +65,14 @@ func (g *group) update(e Entity) {
 	}
 }
 
-// updateRun is update for each of entities, which must not be part of an owned set.
+// updateRun is update for each of entities. The slice must not be part of an owned set, whose rows it moves.
 func (g *group) updateRun(entities []Entity) {
-	// If they are next in line in every set, no row need move.
-	next := len(g.with) == len(g.columns) && len(g.without) == 0
+	// If the group has no terms, and the entities directly follow its members in every set, no row need move.
+	inPlace := len(g.with) == len(g.columns) && len(g.without) == 0
 	for _, s := range g.columns {
-		next = next && s.holdsRun(g.len, entities)
+		inPlace = inPlace && s.holdsRun(g.len, entities)
 	}
-	if next {
+	if inPlace {
 		g.len += uint32(len(entities))
 		return
 	}
@@ -74,6 +81,7 @@ func (g *group) updateRun(entities []Entity) {
 	}
 }
 
+// join makes e the last member, in every owned set.
 func (g *group) join(e Entity) {
 	for _, s := range g.columns {
 		if row := s.entry(e).row; row != g.len {
@@ -83,12 +91,13 @@ func (g *group) join(e Entity) {
 	g.len++
 }
 
-// leave moves the member in the given row to just past the others, in all sets but one that will erase it.
-func (g *group) leave(row uint32, but *set) {
+// leave moves the member in the given row to just past the other members, in every owned set.
+// It skips the set except, which may be nil, because the caller is about to erase the entity there.
+func (g *group) leave(row uint32, except *set) {
 	g.len--
 	if row != g.len {
 		for _, s := range g.columns {
-			if s != but {
+			if s != except {
 				s.swap(row, g.len)
 			}
 		}

@@ -7,14 +7,14 @@ import (
 	"unsafe"
 )
 
-// Each loop has one yield and no defer, which keeps it inlinable. The sums stay inside
-// their arrays because every owned set has a row for each member.
+// Each loop has one yield and no defer, which keeps it inlinable. The pointer arithmetic
+// stays inside each array, because every owned set has a row for each member.
 
 // Group1 is a query that owns its component's set, and keeps its matches at the front.
 type Group1[A any] struct{ core query }
 
-// NewGroup1 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup1 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup1[A any](w *World, terms ...Term) *Group1[A] {
 	const operation = "NewGroup1"
 	return &Group1[A]{newGroup(operation, w, terms, setOf[A](w, operation))}
@@ -31,7 +31,8 @@ func (g *Group1[A]) Entities() []Entity { return g.core.group.members() }
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group1[A]) Columns() []A {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n)
 }
 
@@ -53,7 +54,8 @@ func (g *Group1[A]) All() iter.Seq[*A] {
 func (g *Group1[A]) Rows() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
+		sets := g.core.columns
+		entities := g.core.group.members()
 		a := sets[0].data
 		for i := range entities {
 			if !yield(Row1[A]{&entities[i], (*A)(unsafe.Add(a, uintptr(i)*unsafe.Sizeof(*new(A))))}) {
@@ -67,8 +69,8 @@ func (g *Group1[A]) Rows() iter.Seq[Row1[A]] {
 // Group2 is a query that owns its 2 components' sets, and keeps its matches side by side in them.
 type Group2[A, B any] struct{ core query }
 
-// NewGroup2 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup2 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup2[A, B any](w *World, terms ...Term) *Group2[A, B] {
 	const operation = "NewGroup2"
 	return &Group2[A, B]{newGroup(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation))}
@@ -85,7 +87,8 @@ func (g *Group2[A, B]) Entities() []Entity { return g.core.group.members() }
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group2[A, B]) Columns() ([]A, []B) {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n), unsafe.Slice((*B)(sets[1].data), n)
 }
 
@@ -93,7 +96,8 @@ func (g *Group2[A, B]) Columns() ([]A, []B) {
 func (g *Group2[A, B]) All() iter.Seq2[*A, *B] {
 	return func(yield func(*A, *B) bool) {
 		g.core.world.loops++
-		a, b := g.core.columns[0].data, g.core.columns[1].data
+		a := g.core.columns[0].data
+		b := g.core.columns[1].data
 		for i := range uintptr(g.core.group.len) {
 			if !yield((*A)(unsafe.Add(a, i*unsafe.Sizeof(*new(A)))), (*B)(unsafe.Add(b, i*unsafe.Sizeof(*new(B))))) {
 				break
@@ -107,8 +111,10 @@ func (g *Group2[A, B]) All() iter.Seq2[*A, *B] {
 func (g *Group2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
-		a, b := sets[0].data, sets[1].data
+		sets := g.core.columns
+		entities := g.core.group.members()
+		a := sets[0].data
+		b := sets[1].data
 		for i := range entities {
 			if !yield(Row2[A, B]{&entities[i], (*A)(unsafe.Add(a, uintptr(i)*unsafe.Sizeof(*new(A)))), (*B)(unsafe.Add(b, uintptr(i)*unsafe.Sizeof(*new(B))))}) {
 				break
@@ -121,8 +127,8 @@ func (g *Group2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 // Group3 is a query that owns its 3 components' sets, and keeps its matches side by side in them.
 type Group3[A, B, C any] struct{ core query }
 
-// NewGroup3 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup3 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup3[A, B, C any](w *World, terms ...Term) *Group3[A, B, C] {
 	const operation = "NewGroup3"
 	return &Group3[A, B, C]{newGroup(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation))}
@@ -139,7 +145,8 @@ func (g *Group3[A, B, C]) Entities() []Entity { return g.core.group.members() }
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group3[A, B, C]) Columns() ([]A, []B, []C) {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n), unsafe.Slice((*B)(sets[1].data), n), unsafe.Slice((*C)(sets[2].data), n)
 }
 
@@ -147,8 +154,11 @@ func (g *Group3[A, B, C]) Columns() ([]A, []B, []C) {
 func (g *Group3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
-		a, b, c := sets[0].data, sets[1].data, sets[2].data
+		sets := g.core.columns
+		entities := g.core.group.members()
+		a := sets[0].data
+		b := sets[1].data
+		c := sets[2].data
 		for i := range entities {
 			if !yield(Row3[A, B, C]{&entities[i], (*A)(unsafe.Add(a, uintptr(i)*unsafe.Sizeof(*new(A)))), (*B)(unsafe.Add(b, uintptr(i)*unsafe.Sizeof(*new(B)))), (*C)(unsafe.Add(c, uintptr(i)*unsafe.Sizeof(*new(C))))}) {
 				break
@@ -161,8 +171,8 @@ func (g *Group3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 // Group4 is a query that owns its 4 components' sets, and keeps its matches side by side in them.
 type Group4[A, B, C, D any] struct{ core query }
 
-// NewGroup4 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup4 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup4[A, B, C, D any](w *World, terms ...Term) *Group4[A, B, C, D] {
 	const operation = "NewGroup4"
 	return &Group4[A, B, C, D]{newGroup(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation))}
@@ -179,7 +189,8 @@ func (g *Group4[A, B, C, D]) Entities() []Entity { return g.core.group.members()
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group4[A, B, C, D]) Columns() ([]A, []B, []C, []D) {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n), unsafe.Slice((*B)(sets[1].data), n), unsafe.Slice((*C)(sets[2].data), n), unsafe.Slice((*D)(sets[3].data), n)
 }
 
@@ -195,7 +206,8 @@ func (r GroupRow4[A, B, C, D]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r GroupRow4[A, B, C, D]) Get() (*A, *B, *C, *D) {
-	starts, i := r.starts, r.i
+	starts := r.starts
+	i := r.i
 	return (*A)(unsafe.Add(starts.a, i*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, i*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, i*unsafe.Sizeof(*new(C)))),
@@ -206,7 +218,8 @@ func (r GroupRow4[A, B, C, D]) Get() (*A, *B, *C, *D) {
 func (g *Group4[A, B, C, D]) Rows() iter.Seq[GroupRow4[A, B, C, D]] {
 	return func(yield func(GroupRow4[A, B, C, D]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
+		sets := g.core.columns
+		entities := g.core.group.members()
 		starts := namedStarts{a: sets[0].data, b: sets[1].data, c: sets[2].data, d: sets[3].data}
 		for i := range entities {
 			if !yield(GroupRow4[A, B, C, D]{&entities[i], &starts, uintptr(i)}) {
@@ -220,8 +233,8 @@ func (g *Group4[A, B, C, D]) Rows() iter.Seq[GroupRow4[A, B, C, D]] {
 // Group5 is a query that owns its 5 components' sets, and keeps its matches side by side in them.
 type Group5[A, B, C, D, E any] struct{ core query }
 
-// NewGroup5 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup5 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup5[A, B, C, D, E any](w *World, terms ...Term) *Group5[A, B, C, D, E] {
 	const operation = "NewGroup5"
 	return &Group5[A, B, C, D, E]{newGroup(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation))}
@@ -238,7 +251,8 @@ func (g *Group5[A, B, C, D, E]) Entities() []Entity { return g.core.group.member
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group5[A, B, C, D, E]) Columns() ([]A, []B, []C, []D, []E) {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n), unsafe.Slice((*B)(sets[1].data), n), unsafe.Slice((*C)(sets[2].data), n), unsafe.Slice((*D)(sets[3].data), n), unsafe.Slice((*E)(sets[4].data), n)
 }
 
@@ -254,7 +268,8 @@ func (r GroupRow5[A, B, C, D, E]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r GroupRow5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) {
-	starts, i := r.starts, r.i
+	starts := r.starts
+	i := r.i
 	return (*A)(unsafe.Add(starts.a, i*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, i*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, i*unsafe.Sizeof(*new(C)))),
@@ -266,7 +281,8 @@ func (r GroupRow5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) {
 func (g *Group5[A, B, C, D, E]) Rows() iter.Seq[GroupRow5[A, B, C, D, E]] {
 	return func(yield func(GroupRow5[A, B, C, D, E]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
+		sets := g.core.columns
+		entities := g.core.group.members()
 		starts := namedStarts{a: sets[0].data, b: sets[1].data, c: sets[2].data, d: sets[3].data, e: sets[4].data}
 		for i := range entities {
 			if !yield(GroupRow5[A, B, C, D, E]{&entities[i], &starts, uintptr(i)}) {
@@ -280,8 +296,8 @@ func (g *Group5[A, B, C, D, E]) Rows() iter.Seq[GroupRow5[A, B, C, D, E]] {
 // Group6 is a query that owns its 6 components' sets, and keeps its matches side by side in them.
 type Group6[A, B, C, D, E, F any] struct{ core query }
 
-// NewGroup6 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup6 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup6[A, B, C, D, E, F any](w *World, terms ...Term) *Group6[A, B, C, D, E, F] {
 	const operation = "NewGroup6"
 	return &Group6[A, B, C, D, E, F]{newGroup(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation))}
@@ -298,7 +314,8 @@ func (g *Group6[A, B, C, D, E, F]) Entities() []Entity { return g.core.group.mem
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group6[A, B, C, D, E, F]) Columns() ([]A, []B, []C, []D, []E, []F) {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n), unsafe.Slice((*B)(sets[1].data), n), unsafe.Slice((*C)(sets[2].data), n), unsafe.Slice((*D)(sets[3].data), n), unsafe.Slice((*E)(sets[4].data), n), unsafe.Slice((*F)(sets[5].data), n)
 }
 
@@ -314,7 +331,8 @@ func (r GroupRow6[A, B, C, D, E, F]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r GroupRow6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) {
-	starts, i := r.starts, r.i
+	starts := r.starts
+	i := r.i
 	return (*A)(unsafe.Add(starts.a, i*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, i*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, i*unsafe.Sizeof(*new(C)))),
@@ -327,7 +345,8 @@ func (r GroupRow6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) {
 func (g *Group6[A, B, C, D, E, F]) Rows() iter.Seq[GroupRow6[A, B, C, D, E, F]] {
 	return func(yield func(GroupRow6[A, B, C, D, E, F]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
+		sets := g.core.columns
+		entities := g.core.group.members()
 		starts := namedStarts{a: sets[0].data, b: sets[1].data, c: sets[2].data, d: sets[3].data, e: sets[4].data, f: sets[5].data}
 		for i := range entities {
 			if !yield(GroupRow6[A, B, C, D, E, F]{&entities[i], &starts, uintptr(i)}) {
@@ -341,8 +360,8 @@ func (g *Group6[A, B, C, D, E, F]) Rows() iter.Seq[GroupRow6[A, B, C, D, E, F]] 
 // Group7 is a query that owns its 7 components' sets, and keeps its matches side by side in them.
 type Group7[A, B, C, D, E, F, G any] struct{ core query }
 
-// NewGroup7 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup7 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup7[A, B, C, D, E, F, G any](w *World, terms ...Term) *Group7[A, B, C, D, E, F, G] {
 	const operation = "NewGroup7"
 	return &Group7[A, B, C, D, E, F, G]{newGroup(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation), setOf[G](w, operation))}
@@ -359,7 +378,8 @@ func (g *Group7[A, B, C, D, E, F, G]) Entities() []Entity { return g.core.group.
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group7[A, B, C, D, E, F, G]) Columns() ([]A, []B, []C, []D, []E, []F, []G) {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n), unsafe.Slice((*B)(sets[1].data), n), unsafe.Slice((*C)(sets[2].data), n), unsafe.Slice((*D)(sets[3].data), n), unsafe.Slice((*E)(sets[4].data), n), unsafe.Slice((*F)(sets[5].data), n), unsafe.Slice((*G)(sets[6].data), n)
 }
 
@@ -375,7 +395,8 @@ func (r GroupRow7[A, B, C, D, E, F, G]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r GroupRow7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
-	starts, i := r.starts, r.i
+	starts := r.starts
+	i := r.i
 	return (*A)(unsafe.Add(starts.a, i*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, i*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, i*unsafe.Sizeof(*new(C)))),
@@ -389,7 +410,8 @@ func (r GroupRow7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
 func (g *Group7[A, B, C, D, E, F, G]) Rows() iter.Seq[GroupRow7[A, B, C, D, E, F, G]] {
 	return func(yield func(GroupRow7[A, B, C, D, E, F, G]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
+		sets := g.core.columns
+		entities := g.core.group.members()
 		starts := namedStarts{a: sets[0].data, b: sets[1].data, c: sets[2].data, d: sets[3].data, e: sets[4].data, f: sets[5].data, g: sets[6].data}
 		for i := range entities {
 			if !yield(GroupRow7[A, B, C, D, E, F, G]{&entities[i], &starts, uintptr(i)}) {
@@ -403,8 +425,8 @@ func (g *Group7[A, B, C, D, E, F, G]) Rows() iter.Seq[GroupRow7[A, B, C, D, E, F
 // Group8 is a query that owns its 8 components' sets, and keeps its matches side by side in them.
 type Group8[A, B, C, D, E, F, G, H any] struct{ core query }
 
-// NewGroup8 returns a group, which the world keeps up for good. A set can have only one
-// owner, so it panics if a different group has one of the components, other than in a term.
+// NewGroup8 returns a group, which lasts as long as the world. A set can have only one owner, so it
+// panics if a different group owns one of the components. A component that is named in a term is not owned.
 func NewGroup8[A, B, C, D, E, F, G, H any](w *World, terms ...Term) *Group8[A, B, C, D, E, F, G, H] {
 	const operation = "NewGroup8"
 	return &Group8[A, B, C, D, E, F, G, H]{newGroup(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation), setOf[G](w, operation), setOf[H](w, operation))}
@@ -421,7 +443,8 @@ func (g *Group8[A, B, C, D, E, F, G, H]) Entities() []Entity { return g.core.gro
 // Columns returns a slice of each component, for kernels and bulk copies. A loop over
 // them queues nothing, so it must not change the world's structure.
 func (g *Group8[A, B, C, D, E, F, G, H]) Columns() ([]A, []B, []C, []D, []E, []F, []G, []H) {
-	sets, n := g.core.columns, g.core.group.len
+	sets := g.core.columns
+	n := g.core.group.len
 	return unsafe.Slice((*A)(sets[0].data), n), unsafe.Slice((*B)(sets[1].data), n), unsafe.Slice((*C)(sets[2].data), n), unsafe.Slice((*D)(sets[3].data), n), unsafe.Slice((*E)(sets[4].data), n), unsafe.Slice((*F)(sets[5].data), n), unsafe.Slice((*G)(sets[6].data), n), unsafe.Slice((*H)(sets[7].data), n)
 }
 
@@ -437,7 +460,8 @@ func (r GroupRow8[A, B, C, D, E, F, G, H]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r GroupRow8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H) {
-	starts, i := r.starts, r.i
+	starts := r.starts
+	i := r.i
 	return (*A)(unsafe.Add(starts.a, i*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, i*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, i*unsafe.Sizeof(*new(C)))),
@@ -452,7 +476,8 @@ func (r GroupRow8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H
 func (g *Group8[A, B, C, D, E, F, G, H]) Rows() iter.Seq[GroupRow8[A, B, C, D, E, F, G, H]] {
 	return func(yield func(GroupRow8[A, B, C, D, E, F, G, H]) bool) {
 		g.core.world.loops++
-		sets, entities := g.core.columns, g.core.group.members()
+		sets := g.core.columns
+		entities := g.core.group.members()
 		starts := namedStarts{a: sets[0].data, b: sets[1].data, c: sets[2].data, d: sets[3].data, e: sets[4].data, f: sets[5].data, g: sets[6].data, h: sets[7].data}
 		for i := range entities {
 			if !yield(GroupRow8[A, B, C, D, E, F, G, H]{&entities[i], &starts, uintptr(i)}) {

@@ -10,7 +10,7 @@ type Handle[T any] struct {
 }
 
 // Of returns a handle to T.
-func Of[T any](w *World) Handle[T] { return Handle[T]{setOf[T](w, "Of"), w} }
+func Of[T any](w *World) Handle[T] { return Handle[T]{set: setOf[T](w, "Of"), world: w} }
 
 // Get returns e's component for writing, or nil if it is absent or e is dead.
 func (h Handle[T]) Get(e Entity) *T { return (*T)(h.set.find(e, unsafe.Sizeof(*new(T)))) }
@@ -39,12 +39,13 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		}
 		return p != nil
 	}
+
 	found := w.slots.find(e)
 	if found == nil {
 		return false
 	}
 	room := s.room(e)
-	if room == nil || room.row != noRow {
+	if room == nil || room.row != noRow { // the set must grow, or e has the component already
 		if p := s.find(e, unsafe.Sizeof(value)); p != nil {
 			*(*T)(p) = value
 			return true
@@ -60,6 +61,7 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 // Remove takes the component from e, and reports whether it was there.
 func (h Handle[T]) Remove(e Entity) bool { return h.world.remove(h.set, e) }
 
+// remove is Handle.Remove, without the type parameter.
 func (w *World) remove(s *set, e Entity) bool {
 	if w.loops > 0 {
 		return w.queueRemove(s, e)

@@ -56,7 +56,7 @@ func TestPagesAreMadeOnlyWhereNeeded(t *testing.T) {
 	h := Of[right](w)
 	h.Set(last, right{})
 	for i, p := range h.set.pages {
-		if made := p != &blank; made != (i == 10) {
+		if made := p != &emptyPage; made != (i == 10) {
 			t.Errorf("page %d is made: %v", i, made)
 		}
 	}
@@ -69,10 +69,10 @@ func TestTheSmallestSetDrives(t *testing.T) {
 	r := Of[right](w)
 	drives := func(want *set) {
 		t.Helper()
-		at := q.core.begin()
-		defer at.end()
-		if at.driver != want {
-			t.Errorf("%v drives, want %v", at.driver, want)
+		cursor := q.core.begin()
+		defer cursor.end()
+		if cursor.source != want {
+			t.Errorf("the cursor walks %v, want %v", cursor.source, want)
 		}
 	}
 	w.Spawn(left{})

@@ -8,21 +8,26 @@ type Term struct {
 	without bool
 }
 
-// With matches only the entities that have T, without reaching it.
+// With matches only the entities that have T, without giving the loop its value.
 func With[T any]() Term { return Term{typ: reflect.TypeFor[T]()} }
 
 // Without matches only the entities that lack T.
-func Without[T any]() Term { return Term{reflect.TypeFor[T](), true} }
+func Without[T any]() Term { return Term{typ: reflect.TypeFor[T](), without: true} }
 
-// Query is any query or group, as the subject of a batch.
+// Query is any query or group. A batch, such as [World.DespawnAll], takes one to choose its entities.
 type Query interface {
 	Count() int
 	base() *query
 }
 
-// A filter's columns are the first of the sets that it needs.
-type filter struct{ columns, with, without []*set }
+// A filter says which entities a query or a group matches.
+type filter struct {
+	columns []*set // the sets whose values a loop gets; they are the first of with
+	with    []*set // an entity must be in all of these
+	without []*set // and in none of these
+}
 
+// accepts reports whether the living entity e matches.
 func (f *filter) accepts(e Entity) bool {
 	for _, s := range f.with {
 		if !s.has(e) {
@@ -37,6 +42,7 @@ func (f *filter) accepts(e Entity) bool {
 	return true
 }
 
+// smallest returns the required set that has the fewest entities.
 func (f *filter) smallest() *set {
 	smallest := f.with[0]
 	for _, s := range f.with[1:] {
@@ -51,7 +57,7 @@ func (f *filter) smallest() *set {
 type query struct {
 	filter
 	world *World
-	group *group // nil unless it is one
+	group *group // nil for a plain query
 }
 
 func newQuery(operation string, w *World, terms []Term, columns ...*set) query {
@@ -67,20 +73,21 @@ func newQuery(operation string, w *World, terms []Term, columns ...*set) query {
 		}
 	}
 	f.columns = f.with[:len(columns)]
-	distinct(operation, f.sets())
+	requireDistinct(operation, f.sets())
 	return query{filter: f, world: w}
 }
 
+// sets returns every set that the filter names.
 func (f *filter) sets() []*set { return append(f.with[:len(f.with):len(f.with)], f.without...) }
 
 func (q *query) count() (n int) {
 	if len(q.with) == 1 && len(q.without) == 0 {
 		return len(q.with[0].entities)
 	}
-	at := q.begin()
-	for at.next() {
-		n += len(at.entities)
+	cursor := q.begin()
+	for cursor.next() {
+		n += len(cursor.entities)
 	}
-	at.end()
+	cursor.end()
 	return n
 }

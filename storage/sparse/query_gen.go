@@ -7,14 +7,14 @@ import (
 	"unsafe"
 )
 
-// Each loop has one yield and no defer, which keeps it inlinable. The sums stay inside
-// their arrays because a cursor gives only rows that are in use.
+// Each loop has one yield and no defer, which keeps it inlinable. The pointer arithmetic
+// stays inside each array, because a cursor gives only rows that are in use.
 
 // Query1 finds the entities that have one component, starting from the smallest
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query1[A any] struct{ core query }
 
-// NewQuery1 returns a query to keep.
+// NewQuery1 returns a query. Make it once, and keep it.
 func NewQuery1[A any](w *World, terms ...Term) *Query1[A] {
 	const operation = "NewQuery1"
 	return &Query1[A]{newQuery(operation, w, terms, setOf[A](w, operation))}
@@ -22,25 +22,25 @@ func NewQuery1[A any](w *World, terms ...Term) *Query1[A] {
 
 func (q *Query1[A]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query1[A]) Count() int { return q.core.count() }
 
 // All yields each match's component.
 func (q *Query1[A]) All() iter.Seq[*A] {
 	return func(yield func(*A) bool) {
-		at := q.core.begin()
-		for at.next() {
-			a := at.starts[0]
-			batch := at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
+		cursor := q.core.begin()
+		for cursor.next() {
+			a := cursor.starts[0]
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
 				if !yield((*A)(unsafe.Add(a, uintptr(rows[0])*unsafe.Sizeof(*new(A))))) {
-					at.end()
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -61,19 +61,20 @@ func (r Row1[A]) Get() *A {
 // Rows yields each match with its entity.
 func (q *Query1[A]) Rows() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			a := at.starts[0]
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
+		cursor := q.core.begin()
+		for cursor.next() {
+			a := cursor.starts[0]
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
 				if !yield(Row1[A]{&entities[i], (*A)(unsafe.Add(a, uintptr(rows[0])*unsafe.Sizeof(*new(A))))}) {
-					at.end()
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -81,7 +82,7 @@ func (q *Query1[A]) Rows() iter.Seq[Row1[A]] {
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query2[A, B any] struct{ core query }
 
-// NewQuery2 returns a query to keep.
+// NewQuery2 returns a query. Make it once, and keep it.
 func NewQuery2[A, B any](w *World, terms ...Term) *Query2[A, B] {
 	const operation = "NewQuery2"
 	return &Query2[A, B]{newQuery(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation))}
@@ -89,25 +90,26 @@ func NewQuery2[A, B any](w *World, terms ...Term) *Query2[A, B] {
 
 func (q *Query2[A, B]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query2[A, B]) Count() int { return q.core.count() }
 
 // All yields each match's components.
 func (q *Query2[A, B]) All() iter.Seq2[*A, *B] {
 	return func(yield func(*A, *B) bool) {
-		at := q.core.begin()
-		for at.next() {
-			a, b := at.starts[0], at.starts[1]
-			batch := at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
+		cursor := q.core.begin()
+		for cursor.next() {
+			a := cursor.starts[0]
+			b := cursor.starts[1]
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
 				if !yield((*A)(unsafe.Add(a, uintptr(rows[0])*unsafe.Sizeof(*new(A)))), (*B)(unsafe.Add(b, uintptr(rows[1])*unsafe.Sizeof(*new(B))))) {
-					at.end()
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -129,19 +131,21 @@ func (r Row2[A, B]) Get() (*A, *B) {
 // Rows yields each match with its entity.
 func (q *Query2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			a, b := at.starts[0], at.starts[1]
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
+		cursor := q.core.begin()
+		for cursor.next() {
+			a := cursor.starts[0]
+			b := cursor.starts[1]
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
 				if !yield(Row2[A, B]{&entities[i], (*A)(unsafe.Add(a, uintptr(rows[0])*unsafe.Sizeof(*new(A)))), (*B)(unsafe.Add(b, uintptr(rows[1])*unsafe.Sizeof(*new(B))))}) {
-					at.end()
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -149,7 +153,7 @@ func (q *Query2[A, B]) Rows() iter.Seq[Row2[A, B]] {
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query3[A, B, C any] struct{ core query }
 
-// NewQuery3 returns a query to keep.
+// NewQuery3 returns a query. Make it once, and keep it.
 func NewQuery3[A, B, C any](w *World, terms ...Term) *Query3[A, B, C] {
 	const operation = "NewQuery3"
 	return &Query3[A, B, C]{newQuery(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation))}
@@ -157,7 +161,7 @@ func NewQuery3[A, B, C any](w *World, terms ...Term) *Query3[A, B, C] {
 
 func (q *Query3[A, B, C]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query3[A, B, C]) Count() int { return q.core.count() }
 
 // Row3 is one match. It is valid until its loop moves on.
@@ -179,19 +183,22 @@ func (r Row3[A, B, C]) Get() (*A, *B, *C) {
 // Rows yields each match with its entity.
 func (q *Query3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			a, b, c := at.starts[0], at.starts[1], at.starts[2]
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
+		cursor := q.core.begin()
+		for cursor.next() {
+			a := cursor.starts[0]
+			b := cursor.starts[1]
+			c := cursor.starts[2]
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
 				if !yield(Row3[A, B, C]{&entities[i], (*A)(unsafe.Add(a, uintptr(rows[0])*unsafe.Sizeof(*new(A)))), (*B)(unsafe.Add(b, uintptr(rows[1])*unsafe.Sizeof(*new(B)))), (*C)(unsafe.Add(c, uintptr(rows[2])*unsafe.Sizeof(*new(C))))}) {
-					at.end()
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -199,7 +206,7 @@ func (q *Query3[A, B, C]) Rows() iter.Seq[Row3[A, B, C]] {
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query4[A, B, C, D any] struct{ core query }
 
-// NewQuery4 returns a query to keep.
+// NewQuery4 returns a query. Make it once, and keep it.
 func NewQuery4[A, B, C, D any](w *World, terms ...Term) *Query4[A, B, C, D] {
 	const operation = "NewQuery4"
 	return &Query4[A, B, C, D]{newQuery(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation))}
@@ -207,7 +214,7 @@ func NewQuery4[A, B, C, D any](w *World, terms ...Term) *Query4[A, B, C, D] {
 
 func (q *Query4[A, B, C, D]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query4[A, B, C, D]) Count() int { return q.core.count() }
 
 // Row4 is one match. It is valid until its loop moves on.
@@ -222,7 +229,8 @@ func (r Row4[A, B, C, D]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r Row4[A, B, C, D]) Get() (*A, *B, *C, *D) {
-	starts, rows := r.starts, r.rows
+	starts := r.starts
+	rows := r.rows
 	return (*A)(unsafe.Add(starts.a, uintptr(rows.a)*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, uintptr(rows.b)*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, uintptr(rows.c)*unsafe.Sizeof(*new(C)))),
@@ -232,18 +240,19 @@ func (r Row4[A, B, C, D]) Get() (*A, *B, *C, *D) {
 // Rows yields each match with its entity.
 func (q *Query4[A, B, C, D]) Rows() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
-				if !yield(Row4[A, B, C, D]{&entities[i], (*namedStarts)(unsafe.Pointer(&at.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
-					at.end()
+		cursor := q.core.begin()
+		for cursor.next() {
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
+				if !yield(Row4[A, B, C, D]{&entities[i], (*namedStarts)(unsafe.Pointer(&cursor.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -251,7 +260,7 @@ func (q *Query4[A, B, C, D]) Rows() iter.Seq[Row4[A, B, C, D]] {
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query5[A, B, C, D, E any] struct{ core query }
 
-// NewQuery5 returns a query to keep.
+// NewQuery5 returns a query. Make it once, and keep it.
 func NewQuery5[A, B, C, D, E any](w *World, terms ...Term) *Query5[A, B, C, D, E] {
 	const operation = "NewQuery5"
 	return &Query5[A, B, C, D, E]{newQuery(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation))}
@@ -259,7 +268,7 @@ func NewQuery5[A, B, C, D, E any](w *World, terms ...Term) *Query5[A, B, C, D, E
 
 func (q *Query5[A, B, C, D, E]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query5[A, B, C, D, E]) Count() int { return q.core.count() }
 
 // Row5 is one match. It is valid until its loop moves on.
@@ -274,7 +283,8 @@ func (r Row5[A, B, C, D, E]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r Row5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) {
-	starts, rows := r.starts, r.rows
+	starts := r.starts
+	rows := r.rows
 	return (*A)(unsafe.Add(starts.a, uintptr(rows.a)*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, uintptr(rows.b)*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, uintptr(rows.c)*unsafe.Sizeof(*new(C)))),
@@ -285,18 +295,19 @@ func (r Row5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) {
 // Rows yields each match with its entity.
 func (q *Query5[A, B, C, D, E]) Rows() iter.Seq[Row5[A, B, C, D, E]] {
 	return func(yield func(Row5[A, B, C, D, E]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
-				if !yield(Row5[A, B, C, D, E]{&entities[i], (*namedStarts)(unsafe.Pointer(&at.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
-					at.end()
+		cursor := q.core.begin()
+		for cursor.next() {
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
+				if !yield(Row5[A, B, C, D, E]{&entities[i], (*namedStarts)(unsafe.Pointer(&cursor.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -304,7 +315,7 @@ func (q *Query5[A, B, C, D, E]) Rows() iter.Seq[Row5[A, B, C, D, E]] {
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query6[A, B, C, D, E, F any] struct{ core query }
 
-// NewQuery6 returns a query to keep.
+// NewQuery6 returns a query. Make it once, and keep it.
 func NewQuery6[A, B, C, D, E, F any](w *World, terms ...Term) *Query6[A, B, C, D, E, F] {
 	const operation = "NewQuery6"
 	return &Query6[A, B, C, D, E, F]{newQuery(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation))}
@@ -312,7 +323,7 @@ func NewQuery6[A, B, C, D, E, F any](w *World, terms ...Term) *Query6[A, B, C, D
 
 func (q *Query6[A, B, C, D, E, F]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query6[A, B, C, D, E, F]) Count() int { return q.core.count() }
 
 // Row6 is one match. It is valid until its loop moves on.
@@ -327,7 +338,8 @@ func (r Row6[A, B, C, D, E, F]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r Row6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) {
-	starts, rows := r.starts, r.rows
+	starts := r.starts
+	rows := r.rows
 	return (*A)(unsafe.Add(starts.a, uintptr(rows.a)*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, uintptr(rows.b)*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, uintptr(rows.c)*unsafe.Sizeof(*new(C)))),
@@ -339,18 +351,19 @@ func (r Row6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) {
 // Rows yields each match with its entity.
 func (q *Query6[A, B, C, D, E, F]) Rows() iter.Seq[Row6[A, B, C, D, E, F]] {
 	return func(yield func(Row6[A, B, C, D, E, F]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
-				if !yield(Row6[A, B, C, D, E, F]{&entities[i], (*namedStarts)(unsafe.Pointer(&at.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
-					at.end()
+		cursor := q.core.begin()
+		for cursor.next() {
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
+				if !yield(Row6[A, B, C, D, E, F]{&entities[i], (*namedStarts)(unsafe.Pointer(&cursor.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -358,7 +371,7 @@ func (q *Query6[A, B, C, D, E, F]) Rows() iter.Seq[Row6[A, B, C, D, E, F]] {
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query7[A, B, C, D, E, F, G any] struct{ core query }
 
-// NewQuery7 returns a query to keep.
+// NewQuery7 returns a query. Make it once, and keep it.
 func NewQuery7[A, B, C, D, E, F, G any](w *World, terms ...Term) *Query7[A, B, C, D, E, F, G] {
 	const operation = "NewQuery7"
 	return &Query7[A, B, C, D, E, F, G]{newQuery(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation), setOf[G](w, operation))}
@@ -366,7 +379,7 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, terms ...Term) *Query7[A, B, C
 
 func (q *Query7[A, B, C, D, E, F, G]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query7[A, B, C, D, E, F, G]) Count() int { return q.core.count() }
 
 // Row7 is one match. It is valid until its loop moves on.
@@ -381,7 +394,8 @@ func (r Row7[A, B, C, D, E, F, G]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r Row7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
-	starts, rows := r.starts, r.rows
+	starts := r.starts
+	rows := r.rows
 	return (*A)(unsafe.Add(starts.a, uintptr(rows.a)*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, uintptr(rows.b)*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, uintptr(rows.c)*unsafe.Sizeof(*new(C)))),
@@ -394,18 +408,19 @@ func (r Row7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
 // Rows yields each match with its entity.
 func (q *Query7[A, B, C, D, E, F, G]) Rows() iter.Seq[Row7[A, B, C, D, E, F, G]] {
 	return func(yield func(Row7[A, B, C, D, E, F, G]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
-				if !yield(Row7[A, B, C, D, E, F, G]{&entities[i], (*namedStarts)(unsafe.Pointer(&at.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
-					at.end()
+		cursor := q.core.begin()
+		for cursor.next() {
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
+				if !yield(Row7[A, B, C, D, E, F, G]{&entities[i], (*namedStarts)(unsafe.Pointer(&cursor.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }
 
@@ -413,7 +428,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Rows() iter.Seq[Row7[A, B, C, D, E, F, G]]
 // set that it needs. It costs nothing between loops, and can be nested in itself.
 type Query8[A, B, C, D, E, F, G, H any] struct{ core query }
 
-// NewQuery8 returns a query to keep.
+// NewQuery8 returns a query. Make it once, and keep it.
 func NewQuery8[A, B, C, D, E, F, G, H any](w *World, terms ...Term) *Query8[A, B, C, D, E, F, G, H] {
 	const operation = "NewQuery8"
 	return &Query8[A, B, C, D, E, F, G, H]{newQuery(operation, w, terms, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation), setOf[G](w, operation), setOf[H](w, operation))}
@@ -421,7 +436,7 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, terms ...Term) *Query8[A, B
 
 func (q *Query8[A, B, C, D, E, F, G, H]) base() *query { return &q.core }
 
-// Count returns the number of matches, which it has to find.
+// Count returns the number of matches. That may take as long as a loop over them.
 func (q *Query8[A, B, C, D, E, F, G, H]) Count() int { return q.core.count() }
 
 // Row8 is one match. It is valid until its loop moves on.
@@ -436,7 +451,8 @@ func (r Row8[A, B, C, D, E, F, G, H]) Entity() Entity { return *r.entity }
 
 // Get returns the row's components.
 func (r Row8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H) {
-	starts, rows := r.starts, r.rows
+	starts := r.starts
+	rows := r.rows
 	return (*A)(unsafe.Add(starts.a, uintptr(rows.a)*unsafe.Sizeof(*new(A)))),
 		(*B)(unsafe.Add(starts.b, uintptr(rows.b)*unsafe.Sizeof(*new(B)))),
 		(*C)(unsafe.Add(starts.c, uintptr(rows.c)*unsafe.Sizeof(*new(C)))),
@@ -450,17 +466,18 @@ func (r Row8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H) {
 // Rows yields each match with its entity.
 func (q *Query8[A, B, C, D, E, F, G, H]) Rows() iter.Seq[Row8[A, B, C, D, E, F, G, H]] {
 	return func(yield func(Row8[A, B, C, D, E, F, G, H]) bool) {
-		at := q.core.begin()
-		for at.next() {
-			entities, batch := at.entities, at.rows[:len(at.entities)]
-			for i := range batch {
-				rows := &batch[i]
-				if !yield(Row8[A, B, C, D, E, F, G, H]{&entities[i], (*namedStarts)(unsafe.Pointer(&at.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
-					at.end()
+		cursor := q.core.begin()
+		for cursor.next() {
+			entities := cursor.entities
+			span := cursor.rows[:len(cursor.entities)]
+			for i := range span {
+				rows := &span[i]
+				if !yield(Row8[A, B, C, D, E, F, G, H]{&entities[i], (*namedStarts)(unsafe.Pointer(&cursor.starts)), (*namedRows)(unsafe.Pointer(rows))}) {
+					cursor.end()
 					return
 				}
 			}
 		}
-		at.end()
+		cursor.end()
 	}
 }

@@ -8,22 +8,23 @@ import (
 // queue holds the net effect of the calls made inside loops. It is made of sets
 // itself, so a later call can ask what the earlier ones will have done.
 type queue struct {
-	pending bool
-	filling bool // a SpawnMany is handing out pointers
-	spawned int
-	doomed  *set
-	sets    []*set // those with additions or removals
+	pending  bool   // something has been queued
+	filling  bool   // SpawnMany is calling its fill function, which holds pointers into the sets
+	spawned  int    // how many queued spawns World.len does not count yet
+	despawns *set   // the entities that will be despawned
+	sets     []*set // the sets with queued additions or removals
 }
 
+// newEntitySet returns a set that holds entities, and no values.
 func newEntitySet() *set { return newSet(reflect.TypeFor[struct{}]()) }
 
-// open comes before anything is queued.
-func (q *queue) open(operation string) {
+// prepare must be called before anything is queued. The operation names the call, for a panic.
+func (q *queue) prepare(operation string) {
 	if q.filling {
 		misuse(operation, "in SpawnMany", "fill may not change the world's structure", "make the change when SpawnMany has returned")
 	}
-	if q.doomed == nil {
-		q.doomed = newEntitySet()
+	if q.despawns == nil {
+		q.despawns = newEntitySet()
 	}
 	q.pending = true
 }
@@ -31,46 +32,50 @@ func (q *queue) open(operation string) {
 // additions returns the set that holds what will be added to s.
 func (q *queue) additions(s *set) *set {
 	if !s.queued {
-		q.enlist(s)
+		q.startQueuing(s)
 	}
 	return s.added
 }
 
-func (q *queue) enlist(s *set) {
+// startQueuing puts s on the list of sets that the next flush changes.
+func (q *queue) startQueuing(s *set) {
 	if s.added == nil {
-		s.added, s.removed = &set{size: s.size, plain: s.plain, typ: s.typ}, newEntitySet()
+		s.added = &set{size: s.size, plainSize: s.plainSize, typ: s.typ}
+		s.removed = newEntitySet()
 	}
 	s.queued = true
 	q.sets = append(q.sets, s)
 }
 
-// dooms reports whether the despawn of the living entity e is queued.
-func (q *queue) dooms(e Entity) bool { return q.pending && q.doomed.has(e) }
+// willDespawn reports whether the despawn of the living entity e is queued.
+func (q *queue) willDespawn(e Entity) bool { return q.pending && q.despawns.has(e) }
 
 // keeps reports whether s has the living entity e, and no removal is queued.
 func (s *set) keeps(e Entity) bool { return s.has(e) && (!s.queued || !s.removed.has(e)) }
 
+// willHave reports whether s will have the living entity e after the flush, unless e is despawned.
 func (s *set) willHave(e Entity) bool { return s.keeps(e) || s.queued && s.added.has(e) }
 
+// despawn queues the despawn of the living entity e. It reports false if that is queued already.
 func (q *queue) despawn(e Entity) bool {
-	if q.dooms(e) {
+	if q.willDespawn(e) {
 		return false
 	}
-	q.open("Despawn")
-	q.doomed.add(e)
+	q.prepare("Despawn")
+	q.despawns.add(e)
 	return true
 }
 
 // queueSet returns where to write e's value, or nil if e is dead or will be.
 func (w *World) queueSet(s *set, e Entity) unsafe.Pointer {
 	found := w.slots.find(e)
-	if found == nil || w.queue.dooms(e) {
+	if found == nil || w.queue.willDespawn(e) {
 		return nil
 	}
 	if s.keeps(e) {
 		return s.find(e, s.size)
 	}
-	w.queue.open("Set")
+	w.queue.prepare("Set")
 	found.link |= s.bit
 	added := w.queue.additions(s)
 	if p := added.find(e, s.size); p != nil {
@@ -79,11 +84,12 @@ func (w *World) queueSet(s *set, e Entity) unsafe.Pointer {
 	return added.add(e)
 }
 
+// queueRemove queues the removal of e's value, and reports whether e would have had one.
 func (w *World) queueRemove(s *set, e Entity) bool {
-	if !w.Alive(e) || w.queue.dooms(e) || !s.willHave(e) {
+	if !w.Alive(e) || w.queue.willDespawn(e) || !s.willHave(e) {
 		return false
 	}
-	w.queue.open("Remove")
+	w.queue.prepare("Remove")
 	if added := w.queue.additions(s); added.has(e) {
 		added.remove(e)
 	} else {
@@ -92,9 +98,9 @@ func (w *World) queueRemove(s *set, e Entity) bool {
 	return true
 }
 
-// foresee appends the entities that will match f.
-func (q *queue) foresee(matches []Entity, f *filter) []Entity {
-	survives := func(e Entity) bool {
+// predictMatches appends the entities that will match f after the flush.
+func (q *queue) predictMatches(matches []Entity, f *filter) []Entity {
+	willMatch := func(e Entity) bool {
 		for _, s := range f.with {
 			if !s.willHave(e) {
 				return false
@@ -105,17 +111,18 @@ func (q *queue) foresee(matches []Entity, f *filter) []Entity {
 				return false
 			}
 		}
-		return !q.dooms(e)
+		return !q.willDespawn(e)
 	}
-	driver := f.smallest()
-	for _, e := range driver.entities {
-		if driver.keeps(e) && survives(e) {
+
+	source := f.smallest()
+	for _, e := range source.entities {
+		if source.keeps(e) && willMatch(e) {
 			matches = append(matches, e)
 		}
 	}
-	if driver.queued {
-		for _, e := range driver.added.entities {
-			if survives(e) {
+	if source.queued {
+		for _, e := range source.added.entities {
+			if willMatch(e) {
 				matches = append(matches, e)
 			}
 		}
@@ -123,7 +130,8 @@ func (q *queue) foresee(matches []Entity, f *filter) []Entity {
 	return matches
 }
 
-// endLoop is a call so that the loops that end with it stay small enough to be inlined.
+// endLoop flushes the queue if the outermost loop has ended. It is never inlined,
+// so that the loops that call it stay small enough to be inlined themselves.
 //
 //go:noinline
 func (w *World) endLoop() {
@@ -133,6 +141,7 @@ func (w *World) endLoop() {
 	}
 }
 
+// flush applies the queue: each set's removals and then its additions, and the despawns last.
 func (w *World) flush() {
 	q := &w.queue
 	for _, s := range q.sets {
@@ -151,11 +160,12 @@ func (w *World) flush() {
 		s.removed.empty()
 		s.queued = false
 	}
+
 	w.len += q.spawned
-	for _, e := range q.doomed.entities {
+	for _, e := range q.despawns.entities {
 		w.Despawn(e)
 	}
-	q.doomed.empty()
+	q.despawns.empty()
 	q.pending = false
 	q.spawned = 0
 	q.sets = q.sets[:0]

@@ -9,24 +9,28 @@ import (
 
 const (
 	pageSize = 1024
-	noRow    = ^uint32(0)
 
-	// nobody is the generation of an absent entry. A handle's is odd or zero.
-	nobody = 2
+	// noRow is the row of an absent entry.
+	noRow = ^uint32(0)
 
+	// noGeneration is the generation of an absent entry. It matches no Entity, whose generation is odd or zero.
+	noGeneration = 2
+
+	// hasPointers is the plainSize of a type that cannot be moved as bytes.
 	hasPointers = ^uintptr(0)
 )
 
-// An entry repeats its entity's generation, so a look-up needs no slot.
+// An entry gives an entity's row in one set. It repeats the entity's generation, so that a look-up need not read the slot.
 type entry struct{ generation, row uint32 }
 
+// A page holds the entries of 1,024 consecutive entity indices.
 type page [pageSize]entry
 
-// blank stands in for every page that a set has not needed, which spares look-ups
+// emptyPage stands in for every page that a set has not needed, which spares look-ups
 // a test. It is never written.
-var blank = func() (p page) {
+var emptyPage = func() (p page) {
 	for i := range p {
-		p[i] = entry{nobody, noRow}
+		p[i] = entry{generation: noGeneration, row: noRow}
 	}
 	return p
 }()
@@ -35,35 +39,35 @@ var blank = func() (p page) {
 //
 //   - data is an array of the type, so the garbage collector sees its pointers, and
 //     has room for cap(entities) values.
-//   - Every entity in entities has its own page, and an entry that gives its row.
+//   - Every entity in entities has a page other than emptyPage, and an entry there that gives its row.
 //   - Values that hold pointers are written only by typed code, so that write
 //     barriers run, and are zero in unused rows, so that nothing is kept alive.
 type set struct {
-	pages    []*page
-	data     unsafe.Pointer
-	entities []Entity
-	size     uintptr
-	plain    uintptr // size, or hasPointers
+	pages     []*page        // by entity index
+	data      unsafe.Pointer // the values, by row
+	entities  []Entity       // by row
+	size      uintptr        // of a value
+	plainSize uintptr        // size, or hasPointers
 
-	bit     uint32 // in slots
-	sameBit *set   // every 32nd set has the same; they form a list
+	bit         uint32 // stands for this set in slot.link
+	nextWithBit *set   // there are only 32 bits, so the sets that share one form a list
 
-	owner  *group
-	groups []*group // all that name this set
+	owner  *group   // the group that orders this set's rows, or nil
+	groups []*group // every group that names this set, as a column or in a term
 
 	typ   *storage.Type
 	spare unsafe.Pointer // room for one value, for swapping
 
-	// What the open loops have queued. A removal comes before an addition.
+	// What the open loops have queued. The removals are applied before the additions.
 	added, removed *set
-	queued         bool // it is on the world's list
+	queued         bool // this set is in queue.sets
 }
 
 func newSet(t reflect.Type) *set {
 	buffer := storage.MakeBufferOf(t)
-	s := &set{size: t.Size(), plain: t.Size(), typ: buffer.Type, spare: buffer.Extend(1)}
+	s := &set{size: t.Size(), plainSize: t.Size(), typ: buffer.Type, spare: buffer.Extend(1)}
 	if s.typ.HasPointers() {
-		s.plain = hasPointers
+		s.plainSize = hasPointers
 	}
 	return s
 }
@@ -88,43 +92,47 @@ func rowIn(pages []*page, e Entity) uint32 {
 	return noRow
 }
 
-// has needs e to be alive.
+// has reports whether s holds e, which must be alive.
 func (s *set) has(e Entity) bool { return rowIn(s.pages, e) != noRow }
 
-// entry needs e's page to exist. Like entity and at, it checks no bounds.
+// entry returns e's entry, without bounds checks. The set must have a page for e.
 func (s *set) entry(e Entity) *entry {
-	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.pages)), uintptr(e.index/pageSize)*unsafe.Sizeof(&blank)))
+	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.pages)), uintptr(e.index/pageSize)*unsafe.Sizeof(&emptyPage)))
 	return (*entry)(unsafe.Add(p, uintptr(e.index%pageSize)*unsafe.Sizeof(entry{})))
 }
 
+// entity returns a row's entity, without a bounds check.
 func (s *set) entity(row uint32) *Entity {
 	return (*Entity)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.entities)), uintptr(row)*unsafe.Sizeof(Entity{})))
 }
 
+// at returns a row's value, without a bounds check.
 func (s *set) at(row uint32) unsafe.Pointer { return unsafe.Add(s.data, uintptr(row)*s.size) }
 
-// room returns e's entry if push can be called, and nil if that needs makeRoom.
+// room returns e's entry, for push. It returns nil if the set lacks a page for e or a spare row; call makeRoom then.
 func (s *set) room(e Entity) *entry {
 	if int(e.index/pageSize) < len(s.pages) && len(s.entities) < cap(s.entities) {
-		if p := s.pages[e.index/pageSize]; p != &blank {
+		if p := s.pages[e.index/pageSize]; p != &emptyPage {
 			return &p[e.index%pageSize]
 		}
 	}
 	return nil
 }
 
+// makeRoom is the slow path of room. It allocates what is missing.
 func (s *set) makeRoom(e Entity) *entry {
 	s.reserve(1)
 	return &s.pageFor(e)[e.index%pageSize]
 }
 
+// pageFor returns e's page, which it makes if need be.
 func (s *set) pageFor(e Entity) *page {
 	number := int(e.index / pageSize)
 	for number >= len(s.pages) {
-		s.pages = append(s.pages, &blank)
+		s.pages = append(s.pages, &emptyPage)
 	}
-	if s.pages[number] == &blank {
-		s.pages[number] = new(blank)
+	if s.pages[number] == &emptyPage {
+		s.pages[number] = new(emptyPage)
 	}
 	return s.pages[number]
 }
@@ -150,11 +158,12 @@ func (s *set) grow(n int) {
 func (s *set) push(e Entity, room *entry, size uintptr) unsafe.Pointer {
 	row := len(s.entities)
 	s.entities = s.entities[:row+1]
-	s.entities[row], *room = e, entry{e.generation, uint32(row)}
+	s.entities[row] = e
+	*room = entry{e.generation, uint32(row)}
 	return unsafe.Add(s.data, uintptr(row)*size)
 }
 
-// add is push for paths that can afford a call.
+// add is room, makeRoom and push together, for callers that need not be inlined.
 func (s *set) add(e Entity) unsafe.Pointer {
 	room := s.room(e)
 	if room == nil {
@@ -175,12 +184,14 @@ func (s *set) pushRun(entities []Entity) {
 	}
 }
 
-// enter gives rows to the leading entities that share the first one's page, and counts them.
+// enter writes the entries of the leading entities that belong to this page, with consecutive rows.
+// The first entity must belong to it. It returns how many it wrote.
 func (p *page) enter(entities []Entity, row uint32) int {
+	// An index belongs to this page if it differs from first only in the bits below pageSize.
 	first := entities[0].index &^ (pageSize - 1)
 	rest := entities
-	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
-	for ; len(rest) >= 4; rest, row = rest[4:], row+4 {
+	// Load four entities before storing any entry, because some processors make a load wait for earlier stores.
+	for len(rest) >= 4 {
 		a := rest[0]
 		b := rest[1]
 		c := rest[2]
@@ -188,32 +199,40 @@ func (p *page) enter(entities []Entity, row uint32) int {
 		if (a.index^first)|(b.index^first)|(c.index^first)|(d.index^first) >= pageSize {
 			break
 		}
-		p[a.index%pageSize], p[b.index%pageSize] = entry{a.generation, row}, entry{b.generation, row + 1}
-		p[c.index%pageSize], p[d.index%pageSize] = entry{c.generation, row + 2}, entry{d.generation, row + 3}
+		p[a.index%pageSize] = entry{a.generation, row}
+		p[b.index%pageSize] = entry{b.generation, row + 1}
+		p[c.index%pageSize] = entry{c.generation, row + 2}
+		p[d.index%pageSize] = entry{d.generation, row + 3}
+		rest = rest[4:]
+		row += 4
 	}
-	for ; len(rest) > 0 && rest[0].index^first < pageSize; rest, row = rest[1:], row+1 {
+	for len(rest) > 0 && rest[0].index^first < pageSize {
 		p[rest[0].index%pageSize] = entry{rest[0].generation, row}
+		rest = rest[1:]
+		row++
 	}
 	return len(entities) - len(rest)
 }
 
 func (s *set) last() uint32 { return uint32(len(s.entities) - 1) }
 
-// erase takes out the entity that has the given entry. The row edge fills the hole, and the
-// last row fills that: edge is the last itself, or that of a group which the entity is leaving.
+// erase removes the entity that has the given entry, and keeps the rows dense. Row edge moves into the
+// hole, and then the last row moves into edge. If the entity is leaving a group, edge is the row of the
+// group's last member, so that the members stay together. Otherwise edge is the last row, and one move is enough.
 func (s *set) erase(found *entry, edge uint32) {
 	hole := found.row
 	last := s.last()
-	*found = entry{nobody, noRow}
+	*found = entry{generation: noGeneration, row: noRow}
 	s.entities = s.entities[:last]
 	if hole == edge {
 		edge = last
 	}
-	for ; hole != last; hole, edge = edge, last {
+	for hole != last {
 		moved := *s.entity(edge)
-		*s.entity(hole), s.entry(moved).row = moved, hole
-		// Byte arrays have no alignment, and the commonest sizes save a call.
-		switch data := s.data; s.plain {
+		*s.entity(hole) = moved
+		s.entry(moved).row = hole
+		// Move the commonest sizes here, to save a call. Byte arrays need no alignment.
+		switch data := s.data; s.plainSize {
 		case 16:
 			*(*[16]byte)(unsafe.Add(data, uintptr(hole)*16)) = *(*[16]byte)(unsafe.Add(data, uintptr(edge)*16))
 		case 8:
@@ -222,8 +241,10 @@ func (s *set) erase(found *entry, edge uint32) {
 		default:
 			s.typ.Move(s.at(hole), s.at(edge))
 		}
+		hole = edge
+		edge = last
 	}
-	if s.plain == hasPointers {
+	if s.plainSize == hasPointers {
 		s.typ.Forget(s.at(last), 1)
 	}
 }
@@ -233,7 +254,9 @@ func (s *set) swap(i, j uint32) {
 	a, b := *s.entity(i), *s.entity(j)
 	*s.entity(i), *s.entity(j) = b, a
 	s.entry(a).row, s.entry(b).row = j, i
-	switch p, q := s.at(i), s.at(j); s.plain {
+
+	p, q := s.at(i), s.at(j)
+	switch s.plainSize {
 	case 16:
 		*(*[16]byte)(p), *(*[16]byte)(q) = *(*[16]byte)(q), *(*[16]byte)(p)
 	case 8:
@@ -250,20 +273,20 @@ func (s *set) swap(i, j uint32) {
 func (s *set) empty() {
 	if len(s.entities) > len(s.pages)*pageSize/4 { // copying a page is then cheaper than finding its entries
 		for _, p := range s.pages {
-			if p != &blank {
-				copy(p[:], blank[:])
+			if p != &emptyPage {
+				copy(p[:], emptyPage[:])
 			}
 		}
 	} else {
 		for _, e := range s.entities {
-			*s.entry(e) = entry{nobody, noRow}
+			*s.entry(e) = entry{generation: noGeneration, row: noRow}
 		}
 	}
 	s.typ.Forget(s.data, len(s.entities))
 	s.entities = s.entities[:0]
 }
 
-// remove is erase that keeps the groups right.
+// remove erases e, which s must hold, and updates the groups.
 func (s *set) remove(e Entity) {
 	found := s.entry(e)
 	edge := s.last()
@@ -279,7 +302,7 @@ func (s *set) remove(e Entity) {
 	}
 }
 
-// regroup keeps the groups right after e was added.
+// regroup updates the groups after e was added.
 func (s *set) regroup(e Entity) {
 	for _, g := range s.groups {
 		g.update(e)

@@ -8,30 +8,31 @@ import (
 // spawner is what the generated spawners share.
 type spawner struct {
 	world *World
-	sets  []*set
-	bits  uint32
+	sets  []*set // one for each component
+	bits  uint32 // of those sets, for slot.link
 
-	groups  []*group // that its entities join
+	groups  []*group // the groups that a new entity joins
 	checked int      // how many of the world's groups have been considered
 }
 
 func newSpawner(operation string, w *World, sets ...*set) spawner {
-	distinct(operation, sets)
+	requireDistinct(operation, sets)
 	return spawner{world: w, sets: sets, bits: bitsOf(sets)}
 }
 
-// catchUp considers the groups that were made since it last ran.
+// catchUp adds to s.groups those of the world's new groups that a spawned entity matches.
 func (s *spawner) catchUp() {
 	given := func(set *set) bool { return slices.Contains(s.sets, set) }
+	missing := func(set *set) bool { return !given(set) }
 	for _, g := range s.world.groups[s.checked:] {
-		if !slices.ContainsFunc(g.with, func(set *set) bool { return !given(set) }) && !slices.ContainsFunc(g.without, given) {
+		if !slices.ContainsFunc(g.with, missing) && !slices.ContainsFunc(g.without, given) {
 			s.groups = append(s.groups, g)
 		}
 	}
 	s.checked = len(s.world.groups)
 }
 
-// target returns the set that takes new values of component i.
+// target returns the set that takes new values of component i. Inside a loop, that is the set of queued additions.
 func (s *spawner) target(i int) *set {
 	if s.world.loops > 0 {
 		return s.world.queue.additions(s.sets[i])
@@ -39,8 +40,8 @@ func (s *spawner) target(i int) *set {
 	return s.sets[i]
 }
 
-// group puts a new entity, whose values are written, in its groups.
-func (s *spawner) group(e Entity) {
+// joinGroups puts a new entity, whose values are written, in its groups.
+func (s *spawner) joinGroups(e Entity) {
 	if s.checked != len(s.world.groups) {
 		s.catchUp()
 	}
@@ -49,8 +50,8 @@ func (s *spawner) group(e Entity) {
 	}
 }
 
-// many spawns n entities with zero values, which lie side by side in each set. It has
-// fill write them, given the first of each.
+// many spawns n entities with zero values, which lie side by side in each set. It then calls fill
+// with the entities, and the address of the first value in each set.
 func (s *spawner) many(n int, fill func(entities []Entity, starts [maxArity]unsafe.Pointer)) {
 	w := s.world
 	if n < 0 || n > maxSlots-w.len-w.queue.spawned {
@@ -60,12 +61,13 @@ func (s *spawner) many(n int, fill func(entities []Entity, starts [maxArity]unsa
 		return
 	}
 	if w.loops > 0 {
-		w.queue.open("SpawnMany")
+		w.queue.prepare("SpawnMany")
 	}
+
 	w.batch = slices.Grow(w.batch[:0], n)[:n]
 	entities := w.batch
 	w.slots.takeRun(s.bits, entities)
-	w.count(n)
+	w.countSpawns(n)
 	for i := range s.sets {
 		target := s.target(i)
 		target.pushRun(entities)
@@ -74,7 +76,7 @@ func (s *spawner) many(n int, fill func(entities []Entity, starts [maxArity]unsa
 	if w.loops == 0 {
 		s.catchUp()
 		for _, g := range s.groups {
-			g.updateRun(entities) // they stay in order
+			g.updateRun(entities) // which keeps them side by side, in order
 		}
 	}
 	var starts [maxArity]unsafe.Pointer
@@ -82,6 +84,7 @@ func (s *spawner) many(n int, fill func(entities []Entity, starts [maxArity]unsa
 		starts[i] = s.target(i).find(entities[0], set.size)
 	}
 
+	// Fill counts as a loop, so that nothing moves while it holds pointers.
 	w.loops++
 	w.queue.filling = true
 	defer func() {

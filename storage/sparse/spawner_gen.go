@@ -7,38 +7,45 @@ import "unsafe"
 // Spawner1 spawns entities with exactly one component, without allocating.
 type Spawner1[A any] struct{ core spawner }
 
-// NewSpawner1 returns a spawner to keep.
+// NewSpawner1 returns a spawner. Make it once, and keep it.
 func NewSpawner1[A any](w *World) *Spawner1[A] {
 	const operation = "NewSpawner1"
 	return &Spawner1[A]{newSpawner(operation, w, setOf[A](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner1[A]) Spawn(a A) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[1]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[1]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner1[A]) SpawnMany(n int, fill func(first int, entities []Entity, a []A)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {
@@ -50,43 +57,51 @@ func (s *Spawner1[A]) SpawnMany(n int, fill func(first int, entities []Entity, a
 // Spawner2 spawns entities with exactly these 2 components, without allocating.
 type Spawner2[A, B any] struct{ core spawner }
 
-// NewSpawner2 returns a spawner to keep.
+// NewSpawner2 returns a spawner. Make it once, and keep it.
 func NewSpawner2[A, B any](w *World) *Spawner2[A, B] {
 	const operation = "NewSpawner2"
 	return &Spawner2[A, B]{newSpawner(operation, w, setOf[A](w, operation), setOf[B](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
 		*(*B)(core.target(1).add(entity)) = b
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[2]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[2]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
-	if room = sets[1].room(entity); room == nil {
+	room = sets[1].room(entity)
+	if room == nil {
 		room = sets[1].makeRoom(entity)
 	}
 	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner2[A, B]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {
@@ -98,15 +113,16 @@ func (s *Spawner2[A, B]) SpawnMany(n int, fill func(first int, entities []Entity
 // Spawner3 spawns entities with exactly these 3 components, without allocating.
 type Spawner3[A, B, C any] struct{ core spawner }
 
-// NewSpawner3 returns a spawner to keep.
+// NewSpawner3 returns a spawner. Make it once, and keep it.
 func NewSpawner3[A, B, C any](w *World) *Spawner3[A, B, C] {
 	const operation = "NewSpawner3"
 	return &Spawner3[A, B, C]{newSpawner(operation, w, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
@@ -114,32 +130,40 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 		*(*C)(core.target(2).add(entity)) = c
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[3]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[3]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
-	if room = sets[1].room(entity); room == nil {
+	room = sets[1].room(entity)
+	if room == nil {
 		room = sets[1].makeRoom(entity)
 	}
 	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
-	if room = sets[2].room(entity); room == nil {
+	room = sets[2].room(entity)
+	if room == nil {
 		room = sets[2].makeRoom(entity)
 	}
 	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {
@@ -151,15 +175,16 @@ func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(first int, entities []Ent
 // Spawner4 spawns entities with exactly these 4 components, without allocating.
 type Spawner4[A, B, C, D any] struct{ core spawner }
 
-// NewSpawner4 returns a spawner to keep.
+// NewSpawner4 returns a spawner. Make it once, and keep it.
 func NewSpawner4[A, B, C, D any](w *World) *Spawner4[A, B, C, D] {
 	const operation = "NewSpawner4"
 	return &Spawner4[A, B, C, D]{newSpawner(operation, w, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
@@ -168,36 +193,45 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 		*(*D)(core.target(3).add(entity)) = d
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[4]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[4]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
-	if room = sets[1].room(entity); room == nil {
+	room = sets[1].room(entity)
+	if room == nil {
 		room = sets[1].makeRoom(entity)
 	}
 	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
-	if room = sets[2].room(entity); room == nil {
+	room = sets[2].room(entity)
+	if room == nil {
 		room = sets[2].makeRoom(entity)
 	}
 	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
-	if room = sets[3].room(entity); room == nil {
+	room = sets[3].room(entity)
+	if room == nil {
 		room = sets[3].makeRoom(entity)
 	}
 	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {
@@ -209,15 +243,16 @@ func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(first int, entities []
 // Spawner5 spawns entities with exactly these 5 components, without allocating.
 type Spawner5[A, B, C, D, E any] struct{ core spawner }
 
-// NewSpawner5 returns a spawner to keep.
+// NewSpawner5 returns a spawner. Make it once, and keep it.
 func NewSpawner5[A, B, C, D, E any](w *World) *Spawner5[A, B, C, D, E] {
 	const operation = "NewSpawner5"
 	return &Spawner5[A, B, C, D, E]{newSpawner(operation, w, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
@@ -227,40 +262,50 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 		*(*E)(core.target(4).add(entity)) = e
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[5]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[5]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
-	if room = sets[1].room(entity); room == nil {
+	room = sets[1].room(entity)
+	if room == nil {
 		room = sets[1].makeRoom(entity)
 	}
 	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
-	if room = sets[2].room(entity); room == nil {
+	room = sets[2].room(entity)
+	if room == nil {
 		room = sets[2].makeRoom(entity)
 	}
 	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
-	if room = sets[3].room(entity); room == nil {
+	room = sets[3].room(entity)
+	if room == nil {
 		room = sets[3].makeRoom(entity)
 	}
 	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
-	if room = sets[4].room(entity); room == nil {
+	room = sets[4].room(entity)
+	if room == nil {
 		room = sets[4].makeRoom(entity)
 	}
 	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {
@@ -272,15 +317,16 @@ func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(first int, entities
 // Spawner6 spawns entities with exactly these 6 components, without allocating.
 type Spawner6[A, B, C, D, E, F any] struct{ core spawner }
 
-// NewSpawner6 returns a spawner to keep.
+// NewSpawner6 returns a spawner. Make it once, and keep it.
 func NewSpawner6[A, B, C, D, E, F any](w *World) *Spawner6[A, B, C, D, E, F] {
 	const operation = "NewSpawner6"
 	return &Spawner6[A, B, C, D, E, F]{newSpawner(operation, w, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
@@ -291,44 +337,55 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 		*(*F)(core.target(5).add(entity)) = f
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[6]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[6]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
-	if room = sets[1].room(entity); room == nil {
+	room = sets[1].room(entity)
+	if room == nil {
 		room = sets[1].makeRoom(entity)
 	}
 	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
-	if room = sets[2].room(entity); room == nil {
+	room = sets[2].room(entity)
+	if room == nil {
 		room = sets[2].makeRoom(entity)
 	}
 	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
-	if room = sets[3].room(entity); room == nil {
+	room = sets[3].room(entity)
+	if room == nil {
 		room = sets[3].makeRoom(entity)
 	}
 	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
-	if room = sets[4].room(entity); room == nil {
+	room = sets[4].room(entity)
+	if room == nil {
 		room = sets[4].makeRoom(entity)
 	}
 	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
-	if room = sets[5].room(entity); room == nil {
+	room = sets[5].room(entity)
+	if room == nil {
 		room = sets[5].makeRoom(entity)
 	}
 	*(*F)(sets[5].push(entity, room, unsafe.Sizeof(f))) = f
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {
@@ -340,15 +397,16 @@ func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(first int, entit
 // Spawner7 spawns entities with exactly these 7 components, without allocating.
 type Spawner7[A, B, C, D, E, F, G any] struct{ core spawner }
 
-// NewSpawner7 returns a spawner to keep.
+// NewSpawner7 returns a spawner. Make it once, and keep it.
 func NewSpawner7[A, B, C, D, E, F, G any](w *World) *Spawner7[A, B, C, D, E, F, G] {
 	const operation = "NewSpawner7"
 	return &Spawner7[A, B, C, D, E, F, G]{newSpawner(operation, w, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation), setOf[G](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
@@ -360,48 +418,60 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 		*(*G)(core.target(6).add(entity)) = g
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[7]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[7]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
-	if room = sets[1].room(entity); room == nil {
+	room = sets[1].room(entity)
+	if room == nil {
 		room = sets[1].makeRoom(entity)
 	}
 	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
-	if room = sets[2].room(entity); room == nil {
+	room = sets[2].room(entity)
+	if room == nil {
 		room = sets[2].makeRoom(entity)
 	}
 	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
-	if room = sets[3].room(entity); room == nil {
+	room = sets[3].room(entity)
+	if room == nil {
 		room = sets[3].makeRoom(entity)
 	}
 	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
-	if room = sets[4].room(entity); room == nil {
+	room = sets[4].room(entity)
+	if room == nil {
 		room = sets[4].makeRoom(entity)
 	}
 	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
-	if room = sets[5].room(entity); room == nil {
+	room = sets[5].room(entity)
+	if room == nil {
 		room = sets[5].makeRoom(entity)
 	}
 	*(*F)(sets[5].push(entity, room, unsafe.Sizeof(f))) = f
-	if room = sets[6].room(entity); room == nil {
+	room = sets[6].room(entity)
+	if room == nil {
 		room = sets[6].makeRoom(entity)
 	}
 	*(*G)(sets[6].push(entity, room, unsafe.Sizeof(g))) = g
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {
@@ -413,15 +483,16 @@ func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(first int, en
 // Spawner8 spawns entities with exactly these 8 components, without allocating.
 type Spawner8[A, B, C, D, E, F, G, H any] struct{ core spawner }
 
-// NewSpawner8 returns a spawner to keep.
+// NewSpawner8 returns a spawner. Make it once, and keep it.
 func NewSpawner8[A, B, C, D, E, F, G, H any](w *World) *Spawner8[A, B, C, D, E, F, G, H] {
 	const operation = "NewSpawner8"
 	return &Spawner8[A, B, C, D, E, F, G, H]{newSpawner(operation, w, setOf[A](w, operation), setOf[B](w, operation), setOf[C](w, operation), setOf[D](w, operation), setOf[E](w, operation), setOf[F](w, operation), setOf[G](w, operation), setOf[H](w, operation))}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop it is queued, but the entity is alive at once.
 func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g G, h H) Entity {
-	core, w := &s.core, s.core.world
+	core := &s.core
+	w := core.world
 	if w.loops > 0 {
 		entity := w.create(core.bits)
 		*(*A)(core.target(0).add(entity)) = a
@@ -434,52 +505,65 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 		*(*H)(core.target(7).add(entity)) = h
 		return entity
 	}
+
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	entity, sets := w.slots.take(core.bits), (*[8]*set)(core.sets)
+	entity := w.slots.take(core.bits)
+	sets := (*[8]*set)(core.sets)
 	w.len++
+
+	// This is set.add for each component, written out so that it is inlined.
 	var room *entry
-	if room = sets[0].room(entity); room == nil {
+	room = sets[0].room(entity)
+	if room == nil {
 		room = sets[0].makeRoom(entity)
 	}
 	*(*A)(sets[0].push(entity, room, unsafe.Sizeof(a))) = a
-	if room = sets[1].room(entity); room == nil {
+	room = sets[1].room(entity)
+	if room == nil {
 		room = sets[1].makeRoom(entity)
 	}
 	*(*B)(sets[1].push(entity, room, unsafe.Sizeof(b))) = b
-	if room = sets[2].room(entity); room == nil {
+	room = sets[2].room(entity)
+	if room == nil {
 		room = sets[2].makeRoom(entity)
 	}
 	*(*C)(sets[2].push(entity, room, unsafe.Sizeof(c))) = c
-	if room = sets[3].room(entity); room == nil {
+	room = sets[3].room(entity)
+	if room == nil {
 		room = sets[3].makeRoom(entity)
 	}
 	*(*D)(sets[3].push(entity, room, unsafe.Sizeof(d))) = d
-	if room = sets[4].room(entity); room == nil {
+	room = sets[4].room(entity)
+	if room == nil {
 		room = sets[4].makeRoom(entity)
 	}
 	*(*E)(sets[4].push(entity, room, unsafe.Sizeof(e))) = e
-	if room = sets[5].room(entity); room == nil {
+	room = sets[5].room(entity)
+	if room == nil {
 		room = sets[5].makeRoom(entity)
 	}
 	*(*F)(sets[5].push(entity, room, unsafe.Sizeof(f))) = f
-	if room = sets[6].room(entity); room == nil {
+	room = sets[6].room(entity)
+	if room == nil {
 		room = sets[6].makeRoom(entity)
 	}
 	*(*G)(sets[6].push(entity, room, unsafe.Sizeof(g))) = g
-	if room = sets[7].room(entity); room == nil {
+	room = sets[7].room(entity)
+	if room == nil {
 		room = sets[7].makeRoom(entity)
 	}
 	*(*H)(sets[7].push(entity, room, unsafe.Sizeof(h))) = h
 	if len(w.groups) > 0 {
-		core.group(entity)
+		core.joinGroups(entity)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of neighbouring entities, with
+// how many came before the run, the entities, and their components, which are zero.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G, h []H)) {
 	s.core.many(n, func(entities []Entity, starts [maxArity]unsafe.Pointer) {
 		if fill != nil {

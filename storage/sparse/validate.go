@@ -29,6 +29,7 @@ func (w *World) Validate() error {
 	return nil
 }
 
+// validate checks the free list, and that want slots are occupied.
 func (s *slots) validate(want int) error {
 	var living, free int
 	for _, slot := range s.all[1:] {
@@ -41,14 +42,17 @@ func (s *slots) validate(want int) error {
 	if living != want {
 		return fmt.Errorf("%d slots are occupied, but the world counts %d entities", living, want)
 	}
-	// Generation 0 is a slot that is retired, or listed and not yet used.
-	for index, steps := s.free, 0; index != 0; index, steps = s.all[index].link, steps+1 {
+
+	// A slot of generation 0 was not counted above. It is either retired, or on the free list and never used.
+	steps := 0
+	for index := s.free; index != 0; index = s.all[index].link {
 		if int(index) >= len(s.all) || s.all[index].generation%2 == 1 || steps > len(s.all) {
 			return fmt.Errorf("the free list is broken at slot %d", index)
 		}
 		if s.all[index].generation != 0 {
 			free--
 		}
+		steps++
 	}
 	if free != 0 {
 		return fmt.Errorf("%d free slots are missing from the free list", free)
@@ -56,6 +60,7 @@ func (s *slots) validate(want int) error {
 	return nil
 }
 
+// validateSet checks that a set's rows, its entries and the slots agree, and that nothing is queued for it.
 func (w *World) validateSet(s *set) error {
 	for row, e := range s.entities {
 		if found := w.slots.find(e); found == nil || found.link&s.bit == 0 {
@@ -65,10 +70,11 @@ func (w *World) validateSet(s *set) error {
 			return fmt.Errorf("%v is in row %d, but its entry is not", e, row)
 		}
 	}
+
 	entries := 0
 	for _, p := range s.pages {
 		for _, found := range p {
-			if found != (entry{nobody, noRow}) {
+			if found != (entry{noGeneration, noRow}) {
 				entries++
 			}
 		}
@@ -76,6 +82,7 @@ func (w *World) validateSet(s *set) error {
 	if entries != len(s.entities) {
 		return fmt.Errorf("it has %d entries for %d rows", entries, len(s.entities))
 	}
+
 	if s.typ.HasPointers() {
 		values := reflect.SliceAt(s.typ.Reflect(), s.data, cap(s.entities))
 		for row := len(s.entities); row < values.Len(); row++ {
@@ -92,6 +99,7 @@ func (w *World) validateSet(s *set) error {
 	return nil
 }
 
+// validate checks that the first rows of each owned set hold the entities that match, and no others.
 func (g *group) validate() error {
 	for _, s := range g.columns {
 		if int(g.len) > len(s.entities) || !slices.Equal(s.entities[:g.len], g.members()) {

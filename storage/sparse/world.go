@@ -12,25 +12,26 @@ import (
 // World holds entities and their components. Make one with [NewWorld].
 type World struct {
 	slots slots
-	len   int
-	loops int // structural changes are queued while it is above zero
+	len   int // the number of entities, without queued spawns
+	loops int // how many loops are running; structural changes are queued while any is
 
 	sets   []*set
 	byType map[reflect.Type]*set
-	byBit  [32]*set
+	byBit  [32]*set // the head of the list of sets that share each bit
 	groups []*group
 
 	queue   queue
-	cursors []*cursor // not in use
+	cursors []*cursor // idle ones, for reuse
 
 	// Memory that is reused from call to call.
-	batch []Entity
-	named []*set
+	batch     []Entity
+	spawnSets []*set
 }
 
 // NewWorld returns an empty world.
 func NewWorld() *World { return &World{slots: makeSlots(), byType: map[reflect.Type]*set{}} }
 
+// set returns the set of type t, which it makes on first use. The operation names the call, for a panic.
 func (w *World) set(operation string, t reflect.Type) *set {
 	s := w.byType[t]
 	if s == nil {
@@ -39,13 +40,16 @@ func (w *World) set(operation string, t reflect.Type) *set {
 		}
 		s = newSet(t)
 		bit := len(w.sets) % 32
-		s.bit, s.sameBit, w.byBit[bit] = 1<<bit, w.byBit[bit], s
+		s.bit = 1 << bit
+		s.nextWithBit = w.byBit[bit]
+		w.byBit[bit] = s
 		w.sets = append(w.sets, s)
 		w.byType[t] = s
 	}
 	return s
 }
 
+// setOf is World.set for a type that is known at compile time, so that its values can be moved without reflection.
 func setOf[T any](w *World, operation string) *set {
 	s := w.set(operation, reflect.TypeFor[T]())
 	storage.Specialize[T](s.typ)
@@ -55,16 +59,16 @@ func setOf[T any](w *World, operation string) *set {
 // Spawn makes an entity from component values, one of each type. Passing them
 // as interfaces may allocate; a typed spawner such as [NewSpawner2] does not.
 func (w *World) Spawn(components ...any) Entity {
-	w.named = w.named[:0]
+	w.spawnSets = w.spawnSets[:0]
 	for i, value := range components {
 		if value == nil {
 			misuse("Spawn", fmt.Sprint("argument ", i+1), "it is nil", "pass a component's value")
 		}
-		w.named = append(w.named, w.set("Spawn", reflect.TypeOf(value)))
+		w.spawnSets = append(w.spawnSets, w.set("Spawn", reflect.TypeOf(value)))
 	}
-	distinct("Spawn", w.named)
-	e := w.create(bitsOf(w.named))
-	for i, s := range w.named {
+	requireDistinct("Spawn", w.spawnSets)
+	e := w.create(bitsOf(w.spawnSets))
+	for i, s := range w.spawnSets {
 		if w.loops > 0 {
 			s = w.queue.additions(s)
 		}
@@ -77,17 +81,17 @@ func (w *World) Spawn(components ...any) Entity {
 // create makes an entity that will be in the sets with the given bits.
 func (w *World) create(sets uint32) Entity {
 	if w.loops > 0 {
-		w.queue.open("Spawn")
+		w.queue.prepare("Spawn")
 	}
 	if w.slots.free == 0 {
 		w.slots.extend(1)
 	}
-	w.count(1)
+	w.countSpawns(1)
 	return w.slots.take(sets)
 }
 
-// count notes n new entities.
-func (w *World) count(n int) {
+// countSpawns adds n new entities to Len, at once or at the flush.
+func (w *World) countSpawns(n int) {
 	if w.loops > 0 {
 		w.queue.spawned += n
 	} else {
@@ -104,13 +108,16 @@ func (w *World) Despawn(e Entity) bool {
 	if w.loops > 0 {
 		return w.queue.despawn(e)
 	}
+
+	// Visit each bit of the slot, and each set that has that bit.
 	for sets := found.link; sets != 0; sets &= sets - 1 {
-		for s := w.byBit[bits.TrailingZeros32(sets)%32]; s != nil; s = s.sameBit {
+		for s := w.byBit[bits.TrailingZeros32(sets)%32]; s != nil; s = s.nextWithBit {
 			if int(e.index/pageSize) >= len(s.pages) {
 				continue
 			}
-			// A member is in every set that its group owns, so no other group needs telling.
-			if in, g := s.entry(e), s.owner; g != nil && in.row < g.len {
+			in := s.entry(e)
+			if g := s.owner; g != nil && in.row < g.len {
+				// Each group that has e is found in this way, through a set that it owns, so s.groups needs no update.
 				g.len--
 				for _, owned := range g.columns {
 					owned.erase(owned.entry(e), g.len)
@@ -138,7 +145,8 @@ func bitsOf(sets []*set) (all uint32) {
 	return all
 }
 
-func distinct(operation string, sets []*set) {
+// requireDistinct panics if a set is listed twice.
+func requireDistinct(operation string, sets []*set) {
 	for i, s := range sets {
 		if slices.Contains(sets[:i], s) {
 			misuse(operation, s, "the type is named twice", "name it once")
@@ -146,6 +154,8 @@ func distinct(operation string, sets []*set) {
 	}
 }
 
+// misuse panics for a caller's mistake. It is never inlined, so that its callers stay small.
+//
 //go:noinline
 func misuse(operation string, subject any, reason, remedy string) {
 	panic(fmt.Sprintf("sparse: %s %v: %s; %s", operation, subject, reason, remedy))

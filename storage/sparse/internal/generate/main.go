@@ -17,6 +17,14 @@ import (
 //go:embed *.tmpl
 var templates embed.FS
 
+// outputs gives the file that each template makes.
+var outputs = map[string]string{
+	"query":   "query_gen.go",
+	"group":   "group_gen.go",
+	"spawner": "spawner_gen.go",
+	"arity":   "arity_gen_test.go",
+}
+
 // arity is a number of components.
 type arity int
 
@@ -37,7 +45,7 @@ func (n arity) List(pattern string) string { return strings.Join(n.Each(pattern)
 func (n arity) Lines(pattern string) string { return strings.Join(n.Each(pattern), "\n") }
 
 // Wide reports whether a row is too large for the compiler to keep in registers,
-// which it does for structs of up to four fields.
+// which it does for structs of up to four fields. A row has one for its entity, and one for each component.
 func (n arity) Wide() bool { return 1+n > 4 }
 
 // render returns each file's source by its name.
@@ -47,7 +55,7 @@ func render() (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	for kind, name := range map[string]string{"query": "query_gen.go", "group": "group_gen.go", "spawner": "spawner_gen.go", "arity": "arity_gen_test.go"} {
+	for kind, name := range outputs {
 		var source bytes.Buffer
 		if err := parsed.ExecuteTemplate(&source, kind+".tmpl", []arity{1, 2, 3, 4, 5, 6, 7, 8}); err != nil {
 			return nil, err
