@@ -2,22 +2,31 @@
 
 #include "textflag.h"
 
-// Each kernel defines OP(a, b), which leaves eight results in Y0, and then runs LOOP over CX
-// floats: a comes from SI, b from DX, and the results go to DI. No OP uses an FMA, which would
-// round once where the portable version rounds twice.
+// The kernels in AVX2. They share one loop, the macro LOOP. Each kernel defines OP(a, b), which
+// computes eight results into Y0, and sets these registers:
+//
+//	SI  the first input, a
+//	DX  the second input, b
+//	DI  the output
+//	CX  the number of floats
+//
+// No OP uses a fused multiply-add, which would round once where the portable version rounds twice.
 
+// BY8, BY16 and BY32 process that many floats, from a byte offset.
 #define BY8(off)  OP(off(SI), off(DX)); VMOVUPS Y0, off(DI)
 #define BY16(off) BY8(off); BY8(off+32)
 #define BY32(off) BY16(off); BY16(off+64)
 
-// PART does fewer than eight floats, in the low lanes. Only the last part is odd, so
-// every one starts at an X.
+// PART processes four, two or one floats, in the low lanes. The single float comes last, so
+// every part starts at an even element, and lines up with the X and Y that PAIR repeats.
 #define PART(MOVE) MOVE (SI), X1; MOVE (DX), X2; OP(Y1, Y2); MOVE X0, (DI)
 
 #define ADVANCE(bytes) ADDQ $bytes, SI; ADDQ $bytes, DX; ADDQ $bytes, DI
 
-// Taking 64 from the count keeps its low bits, which say what is left after the loop.
-// VZEROUPPER is for Go's own float code, which is SSE and stalls on dirty upper halves.
+// LOOP processes 64 floats at a time. Subtracting 64 leaves the low six bits of the count
+// unchanged, so those bits then say which of 32, 16, 8, 4, 2 and 1 floats remain.
+// It ends with VZEROUPPER because Go's own float code is SSE, which stalls unless the upper
+// halves of the Y registers are clear.
 #define LOOP \
 	SUBQ  $64, CX;  \
 	JB    by32;     \
@@ -77,8 +86,8 @@ TEXT ·addScaledVector(SB), NOSPLIT, $0-52
 	LOOP
 	RET
 
-// PAIR repeats x and y across a register. Go has just stored them one by one,
-// so a single load of both would stall.
+// PAIR fills a register with x, y, x, y and so on. It loads x and y separately: the caller has just
+// stored them separately, so a single load of both would stall.
 #define PAIR(x, y, to) VBROADCASTSS x, to; VBROADCASTSS y, Y0; VBLENDPS $0xaa, Y0, to, to
 
 #undef OP
@@ -93,7 +102,8 @@ TEXT ·scaleVector(SB), NOSPLIT, $0-32
 	LOOP
 	RET
 
-// On a tie or a NaN these give the operand that is written first, untouched.
+// On a tie or a NaN, VMAXPS and VMINPS return their first operand (in Go's order) unchanged.
+// That is the element, so -0 and NaN keep their bits.
 #undef OP
 #define OP(a, b) VMAXPS a, Y8, Y0; VMINPS Y0, Y9, Y0
 
@@ -112,8 +122,9 @@ TEXT ·clampVector(SB), NOSPLIT, $0-40
 #define AT_LEAST $0x1d
 #define DOWN     $0x09
 
-// Y8 is lo, Y9 is hi and Y10 the width. Y3 marks the lanes that are outside. There are
-// seldom any, and then the jump skips the ten instructions that follow it.
+// Y8 is lo, Y9 is hi and Y10 the width. Y3 marks the lanes that are out of bounds. Usually none
+// is, and JZ skips the ten instructions that follow it. Those compute the wrapped value in Y4,
+// replace it with lo where it is still out of bounds, and blend it into the marked lanes.
 #undef OP
 #define OP(a, b) \
 	VMOVUPS   a, Y0;                \

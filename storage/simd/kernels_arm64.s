@@ -2,8 +2,10 @@
 
 #include "textflag.h"
 
-// Go's assembler lacks most vector arithmetic, so these encode it, for four float32. They take
-// register numbers in Arm's order: d = n op m.
+// The kernels in NEON.
+
+// Go's assembler lacks most vector arithmetic, so these macros encode the instructions, each for
+// four float32. They take register numbers in Arm's order: d = n op m.
 #define ENCODE(code, d, n, m) WORD $(code | (m)<<16 | (n)<<5 | (d))
 #define ADD4(d, n, m)      ENCODE(0x4e20d400, d, n, m) // FADD
 #define SUB4(d, n, m)      ENCODE(0x4ea0d400, d, n, m) // FSUB
@@ -15,14 +17,22 @@
 #define WHERE(d, n, m)     ENCODE(0x6ea01c00, d, n, m) // BIT: d = n where m is set
 #define UNLESS(d, n, m)    ENCODE(0x6ee01c00, d, n, m) // BIF: d = n where m is clear
 
-// Each kernel defines OP(a, b), which leaves four results in a, and then runs LOOP over R3
-// floats: a comes from R1, b from R2, and the results go to R0. No OP uses FMLA, which would
-// round once where the portable version rounds twice.
+// The kernels share one loop, the macro LOOP. Each kernel defines OP(a, b), which computes four
+// results into the vector register a, and sets these registers:
+//
+//	R1  the first input, a
+//	R2  the second input, b
+//	R0  the output
+//	R3  the number of floats
+//
+// No OP uses FMLA, the fused multiply-add, which would round once where the portable version rounds twice.
 
-// PART does up to four floats, in the low lanes. Only the last part is odd, so every one starts at an X.
+// PART processes four, two or one floats, in the low lanes. The single float comes last, so
+// every part starts at an even element, and lines up with the X and Y that PAIR repeats.
 #define PART(MOVE, bytes) MOVE bytes(R1), F0; LOAD_B(MOVE, bytes); OP(0, 4); MOVE F0, bytes(R0)
 
-// Taking 16 from the count keeps its low bits, which say what is left after the loop.
+// LOOP processes 16 floats at a time. Subtracting 16 leaves the low four bits of the count
+// unchanged, so those bits then say which of 8, 4, 2 and 1 floats remain.
 #define LOOP \
 	SUBS   $16, R3;                              \
 	BLO    by8;                                  \
@@ -48,6 +58,7 @@ by1:                                             \
 	PART(FMOVS.P, 4);                            \
 done:
 
+// LOAD_B and LOAD_B16 load the second input, for PART and for the main loop.
 #define LOAD_B(MOVE, bytes) MOVE bytes(R2), F4
 #define LOAD_B16 VLD1.P 64(R2), [V4.S4, V5.S4, V6.S4, V7.S4]
 
@@ -78,13 +89,13 @@ TEXT ·lerpVector(SB), NOSPLIT, $0-76
 	LOOP
 	RET
 
-// The other kernels' only input is dst, so they use b as scratch.
+// The remaining kernels have no second input, so they load nothing into b, and use it as scratch.
 #undef LOAD_B
 #undef LOAD_B16
 #define LOAD_B(MOVE, bytes)
 #define LOAD_B16
 
-// PAIR repeats x and y across a register.
+// PAIR fills a register with x, y, x, y.
 #define PAIR(x, y, to) MOVWU x, R4; MOVWU y, R5; ORR R5<<32, R4; VDUP R4, to.D2
 
 #undef OP
@@ -99,7 +110,7 @@ TEXT ·scaleVector(SB), NOSPLIT, $0-32
 	LOOP
 	RET
 
-// FMAX and FMIN would change -0 and signalling NaNs.
+// Clamping compares and selects, because FMAX and FMIN would change -0 and signalling NaNs.
 #undef OP
 #define OP(a, b) ABOVE4(b, 16, a); ABOVE4(20, a, 17); WHERE(a, 16, b); WHERE(a, 17, 20)
 
@@ -113,8 +124,9 @@ TEXT ·clampVector(SB), NOSPLIT, $0-40
 	LOOP
 	RET
 
-// V16 is lo, V17 is hi and V18 the width. V20 marks the lanes that are outside. There are
-// seldom any, and then the jump skips the ten instructions that follow it.
+// V16 is lo, V17 is hi and V18 the width. V20 marks the lanes that are out of bounds. Usually none
+// is, and CBZ skips the ten instructions that follow it. Those compute the wrapped value in b,
+// replace it with lo where it is still out of bounds, and move it into the marked lanes of a.
 #undef OP
 #define OP(a, b) \
 	ABOVE4(20, 16, a);               \

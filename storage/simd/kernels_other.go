@@ -2,6 +2,8 @@
 
 package simd
 
+// This build has no assembly. The vector functions are never called, and exist so that the kernels compile.
+
 func hasVectors() bool { return false }
 
 func addScaledVector(dst, src []float32, k float32) { addScaledPortable(dst, src, k) }

@@ -2,10 +2,11 @@ package simd
 
 import "math"
 
-// Each product is converted, because the language forbids fusing across an explicit conversion.
+// These are the kernels in plain Go. Each product is wrapped in float32(...), because that forbids the compiler
+// to fuse it with the following addition, which would round differently from the assembly.
 
 func addScaledPortable(dst, src []float32, k float32) {
-	src = src[:len(dst)]
+	src = src[:len(dst)] // so that the loop needs no bounds check
 	for i := range dst {
 		dst[i] += float32(src[i] * k)
 	}
@@ -45,18 +46,21 @@ func wrapPortable(dst []float32, lo, hi XY) {
 		if x < lo.X || x >= hi.X {
 			w := hi.X - lo.X
 			turns := float32(math.Floor(float64((x - lo.X) / w)))
-			dst[i] = lo.X
+			dst[i] = lo.X // in case rounding or an infinity leaves the result outside
 			x -= float32(turns * w)
 			if x >= lo.X && x < hi.X {
 				dst[i] = x
 			}
 		}
-		lo, hi = XY{lo.Y, lo.X}, XY{hi.Y, hi.X}
+		// Swap the axes, so that X always has the bounds of the current element.
+		lo = XY{X: lo.Y, Y: lo.X}
+		hi = XY{X: hi.Y, Y: hi.X}
 	}
 }
 
 func lerpPortable(dst, from, to []float32, t float32) {
-	from, to = from[:len(dst)], to[:len(dst)]
+	from = from[:len(dst)]
+	to = to[:len(dst)]
 	for i := range dst {
 		dst[i] = from[i] + float32((to[i]-from[i])*t)
 	}

@@ -62,7 +62,7 @@ func Clamp(dst []float32, lo, hi XY) {
 
 // Wrap brings every element into [lo, hi), as in a world whose opposite edges are joined. One
 // that is inside already, or NaN, keeps its bits. Any other x becomes x - floor((x-lo)/w)*w,
-// where w is hi-lo, or lo if rounding or an infinity leaves that outside. W must be positive and finite.
+// where w is hi-lo, or lo if rounding or an infinity leaves that outside. The width w must be positive and finite.
 func Wrap(dst []float32, lo, hi XY) {
 	switch w := (XY{hi.X - lo.X, hi.Y - lo.Y}); {
 	case !(w.X > 0 && w.Y > 0 && w.X <= math.MaxFloat32 && w.Y <= math.MaxFloat32):
@@ -74,8 +74,8 @@ func Wrap(dst []float32, lo, hi XY) {
 	}
 }
 
-// Lerp interpolates: it sets dst[i] to from[i] + (to[i]-from[i])*t for every i. T is not
-// clamped. What stands still stays exactly in place, but at 1 rounding may just miss to[i].
+// Lerp interpolates: it sets dst[i] to from[i] + (to[i]-from[i])*t for every i. It does not clamp t.
+// Where from[i] equals to[i], the result is exactly that value. Elsewhere, rounding may just miss to[i] when t is 1.
 func Lerp(dst, from, to []float32, t float32) {
 	switch {
 	case !fits(dst, from):
@@ -107,9 +107,12 @@ func fits(a, b []float32) bool {
 	p := uintptr(unsafe.Pointer(unsafe.SliceData(a)))
 	q := uintptr(unsafe.Pointer(unsafe.SliceData(b)))
 	size := uintptr(len(a)) * unsafe.Sizeof(float32(0))
+	// The differences are unsigned, so the negative one wraps around and passes.
 	return len(a) == len(b) && (p-q >= size && q-p >= size || p == q)
 }
 
+// refuse panics for slices that do not fit. It is a call so that the kernels stay small.
+//
 //go:noinline
 func refuse(kernel, name string, dst, src []float32) {
 	if len(dst) != len(src) {
@@ -119,6 +122,8 @@ func refuse(kernel, name string, dst, src []float32) {
 	panic("simd: " + kernel + ": dst and " + name + " overlap in part; pass the same slice twice, or separate slices")
 }
 
+// refuseBounds panics for bounds that break a rule.
+//
 //go:noinline
 func refuseBounds(kernel string, lo, hi XY, rule string) {
 	panic(fmt.Sprintf("simd: %s: lo is %v and hi is %v; pass bounds with %s, in both X and Y", kernel, lo, hi, rule))
