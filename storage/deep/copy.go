@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// reference identifies what a pointer, slice or map refers to.
+// reference identifies what a pointer, slice or map refers to. Its length is 1 for a pointer, and -1 for a map.
 type reference struct {
 	address unsafe.Pointer
 	length  int
@@ -19,9 +19,9 @@ type sliceHeader struct {
 	len, cap int
 }
 
-// Copier makes copies that share no mutable memory with their originals. Equal
-// pointers, maps and slices stay equal among all that it copies until it is
-// reset; a pointer into the middle of something else gets a copy of its own.
+// Copier makes copies that share no mutable memory with their originals. Pointers, maps
+// and slices that were equal stay equal, across all calls since the last Reset.
+// A pointer into the middle of another value gets a copy of its own.
 // The zero value is ready to use.
 type Copier struct {
 	// Redirect is called with each handle in a copy, under a plan from [ForCloning].
@@ -30,20 +30,21 @@ type Copier struct {
 	// Boxed lists the types that interfaces have held since the last Reset.
 	Boxed []reflect.Type
 
-	copies map[reference]unsafe.Pointer
-	depth  int
-	later  []unfinished
+	copies map[reference]unsafe.Pointer // the copy of each original
+	depth  int                          // of the recursion
+	later  []unfinished                 // the work that lay deeper than maxNesting
 }
 
 // maxNesting bounds recursion. What lies deeper waits in a list, so a chain of pointers can have any length.
 const maxNesting = 200
 
-// unfinished is n values that are yet to be visited, or with a step, a map to be filled from another.
+// unfinished is work that can be put off: n values to visit, or a new map to fill from its original.
 type unfinished struct {
-	plan     *Plan
-	values   unsafe.Pointer
-	n        int
-	table    *step
+	plan   *Plan
+	values unsafe.Pointer // the first value, or the new map
+	n      int
+
+	mapStep  *step // nil unless the work is a map
 	original unsafe.Pointer
 }
 
@@ -68,6 +69,7 @@ func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
 	return err
 }
 
+// assign makes shallow copies of n values.
 func (p *Plan) assign(dst, src unsafe.Pointer, n int) {
 	switch {
 	case !p.pointers:
@@ -80,15 +82,15 @@ func (p *Plan) assign(dst, src unsafe.Pointer, n int) {
 	}
 }
 
-// finish completes a copy whose address is already in place.
+// finish completes a copy that has been allocated, or puts that off if the recursion is too deep.
 func (c *Copier) finish(u unfinished) (err error) {
 	if c.depth >= maxNesting {
 		c.later = append(c.later, u)
 		return nil
 	}
 	c.depth++
-	if u.table != nil {
-		err = c.fillMap(u.table, u.values, u.original)
+	if u.mapStep != nil {
+		err = c.fillMap(u.mapStep, u.values, u.original)
 	} else {
 		err = c.unshare(u.plan, u.values, u.n)
 	}
@@ -96,6 +98,7 @@ func (c *Copier) finish(u unfinished) (err error) {
 	return err
 }
 
+// valueAt returns the t at an address. It can be set, even if it is an unexported field.
 func valueAt(t reflect.Type, at unsafe.Pointer) reflect.Value { return reflect.NewAt(t, at).Elem() }
 
 // unshare turns n shallow copies into deep ones.
@@ -114,32 +117,33 @@ func (c *Copier) unshare(p *Plan, values unsafe.Pointer, n int) error {
 	return nil
 }
 
+// unshareStep does the same for one part of a value, which is at the given address.
 func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 	switch s.kind {
-	case transient:
+	case transientStep:
 		valueAt(s.typ, at).SetZero()
-	case handle:
+	case handleStep:
 		c.Redirect(at)
-	case array:
+	case arrayStep:
 		return c.unshare(s.elem, at, s.typ.Len())
-	case pointer:
+	case pointerStep:
 		return c.clone(s.elem, (*unsafe.Pointer)(at), 1)
-	case slice:
+	case sliceStep:
 		header := (*sliceHeader)(at)
 		header.cap = header.len // spare capacity would be shared
 		return c.clone(s.elem, &header.data, header.len)
-	case table:
+	case mapStep:
 		return c.cloneMap(s, at)
-	case boxed:
+	case interfaceStep:
 		return c.cloneBoxed(valueAt(s.typ, at), p.cloning)
-	case plainBytes, text, zone, interned:
+	case bytesStep, stringStep, zoneStep, internedStep:
 	}
 	return nil
 }
 
 // clone points *target at a copy of the n values that it points to.
 func (c *Copier) clone(p *Plan, target *unsafe.Pointer, n int) error {
-	original := reference{*target, n, p.typ}
+	original := reference{address: *target, length: n, typ: p.typ}
 	if original.address == nil || n == 0 || c.reuse(original, target) {
 		return nil
 	}
@@ -153,18 +157,20 @@ func (c *Copier) clone(p *Plan, target *unsafe.Pointer, n int) error {
 	return c.finish(unfinished{plan: p, values: *target, n: n})
 }
 
+// cloneMap replaces the map at an address with a copy.
 func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
 	target := (*unsafe.Pointer)(at) // a map is one pointer
-	original := reference{*target, -1, s.typ}
+	original := reference{address: *target, length: -1, typ: s.typ}
 	if original.address == nil || c.reuse(original, target) {
 		return nil
 	}
 	clone := valueAt(s.typ, at)
 	clone.Set(reflect.MakeMapWithSize(s.typ, clone.Len()))
 	c.remember(original, *target)
-	return c.finish(unfinished{table: s, values: *target, original: original.address})
+	return c.finish(unfinished{mapStep: s, values: *target, original: original.address})
 }
 
+// fillMap puts deep copies of the map src's entries in the map dst.
 func (c *Copier) fillMap(s *step, dst, src unsafe.Pointer) error {
 	clone := valueAt(s.typ, unsafe.Pointer(&dst))
 	entries := valueAt(s.typ, unsafe.Pointer(&src)).MapRange()
@@ -184,6 +190,7 @@ func (c *Copier) fillMap(s *step, dst, src unsafe.Pointer) error {
 	return nil
 }
 
+// cloneBoxed replaces what an interface holds with a deep copy.
 func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 	if box.IsNil() {
 		return nil
@@ -193,11 +200,13 @@ func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 		c.Boxed = append(c.Boxed, t)
 	}
 	p, err := planFor(t, cloning)
-	if err != nil || p.shallow { // what an interface holds cannot be changed in place
+	if err != nil || p.shallow { // a shallow value can stay shared, since nothing can change it inside the interface
 		return err
 	}
+
+	// This work cannot be put off, because box.Set copies the content as it is then.
 	content := unbox(box)
-	c.depth++ // it cannot wait, since the interface takes a copy
+	c.depth++
 	err = c.unshare(p, content.UnsafePointer(), 1)
 	c.depth--
 	box.Set(content.Elem())
@@ -211,6 +220,7 @@ func unbox(box reflect.Value) reflect.Value {
 	return content
 }
 
+// reuse points *target at an earlier copy of the original, and reports whether there is one.
 func (c *Copier) reuse(original reference, target *unsafe.Pointer) bool {
 	clone, ok := c.copies[original]
 	if ok {

@@ -14,9 +14,9 @@ import (
 // accidents, and is no defence against an adversary. The zero value is ready to use.
 type Hasher struct {
 	state   uint64
-	visited map[reference]int // only what may be part of a cycle
-	depth   int
-	later   []unfinished
+	visited map[reference]int // numbers, from 1, the references that may be part of a cycle
+	depth   int               // of the recursion
+	later   []unfinished      // the work that lay deeper than maxNesting
 }
 
 // Uint64 adds one word. Each round is a bijection of the state, so a change to
@@ -38,6 +38,7 @@ func (h *Hasher) String(s string) {
 	h.bytes(unsafe.Pointer(unsafe.StringData(s)), uintptr(len(s)))
 }
 
+// bytes adds memory eight bytes at a time. The last word is padded with zeros.
 func (h *Hasher) bytes(at unsafe.Pointer, size uintptr) {
 	data := unsafe.Slice((*byte)(at), size)
 	for ; len(data) >= 8; data = data[8:] {
@@ -62,7 +63,7 @@ func (h *Hasher) Values(p *Plan, values unsafe.Pointer, n int) error {
 	return err
 }
 
-// descend adds values that another leads to, or leaves them for later if they lie too deep.
+// descend adds the values behind a reference, or puts them off if the recursion is too deep.
 func (h *Hasher) descend(p *Plan, values unsafe.Pointer, n int) error {
 	if h.depth >= maxNesting {
 		h.later = append(h.later, unfinished{plan: p, values: values, n: n})
@@ -90,29 +91,30 @@ func (h *Hasher) values(p *Plan, values unsafe.Pointer, n int) error {
 	return nil
 }
 
+// step adds one part of a value, which is at the given address.
 func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 	switch s.kind {
-	case plainBytes:
+	case bytesStep:
 		h.bytes(at, s.size)
-	case text:
+	case stringStep:
 		h.String(*(*string)(at))
-	case zone:
+	case zoneStep:
 		h.String((*(**time.Location)(at)).String())
-	case array:
+	case arrayStep:
 		return h.values(s.elem, at, s.typ.Len())
-	case pointer, interned:
+	case pointerStep, internedStep:
 		if target := *(*unsafe.Pointer)(at); target != nil {
 			return h.referred(s.elem, target, 1)
 		}
 		h.Uint64(0)
-	case slice:
+	case sliceStep:
 		header := (*sliceHeader)(at)
 		return h.referred(s.elem, header.data, header.len)
-	case table:
-		return h.table(s, valueAt(s.typ, at))
-	case boxed:
+	case mapStep:
+		return h.mapEntries(s, valueAt(s.typ, at))
+	case interfaceStep:
 		return h.boxed(valueAt(s.typ, at))
-	case transient, handle:
+	case transientStep, handleStep:
 	}
 	return nil
 }
@@ -120,13 +122,13 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 // referred adds the n values behind a pointer or a slice.
 func (h *Hasher) referred(p *Plan, values unsafe.Pointer, n int) error {
 	h.Uint64(uint64(n))
-	if n == 0 || p.cyclic && h.revisit(reference{values, n, p.typ}) {
+	if n == 0 || p.cyclic && h.revisit(reference{address: values, length: n, typ: p.typ}) {
 		return nil
 	}
 	return h.descend(p, values, n)
 }
 
-// revisit adds which earlier visit r repeats, and reports whether there was one.
+// revisit reports whether r has been visited before. It adds the number of that visit, or 0, so that the shape of a cycle counts.
 func (h *Hasher) revisit(r reference) bool {
 	visit := h.visited[r]
 	h.Uint64(uint64(visit))
@@ -139,16 +141,18 @@ func (h *Hasher) revisit(r reference) bool {
 	return visit != 0
 }
 
-func (h *Hasher) table(s *step, m reflect.Value) error {
+// mapEntries adds a map, in a way that does not depend on the map's order.
+func (h *Hasher) mapEntries(s *step, m reflect.Value) error {
 	h.Uint64(uint64(m.Len()))
-	if m.Len() == 0 || s.elem.cyclic && h.revisit(reference{m.UnsafePointer(), -1, s.typ}) {
+	if m.Len() == 0 || s.elem.cyclic && h.revisit(reference{address: m.UnsafePointer(), length: -1, typ: s.typ}) {
 		return nil
 	}
-	// Entries go in the order of their own digests. A value that may be cyclic
-	// needs this hasher's record of visits, so it waits for its turn.
+
+	// Each entry is hashed on its own, and the digests are added in sorted order. A value that may be cyclic needs
+	// h's record of visits. So it is left out of its entry's digest, and is added to h after that digest.
 	type entry struct {
 		digest  uint64
-		waiting unsafe.Pointer
+		waiting unsafe.Pointer // a copy of the value, if it may be cyclic
 	}
 	entries := make([]entry, 0, m.Len())
 	key := reflect.New(s.key.typ)
@@ -158,7 +162,7 @@ func (h *Hasher) table(s *step, m reflect.Value) error {
 		value.Elem().SetIterValue(it)
 		var own Hasher
 		var waiting unsafe.Pointer
-		// Neither call can fail: a type with an interface counts as cyclic.
+		// Only an interface can make Values fail. Keys have none, and a value that has one is cyclic.
 		_ = own.Values(s.key, key.UnsafePointer(), 1)
 		if s.elem.cyclic {
 			waiting = value.UnsafePointer()
@@ -166,8 +170,9 @@ func (h *Hasher) table(s *step, m reflect.Value) error {
 		} else {
 			_ = own.Values(s.elem, value.UnsafePointer(), 1)
 		}
-		entries = append(entries, entry{own.Sum(), waiting})
+		entries = append(entries, entry{digest: own.Sum(), waiting: waiting})
 	}
+
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.digest, b.digest) })
 	for _, e := range entries {
 		h.Uint64(e.digest)
@@ -180,6 +185,7 @@ func (h *Hasher) table(s *step, m reflect.Value) error {
 	return nil
 }
 
+// boxed adds the name of the type that an interface holds, and the value.
 func (h *Hasher) boxed(box reflect.Value) error {
 	if box.IsNil() {
 		h.Uint64(0)

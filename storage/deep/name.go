@@ -8,21 +8,22 @@ import (
 	"strings"
 )
 
-// Name returns t's import path and name, which label it in hashes and saves unless it is given another.
-// Package main is "main" in its tests too, so they can read what the program wrote.
+// Name returns t's import path and name, which label it in hashes and saves unless it is registered under another.
+// Under go test, package main has a full import path. Name calls it "main" there too, so that tests can read what the program wrote.
 func Name(t reflect.Type) string {
 	name := qualified(t)
 	if own := mainPath(t, map[reflect.Type]bool{}); own != "" && own != "main" {
 		// Among a generic type's arguments, the dots in a path's last element are escaped.
 		folder, last := path.Split(own)
 		escaped := folder + strings.ReplaceAll(last, ".", "%2e")
+		// This matches the path only where a type's name can begin, and not as the end of a longer path.
 		whole := regexp.MustCompile(`(^|[][*,( ])(` + regexp.QuoteMeta(own) + "|" + regexp.QuoteMeta(escaped) + `)\.`)
 		name = whole.ReplaceAllString(name, "${1}main.")
 	}
 	return name
 }
 
-// qualified spells a type the same way wherever it occurs, so that one renaming covers []T as well as T.
+// qualified spells a type with full import paths, in its elements too, so that renaming T also renames []T.
 func qualified(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case t.PkgPath() != "":
@@ -40,16 +41,18 @@ func qualified(t reflect.Type) string {
 	}
 }
 
-// mainPath returns the import path of package main, if t is made of any of its types. Reflection
-// cannot list a generic type's arguments, so they are sought among its parts.
+// mainPath returns the import path of package main if t mentions a type from there, or else "".
+// Reflection cannot list a generic type's arguments, so it looks for them in the type's fields and elements.
 func mainPath(t reflect.Type, seen map[reflect.Type]bool) string {
 	if t.PkgPath() != "" && strings.HasPrefix(t.String(), "main.") {
 		return t.PkgPath()
 	}
-	if seen[t] || t.Name() != "" && !strings.Contains(t.Name(), "[") {
+	namedAndNotGeneric := t.Name() != "" && !strings.Contains(t.Name(), "[")
+	if seen[t] || namedAndNotGeneric {
 		return ""
 	}
 	seen[t] = true
+
 	var parts []reflect.Type
 	switch t.Kind() {
 	case reflect.Struct:

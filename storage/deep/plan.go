@@ -17,32 +17,35 @@ import (
 	"sync"
 )
 
-// Plan lists the parts of one type.
+// Plan lists the parts of one type, so that copying and hashing need not inspect the type for each value.
 type Plan struct {
 	typ      reflect.Type
-	name     string
+	name     string // from Name; it is hashed when an interface holds the type
 	size     uintptr
-	pointers bool
+	pointers bool // from HasPointers
 	steps    []step
-	shallow  bool // assignment is a whole copy
-	cyclic   bool // a value may lead into a cycle
-	cloning  bool
+	shallow  bool // plain assignment makes a complete copy
+	cyclic   bool // a value may lead into a cycle, so the hasher must record its visits
+	cloning  bool // the plan is from ForCloning
 }
 
+// stepKind says how one part of a value is copied and hashed.
 type stepKind uint8
 
 const (
-	plainBytes stepKind = iota
-	text
-	zone     // a *time.Location, which package time compares by address
-	interned // a unique.Handle, likewise
-	transient
-	handle // an entity, in a plan for cloning
-	array
-	pointer
-	slice
-	table // a map
-	boxed // an interface
+	// Assignment is enough to copy these four.
+	bytesStep stepKind = iota // numbers and bools, with no padding among them
+	stringStep
+	zoneStep     // a *time.Location
+	internedStep // a unique.Handle
+
+	transientStep
+	handleStep // an entity, in a plan for cloning
+	arrayStep  // an array that is more than plain bytes
+	pointerStep
+	sliceStep
+	mapStep
+	interfaceStep
 )
 
 // A step is one part of a value. Nested structs are flattened into their parent.
@@ -51,19 +54,20 @@ type step struct {
 	offset    uintptr
 	size      uintptr
 	typ       reflect.Type
-	key, elem *Plan
+	key, elem *Plan // for a map's keys; for elements, or what a pointer points to
 }
 
-// Each maps a reflect.Type to its *Plan, which never changes once it is stored.
+// The caches of For and ForCloning. Each maps a reflect.Type to its *Plan, which never changes once it is stored.
 var exactPlans, clonePlans sync.Map
 
 // For returns t's plan, or an error that names the field that cannot be copied.
 func For(t reflect.Type) (*Plan, error) { return planFor(t, false) }
 
-// ForCloning returns a plan for [Copier] alone, by which it finds every handle: a
-// struct whose first field is tagged `colonnade:"handle"`. Functions, channels and
-// unsafe pointers are shared with the original, so every type has such a plan. So are
-// a [reflect.Type], and a struct whose first field is tagged `colonnade:"shared"`.
+// ForCloning returns a plan for cloning entities with a [Copier]. It is not for hashing.
+//
+// Under this plan, the copier passes every handle to [Copier.Redirect]. A handle is an Entity, or any other struct
+// whose first field is tagged `colonnade:"handle"`. Functions, channels and unsafe pointers are shared with
+// the original, so every type has such a plan. Whatever is [Class.Shared] is shared too.
 func ForCloning(t reflect.Type) *Plan {
 	p, _ := planFor(t, true)
 	return p
@@ -77,11 +81,13 @@ func planFor(t reflect.Type, cloning bool) (*Plan, error) {
 	if known, ok := plans.Load(t); ok {
 		return known.(*Plan), nil
 	}
+
 	b := builder{plans: map[reflect.Type]*Plan{}, cloning: cloning}
 	p, err := b.plan(t, t.String())
 	if err != nil {
 		return nil, err
 	}
+	// Only now is it known which types are cyclic.
 	for _, m := range b.keys {
 		if m.plan.cyclic && !cloning {
 			return nil, refuse(m.path, "a map whose keys hold interfaces or recursive types, which have no repeatable order")
@@ -91,12 +97,14 @@ func planFor(t reflect.Type, cloning bool) (*Plan, error) {
 	return p, nil
 }
 
+// builder makes the plans for one type and all the types that it reaches.
 type builder struct {
-	plans   map[reflect.Type]*Plan
+	plans   map[reflect.Type]*Plan // finished or not
 	keys    []mapKey
 	cloning bool
 }
 
+// mapKey is the plan of a map's key type, and the path that names the map in an error.
 type mapKey struct {
 	plan *Plan
 	path string
@@ -106,17 +114,24 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 	if p, ok := b.plans[t]; ok {
 		return p, nil
 	}
-	// Whoever meets this plan before it is finished has found a cycle.
+
+	// The plan counts as cyclic until it is finished, because any part that meets it before then is in a cycle.
 	p := &Plan{typ: t, name: Name(t), size: t.Size(), pointers: HasPointers(t), cyclic: true, cloning: b.cloning}
 	b.plans[t] = p
 	if err := b.add(p, t, 0, path); err != nil {
 		return nil, err
 	}
+
 	shallow := true
 	cyclic := false
 	for _, s := range p.steps {
-		shallow = shallow && (s.kind <= interned || s.kind == array && s.elem.shallow)
-		cyclic = cyclic || s.kind == boxed || s.elem != nil && s.elem.cyclic
+		assignable := s.kind <= internedStep || s.kind == arrayStep && s.elem.shallow
+		if !assignable {
+			shallow = false
+		}
+		if s.kind == interfaceStep || s.elem != nil && s.elem.cyclic {
+			cyclic = true
+		}
 	}
 	p.shallow = shallow
 	p.cyclic = cyclic
@@ -135,23 +150,23 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 	case class.Kind == Opaque && !b.cloning:
 		return refuse(path, "of kind "+kind.String()+", which cannot be copied")
 	case b.cloning && firstFieldHasTag(t, handleTag): // every Entity, and any handle of the caller's own
-		s.kind = handle
+		s.kind = handleStep
 	case class.Kind == Zone:
-		s.kind = zone
+		s.kind = zoneStep
 	case class.Kind == Interned:
-		s.kind = interned
+		s.kind = internedStep
 		s.elem, err = b.plan(class.Fields[0].Type.Elem(), path)
 	case kind == reflect.Struct:
 		return b.addFields(p, class.Fields, offset, path)
 	case kind == reflect.String:
-		s.kind = text
+		s.kind = stringStep
 	case kind == reflect.Interface:
-		s.kind = boxed
+		s.kind = interfaceStep
 	case kind == reflect.Pointer:
-		s.kind = pointer
+		s.kind = pointerStep
 		s.elem, err = b.plan(t.Elem(), path)
 	case kind == reflect.Slice:
-		s.kind = slice
+		s.kind = sliceStep
 		s.elem, err = b.plan(t.Elem(), path+"[]")
 	case kind == reflect.Array:
 		if t.Len() == 0 {
@@ -159,17 +174,17 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 		}
 		s.elem, err = b.plan(t.Elem(), path+"[]")
 		if err == nil && !s.elem.dense() {
-			s.kind = array
+			s.kind = arrayStep
 		}
 	case kind == reflect.Map:
-		s.kind = table
+		s.kind = mapStep
 		s.key, err = b.plan(t.Key(), path+"[key]")
 		if err == nil {
-			b.keys = append(b.keys, mapKey{s.key, path})
+			b.keys = append(b.keys, mapKey{plan: s.key, path: path})
 			s.elem, err = b.plan(t.Elem(), path+"[]")
 		}
 	default: // a number, a bool, or an opaque value that a clone shares
-		s.kind = plainBytes
+		s.kind = bytesStep
 	}
 	p.append(s)
 	return err
@@ -178,7 +193,7 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 func (b *builder) addFields(p *Plan, fields []Field, offset uintptr, path string) error {
 	for _, field := range fields {
 		if field.Transient {
-			p.append(step{kind: transient, offset: offset + field.Offset, size: field.Type.Size(), typ: field.Type})
+			p.append(step{kind: transientStep, offset: offset + field.Offset, size: field.Type.Size(), typ: field.Type})
 			continue
 		}
 		err := b.add(p, field.Type, offset+field.Offset, path+"."+field.Name)
@@ -192,10 +207,10 @@ func (b *builder) addFields(p *Plan, fields []Field, offset uintptr, path string
 	return nil
 }
 
-// append joins neighbouring runs of plain bytes.
+// append adds a step. It joins neighbouring runs of plain bytes, so that they are hashed as one.
 func (p *Plan) append(s step) {
-	if n := len(p.steps) - 1; n >= 0 && s.kind == plainBytes {
-		if last := &p.steps[n]; last.kind == plainBytes && last.offset+last.size == s.offset {
+	if n := len(p.steps) - 1; n >= 0 && s.kind == bytesStep {
+		if last := &p.steps[n]; last.kind == bytesStep && last.offset+last.size == s.offset {
 			last.size += s.size
 			return
 		}
@@ -205,7 +220,7 @@ func (p *Plan) append(s step) {
 
 // dense reports whether every byte of a value is plain data.
 func (p *Plan) dense() bool {
-	return len(p.steps) == 1 && p.steps[0].kind == plainBytes && p.steps[0].size == p.size
+	return len(p.steps) == 1 && p.steps[0].kind == bytesStep && p.steps[0].size == p.size
 }
 
 func refuse(path, what string) error {
