@@ -5,18 +5,18 @@ import (
 	"unsafe"
 )
 
-// Buffer is a growable array of one type, for values outside any chunk: those
-// of queued calls, and those in snapshots.
+// Buffer is a growable array of one type, for values outside any chunk, such as the arguments
+// of queued calls and the contents of snapshots. It is unrelated to archetype.Buffer.
 type Buffer struct {
 	*Type
 	data     unsafe.Pointer
 	len, cap int
 }
 
-// MakeBuffer returns an empty buffer for a column's values.
+// MakeBuffer returns an empty buffer for a column's values. The buffer keeps that column alive.
 func MakeBuffer(t *Type) Buffer { return Buffer{Type: t} }
 
-// MakeBufferOf returns an empty buffer that keeps no store alive.
+// MakeBufferOf returns an empty buffer with a Type of its own, so that it keeps no column or store alive.
 func MakeBufferOf(t reflect.Type) Buffer { return MakeBuffer(new(newType(t))) }
 
 // Extend adds n values, which the caller must write, and returns the first.
@@ -32,7 +32,7 @@ func (b *Buffer) Extend(n int) unsafe.Pointer {
 // Reserve makes room for n more values in one step.
 func (b *Buffer) Reserve(n int) {
 	if b.len+n > b.cap {
-		b.grow(n + n/8) // a count that creeps up would otherwise double the memory at once
+		b.grow(n + n/8) // without the spare eighth, a slightly larger count next time would double the memory
 	}
 }
 
@@ -45,6 +45,7 @@ func Push[T any](b *Buffer) (value *T) {
 	return (*T)(unsafe.Add(b.data, uintptr(b.len-1)*unsafe.Sizeof(*value)))
 }
 
+// grow moves the values to an array with room for at least n more.
 func (b *Buffer) grow(n int) {
 	b.cap = max(b.len+n, 2*b.cap)
 	data := b.allocate(b.cap)
@@ -54,7 +55,7 @@ func (b *Buffer) grow(n int) {
 	b.data = data
 }
 
-// Shorten takes back the last value.
+// Shorten removes the last value.
 func (b *Buffer) Shorten() {
 	b.len--
 	b.Forget(b.At(b.len), 1)

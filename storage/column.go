@@ -4,23 +4,25 @@ import "unsafe"
 
 // Column holds the values of one type, in a block for each chunk that it is attached to.
 type Column struct {
-	// The gates are all the slots there is room for, or nil to send every look-up to a slow path.
-	readGate, writeGate []slot
+	// readSlots and writeSlots are the store's slot table, as look-ups see it. Setting one to nil fails
+	// the bounds check that a look-up makes anyway, and so sends it to a slow path at no extra cost.
+	readSlots, writeSlots []slot
 
-	// blocks is directory, without bounds checks: every Place comes from the column's store.
+	// blocks is the same memory as directory, typed so that indexing needs no bounds check.
+	// That is sound because every Place comes from the column's own store.
 	blocks *[maxChunks]unsafe.Pointer
 	Type
 
 	slots             *Slots
-	directory         []unsafe.Pointer // a block or nil, by chunk number
-	guard             func(Entity) unsafe.Pointer
-	readBan, writeBan error
+	directory         []unsafe.Pointer            // a block or nil, by chunk number
+	guard             func(Entity) unsafe.Pointer // see Guard
+	readBan, writeBan error                       // see Forbid
 	slabs             slabs
 }
 
 func (c *Column) setDirectory(directory []unsafe.Pointer) {
-	// A plain conversion would fail under -race, since the array is longer than the allocation.
 	c.directory = directory
+	// A plain conversion would fail under -race, since the array type is longer than the allocation.
 	*(**unsafe.Pointer)(unsafe.Pointer(&c.blocks)) = &directory[0]
 }
 
@@ -36,36 +38,37 @@ func (c *Column) Find(e Entity) unsafe.Pointer {
 	return nil
 }
 
-// Guard makes [FindToWrite] return what guard does.
+// Guard makes [Column.FindToWrite] call guard and return its result, in place of the usual look-up.
 func (c *Column) Guard(guard func(Entity) unsafe.Pointer) {
 	c.guard = guard
-	c.setGates()
+	c.refreshSlots()
 }
 
-// Forbid makes look-ups panic with the given errors. A nil one lifts its ban.
+// Forbid makes look-ups for reading, and for writing, panic with the given errors. A nil error allows them again.
 func (c *Column) Forbid(reading, writing error) {
 	c.readBan = reading
 	c.writeBan = writing
-	c.setGates()
+	c.refreshSlots()
 }
 
-// setGates may show slots past the last, since those are zero, and so lead to no block.
-func (c *Column) setGates() {
-	c.readGate = nil
-	c.writeGate = nil
+// refreshSlots sets readSlots and writeSlots. They cover the slot table's whole capacity, so they stay valid
+// until the table moves. The slots past its length are zero, and so lead to chunk 0, which has no blocks.
+func (c *Column) refreshSlots() {
+	c.readSlots = nil
+	c.writeSlots = nil
 	if c.readBan == nil {
-		c.readGate = c.slots.slots[:cap(c.slots.slots)]
+		c.readSlots = c.slots.slots[:cap(c.slots.slots)]
 	}
 	if c.writeBan == nil && c.guard == nil {
-		c.writeGate = c.slots.slots[:cap(c.slots.slots)]
+		c.writeSlots = c.slots.slots[:cap(c.slots.slots)]
 	}
 }
 
-// Value is Find for a reader outside the ECS. T must be the column's type. It and FindToWrite
-// are written to fit the inliner's budget together with their callers.
+// Value returns a copy of e's value, and whether there is one. Unlike Find, it obeys [Column.Forbid].
+// T must be the column's type. Value and FindToWrite are written to fit the inliner's budget together with their callers.
 func Value[T any](c *Column, e Entity) (value T, ok bool) {
-	if uint(e.index) < uint(len(c.readGate)) {
-		if s := c.readGate[e.index]; s.generation == e.generation {
+	if uint(e.index) < uint(len(c.readSlots)) {
+		if s := c.readSlots[e.index]; s.generation == e.generation {
 			if block := c.blocks[s.place>>rowBits]; block != nil {
 				return *(*T)(unsafe.Add(block, uintptr(s.place%ChunkRows)*unsafe.Sizeof(value))), true
 			}
@@ -76,7 +79,7 @@ func Value[T any](c *Column, e Entity) (value T, ok bool) {
 	return
 }
 
-// Holds reports whether e is alive and has a value, for a reader outside the ECS.
+// Holds reports whether e is alive and has a value. It obeys [Column.Forbid].
 func (c *Column) Holds(e Entity) bool {
 	if c.readBan != nil {
 		panic(c.readBan)
@@ -85,14 +88,14 @@ func (c *Column) Holds(e Entity) bool {
 	return alive && c.Has(p)
 }
 
-// FindToWrite is Find for a writer, who must pass the size of a value, and [SlowWrite]. An open gate
-// costs nothing, because the bounds check does that job as well. And the inliner charges 17
-// for calling a parameter, where any other call costs 57.
+// FindToWrite is Find for a caller that may write the value. It obeys [Column.Guard] and [Column.Forbid].
+// The caller passes the size of a value, and [SlowWrite] as slow. The slow path is a parameter
+// because the inliner charges 17 for calling a parameter, and 57 for any other call.
 func (c *Column) FindToWrite(e Entity, size uintptr, slow func(*Column, Entity) unsafe.Pointer) (value unsafe.Pointer) {
-	if uint(e.index) >= uint(len(c.writeGate)) {
+	if uint(e.index) >= uint(len(c.writeSlots)) {
 		return slow(c, e)
 	}
-	if s := c.writeGate[e.index]; s.generation == e.generation {
+	if s := c.writeSlots[e.index]; s.generation == e.generation {
 		value = c.blocks[s.place>>rowBits]
 		if value != nil {
 			return unsafe.Add(value, uintptr(s.place%ChunkRows)*size)
@@ -127,7 +130,7 @@ func Cell[T any](c *Column, p Place) (value *T) {
 	return (*T)(unsafe.Add(c.blocks[p>>rowBits], uintptr(p%ChunkRows)*unsafe.Sizeof(*value)))
 }
 
-// Block is Run for the first row of a chunk.
+// Block is [Column.Run] for the first row of a chunk.
 func (c *Column) Block(chunk Place) (first unsafe.Pointer, stride uintptr) {
 	first = c.blocks[chunk>>rowBits]
 	if first != nil {
@@ -154,8 +157,8 @@ func Slice[T any](c *Column, p Place, n int) []T {
 	return unsafe.Slice((*T)(c.At(p)), n)
 }
 
-// Resize gives a chunk a block of the given number of rows, at most [ChunkRows],
-// and copies the first old rows of its present one. Zero old rows attach the column.
+// Resize gives a chunk a new block with the given number of rows, at most [ChunkRows], and copies the
+// first old rows of its present block. To attach the column to a chunk, pass 0 for old.
 func (c *Column) Resize(chunk Place, old, rows int) {
 	var block unsafe.Pointer
 	switch {
@@ -172,7 +175,7 @@ func (c *Column) Resize(chunk Place, old, rows int) {
 	c.directory[chunk>>rowBits] = block
 }
 
-// Detach takes back the block of a full-size chunk with no row in use.
+// Detach frees the column's block in a chunk. The chunk must be full-size, with no row in use.
 func (c *Column) Detach(chunk Place) {
 	if c.size != 0 {
 		c.slabs.give(c.directory[chunk>>rowBits])
@@ -190,7 +193,8 @@ func MoveRow(columns []*Column, dst, src Place) {
 	to := c.At(dst)
 	from := c.At(src)
 	for i := 1; ; i++ {
-		// Where loads may not pass a store whose address is unknown, it pays to look ahead.
+		// Work out the next column's addresses before this column's store. Some processors
+		// hold back every load until they know the addresses of all earlier stores.
 		var next *Column
 		var nextTo, nextFrom unsafe.Pointer
 		if i < len(columns) {
@@ -198,7 +202,8 @@ func MoveRow(columns []*Column, dst, src Place) {
 			nextTo = next.At(dst)
 			nextFrom = next.At(src)
 		}
-		// The commonest sizes are repeated from Move, to save a call a column.
+
+		// The commonest sizes are repeated from Type.Move, to save a call for each column.
 		switch c.plainSize {
 		case 8:
 			*(*[8]byte)(to) = *(*[8]byte)(from)
@@ -209,6 +214,7 @@ func MoveRow(columns []*Column, dst, src Place) {
 		default:
 			c.Move(to, from)
 		}
+
 		if next == nil {
 			return
 		}

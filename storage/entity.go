@@ -5,10 +5,10 @@ import (
 	"strconv"
 )
 
-// Entity is a handle: a slot's index, and which of that slot's occupants is
-// meant. It is comparable and holds no pointer. The zero value is never alive.
+// Entity is an entity's ID: the index of a slot, and a generation that tells the slot's occupants apart.
+// It is comparable and holds no pointer. The zero value is never alive.
 type Entity struct {
-	index      uint32 `colonnade:"handle"` // so that clones can redirect it
+	index      uint32 `colonnade:"handle"` // the tag is how package deep recognises an Entity
 	generation uint32
 }
 
@@ -42,8 +42,9 @@ func Numbered(number int64) Entity {
 	if number <= 0 {
 		return Entity{}
 	}
-	return Entity{uint32(number), uint32(number>>32)*2 + 1}
+	return Entity{index: uint32(number), generation: uint32(number>>32)*2 + 1}
 }
 
-// Stranger returns the nth of 2³¹-1 different handles that are not zero, and are never alive in any world.
+// Stranger returns the nth of 2³¹-1 different IDs that are not zero, and are never alive in any world,
+// because their index is 0. A level uses them for its references to entities outside it.
 func Stranger(n int) Entity { return Numbered(int64(n+1) << 32) }

@@ -5,17 +5,20 @@ import (
 	"unsafe"
 )
 
-// operations work on values of one type, which is t.
+// operations moves and allocates values of the type t, in ways that the garbage collector can follow.
+// There are two implementations: reflected and compiled. Every pointer must point to values of that type.
 type operations interface {
-	move(t *Type, dst, src unsafe.Pointer) // leaves src zero
-	assign(t *Type, dst, src unsafe.Pointer, n int)
+	move(t *Type, dst, src unsafe.Pointer)          // moves one value, and leaves src zero
+	assign(t *Type, dst, src unsafe.Pointer, n int) // copies n values
 	zero(t *Type, at unsafe.Pointer, n int)
-	put(t *Type, dst unsafe.Pointer, value any)
-	allocate(t *Type, n int) unsafe.Pointer
+	put(t *Type, dst unsafe.Pointer, value any) // stores what the interface holds
+	allocate(t *Type, n int) unsafe.Pointer     // returns an array of n zero values
 }
 
+// reflected implements operations by reflection, for a type that is known only at run time.
 type reflected struct{}
 
+// at returns the value at p, which can be set.
 func (t *Type) at(p unsafe.Pointer) reflect.Value { return reflect.NewAt(t.reflect, p).Elem() }
 
 func (reflected) move(t *Type, dst, src unsafe.Pointer) {
@@ -43,11 +46,13 @@ func (reflected) allocate(t *Type, n int) unsafe.Pointer {
 	return reflect.MakeSlice(reflect.SliceOf(t.reflect), n, n).UnsafePointer()
 }
 
+// compiled implements operations with generic code, which is faster. [Specialize] installs it.
 type compiled[T any] struct{}
 
 func (compiled[T]) move(_ *Type, dst, src unsafe.Pointer) {
 	var zero T
-	*(*T)(dst), *(*T)(src) = *(*T)(src), zero
+	*(*T)(dst) = *(*T)(src)
+	*(*T)(src) = zero
 }
 
 func (compiled[T]) assign(_ *Type, dst, src unsafe.Pointer, n int) {
@@ -66,7 +71,9 @@ func (compiled[T]) zero(_ *Type, at unsafe.Pointer, n int) {
 	}
 }
 
-func (compiled[T]) put(_ *Type, dst unsafe.Pointer, value any) { *(*T)(dst), _ = value.(T) }
+func (compiled[T]) put(_ *Type, dst unsafe.Pointer, value any) {
+	*(*T)(dst), _ = value.(T) // if T is an interface, a nil value fails the assertion and stores nil
+}
 
 func (compiled[T]) allocate(_ *Type, n int) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(make([]T, n)))

@@ -1,8 +1,12 @@
 package storage
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
-// Vacancies returns the handles that free slots will give, in order, and the indices of retired slots.
+// Vacancies describes the slots that are not occupied, for a file. It returns the entities that the
+// free slots will give, in the order of the next spawns, and the indices of the retired slots.
 func (s *Slots) Vacancies() (free []Entity, retired []uint32) {
 	for index := s.free; index != 0; index = uint32(s.slots[index].place) {
 		free = append(free, Entity{index, s.slots[index].generation + 1})
@@ -15,37 +19,42 @@ func (s *Slots) Vacancies() (free []Entity, retired []uint32) {
 	return free, retired
 }
 
-// Populate fills empty slots, from lists that may have come from a file: they must name each index
-// from 1 to their total length once. The living are in chunk 0 until they are moved.
+// Populate fills an empty Slots from lists like those of [Slots.Vacancies]. They may have come from a file,
+// so it checks that together they name each index, from 1 to their total length, exactly once.
+// The living entities are in chunk 0 until they are moved.
 func (s *Slots) Populate(living, free []Entity, retired []uint32) error {
 	count := 1 + len(living) + len(free) + len(retired)
 	s.grow(count)
 	s.slots = s.slots[:count]
 	s.slots[0] = slot{generation: 1}
+
 	listed := make([]bool, count)
-	list := func(index uint32, with slot) error {
+	fill := func(index uint32, content slot) error {
 		if index == 0 || int(index) >= count || listed[index] {
 			return fmt.Errorf("entity index %d is listed twice, or is not from 1 to %d", index, count-1)
 		}
-		listed[index], s.slots[index] = true, with
+		listed[index] = true
+		s.slots[index] = content
 		return nil
 	}
+
 	for _, e := range living {
-		if err := list(e.index, slot{generation: e.generation}); err != nil {
+		if err := fill(e.index, slot{generation: e.generation}); err != nil {
 			return err
 		}
 	}
-	for i := len(free) - 1; i >= 0; i-- {
-		if free[i].generation == 1 {
-			return fmt.Errorf("%v is listed as free, but its slot has never been used", free[i])
+	for _, e := range slices.Backward(free) { // each goes to the head of the free list
+		if e.generation == 1 {
+			return fmt.Errorf("%v is listed as free, but its slot has never been used", e)
 		}
-		if err := list(free[i].index, slot{free[i].generation - 1, Place(s.free)}); err != nil {
+		if err := fill(e.index, slot{generation: e.generation - 1, place: Place(s.free)}); err != nil {
 			return err
 		}
-		s.free, s.unreserved = free[i].index, free[i].index
+		s.free = e.index
+		s.unreserved = e.index
 	}
 	for _, index := range retired {
-		if err := list(index, slot{}); err != nil {
+		if err := fill(index, slot{}); err != nil {
 			return err
 		}
 	}

@@ -11,15 +11,16 @@ const (
 	maxSlabBytes  = 4 << 20
 )
 
-// slabs carves one type's full-size blocks out of larger arrays, and hands them
-// out in address order. Consecutive chunks then lie end to end, and the
-// processor prefetches a column as it would one slice.
+// slabs allocates one type's full-size blocks. It carves them out of larger arrays, called slabs, and
+// hands them out in address order. Consecutive chunks then lie end to end, and the processor
+// prefetches a column as it would one slice.
 type slabs struct {
-	free     []unsafe.Pointer // the lowest address last, unless unsorted
-	unsorted bool
-	carved   int
+	free     []unsafe.Pointer // blocks that are not in use, with the lowest address last
+	unsorted bool             // give has broken that order
+	carved   int              // how many blocks have been allocated
 }
 
+// take returns the free block with the lowest address.
 func (s *slabs) take(t *Type) unsafe.Pointer {
 	if len(s.free) == 0 {
 		s.carve(t)
@@ -33,7 +34,7 @@ func (s *slabs) take(t *Type) unsafe.Pointer {
 	return block
 }
 
-// carve adds a slab as large as all before it, so that a rare type stays cheap.
+// carve allocates a slab as large as all earlier ones together, up to the limits, so that a rare type stays cheap.
 func (s *slabs) carve(t *Type) {
 	blockBytes := int(t.size) * ChunkRows
 	blocks := max(1, min(s.carved, maxSlabBlocks, maxSlabBytes/blockBytes))
@@ -45,6 +46,7 @@ func (s *slabs) carve(t *Type) {
 	}
 }
 
+// give takes back a block that is no longer in use.
 func (s *slabs) give(block unsafe.Pointer) {
 	if n := len(s.free); n > 0 && uintptr(block) > uintptr(s.free[n-1]) {
 		s.unsorted = true

@@ -10,9 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// A slot's generation is odd while it is occupied and even while it is free, so
-// no handle ever matches a free slot, not even one from a future that a restore
-// has undone. A slot whose generation wraps to zero is retired.
+// A slot records where one entity is. Its generation is odd while it is occupied and even while it is
+// free. An Entity's generation is odd, so none matches a free slot, not even one that was spawned
+// in ticks that a restore has undone. A slot whose generation wraps to zero is retired for good.
 type slot struct {
 	generation uint32
 	place      Place // in a free slot, the index of the next free one
@@ -20,22 +20,22 @@ type slot struct {
 
 // Slots maps entities to their places. The zero value is empty.
 type Slots struct {
-	slots   []slot    // slot 0 is a dummy that no handle matches; those past the end are zero
-	columns []*Column // which keep the slots' address
+	slots   []slot    // slot 0 is a dummy that no Entity matches; the spare capacity is zero
+	columns []*Column // each points into slots, and must be told when that moves
 
-	// The free list runs through the slots and ends at 0. Reserving advances
-	// unreserved and writes no slot, so it is safe beside concurrent look-ups:
+	// The free list starts at free, runs through the slots and ends at 0. A queued spawn reserves the
+	// slot at unreserved and advances it. That writes no slot, so it is safe beside concurrent look-ups:
 	//
 	//	free → 7 → 2 → 9 → 4 → 0
-	//	               ↑ unreserved (7 and 2 are reserved, and marked)
-	free       uint32
-	unreserved uint32
-	marks      []uint32      // a bit for each slot
-	beyond     atomic.Uint32 // reservations past the end of slots
+	//	               ↑ unreserved (7 and 2 are reserved)
+	free            uint32
+	unreserved      uint32
+	reservedBits    []uint32      // a bit for each slot, set while it is reserved
+	reservedPastEnd atomic.Uint32 // reservations made after the free list ran out, of slots that do not exist yet
 }
 
-// Find returns the place of a living entity. It is in chunk 0 between
-// [Slots.Commit] and [Slots.Move].
+// Find returns e's place, and whether e is alive. A reserved entity's place is in chunk 0
+// from [Slots.Commit] until [Slots.Move].
 func (s *Slots) Find(e Entity) (Place, bool) {
 	if uint(e.index) < uint(len(s.slots)) {
 		found := s.slots[e.index]
@@ -44,12 +44,14 @@ func (s *Slots) Find(e Entity) (Place, bool) {
 	return 0, false
 }
 
+// take returns a new entity that is at p.
 func (s *Slots) take(p Place) Entity {
 	s.Stock()
 	return s.TakeStocked(p)
 }
 
-// Stock makes sure of a free slot, which must then be taken. It and TakeStocked are apart so that they inline.
+// Stock makes sure that there is a free slot, which the caller must then take with [Slots.TakeStocked].
+// They are two methods because one would be too large to inline.
 func (s *Slots) Stock() {
 	if s.free == 0 {
 		s.extend()
@@ -80,20 +82,22 @@ func (s *Slots) extend() {
 	s.slots = s.slots[:len(s.slots)+1]
 }
 
+// grow makes room for the given number of slots.
 func (s *Slots) grow(capacity int) {
 	if capacity <= cap(s.slots) {
 		return
 	}
 	s.relocate(slices.Grow(s.slots, max(capacity, 32)-len(s.slots)))
-	if words := cap(s.slots)/32 + 1; words > len(s.marks) {
-		s.marks = make([]uint32, words) // no mark is set: only Reserve sets them, and it never grows
+	if words := cap(s.slots)/32 + 1; words > len(s.reservedBits) {
+		s.reservedBits = make([]uint32, words) // no bit is lost: the table grows only after the free list is committed
 	}
 }
 
+// relocate replaces the slot table with a copy, and tells the columns.
 func (s *Slots) relocate(slots []slot) {
 	s.slots = slots
 	for _, c := range s.columns {
-		c.setGates()
+		c.refreshSlots()
 	}
 }
 
@@ -103,7 +107,8 @@ func (s *Slots) TakeRun(p Place, entities []Entity) {
 	free := s.free
 	slots := s.slots
 	for i < len(entities) && free != 0 {
-		// What was released together is often evenly spaced. Expecting that lets the processor run ahead of the list.
+		// Slots that were released together are often evenly spaced. The inner loop predicts the next index
+		// and then checks it, so that the processor need not wait for each link of the list to load.
 		index := free
 		step := uint32(slots[free].place) - free
 		for {
@@ -118,6 +123,8 @@ func (s *Slots) TakeRun(p Place, entities []Entity) {
 			}
 		}
 	}
+
+	// The free list has run out, so the rest get new slots.
 	if i < len(entities) {
 		s.extend()
 		first := len(s.slots) - 1
@@ -129,7 +136,8 @@ func (s *Slots) TakeRun(p Place, entities []Entity) {
 			rest[j] = Entity{uint32(first + j), 1}
 		}
 	}
-	s.free, s.unreserved = free, free
+	s.free = free
+	s.unreserved = free
 }
 
 // At returns the living entity that has the given index.
@@ -140,7 +148,7 @@ func (s *Slots) Move(e Entity, p Place) { s.slots[e.index].place = p }
 
 // Release ends the life of e, which must be alive. Nothing may be reserved.
 func (s *Slots) Release(e Entity) {
-	if e.generation+1 == 0 {
+	if e.generation+1 == 0 { // the generations have run out, so retire the slot
 		s.slots[e.index] = slot{}
 		return
 	}
@@ -153,7 +161,7 @@ func (s *Slots) Release(e Entity) {
 func (s *Slots) ReleaseRun(entities []Entity) {
 	free := s.free
 	slots := s.slots
-	// Four handles are loaded before any is stored, for machines whose loads wait behind stores.
+	// Load four entities before storing any slot, because some processors make a load wait for earlier stores.
 	for ; len(entities) >= 4; entities = entities[4:] {
 		a := entities[0]
 		b := entities[1]
@@ -168,21 +176,22 @@ func (s *Slots) ReleaseRun(entities []Entity) {
 		slots[d.index] = slot{d.generation + 1, Place(c.index)}
 		free = d.index
 	}
-	s.free, s.unreserved = free, free
+	s.free = free
+	s.unreserved = free
 	for _, e := range entities {
 		s.Release(e)
 	}
 }
 
-// Reserve returns the entity that TakeStocked would, without changing any slot. One
-// goroutine may call it while others call Find and Reserved.
+// Reserve returns the entity that the next spawn would get, for a queued spawn. It changes no slot,
+// so one goroutine may call it while others call Find and Reserved.
 func (s *Slots) Reserve() Entity {
 	index := s.unreserved
 	if index == 0 {
-		return Entity{s.end() + s.beyond.Add(1) - 1, 1}
+		return Entity{index: s.end() + s.reservedPastEnd.Add(1) - 1, generation: 1}
 	}
 	s.unreserved = uint32(s.slots[index].place)
-	atomic.OrUint32(&s.marks[index/32], 1<<(index%32))
+	atomic.OrUint32(&s.reservedBits[index/32], 1<<(index%32))
 	return Entity{index, s.slots[index].generation + 1}
 }
 
@@ -192,19 +201,19 @@ func (s *Slots) end() uint32 { return uint32(max(len(s.slots), 1)) }
 // Reserved reports whether e came from Reserve since the last Commit.
 func (s *Slots) Reserved(e Entity) bool {
 	if e.index >= s.end() {
-		return e.generation == 1 && e.index-s.end() < s.beyond.Load()
+		return e.generation == 1 && e.index-s.end() < s.reservedPastEnd.Load()
 	}
 	return e.index != 0 && e.generation == s.slots[e.index].generation+1 &&
-		atomic.LoadUint32(&s.marks[e.index/32])&(1<<(e.index%32)) != 0
+		atomic.LoadUint32(&s.reservedBits[e.index/32])&(1<<(e.index%32)) != 0
 }
 
 // Commit brings every reserved entity to life, in chunk 0.
 func (s *Slots) Commit() {
 	for end := s.unreserved; s.free != end; {
-		s.marks[s.free/32] = 0
+		s.reservedBits[s.free/32] = 0
 		s.take(0)
 	}
-	for range s.beyond.Swap(0) {
+	for range s.reservedPastEnd.Swap(0) {
 		s.take(0)
 	}
 }
@@ -215,16 +224,17 @@ func (s *Slots) CopyFrom(other *Slots) {
 	s.slots = s.slots[:0]
 	s.grow(len(other.slots))
 	s.slots = append(s.slots, other.slots...)
-	s.free, s.unreserved = other.free, other.free
+	s.free = other.free
+	s.unreserved = other.free
 }
 
-// Hash adds all that decides future handles. Places are left out, because chunk
-// numbers depend on history.
+// Hash adds all that decides the IDs of future entities: the generations and the free list. Places
+// are left out, because two equal worlds may have numbered their chunks differently.
 func (s *Slots) Hash(h *deep.Hasher) {
 	h.Uint64(uint64(s.free))
 	for i := 1; i < len(s.slots); i++ {
 		word := uint64(s.slots[i].generation)
-		if word%2 == 0 {
+		if word%2 == 0 { // a free slot, whose place is a link of the free list
 			word |= uint64(s.slots[i].place) << 32
 		}
 		h.Uint64(word)
@@ -244,6 +254,7 @@ func (s *Slots) Validate(occupied int) error {
 	if living != occupied {
 		return fmt.Errorf("%d slots are occupied, but tables hold %d entities", living, occupied)
 	}
+
 	for index := s.free; index != 0; index = uint32(s.slots[index].place) {
 		if int(index) >= len(s.slots) || s.slots[index].generation%2 == 1 || s.slots[index].generation == 0 {
 			return fmt.Errorf("the free list holds slot %d, which is not free", index)

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	rowBits = 10
+	rowBits = 10 // the low bits of a Place are the row, and the rest are the chunk number
 
 	// ChunkRows is the capacity of a full-size chunk. It is the same for every
 	// type, so that blocks are interchangeable between tables.
@@ -28,46 +28,47 @@ func (p Place) Chunk() int { return int(p >> rowBits) }
 type Store struct {
 	Slots
 
-	chunks    int // the highest chunk number so far
-	directory int // the highest chunk number that the columns have room for
-	unused    []Place
+	lastChunk  int     // the highest chunk number so far
+	chunkLimit int     // the highest chunk number that the columns' directories have room for
+	freeChunks []Place // for NewChunk to reuse
 }
 
 // NewColumn returns a column of type t that is attached to no chunk.
 func (s *Store) NewColumn(t reflect.Type) *Column {
 	c := &Column{slots: &s.Slots, Type: newType(t)}
-	c.setDirectory(make([]unsafe.Pointer, s.directory+1))
-	c.setGates()
+	c.setDirectory(make([]unsafe.Pointer, s.chunkLimit+1))
+	c.refreshSlots()
 	s.columns = append(s.columns, c)
 	return c
 }
 
 // NewChunk returns the first place of a chunk to which no column is attached.
 func (s *Store) NewChunk() Place {
-	if n := len(s.unused); n > 0 {
-		chunk := s.unused[n-1]
-		s.unused = s.unused[:n-1]
+	if n := len(s.freeChunks); n > 0 {
+		chunk := s.freeChunks[n-1]
+		s.freeChunks = s.freeChunks[:n-1]
 		return chunk
 	}
-	if s.chunks+1 == maxChunks {
-		panic(fmt.Sprintf("storage: a world is limited to %d chunks; spread its entities over several worlds", s.chunks))
+
+	if s.lastChunk+1 == maxChunks {
+		panic(fmt.Sprintf("storage: a world is limited to %d chunks; spread its entities over several worlds", s.lastChunk))
 	}
-	s.chunks++
-	if s.chunks > s.directory {
-		s.directory = s.chunks + max(s.chunks/4, 14)
+	s.lastChunk++
+	if s.lastChunk > s.chunkLimit {
+		s.chunkLimit = s.lastChunk + max(s.lastChunk/4, 14)
 		for _, c := range s.columns {
-			blocks := make([]unsafe.Pointer, s.directory+1)
+			blocks := make([]unsafe.Pointer, s.chunkLimit+1)
 			copy(blocks, c.directory)
 			c.setDirectory(blocks)
 		}
 	}
-	return Place(s.chunks << rowBits)
+	return Place(s.lastChunk << rowBits)
 }
 
 // Overhead returns the bytes that are not in attached blocks: those of slots,
 // directories and free blocks.
 func (s *Store) Overhead() int {
-	bytes := cap(s.slots)*int(unsafe.Sizeof(slot{})) + 4*len(s.marks)
+	bytes := cap(s.slots)*int(unsafe.Sizeof(slot{})) + 4*len(s.reservedBits)
 	for _, c := range s.columns {
 		bytes += len(c.directory)*int(unsafe.Sizeof(c.directory[0])) + len(c.slabs.free)*int(c.size)*ChunkRows
 	}
@@ -77,15 +78,15 @@ func (s *Store) Overhead() int {
 // Kept is a chunk that [Store.Repack] keeps.
 type Kept struct {
 	Chunk      Place
-	Rows, Used int // its new capacity, and how many rows to copy
+	Rows, Used int // the chunk's new capacity, and how many rows to copy
 }
 
 // Repack copies the kept chunks into fresh memory, numbers them from 1 in the
 // given order, and drops all else. The caller must move the entities' slots.
 func (s *Store) Repack(kept []Kept) {
-	s.chunks = len(kept)
-	s.directory = len(kept)
-	s.unused = nil
+	s.lastChunk = len(kept)
+	s.chunkLimit = len(kept)
+	s.freeChunks = nil
 	for _, c := range s.columns {
 		old := c.directory
 		c.setDirectory(make([]unsafe.Pointer, len(kept)+1))
@@ -101,4 +102,4 @@ func (s *Store) Repack(kept []Kept) {
 }
 
 // FreeChunk takes back a chunk from which every column has been detached.
-func (s *Store) FreeChunk(chunk Place) { s.unused = append(s.unused, chunk) }
+func (s *Store) FreeChunk(chunk Place) { s.freeChunks = append(s.freeChunks, chunk) }

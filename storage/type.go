@@ -10,10 +10,10 @@ import (
 // Type is how to allocate, move and clear values of one Go type.
 type Type struct {
 	size      uintptr
-	plainSize uintptr // 0 if it has pointers
+	plainSize uintptr // size, or 0 for a type with pointers, so that MoveRow makes one test and not two
 	pointers  bool
 	reflect   reflect.Type
-	typed     operations // through reflection, until Specialize supplies compiled code
+	typed     operations // reflected, until Specialize replaces it with compiled
 }
 
 func newType(t reflect.Type) Type {
@@ -36,7 +36,7 @@ func (t *Type) Reflect() reflect.Type { return t.reflect }
 // Size returns the bytes that a value takes. It is zero for a tag.
 func (t *Type) Size() uintptr { return t.size }
 
-// HasPointers reports whether values must be forgotten when they fall out of use.
+// HasPointers reports whether values must be cleared, with [Type.Forget], when they fall out of use.
 func (t *Type) HasPointers() bool { return t.pointers }
 
 // Put stores value, which must be of this type, at dst.
@@ -59,6 +59,7 @@ func (t *Type) Move(dst, src unsafe.Pointer) {
 	}
 }
 
+// bytes views n values as bytes. The type must have no pointers.
 func (t *Type) bytes(p unsafe.Pointer, n int) []byte {
 	return unsafe.Slice((*byte)(p), uintptr(n)*t.size)
 }
@@ -82,20 +83,22 @@ func (t *Type) Fill(dst, src unsafe.Pointer, n int) {
 		}
 		return
 	}
+
+	// Copy one value, and then keep doubling the part that is filled.
 	all := t.bytes(dst, n)
 	for filled := copy(all, t.bytes(src, 1)); filled < len(all); filled *= 2 {
 		copy(all[filled:], all[:filled])
 	}
 }
 
-// Zero clears n values in rows that were not in use, where pointers are zero already.
+// Zero clears n values in rows that were not in use. For a type with pointers it does nothing, since such rows are zero already.
 func (t *Type) Zero(p unsafe.Pointer, n int) {
 	if !t.pointers {
 		clear(t.bytes(p, n))
 	}
 }
 
-// Forget drops the pointers in n values that are no longer in use.
+// Forget clears n values that are no longer in use, if they hold pointers, so that they keep nothing alive.
 func (t *Type) Forget(p unsafe.Pointer, n int) {
 	if t.pointers {
 		t.typed.zero(t, p, n)

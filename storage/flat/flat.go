@@ -15,54 +15,55 @@ type World struct {
 	Variables  []Variable
 }
 
-// Types is the types in a snapshot.
+// Types lists the Go types in a snapshot, so that a save can check that it can write them and find them again.
 type Types struct {
-	Declared map[string]reflect.Type // those that a new process would find, by stable name
-	Held     []reflect.Type          // of its components and variables
-	Boxed    []reflect.Type          // in their interfaces
+	Declared map[string]reflect.Type // the types that a new process would know, by stable name
+	Held     []reflect.Type          // the types of the snapshot's components and variables
+	Boxed    []reflect.Type          // the types that interfaces in those values hold
 }
 
-// Population accounts for every slot, once.
+// Population describes a world's entity slots. Each slot is in exactly one of Entities, Free and Retired.
 type Population struct {
-	Entities []storage.Entity // the living, in the order of queries
-	Disabled []storage.Entity // some of those
-	Free     []storage.Entity // the handles that the next spawns get
+	Entities []storage.Entity // the living entities, in the order in which queries visit them
+	Disabled []storage.Entity // those of Entities that are disabled
+	Free     []storage.Entity // the IDs that the next spawns get, in order
 	Retired  []uint32         // the indices of slots whose generations have run out
 }
 
-// Component is one type, and its values.
+// Component is one component type, and its values.
 type Component struct {
 	Rows
 	Values   reflect.Value // a slice, with an element for each of Entities
-	Declared bool          // a new process that is built the same way knows the type by its name
+	Declared bool          // a new process that builds the same app knows the type by its name
 }
 
-// Rows is all about a component but its values.
+// Rows is everything about a component type except its values.
 type Rows struct {
 	Name     string
-	Entities []storage.Entity
-	Disabled []storage.Entity // some of those
-	Linked   []storage.Entity // those that have a target, each after its elder siblings
-	Tracks   [2]Track         // of changes and of additions
+	Entities []storage.Entity // the entities that have the component
+	Disabled []storage.Entity // those of Entities whose component is disabled
+	Linked   []storage.Entity // those whose link has a target; each target's sources are in the order in which they were linked
+	Tracks   [2]Track         // for the query terms Changed and Added, in that order
 }
 
-// Track is the change stamps of a component. Without readers, it is empty.
+// Track holds a component's change stamps: counters that tell a query which values are new to it.
+// It is empty if no query asks.
 type Track struct {
 	Readers      []Reader
-	Newest, Seen uint64
-	Stamps       []uint64 // one for each entity
+	Newest, Seen uint64   // the highest stamp on any value, and the highest that any reader has seen
+	Stamps       []uint64 // one for each of the component's entities
 }
 
-// Reader is a query's place in a track.
+// Reader is a query that reads a track.
 type Reader struct {
 	Name string
-	Last uint64
+	Last uint64 // the query has seen the changes up to this stamp
 }
 
-// Variable is a named value that belongs to no entity.
+// Variable is a named value that belongs to no entity, such as a resource, an event queue or a system's state.
 type Variable struct {
 	Name     string
-	Value    reflect.Value // a pointer
-	Zero     bool          // it hashes like the zero value
-	Declared bool          // a new process that is built the same way has it too
+	Value    reflect.Value // a pointer to the value
+	Zero     bool          // the value hashes like its type's zero value
+	Declared bool          // a new process that builds the same app has this variable too
 }
