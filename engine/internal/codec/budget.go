@@ -2,21 +2,26 @@ package codec
 
 import "fmt"
 
-// A value can be far larger than its bytes, since new and transient fields take none, and a file can
-// ask for one object as many types. So memory is limited to a fixed amount, and so much for each byte.
+// A small file could ask for a great deal of memory: new and transient fields take no bytes in it, and it can
+// have one object read as many different types. So decoding may use baseMemory, plus memoryPerByte for each encoded byte.
 const (
 	baseMemory    = 256 << 20
 	memoryPerByte = 64
 )
 
 // budget counts the memory of decoded values. An encoder keeps the same count, so it writes nothing that cannot be read.
-type budget struct{ bytes, spent uint64 }
+type budget struct {
+	bytes uint64 // of encoded data
+	spent uint64 // bytes of memory
+}
 
-// Allow makes room for the values of so many encoded bytes.
+// Allow raises the limit on memory, for the given number of encoded bytes.
 func (b *budget) Allow(bytes int) { b.bytes += uint64(bytes) }
 
+// spend counts n values of the given size.
 func (b *budget) spend(n int, size uintptr) { b.spent += uint64(n) * uint64(size) }
 
+// check fails if more has been spent than the limit allows.
 func (b *budget) check() error {
 	if limit := baseMemory + memoryPerByte*b.bytes; b.spent > limit {
 		return fmt.Errorf("%d bytes of values take %d in memory, over the limit of %d", b.bytes, b.spent, limit)
@@ -24,8 +29,8 @@ func (b *budget) check() error {
 	return nil
 }
 
-// afford spends, and fails the wire if that was too much.
-func (b *budget) afford(w *Wire, n int, size uintptr) bool {
+// charge is spend and check together. If the limit is passed, it fails the wire and reports false.
+func (b *budget) charge(w *Wire, n int, size uintptr) bool {
 	b.spend(n, size)
 	err := b.check()
 	if err != nil {

@@ -153,7 +153,7 @@ func TestBrokenDataIsRefused(t *testing.T) {
 	}{
 		"contains itself":          {written{schema: Schema{{Kind: Struct, Fields: []Field{{"Self", 0}}}}}, new(int)},
 		"number of a type":         {written{schema: Schema{list}}, new(int)},
-		"kind of a type":           {written{schema: Schema{{Kind: kinds}}}, new(int)},
+		"kind of a type":           {written{schema: Schema{{Kind: kindCount}}}, new(int)},
 		"ends in the middle":       {written{schema: Schema{{Kind: Array, Len: maxArray, Elem: 1}, integer}, data: []byte{1}}, new([1]int)},
 		"follow the end":           {written{schema: Schema{integer}, data: []byte{1, 1}}, new(int)},
 		"a bool is 2":              {written{schema: Schema{{Kind: Bool}}, data: []byte{2}}, new(bool)},

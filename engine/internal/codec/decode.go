@@ -15,49 +15,58 @@ const maxLosses = 1000
 
 // Decoder reads values into today's types. Fields match by name, or by a name in their `was` tag.
 // A value whose type has changed its shape is converted, as route.go describes.
-// What has no place is skipped and reported, and what was not written is left as it is.
+// Saved data that the types have no room for is skipped and reported. A field that was not saved is left as it is.
 type Decoder struct {
-	// Adjust, unless it is nil, returns a function to call on each struct of type t that has been read, or nil.
+	// Adjust is optional. It returns nil, or a function that is called on each struct of type t after that has been read.
 	Adjust func(t reflect.Type) func(at unsafe.Pointer)
 
 	schema  Schema
-	objects [][]byte
+	objects [][]byte // encoded, by number
 	names   Names
 	rename  func(string) string
 
 	readers map[pairing]*reader
-	made    map[madeObject]reflect.Value
-	unread  []func() error // objects that have been allocated
+	made    map[madeObject]reflect.Value // the objects that have been allocated
+	pending []func() error               // each fills an object that has been allocated; Finish calls them
 	zones   map[zone]*time.Location
 	losses  []string
-	depth   int
+	depth   int // of interfaces inside interfaces
 	budget
 }
 
-// pairing is a written type, the Go type that it is read into, and how to speak of it.
+// pairing is a saved type, and the Go type that it is read into.
 type pairing struct {
-	saved int
+	saved int // its number in the schema
 	typ   reflect.Type
-	what  string
+	label string // names the value in the report of a loss
 }
 
-// named speaks of a named type by its name and not by the path to it, so that a recursive type has few readers.
-func (p pairing) named() pairing {
-	if kind, _ := kindOf(p.typ); p.typ.Name() != "" && kind >= Struct && kind <= Map {
-		p.what = p.typ.String()
+// labelledByType labels a named struct or collection by its type, and not by the path to it.
+// Readers are cached by pairing, so a recursive type would otherwise need a new one at each level.
+func (p pairing) labelledByType() pairing {
+	kind, _ := kindOf(p.typ)
+	hasParts := kind >= Struct && kind <= Map
+	if hasParts && p.typ.Name() != "" {
+		p.label = p.typ.String()
 	}
 	return p
 }
 
-// reader reads one value. at points to a value of the pairing's Go type.
+// reader reads the values of one pairing. It is a struct so that read can be replaced after others have come to refer to it.
 type reader struct {
-	read func(w *Wire, at unsafe.Pointer)
+	read codeFunc
 }
 
-// NewDecoder takes what [Encoder.Finish] returned. rename gives a type's present name.
+// NewDecoder takes what [Encoder.Finish] returned. rename turns a saved type's name into its present one.
 func NewDecoder(schema Schema, objects []byte, names Names, rename func(string) string) (*Decoder, error) {
-	d := &Decoder{schema: schema, names: names, rename: rename, readers: map[pairing]*reader{}, made: map[madeObject]reflect.Value{}}
-	d.zones = map[zone]*time.Location{{}: nil, {sort: utcZone}: time.UTC, {sort: localZone}: time.Local}
+	d := &Decoder{
+		schema:  schema,
+		names:   names,
+		rename:  rename,
+		readers: map[pairing]*reader{},
+		made:    map[madeObject]reflect.Value{},
+		zones:   map[zone]*time.Location{{sort: noZone}: nil, {sort: utcZone}: time.UTC, {sort: localZone}: time.Local},
+	}
 	d.Allow(len(objects))
 	w := Wire{Data: objects, Reading: true}
 	for len(w.Data) > 0 {
@@ -76,8 +85,8 @@ func (d *Decoder) Make(slice reflect.Type, n int) (reflect.Value, error) {
 	return reflect.MakeSlice(slice, n, n), nil
 }
 
-// Decode fills the elements of a slice, or what a pointer points to, from all of data. What
-// they refer to is not filled until Finish. Losses are reported under the given name.
+// Decode reads all of data, whose saved type has the given number, into the elements of a slice or into what a pointer points to.
+// Whatever those values refer to is not filled until Finish. Losses are reported under the given name.
 func (d *Decoder) Decode(name string, number int, data []byte, into reflect.Value) error {
 	t := into.Type().Elem()
 	n := 1
@@ -94,16 +103,16 @@ func (d *Decoder) Decode(name string, number int, data []byte, into reflect.Valu
 
 // Finish reads the objects that the values refer to, and says what was lost.
 func (d *Decoder) Finish() (losses []string, err error) {
-	for len(d.unread) > 0 && err == nil {
-		last := len(d.unread) - 1
-		read := d.unread[last]
-		d.unread = d.unread[:last]
+	for len(d.pending) > 0 && err == nil {
+		last := len(d.pending) - 1
+		read := d.pending[last]
+		d.pending = d.pending[:last]
 		err = read()
 	}
 	return d.losses, err
 }
 
-// Lose adds to the report.
+// Lose adds a loss to the report, unless it is there already.
 func (d *Decoder) Lose(format string, args ...any) {
 	if len(d.losses) > maxLosses {
 		return
@@ -117,8 +126,8 @@ func (d *Decoder) Lose(format string, args ...any) {
 	}
 }
 
-// once returns a function that reports a loss the first time that it is called.
-func (d *Decoder) once(format string, args ...any) func() {
+// lossReporter returns a function that reports a loss. Only its first call does any work, so it can be called for each value.
+func (d *Decoder) lossReporter(format string, args ...any) func() {
 	reported := false
 	return func() {
 		if !reported {
@@ -128,16 +137,18 @@ func (d *Decoder) once(format string, args ...any) func() {
 	}
 }
 
+// each reads n neighbouring values of type t.
 func (r *reader) each(w *Wire, t reflect.Type, first unsafe.Pointer, n int) {
-	for i, size := uintptr(0), t.Size(); i < uintptr(n) && w.Err == nil; i++ {
+	size := t.Size()
+	for i := uintptr(0); i < uintptr(n) && w.Err == nil; i++ {
 		r.read(w, unsafe.Add(first, i*size))
 	}
 }
 
-// reader compiles at the first read, so only types that have values cost anything.
+// reader returns a pairing's reader. That compiles itself when it is first used, so only types that have values cost anything.
 func (d *Decoder) reader(p pairing) *reader {
 	if kind, _ := kindOf(p.typ); kind == d.schema[p.saved].Kind {
-		p = p.named()
+		p = p.labelledByType()
 	}
 	r := d.readers[p]
 	if r == nil {
@@ -151,21 +162,23 @@ func (d *Decoder) reader(p pairing) *reader {
 	return r
 }
 
-func (d *Decoder) compile(p pairing) func(*Wire, unsafe.Pointer) {
+// compile chooses how to read a pairing. If there is no way, the values are skipped and reported.
+func (d *Decoder) compile(p pairing) codeFunc {
 	steps, length := d.route(search{saved: p.saved, typ: p.typ})
-	// Types of one kind are read part by part even without a route, so that each loss is named exactly.
+	// Two types of the same kind are read part by part even without a route, so that each loss is named exactly.
 	kind, ok := kindOf(p.typ)
 	if length < noRoute || ok && kind == d.schema[p.saved].Kind {
 		return d.follow(p, steps)
 	}
-	return d.skipper(p.saved, d.once("%s: it is now a %v, which cannot hold what was saved", p.what, p.typ))
+	return d.skipper(p.saved, d.lossReporter("%s: it is now a %v, which cannot hold what was saved", p.label, p.typ))
 }
 
-// directReader is for types of one kind, or those for which directLength has found a route.
-func (d *Decoder) directReader(p pairing) func(*Wire, unsafe.Pointer) {
+// directReader reads a pairing that needs no steps of a route. Either the two types are of the
+// same kind, or directLength has accepted them.
+func (d *Decoder) directReader(p pairing) codeFunc {
 	saved := &d.schema[p.saved]
 	kind, _ := kindOf(p.typ)
-	changed := d.once("%s: some values do not fit %v, and became the nearest that do", p.what, p.typ)
+	changed := d.lossReporter("%s: some values do not fit %v, and became the nearest that do", p.label, p.typ)
 	switch {
 	case kind.numeric() && (kind != saved.Kind || kind == Int || kind == Uint):
 		return numberReader(saved.Kind, kind, p.typ.Size(), changed)
@@ -177,13 +190,13 @@ func (d *Decoder) directReader(p pairing) func(*Wire, unsafe.Pointer) {
 		return d.follow(p, []step{unwrapStruct, unwrapList})
 	case kind == Struct && saved.Kind == Struct, saved.Kind == Struct && saved.empty():
 		return d.structReader(p, saved)
-	case kind != saved.Kind:
+	case kind != saved.Kind: // one kind of list has become another
 		savedElem, _ := d.schema.element(p.saved)
 		elem, ok := elementOf(p.typ)
 		if !ok { // an array of no elements
 			return d.listReader(p, d.elements, nil)
 		}
-		return d.listReader(p, d.elements, d.reader(pairing{savedElem, elem, p.what}))
+		return d.listReader(p, d.elements, d.reader(pairing{savedElem, elem, p.label}))
 	case kind == Array:
 		return d.arrayReader(p, saved)
 	case kind == Zone:
@@ -193,11 +206,12 @@ func (d *Decoder) directReader(p pairing) func(*Wire, unsafe.Pointer) {
 	case kind == Slice || kind == Pointer || kind == Map:
 		return d.referenceReader(p, saved)
 	default:
-		return scalar(kind, p.typ)
+		return scalarCoder(kind, p.typ)
 	}
 }
 
-func (d *Decoder) skipper(number int, report func()) func(*Wire, unsafe.Pointer) {
+// skipper returns a function that passes over a value of a saved type, and then calls report.
+func (d *Decoder) skipper(number int, report func()) codeFunc {
 	return func(w *Wire, _ unsafe.Pointer) {
 		d.schema.Skip(w, number)
 		report()

@@ -12,7 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// The first values of a Slice, Pointer or Map. Objects follow.
+// A slice, a pointer or a map is written as a reference: one of the first two of these, or firstObject plus the number of an object.
 const (
 	nilReference = iota
 	emptyReference
@@ -26,20 +26,23 @@ type Encoder struct {
 	schema  Schema
 	writers map[reflect.Type]*writer
 	objects []object
-	numbers map[object]int
-	depth   int
+	numbers map[object]int // each object's index in objects
+	depth   int            // the levels of nesting inside interfaces, as a decoder will count them
 	budget
 }
 
-// writer writes one Go type. at points to a value of that type.
+// codeFunc writes or reads one value. The function is made for one Go type, and at must point to a value of that type.
+type codeFunc = func(w *Wire, at unsafe.Pointer)
+
+// writer writes one Go type.
 type writer struct {
-	number int
-	levels int // that a reader counts for it, once an interface has held it
+	number int // of the type, in the schema
+	levels int // how much nesting the type adds inside an interface; 0 until an interface has held it
 	typ    reflect.Type
-	write  func(w *Wire, at unsafe.Pointer)
+	write  codeFunc
 }
 
-// object is count neighbouring values, or with a key, a map.
+// object is what a reference leads to: count neighbouring values, or a map of count entries if key is not nil.
 type object struct {
 	address   unsafe.Pointer
 	count     int
@@ -83,9 +86,9 @@ func (e *Encoder) Encode(values reflect.Value) (number int, data []byte, err err
 	return number, w.Data, w.Err
 }
 
-// Finish returns what the values need in order to be read.
+// Finish writes the objects. It returns them and the schema, which a decoder needs besides the values.
 func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
-	// Working through a list, and not recursing, lets a chain of pointers have any length.
+	// Writing an object may add more to the list. Since that is no recursion, a chain of pointers can have any length.
 	var all, w Wire
 	for i := 0; i < len(e.objects) && w.Err == nil; i++ {
 		o := e.objects[i]
@@ -105,8 +108,10 @@ func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
 	return e.schema, all.Data, cmp.Or(w.Err, e.check())
 }
 
+// each writes n neighbouring values.
 func (r *writer) each(w *Wire, first unsafe.Pointer, n int) {
-	for i, size := uintptr(0), r.typ.Size(); i < uintptr(n) && w.Err == nil; i++ {
+	size := r.typ.Size()
+	for i := uintptr(0); i < uintptr(n) && w.Err == nil; i++ {
 		r.write(w, unsafe.Add(first, i*size))
 	}
 }
@@ -123,8 +128,10 @@ func (o object) writeMap(w *Wire) {
 	}
 }
 
+// valueAt returns the t at an address. It can be set, even if it is an unexported field.
 func valueAt(t reflect.Type, at unsafe.Pointer) reflect.Value { return reflect.NewAt(t, at).Elem() }
 
+// writer returns t's writer, and adds t to the schema if it is new. The path names the part in errors.
 func (e *Encoder) writer(t reflect.Type, path string) (r *writer, err error) {
 	r = e.writers[t]
 	if r != nil {
@@ -134,8 +141,12 @@ func (e *Encoder) writer(t reflect.Type, path string) (r *writer, err error) {
 	if !ok {
 		return nil, fmt.Errorf("%s is a %v, which cannot be saved; replace it with plain data, or tag the field `colonnade:\"transient\"`", path, t)
 	}
+
+	// Record the writer before making those of its parts, which may refer back to it.
 	r = &writer{number: len(e.schema), typ: t}
-	e.writers[t], e.schema = r, append(e.schema, Type{})
+	e.writers[t] = r
+	e.schema = append(e.schema, Type{})
+
 	saved := Type{Kind: kind, Name: e.names.of(t)}
 	switch kind {
 	case Struct:
@@ -145,27 +156,29 @@ func (e *Encoder) writer(t reflect.Type, path string) (r *writer, err error) {
 	case Interface:
 		r.write = func(w *Wire, at unsafe.Pointer) { e.writeHeld(w, valueAt(t, at)) }
 	default:
-		r.write = scalar(kind, t)
+		r.write = scalarCoder(kind, t)
 	}
 	e.schema[r.number] = saved
 	return r, err
 }
 
+// writePadding writes a zero byte for a value with no content, because every value must take at least one byte.
 func writePadding(w *Wire, _ unsafe.Pointer) { w.Data = append(w.Data, 0) }
 
-func (e *Encoder) structWriter(t reflect.Type, saved *Type, path string) (func(*Wire, unsafe.Pointer), error) {
+// structWriter returns the function that writes a struct, and lists the struct's fields in saved.
+func (e *Encoder) structWriter(t reflect.Type, saved *Type, path string) (codeFunc, error) {
 	type part struct {
 		*writer
 		offset uintptr
 	}
 	var parts []part
-	for _, field := range kept(t) {
+	for _, field := range writtenFields(t) {
 		r, err := e.writer(field.Type, path+"."+field.Name)
 		if err != nil {
 			return nil, err
 		}
 		parts = append(parts, part{r, field.Offset})
-		saved.Fields = append(saved.Fields, Field{field.Name, r.number})
+		saved.Fields = append(saved.Fields, Field{Name: field.Name, Type: r.number})
 	}
 	if len(parts) == 0 {
 		return writePadding, nil
@@ -177,9 +190,10 @@ func (e *Encoder) structWriter(t reflect.Type, saved *Type, path string) (func(*
 	}, nil
 }
 
-func (e *Encoder) collectionWriter(t reflect.Type, saved *Type, path string) (func(*Wire, unsafe.Pointer), error) {
+// collectionWriter returns the function that writes an array, a slice, a pointer or a map, and completes saved.
+func (e *Encoder) collectionWriter(t reflect.Type, saved *Type, path string) (codeFunc, error) {
 	if saved.Kind == Array && t.Len() == 0 {
-		saved.Kind = Struct
+		saved.Kind = Struct // an empty one, so that the element type need not be one that can be written
 		return writePadding, nil
 	}
 	elem, err := e.writer(t.Elem(), path+"[]")
@@ -205,25 +219,28 @@ func (e *Encoder) collectionWriter(t reflect.Type, saved *Type, path string) (fu
 	}, nil
 }
 
+// refer returns the reference for a slice, a pointer or a map, and lists its object for Finish if that is new.
 func (e *Encoder) refer(v reflect.Value, key, elem *writer) uint64 {
 	if v.IsNil() {
 		return nilReference
 	}
-	o := object{v.UnsafePointer(), 1, key, elem}
+	o := object{address: v.UnsafePointer(), count: 1, key: key, elem: elem}
 	if v.Kind() != reflect.Pointer {
 		o.count = v.Len()
 	}
-	if o.count == 0 && key == nil { // an empty map can be shared
+	if o.count == 0 && key == nil { // an empty map still gets an object, since its holders share later entries
 		return emptyReference
 	}
 	number, met := e.numbers[o]
 	if !met {
 		number = len(e.objects)
-		e.numbers[o], e.objects = number, append(e.objects, o)
+		e.numbers[o] = number
+		e.objects = append(e.objects, o)
 	}
 	return firstObject + uint64(number)
 }
 
+// writeHeld writes an interface: the type that it holds, and then the value.
 func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
 	if box.IsNil() {
 		writePadding(w, nil)
@@ -247,6 +264,7 @@ func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
 	e.depth -= r.levels
 }
 
+// heldWriter returns the writer for a type that an interface holds. It fails if a decoder could not find the type by name.
 func (e *Encoder) heldWriter(t reflect.Type) (*writer, error) {
 	if r := e.writers[t]; r != nil && r.levels > 0 {
 		return r, nil
@@ -262,31 +280,39 @@ func (e *Encoder) heldWriter(t reflect.Type) (*writer, error) {
 	return e.writers[t], nil
 }
 
-// scalar returns the function that writes a value with no parts. Unless it is an integer,
-// which may be out of range, or a zone, the same function reads it.
-func scalar(kind Kind, t reflect.Type) func(w *Wire, at unsafe.Pointer) {
+// scalarCoder returns the function that writes a value with no parts. The same function also reads the value,
+// except for integers, which need a check of their range, and time zones, which need a look-up.
+func scalarCoder(kind Kind, t reflect.Type) codeFunc {
 	switch kind {
 	case Bool:
 		return func(w *Wire, at unsafe.Pointer) { w.Bool((*bool)(at)) }
 	case Int:
 		return func(w *Wire, at unsafe.Pointer) { w.Int(new(loadInt(at, t.Size()))) }
 	case Uint:
-		return func(w *Wire, at unsafe.Pointer) { w.Uint(new(uint64(loadInt(at, t.Size())) & mask(t.Size()))) }
+		return func(w *Wire, at unsafe.Pointer) { w.Uint(new(uint64(loadInt(at, t.Size())) & maxUnsigned(t.Size()))) }
 	case Float32:
 		return func(w *Wire, at unsafe.Pointer) { w.Fixed32((*uint32)(at)) }
 	case Float64:
 		return func(w *Wire, at unsafe.Pointer) { w.Fixed64((*uint64)(at)) }
 	case Complex64:
-		return func(w *Wire, at unsafe.Pointer) { w.Fixed32(&(*[2]uint32)(at)[0]); w.Fixed32(&(*[2]uint32)(at)[1]) }
+		return func(w *Wire, at unsafe.Pointer) {
+			parts := (*[2]uint32)(at)
+			w.Fixed32(&parts[0])
+			w.Fixed32(&parts[1])
+		}
 	case Complex128:
-		return func(w *Wire, at unsafe.Pointer) { w.Fixed64(&(*[2]uint64)(at)[0]); w.Fixed64(&(*[2]uint64)(at)[1]) }
+		return func(w *Wire, at unsafe.Pointer) {
+			parts := (*[2]uint64)(at)
+			w.Fixed64(&parts[0])
+			w.Fixed64(&parts[1])
+		}
 	case String:
 		return func(w *Wire, at unsafe.Pointer) { w.String((*string)(at)) }
 	case Entity:
 		return func(w *Wire, at unsafe.Pointer) { w.Entity((*storage.Entity)(at)) }
 	case Zone:
 		return func(w *Wire, at unsafe.Pointer) { new(zoneOf(*(**time.Location)(at))).code(w) }
-	default:
+	default: // Interned
 		return func(w *Wire, at unsafe.Pointer) { codeInterned(w, (*unique.Handle[string])(at)) }
 	}
 }

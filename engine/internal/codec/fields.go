@@ -9,13 +9,14 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// maxOpened bounds the fields of embedded structs that are matched for one struct. A file's types can nest without end.
-const maxOpened = 4096
+// An embedded struct is "expanded" when its fields are matched one by one, as if they were the outer struct's own.
+// maxExpanded bounds the number of such fields for one struct, because a file's types can nest without end.
+const maxExpanded = 4096
 
-// place is a field of a Go struct, or of a struct that is embedded in it.
-type place struct {
-	deep.Field // whose Offset is from the start of the outermost struct
-	owner      string
+// destination is a field of a Go struct, or of a struct that is embedded in it, that a saved field can be read into.
+type destination struct {
+	deep.Field        // whose Offset is from the start of the outermost struct
+	owner      string // labels the field's struct in the report of a loss
 }
 
 // structAt is a Go struct's type, and its offset from the start of the outermost struct.
@@ -24,105 +25,112 @@ type structAt struct {
 	offset uintptr
 }
 
-// savedField is a field of a saved struct, and where it goes.
-type savedField struct {
+// fieldMatch is a field of a saved struct, and where its value goes.
+type fieldMatch struct {
 	Field
-	owner   string        // how to speak of its struct
-	place   *place        // nil if it has none, or is opened
-	fields  []*savedField // if it is an embedded struct that has been opened
-	matched bool          // its own struct still has a field for it
+	owner   string        // labels the saved struct in the report of a loss
+	into    *destination  // nil if the field has nowhere to go, or is expanded
+	fields  []*fieldMatch // the field's own fields, if it is expanded
+	matched bool          // the Go struct has a field of this name, at the same level
 }
 
-// matching pairs a saved struct's fields with a Go struct's. Fields first match within their own struct.
-// Those left over then match across embedded structs, whose fields Go treats as the outer struct's own.
+// matching pairs a saved struct's fields with a Go struct's, in two passes. First, fields match within their own struct.
+// Then those left over match across embedded structs, whose fields Go treats as the outer struct's own.
 type matching struct {
 	*Decoder
-	fields  []*savedField
-	placed  bool       // some field has a place
-	structs []structAt // the outermost, and the embedded ones that were saved as such
+	fields     []*fieldMatch // of the outermost saved struct, in order
+	anyMatched bool          // at least one saved field has somewhere to go
+	structs    []structAt    // the Go structs that are read, for Decoder.Adjust: the outermost, and those embedded both then and now
 
-	homeless []*savedField
-	vacant   []place
-	opened   int
+	unmatched []*fieldMatch // the saved fields that the first pass left over
+	unfilled  []destination // the Go fields that it left over
+	expanded  int           // counts towards maxExpanded
 }
 
 func (d *Decoder) matchFields(p pairing) *matching {
 	m := &matching{Decoder: d}
 	m.fields = m.matchWithin(p, 0)
-	for i := 0; i < len(m.homeless) && len(m.vacant) > 0; i++ { // opening a struct adds to the list
-		m.matchAcross(m.homeless[i])
+	for i := 0; i < len(m.unmatched) && len(m.unfilled) > 0; i++ { // expanding a struct adds to the list
+		m.matchAcross(m.unmatched[i])
 	}
 	return m
 }
 
-func (m *matching) matchWithin(p pairing, offset uintptr) (fields []*savedField) {
+// matchWithin is the first pass, for a struct that lies at offset in the outermost one.
+func (m *matching) matchWithin(p pairing, offset uintptr) (fields []*fieldMatch) {
 	saved := &m.schema[p.saved]
 	m.structs = append(m.structs, structAt{p.typ, offset})
-	places := placesOf(saved, p.typ)
+	byName := fieldsBySavedName(saved, p.typ)
 	filled := map[string]bool{}
 	for _, f := range saved.Fields {
-		next := &savedField{Field: f, owner: p.what}
+		next := &fieldMatch{Field: f, owner: p.label}
 		fields = append(fields, next)
-		field, ok := places[f.Name]
+		field, ok := byName[f.Name]
 		if !ok {
-			m.homeless = append(m.homeless, next)
+			m.unmatched = append(m.unmatched, next)
 			continue
 		}
-		m.placed = true
+		m.anyMatched = true
 		next.matched = true
 		filled[field.Name] = true
 		field.Offset += offset
-		if isEmbedded(field) && m.mayOpen(f.Type) {
+		if isEmbedded(field) && m.mayExpand(f.Type) {
 			next.fields = m.matchWithin(pairing{f.Type, field.Type, field.Type.String()}, field.Offset)
 		}
 		if next.fields == nil {
-			next.place = &place{field, p.what}
+			next.into = &destination{Field: field, owner: p.label}
 		}
 	}
-	for _, field := range kept(p.typ) {
+
+	for _, field := range writtenFields(p.typ) {
 		if !filled[field.Name] {
-			m.addVacant(field, offset, p.what)
+			m.addUnfilled(field, offset, p.label)
 		}
 	}
 	return fields
 }
 
-func (m *matching) addVacant(field deep.Field, offset uintptr, owner string) {
+// addUnfilled offers a Go field to the second pass. For an embedded struct, it offers that struct's fields.
+func (m *matching) addUnfilled(field deep.Field, offset uintptr, owner string) {
 	field.Offset += offset
 	if !isEmbedded(field) {
-		m.vacant = append(m.vacant, place{field, owner})
+		m.unfilled = append(m.unfilled, destination{Field: field, owner: owner})
 		return
 	}
-	for _, inner := range kept(field.Type) {
-		m.addVacant(inner, field.Offset, field.Type.String())
+	for _, inner := range writtenFields(field.Type) {
+		m.addUnfilled(inner, field.Offset, field.Type.String())
 	}
 }
 
-// matchAcross finds a vacant place for a field, or else opens it so that its own fields can look for theirs.
-func (m *matching) matchAcross(f *savedField) {
-	suits := func(p place) bool { return p.Name == f.Name || slices.Contains(p.OldNames, f.Name) }
-	if i := slices.IndexFunc(m.vacant, suits); i >= 0 && !slices.ContainsFunc(m.vacant[i+1:], suits) {
-		f.place = new(m.vacant[i])
-		m.vacant = slices.Delete(m.vacant, i, i+1)
-		m.placed = true
+// matchAcross is the second pass, for one saved field. It takes an unfilled Go field if exactly one has the right name.
+// Otherwise, if the saved field was an embedded struct, it expands it, so that the fields inside get their turns.
+func (m *matching) matchAcross(f *fieldMatch) {
+	suits := func(p destination) bool { return p.Name == f.Name || slices.Contains(p.OldNames, f.Name) }
+	i := slices.IndexFunc(m.unfilled, suits)
+	unambiguous := i >= 0 && !slices.ContainsFunc(m.unfilled[i+1:], suits)
+	if unambiguous {
+		f.into = new(m.unfilled[i])
+		m.unfilled = slices.Delete(m.unfilled, i, i+1)
+		m.anyMatched = true
 		return
 	}
-	if !m.wasEmbedded(f.Field) || !m.mayOpen(f.Type) {
+	if !m.wasEmbedded(f.Field) || !m.mayExpand(f.Type) {
 		return
 	}
 	for _, inner := range m.schema[f.Type].Fields {
-		f.fields = append(f.fields, &savedField{Field: inner, owner: f.owner + "." + f.Name})
+		f.fields = append(f.fields, &fieldMatch{Field: inner, owner: f.owner + "." + f.Name})
 	}
-	m.homeless = append(m.homeless, f.fields...)
+	m.unmatched = append(m.unmatched, f.fields...)
 }
 
-// mayOpen reports whether a saved type's fields may be matched one by one, and counts them.
-func (m *matching) mayOpen(number int) bool {
+// mayExpand reports whether a saved type's fields may be matched one by one, and counts them.
+func (m *matching) mayExpand(number int) bool {
 	saved := &m.schema[number]
-	m.opened += len(saved.Fields)
-	return saved.Kind == Struct && !m.schema.isBuffer(number) && m.opened <= maxOpened
+	m.expanded += len(saved.Fields)
+	return saved.Kind == Struct && !m.schema.isBuffer(number) && m.expanded <= maxExpanded
 }
 
+// isEmbedded reports whether a field is an embedded struct that can be expanded. An entity or a buffer is one value.
 func isEmbedded(field deep.Field) bool {
 	kind, _ := kindOf(field.Type)
 	return field.Anonymous && kind == Struct && !isBuffer(field.Type)
@@ -138,32 +146,33 @@ func (d *Decoder) wasEmbedded(f Field) bool {
 	return name[strings.LastIndexByte(name, '.')+1:] == f.Name
 }
 
-// placesOf gives each of t's fields at most one that was saved, so that none is overwritten in silence.
-// A renamed field has first call on its old name, which a newer field may have taken.
-func placesOf(saved *Type, t reflect.Type) map[string]deep.Field {
+// fieldsBySavedName says which of t's fields each saved field goes to. A Go field gets at most one, so that no value
+// is overwritten in silence. If a renamed field's old name now belongs to a newer field, the renamed field gets the value.
+func fieldsBySavedName(saved *Type, t reflect.Type) map[string]deep.Field {
 	has := func(name string) bool {
 		return slices.ContainsFunc(saved.Fields, func(f Field) bool { return f.Name == name })
 	}
-	places := map[string]deep.Field{}
-	for _, field := range kept(t) {
-		if _, taken := places[field.Name]; has(field.Name) && !taken {
-			places[field.Name] = field
+	byName := map[string]deep.Field{}
+	for _, field := range writtenFields(t) {
+		if _, taken := byName[field.Name]; has(field.Name) && !taken {
+			byName[field.Name] = field
 			continue
 		}
 		olds := field.OldNames
 		if i := slices.IndexFunc(olds, has); i >= 0 {
-			places[olds[i]] = field
+			byName[olds[i]] = field
 		}
 	}
-	return places
+	return byName
 }
 
-// valueField returns the field that takes a value which has become a struct: the only one, or the one tagged `was:"value"`.
+// valueField is for a value that has since become the struct t. It returns the field that takes the value:
+// the only one, or the one tagged `was:"value"`.
 func valueField(t reflect.Type) (field deep.Field, ok bool) {
 	if kind, _ := kindOf(t); kind != Struct {
 		return field, false
 	}
-	fields := kept(t)
+	fields := writtenFields(t)
 	for _, field := range fields {
 		if len(fields) == 1 || slices.Contains(field.OldNames, "value") {
 			return field, true
@@ -172,9 +181,9 @@ func valueField(t reflect.Type) (field deep.Field, ok bool) {
 	return field, false
 }
 
-// keepsAny reports whether a field, or any field inside it, has a place.
-func (f *savedField) keepsAny() bool {
-	return f.place != nil || slices.ContainsFunc(f.fields, (*savedField).keepsAny)
+// keepsAny reports whether a field, or any field inside it, has somewhere to go.
+func (f *fieldMatch) keepsAny() bool {
+	return f.into != nil || slices.ContainsFunc(f.fields, (*fieldMatch).keepsAny)
 }
 
 // fieldReader is a reader of one part of a struct.
@@ -183,28 +192,31 @@ type fieldReader struct {
 	offset uintptr
 }
 
-func (d *Decoder) appendReaders(readers []fieldReader, fields []*savedField) []fieldReader {
+// appendReaders appends a reader for each saved field, in the order in which they were written.
+func (d *Decoder) appendReaders(readers []fieldReader, fields []*fieldMatch) []fieldReader {
 	for _, f := range fields {
 		switch {
-		case f.place != nil:
-			r := d.reader(pairing{f.Type, f.place.Type, f.place.owner + "." + f.place.Name})
-			readers = append(readers, fieldReader{r, f.place.Offset})
+		case f.into != nil:
+			r := d.reader(pairing{f.Type, f.into.Type, f.into.owner + "." + f.into.Name})
+			readers = append(readers, fieldReader{r, f.into.Offset})
 		case f.matched || f.keepsAny():
 			readers = d.appendReaders(readers, f.fields)
 		default:
-			skip := d.skipper(f.Type, d.once("%s.%s: the game has no such field", f.owner, f.Name))
+			skip := d.skipper(f.Type, d.lossReporter("%s.%s: the game has no such field", f.owner, f.Name))
 			readers = append(readers, fieldReader{reader: &reader{skip}})
 		}
 	}
 	return readers
 }
 
-func (d *Decoder) structReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer) {
+// structReader reads a saved struct into a Go struct.
+func (d *Decoder) structReader(p pairing, saved *Type) codeFunc {
 	if saved.empty() {
 		return d.skipper(p.saved, func() {})
 	}
 	m := d.matchFields(p)
 	readers := d.appendReaders(nil, m.fields)
+	// The adjustments come last, as readers that read nothing.
 	for _, s := range m.structs {
 		if adjust := d.adjustment(s.typ); adjust != nil {
 			after := &reader{func(_ *Wire, at unsafe.Pointer) { adjust(at) }}

@@ -5,9 +5,9 @@ import (
 	"unsafe"
 )
 
-// heldReader reads what a saved interface holds, with the reader that content gives for its type.
-func (d *Decoder) heldReader(p pairing, content func(held int) *reader) func(*Wire, unsafe.Pointer) {
-	readers := map[int]func(*Wire, unsafe.Pointer){}
+// heldReader reads a saved interface. It calls content once for each saved type that the interface turns out to hold, to get a reader.
+func (d *Decoder) heldReader(p pairing, content func(held int) *reader) codeFunc {
+	readers := map[int]codeFunc{}
 	return func(w *Wire, at unsafe.Pointer) {
 		valueAt(p.typ, at).SetZero()
 		number, ok := d.schema.held(w)
@@ -22,7 +22,7 @@ func (d *Decoder) heldReader(p pairing, content func(held int) *reader) func(*Wi
 }
 
 // nested limits the recursion of a reader that passes through an interface.
-func (d *Decoder) nested(r *reader) func(*Wire, unsafe.Pointer) {
+func (d *Decoder) nested(r *reader) codeFunc {
 	return func(w *Wire, at unsafe.Pointer) {
 		if d.depth == maxDepth {
 			w.fail(errDeep)
@@ -34,8 +34,8 @@ func (d *Decoder) nested(r *reader) func(*Wire, unsafe.Pointer) {
 	}
 }
 
-// contentType returns the Go type in which an interface can hold a saved type, or nil.
-// It is a pointer if the methods have moved to a pointer receiver.
+// contentType returns the Go type as which the interface type box can hold a saved type, or nil if there is none.
+// That is a pointer type if the methods have since moved to a pointer receiver.
 func (d *Decoder) contentType(number int, box reflect.Type) reflect.Type {
 	t := d.find(number, 0)
 	switch {
@@ -49,15 +49,15 @@ func (d *Decoder) contentType(number int, box reflect.Type) reflect.Type {
 	return nil
 }
 
-// contentReader reads one type into an interface.
+// contentReader reads a value of the saved type with the given number, and puts it in an interface.
 func (d *Decoder) contentReader(box pairing, number int) *reader {
 	t := d.contentType(number, box.typ)
 	if t == nil {
-		return &reader{d.skipper(number, d.once("%s: it held a %s, for which the game has no type", box.what, d.schema.describe(number)))}
+		return &reader{d.skipper(number, d.lossReporter("%s: it held a %s, for which the game has no type", box.label, d.schema.describe(number)))}
 	}
 	r := d.reader(pairing{number, t, t.String()})
 	return &reader{func(w *Wire, at unsafe.Pointer) {
-		if !d.afford(w, 1, t.Size()) {
+		if !d.charge(w, 1, t.Size()) {
 			return
 		}
 		content := reflect.New(t)
@@ -66,7 +66,7 @@ func (d *Decoder) contentReader(box pairing, number int) *reader {
 	}}
 }
 
-// describe names a type, or else what it is a collection of.
+// describe returns a type's name, for a report. For an unnamed collection, it returns the name of its elements.
 func (s Schema) describe(number int) string {
 	for range maxComposite {
 		if s[number].Name != "" {

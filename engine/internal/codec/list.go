@@ -16,10 +16,10 @@ type items struct {
 	n    int
 }
 
-// source reads a saved value as a list.
+// source reads a saved value, and returns it as a list. The sources are Decoder.single and Decoder.elements.
 type source func(w *Wire, saved int) items
 
-// The fields of an archetype.Buffer. It is known by its shape, since a game may give it any name.
+// The indices of the fields of an archetype.Buffer.
 const (
 	bufferLen = iota
 	bufferInline
@@ -27,6 +27,7 @@ const (
 	bufferFields
 )
 
+// isBuffer recognises a saved buffer by its shape, since a game may have given the type any name.
 func (s Schema) isBuffer(number int) bool {
 	f := s[number].Fields
 	return len(f) == bufferFields &&
@@ -46,7 +47,7 @@ func (s Schema) element(number int) (elem int, ok bool) {
 	return t.Elem, t.Kind == Array || t.Kind == Slice || t.Kind == Pointer
 }
 
-// elementOf returns the type of the elements of a list that can hold any.
+// elementOf returns the type of a Go list's elements. It reports false for other types, and for an array of length zero.
 func elementOf(t reflect.Type) (elem reflect.Type, ok bool) {
 	switch kind, _ := kindOf(t); {
 	case isBuffer(t):
@@ -61,10 +62,11 @@ func elementOf(t reflect.Type) (elem reflect.Type, ok bool) {
 func (d *Decoder) single(w *Wire, saved int) items {
 	data := d.schema.Skip(w, saved)
 	kind := d.schema[saved].Kind
-	if w.Err != nil || (kind == Pointer || kind == Interface) && data[0] == nilReference {
+	canBeNil := kind == Pointer || kind == Interface
+	if w.Err != nil || canBeNil && data[0] == nilReference {
 		return items{}
 	}
-	return items{data, 1}
+	return items{data: data, n: 1}
 }
 
 // elements is the source of a saved list.
@@ -75,7 +77,7 @@ func (d *Decoder) elements(w *Wire, saved int) items {
 		if w.Err != nil {
 			return items{}
 		}
-		return items{data, t.Len}
+		return items{data: data, n: t.Len}
 	case Struct:
 		return d.bufferElements(w, t)
 	default:
@@ -83,6 +85,7 @@ func (d *Decoder) elements(w *Wire, saved int) items {
 	}
 }
 
+// bufferElements reads a saved buffer's three fields, and returns the items that were in use.
 func (d *Decoder) bufferElements(w *Wire, buffer *Type) items {
 	var length int64
 	w.Int(&length)
@@ -94,24 +97,25 @@ func (d *Decoder) bufferElements(w *Wire, buffer *Type) items {
 		w.Failf("a buffer claims %d of its %d items", length, inline.n)
 		return items{}
 	}
-	return items{inline.data, int(length)}
+	return items{data: inline.data, n: int(length)}
 }
 
-// objectElements pays for an object each time, since all who shared it get copies.
+// objectElements reads a saved slice or pointer, and returns its object's elements. It charges the budget
+// each time, because a converted object is no longer shared: each holder gets a copy.
 func (d *Decoder) objectElements(w *Wire) items {
 	reference := d.reference(w)
 	if reference < firstObject {
 		return items{}
 	}
 	object := Wire{Data: d.objects[reference-firstObject], Reading: true}
-	if !d.afford(w, len(object.Data), 1) {
+	if !d.charge(w, len(object.Data), 1) {
 		return items{}
 	}
 	n := object.count(0)
 	if object.Err != nil {
 		w.fail(object.Err)
 	}
-	return items{object.Data, n}
+	return items{data: object.Data, n: n}
 }
 
 // readInto fills neighbouring values of type t with all the items.
@@ -121,13 +125,14 @@ func (list items) readInto(first unsafe.Pointer, t reflect.Type, elem *reader) e
 	return w.Err
 }
 
-func (d *Decoder) surplus(p pairing, room int) (report func()) {
-	return d.once("%s: it had more elements than the %d that it now holds", p.what, room)
+// overflowReporter returns a function that reports the loss of the elements that a list has no room for.
+func (d *Decoder) overflowReporter(p pairing, room int) (report func()) {
+	return d.lossReporter("%s: it had more elements than the %d that it now holds", p.label, room)
 }
 
 // firstReader reads a list's first element. If there is none, the value is zero.
-func (d *Decoder) firstReader(p pairing, elem *reader) func(*Wire, unsafe.Pointer) {
-	report := d.surplus(p, 1)
+func (d *Decoder) firstReader(p pairing, elem *reader) codeFunc {
+	report := d.overflowReporter(p, 1)
 	return func(w *Wire, at unsafe.Pointer) {
 		list := d.elements(w, p.saved)
 		if list.n > 1 {
@@ -143,8 +148,8 @@ func (d *Decoder) firstReader(p pairing, elem *reader) func(*Wire, unsafe.Pointe
 }
 
 // listReader reads any source into any list.
-func (d *Decoder) listReader(p pairing, from source, elem *reader) func(*Wire, unsafe.Pointer) {
-	var fill func(w *Wire, at unsafe.Pointer, list items)
+func (d *Decoder) listReader(p pairing, from source, elem *reader) codeFunc {
+	var fill filler
 	switch p.typ.Kind() {
 	case reflect.Array:
 		fill = d.arrayFiller(p, elem)
@@ -161,9 +166,13 @@ func (d *Decoder) listReader(p pairing, from source, elem *reader) func(*Wire, u
 	}
 }
 
-func (d *Decoder) arrayFiller(p pairing, elem *reader) func(*Wire, unsafe.Pointer, items) {
+// A filler stores a list's items in the zeroed Go list at an address.
+type filler func(w *Wire, at unsafe.Pointer, list items)
+
+// arrayFiller fills an array, and reports the items that do not fit.
+func (d *Decoder) arrayFiller(p pairing, elem *reader) filler {
 	room := p.typ.Len()
-	report := d.surplus(p, room)
+	report := d.overflowReporter(p, room)
 	return func(w *Wire, at unsafe.Pointer, list items) {
 		if list.n > room {
 			report()
@@ -176,12 +185,12 @@ func (d *Decoder) arrayFiller(p pairing, elem *reader) func(*Wire, unsafe.Pointe
 }
 
 // referenceFiller allocates for a slice or a pointer, and leaves the filling for Finish, so that a chain can have any length.
-func (d *Decoder) referenceFiller(t reflect.Type, elem *reader) func(*Wire, unsafe.Pointer, items) {
-	const waitingCost = 32 // a charge for the entry in unread, so that elements of no size are not free
+func (d *Decoder) referenceFiller(t reflect.Type, elem *reader) filler {
+	const waitingCost = 32 // a charge for the entry in d.pending, so that elements of no size are not free
 	slice := reflect.SliceOf(t.Elem())
 	return func(w *Wire, at unsafe.Pointer, list items) {
 		d.spend(1, waitingCost)
-		if !d.afford(w, list.n, t.Elem().Size()) {
+		if !d.charge(w, list.n, t.Elem().Size()) {
 			return
 		}
 		made := reflect.MakeSlice(slice, list.n, list.n)
@@ -190,11 +199,12 @@ func (d *Decoder) referenceFiller(t reflect.Type, elem *reader) func(*Wire, unsa
 		} else {
 			*(*unsafe.Pointer)(at) = made.UnsafePointer() // its one element is of the pointer's type
 		}
-		d.unread = append(d.unread, func() error { return list.readInto(made.UnsafePointer(), t.Elem(), elem) })
+		d.pending = append(d.pending, func() error { return list.readInto(made.UnsafePointer(), t.Elem(), elem) })
 	}
 }
 
-func (d *Decoder) bufferFiller(p pairing, elem *reader) func(*Wire, unsafe.Pointer, items) {
+// bufferFiller fills a buffer's inline array if the items fit there, and otherwise its heap slice.
+func (d *Decoder) bufferFiller(p pairing, elem *reader) filler {
 	length := p.typ.Field(bufferLen)
 	inline := p.typ.Field(bufferInline)
 	heap := p.typ.Field(bufferHeap)
@@ -211,13 +221,13 @@ func (d *Decoder) bufferFiller(p pairing, elem *reader) func(*Wire, unsafe.Point
 }
 
 // arrayReader reads an array into an array. New elements are left as they are, as new fields are.
-func (d *Decoder) arrayReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer) {
+func (d *Decoder) arrayReader(p pairing, saved *Type) codeFunc {
 	if saved.empty() {
 		return d.skipper(p.saved, func() {})
 	}
-	elem := d.reader(pairing{saved.Elem, p.typ.Elem(), p.what})
+	elem := d.reader(pairing{saved.Elem, p.typ.Elem(), p.label})
 	n := min(saved.Len, p.typ.Len())
-	surplus := d.skipper(saved.Elem, d.once("%s: it had %d elements, and now has %d", p.what, saved.Len, p.typ.Len()))
+	surplus := d.skipper(saved.Elem, d.lossReporter("%s: it had %d elements, and now has %d", p.label, saved.Len, p.typ.Len()))
 	return func(w *Wire, at unsafe.Pointer) {
 		elem.each(w, p.typ.Elem(), at, n)
 		for i := n; i < saved.Len && w.Err == nil; i++ {

@@ -10,13 +10,14 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Names finds types by their stable names, and the reverse. An interface may hold any of
-// them, and pointers, slices and maps of them.
+// Names finds types by their stable names, and the reverse. An interface can be saved only if it
+// holds one of these types, or pointers, slices and maps of them.
 type Names struct {
 	types map[string]reflect.Type
 	names map[reflect.Type]string
 }
 
+// builtIn lists the types that need no registering.
 var builtIn = []reflect.Type{
 	reflect.TypeFor[bool](), reflect.TypeFor[string](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
 	reflect.TypeFor[int](), reflect.TypeFor[int8](), reflect.TypeFor[int16](), reflect.TypeFor[int32](), reflect.TypeFor[int64](),
@@ -27,17 +28,20 @@ var builtIn = []reflect.Type{
 
 // NewNames knows the given types, Go's own, and Entity.
 func NewNames(declared map[string]reflect.Type) Names {
-	n := Names{map[string]reflect.Type{}, map[reflect.Type]string{}}
+	n := Names{types: map[string]reflect.Type{}, names: map[reflect.Type]string{}}
 	for _, t := range builtIn {
-		n.types[deep.Name(t)], n.names[t] = t, deep.Name(t)
+		n.types[deep.Name(t)] = t
+		n.names[t] = deep.Name(t)
 	}
 	for name, t := range declared {
-		n.types[deep.Name(t)], n.names[t] = t, name // a file may be from before it was registered
+		n.types[deep.Name(t)] = t // for a file from before the type was registered under its name
+		n.names[t] = name
 	}
 	maps.Copy(n.types, declared)
 	return n
 }
 
+// of returns t's stable name, or "" for an unnamed type that is not registered.
 func (n Names) of(t reflect.Type) string {
 	if name, ok := n.names[t]; ok || t.Name() == "" {
 		return name
@@ -56,7 +60,7 @@ func (n Names) check(t reflect.Type, depth int) error {
 		return Supports(t)
 	}
 	switch k := t.Kind(); {
-	case t.Name() != "" || depth > maxComposite:
+	case t.Name() != "" || depth > maxComposite: // it cannot be built from known types
 	case k == reflect.Pointer || k == reflect.Slice:
 		return n.check(t.Elem(), depth+1)
 	case k == reflect.Map:
@@ -71,16 +75,17 @@ func Supports(t reflect.Type) error {
 	return err
 }
 
-// isCalled reports whether a name in a file stands for t.
-func (d *Decoder) isCalled(t reflect.Type, saved string) bool {
+// hasName reports whether a name in a file stands for t.
+func (d *Decoder) hasName(t reflect.Type, saved string) bool {
 	present := d.names.of(t)
 	return saved != "" && (saved == present || d.names.types[saved] == t || d.rename(saved) == present)
 }
 
-// maxComposite bounds the types that a file can make, such as [][]*T, since they are never freed.
+// maxComposite bounds the depth of the unnamed types, such as [][]*T, that a file can make the decoder build.
+// Go never frees such types.
 const maxComposite = 8
 
-// find returns the Go type that stands for a written one now, or nil.
+// find returns the Go type that now stands for a saved one, or nil.
 func (d *Decoder) find(number, depth int) reflect.Type {
 	saved := &d.schema[number]
 	if saved.Name != "" || depth > maxComposite {

@@ -20,7 +20,7 @@ func loadInt(at unsafe.Pointer, size uintptr) int64 {
 	}
 }
 
-// storeInt keeps the low bytes of i.
+// storeInt stores the low bytes of i as an integer of the given size.
 func storeInt(at unsafe.Pointer, size uintptr, i int64) {
 	switch size {
 	case 1:
@@ -34,27 +34,29 @@ func storeInt(at unsafe.Pointer, size uintptr, i int64) {
 	}
 }
 
-func mask(size uintptr) uint64 { return math.MaxUint64 >> (64 - 8*size) }
+// maxUnsigned returns the greatest unsigned integer of the given size.
+func maxUnsigned(size uintptr) uint64 { return math.MaxUint64 >> (64 - 8*size) }
 
-// numeric counts a bool as the number 0 or 1.
+// numeric reports whether k is a real number. A bool counts as 0 or 1.
 func (k Kind) numeric() bool { return k >= Bool && k <= Float64 }
 
 func (k Kind) complex() bool { return k == Complex64 || k == Complex128 }
 
 // numberReader reads a number of any kind into one of the given kind and size. It stores the nearest
 // value that there is, and calls changed if that is not the same.
-func numberReader(from, to Kind, size uintptr, changed func()) func(*Wire, unsafe.Pointer) {
+func numberReader(from, to Kind, size uintptr, changed func()) codeFunc {
 	if to == Bool {
 		return boolReader(from, changed)
 	}
-	most := mask(size)
+	most := maxUnsigned(size)
 	return func(w *Wire, at unsafe.Pointer) {
-		var x big.Float
+		var x big.Float // holds any integer exactly, for one that cannot be stored as it is
 		switch from {
 		case Int:
 			var i int64
 			w.Int(&i)
-			if to == Int && uint64(max(i, ^i)) <= most/2 {
+			fits := uint64(max(i, ^i)) <= most/2 // ^i is -i-1, so the most negative value fits too
+			if to == Int && fits {
 				storeInt(at, size, i)
 				return
 			}
@@ -80,7 +82,7 @@ func numberReader(from, to Kind, size uintptr, changed func()) func(*Wire, unsaf
 }
 
 // boolReader reads any number but zero as true.
-func boolReader(from Kind, changed func()) func(*Wire, unsafe.Pointer) {
+func boolReader(from Kind, changed func()) codeFunc {
 	read := numberReader(from, Float64, 8, changed)
 	return func(w *Wire, at unsafe.Pointer) {
 		var f float64
@@ -93,7 +95,7 @@ func boolReader(from Kind, changed func()) func(*Wire, unsafe.Pointer) {
 }
 
 // complexReader reads a complex number of the other size, as two floats.
-func complexReader(to Kind, changed func()) func(*Wire, unsafe.Pointer) {
+func complexReader(to Kind, changed func()) codeFunc {
 	from := Float64
 	part := Float32
 	size := uintptr(4)
@@ -120,6 +122,7 @@ func readFloat(w *Wire, kind Kind) float64 {
 	return math.Float64frombits(bits)
 }
 
+// storeFloat stores the number of the given kind and size that is nearest to f, and reports whether it equals f.
 func storeFloat(f float64, to Kind, at unsafe.Pointer, size uintptr) (exact bool) {
 	switch {
 	case to == Float64:
@@ -136,14 +139,16 @@ func storeFloat(f float64, to Kind, at unsafe.Pointer, size uintptr) (exact bool
 		storeInt(at, size, 0)
 		return false
 	default:
-		return storeNearest(big.NewFloat(math.Round(f)), to, at, size) && math.Round(f) == f
+		whole := math.Round(f)
+		fits := storeNearest(big.NewFloat(whole), to, at, size)
+		return fits && whole == f
 	}
 }
 
-// storeNearest is for a whole number.
+// storeNearest is storeFloat for a whole number of any size.
 func storeNearest(x *big.Float, to Kind, at unsafe.Pointer, size uintptr) (exact bool) {
 	var accuracy big.Accuracy
-	switch most := mask(size); to {
+	switch most := maxUnsigned(size); to {
 	case Int:
 		i, accuracy := x.Int64()
 		nearest := min(max(i, -int64(most/2)-1), int64(most/2))

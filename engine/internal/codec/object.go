@@ -5,25 +5,27 @@ import (
 	"unsafe"
 )
 
-// madeObject is an object as one Go type: a slice, which pointers share, or a map.
+// madeObject identifies an object that has been read as one Go type. The type is a map or a slice:
+// what a pointer points to is made as a slice of one element.
 type madeObject struct {
 	number int
 	typ    reflect.Type
 }
 
-// reference reads a slice, a pointer or a map as it is written.
+// reference reads the number that a slice, a pointer or a map is written as.
 func (d *Decoder) reference(w *Wire) (reference int) {
 	w.Number(&reference, firstObject+len(d.objects)-1, "the number of an object")
 	return reference
 }
 
-// referenceReader allocates an object when it first meets it, and leaves the filling for Finish.
-func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Pointer) {
-	elem := d.reader(pairing{saved.Elem, p.typ.Elem(), p.what})
+// referenceReader reads a slice, a pointer or a map. References to the same object stay shared.
+func (d *Decoder) referenceReader(p pairing, saved *Type) codeFunc {
+	elem := d.reader(pairing{saved.Elem, p.typ.Elem(), p.label})
 	var key *reader
-	whole := reflect.SliceOf(p.typ.Elem())
+	objectType := reflect.SliceOf(p.typ.Elem())
 	if saved.Kind == Map {
-		key, whole = d.reader(pairing{saved.Key, p.typ.Key(), p.what}), reflect.MapOf(p.typ.Key(), p.typ.Elem())
+		key = d.reader(pairing{saved.Key, p.typ.Key(), p.label})
+		objectType = reflect.MapOf(p.typ.Key(), p.typ.Elem())
 	}
 	return func(w *Wire, at unsafe.Pointer) {
 		target := valueAt(p.typ, at)
@@ -40,10 +42,11 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Poi
 			target.Set(reflect.MakeSlice(p.typ, 0, 0))
 			return
 		}
-		o := madeObject{reference - firstObject, whole}
+
+		o := madeObject{number: reference - firstObject, typ: objectType}
 		made, ok := d.made[o]
 		if !ok {
-			made = d.allocate(w, o, key, elem, p.what)
+			made = d.allocate(w, o, key, elem, p.label)
 		}
 		switch {
 		case w.Err != nil:
@@ -57,7 +60,9 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) func(*Wire, unsafe.Poi
 	}
 }
 
-func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, what string) (made reflect.Value) {
+// allocate makes an object, and leaves its filling for Finish. key is nil unless it is a map.
+// If the object would pass the limit on memory, allocate fails the wire from, which holds the reference.
+func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, label string) (made reflect.Value) {
 	w := &Wire{Data: d.objects[o.number], Reading: true}
 	d.spend(len(w.Data), 1) // for its strings, and for the time that it takes
 	n := w.count(0)
@@ -65,7 +70,7 @@ func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, what str
 	if key != nil {
 		size += o.typ.Key().Size()
 	}
-	if !d.afford(from, n, size) {
+	if !d.charge(from, n, size) {
 		return made
 	}
 	if key == nil {
@@ -74,11 +79,14 @@ func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, what str
 		made = reflect.MakeMapWithSize(o.typ, n)
 	}
 	d.made[o] = made
-	d.unread = append(d.unread, func() error {
+	d.pending = append(d.pending, func() error {
 		if key == nil {
 			elem.each(w, o.typ.Elem(), made.UnsafePointer(), n)
-		} else if readMap(w, made, n, key, elem); w.Err == nil && made.Len() < n {
-			d.Lose("%s: some of its keys have become equal, and only one of each is kept", what)
+			return w.End()
+		}
+		readMap(w, made, n, key, elem)
+		if w.Err == nil && made.Len() < n {
+			d.Lose("%s: some of its keys have become equal, and only one of each is kept", label)
 		}
 		return w.End()
 	})

@@ -11,14 +11,15 @@ import (
 // type, or put layers of the Go type around it, until what is left can be read directly.
 // From []int to struct{ Items *[]int }, the steps are wrapStruct and wrapList.
 
-// step is one layer. Of two routes that are equally short, the one whose steps come first here is taken.
+// step removes or adds one layer.
+// Of two routes that are equally short, the decoder takes the one whose steps come first in this list.
 type step int
 
 const (
 	unwrapList   step = iota // to the first element, or to what a pointer points to
 	unwrapStruct             // to the only field
 	wrapList                 // as the only element, or behind a pointer
-	wrapStruct               // as the only field, or the one that is tagged for it
+	wrapStruct               // as the field that valueField gives
 	unbox                    // out of an interface; nothing follows it
 	box                      // into an interface; nothing precedes or follows it
 	stepCount
@@ -26,18 +27,18 @@ const (
 
 // Types can be recursive, so the search is bounded.
 const (
-	maxSteps   = 3 // in a route, with those of its elements
-	maxDescent = 8 // levels of elements that are compared
-	noRoute    = math.MaxInt32 / 4
+	maxSteps   = 3                 // in a route, including the steps for its elements
+	maxDescent = 8                 // levels of elements that are compared
+	noRoute    = math.MaxInt32 / 4 // a length so great that it means failure, and small enough to add
 )
 
-// search is a pair of types, and how the search for a route came to them.
+// search is a point in the search for a route: the two types that are left, and how it came to them.
 type search struct {
 	saved   int
 	typ     reflect.Type
 	taken   []step // since the latest descent into elements
 	spent   int    // steps in all
-	descent int
+	descent int    // how many levels of elements it has entered
 }
 
 // route finds the shortest way to read a saved type. Its length counts the steps
@@ -53,7 +54,7 @@ func (d *Decoder) route(s search) (steps []step, length int) {
 		if !ok {
 			continue
 		}
-		rest := []step(nil)
+		var rest []step
 		restLength := 0
 		if next != unbox && next != box {
 			rest, restLength = d.route(inner)
@@ -63,7 +64,8 @@ func (d *Decoder) route(s search) (steps []step, length int) {
 			length = 1 + restLength
 		}
 	}
-	// On a tie, the whole is wrapped and not each element: a path becomes a list of one path.
+	// On a tie, prefer wrapping the whole value to wrapping each element.
+	// So when []Point becomes [][]Point, the result is one list with all the points.
 	if direct < length {
 		return nil, direct
 	}
@@ -74,7 +76,7 @@ func (d *Decoder) route(s search) (steps []step, length int) {
 func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 	saved := &d.schema[s.saved]
 	kind, _ := kindOf(s.typ)
-	// Out of one struct and into another would pass a removed field's value to an unrelated new field.
+	// A route must not leave one struct and enter another: that would put a removed field's value in an unrelated new field.
 	leftStruct := slices.Contains(s.taken, unwrapStruct)
 	enteredStruct := slices.Contains(s.taken, wrapStruct)
 	switch next {
@@ -95,7 +97,7 @@ func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 		_, list := elementOf(s.typ)
 		intoList := list && len(s.taken) > 0 // one element of a list of interfaces must not stand for the whole
 		ok = saved.Kind == Interface && !leftStruct && !enteredStruct && !intoList
-	default:
+	default: // box
 		ok = kind == Interface && len(s.taken) == 0 && d.contentType(s.saved, s.typ) != nil
 	}
 	s.taken = append(slices.Clip(s.taken), next)
@@ -103,7 +105,8 @@ func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 	return s, ok
 }
 
-// directLength is the length of the route that has no steps at this level.
+// directLength is the length of the route that takes no step at this level, or noRoute. The elements of a collection
+// may still need steps, and a change in the kind or the length of a list counts as one.
 func (d *Decoder) directLength(s search) int {
 	saved := &d.schema[s.saved]
 	kind, ok := kindOf(s.typ)
@@ -121,7 +124,7 @@ func (d *Decoder) directLength(s search) int {
 	case kind == Map && saved.Kind == Map:
 		return min(d.elementLength(s, saved.Key, s.typ.Key())+d.elementLength(s, saved.Elem, s.typ.Elem()), noRoute)
 	case kind == Struct && saved.Kind == Struct:
-		if saved.empty() || d.matchFields(pairing{saved: s.saved, typ: s.typ}).placed {
+		if saved.empty() || d.matchFields(pairing{saved: s.saved, typ: s.typ}).anyMatched {
 			return 0
 		}
 		return noRoute
@@ -139,24 +142,25 @@ func (d *Decoder) directLength(s search) int {
 	return noRoute
 }
 
+// elementLength is the length of the route for a collection's elements or keys.
 func (d *Decoder) elementLength(s search, saved int, elem reflect.Type) int {
-	// Elements that have kept their type's name are the same elements, whatever has become of that type.
+	// If the element type has kept its name, the elements correspond one to one, however that type has changed.
 	// So a queue of events keeps its length.
-	if s.descent == maxDescent || d.isCalled(elem, d.schema[saved].Name) {
+	if s.descent == maxDescent || d.hasName(elem, d.schema[saved].Name) {
 		return 0
 	}
 	_, length := d.route(search{saved: saved, typ: elem, spent: s.spent, descent: s.descent + 1})
 	return min(length, noRoute)
 }
 
-// follow compiles a route.
-func (d *Decoder) follow(p pairing, steps []step) func(*Wire, unsafe.Pointer) {
-	p = p.named()
+// follow returns the function that reads a pairing along the given steps.
+func (d *Decoder) follow(p pairing, steps []step) codeFunc {
+	p = p.labelledByType()
 	if len(steps) == 0 {
 		return d.directReader(p)
 	}
 	after, _ := d.take(search{saved: p.saved, typ: p.typ}, steps[0])
-	inner := func() *reader { return &reader{d.follow(pairing{after.saved, after.typ, p.what}, steps[1:])} }
+	inner := func() *reader { return &reader{d.follow(pairing{after.saved, after.typ, p.label}, steps[1:])} }
 	switch steps[0] {
 	case unwrapList:
 		return d.firstReader(p, inner())
@@ -169,8 +173,8 @@ func (d *Decoder) follow(p pairing, steps []step) func(*Wire, unsafe.Pointer) {
 		r := inner()
 		return func(w *Wire, at unsafe.Pointer) { r.read(w, unsafe.Add(at, field.Offset)) }
 	case unbox:
-		return d.heldReader(p, func(held int) *reader { return d.reader(pairing{held, p.typ, p.what}) })
-	default:
+		return d.heldReader(p, func(held int) *reader { return d.reader(pairing{held, p.typ, p.label}) })
+	default: // box
 		return d.nested(d.contentReader(p, p.saved))
 	}
 }

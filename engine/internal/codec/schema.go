@@ -2,16 +2,13 @@ package codec
 
 import (
 	"fmt"
-	"reflect"
-
-	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
 const (
 	maxTypes  = 1 << 16
 	maxFields = 1 << 16
 	maxArray  = 1 << 30
-	maxDepth  = 1000 // of values inside values; pointers, slices and maps start again
+	maxDepth  = 1000 // of values inside values; the count starts again behind a pointer, a slice or a map
 )
 
 // Kind is how the values of a type are written. The numbers are part of the format.
@@ -36,7 +33,7 @@ const (
 	Complex128             // two Float64
 	Zone                   // a *time.Location: 0 for nil, 1 for UTC, 2 for Local; or 3 if fixed, 4 if not, its name and its offset
 	Interned               // a unique.Handle[string]: a Bool for whether there is one, and the string
-	kinds
+	kindCount
 )
 
 // Schema lists types, which refer to one another by their numbers in it.
@@ -47,21 +44,21 @@ type Type struct {
 	Kind      Kind
 	Name      string // empty for such types as []int
 	Len       int    // of an array
-	Key, Elem int
+	Key, Elem int    // the numbers of a map's key type, and of the type of elements or of what a pointer points to
 	Fields    []Field
 }
 
 // Field is a field of a struct.
 type Field struct {
 	Name string
-	Type int
+	Type int // its number in the schema
 }
 
 // Code writes the schema, or reads and checks it.
 func (s *Schema) Code(w *Wire) {
 	reference := func(number *int) { w.Number(number, len(*s)-1, "the number of a type") }
 	List(w, (*[]Type)(s), maxTypes, "types", func(t *Type) {
-		w.Number((*int)(&t.Kind), int(kinds)-1, "the kind of a type")
+		w.Number((*int)(&t.Kind), int(kindCount)-1, "the kind of a type")
 		w.Name(&t.Name)
 		switch t.Kind {
 		case Struct:
@@ -80,6 +77,7 @@ func (s *Schema) Code(w *Wire) {
 		default:
 		}
 	})
+
 	depths := make([]int, len(*s))
 	for i := 0; i < len(*s) && w.Err == nil; i++ {
 		if s.depth(i, 0, depths) > maxDepth {
@@ -89,6 +87,7 @@ func (s *Schema) Code(w *Wire) {
 }
 
 // depth counts the levels of structs and arrays in a type, and gives up past maxDepth.
+// above is how many levels enclose the type. known caches the results, by type number.
 func (s Schema) depth(number, above int, known []int) int {
 	if known[number] != 0 {
 		return known[number]
@@ -120,7 +119,7 @@ func (s Schema) skip(w *Wire, number, depth int) {
 		w.fail(errDeep)
 		return
 	}
-	var word uint64
+	var ignored uint64
 	switch t := &s[number]; t.Kind {
 	case Float32:
 		w.Next(4)
@@ -133,7 +132,7 @@ func (s Schema) skip(w *Wire, number, depth int) {
 	case Zone:
 		new(zone).code(w)
 	case Interned:
-		w.Uint(&word)
+		w.Uint(&ignored)
 		w.Next(w.count(0))
 	case Interface:
 		if held, ok := s.held(w); ok {
@@ -150,7 +149,7 @@ func (s Schema) skip(w *Wire, number, depth int) {
 			s.skip(w, t.Elem, depth+1)
 		}
 	default:
-		w.Uint(&word)
+		w.Uint(&ignored)
 	}
 }
 
@@ -159,52 +158,8 @@ var errDeep = fmt.Errorf("a value is nested over %d deep", maxDepth)
 // empty reports whether a struct or an array has nothing in it.
 func (t *Type) empty() bool { return len(t.Fields) == 0 && t.Len == 0 }
 
-// held reads the type of what an interface holds, if it holds anything.
+// held reads the start of an interface: the number of the type that it holds. It reports false for a nil interface.
 func (s Schema) held(w *Wire) (number int, ok bool) {
 	w.Number(&number, len(s), "the number of a type")
 	return number - 1, number > 0
-}
-
-// kindOf returns how values of t are written. It reports false if they cannot be.
-func kindOf(t reflect.Type) (Kind, bool) {
-	switch class := deep.Classify(t); class.Kind {
-	case deep.Entity:
-		return Entity, true
-	case deep.Zone:
-		return Zone, true
-	case deep.Interned:
-		if class.Fields[0].Type == reflect.TypeFor[*string]() {
-			return Interned, true
-		}
-		// Reflection cannot intern a value, so other handles are refused. A type that is defined from one
-		// is the exception, since released games save those: it is written as the struct that it is.
-		return Struct, t.PkgPath() != "unique"
-	default:
-	}
-
-	switch k := t.Kind(); {
-	case k >= reflect.Int && k <= reflect.Int64:
-		return Int, true
-	case k >= reflect.Uint && k <= reflect.Uintptr:
-		return Uint, true
-	default:
-		kind, ok := otherKinds[k]
-		return kind, ok
-	}
-}
-
-var otherKinds = map[reflect.Kind]Kind{
-	reflect.Bool: Bool, reflect.Float32: Float32, reflect.Float64: Float64, reflect.String: String,
-	reflect.Struct: Struct, reflect.Array: Array, reflect.Slice: Slice, reflect.Pointer: Pointer, reflect.Map: Map,
-	reflect.Interface: Interface, reflect.Complex64: Complex64, reflect.Complex128: Complex128,
-}
-
-// kept lists the fields of a struct that are written.
-func kept(t reflect.Type) (fields []deep.Field) {
-	for _, field := range deep.Classify(t).Fields {
-		if !field.Transient {
-			fields = append(fields, field)
-		}
-	}
-	return fields
 }

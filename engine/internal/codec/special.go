@@ -8,7 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// Entity is its number.
+// Entity writes or reads an entity, as its number.
 func (w *Wire) Entity(e *storage.Entity) {
 	number := uint64(e.Number())
 	w.Uint(&number)
@@ -29,11 +29,12 @@ const (
 	ruledZone // from the zone database
 )
 
-// zone is a *time.Location as it is written. A ruled one has its offset of 1970, for a reader that lacks its rules.
+// zone is a *time.Location as it is written. For a ruledZone, offset is the one in force at the start
+// of 1970. A reader that lacks the zone's rules falls back on it.
 type zone struct {
 	sort   int
 	name   string
-	offset int64
+	offset int64 // seconds east of UTC
 }
 
 func zoneOf(l *time.Location) zone {
@@ -47,12 +48,15 @@ func zoneOf(l *time.Location) zone {
 	}
 	epoch := time.Unix(0, 0).In(l)
 	abbreviation, offset := epoch.Zone()
-	if start, end := epoch.ZoneBounds(); start.IsZero() && end.IsZero() && abbreviation == l.String() {
-		return zone{fixedZone, l.String(), int64(offset)}
+	start, end := epoch.ZoneBounds()
+	neverChanges := start.IsZero() && end.IsZero()
+	if neverChanges && abbreviation == l.String() {
+		return zone{sort: fixedZone, name: l.String(), offset: int64(offset)}
 	}
-	return zone{ruledZone, l.String(), int64(offset)}
+	return zone{sort: ruledZone, name: l.String(), offset: int64(offset)}
 }
 
+// code writes or reads the zone.
 func (z *zone) code(w *Wire) {
 	w.Number(&z.sort, ruledZone, "the sort of a time zone")
 	if z.sort >= fixedZone {
@@ -64,7 +68,7 @@ func (z *zone) code(w *Wire) {
 // maxZones bounds the look-ups on disk that a file can cause. The zone database has about 600.
 const maxZones = 4096
 
-// readZone gives equal zones one address, since that is how times are compared.
+// readZone reads a *time.Location. Equal zones get the same address, because == on times compares those addresses.
 func (d *Decoder) readZone(w *Wire, at unsafe.Pointer) {
 	var z zone
 	z.code(w)
@@ -95,6 +99,7 @@ func (s Schema) isHandleStruct(number int) bool {
 	return value.Kind == Pointer && s[value.Elem].Kind == String
 }
 
+// codeInterned writes or reads a unique.Handle[string]: whether it is set, and then its text.
 func codeInterned(w *Wire, handle *unique.Handle[string]) {
 	var text string
 	set := *handle != unique.Handle[string]{}
@@ -106,7 +111,7 @@ func codeInterned(w *Wire, handle *unique.Handle[string]) {
 	if !w.Reading {
 		return
 	}
-	*handle = (unique.Handle[string]{})
+	*handle = unique.Handle[string]{}
 	if set {
 		*handle = unique.Make(text)
 	}

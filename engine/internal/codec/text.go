@@ -7,7 +7,8 @@ import (
 	"unsafe"
 )
 
-// isText reports whether both types hold text, and at least one is no list of bytes.
+// isText reports whether a saved type can be read into t as text. One must be a string or an interned string.
+// The other may also be a slice or an array of bytes.
 func (d *Decoder) isText(number int, t reflect.Type) bool {
 	saved := &d.schema[number]
 	kind, _ := kindOf(t)
@@ -19,11 +20,11 @@ func (d *Decoder) isText(number int, t reflect.Type) bool {
 }
 
 // textReader reads one kind of text as another. An array of bytes is padded with zeros.
-func (d *Decoder) textReader(p pairing) func(*Wire, unsafe.Pointer) {
+func (d *Decoder) textReader(p pairing) codeFunc {
 	kind, _ := kindOf(p.typ)
 	var report func()
 	if kind == Array {
-		report = d.surplus(p, p.typ.Len())
+		report = d.overflowReporter(p, p.typ.Len())
 	}
 	return func(w *Wire, at unsafe.Pointer) {
 		text := d.readText(w, p.saved)
@@ -37,16 +38,20 @@ func (d *Decoder) textReader(p pairing) func(*Wire, unsafe.Pointer) {
 		case len(text) == 0:
 		case kind == Slice:
 			target.SetBytes(bytes.Clone(text))
-		case copy(target.Bytes(), text) < len(text):
-			report()
+		default: // an array
+			copied := copy(target.Bytes(), text)
+			if copied < len(text) {
+				report()
+			}
 		}
 	}
 }
 
+// readText reads any saved kind of text. It drops the zeros that pad an array.
 func (d *Decoder) readText(w *Wire, saved int) (text []byte) {
 	kind := d.schema[saved].Kind
 	if kind == Interned {
-		w.Bool(new(bool))
+		w.Bool(new(bool)) // whether the handle is set; one that is not has empty text
 	}
 	if kind == Interned || kind == String {
 		w.Bytes(&text)

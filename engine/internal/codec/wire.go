@@ -1,8 +1,16 @@
 // Package codec turns values of any type into bytes and back, with a description of their
 // types, so that a later program whose types have changed can still read them.
 //
-// It follows package deep: unexported fields are included, transient ones are not, floats keep
-// their bits, and equal pointers, maps and whole slices stay equal.
+// It reads types and tags through deep.Classify, as snapshots do: unexported fields are included,
+// transient ones are not, floats keep their bits, and equal pointers, maps and whole slices stay equal.
+//
+// An [Encoder] produces three things, and a [Decoder] needs all of them:
+//
+//   - the values' own bytes
+//   - a [Schema], which describes their types as they were when they were written (the "saved" types)
+//   - the objects: all that the values' pointers, slices and maps refer to, by number
+//
+// Data that today's types have no room for is a loss. It is reported, and is not an error.
 //
 // Input is never trusted. Every value takes at least one byte, so every count is checked
 // against the bytes that are left before anything is allocated.
@@ -19,11 +27,12 @@ const MaxName = 4096
 
 var errShort = errors.New("the data ends in the middle of a value")
 
-// Wire writes or reads a sequence of values. One function can describe a format for both
-// directions, since every method takes a pointer. After an error, reads give zeros.
+// Wire writes or reads a sequence of values. Its methods take pointers: when writing they append
+// the value, and when reading they set it. So one function can describe a format for both directions.
+// After an error, reads give zeros.
 type Wire struct {
 	Data    []byte // what has been written, or what is left to read
-	Err     error  // the first
+	Err     error  // the first error
 	Reading bool
 }
 
@@ -47,7 +56,7 @@ func (w *Wire) End() error {
 	return w.Err
 }
 
-// Next reads n bytes, which stay part of the input. It returns nil if there are too few.
+// Next reads n bytes, without copying them. It returns nil if there are too few.
 func (w *Wire) Next(n int) []byte {
 	if n > len(w.Data) {
 		w.fail(errShort)
@@ -58,7 +67,7 @@ func (w *Wire) Next(n int) []byte {
 	return next
 }
 
-// Uint is a base-128 varint.
+// Uint writes or reads a base-128 varint.
 func (w *Wire) Uint(v *uint64) {
 	if !w.Reading {
 		w.Data = binary.AppendUvarint(w.Data, *v)
@@ -73,7 +82,7 @@ func (w *Wire) Uint(v *uint64) {
 	w.Data = w.Data[n:]
 }
 
-// Int is a zigzag varint.
+// Int writes or reads a zigzag varint.
 func (w *Wire) Int(v *int64) {
 	zigzag := uint64(*v<<1) ^ uint64(*v>>63)
 	w.Uint(&zigzag)
@@ -82,7 +91,7 @@ func (w *Wire) Int(v *int64) {
 	}
 }
 
-// Fixed32 is four bytes, the lowest first.
+// Fixed32 writes or reads four bytes, the lowest first.
 func (w *Wire) Fixed32(v *uint32) {
 	if !w.Reading {
 		w.Data = binary.LittleEndian.AppendUint32(w.Data, *v)
@@ -91,7 +100,7 @@ func (w *Wire) Fixed32(v *uint32) {
 	}
 }
 
-// Fixed64 is eight bytes, the lowest first.
+// Fixed64 writes or reads eight bytes, the lowest first.
 func (w *Wire) Fixed64(v *uint64) {
 	if !w.Reading {
 		w.Data = binary.LittleEndian.AppendUint64(w.Data, *v)
@@ -100,7 +109,7 @@ func (w *Wire) Fixed64(v *uint64) {
 	}
 }
 
-// Number is a varint from 0 to most.
+// Number writes or reads a varint from 0 to most. An error calls the number what.
 func (w *Wire) Number(v *int, most int, what string) {
 	value := uint64(*v)
 	w.Uint(&value)
@@ -113,7 +122,7 @@ func (w *Wire) Number(v *int, most int, what string) {
 	}
 }
 
-// Bool is one byte.
+// Bool writes or reads one byte.
 func (w *Wire) Bool(v *bool) {
 	value := 0
 	if *v {
@@ -125,7 +134,7 @@ func (w *Wire) Bool(v *bool) {
 	}
 }
 
-// count is the number of values that follow.
+// count writes n, or reads a count, and returns it. A count that is read cannot exceed the bytes that are left.
 func (w *Wire) count(n int) int {
 	value := uint64(n)
 	w.Uint(&value)
@@ -136,7 +145,7 @@ func (w *Wire) count(n int) int {
 	return int(value)
 }
 
-// Bytes is a length and that many bytes. Those that it reads stay part of the input.
+// Bytes writes or reads a length, and that many bytes. The bytes that it reads are not copied from the input.
 func (w *Wire) Bytes(v *[]byte) {
 	if n := w.count(len(*v)); w.Reading {
 		*v = w.Next(n)
@@ -145,7 +154,7 @@ func (w *Wire) Bytes(v *[]byte) {
 	}
 }
 
-// String is like Bytes.
+// String writes or reads a length, and that many bytes.
 func (w *Wire) String(v *string) {
 	if n := w.count(len(*v)); w.Reading {
 		*v = string(w.Next(n))
@@ -154,7 +163,7 @@ func (w *Wire) String(v *string) {
 	}
 }
 
-// Name is a string of up to [MaxName] bytes.
+// Name writes or reads a string of up to [MaxName] bytes.
 func (w *Wire) Name(v *string) {
 	w.String(v)
 	if len(*v) > MaxName {
@@ -162,7 +171,7 @@ func (w *Wire) Name(v *string) {
 	}
 }
 
-// List is a count of up to most, and that many elements.
+// List writes or reads a count of up to most, and then calls element for each element. An error calls the elements what.
 func List[T any](w *Wire, list *[]T, most int, what string, element func(*T)) {
 	n := w.count(len(*list))
 	if n > most {

@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// leaves lists the types that have no parts. The interface is last, so that map keys can leave it out.
 var leaves = []reflect.Type{
 	reflect.TypeFor[bool](), reflect.TypeFor[string](), reflect.TypeFor[int8](), reflect.TypeFor[uint8](), reflect.TypeFor[int16](),
 	reflect.TypeFor[uint16](), reflect.TypeFor[int32](), reflect.TypeFor[uint32](), reflect.TypeFor[int64](), reflect.TypeFor[uint64](),
@@ -48,7 +49,7 @@ func Fill(t *rapid.T, v reflect.Value) {
 			return
 		}
 	}
-	made := func(typ reflect.Type) reflect.Value {
+	filled := func(typ reflect.Type) reflect.Value {
 		part := reflect.New(typ).Elem()
 		Fill(t, part)
 		return part
@@ -61,18 +62,18 @@ func Fill(t *rapid.T, v reflect.Value) {
 	case kind == reflect.String:
 		v.SetString(string(rapid.SliceOfN(rapid.Byte(), 0, 9).Draw(t, "string")))
 	case kind == reflect.Pointer:
-		v.Set(made(v.Type().Elem()).Addr())
+		v.Set(filled(v.Type().Elem()).Addr())
 	case kind == reflect.Interface:
 		if held := rapid.SampledFrom(leaves).Draw(t, "held"); rapid.Bool().Draw(t, "in a slice") {
-			v.Set(made(reflect.SliceOf(held)))
+			v.Set(filled(reflect.SliceOf(held)))
 		} else {
-			v.Set(made(held))
+			v.Set(filled(held))
 		}
 	case kind == reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))
 		for range rapid.IntRange(0, 3).Draw(t, "entries") {
-			if key := made(v.Type().Key()); !strings.Contains(fmt.Sprint(key), "NaN") { // such keys are never overwritten
-				v.SetMapIndex(key, made(v.Type().Elem()))
+			if key := filled(v.Type().Key()); !strings.Contains(fmt.Sprint(key), "NaN") { // a NaN key could never be looked up again
+				v.SetMapIndex(key, filled(v.Type().Elem()))
 			}
 		}
 	case kind == reflect.Slice:
