@@ -1,9 +1,9 @@
-// Package archive is a snapshot as bytes, and the parts of that which can be read without
-// the game's types. Saves, replays and the network share it. docs/saving.md gives the format.
+// Package archive is the format of an encoded snapshot. It writes and reads the outer structure,
+// which needs none of the game's types; the values inside stay as bytes, for package codec.
+// Saves, replays and the network share it. docs/saving.md gives the format.
 package archive
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	magic = "Colonnade snapshot\n"
+	magic         = "Colonnade snapshot\n"
+	headerBytes   = len(magic) + 1 // with the version
+	checksumBytes = 4
 
 	// Version changes when older programs could not read what is written.
 	Version = 1
@@ -28,24 +30,24 @@ const (
 	MaxBytes    = math.MaxInt32
 	MaxEntities = 1 << 26 // free slots included
 	MaxTickRate = 1000
-	maxNamed    = 1 << 16 // components, and variables
-	maxReaders  = 1 << 12
+	maxNamed    = 1 << 16 // components, and as many variables
+	maxReaders  = 1 << 12 // of the changes to one component
 	maxSeats    = 64
 )
 
 // Archive is an app's state, with its values encoded.
 type Archive struct {
 	TickRate int
-	Held     []uint64 // by seat
+	Held     []uint64 // the actions that each seat held, as bits
 
 	flat.Population
 	Schema     codec.Schema
 	Components []Component
 	Variables  []Variable
-	Objects    []byte
+	Objects    []byte // what the values refer to, from codec.Encoder.Finish
 }
 
-// Component is one type's rows.
+// Component is the entities that have one component type, and their values.
 type Component struct {
 	flat.Rows
 	Values
@@ -54,37 +56,42 @@ type Component struct {
 // Variable is a variable of the world, or an attachment.
 type Variable struct {
 	Name string
-	Zero bool // nothing is lost with it
+	Zero bool // the value is zero, so it is no loss if the game no longer has the variable
 	Values
 }
 
 // Values is encoded values, one after another.
 type Values struct {
-	Type int // in the schema
+	Type int // its number in the archive's schema
 	Data []byte
 }
 
-// Checksum is CRC-32C.
+// Checksum continues a CRC-32C from previous, which is 0 at the start.
 func Checksum(previous uint32, data []byte) uint32 {
 	return crc32.Update(previous, crc32.MakeTable(crc32.Castagnoli), data)
 }
 
-// Marshal fails if the archive is past a limit.
+// Marshal returns the archive as bytes. It fails if the archive is past a limit.
 func (a *Archive) Marshal() ([]byte, error) {
-	w := codec.Wire{Data: append(append(make([]byte, 0, a.roughSize()), magic...), Version)}
+	w := codec.Wire{Data: make([]byte, 0, a.roughSize())}
+	w.Data = append(w.Data, magic...)
+	w.Data = append(w.Data, Version)
 	a.code(&w)
-	if len(w.Data) > MaxBytes-4 {
+	if len(w.Data) > MaxBytes-checksumBytes {
 		w.Failf("the state takes %d bytes, over the limit of %d", len(w.Data), MaxBytes)
 	}
 	return binary.LittleEndian.AppendUint32(w.Data, Checksum(0, w.Data)), w.Err
 }
 
-// roughSize spares a large archive the copying of a growing buffer.
+// roughSize estimates the encoded size, so that Marshal's buffer seldom has to grow.
 func (a *Archive) roughSize() int {
-	const entity, other = 4, 4096
-	size := other + len(a.Objects) + entity*(len(a.Entities)+len(a.Free))
+	const (
+		perEntity = 4
+		overhead  = 4096
+	)
+	size := overhead + len(a.Objects) + perEntity*(len(a.Entities)+len(a.Free))
 	for i := range a.Components {
-		size += entity*len(a.Components[i].Entities) + len(a.Components[i].Data)
+		size += perEntity*len(a.Components[i].Entities) + len(a.Components[i].Data)
 	}
 	return size
 }
@@ -92,27 +99,31 @@ func (a *Archive) roughSize() int {
 // ErrForeign is for data that does not begin as an archive does.
 var ErrForeign = errors.New("it is not a Colonnade snapshot")
 
-// Unmarshal checks the checksum, the limits and the schema. The archive keeps parts of data.
+// Unmarshal reads an archive, and checks its checksum, the limits and the schema. The archive refers to parts of data, which must not change.
 func Unmarshal(data []byte) (*Archive, error) {
-	const head, tail = len(magic) + 1, 4
-	end := len(data) - tail
-	sealed := end >= head && Checksum(0, data[:end]) == binary.LittleEndian.Uint32(data[end:])
-	switch {
-	case !bytes.HasPrefix(data, []byte(magic)) && !strings.HasPrefix(magic, string(data[:min(len(data), head)])):
+	start := data[:min(len(data), len(magic))] // data that ends inside the magic is truncated, not foreign
+	if !strings.HasPrefix(magic, string(start)) {
 		return nil, ErrForeign
-	case end < head:
+	}
+	end := len(data) - checksumBytes
+	if end < headerBytes {
 		return nil, errors.New("the snapshot is truncated")
-	case !sealed: // every version ends in one
+	}
+	// Every version ends in a checksum, so check that first: a damaged version byte must not pass for a newer format.
+	if Checksum(0, data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, errors.New("the snapshot is damaged or truncated: its checksum is wrong")
-	case data[head-1] == 0:
+	}
+	switch format := int(data[len(magic)]); {
+	case format == 0:
 		return nil, Damaged(errors.New("its format is 0"))
-	case data[head-1] > Version:
-		return nil, Newer("snapshot", int(data[head-1]), Version)
+	case format > Version:
+		return nil, Newer("snapshot", format, Version)
 	case len(data) > MaxBytes:
 		return nil, fmt.Errorf("the snapshot has %d bytes, over the limit of %d", len(data), MaxBytes)
 	}
+
 	a := new(Archive)
-	w := codec.Wire{Data: data[head : len(data)-tail], Reading: true}
+	w := codec.Wire{Data: data[headerBytes:end], Reading: true}
 	a.code(&w)
 	if w.End() != nil {
 		return nil, Damaged(w.Err)
@@ -123,11 +134,12 @@ func Unmarshal(data []byte) (*Archive, error) {
 // Damaged is the error for an archive that breaks a rule of the format.
 func Damaged(cause error) error { return fmt.Errorf("the snapshot is damaged: %w", cause) }
 
-// Newer is the error for a format from the future.
+// Newer is the error for a format that is newer than this program knows.
 func Newer(what string, version, known int) error {
 	return fmt.Errorf("the %s is from a newer version of the engine: its format is %d, and this program reads up to %d", what, version, known)
 }
 
+// code writes or reads all that lies between the version and the checksum.
 func (a *Archive) code(w *codec.Wire) {
 	entities := func(list *[]storage.Entity) { codec.List(w, list, MaxEntities, "entities", w.Entity) }
 	values := func(v *Values) {
@@ -147,6 +159,7 @@ func (a *Archive) code(w *codec.Wire) {
 	if slots := len(a.Entities) + len(a.Free) + len(a.Retired); slots > MaxEntities {
 		w.Failf("there are %d entities and free slots, over the limit of %d", slots, MaxEntities)
 	}
+
 	a.Schema.Code(w)
 	codec.List(w, &a.Components, maxNamed, "components", func(c *Component) {
 		w.Name(&c.Name)
@@ -169,6 +182,7 @@ func (a *Archive) code(w *codec.Wire) {
 	w.Bytes(&a.Objects)
 }
 
+// codeTrack writes or reads a component's change stamps, and their readers.
 func codeTrack(w *codec.Wire, t *flat.Track) {
 	codec.List(w, &t.Readers, maxReaders, "readers of changes", func(r *flat.Reader) {
 		w.Name(&r.Name)
