@@ -3,18 +3,16 @@ package value
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
-
-	"github.com/colonnade-engine/colonnade/archetype"
 )
 
 var errGone = errors.New("that part is no longer there")
 
-// Replace calls change with the part of v at path. If that sets the part and succeeds, so is v. The slices on the way are
-// copied, so that other holders keep their elements; pointers and maps are followed. After an error, nothing has changed.
+// Replace calls change with the part of v at path. If change sets the part and returns nil, v holds the new part.
+// After an error, nothing has changed. Slices on the path are copied, so that other holders of them keep
+// their elements. Pointers and maps on the path are changed in place.
 func Replace(v reflect.Value, path []string, change func(part reflect.Value) error) error {
 	return walk(v, path, change, true)
 }
@@ -28,6 +26,7 @@ func Get(v reflect.Value, path []string) (part reflect.Value, err error) {
 	return part, err
 }
 
+// walk calls visit with the part of v at path. If write is set, it stores what visit has changed, as [Replace] describes.
 func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write bool) error {
 	if len(path) == 0 {
 		return visit(v)
@@ -70,7 +69,8 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 	})
 }
 
-// enter is [content] for changing: it stores what visit has set.
+// enter calls visit with what [content] would return. Some of that is a copy, such as what an interface holds, so
+// if write is set, enter stores it back afterwards. left is how many more indirections it may follow.
 func enter(v reflect.Value, write bool, left int, visit func(reflect.Value) error) (err error) {
 	switch kind := v.Kind(); {
 	case opaque(v.Type()) || left == 0:
@@ -97,6 +97,7 @@ func enter(v reflect.Value, write bool, left int, visit func(reflect.Value) erro
 	return err
 }
 
+// index parses a step of a path as an index into list.
 func index(list reflect.Value, step string) (int, error) {
 	i, err := strconv.Atoi(step)
 	if err != nil || i < 0 || i >= list.Len() {
@@ -105,9 +106,10 @@ func index(list reflect.Value, step string) (int, error) {
 	return i, nil
 }
 
+// keyNamed returns the key of m that a step of a path names.
 func keyNamed(m reflect.Value, name string) (reflect.Value, error) {
 	key, err := parse(m.Type().Key(), name)
-	if scalarKind(m.Type().Key()) == "" && m.Len() <= maxEntries {
+	if scalarKind(m.Type().Key()) == "" && m.Len() <= maxEntries { // such a key cannot be parsed, so search by name
 		list := entries(m)
 		if i := slices.IndexFunc(list, func(e entry) bool { return e.name == name }); i >= 0 {
 			key = list[i].key
@@ -118,79 +120,4 @@ func keyNamed(m reflect.Value, name string) (reflect.Value, error) {
 		return key, errGone
 	}
 	return key, nil
-}
-
-// Edited returns what an action would make of v, which it does not change. Only a living entity, and only a finite number, can be typed in.
-//
-//	set     parses the text as a scalar
-//	insert  appends a zero element to a list, or adds the text to a map as a key
-//	delete  removes the element that the text names
-//	clear   gives the zero value, which for a pointer is nil
-//	new     points a pointer at a zero value
-func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) bool) (reflect.Value, error) {
-	own := Clone(v, nil)
-	switch {
-	case opaque(v.Type()):
-	case action == "clear":
-		own.SetZero()
-		return own, nil
-	case action == "new" && v.Kind() == reflect.Pointer:
-		own.Set(reflect.New(v.Type().Elem()))
-		return own, nil
-	}
-	typed := func(t reflect.Type) (reflect.Value, error) {
-		v, err := parse(t, text)
-		if err == nil && isEntity(t) && !entityIn(v).IsZero() && !alive(entityIn(v)) {
-			err = fmt.Errorf("%v is not alive", entityIn(v))
-		}
-		if err == nil && v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
-			err = errors.New("must be a finite number")
-		}
-		return v, err
-	}
-	return own, enter(own, true, maxIndirections, func(v reflect.Value) error {
-		switch kind := v.Kind(); {
-		case action == "set":
-			parsed, err := typed(v.Type())
-			v.Set(parsed)
-			return err
-		case action == "insert" && kind == reflect.Slice:
-			v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
-		case action == "delete" && kind == reflect.Slice:
-			i, err := index(v, text)
-			if err != nil {
-				return err
-			}
-			v.Set(reflect.AppendSlice(v.Slice3(0, i, i), v.Slice(i+1, v.Len())))
-		case action == "insert" && kind == reflect.Map:
-			return insertKey(v, typed)
-		case action == "delete" && kind == reflect.Map:
-			key, err := keyNamed(v, text)
-			if err != nil {
-				return err
-			}
-			v.SetMapIndex(key, reflect.Value{})
-		default:
-			return fmt.Errorf("cannot %s in a %s", Cut(action, 20), Short(v.Type().String()))
-		}
-		return nil
-	})
-}
-
-func insertKey(m reflect.Value, typed func(reflect.Type) (reflect.Value, error)) error {
-	key := reflect.Zero(m.Type().Key())
-	err := error(nil)
-	if scalarKind(key.Type()) != "" {
-		key, err = typed(key.Type())
-	}
-	switch {
-	case err != nil:
-		return fmt.Errorf("the key: %w", err)
-	case m.MapIndex(key).IsValid():
-		return errors.New("the map has that key already")
-	case m.IsNil():
-		m.Set(reflect.MakeMap(m.Type()))
-	}
-	m.SetMapIndex(key, reflect.Zero(m.Type().Elem()))
-	return nil
 }

@@ -15,10 +15,10 @@ import (
 const (
 	PageSize = 50 // elements of one list or map
 
-	maxNodes   = 2000
+	maxNodes   = 2000 // in one reply
 	maxText    = 4096 // a longer string is cut, and can only be replaced whole
 	maxEntries = 4096 // of a map that can be listed, since its keys must be sorted
-	maxChoices = 32
+	maxChoices = 32   // names of an enumeration
 )
 
 // Node is one part of a value.
@@ -31,93 +31,120 @@ type Node struct {
 
 	// Text is a scalar exactly, and anything else in summary.
 	Text    string   `json:"text"`
-	Note    string   `json:"note,omitempty"`
+	Note    string   `json:"note,omitempty"`    // shown beside the text
 	Choices []string `json:"choices,omitempty"` // the names of an enumeration's values, from 0
-	Cut     bool     `json:"cut,omitempty"`
+	Cut     bool     `json:"cut,omitempty"`     // Text is only the start of a long string
 	Pointer bool     `json:"pointer,omitempty"` // it can be set to nil, or made anew
 
-	Len      int    `json:"len,omitempty"`
-	Open     bool   `json:"open,omitempty"`
+	Len      int    `json:"len,omitempty"`    // how many parts it has
+	Open     bool   `json:"open,omitempty"`   // Children is filled in
 	Inline   bool   `json:"inline,omitempty"` // its parts fit on its own line
-	Offset   int    `json:"offset,omitempty"`
+	Offset   int    `json:"offset,omitempty"` // the index of the first child, in a list or a map
 	Children []Node `json:"children,omitempty"`
 }
 
 // Describer turns values into nodes, and remembers what it has learnt of types.
 type Describer struct {
-	// Label returns what to show beside a reference.
+	// Label returns what to show beside an entity. It may be nil.
 	Label func(archetype.Entity) string
 
-	types map[reflect.Type]*facts
-	open  map[string]int
-	left  int
+	types     map[reflect.Type]*typeInfo
+	open      map[string]int // see Begin
+	nodesLeft int
 }
 
-type facts struct {
-	name    string
-	choices []string
-	numbers bool // it is a struct of plain numbers
+// typeInfo is what a Describer works out once for each type.
+type typeInfo struct {
+	name    string   // without packages
+	choices []string // see choicesOf
+	numbers bool     // see allNumbers
 }
 
-// Begin starts a reply, which has a limited number of nodes. Open has the first element to show of each part that has been
-// opened, or -1 if it has been closed. Its keys are paths that begin with the root's name, joined by newlines.
+// Begin starts a reply, which has a limited number of nodes.
+//
+// open lists the parts that the user has opened or closed. Each key is the root's name and the steps of a path, joined
+// by newlines. Each value is the index of the first element to show, or -1 for a part that has been closed.
 func (d *Describer) Begin(open map[string]int) {
 	d.open = open
-	d.left = maxNodes
+	d.nodesLeft = maxNodes
 }
 
-// Describe returns a value and those of its parts that are open. At first, levels of them are.
+// Describe returns the node for a value, with nodes for the parts that are open. Where the user has not chosen,
+// structs and short collections are open to a depth of levels.
 func (d *Describer) Describe(name string, v reflect.Value, levels int) Node {
 	return d.node(name, name, v, levels)
 }
 
+// node describes one part. declared is the part as its owner holds it, before any pointer or interface is followed.
 func (d *Describer) node(name, path string, declared reflect.Value, levels int) Node {
 	v := content(declared)
 	t := v.Type()
-	n := Node{Name: name, Type: d.factsOf(t).name, Kind: scalarKind(t)}
-	n.Pointer = !opaque(declared.Type()) && (declared.Kind() == reflect.Pointer || declared.Kind() == reflect.Interface && !declared.IsNil())
-	d.left--
+	n := Node{Name: name, Type: d.infoFor(t).name, Kind: scalarKind(t), Pointer: canClear(declared)}
+	d.nodesLeft--
+
 	switch kind := t.Kind(); {
 	case n.Kind != "":
 		d.scalar(&n, v)
 		return n
 	case opaque(t):
-		n.Kind, n.Text = "opaque", t.String()
+		n.Kind = "opaque"
+		n.Text = t.String()
 		return n
 	case kind == reflect.Pointer || kind == reflect.Interface:
 		n.Kind = "nil"
 		n.Text = "nil"
 		return n
 	case kind == reflect.Struct:
-		n.Kind, n.Len = "struct", len(fieldsOf(t))
+		n.Kind = "struct"
+		n.Len = len(fieldsOf(t))
 	case kind == reflect.Slice:
-		n.Kind, n.Len = "list", v.Len()
-	default:
-		n.Kind, n.Len = kind.String(), v.Len()
+		n.Kind = "list"
+		n.Len = v.Len()
+	default: // an array or a map
+		n.Kind = kind.String()
+		n.Len = v.Len()
 	}
 	n.Text = Summary(v)
+	n.Inline = n.Kind == "struct" && n.Len <= 2 && d.infoFor(t).numbers
+
+	wanted := levels > 0 && (n.Kind == "struct" || n.Len <= 4)
 	offset, chosen := d.open[path]
-	n.Inline = n.Kind == "struct" && n.Len <= 2 && d.factsOf(t).numbers
-	n.Open = d.left > 0 && (n.Inline || chosen && offset >= 0 || !chosen && levels > 0 && (n.Kind == "struct" || n.Len <= 4))
+	if chosen {
+		wanted = offset >= 0
+	}
+	n.Open = d.nodesLeft > 0 && (n.Inline || wanted)
 	if n.Open {
 		d.children(&n, path, v, offset, levels-1)
 	}
 	return n
 }
 
+// canClear reports whether the page should offer to set v to nil, or to make a value for it.
+func canClear(v reflect.Value) bool {
+	if v.Kind() == reflect.Interface {
+		return !v.IsNil()
+	}
+	return v.Kind() == reflect.Pointer && !opaque(v.Type())
+}
+
+// scalar fills in the text, the note and the choices of a value with no parts.
 func (d *Describer) scalar(n *Node, v reflect.Value) {
 	switch {
 	case n.Kind == "string" && v.Len() > maxText:
-		n.Text, n.Cut, n.Note = Cut(v.String(), maxText), true, fmt.Sprintf("%d bytes", v.Len())
+		n.Text = Cut(v.String(), maxText)
+		n.Cut = true
+		n.Note = fmt.Sprintf("%d bytes", v.Len())
 		return
 	case n.Kind == "entity" && d.Label != nil:
 		n.Note = d.Label(entityIn(v))
 	case n.Kind == "integer":
-		n.Note, n.Choices = stringOf(v), d.factsOf(v.Type()).choices
+		n.Note = stringOf(v)
+		n.Choices = d.infoFor(v.Type()).choices
 	}
 	n.Text = format(v)
 }
 
+// children describes a struct's fields, or one page of a collection's elements from offset on.
 func (d *Describer) children(n *Node, path string, v reflect.Value, offset, levels int) {
 	add := func(name string, part reflect.Value) {
 		n.Children = append(n.Children, d.node(name, path+"\n"+name, part, levels))
@@ -125,7 +152,7 @@ func (d *Describer) children(n *Node, path string, v reflect.Value, offset, leve
 	if n.Kind == "struct" {
 		for _, f := range fieldsOf(v.Type()) {
 			if f.Transient {
-				n.Children = append(n.Children, Node{Name: f.Name, Type: d.factsOf(f.Type).name, Kind: "opaque", Text: "transient"})
+				n.Children = append(n.Children, Node{Name: f.Name, Type: d.infoFor(f.Type).name, Kind: "opaque", Text: "transient"})
 				continue
 			}
 			add(f.Name, field(v, f))
@@ -139,7 +166,9 @@ func (d *Describer) children(n *Node, path string, v reflect.Value, offset, leve
 		n.Note = fmt.Sprintf("a map of over %d entries is not listed", maxEntries)
 		return
 	}
-	n.Offset = min(offset, max(n.Len-1, 0)/PageSize*PageSize)
+
+	lastPage := max(n.Len-1, 0) / PageSize * PageSize
+	n.Offset = min(offset, lastPage)
 	end := min(n.Len, n.Offset+PageSize)
 	if n.Kind == "map" {
 		for _, e := range entries(v)[n.Offset:end] {
@@ -152,12 +181,12 @@ func (d *Describer) children(n *Node, path string, v reflect.Value, offset, leve
 	}
 }
 
-func (d *Describer) factsOf(t reflect.Type) *facts {
+func (d *Describer) infoFor(t reflect.Type) *typeInfo {
 	f := d.types[t]
 	if f == nil {
-		f = (&facts{Short(t.String()), choicesOf(t), allNumbers(t)})
+		f = &typeInfo{name: Short(t.String()), choices: choicesOf(t), numbers: allNumbers(t)}
 		if d.types == nil {
-			d.types = map[reflect.Type]*facts{}
+			d.types = map[reflect.Type]*typeInfo{}
 		}
 		d.types[t] = f
 	}
@@ -176,7 +205,8 @@ func allNumbers(t reflect.Type) bool {
 	return true
 }
 
-// choicesOf counts up from 0 for as long as String gives new names, which an unknown value's number is not.
+// choicesOf returns the names of an enumeration's values, or nil for another type. It calls String on 0, 1, 2 and so on.
+// It stops at a name that is empty, repeated or has the number in it, as String methods give for unknown values.
 func choicesOf(t reflect.Type) (names []string) {
 	if scalarKind(t) != "integer" {
 		return nil
@@ -189,15 +219,16 @@ func choicesOf(t reflect.Type) (names []string) {
 		}
 		names = append(names, name)
 	}
-	return nil // a set of flags, more likely
+	return nil // with so many names, it is more likely a set of flags
 }
 
+// entry is one entry of a map. Its name is its key as text, which is its step in a path.
 type entry struct {
 	name       string
 	key, value reflect.Value
 }
 
-// entries sorts a map by its keys' names, the shorter first so that numbers are in order.
+// entries lists a map in the order of its keys' names. Unless the keys are strings, shorter names come first, so that numbers are in order.
 func entries(m reflect.Value) []entry {
 	list := make([]entry, 0, m.Len())
 	for key, value := range m.Seq2() {
@@ -205,7 +236,7 @@ func entries(m reflect.Value) []entry {
 		if scalarKind(key.Type()) != "" {
 			name = format(Own(key))
 		}
-		list = append(list, entry{name, key, value})
+		list = append(list, entry{name: name, key: key, value: value})
 	}
 	slices.SortFunc(list, func(a, b entry) int {
 		if a.key.Kind() != reflect.String && len(a.name) != len(b.name) {

@@ -9,10 +9,11 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// copier returns a copier that calls redirect, which may be nil, on each entity.
 func copier(redirect func(*archetype.Entity)) *deep.Copier {
 	return &deep.Copier{Redirect: func(handle unsafe.Pointer) {
 		if redirect != nil {
-			redirect((*archetype.Entity)(handle)) // the only type that is tagged as a handle
+			redirect((*archetype.Entity)(handle)) // the engine tags only Entity as a handle
 		}
 	}}
 }
@@ -41,8 +42,8 @@ func mayRefer(t reflect.Type, seen map[reflect.Type]bool) bool {
 	return false
 }
 
-// Redirected returns a deep copy of v in which the entities that are keys of moved are replaced, and whether it held any.
-// Transient fields of v itself are kept.
+// Redirected returns a deep copy of v in which each entity that is a key of moved is replaced by its value there.
+// It also reports whether any was. If so, the copy keeps the transient fields of v, except those behind pointers or in collections.
 func Redirected(v reflect.Value, moved map[archetype.Entity]archetype.Entity) (own reflect.Value, changed bool) {
 	own = Clone(v, func(e *archetype.Entity) {
 		if to, ok := moved[*e]; ok {

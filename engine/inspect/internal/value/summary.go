@@ -19,8 +19,10 @@ func Summary(v reflect.Value) string {
 	return Cut(s.String(), maxSummary)
 }
 
+// summary builds the text of a [Summary]. It stops visiting parts once it is longer than maxSummary.
 type summary struct{ strings.Builder }
 
+// add adds a value. A struct gets braces, except at depth 0.
 func (s *summary) add(v reflect.Value, depth int) {
 	v = content(v)
 	switch t := v.Type(); {
@@ -80,6 +82,7 @@ func (s *summary) addFields(v reflect.Value, depth int) {
 	}
 }
 
+// rounded gives two decimal places, or two significant digits for a number that is very small or very large.
 func rounded(x float64) string {
 	if size := math.Abs(x); size >= 0.01 && size < 1e9 || size == 0 {
 		return strconv.FormatFloat(x, 'f', 2, 64)

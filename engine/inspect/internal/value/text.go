@@ -13,7 +13,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// scalarKind names the editor for t, or is empty if t has parts.
+// scalarKind returns the [Node.Kind] of a scalar type, which chooses its editor on the page. It is empty for other types.
 func scalarKind(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case isEntity(t):
@@ -47,12 +47,14 @@ func format(v reflect.Value) string {
 		return strconv.FormatBool(v.Bool())
 	}
 	text := v.String()
-	if !utf8.ValidString(text) || strings.HasPrefix(text, `"`) || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+	unprintable := !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
+	if unprintable || strings.HasPrefix(text, `"`) { // parse takes a leading quote for the start of a literal
 		return strconv.Quote(text)
 	}
 	return text
 }
 
+// formatFloat gives the shortest exact text, with an exponent only for a number that is very small or very large.
 func formatFloat(v reflect.Value) string {
 	x := v.Float()
 	if size := math.Abs(x); size >= 1e-4 && size < 1e15 {
@@ -113,7 +115,7 @@ func parse(t reflect.Type, text string) (v reflect.Value, err error) {
 	return v, nil
 }
 
-// base allows 0x and 0b, and keeps 010 decimal.
+// base returns the base for strconv. It allows the prefixes 0x and 0b, but keeps 010 decimal.
 func base(text string) int {
 	if strings.ContainsAny(text, "xXbB") {
 		return 0
@@ -141,9 +143,9 @@ func ParseEntity(text string) (archetype.Entity, error) {
 	}
 	rest, prefixed := strings.CutPrefix(text, "e")
 	first, second, _ := strings.Cut(rest, "v")
-	index, err := strconv.ParseUint(first, 10, 32)
-	version, err2 := strconv.ParseUint(second, 10, 32)
-	if !prefixed || err != nil || err2 != nil || version < 1 || version > 1<<31 {
+	index, indexErr := strconv.ParseUint(first, 10, 32)
+	version, versionErr := strconv.ParseUint(second, 10, 32)
+	if !prefixed || indexErr != nil || versionErr != nil || version < 1 || version > 1<<31 {
 		return archetype.Entity{}, errors.New("must be an entity, such as e7v1, or e0 for none")
 	}
 	return storage.Numbered(int64(version-1)<<32 | int64(index)), nil
@@ -160,7 +162,7 @@ func Cut(text string, limit int) string {
 	return text[:limit] + "…"
 }
 
-// stringOf calls a String method of the game's, which may not expect the value.
+// stringOf returns what v's String method gives. It returns "" if there is none, or if it panics, as a game's may on a value that it does not expect.
 func stringOf(v reflect.Value) (text string) {
 	defer func() { _ = recover() }()
 	if s, ok := reflect.TypeAssert[fmt.Stringer](v); ok {

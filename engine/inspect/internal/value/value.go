@@ -1,8 +1,11 @@
 // Package value shows and changes Go values of any type, unexported fields included.
 //
-// A part of a value is named by a path of field names, indices and map keys. Pointers and interfaces take no
-// step in it, and an [archetype.Buffer] counts as the list of its items. Every scalar travels as text, so that
-// no number is rounded on the way. What is not simulated, or is shared with the whole process, is never entered.
+// A part of a value is named by a path of field names, indices and map keys. Pointers and interfaces add no
+// step to a path, and an [archetype.Buffer] counts as the list of its items. A scalar is a value with no parts:
+// a number, a bool, a string or an entity. Scalars go to and from the page as text, so that no number is rounded.
+//
+// Types and tags mean what [deep.Classify] says. Transient fields are never opened, and neither
+// is data that the whole process shares, such as a time zone.
 //
 // Every reflect.Value that is passed in must be addressable.
 package value
@@ -29,14 +32,14 @@ func field(v reflect.Value, f deep.Field) reflect.Value {
 	return reflect.NewAt(f.Type, address).Elem() // the same memory as the same type
 }
 
-// Own returns an addressable, shallow copy.
+// Own returns a shallow copy of v that is addressable.
 func Own(v reflect.Value) reflect.Value {
 	own := reflect.New(v.Type()).Elem()
 	own.Set(v)
 	return own
 }
 
-// Clone returns a deep copy, in which redirect has been applied to every entity. It may be nil.
+// Clone returns a deep copy of v. Unless redirect is nil, it is called on every entity in the copy.
 func Clone(v reflect.Value, redirect func(*archetype.Entity)) reflect.Value {
 	own := reflect.New(v.Type())
 	// Cloning cannot fail, and both pointers are to the plan's type.
@@ -68,44 +71,11 @@ func opaque(t reflect.Type) bool {
 	return class.Shared || class.Kind == deep.Opaque || class.Kind == deep.Zone || class.Kind == deep.Interned
 }
 
-func isBuffer(t reflect.Type) bool { return deep.Classify(t).Kind == deep.Buffer }
-
-// bufferParts returns the three fields of a buffer.
-func bufferParts(buffer reflect.Value) (length, inline, heap reflect.Value) {
-	fields := fieldsOf(buffer.Type())
-	return field(buffer, fields[0]), field(buffer, fields[1]), field(buffer, fields[2])
-}
-
-// items returns a buffer's items as a slice. It does not call Items through reflection,
-// because the linker would then keep every method in the program.
-func items(buffer reflect.Value) reflect.Value {
-	length, inline, heap := bufferParts(buffer)
-	if heap.Len() > 0 {
-		return Own(heap)
-	}
-	n := min(max(int(length.Int()), 0), inline.Len()) // a game's own struct of this shape may hold any length
-	return Own(inline.Slice(0, n))
-}
-
-// setItems replaces a buffer's items with those of a slice.
-func setItems(buffer, list reflect.Value) {
-	length, inline, heap := bufferParts(buffer)
-	if list.Len() > inline.Len() {
-		buffer.SetZero()
-		heap.Set(list)
-		return
-	}
-	kept := reflect.New(inline.Type()).Elem() // the list may be a slice of inline itself
-	n := reflect.Copy(kept, list)
-	buffer.SetZero()
-	inline.Set(kept)
-	length.SetInt(int64(n))
-}
-
-// maxIndirections stops at a pointer that leads only to itself.
+// maxIndirections bounds the pointers and interfaces that are followed in a row, since a pointer may lead to itself.
 const maxIndirections = 16
 
-// content looks through pointers, interfaces and buffers, as far as it can.
+// content follows pointers and interfaces to the value behind them, and turns a buffer into its items.
+// It stops at nil, and at a pointer that is opaque.
 func content(v reflect.Value) reflect.Value {
 	for range maxIndirections {
 		switch kind := v.Kind(); {
