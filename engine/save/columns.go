@@ -12,17 +12,19 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
-// maxColumns is for one type. One with more parts is kept whole, in a single column.
+// maxColumns bounds the columns of one component's table. A type with more parts is kept whole, in a single column.
 const maxColumns = 500
 
-// column is one part of a component's encoded value.
+// column is one column of a component's table, which holds one part of the encoded value.
 type column struct {
-	name   string // empty for the byte that stands for a struct with no fields
+	// An empty name stands for the padding byte of a struct with no fields, which gets no column in SQL.
+	name   string
 	kind   codec.Kind
-	number int // of its type
+	number int // of its type, in the schema
 }
 
-// columnsOf flattens a type's structs. How it does so is part of the format.
+// columnsOf returns a column for each field of a saved type, with nested structs flattened.
+// The names that it chooses are part of the file format.
 func columnsOf(schema codec.Schema, number int) []column {
 	var columns []column
 	names := nameSet{"slot": true, "ordinal": true, "entity": true}
@@ -31,7 +33,7 @@ func columnsOf(schema codec.Schema, number int) []column {
 		t := &schema[number]
 		switch {
 		case t.Kind != codec.Struct:
-			columns = append(columns, column{names.fresh(cmp.Or(path, "value")), t.Kind, number})
+			columns = append(columns, column{name: names.claim(cmp.Or(path, "value")), kind: t.Kind, number: number})
 		case len(t.Fields) == 0:
 			columns = append(columns, column{})
 		case path != "":
@@ -43,22 +45,24 @@ func columnsOf(schema codec.Schema, number int) []column {
 	}
 	add("", number)
 	if len(columns) > maxColumns {
-		return []column{{"value", codec.Struct, number}}
+		return []column{{name: "value", kind: codec.Struct, number: number}}
 	}
 	return columns
 }
 
-// clip makes any name fit for a table or a column.
+// clip makes any name fit for a table or a column: short, valid UTF-8, and with no NUL.
 func clip(name string) string {
 	const most = 200
-	return strings.ReplaceAll(strings.ToValidUTF8(name[:min(len(name), most)], "_"), "\x00", "_")
+	name = name[:min(len(name), most)]
+	name = strings.ToValidUTF8(name, "_")
+	return strings.ReplaceAll(name, "\x00", "_")
 }
 
-// nameSet holds names as SQLite compares them.
+// nameSet holds names in lower case, since SQLite ignores case when it compares them.
 type nameSet map[string]bool
 
-// fresh takes a name, numbering it if it is taken.
-func (set nameSet) fresh(name string) string {
+// claim adds a name to the set, and returns it. If the name is there already, it gets a number, as in X_2.
+func (set nameSet) claim(name string) string {
 	unique := name
 	for n := 2; set[foldCase(unique)]; n++ {
 		unique = name + "_" + strconv.Itoa(n)
@@ -77,6 +81,7 @@ func foldCase(name string) string {
 	}, name)
 }
 
+// qualifier matches the import path and the dot before a type's name.
 var qualifier = regexp.MustCompile(`[\w./~-]+\.`)
 
 // tableName is a component's name without its packages.
@@ -84,13 +89,13 @@ func tableName(component string) string {
 	name := clip(cmp.Or(qualifier.ReplaceAllString(component, ""), component))
 	folded := foldCase(name)
 	reserved := func(prefix string) bool { return strings.HasPrefix(folded, prefix) }
-	if reserved("sqlite_") || reserved("colonnade_") || reserved("pragma_") || folded == "sqlite" { // the last might be numbered
+	if reserved("sqlite_") || reserved("colonnade_") || reserved("pragma_") || folded == "sqlite" { // numbering "sqlite" would give the reserved prefix
 		return "_" + name
 	}
 	return name
 }
 
-// unsignedCell gives text for what SQLite's integers cannot hold.
+// unsignedCell returns u as an integer, or as decimal text if SQLite's signed integers cannot hold it.
 func unsignedCell(u uint64) any {
 	if u > math.MaxInt64 {
 		return strconv.FormatUint(u, 10)
@@ -119,8 +124,10 @@ func (c column) cell(schema codec.Schema, w *codec.Wire) any {
 		return []byte(s)
 	default:
 	}
+
+	// A float becomes a real. Anything else stays as its encoded bytes, and so does a NaN, which SQLite would turn into NULL.
 	raw := schema.Skip(w, c.number)
-	f := math.NaN() // which SQLite would turn into NULL, so it stays as bytes
+	f := math.NaN()
 	if c.kind == codec.Float32 && w.Err == nil {
 		f = float64(math.Float32frombits(binary.LittleEndian.Uint32(raw)))
 	} else if c.kind == codec.Float64 && w.Err == nil {
@@ -132,7 +139,7 @@ func (c column) cell(schema codec.Schema, w *codec.Wire) any {
 	return f
 }
 
-// put undoes cell.
+// put is the reverse of cell: it encodes what SQLite holds. It fails if that does not suit the column.
 func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
 	unsigned := c.kind == codec.Bool || c.kind == codec.Uint || c.kind == codec.Entity
 	switch v := cell.(type) {
@@ -144,7 +151,8 @@ func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
 		case unsigned && v >= 0:
 			w.Uint(new(uint64(v)))
 			return nil
-		case c.putFloat(w, float64(v)): // as an editor would write 3
+		}
+		if c.putFloat(w, float64(v)) { // somebody who edits a float may write 3 for 3.0
 			return nil
 		}
 	case float64:
@@ -175,6 +183,7 @@ func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
 	return fmt.Errorf("the column %q holds %.40q, which is not of its type", c.name, fmt.Sprint(cell))
 }
 
+// putFloat encodes f if the column holds floats, and reports whether it does.
 func (c column) putFloat(w *codec.Wire, f float64) bool {
 	switch c.kind {
 	case codec.Float32:

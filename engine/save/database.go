@@ -14,8 +14,6 @@ import (
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
-
-	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 )
 
 const (
@@ -23,9 +21,10 @@ const (
 	version       = 1
 
 	maxRowBytes = 64 << 20
-	busyMillis  = 10_000
+	busyMillis  = 10_000 // how long to wait for another program to release the file
 )
 
+// layout makes the tables that every save file has. docs/saving.md describes them.
 const layout = `
 CREATE TABLE colonnade_slots (
 	sequence INTEGER PRIMARY KEY, slot TEXT NOT NULL UNIQUE, game TEXT NOT NULL, saved TEXT NOT NULL,
@@ -43,20 +42,20 @@ var (
 	errEmpty   = fmt.Errorf("%w: the file is empty", ErrNoSlot)
 )
 
-func damaged(cause error) error { return fmt.Errorf("the file is damaged: %w", cause) }
-
 // database is one transaction on one connection.
 type database struct {
 	conn *sql.Conn
 	ctx  context.Context
-	size int64 // of its pages
+	size int64 // in bytes, as its header gives it
 }
 
+// read runs work in a transaction, once it has checked that the file is a save file. It never makes a file.
 func (f *File) read(work func(*database) error) error {
 	if _, err := f.size(); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%w: the file does not exist", ErrNoSlot)
 	}
-	// Not "ro": the first reader after a crash must roll the journal back. SQLite falls back by itself.
+	// The mode is not "ro", because the first reader after a crash must roll the journal back.
+	// SQLite falls back to reading only if the file cannot be written.
 	return f.transact("rw", "BEGIN", func(db *database) error {
 		if err := db.identify(f); err != nil {
 			return err
@@ -65,6 +64,7 @@ func (f *File) read(work func(*database) error) error {
 	})
 }
 
+// write runs work in a transaction that may write. It makes the file and its tables if they are missing.
 func (f *File) write(work func(*database) error) error {
 	return f.transact("rwc", "BEGIN IMMEDIATE", func(db *database) error {
 		err := db.identify(f)
@@ -80,12 +80,12 @@ func (f *File) write(work func(*database) error) error {
 	})
 }
 
-// size fails on what SQLite must not be given: it would wait on a pipe.
+// size returns the file's size. It fails for anything but an ordinary file, because SQLite would wait for ever on a pipe.
 func (f *File) size() (int64, error) {
 	if f.image != nil {
 		return int64(len(f.image)), nil
 	}
-	info, err := os.Stat(f.anchored)
+	info, err := os.Stat(f.absolute)
 	if err != nil {
 		return 0, err
 	}
@@ -95,7 +95,8 @@ func (f *File) size() (int64, error) {
 	return info.Size(), nil
 }
 
-// transact does some work in one transaction, on the file or on its image.
+// transact runs work in one transaction, on the file or on its image in memory.
+// mode is SQLite's mode for opening the file, and begin is the statement that starts the transaction.
 func (f *File) transact(mode, begin string, work func(*database) error) error {
 	if size, err := f.size(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -105,7 +106,7 @@ func (f *File) transact(mode, begin string, work func(*database) error) error {
 	if f.image != nil {
 		return f.transactAt(address("image", "memory"), begin, work)
 	}
-	path, err := locate(f.anchored)
+	path, err := locate(f.absolute)
 	if err != nil {
 		return err
 	}
@@ -116,6 +117,7 @@ func (f *File) transact(mode, begin string, work func(*database) error) error {
 	return err
 }
 
+// transactAt opens a connection, runs work in a transaction, and commits if work succeeds.
 func (f *File) transactAt(uri, begin string, work func(*database) error) (err error) {
 	pool, err := sql.Open("sqlite", uri)
 	if err != nil {
@@ -127,13 +129,14 @@ func (f *File) transactAt(uri, begin string, work func(*database) error) (err er
 		return err
 	}
 	defer func() { err = errors.Join(err, db.conn.Close()) }()
-	// A file's own SQL must not run on: triggers fail, and tables are checked to be tables.
+
+	// SQL that is stored in the file could run for ever. A trigger depth of 0 makes triggers fail, and requireTable refuses views.
 	for limit, value := range map[int]int{codes.SQLITE_LIMIT_LENGTH: maxRowBytes, codes.SQLITE_LIMIT_TRIGGER_DEPTH: 0} {
 		if _, err := sqlite.Limit(db.conn, limit, value); err != nil {
 			return err
 		}
 	}
-	if err := db.adopt(f.image); err != nil {
+	if err := db.loadImage(f.image); err != nil {
 		return err
 	}
 	if err := db.exec(begin); err != nil {
@@ -145,8 +148,8 @@ func (f *File) transactAt(uri, begin string, work func(*database) error) (err er
 	return db.exec("COMMIT")
 }
 
-// adopt makes a database in memory a copy of a file's bytes.
-func (db *database) adopt(image []byte) error {
+// loadImage fills a database in memory from a file's bytes, if there are any.
+func (db *database) loadImage(image []byte) error {
 	if len(image) == 0 {
 		return nil
 	}
@@ -155,7 +158,7 @@ func (db *database) adopt(image []byte) error {
 	})
 }
 
-// address keeps ?, # and % in a path from being read as parts of the URI.
+// address returns the URI by which SQLite opens a path. It escapes ?, # and %, which would be read as parts of the URI.
 func address(path, mode string) string {
 	path = filepath.ToSlash(path)
 	if !strings.HasPrefix(path, "/") {
@@ -168,75 +171,12 @@ func address(path, mode string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String()
 }
 
-// identify checks that the file is a whole save file that this program can read.
-func (db *database) identify(f *File) error {
-	var id, format, objects, pages, pageSize int64
-	var journal string
-	for _, q := range []struct {
-		query  string
-		result any
-	}{
-		{"SELECT count(*) FROM sqlite_schema", &objects}, // first: until a page is read, page_size is only the default
-		{"PRAGMA application_id", &id}, {"PRAGMA user_version", &format}, {"PRAGMA journal_mode", &journal},
-		{"PRAGMA page_count", &pages}, {"PRAGMA page_size", &pageSize},
-	} {
-		if err := db.conn.QueryRowContext(db.ctx, q.query).Scan(q.result); err != nil {
-			return err
-		}
-	}
-	db.size = pages * pageSize
-	switch size, err := f.size(); {
-	case err != nil:
-		return err
-	case id == 0 && objects == 0:
-		return errEmpty
-	case id != applicationID:
-		return fmt.Errorf("%w, but another program's SQLite database", errForeign)
-	case format > version:
-		return archive.Newer("file", int(format), version)
-	case format < 1:
-		return damaged(fmt.Errorf("its format is %d", format))
-	case size < db.size && journal != "wal":
-		return fmt.Errorf("the file is truncated: it has %d of its %d bytes", size, db.size)
-	}
-	for _, name := range []string{"colonnade_slots", "colonnade_tables", "colonnade_entities", "colonnade_state"} {
-		if err := db.requireTable(name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkPages comes before any writing: a damaged tree or list of free pages could lead it into a sound slot.
-func (db *database) checkPages() error {
-	var verdict string
-	if err := db.conn.QueryRowContext(db.ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
-		return err
-	}
-	return damaged(fmt.Errorf("%q; its slots may still load, but save to another file", verdict))
-}
-
-// requireTable refuses a view or a computed column, whose SQL could run for ever.
-func (db *database) requireTable(name string) error {
-	plain, err := db.isPlainTable(name)
-	if err != nil || plain {
-		return err
-	}
-	return damaged(fmt.Errorf("the table %q is missing, or is not a plain table", name))
-}
-
-func (db *database) isPlainTable(name string) (plain bool, err error) {
-	const query = "SELECT count(*) > 0 FROM pragma_table_list(?1) WHERE type = 'table' AND NOT EXISTS (SELECT 1 FROM pragma_table_xinfo(?1) WHERE hidden)"
-	err = db.conn.QueryRowContext(db.ctx, query, name).Scan(&plain)
-	return plain, err
-}
-
 func (db *database) exec(statement string, args ...any) error {
 	_, err := db.conn.ExecContext(db.ctx, statement, args...)
 	return err
 }
 
-// each scans every row into the same places, and calls visit after each.
+// each runs a query. For each row, it scans the cells into the pointers of into, and calls visit.
 func (db *database) each(query string, args, into []any, visit func() error) (err error) {
 	rows, err := db.conn.QueryContext(db.ctx, query, args...)
 	if err != nil {
@@ -254,7 +194,7 @@ func (db *database) each(query string, args, into []any, visit func() error) (er
 	return rows.Err()
 }
 
-// texts returns the one column of a query.
+// texts runs a query for one column of text, and returns its rows.
 func (db *database) texts(query string, args ...any) (texts []string, err error) {
 	var text string
 	err = db.each(query, args, []any{&text}, func() error {
@@ -269,35 +209,3 @@ func (db *database) texts(query string, args ...any) (texts []string, err error)
 
 // quote makes a name safe in SQL. It must have no NUL.
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-// primaryCode returns SQLite's result code without its extension, or SQLITE_OK for an error that is not SQLite's.
-func primaryCode(err error) int {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return failure.Code() & 0xff
-	}
-	return codes.SQLITE_OK
-}
-
-// translate puts the cause before SQLite's own words.
-func translate(err error) error {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return err
-	}
-	cause := map[int]string{
-		codes.SQLITE_NOTADB:     "it is not a Colonnade save file, or its start is damaged or truncated",
-		codes.SQLITE_CORRUPT:    "the file is damaged or truncated",
-		codes.SQLITE_ERROR:      "the file is damaged, or has been altered",
-		codes.SQLITE_CONSTRAINT: "the file is damaged, or has been altered",
-		codes.SQLITE_FULL:       "the disk is full",
-		codes.SQLITE_IOERR:      "the disk failed, or is full",
-		codes.SQLITE_BUSY:       "another program is using the file",
-		codes.SQLITE_READONLY:   "the file or its folder is read-only",
-		codes.SQLITE_CANTOPEN:   "the file or its journal cannot be opened",
-		codes.SQLITE_TOOBIG:     fmt.Sprintf("a value is over the limit of %d bytes", maxRowBytes),
-	}[primaryCode(failure)]
-	if cause == "" {
-		return err
-	}
-	return fmt.Errorf("%s (%w)", cause, failure)
-}

@@ -12,15 +12,16 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// maxGrowth is more than rows can grow by when they are encoded, unless a column's default or a damaged tree repeats them.
+// maxGrowth bounds a slot's encoded size, as a multiple of the file's size. Real rows never grow so much.
+// Only a column's default value or a damaged tree, which can repeat data, could pass it.
 const maxGrowth = 128
 
 var errTooBig = damaged(fmt.Errorf("the save is over the limit of %d entities, %d bytes, or %d times the size of the file",
 	archive.MaxEntities, archive.MaxBytes, maxGrowth))
 
-// fetch undoes store.
+// fetch is the reverse of store: it puts a slot's archive together from its tables, and checks the checksum.
 func (db *database) fetch(info Slot) (*archive.Archive, error) {
-	var rest []byte
+	var rest []byte // the archive without its entities and components
 	room := int(min(archive.MaxBytes, maxGrowth*db.size))
 	err := db.inOrder("colonnade_state", info.Name, []string{"piece"}, func(cells []driver.Value) error {
 		piece, _ := cells[0].([]byte) // the snapshot's checksum tells if one is missing
@@ -33,6 +34,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	a, err := archive.Unmarshal(rest)
 	if len(rest) == 0 || errors.Is(err, archive.ErrForeign) {
 		return nil, damaged(errors.New("the slot's state is missing"))
@@ -42,6 +44,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	if a.TickRate != info.TickRate {
 		return nil, damaged(fmt.Errorf("the slot has the tick rates %d and %d", info.TickRate, a.TickRate))
 	}
+
 	r := fetcher{database: db, slot: info.Name, schema: a.Schema, room: room - len(rest), used: nameSet{}}
 	if a.Entities, _, err = r.rows("colonnade_entities", nil); err != nil {
 		return nil, err
@@ -51,6 +54,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 			return nil, err
 		}
 	}
+
 	if info.checksum == nil {
 		return a, nil
 	}
@@ -61,9 +65,9 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 }
 
 // inOrder visits a slot's rows of a table. A damaged tree can repeat rows without end, so their ordinals must rise.
-// It goes straight to the driver, since database/sql scans by reflection.
+// It calls the driver directly, because database/sql scans by reflection, which is slow.
 func (db *database) inOrder(table, slot string, columns []string, visit func(cells []driver.Value) error) error {
-	// Unless it is qualified, SQLite takes a quoted name that is no column for a string.
+	// The columns are qualified with "t.". Otherwise SQLite would take the quoted name of a missing column for a string.
 	query := fmt.Sprintf("SELECT ordinal, t.%s FROM %s AS t WHERE slot = ? ORDER BY ordinal", strings.Join(columns, ", t."), quote(table))
 	return db.conn.Raw(func(conn any) (err error) {
 		rows, err := conn.(driver.QueryerContext).QueryContext(db.ctx, query, []driver.NamedValue{{Ordinal: 1, Value: slot}})
@@ -96,10 +100,11 @@ type fetcher struct {
 	*database
 	slot   string
 	schema codec.Schema
-	room   int // bytes that are left under the limit
-	used   nameSet
+	room   int     // bytes that are left under the limit
+	used   nameSet // the tables that have been read
 }
 
+// component reads a component's entities and values from its table.
 func (r *fetcher) component(c *archive.Component) error {
 	tables, err := r.texts("SELECT name FROM colonnade_tables WHERE slot = ? AND component = ?", r.slot, c.Name)
 	if err != nil {
@@ -116,6 +121,7 @@ func (r *fetcher) component(c *archive.Component) error {
 	return err
 }
 
+// rows reads the slot's rows of a table. It returns their entities, and their values in encoded form.
 func (r *fetcher) rows(table string, columns []column) (entities []storage.Entity, data []byte, err error) {
 	var w codec.Wire
 	err = r.inOrder(table, r.slot, append([]string{"entity"}, quotedNames(columns)...), func(cells []driver.Value) error {
@@ -125,7 +131,7 @@ func (r *fetcher) rows(table string, columns []column) (entities []storage.Entit
 		}
 		for _, c := range columns {
 			if c.name == "" {
-				w.Data = append(w.Data, 0)
+				w.Data = append(w.Data, 0) // the padding of a struct with no fields
 				continue
 			}
 			cells = cells[1:]

@@ -20,9 +20,9 @@ var (
 	errNotRegular = fmt.Errorf("%w, and not an ordinary file", errForeign)
 )
 
-// anchor makes a path absolute, so that a later change of the working folder does not move it. Unlike
+// makeAbsolute makes a path absolute, so that a later change of the working folder does not move it. Unlike
 // [filepath.Abs], it leaves each ".." for the system, which goes up from where a symbolic link leads.
-func anchor(path string) (string, error) {
+func makeAbsolute(path string) (string, error) {
 	if path == "" || filepath.IsAbs(path) {
 		return path, nil
 	}
@@ -41,10 +41,10 @@ func anchor(path string) (string, error) {
 
 // locate returns the path that SQLite is to be given, or the reason why SQLite could not use the file.
 // The file need not exist, but its folder must.
-func locate(anchored string) (string, error) {
-	path, err := followLinks(anchored)
-	if errors.Is(err, errNoFolder) && len(anchored) > maxPath() {
-		return "", tooLong(anchored)
+func locate(absolute string) (string, error) {
+	path, err := followLinks(absolute)
+	if errors.Is(err, errNoFolder) && len(absolute) > maxPath() {
+		return "", tooLong(absolute)
 	}
 	if err != nil {
 		return "", err
@@ -119,8 +119,8 @@ func checkJournalName(path string) error {
 	return nil
 }
 
-// whyUnopened tries what SQLite has failed at, to learn the system's reason, which SQLite does not pass on.
-// It returns nil if it finds none.
+// whyUnopened finds out why SQLite could not open a file, since SQLite does not pass on the system's reason.
+// It tries to open the file, and to make another beside it. It returns nil if both work.
 func whyUnopened(path string) error {
 	file, err := os.Open(path)
 	if err == nil {

@@ -22,8 +22,7 @@ func (db *database) allSlots() (slots []Slot, err error) {
 		if s.Saved, err = time.Parse(time.RFC3339, saved); err != nil {
 			return damaged(err)
 		}
-		if s.TickRate < 1 || s.TickRate > archive.MaxTickRate || s.Entities < 0 || s.Entities > archive.MaxEntities ||
-			CheckName(s.Name) != nil || len(s.Settings) > maxSettings {
+		if !s.inRange() {
 			return damaged(fmt.Errorf("the name, tick rate, number of entities or settings of the slot %.40q are out of range", s.Name))
 		}
 		slots = append(slots, s)
@@ -35,7 +34,14 @@ func (db *database) allSlots() (slots []Slot, err error) {
 	return slots, err
 }
 
-// slots refuses a file of another game's.
+// inRange reports whether a slot that was read from a file is within the format's limits.
+func (s Slot) inRange() bool {
+	return s.TickRate >= 1 && s.TickRate <= archive.MaxTickRate &&
+		s.Entities >= 0 && s.Entities <= archive.MaxEntities &&
+		CheckName(s.Name) == nil && len(s.Settings) <= maxSettings
+}
+
+// slots lists the saves, the latest first. It fails if any belongs to another game.
 func (db *database) slots(game string) ([]Slot, error) {
 	slots, err := db.allSlots()
 	if i := slices.IndexFunc(slots, func(s Slot) bool { return s.game != game }); i >= 0 {
@@ -44,6 +50,7 @@ func (db *database) slots(game string) ([]Slot, error) {
 	return slots, err
 }
 
+// slot returns the save with the given name. If there is none, the error lists those that there are.
 func (db *database) slot(game, name string) (Slot, error) {
 	slots, err := db.slots(game)
 	if err != nil {
@@ -66,6 +73,7 @@ func (db *database) slot(game, name string) (Slot, error) {
 	return Slot{}, fmt.Errorf("%w; the file has %s", ErrNoSlot, strings.Join(others, ", "))
 }
 
+// addSlot adds a row to colonnade_slots.
 func (db *database) addSlot(s Slot) error {
 	slots, err := db.slots(s.game)
 	if err != nil {
@@ -90,6 +98,7 @@ func (db *database) remove(slot string) error {
 			return err
 		}
 	}
+
 	shared, err := db.texts("SELECT DISTINCT lower(name) FROM colonnade_tables")
 	for i := 0; i < len(tables) && err == nil; i++ {
 		switch name := tables[i]; {

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	pieceBytes    = 1 << 20
-	cellsInInsert = 512
+	pieceBytes    = 1 << 20 // in one row of colonnade_state
+	cellsInInsert = 512     // in one INSERT statement, roughly
 )
 
 // store replaces a slot with an encoded snapshot. Entities and components go into tables,
@@ -24,16 +24,20 @@ func (db *database) store(info Slot, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err := db.slots(info.game); err != nil {
+	if _, err := db.slots(info.game); err != nil { // refuses another game's file
 		return err
 	}
-	info.TickRate, info.Entities, info.checksum = a.TickRate, len(a.Entities), new(checksumOf(data, info))
+
+	info.TickRate = a.TickRate
+	info.Entities = len(a.Entities)
+	info.checksum = new(checksumOf(data, info))
 	if err := db.remove(info.Name); err != nil {
 		return err
 	}
 	if err := db.addSlot(info); err != nil {
 		return err
 	}
+
 	if err := db.storeRows(info.Name, "colonnade_entities", a.Entities, nil, nil, nil); err != nil {
 		return err
 	}
@@ -41,6 +45,7 @@ func (db *database) store(info Slot, data []byte) error {
 	if err := db.storeComponents(info.Name, a); err != nil {
 		return err
 	}
+
 	rest, err := a.Marshal()
 	for ordinal := 0; len(rest) > 0 && err == nil; ordinal++ {
 		n := min(len(rest), pieceBytes)
@@ -50,14 +55,16 @@ func (db *database) store(info Slot, data []byte) error {
 	return err
 }
 
-// checksumOf covers what an app is built from, as well as what is loaded into it. SQLite has no checksums.
+// checksumOf returns a slot's checksum, since SQLite has none. It continues the checksum that ends the encoded
+// snapshot, over the tick count, and the seed and settings that an app is built from.
 func checksumOf(encoded []byte, info Slot) uint32 {
 	own := binary.LittleEndian.Uint32(encoded[len(encoded)-4:])
 	return archive.Checksum(own, fmt.Appendf(nil, "%d %d %s", info.Ticks, info.Seed, info.Settings))
 }
 
+// storeComponents writes each component's rows to its table, and removes them from the archive.
 func (db *database) storeComponents(slot string, a *archive.Archive) error {
-	// Slots share a table by its name, but nothing that somebody else has added is touched.
+	// Slots share a component's table. Tables and other objects that somebody else has added keep their names to themselves.
 	foreign, err := db.texts("SELECT name FROM sqlite_schema WHERE lower(name) NOT IN (SELECT lower(name) FROM colonnade_tables)")
 	if err != nil {
 		return err
@@ -85,10 +92,11 @@ func (db *database) storeComponents(slot string, a *archive.Archive) error {
 	return nil
 }
 
-// tableFor makes a table for a component, or finds one that other slots use, and takes its name.
+// tableFor makes a table for a component, or finds a usable one that other slots have made. It adds the name to taken.
+// If a name will not do, it tries the next numbered one.
 func (db *database) tableFor(component string, columns []column, taken nameSet) (string, error) {
 	for {
-		table := taken.fresh(tableName(component))
+		table := taken.claim(tableName(component))
 		// The join leaves out SQLite's built-in tables, such as json_each, whose names are free to take.
 		const query = "SELECT lower(c.name) FROM sqlite_schema AS s, pragma_table_info(s.name) AS c WHERE s.name = ? COLLATE NOCASE"
 		present, err := db.texts(query, table)
@@ -126,7 +134,7 @@ func (db *database) keepsValues(table string, columns []column) (bool, error) {
 	return !slices.ContainsFunc(columns, converts), err
 }
 
-// addColumns adds those that a table lacks, since other slots may be from other versions of the game.
+// addColumns adds the columns that a table lacks. Another version of the game may have made the table.
 func (db *database) addColumns(table string, columns []column, present []string) error {
 	for _, c := range columns {
 		if c.name == "" || slices.Contains(present, foldCase(c.name)) {
@@ -139,6 +147,7 @@ func (db *database) addColumns(table string, columns []column, present []string)
 	return nil
 }
 
+// quotedNames returns the names of the columns that exist in SQL, quoted.
 func quotedNames(columns []column) (names []string) {
 	for _, c := range columns {
 		if c.name != "" {
@@ -148,23 +157,27 @@ func quotedNames(columns []column) (names []string) {
 	return names
 }
 
-// storeRows inserts many rows with each statement, which is several times as fast as one.
+// storeRows inserts a row for each entity, with its value from data. It inserts many rows with each
+// statement, which is several times as fast as one at a time.
 func (db *database) storeRows(slot, table string, entities []storage.Entity, schema codec.Schema, columns []column, data []byte) error {
 	names := append([]string{"ordinal", "entity"}, quotedNames(columns)...)
 	head := fmt.Sprintf("INSERT INTO %s (slot, %s) VALUES ", quote(table), strings.Join(names, ", "))
+	row := "(?1" + strings.Repeat(",?", len(names)) + ")" // ?1 is the slot
 	values := codec.Wire{Data: data, Reading: true}
 	cells := []any{slot}
 	ordinal := 0
 	for len(entities) > 0 {
+		// This runs at most twice: once for the full statements, and once for a shorter one with the rest.
 		rows := min(len(entities), max(1, cellsInInsert/len(names)))
-		insert, err := db.conn.PrepareContext(db.ctx, head+strings.Repeat(",(?1"+strings.Repeat(",?", len(names))+")", rows)[1:])
+		insert, err := db.conn.PrepareContext(db.ctx, head+row+strings.Repeat(","+row, rows-1))
 		if err != nil {
 			return err
 		}
 		for ; len(entities) >= rows && err == nil; entities = entities[rows:] {
 			cells = cells[:1]
 			for _, e := range entities[:rows] {
-				cells = appendCells(append(cells, int64(ordinal), e.Number()), schema, columns, &values)
+				cells = append(cells, int64(ordinal), e.Number())
+				cells = appendCells(cells, schema, columns, &values)
 				ordinal++
 			}
 			_, err = insert.ExecContext(db.ctx, cells...)
@@ -176,6 +189,7 @@ func (db *database) storeRows(slot, table string, entities []storage.Entity, sch
 	return values.End()
 }
 
+// appendCells reads one encoded value, and appends a cell for each of its columns.
 func appendCells(cells []any, schema codec.Schema, columns []column, values *codec.Wire) []any {
 	for _, c := range columns {
 		if c.name == "" {
