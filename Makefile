@@ -8,8 +8,8 @@ MODULES := $(dir $(wildcard go.mod */go.mod))
 RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
 # All the others.
 REST = $(filter-out $(shell go list $(RACE)),$(shell go list ./...))
-# Helpers that the tests of several top-level folders share, so they cannot be internal. ./... passes over them.
-HIDDEN := ./engine/testdata/program ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb
+# Packages that only tests use. ./... passes over them.
+HIDDEN := ./engine/testdata/coins ./engine/testdata/enemies ./engine/testdata/program ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb
 
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done

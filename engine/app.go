@@ -10,6 +10,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/archetype/crew"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 const (
@@ -96,13 +97,13 @@ func New(o Options) *App {
 		threshold: crew.WorthSharing, states: map[reflect.Type]any{}, commands: map[string]reflect.Type{}, pace: pace{scale: 1},
 	}
 	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
-	a.alive = a.sim.newSwitch("the game")
+	a.alive = a.sim.newSwitch(key.Key{Kind: key.GameSwitch})
 	a.drivers.step = a.stepOrAdvance
 	a.tickObservers.step = a.stepUnobserved
 	a.restored = NewWriter[Restored](a.view)
 	a.commands[typeName[Seated]()], a.commands[typeName[Unseated]()] = reflect.TypeFor[Seated](), reflect.TypeFor[Unseated]()
 	a.initSchedule()
-	a.clock = archetype.Variable[clock](a.sim, "clock")
+	a.clock = archetype.Variable[clock](a.sim, key.Key{Kind: key.Clock}.String())
 	a.clock.seed = o.Seed
 	archetype.Of[Name](a.sim) // so that it can be saved, though no system of the simulation reads it
 	if o.SyncTest {
@@ -146,7 +147,9 @@ func (a *App) Start() error {
 		return err
 	}
 	a.clock.started = true
-	return a.run(Startup)
+	err := a.run(Startup)
+	a.warnOfUndeclaredComponents()
+	return err
 }
 
 // startLive is Start for what the presentation would hear of, which a dry run does not allow.

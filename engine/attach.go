@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
@@ -105,7 +106,7 @@ type attached[S any] struct {
 	hashed           S
 }
 
-func attachmentLabel(name string) string { return "attachment " + name }
+func attachmentLabel(name string) string { return key.Key{Kind: key.Attachment, Type: name}.String() }
 
 func (a *attached[S]) label() string { return attachmentLabel(a.name) }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 // allocatingRuns is how many runs in a row must allocate before a system is pointed out.
@@ -18,8 +19,8 @@ const allocatingRuns = 120
 // twice. It changes no result, and costs nothing while it is off.
 func (a *App) SetChecked(on bool) { a.checked = on }
 
-// Warnings returns what checked mode has pointed out since the last call: systems that allocate
-// every time they run.
+// Warnings returns the likely mistakes that the engine has noticed since the last call, each only once.
+// [App.Start] finds some, such as an ambiguous reference to a system, and checked mode finds more.
 func (a *App) Warnings() (warnings []string) {
 	warnings = a.warnings
 	a.warnings = nil
@@ -67,7 +68,8 @@ func (s *System) check(work func()) {
 
 // accuse words a trespass, with its cure.
 func (s *System) accuse(t *archetype.Trespass) error {
-	owner := cmp.Or(s.app.sim.owners[t.Name], s.app.view.owners[t.Name])
+	k := key.Parse(t.Name)
+	owner := cmp.Or(s.app.sim.owners[k], s.app.view.owners[k])
 	name := shorten(t.Name)
 	what := "read " + name + " through a handle or a query that it did not take"
 	cure := "take its own in the set-up function, from s"

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
@@ -69,7 +69,8 @@ type decoding struct {
 	out   *flat.World
 	rates retiming
 
-	loaded []*flat.Variable // the attachments that the archive has
+	systems map[key.System]key.System // the present id of each saved system
+	loaded  []*flat.Variable          // the attachments that the archive has
 }
 
 func (d *decoding) into(s *Snapshot) (losses []string, err error) {
@@ -95,6 +96,9 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	for _, v := range d.in.Variables {
 		d.Allow(len(v.Data))
 	}
+	if err := d.identifySystems(); err != nil {
+		return nil, err
+	}
 	if err := d.components(); err != nil {
 		return nil, err
 	}
@@ -113,13 +117,49 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	return append(losses, cleared...), err
 }
 
-// claim takes what the game calls by a saved name out of a map, so that nothing is filled twice.
-func claim[T any](a *App, unfilled map[string]*T, saved string) *T {
-	if unfilled[saved] == nil {
-		saved = a.presentName(saved)
+// identifySystems pairs the archive's systems with the app's. Every system has a switch, so the switches list them.
+func (d *decoding) identifySystems() error {
+	var symbols string
+	var saved []identity
+	for _, v := range d.in.Variables {
+		switch k := key.Parse(v.Name); k.Kind {
+		case key.Switch:
+			saved = append(saved, identity{id: k.System})
+		case key.Functions:
+			if err := d.Decode(v.Name, v.Type, v.Data, reflect.ValueOf(&symbols)); err != nil {
+				return fmt.Errorf("%s: %w", v.Name, err)
+			}
+		}
 	}
-	defer delete(unfilled, saved)
-	return unfilled[saved]
+	if _, err := d.Finish(); err != nil {
+		return err
+	}
+	symbolOf := decodeSymbols(symbols)
+	for i := range saved {
+		saved[i].symbol = symbolOf[saved[i].id]
+	}
+	d.systems = d.app.pairSystems(saved)
+	return nil
+}
+
+// withPresentSystem gives a saved key to the system that its owner has become.
+func (d *decoding) withPresentSystem(k key.Key) key.Key {
+	if present, ok := d.systems[k.System]; ok {
+		k.System = present
+	}
+	return k
+}
+
+// claim returns the first of the named values that is still unfilled, or nil. It takes that out
+// of the map, so that nothing is filled twice.
+func claim[T any](unfilled map[string]*T, names ...string) *T {
+	for _, name := range names {
+		if value := unfilled[name]; value != nil {
+			delete(unfilled, name)
+			return value
+		}
+	}
+	return nil
 }
 
 func (d *decoding) components() error {
@@ -132,13 +172,10 @@ func (d *decoding) components() error {
 		registered[deep.Name(c.Values.Type().Elem())] = c.Name
 	}
 	for _, saved := range d.in.Components {
-		c := claim(d.app, unfilled, saved.Name)
-		n := len(saved.Entities)
-		if name, ok := registered[d.app.presentName(saved.Name)]; c == nil && ok {
-			c = claim(d.app, unfilled, name)
-		}
+		renamed := d.app.presentName(saved.Name)
+		c := claim(unfilled, saved.Name, renamed, registered[renamed])
 		if c == nil {
-			d.Lose("%s, on %d entities: the game has no such component", saved.Name, n)
+			d.Lose("%s, on %d entities: the game has no such component", saved.Name, len(saved.Entities))
 			continue
 		}
 		if err := d.component(c, saved); err != nil {
@@ -156,8 +193,7 @@ func (d *decoding) component(c *flat.Component, saved archive.Component) (err er
 	c.Rows = saved.Rows
 	for _, track := range c.Tracks {
 		for i, reader := range track.Readers {
-			number := max(0, strings.LastIndexByte(reader.Name, ' ')) // it follows the system's name
-			track.Readers[i].Name = d.app.presentName(reader.Name[:number]) + reader.Name[number:]
+			track.Readers[i].Name = d.withPresentSystem(key.ParseChanges(reader.Name)).String()
 		}
 	}
 	if c.Values, err = d.Make(c.Values.Type(), len(c.Entities)); err != nil {
@@ -177,7 +213,10 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 		unfilled[events].Value.Elem().SetZero()
 	}
 	for _, saved := range d.in.Variables {
-		if v := claim(d.app, unfilled, saved.Name); v != nil {
+		k := d.withPresentSystem(key.Parse(saved.Name))
+		renamed := k
+		renamed.Type = d.app.presentName(k.Type)
+		if v := claim(unfilled, k.String(), renamed.String()); v != nil {
 			// An attachment's parts index one another, so none of the app's may be left among those saved.
 			if slices.ContainsFunc(attachments, func(a flat.Variable) bool { return a.Name == v.Name }) {
 				v.Value.Elem().SetZero()
@@ -187,7 +226,7 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 				return fmt.Errorf("%s: %w", v.Name, err)
 			}
 		} else if !saved.Zero {
-			d.Lose("%s: the game no longer has it", saved.Name)
+			d.Lose("%s: the game no longer has it", k)
 		}
 	}
 	return nil

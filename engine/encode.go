@@ -8,6 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
@@ -68,6 +69,10 @@ func (s *Snapshot) encode() ([]byte, error) {
 		}
 		world.Variables = append(world.Variables, v)
 	}
+
+	// The symbols count as zero, since no state is lost if a program does not know them.
+	symbols := flat.Variable{Name: key.Key{Kind: key.Functions}.String(), Value: reflect.ValueOf(&s.build.symbols), Zero: true, Declared: true}
+	world.Variables = append(world.Variables, symbols)
 
 	out := archive.Archive{TickRate: s.build.rate, Population: world.Population}
 	e := codec.NewEncoder(names)

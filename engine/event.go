@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 // eventQueue holds events until all its readers have passed them. In the
@@ -49,8 +50,6 @@ type channel[T any] struct {
 	copies *eventQueue[T]
 }
 
-func eventsName[T any]() string { return "events " + typeName[T]() }
-
 func channelOf[T any](w *World, name string, events *[]T) *channel[T] {
 	c, ok := w.channels[name].(*channel[T])
 	if !ok {
@@ -68,10 +67,12 @@ type Writer[T any] struct {
 }
 
 // NewWriter returns a writer to keep.
-func NewWriter[T any](in Scope) Writer[T] { return newWriter[T](in, eventsName[T]()) }
+func NewWriter[T any](in Scope) Writer[T] { return newWriter[T](in, keyOf[T](key.Events)) }
 
-func newWriter[T any](in Scope, name string) Writer[T] {
+func newWriter[T any](in Scope, queue key.Key) Writer[T] {
 	w, s := in.origin()
+	w.written[queue] = true
+	name := queue.String()
 	return Writer[T]{channelOf(w, name, archetype.Variable[[]T](in, name)), s}
 }
 
@@ -96,10 +97,12 @@ type Reader[T any] struct {
 
 // NewReader returns a reader to keep. One that is made after the app has started
 // sees only later events.
-func NewReader[T any](in Scope) Reader[T] { return newReader[T](in, eventsName[T]()) }
+func NewReader[T any](in Scope) Reader[T] { return newReader[T](in, keyOf[T](key.Reader)) }
 
-func newReader[T any](in Scope, name string) Reader[T] {
+// newReader takes the reader's key without its ordinal, which it fills in along with the system.
+func newReader[T any](in Scope, own key.Key) Reader[T] {
 	w, s := in.origin()
+	name := own.Queue().String()
 	c := channelOf(w, name, archetype.ReadVariable[[]T](in, name))
 	late := w.app.schedule.prepared
 	queue := &c.eventQueue
@@ -107,9 +110,13 @@ func newReader[T any](in Scope, name string) Reader[T] {
 	switch {
 	case s != nil:
 		s.readers++
-		own := fmt.Sprintf("reader %d of %s, of %s", s.readers, s.key, name)
-		place = archetype.Variable[int](s, own)
-		w.places[own] = name
+		own.System = s.id
+		own.Ordinal = s.readers
+		place = archetype.Variable[int](s, own.String())
+		w.places[own.String()] = name
+		if own.Kind == key.Reader {
+			w.noteReader(own.Queue(), s)
+		}
 	case w == w.app.sim:
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}
@@ -145,22 +152,23 @@ func (r Reader[T]) discard()      { *r.place = len(*r.events) }
 // They may have died since. With [Notified], it spares the system a search for work.
 func Inbox(s *System) Reader[archetype.Entity] {
 	s.hasInbox = true
-	return newReader[archetype.Entity](s, "inbox of "+s.key)
+	return newReader[archetype.Entity](s, s.key(key.InboxReader))
 }
 
-// SendTo returns a writer to the [Inbox] of a system in the same world.
+// SendTo returns a writer to the [Inbox] of one system in the same world. Refer to it by its set-up function or [ByName].
 func SendTo(in Scope, system func(*System) func()) Writer[archetype.Entity] {
 	w, _ := in.origin()
-	found := w.app.systemsOf(w, system)
-	if len(found) != 1 {
-		name, _ := describe(system)
-		misuse("SendTo", name, fmt.Sprintf("this world has it %d times", len(found)), "add it once")
+	wanted := referenceTo(system)
+	found := w.findSystems("SendTo", wanted)
+	if len(found) > 1 {
+		misuse("SendTo", wanted, fmt.Sprintf("this world has it %d times", len(found)), wanted.ambiguity(found))
 	}
-	found[0].addressed = true
-	if w.app.schedule.prepared && !found[0].hasInbox {
-		misuse("SendTo", found[0].name, "it has no inbox", "take one with Inbox")
+	recipient := found[0]
+	recipient.addressed = true
+	if w.app.schedule.prepared && !recipient.hasInbox {
+		misuse("SendTo", recipient.name, "it has no inbox", "take one with Inbox")
 	}
-	return newWriter[archetype.Entity](in, "inbox of "+found[0].key)
+	return newWriter[archetype.Entity](in, recipient.key(key.Inbox))
 }
 
 func (a *App) checkInboxes() (err error) {

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"runtime/pprof"
 	"strings"
 	"testing"
@@ -55,4 +56,18 @@ func TestAllOfASystemsCodeRunsUnderItsOwnLabel(t *testing.T) {
 		"condition":  `{"phase":"Update", "system":"last"}`,
 		"observer":   `{"phase":"Update"}`,
 	})
+}
+
+func TestTheCallersLabelsAreKept(t *testing.T) {
+	var inside string
+	app := engine.New(engine.Options{Workers: 1})
+	app.Add(engine.Update, doing(func(*engine.System) { inside = ownLabels(t) }), engine.Named("look"))
+	for _, match := range []string{"1", "2"} { // before the app has started, and after
+		pprof.Do(t.Context(), pprof.Labels("match", match), func(ctx context.Context) {
+			app.SetLabels(ctx)
+			must(t, app.Frame(app.Period()))
+			equal(t, "the system's labels", inside, `{"match":"`+match+`", "phase":"Update", "system":"look"}`)
+			equal(t, "the caller's labels", ownLabels(t), `{"match":"`+match+`"}`)
+		})
+	}
 }

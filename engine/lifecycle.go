@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 // lifecycle decides whether a system runs at its turn. What it points to is in the system's
@@ -46,7 +47,7 @@ func (s *System) OnEnter(fn func()) { s.enter = append(s.hooked(s.enter), fn) }
 func (s *System) OnExit(fn func()) { s.exit = append(s.hooked(s.exit), fn) }
 
 func (s *System) hooked(hooks []func()) []func() {
-	s.entered = archetype.Variable[bool](s, "entry of "+s.key)
+	s.entered = archetype.Variable[bool](s, s.key(key.Entry).String())
 	return hooks
 }
 
@@ -76,7 +77,7 @@ func (s *System) due() bool {
 		return false
 	}
 	for _, holds := range s.conditions {
-		s.label()
+		s.applyLabels()
 		if !holds() {
 			return false
 		}
@@ -90,7 +91,7 @@ func (s *System) due() bool {
 // catchUp runs the preludes of a system that is due, on the app's goroutine.
 func (s *System) catchUp() {
 	for _, prelude := range s.preludes {
-		s.label()
+		s.applyLabels()
 		prelude()
 	}
 }
@@ -101,7 +102,7 @@ func (s *System) cross() {
 		hooks = s.exit
 	}
 	*s.entered = !*s.entered // first, so that a hook that panics is not called again
-	s.label()
+	s.applyLabels()
 	for _, hook := range hooks {
 		hook()
 	}
@@ -158,7 +159,7 @@ func (a *App) Close() error {
 func (a *App) leave(s *System, hook func()) (err error) {
 	a.running, a.group, a.current, a.collecting = true, s.group, s, true // its requests are never granted
 	defer a.finish(&err)
-	s.label()
+	s.applyLabels()
 	a.sim.Defer(func() { a.view.Defer(hook) })
 	return nil
 }

@@ -387,7 +387,7 @@ func TestBadSchedulesDoNotStart(t *testing.T) {
 			engine.AddState(app.Sim(), Title)
 			app.Add(engine.Draw, taking(func(s *engine.System) { engine.StateOf[Screen](s).Go(Playing) }))
 		},
-		"SendTo engine_test.Explode: this world has it 0 times": func(app *engine.App) {
+		"SendTo engine_test.Explode: no such system is in this world": func(app *engine.App) {
 			app.Add(engine.Update, taking(func(s *engine.System) { engine.SendTo(s, Explode) }))
 		},
 	} {

@@ -19,21 +19,29 @@ type Option struct {
 	name  string
 }
 
-// Named names a system in messages and in saves, in place of its function's name. Its random numbers
+// Named names a system in messages, in saves and for [ByName], in place of its function's name. Its random numbers
 // follow from the name too. Closures and generic functions are otherwise numbered in the order of adding,
 // so name those whose state must outlive a change to that order.
 func Named(name string) Option { return Option{name: name} }
 
-// After runs a system after another of its phase, and lets it see that system's
-// spawns, despawns, adds and removes.
+// After runs a system after another of its phase, which is given by its set-up function or [ByName]. It
+// implies [Flush], so the system sees the other's spawns, despawns, adds and removes.
 func After(system func(*System) func()) Option {
-	return Option{apply: func(s *System) { s.after = append(s.after, system) }}
+	return Option{apply: func(s *System) {
+		s.constraints = append(s.constraints, constraint{other: referenceTo(system)})
+	}}
 }
 
 // Before is [After], said by the earlier system.
 func Before(system func(*System) func()) Option {
-	return Option{apply: func(s *System) { s.before = append(s.before, system) }}
+	return Option{apply: func(s *System) {
+		s.constraints = append(s.constraints, constraint{other: referenceTo(system), before: true})
+	}}
 }
+
+// Flush applies the queued spawns, despawns, adds and removes just before a system's turn, whether or not the system
+// then runs. That system, and every later one, sees them. Without a flush they wait for the end of the phase.
+func Flush() Option { return Option{apply: func(s *System) { s.flush = true }} }
 
 // Priority runs a system before those of lower priority, unless After or Before
 // says otherwise. The default is 0.

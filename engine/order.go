@@ -3,49 +3,112 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 )
 
 // order is where a system belongs in its group.
 type order struct {
-	priority      int
-	after, before []func(*System) func()
-	follows       []*System // from its own after, and others' before
+	priority    int
+	constraints []constraint
+	flush       bool      // it has the option Flush
+	follows     []*System // the systems that must run earlier, by its own constraints or by theirs
 }
 
-// sortSystems returns the systems of one group in the order in which they run.
-func sortSystems(systems []*System) ([]*System, error) {
-	systems = slices.Clone(systems)
-	slices.SortStableFunc(systems, func(a, b *System) int { return cmp.Compare(b.priority, a.priority) })
-	if err := linkSystems(systems); err != nil {
-		return nil, err
+// constraint is an [After] or a [Before].
+type constraint struct {
+	other  reference
+	before bool
+}
+
+// edge says that one system runs before another.
+type edge struct {
+	earlier, later *System
+	ambiguous      bool // it comes from a reference that may have been meant for another system
+}
+
+// sortSystems puts a group's systems, which are in the order of adding, into the order in which they run.
+func (g *group) sortSystems() error {
+	edges, err := g.edges()
+	if err != nil {
+		return err
 	}
+	sorted, err := g.sortedBy(edges)
+	if err != nil {
+		// In a chain of look-alike systems, each After the last, every one seems to follow all the
+		// others. So try again without the ambiguous edges that go against the order of adding.
+		backwards := func(e edge) bool {
+			return e.ambiguous && slices.Index(g.systems, e.earlier) > slices.Index(g.systems, e.later)
+		}
+		sorted, err = g.sortedBy(slices.DeleteFunc(edges, backwards))
+	}
+	if err == nil {
+		g.systems = sorted
+	}
+	return err
+}
+
+// edges resolves the constraints of the group's systems.
+func (g *group) edges() ([]edge, error) {
+	var edges []edge
+	for _, s := range g.systems {
+		for _, c := range s.constraints {
+			others := filter(g.systems, func(other *System) bool { return other != s })
+			found, ambiguous := c.other.resolve(others)
+			switch {
+			case len(found) == 0:
+				return nil, fmt.Errorf("engine: %s is ordered against %v, which is not in %v; add it to that phase, or drop the constraint",
+					s.name, c.other, g.name)
+			case ambiguous && c.other.byName:
+				return nil, fmt.Errorf("engine: the order of %s is ambiguous: %s", s.name, c.other.ambiguity(found))
+			case ambiguous:
+				s.app.warnOnce("engine: the order of %s is ambiguous: %s", s.name, c.other.ambiguity(found))
+			}
+			for _, other := range found {
+				if c.before {
+					edges = append(edges, edge{earlier: s, later: other, ambiguous: ambiguous})
+				} else {
+					edges = append(edges, edge{earlier: other, later: s, ambiguous: ambiguous})
+				}
+			}
+		}
+	}
+	return edges, nil
+}
+
+// sortedBy is a depth-first topological sort. Where the edges leave a choice, priority decides, and then the order of adding.
+func (g *group) sortedBy(edges []edge) ([]*System, error) {
+	for _, s := range g.systems {
+		s.follows = nil
+	}
+	for _, e := range edges {
+		e.later.follows = append(e.later.follows, e.earlier)
+	}
+	byPriority := slices.Clone(g.systems)
+	slices.SortStableFunc(byPriority, func(a, b *System) int { return cmp.Compare(b.priority, a.priority) })
+
 	var sorted []*System
+	// place puts s after all that it follows. waiting is the chain of systems that are held up by s.
 	var place func(s *System, waiting []*System) error
 	place = func(s *System, waiting []*System) error {
 		if i := slices.Index(waiting, s); i >= 0 {
-			var names []string
-			for _, member := range append(waiting[i:], s) {
-				names = append(names, member.name)
-			}
-			return fmt.Errorf("engine: %v has a cycle: %s; drop one of these constraints", s.group.name, strings.Join(names, " runs after "))
+			return g.cycleError(append(waiting[i:], s))
 		}
 		if slices.Contains(sorted, s) {
 			return nil
 		}
-		for _, earlier := range systems {
-			if slices.Contains(s.follows, earlier) {
-				if err := place(earlier, append(waiting, s)); err != nil {
-					return err
-				}
+		for _, earlier := range byPriority {
+			if !slices.Contains(s.follows, earlier) {
+				continue
+			}
+			if err := place(earlier, append(waiting, s)); err != nil {
+				return err
 			}
 		}
 		sorted = append(sorted, s)
 		return nil
 	}
-	for _, s := range systems {
+	for _, s := range byPriority {
 		if err := place(s, nil); err != nil {
 			return nil, err
 		}
@@ -53,29 +116,10 @@ func sortSystems(systems []*System) ([]*System, error) {
 	return sorted, nil
 }
 
-// linkSystems fills in follows. A function stands for every system that was added with it.
-func linkSystems(systems []*System) error {
-	for _, s := range systems {
-		for i, wanted := range slices.Concat(s.after, s.before) {
-			found := false
-			for _, other := range systems {
-				if other == s || codeOf(other.setup) != codeOf(wanted) {
-					continue
-				}
-				found = true
-				if i < len(s.after) {
-					s.follows = append(s.follows, other)
-				} else {
-					other.follows = append(other.follows, s)
-				}
-			}
-			if !found {
-				name, _ := describe(wanted)
-				return fmt.Errorf("engine: %s is ordered against %s, which is not in %v; add it to that phase, or drop the constraint", s.name, name, s.group.name)
-			}
-		}
+func (g *group) cycleError(cycle []*System) error {
+	var names []string
+	for _, s := range cycle {
+		names = append(names, s.name)
 	}
-	return nil
+	return fmt.Errorf("engine: %v has a cycle: %s; drop one of these constraints", g.name, strings.Join(names, " runs after "))
 }
-
-func codeOf(setup func(*System) func()) uintptr { return reflect.ValueOf(setup).Pointer() }

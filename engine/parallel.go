@@ -19,10 +19,10 @@ type batch struct {
 	version int // of the access that waves follows
 }
 
-// divide starts a new batch at each system that is declared to follow another.
+// divide starts a new batch at each system that asks for a flush, or is declared to follow another.
 func (g *group) divide() {
 	for _, s := range g.systems {
-		if len(g.batches) == 0 || len(s.follows) > 0 {
+		if len(g.batches) == 0 || s.flush || len(s.follows) > 0 {
 			g.batches = append(g.batches, batch{version: -1})
 		}
 		b := &g.batches[len(g.batches)-1]

@@ -426,6 +426,7 @@ func TestScheduleShowsWavesAccessAndTimes(t *testing.T) {
       reads  engine_test.Green, resource engine_test.Log
   1 engine_test.Mint
       writes new entities
+  - flush
   3 engine_test.A
       runs   in the set ai, every 0 s
       writes resource engine_test.Log

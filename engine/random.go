@@ -13,7 +13,7 @@ func (s *System) Rand() *rand.Rand {
 	if s.random == nil {
 		var stream deep.Hasher
 		stream.Uint64(s.app.clock.seed)
-		stream.String(s.key)
+		stream.String(s.id.String())
 		high := stream.Sum()
 		stream.Uint64(high)
 		source := Local[rand.PCG](s)

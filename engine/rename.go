@@ -1,13 +1,22 @@
 package engine
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
 
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// rename is one call of [App.Renamed].
 type rename struct{ old, present string }
 
 // Renamed declares that what older saves and replays call old is now called present. Each is the name of a
-// system, such as "steer", or the stable name of a type: its registered name, or one such as "main.Score".
+// system, such as "steer" or "main.steer", or the stable name of a type: its registered name, or one such as "main.Score".
 // It covers components, resources, events, states, commands and systems' state. Declare successive
-// renamings in order, and do not use an old name again.
+// renamings in order, and do not use an old name again. If the game has nothing called present, [App.Warnings] says so.
 //
 // A renamed field gives its old names in a tag: Health int `was:"HP,Life"`.
 func (a *App) Renamed(old, present string) {
@@ -17,38 +26,57 @@ func (a *App) Renamed(old, present string) {
 	a.renames = append(a.renames, rename{old, present})
 }
 
-// presentName follows the renamings through a name such as "local main.Score of judge".
+// presentName follows the renamings through the name of a type, such as "[]main.Score".
 func (a *App) presentName(saved string) string {
 	for _, r := range a.renames {
-		saved = r.apply(saved)
+		saved = replaceName(saved, r.old, r.present)
 	}
 	return saved
 }
 
-func (r rename) apply(name string) string {
-	const separators = " ,[]*#"
-	var renamed strings.Builder
-	for i := 0; i < len(name); {
-		end := i + len(r.old)
-		if strings.HasPrefix(name[i:], r.old) && (i == 0 || strings.IndexByte(separators, name[i-1]) >= 0) &&
-			(end == len(name) || strings.IndexByte(separators, name[end]) >= 0) && !isLabel(name, i, end) {
-			renamed.WriteString(r.present)
-			i = end
+// replaceName replaces old wherever it is a whole name within a type's, and not just the start or the end of one.
+func replaceName(typeName, old, present string) string {
+	isBoundary := func(i int) bool {
+		return i < 0 || i == len(typeName) || strings.IndexByte(" ,[]*#", typeName[i]) >= 0
+	}
+	var replaced strings.Builder
+	for i := 0; i < len(typeName); {
+		if strings.HasPrefix(typeName[i:], old) && isBoundary(i-1) && isBoundary(i+len(old)) {
+			replaced.WriteString(present)
+			i += len(old)
 		} else {
-			renamed.WriteByte(name[i])
+			replaced.WriteByte(typeName[i])
 			i++
 		}
 	}
-	return renamed.String()
+	return replaced.String()
 }
 
-// isLabel reports whether a word is the engine's own, as "state" is in "state main.Screen",
-// where a system of that name has no part.
-func isLabel(name string, start, end int) bool {
-	switch name[start:end] {
-	case "resource", "state", "events", "local", "reader", "switch", "wait", "entry", "inbox", "removals", "attachment":
-		return end < len(name) && name[end] == ' ' && (start == 0 || strings.HasSuffix(name[:start], ", of "))
-	default:
-		return name == "clock"
+// warnOfIdleRenames reports each renaming that leads to nothing in the simulation, and so can keep no state.
+func (a *App) warnOfIdleRenames() {
+	for i, r := range a.renames {
+		renamedAgain := slices.ContainsFunc(a.renames[i+1:], func(later rename) bool {
+			return later.old == r.present || withoutPackage(later.old) == r.present || withoutPackage(r.present) == later.old
+		})
+		if !renamedAgain && !a.hasTypeCalled(r.present) && len(systemsCalled(a.sim.systems, r.present)) == 0 {
+			a.warnOnce("engine: Renamed(%q, %q) can match nothing: the simulation has no system or type called %[2]q; "+
+				"correct the name, or drop the call", r.old, r.present)
+		}
 	}
+}
+
+// hasTypeCalled reports whether a name is part of any that the simulation's state is saved under.
+func (a *App) hasTypeCalled(name string) bool {
+	names := slices.Collect(maps.Keys(a.commands))
+	world := archetype.DynamicOf(a.sim)
+	for _, c := range world.Components() {
+		names = append(names, c.Name, deep.Name(c.Type))
+	}
+	for variable := range world.Variables() {
+		names = append(names, key.Parse(variable).Type)
+	}
+	for _, attached := range a.outside {
+		names = append(names, key.Parse(attached.label()).Type)
+	}
+	return slices.ContainsFunc(names, func(typeName string) bool { return replaceName(typeName, name, "") != typeName })
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 // times is how long a system has worked.
@@ -45,6 +47,10 @@ type SystemInfo struct {
 
 	// Simulated is false for a system of the presentation.
 	Simulated bool
+
+	// Flush is whether the queued changes are applied just before its turn, in the middle
+	// of its phase. The options [Flush], [After] and [Before] cause that.
+	Flush bool
 }
 
 // Schedule is an app's systems, in the order that decides their result.
@@ -58,39 +64,51 @@ func (a *App) Schedule() (Schedule, error) {
 	}
 	var schedule Schedule
 	for _, g := range a.schedule.groups {
-		waves := map[*System]int{}
-		count := 0
+		wave := 0
+		first := len(schedule)
+		for _, s := range g.systems {
+			schedule = append(schedule, s.info())
+		}
+		infoOf := func(s *System) *SystemInfo { return &schedule[first+slices.Index(g.systems, s)] }
 		for i := range g.batches {
+			infoOf(g.batches[i].systems[0]).Flush = i > 0
 			for _, systems := range g.batches[i].plan() {
-				count++
+				wave++
 				for _, s := range systems {
-					waves[s] = count
+					infoOf(s).Wave = wave
 				}
 			}
-		}
-		for _, s := range g.systems {
-			reads, writes := s.stage.Access()
-			foreign, _ := s.reading.Access()
-			schedule = append(schedule, SystemInfo{
-				s.name, g.name, waves[s], slices.Clone(s.limits), shared(append(reads, foreign...)), shared(writes),
-				s.times.runs, s.times.total, s.times.longest, s.simulated(),
-			})
 		}
 	}
 	return schedule, nil
 }
 
-var (
-	importPath = regexp.MustCompile(`[\w.~-]+/`)
-	private    = regexp.MustCompile(`^(local|reader|removals of|wait of|entry of) `)
-)
+// info leaves out the wave and the flush, which depend on the other systems.
+func (s *System) info() SystemInfo {
+	reads, writes := s.stage.Access()
+	readsOfOtherWorld, _ := s.reading.Access()
+	return SystemInfo{
+		Name:      s.name,
+		Phase:     s.group.name,
+		When:      slices.Clone(s.limits),
+		Reads:     shared(append(reads, readsOfOtherWorld...)),
+		Writes:    shared(writes),
+		Runs:      s.times.runs,
+		Total:     s.times.total,
+		Longest:   s.times.longest,
+		Simulated: s.simulated(),
+	}
+}
 
+var importPath = regexp.MustCompile(`[\w.~-]+/`)
+
+// shorten drops the import paths from the types in a name, and leaves their packages.
 func shorten(name string) string { return importPath.ReplaceAllString(name, "") }
 
 // shared leaves out what only one system can reach.
 func shared(names []string) (short []string) {
 	for _, name := range names {
-		if !private.MatchString(name) {
+		if !key.Parse(name).Private() {
 			short = append(short, shorten(name))
 		}
 	}
@@ -98,12 +116,15 @@ func shared(names []string) (short []string) {
 	return short
 }
 
-// String lists each phase's systems with their waves, options, reads and writes.
+// String lists each phase's systems with their waves, options, reads and writes, and the flushes between them.
 func (s Schedule) String() string {
 	var text strings.Builder
 	for i, system := range s {
 		if i == 0 || system.Phase != s[i-1].Phase {
 			fmt.Fprintln(&text, system.Phase)
+		}
+		if system.Flush {
+			fmt.Fprintln(&text, "  - flush")
 		}
 		fmt.Fprintf(&text, "  %d %s\n", system.Wave, system.Name)
 		for i, list := range [][]string{system.When, system.Reads, system.Writes} {

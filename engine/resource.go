@@ -7,46 +7,65 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
-
-func resourceName[T any]() string { return "resource " + typeName[T]() }
 
 // Resource returns the world's one value of type T, which is zero until it is
 // written. Keep the pointer: it stays valid, across restores too.
 func Resource[T any](in Scope) *T {
-	value := archetype.Variable[T](in, resourceName[T]())
-	if w, s := in.origin(); s != nil {
-		w.writers[resourceName[T]()] = append(w.writers[resourceName[T]()], s)
+	k := keyOf[T](key.Resource)
+	value := archetype.Variable[T](in, k.String())
+	w, s := in.origin()
+	w.written[k] = true
+	if s != nil {
+		w.writers[k] = append(w.writers[k], s)
 	}
 	return value
 }
 
 // ReadResource is [Resource] for a system that does not write it.
-func ReadResource[T any](in Scope) *T { return archetype.ReadVariable[T](in, resourceName[T]()) }
+func ReadResource[T any](in Scope) *T {
+	k := keyOf[T](key.Resource)
+	value := archetype.ReadVariable[T](in, k.String())
+	w, s := in.origin()
+	w.noteReader(k, s)
+	return value
+}
 
 // Own is [Resource] for the one system that may write it. Others use [ReadResource]; if one
 // takes it for writing, the app does not start. Only systems of [OnEnter] and [OnExit] may
 // write it as well, to reset it.
 func Own[T any](s *System) *T {
 	value := Resource[T](s)
-	if name := resourceName[T](); s.world.owners[name] == nil || s.group.phase != transition {
-		s.world.owners[name] = s
+	k := keyOf[T](key.Resource)
+	if s.world.owners[k] == nil || s.group.phase != transition {
+		s.world.owners[k] = s
 	}
 	return value
 }
 
 // Local returns a value of type T that no other system can reach. It is where a
 // system keeps what it must remember from one tick to the next.
+//
+// Each call gives another value, and saves tell those of one type apart by the order of the calls. The
+// conditions of [When] count their calls separately, so a system's first Local of a type is also its conditions' first.
 func Local[T any](s *System) *T {
-	return archetype.Variable[T](s, fmt.Sprintf("local %s of %s", typeName[T](), s.key))
+	if s.locals == nil {
+		s.locals = map[string]int{}
+	}
+	s.locals[typeName[T]()]++
+	k := key.Key{Kind: key.Local, System: s.id, Type: typeName[T](), Ordinal: s.locals[typeName[T]()]}
+	return archetype.Variable[T](s, k.String())
 }
 
+// checkOwners fails if a system writes a resource that another has taken with [Own].
 func (w *World) checkOwners() (err error) {
-	for _, name := range slices.Sorted(maps.Keys(w.owners)) {
-		for _, s := range w.writers[name] {
-			if owner := w.owners[name]; s != owner && s.group.phase != transition {
+	for _, k := range slices.SortedFunc(maps.Keys(w.owners), compareKeys) {
+		owner := w.owners[k]
+		for _, s := range w.writers[k] {
+			if s != owner && s.group.phase != transition {
 				err = errors.Join(err, fmt.Errorf("engine: %s takes %s for writing, but %s owns it; use ReadResource, and send the owner an event",
-					s.name, shorten(name), owner.name))
+					s.name, shorten(k.String()), owner.name))
 			}
 		}
 	}

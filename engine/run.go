@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -53,6 +52,9 @@ func (a *App) runGroup(g *group) {
 	}
 	a.observed.grant()
 	a.collecting = false
+	if a.checked {
+		a.lookForMistakes()
+	}
 }
 
 // epoch makes the clock cheap to read: only the monotonic part is needed.
@@ -76,12 +78,9 @@ func (b *batch) runInOrder(a *App) {
 	}
 }
 
-// label makes profiles count the calling goroutine, and any that it starts, towards the system.
-func (s *System) label() { pprof.SetGoroutineLabels(s.labels) }
-
 // perform does the system's work, on any goroutine, and returns when that ended.
 func (s *System) perform(start time.Duration) (end time.Duration) {
-	s.label()
+	s.applyLabels()
 	if trace.IsEnabled() {
 		defer trace.StartRegion(s.labels, s.name).End()
 	}
@@ -106,7 +105,7 @@ type explained struct{ error }
 // finish ends a stretch of running systems, and turns a panic into an error. It must be deferred.
 func (a *App) finish(err *error) {
 	a.running = false
-	pprof.SetGoroutineLabels(context.Background())
+	pprof.SetGoroutineLabels(a.schedule.labels)
 	if value := recover(); value != nil {
 		*err = a.explain(a.current, value)
 	}

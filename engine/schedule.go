@@ -3,15 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path"
-	"regexp"
-	"runtime"
-	"runtime/pprof"
 	"slices"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 type schedule struct {
@@ -21,6 +16,10 @@ type schedule struct {
 	frozen   bool // no more systems can be added
 	prepared bool // their set-up functions have returned
 	broken   error
+
+	labels   context.Context // the caller's, for profiles
+	warned   []string        // all that warnOnce has said
+	examined census          // the worlds as lookForMistakes last saw them
 }
 
 // group is the systems of a phase, or of entering or leaving a state.
@@ -34,6 +33,7 @@ type group struct {
 }
 
 func (a *App) initSchedule() {
+	a.schedule.labels = context.Background()
 	for phase := range transition {
 		g := &a.schedule.phases[phase]
 		g.name = phase.String()
@@ -56,21 +56,16 @@ func (a *App) Add(phase Phase, setup func(*System) func(), options ...Option) {
 }
 
 func (a *App) add(g *group, setup func(*System) func(), options []Option) {
-	name, key := describe(setup)
+	added := referenceTo(setup)
 	switch {
-	case setup == nil:
-		misuse("Add", name, "there is no set-up function", "pass a func(*engine.System) func()")
+	case setup == nil || added.byName:
+		misuse("Add", added, "there is no set-up function", "pass a func(*engine.System) func()")
 	case a.schedule.frozen:
-		misuse("Add", name, "the app has started", "add every system first")
+		misuse("Add", added, "the app has started", "add every system first")
 	}
-	for _, o := range options {
-		if o.name != "" {
-			name = o.name
-			key = o.name
-		}
-	}
-	s := &System{app: a, world: g.world, group: g, name: name, key: g.world.uniqueKey(key), setup: setup}
-	s.switches = []flag{g.world.newSwitch(s.key)}
+	s := &System{app: a, world: g.world, group: g, setup: setup, function: added.function}
+	s.identify(options)
+	s.switches = []flag{g.world.newSwitch(s.key(key.Switch))}
 	s.pausable = g.phase >= PreUpdate && g.phase <= PostUpdate
 	for _, o := range options {
 		if o.apply != nil {
@@ -81,36 +76,36 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 		}
 	}
 	g.systems = append(g.systems, s)
+	g.world.systems = append(g.world.systems, s)
 }
 
-// uniqueKey numbers the systems of one world that would share a key.
-func (w *World) uniqueKey(key string) string {
-	unique := key
-	for n := 2; slices.Contains(w.keys, unique); n++ {
-		unique = fmt.Sprintf("%s#%d", key, n)
+// identify gives a new system its name for messages, and an identity that no other in its world has.
+func (s *System) identify(options []Option) {
+	s.name = s.function.String()
+	storedName := s.function.storedName()
+	if !s.function.isClosure() {
+		s.symbol = s.function.symbol
 	}
-	w.keys = append(w.keys, unique)
-	return unique
+	for _, o := range options {
+		if o.name != "" {
+			s.name = o.name
+			storedName = o.name
+			s.symbol = ""
+		}
+	}
+
+	s.id = key.ParseSystem(storedName) // a name such as "door#2" takes that ordinal
+	for ordinal := 2; s.world.hasSystem(s.id); ordinal++ {
+		s.id = key.System{Name: storedName, Ordinal: ordinal}
+	}
 }
 
-var closureName = regexp.MustCompile(`\.func\d`)
-
-// describe returns a system's name for messages, and the key for its state. The
-// key leaves out what depends on the build: the package, which differs in a test
-// binary, and a closure's name, which differs wherever its maker is inlined.
-func describe(setup func(*System) func()) (name, key string) {
-	fn := runtime.FuncForPC(codeOf(setup))
-	if fn == nil {
-		return "nil", ""
-	}
-	name = strings.TrimSuffix(path.Base(fn.Name()), "-fm")
-	if closureName.MatchString(name) {
-		file, line := fn.FileLine(fn.Entry())
-		return fmt.Sprintf("the system at %s:%d", path.Base(file), line), "closure"
-	}
-	_, key, _ = strings.Cut(name, ".")
-	return name, key
+func (w *World) hasSystem(id key.System) bool {
+	return slices.ContainsFunc(w.systems, func(s *System) bool { return s.id == id })
 }
+
+// key returns the key of a piece of the system's state, for the kinds that it has only one of.
+func (s *System) key(kind key.Kind) key.Key { return key.Key{Kind: kind, System: s.id} }
 
 // prepare orders the systems and calls their set-up functions, once.
 func (a *App) prepare() error {
@@ -127,20 +122,21 @@ func (a *App) prepare() error {
 
 func (a *App) setUp() (err error) {
 	for _, g := range a.schedule.groups {
-		if g.systems, err = sortSystems(g.systems); err != nil {
+		if err := g.sortSystems(); err != nil {
 			return err
 		}
 	}
 	a.running = true
 	defer a.finish(&err)
 	for _, g := range a.schedule.groups {
-		g.labels = pprof.WithLabels(context.Background(), pprof.Labels("phase", g.name))
+		g.deriveLabels(a.schedule.labels)
 		for _, s := range g.systems {
 			a.current = s
 			a.sim.Defer(func() { a.view.Defer(s.setUp) })
 		}
 		g.divide()
 	}
+	a.warnOfIdleRenames()
 	return errors.Join(a.sim.checkOwners(), a.view.checkOwners(), a.checkInboxes())
 }
 
@@ -149,22 +145,21 @@ func (s *System) setUp() {
 	if s.simulated() {
 		other = s.app.view
 	}
-	s.stage = archetype.NewStage(s.world.World, s.key, s.name)
+	s.stage = archetype.NewStage(s.world.World, s.id.String(), s.name)
 	s.reading = archetype.NewReadOnlyStage(other.World, s.name)
 	s.ecsScope = s.stage
 	if !s.simulated() {
 		s.stage.Pair(s.reading)
 	}
-	s.labels = pprof.WithLabels(s.group.labels, pprof.Labels("system", s.name))
-	s.label()
-	s.stage.SetLabels(s.labels)
-	s.reading.SetLabels(s.labels)
+	s.deriveLabels()
+	s.applyLabels()
 	if s.interval > 0 {
-		s.wait = archetype.Variable[wait](s, "wait of "+s.key)
+		s.wait = archetype.Variable[wait](s, s.key(key.Wait).String())
 	}
 	for _, step := range s.later {
 		step()
 	}
+	clear(s.locals) // so that the system can share a Local with its condition
 	s.work = s.setup(s)
 	switch {
 	case s.work == nil:
@@ -175,16 +170,4 @@ func (s *System) setUp() {
 	s.plain = len(s.limits) == 0 && s.entered == nil
 	s.stage.Seal()
 	s.reading.Seal()
-}
-
-// systemsOf returns the systems of w that were added with a set-up function.
-func (a *App) systemsOf(w *World, setup func(*System) func()) (found []*System) {
-	for _, g := range a.schedule.groups {
-		for _, s := range g.systems {
-			if s.world == w && codeOf(s.setup) == codeOf(setup) {
-				found = append(found, s)
-			}
-		}
-	}
-	return found
 }

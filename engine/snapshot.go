@@ -25,6 +25,7 @@ type Restored struct{}
 type build struct {
 	rate        int
 	systems     []string
+	symbols     string   // of the systems, for a file
 	attachments []string // each one's name and type
 	outside     []string // the attachments' names in a file
 }
@@ -125,7 +126,10 @@ func (s *Snapshot) restore(a *App) error {
 // currentBuild describes the app. Call it only once the app is prepared, after which the build cannot change.
 func (a *App) currentBuild() *build {
 	if a.build == nil {
-		a.build = &build{rate: a.rate, systems: a.sim.keys}
+		a.build = &build{rate: a.rate, symbols: encodeSymbols(a.sim.systems)}
+		for _, s := range a.sim.systems {
+			a.build.systems = append(a.build.systems, s.id.String())
+		}
 		for _, attached := range a.outside {
 			a.build.attachments = append(a.build.attachments, attached.describe())
 			a.build.outside = append(a.build.outside, attached.label())

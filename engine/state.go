@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 // maxTransitions bounds the changes of state that follow one phase.
@@ -20,7 +21,7 @@ func AddState[S comparable](w *World, initial S) {
 	}
 	m := &machine[S]{
 		world:  w,
-		data:   archetype.Variable[stateData[S]](w, "state "+typeName[S]()),
+		data:   archetype.Variable[stateData[S]](w, keyOf[S](key.State).String()),
 		scenes: archetype.NewQuery1[Scene[S]](w, archetype.Read[Scene[S]](), archetype.IncludeDisabled()),
 		groups: [2]map[S]*group{{}, {}},
 	}

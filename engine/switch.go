@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 // flag is one switch of a world's state. It is on at first.
@@ -13,14 +14,12 @@ func (f flag) on() bool { return !*f.off }
 
 func (f flag) turn(on bool) { *f.off = !on }
 
-// newSwitch gives each its own name, so that a save still fits when systems are added.
-func (w *World) newSwitch(name string) flag {
-	return flag{archetype.Variable[bool](w, "switch of "+name)}
-}
+// newSwitch keeps each switch under its own key, so that a save still fits when systems are added.
+func (w *World) newSwitch(k key.Key) flag { return flag{archetype.Variable[bool](w, k.String())} }
 
 func (w *World) switchFor(set Set) flag {
 	if _, ok := w.sets[set]; !ok {
-		w.sets[set] = w.newSwitch("the set " + string(set))
+		w.sets[set] = w.newSwitch(key.Key{Kind: key.SetSwitch, Type: string(set)})
 	}
 	return w.sets[set]
 }
@@ -86,26 +85,22 @@ type Switch struct {
 	flags []flag
 }
 
-// SwitchOf returns the switch of a set, or that of the systems that were added with a
-// set-up function. They must be in the scope's world.
+// SwitchOf returns the switch of a set, of the system that [ByName] names, or of every system that was
+// added with a set-up function. They must be in the scope's world.
 func SwitchOf[T Set | func(*System) func()](in Scope, target T) Switch {
 	w, c := controllerOf(in)
 	s := Switch{controller: c}
-	name := ""
 	switch target := any(target).(type) {
 	case Set:
-		if f, ok := w.sets[target]; ok {
-			s.flags = append(s.flags, f)
+		f, ok := w.sets[target]
+		if !ok {
+			misuse("SwitchOf the set", strconv.Quote(string(target)), "no such system is in this world", "add it first, or use the other world's scope")
 		}
-		name = "the set " + strconv.Quote(string(target))
+		s.flags = append(s.flags, f)
 	case func(*System) func():
-		for _, system := range w.app.systemsOf(w, target) {
+		for _, system := range w.findSystems("SwitchOf", referenceTo(target)) {
 			s.flags = append(s.flags, system.switches[0])
 		}
-		name, _ = describe(target)
-	}
-	if len(s.flags) == 0 {
-		misuse("SwitchOf", name, "no such system is in this world", "add it first, or use the other world's scope")
 	}
 	return s
 }

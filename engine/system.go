@@ -21,14 +21,16 @@ type System struct {
 	world   *World
 	group   *group
 
-	name  string // for people
-	key   string // names its state, so it must not depend on how the program was compiled
-	setup func(*System) func()
-	work  func()
+	identity
+	name     string // for messages
+	function function
+	setup    func(*System) func()
+	work     func()
 	order
 	lifecycle
 	readers             int
-	hasInbox, addressed bool // by Inbox, and by SendTo
+	locals              map[string]int // how many it has taken of each type
+	hasInbox, addressed bool           // by Inbox, and by SendTo
 	random              *rand.Rand
 
 	working     bool

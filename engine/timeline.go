@@ -67,7 +67,7 @@ func (t *Timeline) Systems() (names []string) {
 	for _, g := range t.app.schedule.groups {
 		for _, s := range g.systems {
 			if s.simulated() {
-				names = append(names, shorten(s.key)+" in "+g.name)
+				names = append(names, shorten(s.id.String())+" in "+g.name)
 			}
 		}
 	}

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
@@ -20,18 +22,22 @@ type World struct {
 	*archetype.World
 
 	app      *App
-	keys     []string       // of its systems, in the order of adding
+	systems  []*System      // in the order of adding
 	channels map[string]any // a *channel for each event type and inbox
 	queues   []interface{ dropRead() }
 	dedupers []deduper         // of the queues that are read from outside
 	places   map[string]string // the names of the systems' readers, and of the events that each reads
 	spent    []mailbox         // Startup's readers, which never run again, and so must hold nothing back
 
-	sets    map[Set]flag
-	pause   flag
-	states  []interface{ change() bool }
-	owners  map[string]*System // of resources, by name
-	writers map[string][]*System
+	sets   map[Set]flag
+	pause  flag
+	states []interface{ change() bool }
+
+	// Who uses each resource and each type of event.
+	owners  map[key.Key]*System   // by Own
+	writers map[key.Key][]*System // by Resource
+	readers map[key.Key]*System   // the first that only reads
+	written map[key.Key]bool      // by any scope
 
 	hierarchy *hierarchy
 }
@@ -39,9 +45,11 @@ type World struct {
 func newWorld(a *App, workers int) *World {
 	w := &World{World: archetype.NewWorld(), app: a, channels: map[string]any{}, places: map[string]string{}}
 	w.sets = map[Set]flag{}
-	w.owners = map[string]*System{}
-	w.writers = map[string][]*System{}
-	w.pause = w.newSwitch("the pause")
+	w.owners = map[key.Key]*System{}
+	w.writers = map[key.Key][]*System{}
+	w.readers = map[key.Key]*System{}
+	w.written = map[key.Key]bool{}
+	w.pause = w.newSwitch(key.Key{Kind: key.PauseSwitch})
 	w.pause.turn(false)
 	w.hierarchy = newHierarchy(archetype.NewReadOnlyStage(w.World, "the hierarchy"))
 	newHierarchy(w.World)           // declares its components, which a read-only stage does not
@@ -52,4 +60,16 @@ func newWorld(a *App, workers int) *World {
 
 func (w *World) origin() (*World, *System) { return w, nil }
 
+// noteReader records that a system reads a resource or a type of event. s may be nil.
+func (w *World) noteReader(k key.Key, s *System) {
+	if s != nil && w.readers[k] == nil {
+		w.readers[k] = s
+	}
+}
+
 func typeName[T any]() string { return deep.Name(reflect.TypeFor[T]()) }
+
+// keyOf returns the key of the resource, the events or the state of type T.
+func keyOf[T any](kind key.Kind) key.Key { return key.Key{Kind: kind, Type: typeName[T]()} }
+
+func compareKeys(a, b key.Key) int { return strings.Compare(a.String(), b.String()) }

@@ -24,6 +24,7 @@ func Install(app *engine.App) {
 		return
 	}
 	list.Installed = true
+	DeclareComponents(app)
 	engine.Resource[shared](app.View()).media = newMedia(asset.Install(app), list)
 	engine.Resource[shared](app.View()).sim = app.Sim()
 	screen := engine.Resource[Screen](app.View())

@@ -3,11 +3,11 @@ package inspect
 import (
 	"fmt"
 	"reflect"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/edit"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 // maxRelatives is how many of an entity's ancestors, and of its children, its details link to.
@@ -95,7 +95,7 @@ func (i *Inspector) resources(r detailsRequest) (any, error) {
 			continue
 		}
 		levels := 1 // of fields that are open at first
-		if strings.HasPrefix(name, "local ") {
+		if key.Parse(name).Kind == key.Local {
 			levels = 0
 		}
 		parts = append(parts, part{Title: i.short(name), Value: i.values.Describe(name, v, levels)})

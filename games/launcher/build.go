@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/audio"
+	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/ui"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -85,7 +86,7 @@ func (g *Game[S]) setup(settings S) Setup {
 
 func (g *Game[S]) simulate(app *engine.App, settings S, headless bool) {
 	g.Simulate(app, settings, headless)
-	declareLooks(app.Sim())
+	render.DeclareComponents(app) // a headless run has no render.Install to do this
 }
 
 // equip installs what Present may count on. It returns the presentation's copy of the settings,

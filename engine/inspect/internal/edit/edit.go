@@ -11,11 +11,11 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
 const maxUndo = 200
@@ -160,6 +160,6 @@ func (w *world) copyForWorld(v reflect.Value) reflect.Value {
 
 // IsState reports whether a variable of that name is a game's own: a resource, a state or a system's local.
 func IsState(name string) bool {
-	kind, _, _ := strings.Cut(name, " ")
-	return kind == "resource" || kind == "state" || kind == "local"
+	kind := key.Parse(name).Kind
+	return kind == key.Resource || kind == key.State || kind == key.Local
 }

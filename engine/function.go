@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"fmt"
+	"path"
+	"reflect"
+	"regexp"
+	"runtime"
+	"strings"
+	"unsafe"
+)
+
+// function is what the runtime can tell about a system's set-up function.
+type function struct {
+	symbol   string  // such as "example.com/game/enemies.(*Wave).Spawn"
+	position string  // the file and line of a closure, and otherwise empty
+	code     uintptr // differs among the inlined copies of one closure
+
+	value    unsafe.Pointer // the function value, with whatever it has captured
+	receiver unsafe.Pointer // of a method value whose receiver is a pointer, and otherwise nil
+}
+
+// closureSymbol matches the names that the compiler makes up for closures.
+var closureSymbol = regexp.MustCompile(`\.func\d`)
+
+func functionOf(setup func(*System) func()) function {
+	if setup == nil {
+		return function{symbol: "nil"}
+	}
+	f := function{code: reflect.ValueOf(setup).Pointer()}
+	f.value = *(*unsafe.Pointer)(unsafe.Pointer(&setup)) // a function value is one pointer
+	compiled := runtime.FuncForPC(f.code)
+	symbol, isMethodValue := strings.CutSuffix(compiled.Name(), "-fm")
+	f.symbol = symbol
+
+	switch {
+	case closureSymbol.MatchString(path.Base(symbol)):
+		file, line := compiled.FileLine(compiled.Entry())
+		f.position = fmt.Sprintf("%s:%d", file, line)
+	case isMethodValue && strings.Contains(symbol, ".(*"):
+		// A method value points to the address of its code, which its receiver follows.
+		f.receiver = *(*unsafe.Pointer)(unsafe.Add(f.value, unsafe.Sizeof(f.code)))
+	}
+	return f
+}
+
+func (f function) isClosure() bool { return f.position != "" }
+
+// String names the function in messages, as "enemies.Spawn" or "the system at main.go:12".
+func (f function) String() string {
+	if f.isClosure() {
+		return "the system at " + path.Base(f.position)
+	}
+	return path.Base(f.symbol)
+}
+
+// storedName is the name under which a system's state is kept. It leaves out what depends on the build:
+// the package, which differs in a test binary, and a closure's symbol, which differs wherever its maker is inlined.
+func (f function) storedName() string {
+	if f.isClosure() {
+		return "closure"
+	}
+	return withoutPackage(f.symbol)
+}
+
+// withoutPackage turns "example.com/game/enemies.Spawn" or "enemies.Spawn" into "Spawn".
+func withoutPackage(symbol string) string {
+	_, name, _ := strings.Cut(path.Base(symbol), ".")
+	return name
+}
+
+// same reports whether f and other are certain to do the same: they are one value, or one method of one object.
+func (f function) same(other function) bool {
+	return f.value == other.value || f.receiver != nil && f.receiver == other.receiver && f.code == other.code
+}
+
+// sameCode reports whether f and other differ at most in what they have captured.
+func (f function) sameCode(other function) bool { return f.code == other.code }
+
+// sameSource is sameCode for closures whose maker has been inlined, which copies their code.
+func (f function) sameSource(other function) bool {
+	return f.isClosure() && f.position == other.position
+}

@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"context"
+	"runtime/pprof"
+)
+
+// SetLabels gives the app the profiler labels of its caller, such as the ctx of [pprof.Do]. Each system's samples then
+// carry them beside "system" and "phase", and the calling goroutine has them again after each tick and frame.
+// Without this call that goroutine is left with no labels, because Go has no way to read them.
+// Call it outside systems. It allocates, so call it when the labels change and not in every tick.
+func (a *App) SetLabels(ctx context.Context) {
+	if a.running {
+		misuse("SetLabels", "inside a system", "labels change only while none runs", "call it between ticks")
+	}
+	a.schedule.labels = ctx
+	for _, g := range a.schedule.groups {
+		g.deriveLabels(ctx)
+		for _, s := range g.systems {
+			if s.stage != nil { // or else its set-up will do this
+				s.deriveLabels()
+			}
+		}
+	}
+}
+
+func (g *group) deriveLabels(caller context.Context) {
+	g.labels = pprof.WithLabels(caller, pprof.Labels("phase", g.name))
+}
+
+func (s *System) deriveLabels() {
+	s.labels = pprof.WithLabels(s.group.labels, pprof.Labels("system", s.name))
+	s.stage.SetLabels(s.labels)
+	s.reading.SetLabels(s.labels)
+}
+
+// applyLabels makes profiles count the calling goroutine, and any that it starts, towards the system.
+func (s *System) applyLabels() { pprof.SetGoroutineLabels(s.labels) }

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/internal/key"
+)
+
+// warnOnce adds to [App.Warnings], unless the same has been said before.
+func (a *App) warnOnce(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	if !slices.Contains(a.schedule.warned, warning) {
+		a.schedule.warned = append(a.schedule.warned, warning)
+		a.warnings = append(a.warnings, warning)
+	}
+}
+
+// census is a rough count of what the worlds hold. While it stays the same, there is little chance of a new mistake.
+type census struct{ tables, writers int }
+
+// lookForMistakes is the part of checked mode that follows each phase.
+func (a *App) lookForMistakes() {
+	now := census{
+		tables:  len(a.sim.occupiedTables()) + len(a.view.occupiedTables()),
+		writers: len(a.sim.written) + len(a.view.written),
+	}
+	if now == a.schedule.examined {
+		return
+	}
+	a.schedule.examined = now
+	a.warnOfUndeclaredComponents()
+	a.warnOfMistakenWorlds()
+}
+
+func (w *World) occupiedTables() []archetype.Table {
+	return slices.DeleteFunc(archetype.DynamicOf(w).Tables(), func(t archetype.Table) bool { return t.Len() == 0 })
+}
+
+// componentsInUse lists the types that some entity of the world has.
+func (w *World) componentsInUse() (used []archetype.ComponentInfo) {
+	for _, table := range w.occupiedTables() {
+		for _, c := range table.Components() {
+			if !slices.Contains(used, c) {
+				used = append(used, c)
+			}
+		}
+	}
+	return used
+}
+
+// warnOfUndeclaredComponents reports the components that would make a save fail, before a player tries to save.
+func (a *App) warnOfUndeclaredComponents() {
+	declared := archetype.Declared(a.sim.World)
+	for _, c := range a.sim.componentsInUse() {
+		if declared[c.Name] == nil {
+			a.warnOnce("engine: the game cannot be saved while an entity has a %v, because no system of the simulation names that type; "+
+				"declare it before the app starts, with archetype.Of[%[1]v](app.Sim())", c.Type)
+		}
+	}
+}
+
+// warnOfMistakenWorlds reports what has no effect because it is in the wrong world.
+func (a *App) warnOfMistakenWorlds() {
+	for _, k := range a.view.readButNeverWritten(a.sim) {
+		a.warnOnce("engine: checked mode: %s reads the presentation's %s, which only the simulation writes; pass s.Sim() in place of s",
+			a.view.readers[k].name, shorten(k.String()))
+	}
+	for _, k := range a.sim.readButNeverWritten(a.view) {
+		a.warnOnce("engine: checked mode: %s reads the simulation's %s, which only the presentation writes; "+
+			"send the simulation a command, with s.Command and engine.CommandsOf", a.sim.readers[k].name, shorten(k.String()))
+	}
+	for _, c := range a.view.componentsInUse() {
+		if !isInert(c.Type) && a.view.userOf(c.Type) == nil && a.sim.userOf(c.Type) != nil {
+			a.warnOnce("engine: checked mode: an entity of the presentation has a %v, but %s acts on that only in the simulation; "+
+				"spawn the entity there, or add a Draw system that uses the component", c.Type, a.sim.userOf(c.Type).name)
+		}
+	}
+}
+
+// readButNeverWritten lists the resources and events that a system of w reads, and that only the other world has a writer for.
+func (w *World) readButNeverWritten(other *World) []key.Key {
+	return filter(slices.SortedFunc(maps.Keys(w.readers), compareKeys), func(k key.Key) bool {
+		optional := k == keyOf[Teleported](key.Events) // the renderer listens in both worlds, in case a game sends it
+		return !w.written[k] && other.written[k] && !optional
+	})
+}
+
+// userOf returns the first system that declared a component type of its own world, or nil.
+func (w *World) userOf(t reflect.Type) *System {
+	for _, c := range archetype.DynamicOf(w).Components() {
+		if c.Type != t {
+			continue
+		}
+		for _, s := range w.systems {
+			reads, writes := s.stage.Access()
+			if slices.Contains(reads, c.Name) || slices.Contains(writes, c.Name) {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+// isInert reports whether a component is of use without any system that acts on it: a tag, a name or a part of a pose.
+func isInert(t reflect.Type) bool {
+	return t.Size() == 0 || slices.Contains([]reflect.Type{
+		reflect.TypeFor[Name](), reflect.TypeFor[Position](), reflect.TypeFor[Rotation](), reflect.TypeFor[Scale](), reflect.TypeFor[ChildOf](),
+	}, t)
+}

@@ -1,0 +1,24 @@
+package render
+
+import (
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// DeclareComponents lets saves hold the components that only drawing reads, such as [Sprite], though no
+// system of the simulation names them. [Install] calls it. Call it yourself, before the app starts, in a program
+// that saves or loads such entities but draws nothing, as a server may.
+func DeclareComponents(app *engine.App) {
+	sim := app.Sim()
+	archetype.Of[Sprite](sim)
+	archetype.Of[Animation](sim)
+	archetype.Of[Overlays](sim)
+	archetype.Of[Shape](sim)
+	archetype.Of[Material](sim)
+	archetype.Of[Shader](sim)
+	archetype.Of[Layer](sim)
+	archetype.Of[ByY](sim)
+	archetype.Of[Hidden](sim)
+	archetype.Of[engine.Scale](sim)
+	archetype.Of[engine.ChildOf](sim)
+}
