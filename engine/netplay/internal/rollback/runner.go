@@ -231,8 +231,8 @@ func (r *runner) confirm(tick uint64) error {
 		return nil
 	}
 	parts, err := r.app.Hashes()
-	kept := r.checks[max(len(r.checks)-keptChecks+1, 0):]
-	r.checks = append(kept, check{tick: tick, sum: sumOf(parts), parts: parts})
+	r.checks = r.checks[max(len(r.checks)-keptChecks+1, 0):] // make room by forgetting the oldest
+	r.checks = append(r.checks, check{tick: tick, sum: sumOf(parts), parts: parts})
 	return err
 }
 
