@@ -9,17 +9,20 @@ export async function send(path, options) {
 }
 
 const post = (name, request) => send('api/' + name, {method: 'POST', body: JSON.stringify(request ?? {})});
+
+// call sends a request to /api/name, and returns its reply.
 export const call = async (name, request) => (await post(name, request)).json();
 
-// A reading waits this many times as long as it kept the game, before it is repeated unasked.
-const restraint = 25;
+// A poll waits at least this many times as long as its last request kept the game busy.
+const backoff = 25;
 const running = new Set();
 
-// Poll repeats a reading while it is started, with one request at a time.
+// Poll repeats a request while it is started, one at a time. request() makes the arguments,
+// show(reply, arguments) takes the answer, and interval is in milliseconds.
 export class Poll {
   #timer;
   #busy = false;
-  #again = false;
+  #again = false; // refresh was called while a request was under way
 
   constructor(name, interval, request, show) {
     Object.assign(this, {name, interval, request, show});
@@ -39,11 +42,12 @@ export class Poll {
     this.#again = this.#busy;
     if (this.#busy || !running.has(this) || document.hidden) return;
     this.#busy = true;
-    let wait = 1000, reply;
+    let wait = 1000;
+    let reply;
     const request = this.request();
     try {
       const response = await post(this.name, request);
-      wait = Math.max(this.interval, restraint * response.headers.get('Game-Microseconds') / 1000);
+      wait = Math.max(this.interval, backoff * response.headers.get('Game-Microseconds') / 1000);
       reply = await response.json();
     } catch {
       // The status line says when the game has gone.
@@ -60,13 +64,15 @@ export function refreshAll() {
 
 document.addEventListener('visibilitychange', refreshAll);
 
-// latest returns a function that passes its argument on, dropping all but the last of those that come while one is under way.
+// latest wraps an async function so that one call runs at a time. Of the calls that come meanwhile, only the last is made.
 export function latest(act) {
-  let waiting = null, busy = false;
+  let waiting = null;
+  let busy = false;
   return async value => {
     waiting = [value];
     if (busy) return;
-    for (busy = true; waiting;) {
+    busy = true;
+    while (waiting) {
       const [next] = waiting;
       waiting = null;
       await act(next);

@@ -15,19 +15,21 @@ export const details = new Poll('entity', 100, () => ({entity: game.selected ?? 
   setText($('no-selection'), game.selected ? `${reply.entity} is not alive at this tick.` : 'Select an entity to see and edit its components.');
   if (!reply.alive) return;
 
-  entity = game.selected = reply.entity; // an undo may have brought it back under another handle
+  entity = reply.entity; // an undo may have brought it back under another ID
+  game.selected = entity;
   setText($('entity-name'), reply.name || 'Entity');
   setText($('entity-id'), entity);
   $('entity-on').checked = !reply.disabled;
   showLinks($('ancestors'), (reply.ancestors ?? []).reverse());
   showLinks($('children'), reply.children ?? []);
 
+  // The name comes first, and then the position.
   const rank = part => (part.component === game.name ? 0 : part.component === game.position ? 1 : 2);
   const parts = (reply.parts ?? []).sort((a, b) => rank(a) - rank(b));
   reconcile($('components'), parts, part => entity + keyOf(part.value), makeComponent);
 
   const absent = [...game.types.values()].filter(c => !parts.some(part => part.component === c.id)).sort((a, b) => a.short.localeCompare(b.short));
-  const group = (label, used) => el('optgroup', {label}, absent.filter(c => c.count > 0 === used).map(c => el('option', {value: c.id, title: c.name}, c.short)));
+  const group = (label, used) => el('optgroup', {label}, absent.filter(c => (c.count > 0) === used).map(c => el('option', {value: c.id, title: c.name}, c.short)));
   if (document.activeElement !== $('add-component')) {
     rebuild($('add-component'), absent.map(c => [c.id, c.count > 0]), () => [el('option', {hidden: true}, 'Add a component…'), group('In use', true), group('Others', false)]);
   }
@@ -42,7 +44,8 @@ function makeComponent({component, title, value}) {
   const on = el('input.switch.edits', {type: 'checkbox', title: 'Enabled', '--colour': colour(component)});
   on.onchange = () => act({op: 'enable', ...target, on: on.checked});
   const remove = action('×', 'Remove this component', () => act({op: 'remove', ...target}));
-  const field = makeField(value, target, [value.name], {title, before: on, actions: [remove]}), update = field.update;
+  const field = makeField(value, target, [value.name], {title, before: on, actions: [remove]});
+  const update = field.update;
   field.update = part => {
     on.checked = !part.disabled;
     field.classList.toggle('off', part.disabled);

@@ -26,7 +26,8 @@ export function setText(node, text) {
 
 const built = new WeakMap();
 
-// rebuild replaces a node's children only when what they show has changed, so that clicks and open menus survive.
+// rebuild replaces a node's children with what make() returns, but only if `shown` has changed
+// since the last call, so that clicks and open menus survive.
 export function rebuild(node, shown, make) {
   const key = JSON.stringify(shown);
   if (built.get(node) === key) return;
@@ -34,23 +35,28 @@ export function rebuild(node, shown, make) {
   node.replaceChildren(...make());
 }
 
-// reconcile keeps a child for each item, by key. Make returns an element with an update method.
+// reconcile gives parent one child for each item, and reuses the children whose keys are still there.
+// make(item) returns a new child, which must have an update(item) method.
 export function reconcile(parent, items, keyOf, make) {
   const old = new Map([...parent.children].map(child => [child.key, child]));
   const wanted = items.map(item => {
-    const key = keyOf(item), child = old.get(key) ?? Object.assign(make(item), {key});
+    const key = keyOf(item);
+    const child = old.get(key) ?? Object.assign(make(item), {key});
     old.delete(key);
     child.update(item);
     return child;
   });
   const kept = new Set(wanted);
   for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
-  wanted.forEach((child, i) => parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null));
+  wanted.forEach((child, i) => {
+    if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
+  });
 }
 
 // surface clears a canvas, and returns its context and size in CSS pixels.
 export function surface(canvas) {
-  const {clientWidth: width, clientHeight: height} = canvas, scale = devicePixelRatio;
+  const {clientWidth: width, clientHeight: height} = canvas;
+  const scale = devicePixelRatio;
   canvas.width = Math.round(width * scale);
   canvas.height = Math.round(height * scale);
   const g = canvas.getContext('2d');
@@ -62,7 +68,8 @@ export function surface(canvas) {
 
 // fitText draws as much of a text as has room.
 export function fitText(g, text, x, y, room) {
-  const width = g.measureText(text).width, letters = Math.floor(text.length * room / width) - 2;
+  const width = g.measureText(text).width;
+  const letters = Math.floor(text.length * room / width) - 2;
   if (width <= room) g.fillText(text, x, y);
   else if (letters > 2) g.fillText(text.slice(0, letters) + '…', x, y);
 }
@@ -80,8 +87,10 @@ export function tipOver(node, describe) {
   });
 }
 
+// toast shows a message or an Error for a few seconds.
 export function toast(message) {
-  const bad = message instanceof Error, note = el(bad ? 'div.bad' : 'div', bad ? message.message : message);
+  const bad = message instanceof Error;
+  const note = el(bad ? 'div.bad' : 'div', bad ? message.message : message);
   $('toasts').append(note);
   setTimeout(() => note.remove(), bad ? 8000 : 4000);
 }

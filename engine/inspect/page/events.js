@@ -17,7 +17,8 @@ export const events = new Poll('events', 250, () => ({}), kinds => {
 });
 
 function makeKind({name}) {
-  const number = el('small'), node = el('button.chip', {'--colour': colourOfText(name), title: 'Hide or show these'}, name, number);
+  const number = el('small');
+  const node = el('button.chip', {'--colour': colourOfText(name), title: 'Hide or show these'}, name, number);
   node.onclick = () => {
     if (!muted.delete(name)) muted.add(name);
     events.refresh();
@@ -34,11 +35,12 @@ function makeEvent({name, tick, text, more}) {
     el('div.line', el('b', name, more && el('span.dim', ` and ${count(more)} more`)), el('span.dim', count(tick))), el('code', withLinks(text)));
 }
 
-// withLinks acts on the press, since the log may be rebuilt before the release.
+// withLinks turns the entity IDs in a text into links. They act on the press, since the log may be rebuilt before the release.
 function withLinks(text) {
   const show = entity => () => {
     location.hash = 'entities';
     select(entity);
   };
+  // The IDs are the parts with odd indices.
   return text.split(/\b(e\d+v\d+)\b/).map((part, i) => (i % 2 ? el('button.link', {onpointerdown: show(part), onclick: show(part)}, part) : part));
 }

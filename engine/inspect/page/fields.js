@@ -13,11 +13,15 @@ export const open = {};
 // keyOf changes when a part needs another kind of editor.
 export const keyOf = node => JSON.stringify([node.name, node.kind, node.type, node.choices?.[node.text] !== undefined]);
 
-// makeField returns an element that shows nodes. Target names the component or resource, and path begins with the root's name.
+// makeField returns the editor of one value. A node is the game's description of a value: `first` is the first,
+// and the element's update method takes later ones. `target` names the component or resource that
+// the value is in, and `path` leads to the value, beginning with the root's name.
 export function makeField(first, target, path, {title = first.name, before = null, actions = []} = {}) {
-  const key = path.join('\n'), problem = el('div.problem', {role: 'alert'});
+  const key = path.join('\n');
+  const problem = el('div.problem', {role: 'alert'});
   let node = first;
 
+  // change asks for an edit of this value, or of the part at `steps` below it. It returns whether the game accepted.
   async function change(request, steps = []) {
     try {
       await edit({op: 'field', ...target, path: [...path.slice(1), ...steps], ...request});
@@ -28,14 +32,19 @@ export function makeField(first, target, path, {title = first.name, before = nul
       return false;
     }
   }
-  const show = offset => { open[key] = offset; refreshAll(); };
-  const forget = () => setText(problem, '');
+  const show = offset => {
+    open[key] = offset;
+    refreshAll();
+  };
+  const clearProblem = () => setText(problem, '');
 
-  const twist = el('button.bare.twist', {ariaLabel: 'Parts', onclick: () => show(node.open ? -1 : 0)});
-  const name = el('span', {title: `${title}: ${first.type}`, onclick: () => twist.ariaExpanded && twist.click()}, title);
-  const editor = first.inline ? inlineEditor(change, forget) : (editors[first.kind] ?? summary)(first, change, forget);
-  const own = el('span'), parts = el('div.parts'), pager = el('div.pager');
-  const row = el('div.row', el('div.label', {'--depth': path.length - 1}, before, twist, name), editor, el('div.actions', own, actions));
+  const expander = el('button.bare.twist', {ariaLabel: 'Parts', onclick: () => show(node.open ? -1 : 0)});
+  const name = el('span', {title: `${title}: ${first.type}`, onclick: () => expander.ariaExpanded && expander.click()}, title);
+  const editor = first.inline ? inlineEditor(change, clearProblem) : (editors[first.kind] ?? summary)(first, change, clearProblem);
+  const own = el('span');
+  const parts = el('div.parts');
+  const pager = el('div.pager');
+  const row = el('div.row', el('div.label', {'--depth': path.length - 1}, before, expander, name), editor, el('div.actions', own, actions));
   const field = el('div.field', row, problem, parts, pager);
   field.dataset.path = [target.title, ...path.slice(1)].join('.');
 
@@ -48,11 +57,12 @@ export function makeField(first, target, path, {title = first.name, before = nul
   field.update = next => {
     node = next;
     const children = node.inline ? [] : node.children ?? [];
-    twist.ariaExpanded = node.len && !node.inline ? !!node.open : null;
+    expander.ariaExpanded = node.len && !node.inline ? !!node.open : null;
     editor.update(node);
     rebuild(own, [node.pointer], () => actionsFor(node, change));
     reconcile(parts, children, keyOf, makePart);
-    const from = node.offset ?? 0, paged = children.length > 0 && node.kind !== 'struct' && node.len > pageSize;
+    const from = node.offset ?? 0;
+    const paged = children.length > 0 && node.kind !== 'struct' && node.len > pageSize;
     rebuild(pager, paged && [from, node.len], () => paged ? [
       el('button.bare', {ariaLabel: 'Earlier', onclick: () => show(Math.max(from - pageSize, 0))}, '‹'),
       ` ${count(from)} to ${count(from + children.length - 1)} of ${count(node.len)} `,
@@ -77,9 +87,10 @@ function actionsFor(node, change) {
 }
 
 // textBox follows the game, except while it is being typed in or holds a value that was refused.
-function textBox(first, submit, forget) {
+function textBox(first, submit, clearProblem) {
   const input = el('input.' + first.kind, {spellcheck: false, autocomplete: 'off', ariaLabel: first.name});
-  let node = first, dirty = false;
+  let node = first;
+  let dirty = false;
   const revert = () => {
     dirty = false;
     input.ariaInvalid = null;
@@ -99,10 +110,11 @@ function textBox(first, submit, forget) {
     const by = {ArrowUp: 1, ArrowDown: -1}[event.key] * (event.shiftKey ? 10 : 1);
     if (event.key === 'Escape') {
       revert();
-      forget();
+      clearProblem();
       input.blur();
     } else if (event.key === 'Enter') {
-      if (!dirty && !input.ariaInvalid || await commit()) input.blur();
+      const unchanged = !dirty && !input.ariaInvalid;
+      if (unchanged || await commit()) input.blur();
     } else if (by && /^-?\d+(\.\d+)?$/.test(input.value) && node.kind !== 'string') {
       event.preventDefault();
       input.value = input.value.includes('.') ? Number((Number(input.value) + by).toPrecision(15)) : BigInt(input.value) + BigInt(by);
@@ -117,8 +129,9 @@ function textBox(first, submit, forget) {
   return input;
 }
 
-function typed(first, change, forget) {
-  const input = textBox(first, text => change({text}), forget);
+// textEditor is a text box with a note beside it. For an entity, the note is a link.
+function textEditor(first, change, clearProblem) {
+  const input = textBox(first, text => change({text}), clearProblem);
   let entity;
   const note = first.kind === 'entity' ? el('button.link.note', {onclick: () => select(entity)}) : el('span.note.dim');
   return el('div.editor', input, note, {update(node) {
@@ -128,14 +141,15 @@ function typed(first, change, forget) {
   }});
 }
 
-function choice(first, change, forget) {
-  if (first.choices?.[first.text] === undefined) return typed(first, change, forget);
+// choiceEditor is a menu for an integer whose values have names, and otherwise a text box.
+function choiceEditor(first, change, clearProblem) {
+  if (first.choices?.[first.text] === undefined) return textEditor(first, change, clearProblem);
   const menu = el('select.edits', {ariaLabel: first.name}, first.choices.map((name, value) => el('option', {value}, name)));
   menu.onchange = () => change({text: menu.value}).then(() => menu.blur());
   return el('div.editor', menu, {update(node) { if (document.activeElement !== menu) menu.value = node.text; }});
 }
 
-function toggle(first, change) {
+function boolEditor(first, change) {
   const box = el('input.switch.edits', {type: 'checkbox', ariaLabel: first.name, onchange: () => change({text: String(box.checked)})});
   return el('div.editor', box, {update(node) { box.checked = node.text === 'true'; }});
 }
@@ -145,13 +159,14 @@ function summary() {
   return el('div.editor', text, {update(node) { setText(text, node.note ?? (node.kind === 'struct' && node.open ? '' : node.text)); }});
 }
 
-function inlineEditor(change, forget) {
+// inlineEditor puts the fields of a small struct, such as a point, on one line.
+function inlineEditor(change, clearProblem) {
   const editor = el('div.editor');
   editor.update = node => reconcile(editor, node.children ?? [], keyOf, child => {
-    const input = textBox(child, text => change({text}, [child.name]), forget);
+    const input = textBox(child, text => change({text}, [child.name]), clearProblem);
     return el('label', child.name, input, {update: input.update});
   });
   return editor;
 }
 
-const editors = {bool: toggle, integer: choice, float: typed, string: typed, entity: typed};
+const editors = {bool: boolEditor, integer: choiceEditor, float: textEditor, string: textEditor, entity: textEditor};

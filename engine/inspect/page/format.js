@@ -5,9 +5,13 @@ export const count = n => whole.format(n);
 export const plural = (n, one, many = one + 's') => `${count(n)} ${n === 1 ? one : many}`;
 export const percent = share => Math.round(100 * share) + '%';
 
+// scaled writes n in the first unit that leaves it three digits. Each unit is step times the one before.
 function scaled(n, step, units) {
   let unit = 0;
-  for (; n >= 999.5 && unit < units.length - 1; unit++) n /= step;
+  while (n >= 999.5 && unit < units.length - 1) {
+    n /= step;
+    unit++;
+  }
   return `${n.toFixed(unit === 0 || n >= 99.95 ? 0 : 1)} ${units[unit]}`;
 }
 

@@ -4,15 +4,26 @@ import {call, Poll, refreshAll} from './api.js';
 import {$, el, rebuild, toast} from './dom.js';
 import {colour} from './format.js';
 
-export const game = {types: new Map(), prefabs: [], name: -1, position: -1, selected: null, spawnPoint: () => null};
+export const game = {
+  types: new Map(), // of components, by id
+  prefabs: [],
+  name: -1, // the id of engine.Name
+  position: -1, // the id of the component that places entities in the scene
+  selected: null,
+  spawnPoint: () => null, // the scene replaces this
+};
 
 export const typeOf = id => game.types.get(id) ?? {id, short: '…', name: '', size: 0, count: 0};
 export const chip = id => el('span.chip', {'--colour': colour(id), title: typeOf(id).name}, typeOf(id).short);
 
-// telling orders components so that those which set an entity apart come first.
-export const telling = ids => ids.filter(id => id !== game.name).sort((a, b) => typeOf(a).count - typeOf(b).count);
-export const tableName = (ids, most = 3) =>
-  telling(ids).slice(0, most).map(id => typeOf(id).short).join(', ') + (telling(ids).length > most ? ', …' : '') || 'No components';
+// rarestFirst orders components so that those which set an entity apart come first. It leaves out the name.
+export const rarestFirst = ids => ids.filter(id => id !== game.name).sort((a, b) => typeOf(a).count - typeOf(b).count);
+
+export function tableName(ids, most = 3) {
+  const names = rarestFirst(ids).map(id => typeOf(id).short);
+  if (names.length === 0) return 'No components';
+  return names.slice(0, most).join(', ') + (names.length > most ? ', …' : '');
+}
 
 const tableColours = new Map();
 export function tableColour(ids) {
@@ -26,7 +37,7 @@ export function select(entity) {
   refreshAll();
 }
 
-// edit rejects with the game's reason.
+// edit asks the game for an edit. If the game refuses, it throws the reason.
 export async function edit(request) {
   try {
     return await call('edit', request);
@@ -35,7 +46,7 @@ export async function edit(request) {
   }
 }
 
-// act is edit for where there is no field to put a message beside. It selects what has been spawned.
+// act is edit for a control that has no room for a message: it shows a refusal as a toast. It selects what has been spawned.
 export async function act(request) {
   try {
     const {spawned} = await edit(request);
@@ -45,22 +56,27 @@ export async function act(request) {
   }
 }
 
-let placer = null;
+let chosenPosition = null;
 
-// choosePlacer takes Position, unless the game does without it, or the person has chosen another point.
-function choosePlacer({components, position}) {
-  const points = components.filter(c => c.planar && c.count > 0), menu = $('place-by');
+// choosePosition picks the component that places entities in the scene. That is Position, unless
+// the game does without it, or the user has chosen another.
+function choosePosition({components, position}) {
+  const points = components.filter(c => c.planar && c.count > 0);
+  const menu = $('place-by');
   const likely = points.find(c => c.id === position) ?? points.find(c => /^(pos|place|loc)/i.test(c.short));
-  game.position = placer ?? likely?.id ?? position;
+  game.position = chosenPosition ?? likely?.id ?? position;
   menu.hidden = !points.some(c => c.id !== position) || likely?.id === position;
   rebuild(menu, points.map(c => c.id), () => points.map(c => el('option', {value: c.id}, 'Placed by ' + c.short)));
   if (document.activeElement !== menu) menu.value = game.position;
-  menu.onchange = () => { game.position = placer = Number(menu.value); };
+  menu.onchange = () => {
+    chosenPosition = Number(menu.value);
+    game.position = chosenPosition;
+  };
 }
 
 export const catalogue = new Poll('catalogue', 1000, () => ({}), reply => {
   Object.assign(game, {types: new Map(reply.components.map(c => [c.id, c])), prefabs: reply.prefabs ?? [], name: reply.name});
-  choosePlacer(reply);
+  choosePosition(reply);
   for (const menu of document.querySelectorAll('.spawn')) {
     rebuild(menu, game.prefabs, () => ['Spawn…', 'Empty entity', ...game.prefabs].map((text, i) => el('option', {hidden: i === 0}, text)));
     menu.onchange = () => {

@@ -3,14 +3,16 @@
 import {Poll} from './api.js';
 import {$, el, rebuild, reconcile, setText} from './dom.js';
 import {colour, count, plural} from './format.js';
-import {chip, game, select, tableColour, telling, typeOf} from './game.js';
+import {chip, game, rarestFirst, select, tableColour, typeOf} from './game.js';
 
 const rowHeight = 28;
 const maxHeight = 8e6; // browsers cap an element's height, so a longer list scrolls faster
-const box = $('list'), search = $('search');
+const box = $('list');
+const search = $('search');
 const filters = new Map(); // by component: whether entities must have it, or lack it
 const expanded = new Set();
-let total = 0, shown = [];
+let total = 0; // rows in the whole list
+let shown = []; // the rows of the latest reply
 
 const inSight = () => Math.max(Math.floor(box.clientHeight / rowHeight), 1);
 const filtered = has => [...filters.keys()].filter(id => filters.get(id) === has);
@@ -24,7 +26,8 @@ function request() {
 }
 
 export const list = new Poll('entities', 100, request, (reply, asked) => {
-  ({total, rows: shown} = reply);
+  total = reply.total;
+  shown = reply.rows;
   $('list-space').style.height = Math.min(total * rowHeight, maxHeight) + 'px';
   $('list-rows').dataset.offset = asked.offset;
   setText($('matches'), asked.text || filters.size ? plural(total, 'match', 'matches') : plural(total, 'row'));
@@ -36,26 +39,31 @@ export const list = new Poll('entities', 100, request, (reply, asked) => {
 });
 
 function makeRow({entity}) {
-  const twist = el('button.bare.twist', {ariaLabel: 'Children', tabIndex: -1, onclick: () => expanded.delete(entity) || expanded.add(entity)});
-  const swatch = el('i.swatch'), name = el('span'), who = el('span.who', twist, swatch, name, el('code', entity)), parts = el('span.parts');
+  const expander = el('button.bare.twist', {ariaLabel: 'Children', tabIndex: -1, onclick: () => expanded.delete(entity) || expanded.add(entity)});
+  const swatch = el('i.swatch');
+  const name = el('span');
+  const who = el('span.who', expander, swatch, name, el('code', entity));
+  const parts = el('span.parts');
   const node = el('div.entity-row', {onclick: () => select(entity)}, who, parts);
   node.update = row => {
     node.classList.toggle('selected', entity === game.selected);
     node.classList.toggle('off', !!row.disabled);
-    twist.ariaExpanded = row.parent ? expanded.has(entity) : null;
-    twist.style.marginLeft = Math.min(row.depth ?? 0, 8) * 12 + 'px';
+    expander.ariaExpanded = row.parent ? expanded.has(entity) : null;
+    expander.style.marginLeft = Math.min(row.depth ?? 0, 8) * 12 + 'px';
     swatch.style.setProperty('--colour', tableColour(row.components));
     setText(name, row.name);
     name.title = row.name;
     while (node.children.length > row.values.length + 2) who.nextSibling.remove();
     while (node.children.length < row.values.length + 2) who.after(el('span.value'));
+    // Numbers are padded, so that a column does not jitter as they change.
     row.values.forEach((text, i) => setText(node.children[i + 1], text.replace(/(?<= )-?\d+\.\d\d\b/g, n => n.padStart(7))));
-    const ids = telling(row.components);
+    const ids = rarestFirst(row.components);
     rebuild(parts, ids.map(id => typeOf(id).short), () => ids.map(chip));
   };
   return node;
 }
 
+// suggested returns the components whose names match the search, an exact match first.
 function suggested() {
   const text = search.value.trim().toLowerCase().replace(/^-/, '');
   return [...game.types.values()]
@@ -65,7 +73,8 @@ function suggested() {
 
 function showSuggestions() {
   reconcile($('suggestions'), suggested(), c => c.id, c => {
-    const number = el('small'), onclick = () => addFilter(c.id);
+    const number = el('small');
+    const onclick = () => addFilter(c.id);
     const update = now => setText(number, count(now.count));
     return el('button.chip', {'--colour': colour(c.id), title: `Only entities with ${c.name}`, onclick, update}, c.short, number);
   });
@@ -87,8 +96,12 @@ export function showTable(ids) {
   restart();
 }
 
+// restart shows the filters, and lists from the top.
 function restart() {
-  const change = how => () => { how(); restart(); };
+  const change = how => () => {
+    how();
+    restart();
+  };
   $('filters').replaceChildren(...[...filters].map(([id, has]) => el('span.chip', {'--colour': colour(id)},
     el('button.bare', {title: 'With, or without', onclick: change(() => filters.set(id, !has))}, has ? '' : 'no ', typeOf(id).short),
     el('button.bare', {ariaLabel: 'Drop this filter', onclick: change(() => filters.delete(id))}, '×'))));
@@ -104,7 +117,8 @@ search.onkeydown = ({key}) => {
 };
 box.onscroll = () => list.refresh();
 box.onkeydown = event => {
-  const by = {ArrowDown: 1, ArrowUp: -1}[event.key], next = shown.findIndex(row => row.entity === game.selected) + by;
+  const by = {ArrowDown: 1, ArrowUp: -1}[event.key];
+  const next = shown.findIndex(row => row.entity === game.selected) + by;
   if (!by) return;
   event.preventDefault();
   if (next <= 0 || next >= inSight() - 1) box.scrollTop += by * Math.max(rowHeight * Math.min(maxHeight / (total * rowHeight), 1), 1);

@@ -13,7 +13,7 @@ import {scene} from './scene.js';
 import {systems} from './systems.js';
 import {status} from './time.js';
 
-// Each tab's panes, with the readings that feed them.
+// Each tab's panes, with the polls that feed them.
 const tabs = {
   entities: {entities: list, details},
   scene: {scene, details},
@@ -43,7 +43,14 @@ for (const name of Object.keys(tabs)) {
 $('undo').onclick = $('failure-undo').onclick = () => act({op: 'undo'});
 $('redo').onclick = () => act({op: 'redo'});
 
-$('save-level').onclick = () => send('api/level').then(r => r.blob()).then(data => download(`${$('game').textContent}-level.db`, data), toast);
+$('save-level').onclick = async () => {
+  try {
+    const response = await send('api/level');
+    download(`${$('game').textContent}-level.db`, await response.blob());
+  } catch (error) {
+    toast(error);
+  }
+};
 
 let replacing = false;
 for (const id of ['load-level', 'add-level']) {
@@ -55,17 +62,22 @@ for (const id of ['load-level', 'add-level']) {
 $('level-file').onchange = async ({target}) => {
   const [file] = target.files;
   try {
-    const {losses} = await (await send(replacing ? 'api/level?replace' : 'api/level', {method: 'POST', body: file})).json();
+    const response = await send(replacing ? 'api/level?replace' : 'api/level', {method: 'POST', body: file});
+    const {losses} = await response.json();
     toast(losses ? new Error(`${file.name} came in with losses: ${losses.join('; ')}`) : `${replacing ? 'Loaded' : 'Added'} ${file.name}`);
   } catch (error) {
-    toast(new Error(error.message.replace('level.db', () => file.name))); // the game knows it only by its own copy
+    toast(new Error(error.message.replace('level.db', () => file.name))); // the game knows the file only by the name of its own copy
   }
   target.value = '';
   refreshAll();
 };
 
 addEventListener('keydown', event => {
-  if (event.target.matches('input:not([type=range], [type=checkbox]), select') || event.key === ' ' && event.target.matches(':is(button, .switch):focus-visible')) return;
+  const typing = event.target.matches('input:not([type=range], [type=checkbox]), select');
+  const pressingButton = event.key === ' ' && event.target.matches(':is(button, .switch):focus-visible');
+  if (typing || pressingButton) return;
+
+  // Each key names the element that it clicks or focuses.
   const control = event.ctrlKey || event.metaKey;
   const keys = control ? {z: event.shiftKey ? 'redo' : 'undo', y: 'redo'} : {' ': 'play', ',': 'back', '.': 'step', '/': 'search'};
   const target = $(keys[event.key.toLowerCase()]);

@@ -5,8 +5,11 @@ import {$, download, el, fitText, setText, surface, tipOver, toast} from './dom.
 import {colour, duration, ink, percent} from './format.js';
 import {within} from './treemap.js';
 
-const canvas = $('flame'), rowHeight = 20;
-let profile = null, focus = [], boxes = [];
+const canvas = $('flame');
+const rowHeight = 20;
+let profile = null; // the latest capture
+let focus = []; // the path from the root to the frame that is shown at full width
+let boxes = []; // as they were drawn last, for the pointer
 
 $('capture').onclick = async () => {
   const seconds = $('capture-seconds').value;
@@ -15,7 +18,8 @@ $('capture').onclick = async () => {
   try {
     profile = await (await send('debug/pprof/flame?seconds=' + seconds)).json();
     setText($('profile-note'), `${duration(profile.root.nanos)} of processor time in ${duration(profile.nanos)}. Click a function to look inside it.`);
-    $('download-profile').disabled = $('profile-result').hidden = false;
+    $('download-profile').disabled = false;
+    $('profile-result').hidden = false;
     $('no-profile').hidden = true;
     show([profile.root]);
   } catch (error) {
@@ -27,7 +31,8 @@ $('capture').onclick = async () => {
 $('download-profile').onclick = () => download('cpu.pprof', Uint8Array.from(atob(profile.file), c => c.charCodeAt(0)));
 
 $('copy-command').onclick = async () => {
-  const command = `go tool pprof -http : "${location.origin}/debug/pprof/profile?seconds=10&token=${new URL(import.meta.url).pathname.split('/')[1]}"`;
+  const token = new URL(import.meta.url).pathname.split('/')[1];
+  const command = `go tool pprof -http : "${location.origin}/debug/pprof/profile?seconds=10&token=${token}"`;
   try {
     await navigator.clipboard.writeText(command);
     toast('Copied');
@@ -39,10 +44,12 @@ $('copy-command').onclick = async () => {
 // show draws the last frame of a path from the root, at full width.
 function show(path) {
   focus = path;
-  const {g, width, height} = surface(canvas), systems = [...profile.root.children ?? []].sort((a, b) => b.nanos - a.nanos);
+  const {g, width, height} = surface(canvas);
+  const systems = [...profile.root.children ?? []].sort((a, b) => b.nanos - a.nanos);
   boxes = [];
   const draw = (path, x, y, w) => {
-    const frame = path.at(-1), outside = path.length < 2 || path[1].name === 'outside systems';
+    const frame = path.at(-1);
+    const outside = path.length < 2 || path[1].name === 'outside systems';
     boxes.push({x, y, w, h: rowHeight, path});
     g.fillStyle = outside ? '#66718a' : colour(systems.indexOf(path[1]));
     g.globalAlpha = path.length === 2 ? 0.95 : frame.name.startsWith('runtime') ? 0.2 : 0.38;
@@ -60,24 +67,32 @@ function show(path) {
       x += share;
     }
   };
+  // Above the focused frame stand the root and the frame's caller, to go back by.
   const above = [...new Set([1, path.length - 1])].filter(n => n > 0 && n < path.length);
   above.forEach((n, i) => draw(path.slice(0, n), 0, i * rowHeight, width));
   descend(path, 0, above.length * rowHeight, width);
   listFunctions(path.at(-1));
 }
 
+// listFunctions lists the functions under a frame by their own time. A recursive function's
+// total counts only its outermost calls.
 function listFunctions(top) {
-  const functions = new Map(), callers = new Set();
-  (function visit(frame) {
-    const f = functions.get(frame.name) ?? {name: frame.name, own: 0, all: 0}, outermost = !callers.has(frame.name);
+  const functions = new Map();
+  const callers = new Set();
+  function visit(frame) {
+    const f = functions.get(frame.name) ?? {name: frame.name, own: 0, all: 0};
+    const outermost = !callers.has(frame.name);
     functions.set(frame.name, f);
     f.own += (frame.children ?? []).reduce((left, child) => left - child.nanos, frame.nanos);
     if (outermost) f.all += frame.nanos;
     callers.add(frame.name);
     frame.children?.forEach(visit);
     if (outermost) callers.delete(frame.name);
-  })(top);
-  $('functions').replaceChildren(...[...functions.values()].filter(f => f.own > 0).sort((a, b) => b.own - a.own).slice(0, 50).map(f => {
+  }
+  visit(top);
+
+  const heaviest = [...functions.values()].filter(f => f.own > 0).sort((a, b) => b.own - a.own).slice(0, 50);
+  $('functions').replaceChildren(...heaviest.map(f => {
     const share = percent(f.own / top.nanos);
     return el('div.function-row', el('code', {title: f.name}, f.name), el('span', duration(f.own)),
       el('span', el('i.meter', {'--share': share}), el('span', share)), el('span.dim', duration(f.all)));

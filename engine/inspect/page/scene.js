@@ -7,17 +7,21 @@ import {edit, game, select, tableColour, tableName} from './game.js';
 import {drawScene} from './scenery.js';
 
 const canvas = $('scene-canvas');
-const reach = 12, toolbar = 49; // in pixels
+const reach = 12; // how near a click must be to an entity, in pixels
+const toolbar = 49; // its height, in pixels
 const camera = {
   x: 0, y: 0, zoom: 0, // pixels to a unit; 0 until it has been fitted
   toScreen: (x, y) => [canvas.clientWidth / 2 + (x - camera.x) * camera.zoom, (canvas.clientHeight + toolbar) / 2 - (y - camera.y) * camera.zoom],
   toWorld: (x, y) => [camera.x + (x - canvas.clientWidth / 2) / camera.zoom, camera.y - (y - (canvas.clientHeight + toolbar) / 2) / camera.zoom],
 };
-let world = null, drag = null, fitted = null;
+let world = null; // the latest reply
+let drag = null; // set while the pointer is down
+let fitted = null; // the position component for which the camera was last fitted
 
 const float32 = x => Math.min(Math.max(x, -3e38), 3e38);
 const point = ([x, y]) => ({x: float32(x), y: float32(y)});
 
+// request asks for what is in view, and a tenth more on each side.
 function request() {
   const corner = (x, y) => point(camera.zoom ? camera.toWorld(x * canvas.clientWidth, y * canvas.clientHeight) : [0, 0]);
   return {view: {min: corner(-0.1, 1.1), max: corner(1.1, -0.1)}, selected: game.selected ?? '', by: game.position < 0 ? null : game.position};
@@ -35,7 +39,9 @@ export const scene = new Poll('scene', 30, request, (reply, asked) => {
   if (chosen && $('follow').checked && !drag) Object.assign(camera, {x: chosen.x, y: chosen.y});
   const sampled = world.dots.length < world.visible;
   setText($('scene-count'), sampled ? `${count(world.dots.length)} of ${count(world.visible)} drawn; zoom in for all` : plural(world.visible, 'entity', 'entities'));
-  const legend = [...world.tables].sort((a, b) => b.rows - a.rows).slice(0, 6).map(t => [tableColour(t.components), t.example.replace(/[\s\d]+$/, '') || tableName(t.components, 3), count(t.rows)]);
+  const largest = [...world.tables].sort((a, b) => b.rows - a.rows).slice(0, 6);
+  const title = t => t.example.replace(/[\s\d]+$/, '') || tableName(t.components, 3); // "Rock 12" gives "Rock"
+  const legend = largest.map(t => [tableColour(t.components), title(t), count(t.rows)]);
   rebuild($('scene-legend'), legend, () => legend.map(([c, name, n]) => el('div.line', el('i.swatch', {'--colour': c}), el('span', name), el('small.dim', n))));
   draw();
 });
@@ -49,6 +55,7 @@ function moved() {
   scene.refresh();
 }
 
+// fit moves and zooms the camera to show every entity.
 function fit() {
   if (!world) return;
   const {Min: low, Max: high} = orOrigin(world.bounds);
@@ -67,16 +74,23 @@ function pick(x, y) {
   if (!world || !camera.zoom) return null;
   const [wx, wy] = camera.toWorld(x, y);
   const nearest = (items, distance) => {
-    let best = null, least = reach / camera.zoom;
+    let best = null;
+    let least = reach / camera.zoom;
     for (const item of items) {
       const d = distance(item) * (item.e === game.selected ? 0.7 : 1);
-      if (d < least) [best, least] = [item, d];
+      if (d < least) {
+        best = item;
+        least = d;
+      }
     }
     return best;
   };
   const dot = nearest(world.dots, d => Math.hypot(d.x - wx, d.y - wy));
   const stroke = !dot && nearest(world.strokes, ({l: [ax, ay, bx, by]}) => {
-    const dx = bx - ax, dy = by - ay, t = Math.min(Math.max(((wx - ax) * dx + (wy - ay) * dy) / (dx * dx + dy * dy), 0), 1);
+    // t is how far along the line its nearest point lies, from 0 to 1.
+    const dx = bx - ax;
+    const dy = by - ay;
+    const t = Math.min(Math.max(((wx - ax) * dx + (wy - ay) * dy) / (dx * dx + dy * dy), 0), 1);
     return 2 * Math.hypot(ax + t * dx - wx, ay + t * dy - wy);
   });
   return dot ?? (stroke && (world.dots.find(d => d.e === stroke.e) ?? {e: stroke.e}));
@@ -88,7 +102,13 @@ canvas.onpointerdown = event => {
   if (!camera.zoom) return;
   const dot = event.button === 0 ? pick(event.offsetX, event.offsetY) : null;
   const movable = dot?.x !== undefined && !document.body.classList.contains('refused');
-  drag = {dot: movable && dot, missed: !dot, from: camera.toWorld(event.offsetX, event.offsetY), start: [event.offsetX, event.offsetY], gesture: String(Math.random())};
+  drag = {
+    dot: movable && dot, // without one, the drag moves the view
+    missed: !dot,
+    from: camera.toWorld(event.offsetX, event.offsetY),
+    start: [event.offsetX, event.offsetY],
+    gesture: String(Math.random()), // so that the whole drag is undone at once
+  };
   canvas.setPointerCapture(event.pointerId);
   if (dot) select(dot.e);
 };
@@ -96,7 +116,9 @@ canvas.onpointerdown = event => {
 canvas.onpointermove = ({offsetX: x, offsetY: y}) => {
   if (!drag || !drag.moving && Math.hypot(x - drag.start[0], y - drag.start[1]) < 4) return;
   drag.moving = true;
-  const [wx, wy] = camera.toWorld(x, y), dx = wx - drag.from[0], dy = wy - drag.from[1];
+  const [wx, wy] = camera.toWorld(x, y);
+  const dx = wx - drag.from[0];
+  const dy = wy - drag.from[1];
   if (drag.dot) {
     drag.to = point([drag.dot.x + dx, drag.dot.y + dy]);
     move({op: 'move', entity: drag.dot.e, component: game.position, at: drag.to, gesture: drag.gesture});

@@ -4,6 +4,10 @@ import {surface} from './dom.js';
 import {ink, niceStep} from './format.js';
 import {game, tableColour} from './game.js';
 
+// drawScene draws a reply of /api/scene. `held` is the drag that is moving an entity, if any.
+//
+// The reply's fields are short. A dot has e (entity), t (table), a (angle), n (name) and p (parent).
+// A stroke has e, and l (the x and y of each end).
 export function drawScene(canvas, camera, world, {names, held}) {
   const {g, width, height} = surface(canvas);
   const colours = world.tables.map(t => tableColour(t.components));
@@ -21,12 +25,14 @@ export function drawScene(canvas, camera, world, {names, held}) {
   for (const {e, l, faint} of world.strokes) {
     const chosen = e === game.selected;
     g.strokeStyle = colours[dots.get(e)?.t] ?? ink.dim;
-    g.globalAlpha = chosen ? (faint ? 0.8 : 1) : faint ? 0.35 : 1;
+    const faintAlpha = chosen ? 0.8 : 0.35;
+    g.globalAlpha = faint ? faintAlpha : 1;
     g.lineWidth = faint ? 1 : 1.5;
     line(camera.toScreen(l[0], l[1]), camera.toScreen(l[2], l[3]));
   }
 
-  const crowd = world.dots.length > 400, outlined = new Set(world.strokes.map(stroke => stroke.e));
+  const crowd = world.dots.length > 400;
+  const outlined = new Set(world.strokes.map(stroke => stroke.e));
   for (const dot of world.dots) {
     const [x, y] = place(dot);
     g.fillStyle = g.strokeStyle = colours[dot.t];
@@ -56,7 +62,9 @@ export function drawScene(canvas, camera, world, {names, held}) {
     g.arc(...place(chosen), 16, 0, 2 * Math.PI);
     g.stroke();
   }
-  drawNames(g, [...chosen ? [chosen] : [], ...names ? world.dots.filter(dot => dot.n && dot !== chosen) : []], place);
+  const labelled = names ? world.dots.filter(dot => dot.n && dot !== chosen) : [];
+  if (chosen) labelled.unshift(chosen);
+  drawNames(g, labelled, place);
 }
 
 // drawNames leaves out each name that would cover an earlier one.
@@ -67,8 +75,11 @@ function drawNames(g, dots, place) {
   g.lineWidth = 3;
   g.strokeStyle = ink.back;
   for (const dot of dots) {
-    const chosen = dot.e === game.selected, text = (dot.n ?? dot.e).slice(0, 40), half = g.measureText(text).width / 2 + 3;
-    const [x, above] = place(dot), y = above + (chosen ? 27 : 20);
+    const chosen = dot.e === game.selected;
+    const text = (dot.n ?? dot.e).slice(0, 40);
+    const half = g.measureText(text).width / 2 + 3;
+    const [x, above] = place(dot);
+    const y = above + (chosen ? 27 : 20);
     if (taken.some(other => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 13)) continue;
     taken.push({x, y, half});
     g.fillStyle = chosen ? '#fff' : ink.dim;
@@ -78,10 +89,12 @@ function drawNames(g, dots, place) {
 }
 
 function drawGrid(g, camera, width, height) {
-  const step = niceStep(70 / camera.zoom), [left, top] = camera.toWorld(0, 0);
+  const step = niceStep(70 / camera.zoom);
+  const [left, top] = camera.toWorld(0, 0);
   const label = n => String(Number((n * step).toPrecision(12)));
   for (let i = 0; i <= Math.max(width, height) / 70 + 1; i++) {
-    const column = Math.ceil(left / step) + i, row = Math.floor(top / step) - i;
+    const column = Math.ceil(left / step) + i;
+    const row = Math.floor(top / step) - i;
     const [x, y] = camera.toScreen(column * step, row * step).map(Math.round);
     g.fillStyle = column ? '#181d27' : '#2b3345';
     g.fillRect(x, 0, 1, height);

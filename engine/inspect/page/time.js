@@ -5,7 +5,10 @@ import {$, setText, surface, toast} from './dom.js';
 import {count, duration, ink} from './format.js';
 
 const slider = $('slider');
-let now = null, held = false, seeks = 0, gone = false;
+let now = null; // the latest status
+let held = false; // the pointer is down on the slider
+let seeks = 0; // how many are under way
+let gone = false; // the game no longer answers
 
 export const status = new Poll('status', 100, () => ({}), show);
 
@@ -16,14 +19,21 @@ presence.onopen = presence.onerror = event => {
   if (now) show(now);
 };
 
+function describeState(s) {
+  const past = (s.last - s.position) * s.period;
+  if (gone) return 'Game has gone';
+  if (past > 0) return `${past.toFixed(2)} s back`;
+  if (s.over) return 'Ended';
+  return s.paused ? 'Paused' : 'Running';
+}
+
 function show(s) {
   now = s;
-  const past = (s.last - s.position) * s.period;
   document.title = `${s.game} · Colonnade inspector`;
   for (const [name, on] of Object.entries({paused: s.paused || s.over, refused: s.refusal, gone})) document.body.classList.toggle(name, !!on);
   setText($('game'), s.game);
   setText($('tick'), count(BigInt(s.tick)));
-  setText($('state'), gone ? 'Game has gone' : past > 0 ? `${past.toFixed(2)} s back` : s.over ? 'Ended' : s.paused ? 'Paused' : 'Running');
+  setText($('state'), describeState(s));
 
   $('refusal').hidden = !s.refusal;
   setText($('refusal'), (s.refusal ?? '').replace(/^[^:]*/, 'Read-only'));
@@ -44,12 +54,17 @@ function show(s) {
   drawBars(s);
 }
 
+// drawBars draws the ticks' lengths and the marks of edits behind the slider.
 function drawBars(s) {
   const {g, width, height} = surface($('timeline-bars'));
-  const bars = s.bars ?? [], worst = Math.max(...bars, 1), pitch = (width - 6) / bars.length, length = Math.max(s.last - s.first, 1);
+  const bars = s.bars ?? [];
+  const worst = Math.max(...bars, 1);
+  const pitch = (width - 6) / bars.length;
+  const length = Math.max(s.last - s.first, 1);
   const xOf = position => 3 + (width - 6) * (position - s.first) / length;
   bars.forEach((took, i) => {
-    const x = 3 + i * pitch, tall = 2 + (height - 18) * Math.sqrt(took / worst);
+    const x = 3 + i * pitch;
+    const tall = 2 + (height - 18) * Math.sqrt(took / worst);
     g.fillStyle = x > xOf(s.position) ? '#2a3140' : took > s.period * 1e9 ? ink.hot : '#3f6299';
     g.fillRect(x, height - 2 - tall, Math.max(pitch - 2, 1), tall);
   });
