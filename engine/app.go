@@ -41,25 +41,26 @@ type App struct {
 	sim, view *World
 	clock     *clock
 	alive     flag // off once a simulation system has quit
-	rate      int
+	rate      int  // ticks in a second
 	schedule  schedule
 	seats     seats
-	outside   []attachment
-	build     *build
-	movedBy   []archetype.Term
-	poses     *poseHistory // nil until something interpolates
-	syncTest  *Snapshot    // what the sync test rolls back to; nil without one
+	outside   []attachment     // simulated state outside the world; see Attach
+	build     *build           // nil until a snapshot needs it
+	movedBy   []archetype.Term // filters out what the engine must not move; see MovedBy
+	poses     *poseHistory     // nil until something interpolates
+	syncTest  *Snapshot        // what the sync test rolls back to; nil without one
 
 	states   map[reflect.Type]any    // a *machine of each type
 	commands map[string]reflect.Type // those that systems read, by name
 	renames  []rename
 
+	// What surrounds a step; see step.go.
 	drivers       driverChain
 	tickObservers driverChain
 	mode          stepMode  // of the running step or dry run, or else of the latest tick
 	timeline      *Timeline // nil unless the app is shared
 	taps          eventTaps
-	afterwards    []func(*App) error
+	afterwards    []func(*App) error // to call when the running phase of the presentation ends
 	restored      Writer[Restored]
 
 	workers   int
@@ -78,10 +79,10 @@ type App struct {
 	pace
 }
 
-// clock is the engine's own part of the simulated state.
+// clock is the engine's own part of the simulated state. Its fields are stored in saves by name.
 type clock struct {
 	tick, seed uint64
-	started    bool
+	started    bool // Startup has run
 }
 
 // New returns an app whose only system is the engine's movement; see [Velocity].
@@ -92,16 +93,24 @@ func New(o Options) *App {
 	if o.Workers < 0 {
 		misuse("New with Workers", o.Workers, "it is negative", "use 0 for one worker a processor")
 	}
+
 	a := &App{
-		rate: cmp.Or(o.TickRate, defaultTickRate), workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
-		threshold: crew.WorthSharing, states: map[reflect.Type]any{}, commands: map[string]reflect.Type{}, pace: pace{scale: 1},
+		rate:      cmp.Or(o.TickRate, defaultTickRate),
+		workers:   cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
+		threshold: crew.WorthSharing,
+		states:    map[reflect.Type]any{},
+		commands:  map[string]reflect.Type{},
+		pace:      pace{scale: 1},
 	}
-	a.sim, a.view = newWorld(a, a.workers), newWorld(a, a.workers)
+	a.sim = newWorld(a, a.workers)
+	a.view = newWorld(a, a.workers)
 	a.alive = a.sim.newSwitch(key.Key{Kind: key.GameSwitch})
 	a.drivers.step = a.stepOrAdvance
 	a.tickObservers.step = a.stepUnobserved
 	a.restored = NewWriter[Restored](a.view)
-	a.commands[typeName[Seated]()], a.commands[typeName[Unseated]()] = reflect.TypeFor[Seated](), reflect.TypeFor[Unseated]()
+	a.commands[typeName[Seated]()] = reflect.TypeFor[Seated]()
+	a.commands[typeName[Unseated]()] = reflect.TypeFor[Unseated]()
+
 	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, key.Key{Kind: key.Clock}.String())
 	a.clock.seed = o.Seed
@@ -125,7 +134,7 @@ func (a *App) Ticks() uint64 { return a.clock.tick }
 // Seed returns the simulation's seed.
 func (a *App) Seed() uint64 { return a.clock.seed }
 
-// Workers returns the most goroutines that share its work, for a game that shares some of its own.
+// Workers returns the most goroutines that the app runs at once. A game can use the same limit for work of its own.
 func (a *App) Workers() int { return a.workers }
 
 // Period returns the length of a tick.
@@ -152,7 +161,7 @@ func (a *App) Start() error {
 	return err
 }
 
-// startLive is Start for what the presentation would hear of, which a dry run does not allow.
+// startLive is Start for callers that run ticks which the presentation hears of. It fails in a dry run.
 func (a *App) startLive() error {
 	if err := a.Start(); err != nil {
 		return err
@@ -166,7 +175,7 @@ func (a *App) startLive() error {
 // Tick runs [Sample] and one fixed step. If a system panics or fails, the error
 // names it; the rest of that tick is skipped, and the worlds are left valid.
 //
-// Until the app's first [App.Frame], it keeps no poses to interpolate from.
+// Until the app's first [App.Frame], Tick keeps no poses to interpolate from.
 func (a *App) Tick() error { return a.tick(a.framed) }
 
 // tick gathers input, and passes it through the drivers to the step.
@@ -198,6 +207,7 @@ func (a *App) forgetPoses() {
 	}
 }
 
+// present runs a phase of the presentation, and then the calls that it has left with [System.Afterwards].
 func (a *App) present(phase Phase) (err error) {
 	a.presented++
 	// Deferring the simulation too means that a panic leaves none of its loops open.
@@ -209,6 +219,7 @@ func (a *App) present(phase Phase) (err error) {
 
 var errRunning = errors.New("engine: a system is running; tick, hash, snapshot and restore the app from outside its systems, or through System.Afterwards")
 
+// misuse panics with the engine's usual message for a programmer's mistake.
 func misuse(operation string, subject any, reason, remedy string) {
 	panic(fmt.Sprintf("engine: %s %v: %s; %s", operation, subject, reason, remedy))
 }
