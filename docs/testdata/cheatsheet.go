@@ -23,4 +23,5 @@ var (
 )
 
 func Steer(*engine.System) func()      { return func() {} }
+func Chase(*engine.System) func()      { return func() {} }
 func BuildLevel(*engine.System) func() { return func() {} }
