@@ -150,7 +150,7 @@ var awkward = []struct {
 		treatment{"8ce912b1b842d384", equal, equal, "list of 2 {0: 1, 1: 2}", false}},
 	{"a named buffer", inventory(archetype.NewBuffer(1, 2)),
 		treatment{"8ce912b1b842d384", equal, equal, "list of 2 {0: 1, 1: 2}", false}},
-	{"a buffer's shape, overfull", lookalike{len: 9, inline: [1]int{1}},
+	{"a buffer's shape, overfull", lookalike{len: 9, inline: [1]int{1}, heap: nil},
 		treatment{"63891ffd7a8a195a", equal, equal, "list of 1 {0: 1}", false}},
 	{"structs as keys", map[point]int{{1, 2}: 3},
 		treatment{"6bc4b2b790610027", equal, equal, "map of 1 {value.point{x:1, y:2}: 3}", false}},
