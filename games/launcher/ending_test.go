@@ -84,7 +84,7 @@ func TestAPanicOnAWorkerIsNamedAndEndsTheRunInOrder(t *testing.T) {
 		app.Add(engine.Update, j.juggle)
 		app.Add(engine.Update, j.juggle)
 	})
-	args, check := profiles(t)
+	args, check := allProfiles(t)
 	runGame(t, game, append(args, "-headless", "-json", "-stats", "-workers", "2", "-ticks", "20000")...).failed(
 		`tiny: engine: launcher\.\(\*juggler\)\.juggle panicked in Update of tick \d+: dropped\n`,
 		`launcher\.dropTheBall\(.*\n.*ending_test\.go:\d+`,

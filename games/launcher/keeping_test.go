@@ -63,7 +63,9 @@ func (p *player) play(want string, args ...string) outcome {
 	var began string
 	var stdout, stderr strings.Builder
 	game := p.game(&began)
-	status := game.status(p.t.Context(), append(args, "-ticks", "5", "-screenshot", os.DevNull), &stdout, &stderr, true)
+	program := newProgram(game.untyped("Run"), append(args, "-ticks", "5", "-screenshot", os.DevNull), &stdout, &stderr)
+	program.Personal = true
+	status := program.Launch(p.t.Context())
 	if !strings.HasPrefix(began, want) {
 		p.t.Errorf("with %v the game began with %q, want %q; it said %q", args, began, want, &stderr)
 	}

@@ -11,14 +11,13 @@ package launcher
 
 import (
 	"context"
-	"errors"
 	"flag"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 	"github.com/colonnade-engine/colonnade/input"
 )
 
@@ -80,40 +79,32 @@ type Setup struct {
 // failure too belongs in [engine.System.OnExit].
 type Exiting struct{}
 
-// Exit statuses.
-const (
-	exitSuccess = 0
-	exitFailure = 1
-	exitUsage   = 2
-)
-
-// usageError is a mistake in the command line or in the settings.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // Main runs the game with the process's arguments, and exits. Call it from the main goroutine.
 // Ctrl-C, SIGTERM and SIGHUP end the run as quitting does. Another Ctrl-C, a second or more later, kills it.
-func Main[S any](game Game[S]) {
-	os.Exit(game.status(untilSignalled(), os.Args[1:], os.Stdout, os.Stderr, true))
-}
+func Main[S any](game Game[S]) { runAndExit(game.untyped("Run")) }
 
 // Run is [Main] for tests. It takes the arguments after the program's name, and
 // returns the exit status: 0 for success, 1 for failure and 2 for bad usage.
 // Cancelling ctx is like Ctrl-C. Kept settings and scores are neither read nor written.
 func Run[S any](ctx context.Context, game Game[S], args []string, stdout, stderr io.Writer) int {
-	return game.status(ctx, args, stdout, stderr, false)
+	return newProgram(game.untyped("Run"), args, stdout, stderr).Launch(ctx)
 }
 
-func (g *Game[S]) status(ctx context.Context, args []string, stdout, stderr io.Writer, personal bool) int {
-	g.mustBeWhole("Run")
-	err := g.launch(ctx, args, stdout, stderr, personal)
-	if err == nil {
-		return exitSuccess
-	}
-	fmt.Fprintf(stderr, "%s: %v\n", g.Name, err)
-	if _, ok := errors.AsType[usageError](err); ok {
-		return exitUsage
-	}
-	return exitFailure
+// NewApp builds the game's app for a test to step, with its simulation and its presentation, as a run in a
+// window would with the default settings. For others, replace Defaults. The app has not started.
+//
+// It opens no window and no sound card, and watches no files. Nothing obeys [Save], [Keep] and the other requests.
+// A TickRate of zero stands for the game's.
+func NewApp[S any](game Game[S], o engine.Options) *engine.App {
+	return game.untyped("NewApp").NewApp(o)
+}
+
+func runAndExit(game *core.Game) {
+	program := newProgram(game, os.Args[1:], os.Stdout, os.Stderr)
+	program.Personal = true
+	os.Exit(program.Launch(untilInterrupted()))
+}
+
+func newProgram(game *core.Game, args []string, stdout, stderr io.Writer) *core.Program {
+	return &core.Program{Game: game, Platform: newPlatform(), Features: features(), Args: args, Stdout: stdout, Stderr: stderr}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
 // outcome is how a run ended.
@@ -21,7 +22,7 @@ type outcome struct {
 }
 
 type tinySummary struct {
-	summary
+	core.Summary
 	Result tinyResult `json:"result"`
 }
 

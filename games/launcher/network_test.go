@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/network"
 )
 
 // hosting starts a host, and returns its join code and a function that waits for its end.
@@ -56,7 +57,7 @@ func joining(t *testing.T, game Game[tinySettings], code string, args ...string)
 func (o outcome) online() (s struct {
 	Seed, Ticks uint64
 	Hash        string
-	Network     networkSummary
+	Network     network.Summary
 }) {
 	o.t.Helper()
 	if err := json.Unmarshal([]byte(o.stdout), &s); err != nil || o.status != 0 {

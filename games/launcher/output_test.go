@@ -22,8 +22,8 @@ func goTool(t *testing.T, args ...string) string {
 	return string(out)
 }
 
-// profiles returns flags that ask for all three files, and a check that Go's tools open them.
-func profiles(t *testing.T) (args []string, check func()) {
+// allProfiles returns flags that ask for all three files, and a check that Go's tools open them.
+func allProfiles(t *testing.T) (args []string, check func()) {
 	// Longer than any of the profiles, so that an overwrite would leave a tail.
 	old := strings.Repeat("old ", 1<<18)
 	cpu := writeFile(t, old)
@@ -44,13 +44,13 @@ func profiles(t *testing.T) (args []string, check func()) {
 }
 
 func TestGoToolsOpenTheProfiles(t *testing.T) {
-	args, check := profiles(t)
+	args, check := allProfiles(t)
 	runTiny(t, append(args, "-headless")...).succeeded()
 	check()
 }
 
 func TestFailedTickIsOneLineAndFlushesTheProfiles(t *testing.T) {
-	args, check := profiles(t)
+	args, check := allProfiles(t)
 	args = append(args, "-headless", "-json", "-seed", "1", "-config", writeFile(t, "rules.fail_at = 3"))
 	runTiny(t, args...).refused(1, "the dice fell off the table")
 	check()

@@ -14,7 +14,7 @@ func TestNoFileMayBeNamedLikeAJournalOfASave(t *testing.T) {
 	if err := os.Symlink("n.db", link); err != nil {
 		t.Fatal(err)
 	}
-	for _, ending := range journalEndings {
+	for _, ending := range []string{"-journal", "-wal", "-shm"} {
 		tiny(t, "-save % -record %", db, db+ending).refused(2, "for the journal of")
 	}
 	if left, err := os.ReadDir(folder); err != nil || len(left) != 1 {

@@ -131,7 +131,7 @@ func (p *process) wait() outcome {
 
 func TestInterruptEndsTheRunCleanly(t *testing.T) {
 	t.Setenv(variant, "hooked")
-	args, check := profiles(t)
+	args, check := allProfiles(t)
 	game := start(t, os.Args[0], "", append(args, "-headless", "-json", "-ticks", "1000000000000")...)
 	game.await("entered")
 	run := game.interrupt()

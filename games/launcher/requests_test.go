@@ -10,7 +10,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
-	"github.com/colonnade-engine/colonnade/render/testdata/xvfb"
 )
 
 // withMenu adds a Draw system to a game.
@@ -101,9 +100,7 @@ func TestSaveAndQuitInOneFrameSaves(t *testing.T) {
 
 func TestEachRunThatAMenuBeginsKeepsItsOwnSave(t *testing.T) {
 	newPlayer(t)
-	t.Setenv("DISPLAY", xvfb.Start(t, 320, 240))
-	t.Setenv("SDL_VIDEODRIVER", "x11")
-	t.Setenv("SDL_AUDIODRIVER", "dummy")
+	useDisplay(t)
 	code, waitForHost := hosting(t, addingGame(), "-ticks", "20")
 	runs := 0
 	game := withMenu(addingGame(), func(s *engine.System) func() {

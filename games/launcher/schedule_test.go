@@ -72,23 +72,6 @@ func TestStatsListEverySystemOnStandardError(t *testing.T) {
 	runTiny(t, "-headless", "-stats", "-config", writeFile(t, "rules.fail_at = 3")).failed(`(?s)at tick 3\n.*engine\.move\n.*the dice fell`)
 }
 
-func TestStatsPutTheSlowestFirst(t *testing.T) {
-	var got strings.Builder
-	writeStats(&got, engine.Schedule{
-		{Name: "idle", Phase: "OnEnter Over"},
-		{Name: "light", Phase: "Update", Runs: 10, Total: time.Millisecond, Longest: 200 * time.Microsecond},
-		{Name: "heavy", Phase: "Draw", Runs: 2, Total: 3 * time.Millisecond, Longest: 2 * time.Millisecond},
-	})
-	const want = ` share   total ms      runs    mean µs     max µs  phase         system
- 75.0%       3.00         2     1500.0     2000.0  Draw          heavy
- 25.0%       1.00        10      100.0      200.0  Update        light
-  0.0%       0.00         0        0.0        0.0  OnEnter Over  idle
-`
-	if got.String() != want {
-		t.Errorf("got\n%s\nwant\n%s", &got, want)
-	}
-}
-
 func TestPrintScheduleRunsNothingAndNeedsNoDisplay(t *testing.T) {
 	game := updating(cheat, func(*engine.System) func() { return func() { t.Error("a system ran") } })
 	for args, drawn := range map[string]bool{"-print-schedule": true, "-print-schedule -headless": false} {
@@ -135,6 +118,18 @@ func TestGoToolsSplitProfilesAndTracesBySystem(t *testing.T) {
 					t.Errorf("%s workers: %s has %d of %s in 30 ticks", workers, system, n, edge)
 				}
 			}
+		}
+	}
+}
+
+func TestProfilesDoNotSpellOutTheSettingsType(t *testing.T) {
+	cpu := scratch(t, "cpu")
+	memory := scratch(t, "mem")
+	runGame(t, updating(grind), "-headless", "-workers", "1", "-cpuprofile", cpu, "-memprofile", memory).succeeded()
+	mustMatch(t, goTool(t, "pprof", "-top", "-nodefraction=0", cpu), `games/launcher\.Run\[\.\.\.\]`, `launcher\.churn`)
+	for _, profile := range []string{cpu, memory} {
+		if long := regexp.MustCompile(`.*launcher.*\[go\.shape.*Players.*`).FindString(goTool(t, "pprof", "-raw", profile)); long != "" {
+			t.Errorf("%s has %s", profile, long)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func fieldsOf(t reflect.Type) []field {
 
 // NameOf returns the dotted name of the setting in *settings that pointer points
 // at, or "" if there is none.
-func NameOf[S any](settings *S, pointer any) string {
+func NameOf(settings, pointer any) string {
 	name, _ := search(reflect.ValueOf(settings), "", pointer)
 	return name
 }

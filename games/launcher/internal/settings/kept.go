@@ -3,26 +3,27 @@ package settings
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
-// The first line of a kept file. One that lacks it is taken to be of this format.
+// The first line of a kept file. A file that lacks the line is taken to be of this format.
 const (
 	formatLine = "# Format %d. The game writes this file, and keeps no comments.\n"
 	format     = 1
 )
 
-// Kept is a file that holds what a player has changed in a T, where that differs from the defaults.
-// A file that cannot be read whole is never written.
-type Kept[T any] struct {
+// Kept is a file that holds what a player has changed in a struct, where that differs from the defaults.
+// A file that cannot be read whole is never written. Every value here is a pointer to that struct.
+type Kept struct {
+	Files    platform.KeptFiles
 	Path     string
-	Defaults func() T
-	Validate func(value *T, lines Lines) error // may be nil
-	Merge    func(value *T, stored T)          // may be nil; it amends what is about to replace stored
+	Defaults func() any                         // returns a new value each time
+	Validate func(value any, lines Lines) error // may be nil
+	Merge    func(value, stored any)            // may be nil; it amends the value that is about to replace stored
 
 	seen table // the value as it was last tracked or written
 }
@@ -38,113 +39,115 @@ func tableOf(value any) (table, error) {
 	return parse(text)
 }
 
-// Read returns the defaults, changed by the file if there is one. It also clears
-// what a run that was killed in a write has left beside the file.
-func (k *Kept[T]) Read() (T, error) {
-	tidy(k.Path)
-	return k.read()
-}
-
-func (k *Kept[T]) read() (T, error) {
-	raw, err := readKept(k.Path)
+// Read returns the defaults, changed by the file if there is one. With an error, it returns the defaults.
+func (k *Kept) Read() (any, error) {
+	raw, err := k.Files.ReadKept(k.Path)
 	if err != nil {
 		return k.Defaults(), err
 	}
-	return k.parse(raw)
+	value, err := k.decode(raw)
+	if err != nil {
+		return k.Defaults(), err
+	}
+	return value, nil
 }
 
-func (k *Kept[T]) parse(raw []byte) (T, error) {
-	value := k.Defaults()
-	text, _ := plainText(raw) // decode reports the error
-	theirs := format
+// decode returns the defaults, changed by a file's contents.
+func (k *Kept) decode(raw []byte) (any, error) {
+	text, _ := plainText(raw) // the function decode reports the error, below
+	fileFormat := format
 	keyLimit := maxKeys
-	if _, err := fmt.Sscanf(string(text), formatLine, &theirs); err == nil {
+	if _, err := fmt.Sscanf(string(text), formatLine, &fileFormat); err == nil {
 		keyLimit = math.MaxInt // the game wrote this file, so it must open however slowly
 	}
-	if theirs > format {
-		return value, &Error{Path: k.Path, Message: fmt.Sprintf("a newer version wrote it in format %d, and this one reads %d", theirs, format)}
+	if fileFormat > format {
+		return nil, &Error{Path: k.Path, Message: fmt.Sprintf("a newer version wrote it in format %d, and this one reads %d", fileFormat, format)}
 	}
-	lines, mistake := decode(raw, &value, keyLimit)
+
+	value := k.Defaults()
+	lines, mistake := decode(raw, value, keyLimit)
 	if mistake != nil {
 		mistake.Path = k.Path
-		return k.Defaults(), mistake
+		return nil, mistake
 	}
 	if k.Validate != nil {
-		if err := k.Validate(&value, lines); err != nil {
-			return k.Defaults(), err
+		if err := k.Validate(value, lines); err != nil {
+			return nil, err
 		}
 	}
 	return value, nil
 }
 
 // Track takes value as the start from which changes count, so that what came from elsewhere is not kept.
-func (k *Kept[T]) Track(value *T) (err error) {
+func (k *Kept) Track(value any) (err error) {
 	k.seen, err = tableOf(value)
 	return err
 }
 
-// Write makes the changes since the last Track or Write in the file as it is now, which another
+// Write applies the changes since the last Track or Write to the file as it is now, which another
 // run may have written meanwhile. With no changes it touches nothing.
-func (k *Kept[T]) Write(value *T) error {
+func (k *Kept) Write(value any) error {
 	now, err := tableOf(value)
 	if err != nil || reflect.DeepEqual(now, k.seen) {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(k.Path), 0o777); err != nil {
-		return err
-	}
-	unlock, err := lock(k.Path)
+	err = k.Files.UpdateKept(k.Path, func(old []byte) ([]byte, error) { return k.update(old, now) })
 	if err != nil {
-		return err
-	}
-	defer unlock()
-	stored, err := k.read()
-	if err != nil {
-		return err
-	}
-	merged, err := tableOf(&stored)
-	if err != nil {
-		return err
-	}
-	carry(merged, k.seen, now)
-	text, result, err := k.encode(merged)
-	if err == nil && k.Merge != nil {
-		k.Merge(&result, stored)
-		merged, err = tableOf(&result)
-		if err == nil {
-			text, _, err = k.encode(merged)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if err := replace(k.Path, text); err != nil {
 		return err
 	}
 	k.seen = now
 	return nil
 }
 
-// encode returns the file that stands for a value, and what reading that file gives.
-func (k *Kept[T]) encode(value table) (text []byte, result T, err error) {
-	usual, err := tableOf(new(k.Defaults()))
+// update returns the contents of a file, with the changes that lead from the value last seen to now.
+func (k *Kept) update(old []byte, now table) ([]byte, error) {
+	stored, err := k.decode(old)
 	if err != nil {
-		return nil, result, err
+		return nil, err
+	}
+	changed, err := tableOf(stored)
+	if err != nil {
+		return nil, err
+	}
+	applyChanges(changed, k.seen, now)
+	text, result, err := k.encode(changed)
+	if err != nil || k.Merge == nil {
+		return text, err
+	}
+
+	k.Merge(result, stored)
+	merged, err := tableOf(result)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err = k.encode(merged)
+	return text, err
+}
+
+// encode returns the file that stands for a value, and what reading that file gives.
+func (k *Kept) encode(value table) (text []byte, result any, err error) {
+	defaults, err := tableOf(k.Defaults())
+	if err != nil {
+		return nil, nil, err
 	}
 	differences := table{}
-	carry(differences, usual, value)
-	if text, err = toml.Marshal(differences); err != nil {
-		return nil, result, err
+	applyChanges(differences, defaults, value)
+	body, err := toml.Marshal(differences)
+	if err != nil {
+		return nil, nil, err
 	}
-	text = append(fmt.Appendf(nil, formatLine, format), text...)
-	if result, err = k.parse(text); err != nil { // or the next run would take it for damaged
-		return nil, result, fmt.Errorf("the changes do not fit the rest of the file: %w", err)
+	text = append(fmt.Appendf(nil, formatLine, format), body...)
+
+	// A file that cannot be read back is not written, or the next run would take it for damaged.
+	result, err = k.decode(text)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the changes do not fit the rest of the file: %w", err)
 	}
 	return text, result, nil
 }
 
-// carry makes in into the changes that lead from before to after. A list counts as one value.
-func carry(into, before, after table) {
+// applyChanges changes the table into in the ways that after differs from before. A list counts as one value.
+func applyChanges(into, before, after table) {
 	for key := range before {
 		if _, ok := after[key]; !ok {
 			delete(into, key)
@@ -160,7 +163,7 @@ func carry(into, before, after table) {
 			if target == nil {
 				target = table{}
 			}
-			carry(target, was, inner)
+			applyChanges(target, was, inner)
 			value = target
 		}
 		into[key] = value

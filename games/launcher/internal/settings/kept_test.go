@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/disk"
 	"github.com/colonnade-engine/colonnade/input"
 )
 
@@ -21,17 +22,18 @@ func must(t *testing.T, err error) {
 }
 
 // openKept begins a run, as far as its kept file goes.
-func openKept(t *testing.T, path string) (*Kept[sample], *sample, error) {
+func openKept(t *testing.T, path string) (*Kept, *sample, error) {
 	t.Helper()
-	k := &Kept[sample]{Path: path, Defaults: defaults, Validate: func(s *sample, _ Lines) error {
+	k := &Kept{Files: disk.Files{}, Path: path, Defaults: func() any { return new(defaults()) }, Validate: func(value any, _ Lines) error {
+		s := value.(*sample)
 		if s.Players < int(s.Lives) {
 			return errors.New("too many lives")
 		}
 		return nil
 	}}
 	value, err := k.Read()
-	must(t, k.Track(&value))
-	return k, &value, err
+	must(t, k.Track(value))
+	return k, value.(*sample), err
 }
 
 func textOf(t *testing.T, path string) string {
@@ -145,7 +147,10 @@ func TestRunsThatWriteInTheSameInstantLoseNothing(t *testing.T) {
 	start := make(chan struct{})
 	for i := range runs {
 		k, value, _ := openKept(t, path)
-		k.Merge = func(s *sample, stored sample) { s.Players = max(s.Players, stored.Players) }
+		k.Merge = func(value, stored any) {
+			s := value.(*sample)
+			s.Players = max(s.Players, stored.(*sample).Players)
+		}
 		value.Scores[fmt.Sprint("run ", i)], value.Players = 1, 100+i
 		writers.Go(func() {
 			<-start

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/disk"
 )
 
 // numbered repeats a format that takes one number.
@@ -52,12 +54,13 @@ func TestOnlyAFileThatTheGameWroteMayPassTheLimitOnKeys(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "kept.toml")
 	scores := "[scores]\n" + numbered("%x=1\n", maxKeys)
 	must(t, os.WriteFile(path, []byte(scores), 0o600))
-	k := Kept[sample]{Path: path, Defaults: func() sample { return sample{} }}
+	k := Kept{Files: disk.Files{}, Path: path, Defaults: func() any { return new(sample) }}
 	if _, err := k.Read(); !strings.Contains(fmt.Sprint(err), "at most 10000") {
 		t.Errorf("from elsewhere: got %v", err)
 	}
 	must(t, os.WriteFile(path, []byte(fmt.Sprintf(formatLine, 1)+scores), 0o600))
-	got, err = k.Read()
+	read, err := k.Read()
+	got = *read.(*sample)
 	if err != nil || len(got.Scores) != maxKeys {
 		t.Errorf("from the game: got %d scores, %v", len(got.Scores), err)
 	}

@@ -5,11 +5,13 @@ import (
 	"fmt"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
 const (
 	// MaxSize is the size in bytes of the largest settings file.
-	MaxSize = 1 << 20
+	MaxSize = platform.MaxSettingsSize
 	// maxKeys keeps the answer quick, because go-toml's decoder compares each key with all the earlier ones.
 	maxKeys = 10_000
 )

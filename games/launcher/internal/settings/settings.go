@@ -40,8 +40,8 @@ func (e *Error) Error() string {
 type Lines map[string]int
 
 // Decode stores the values that a file gives in *into, and leaves the rest as they are.
-// The contents come from [Read], and the path is only for messages.
-func Decode[S any](path string, raw []byte, into *S) (Lines, error) {
+// Into is a pointer to a struct, and the path is only for messages.
+func Decode(path string, raw []byte, into any) (Lines, error) {
 	lines, mistake := decode(raw, into, maxKeys)
 	if mistake != nil {
 		mistake.Path = path
@@ -51,11 +51,11 @@ func Decode[S any](path string, raw []byte, into *S) (Lines, error) {
 }
 
 // Write prints settings as a file that [Decode] reads back.
-func Write[S any](w io.Writer, settings *S) error {
+func Write(w io.Writer, settings any) error {
 	return toml.NewEncoder(w).Encode(settings)
 }
 
-func decode[S any](raw []byte, into *S, keyLimit int) (Lines, *Error) {
+func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
 	if len(raw) > MaxSize {
 		return nil, &Error{Message: fmt.Sprintf("a settings file may have at most %d MiB", MaxSize>>20)}
 	}
@@ -72,11 +72,11 @@ func decode[S any](raw []byte, into *S, keyLimit int) (Lines, *Error) {
 	text = bytes.ToValidUTF8(text, []byte("?"))
 	if _, err := parse(text); err != nil {
 		mistake := fromTOML("not valid TOML: ", err, text)
-		mistake.Message += advise(text, mistake.Line, reflect.TypeFor[S]())
+		mistake.Message += advise(text, mistake.Line, reflect.TypeOf(into).Elem())
 		return nil, mistake
 	}
 	c := newChecker(text)
-	if mistake := c.document(reflect.TypeFor[S]()); mistake != nil {
+	if mistake := c.document(reflect.TypeOf(into).Elem()); mistake != nil {
 		return nil, mistake
 	}
 	if err := toml.Unmarshal(text, into); err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/disk"
 	"github.com/colonnade-engine/colonnade/input"
 )
 
@@ -59,8 +60,8 @@ func loadText(t *testing.T, text string, into *sample) (Lines, error) {
 	return load(path, into)
 }
 
-func load[S any](path string, into *S) (Lines, error) {
-	raw, err := Read(path)
+func load(path string, into *sample) (Lines, error) {
+	raw, err := disk.Files{}.ReadSettings(path)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,74 @@
+package launcher
+
+import (
+	"context"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/inspector"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/kept"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/network"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/notices"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/desktop"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/profiles"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/replays"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/saves"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/screenshot"
+)
+
+// This file alone ties the launcher to a kind of machine: it chooses the platform and the features.
+
+func newPlatform() platform.Platform { return desktop.Platform{} }
+
+// untilInterrupted returns a context that is cancelled when the program is asked to end.
+func untilInterrupted() context.Context { return desktop.UntilSignalled() }
+
+// features lists all that a run can do besides playing. At each stage of a run, they take their turns in this order.
+func features() []core.Feature {
+	return []core.Feature{
+		kept.New(keepEvents), // first, since the others need the settings that it reads
+		screenshot.New(),
+		profiles.New(),
+		saves.New(saveEvents),
+		inspector.New(),
+		replays.New(), // after saves, so that a blocked recording cannot hold up the save at exit
+		network.New(networkEvents),
+		notices.New(), // last, to show what the others say in the same frame
+	}
+}
+
+// The rest connects the features to this package's events. See [core.Source].
+
+var keepEvents = core.SourceOf(func(Keep) struct{} { return struct{}{} })
+
+var networkEvents = network.Events{
+	Host:  core.SourceOf(func(e Host) network.Host { return network.Host(e) }),
+	Join:  core.SourceOf(func(e Join) network.Join { return network.Join(e) }),
+	Leave: core.SourceOf(func(Leave) struct{} { return struct{}{} }),
+}
+
+var saveEvents = saves.Events{
+	Save:   core.SourceOf(func(e Save) string { return e.Slot }),
+	Load:   core.SourceOf(func(e Load) string { return e.Slot }),
+	Delete: core.SourceOf(func(e DeleteSlot) string { return e.Slot }),
+	List:   core.SourceOf(func(ListSlots) struct{} { return struct{}{} }),
+
+	SendSave: core.SinkOf(func(slot string) Save { return Save{Slot: slot} }),
+	SendLoad: core.SinkOf(func(slot string) Load { return Load{Slot: slot} }),
+
+	Saved:   core.SinkOf(func(o saves.Outcome) Saved { return Saved{Slot: o.Slot, Err: o.Err} }),
+	Loaded:  core.SinkOf(func(o saves.Outcome) Loaded { return Loaded{Slot: o.Slot, Losses: o.Losses, Err: o.Err} }),
+	Deleted: core.SinkOf(func(o saves.Outcome) SlotDeleted { return SlotDeleted{Slot: o.Slot, Err: o.Err} }),
+	Listed:  core.SinkOf(slotsListed),
+}
+
+func slotsListed(o saves.Outcome) SlotsListed {
+	listed := SlotsListed{Err: o.Err}
+	for _, slot := range o.Slots {
+		tickRate := max(slot.TickRate, 1) // a damaged file may have none
+		played := time.Duration(slot.Ticks) * time.Second / time.Duration(tickRate)
+		listed.Slots = append(listed.Slots, Slot{Name: slot.Name, Saved: slot.Saved, Played: played})
+	}
+	return listed
+}

@@ -1,0 +1,94 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/engine/audio"
+	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
+	"github.com/colonnade-engine/colonnade/storage/deep"
+)
+
+// NewApp is launcher.NewApp.
+func (g *Game) NewApp(o engine.Options) *engine.App {
+	settings := g.Defaults()
+	o.TickRate = cmp.Or(o.TickRate, g.Setup(settings).TickRate)
+	app := engine.New(o)
+	g.simulate(app, settings, false)
+	g.preparePresentation(app, settings)
+	g.present(app)
+	return app
+}
+
+// build makes the run's app, and adds the systems of the game and of the features.
+func (r *Run) build() {
+	r.Setup = r.Game.Setup(r.Settings)
+	r.App = engine.New(engine.Options{
+		Seed:     r.Origin.Seed,
+		Workers:  int(r.workers.Value),
+		TickRate: cmp.Or(r.Origin.tickRate, r.Setup.TickRate),
+		SyncTest: r.syncTest,
+	})
+	r.App.SetChecked(r.checked)
+	r.Game.simulate(r.App, r.Origin.Settings, r.Origin.Headless)
+	if !r.drawn() {
+		return
+	}
+
+	r.LiveSettings = r.Game.preparePresentation(r.App, r.Settings)
+	ui.Of(r.App.View()).Inert = r.Replaying // the game's menus would take the keys of playback
+	library := asset.Install(r.App)
+	library.Watch(true)
+	library.OnError(func(err error) { r.Complain(Message{Kind: AssetFailed, Err: err}) })
+	r.sendExiting = r.Game.Exiting(r.App.View())
+	r.Game.present(r.App)
+
+	for _, f := range r.Features {
+		if f.Attach != nil {
+			f.Attach(r)
+		}
+	}
+}
+
+func (g *Game) simulate(app *engine.App, settings Settings, headless bool) {
+	g.Simulate(app, settings, headless)
+	render.DeclareComponents(app) // a headless run has no render.Install to do this
+}
+
+func (g *Game) present(app *engine.App) {
+	if g.Present != nil {
+		g.Present(app)
+	}
+}
+
+// InstallPresentation installs what a game's presentation may count on. A second call does nothing.
+func InstallPresentation(app *engine.App) {
+	ui.Install(app)    // with input, render and assets
+	audio.Install(app) // so that a presentation is the same with and without a sound card
+}
+
+// preparePresentation does all that comes before the game's Present. It returns the presentation's
+// resource of settings. That is a deep copy, so that a menu can change it without touching the simulation.
+func (g *Game) preparePresentation(app *engine.App, settings Settings) Settings {
+	InstallPresentation(app)
+	if g.Assets != nil {
+		asset.Install(app).Mount(g.Assets)
+	}
+
+	resource := g.Resource(app)
+	plan, err := deep.For(reflect.TypeOf(settings).Elem())
+	if err == nil {
+		// The unsafe copy is sound because both pointers are to the settings type, which is the plan's.
+		to := reflect.ValueOf(resource).UnsafePointer()
+		from := reflect.ValueOf(settings).UnsafePointer()
+		err = new(deep.Copier).Copy(plan, to, from, 1)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("launcher: copy the settings: %v; make them plain data", err))
+	}
+	return resource
+}

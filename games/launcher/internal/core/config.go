@@ -1,0 +1,83 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
+)
+
+// InvalidError is a game's objection to one setting.
+type InvalidError struct {
+	Setting any    // a pointer into the settings
+	Problem string // follows the setting's name, as in "must be from 1 to 4, not 9"
+}
+
+func (e *InvalidError) Error() string { return e.Problem }
+
+// readConfig reads the file of -config. It does so only once, since the file may be a pipe.
+func (p *Program) readConfig() (err error) {
+	if p.configPath == "" {
+		return nil
+	}
+	p.config, err = p.Platform.ReadSettings(p.configPath)
+	if err != nil {
+		return fmt.Errorf("-config: cannot read %s: %w", p.configPath, cli.Cause(err))
+	}
+	return nil
+}
+
+// configure makes the first run's settings from base, then the file of -config, then the flags.
+// It validates after each of the last two, so as to know which is at fault.
+func (p *Program) configure(base Settings) error {
+	assign(p.bound, base)
+	if p.configPath != "" {
+		lines, err := settings.Decode(p.configPath, p.config, p.bound)
+		if err != nil {
+			return cli.UsageError{Err: err}
+		}
+		if err := p.Game.ValidateFile(p.bound, p.configPath, lines); err != nil {
+			return err
+		}
+	}
+
+	// The flags have been read before, but base and the file have overwritten what they set.
+	if err := cli.Parse(p.flags.FlagSet, p.Args); err != nil {
+		return err
+	}
+	err := p.Game.Validate(p.bound)
+	if invalid, ok := errors.AsType[*InvalidError](err); ok {
+		name := cmp.Or(cli.FlagOf(p.flags.FlagSet, invalid.Setting), settings.NameOf(p.bound, invalid.Setting), "a setting")
+		return cli.Usagef("%s %w", name, invalid)
+	}
+	if err != nil {
+		return cli.UsageError{Err: err}
+	}
+	return nil
+}
+
+// Reconfigure makes the first run's settings again, with base in place of the game's defaults.
+// After an error, the settings are as they were.
+func (p *Program) Reconfigure(base Settings) error {
+	before := shallowCopy(p.bound)
+	err := p.configure(base)
+	if err != nil {
+		assign(p.bound, before)
+	}
+	return err
+}
+
+// ValidateFile validates settings that were read from a file, and names the line at fault.
+func (g *Game) ValidateFile(read Settings, path string, lines settings.Lines) error {
+	err := g.Validate(read)
+	if invalid, ok := errors.AsType[*InvalidError](err); ok {
+		name := cmp.Or(settings.NameOf(read, invalid.Setting), "a setting")
+		return cli.UsageError{Err: &settings.Error{Path: path, Line: lines[name], Message: name + " " + invalid.Problem}}
+	}
+	if err != nil {
+		return cli.Usagef("%s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+// Package core runs a game. It reads the flags and the settings, builds the app, runs the loop, and
+// ends the run in a safe order.
+//
+// It knows nothing of the game's settings type, of the machine, or of what else a run can do. Package
+// launcher hands it a [Game] without type parameters, a [platform.Platform], and a list of [Feature]
+// values, such as saves and network play. A test keeps SDL, OpenGL, SQLite, QUIC and the inspector
+// out of its imports.
+//
+// A program makes one [Run], and more if a menu hosts, joins or leaves a network match.
+package core
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
+)
+
+// Exit statuses.
+const (
+	exitSuccess = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// Program is a game with all that it needs to run. Launch it only once.
+type Program struct {
+	Game     *Game
+	Platform platform.Platform
+	Features []Feature
+
+	Args           []string // those after the program's name
+	Stdout, Stderr io.Writer
+
+	// Personal is set for a player's own run, whose settings and scores are kept. A test's run is not personal.
+	Personal bool
+
+	Options // filled from Args
+
+	flags  *Flags
+	bound  Settings // what the game's own flags write to
+	config []byte   // the contents of the file of -config
+}
+
+// Launch runs the program, prints its error if it has one, and returns the exit status.
+// Cancelling ctx ends the run as quitting does.
+func (p *Program) Launch(ctx context.Context) int {
+	err := p.launch(ctx)
+	if err == nil {
+		return exitSuccess
+	}
+
+	fmt.Fprintf(p.Stderr, "%s: %v\n", p.Game.Name, err)
+	if _, ok := errors.AsType[cli.UsageError](err); ok {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func (p *Program) launch(ctx context.Context) error {
+	p.declareFlags()
+	cli.ReadInDecimal(p.flags.FlagSet)
+	err := cli.Parse(p.flags.FlagSet, p.Args)
+	if errors.Is(err, flag.ErrHelp) {
+		p.printHelp()
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+
+	r := p.newRun(ctx, p.bound)
+	r.First = true
+	if err := r.each(func(f Feature) Hook { return f.Check }); err != nil {
+		return err
+	}
+	if err := p.readConfig(); err != nil {
+		return err
+	}
+	if err := p.configure(p.Game.Defaults()); err != nil {
+		return err
+	}
+
+	hasEnd := p.Ticks.Given || p.Game.Over != nil || r.HasOwnEnd
+	switch {
+	case p.printConfig:
+		return r.withCleanup(r.printSettings)
+	case p.printSchedule:
+		return r.withCleanup(r.printSystems)
+	case p.Headless && !hasEnd:
+		return cli.Usagef("this game has no end, so -headless needs -ticks")
+	}
+	return p.runAll(r)
+}
+
+// runAll plays the first run and any that follow it. It prints the summary of the last.
+func (p *Program) runAll(r *Run) error {
+	defer p.closeFeatures()
+	for {
+		failure := r.withCleanup(r.run)
+		if !r.IsFollowed(failure) {
+			if failure != nil {
+				return failure
+			}
+			return r.printSummary()
+		}
+		r = r.next(failure)
+	}
+}
+
+func (p *Program) closeFeatures() {
+	for _, f := range p.Features {
+		if f.Close != nil {
+			f.Close()
+		}
+	}
+}

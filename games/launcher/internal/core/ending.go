@@ -1,0 +1,69 @@
+package core
+
+import "errors"
+
+// errPanicked stands for a panic outside any system, while the panic unwinds the run.
+var errPanicked = errors.New("the game panicked")
+
+// play runs the loop, and ends the run however the loop stops.
+func (r *Run) play() (err error) {
+	failure := errPanicked // unless the loop returns
+	defer func() { err = r.end(failure) }()
+
+	switch {
+	case r.Visible:
+		failure = r.Loop.inRealTime(r.Context, r.Platform.Loop, r.Window)
+	case r.Loop.Rate > 0:
+		failure = r.Loop.inRealTime(r.Context, r.Platform.Loop, &noDisplay{loop: &r.Loop})
+	default:
+		failure = r.Loop.flatOut(r.Context, r.Window != nil)
+	}
+	return failure
+}
+
+// end finishes a run whose loop has stopped, with a failure or with nil. It saves before all else,
+// since the rest can block or fail: standard error may be a full pipe, and the window may be gone.
+func (r *Run) end(failure error) error {
+	r.Log.Hold() // withCleanup releases it, once every file is written
+
+	// One feature's error must not keep the next from saving, so every hook is called.
+	for _, f := range r.Features {
+		if f.Stop != nil {
+			failure = errors.Join(failure, f.Stop(r))
+		}
+	}
+	var unwritten error
+	for _, f := range r.Features {
+		if f.Save != nil {
+			unwritten = errors.Join(unwritten, f.Save(r, failure))
+		}
+	}
+	if failure != nil {
+		return errors.Join(failure, unwritten)
+	}
+
+	if r.Context.Err() != nil {
+		r.Say("interrupted at tick %d", r.App.Ticks())
+	}
+	for _, f := range r.Features {
+		if f.Finish != nil {
+			unwritten = errors.Join(unwritten, f.Finish(r))
+		}
+	}
+	if unwritten != nil {
+		return unwritten
+	}
+	return r.drawExiting()
+}
+
+// drawExiting quits the app, and gives the presentation a last Draw phase in which to hear of it.
+func (r *Run) drawExiting() error {
+	r.App.Quit()
+	if r.Window == nil {
+		return nil
+	}
+	r.sendExiting(struct{}{})
+	err := r.App.Frame(0)
+	r.afterStep()
+	return err
+}

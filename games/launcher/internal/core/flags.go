@@ -1,0 +1,88 @@
+package core
+
+import (
+	"flag"
+	"fmt"
+	"math"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+)
+
+const maxWorkers = 1024
+
+// Options are the flags that belong to no feature.
+type Options struct {
+	Headless, JSON bool
+	Ticks, Seed    cli.Number
+
+	workers                    cli.Number
+	syncTest, checked          bool
+	printConfig, printSchedule bool
+	configPath                 string
+}
+
+// Flags is the program's set of flags. It knows which of them name files, so that
+// the run can open those early and refuse any that overlap.
+type Flags struct {
+	*flag.FlagSet
+	inputs  []*Input
+	outputs []*Output
+}
+
+// Input declares a flag that names a file which the first run reads.
+func (f *Flags) Input(file *Input, name, usage string) {
+	file.flag = name
+	f.Func(name, usage, cli.FileName(&file.Path))
+	f.inputs = append(f.inputs, file)
+}
+
+// Output declares a flag that names a file which runs write.
+func (f *Flags) Output(file *Output, name, usage string) {
+	file.flag = name
+	f.Func(name, usage, cli.FileName(&file.Path))
+	f.outputs = append(f.outputs, file)
+}
+
+// declareFlags makes a new set of all the flags: the core's, the features' and the game's.
+func (p *Program) declareFlags() {
+	flags := &Flags{FlagSet: flag.NewFlagSet(p.Game.Name, flag.ContinueOnError)}
+	p.flags = flags
+	p.Options = Options{
+		Ticks:   cli.Number{Most: math.MaxUint64},
+		Seed:    cli.Number{Most: math.MaxUint64},
+		workers: cli.Number{Least: 1, Most: maxWorkers},
+	}
+
+	flags.BoolVar(&p.Headless, "headless", false, "run without a window, as fast as possible; computer players take every seat")
+	flags.Var(&p.Ticks, "ticks", "stop when the tick counter reaches `N` (default: a headless run ends with the match)")
+	flags.Var(&p.Seed, "seed", "seed the random numbers with `N` (default: a fresh seed, which is reported)")
+	flags.Var(&p.workers, "workers", "use `N` workers (default: one for each processor)")
+	flags.BoolVar(&p.JSON, "json", false, "print a summary as one JSON object at exit")
+	flags.BoolVar(&p.syncTest, "sync-test", false, "roll back and repeat every tick, and fail if it comes out differently")
+	flags.BoolVar(&p.checked, "checked", false, "fail if a system uses what it did not declare, and point out those that always allocate")
+	flags.BoolVar(&p.printSchedule, "print-schedule", false, "print the systems in order, with their reads and writes, and exit")
+	flags.Func("config", "read settings and key bindings from the TOML `FILE`", cli.FileName(&p.configPath))
+	flags.BoolVar(&p.printConfig, "print-config", false, "print the settings as TOML, and exit")
+
+	for _, f := range p.Features {
+		if f.Flags != nil {
+			f.Flags(flags)
+		}
+	}
+
+	p.bound = p.Game.Defaults()
+	p.Game.Flags(flags.FlagSet, p.bound)
+}
+
+// Given reports whether the command line has a flag. It lets one feature refuse the flag of another.
+func (p *Program) Given(name string) (given bool) {
+	p.flags.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	return given
+}
+
+func (p *Program) printHelp() {
+	p.declareFlags() // afresh, since package flag cannot describe a flag that cli.ReadInDecimal has changed
+	fmt.Fprintf(p.Stdout, "Usage: %s [flags]\n\n", p.Game.Name)
+	p.flags.SetOutput(p.Stdout)
+	p.flags.PrintDefaults()
+}

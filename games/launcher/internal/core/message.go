@@ -1,0 +1,81 @@
+package core
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/render"
+)
+
+// Message is a line that the launcher draws over the game. It has the fields of launcher.Message, which describes them.
+type Message struct {
+	Kind string
+	Text string
+
+	Style      render.TextStyle
+	Background render.Material
+
+	Slot             string
+	Err              error
+	Waiting          int
+	Position, Length time.Duration
+	Speed            float64
+}
+
+// The kinds of message that a game can tell apart. Package launcher describes them.
+const (
+	Saved        = "saved"
+	Loaded       = "loaded"
+	LoadedPartly = "loaded partly"
+	SlotDeleted  = "slot deleted"
+	SaveFailed   = "save failed"
+	LoadFailed   = "load failed"
+	DeleteFailed = "delete failed"
+	ListFailed   = "list failed"
+
+	AssetFailed     = "asset failed"
+	KeepFailed      = "keep failed"
+	RecordingFailed = "recording failed"
+
+	Joining       = "joining"
+	Waiting       = "waiting"
+	Stalled       = "stalled"
+	Spectating    = "spectating"
+	MatchEnded    = "match ended"
+	NetworkNews   = "network news"
+	NetworkFailed = "network failed"
+
+	ReplayPlaying = "replay playing"
+	ReplayPaused  = "replay paused"
+	ReplayEnded   = "replay ended"
+)
+
+// Notice is a message that is shown for a while. A run has one at a time, so each replaces the last.
+type Notice struct {
+	Message
+	Seconds float32 // that are left
+}
+
+// How long notices are shown, in seconds.
+const (
+	announcementTime = 2
+	complaintTime    = 8
+)
+
+// Say prints a line on standard error, after the game's name.
+func (r *Run) Say(format string, args ...any) {
+	fmt.Fprintf(r.Log, "%s: %s\n", r.Game.Name, fmt.Sprintf(format, args...))
+}
+
+// Warn is [Run.Say] for a warning.
+func (r *Run) Warn(format string, args ...any) { r.Say("warning: %s", fmt.Sprintf(format, args...)) }
+
+// Announce shows a message briefly in the window.
+func (r *Run) Announce(m Message) { r.Notice = Notice{Message: m, Seconds: announcementTime} }
+
+// Complain reports m.Err, a failure that the game survives, on standard error and in the window.
+func (r *Run) Complain(m Message) {
+	m.Text = m.Err.Error()
+	r.Say("%s", m.Text)
+	r.Notice = Notice{Message: m, Seconds: complaintTime}
+}

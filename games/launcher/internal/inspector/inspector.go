@@ -1,0 +1,90 @@
+// Package inspector is the launcher's feature behind -inspect.
+package inspector
+
+import (
+	"errors"
+	"iter"
+
+	"github.com/colonnade-engine/colonnade/engine/inspect"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+	"github.com/colonnade-engine/colonnade/physics"
+)
+
+// headlessRate is the frames a second of a headless run, which must go at a pace that a person can follow.
+const headlessRate = 60
+
+type feature struct{ address string }
+
+// New returns the feature.
+func New() core.Feature {
+	f := &feature{}
+	return core.Feature{Flags: f.flags, Check: f.check, Start: f.start}
+}
+
+func (f *feature) flags(flags *core.Flags) {
+	const usage = "serve the inspector and pprof at `ADDR`, such as 127.0.0.1:0; a headless game then runs in real time"
+	flags.Func("inspect", usage, func(address string) error {
+		if !cli.HasPort(address) {
+			return errors.New("must be an address with a port, such as 127.0.0.1:0 or :8080")
+		}
+		f.address = address
+		return nil
+	})
+}
+
+func (f *feature) check(r *core.Run) error {
+	if f.address != "" {
+		r.HasOwnEnd = true // a person is watching, and ends the run
+	}
+	return nil
+}
+
+// start serves the inspector, and puts it in charge of the loop's frames.
+func (f *feature) start(r *core.Run) error {
+	if f.address == "" {
+		return nil
+	}
+	settings, err := r.Origin.Text()
+	if err != nil {
+		return cli.InFlag("inspect", err)
+	}
+	options := inspect.Options{
+		Addr:     f.address,
+		Game:     r.Game.Name,
+		Settings: settings,
+		Replay:   r.Playback,
+		Over:     r.Loop.AtEnd,
+		Log:      func(message string) { r.Say("%s", message) },
+	}
+	if physics.Installed(r.App) {
+		options.Outlines = outlines(physics.SpaceOf(r.App.Sim()))
+	}
+
+	inspector, err := inspect.Open(r.App, options)
+	if err != nil {
+		return cli.InFlag("inspect", err)
+	}
+	r.Defer(func() error {
+		inspector.Close()
+		return nil
+	})
+	r.Say("inspector at %s", inspector.URL())
+
+	r.Loop.Controller = inspector
+	r.Loop.Rate = headlessRate
+	r.Loop.Progress = nil // the inspector's page shows the tick
+	return nil
+}
+
+// outlines gives the inspector the colliders, joints and contacts to draw.
+func outlines(space physics.Space) iter.Seq[inspect.Outline] {
+	return func(yield func(inspect.Outline) bool) {
+		for line := range space.DebugLines() {
+			faint := line.Kind == physics.SensorLine || line.Kind == physics.ContactLine
+			if !yield(inspect.Outline{Entity: line.Entity, From: line.From, To: line.To, Faint: faint}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,139 @@
+// Package kept is the launcher's feature that makes the player's settings, and resources such as
+// best scores, last from one run to the next. Each is a TOML file in the game's own folder.
+package kept
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
+)
+
+// settingsName is the name of the settings' file, which no remembered resource may take.
+const settingsName = "settings"
+
+type feature struct {
+	requests core.Source[struct{}] // launcher.Keep
+
+	folder   string        // empty if this program keeps nothing
+	settings settings.Kept // read once, before the first run
+	values   []keptValue   // of the present run
+}
+
+// keptValue is a resource of the presentation, with its file.
+type keptValue struct {
+	name     string
+	resource any // a pointer
+	file     *settings.Kept
+	failure  string // that of the latest write, which has been reported; empty if the write succeeded
+}
+
+// New returns the feature. It belongs first in the list, since the others need the settings that it reads.
+func New(requests core.Source[struct{}]) core.Feature {
+	f := &feature{requests: requests}
+	return core.Feature{Open: f.open, Attach: f.attach, Prepare: f.prepare}
+}
+
+func (f *feature) path(name string) string { return filepath.Join(f.folder, name+".toml") }
+
+// open puts the kept settings beneath those of -config and of the flags, which are known to be valid without them.
+func (f *feature) open(r *core.Run) error {
+	if !r.First || !r.Personal || r.Headless || r.Replaying {
+		return nil
+	}
+	folder, err := r.Platform.Folder(r.Game.Name)
+	if err != nil {
+		r.Warn("settings and scores will not be kept: %v", err)
+		return nil
+	}
+	f.folder = folder
+
+	path := f.path(settingsName)
+	game := r.Game
+	f.settings = settings.Kept{
+		Files:    r.Platform,
+		Path:     path,
+		Defaults: game.Defaults,
+		Validate: func(value any, lines settings.Lines) error { return game.ValidateFile(value, path, lines) },
+	}
+	stored, err := f.settings.Read()
+	if err != nil {
+		complainOfUnread(r, err)
+	} else if err := r.Reconfigure(stored); err != nil {
+		complain(r, fmt.Errorf("ignoring %s, which does not go with this run's settings: %w", path, err))
+	}
+	return nil
+}
+
+// prepare fills the remembered resources, and notes the values from which changes count.
+func (f *feature) prepare(r *core.Run) error {
+	f.values = nil
+	if f.folder == "" {
+		return nil
+	}
+	for _, each := range engine.Resource[remembered](r.App.View()).list {
+		file := &settings.Kept{Files: r.Platform, Path: f.path(each.name), Defaults: each.zero, Merge: each.merge}
+		stored, err := file.Read()
+		if err != nil {
+			complainOfUnread(r, err)
+		}
+		each.set(stored)
+		f.values = append(f.values, keptValue{name: each.name, resource: each.resource, file: file})
+	}
+	f.values = append(f.values, keptValue{name: settingsName, resource: r.LiveSettings, file: &f.settings})
+
+	for _, v := range f.values {
+		if err := v.file.Track(v.resource); err != nil {
+			return fmt.Errorf("cannot keep the %s: %w", v.name, err)
+		}
+	}
+	r.Defer(func() error { // after the exit hooks, and after a failure too
+		f.write(r)
+		return nil
+	})
+	return nil
+}
+
+// write keeps what has changed. A failure is reported once, the game goes on, and the next write tries again.
+func (f *feature) write(r *core.Run) {
+	for i := range f.values {
+		v := &f.values[i]
+		err := v.file.Write(v.resource)
+		if err == nil {
+			v.failure = ""
+			continue
+		}
+		if failure := cli.Cause(err).Error(); failure != v.failure {
+			v.failure = failure
+			complain(r, fmt.Errorf("the %s were not kept: %w", v.name, err))
+		}
+	}
+}
+
+// attach adds the system that obeys launcher.Keep.
+func (f *feature) attach(r *core.Run) {
+	r.App.Add(engine.Draw, func(s *engine.System) func() {
+		requests := f.requests(s)
+		warned := false
+		return func() {
+			if len(requests()) == 0 {
+				return
+			}
+			if f.folder == "" && !warned {
+				warned = true
+				r.Say("the game asked to keep its settings and scores, which this run does not do")
+			}
+			f.write(r)
+			r.Setup = r.Game.Setup(r.LiveSettings) // a menu may have rebound the quick keys
+		}
+	}, engine.Named("launcher.keep"), engine.Notified())
+}
+
+func complain(r *core.Run, err error) { r.Complain(core.Message{Kind: core.KeepFailed, Err: err}) }
+
+func complainOfUnread(r *core.Run, err error) {
+	complain(r, fmt.Errorf("%w; the file is ignored and left as it is, so mend or remove it", err))
+}

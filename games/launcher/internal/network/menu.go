@@ -1,0 +1,174 @@
+package network
+
+import (
+	"context"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/netplay"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+)
+
+// A match starts from a fresh app, so a menu's request ends the run, and asks for another with a new role.
+
+// Events connects the feature to the events of package launcher.
+type Events struct {
+	Host  core.Source[Host]
+	Join  core.Source[Join]
+	Leave core.Source[struct{}]
+}
+
+// Host is launcher.Host.
+type Host struct {
+	Address string
+	Peers   int
+}
+
+// Join is launcher.Join.
+type Join struct {
+	Code     string
+	Spectate bool
+}
+
+func (f *feature) attach(r *core.Run) {
+	m := &menu{feature: f, run: r}
+	r.App.Add(engine.Draw, m.setUp, engine.Named("launcher.network"))
+}
+
+// menu is the system that obeys a game's requests.
+type menu struct {
+	*feature
+	run    *core.Run
+	system *engine.System
+}
+
+func (m *menu) setUp(s *engine.System) func() {
+	m.system = s
+	hosts := m.events.Host(s)
+	joins := m.events.Join(s)
+	leaves := m.events.Leave(s)
+	return func() {
+		if !m.run.App.Done() {
+			m.obey(hosts(), joins(), len(leaves()) > 0)
+		}
+	}
+}
+
+// obey handles one frame's requests, up to the first that ends the run.
+func (m *menu) obey(hosts []Host, joins []Join, leave bool) {
+	if m.run.Headless {
+		if len(hosts) > 0 || len(joins) > 0 || leave {
+			m.run.Say("the game asked to host, join or leave a match, which a headless run does only by -host and -join")
+		}
+		return
+	}
+
+	for _, request := range hosts {
+		m.cancelDial()
+		listener, err := listen(m.run, request.Address, request.Peers, false)
+		if err == nil {
+			m.endRun(role{address: request.Address, peers: cli.Number{Value: uint64(request.Peers)}, listener: listener})
+			return
+		}
+		complain(m.run, err)
+	}
+	for _, request := range joins {
+		m.cancelDial()
+		m.dial = startDial(m.run.Game.Name, request)
+	}
+	if leave {
+		m.endRun(role{})
+		return
+	}
+	if m.dial != nil {
+		m.pollDial()
+	}
+}
+
+// pollDial acts on the host's answer, if it has come.
+func (m *menu) pollDial() {
+	attempt := m.dial
+	select {
+	case <-attempt.done:
+	default:
+		return
+	}
+	m.dial = nil
+	attempt.cancel()
+
+	if attempt.err != nil {
+		complain(m.run, attempt.err)
+		return
+	}
+	m.endRun(role{code: attempt.Code, spectate: attempt.Spectate, invitation: attempt.invitation})
+}
+
+// endRun quits, and asks for another run with the given role.
+func (m *menu) endRun(next role) {
+	m.next = &next
+	m.system.Quit()
+}
+
+func complain(r *core.Run, err error) { r.Complain(core.Message{Kind: core.NetworkFailed, Err: err}) }
+
+// dialAttempt is a call to a host. It is made in the background, so that the window keeps running.
+type dialAttempt struct {
+	Join
+	cancel context.CancelFunc
+
+	done       chan struct{} // closed once the two fields below are set
+	invitation *netplay.Invitation
+	err        error
+}
+
+func startDial(game string, request Join) *dialAttempt {
+	ctx, cancel := context.WithCancel(context.Background())
+	attempt := &dialAttempt{Join: request, cancel: cancel, done: make(chan struct{})}
+	go func() {
+		defer close(attempt.done)
+		attempt.invitation, attempt.err = netplay.Dial(ctx, request.Code, game, request.Spectate)
+	}()
+	return attempt
+}
+
+// cancelDial gives up the attempt to join, if there is one.
+func (f *feature) cancelDial() {
+	if f.dial == nil {
+		return
+	}
+	f.dial.cancel()
+	<-f.dial.done
+	if f.dial.err == nil {
+		f.dial.invitation.Close()
+	}
+	f.dial = nil
+}
+
+// wantsNext is [core.Run.WantsNext].
+func (f *feature) wantsNext(failure error) bool {
+	if failure != nil {
+		return f.fromMenu // a guest who came from a menu goes back to a local game
+	}
+	return f.next != nil
+}
+
+// beginNextRun takes up the role that a menu asked for, or after a failure that of a local game.
+func (f *feature) beginNextRun(r *core.Run) {
+	if r.LastFailure != nil {
+		f.dropNext()
+		f.role = role{}
+		complain(r, r.LastFailure)
+	} else {
+		f.role = *f.next
+		f.next = nil
+	}
+	f.fromMenu = f.invitation != nil
+}
+
+// dropNext closes the connection of a run that a menu asked for, and that is not going to happen.
+func (f *feature) dropNext() {
+	if f.next != nil {
+		f.next.closeConnection()
+		f.next = nil
+	}
+}

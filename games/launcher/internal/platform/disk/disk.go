@@ -1,0 +1,89 @@
+// Package disk gives the launcher its files on an ordinary file system. It takes care that no run
+// destroys a file by mistake: not one of its own inputs, not a save, and not another run's output.
+package disk
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
+)
+
+// Files implements [platform.Files].
+type Files struct{}
+
+// errNotOrdinary refuses a pipe or a device where a file must be read or written in any order.
+var errNotOrdinary = errors.New("it is not an ordinary file")
+
+// maxWait is how long another program is waited for: to give up a lock, to close a file,
+// or to open a named pipe. It outlasts legacyLockLife. Tests shorten it.
+var maxWait = 6 * time.Second
+
+// Folder is colonnade/GAME in the user's configuration folder.
+func (Files) Folder(game string) (string, error) {
+	folder, err := os.UserConfigDir()
+	return filepath.Join(folder, "colonnade", game), err
+}
+
+// OpenInput refuses a pipe or a device.
+func (Files) OpenInput(path string) (platform.Input, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, errNotOrdinary
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	return file, info.Size(), nil
+}
+
+// ReadSettings reads an ordinary file or a pipe.
+func (Files) ReadSettings(path string) ([]byte, error) {
+	open := os.Open
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().Type() == fs.ModeNamedPipe {
+		open = openPipeToRead
+	}
+
+	file, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := io.ReadAll(io.LimitReader(file, platform.MaxSettingsSize+1))
+	return raw, errors.Join(err, file.Close())
+}
+
+// openPipeToRead gives up if no program opens the other end. Opening without blocking would not do:
+// that cannot tell a pipe whose writer has yet to come from one whose writer had nothing to say.
+func openPipeToRead(path string) (*os.File, error) {
+	type result struct {
+		file *os.File
+		err  error
+	}
+	opened := make(chan result)
+	abandoned := make(chan struct{})
+	go func() {
+		file, err := os.Open(path)
+		select {
+		case opened <- result{file: file, err: err}:
+		case <-abandoned:
+			_ = file.Close() // nothing was read, and a nil file only gives an error
+		}
+	}()
+
+	select {
+	case r := <-opened:
+		return r.file, r.err
+	case <-time.After(maxWait):
+		close(abandoned)
+		return nil, &fs.PathError{Op: "open", Path: path, Err: errors.New("it is a named pipe that nothing writes to")}
+	}
+}

@@ -1,0 +1,139 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
+)
+
+// pipeWait is how long a named pipe may wait for its reader, which a script may start just after the game.
+const pipeWait = 2 * time.Second
+
+// output implements [platform.Output]. It is opened before the run, to learn early that it cannot be
+// written, but its old contents stay until the first write.
+type output struct {
+	platform.File
+	file    *os.File
+	regular bool  // it is not a pipe or a device
+	created bool  // this run made the file
+	touched bool  // Write has been called
+	err     error // the first failure of a write, kept because Go's profilers drop theirs
+}
+
+// OpenOutput opens the file, checks it against the others, and locks it.
+func (Files) OpenOutput(file platform.File, others []platform.File) (platform.Output, error) {
+	o := &output{File: file}
+	if err := o.open(); err != nil {
+		return nil, cli.CannotWrite(file.Flag, file.Path, err)
+	}
+	info, err := o.file.Stat()
+	if err != nil {
+		return o, cli.CannotWrite(file.Flag, file.Path, err)
+	}
+	o.regular = info.Mode().IsRegular()
+
+	if err := checkOverlap(file, info, others); err != nil {
+		return o, err
+	}
+	return o, cli.CannotWrite(file.Flag, file.Path, o.lock())
+}
+
+func (o *output) open() (err error) {
+	old, err := os.Stat(o.Path)
+	exists := err == nil
+	switch {
+	case exists && o.Database && !old.Mode().IsRegular() && !old.IsDir():
+		return errNotOrdinary
+	case exists && old.Mode()&fs.ModeNamedPipe != 0:
+		o.file, err = openPipeToWrite(o.Path)
+	default:
+		o.file, o.created, err = openOrCreate(o.Path)
+	}
+	return err
+}
+
+// openOrCreate lets the system say whether it made the file, since another run may be making it too.
+func openOrCreate(path string) (file *os.File, created bool, err error) {
+	file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if !errors.Is(err, fs.ErrExist) {
+		return file, err == nil, err
+	}
+	file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666) // a link may lead to no file yet
+	return file, false, err
+}
+
+// openPipeToWrite gives up where a plain open would wait for a reader for ever.
+func openPipeToWrite(path string) (*os.File, error) {
+	began := time.Now()
+	for time.Since(began) < pipeWait {
+		file, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0)
+		if !errors.Is(err, syscall.ENXIO) {
+			return file, err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return nil, errors.New("it is a pipe that no program reads")
+}
+
+// lock keeps other runs from writing the file. Runs share the lock of a database, and need it only
+// while the file is empty: after that, its header shows other runs that they must not overwrite it.
+func (o *output) lock() error {
+	if o.regular && !tryLock(o.file, o.Database) {
+		o.created = false // the file is the other run's now, and must not be removed
+		return errors.New("another run is writing it")
+	}
+	if o.Database && isDatabase(o.Path) {
+		o.Unlock()
+	}
+	return nil
+}
+
+func (o *output) Unlock() { unlock(o.file) }
+
+func (o *output) Write(p []byte) (n int, err error) {
+	if !o.touched && o.regular {
+		o.err = o.makeRoom(p)
+	}
+	o.touched = true
+	if o.err == nil {
+		n, o.err = o.file.Write(p)
+	}
+	return n, o.err
+}
+
+// makeRoom empties the file, but only after a trial write has shown that the disk has room for the first
+// new data beside the old. A temporary file would protect the old data too, but would lose the lock
+// and the file's links, and a killed run would leave it behind.
+func (o *output) makeRoom(first []byte) error {
+	info, err := o.file.Stat()
+	if err != nil || info.Size() == 0 {
+		return err
+	}
+	if _, err := o.file.WriteAt(first, info.Size()); err != nil {
+		_ = o.file.Truncate(info.Size()) // the write's error is the one to report
+		return err
+	}
+	return o.file.Truncate(0)
+}
+
+// Close removes a file that this run made and left empty.
+func (o *output) Close() error {
+	closeErr := o.file.Close()
+	if o.err != nil {
+		return o.err
+	}
+	if closeErr != nil || !o.created || o.touched {
+		return closeErr
+	}
+
+	// SQLite writes a database without calling Write, so only the size shows that the file is unused.
+	if info, err := os.Stat(o.Path); err == nil && info.Size() == 0 {
+		return os.Remove(o.Path)
+	}
+	return nil
+}

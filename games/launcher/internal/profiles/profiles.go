@@ -1,0 +1,85 @@
+// Package profiles is the launcher's feature behind -cpuprofile, -memprofile, -trace and -stats.
+package profiles
+
+import (
+	"bytes"
+	"runtime"
+	"runtime/pprof"
+	"runtime/trace"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+)
+
+type feature struct {
+	cpu, memory, trace core.Output
+	stats              bool
+}
+
+// New returns the feature.
+func New() core.Feature {
+	f := &feature{}
+	return core.Feature{Flags: f.flags, Prepare: f.prepare}
+}
+
+func (f *feature) flags(flags *core.Flags) {
+	flags.Output(&f.cpu, "cpuprofile", "write a CPU profile to `FILE`")
+	flags.Output(&f.memory, "memprofile", "write an allocation profile to `FILE`")
+	flags.Output(&f.trace, "trace", "write an execution trace to `FILE`")
+	flags.BoolVar(&f.stats, "stats", false, "print the time of each system on standard error at exit")
+}
+
+// prepare starts the profilers. They cover all from Startup to the exit hooks, and are written however the run ends.
+func (f *feature) prepare(r *core.Run) error {
+	if f.stats {
+		r.Defer(func() error {
+			printStats(r)
+			return nil
+		})
+	}
+
+	if f.cpu.Wanted() {
+		var profile bytes.Buffer
+		if err := pprof.StartCPUProfile(&profile); err != nil {
+			return f.cpu.Explain(err)
+		}
+		r.Defer(func() error {
+			pprof.StopCPUProfile()
+			writeProfile(&f.cpu, profile.Bytes())
+			return nil
+		})
+	}
+
+	if f.trace.Wanted() {
+		if err := trace.Start(&f.trace); err != nil {
+			return f.trace.Explain(err)
+		}
+		r.Defer(func() error {
+			trace.Stop()
+			return nil
+		})
+	}
+
+	if f.memory.Wanted() {
+		r.Defer(f.writeMemoryProfile)
+	}
+	return nil
+}
+
+func (f *feature) writeMemoryProfile() error {
+	runtime.GC() // the profile is as of the last collection
+	var profile bytes.Buffer
+	if err := pprof.Lookup("allocs").WriteTo(&profile, 0); err != nil {
+		return f.memory.Explain(err)
+	}
+	writeProfile(&f.memory, profile.Bytes())
+	return nil
+}
+
+// writeProfile makes one write, so that an old profile is replaced only if the whole new one fits.
+func writeProfile(file *core.Output, profile []byte) {
+	// A profile that is not understood is still of use with its long names.
+	if shortened, err := shortenNames(profile); err == nil {
+		profile = shortened
+	}
+	_, _ = file.Write(profile) // the run reports a failure when it closes the file
+}

@@ -1,0 +1,121 @@
+package replays
+
+import (
+	"fmt"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/replay"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+)
+
+// playback is a replay as it is watched. Positions are in ticks from the replay's start.
+type playback struct {
+	path   string
+	replay *replay.Replay
+	player *replay.Player // nil until the app starts
+
+	last           int // the furthest position that is shown
+	reportedLosses int // how many of the player's losses have been reported
+}
+
+// openReplay makes the file of -replay the run's origin.
+func (f *feature) openReplay(r *core.Run) error {
+	f.playback = nil
+	if !f.replay.Wanted() {
+		return nil
+	}
+	p := &playback{path: f.replay.Path}
+	if err := p.open(r); err != nil {
+		return p.explain(cli.Cause(err))
+	}
+	f.playback = p
+	r.Origin.Restore = func() error { return p.play(r) }
+
+	if warning := p.replay.Foreign(); warning != "" {
+		r.Warn("%s", warning)
+	}
+	if p.replay.CutOff {
+		r.Warn("%s is truncated, as when a recording is cut off; playing the %d ticks that it has", p.path, p.replay.Length)
+	}
+	return nil
+}
+
+func (p *playback) explain(err error) error {
+	return fmt.Errorf("-replay: cannot play %s: %w", p.path, err)
+}
+
+func (p *playback) open(r *core.Run) error {
+	file, size, err := r.Platform.OpenInput(p.path)
+	if err != nil {
+		return err
+	}
+	r.Defer(func() error {
+		_ = file.Close() // it was only read
+		return nil
+	})
+
+	p.replay, err = replay.Open(file, size)
+	if err != nil {
+		return err
+	}
+	if p.replay.Game != r.Game.Name {
+		return fmt.Errorf("it belongs to the game %q, not %q", p.replay.Game, r.Game.Name)
+	}
+	return r.Adopt(p.replay.Settings, p.replay.Seed, p.replay.TickRate)
+}
+
+// play puts the replay's first state into the app, and has the replay drive it.
+func (p *playback) play(r *core.Run) (err error) {
+	p.player, err = p.replay.Play(r.App)
+	if err != nil {
+		return p.explain(err)
+	}
+	p.last = p.replay.Length
+	r.Playback = p.player
+	r.WarnOfIgnoredFlags(p.path + " brings its own settings")
+	p.reportLosses(r)
+	return nil
+}
+
+// reportLosses warns of what the keyframes since the last call held that the game has no place for.
+func (p *playback) reportLosses(r *core.Run) {
+	r.WarnOfLosses(p.player.Losses[p.reportedLosses:])
+	p.reportedLosses = len(p.player.Losses)
+}
+
+// chooseEnd ends the run with the replay if the run is to produce something. Otherwise a person is
+// watching, who may want to seek back, so the window stays open.
+func (p *playback) chooseEnd(r *core.Run) {
+	if r.HasSummary() || r.Ticks.Given || r.NeedsPicture {
+		r.Loop.Over = func(*engine.App) bool { return p.player.Done() }
+		return
+	}
+	r.App.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+		if p.player.Position() >= p.last {
+			return nil
+		}
+		return p.withoutQuitting(r.App, func() error { return step(inputs) })
+	})
+}
+
+// withoutQuitting calls advance. If that reaches a tick in which the game quits, which would close
+// the window, it goes back one tick and makes that the last to be shown.
+func (p *playback) withoutQuitting(app *engine.App, advance func() error) error {
+	wasDone := app.Done()
+	err := advance()
+	if err != nil || wasDone || !app.Done() {
+		return err
+	}
+	p.last = max(p.player.Position()-1, 0)
+	return p.player.Seek(p.last)
+}
+
+// warnIfShort explains why a run has ended before -ticks.
+func (f *feature) warnIfShort(r *core.Run) error {
+	interrupted := r.Context.Err() != nil
+	if f.playback != nil && !interrupted && r.Ticks.Given && f.playback.player.Done() && !r.Loop.AtLimit() {
+		r.Warn("the replay ends at tick %d, short of -ticks", r.App.Ticks())
+	}
+	return nil
+}

@@ -1,0 +1,154 @@
+// Package saves is the launcher's feature behind -save, -load and -slot, the quick keys,
+// and a menu's requests to save, load, list and delete.
+package saves
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/colonnade-engine/colonnade/engine/save"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+)
+
+type feature struct {
+	events Events
+
+	saveTo   core.Output // -save
+	loadFrom core.Input  // -load
+	slot     string      // -slot
+
+	*runState
+}
+
+// runState is what the feature knows of the present run.
+type runState struct {
+	run *core.Run
+
+	file    *save.File // nil until it is needed
+	path    string     // of file
+	writing []pendingSave
+	replies replies
+	ticks   tickWatcher
+}
+
+// New returns the feature.
+func New(events Events) core.Feature {
+	f := &feature{
+		events:   events,
+		saveTo:   core.Output{Database: true},
+		loadFrom: core.Input{Database: true},
+	}
+	return core.Feature{Flags: f.flags, Check: f.check, Origin: f.origin, Attach: f.attach, Start: f.start, Save: f.saveAtEnd}
+}
+
+func (f *feature) flags(flags *core.Flags) {
+	flags.Output(&f.saveTo, "save", "save the game to `FILE` at exit, and keep quick saves there")
+	flags.Input(&f.loadFrom, "load", "start from a save in `FILE`, with its seed and settings")
+	flags.StringVar(&f.slot, "slot", "", "the `NAME` of the slot for -save and -load (default: save to \"last\", load the latest)")
+}
+
+func (f *feature) check(r *core.Run) error {
+	switch {
+	case f.loadFrom.Wanted() && r.Given("replay"):
+		return cli.Usagef("-load and -replay each bring a game of their own; give one of them")
+	case f.loadFrom.Wanted() && r.Seed.Given:
+		return cli.Usagef("-load brings its own seed; drop -seed")
+	case f.slot == "":
+		return nil
+	case !f.loadFrom.Wanted() && !f.saveTo.Wanted():
+		return cli.Usagef("-slot needs -save or -load")
+	}
+	if err := save.CheckName(f.slot); err != nil {
+		return cli.Usagef("-slot: %w", err)
+	}
+	return nil
+}
+
+// origin is the first hook of every run, so it also makes the run's state.
+func (f *feature) origin(r *core.Run) error {
+	f.runState = &runState{run: r}
+	if !f.loadFrom.Wanted() {
+		return nil
+	}
+	return cli.InFlag("load", adoptSave(r, f.loadFrom.Path, f.slot))
+}
+
+func (f *feature) start(r *core.Run) error {
+	r.Defer(f.closeFile)
+	if f.saveTo.Wanted() {
+		if err := f.prepareSaveAtEnd(); err != nil {
+			return cli.InFlag("save", err)
+		}
+	}
+	if f.loadFrom.Wanted() {
+		warnOfLoadedGame(r)
+	}
+	return nil
+}
+
+// openFile returns the run's save file: that of -save, or else one in the game's own folder.
+func (f *feature) openFile() (*save.File, error) {
+	if f.file != nil {
+		return f.file, nil
+	}
+	path, err := f.choosePath()
+	if err != nil {
+		return nil, err
+	}
+	file, err := save.Open(path, f.run.Game.Name)
+	if err != nil {
+		return nil, err
+	}
+	file.Settings, err = f.run.Origin.Text()
+	if err != nil {
+		return nil, err
+	}
+
+	f.file = file
+	f.path = path
+	return file, nil
+}
+
+func (f *feature) choosePath() (string, error) {
+	if f.saveTo.Wanted() {
+		return f.saveTo.Path, nil
+	}
+	if f.run.Headless {
+		return "", errors.New("the game asked to save or load, which a headless run does only in the file of -save")
+	}
+	folder, err := f.run.Platform.Folder(f.run.Game.Name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(folder, "saves.db"), os.MkdirAll(folder, 0o777)
+}
+
+// startSave takes the state, and leaves it to be written in the background.
+func (f *feature) startSave(slot string) (*save.Pending, error) {
+	file, err := f.openFile()
+	if err != nil {
+		return nil, err
+	}
+	f.saveTo.Unlock()
+	return file.Save(f.run.App, slot)
+}
+
+func (f *feature) saySaved(tick uint64, slot string) {
+	f.run.Say("saved tick %d as %q in %s", tick, slot, f.path)
+}
+
+// closeFile waits for the saves that are still being written, and returns their failures.
+func (f *feature) closeFile() error {
+	if f.file == nil {
+		return nil
+	}
+	err := f.file.Close()
+	for _, w := range f.writing {
+		if w.Wait() == nil {
+			f.saySaved(w.tick, w.slot)
+		}
+	}
+	return err
+}

@@ -1,0 +1,60 @@
+package launcher
+
+import (
+	"flag"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+)
+
+// untyped wraps the game for the core, which holds settings as a *S in an interface. Go compiles generic
+// code again in every game, and spells out S in its names, so the launcher has little besides this.
+// It panics, naming the caller's operation, if the game is not whole.
+func (g Game[S]) untyped(operation string) *core.Game {
+	if g.Name == "" || g.Simulate == nil {
+		panic("launcher: " + operation + ": the game lacks a Name or a Simulate function; set both")
+	}
+	game := &core.Game{
+		Name:    g.Name,
+		Title:   g.Title,
+		Assets:  g.Assets,
+		Present: g.Present,
+		Over:    g.Over,
+		Result:  g.Result,
+		Exiting: exitingEvents,
+
+		Defaults: func() core.Settings {
+			if g.Defaults == nil {
+				return new(S)
+			}
+			return new(g.Defaults())
+		},
+		Flags: func(flags *flag.FlagSet, settings core.Settings) {
+			if g.Flags != nil {
+				g.Flags(flags, settings.(*S))
+			}
+		},
+		Validate: func(settings core.Settings) error {
+			if g.Validate == nil {
+				return nil
+			}
+			return g.Validate(settings.(*S))
+		},
+		Setup: func(settings core.Settings) core.Setup {
+			if g.Setup == nil {
+				return core.Setup{}
+			}
+			return core.Setup(g.Setup(*settings.(*S)))
+		},
+		Simulate: func(app *engine.App, settings core.Settings, headless bool) {
+			g.Simulate(app, *settings.(*S), headless)
+		},
+		Resource: func(app *engine.App) core.Settings { return engine.Resource[S](app.View()) },
+	}
+	if g.Seats != nil {
+		game.Seats = func(settings core.Settings) int { return g.Seats(*settings.(*S)) }
+	}
+	return game
+}
+
+var exitingEvents = core.SinkOf(func(struct{}) Exiting { return Exiting{} })
