@@ -32,7 +32,7 @@ func fieldsOf(t reflect.Type) []field {
 				}
 			}
 		case f.IsExported():
-			fields = append(fields, field{cmp.Or(name, f.Name), f})
+			fields = append(fields, field{name: cmp.Or(name, f.Name), StructField: f})
 		}
 	}
 	return fields
@@ -45,6 +45,7 @@ func NameOf(settings, pointer any) string {
 	return name
 }
 
+// search looks for pointer in v, whose dotted name is given.
 func search(v reflect.Value, name string, pointer any) (string, bool) {
 	if v.CanAddr() && v.Addr().CanInterface() && v.Addr().Interface() == pointer {
 		return name, true
@@ -70,6 +71,7 @@ func search(v reflect.Value, name string, pointer any) (string, bool) {
 	return "", false
 }
 
+// join makes a dotted name.
 func join(table, key string) string {
 	if table == "" {
 		return key
@@ -77,8 +79,10 @@ func join(table, key string) string {
 	return table + "." + key
 }
 
+// element names an element of a list.
 func element(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
 
+// pointee follows any number of pointer types.
 func pointee(t reflect.Type) reflect.Type {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -94,20 +98,23 @@ func textual(t reflect.Type) (encoding.TextUnmarshaler, bool) {
 // allowed says what a setting of type t accepts.
 func allowed(t reflect.Type) string {
 	t = pointee(t)
-	if _, ok := textual(t); ok || t.Kind() == reflect.String {
+	_, isText := textual(t)
+	v := reflect.Zero(t)
+	switch {
+	case isText || t.Kind() == reflect.String:
 		return "text in quotes"
-	}
-	switch v := reflect.Zero(t); {
 	case t.Kind() == reflect.Bool:
 		return "true or false"
 	case v.CanFloat():
 		return "a finite number"
 	case v.CanInt() && t.Bits() < 64:
-		return fmt.Sprintf("a whole number from %d to %d", int64(-1)<<(t.Bits()-1), int64(math.MaxInt64)>>(64-t.Bits()))
+		most := int64(math.MaxInt64) >> (64 - t.Bits())
+		return fmt.Sprintf("a whole number from %d to %d", -most-1, most)
 	case v.CanInt():
 		return "a whole number"
 	case v.CanUint():
-		return fmt.Sprintf("a whole number from 0 to %d", min(uint64(math.MaxUint64)>>(64-t.Bits()), math.MaxInt64))
+		most := uint64(math.MaxUint64) >> (64 - t.Bits())
+		return fmt.Sprintf("a whole number from 0 to %d", min(most, math.MaxInt64)) // TOML has no larger numbers
 	case t.Kind() == reflect.Array:
 		return fmt.Sprintf("a list in [ ] of %d values, each %s", t.Len(), allowed(t.Elem()))
 	case t.Kind() == reflect.Slice:

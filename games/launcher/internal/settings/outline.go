@@ -1,0 +1,276 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// outline walks a valid TOML document beside the type that it will be stored in, and notes the name and
+// the position of each setting. Only go-toml's parser, in its package unstable, gives positions.
+//
+// The walk stops at a key or a list that has no place in the type. go-toml would refuse those too, but it
+// names a key in an inline table without that table, and puts a list within a list on line 1.
+//
+// It also refuses what go-toml accepts: nan and inf, a list of the wrong length for an array, a bare number
+// for a setting that is written as text (4 would be key code 4, which is A), a setting given twice in
+// different letter case, and a [table] for a list of [[tables]].
+type outline struct {
+	parser unstable.Parser
+
+	lines   Lines
+	scalars map[position]scalar
+	tables  map[string]int // how many [[name]] tables have begun
+
+	// How far the walk has come: its offset in the text, that offset's line, and where the line starts.
+	offset, line, lineStart int
+
+	lastAssigned place // by the latest key, if that names a setting
+}
+
+// place is a setting, or a table of them.
+type place struct {
+	name string
+	typ  reflect.Type
+}
+
+// position is a line and a column in bytes, both from 1, as go-toml's errors give them.
+type position struct{ line, column int }
+
+// scalar is a value that is neither a list nor a table.
+type scalar struct {
+	place
+	written string // as in the file, up to the end of its first line
+	quoted  bool
+}
+
+func newOutline(text []byte) *outline {
+	o := &outline{lines: Lines{}, scalars: map[position]scalar{}, tables: map[string]int{}, line: 1}
+	o.parser.Reset(text)
+	return o
+}
+
+// explain restates an error from go-toml's decoder in the file's terms, where go-toml uses Go's.
+func (o *outline) explain(err error) *Error {
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := located.Position()
+		if value, ok := o.scalars[position{line: line, column: column}]; ok {
+			o.line = line
+			if _, isText := textual(value.typ); isText && value.quoted {
+				return o.errorf("%s: %s", value.name, problemOf(err)) // the setting's own type has refused the text
+			}
+			return o.mismatch(value.place, value.written)
+		}
+	}
+	return fromTOML("", err, o.parser.Data())
+}
+
+func (o *outline) errorf(format string, args ...any) *Error {
+	return &Error{Line: o.line, Message: fmt.Sprintf(format, args...)}
+}
+
+func (o *outline) mismatch(at place, got string) *Error {
+	return o.errorf("%s must be %s, not %.60s", at.name, allowed(at.typ), got)
+}
+
+// walk goes through the whole document, up to its first mistake.
+func (o *outline) walk(root reflect.Type) (mistake *Error) {
+	top := place{typ: root}
+	table := top
+	for mistake == nil && o.parser.NextExpression() {
+		node := o.parser.Expression()
+		if node.Kind == unstable.KeyValue {
+			mistake = o.keyValue(table, node)
+		} else {
+			table, mistake = o.header(top, node)
+		}
+	}
+	return mistake
+}
+
+// advanceTo counts lines up to a node. A list has no position of its own, and leaves the line as it is.
+func (o *outline) advanceTo(node *unstable.Node) {
+	for ; o.offset < int(node.Raw.Offset); o.offset++ {
+		if o.parser.Data()[o.offset] == '\n' {
+			o.line++
+			o.lineStart = o.offset + 1
+		}
+	}
+}
+
+// header enters a [table] or a [[table]].
+func (o *outline) header(top place, node *unstable.Node) (place, *Error) {
+	at, mistake := o.follow(top, node.Key())
+	if mistake != nil {
+		return at, mistake
+	}
+	if node.Kind == unstable.ArrayTable {
+		full := at.typ.Kind() == reflect.Array && o.tables[at.name] == at.typ.Len()
+		if !isList(at.typ) || full {
+			return at, o.mismatch(at, "one more [[table]]")
+		}
+		o.tables[at.name]++
+		at = o.latestTable(at)
+	}
+	if !isTable(at.typ) {
+		return at, o.mismatch(at, "a table")
+	}
+	o.lines[at.name] = o.line
+	return at, nil
+}
+
+// latestTable steps from a list of [[tables]] into the last one begun. Any other place is returned as it is.
+func (o *outline) latestTable(at place) place {
+	if n := o.tables[at.name]; n > 0 {
+		return item(at, n-1)
+	}
+	return at
+}
+
+// follow walks a dotted key down from a table.
+func (o *outline) follow(at place, key unstable.Iterator) (_ place, mistake *Error) {
+	for mistake == nil && key.Next() {
+		o.advanceTo(key.Node())
+		at, mistake = o.member(o.latestTable(at), string(key.Node().Data))
+	}
+	return at, mistake
+}
+
+// member finds one key in a table.
+func (o *outline) member(table place, key string) (place, *Error) {
+	switch {
+	case !isTable(table.typ):
+		return table, o.mismatch(table, "a table")
+	case table.typ.Kind() == reflect.Interface:
+		return place{name: join(table.name, key), typ: table.typ}, nil
+	case table.typ.Kind() == reflect.Map:
+		if mistake := o.checkText(table.name, table.typ.Key(), []byte(key)); mistake != nil {
+			return table, mistake // go-toml's error would have no line
+		}
+		return place{name: join(table.name, key), typ: pointee(table.typ.Elem())}, nil
+	}
+
+	var names []string
+	for _, f := range fieldsOf(table.typ) {
+		if strings.EqualFold(f.name, key) {
+			return place{name: join(table.name, f.name), typ: pointee(f.Type)}, nil
+		}
+		names = append(names, f.name)
+	}
+
+	where := "the top of the file"
+	if table.name != "" {
+		where = "[" + table.name + "]"
+	}
+	if len(names) == 0 {
+		names = []string{"none"}
+	}
+	return table, o.errorf("unknown setting %q; %s allows %s", key, where, strings.Join(names, ", "))
+}
+
+// checkText asks type t whether it takes a text, if t reads itself from text.
+func (o *outline) checkText(name string, t reflect.Type, text []byte) *Error {
+	if reader, ok := textual(t); ok {
+		if err := reader.UnmarshalText(text); err != nil {
+			return o.errorf("%s: %v", name, err)
+		}
+	}
+	return nil
+}
+
+func (o *outline) keyValue(table place, node *unstable.Node) *Error {
+	at, mistake := o.follow(table, node.Key())
+	if mistake != nil {
+		o.lastAssigned = place{}
+		return mistake
+	}
+	o.lastAssigned = at
+
+	// TOML has refused plain repeats, but names here match in any letter case.
+	if first, ok := o.lines[at.name]; ok {
+		return o.errorf("%s is already set on line %d", at.name, first)
+	}
+	return o.value(at, node.Value())
+}
+
+func (o *outline) value(at place, node *unstable.Node) *Error {
+	o.advanceTo(node)
+	o.lines[at.name] = o.line
+	switch {
+	case at.typ.Kind() == reflect.Interface:
+		return nil // it takes anything
+	case node.Kind == unstable.Array:
+		return o.list(at, node)
+	case node.Kind == unstable.InlineTable:
+		return o.inlineTable(at, node)
+	}
+	return o.scalar(at, node)
+}
+
+func (o *outline) inlineTable(at place, node *unstable.Node) *Error {
+	if !isTable(at.typ) {
+		return o.mismatch(at, "a table")
+	}
+	for members := node.Children(); members.Next(); {
+		if mistake := o.keyValue(at, members.Node()); mistake != nil {
+			return mistake
+		}
+	}
+	return nil
+}
+
+func (o *outline) list(at place, node *unstable.Node) *Error {
+	if !isList(at.typ) {
+		return o.mismatch(at, "a list")
+	}
+	n := 0
+	for items := node.Children(); items.Next(); n++ {
+		if mistake := o.value(item(at, n), items.Node()); mistake != nil {
+			return mistake
+		}
+	}
+	if at.typ.Kind() == reflect.Array && n != at.typ.Len() {
+		return o.mismatch(at, fmt.Sprintf("a list of %d", n))
+	}
+	return nil
+}
+
+// scalar notes a value for [outline.explain], and refuses only those that go-toml would wrongly take.
+func (o *outline) scalar(at place, node *unstable.Node) *Error {
+	written, _, _ := strings.Cut(string(o.parser.Raw(node.Raw)), "\n")
+	quoted := node.Kind == unstable.String
+	o.scalars[position{line: o.line, column: o.offset - o.lineStart + 1}] = scalar{place: at, written: written, quoted: quoted}
+
+	_, isText := textual(at.typ)
+	bare := node.Kind == unstable.Integer || node.Kind == unstable.Float || node.Kind == unstable.Bool
+	notFinite := node.Kind == unstable.Float && (strings.HasSuffix(written, "nan") || strings.HasSuffix(written, "inf"))
+	switch {
+	case isText && bare, notFinite:
+		return o.mismatch(at, written)
+	case quoted && at.typ.Kind() == reflect.String:
+		return o.checkText(at.name, at.typ, node.Data) // go-toml stores a string without asking its type
+	}
+	return nil
+}
+
+// item is the place of a list's element.
+func item(list place, i int) place {
+	if list.typ.Kind() == reflect.Interface {
+		return place{name: element(list.name, i), typ: list.typ}
+	}
+	return place{name: element(list.name, i), typ: pointee(list.typ.Elem())}
+}
+
+func isList(t reflect.Type) bool { return isContainer(t, reflect.Slice, reflect.Array) }
+
+func isTable(t reflect.Type) bool { return isContainer(t, reflect.Struct, reflect.Map) }
+
+// isContainer reports whether t is of one of two kinds, or takes anything, and is not written as text.
+func isContainer(t reflect.Type, one, other reflect.Kind) bool {
+	_, isText := textual(t)
+	return !isText && (t.Kind() == one || t.Kind() == other || t.Kind() == reflect.Interface)
+}
