@@ -12,32 +12,39 @@ import (
 	"strings"
 )
 
-const output = ".dist"
+const outputFolder = ".dist"
 
 var games = []string{"bountyhunter", "shapewar", "swarm"}
 
 // target is a system that games are built for. All are amd64.
 type target struct {
-	system       string
-	env          []string
-	suffix       string // of a program
-	linkerFlags  string
-	needs        string // for the player to read
-	extension    string
-	pack         packer
-	runtimeTerms []string // patterns for the licence of the C runtime, if that is linked in
+	system          string   // as GOOS names it
+	env             []string // further variables for the go command
+	suffix          string   // of a program
+	linkerFlags     string
+	needs           string // for the player to read
+	extension       string // of an archive
+	pack            packer
+	runtimeLicences []string // file patterns for the licence of the C runtime, if that is linked in
 }
 
 var targets = map[string]target{
 	"linux": {
-		system: "linux", linkerFlags: "-s -w", extension: ".tar.gz", pack: tarGzip,
-		needs: "X11 or XWayland, and OpenGL 3.3",
+		system:      "linux",
+		linkerFlags: "-s -w",
+		needs:       "X11 or XWayland, and OpenGL 3.3",
+		extension:   ".tar.gz",
+		pack:        packTarGzip,
 	},
 	"windows": {
-		system: "windows", env: []string{"CC=x86_64-w64-mingw32-gcc"}, suffix: ".exe", extension: ".zip", pack: zipped,
-		linkerFlags: "-s -w -extldflags=-static", // or some builds of mingw-w64 leave it needing their DLLs
+		system:      "windows",
+		env:         []string{"CC=x86_64-w64-mingw32-gcc"},
+		suffix:      ".exe",
+		linkerFlags: "-s -w -extldflags=-static", // without -static, some builds of mingw-w64 make a program need their DLLs
 		needs:       "Windows 10 or later, and OpenGL 3.3",
-		runtimeTerms: []string{
+		extension:   ".zip",
+		pack:        packZip,
+		runtimeLicences: []string{
 			"/usr/share/doc/mingw-w64-common/copyright", "/usr/share/licenses/mingw64-crt/COPYING*", "/usr/share/licenses/mingw-w64-crt/COPYING*",
 		},
 	},
@@ -50,6 +57,7 @@ func main() {
 	}
 }
 
+// run checks all the systems, and then builds for each.
 func run(systems []string) error {
 	if len(systems) == 0 {
 		return errors.New("name a system to build for: linux or windows")
@@ -62,7 +70,8 @@ func run(systems []string) error {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		return fmt.Errorf("archives are built on linux/amd64, and this is %s/%s", runtime.GOOS, runtime.GOARCH)
 	}
-	if err := os.MkdirAll(output, 0o777); err != nil {
+
+	if err := os.MkdirAll(outputFolder, 0o777); err != nil {
 		return err
 	}
 	for _, system := range systems {
@@ -78,10 +87,11 @@ func run(systems []string) error {
 	return nil
 }
 
-// goCommand runs go as for a release. The tag links in the SDL that go-sdl2 carries.
+// goCommand runs go as for a release, and returns its output. The tag "static" links in the SDL that go-sdl2 carries.
 func (t target) goCommand(verb string, args ...string) (string, error) {
 	cmd := exec.Command("go", append([]string{verb, "-trimpath", "-tags", "static"}, args...)...)
-	cmd.Env = append(append(os.Environ(), "CGO_ENABLED=1", "GOOS="+t.system, "GOARCH=amd64", "GOAMD64=v1"), t.env...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=1", "GOOS="+t.system, "GOARCH=amd64", "GOAMD64=v1")
+	cmd.Env = append(cmd.Env, t.env...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
@@ -114,13 +124,13 @@ func (t target) archive(game string) (string, error) {
 
 	folder := game + "-" + t.system + "-amd64"
 	packed, err := t.pack([]file{
-		{folder + "/" + game + t.suffix, 0o755, binary},
-		{folder + "/README.txt", 0o644, []byte(readme)},
-		{folder + "/NOTICES.txt", 0o644, []byte(notices)},
+		{name: folder + "/" + game + t.suffix, mode: 0o755, content: binary},
+		{name: folder + "/README.txt", mode: 0o644, content: []byte(readme)},
+		{name: folder + "/NOTICES.txt", mode: 0o644, content: []byte(notices)},
 	})
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(output, folder+t.extension)
+	path := filepath.Join(outputFolder, folder+t.extension)
 	return path, os.WriteFile(path, packed, 0o666)
 }

@@ -29,8 +29,10 @@ func (t target) notices(program string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	texts := map[string]string{}
-	for packages := json.NewDecoder(strings.NewReader(list)); packages.More(); {
+
+	texts := map[string]string{} // by title
+	packages := json.NewDecoder(strings.NewReader(list))
+	for packages.More() {
 		var p pkg
 		if err := packages.Decode(&p); err != nil {
 			return "", err
@@ -39,8 +41,9 @@ func (t target) notices(program string) (string, error) {
 			return "", err
 		}
 	}
-	if t.runtimeTerms != nil {
-		if texts["The mingw-w64 runtime"], err = readMatches(t.runtimeTerms); err != nil {
+	if t.runtimeLicences != nil {
+		texts["The mingw-w64 runtime"], err = readMatches(t.runtimeLicences)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -52,7 +55,8 @@ func (t target) notices(program string) (string, error) {
 	return all.String(), nil
 }
 
-// addLicences adds, by title, the licence files from the package's folder up to its module's. There must be one.
+// addLicences adds the licence files in the package's folder, and in each folder above it up to
+// the top of its module. It fails if there is none, unless the package is the engine's own.
 func (p pkg) addLicences(texts map[string]string) error {
 	owner := "Go"
 	top := strings.TrimSuffix(p.Dir, "/src/"+p.ImportPath)
@@ -60,6 +64,7 @@ func (p pkg) addLicences(texts map[string]string) error {
 		owner = strings.TrimSpace(p.Module.Path + " " + p.Module.Version)
 		top = p.Module.Dir
 	}
+
 	found := p.Module.Main
 	for folder := p.Dir; top != "" && strings.HasPrefix(folder, top); folder = filepath.Dir(folder) {
 		entries, err := os.ReadDir(folder)
@@ -101,6 +106,7 @@ func (p pkg) addBundled(texts map[string]string) error {
 	return nil
 }
 
+// readMatches joins the files that match any of the patterns. It fails if there is none.
 func readMatches(patterns []string) (string, error) {
 	var all []byte
 	for _, pattern := range patterns {

@@ -22,17 +22,20 @@ func main() {
 	}
 }
 
+// run makes the game in a folder, and says how to start it.
 func run(folder string) error {
 	clone, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	if folder, err = absolute(folder); err != nil {
+	folder, err = absolute(folder)
+	if err != nil {
 		return err
 	}
-	if err := vacant(folder); err != nil {
+	if err := checkVacant(folder); err != nil {
 		return err
 	}
+
 	name := nameOf(filepath.Base(folder))
 	files, err := filesOf(clone, name)
 	if err != nil {
@@ -45,7 +48,7 @@ func run(folder string) error {
 	return err
 }
 
-// absolute also expands a tilde, which most shells leave alone after DIR=.
+// absolute makes a path absolute. It also expands a tilde, which most shells leave alone after DIR=.
 func absolute(folder string) (string, error) {
 	if rest, ok := strings.CutPrefix(folder, "~/"); ok {
 		home, err := os.UserHomeDir()
@@ -54,7 +57,8 @@ func absolute(folder string) (string, error) {
 	return filepath.Abs(folder)
 }
 
-func vacant(folder string) error {
+// checkVacant fails unless the folder is new or empty.
+func checkVacant(folder string) error {
 	info, err := os.Stat(folder)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -73,7 +77,7 @@ func vacant(folder string) error {
 	return err
 }
 
-// write leaves none of the files if one fails, so that the command can be repeated.
+// write writes the files, by name. If one fails it leaves none, so that the command can be repeated.
 func write(folder string, files map[string][]byte) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
@@ -89,6 +93,7 @@ func write(folder string, files map[string][]byte) error {
 	return nil
 }
 
+// shellWord quotes a text for a shell, if it needs that.
 func shellWord(text string) string {
 	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789/._-") == "" {
 		return text

@@ -14,7 +14,7 @@ import (
 
 var (
 	word = regexp.MustCompile(`[a-z0-9]+`)
-	// What the go command refuses at the end of a module's path, or gives a meaning.
+	// reserved matches the names that the go command refuses at the end of a module's path, or treats specially.
 	reserved = regexp.MustCompile(`^(v[0-9]+|con|prn|aux|nul|com[0-9]|lpt[0-9]|vendor|internal|testdata)$`)
 )
 
@@ -39,17 +39,19 @@ func filesOf(clone, name string) (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		files[filepath.Base(path)] = bytes.Replace(content, []byte(`const name = "starter"`), fmt.Appendf(nil, "const name = %q", name), 1)
+		renamed := bytes.Replace(content, []byte(`const name = "starter"`), fmt.Appendf(nil, "const name = %q", name), 1)
+		files[filepath.Base(path)] = renamed
 	}
 	return files, nil
 }
 
-// goMod lists all that the engine requires. So the game can import any part of it without
+// goMod returns the game's go.mod. That lists all that the engine requires, so the game can import any part of the engine without
 // go mod tidy, and needs no download that the clone does not.
 func goMod(clone, name string) ([]byte, error) {
 	if filepath.Separator == '/' && strings.Contains(clone, `\`) {
 		return nil, fmt.Errorf("a go.mod cannot point to %s, which has a backslash; move the clone", clone)
 	}
+
 	cmd := exec.Command("go", "mod", "edit", "-json")
 	cmd.Dir = clone
 	cmd.Stderr = os.Stderr

@@ -2,4 +2,5 @@
 
 package released
 
+// sameBits is described in bits_same.go.
 const sameBits = false

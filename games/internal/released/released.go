@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func CheckGame[S any](t *testing.T, game launcher.Game[S]) {
 	}
 }
 
-// testdata is found from this file, since the tests of several packages read it.
+// testdata returns the path of this package's testdata. It is found from this source file, since the tests of several packages read it.
 func testdata() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(file), "testdata")
@@ -72,6 +73,7 @@ func Check(t *testing.T, folder string, program Program) {
 	}
 }
 
+// run is one entry of a transcript.
 type run struct{ args, printed string }
 
 func readTranscript(t *testing.T, folder fs.FS) (runs []run) {
@@ -95,7 +97,7 @@ func readTranscript(t *testing.T, folder fs.FS) (runs []run) {
 	return runs
 }
 
-// agrees lets a summary in JSON gain fields, which breaks no reader. Other text must be the same.
+// agrees compares output with the release's. A summary in JSON may gain fields, which breaks no reader. Other text must be the same.
 func agrees(now, released string) bool {
 	var nowJSON, releasedJSON any
 	if json.Unmarshal([]byte(released), &releasedJSON) != nil {
@@ -111,16 +113,14 @@ func includes(whole, part any) bool {
 		fields, ok := whole.(map[string]any)
 		for name, value := range part {
 			field, present := fields[name]
-			ok = ok && present && includes(field, value)
+			if !present || !includes(field, value) {
+				return false
+			}
 		}
 		return ok
 	case []any:
 		items, ok := whole.([]any)
-		ok = ok && len(items) == len(part)
-		for i, value := range part {
-			ok = ok && includes(items[i], value)
-		}
-		return ok
+		return ok && slices.EqualFunc(items, part, includes)
 	}
 	return whole == part
 }

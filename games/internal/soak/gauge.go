@@ -35,6 +35,7 @@ func newGauges() []*gauge {
 	return gauges
 }
 
+// readAll collects garbage, and adds a reading to each gauge.
 func readAll(gauges []*gauge, app *engine.App) error {
 	runtime.GC() // it takes two collections to empty a sync.Pool
 	debug.FreeOSMemory()
@@ -48,15 +49,18 @@ func readAll(gauges []*gauge, app *engine.App) error {
 	return nil
 }
 
-// floor returns the least reading in a quarter of the run, from 0 to 3. A busy moment raises only the others.
+// floor returns the least reading in one quarter of the run, numbered from 0 to 3. The least is used
+// because a busy moment raises some readings, and only a leak raises them all.
 func (g *gauge) floor(quarter int) int {
 	n := len(g.readings)
 	return slices.Min(g.readings[quarter*n/4 : (quarter+1)*n/4])
 }
 
-// verdict leaves the first quarter for buffers and caches to fill.
+// verdict fails if the gauge has grown from the second quarter to the last. The first is left for buffers and caches to fill.
 func (g *gauge) verdict() error {
-	if early, late := g.floor(1), g.floor(3); late > early+g.slack {
+	early := g.floor(1)
+	late := g.floor(3)
+	if late > early+g.slack {
 		return fmt.Errorf("%s grew from %d to %d, which is by more than %d; the readings were %v", g.name, early, late, g.slack, g.readings)
 	}
 	return nil
@@ -66,12 +70,14 @@ func (g *gauge) String() string {
 	return fmt.Sprintf("%-23s by quarter: %7d %7d %7d %7d", g.name, g.floor(0), g.floor(1), g.floor(2), g.floor(3))
 }
 
+// heap returns the size of Go's live heap in KiB.
 func heap(*engine.App) (int, error) {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int(stats.HeapAlloc >> 10), nil
 }
 
+// resident returns the process's resident memory in KiB, on Linux.
 func resident(*engine.App) (int, error) {
 	text, err := os.ReadFile("/proc/self/statm")
 	if err != nil {
@@ -82,18 +88,20 @@ func resident(*engine.App) (int, error) {
 	return pages * os.Getpagesize() >> 10, err
 }
 
-// bodies asks box2d itself, since a body that has outlived its entity is what physics cannot report.
+// bodies counts box2d's bodies. It asks box2d itself, since package physics cannot see a body that has outlived its entity.
 func bodies(app *engine.App) (int, error) {
 	if !physics.Installed(app) {
 		return 0, nil
 	}
-	if count := findField(reflect.ValueOf(physics.SpaceOf(app.Sim())), "M_bodyCount", 8); count.IsValid() {
+	space := reflect.ValueOf(physics.SpaceOf(app.Sim()))
+	count := findField(space, "M_bodyCount", 8)
+	if count.IsValid() {
 		return int(count.Int()), nil
 	}
 	return 0, errors.New("physics.Space no longer leads to a box2d world")
 }
 
-// findField follows pointers and fields, to a limited depth.
+// findField searches v for a field of that name, through pointers and structs, to a limited depth.
 func findField(v reflect.Value, name string, depth int) reflect.Value {
 	v = reflect.Indirect(v)
 	if v.Kind() != reflect.Struct || depth == 0 {

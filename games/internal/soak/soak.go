@@ -23,10 +23,11 @@ var length = flag.Duration("soak", 8*time.Second, "how much game `time` a soak t
 
 const (
 	legs = 16
-	// settling is how many ticks a restart may take.
-	settling = 4
+	// restartTicks is how many ticks a restart may take.
+	restartTicks = 4
 	// A round has a save, a load and a rewind. It lasts a leg, or this many ticks if that is less.
-	shortestRound, longestRound = 16, 600
+	shortestRound = 16
+	longestRound  = 600
 	// A soak of this length must see a match end, if the game has ends.
 	longEnough = time.Hour
 )
@@ -42,6 +43,7 @@ func Run[S any](t *testing.T, game launcher.Game[S], restart func(*engine.App), 
 	}
 }
 
+// play is [Run] with a given length, and returns its report and its verdict.
 func play[S any](t *testing.T, length time.Duration, game launcher.Game[S], restart func(*engine.App), args ...string) (report string, err error) {
 	if testing.Short() {
 		t.Skip("needs a window")
@@ -52,7 +54,7 @@ func play[S any](t *testing.T, length time.Duration, game launcher.Game[S], rest
 		return "", err
 	}
 	r := &run{length: length, over: game.Over, restart: restart, file: file, gauges: newGauges()}
-	// The launcher asks between the ticks, where the app may be saved and restored.
+	// The launcher calls Over between ticks, where the app may be saved and restored, so the soak does its work there.
 	game.Over = func(app *engine.App) bool {
 		err = r.step(app)
 		return err != nil || r.leg > legs
@@ -60,10 +62,13 @@ func play[S any](t *testing.T, length time.Duration, game launcher.Game[S], rest
 
 	var output strings.Builder
 	args = append([]string{"-headless", "-seed", "1", "-screenshot", filepath.Join(folder, "last.png")}, args...)
-	if status := launcher.Run(t.Context(), game, args, &output, &output); status != 0 || err == nil && r.leg <= legs {
+	status := launcher.Run(t.Context(), game, args, &output, &output)
+	endedEarly := err == nil && r.leg <= legs
+	if status != 0 || endedEarly {
 		err = fmt.Errorf("the game ended in leg %d of %d, with status %d:\n%s", r.leg, legs, status, &output)
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return "", err
 	}
 
@@ -88,86 +93,92 @@ type run struct {
 
 	file     *save.File
 	snapshot engine.Snapshot
-	kept     engine.Hash // of what was last saved or taken
+	wantHash engine.Hash // of the latest save or snapshot
 
-	leg       int
-	phase     int  // ticks since the leg's reading
-	unsettled int  // ticks until a restart has taken effect
-	due       bool // a reading follows that
+	leg        int
+	legTicks   int  // played since the leg's reading
+	restarting int  // ticks until a restart has taken effect
+	readingDue bool // the gauges are to be read when it has
 
 	steps, restarts, matches, saves, loads, rewinds int
 }
 
+// step is called between ticks. It waits for a restart, begins one, or disturbs the match.
 func (r *run) step(app *engine.App) error {
-	leg := int(r.length / app.Period() / legs)
-	if leg < shortestRound+settling {
-		return fmt.Errorf("a soak must last at least %v", (app.Period()*legs*(shortestRound+settling)).Round(time.Second)+time.Second)
+	legLength := int(r.length / app.Period() / legs)
+	if legLength < shortestRound+restartTicks {
+		shortest := app.Period() * legs * (shortestRound + restartTicks)
+		return fmt.Errorf("a soak must last at least %v", shortest.Round(time.Second)+time.Second)
 	}
+
 	r.steps++
 	over := r.over != nil && r.over(app)
+	legEnded := app.Ticks() >= uint64(r.leg*legLength)
 	switch {
-	case r.unsettled > 1:
-		r.unsettled--
-	case r.unsettled == 1:
+	case r.restarting > 1:
+		r.restarting--
+	case r.restarting == 1:
 		if over {
 			return fmt.Errorf("the match is still over at tick %d, after a restart", app.Ticks())
 		}
-		r.unsettled = 0
-		if r.due {
+		r.restarting = 0
+		if r.readingDue {
 			r.leg++
-			r.phase = 0
-			r.due = false
+			r.legTicks = 0
+			r.readingDue = false
 			return readAll(r.gauges, app)
 		}
-	case app.Ticks() >= uint64(r.leg*leg), over:
-		r.due = app.Ticks() >= uint64(r.leg*leg)
+	case legEnded || over:
+		r.readingDue = legEnded
 		if over {
 			r.matches++
 		}
 		r.restart(app)
 		r.restarts++
-		r.unsettled = settling
+		r.restarting = restartTicks
 	default:
-		r.phase++
-		return r.disturb(app, min(leg-settling, longestRound))
+		r.legTicks++
+		return r.disturb(app, min(legLength-restartTicks, longestRound))
 	}
 	return nil
 }
 
-// disturb saves, loads and rewinds. It goes back only a little, or it would undo a leak in the world.
+// disturb saves, loads and rewinds at fixed points of each round. It goes back only a few ticks,
+// since going back further would undo a leak in the world.
 func (r *run) disturb(app *engine.App, round int) error {
-	switch (r.phase - 1) % round {
+	switch (r.legTicks - 1) % round {
 	case 0:
 		r.saves++
 		if _, err := r.file.Save(app, "soak"); err != nil { // written while the game goes on
 			return err
 		}
-		return r.keep(app)
+		return r.noteHash(app)
 	case round / 8:
 		r.loads++
 		losses, err := r.file.Load(app, "soak")
 		if err == nil && len(losses) > 0 {
 			err = fmt.Errorf("a load lost: %q", losses)
 		}
-		return errors.Join(err, r.compare(app, "a load"))
+		return errors.Join(err, r.checkHash(app, "a load"))
 	case round / 2:
-		return errors.Join(r.snapshot.Take(app), r.keep(app))
+		return errors.Join(r.snapshot.Take(app), r.noteHash(app))
 	case round/2 + round/8:
 		r.rewinds++
-		return errors.Join(r.snapshot.Restore(app), r.compare(app, "a rewind"))
+		return errors.Join(r.snapshot.Restore(app), r.checkHash(app, "a rewind"))
 	}
 	return nil
 }
 
-func (r *run) keep(app *engine.App) (err error) {
-	r.kept, err = app.Hash()
+func (r *run) noteHash(app *engine.App) (err error) {
+	r.wantHash, err = app.Hash()
 	return err
 }
 
-func (r *run) compare(app *engine.App, what string) error {
+// checkHash fails unless a load or a rewind has brought back the state of noteHash.
+func (r *run) checkHash(app *engine.App, what string) error {
 	hash, err := app.Hash()
-	if err == nil && hash != r.kept {
-		err = fmt.Errorf("%s to tick %d gave the hash %v, want %v", what, app.Ticks(), hash, r.kept)
+	if err == nil && hash != r.wantHash {
+		err = fmt.Errorf("%s to tick %d gave the hash %v, want %v", what, app.Ticks(), hash, r.wantHash)
 	}
 	return err
 }
