@@ -1,7 +1,7 @@
 // A small game to make your own: push as many pucks into the hole as you can before time is up.
 //
 // rules.go is the simulation, which knows nothing of keys or of the screen. This file is the
-// presentation, which only reads the simulation, and reaches it through actions.
+// presentation. It reads the simulation, and can affect it only by turning keys into actions.
 package main
 
 import (
@@ -27,6 +27,7 @@ var (
 // The launcher supplies the window, the flags, saves and replays. Try -help.
 func main() { launcher.Main(game()) }
 
+// game describes the game to the launcher. To give it settings, put a struct of your own in place of struct{}.
 func game() launcher.Game[struct{}] {
 	return launcher.Game[struct{}]{
 		Name:     name,
@@ -38,7 +39,7 @@ func game() launcher.Game[struct{}] {
 	}
 }
 
-// present is the schedule of the presentation. The player and the pucks have shapes, so they are drawn already.
+// present binds the keys and adds the systems that draw. The player and the pucks need none, since any entity with a shape is drawn.
 func present(app *engine.App) {
 	input.Bind(app, 0, input.Map{
 		Left:  {input.KeyArrowLeft, input.KeyA},
@@ -63,7 +64,7 @@ func quitOnEscape(s *engine.System) func() {
 	}
 }
 
-// drawRink lights up the hole for a moment when a puck goes in.
+// drawRink draws the ice and the hole. The hole lights up for a moment when a puck goes in.
 func drawRink(s *engine.System) func() {
 	pen := render.NewCanvas(s).World(-1)
 	sunk := engine.NewReader[Sunk](s.Sim())
@@ -80,6 +81,7 @@ func drawRink(s *engine.System) func() {
 	}
 }
 
+// drawScore draws the score, a bar for the time that is left, and the instructions.
 func drawScore(s *engine.System) func() {
 	pen := render.NewCanvas(s).World(1)
 	round := engine.ReadResource[Round](s.Sim())
@@ -94,9 +96,9 @@ func drawScore(s *engine.System) func() {
 			write("Press Space to play again", -2, 0.5, mist)
 			return
 		}
-		left := (1 - round.Clock.Fraction()) * rinkWidth / 2
+		halfBar := (1 - round.Clock.Fraction()) * rinkWidth / 2
 		top := float32(rinkHeight/2 + 0.15)
-		pen.Line(engine.Vec2{X: -left, Y: top}, engine.Vec2{X: left, Y: top}, 0.1, blue)
+		pen.Line(engine.Vec2{X: -halfBar, Y: top}, engine.Vec2{X: halfBar, Y: top}, 0.1, blue)
 		write("Push the pucks into the hole, with the arrow keys or WASD", -rinkHeight/2-0.6, 0.35, mist)
 	}
 }

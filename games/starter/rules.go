@@ -11,17 +11,18 @@ import (
 
 // Lengths are in metres, with y up and the hole at the origin.
 const (
-	rinkWidth, rinkHeight = 16, 8
-	playerRadius          = 0.5
-	puckRadius            = 0.35
-	holeRadius            = 0.9
+	rinkWidth    = 16
+	rinkHeight   = 8
+	playerRadius = 0.5
+	puckRadius   = 0.35
+	holeRadius   = 0.9
 
 	thrust       = 30 // metres a second, each second
 	pucksAtOnce  = 5
 	roundSeconds = 30
 )
 
-// simulate is the schedule of the rules. Physics moves the bodies first in every tick.
+// simulate adds the systems of the rules. In every tick, physics moves the bodies first, and then these run in order.
 func simulate(app *engine.App, computer bool) {
 	physics.Install(app, physics.Settings{})
 	engine.AddState(app.Sim(), Playing)
@@ -60,9 +61,9 @@ const (
 
 // All that the rules depend on is in components and resources, so it is saved, replayed and rewound for you.
 type (
-	// Player is the component of the one who pushes.
+	// Player marks the disc that the player steers.
 	Player struct{}
-	// Puck is the component of what is pushed.
+	// Puck marks a disc that is to be pushed into the hole.
 	Puck struct{}
 	// InRound is a component that despawns its entity when the round ends.
 	InRound = engine.Scene[Stage]
@@ -77,7 +78,8 @@ type (
 	Sunk struct{}
 )
 
-// A system takes the handles that it needs, once, and returns its work.
+// Each function below that takes an *engine.System is a system. It runs once, to take the queries and
+// resources that it needs, and returns the work that is done in every tick.
 
 func buildRink(s *engine.System) func() {
 	walls := archetype.NewSpawner3[engine.Position, physics.Body, physics.Collider](s)
@@ -92,7 +94,8 @@ func buildRink(s *engine.System) func() {
 func discs[T any](s *engine.System, radius, drag float32, color render.Color) func(at engine.Vec2) {
 	spawner := archetype.NewSpawner8[T, InRound, engine.Position, engine.Velocity, physics.Body, physics.Collider, render.Shape, render.Material](s)
 	return func(at engine.Vec2) {
-		spawner.Spawn(*new(T), InRound{State: Playing}, engine.Position(at), engine.Velocity{},
+		var marker T
+		spawner.Spawn(marker, InRound{State: Playing}, engine.Position(at), engine.Velocity{},
 			physics.Body{LinearDamping: drag}, physics.Collider{Shape: physics.Circle(radius), Restitution: 0.9},
 			render.Circle(radius), render.Material{Fill: color, Glow: color.Alpha(0.4), GlowRadius: 0.3})
 	}
@@ -124,7 +127,7 @@ func steerByInput(s *engine.System) func() {
 	}
 }
 
-// steerByComputer plays headless runs. It makes for the far side of the puck that is nearest to the hole.
+// steerByComputer plays headless runs. It picks the puck nearest to the hole, gets behind it, and pushes.
 func steerByComputer(s *engine.System) func() {
 	players := archetype.NewQuery2[engine.Position, engine.Velocity](s, archetype.Read[engine.Position](), archetype.With[Player]())
 	pucks := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Puck]())
@@ -138,7 +141,8 @@ func steerByComputer(s *engine.System) func() {
 		for at, velocity := range players.All() {
 			target := puck
 			outwards := puck.Normalized()
-			if at.Vec().Sub(puck).Normalized().Dot(outwards) < 0.95 { // not yet behind it
+			behindPuck := at.Vec().Sub(puck).Normalized().Dot(outwards) >= 0.95
+			if !behindPuck {
 				target = puck.Add(outwards.Mul(1.5))
 			}
 			accelerate(velocity, target.Sub(at.Vec()), s.Delta())
@@ -146,6 +150,7 @@ func steerByComputer(s *engine.System) func() {
 	}
 }
 
+// accelerate pushes towards heading, with no more than full thrust.
 func accelerate(velocity *engine.Velocity, heading engine.Vec2, seconds float32) {
 	push := heading.Mul(thrust * seconds / max(heading.Len(), 1))
 	*velocity = engine.Velocity(velocity.Vec().Add(push))
@@ -166,6 +171,7 @@ func sinkPucks(s *engine.System) func() {
 	}
 }
 
+// dealPucks replaces the pucks that have been sunk, at random points on an oval around the hole.
 func dealPucks(s *engine.System) func() {
 	pucks := archetype.NewQuery1[Puck](s, archetype.Read[Puck]())
 	spawnPuck := discs[Puck](s, puckRadius, 0.6, gold)
