@@ -29,7 +29,8 @@ func presentCoins(app *engine.App) {
 }
 
 func spawnCoins(s *engine.System) func() {
-	spawner, purse := archetype.NewSpawner(s), engine.Resource[Purse](s)
+	spawner := archetype.NewSpawner(s)
+	purse := engine.Resource[Purse](s)
 	return func() {
 		*purse = Purse{}
 		for _, at := range places('o') {
@@ -41,12 +42,19 @@ func spawnCoins(s *engine.System) func() {
 }
 
 func collect(s *engine.System) func() {
-	heroes, coins := archetype.NewQuery1[Hero](s, archetype.Read[Hero]()), archetype.ReadOf[Coin](s)
-	space, purse, taken := physics.SpaceOf(s), engine.Own[Purse](s), engine.NewWriter[Taken](s)
+	heroes := archetype.NewQuery1[Hero](s, archetype.Read[Hero]())
+	coins := archetype.ReadOf[Coin](s)
+	space := physics.SpaceOf(s)
+	purse := engine.Own[Purse](s)
+	taken := engine.NewWriter[Taken](s)
 	return func() {
 		for hero := range heroes.Rows() {
 			for touch := range space.Contacts(hero.Entity()) {
-				if e := touch.Other.Entity; coins.Has(e) && s.Despawn(e) {
+				other := touch.Other.Entity
+				if !coins.Has(other) {
+					continue
+				}
+				if s.Despawn(other) { // false if this coin has been taken already
 					purse.Coins++
 					taken.Send(Taken{})
 				}
@@ -56,7 +64,8 @@ func collect(s *engine.System) func() {
 }
 
 func drawPurse(s *engine.System) func() {
-	pen, purse := render.NewCanvas(s).Screen(1), engine.ReadResource[Purse](s.Sim())
+	pen := render.NewCanvas(s).Screen(1)
+	purse := engine.ReadResource[Purse](s.Sim())
 	return func() {
 		text := fmt.Sprintf("%d / %d", purse.Coins, purse.Total)
 		if purse.Coins == purse.Total {

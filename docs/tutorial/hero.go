@@ -8,7 +8,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-const runSpeed, jumpSpeed = 90, 290
+// In units a second.
+const (
+	runSpeed  = 90
+	jumpSpeed = 290
+)
 
 const (
 	Left engine.Action = iota
@@ -18,8 +22,8 @@ const (
 
 // Hero is a component.
 type Hero struct {
-	Home  engine.Position
-	Drift float32 // the speed of what it last stood on
+	Home  engine.Position // where the hero starts again after a fall
+	Drift float32         // the speed of what the hero last stood on
 }
 
 // Jumped is an event.
@@ -62,7 +66,8 @@ func running(in engine.Input) (way float32) {
 
 func steer(s *engine.System) func() {
 	heroes := archetype.NewQuery3[Hero, engine.Position, engine.Velocity](s)
-	space, jumped := physics.SpaceOf(s), engine.NewWriter[Jumped](s)
+	space := physics.SpaceOf(s)
+	jumped := engine.NewWriter[Jumped](s)
 	return func() {
 		in := s.Input(0)
 		for row := range heroes.Rows() {
@@ -73,8 +78,10 @@ func steer(s *engine.System) func() {
 			}
 			velocity.X = runSpeed*running(in) + hero.Drift
 			switch {
-			case at.Y < -4*tile:
-				*at, *velocity, hero.Drift = hero.Home, engine.Velocity{}, 0
+			case at.Y < -4*tile: // fallen off the level
+				*at = hero.Home
+				*velocity = engine.Velocity{}
+				hero.Drift = 0
 			case standing && in.Pressed.Has(Jump):
 				velocity.Y = jumpSpeed
 				jumped.Send(Jumped{})
@@ -85,6 +92,7 @@ func steer(s *engine.System) func() {
 	}
 }
 
+// dress chooses the hero's animation: standing, running or in the air.
 func dress(s *engine.System) func() {
 	heroes := archetype.NewQuery2[render.Sprite, render.Animation](s, archetype.With[Hero]())
 	space := physics.SpaceOf(s)
@@ -94,7 +102,8 @@ func dress(s *engine.System) func() {
 			sprite, animation := row.Get()
 			next := render.Animation{Frames: 1}
 			if way != 0 {
-				sprite.FlipX, next = way < 0, render.Animation{First: 1, Frames: 4, FPS: 12}
+				sprite.FlipX = way < 0
+				next = render.Animation{First: 1, Frames: 4, FPS: 12}
 			}
 			if !space.OnGround(row.Entity()) {
 				next = render.Animation{First: 5, Frames: 1}

@@ -8,8 +8,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-const tile = 16 // units, and texels
+const tile = 16 // the size of a square of the plan, both in world units and in pixels of the art
 
+// plan is the level: # is ground, @ the hero, o a coin, and - and | are lifts.
 var plan = []string{
 	"                                                ",
 	"                                                ",
@@ -44,7 +45,7 @@ func presentLevel(app *engine.App) {
 	app.Add(engine.Draw, drawSky)
 }
 
-// places returns where the plan has a mark. The world has y up.
+// places returns the centre of each square of the plan that has a mark. The world has y up.
 func places(mark rune) (found []engine.Position) {
 	for y, row := range plan {
 		for x, c := range row {
@@ -64,7 +65,7 @@ func sheet(path string) render.Sprite {
 func spawnGround(s *engine.System) func() {
 	spawner := archetype.NewSpawner(s)
 	return func() {
-		covered := map[engine.Position]bool{}
+		covered := map[engine.Position]bool{} // the squares that have ground above them
 		for _, at := range places('#') {
 			sprite := sheet("assets/tiles.png")
 			if covered[at] {
@@ -77,7 +78,8 @@ func spawnGround(s *engine.System) func() {
 }
 
 func drawSky(s *engine.System) func() {
-	canvas, sky := render.NewCanvas(s), asset.ImageAt("assets/sky.png")
+	canvas := render.NewCanvas(s)
+	sky := asset.ImageAt("assets/sky.png")
 	return func() {
 		canvas.Screen(-1).Sprite(render.Sprite{Image: sky, Size: canvas.Size()}, canvas.Size().Mul(0.5), 0)
 	}

@@ -15,7 +15,8 @@ func simulateRestart(app *engine.App) { app.Add(engine.Update, restart) }
 func presentMenu(app *engine.App) { app.Add(engine.Draw, menu) }
 
 func restart(s *engine.System) func() {
-	restarts, level := engine.CommandsOf[Restart](s), engine.StateOf[Level](s)
+	restarts := engine.CommandsOf[Restart](s)
+	level := engine.StateOf[Level](s)
 	return func() {
 		for range restarts.All() {
 			level.Go(Ruins)
@@ -24,8 +25,11 @@ func restart(s *engine.System) func() {
 }
 
 func menu(s *engine.System) func() {
-	gui, keys, open := ui.Of(s), engine.NewReader[input.KeyDown](s), engine.Local[bool](s)
-	saves, loads := engine.NewWriter[launcher.Save](s), engine.NewWriter[launcher.Load](s)
+	gui := ui.Of(s)
+	keys := engine.NewReader[input.KeyDown](s)
+	open := engine.Local[bool](s)
+	saves := engine.NewWriter[launcher.Save](s)
+	loads := engine.NewWriter[launcher.Load](s)
 	resume := func() {
 		*open = false
 		s.SetTimeScale(1)
