@@ -105,7 +105,7 @@ type display interface {
 // inRealTime shows frames at the display's rate, and at least one. The platform's loop calls each of them.
 func (l *Loop) inRealTime(ctx context.Context, platformLoop func(platform.Frame), window display) (err error) {
 	// One frame may run several ticks, so the limit is checked before each.
-	l.app.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+	l.app.AddDriver(func(inputs []engine.Input, step func([]engine.Input) error) error {
 		if l.AtLimit() {
 			return nil
 		}

@@ -91,7 +91,7 @@ func (p *playback) chooseEnd(r *core.Run) {
 		r.Loop.Over = func(*engine.App) bool { return p.player.Done() }
 		return
 	}
-	r.App.Drive(func(inputs []engine.Input, step func([]engine.Input) error) error {
+	r.App.AddDriver(func(inputs []engine.Input, step func([]engine.Input) error) error {
 		if p.player.Position() >= p.last {
 			return nil
 		}

@@ -34,8 +34,8 @@ func (w *tickWatcher) watch(app *engine.App) error {
 	if err := w.beforeInput.Portable(); err != nil {
 		return err
 	}
-	app.Witness(w.watchForQuit)
-	app.Witness(w.watchForFailure)
+	app.AddTickObserver(w.watchForQuit)
+	app.AddTickObserver(w.watchForFailure)
 	return nil
 }
 
