@@ -9,25 +9,27 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// captureTime ends the wait for a key, since a gamepad has no button to spare for cancelling.
+// captureTime is how many seconds a binding waits for a key. The wait must end by itself, since a gamepad has
+// no button to spare for cancelling.
 const captureTime = 5
 
 // capture is a binding's wait for a key.
 type capture struct {
-	owner id
-	until float64
+	owner id      // the binding; 0 if none is waiting
+	until float64 // in GUI.time
 }
 
+// keycap is the picture of one key, on a binding or a button.
 type keycap struct {
-	key    input.Key
-	shared bool
+	key      input.Key
+	conflict bool // another action has the key too
 }
 
 // Binding shows an action's keys. When pressed, it waits for a key of any device and gives that
 // to the action, as [input.Map.Rebind] does; Escape or five seconds end the wait. Delete, Backspace,
 // a gamepad's X or a right click takes all the action's keys away.
 //
-// It reports whether m changed. Then bind m to the seat again.
+// It reports whether m changed. If so, bind m to the seat again.
 func (g *GUI) Binding(label string, m input.Map, action engine.Action) (changed bool) {
 	if m == nil {
 		misuse("Binding", label, "its map is nil", "make one")
@@ -40,16 +42,18 @@ func (g *GUI) Binding(label string, m input.Map, action engine.Action) (changed 
 		changed = len(m[action]) > 0
 		m[action] = []input.Key{}
 	}
-	n.first = len(g.now.keys)
+
+	n.first = len(g.next.keys)
 	n.count = len(m[action])
 	for _, key := range m[action] {
-		g.now.keys = append(g.now.keys, keycap{key, shared(m, key)})
+		g.next.keys = append(g.next.keys, keycap{key: key, conflict: isConflict(m, key)})
 	}
 	return changed
 }
 
-// shared is whether key is among [input.Map.Conflicts], which would allocate in every frame.
-func shared(m input.Map, key input.Key) bool {
+// isConflict reports whether several actions of m use key. [input.Map.Conflicts] would allocate in every
+// frame.
+func isConflict(m input.Map, key input.Key) bool {
 	uses := 0
 	for _, keys := range m {
 		if slices.Contains(keys, key) {
@@ -64,10 +68,11 @@ func (g *GUI) bind(n *node, key input.Key) {
 	n.key = key
 	n.changed = true
 	g.capture = capture{}
-	g.acted()
+	g.pauseInput()
 }
 
-func (g *GUI) listen(n *node, e input.Event) {
+// captureKey handles an event while the binding n is waiting for a key.
+func (g *GUI) captureKey(n *node, e input.Event) {
 	switch {
 	case e.Kind == input.FocusLost, e.Kind == input.Down && e.Key == input.KeyEscape:
 		g.capture = capture{}
@@ -78,6 +83,7 @@ func (g *GUI) listen(n *node, e input.Event) {
 	}
 }
 
+// wheelKey returns the key that stands for a turn of the mouse wheel.
 func wheelKey(turn engine.Vec2) input.Key {
 	switch sideways := turn.X*turn.X > turn.Y*turn.Y; {
 	case sideways && turn.X < 0:
@@ -91,18 +97,19 @@ func wheelKey(turn engine.Vec2) input.Key {
 	}
 }
 
-// text is short, since a gamepad's keys have round, tinted caps to tell them apart.
+// text returns the key's name. It leaves out the prefix "Gamepad", since those keys have round, tinted caps.
 func (c keycap) text() string { return strings.TrimPrefix(c.key.String(), "Gamepad") }
 
-func (l *look) capWidth(c keycap) float32 {
+func (l *resolvedTheme) capWidth(c keycap) float32 {
 	return max(l.snap(l.width(c.text(), binding)*l.capScale+l.em), l.ems(1.5))
 }
 
-func (l *look) capsWidth(caps []keycap) (width float32) {
+// capsWidth returns the width of a row of keycaps.
+func (l *resolvedTheme) capsWidth(caps []keycap) (width float32) {
 	for _, c := range caps {
-		width += l.capWidth(c) + l.bar
+		width += l.capWidth(c) + l.barWidth
 	}
-	return max(width-l.bar, 0)
+	return max(width-l.barWidth, 0)
 }
 
 func (g *GUI) paintBinding(n *node) {
@@ -112,13 +119,15 @@ func (g *GUI) paintBinding(n *node) {
 	switch {
 	case g.capture.owner == n.id:
 		style.Color = l.Accent
-		l.fitted("Press a key…", n.part, End, style)
-		left := n.rect.Size().X - 2*l.round
-		l.box(rectAt(n.rect.Min.X+l.round, n.rect.Max.Y-2*l.stroke, left*float32(g.capture.until-g.time)/captureTime, l.stroke), 0, l.Accent)
+		l.drawFitted("Press a key…", n.part, End, style)
+		// A line along the bottom shrinks as the time runs out.
+		fullWidth := n.rect.Size().X - 2*l.cornerRadius
+		width := fullWidth * float32(g.capture.until-g.time) / captureTime
+		l.drawBox(rectAt(n.rect.Min.X+l.cornerRadius, n.rect.Max.Y-2*l.strokeWidth, width, l.strokeWidth), 0, l.Accent)
 		return
 	case len(caps) == 0:
-		style.Color = g.faded(n, l.dim)
-		l.fitted("—", n.part, End, style)
+		style.Color = g.faded(n, l.dimColor)
+		l.drawFitted("—", n.part, End, style)
 		return
 	}
 	// When they are crowded, the caps and their text shrink together.
@@ -126,6 +135,7 @@ func (g *GUI) paintBinding(n *node) {
 	g.paintCaps(n, n.part.Max.X-shrink*l.capsWidth(caps), shrink, l.Control)
 }
 
+// paintCaps draws n's keycaps in a row that starts at x, with their widths multiplied by shrink.
 func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
 	l := &g.look
 	style := g.styleOf(n)
@@ -137,18 +147,18 @@ func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
 	}
 	for _, c := range caps {
 		r := rectAt(l.snap(x), l.snap(n.part.Center().Y-height/2), l.snap(shrink*l.capWidth(c)), height)
-		round := l.bar
+		round := l.barWidth
 		fill := color
 		if c.key.OnGamepad() {
 			round = height
 			fill = fill.Lerp(l.Accent, 0.25)
 		}
 		style.Color = g.faded(n, l.Text)
-		if c.shared {
+		if c.conflict {
 			style.Color = g.faded(n, l.Warning)
 		}
-		l.box(r, round, g.lit(n, fill))
-		l.fitted(c.text(), r.inset(l.stroke, 0), Center, style)
-		x += shrink * (l.capWidth(c) + l.bar)
+		l.drawBox(r, round, g.highlighted(n, fill))
+		l.drawFitted(c.text(), r.inset(l.strokeWidth, 0), Center, style)
+		x += shrink * (l.capWidth(c) + l.barWidth)
 	}
 }

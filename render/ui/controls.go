@@ -17,44 +17,45 @@ func (g *GUI) Space(points float32) {
 // Button reports whether it was pressed.
 func (g *GUI) Button(label string) bool {
 	_, was := g.add(button, label)
-	return was.fired
+	return was.activated
 }
 
 // Keycap shows a key on the button just described, as its shortcut. The game reads the key itself.
 func (g *GUI) Keycap(key input.Key) {
-	nodes := g.now.nodes
+	nodes := g.next.nodes
 	if !g.describing || len(nodes) == 0 || nodes[len(nodes)-1].kind != button {
 		misuse("Keycap", key.String(), "no button comes just before it", "call it after the one that the key stands for")
 	}
 	n := &nodes[len(nodes)-1]
-	n.first = len(g.now.keys)
+	n.first = len(g.next.keys)
 	n.count = 1
-	g.now.keys = append(g.now.keys, keycap{key: key})
+	g.next.keys = append(g.next.keys, keycap{key: key})
 }
 
 // Toggle is a switch. It reports whether the user flipped it.
 func (g *GUI) Toggle(label string, on *bool) bool {
 	n, was := g.add(toggle, label)
-	if was.fired {
+	if was.activated {
 		*on = !*on
 	}
 	n.on = *on
-	return was.fired
+	return was.activated
 }
 
-// capRoom is what a button leaves for a keycap, on both sides so that its label stays central.
-func (g *GUI) capRoom(n *node) float32 { return g.look.capsWidth(g.shown.keys[n.first:][:n.count]) }
+// keycapWidth returns the width of a button's keycap. The button leaves that much free on both sides, so that
+// its label stays central.
+func (g *GUI) keycapWidth(n *node) float32 { return g.look.capsWidth(g.shown.keys[n.first:][:n.count]) }
 
 func (g *GUI) paintButton(n *node) {
 	l := &g.look
 	style := g.styleOf(n)
-	fill := g.lit(n, l.Control)
-	if g.pointer.held == n.id && g.pointer.over == n.id {
+	fill := g.highlighted(n, l.Control)
+	if g.pointer.held == n.id && g.pointer.hovered == n.id {
 		fill = l.Accent
 		style.Color = l.Panel
 	}
-	l.box(n.rect, l.round, fill)
-	l.fitted(n.label, n.rect.inset(l.pad+g.capRoom(n), 0), Center, style)
+	l.drawBox(n.rect, l.cornerRadius, fill)
+	l.drawFitted(n.label, n.rect.inset(l.pad+g.keycapWidth(n), 0), Center, style)
 	g.paintCaps(n, n.rect.Min.X+l.gap, 1, l.Panel)
 }
 
@@ -62,14 +63,14 @@ func (g *GUI) paintToggle(n *node) {
 	l := &g.look
 	height := g.look.ems(1.25)
 	track := rectAt(n.part.Max.X-l.ems(2.25), l.snap(n.part.Center().Y-height/2), l.ems(2.25), height)
-	fill := g.lit(n, l.Control)
-	knob := l.dim
+	fill := g.highlighted(n, l.Control)
+	knob := l.dimColor
 	x := track.Min.X
 	if n.on {
-		fill = g.lit(n, l.Accent)
+		fill = g.highlighted(n, l.Accent)
 		knob = l.Panel
 		x = track.Max.X - height
 	}
-	l.box(track, height, fill)
-	l.box(rectAt(x, track.Min.Y, height, height).inset(l.ems(0.2), l.ems(0.2)), height, g.faded(n, knob))
+	l.drawBox(track, height, fill)
+	l.drawBox(rectAt(x, track.Min.Y, height, height).inset(l.ems(0.2), l.ems(0.2)), height, g.faded(n, knob))
 }

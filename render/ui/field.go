@@ -16,17 +16,18 @@ const MaxText = 4096
 // alphabet is what a gamepad can spell with.
 const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789.-_ "
 
-// editor is the state of the text field that has the focus.
+// editor is the state of the text field that has the focus. With a gamepad the user spells: up and down cycle
+// the character before the caret through the alphabet.
 type editor struct {
 	edit.Line
-	spelling bool        // a gamepad is turning the character before the caret
-	touched  float64     // the caret blinks from here
-	offset   float32     // of the text, to keep the caret in view
-	foot     engine.Vec2 // of the caret, as drawn
+	spelling    bool        // a gamepad is spelling
+	lastEdit    float64     // the time from which the caret blinks
+	offset      float32     // how far the text is scrolled, to keep the caret in view
+	caretBottom engine.Vec2 // where the caret was last drawn
 }
 
 // TextField edits one line of text, which the user cannot make longer than limit code points.
-// It reports whether they changed it, and whether they pressed Enter.
+// It reports whether the user changed the text, and whether the user pressed Enter.
 func (g *GUI) TextField(label string, text *string, limit int) (changed, entered bool) {
 	if limit < 1 || limit > MaxText {
 		misuse("TextField", label, "its limit is out of range", "use 1 to ui.MaxText")
@@ -38,19 +39,19 @@ func (g *GUI) TextField(label string, text *string, limit int) (changed, entered
 	}
 	n.text = *text
 	n.limit = limit
-	return changed, was.fired
+	return changed, was.activated
 }
 
 func newEditor(n *node, now float64) editor {
-	e := editor{touched: now}
+	e := editor{lastEdit: now}
 	if n.kind == field {
-		e.follow(n)
+		e.syncText(n)
 	}
 	return e
 }
 
-// follow notices when the game has changed the text.
-func (e *editor) follow(n *node) {
+// syncText takes the field's text, if the game has changed it.
+func (e *editor) syncText(n *node) {
 	e.Limit = n.limit
 	if e.Text != n.text {
 		e.Text = n.text
@@ -58,8 +59,8 @@ func (e *editor) follow(n *node) {
 	}
 }
 
-// edit reports whether the field had a use for e.
-func (g *GUI) edit(n *node, e input.Event, claim *input.Claim) bool {
+// editField applies e to the focused text field n, and reports whether the field used it.
+func (g *GUI) editField(n *node, e input.Event, claim *input.Claim) bool {
 	ed := &g.editor
 	from, to := ed.Selection()
 	switch {
@@ -79,15 +80,19 @@ func (g *GUI) edit(n *node, e input.Event, claim *input.Claim) bool {
 		if !ed.spell(e) {
 			return false
 		}
-	case !ed.key(e):
+	case !ed.handleKey(e):
 		return false
 	}
-	ed.touched, ed.spelling = g.time, ed.spelling && e.Key.OnGamepad()
-	n.text, n.changed = ed.Text, n.changed || n.text != ed.Text
+
+	ed.lastEdit = g.time
+	ed.spelling = ed.spelling && e.Key.OnGamepad()
+	n.changed = n.changed || n.text != ed.Text
+	n.text = ed.Text
 	return true
 }
 
-func (e *editor) key(event input.Event) bool {
+// handleKey moves the caret or erases for a keyboard key, and reports whether it used the key.
+func (e *editor) handleKey(event input.Event) bool {
 	from, to := e.Selection()
 	word := event.Ctrl || event.Alt
 	collapse := from < to && !event.Shift
@@ -109,14 +114,15 @@ func (e *editor) key(event input.Event) bool {
 	case key == input.KeyDelete:
 		e.Erase(e.After(word))
 	default:
-		return key == input.KeySpace // it comes as text
+		return key == input.KeySpace // a space is inserted by its Typed event, and must not press the field
 	}
 	return true
 }
 
-// spell enters text as an arcade machine does.
+// spell applies a gamepad's event, entering text as on an arcade machine. It reports whether it used the
+// event.
 func (e *editor) spell(event input.Event) bool {
-	switch m := meaningOf(event); {
+	switch m := commandOf(event); {
 	case m == accept && event.Kind == input.Down:
 		e.spelling = !e.spelling
 		if !e.spelling {
@@ -133,9 +139,9 @@ func (e *editor) spell(event input.Event) bool {
 	case m == cancel:
 		e.spelling = false
 	case m == goUp:
-		e.turn(1)
+		e.cycleCharacter(1)
 	case m == goDown:
-		e.turn(-1)
+		e.cycleCharacter(-1)
 	case m == goLeft && e.Before(false) > 0:
 		e.Move(e.Before(false), false)
 	case m == goRight && e.Caret == len(e.Text):
@@ -146,7 +152,8 @@ func (e *editor) spell(event input.Event) bool {
 	return true
 }
 
-func (e *editor) turn(by int) {
+// cycleCharacter replaces the character before the caret with the one that is by places on in the alphabet.
+func (e *editor) cycleCharacter(by int) {
 	e.Anchor = e.Before(false)
 	i := 0
 	if at := strings.Index(alphabet, e.Text[e.Anchor:e.Caret]); at >= 0 && e.Anchor < e.Caret {
@@ -156,20 +163,21 @@ func (e *editor) turn(by int) {
 	e.Anchor = e.Caret
 }
 
-// wellOf returns the box around a field's text, and the part of it that the text may use.
-func (l *look) wellOf(n *node) (box, inner rect) {
-	box = n.part.inset(0, l.bar)
+// fieldBoxes returns the box around a field's text, and the part of it that the text may use.
+func (l *resolvedTheme) fieldBoxes(n *node) (box, inner rect) {
+	box = n.part.inset(0, l.barWidth)
 	if n.label == "" {
 		box = n.rect
 	}
 	return box, box.inset(l.margin, 0)
 }
 
-// pointAt moves the caret to the place that is nearest to x.
-func (g *GUI) pointAt(n *node, x float32, extend bool) {
+// moveCaretTo moves the caret to the place that is nearest to x. If extend is set, the selection grows to
+// there.
+func (g *GUI) moveCaretTo(n *node, x float32, extend bool) {
 	l := &g.look
 	ed := &g.editor
-	_, inner := l.wellOf(n)
+	_, inner := l.fieldBoxes(n)
 	x += ed.offset - inner.Min.X
 	// The font knows nothing of flags and joined emoji, so its answer is moved to a character's edge.
 	place := l.pen.CaretAt(ed.Text, vec(x, 0), l.style(field))
@@ -179,7 +187,7 @@ func (g *GUI) pointAt(n *node, x float32, extend bool) {
 		}
 	}
 	ed.Move(place, extend)
-	ed.touched = g.time
+	ed.lastEdit = g.time
 	ed.spelling = false
 }
 
@@ -187,31 +195,37 @@ func (g *GUI) paintField(n *node) {
 	l := &g.look
 	ed := &g.editor
 	style := g.styleOf(n)
-	box, inner := l.wellOf(n)
-	l.pen.Shape(render.Box(box.Size().X, box.Size().Y).Rounded(l.round), box.Center(), 0,
-		render.Material{Fill: l.well, Outline: g.lit(n, l.edge), OutlineWidth: l.ems(1.0 / 16)})
+	box, inner := l.fieldBoxes(n)
+	l.pen.Shape(render.Box(box.Size().X, box.Size().Y).Rounded(l.cornerRadius), box.Center(), 0,
+		render.Material{Fill: l.wellColor, Outline: g.highlighted(n, l.edgeColor), OutlineWidth: l.ems(1.0 / 16)})
 	if n.id != g.focus {
-		l.fitted(n.text, inner, Start, style)
+		l.drawFitted(n.text, inner, Start, style)
 		return
 	}
+
 	caret := l.pen.Caret(ed.Text, ed.Caret, style).X
 	room := inner.Size().X
-	ed.offset = clamp(clamp(ed.offset, caret-room, caret), 0, l.width(ed.Text, field)-room)
+	ed.offset = clamp(ed.offset, caret-room, caret) // keep the caret in view
+	ed.offset = clamp(ed.offset, 0, l.width(ed.Text, field)-room)
 	x := l.snap(inner.Min.X - ed.offset)
 	y := l.snap(inner.Center().Y - l.ems(1.25)/2)
-	ed.foot = vec(x+caret, y+l.ems(1.25))
+	ed.caretBottom = vec(x+caret, y+l.ems(1.25))
 
-	outer := l.clip(box.inset(l.bar, 0))
+	outer := l.clip(box.inset(l.barWidth, 0))
 	anchor := ed.Anchor
 	if ed.spelling {
 		anchor = ed.Before(false)
 	}
-	if other := l.pen.Caret(ed.Text, anchor, style).X; anchor != ed.Caret {
-		l.box(rect{vec(l.snap(x+min(caret, other)), y), vec(l.snap(x+max(caret, other)), ed.foot.Y)}, 0, l.well.Lerp(l.Accent, 0.45))
+	if anchor != ed.Caret {
+		other := l.pen.Caret(ed.Text, anchor, style).X
+		selection := rect{vec(l.snap(x+min(caret, other)), y), vec(l.snap(x+max(caret, other)), ed.caretBottom.Y)}
+		l.drawBox(selection, 0, l.wellColor.Lerp(l.Accent, 0.45))
 	}
+
 	l.pen.Text(ed.Text, vec(x, inner.Center().Y), style)
-	if _, phase := math.Modf(g.time - ed.touched); phase < 0.6 && !ed.spelling {
-		l.box(rectAt(l.snap(x+caret), y, l.ems(0.1), l.ems(1.25)), 0, l.Accent)
+	_, blinkPhase := math.Modf(g.time - ed.lastEdit)
+	if blinkPhase < 0.6 && !ed.spelling {
+		l.drawBox(rectAt(l.snap(x+caret), y, l.ems(0.1), l.ems(1.25)), 0, l.Accent)
 	}
 	l.pen = outer
 }

@@ -8,9 +8,11 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+// kind says what a node is.
 type kind uint8
 
-// Containers, then what only shows, then controls. Those from toggle on have a label beside them.
+// The order matters: containers come first, then what is only shown, and from button on the controls. The
+// controls from toggle on have a label beside them.
 const (
 	panel kind = iota + 1
 	column
@@ -34,45 +36,47 @@ var kindNames = [...]string{
 // id names a node from frame to frame. Zero is none.
 type id uint64
 
-// with is a step of FNV-1a.
+// with mixes a byte into the id. It is a step of the FNV-1a hash.
 func (i id) with(b byte) id { return (i ^ id(b)) * 1099511628211 }
 
-// node is one thing in a frame. Nodes are kept parent first, so a node's descendants follow it.
+// node is a container, a label or a control of one frame. Nodes are kept parent first, so a node's descendants
+// follow it.
 type node struct {
 	kind      kind
 	id        id
 	label     string
-	root, end int // its panel, and the index past its descendants
+	root, end int // the index of its panel, and the index past its descendants
 	disabled  bool
 
-	// What the user did to it since it was shown.
-	fired, changed bool
+	// What the user did to the node since it was shown.
+	activated, changed bool
 
 	options Panel // of a panel; of other containers, only the Layout
 	align   Align // of text
 
 	natural    engine.Vec2 // the size that it asks for; once it has a width, the height that it needs
-	rect, part rect        // all of it, and the part beside its label
+	rect, part rect        // the whole node, and the part beside its label
 
-	text         string  // a field's, or a slider's value
-	first, count int     // its part of the frame's lines or keys
-	scroll       float64 // a panel's, in points, or a list's, in items
-	on           bool
-	limit        int
-	key          input.Key
-	scale        scale
-	items        items
+	text         string    // a field's text, or a slider's value as text
+	first, count int       // its range of the frame's lines or keys
+	scroll       float64   // a panel's, in points, or a list's, in items
+	on           bool      // a toggle's value
+	limit        int       // a field's greatest length
+	key          input.Key // the key that a binding has captured
+	slider       sliderState
+	items        listState
 }
 
+// usable reports whether n is a control that is not disabled.
 func (n *node) usable() bool { return n.kind >= button && !n.disabled }
 
 // frame is everything that was described in one Draw phase.
 type frame struct {
 	nodes []node
-	lines []string
+	lines []string // the lines of labels, and the visible items of lists
 	keys  []keycap
-	index map[id]int
-	menu  int // the last panel that is not a HUD, or -1
+	index map[id]int // into nodes
+	menu  int        // the last panel that is not a HUD, or -1
 }
 
 func (f *frame) reset() {
@@ -86,6 +90,7 @@ func (f *frame) reset() {
 	f.menu = -1
 }
 
+// find returns the node with an id, or nil.
 func (f *frame) find(i id) *node {
 	if at, ok := f.index[i]; ok {
 		return &f.nodes[at]
@@ -93,20 +98,27 @@ func (f *frame) find(i id) *node {
 	return nil
 }
 
+// children yields the index and the node of each direct child of parent.
 func (f *frame) children(parent int) iter.Seq2[int, *node] {
 	return func(yield func(int, *node) bool) {
-		for i := parent + 1; i < f.nodes[parent].end && yield(i, &f.nodes[i]); i = f.nodes[i].end {
+		for i := parent + 1; i < f.nodes[parent].end; i = f.nodes[i].end {
+			if !yield(i, &f.nodes[i]) {
+				return
+			}
 		}
 	}
 }
 
-// live reports whether n's panel is not behind a menu.
-func (f *frame) live(n *node) bool { return n.root >= f.menu }
+// inFront reports whether n's panel is not behind a menu.
+func (f *frame) inFront(n *node) bool { return n.root >= f.menu }
 
-// solid reports whether n stops the pointer.
-func (f *frame) solid(n *node) bool { return n.kind >= button || n.kind == panel && !n.options.Bare }
+// blocksPointer reports whether n stops the pointer.
+func (f *frame) blocksPointer(n *node) bool {
+	return n.kind >= button || n.kind == panel && !n.options.Bare
+}
 
-// add appends a node, and returns it with its predecessor. Both pointers last until the next add.
+// add appends a node to the frame being described. It returns the node, and the node with the same id in the
+// frame on show, which holds what the user did. Both pointers are valid until the next add.
 func (g *GUI) add(k kind, text string) (n, was *node) {
 	switch {
 	case !g.describing:
@@ -116,31 +128,38 @@ func (g *GUI) add(k kind, text string) (n, was *node) {
 	case k != panel && g.parent < 0:
 		misuse(kindNames[k], text, "it is in no panel", "describe it within Menu or Panel")
 	}
-	f := &g.now
-	at := len(g.now.nodes)
+
+	f := &g.next
+	at := len(g.next.nodes)
 	f.nodes = append(f.nodes, node{kind: k, label: text, root: at, end: at + 1})
 	n = &f.nodes[at]
-	name := id(14695981039346656037)
+	name := id(14695981039346656037) // the offset basis of FNV-1a
 	if k != panel {
 		parent := &f.nodes[g.parent]
-		n.root, n.disabled, n.align, name = parent.root, parent.disabled, parent.options.Align, f.nodes[parent.root].id
+		n.root = parent.root
+		n.disabled = parent.disabled
+		n.align = parent.options.Align
+		name = f.nodes[parent.root].id
 	}
-	g.fresh = node{}
-	if k != panel && k < button {
-		return n, &g.fresh
+	g.noPrevious = node{}
+	if k != panel && k < button { // only panels and controls have ids
+		return n, &g.noPrevious
 	}
+
+	// The id is a hash of the panel's id, the kind and the label.
 	name = name.with(byte(k))
 	for i := range len(text) {
 		name = name.with(text[i])
 	}
-	for name == 0 || f.find(name) != nil { // namesakes are told apart by their order
+	for name == 0 || f.find(name) != nil { // controls with the same label are told apart by their order
 		name = name.with(1)
 	}
 	n.id = name
 	f.index[name] = at
-	was = cmp.Or(g.shown.find(name), &g.fresh)
+
+	was = cmp.Or(g.shown.find(name), &g.noPrevious)
 	if n.disabled {
-		was.fired = false
+		was.activated = false
 		was.changed = false
 	}
 	return n, was

@@ -7,11 +7,11 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
-// meaning is what a key does in a menu.
-type meaning uint8
+// command is what a key does in a menu.
+type command uint8
 
 const (
-	goUp meaning = iota + 1
+	goUp command = iota + 1
 	goDown
 	goLeft
 	goRight
@@ -26,7 +26,7 @@ const (
 	erase
 )
 
-var meanings = [256]meaning{
+var keyCommands = [256]command{
 	input.KeyArrowUp: goUp, input.GamepadUp: goUp, input.LeftStickUp: goUp,
 	input.KeyArrowDown: goDown, input.GamepadDown: goDown, input.LeftStickDown: goDown,
 	input.KeyArrowLeft: goLeft, input.GamepadLeft: goLeft, input.LeftStickLeft: goLeft,
@@ -39,9 +39,9 @@ var meanings = [256]meaning{
 	input.KeyDelete: erase, input.KeyBackspace: erase, input.GamepadX: erase,
 }
 
-// menuKeys are the keys that have a meaning.
+// menuKeys are the keys that have a command.
 var menuKeys = func() (keys []input.Key) {
-	for key, m := range meanings {
+	for key, m := range keyCommands {
 		if m != 0 {
 			keys = append(keys, input.Key(key))
 		}
@@ -49,8 +49,9 @@ var menuKeys = func() (keys []input.Key) {
 	return keys
 }()
 
-func meaningOf(e input.Event) meaning {
-	switch m := meanings[e.Key]; {
+// commandOf returns the command of an event's key, or 0 if it has none.
+func commandOf(e input.Event) command {
+	switch m := keyCommands[e.Key]; {
 	case m == goNext && (e.Alt || e.Super): // the user is on the way to another window
 		return 0
 	case m == goNext && e.Shift:
@@ -60,47 +61,55 @@ func meaningOf(e input.Event) meaning {
 	}
 }
 
-// A gamepad's repeat, in seconds. The keyboard's is the system's.
+// The delay and the period with which a held gamepad button repeats, in seconds. The system repeats the
+// keyboard's keys.
 const repeatDelay, repeatPeriod = 0.4, 0.06
 
-// keyboard is the key that the GUI last saw go down. Only that may repeat, so one that is
-// still held from the game, or from the menu before, does nothing.
+// keyboard is the key or gamepad button that the GUI last saw go down. Only that one may repeat, so a key that
+// is still held from the game, or from the previous menu, does nothing.
 type keyboard struct {
-	held  input.Key
-	due   float64 // of a gamepad's next repeat
-	stale bool    // text that comes now is from a key that the GUI must not hear
+	held       input.Key
+	nextRepeat float64 // when a gamepad's button next repeats
+	ignoreText bool    // typed text comes from a key that is not allowed to repeat
 }
 
-// apply plays the queue on the last frame's nodes.
-func (g *GUI) apply(pointer engine.Vec2, claim *input.Claim) {
-	g.settle = max(g.settle-1, 0)
-	g.left = 0
-	played := 0
-	for ; played < len(g.queue) && g.settle == 0; played++ {
-		g.play(g.queue[played], claim)
+// processInput applies the queued events to the frame on show, until one of them pauses the input.
+func (g *GUI) processInput(pointer engine.Vec2, claim *input.Claim) {
+	g.pauseFrames = max(g.pauseFrames-1, 0)
+	g.canceledMenu = 0
+	handled := 0
+	for handled < len(g.queue) && g.pauseFrames == 0 {
+		g.handleEvent(g.queue[handled], claim)
+		handled++
 	}
-	g.queue = slices.Delete(g.queue, 0, played)
-	if len(g.queue) > 0 || g.settle > 0 {
+	g.queue = slices.Delete(g.queue, 0, handled)
+	if len(g.queue) > 0 || g.pauseFrames > 0 {
 		return
 	}
+
 	g.movePointer(pointer)
-	if g.keys.held.OnGamepad() && g.time >= g.keys.due {
-		g.keys.due = max(g.keys.due+repeatPeriod, g.time)
-		g.play(input.Event{Kind: input.Repeat, Key: g.keys.held, Pointer: pointer}, claim)
+	if g.keys.held.OnGamepad() && g.time >= g.keys.nextRepeat {
+		g.keys.nextRepeat = max(g.keys.nextRepeat+repeatPeriod, g.time)
+		g.handleEvent(input.Event{Kind: input.Repeat, Key: g.keys.held, Pointer: pointer}, claim)
 	}
 	if g.capture.owner != 0 && g.time >= g.capture.until {
 		g.capture = capture{}
 	}
 }
 
-// acted holds the queue until the game has answered: it hears in this frame, and may show another
-// menu in the next. So quick presses land on the menu that each was meant for.
-func (g *GUI) acted() { g.settle, g.keys = 2, keyboard{stale: g.keys.held.OnKeyboard()} }
+// pauseInput holds back the queued events until the game has reacted to an action. The game learns of the
+// action in this frame, and may show another menu in the next. So each of several quick presses lands on the
+// menu that it was meant for.
+func (g *GUI) pauseInput() {
+	g.pauseFrames = 2
+	g.keys = keyboard{ignoreText: g.keys.held.OnKeyboard()}
+}
 
-func (g *GUI) play(e input.Event, claim *input.Claim) {
+// handleEvent applies one input event to the frame on show.
+func (g *GUI) handleEvent(e input.Event, claim *input.Claim) {
 	g.movePointer(e.Pointer)
 	if n := g.shown.find(g.capture.owner); n != nil && e.Kind != input.Up {
-		g.listen(n, e)
+		g.captureKey(n, e)
 		return
 	}
 	switch {
@@ -109,67 +118,84 @@ func (g *GUI) play(e input.Event, claim *input.Claim) {
 		g.pointer.held = 0
 		g.pointer.bar = 0
 	case e.Key.OnMouse() || e.Kind == input.Scrolled:
-		g.point(e)
+		g.handleMouse(e)
 	case e.Kind == input.Up:
-		g.keys.stale = false
+		g.keys.ignoreText = false
 		if e.Key == g.keys.held {
 			g.keys.held = 0
 		}
 	case g.focus == 0 && g.shown.menu < 0: // the game has the keyboard
 	case e.Kind == input.Down:
-		g.keys = keyboard{held: e.Key, due: g.time + repeatDelay}
-		g.pointer.last = click{}
-		g.stroke(e, claim)
+		g.keys = keyboard{held: e.Key, nextRepeat: g.time + repeatDelay}
+		g.pointer.lastClick = click{}
+		g.handleKey(e, claim)
 	case e.Kind == input.Repeat:
-		g.keys.stale = e.Key != g.keys.held
-		if !g.keys.stale {
-			g.stroke(e, claim)
+		g.keys.ignoreText = e.Key != g.keys.held
+		if !g.keys.ignoreText {
+			g.handleKey(e, claim)
 		}
-	case !g.keys.stale:
-		g.stroke(e, claim)
+	case !g.keys.ignoreText: // typed text, or a shortcut such as Copy
+		g.handleKey(e, claim)
 	}
 }
 
-// stroke offers e to the focused control, and otherwise navigates.
-func (g *GUI) stroke(e input.Event, claim *input.Claim) {
+// handleKey offers e to the focused control. If the control does not use it, the key navigates, cancels or
+// presses.
+func (g *GUI) handleKey(e input.Event, claim *input.Claim) {
 	n := g.focused()
-	m := meaningOf(e)
+	m := commandOf(e)
 	repeated := e.Kind == input.Repeat
-	if n != nil && (n.kind == field && g.edit(n, e, claim) || n.kind == slider && n.slideKey(m) || n.kind == list && n.listKey(m, repeated)) {
-		g.reveal = true
+	if n != nil && g.offerKey(n, e, claim) {
+		g.scrollToFocus = true
 		return
 	}
 	switch {
-	case m < accept:
+	case m < accept: // a movement
 		g.navigate(n, m, repeated)
-	case repeated:
-	case m == cancel && n != nil && n.root != g.shown.menu:
+	case repeated: // only movements repeat
+	case m == cancel && n != nil && n.root != g.shown.menu: // the focus is in a HUD
 		g.setFocus(nil)
 	case m == cancel:
-		g.left = g.shown.nodes[g.shown.menu].id
-		g.acted()
+		g.canceledMenu = g.shown.nodes[g.shown.menu].id
+		g.pauseInput()
 	case n == nil:
 	case m == accept:
 		g.activate(n)
-		g.reveal = true
+		g.scrollToFocus = true
 		if n.kind == field && n.root != g.shown.menu {
 			g.setFocus(nil)
 		}
-	case n.kind == binding:
+	case n.kind == binding: // erase
 		g.bind(n, 0)
 	}
 }
 
-func (g *GUI) activate(n *node) {
-	n.fired = true
-	if n.kind == binding {
-		g.setFocus(n)
-		g.capture = capture{n.id, g.time + captureTime}
+// offerKey reports whether the control n used a key event.
+func (g *GUI) offerKey(n *node, e input.Event, claim *input.Claim) bool {
+	switch n.kind {
+	case field:
+		return g.editField(n, e, claim)
+	case slider:
+		return n.slideKey(commandOf(e))
+	case list:
+		return n.listKey(commandOf(e), e.Kind == input.Repeat)
+	default:
+		return false
 	}
-	g.acted()
 }
 
-func (g *GUI) navigate(from *node, m meaning, repeated bool) {
+// activate presses a control. A binding then starts to wait for a key.
+func (g *GUI) activate(n *node) {
+	n.activated = true
+	if n.kind == binding {
+		g.setFocus(n)
+		g.capture = capture{owner: n.id, until: g.time + captureTime}
+	}
+	g.pauseInput()
+}
+
+// navigate moves the focus away from the control from, which may be nil, or scrolls its panel.
+func (g *GUI) navigate(from *node, m command, repeated bool) {
 	root := g.shown.menu
 	if from != nil {
 		root = from.root
@@ -178,37 +204,38 @@ func (g *GUI) navigate(from *node, m meaning, repeated bool) {
 	var to *node
 	switch m {
 	case goNext, goBack:
-		to = g.inOrder(p, from, m == goNext)
+		to = g.nextControl(p, from, m == goNext)
 	case goHome, goEnd:
-		to = g.inOrder(p, nil, m == goHome)
+		to = g.nextControl(p, nil, m == goHome)
 	case pageUp:
 		g.scrollPanel(p, -0.8*float64(p.rect.Size().Y))
 	case pageDown:
 		g.scrollPanel(p, 0.8*float64(p.rect.Size().Y))
 	case goLeft, goRight:
-		to = g.toward(p, from, m)
-		if to == nil && from != nil && from.kind == list { // the quick way out of a long one
-			to = g.inOrder(p, from, m == goRight)
+		to = g.nearestControl(p, from, m)
+		if to == nil && from != nil && from.kind == list { // left and right leave a list at once, however long it is
+			to = g.nextControl(p, from, m == goRight)
 		}
 	case goUp, goDown:
-		by := 2 * float64(g.look.line)
+		by := 2 * float64(g.look.lineHeight)
 		if m == goUp {
 			by = -by
 		}
-		// Text past the last control is scrolled to before the focus goes round.
-		to = g.toward(p, from, m)
+		// Scroll to any text past the last control before the focus wraps round.
+		to = g.nearestControl(p, from, m)
 		if to == nil && !g.scrollPanel(p, by) && !repeated {
-			to = g.inOrder(p, nil, m == goDown)
+			to = g.nextControl(p, nil, m == goDown)
 		}
 	}
 	if to != nil {
 		g.setFocus(to)
-		g.reveal = true
+		g.scrollToFocus = true
 	}
 }
 
-// inOrder returns p's next or previous control, going round. From nil it is the first or the last.
-func (g *GUI) inOrder(p, from *node, forward bool) *node {
+// nextControl returns the control of panel p that comes after or before from, wrapping round. If from is nil,
+// it returns the first or the last.
+func (g *GUI) nextControl(p, from *node, forward bool) *node {
 	nodes := g.shown.nodes[p.root:p.end]
 	at := 0
 	step := 1
@@ -227,12 +254,12 @@ func (g *GUI) inOrder(p, from *node, forward bool) *node {
 	return nil
 }
 
-// toward returns p's nearest control in a direction, or nil.
-func (g *GUI) toward(p, from *node, m meaning) (best *node) {
+// nearestControl returns the control of panel p that is nearest to from in the direction m, or nil.
+func (g *GUI) nearestControl(p, from *node, m command) (best *node) {
 	if from == nil {
 		return nil
 	}
-	// Turned so that the direction is down.
+	// turn transforms a rectangle so that the direction m points down.
 	turn := func(r rect) rect {
 		if m == goLeft || m == goRight {
 			r = rect{vec(r.Min.Y, r.Min.X), vec(r.Max.Y, r.Max.X)}
@@ -249,7 +276,8 @@ func (g *GUI) toward(p, from *node, m meaning) (best *node) {
 		b := turn(n.rect)
 		ahead := b.Min.Y - a.Max.Y
 		aside := max(b.Min.X-a.Max.X, a.Min.X-b.Max.X)
-		if !n.usable() || n == from || ahead < -0.5 || aside >= 0 && (m == goLeft || m == goRight) {
+		sideways := m == goLeft || m == goRight
+		if !n.usable() || n == from || ahead < -0.5 || aside >= 0 && sideways {
 			continue
 		}
 		if cost := ahead + max(aside, 0)/8; best == nil || cost < least {

@@ -22,8 +22,8 @@ var anchors = [...]engine.Vec2{
 	BottomLeft: {Y: 1}, Bottom: {X: 0.5, Y: 1}, BottomRight: {X: 1, Y: 1},
 }
 
-// share is how much of the spare width lies to the left.
-func (a Align) share() float32 {
+// leftFraction returns how much of the spare width lies to the left of the contents.
+func (a Align) leftFraction() float32 {
 	switch a {
 	case Center:
 		return 0.5
@@ -34,8 +34,8 @@ func (a Align) share() float32 {
 	}
 }
 
-// layOut finds the widths that nodes ask for, then gives them widths, from which come their
-// heights, and then places them.
+// layOut gives every node its rectangle, in three passes over each panel. measure finds the widths that the
+// nodes ask for, fit gives them widths and finds their heights, and place makes their positions absolute.
 func (g *GUI) layOut() {
 	l := &g.look
 	f := &g.shown
@@ -54,38 +54,42 @@ func (g *GUI) layOut() {
 		p.rect.Max.Y = p.rect.Min.Y + height
 		p.part = p.rect
 
+		// The contents were placed unscrolled, so apply the panel's scroll again.
 		scroll := p.scroll
 		p.scroll = 0
 		g.scrollPanel(p, scroll)
-		if n := g.focused(); g.reveal && n != nil && n.root == i {
-			view := p.rect.inset(0, min(l.row, height/8)) // with a glimpse of what is beyond
-			g.scrollPanel(p, float64(min(max(n.rect.Max.Y-view.Max.Y, 0), n.rect.Min.Y-view.Min.Y)))
+		if n := g.focused(); g.scrollToFocus && n != nil && n.root == i {
+			view := p.rect.inset(0, min(l.rowHeight, height/8)) // with a glimpse of what is beyond
+			below := n.rect.Max.Y - view.Max.Y
+			g.scrollPanel(p, float64(min(max(below, 0), n.rect.Min.Y-view.Min.Y)))
 		}
 	}
-	g.reveal = false
+	g.scrollToFocus = false
 }
 
-func (l *look) spacing(n *node) (gap, padding float32) {
+// spacing returns a container's gap and padding, in points.
+func (l *resolvedTheme) spacing(n *node) (gap, padding float32) {
 	if n.kind == panel && !n.options.Bare {
 		padding = l.ems(0.875)
 	}
 	return l.length(n.options.Gap, l.gap), l.length(n.options.Padding, padding)
 }
 
-// textWidth leaves a little over, so that rounding never cuts text short.
-func (l *look) textWidth(text string, k kind) float32 {
+// textWidth returns the width of text, rounded up to a whole pixel, so that rounding never cuts it short.
+func (l *resolvedTheme) textWidth(text string, k kind) float32 {
 	return float32(math.Ceil(float64(l.width(text, k)*l.density))) / l.density
 }
 
 // labelRoom returns the width of the label beside a control, with the space on both sides.
-func (l *look) labelRoom(n *node) float32 {
+func (l *resolvedTheme) labelRoom(n *node) float32 {
 	if n.kind < toggle || n.label == "" {
 		return 0
 	}
 	return l.textWidth(n.label, n.kind) + 2*l.pad
 }
 
-// sharedLabelRoom lines up the sliders and fields of a column.
+// sharedLabelRoom returns the room for the widest label among a column's sliders and fields, so that they line
+// up.
 func (g *GUI) sharedLabelRoom(parent int) (room float32) {
 	for _, n := range g.shown.children(parent) {
 		if (n.kind == slider || n.kind == field) && g.shown.nodes[parent].kind != row {
@@ -97,13 +101,14 @@ func (g *GUI) sharedLabelRoom(parent int) (room float32) {
 
 // partWidth returns what a control wants beside its label. It does not depend on the control's
 // value, or a panel would change its size under the pointer.
-func (l *look) partWidth(n *node) float32 {
+func (l *resolvedTheme) partWidth(n *node) float32 {
 	if n.kind == toggle {
 		return l.ems(2.25)
 	}
 	return l.ems(12)
 }
 
+// measure finds and returns the width that node i asks for, and does the same for its descendants.
 func (g *GUI) measure(i int) (width float32) {
 	l := &g.look
 	n := &g.shown.nodes[i]
@@ -111,7 +116,8 @@ func (g *GUI) measure(i int) (width float32) {
 	case panel, column, row:
 		gap, padding := l.spacing(n)
 		for c := range g.shown.children(i) {
-			if w := g.measure(c); n.kind != row || c == i+1 {
+			w := g.measure(c)
+			if n.kind != row || c == i+1 {
 				width = max(width, w)
 			} else {
 				width += gap + w
@@ -123,7 +129,7 @@ func (g *GUI) measure(i int) (width float32) {
 	case label, heading:
 		width = min(l.textWidth(n.label, n.kind), l.ems(widestText))
 	case button:
-		width = l.textWidth(n.label, button) + 4*l.pad + 2*g.capRoom(n)
+		width = l.textWidth(n.label, button) + 4*l.pad + 2*g.keycapWidth(n)
 	case list:
 		width = l.ems(12)
 	default:
@@ -133,7 +139,7 @@ func (g *GUI) measure(i int) (width float32) {
 	return width
 }
 
-// fit gives a node its width, and returns its height. It leaves its children's places relative to it.
+// fit gives node i its width, and returns its height. It places the node's children relative to the node.
 func (g *GUI) fit(i int, width float32) (height float32) {
 	l := &g.look
 	n := &g.shown.nodes[i]
@@ -146,19 +152,21 @@ func (g *GUI) fit(i int, width float32) (height float32) {
 		height = n.natural.X
 	case label, heading:
 		g.wrap(n, width)
-		height = float32(n.count) * l.lineOf(n.kind)
+		height = float32(n.count) * l.lineHeightOf(n.kind)
 	case list:
-		height = float32(n.items.rows)*l.item + 2*l.bar
+		height = float32(n.items.rows)*l.itemHeight + 2*l.barWidth
 	default:
-		height = l.row
+		height = l.rowHeight
 	}
-	n.natural.Y, n.rect = height, rectAt(0, 0, width, height)
+	n.natural.Y = height
+	n.rect = rectAt(0, 0, width, height)
 	n.part = n.rect
 	return height
 }
 
-// split divides a control between its label and its part. In a tight place each gets about half.
-func (l *look) split(n *node, shared float32) {
+// splitLabel divides a control's width between its label and its part. In a tight place each gets about half.
+// shared is the label room that the control's column has agreed on.
+func (l *resolvedTheme) splitLabel(n *node, shared float32) {
 	if n.kind < toggle {
 		return
 	}
@@ -172,11 +180,16 @@ func (l *look) split(n *node, shared float32) {
 	default:
 		room = min(max(room, l.pad), max(l.snap(width*0.6), width-l.partWidth(n)))
 	}
-	n.part.Min.X, n.part.Max.X = room, max(width, room)
+	n.part.Min.X = room
+	n.part.Max.X = max(width, room)
 }
 
-func (n *node) move(by engine.Vec2) { n.rect, n.part = n.rect.moved(by), n.part.moved(by) }
+func (n *node) move(by engine.Vec2) {
+	n.rect = n.rect.moved(by)
+	n.part = n.part.moved(by)
+}
 
+// fitColumn is fit for a panel or a column.
 func (g *GUI) fitColumn(i int, width float32) float32 {
 	l := &g.look
 	align := g.shown.nodes[i].options.Align
@@ -193,17 +206,20 @@ func (g *GUI) fitColumn(i int, width float32) float32 {
 			y += gap
 		}
 		height := g.fit(c, w)
-		l.split(n, shared)
-		n.move(vec(padding+l.snap((inner-w)*align.share()), y))
+		l.splitLabel(n, shared)
+		n.move(vec(padding+l.snap((inner-w)*align.leftFraction()), y))
 		y += height
 	}
 	return y + padding
 }
 
+// fitRow is fit for a row.
 func (g *GUI) fitRow(i int, width float32) (height float32) {
 	l := &g.look
 	align := g.shown.nodes[i].options.Align
 	gap, padding := l.spacing(&g.shown.nodes[i])
+
+	// Add up what the children ask for. Spaces keep their widths, and the rest share the room.
 	var count, wanted, widest float32
 	room := width - 2*padding + gap
 	for _, n := range g.shown.children(i) {
@@ -217,7 +233,8 @@ func (g *GUI) fitRow(i int, width float32) (height float32) {
 		}
 	}
 	room = max(room, 0)
-	x := padding + max(room-wanted, 0)*align.share()
+
+	x := padding + max(room-wanted, 0)*align.leftFraction()
 	for c, n := range g.shown.children(i) {
 		w := n.natural.X
 		switch {
@@ -228,16 +245,20 @@ func (g *GUI) fitRow(i int, width float32) (height float32) {
 			w *= room / wanted
 		}
 		height = max(height, g.fit(c, l.snap(x+w)-l.snap(x)))
-		l.split(n, 0)
+		l.splitLabel(n, 0)
 		n.move(vec(l.snap(x), 0))
 		x += w + gap
 	}
+
+	// Centre the children on one line.
 	for _, n := range g.shown.children(i) {
 		n.move(vec(0, padding+l.snap((height-n.natural.Y)/2)))
 	}
 	return height + 2*padding
 }
 
+// place moves node i and its descendants from relative to absolute positions. origin is the corner of its
+// parent.
 func (g *GUI) place(i int, origin engine.Vec2) {
 	n := &g.shown.nodes[i]
 	n.move(origin)
@@ -246,8 +267,8 @@ func (g *GUI) place(i int, origin engine.Vec2) {
 	}
 }
 
-// slack forgives rounding when text is held to a width.
-const slack = 0.05
+// widthTolerance forgives rounding when text is held to a width.
+const widthTolerance = 0.05
 
 // wrap breaks a label into the frame's lines: at spaces where it can, and else between characters.
 func (g *GUI) wrap(n *node, width float32) {
@@ -258,14 +279,14 @@ func (g *GUI) wrap(n *node, width float32) {
 		var rest string
 		rest, text, more = strings.Cut(text, "\n")
 		for {
-			end := l.fitting(rest, width, l.style(n.kind))
+			end := l.fittingLength(rest, width, l.style(n.kind))
 			if end == len(rest) {
 				break
 			}
 			if space := strings.LastIndexByte(rest[:end+1], ' '); space > 0 {
 				end = space
 			}
-			for _, c := range edit.Characters(rest) { // at least one, or it would never end
+			for _, c := range edit.Characters(rest) { // take at least one character, or the loop would never end
 				end = max(end, len(c))
 				break
 			}

@@ -2,11 +2,11 @@ package ui
 
 import "math"
 
-// items is a list's size and selection.
-type items struct{ total, rows, selected int }
+// listState is a list's size and selection.
+type listState struct{ total, rows, selected int }
 
-// List shows rows of count items at a time, and scrolls. It asks item only for those in view, so
-// count may be huge. Selected is an index, or -1 for none. The label is not shown.
+// List shows a scrolling list of count items, of which rows are in view at a time. It calls item only for
+// those in view, so count may be huge. Selected is an index, or -1 for none. The label is not shown.
 //
 // It reports whether the user changed the selection, and whether they chose the selected item, with
 // Enter, a gamepad's A or a double click.
@@ -19,20 +19,22 @@ func (g *GUI) List(label string, selected *int, count, rows int, item func(i int
 	if changed {
 		*selected = was.items.selected
 	}
-	n.items = items{count, rows, *selected}
+
+	n.items = listState{total: count, rows: rows, selected: *selected}
 	n.scroll = was.scroll
 	if *selected < 0 || *selected >= count {
 		n.items.selected = -1
-	} else if was.id == 0 || *selected != was.items.selected {
+	} else if was.id == 0 || *selected != was.items.selected { // the list is new, or the selection has changed
 		n.showSelected()
 	}
-	n.scrollList(0)
-	chosen = was.fired && n.items.selected >= 0
+	n.scrollList(0) // clamps the scroll
+	chosen = was.activated && n.items.selected >= 0
+
 	top := n.top()
-	n.first = len(g.now.lines)
+	n.first = len(g.next.lines)
 	n.count = min(rows, count-top)
 	for i := range n.count {
-		g.now.lines = append(g.now.lines, item(top+i))
+		g.next.lines = append(g.next.lines, item(top+i))
 	}
 	return changed, chosen
 }
@@ -44,6 +46,7 @@ func (n *node) scrollList(by float64) {
 	n.scroll = clamp(n.scroll+by, 0, float64(n.items.total-n.items.rows))
 }
 
+// showSelected scrolls a list just enough to bring its selected item into view.
 func (n *node) showSelected() {
 	n.scroll = float64(clamp(n.top(), n.items.selected-n.items.rows+1, n.items.selected))
 }
@@ -56,8 +59,9 @@ func (n *node) selectItem(i int) {
 	}
 }
 
-// listKey reports whether the list had a use for m. A fresh press at either end leaves it.
-func (n *node) listKey(m meaning, repeated bool) bool {
+// listKey moves a list's selection, and reports whether it used m. A fresh press past either end is not used,
+// so the focus leaves the list.
+func (n *node) listKey(m command, repeated bool) bool {
 	at := n.items.selected
 	total := n.items.total
 	switch {
@@ -80,8 +84,8 @@ func (n *node) listKey(m meaning, repeated bool) bool {
 }
 
 // itemAt returns the item at a height, or -1.
-func (l *look) itemAt(n *node, y float32) int {
-	if row := int(math.Floor(float64((y - n.rect.Min.Y - l.bar) / l.item))); row >= 0 && row < n.count {
+func (l *resolvedTheme) itemAt(n *node, y float32) int {
+	if row := int(math.Floor(float64((y - n.rect.Min.Y - l.barWidth) / l.itemHeight))); row >= 0 && row < n.count {
 		return n.top() + row
 	}
 	return -1
@@ -89,24 +93,24 @@ func (l *look) itemAt(n *node, y float32) int {
 
 func (g *GUI) paintList(n *node) {
 	l := &g.look
-	inner := n.rect.inset(g.look.bar, g.look.bar)
-	l.box(n.rect, l.round, l.well)
+	inner := n.rect.inset(g.look.barWidth, g.look.barWidth)
+	l.drawBox(n.rect, l.cornerRadius, l.wellColor)
 	if bar, ok := l.scrollbar(n); ok {
 		inner.Max.X = bar.track.Min.X
 		g.paintScrollbar(n, bar)
 	}
 	for i, text := range g.shown.lines[n.first:][:n.count] {
-		r := rectAt(inner.Min.X, inner.Min.Y+float32(i)*l.item, inner.Size().X, l.item)
+		r := rectAt(inner.Min.X, inner.Min.Y+float32(i)*l.itemHeight, inner.Size().X, l.itemHeight)
 		style := g.styleOf(n)
 		switch {
 		case n.top()+i == n.items.selected && n.id == g.focus:
-			l.box(r, l.bar, l.Accent)
+			l.drawBox(r, l.barWidth, l.Accent)
 			style.Color = l.Panel
 		case n.top()+i == n.items.selected:
-			l.box(r, l.bar, g.faded(n, l.Control.Lerp(l.Accent, 0.3)))
-		case n.id == g.pointer.over && r.contains(g.pointer.at):
-			l.box(r, l.bar, l.Control)
+			l.drawBox(r, l.barWidth, g.faded(n, l.Control.Lerp(l.Accent, 0.3)))
+		case n.id == g.pointer.hovered && r.contains(g.pointer.at):
+			l.drawBox(r, l.barWidth, l.Control)
 		}
-		l.fitted(text, r.inset(l.pad-l.bar, 0), Start, style)
+		l.drawFitted(text, r.inset(l.pad-l.barWidth, 0), Start, style)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
 )
 
+// paint draws the frame on show, a panel at a time.
 func (g *GUI) paint() {
 	l := &g.look
 	f := &g.shown
@@ -14,17 +15,18 @@ func (g *GUI) paint() {
 		p := &f.nodes[i]
 		if !p.options.Bare {
 			if i == f.menu {
-				l.box(rect{Max: l.screen}.inset(-1, -1), 0, l.Shade)
+				l.drawBox(rect{Max: l.screen}.inset(-1, -1), 0, l.Shade)
 			}
-			l.pen.Shape(render.Box(p.rect.Size().X, p.rect.Size().Y).Rounded(2*l.round), p.rect.Center(), 0, render.Material{
+			l.pen.Shape(render.Box(p.rect.Size().X, p.rect.Size().Y).Rounded(2*l.cornerRadius), p.rect.Center(), 0, render.Material{
 				Fill: l.Panel, Outline: l.Control, OutlineWidth: l.ems(1.0 / 16), Glow: l.Shade, GlowRadius: l.em,
 			})
 		}
+
 		view := p.rect
 		outer := l.pen
 		if bar, ok := l.scrollbar(p); ok {
 			g.paintScrollbar(p, bar)
-			l.clip(view.inset(0, l.bar))
+			l.clip(view.inset(0, l.barWidth))
 		}
 		for c := i + 1; c < p.end; c++ {
 			if n := &f.nodes[c]; !n.rect.intersect(view).empty() {
@@ -38,10 +40,11 @@ func (g *GUI) paint() {
 func (g *GUI) paintNode(n *node) {
 	l := &g.look
 	if n.kind >= toggle {
-		if n.id == g.focus || n.id == g.pointer.over {
-			l.box(n.rect, l.round, l.well)
+		if n.id == g.focus || n.id == g.pointer.hovered {
+			l.drawBox(n.rect, l.cornerRadius, l.wellColor)
 		}
-		l.fitted(n.label, rect{vec(n.rect.Min.X+l.pad, n.rect.Min.Y), vec(n.part.Min.X-l.bar, n.rect.Max.Y)}, Start, g.styleOf(n))
+		labelRect := rect{vec(n.rect.Min.X+l.pad, n.rect.Min.Y), vec(n.part.Min.X-l.barWidth, n.rect.Max.Y)}
+		l.drawFitted(n.label, labelRect, Start, g.styleOf(n))
 	}
 	switch n.kind {
 	case label, heading:
@@ -60,21 +63,22 @@ func (g *GUI) paintNode(n *node) {
 		g.paintBinding(n)
 	}
 	if n.id != 0 && n.id == g.focus {
-		l.pen.Shape(render.Box(n.rect.Size().X, n.rect.Size().Y).Rounded(l.round), n.rect.Center(), 0,
-			render.Material{Outline: l.Accent, OutlineWidth: l.stroke})
+		l.pen.Shape(render.Box(n.rect.Size().X, n.rect.Size().Y).Rounded(l.cornerRadius), n.rect.Center(), 0,
+			render.Material{Outline: l.Accent, OutlineWidth: l.strokeWidth})
 	}
 }
 
 func (g *GUI) paintLabel(n *node) {
 	l := &g.look
 	for i, line := range g.shown.lines[n.first:][:n.count] {
-		r := rectAt(n.rect.Min.X, n.rect.Min.Y+float32(i)*l.lineOf(n.kind), n.rect.Size().X, l.lineOf(n.kind))
+		r := rectAt(n.rect.Min.X, n.rect.Min.Y+float32(i)*l.lineHeightOf(n.kind), n.rect.Size().X, l.lineHeightOf(n.kind))
 		if !r.intersect(g.shown.nodes[n.root].rect).empty() {
-			l.fitted(line, r, n.align, g.styleOf(n))
+			l.drawFitted(line, r, n.align, g.styleOf(n))
 		}
 	}
 }
 
+// faded returns c, dimmed if n is disabled.
 func (g *GUI) faded(n *node, c render.Color) render.Color {
 	if n.disabled {
 		return c.Lerp(g.look.Panel, 0.6)
@@ -82,9 +86,9 @@ func (g *GUI) faded(n *node, c render.Color) render.Color {
 	return c
 }
 
-// lit is faded, and brighter under the pointer.
-func (g *GUI) lit(n *node, c render.Color) render.Color {
-	if n.id == g.pointer.over {
+// highlighted is faded, but brighter while the pointer is over n.
+func (g *GUI) highlighted(n *node, c render.Color) render.Color {
+	if n.id == g.pointer.hovered {
 		c = c.Lerp(g.look.Text, 0.12)
 	}
 	return g.faded(n, c)
@@ -96,40 +100,47 @@ func (g *GUI) styleOf(n *node) render.TextStyle {
 	return style
 }
 
-func (l *look) box(r rect, round float32, fill render.Color) {
+func (l *resolvedTheme) drawBox(r rect, round float32, fill render.Color) {
 	l.pen.Shape(render.Box(r.Size().X, r.Size().Y).Rounded(round), r.Center(), 0, render.Material{Fill: fill})
 }
 
-// clip confines the pen to r, and returns it as it was.
-func (l *look) clip(r rect) (before render.Pen) {
+// clip confines the pen to r, and returns the previous pen, for the caller to restore.
+func (l *resolvedTheme) clip(r rect) (before render.Pen) {
 	before = l.pen
 	l.pen = l.pen.Clipped(render.Rect(r))
 	return before
 }
 
-// fitted draws one line of text in r, cut short with an ellipsis if it is too long.
-func (l *look) fitted(text string, r rect, align Align, style render.TextStyle) {
+// drawFitted draws one line of text in r, cut short with an ellipsis if it is too long.
+func (l *resolvedTheme) drawFitted(text string, r rect, align Align, style render.TextStyle) {
 	const ellipsis = "…"
 	at := vec(r.Min.X, r.Center().Y)
 	room := r.Size().X
-	if width := l.pen.Measure(text, style).X; width <= room+slack {
-		l.pen.Text(text, at.Add(vec((room-width)*align.share(), 0)), style)
-	} else if room -= l.pen.Measure(ellipsis, style).X; room >= 0 {
-		text = text[:l.fitting(text, room, style)]
+	width := l.pen.Measure(text, style).X
+	if width <= room+widthTolerance {
+		l.pen.Text(text, at.Add(vec((room-width)*align.leftFraction(), 0)), style)
+		return
+	}
+
+	room -= l.pen.Measure(ellipsis, style).X
+	if room >= 0 {
+		text = text[:l.fittingLength(text, room, style)]
 		l.pen.Text(text, at, style)
 		l.pen.Text(ellipsis, at.Add(vec(l.pen.Measure(text, style).X, 0)), style)
 	}
 }
 
-// fitting returns the length of the longest start of text that fits in width, in whole characters.
-func (l *look) fitting(text string, width float32, style render.TextStyle) int {
+// fittingLength returns the length in bytes of the longest prefix of text that fits in width. It never splits
+// a character.
+func (l *resolvedTheme) fittingLength(text string, width float32, style render.TextStyle) int {
 	fits := func(n int) bool {
 		for n > 0 && n < len(text) && !utf8.RuneStart(text[n]) {
 			n--
 		}
-		return l.pen.Measure(text[:n], style).X <= width+slack
+		return l.pen.Measure(text[:n], style).X <= width+widthTolerance
 	}
-	// Doubling first keeps the cost to that of a line, however long the text is.
+
+	// This is a binary search. Doubling first keeps its cost to that of a line, however long the text is.
 	low, high := 0, min(64, len(text))
 	for fits(high) {
 		if high == len(text) {

@@ -77,9 +77,9 @@ func (g *GUI) Panel(p Panel, contents func()) {
 	n.options = p
 	n.scroll = was.scroll
 	if !p.HUD {
-		g.now.menu = n.root
+		g.next.menu = n.root
 	}
-	g.fill(p.Layout, func() {
+	g.describeChildren(p.Layout, func() {
 		if p.Title != "" {
 			title, _ := g.add(heading, p.Title)
 			title.align = cmp.Or(p.Align, Center)
@@ -92,75 +92,86 @@ func (g *GUI) Panel(p Panel, contents func()) {
 // Row puts its contents side by side, centred on one line.
 func (g *GUI) Row(l Layout, contents func()) {
 	g.add(row, "")
-	g.fill(l, contents)
+	g.describeChildren(l, contents)
 }
 
 // Column puts its contents one under another.
 func (g *GUI) Column(l Layout, contents func()) {
 	g.add(column, "")
-	g.fill(l, contents)
+	g.describeChildren(l, contents)
 }
 
-func (g *GUI) fill(l Layout, contents func()) {
-	at := len(g.now.nodes) - 1
+// describeChildren gives the container that was just added its layout, and makes it the parent of all that
+// contents adds.
+func (g *GUI) describeChildren(l Layout, contents func()) {
+	at := len(g.next.nodes) - 1
 	outer := g.parent
-	n := &g.now.nodes[at]
+	n := &g.next.nodes[at]
 	n.options.Layout = l
 	n.disabled = n.disabled || l.Disabled
 	g.parent = at
 	contents()
-	g.now.nodes[at].end = len(g.now.nodes)
+	g.next.nodes[at].end = len(g.next.nodes)
 	g.parent = outer
 }
 
 // Canceled reports whether the user backed out of the latest panel, with Escape or a gamepad's B.
 func (g *GUI) Canceled() bool {
-	nodes := g.now.nodes
-	return g.describing && len(nodes) > 0 && nodes[nodes[len(nodes)-1].root].id == g.left
+	nodes := g.next.nodes
+	if !g.describing || len(nodes) == 0 {
+		return false
+	}
+	latestPanel := nodes[len(nodes)-1].root
+	return nodes[latestPanel].id == g.canceledMenu
 }
 
 // Focus gives the focus to the control just described. Call it once, not in every frame.
 func (g *GUI) Focus() {
-	nodes := g.now.nodes
+	nodes := g.next.nodes
 	if !g.describing || len(nodes) == 0 || nodes[len(nodes)-1].kind < button {
 		misuse("Focus", "", "no control comes just before it", "call it after the one that should have the focus")
 	}
-	g.wanted = nodes[len(nodes)-1].id
+	g.requestedFocus = nodes[len(nodes)-1].id
 }
 
-// visit is a menu, and where its focus was.
-type visit struct{ menu, focus id }
+// menuVisit is a menu, and where its focus was.
+type menuVisit struct{ menu, focus id }
 
 func (g *GUI) focused() *node { return g.shown.find(g.focus) }
 
+// setFocus gives the focus to n, or to nothing if n is nil. A binding that loses the focus stops waiting for a
+// key.
 func (g *GUI) setFocus(n *node) {
 	if n == nil {
 		g.focus = 0
 	} else if g.focus != n.id {
-		g.focus, g.editor = n.id, newEditor(n, g.time)
+		g.focus = n.id
+		g.editor = newEditor(n, g.time)
 	}
 	if g.capture.owner != g.focus {
 		g.capture = capture{}
 	}
 }
 
-// settleFocus keeps the focus on something that can have it, now that a frame has replaced before.
-func (g *GUI) settleFocus(before *frame) {
+// updateFocus keeps the focus on a control that can have it, now that a new frame has replaced the frame
+// before.
+func (g *GUI) updateFocus(before *frame) {
 	f := &g.shown
 	usable := func(i id) *node {
-		if n := f.find(i); n != nil && n.usable() && f.live(n) {
+		if n := f.find(i); n != nil && n.usable() && f.inFront(n) {
 			return n
 		}
 		return nil
 	}
-	remembered, same := g.followTrail()
-	next := cmp.Or(usable(g.wanted), usable(remembered))
-	g.reveal = g.reveal || next != nil
+
+	remembered, same := g.updateMenuStack()
+	next := cmp.Or(usable(g.requestedFocus), usable(remembered))
+	g.scrollToFocus = g.scrollToFocus || next != nil
 	if next == nil {
 		next = usable(g.focus)
 	}
 	if next == nil && f.menu >= 0 {
-		// A control that went, or whose label changed, passes the focus to the one in its place.
+		// If the focused control has gone, or its label has changed, the control in its place gets the focus.
 		place := f.menu
 		if at, ok := before.index[g.focus]; ok && same {
 			place += at - before.nodes[at].root
@@ -171,38 +182,42 @@ func (g *GUI) settleFocus(before *frame) {
 			}
 		}
 	}
-	g.wanted = 0
+
+	g.requestedFocus = 0
 	g.setFocus(next)
 	if next != nil && next.kind == field {
-		g.editor.follow(next)
+		g.editor.syncText(next)
 	}
 	if usable(g.pointer.held) == nil && g.pointer.bar == 0 {
 		g.pointer.held = 0
 	}
 }
 
-// followTrail returns the focus of a menu that the user has come back to, and whether the menu is the same as before.
-func (g *GUI) followTrail() (focus id, same bool) {
+// updateMenuStack records the menu on show. If the user has come back to an earlier menu, it returns the focus
+// that that menu had. same reports whether the menu is the one of the previous frame.
+func (g *GUI) updateMenuStack() (focus id, same bool) {
 	if g.shown.menu < 0 {
-		if len(g.trail) > 0 {
-			g.trail = g.trail[:0]
+		if len(g.menuStack) > 0 {
+			g.menuStack = g.menuStack[:0]
 			g.focus = 0
 		}
 		return 0, false
 	}
 	menu := g.shown.nodes[g.shown.menu].id
-	last := len(g.trail) - 1
+	last := len(g.menuStack) - 1
 	if last >= 0 {
-		g.trail[last].focus = g.focus
+		g.menuStack[last].focus = g.focus
 	}
-	switch i := slices.IndexFunc(g.trail, func(v visit) bool { return v.menu == menu }); {
+	switch i := slices.IndexFunc(g.menuStack, func(v menuVisit) bool { return v.menu == menu }); {
 	case i < 0:
 		const longest = 32 // a title that keeps changing is a new menu each time
-		g.trail = append(slices.Delete(g.trail, 0, max(len(g.trail)-longest, 0)), visit{menu: menu})
+		g.menuStack = slices.Delete(g.menuStack, 0, max(len(g.menuStack)-longest, 0))
+		g.menuStack = append(g.menuStack, menuVisit{menu: menu})
 	case i == last:
 		return 0, true
 	default:
-		g.trail, focus = g.trail[:i+1], g.trail[i].focus
+		focus = g.menuStack[i].focus
+		g.menuStack = g.menuStack[:i+1]
 	}
 	g.keys.held = 0
 	return focus, false

@@ -6,29 +6,31 @@ import (
 )
 
 const (
-	doubleClickTime = 0.4
+	doubleClickTime = 0.4 // in seconds
 	linesPerNotch   = 3
 )
 
 // pointer is what the mouse is doing.
 type pointer struct {
-	at   engine.Vec2
-	over id      // the control under it
-	held id      // the control on which its button went down
-	bar  id      // the list or panel whose scrollbar it holds
-	grip float32 // how far down that one's thumb
-	last click
+	at        engine.Vec2
+	hovered   id      // the control under it
+	held      id      // the control on which its button went down
+	bar       id      // the list or panel whose scrollbar it holds
+	grip      float32 // how far down the scrollbar's thumb it holds it
+	lastClick click
 }
 
+// click is a press of the left button, remembered to detect a double click.
 type click struct {
 	on   id
 	at   engine.Vec2
 	time float64
 }
 
-// under returns the topmost live panel at p, and the usable control there.
-func (g *GUI) under(p engine.Vec2) (top, control *node) {
-	for i := len(g.shown.nodes) - 1; i >= 0 && g.shown.live(&g.shown.nodes[i]); i-- {
+// hitTest returns the topmost panel at p that is not behind a menu, and the usable control there. Either may
+// be nil.
+func (g *GUI) hitTest(p engine.Vec2) (top, control *node) {
+	for i := len(g.shown.nodes) - 1; i >= 0 && g.shown.inFront(&g.shown.nodes[i]); i-- {
 		n := &g.shown.nodes[i]
 		root := &g.shown.nodes[n.root]
 		if !n.rect.contains(p) || !root.rect.contains(p) {
@@ -37,21 +39,23 @@ func (g *GUI) under(p engine.Vec2) (top, control *node) {
 		if n.usable() {
 			return root, n
 		}
-		if g.shown.solid(n) || n.root == g.shown.menu {
+		if g.shown.blocksPointer(n) || n.root == g.shown.menu {
 			return root, nil
 		}
 	}
 	return nil, nil
 }
 
+// movePointer updates what the pointer is over, and drags whatever it holds.
 func (g *GUI) movePointer(to engine.Vec2) {
 	p := &g.pointer
 	moved := to != p.at
 	p.at = to
-	p.over = 0
-	if _, n := g.under(to); n != nil && p.bar == 0 && (p.held == 0 || p.held == n.id) {
-		p.over = n.id
+	p.hovered = 0
+	if _, n := g.hitTest(to); n != nil && p.bar == 0 && (p.held == 0 || p.held == n.id) {
+		p.hovered = n.id
 	}
+
 	if n := g.shown.find(p.bar); n != nil && moved {
 		g.dragBar(n)
 	}
@@ -60,22 +64,25 @@ func (g *GUI) movePointer(to engine.Vec2) {
 	case n.kind == slider && moved:
 		g.look.dragSlider(n, to.X)
 	case n.kind == field && n.id == g.focus && (moved || !n.part.contains(to)): // held past an end, the text goes on scrolling
-		g.pointAt(n, to.X, true)
+		g.moveCaretTo(n, to.X, true)
 	}
 }
 
+// dragBar scrolls the list or panel n so that its thumb follows the pointer.
 func (g *GUI) dragBar(n *node) {
 	bar, _ := g.look.scrollbar(n)
-	if to := bar.scrollFor(g.pointer.at.Y - g.pointer.grip); n.kind == list {
+	to := bar.scrollFor(g.pointer.at.Y - g.pointer.grip)
+	if n.kind == list {
 		n.scroll = to
 	} else {
 		g.scrollPanel(n, to-n.scroll)
 	}
 }
 
-// point takes an event from the mouse. A press that was not claimed has gone to the game.
-func (g *GUI) point(e input.Event) {
-	top, n := g.under(e.Pointer)
+// handleMouse applies a button or wheel event. A press that was not claimed has gone to the game, and does not
+// work a control.
+func (g *GUI) handleMouse(e input.Event) {
+	top, n := g.hitTest(e.Pointer)
 	switch {
 	case e.Kind == input.Up && e.Key == input.MouseLeft:
 		if n != nil && n.id == g.pointer.held && (n.kind == button || n.kind == toggle || n.kind == binding) {
@@ -88,48 +95,58 @@ func (g *GUI) point(e input.Event) {
 		if n != nil && n.kind == list && n.items.total > n.items.rows {
 			n.scrollList(lines)
 		} else {
-			g.scrollPanel(top, lines*float64(g.look.line))
+			g.scrollPanel(top, lines*float64(g.look.lineHeight))
 		}
 	case e.Kind != input.Down:
 	case e.Key == input.MouseLeft:
 		if f := g.focused(); f != nil && f != n && f.root != g.shown.menu {
 			g.setFocus(nil)
 		}
-		if e.Claimed && top != nil && !g.grabBar(top) && n != nil {
+		onPanel := e.Claimed && top != nil
+		grabbed := onPanel && g.grabBar(top)
+		if onPanel && !grabbed && n != nil {
 			g.press(n, e)
 		} else {
-			g.pointer.last = click{}
+			g.pointer.lastClick = click{}
 		}
 	case e.Key == input.MouseRight && e.Claimed && n != nil && n.kind == binding:
 		g.bind(n, 0)
 	}
 }
 
+// grabBar starts to drag n's scrollbar if the pointer is on it, and reports whether it is.
 func (g *GUI) grabBar(n *node) bool {
 	bar, ok := g.look.scrollbar(n)
 	if !ok || !bar.track.contains(g.pointer.at) {
 		return false
 	}
-	g.pointer.bar, g.pointer.grip = n.id, bar.grip(g.pointer.at)
+	g.pointer.bar = n.id
+	g.pointer.grip = bar.grip(g.pointer.at)
 	if !bar.thumb.contains(g.pointer.at) {
 		g.dragBar(n)
 	}
 	return true
 }
 
+// press handles the left button going down on the control n.
 func (g *GUI) press(n *node, e input.Event) {
 	p := &g.pointer
 	hadFocus := g.focus == n.id
-	double := p.last.on == n.id && g.time-p.last.time < doubleClickTime && e.Pointer.Sub(p.last.at).Len() < g.look.bar
-	p.last = (click{n.id, e.Pointer, g.time})
+	double := p.lastClick.on == n.id && g.time-p.lastClick.time < doubleClickTime && e.Pointer.Sub(p.lastClick.at).Len() < g.look.barWidth
+	p.lastClick = click{on: n.id, at: e.Pointer, time: g.time}
 	if double {
-		p.last = click{}
+		p.lastClick = click{}
 	}
 	if n.root == g.shown.menu || n.kind == field {
 		g.setFocus(n)
 	}
-	switch onLabel := e.Pointer.X < n.part.Min.X; {
-	case g.grabBar(n), onLabel && (n.kind == slider || n.kind == field):
+
+	if g.grabBar(n) {
+		return
+	}
+	onLabel := e.Pointer.X < n.part.Min.X
+	switch {
+	case onLabel && (n.kind == slider || n.kind == field): // the label only takes the focus
 	case n.kind == list:
 		if i := g.look.itemAt(n, e.Pointer.Y); i >= 0 && double && i == n.items.selected {
 			g.activate(n)
@@ -140,7 +157,7 @@ func (g *GUI) press(n *node, e input.Event) {
 		g.editor.SelectWord()
 	case n.kind == field:
 		p.held = n.id
-		g.pointAt(n, e.Pointer.X, e.Shift && hadFocus)
+		g.moveCaretTo(n, e.Pointer.X, e.Shift && hadFocus)
 	case n.kind == slider:
 		p.held = n.id
 		g.look.dragSlider(n, e.Pointer.X)

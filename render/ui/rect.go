@@ -12,7 +12,7 @@ func vec(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
 
 func rectAt(x, y, width, height float32) rect { return rect(render.RectAt(x, y, width, height)) }
 
-func around(center engine.Vec2, width, height float32) rect {
+func rectAround(center engine.Vec2, width, height float32) rect {
 	return rectAt(center.X-width/2, center.Y-height/2, width, height)
 }
 

@@ -6,19 +6,20 @@ import (
 	"strconv"
 )
 
-// scale is a slider's range and value.
-type scale struct {
+// sliderState is a slider's range and value.
+type sliderState struct {
 	value, low, high, step float64
 	decimals               int
 	percent                bool
 }
 
 // Slider sets value to one from low to high, in steps. From 0 to 1 it shows a percentage.
-// It reports whether the user changed the value; one that is out of range is left until then.
+// It reports whether the user changed the value. A value that is out of range is left alone until the user
+// does.
 func (g *GUI) Slider(label string, value *float32, low, high, step float32) bool {
-	s := scale{value: float64(*value), low: float64(low), high: float64(high), step: float64(step), percent: low == 0 && high == 1}
+	s := sliderState{value: float64(*value), low: float64(low), high: float64(high), step: float64(step), percent: low == 0 && high == 1}
 	s.decimals = max(decimals(low), decimals(high), decimals(step))
-	v, changed := g.slide(label, s)
+	v, changed := g.addSlider(label, s)
 	changed = changed && float32(v) != *value
 	if changed {
 		*value = float32(v)
@@ -28,7 +29,7 @@ func (g *GUI) Slider(label string, value *float32, low, high, step float32) bool
 
 // IntSlider is [GUI.Slider] for whole numbers.
 func (g *GUI) IntSlider(label string, value *int, low, high int) bool {
-	v, changed := g.slide(label, scale{value: float64(*value), low: float64(low), high: float64(high), step: 1})
+	v, changed := g.addSlider(label, sliderState{value: float64(*value), low: float64(low), high: float64(high), step: 1})
 	changed = changed && int(v) != *value
 	if changed {
 		*value = int(v)
@@ -36,19 +37,23 @@ func (g *GUI) IntSlider(label string, value *int, low, high int) bool {
 	return changed
 }
 
-func (g *GUI) slide(label string, s scale) (value float64, changed bool) {
+// addSlider adds a slider's node, and returns the value and whether the user moved it.
+func (g *GUI) addSlider(label string, s sliderState) (value float64, changed bool) {
 	if !(s.low <= s.high && s.step > 0) || !(s.high-s.low+s.step < math.MaxFloat64) {
 		misuse("Slider", label, "its range is backwards or not finite, or its step is not positive", "give low ≤ high and a step above 0")
 	}
 	n, was := g.add(slider, label)
 	if was.changed {
-		s.value = s.nearest(was.scale.value)
+		s.value = s.nearest(was.slider.value)
 	}
 	if math.IsNaN(s.value) {
 		s.value = s.low
 	}
-	n.scale, n.text = s, was.text
-	if was.changed || s != was.scale {
+
+	// Format the value only when it may have changed, so that a still slider allocates nothing.
+	n.slider = s
+	n.text = was.text
+	if was.changed || s != was.slider {
 		var buffer [64]byte
 		if text := s.format(buffer[:0], s.value); string(text) != n.text {
 			n.text = string(text)
@@ -57,6 +62,7 @@ func (g *GUI) slide(label string, s scale) (value float64, changed bool) {
 	return s.value, was.changed
 }
 
+// decimals returns the number of digits after the point in the shortest form of v.
 func decimals(v float32) int {
 	var buffer [64]byte
 	_, fraction, _ := bytes.Cut(strconv.AppendFloat(buffer[:0], float64(v), 'f', -1, 32), []byte{'.'})
@@ -65,16 +71,17 @@ func decimals(v float32) int {
 
 // nearest returns the step that is nearest to v, or an end. It is rounded to the decimals that
 // the game wrote, so that a settings file gets 0.9 and not 0.90000004.
-func (s scale) nearest(v float64) float64 {
+func (s sliderState) nearest(v float64) float64 {
 	stepped := s.low + math.Round((v-s.low)/s.step)*s.step
 	if s.high-v < math.Abs(stepped-v) {
 		return s.high
 	}
 	unit := math.Pow10(s.decimals)
-	return clamp(math.Round(stepped*unit)/unit, s.low, s.high) + 0 // and not -0
+	return clamp(math.Round(stepped*unit)/unit, s.low, s.high) + 0 // the sum turns −0 into 0
 }
 
-func (s scale) format(to []byte, v float64) []byte {
+// format appends v to a buffer, as the slider shows it.
+func (s sliderState) format(to []byte, v float64) []byte {
 	const most = 4
 	if s.percent {
 		return append(strconv.AppendFloat(to, 100*v, 'f', clamp(s.decimals-2, 0, most-2), 64), '%')
@@ -83,24 +90,24 @@ func (s scale) format(to []byte, v float64) []byte {
 }
 
 func (n *node) slideTo(v float64) {
-	n.scale.value = n.scale.nearest(v)
+	n.slider.value = n.slider.nearest(v)
 	n.changed = true
 }
 
-// slideKey reports whether the slider had a use for m.
-func (n *node) slideKey(m meaning) bool {
-	s := &n.scale
+// slideKey moves a slider, and reports whether it used m.
+func (n *node) slideKey(m command) bool {
+	s := &n.slider
 	from := clamp(s.value, s.low, s.high)
-	leap := max((s.high-s.low)/10, s.step)
+	page := max((s.high-s.low)/10, s.step)
 	switch m {
 	case goLeft:
 		n.slideTo(from - s.step)
 	case goRight:
 		n.slideTo(from + s.step)
 	case pageUp:
-		n.slideTo(from + leap)
+		n.slideTo(from + page)
 	case pageDown:
-		n.slideTo(from - leap)
+		n.slideTo(from - page)
 	case goHome:
 		n.slideTo(s.low)
 	case goEnd:
@@ -113,31 +120,32 @@ func (n *node) slideKey(m meaning) bool {
 
 // track returns the line that the middle of a slider's knob runs along. The room for the value
 // depends on the range alone, so that the track stays still under the pointer.
-func (l *look) track(n *node) rect {
+func (l *resolvedTheme) track(n *node) rect {
 	var buffer [64]byte
-	digits := max(len(n.scale.format(buffer[:0], n.scale.low)), len(n.scale.format(buffer[:0], n.scale.high)), 4)
+	digits := max(len(n.slider.format(buffer[:0], n.slider.low)), len(n.slider.format(buffer[:0], n.slider.high)), 4)
 	room := l.ems(float32(digits)*0.6 + 1.2)
-	return rectAt(n.part.Min.X+l.ems(0.5), l.snap(n.part.Center().Y-l.bar/2), max(n.part.Size().X-l.ems(0.5)-room, 1), l.bar)
+	return rectAt(n.part.Min.X+l.ems(0.5), l.snap(n.part.Center().Y-l.barWidth/2), max(n.part.Size().X-l.ems(0.5)-room, 1), l.barWidth)
 }
 
-func (l *look) dragSlider(n *node, x float32) {
+// dragSlider moves a slider's knob to x.
+func (l *resolvedTheme) dragSlider(n *node, x float32) {
 	track := l.track(n)
-	n.slideTo(n.scale.low + (n.scale.high-n.scale.low)*float64((x-track.Min.X)/track.Size().X))
+	n.slideTo(n.slider.low + (n.slider.high-n.slider.low)*float64((x-track.Min.X)/track.Size().X))
 }
 
 func (g *GUI) paintSlider(n *node) {
 	l := &g.look
-	s := &n.scale
+	s := &n.slider
 	track := l.track(n)
 	filled := track
 	filled.Max.X = track.Min.X
 	if s.high > s.low {
 		filled.Max.X += l.snap(track.Size().X * float32(clamp((s.value-s.low)/(s.high-s.low), 0, 1)))
 	}
-	l.box(track, l.bar, g.lit(n, l.edge))
-	l.box(filled, l.bar, g.lit(n, l.Accent))
-	l.box(around(vec(filled.Max.X, track.Center().Y), l.ems(1), l.ems(1)), l.em, g.faded(n, l.Text))
+	l.drawBox(track, l.barWidth, g.highlighted(n, l.edgeColor))
+	l.drawBox(filled, l.barWidth, g.highlighted(n, l.Accent))
+	l.drawBox(rectAround(vec(filled.Max.X, track.Center().Y), l.ems(1), l.ems(1)), l.em, g.faded(n, l.Text))
 	style := g.styleOf(n)
-	style.Color = g.faded(n, l.dim)
-	l.fitted(n.text, rect{vec(track.Max.X+l.ems(0.5), n.part.Min.Y), n.part.Max}, End, style)
+	style.Color = g.faded(n, l.dimColor)
+	l.drawFitted(n.text, rect{vec(track.Max.X+l.ems(0.5), n.part.Min.Y), n.part.Max}, End, style)
 }

@@ -33,57 +33,86 @@ type Theme struct {
 	Layer render.Layer
 }
 
-// look is a theme with its defaults filled in, for one frame. Its lengths are the screen's points.
-type look struct {
+// resolvedTheme is a theme with its defaults filled in, and the pen that draws it, for one frame. Its lengths
+// are in screen points.
+type resolvedTheme struct {
 	Theme
 	pen     render.Pen
 	screen  engine.Vec2
 	density float32 // pixels to the point
-	scale   float32 // points to a length of the game's
+	scale   float32 // points to one unit of the lengths in Panel and Layout
 
-	em, line, row, item, gap, margin, pad, round, stroke, bar float32
+	em           float32 // the size of ordinary text
+	lineHeight   float32 // of a label
+	rowHeight    float32 // of a control or a heading
+	itemHeight   float32 // of a list's item
+	gap          float32 // between a container's children
+	margin       float32 // around panels, and around a field's text
+	pad          float32 // inside a control, at each side
+	cornerRadius float32
+	strokeWidth  float32 // of the focus's outline
+	barWidth     float32 // of a scrollbar's thumb and a slider's track; also the smallest spacing
 
-	headingScale, capScale float32
+	headingScale, capScale float32 // the text sizes of headings and keycaps, in ems
 
-	well, edge, dim render.Color
+	wellColor render.Color // the background of fields, lists and the focused row
+	edgeColor render.Color // a field's outline and a slider's track
+	dimColor  render.Color // secondary text
 }
 
-func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) look {
-	t.Panel, t.Control = cmp.Or(t.Panel, render.Hex(0x1b2030)), cmp.Or(t.Control, render.Hex(0x323a52))
-	t.Text, t.Accent = cmp.Or(t.Text, render.Hex(0xe9edf6)), cmp.Or(t.Accent, render.Hex(0x5cb3ff))
-	t.Warning, t.Shade = cmp.Or(t.Warning, render.Hex(0xffa552)), cmp.Or(t.Shade, render.Hex(0x05070c).Alpha(0.6))
+func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) resolvedTheme {
+	t.Panel = cmp.Or(t.Panel, render.Hex(0x1b2030))
+	t.Control = cmp.Or(t.Control, render.Hex(0x323a52))
+	t.Text = cmp.Or(t.Text, render.Hex(0xe9edf6))
+	t.Accent = cmp.Or(t.Accent, render.Hex(0x5cb3ff))
+	t.Warning = cmp.Or(t.Warning, render.Hex(0xffa552))
+	t.Shade = cmp.Or(t.Shade, render.Hex(0x05070c).Alpha(0.6))
 	if !(t.Size > 0) {
 		t.Size = 16
 	}
-	l := look{Theme: t, pen: canvas.Screen(cmp.Or(t.Layer, 30_000)), screen: screen.Size, density: 1, scale: 1}
+
+	l := resolvedTheme{Theme: t, pen: canvas.Screen(cmp.Or(t.Layer, 30_000)), screen: screen.Size, density: 1, scale: 1}
 	if screen.Resolution.Y == 0 && screen.Size.Y > 0 && screen.Pixels.Y > 0 {
 		l.density = float32(screen.Pixels.Y) / screen.Size.Y
 	}
 	if t.Fit.X > 0 && t.Fit.Y > 0 {
 		l.scale = max(min(screen.Size.X/t.Fit.X, screen.Size.Y/t.Fit.Y), 0.1)
 	}
+
 	l.em = t.Size * l.scale
-	l.line, l.row, l.item = l.ems(1.375), l.ems(2.125), l.ems(1.625)
-	l.gap, l.margin, l.pad = l.ems(0.375), l.ems(0.5), l.ems(0.625)
-	l.round, l.stroke, l.bar = l.ems(0.375), l.ems(0.125), l.ems(0.25)
+	l.lineHeight = l.ems(1.375)
+	l.rowHeight = l.ems(2.125)
+	l.itemHeight = l.ems(1.625)
+	l.gap = l.ems(0.375)
+	l.margin = l.ems(0.5)
+	l.pad = l.ems(0.625)
+	l.cornerRadius = l.ems(0.375)
+	l.strokeWidth = l.ems(0.125)
+	l.barWidth = l.ems(0.25)
 	l.headingScale = 1.375
 	l.capScale = 0.8125
 	if t.Pixelated {
 		l.headingScale = 2
 		l.capScale = 1
-		l.round = 0
+		l.cornerRadius = 0
 	}
-	l.well, l.edge, l.dim = t.Panel.Lerp(t.Control, 0.4), t.Control.Lerp(t.Text, 0.12), t.Text.Lerp(t.Panel, 0.35)
+
+	l.wellColor = t.Panel.Lerp(t.Control, 0.4)
+	l.edgeColor = t.Control.Lerp(t.Text, 0.12)
+	l.dimColor = t.Text.Lerp(t.Panel, 0.35)
 	return l
 }
 
 // snap rounds to whole pixels, which keeps edges sharp at any density.
-func (l *look) snap(v float32) float32 { return float32(math.Round(float64(v*l.density))) / l.density }
+func (l *resolvedTheme) snap(v float32) float32 {
+	return float32(math.Round(float64(v*l.density))) / l.density
+}
 
-func (l *look) ems(n float32) float32 { return max(l.snap(n*l.em), 1/l.density) }
+// ems converts ems to points. The result is a whole number of pixels, and at least one.
+func (l *resolvedTheme) ems(n float32) float32 { return max(l.snap(n*l.em), 1/l.density) }
 
 // length turns one of the game's lengths into points: zero is the default, and a negative one none.
-func (l *look) length(given, byDefault float32) float32 {
+func (l *resolvedTheme) length(given, byDefault float32) float32 {
 	switch {
 	case given > 0:
 		return l.snap(given * l.scale)
@@ -94,7 +123,7 @@ func (l *look) length(given, byDefault float32) float32 {
 	}
 }
 
-func (l *look) style(k kind) render.TextStyle {
+func (l *resolvedTheme) style(k kind) render.TextStyle {
 	style := render.TextStyle{Size: l.em, Color: l.Text, Font: l.Font, VAlign: render.Middle}
 	if k == heading {
 		style.Size = l.headingScale * l.em
@@ -103,11 +132,11 @@ func (l *look) style(k kind) render.TextStyle {
 	return style
 }
 
-func (l *look) lineOf(k kind) float32 {
+func (l *resolvedTheme) lineHeightOf(k kind) float32 {
 	if k == heading {
-		return l.row
+		return l.rowHeight
 	}
-	return l.line
+	return l.lineHeight
 }
 
-func (l *look) width(text string, k kind) float32 { return l.pen.Measure(text, l.style(k)).X }
+func (l *resolvedTheme) width(text string, k kind) float32 { return l.pen.Measure(text, l.style(k)).X }

@@ -4,10 +4,10 @@
 // changes the variable that it is given and reports what the user did. To close a menu, stop
 // describing it.
 //
-// A frame has three steps. First the input is applied to the last frame's controls, which are
-// what the user saw. Then the game's systems describe the new ones, and each collects what
-// happened to its predecessor: the control of the same kind and label in the same panel. Last
-// they are laid out and drawn, and claim the next ticks' input from the game; see [input.Claim].
+// A frame has three steps. First the input is applied to the last frame's controls, which are what the user
+// saw. Then the game's systems describe the new controls, and each collects what happened to its predecessor:
+// the control of the same kind and label in the same panel. Last the new controls are laid out and drawn, and
+// claim the next ticks' input from the game; see [input.Claim].
 //
 // All of an app's systems share one [GUI], and so one focus. It keeps no pointer to their variables.
 package ui
@@ -28,37 +28,40 @@ type GUI struct {
 	Inert bool
 
 	installed  bool
-	describing bool
-	now, shown frame
-	parent     int  // the container being filled, or -1
-	fresh      node // stands for the predecessor of a new control
-	look       look
+	describing bool  // the game's Draw systems are running, and may add nodes
+	next       frame // the frame being described
+	shown      frame // the frame that the user sees, which input applies to
+	parent     int   // the index of the container being described, or -1
+	noPrevious node  // stands for the predecessor of a new control
+	look       resolvedTheme
 
-	focus   id
-	wanted  id      // by Focus
-	left    id      // the menu that was cancelled in this frame
-	reveal  bool    // the focus is to be scrolled into view
-	trail   []visit // the menus that led to this one, and last itself
-	queue   []input.Event
-	settle  int // frames for which the queue must wait
-	time    float64
-	keys    keyboard
-	pointer pointer
-	editor  editor
-	capture capture
+	focus          id
+	requestedFocus id          // the control that the game called Focus for
+	canceledMenu   id          // the menu that was cancelled in this frame
+	scrollToFocus  bool        // the focus is to be scrolled into view
+	menuStack      []menuVisit // the menus that led to the one on show, which is last
+	queue          []input.Event
+	pauseFrames    int // frames for which the queue must wait
+	time           float64
+	keys           keyboard
+	pointer        pointer
+	editor         editor
+	capture        capture
 }
 
 // Install adds the GUI's systems to app, with those of packages input and render.
 // Doing so again has no effect.
 func Install(app *engine.App) {
-	if g := engine.Resource[GUI](app.View()); !g.installed {
-		g.installed = true
-		g.shown.reset()
-		input.Install(app)
-		render.Install(app)
-		app.Add(engine.Draw, operate, engine.Priority(engine.First))
-		app.Add(engine.Draw, show, engine.Priority(engine.Last))
+	g := engine.Resource[GUI](app.View())
+	if g.installed {
+		return
 	}
+	g.installed = true
+	g.shown.reset()
+	input.Install(app)
+	render.Install(app)
+	app.Add(engine.Draw, operate, engine.Priority(engine.First))
+	app.Add(engine.Draw, show, engine.Priority(engine.Last))
 }
 
 // Of returns the GUI, for a Draw system's set-up function, or for a test given the app's View.
@@ -70,12 +73,13 @@ func Of(in engine.Scope) *GUI {
 	return g
 }
 
+// operate is the system that applies the input to the frame on show, and starts the next frame's description.
 func operate(s *engine.System) func() {
 	g := Of(s)
 	state := engine.ReadResource[input.State](s)
 	claim := engine.Resource[input.Claim](s)
 	events := engine.NewReader[input.Event](s)
-	render.NewCanvas(s) // the fonts are used to place the caret
+	render.NewCanvas(s) // declares that this system uses the fonts, which it does to place the caret
 	return func() {
 		g.time += float64(s.Delta())
 		for e := range events.All() {
@@ -83,13 +87,14 @@ func operate(s *engine.System) func() {
 				g.queue = append(g.queue, e)
 			}
 		}
-		g.apply(state.Pointer(), claim)
-		g.now.reset()
+		g.processInput(state.Pointer(), claim)
+		g.next.reset()
 		g.describing = true
 		g.parent = -1
 	}
 }
 
+// show is the system that lays out and draws the frame that the game has described.
 func show(s *engine.System) func() {
 	g := Of(s)
 	claim := engine.Resource[input.Claim](s)
@@ -98,8 +103,8 @@ func show(s *engine.System) func() {
 	return func() {
 		g.describing = false
 		g.look = g.Theme.resolve(canvas, screen)
-		g.now, g.shown = g.shown, g.now
-		g.settleFocus(&g.now)
+		g.next, g.shown = g.shown, g.next
+		g.updateFocus(&g.next)
 		g.layOut()
 		g.paint()
 		if !g.Inert {
@@ -118,16 +123,18 @@ func (g *GUI) claim(c *input.Claim) {
 	}
 	for i := range g.shown.nodes {
 		n := &g.shown.nodes[i]
-		if g.shown.solid(n) {
+		if g.shown.blocksPointer(n) {
 			area := n.rect.intersect(g.shown.nodes[n.root].rect)
 			c.TakeArea(area.Min, area.Max)
 		}
 		// Text entry starts before the field has the focus, or quick typing would lose its first letter.
 		if n.kind == field && g.capture.owner == 0 && (n.root == g.shown.menu || n.id == g.focus) {
-			c.WantText(g.editor.foot)
+			c.WantText(g.editor.caretBottom)
 		}
 	}
-	if n := g.focused(); g.capture.owner != 0 || n != nil && n.kind == field {
+	n := g.focused()
+	editing := n != nil && n.kind == field
+	if g.capture.owner != 0 || editing {
 		c.TakeAll()
 	}
 }

@@ -45,26 +45,26 @@ func (l *Line) Move(to int, extend bool) {
 	}
 }
 
-// Before returns the place one character before the caret, or the start of the word there.
+// Before returns the place one character before the caret, or if word is set, the start of the word there.
 func (l *Line) Before(word bool) (place int) {
 	inWord := false
 	for at, c := range Characters(l.Text[:l.Caret]) {
-		if !word || wordy(c) && !inWord {
+		if !word || isWordCharacter(c) && !inWord {
 			place = at
 		}
-		inWord = wordy(c)
+		inWord = isWordCharacter(c)
 	}
 	return place
 }
 
-// After returns the place one character after the caret, or the end of the word there.
+// After returns the place one character after the caret, or if word is set, the end of the word there.
 func (l *Line) After(word bool) int {
 	inWord := false
 	for at, c := range Characters(l.Text[l.Caret:]) {
-		if at > 0 && (!word || inWord && !wordy(c)) {
+		if at > 0 && (!word || inWord && !isWordCharacter(c)) {
 			return l.Caret + at
 		}
-		inWord = wordy(c)
+		inWord = isWordCharacter(c)
 	}
 	return len(l.Text)
 }
@@ -76,7 +76,7 @@ func (l *Line) SelectWord() {
 	l.Anchor = l.Before(true)
 }
 
-func wordy(character string) bool {
+func isWordCharacter(character string) bool {
 	r, _ := utf8.DecodeRuneInString(character)
 	return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_'
 }
@@ -114,11 +114,12 @@ func (l *Line) Insert(text string) {
 	}
 }
 
+// replace replaces the selection with text, and puts the caret after it.
 func (l *Line) replace(text string) {
 	from, to := l.Selection()
 	l.Text = l.Text[:from] + text + l.Text[to:]
 	place := len(l.Text)
-	for at := range Characters(l.Text) { // what meets at the caret may have joined into one character
+	for at := range Characters(l.Text) { // the text on both sides of the caret may have joined into one character
 		if at >= from+len(text) {
 			place = at
 			break
