@@ -19,26 +19,29 @@ import (
 const (
 	preferredRate = 48000
 
-	// 21 ms. A mix needs one of Go's processors, and if all are busy may wait 10 to 20 ms for it.
+	// bufferFrames lasts 21 ms. Mixing needs one of Go's processors, and may wait 10 to 20 ms if all are busy.
 	bufferFrames = 1024
 )
 
-// card is an open SDL device, or the zero value.
-type card struct {
+// soundCard is an open SDL audio device. The zero value is closed.
+type soundCard struct {
 	id     sdl.AudioDeviceID
 	output *audio.Output
 	handle *cgo.Handle // to the card; SDL keeps its address, so it is pinned
 	pinner runtime.Pinner
 }
 
-func (c *card) open(mixer *audio.Mixer) error {
+// open opens the default device, and starts playing mixer on it.
+func (c *soundCard) open(mixer *audio.Mixer) error {
 	runtime.LockOSThread() // SDL keeps its error by thread
 	defer runtime.UnlockOSThread()
-	defer hush()()
+	restore := silenceALSA()
+	defer restore()
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // signals are the program's business
 	if err := sdl.InitSubSystem(sdl.INIT_AUDIO); err != nil {
 		return fmt.Errorf("sdlaudio: no sound: %w", err)
 	}
+
 	c.handle = new(cgo.NewHandle(c))
 	c.pinner.Pin(c.handle)
 	wanted := sdl.AudioSpec{
@@ -57,12 +60,14 @@ func (c *card) open(mixer *audio.Mixer) error {
 		c.close()
 		return fmt.Errorf("sdlaudio: no sound: %w", err)
 	}
+
 	c.output = mixer.Connect(int(got.Freq))
 	sdl.PauseAudioDevice(c.id, false)
 	return nil
 }
 
-func (c *card) close() {
+// close stops the sound. It does nothing if the card is not open.
+func (c *soundCard) close() {
 	if c.handle == nil {
 		return
 	}
@@ -77,12 +82,14 @@ func (c *card) close() {
 	}
 	c.handle.Delete()
 	c.pinner.Unpin()
-	*c = card{}
+	*c = soundCard{}
 }
 
+// colonnadeFillAudio is the callback that SDL's audio thread calls for each buffer.
+//
 //export colonnadeFillAudio
 func colonnadeFillAudio(handle unsafe.Pointer, buffer *C.uchar, size C.int) {
-	c := (*cgo.Handle)(handle).Value().(*card)
+	c := (*cgo.Handle)(handle).Value().(*soundCard)
 	// The buffer is SDL's, and holds whole frames in the format that was asked for.
 	c.output.Mix(unsafe.Slice((*float32)(unsafe.Pointer(buffer)), size/4))
 }

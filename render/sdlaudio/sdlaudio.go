@@ -12,9 +12,10 @@ import (
 // Device is an app's sound card.
 type Device struct {
 	err  error
-	card card
+	card soundCard
 }
 
+// installed is the presentation resource that holds an app's one Device.
 type installed struct {
 	device *Device `colonnade:"transient"`
 }
@@ -34,6 +35,8 @@ func Install(app *engine.App) *Device {
 // Err returns why the game is silent, or nil if the device opened or the first frame is yet to come.
 func (d *Device) Err() error { return d.err }
 
+// play is the system that opens the card when the app starts, and closes it when the app ends. It has no work
+// in a frame.
 func (d *Device) play(s *engine.System) func() {
 	mixer := audio.MixerOf(s)
 	s.OnEnter(func() { d.err = d.card.open(mixer) })

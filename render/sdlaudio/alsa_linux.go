@@ -21,9 +21,9 @@ static void hushALSA(void *alsa, int hush) {
 */
 import "C"
 
-// hush keeps ALSA from printing its search for a sound card, until undo is called.
-// SDL's error has the outcome.
-func hush() (undo func()) {
+// silenceALSA keeps ALSA from printing its search for a sound card, until undo is called. SDL's error still
+// gives the outcome.
+func silenceALSA() (undo func()) {
 	alsa := C.loadALSA()
 	if alsa == nil {
 		return func() {}
