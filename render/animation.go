@@ -17,7 +17,7 @@ type Animation struct {
 	FPS           float32 // frames a second
 	Mode          Playback
 
-	// Progress is the number of frames played since the start, or that of the latest round.
+	// Progress is the number of frames played since the start, or since the animation last repeated.
 	Progress float64
 }
 
@@ -37,10 +37,12 @@ const frameSlack = 1e-4
 // Frame returns the frame that shows now.
 func (a Animation) Frame() int { return a.frame() }
 
+// frame is Frame without the copy of the receiver.
 func (a *Animation) frame() int {
 	if a.Frames < 2 || !(a.Progress > 0) {
 		return a.First
 	}
+
 	played := math.MaxInt32
 	if a.Progress < math.MaxInt32 {
 		played = int(a.Progress + frameSlack)
@@ -48,11 +50,11 @@ func (a *Animation) frame() int {
 	if a.Mode == Once {
 		return a.First + min(played, a.Frames-1)
 	}
-	if played >= a.round() {
-		played %= a.round()
+	if played >= a.period() {
+		played %= a.period()
 	}
-	if played >= a.Frames {
-		played = a.round() - played
+	if played >= a.Frames { // a PingPong animation is on its way back
+		played = a.period() - played
 	}
 	return a.First + played
 }
@@ -60,9 +62,9 @@ func (a *Animation) frame() int {
 // Done reports whether an animation that plays [Once] has shown its last frame for its full time.
 func (a Animation) Done() bool { return a.Mode == Once && a.Progress+frameSlack >= float64(a.Frames) }
 
-// Play changes to another animation, unless a has the same frames already: then it takes
-// only the speed and the mode. So it can be called in every tick, and it never
-// restarts an animation that has ended; [Animation.PlayFromStart] does.
+// Play changes a to the animation next. If a already has the same frames, it keeps its progress and takes only
+// the speed and the mode. So Play can be called in every tick, and it never restarts an animation that has
+// ended; [Animation.PlayFromStart] does.
 func (a *Animation) Play(next Animation) {
 	if a.First == next.First && a.Frames == next.Frames {
 		next.Progress = a.Progress
@@ -77,24 +79,26 @@ func (a *Animation) PlayFromStart(next Animation) {
 	a.Progress = 0
 }
 
-// round returns the number of steps after which the animation repeats.
-func (a *Animation) round() int {
+// period returns the number of frames that are played before the animation repeats.
+func (a *Animation) period() int {
 	if a.Mode == PingPong {
 		return max(2*a.Frames-2, 1)
 	}
 	return a.Frames
 }
 
+// advance moves Progress on, and wraps or stops it at the end of the period.
 func (a *Animation) advance(seconds float32) {
 	if a.Frames < 1 || !(a.FPS > 0) {
 		return
 	}
 	a.Progress += float64(a.FPS) * float64(seconds) // the product is exact, so fusing it changes nothing
-	switch end := float64(a.round()); {
-	case a.Progress+frameSlack < end:
+	end := float64(a.period())
+	switch {
+	case a.Progress+frameSlack < end: // still playing
 	case a.Mode == Once:
 		a.Progress = end
-	case a.Progress < end+frameSlack: // on the beat: drop the rounding, or it would add up
+	case a.Progress < end+frameSlack: // at the end but for rounding: drop the error, or it would add up
 		a.Progress = 0
 	default:
 		a.Progress = math.Mod(a.Progress, end)
@@ -111,19 +115,22 @@ type Overlay struct {
 	Animation Animation
 }
 
-// animating is the presentation's note that Animate has been called.
+// animating is the presentation resource that records whether Animate has been called.
 type animating struct{ simulation bool }
 
 // Animate has the simulation advance its animations, in PreUpdate. Call it with the game's
 // other rules, for headless runs too; it needs neither [Install] nor any image. Doing so
 // again has no effect.
 func Animate(app *engine.App) {
-	if note := engine.Resource[animating](app.View()); !note.simulation {
-		note.simulation = true
-		app.Add(engine.PreUpdate, animate, engine.Priority(engine.First))
+	state := engine.Resource[animating](app.View())
+	if state.simulation {
+		return
 	}
+	state.simulation = true
+	app.Add(engine.PreUpdate, animate, engine.Priority(engine.First))
 }
 
+// animate is the system that advances the animations of its own world. It runs in both worlds.
 func animate(s *engine.System) func() {
 	animations := archetype.NewQuery1[Animation](s)
 	overlaid := archetype.NewQuery1[Overlays](s)
@@ -140,13 +147,14 @@ func animate(s *engine.System) func() {
 	}
 }
 
-// checkAnimated explains why a simulation's animations would stand still.
+// checkAnimated is the system that fails if the simulation has animations but Animate was not called, since
+// they would stand still with no explanation.
 func checkAnimated(s *engine.System) func() {
-	note := engine.ReadResource[animating](s)
+	state := engine.ReadResource[animating](s)
 	animations := archetype.NewQuery1[Animation](s.Sim())
 	overlaid := archetype.NewQuery1[Overlays](s.Sim())
 	return func() {
-		if note.simulation {
+		if state.simulation {
 			return
 		}
 		stuck := animations.Count() > 0

@@ -21,7 +21,7 @@ type Camera struct {
 	// another shape shows more along one axis, and never stretches. An axis left
 	// at zero sets no limit.
 	Extent engine.Vec2
-	// Zoom magnifies that. Zero means 1.
+	// Zoom magnifies the view that Extent gives. Zero means 1.
 	Zoom float32
 
 	// Viewport is the camera's part of the screen, in fractions of its width and height
@@ -29,11 +29,11 @@ type Camera struct {
 	Viewport Rect
 	// Margin takes a number of points off each edge of the viewport.
 	Margin Margin
-	// Layers is those that the camera sees.
+	// Layers is the range of layers that the camera sees.
 	Layers LayerRange
 
-	// Order puts a camera's picture over those with less. Equals go by entity index.
-	// The main camera is the first whose Order is not negative, or else the last.
+	// Order puts a camera's picture over those of cameras with a lower Order. Ties go by entity index. The
+	// main camera is the first whose Order is not negative, or else the last.
 	Order int
 	// Background fills the camera's area. The first camera's fills the whole screen, and is opaque.
 	Background Color
@@ -42,7 +42,7 @@ type Camera struct {
 // Margin is the space, in points, left free along each edge.
 type Margin struct{ Left, Top, Right, Bottom float32 }
 
-// Area returns the part that the camera draws in, of a screen of the given size.
+// Area returns the rectangle that the camera draws in, on a screen of the given size.
 func (c *Camera) Area(screen engine.Vec2) Rect {
 	part := cmp.Or(c.Viewport, Rect{Max: unscaled()})
 	low := engine.Vec2{X: part.Min.X*screen.X + c.Margin.Left, Y: part.Min.Y*screen.Y + c.Margin.Top}
@@ -63,7 +63,7 @@ func (c *Camera) ToWorld(screen, p engine.Vec2) engine.Vec2 {
 	return engine.Vec2{X: offset.X, Y: -offset.Y}.Rotated(c.Angle).Add(c.Center)
 }
 
-// zoom returns the points to a world unit. It is positive even if the margins leave no room.
+// zoom returns the number of screen points in a world unit. It is positive even if the margins leave no room.
 func (c *Camera) zoom(screen engine.Vec2) float32 {
 	size := c.Area(screen).Size()
 	zoom := float32(1)
@@ -93,10 +93,11 @@ func (c *Camera) matrix(screen engine.Vec2) mgl32.Mat3 {
 		Mul3(mgl32.Translate2D(-c.Center.X, -c.Center.Y))
 }
 
-// reach returns how far the camera sees from its centre along the world's axes, if its
-// area were wider by some points on each side.
-func (c *Camera) reach(screen engine.Vec2, wider float32) engine.Vec2 {
-	half := c.Area(screen).Size().Mul(0.5).Add(engine.Vec2{X: wider, Y: wider}).Mul(1 / c.zoom(screen))
+// halfExtent returns how far the camera sees from its centre along the world's axes. It counts the camera's
+// area as larger by padding points on each side.
+func (c *Camera) halfExtent(screen engine.Vec2, padding float32) engine.Vec2 {
+	halfPoints := c.Area(screen).Size().Mul(0.5).Add(engine.Vec2{X: padding, Y: padding})
+	half := halfPoints.Mul(1 / c.zoom(screen))
 	axis := engine.Direction(c.Angle)
 	cos := abs(axis.X)
 	sin := abs(axis.Y)
@@ -105,26 +106,29 @@ func (c *Camera) reach(screen engine.Vec2, wider float32) engine.Vec2 {
 
 // visible returns the bounds of what the camera sees.
 func (c *Camera) visible(screen engine.Vec2) Rect {
-	reach := c.reach(screen, 0)
-	return Rect{c.Center.Sub(reach), c.Center.Add(reach)}
+	half := c.halfExtent(screen, 0)
+	return Rect{c.Center.Sub(half), c.Center.Add(half)}
 }
 
+// ownedCamera is a copy of a camera, with the entity that has it.
 type ownedCamera struct {
 	Camera
 	owner archetype.Entity
 }
 
-type cameras struct {
+// cameraQuery lists the presentation's cameras.
+type cameraQuery struct {
 	*archetype.Query1[Camera]
-	sorted []ownedCamera
+	sorted []ownedCamera // reused by inOrder
 }
 
-func newCameras(s *engine.System) *cameras {
-	return &cameras{Query1: archetype.NewQuery1[Camera](s, archetype.Read[Camera]())}
+func newCameraQuery(s *engine.System) *cameraQuery {
+	return &cameraQuery{Query1: archetype.NewQuery1[Camera](s, archetype.Read[Camera]())}
 }
 
-// inOrder returns at least one camera, from back to front, until it is next called.
-func (q *cameras) inOrder() []ownedCamera {
+// inOrder returns the cameras from back to front, or the zero Camera if there are none. The slice is valid
+// until the next call.
+func (q *cameraQuery) inOrder() []ownedCamera {
 	q.sorted = q.sorted[:0]
 	for row := range q.Rows() {
 		q.sorted = append(q.sorted, ownedCamera{*row.Get(), row.Entity()})
@@ -138,6 +142,7 @@ func (q *cameras) inOrder() []ownedCamera {
 	return q.sorted
 }
 
+// mainCamera returns the first camera whose Order is not negative, or else the last.
 func mainCamera(sorted []ownedCamera) *Camera {
 	for len(sorted) > 1 && sorted[0].Order < 0 {
 		sorted = sorted[1:]
@@ -147,7 +152,7 @@ func mainCamera(sorted []ownedCamera) *Camera {
 
 // announceCameras raises the events for cameras that came or went since the last frame.
 func announceCameras(s *engine.System) func() {
-	all := newCameras(s)
+	all := newCameraQuery(s)
 	created := engine.NewWriter[CameraCreated](s)
 	destroyed := engine.NewWriter[CameraDestroyed](s)
 	var before, now []archetype.Entity

@@ -8,9 +8,9 @@ import (
 // Canvas lets a Draw system draw things that last for one frame.
 type Canvas struct {
 	list    *batch.List
-	media   *media
+	assets  *assetCache
 	screen  *Screen
-	cameras *cameras
+	cameras *cameraQuery
 }
 
 // NewCanvas returns a canvas for a Draw system. Call it in the system's set-up.
@@ -20,7 +20,7 @@ func NewCanvas(s *engine.System) *Canvas {
 		panic("render: NewCanvas: nothing that this system drew would be shown; " +
 			"call render.Install, and add the system to engine.Draw with a priority below engine.First")
 	}
-	return &Canvas{list: list, media: mediaOf(s), screen: engine.ReadResource[Screen](s), cameras: newCameras(s)}
+	return &Canvas{list: list, assets: assetCacheOf(s), screen: engine.ReadResource[Screen](s), cameras: newCameraQuery(s)}
 }
 
 // World returns a pen that draws on layer in world coordinates, for every camera that sees it.
@@ -46,7 +46,7 @@ func (c *Canvas) ToScreen(p engine.Vec2) engine.Vec2 {
 }
 
 // Visible returns a rectangle of the world that holds all that the cameras see now.
-// Entities are culled by themselves; this is for calls, such as those of a tile map.
+// Entities are culled automatically. Use Visible to skip drawing calls, such as those for a tile map.
 func (c *Canvas) Visible() Rect {
 	all := c.cameras.inOrder()
 	seen := all[0].visible(c.screen.Size)

@@ -20,27 +20,29 @@ func RGB(r, g, b float32) Color { return Color{R: channel(r), G: channel(g), B: 
 // Alpha returns c with its alpha multiplied by a, which is clamped to 0..1.
 func (c Color) Alpha(a float32) Color {
 	c.A = uint8(float32(c.A)*saturate(a) + 0.5)
-	return c.chosen()
+	return c.nonZero()
 }
 
 // Lerp returns the colour that is t of the way from c to other, with t clamped to 0..1.
 func (c Color) Lerp(other Color, t float32) Color {
 	t = saturate(t)
 	mix := func(a, b uint8) uint8 { return uint8(float32(a) + (float32(b)-float32(a))*t + 0.5) }
-	return Color{R: mix(c.R, other.R), G: mix(c.G, other.G), B: mix(c.B, other.B), A: mix(c.A, other.A)}.chosen()
+	return Color{R: mix(c.R, other.R), G: mix(c.G, other.G), B: mix(c.B, other.B), A: mix(c.A, other.A)}.nonZero()
 }
 
 // RGBA implements image/color.Color.
 func (c Color) RGBA() (r, g, b, a uint32) { return color.NRGBA(c).RGBA() }
 
-// chosen turns transparent black into a transparent colour that is not the zero value.
-func (c Color) chosen() Color {
+// nonZero turns transparent black into another transparent colour, because the zero Color stands for a
+// default.
+func (c Color) nonZero() Color {
 	if c == (Color{}) {
 		c.B = 1
 	}
 	return c
 }
 
+// orWhite returns c, or white if no colour was chosen.
 func (c Color) orWhite() Color {
 	if c == (Color{}) {
 		return Color{255, 255, 255, 255}
@@ -48,9 +50,10 @@ func (c Color) orWhite() Color {
 	return c
 }
 
+// channel converts 0..1 to 0..255.
 func channel(v float32) uint8 { return uint8(saturate(v)*255 + 0.5) }
 
-// saturate clamps v to 0..1, and takes NaN for 0.
+// saturate clamps v to 0..1. NaN becomes 0.
 func saturate(v float32) float32 {
 	switch {
 	case v >= 1:

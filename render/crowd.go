@@ -14,24 +14,32 @@ func Dots[P ~struct{ X, Y float32 }](pen Pen, positions []P, size float32, color
 	if !pen.Active() || len(positions) == 0 {
 		return
 	}
-	size = pen.orPoints(size, 1)
+	size = pen.lengthOrPoints(size, 1)
 	square := Box(size, size)
-	pen.stamp(pen.shapeRecord(&square, engine.Vec2{}, 0, &Material{Fill: color}), size, vectors(positions))
+	pen.addInstances(pen.shapeRecord(&square, engine.Vec2{}, 0, &Material{Fill: color}), size, vectors(positions))
 }
 
 // Sprites is [Dots] with a sprite at each position.
 func Sprites[P ~struct{ X, Y float32 }](pen Pen, positions []P, sprite Sprite) {
 	if pen.Active() && len(positions) > 0 {
-		pen.stamp(pen.spriteRecord(&sprite, engine.Vec2{}, 0), 0, vectors(positions))
+		pen.addInstances(pen.spriteRecord(&sprite, engine.Vec2{}, 0), 0, vectors(positions))
 	}
 }
 
-func (p *Pen) stamp(record batch.Ref, dot float32, positions []engine.Vec2) {
-	stamp := batch.Stamp{State: p.state(), Group: batch.Group(p.layer, p.band), Depth: p.depth, Record: record, Dot: dot}
-	copy(p.canvas.list.Stamp(stamp, len(positions)), positions)
+// addInstances draws one record at every position. dotSize is the side of a plain square, or 0 for a sprite.
+func (p *Pen) addInstances(record batch.Ref, dotSize float32, positions []engine.Vec2) {
+	instances := batch.Instances{
+		State:   p.state(),
+		Group:   batch.Group(p.layer, p.band),
+		Depth:   p.depth,
+		Record:  record,
+		DotSize: dotSize,
+	}
+	copy(p.canvas.list.AddInstances(instances, len(positions)), positions)
 }
 
-// vectors is sound because the constraint gives P the layout of a Vec2.
+// vectors returns positions as Vec2s, without copying. The cast is sound because the constraint gives P the
+// layout of a Vec2.
 func vectors[P ~struct{ X, Y float32 }](positions []P) []engine.Vec2 {
 	return unsafe.Slice((*engine.Vec2)(unsafe.Pointer(unsafe.SliceData(positions))), len(positions))
 }

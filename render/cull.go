@@ -7,90 +7,109 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// edgePoints covers the soft edge that a shape has beyond its size.
+// edgePoints widens each view for culling, in screen points, to cover the soft edge that a shape has beyond
+// its size.
 const edgePoints = 2
 
-// sight is the upright rectangle of the world around what a camera sees.
-type sight struct{ center, reach engine.Vec2 }
+// viewBounds is the axis-aligned rectangle of the world around what a camera sees.
+type viewBounds struct{ center, halfExtent engine.Vec2 }
 
-// misses returns 1 if p is further than margin out of sight, and otherwise 0. Which it is
-// cannot be predicted, so there is no branch: the bits of magnitudes are ordered as they are.
-func (s sight) misses(p engine.Position, margin float32) int {
-	return int(((magnitude(s.reach.X+margin) - magnitude(p.X-s.center.X)) | (magnitude(s.reach.Y+margin) - magnitude(p.Y-s.center.Y))) >> 31)
+// misses returns 1 if p is more than margin outside the bounds, and otherwise 0.
+//
+// The answer cannot be predicted, so there is no branch. Floats without a sign have the same order as their
+// bits, so the subtraction wraps round and sets the top bit exactly when p is too far away.
+func (b viewBounds) misses(p engine.Position, margin float32) int {
+	// One expression: with named parts, the function would be too large to inline.
+	return int(((absBits(b.halfExtent.X+margin) - absBits(p.X-b.center.X)) |
+		(absBits(b.halfExtent.Y+margin) - absBits(p.Y-b.center.Y))) >> 31)
 }
 
-func magnitude(v float32) uint32 { return math.Float32bits(v) &^ (1 << 31) }
+// absBits returns the bits of v without its sign.
+func absBits(v float32) uint32 { return math.Float32bits(v) &^ (1 << 31) }
 
-func abs(v float32) float32 { return math.Float32frombits(magnitude(v)) }
+func abs(v float32) float32 { return math.Float32frombits(absBits(v)) }
 
-// sieve is the scratch space for culling a chunk.
-type sieve struct {
-	all, rows []int32 // the first counts from 0, and is never written again
-	reaches   []float32
-	missed    []uint8
+// cullBuffers is the scratch space for culling a chunk.
+type cullBuffers struct {
+	allRows []int32   // 0, 1, 2 and so on; never written after it is made
+	rows    []int32   // the rows outside the view, and then the rows to draw
+	reaches []float32 // for each row outside, how far from its position it is drawn
+	missed  []uint8   // by row: 1 if the row is culled
 }
 
-func newSieve(rows int) sieve {
-	s := sieve{make([]int32, rows), make([]int32, rows), make([]float32, rows), make([]uint8, rows)}
-	for i := range s.all {
-		s.all[i] = int32(i)
+func newCullBuffers(rows int) cullBuffers {
+	s := cullBuffers{
+		allRows: make([]int32, rows),
+		rows:    make([]int32, rows),
+		reaches: make([]float32, rows),
+		missed:  make([]uint8, rows),
+	}
+	for i := range s.allRows {
+		s.allRows[i] = int32(i)
 	}
 	return s
 }
 
-// cull returns the rows of the chunk that a view may show. Only for those whose position is
-// out of sight does it have measure say how far from there they are drawn.
-func (s *scene) cull(view *batch.View, sight sight, measure func(rows []int32, reaches []float32)) []int32 {
+// cull returns the rows of the current chunk that a view may show. A row whose position is inside the bounds
+// needs no more work. For the others, cull calls measure to learn how far from its position each is drawn.
+func (s *scene) cull(view *batch.View, bounds viewBounds, measure func(rows []int32, reaches []float32)) []int32 {
 	positions := s.positions
-	rows := s.all[:len(positions)]
+	rows := s.allRows[:len(positions)]
 	outside := s.rows[:len(positions)]
-	outside = outside[:sight.sift(positions, outside)]
+	outside = outside[:bounds.listOutside(positions, outside)]
 	if len(outside) > 0 {
 		measure(outside, s.reaches[:len(outside)])
 		missed := s.missed[:len(positions)]
-		sight.mark(missed, positions, outside, s.reaches)
-		rows = s.rows[:unmarked(s.rows, missed)]
+		bounds.markMissed(missed, positions, outside, s.reaches)
+		rows = s.rows[:listVisible(s.rows, missed)]
 	}
+
 	if s.layers == nil || view.SeesAll() {
 		return rows
 	}
-	return s.keep(rows, func(row int32) bool { return view.Sees(int32(s.layers[row])) })
+	return s.filter(rows, func(row int32) bool { return view.Sees(int32(s.layers[row])) })
 }
 
-// sift lists the rows whose positions are out of sight, and counts them.
-func (s sight) sift(positions []engine.Position, outside []int32) (n int) {
-	low, high := s.center.Sub(s.reach), s.center.Add(s.reach)
+// listOutside fills outside with the rows whose positions are out of bounds, and returns their number.
+func (b viewBounds) listOutside(positions []engine.Position, outside []int32) (n int) {
+	// Until the first row that is outside, branches are predicted, and are the cheaper way.
+	low, high := b.center.Sub(b.halfExtent), b.center.Add(b.halfExtent)
 	row := 0
-	for ; row < len(positions); row++ { // while all are inside, branches cost less
+	for ; row < len(positions); row++ {
 		if p := positions[row]; !(low.X <= p.X && p.X <= high.X && low.Y <= p.Y && p.Y <= high.Y) {
 			break
 		}
 	}
-	x, y := magnitude(s.reach.X), magnitude(s.reach.Y)
+
+	// From there on, compare without branches, as misses does.
+	x, y := absBits(b.halfExtent.X), absBits(b.halfExtent.Y)
 	for ; row < len(positions); row++ {
 		p := positions[row]
 		outside[n] = int32(row)
-		n += int(((x - magnitude(p.X-s.center.X)) | (y - magnitude(p.Y-s.center.Y))) >> 31)
+		spareX := x - absBits(p.X-b.center.X)
+		spareY := y - absBits(p.Y-b.center.Y)
+		n += int((spareX | spareY) >> 31)
 	}
 	return n
 }
 
-// mark sets missed to 1 for the rows outside that do not reach into sight, and to 0 for all others.
+// markMissed sets missed to 1 for the outside rows that do not reach into the bounds, and to 0 for all other
+// rows.
 //
 //go:noinline
-func (s sight) mark(missed []uint8, positions []engine.Position, outside []int32, reaches []float32) {
+func (b viewBounds) markMissed(missed []uint8, positions []engine.Position, outside []int32, reaches []float32) {
 	clear(missed)
 	positions = positions[:len(missed)]
 	reaches = reaches[:len(outside)]
 	for i, row := range outside {
-		missed[row] = uint8(s.misses(positions[row], reaches[i]))
+		missed[row] = uint8(b.misses(positions[row], reaches[i]))
 	}
 }
 
-// unmarked lists the rows that were not missed, and counts them.
+// listVisible fills rows with those that were not missed, and returns their number.
 //
 //go:noinline
-func unmarked(rows []int32, missed []uint8) (n int) {
+func listVisible(rows []int32, missed []uint8) (n int) {
 	for row, miss := range missed {
 		rows[n] = int32(row)
 		n += int(miss ^ 1)
@@ -98,8 +117,8 @@ func unmarked(rows []int32, missed []uint8) (n int) {
 	return n
 }
 
-// keep returns those of cull's rows that pass a test.
-func (s *sieve) keep(rows []int32, pass func(row int32) bool) []int32 {
+// filter returns the rows that pass a test. It may overwrite rows, which must have come from cull.
+func (s *cullBuffers) filter(rows []int32, pass func(row int32) bool) []int32 {
 	kept := s.rows[:0]
 	for _, row := range rows {
 		if pass(row) {

@@ -17,8 +17,8 @@
 // those of the mouse: window points from the top left corner with y down, or the pixels of a
 // fixed [Screen].Resolution. In both, angles are radians from +x towards +y.
 //
-// Lower layers are drawn first. Within a layer come entities, then all that is ordered
-// [ByY], then calls in the world, then calls on the screen. Equals go by world, the
-// simulation first, and then by entity index, and calls in the order made. So nothing that
-// happens to tables, rows or atlases changes which of two is on top.
+// Lower layers are drawn first. Within a layer come entities, then everything that is ordered [ByY], then
+// canvas calls in the world, then canvas calls on the screen. Among entities that tie, the simulation's come
+// first, and then the lower entity index. Calls that tie keep the order in which they were made. So changes to
+// tables, rows or atlases never affect which of two things is on top.
 package render

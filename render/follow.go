@@ -11,66 +11,76 @@ import (
 // drawn. The camera stays where it is while the target is dead.
 type Follow struct {
 	Target archetype.Entity
-	// Name, if set, keeps Target on an entity with that [engine.Name], so that the camera finds
-	// one that is spawned later, spawned anew or loaded.
+	// Name, if set, keeps Target on an entity with that [engine.Name]. The camera then finds a target that is
+	// spawned later, spawned again or loaded.
 	Name engine.Name
 	// Presented says that the target is in the presentation, and not in the simulation.
 	Presented bool
 
-	// Offset leads from the target to the point to look at.
+	// Offset is added to the target's position to give the point to look at.
 	Offset engine.Vec2
 	// Slack is how far that point may stray along each axis before the camera moves.
 	Slack engine.Vec2
-	// Lag is the seconds in which the camera makes up 63% of the way, at any frame rate.
+	// Lag is the time, in seconds, in which the camera covers 63% of the way to that point, at any frame rate.
 	//
-	// The camera cuts, which makes up all of the way at once, when it first sees a target, when the
-	// target is enabled, and after [engine.Restored]. It also cuts when [engine.Teleported], for the
-	// target or an ancestor, or a change of parent moves the target by over a twentieth of the view.
+	// The camera cuts, that is, covers the whole way at once, when it first sees a target, when the target is
+	// enabled, and after [engine.Restored]. It also cuts when the target jumps by over a twentieth of the
+	// view, because it changed parent or because [engine.Teleported] was sent for it or for an ancestor.
 	Lag float32
 	// Bounds, unless it is zero, is the part of the world that the view stays inside.
 	Bounds Rect
 }
 
-func (f *Follow) steer(camera *Camera, target, screen engine.Vec2, seconds float32) {
+// moveCamera moves camera towards target by one frame of the given length. Infinite seconds make a cut.
+func (f *Follow) moveCamera(camera *Camera, target, screen engine.Vec2, seconds float32) {
 	goal := target.Add(f.Offset)
-	goal.X, goal.Y = confine(camera.Center.X, goal.X-f.Slack.X, goal.X+f.Slack.X), confine(camera.Center.Y, goal.Y-f.Slack.Y, goal.Y+f.Slack.Y)
+	goal.X = clampOrCenter(camera.Center.X, goal.X-f.Slack.X, goal.X+f.Slack.X)
+	goal.Y = clampOrCenter(camera.Center.Y, goal.Y-f.Slack.Y, goal.Y+f.Slack.Y)
 	if f.Lag > 0 {
 		goal = goal.Lerp(camera.Center, float32(math.Exp(float64(-seconds/f.Lag))))
 	}
 	if f.Bounds != (Rect{}) {
-		reach := camera.reach(screen, 0)
-		low, high := f.Bounds.Min.Add(reach), f.Bounds.Max.Sub(reach)
-		goal.X, goal.Y = confine(goal.X, low.X, high.X), confine(goal.Y, low.Y, high.Y)
+		half := camera.halfExtent(screen, 0)
+		low, high := f.Bounds.Min.Add(half), f.Bounds.Max.Sub(half)
+		goal.X = clampOrCenter(goal.X, low.X, high.X)
+		goal.Y = clampOrCenter(goal.Y, low.Y, high.Y)
 	}
 	camera.Center = goal
 }
 
-// confine clamps v, or if the limits leave no room returns their middle.
-func confine(v, low, high float32) float32 {
+// clampOrCenter clamps v, or if the limits leave no room returns their middle.
+func clampOrCenter(v, low, high float32) float32 {
 	if low > high {
 		return (low + high) / 2
 	}
 	return min(max(v, low), high)
 }
 
-// followSimulated runs before the game's Draw systems, so that they see where the camera is.
+// followSimulated moves the cameras whose targets are in the simulation. It runs before the game's Draw
+// systems, so that they see where the cameras are.
 func followSimulated(s *engine.System) func() {
 	sim := engine.ReadResource[shared](s).sim
-	return follower(s, false, s.Sim(), engine.NewInterpolator(s).Value, sim.Enabled)
+	return followTargets(s, false, s.Sim(), engine.NewInterpolator(s).Value, sim.Enabled)
 }
 
-// followPresented runs after them, since they are what moves its targets.
+// followPresented moves the cameras whose targets are in the presentation. It runs after the game's Draw
+// systems, since those move the targets.
 func followPresented(s *engine.System) func() {
-	return follower(s, true, s, engine.TransformsOf(s).Value, s.Enabled)
+	return followTargets(s, true, s, engine.TransformsOf(s).Value, s.Enabled)
 }
 
-func follower(s *engine.System, presented bool, world engine.Scope,
+// followTargets sets up a system that moves the cameras whose Follow.Presented equals presented. Their targets
+// are in world, and locate and enabled answer for the entities there.
+func followTargets(s *engine.System, presented bool, world engine.Scope,
 	locate func(archetype.Entity) (engine.Transform, bool), enabled func(archetype.Entity) bool,
 ) func() {
 	followers := archetype.NewQuery2[Camera, Follow](s)
-	names := directory{archetype.ReadOf[engine.Name](world), archetype.NewQuery1[engine.Name](world, archetype.Read[engine.Name]())}
+	names := nameLookup{
+		names: archetype.ReadOf[engine.Name](world),
+		named: archetype.NewQuery1[engine.Name](world, archetype.Read[engine.Name]()),
+	}
 	screen := engine.ReadResource[Screen](s)
-	cuts := newCutter(s, world, enabled)
+	cuts := newCutDetector(s, world, enabled)
 	return func() {
 		cuts.beginFrame()
 		for row := range followers.Rows() {
@@ -80,28 +90,28 @@ func follower(s *engine.System, presented bool, world engine.Scope,
 			}
 			names.retarget(follow)
 			target, found := locate(follow.Target)
-			if !found || !finite(target.Position.Add(follow.Offset)) { // the camera would be lost for good
+			if !found || !finite(target.Position.Add(follow.Offset)) { // a camera that went to NaN or infinity would never come back
 				continue
 			}
 			seconds := s.Delta()
-			if cuts.due(row.Entity(), follow.Target, target.Position, camera.reach(screen.Size, 0)) {
+			if cuts.shouldCut(row.Entity(), follow.Target, target.Position, camera.halfExtent(screen.Size, 0)) {
 				seconds = float32(math.Inf(1))
 			}
-			follow.steer(camera, target.Position, screen.Size, seconds)
+			follow.moveCamera(camera, target.Position, screen.Size, seconds)
 		}
 	}
 }
 
 func finite(v engine.Vec2) bool { return abs(v.X)+abs(v.Y) <= math.MaxFloat32 }
 
-// directory finds the entities of one world by name.
-type directory struct {
+// nameLookup finds the entities of one world by name.
+type nameLookup struct {
 	names archetype.ReadHandle[engine.Name]
 	named *archetype.Query1[engine.Name]
 }
 
-// retarget gives f a target with its name, unless it has one.
-func (d directory) retarget(f *Follow) {
+// retarget points f at an entity named f.Name, unless its target already has that name.
+func (d nameLookup) retarget(f *Follow) {
 	if name, _ := d.names.Value(f.Target); f.Name == "" || name == f.Name {
 		return
 	}

@@ -8,13 +8,13 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// shared is the resource through which systems reach the one media, and the simulation.
+// shared is the presentation resource that the renderer's systems have in common.
 type shared struct {
-	media *media        `colonnade:"transient"`
-	sim   *engine.World `colonnade:"transient"` // only to ask whether an entity is enabled, which no scope tells
+	assets *assetCache   `colonnade:"transient"`
+	sim    *engine.World `colonnade:"transient"` // only to ask whether an entity is enabled, which a Scope cannot tell
 }
 
-func mediaOf(s *engine.System) *media { return engine.Resource[shared](s).media }
+func assetCacheOf(s *engine.System) *assetCache { return engine.Resource[shared](s).assets }
 
 // Install adds the Draw systems to app, its [Screen], and an asset library if it has none.
 // Doing so again has no effect.
@@ -23,10 +23,13 @@ func Install(app *engine.App) {
 	if list.Installed {
 		return
 	}
+
 	list.Installed = true
 	DeclareComponents(app)
-	engine.Resource[shared](app.View()).media = newMedia(asset.Install(app), list)
-	engine.Resource[shared](app.View()).sim = app.Sim()
+	common := engine.Resource[shared](app.View())
+	common.assets = newAssetCache(asset.Install(app), list)
+	common.sim = app.Sim()
+
 	screen := engine.Resource[Screen](app.View())
 	screen.Size = engine.Vec2{X: batch.DefaultWidth, Y: batch.DefaultHeight}
 	screen.Pixels = image.Pt(batch.DefaultWidth, batch.DefaultHeight)
@@ -36,59 +39,65 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, checkAnimated, engine.Priority(engine.First))
 	app.Add(engine.Draw, animate, engine.Priority(engine.First))
 	app.Add(engine.Draw, followSimulated, engine.Priority(engine.First))
-	// After applies the queued changes, so what a Draw system spawns is in this frame.
+	// engine.After makes the engine apply the queued changes first, so what a Draw system spawns is drawn in
+	// this frame.
 	app.Add(engine.Draw, followPresented, engine.Priority(engine.Last), engine.After(beginFrame))
 	app.Add(engine.Draw, drawScene, engine.Priority(engine.Last))
 	app.Add(engine.Draw, announceCameras, engine.Priority(engine.Last))
 }
 
+// beginFrame is the system that empties the draw list, and brings the assets and the Screen up to date.
 func beginFrame(s *engine.System) func() {
 	list := engine.Resource[batch.List](s)
 	screen := engine.Resource[Screen](s)
-	media := mediaOf(s)
-	list.Accepting = true // set-up functions run in the order of their systems
+	assets := assetCacheOf(s)
+	list.Accepting = true // set-up functions run in their systems' order, so only later systems can make a Canvas
 	toggles := engine.NewReader[ToggleDebugDraw](s)
-	fit := func() {
-		if err := screen.fit(list); err != nil {
+	applyResolution := func() {
+		if err := screen.applyResolution(list); err != nil {
 			s.Fail(err)
 		}
 	}
-	fit()
+	applyResolution()
 	return func() {
 		list.Reset()
 		list.Tick(s.Delta())
-		media.catchUp()
-		fit()
+		assets.refresh()
+		applyResolution()
 		for range toggles.All() {
 			screen.Debug = !screen.Debug
 		}
 	}
 }
 
-// drawScene runs last, so that what the game does in Draw counts in the same frame.
+// drawScene is the system that adds each camera's view, and the entities in it, to the draw list. It runs
+// last, so that what the game does in Draw counts in the same frame.
 func drawScene(s *engine.System) func() {
 	list := engine.Resource[batch.List](s)
 	screen := engine.Resource[Screen](s)
-	media := mediaOf(s)
-	cameras := newCameras(s)
+	assets := assetCacheOf(s)
+	cameras := newCameraQuery(s)
 	motion := engine.NewInterpolator(s)
-	simulated := newScene(s.Sim(), list, media, motion.Place)
+	simulated := newScene(s.Sim(), list, assets, motion.Place)
 	simulated.motion = &motion
-	presented := newScene(s, list, media, engine.TransformsOf(s).Place)
-	var sights []sight
+	presented := newScene(s, list, assets, engine.TransformsOf(s).Place)
+	var bounds []viewBounds // one for each view
 	return func() {
-		if err := screen.fit(list); err != nil {
+		if err := screen.applyResolution(list); err != nil {
 			s.Fail(err)
 		}
-		screen.frame(list)
+		screen.placePicture(list)
+
 		all := cameras.inOrder()
 		screen.camera = *mainCamera(all)
-		sights = sights[:0]
+		bounds = bounds[:0]
 		for i := range all {
-			screen.addView(list, &all[i].Camera)
-			sights = append(sights, sight{all[i].Center, all[i].reach(screen.Size, edgePoints)})
+			camera := &all[i].Camera
+			screen.addView(list, camera)
+			bounds = append(bounds, viewBounds{center: camera.Center, halfExtent: camera.halfExtent(screen.Size, edgePoints)})
 		}
-		simulated.gather(sights)
-		presented.gather(sights)
+
+		simulated.gather(bounds)
+		presented.gather(bounds)
 	}
 }

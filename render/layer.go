@@ -7,9 +7,9 @@ import "math"
 type Layer int16
 
 // ByY is the component that orders an entity by its height in the world, so that
-// what stands lower is in front. It covers the entities of its layer that have none.
+// what stands lower is in front. Such an entity covers those on its layer that have no ByY.
 type ByY struct {
-	// Offset leads from the entity's y to the one that counts, such as that of its feet.
+	// Offset is added to the entity's y before ordering, for example to order it by its feet.
 	Offset float32
 }
 
@@ -18,14 +18,18 @@ type Hidden struct{}
 
 // LayerRange is the layers that a camera sees. The zero value is all of them.
 type LayerRange struct {
-	below, above uint16 // how many are left out at each end
+	below, above uint16 // how many layers are left out at each end
 }
 
 // Layers returns the range from one layer to another, both included.
 func Layers(from, to Layer) LayerRange {
-	return LayerRange{uint16(int32(from) - math.MinInt16), uint16(math.MaxInt16 - int32(to))}
+	return LayerRange{
+		below: uint16(int32(from) - math.MinInt16),
+		above: uint16(math.MaxInt16 - int32(to)),
+	}
 }
 
-func (r LayerRange) ends() (from, to int32) {
+// bounds returns the first and the last layer of the range.
+func (r LayerRange) bounds() (from, to int32) {
 	return math.MinInt16 + int32(r.below), math.MaxInt16 - int32(r.above)
 }

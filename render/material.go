@@ -22,6 +22,7 @@ type Material struct {
 	Fade float32
 }
 
+// write fills in the colours of a shape's record.
 func (m *Material) write(in *batch.Shape) {
 	fill := m.Fill
 	if m.Outline == (Color{}) && m.Glow == (Color{}) {

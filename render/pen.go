@@ -19,7 +19,7 @@ type Pen struct {
 	clipped bool
 }
 
-// Active reports whether the pen draws, which only a debug pen may not.
+// Active reports whether the pen draws. Only a debug pen can be inactive.
 func (p Pen) Active() bool { return p.layer != batch.Overlay || p.canvas.screen.Debug }
 
 // Clipped returns a pen that draws only where p does and inside r, which is in screen
@@ -33,7 +33,8 @@ func (p Pen) Clipped(r Rect) Pen {
 	return p
 }
 
-// Shaded returns a pen that draws through a shader, as that is at the time of each call.
+// Shaded returns a pen that draws through a shader. Each call uses the uniforms that the shader has at that
+// time.
 func (p Pen) Shaded(shader *Shader) Pen {
 	p.shader = shader
 	return p
@@ -43,26 +44,36 @@ func (p Pen) Shaded(shader *Shader) Pen {
 // if they stood at y. A screen pen stays as it is.
 func (p Pen) ByY(y float32) Pen {
 	if p.band != batch.ScreenCalls {
-		p.band, p.depth = batch.ByY, batch.Depth(y)
+		p.band = batch.ByY
+		p.depth = batch.Depth(y)
 	}
 	return p
 }
 
+// state returns the pen's clipping and shader.
 func (p *Pen) state() batch.State {
-	return batch.State{Low: p.clip.Min, High: p.clip.Max, Clipped: p.clipped, Shader: p.canvas.media.shader(p.shader)}
+	return batch.State{
+		ClipMin: p.clip.Min,
+		ClipMax: p.clip.Max,
+		Clipped: p.clipped,
+		Shader:  p.canvas.assets.shader(p.shader),
+	}
 }
 
-func (p *Pen) call(ref batch.Ref) { p.canvas.list.Call(batch.Group(p.layer, p.band), p.depth, ref) }
+// addCall gives a record its place in the drawing order.
+func (p *Pen) addCall(ref batch.Ref) { p.canvas.list.Call(batch.Group(p.layer, p.band), p.depth, ref) }
 
-func (p *Pen) draw(record batch.Ref) {
+// drawRecord is addCall with the pen's clipping and shader applied.
+func (p *Pen) drawRecord(record batch.Ref) {
 	if p.clipped || p.shader != nil {
 		record = p.canvas.list.With(record, p.state())
 	}
-	p.call(record)
+	p.addCall(record)
 }
 
-// orPoints returns length, or if that is zero the given screen points in the pen's units.
-func (p *Pen) orPoints(length, points float32) float32 {
+// lengthOrPoints returns length, unless it is zero. Then it returns a default, which is given in screen
+// points, converted to the pen's units.
+func (p *Pen) lengthOrPoints(length, points float32) float32 {
 	switch {
 	case length != 0:
 		return length
@@ -77,7 +88,7 @@ func (p *Pen) orPoints(length, points float32) float32 {
 // the world and on the screen alike.
 func (p Pen) Sprite(sprite Sprite, at engine.Vec2, angle float32) {
 	if p.Active() {
-		p.draw(p.spriteRecord(&sprite, at, angle))
+		p.drawRecord(p.spriteRecord(&sprite, at, angle))
 	}
 }
 
@@ -87,14 +98,14 @@ func (p *Pen) spriteRecord(sprite *Sprite, at engine.Vec2, angle float32) batch.
 	out.X = at.X
 	out.Y = at.Y
 	out.Angle = angle
-	sprite.write(out, p.canvas.media.slot(&sprite.Image))
+	sprite.write(out, p.canvas.assets.slot(&sprite.Image))
 	return ref
 }
 
 // Shape draws shape around the point at, turned by angle.
 func (p Pen) Shape(shape Shape, at engine.Vec2, angle float32, material Material) {
 	if p.Active() {
-		p.draw(p.shapeRecord(&shape, at, angle, &material))
+		p.drawRecord(p.shapeRecord(&shape, at, angle, &material))
 	}
 }
 
@@ -119,7 +130,7 @@ func (p Pen) Line(from, to engine.Vec2, width float32, color Color) {
 	if !p.Active() {
 		return
 	}
-	width = p.orPoints(width, 1)
+	width = p.lengthOrPoints(width, 1)
 	along := to.Sub(from)
 	p.Shape(Box(along.Len()+width, width).Rounded(width/2), from.Lerp(to, 0.5), heading(along), Material{Fill: color})
 }
@@ -131,16 +142,20 @@ func (p Pen) Arrow(from, to engine.Vec2, width float32, color Color) {
 	if !p.Active() || length == 0 {
 		return
 	}
-	point := p.orPoints(0, 1)
-	width = p.orPoints(width, 1)
+
+	point := p.lengthOrPoints(0, 1)
+	width = p.lengthOrPoints(width, 1)
 	head := min(3*width+6*point, length)
 	shaft := min(length-head+point/2, length) // a little under the head, or a seam would show
+
 	angle := heading(along)
 	material := Material{Fill: color}
 	p.Shape(Box(shaft, width), from.Lerp(to, shaft/2/length), angle, material)
-	p.Shape(Triangle(engine.Vec2{}, engine.Vec2{X: -head, Y: 0.42 * head}, engine.Vec2{X: -head, Y: -0.42 * head}), to, angle, material)
+	headShape := Triangle(engine.Vec2{}, engine.Vec2{X: -head, Y: 0.42 * head}, engine.Vec2{X: -head, Y: -0.42 * head})
+	p.Shape(headShape, to, angle, material)
 }
 
+// heading returns the angle of v.
 func heading(v engine.Vec2) float32 { return float32(math.Atan2(float64(v.Y), float64(v.X))) }
 
 func unscaled() engine.Vec2 { return engine.Vec2{X: 1, Y: 1} }

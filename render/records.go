@@ -6,9 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// addShapes, like the others here, culls the scene's chunk for a view and writes the records of the rest.
-func (s *scene) addShapes(view *batch.View, sight sight, shapes []Shape, materials []Material) {
-	rows := s.cull(view, sight, func(rows []int32, reaches []float32) {
+// addShapes culls the current chunk's shapes for a view, and adds a record and an item for each that is left.
+func (s *scene) addShapes(view *batch.View, bounds viewBounds, shapes []Shape, materials []Material) {
+	rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
 		for i, row := range rows {
 			reaches[i] = shapes[row].reach(s.scale(row))
 			if materials != nil {
@@ -16,6 +16,7 @@ func (s *scene) addShapes(view *batch.View, sight sight, shapes []Shape, materia
 			}
 		}
 	})
+
 	records, first := s.list.Shapes(len(rows))
 	clear(records)
 	material := new(Material)
@@ -31,26 +32,32 @@ func (s *scene) addShapes(view *batch.View, sight sight, shapes []Shape, materia
 		shapes[row].write(out, s.scale(row))
 		material.write(out)
 	}
-	s.enlist(view, rows, first, batch.ShapeWords)
+	s.addItems(view, rows, first, batch.ShapeWords)
 }
 
-func (s *scene) addSprites(view *batch.View, sight sight, sprites []Sprite, animations []Animation) {
-	rows := s.cull(view, sight, func(rows []int32, reaches []float32) {
+// addSprites is addShapes for sprites.
+//
+// Its inner loops use only the cache of recent images, and stop at a sprite whose image is not there. The
+// outer loops put that image in the cache, by calling slot, and carry on.
+func (s *scene) addSprites(view *batch.View, bounds viewBounds, sprites []Sprite, animations []Animation) {
+	rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
 		for done := 0; done < len(rows); {
-			s.media.slot(&sprites[rows[done]].Image)
-			done += measureSprites(reaches[done:], rows[done:], sprites, s.scales, &s.media.recent, s.list.Images.Table)
+			s.assets.slot(&sprites[rows[done]].Image)
+			done += measureSprites(reaches[done:], rows[done:], sprites, s.scales, &s.assets.recent, s.list.Images.Table)
 		}
 	})
+
 	records, first := s.list.Sprites(len(rows))
 	records = records[:len(rows)]
 	for done := 0; done < len(rows); {
-		s.media.slot(&sprites[rows[done]].Image)
+		s.assets.slot(&sprites[rows[done]].Image)
 		if len(rows) == len(sprites) {
-			done += writeAllSprites(records[done:], sprites[done:], s.positions[done:], &s.media.recent)
+			done += writeAllSprites(records[done:], sprites[done:], s.positions[done:], &s.assets.recent)
 		} else {
-			done += writeSprites(records[done:], rows[done:], sprites, s.positions, &s.media.recent)
+			done += writeSprites(records[done:], rows[done:], sprites, s.positions, &s.assets.recent)
 		}
 	}
+
 	if rotations := s.rotations; rotations != nil {
 		for i, row := range rows {
 			records[i].Angle = rotations[row].Angle
@@ -62,11 +69,11 @@ func (s *scene) addSprites(view *batch.View, sight sight, sprites []Sprite, anim
 	if animations != nil {
 		animateSprites(records, rows, animations)
 	}
-	s.enlist(view, rows, first, batch.SpriteWords)
+	s.addItems(view, rows, first, batch.SpriteWords)
 }
 
-// writeSprites stops at an image that is not recent, and returns how many rows it has done.
-// With no call in it, its loop stays in registers.
+// writeSprites writes a record for each row, and returns how many it wrote. It stops early at an image that is
+// not in recent, because a loop with no call in it keeps its variables in registers.
 func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
 	records = records[:len(rows)]
 	positions = positions[:len(sprites)]
@@ -85,7 +92,7 @@ func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positi
 	return len(rows)
 }
 
-// writeAllSprites is writeSprites for a chunk that is wholly in sight.
+// writeAllSprites is writeSprites for a chunk in which nothing was culled.
 func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
 	records = records[:len(sprites)]
 	positions = positions[:len(sprites)]
@@ -104,7 +111,8 @@ func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engin
 	return len(sprites)
 }
 
-// measureSprites finds how far some rows reach, and stops as writeSprites does.
+// measureSprites finds how far from its position each row's sprite is drawn. It stops early as writeSprites
+// does.
 func measureSprites(reaches []float32, rows []int32, sprites []Sprite, scales []engine.Scale, recent *recentImages, images []atlas.Entry) int {
 	reaches = reaches[:len(rows)]
 	for i, row := range rows {
@@ -117,11 +125,12 @@ func measureSprites(reaches []float32, rows []int32, sprites []Sprite, scales []
 		if scales != nil {
 			size.X, size.Y = size.X*scales[row].X, size.Y*scales[row].Y
 		}
-		reaches[i] = reach(size.X, sprite.Anchor.X) + reach(size.Y, sprite.Anchor.Y)
+		reaches[i] = spriteReach(size.X, sprite.Anchor.X) + spriteReach(size.Y, sprite.Anchor.Y)
 	}
 	return len(rows)
 }
 
+// stretchSprites applies the rows' scales to their records.
 func stretchSprites(records []batch.Sprite, rows []int32, sprites []Sprite, scales []engine.Scale, images []atlas.Entry) {
 	records = records[:len(rows)]
 	scales = scales[:len(sprites)]
@@ -132,6 +141,7 @@ func stretchSprites(records []batch.Sprite, rows []int32, sprites []Sprite, scal
 	}
 }
 
+// animateSprites sets the frames of the rows' records.
 func animateSprites(records []batch.Sprite, rows []int32, animations []Animation) {
 	records = records[:len(rows)]
 	for i, row := range rows {
@@ -144,23 +154,27 @@ func animateSprites(records []batch.Sprite, rows []int32, animations []Animation
 	}
 }
 
+// write sets a record's frame, if the animation has frames.
 func (a *Animation) write(out *batch.Sprite) {
 	if a.Frames > 0 {
 		out.Frame = frameNumber(a.frame())
 	}
 }
 
-func (s *scene) addOverlays(view *batch.View, sight sight, overlays []Overlays, _ []Animation) {
+// addOverlays is addShapes for overlays. It adds every entity's first overlay, then every second one, and so
+// on.
+func (s *scene) addOverlays(view *batch.View, bounds viewBounds, overlays []Overlays, _ []Animation) {
 	for place := range len(Overlays{}) {
-		rows := s.cull(view, sight, func(rows []int32, reaches []float32) {
+		rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
 			for i, row := range rows {
 				sprite := &overlays[row][place].Sprite
-				size := s.media.size(sprite)
+				size := s.assets.size(sprite)
 				scale := s.scale(row)
-				reaches[i] = reach(size.X*scale.X, sprite.Anchor.X) + reach(size.Y*scale.Y, sprite.Anchor.Y)
+				reaches[i] = spriteReach(size.X*scale.X, sprite.Anchor.X) + spriteReach(size.Y*scale.Y, sprite.Anchor.Y)
 			}
 		})
-		rows = s.keep(rows, func(row int32) bool { return !overlays[row][place].Sprite.Image.IsZero() })
+		rows = s.filter(rows, func(row int32) bool { return !overlays[row][place].Sprite.Image.IsZero() })
+
 		records, first := s.list.Sprites(len(rows))
 		for i, row := range rows {
 			overlay := &overlays[row][place]
@@ -171,12 +185,12 @@ func (s *scene) addOverlays(view *batch.View, sight sight, overlays []Overlays, 
 			if s.rotations != nil {
 				out.Angle = s.rotations[row].Angle
 			}
-			overlay.Sprite.write(out, s.media.slot(&overlay.Sprite.Image))
+			overlay.Sprite.write(out, s.assets.slot(&overlay.Sprite.Image))
 			if s.scales != nil {
-				stretch(out, s.media.size(&overlay.Sprite), s.scales[row])
+				stretch(out, s.assets.size(&overlay.Sprite), s.scales[row])
 			}
 			overlay.Animation.write(out)
 		}
-		s.enlist(view, rows, first, batch.SpriteWords)
+		s.addItems(view, rows, first, batch.SpriteWords)
 	}
 }

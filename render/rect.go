@@ -24,7 +24,8 @@ func (r Rect) Contains(p engine.Vec2) bool {
 // Intersect returns the part that r and other share, which may have no area.
 func (r Rect) Intersect(other Rect) Rect {
 	low := engine.Vec2{X: max(r.Min.X, other.Min.X), Y: max(r.Min.Y, other.Min.Y)}
-	return Rect{low, engine.Vec2{X: max(low.X, min(r.Max.X, other.Max.X)), Y: max(low.Y, min(r.Max.Y, other.Max.Y))}}
+	high := engine.Vec2{X: min(r.Max.X, other.Max.X), Y: min(r.Max.Y, other.Max.Y)}
+	return Rect{low, engine.Vec2{X: max(low.X, high.X), Y: max(low.Y, high.Y)}}
 }
 
 func (r Rect) union(other Rect) Rect {

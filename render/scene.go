@@ -8,25 +8,25 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// scene lists one world's entities. It works a chunk at a time, in short loops that each
-// read a column or two, so that a column which a table lacks costs nothing.
+// scene adds one world's entities to the draw list. It works a chunk at a time, in short loops that each read
+// a column or two, so that a column which a table lacks costs nothing.
 type scene struct {
-	list   *batch.List
-	media  *media
-	motion *engine.Interpolator // nil in the presentation
-	place  func(archetype.Entity, engine.Transform) engine.Transform
+	list           *batch.List
+	assets         *assetCache
+	motion         *engine.Interpolator // nil in the presentation
+	worldTransform func(archetype.Entity, engine.Transform) engine.Transform
 
 	shapes   *drawables[Shape, Material]
 	sprites  *drawables[Sprite, Animation]
-	overlaid *drawables[Overlays, Animation] // which has no use for the second
+	overlaid *drawables[Overlays, Animation] // the Animation column is not used
 	children archetype.ReadHandle[engine.ChildOf]
 
-	chunk       // the one in hand
-	posed poses // scratch for its poses
-	sieve
+	chunk             // the current chunk
+	poseBuffers poses // scratch space for its poses
+	cullBuffers
 }
 
-// poses is a chunk's transforms. The last two are nil where they would change nothing.
+// poses is a chunk's transforms. rotations and scales may be nil, which means no rotation and no scaling.
 type poses struct {
 	positions []engine.Position
 	rotations []engine.Rotation
@@ -42,7 +42,8 @@ type chunk struct {
 	shaders  []Shader
 }
 
-// drawables finds the entities that have a Look, and perhaps an Extra.
+// drawables is the query for entities that have a Look, such as a Sprite, and perhaps an Extra, such as an
+// Animation.
 type drawables[Look, Extra any] = archetype.Query8[Look, Extra, engine.Position, engine.Rotation, engine.Scale, Layer, ByY, Shader]
 
 func newDrawables[Look, Extra any](in archetype.Scope) *drawables[Look, Extra] {
@@ -56,54 +57,70 @@ func optional[T any]() []archetype.Term {
 	return []archetype.Term{archetype.Read[T](), archetype.Optional[T]()}
 }
 
-func newScene(in archetype.Scope, list *batch.List, media *media, place func(archetype.Entity, engine.Transform) engine.Transform) *scene {
+func newScene(in archetype.Scope, list *batch.List, assets *assetCache, worldTransform func(archetype.Entity, engine.Transform) engine.Transform) *scene {
 	return &scene{
-		list: list, media: media, place: place, children: archetype.ReadOf[engine.ChildOf](in),
-		shapes: newDrawables[Shape, Material](in), sprites: newDrawables[Sprite, Animation](in), overlaid: newDrawables[Overlays, Animation](in),
+		list:           list,
+		assets:         assets,
+		worldTransform: worldTransform,
+		children:       archetype.ReadOf[engine.ChildOf](in),
+		shapes:         newDrawables[Shape, Material](in),
+		sprites:        newDrawables[Sprite, Animation](in),
+		overlaid:       newDrawables[Overlays, Animation](in),
 	}
 }
 
-// gather adds what each view sees to it. Sorting keeps the order of equals, so the order
-// here is that of one entity's parts.
-func (s *scene) gather(sights []sight) {
-	gatherKind(s, s.shapes, sights, (*scene).addShapes)
-	gatherKind(s, s.sprites, sights, (*scene).addSprites)
-	gatherKind(s, s.overlaid, sights, (*scene).addOverlays)
+// gather adds to each view the entities inside its bounds. The sort is stable, so the order here is the order
+// in which one entity's parts are drawn: shape, sprite, overlays.
+func (s *scene) gather(bounds []viewBounds) {
+	gatherKind(s, s.shapes, bounds, (*scene).addShapes)
+	gatherKind(s, s.sprites, bounds, (*scene).addSprites)
+	gatherKind(s, s.overlaid, bounds, (*scene).addOverlays)
 }
 
-func gatherKind[Look, Extra any](s *scene, query *drawables[Look, Extra], sights []sight, add func(*scene, *batch.View, sight, []Look, []Extra)) {
+// gatherKind makes each chunk of query the current one in turn, and calls add for each view that may see it.
+func gatherKind[Look, Extra any](s *scene, query *drawables[Look, Extra], bounds []viewBounds, add func(*scene, *batch.View, viewBounds, []Look, []Extra)) {
 	for chunk := range query.Chunks() {
 		var looks []Look
 		var extras []Extra
 		s.entities = chunk.Entities()
 		looks, extras, s.positions, s.rotations, s.scales, s.layers, s.byY, s.shaders = chunk.Columns()
-		s.pose()
-		for i, sight := range sights {
-			if view := &s.list.Views[i]; s.layers != nil || view.Sees(0) {
-				add(s, view, sight, looks, extras)
+		s.resolvePoses()
+		for i := range bounds {
+			view := &s.list.Views[i]
+			if s.layers != nil || view.Sees(0) {
+				add(s, view, bounds[i], looks, extras)
 			}
 		}
 	}
 }
 
-// pose replaces the chunk's own transforms with those that it is drawn at.
-func (s *scene) pose() {
+// resolvePoses replaces the current chunk's transforms with those that it is drawn at: world transforms for
+// children, and interpolated ones in the simulation.
+func (s *scene) resolvePoses() {
 	n := len(s.entities)
-	out := &s.posed
-	if n > len(s.all) {
-		n := max(n, 2*len(s.all))
-		*out, s.sieve = poses{make([]engine.Position, n), make([]engine.Rotation, n), make([]engine.Scale, n)}, newSieve(n)
+	out := &s.poseBuffers
+	if n > len(s.allRows) {
+		size := max(n, 2*len(s.allRows))
+		*out = poses{
+			positions: make([]engine.Position, size),
+			rotations: make([]engine.Rotation, size),
+			scales:    make([]engine.Scale, size),
+		}
+		s.cullBuffers = newCullBuffers(size)
 	}
+
 	switch {
 	case n == 0:
-	case s.children.Has(s.entities[0]): // then so has the whole table
+	case s.children.Has(s.entities[0]): // if one entity of a table has a parent, all have
 		for i, e := range s.entities {
 			at := engine.Transform{Position: s.positions[i].Vec(), Scale: s.scale(int32(i))}
 			if s.rotations != nil {
 				at.Angle = s.rotations[i].Angle
 			}
-			at = s.place(e, at)
-			out.positions[i], out.rotations[i].Angle, out.scales[i] = engine.Position(at.Position), at.Angle, engine.Scale(at.Scale)
+			at = s.worldTransform(e, at)
+			out.positions[i] = engine.Position(at.Position)
+			out.rotations[i].Angle = at.Angle
+			out.scales[i] = engine.Scale(at.Scale)
 		}
 		s.poses = poses{out.positions[:n], out.rotations[:n], out.scales[:n]}
 	case s.motion != nil:
@@ -121,13 +138,15 @@ func (c *chunk) scale(row int32) engine.Vec2 {
 	return c.scales[row].Vec()
 }
 
-// enlist gives a view the items of some rows, whose records lie side by side from first on.
-func (s *scene) enlist(view *batch.View, rows []int32, first, words batch.Ref) {
+// addItems adds an item to view for each row. The rows' records lie side by side from first on, and each is
+// words long.
+func (s *scene) addItems(view *batch.View, rows []int32, first, words batch.Ref) {
 	band := batch.Entities
 	if s.byY != nil {
 		band = batch.ByY
 		view.Deep = true
 	}
+
 	items := view.Add(len(rows))
 	ascending := writeItems(items, rows, s.entities, batch.Group(0, band), first, words)
 	if s.layers != nil {
@@ -138,38 +157,48 @@ func (s *scene) enlist(view *batch.View, rows []int32, first, words batch.Ref) {
 	}
 	if s.shaders != nil {
 		for i, row := range rows {
-			items[i].Ref = s.list.With(items[i].Ref, batch.State{Shader: s.media.shader(&s.shaders[row])})
+			items[i].Ref = s.list.With(items[i].Ref, batch.State{Shader: s.assets.shader(&s.shaders[row])})
 		}
 	}
-	if ascending && len(items) > 0 { // then the ends speak for the rest
-		view.Check(items[:1], s.motion == nil)
+
+	// If the items are in order among themselves, only the first and the last need checking.
+	presented := s.motion == nil
+	if ascending && len(items) > 0 {
+		view.CheckOrder(items[:1], presented)
 		items = items[len(items)-1:]
 	}
-	view.Check(items, s.motion == nil)
+	view.CheckOrder(items, presented)
 }
 
-// writeItems reports whether the entities came in order. It is never inlined, so that its
-// loop has the registers to itself.
+// writeItems fills in an item for each row, and reports whether the entities' indices ascend. It is never
+// inlined, so that its loop has the registers to itself.
 //
 //go:noinline
 func writeItems(items []batch.Item, rows []int32, entities []archetype.Entity, group uint32, ref, words batch.Ref) (ascending bool) {
 	items = items[:len(rows)]
-	var last, steps int64
+	var last int64
+	var steps int64 // the differences between indices, ORed together: negative if any one was
 	for i, row := range rows {
 		it := &items[i]
 		index := entities[row].Index()
-		it.Keys[batch.GroupKey], it.Keys[batch.DepthKey], it.Keys[batch.EntityKey], it.Ref = group, 0, index, ref
-		ref, last, steps = ref+words, int64(index), steps|(int64(index)-last)
+		it.Keys[batch.GroupKey] = group
+		it.Keys[batch.DepthKey] = 0
+		it.Keys[batch.EntityKey] = index
+		it.Ref = ref
+		ref += words
+		steps |= int64(index) - last
+		last = int64(index)
 	}
 	return steps >= 0
 }
 
-// writeLayers reports whether the rows are all on one layer.
+// writeLayers sets the items' group keys, and reports whether the rows are all on one layer.
 //
 //go:noinline
 func writeLayers(items []batch.Item, rows []int32, layers []Layer, band batch.Band) (alike bool) {
 	items = items[:len(rows)]
-	some, every := uint32(0), ^uint32(0) // the bits that their keys have
+	some := uint32(0)   // the bits that are set in some key
+	every := ^uint32(0) // the bits that are set in every key
 	for i, row := range rows {
 		group := batch.Group(int32(layers[row]), band)
 		items[i].Keys[batch.GroupKey] = group
@@ -179,6 +208,8 @@ func writeLayers(items []batch.Item, rows []int32, layers []Layer, band batch.Ba
 	return some == every
 }
 
+// writeDepths sets the items' depth keys, from the rows' heights.
+//
 //go:noinline
 func writeDepths(items []batch.Item, rows []int32, positions []engine.Position, byY []ByY) {
 	items = items[:len(rows)]

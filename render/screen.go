@@ -32,7 +32,7 @@ type Screen struct {
 	// Debug says whether [Canvas.Debug] draws. [ToggleDebugDraw] flips it.
 	Debug bool
 
-	camera Camera // the main one of the last frame
+	camera Camera // the main camera of the last frame
 }
 
 // ToWorld returns the world point that the last frame's main camera showed at the screen
@@ -42,14 +42,14 @@ func (s *Screen) ToWorld(p engine.Vec2) engine.Vec2 { return s.camera.ToWorld(s.
 // ToScreen is the inverse of [Screen.ToWorld].
 func (s *Screen) ToScreen(p engine.Vec2) engine.Vec2 { return s.camera.ToScreen(s.Size, p) }
 
-// fit makes Size agree with Resolution.
-func (s *Screen) fit(list *batch.List) error {
+// applyResolution makes Size agree with Resolution.
+func (s *Screen) applyResolution(list *batch.List) error {
 	r := s.Resolution
 	switch {
 	case r == image.Point{} && list.Fixed:
 		s.Size = list.WindowSize
 		list.Fixed = false
-	case r == image.Point{}:
+	case r == image.Point{}: // Size follows the window already
 	case min(r.X, r.Y) < 1 || max(r.X, r.Y) > maxResolution:
 		return fmt.Errorf("render: the screen's Resolution cannot be %d×%d; each side must be from 1 to %d", r.X, r.Y, maxResolution)
 	default:
@@ -59,13 +59,17 @@ func (s *Screen) fit(list *batch.List) error {
 	return nil
 }
 
-// frame gives list the picture's size, and its place in the window.
-func (s *Screen) frame(list *batch.List) {
-	list.Window, list.Pixels, list.Place, list.Blended = s.Pixels, s.Pixels, image.Rectangle{Max: s.Pixels}, false
+// placePicture tells list the size of the picture, and where it goes in the window.
+func (s *Screen) placePicture(list *batch.List) {
+	list.Window = s.Pixels
+	list.Pixels = s.Pixels
+	list.Place = image.Rectangle{Max: s.Pixels}
+	list.Blended = false
 	if list.Fixed {
 		list.Pixels = s.Resolution
 		list.Place, list.Blended = letterbox(s.Resolution, s.Pixels, s.Smooth)
 	}
+
 	x := float32(list.Pixels.X) / s.Size.X
 	y := float32(list.Pixels.Y) / s.Size.Y
 	list.Screen = batch.Projection{Matrix: mgl32.Scale2D(x, y), Scale: y, Clip: image.Rectangle{Max: list.Pixels}}
@@ -83,10 +87,10 @@ func letterbox(picture, window image.Point, smooth bool) (place image.Rectangle,
 	return image.Rectangle{Max: size}.Add(window.Sub(size).Div(2)), blended
 }
 
-// addView adds a camera's view to list, in front of those that it has.
+// addView adds a camera's view to list, in front of the earlier views.
 func (s *Screen) addView(list *batch.List, camera *Camera) {
 	area := camera.Area(s.Size)
-	from, to := camera.Layers.ends()
+	from, to := camera.Layers.bounds()
 	view := list.AddView(batch.Projection{
 		Matrix: list.Screen.Matrix.Mul3(camera.matrix(s.Size)),
 		Scale:  list.Screen.Scale * camera.zoom(s.Size),
@@ -96,12 +100,14 @@ func (s *Screen) addView(list *batch.List, camera *Camera) {
 	case len(list.Views) == 1:
 		list.Background = batch.RGBA(camera.Background)
 	case camera.Background.A != 0:
-		var sheet *batch.Shape // larger than the screen, so that only the clipping gives it an edge
-		sheet, view.Backdrop = list.Shape()
+		// The backdrop is larger than the screen, so that only the clipping gives it an edge.
+		var backdrop *batch.Shape
+		backdrop, view.Backdrop = list.Shape()
 		view.Opaque = camera.Background.A == 255
-		sheet.Kind = batch.Box
-		sheet.Opacity = 255
-		sheet.Fill = batch.RGBA(camera.Background)
-		sheet.Geometry[0], sheet.Geometry[1] = s.Size.X+2, s.Size.Y+2
+		backdrop.Kind = batch.Box
+		backdrop.Opacity = 255
+		backdrop.Fill = batch.RGBA(camera.Background)
+		backdrop.Geometry[0] = s.Size.X + 2
+		backdrop.Geometry[1] = s.Size.Y + 2
 	}
 }

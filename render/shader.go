@@ -12,23 +12,24 @@ import (
 //
 //	vec4 shade(vec2 uv, vec4 color)
 //
-// which gets what would have been drawn and returns what is, both with straight alpha.
-// uv runs from 0, 0 at the top left corner to 1, 1. The source may call
-// vec4 image(vec2 uv), for a sprite's untinted frame, and read the float time, in seconds.
+// which takes the colour that would have been drawn and returns the colour to draw, both with straight alpha.
+// uv runs from 0, 0 at the top left corner to 1, 1. The source may call vec4 image(vec2 uv), for a sprite's
+// untinted frame, and read the float time, in seconds.
 //
-// One that does not compile is reported through the asset library, and draws the placeholder.
+// A source that does not compile is reported through the asset library, and draws the placeholder.
 type Shader struct {
-	Source   asset.Shader // none changes nothing
+	Source   asset.Shader // the zero handle means no shader
 	uniforms [batch.MaxUniforms]batch.Uniform
 }
 
-// Set gives a uniform of the source, which may be a float, a vector, an int or a bool, up to
-// four numbers. Uniforms that are not set are zero. A Shader holds eight.
+// Set gives a value, of up to four numbers, to a uniform of the source. The uniform may be a float, a vector,
+// an int or a bool. Uniforms that are not set are zero. A Shader holds up to eight.
 func (s *Shader) Set(name string, values ...float32) {
 	var value [4]float32
-	if copy(value[:], values) < len(values) {
+	if len(values) > len(value) {
 		panic(fmt.Sprintf("render: Set uniform %q: %d numbers are too many; a uniform has up to 4", name, len(values)))
 	}
+	copy(value[:], values)
 	for i := range s.uniforms {
 		if u := &s.uniforms[i]; u.Name == name || u.Name == "" {
 			u.Name = name

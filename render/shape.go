@@ -15,10 +15,11 @@ type Shape struct {
 	geometry [6]float32 // as batch.Kind describes
 }
 
+// shapeKind says what a Shape's geometry means.
 type shapeKind uint8
 
 const (
-	dot shapeKind = iota
+	dot shapeKind = iota // the zero Shape
 	box
 	triangle
 	arc
@@ -63,8 +64,8 @@ func (s Shape) Rounded(radius float32) Shape {
 	return s
 }
 
-// write fills in a zero record's form. Scaling the geometry, not the quad, keeps
-// outlines and glows even all round.
+// write fills in the geometry of a record, which must be zero. It scales the geometry and not the quad, which
+// keeps outlines and glows even all round.
 func (s *Shape) write(in *batch.Shape, scale engine.Vec2) {
 	g := &s.geometry
 	out := &in.Geometry
@@ -72,15 +73,19 @@ func (s *Shape) write(in *batch.Shape, scale engine.Vec2) {
 	switch s.kind {
 	case dot:
 		in.Kind = batch.Arc
-		out[0], out[1], out[4] = scale.X/2, scale.Y/2, fullTurn
+		out[0], out[1] = scale.X/2, scale.Y/2
+		out[4] = fullTurn
 	case box:
 		in.Kind = batch.Box
 	case triangle:
 		in.Kind = batch.Triangle
-		out[2], out[3], out[4], out[5] = g[2]*scale.X, g[3]*scale.Y, g[4]*scale.X, g[5]*scale.Y
+		out[2], out[3] = g[2]*scale.X, g[3]*scale.Y
+		out[4], out[5] = g[4]*scale.X, g[5]*scale.Y
 	case arc:
 		in.Kind = batch.Arc
-		out[2], out[3], out[4] = g[2], g[3], g[4]
+		out[2] = g[2] // the hole
+		out[3] = g[3] // the first angle
+		out[4] = g[4] // the sweep
 	}
 	if s.round != 0 {
 		in.Round = s.round * min(max(scale.X, -scale.X), max(scale.Y, -scale.Y))

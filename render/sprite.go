@@ -10,8 +10,8 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// Sprite is the component that shows an image, or one frame of a sheet. With only
-// Image set, it is all of it, centred, and one unit to the texel.
+// Sprite is the component that shows an image, or one frame of a sheet. With only Image set, it shows the
+// whole image, centred, at one unit to the texel.
 type Sprite struct {
 	Image asset.Image // none draws nothing
 
@@ -31,8 +31,8 @@ type Sprite struct {
 
 	// Gap is the texels between a sheet's frames.
 	Gap uint8
-	// Frame counts rectangles of the region's size, in rows from the region to the image's
-	// right edge. One that the image does not hold shows the placeholder.
+	// Frame counts rectangles of the region's size, in rows from the region to the image's right edge. A frame
+	// that lies outside the image shows the placeholder.
 	Frame int
 }
 
@@ -40,22 +40,25 @@ type Sprite struct {
 // height of zero reaches to the image's edge.
 type Region struct{ X, Y, W, H uint16 }
 
-// write fills in all of a record but its pose.
+// write fills in a record, except for its position and angle.
 func (s *Sprite) write(out *batch.Sprite, slot uint16) {
 	out.Frame = frameNumber(s.Frame)
 	out.Image = slot
-	// From Size to Gap the two have one layout, as a test checks. Copying that field by field is
-	// slow, and as a whole is a call.
-	to := (*look)(unsafe.Pointer(&out.Size))
-	from := (*look)(unsafe.Pointer(&s.Size))
+	// From Size to Gap, a Sprite and its record have the same layout, as a test checks. Copying that field by
+	// field is slow, and copying it as one value compiles to a call, so it is copied as four words.
+	to := (*spriteBytes)(unsafe.Pointer(&out.Size))
+	from := (*spriteBytes)(unsafe.Pointer(&s.Size))
 	to[0], to[1], to[2], to[3] = from[0], from[1], from[2], from[3]
 }
 
-type look [4]uint64
+// spriteBytes covers the fields of a Sprite from Size to Gap.
+type spriteBytes [4]uint64
 
-var _ [unsafe.Sizeof(look{})]byte = [unsafe.Offsetof(Sprite{}.Gap) + 1 - unsafe.Offsetof(Sprite{}.Size)]byte{}
+// This fails to compile unless spriteBytes has the size of those fields.
+var _ [unsafe.Sizeof(spriteBytes{})]byte = [unsafe.Offsetof(Sprite{}.Gap) + 1 - unsafe.Offsetof(Sprite{}.Size)]byte{}
 
-// frameNumber turns what is out of range into a frame that hardly any image has.
+// frameNumber converts a frame for a record. One that is out of range becomes 65,535, which hardly any image
+// has, so the placeholder shows.
 func frameNumber(frame int) uint16 { return uint16(min(uint(frame), math.MaxUint16)) }
 
 // texels returns the size of the sprite's frames.
@@ -85,14 +88,15 @@ func (s *Sprite) size(texels engine.Vec2) engine.Vec2 {
 	return size
 }
 
-// reach returns how far the sprite extends from its position along one axis, given its size and anchor there.
-func reach(size, anchor float32) float32 { return abs(size * (0.5 + abs(anchor))) }
+// spriteReach returns how far a sprite extends from its position along one axis, given its size and anchor on
+// that axis.
+func spriteReach(size, anchor float32) float32 { return abs(size * (0.5 + abs(anchor))) }
 
-// stretch gives a record a size and a scale.
+// stretch sets a record's size to size times scale.
 func stretch(out *batch.Sprite, size engine.Vec2, scale engine.Scale) {
 	x, y := size.X*scale.X, size.Y*scale.Y
 	out.Size = engine.Vec2{X: x, Y: y}
-	if x == 0 || y == 0 { // which would mean the default
-		out.Tint = batch.RGBA{B: 1} // clear, and not the zero value
+	if x == 0 || y == 0 { // a zero size would mean the default size, so hide the sprite instead
+		out.Tint = batch.RGBA{B: 1} // transparent, but not the zero value, which means no tint
 	}
 }

@@ -39,7 +39,7 @@ func TestASpriteAndItsRecordHaveOneLayout(t *testing.T) {
 
 func TestImagesThatShareACacheEntryKeepTheirOwnSlots(t *testing.T) {
 	app, _ := newApp()
-	m := engine.Resource[shared](app.View()).media
+	m := engine.Resource[shared](app.View()).assets
 	handles := []asset.Image{{}} // and two that meet it in the cache
 	for i := 0; len(handles) < 3; i++ {
 		if h := asset.ImageAt(fmt.Sprint(i)); m.recent.at(&h) == m.recent.at(&handles[0]) {

@@ -13,7 +13,7 @@ import (
 type TextStyle struct {
 	Size   float32 // the font's em, in the pen's units
 	Color  Color
-	Font   asset.Font // the built-in one serves for none, and for characters that this lacks
+	Font   asset.Font // the built-in font is the default, and supplies missing characters
 	Bold   bool       // of the built-in font
 	Align  Align
 	VAlign VAlign
@@ -48,9 +48,9 @@ func (p Pen) Text(text string, at engine.Vec2, style TextStyle) {
 	if !p.Active() {
 		return
 	}
-	font := p.canvas.media.font(style.Font, style.Bold)
+	font := p.canvas.assets.font(style.Font, style.Bold)
 	laterLines := float32(strings.Count(text, "\n")) * font.LineHeight
-	var drop float32
+	var drop float32 // from the anchor down to the first baseline, in ems
 	switch style.VAlign {
 	case Top:
 		drop = font.Ascent
@@ -60,28 +60,35 @@ func (p Pen) Text(text string, at engine.Vec2, style TextStyle) {
 		drop = -font.Descent - laterLines
 	case Baseline:
 	}
-	p.call(p.canvas.list.Text(text, batch.Text{
-		Font: font, X: at.X, Y: at.Y, Size: p.orPoints(style.Size, defaultTextSize),
-		Align: float32(style.Align) / float32(Right), Drop: drop, Color: batch.RGBA(style.Color.orWhite()),
-	}, p.state()))
+
+	ref := p.canvas.list.Text(text, batch.Text{
+		Font:  font,
+		X:     at.X,
+		Y:     at.Y,
+		Size:  p.lengthOrPoints(style.Size, defaultTextSize),
+		Align: float32(style.Align) / float32(Right),
+		Drop:  drop,
+		Color: batch.RGBA(style.Color.orWhite()),
+	}, p.state())
+	p.addCall(ref)
 }
 
 // Measure returns the width and height that [Pen.Text] takes up, in the pen's units.
 func (p Pen) Measure(text string, style TextStyle) engine.Vec2 {
-	width, height := p.canvas.media.font(style.Font, style.Bold).Measure(text)
-	return engine.Vec2{X: width, Y: height}.Mul(p.orPoints(style.Size, defaultTextSize))
+	width, height := p.canvas.assets.font(style.Font, style.Bold).Measure(text)
+	return engine.Vec2{X: width, Y: height}.Mul(p.lengthOrPoints(style.Size, defaultTextSize))
 }
 
-// Caret returns the top of a caret that stands before the byte at index, from the top left
-// corner of left-aligned text. It is as tall as [Pen.Measure] finds an empty text.
+// Caret returns the top of a caret that stands before the byte at index, measured from the top left corner of
+// left-aligned text. The caret's height is what [Pen.Measure] gives for an empty text.
 func (p Pen) Caret(text string, index int, style TextStyle) engine.Vec2 {
-	x, y := p.canvas.media.font(style.Font, style.Bold).Caret(text, index)
-	return engine.Vec2{X: x, Y: y}.Mul(p.orPoints(style.Size, defaultTextSize))
+	x, y := p.canvas.assets.font(style.Font, style.Bold).Caret(text, index)
+	return engine.Vec2{X: x, Y: y}.Mul(p.lengthOrPoints(style.Size, defaultTextSize))
 }
 
 // CaretAt returns the index of the [Pen.Caret] that a click at an offset means. It is never
 // inside a character, nor between one and its combining marks.
 func (p Pen) CaretAt(text string, offset engine.Vec2, style TextStyle) int {
-	offset = offset.Mul(1 / p.orPoints(style.Size, defaultTextSize))
-	return p.canvas.media.font(style.Font, style.Bold).CaretAt(text, offset.X, offset.Y)
+	offset = offset.Mul(1 / p.lengthOrPoints(style.Size, defaultTextSize))
+	return p.canvas.assets.font(style.Font, style.Bold).CaretAt(text, offset.X, offset.Y)
 }

@@ -23,8 +23,8 @@ import "C"
 
 import "unsafe"
 
-// catchDisplayLoss keeps Xlib from ending the process when its connection breaks, as it does
-// when the player logs out, or the window is killed. The game could not save first.
+// catchDisplayLoss keeps Xlib from ending the process when its connection breaks, as happens when the player
+// logs out or the window is killed. Otherwise the game would have no chance to save.
 func catchDisplayLoss() { C.set_io_error_handler() }
 
 // colonnadeDisplayLost must not return, or Xlib exits. A panic unwinds through the C frames.

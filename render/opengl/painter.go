@@ -13,19 +13,19 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// maxDot is the side, in pixels, up to which dots are GL's points. A point vanishes once its
-// centre leaves the picture, which would show in a larger one.
+// maxDot is the greatest side, in pixels, of dots that are drawn as GL points. A point vanishes once its
+// centre leaves the picture, which would be noticeable with larger ones.
 const maxDot = 8
 
-// painter rasterises draw lists. It is the context's only user, so its textures stay
-// bound, and all that it makes goes when the context does.
+// painter rasterises draw lists. It is the GL context's only user, so its textures stay bound, and everything
+// that it creates is freed with the context.
 type painter struct {
 	programs programs
 	textures textures
-	fixed    target     // for a picture with a size of its own
+	fixed    target     // holds the picture when the game has set a resolution
 	matrix   mgl32.Mat3 // a field, because a local passed to C would be allocated
 
-	drawArrays func(mode uint32, first, count int32) // the only way to a draw call
+	drawArrays func(mode uint32, first, count int32) // gl.DrawArrays; every draw call goes through it
 }
 
 func newPainter() (*painter, error) {
@@ -34,10 +34,12 @@ func newPainter() (*painter, error) {
 	if side < atlas.Side { // OpenGL 3.3 promises only 1,024
 		return nil, fmt.Errorf("opengl: the graphics driver allows textures of %d texels a side, and %d are needed", side, atlas.Side)
 	}
-	p := &painter{programs: programs{materials: map[*batch.Program]*material{}}, drawArrays: gl.DrawArrays}
+
+	p := &painter{programs: programs{gameShaders: map[*batch.Program]*gameShader{}}, drawArrays: gl.DrawArrays}
 	if _, err := p.programs.plain.get(batch.IsShape, "", false); err != nil {
-		return nil, unbuildable(err)
+		return nil, builtInShaderError(err)
 	}
+
 	var array uint32 // empty, but the core profile draws nothing without one
 	gl.GenVertexArrays(1, &array)
 	gl.BindVertexArray(array)
@@ -49,27 +51,31 @@ func newPainter() (*painter, error) {
 	return p, glError("set up the renderer")
 }
 
-func unbuildable(log error) error { return located("of the renderer", log) }
+// builtInShaderError words the driver's log for a shader of the renderer's own that does not build.
+func builtInShaderError(log error) error { return shaderError("of the renderer", log) }
 
-// paint draws list into a framebuffer that has the size of its window.
+// paint draws list into a framebuffer that has the size of the window. At a fixed resolution it draws into
+// p.fixed first, and then magnifies that.
 func (p *painter) paint(list *batch.List, framebuffer uint32) error {
 	if !list.Fixed {
 		gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
 		return p.draw(list)
 	}
+
 	if err := p.fixed.bind(list.Pixels); err != nil {
 		return err
 	}
 	if err := p.draw(list); err != nil {
 		return err
 	}
+
 	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer)
-	wipe(batch.RGBA{})
+	clearTo(batch.RGBA{})
 	var filter uint32 = gl.NEAREST
 	if list.Blended {
 		filter = gl.LINEAR
 	}
-	x, y, width, height := upwards(list.Place, list.Window.Y)
+	x, y, width, height := toGLRect(list.Place, list.Window.Y)
 	gl.BlitFramebuffer(0, 0, int32(list.Pixels.X), int32(list.Pixels.Y), x, y, x+width, y+height, gl.COLOR_BUFFER_BIT, filter)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
 	return glError("magnify the picture")
@@ -78,40 +84,46 @@ func (p *painter) paint(list *batch.List, framebuffer uint32) error {
 // draw draws list into the bound framebuffer, which has the size of its picture.
 func (p *painter) draw(list *batch.List) error {
 	list.Finish()
-	p.programs.forget()
+	p.programs.deleteStale()
 	if err := p.textures.update(list); err != nil {
 		return err
 	}
+
 	gl.Viewport(0, 0, int32(list.Pixels.X), int32(list.Pixels.Y))
-	wipe(list.Background)
+	clearTo(list.Background)
 	gl.Enable(gl.SCISSOR_TEST)
 	for i := range list.Runs {
 		if run := &list.Runs[i]; !run.Clip.Empty() {
 			if err := p.drawRun(list, run); err != nil {
-				return unbuildable(err)
+				return builtInShaderError(err)
 			}
 		}
 	}
 	return glError("draw the frame")
 }
 
+// drawRun makes the draw call for one run.
 func (p *painter) drawRun(list *batch.List, run *batch.Run) error {
-	gl.Scissor(upwards(run.Clip, list.Pixels.Y))
-	if side := run.Dot * run.Projection.Scale; side > 0 && side <= maxDot && run.Shader == nil {
+	gl.Scissor(toGLRect(run.Clip, list.Pixels.Y))
+	side := run.DotSize * run.Projection.Scale
+	if side > 0 && side <= maxDot && run.Shader == nil {
 		program, err := p.programs.forDots()
-		if err == nil {
-			p.use(program, list, run)
-			gl.PointSize(max(side, 1))
-			p.drawArrays(gl.POINTS, int32(run.First), int32(run.Count))
+		if err != nil {
+			return err
 		}
+		p.use(program, list, run)
+		gl.PointSize(max(side, 1))
+		p.drawArrays(gl.POINTS, int32(run.First), int32(run.Count))
+		return nil
+	}
+
+	program, err := p.programs.forRun(run)
+	if err != nil {
 		return err
 	}
-	program, err := p.programs.forRun(run)
-	if err == nil {
-		p.use(program, list, run)
-		p.drawArrays(gl.TRIANGLES, 6*int32(run.First), 6*int32(run.Count))
-	}
-	return err
+	p.use(program, list, run)
+	p.drawArrays(gl.TRIANGLES, 6*int32(run.First), 6*int32(run.Count))
+	return nil
 }
 
 // use makes a program current, with all its uniforms set for a run.
@@ -123,12 +135,14 @@ func (p *painter) use(program *program, list *batch.List, run *batch.Run) {
 	gl.Uniform1f(program.unit, run.Projection.Scale)
 	gl.Uniform1f(program.point, list.Screen.Scale)
 	gl.Uniform1f(program.time, float32(list.Time))
-	stamp := int32(-1)
-	if run.Stamped {
-		stamp = int32(run.Record)
+
+	instanced := int32(-1)
+	if run.Instanced {
+		instanced = int32(run.Record)
 	}
-	gl.Uniform1i(program.stamp, stamp)
-	for _, u := range program.own {
+	gl.Uniform1i(program.instanced, instanced)
+
+	for _, u := range program.gameUniforms {
 		var value [4]float32
 		for i := range run.Shader.Uniforms {
 			if given := &run.Shader.Uniforms[i]; given.Name == u.name {
@@ -139,17 +153,19 @@ func (p *painter) use(program *program, list *batch.List, run *batch.Run) {
 	}
 }
 
-func wipe(c batch.RGBA) {
+// clearTo fills the whole framebuffer with an opaque colour.
+func clearTo(c batch.RGBA) {
 	gl.Disable(gl.SCISSOR_TEST)
 	gl.ClearColor(float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
 
-// upwards gives a rectangle as GL counts, from the bottom of a picture of some height.
-func upwards(r image.Rectangle, within int) (x, y, width, height int32) {
-	return int32(r.Min.X), int32(within - r.Max.Y), int32(r.Dx()), int32(r.Dy())
+// toGLRect converts r to GL's coordinates, which count y up from the bottom of the picture.
+func toGLRect(r image.Rectangle, pictureHeight int) (x, y, width, height int32) {
+	return int32(r.Min.X), int32(pictureHeight - r.Max.Y), int32(r.Dx()), int32(r.Dy())
 }
 
+// glError returns GL's pending error, or nil.
 func glError(operation string) error {
 	switch code := gl.GetError(); code {
 	case gl.NO_ERROR:

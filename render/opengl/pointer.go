@@ -9,9 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// onScreen turns a point of the window into the screen's coordinates, which differ only
-// at a fixed resolution. Over the bars, they lie outside the screen.
-func onScreen(list *batch.List, x, y int32) (int32, int32) {
+// windowToScreen turns a point of the window into the screen's coordinates. The two differ only at a fixed
+// resolution, where a point on the black bars lies outside the screen.
+func windowToScreen(list *batch.List, x, y int32) (int32, int32) {
 	if !list.Fixed || list.Place.Empty() {
 		return x, y
 	}
@@ -23,8 +23,8 @@ func onScreen(list *batch.List, x, y int32) (int32, int32) {
 		along(y, list.WindowSize.Y, list.Window.Y, list.Place.Min.Y, list.Place.Dy(), list.Pixels.Y)
 }
 
-// inWindow is the inverse of onScreen.
-func (w *Window) inWindow(p engine.Vec2) engine.Vec2 {
+// screenToWindow is the inverse of windowToScreen.
+func (w *Window) screenToWindow(p engine.Vec2) engine.Vec2 {
 	list := w.list
 	if !list.Fixed || list.Place.Empty() {
 		return p

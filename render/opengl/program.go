@@ -17,8 +17,8 @@ import (
 //go:embed glsl
 var glsl embed.FS
 
-// source joins files of the folder glsl.
-func source(names ...string) (text string) {
+// readGLSL joins files of the folder glsl.
+func readGLSL(names ...string) (text string) {
 	for _, name := range names {
 		data, err := glsl.ReadFile("glsl/" + name)
 		if err != nil {
@@ -29,49 +29,51 @@ func source(names ...string) (text string) {
 	return text
 }
 
-const version = "#version 330 core\n"
+const glslVersion = "#version 330 core\n"
 
 // program is a linked program, and the locations of its uniforms.
 type program struct {
-	id                                          uint32
-	toPixels, picture, unit, point, stamp, time int32
-	own                                         []uniform // a game's
+	id                                              uint32
+	toPixels, picture, unit, point, instanced, time int32
+	gameUniforms                                    []uniform // those that a game's shader declares
 }
 
+// uniform is a variable of a game's shader.
 type uniform struct {
 	name     string
 	location int32
-	kind     uint32
+	kind     uint32 // its GL type
 }
 
-// linkQuads builds the program for some kinds of record. A software rasteriser pays for
-// every branch, taken or not, so each has only the code that its run needs.
+// linkQuads builds the program for some kinds of record, with the game's source shade if shaded is set. A
+// software rasteriser pays for every branch, taken or not, so each program has only the code that its runs
+// need.
 func linkQuads(kinds batch.Ref, shade string, shaded bool) (*program, error) {
 	var head, vertex, fragment string
 	if kinds&batch.IsSprite != 0 {
 		head = "#define C_SPRITES\n"
-		vertex = source("sprite.vert")
-		fragment = source("sprite.frag")
+		vertex = readGLSL("sprite.vert")
+		fragment = readGLSL("sprite.frag")
 	}
 	if kinds&batch.IsShape != 0 {
 		head += "#define C_SHAPES\n"
-		vertex += source("shape.vert")
-		fragment += source("shape.frag")
+		vertex += readGLSL("shape.vert")
+		fragment += readGLSL("shape.frag")
 	}
 	if shaded {
 		head += "#define C_SHADED\n"
 		shade = "#line 1\n" + shade + "\n"
 	}
 	return link(
-		version+head+"#define VARYING out\n"+source("varyings.glsl", "common.vert")+vertex+source("main.vert"),
-		version+head+"#define VARYING in\n"+source("varyings.glsl")+fragment+source("main.frag")+shade)
+		glslVersion+head+"#define VARYING out\n"+readGLSL("varyings.glsl", "common.vert")+vertex+readGLSL("main.vert"),
+		glslVersion+head+"#define VARYING in\n"+readGLSL("varyings.glsl")+fragment+readGLSL("main.frag")+shade)
 }
 
 func linkDots() (*program, error) {
-	return link(version+source("common.vert", "dot.vert"), version+source("dot.frag"))
+	return link(glslVersion+readGLSL("common.vert", "dot.vert"), glslVersion+readGLSL("dot.frag"))
 }
 
-// link returns the driver's log as its error.
+// link compiles and links two shaders. If that fails, the error is the driver's log.
 func link(vertex, fragment string) (*program, error) {
 	id := gl.CreateProgram()
 	var ok, length int32
@@ -80,6 +82,7 @@ func link(vertex, fragment string) (*program, error) {
 		gl.DeleteProgram(id)
 		return errors.New(strings.TrimSpace(string(log[:length])))
 	}
+
 	for _, stage := range []struct {
 		kind uint32
 		text string
@@ -97,28 +100,36 @@ func link(vertex, fragment string) (*program, error) {
 			return nil, failure()
 		}
 	}
+
 	gl.LinkProgram(id)
 	gl.GetProgramiv(id, gl.LINK_STATUS, &ok)
 	if ok == gl.FALSE {
 		gl.GetProgramInfoLog(id, int32(len(log)), &length, &log[0])
 		return nil, failure()
 	}
-	return inspect(id)
+	return findUniforms(id)
 }
 
-// inspect finds a program's uniforms, and ties its samplers to their units.
-func inspect(id uint32) (*program, error) {
+// findUniforms finds a program's uniforms, and ties its samplers to their units.
+func findUniforms(id uint32) (*program, error) {
 	find := func(name string) int32 { return gl.GetUniformLocation(id, gl.Str(name+"\x00")) }
 	p := &program{
-		id: id, toPixels: find("c_toPixels"), picture: find("c_picture"), unit: find("c_unit"),
-		point: find("c_point"), stamp: find("c_stamp"), time: find("time"),
+		id:        id,
+		toPixels:  find("c_toPixels"),
+		picture:   find("c_picture"),
+		unit:      find("c_unit"),
+		point:     find("c_point"),
+		instanced: find("c_instanced"),
+		time:      find("time"),
 	}
+
 	gl.UseProgram(id)
 	for unit, name := range [...]string{
 		wordsUnit: "c_words", orderUnit: "c_order", imagesUnit: "c_images", pointsUnit: "c_points", glyphsUnit: "c_glyphs", pagesUnit: "c_pages",
 	} {
 		gl.Uniform1i(find(name), int32(unit))
 	}
+
 	var count, length, size int32
 	var kind uint32
 	buffer := make([]byte, 256)
@@ -129,12 +140,12 @@ func inspect(id uint32) (*program, error) {
 		if name == "time" || strings.HasPrefix(name, "c_") || strings.HasPrefix(name, "gl_") {
 			continue
 		}
-		u := uniform{name, find(name), kind}
+		u := uniform{name: name, location: find(name), kind: kind}
 		if size != 1 || !u.set([4]float32{}) {
 			gl.DeleteProgram(id)
 			return nil, fmt.Errorf("the uniform %s cannot be set; use a float, a vec2, a vec3, a vec4, an int or a bool", name)
 		}
-		p.own = append(p.own, u)
+		p.gameUniforms = append(p.gameUniforms, u)
 	}
 	return p, nil
 }
@@ -158,9 +169,9 @@ func (u uniform) set(v [4]float32) bool {
 	return true
 }
 
-// located words a driver's log as path:line: reason, for its first error. Mesa begins a
-// line with 0:12(5):, NVIDIA with 0(12) :, and the rest with ERROR: 0:12:.
-func located(path string, log error) error {
+// shaderError rewrites the first error of a driver's log as path:line: reason. Mesa begins a line with
+// "0:12(5):", NVIDIA with "0(12) :", and other drivers with "ERROR: 0:12:".
+func shaderError(path string, log error) error {
 	place := regexp.MustCompile(`^(?:ERROR: *)?\d+[:(](\d+)(?:\(\d+)?\)? *: *(?:error:? *)?(.*)`)
 	for line := range strings.Lines(log.Error()) {
 		if m := place.FindStringSubmatch(line); m != nil && !strings.HasPrefix(m[2], "warning") {

@@ -16,6 +16,7 @@ import (
 // variants is one shader's programs, by the kinds of record, each linked on first use.
 type variants [4]*program
 
+// get returns the program for some kinds of record. The arguments are those of linkQuads.
 func (v *variants) get(kinds batch.Ref, shade string, shaded bool) (_ *program, err error) {
 	slot := &v[kinds/batch.IsSprite]
 	if *slot == nil {
@@ -24,37 +25,38 @@ func (v *variants) get(kinds batch.Ref, shade string, shaded bool) (_ *program, 
 	return *slot, err
 }
 
-// material is what has been made of one version of a game's shader.
-type material struct {
+// gameShader holds the programs that were built from one version of a game's shader.
+type gameShader struct {
 	variants
 	version uint64
 	failed  bool
-	names   []string // of the uniforms that have been looked for in the source
+	names   []string // the uniforms that have been checked against the source
 }
 
 // programs holds every program of a context.
 type programs struct {
-	plain, broken variants
-	brokenSource  string
-	dots          *program
-	materials     map[*batch.Program]*material
+	plain        variants // for runs with no shader
+	broken       variants // for runs whose shader is missing or does not compile
+	brokenSource string
+	dots         *program
+	gameShaders  map[*batch.Program]*gameShader
 }
 
-// forget deletes the programs of shaders that have changed or been released.
-func (ps *programs) forget() {
-	for source, m := range ps.materials {
+// deleteStale deletes the programs of shaders that have changed or been released.
+func (ps *programs) deleteStale() {
+	for source, m := range ps.gameShaders {
 		if source.Released || source.Version != m.version {
 			for _, p := range m.variants {
 				if p != nil {
 					gl.DeleteProgram(p.id)
 				}
 			}
-			delete(ps.materials, source)
+			delete(ps.gameShaders, source)
 		}
 	}
 }
 
-// forDots returns the program that draws GL's points.
+// forDots returns the program that draws dots as GL points.
 func (ps *programs) forDots() (_ *program, err error) {
 	if ps.dots == nil {
 		ps.dots, err = linkDots()
@@ -62,7 +64,8 @@ func (ps *programs) forDots() (_ *program, err error) {
 	return ps.dots, err
 }
 
-// forRun returns a run's program. A game's faulty shader is reported, and is no error here.
+// forRun returns a run's program. If the run has a game's shader that is faulty, the fault is reported to the
+// asset library and the placeholder's program is returned, with no error.
 func (ps *programs) forRun(run *batch.Run) (*program, error) {
 	if run.Shader == nil {
 		return ps.plain.get(run.Kinds, "", false)
@@ -71,31 +74,34 @@ func (ps *programs) forRun(run *batch.Run) (*program, error) {
 		return p, nil
 	}
 	if ps.brokenSource == "" {
-		ps.brokenSource = source("broken.frag")
+		ps.brokenSource = readGLSL("broken.frag")
 	}
 	return ps.broken.get(run.Kinds, ps.brokenSource, true)
 }
 
+// forShader returns the program for a game's shader, or nil if that is faulty. It reports each fault once.
 func (ps *programs) forShader(shader *batch.Shader, kinds batch.Ref) *program {
 	source := shader.Program
-	m := ps.materials[source]
+	m := ps.gameShaders[source]
 	if m == nil {
-		m = &material{version: source.Version, failed: source.Broken}
-		ps.materials[source] = m
+		m = &gameShader{version: source.Version, failed: source.Broken}
+		ps.gameShaders[source] = m
 	}
 	if m.failed {
 		return nil
 	}
+
 	p, err := m.get(kinds, source.Source, true)
 	if err != nil {
 		if !mentions(source.Source, "shade") {
 			err = errors.New("it must define vec4 shade(vec2 uv, vec4 color)")
 		}
 		m.failed = true
-		source.Report(located(source.Path, err))
+		source.Report(shaderError(source.Path, err))
 		return nil
 	}
-	// A compiler drops uniforms that do not matter, so only the source can tell a misspelling.
+
+	// A compiler drops unused uniforms, so only the source can show whether a name is misspelt.
 	for i := range shader.Uniforms {
 		if name := shader.Uniforms[i].Name; name != "" && !slices.Contains(m.names, name) {
 			m.names = append(m.names, name)
@@ -107,6 +113,7 @@ func (ps *programs) forShader(shader *batch.Shader, kinds batch.Ref) *program {
 	return p
 }
 
+// mentions reports whether name is a word of source.
 func mentions(source, name string) bool {
 	return slices.Contains(regexp.MustCompile(`\w+`).FindAllString(source, -1), name)
 }

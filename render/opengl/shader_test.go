@@ -106,7 +106,7 @@ func TestOtherDriversLogsAreLocatedToo(t *testing.T) {
 		"0(12) : error C1008: no such name",
 		"WARNING: 0:2: unused\nERROR: 0:12: no such name",
 	} {
-		wantError(t, located("a.glsl", errors.New(log)), "opengl: shader a.glsl:12: ")
-		wantError(t, located("a.glsl", errors.New(log)), "no such name")
+		wantError(t, shaderError("a.glsl", errors.New(log)), "opengl: shader a.glsl:12: ")
+		wantError(t, shaderError("a.glsl", errors.New(log)), "no such name")
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// status tells the presentation about the window: it keeps the Screen resource
-// true, and raises one event for each change.
+// status tells the presentation about the window: it keeps the Screen resource up to date, and sends one event
+// for each change.
 type status struct {
 	screen *render.Screen
 	list   *batch.List
@@ -19,35 +19,38 @@ type status struct {
 	points, pixels        image.Point // zero until first set
 	fullscreen, minimized bool
 
-	resizes     engine.Writer[render.WindowResized]
-	fullscreens engine.Writer[render.EnterFullscreenMode]
-	windowings  engine.Writer[render.EnterWindowMode]
-	minimizings engine.Writer[render.WindowMinimized]
-	restorings  engine.Writer[render.WindowRestored]
+	resizeEvents     engine.Writer[render.WindowResized]
+	fullscreenEvents engine.Writer[render.EnterFullscreenMode]
+	windowedEvents   engine.Writer[render.EnterWindowMode]
+	minimizeEvents   engine.Writer[render.WindowMinimized]
+	restoreEvents    engine.Writer[render.WindowRestored]
 }
 
 func newStatus(view *engine.World) status {
 	return status{
-		screen:      engine.Resource[render.Screen](view),
-		list:        engine.Resource[batch.List](view),
-		resizes:     engine.NewWriter[render.WindowResized](view),
-		fullscreens: engine.NewWriter[render.EnterFullscreenMode](view),
-		windowings:  engine.NewWriter[render.EnterWindowMode](view),
-		minimizings: engine.NewWriter[render.WindowMinimized](view),
-		restorings:  engine.NewWriter[render.WindowRestored](view),
+		screen:           engine.Resource[render.Screen](view),
+		list:             engine.Resource[batch.List](view),
+		resizeEvents:     engine.NewWriter[render.WindowResized](view),
+		fullscreenEvents: engine.NewWriter[render.EnterFullscreenMode](view),
+		windowedEvents:   engine.NewWriter[render.EnterWindowMode](view),
+		minimizeEvents:   engine.NewWriter[render.WindowMinimized](view),
+		restoreEvents:    engine.NewWriter[render.WindowRestored](view),
 	}
 }
 
 // update takes the window's present size and mode. The first call announces both.
 func (s *status) update(points, pixels image.Point, fullscreen bool) {
-	if first := s.points == (image.Point{}); first || fullscreen != s.fullscreen {
-		s.fullscreen, s.screen.Fullscreen = fullscreen, fullscreen
+	first := s.points == image.Point{}
+	if first || fullscreen != s.fullscreen {
+		s.fullscreen = fullscreen
+		s.screen.Fullscreen = fullscreen
 		if fullscreen {
-			s.fullscreens.Send(render.EnterFullscreenMode{})
+			s.fullscreenEvents.Send(render.EnterFullscreenMode{})
 		} else {
-			s.windowings.Send(render.EnterWindowMode{})
+			s.windowedEvents.Send(render.EnterWindowMode{})
 		}
 	}
+
 	// Some systems give a minimised window no size at all.
 	if min(points.X, points.Y, pixels.X, pixels.Y) > 0 && (points != s.points || pixels != s.pixels) {
 		s.points = points
@@ -57,7 +60,7 @@ func (s *status) update(points, pixels image.Point, fullscreen bool) {
 		if !s.list.Fixed {
 			s.screen.Size = s.list.WindowSize
 		}
-		s.resizes.Send(render.WindowResized{Size: s.list.WindowSize, Pixels: pixels})
+		s.resizeEvents.Send(render.WindowResized{Size: s.list.WindowSize, Pixels: pixels})
 	}
 }
 
@@ -65,10 +68,11 @@ func (s *status) setMinimized(minimized bool) {
 	if minimized == s.minimized {
 		return
 	}
-	s.minimized, s.screen.Minimized = minimized, minimized
+	s.minimized = minimized
+	s.screen.Minimized = minimized
 	if minimized {
-		s.minimizings.Send(render.WindowMinimized{})
+		s.minimizeEvents.Send(render.WindowMinimized{})
 	} else {
-		s.restorings.Send(render.WindowRestored{})
+		s.restoreEvents.Send(render.WindowRestored{})
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
 
-// target is a framebuffer of our own. A window's cannot be read back where it is
-// covered, and an offscreen surface keeps its first size.
+// target is an offscreen framebuffer. The window's own will not do for screenshots: it cannot be read back
+// where the window is covered, and SDL's offscreen surface keeps its first size.
 type target struct {
 	framebuffer, color uint32
 	size               image.Point
@@ -27,6 +27,7 @@ func (t *target) bind(size image.Point) error {
 	if size == t.size {
 		return nil
 	}
+
 	t.size = image.Point{}
 	gl.BindRenderbuffer(gl.RENDERBUFFER, t.color)
 	gl.RenderbufferStorage(gl.RENDERBUFFER, gl.RGBA8, int32(size.X), int32(size.Y))
@@ -46,7 +47,8 @@ func (t *target) read() (*image.NRGBA, error) {
 	if err := glError("read the picture"); err != nil {
 		return nil, err
 	}
-	// GL's rows run upwards.
+
+	// GL's rows run upwards, so flip the image.
 	row := func(y int) []byte { return img.Pix[y*img.Stride:][:img.Stride] }
 	held := make([]byte, img.Stride)
 	for top, bottom := 0, t.size.Y-1; top < bottom; top, bottom = top+1, bottom-1 {

@@ -28,12 +28,13 @@ const stripBytes = 1 << 20 // images are premultiplied through a buffer of this 
 // textures is the context's copy of all that the shaders read.
 type textures struct {
 	buffers   [pointsUnit + 1]uint32
-	maxTexels int32 // of a buffer
-	hasGlyphs bool
-	pages     int
+	maxTexels int32 // the driver's limit on the length of a buffer
+	hasGlyphs bool  // the whole glyph atlas has been uploaded
+	pages     int   // how many pages the array texture has room for
 	strip     []byte
 }
 
+// create makes the textures, and binds each to its unit.
 func (t *textures) create() {
 	gl.GetIntegerv(gl.MAX_TEXTURE_BUFFER_SIZE, &t.maxTexels)
 	gl.GenBuffers(int32(len(t.buffers)), &t.buffers[0])
@@ -43,12 +44,14 @@ func (t *textures) create() {
 		gl.ActiveTexture(gl.TEXTURE0 + uint32(unit))
 		gl.BindTexture(target, texture)
 	}
+
 	for unit, format := range [...]uint32{wordsUnit: gl.RGBA32UI, orderUnit: gl.R32UI, imagesUnit: gl.RGBA32UI, pointsUnit: gl.RG32F} {
 		gl.BindBuffer(gl.TEXTURE_BUFFER, t.buffers[unit])
 		gl.BufferData(gl.TEXTURE_BUFFER, 16, nil, gl.STREAM_DRAW)
 		bind(unit, gl.TEXTURE_BUFFER)
 		gl.TexBuffer(gl.TEXTURE_BUFFER, format, t.buffers[unit])
 	}
+
 	for i, target := range [...]uint32{gl.TEXTURE_2D, gl.TEXTURE_2D_ARRAY} {
 		bind(glyphsUnit+i, target)
 		gl.TexParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
@@ -64,10 +67,10 @@ func (t *textures) update(list *batch.List) error {
 	if most := max(len(list.Words), len(list.Order), len(list.Points)); most > int(t.maxTexels) {
 		return fmt.Errorf("opengl: the frame needs a buffer of %d entries, and the driver allows %d; draw less", most, t.maxTexels)
 	}
-	fill(t.buffers[wordsUnit], list.Words)
-	fill(t.buffers[orderUnit], list.Order)
-	fill(t.buffers[imagesUnit], list.Images.Table)
-	fill(t.buffers[pointsUnit], list.Points)
+	uploadBuffer(t.buffers[wordsUnit], list.Words)
+	uploadBuffer(t.buffers[orderUnit], list.Order)
+	uploadBuffer(t.buffers[imagesUnit], list.Images.Table)
+	uploadBuffer(t.buffers[pointsUnit], list.Points)
 	t.updateGlyphs(&list.Glyphs)
 	for i := range list.Runs {
 		if list.Runs[i].Kinds&batch.IsSprite != 0 { // a game of shapes needs no page
@@ -78,16 +81,16 @@ func (t *textures) update(list *batch.List) error {
 	return glError("send the frame")
 }
 
-// fill is for values without pointers, which GL copies before it returns.
-func fill[T any](buffer uint32, values []T) {
+// uploadBuffer replaces a buffer's contents. T must hold no pointers. GL copies the values before it returns.
+func uploadBuffer[T any](buffer uint32, values []T) {
 	if len(values) > 0 {
 		gl.BindBuffer(gl.TEXTURE_BUFFER, buffer)
 		gl.BufferData(gl.TEXTURE_BUFFER, len(values)*int(unsafe.Sizeof(values[0])), unsafe.Pointer(&values[0]), gl.STREAM_DRAW)
 	}
 }
 
-// updateGlyphs sends the changed rows. The first time it sends them all,
-// since an earlier window may have taken the changes.
+// updateGlyphs uploads the changed rows of the glyph atlas. The first time it uploads all rows, since an
+// earlier window may have consumed the record of changes.
 func (t *textures) updateGlyphs(glyphs *glyph.Atlas) {
 	from, until := glyphs.Dirty()
 	if !t.hasGlyphs && glyphs.Pix != nil {
@@ -103,18 +106,20 @@ func (t *textures) updateGlyphs(glyphs *glyph.Atlas) {
 	}
 }
 
+// updatePages uploads the changed images, after resizing the array texture if need be.
 func (t *textures) updatePages(images *atlas.Atlas) {
 	gl.ActiveTexture(gl.TEXTURE0 + pagesUnit)
 	need := images.Pages()
 	resize := need > t.pages || need <= t.pages/2
-	if resize { // which loses the content, so leave room to grow
+	if resize { // resizing loses the contents, so leave room to grow
 		t.pages = min(need+need/4, atlas.MaxPages)
 		gl.TexImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGBA8, atlas.Side, atlas.Side, int32(t.pages), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
 	}
 	images.Flush(resize, t.upload)
 }
 
-// upload premultiplies a tile on its way, so that the colour of clear texels never tints an edge.
+// upload sends a tile to the array texture. It premultiplies the alpha, so that the colour of transparent
+// texels never tints an edge.
 func (t *textures) upload(tile atlas.Tile) {
 	if t.strip == nil {
 		t.strip = make([]byte, stripBytes)

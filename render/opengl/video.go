@@ -14,7 +14,7 @@ import (
 const driverHint = "SDL_VIDEODRIVER"
 
 // startVideo starts SDL on a real display, or on none if offscreen is set.
-// On success the caller owes SDL a Quit.
+// If it succeeds, the caller must later call sdl.Quit.
 func startVideo(offscreen bool) error {
 	if displayLost {
 		return fmt.Errorf("opengl: cannot open a window: %w", errDisplayLost)
@@ -22,7 +22,8 @@ func startVideo(offscreen bool) error {
 	if sdl.WasInit(sdl.INIT_VIDEO) != 0 {
 		return errors.New("opengl: a window is already open; close it first")
 	}
-	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // signals are the program's business
+
+	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // the program handles signals itself
 	sdl.SetHint("SDL_WINDOWS_DPI_SCALING", "1")   // or Windows draws at a low density, and stretches that
 	switch {
 	case offscreen:
@@ -31,6 +32,7 @@ func startVideo(offscreen bool) error {
 		// Wayland cannot be there, and trying it prints a complaint.
 		sdl.SetHint(driverHint, "x11,KMSDRM")
 	}
+
 	err := sdl.Init(sdl.INIT_VIDEO)
 	driver, _ := sdl.GetCurrentVideoDriver() // fails only if Init did
 	invisible := driver == "offscreen" || driver == "dummy" || driver == "evdev"
@@ -67,6 +69,7 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("opengl: ask for OpenGL 3.3: %w", err)
 	}
+
 	width, height := int32(o.Width), int32(o.Height)
 	var flags uint32 = sdl.WINDOW_OPENGL | sdl.WINDOW_RESIZABLE | sdl.WINDOW_ALLOW_HIGHDPI
 	switch {

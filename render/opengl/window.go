@@ -30,7 +30,7 @@ type Window struct {
 	input   *sdlinput.Source
 	toggles engine.Reader[render.ToggleFullscreen]
 
-	thread   uint
+	thread   uint // the OS thread that called Open
 	closed   bool
 	window   *sdl.Window
 	context  sdl.GLContext
@@ -47,7 +47,8 @@ func Open(app *engine.App, o Options) (*Window, error) {
 	if !list.Installed {
 		return nil, errors.New("opengl: the app draws nothing; call render.Install before Open")
 	}
-	o.Width, o.Height = cmp.Or(o.Width, batch.DefaultWidth), cmp.Or(o.Height, batch.DefaultHeight)
+	o.Width = cmp.Or(o.Width, batch.DefaultWidth)
+	o.Height = cmp.Or(o.Height, batch.DefaultHeight)
 	if min(o.Width, o.Height) < 1 || max(o.Width, o.Height) > maxSide {
 		return nil, fmt.Errorf("opengl: a window cannot be %d×%d; each side must be from 1 to %d", o.Width, o.Height, maxSide)
 	}
@@ -62,29 +63,32 @@ func Open(app *engine.App, o Options) (*Window, error) {
 		w.Close()
 		return nil, err
 	}
+
 	w.windowed = image.Pt(o.Width, o.Height)
 	w.input = sdlinput.New(app)
-	w.input.ToWindow = w.inWindow
+	w.input.ToWindow = w.screenToWindow
 	w.toggles = engine.NewReader[render.ToggleFullscreen](app.View())
 	w.status = newStatus(app.View())
-	w.observe()
+	w.updateStatus()
 	catchDisplayLoss()
 	return w, nil
 }
 
+// create makes the SDL window, its GL context and the painter.
 func (w *Window) create() (err error) {
-	if w.window, w.context, err = createWindow(w.options); err != nil {
+	w.window, w.context, err = createWindow(w.options)
+	if err != nil {
 		return err
 	}
 	if err := gl.InitWithProcAddrFunc(sdl.GLGetProcAddress); err != nil {
 		return fmt.Errorf("opengl: the graphics driver lacks part of OpenGL 3.3: %w", err)
 	}
-	_ = sdl.GLSetSwapInterval(1) // not every driver has it, so callers limit the frame rate too
+	_ = sdl.GLSetSwapInterval(1) // not every driver has vsync, so callers limit the frame rate too
 	w.painter, err = newPainter()
 	return err
 }
 
-// check says why an operation may not touch SDL or GL now.
+// check returns an error if operation may not use SDL or GL now.
 func (w *Window) check(operation string) error {
 	switch {
 	case w.closed:
@@ -117,27 +121,27 @@ func (w *Window) Poll() {
 		case *sdl.QuitEvent:
 			w.app.Quit()
 		case *sdl.MouseMotionEvent:
-			e.X, e.Y = onScreen(w.list, e.X, e.Y)
+			e.X, e.Y = windowToScreen(w.list, e.X, e.Y)
 		case *sdl.MouseButtonEvent:
-			e.X, e.Y = onScreen(w.list, e.X, e.Y)
+			e.X, e.Y = windowToScreen(w.list, e.X, e.Y)
 		case *sdl.WindowEvent:
 			switch e.Event {
 			case sdl.WINDOWEVENT_CLOSE:
 				w.app.Quit()
 			case sdl.WINDOWEVENT_MINIMIZED:
 				w.status.setMinimized(true)
-			case sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_MAXIMIZED: // a maximised window comes back as the latter
+			case sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_MAXIMIZED: // a window that was maximised is restored with MAXIMIZED
 				w.status.setMinimized(false)
 			}
 		}
 		w.input.Handle(event)
 	}
-	w.observe()
+	w.updateStatus()
 }
 
-// observe asks SDL for the window's size and mode, since a change of density
+// updateStatus asks SDL for the window's size and mode, since a change of density
 // or of mode comes with no event of its own.
-func (w *Window) observe() {
+func (w *Window) updateStatus() {
 	points := image.Pt(w.options.Width, w.options.Height)
 	pixels := points
 	fullscreen := w.options.Fullscreen
@@ -163,10 +167,12 @@ func (w *Window) Present() error {
 			return err
 		}
 	}
+
 	if title := cmp.Or(w.status.screen.Title, w.options.Title); title != w.title {
 		w.title = title
 		w.window.SetTitle(title)
 	}
+
 	toggle := false
 	for range w.toggles.All() {
 		toggle = !toggle
@@ -177,6 +183,7 @@ func (w *Window) Present() error {
 	return nil
 }
 
+// show draws the frame, in the window or offscreen.
 func (w *Window) show() error {
 	if w.options.Offscreen {
 		return w.paintTarget()
@@ -188,6 +195,7 @@ func (w *Window) show() error {
 	return nil
 }
 
+// paintTarget draws the frame into the offscreen framebuffer.
 func (w *Window) paintTarget() error {
 	if err := w.target.bind(w.list.Window); err != nil {
 		return err
@@ -214,7 +222,7 @@ func (w *Window) setFullscreen(on bool) {
 			w.window.SetSize(int32(w.windowed.X), int32(w.windowed.Y))
 		}
 	}
-	w.observe()
+	w.updateStatus()
 }
 
 // Screenshot draws the app's last Draw phase again and returns its pixels, all opaque.
@@ -225,7 +233,7 @@ func (w *Window) Screenshot() (picture *image.NRGBA, err error) {
 	if w.list.Pixels == (image.Point{}) {
 		return nil, errors.New("opengl: Screenshot: nothing has been drawn yet; call the app's Frame first")
 	}
-	err = fmt.Errorf("opengl: Screenshot: %w", errDisplayLost) // unless the rest gets to return
+	err = fmt.Errorf("opengl: Screenshot: %w", errDisplayLost) // the result if the display is lost part-way, and the panic is recovered
 	if displayLost {
 		return nil, err
 	}

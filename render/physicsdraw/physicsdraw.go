@@ -10,8 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// Lines is the Draw system that outlines them, over everything else, while [render.Screen].Debug is
-// set. Bodies are where the latest tick left them, so they run a little ahead of their sprites.
+// Lines is the Draw system that outlines the colliders, joints and contacts, over everything else, while
+// [render.Screen].Debug is set. Bodies are where the latest tick left them, so they run a little ahead of
+// their sprites.
 func Lines(s *engine.System) func() {
 	pen := render.NewCanvas(s).Debug()
 	space := physics.SpaceOf(s.Sim())

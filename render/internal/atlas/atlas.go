@@ -1,11 +1,10 @@
 // Package atlas packs images onto the pages of one array texture, so that sprites
 // with any images can share a draw call.
 //
-// An image keeps its slot, while its place may change whenever another is set: records
-// name slots, and the shader looks places up in Table. There is no padding, because the
-// shader keeps its samples inside a frame. An image larger than a page is cut into tiles,
-// which start at the corners of consecutive pages and overlap by a texel, so that
-// filtering across a cut needs only one of them.
+// An image keeps its slot, but its place may change whenever another image is set. So records name slots, and
+// the shader looks their places up in Table. There is no padding, because the shader keeps its samples inside
+// a frame. An image larger than a page is cut into tiles, which start at the corners of consecutive pages and
+// overlap by a texel, so that filtering across a cut needs only one tile.
 //
 // The atlas holds no pixels of its own. It refers to the images, which must not change.
 package atlas
@@ -19,8 +18,8 @@ import (
 )
 
 const (
-	// Side is a page's width and height in texels. The shaders repeat it. The odd one is the
-	// overlap of tiles: without it, a sheet of 4,096 texels a side would take nine pages, not four.
+	// Side is a page's width and height in texels. The shaders repeat it. The extra texel is the overlap of
+	// tiles: without it, a sheet of 4,096 texels a side would take nine pages, not four.
 	Side = 2048 + 1
 	// MaxPages bounds the texture at about 1 GiB.
 	MaxPages = 64
@@ -46,16 +45,16 @@ type Tile struct {
 	Page  int
 }
 
-// Atlas is empty at its zero value.
+// Atlas is a set of pages, and the images on them. The zero value is empty.
 type Atlas struct {
 	Table []Entry // by slot
 
-	images  []*image.NRGBA
-	free    []uint16
-	changed []uint16 // slots that the backend has yet to hear of
-	moved   bool     // all of them
-	pages   []page
-	waste   int // texels of images that have gone
+	images     []*image.NRGBA // by slot
+	free       []uint16
+	changed    []uint16 // slots that the next Flush must upload
+	allChanged bool     // the next Flush must upload every slot
+	pages      []page
+	waste      int // texels still taken by images that were removed
 }
 
 // Pages returns the number of pages in use.
@@ -85,7 +84,8 @@ func (a *Atlas) Free(slot uint16) {
 // Clear empties a slot.
 func (a *Atlas) Clear(slot uint16) {
 	a.waste += area(a.images[slot])
-	a.Table[slot], a.images[slot] = Entry{}, nil
+	a.Table[slot] = Entry{}
+	a.images[slot] = nil
 }
 
 // Miss makes a slot show the placeholder.
@@ -101,30 +101,35 @@ func (a *Atlas) Set(slot uint16, img *image.NRGBA) error {
 	if old == img {
 		return nil
 	}
+
 	if old == nil || old.Rect.Size() != size {
 		a.Clear(slot)
-		if !a.find(slot, size) {
+		if !a.allocate(slot, size) {
 			a.Miss(slot)
 			return fmt.Errorf("there is no room for %d×%d more texels in %d pages of %d×%d; release some images", size.X, size.Y, MaxPages, Side, Side)
 		}
 	}
+
 	a.images[slot] = img
-	if !a.moved {
+	if !a.allChanged {
 		a.changed = append(a.changed, slot)
-		a.moved = len(a.changed) > len(a.Table) // which bounds the list when there is no backend
+		a.allChanged = len(a.changed) > len(a.Table) // this bounds the list when nothing calls Flush
 	}
 	return nil
 }
 
-// find gives a slot a place. Before it opens a page, it reclaims the waste if there is much.
-func (a *Atlas) find(slot uint16, size image.Point) bool {
+// allocate finds a place for a slot's image. If the present pages have no room, it adds pages, after repacking
+// if that is worthwhile.
+func (a *Atlas) allocate(slot uint16, size image.Point) bool {
 	if max(size.X, size.Y) > math.MaxUint16 {
 		return false
 	}
 	if a.place(slot, size, len(a.pages)) {
 		return true
 	}
-	if a.waste > len(a.pages)*Side*Side/4 || a.waste > 0 && len(a.pages)+tiles(size.X)*tiles(size.Y) > MaxPages {
+	muchWaste := a.waste > len(a.pages)*Side*Side/4
+	outOfPages := len(a.pages)+pagesAcross(size.X)*pagesAcross(size.Y) > MaxPages
+	if muchWaste || a.waste > 0 && outOfPages {
 		a.repack()
 	}
 	return a.place(slot, size, MaxPages)
@@ -137,7 +142,8 @@ func (a *Atlas) Trim() {
 	}
 }
 
-// repack places every image again, the tallest first. If they do not fit that way, they stay.
+// repack places every image again, the tallest first. If they do not all fit that way, the old places are
+// kept.
 func (a *Atlas) repack() {
 	var slots []uint16
 	for slot, img := range a.images {
@@ -146,6 +152,7 @@ func (a *Atlas) repack() {
 		}
 	}
 	slices.SortStableFunc(slots, func(x, y uint16) int { return cmp.Compare(a.Table[y].Height, a.Table[x].Height) })
+
 	table := slices.Clone(a.Table)
 	pages := a.pages
 	a.pages = nil
@@ -157,39 +164,40 @@ func (a *Atlas) repack() {
 		}
 	}
 	a.waste = 0
-	a.moved = true
+	a.allChanged = true
 }
 
-// Flush hands over the tiles that have changed since it was last called, or all of them.
+// Flush calls upload for the tiles that have changed since the last Flush, or for every tile if all is set.
 func (a *Atlas) Flush(all bool, upload func(Tile)) {
-	if all || a.moved {
+	if all || a.allChanged {
 		for slot := range a.images {
-			a.cut(uint16(slot), upload)
+			a.uploadTiles(uint16(slot), upload)
 		}
 	} else {
 		for _, slot := range a.changed {
-			a.cut(slot, upload)
+			a.uploadTiles(slot, upload)
 		}
 	}
 	a.changed = a.changed[:0]
-	a.moved = false
+	a.allChanged = false
 }
 
-func (a *Atlas) cut(slot uint16, upload func(Tile)) {
+// uploadTiles calls upload for each tile of a slot's image.
+func (a *Atlas) uploadTiles(slot uint16, upload func(Tile)) {
 	img := a.images[slot]
 	e := a.Table[slot]
 	if img == nil {
 		return
 	}
-	columns := tiles(int(e.Width))
-	for i := range columns * tiles(int(e.Height)) {
+	columns := pagesAcross(int(e.Width))
+	for i := range columns * pagesAcross(int(e.Height)) {
 		part := tile(img.Rect.Size(), i, columns).Add(img.Rect.Min)
 		upload(Tile{Image: img, Part: part, At: image.Pt(int(e.X), int(e.Y)), Page: int(e.Page) + i})
 	}
 }
 
-// tiles returns the number of pages that a length takes.
-func tiles(length int) int { return max(1, (length-1+stride-1)/stride) }
+// pagesAcross returns the number of pages that an image needs along a side of the given length.
+func pagesAcross(length int) int { return max(1, (length-1+stride-1)/stride) }
 
 // tile returns the part of an image that its ith page holds.
 func tile(size image.Point, i, columns int) image.Rectangle {

@@ -5,14 +5,15 @@ import (
 	"slices"
 )
 
-// page is the rectangles of a page that are still free. Placing an image cuts one in two.
+// page lists the free rectangles of a page. Placing an image in one cuts the rest of it in two.
 type page []image.Rectangle
 
-// place finds room for a slot's image within the given number of pages.
+// place finds room for a slot's image, and reports whether there was any. It may add pages, until there are
+// limit of them.
 func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
 	entry := Entry{Width: uint16(size.X), Height: uint16(size.Y)}
 	for i := range a.pages {
-		if at, ok := a.pages[i].take(size); ok {
+		if at, ok := a.pages[i].allocate(size); ok {
 			entry.X = uint16(at.X)
 			entry.Y = uint16(at.Y)
 			entry.Page = uint32(i)
@@ -20,23 +21,24 @@ func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
 			return true
 		}
 	}
-	columns := tiles(size.X)
-	count := columns * tiles(size.Y)
+
+	columns := pagesAcross(size.X)
+	count := columns * pagesAcross(size.Y)
 	if len(a.pages)+count > limit {
 		return false
 	}
 	entry.Page = uint32(len(a.pages))
 	for i := range count {
 		fresh := page{image.Rect(0, 0, Side, Side)}
-		fresh.take(tile(size, i, columns).Size())
+		fresh.allocate(tile(size, i, columns).Size())
 		a.pages = append(a.pages, fresh)
 	}
 	a.Table[slot] = entry
 	return true
 }
 
-// take uses the corner of the smallest free rectangle that size fits.
-func (p *page) take(size image.Point) (image.Point, bool) {
+// allocate takes room for an image from the corner of the smallest free rectangle that fits it.
+func (p *page) allocate(size image.Point) (image.Point, bool) {
 	best := -1
 	least := Side*Side + 1
 	for i, r := range *p {
@@ -48,17 +50,20 @@ func (p *page) take(size image.Point) (image.Point, bool) {
 	if best < 0 {
 		return image.Point{}, false
 	}
+
 	whole := (*p)[best]
 	end := whole.Min.Add(size)
 	beside := whole
 	below := whole
 	beside.Min.X, below.Min.Y = end.X, end.Y
-	// The far corner goes to the roomier side, which keeps one part large.
+	// The far corner of the rectangle goes to the roomier remainder, which keeps one free rectangle large.
 	if beside.Dx() > below.Dy() {
 		below.Max.X = end.X
 	} else {
 		beside.Max.Y = end.Y
 	}
-	*p = slices.DeleteFunc(append(slices.Delete(*p, best, best+1), beside, below), image.Rectangle.Empty)
+	*p = slices.Delete(*p, best, best+1)
+	*p = append(*p, beside, below)
+	*p = slices.DeleteFunc(*p, image.Rectangle.Empty)
 	return whole.Min, true
 }

@@ -16,21 +16,23 @@ const (
 	ScreenCalls
 )
 
-// Overlay is a layer for calls in the world. They keep their order, and come after all views.
+// Overlay is the layer of debug drawing. Its calls are in world coordinates, keep their order, and are drawn
+// after all views.
 const Overlay = 1 << 15
 
-// Group returns the key of a band of a layer.
+// Group returns the sort key of a band of a layer. The band is its low two bits.
 func Group(layer int32, band Band) uint32 { return uint32(layer+1<<15)<<2 | uint32(band) }
 
 func layerOf(group uint32) int32 { return int32(group>>2) - 1<<15 }
 
-// Depth returns the key that puts what has a greater y behind.
+// Depth returns a sort key that falls as y rises, so that what is higher in the world is drawn first.
 func Depth(y float32) uint32 {
 	b := math.Float32bits(y + 0) // the sum turns −0 into 0
-	return b ^ (b>>31-1)>>1      // all bits but the sign are flipped if that is clear; a branch would be mispredicted
+	// If the sign bit is clear, flip all the other bits. A branch would be mispredicted.
+	return b ^ (b>>31-1)>>1
 }
 
-// The keys of an item, the weightiest first.
+// The indices of an item's sort keys, the most significant first.
 const (
 	GroupKey = iota
 	DepthKey
@@ -43,32 +45,34 @@ type Item struct {
 	Ref  Ref
 }
 
-// sorter holds what sorting needs from one frame to the next.
+// sorter holds the buffers for sorting, which are reused from frame to frame.
 type sorter struct {
 	spare  []Item
 	counts []uint32
 }
 
-// sortBy sorts items by one key, and keeps the order of equals. The result is in items
-// or in the spare buffer, which then trade places. It is a radix sort whose digits grow
-// with the number of items, so a world's entity indices usually take a single pass.
+// sortBy sorts items by one key, and keeps the order of equals. It returns either items or the spare buffer,
+// and keeps the other as the new spare. It is a radix sort whose digits grow with the number of items, so a
+// world's entity indices usually take a single pass.
 func (s *sorter) sortBy(items []Item, key int) []Item {
 	if inOrder(items, key) {
 		return items
 	}
-	low, high := extremes(items, key)
-	span := bits.Len32(high - low)
-	widest := max(8, bits.Len(uint(len(items)))+1)
+
+	low, high := keyRange(items, key)
+	span := bits.Len32(high - low)                 // the bits in which the keys differ
+	widest := max(8, bits.Len(uint(len(items)))+1) // the most bits in a digit
 	if key == DepthKey {
 		widest = min(widest, 11) // scattered values would miss the cache with every count
 	}
 	passes := (span + widest - 1) / widest
 	width := (span + passes - 1) / passes
+
 	for shift := 0; shift < span; shift += width {
 		mask := uint32(1)<<width - 1
 		s.counts, _ = extend(s.counts[:0], int(min(mask, (high-low)>>shift))+1)
 		s.spare, _ = extend(s.spare[:0], len(items))
-		distribute(s.spare, items, s.counts, digit{key, low, uint(shift), mask})
+		distribute(s.spare, items, s.counts, digit{key: key, low: low, shift: uint(shift), mask: mask})
 		items, s.spare = s.spare, items
 	}
 	return items
@@ -86,7 +90,7 @@ func inOrder(items []Item, key int) bool {
 	return true
 }
 
-func extremes(items []Item, key int) (low, high uint32) {
+func keyRange(items []Item, key int) (low, high uint32) {
 	low = math.MaxUint32
 	for i := range items {
 		low = min(low, items[i].Keys[key])
@@ -95,25 +99,29 @@ func extremes(items []Item, key int) (low, high uint32) {
 	return low, high
 }
 
+// digit picks out the bits of a key that one pass of the radix sort orders by.
 type digit struct {
 	key   int
-	low   uint32
+	low   uint32 // the least key, which is subtracted first
 	shift uint
 	mask  uint32
 }
 
 func (d digit) of(it *Item) uint32 { return (it.Keys[d.key] - d.low) >> (d.shift & 31) & d.mask }
 
+// distribute is one pass of the radix sort: a counting sort by d.
 func distribute(to, from []Item, counts []uint32, d digit) {
 	clear(counts)
 	for i := range from {
 		counts[d.of(&from[i])]++
 	}
+
 	var total uint32
 	for i, n := range counts {
 		counts[i] = total
 		total += n
 	}
+
 	for i := range from {
 		next := &counts[d.of(&from[i])]
 		to[*next] = from[i]

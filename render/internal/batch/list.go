@@ -1,10 +1,11 @@
 // Package batch is the draw list that render fills and a backend rasterises.
 //
-// A frame is Reset, records and items in any order, and Finish. A record says how one
-// quad looks, and stays where it was written. An item says where a record comes in the
-// order. Finish sorts the items of each view, turns text into glyphs, and leaves Order, the
-// records' Refs from back to front, cut into Runs that one draw call each can serve.
-// The vertex shader follows Order, so sorting never moves a record.
+// A frame is built by calling Reset, adding records and items in any order, and calling Finish. A record says
+// how one quad looks, and stays where it was written. An item says where a record comes in the drawing order.
+//
+// Finish sorts the items of each view and turns text into glyphs. Its result is Order, which lists the
+// records' Refs from back to front, and Runs, which cuts Order into parts that each take one draw call. The
+// vertex shader follows Order, so sorting never moves a record.
 //
 // All buffers are reused, and are valid until the next Reset.
 package batch
@@ -36,42 +37,43 @@ type Projection struct {
 // View is what one camera sees.
 type View struct {
 	Projection
-	From, To int32 // layers
+	From, To int32 // the first and the last layer that it shows
 	Backdrop Ref   // if not zero, a shape on the screen that lies under all else
 	Opaque   bool  // the backdrop hides the views before
 	Deep     bool  // some item has a depth
 
 	Items     []Item // the simulation's entities, then the presentation's
 	simulated int    // how many are the simulation's
-	jumbled   bool   // they may need sorting
-	last      uint64 // the keys of the latest, if not
+	unsorted  bool   // the items may need sorting
+	lastKey   uint64 // the combined keys of the latest item, unless unsorted is set
 }
 
-// Check looks at the items that were added last, while they are still in the cache, to spare
-// Finish from sorting entities that came in order.
-func (v *View) Check(added []Item, presented bool) {
-	var world uint64 = 1 << 32
+// CheckOrder notes whether the items that were added last are in order, so that Finish can skip sorting them.
+// It is called at once, while they are still in the cache.
+func (v *View) CheckOrder(added []Item, presented bool) {
+	var world uint64 = 1 << 32 // puts the presentation's entities after the simulation's
 	if !presented {
 		world = 0
 		v.simulated = len(v.Items)
 	}
-	v.jumbled = v.jumbled || v.Deep
-	if v.jumbled {
+	v.unsorted = v.unsorted || v.Deep
+	if v.unsorted {
 		return
 	}
-	last := v.last
+
+	last := v.lastKey
 	for i := range added {
 		key := uint64(added[i].Keys[GroupKey])<<33 | world | uint64(added[i].Keys[EntityKey])
 		if key < last {
-			v.jumbled = true
+			v.unsorted = true
 			return
 		}
 		last = key
 	}
-	v.last = last
+	v.lastKey = last
 }
 
-// Add adds n items that hold stale values. Fill them in, and then Check them.
+// Add adds n items that hold stale values. Fill them in, and then call CheckOrder.
 func (v *View) Add(n int) (added []Item) {
 	v.Items, added = extend(v.Items, n)
 	return added
@@ -90,10 +92,10 @@ type List struct {
 
 	Pixels     image.Point     // the picture's size; zero until a frame has been drawn
 	Window     image.Point     // the window's, in pixels
-	WindowSize engine.Vec2     // and in points
-	Fixed      bool            // the picture has a size of its own
+	WindowSize engine.Vec2     // the window's size in points
+	Fixed      bool            // the game has set a resolution, so the picture's size is not the window's
 	Place      image.Rectangle // where the picture goes in the window
-	Blended    bool            // whether it is filtered on the way
+	Blended    bool            // whether the picture is filtered when it is scaled to Place
 	Time       float64         // for shaders, in seconds
 	Background RGBA
 	Screen     Projection
@@ -102,17 +104,17 @@ type List struct {
 	Images atlas.Atlas
 	Glyphs glyph.Atlas
 
-	Words  []Word
-	Points []engine.Vec2
+	Words  []Word        // the records
+	Points []engine.Vec2 // the positions of instances
 	Order  []Ref
 	Runs   []Run
 
-	calls    []Item
-	deep     bool // some call has a depth
-	specials []special
-	shaders  []Shader
-	overlay  []Item // the calls on the layer Overlay, which come after all views
-	lettering
+	calls          []Item // the items from canvases
+	callsHaveDepth bool
+	specials       []special
+	shaders        []Shader
+	overlay        []Item // the calls on the layer Overlay, which come after all views
+	textQueue
 	sorter
 	finished bool
 }
@@ -129,14 +131,16 @@ func (l *List) Reset() {
 	l.runes = l.runes[:0]
 	l.overlay = l.overlay[:0]
 	l.finished = false
-	l.deep = false
+	l.callsHaveDepth = false
 }
 
 // Tick advances the shaders' time. It starts again every hour, before a float32 grows coarse.
 func (l *List) Tick(seconds float32) { l.Time = math.Mod(l.Time+float64(seconds), 3600) }
 
-// AddView adds an empty view of the layers from one to another. It may move the others.
+// AddView adds an empty view of the layers from one to another. It may move the other views, so earlier
+// pointers to them are invalid.
 func (l *List) AddView(p Projection, from, to int32) *View {
+	// Lengthen Views without overwriting the old view there, whose Items buffer is reused.
 	if len(l.Views) == cap(l.Views) {
 		l.Views = append(l.Views, View{})[:len(l.Views)]
 	}
@@ -152,7 +156,7 @@ func (l *List) Call(group, depth uint32, ref Ref) {
 	if Band(group&3) == ScreenCalls {
 		ref |= onScreen
 	}
-	l.deep = l.deep || depth != 0
+	l.callsHaveDepth = l.callsHaveDepth || depth != 0
 	l.calls = append(l.calls, Item{Keys: [3]uint32{GroupKey: group, DepthKey: depth}, Ref: ref})
 }
 
@@ -162,17 +166,19 @@ func (l *List) Finish() {
 		return
 	}
 	l.finished = true
+
 	for _, call := range l.calls {
 		if layerOf(call.Keys[GroupKey]) == Overlay {
 			l.overlay = append(l.overlay, call)
 		}
 	}
 	for i := range l.Views {
-		l.arrange(i)
+		l.sortView(i)
 	}
+
 	words := len(l.Words)
 	l.fitGlyphs(func() {
-		l.Words = l.Words[:words]
+		l.Words = l.Words[:words] // drop the glyphs of an earlier attempt
 		l.Order = l.Order[:0]
 		l.Runs = l.Runs[:0]
 		for i := range l.Views {
@@ -185,25 +191,29 @@ func (l *List) Finish() {
 	})
 }
 
-// arrange adds the calls to a view's items, and sorts them all, by the lightest key first.
-func (l *List) arrange(view int) {
+// sortView adds the calls that a view sees to its items, and sorts them all, by the least significant key
+// first.
+func (l *List) sortView(view int) {
 	v := &l.Views[view]
-	settled := max(len(v.Items)-1, 0) // from here on, items may be out of order
-	if v.jumbled {
+	settled := max(len(v.Items)-1, 0) // items from this index on may be out of order
+	if v.unsorted {
 		l.sortEntities(v)
 		settled = 0
 	}
+
 	for _, call := range l.calls {
 		layer := layerOf(call.Keys[GroupKey])
 		seen := v.Sees(layer)
 		if call.Ref&onScreen != 0 {
+			// Screen calls are drawn once: in the first view if their layer is negative, and else in the last.
 			seen = layer < 0 && view == 0 || layer >= 0 && view == len(l.Views)-1
 		}
 		if seen {
 			v.Items = append(v.Items, call)
 		}
 	}
-	if v.Deep || l.deep {
+
+	if v.Deep || l.callsHaveDepth {
 		v.Items = l.sortBy(v.Items, DepthKey)
 	} else if inOrder(v.Items[settled:], GroupKey) {
 		return
@@ -215,7 +225,7 @@ func (l *List) arrange(view int) {
 func (l *List) sortEntities(v *View) {
 	var after uint32 // the presentation's indices are moved past the simulation's
 	if presented := v.Items[v.simulated:]; len(presented) > 0 {
-		_, after = extremes(v.Items[:v.simulated], EntityKey)
+		_, after = keyRange(v.Items[:v.simulated], EntityKey)
 		for i := range presented {
 			presented[i].Keys[EntityKey] += after + 1
 		}

@@ -32,7 +32,7 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 		for source := range 3 {
 			for range random.IntN(most + 2) {
 				_, ref := l.Shape()
-				e := entry{layer: layers[random.IntN(len(layers))], source: source, record: uint32(ref & number)}
+				e := entry{layer: layers[random.IntN(len(layers))], source: source, record: uint32(ref & indexMask)}
 				var depth uint32
 				if random.IntN(3) == 0 {
 					e.band, e.y = ByY, heights[random.IntN(len(heights))]*float32(1+random.IntN(3))
@@ -46,7 +46,7 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 					e.index = random.Uint32N(indices)
 					view.Deep = view.Deep || e.band == ByY
 					view.Add(1)[0] = Item{[3]uint32{Group(e.layer, e.band), depth, e.index}, ref}
-					view.Check(view.Items[len(view.Items)-1:], source == 1)
+					view.CheckOrder(view.Items[len(view.Items)-1:], source == 1)
 				}
 				entries = append(entries, e)
 			}
@@ -62,7 +62,7 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 				t.Fatalf("runs %v have a gap or a needless cut", l.Runs)
 			}
 			for range run.Count {
-				if want := entries[next]; uint32(l.Order[next]&number) != want.record || (run.Projection == &l.Screen) != (want.band == ScreenCalls) {
+				if want := entries[next]; uint32(l.Order[next]&indexMask) != want.record || (run.Projection == &l.Screen) != (want.band == ScreenCalls) {
 					t.Fatalf("place %d has record %d, want %+v", next, l.Order[next], want)
 				}
 				next++

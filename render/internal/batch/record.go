@@ -64,12 +64,13 @@ const (
 	ShapeWords  = 4
 )
 
+// This fails to compile unless the records have those sizes.
 var (
 	_ [unsafe.Sizeof([SpriteWords]Word{})]byte = [unsafe.Sizeof(Sprite{})]byte{}
 	_ [unsafe.Sizeof([ShapeWords]Word{})]byte  = [unsafe.Sizeof(Shape{})]byte{}
 )
 
-// Ref is the number of a record's first word, under flags.
+// Ref names a record. Its low bits are the index of the record's first word, and its high bits are flags.
 type Ref uint32
 
 // The flags that say what a record is. The shaders repeat them.
@@ -79,22 +80,22 @@ const (
 )
 
 const (
-	onScreen  Ref = 1 << 30
-	isSpecial Ref = 1 << 31 // the number is not a word's, but a special's
-	number        = IsSprite - 1
+	onScreen  Ref = 1 << 30 // the record is in screen coordinates
+	isSpecial Ref = 1 << 31 // the index is into List.specials, not List.Words
+	indexMask     = IsSprite - 1
 )
 
-// reserve returns room for n records after the list's words, without counting them in.
+// reserve returns room for n records after the end of l.Words, without lengthening it.
 // Records hold no pointers and are a whole number of words, which makes the cast sound.
 func reserve[R Sprite | Shape](l *List, n int) []R {
 	var record R
 	words := n * int(unsafe.Sizeof(record)/unsafe.Sizeof(Word{}))
-	l.Words = room(l.Words, words+1)
+	l.Words = grow(l.Words, words+1)
 	return unsafe.Slice((*R)(unsafe.Pointer(&l.Words[:cap(l.Words)][len(l.Words)])), n)
 }
 
-// room returns s with space for n more. It doubles, so that a growing scene seldom allocates.
-func room[T any](s []T, n int) []T {
+// grow returns s with space for n more. It doubles, so that a growing scene seldom allocates.
+func grow[T any](s []T, n int) []T {
 	if cap(s)-len(s) >= n {
 		return s
 	}
@@ -103,7 +104,7 @@ func room[T any](s []T, n int) []T {
 
 // extend returns s lengthened by n, and the new part, which holds stale values.
 func extend[T any](s []T, n int) (all, added []T) {
-	all = room(s, n)[:len(s)+n]
+	all = grow(s, n)[:len(s)+n]
 	return all, all[len(s):]
 }
 

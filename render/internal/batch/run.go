@@ -9,30 +9,35 @@ type Run struct {
 	Shader     *Shader // nil for none
 	Kinds      Ref     // IsSprite, IsShape or both
 
-	First, Count int // of Order, or if Stamped of Points
+	First, Count int // a range of Order, or of Points if the run is instanced
 
-	Stamped bool
-	Record  Ref     // the one that is stamped
-	Dot     float32 // see Stamp
+	Instanced bool    // the run draws one record at many points
+	Record    Ref     // that record
+	DotSize   float32 // see Instances
 }
 
+// emitBackdrop adds a run for a view's backdrop, if it has one.
 func (l *List) emitBackdrop(v *View) {
 	if v.Backdrop != 0 {
 		l.Order = append(l.Order, v.Backdrop)
-		l.cover(Run{Projection: &l.Screen, Clip: v.Clip, Kinds: IsShape}, 1)
+		l.addRun(Run{Projection: &l.Screen, Clip: v.Clip, Kinds: IsShape}, 1)
 	}
 }
 
-// emitOverlay adds the overlay's calls, in those parts of an area that no later view hides.
+// emitOverlay adds runs for the overlay's calls as v shows them, in those parts of area that no later view
+// hides.
 func (l *List) emitOverlay(v *View, area image.Rectangle, later []View) {
 	if area.Empty() || len(l.overlay) == 0 {
 		return
 	}
 	for i := range later {
-		if hole := later[i].Clip.Intersect(area); later[i].Opaque && !hole.Empty() {
+		hole := later[i].Clip.Intersect(area)
+		if later[i].Opaque && !hole.Empty() {
 			for _, part := range [...]image.Rectangle{
-				image.Rect(area.Min.X, area.Min.Y, area.Max.X, hole.Min.Y), image.Rect(area.Min.X, hole.Max.Y, area.Max.X, area.Max.Y),
-				image.Rect(area.Min.X, hole.Min.Y, hole.Min.X, hole.Max.Y), image.Rect(hole.Max.X, hole.Min.Y, area.Max.X, hole.Max.Y),
+				image.Rect(area.Min.X, area.Min.Y, area.Max.X, hole.Min.Y), // above the hole
+				image.Rect(area.Min.X, hole.Max.Y, area.Max.X, area.Max.Y), // below
+				image.Rect(area.Min.X, hole.Min.Y, hole.Min.X, hole.Max.Y), // left
+				image.Rect(hole.Max.X, hole.Min.Y, area.Max.X, hole.Max.Y), // right
 			} {
 				l.emitOverlay(v, part, later[i+1:])
 			}
@@ -53,23 +58,24 @@ func (l *List) emit(v *View, items []Item, area image.Rectangle) {
 		run.Clip = run.Projection.Clip.Intersect(area)
 		n := 1
 		if ref&isSpecial != 0 {
-			l.emitSpecial(&l.specials[ref&number], run)
+			l.emitSpecial(&l.specials[ref&indexMask], run)
 		} else {
 			first := len(l.Order)
 			l.Order, _ = extend(l.Order, len(items))
-			n, run.Kinds = listAlike(l.Order[first:], items)
+			n, run.Kinds = copyPlainRefs(l.Order[first:], items)
 			l.Order = l.Order[:first+n]
-			l.cover(run, n)
+			l.addRun(run, n)
 		}
 		items = items[n:]
 	}
 }
 
-// listAlike copies Refs until an item is special, or in another space than the first.
+// copyPlainRefs copies the items' Refs to order, and returns how many it copied and their kinds. It stops at
+// an item that is special, or that is not in the same coordinates (world or screen) as the first.
 // It is never inlined, so that its loop has the registers to itself.
 //
 //go:noinline
-func listAlike(order []Ref, items []Item) (n int, kinds Ref) {
+func copyPlainRefs(order []Ref, items []Item) (n int, kinds Ref) {
 	space := items[0].Ref & onScreen
 	order = order[:len(items)]
 	for i := range items {
@@ -83,9 +89,10 @@ func listAlike(order []Ref, items []Item) (n int, kinds Ref) {
 	return len(items), kinds & (IsSprite | IsShape)
 }
 
+// emitSpecial adds a run for a special item. run has the projection and the clipping of the view.
 func (l *List) emitSpecial(s *special, run Run) {
 	if s.Clipped {
-		run.Clip = run.Clip.Intersect(l.PixelsOf(s.Low.X, s.Low.Y, s.High.X, s.High.Y))
+		run.Clip = run.Clip.Intersect(l.PixelsOf(s.ClipMin.X, s.ClipMin.Y, s.ClipMax.X, s.ClipMax.Y))
 	}
 	if s.Shader != 0 {
 		run.Shader = &l.shaders[s.Shader-1]
@@ -96,17 +103,17 @@ func (l *List) emitSpecial(s *special, run Run) {
 	case s.text != 0:
 		first := len(l.Order)
 		l.layOut(&l.texts[s.text-1], &run)
-		l.cover(run, len(l.Order)-first)
+		l.addRun(run, len(l.Order)-first)
 	case s.count != 0:
-		run.Stamped = true
+		run.Instanced = true
 		run.Record = s.record
-		run.Dot = s.dot
+		run.DotSize = s.dotSize
 		run.First = s.first
 		run.Count = s.count
 		l.Runs = append(l.Runs, run)
 	default:
 		l.Order = append(l.Order, s.record)
-		l.cover(run, 1)
+		l.addRun(run, 1)
 	}
 }
 
@@ -125,15 +132,16 @@ func (l *List) PixelsOf(left, top, right, bottom float32) image.Rectangle {
 	}
 }
 
-// cover puts the last n of Order in a run: in the one before, if that is drawn the same way.
-func (l *List) cover(run Run, n int) {
+// addRun adds a run for the last n entries of Order. It lengthens the previous run instead, if that is drawn
+// the same way.
+func (l *List) addRun(run Run, n int) {
 	if n == 0 {
 		return
 	}
 	if len(l.Runs) > 0 {
 		last := &l.Runs[len(l.Runs)-1]
 		sameShader := last.Shader == run.Shader || last.Shader != nil && run.Shader != nil && *last.Shader == *run.Shader
-		if !last.Stamped && last.Projection == run.Projection && last.Clip == run.Clip && sameShader {
+		if !last.Instanced && last.Projection == run.Projection && last.Clip == run.Clip && sameShader {
 			last.Count += n
 			last.Kinds |= run.Kinds
 			return

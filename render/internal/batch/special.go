@@ -30,18 +30,19 @@ type Shader struct {
 
 // State is what the quads of a draw call must share, apart from their projection.
 type State struct {
-	Low, High engine.Vec2 // the corners to clip to, in screen coordinates
-	Clipped   bool
-	Shader    int32 // from AddShader, or 0
+	ClipMin, ClipMax engine.Vec2 // in screen coordinates
+	Clipped          bool
+	Shader           int32 // from AddShader, or 0
 }
 
-// special is an item that needs more than a place in Order.
+// special is an item that needs more than a place in Order: text, instances, or a record with clipping or a
+// shader.
 type special struct {
 	State
 	record       Ref
-	text         int // counts from 1
-	first, count int // of Points
-	dot          float32
+	text         int // 1 + an index into List.texts, or 0 if the item is not text
+	first, count int // the range of Points, if the item is instances
+	dotSize      float32
 }
 
 func (l *List) addSpecial(s special) Ref {
@@ -49,7 +50,8 @@ func (l *List) addSpecial(s special) Ref {
 	return Ref(len(l.specials)-1) | isSpecial
 }
 
-// AddShader returns a number for [State].Shader.
+// AddShader adds a shader to the frame, unless it equals the previous one, and returns its number for
+// [State].Shader.
 func (l *List) AddShader(program *Program, uniforms *[MaxUniforms]Uniform) int32 {
 	if n := len(l.shaders); n == 0 || l.shaders[n-1].Program != program || l.shaders[n-1].Uniforms != *uniforms {
 		l.shaders = append(l.shaders, Shader{program, *uniforms})
@@ -57,7 +59,7 @@ func (l *List) AddShader(program *Program, uniforms *[MaxUniforms]Uniform) int32
 	return int32(len(l.shaders))
 }
 
-// With returns the Ref of a record that is drawn in a state.
+// With returns a Ref that draws record with the clipping and the shader of state.
 func (l *List) With(record Ref, state State) Ref {
 	if state == (State{}) {
 		return record
@@ -65,28 +67,31 @@ func (l *List) With(record Ref, state State) Ref {
 	return l.addSpecial(special{State: state, record: record})
 }
 
-// Stamp is a record that is repeated at many points.
-type Stamp struct {
+// Instances describes a record that is drawn at many points.
+type Instances struct {
 	State
 	Group, Depth uint32
-	Record       Ref     // the latest that was added
-	Dot          float32 // if not 0, the record is a plain square of this side
+	Record       Ref     // must be the last record that was added
+	DotSize      float32 // if not 0, the record is a plain square with this side
 }
 
-// Stamp adds a call that draws n copies of a record, and returns their places to fill in.
-// It joins the call before it if only the places differ.
-func (l *List) Stamp(s Stamp, n int) (places []engine.Vec2) {
-	if last := l.lastStamp(s); last != nil {
-		l.Words = l.Words[:s.Record&number]
+// AddInstances adds a call that draws n copies of a record, and returns their positions to fill in.
+// It joins the previous call if only the positions differ.
+func (l *List) AddInstances(s Instances, n int) (positions []engine.Vec2) {
+	if last := l.joinableInstances(s); last != nil {
+		l.Words = l.Words[:s.Record&indexMask] // drop the duplicate record
 		last.count += n
 	} else {
-		l.Call(s.Group, s.Depth, l.addSpecial(special{State: s.State, record: s.Record, first: len(l.Points), count: n, dot: s.Dot}))
+		ref := l.addSpecial(special{State: s.State, record: s.Record, first: len(l.Points), count: n, dotSize: s.DotSize})
+		l.Call(s.Group, s.Depth, ref)
 	}
-	l.Points, places = extend(l.Points, n)
-	return places
+	l.Points, positions = extend(l.Points, n)
+	return positions
 }
 
-func (l *List) lastStamp(s Stamp) *special {
+// joinableInstances returns the previous call's instances, if they differ from s only in their positions, and
+// otherwise nil.
+func (l *List) joinableInstances(s Instances) *special {
 	if len(l.calls) == 0 {
 		return nil
 	}
@@ -94,12 +99,13 @@ func (l *List) lastStamp(s Stamp) *special {
 	if call.Ref&isSpecial == 0 || call.Keys != [3]uint32{GroupKey: s.Group, DepthKey: s.Depth} {
 		return nil
 	}
-	last := &l.specials[call.Ref&number]
-	if last.count == 0 || last.State != s.State || last.dot != s.Dot || last.record&^number != s.Record&^number {
+	last := &l.specials[call.Ref&indexMask]
+	sameKind := last.record&^indexMask == s.Record&^indexMask
+	if last.count == 0 || last.State != s.State || last.dotSize != s.DotSize || !sameKind {
 		return nil
 	}
-	for i, word := range l.Words[s.Record&number:] {
-		if l.Words[int(last.record&number)+i] != word {
+	for i, word := range l.Words[s.Record&indexMask:] {
+		if l.Words[int(last.record&indexMask)+i] != word {
 			return nil
 		}
 	}

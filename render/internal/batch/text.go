@@ -34,23 +34,24 @@ type Text struct {
 	Color RGBA
 }
 
+// queuedText is a Text that waits for Finish. Its characters are a range of textQueue.runes.
 type queuedText struct {
 	Text
 	firstRune, endRune int
 }
 
-// lettering is the part of a List that concerns text.
-type lettering struct {
+// textQueue is the part of a List that concerns text.
+type textQueue struct {
 	texts []queuedText
 	runes []rune
 
 	full   bool    // a glyph has found no room in the atlas
 	demand float32 // a measure of the room that the frame's text wants
 
-	// When one frame's text overflows the whole atlas, bitmaps are held to
-	// sizeLimit until the demand is well below what it was then.
-	sizeLimit     float32
-	crowdedDemand float32
+	// When one frame's text overflows the whole atlas, bitmaps are held to sizeLimit. The limit is lifted once
+	// the demand is well below overflowDemand, the demand of that frame.
+	sizeLimit      float32
+	overflowDemand float32
 }
 
 // Text returns the Ref of s. It is laid out by Finish, for each view, when the projections are known.
@@ -69,7 +70,8 @@ func (l *List) ForgetGlyphs() {
 	clear(l.texts[:cap(l.texts)])
 }
 
-// fitGlyphs calls emit, which lays out all text, until the atlas has had room for it.
+// fitGlyphs calls emit, which lays out all text, until every glyph has found room in the atlas. If they do not
+// fit, it clears the atlas, and then tries ever smaller bitmaps.
 func (l *List) fitGlyphs(emit func()) {
 	fits := func() bool {
 		l.full = false
@@ -78,19 +80,23 @@ func (l *List) fitGlyphs(emit func()) {
 		return !l.full
 	}
 	done := fits()
-	if l.sizeLimit != 0 && l.demand < l.crowdedDemand/2 {
+	if l.sizeLimit != 0 && l.demand < l.overflowDemand/2 {
 		l.sizeLimit = 0
 		done = fits()
 	}
 	if done {
 		return
 	}
-	for l.Glyphs.Clear(); !fits() && l.sizeLimit != floorSize; l.Glyphs.Clear() {
+	for {
+		l.Glyphs.Clear()
+		if fits() || l.sizeLimit == floorSize {
+			return
+		}
 		if l.sizeLimit == 0 {
 			l.sizeLimit = glyph.MaxSize
 		}
 		l.sizeLimit /= 2
-		l.crowdedDemand = l.demand
+		l.overflowDemand = l.demand
 	}
 }
 
@@ -102,6 +108,7 @@ func (l *List) layOut(t *queuedText, run *Run) {
 	}
 	bitmap := min(size, glyph.MaxSize)
 	l.demand += bitmap * bitmap * float32(t.endRune-t.firstRune)
+
 	anchor := run.Projection.Matrix.Mul3x1(mgl32.Vec3{t.X, t.Y, 1})
 	baseline := anchor.Y() + t.Drop*size
 	for rest := l.runes[t.firstRune:t.endRune]; len(rest) > 0 && !l.full; baseline += t.Font.LineHeight * size {
@@ -116,6 +123,7 @@ func (l *List) layOut(t *queuedText, run *Run) {
 	}
 }
 
+// layOutLine adds the glyphs of one line. x is its anchor and y its baseline, and they and size are in pixels.
 func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y, size float32) {
 	if t.Align != 0 {
 		cursor := t.Font.Cursor()
@@ -124,12 +132,13 @@ func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y
 		}
 		x -= cursor.X * size * t.Align
 	}
-	x = round(x) // so that a moving label keeps its looks
+	x = round(x) // so that a moving label does not shimmer
 	bitmap, stretch := l.bitmapSize(size)
-	steps := float32(1)
+	steps := float32(1) // how many positions within a pixel a glyph may start at
 	if size <= subpixelSize && l.sizeLimit == 0 {
 		steps = 4
 	}
+
 	cursor := t.Font.Cursor()
 	for _, r := range line {
 		char, offset := cursor.Next(r)
@@ -145,6 +154,7 @@ func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y
 			l.full = true
 			return
 		}
+
 		w, h := float32(cell.W), float32(cell.H)
 		record, ref := l.Shape()
 		record.Kind = Glyph

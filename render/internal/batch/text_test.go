@@ -31,7 +31,7 @@ func (l *page) reset() {
 func (l *page) glyphs() (records []Shape) {
 	l.Finish()
 	for _, word := range l.Order {
-		records = append(records, *(*Shape)(unsafe.Pointer(&l.Words[word&number]))) // every record here is a Shape
+		records = append(records, *(*Shape)(unsafe.Pointer(&l.Words[word&indexMask]))) // every record here is a Shape
 	}
 	return records
 }

@@ -33,6 +33,7 @@ type Cell struct {
 	Left, Top  int // from the pen to the cell's corner, with y down
 }
 
+// shelf is a row of the atlas, which is filled from the left.
 type shelf struct{ y, height, used int }
 
 // Atlas packs bitmaps on shelves. The zero value is empty, and holds no memory.
@@ -42,7 +43,7 @@ type Atlas struct {
 
 	cells      map[Key]Cell
 	shelves    []shelf
-	bottom     int
+	bottom     int // where the next shelf starts
 	dirtyFrom  int
 	dirtyUntil int
 	raster     vector.Rasterizer
@@ -74,15 +75,18 @@ func (a *Atlas) Get(k Key) (Cell, bool) {
 		a.Pix = make([]byte, Side*Side)
 		a.cells = map[Key]Cell{}
 	}
+
 	segments, err := k.Font.outlines.LoadGlyph(&k.Font.buf, k.Index, k.Size, nil)
 	pen := fixed.Point26_6{X: fixed.Int26_6(k.Shift)}
 	bounds := segments.Bounds().Add(pen)
 	c := Cell{Left: bounds.Min.X.Floor() - 1, Top: bounds.Min.Y.Floor() - 1}
-	c.W, c.H = bounds.Max.X.Ceil()+1-c.Left, bounds.Max.Y.Ceil()+1-c.Top
+	c.W = bounds.Max.X.Ceil() + 1 - c.Left
+	c.H = bounds.Max.Y.Ceil() + 1 - c.Top
 	if err != nil || min(c.W, c.H) < 1 || max(c.W, c.H) > Side { // only in a damaged font
 		a.cells[k] = Cell{}
 		return Cell{}, true
 	}
+
 	if !a.place(&c) {
 		return Cell{}, false
 	}
@@ -91,6 +95,7 @@ func (a *Atlas) Get(k Key) (Cell, bool) {
 	return c, true
 }
 
+// place sets c's position on a shelf, and reports whether there was room.
 func (a *Atlas) place(c *Cell) bool {
 	height := (c.H + shelfStep - 1) / shelfStep * shelfStep
 	for i := range a.shelves {
@@ -109,6 +114,7 @@ func (a *Atlas) place(c *Cell) bool {
 	return true
 }
 
+// rasterise draws an outline into c's part of the atlas, and marks those rows as dirty.
 func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell) {
 	a.raster.Reset(c.W, c.H)
 	a.raster.DrawOp = draw.Src
@@ -119,7 +125,7 @@ func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell
 		}
 		switch s.Op {
 		case sfnt.SegmentOpMoveTo:
-			a.raster.ClosePath() // a PostScript outline may leave that to us
+			a.raster.ClosePath() // a PostScript outline may leave its last contour open
 			a.raster.MoveTo(x[0], y[0])
 		case sfnt.SegmentOpLineTo:
 			a.raster.LineTo(x[0], y[0])

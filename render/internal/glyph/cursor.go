@@ -9,20 +9,20 @@ import (
 
 // Cursor moves along a line. Drawing and measuring both use it, so they agree.
 type Cursor struct {
-	X float32 // past the latest character
+	X float32 // the position after the latest character
 
 	font *Font
-	last sfnt.GlyphIndex // 0 unless it was the font's own
+	last sfnt.GlyphIndex // the latest glyph, for kerning; 0 if it came from another font
 }
 
 // Cursor returns a cursor at the start of a line.
 func (f *Font) Cursor() Cursor { return Cursor{font: f} }
 
-// Next steps over r, and returns its glyph and where that goes.
+// Next steps over r, and returns its glyph and the glyph's position.
 func (c *Cursor) Next(r rune) (char Char, x float32) {
 	char = c.font.Char(r)
 	var own sfnt.GlyphIndex
-	if char.Font == c.font && c.font.pairs != nil {
+	if char.Font == c.font && c.font.kerning != nil {
 		own = char.Index
 	}
 	if own != 0 && c.last != 0 {
@@ -79,7 +79,8 @@ func (f *Font) CaretAt(text string, x, y float32) int {
 	cursor := f.Cursor()
 	for i, r := range text[first:] {
 		char, start := cursor.Next(r)
-		if r == '\n' || r == '\r' || x < start+char.Advance/2 && (i == 0 || !unicode.IsMark(r)) {
+		beforeMiddle := x < start+char.Advance/2
+		if r == '\n' || r == '\r' || beforeMiddle && (i == 0 || !unicode.IsMark(r)) {
 			return first + i
 		}
 	}

@@ -21,7 +21,7 @@ import (
 
 const (
 	tabSpaces = 4       // the width of a tab
-	maxPairs  = 1 << 16 // whose kerning is remembered
+	maxPairs  = 1 << 16 // the most pairs whose kerning is remembered
 )
 
 // Font is a typeface. Its lengths are in ems.
@@ -32,14 +32,14 @@ type Font struct {
 	fallback *Font // nil for a built-in one
 	report   func(error)
 	buf      sfnt.Buffer
-	chars    map[rune]Char // only runes that it or its fallback has, which bounds it
-	pairs    map[[2]sfnt.GlyphIndex]float32
-	missing  Char
+	chars    map[rune]Char                  // only runes that this font or its fallback has, so its size is bounded
+	kerning  map[[2]sfnt.GlyphIndex]float32 // by pair of glyphs
+	missing  Char                           // drawn for a rune that no font has
 }
 
 // Char is what is drawn for a rune.
 type Char struct {
-	Font    *Font // that has the glyph; nil if none does
+	Font    *Font // the font that has the glyph; nil if none does
 	Advance float32
 	Index   sfnt.GlyphIndex
 	Blank   bool // nothing to draw
@@ -73,19 +73,21 @@ func (fs *Fonts) Get(bold bool) *Font {
 func New(outlines *sfnt.Font, fallback *Font, report func(error)) *Font {
 	f := &Font{outlines: outlines, fallback: fallback, report: report, chars: map[rune]Char{}}
 	m, err := outlines.Metrics(&f.buf, f.em(), font.HintingNone)
-	if !f.sound(err) {
+	if !f.check(err) {
 		return fallback
 	}
-	f.Ascent, f.Descent = f.ems(m.Ascent), f.ems(m.Descent)
+	f.Ascent = f.ems(m.Ascent)
+	f.Descent = f.ems(m.Descent)
 	f.CapHeight = cmp.Or(f.ems(max(m.CapHeight, -m.CapHeight)), 0.7) // negative where sfnt measures an H
 	f.LineHeight = cmp.Or(f.ems(m.Height), 1)
 	if fallback != nil { // the built-in fonts have no kerning
-		f.pairs = map[[2]sfnt.GlyphIndex]float32{}
+		f.kerning = map[[2]sfnt.GlyphIndex]float32{}
 	}
 	return f
 }
 
-func (f *Font) sound(err error) bool {
+// check reports whether err is nil. It passes the font's first error to f.report.
+func (f *Font) check(err error) bool {
 	if err != nil && f.report != nil {
 		f.report(err)
 		f.report = nil
@@ -93,15 +95,18 @@ func (f *Font) sound(err error) bool {
 	return err == nil
 }
 
-// em is the size at which one 26.6 step is one font unit, so nothing rounds.
+// em returns the size at which one 26.6 step is one font unit, so that nothing is rounded.
 func (f *Font) em() fixed.Int26_6 { return fixed.Int26_6(f.outlines.UnitsPerEm()) }
 
+// ems converts font units to ems.
 func (f *Font) ems(v fixed.Int26_6) float32 { return float32(v) / float32(f.em()) }
 
+// load reads a glyph's metrics, and reports whether it is undamaged.
 func (f *Font) load(i sfnt.GlyphIndex) (Char, bool) {
 	advance, err := f.outlines.GlyphAdvance(&f.buf, i, f.em(), font.HintingNone)
 	segments, loadErr := f.outlines.LoadGlyph(&f.buf, i, f.em(), nil)
-	return Char{Font: f, Index: i, Advance: f.ems(advance), Blank: len(segments) == 0}, f.sound(cmp.Or(err, loadErr))
+	ok := f.check(cmp.Or(err, loadErr))
+	return Char{Font: f, Index: i, Advance: f.ems(advance), Blank: len(segments) == 0}, ok
 }
 
 // Char looks r up. A rune that no font has gets a placeholder box, unless it is not
@@ -118,7 +123,7 @@ func (f *Font) Char(r rune) Char {
 	}
 	i, err := f.outlines.GlyphIndex(&f.buf, r)
 	switch {
-	case f.sound(err) && i != 0:
+	case f.check(err) && i != 0:
 		c, ok := f.load(i)
 		if !ok {
 			c = f.fallback.Char(r)
@@ -137,14 +142,14 @@ func (f *Font) Char(r rune) Char {
 // kern returns what to add to the gap between two glyphs.
 func (f *Font) kern(left, right sfnt.GlyphIndex) float32 {
 	pair := [2]sfnt.GlyphIndex{left, right}
-	gap, ok := f.pairs[pair]
+	gap, ok := f.kerning[pair]
 	if !ok {
-		if len(f.pairs) == maxPairs {
-			clear(f.pairs)
+		if len(f.kerning) == maxPairs {
+			clear(f.kerning)
 		}
 		units, _ := f.outlines.Kern(&f.buf, left, right, f.em(), font.HintingNone) // most pairs are not found
 		gap = f.ems(units)
-		f.pairs[pair] = gap
+		f.kerning[pair] = gap
 	}
 	return gap
 }

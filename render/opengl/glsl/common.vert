@@ -1,19 +1,22 @@
-// There are no attributes. Six vertices make a quad, whose record they fetch by way of
-// the draw list's order; or, when one record is stamped, whose place they fetch.
+// Declarations that all the vertex shaders share.
+//
+// There are no vertex attributes. Every six vertices make a quad, and fetch its record from c_words through
+// c_order. In an instanced run all quads have the same record, and fetch their positions from c_points.
 
 const uint SPRITE = 0u, BOX = 1u, TRIANGLE = 2u, ARC = 3u, GLYPH = 4u;
 const int IS_SPRITE = 1 << 28, NUMBER = IS_SPRITE - 1;
 const float TAU = 6.28318531;
-const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
+const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);  // outside clip space, so nothing is drawn
 
 uniform usamplerBuffer c_words, c_order, c_images;
 uniform samplerBuffer c_points;
-uniform int c_stamp;  // the record to repeat, or -1
+uniform int c_instanced;  // the record of an instanced run, or -1
 uniform mat3 c_toPixels;
 uniform vec2 c_picture;  // its size in pixels
 uniform float c_unit;    // pixels to the unit
 uniform float c_point;   // pixels to the point
 
+// premultiplied unpacks four bytes of colour, and multiplies them by their alpha.
 vec4 premultiplied(uint rgba) {
 	vec4 c = vec4(uvec4(rgba, rgba >> 8, rgba >> 16, rgba >> 24) & 255u) / 255.0;
 	return vec4(c.rgb * c.a, c.a);
@@ -24,6 +27,7 @@ vec2 direction(float angle) {
 	return vec2(cos(angle), sin(angle));
 }
 
+// clipped converts a position in pixels to clip space.
 vec4 clipped(vec2 pixel) {
 	bool finite = !any(isnan(pixel)) && !any(isinf(pixel));
 	return finite ? vec4(pixel * (vec2(2.0, -2.0) / c_picture) + vec2(-1.0, 1.0), 0.0, 1.0) : NOWHERE;

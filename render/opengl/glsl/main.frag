@@ -1,3 +1,6 @@
+// The fragment shader of quads. C_SPRITES and C_SHAPES say which kinds of record the run has, and
+// C_SHADED that a game's source follows, which defines shade. A c_kind of 0 is a sprite.
+
 out vec4 c_color;
 
 #ifdef C_SHADED
@@ -5,6 +8,7 @@ uniform float time;
 
 vec4 shade(vec2 uv, vec4 color);
 
+// c_straight undoes the premultiplication of alpha.
 vec4 c_straight(vec4 c) { return c.a > 0.0 ? vec4(c.rgb / c.a, c.a) : vec4(0.0); }
 
 vec4 image(vec2 uv) {

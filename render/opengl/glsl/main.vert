@@ -1,13 +1,18 @@
+// The vertex shader of quads. It fetches a quad's record, and has sprite or shape place one corner.
 void main() {
-	int quad = gl_VertexID / 6, vertex = gl_VertexID - 6 * quad;
-	int strip = vertex < 3 ? vertex : (vertex == 5 ? 3 : 5 - vertex);
+	int quad = gl_VertexID / 6;
+	int vertex = gl_VertexID - 6 * quad;
+	int strip = vertex < 3 ? vertex : (vertex == 5 ? 3 : 5 - vertex);  // two triangles: 0 1 2 and 2 1 3
 	vec2 corner = vec2(strip & 1, strip >> 1);
 
-	int ref = c_stamp < 0 ? int(texelFetch(c_order, quad).x) : c_stamp, record = ref & NUMBER;
-	uvec4 head = texelFetch(c_words, record), last = texelFetch(c_words, record + 2);
+	// The words are laid out as batch.Sprite and batch.Shape are.
+	int ref = c_instanced < 0 ? int(texelFetch(c_order, quad).x) : c_instanced;
+	int record = ref & NUMBER;
+	uvec4 head = texelFetch(c_words, record);
 	vec4 second = uintBitsToFloat(texelFetch(c_words, record + 1));
-	vec3 pose = uintBitsToFloat(head.xyz);
-	if (c_stamp >= 0) pose.xy = texelFetch(c_points, quad).xy;
+	uvec4 last = texelFetch(c_words, record + 2);
+	vec3 pose = uintBitsToFloat(head.xyz);  // x, y and the angle
+	if (c_instanced >= 0) pose.xy = texelFetch(c_points, quad).xy;
 	c_kind = (ref & IS_SPRITE) != 0 ? SPRITE : head.w & 255u;
 	c_form = c_form2 = vec4(0.0);
 

@@ -12,7 +12,8 @@ float c_box(vec2 reach) {
 	return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0);
 }
 
-// The squared distance to one side, and how far inside it the pixel lies.
+// c_side returns the pixel's squared distance to one side of a triangle, and a number that is positive if the
+// pixel is on the inner side of it.
 vec2 c_side(vec2 from, vec2 to) {
 	vec2 along = to - from, p = c_at - from;
 	vec2 gap = p - along * clamp(dot(p, along) / dot(along, along), 0.0, 1.0);
@@ -40,8 +41,8 @@ float c_arc() {
 	d -= c_edge.x;
 	vec2 reach = abs(radii);
 	if (reach.x != reach.y) {
-		// Undoing the squeeze along the radius is exact at the rim but falls short
-		// further out. So does the distance to any tangent: take the best of three.
+		// Undoing the squeeze along the radius is exact at the rim, but gives too little further out. The
+		// distance to any tangent also gives too little, so take the greatest of three estimates.
 		d *= (r + 1e-3) / (length(p * squeeze) + 1e-3);
 		vec2 folded = abs(c_at) + 1e-3, beyond = folded - reach;
 		vec2 normal = normalize(folded / (reach * reach + 1.5 * max(d, 0.0) * sqrt(reach.x * reach.y)));

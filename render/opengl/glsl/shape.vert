@@ -1,14 +1,16 @@
 // A shape's quad just covers it and its glow. All that the fragment shader receives is
 // in pixels, in the shape's own frame.
 
-// A shape thinner than a pixel is drawn one pixel wide and fainter, or it would flicker.
+// widened makes a shape that is thinner than a pixel one pixel wide and fainter, or it would flicker.
 vec2 widened(vec2 reach) {
 	vec2 wide = max(reach, 0.5);
 	c_edge.w *= reach.x / wide.x * reach.y / wide.y;
 	return wide;
 }
 
-// extra is the last two numbers of the geometry, the outline's width and the glow's radius.
+// shape returns the position of one corner of a shape's quad, and sets the varyings. tag holds the kind and
+// the opacity. geometry is the first four numbers of the record's Geometry. extra is the last two, the
+// outline's width and the glow's radius. paint is the three colours and the corner radius.
 vec4 shape(vec2 corner, vec3 pose, uint tag, vec4 geometry, vec4 extra, uvec4 paint, out vec2 uv) {
 	c_fill = premultiplied(paint.x);
 	c_outline = premultiplied(paint.y);

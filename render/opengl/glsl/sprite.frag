@@ -2,12 +2,13 @@
 // the sheet or in the atlas. The result is premultiplied.
 
 const float c_PAGE = 2049.0;
-// Dividing by that is inexact. This is more than the error, and a quarter of a filter's least step,
-// so a texel's centre gives that texel alone whether the filter rounds or truncates.
+// Dividing by c_PAGE is inexact. c_BIAS is more than that error, and a quarter of a filter's least step, so a
+// texel's centre gives that texel alone whether the filter rounds or truncates.
 const float c_BIAS = 1.0 / 1024.0;
 
 uniform sampler2DArray c_pages;
 
+// c_texel samples the sprite's frame at a position in texels, from whichever tile of the image holds it.
 vec4 c_texel(vec2 at) {
 	if (c_form2.w == 0.0) at = floor(at) + 0.5;
 	at = clamp(at, vec2(0.5), c_form.zw - 0.5) + c_form.xy;

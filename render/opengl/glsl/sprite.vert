@@ -3,34 +3,39 @@
 const float PAGE = 2049.0;
 const int PLACEHOLDER = 1;
 
-// Games like whole and half pixels, where a pixel's centre meets the edge of a quad or of a
-// texel, and rounding decides either way. Sprites lie this far off such places.
+// Games often put sprites at whole and half pixels. There a pixel's centre meets the edge of a quad or of a
+// texel, and rounding could go either way. So every sprite is moved by NUDGE pixels.
 const vec2 NUDGE = vec2(1.0 / 64.0);
-// A rasteriser rounds corners to 1/256 of a pixel. Neighbours overlap by more than that,
-// and by a few of a float's steps, which grow with the distance from the origin.
+// A rasteriser rounds corners to 1/256 of a pixel, which could open gaps between tiles. So a quad grows by
+// OVERLAP pixels, and by STEPS times its distance from the origin, for the rounding of floats.
 const float OVERLAP = 1.0 / 200.0, STEPS = 3e-7;
 
+// halves unpacks two 16-bit numbers.
 vec2 halves(uint pair) { return vec2(pair & 65535u, pair >> 16); }
 
-// tag is the frame and the image, and bounds the size and the anchor. look is the region, the
-// tint, and a byte each for the flips, the smoothing and the gap.
+// sprite returns the position of one corner of a sprite's quad, and sets the varyings. tag holds the frame and
+// the image's slot. bounds is the size and the anchor. look is the region, the tint, and a byte each for the
+// two flips, the smoothing and the gap.
 vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 uv) {
 	uvec4 image = texelFetch(c_images, int(tag >> 16));
 	vec2 whole = halves(image.y), origin = halves(look.x), texels = halves(look.y);
 	bool shown = whole.x > 0.0;
 	texels = mix(texels, max(whole - origin, 1.0), equal(texels, vec2(0.0)));
 
+	// Find the frame within the sheet.
 	uint gap = look.w >> 24, frame = tag & 65535u;
 	bool blended = (look.w & 0xff0000u) != 0u;
 	uvec2 pitch = uvec2(texels) + gap;
 	uint columns = max((uint(max(whole.x - origin.x, 0.0)) + gap) / pitch.x, 1u);
 	origin += vec2(uvec2(frame % columns, frame / columns)) * vec2(pitch);
 
+	// A size of zero follows from the frame's proportions. A flip makes the size negative.
 	vec2 size = bounds.xy;
 	if (size.x == 0.0) size.x = size.y == 0.0 ? texels.x : texels.x * size.y / texels.y;
 	if (size.y == 0.0) size.y = bounds.x == 0.0 ? texels.y : texels.y * size.x / texels.x;
 	size *= 1.0 - 2.0 * vec2(notEqual(uvec2(look.w, look.w >> 8) & 255u, uvec2(0u)));
 
+	// A missing image, or a frame outside the image, shows the placeholder.
 	c_fill = look.z == 0u ? vec4(1.0) : premultiplied(look.z);
 	if (image.w != 0u || any(greaterThan(origin + texels, whole))) {
 		image = texelFetch(c_images, PLACEHOLDER);

@@ -1,5 +1,15 @@
-// What the vertex shader tells the fragment shader. Every name that a game's source
-// could meet begins with c_.
+// What the vertex shader tells the fragment shader. Every name that could clash with one in a game's source
+// begins with c_.
+//
+// c_at is the fragment's position: in texels for a sprite or a glyph, and in pixels for a shape. c_form and
+// c_form2 hold the geometry, according to c_kind:
+//
+//	kind      c_form                             c_form2
+//	sprite    frame's corner in the atlas, size  last tile's column and row, first page, smoothing
+//	box       half size less the corner radius
+//	triangle  two corners                        third corner, sign of the area
+//	arc       radii, direction of the middle     direction of an end, inner and outer radius
+//	glyph     how far the bitmap is stretched
 
 VARYING vec2 c_at;
 flat VARYING uint c_kind;

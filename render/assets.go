@@ -1,0 +1,239 @@
+package render
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"unsafe"
+
+	"golang.org/x/image/font/sfnt"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/render/internal/atlas"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
+	"github.com/colonnade-engine/colonnade/render/internal/glyph"
+)
+
+// assetCache holds what the renderer has made from assets: atlas slots, fonts and shader programs. Each is
+// made on first use. When its asset changes, it is updated at the start of the next frame.
+type assetCache struct {
+	library        *asset.Library
+	list           *batch.List
+	libraryVersion uint64 // at the last refresh
+
+	recent   recentImages
+	images   map[asset.Image]*cachedImage
+	builtIn  glyph.Fonts
+	fonts    map[fontKey]*cachedFont
+	programs map[asset.Shader]*cachedProgram
+}
+
+// blankSlot is the atlas slot that draws nothing. An unused recentImage is all zero, so it correctly maps the
+// zero handle to this slot.
+const blankSlot = 0
+
+// recentImages is a direct-mapped cache in front of the map of images. A map look-up would cost more than all
+// the other work for a sprite.
+type recentImages [4096]recentImage
+
+// at returns the entry that would hold a handle. Callers compare the whole handle, so any of its bits may
+// choose the entry; the first eight bytes are well mixed.
+func (r *recentImages) at(handle *asset.Image) *recentImage {
+	return &r[*(*uint64)(unsafe.Pointer(handle))%uint64(len(r))]
+}
+
+// This fails to compile unless a handle has the eight bytes that at reads.
+var _ [unsafe.Sizeof(asset.Image{}) - 8]struct{}
+
+// recentImage is an entry of recentImages.
+type recentImage struct {
+	handle asset.Image
+	slot   uint16
+}
+
+// cachedImage is an image that has a slot in the atlas.
+type cachedImage struct {
+	source  *asset.Asset[*image.NRGBA]
+	version uint64 // of source, when it was packed
+	slot    uint16
+}
+
+// fontKey names a font together with its fallback.
+type fontKey struct {
+	handle asset.Font
+	bold   bool // the fallback is the bold built-in font
+}
+
+// cachedFont is a font, and the version of the asset that it was made from.
+type cachedFont struct {
+	*glyph.Font
+	source  *asset.Asset[*sfnt.Font]
+	version uint64
+}
+
+// cachedProgram is a game's shader, and the asset that it was read from.
+type cachedProgram struct {
+	batch.Program
+	source *asset.Asset[string]
+}
+
+func newAssetCache(library *asset.Library, list *batch.List) *assetCache {
+	list.Images.Slot()                                         // blankSlot
+	list.Images.Slot()                                         // atlas.Placeholder
+	_ = list.Images.Set(atlas.Placeholder, placeholderImage()) // an empty atlas has room
+	return &assetCache{
+		library:  library,
+		list:     list,
+		images:   map[asset.Image]*cachedImage{},
+		fonts:    map[fontKey]*cachedFont{},
+		programs: map[asset.Shader]*cachedProgram{},
+	}
+}
+
+// placeholderImage returns the magenta and black checks that stand in for a missing image.
+func placeholderImage() *image.NRGBA {
+	checks := image.NewNRGBA(image.Rect(0, 0, 16, 16))
+	for i := range 16 * 16 {
+		x, y := i%16, i/16
+		on := uint8(255 * (1 - (x/8+y/8)%2))
+		checks.SetNRGBA(x, y, color.NRGBA{R: on, B: on, A: 255})
+	}
+	return checks
+}
+
+// refresh updates the cache for the assets that have loaded, changed or been released.
+func (m *assetCache) refresh() {
+	if m.libraryVersion == m.library.Version() {
+		return
+	}
+	m.libraryVersion = m.library.Version()
+
+	for handle, p := range m.images {
+		if p.source.State() == asset.Unloaded {
+			m.list.Images.Free(p.slot)
+			delete(m.images, handle)
+			*m.recent.at(&handle) = recentImage{}
+		}
+	}
+	for handle, p := range m.images {
+		if p.version != p.source.Version() {
+			m.pack(handle, p)
+		}
+	}
+	m.list.Images.Trim()
+
+	for name, t := range m.fonts {
+		if t.version != t.source.Version() {
+			delete(m.fonts, name)
+			m.list.ForgetGlyphs() // their keys would keep the font's whole file in memory
+		}
+	}
+
+	for handle, p := range m.programs {
+		if p.source.State() == asset.Unloaded {
+			p.Released = true
+			delete(m.programs, handle)
+		} else if p.Version != p.source.Version() {
+			p.reload()
+		}
+	}
+}
+
+// slot returns the atlas slot that shows an image, and leaves the image in m.recent.
+func (m *assetCache) slot(handle *asset.Image) uint16 {
+	r := m.recent.at(handle)
+	if r.handle != *handle {
+		r.slot = m.findSlot(*handle)
+		r.handle = *handle
+	}
+	return r.slot
+}
+
+// findSlot looks an image up in the map, and packs it into a new slot if this is its first use.
+func (m *assetCache) findSlot(handle asset.Image) uint16 {
+	if handle.IsZero() {
+		return blankSlot
+	}
+	p := m.images[handle]
+	if p == nil {
+		slot, ok := m.list.Images.Slot()
+		if !ok {
+			panic("render: draw an image: 65,534 are in use already; release some")
+		}
+		p = &cachedImage{source: m.library.Image(handle), slot: slot}
+		m.images[handle] = p
+		m.pack(handle, p)
+	}
+	return p.slot
+}
+
+// pack makes p's slot show the present state of its asset: the image, the placeholder or nothing.
+func (m *assetCache) pack(handle asset.Image, p *cachedImage) {
+	p.version = p.source.Version()
+	switch p.source.State() {
+	case asset.Ready:
+		if err := m.list.Images.Set(p.slot, p.source.Value()); err != nil {
+			m.library.Report(fmt.Errorf("render: image %q: %w", handle, err))
+		}
+	case asset.Failed:
+		m.list.Images.Miss(p.slot)
+	case asset.Loading, asset.Unloaded:
+		m.list.Images.Clear(p.slot)
+	}
+}
+
+// size returns the size at which a sprite is drawn.
+func (m *assetCache) size(s *Sprite) engine.Vec2 {
+	slot := m.slot(&s.Image) // before Table is read, since a new slot may reallocate it
+	return s.size(s.texels(&m.list.Images.Table[slot]))
+}
+
+// font returns the font for a handle. A built-in font stands in while the asset is not ready.
+func (m *assetCache) font(handle asset.Font, bold bool) *glyph.Font {
+	builtIn := m.builtIn.Get(bold)
+	if handle.IsZero() {
+		return builtIn
+	}
+	key := fontKey{handle: handle, bold: bold}
+	t := m.fonts[key]
+	if t == nil {
+		source := m.library.Font(handle)
+		t = &cachedFont{Font: builtIn, source: source, version: source.Version()}
+		if source.State() == asset.Ready {
+			t.Font = glyph.New(source.Value(), builtIn, func(err error) {
+				m.library.Report(fmt.Errorf("render: font %q: %w", handle, err))
+			})
+		}
+		m.fonts[key] = t
+	}
+	return t.Font
+}
+
+// shader adds s to the draw list, and returns its number for a batch.State. The number is 0, for no shader,
+// while the source is still loading.
+func (m *assetCache) shader(s *Shader) int32 {
+	if s == nil || s.Source.IsZero() {
+		return 0
+	}
+	p := m.programs[s.Source]
+	if p == nil {
+		p = &cachedProgram{
+			Program: batch.Program{Path: s.Source.String(), Report: m.library.Report},
+			source:  m.library.Shader(s.Source),
+		}
+		p.reload()
+		m.programs[s.Source] = p
+	}
+	if p.source.State() == asset.Loading {
+		return 0
+	}
+	return m.list.AddShader(&p.Program, &s.uniforms)
+}
+
+// reload copies the source from the asset.
+func (p *cachedProgram) reload() {
+	p.Source = p.source.Value()
+	p.Version = p.source.Version()
+	p.Broken = p.source.State() == asset.Failed
+}
