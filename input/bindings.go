@@ -6,15 +6,15 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Bindings is the presentation resource that ties devices to seats. A system that changes
-// them while the game runs takes it with engine.Resource. Changes count from the next tick.
+// Bindings is the presentation resource that ties devices to seats. A system that changes the bindings while
+// the game runs gets it with engine.Resource. Changes count from the next tick.
 //
-// The keyboard and the mouse serve every seat. Gamepads are dealt to the seats that have a
-// map, lowest first and round again, so a lone player may pick up any of them.
+// The keyboard and the mouse serve every seat. Gamepads are dealt out in turn to the seats that have a map,
+// from the lowest seat up and then round again, so a lone player may pick up any gamepad.
 type Bindings struct {
-	seats    []boundSeat // by number
+	seats    []boundSeat // sorted by number
 	assigned [MaxGamepads]struct {
-		chosen bool
+		chosen bool // Assign was called for the gamepad
 		seat   int
 	}
 }
@@ -25,21 +25,22 @@ const NoSeat = -1
 // Stick names what drives the Stick of a seat's [engine.Input].
 type Stick uint8
 
-// The choices of [Stick]. A seat has the left one until it is told otherwise.
+// The choices of [Stick]. A seat has the left stick until [Bindings.BindStick] says otherwise.
 const (
 	LeftStick Stick = iota
 	RightStick
 	NoStick
 )
 
+// boundSeat is the bindings of one seat, and the input that they have produced.
 type boundSeat struct {
 	number  int
-	mapped  bool
-	actions [keyCount]engine.Actions
+	mapped  bool                     // it has a map
+	actions [keyCount]engine.Actions // the map, by key
 	stick   Stick
-	convert func(engine.Vec2) engine.Vec2
-	pointer engine.Vec2  // in window points; it stands still under a claim
-	input   engine.Input // of the tick being sampled
+	convert func(engine.Vec2) engine.Vec2 // from window points to the simulation's coordinates, or nil
+	pointer engine.Vec2                   // in window points; not updated while the actions are claimed
+	input   engine.Input                  // of the tick being sampled
 }
 
 // Bind is [Bindings.Bind], for setting up an app.
@@ -84,7 +85,8 @@ func (b *Bindings) Assign(gamepad, seat int) {
 	if seat != NoSeat {
 		b.seat("Assign", seat)
 	}
-	b.assigned[gamepad].chosen, b.assigned[gamepad].seat = true, seat
+	b.assigned[gamepad].chosen = true
+	b.assigned[gamepad].seat = seat
 }
 
 // SeatOf returns the seat that a gamepad drives, or [NoSeat].
@@ -93,22 +95,26 @@ func (b *Bindings) SeatOf(gamepad int) int {
 	if a := b.assigned[gamepad]; a.chosen {
 		return a.seat
 	}
-	for turn := gamepad; ; {
-		before := turn
+
+	// Count round the seats that have a map, as often as it takes.
+	remaining := gamepad
+	for {
+		before := remaining
 		for i := range b.seats {
 			if b.seats[i].mapped {
-				turn--
-				if turn < 0 {
+				remaining--
+				if remaining < 0 {
 					return b.seats[i].number
 				}
 			}
 		}
-		if turn == before {
+		if remaining == before { // no seat has a map
 			return NoSeat
 		}
 	}
 }
 
+// seat returns the seat with a number, and adds it if it is new. operation is for the panic at a bad number.
 func (b *Bindings) seat(operation string, number int) *boundSeat {
 	mustBeBelow(operation, "seat", number, engine.MaxSeats)
 	i := 0
@@ -121,9 +127,9 @@ func (b *Bindings) seat(operation string, number int) *boundSeat {
 	return &b.seats[i]
 }
 
-// follow notes which actions begin or end now that these keys are held. It runs
-// after every change, so that a tap within one tick leaves both edges.
-func (b *Bindings) follow(held []hold) {
+// updateActions works out each seat's actions from the keys that are held, and notes which begin or end. It
+// runs after every change, so that a tap within one tick shows as both pressed and released.
+func (b *Bindings) updateActions(held []heldKey) {
 	for i := range b.seats {
 		seat := &b.seats[i]
 		var now engine.Actions
@@ -139,7 +145,8 @@ func (b *Bindings) follow(held []hold) {
 	}
 }
 
-func (b *Bindings) lean(seat *boundSeat, state *State) (furthest engine.Vec2) {
+// stickOf returns a seat's stick, from whichever of its gamepads leans furthest.
+func (b *Bindings) stickOf(seat *boundSeat, state *State) (furthest engine.Vec2) {
 	for i := range state.gamepads {
 		g := &state.gamepads[i]
 		v := [...]engine.Vec2{LeftStick: g.LeftStick, RightStick: g.RightStick, NoStick: {}}[seat.stick]
@@ -150,19 +157,22 @@ func (b *Bindings) lean(seat *boundSeat, state *State) (furthest engine.Vec2) {
 	return furthest
 }
 
-// feed hands each seat's input to the coming tick. The engine keeps what it was
-// last fed, so idle devices say nothing, and a script can drive a bound seat.
+// feed hands each seat's input to the coming tick, if it has changed. The engine keeps what it was last fed,
+// so idle devices feed nothing, and a script can drive a bound seat.
 func (b *Bindings) feed(system *engine.System, state *State, claimed bool) {
 	for i := range b.seats {
 		seat := &b.seats[i]
 		var pointer, stick engine.Vec2
 		if !claimed {
-			seat.pointer, stick = state.pointer, b.lean(seat, state)
+			seat.pointer = state.pointer
+			stick = b.stickOf(seat, state)
 		}
 		if seat.convert != nil {
 			pointer = seat.convert(seat.pointer)
 		}
-		if in := &seat.input; in.Pressed|in.Released != 0 || pointer != in.Pointer || stick != in.Stick {
+
+		in := &seat.input
+		if in.Pressed|in.Released != 0 || pointer != in.Pointer || stick != in.Stick {
 			in.Pointer = pointer
 			in.Stick = stick
 			system.Feed(seat.number, *in)

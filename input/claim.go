@@ -4,7 +4,7 @@ import "github.com/colonnade-engine/colonnade/engine"
 
 // Claim is the presentation resource through which a user interface keeps input from the
 // game. Package render/ui uses it. A claim is made in Draw and lapses at the next Draw,
-// so a menu that is no longer drawn cannot keep the game deaf.
+// so a menu that is no longer drawn cannot keep input from the game.
 //
 // Whatever a claim takes is released for the game at once, and counts again only when it
 // is next pressed. Each [Event] is sent regardless.
@@ -15,17 +15,17 @@ type Claim struct {
 	requests     Requests
 }
 
-// Requests are what a [Claim] asks of the source.
+// Requests are what a [Claim] asks of the input source, such as package sdlinput.
 type Requests struct {
-	// Text asks for typed and pasted text. Caret is the foot of the text cursor, in the
-	// pointer's coordinates, for an input method to put its candidates under.
+	// Text asks for typed and pasted text. Caret is the bottom of the text cursor, in the pointer's
+	// coordinates, for an input method to put its candidates under.
 	Text  bool
 	Caret engine.Vec2
 	// Clipboard, unless empty, is to be put on the clipboard.
 	Clipboard string
 }
 
-// TakeActions stops the devices from driving any seat. [State] and the events go on.
+// TakeActions stops the devices from driving any seat. [State] and the events are not affected.
 func (c *Claim) TakeActions() { c.actions = true }
 
 // TakeKeys hides keys from actions, from [State] and from events such as [KeyDown].
@@ -54,15 +54,18 @@ func (c *Claim) WantText(caret engine.Vec2) {
 // SetClipboard copies text to the system's clipboard.
 func (c *Claim) SetClipboard(text string) { c.requests.Clipboard = text }
 
-// Requests is for a source, between frames. It gives the clipboard's text only once.
+// Requests returns what the claim asks for. An input source calls it between frames. It gives the clipboard's
+// text only once.
 func (c *Claim) Requests() Requests {
 	r := c.requests
 	c.requests.Clipboard = ""
 	return r
 }
 
+// takes reports whether the claim hides key from the game.
 func (c *Claim) takes(key Key) bool { return c.all || c.keys[key] }
 
+// covers reports whether the claim takes clicks and scrolling at p.
 func (c *Claim) covers(p engine.Vec2) bool {
 	for _, a := range c.areas {
 		if p.X >= a[0].X && p.Y >= a[0].Y && p.X < a[1].X && p.Y < a[1].Y {
@@ -72,6 +75,8 @@ func (c *Claim) covers(p engine.Vec2) bool {
 	return c.all
 }
 
+// lapse is the system that ends the last frame's claim. Text for the clipboard is kept until the source has
+// collected it.
 func lapse(s *engine.System) func() {
 	claim := engine.Resource[Claim](s)
 	return func() {

@@ -18,14 +18,14 @@ type Devices struct {
 
 	installed bool
 	queue     []Event
-	// As they will be once the queue has been played.
-	down     []control
+	// The rest is the devices' state as it will be once the queue has been applied.
+	down     []deviceKey
 	pointer  engine.Vec2
-	gamepads [MaxGamepads]port
+	gamepads [MaxGamepads]gamepadSlot
 }
 
-// control is a key on one device. Off a gamepad, gamepad is 0.
-type control struct {
+// deviceKey is a key on one device. For the keyboard and the mouse, gamepad is 0.
+type deviceKey struct {
 	key     Key
 	gamepad int
 }
@@ -34,18 +34,18 @@ type control struct {
 func DevicesOf(app *engine.App) *Devices { return engine.Resource[Devices](app.View()) }
 
 // Press puts a key down, unless it is down already. A gamepad's key is pressed on gamepad 0.
-func (d *Devices) Press(key Key) { d.set("Press", control{key: key}, true) }
+func (d *Devices) Press(key Key) { d.set("Press", deviceKey{key: key}, true) }
 
 // Release lets a key up, unless it is up already.
-func (d *Devices) Release(key Key) { d.set("Release", control{key: key}, false) }
+func (d *Devices) Release(key Key) { d.set("Release", deviceKey{key: key}, false) }
 
 // Tap presses a key and releases it at once.
 func (d *Devices) Tap(key Key) {
-	d.set("Tap", control{key: key}, true)
-	d.set("Tap", control{key: key}, false)
+	d.set("Tap", deviceKey{key: key}, true)
+	d.set("Tap", deviceKey{key: key}, false)
 }
 
-// Repeat reports the system's auto-repeat of a key, if that is down. Only an [Event] comes of it.
+// Repeat reports the system's auto-repeat of a key, if the key is down. Its only effect is an [Event].
 func (d *Devices) Repeat(key Key) {
 	if d.isDown(key) {
 		d.report(Event{Kind: Repeat, Key: key})
@@ -89,9 +89,10 @@ func (d *Devices) ReleaseAll() {
 	}
 }
 
-func (d *Devices) isDown(key Key) bool { return slices.Contains(d.down, control{key: key}) }
+func (d *Devices) isDown(key Key) bool { return slices.Contains(d.down, deviceKey{key: key}) }
 
-func (d *Devices) set(operation string, c control, down bool) {
+// set queues a Down or an Up, unless the key is that way already.
+func (d *Devices) set(operation string, c deviceKey, down bool) {
 	mustExist(operation, c.key)
 	switch i := slices.Index(d.down, c); {
 	case down && i < 0:
@@ -103,13 +104,16 @@ func (d *Devices) set(operation string, c control, down bool) {
 	}
 }
 
+// report queues e, with the present pointer and modifiers.
 func (d *Devices) report(e Event) {
 	if !d.installed {
 		return // nothing would ever empty the queue
 	}
 	e.Pointer = d.pointer
-	e.Shift, e.Ctrl = d.isDown(KeyLeftShift) || d.isDown(KeyRightShift), d.isDown(KeyLeftCtrl) || d.isDown(KeyRightCtrl)
-	e.Alt, e.Super = d.isDown(KeyLeftAlt) || d.isDown(KeyRightAlt), d.isDown(KeyLeftSuper) || d.isDown(KeyRightSuper)
+	e.Shift = d.isDown(KeyLeftShift) || d.isDown(KeyRightShift)
+	e.Ctrl = d.isDown(KeyLeftCtrl) || d.isDown(KeyRightCtrl)
+	e.Alt = d.isDown(KeyLeftAlt) || d.isDown(KeyRightAlt)
+	e.Super = d.isDown(KeyLeftSuper) || d.isDown(KeyRightSuper)
 	d.queue = append(d.queue, e)
 }
 

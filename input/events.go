@@ -7,12 +7,12 @@ import "github.com/colonnade-engine/colonnade/engine"
 type Event struct {
 	Kind    EventKind
 	Key     Key         // of Down, Up and Repeat
-	Gamepad int         // that Key is on, if it is on one
+	Gamepad int         // the gamepad that Key is on, if it is on one
 	Text    string      // of Typed: valid UTF-8, and never empty
 	Wheel   engine.Vec2 // of Scrolled, in notches: right, and away from the user
-	Pointer engine.Vec2 // where it was at the time, in window points
+	Pointer engine.Vec2 // where the pointer was at the time, in window points
 
-	// Whether either of each modifier was down.
+	// Whether the left or the right key of each modifier was down.
 	Shift, Ctrl, Alt, Super bool
 
 	// Claimed marks a Down, Typed or Scrolled that a [Claim] kept from the rest of the game.
@@ -55,8 +55,8 @@ type (
 	// Other devices do not raise these, and nor do auto-repeat and keys that a [Claim] takes.
 	KeyDown struct{ Key Key }
 
-	// KeyPressed comes on every tick in which a key is held, and once for a shorter tap.
-	// So it is like [State.Held], and it is [KeyDown] that is like [State.Pressed].
+	// KeyPressed comes on every tick in which a key is held, and once for a shorter tap. Despite its name it
+	// corresponds to [State.Held]; [KeyDown] corresponds to [State.Pressed].
 	KeyPressed struct{ Key Key }
 
 	// KeyUp says that a key came up, or that the window lost the focus while it was down.
@@ -88,6 +88,7 @@ type (
 // events holds a sender for each kind of change.
 type events struct{ down, pressed, up sender }
 
+// sender sends the event for a keyboard key, the left button or the right button. It ignores other keys.
 type sender func(key Key, pointer engine.Vec2)
 
 func newEvents(s *engine.System) events {
@@ -98,6 +99,7 @@ func newEvents(s *engine.System) events {
 	}
 }
 
+// newSender returns a sender of K for the keyboard, L for the left button and R for the right.
 func newSender[K ~struct{ Key Key }, L, R ~struct{ Position engine.Vec2 }](s *engine.System) sender {
 	keys := engine.NewWriter[K](s)
 	left := engine.NewWriter[L](s)

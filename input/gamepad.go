@@ -9,8 +9,8 @@ import (
 // MaxGamepads is how many gamepads can be connected at once. They are numbered from 0.
 const MaxGamepads = 16
 
-// Axis is one of a gamepad's analogue values. A stick's run from -1 to 1, with y up,
-// and a trigger's from 0 to 1.
+// Axis is one of a gamepad's analogue values. A stick's axes run from -1 to 1, with y up, and a trigger's from
+// 0 to 1.
 type Axis uint8
 
 // The axes.
@@ -28,8 +28,8 @@ const (
 const (
 	defaultDeadZone, maxDeadZone = 0.2, 0.9
 
-	// Past the dead zone, an axis presses its key here and releases it there. The gap keeps
-	// a trembling thumb from tapping.
+	// An axis presses its key when it is pressPoint past the dead zone, and releases it at releasePoint. The
+	// gap keeps a trembling thumb from tapping.
 	pressPoint, releasePoint = 0.4, 0.3
 )
 
@@ -44,24 +44,24 @@ type Gamepad struct {
 	LeftTrigger, RightTrigger float32
 }
 
-// port is a gamepad's number, which remembers who had it last.
-type port struct {
+// gamepadSlot is the state behind one gamepad number. It remembers which gamepad had the number last.
+type gamepadSlot struct {
 	connected      bool
 	name, identity string
-	plugs          int // counts connections
+	connections    int // how many times a gamepad has been connected here
 	axes           [axisCount]float32
 }
 
-// Connect reports a gamepad, and returns its number, or false if all are taken. One that
-// comes back with the same identity gets its old number if that is still free. Any
-// other gets the lowest free number, so that a spare can stand in for a flat one.
+// Connect reports a gamepad, and returns its number, or false if all numbers are taken. A gamepad that comes
+// back with the same identity gets its old number if that is still free. Any other gets the lowest free
+// number, so that a spare can stand in for one whose battery is flat.
 func (d *Devices) Connect(name, identity string) (gamepad int, ok bool) {
 	gamepad = -1
 	for i, p := range &d.gamepads {
 		if p.connected {
 			continue
 		}
-		if p.plugs > 0 && p.identity == identity {
+		if p.connections > 0 && p.identity == identity {
 			gamepad = i
 			break
 		}
@@ -73,7 +73,7 @@ func (d *Devices) Connect(name, identity string) (gamepad int, ok bool) {
 		return 0, false
 	}
 	p := &d.gamepads[gamepad]
-	*p = port{connected: true, name: name, identity: identity, plugs: p.plugs + 1}
+	*p = gamepadSlot{connected: true, name: name, identity: identity, connections: p.connections + 1}
 	return gamepad, true
 }
 
@@ -81,7 +81,7 @@ func (d *Devices) Connect(name, identity string) (gamepad int, ok bool) {
 func (d *Devices) Disconnect(gamepad int) {
 	mustBeBelow("Disconnect", "gamepad", gamepad, MaxGamepads)
 	for key := GamepadA; key.OnGamepad(); key++ {
-		d.set("Disconnect", control{key, gamepad}, false)
+		d.set("Disconnect", deviceKey{key, gamepad}, false)
 	}
 	p := &d.gamepads[gamepad]
 	p.connected = false
@@ -94,7 +94,7 @@ func (d *Devices) SetButton(gamepad int, button Key, down bool) {
 	if !button.OnGamepad() {
 		misuse("SetButton", button, "it is not on a gamepad", "use Press and Release")
 	}
-	d.set("SetButton", control{button, gamepad}, down)
+	d.set("SetButton", deviceKey{button, gamepad}, down)
 }
 
 // SetAxis moves a stick or a trigger to a raw value, and presses or releases the keys
@@ -110,35 +110,38 @@ func (d *Devices) SetAxis(gamepad int, axis Axis, value float32) {
 	g := d.gamepad(gamepad)
 	l := g.LeftStick
 	r := g.RightStick
-	// In the order of the keys.
+	// The values are in the order of their keys, from GamepadLeftTrigger on.
 	for i, lean := range [...]float32{g.LeftTrigger, g.RightTrigger, -l.X, l.X, l.Y, -l.Y, -r.X, r.X, r.Y, -r.Y} {
 		if lean >= pressPoint || lean <= releasePoint {
-			d.set("SetAxis", control{GamepadLeftTrigger + Key(i), gamepad}, lean >= pressPoint)
+			d.set("SetAxis", deviceKey{GamepadLeftTrigger + Key(i), gamepad}, lean >= pressPoint)
 		}
 	}
 }
 
+// gamepad returns a gamepad's state, with the dead zones taken out.
 func (d *Devices) gamepad(number int) Gamepad {
 	p := &d.gamepads[number]
 	dead := float32(defaultDeadZone)
 	if d.DeadZone > 0 {
 		dead = min(d.DeadZone, maxDeadZone)
 	}
-	// A round dead zone keeps the stick's direction, where one on each axis would snap it.
+	// A round dead zone keeps the stick's direction. A dead zone on each axis would snap it to the axes.
 	stick := func(x, y Axis) engine.Vec2 {
 		v := engine.Vec2{X: p.axes[x], Y: p.axes[y]}
-		return v.Normalized().Mul(beyond(v.Len(), dead))
+		return v.Normalized().Mul(removeDeadZone(v.Len(), dead))
 	}
 	g := Gamepad{Connected: p.connected}
 	if p.connected {
 		g.Name = p.name
 	}
 	if p.axes != [axisCount]float32{} {
-		g.LeftStick, g.RightStick = stick(LeftX, LeftY), stick(RightX, RightY)
-		g.LeftTrigger, g.RightTrigger = beyond(p.axes[LeftTrigger], dead/2), beyond(p.axes[RightTrigger], dead/2)
+		g.LeftStick = stick(LeftX, LeftY)
+		g.RightStick = stick(RightX, RightY)
+		g.LeftTrigger = removeDeadZone(p.axes[LeftTrigger], dead/2)
+		g.RightTrigger = removeDeadZone(p.axes[RightTrigger], dead/2)
 	}
 	return g
 }
 
-// beyond stretches dead..1 over 0..1, so that no speed is out of reach.
-func beyond(value, dead float32) float32 { return min(max(value-dead, 0)/(1-dead), 1) }
+// removeDeadZone maps dead..1 onto 0..1, so that small values can still be reached.
+func removeDeadZone(value, dead float32) float32 { return min(max(value-dead, 0)/(1-dead), 1) }

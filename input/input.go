@@ -2,7 +2,7 @@
 //
 // A source, such as package sdlinput or a test, reports changes to the app's
 // [Devices] at any time between ticks. They wait in a queue. At the start of each
-// Sample phase the queue is played, in order, into three forms:
+// Sample phase the queue is applied, in order, to give three things:
 //
 //   - the [State] resource, which says what is held, pressed and released in this tick;
 //   - events, such as [KeyDown] and [Event], for menus and other presentation;
@@ -26,18 +26,20 @@ import (
 
 // Install makes app read its devices first in every Sample phase. Doing so again has no effect.
 func Install(app *engine.App) {
-	if devices := DevicesOf(app); !devices.installed {
-		devices.installed = true
-		app.Add(engine.Sample, sample, engine.Priority(engine.First))
-		app.Add(engine.Draw, lapse, engine.Priority(engine.First))
+	devices := DevicesOf(app)
+	if devices.installed {
+		return
 	}
+	devices.installed = true
+	app.Add(engine.Sample, sample, engine.Priority(engine.First))
+	app.Add(engine.Draw, lapse, engine.Priority(engine.First))
 }
 
-// maxNotches bounds the wheel's taps that wait their turn, or a wheel that spins freely
-// would go on tapping long after it stopped.
+// maxNotches bounds the wheel's taps that are waiting for a tick. Otherwise a wheel that spins freely would go
+// on tapping long after it stopped.
 const maxNotches = 8
 
-// sampler plays the devices' queue.
+// sampler applies the devices' queue to the State, the events and the seats.
 type sampler struct {
 	devices  *Devices
 	state    *State
@@ -45,25 +47,30 @@ type sampler struct {
 	claim    *Claim
 
 	events       events
-	all          engine.Writer[Event]
+	allEvents    engine.Writer[Event]
 	connected    engine.Writer[GamepadConnected]
 	disconnected engine.Writer[GamepadDisconnected]
 
-	notches [4]float32 // not yet tapped, in the order of the wheel's keys
-	plugs   [MaxGamepads]int
+	notches     [4]float32       // of the wheel, not yet turned into taps, in the order of the wheel's keys
+	connections [MaxGamepads]int // each slot's count of connections, as of the last tick
 }
 
+// sample is the system that reads the devices at the start of each tick.
 func sample(s *engine.System) func() {
 	p := &sampler{
-		devices: engine.Resource[Devices](s), state: engine.Own[State](s),
-		bindings: engine.Resource[Bindings](s), claim: engine.Resource[Claim](s),
-		events: newEvents(s), all: engine.NewWriter[Event](s),
-		connected: engine.NewWriter[GamepadConnected](s), disconnected: engine.NewWriter[GamepadDisconnected](s),
+		devices:      engine.Resource[Devices](s),
+		state:        engine.Own[State](s),
+		bindings:     engine.Resource[Bindings](s),
+		claim:        engine.Resource[Claim](s),
+		events:       newEvents(s),
+		allEvents:    engine.NewWriter[Event](s),
+		connected:    engine.NewWriter[GamepadConnected](s),
+		disconnected: engine.NewWriter[GamepadDisconnected](s),
 	}
 	return func() {
 		p.state.beginTick()
-		p.yield()
-		p.playQueue()
+		p.applyClaim()
+		p.applyQueue()
 		p.tapWheel()
 		p.readGamepads()
 		for _, key := range p.state.active {
@@ -73,47 +80,50 @@ func sample(s *engine.System) func() {
 	}
 }
 
-// yield gives the claim those of its keys that were already down.
-func (p *sampler) yield() {
+// applyClaim takes from the game the keys that were already down when the claim was made.
+func (p *sampler) applyClaim() {
 	for i := len(p.state.held) - 1; i >= 0; i-- {
 		h := &p.state.held[i]
 		h.muted = h.muted || p.claim.actions
 		if p.claim.takes(h.key) {
-			p.release(h.control)
+			p.release(h.deviceKey)
 		}
 	}
-	p.bindings.follow(p.state.held) // a new map changes actions too, though no key moved
+	p.bindings.updateActions(p.state.held) // also catches up with a map that was changed, though no key moved
 }
 
-func (p *sampler) playQueue() {
+// applyQueue applies the queued events, up to the first that must wait for the next tick.
+func (p *sampler) applyQueue() {
 	queue := p.devices.queue
-	played := 0
-	for ; played < len(queue) && !repeats(queue[played], queue[:played]); played++ {
-		p.play(queue[played])
+	applied := 0
+	for applied < len(queue) && !isSecondEdge(queue[applied], queue[:applied]) {
+		p.apply(queue[applied])
+		applied++
 	}
-	p.devices.queue = slices.Delete(queue, 0, played)
+	p.devices.queue = slices.Delete(queue, 0, applied)
 	if len(p.devices.queue) == 0 {
 		p.state.pointer = p.devices.pointer
 	}
 }
 
-// repeats reports whether e is a press or a release that this tick has already had.
-func repeats(e Event, played []Event) bool {
-	return (e.Kind == Down || e.Kind == Up) && slices.ContainsFunc(played, func(other Event) bool {
+// isSecondEdge reports whether e is a press or a release that this tick has already had.
+func isSecondEdge(e Event, applied []Event) bool {
+	return (e.Kind == Down || e.Kind == Up) && slices.ContainsFunc(applied, func(other Event) bool {
 		return other.Kind == e.Kind && other.Key == e.Key && other.Gamepad == e.Gamepad
 	})
 }
 
-func (p *sampler) play(e Event) {
+// apply passes one event to the game, unless it is claimed, and sends it as an Event in any case.
+func (p *sampler) apply(e Event) {
 	p.state.pointer = e.Pointer
 	switch e.Kind {
 	case Down:
 		e.Claimed = p.claim.takes(e.Key) || e.Key.OnMouse() && p.claim.covers(e.Pointer)
 		if !e.Claimed {
-			p.press(control{e.Key, e.Gamepad})
+			p.press(deviceKey{e.Key, e.Gamepad})
 		}
 	case Up:
-		p.release(control{e.Key, e.Gamepad})
+		p.release(deviceKey{e.Key, e.Gamepad})
 	case Typed:
 		e.Claimed = p.claim.all
 	case Scrolled:
@@ -124,57 +134,61 @@ func (p *sampler) play(e Event) {
 	case FocusLost:
 		p.notches = [4]float32{}
 	}
-	p.all.Send(e)
+	p.allEvents.Send(e)
 }
 
-func (p *sampler) press(c control) {
-	p.state.press(hold{c, p.claim.actions})
+func (p *sampler) press(c deviceKey) {
+	p.state.press(heldKey{deviceKey: c, muted: p.claim.actions})
 	p.events.down(c.key, p.state.pointer)
-	p.bindings.follow(p.state.held)
+	p.bindings.updateActions(p.state.held)
 }
 
-func (p *sampler) release(c control) {
+func (p *sampler) release(c deviceKey) {
 	if p.state.release(c) {
 		p.events.up(c.key, p.state.pointer)
-		p.bindings.follow(p.state.held)
+		p.bindings.updateActions(p.state.held)
 	}
 }
 
+// scroll adds a turn of the wheel to the State, and to the notches that will become taps.
 func (p *sampler) scroll(by engine.Vec2) {
 	p.state.wheel = p.state.wheel.Add(by)
 	for i, turn := range [...]float32{-by.X, by.X, by.Y, -by.Y} {
 		if turn < 0 && p.notches[i] < 1 {
-			p.notches[i] = 0 // part of a notch does not outlast a turn the other way
+			p.notches[i] = 0 // a turn the other way cancels part of a notch
 		}
 		p.notches[i] = min(p.notches[i]+max(turn, 0), maxNotches)
 	}
 }
 
-// tapWheel keeps the wheel's taps out of the queue, where a spin would hold up the keys behind it.
+// tapWheel taps each of the wheel's keys that has a whole notch waiting. These taps are kept out of the queue,
+// where a long spin would hold up the keys behind it.
 func (p *sampler) tapWheel() {
 	for i := range p.notches {
 		if p.notches[i] < 1 {
 			continue
 		}
 		p.notches[i]--
-		if c := (control{key: WheelLeft + Key(i)}); !p.claim.takes(c.key) {
+		if c := (deviceKey{key: WheelLeft + Key(i)}); !p.claim.takes(c.key) {
 			p.press(c)
 			p.release(c)
 		}
 	}
 }
 
+// readGamepads copies the gamepads into the State, and announces those that came or went.
 func (p *sampler) readGamepads() {
 	for i := range p.state.gamepads {
 		was := p.state.gamepads[i].Connected
 		now := p.devices.gamepad(i)
-		replugged := p.plugs[i] != p.devices.gamepads[i].plugs
+		replugged := p.connections[i] != p.devices.gamepads[i].connections
 		if was && (replugged || !now.Connected) {
 			p.disconnected.Send(GamepadDisconnected{i})
 		}
 		if now.Connected && replugged {
 			p.connected.Send(GamepadConnected{i, now.Name})
 		}
-		p.state.gamepads[i], p.plugs[i] = now, p.devices.gamepads[i].plugs
+		p.state.gamepads[i] = now
+		p.connections[i] = p.devices.gamepads[i].connections
 	}
 }

@@ -29,6 +29,7 @@ func ParseKey(name string) (Key, error) {
 	return 0, fmt.Errorf("no key is called %q; the names are %s", name, listNames())
 }
 
+// foldName drops the case, the spaces and the underscores of a key's name.
 func foldName(name string) string {
 	return strings.ToLower(strings.NewReplacer(" ", "", "_", "").Replace(name))
 }

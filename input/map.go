@@ -13,16 +13,17 @@ type Map map[engine.Action][]Key
 
 // Rebind gives key to action, as a player means it in a settings menu. It replaces the
 // action's first gamepad key if key is one, and otherwise its first key of the keyboard or
-// the mouse. Any other action that had key gets the replaced one instead, if there was one.
+// the mouse. Any other action that had key gets the replaced key instead, if there was one.
 // Rebind reports whether m changed.
 //
 // It writes to none of m's slices, so they may be shared with a game's defaults.
 func (m Map) Rebind(action engine.Action, key Key) bool {
 	mustExist("Rebind", key)
 	changed := false
-	old := Key(0)
+	old := Key(0) // the key that was replaced
 	if keys := slices.Clone(m[action]); !slices.Contains(keys, key) {
-		if i := slices.IndexFunc(keys, func(k Key) bool { return k.OnGamepad() == key.OnGamepad() }); i >= 0 {
+		sameDevice := func(k Key) bool { return k.OnGamepad() == key.OnGamepad() }
+		if i := slices.IndexFunc(keys, sameDevice); i >= 0 {
 			old = keys[i]
 			keys[i] = key
 		} else {
@@ -31,12 +32,14 @@ func (m Map) Rebind(action engine.Action, key Key) bool {
 		m[action] = keys
 		changed = true
 	}
+
+	// Take key away from the other actions.
 	for _, other := range m.Actions(key) {
 		if other == action {
 			continue
 		}
 		keys := slices.Clone(m[other])
-		if old != 0 && len(m.Actions(old)) == 0 { // so a swap never makes a conflict
+		if old != 0 && len(m.Actions(old)) == 0 { // only if no action has it, so a swap never makes a conflict
 			keys[slices.Index(keys, key)] = old
 		}
 		m[other] = slices.DeleteFunc(keys, func(k Key) bool { return k == key })

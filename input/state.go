@@ -12,22 +12,23 @@ import (
 //
 // A gamepad's key stands for that key on any gamepad.
 type State struct {
-	held              []hold // in the order pressed
-	active            []Key  // the same, and those tapped within this tick
+	held              []heldKey // in the order pressed
+	active            []Key     // the keys that are held, and those tapped within this tick
 	pressed, released [keyCount]bool
-	first             Key
+	firstPressed      Key
 	pointer, wheel    engine.Vec2
 	gamepads          [MaxGamepads]Gamepad
 }
 
-type hold struct {
-	control
+// heldKey is a key that is down.
+type heldKey struct {
+	deviceKey
 	muted bool // it drives no action until it is pressed again
 }
 
 // Held reports whether key is down. A tap shorter than a tick is pressed and released, but never held.
 func (s *State) Held(key Key) bool {
-	return slices.ContainsFunc(s.held, func(h hold) bool { return h.key == key })
+	return slices.ContainsFunc(s.held, func(h heldKey) bool { return h.key == key })
 }
 
 // Pressed reports whether key went down in this tick.
@@ -37,7 +38,7 @@ func (s *State) Pressed(key Key) bool { return s.pressed[key] }
 func (s *State) Released(key Key) bool { return s.released[key] }
 
 // AnyPressed returns the first key, of any device, that went down in this tick.
-func (s *State) AnyPressed() (key Key, ok bool) { return s.first, s.first != 0 }
+func (s *State) AnyPressed() (key Key, ok bool) { return s.firstPressed, s.firstPressed != 0 }
 
 // Pointer returns the pointer's position in window points, from the top left.
 func (s *State) Pointer() engine.Vec2 { return s.pointer }
@@ -45,7 +46,7 @@ func (s *State) Pointer() engine.Vec2 { return s.pointer }
 // Wheel returns the notches that the wheel turned in this tick: right, and away from the user.
 func (s *State) Wheel() engine.Vec2 { return s.wheel }
 
-// Gamepad returns the gamepad with a number, which is zero if there is none.
+// Gamepad returns the gamepad with a number, or the zero Gamepad if there is none.
 func (s *State) Gamepad(number int) Gamepad {
 	if number < 0 || number >= MaxGamepads {
 		return Gamepad{}
@@ -55,7 +56,7 @@ func (s *State) Gamepad(number int) Gamepad {
 
 func (s *State) beginTick() {
 	s.active = s.active[:0]
-	s.first = 0
+	s.firstPressed = 0
 	s.wheel = engine.Vec2{}
 	for _, h := range s.held {
 		s.active = append(s.active, h.key)
@@ -64,18 +65,18 @@ func (s *State) beginTick() {
 	clear(s.released[:])
 }
 
-func (s *State) press(h hold) {
-	if s.first == 0 {
-		s.first = h.key
+func (s *State) press(h heldKey) {
+	if s.firstPressed == 0 {
+		s.firstPressed = h.key
 	}
 	s.pressed[h.key] = true
 	s.held = append(s.held, h)
 	s.active = append(s.active, h.key)
 }
 
-// release reports false for a key whose press was claimed.
-func (s *State) release(c control) bool {
-	i := slices.IndexFunc(s.held, func(h hold) bool { return h.control == c })
+// release lets a key up, and reports whether it was held. It was not if its press was claimed.
+func (s *State) release(c deviceKey) bool {
+	i := slices.IndexFunc(s.held, func(h heldKey) bool { return h.deviceKey == c })
 	if i < 0 {
 		return false
 	}

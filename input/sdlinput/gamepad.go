@@ -10,20 +10,22 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+// gamepad is an open SDL controller, and its number in package input.
 type gamepad struct {
 	controller *sdl.GameController
 	number     int
 }
 
-func (s *Source) plug(e *sdl.ControllerDeviceEvent) {
+// handleDevice opens a gamepad that was plugged in, or closes one that was unplugged.
+func (s *Source) handleDevice(e *sdl.ControllerDeviceEvent) {
 	switch g, known := s.gamepads[e.Which]; {
 	case e.Type == sdl.CONTROLLERDEVICEADDED:
-		s.open(int(e.Which)) // here Which is an index
+		s.open(int(e.Which)) // in this event, Which is a device index and not an instance id
 	case e.Type == sdl.CONTROLLERDEVICEREMOVED && known:
 		g.controller.Close()
 		delete(s.gamepads, e.Which)
 		s.devices.Disconnect(g.number)
-		if s.waiting {
+		if s.waiting { // a number is free now, so try the gamepads that got none
 			s.waiting = false
 			for index := range sdl.NumJoysticks() {
 				s.open(index)
@@ -32,6 +34,7 @@ func (s *Source) plug(e *sdl.ControllerDeviceEvent) {
 	}
 }
 
+// open connects the gamepad at an SDL device index, unless it is open already.
 func (s *Source) open(index int) {
 	id := sdl.JoystickGetDeviceInstanceID(index)
 	if _, known := s.gamepads[id]; known {
@@ -52,17 +55,18 @@ func (s *Source) open(index int) {
 	s.gamepads[id] = gamepad{controller, number}
 }
 
-// button and axis rely on package input having SDL's order.
-func (s *Source) button(e *sdl.ControllerButtonEvent) {
-	if g, ok := s.gamepads[e.Which]; ok && !s.away && e.Button <= sdl.CONTROLLER_BUTTON_DPAD_RIGHT {
+// handleButton, like handleAxis, relies on package input having the buttons and axes in SDL's order.
+func (s *Source) handleButton(e *sdl.ControllerButtonEvent) {
+	if g, ok := s.gamepads[e.Which]; ok && !s.unfocused && e.Button <= sdl.CONTROLLER_BUTTON_DPAD_RIGHT {
 		s.devices.SetButton(g.number, input.GamepadA+input.Key(e.Button), e.Type == sdl.CONTROLLERBUTTONDOWN)
 	}
 }
 
-func (s *Source) axis(e *sdl.ControllerAxisEvent) {
-	// In the background SDL still reports a stick on its way to the centre, which would press it again.
+func (s *Source) handleAxis(e *sdl.ControllerAxisEvent) {
+	// While the window is unfocused SDL still reports a stick on its way to the centre, which would press its
+	// key again.
 	g, ok := s.gamepads[e.Which]
-	if !ok || s.away || e.Axis > sdl.CONTROLLER_AXIS_TRIGGERRIGHT {
+	if !ok || s.unfocused || e.Axis > sdl.CONTROLLER_AXIS_TRIGGERRIGHT {
 		return
 	}
 	axis := input.Axis(e.Axis)

@@ -11,17 +11,17 @@ import (
 
 // Source passes SDL events to one app.
 type Source struct {
-	// ToWindow, if set, turns the coordinates of the pointer's events into the window's points.
-	// It is for a caller that changes those events, so that an input method finds the caret.
+	// ToWindow, if set, turns the coordinates of the pointer's events into the window's points. Set it if you
+	// change those events' coordinates, so that an input method still finds the caret.
 	ToWindow func(engine.Vec2) engine.Vec2
 
-	devices  *input.Devices
-	claim    *input.Claim
-	gamepads map[sdl.JoystickID]gamepad
-	waiting  bool        // a gamepad found no free number
-	away     bool        // another window has the focus
-	caret    engine.Vec2 // as SDL was last told
-	version  int         // of the SDL that is linked
+	devices   *input.Devices
+	claim     *input.Claim
+	gamepads  map[sdl.JoystickID]gamepad
+	waiting   bool        // a gamepad found no free number
+	unfocused bool        // another window has the focus
+	caret     engine.Vec2 // as SDL was last told
+	version   int         // of the SDL that is linked
 }
 
 // New returns a source for app, which sees its events if [input.Install] was called.
@@ -31,8 +31,10 @@ func New(app *engine.App) *Source {
 	sdl.SetHint("SDL_IME_SHOW_UI", "1")                      // the game does not draw an input method's candidates
 	_ = sdl.InitSubSystem(sdl.INIT_GAMECONTROLLER)           // without it, the keyboard and the mouse still work
 	return &Source{
-		devices: input.DevicesOf(app), claim: engine.Resource[input.Claim](app.View()),
-		gamepads: map[sdl.JoystickID]gamepad{}, version: linkedVersion(),
+		devices:  input.DevicesOf(app),
+		claim:    engine.Resource[input.Claim](app.View()),
+		gamepads: map[sdl.JoystickID]gamepad{},
+		version:  linkedVersion(),
 	}
 }
 
@@ -40,48 +42,49 @@ func New(app *engine.App) *Source {
 func (s *Source) Handle(event sdl.Event) {
 	switch e := event.(type) {
 	case *sdl.KeyboardEvent:
-		if key := keyOf(e.Keysym.Scancode); e.Repeat != 0 {
+		key := keyOf(e.Keysym.Scancode)
+		if e.Repeat != 0 {
 			s.devices.Repeat(key)
 		} else {
-			s.set(key, e.Type == sdl.KEYDOWN)
+			s.setKey(key, e.Type == sdl.KEYDOWN)
 		}
 		if e.Type == sdl.KEYDOWN {
-			s.shortcut(e.Keysym)
+			s.handleShortcut(e.Keysym)
 		}
 	case *sdl.TextInputEvent:
 		s.devices.Type(e.GetText())
 	case *sdl.MouseMotionEvent:
-		s.move(e.X, e.Y)
+		s.movePointer(e.X, e.Y)
 	case *sdl.MouseButtonEvent:
-		s.move(e.X, e.Y)
-		s.set(buttonOf(e.Button), e.Type == sdl.MOUSEBUTTONDOWN)
+		s.movePointer(e.X, e.Y)
+		s.setKey(buttonOf(e.Button), e.Type == sdl.MOUSEBUTTONDOWN)
 	case *sdl.MouseWheelEvent:
-		s.scroll(e)
+		s.handleWheel(e)
 	case *sdl.ControllerDeviceEvent:
-		s.plug(e)
+		s.handleDevice(e)
 	case *sdl.ControllerButtonEvent:
-		s.button(e)
+		s.handleButton(e)
 	case *sdl.ControllerAxisEvent:
-		s.axis(e)
+		s.handleAxis(e)
 	case *sdl.WindowEvent:
-		s.focus(e.Event)
+		s.handleFocus(e.Event)
 	}
 }
 
-func (s *Source) focus(change uint8) {
+func (s *Source) handleFocus(change uint8) {
 	switch change {
 	case sdl.WINDOWEVENT_FOCUS_GAINED:
-		s.away = false
+		s.unfocused = false
 	case sdl.WINDOWEVENT_FOCUS_LOST:
-		s.away = true
+		s.unfocused = true
 		s.devices.ReleaseAll() // the releases will go to another window
 	case sdl.WINDOWEVENT_MINIMIZED:
 		s.devices.ReleaseAll()
 	}
 }
 
-// scroll ignores e.Direction, so that the wheel turns the way that the user set it to.
-func (s *Source) scroll(e *sdl.MouseWheelEvent) {
+// handleWheel ignores e.Direction, so that scrolling goes the way that the user has set in the system.
+func (s *Source) handleWheel(e *sdl.MouseWheelEvent) {
 	if s.version >= sdl.VERSIONNUM(2, 0, 18) {
 		s.devices.Scroll(engine.Vec2{X: e.PreciseX, Y: e.PreciseY})
 	} else {
@@ -95,11 +98,11 @@ func linkedVersion() int {
 	return sdl.VERSIONNUM(int(v.Major), int(v.Minor), int(v.Patch))
 }
 
-func (s *Source) move(x, y int32) {
+func (s *Source) movePointer(x, y int32) {
 	s.devices.MovePointer(engine.Vec2{X: float32(x), Y: float32(y)})
 }
 
-func (s *Source) set(key input.Key, down bool) {
+func (s *Source) setKey(key input.Key, down bool) {
 	switch {
 	case !key.Valid():
 	case down:
@@ -109,7 +112,7 @@ func (s *Source) set(key input.Key, down bool) {
 	}
 }
 
-// keyOf relies on scancodes and keys both being USB HID usages, up to the last modifier.
+// keyOf returns the key for a scancode, or 0. Both are USB HID usages, up to the last modifier.
 func keyOf(code sdl.Scancode) input.Key {
 	switch {
 	case code == sdl.SCANCODE_NONUSHASH: // the same key, on an ISO keyboard

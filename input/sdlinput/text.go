@@ -33,8 +33,9 @@ func (s *Source) Sync() {
 	}
 }
 
-// shortcut reads the clipboard at the press, so that a paste keeps its place among the keys.
-func (s *Source) shortcut(key sdl.Keysym) {
+// handleShortcut reports a text shortcut, while text entry is on. It reads the clipboard at the press, so that
+// a paste keeps its place among the keys.
+func (s *Source) handleShortcut(key sdl.Keysym) {
 	switch letter := shortcutOf(key, runtime.GOOS); {
 	case letter == 0 || !sdl.IsTextInputActive():
 	case letter == 'a':
