@@ -45,30 +45,34 @@ type entry struct {
 	err     error
 	name    name
 	kind    *kind
-	assign  func(value any) // nil gives the zero value
+	assign  func(value any) // sets the Asset's value; nil gives the zero value
 
-	holds   int
-	made    bool          // in code, so no file concerns it
-	awaited bool          // it counts in the progress
-	busy    bool          // a background read is due
-	ticket  atomic.Uint64 // a read counts only if this has not changed since it was asked for
-	source  source        // what was last read
-	sighted *stamp        // a change that the latest poll saw, and the next must see too
+	holds        int           // taken by Load, Preload and the Add methods, and dropped by Release
+	fromCode     bool          // its content came from an Add method, so it has no file
+	preloading   bool          // it counts in Library.Progress
+	reading      bool          // a background read is queued or running
+	generation   atomic.Uint64 // a background read counts only if this has not changed since it was queued
+	source       fileVersion   // the file that was last read
+	pendingStamp *fileStamp    // a change that the latest poll saw; the next must see it too
 }
 
-func (e *entry) explain(err error) error {
+// wrapError adds the asset's kind and path to err.
+func (e *entry) wrapError(err error) error {
 	return fmt.Errorf("asset: %s %q: %w", e.kind.noun, e.name, err)
 }
 
-// shelf holds the assets of one kind.
-type shelf[T any] struct {
+// store holds the assets of one kind.
+type store[T any] struct {
 	byHash map[uint64]*Asset[T]
 	kind   *kind
 }
 
-func newShelf[T any](k *kind) shelf[T] { return shelf[T]{map[uint64]*Asset[T]{}, k} }
+func newStore[T any](k *kind) store[T] {
+	return store[T]{byHash: map[uint64]*Asset[T]{}, kind: k}
+}
 
-func (s *shelf[T]) at(l *Library, n name) *Asset[T] {
+// getOrAdd returns the asset for a name. A new one is Unloaded.
+func (s *store[T]) getOrAdd(l *Library, n name) *Asset[T] {
 	a := s.byHash[n.hash]
 	if a == nil {
 		a = &Asset[T]{entry: entry{name: n, kind: s.kind}}
@@ -79,10 +83,11 @@ func (s *shelf[T]) at(l *Library, n name) *Asset[T] {
 	return a
 }
 
-func (s *shelf[T]) lookUp(l *Library, n name) *Asset[T] {
+// lookUp returns the asset for a name, and loads it at once if it is Unloaded.
+func (s *store[T]) lookUp(l *Library, n name) *Asset[T] {
 	a := s.byHash[n.hash]
 	if a == nil || a.state == Unloaded {
-		a = s.at(l, n)
+		a = s.getOrAdd(l, n)
 		if !n.IsZero() {
 			l.Report(l.loadNow(&a.entry))
 		}

@@ -13,7 +13,7 @@ import (
 // maxIndexed bounds the search for a path that is known only by its hash.
 const maxIndexed = 100_000
 
-// files is a list of file systems. It never changes, so any goroutine may use it.
+// files is the list of mounted file systems. It never changes, so any goroutine may use it.
 type files struct {
 	mounts []fs.FS
 
@@ -21,20 +21,22 @@ type files struct {
 	index    map[uint64]string // paths by their hashes
 }
 
-// stamp is what can be told of a file without reading it. It is nil inside if there is none.
-type stamp struct{ fs.FileInfo }
+// fileStamp is what can be told of a file without reading it. FileInfo is nil if there is no such file.
+type fileStamp struct{ fs.FileInfo }
 
-func (s stamp) equal(t stamp) bool {
+// equal reports whether the file seems not to have changed between two stamps.
+func (s fileStamp) equal(t fileStamp) bool {
 	if s.FileInfo == nil || t.FileInfo == nil {
 		return s.FileInfo == nil && t.FileInfo == nil
 	}
-	// A file that is renamed into place may bring an old time with it. SameFile
-	// knows only the operating system's files, and is false for any other.
+	// A file that is renamed into place may bring an old time with it, so compare identities too. SameFile is
+	// false for any file that is not the operating system's, even with itself.
 	replaced := os.SameFile(s.FileInfo, s.FileInfo) && !os.SameFile(s.FileInfo, t.FileInfo)
 	return !replaced && s.Size() == t.Size() && s.Mode() == t.Mode() && s.ModTime().Equal(t.ModTime())
 }
 
-// pathOf searches the file systems for a handle that came from another process.
+// pathOf returns the path of a name. If this process has not seen the path, because the handle came from a
+// save or a peer, it searches the file systems for one with the same hash.
 func (f *files) pathOf(n name) (string, bool) {
 	if p, ok := n.path(); ok {
 		return p, true
@@ -56,12 +58,13 @@ func (f *files) pathOf(n name) (string, bool) {
 	})
 	p, ok := f.index[n.hash]
 	if ok {
-		nameOf(p) // so that the handle prints as its path
+		nameOf(p) // remembers the path, so that the handle prints as it
 	}
 	return p, ok
 }
 
-func (f *files) find(n name) (fsys fs.FS, path string, s stamp, err error) {
+// find returns the last-mounted file system that has a name's file, with the file's path and stamp.
+func (f *files) find(n name) (fsys fs.FS, path string, s fileStamp, err error) {
 	if len(f.mounts) == 0 {
 		return nil, "", s, fmt.Errorf("%w: the library has no file system; give it one with Mount", fs.ErrNotExist)
 	}
@@ -75,20 +78,22 @@ func (f *files) find(n name) (fsys fs.FS, path string, s stamp, err error) {
 	for i := len(f.mounts) - 1; i >= 0; i-- {
 		info, err := fs.Stat(f.mounts[i], path)
 		if err == nil {
-			return f.mounts[i], path, stamp{info}, nil
-		} else if !errors.Is(err, fs.ErrNotExist) {
+			return f.mounts[i], path, fileStamp{info}, nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
 			return nil, "", s, err
 		}
 	}
 	return nil, "", s, fs.ErrNotExist
 }
 
-func (f *files) stamp(n name) stamp {
+func (f *files) stamp(n name) fileStamp {
 	_, _, s, _ := f.find(n)
 	return s
 }
 
-func (f *files) read(n name, limit int64) ([]byte, stamp, error) {
+// read returns the content of a name's file, if it has from 1 to limit bytes.
+func (f *files) read(n name, limit int64) ([]byte, fileStamp, error) {
 	fsys, path, s, err := f.find(n)
 	switch {
 	case err != nil:
@@ -98,13 +103,15 @@ func (f *files) read(n name, limit int64) ([]byte, stamp, error) {
 	case s.Size() > limit || s.Size() < 0:
 		return nil, s, tooLarge(limit)
 	}
+
 	file, err := fsys.Open(path)
 	if err != nil {
 		return nil, s, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	data := bytes.NewBuffer(make([]byte, 0, s.Size()+bytes.MinRead))
-	switch size, err := data.ReadFrom(io.LimitReader(file, limit+1)); {
+	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	switch {
 	case err != nil:
 		return nil, s, err
 	case size > limit:

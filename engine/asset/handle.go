@@ -35,10 +35,11 @@ type Handle interface {
 	// been seen in this one, it gives a number and the start of the file's name.
 	String() string
 
+	// in returns the handle's entry in a library, without loading it.
 	in(*Library) *entry
 }
 
-func (h Image) in(l *Library) *entry  { return &l.images.at(l, h.name).entry }
-func (h Font) in(l *Library) *entry   { return &l.fonts.at(l, h.name).entry }
-func (h Sound) in(l *Library) *entry  { return &l.sounds.at(l, h.name).entry }
-func (h Shader) in(l *Library) *entry { return &l.shaders.at(l, h.name).entry }
+func (h Image) in(l *Library) *entry  { return &l.images.getOrAdd(l, h.name).entry }
+func (h Font) in(l *Library) *entry   { return &l.fonts.getOrAdd(l, h.name).entry }
+func (h Sound) in(l *Library) *entry  { return &l.sounds.getOrAdd(l, h.name).entry }
+func (h Shader) in(l *Library) *entry { return &l.shaders.getOrAdd(l, h.name).entry }

@@ -2,7 +2,8 @@ package asset
 
 import "github.com/colonnade-engine/colonnade/engine"
 
-// installed is the presentation's resource. Checked mode must not hash what workers use.
+// installed is the presentation resource that holds the library. The field is transient because checked mode
+// must not hash what the workers use.
 type installed struct {
 	library *Library `colonnade:"transient"`
 }
@@ -27,6 +28,7 @@ func LibraryOf(s *engine.System) *Library {
 	return l
 }
 
+// receive is the system that takes in the results of background work, and polls for changed files.
 func receive(s *engine.System) func() {
 	l := LibraryOf(s)
 	s.OnEnter(l.workers.open)

@@ -46,16 +46,37 @@ type kind struct {
 }
 
 var (
-	imageKind = kind{"image", MaxImageFile, func(b []byte) (any, error) { return decode.Image(b) }, chequers}
-	fontKind  = kind{"font", MaxFontFile, func(b []byte) (any, error) { return decode.Font(b) }, defaultFont}
-	soundKind = kind{"sound", MaxSoundFile, func(b []byte) (any, error) {
-		pcm, err := decode.Sound(b)
-		return (*Clip)(pcm), err
-	}, silence}
-	shaderKind = kind{"shader", MaxShaderFile, func(b []byte) (any, error) { return decode.Text(b) }, func() any { return "" }}
+	imageKind = kind{
+		noun:        "image",
+		maxFile:     MaxImageFile,
+		decode:      func(b []byte) (any, error) { return decode.Image(b) },
+		placeholder: placeholderImage,
+	}
+	fontKind = kind{
+		noun:        "font",
+		maxFile:     MaxFontFile,
+		decode:      func(b []byte) (any, error) { return decode.Font(b) },
+		placeholder: defaultFont,
+	}
+	soundKind = kind{
+		noun:    "sound",
+		maxFile: MaxSoundFile,
+		decode: func(b []byte) (any, error) {
+			pcm, err := decode.Sound(b)
+			return (*Clip)(pcm), err
+		},
+		placeholder: silence,
+	}
+	shaderKind = kind{
+		noun:        "shader",
+		maxFile:     MaxShaderFile,
+		decode:      func(b []byte) (any, error) { return decode.Text(b) },
+		placeholder: func() any { return "" },
+	}
 )
 
-func chequers() any {
+// placeholderImage returns magenta and black squares.
+func placeholderImage() any {
 	const side, square = 16, 4
 	m := image.NewNRGBA(image.Rect(0, 0, side, side))
 	for y := range side {

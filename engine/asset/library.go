@@ -15,25 +15,27 @@ import (
 
 // Library holds an app's assets. Get it from [Install] or [LibraryOf].
 type Library struct {
-	images  shelf[*image.NRGBA]
-	fonts   shelf[*sfnt.Font]
-	sounds  shelf[*Clip]
-	shaders shelf[string]
-	entries []*entry
+	images  store[*image.NRGBA]
+	fonts   store[*sfnt.Font]
+	sounds  store[*Clip]
+	shaders store[string]
+	entries []*entry // of every kind
 	version uint64
 
 	files       *files
 	onError     func(error)
 	workers     workers
-	done, total int
+	done, total int // see Progress
 	watch       watch
 }
 
 func newLibrary() *Library {
 	return &Library{
-		images: newShelf[*image.NRGBA](&imageKind), fonts: newShelf[*sfnt.Font](&fontKind),
-		sounds: newShelf[*Clip](&soundKind), shaders: newShelf[string](&shaderKind),
-		files: &files{},
+		images:  newStore[*image.NRGBA](&imageKind),
+		fonts:   newStore[*sfnt.Font](&fontKind),
+		sounds:  newStore[*Clip](&soundKind),
+		shaders: newStore[string](&shaderKind),
+		files:   &files{},
 	}
 }
 
@@ -70,7 +72,7 @@ func (l *Library) Mount(fsys fs.FS) {
 		switch {
 		case e.state == Loading:
 			l.loadLater(e)
-		case e.state != Unloaded && !e.made:
+		case e.state != Unloaded && !e.fromCode:
 			l.Report(l.loadNow(e))
 		}
 	}
@@ -79,7 +81,7 @@ func (l *Library) Mount(fsys fs.FS) {
 // Load loads assets at once, and takes one hold on each, even if it fails. It returns the
 // errors of those that are [Failed], and does not report them as well.
 func (l *Library) Load(handles ...Handle) (err error) {
-	for e := range l.each(handles) {
+	for e := range l.entriesOf(handles) {
 		e.holds++
 		if e.state == Unloaded || e.state == Loading {
 			_ = l.loadNow(e) // kept in e.err
@@ -98,12 +100,12 @@ func (l *Library) Preload(handles ...Handle) {
 		l.done = 0
 		l.total = 0
 	}
-	for e := range l.each(handles) {
+	for e := range l.entriesOf(handles) {
 		e.holds++
 		if e.state == Unloaded {
-			e.awaited = true
+			e.preloading = true
 			l.total++
-			l.change(e, Loading, nil)
+			l.setState(e, Loading, nil)
 			l.loadLater(e)
 		}
 	}
@@ -113,26 +115,26 @@ func (l *Library) Preload(handles ...Handle) {
 // and those of them that have arrived, failed or been released. It is idle when they are equal.
 func (l *Library) Progress() (done, total int) { return l.done, l.total }
 
-// Release drops one hold on each asset, and unloads those that have none left. That includes
-// any that only a look-up loaded.
+// Release drops one hold on each asset, and unloads those that have no hold left. An asset that only a look-up
+// loaded has none, so it is unloaded too.
 func (l *Library) Release(handles ...Handle) {
-	for e := range l.each(handles) {
+	for e := range l.entriesOf(handles) {
 		e.holds = max(e.holds-1, 0)
 		if e.holds == 0 && e.state != Unloaded {
 			e.cancel()
 			e.err = nil
-			e.made = false
-			e.source = source{}
-			l.change(e, Unloaded, nil)
+			e.fromCode = false
+			e.source = fileVersion{}
+			l.setState(e, Unloaded, nil)
 		}
 	}
 }
 
-// Reload reads loaded assets' files again at once, and returns their errors. An asset keeps
-// its last good version, and its Version if the file is the same.
+// Reload reads loaded assets' files again at once, and returns their errors. An asset whose file is broken
+// keeps its last good content, and one whose file is the same keeps its Version.
 func (l *Library) Reload(handles ...Handle) (err error) {
-	for e := range l.each(handles) {
-		if e.state != Unloaded && !e.made {
+	for e := range l.entriesOf(handles) {
+		if e.state != Unloaded && !e.fromCode {
 			_ = l.loadNow(e) // kept in e.err
 			err = errors.Join(err, e.err)
 		}
@@ -162,29 +164,30 @@ func (l *Library) AddShader(h Shader, text string) error {
 	return l.add(h, text, err)
 }
 
+// add makes value the content of h, unless err says that the value could not be made.
 func (l *Library) add(h Handle, value any, err error) error {
 	if h.IsZero() {
 		panic(fmt.Sprintf("asset: add %T: the handle is zero; make one from a path that no file has", h))
 	}
 	e := h.in(l)
 	if err != nil {
-		return e.explain(err)
+		return e.wrapError(err)
 	}
-	if !e.made {
+	if !e.fromCode {
 		e.holds++
 	}
 	e.cancel()
 	e.err = nil
-	e.made = true
-	l.change(e, Ready, value)
+	e.fromCode = true
+	l.setState(e, Ready, value)
 	return nil
 }
 
 // OnError sets where errors are reported. Without it they go to standard error.
 func (l *Library) OnError(report func(error)) { l.onError = report }
 
-// Report reports an error, unless it is nil. It is for those that only an asset's user can
-// find, such as a shader that does not compile.
+// Report passes an error to the function given to [Library.OnError], unless it is nil. It is for errors that
+// only an asset's user can find, such as a shader that does not compile.
 func (l *Library) Report(err error) {
 	switch {
 	case err == nil:
@@ -195,7 +198,8 @@ func (l *Library) Report(err error) {
 	}
 }
 
-func (l *Library) each(handles []Handle) func(func(*entry) bool) {
+// entriesOf yields the entries of the handles that are neither nil nor zero.
+func (l *Library) entriesOf(handles []Handle) func(func(*entry) bool) {
 	return func(yield func(*entry) bool) {
 		for _, h := range handles {
 			if h != nil && !h.IsZero() && !yield(h.in(l)) {
@@ -205,13 +209,14 @@ func (l *Library) each(handles []Handle) func(func(*entry) bool) {
 	}
 }
 
-func (l *Library) change(e *entry, state State, value any) {
+// setState gives an entry a state and a value, and updates the versions and the progress.
+func (l *Library) setState(e *entry, state State, value any) {
 	l.version++
 	e.state = state
 	e.version = l.version
 	e.assign(value)
-	if e.awaited && state != Loading {
-		e.awaited = false
+	if e.preloading && state != Loading {
+		e.preloading = false
 		l.done++
 	}
 }

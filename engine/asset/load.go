@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// source identifies the version of a file that was read.
-type source struct {
-	stamp stamp
+// fileVersion identifies the version of a file that was read.
+type fileVersion struct {
+	stamp fileStamp
 	sum   [sha256.Size]byte // zero if it could not be read
 
 	// recheck is when to compare the content again, if the file was so new that another
@@ -19,29 +19,34 @@ type source struct {
 // coarsestClock is the step of modification times on FAT.
 const coarsestClock = 2 * time.Second
 
-// reading is the outcome of reading an asset's file.
-type reading struct {
-	source source
+// readResult is the outcome of reading an asset's file.
+type readResult struct {
+	source fileVersion
 	same   bool // the content is what was read before, so it was not decoded
 	value  any
 	err    error
 }
 
-// read may run on any goroutine.
-func read(f *files, k *kind, n name, before source) (r reading) {
+// read reads and decodes an asset's file. It skips the decoding if the content is the same as before. It may
+// run on any goroutine.
+func read(f *files, k *kind, n name, before fileVersion) (r readResult) {
 	defer func() {
 		if p := recover(); p != nil {
-			r.value, r.err = nil, fmt.Errorf("it is damaged: reading it panicked: %v", p)
+			r.value = nil
+			r.err = fmt.Errorf("it is damaged: reading it panicked: %v", p)
 		}
 	}()
+
 	now := time.Now()
 	var data []byte
-	if data, r.source.stamp, r.err = f.read(n, k.maxFile); r.err != nil {
+	data, r.source.stamp, r.err = f.read(n, k.maxFile)
+	if r.err != nil {
 		return r
 	}
 	if modified := r.source.stamp.ModTime(); now.Sub(modified).Abs() < coarsestClock {
 		r.source.recheck = modified.Add(coarsestClock)
 	}
+
 	r.source.sum = sha256.Sum256(data)
 	r.same = r.source.sum == before.sum
 	if !r.same {
@@ -50,45 +55,50 @@ func read(f *files, k *kind, n name, before source) (r reading) {
 	return r
 }
 
-// cancel makes background reads of e come to nothing.
+// cancel makes the library ignore the results of e's background reads.
 func (e *entry) cancel() {
-	e.ticket.Add(1)
-	e.busy = false
-	e.sighted = nil
+	e.generation.Add(1)
+	e.reading = false
+	e.pendingStamp = nil
 }
 
-// loadNow returns the error that should be reported, if any.
+// loadNow reads e's file on this goroutine. It returns the error that should be reported, if any.
 func (l *Library) loadNow(e *entry) error {
 	e.cancel()
-	return l.accept(e, read(l.files, e.kind, e.name, e.source))
+	return l.applyRead(e, read(l.files, e.kind, e.name, e.source))
 }
 
+// loadLater reads e's file in the background. The result is applied at the start of a later Draw phase.
 func (l *Library) loadLater(e *entry) {
 	e.cancel()
-	e.busy = true
-	ticket := e.ticket.Load()
+	e.reading = true
+	generation := e.generation.Load()
 	f := l.files
 	before := e.source
 	reload := e.state != Loading
 	l.workers.add(loadLabels, func() func() {
-		if e.ticket.Load() != ticket {
+		if e.generation.Load() != generation {
 			return nil
 		}
 		r := read(f, e.kind, e.name, before)
-		torn := reload && !f.stamp(e.name).equal(r.source.stamp) // a later poll tries again
+		// If the file changed while it was being read, drop the result. A later poll tries again.
+		torn := reload && !f.stamp(e.name).equal(r.source.stamp)
+
 		return func() {
-			if e.ticket.Load() == ticket {
-				e.busy = false
-				if !torn {
-					l.Report(l.accept(e, r))
-				}
+			if e.generation.Load() != generation {
+				return
+			}
+			e.reading = false
+			if !torn {
+				l.Report(l.applyRead(e, r))
 			}
 		}
 	})
 }
 
-// accept takes a reading in, and returns its error unless that is old news.
-func (l *Library) accept(e *entry, r reading) error {
+// applyRead updates e with the result of a read. It returns the read's error, unless the same file gave the
+// same error last time.
+func (l *Library) applyRead(e *entry, r readResult) error {
 	before := e.source
 	oldErr := e.err
 	e.source = r.source
@@ -97,14 +107,14 @@ func (l *Library) accept(e *entry, r reading) error {
 		return nil
 	case r.err == nil:
 		e.err = nil
-		l.change(e, Ready, r.value)
+		l.setState(e, Ready, r.value)
 		return nil
 	case e.state == Ready:
-		e.err = e.explain(fmt.Errorf("%w; keeping the last good version", r.err))
+		e.err = e.wrapError(fmt.Errorf("%w; keeping the last good version", r.err))
 	default:
-		e.err = e.explain(r.err)
+		e.err = e.wrapError(r.err)
 		if e.state != Failed {
-			l.change(e, Failed, e.kind.placeholder())
+			l.setState(e, Failed, e.kind.placeholder())
 		}
 	}
 	if oldErr != nil && before.sum == r.source.sum && oldErr.Error() == e.err.Error() {

@@ -16,19 +16,20 @@ type name struct {
 	hint uint64 // the start of the file's name, for errors in a process that lacks the path
 }
 
-// paths remembers the path of each hash. It only inverts a pure function, so it carries
-// nothing from one app to another.
+// paths remembers the path of each hash. It is global, but it only inverts a pure function, so it carries no
+// state from one app to another.
 var paths = struct {
 	sync.RWMutex
 	byHash map[uint64]string
 }{byHash: map[uint64]string{}}
 
+// nameOf returns the name for a path, and remembers the path.
 func nameOf(p string) name {
 	if p == "" {
 		return name{}
 	}
 	p = strings.TrimPrefix(path.Clean(strings.ReplaceAll(p, `\`, "/")), "/")
-	n := name{hashOf(p), hintOf(path.Base(p))}
+	n := name{hash: hashOf(p), hint: hintOf(path.Base(p))}
 	if known, ok := n.path(); !ok {
 		paths.Lock()
 		paths.byHash[n.hash] = strings.Clone(p)
@@ -39,7 +40,7 @@ func nameOf(p string) name {
 	return n
 }
 
-// hashOf is FNV-1a.
+// hashOf returns the FNV-1a hash of a path, but never 0.
 func hashOf(p string) uint64 {
 	h := uint64(14695981039346656037)
 	for i := range len(p) {
@@ -55,6 +56,7 @@ const (
 	hintLength = 12
 )
 
+// hintOf packs the first twelve characters of a file's name into a number.
 func hintOf(file string) (hint uint64) {
 	place := uint64(1)
 	count := 0
@@ -73,6 +75,7 @@ func hintOf(file string) (hint uint64) {
 	return hint
 }
 
+// path returns n's path, if this process has seen it.
 func (n name) path() (string, bool) {
 	paths.RLock()
 	defer paths.RUnlock()
@@ -100,9 +103,11 @@ func (n name) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
 
 // UnmarshalText undoes MarshalText.
 func (n *name) UnmarshalText(text []byte) error {
-	if number, hint, ok := strings.Cut(string(text), " "); ok && len(number) == 17 && number[0] == '#' {
+	// A handle whose path was unknown is written as #, 16 hex digits, a space and its hint.
+	number, hint, ok := strings.Cut(string(text), " ")
+	if ok && len(number) == 17 && number[0] == '#' {
 		if hash, err := strconv.ParseUint(number[1:], 16, 64); err == nil {
-			*n = name{hash, hintOf(hint)}
+			*n = name{hash: hash, hint: hintOf(hint)}
 			return nil
 		}
 	}

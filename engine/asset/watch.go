@@ -2,27 +2,30 @@ package asset
 
 import "time"
 
-// pollSeconds is the time between looks at the files.
+// pollSeconds is the time between checks of the files.
 const pollSeconds = 0.25
 
-// watch polls, because an fs.FS cannot notify.
+// watch is the state of reloading. It polls, because an fs.FS cannot notify.
 type watch struct {
-	on, polling bool
-	waited      float32
+	on      bool
+	polling bool    // a poll is in the background
+	waited  float32 // seconds since the last poll
 }
 
-// Watch turns reloading on or off. While it is on, the library looks in the background at the
-// files of loaded and failed assets four times a second, and reads one again when it has changed
-// and then stayed the same until the next look. A broken or missing new version is reported, and
-// the last good one is kept. It costs nothing if all files are embedded.
+// Watch turns reloading on or off. While it is on, the library checks the files of loaded and failed assets in
+// the background, four times a second. It reads a file again when it has changed and then stayed the same
+// until the next check. A broken or missing new version is reported, and the last good one is kept. Watching
+// costs nothing if all files are embedded.
 func (l *Library) Watch(on bool) { l.watch.on = on }
 
+// watched reports whether a poll should check e's file, given the number of mounted file systems.
 func (e *entry) watched(mounts int) bool {
-	// An embedded file has no time and cannot change, but one in another mount may come to hide it.
+	// An embedded file has no time and cannot change, but a new file in another mount could hide it.
 	fixed := mounts == 1 && e.source.stamp.FileInfo != nil && e.source.stamp.ModTime().IsZero()
-	return (e.state == Ready || e.state == Failed) && !e.made && !e.busy && !fixed
+	return (e.state == Ready || e.state == Failed) && !e.fromCode && !e.reading && !fixed
 }
 
+// poll starts a check of the files, if one is due after a frame of the given length.
 func (l *Library) poll(seconds float32) {
 	w := &l.watch
 	if !w.on || w.polling {
@@ -33,52 +36,56 @@ func (l *Library) poll(seconds float32) {
 		return
 	}
 	w.waited = 0
-	var looks []look
+
+	var checks []fileCheck
 	for _, e := range l.entries {
 		if e.watched(len(l.files.mounts)) {
-			looks = append(looks, look{entry: e, ticket: e.ticket.Load()})
+			checks = append(checks, fileCheck{entry: e, generation: e.generation.Load()})
 		}
 	}
-	if len(looks) > 0 {
-		l.lookLater(looks)
+	if len(checks) > 0 {
+		l.checkLater(checks)
 	}
 }
 
-// look is one asset's part in a poll.
-type look struct {
+// fileCheck is one asset's part in a poll.
+type fileCheck struct {
 	*entry
-	ticket uint64
-	found  stamp
+	generation uint64 // the entry's, when the poll began
+	found      fileStamp
 }
 
-func (l *Library) lookLater(looks []look) {
+// checkLater finds the files' stamps in the background, and then compares them with those that were read.
+func (l *Library) checkLater(checks []fileCheck) {
 	l.watch.polling = true
 	f := l.files
 	l.workers.add(watchLabels, func() func() {
-		for i := range looks {
-			looks[i].found = f.stamp(looks[i].name)
+		for i := range checks {
+			checks[i].found = f.stamp(checks[i].name)
 		}
 		return func() {
 			l.watch.polling = false
-			for _, k := range looks {
-				if l.watch.on && k.entry.ticket.Load() == k.ticket {
-					l.compare(k.entry, k.found)
+			for _, c := range checks {
+				if l.watch.on && c.entry.generation.Load() == c.generation {
+					l.reloadIfSettled(c.entry, c.found)
 				}
 			}
 		}
 	})
 }
 
-func (l *Library) compare(e *entry, found stamp) {
+// reloadIfSettled reloads e once two polls in a row have found the same new stamp, so that a file is not read
+// while it is being written.
+func (l *Library) reloadIfSettled(e *entry, found fileStamp) {
 	switch {
 	case found.equal(e.source.stamp):
-		e.sighted = nil
+		e.pendingStamp = nil
 		if !e.source.recheck.IsZero() && time.Now().After(e.source.recheck) {
 			l.loadLater(e)
 		}
-	case e.sighted != nil && found.equal(*e.sighted):
+	case e.pendingStamp != nil && found.equal(*e.pendingStamp):
 		l.loadLater(e)
 	default:
-		e.sighted = &found
+		e.pendingStamp = &found
 	}
 }

@@ -20,8 +20,8 @@ type job struct {
 	run    func() (finish func()) // returns what is left for the app's goroutine to do, or nil
 }
 
-// workers runs jobs on goroutines that last only as long as there are jobs. None starts
-// before the first frame, because only from then on does closing the app call close.
+// workers runs jobs on goroutines that last only as long as there are jobs. No goroutine starts before the
+// first frame, because an app that is closed before then never calls close.
 type workers struct {
 	mu       sync.Mutex
 	queue    []job
@@ -31,14 +31,15 @@ type workers struct {
 	exited   sync.WaitGroup
 }
 
+// open lets goroutines start.
 func (w *workers) open() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.limit = min(max(runtime.GOMAXPROCS(0)-1, 1), 4) // leaves a processor to the frame
-	w.hire()
+	w.startWorkers()
 }
 
-// close waits for the jobs that have begun.
+// close keeps further jobs from starting, and waits for those that have begun.
 func (w *workers) close() {
 	w.mu.Lock()
 	w.limit = 0
@@ -46,20 +47,23 @@ func (w *workers) close() {
 	w.exited.Wait()
 }
 
+// add queues a job.
 func (w *workers) add(labels context.Context, run func() (finish func())) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.queue = append(w.queue, job{labels, run})
-	w.hire()
+	w.startWorkers()
 }
 
-func (w *workers) hire() {
+// startWorkers starts a goroutine for each queued job, up to the limit. The caller holds w.mu.
+func (w *workers) startWorkers() {
 	for range min(w.limit-w.running, len(w.queue)) {
 		w.running++
 		w.exited.Go(w.work)
 	}
 }
 
+// work runs jobs until there are none, or the workers are closed.
 func (w *workers) work() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -78,6 +82,7 @@ func (w *workers) work() {
 	w.running--
 }
 
+// finish does what the finished jobs have left for the app's goroutine.
 func (w *workers) finish() {
 	w.mu.Lock()
 	finished := w.finished

@@ -10,7 +10,8 @@ import (
 	"fmt"
 )
 
-// unsupported names what a file is, if it is something that people often try.
+// unsupported returns the error for a file that is not in the wanted format. It names the file's format, if
+// that is one which people often try.
 func unsupported(data []byte, wanted string) error {
 	for _, f := range []struct {
 		at          int
@@ -22,13 +23,14 @@ func unsupported(data []byte, wanted string) error {
 		{28, "OpusHead", "Ogg Opus"}, {29, "FLAC", "Ogg FLAC"}, {29, "vorbis", "Ogg Vorbis"},
 		{0, "wOF", "WOFF"},
 	} {
-		if has(data, f.at, f.magic) {
+		if hasMagic(data, f.at, f.magic) {
 			return fmt.Errorf("it is %s, not %s", f.name, wanted)
 		}
 	}
 	return fmt.Errorf("it is not %s", wanted)
 }
 
-func has(data []byte, at int, magic string) bool {
+// hasMagic reports whether data has the bytes of magic at an offset.
+func hasMagic(data []byte, at int, magic string) bool {
 	return at <= len(data) && bytes.HasPrefix(data[at:], []byte(magic))
 }

@@ -17,7 +17,7 @@ func exifOrientation(jpeg []byte) int {
 		if end > len(rest) {
 			break
 		}
-		if rest[1] == app1 && has(rest[:end], 4, "Exif\x00\x00") {
+		if rest[1] == app1 && hasMagic(rest[:end], 4, "Exif\x00\x00") {
 			return tiffOrientation(rest[10:end])
 		}
 		rest = rest[end:]
@@ -25,13 +25,14 @@ func exifOrientation(jpeg []byte) int {
 	return 1
 }
 
+// tiffOrientation finds the orientation tag in the first directory of Exif's TIFF data, or returns 1.
 func tiffOrientation(tiff []byte) int {
 	const orientationTag, fieldSize = 0x0112, 12
 	if len(tiff) < 8 {
 		return 1
 	}
 	var order binary.ByteOrder = binary.BigEndian
-	if has(tiff, 0, "II") {
+	if hasMagic(tiff, 0, "II") {
 		order = binary.LittleEndian
 	}
 	start := int64(order.Uint32(tiff[4:]))
@@ -47,19 +48,26 @@ func tiffOrientation(tiff []byte) int {
 	return 1
 }
 
+// upright undoes an Exif orientation. It returns m itself if there is nothing to undo.
 func upright(m *image.NRGBA, orientation int) *image.NRGBA {
 	if orientation < 2 || orientation > 8 {
 		return m
 	}
 	turn := [...]struct{ mirrorX, mirrorY, transpose bool }{
-		2: {true, false, false}, 3: {true, true, false}, 4: {false, true, false},
-		5: {false, false, true}, 6: {false, true, true}, 7: {true, true, true}, 8: {true, false, true},
+		2: {mirrorX: true},
+		3: {mirrorX: true, mirrorY: true},
+		4: {mirrorY: true},
+		5: {transpose: true},
+		6: {mirrorY: true, transpose: true},
+		7: {mirrorX: true, mirrorY: true, transpose: true},
+		8: {mirrorX: true, transpose: true},
 	}[orientation]
 	width, height := m.Rect.Dx(), m.Rect.Dy()
 	bounds := m.Rect
 	if turn.transpose {
 		bounds = image.Rect(0, 0, height, width)
 	}
+
 	to := image.NewNRGBA(bounds)
 	for y := range height {
 		for x := range width {

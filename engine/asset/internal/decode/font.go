@@ -13,14 +13,15 @@ import (
 func Font(data []byte) (*sfnt.Font, error) {
 	var directory int64
 	switch {
-	case has(data, 0, "ttcf") && len(data) >= 16:
+	case hasMagic(data, 0, "ttcf") && len(data) >= 16:
 		directory = int64(binary.BigEndian.Uint32(data[12:]))
-	case !has(data, 0, "\x00\x01\x00\x00") && !has(data, 0, "OTTO") && !has(data, 0, "true"):
+	case !hasMagic(data, 0, "\x00\x01\x00\x00") && !hasMagic(data, 0, "OTTO") && !hasMagic(data, 0, "true"):
 		return nil, unsupported(data, "a TrueType or OpenType font")
 	}
-	if !holdsItsTables(data, directory) {
+	if !hasAllTables(data, directory) {
 		return nil, errors.New("the font is cut short")
 	}
+
 	all, err := sfnt.ParseCollection(data)
 	if err != nil {
 		return nil, err
@@ -38,8 +39,9 @@ func Font(data []byte) (*sfnt.Font, error) {
 	return f, nil
 }
 
-// holdsItsTables finds half-written files, which sfnt notices only at the first glyph that is lost.
-func holdsItsTables(data []byte, directory int64) bool {
+// hasAllTables reports whether every table in the font's directory lies within data. That finds half-written
+// files, which sfnt would notice only at the first missing glyph.
+func hasAllTables(data []byte, directory int64) bool {
 	const headerSize, recordSize = 12, 16
 	size := int64(len(data))
 	be := binary.BigEndian

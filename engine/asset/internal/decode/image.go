@@ -20,13 +20,14 @@ func Image(data []byte) (*image.NRGBA, error) {
 	header := png.DecodeConfig
 	body := png.Decode
 	orientation := 1
-	if has(data, 0, "\xff\xd8") {
+	if hasMagic(data, 0, "\xff\xd8") {
 		header = jpeg.DecodeConfig
 		body = jpeg.Decode
 		orientation = exifOrientation(data)
-	} else if !has(data, 0, "\x89PNG") {
+	} else if !hasMagic(data, 0, "\x89PNG") {
 		return nil, unsupported(data, "PNG or JPEG")
 	}
+
 	config, err := header(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -34,9 +35,10 @@ func Image(data []byte) (*image.NRGBA, error) {
 	if err := checkSize(config.Width, config.Height); err != nil {
 		return nil, err
 	}
-	if has(data, 0, "\xff\xd8") && jpegScans(data) > maxScans {
+	if hasMagic(data, 0, "\xff\xd8") && jpegScans(data) > maxScans {
 		return nil, fmt.Errorf("it has over %d progressive scans; save it again", maxScans)
 	}
+
 	m, err := body(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -51,12 +53,13 @@ func Image(data []byte) (*image.NRGBA, error) {
 // maxScans bounds the time that a JPEG takes, since a scan of a few bytes visits every block. Encoders write about ten.
 const maxScans = 100
 
-// jpegScans steps over segments, whose thumbnails have scans of their own, and through all else.
+// jpegScans counts a JPEG's scans. It steps over whole segments, whose thumbnails have scans of their own, and
+// through everything else a byte at a time.
 func jpegScans(data []byte) (scans int) {
 	const firstRestart, endOfImage, startOfScan = 0xd0, 0xd9, 0xda
 	for at := 2; at+4 <= len(data); at++ {
 		switch marker := data[at+1]; {
-		case data[at] != 0xff, marker == 0, marker == 0xff, marker >= firstRestart && marker < firstRestart+8:
+		case data[at] != 0xff, marker == 0, marker == 0xff, marker >= firstRestart && marker < firstRestart+8: // not the start of a segment
 		case marker == endOfImage:
 			return scans
 		default:
@@ -87,8 +90,8 @@ func checkSize(width, height int) error {
 	return nil
 }
 
-// convert keeps straight alpha straight. Package draw multiplies by alpha and divides again,
-// which loses the colour of faint pixels.
+// convert copies m into an NRGBA. It converts images with straight alpha by hand, because package draw
+// multiplies by alpha and divides again, which loses the colour of faint pixels.
 func convert(m image.Image) *image.NRGBA {
 	from := m.Bounds()
 	to := image.NewNRGBA(image.Rectangle{Max: from.Size()})

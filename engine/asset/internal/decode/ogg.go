@@ -9,12 +9,13 @@ import (
 	"github.com/jfreymuth/oggvorbis"
 )
 
+// ogg decodes an Ogg Vorbis file, once its pages and headers have been checked.
 func ogg(file []byte) (*PCM, error) {
-	s, err := surveyOgg(file)
+	s, err := scanOgg(file)
 	if err != nil {
 		return nil, err
 	}
-	p, err := vetVorbis(s.headers)
+	p, err := checkVorbisHeaders(s.headers)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +25,8 @@ func ogg(file []byte) (*PCM, error) {
 	if s.frames == 0 {
 		return nil, errors.New("it has no samples")
 	}
-	// A buffer cannot seek, which spares the reader a search for the length.
+
+	// A bytes.Buffer cannot seek, which keeps the reader from searching the file for its length.
 	r, err := oggvorbis.NewReader(bytes.NewBuffer(file[:s.end]))
 	if err != nil {
 		return nil, err
@@ -44,15 +46,18 @@ func ogg(file []byte) (*PCM, error) {
 	return p, nil
 }
 
-// oggStream is what the pages tell without being decoded.
+// oggStream is what an Ogg file's pages tell without being decoded.
 type oggStream struct {
 	headers [3][]byte // the first packets
 	frames  int64
-	end     int // of the last page that has content
+	end     int // the offset past the last page that has content
 }
 
-func surveyOgg(file []byte) (s oggStream, err error) {
-	const headerSize, continued, firstPage, lastPage = 27, 1, 2, 4
+// scanOgg walks a file's pages, and checks that they are whole and form one stream.
+func scanOgg(file []byte) (s oggStream, err error) {
+	// In a page's header, byte 5 has the flags, bytes 6 to 13 the frames so far, and byte 26 the number of segments.
+	const headerSize = 27
+	const continued, firstPage, lastPage = 1, 2, 4 // the flags
 	packets := 0
 	for at := 0; at < len(file); {
 		page := file[at:]
@@ -60,9 +65,10 @@ func surveyOgg(file []byte) (s oggStream, err error) {
 			return s, errors.New("it is cut short")
 		}
 		// The decoder would skip a continued first packet, and so take others for the headers.
-		if !has(page, 0, "OggS") || at == 0 && page[5]&continued != 0 {
+		if !hasMagic(page, 0, "OggS") || at == 0 && page[5]&continued != 0 {
 			return s, fmt.Errorf("it is damaged at byte %d", at)
 		}
+
 		segments := page[headerSize : headerSize+int(page[26])]
 		size := headerSize + len(segments)
 		for _, length := range segments {
@@ -73,12 +79,15 @@ func surveyOgg(file []byte) (s oggStream, err error) {
 			if packets < len(s.headers) {
 				s.headers[packets] = append(s.headers[packets], page[size-int(length):size]...)
 			}
-			if length < 255 {
+			if length < 255 { // a short segment ends its packet
 				packets++
 			}
 			s.end = at + size
 		}
-		if at > 0 && page[5]&firstPage != 0 || page[5]&lastPage != 0 && has(page, size, "OggS") {
+
+		startsAnother := at > 0 && page[5]&firstPage != 0
+		anotherFollows := page[5]&lastPage != 0 && hasMagic(page, size, "OggS")
+		if startsAnother || anotherFollows {
 			return s, errors.New("it holds several streams; save the sound alone")
 		}
 		s.frames = max(s.frames, int64(le.Uint64(page[6:])))

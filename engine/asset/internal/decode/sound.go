@@ -21,9 +21,9 @@ type PCM struct {
 // Sound decodes WAV or Ogg Vorbis.
 func Sound(data []byte) (*PCM, error) {
 	switch {
-	case (has(data, 0, "RIFF") || has(data, 0, "RF64")) && has(data, 8, "WAVE"):
+	case (hasMagic(data, 0, "RIFF") || hasMagic(data, 0, "RF64")) && hasMagic(data, 8, "WAVE"):
 		return wav(data)
-	case has(data, 0, "OggS") && has(data, 28, "\x01vorbis"):
+	case hasMagic(data, 0, "OggS") && hasMagic(data, 28, "\x01vorbis"):
 		return ogg(data)
 	}
 	return nil, unsupported(data, "WAV or Ogg Vorbis")
@@ -41,6 +41,7 @@ func CopySound(p PCM) (*PCM, error) {
 	return &p, nil
 }
 
+// check returns an error unless p's format, and a length of frames, are within the limits.
 func (p *PCM) check(frames int64) error {
 	switch {
 	case p.Channels != 1 && p.Channels != 2:
@@ -53,7 +54,7 @@ func (p *PCM) check(frames int64) error {
 	return nil
 }
 
-// quantize rounds a sample whose full scale is 1.
+// quantize converts a sample from -1..1 to 16 bits.
 func quantize(v float64) int16 {
 	if math.IsNaN(v) {
 		return 0

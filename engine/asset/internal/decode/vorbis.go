@@ -9,22 +9,30 @@ import (
 
 var errVorbisHeaders = errors.New("its Vorbis headers are damaged")
 
-// vetVorbis returns the format. The decoder trusts the headers: it allocates whatever they ask for,
-// and loops for as long as they say, or for ever. Neither is a panic that can be recovered. With
-// headers that pass, each sample costs a bounded amount of work, whatever the packets hold.
-func vetVorbis(headers [3][]byte) (*PCM, error) {
+// checkVorbisHeaders returns a stream's format, or an error if its headers are not safe to decode.
+//
+// The decoder trusts the headers: it allocates whatever they ask for, and loops for as long as they say, or
+// for ever. Neither is a panic that can be recovered. With headers that pass, each sample costs a bounded
+// amount of work, whatever the packets hold.
+func checkVorbisHeaders(headers [3][]byte) (*PCM, error) {
 	id := headers[0]
 	comments := headers[1]
 	setup := headers[2]
-	if len(id) < 30 || len(comments) < 11 || !has(id, 0, "\x01vorbis") || !has(comments, 0, "\x03vorbis") || !has(setup, 0, "\x05vorbis") {
+	if len(id) < 30 || len(comments) < 11 || !hasMagic(id, 0, "\x01vorbis") || !hasMagic(comments, 0, "\x03vorbis") || !hasMagic(setup, 0, "\x05vorbis") {
 		return nil, errVorbisHeaders
 	}
+
 	short, long := id[28]&15, id[28]>>4 // the blocks' sizes, as powers of two
-	count := 11 + int64(le.Uint32(comments[7:]))
-	if short < 6 || long < short || long > 13 || count+4 > int64(len(comments)) ||
-		int64(le.Uint32(comments[count:])) > int64(len(comments)/4) {
+	if short < 6 || long < short || long > 13 {
 		return nil, errVorbisHeaders
 	}
+
+	// The number of comments follows the vendor's name. Each comment takes at least four bytes.
+	countAt := 11 + int64(le.Uint32(comments[7:]))
+	if countAt+4 > int64(len(comments)) || int64(le.Uint32(comments[countAt:])) > int64(len(comments)/4) {
+		return nil, errVorbisHeaders
+	}
+
 	s := vorbisSetup{bitReader: bitReader{data: setup[7:]}, channels: int(id[11])}
 	if !s.codebooks() || !s.floors() || !s.residues() || !s.mappings() {
 		return nil, cmp.Or(s.reason, errVorbisHeaders)
@@ -38,9 +46,10 @@ type vorbisSetup struct {
 	bitReader
 	channels int
 	books    []codebook
-	reason   error // if there is a better one than damage
+	reason   error // why the header was refused, if not for damage
 }
 
+// codebook is what the later parts of the header need to know of one.
 type codebook struct {
 	dimensions int
 	empty      bool // it has no codeword, so a search for one never ends
@@ -50,7 +59,7 @@ func (s *vorbisSetup) codebooks() bool {
 	const maxEntries = 1 << 16
 	budget := 1 << 22 // values in all books; encoders use a small part of it
 	for range s.read(8) + 1 {
-		s.read(24)
+		s.read(24) // the sync pattern
 		dimensions := s.read(16)
 		entries := s.read(24)
 		if dimensions == 0 || entries == 0 || entries > maxEntries || dimensions > budget/entries {
@@ -58,9 +67,9 @@ func (s *vorbisSetup) codebooks() bool {
 		}
 		budget -= dimensions * entries
 		used, ok := s.codewords(entries)
-		s.books = append(s.books, codebook{dimensions, used == 0})
+		s.books = append(s.books, codebook{dimensions: dimensions, empty: used == 0})
 		if lookup := s.read(4); lookup != 0 {
-			s.at += 64
+			s.at += 64 // the least value and the step
 			width := s.read(4) + 1
 			values := entries * dimensions
 			if lookup == 1 {
@@ -68,20 +77,20 @@ func (s *vorbisSetup) codebooks() bool {
 			}
 			s.at += 1 + width*values
 		}
-		if !ok || s.spent() {
+		if !ok || s.exhausted() {
 			return false
 		}
 	}
 	return true
 }
 
-// codewords counts those of a book, and reports whether a tree has room for their lengths.
+// codewords counts the codewords of a book, and reports whether a Huffman tree has room for their lengths.
 func (s *vorbisSetup) codewords(entries int) (used int, ok bool) {
 	const maxLength = 32
 	room := int64(1) << maxLength
 	add := func(count, length int) {
 		used += count
-		room = room - int64(count)<<(maxLength-length)
+		room -= int64(count) << (maxLength - length)
 	}
 	if ordered := s.read(1) == 1; ordered {
 		for length := s.read(5) + 1; used < entries && length <= maxLength; length++ {
@@ -98,6 +107,7 @@ func (s *vorbisSetup) codewords(entries int) (used int, ok bool) {
 	return used, room >= 0
 }
 
+// usable reports whether a book exists and has codewords.
 func (s *vorbisSetup) usable(book int) bool { return book < len(s.books) && !s.books[book].empty }
 
 func (s *vorbisSetup) floors() bool {
@@ -105,7 +115,7 @@ func (s *vorbisSetup) floors() bool {
 	s.at += 16 * transforms
 	for range s.read(6) + 1 {
 		kind := s.read(16)
-		if kind == 0 { // the decoder gets it wrong, and slowly
+		if kind == 0 { // the decoder handles floor 0 wrongly, and slowly
 			s.reason = errors.New("it uses Vorbis floor 0, which only the earliest encoders wrote; encode it again")
 		}
 		if kind != 1 || !s.floor() {
@@ -115,6 +125,7 @@ func (s *vorbisSetup) floors() bool {
 	return true
 }
 
+// floor reads one floor of type 1.
 func (s *vorbisSetup) floor() bool {
 	const maxPoints = 65
 	var partitions [16]int // of each class
@@ -137,7 +148,7 @@ func (s *vorbisSetup) floor() bool {
 			}
 		}
 	}
-	s.read(2)
+	s.read(2) // the multiplier
 	width := s.read(4)
 	s.at += width * (points - 2)
 	return points <= maxPoints
@@ -146,10 +157,10 @@ func (s *vorbisSetup) floor() bool {
 func (s *vorbisSetup) residues() bool {
 	const maxClassWords = 64 // to a codeword; encoders use 2 to 4
 	for range s.read(6) + 1 {
-		s.read(16)
+		s.read(16) // the residue's type
 		begin := s.read(24)
 		end := s.read(24)
-		s.read(24)
+		s.read(24) // the size of a partition
 		classes := s.read(6) + 1
 		classBook := s.read(8)
 		if begin > end || !s.usable(classBook) || s.books[classBook].dimensions > maxClassWords {
@@ -173,7 +184,7 @@ func (s *vorbisSetup) residues() bool {
 
 func (s *vorbisSetup) mappings() bool {
 	for range s.read(6) + 1 {
-		s.read(16)
+		s.read(16) // the mapping's type
 		submaps := 1
 		couplings := 0
 		if s.read(1) == 1 {
@@ -190,19 +201,20 @@ func (s *vorbisSetup) mappings() bool {
 			s.at += 4 * s.channels
 		}
 	}
-	return !s.spent()
+	return !s.exhausted()
 }
 
+// bitReader reads bits, the least significant first. Past the end it reads zeros.
 type bitReader struct {
 	data []byte
-	at   int
+	at   int // in bits
 }
 
-func (r *bitReader) spent() bool { return r.at/8 >= len(r.data) }
+func (r *bitReader) exhausted() bool { return r.at/8 >= len(r.data) }
 
 func (r *bitReader) read(n int) (v int) {
 	for i := range n {
-		if !r.spent() {
+		if !r.exhausted() {
 			v |= int(r.data[r.at/8]>>(r.at%8)&1) << i
 		}
 		r.at++

@@ -9,12 +9,14 @@ import (
 
 var le = binary.LittleEndian
 
+// The encodings in a WAV file's format chunk.
 const (
 	wavInteger    = 1
 	wavFloat      = 3
 	wavExtensible = 0xfffe
 )
 
+// wav decodes a WAV file of integer or float samples.
 func wav(file []byte) (*PCM, error) {
 	format, data, err := wavChunks(file)
 	if err != nil {
@@ -26,11 +28,12 @@ func wav(file []byte) (*PCM, error) {
 		encoding = int(le.Uint16(format[24:])) // how the sub-format's GUID begins
 	}
 	p := &PCM{Channels: int(le.Uint16(format[2:])), Rate: int(le.Uint32(format[4:]))}
-	width := (bits + 7) / 8 // fewer bits are at the top of whole bytes
+	width := (bits + 7) / 8 // in bytes; a sample of fewer bits fills the top of them
 	sample := wavSampler(encoding, width)
 	if sample == nil {
 		return nil, fmt.Errorf("its WAV encoding, number %#x with %d bits, is compressed or unknown; save it as PCM or float", encoding, bits)
 	}
+
 	frames := len(data) / width / max(p.Channels, 1)
 	if err := p.check(int64(frames)); err != nil {
 		return nil, err
@@ -41,6 +44,7 @@ func wav(file []byte) (*PCM, error) {
 	if frames == 0 {
 		return nil, errors.New("it has no samples")
 	}
+
 	p.Samples = make([]int16, frames*p.Channels)
 	for i := range p.Samples {
 		p.Samples[i] = sample(data[i*width:])
@@ -78,13 +82,15 @@ func wavChunks(file []byte) (format, data []byte, err error) {
 	return format, data, nil
 }
 
+// startsChunk reports whether b looks like the start of a chunk's id, and not like padding.
 func startsChunk(b []byte) bool { return b[0] > ' ' && b[0] <= '~' }
 
-// wavDataSize sees through what a program writes for a size that it cannot know yet, because
-// it writes to a pipe: nothing, or about the most that 31 or 32 bits hold.
+// wavDataSize returns the true size of the data chunk, given the stated size and the bytes that are left in
+// the file. A program that writes to a pipe cannot know the size yet, and states either zero or about the most
+// that 31 or 32 bits hold.
 func wavDataSize(file []byte, stated, left int64) int64 {
 	const unknown = 0x7ff00000
-	if has(file, 0, "RF64") && has(file, 12, "ds64") && len(file) >= 36 && stated == math.MaxUint32 {
+	if hasMagic(file, 0, "RF64") && hasMagic(file, 12, "ds64") && len(file) >= 36 && stated == math.MaxUint32 {
 		stated = int64(min(le.Uint64(file[28:]), unknown))
 	}
 	finished := int64(le.Uint32(file[4:]))+8 == int64(len(file))
@@ -94,6 +100,7 @@ func wavDataSize(file []byte, stated, left int64) int64 {
 	return stated
 }
 
+// wavSampler returns a function that reads one sample of width bytes, or nil if the encoding is not supported.
 func wavSampler(encoding, width int) func([]byte) int16 {
 	switch [2]int{encoding, width} {
 	case [2]int{wavInteger, 1}:
@@ -102,7 +109,7 @@ func wavSampler(encoding, width int) func([]byte) int16 {
 		return func(b []byte) int16 { return int16(le.Uint16(b)) }
 	case [2]int{wavInteger, 3}, [2]int{wavInteger, 4}:
 		return func(b []byte) int16 {
-			top := int32(int16(le.Uint16(b[width-2:])))
+			top := int32(int16(le.Uint16(b[width-2:]))) // the top 16 bits, to be rounded by the next one
 			return int16(min(top+int32(b[width-3]>>7), math.MaxInt16))
 		}
 	case [2]int{wavFloat, 4}:
