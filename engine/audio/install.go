@@ -10,7 +10,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 )
 
-// installed is the presentation's resource. Checked mode must not hash what an output uses.
+// installed is the presentation resource that holds the mixer. The field is transient because checked mode
+// must not hash what an output's thread uses.
 type installed struct {
 	mixer *Mixer `colonnade:"transient"`
 }
@@ -35,9 +36,10 @@ func MixerOf(s *engine.System) *Mixer {
 	return m
 }
 
+// tendVoices is the system that updates the mixer in each frame.
 func tendVoices(s *engine.System) func() {
 	m := MixerOf(s)
-	return func() { m.tend(s.Delta()) }
+	return func() { m.update(s.Delta()) }
 }
 
 // PlayOn preloads a sound, and plays it in each frame that brings an event of type E, from
@@ -45,7 +47,7 @@ func tendVoices(s *engine.System) func() {
 // only louder. Call it before the app starts.
 func PlayOn[E any](app *engine.App, sound asset.Sound, options ...Option) {
 	Install(app).library.Preload(sound)
-	var played uint64
+	var played uint64 // the frame in which the sound last played
 	name := fmt.Sprintf("audio.PlayOn[%v] %v", reflect.TypeFor[E](), sound)
 	addListener(app, name, func(m *Mixer, _ E) {
 		if played != m.frame {
@@ -65,12 +67,14 @@ func On[E any](app *engine.App, play func(*Mixer, E)) {
 	addListener(app, name, play)
 }
 
-// addListener names its system, because all listeners share one set-up function.
+// addListener adds a system that calls play for each event. The system needs a name, because all listeners
+// share one set-up function.
 func addListener[E any](app *engine.App, name string, play func(*Mixer, E)) {
 	Install(app)
 	app.Add(engine.Draw, listener[E](play).listen, engine.Named(name), engine.Priority(engine.Last))
 }
 
+// listener is the function that a system calls for each event of type E.
 type listener[E any] func(*Mixer, E)
 
 func (play listener[E]) listen(s *engine.System) func() {

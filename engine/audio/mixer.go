@@ -32,30 +32,32 @@ func busOf(slot int) Bus {
 	return Music
 }
 
-// desk is all that the output needs to know. It mixes from a copy, so the game never waits for a mix.
-type desk struct {
+// controlState is everything that the output needs to know. The output mixes from a copy, so the game never
+// waits for a mix.
+type controlState struct {
 	controls [slots]control
 	volumes  [Music + 1]float32
 	paused   [Music + 1]bool
 }
 
-func (d *desk) pausing(slot int) bool { return d.paused[Master] || d.paused[busOf(slot)] }
+// isPaused reports whether the voice in a slot is on a paused bus.
+func (d *controlState) isPaused(slot int) bool { return d.paused[Master] || d.paused[busOf(slot)] }
 
 // Mixer plays an app's sounds. Get it from [Install] or [MixerOf].
 type Mixer struct {
 	library *asset.Library
-	frame   uint64
-	serial  uint64
+	frame   uint64 // counts calls of update
+	serial  uint64 // of the latest voice
 	music   Voice
-	track   asset.Sound // music's, on which the mixer has a hold
+	track   asset.Sound // the music's sound, on which the mixer has a hold
 
-	mu sync.Mutex
-	desk
+	mu sync.Mutex // guards what follows, which the output's thread uses too
+	controlState
 	output *Output
 }
 
 func newMixer(library *asset.Library) *Mixer {
-	return &Mixer{library: library, desk: desk{volumes: [...]float32{1, 1, 1}}}
+	return &Mixer{library: library, controlState: controlState{volumes: [...]float32{1, 1, 1}}}
 }
 
 // Play starts an effect, and loads its sound at once if need be. If [MaxVoices] are playing,
@@ -64,18 +66,21 @@ func newMixer(library *asset.Library) *Mixer {
 func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
 	a := m.library.Sound(sound)
 	if a.State() == asset.Loading {
-		m.library.Report(m.library.Reload(sound)) // an effect cannot wait its turn
+		m.library.Report(m.library.Reload(sound)) // an effect cannot wait for the background
 	}
 	c := m.newControl(a, false, options)
 	if c.serial == 0 {
 		return Voice{}
 	}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	slot := -1
 	for i := range MaxVoices {
-		// A free slot has the lowest serial of all.
-		if other := &m.controls[i]; (!other.loop || other.fadeOut > 0) && (slot < 0 || other.serial < m.controls[slot].serial) {
+		// Take the oldest that may give way. A free slot has the lowest serial of all.
+		other := &m.controls[i]
+		replaceable := !other.loop || other.fadeOut > 0
+		if replaceable && (slot < 0 || other.serial < m.controls[slot].serial) {
 			slot = i
 		}
 	}
@@ -83,20 +88,22 @@ func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
 		return Voice{}
 	}
 	m.controls[slot] = c
-	return Voice{m, slot, c.serial}
+	return Voice{mixer: m, slot: slot, serial: c.serial}
 }
 
-// PlayMusic loops a track, and fades the one before out over half a second. The track is loaded in
-// the background if need be, starts when it arrives, and is held until it ends. If it is playing
-// already, it goes on as it is. The zero handle fades to silence.
+// PlayMusic loops a track, and fades the previous one out over half a second. The track is loaded in the
+// background if need be, starts when it arrives, and is held until it ends. A track that is playing already
+// goes on as it is. The zero handle fades to silence.
 func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 	fading := false
-	if m.music.with(func(c *control) { fading = c.fadeOut > 0 }) && !fading && track == m.track {
+	playing := m.music.withControl(func(c *control) { fading = c.fadeOut > 0 })
+	if playing && !fading && track == m.track {
 		return m.music
 	}
 	if !fading {
 		m.music.FadeOut(crossfade)
 	}
+
 	m.library.Preload(track)
 	m.library.Release(m.track)
 	m.track = track
@@ -104,21 +111,22 @@ func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 	if c := m.newControl(m.library.Sound(track), true, options); c.serial != 0 {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		slot := MaxVoices
+		slot := MaxVoices // take the older of the two slots for music
 		if m.controls[slot+1].serial < m.controls[slot].serial {
 			slot++
 		}
-		m.controls[slot], m.music = c, Voice{m, slot, c.serial}
+		m.controls[slot] = c
+		m.music = Voice{mixer: m, slot: slot, serial: c.serial}
 	}
 	return m.music
 }
 
-// newControl returns the zero value if there is nothing to play.
+// newControl returns the control for a new voice, or the zero value if there is nothing to play.
 func (m *Mixer) newControl(a *asset.Asset[*asset.Clip], loop bool, options []Option) control {
 	m.serial++
 	c := control{serial: m.serial, asset: a, volume: 1, pitch: 1, loop: loop}
 	c.apply(options...)
-	c.follow()
+	c.syncClip()
 	return c
 }
 
@@ -162,21 +170,23 @@ func (b Bus) check(operation string) {
 	}
 }
 
-// tend runs once a frame.
-func (m *Mixer) tend(seconds float32) {
+// update runs once a frame. It gives voices the sounds that have loaded, advances them if there is no output
+// to do so, and releases music that has ended.
+func (m *Mixer) update(seconds float32) {
 	m.frame++
 	m.mu.Lock()
 	for i := range m.controls {
 		if c := &m.controls[i]; c.serial != 0 {
-			if m.output == nil && !m.pausing(i) {
-				c.pass(seconds)
+			if m.output == nil && !m.isPaused(i) {
+				c.advanceSilently(seconds)
 			}
 			if c.serial != 0 {
-				c.follow()
+				c.syncClip()
 			}
 		}
 	}
 	m.mu.Unlock()
+
 	if !m.track.IsZero() && !m.music.Playing() {
 		m.library.Release(m.track)
 		m.track = asset.Sound{}

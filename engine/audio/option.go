@@ -6,6 +6,7 @@ type Option struct {
 	value   float32
 }
 
+// setting says which part of a control an Option sets.
 type setting uint8
 
 const (
@@ -39,6 +40,7 @@ func FadeIn(seconds float32) Option { return Option{fadeIn, clampFade(seconds)} 
 func clampVolume(v float32) float32     { return clamp(v, 0, 4, 0) }
 func clampFade(seconds float32) float32 { return clamp(seconds, 0, 3600, 0) }
 
+// clamp limits v to least..most, and returns forNaN if v is NaN.
 func clamp(v, least, most, forNaN float32) float32 {
 	if v != v {
 		return forNaN

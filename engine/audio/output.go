@@ -15,18 +15,18 @@ const (
 
 // Output is the end of a mixer that samples come out of, for a sound card, a file or a test.
 type Output struct {
-	mixer   *Mixer
-	mix     *mix.Mix
-	desk    desk
-	players [slots]player
-	leaving []mix.Voice // stopped or replaced, and fading out
+	mixer     *Mixer
+	mix       *mix.Mix
+	state     controlState // a copy of the mixer's, taken at the start of each Mix
+	players   [slots]player
+	fadingOut []mix.Voice // voices that were stopped or replaced, and fade briefly to avoid a click
 }
 
 // player is the output's side of a slot.
 type player struct {
 	mix.Voice
 	serial  uint64  // 0 if it is idle
-	fadeOut float32 // the latest that was asked for
+	fadeOut float32 // the latest fade that the control asked for
 }
 
 // Connect returns the mixer's one output, at a rate from [MinRate] to [MaxRate].
@@ -35,7 +35,7 @@ func (m *Mixer) Connect(rate int) *Output {
 	if rate < MinRate || rate > MaxRate {
 		panic(fmt.Sprintf("audio: Connect at %d Hz: it is out of range; use %d to %d", rate, MinRate, MaxRate))
 	}
-	o := &Output{mixer: m, mix: mix.New(rate), leaving: make([]mix.Voice, 0, 2*slots)}
+	o := &Output{mixer: m, mix: mix.New(rate), fadingOut: make([]mix.Voice, 0, 2*slots)}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.output != nil {
@@ -61,48 +61,53 @@ func (o *Output) Mix(samples []float32) {
 		panic(fmt.Sprintf("audio: Mix %d samples: a frame has two; pass an even number", len(samples)))
 	}
 	clear(samples)
-	if !o.copyDesk() {
+	if !o.copyState() {
 		return
 	}
+
 	for i := range o.players {
-		if p := o.steer(i); p.serial != 0 {
+		if p := o.syncPlayer(i); p.serial != 0 {
 			o.mix.Add(samples, &p.Voice)
 		}
 	}
-	staying := o.leaving[:0]
-	for i := range o.leaving {
-		o.mix.Add(samples, &o.leaving[i])
-		if !o.leaving[i].Ended() {
-			staying = append(staying, o.leaving[i])
+
+	staying := o.fadingOut[:0]
+	for i := range o.fadingOut {
+		o.mix.Add(samples, &o.fadingOut[i])
+		if !o.fadingOut[i].Ended() {
+			staying = append(staying, o.fadingOut[i])
 		}
 	}
-	clear(o.leaving[len(staying):]) // lets go of their clips
-	o.leaving = staying
+	clear(o.fadingOut[len(staying):]) // lets go of their clips
+	o.fadingOut = staying
+
 	o.mix.Limit(samples)
 	o.freeEnded()
 }
 
-func (o *Output) copyDesk() (connected bool) {
+// copyState copies the mixer's controls, and reports whether o is still the mixer's output.
+func (o *Output) copyState() (connected bool) {
 	o.mixer.mu.Lock()
 	defer o.mixer.mu.Unlock()
-	o.desk = o.mixer.desk
+	o.state = o.mixer.controlState
 	return o.mixer.output == o
 }
 
-// steer brings a player into line with its control.
-func (o *Output) steer(slot int) *player {
+// syncPlayer starts, stops or adjusts a slot's player to match its control, and returns the player.
+func (o *Output) syncPlayer(slot int) *player {
 	p := &o.players[slot]
-	c := &o.desk.controls[slot]
+	c := &o.state.controls[slot]
 	if p.serial != 0 && (p.serial != c.serial || p.Clip != c.clip) {
-		if len(o.leaving) < cap(o.leaving) {
+		if len(o.fadingOut) < cap(o.fadingOut) {
 			o.mix.FadeOut(&p.Voice, mix.Smoothing)
-			o.leaving = append(o.leaving, p.Voice)
+			o.fadingOut = append(o.fadingOut, p.Voice)
 		}
 		*p = player{}
 	}
 	if !c.audible() {
 		return p
 	}
+
 	if p.serial == 0 {
 		*p = player{Voice: o.mix.Start(c.clip, c.loop, c.fadeIn), serial: c.serial}
 	}
@@ -110,21 +115,24 @@ func (o *Output) steer(slot int) *player {
 		p.fadeOut = c.fadeOut
 		o.mix.FadeOut(&p.Voice, c.fadeOut)
 	}
-	gain := c.volume * o.desk.volumes[busOf(slot)] * o.desk.volumes[Master]
-	o.mix.Steer(&p.Voice, gain*side(-c.pan), gain*side(c.pan), c.pitch, o.desk.pausing(slot))
+	gain := c.volume * o.state.volumes[busOf(slot)] * o.state.volumes[Master]
+	o.mix.Steer(&p.Voice, gain*panGain(-c.pan), gain*panGain(c.pan), c.pitch, o.state.isPaused(slot))
 	return p
 }
 
-// side returns the gain of the side that a positive pan favours.
-func side(pan float32) float32 {
+// panGain returns the gain of the right side for a pan. The left side's is that of the opposite pan.
+func panGain(pan float32) float32 {
 	return float32(math.Sin(float64(min(1+pan, 1)) * math.Pi / 2))
 }
 
+// freeEnded frees the slots whose voices have played to their ends.
 func (o *Output) freeEnded() {
 	o.mixer.mu.Lock()
 	defer o.mixer.mu.Unlock()
 	for i := range o.players {
-		if p, c := &o.players[i], &o.mixer.controls[i]; p.serial != 0 && p.Ended() {
+		p := &o.players[i]
+		c := &o.mixer.controls[i]
+		if p.serial != 0 && p.Ended() {
 			if c.serial == p.serial {
 				*c = control{}
 			}

@@ -13,8 +13,8 @@ type control struct {
 
 	volume, pan, pitch float32
 	loop               bool
-	fadeIn, fadeOut    float32 // in seconds; fadeOut is 0 until the voice is told to
-	elapsed            float32 // of the clip, counted only while there is no output
+	fadeIn, fadeOut    float32 // in seconds; fadeOut is 0 until Voice.FadeOut is called
+	elapsed            float32 // seconds of the clip, counted only while there is no output
 }
 
 // Voice is one playing of a sound. Once that has ended its methods do nothing, like the zero Voice's.
@@ -24,7 +24,9 @@ type Voice struct {
 	serial uint64
 }
 
-func (v Voice) with(change func(*control)) (playing bool) {
+// withControl calls change on the voice's control, under the mixer's lock. If the voice has ended, it only
+// returns false.
+func (v Voice) withControl(change func(*control)) (playing bool) {
 	if v.mixer == nil {
 		return false
 	}
@@ -39,23 +41,23 @@ func (v Voice) with(change func(*control)) (playing bool) {
 }
 
 // Playing reports whether the voice has yet to end. It may be paused, or waiting for its sound.
-func (v Voice) Playing() bool { return v.with(func(*control) {}) }
+func (v Voice) Playing() bool { return v.withControl(func(*control) {}) }
 
 // SetVolume changes the voice's [Volume].
-func (v Voice) SetVolume(volume float32) { v.with(func(c *control) { c.apply(Volume(volume)) }) }
+func (v Voice) SetVolume(volume float32) { v.withControl(func(c *control) { c.apply(Volume(volume)) }) }
 
 // SetPan changes the voice's [Pan].
-func (v Voice) SetPan(pan float32) { v.with(func(c *control) { c.apply(Pan(pan)) }) }
+func (v Voice) SetPan(pan float32) { v.withControl(func(c *control) { c.apply(Pan(pan)) }) }
 
 // SetPitch changes the voice's [Pitch].
-func (v Voice) SetPitch(ratio float32) { v.with(func(c *control) { c.apply(Pitch(ratio)) }) }
+func (v Voice) SetPitch(ratio float32) { v.withControl(func(c *control) { c.apply(Pitch(ratio)) }) }
 
 // Stop ends the voice.
-func (v Voice) Stop() { v.with(func(c *control) { *c = control{} }) }
+func (v Voice) Stop() { v.withControl(func(c *control) { *c = control{} }) }
 
 // FadeOut lowers the voice to silence, and ends it.
 func (v Voice) FadeOut(seconds float32) {
-	v.with(func(c *control) {
+	v.withControl(func(c *control) {
 		c.fadeOut = max(clampFade(seconds), mix.Smoothing)
 		if !c.audible() {
 			*c = control{}
@@ -63,22 +65,25 @@ func (v Voice) FadeOut(seconds float32) {
 	})
 }
 
+// audible reports whether c has a clip with samples.
 func (c *control) audible() bool { return c.clip != nil && len(c.clip.Samples) > 0 }
 
-// follow takes up a sound that has arrived. Only a loop changes over to a reloaded one.
-func (c *control) follow() {
+// syncClip takes the clip once its asset has loaded, and ends the voice if there will be none. Only a loop
+// changes over to a reloaded clip.
+func (c *control) syncClip() {
 	state := c.asset.State()
 	if state == asset.Ready && (c.clip == nil || c.loop && c.fadeOut == 0) {
 		c.clip = c.asset.Value()
 	}
-	// A loop outlasts a broken file, which may be mended.
-	if !c.audible() && (state == asset.Unloaded || state != asset.Loading && !c.loop) {
+	// A loop outlasts a broken file, which may be mended and reloaded.
+	hopeless := state == asset.Unloaded || state != asset.Loading && !c.loop
+	if !c.audible() && hopeless {
 		*c = control{}
 	}
 }
 
-// pass lets time go by without an output.
-func (c *control) pass(seconds float32) {
+// advanceSilently lets time pass for a voice while there is no output, and ends it when it would have ended.
+func (c *control) advanceSilently(seconds float32) {
 	if !c.audible() {
 		return
 	}

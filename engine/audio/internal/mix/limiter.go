@@ -4,30 +4,32 @@ package mix
 type limiter struct {
 	gain       float32
 	recovery   float32 // the gain's factor for each frame
-	hold, wait int     // frames before it recovers
+	holdFrames int     // how long the gain stays down after a peak
+	holdLeft   int     // frames until the gain starts to recover
 }
 
 func newLimiter(rate int) limiter {
-	// The hold outlasts a cycle of 20 Hz, so that a steady tone is scaled and not bent.
-	// The recovery is 40 dB a second.
-	return limiter{gain: 1, recovery: 1 + 4.6/float32(rate), hold: rate / 20}
+	// The hold outlasts a cycle of 20 Hz, so that a steady tone is scaled and not distorted. The recovery is
+	// 40 dB a second.
+	return limiter{gain: 1, recovery: 1 + 4.6/float32(rate), holdFrames: rate / 20}
 }
 
 // Limit brings samples within -1 and 1.
 func (l *limiter) Limit(samples []float32) {
 	const near = 0.98 // a peak this close to the ceiling renews the hold
 	for ; len(samples) >= 2; samples = samples[2:] {
-		if l.wait > 0 {
-			l.wait--
+		if l.holdLeft > 0 {
+			l.holdLeft--
 		} else {
 			l.gain = min(l.gain*l.recovery, 1)
 		}
 		left, right := samples[0], samples[1]
 		if peak := max(left, -left, right, -right); peak*l.gain > near {
 			l.gain = min(l.gain, 1/peak)
-			l.wait = l.hold
+			l.holdLeft = l.holdFrames
 		}
 		// Rounding could overshoot by a bit.
-		samples[0], samples[1] = min(max(left*l.gain, -1), 1), min(max(right*l.gain, -1), 1)
+		samples[0] = min(max(left*l.gain, -1), 1)
+		samples[1] = min(max(right*l.gain, -1), 1)
 	}
 }

@@ -19,26 +19,29 @@ type Mix struct {
 // New returns a mix at a rate in frames a second.
 func New(rate int) *Mix {
 	m := &Mix{rate: rate, limiter: newLimiter(rate)}
-	m.design()
+	m.computeKernel()
 	return m
 }
 
 // Voice is a clip on its way through a mix.
 type Voice struct {
 	cursor
-	left, right, envelope ramp
-	started, paused       bool
-	fading                bool // out
+	left, right ramp // the gain of each side
+	envelope    ramp // fades in and out
+	started     bool // some of it has been mixed
+	paused      bool
+	fadingOut   bool
 }
 
-// Start returns a voice to [Mix.Steer]. The clip must have samples.
+// Start returns a new voice. Call [Mix.Steer] on it before [Mix.Add]. The clip must have samples.
 func (m *Mix) Start(clip *asset.Clip, loop bool, fadeIn float32) Voice {
 	v := Voice{cursor: cursor{Clip: clip, loop: loop}}
-	v.envelope.aim(1, m.frames(fadeIn))
+	v.envelope.moveTo(1, m.frames(fadeIn))
 	return v
 }
 
-// Steer sets a voice's gains and speed. A new voice takes them at once, and so keeps its attack.
+// Steer sets a voice's gains and speed. A playing voice moves to the gains smoothly. A new voice takes them at
+// once, and so keeps its attack.
 func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 	v.paused = paused
 	if paused {
@@ -49,29 +52,32 @@ func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 		frames = m.frames(Smoothing)
 	}
 	if left != v.left.target || right != v.right.target {
-		v.left.aim(left, frames)
-		v.right.aim(right, frames)
+		v.left.moveTo(left, frames)
+		v.right.moveTo(right, frames)
 	}
 	v.step = int64(float64(v.Clip.Rate) * float64(pitch) / float64(m.rate) * one)
 }
 
 // FadeOut ends a voice after a time.
 func (m *Mix) FadeOut(v *Voice, seconds float32) {
-	v.fading = true
-	v.envelope.aim(0, m.frames(seconds))
+	v.fadingOut = true
+	v.envelope.moveTo(0, m.frames(seconds))
 }
 
 // Ended reports whether the voice has no more to add.
-func (v *Voice) Ended() bool { return v.spent() || v.fading && (v.envelope.left == 0 || v.held()) }
+func (v *Voice) Ended() bool {
+	return v.finished() || v.fadingOut && (v.envelope.framesLeft == 0 || v.silenced())
+}
 
-func (v *Voice) held() bool { return v.paused && v.left.left == 0 }
+// silenced reports whether the voice is paused, and its gains have reached zero.
+func (v *Voice) silenced() bool { return v.paused && v.left.framesLeft == 0 }
 
 // Add adds a voice's next frames to samples.
 func (m *Mix) Add(samples []float32, v *Voice) {
-	for len(samples) > 0 && !v.Ended() && !v.held() {
+	for len(samples) > 0 && !v.Ended() && !v.silenced() {
 		frames := len(samples) / 2
 		if v.paused {
-			frames = min(frames, v.left.left)
+			frames = min(frames, v.left.framesLeft)
 		}
 		left, right := m.resample(&v.cursor, frames)
 		for i := range left {
@@ -84,21 +90,25 @@ func (m *Mix) Add(samples []float32, v *Voice) {
 	}
 }
 
+// frames converts seconds to frames of the mix.
 func (m *Mix) frames(seconds float32) int { return int(float64(seconds)*float64(m.rate) + 0.5) }
 
 // ramp is a gain that moves in a straight line. Counting back from the target keeps long ones exact.
 type ramp struct {
 	target, slope float32
-	left          int // frames
+	framesLeft    int // until it reaches the target
 }
 
-func (r *ramp) value() float32 { return r.target - r.slope*float32(r.left) }
+func (r *ramp) value() float32 { return r.target - r.slope*float32(r.framesLeft) }
 
-func (r *ramp) aim(target float32, frames int) {
-	*r = ramp{target, (target - r.value()) / float32(max(frames, 1)), frames}
+// moveTo starts the ramp from its present value towards target.
+func (r *ramp) moveTo(target float32, frames int) {
+	slope := (target - r.value()) / float32(max(frames, 1))
+	*r = ramp{target: target, slope: slope, framesLeft: frames}
 }
 
+// next advances the ramp by a frame, and returns its value.
 func (r *ramp) next() float32 {
-	r.left = max(r.left-1, 0)
+	r.framesLeft = max(r.framesLeft-1, 0)
 	return r.value()
 }

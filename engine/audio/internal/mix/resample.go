@@ -15,25 +15,29 @@ const (
 	// To drop in rate, the kernel is stretched, which lowers its cut-off and raises its cost.
 	maxStretch = 8
 
-	blockFrames  = 256
-	windowFrames = 2048
+	blockFrames  = 256  // the most frames of the mix that one call of resample gives
+	windowFrames = 2048 // the most frames of a clip that it reads
 )
 
 // cursor is a place in a clip.
 type cursor struct {
-	Clip         *asset.Clip
-	at, step     int64 // in fixed point
-	loop, lapped bool
+	Clip    *asset.Clip
+	at      int64 // in frames of the clip, in fixed point
+	step    int64 // how far it moves for each frame of the mix
+	loop    bool
+	wrapped bool // it has passed the end of a loop at least once
 }
 
-// reach returns how many frames on each side of the cursor matter.
+// reach returns how many frames on each side of the cursor the kernel covers.
 func (c *cursor) reach() int {
 	return int((taps/2*min(max(c.step, one), maxStretch*one) + one - 1) / one)
 }
 
+// exact reports whether the clip's frames can be used as they are, with no resampling.
 func (c *cursor) exact() bool { return c.step == one && c.at%one == 0 }
 
-func (c *cursor) spent() bool {
+// finished reports whether the cursor is past the end of a clip that does not loop.
+func (c *cursor) finished() bool {
 	end := c.Clip.Frames()
 	if !c.exact() {
 		end += c.reach() // lets the kernel ring out
@@ -49,7 +53,8 @@ type resampler struct {
 	block  [2][blockFrames]float32
 }
 
-func (r *resampler) design() {
+// computeKernel fills in r.kernel.
+func (r *resampler) computeKernel() {
 	const beta = 7.5 // puts the stop band over 70 dB down
 	peak := bessel(beta)
 	for p := range phases {
@@ -76,18 +81,19 @@ func bessel(x float64) float64 {
 	return sum
 }
 
-// resample advances c by at least one of the mix's frames, and up to the number given.
-// What it returns lasts until the next call.
+// resample returns the next frames of c's clip at the mix's rate, and advances c. It gives at least one frame,
+// and at most the number asked for. The slices are valid until the next call.
 func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 	reach := c.reach()
 	frames = min(frames, blockFrames, int(int64(windowFrames-2*reach-1)*one/c.step))
 	fraction := c.at % one
 	span := int((fraction+int64(frames-1)*c.step)/one) + 2*reach
+
 	var out [2][]float32
 	for channel := range c.Clip.Channels {
 		window := r.window[channel][:span]
 		block := r.block[channel][:frames]
-		c.gather(window, int(c.at/one)-reach+1, channel)
+		c.readWindow(window, int(c.at/one)-reach+1, channel)
 		switch {
 		case c.exact():
 			block = window[reach-1:][:frames]
@@ -98,21 +104,22 @@ func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 		}
 		out[channel] = block
 	}
+
 	c.at += int64(frames) * c.step
 	if length := int64(c.Clip.Frames()) * one; c.loop && c.at >= length {
 		c.at %= length
-		c.lapped = true
+		c.wrapped = true
 	}
 	return out[0], out[c.Clip.Channels-1]
 }
 
-// gather copies one channel, from a frame on. Beyond its ends a clip is silent, or in a
-// loop repeats, so that the kernel crosses the join as it does any other place.
-func (c *cursor) gather(window []float32, frame, channel int) {
+// readWindow fills window with one channel of the clip, from a frame on. Beyond its ends a clip is silent,
+// unless it loops: then it repeats, so that the kernel crosses the join like any other place.
+func (c *cursor) readWindow(window []float32, frame, channel int) {
 	length := c.Clip.Frames()
 	channels := c.Clip.Channels
 	for len(window) > 0 {
-		if c.loop && (frame >= length || c.lapped) {
+		if c.loop && (frame >= length || c.wrapped) {
 			frame = (frame%length + length) % length
 		}
 		n := len(window)
@@ -134,6 +141,7 @@ func (c *cursor) gather(window []float32, frame, channel int) {
 	}
 }
 
+// interpolate fills block from window when the rate rises or stays the same. at and step are in fixed point.
 func (r *resampler) interpolate(block, window []float32, at, step int64) {
 	for i := range block {
 		k := &r.kernel[uint32(at)/(one/phases)]
@@ -150,6 +158,7 @@ func (r *resampler) interpolate(block, window []float32, at, step int64) {
 	}
 }
 
+// decimate is interpolate for a rate that falls. It stretches the kernel, to filter out what would alias.
 func (r *resampler) decimate(block, window []float32, at, step int64, reach int) {
 	shrink := float64(one) / float64(min(step, maxStretch*one))
 	stride := int64(shrink * one)
