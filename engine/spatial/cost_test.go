@@ -15,7 +15,7 @@ func (t *tree) tests(i uint32, r *region) int {
 	switch {
 	case !r.touches(&n.bounds):
 		return 1
-	case n.leaf():
+	case n.isLeaf():
 		return 1 + int(n.end-n.begin)
 	}
 	left, right := t.children(i)
@@ -23,7 +23,7 @@ func (t *tree) tests(i uint32, r *region) int {
 }
 
 func (t *tree) depth(i uint32) int {
-	if t.nodes[i].leaf() {
+	if t.nodes[i].isLeaf() {
 		return 1
 	}
 	left, right := t.children(i)

@@ -1,12 +1,12 @@
 // Package spatial finds entities by where they are: those in a box or a circle,
 // and the pairs that overlap. It is for crowds too large for physics bodies.
 //
-// An entity takes part if it has an [engine.Position] and an [Extent]. A system
-// makes an [Index] in its set-up, rebuilds it each time it runs, and then asks.
+// An entity takes part if it has an [engine.Position] and an [Extent]. A system makes an [Index] in its
+// set-up, rebuilds it each time it runs, and then queries it.
 // Touching always counts as overlapping. Positions are in the world, a child's too,
 // as [engine.Transforms] gives them. Disabled entities are left out.
 //
-// Every rebuild starts from nothing, and one of a million entities does not fit in a tick.
+// Every rebuild starts from nothing, and rebuilding a million entities takes longer than a tick.
 //
 // # Derived state
 //
@@ -15,14 +15,12 @@
 // order follow from the world's state at that moment alone, so they repeat after
 // a restore and with any number of workers.
 //
-// An answer from an older copy would depend on history. Asking therefore panics
-// if the world has been restored since the last Rebuild, or if the index is a
-// system's and was rebuilt in another tick.
+// An answer from an older copy would depend on history. A query therefore panics if the world has been
+// restored since the last Rebuild, or if the index is a system's and was rebuilt in another tick.
 //
 // # Loops
 //
-// Asking writes nothing, so loops over an index can be nested, and can run in the
-// body of a parallel loop. Rebuild needs the index to itself. The loops read only
-// the copy: their bodies may change the world, and an entity that has moved or
-// died since the Rebuild is still found where it was.
+// A query writes nothing, so loops over an index can be nested, and can run in the body of a parallel loop.
+// Rebuild needs the index to itself. The loops read only the copy: their bodies may change the world, and an
+// entity that has moved or died since the Rebuild is still found where it was.
 package spatial

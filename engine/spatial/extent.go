@@ -12,14 +12,14 @@ import (
 //	Extent{Radius: 4}             // a circle
 //	Extent{Width: 32, Height: 32} // an axis-aligned box
 //
-// With both, it is all that lies within Radius of the box. No field may be
-// negative, infinite or NaN.
+// With both a box and a Radius, it is everything within Radius of the box. No field may be negative, infinite
+// or NaN.
 type Extent struct {
 	Width, Height float32
 	Radius        float32
 }
 
-// key is one of the numbers that describe an item. A tree can be split by any.
+// key selects one of the numbers that describe an item. A node of the tree can be split by any of them.
 type key uint8
 
 const (
@@ -34,7 +34,7 @@ const (
 // item is an index's copy of one entity.
 type item struct {
 	keys   [keyCount]float32
-	_      uint32 // 32 bytes move as two halves; 28 would move as two that overlap, and stall
+	_      uint32 // pads to 32 bytes, which copy as two halves; 28 would copy as two that overlap, and stall
 	entity archetype.Entity
 }
 
@@ -44,7 +44,7 @@ func (it *item) region() region {
 	x, y := float64(it.keys[keyX]), float64(it.keys[keyY])
 	w := float64(it.keys[keyHalfWidth])
 	h := float64(it.keys[keyHalfHeight])
-	return region{x - w, y - h, x + w, y + h, float64(it.keys[keyRadius])}
+	return region{minX: x - w, minY: y - h, maxX: x + w, maxY: y + h, radius: float64(it.keys[keyRadius])}
 }
 
 // region is all that lies within radius of a box. Items, queries and the bounds of
@@ -55,19 +55,20 @@ type region struct {
 	radius                 float64
 }
 
-// touches never turns false as either region grows, rounding included. So a
-// node's bounds cannot hide an item that the same test would accept.
-func (a *region) touches(b *region) bool { return a.apart(b) == 0 && a.roundsCorner(b) }
+// touches reports whether two regions touch or overlap. It never turns false as either region grows, rounding
+// included. So a node's bounds cannot hide an item that the same test would accept.
+func (a *region) touches(b *region) bool { return a.apart(b) == 0 && a.withinRadius(b) }
 
-// apart is 1 if the regions are out of reach along an axis, and otherwise 0. It
-// does not branch, because which side a miss is on cannot be predicted.
+// apart returns 1 if the gap between the regions' boxes, along either axis, exceeds their radii, and otherwise
+// 0. It does not branch, because which side a miss is on cannot be predicted.
 func (a *region) apart(b *region) uint32 {
 	reach := a.radius + b.radius
 	return bit(a.minX-b.maxX > reach) | bit(b.minX-a.maxX > reach) | bit(a.minY-b.maxY > reach) | bit(b.minY-a.maxY > reach)
 }
 
-// roundsCorner finishes the test for regions that are not apart.
-func (a *region) roundsCorner(b *region) bool {
+// withinRadius finishes the test for regions that are not apart: near a corner, the true distance may still
+// exceed the radii.
+func (a *region) withinRadius(b *region) bool {
 	reach := a.radius + b.radius
 	if reach == 0 {
 		return true
@@ -94,7 +95,7 @@ func (a *region) cover(b *region) {
 	a.radius = max(a.radius, b.radius)
 }
 
-// girth is the width plus the height.
-func (a *region) girth() float64 {
+// halfPerimeter returns the width plus the height.
+func (a *region) halfPerimeter() float64 {
 	return (a.maxX - a.minX) + (a.maxY - a.minY) + float64(4*a.radius)
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Index answers questions about where a crowd was at the last [Index.Rebuild].
+// Index answers questions about where a set of entities, its crowd, was at the last [Index.Rebuild].
 // Make one with [NewIndex].
 type Index struct {
-	crowd      *archetype.Query2[engine.Position, Extent]
+	query      *archetype.Query2[engine.Position, Extent]
 	parents    archetype.Relation[engine.ChildOf]
 	transforms engine.Transforms
 	tree       tree
-	age        age
+	freshness  freshness
 }
 
 // NewIndex returns an index to keep, of the entities that have an
@@ -29,10 +29,11 @@ type Index struct {
 func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 	terms = append(slices.Clip(terms), archetype.Read[engine.Position](), archetype.Read[Extent]())
 	ix := &Index{
-		crowd:   archetype.NewQuery2[engine.Position, Extent](in, terms...),
-		parents: archetype.RelationOf[engine.ChildOf](in), transforms: engine.TransformsOf(in),
+		query:      archetype.NewQuery2[engine.Position, Extent](in, terms...),
+		parents:    archetype.RelationOf[engine.ChildOf](in),
+		transforms: engine.TransformsOf(in),
 	}
-	ix.age.init(in)
+	ix.freshness.init(in)
 	return ix
 }
 
@@ -42,24 +43,25 @@ func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 // It panics, naming the entity, if a position or an extent is NaN or infinite, or
 // an extent is negative. The index then refuses questions until a Rebuild succeeds.
 func (ix *Index) Rebuild() {
-	ix.age.expire()
-	count := ix.crowd.Count()
-	if e, reason := ix.gather(count); reason != "" {
+	ix.freshness.expire()
+	count := ix.query.Count()
+	e, reason := ix.gather(count)
+	if reason != "" {
 		misuse(fmt.Sprint("Rebuild ", e), reason, "correct it, or leave the entity out of the index")
 	}
-	// Terms cannot be looked into, but only these two make a loop use up its matches.
-	if ix.crowd.Count() != count {
+	// A term cannot be inspected, but only Changed and Added make a loop use up its matches.
+	if ix.query.Count() != count {
 		misuse("Rebuild", "a Changed or Added term would drop whatever stands still", "narrow the crowd by With and Without")
 	}
 	ix.tree.build()
-	ix.age.renew()
+	ix.freshness.renew()
 }
 
-// gather copies the crowd, and is the only reader of positions. It returns a fault
-// rather than panicking, which would leave the world's loop unfinished.
+// gather copies the crowd into the tree's items, and is the only reader of positions. For a bad entity it
+// returns the reason. A panic here would leave the world's loop unfinished.
 func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
 	items := ix.tree.reset(count)
-	for chunk := range ix.crowd.Chunks() {
+	for chunk := range ix.query.Chunks() {
 		positions, extents := chunk.Columns()
 		if positions == nil {
 			return chunk.Entities()[0], "it has no engine.Position, which cannot be optional"
@@ -73,15 +75,19 @@ func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
 			if extents != nil {
 				size = extents[i]
 			}
+
 			if !finite(p.X) || !finite(p.Y) {
 				return e, fmt.Sprintf("its engine.Position, %+v in the world, is not finite", p)
 			}
-			if !length(size.Width) || !length(size.Height) || !length(size.Radius) {
+			if !isLength(size.Width) || !isLength(size.Height) || !isLength(size.Radius) {
 				return e, fmt.Sprintf("its spatial.Extent %+v is negative or not finite", size)
 			}
+
 			it := &items[i]
 			it.keys[keyX], it.keys[keyY] = p.X, p.Y
-			it.keys[keyHalfWidth], it.keys[keyHalfHeight], it.keys[keyRadius] = size.Width/2, size.Height/2, size.Radius
+			it.keys[keyHalfWidth] = size.Width / 2
+			it.keys[keyHalfHeight] = size.Height / 2
+			it.keys[keyRadius] = size.Radius
 			it.entity = e
 		}
 		items = items[chunk.Len():]
@@ -89,8 +95,8 @@ func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
 	return archetype.Entity{}, ""
 }
 
-func finite(v float32) bool { return v >= -math.MaxFloat32 && v <= math.MaxFloat32 }
-func length(v float32) bool { return v >= 0 && v <= math.MaxFloat32 }
+func finite(v float32) bool   { return v >= -math.MaxFloat32 && v <= math.MaxFloat32 }
+func isLength(v float32) bool { return v >= 0 && v <= math.MaxFloat32 }
 
 // InBox yields each entity that touches the box with these two opposite corners,
 // and its position at the Rebuild. A corner may be infinite, but not NaN.
@@ -120,14 +126,15 @@ func (ix *Index) inCircle(centre engine.Vec2, radius float32, yield func(archety
 		misuse(fmt.Sprintf("InCircle %v %v", centre, radius), "that is no circle", "pass a finite centre and a radius of 0 or more")
 	}
 	x, y := float64(centre.X), float64(centre.Y)
-	ix.find("InCircle", &region{x, y, x, y, float64(radius)}, yield)
+	ix.find("InCircle", &region{minX: x, minY: y, maxX: x, maxY: y, radius: float64(radius)}, yield)
 }
 
+// find yields the entities that touch r. operation is for panics.
 func (ix *Index) find(operation string, r *region, yield func(archetype.Entity, engine.Vec2) bool) {
-	build := ix.age.check(operation)
+	build := ix.freshness.check(operation)
 	if len(ix.tree.nodes) > 0 {
 		ix.tree.search(0, r, func(it *item) bool {
-			return yield(it.entity, it.position()) && ix.age.still(operation, build)
+			return yield(it.entity, it.position()) && ix.freshness.checkNotRebuilt(operation, build)
 		})
 	}
 }
@@ -138,30 +145,30 @@ func (ix *Index) Pairs() iter.Seq2[archetype.Entity, archetype.Entity] {
 }
 
 func (ix *Index) pairs(yield func(a, b archetype.Entity) bool) {
-	build := ix.age.check("Pairs")
+	build := ix.freshness.check("Pairs")
 	ix.tree.pairs(func(a, b *item) bool {
-		return yield(a.entity, b.entity) && ix.age.still("Pairs", build)
+		return yield(a.entity, b.entity) && ix.freshness.checkNotRebuilt("Pairs", build)
 	})
 }
 
-// PairsWith yields every entity of this index with each of other that it touches,
-// in that order. An entity that is in both is not paired with itself; two that are
-// both in both come twice, once in each order.
+// PairsWith yields each entity of this index together with each entity of other that it touches, in that
+// order. An entity that is in both indexes is not paired with itself. Two entities that are each in both come
+// twice, once in each order.
 func (ix *Index) PairsWith(other *Index) iter.Seq2[archetype.Entity, archetype.Entity] {
 	return func(yield func(ours, theirs archetype.Entity) bool) { ix.pairsWith(other, yield) }
 }
 
 func (ix *Index) pairsWith(other *Index, yield func(ours, theirs archetype.Entity) bool) {
 	const operation = "PairsWith"
-	ours := ix.age.check(operation)
-	theirs := other.age.check(operation)
-	if ix.age.world != other.age.world {
+	ours := ix.freshness.check(operation)
+	theirs := other.freshness.check(operation)
+	if ix.freshness.world != other.freshness.world {
 		misuse(operation, "the indexes are of different worlds", "make both in scopes of one world")
 	}
 	if len(ix.tree.nodes) > 0 && len(other.tree.nodes) > 0 {
 		join(&ix.tree, 0, &other.tree, 0, func(a, b *item) bool {
 			return a.entity == b.entity ||
-				yield(a.entity, b.entity) && ix.age.still(operation, ours) && other.age.still(operation, theirs)
+				yield(a.entity, b.entity) && ix.freshness.checkNotRebuilt(operation, ours) && other.freshness.checkNotRebuilt(operation, theirs)
 		})
 	}
 }

@@ -9,22 +9,24 @@ import (
 // and never changes which entities are found.
 type sample [9]*item
 
-// split reorders more than a leaf's worth of items into two groups, and returns
-// the length of the first. Neither has less than an eighth, which bounds the depth.
+// split reorders the items of a node that is too large for a leaf into two groups, and returns the length of
+// the first. Neither has less than an eighth of the items, which bounds the tree's depth.
 func split(items []item) int {
 	var s sample
 	for i := range s {
-		// Steps of the golden ratio do not fall into step with rows of a lattice.
+		// Steps of the golden ratio spread the sample evenly, and do not line up with the rows of a lattice.
 		s[i] = &items[uint64(uint32(i+1)*0x9E3779B9)*uint64(len(items))>>32]
 	}
 	k := s.bestKey()
 	pivot := s.middle(k)
 	least := max(minLeaf, len(items)/8)
-	if n := partition(items, k, pivot); n >= least && len(items)-n >= least {
+	n := partition(items, k, pivot)
+	if n >= least && len(items)-n >= least {
 		return n
 	}
-	// Many share the pivot, or the sample misled. The other keys break ties, which
-	// draws a pile on one spot apart from what lies in line with it.
+
+	// Many items equal the pivot, or the sample misled, so sort and halve. The other keys break ties, which
+	// separates a pile on one spot from the items in line with it.
 	slices.SortFunc(items, func(a, b item) int {
 		if a.keys[k] != b.keys[k] {
 			return cmp.Compare(a.keys[k], b.keys[k])
@@ -34,18 +36,22 @@ func split(items []item) int {
 	return len(items) / 2
 }
 
-// bestKey returns the key that varies most. Sizes are keys too, so that large
-// items are drawn apart from small ones in the same place.
+// bestKey returns the key that varies most. Sizes are keys too, so that large items are separated from small
+// ones in the same place.
 func (s *sample) bestKey() key {
 	var spread [keyCount]float64
 	var low, high [keyCount]float32
 	for k := range keyCount {
 		lo, hi := s[0].keys[k], s[0].keys[k]
 		for _, it := range s[1:] {
-			lo, hi = min(lo, it.keys[k]), max(hi, it.keys[k])
+			lo = min(lo, it.keys[k])
+			hi = max(hi, it.keys[k])
 		}
-		low[k], high[k], spread[k] = lo, hi, float64(hi)-float64(lo)
+		low[k] = lo
+		high[k] = hi
+		spread[k] = float64(hi) - float64(lo)
 	}
+
 	wider := func(a, b key) key {
 		if spread[b] > spread[a] {
 			return b

@@ -6,32 +6,33 @@ import (
 )
 
 const (
-	maxLeaf = 16 // scan has a bit for each
-	minLeaf = 4  // but for a root that is a leaf
+	maxLeaf = 16 // the most items in a leaf; scan has a bit for each
+	minLeaf = 4  // the fewest, unless the root is a leaf
 )
 
-// tree is a binary hierarchy of bounds. Nodes divide their items by rank and never
-// by a grid, so its depth and its memory depend on the count alone, whatever the
-// coordinates. Each item is in one leaf, so no result needs to be checked for repeats.
+// tree is a binary hierarchy of bounds. Nodes divide their items by rank and never by a grid, so the tree's
+// depth and memory depend on the count alone, whatever the coordinates. Each item is in one leaf, so no result
+// needs to be checked for repeats.
 type tree struct {
-	items []item // each node's are neighbours
+	items []item // each node's items lie side by side
 	nodes []node // each node, then its left subtree, then its right
 }
 
+// node is a range of items, and the region that covers them.
 type node struct {
 	bounds     region
 	begin, end uint32 // its items
-	after      uint32 // the first node that is not beneath it
+	next       uint32 // the index of the first node after its subtree
 }
 
-func (n *node) leaf() bool { return n.end-n.begin <= maxLeaf }
+func (n *node) isLeaf() bool { return n.end-n.begin <= maxLeaf }
 
-func (t *tree) children(i uint32) (left, right uint32) { return i + 1, t.nodes[i+1].after }
+func (t *tree) children(i uint32) (left, right uint32) { return i + 1, t.nodes[i+1].next }
 
 // reset returns n items to fill before build.
 func (t *tree) reset(n int) []item {
 	t.items = slices.Grow(t.items[:0], n)[:n]
-	// Room for the most nodes there can be, or mere movement could cause an allocation.
+	// Reserve room for the most nodes there can be, or mere movement could cause an allocation.
 	t.nodes = slices.Grow(t.nodes[:0], 2*n/minLeaf+1)
 	return t.items
 }
@@ -49,7 +50,7 @@ func (t *tree) add(begin, end uint32) *node {
 	items := t.items[begin:end]
 	n.begin = begin
 	n.end = end
-	if n.leaf() {
+	if n.isLeaf() {
 		bounds := items[0].region()
 		for i := 1; i < len(items); i++ {
 			r := items[i].region()
@@ -61,21 +62,21 @@ func (t *tree) add(begin, end uint32) *node {
 		n.bounds = t.add(begin, middle).bounds
 		n.bounds.cover(&t.add(middle, end).bounds)
 	}
-	n.after = uint32(len(t.nodes))
+	n.next = uint32(len(t.nodes))
 	return n
 }
 
 // search visits the items beneath a node that touch r. Like the other walks, it
 // stops and reports false as soon as visit does.
 func (t *tree) search(root uint32, r *region, visit func(*item) bool) bool {
-	nodes := t.nodes[:t.nodes[root].after]
+	nodes := t.nodes[:t.nodes[root].next]
 	for i := int(root); i < len(nodes); {
 		n := &nodes[i]
-		if r.apart(&n.bounds) != 0 || !r.roundsCorner(&n.bounds) { // touches, which is too large to inline
-			i = int(n.after)
+		if r.apart(&n.bounds) != 0 || !r.withinRadius(&n.bounds) { // touches, written out because it is too large to inline
+			i = int(n.next)
 			continue
 		}
-		if n.leaf() && !scan(t.items[n.begin:n.end], r, visit) {
+		if n.isLeaf() && !scan(t.items[n.begin:n.end], r, visit) {
 			return false
 		}
 		i++
@@ -85,14 +86,14 @@ func (t *tree) search(root uint32, r *region, visit func(*item) bool) bool {
 
 // scan is search for the items of one leaf.
 func scan(items []item, r *region, visit func(*item) bool) bool {
-	var near uint32
+	var near uint32 // a bit for each item that is not apart from r
 	for i := range items {
 		other := items[i].region()
 		near |= (r.apart(&other) ^ 1) << (i & 31)
 	}
 	for ; near != 0; near &= near - 1 {
 		it := &items[bits.TrailingZeros32(near)]
-		if other := it.region(); r.roundsCorner(&other) && !visit(it) {
+		if other := it.region(); r.withinRadius(&other) && !visit(it) {
 			return false
 		}
 	}
@@ -103,8 +104,9 @@ func scan(items []item, r *region, visit func(*item) bool) bool {
 func (t *tree) pairs(visit func(a, b *item) bool) {
 	for i := range t.nodes {
 		n := &t.nodes[i]
-		if !n.leaf() {
-			if left, right := t.children(uint32(i)); !join(t, left, t, right, visit) {
+		if !n.isLeaf() {
+			left, right := t.children(uint32(i))
+			if !join(t, left, t, right, visit) {
 				return
 			}
 			continue
@@ -119,20 +121,21 @@ func (t *tree) pairs(visit func(a, b *item) bool) {
 	}
 }
 
-// join visits each item beneath node i of s with each that it touches beneath node
-// j of t. It opens the larger node, whose bounds say the least.
+// join visits each item beneath node i of s together with each item that it touches beneath node j of t. It
+// descends into the larger of the two nodes, whose bounds rule out the least.
 func join(s *tree, i uint32, t *tree, j uint32, visit func(a, b *item) bool) bool {
 	m := &s.nodes[i]
 	n := &t.nodes[j]
-	switch first := m.bounds.girth() >= n.bounds.girth(); {
+	firstIsLarger := m.bounds.halfPerimeter() >= n.bounds.halfPerimeter()
+	switch {
 	case !m.bounds.touches(&n.bounds):
 		return true
-	case first && m.leaf():
+	case firstIsLarger && m.isLeaf():
 		return probe(s.items[m.begin:m.end], t, j, visit)
-	case first:
+	case firstIsLarger:
 		left, right := s.children(i)
 		return join(s, left, t, j, visit) && join(s, right, t, j, visit)
-	case n.leaf():
+	case n.isLeaf():
 		return probe(t.items[n.begin:n.end], s, i, func(b, a *item) bool { return visit(a, b) })
 	default:
 		left, right := t.children(j)
