@@ -7,8 +7,8 @@ package fsm
 
 import "fmt"
 
-// State is where one user of a machine is. The zero value is about to enter the
-// zero S; set Current to start elsewhere.
+// State says which state one user of a machine is in. The zero value is about to enter the zero S; set Current
+// to start elsewhere.
 type State[S comparable] struct {
 	// Current is the active state, and Previous the one before it.
 	Current, Previous S
@@ -16,7 +16,7 @@ type State[S comparable] struct {
 	// Steps counts the updates that Current has finished since it was entered.
 	Steps int32
 
-	entered bool
+	entered bool // the first state's Enter has run
 }
 
 // Behavior is what one state does, with a context C such as the entity's
@@ -30,7 +30,7 @@ type Behavior[S comparable, C any] struct {
 	Exit func(C)
 }
 
-// Machine gives each state's behaviour. A state that it lacks is a mistake.
+// Machine gives each state's behaviour. Reaching a state that it lacks panics.
 type Machine[S comparable, C any] map[S]Behavior[S, C]
 
 // Step updates the current state, having entered it if this is the first call. If
