@@ -8,8 +8,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/fsm"
 )
 
-// arrived is the squared distance at which a computer player is on its stash.
-const arrived = 0.33
+// arrivedDistanceSq is the squared distance within which a computer player is on its stash.
+const arrivedDistanceSq = 0.33
 
 // Task is what a computer player is doing.
 type Task uint8
@@ -27,10 +27,10 @@ const (
 type Brain struct {
 	State     fsm.State[Task]
 	Strategy  Strategy
-	Threshold float32 // how full a pocket it takes home
-	Scares    int     // crashes that it has not made up for with deposits; each lowers the threshold
+	Threshold float32 // how full its pocket must be, from 0 to 1, before it goes home
+	Scares    int     // its crashes, less one for each trip home; each lowers the threshold
 
-	Helm   Helm // holds until a task changes it
+	Helm   Helm // its steering, which holds until a task changes it
 	Target archetype.Entity
 	Goal   engine.Vec2 // where the target was seen
 }
@@ -89,30 +89,41 @@ type pilot struct {
 
 func newPilot(s *engine.System) *pilot {
 	return &pilot{
-		rules: engine.ReadResource[Rules](s), random: s.Rand(),
-		positions: archetype.ReadOf[engine.Position](s), rotations: archetype.ReadOf[engine.Rotation](s),
-		lives: archetype.ReadOf[Respawn](s), bounties: archetype.ReadOf[Bounty](s),
-		pockets: archetype.ReadOf[Pocket](s), homes: archetype.ReadOf[Home](s),
-		radars: archetype.ReadOf[Radar](s), avoiders: archetype.ReadOf[Avoider](s),
+		rules:     engine.ReadResource[Rules](s),
+		random:    s.Rand(),
+		positions: archetype.ReadOf[engine.Position](s),
+		rotations: archetype.ReadOf[engine.Rotation](s),
+		lives:     archetype.ReadOf[Respawn](s),
+		bounties:  archetype.ReadOf[Bounty](s),
+		pockets:   archetype.ReadOf[Pocket](s),
+		homes:     archetype.ReadOf[Home](s),
+		radars:    archetype.ReadOf[Radar](s),
+		avoiders:  archetype.ReadOf[Avoider](s),
 	}
 }
 
+// wake starts a new life, standing still with no target.
 func (p *pilot) wake() Task {
 	p.Helm = Helm{}
 	p.Target = archetype.Entity{}
 	return FindBounty
 }
 
+// findBounty chooses the most appealing bounty on the radar, or wanders if there is none.
 func (p *pilot) findBounty() Task {
-	if p.laden() { // from a bounty that it ran into by chance
+	if p.hasEnough() { // it has run into a bounty by chance
 		return StashBounty
 	}
+
 	radar, _ := p.radars.Value(p.self)
 	var best float32
 	for _, e := range radar.Bounties {
 		bounty, _ := p.bounties.Value(e)
-		if appeal := p.Strategy.appeal(p.offset(p.position(e)).Len(), bounty.Value); appeal > best && p.alive(e) {
-			best, p.Target, p.Goal = appeal, e, p.position(e)
+		appeal := p.Strategy.appeal(p.offset(p.position(e)).Len(), bounty.Value)
+		if appeal > best && p.alive(e) {
+			best = appeal
+			p.Target = e
+			p.Goal = p.position(e)
 		}
 	}
 	if best == 0 {
@@ -122,6 +133,7 @@ func (p *pilot) findBounty() Task {
 	return MoveToBounty
 }
 
+// wander drives ahead with random turns, and now and then looks for a bounty again.
 func (p *pilot) wander() Task {
 	if p.random.Float32() >= p.rules.Computer.WanderStay {
 		return FindBounty
@@ -132,34 +144,37 @@ func (p *pilot) wander() Task {
 	return Wander
 }
 
+// moveToBounty drives to the target until it has gone, whoever took it.
 func (p *pilot) moveToBounty() Task {
 	if !p.alive(p.Target) {
 		return BountyCollected
 	}
-	p.head(p.Goal)
+	p.steerTo(p.Goal)
 	return MoveToBounty
 }
 
+// countPocket decides between going home and looking for another bounty.
 func (p *pilot) countPocket() Task {
 	p.Target = archetype.Entity{}
-	if p.laden() {
+	if p.hasEnough() {
 		return StashBounty
 	}
 	return FindBounty
 }
 
+// goHome drives to the player's own stash.
 func (p *pilot) goHome() Task {
 	home, _ := p.homes.Value(p.self)
-	if !p.laden() || p.offset(home.At).LenSq() <= arrived {
+	if !p.hasEnough() || p.offset(home.At).LenSq() <= arrivedDistanceSq {
 		p.Scares = max(p.Scares-1, 0)
 		return FindBounty
 	}
-	p.head(home.At)
+	p.steerTo(home.At)
 	return StashBounty
 }
 
-// head steers for a goal, unless someone is in the way.
-func (p *pilot) head(goal engine.Vec2) {
+// steerTo steers for a goal, unless someone is in the way.
+func (p *pilot) steerTo(goal engine.Vec2) {
 	if !p.evade() {
 		p.Helm = seek(heading(p.angle(p.self)), p.offset(goal))
 		p.Helm.Turn *= p.rules.Computer.SeekSteering
@@ -183,8 +198,8 @@ func (p *pilot) evade() bool {
 	return true
 }
 
-// laden reports whether the pocket is worth taking home.
-func (p *pilot) laden() bool {
+// hasEnough reports whether the pocket is worth taking home.
+func (p *pilot) hasEnough() bool {
 	pocket, _ := p.pockets.Value(p.self)
 	enough := p.Threshold * p.rules.Collector.Pocket
 	for range p.Scares {
@@ -208,5 +223,5 @@ func (p *pilot) angle(e archetype.Entity) float32 {
 	return rotation.Angle
 }
 
-// offset returns the way from the collector to a point.
+// offset returns the vector from the collector to a point.
 func (p *pilot) offset(to engine.Vec2) engine.Vec2 { return to.Sub(p.position(p.self)) }

@@ -9,7 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
-const radarPoints = 7 // on its arc
+const radarPoints = 7 // the corners on the arc of the radar's fan
 
 // Radar lists the bounties in the fan ahead of a computer player, in order of entry.
 type Radar struct{ Bounties []archetype.Entity }
@@ -17,6 +17,7 @@ type Radar struct{ Bounties []archetype.Entity }
 // Avoider lists the collectors in the lane ahead of a computer player.
 type Avoider struct{ Threats []archetype.Entity }
 
+// sensors returns a computer player's two extra colliders: the radar's fan and the avoider's lane.
 func sensors(rules *ComputerRules) physics.ExtraColliders {
 	fan := []engine.Vec2{{}}
 	for i := range radarPoints {
@@ -32,8 +33,8 @@ func sensors(rules *ComputerRules) physics.ExtraColliders {
 	}
 }
 
-// equipComputers gives a brain and sensors to the collectors that are sent to it, or takes
-// them away if a human drives.
+// equipComputers checks the collectors that other systems send to it. It gives a brain and sensors to each
+// that the computer now drives, and takes them from each that a human drives.
 func equipComputers(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	inbox := engine.Inbox(s)
@@ -44,7 +45,8 @@ func equipComputers(s *engine.System) func() {
 	colliders := archetype.Of[physics.ExtraColliders](s)
 	return func() {
 		for e := range inbox.All() {
-			switch controller, alive := controllers.Value(e); {
+			controller, alive := controllers.Value(e)
+			switch {
 			case !alive:
 			case controller.Human == nobody && !brains.Has(e):
 				brains.Set(e, newBrain(controller.Strategy, &rules.Computer))
@@ -61,7 +63,7 @@ func equipComputers(s *engine.System) func() {
 	}
 }
 
-// sense keeps the sensors' lists true to their contacts.
+// sense keeps each Radar's and Avoider's list in step with its sensor's contacts.
 func sense(s *engine.System) func() {
 	begins := engine.NewReader[physics.CollisionBegin](s)
 	ends := engine.NewReader[physics.CollisionEnd](s)
@@ -83,17 +85,17 @@ func sense(s *engine.System) func() {
 	}
 	return func() {
 		for event := range begins.All() {
-			update(event.Contact, enlist)
+			update(event.Contact, addToList)
 		}
 		for event := range ends.All() {
-			update(event.Contact, delist)
+			update(event.Contact, removeFromList)
 		}
 	}
 }
 
-func enlist(list *[]archetype.Entity, e archetype.Entity) { *list = append(*list, e) }
+func addToList(list *[]archetype.Entity, e archetype.Entity) { *list = append(*list, e) }
 
-func delist(list *[]archetype.Entity, e archetype.Entity) {
+func removeFromList(list *[]archetype.Entity, e archetype.Entity) {
 	if i := slices.Index(*list, e); i >= 0 {
 		*list = slices.Delete(*list, i, i+1)
 	}

@@ -2,11 +2,11 @@ package main
 
 import "github.com/colonnade-engine/colonnade/engine"
 
-// crossing is the cosine within which two headings count as crossing each other.
-const crossing = 0.5
+// crossingCosine is the cosine within which two headings count as crossing each other.
+const crossingCosine = 0.5
 
-// seek steers from a unit heading towards an offset. The further the target is
-// to one side, the harder the turn and the lower the speed.
+// seek returns the steering towards a target, given the collector's unit heading and the target's offset. The
+// further the target is to one side, the harder the turn and the lower the speed.
 func seek(heading, offset engine.Vec2) Helm {
 	direction := offset.Normalized()
 	left := heading.Cross(direction)
@@ -16,18 +16,19 @@ func seek(heading, offset engine.Vec2) Helm {
 	return Helm{Speed: 1 - left*sign(left), Turn: left}
 }
 
-// avoid steers clear of a collector ahead, given both unit headings: hard right
-// if it comes head-on, backwards and left if it leads, and a stop if it crosses.
+// avoid returns the steering that keeps clear of another collector ahead, given both unit headings. It is hard
+// right if the other comes head-on, backwards and left if the other goes the same way, and a stop if it
+// crosses.
 func avoid(heading, threat engine.Vec2) Helm {
 	opposed := -heading.Dot(threat)
-	if -crossing < opposed && opposed < crossing {
-		// Two that only stopped would wait for each other for ever. Turn to pass behind.
+	if -crossingCosine < opposed && opposed < crossingCosine {
+		// Two collectors that only stopped would wait for each other for ever, so turn to pass behind.
 		return Helm{Speed: opposed, Turn: -sign(heading.Cross(threat))}
 	}
 	return Helm{Speed: opposed, Turn: -opposed}
 }
 
-// sign is never zero, so that there is always a way to turn.
+// sign returns -1 or 1. It is never zero, so that there is always a way to turn.
 func sign(x float32) float32 {
 	if x < 0 {
 		return -1

@@ -17,10 +17,11 @@ const (
 	Balanced Strategy = "balanced" // the most value for the way
 )
 
-// detour is the distance that any bounty costs in turning, however near it is.
+// detour is added to every bounty's distance, for the cost of turning towards it.
 const detour = 10
 
-// appeal ranks a bounty: the highest is chosen, the earliest of equals, and never one of zero.
+// appeal scores a bounty. The highest score is chosen, and the earliest of equals. A score of zero is never
+// chosen.
 func (s Strategy) appeal(distance, value float32) float32 {
 	switch s {
 	case First:

@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	wallGap       = 2.25 // from the bounds to a wall's inner face
-	wallThickness = 1.5
-	wrapFactor    = -0.95
-	fullHouse     = 16 // the most players that the usual number of bounties can feed
+	wallGap          = 2.25 // from the bounds to a wall's inner face
+	wallThickness    = 1.5
+	wrapFactor       = -0.95 // a wall multiplies a collector's coordinate by this, which puts it just inside the far side
+	uncrowdedPlayers = 16    // beyond this many players, a match gets extra bounties
 )
 
-// Place is the state that a match's entities go with. It outlasts pauses and the end of
-// the match, and a restart enters it anew, which clears them away.
+// Place is the state that a match's entities belong to. It outlasts pauses and the end of the match. A restart
+// enters InArena again, which despawns them.
 type Place uint8
 
 const (
@@ -35,8 +35,8 @@ type GameObject struct{ Kind string }
 // Wall is one side of the arena.
 type Wall struct{ Vertical bool }
 
-// arena builds the things of a match.
-type arena struct {
+// arenaBuilder spawns the walls, players and bounties of a match.
+type arenaBuilder struct {
 	s       *engine.System
 	rules   *Rules
 	people  *People
@@ -47,16 +47,22 @@ type arena struct {
 	equip   engine.Writer[archetype.Entity]
 }
 
+// buildArena is the system that spawns a new match's entities.
 func buildArena(s *engine.System) func() {
-	a := &arena{
-		s: s, rules: engine.ReadResource[Rules](s), random: s.Rand(), spawner: archetype.NewSpawner(s),
-		created: engine.NewWriter[GameObjectCreated](s), joined: engine.NewWriter[PlayerJoined](s),
-		equip: engine.SendTo(s, equipComputers), people: engine.ReadResource[People](s),
+	a := &arenaBuilder{
+		s:       s,
+		rules:   engine.ReadResource[Rules](s),
+		random:  s.Rand(),
+		spawner: archetype.NewSpawner(s),
+		created: engine.NewWriter[GameObjectCreated](s),
+		joined:  engine.NewWriter[PlayerJoined](s),
+		equip:   engine.SendTo(s, equipComputers),
+		people:  engine.ReadResource[People](s),
 	}
 	return a.build
 }
 
-// announceLeaving names what the engine is about to clear away.
+// announceLeaving sends events for the entities that the engine is about to despawn at the end of a match.
 func announceLeaving(s *engine.System) func() {
 	objects := archetype.NewQuery1[Player](s, archetype.With[GameObject](), archetype.Read[Player](), archetype.Optional[Player]())
 	left := engine.NewWriter[PlayerLeft](s)
@@ -71,14 +77,16 @@ func announceLeaving(s *engine.System) func() {
 	}
 }
 
-func (a *arena) build() {
+func (a *arenaBuilder) build() {
 	a.addWalls()
+
 	deck := slices.Clone(a.rules.Computer.Strategies)
 	a.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 	for seat := range a.rules.Players {
 		a.addPlayer(seat, deck[seat%len(deck)])
 	}
-	extra := a.rules.Bounty.Extra * float32(max(a.rules.Players-fullHouse, 0))
+
+	extra := a.rules.Bounty.Extra * float32(max(a.rules.Players-uncrowdedPlayers, 0))
 	for n := range a.rules.Bounty.Count + int(extra) {
 		position, bounty, collider, lifetime := rollBounty(a.s, a.rules)
 		a.add("bounty", n, position, bounty, collider, lifetime, newRespawn(a.s, a.rules.Bounty.Respawn),
@@ -86,9 +94,9 @@ func (a *arena) build() {
 	}
 }
 
-func (a *arena) addWalls() {
+func (a *arenaBuilder) addWalls() {
 	offset := a.rules.Match.Bounds + wallGap + wallThickness/2
-	length := 2.25 * a.rules.Match.Bounds // they cross, so the corners are closed
+	length := 2.25 * a.rules.Match.Bounds // long enough for the walls to cross, so the corners are closed
 	for n, at := range []engine.Position{{X: offset}, {X: -offset}, {Y: offset}, {Y: -offset}} {
 		wall := Wall{Vertical: at.Y == 0}
 		shape := physics.Box(length, wallThickness)
@@ -100,11 +108,13 @@ func (a *arena) addWalls() {
 	}
 }
 
-func (a *arena) addPlayer(seat int, strategy Strategy) {
+// addPlayer spawns a seat's stash and collector. The stashes stand evenly on a circle.
+func (a *arenaBuilder) addPlayer(seat int, strategy Strategy) {
 	angle := 2 * math.Pi * float32(seat) / float32(a.rules.Players)
 	home := Home{At: engine.Direction(angle).Mul(a.rules.Match.Bounds), Angle: angle + math.Pi/2}
 	controller := Controller{Human: nobody, Strategy: strategy}
-	if a.people.Seats[seat] || !a.people.Online && seat == 0 && !a.rules.Watch {
+	playsLocally := !a.people.Online && seat == 0 && !a.rules.Watch
+	if a.people.Seats[seat] || playsLocally {
 		controller.Human = seat
 	}
 
@@ -117,7 +127,8 @@ func (a *arena) addPlayer(seat int, strategy Strategy) {
 	a.joined.Send(PlayerJoined{seat})
 }
 
-func (a *arena) add(kind string, number int, components ...any) archetype.Entity {
+// add spawns a named entity that lasts as long as the match, and announces it.
+func (a *arenaBuilder) add(kind string, number int, components ...any) archetype.Entity {
 	name := engine.Name(kind + " " + strconv.Itoa(number))
 	e := a.spawner.Spawn(append(components, name, GameObject{kind}, engine.Scene[Place]{State: InArena})...)
 	a.created.Send(GameObjectCreated{e})
@@ -141,11 +152,11 @@ func wrapAround(s *engine.System) func() {
 				if wall, _ := walls.Value(other.Entity); wall.Vertical {
 					across = &position.X
 				}
-				// However deep it was in this wall, it must land clear of that one.
+				// However deep the collector was in this wall, it must land clear of the opposite one.
 				*across = clamp(*across*wrapFactor, -rules.Match.Bounds, rules.Match.Bounds)
 
 				player, _ := players.Value(collector.Entity)
-				wrapped.Send(Wrapped{player.Seat, from, position.Vec()})
+				wrapped.Send(Wrapped{Seat: player.Seat, From: from, To: position.Vec()})
 			}
 		}
 	}

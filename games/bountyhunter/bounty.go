@@ -13,7 +13,7 @@ import (
 const (
 	bountySize    = 1.5    // at a scale of 1
 	bountyDensity = 0.0001 // too light to slow a collector
-	bountyReach   = 0.75   // of the bounds
+	bountyReach   = 0.75   // how far from the centre bounties appear, as a fraction of the bounds
 )
 
 // Bounty is a prize. Its grade, from 0 to 1, decides its value, size and colour.
@@ -32,6 +32,7 @@ func rollBounty(s *engine.System, rules *Rules) (engine.Position, Bounty, physic
 	return engine.Position(at), bounty, collider, Lifetime{s.Timer(rules.Bounty.Lifetime.At(random.Float32()))}
 }
 
+// bountyOf returns the components of a bounty with a grade.
 func bountyOf(grade float32, rules *Rules) (Bounty, physics.Collider) {
 	bounty := Bounty{Grade: grade, Value: rules.Bounty.Value.At(grade), Size: bountySize * rules.Bounty.Scale.At(grade)}
 	return bounty, physics.Collider{
@@ -40,7 +41,8 @@ func bountyOf(grade float32, rules *Rules) (Bounty, physics.Collider) {
 	}
 }
 
-// offerJackpot lets the inspector spawn a bounty of the best grade that lasts a minute. It comes back as any other does.
+// offerJackpot lets the inspector spawn a bounty of the best grade that lasts a minute. It then respawns as an
+// ordinary bounty.
 func offerJackpot(app *engine.App, rules *Rules) {
 	second := float32(time.Second / app.Period())
 	life := Respawn{Dying: engine.Timer{Length: dyingTicks}, Delay: engine.Timer{Length: int32(rules.Bounty.Respawn * second)}}
@@ -50,14 +52,14 @@ func offerJackpot(app *engine.App, rules *Rules) {
 		engine.Name("jackpot"), GameObject{"bounty"}, engine.Scene[Place]{State: InArena}, bounty, collider, life,
 		Lifetime{engine.Timer{Length: int32(60 * second)}}, physics.Body{}, engine.Position{}, engine.Velocity{}, engine.Spin{}))
 	if err != nil {
-		panic(err) // it refers to no other entity
+		panic(err) // NewPrefab fails only for references to other entities, and the jackpot has none
 	}
 	inspect.Offer(app, "jackpot", jackpot)
 }
 
-// renewBounties makes each respawned bounty a new one.
+// renewBounties gives each respawned bounty a new place, grade and lifetime.
 func renewBounties(s *engine.System) func() {
-	s.Rand() // taken here for rollBounty
+	s.Rand() // a system must take its generator during set-up; rollBounty uses it later
 	rules := engine.ReadResource[Rules](s)
 	spawned := engine.NewReader[GameObjectSpawned](s)
 	positions := archetype.Of[engine.Position](s)
@@ -86,7 +88,10 @@ func collectBounties(s *engine.System) func() {
 	return func() {
 		for contact := range contacts.All() {
 			for collector, prize := range contact.Between(hullCategory, bountyCategory) {
-				if !lives.Get(collector.Entity).Alive() || !lives.Get(prize.Entity).Kill() {
+				if !lives.Get(collector.Entity).Alive() {
+					continue
+				}
+				if !lives.Get(prize.Entity).Kill() { // another collector was first
 					continue
 				}
 				player := players.Get(collector.Entity)
@@ -97,7 +102,7 @@ func collectBounties(s *engine.System) func() {
 				before := pocket.Amount
 				pocket.Amount = min(before+bounty.Value, rules.Collector.Pocket)
 				player.Pickups++
-				collected.Send(Collected{player.Seat, position.Vec(), bounty, pocket.Amount - before})
+				collected.Send(Collected{Seat: player.Seat, At: position.Vec(), Bounty: bounty, Gain: pocket.Amount - before})
 			}
 		}
 	}

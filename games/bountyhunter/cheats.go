@@ -23,8 +23,10 @@ type (
 	KillBounties struct{}
 )
 
-// seatChange is a command that moves a human from one seat's collector, or nobody's, to another.
+// seatChange is a command that moves a human from one collector to another.
 type seatChange interface {
+	// target returns the seat of the collector to move to, given that of the one that the sender drives now.
+	// Either may be nobody.
 	target(sender, from, players int) int
 }
 
@@ -44,7 +46,7 @@ func (c ShiftControl) target(_, from, players int) int {
 	return (from + c.By%players + players) % players
 }
 
-// changeSeats moves humans between collectors. Only the controllers remember who is where.
+// changeSeats moves humans between collectors. Only the Controller components record who drives which.
 func changeSeats(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	changes := engine.CommandsOf[seatChange](s)
@@ -63,12 +65,14 @@ func changeSeats(s *engine.System) func() {
 					from = player.Seat
 				}
 			}
+
 			to := change.target(sender, from, rules.Players)
 			if to != nobody {
 				if controllers[to] == nil || controllers[to].Human != nobody {
 					continue // there is no such collector, or it is taken
 				}
-				controllers[to].Human, controllers[to].Turn = sender, 0
+				controllers[to].Human = sender
+				controllers[to].Turn = 0
 				possessed.Send(Possessed{to})
 			}
 			if from != nobody {
@@ -78,7 +82,7 @@ func changeSeats(s *engine.System) func() {
 	}
 }
 
-// killOnCommand obeys the two deadly cheats, during play.
+// killOnCommand obeys KillCollectors and KillBounties, during play.
 func killOnCommand(s *engine.System) func() {
 	killCollectors := engine.CommandsOf[KillCollectors](s)
 	killBounties := engine.CommandsOf[KillBounties](s)
@@ -88,7 +92,8 @@ func killOnCommand(s *engine.System) func() {
 	return func() {
 		for range killCollectors.All() {
 			for row := range collectors.Rows() {
-				if life, player, position := row.Get(); life.Kill() {
+				life, player, position := row.Get()
+				if life.Kill() {
 					player.Deaths++
 					crashed.Send(Crashed{Seat: player.Seat, At: position.Vec()})
 				}

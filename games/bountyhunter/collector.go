@@ -13,7 +13,7 @@ const (
 	degree   = math.Pi / 180
 )
 
-// What a human can hold.
+// The actions that a human can hold down.
 const (
 	Forward engine.Action = iota
 	TurnLeft
@@ -39,10 +39,12 @@ type Controller struct {
 	Strategy Strategy // how the computer plays it
 }
 
-// Helm is an order to a collector, in fractions of its top speed and its turn rate, anticlockwise.
+// Helm is the steering of a collector, in fractions of its top speed and its turn rate. A positive turn is
+// anticlockwise.
 type Helm struct{ Speed, Turn float32 }
 
-// motion carries out the order at once: there is no acceleration and no coasting.
+// motion returns the velocity and the spin for h. They apply at once: there is no acceleration and no
+// coasting.
 func (h Helm) motion(angle float32, rules *CollectorRules) (engine.Velocity, engine.Spin) {
 	return engine.Velocity(heading(angle).Mul(h.Speed * rules.Speed)), engine.Spin{Rate: h.Turn * rules.TurnRate * degree}
 }
@@ -64,14 +66,16 @@ func driveHumans(s *engine.System) func() {
 	return func() {
 		for row := range collectors.Rows() {
 			controller, life, rotation, velocity, spin := row.Get()
-			if helm := controller.read(s.Input(controller.Human)); life.InPlay() {
+			helm := controller.read(s.Input(controller.Human))
+			if life.InPlay() {
 				*velocity, *spin = helm.motion(rotation.Angle, &rules.Collector)
 			}
 		}
 	}
 }
 
-// read returns a tick's order. The latest turn pressed wins, and letting it go does not restore the other.
+// read returns the steering for a tick's input. The turn key that was pressed last wins, and letting it go
+// does not bring back the other.
 func (c *Controller) read(in engine.Input) Helm {
 	down := in.Held | in.Pressed // a tap counts for one tick
 	switch {
@@ -100,11 +104,12 @@ func crash(s *engine.System) func() {
 	return func() {
 		for contact := range contacts.All() {
 			for collector := range contact.Between(hullCategory, hullCategory) {
-				if e := collector.Entity; lives.Get(e).Kill() {
+				e := collector.Entity
+				if lives.Get(e).Kill() {
 					player := players.Get(e)
 					pocket := pockets.Get(e)
 					position, _ := positions.Value(e)
-					crashed.Send(Crashed{player.Seat, position.Vec(), pocket.Amount})
+					crashed.Send(Crashed{Seat: player.Seat, At: position.Vec(), Loss: pocket.Amount})
 					player.Deaths++
 					pocket.Amount = 0
 				}

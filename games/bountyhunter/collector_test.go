@@ -95,7 +95,7 @@ func TestNobodyLeavesTheArenaAtAnySettings(t *testing.T) {
 		for range 30 * second {
 			g.Step(1)
 			for _, e := range collectors {
-				if at := get[engine.Position](g, e); max(at.X, -at.X, at.Y, -at.Y) > c.bounds+apron {
+				if at := get[engine.Position](g, e); max(at.X, -at.X, at.Y, -at.Y) > c.bounds+viewMargin {
 					t.Fatalf("with %+v, a collector is at %v", c, *at)
 				}
 			}

@@ -122,7 +122,7 @@ func (d *desktop) picture() image.Image {
 
 // find returns how many pixels of a square of the arena have a colour, and their centre in the world.
 func find(picture image.Image, want render.Color, around engine.Vec2, reach float32) (n int, center engine.Vec2) {
-	const zoom = designSize / (2 * (75 + apron))
+	const zoom = designSize / (2 * (75 + viewMargin))
 	for y := range designSize {
 		for x := range designSize {
 			at := engine.Vec2{X: float32(x) + 0.5 - designSize/2, Y: designSize/2 - float32(y) - 0.5}.Mul(1 / zoom)

@@ -45,18 +45,18 @@ type (
 
 	// GameObjectCreated comes for each wall, stash, collector and bounty of a new match.
 	GameObjectCreated struct{ Entity archetype.Entity }
-	// GameObjectDestroyed comes for each of them at the next restart.
+	// GameObjectDestroyed comes for each of those entities at the next restart.
 	GameObjectDestroyed struct{ Entity archetype.Entity }
 	// GameObjectKilled comes when a collector or a bounty leaves play.
 	GameObjectKilled struct{ Entity archetype.Entity }
-	// GameObjectSpawned comes when it returns.
+	// GameObjectSpawned comes when a collector or a bounty returns to play.
 	GameObjectSpawned struct{ Entity archetype.Entity }
 
 	// StashFull comes with the deposit that wins.
 	StashFull struct{ Seat int }
 )
 
-// What players do. These say where, since the world has moved on by the time that they are drawn.
+// What players do. These events carry positions, since the world has moved on by the time that they are drawn.
 type (
 	// Collected says that a collector has taken a bounty, and gained as much as its pocket had room for.
 	Collected struct {

@@ -29,7 +29,7 @@ func (r Respawn) Alive() bool { return !r.Killed }
 // InPlay reports whether the entity is in the arena, alive or dying.
 func (r Respawn) InPlay() bool { return !r.Dying.Done() }
 
-// Kill reports false if the entity was killed already, so that a death counts once.
+// Kill marks the entity as killed. It reports false if it was already, so that a death counts once.
 func (r *Respawn) Kill() bool {
 	first := !r.Killed
 	r.Killed = true
@@ -48,15 +48,20 @@ func age(s *engine.System) func() {
 	}
 }
 
-// applyKills takes the dying out of play, at rest.
+// applyKills stops each killed entity and takes it out of play, once its Dying timer has run out.
 func applyKills(s *engine.System) func() {
 	killed := engine.NewWriter[GameObjectKilled](s)
 	mortals := archetype.NewQuery3[Respawn, engine.Velocity, engine.Spin](s)
 	bodies := archetype.Of[physics.Body](s)
 	return func() {
 		for row := range mortals.Rows() {
-			if life, velocity, spin := row.Get(); life.Killed && life.Dying.Tick() {
-				*velocity, *spin = engine.Velocity{}, engine.Spin{}
+			life, velocity, spin := row.Get()
+			if !life.Killed {
+				continue
+			}
+			if life.Dying.Tick() {
+				*velocity = engine.Velocity{}
+				*spin = engine.Spin{}
 				bodies.Disable(row.Entity())
 				killed.Send(GameObjectKilled{row.Entity()})
 			}
@@ -64,7 +69,8 @@ func applyKills(s *engine.System) func() {
 	}
 }
 
-// respawn counts down the dead, and brings them back. Where they appear is for those who hear of it.
+// respawn counts down the delays of dead entities, and brings them back. The systems that read
+// GameObjectSpawned decide where they appear.
 func respawn(s *engine.System) func() {
 	spawned := engine.NewWriter[GameObjectSpawned](s)
 	mortals := archetype.NewQuery1[Respawn](s)

@@ -46,7 +46,7 @@ func game() launcher.Game[Settings] {
 
 		Seats: func(s Settings) int { return s.Players },
 		Over: func(app *engine.App) bool {
-			// A save can bring a pause, which nobody would end.
+			// A loaded save may be paused, and a headless run has nobody to resume it.
 			stuck := !engine.ReadResource[netplay.Status](app.View()).Online && engine.StateOf[GameState](app.Sim()).Current() == Paused
 			return stuck || engine.ReadResource[Match](app.Sim()).Reason != Undecided
 		},

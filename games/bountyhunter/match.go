@@ -44,8 +44,9 @@ type Match struct {
 	Outcome
 }
 
-// request is a command that asks for another state, which the present one may refuse.
+// request is a command that asks for another GameState. The present state may refuse it.
 type request interface {
+	// grant returns the state to go to, given the present and the previous one, and whether that is allowed.
 	grant(now, before GameState) (next GameState, ok bool)
 }
 
@@ -60,8 +61,9 @@ func (QuitGame) grant(now, _ GameState) (GameState, bool) {
 	return Terminated, now == Paused || now == Over
 }
 
-// obeyRequests has the last phase to itself, so a pause falls between two ticks and
-// changes nothing in the match. Of several requests, each starts where the last one led.
+// obeyRequests changes the GameState as players ask. It has the last phase to itself, so a pause falls between
+// two ticks and changes nothing in the match. Of several requests in a tick, each starts from the state that
+// the one before led to.
 func obeyRequests(s *engine.System) func() {
 	state := engine.StateOf[GameState](s)
 	requests := engine.CommandsOf[request](s)
@@ -70,9 +72,10 @@ func obeyRequests(s *engine.System) func() {
 	return func() {
 		now := state.Current()
 		before := state.Previous()
-		for range unseated.All() { // whoever leaves does so from the pause menu
+		for range unseated.All() { // a player leaves from the pause menu, so resume for the others
 			if next, ok := (ResumeGame{}).grant(now, before); ok {
-				now, before = next, now
+				before = now
+				now = next
 			}
 		}
 		for _, r := range requests.All() {
@@ -80,7 +83,8 @@ func obeyRequests(s *engine.System) func() {
 				continue // one player cannot end the others' programs
 			}
 			if next, ok := r.grant(now, before); ok {
-				now, before = next, now
+				before = now
+				now = next
 			}
 		}
 		if now != state.Current() {
@@ -89,7 +93,7 @@ func obeyRequests(s *engine.System) func() {
 	}
 }
 
-// begin asks for the first match, in time for the first frame.
+// begin applies the rule on cheats, and asks for the first match, in time for the first frame.
 func begin(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	state := engine.StateOf[GameState](s)
@@ -100,17 +104,19 @@ func begin(s *engine.System) func() {
 	}
 }
 
-// announce sends an event that has nothing more to say.
+// announce is the system that sends one empty event of type T.
 func announce[T any](s *engine.System) func() {
 	events := engine.NewWriter[T](s)
 	return func() { events.Send(*new(T)) }
 }
 
+// freeze pauses the engine.
 func freeze(s *engine.System) func() {
 	pause := engine.PauseOf(s)
 	return func() { pause.Turn(true) }
 }
 
+// thaw ends the engine's pause.
 func thaw(s *engine.System) func() {
 	pause := engine.PauseOf(s)
 	return func() { pause.Turn(false) }
@@ -118,25 +124,32 @@ func thaw(s *engine.System) func() {
 
 func quit(s *engine.System) func() { return s.Quit }
 
-// resetMatch winds the clocks, and enters the arena anew.
+// resetMatch resets the clocks and the outcome, and enters the arena again, which rebuilds it.
 func resetMatch(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	match := engine.Resource[Match](s)
 	place := engine.StateOf[Place](s)
 	return func() {
-		*match = Match{s.Timer(rules.Match.Countdown), s.Timer(rules.Match.Time), Outcome{nobody, Undecided}}
+		*match = Match{
+			Countdown: s.Timer(rules.Match.Countdown),
+			Clock:     s.Timer(rules.Match.Time),
+			Outcome:   Outcome{Winner: nobody, Reason: Undecided},
+		}
 		place.Go(InArena)
 	}
 }
 
-// countDown leads from a new arena to play.
+// countDown starts the countdown in a new arena, and starts play when it runs out.
 func countDown(s *engine.System) func() {
 	match := engine.Resource[Match](s)
 	state := engine.StateOf[GameState](s)
 	return func() {
 		if state.Current() == Restarted {
 			state.Go(Started)
-		} else if match.Countdown.Tick(); match.Countdown.Done() {
+			return
+		}
+		match.Countdown.Tick()
+		if match.Countdown.Done() {
 			state.Go(Running)
 		}
 	}

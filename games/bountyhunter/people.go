@@ -5,14 +5,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// People is the resource that says which seats people have in a network game. It outlasts restarts.
+// People is the resource that says which seats are taken by people in a network game. It outlasts restarts.
 type People struct {
 	Online bool
 	Seats  [engine.MaxSeats]bool
 }
 
-// seatPeople is all that the rules know of the network. Those who come get their collectors, and the
-// computer gets the rest.
+// seatPeople gives each person who joins a network game their seat's collector, and leaves the other
+// collectors to the computer. It is the only rule that reads who has joined.
 func seatPeople(s *engine.System) func() {
 	people := engine.Own[People](s)
 	cheating := engine.SwitchOf(s, cheats)
@@ -29,6 +29,7 @@ func seatPeople(s *engine.System) func() {
 		for seat := range unseated.All() {
 			people.Seats[seat] = false
 		}
+
 		for row := range collectors.Rows() {
 			player, controller := row.Get()
 			human := nobody

@@ -11,11 +11,11 @@ import (
 const (
 	usualTickRate, fastestTickRate = 60, 240
 
-	longestStride = 2 // how far physics can move a body in a tick
+	maxStepDistance = 2 // how far physics can move a body in a tick
 )
 
-// Settings is the settings file. As a resource of the presentation it is the player's own, whose
-// Rules may not be those of a loaded match.
+// Settings is the settings file. It is also a resource of the presentation, which holds the player's own
+// settings: a loaded match may have other Rules.
 type Settings struct {
 	Rules
 	Controls
@@ -35,6 +35,7 @@ type Rules struct {
 	Solver    SolverRules    `toml:"solver"`
 }
 
+// MatchRules sets a match's length, goal and size.
 type MatchRules struct {
 	Countdown float32 `toml:"countdown" comment:"Seconds before anything moves"`
 	Time      float32 `toml:"time" comment:"Seconds of play"`
@@ -42,6 +43,7 @@ type MatchRules struct {
 	Bounds    float32 `toml:"bounds" comment:"From the centre of the arena to a stash"`
 }
 
+// CollectorRules sets how every collector moves, and what it carries.
 type CollectorRules struct {
 	Speed    float32 `toml:"speed" comment:"Units a second"`
 	TurnRate float32 `toml:"turn_rate" comment:"Degrees a second"`
@@ -49,6 +51,7 @@ type CollectorRules struct {
 	Respawn  float32 `toml:"respawn" comment:"Seconds out of play after a crash"`
 }
 
+// BountyRules sets how many bounties there are, and what they are like.
 type BountyRules struct {
 	Count    int     `toml:"count"`
 	Extra    float32 `toml:"extra" comment:"More bounties for each player beyond the sixteenth"`
@@ -58,6 +61,7 @@ type BountyRules struct {
 	Scale    Range   `toml:"scale,inline" comment:"Sizes of the poorest and the richest"`
 }
 
+// ComputerRules sets how the computer plays.
 type ComputerRules struct {
 	Strategies       []Strategy `toml:"strategies" comment:"Shuffled and dealt to the seats: none, first, nearest, richest or balanced"`
 	RadarAngle       float32    `toml:"radar_angle" comment:"Degrees"`
@@ -72,6 +76,7 @@ type ComputerRules struct {
 	AvoidSteering    float32    `toml:"avoid_steering"`
 }
 
+// SolverRules sets how much work physics does in a tick.
 type SolverRules struct {
 	VelocityIterations int `toml:"velocity_iterations"`
 	PositionIterations int `toml:"position_iterations"`
@@ -96,6 +101,7 @@ type Controls struct {
 	Keys       Keys       `toml:"keys"`
 }
 
+// WindowSize is a width and a height, in points.
 type WindowSize struct {
 	Width  int `toml:"width"`
 	Height int `toml:"height"`
@@ -109,7 +115,14 @@ func defaults() Settings {
 			TickRate:  usualTickRate,
 			Match:     MatchRules{Countdown: 3, Time: 90, Stash: 250, Bounds: 75},
 			Collector: CollectorRules{Speed: 37.5, TurnRate: 360, Pocket: 100, Respawn: 3},
-			Bounty:    BountyRules{Count: 12, Extra: 0.5, Respawn: 2, Lifetime: Range{4, 7}, Value: Range{5, 30}, Scale: Range{1, 3}},
+			Bounty: BountyRules{
+				Count:    12,
+				Extra:    0.5,
+				Respawn:  2,
+				Lifetime: Range{Min: 4, Max: 7},
+				Value:    Range{Min: 5, Max: 30},
+				Scale:    Range{Min: 1, Max: 3},
+			},
 			Computer: ComputerRules{
 				Strategies: []Strategy{Balanced, Nearest, Richest, First, Balanced, Nearest, Richest, None},
 				RadarAngle: 120, RadarRange: 25, AvoiderLength: 18.75,
@@ -118,7 +131,11 @@ func defaults() Settings {
 			},
 			Solver: SolverRules{VelocityIterations: 4, PositionIterations: 3},
 		},
-		Controls: Controls{Address: ":7777", Window: WindowSize{designSize + boardWidth, designSize}, Keys: defaultKeys()},
+		Controls: Controls{
+			Address: ":7777",
+			Window:  WindowSize{Width: designSize + boardWidth, Height: designSize},
+			Keys:    defaultKeys(),
+		},
 	}
 }
 
@@ -140,8 +157,8 @@ func (s *Settings) validate() error {
 		// In a smaller arena, 64 collectors would start in a heap.
 		launcher.InRange(&m.Bounds, 50, 500),
 
-		launcher.InRange(&c.Speed, 1, longestStride*usualTickRate),
-		c.validateStride(s.TickRate),
+		launcher.InRange(&c.Speed, 1, maxStepDistance*usualTickRate),
+		c.validateSpeed(s.TickRate),
 		launcher.InRange(&c.TurnRate, 1, 1440),
 		launcher.InRange(&c.Pocket, 1, plenty),
 		launcher.InRange(&c.Respawn, 0, hour),
@@ -174,8 +191,9 @@ func (s *Settings) validate() error {
 	)
 }
 
-func (c *CollectorRules) validateStride(tickRate int) error {
-	if most := longestStride * float32(tickRate); c.Speed > most {
+// validateSpeed refuses a speed that physics cannot reach at the tick rate.
+func (c *CollectorRules) validateSpeed(tickRate int) error {
+	if most := maxStepDistance * float32(tickRate); c.Speed > most {
 		return launcher.Invalid(&c.Speed, fmt.Sprintf("at most %v while tick_rate is %d", most, tickRate))
 	}
 	return nil

@@ -57,7 +57,8 @@ func defaultKeys() Keys {
 	}
 }
 
-// validate refuses a key with two jobs, and blames the binding that took it from the other.
+// validate refuses a key that is in two bindings. The error names the binding that does not have the key by
+// default.
 func (k *Keys) validate() error {
 	standard := defaultKeys()
 	usual := standard.bindings()
@@ -77,6 +78,7 @@ func (k *Keys) validate() error {
 	return nil
 }
 
+// binding is one field of Keys, with its name in the settings file and its label in the menu.
 type binding struct {
 	name, label string
 	keys        *[]input.Key
@@ -84,18 +86,29 @@ type binding struct {
 
 func (k *Keys) bindings() []binding {
 	return []binding{
-		{"forward", "Forward", &k.Forward}, {"left", "Turn left", &k.Left}, {"right", "Turn right", &k.Right},
-		{"pause", "Pause", &k.Pause}, {"quit", "Quit", &k.Quit},
-		{"menu_1", "First choice", &k.Menu1}, {"menu_2", "Second choice", &k.Menu2}, {"menu_3", "Third choice", &k.Menu3},
-		{"fullscreen", "Fullscreen", &k.Fullscreen}, {"debug", "Show sensors", &k.Debug},
-		{"quick_save", "Quick save", &k.QuickSave}, {"quick_load", "Quick load", &k.QuickLoad},
-		{"take_control", "Take over", &k.TakeControl}, {"release_control", "Hand back", &k.ReleaseControl},
-		{"next_player", "Next seat", &k.NextPlayer}, {"previous_player", "Previous seat", &k.PreviousPlayer},
-		{"kill_collectors", "Kill collectors", &k.KillCollectors}, {"kill_bounties", "Kill bounties", &k.KillBounties},
+		{"forward", "Forward", &k.Forward},
+		{"left", "Turn left", &k.Left},
+		{"right", "Turn right", &k.Right},
+		{"pause", "Pause", &k.Pause},
+		{"quit", "Quit", &k.Quit},
+		{"menu_1", "First choice", &k.Menu1},
+		{"menu_2", "Second choice", &k.Menu2},
+		{"menu_3", "Third choice", &k.Menu3},
+		{"fullscreen", "Fullscreen", &k.Fullscreen},
+		{"debug", "Show sensors", &k.Debug},
+		{"quick_save", "Quick save", &k.QuickSave},
+		{"quick_load", "Quick load", &k.QuickLoad},
+		{"take_control", "Take over", &k.TakeControl},
+		{"release_control", "Hand back", &k.ReleaseControl},
+		{"next_player", "Next seat", &k.NextPlayer},
+		{"previous_player", "Previous seat", &k.PreviousPlayer},
+		{"kill_collectors", "Kill collectors", &k.KillCollectors},
+		{"kill_bounties", "Kill bounties", &k.KillBounties},
 		{"list_bodies", "List bodies", &k.ListBodies},
 	}
 }
 
+// actions returns the keys of the simulation's actions.
 func (k *Keys) actions() input.Map {
 	return input.Map{Forward: k.Forward, TurnLeft: k.Left, TurnRight: k.Right}
 }

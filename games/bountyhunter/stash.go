@@ -34,7 +34,7 @@ func deposit(s *engine.System) func() {
 					continue
 				}
 				home, _ := homes.Value(collector.Entity)
-				deposited.Send(Deposited{player.Seat, home.At, pocket.Amount})
+				deposited.Send(Deposited{Seat: player.Seat, At: home.At, Amount: pocket.Amount})
 
 				stash.Amount = min(stash.Amount+pocket.Amount, rules.Match.Stash)
 				pocket.Amount = 0

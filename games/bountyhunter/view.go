@@ -14,13 +14,14 @@ import (
 )
 
 const (
-	// localSeat takes the input of the person at this window. A network game carries it to their own seat.
+	// localSeat gets the input of the person at this window. A network game passes it on to that person's own
+	// seat.
 	localSeat = 0
-	// apron is how much is shown beyond the bounds, for the walls and the stashes' gauges.
-	apron = 5.5
+	// viewMargin is how much is shown beyond the bounds, for the walls and the stashes' gauges.
+	viewMargin = 5.5
 )
 
-// From the bottom up.
+// The layers, from the bottom up.
 const (
 	floorLayer render.Layer = iota
 	trailLayer
@@ -31,11 +32,17 @@ const (
 	menuLayer
 )
 
-// present builds the presentation. The console takes the list of bodies.
+// present builds the presentation. The cheat that lists the bodies writes to console.
 func present(app *engine.App, console io.Writer) {
 	engine.Resource[Console](app.View()).Writer = console
 	input.Bind(app, localSeat, keysOf(app.View()).actions())
-	ui.Of(app.View()).Theme = ui.Theme{Panel: shade(card, 0.5), Control: card.Lerp(steel, 0.4), Text: white, Accent: gold, Shade: night.Alpha(0.35)}
+	ui.Of(app.View()).Theme = ui.Theme{
+		Panel:   shade(card, 0.5),
+		Control: card.Lerp(steel, 0.4),
+		Text:    white,
+		Accent:  gold,
+		Shade:   night.Alpha(0.35),
+	}
 
 	playing := engine.In(Restarted, Started, Running)
 	notified := engine.Notified()
@@ -97,7 +104,8 @@ func drain[T any](events engine.Reader[T]) (some bool) {
 	return some
 }
 
-// replaceCamera gives each match a camera of its own, a loaded one too, and takes the last away at the end.
+// replaceCamera spawns a new camera for each match that is started or loaded, and despawns the last one when
+// the game quits.
 func replaceCamera(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	restarts := engine.NewReader[GameRestarted](s.Sim())
@@ -106,8 +114,10 @@ func replaceCamera(s *engine.System) func() {
 	camera := engine.Local[archetype.Entity](s)
 	spawner := archetype.NewSpawner1[render.Camera](s)
 	return func() {
-		if restarted, restored := drain(restarts), drain(restores); restarted || restored {
-			side := 2 * (rules.Match.Bounds + apron)
+		restarted := drain(restarts)
+		restored := drain(restores)
+		if restarted || restored {
+			side := 2 * (rules.Match.Bounds + viewMargin)
 			s.Despawn(*camera)
 			*camera = spawner.Spawn(render.Camera{Extent: engine.Vec2{X: side, Y: side}, Background: night})
 		}

@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	gridCells   = 12
-	gaugeRadius = 3.6
-	fadeTime    = 4    // seconds over which a bounty fades away
-	popTime     = 0.25 // seconds in which it appears
-	beatTime    = 0.75 // seconds between the rings that call the human home
-	crowd       = 24   // with more players than this, only the human's stash has room for a name and a gauge
-	homeward    = 0.6  // from this full a pocket, the human is shown the way home
+	gridCells      = 12
+	gaugeRadius    = 3.6
+	fadeTime       = 4    // seconds over which a bounty fades away
+	popTime        = 0.25 // seconds in which it appears
+	beatTime       = 0.75 // seconds between the rings that pulse around the human's stash
+	crowdedPlayers = 24   // with more players than this, only the human's stash has room for a name and a gauge
+	guideHomeAt    = 0.6  // the human is shown the way home once the pocket is this full
 )
 
 // drawFloor draws the grid, the bounties' circle and the walls. It uses only thin
@@ -61,7 +61,7 @@ func drawStashes(s *engine.System) func() {
 	return func() {
 		for _, h := range hunters.Seats {
 			full := h.Stash / rules.Match.Stash
-			background := len(hunters.Seats) > crowd && !h.Local()
+			background := len(hunters.Seats) > crowdedPlayers && !h.Local()
 			outline := h.Color
 			if background {
 				outline = shade(h.Color, 0.55)
@@ -76,9 +76,9 @@ func drawStashes(s *engine.System) func() {
 			if background {
 				continue
 			}
-			gauge(pen, h.Home, gaugeRadius+0.4, full, h.Color, shade(h.Color, 0.22))
+			drawGauge(pen, h.Home, gaugeRadius+0.4, full, h.Color, shade(h.Color, 0.22))
 			if h.Local() {
-				continue // the guides name it
+				continue // drawGuides labels it
 			}
 			labels.Text(h.Name, canvas.ToScreen(inwards(h.Home, 9.5)), render.TextStyle{
 				Size: 12 * layout.Unit, Color: shade(h.Color, 0.75), Align: render.Center, VAlign: render.Middle,
@@ -90,8 +90,8 @@ func drawStashes(s *engine.System) func() {
 // inwards returns the point at some distance from p towards the centre.
 func inwards(p engine.Vec2, by float32) engine.Vec2 { return p.Sub(p.Normalized().Mul(by)) }
 
-// gauge draws a ring that fills clockwise from the top.
-func gauge(pen render.Pen, at engine.Vec2, radius, full float32, color, track render.Color) {
+// drawGauge draws a ring that fills clockwise from the top.
+func drawGauge(pen render.Pen, at engine.Vec2, radius, full float32, color, track render.Color) {
 	pen.Shape(render.Ring(radius, 0.3), at, 0, render.Material{Fill: track})
 	pen.Shape(render.Arc(radius+0.15, 0.6, math.Pi/2, -2*math.Pi*full), at, 0, render.Material{Fill: color})
 }
@@ -112,7 +112,7 @@ func drawBounties(s *engine.System) func() {
 			size := bounty.Size
 			color := bountyColor(*bounty)
 			opacity := min(1, float32(lifetime.Left())/fade)
-			if lifetime.Elapsed != match.Clock.Elapsed { // the first ones were there in the countdown
+			if lifetime.Elapsed != match.Clock.Elapsed { // the first bounties were already visible in the countdown, so they do not swell
 				size *= min(1, float32(lifetime.Elapsed)/pop)
 			}
 			pen.Shape(render.Box(size, size).Rounded(size/6), position.Vec(), 0, render.Material{
@@ -132,7 +132,7 @@ func drawCollectors(s *engine.System) func() {
 	return func() {
 		for _, h := range hunters.Seats {
 			if !h.Life.Alive() {
-				// Its ghost gathers at home.
+				// While it is dead, its outline fades in at home.
 				pen.Shape(render.Triangle(hull()), h.Home, h.Home.Angle()+math.Pi/2,
 					render.Material{Outline: white.Alpha(0.7 * h.Life.Delay.Fraction())})
 				continue
@@ -151,12 +151,12 @@ func drawCollectors(s *engine.System) func() {
 				}
 			}
 			pen.Shape(render.Triangle(hull()), h.At, h.Angle, paint)
-			// A notch in the stern tells it from the nose.
+			// A notch marks the stern, so that the ship's direction is clear.
 			stern := h.At.Sub(heading(h.Angle).Mul(hullSize / 2.0))
 			pen.Shape(render.Triangle(engine.Vec2{Y: 0.9}, engine.Vec2{X: -0.8}, engine.Vec2{X: 0.8}), stern, h.Angle,
 				render.Material{Fill: shade(h.Color, 0.35)})
 			if h.Pocket > 0 {
-				gauge(pen, h.At, gaugeRadius-0.3, h.Pocket/rules.Collector.Pocket, gold, gold.Alpha(0.14))
+				drawGauge(pen, h.At, gaugeRadius-0.3, h.Pocket/rules.Collector.Pocket, gold, gold.Alpha(0.14))
 			}
 		}
 	}
@@ -179,17 +179,19 @@ func drawGuides(s *engine.System) func() {
 		if h == nil {
 			return
 		}
+
 		label := "HOME"
-		laden := h.Pocket >= homeward*rules.Collector.Pocket
+		laden := h.Pocket >= guideHomeAt*rules.Collector.Pocket
 		switch {
 		case !h.Life.Alive():
-			label = digits(seconds(s, h.Life.Delay))
+			label = digits(secondsLeft(s, h.Life.Delay))
 		case h.At.Sub(h.Home).Len() < stashSize && h.Pocket == 0:
 			label = "YOU"
 		}
 		labels.Text(label, canvas.ToScreen(inwards(h.Home, 13)), render.TextStyle{
 			Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle,
 		})
+
 		beat := float32((match.Countdown.Elapsed+match.Clock.Elapsed)%beatTicks) / float32(beatTicks)
 		if laden || !h.Life.Alive() || state.Current() == Started {
 			floor.Shape(render.Ring(4+14*beat, 0.5), h.Home, 0, render.Material{Fill: h.Color.Alpha(1 - beat)})
@@ -200,7 +202,8 @@ func drawGuides(s *engine.System) func() {
 
 		pen.Shape(render.Arc(5, 0.35, 115*degree, 310*degree), h.At, h.Angle, render.Material{Fill: white.Alpha(0.9)})
 		pen.Shape(render.Triangle(engine.Vec2{Y: 6.4}, engine.Vec2{X: -1, Y: 4.6}, engine.Vec2{X: 1, Y: 4.6}), h.At, h.Angle, render.Material{})
-		if way := h.At.Sub(h.Home); laden {
+		if laden {
+			way := h.At.Sub(h.Home)
 			for step := float32(7); step < way.Len()-7; step += 4 {
 				floor.Shape(render.Circle(0.35), h.Home.Add(way.Normalized().Mul(step)), 0, render.Material{Fill: h.Color.Alpha(0.55)})
 			}
@@ -208,8 +211,8 @@ func drawGuides(s *engine.System) func() {
 	}
 }
 
-// seconds returns what is left of a timer, rounded up.
-func seconds(s *engine.System, t engine.Timer) int {
+// secondsLeft returns the seconds that are left on a timer, rounded up.
+func secondsLeft(s *engine.System, t engine.Timer) int {
 	second := int(s.Timer(1).Length)
 	return (t.Left() + second - 1) / second
 }

@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	hurry = 10 // seconds left at which the clock turns red
+	warningSeconds = 10 // seconds left at which the clock turns red
 
-	// A row of the scoreboard, in designed points.
+	// The sizes of a row of the scoreboard, in points at designSize.
 	rowWidth             = 104
 	shortestRow, tallRow = 17, 54
 	tallestRow           = 72
 	rowGlide             = 12 // how quickly a row moves to its new rank
 )
 
-// drawClock draws the game's name, the time left and a bar of it.
+// drawClock draws the game's name, and the time left as a number and as a bar.
 func drawClock(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	match := engine.ReadResource[Match](s.Sim())
@@ -30,9 +30,9 @@ func drawClock(s *engine.System) func() {
 	clock := memo(func(left int) string { return fmt.Sprintf("%d:%02d", left/60, left%60) })
 	return func() {
 		u := layout.Unit
-		left := seconds(s, match.Clock)
+		left := secondsLeft(s, match.Clock)
 		color := white
-		if left <= hurry {
+		if left <= warningSeconds {
 			color = red
 		}
 		text, bar := layout.Clock.split(38 * u)
@@ -60,14 +60,19 @@ func fitTable(area rect, n int, unit float32) table {
 	columns := min((n+rows-1)/rows, max(1, int(area.W/(rowWidth*unit))))
 	columns = max(columns, int(area.W/(2*rowWidth*unit)), 1)
 	rows = min(rows, max(1, (n+columns-1)/columns))
-	return table{area, columns, rows, min(area.H/float32(rows), tallestRow*unit)}
+	return table{area: area, columns: columns, rows: rows, height: min(area.H/float32(rows), tallestRow*unit)}
 }
 
-// cell returns the place of a row, whose column and line may be fractions.
+// cell returns the rectangle of the row at a column and a line, which may be fractions while the row glides.
 func (t table) cell(place engine.Vec2) rect {
 	gap := t.height / 9
 	pitch := (t.area.W + 2*gap) / float32(t.columns)
-	return rect{t.area.X + place.X*pitch, t.area.Y + place.Y*t.height, pitch - 2*gap, t.height - gap}
+	return rect{
+		X: t.area.X + place.X*pitch,
+		Y: t.area.Y + place.Y*t.height,
+		W: pitch - 2*gap,
+		H: t.height - gap,
+	}
 }
 
 // ranking is what the scoreboard remembers between frames.
@@ -94,7 +99,7 @@ func drawScores(s *engine.System) func() {
 		t := fitTable(layout.Scores, len(r.order), layout.Unit)
 		last := t.columns*t.rows - 1
 		humanIsLast := slices.IndexFunc(r.order, (*Hunter).Local) >= last
-		for rank, h := range slices.Backward(r.order) { // so that a rising row passes over the others
+		for rank, h := range slices.Backward(r.order) { // from the last up, so that a rising row is drawn over those that it passes
 			slot := min(rank, last)
 			place := &r.places[h.Seat]
 			target := engine.Vec2{X: float32(slot / t.rows), Y: float32(slot % t.rows)}
@@ -102,6 +107,7 @@ func drawScores(s *engine.System) func() {
 				*place = target
 			}
 			*place = place.Lerp(target, min(1, rowGlide*s.Delta()))
+			// If there are too many rows, the last cell goes to the human.
 			if rank < last || h.Local() || rank == last && !humanIsLast {
 				drawRow(pen, t.cell(*place), layout.Unit, rank+1, h, rules)
 			}
@@ -109,7 +115,8 @@ func drawScores(s *engine.System) func() {
 	}
 }
 
-// drawRow draws one seat: its stash as a bar, and beyond that, fainter, its pocket.
+// drawRow draws one seat's row: its stash as a bar, and beyond that, fainter, its pocket. u is the layout's
+// Unit.
 func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Rules) {
 	paint := render.Material{Fill: card}
 	if h.Local() {
@@ -137,8 +144,9 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 	if tall {
 		line = 0.22
 		notes := render.TextStyle{Size: 11 * u, Color: muted, VAlign: render.Middle}
-		pen.Text(h.style(), text.at(0, 0.68).Add(indent), notes)
-		notes.Align, notes.Color = render.Right, gold
+		pen.Text(h.playStyle(), text.at(0, 0.68).Add(indent), notes)
+		notes.Align = render.Right
+		notes.Color = gold
 		if h.Pocket >= 1 {
 			pen.Text("+"+digits(int(h.Pocket)), text.at(1, 0.68), notes)
 		}
@@ -148,8 +156,8 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 	pen.Text(digits(int(h.Stash)), text.at(1, line), render.TextStyle{Size: size, Bold: true, Align: render.Right, VAlign: render.Middle})
 }
 
-// style says how a seat plays.
-func (h *Hunter) style() string {
+// playStyle describes how a seat plays, for the scoreboard.
+func (h *Hunter) playStyle() string {
 	if h.Human != nobody {
 		return "human"
 	}
@@ -161,7 +169,7 @@ func (h *Hunter) style() string {
 
 // hint is a piece of key help.
 type hint struct {
-	keys *[]input.Key // the settings' own, so that help follows a rebinding
+	keys *[]input.Key // points into the settings, so that the help follows a rebinding
 	text string
 }
 
@@ -191,7 +199,7 @@ func drawHelp(s *engine.System) func() {
 	}
 }
 
-// drawHints flows hints through an area, for as long as they fit.
+// drawHints lays hints out in lines within an area, for as long as they fit.
 func drawHints(pen render.Pen, area rect, u float32, hints []hint) {
 	style := render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Middle}
 	at := engine.Vec2{Y: helpLine * u * 0.6}
@@ -217,7 +225,8 @@ func keycapWidth(pen render.Pen, name string, u float32) float32 {
 	return max(19*u, pen.Measure(name, keycapStyle(u)).X+9*u)
 }
 
-// drawKeycap draws a key from the middle of its left edge, and returns where its text begins.
+// drawKeycap draws a key whose left edge has its middle at the point at. It returns where the text after the
+// key begins.
 func drawKeycap(pen render.Pen, at engine.Vec2, name string, u float32) engine.Vec2 {
 	key := rect{at.X, at.Y - 9.5*u, keycapWidth(pen, name, u), 19 * u}
 	key.draw(pen, 4*u, render.Material{Fill: card, Outline: steel})

@@ -25,7 +25,7 @@ var (
 // Console is the presentation resource that takes text for a developer.
 type Console struct{ io.Writer }
 
-// drawSensors draws the debug lines: what each computer player senses, fears and wants.
+// drawSensors draws each computer player's debug lines: its radar, its avoider, its threats and its goal.
 func drawSensors(s *engine.System) func() {
 	rules := &engine.ReadResource[Rules](s.Sim()).Computer
 	hunters := engine.ReadResource[Hunters](s)
@@ -108,10 +108,12 @@ func listBodies(s *engine.System) func() {
 	}
 }
 
+// coordinates formats v, with no negative zeros.
 func coordinates(v engine.Vec2) string {
 	return strings.ReplaceAll(fmt.Sprintf("%.1f, %.1f", v.X, v.Y), "-0.0", "0.0")
 }
 
+// describe lists the shapes of colliders, for listBodies.
 func describe(colliders []physics.Collider) string {
 	var names []string
 	for _, c := range colliders {

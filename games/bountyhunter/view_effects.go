@@ -27,7 +27,7 @@ type Caption struct {
 	Color render.Color
 }
 
-// effects spawns them. Those with a shape are drawn by package render.
+// effects spawns effects. Those with a shape are drawn by package render, and captions by drawCaptions.
 type effects struct {
 	random   *rand.Rand
 	shapes   *archetype.Spawner7[Effect, engine.Position, engine.Rotation, engine.Scale, render.Shape, render.Material, render.Layer]
@@ -36,9 +36,9 @@ type effects struct {
 
 func newEffects(s *engine.System) effects {
 	return effects{
-		s.Rand(),
-		archetype.NewSpawner7[Effect, engine.Position, engine.Rotation, engine.Scale, render.Shape, render.Material, render.Layer](s),
-		archetype.NewSpawner3[Effect, engine.Position, Caption](s),
+		random:   s.Rand(),
+		shapes:   archetype.NewSpawner7[Effect, engine.Position, engine.Rotation, engine.Scale, render.Shape, render.Material, render.Layer](s),
+		captions: archetype.NewSpawner3[Effect, engine.Position, Caption](s),
 	}
 }
 
@@ -62,13 +62,13 @@ func (fx effects) ripple(at engine.Vec2, radius float32, color render.Color) {
 	fx.shape(Effect{Growth: 3 / span, Span: span}, at, render.Ring(radius/4, 0.12), color)
 }
 
-// caption floats an amount towards the centre, where it cannot leave the arena.
+// caption shows an amount that floats towards the centre, so that it never leaves the arena.
 func (fx effects) caption(at engine.Vec2, amount, size float32, color render.Color) {
 	fx.captions.Spawn(Effect{Velocity: at.Normalized().Mul(-22), Span: 1.1}, engine.Position(inwards(at, 4)),
-		Caption{fmt.Sprintf("%+d", int(amount)), size, color})
+		Caption{Text: fmt.Sprintf("%+d", int(amount)), Size: size, Color: color})
 }
 
-// startEffects answers what happens in the match. The human's own news is told larger.
+// startEffects spawns effects for the match's events. The human's own get larger captions.
 func startEffects(s *engine.System) func() {
 	hunters := engine.ReadResource[Hunters](s)
 	fx := newEffects(s)
@@ -81,7 +81,7 @@ func startEffects(s *engine.System) func() {
 	over := engine.NewReader[Gameover](sim)
 	restores := engine.NewReader[engine.Restored](s)
 	return func() {
-		if drain(restores) { // what is waiting may be about another match, with other seats
+		if drain(restores) { // the waiting events may be from another match, with other seats
 			drain(collected)
 			drain(deposited)
 			drain(crashed)
@@ -93,10 +93,10 @@ func startEffects(s *engine.System) func() {
 			fx.sparks(event.At, 8+int(10*event.Grade), 30, bountyColor(event.Bounty))
 			switch h := &hunters.Seats[event.Seat]; {
 			case h.Local() && event.Gain == 0:
-				fx.captions.Spawn(Effect{Span: 1}, engine.Position(inwards(event.At, 8)), Caption{"Pocket full", 16, red})
+				fx.captions.Spawn(Effect{Span: 1}, engine.Position(inwards(event.At, 8)), Caption{Text: "Pocket full", Size: 16, Color: red})
 			case h.Local():
 				fx.caption(event.At, event.Gain, 20, gold)
-			case event.Gain > 0 && len(hunters.Seats) <= crowd:
+			case event.Gain > 0 && len(hunters.Seats) <= crowdedPlayers:
 				fx.caption(event.At, event.Gain, 12, h.Color)
 			}
 		}
@@ -146,9 +146,12 @@ func ageEffects(s *engine.System) func() {
 		if state.Current() == Paused {
 			dt = 0
 		}
-		if restarted, restored := drain(restarts), drain(restores); restarted || restored {
-			dt = math.MaxFloat32
+		restarted := drain(restarts)
+		restored := drain(restores)
+		if restarted || restored {
+			dt = math.MaxFloat32 // ends every effect
 		}
+
 		for row := range all.Rows() {
 			effect, position, scale, material := row.Get()
 			effect.Age += dt
@@ -160,13 +163,14 @@ func ageEffects(s *engine.System) func() {
 			effect.Velocity = effect.Velocity.Mul(1 / (1 + drag*dt))
 			if material != nil {
 				size := 1 + effect.Growth*effect.Age
-				*scale, material.Fade = engine.Scale{X: size, Y: size}, effect.faded()
+				*scale = engine.Scale{X: size, Y: size}
+				material.Fade = effect.faded()
 			}
 		}
 	}
 }
 
-// faded starts slowly, and reaches 1 at the end.
+// faded returns how far the effect has faded. It starts slowly, and reaches 1 at the end.
 func (e *Effect) faded() float32 { return e.Age * e.Age / (e.Span * e.Span) }
 
 // drawCaptions writes the floating scores.

@@ -19,7 +19,8 @@ type Hunter struct {
 	Name  string
 	Color render.Color
 
-	Home, At      engine.Vec2 // the collector is between its last two ticks
+	Home          engine.Vec2
+	At            engine.Vec2 // where the collector is drawn, between its last two ticks
 	Angle         float32
 	Life          Respawn
 	Pocket, Stash float32
@@ -40,10 +41,11 @@ func (h *Hunters) Local() *Hunter {
 	return nil
 }
 
-// readHunters gathers from the simulation what many systems draw.
+// readHunters fills in Hunters from the simulation, so that the many systems which draw need no queries of
+// their own.
 func readHunters(s *engine.System) func() {
 	hunters := engine.Own[Hunters](s)
-	marked := engine.ReadResource[marks](s)
+	marked := engine.ReadResource[possessedSeats](s)
 	motion := engine.NewInterpolator(s)
 	collectors := archetype.NewQuery7[Player, Controller, Home, Pocket, Respawn, engine.Position, engine.Rotation](s.Sim())
 	stashes := newStashes(s.Sim())
@@ -54,11 +56,18 @@ func readHunters(s *engine.System) func() {
 		for row := range collectors.Rows() {
 			player, controller, home, pocket, life, position, rotation := row.Get()
 			h := &hunters.Seats[player.Seat]
-			h.Player, h.Controller, h.Home, h.Pocket, h.Life = *player, *controller, home.At, pocket.Amount, *life
+			h.Player = *player
+			h.Controller = *controller
+			h.Home = home.At
+			h.Pocket = pocket.Amount
+			h.Life = *life
 			drawn := motion.Place(row.Entity(), engine.Transform{Position: position.Vec(), Angle: rotation.Angle})
 			h.At = drawn.Position
 			h.Angle = drawn.Angle
-			h.Name, h.Color, h.Possessed = seatNames[h.Seat], seatColor(h.Seat), marked[h.Seat]
+
+			h.Name = seatNames[h.Seat]
+			h.Color = seatColor(h.Seat)
+			h.Possessed = marked[h.Seat]
 			h.viewer = network.Seat
 			if h.Local() {
 				h.Name = "You"
@@ -70,12 +79,12 @@ func readHunters(s *engine.System) func() {
 	}
 }
 
-// marks is the presentation resource that says which seats are possessed.
-type marks [engine.MaxSeats]bool
+// possessedSeats is the presentation resource that says which collectors a cheat has just taken over.
+type possessedSeats [engine.MaxSeats]bool
 
 // markPossessed marks a collector from its takeover until its next pickup, deposit or death.
 func markPossessed(s *engine.System) func() {
-	marked := engine.Own[marks](s)
+	marked := engine.Own[possessedSeats](s)
 	sim := s.Sim()
 	possessed := engine.NewReader[Possessed](sim)
 	restarts := engine.NewReader[GameRestarted](sim)
@@ -96,8 +105,11 @@ func markPossessed(s *engine.System) func() {
 		for event := range possessed.All() {
 			marked[event.Seat] = true
 		}
-		if restarted, restored := drain(restarts), drain(restores); restarted || restored {
-			*marked = marks{}
+
+		restarted := drain(restarts)
+		restored := drain(restores)
+		if restarted || restored {
+			*marked = possessedSeats{}
 		}
 	}
 }

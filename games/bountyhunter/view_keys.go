@@ -32,7 +32,8 @@ func keyName(keys []input.Key) string {
 	return keys[0].String()
 }
 
-// readPauseKey asks for a pause on its key, and so that a match does not go on unseen, unless others play it too.
+// readPauseKey asks for a pause when the pause key is pressed. It also asks when the window is minimised,
+// unless others are playing too.
 func readPauseKey(s *engine.System) func() {
 	keys := newKeyboard(s)
 	screen := engine.ReadResource[render.Screen](s)
@@ -40,7 +41,7 @@ func readPauseKey(s *engine.System) func() {
 	network := engine.ReadResource[netplay.Status](s)
 	return func() {
 		if network.Online && (!network.Playing || network.Seat == netplay.NoSeat) {
-			return // showNetwork has their menu
+			return // spectators and waiting players get their menu from showNetwork
 		}
 		if keys.pressed(keys.Pause) || screen.Minimized && !network.Online {
 			pause.Send(PauseGame{})
@@ -48,26 +49,32 @@ func readPauseKey(s *engine.System) func() {
 	}
 }
 
-// shortcuts reads keys from events, since a menu keeps its own, such as Escape, out of input.State.
+// shortcuts reads a menu's shortcut keys. It uses events, because a menu hides the keys that it uses, such as
+// Escape, from input.State.
 type shortcuts struct {
-	events engine.Reader[input.Event]
-	page   *SettingsPage
-	online *NetworkPage
+	events       engine.Reader[input.Event]
+	settingsPage *SettingsPage
+	networkPage  *NetworkPage
 }
 
 func newShortcuts(s *engine.System) shortcuts {
-	return shortcuts{engine.NewReader[input.Event](s), engine.ReadResource[SettingsPage](s), engine.ReadResource[NetworkPage](s)}
+	return shortcuts{
+		events:       engine.NewReader[input.Event](s),
+		settingsPage: engine.ReadResource[SettingsPage](s),
+		networkPage:  engine.ReadResource[NetworkPage](s),
+	}
 }
 
 // each calls obey for every key that went down while the menu was on show.
 func (c shortcuts) each(obey func(key input.Key)) {
 	for e := range c.events.All() {
-		if e.Kind == input.Down && !c.page.Open && !c.online.Open {
+		if e.Kind == input.Down && !c.settingsPage.Open && !c.networkPage.Open {
 			obey(e.Key)
 		}
 	}
 }
 
+// readPauseMenu turns the pause menu's shortcut keys into requests.
 func readPauseMenu(s *engine.System) func() {
 	keys := keysOf(s)
 	pressed := newShortcuts(s)
@@ -87,6 +94,7 @@ func readPauseMenu(s *engine.System) func() {
 	return func() { pressed.each(obey) }
 }
 
+// readOverMenu does the same for the menu at the end of a match.
 func readOverMenu(s *engine.System) func() {
 	keys := keysOf(s)
 	pressed := newShortcuts(s)
@@ -103,6 +111,7 @@ func readOverMenu(s *engine.System) func() {
 	return func() { pressed.each(obey) }
 }
 
+// readWindowKeys obeys the keys for fullscreen and for the debug lines.
 func readWindowKeys(s *engine.System) func() {
 	keys := newKeyboard(s)
 	fullscreen := engine.NewWriter[render.ToggleFullscreen](s)
@@ -140,6 +149,7 @@ func sendRequests(s *engine.System) func() {
 	}
 }
 
+// send passes each waiting request on to the simulation, as a command.
 func send[T request](s *engine.System, requests engine.Reader[T]) {
 	for r := range requests.All() {
 		s.Command(localSeat, r)

@@ -16,10 +16,10 @@ const (
 	helpLine    = 26
 )
 
-// Layout is the presentation resource that shares out the window. The board has
-// room of its own, so it never covers the arena.
+// Layout is the presentation resource that divides the window between the arena and the board, which holds the
+// clock, the scores and the help. The board never covers the arena.
 type Layout struct {
-	Unit                       float32 // what a designed size is multiplied by
+	Unit                       float32 // multiplies the sizes that are given for designSize
 	Arena, Clock, Scores, Help rect
 }
 
@@ -37,7 +37,7 @@ func (r rect) split(height float32) (top, rest rect) {
 	return rect{r.X, r.Y, r.W, height}, rect{r.X, r.Y + height, r.W, r.H - height}
 }
 
-// left returns a fraction of r's width.
+// left returns the left part of r, as a fraction of its width.
 func (r rect) left(fraction float32) rect { return rect{r.X, r.Y, r.W * clamp(fraction, 0, 1), r.H} }
 
 func (r rect) draw(pen render.Pen, corner float32, material render.Material) {
@@ -48,14 +48,14 @@ func (r rect) draw(pen render.Pen, corner float32, material render.Material) {
 
 // layoutFor puts the board beside the arena or above it, whichever leaves the arena larger.
 func layoutFor(window engine.Vec2) Layout {
-	// Text stops shrinking with the window for as long as it can.
+	// In a small window the unit stays at 0.8 for as long as there is room, so that text stays legible.
 	short := min(window.X, window.Y)
 	unit := max(short/designSize, min(short/440, 0.8))
 
 	var arena, board rect
 	helpHeight := helpLine * unit
-	beside := min(window.X-boardWidth*unit, window.Y)
-	above := min(window.X, window.Y-boardHeight*unit)
+	beside := min(window.X-boardWidth*unit, window.Y) // the arena's side, with the board beside it
+	above := min(window.X, window.Y-boardHeight*unit) // and with the board above it
 	if beside >= above {
 		width := min(window.X-beside, 1.3*boardWidth*unit)
 		arena = rect{(window.X - beside - width) / 2, (window.Y - beside) / 2, beside, beside}

@@ -9,7 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
-// A menu, in designed points.
+// The sizes of a menu, in points at designSize.
 const (
 	menuWidth   = 380
 	menuHeader  = 118
@@ -17,7 +17,7 @@ const (
 	buttonWidth = 240
 )
 
-// drawCountdown counts the match in, and says what it is about.
+// drawCountdown draws the seconds until the match starts, and the briefing.
 func drawCountdown(s *engine.System) func() {
 	match := engine.ReadResource[Match](s.Sim())
 	layout := engine.ReadResource[Layout](s)
@@ -27,12 +27,12 @@ func drawCountdown(s *engine.System) func() {
 		u := layout.Arena.W / designSize
 		center := layout.Arena.at(0.5, 0.47)
 		fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
-		pen.Text(digits(seconds(s, match.Countdown)), center, large(u, white.Alpha(0.35+fresh)))
+		pen.Text(digits(secondsLeft(s, match.Countdown)), center, largeStyle(u, white.Alpha(0.35+fresh)))
 		drawBriefing(pen, center.Add(engine.Vec2{Y: 80 * u}), layout.Unit)
 	}
 }
 
-// drawGo ends the countdown, in the first half second of play.
+// drawGo shows "GO" in the first half second of play.
 func drawGo(s *engine.System) func() {
 	match := engine.ReadResource[Match](s.Sim())
 	layout := engine.ReadResource[Layout](s)
@@ -40,21 +40,22 @@ func drawGo(s *engine.System) func() {
 	second := float32(s.Timer(1).Length)
 	return func() {
 		if elapsed := float32(match.Clock.Elapsed) / second; elapsed < 0.5 {
-			pen.Text("GO", layout.Arena.at(0.5, 0.47), large(layout.Arena.W/designSize, gold.Alpha(1-2*elapsed)))
+			pen.Text("GO", layout.Arena.at(0.5, 0.47), largeStyle(layout.Arena.W/designSize, gold.Alpha(1-2*elapsed)))
 		}
 	}
 }
 
-func large(u float32, color render.Color) render.TextStyle {
+func largeStyle(u float32, color render.Color) render.TextStyle {
 	return render.TextStyle{Size: 150 * u, Bold: true, Color: color, Align: render.Center, VAlign: render.Middle}
 }
 
-// drawBriefing writes below a point, and dims the bounties behind the words.
+// drawBriefing writes the aim of the game below a point, and dims the bounties behind the words.
 func drawBriefing(pen render.Pen, top engine.Vec2, u float32) {
 	const briefing = "Collect bounties. Bring them home.\nA crash empties your pocket."
 	style := render.TextStyle{Size: 18 * u, Color: wall, Align: render.Center}
 	size := pen.Measure(briefing, style)
-	rect{top.X - size.X/2, top.Y, size.X, size.Y}.inset(-8*u).draw(pen, 8*u, render.Material{Fill: night.Alpha(0.75)})
+	backdrop := rect{X: top.X - size.X/2, Y: top.Y, W: size.X, H: size.Y}.inset(-8 * u)
+	backdrop.draw(pen, 8*u, render.Material{Fill: night.Alpha(0.75)})
 	pen.Text(briefing, top, style)
 }
 
@@ -66,22 +67,25 @@ type banner struct {
 
 // menus draws a card in the middle of the arena, and has the GUI put buttons on it.
 type menus struct {
-	gui    *ui.GUI
-	pen    render.Pen
-	layout *Layout
-	page   *SettingsPage
-	online *NetworkPage
+	gui          *ui.GUI
+	pen          render.Pen
+	layout       *Layout
+	settingsPage *SettingsPage
+	networkPage  *NetworkPage
 }
 
 func newMenus(s *engine.System) menus {
 	return menus{
-		ui.Of(s), render.NewCanvas(s).Screen(menuLayer), engine.ReadResource[Layout](s),
-		engine.Resource[SettingsPage](s), engine.Resource[NetworkPage](s),
+		gui:          ui.Of(s),
+		pen:          render.NewCanvas(s).Screen(menuLayer),
+		layout:       engine.ReadResource[Layout](s),
+		settingsPage: engine.Resource[SettingsPage](s),
+		networkPage:  engine.Resource[NetworkPage](s),
 	}
 }
 
-// covered reports whether a page stands in for the menu.
-func (m menus) covered() bool { return m.page.Open || m.online.Open }
+// covered reports whether the settings page or the network page is shown in place of the menu.
+func (m menus) covered() bool { return m.settingsPage.Open || m.networkPage.Open }
 
 // choice is a button that shows its shortcut, and sends a request.
 type choice struct {
@@ -89,9 +93,13 @@ type choice struct {
 	send func()
 }
 
-func offer[T request](s *engine.System, keys *[]input.Key, label string) choice {
+// newChoice returns a choice that sends the request T.
+func newChoice[T request](s *engine.System, keys *[]input.Key, label string) choice {
 	requests := engine.NewWriter[T](s)
-	return choice{hint{keys, label}, func() { requests.Send(*new(T)) }}
+	return choice{
+		hint: hint{keys: keys, text: label},
+		send: func() { requests.Send(*new(T)) },
+	}
 }
 
 // showPauseMenu shows the choices of readPauseMenu.
@@ -100,19 +108,28 @@ func showPauseMenu(s *engine.System) func() {
 	keys := keysOf(s)
 	m := newMenus(s)
 	people := engine.ReadResource[People](s.Sim())
-	resume := offer[ResumeGame](s, &keys.Menu1, "Resume")
-	choices := []choice{resume, offer[RestartGame](s, &keys.Menu2, "Restart"), offer[QuitGame](s, &keys.Menu3, "Quit")}
-	cheats := map[bool][]hint{true: {
-		{&keys.TakeControl, "take over"}, {&keys.ReleaseControl, "hand back"}, {&keys.NextPlayer, "next seat"},
-		{&keys.PreviousPlayer, "previous seat"}, {&keys.KillCollectors, "kill collectors"},
-		{&keys.KillBounties, "kill bounties"}, {&keys.ListBodies, "list bodies"},
-	}}
+	resume := newChoice[ResumeGame](s, &keys.Menu1, "Resume")
+	choices := []choice{resume, newChoice[RestartGame](s, &keys.Menu2, "Restart"), newChoice[QuitGame](s, &keys.Menu3, "Quit")}
+	cheatHints := []hint{
+		{&keys.TakeControl, "take over"},
+		{&keys.ReleaseControl, "hand back"},
+		{&keys.NextPlayer, "next seat"},
+		{&keys.PreviousPlayer, "previous seat"},
+		{&keys.KillCollectors, "kill collectors"},
+		{&keys.KillBounties, "kill bounties"},
+		{&keys.ListBodies, "list bodies"},
+	}
 	return func() {
-		if !m.covered() {
-			m.show(banner{"Paused", "Fly through a wall to come out on the far side.", white}, choices, cheats[rules.Cheats && !people.Online])
-			if m.gui.Canceled() {
-				resume.send()
-			}
+		if m.covered() {
+			return
+		}
+		var hints []hint
+		if rules.Cheats && !people.Online {
+			hints = cheatHints
+		}
+		m.show(banner{heading: "Paused", detail: "Fly through a wall to come out on the far side.", color: white}, choices, hints)
+		if m.gui.Canceled() {
+			resume.send()
 		}
 	}
 }
@@ -123,10 +140,10 @@ func showOverMenu(s *engine.System) func() {
 	hunters := engine.ReadResource[Hunters](s)
 	keys := keysOf(s)
 	m := newMenus(s)
-	choices := []choice{offer[RestartGame](s, &keys.Menu1, "Play again"), offer[QuitGame](s, &keys.Menu2, "Quit")}
+	choices := []choice{newChoice[RestartGame](s, &keys.Menu1, "Play again"), newChoice[QuitGame](s, &keys.Menu2, "Quit")}
 	type ending struct {
 		outcome Outcome
-		winner  Hunter // a cheat can still rename it
+		winner  Hunter // part of the key, since a cheat can still change the winner's name
 	}
 	bannerFor := memo(func(e ending) banner { return overBanner(e.outcome, hunters) })
 	return func() {
@@ -136,8 +153,9 @@ func showOverMenu(s *engine.System) func() {
 	}
 }
 
+// overBanner returns the banner that announces a match's outcome.
 func overBanner(outcome Outcome, hunters *Hunters) banner {
-	m := banner{"A draw", "No one stash is the largest.", white}
+	m := banner{heading: "A draw", detail: "No one stash is the largest.", color: white}
 	if outcome.Winner == nobody {
 		return m
 	}
@@ -158,6 +176,7 @@ func overBanner(outcome Outcome, hunters *Hunters) banner {
 	return m
 }
 
+// show draws a menu: the banner, a button for each choice and for each page, and the hints below.
 func (m menus) show(b banner, choices []choice, hints []hint) {
 	pen := m.pen
 	layout := m.layout
@@ -167,6 +186,7 @@ func (m menus) show(b banner, choices []choice, hints []hint) {
 	if len(hints) > 0 {
 		height += 3*helpLine + padding
 	}
+
 	center := layout.Arena.at(0.5, 0.5)
 	box := rect{center.X - menuWidth*u/2, center.Y - height*u/2, menuWidth * u, height * u}
 	box.draw(pen, 14*u, render.Material{
@@ -176,6 +196,7 @@ func (m menus) show(b banner, choices []choice, hints []hint) {
 	header, rest := box.split(menuHeader * u)
 	pen.Text(b.heading, header.at(0.5, 0.42), render.TextStyle{Size: 44 * u, Bold: true, Color: b.color, Align: render.Center, VAlign: render.Middle})
 	pen.Text(b.detail, header.at(0.5, 0.78), render.TextStyle{Size: 14 * u, Color: muted, Align: render.Center, VAlign: render.Middle})
+
 	column := render.RectAt(center.X-buttonWidth*u/2, rest.Y, buttonWidth*u, rest.H)
 	m.gui.Theme.Size = 16 * u // which makes a button and its gap one menuLine
 	m.gui.Panel(ui.Panel{Name: b.heading, Area: column, Width: buttonWidth * u, Anchor: ui.Top, Bare: true}, func() {
@@ -187,9 +208,10 @@ func (m menus) show(b banner, choices []choice, hints []hint) {
 				m.gui.Keycap((*c.keys)[0])
 			}
 		}
-		m.online.Open = m.gui.Button("Play online")
-		m.page.Open = m.gui.Button("Settings")
+		m.networkPage.Open = m.gui.Button("Play online")
+		m.settingsPage.Open = m.gui.Button("Settings")
 	})
+
 	_, rest = rest.split(buttons * u)
 	drawHints(pen, rest.inset(padding*u), u, hints)
 }

@@ -12,11 +12,12 @@ import (
 )
 
 const (
-	networkWidth = 520 // designed points
+	networkWidth = 520 // in points at designSize
 	longestCode  = 400
 )
 
-// NetworkPage is the presentation resource of the page for hosting and joining, which stands in for the menu.
+// NetworkPage is the presentation resource of the page for hosting and joining, which is shown in place of the
+// menu.
 type NetworkPage struct {
 	Open     bool
 	Peers    int
@@ -25,7 +26,7 @@ type NetworkPage struct {
 	Copied   bool
 }
 
-// networkMenu describes that page.
+// networkMenu describes the network page to the GUI.
 type networkMenu struct {
 	*NetworkPage
 	gui      *ui.GUI
@@ -37,11 +38,18 @@ type networkMenu struct {
 	leave    engine.Writer[launcher.Leave]
 }
 
-// showNetwork shows the page when it is asked for, until a network match begins, and if one is cut short.
+// showNetwork shows the network page when the player asks for it, while a network match waits to begin, and
+// when the host has ended one.
 func showNetwork(s *engine.System) func() {
 	m := networkMenu{
-		engine.Resource[NetworkPage](s), ui.Of(s), engine.ReadResource[netplay.Status](s), engine.Resource[Settings](s), engine.Resource[input.Claim](s),
-		engine.NewWriter[launcher.Host](s), engine.NewWriter[launcher.Join](s), engine.NewWriter[launcher.Leave](s),
+		NetworkPage: engine.Resource[NetworkPage](s),
+		gui:         ui.Of(s),
+		status:      engine.ReadResource[netplay.Status](s),
+		settings:    engine.Resource[Settings](s),
+		claim:       engine.Resource[input.Claim](s),
+		host:        engine.NewWriter[launcher.Host](s),
+		join:        engine.NewWriter[launcher.Join](s),
+		leave:       engine.NewWriter[launcher.Leave](s),
 	}
 	layout := engine.ReadResource[Layout](s)
 	state := engine.StateOf[GameState](s)
@@ -52,7 +60,8 @@ func showNetwork(s *engine.System) func() {
 	offline := m.offline
 	online := m.online
 	return func() {
-		// A spectator cannot pause, and nor can anyone stay in a page once another has resumed.
+		// A spectator cannot pause, so the pause key opens this page instead. A player's pages close when
+		// anyone resumes the match.
 		watching := m.status.Online && m.status.Seat == netplay.NoSeat
 		waiting := m.status.Online && !m.status.Playing
 		inMenu := state.Current() == Paused || state.Current() == Over
@@ -64,6 +73,7 @@ func showNetwork(s *engine.System) func() {
 		if !m.Open && !waiting && (!m.status.Ended || inMenu) {
 			return
 		}
+
 		u := layout.Unit
 		panel := "Play online"
 		contents := offline
@@ -77,6 +87,7 @@ func showNetwork(s *engine.System) func() {
 	}
 }
 
+// offline describes the page before a network game: how to join one, or host one.
 func (m networkMenu) offline() {
 	gui := m.gui
 	most := min(m.settings.Players, netplay.MaxPlayers) - 1
@@ -87,6 +98,7 @@ func (m networkMenu) offline() {
 	if gui.Button("Join") || entered {
 		m.join.Send(launcher.Join{Code: m.Code, Spectate: m.Spectate})
 	}
+
 	gui.Heading("Host a match")
 	gui.TextField("Address", &m.settings.Address, longestCode)
 	m.Peers = max(m.Peers, 1)
@@ -99,6 +111,7 @@ func (m networkMenu) offline() {
 	m.Open = !gui.Button("Back") && !gui.Canceled()
 }
 
+// online describes the page during a network game: its code, and the way to leave.
 func (m networkMenu) online() {
 	gui := m.gui
 	if m.status.Ended {
@@ -108,6 +121,7 @@ func (m networkMenu) online() {
 		}
 		return
 	}
+
 	gui.Label("Whoever has this code can join:")
 	gui.Label(m.status.Code)
 	label := "Copy the code"
@@ -118,6 +132,7 @@ func (m networkMenu) online() {
 		m.claim.SetClipboard(m.status.Code)
 		m.Copied = true
 	}
+
 	label = "Leave"
 	if m.status.Hosting && m.status.Playing {
 		label = "End the match for everyone"
@@ -131,7 +146,7 @@ func (m networkMenu) online() {
 	}
 }
 
-// dismissAbsent hands the other seats to the computer when the save of a network game is loaded alone.
+// dismissAbsent hands the other seats to the computer when a network game's save is loaded offline.
 func dismissAbsent(s *engine.System) func() {
 	people := engine.ReadResource[People](s.Sim())
 	network := engine.ReadResource[netplay.Status](s)

@@ -30,7 +30,7 @@ var seatNames = [engine.MaxSeats]string{
 	"Lemur", "Seal", "Quail", "Ant", "Civet", "Carp", "Stork", "Gnu",
 }
 
-// seatColor keeps clear of the bounties' yellows and reds for as long as it can.
+// seatColor returns a seat's colour. The first eight keep clear of the bounties' yellows and reds.
 func seatColor(seat int) render.Color {
 	chosen := [...]uint32{0x2ee6ff, 0xff5c9e, 0xb4f03c, 0x9d7bff, 0xffb38a, 0x3f86ff, 0x22d98a, 0xf06bff}
 	if seat < len(chosen) {

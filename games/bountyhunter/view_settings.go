@@ -8,12 +8,13 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
-const settingsWidth = 460 // designed points
+const settingsWidth = 460 // in points at designSize
 
-// SettingsPage is the presentation resource that says whether the settings stand in for the menu.
+// SettingsPage is the presentation resource that says whether the settings are shown in place of the menu.
 type SettingsPage struct{ Open bool }
 
-// showSettings changes the controls as the player does, and has them kept when the page closes.
+// showSettings shows the settings page. Changes apply at once, and the launcher saves them when the page
+// closes.
 func showSettings(s *engine.System) func() {
 	gui := ui.Of(s)
 	page := engine.Resource[SettingsPage](s)
@@ -22,23 +23,29 @@ func showSettings(s *engine.System) func() {
 	seats := engine.Resource[input.Bindings](s)
 	keep := engine.NewWriter[launcher.Keep](s)
 	restores := engine.NewReader[engine.Restored](s)
-	jobs, keys := controls.Keys.bindings(), input.Map{} // all in one map, so that a key moves from one job to another
+	bindings := controls.Keys.bindings()
+	keys := input.Map{} // holds every binding, so that the GUI can move a key from one to another
 	contents := func() {
 		changed := false
-		for i, job := range jobs {
-			keys[engine.Action(i)] = *job.keys
+		for i, b := range bindings {
+			keys[engine.Action(i)] = *b.keys
 		}
-		for i, job := range jobs {
-			changed = gui.Binding(job.label, keys, engine.Action(i)) || changed
+		for i, b := range bindings {
+			if gui.Binding(b.label, keys, engine.Action(i)) {
+				changed = true
+			}
 		}
-		for i, job := range jobs {
-			*job.keys = keys[engine.Action(i)]
+		for i, b := range bindings {
+			*b.keys = keys[engine.Action(i)]
 		}
+
 		gui.Toggle("Mark where things appear", &controls.ShowSpawns)
 		gui.Row(ui.Layout{}, func() {
 			page.Open = !gui.Button("Back") && !gui.Canceled()
 			if gui.Button("Defaults") {
-				controls.Keys, controls.ShowSpawns, changed = defaults().Keys, defaults().ShowSpawns, true
+				controls.Keys = defaults().Keys
+				controls.ShowSpawns = defaults().ShowSpawns
+				changed = true
 			}
 		})
 		if changed {

@@ -147,9 +147,9 @@ func TestALoadLeavesNothingOfTheMatchBeforeOnTheScreen(t *testing.T) {
 
 	equal(t, "entities in the presentation", g.View().Len(), 1)
 	for camera := range archetype.NewQuery1[render.Camera](g.View()).All() {
-		equal(t, "the camera's extent", camera.Extent.X, 2*(50+apron))
+		equal(t, "the camera's extent", camera.Extent.X, 2*(50+viewMargin))
 	}
-	equal(t, "the marks", *engine.ReadResource[marks](g.View()), marks{})
+	equal(t, "the marks", *engine.ReadResource[possessedSeats](g.View()), possessedSeats{})
 	trail := &engine.ReadResource[Trails](g.View())[1]
 	equal(t, "the trail is new", trail[0] == trail[len(trail)-1] && trail[0].Sub(g.at(1)).Len() < 1, true)
 }

@@ -11,7 +11,9 @@ func memo[K comparable, V any](format func(K) V) func(K) V {
 	)
 	return func(k K) V {
 		if !known || k != key {
-			key, value, known = k, format(k), true
+			key = k
+			value = format(k)
+			known = true
 		}
 		return value
 	}

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// In ticks at the usual rate.
+	// A trail's length, and that of each of its strokes, in ticks at the usual rate.
 	trailTicks = 32
-	trailStep  = 2 // one stroke
+	trailStep  = 2
 
 	// trailJump is longer than any stroke; such a gap is a wrap-around or a respawn.
 	trailJump = 10
@@ -55,7 +55,7 @@ func drawTrails(s *engine.System) func() {
 	restores := engine.NewReader[engine.Restored](s)
 	ago := func(usualTicks int) int { return usualTicks * rules.TickRate / usualTickRate }
 	return func() {
-		if drain(restores) || match.Clock.Elapsed == 0 { // recordTrails may not have heard yet
+		if drain(restores) || match.Clock.Elapsed == 0 { // recordTrails may not have restarted the trails yet
 			return
 		}
 		for _, h := range hunters.Seats {
@@ -63,7 +63,7 @@ func drawTrails(s *engine.System) func() {
 			strength := float32(0.6)
 			if h.Local() {
 				strength = 0.9
-			} else if len(hunters.Seats) > crowd {
+			} else if len(hunters.Seats) > crowdedPlayers {
 				strength = 0.35
 			}
 			for i := trailTicks - trailStep - 1; i > 0; i -= trailStep {
