@@ -12,7 +12,7 @@ import (
 //go:embed assets
 var files embed.FS
 
-// From the bottom up. Menus cover them all.
+// The layers, from the bottom up. Menus cover them all.
 const (
 	skyLayer render.Layer = iota
 	cubeLayer
@@ -54,10 +54,12 @@ const (
 	fontSize    = 10
 )
 
+// sheet returns the first frame of a sprite sheet whose frames have the given size.
 func sheet(path string, width, height uint16) render.Sprite {
 	return render.Sprite{Image: asset.ImageAt(path), Region: render.Region{W: width, H: height}}
 }
 
+// frame returns frame n of a sheet.
 func frame(sheet render.Sprite, n int) render.Sprite {
 	sheet.Frame = n
 	return sheet

@@ -9,12 +9,12 @@ const (
 	// reactionTime is the seconds that the computer takes to notice a cube. The cubes
 	// keep getting faster, so it is what loses the game in the end.
 	reactionTime = 0.4
-	// aimSlack is how far to one side of a cube it still fires.
+	// aimSlack is how far to one side of a cube the computer still fires, in pixels.
 	aimSlack = 20
 )
 
-// playComputer goes for the cube that will land first, of those that the balls in flight will not finish.
-// It holds the same three actions as a person.
+// playComputer is the computer player. It goes for the cube that will land first, among those that the balls
+// in flight will not destroy. It uses the same three actions as a person.
 func playComputer(s *engine.System) func() {
 	pilot := engine.Resource[Pilot](s)
 	readPosition := archetype.Read[engine.Position]()
@@ -23,6 +23,7 @@ func playComputer(s *engine.System) func() {
 	cubes := archetype.NewQuery3[engine.Position, engine.Velocity, Health](s,
 		readPosition, archetype.Read[engine.Velocity](), archetype.Read[Health]())
 
+	// onCourse counts the balls that are flying towards a cube.
 	onCourse := func(cube *engine.Position) (n int) {
 		for ball := range balls.All() {
 			if abs(ball.X-cube.X) <= boxSide && ball.Y < cube.Y {
@@ -31,15 +32,17 @@ func playComputer(s *engine.System) func() {
 		}
 		return n
 	}
+	// choose returns the x of the cube to go for, or the middle of the field if there is none.
 	choose := func(from float32) (x float32, found bool) {
 		x = float32(fieldWidth / 2)
 		soonest := float32(0)
 		for row := range cubes.Rows() {
 			at, velocity, health := row.Get()
-			fallen := (fieldHeight - at.Y) / -velocity.Y
-			left := (at.Y - muzzleY + boxSide) / -velocity.Y
+			fallen := (fieldHeight - at.Y) / -velocity.Y     // seconds since it appeared
+			left := (at.Y - muzzleY + boxSide) / -velocity.Y // seconds until it is too low to hit
 			reachable := max(abs(at.X-from)-aimSlack, 0)/(launcherStep*second) <= left
-			if fallen >= reactionTime && reachable && health.Points > onCourse(at) && (!found || left < soonest) {
+			worthwhile := fallen >= reactionTime && reachable && health.Points > onCourse(at)
+			if worthwhile && (!found || left < soonest) {
 				x = at.X
 				soonest = left
 				found = true

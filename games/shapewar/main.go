@@ -40,13 +40,13 @@ func game() launcher.Game[Settings] {
 		Simulate: func(app *engine.App, s Settings, headless bool) { simulate(app, s.Watch || headless) },
 		Present:  present,
 
-		// A save can bring the title scene or a pause, which nobody would end.
+		// A loaded save may be on the title scene or paused, and a headless run has nobody to start it.
 		Over: func(app *engine.App) bool {
 			return engine.PauseOf(app.Sim()).On() || engine.StateOf[Stage](app.Sim()).Current() == Title
 		},
 		Result: func(app *engine.App) any {
 			round := engine.ReadResource[Round](app.Sim())
-			return Result{round.Score, round.Lives}
+			return Result{Score: round.Score, Lives: round.Lives}
 		},
 	}
 }

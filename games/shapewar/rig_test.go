@@ -71,12 +71,12 @@ func (g *rig) stage() Stage                           { return engine.StateOf[St
 func (g *rig) paused() bool                           { return engine.PauseOf(g.Sim()).On() }
 
 func (g *rig) drop(kind Kind, x, y, speed float32) archetype.Entity {
-	return newHatch(g.Sim()).drop(kind, engine.Position{X: x, Y: y}, speed)
+	return newCubeSpawner(g.Sim()).drop(kind, engine.Position{X: x, Y: y}, speed)
 }
 
 // hover makes a ball that counts as flying, and stays where it is.
 func (g *rig) hover(x, y float32) archetype.Entity {
-	ball := newMagazine(g.Sim()).load(x)
+	ball := newBallSpawner(g.Sim()).load(x)
 	archetype.Of[engine.Velocity](g.Sim()).Set(ball, engine.Velocity{})
 	g.at(ball).Y = y
 	return ball

@@ -8,7 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// Lengths are in pixels of the field, with y up. Speeds are for a second.
+// Lengths are in pixels of the field, with y up. Speeds are per second.
 const (
 	fieldWidth, fieldHeight = 320, 480
 	second                  = 60 // ticks
@@ -42,7 +42,7 @@ var kinds = [...]struct {
 func spawnPeriod(t int) int   { return 60 - min(30, t/1800) }
 func fallSpeed(t int) float32 { return 60 + float32(t)/30 }
 
-// simulate builds the whole game, less its presentation. The computer needs no title scene.
+// simulate builds the whole game, less its presentation. When the computer plays, it skips the title scene.
 func simulate(app *engine.App, computer bool) {
 	register(app.Sim())
 	render.Animate(app)
@@ -101,7 +101,7 @@ const (
 	Purple
 )
 
-// What a player can hold.
+// The actions that a player can hold down.
 const (
 	Left engine.Action = iota
 	Right
@@ -120,9 +120,9 @@ const (
 
 // Components.
 type (
-	// Launcher is the player's.
+	// Launcher is the player's vehicle, which fires the balls.
 	Launcher struct{ Reload engine.Timer }
-	// Ball is loaded until it has an engine.Velocity.
+	// Ball sits on the launcher until it is given an engine.Velocity.
 	Ball struct{}
 	// Cube falls until it has an Explosion.
 	Cube struct{ Kind Kind }
@@ -130,9 +130,9 @@ type (
 	Health struct{ Points int }
 	// Collider is a box that does not turn with its entity.
 	Collider struct{ Side float32 }
-	// Explosion marks a cube that goes when its render.Animation ends.
+	// Explosion marks a cube that is despawned when its render.Animation ends.
 	Explosion struct{}
-	// InPlay takes an entity away with its round.
+	// InPlay marks an entity that is despawned when its round ends.
 	InPlay = engine.Scene[Stage]
 )
 
@@ -144,14 +144,14 @@ type (
 		Over                bool
 		EndedAt             uint64 // the engine's tick
 	}
-	// Pilot is who works the launcher, and what they hold in this tick.
+	// Pilot says who works the launcher, and which actions they hold in this tick.
 	Pilot struct {
 		Computer bool
 		Held     engine.Actions
 	}
 )
 
-// Events. They say where, since the world has moved on by the time that they are shown.
+// Events. They carry positions, since the world has moved on by the time that they are shown.
 type (
 	RoundBegan struct{}
 	Fired      struct{ At engine.Vec2 }
@@ -172,45 +172,46 @@ func (c Collider) touches(at engine.Position, other Collider, otherAt engine.Pos
 
 func abs(v float32) float32 { return max(v, -v) }
 
-// magazine makes loaded balls.
-type magazine struct {
+// ballSpawner spawns balls that sit on the launcher.
+type ballSpawner struct {
 	*archetype.Spawner8[Ball, Collider, engine.Position, engine.Rotation, engine.Spin, render.Sprite, render.Layer, InPlay]
 }
 
-func newMagazine(in archetype.Scope) magazine {
-	return magazine{archetype.NewSpawner8[Ball, Collider, engine.Position, engine.Rotation, engine.Spin, render.Sprite, render.Layer, InPlay](in)}
+func newBallSpawner(in archetype.Scope) ballSpawner {
+	return ballSpawner{archetype.NewSpawner8[Ball, Collider, engine.Position, engine.Rotation, engine.Spin, render.Sprite, render.Layer, InPlay](in)}
 }
 
-func (m magazine) load(x float32) archetype.Entity {
+func (m ballSpawner) load(x float32) archetype.Entity {
 	return m.Spawn(Ball{}, Collider{boxSide}, engine.Position{X: x, Y: muzzleY},
 		engine.Rotation{}, engine.Spin{Rate: spinRate}, ballSprite, ballLayer, InPlay{State: Play})
 }
 
-// hatch makes falling cubes.
-type hatch struct {
+// cubeSpawner spawns falling cubes. A spawner takes at most eight components, so a bundle adds the rest.
+type cubeSpawner struct {
 	cubes *archetype.Spawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay]
 	looks *archetype.Bundle3[render.Sprite, render.Layer, engine.Name]
 }
 
-func newHatch(in archetype.Scope) hatch {
-	return hatch{
-		archetype.NewSpawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay](in),
-		archetype.NewBundle3[render.Sprite, render.Layer, engine.Name](in),
+func newCubeSpawner(in archetype.Scope) cubeSpawner {
+	return cubeSpawner{
+		cubes: archetype.NewSpawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay](in),
+		looks: archetype.NewBundle3[render.Sprite, render.Layer, engine.Name](in),
 	}
 }
 
-func (h hatch) drop(kind Kind, at engine.Position, baseSpeed float32) archetype.Entity {
+func (h cubeSpawner) drop(kind Kind, at engine.Position, baseSpeed float32) archetype.Entity {
 	cube := h.cubes.Spawn(Cube{kind}, Health{kinds[kind].hitPoints}, Collider{boxSide}, at,
 		engine.Velocity{Y: -baseSpeed * kinds[kind].speed}, engine.Rotation{}, engine.Spin{Rate: spinRate}, InPlay{State: Play})
 	h.looks.Set(cube, cubeSprite(kind), cubeLayer, "cube")
 	return cube
 }
 
+// beginRound resets the score and the lives, and spawns the launcher with its first ball.
 func beginRound(s *engine.System) func() {
 	round := engine.Resource[Round](s)
 	began := engine.NewWriter[RoundBegan](s)
 	launchers := archetype.NewSpawner6[Launcher, engine.Position, render.Sprite, render.Layer, InPlay, engine.Name](s)
-	balls := newMagazine(s)
+	balls := newBallSpawner(s)
 	return func() {
 		*round = Round{Lives: startingLives}
 		launchers.Spawn(Launcher{}, engine.Position{X: fieldWidth / 2, Y: launcherY}, launcherSprite, launcherLayer, InPlay{State: Play}, "launcher")
@@ -224,7 +225,8 @@ func countTicks(s *engine.System) func() {
 	return func() { round.Ticks++ }
 }
 
-// explodeCubes moves each cube at zero to another table, in one step.
+// explodeCubes turns each cube that has no health left into an explosion. One bundle adds and removes all the
+// components, so the cube changes tables once.
 func explodeCubes(s *engine.System) func() {
 	cubes := archetype.NewQuery3[Cube, Health, engine.Position](s,
 		archetype.Read[Cube](), archetype.Read[Health](), archetype.Read[engine.Position](), archetype.Without[Explosion]())
@@ -233,7 +235,8 @@ func explodeCubes(s *engine.System) func() {
 	exploded := engine.NewWriter[Exploded](s)
 	return func() {
 		for row := range cubes.Rows() {
-			if cube, health, at := row.Get(); health.Points == 0 {
+			cube, health, at := row.Get()
+			if health.Points == 0 {
 				frames := render.Animation{First: int(cube.Kind) * explosionFrames, Frames: explosionFrames, FPS: explosionFrames, Mode: render.Once}
 				explode.Set(row.Entity(), Explosion{}, frames, explosionSprite, engine.Rotation{})
 				exploded.Send(Exploded{at.Vec()})
@@ -242,6 +245,7 @@ func explodeCubes(s *engine.System) func() {
 	}
 }
 
+// scoreExplosions despawns each explosion that has ended, and scores its cube.
 func scoreExplosions(s *engine.System) func() {
 	explosions := archetype.NewQuery3[Cube, render.Animation, engine.Position](s,
 		archetype.Read[Cube](), archetype.Read[render.Animation](), archetype.Read[engine.Position](), archetype.With[Explosion]())
@@ -249,18 +253,20 @@ func scoreExplosions(s *engine.System) func() {
 	scored := engine.NewWriter[Scored](s)
 	return func() {
 		for row := range explosions.Rows() {
-			if cube, frames, at := row.Get(); frames.Done() {
+			cube, frames, at := row.Get()
+			if frames.Done() {
 				s.Despawn(row.Entity())
 				round.Score += kinds[cube.Kind].score
-				scored.Send(Scored{at.Vec(), kinds[cube.Kind].score})
+				scored.Send(Scored{At: at.Vec(), Points: kinds[cube.Kind].score})
 			}
 		}
 	}
 }
 
+// spawnCubes drops a random cube at intervals.
 func spawnCubes(s *engine.System) func() {
 	round := engine.ReadResource[Round](s)
-	cubes := newHatch(s)
+	cubes := newCubeSpawner(s)
 	random := s.Rand()
 	return func() {
 		if t := round.Ticks; t%spawnPeriod(t) == 0 {
@@ -278,12 +284,13 @@ func kindFor(roll int) (kind Kind) {
 	return kind
 }
 
-// readPlayer counts a tap between two ticks as held for one.
+// readPlayer copies the player's actions to the Pilot. A tap between two ticks counts as held for one.
 func readPlayer(s *engine.System) func() {
 	pilot := engine.Resource[Pilot](s)
 	return func() { pilot.Held = s.Input(0).Held | s.Input(0).Pressed }
 }
 
+// moveLauncher moves the launcher, and the ball on it, as the Pilot says.
 func moveLauncher(s *engine.System) func() {
 	pilot := engine.ReadResource[Pilot](s)
 	launchers := archetype.NewQuery1[engine.Position](s, archetype.With[Launcher]())
@@ -303,13 +310,14 @@ func moveLauncher(s *engine.System) func() {
 	}
 }
 
+// fire launches the loaded ball and loads another, while Fire is held and the launcher has reloaded.
 func fire(s *engine.System) func() {
 	pilot := engine.ReadResource[Pilot](s)
 	launchers := archetype.NewQuery1[Launcher](s)
 	loaded := archetype.NewQuery1[engine.Position](s,
 		archetype.Read[engine.Position](), archetype.With[Ball](), archetype.Without[engine.Velocity]())
 	velocity := archetype.Of[engine.Velocity](s)
-	balls := newMagazine(s)
+	balls := newBallSpawner(s)
 	fired := engine.NewWriter[Fired](s)
 	return func() {
 		for launcher := range launchers.All() {
@@ -327,6 +335,7 @@ func fire(s *engine.System) func() {
 	}
 }
 
+// collide lets each flying ball take a point of health from the first cube that it touches.
 func collide(s *engine.System) func() {
 	readBox := archetype.Read[Collider]()
 	readPosition := archetype.Read[engine.Position]()
@@ -350,6 +359,8 @@ func collide(s *engine.System) func() {
 	}
 }
 
+// leaveField despawns the balls and cubes that have left the field. A cube that lands costs a life, and the
+// last life ends the round.
 func leaveField(s *engine.System) func() {
 	balls := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Ball]())
 	cubes := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Cube](), archetype.Without[Explosion]())
@@ -371,14 +382,16 @@ func leaveField(s *engine.System) func() {
 			}
 		}
 		if round.Lives == 0 {
-			round.Over, round.EndedAt = true, s.Ticks()
+			round.Over = true
+			round.EndedAt = s.Ticks()
 			pause.Turn(true)
 			ended.Send(RoundEnded{})
 		}
 	}
 }
 
-// obeyOrders has the last phase to itself, so a pause falls between two ticks of play.
+// obeyOrders carries out the menus' orders. It has the last phase to itself, so a pause falls between two
+// ticks of play.
 func obeyOrders(s *engine.System) func() {
 	orders := engine.CommandsOf[Order](s)
 	round := engine.ReadResource[Round](s)

@@ -17,11 +17,13 @@ type Settings struct {
 	Keys   Keys    `toml:"keys"`
 }
 
+// Volumes is the loudness of the effects and of the music.
 type Volumes struct {
 	Effects float32 `toml:"effects"`
 	Music   float32 `toml:"music"`
 }
 
+// Keys is the key bindings.
 type Keys struct {
 	Left       []input.Key `toml:"left"`
 	Right      []input.Key `toml:"right"`
@@ -65,31 +67,36 @@ func (s *Settings) validate() error {
 	)
 }
 
-// job is something that keys do.
-type job struct {
+// binding is one field of Keys, with its name in the settings file and its label in the menu.
+type binding struct {
 	name, label string
 	keys        *[]input.Key
 }
 
-// jobs begins with the simulation's actions, in their order.
-func (k *Keys) jobs() [7]job {
-	return [...]job{
-		Left: {"left", "Left", &k.Left}, Right: {"right", "Right", &k.Right}, Fire: {"fire", "Fire", &k.Fire},
-		{"pause", "Pause", &k.Pause}, {"fullscreen", "Fullscreen", &k.Fullscreen},
-		{"quick_save", "Quick save", &k.QuickSave}, {"quick_load", "Quick load", &k.QuickLoad},
+// bindings lists the fields of k. The simulation's actions come first, in their order.
+func (k *Keys) bindings() [7]binding {
+	return [...]binding{
+		Left:  {"left", "Left", &k.Left},
+		Right: {"right", "Right", &k.Right},
+		Fire:  {"fire", "Fire", &k.Fire},
+		{"pause", "Pause", &k.Pause},
+		{"fullscreen", "Fullscreen", &k.Fullscreen},
+		{"quick_save", "Quick save", &k.QuickSave},
+		{"quick_load", "Quick load", &k.QuickLoad},
 	}
 }
 
 func (k *Keys) actions() input.Map { return input.Map{Left: k.Left, Right: k.Right, Fire: k.Fire} }
 
-// validate refuses a key with two jobs, and blames the job that does not usually have it.
+// validate refuses a key that is in two bindings. The error names the binding that does not have the key by
+// default.
 func (k *Keys) validate() error {
 	standard := defaults().Keys
-	usual := standard.jobs()
-	jobs := k.jobs()
-	for i, this := range jobs {
+	usual := standard.bindings()
+	bindings := k.bindings()
+	for i, this := range bindings {
 		for _, key := range *this.keys {
-			for j, other := range jobs {
+			for j, other := range bindings {
 				if i != j && slices.Contains(*other.keys, key) && !slices.Contains(*usual[i].keys, key) {
 					return launcher.Invalid(this.keys, fmt.Sprintf("without %v while keys.%s has it", key, other.name))
 				}

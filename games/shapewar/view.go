@@ -59,7 +59,8 @@ func middle() engine.Vec2 { return engine.Vec2{X: fieldWidth / 2, Y: fieldHeight
 
 func pan(at engine.Vec2) audio.Option { return audio.Pan(at.X/fieldWidth - 0.5) }
 
-// playMusic follows the settings' volumes, and holds the tune while the game stands still.
+// playMusic applies the settings' volumes, and plays the tune. The tune pauses with the game, except on the
+// settings page.
 func playMusic(s *engine.System) func() {
 	mixer := audio.MixerOf(s)
 	volume := &engine.ReadResource[Settings](s).Volume

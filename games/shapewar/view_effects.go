@@ -8,7 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// In seconds.
+// How long each effect lasts, in seconds.
 const sparkTime, impactTime, pointsTime, shakeTime = 0.2, 0.5, 0.7, 0.3
 
 // Effect is a presentation entity that lasts a moment: a sprite's animation, or the points that a cube scored.
@@ -17,7 +17,7 @@ type Effect struct {
 	Points int
 }
 
-// startEffects shows the simulation's events. A new round or a loaded game begins with none.
+// startEffects spawns effects for the simulation's events. A new round or a loaded game clears them.
 func startEffects(s *engine.System) func() {
 	sim := s.Sim()
 	hits := engine.NewReader[Hit](sim)
@@ -40,14 +40,18 @@ func startEffects(s *engine.System) func() {
 			burst(impactSprite, at(landed.At.X, float32(impactSprite.Region.H)/2), impactTime)
 		}
 		for scored := range scores.All() {
-			points.Spawn(Effect{pointsTime, scored.Points}, engine.Position(scored.At))
+			points.Spawn(Effect{Left: pointsTime, Points: scored.Points}, engine.Position(scored.At))
 		}
-		if began, restored := drain(rounds), drain(restores); began || restored {
+
+		began := drain(rounds)
+		restored := drain(restores)
+		if began || restored {
 			s.DespawnAll(all)
 		}
 	}
 }
 
+// ageEffects despawns the effects whose time is up, and draws the rising points.
 func ageEffects(s *engine.System) func() {
 	effects := archetype.NewQuery2[Effect, engine.Position](s, archetype.Read[engine.Position]())
 	pen := render.NewCanvas(s).Screen(effectLayer)
@@ -59,7 +63,7 @@ func ageEffects(s *engine.System) func() {
 				s.Despawn(row.Entity())
 			} else if effect.Points > 0 {
 				rise := 24 * (pointsTime - effect.Left)
-				write(pen, "+"+digits(effect.Points), at(where.X, fieldHeight-where.Y+7-rise), 2, render.Center, gold)
+				drawText(pen, "+"+digits(effect.Points), at(where.X, fieldHeight-where.Y+7-rise), 2, render.Center, gold)
 			}
 		}
 	}
@@ -75,7 +79,8 @@ func shake(s *engine.System) func() {
 		if drain(landings) {
 			*left = shakeTime
 		}
-		jolt := math.Round(float64(4**left/shakeTime) * math.Sin(70*float64(*left)))
+		strength := 4 * *left / shakeTime // in pixels
+		jolt := math.Round(float64(strength) * math.Sin(70*float64(*left)))
 		for camera := range cameras.All() {
 			camera.Center = middle().Add(at(0, float32(jolt)))
 		}

@@ -11,13 +11,14 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
-// mourning is the ticks from the last life to the menu, so that a last press of fire does not answer it.
-const mourning = second
+// gameOverDelay is the ticks from the last life to the menu, so that a late press of fire does not choose from
+// it.
+const gameOverDelay = second
 
-// SettingsPage is the presentation resource that says whether the settings stand in for the menu.
+// SettingsPage is the presentation resource that says whether the settings are shown in place of the menu.
 type SettingsPage struct{ Open bool }
 
-// readKeys obeys the keys that the simulation does not see, and pauses a game that nobody can see.
+// readKeys obeys the pause and fullscreen keys, and pauses the game when the window is minimised.
 func readKeys(s *engine.System) func() {
 	keys := &engine.ReadResource[Settings](s).Keys
 	state := engine.ReadResource[input.State](s)
@@ -40,7 +41,7 @@ func readKeys(s *engine.System) func() {
 	}
 }
 
-// showMenus takes the menu from the simulation's state, so it is right after a load too.
+// showMenus chooses the menu from the simulation's state, so that it is right after a load too.
 func showMenus(s *engine.System) func() {
 	stage := engine.StateOf[Stage](s)
 	pause := engine.PauseOf(s.Sim())
@@ -66,15 +67,29 @@ func showMenus(s *engine.System) func() {
 		case page.Open:
 		case stage.Current() == Title:
 			lower.Name = "title"
-			gui.Panel(lower, func() { offer("Play", Start); settings(); quit() })
+			gui.Panel(lower, func() {
+				offer("Play", Start)
+				settings()
+				quit()
+			})
 		case round.Over:
 			drawEnding(pen, round.Score, standing.NewBest)
 			lower.Name = "over"
-			if s.Ticks() >= round.EndedAt+mourning {
-				gui.Panel(lower, func() { offer("Play again", Start); offer("Title", Leave); quit() })
+			if s.Ticks() >= round.EndedAt+gameOverDelay {
+				gui.Panel(lower, func() {
+					offer("Play again", Start)
+					offer("Title", Leave)
+					quit()
+				})
 			}
 		case pause.On():
-			gui.Menu("Paused", func() { offer("Resume", Resume); offer("Restart", Start); settings(); offer("Title", Leave); quit() })
+			gui.Menu("Paused", func() {
+				offer("Resume", Resume)
+				offer("Restart", Start)
+				settings()
+				offer("Title", Leave)
+				quit()
+			})
 			if gui.Canceled() {
 				s.Command(0, Resume)
 			}
@@ -84,47 +99,54 @@ func showMenus(s *engine.System) func() {
 
 func drawEnding(pen render.Pen, score int, newBest bool) {
 	pen.Rect(render.RectAt(0, 140, fieldWidth, 144), 0, render.Material{Fill: ink.Alpha(0.8)})
-	write(pen, "Game over", at(fieldWidth/2+2, 188), 4, render.Center, blood)
-	write(pen, digits(score), at(fieldWidth/2+2, 244), 5, render.Center, snow)
+	drawText(pen, "Game over", at(fieldWidth/2+2, 188), 4, render.Center, blood)
+	drawText(pen, digits(score), at(fieldWidth/2+2, 244), 5, render.Center, snow)
 	if newBest {
-		write(pen, "A new best score!", at(fieldWidth/2, 268), 1, render.Center, gold)
+		drawText(pen, "A new best score!", at(fieldWidth/2, 268), 1, render.Center, gold)
 	} else {
-		write(pen, "Final score", at(fieldWidth/2, 268), 1, render.Center, mist)
+		drawText(pen, "Final score", at(fieldWidth/2, 268), 1, render.Center, mist)
 	}
 }
 
-// showSettings changes the settings as the player does, and has them kept when the page closes.
+// showSettings shows the settings page. Changes apply at once, and the launcher saves them when the page
+// closes.
 func showSettings(s *engine.System) func() {
 	gui := ui.Of(s)
 	page := engine.Resource[SettingsPage](s)
 	settings := engine.Resource[Settings](s)
-	bindings := engine.Resource[input.Bindings](s)
+	seats := engine.Resource[input.Bindings](s)
 	mixer := audio.MixerOf(s)
 	keep := engine.NewWriter[launcher.Keep](s)
 	restores := engine.NewReader[engine.Restored](s)
-	jobs, keys := settings.Keys.jobs(), input.Map{} // all in one map, so that a key moves from one job to another
+	bindings := settings.Keys.bindings()
+	keys := input.Map{} // holds every binding, so that the GUI can move a key from one to another
 	contents := func() {
 		if gui.Slider("Effects", &settings.Volume.Effects, 0, 1, 0.1) {
 			mixer.Play(hitSound)
 		}
 		gui.Slider("Music", &settings.Volume.Music, 0, 1, 0.1)
 		gui.Space(0)
+
 		changed := false
-		for i, job := range jobs {
-			keys[engine.Action(i)] = *job.keys
+		for i, b := range bindings {
+			keys[engine.Action(i)] = *b.keys
 		}
-		for i, job := range jobs {
-			changed = gui.Binding(job.label, keys, engine.Action(i)) || changed
+		for i, b := range bindings {
+			if gui.Binding(b.label, keys, engine.Action(i)) {
+				changed = true
+			}
 		}
-		for i, job := range jobs {
-			*job.keys = keys[engine.Action(i)]
+		for i, b := range bindings {
+			*b.keys = keys[engine.Action(i)]
 		}
 		gui.Space(0)
 		if gui.Button("Defaults") {
-			settings.Volume, settings.Keys, changed = defaults().Volume, defaults().Keys, true
+			settings.Volume = defaults().Volume
+			settings.Keys = defaults().Keys
+			changed = true
 		}
 		if changed {
-			bindings.Bind(0, settings.Keys.actions())
+			seats.Bind(0, settings.Keys.actions())
 		}
 		page.Open = !gui.Button("Back") && !gui.Canceled()
 	}

@@ -16,8 +16,8 @@ const (
 
 func at(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
 
-// clock returns a function that a Draw system calls once a frame, for the seconds that it has run.
-func clock(s *engine.System) func() float64 {
+// newClock returns a function that gives the seconds for which a Draw system has run. Call that once a frame.
+func newClock(s *engine.System) func() float64 {
 	seconds := engine.Local[float64](s)
 	return func() float64 {
 		*seconds += float64(s.Delta())
@@ -27,7 +27,7 @@ func clock(s *engine.System) func() float64 {
 
 func drawScenery(s *engine.System) func() {
 	pen := render.NewCanvas(s).World(skyLayer)
-	now := clock(s)
+	now := newClock(s)
 	stars := []engine.Vec2{at(34, 402), at(112, 436), at(150, 318), at(296, 424), at(84, 228), at(274, 252), at(18, 300), at(236, 216)}
 	return func() {
 		t := now()
@@ -43,15 +43,15 @@ func drawScenery(s *engine.System) func() {
 	}
 }
 
-// write draws text over its shadow, on the screen.
-func write(pen render.Pen, text string, baseline engine.Vec2, times float32, align render.Align, color render.Color) {
+// drawText draws text over its shadow, on the screen, at a multiple of the font's size.
+func drawText(pen render.Pen, text string, baseline engine.Vec2, times float32, align render.Align, color render.Color) {
 	style := render.TextStyle{Font: pixelFont, Size: times * fontSize, Color: ink, Align: align, VAlign: render.Baseline}
 	pen.Text(text, baseline.Add(at(0, times)), style)
 	style.Color = color
 	pen.Text(text, baseline, style)
 }
 
-// digits is small enough to inline, which leaves the text on the caller's stack.
+// digits is strconv.Itoa, but small enough to inline, which leaves the text on the caller's stack.
 func digits(n int) string { return string(strconv.AppendInt(make([]byte, 0, 20), int64(n), 10)) }
 
 // drawTitle shows the name, what each cube is worth, the best score and the keys.
@@ -60,7 +60,7 @@ func drawTitle(s *engine.System) func() {
 	keys := &engine.ReadResource[Settings](s).Keys
 	page := engine.ReadResource[SettingsPage](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
-	now := clock(s)
+	now := newClock(s)
 	return func() {
 		if page.Open {
 			return
@@ -71,9 +71,9 @@ func drawTitle(s *engine.System) func() {
 			x := float32(70 + 60*kind)
 			bob := float32(math.Round(3 * math.Sin(2.5*t-float64(kind))))
 			pen.Sprite(cubeSprite(Kind(kind)), at(x, 214+bob), 0)
-			write(pen, "+"+digits(info.score), at(x, 248), 1, render.Center, mist)
+			drawText(pen, "+"+digits(info.score), at(x, 248), 1, render.Center, mist)
 		}
-		write(pen, "Best "+digits(records.Best), at(fieldWidth/2, 288), 2, render.Center, gold)
+		drawText(pen, "Best "+digits(records.Best), at(fieldWidth/2, 288), 2, render.Center, gold)
 
 		pen.Rect(render.RectAt(0, 462, fieldWidth, 18), 0, render.Material{Fill: ink})
 		drawHints(pen, 475, keyName(keys.Left), "", keyName(keys.Right), "move   ", keyName(keys.Fire), "fire   ", keyName(keys.Pause), "pause")
@@ -87,7 +87,7 @@ func keyName(keys []input.Key) string {
 	return keys[0].String()
 }
 
-// drawHints centres a line in which keys and their jobs take turns.
+// drawHints draws a centred line of words, which are by turns a key and what it does.
 func drawHints(pen render.Pen, baseline float32, words ...string) {
 	const gap = 3
 	style := render.TextStyle{Font: pixelFont, Size: fontSize}
@@ -96,7 +96,7 @@ func drawHints(pen render.Pen, baseline float32, words ...string) {
 		x -= (pen.Measure(word, style).X + gap) / 2
 	}
 	for i, word := range words {
-		write(pen, word, at(x, baseline), 1, render.Left, [...]render.Color{ice, mist}[i%2])
+		drawText(pen, word, at(x, baseline), 1, render.Left, [...]render.Color{ice, mist}[i%2])
 		x += pen.Measure(word, style).X + gap
 	}
 }
@@ -114,11 +114,11 @@ func drawBoard(s *engine.System) func() {
 		if standing.NewBest {
 			best = gold
 		}
-		write(pen, "Score", at(8, 18), 1, render.Left, mist)
-		write(pen, digits(round.Score), at(43, 22), 2, render.Left, snow)
+		drawText(pen, "Score", at(8, 18), 1, render.Left, mist)
+		drawText(pen, digits(round.Score), at(43, 22), 2, render.Left, snow)
 		width := pen.Measure(digits(records.Best), render.TextStyle{Font: pixelFont, Size: 2 * fontSize}).X
-		write(pen, "Best", at(fieldWidth-11-width, 18), 1, render.Right, mist)
-		write(pen, digits(records.Best), at(fieldWidth-6, 22), 2, render.Right, best)
+		drawText(pen, "Best", at(fieldWidth-11-width, 18), 1, render.Right, mist)
+		drawText(pen, digits(records.Best), at(fieldWidth-6, 22), 2, render.Right, best)
 		for life := range startingLives {
 			heart := heartSprite
 			if life >= round.Lives {

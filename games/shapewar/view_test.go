@@ -43,7 +43,7 @@ func TestTheMenusLeadEverywhere(t *testing.T) {
 	g.lose()
 	g.press(input.KeySpace, input.KeySpace)
 	equal(t, "a last shot leaves the game over", g.round.Over, true)
-	g.Step(mourning)
+	g.Step(gameOverDelay)
 	g.choose("Play again")
 	equal(t, "lives", g.round.Lives, 5)
 
@@ -140,7 +140,7 @@ func TestThePresentationFollowsALoad(t *testing.T) {
 	must(t, playing.Take(g.App))
 	g.earn()
 	g.lose()
-	g.Step(mourning)
+	g.Step(gameOverDelay)
 	must(t, over.Take(g.App))
 	effects := archetype.NewQuery1[Effect](g.View())
 	equal(t, "effects are showing", effects.Count() > 0, true)

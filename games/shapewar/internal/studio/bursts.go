@@ -7,7 +7,7 @@ var flame = ramp{0x3a2e54, 0x5a4668, 0x8f2a44, 0xe0482f, 0xff9426, 0xffdc52, 0xf
 // puff paints a ball of fire or smoke, lit from the top left. Wear, from 0 to 1, eats holes in it.
 func (p picture) puff(cx, cy, radius, heat, wear float64) {
 	p.paint(func(x, y int) rgb {
-		dx, dy := from(x, y, cx, cy)
+		dx, dy := offsetFrom(x, y, cx, cy)
 		grain := noise(float64(x)/4+cx, float64(y)/4+cy)
 		if math.Hypot(dx, dy) > radius*(0.9+0.2*grain) || math.Hypot(dx-radius*0.4, dy-radius*0.6) < radius*1.7*wear*(0.7+0.6*grain) {
 			return 0
@@ -16,27 +16,30 @@ func (p picture) puff(cx, cy, radius, heat, wear float64) {
 	})
 }
 
+// ring paints a ring that reaches width inwards from radius.
 func (p picture) ring(cx, cy, radius, width float64, c rgb) {
 	p.paint(func(x, y int) rgb {
-		if r := math.Hypot(from(x, y, cx, cy)); r <= radius && r > radius-width {
+		if r := math.Hypot(offsetFrom(x, y, cx, cy)); r <= radius && r > radius-width {
 			return c
 		}
 		return 0
 	})
 }
 
-// explosions has ten frames for each kind of cube: a flash, a fireball, smoke, and the cube's pieces.
+// explosions draws ten frames for each kind of cube: a flash, a fireball, smoke, and the cube's pieces.
 func explosions() picture {
 	const side, middle = 72, 36.0
 	return sheet(10, len(cubeRamps), func(frame, kind int) picture {
 		p := blank(side, side)
-		random := dice(uint64(kind) + 7)
+		random := seededRand(uint64(kind) + 7)
 		shades := cubeRamps[kind]
 		t := float64(frame) / 9
 		spread := 1 - math.Pow(1-t, 2.5)
+
+		// The first frame is a star-shaped flash.
 		if frame == 0 {
 			return p.paint(func(x, y int) rgb {
-				dx, dy := from(x, y, middle, middle)
+				dx, dy := offsetFrom(x, y, middle, middle)
 				point := math.Abs(math.Mod(math.Atan2(dy, dx)*4/math.Pi+8.5, 1)-0.5) * 2
 				if level := 1 - math.Hypot(dx, dy)/(17+15*(1-point)*(1-point)*(1-point)); level > 0 {
 					return ramp{shades[2], shades[4], white, white, white, white}.at(level)
@@ -44,6 +47,8 @@ func explosions() picture {
 				return 0
 			})
 		}
+
+		// A shock wave, and then puffs of fire that spread and cool.
 		if frame <= 3 {
 			p.ring(middle, middle, 21+4.8*float64(frame), 4-float64(frame), shades[5-frame])
 		}
@@ -60,6 +65,8 @@ func explosions() picture {
 			far *= 0.35 + 0.65*spread
 			p.puff(middle+far*math.Cos(angle), middle+far*math.Sin(angle)-4*t, size*(0.8+0.3*spread-0.3*t*t), heat, max(0, t-0.35)*1.2)
 		}
+
+		// The cube's pieces.
 		for i := range 10 {
 			angle := float64(i)*math.Pi/5 + random.Float64()*0.5
 			far := (20 + 9*random.Float64()) * (0.45 + 0.55*spread)
@@ -74,7 +81,7 @@ func explosions() picture {
 	})
 }
 
-// sparks is six frames of a ball breaking up.
+// sparks draws six frames of a ball breaking up.
 func sparks() picture {
 	return sheet(6, 1, func(frame, _ int) picture {
 		p := blank(32, 32)
@@ -91,11 +98,11 @@ func sparks() picture {
 	})
 }
 
-// impact is six frames of a cube striking the ground, which is the bottom edge.
+// impact draws six frames of a cube striking the ground, which is the bottom edge.
 func impact() picture {
 	return sheet(6, 1, func(frame, _ int) picture {
 		p := blank(72, 56)
-		random := dice(3)
+		random := seededRand(3)
 		t := float64(frame) / 5
 		for i := range 14 { // a column, and then a skirt along the ground
 			x := 7 * (random.Float64() - 0.5)

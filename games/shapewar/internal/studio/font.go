@@ -73,6 +73,7 @@ func words(to []byte, values ...int) []byte {
 	return to
 }
 
+// longs appends 32-bit numbers.
 func longs(to []byte, values ...int) []byte {
 	for _, v := range values {
 		to = binary.BigEndian.AppendUint32(to, uint32(v))
@@ -80,7 +81,8 @@ func longs(to []byte, values ...int) []byte {
 	return to
 }
 
-// outline makes a rectangle of each run of pixels.
+// outline returns a glyph's entry in the glyf table. It makes a rectangular contour of each run of pixels in a
+// row.
 func outline(rows []string) []byte {
 	var ends, xs, ys []int
 	var penX, penY int
@@ -106,12 +108,18 @@ func outline(rows []string) []byte {
 	if len(ends) == 0 {
 		return nil
 	}
+
 	const onCurve, noInstructions = 1, 0
-	data := words(words(words(nil, len(ends), 0, 0, len(rows[0])*pixel, capHeight), ends...), noInstructions)
-	return words(words(append(data, slices.Repeat([]byte{onCurve}, len(xs))...), xs...), ys...)
+	data := words(nil, len(ends), 0, 0, len(rows[0])*pixel, capHeight) // the number of contours, and the bounds
+	data = words(data, ends...)
+	data = words(data, noInstructions)
+	data = append(data, slices.Repeat([]byte{onCurve}, len(xs))...)
+	data = words(data, xs...)
+	return words(data, ys...)
 }
 
-// trueType writes only the tables that drawing needs.
+// trueType returns the font's file. It has only the tables that drawing needs, laid out as the OpenType
+// specification gives them.
 func trueType() []byte {
 	const widest = 8 * pixel
 	characters := slices.Sorted(maps.Keys(glyphs))
@@ -125,24 +133,40 @@ func trueType() []byte {
 		glyf = append(glyf, outline(rows)...)
 		loca = longs(loca, len(glyf))
 		hmtx = words(hmtx, (len(rows[0])+1)*pixel, 0)
-		index[c], index[unicode.ToLower(c)] = i+1, i+1
+		index[c] = i + 1
+		index[unicode.ToLower(c)] = i + 1
 	}
+
 	// One subtable of format 12, for Windows and all of Unicode.
-	cmap := longs(words(longs(words(nil, 0, 1, 3, 10), 12), 12, 0), 16+12*len(index), 0, len(index))
+	cmap := words(nil, 0, 1, 3, 10)                     // version, subtables, platform, encoding
+	cmap = longs(cmap, 12)                              // the subtable's offset
+	cmap = words(cmap, 12, 0)                           // its format
+	cmap = longs(cmap, 16+12*len(index), 0, len(index)) // its length, language and number of groups
 	for _, c := range slices.Sorted(maps.Keys(index)) {
 		cmap = longs(cmap, int(c), int(c), index[c])
 	}
+
 	const version, magic = 0x10000, 0x5f0f3cf5
+	head := longs(nil, version, version, 0, magic) // version, revision, checksum, magic number
+	head = words(head, 1, ascent+descent)          // flags, units to the em
+	head = longs(head, 0, 0, 0, 0)                 // two dates
+	head = words(head, 0, 0, widest, capHeight)    // bounds
+	head = words(head, 0, 10, 2, 1, 0)             // style, least size, direction, long offsets in loca, glyph format
+
 	return fontFile(map[string][]byte{
-		"cmap": cmap, "glyf": glyf, "loca": loca, "hmtx": hmtx,
-		"head": words(longs(words(longs(nil, version, version, 0, magic), 1, ascent+descent), 0, 0, 0, 0), 0, 0, widest, capHeight, 0, 10, 2, 1, 0),
+		"cmap": cmap,
+		"glyf": glyf,
+		"loca": loca,
+		"hmtx": hmtx,
+		"head": head,
 		"hhea": words(longs(nil, version), ascent, -descent, 2*pixel, widest, 0, 0, widest, 1, 0, 0, 0, 0, 0, 0, 0, count),
 		"maxp": words(longs(nil, version), count, 128, 32, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0),
 		"post": longs(nil, 3*version, 0, 0, 0, 0, 0, 0, 0),
 	})
 }
 
-// fontFile puts a directory before eight tables.
+// fontFile joins tables into a file, after their directory. The directory's header is right only for eight
+// tables.
 func fontFile(tables map[string][]byte) []byte {
 	directory := words(longs(nil, 0x10000), len(tables), 128, 3, 0)
 	body := []byte{}

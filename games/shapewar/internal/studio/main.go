@@ -1,5 +1,5 @@
 // Studio makes ShapeWar's pictures, font and sounds, in the folder that it is given.
-// The tune needs oggenc, from vorbis-tools. The files are committed, so only a change needs this.
+// The tune needs oggenc, from vorbis-tools. The files are committed, so run this only to change them.
 package main
 
 import (
@@ -24,8 +24,12 @@ func main() {
 
 func makeAll(folder string) error {
 	files := map[string][]byte{
-		"font.ttf": trueType(), "fire.wav": fire().wav(), "hit.wav": hit().wav(), "explosion.wav": explosion().wav(),
-		"landing.wav": landing().wav(), "end.wav": end().wav(),
+		"font.ttf":      trueType(),
+		"fire.wav":      fire().wav(),
+		"hit.wav":       hit().wav(),
+		"explosion.wav": explosion().wav(),
+		"landing.wav":   landing().wav(),
+		"end.wav":       endJingle().wav(),
 	}
 	for name, p := range map[string]picture{
 		"launcher": launcher(), "ball": ball(), "cubes": cubes(), "hearts": hearts(), "star": star(),
@@ -33,7 +37,8 @@ func makeAll(folder string) error {
 		"sky": sky(), "clouds": clouds(), "city": city(), "logo": logo(),
 	} {
 		var encoded bytes.Buffer
-		if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&encoded, p.NRGBA); err != nil {
+		encoder := png.Encoder{CompressionLevel: png.BestCompression}
+		if err := encoder.Encode(&encoded, p.NRGBA); err != nil {
 			return err
 		}
 		files[name+".png"] = encoded.Bytes()
@@ -42,10 +47,11 @@ func makeAll(folder string) error {
 	oggenc := exec.Command("oggenc", "--quiet", "--quality=2", "--serial=1", "-")
 	oggenc.Stdin = bytes.NewReader(tune().wav())
 	oggenc.Stderr = os.Stderr
-	var err error
-	if files["tune.ogg"], err = oggenc.Output(); err != nil {
+	ogg, err := oggenc.Output()
+	if err != nil {
 		return fmt.Errorf("encode the tune: %w", err)
 	}
+	files["tune.ogg"] = ogg
 
 	for name, data := range files {
 		if err := os.WriteFile(filepath.Join(folder, name), data, 0o666); err != nil {

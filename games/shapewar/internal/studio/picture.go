@@ -22,16 +22,18 @@ type ramp []rgb
 // at returns the shade at a level from 0 to 1.
 func (r ramp) at(level float64) rgb { return r[min(max(int(level*float64(len(r))), 0), len(r)-1)] }
 
-// dithered is at, with a pattern where two shades meet. Width is the share of each band that it takes.
+// dithered is like at, but mixes two shades in a pattern where they meet. width is the share of each shade's
+// band that the pattern takes.
 func (r ramp) dithered(level, width float64, x, y int) rgb {
 	return r.at(level + (bayer(x, y)-0.5)*width/float64(len(r)))
 }
 
+// bayer returns a pixel's threshold, from 0 to 1, in a 4×4 ordered dither.
 func bayer(x, y int) float64 {
 	return ([4][4]float64{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}[y&3][x&3] + 0.5) / 16
 }
 
-// picture has y down.
+// picture is an image under construction, with y down.
 type picture struct{ *image.NRGBA }
 
 func blank(width, height int) picture {
@@ -44,9 +46,10 @@ func (p picture) set(x, y int, c rgb) {
 	}
 }
 
+// has reports whether a pixel has been painted.
 func (p picture) has(x, y int) bool { return p.NRGBAAt(x, y).A != 0 }
 
-// paint asks for the colour of every pixel.
+// paint sets every pixel to the colour that shade gives for it, and returns p.
 func (p picture) paint(shade func(x, y int) rgb) picture {
 	for y := range p.Rect.Dy() {
 		for x := range p.Rect.Dx() {
@@ -62,8 +65,8 @@ func (p picture) fill(left, top, width, height int, c rgb) {
 	}
 }
 
-// stamp lays another picture on p.
-func (p picture) stamp(other picture, left, top int) {
+// overlay lays another picture on p.
+func (p picture) overlay(other picture, left, top int) {
 	for y := range other.Rect.Dy() {
 		for x := range other.Rect.Dx() {
 			if other.has(x, y) {
@@ -81,7 +84,7 @@ func (p picture) outlined(c rgb) picture {
 		}
 		return 0
 	})
-	out.stamp(p, 0, 0)
+	out.overlay(p, 0, 0)
 	return out
 }
 
@@ -90,26 +93,27 @@ func sheet(columns, rows int, frame func(column, row int) picture) picture {
 	size := frame(0, 0).Rect.Size()
 	out := blank(columns*size.X, rows*size.Y)
 	for i := range columns * rows {
-		out.stamp(frame(i%columns, i/columns), i%columns*size.X, i/columns*size.Y)
+		out.overlay(frame(i%columns, i/columns), i%columns*size.X, i/columns*size.Y)
 	}
 	return out
 }
 
-// drawn makes a picture of rows of letters. Those that the palette lacks are clear.
-func drawn(palette map[byte]rgb, art string) picture {
+// fromArt makes a picture from rows of letters, one to a pixel. Letters that the palette lacks are
+// transparent.
+func fromArt(palette map[byte]rgb, art string) picture {
 	rows := strings.Fields(art)
 	return blank(len(rows[0]), len(rows)).paint(func(x, y int) rgb { return palette[rows[y][x]] })
 }
 
-// from returns how far a pixel's centre is from a point.
-func from(x, y int, cx, cy float64) (dx, dy float64) {
+// offsetFrom returns how far a pixel's centre is from a point.
+func offsetFrom(x, y int, cx, cy float64) (dx, dy float64) {
 	return float64(x) + 0.5 - cx, float64(y) + 0.5 - cy
 }
 
-// dice gives the same numbers in every run.
-func dice(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+// seededRand returns a generator that gives the same numbers in every run.
+func seededRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
-// noise is smooth, from 0 to 1, and has features one unit across.
+// noise returns smooth value noise, from 0 to 1, whose features are one unit across.
 func noise(x, y float64) float64 {
 	corner := func(i, j float64) float64 {
 		h := uint32(int32(i))*374761393 + uint32(int32(j))*668265263

@@ -16,7 +16,8 @@ var (
 	plasma = ramp{0x16409e, 0x1f7fe0, 0x35c8ff, 0x9cf4ff, white}
 )
 
-// launcher is drawn as its left half, and its right half is a shade darker.
+// launcher draws the player's launcher. The art is its left half; the right half is a mirror image, a shade
+// darker.
 func launcher() picture {
 	const half = `
 		...kk.................
@@ -64,13 +65,13 @@ func launcher() picture {
 		}
 		whole.WriteByte('\n')
 	}
-	return drawn(palette, whole.String())
+	return fromArt(palette, whole.String())
 }
 
-// ball has three arms, so that its spin shows.
+// ball draws the ball. It has three arms, so that its spin shows.
 func ball() picture {
 	return blank(28, 28).paint(func(x, y int) rgb {
-		dx, dy := from(x, y, 14, 14)
+		dx, dy := offsetFrom(x, y, 14, 14)
 		r := math.Hypot(dx, dy)
 		switch arm := math.Sin(3*math.Atan2(dy, dx) - r*0.55); {
 		case r > 12:
@@ -83,7 +84,7 @@ func ball() picture {
 	}).outlined(0x10245e)
 }
 
-// cubes has a row for each kind: whole, cracked by each hit, and white at the last.
+// cubes draws a row for each kind of cube: whole, cracked by each hit, and white after the last.
 func cubes() picture {
 	return sheet(4, len(cubeRamps), func(hits, kind int) picture {
 		shades := cubeRamps[kind]
@@ -92,24 +93,33 @@ func cubes() picture {
 			shades = ramp{shades[3], shades[4], white, white, white}
 		}
 		p := cube(shades, strength)
-		for _, crack := range [][][2]int{
-			{{17, 17}, {13, 15}, {11, 19}, {7, 18}, {4, 22}}, {{18, 17}, {21, 21}, {20, 25}, {25, 28}},
-			{{18, 16}, {21, 12}, {18, 9}, {21, 4}}, {{21, 21}, {26, 18}, {28, 20}, {32, 17}}, {{11, 19}, {13, 25}, {10, 28}},
-		}[:[]int{0, 2, 5, 0}[hits%strength]] {
+		cracks := [][][2]int{ // each is a list of points
+			{{17, 17}, {13, 15}, {11, 19}, {7, 18}, {4, 22}},
+			{{18, 17}, {21, 21}, {20, 25}, {25, 28}},
+			{{18, 16}, {21, 12}, {18, 9}, {21, 4}},
+			{{21, 21}, {26, 18}, {28, 20}, {32, 17}},
+			{{11, 19}, {13, 25}, {10, 28}},
+		}
+		shown := []int{0, 2, 5, 0}[hits%strength]
+		for _, crack := range cracks[:shown] {
 			for i := 1; i < len(crack); i++ {
-				line(crack[i-1], crack[i], func(x, y int) { p.set(x, y+1, white); p.set(x, y, ink) })
+				line(crack[i-1], crack[i], func(x, y int) {
+					p.set(x, y+1, white)
+					p.set(x, y, ink)
+				})
 			}
 		}
 		return p.outlined(ink)
 	})
 }
 
-// cube is seen from a corner. Each face has a panel, and a stronger cube has more rings in it.
+// cube draws a cube seen from a corner. Each face has a panel, and a stronger cube has more rings in it.
 func cube(shades ramp, strength int) picture {
 	const halfWidth, slope, edge = 15.0, 8.0, 17.0
 	return blank(36, 36).paint(func(x, y int) rgb {
-		dx, dy := from(x, y, 18, 17.5)
+		dx, dy := offsetFrom(x, y, 18, 17.5)
 		side := math.Abs(dx) / halfWidth
+		// u and v run from 0 to 1 across a face, and light is that face's shade.
 		u := side
 		v := (dy + side*slope) / edge
 		light := 2
@@ -137,6 +147,7 @@ func cube(shades ramp, strength int) picture {
 	})
 }
 
+// line calls plot for each pixel from a to b.
 func line(a, b [2]int, plot func(x, y int)) {
 	dx, dy := float64(b[0]-a[0]), float64(b[1]-a[1])
 	steps := max(math.Abs(dx), math.Abs(dy), 1)
@@ -145,7 +156,7 @@ func line(a, b [2]int, plot func(x, y int)) {
 	}
 }
 
-// hearts is a life, and a lost one.
+// hearts draws two frames: a life, and a lost one.
 func hearts() picture {
 	const heart = `
 		............
@@ -164,11 +175,11 @@ func hearts() picture {
 		if lost == 1 {
 			palette = map[byte]rgb{'1': 0x2c2a52, '2': 0x2c2a52, '3': 0x2c2a52, 'w': 0x2c2a52}
 		}
-		return drawn(palette, heart)
+		return fromArt(palette, heart)
 	})
 }
 
-// star twinkles in four frames.
+// star draws four frames of a twinkling star.
 func star() picture {
 	return sheet(4, 1, func(size, _ int) picture {
 		p := blank(8, 8)

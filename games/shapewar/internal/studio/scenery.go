@@ -7,13 +7,13 @@ import (
 
 const width, height = 320, 480
 
-// sky is dark wherever cubes fall, and glows only behind the hills.
+// sky draws the background. It is dark wherever cubes fall, and glows only behind the hills.
 func sky() picture {
 	dusk := ramp{0x0c0c24, 0x0f102e, 0x131438, 0x181843, 0x1f1b4e, 0x291f58, 0x372361, 0x4b2868, 0x662e6c, 0x87376c, 0xad4768, 0xd46562}
 	p := blank(width, height).paint(func(x, y int) rgb {
 		return dusk.dithered(math.Pow(float64(y)/425, 2.1), 0.8, x, y)
 	})
-	random := dice(1)
+	random := seededRand(1)
 	for range 170 {
 		y := int(340 * math.Pow(random.Float64(), 1.4))
 		p.set(random.IntN(width), y, ramp{0x34397a, 0x34397a, 0x565fa8, 0xaab6f0}.at(random.Float64()-float64(y)/900))
@@ -21,22 +21,24 @@ func sky() picture {
 	planet(p, 238, 128, 34)
 	moon := ramp{0x181843, 0x34397a, 0x565fa8, 0x7d88c9}
 	return p.paint(func(x, y int) rgb {
-		if dx, dy := from(x, y, 36, 166); math.Hypot(dx, dy) < 8 {
+		if dx, dy := offsetFrom(x, y, 36, 166); math.Hypot(dx, dy) < 8 {
 			return moon.dithered(0.45+(dy-dx*0.4)/14, 0.6, x, y)
 		}
 		return 0
 	})
 }
 
+// planet paints a banded planet with tilted rings.
 func planet(p picture, cx, cy, radius float64) {
 	body := ramp{0x111233, 0x1a1c4a, 0x242a62, 0x2f3c7a, 0x3f5592, 0x5a78ac}
 	p.paint(func(x, y int) rgb {
-		dx, dy := from(x, y, cx, cy)
+		dx, dy := offsetFrom(x, y, cx, cy)
 		along := dx*0.94 - dy*0.34
 		across := dx*0.34 + dy*0.94
 		r := math.Hypot(dx, dy) / radius
 		orbit := math.Hypot(along, across*4.2) / radius
-		if (r > 1 || across > 0) && orbit > 1.3 && orbit < 1.95 && (orbit < 1.62 || orbit > 1.7) {
+		onRing := orbit > 1.3 && orbit < 1.95 && (orbit < 1.62 || orbit > 1.7)
+		if onRing && (r > 1 || across > 0) { // beside the planet, or in front of it
 			return ramp{0x2b2a62, 0x45407f, 0x66589a}.dithered(0.55-along/radius/4.5, 1, x, y)
 		}
 		if r > 1 {
@@ -48,10 +50,11 @@ func planet(p picture, cx, cy, radius float64) {
 	})
 }
 
-// clouds joins up with itself from side to side. The sun has set, and lights them from below.
+// clouds draws a strip that joins up with itself from side to side. The sun has set, and lights the clouds
+// from below.
 func clouds() picture {
 	shape := blank(width, 110)
-	random := dice(5)
+	random := seededRand(5)
 	for _, bank := range [][3]int{{10, 26, 70}, {150, 52, 110}, {50, 84, 90}, {235, 96, 60}} {
 		left := bank[0]
 		base := bank[1]
@@ -59,7 +62,7 @@ func clouds() picture {
 		for along := 0.0; along < length; along += 5 + 7*random.Float64() {
 			radius := 2 + (5+6*random.Float64())*math.Sin(math.Pi*along/length)
 			shape.paint(func(x, y int) rgb {
-				if dx, dy := from(x, y, float64(left)+along, float64(base)); y < base && math.Hypot(dx/2, dy) < radius {
+				if dx, dy := offsetFrom(x, y, float64(left)+along, float64(base)); y < base && math.Hypot(dx/2, dy) < radius {
 					return white
 				}
 				return 0
@@ -81,7 +84,7 @@ func clouds() picture {
 	})
 }
 
-// city is the hills, two rows of towers, and the launcher's track along the bottom.
+// city draws the hills, two rows of towers, and the launcher's track along the bottom.
 func city() picture {
 	const tall, ground = 140, 126
 	ridge := func(x int) float64 {
@@ -101,14 +104,15 @@ func city() picture {
 			return ramp{0x3a2260, 0x47266a, 0x5c2d6e}.dithered((float64(y)-50)/55, 1, x, y)
 		}
 	})
-	random := dice(11)
+
+	random := seededRand(11)
 	for _, row := range []struct {
 		wall, edge  rgb
 		lights      ramp
-		least, more int
+		least, more int // a tower's least height, and how much taller it may be
 	}{
-		{0x2a1c52, 0x3a2566, ramp{0x4b3478, 0x7a4a8a}, 24, 34},
-		{0x161233, 0x261e4d, ramp{0x2c2458, 0x8a5a52, 0xe0a45a}, 10, 28},
+		{wall: 0x2a1c52, edge: 0x3a2566, lights: ramp{0x4b3478, 0x7a4a8a}, least: 24, more: 34},
+		{wall: 0x161233, edge: 0x261e4d, lights: ramp{0x2c2458, 0x8a5a52, 0xe0a45a}, least: 10, more: 28},
 	} {
 		for x := -3; x < width; {
 			w := 11 + 3*random.IntN(5)
@@ -120,7 +124,7 @@ func city() picture {
 				p.fill(x+w/2, top-3-7*roof, 1, 7*roof, row.wall)
 				p.fill(x+w/2, top-11, roof, roof, 0xff5a6a)
 			}
-			for i := range (w - 2) / 3 * ((ground - top) / 4) {
+			for i := range (w - 2) / 3 * ((ground - top) / 4) { // the windows
 				if random.IntN(5) < 2 {
 					p.fill(x+3+i%((w-2)/3)*3, top+3+i/((w-2)/3)*4, 1, 2, row.lights.at(random.Float64()))
 				}
@@ -128,7 +132,8 @@ func city() picture {
 			x += w + random.IntN(4)
 		}
 	}
-	track := drawn(map[byte]rgb{'k': ink, '1': 0x1a1c3a, '2': 0x2c3358, '3': 0x55638f, '4': 0x93a4c8, 'y': 0xd9962a, 'c': plasma[1]}, `
+
+	track := fromArt(map[byte]rgb{'k': ink, '1': 0x1a1c3a, '2': 0x2c3358, '3': 0x55638f, '4': 0x93a4c8, 'y': 0xd9962a, 'c': plasma[1]}, `
 		4444444444444444
 		3333333333333333
 		kkkkkkkkkkkkkkkk
@@ -144,14 +149,14 @@ func city() picture {
 		111111111111111k
 		kkkkkkkkkkkkkkkk`)
 	for x := 0; x < width; x += 16 {
-		p.stamp(track, x, ground)
+		p.overlay(track, x, ground)
 	}
 	return p
 }
 
 func logo() picture {
 	p := blank(280, 124)
-	p.stamp(word(6, ramp{0x1f7fe0, 0x35c8ff, 0x9cf4ff, white}, 0x16307e, `
+	p.overlay(word(6, ramp{0x1f7fe0, 0x35c8ff, 0x9cf4ff, white}, 0x16307e, `
 		.######.##...##..#####..######..#######
 		##......##...##.##...##.##...##.##.....
 		##......##...##.##...##.##...##.##.....
@@ -159,7 +164,7 @@ func logo() picture {
 		.....##.##...##.##...##.##......##.....
 		.....##.##...##.##...##.##......##.....
 		######..##...##.##...##.##......#######`), 11, 0)
-	p.stamp(word(7, ramp{0xe0343f, 0xf58a1f, 0xffc03d, 0xfff3a8}, 0x6e1634, `
+	p.overlay(word(7, ramp{0xe0343f, 0xf58a1f, 0xffc03d, 0xfff3a8}, 0x6e1634, `
 		##....##..#####..######.
 		##....##.##...##.##...##
 		##....##.##...##.##...##
@@ -186,6 +191,8 @@ func word(scale int, face ramp, side rgb, art string) picture {
 		j := y / scale
 		u := x % scale
 		v := y % scale
+		// An empty cell between two filled neighbours is filled up to its diagonal. Each c is a
+		// direction to such a pair, and the pixel's distance from that corner of the cell.
 		for _, c := range [][3]int{{-1, -1, u + v}, {1, -1, scale - 1 - u + v}, {-1, 1, u + scale - 1 - v}, {1, 1, 2*scale - 2 - u - v}} {
 			if !cell(i, j) && cell(i+c[0], j) && cell(i, j+c[1]) && !cell(i+c[0], j+c[1]) && c[2] < scale {
 				return true

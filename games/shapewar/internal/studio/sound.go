@@ -16,6 +16,7 @@ func silence(seconds float64) clip { return make(clip, int(math.Round(seconds*ra
 // wave gives a level for a phase, which counts cycles.
 type wave func(phase float64) float64
 
+// pulse returns a square wave that is high for the fraction duty of each cycle, and averages zero.
 func pulse(duty float64) wave {
 	return func(phase float64) float64 {
 		if phase-math.Floor(phase) < duty {
@@ -30,14 +31,16 @@ func triangle(phase float64) float64 { return 4*math.Abs(phase-math.Floor(phase)
 // hiss holds a random level for each cycle, as the noise channel of a sound chip does.
 func hiss(phase float64) float64 { return 2*noise(math.Floor(phase), 0) - 1 }
 
-// tone slides from one pitch to another, and dies away: the faster, the higher its decay.
+// tone is a sound that slides from one pitch to another, in hertz, and dies away. A higher decay makes it die
+// sooner.
 type tone struct {
 	wave                             wave
 	from, to, seconds, volume, decay float64
 }
 
-// add mixes a tone in. What runs past the end comes round to the start, so a tune loops without a gap.
-func (c clip) add(at float64, t tone) clip {
+// add mixes in a tone that starts at a time in seconds. What runs past the end comes round to the start, so a
+// tune loops without a gap.
+func (c clip) add(at float64, t tone) {
 	const oversampling, attack, release = 8, 0.002 * rate, 0.008 * rate
 	n := int(t.seconds * rate)
 	phase := 0.0
@@ -49,11 +52,12 @@ func (c clip) add(at float64, t tone) clip {
 			level += t.wave(phase) / oversampling
 			phase += step
 		}
-		c[(int(at*rate)+i)%len(c)] += level * t.volume * math.Pow(1-along, t.decay) * min(float64(i)/attack, float64(n-i)/release, 1)
+		envelope := min(float64(i)/attack, float64(n-i)/release, 1)
+		c[(int(at*rate)+i)%len(c)] += level * t.volume * math.Pow(1-along, t.decay) * envelope
 	}
-	return c
 }
 
+// wav returns the clip as a WAV file.
 func (c clip) wav() []byte {
 	le := binary.LittleEndian
 	data := append(le.AppendUint32([]byte("RIFF"), uint32(36+2*len(c))), "WAVEfmt "...)
@@ -68,39 +72,53 @@ func (c clip) wav() []byte {
 }
 
 func fire() clip {
-	return silence(0.14).add(0, tone{pulse(0.25), 1500, 260, 0.14, 0.16, 1.2}).add(0, tone{triangle, 420, 110, 0.1, 0.2, 1})
+	c := silence(0.14)
+	c.add(0, tone{wave: pulse(0.25), from: 1500, to: 260, seconds: 0.14, volume: 0.16, decay: 1.2})
+	c.add(0, tone{wave: triangle, from: 420, to: 110, seconds: 0.1, volume: 0.2, decay: 1})
+	return c
 }
 
 func hit() clip {
-	return silence(0.1).add(0, tone{hiss, 9000, 3000, 0.05, 0.25, 2}).add(0, tone{pulse(0.5), 660, 440, 0.1, 0.2, 2})
+	c := silence(0.1)
+	c.add(0, tone{wave: hiss, from: 9000, to: 3000, seconds: 0.05, volume: 0.25, decay: 2})
+	c.add(0, tone{wave: pulse(0.5), from: 660, to: 440, seconds: 0.1, volume: 0.2, decay: 2})
+	return c
 }
 
 func explosion() clip {
-	return silence(0.7).add(0, tone{hiss, 3200, 260, 0.7, 0.4, 2.2}).add(0, tone{triangle, 150, 36, 0.35, 0.35, 1.2})
+	c := silence(0.7)
+	c.add(0, tone{wave: hiss, from: 3200, to: 260, seconds: 0.7, volume: 0.4, decay: 2.2})
+	c.add(0, tone{wave: triangle, from: 150, to: 36, seconds: 0.35, volume: 0.35, decay: 1.2})
+	return c
 }
 
 func landing() clip {
-	return silence(0.6).add(0, tone{hiss, 900, 120, 0.6, 0.35, 1.5}).add(0, tone{pulse(0.5), 196, 49, 0.5, 0.25, 1})
+	c := silence(0.6)
+	c.add(0, tone{wave: hiss, from: 900, to: 120, seconds: 0.6, volume: 0.35, decay: 1.5})
+	c.add(0, tone{wave: pulse(0.5), from: 196, to: 49, seconds: 0.5, volume: 0.25, decay: 1})
+	return c
 }
 
-func end() clip {
+func endJingle() clip {
 	c := silence(1.8)
 	for i, name := range strings.Fields("A4 F4 E4 C#4 D4") {
 		f := pitch(name)
 		at := 0.2 * float64(i)
 		seconds := 0.19 + 0.8*float64(i/4)
-		c.add(at, tone{pulse(0.25), f, f, seconds, 0.16, 0.7}).add(at, tone{triangle, f / 4, f / 4, seconds, 0.25, 0.5})
+		c.add(at, tone{wave: pulse(0.25), from: f, to: f, seconds: seconds, volume: 0.16, decay: 0.7})
+		c.add(at, tone{wave: triangle, from: f / 4, to: f / 4, seconds: seconds, volume: 0.25, decay: 0.5})
 	}
 	return c
 }
 
-// pitch reads a note such as C#4 or Bb2.
+// pitch returns the frequency of a note such as C#4 or Bb2.
 func pitch(name string) float64 {
 	semitones := strings.IndexByte("C D EF G A B", name[0]) + strings.Count(name, "#") - strings.Count(name, "b")
 	return 440 * math.Exp2(float64(semitones-9)/12+float64(name[len(name)-1])-'4')
 }
 
-// tune is sixteen bars in D minor. A bar is a chord, from its root, and eight quavers; a dash holds a note.
+// tune returns sixteen bars in D minor. Each bar is written as a chord, from its root up, and eight quavers of
+// melody. A dash holds a note, and a dot is a rest.
 func tune() clip {
 	const quaver = 60.0 / 144 / 2
 	bars := [][2]string{
@@ -119,6 +137,8 @@ func tune() clip {
 		melody := strings.Fields(bar[1])
 		for i, name := range melody {
 			at := float64(8*b+i) * quaver
+
+			// The melody, and its echo.
 			if name != "-" && name != "." {
 				length := 1
 				for i+length < len(melody) && melody[i+length] == "-" {
@@ -126,19 +146,25 @@ func tune() clip {
 				}
 				f := pitch(name)
 				seconds := float64(length) * quaver * 0.95
-				c.add(at, tone{pulse(0.25), f, f, seconds, 0.1, 0.5}).add(at+1.5*quaver, tone{pulse(0.5), f, f, seconds, 0.025, 1})
+				c.add(at, tone{wave: pulse(0.25), from: f, to: f, seconds: seconds, volume: 0.1, decay: 0.5})
+				c.add(at+1.5*quaver, tone{wave: pulse(0.5), from: f, to: f, seconds: seconds, volume: 0.025, decay: 1})
 			}
+
+			// The chord, as an arpeggio.
 			for half := range 2 {
 				f := pitch(chord[[]int{0, 1, 2, 1}[(2*i+half)%4]])
-				c.add(at+float64(half)*quaver/2, tone{pulse(0.125), f, f, quaver / 2, 0.04, 1})
+				c.add(at+float64(half)*quaver/2, tone{wave: pulse(0.125), from: f, to: f, seconds: quaver / 2, volume: 0.04, decay: 1})
 			}
+
+			// The bass, and then the drums.
 			bass := pitch(chord[0]) / []float64{4, 4, 2, 4, 4, 2, 4, 2}[i]
-			c.add(at, tone{triangle, bass, bass, quaver * 0.85, 0.22, 0.3}).add(at, tone{hiss, 16000, 14000, 0.03, 0.04, 2})
+			c.add(at, tone{wave: triangle, from: bass, to: bass, seconds: quaver * 0.85, volume: 0.22, decay: 0.3})
+			c.add(at, tone{wave: hiss, from: 16000, to: 14000, seconds: 0.03, volume: 0.04, decay: 2})
 			switch i {
 			case 0, 4, 5:
-				c.add(at, tone{triangle, 170, 45, 0.1, 0.26, 1})
+				c.add(at, tone{wave: triangle, from: 170, to: 45, seconds: 0.1, volume: 0.26, decay: 1})
 			case 2, 6:
-				c.add(at, tone{hiss, 7000, 4000, 0.12, 0.14, 2})
+				c.add(at, tone{wave: hiss, from: 7000, to: 4000, seconds: 0.12, volume: 0.14, decay: 2})
 			}
 		}
 	}
