@@ -1,12 +1,12 @@
-// Swarm is Colonnade's showcase for cache performance: a flow of up to eight million
-// motes, a hundredth of which are born, change tables or die in every tick.
+// Swarm is Colonnade's showcase for cache performance: a flow of up to eight million particles, called motes.
+// In every tick a hundredth of them are born, change tables or die.
 //
-// The rules, in rules.go and current.go, work on slices and know nothing of storage.
+// The rules, in rules.go and flow.go, work on slices and know nothing of storage.
 // tables.go runs them as systems on the simulation's archetype tables, and sets.go runs
 // them on sparse sets, outside the simulation. Only one side has motes at a time.
 //
 // No input reaches a mote, so the swarm depends only on its size, the seed and the tick.
-// That lets either side work it out afresh when its turn comes, to the same bits.
+// So after a switch of storage, the other side can compute the same swarm afresh, bit for bit.
 package main
 
 import (

@@ -11,19 +11,20 @@ type meter struct {
 	count    int
 }
 
+// reading is how long one tick or frame took, and on which storage.
 type reading struct {
 	millis  float32
 	storage Storage
 }
 
 func (m *meter) add(took time.Duration, storage Storage) {
-	m.readings[m.count%len(m.readings)] = reading{float32(took.Seconds() * 1000), storage}
+	m.readings[m.count%len(m.readings)] = reading{millis: float32(took.Seconds() * 1000), storage: storage}
 	m.count++
 }
 
 func (m *meter) len() int { return min(m.count, len(m.readings)) }
 
-// ago returns the latest reading for 0, and earlier ones up to len.
+// ago returns the reading from i readings before the latest. i must be below len.
 func (m *meter) ago(i int) reading { return m.readings[(m.count-1-i)%len(m.readings)] }
 
 // quantile returns the time that a fraction of the readings stay within, of those that were

@@ -14,17 +14,18 @@ const (
 	tickRate = 60
 	dt       = 1.0 / tickRate
 
-	// In ticks. Three changes in a life of 300 make one change for every hundred motes in a tick.
+	// These are in ticks. A mote changes three times in its life: it is born, loses its Thrust when its youth
+	// ends, and dies. That makes one change for every hundred motes in a tick.
 	lifetime    = 300
 	youth       = 30
-	steerPeriod = 10
+	steerPeriod = 10 // between a mote's turns towards the flow
 
-	springs = 8
+	springs = 8 // the moving points at which motes are born
 )
 
 // A mote's components.
 type (
-	// Place stands in for engine.Position, of which the engine would keep a second copy, to
+	// Place stands in for engine.Position. The engine would keep a second copy of every Position, to
 	// interpolate frames from.
 	Place    struct{ X, Y float32 }
 	Velocity struct{ X, Y float32 }
@@ -42,7 +43,7 @@ func (b Brood) spring() int { return int(b % springs) }
 
 func (b Brood) age(now int) int { return int((broodOf(now, springs-1) - b) / springs) }
 
-// leadingRun counts the motes at the start of broods, which is not empty, that are of one brood.
+// leadingRun counts the motes at the start of broods that have the same brood. broods must not be empty.
 func leadingRun(broods []Brood) int {
 	const stride = 32 // comparing arrays takes a few vector instructions
 	n := 1
@@ -67,12 +68,14 @@ type Rules struct {
 // valid is false only for rules from an edited save.
 func (r Rules) valid() bool { return r.Entities >= 1 && r.Entities <= maxEntities }
 
+// timeOf converts the app's tick to the swarm's time.
 func timeOf(tick uint64) int { return int(tick) + lifetime }
 
-// births is how many motes are born in each tick. As many come of age, and as many die.
+// births returns how many motes are born in each tick. The same number come of age, and the same number die.
 func (r Rules) births() int { return (r.Entities + lifetime - 1) / lifetime }
 
-// youth is shorter in a swarm so small that nobody lives that long.
+// youth returns the ticks for which a mote is young. It is shorter in a swarm so small that no mote lives for
+// the usual youth.
 func (r Rules) youth() int { return min(youth, r.Entities) }
 
 // The numbers of the first motes to be born, to come of age and to die at a time.
@@ -80,7 +83,8 @@ func (r Rules) firstBorn(now int) int  { return now * r.births() }
 func (r Rules) firstGrown(now int) int { return r.firstBorn(now - r.youth()) }
 func (r Rules) firstDead(now int) int  { return r.firstBorn(now) - r.Entities }
 
-// Register is a ring of the motes' handles by number, so that nobody searches for those whose time has come.
+// Register is a ring of the motes' handles, by number. It finds the motes that must come of age or die without
+// a search.
 type Register[E any] struct{ Handles []E }
 
 func (g *Register[E]) reset(r Rules) {
@@ -89,7 +93,8 @@ func (g *Register[E]) reset(r Rules) {
 	clear(g.Handles)
 }
 
-func (g *Register[E]) enter(first int, handles []E) {
+// store records the handles of motes that are numbered from first on.
+func (g *Register[E]) store(first int, handles []E) {
 	n := copy(g.Handles[first%len(g.Handles):], handles)
 	copy(g.Handles, handles[n:])
 }
@@ -110,8 +115,9 @@ func (g *Register[E]) forwards(first, n int) iter.Seq[E] {
 	}
 }
 
-// backwards yields them last first. Both storages fill a hole with their last row, and reuse the
-// slot that was freed last, so removing in this order keeps a brood's rows and slots together for ever.
+// backwards yields the same handles as forwards, last first. Both storages fill a hole with their last row,
+// and reuse the slot that was freed last, so removing in this order keeps a brood's rows and slots together
+// for ever.
 func (g *Register[E]) backwards(first, n int) iter.Seq[E] {
 	return func(yield func(E) bool) {
 		i := (first + n) % len(g.Handles)
@@ -127,13 +133,14 @@ func (g *Register[E]) backwards(first, n int) iter.Seq[E] {
 	}
 }
 
-// propel is the first part of a tick, for the young.
+// propel speeds up young motes by their thrust. It is the first part of a tick.
 func propel(velocities []Velocity, thrusts []Thrust) {
 	simd.AddScaled(simd.Floats(velocities), simd.Floats(thrusts), dt)
 }
 
-// drift is the second, for all: every mote moves, and while they are in the cache, the broods whose turn it is steer.
-func (c *current) drift(places []Place, velocities []Velocity, broods []Brood) {
+// drift is the second part of a tick. It moves every mote, and then, while the rows are still in the cache,
+// steers the broods whose turn it is.
+func (c *flowField) drift(places []Place, velocities []Velocity, broods []Brood) {
 	simd.AddScaled(simd.Floats(places), simd.Floats(velocities), dt)
 	for from := 0; from < len(broods); {
 		to := from + leadingRun(broods[from:])
@@ -144,17 +151,17 @@ func (c *current) drift(places []Place, velocities []Velocity, broods []Brood) {
 	}
 }
 
-// litter is motes that were born in one tick, on their way into a storage.
-type litter struct {
-	first      int // the number of the first
+// cohort is the motes that were born in one tick, on their way into a storage.
+type cohort struct {
+	first      int // the number of the first mote
 	places     []Place
 	velocities []Velocity
 	thrusts    []Thrust
 	broods     []Brood
 }
 
-// bear replaces the litter with the motes that are born at a time.
-func (l *litter) bear(r Rules, now int) {
+// generate replaces the cohort with the motes that are born at a time.
+func (l *cohort) generate(r Rules, now int) {
 	const (
 		radius  = 12
 		launch  = 110
@@ -162,18 +169,24 @@ func (l *litter) bear(r Rules, now int) {
 		strands = 32 // of each spring
 	)
 	n := r.births()
-	*l = litter{r.firstBorn(now), resized(l.places, n), resized(l.velocities, n), resized(l.thrusts, n), resized(l.broods, n)}
+	*l = cohort{
+		first:      r.firstBorn(now),
+		places:     resized(l.places, n),
+		velocities: resized(l.velocities, n),
+		thrusts:    resized(l.thrusts, n),
+		broods:     resized(l.broods, n),
+	}
 	random := rand.NewPCG(r.Seed, uint64(now))
 	for i := range springs {
-		spring := (i + now) % springs // they take turns at the remainder
+		spring := (i + now) % springs // the springs take turns at getting the odd motes
 		center := springAt(r.Seed, spring, now)
 		for j := i * n / springs; j < (i+1)*n/springs; j++ {
-			// Most keep close to a strand, and the rest make a veil between.
+			// Most motes leave close to one of the spring's strands, and the rest fill the gaps thinly.
 			bits := random.Uint64()
 			stray := float32(int32(bits>>32)) / (1 << 31)
 			stray *= stray * stray
-			angle := int(bits%strands)*(turn/strands) + int(stray*(turn/strands/2)) + now
-			out := engine.Vec2{X: sines[(angle+turn/4)&(turn-1)], Y: sines[angle&(turn-1)]}
+			angle := int(bits%strands)*(fullTurn/strands) + int(stray*(fullTurn/strands/2)) + now
+			out := engine.Vec2{X: sines[(angle+fullTurn/4)&(fullTurn-1)], Y: sines[angle&(fullTurn-1)]}
 			headStart := float32(uint16(bits>>8)) / (1 << 16) * dt // or each tick's births would show as a ring
 			l.places[j] = Place(center.Add(out.Mul(radius + 1.5*launch*headStart)))
 			l.velocities[j] = Velocity(out.Mul(launch))
@@ -183,7 +196,7 @@ func (l *litter) bear(r Rules, now int) {
 	}
 }
 
-func (l *litter) copyTo(from int, places []Place, velocities []Velocity, broods []Brood) {
+func (l *cohort) copyTo(from int, places []Place, velocities []Velocity, broods []Brood) {
 	copy(places, l.places[from:])
 	copy(velocities, l.velocities[from:])
 	copy(broods, l.broods[from:])
@@ -191,28 +204,37 @@ func (l *litter) copyTo(from int, places []Place, velocities []Velocity, broods 
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// swarmAt works out the whole swarm as it is after a tick, and passes it on oldest first.
-// One litter lives its whole life while it is in the cache, which is far quicker than ticking.
-func (l *litter) swarmAt(r Rules, now int, add func(l *litter, young bool)) {
+// swarmAt computes the whole swarm as it is after a tick, and passes it to add a cohort at a time, oldest
+// first. Each cohort is taken through its whole life while it is in the cache, which is far quicker than
+// running the ticks. l is scratch space.
+func (l *cohort) swarmAt(r Rules, now int, add func(l *cohort, young bool)) {
 	oldest := r.firstDead(now + 1)
-	var currents [lifetime + 1]current
-	for ago := range currents {
-		currents[ago].set(r.Seed, now-ago)
+	var flows [lifetime + 1]flowField
+	for ago := range flows {
+		flows[ago].set(r.Seed, now-ago)
 	}
 	for born := oldest / r.births(); born <= now; born++ {
-		l.bear(r, born)
+		l.generate(r, born)
 		for age := 1; born+age <= now; age++ {
 			if age <= r.youth() {
 				propel(l.velocities, l.thrusts)
 			}
-			currents[now-born-age].drift(l.places, l.velocities, l.broods)
+			flows[now-born-age].drift(l.places, l.velocities, l.broods)
 		}
-		dead := max(oldest-l.first, 0)
-		add(&litter{l.first + dead, l.places[dead:], l.velocities[dead:], l.thrusts[dead:], l.broods[dead:]}, now-born < r.youth())
+
+		dead := max(oldest-l.first, 0) // part of the oldest cohort may have died
+		living := cohort{
+			first:      l.first + dead,
+			places:     l.places[dead:],
+			velocities: l.velocities[dead:],
+			thrusts:    l.thrusts[dead:],
+			broods:     l.broods[dead:],
+		}
+		add(&living, now-born < r.youth())
 	}
 }
 
-// springAt returns where a spring is on its slow way round.
+// springAt returns where a spring is at a time. The springs circle slowly.
 func springAt(seed uint64, spring, now int) engine.Vec2 {
 	seconds := float64(now)*dt + float64(seed%1000)
 	angle := 2*math.Pi*float64(spring)/springs + 0.11*seconds

@@ -8,18 +8,19 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/sparse"
 )
 
-// piece is how many rows a worker takes at a time: as many as a chunk has.
-const piece = 1024
+// rowsPerTask is how many rows a worker takes at a time: as many as a chunk has.
+const rowsPerTask = 1024
 
 // sets is the sparse-set side. It follows the simulation, which never reads it.
 //
-// A group owns what every mote has, so those are plain slices. A set can have only one
-// owner, so the young must be matched with their velocities by a query.
+// A group owns the components that every mote has, so those are plain slices. A set can have only one owner,
+// so a query must match the young with their velocities.
 type sets struct {
 	app   *engine.App
 	rules *Rules
 
-	// What the world holds. Anything but the tick before is thrown away.
+	// The rules and the time of the swarm that is in the world. Unless it is at most one tick behind, catchUp
+	// computes it afresh.
 	heldRules Rules
 	heldTime  int
 
@@ -32,17 +33,20 @@ type sets struct {
 	spawnYoung *sparse.Spawner4[Place, Velocity, Brood, Thrust]
 	spawnGrown *sparse.Spawner3[Place, Velocity, Brood]
 
-	flow     current
-	scratch  litter
-	job      crew.Job
-	workers  int
-	drifting time.Duration // how long that took last time
+	flow      flowField
+	scratch   cohort
+	job       crew.Job
+	workers   int
+	driftTime time.Duration // how long the drift took in the last tick
 }
 
 func newSets(app *engine.App) *sets {
 	w := sparse.NewWorld()
 	return &sets{
-		app: app, rules: engine.ReadResource[Rules](app.Sim()), world: w, workers: app.Workers(),
+		app:        app,
+		rules:      engine.ReadResource[Rules](app.Sim()),
+		world:      w,
+		workers:    app.Workers(),
 		all:        sparse.NewGroup3[Place, Velocity, Brood](w),
 		young:      sparse.NewQuery2[Velocity, Thrust](w),
 		thrust:     sparse.Of[Thrust](w),
@@ -71,18 +75,18 @@ func (s *sets) catchUp() {
 // tick does what the archetype side's systems do, in their order.
 func (s *sets) tick(rules Rules, now int) {
 	for v, t := range s.young.All() {
-		v.X += float32(t.X * dt) // rounded apart, as the kernel does
+		v.X += float32(t.X * dt) // the conversion forbids a fused multiply-add, to match the vector kernel
 		v.Y += float32(t.Y * dt)
 	}
 
 	s.flow.set(rules.Seed, now)
 	workers := 1
-	if s.drifting >= crew.WorthSharing {
+	if s.driftTime >= crew.WorthSharing {
 		workers = s.workers
 	}
-	s.drifting = s.job.Run(s, (s.all.Count()+piece-1)/piece, workers)
+	s.driftTime = s.job.Run(s, (s.all.Count()+rowsPerTask-1)/rowsPerTask, workers)
 
-	s.scratch.bear(rules, now)
+	s.scratch.generate(rules, now)
 	s.add(&s.scratch, true)
 	for e := range s.motes.backwards(rules.firstGrown(now), rules.births()) {
 		s.thrust.Remove(e)
@@ -92,16 +96,17 @@ func (s *sets) tick(rules Rules, now int) {
 	}
 }
 
-// Do implements [crew.Task], for drifting.
+// Do implements [crew.Task]. It drifts the ith block of rows.
 func (s *sets) Do(i int) {
 	places, velocities, broods := s.all.Columns()
-	from, to := i*piece, min((i+1)*piece, len(places))
+	from, to := i*rowsPerTask, min((i+1)*rowsPerTask, len(places))
 	s.flow.drift(places[from:to], velocities[from:to], broods[from:to])
 }
 
-func (s *sets) add(l *litter, young bool) {
+// add spawns a cohort into the sets.
+func (s *sets) add(l *cohort, young bool) {
 	fill := func(first int, motes []sparse.Entity, places []Place, velocities []Velocity, broods []Brood) {
-		s.motes.enter(l.first+first, motes)
+		s.motes.store(l.first+first, motes)
 		l.copyTo(first, places, velocities, broods)
 	}
 	if !young {

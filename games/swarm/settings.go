@@ -40,18 +40,20 @@ func defaults() Settings {
 	}
 }
 
-func (k *Keys) jobs() []*[]input.Key {
+// bindings lists the fields of k.
+func (k *Keys) bindings() []*[]input.Key {
 	return []*[]input.Key{&k.Switch, &k.Fullscreen, &k.Quit, &k.QuickSave, &k.QuickLoad}
 }
 
-// validate blames a key with two jobs on the one that does not usually have it.
+// validate checks the settings. For a key that is in two bindings, the error names the one that does not have
+// it by default.
 func (s *Settings) validate() error {
-	jobs := s.Keys.jobs()
-	usual := new(defaults().Keys).jobs()
-	for i, this := range jobs {
+	bindings := s.Keys.bindings()
+	usual := new(defaults().Keys).bindings()
+	for i, this := range bindings {
 		for _, key := range *this {
 			shares := func(other *[]input.Key) bool { return other != this && slices.Contains(*other, key) }
-			if slices.ContainsFunc(jobs, shares) && !slices.Contains(*usual[i], key) {
+			if slices.ContainsFunc(bindings, shares) && !slices.Contains(*usual[i], key) {
 				return launcher.Invalid(this, fmt.Sprintf("without %v while that has another job", key))
 			}
 		}

@@ -40,7 +40,7 @@ func simulate(app *engine.App, entities int, start Storage) {
 	app.Add(engine.PostUpdate, switchStorage, engine.Notified())
 
 	// A driver runs once for each tick, even one that is rolled back and repeated, and with no window too.
-	outside := Outside{newSets(app), &meter{}}
+	outside := Outside{sets: newSets(app), ticks: &meter{}}
 	*engine.Resource[Outside](app.View()) = outside
 	storage := engine.StateOf[Storage](w)
 	rules := engine.ReadResource[Rules](w)
@@ -60,6 +60,7 @@ func simulate(app *engine.App, entities int, start Storage) {
 	})
 }
 
+// switchStorage obeys SwitchStorage.
 func switchStorage(s *engine.System) func() {
 	commands := engine.CommandsOf[SwitchStorage](s)
 	storage := engine.StateOf[Storage](s)

@@ -85,7 +85,7 @@ func TestBroodsStayTogetherAndInViewPastTheWrapOfTheirClock(t *testing.T) {
 		tick(t, app, 8200)
 		runs := 0
 		seen := 0
-		newCensus(app.Sim(), app.View()).eachRun(func(b Brood, places []Place) {
+		newSwarmReader(app.Sim(), app.View()).eachRun(func(b Brood, places []Place) {
 			runs++
 			equal(t, "an age is within a lifetime", b.age(timeOf(app.Ticks())) < lifetime, true)
 			for _, p := range places {
@@ -94,7 +94,7 @@ func TestBroodsStayTogetherAndInViewPastTheWrapOfTheirClock(t *testing.T) {
 				}
 			}
 		})
-		if runs > springs*lifetime+n/piece+4 || seen < n*3/4 {
+		if runs > springs*lifetime+n/rowsPerTask+4 || seen < n*3/4 {
 			t.Errorf("%v: %d runs, and %d motes in view", storage, runs, seen)
 		}
 	}

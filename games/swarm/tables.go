@@ -7,8 +7,10 @@ import (
 
 // The archetype side. It has two tables: the young, who have a Thrust, and the rest.
 
+// register is the simulation resource that holds this side's handles.
 type register = Register[archetype.Entity]
 
+// propelYoung applies the young motes' thrust.
 func propelYoung(s *engine.System) func() {
 	young := archetype.NewQuery2[Velocity, Thrust](s, archetype.Read[Thrust]())
 	return func() {
@@ -18,10 +20,11 @@ func propelYoung(s *engine.System) func() {
 	}
 }
 
+// driftAll moves and steers every mote, on all workers.
 func driftAll(s *engine.System) func() {
 	motes := archetype.NewQuery3[Place, Velocity, Brood](s, archetype.Read[Brood]())
 	rules := engine.ReadResource[Rules](s)
-	var flow current
+	var flow flowField
 	drift := func(chunk archetype.Chunk3[Place, Velocity, Brood]) { flow.drift(chunk.Columns()) }
 	return func() {
 		flow.set(rules.Seed, timeOf(s.Ticks()))
@@ -29,28 +32,31 @@ func driftAll(s *engine.System) func() {
 	}
 }
 
+// giveBirth spawns this tick's cohort.
 func giveBirth(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
-	nursery := newNursery(s)
-	var newborn litter
+	spawner := newCohortSpawner(s)
+	var newborn cohort
 	return func() {
-		newborn.bear(*rules, timeOf(s.Ticks()))
-		nursery.add(&newborn, true)
+		newborn.generate(*rules, timeOf(s.Ticks()))
+		spawner.add(&newborn, true)
 	}
 }
 
+// comeOfAge takes the Thrust from the motes whose youth has ended, which moves them to the other table.
 func comeOfAge(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	motes := engine.ReadResource[register](s)
 	thrust := archetype.Of[Thrust](s)
 	return func() {
-		// Forwards, so that they join the other table in the order in which die wants to find them.
+		// Go forwards, so that the motes join the other table in the order that suits the system die.
 		for e := range motes.forwards(rules.firstGrown(timeOf(s.Ticks())), rules.births()) {
 			thrust.Remove(e)
 		}
 	}
 }
 
+// die despawns the motes whose life has ended.
 func die(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	motes := engine.ReadResource[register](s)
@@ -61,16 +67,18 @@ func die(s *engine.System) func() {
 	}
 }
 
+// fillTables spawns the whole swarm, when the archetype side takes over.
 func fillTables(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
-	nursery := newNursery(s)
-	var scratch litter
+	spawner := newCohortSpawner(s)
+	var scratch cohort
 	return func() {
-		nursery.motes.reset(*rules)
-		scratch.swarmAt(*rules, timeOf(s.Ticks()), nursery.add)
+		spawner.motes.reset(*rules)
+		scratch.swarmAt(*rules, timeOf(s.Ticks()), spawner.add)
 	}
 }
 
+// emptyTables despawns the whole swarm, when the sparse side takes over.
 func emptyTables(s *engine.System) func() {
 	all := archetype.NewQuery1[Brood](s, archetype.Read[Brood]())
 	motes := engine.Resource[register](s)
@@ -80,23 +88,24 @@ func emptyTables(s *engine.System) func() {
 	}
 }
 
-// nursery spawns litters into the tables.
-type nursery struct {
+// cohortSpawner spawns cohorts into the tables.
+type cohortSpawner struct {
 	young *archetype.Spawner4[Place, Velocity, Brood, Thrust]
 	grown *archetype.Spawner3[Place, Velocity, Brood]
 	motes *register
 }
 
-func newNursery(s *engine.System) nursery {
-	return nursery{
-		archetype.NewSpawner4[Place, Velocity, Brood, Thrust](s), archetype.NewSpawner3[Place, Velocity, Brood](s),
-		engine.Resource[register](s),
+func newCohortSpawner(s *engine.System) cohortSpawner {
+	return cohortSpawner{
+		young: archetype.NewSpawner4[Place, Velocity, Brood, Thrust](s),
+		grown: archetype.NewSpawner3[Place, Velocity, Brood](s),
+		motes: engine.Resource[register](s),
 	}
 }
 
-func (n nursery) add(l *litter, young bool) {
+func (n cohortSpawner) add(l *cohort, young bool) {
 	fill := func(first int, motes []archetype.Entity, places []Place, velocities []Velocity, broods []Brood) {
-		n.motes.enter(l.first+first, motes)
+		n.motes.store(l.first+first, motes)
 		l.copyTo(first, places, velocities, broods)
 	}
 	if !young {

@@ -60,10 +60,11 @@ func showTitle(s *engine.System) func() {
 	}
 }
 
-// drawMotes sorts whole runs by colour, so all that it does for each mote is to compare its brood and copy its place.
+// drawMotes draws the swarm. It sorts whole runs by colour, so its only work for each mote is to compare its
+// brood and copy its place.
 func drawMotes(s *engine.System) func() {
 	canvas := render.NewCanvas(s)
-	swarm := newCensus(s.Sim(), s)
+	swarm := newSwarmReader(s.Sim(), s)
 	var runs [ages][springs][][]Place
 	for age := range runs {
 		for spring := range runs[age] {
@@ -77,6 +78,7 @@ func drawMotes(s *engine.System) func() {
 			alike := &runs[min(b.age(now)*ages/lifetime, ages-1)][b.spring()]
 			*alike = append(*alike, places)
 		})
+
 		pen := canvas.World(moteLayer)
 		size, opacity := dotFor(swarm.count(), canvas.Size())
 		for age := ages - 1; age >= 0; age-- {
@@ -91,13 +93,14 @@ func drawMotes(s *engine.System) func() {
 	}
 }
 
-// dotFor spreads about the same amount of ink over any number of motes, in a window of any size.
+// dotFor returns the size and opacity of a mote. It spreads about the same amount of ink over any number of
+// motes, in a window of any size.
 func dotFor(motes int, screen engine.Vec2) (size, opacity float32) {
 	const ink = 440_000 // square units
 	point := 1 / max(min(screen.X/worldWidth, screen.Y/worldHeight), 0.01)
 	area := ink / float32(max(motes, 1))
 	size = max(min(float32(math.Sqrt(float64(area))), 4), point)
-	return size, min(max(area/(size*size), 0.06), 0.62) // fainter ones would be lost to rounding, and solid ones look coarse
+	return size, min(max(area/(size*size), 0.06), 0.62) // fainter dots would be lost to rounding, and solid ones look coarse
 }
 
 // colorOf returns the colour of a spring's motes, at a fraction of their life.

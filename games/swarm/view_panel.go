@@ -8,11 +8,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// In points.
+// The panel's sizes, in points.
 const (
 	margin      = 16
 	padding     = 14
-	graphWidth  = 240 // one for each reading
+	graphWidth  = 240 // a point for each reading
 	graphHeight = 40
 	panelHeight = 246
 )
@@ -32,7 +32,7 @@ func (s Storage) color() render.Color {
 // drawPanel shows the count, the two storages' tick times, and a graph each of ticks and frames.
 func drawPanel(s *engine.System) func() {
 	pen := render.NewCanvas(s).Screen(panelLayer)
-	swarm := newCensus(s.Sim(), s)
+	swarm := newSwarmReader(s.Sim(), s)
 	rules := engine.ReadResource[Rules](s.Sim())
 	ticks := engine.ReadResource[Outside](s).ticks
 	help := "No key switches the storage"
@@ -55,14 +55,16 @@ func drawPanel(s *engine.System) func() {
 		const left, right = margin + padding, margin + padding + graphWidth
 		pen.Rect(rect(margin, margin, graphWidth+2*padding, panelHeight), 10, render.Material{Fill: render.Hex(0x0d1022).Alpha(0.82)})
 		var digits [32]byte // a string no longer than this is made without allocating
-		pen.Text(string(append(appendCount(digits[:0], swarm.count()), " entities"...)), at(left, 26), render.TextStyle{Size: 20, Bold: true, Color: bright})
-		pen.Text(string(append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...)), at(left, 52), render.TextStyle{Size: 12, Color: dim})
+		entities := append(appendCount(digits[:0], swarm.count()), " entities"...)
+		pen.Text(string(entities), at(left, 26), render.TextStyle{Size: 20, Bold: true, Color: bright})
+		changes := append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...)
+		pen.Text(string(changes), at(left, 52), render.TextStyle{Size: 12, Color: dim})
 
 		for i, storage := range [...]Storage{Archetype, Sparse} {
 			style := render.TextStyle{Size: 14, Color: storage.color().Alpha(0.55)}
 			y := 74 + 18*float32(i)
 			if storage == current {
-				medians[i] = ticks.quantile(0.5, storage) // the other keeps its last, for comparison
+				medians[i] = ticks.quantile(0.5, storage) // the other storage keeps its last median, for comparison
 				style.Color = storage.color()
 				style.Bold = true
 			}
@@ -80,7 +82,8 @@ func drawPanel(s *engine.System) func() {
 
 // drawGraph draws a bar for each reading, newest on the right, under the median and the scale.
 func drawGraph(pen render.Pen, corner engine.Vec2, name string, m *meter) {
-	// Powers of two keep the scale still. It cuts off the odd stall, such as that of a switch.
+	// The top of the scale is a power of two, which keeps it steady. It cuts off rare stalls, such as that of
+	// a switch.
 	top := float32(0.25)
 	high := 1.2 * m.quantile(0.95, Archetype, Sparse)
 	for top < high {
@@ -88,7 +91,10 @@ func drawGraph(pen render.Pen, corner engine.Vec2, name string, m *meter) {
 	}
 	var digits [32]byte
 	style := render.TextStyle{Size: 11, Color: bright}
-	pen.Text(string(appendMillis(append(append(digits[:0], name...), ' '), m.quantile(0.5, Archetype, Sparse))), corner, style)
+	label := append(digits[:0], name...)
+	label = append(label, ' ')
+	label = appendMillis(label, m.quantile(0.5, Archetype, Sparse))
+	pen.Text(string(label), corner, style)
 	style.Color = dim
 	style.Align = render.Right
 	pen.Text(string(appendMillis(append(digits[:0], "0 to "...), top)), corner.Add(at(graphWidth, 0)), style)

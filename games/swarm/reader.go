@@ -8,22 +8,22 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// census reads the swarm, in whichever storage it is.
-type census struct {
+// swarmReader reads the swarm, in whichever storage it is.
+type swarmReader struct {
 	storage engine.State[Storage]
 	tables  *archetype.Query2[Place, Brood]
 	sets    *sets
 }
 
-func newCensus(sim, view engine.Scope) census {
-	return census{
-		engine.StateOf[Storage](sim),
-		archetype.NewQuery2[Place, Brood](sim, archetype.Read[Place](), archetype.Read[Brood]()),
-		engine.ReadResource[Outside](view).sets,
+func newSwarmReader(sim, view engine.Scope) swarmReader {
+	return swarmReader{
+		storage: engine.StateOf[Storage](sim),
+		tables:  archetype.NewQuery2[Place, Brood](sim, archetype.Read[Place](), archetype.Read[Brood]()),
+		sets:    engine.ReadResource[Outside](view).sets,
 	}
 }
 
-func (c census) count() int {
+func (c swarmReader) count() int {
 	if c.storage.Current() == Archetype {
 		return c.tables.Count()
 	}
@@ -31,8 +31,8 @@ func (c census) count() int {
 	return c.sets.all.Count()
 }
 
-// eachRun visits all the motes, in runs that are of one brood.
-func (c census) eachRun(visit func(Brood, []Place)) {
+// eachRun visits all the motes, in runs of neighbouring rows that have the same brood.
+func (c swarmReader) eachRun(visit func(Brood, []Place)) {
 	split := func(places []Place, broods []Brood) {
 		for len(broods) > 0 {
 			n := leadingRun(broods)
@@ -52,7 +52,7 @@ func (c census) eachRun(visit func(Brood, []Place)) {
 	split(places, broods)
 }
 
-// Result is the summary's result.
+// Result is what the launcher's summary says of a run.
 type Result struct {
 	Storage  Storage `json:"storage"`
 	Entities int     `json:"entities"`
@@ -62,7 +62,7 @@ type Result struct {
 }
 
 func resultOf(app *engine.App) Result {
-	c := newCensus(app.Sim(), app.View())
+	c := newSwarmReader(app.Sim(), app.View())
 	var sum uint64
 	c.eachRun(func(brood Brood, places []Place) {
 		const odd = 0x9e3779b97f4a7c15
@@ -71,7 +71,12 @@ func resultOf(app *engine.App) Result {
 			sum += (h ^ h>>32) * odd
 		}
 	})
-	return Result{c.storage.Current(), c.count(), 3 * engine.ReadResource[Rules](app.Sim()).births(), fmt.Sprintf("%016x", sum)}
+	return Result{
+		Storage:  c.storage.Current(),
+		Entities: c.count(),
+		Changes:  3 * engine.ReadResource[Rules](app.Sim()).births(),
+		Checksum: fmt.Sprintf("%016x", sum),
+	}
 }
 
 func (r Result) String() string {

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// fullTurn is a whole turn, in steps of the table of sines.
+const fullTurn = 4096
+
+// sines is a table of one turn of the sine. It is never changed.
+var sines = func() (table [fullTurn]float32) {
+	for i := range table {
+		table[i] = float32(math.Sin(2 * math.Pi * float64(i) / fullTurn))
+	}
+	return table
+}()
+
+// flowField is the current that carries the motes, at one time. It is a sum of waves that each push along
+// their crests, so it has eddies, but no drain in which the motes would end up.
+type flowField struct {
+	now   int
+	waves [4]wave
+}
+
+// wave is one sine wave of a flowField.
+type wave struct {
+	across engine.Vec2 // steps of the table to a unit of length
+	phase  float32
+	push   engine.Vec2
+}
+
+// set makes c the flow at the time now.
+func (c *flowField) set(seed uint64, now int) {
+	shapes := [len(c.waves)]struct{ length, speed, heading, veer, hertz float64 }{
+		{length: 1150, speed: 120, heading: 0.3, veer: 0.021, hertz: 0.031},
+		{length: 690, speed: 125, heading: 1.9, veer: -0.017, hertz: -0.043},
+		{length: 430, speed: 85, heading: 4.0, veer: 0.013, hertz: 0.057},
+		{length: 250, speed: 50, heading: 5.7, veer: -0.029, hertz: -0.083},
+	}
+	c.now = now
+	seconds := float64(now)*dt + float64(seed%9973)
+	for i, s := range shapes {
+		sin, cos := math.Sincos(s.heading + 0.5*math.Sin(2*s.veer*seconds))
+		_, phase := math.Modf(s.hertz * seconds)
+		c.waves[i] = wave{
+			across: engine.Vec2{X: float32(cos * fullTurn / s.length), Y: float32(sin * fullTurn / s.length)},
+			phase:  float32(phase * fullTurn),
+			push:   engine.Vec2{X: float32(-sin * s.speed), Y: float32(cos * s.speed)},
+		}
+	}
+}
+
+// at returns the wave's velocity at p.
+func (w *wave) at(p engine.Vec2) engine.Vec2 {
+	return w.push.Mul(sines[int32(w.across.Dot(p)+w.phase)&(fullTurn-1)])
+}
+
+// steer turns motes' velocities some of the way towards the flow where they are.
+func (c *flowField) steer(places []Place, velocities []Velocity) {
+	const (
+		grip   = 0.5
+		inward = 0.06 // keeps the swarm in view
+	)
+	velocities = velocities[:len(places)]
+	for i, place := range places {
+		p := engine.Vec2(place)
+		flow := c.waves[0].at(p).Add(c.waves[1].at(p)).Add(c.waves[2].at(p).Add(c.waves[3].at(p)))
+		velocities[i] = Velocity(engine.Vec2(velocities[i]).Lerp(flow.Sub(p.Mul(inward)), grip))
+	}
+}
