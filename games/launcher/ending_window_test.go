@@ -11,6 +11,7 @@ import (
 func TestTheEndOfTheWindowKeepsTheSave(t *testing.T) {
 	for name, end := range map[string]func(xvfb.Window){
 		"it is closed":        xvfb.Window.AskToClose,
+		"it is destroyed":     xvfb.Window.Destroy,
 		"the display is lost": xvfb.Window.Disconnect,
 	} {
 		t.Run(name, func(t *testing.T) {

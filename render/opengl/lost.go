@@ -2,25 +2,40 @@
 
 package opengl
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
-// errDisplayLost is what [catchDisplayLoss] panics with, from inside a call to SDL or GL.
 var errDisplayLost = errors.New("the connection to the display has been lost")
 
-// displayLost stays set for the rest of the process. The call that the panic cut short still holds Xlib's
-// locks, so the window must not be touched again, even to close it.
+// xError is what the handlers of [catchDisplayLoss] panic with, from inside a call to SDL or GL.
+// It is the code of an error of the X protocol, or brokenConnection.
+type xError uint8
+
+const (
+	brokenConnection xError = 0
+	badWindow        xError = 3 // this and the next come when another program has destroyed the window
+	badDrawable      xError = 9
+)
+
+// displayLost is set for the rest of the process. The call that was cut short still holds Xlib's locks,
+// so the window must not be touched again, even to close it.
 var displayLost bool
 
-// surviveDisplayLoss makes a lost display end the game as a closed window does. Every method
-// that may talk to the display defers it.
+// surviveDisplayLoss makes a lost display or a destroyed window end the game as a closed window does. Any
+// other X error is left for Present to return. Every method that may talk to the display defers it.
 func (w *Window) surviveDisplayLoss() {
-	value := recover()
-	if value == nil {
-		return
-	}
-	if err, ok := value.(error); !ok || !errors.Is(err, errDisplayLost) {
+	switch value := recover().(type) {
+	case nil:
+	case xError:
+		displayLost = true
+		if value == brokenConnection || value == badWindow || value == badDrawable {
+			w.app.Quit()
+		} else {
+			w.displayFailure = fmt.Errorf("opengl: the X server has refused a request, with error %d", value)
+		}
+	default:
 		panic(value)
 	}
-	displayLost = true
-	w.app.Quit()
 }

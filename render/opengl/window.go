@@ -23,6 +23,8 @@ const maxSide = 16384
 
 // Window shows one app's frames, and gives the app its input.
 type Window struct {
+	displayFailure error // an X error that is not the end of the window
+
 	app     *engine.App
 	options Options
 	list    *batch.List
@@ -158,8 +160,11 @@ func (w *Window) updateStatus() {
 // Present shows the app's last Draw phase, and then obeys the app's requests
 // for a title and for fullscreen. It may wait for the display's next refresh.
 func (w *Window) Present() error {
-	if err := w.check("Present"); err != nil || displayLost {
+	if err := w.check("Present"); err != nil {
 		return err
+	}
+	if displayLost {
+		return w.displayFailure
 	}
 	defer w.surviveDisplayLoss()
 	if w.list.Pixels != (image.Point{}) && !w.status.minimized {

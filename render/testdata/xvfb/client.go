@@ -58,6 +58,9 @@ func (w Window) AskToClose() {
 // Disconnect is KillClient: the server drops the window's owner, as it drops every client when the player logs out.
 func (w Window) Disconnect() { w.send([]byte{113, 0}, uint16(2), w.id) }
 
+// Destroy is DestroyWindow, which gives the owner no say.
+func (w Window) Destroy() { w.send([]byte{4, 0}, uint16(2), w.id) }
+
 // Picture is GetImage: what the server really shows.
 func (w Window) Picture(width, height int) *image.NRGBA {
 	w.send([]byte{73, 2}, uint16(5), w.id, []uint16{0, 0, uint16(width), uint16(height)}, ^uint32(0))
