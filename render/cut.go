@@ -12,6 +12,9 @@ import (
 // A camera that cut for each of those would never lag.
 const shortJump = 1.0 / 20
 
+// longJump is the longest jump, in views, that a camera ever glides after. A longer glide would show only a blur.
+const longJump = 3
+
 // cutDetector decides when a camera cuts: it jumps straight to its target, with no lag, because the target has
 // not moved continuously. One detector serves the targets of one world.
 type cutDetector struct {
@@ -65,21 +68,27 @@ func (c *cutDetector) shouldCut(camera, target archetype.Entity, position, halfE
 	now.parent, _ = c.parents.Target(target)
 	c.current = append(c.current, now)
 
-	i := slices.IndexFunc(c.previous, func(s targetState) bool { return s.camera == camera && s.target == target })
+	i := slices.IndexFunc(c.previous, func(s targetState) bool { return s.camera == camera })
 	if i < 0 || c.restoredFrames > 0 {
 		return true
 	}
 	before := c.previous[i]
-	if now.enabled && !before.enabled { // a respawn, which may have been moved into place while it was hidden
-		return true
-	}
-
 	moved := now.position.Sub(before.position)
-	short := halfExtent.Mul(2 * shortJump)
-	if abs(moved.X) <= short.X && abs(moved.Y) <= short.Y {
-		return false
+	within := func(views float32) bool {
+		return abs(moved.X) <= 2*views*halfExtent.X && abs(moved.Y) <= 2*views*halfExtent.Y
 	}
-	return now.parent != before.parent || c.hasTeleported(target)
+	switch {
+	case !within(longJump):
+		return true
+	case now.target != before.target: // the camera pans from one subject to another, unless the first has gone
+		return !c.enabled(before.target)
+	case now.enabled && !before.enabled: // a respawn, which may have been moved into place while it was hidden
+		return true
+	case within(shortJump):
+		return false
+	default:
+		return now.parent != before.parent || c.hasTeleported(target)
+	}
 }
 
 // hasTeleported reports whether e or one of its ancestors has teleported since the last frame.

@@ -52,30 +52,31 @@ func (c *chase) wantLag(what string, behind float32) {
 func TestALaggingCameraCutsWhenItsTargetJumps(t *testing.T) {
 	for name, jump := range map[string]func(*chase){
 		"a teleport": func(c *chase) {
-			c.raise(c.hero, 900)
+			c.raise(c.hero, 300)
 			c.announce(c.hero)
 		},
 		"a teleport of its parent": func(c *chase) {
-			c.raise(c.cart, 900)
+			c.raise(c.cart, 300)
 			c.announce(c.cart)
 		},
-		"a new target": func(c *chase) {
-			c.hero = c.world.Spawn(engine.Position{X: 5000, Y: 900})
+		"a new target in place of a dead one": func(c *chase) {
+			c.world.Despawn(c.hero)
+			c.hero = c.world.Spawn(engine.Position{X: 5000, Y: 300})
 			archetype.Of[Follow](c.app.View()).Get(c.camera).Target = c.hero
 		},
 		"a new parent": func(c *chase) {
-			lift := c.world.Spawn(engine.Position{X: 5000, Y: 900})
+			lift := c.world.Spawn(engine.Position{X: 5000, Y: 300})
 			archetype.Of[engine.ChildOf](c.world).Set(c.hero, engine.ChildOf{Parent: lift})
 		},
 		"a respawn from a pool": func(c *chase) {
 			c.world.Disable(c.hero)
 			c.center()
-			c.raise(c.hero, 900)
+			c.raise(c.hero, 300)
 			c.center()
 			c.world.Enable(c.hero)
 		},
 		"a new camera": func(c *chase) {
-			c.raise(c.hero, 900)
+			c.raise(c.hero, 300)
 			c.camera = c.app.View().Spawn(Camera{}, *archetype.Of[Follow](c.app.View()).Get(c.camera))
 		},
 	} {
@@ -83,9 +84,9 @@ func TestALaggingCameraCutsWhenItsTargetJumps(t *testing.T) {
 			c := newChase(t, presented)
 			wantNear(t, "the first frame", c.center(), vec(5000, 0))
 			jump(c)
-			wantNear(t, name, c.center(), vec(5000, 900))
-			c.raise(c.hero, 900)
-			c.wantLag("moving on after "+name, 1800)
+			wantNear(t, name, c.center(), vec(5000, 300))
+			c.raise(c.hero, 300)
+			c.wantLag("moving on after "+name, 600)
 		}
 	}
 }
@@ -101,7 +102,20 @@ func TestACameraKeepsItsLagThroughShortTeleportsAndThoseOfOthers(t *testing.T) {
 	}
 	c.wantLag("after short teleports", 50)
 
-	c.raise(c.hero, 900)
+	c.raise(c.hero, 300)
 	c.announce(c.world.Spawn(engine.Position{}))
-	c.wantLag("after another's teleport", 950)
+	c.wantLag("after another's teleport", 350)
+}
+
+func TestACameraCutsToWhatIsFarAndPansToWhatIsNear(t *testing.T) {
+	c := newChase(t, false)
+	c.center()
+	c.raise(c.hero, 5000)
+	wantNear(t, "after a leap that nobody announced", c.center(), vec(5000, 5000))
+
+	follow := archetype.Of[Follow](c.app.View()).Get(c.camera)
+	follow.Target = c.world.Spawn(engine.Position{X: 5000, Y: 5200})
+	c.wantLag("on the way to a near subject", 5200)
+	follow.Target = c.world.Spawn(engine.Position{})
+	wantNear(t, "at a distant subject", c.center(), vec(0, 0))
 }
