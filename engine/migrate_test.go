@@ -266,3 +266,26 @@ func TestRefactoredTypesKeepTheirValues(t *testing.T) {
 	equal(t, "the resources", []any{*rules, *best}, []any{Rules{[]int{1, 2, 3}}, Best{4, 5}})
 	equal(t, "the unread events", hits, []Hit{{2}, {3}})
 }
+
+// guarded and exposed are two versions of one component. The second has lost its shield, and gained points of its own.
+type (
+	Shield  struct{ Points int }
+	guarded struct{ Guard Shield }
+	exposed struct{ Points int }
+)
+
+func TestARemovedFieldDoesNotFillANewOne(t *testing.T) {
+	withGuard := engine.New(engine.Options{})
+	archetype.Register[guarded](withGuard.Sim(), "Hero")
+	hero := withGuard.Sim().Spawn(guarded{Shield{5}})
+	without := engine.New(engine.Options{})
+	archetype.Register[exposed](without.Sim(), "Hero")
+
+	lostOnly(t, decodeInto(t, without, encoded(t, withGuard)), "Guard")
+	points := archetype.Of[exposed](without.Sim()).Get(hero)
+	equal(t, "the new field", *points, exposed{})
+
+	points.Points = 7
+	lostOnly(t, decodeInto(t, withGuard, encoded(t, without)), "Points")
+	equal(t, "the new struct", *archetype.Of[guarded](withGuard.Sim()).Get(hero), guarded{})
+}

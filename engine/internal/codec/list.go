@@ -127,7 +127,7 @@ func (list items) readInto(first unsafe.Pointer, t reflect.Type, elem *reader) e
 
 // overflowReporter returns a function that reports the loss of the elements that a list has no room for.
 func (d *Decoder) overflowReporter(p pairing, room int) (report func()) {
-	return d.lossReporter("%s: it had more elements than the %d that it now holds", p.label, room)
+	return d.lossReporter("%s: a list had more elements than the %d that its place now holds", p.label, room)
 }
 
 // firstReader reads a list's first element. If there is none, the value is zero.

@@ -26,7 +26,7 @@ func TestListsChangeTheirKind(t *testing.T) {
 	interchange(t, map[int8][1]int{1: {2}}, map[float64][]uint{1: {2}})
 	becomes(t, []int{1}, [3]int{1, 0, 0})
 	becomes(t, []int(nil), [2]int{})
-	becomes(t, []int{1, 2, 3}, [2]int{1, 2}, "value: it had more elements than the 2 that it now holds")
+	becomes(t, []int{1, 2, 3}, [2]int{1, 2}, "value: a list had more elements than the 2 that its place now holds")
 	becomes(t, []int{1}, [0]int{}, "more elements")
 	interchange(t, [0]point{}, []point(nil))
 

@@ -79,11 +79,13 @@ func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 	// A route must not leave one struct and enter another: that would put a removed field's value in an unrelated new field.
 	leftStruct := slices.Contains(s.taken, unwrapStruct)
 	enteredStruct := slices.Contains(s.taken, wrapStruct)
+	// A struct that has kept its name has only gained or lost fields. Its old value is not its new field's.
+	sameStruct := kind == Struct && saved.Kind == Struct && d.hasName(s.typ, saved.Name)
 	switch next {
 	case unwrapList:
 		s.saved, ok = d.schema.element(s.saved)
 	case unwrapStruct:
-		ok = saved.Kind == Struct && len(saved.Fields) == 1 && !enteredStruct
+		ok = saved.Kind == Struct && len(saved.Fields) == 1 && !enteredStruct && !sameStruct
 		if ok {
 			s.saved = saved.Fields[0].Type
 		}
@@ -92,7 +94,7 @@ func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 	case wrapStruct:
 		field, found := valueField(s.typ)
 		s.typ = field.Type
-		ok = found && !leftStruct
+		ok = found && !leftStruct && (!sameStruct || slices.Contains(field.OldNames, "value"))
 	case unbox:
 		_, list := elementOf(s.typ)
 		intoList := list && len(s.taken) > 0 // one element of a list of interfaces must not stand for the whole
