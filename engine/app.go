@@ -157,7 +157,10 @@ func (a *App) Start() error {
 	}
 	a.clock.started = true
 	err := a.run(Startup)
-	a.warnOfUndeclaredComponents()
+	if !a.schedule.startedBefore { // a restore can bring Startup back, and then nothing may allocate
+		a.schedule.startedBefore = true
+		a.warnOfUndeclaredComponents()
+	}
 	return err
 }
 

@@ -17,6 +17,8 @@ type schedule struct {
 	prepared bool // their set-up functions have returned
 	broken   error
 
+	startedBefore bool // Startup has run once, whatever a restore has done since
+
 	labels   context.Context // the caller's, for profiles
 	warned   []string        // all that warnOnce has said
 	examined census          // the worlds as lookForMistakes last saw them
