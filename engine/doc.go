@@ -12,8 +12,8 @@
 //
 // # Systems
 //
-// A system is a set-up function that takes the handles it needs and returns its
-// work. It can take no more once it runs.
+// A system is a set-up function that takes the accessors it needs, such as queries,
+// and returns its work. It can take no more once it runs.
 //
 //	func Fall(s *engine.System) func() {
 //		bodies := archetype.NewQuery1[engine.Velocity](s)
@@ -28,11 +28,11 @@
 // returns the set-up function may be inlined, and Go then stops inlining the loops
 // inside it, which makes them several times slower.
 //
-// A system's spawns, despawns, adds and removes are queued until its phase ends,
-// or until a system that is declared to run after another.
+// A system's spawns, despawns, adds and removes are queued until a flush. One comes at the
+// end of each phase, and before a system that has the option [Flush] or runs [After] another.
 //
-// Systems whose handles do not conflict may run at once, with the same result. An
-// [Option] orders a system, or says when it runs; [App.SetChecked] holds it to its handles.
+// Systems whose accessors do not conflict may run at once, with the same result. An
+// [Option] orders a system, or says when it runs; [App.SetChecked] holds it to its accessors.
 //
 // # Transforms
 //
