@@ -8,10 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/audio"
 )
 
-type card struct{}
+type soundCard struct{}
 
-func (*card) open(*audio.Mixer) error {
+func (*soundCard) open(*audio.Mixer) error {
 	return errors.New("sdlaudio: sound needs a cgo build; rebuild with CGO_ENABLED=1 and SDL2 installed")
 }
 
-func (*card) close() {}
+func (*soundCard) close() {}
