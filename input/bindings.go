@@ -30,6 +30,7 @@ const (
 	LeftStick Stick = iota
 	RightStick
 	NoStick
+	ArrowKeys // the arrow keys, or the left stick while they give no direction
 )
 
 // boundSeat is the bindings of one seat, and the input that they have produced.
@@ -75,7 +76,7 @@ func (b *Bindings) BindPointer(seat int, convert func(engine.Vec2) engine.Vec2) 
 
 // BindStick chooses a seat's stick. Of several gamepads, the one that leans furthest counts.
 func (b *Bindings) BindStick(seat int, stick Stick) {
-	mustBeBelow("BindStick", "stick", int(stick), int(NoStick)+1)
+	mustBeBelow("BindStick", "stick", int(stick), int(ArrowKeys)+1)
 	b.seat("BindStick", seat).stick = stick
 }
 
@@ -145,16 +146,32 @@ func (b *Bindings) updateActions(held []heldKey) {
 	}
 }
 
-// stickOf returns a seat's stick, from whichever of its gamepads leans furthest.
+// stickOf returns a seat's stick, from the arrow keys or from whichever of its gamepads leans furthest.
 func (b *Bindings) stickOf(seat *boundSeat, state *State) (furthest engine.Vec2) {
+	if seat.stick == ArrowKeys {
+		if direction := arrowDirection(state); direction != (engine.Vec2{}) {
+			return direction.Normalized()
+		}
+	}
 	for i := range state.gamepads {
 		g := &state.gamepads[i]
-		v := [...]engine.Vec2{LeftStick: g.LeftStick, RightStick: g.RightStick, NoStick: {}}[seat.stick]
+		v := [...]engine.Vec2{LeftStick: g.LeftStick, RightStick: g.RightStick, NoStick: {}, ArrowKeys: g.LeftStick}[seat.stick]
 		if v.LenSq() > furthest.LenSq() && b.SeatOf(i) == seat.number {
 			furthest = v
 		}
 	}
 	return furthest
+}
+
+// arrowDirection adds up the arrow keys. A tap that begins and ends within one tick counts for that tick.
+func arrowDirection(state *State) engine.Vec2 {
+	amount := func(key Key) float32 {
+		if state.Held(key) || state.Pressed(key) {
+			return 1
+		}
+		return 0
+	}
+	return engine.Vec2{X: amount(KeyArrowRight) - amount(KeyArrowLeft), Y: amount(KeyArrowUp) - amount(KeyArrowDown)}
 }
 
 // feed hands each seat's input to the coming tick, if it has changed. The engine keeps what it was last fed,

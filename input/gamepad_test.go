@@ -65,6 +65,24 @@ func TestChoosingTheStick(t *testing.T) {
 	}
 }
 
+func TestTheArrowKeysAsAStick(t *testing.T) {
+	r := newRig(t)
+	r.bindings().BindStick(0, input.ArrowKeys)
+	r.Tap(input.KeyArrowLeft)
+	r.tick()
+	near(t, r.stick, engine.Vec2{X: -1})
+	r.tick()
+	near(t, r.stick, engine.Vec2{})
+
+	r.SetAxis(0, input.LeftX, -1)
+	r.tick()
+	near(t, r.stick, engine.Vec2{X: -1})
+	r.Press(input.KeyArrowRight)
+	r.Press(input.KeyArrowUp)
+	r.tick()
+	near(t, r.stick, engine.Vec2{X: 1, Y: 1}.Normalized())
+}
+
 func TestGamepadsAreDealtToSeats(t *testing.T) {
 	r := newRig(t)
 	b := r.bindings()
