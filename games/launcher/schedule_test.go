@@ -65,6 +65,16 @@ func TestWarningsArePrintedAsTheyCome(t *testing.T) {
 	}
 }
 
+func TestWarningsThatNeedNoCheckedModeArePrintedInEveryRun(t *testing.T) {
+	game := tinyWith(func(app *engine.App) { app.Renamed("main.Old", "main.Absent") })
+	for _, args := range []string{"-headless", "-headless -ticks 0", "-print-schedule"} {
+		run := runGame(t, game, strings.Fields(args)...).succeeded()
+		if strings.Count(run.stderr, "tiny: warning: engine: Renamed") != 1 {
+			t.Errorf("%s: it said %q", args, run.stderr)
+		}
+	}
+}
+
 func TestStatsListEverySystemOnStandardError(t *testing.T) {
 	run := runGame(t, updating(litter), "-headless", "-json", "-stats", "-seed", "1")
 	run.summary()
@@ -122,13 +132,13 @@ func TestGoToolsSplitProfilesAndTracesBySystem(t *testing.T) {
 	}
 }
 
-func TestProfilesDoNotSpellOutTheSettingsType(t *testing.T) {
+func TestProfilesDoNotSpellOutTypeArguments(t *testing.T) {
 	cpu := scratch(t, "cpu")
 	memory := scratch(t, "mem")
 	runGame(t, updating(grind), "-headless", "-workers", "1", "-cpuprofile", cpu, "-memprofile", memory).succeeded()
 	mustMatch(t, goTool(t, "pprof", "-top", "-nodefraction=0", cpu), `games/launcher\.Run\[\.\.\.\]`, `launcher\.churn`)
 	for _, profile := range []string{cpu, memory} {
-		if long := regexp.MustCompile(`.*launcher.*\[go\.shape.*Players.*`).FindString(goTool(t, "pprof", "-raw", profile)); long != "" {
+		if long := regexp.MustCompile(`.*go\.shape.*`).FindString(goTool(t, "pprof", "-raw", profile)); long != "" {
 			t.Errorf("%s has %s", profile, long)
 		}
 	}

@@ -6,16 +6,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"regexp"
+	"slices"
 )
-
-// frontName matches the name of a generic function of package launcher, and captures what stands around
-// its type arguments. Go spells those out, so Main's name lists every field of the game's settings,
-// and Main is at the root of every stack.
-//
-// Other generic functions keep their names: those tell one query from another, and
-// a build with profile-guided optimisation finds hot functions by them.
-var frontName = regexp.MustCompile(`(?s)^([^\[]*/games/launcher\.[^\[]*)\[go\.shape\..*\]([^\]]*)$`)
 
 // A profile is a gzipped protocol buffer: a list of fields, each of which begins with its number and its wire type.
 const (
@@ -28,7 +20,8 @@ const (
 
 var errUnknownFormat = errors.New("the profile is in an unknown format")
 
-// shortenNames returns a profile in which the launcher's generic functions are named like launcher.Main[...].
+// shortenNames returns a profile whose generic functions are named as in a stack trace, like launcher.Main[...].
+// Go's profilers spell out every field of every type argument, which makes names of many hundreds of characters.
 func shortenNames(profile []byte) ([]byte, error) {
 	unzipper, err := gzip.NewReader(bytes.NewReader(profile))
 	if err != nil {
@@ -68,7 +61,7 @@ func shortenStrings(fields []byte) (shortened []byte, err error) {
 		case wireType == wireBytes && number <= uint64(in.Len()):
 			value := in.Next(int(number))
 			if tag>>wireTypeBits == stringTableField {
-				value = frontName.ReplaceAll(value, []byte("${1}[...]${2}"))
+				value = withoutTypeArguments(value)
 			}
 			shortened = binary.AppendUvarint(shortened, uint64(len(value)))
 			shortened = append(shortened, value...)
@@ -77,4 +70,25 @@ func shortenStrings(fields []byte) (shortened []byte, err error) {
 		}
 	}
 	return shortened, nil
+}
+
+// withoutTypeArguments turns a name such as Query1[go.shape.struct { X float32; Y float32 }].All into Query1[...].All.
+func withoutTypeArguments(name []byte) []byte {
+	start := bytes.Index(name, []byte("[go.shape."))
+	if start < 0 {
+		return name
+	}
+	depth := 0
+	for i := start; i < len(name); i++ {
+		switch name[i] {
+		case '[':
+			depth++
+		case ']':
+			depth--
+		}
+		if depth == 0 {
+			return slices.Concat(name[:start], []byte("[...]"), withoutTypeArguments(name[i+1:]))
+		}
+	}
+	return name // the brackets do not match
 }
