@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -38,6 +39,10 @@ func TestProgramsPrintWhatTheirCommentsSay(t *testing.T) {
 			file := filepath.Join(t.TempDir(), "main.go")
 			if err := os.WriteFile(file, []byte(match[1]), 0o600); err != nil {
 				t.Fatal(err)
+			}
+			if strings.Contains(match[1], "launcher.Play(") { // it would open a window, and prints only a summary
+				goCommand(t, "0", "run", file, "-headless", "-ticks", "60")
+				continue
 			}
 			want := ""
 			for _, line := range output.FindAllStringSubmatch(match[1], -1) {

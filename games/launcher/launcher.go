@@ -1,6 +1,6 @@
 // Package launcher turns a game into a program.
 //
-// A game describes itself in a [Game], and its main function calls [Main]. The
+// The smallest game calls [Play]. A larger one describes itself in a [Game], and calls [Main]. The
 // launcher supplies the flags, the settings file, the window and its loop,
 // headless runs, saves, replays, network play, screenshots, profiles and the summary.
 // A test runs the whole program with [Run], or steps the app that [NewApp] builds.
@@ -22,7 +22,7 @@ import (
 )
 
 // Game describes a game whose settings are the struct S. A game without any
-// uses struct{}. Only Name and Simulate are needed.
+// uses struct{}, or [Play]. Only Name and Simulate are needed.
 type Game[S any] struct {
 	Name  string // in messages and in the summary
 	Title string // of the window; Name if empty
@@ -74,8 +74,8 @@ type Setup struct {
 }
 
 // Exiting is sent once in the presentation when a run ends without an error, however
-// it was stopped. One more Draw phase follows, which is neither shown nor
-// photographed, so it is the time to take things down. What must happen after a
+// it was stopped. One more Draw phase follows, which is neither shown nor in the
+// screenshot, so it is the time to take things down. What must happen after a
 // failure too belongs in [engine.System.OnExit].
 type Exiting struct{}
 

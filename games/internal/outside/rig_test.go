@@ -4,6 +4,7 @@ package outside
 
 import (
 	"encoding/json"
+	"image"
 	"image/png"
 	"os"
 	"os/exec"
@@ -81,9 +82,23 @@ func parse[T any](t *testing.T, text string) (value T) {
 	return value
 }
 
-// play runs a game in an empty folder and on an X server of its own. Once the window is up it presses a key
-// until the game ends, or for no key sends Ctrl-C. It returns the pixels of the last frame, by colour.
+// play is playForPicture, and counts the picture's pixels by colour.
 func play(t *testing.T, program, key string, args ...string) (summary, map[uint32]int) {
+	t.Helper()
+	end, picture := playForPicture(t, program, key, args...)
+	colors := map[uint32]int{}
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			r, g, b, _ := picture.At(x, y).RGBA()
+			colors[r>>8<<16|g>>8<<8|b>>8]++
+		}
+	}
+	return end, colors
+}
+
+// playForPicture runs a game in an empty folder and on an X server of its own. Once the window is up it presses a key
+// until the game ends, or for no key sends Ctrl-C. It returns the last frame.
+func playForPicture(t *testing.T, program, key string, args ...string) (summary, image.Image) {
 	t.Helper()
 	desktop := in(t, t.TempDir(), "DISPLAY="+xvfb.Start(t, 1280, 1024), "SDL_VIDEODRIVER=x11", "SDL_AUDIODRIVER=dummy", "XDG_CONFIG_HOME="+t.TempDir())
 	var stdout, stderr strings.Builder
@@ -115,13 +130,5 @@ func play(t *testing.T, program, key string, args ...string) (summary, map[uint3
 
 	file := must(os.Open(filepath.Join(desktop.folder, "last.png")))
 	defer func() { _ = file.Close() }()
-	picture := must(png.Decode(file))
-	colors := map[uint32]int{}
-	for y := range picture.Bounds().Dy() {
-		for x := range picture.Bounds().Dx() {
-			r, g, b, _ := picture.At(x, y).RGBA()
-			colors[r>>8<<16|g>>8<<8|b>>8]++
-		}
-	}
-	return parse[summary](t, stdout.String()), colors
+	return parse[summary](t, stdout.String()), must(png.Decode(file))
 }
