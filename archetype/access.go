@@ -2,22 +2,28 @@ package archetype
 
 import "slices"
 
-// access is what a stage's handles can reach while the world is deferred. Queued
-// changes are applied one at a time afterwards, so making them needs no access, but
-// for the new handles that spawning takes.
+// access is what a stage's accessors can reach while the world is deferred. Queueing a change needs no access,
+// because queued changes are applied afterwards, one at a time. Spawning is the exception: it takes a new Entity
+// from the world at once.
 type access struct {
 	claims              []claim
 	spawns              bool
-	readsAll, writesAll bool
+	readsAll, writesAll bool // every component, as a Dynamic can; a Cloner only reads
 }
 
-// claim is on a component or a variable.
+// A claim is the right to read or to write one component or one variable. The other pointer is nil.
 type claim struct {
 	component *component
 	variable  *variable
 	write     bool
 }
 
+func (c claim) asRead() claim { return claim{component: c.component, variable: c.variable} }
+func (c claim) asWrite() claim {
+	return claim{component: c.component, variable: c.variable, write: true}
+}
+
+// find returns the stage's claim on the same component or variable as c, or nil.
 func (a *access) find(c claim) *claim {
 	for i, other := range a.claims {
 		if other.component == c.component && other.variable == c.variable {
@@ -27,9 +33,10 @@ func (a *access) find(c claim) *claim {
 	return nil
 }
 
+// claim records that one of s's accessors can read or write a component or a variable.
 func (s *scope) claim(c claim) {
-	if s == &s.world.own {
-		return // it is never scheduled, and its queries may be made without end
+	if s == &s.world.rootScope {
+		return // the world's scope is never scheduled, and may make any number of queries
 	}
 	if known := s.access.find(c); known != nil {
 		known.write = known.write || c.write
@@ -38,9 +45,9 @@ func (s *scope) claim(c claim) {
 	}
 }
 
-// unbounded reports whether anything at all may be written. Set can call an OnSet
-// observer at once, and nobody knows what that does.
-func (a *access) unbounded() bool {
+// writesAnything reports whether there is no limit to what the stage may write. That is also so if it writes a
+// component with an OnSet observer: Set may call the observer at once, and the observer may do anything.
+func (a *access) writesAnything() bool {
 	return a.writesAll || slices.ContainsFunc(a.claims, func(c claim) bool {
 		return c.write && c.component != nil && len(c.component.observers[eventSet]) > 0
 	})
@@ -48,30 +55,34 @@ func (a *access) unbounded() bool {
 
 // allows reports whether a use is declared.
 func (a *access) allows(use claim) bool {
-	known := a.find(use)
-	return known != nil && (known.write || !use.write) || a.readsAll && !use.write && use.component != nil
+	if known := a.find(use); known != nil && (known.write || !use.write) {
+		return true
+	}
+	return a.readsAll && !use.write && use.component != nil
 }
 
-// disturbs reports whether a can change something that other can see.
-func (a *access) disturbs(other *access) bool {
-	return a.unbounded() || a.spawns && (other.spawns || other.readsAll) ||
-		slices.ContainsFunc(a.claims, func(c claim) bool { return c.write && other.allows(claim{c.component, c.variable, false}) })
+// canAffect reports whether a can change something that other can see.
+func (a *access) canAffect(other *access) bool {
+	if a.writesAnything() || a.spawns && (other.spawns || other.readsAll) {
+		return true
+	}
+	return slices.ContainsFunc(a.claims, func(c claim) bool { return c.write && other.allows(c.asRead()) })
 }
 
 // Conflicts reports whether it can matter which of two stages of a world runs first. If
 // not, they may run on two goroutines at once, inside [World.Defer]. The answer holds until
-// a handle is made or [Stage.AccessVersion] changes.
+// an accessor is made or [Stage.AccessVersion] changes.
 func (s *Stage) Conflicts(other *Stage) bool {
-	return s.own.access.disturbs(&other.own.access) || other.own.access.disturbs(&s.own.access)
+	return s.inner.access.canAffect(&other.inner.access) || other.inner.access.canAffect(&s.inner.access)
 }
 
 // AccessVersion changes when sealed stages of the world may have come into conflict.
-func (s *Stage) AccessVersion() int { return s.own.world.accessVersion }
+func (s *Stage) AccessVersion() int { return s.inner.world.accessVersion }
 
-// Access names the components and variables that the stage's handles only read, and those
+// Access names the components and variables that the stage's accessors only read, and those
 // that they write. "new entities" stands for spawning, and "everything" for the rest.
 func (s *Stage) Access() (reads, writes []string) {
-	a := &s.own.access
+	a := &s.inner.access
 	for _, c := range a.claims {
 		if c.write {
 			writes = append(writes, c.name())
@@ -82,7 +93,7 @@ func (s *Stage) Access() (reads, writes []string) {
 	if a.spawns {
 		writes = append(writes, "new entities")
 	}
-	if a.unbounded() {
+	if a.writesAnything() {
 		writes = append(writes, "everything")
 	} else if a.readsAll {
 		reads = append(reads, "everything")

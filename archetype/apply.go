@@ -2,30 +2,33 @@ package archetype
 
 import "github.com/colonnade-engine/colonnade/storage"
 
-// flush applies what is queued, if no loop is open.
+// flush applies the queued calls, unless the world is locked.
 func (w *World) flush() {
 	if w.queued.Load() && w.locks == 0 {
 		w.applyQueues()
 	}
 }
 
-// applyQueues may have to leave a queue, and come back to it: a call can concern an
-// entity whose spawn is in a later one. That cannot deadlock, because the oldest of
-// all calls can always go.
+// applyQueues applies every scope's queue in order, and observers' calls as they arise. Then it raises the panic
+// that was held back, if there is one.
+//
+// A call may concern an entity whose spawn is in a later queue. Its queue then waits, and is taken up again in the
+// next pass. That cannot deadlock, because the oldest of all calls never has to wait.
 func (w *World) applyQueues() {
 	w.store.Commit()
 	for waiting := true; waiting; {
-		w.react()
+		w.applyObserverCalls()
 		waiting = false
 		for _, s := range w.scopes {
-			for len(s.own.calls) > 0 && s.own.step() {
-				if len(w.reactions.calls)+len(w.reacting.calls) > 0 {
-					w.react()
+			for len(s.ownQueue.calls) > 0 && s.ownQueue.applyNext() {
+				if len(w.observerCalls.calls)+len(w.observerRound.calls) > 0 {
+					w.applyObserverCalls()
 				}
 			}
-			waiting = waiting || len(s.own.calls) > 0
+			waiting = waiting || len(s.ownQueue.calls) > 0
 		}
 	}
+
 	w.queued.Store(false)
 	if failure := w.failure; failure != nil {
 		w.failure = nil
@@ -33,46 +36,54 @@ func (w *World) applyQueues() {
 	}
 }
 
-// react applies observers' changes, then those of the observers that these set off, and so on.
-func (w *World) react() {
+// applyObserverCalls applies the calls that observers have made, then the calls of the observers that those set
+// off, and so on. It stops early at a call that must wait for a spawn.
+func (w *World) applyObserverCalls() {
 	for {
-		if len(w.reacting.calls) == 0 {
-			w.reacting, w.reactions = w.reactions, w.reacting
+		if len(w.observerRound.calls) == 0 {
+			w.observerRound, w.observerCalls = w.observerCalls, w.observerRound
 		}
-		if len(w.reacting.calls) == 0 || !w.reacting.step() {
+		if len(w.observerRound.calls) == 0 || !w.observerRound.applyNext() {
 			return
 		}
 	}
 }
 
-// step applies the next call, and reports false if that must wait.
-func (q *queue) step() bool {
+// applyNext applies the next call. It reports false if the call must wait for its entity's spawn.
+func (q *queue) applyNext() bool {
 	c := &q.calls[q.applied]
-	if c.operation == opSpawn {
-		q.applySpawns(c.recipe)
-	} else if c.operation < opDespawn {
+	switch {
+	case c.operation == opSpawn:
+		q.applySpawns(c.layout)
+	case c.operation < opDespawn:
 		q.applyToMany(c)
-	} else if p, alive := q.world.store.Find(c.entity); !alive {
-		q.dropValues(c)
-	} else if p.Chunk() == 0 {
-		return false
-	} else {
-		q.applyToOne(c, p)
+	default:
+		p, alive := q.world.store.Find(c.entity)
+		if !alive {
+			q.dropValues(c)
+		} else if p.Chunk() == 0 { // the entity is reserved, and has no row yet
+			return false
+		} else {
+			q.applyToOne(c, p)
+		}
 	}
 	q.named.clearAround(c.entity)
 	q.applied++
+
+	// After the last call, empty the queue and keep its memory.
 	if q.applied == len(q.calls) {
 		clear(q.batches)
 		q.calls = q.calls[:0]
 		q.applied = 0
 		q.batches = q.batches[:0]
 		q.spawned = q.spawned[:0]
-		q.shadow.reset()
-		q.spreads = false
+		q.pending.reset()
+		q.affectsOthers = false
 	}
 	return true
 }
 
+// applyToOne applies a call on one entity, whose row is at p.
 func (q *queue) applyToOne(c *call, p storage.Place) {
 	w := q.world
 	switch c.operation {
@@ -80,8 +91,9 @@ func (q *queue) applyToOne(c *call, p storage.Place) {
 		w.despawn(c.entity, p)
 		return
 	case opSet:
-		if value := q.values[c.component.id].oldest(); !c.component.indirect {
-			c.component.Move(w.room(c.entity, p, c.component), value)
+		value := q.values[c.component.id].oldest()
+		if !c.component.indirect {
+			c.component.Move(w.prepareSet(c.entity, p, c.component), value)
 		} else if !w.refusesCycle(c.entity, c.component, value) {
 			w.set(c.entity, p, c.component, value)
 		}
@@ -89,55 +101,60 @@ func (q *queue) applyToOne(c *call, p storage.Place) {
 		w.remove(c.entity, c.component)
 		return
 	case opEnable, opDisable:
-		w.turn(c.entity, c.component, c.operation == opDisable)
+		w.setDisabled(c.entity, c.component, c.operation == opDisable)
 	case opSetBundle:
-		w.setBundle(c.entity, p, c.recipe, q)
+		w.setBundle(c.entity, p, c.layout, q)
 	case opRemoveBundle:
-		w.removeBundle(c.entity, p, c.recipe)
+		w.removeBundle(c.entity, p, c.layout)
 	default:
-		w.cut(c.entity, c.component)
+		w.cutDeadLink(c.entity, c.component)
 	}
 	q.dropValues(c)
 }
 
+// dropValues discards the queued values of a Set, a SetAll or a bundle's Set. Other calls have none, or take their
+// own.
 func (q *queue) dropValues(c *call) {
 	switch c.operation {
 	case opSet, opSetAll:
 		q.values[c.component.id].drop(1)
 	case opSetBundle:
-		for _, part := range c.recipe.components {
-			q.values[part.id].drop(1)
+		for _, component := range c.layout.components {
+			q.values[component.id].drop(1)
 		}
 	default:
 	}
 }
 
+// applyToMany applies a SpawnMany or a batch.
 func (q *queue) applyToMany(c *call) {
 	w := q.world
 	switch c.operation {
 	case opSpawnMany:
-		b := q.batches[c.number]
-		q.applySpawnMany(c.recipe, q.spawned[b.first:][:b.len])
+		b := q.batches[c.batchIndex]
+		q.applySpawnMany(c.layout, q.spawned[b.first:][:b.len])
 	case opSetAll:
-		w.setAll(q.batches[c.number].query, c.component, q.values[c.component.id].oldest())
+		w.setAll(q.batches[c.batchIndex].query, c.component, q.values[c.component.id].oldest())
 		q.dropValues(c)
 	case opRemoveAll:
-		w.removeAll(q.batches[c.number].query, c.component)
+		w.removeAll(q.batches[c.batchIndex].query, c.component)
 	default:
-		w.despawnAll(q.batches[c.number].query)
+		w.despawnAll(q.batches[c.batchIndex].query)
 	}
 }
 
-// applySpawns applies the next call, which is a spawn. Unless a feature must see them one by one,
-// it takes along the like ones that follow, and leaves the last to be counted as applied.
-func (q *queue) applySpawns(recipe *recipe) {
+// applySpawns applies the next call, which is a spawn. If it can, it applies the spawns of the same layout that
+// follow in the same go. It counts all but the last as applied, and the caller counts the last.
+func (q *queue) applySpawns(layout *layout) {
 	w := q.world
 	calls := q.calls[q.applied:]
-	t := recipe.tableIn(w)
+	t := layout.tableIn(w)
 	n := 1
-	// An observer's call that waits for one of them goes straight after it.
-	together := !t.hooked && (q == w.reacting || len(w.reacting.calls) == 0)
-	for together && n < len(calls) && calls[n].operation == opSpawn && calls[n].recipe == recipe {
+
+	// Spawns go one by one if a feature must see each, or if an observer's call is waiting for one of them. That
+	// call must come straight after its spawn.
+	together := !t.usesFeatures && (q == w.observerRound || len(w.observerRound.calls) == 0)
+	for together && n < len(calls) && calls[n].operation == opSpawn && calls[n].layout == layout {
 		n++
 	}
 	if n > 1 {
@@ -145,42 +162,44 @@ func (q *queue) applySpawns(recipe *recipe) {
 		for i := range calls[:n] {
 			q.spawned = append(q.spawned, calls[i].entity)
 		}
-		q.applySpawnMany(recipe, q.spawned[first:])
-		q.applied = q.applied + n - 1
+		q.applySpawnMany(layout, q.spawned[first:])
+		q.applied += n - 1
 		q.spawned = q.spawned[:first]
 		return
 	}
-	p := w.push(t)
-	w.settle(calls[0].entity, p)
+
+	p := w.addRow(t)
+	w.placeEntity(calls[0].entity, p)
 	w.len++
-	for _, part := range recipe.components {
-		v := q.values[part.id]
-		part.Move(part.At(p), v.oldest())
+	for _, c := range layout.components {
+		v := q.values[c.id]
+		c.Move(c.At(p), v.oldest())
 		v.drop(1)
 	}
-	if t.hooked {
-		w.spawned(t, t.len-1)
+	if t.usesFeatures {
+		w.finishRows(t, t.len-1)
 	}
 }
 
-func (q *queue) applySpawnMany(recipe *recipe, entities []Entity) {
+// applySpawnMany gives reserved entities their rows, with the oldest queued values of the layout's components.
+func (q *queue) applySpawnMany(layout *layout, entities []Entity) {
 	w := q.world
 	for _, e := range entities {
 		q.named.clearAround(e)
 	}
-	t := recipe.tableIn(w)
+	t := layout.tableIn(w)
 	first := w.extend(t, len(entities))
 	w.len += len(entities)
 	for r := range t.runs(first) {
-		w.settleRun(r, entities)
+		w.placeRun(r, entities)
 		entities = entities[r.len:]
-		for _, part := range recipe.components {
-			v := q.values[part.id]
-			part.MoveRun(part.At(r.place), v.oldest(), r.len)
+		for _, c := range layout.components {
+			v := q.values[c.id]
+			c.MoveRun(c.At(r.place), v.oldest(), r.len)
 			v.drop(r.len)
 		}
 	}
-	if t.hooked {
-		w.spawned(t, first)
+	if t.usesFeatures {
+		w.finishRows(t, first)
 	}
 }

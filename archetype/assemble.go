@@ -10,14 +10,16 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
-// maxStamp leaves a track's clock more room than any game can use.
+// maxStamp is the highest change stamp that a file may have. It leaves a tracker's clock more room than any game
+// can use.
 const maxStamp = 1 << 62
 
-// Assemble is for the engine's saves; games do not need it. It undoes [Flatten]. The lists may have
-// come from a file, so it checks all that is in them but their types and names, which must be those
-// of one world. After an error, s is not to be restored.
+// Assemble is for the engine's saves; games do not need it. It undoes [Flatten], and puts the result in s. The
+// lists may have come from a file, so Assemble checks everything in them except their types and names, which must
+// be those of one world. After an error, do not restore s.
 //
-// A field may have become a link since it was written. If it cannot be one, it is cleared, and that is a loss.
+// A field may have become a link since it was written. If its value is no valid link, it is cleared, and reported
+// among the losses.
 func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 	w := NewWorld()
 	if err := w.store.Populate(f.Entities, f.Free, f.Retired); err != nil {
@@ -26,7 +28,7 @@ func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 	if err := w.placeEntities(f); err != nil {
 		return nil, err
 	}
-	if err := w.switchOff(w.entities, f.Disabled); err != nil {
+	if err := w.disableAll(w.entities, f.Disabled); err != nil {
 		return nil, err
 	}
 	for i, c := range w.components {
@@ -48,17 +50,18 @@ func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 	return losses, s.Take(w)
 }
 
-// partialSet is the components that have listed an entity so far. Only those that turn out
-// to be whole get tables, which cost far more.
+// partialSet is the set of the components that have listed an entity so far, as a linked list. Entities with the
+// same set share one. Only the final sets get tables, because a table costs far more.
 type partialSet struct {
-	rest  *partialSet
-	last  *component
-	next  *partialSet // this with the latest component that has extended it
+	rest  *partialSet // the set without last
+	last  *component  // nil in the empty set
+	next  *partialSet // a cache: this set with the component that was most recently added to it
 	table *table
 }
 
 // placeEntities gives each entity a row, in the table of the components that list it.
 func (w *World) placeEntities(f *flat.World) error {
+	// Each entity index starts with the empty set.
 	sets := slices.Repeat([]*partialSet{{}}, 1+len(f.Entities)+len(f.Free)+len(f.Retired))
 	for _, from := range f.Components {
 		c := w.newComponent(from.Values.Type().Elem(), from.Name)
@@ -74,6 +77,7 @@ func (w *World) placeEntities(f *flat.World) error {
 			sets[e.Index()] = set.next
 		}
 	}
+
 	for _, e := range f.Entities {
 		set := sets[e.Index()]
 		if set.table == nil {
@@ -91,11 +95,13 @@ func (w *World) placeEntities(f *flat.World) error {
 	return nil
 }
 
+// placeOf returns the row of an entity that has one.
 func (w *World) placeOf(e Entity) storage.Place {
 	p, _ := w.store.Find(e)
 	return p
 }
 
+// fillComponent writes c's values, change stamps and disabled flags, and checks its list of linked entities.
 func (w *World) fillComponent(c *component, from *flat.Component) error {
 	if c.Size() > 0 {
 		values := from.Values.UnsafePointer() // one of c's type for each entity
@@ -104,7 +110,7 @@ func (w *World) fillComponent(c *component, from *flat.Component) error {
 		}
 	}
 	for kind := range from.Tracks {
-		if err := w.fillTrack(c, trackKind(kind), from); err != nil {
+		if err := w.fillTracker(c, trackKind(kind), from); err != nil {
 			return err
 		}
 	}
@@ -113,19 +119,21 @@ func (w *World) fillComponent(c *component, from *flat.Component) error {
 			return fmt.Errorf("%v is listed as linked, but is not there", e)
 		}
 	}
-	return w.switchOff(c, from.Disabled)
+	return w.disableAll(c, from.Disabled)
 }
 
-func (w *World) switchOff(c *component, entities []Entity) error {
+// disableAll disables c on each of the entities.
+func (w *World) disableAll(c *component, entities []Entity) error {
 	for _, e := range entities {
-		if !w.turn(e, c, true) {
+		if !w.setDisabled(e, c, true) {
 			return fmt.Errorf("%v is listed as disabled, but is not there", e)
 		}
 	}
 	return nil
 }
 
-func (w *World) fillTrack(c *component, kind trackKind, from *flat.Component) error {
+// fillTracker restores one of c's trackers, if it has readers.
+func (w *World) fillTracker(c *component, kind trackKind, from *flat.Component) error {
 	saved := &from.Tracks[kind]
 	if len(saved.Readers) == 0 {
 		return nil
@@ -133,7 +141,7 @@ func (w *World) fillTrack(c *component, kind trackKind, from *flat.Component) er
 	if len(saved.Stamps) != len(from.Entities) || saved.Seen > saved.Newest || saved.Newest > maxStamp {
 		return errors.New("its change stamps do not fit its rows or their clock")
 	}
-	t := w.trackOf(c, kind)
+	t := w.trackerOf(c, kind)
 	t.newest = saved.Newest
 	t.seen = saved.Seen
 	for _, r := range saved.Readers {
@@ -148,15 +156,17 @@ func (w *World) fillTrack(c *component, kind trackKind, from *flat.Component) er
 	return nil
 }
 
-// fillLinks indexes the links, in the listed order and then in that of the rows.
+// fillLinks indexes c's links: first those in from.Linked, in that order, and then any others in the order of the
+// rows. It clears the links that are not valid, and returns their number.
 func (w *World) fillLinks(c *component, from *flat.Component) (cleared int) {
 	r := c.relation
 	if r == nil {
 		return 0
 	}
 	for _, e := range slices.Concat(from.Linked, from.Entities) {
-		switch target := r.target(c.Find(e)); {
-		case target.IsZero() || r.node(e.Index()).target != 0:
+		target := r.target(c.Find(e))
+		switch {
+		case target.IsZero() || r.node(e.Index()).target != 0: // there is no link, or it is indexed already
 		case !w.Alive(*target) || r.closesCycle(e.Index(), target.Index()):
 			*target = Entity{}
 			cleared++

@@ -26,7 +26,7 @@ func (d Dynamic) Tables() []Table {
 func (d Dynamic) TableOf(e Entity) (Table, bool) {
 	w := d.scope.world
 	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 {
-		return Table{w, w.owners[p.Chunk()]}, true
+		return Table{w, w.chunkTables[p.Chunk()]}, true
 	}
 	return Table{}, false
 }
@@ -40,7 +40,7 @@ func (t Table) Capacity() int { return t.table.capacity }
 // Chunks returns the number of its chunks, a spare one included.
 func (t Table) Chunks() int { return len(t.table.chunks) }
 
-// Bytes returns the size of its chunks: components, handles, stamps and switches.
+// Bytes returns the size of its chunks: components, entity IDs, change stamps and disabled flags.
 func (t Table) Bytes() (bytes int) {
 	for _, column := range t.table.columns {
 		bytes += t.table.capacity * int(column.Size())
@@ -57,8 +57,8 @@ func (t Table) Has(id ComponentID) bool {
 	return id >= 0 && int(id) < len(components) && t.table.signature.has(components[id])
 }
 
-// Entities returns those from a row to the end of its chunk, or nil if there is no such row.
-// The slice must not be changed, and is valid until the next structural change.
+// Entities returns the entities from a row to the end of its chunk, or nil if there is no such row. The slice must
+// not be changed, and is valid until the next structural change.
 func (t Table) Entities(row int) []Entity {
 	if row < 0 || row >= t.table.len {
 		return nil
@@ -66,8 +66,9 @@ func (t Table) Entities(row int) []Entity {
 	return t.world.entitiesIn(t.table.run(row))
 }
 
-// Values returns a slice of a component, for the rows that Entities gives and on the same terms.
-// It is the zero Value if there is no such row or component, or the component is a tag.
+// Values returns a slice of a component's values, for the rows that Entities gives. The slice must not be changed,
+// and is valid until the next structural change. The result is the zero Value if there is no such row or
+// component, or the component is a tag.
 func (t Table) Values(id ComponentID, row int) reflect.Value {
 	if !t.Has(id) || row < 0 || row >= t.table.len || t.world.components[id].Size() == 0 {
 		return reflect.Value{}

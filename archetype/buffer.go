@@ -5,13 +5,13 @@ import "slices"
 // inlineItems is how many items a Buffer holds without allocating.
 const inlineItems = 4
 
-// Buffer is a component that holds several T, such as two animations at once. Up to
-// four lie in the chunk itself; more move to the heap together. The zero value is empty.
+// Buffer is a component that holds several T, such as two animations at once. Up to four items are stored in the
+// component itself. With more than four, all move to the heap. The zero value is empty.
 //
-// Like a slice, a buffer of over four items shares them with its copies, so edit it
-// through a pointer from a loop or from [Handle.Get]. [World.Clone] copies the items.
+// Like a slice, a buffer of over four items shares them with its copies, so edit it through a pointer from a loop
+// or from [Handle.Get]. [World.Clone] copies the items.
 type Buffer[T any] struct {
-	len    int // of inline; the unused items are zero, so equal buffers hash alike
+	len    int // the items in inline; the unused ones are zero, so that equal buffers hash alike
 	inline [inlineItems]T
 	heap   []T // empty unless there are too many for inline
 }
@@ -45,8 +45,9 @@ func (b *Buffer[T]) Append(item T) {
 		b.inline[b.len] = item
 		b.len++
 	default:
-		heap := append(append(make([]T, 0, 2*inlineItems), b.inline[:]...), item)
-		*b = Buffer[T]{heap: heap}
+		heap := make([]T, 0, 2*inlineItems)
+		heap = append(heap, b.inline[:]...)
+		*b = Buffer[T]{heap: append(heap, item)}
 	}
 }
 
@@ -56,7 +57,8 @@ func (b *Buffer[T]) Delete(i int) { b.keep(len(slices.Delete(b.Items(), i, i+1))
 // DeleteFunc removes the items for which gone reports true, and keeps the order of the rest.
 func (b *Buffer[T]) DeleteFunc(gone func(T) bool) { b.keep(len(slices.DeleteFunc(b.Items(), gone))) }
 
-// keep shortens the buffer, whose items past n are zero.
+// keep shortens the buffer to n items, and moves them back inline if they fit. The items past n must be zero
+// already.
 func (b *Buffer[T]) keep(n int) {
 	if n > inlineItems {
 		b.heap = b.heap[:n]

@@ -6,167 +6,180 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// A leap is a cached move between tables that may differ by several components.
-type leap struct {
+// A bundleEdge is a cached move from one table to another, which may differ from it by several components.
+type bundleEdge struct {
 	to           *table
-	shared       []*storage.Column
+	shared       []*storage.Column // the columns that both tables have
 	gained, lost []*component
 }
 
-type leapKey struct {
-	recipe   *recipe
+// bundleEdgeKey stands for a bundle's Set, or for its Remove.
+type bundleEdgeKey struct {
+	layout   *layout
 	removing bool
 }
 
-func (w *World) leapFrom(t *table, key leapKey) *leap {
-	if l := t.leaps[key]; l != nil {
-		return l
+// bundleEdgeFrom returns the edge along which a bundle's call moves an entity of t, and makes it if need be.
+func (w *World) bundleEdgeFrom(t *table, key bundleEdgeKey) *bundleEdge {
+	if edge := t.bundleEdges[key]; edge != nil {
+		return edge
 	}
-	l := &leap{}
-	dropped := key.recipe.dropped
+
+	edge := &bundleEdge{}
+	dropped := key.layout.dropped
 	if key.removing {
-		dropped = key.recipe.components
+		dropped = key.layout.components
 	} else {
-		l.gained = slices.DeleteFunc(slices.Clone(key.recipe.components), t.signature.has)
+		edge.gained = slices.DeleteFunc(slices.Clone(key.layout.components), t.signature.has)
 	}
-	kept := slices.Clone(l.gained)
+	kept := slices.Clone(edge.gained)
 	for _, c := range t.components {
 		if slices.Contains(dropped, c) {
-			l.lost = append(l.lost, c)
+			edge.lost = append(edge.lost, c)
 		} else {
 			kept = append(kept, c)
 		}
 	}
-	l.to = w.tableOf(kept)
-	if t.leaps == nil {
-		t.leaps = map[leapKey]*leap{}
+
+	edge.to = w.tableOf(kept)
+	if t.bundleEdges == nil {
+		t.bundleEdges = map[bundleEdgeKey]*bundleEdge{}
 	}
-	l.shared = slices.DeleteFunc(slices.Clone(t.data), func(c *storage.Column) bool { return !slices.Contains(l.to.data, c) })
-	t.leaps[key] = l
-	return l
+	edge.shared = slices.DeleteFunc(slices.Clone(t.data), func(c *storage.Column) bool { return !slices.Contains(edge.to.data, c) })
+	t.bundleEdges[key] = edge
+	return edge
 }
 
-// leap moves e, which is at p. The caller must write the gained components, and announce them.
-func (w *World) leap(e Entity, p storage.Place, key leapKey) (*leap, storage.Place) {
-	from := w.owners[p.Chunk()]
-	l := w.leapFrom(from, key)
-	if l.to == from {
-		return l, p
+// moveByBundle moves e, which is at p, as a bundle's call does, and returns the edge and e's new row. The caller
+// must write the gained components, index their links and call their observers.
+func (w *World) moveByBundle(e Entity, p storage.Place, key bundleEdgeKey) (*bundleEdge, storage.Place) {
+	from := w.chunkTables[p.Chunk()]
+	edge := w.bundleEdgeFrom(from, key)
+	if edge.to == from {
+		return edge, p
 	}
-	if !from.hooked && !l.to.hooked {
-		return l, w.transfer(e, p, from, l.to, l.shared)
+	if !from.usesFeatures && !edge.to.usesFeatures {
+		return edge, w.transfer(e, p, from, edge.to, edge.shared)
 	}
-	for _, c := range l.lost {
+
+	for _, c := range edge.lost {
 		w.notify(eventRemove, c, e)
 	}
-	for _, c := range l.lost {
-		w.depart(c, e)
+	for _, c := range edge.lost {
+		w.recordRemoval(c, e)
 	}
-	p = w.transfer(e, p, from, l.to, w.leapFrom(from, key).shared) // an observer may have begun to track something
-	for _, c := range l.gained {
-		c.arrive(run{p, 1})
+
+	// The edge is looked up again, because an observer may have begun to track a component, which adds a column.
+	p = w.transfer(e, p, from, edge.to, w.bundleEdgeFrom(from, key).shared)
+	for _, c := range edge.gained {
+		c.initSideColumns(run{p, 1})
 	}
-	return l, p
+	return edge, p
 }
 
-// setBundle gives e, which is at p, the oldest values in q.
-func (w *World) setBundle(e Entity, p storage.Place, r *recipe, q *queue) {
-	for _, c := range r.components {
+// setBundle gives e, which is at p, the components of l, with the oldest values in q. It changes nothing if one of
+// them would close a cycle of links.
+func (w *World) setBundle(e Entity, p storage.Place, l *layout, q *queue) {
+	for _, c := range l.components {
 		if w.refusesCycle(e, c, q.values[c.id].oldest()) {
 			return
 		}
 	}
-	l, p := w.leap(e, p, leapKey{recipe: r})
-	for _, c := range l.gained {
+	edge, p := w.moveByBundle(e, p, bundleEdgeKey{layout: l})
+	for _, c := range edge.gained {
 		c.Move(c.At(p), q.values[c.id].oldest())
-		w.index(c, e)
+		w.indexLinks(c, e)
 	}
-	for _, c := range r.components {
-		if slices.Contains(l.gained, c) {
+	for _, c := range l.components {
+		if slices.Contains(edge.gained, c) {
 			w.notify(eventAdd, c, e)
 		} else {
-			w.replace(e, p, c, q.values[c.id].oldest(), w.reactions)
+			w.replace(e, p, c, q.values[c.id].oldest(), w.observerCalls)
 		}
 	}
 }
 
-func (w *World) removeBundle(e Entity, p storage.Place, r *recipe) (removed bool) {
-	l, _ := w.leap(e, p, leapKey{r, true})
-	return len(l.lost) > 0
+func (w *World) removeBundle(e Entity, p storage.Place, l *layout) (removed bool) {
+	edge, _ := w.moveByBundle(e, p, bundleEdgeKey{layout: l, removing: true})
+	return len(edge.lost) > 0
 }
 
-// bundle is the core of the typed bundles.
+// bundle is the part of Bundle1 to Bundle8 that is not generic.
 type bundle struct {
 	scope  *scope
 	world  *World
-	recipe *recipe
+	layout *layout
 	columns
 }
 
 func newBundle(operation string, in Scope, terms []Term, types ...typeRef) bundle {
 	s := newSpawner(operation, in, types...)
-	b := bundle{s.scope, s.world, &recipe{components: s.recipe.components}, s.columns}
+	b := bundle{scope: s.scope, world: s.world, layout: &layout{components: s.layout.components}, columns: s.columns}
 	for _, term := range terms {
 		if term.role != roleWithout {
 			misuse(operation, term.reflect, "a bundle takes no term but Without", "drop it")
 		}
 		b.scope.declare(operation, term.reflect, true)
 		c := term.resolve(b.scope)
-		if slices.Contains(b.recipe.components, c) {
+		if slices.Contains(b.layout.components, c) {
 			misuse(operation, term.reflect, "it is both set and removed", "drop one of the two")
 		}
-		b.recipe.dropped = append(b.recipe.dropped, c)
+		b.layout.dropped = append(b.layout.dropped, c)
 	}
 	return b
 }
 
-// direct reports whether Set can write straight into e's row.
+// direct reports whether Set can write straight into the entity's row. If not, it goes through the queue.
 func (b *bundle) direct() bool {
-	return b.world.locks == 0 && !slices.ContainsFunc(b.recipe.components, func(c *component) bool { return c.indirect })
+	return b.world.locks == 0 && !slices.ContainsFunc(b.layout.components, func(c *component) bool { return c.indirect })
 }
 
-// move makes room in e's row for a direct Set, which must flush after it has written.
+// move begins a direct Set: it moves e to its new table, and returns its row and whether it is alive. The caller
+// writes the values, and then flushes.
 func (b *bundle) move(e Entity) (storage.Place, bool) {
 	p, alive := b.world.store.Find(e)
 	if !alive {
 		return 0, false
 	}
-	l, p := b.world.leap(e, p, leapKey{recipe: b.recipe})
-	if len(l.to.tracks) > 0 {
-		for _, c := range b.recipe.components {
-			c.touch(run{p, 1})
+	edge, p := b.world.moveByBundle(e, p, bundleEdgeKey{layout: b.layout})
+	if len(edge.to.trackers) > 0 {
+		for _, c := range b.layout.components {
+			c.markChanged(run{p, 1})
 		}
 	}
 	return p, true
 }
 
-// staged returns where an indirect Set puts its ith value before it calls submit.
-func (b *bundle) staged(e Entity, i int) *values {
-	return b.scope.queueFor(opSetBundle, e, nil).valuesOf(b.recipe.components[i])
+// queuedValues returns where a Set that is not direct adds its ith value, before it calls submit.
+func (b *bundle) queuedValues(e Entity, i int) *valueQueue {
+	return b.scope.queueFor(opSetBundle, e, nil).valuesOf(b.layout.components[i])
 }
 
-// submit queues a Set whose values are the newest in the queue, or takes them back.
+// submit queues a Set whose values are the newest in the queue, and returns the Set's result. If the Set is
+// refused, it takes the values out again.
 func (b *bundle) submit(e Entity) bool {
 	q := b.scope.queue()
 	queued := false
 	defer func() {
 		if !queued {
-			for _, c := range b.recipe.components {
+			for _, c := range b.layout.components {
 				q.values[c.id].Shorten()
 			}
 		}
 	}()
-	r, ok := q.admit(e)
+
+	pending, ok := q.shouldQueue(e)
 	if !ok {
 		return false
 	}
-	alive := r.spares()
-	for _, c := range b.recipe.components {
+	alive := pending.survives()
+	for _, c := range b.layout.components {
 		if v := q.values[c.id]; !q.mayLink(e, c, v.At(v.Len()-1)) {
 			return false
 		}
 	}
-	q.push(opSetBundle, e, nil, b.recipe)
+
+	q.push(opSetBundle, e, nil, b.layout)
 	queued = true // even if an observer panics
 	b.world.flush()
 	return alive
@@ -176,16 +189,17 @@ func (b *bundle) remove(e Entity) bool {
 	w := b.world
 	if w.locks == 0 {
 		p, alive := w.store.Find(e)
-		removed := alive && w.removeBundle(e, p, b.recipe)
+		removed := alive && w.removeBundle(e, p, b.layout)
 		w.flush()
 		return removed
 	}
 	q := b.scope.queue()
-	r, ok := q.admit(e)
+	pending, ok := q.shouldQueue(e)
 	if !ok {
 		return false
 	}
-	present := r.spares() && slices.ContainsFunc(b.recipe.components, func(c *component) bool { return q.state(e, c).present })
-	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.recipe)
+	willHave := func(c *component) bool { return q.predictedState(e, c).present }
+	present := pending.survives() && slices.ContainsFunc(b.layout.components, willHave)
+	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.layout)
 	return present
 }

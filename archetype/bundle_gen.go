@@ -15,7 +15,7 @@ func NewBundle1[A any](in Scope, without ...Term) *Bundle1[A] {
 func (bundle *Bundle1[A]) Set(entity Entity, a A) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)
@@ -42,8 +42,8 @@ func NewBundle2[A, B any](in Scope, without ...Term) *Bundle2[A, B] {
 func (bundle *Bundle2[A, B]) Set(entity Entity, a A, b B) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
-		*(*B)(core.staged(entity, 1).Extend(1)) = b
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
+		*(*B)(core.queuedValues(entity, 1).Extend(1)) = b
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)
@@ -71,9 +71,9 @@ func NewBundle3[A, B, C any](in Scope, without ...Term) *Bundle3[A, B, C] {
 func (bundle *Bundle3[A, B, C]) Set(entity Entity, a A, b B, c C) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
-		*(*B)(core.staged(entity, 1).Extend(1)) = b
-		*(*C)(core.staged(entity, 2).Extend(1)) = c
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
+		*(*B)(core.queuedValues(entity, 1).Extend(1)) = b
+		*(*C)(core.queuedValues(entity, 2).Extend(1)) = c
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)
@@ -102,10 +102,10 @@ func NewBundle4[A, B, C, D any](in Scope, without ...Term) *Bundle4[A, B, C, D] 
 func (bundle *Bundle4[A, B, C, D]) Set(entity Entity, a A, b B, c C, d D) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
-		*(*B)(core.staged(entity, 1).Extend(1)) = b
-		*(*C)(core.staged(entity, 2).Extend(1)) = c
-		*(*D)(core.staged(entity, 3).Extend(1)) = d
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
+		*(*B)(core.queuedValues(entity, 1).Extend(1)) = b
+		*(*C)(core.queuedValues(entity, 2).Extend(1)) = c
+		*(*D)(core.queuedValues(entity, 3).Extend(1)) = d
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)
@@ -135,11 +135,11 @@ func NewBundle5[A, B, C, D, E any](in Scope, without ...Term) *Bundle5[A, B, C, 
 func (bundle *Bundle5[A, B, C, D, E]) Set(entity Entity, a A, b B, c C, d D, e E) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
-		*(*B)(core.staged(entity, 1).Extend(1)) = b
-		*(*C)(core.staged(entity, 2).Extend(1)) = c
-		*(*D)(core.staged(entity, 3).Extend(1)) = d
-		*(*E)(core.staged(entity, 4).Extend(1)) = e
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
+		*(*B)(core.queuedValues(entity, 1).Extend(1)) = b
+		*(*C)(core.queuedValues(entity, 2).Extend(1)) = c
+		*(*D)(core.queuedValues(entity, 3).Extend(1)) = d
+		*(*E)(core.queuedValues(entity, 4).Extend(1)) = e
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)
@@ -170,12 +170,12 @@ func NewBundle6[A, B, C, D, E, F any](in Scope, without ...Term) *Bundle6[A, B, 
 func (bundle *Bundle6[A, B, C, D, E, F]) Set(entity Entity, a A, b B, c C, d D, e E, f F) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
-		*(*B)(core.staged(entity, 1).Extend(1)) = b
-		*(*C)(core.staged(entity, 2).Extend(1)) = c
-		*(*D)(core.staged(entity, 3).Extend(1)) = d
-		*(*E)(core.staged(entity, 4).Extend(1)) = e
-		*(*F)(core.staged(entity, 5).Extend(1)) = f
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
+		*(*B)(core.queuedValues(entity, 1).Extend(1)) = b
+		*(*C)(core.queuedValues(entity, 2).Extend(1)) = c
+		*(*D)(core.queuedValues(entity, 3).Extend(1)) = d
+		*(*E)(core.queuedValues(entity, 4).Extend(1)) = e
+		*(*F)(core.queuedValues(entity, 5).Extend(1)) = f
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)
@@ -209,13 +209,13 @@ func NewBundle7[A, B, C, D, E, F, G any](in Scope, without ...Term) *Bundle7[A, 
 func (bundle *Bundle7[A, B, C, D, E, F, G]) Set(entity Entity, a A, b B, c C, d D, e E, f F, g G) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
-		*(*B)(core.staged(entity, 1).Extend(1)) = b
-		*(*C)(core.staged(entity, 2).Extend(1)) = c
-		*(*D)(core.staged(entity, 3).Extend(1)) = d
-		*(*E)(core.staged(entity, 4).Extend(1)) = e
-		*(*F)(core.staged(entity, 5).Extend(1)) = f
-		*(*G)(core.staged(entity, 6).Extend(1)) = g
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
+		*(*B)(core.queuedValues(entity, 1).Extend(1)) = b
+		*(*C)(core.queuedValues(entity, 2).Extend(1)) = c
+		*(*D)(core.queuedValues(entity, 3).Extend(1)) = d
+		*(*E)(core.queuedValues(entity, 4).Extend(1)) = e
+		*(*F)(core.queuedValues(entity, 5).Extend(1)) = f
+		*(*G)(core.queuedValues(entity, 6).Extend(1)) = g
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)
@@ -250,14 +250,14 @@ func NewBundle8[A, B, C, D, E, F, G, H any](in Scope, without ...Term) *Bundle8[
 func (bundle *Bundle8[A, B, C, D, E, F, G, H]) Set(entity Entity, a A, b B, c C, d D, e E, f F, g G, h H) bool {
 	core := &bundle.core
 	if !core.direct() {
-		*(*A)(core.staged(entity, 0).Extend(1)) = a
-		*(*B)(core.staged(entity, 1).Extend(1)) = b
-		*(*C)(core.staged(entity, 2).Extend(1)) = c
-		*(*D)(core.staged(entity, 3).Extend(1)) = d
-		*(*E)(core.staged(entity, 4).Extend(1)) = e
-		*(*F)(core.staged(entity, 5).Extend(1)) = f
-		*(*G)(core.staged(entity, 6).Extend(1)) = g
-		*(*H)(core.staged(entity, 7).Extend(1)) = h
+		*(*A)(core.queuedValues(entity, 0).Extend(1)) = a
+		*(*B)(core.queuedValues(entity, 1).Extend(1)) = b
+		*(*C)(core.queuedValues(entity, 2).Extend(1)) = c
+		*(*D)(core.queuedValues(entity, 3).Extend(1)) = d
+		*(*E)(core.queuedValues(entity, 4).Extend(1)) = e
+		*(*F)(core.queuedValues(entity, 5).Extend(1)) = f
+		*(*G)(core.queuedValues(entity, 6).Extend(1)) = g
+		*(*H)(core.queuedValues(entity, 7).Extend(1)) = h
 		return core.submit(entity)
 	}
 	place, alive := core.move(entity)

@@ -6,39 +6,41 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// The changes to one entity, with all that features make of them. They run when
-// no loop is open: at once, or from a queue. Observers only queue their own
-// changes, so nothing moves while one is called.
+// This file makes the changes to one entity, and keeps the features (trackers, disabled flags, links and
+// observers) in step with them. The changes run when no loop is open, either at once or from a queue. Observers
+// only queue their own changes, so no row moves while an observer runs.
 
-// arrive readies the side columns of rows that have just got c.
-func (c *component) arrive(r run) {
-	for _, track := range c.tracks {
-		if track != nil {
-			track.overwrite(r, track.now())
+// initSideColumns marks c as just added, just changed and enabled, in rows that have just got c.
+func (c *component) initSideColumns(r run) {
+	for _, tracker := range c.trackers {
+		if tracker != nil {
+			tracker.overwrite(r, tracker.now())
 		}
 	}
-	if c.off != nil {
-		clear(storage.Slice[byte](c.off, r.place, r.len))
+	if c.disabled != nil {
+		clear(storage.Slice[byte](c.disabled, r.place, r.len))
 	}
 }
 
-// announce follows arrive, once the values are written.
-func (w *World) announce(c *component, entities ...Entity) {
-	w.index(c, entities...)
+// finishAdd indexes the links and calls the OnAdd observers of entities that have just got c. Call it after
+// initSideColumns, once the values are written.
+func (w *World) finishAdd(c *component, entities ...Entity) {
+	w.indexLinks(c, entities...)
 	w.notify(eventAdd, c, entities...)
 }
 
-// index takes in the values just written, if c is a link.
-func (w *World) index(c *component, entities ...Entity) {
+// indexLinks updates the relation's index with the values just written, if c is a link.
+func (w *World) indexLinks(c *component, entities ...Entity) {
 	if c.relation != nil {
 		for _, e := range entities {
-			w.relink(e, c)
+			w.updateLink(e, c)
 		}
 	}
 }
 
-// depart notes that entities are losing c. Observers have heard of it already.
-func (w *World) depart(c *component, entities ...Entity) {
+// recordRemoval tells the Removals readers and the relation's index that entities are losing c. The caller has
+// called the observers already.
+func (w *World) recordRemoval(c *component, entities ...Entity) {
 	for _, log := range c.removals {
 		*log = append(*log, entities...)
 	}
@@ -49,13 +51,14 @@ func (w *World) depart(c *component, entities ...Entity) {
 	}
 }
 
-// spawned finishes the rows of a hooked table from first on, whose values are written.
-func (w *World) spawned(t *table, first int) {
+// finishRows finishes newly spawned rows, from first on, in a table that uses features. Their values must be
+// written. All links are indexed before any observer is called.
+func (w *World) finishRows(t *table, first int) {
 	for r := range t.runs(first) {
-		w.entities.arrive(r)
+		w.entities.initSideColumns(r)
 		for _, c := range t.components {
-			c.arrive(r)
-			w.index(c, w.entitiesIn(r)...)
+			c.initSideColumns(r)
+			w.indexLinks(c, w.entitiesIn(r)...)
 		}
 	}
 	for _, c := range t.components {
@@ -67,39 +70,41 @@ func (w *World) spawned(t *table, first int) {
 	}
 }
 
-// room returns where the value of c belongs, for an entity at p. c must not be indirect.
-func (w *World) room(e Entity, p storage.Place, c *component) unsafe.Pointer {
+// prepareSet adds c to e if e lacks it, marks c as changed, and returns where the caller must write the value. e
+// is at p. If c is indirect, the caller must also see to its link and its observers.
+func (w *World) prepareSet(e Entity, p storage.Place, c *component) unsafe.Pointer {
 	if c.Has(p) {
-		c.touch(run{p, 1})
+		c.markChanged(run{p, 1})
 		return c.At(p)
 	}
-	p = w.toggle(e, p, c)
-	if c.hooked {
-		c.arrive(run{p, 1})
+	p = w.addOrRemove(e, p, c)
+	if c.usesFeatures {
+		c.initSideColumns(run{p, 1})
 	}
 	return c.At(p)
 }
 
-// set gives e, which is at p, a copy of value.
+// set gives e, which is at p, a copy of value as its component c.
 func (w *World) set(e Entity, p storage.Place, c *component, value unsafe.Pointer) {
 	if c.Has(p) {
-		w.replace(e, p, c, value, w.reactions)
+		w.replace(e, p, c, value, w.observerCalls)
 		return
 	}
-	c.Fill(w.room(e, p, c), value, 1)
-	w.announce(c, e)
+	c.Fill(w.prepareSet(e, p, c), value, 1)
+	w.finishAdd(c, e)
 }
 
-// replace overwrites a component. Its observers' changes go to the given queue.
-func (w *World) replace(e Entity, p storage.Place, c *component, value unsafe.Pointer, reactions *queue) {
+// replace overwrites the component c of e, which is at p. The calls that OnSet observers make go to the given
+// queue.
+func (w *World) replace(e Entity, p storage.Place, c *component, value unsafe.Pointer, observerCalls *queue) {
 	observed := len(c.observers[eventSet]) > 0
 	if observed {
 		c.Fill(c.outgoing(), c.At(p), 1)
 	}
-	c.Fill(w.room(e, p, c), value, 1)
-	w.index(c, e)
+	c.Fill(w.prepareSet(e, p, c), value, 1)
+	w.indexLinks(c, e)
 	if observed {
-		w.deliver(eventSet, c, reactions, e)
+		w.deliver(eventSet, c, observerCalls, e)
 		c.Forget(c.outgoing(), 1)
 	}
 }
@@ -110,22 +115,22 @@ func (w *World) remove(e Entity, c *component) bool {
 	if !alive || !c.Has(p) {
 		return false
 	}
-	if c.hooked {
+	if c.usesFeatures {
 		w.notify(eventRemove, c, e)
-		w.depart(c, e)
+		w.recordRemoval(c, e)
 	}
-	w.toggle(e, p, c)
+	w.addOrRemove(e, p, c)
 	return true
 }
 
-// despawn ends e, which is at p.
+// despawn despawns e, which is at p, with its cascade.
 func (w *World) despawn(e Entity, p storage.Place) {
-	t := w.owners[p.Chunk()]
-	if !t.hooked && (!w.linked || !w.targeted(e)) {
+	t := w.chunkTables[p.Chunk()]
+	if !t.usesFeatures && (!w.hasLinks || !w.isLinkTarget(e)) { // nothing needs to hear of it
 		w.destroy(e, t, p)
 		return
 	}
-	w.doomed.entities = append(w.doomed.entities, e)
-	w.condemn()
-	w.execute()
+	w.despawning.entities = append(w.despawning.entities, e)
+	w.announceDespawns()
+	w.finishDespawns()
 }

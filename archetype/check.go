@@ -8,85 +8,90 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Trespass is for schedulers; games do not need it. It is a use of a world that a [Stage] did not declare.
+// Trespass is for schedulers; games do not need it. It is an access violation: a use of a world that a [Stage] did
+// not declare.
 type Trespass struct {
-	// Name is that of a component or a variable. It is empty for a structural change
-	// through another scope.
+	// Name names the component, or the variable if Variable is set. It is empty for a structural change through
+	// another scope.
 	Name     string
 	Variable bool
 
-	// Write is whether it was written, and ReadOnly whether the stage declared that it reads it.
+	// Write is whether the use was a write. ReadOnly is whether the stage declared that it reads the component or
+	// variable.
 	Write, ReadOnly bool
 }
 
 func (t *Trespass) Error() string { return fmt.Sprintf("archetype: an undeclared use: %+v", *t) }
 
-func (a *access) trespass(use claim) error {
+// violation returns a *Trespass for a use that is not declared, and otherwise nil.
+func (a *access) violation(use claim) error {
 	if a.allows(use) {
 		return nil
 	}
-	return &Trespass{use.name(), use.variable != nil, use.write, a.allows(claim{use.component, use.variable, false})}
+	return &Trespass{Name: use.name(), Variable: use.variable != nil, Write: use.write, ReadOnly: a.allows(use.asRead())}
 }
 
-// watched is something that a checked stage must not write, with its digest from before.
-type watched struct {
+// guarded is a component or a variable that a checked stage must not write, with its hash from before the stage
+// ran.
+type guarded struct {
 	claim
 	sum uint64
 }
 
-// BeginCheck holds the world to this stage's declarations, until EndCheck. Any other use of
-// a handle or a query panics with a [*Trespass]. A write through a pointer is found by
-// hashing: of what the stage only reads, and if thorough of all that it did not declare.
+// BeginCheck holds the world to this stage's declarations, until EndCheck. Any other use of a handle or a query
+// panics with a [*Trespass]. Writes through pointers are found by hashing. BeginCheck hashes what the stage only
+// reads, and if thorough is set, also all that the stage did not declare.
 //
-// The world must be deferred, and nothing else may run in it. A stage that may write
-// everything is not checked.
+// The world must be deferred, and nothing else may run in it. A stage that may write everything is not checked.
 func (s *Stage) BeginCheck(thorough bool) {
-	w := s.own.world
-	a := &s.own.access
-	if a.unbounded() {
+	w := s.inner.world
+	a := &s.inner.access
+	if a.writesAnything() {
 		return
 	}
-	w.checking = &s.own
-	watch := func(c claim) {
-		if write := (claim{c.component, c.variable, true}); !a.allows(write) && (thorough || a.allows(c)) {
-			w.watched = append(w.watched, watched{write, w.digest(c)})
+	w.checking = &s.inner
+	guard := func(read claim) {
+		write := read.asWrite()
+		if !a.allows(write) && (thorough || a.allows(read)) {
+			w.guarded = append(w.guarded, guarded{claim: write, sum: w.digest(read)})
 		}
 	}
 	for _, c := range w.components {
-		c.Forbid(a.trespass(claim{component: c}), a.trespass(claim{component: c, write: true}))
-		watch(claim{component: c})
+		c.Forbid(a.violation(claim{component: c}), a.violation(claim{component: c, write: true}))
+		guard(claim{component: c})
 	}
 	for _, v := range w.variables {
-		watch(claim{variable: v})
+		guard(claim{variable: v})
 	}
 }
 
-// EndCheck returns a [*Trespass] if something was written that should not have been.
+// EndCheck ends the check. It returns a [*Trespass] if the stage wrote something that it may not write.
 func (s *Stage) EndCheck() (err error) {
-	w := s.own.world
+	w := s.inner.world
 	for _, c := range w.components {
 		c.Forbid(nil, nil)
 	}
-	for _, before := range w.watched {
+	for _, before := range w.guarded {
 		if err == nil && w.digest(before.claim) != before.sum {
-			err = s.own.access.trespass(before.claim)
+			err = s.inner.access.violation(before.claim)
 		}
 	}
 	w.checking = nil
-	w.watched = w.watched[:0]
+	w.guarded = w.guarded[:0]
 	return err
 }
 
-// checkLoop is for a query that runs while some stage is checked. A foreign one is let
-// through if it does no more than the stage declared.
+// checkLoop panics if a loop over q would use more than the checked stage declared. A query from another scope is
+// allowed if it stays within those declarations.
 func (q *query) checkLoop() {
-	for _, c := range q.own {
-		if err := q.world.checking.access.trespass(claim{component: c, write: q.writes(c)}); err != nil {
+	for _, c := range q.components {
+		if err := q.world.checking.access.violation(claim{component: c, write: q.writes(c)}); err != nil {
 			panic(err)
 		}
 	}
 }
 
+// digest hashes a variable, or every value of a component.
 func (w *World) digest(of claim) uint64 {
 	var h deep.Hasher
 	if of.variable != nil {
@@ -103,7 +108,8 @@ func (w *World) digest(of claim) uint64 {
 	return h.Sum()
 }
 
-// hashLeniently falls back on the values' own bytes, for types that hold functions or channels.
+// hashLeniently adds n values to h. If their type cannot be hashed deeply, because it holds functions or channels,
+// it adds the values' own bytes.
 func hashLeniently(h *deep.Hasher, t reflect.Type, values unsafe.Pointer, n int) {
 	if plan, err := deep.For(t); err != nil || h.Values(plan, values, n) != nil {
 		h.String(unsafe.String((*byte)(values), n*int(t.Size())))

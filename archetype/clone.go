@@ -7,23 +7,24 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Clone spawns a deep copy of e and of all that would die with it, such as its children,
-// and returns e's copy; or the zero Entity, if e is dead. Every [Entity] in the copies,
-// at any depth, that referred to one of the originals refers to its copy. Overrides
-// replace or add components of e's copy.
+// Clone spawns a deep copy of e and of all that would die with it, such as its children. It returns e's copy, or
+// the zero Entity if e is dead. In the copies, at any depth, each [Entity] that referred to one of the originals
+// refers to that original's copy. Overrides replace or add components of e's copy.
 //
-// Switches are copied. Functions, channels and prefabs are shared, and transient fields are zero.
-// Inside a loop, it copies e as the queued calls will leave it.
-func (w *World) Clone(e Entity, overrides ...any) Entity { return w.own.clone(e, overrides) }
+// What is disabled stays so. Functions, channels and prefabs are shared, and transient fields are zero. Inside a loop,
+// Clone copies e as the queued calls will leave it.
+func (w *World) Clone(e Entity, overrides ...any) Entity { return w.rootScope.clone(e, overrides) }
 
 // Cloner is how a system gets [World.Clone], which may read any component.
 type Cloner struct{ scope *scope }
 
 // NewCloner returns a cloner to keep.
 func NewCloner(in Scope) Cloner {
-	in.scope().declare("NewCloner", "for any components", true)
-	in.scope().access.spawns, in.scope().access.readsAll = true, true
-	return Cloner{in.scope()}
+	s := in.scope()
+	s.declare("NewCloner", "for any components", true)
+	s.access.spawns = true
+	s.access.readsAll = true
+	return Cloner{s}
 }
 
 // Clone is [World.Clone] in the cloner's scope.
@@ -31,33 +32,41 @@ func (c Cloner) Clone(e Entity, overrides ...any) Entity { return c.scope.clone(
 
 // cloner is a world's scratch space for copying entities.
 type cloner struct {
-	template Prefab // of a clone; its values are the originals themselves
-	facts    []fact
+	template Prefab // what Clone is copying; its values point at the originals themselves
+	states   []componentState
 	sources  []Entity
 
-	prefab *Prefab // the one being spawned
-	copies []Entity
+	prefab *Prefab  // the one being spawned
+	copies []Entity // the copy of each of its entities
 	copier deep.Copier
 }
 
-// capture describes root and its descendants as q will leave them.
+// capture fills p with root and its descendants, as q's calls will leave them. It does not copy the values, but
+// points at them.
 func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
-	q.foresee()
-	if p.numbers == nil {
-		p.numbers = map[Entity]int{}
+	q.predict()
+	if p.indexOf == nil {
+		p.indexOf = map[Entity]int{}
 	}
-	p.members = append(p.members, member{original: root})
-	p.numbers[root] = 0
-	for i := 0; i < len(p.members); i++ {
-		e := p.members[i].original
-		c.facts = q.appendComponents(c.facts[:0], e)
-		slices.SortFunc(c.facts, func(a, b fact) int { return compareComponents(a.component, b.component) })
-		for _, f := range c.facts {
-			t := f.component.Reflect()
-			p.parts = append(p.parts, part{t, deep.ForCloning(t), q.value(e, f), f.off})
+	p.entities = append(p.entities, prefabEntity{original: root})
+	p.indexOf[root] = 0
+	for i := 0; i < len(p.entities); i++ {
+		e := p.entities[i].original
+		c.states = q.appendComponents(c.states[:0], e)
+		slices.SortFunc(c.states, func(a, b componentState) int { return compareComponents(a.component, b.component) })
+		for _, state := range c.states {
+			t := state.component.Reflect()
+			p.components = append(p.components, prefabComponent{
+				typ:      t,
+				plan:     deep.ForCloning(t),
+				value:    q.predictedValue(e, state),
+				disabled: state.disabled,
+			})
 		}
-		p.members[i].parts, p.members[i].off = len(p.parts), q.state(e, q.world.entities).off
+		p.entities[i].componentsEnd = len(p.components)
+		p.entities[i].disabled = q.predictedState(e, q.world.entities).disabled
 
+		// Add e's children, for the loop to reach later.
 		c.sources = c.sources[:0]
 		for _, link := range q.world.relations {
 			if link.relation.despawns {
@@ -65,9 +74,9 @@ func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
 			}
 		}
 		for _, child := range c.sources {
-			if _, known := p.numbers[child]; !known {
-				p.numbers[child] = len(p.members)
-				p.members = append(p.members, member{original: child})
+			if _, known := p.indexOf[child]; !known {
+				p.indexOf[child] = len(p.entities)
+				p.entities = append(p.entities, prefabEntity{original: child})
 			}
 		}
 	}
@@ -76,50 +85,56 @@ func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
 func (s *scope) clone(e Entity, overrides []any) Entity {
 	q := s.queueFor(opSpawn, Entity{}, nil)
 	c := &s.world.scratch.cloner
-	s.world.recipeFor(overrides)
-	if !q.alive(e) {
+	s.world.layoutOf(overrides) // to panic now, if they are not valid
+	if !q.willBeAlive(e) {
 		return Entity{}
 	}
 	c.capture(&c.template, q, e)
 	root := c.spawn(&c.template, q, overrides)[0]
-	clear(c.template.parts)
-	clear(c.template.numbers)
-	c.template.members = c.template.members[:0]
-	c.template.parts = c.template.parts[:0]
+
+	clear(c.template.components)
+	clear(c.template.indexOf)
+	c.template.entities = c.template.entities[:0]
+	c.template.components = c.template.components[:0]
 	s.world.flush()
 	return root
 }
 
-// queueCopies returns scratch space, which the next flush may overwrite.
+// queueCopies queues the spawns of a copy of p, and returns the new entities. The result is scratch space, which
+// the next flush may overwrite.
 func (s *scope) queueCopies(p *Prefab, overrides []any) []Entity {
 	q := s.queueFor(opSpawn, Entity{}, nil)
-	s.world.recipeFor(overrides)
-	for _, part := range p.parts {
-		s.world.component(part.typ) // which may refuse it
+
+	// These panic if a type cannot be a component in this world. That must happen before anything is queued.
+	s.world.layoutOf(overrides)
+	for _, c := range p.components {
+		s.world.component(c.typ)
 	}
 	return s.world.scratch.cloner.spawn(p, q, overrides)
 }
 
-// spawn queues the copies. All their handles come first, since any may refer to any.
+// spawn queues the spawns of a copy of p, and returns the new entities. It reserves all of them first, because any
+// may refer to any other.
 func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) []Entity {
 	w := q.world
 	c.prefab = p
 	c.copies = c.copies[:0]
-	for range p.members {
+	for range p.entities {
 		c.copies = append(c.copies, w.store.Reserve())
 	}
 	if c.copier.Redirect == nil {
 		c.copier.Redirect = c.redirect
 	}
+
 	first := 0
-	for i, m := range p.members {
-		c.spawnMember(q, c.copies[i], p.parts[first:m.parts], overrides)
-		if m.off {
+	for i, m := range p.entities {
+		c.spawnEntity(q, c.copies[i], p.components[first:m.componentsEnd], overrides)
+		if m.disabled {
 			q.push(opDisable, c.copies[i], w.entities, nil)
 		}
-		first = m.parts
-		if !p.whole {
-			overrides = nil
+		first = m.componentsEnd
+		if !p.isLevel {
+			overrides = nil // a prefab's overrides are for its root alone
 		}
 	}
 	c.prefab = nil
@@ -127,32 +142,36 @@ func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) []Entity {
 	return c.copies
 }
 
-func (c *cloner) spawnMember(q *queue, e Entity, parts []part, overrides []any) {
+// spawnEntity queues the spawn of e, with the overrides and with copies of the components that they do not
+// replace.
+func (c *cloner) spawnEntity(q *queue, e Entity, components []prefabComponent, overrides []any) {
 	w := q.world
-	r := w.recipeFor(overrides)
-	overridden := r.components
+	l := w.layoutOf(overrides)
+	overridden := l.components
 	for i, component := range overridden {
 		component.Put(q.valuesOf(component).Extend(1), overrides[i])
 	}
-	for _, part := range parts {
-		if component := w.byType[part.typ]; !slices.Contains(overridden, component) {
-			r = r.then("Clone", component)
-			_ = c.copier.Copy(part.plan, q.valuesOf(component).Extend(1), part.value, 1) // cloning cannot fail
+	for _, saved := range components {
+		if component := w.byType[saved.typ]; !slices.Contains(overridden, component) {
+			l = l.with("Clone", component)
+			_ = c.copier.Copy(saved.plan, q.valuesOf(component).Extend(1), saved.value, 1) // cloning cannot fail
 		}
 	}
-	q.push(opSpawn, e, nil, r)
-	for _, part := range parts {
-		if part.off {
-			q.push(opDisable, e, w.byType[part.typ], nil)
+	q.push(opSpawn, e, nil, l)
+	for _, saved := range components {
+		if saved.disabled {
+			q.push(opDisable, e, w.byType[saved.typ], nil)
 		}
 	}
 }
 
+// redirect is called for each Entity in a copied value. It makes a reference to an original refer to that
+// original's copy.
 func (c *cloner) redirect(handle unsafe.Pointer) {
 	e := (*Entity)(handle)
-	if number, inside := c.prefab.numbers[*e]; inside {
+	if number, inside := c.prefab.indexOf[*e]; inside {
 		*e = c.copies[number]
-	} else if c.prefab.whole {
-		*e = c.prefab.strangers[*e]
+	} else if c.prefab.isLevel {
+		*e = c.prefab.dangling[*e]
 	}
 }

@@ -14,39 +14,43 @@ import (
 type component struct {
 	*storage.Column
 
-	// The last edge followed, in each direction. Runs of like changes are the
-	// rule, and this spares them the table's map.
-	lacking, having *table
+	// The two tables of the last edge that addOrRemove followed for this component. The same change is
+	// usually made many times in a row, and this saves the look-up in table.edges.
+	edgeWithout, edgeWith *table
 
-	// hooked is whether any of the features below is in use. indirect is whether
-	// Set must see the value before it acts, which it then finds in scratch.
-	hooked, indirect bool
-	scratch          *storage.Buffer
+	// usesFeatures is whether any of the features below is in use.
+	//
+	// indirect is whether Set must see the value before it acts, as it must for a link, or for OnAdd
+	// and OnSet observers. Set then passes the value through scratch, and not straight into the row.
+	usesFeatures, indirect bool
+	scratch                *storage.Buffer
 
-	tracks    [2]*track       // by trackKind
-	off       *storage.Column // a byte a row: 1 if the component is disabled
-	removals  []*[]Entity
+	trackers  [2]*tracker     // by trackKind
+	disabled  *storage.Column // a byte for each row: 1 if the component is disabled
+	removals  []*[]Entity     // the log of each Removals reader
 	observers [events][]*observer
-	relation  *relation
+	relation  *relation // nil unless the component is a link
 
-	id         int // depends on history, so it never affects a result
+	id         int // depends on history, so it must never affect a result
 	name       string
 	registered bool // the name is not the default one
 	declared   bool // a new process that is built the same way knows the type too
 }
 
-// sideColumns returns the columns that features keep beside c's own. They move with its rows.
+// sideColumns returns the columns that features keep beside c's own, and that move with its rows: the stamps of
+// each kind of tracker, and then the disabled flags. Those not in use are nil.
 func (c *component) sideColumns() (sides [3]*storage.Column) {
-	for kind, t := range c.tracks {
+	for kind, t := range c.trackers {
 		if t != nil {
 			sides[kind] = t.stamps
 		}
 	}
-	sides[sideOff] = c.off
+	sides[sideDisabled] = c.disabled
 	return sides
 }
 
-const sideOff = 2
+// sideDisabled is the index of the disabled flags among the side columns.
+const sideDisabled = 2
 
 // incoming is where Set puts the value of an indirect component.
 func (c *component) incoming() unsafe.Pointer { return c.scratch.At(0) }
@@ -54,13 +58,14 @@ func (c *component) incoming() unsafe.Pointer { return c.scratch.At(0) }
 // outgoing holds the replaced value while observers look at it.
 func (c *component) outgoing() unsafe.Pointer { return c.scratch.At(1) }
 
+// needsValues reports whether c must be indirect.
 func (c *component) needsValues() bool {
 	return c.relation != nil || len(c.observers[eventAdd])+len(c.observers[eventSet]) > 0
 }
 
-// hook notes that c uses a feature, and takes its tables off the fast path.
-func (w *World) hook(c *component) {
-	c.hooked = true
+// enableFeatures notes that c uses a feature, and takes its tables off the fast path.
+func (w *World) enableFeatures(c *component) {
+	c.usesFeatures = true
 	c.indirect = c.needsValues()
 	if c.indirect && c.scratch == nil {
 		c.scratch = new(storage.MakeBuffer(&c.Type))
@@ -68,7 +73,7 @@ func (w *World) hook(c *component) {
 	}
 	for _, t := range w.tables {
 		if c == w.entities || t.signature.has(c) {
-			w.wire(t)
+			w.deriveColumns(t)
 		}
 	}
 }
@@ -107,10 +112,11 @@ func Register[T any](in Scope, name string) {
 	if other := w.byName[name]; other != nil && other != c {
 		misuse("Register", t, fmt.Sprintf("%v is already named %q", other.Reflect(), name), "choose another name")
 	}
+
 	switch {
 	case c == nil:
 		c = w.newComponent(t, name)
-	case c.name == name:
+	case c.name == name: // nothing to do
 	case c.registered:
 		misuse("Register", t, fmt.Sprintf("it is already named %q", c.name), "register each type once")
 	default:
@@ -119,15 +125,17 @@ func Register[T any](in Scope, name string) {
 	c.declared = true
 }
 
+// componentOf returns the component of type T, for an accessor that s is making.
 func componentOf[T any](s *scope) *component {
 	c := s.world.component(reflect.TypeFor[T]())
-	if s.repeated() {
+	if s.reproducible() {
 		c.declared = true
 	}
 	storage.Specialize[T](&c.Type)
 	return c
 }
 
+// component returns the component of type t, and adds it under its default name if it is new.
 func (w *World) component(t reflect.Type) *component {
 	if c := w.byType[t]; c != nil {
 		return c
@@ -143,26 +151,30 @@ func (w *World) newComponent(t reflect.Type, name string) *component {
 	relation := relationIn(t)
 	c := &component{Column: w.store.NewColumn(t), id: len(w.components), name: name, registered: name != deep.Name(t)}
 	w.components = append(w.components, c)
-	w.byType[t], w.byName[name] = c, c
+	w.byType[t] = c
+	w.byName[name] = c
 	if relation != nil {
 		w.addRelation(c, relation)
 	}
 	return c
 }
 
+// rename gives c a registered name, and restores every order that depends on names.
 func (w *World) rename(c *component, name string) {
 	delete(w.byName, c.name)
-	c.name, c.registered, w.byName[name] = name, true, c
+	c.name = name
+	c.registered = true
+	w.byName[name] = c
 	for _, t := range w.tables {
 		slices.SortFunc(t.components, compareComponents)
-		t.leaps = nil // they list components in order
+		t.bundleEdges = nil // they list components in order
 	}
 	slices.SortFunc(w.sorted, compareTables)
 	slices.SortFunc(w.relations, compareComponents)
 	w.rematch()
 }
 
-// rematch makes every query work out its tables afresh.
+// rematch makes every query look at all tables again when it is next used.
 func (w *World) rematch() {
 	w.rematches++
 	w.epoch++

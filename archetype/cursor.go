@@ -8,27 +8,26 @@ import (
 
 const entitySize = unsafe.Sizeof(Entity{})
 
-// match is a run of rows that match a query alike.
+// match is a run of rows that match a query, and that all have the same optional components.
 type match struct {
 	run
-	hidden uint8 // a bit for each optional column that is there, but disabled
+	hidden uint8 // a bit for each optional column that is present, but disabled
 }
 
-// A cursor walks a query's matches as runs of neighbouring rows. It lives in a
-// local of the loop, so a query can be nested in itself.
+// A cursor walks a query's matches, as runs of neighbouring rows. It is a local variable of the loop, so a query
+// can be nested in itself.
 //
-// Its methods are calls on purpose. What is left in a generated iterator is then
-// small enough to be inlined, and compiles to the loop that one would write over
-// slices. A defer there would make the loop four times slower, so each exit
-// calls end, and World.Recover cleans up after a panic.
+// begin, next and end are not inlined, on purpose. What is left in a generated iterator is then small enough to be
+// inlined, and compiles to the loop that one would write over slices. A defer in the iterator would make the loop
+// four times slower. So each exit calls end, and World.Recover cleans up after a panic.
 type cursor struct {
-	query  *query
-	tables []*table
-	table  int // where the next run starts
-	row    int
-	locked bool
-	writer bool // it is one of the world's writers
-	since  [maxFilters]uint64
+	query           *query
+	tables          []*table
+	table           int                // the index in tables where the next run starts
+	row             int                // the row in that table
+	locked          bool               // the loop holds one of the world's locks
+	countedAsWriter bool               // the loop is counted in World.openWriteLoops
+	since           [maxFilters]uint64 // for each change filter: rows with a higher stamp match
 
 	// The current run. An absent optional column has a nil start and no stride.
 	match
@@ -37,8 +36,8 @@ type cursor struct {
 	strides  [maxArity]uintptr
 }
 
-// peek starts a walk that neither locks the world nor counts changes as read.
-func (c *cursor) peek(q *query, tables []*table) {
+// start begins a walk over some of q's tables. Unlike begin, it neither locks the world nor marks changes as read.
+func (c *cursor) start(q *query, tables []*table) {
 	c.query = q
 	c.tables = tables
 	for i, f := range q.filters {
@@ -46,28 +45,31 @@ func (c *cursor) peek(q *query, tables []*table) {
 	}
 }
 
+// begin starts a loop over q. It locks the world, and marks the changes that q filters by as read.
+//
 //go:noinline
 func (c *cursor) begin(q *query) {
 	if q.world.checking != nil {
 		q.checkLoop()
 	}
-	c.peek(q, q.matches())
+	c.start(q, q.matches())
 	c.locked = q.world.lock()
-	if len(q.world.tracks) == 0 {
+	if len(q.world.trackers) == 0 {
 		return
 	}
-	c.writer = !c.locked && q.read != ^uint8(0)
-	if c.writer {
-		q.world.writers.Add(1)
+
+	c.countedAsWriter = !c.locked && q.read != ^uint8(0)
+	if c.countedAsWriter {
+		q.world.openWriteLoops.Add(1)
 	}
 	if !q.scope.parallel {
 		for i, f := range q.filters {
-			c.since[i] = f.track.read(f.reader, f.written)
+			c.since[i] = f.tracker.read(f.reader, f.written)
 		}
 	}
 }
 
-// advance moves to the next run.
+// advance moves to the next run, and reports whether there is one.
 func (c *cursor) advance() bool {
 	for c.table < len(c.tables) {
 		t := c.tables[c.table]
@@ -78,8 +80,8 @@ func (c *cursor) advance() bool {
 		}
 		whole := t.run(c.row)
 		c.match = match{run: whole}
-		if c.query.sifts {
-			c.sift()
+		if c.query.filtersRows {
+			c.filterRows()
 		}
 		if c.len > 0 {
 			c.row += int(c.place-whole.place) + c.len
@@ -91,15 +93,17 @@ func (c *cursor) advance() bool {
 	return false
 }
 
-// next finishes the current run, moves to the next, and finds the query's columns in it.
+// next finishes the current run and moves to the next, and reports whether there is one. It finds where the
+// query's first arity columns start in that run.
 //
 //go:noinline
 func (c *cursor) next(arity int) bool {
 	q := c.query
-	if q.sifts || len(q.world.tracks) > 0 {
+	if q.filtersRows || len(q.world.trackers) > 0 {
 		return c.nextWithFeatures(arity)
 	}
-	// This is advance, for runs that are whole chunks.
+
+	// The rest does what advance does, for the usual case in which every run is a whole chunk.
 	for ; uint(c.table) < uint(len(c.tables)); c.table++ {
 		t := c.tables[c.table]
 		row := c.row
@@ -107,6 +111,7 @@ func (c *cursor) next(arity int) bool {
 			c.row = 0
 			continue
 		}
+
 		chunk := t.first
 		rows := t.len - row
 		if row > 0 {
@@ -119,9 +124,10 @@ func (c *cursor) next(arity int) bool {
 		} else {
 			c.table++
 		}
+
 		c.place = chunk
 		c.len = rows
-		c.entities, _ = q.world.handles.Block(chunk)
+		c.entities, _ = q.world.entityColumn.Block(chunk)
 		for i, column := range q.columns[:arity] {
 			c.starts[i], c.strides[i] = column.Block(chunk)
 		}
@@ -131,33 +137,36 @@ func (c *cursor) next(arity int) bool {
 	return false
 }
 
+// nextWithFeatures is next for a query that filters rows, or a world that tracks changes.
 func (c *cursor) nextWithFeatures(arity int) bool {
 	q := c.query
-	if len(q.world.tracks) > 0 {
-		q.visited(c.match)
+	if len(q.world.trackers) > 0 {
+		q.markVisited(c.match)
 	}
 	if !c.advance() {
 		return false
 	}
-	c.entities = q.world.handles.At(c.place)
+	c.entities = q.world.entityColumn.At(c.place)
 	for i, column := range q.columns[:arity] {
 		c.starts[i], c.strides[i] = column.Run(c.place)
 		if c.hidden>>i&1 != 0 {
-			c.starts[i], c.strides[i] = nil, 0
+			c.starts[i] = nil
+			c.strides[i] = 0
 		}
 	}
 	return true
 }
 
-// end finishes a loop that leaves the last rows of the current run unvisited.
+// end finishes a loop, and unlocks the world. After a break, unvisited is the number of rows in the current run
+// that the loop did not reach.
 //
 //go:noinline
 func (c *cursor) end(unvisited int) {
 	c.len -= unvisited
-	if len(c.query.world.tracks) > 0 {
-		c.query.visited(c.match)
-		if c.writer {
-			c.query.world.writers.Add(-1)
+	if len(c.query.world.trackers) > 0 {
+		c.query.markVisited(c.match)
+		if c.countedAsWriter {
+			c.query.world.openWriteLoops.Add(-1)
 		}
 	}
 	if c.locked {
@@ -165,7 +174,7 @@ func (c *cursor) end(unvisited int) {
 	}
 }
 
-// mask returns the bits to keep of an address in column i: none, if it is absent.
+// mask returns the bits to keep of an address in column i: all of them, or none if the column is absent.
 func (c *cursor) mask(i int) uintptr {
 	if c.starts[i] == nil {
 		return 0
@@ -173,7 +182,8 @@ func (c *cursor) mask(i int) uintptr {
 	return ^uintptr(0)
 }
 
-// only moves to the query's only match, if it has exactly one. It counts as a loop.
+// only moves to the query's only match, and reports whether there is exactly one. It counts as a whole loop, from
+// begin to end.
 func (c *cursor) only(q *query, arity int) bool {
 	single := q.count() == 1
 	c.begin(q)

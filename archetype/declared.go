@@ -9,8 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
-// Survey is for the engine's saves; games do not need it. It checks a snapshot before it is written, and fails
-// if that holds a component or a variable that was not declared. It takes no time for each entity.
+// Survey is for the engine's saves; games do not need it. It lists the types in a snapshot before the snapshot is
+// written. It fails if the snapshot holds a component or a variable that a new process would not find; see
+// [Declared]. Its cost does not depend on the number of entities.
 func Survey(s *Snapshot) (survey flat.Types, err error) {
 	if !s.taken {
 		return survey, errEmpty
@@ -37,8 +38,9 @@ func Survey(s *Snapshot) (survey flat.Types, err error) {
 	return survey, err
 }
 
-// Declared is for the engine's saves; games do not need it. It returns, by stable name, the types that a
-// new process, built the same way, would find: the registered ones, and those in its systems' handles.
+// Declared is for the engine's saves; games do not need it. It returns, by stable name, the component types that a
+// new process would find if it was built the same way. Those are the registered types, and the types in its
+// systems' accessors.
 func Declared(w *World) map[string]reflect.Type {
 	declared := map[string]reflect.Type{}
 	for _, c := range w.components {
@@ -49,8 +51,9 @@ func Declared(w *World) map[string]reflect.Type {
 	return declared
 }
 
-// Outline is for the engine's saves; games do not need it. It returns w without its entities, to be filled from a file:
-// every component type that it has met, with no values; deep copies of its declared variables; and its other variables, zero.
+// Outline is for the engine's saves; games do not need it. It returns w without its entities, to be filled from a
+// file. The result lists every component type that w has met, with no values. Declared variables are deep copies,
+// and the other variables are zero.
 func Outline(w *World) (*flat.World, error) {
 	f := new(flat.World)
 	for _, c := range w.components {

@@ -2,24 +2,25 @@ package archetype
 
 import "slices"
 
-// doomed is the entities of one despawn, with those that die with them. Observers
-// hear of them all while all are still there.
-type doomed struct {
-	entities []Entity
-	marks    entitySet // of entities, while followLinks runs
-	orphans  []orphan
+// despawnSet is the entities of one despawn, with those that die with them. A despawn has two steps,
+// announceDespawns and finishDespawns, so that observers hear of all the entities while all can still be read.
+type despawnSet struct {
+	entities    []Entity
+	marks       entitySet // the same entities as a set, while followLinks runs
+	brokenLinks []brokenLink
 }
 
-// orphan is a link whose target is dying, and whose owner lives on.
-type orphan struct {
+// brokenLink is a link whose target is being despawned, on an entity that lives on.
+type brokenLink struct {
 	entity Entity
 	link   *component
 }
 
-// condemn adds those that die with the doomed, and tells observers. No row moves.
-func (w *World) condemn() {
-	d := &w.doomed
-	if w.linked {
+// announceDespawns adds the entities that die with those in w.despawning, calls the observers, and records the
+// removals. No row moves.
+func (w *World) announceDespawns() {
+	d := &w.despawning
+	if w.hasLinks {
 		w.followLinks(d)
 	}
 	for _, event := range [...]event{eventDespawn, eventRemove} {
@@ -29,28 +30,30 @@ func (w *World) condemn() {
 			}
 		}
 	}
-	for _, o := range d.orphans {
+	for _, o := range d.brokenLinks {
 		w.notify(eventRemove, o.link, o.entity)
 	}
 	for _, e := range d.entities {
 		for _, c := range w.tableWith(e).components {
-			if c.hooked {
-				w.depart(c, e)
+			if c.usesFeatures {
+				w.recordRemoval(c, e)
 			}
 		}
 	}
 }
 
-// followLinks works breadth first, so that depth needs no stack.
-func (w *World) followLinks(d *doomed) {
+// followLinks adds to d the entities that die with those in it, and the links that break. It works breadth first,
+// so a deep hierarchy needs no deep stack.
+func (w *World) followLinks(d *despawnSet) {
 	for _, e := range d.entities {
 		d.marks.add(e)
 	}
 	for i := 0; i < len(d.entities); i++ {
 		for _, c := range w.relations {
 			for source := c.relation.node(d.entities[i].Index()).first; source != 0; source = c.relation.node(source).next {
-				if e := w.store.At(source); !c.relation.despawns {
-					d.orphans = append(d.orphans, orphan{e, c})
+				e := w.store.At(source)
+				if !c.relation.despawns {
+					d.brokenLinks = append(d.brokenLinks, brokenLink{entity: e, link: c})
 				} else if !d.marks.has(e) {
 					d.marks.add(e)
 					d.entities = append(d.entities, e)
@@ -58,31 +61,33 @@ func (w *World) followLinks(d *doomed) {
 			}
 		}
 	}
-	d.orphans = slices.DeleteFunc(d.orphans, func(o orphan) bool { return d.marks.has(o.entity) })
+
+	// A link on an entity that dies too needs no removing.
+	d.brokenLinks = slices.DeleteFunc(d.brokenLinks, func(o brokenLink) bool { return d.marks.has(o.entity) })
 	for _, e := range d.entities {
 		d.marks.clearAround(e)
 	}
 }
 
-// execute destroys the condemned that are still there, and cuts the links to them.
-func (w *World) execute() {
-	d := &w.doomed
+// finishDespawns destroys the entities of w.despawning that are still alive, and removes the broken links.
+func (w *World) finishDespawns() {
+	d := &w.despawning
 	for _, e := range d.entities {
 		if p, alive := w.store.Find(e); alive {
-			w.destroy(e, w.owners[p.Chunk()], p)
+			w.destroy(e, w.chunkTables[p.Chunk()], p)
 		}
 	}
-	for _, o := range d.orphans {
+	for _, o := range d.brokenLinks {
 		p, _ := w.store.Find(o.entity)
-		w.depart(o.link, o.entity)
-		w.toggle(o.entity, p, o.link)
+		w.recordRemoval(o.link, o.entity)
+		w.addOrRemove(o.entity, p, o.link)
 	}
 	d.entities = d.entities[:0]
-	d.orphans = d.orphans[:0]
+	d.brokenLinks = d.brokenLinks[:0]
 }
 
 // tableWith returns the table of an entity that has a row.
 func (w *World) tableWith(e Entity) *table {
 	p, _ := w.store.Find(e)
-	return w.owners[p.Chunk()]
+	return w.chunkTables[p.Chunk()]
 }

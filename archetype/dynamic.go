@@ -24,17 +24,20 @@ type ComponentInfo struct {
 // its arguments may come from a person, it returns errors where a handle would panic.
 type Dynamic struct{ scope *scope }
 
-// DynamicOf returns a dynamic handle. In a read-only scope it can only read.
+// DynamicOf returns a Dynamic to keep. In a read-only scope it can only read.
 func DynamicOf(in Scope) Dynamic {
-	in.scope().declare("DynamicOf", "every component", false)
-	in.scope().access.readsAll, in.scope().access.writesAll = true, !in.scope().readOnly
-	return Dynamic{in.scope()}
+	s := in.scope()
+	s.declare("DynamicOf", "every component", false)
+	s.access.readsAll = true
+	s.access.writesAll = !s.readOnly
+	return Dynamic{s}
 }
 
 func (c *component) info() ComponentInfo {
 	return ComponentInfo{ComponentID(c.id), c.name, c.Reflect()}
 }
 
+// infos describes components, sorted by name.
 func infos(components []*component) []ComponentInfo {
 	list := make([]ComponentInfo, len(components))
 	for i, c := range slices.SortedFunc(slices.Values(components), compareComponents) {
@@ -76,11 +79,12 @@ func (d Dynamic) Entities() iter.Seq[Entity] {
 func (d Dynamic) ComponentsOf(e Entity) []ComponentInfo {
 	w := d.scope.world
 	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 {
-		return infos(w.owners[p.Chunk()].components)
+		return infos(w.chunkTables[p.Chunk()].components)
 	}
 	return nil
 }
 
+// component returns the component with the given id, or nil.
 func (d Dynamic) component(id ComponentID) *component {
 	if components := d.scope.world.components; id >= 0 && int(id) < len(components) {
 		return components[id]
@@ -96,7 +100,7 @@ func (d Dynamic) Value(e Entity, id ComponentID) (any, bool) {
 	return nil, false
 }
 
-// Enabled reports whether e has the component, with its own switch on.
+// Enabled reports whether e has the component, and the component itself is not disabled.
 func (d Dynamic) Enabled(e Entity, id ComponentID) bool {
 	return d.component(id) != nil && d.component(id).enabled(d.scope.world, e)
 }
@@ -104,6 +108,7 @@ func (d Dynamic) Enabled(e Entity, id ComponentID) bool {
 // Set adds or replaces e's component. The value must be of the component's type.
 func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 	return d.change("Set", e, id, func(s *scope, c *component) error {
+		// A nil value is valid only for a component of an interface type.
 		own := reflect.New(c.Reflect())
 		if value != nil || c.Reflect().Kind() != reflect.Interface {
 			if value == nil || !reflect.TypeOf(value).AssignableTo(c.Reflect()) {
@@ -111,7 +116,8 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 			}
 			own.Elem().Set(reflect.ValueOf(value))
 		}
-		switch target, dead, cycle := s.queue().judgeLink(e, c, own.UnsafePointer()); {
+		target, dead, cycle := s.queue().checkLink(e, c, own.UnsafePointer())
+		switch {
 		case dead:
 			return fmt.Errorf("its target %v is dead", target)
 		case cycle:
@@ -120,8 +126,8 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 			c.Move(s.incoming(e, c), own.UnsafePointer())
 			s.setIncoming(e, c)
 		default:
-			room, _ := s.room(e, c) // e is alive
-			c.Move(room, own.UnsafePointer())
+			dst, _ := s.prepareSet(e, c) // dst is not nil, because e is alive
+			c.Move(dst, own.UnsafePointer())
 		}
 		return nil
 	})
@@ -139,24 +145,25 @@ func (d Dynamic) Remove(e Entity, id ComponentID) error {
 	})
 }
 
-// SetEnabled switches a component of e on or off.
+// SetEnabled enables or disables a component of e.
 func (d Dynamic) SetEnabled(e Entity, id ComponentID, on bool) error {
 	return d.change("SetEnabled", e, id, func(s *scope, c *component) error {
-		if !s.turn(e, c, !on) {
+		if !s.setDisabled(e, c, !on) {
 			return errAbsent
 		}
 		return nil
 	})
 }
 
+// change runs a change to e's component if both exist, and words the error.
 func (d Dynamic) change(operation string, e Entity, id ComponentID, change func(*scope, *component) error) error {
-	s := d.scope.writer(operation, e)
+	s := d.scope.requireWritable(operation, e)
 	c := d.component(id)
 	if c == nil {
 		return fmt.Errorf("archetype: %s %v: no component has the id %d", operation, e, id)
 	}
 	err := errors.New("the entity is dead")
-	if s.queue().alive(e) {
+	if s.queue().willBeAlive(e) {
 		err = change(s, c)
 	}
 	if err != nil {

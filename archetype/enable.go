@@ -2,63 +2,66 @@ package archetype
 
 import "github.com/colonnade-engine/colonnade/storage"
 
-// An entity's own switch is that of w.entities, which stands for it as a component.
+// Each component of an entity has a disabled flag, and so has the entity itself. The entity's flag is stored as
+// that of the pseudo-component World.entities.
 
 // Disable hides e from every query that lacks [IncludeDisabled]. Nothing moves, and
 // handles still reach its components. It reports whether e is alive.
-func (w *World) Disable(e Entity) bool { return w.own.turn(e, w.entities, true) }
+func (w *World) Disable(e Entity) bool { return w.rootScope.setDisabled(e, w.entities, true) }
 
-// Enable undoes [World.Disable], and leaves each component's own switch as it is.
-func (w *World) Enable(e Entity) bool { return w.own.turn(e, w.entities, false) }
+// Enable undoes [World.Disable], and leaves disabled components disabled.
+func (w *World) Enable(e Entity) bool { return w.rootScope.setDisabled(e, w.entities, false) }
 
 // Enabled reports whether e is alive and not disabled.
 func (w *World) Enabled(e Entity) bool {
 	p, placed := w.store.Find(e)
-	return placed && !w.entities.isOff(p) || !placed && w.Alive(e)
+	return placed && !w.entities.isDisabled(p) || !placed && w.Alive(e)
 }
 
-// isOff reports whether c's own switch is off in the row at p.
-func (c *component) isOff(p storage.Place) bool {
-	return c.off != nil && c.off.Has(p) && *(*byte)(c.off.At(p)) != 0
+// isDisabled reports whether c's own flag is set in the row at p.
+func (c *component) isDisabled(p storage.Place) bool {
+	return c.disabled != nil && c.disabled.Has(p) && *(*byte)(c.disabled.At(p)) != 0
 }
 
 func (c *component) enabled(w *World, e Entity) bool {
 	p, alive := w.store.Find(e)
-	return alive && c.Has(p) && !c.isOff(p)
+	return alive && c.Has(p) && !c.isDisabled(p)
 }
 
-func (w *World) addSwitch(c *component) {
-	if c.off == nil {
-		c.off = newSideColumn[byte](w, c)
-		w.hook(c)
+// addDisabledFlags gives c its column of disabled flags, if it has none yet.
+func (w *World) addDisabledFlags(c *component) {
+	if c.disabled == nil {
+		c.disabled = newSideColumn[byte](w, c)
+		w.enableFeatures(c)
 		w.rematch() // Without can now match tables that have c
 	}
 }
 
-// turn sets a switch, and reports whether e has c. Observers hear of the components
+// setDisabled disables or enables e's component c, and reports whether e has c. Observers hear of each component
 // that queries begin or cease to see.
-func (w *World) turn(e Entity, c *component, off bool) bool {
+func (w *World) setDisabled(e Entity, c *component, disabled bool) bool {
 	p, alive := w.store.Find(e)
 	if !alive || !c.Has(p) {
 		return false
 	}
-	if c.isOff(p) == off {
+	if c.isDisabled(p) == disabled {
 		return true
 	}
-	w.addSwitch(c)
-	*(*byte)(c.off.At(p)) ^= 1
+
+	w.addDisabledFlags(c)
+	*(*byte)(c.disabled.At(p)) ^= 1
 	event := eventEnable
-	if off {
+	if disabled {
 		event = eventDisable
 	}
 	if c != w.entities {
-		if !w.entities.isOff(p) {
+		if !w.entities.isDisabled(p) {
 			w.notify(event, c, e)
 		}
 		return true
 	}
-	for _, c := range w.owners[p.Chunk()].components {
-		if !c.isOff(p) {
+	for _, c := range w.chunkTables[p.Chunk()].components {
+		if !c.isDisabled(p) {
 			w.notify(event, c, e)
 		}
 	}

@@ -1,6 +1,6 @@
 package archetype
 
-// entitySet is a bit for each entity index. It ignores generations.
+// entitySet is a set of entities, with one bit for each entity index. It ignores generations.
 type entitySet []uint64
 
 func (s entitySet) has(e Entity) bool {
@@ -15,5 +15,6 @@ func (s *entitySet) add(e Entity) {
 	(*s)[e.Index()/64] |= 1 << (e.Index() % 64)
 }
 
-// clearAround removes e, which was added, and its neighbours. It is for emptying the set.
+// clearAround removes e, which must have been added, and the 63 other indices that share its word. Calling it for
+// every member empties the set.
 func (s entitySet) clearAround(e Entity) { s[e.Index()/64] = 0 }

@@ -12,8 +12,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
-// Flatten is for the engine's saves; games do not need it. It lists what a snapshot holds. The lists
-// share the snapshot's memory, so they must not be written, nor outlive its next Take.
+// Flatten is for the engine's saves; games do not need it. It lists what a snapshot holds. The lists share the
+// snapshot's memory, so do not write them, or use them after the snapshot's next Take.
 func Flatten(s *Snapshot) (*flat.World, error) {
 	if !s.taken {
 		return nil, errEmpty
@@ -58,21 +58,24 @@ func listOf[T any](v *savedValues) []T {
 	return unsafe.Slice((*T)(v.At(0)), v.Len())
 }
 
+// zero reports whether a saved variable is zero, as far as a hash can tell.
 func (v *savedValues) zero() bool {
 	var h deep.Hasher
 	_ = h.Values(v.plan, v.At(0), 1) // it has been copied, so it can be hashed
 	return h.Sum() == zeroSum(v.Reflect())
 }
 
+// disabled returns the entities on which the component is disabled, given the entity of each saved row.
 func (s *savedComponent) disabled(entities []Entity) (list []Entity) {
-	for i, off := range listOf[byte](&s.sides[sideOff]) {
-		if off != 0 {
+	for i, disabled := range listOf[byte](&s.sides[sideDisabled]) {
+		if disabled != 0 {
 			list = append(list, entities[i])
 		}
 	}
 	return list
 }
 
+// flatten fills in c, whose Entities are listed already.
 func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 	if s.plan == nil {
 		return
@@ -81,7 +84,7 @@ func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 	c.Declared = s.declared
 	c.Values = reflect.SliceAt(s.Reflect(), s.At(0), s.Len())
 	c.Disabled = s.disabled(c.Entities)
-	for kind, t := range s.tracks {
+	for kind, t := range s.trackers {
 		if s.sides[kind].plan != nil && len(t.readers) > 0 {
 			c.Tracks[kind] = flat.Track{Newest: t.newest, Seen: t.seen, Stamps: listOf[uint64](&s.sides[kind])}
 			for _, r := range t.readers {
@@ -92,6 +95,8 @@ func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 	if relationIn(s.Reflect()) == nil {
 		return
 	}
+
+	// List each target's sources in their order, starting from the source that has none before it.
 	for _, e := range c.Entities {
 		if n := s.links.node(e.Index()); n.target != 0 && n.previous == 0 {
 			for source := e.Index(); source != 0; source = s.links.node(source).next {

@@ -72,11 +72,11 @@ func family(t *testing.T) *flat.World {
 }
 
 func TestAssembleRefusesListsThatDisagree(t *testing.T) {
-	stranger := storage.Numbered(1 << 30)
+	unknown := storage.Numbered(1 << 30)
 	for want, spoils := range map[string][]func(*flat.World){
 		"listed twice, or is not from 1": {
 			func(f *flat.World) { f.Entities[1] = f.Entities[0] },
-			func(f *flat.World) { f.Entities[0] = stranger },
+			func(f *flat.World) { f.Entities[0] = unknown },
 			func(f *flat.World) { f.Entities[0] = entity{} },
 			func(f *flat.World) { f.Free = append(f.Free, f.Free[0]) },
 			func(f *flat.World) { f.Retired = []uint32{1} },
@@ -85,13 +85,13 @@ func TestAssembleRefusesListsThatDisagree(t *testing.T) {
 		"twice, or it is not alive": {
 			func(f *flat.World) { listed[Parent](f).Entities[1] = listed[Parent](f).Entities[0] },
 			func(f *flat.World) { listed[Health](f).Entities[0] = f.Free[0] },
-			func(f *flat.World) { listed[Health](f).Entities[0] = stranger },
+			func(f *flat.World) { listed[Health](f).Entities[0] = unknown },
 		},
 		"disabled, but is not there": {
-			func(f *flat.World) { f.Disabled = []entity{stranger} },
+			func(f *flat.World) { f.Disabled = []entity{unknown} },
 			func(f *flat.World) { listed[Health](f).Disabled = listed[Parent](f).Entities },
 		},
-		"linked, but is not there": {func(f *flat.World) { listed[Parent](f).Linked[0] = stranger }},
+		"linked, but is not there": {func(f *flat.World) { listed[Parent](f).Linked[0] = unknown }},
 		"stamp": {
 			func(f *flat.World) { listed[Health](f).Tracks[0].Stamps = nil },
 			func(f *flat.World) { listed[Health](f).Tracks[0].Stamps[0] = 0 },

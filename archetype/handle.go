@@ -10,7 +10,7 @@ import (
 // Handle reads and writes the component T of any entity. It is small, and stays
 // valid for the life of its world: make it once with [Of], and keep it.
 type Handle[T any] struct {
-	column    *storage.Column // component.Column, one load nearer
+	column    *storage.Column // a copy of component.Column, which saves a load
 	component *component
 	scope     *scope
 }
@@ -24,8 +24,8 @@ func Of[T any](in Scope) Handle[T] {
 	return Handle[T]{c.Column, c, s}
 }
 
-// Get returns e's component for writing, or nil if it is absent or e is dead. To
-// [Changed] that is a write; Value is not.
+// Get returns e's component for writing, or nil if it is absent or e is dead. [Changed] counts a Get as a write;
+// use Value to only read.
 func (h Handle[T]) Get(e Entity) (value *T) {
 	return (*T)(h.column.FindToWrite(e, unsafe.Sizeof(*value), storage.SlowWrite))
 }
@@ -39,27 +39,29 @@ func (h Handle[T]) Value(e Entity) (value T, ok bool) {
 // Has reports whether e is alive and has the component.
 func (h Handle[T]) Has(e Entity) bool { return h.column.Holds(e) }
 
-// Set adds or replaces e's component, and leaves its switch as it is. It reports
+// Set adds or replaces e's component, which stays disabled if it was. It reports
 // false, and does nothing, if e is dead or the value links to a dead entity.
 //
 // Inside a loop, adding is queued. Replacing acts at once, unless the queue
 // already holds a call for e, or the component is a link.
 func (h Handle[T]) Set(e Entity, value T) bool {
-	if w := h.scope.world; w.locks == 0 && !h.component.hooked {
+	// The fast path: no loop is open, and no feature needs to hear of the change.
+	if w := h.scope.world; w.locks == 0 && !h.component.usesFeatures {
 		p, alive := w.store.Find(e)
 		if alive {
 			if !h.column.Has(p) {
-				p = w.toggle(e, p, h.component)
+				p = w.addOrRemove(e, p, h.component)
 			}
 			*storage.Cell[T](h.column, p) = value
 		}
 		return alive
 	}
+
 	if h.component.indirect {
 		*(*T)(h.scope.incoming(e, h.component)) = value
 		return h.scope.setIncoming(e, h.component)
 	}
-	p, ok := h.scope.room(e, h.component)
+	p, ok := h.scope.prepareSet(e, h.component)
 	if p != nil {
 		*(*T)(p) = value
 	}
@@ -69,9 +71,9 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 // Remove takes the component from e, and reports whether it was there.
 func (h Handle[T]) Remove(e Entity) bool { return h.scope.remove(e, h.component) }
 
-// SetAll is Set for every match of q. Full chunks are relinked to their new table, so
-// next to no row moves. Inside a loop it is always queued, and q is matched when its
-// turn comes; a query with [Changed] or [Added] runs at once.
+// SetAll is Set for every match of q. Full chunks are handed to their new table whole, so hardly any row moves.
+// Inside a loop the call is always queued, and q is matched when the call is applied. A query with [Changed] or
+// [Added] is matched at once.
 func (h Handle[T]) SetAll(q Query, value T) {
 	subject := h.scope.batchQuery(opSetAll, h.component, q)
 	if len(subject.filters) > 0 {
@@ -80,21 +82,21 @@ func (h Handle[T]) SetAll(q Query, value T) {
 	}
 	queue := h.scope.queue()
 	*(*T)(queue.valuesOf(h.component).Extend(1)) = value
-	queue.pushBatch(opSetAll, h.component, nil, batch{query: subject})
+	queue.pushBatch(opSetAll, h.component, nil, batchCall{query: subject})
 	h.scope.world.flush()
 }
 
 // RemoveAll is Remove for every match of q, in the manner of SetAll.
 func (h Handle[T]) RemoveAll(q Query) { h.scope.removeAll(q, h.component) }
 
-// Disable makes queries take e's component for absent. Nothing moves, and handles
-// still reach it. It reports whether e has the component.
-func (h Handle[T]) Disable(e Entity) bool { return h.scope.turn(e, h.component, true) }
+// Disable makes queries treat e's component as absent. Nothing moves, and handles still reach the value. It
+// reports whether e has the component.
+func (h Handle[T]) Disable(e Entity) bool { return h.scope.setDisabled(e, h.component, true) }
 
 // Enable undoes Disable.
-func (h Handle[T]) Enable(e Entity) bool { return h.scope.turn(e, h.component, false) }
+func (h Handle[T]) Enable(e Entity) bool { return h.scope.setDisabled(e, h.component, false) }
 
-// Enabled reports whether e has the component, with its own switch on.
+// Enabled reports whether e has the component, and the component itself is not disabled.
 func (h Handle[T]) Enabled(e Entity) bool { return h.component.enabled(h.scope.world, e) }
 
 // ReadHandle is the reading half of a [Handle]. Make one with [ReadOf].

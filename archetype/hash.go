@@ -17,13 +17,14 @@ type Digest struct {
 	Sum  uint64
 }
 
-// Hashes digests all that a [Snapshot] holds, part by part, so that a difference
-// can be named: "entities" for handles, row order and free slots, one part for
-// each component that an entity has, and one for each variable that is not zero.
-// The parts are sorted by name, and are the same in every process.
+// Hashes hashes all that a [Snapshot] holds, part by part, so that a difference can be named. The part "entities"
+// covers the entities, the order of rows and the free slots. There is also a part for each component that some
+// entity has, and for each variable that is not zero. The parts are sorted by name, and are the same in every
+// process.
+//
 // An app's state is more than its world, so a game uses engine.App.Hashes.
 func Hashes(w *World) ([]Digest, error) {
-	if err := w.busy("hash"); err != nil {
+	if err := w.errIfLocked("hash"); err != nil {
 		return nil, err
 	}
 	digests, err := hashTables(w)
@@ -61,37 +62,39 @@ func Differences(a, b []Digest) (names []string) {
 	return slices.Compact(names)
 }
 
-// componentHash digests one component. Features add to it only what can affect a result,
-// so it does not matter which of them the world has used.
+// componentHash is the hash of one component. Features add to it only what can affect a result, so the hash does
+// not depend on which features the world has used.
 type componentHash struct {
 	values deep.Hasher
-	used   bool
-	read   [2][]deep.Hasher // for each reader of each track, the rows that are no news to it
+	used   bool             // some entity has the component
+	read   [2][]deep.Hasher // for each reader of each tracker: the entities whose changes it has read
 }
 
+// hashTables returns the digest of the entities, and one for each component that some entity has.
 func hashTables(w *World) ([]Digest, error) {
 	var entities deep.Hasher
 	w.store.Hash(&entities)
 	hashes := make([]componentHash, len(w.components))
 	for _, t := range w.sorted {
 		for r := range t.runs(0) {
-			var owners deep.Hasher
-			_ = hashValues(&owners, "entities", w.entities.Reflect(), w.entities.At(r.place), r.len) // plain data
-			entities.Uint64(owners.Sum())
-			hashSwitches(&entities, w.entities, r)
+			var rowEntities deep.Hasher
+			_ = hashValues(&rowEntities, "entities", w.entities.Reflect(), w.entities.At(r.place), r.len) // plain data
+			entities.Uint64(rowEntities.Sum())
+			hashDisabled(&entities, w.entities, r)
 			for _, c := range t.components {
 				h := &hashes[c.id]
 				h.used = true
-				h.values.Uint64(owners.Sum())
+				h.values.Uint64(rowEntities.Sum())
 				if err := hashValues(&h.values, c.name, c.Reflect(), c.At(r.place), r.len); err != nil {
 					return nil, err
 				}
-				if c.hooked {
+				if c.usesFeatures {
 					h.addFeatures(c, r, w.entitiesIn(r))
 				}
 			}
 		}
 	}
+
 	digests := append(make([]Digest, 0, 1+len(w.components)+len(w.variables)), Digest{"entities", entities.Sum()})
 	for i, c := range w.components {
 		if hashes[i].used {
@@ -101,24 +104,27 @@ func hashTables(w *World) ([]Digest, error) {
 	return digests, nil
 }
 
-func hashSwitches(h *deep.Hasher, c *component, r run) {
-	if c.off != nil {
-		for row, off := range storage.Slice[byte](c.off, r.place, r.len) {
-			if off != 0 {
+// hashDisabled adds the rows of r in which c is disabled.
+func hashDisabled(h *deep.Hasher, c *component, r run) {
+	if c.disabled != nil {
+		for row, disabled := range storage.Slice[byte](c.disabled, r.place, r.len) {
+			if disabled != 0 {
 				h.Uint64(uint64(row))
 			}
 		}
 	}
 }
 
+// addFeatures adds the state of c's features in the rows of r: disabled flags, the order of links, and the changes that
+// each reader has read.
 func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
-	hashSwitches(&h.values, c, r)
+	hashDisabled(&h.values, c, r)
 	if c.relation != nil {
 		for _, e := range entities {
 			h.values.Uint64(uint64(c.relation.node(e.Index()).previous))
 		}
 	}
-	for kind, t := range c.tracks {
+	for kind, t := range c.trackers {
 		if t == nil {
 			continue
 		}
@@ -133,10 +139,11 @@ func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
 	}
 }
 
+// sum returns the finished hash. Readers that have read nothing, and those of read-only stages, are left out.
 func (h *componentHash) sum(c *component) uint64 {
 	for kind, read := range h.read {
 		for i := range read {
-			if name := c.tracks[kind].readers[i].name; name != "" && read[i].Sum() != 0 {
+			if name := c.trackers[kind].readers[i].name; name != "" && read[i].Sum() != 0 {
 				h.values.String(name)
 				h.values.Uint64(uint64(kind))
 				h.values.Uint64(read[i].Sum())
@@ -157,7 +164,7 @@ func hashValues(h *deep.Hasher, name string, t reflect.Type, values unsafe.Point
 	return nil
 }
 
-// zeroSum is the digest of t's zero value. t must have a plan.
+// zeroSum returns the hash of t's zero value. t must be a type that can be hashed.
 func zeroSum(t reflect.Type) uint64 {
 	var zero deep.Hasher
 	_ = hashValues(&zero, "", t, reflect.New(t).UnsafePointer(), 1)

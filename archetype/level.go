@@ -11,37 +11,39 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
-// Level is a template for many entities: all those of a snapshot or a save. Like a [Prefab],
-// it belongs to no world and never changes.
+// Level is a template for many entities: all the entities of a snapshot or a save. Like a [Prefab], it belongs to
+// no world and never changes.
 type Level struct {
 	_      struct{} `colonnade:"shared"`
 	prefab Prefab
 }
 
-// NewLevel makes a level of a snapshot's entities, with their components and switches.
+// NewLevel makes a level of a snapshot's entities, with their components and disabled flags.
 func NewLevel(s *Snapshot) (*Level, error) {
 	f, err := Flatten(s)
 	if err != nil {
 		return nil, err
 	}
-	l := &Level{prefab: Prefab{numbers: make(map[Entity]int, len(f.Entities)), whole: true}}
+
+	l := &Level{prefab: Prefab{indexOf: make(map[Entity]int, len(f.Entities)), isLevel: true}}
 	p := &l.prefab
 	for _, e := range spawningOrder(f) {
-		if _, listed := p.numbers[e]; !listed {
-			p.numbers[e] = len(p.members)
-			p.members = append(p.members, member{original: e})
+		if _, listed := p.indexOf[e]; !listed {
+			p.indexOf[e] = len(p.entities)
+			p.entities = append(p.entities, prefabEntity{original: e})
 		}
 	}
 	for _, e := range f.Disabled {
-		p.members[p.numbers[e]].off = true
+		p.entities[p.indexOf[e]].disabled = true
 	}
 
-	parts := make([][]part, len(p.members))
-	p.strangers = map[Entity]Entity{}
+	// Copy the values, and note each reference to an entity that is not in the level.
+	components := make([][]prefabComponent, len(p.entities))
+	p.dangling = map[Entity]Entity{}
 	copier := deep.Copier{Redirect: func(handle unsafe.Pointer) {
 		e := *(*Entity)(handle)
-		if _, inside := p.numbers[e]; !inside && !e.IsZero() {
-			p.strangers[e] = Entity{}
+		if _, inside := p.indexOf[e]; !inside && !e.IsZero() {
+			p.dangling[e] = Entity{}
 		}
 	}}
 	for _, c := range f.Components {
@@ -51,26 +53,29 @@ func NewLevel(s *Snapshot) (*Level, error) {
 		own := reflect.MakeSlice(c.Values.Type(), n, n)
 		_ = copier.Copy(plan, own.UnsafePointer(), c.Values.UnsafePointer(), n) // cloning cannot fail
 		for i, e := range c.Entities {
-			parts[p.numbers[e]] = append(parts[p.numbers[e]], part{typ: t, plan: plan, value: own.Index(i).Addr().UnsafePointer()})
+			components[p.indexOf[e]] = append(components[p.indexOf[e]], prefabComponent{typ: t, plan: plan, value: own.Index(i).Addr().UnsafePointer()})
 		}
 		for _, e := range c.Disabled {
-			list := parts[p.numbers[e]]
-			list[len(list)-1].off = true
+			list := components[p.indexOf[e]]
+			list[len(list)-1].disabled = true
 		}
 	}
-	for i := range p.members {
-		p.parts = append(p.parts, parts[i]...)
-		p.members[i].parts = len(p.parts)
+	for i := range p.entities {
+		p.components = append(p.components, components[i]...)
+		p.entities[i].componentsEnd = len(p.components)
 	}
-	// They stay distinct, since they may be the keys of a map, and are sorted, since they were met in a map's order.
-	for i, e := range slices.SortedFunc(maps.Keys(p.strangers), Entity.Compare) {
-		p.strangers[e] = storage.Stranger(i)
+
+	// Each dangling reference gets its own stand-in, because the references may be the keys of a map. They are
+	// sorted first, because the copier may have met them in a map's random order.
+	for i, e := range slices.SortedFunc(maps.Keys(p.dangling), Entity.Compare) {
+		p.dangling[e] = storage.Stranger(i)
 	}
 	return l, nil
 }
 
-// spawningOrder lists every entity at least once. Siblings are linked as they are spawned,
-// so they come in their order; where two kinds of link disagree, a hierarchy wins.
+// spawningOrder lists every entity at least once. A target's sources are linked in the order in which they are
+// spawned, so linked entities come first, in the order of their links. Where two kinds of link disagree on that
+// order, a link that despawns wins.
 func spawningOrder(f *flat.World) []Entity {
 	var children, others []Entity
 	for _, c := range f.Components {
@@ -83,16 +88,18 @@ func spawningOrder(f *flat.World) []Entity {
 	return slices.Concat(children, others, f.Entities)
 }
 
-// SpawnLevel spawns a deep copy of every entity of a level, and returns the copies. Each [Entity] in them,
-// at any depth, that referred to one of the level's refers to its copy; the rest refer to entities that
-// are never alive. Extras replace or add components of every copy, such as a tag to despawn them by.
-func (w *World) SpawnLevel(l *Level, extras ...any) []Entity { return w.own.spawnLevel(l, extras) }
+// SpawnLevel spawns a deep copy of every entity of a level, and returns the copies. In the copies, at any depth,
+// each [Entity] that referred to an entity of the level refers to that entity's copy. Any other refers to an
+// entity that is never alive. Extras replace or add components of every copy, such as a tag to despawn them by.
+func (w *World) SpawnLevel(l *Level, extras ...any) []Entity {
+	return w.rootScope.spawnLevel(l, extras)
+}
 
 // SpawnLevel is [World.SpawnLevel] in the spawner's scope.
 func (s Spawner) SpawnLevel(l *Level, extras ...any) []Entity { return s.scope.spawnLevel(l, extras) }
 
 func (s *scope) spawnLevel(l *Level, extras []any) []Entity {
-	if l == nil || !l.prefab.whole {
+	if l == nil || !l.prefab.isLevel {
 		misuse("SpawnLevel", "a level", "it is not set", "make it with NewLevel, or read it from a save")
 	}
 	copies := slices.Clone(s.queueCopies(&l.prefab, extras))

@@ -147,16 +147,16 @@ func (m *model) remove(e entity, k int) bool {
 
 // despawn takes several entities, because the links among them are not cut first.
 func (m *model) despawn(entities ...entity) bool {
-	var doomed []entity
+	var despawned []entity
 	condemned := map[entity]bool{}
 	for queue := slices.Clone(entities); len(queue) > 0; queue = queue[1:] {
 		if e := queue[0]; m.alive(e) && !condemned[e] {
-			doomed = append(doomed, e)
+			despawned = append(despawned, e)
 			condemned[e] = true
 			queue = append(queue, m.sources[link{e, kindParent}]...)
 		}
 	}
-	for _, e := range doomed {
+	for _, e := range despawned {
 		for k, c := range m.records[e].cells {
 			if c.present {
 				m.heard[heard{"despawn", e, k, value{}, c.value}]++
@@ -165,12 +165,12 @@ func (m *model) despawn(entities ...entity) bool {
 		}
 		delete(m.records, e)
 	}
-	for _, e := range doomed {
+	for _, e := range despawned {
 		for _, source := range slices.Clone(m.sources[link{e, kindTarget}]) {
 			m.remove(source, kindTarget)
 		}
 	}
-	return len(doomed) > 0
+	return len(despawned) > 0
 }
 
 // turn sets the switch of a component, or with kinds that of the entity.

@@ -8,6 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
+// event is a kind of change that observers can hear of.
 type event uint8
 
 const (
@@ -17,27 +18,29 @@ const (
 	eventEnable
 	eventDisable
 	eventDespawn
-	events
+	events // the number of kinds
 )
 
+// observer is one function that was passed to OnAdd or the like, without its type.
 type observer struct {
 	call    func(e Entity, value unsafe.Pointer)
 	stopped bool
 }
 
-// OnAdd calls fn after an entity gets the component T: by a spawn, a clone or a Set.
-// The function that it returns stops that.
+// OnAdd calls fn after an entity gets the component T: by a spawn, a clone or a Set. It returns a function that
+// stops the observer.
 //
-// An observer is called exactly once for each change, whether that is single, batched,
-// queued or cascaded. It may change the world: its calls are all queued, then those of the
-// observers that they set off, and all are applied before the next call from outside
-// an observer. A restore calls no observer.
+// An observer is called exactly once for each change, whether the change is single, batched, queued or cascaded. A
+// restore calls no observer.
+//
+// An observer may change the world. All its calls are queued, and after them the calls of any observers that those
+// set off. All are applied before the next call from outside an observer.
 func OnAdd[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
 	return observeValue("OnAdd", in, eventAdd, fn)
 }
 
-// OnSet calls fn after a Set replaces an entity's T. A write through a pointer is no
-// Set; [Changed] finds those. See [OnAdd].
+// OnSet calls fn after a Set replaces an entity's T. A write through a pointer is not a Set; [Changed] finds
+// those. See [OnAdd].
 func OnSet[T any](in Scope, fn func(e Entity, old, value T)) (stop func()) {
 	c := observed[T]("OnSet", in, fn == nil)
 	return in.scope().world.observe(c, eventSet, func(e Entity, value unsafe.Pointer) {
@@ -51,14 +54,14 @@ func OnRemove[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
 	return observeValue("OnRemove", in, eventRemove, fn)
 }
 
-// OnDespawn calls fn before an entity that has T is despawned, and before [OnRemove].
-// Those that die with it are still there too. See [OnAdd].
+// OnDespawn calls fn before an entity that has T is despawned, and before [OnRemove]. The entities that die with
+// it can still be read too. See [OnAdd].
 func OnDespawn[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
 	return observeValue("OnDespawn", in, eventDespawn, fn)
 }
 
-// OnDisable calls fn after an entity's T goes out of queries' sight, by its own switch
-// or by the entity's. See [OnAdd].
+// OnDisable calls fn after queries cease to see an entity's T, because the component or the whole entity was
+// disabled. See [OnAdd].
 func OnDisable[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
 	return observeValue("OnDisable", in, eventDisable, fn)
 }
@@ -73,6 +76,8 @@ func observeValue[T any](operation string, in Scope, event event, fn func(Entity
 	return in.scope().world.observe(c, event, func(e Entity, value unsafe.Pointer) { fn(e, *(*T)(value)) })
 }
 
+// observed returns the component for a new observer of T. It panics if the observer's function is missing, or if
+// no observer may be added now.
 func observed[T any](operation string, in Scope, missing bool) *component {
 	if missing {
 		misuse(operation, reflect.TypeFor[T](), "the function is nil", "pass one")
@@ -87,17 +92,19 @@ func observed[T any](operation string, in Scope, missing bool) *component {
 func (w *World) observe(c *component, event event, call func(Entity, unsafe.Pointer)) (stop func()) {
 	o := &observer{call: call}
 	c.observers[event] = append(c.observers[event], o)
-	w.hook(c)
+	w.enableFeatures(c)
 	w.accessVersion++
 	return func() {
 		o.stopped = true
-		if !w.deferred { // other stages may be using c, so then it is left to deliver
+		// While the world is deferred, other stages may be using c. deliver then drops the observer later.
+		if !w.deferred {
 			w.dropStopped(c, event)
 		}
 	}
 }
 
-// dropStopped replaces the list and does not edit it, because deliver may be walking it.
+// dropStopped removes the stopped observers of an event. It replaces the list and does not edit it, because
+// deliver may be walking it.
 func (w *World) dropStopped(c *component, event event) {
 	c.observers[event] = slices.DeleteFunc(slices.Clone(c.observers[event]), func(o *observer) bool { return o.stopped })
 	c.indirect = c.needsValues()
@@ -107,16 +114,18 @@ func (w *World) dropStopped(c *component, event event) {
 // notify tells c's observers of an event on entities that all have c.
 func (w *World) notify(event event, c *component, entities ...Entity) {
 	if len(c.observers[event]) > 0 {
-		w.deliver(event, c, w.reactions, entities...)
+		w.deliver(event, c, w.observerCalls, entities...)
 	}
 }
 
-// deliver runs observers as Defer runs a function, with every scope's calls going to one queue.
-func (w *World) deliver(event event, c *component, reactions *queue, entities ...Entity) {
+// deliver calls c's observers of an event, for each of the entities. The world is locked meanwhile, as by Defer,
+// and the calls of every scope go to the given queue.
+func (w *World) deliver(event event, c *component, observerCalls *queue, entities ...Entity) {
 	deferred := w.deferred
 	w.locks++
 	w.deferred = true
-	w.redirect = reactions
+	w.redirect = observerCalls
+
 	for _, e := range entities {
 		for _, o := range c.observers[event] {
 			if o.stopped {
@@ -126,9 +135,10 @@ func (w *World) deliver(event event, c *component, reactions *queue, entities ..
 			}
 		}
 	}
-	w.deferred, w.redirect = deferred, nil
+	w.deferred = deferred
+	w.redirect = nil
 	if !deferred {
-		w.touchIfUnfinished()
+		w.markChangedIfUnfinished()
 	}
 	w.locks--
 	if w.locks == 0 {
@@ -136,18 +146,19 @@ func (w *World) deliver(event event, c *component, reactions *queue, entities ..
 	}
 }
 
-// callObserver holds a panic back until the change in progress is whole.
+// callObserver calls one observer. If the observer panics, the panic is held back until the change in progress is
+// complete.
 func (w *World) callObserver(o *observer, e Entity, value unsafe.Pointer) {
 	defer func() {
 		if value := recover(); value != nil {
-			w.touchAll()
+			w.markAllChanged()
 			w.fail(crew.Caught(value, "an observer"))
 		}
 	}()
 	o.call(e, value)
 }
 
-// fail makes the first failure a panic, once the queues are empty.
+// fail records a value to panic with once the queues are empty. Only the first is kept.
 func (w *World) fail(failure any) {
 	if w.failure == nil {
 		w.failure = failure

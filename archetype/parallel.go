@@ -13,35 +13,40 @@ type parallelLoop struct {
 	matches []match
 	visitor matchVisitor
 
-	// What a row cost last time. It decides only who does the work, never the result.
+	// rowNanos is how long a row took last time. It decides only how many goroutines do the work, never the
+	// result.
 	rowNanos float64
 }
 
 // Do implements [crew.Task].
 func (l *parallelLoop) Do(i int) { l.visitor.visit(l.matches[i]) }
 
+// setParallel notes that a parallel loop has begun or ended, in s and in its paired scope.
 func (s *scope) setParallel(on bool) {
-	for _, s := range [...]*scope{s, s.twin} {
+	for _, s := range [...]*scope{s, s.paired} {
 		if s != nil {
-			s.queue().foresee() // the bodies may ask the shadow, and must find nothing left to write
+			// The bodies may read the pending state at the same time, so none of them may have to update it.
+			s.queue().predict()
 			s.parallel = on
 		}
 	}
 }
 
-// share visits every run of the query, on several goroutines if that pays. The
+// runParallel visits every run of the query, on several goroutines if that pays. The
 // scope must not be in a parallel loop already.
-func (q *query) share(visitor matchVisitor) {
+func (q *query) runParallel(visitor matchVisitor) {
 	q.world.Defer(func() {
 		l := &q.parallel
 		l.matches = l.matches[:0]
 		l.visitor = visitor
 		rows := 0
 		var at cursor
-		for at.begin(q); at.advance(); {
+		at.begin(q)
+		for at.advance() {
 			l.matches = append(l.matches, at.match)
 			rows += at.len
 		}
+
 		workers := min(q.world.workers, len(l.matches))
 		if l.rowNanos > 0 && l.rowNanos*float64(rows) < float64(crew.WorthSharing) {
 			workers = 1
@@ -58,9 +63,10 @@ func (q *query) share(visitor matchVisitor) {
 			l.rowNanos = float64(l.job.Run(l, len(l.matches), workers)) / float64(rows)
 		}
 		q.scope.setParallel(false)
-		if len(q.world.tracks) > 0 {
+
+		if len(q.world.trackers) > 0 {
 			for _, m := range l.matches {
-				q.visited(m)
+				q.markVisited(m)
 			}
 		}
 		at.end(0)

@@ -10,7 +10,7 @@ import (
 
 // Instantiate spawns a copy of a prefab as [World.Clone] would, and returns its root.
 func (w *World) Instantiate(p *Prefab, overrides ...any) Entity {
-	return w.own.instantiate(p, overrides)
+	return w.rootScope.instantiate(p, overrides)
 }
 
 // Instantiate is [World.Instantiate] in the spawner's scope.
@@ -21,61 +21,65 @@ func (s Spawner) Instantiate(p *Prefab, overrides ...any) Entity {
 // Prefab is a template for an entity and its children. It belongs to no world and never
 // changes, so it is not simulated state, and any number of worlds can share it.
 type Prefab struct {
-	_       struct{} `colonnade:"shared"` // by clones of a component that refers to it
-	members []member // the root first, and each before its children
-	parts   []part
-	numbers map[Entity]int // of the members, by the entities that they were made from
+	_          struct{}          `colonnade:"shared"` // clones of a component that refers to a prefab share it
+	entities   []prefabEntity    // the root first, and each entity before its children
+	components []prefabComponent // those of the first entity, then those of the second, and so on
+	indexOf    map[Entity]int    // the index in entities of each original
 
-	whole     bool              // it is a level: it has no root, and nothing outside it means anything
-	strangers map[Entity]Entity // what stands for each entity outside a level
+	// A level has no root, and its references to entities outside it are dangling.
+	isLevel  bool
+	dangling map[Entity]Entity // for each such reference, a stand-in that is never alive
 }
 
-type member struct {
-	original Entity
-	parts    int // the end of its share of the prefab's parts
-	off      bool
+// prefabEntity is one entity of a prefab.
+type prefabEntity struct {
+	original      Entity // the entity that it was made from
+	componentsEnd int    // where its stretch of Prefab.components ends
+	disabled      bool
 }
 
-type part struct {
-	typ   reflect.Type
-	plan  *deep.Plan
-	value unsafe.Pointer
-	off   bool
+// prefabComponent is one component value of a prefab.
+type prefabComponent struct {
+	typ      reflect.Type
+	plan     *deep.Plan
+	value    unsafe.Pointer
+	disabled bool
 }
 
-// NewPrefab makes a prefab of what [World.Clone] would copy. A world made for the
-// purpose serves well as the source. A reference to any other entity would mean nothing
-// elsewhere, and is an error; supply those as overrides.
+// NewPrefab makes a prefab of what [World.Clone] would copy. A world that is made for the purpose serves well as
+// the source. A reference to an entity outside the prefab is an error, because it would mean nothing in another
+// world. Supply such references as overrides.
 func NewPrefab(in Scope, root Entity) (*Prefab, error) {
 	s := in.scope()
 	s.declare("NewPrefab", root, false)
-	if !s.queue().alive(root) {
+	if !s.queue().willBeAlive(root) {
 		return nil, fmt.Errorf("archetype: NewPrefab %v: the entity is dead", root)
 	}
 	p := new(Prefab)
 	s.world.scratch.cloner.capture(p, s.queue(), root)
 
-	var stray Entity
+	// The captured values are still the world's own. Copy them, and look for references to the outside.
+	var outside Entity
 	copier := deep.Copier{Redirect: func(handle unsafe.Pointer) {
-		if _, inside := p.numbers[*(*Entity)(handle)]; !inside && stray.IsZero() {
-			stray = *(*Entity)(handle)
+		if _, inside := p.indexOf[*(*Entity)(handle)]; !inside && outside.IsZero() {
+			outside = *(*Entity)(handle)
 		}
 	}}
-	for i := range p.parts {
-		part := &p.parts[i]
-		own := reflect.New(part.typ).UnsafePointer()
-		_ = copier.Copy(part.plan, own, part.value, 1) // cloning cannot fail
-		part.value = own
-		if !stray.IsZero() {
+	for i := range p.components {
+		c := &p.components[i]
+		own := reflect.New(c.typ).UnsafePointer()
+		_ = copier.Copy(c.plan, own, c.value, 1) // cloning cannot fail
+		c.value = own
+		if !outside.IsZero() {
 			return nil, fmt.Errorf("archetype: NewPrefab %v: a %v refers to %v, which is outside the prefab; clear it, and pass it as an override",
-				root, part.typ, stray)
+				root, c.typ, outside)
 		}
 	}
 	return p, nil
 }
 
 func (s *scope) instantiate(p *Prefab, overrides []any) Entity {
-	if p == nil || len(p.members) == 0 {
+	if p == nil || len(p.entities) == 0 {
 		misuse("Instantiate", "a prefab", "it is empty", "make it with NewPrefab")
 	}
 	root := s.queueCopies(p, overrides)[0]

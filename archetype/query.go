@@ -12,55 +12,58 @@ import (
 // maxFilters is the most Changed and Added terms in one query.
 const maxFilters = 8
 
-// query is the core of the typed queries. The world does not know its queries:
-// each catches up with new tables when it is next used, and is collected like
-// any other value.
+// query is the part of Query1 to Query8 that is not generic. The world does not know its queries. Each query
+// looks for new tables when it is next used, and is garbage collected like any other value.
 type query struct {
 	scope *scope
 	world *World
 	columns
-	own                []*component // by column
+	components         []*component // its type parameters, in the order of columns
 	required, excluded []*component
-	read, optional     uint8 // a bit for each column; those beyond the last count as read
+	read, optional     uint8 // a bit for each column; the bits past the last column count as read
 	filters            []changeFilter
 	includeDisabled    bool
 
-	tables    []*table // the matches, in the world's order
-	epoch     atomic.Uint64
-	catching  sync.Mutex // the bodies of a parallel loop may meet a stale query together
-	seen      int        // how many of the world's tables have been looked at
-	rematches int
+	tables     []*table      // the matching tables, in the world's order
+	epoch      atomic.Uint64 // World.epoch when tables was last refreshed
+	refreshMu  sync.Mutex    // several bodies of a parallel loop may find the query stale at once
+	tablesSeen int           // how many of World.tables have been looked at
+	rematches  int           // World.rematches when tables was last refreshed
 
-	// What decides row by row.
-	sifts     bool
-	switches  []switchTest
-	optionals []*storage.Column // by column: the switches of optional components
+	// Conditions that are tested row by row, as filters are too. See rowfilter.go.
+	filtersRows bool // there is at least one
+	flagTests   []flagTest
+	optionals   []*storage.Column // by column: the disabled flags of an optional component, or nil
 
 	parallel parallelLoop
 }
 
+// changeFilter is a Changed or an Added term.
 type changeFilter struct {
-	track   *track
+	tracker *tracker
 	reader  *changeReader
-	written bool // the query's own loops stamp this track
+	written bool // the query's own loops write the component, and so stamp this tracker
 }
 
-// switchTest wants a switch on, or off. A chunk without the column passes.
-type switchTest struct {
-	column *storage.Column
-	off    bool
+// flagTest requires a component to be enabled, or to be disabled. Rows that lack the component pass.
+type flagTest struct {
+	column   *storage.Column
+	disabled bool
 }
 
+// init sets up a query over the given types, and panics if its terms make no sense. The operation is for messages.
 func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef) {
-	q.scope, q.world = in.scope(), in.scope().world
+	q.scope = in.scope()
+	q.world = q.scope.world
 	for i, t := range types {
 		c := q.resolve(operation, t)
-		if slices.Contains(q.own, c) {
+		if slices.Contains(q.components, c) {
 			misuse(operation, t.reflect, "the query names it twice", "name each component once")
 		}
-		q.own = append(q.own, c)
+		q.components = append(q.components, c)
 		q.columns[i] = c.Column
 	}
+
 	q.read = ^uint8(0)
 	if !q.scope.readOnly {
 		q.read <<= len(types)
@@ -72,7 +75,7 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 			changes = append(changes, term)
 		}
 	}
-	for i, c := range q.own {
+	for i, c := range q.components {
 		if q.optional>>i&1 == 0 {
 			q.required = append(q.required, c)
 		}
@@ -88,20 +91,33 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 	if len(changes) > maxFilters {
 		misuse(operation, types[0].reflect, fmt.Sprintf("it has over %d Changed and Added terms", maxFilters), "use several queries")
 	}
-	for _, c := range q.own {
+
+	// The query is valid, so it can now claim its components and start tracking.
+	for _, c := range q.components {
 		q.scope.claim(claim{component: c, write: q.writes(c)})
 	}
 	for _, term := range changes {
-		c := term.resolve(q.scope)
-		kind := trackKind(term.role - roleChanged)
-		q.scope.claim(claim{component: c})
-		t := q.world.trackOf(c, kind)
-		if !slices.ContainsFunc(q.filters, func(f changeFilter) bool { return f.track == t }) {
-			q.filters = append(q.filters, changeFilter{t, t.claimReader(q.scope), kind == trackChanged && q.writes(c)})
-		}
+		q.addChangeFilter(term)
 	}
 }
 
+// addChangeFilter adds a Changed or an Added term, unless the query has it already.
+func (q *query) addChangeFilter(term Term) {
+	c := term.resolve(q.scope)
+	kind := trackKind(term.role - roleChanged)
+	q.scope.claim(claim{component: c})
+	t := q.world.trackerOf(c, kind)
+	if slices.ContainsFunc(q.filters, func(f changeFilter) bool { return f.tracker == t }) {
+		return
+	}
+	q.filters = append(q.filters, changeFilter{
+		tracker: t,
+		reader:  t.claimReader(q.scope),
+		written: kind == trackChanged && q.writes(c),
+	})
+}
+
+// resolve returns the component that t stands for, and panics if the scope may make no more queries.
 func (q *query) resolve(operation string, t typeRef) *component {
 	q.scope.declare(operation, t.reflect, false)
 	return t.resolve(q.scope)
@@ -118,7 +134,7 @@ func (q *query) addTerm(operation string, term Term) {
 	case roleWithout:
 		q.excluded = append(q.excluded, q.resolve(operation, term.typeRef))
 	case roleRead, roleOptional:
-		i := slices.Index(q.own, q.resolve(operation, term.typeRef))
+		i := slices.Index(q.components, q.resolve(operation, term.typeRef))
 		switch {
 		case i < 0:
 			misuse(operation, term.reflect, "Read and Optional apply to the query's own components", "add it to the type parameters, or filter by With")
@@ -130,119 +146,30 @@ func (q *query) addTerm(operation string, term Term) {
 	}
 }
 
+// writes reports whether the query's loops may write c.
 func (q *query) writes(c *component) bool {
-	i := slices.Index(q.own, c)
+	i := slices.Index(q.components, c)
 	return i >= 0 && q.read>>i&1 == 0
 }
 
-// visited counts the rows that a loop has been through as written. That is done after
-// the visit, so that a query in the loop's body cannot read a change before it is made.
-func (q *query) visited(m match) {
-	for i, c := range q.own {
-		t := c.tracks[trackChanged]
+// markVisited marks the components that the query may write as changed, in rows that a loop has been through. That
+// is done after the visit, so that a query in the loop's body cannot mark a change as read before it is made.
+func (q *query) markVisited(m match) {
+	for i, c := range q.components {
+		t := c.trackers[trackChanged]
 		if t == nil || m.len == 0 || (q.read|m.hidden)>>i&1 != 0 || !c.Has(m.place) {
 			continue
 		}
-		switch last := t.lastReader.Load(); {
+		last := t.lastReader.Load()
+		switch {
 		case q.scope.parallel:
 			t.stampShared(m.run)
-		case slices.Contains(q.filters, changeFilter{t, last, true}):
-			t.stamp(m.run, last.last) // its own visits are no news to it, unless another has read in between
+		case slices.Contains(q.filters, changeFilter{tracker: t, reader: last, written: true}):
+			// This query was the tracker's last reader. It uses a stamp that it has already read,
+			// so that it does not report its own visits as changes.
+			t.stamp(m.run, last.last)
 		default:
 			t.stamp(m.run, t.now())
 		}
 	}
-}
-
-// matches returns the matching tables. The list cannot change inside a loop,
-// because tables are made only when changes are applied.
-func (q *query) matches() []*table {
-	if q.epoch.Load() != q.world.epoch {
-		q.catchUp()
-	}
-	return q.tables
-}
-
-func (q *query) catchUp() {
-	q.catching.Lock()
-	defer q.catching.Unlock()
-	w := q.world
-	if q.epoch.Load() == w.epoch {
-		return
-	}
-	if q.seen == 0 || q.rematches != w.rematches {
-		q.findSwitches()
-		q.tables = nil
-		for _, t := range w.sorted {
-			if q.accepts(t) {
-				q.tables = append(q.tables, t)
-			}
-		}
-	} else {
-		for _, t := range w.tables[q.seen:] {
-			if q.accepts(t) {
-				q.tables = insertTable(q.tables, t)
-			}
-		}
-	}
-	q.seen = len(w.tables)
-	q.rematches = w.rematches
-	q.epoch.Store(w.epoch)
-}
-
-func (q *query) findSwitches() {
-	q.switches = nil
-	q.optionals = nil
-	if !q.includeDisabled {
-		for i, c := range slices.Concat(q.excluded, q.required, []*component{q.world.entities}) {
-			if c.off != nil {
-				q.switches = append(q.switches, switchTest{c.off, i < len(q.excluded)})
-			}
-		}
-		for i, c := range q.own {
-			if c.off != nil && q.optional>>i&1 != 0 {
-				q.optionals = append(q.optionals, make([]*storage.Column, i+1-len(q.optionals))...)
-				q.optionals[i] = c.off
-			}
-		}
-	}
-	q.sifts = len(q.filters)+len(q.switches)+len(q.optionals) > 0
-}
-
-func (q *query) accepts(t *table) bool {
-	for _, c := range q.required {
-		if !t.signature.has(c) {
-			return false
-		}
-	}
-	for _, c := range q.excluded {
-		if t.signature.has(c) && (c.off == nil || q.includeDisabled) {
-			return false
-		}
-	}
-	return true
-}
-
-func (q *query) count() (n int) {
-	tables := q.matches()
-	if !q.sifts {
-		for _, t := range tables {
-			n += t.len
-		}
-		return n
-	}
-	var at cursor
-	for at.peek(q, tables); at.advance(); {
-		n += at.len
-	}
-	return n
-}
-
-// appendMatches appends the matches in some of the query's tables.
-func (q *query) appendMatches(entities []Entity, tables []*table) []Entity {
-	var at cursor
-	for at.peek(q, tables); at.advance(); {
-		entities = append(entities, q.world.entitiesIn(at.run)...)
-	}
-	return entities
 }

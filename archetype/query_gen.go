@@ -7,13 +7,17 @@ import (
 	"unsafe"
 )
 
-// The loops here step pointers along a run, and stop before the step that would
-// leave it: the garbage collector must never see a pointer past a block's end.
-// An absent column steps by zero from nil. The compiler takes any sum for non-nil,
-// so a body must never be given one directly: it gets a loop variable, or a masked sum.
-// The mask is applied with &^, the only form that -race accepts, and the two negations cancel.
-// Counting on the line of the yield gives the inliner an instruction to mark, in place of a NOP.
-// Each loop has one yield and no defer, which keeps it inlinable; see cursor.
+// The loops in this file are shaped for the compiler and the garbage collector:
+//
+//   - A loop steps pointers along a run of rows, and stops before the step that would leave the run.
+//     The garbage collector must never see a pointer past the end of a block.
+//   - The pointer of an absent optional column is nil, and steps by zero. The compiler assumes that the result
+//     of pointer arithmetic is not nil, and would drop the body's test for nil. So the body never gets such a
+//     result directly. It gets a loop variable, or an address that has been masked.
+//   - The mask is applied as "&^ ^mask", because -race accepts only &^ on an address. The negations cancel.
+//   - "left--" is on the line of the yield. The inliner needs an instruction on that line to mark the inlined
+//     call, and would otherwise add a NOP.
+//   - Each loop has one yield and no defer, so that it can be inlined; see cursor.
 
 // Query1 finds the entities that have one component. It sees tables made
 // after it, and can be nested in itself.
@@ -97,8 +101,8 @@ func (q *Query1[A]) Single() (Row1[A], bool) {
 	return Row1[A]{(*Entity)(at.entities), (*A)(at.starts[0])}, ok
 }
 
-// Chunk1 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk1 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk1[A any] struct {
 	query *query
 	match match
@@ -137,7 +141,7 @@ func (q *Query1[A]) Parallel(body func(Chunk1[A])) {
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query1[A]) visit(m match) { q.body(Chunk1[A]{&q.core, m}) }
@@ -227,8 +231,8 @@ func (q *Query2[A, B]) Single() (Row2[A, B], bool) {
 	return Row2[A, B]{(*Entity)(at.entities), (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk2 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk2 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk2[A, B any] struct {
 	query *query
 	match match
@@ -267,7 +271,7 @@ func (q *Query2[A, B]) Parallel(body func(Chunk2[A, B])) {
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query2[A, B]) visit(m match) { q.body(Chunk2[A, B]{&q.core, m}) }
@@ -335,8 +339,8 @@ func (q *Query3[A, B, C]) Single() (Row3[A, B, C], bool) {
 	return Row3[A, B, C]{(*Entity)(at.entities), (*A)(at.starts[0]), (*B)(at.starts[1]), (*C)(at.starts[2])}, ok
 }
 
-// Chunk3 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk3 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk3[A, B, C any] struct {
 	query *query
 	match match
@@ -375,7 +379,7 @@ func (q *Query3[A, B, C]) Parallel(body func(Chunk3[A, B, C])) {
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query3[A, B, C]) visit(m match) { q.body(Chunk3[A, B, C]{&q.core, m}) }
@@ -402,12 +406,14 @@ func (q *Query4[A, B, C, D]) Count() int { return q.core.count() }
 // Row4 is one match. It is valid until its loop moves on.
 type Row4[A, B, C, D any] struct {
 	run *run4
-	i   uintptr
+	i   uintptr // the row's index in the run
 	a   *A
 	b   *B
 }
 
-// run4 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+// run4 holds where the current run's entities and its columns after the second start, with a mask for
+// each column that is zero if the column is absent. It has fields where a cursor has arrays, because
+// indexing would make Get too costly to inline.
 type run4 struct {
 	entities, c, d unsafe.Pointer
 	cMask, dMask   uintptr
@@ -444,7 +450,8 @@ func (q *Query4[A, B, C, D]) Rows() iter.Seq[Row4[A, B, C, D]] {
 					at.end(at.len - int(i) - 1)
 					return
 				}
-				if i++; i == uintptr(at.len) {
+				i++
+				if i == uintptr(at.len) {
 					break
 				}
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
@@ -466,8 +473,8 @@ func (q *Query4[A, B, C, D]) single(run *run4) (Row4[A, B, C, D], bool) {
 	return Row4[A, B, C, D]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk4 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk4 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk4[A, B, C, D any] struct {
 	query *query
 	match match
@@ -506,7 +513,7 @@ func (q *Query4[A, B, C, D]) Parallel(body func(Chunk4[A, B, C, D])) {
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query4[A, B, C, D]) visit(m match) { q.body(Chunk4[A, B, C, D]{&q.core, m}) }
@@ -533,12 +540,14 @@ func (q *Query5[A, B, C, D, E]) Count() int { return q.core.count() }
 // Row5 is one match. It is valid until its loop moves on.
 type Row5[A, B, C, D, E any] struct {
 	run *run5
-	i   uintptr
+	i   uintptr // the row's index in the run
 	a   *A
 	b   *B
 }
 
-// run5 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+// run5 holds where the current run's entities and its columns after the second start, with a mask for
+// each column that is zero if the column is absent. It has fields where a cursor has arrays, because
+// indexing would make Get too costly to inline.
 type run5 struct {
 	entities, c, d, e   unsafe.Pointer
 	cMask, dMask, eMask uintptr
@@ -576,7 +585,8 @@ func (q *Query5[A, B, C, D, E]) Rows() iter.Seq[Row5[A, B, C, D, E]] {
 					at.end(at.len - int(i) - 1)
 					return
 				}
-				if i++; i == uintptr(at.len) {
+				i++
+				if i == uintptr(at.len) {
 					break
 				}
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
@@ -598,8 +608,8 @@ func (q *Query5[A, B, C, D, E]) single(run *run5) (Row5[A, B, C, D, E], bool) {
 	return Row5[A, B, C, D, E]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk5 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk5 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk5[A, B, C, D, E any] struct {
 	query *query
 	match match
@@ -638,7 +648,7 @@ func (q *Query5[A, B, C, D, E]) Parallel(body func(Chunk5[A, B, C, D, E])) {
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query5[A, B, C, D, E]) visit(m match) { q.body(Chunk5[A, B, C, D, E]{&q.core, m}) }
@@ -665,12 +675,14 @@ func (q *Query6[A, B, C, D, E, F]) Count() int { return q.core.count() }
 // Row6 is one match. It is valid until its loop moves on.
 type Row6[A, B, C, D, E, F any] struct {
 	run *run6
-	i   uintptr
+	i   uintptr // the row's index in the run
 	a   *A
 	b   *B
 }
 
-// run6 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+// run6 holds where the current run's entities and its columns after the second start, with a mask for
+// each column that is zero if the column is absent. It has fields where a cursor has arrays, because
+// indexing would make Get too costly to inline.
 type run6 struct {
 	entities, c, d, e, f       unsafe.Pointer
 	cMask, dMask, eMask, fMask uintptr
@@ -709,7 +721,8 @@ func (q *Query6[A, B, C, D, E, F]) Rows() iter.Seq[Row6[A, B, C, D, E, F]] {
 					at.end(at.len - int(i) - 1)
 					return
 				}
-				if i++; i == uintptr(at.len) {
+				i++
+				if i == uintptr(at.len) {
 					break
 				}
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
@@ -731,8 +744,8 @@ func (q *Query6[A, B, C, D, E, F]) single(run *run6) (Row6[A, B, C, D, E, F], bo
 	return Row6[A, B, C, D, E, F]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk6 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk6 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk6[A, B, C, D, E, F any] struct {
 	query *query
 	match match
@@ -771,7 +784,7 @@ func (q *Query6[A, B, C, D, E, F]) Parallel(body func(Chunk6[A, B, C, D, E, F]))
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query6[A, B, C, D, E, F]) visit(m match) { q.body(Chunk6[A, B, C, D, E, F]{&q.core, m}) }
@@ -798,12 +811,14 @@ func (q *Query7[A, B, C, D, E, F, G]) Count() int { return q.core.count() }
 // Row7 is one match. It is valid until its loop moves on.
 type Row7[A, B, C, D, E, F, G any] struct {
 	run *run7
-	i   uintptr
+	i   uintptr // the row's index in the run
 	a   *A
 	b   *B
 }
 
-// run7 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+// run7 holds where the current run's entities and its columns after the second start, with a mask for
+// each column that is zero if the column is absent. It has fields where a cursor has arrays, because
+// indexing would make Get too costly to inline.
 type run7 struct {
 	entities, c, d, e, f, g           unsafe.Pointer
 	cMask, dMask, eMask, fMask, gMask uintptr
@@ -843,7 +858,8 @@ func (q *Query7[A, B, C, D, E, F, G]) Rows() iter.Seq[Row7[A, B, C, D, E, F, G]]
 					at.end(at.len - int(i) - 1)
 					return
 				}
-				if i++; i == uintptr(at.len) {
+				i++
+				if i == uintptr(at.len) {
 					break
 				}
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
@@ -865,8 +881,8 @@ func (q *Query7[A, B, C, D, E, F, G]) single(run *run7) (Row7[A, B, C, D, E, F, 
 	return Row7[A, B, C, D, E, F, G]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk7 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk7 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk7[A, B, C, D, E, F, G any] struct {
 	query *query
 	match match
@@ -907,7 +923,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Parallel(body func(Chunk7[A, B, C, D, E, F
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query7[A, B, C, D, E, F, G]) visit(m match) { q.body(Chunk7[A, B, C, D, E, F, G]{&q.core, m}) }
@@ -934,12 +950,14 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Count() int { return q.core.count() }
 // Row8 is one match. It is valid until its loop moves on.
 type Row8[A, B, C, D, E, F, G, H any] struct {
 	run *run8
-	i   uintptr
+	i   uintptr // the row's index in the run
 	a   *A
 	b   *B
 }
 
-// run8 has fields where a cursor has arrays: indexing would make Get too costly to inline.
+// run8 holds where the current run's entities and its columns after the second start, with a mask for
+// each column that is zero if the column is absent. It has fields where a cursor has arrays, because
+// indexing would make Get too costly to inline.
 type run8 struct {
 	entities, c, d, e, f, g, h               unsafe.Pointer
 	cMask, dMask, eMask, fMask, gMask, hMask uintptr
@@ -980,7 +998,8 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Rows() iter.Seq[Row8[A, B, C, D, E, F, 
 					at.end(at.len - int(i) - 1)
 					return
 				}
-				if i++; i == uintptr(at.len) {
+				i++
+				if i == uintptr(at.len) {
 					break
 				}
 				a, b = unsafe.Add(a, at.strides[0]), unsafe.Add(b, at.strides[1])
@@ -1002,8 +1021,8 @@ func (q *Query8[A, B, C, D, E, F, G, H]) single(run *run8) (Row8[A, B, C, D, E, 
 	return Row8[A, B, C, D, E, F, G, H]{run, 0, (*A)(at.starts[0]), (*B)(at.starts[1])}, ok
 }
 
-// Chunk8 is a run of matches that lie side by side in memory. Disabled and unchanged
-// rows, where the query skips them, split a chunk of storage into several.
+// Chunk8 is a run of matches that lie side by side in memory. Where the query skips disabled or
+// unchanged rows, one chunk of storage is split into several of these.
 type Chunk8[A, B, C, D, E, F, G, H any] struct {
 	query *query
 	match match
@@ -1044,7 +1063,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Parallel(body func(Chunk8[A, B, C, D, E
 		return
 	}
 	q.body = body
-	q.core.share(q)
+	q.core.runParallel(q)
 }
 
 func (q *Query8[A, B, C, D, E, F, G, H]) visit(m match) {

@@ -227,7 +227,7 @@ func TestParallelNestsAndServesSeveralWorlds(t *testing.T) {
 	group.Wait()
 }
 
-func TestParallelSetOnADoomedEntityReportsFalse(t *testing.T) {
+func TestParallelSetOnAnEntityWithAPendingDespawnReportsFalse(t *testing.T) {
 	w := newWorld(t)
 	e := w.Spawn(Health{})
 	health := archetype.Of[Health](w)

@@ -6,6 +6,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// operation is the kind of a queued call.
 type operation uint8
 
 const (
@@ -15,7 +16,7 @@ const (
 	opRemoveAll
 	opDespawnAll
 
-	// These concern one entity, and wait for its spawn.
+	// The operations from here on concern one entity. If that entity's spawn is queued, they wait for it.
 	opDespawn
 	opSet
 	opRemove
@@ -23,7 +24,7 @@ const (
 	opDisable
 	opSetBundle
 	opRemoveBundle
-	opCut // of a link that was made to a dead target
+	opCutLink // removes a link whose target was already dead
 )
 
 func (o operation) String() string {
@@ -33,81 +34,90 @@ func (o operation) String() string {
 	}[o]
 }
 
-// call is one queued change. Its values wait in the queue's buffers, in order.
+// call is one queued change. The component values that it needs wait in queue.values, in the order of the calls.
 type call struct {
 	entity Entity
 	opcode
 	component *component
-	recipe    *recipe
+	layout    *layout
 }
 
+// opcode groups two fields of a call, so that a call has four fields and the compiler keeps it in registers.
 type opcode struct {
-	operation operation
-	number    int32 // in the queue's batches, if it is one
+	operation  operation
+	batchIndex int32 // the index in queue.batches, for a call on many entities
 }
 
-// batch is the rest of a call on many entities.
-type batch struct {
-	query      *query
-	first, len int // in the queue's spawned
+// batchCall holds the further arguments of a call on many entities.
+type batchCall struct {
+	query      *query // for SetAll, RemoveAll and DespawnAll
+	first, len int    // for SpawnMany: its entities' range in queue.spawned
 }
 
 // queue holds structural changes while the world is locked.
 type queue struct {
 	world   *World
 	calls   []call
-	applied int
-	values  []*values // by component id
-	batches []batch
-	spawned []Entity
-	shadow  shadow
-	filling bool // a fill function holds pointers into the values
+	applied int           // how many of the calls have been applied
+	values  []*valueQueue // by component id
+	batches []batchCall
+	spawned []Entity // the entities of queued SpawnMany calls
+	pending pendingState
+	filling bool // a fill function of SpawnMany is running, and holds pointers into values
 
-	// Most entities get one call, and these spare them the shadow.
-	named   entitySet // by some call
-	spreads bool      // some call may affect entities that it does not name
+	// Most entities get only one call. These two fields find that out without building the pending state.
+	named         entitySet // the entities that some call names
+	affectsOthers bool      // some call may affect entities that it does not name: a batch, or a despawn with links
 }
 
-// values is the queued values of one component, first in, first out.
-type values struct {
+// valueQueue holds the queued values of one component, first in, first out.
+type valueQueue struct {
 	storage.Buffer
-	taken   int // by apply
-	scanned int // by the shadow
+	taken   int // how many values have been applied
+	scanned int // how many values the pending state covers
 }
 
-func (q *queue) push(o operation, e Entity, c *component, r *recipe) {
+// push adds a call. The caller adds the call's values.
+func (q *queue) push(o operation, e Entity, c *component, l *layout) {
 	if len(q.calls) == 0 {
 		q.world.queued.Store(true)
 	}
 	q.named.add(e)
-	q.spreads = q.spreads || o == opDespawn && q.world.linked
-	q.calls = append(q.calls, call{e, opcode{o, int32(len(q.batches))}, c, r})
+	q.affectsOthers = q.affectsOthers || o == opDespawn && q.world.hasLinks
+	q.calls = append(q.calls, call{
+		entity:    e,
+		opcode:    opcode{operation: o, batchIndex: int32(len(q.batches))},
+		component: c,
+		layout:    l,
+	})
 }
 
-func (q *queue) pushBatch(o operation, c *component, r *recipe, b batch) {
-	q.push(o, Entity{}, c, r)
+// pushBatch adds a call on many entities.
+func (q *queue) pushBatch(o operation, c *component, l *layout, b batchCall) {
+	q.push(o, Entity{}, c, l)
 	q.batches = append(q.batches, b)
-	q.spreads = q.spreads || o != opSpawnMany
+	q.affectsOthers = q.affectsOthers || o != opSpawnMany
 }
 
-func (q *queue) valuesOf(c *component) *values {
+// valuesOf returns the queued values of c.
+func (q *queue) valuesOf(c *component) *valueQueue {
 	if c.id < len(q.values) && q.values[c.id] != nil {
 		return q.values[c.id]
 	}
 	return q.newValues(c)
 }
 
-func (q *queue) newValues(c *component) *values {
-	q.values = append(q.values, make([]*values, max(0, c.id+1-len(q.values)))...)
-	q.values[c.id] = &values{Buffer: storage.MakeBuffer(&c.Type)}
+func (q *queue) newValues(c *component) *valueQueue {
+	q.values = append(q.values, make([]*valueQueue, max(0, c.id+1-len(q.values)))...)
+	q.values[c.id] = &valueQueue{Buffer: storage.MakeBuffer(&c.Type)}
 	return q.values[c.id]
 }
 
 // oldest returns the next value to be applied.
-func (v *values) oldest() unsafe.Pointer { return v.At(v.taken) }
+func (v *valueQueue) oldest() unsafe.Pointer { return v.At(v.taken) }
 
-// drop is done with the n oldest values.
-func (v *values) drop(n int) {
+// drop discards the n oldest values.
+func (v *valueQueue) drop(n int) {
 	v.taken += n
 	if v.taken == v.Len() {
 		v.Reset()

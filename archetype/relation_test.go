@@ -43,14 +43,14 @@ func TestReusedTargetsAndTablesLeaveNoStaleIndex(t *testing.T) {
 	w.Despawn(first)
 	w.Compact() // drops the emptied table
 
-	stranger := w.Spawn()
+	successor := w.Spawn()
 	second := w.Spawn()
 	equal(t, "reused index", second.Index(), first.Index())
 	child := w.Spawn(Parent{second})
 	same(t, "the old query", entitiesOf(old), child)
 	same(t, "a new one", entitiesOf(archetype.NewQuery1[Parent](w, archetype.Read[Parent]())), child)
 	same(t, "the dead parent's children", slices.Collect(parents.Sources(first)))
-	same(t, "the children of the dead child's successor", slices.Collect(parents.Sources(stranger)))
+	same(t, "the children of the dead child's successor", slices.Collect(parents.Sources(successor)))
 	same(t, "the new parent's", slices.Collect(parents.Sources(second)), child)
 }
 
@@ -65,7 +65,7 @@ func TestDetachedChildSurvivesItsParent(t *testing.T) {
 			w.Despawn(first)
 			archetype.Of[Parent](w).Remove(second)
 			w.Despawn(parent)
-			equal(t, "despawning the doomed third", w.Despawn(third), false)
+			equal(t, "despawning the third, which the cascade takes", w.Despawn(third), false)
 		}
 	}
 	same(t, "survivors", slices.Collect(archetype.DynamicOf(w).Entities()), second)
@@ -104,7 +104,7 @@ func TestChainOfAHundredThousand(t *testing.T) {
 
 		w.Defer(func() {
 			w.Despawn(chain[0])
-			equal(t, "despawning the doomed leaf", w.Despawn(chain[depth-1]), false)
+			equal(t, "despawning the leaf, which the cascade takes", w.Despawn(chain[depth-1]), false)
 		})
 		equal(t, "survivors", w.Len(), 0)
 	}

@@ -12,24 +12,36 @@ import (
 // Removals reads which entities have lost the component T. Make one with [NewRemovals].
 type Removals[T any] struct{ log *[]Entity }
 
-// NewRemovals returns a reader of later removals, those by despawning included.
-// They are kept until it reads them, so it must not be abandoned.
+// NewRemovals returns a reader of the removals from now on, those by despawning included. Removals are kept until
+// they are read, so do not abandon the reader.
 func NewRemovals[T any](in Scope) Removals[T] {
 	s := in.scope()
 	s.declare("NewRemovals", reflect.TypeFor[T](), false)
 	c := componentOf[T](s)
-	log := new([]Entity)
-	taken := func(other *component) bool { return slices.Contains(other.removals, log) } // types can share a Go name
-	for n := 1; !s.readOnly && (n == 1 || slices.ContainsFunc(s.world.components, taken)); n++ {
-		log = variableOf[[]Entity](s, fmt.Sprintf("removals of %s for %s %d", deep.Name(c.Reflect()), s.key, n), true)
-	}
+	log := newRemovalLog(s, c)
 	c.removals = append(c.removals, log)
-	s.world.hook(c)
+	s.world.enableFeatures(c)
 	return Removals[T]{log}
 }
 
-// All yields an entity for each removal since the last call, in order. It may be
-// dead, or have the component again. After a break, the next call goes on from there.
+// newRemovalLog returns the log for a new reader of c's removals. The log is a variable of the world, so that
+// snapshots hold it, unless the scope is read-only. Its name ends in the first number that no reader uses.
+func newRemovalLog(s *scope, c *component) *[]Entity {
+	if s.readOnly {
+		return new([]Entity)
+	}
+	for n := 1; ; n++ {
+		log := variableOf[[]Entity](s, fmt.Sprintf("removals of %s for %s %d", deep.Name(c.Reflect()), s.key, n), true)
+		// Two types can have the same Go name, so the readers of every component count.
+		usesLog := func(other *component) bool { return slices.Contains(other.removals, log) }
+		if !slices.ContainsFunc(s.world.components, usesLog) {
+			return log
+		}
+	}
+}
+
+// All yields an entity for each removal since the last call, in order. The entity may be dead, or have the
+// component again. After a break, the next call goes on from there.
 func (r Removals[T]) All() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		whole := *r.log
@@ -40,6 +52,6 @@ func (r Removals[T]) All() iter.Seq[Entity] {
 				return
 			}
 		}
-		*r.log = whole[:0]
+		*r.log = whole[:0] // reuse the memory
 	}
 }

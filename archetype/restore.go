@@ -7,20 +7,20 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// restorer puts a snapshot into a world in place. The world keeps it, so that a
-// warm restore allocates nothing and never writes to the snapshot.
+// restorer puts a snapshot into a world, in place. The world keeps its restorer, so that a repeated restore
+// allocates nothing and never writes to the snapshot.
 type restorer struct {
 	copier  deep.Copier
-	sources []source // as the snapshot's components
-	tables  []*table // for each saved table
-	lengths []int    // by table number
+	sources []source // one for each of the snapshot's components
+	tables  []*table // the world's table for each saved table
+	lengths []int    // the saved length of each of the world's tables, by table number
 }
 
-// source reads one saved component in order.
+// source reads the values of one saved component, in order.
 type source struct {
 	component  *component // nil if no entity has it
 	saved      *savedComponent
-	row, chunk int
+	row, chunk int // how many of each have been read
 }
 
 func (r *restorer) run(w *World, s *Snapshot) {
@@ -32,14 +32,16 @@ func (r *restorer) run(w *World, s *Snapshot) {
 	clear(r.sources) // they would keep the snapshot alive
 }
 
+// findComponents finds or makes the world's component for each saved one, and restores the state of its features.
 func (r *restorer) findComponents(w *World, s *Snapshot) {
-	// What the snapshot does not cover is left as when it is first used.
-	for _, t := range w.tracks {
+	// Trackers and relations that the snapshot lacks go back to their initial state.
+	for _, t := range w.trackers {
 		t.restart()
 	}
 	for _, c := range w.relations {
 		c.relation.copyFrom(&relation{})
 	}
+
 	r.sources = r.sources[:0]
 	for i := range s.components {
 		saved := &s.components[i]
@@ -61,10 +63,11 @@ func (r *restorer) findComponents(w *World, s *Snapshot) {
 	}
 }
 
+// restoreFeatures turns on the features that the saved component used, and restores their state outside the rows.
 func (s *savedComponent) restoreFeatures(w *World, c *component) {
-	for kind, saved := range s.tracks {
+	for kind, saved := range s.trackers {
 		if s.sides[kind].plan != nil {
-			t := w.trackOf(c, trackKind(kind))
+			t := w.trackerOf(c, trackKind(kind))
 			t.newest = saved.newest
 			t.seen = saved.seen
 			for _, reader := range saved.readers {
@@ -72,17 +75,17 @@ func (s *savedComponent) restoreFeatures(w *World, c *component) {
 			}
 		}
 	}
-	if s.sides[sideOff].plan != nil {
-		w.addSwitch(c)
+	if s.sides[sideDisabled].plan != nil {
+		w.addDisabledFlags(c)
 	}
 	if c.relation != nil {
 		c.relation.copyFrom(&s.links)
-		w.linked = true
+		w.hasLinks = true
 	}
 }
 
-// sizeTables gives every table its saved length, shrinking before growing so
-// that blocks are reused.
+// sizeTables gives every table its saved length. It shrinks tables before it grows others, so that blocks are
+// reused.
 func (r *restorer) sizeTables(w *World, s *Snapshot) {
 	r.tables = r.tables[:0]
 	ids := s.ids
@@ -95,6 +98,7 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 		ids = ids[saved.ids:]
 		r.tables = append(r.tables, w.tableOf(components))
 	}
+
 	r.lengths = resized(r.lengths, len(w.tables))
 	clear(r.lengths)
 	for i, t := range r.tables {
@@ -110,6 +114,7 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 	}
 }
 
+// fillTables restores the slots and every row.
 func (r *restorer) fillTables(w *World, s *Snapshot) {
 	w.store.CopyFrom(&s.slots)
 	ids := s.ids
@@ -119,8 +124,8 @@ func (r *restorer) fillTables(w *World, s *Snapshot) {
 			for _, id := range ids[:s.tables[i].ids] {
 				r.fill(&r.sources[id], rows)
 			}
-			if rows.place != chunks[0] { // the saved slots have this chunk under another number
-				w.settleRun(rows, w.entitiesIn(rows))
+			if rows.place != chunks[0] { // the chunk has another number now, so the saved slots are wrong for it
+				w.placeRun(rows, w.entitiesIn(rows))
 			}
 			chunks = chunks[1:]
 		}
@@ -128,23 +133,25 @@ func (r *restorer) fillTables(w *World, s *Snapshot) {
 	}
 }
 
+// fill copies a component's next saved values into rows. A side column that the snapshot lacks gets its initial
+// value.
 func (r *restorer) fill(from *source, rows run) {
 	c := from.component
 	saved := from.saved
 	r.read(&saved.savedValues, from.row, c.At(rows.place), rows.len)
-	if c.hooked {
+	if c.usesFeatures {
 		for i, side := range c.sideColumns() {
 			switch {
 			case side == nil:
 			case saved.sides[i].plan != nil:
 				r.read(&saved.sides[i], from.row, side.At(rows.place), rows.len)
-				if i != sideOff {
-					c.tracks[i].latest[rows.place.Chunk()] = saved.tracks[i].latest[from.chunk]
+				if i != sideDisabled {
+					c.trackers[i].latest[rows.place.Chunk()] = saved.trackers[i].latest[from.chunk]
 				}
-			case i == sideOff:
+			case i == sideDisabled:
 				clear(storage.Slice[byte](side, rows.place, rows.len))
 			default:
-				c.tracks[i].overwrite(rows, firstStamp)
+				c.trackers[i].overwrite(rows, firstStamp)
 			}
 		}
 	}
@@ -152,15 +159,17 @@ func (r *restorer) fill(from *source, rows run) {
 	from.chunk++
 }
 
+// read copies n saved values, from number first on, to dst.
 func (r *restorer) read(saved *savedValues, first int, dst unsafe.Pointer, n int) {
-	// Whatever could not be copied has already failed the snapshot.
+	// The copy cannot fail, because Take has copied the same values.
 	_ = r.copier.Copy(saved.plan, dst, saved.At(first), n)
 }
 
+// fillVariables restores the saved variables, makes those that the world lacks, and zeroes the rest.
 func (r *restorer) fillVariables(w *World, s *Snapshot) {
 	for i := range s.variables {
 		saved := &s.variables[i]
-		// Both lists are sorted, so they usually pair up.
+		// Both lists are sorted by name, so the same index usually has the same name.
 		if i >= len(w.variables) || w.variables[i].name != saved.name {
 			w.variable(saved.name, saved.Reflect())
 		}

@@ -4,19 +4,21 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// Moving single rows. Nothing here knows of loops, queues, observers or links.
+// This file adds, moves and removes single rows. Nothing here knows of loops, queues, observers or links.
 //
-// Addresses are worked out before anything is stored. Many virtual machines forbid a load to pass a
-// store whose address is unknown, and there, chains of loads between stores add up.
+// These functions work out all addresses before they store anything. On many virtual machines, the processor may
+// not start a load before it knows the address of every earlier store. There, chains of loads between stores add
+// up.
 
-func (w *World) entityAt(p storage.Place) *Entity { return storage.Cell[Entity](w.handles, p) }
+// entityAt returns the cell that holds the Entity of the row at p.
+func (w *World) entityAt(p storage.Place) *Entity { return storage.Cell[Entity](w.entityColumn, p) }
 
 func (w *World) entitiesIn(r run) []Entity {
-	return storage.Slice[Entity](w.handles, r.place, r.len)
+	return storage.Slice[Entity](w.entityColumn, r.place, r.len)
 }
 
-// push adds a row to t, which the caller must fill.
-func (w *World) push(t *table) storage.Place {
+// addRow adds a row to t, which the caller must fill.
+func (w *World) addRow(t *table) storage.Place {
 	if t.len == t.capacity {
 		w.grow(t)
 	}
@@ -24,14 +26,14 @@ func (w *World) push(t *table) storage.Place {
 	return t.place(t.len - 1)
 }
 
-// settle puts e, which is alive, in the row at p.
-func (w *World) settle(e Entity, p storage.Place) {
+// placeEntity puts e, which is alive, in the row at p, and points e's slot there.
+func (w *World) placeEntity(e Entity, p storage.Place) {
 	*w.entityAt(p) = e
 	w.store.Move(e, p)
 }
 
-// vacate removes the row at p, by moving t's last row into it.
-func (w *World) vacate(t *table, p storage.Place) {
+// removeRow removes the row at p, by moving t's last row into it.
+func (w *World) removeRow(t *table, p storage.Place) {
 	t.len--
 	if last := t.place(t.len); last != p {
 		moved := *w.entityAt(last)
@@ -39,7 +41,7 @@ func (w *World) vacate(t *table, p storage.Place) {
 		storage.MoveRow(t.data, p, last)
 		*hole = moved
 		w.store.Move(moved, p)
-		t.carry(p, last)
+		t.carryStamps(p, last)
 	} else {
 		for _, c := range t.pointers {
 			c.Forget(c.At(p), 1)
@@ -52,61 +54,65 @@ func (w *World) vacate(t *table, p storage.Place) {
 
 // create makes an entity in t. The caller must write its components.
 func (w *World) create(t *table) (Entity, storage.Place) {
-	if t.len == t.capacity { // push, spelt out because it is not inlined
+	if t.len == t.capacity { // a copy of addRow, which the compiler does not inline
 		w.grow(t)
 	}
 	p := t.place(t.len)
 	w.store.Stock()
-	own := w.entityAt(p)
+	cell := w.entityAt(p)
 	e := w.store.TakeStocked(p)
 	t.len++
 	w.len++
-	*own = e
+	*cell = e
 	return e, p
 }
 
+// destroy frees e's slot and removes its row, which is at p in t.
 func (w *World) destroy(e Entity, t *table, p storage.Place) {
 	w.store.Release(e)
-	w.vacate(t, p)
+	w.removeRow(t, p)
 	w.len--
 }
 
-// transfer moves e from p to a new row of another table, with the shared columns.
+// transfer moves e from p to a new row of another table, and returns that row. It copies the shared columns, which
+// are those that both tables have.
 func (w *World) transfer(e Entity, p storage.Place, from, to *table, shared []*storage.Column) storage.Place {
-	dst := w.push(to)
+	dst := w.addRow(to)
 	storage.MoveRow(shared, dst, p)
-	to.carry(dst, p)
-	w.vacate(from, p)
-	w.settle(e, dst)
+	to.carryStamps(dst, p)
+	w.removeRow(from, p)
+	w.placeEntity(e, dst)
 	return dst
 }
 
-// toggle moves e, which is at p, to the table that has c if its own lacks it, or the other
-// way round. The caller must write the value of a c that is added.
-func (w *World) toggle(e Entity, p storage.Place, c *component) storage.Place {
-	from := w.owners[p.Chunk()]
-	if c.lacking != from && c.having != from {
-		c.lacking, c.having = from, w.neighbour(from, c)
+// addOrRemove adds c to e if e lacks it, and otherwise removes it. e is at p, and the result is its new row. The
+// caller must write the value of an added component.
+func (w *World) addOrRemove(e Entity, p storage.Place, c *component) storage.Place {
+	from := w.chunkTables[p.Chunk()]
+	if c.edgeWithout != from && c.edgeWith != from {
+		c.edgeWith = w.neighbour(from, c)
+		c.edgeWithout = from
 		if c.Has(p) {
-			c.lacking = c.having
-			c.having = from
+			c.edgeWithout = c.edgeWith
+			c.edgeWith = from
 		}
 	}
-	to := c.lacking
+	to := c.edgeWithout
 	if to == from {
-		to = c.having
+		to = c.edgeWith
 	}
-	// This is transfer and push, spelt out because they are not inlined.
+
+	// The rest is a copy of transfer and addRow, which the compiler does not inline.
 	if to.len == to.capacity {
 		w.grow(to)
 	}
 	dst := to.place(to.len)
-	own := w.entityAt(dst)
-	storage.MoveRow(c.lacking.data, dst, p)
+	cell := w.entityAt(dst)
+	storage.MoveRow(c.edgeWithout.data, dst, p)
 	to.len++
-	*own = e
+	*cell = e
 	w.store.Move(e, dst)
-	to.carry(dst, p)
-	w.vacate(from, p)
+	to.carryStamps(dst, p)
+	w.removeRow(from, p)
 	return dst
 }

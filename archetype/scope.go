@@ -6,27 +6,29 @@ import (
 	"unsafe"
 )
 
-// Scope is where a handle, query or spawner is made: a [*World], a [*Stage], or
+// Scope is where an accessor, such as a handle, a query or a spawner, is made: a [*World], a [*Stage], or
 // something that embeds one, such as a system of the engine.
 type Scope interface {
 	scope() *scope
 }
 
-// A scope takes calls, and either applies them or queues them.
+// A scope receives the calls that change a world. It applies them at once, or queues them while the world is
+// locked. The world has one scope, and so has each stage.
 type scope struct {
-	world *World
-	own   queue
+	world    *World
+	ownQueue queue
 
-	key, name string
-	access    access
-	labels    context.Context
-	readOnly  bool
-	sealed    bool
-	parallel  bool   // several goroutines are in a loop's body
-	twin      *scope // in another world, whose parallel loops count as this one's
+	key      string // names the scope's state in snapshots
+	name     string // for messages
+	access   access
+	labels   context.Context // profiler labels for the workers of its parallel loops
+	readOnly bool
+	sealed   bool   // no more accessors may be made
+	parallel bool   // several goroutines are in a loop's body
+	paired   *scope // the same system's scope in another world; see Stage.Pair
 }
 
-// declare is called for every new handle.
+// declare panics unless s may make a new accessor now.
 func (s *scope) declare(operation string, subject any, write bool) {
 	if s.sealed {
 		misuse(operation, subject, s.name+" is already running", "take its handles in the set-up function")
@@ -39,14 +41,15 @@ func (s *scope) declare(operation string, subject any, write bool) {
 	}
 }
 
-// repeated reports whether a new process would make the handles that s is making: those of systems,
-// and those from before there were any. A presentation may be missing.
-func (s *scope) repeated() bool {
-	return !s.readOnly && (s != &s.world.own || len(s.world.scopes) == 1)
+// reproducible reports whether a new process would also make the accessors that s is making. That holds for the
+// accessors of stages, and for the world's own from before it had a stage. It does not hold for a read-only
+// stage, because a process may run without a presentation.
+func (s *scope) reproducible() bool {
+	return !s.readOnly && (s != &s.world.rootScope || len(s.world.scopes) == 1)
 }
 
-// writer returns s, if it may write.
-func (s *scope) writer(operation string, e Entity) *scope {
+// requireWritable returns s, and panics if s is read-only.
+func (s *scope) requireWritable(operation string, e Entity) *scope {
 	if s.readOnly {
 		s.refuseWrite(operation, e)
 	}
@@ -57,15 +60,16 @@ func (s *scope) refuseWrite(operation string, subject any) {
 	misuse(operation, subject, s.name+" may only read this world", "use a read-only handle, such as ReadOf")
 }
 
-// queue returns where s's calls go now, to be read.
+// queue returns the queue that takes s's calls now. Use it to read; to add a call, use queueFor.
 func (s *scope) queue() *queue {
 	if s.world.redirect != nil {
 		return s.world.redirect
 	}
-	return &s.own
+	return &s.ownQueue
 }
 
-// queueFor returns the queue for a call that is about to be added to it.
+// queueFor returns the queue that takes s's calls now, and panics if no call may be added to it. The arguments are
+// for the message.
 func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	q := s.queue()
 	if s.parallel || q.filling || s.world.checking != nil && s.world.checking != s {
@@ -74,16 +78,20 @@ func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	return q
 }
 
-// routine reports whether a call on e can go straight into s's own queue: no call there concerns
-// e, and nothing refuses or redirects it. Most do, and this spares them four calls.
-func (s *scope) routine(e Entity) bool {
-	return !s.own.spreads && !s.own.named.has(e) && !s.own.filling && !s.parallel && s.world.redirect == nil && s.world.checking == nil
+// canQueueDirectly is the fast path for queued calls. It reports whether a call on e can go straight into s's own
+// queue: no queued call concerns e, and nothing refuses or redirects the call. That is the usual case, and the
+// test saves four function calls.
+func (s *scope) canQueueDirectly(e Entity) bool {
+	return !s.ownQueue.affectsOthers && !s.ownQueue.named.has(e) && !s.ownQueue.filling &&
+		!s.parallel && s.world.redirect == nil && s.world.checking == nil
 }
 
+// refuse panics with the reason why queueFor cannot take a call.
 func (s *scope) refuse(o operation, e Entity, c *component) {
 	if !s.parallel && !s.queue().filling {
 		panic(&Trespass{Write: true})
 	}
+
 	subject := "entities"
 	if !e.IsZero() {
 		subject = e.String()
@@ -91,6 +99,7 @@ func (s *scope) refuse(o operation, e Entity, c *component) {
 	if c != nil && c != s.world.entities {
 		subject = fmt.Sprint(subject, " ", c.Reflect())
 	}
+
 	if s.queue().filling {
 		misuse(o.String(), subject, "a fill function cannot change the world's structure", "do it after SpawnMany")
 	}
@@ -98,105 +107,117 @@ func (s *scope) refuse(o operation, e Entity, c *component) {
 		"record it in a component, and act on it in a plain loop")
 }
 
+// despawn implements Despawn.
 func (s *scope) despawn(e Entity) bool {
 	w := s.world
 	p, alive := w.store.Find(e)
 	if w.locks > 0 {
-		if alive && s.routine(e) {
-			s.own.push(opDespawn, e, nil, nil)
+		if alive && s.canQueueDirectly(e) {
+			s.ownQueue.push(opDespawn, e, nil, nil)
 			return true
 		}
-		r, ok := s.queue().admit(e)
+
+		pending, ok := s.queue().shouldQueue(e)
 		if ok {
 			s.queueFor(opDespawn, e, nil).push(opDespawn, e, nil, nil)
 		}
-		return ok && r.spares()
+		return ok && pending.survives()
 	}
 	if !alive {
 		return false
 	}
-	if t := w.owners[p.Chunk()]; t.hooked || w.linked {
+	if t := w.chunkTables[p.Chunk()]; t.usesFeatures || w.hasLinks {
 		w.despawn(e, p)
 		w.flush()
-	} else { // destroy, spelt out because it is not inlined
+	} else { // a copy of World.destroy, which the compiler does not inline
 		w.store.Release(e)
 		w.len--
-		w.vacate(t, p)
+		w.removeRow(t, p)
 	}
 	return true
 }
 
-// room returns where e's value of c is to be written, if anywhere, and the result of the
-// Set. c must not be indirect.
-func (s *scope) room(e Entity, c *component) (unsafe.Pointer, bool) {
+// prepareSet does all of Set but the writing of the value. It returns where the caller must write the value, or
+// nil if the Set has no effect, and what Set returns. c must not be indirect.
+func (s *scope) prepareSet(e Entity, c *component) (unsafe.Pointer, bool) {
 	w := s.world
 	if w.locks > 0 {
-		return s.roomInLoop(e, c)
+		return s.prepareSetInLoop(e, c)
 	}
 	if p, alive := w.store.Find(e); alive {
-		return w.room(e, p, c), true
+		return w.prepareSet(e, p, c), true
 	}
 	return nil, false
 }
 
-func (s *scope) roomInLoop(e Entity, c *component) (unsafe.Pointer, bool) {
-	r := s.queue().recordOf(e)
-	if p, placed := s.world.store.Find(e); placed && c.Has(p) && s.actsAtOnce(r) {
-		return s.world.room(e, p, c), true
+// prepareSetInLoop is prepareSet for a locked world. A value that replaces another goes straight into the row if
+// it can, and any other goes into the queue.
+func (s *scope) prepareSetInLoop(e Entity, c *component) (unsafe.Pointer, bool) {
+	pending := s.queue().pendingOf(e)
+	if p, placed := s.world.store.Find(e); placed && c.Has(p) && s.actsAtOnce(pending) {
+		return s.world.prepareSet(e, p, c), true
 	}
-	if !r.admits() || !s.world.Alive(e) || s.parallel && !r.spares() {
+
+	// A parallel loop cannot queue a call, so there a Set on an entity with a pending despawn does nothing.
+	if !pending.takesCalls() || !s.world.Alive(e) || s.parallel && !pending.survives() {
 		return nil, false
 	}
-	return s.queueSet(e, c), r.spares()
+	return s.queueSet(e, c), pending.survives()
 }
 
-// actsAtOnce reports whether replacing a component of r's entity can overtake the queue.
-func (s *scope) actsAtOnce(r *record) bool {
-	return s.world.redirect == nil && (r == nil || !r.touched)
+// actsAtOnce reports whether a Set may replace a component of an entity without being queued. It may not inside
+// an observer, or after a queued call that affects the entity, which must act first.
+func (s *scope) actsAtOnce(pending *pendingEntity) bool {
+	return s.world.redirect == nil && (pending == nil || !pending.changed)
 }
 
+// queueSet queues a Set, and returns where the caller must write its value.
 func (s *scope) queueSet(e Entity, c *component) unsafe.Pointer {
 	q := s.queueFor(opSet, e, c)
 	q.push(opSet, e, c, nil)
 	return q.valuesOf(c).Extend(1)
 }
 
-// incoming returns where the value for setIncoming is to be written.
+// incoming returns where the caller must write the value before it calls setIncoming. It panics if s cannot take a
+// call now.
 func (s *scope) incoming(e Entity, c *component) unsafe.Pointer {
 	s.queueFor(opSet, e, c)
 	return c.incoming()
 }
 
-// setIncoming is Set for an indirect component.
+// setIncoming implements Set for an indirect component, whose value the caller has written at incoming.
 func (s *scope) setIncoming(e Entity, c *component) bool {
 	w := s.world
 	value := c.incoming()
 	defer c.Forget(value, 1)
-	r, ok := s.queue().admit(e)
-	alive := r.spares()
-	atOnce := s.actsAtOnce(r)
+	pending, ok := s.queue().shouldQueue(e)
+	alive := pending.survives()
+	atOnce := s.actsAtOnce(pending)
 	if !ok || !s.queue().mayLink(e, c, value) {
 		return false
 	}
-	switch p, placed := w.store.Find(e); {
+	p, placed := w.store.Find(e)
+	switch {
 	case w.locks == 0:
 		w.set(e, p, c, value)
 		w.flush()
 	case placed && c.Has(p) && c.relation == nil && atOnce:
-		w.replace(e, p, c, value, &s.own)
+		w.replace(e, p, c, value, &s.ownQueue)
 	default:
 		c.Move(s.queueSet(e, c), value)
 	}
 	return alive
 }
 
+// remove implements Remove.
 func (s *scope) remove(e Entity, c *component) bool {
 	w := s.world
-	if w.locks > 0 { // queued even if c is absent: another stage's earlier call may add it
+	if w.locks > 0 {
+		// The call is queued even if c is absent, because another stage's earlier call may add it.
 		return s.queueIfAlive(opRemove, e, c)
 	}
-	if p, alive := w.store.Find(e); alive && c.Has(p) && !c.hooked {
-		w.toggle(e, p, c)
+	if p, alive := w.store.Find(e); alive && c.Has(p) && !c.usesFeatures {
+		w.addOrRemove(e, p, c)
 		return true
 	}
 	removed := w.remove(e, c)
@@ -204,31 +225,33 @@ func (s *scope) remove(e Entity, c *component) bool {
 	return removed
 }
 
-func (s *scope) turn(e Entity, c *component, off bool) bool {
+// setDisabled implements Disable and Enable. For a whole entity, c is World.entities.
+func (s *scope) setDisabled(e Entity, c *component, disabled bool) bool {
 	w := s.world
 	if w.locks == 0 {
-		present := w.turn(e, c, off)
+		present := w.setDisabled(e, c, disabled)
 		w.flush()
 		return present
 	}
-	if off {
+	if disabled {
 		return s.queueIfAlive(opDisable, e, c)
 	}
 	return s.queueIfAlive(opEnable, e, c)
 }
 
-// queueIfAlive reports whether the call will find its component.
+// queueIfAlive queues a Remove, Enable or Disable of e's component c, unless e is dead. It reports whether e will
+// have c when the call is applied.
 func (s *scope) queueIfAlive(o operation, e Entity, c *component) bool {
-	if p, alive := s.world.store.Find(e); alive && p.Chunk() != 0 && s.routine(e) {
+	if p, alive := s.world.store.Find(e); alive && p.Chunk() != 0 && s.canQueueDirectly(e) {
 		present := c.Has(p)
-		s.own.push(o, e, c, nil)
+		s.ownQueue.push(o, e, c, nil)
 		return present
 	}
-	r, ok := s.queue().admit(e)
+	pending, ok := s.queue().shouldQueue(e)
 	if !ok {
 		return false
 	}
 	q := s.queueFor(o, e, c)
 	q.push(o, e, c, nil)
-	return r.spares() && q.stateIn(r, e, c).present
+	return pending.survives() && q.predictedStateOf(pending, e, c).present
 }

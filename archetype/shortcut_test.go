@@ -15,10 +15,10 @@ import (
 func TestNoHandleButALivingOneFindsAnything(t *testing.T) {
 	w := newWorld(t)
 	health := archetype.Of[Health](w)
-	strangers := []entity{{}, storage.Stranger(0), storage.Numbered(math.MaxInt32 + 1), storage.Numbered(math.MaxUint32), storage.Numbered(math.MaxInt64)}
+	neverAlive := []entity{{}, storage.Stranger(0), storage.Numbered(math.MaxInt32 + 1), storage.Numbered(math.MaxUint32), storage.Numbered(math.MaxInt64)}
 	check := func(when string, dead []entity) {
 		t.Helper()
-		for _, e := range slices.Concat(strangers, dead) {
+		for _, e := range slices.Concat(neverAlive, dead) {
 			if _, found := health.Value(e); found || health.Get(e) != nil || health.Has(e) || health.Set(e, Health{}) || health.Remove(e) || w.Despawn(e) {
 				t.Fatalf("%s, %v is found", when, e)
 			}

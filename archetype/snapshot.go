@@ -10,7 +10,7 @@ import (
 )
 
 // Snapshot is a deep copy of a world: entities and their order, free slots, components,
-// switches, links, unread changes and variables. The zero value is empty. Taking one
+// disabled flags, links, unread changes and variables. The zero value is empty. Taking one
 // again reuses its memory, and it can be restored any number of times, into any world.
 //
 // Values that shared a pointer, a map or a whole slice still do after a restore.
@@ -21,21 +21,24 @@ import (
 type Snapshot struct {
 	taken      bool
 	slots      storage.Slots
-	components []savedComponent // the entities, and then by the source world's ids
+	components []savedComponent // first the rows' entities, then each component at 1 + its id in the source world
 	variables  []savedValues
-	boxed      []reflect.Type // what interfaces in the values hold
+	boxed      []reflect.Type // the types that interfaces in the values hold
 
-	// The tables that have rows, in order. Each takes its next entries of ids and chunks.
+	// tables lists the tables that have rows, in the order of queries. Each table owns the next stretch of ids,
+	// and the next stretch of chunks.
 	tables []savedTable
-	ids    []int // in components; a table's first is 0
+	ids    []int // indexes in components; each table's first is 0, for its entities
 	chunks []storage.Place
 }
 
+// savedTable is one table of a snapshot.
 type savedTable struct {
-	ids, len int
+	ids int // how many entries of Snapshot.ids it owns
+	len int // its rows
 }
 
-// savedValues is all the values of one column, in table order, or one variable.
+// savedValues holds all the values of one column, in the order of the tables, or the value of one variable.
 type savedValues struct {
 	storage.Buffer
 	name     string
@@ -43,20 +46,23 @@ type savedValues struct {
 	declared bool
 }
 
+// savedComponent is one component's values, with the state of the features that it uses.
 type savedComponent struct {
 	savedValues
 	registered bool
-	sides      [3]savedValues
-	tracks     [2]savedTrack
+	sides      [3]savedValues // as in component.sideColumns
+	trackers   [2]savedTracker
 	links      relation
 }
 
-type savedTrack struct {
+// savedTracker is a tracker without its stamps, which are saved as a side column.
+type savedTracker struct {
 	newest, seen uint64
 	readers      []changeReader
 	latest       []uint64 // for each saved chunk
 }
 
+// reset empties v for values of type t. It keeps the buffer if the type is the same.
 func (v *savedValues) reset(name string, t reflect.Type) {
 	if v.Type == nil || v.Reflect() != t {
 		v.Buffer = storage.MakeBufferOf(t)
@@ -66,6 +72,7 @@ func (v *savedValues) reset(name string, t reflect.Type) {
 	v.plan = nil
 }
 
+// add appends deep copies of n values.
 func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) (err error) {
 	if v.plan == nil {
 		v.plan, err = deep.For(v.Reflect())
@@ -79,7 +86,7 @@ func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) (er
 	return nil
 }
 
-// reset takes all of c that is not in rows.
+// reset empties s, and then copies the part of c's state that is not in rows.
 func (s *savedComponent) reset(c *component) {
 	s.savedValues.reset(c.name, c.Reflect())
 	s.registered = c.registered
@@ -90,10 +97,10 @@ func (s *savedComponent) reset(c *component) {
 			s.sides[i].reset(c.name, side.Reflect())
 		}
 	}
-	for i, t := range c.tracks {
+	for i, t := range c.trackers {
 		if t != nil {
-			saved := &s.tracks[i]
-			*saved = savedTrack{t.newest, t.seen, saved.readers[:0], saved.latest[:0]}
+			saved := &s.trackers[i]
+			*saved = savedTracker{newest: t.newest, seen: t.seen, readers: saved.readers[:0], latest: saved.latest[:0]}
 			for _, r := range t.readers {
 				if r.name != "" {
 					saved.readers = append(saved.readers, *r)
@@ -106,23 +113,24 @@ func (s *savedComponent) reset(c *component) {
 	}
 }
 
+// add appends the values of c in the rows of r, with their side columns.
 func (s *savedComponent) add(copier *deep.Copier, c *component, r run) error {
-	if c.hooked {
+	if c.usesFeatures {
 		for i, side := range c.sideColumns() {
 			if side != nil {
 				_ = s.sides[i].add(copier, side.At(r.place), r.len) // plain numbers
 			}
 		}
-		for i, t := range c.tracks {
+		for i, t := range c.trackers {
 			if t != nil {
-				s.tracks[i].latest = append(s.tracks[i].latest, t.latest[r.place.Chunk()])
+				s.trackers[i].latest = append(s.trackers[i].latest, t.latest[r.place.Chunk()])
 			}
 		}
 	}
 	return s.savedValues.add(copier, c.At(r.place), r.len)
 }
 
-// copyFrom copies another's nodes into the pages that r has.
+// copyFrom makes r's nodes equal to other's. It reuses the pages that r has.
 func (r *relation) copyFrom(other *relation) {
 	for i, page := range r.pages {
 		if page != nil && (i >= len(other.pages) || other.pages[i] == nil) {
@@ -137,7 +145,8 @@ func (r *relation) copyFrom(other *relation) {
 	}
 }
 
-// resized keeps the elements past the old length, for their buffers.
+// resized returns values with the length n. Elements past the old length keep what they last held, so that their
+// buffers are reused.
 func resized[T any](values []T, n int) []T {
 	values = values[:cap(values)]
 	return append(values, make([]T, max(0, n-len(values)))...)[:n]
@@ -146,7 +155,7 @@ func resized[T any](values []T, n int) []T {
 // Take replaces the snapshot with w's state, and never changes w. It fails inside
 // a loop. It also fails if a value cannot be copied, and the snapshot is then empty.
 func (s *Snapshot) Take(w *World) error {
-	if err := w.busy("snapshot"); err != nil {
+	if err := w.errIfLocked("snapshot"); err != nil {
 		return err
 	}
 	s.taken = false
@@ -159,6 +168,7 @@ func (s *Snapshot) Take(w *World) error {
 	for _, c := range w.components {
 		s.components[1+c.id].reset(c)
 	}
+
 	s.tables = s.tables[:0]
 	s.ids = s.ids[:0]
 	s.chunks = s.chunks[:0]
@@ -169,6 +179,7 @@ func (s *Snapshot) Take(w *World) error {
 			}
 		}
 	}
+
 	s.variables = resized(s.variables, len(w.variables))
 	for i, v := range w.variables {
 		s.variables[i].reset(v.name, v.typ)
@@ -183,7 +194,7 @@ func (s *Snapshot) Take(w *World) error {
 }
 
 func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
-	s.tables = append(s.tables, savedTable{1 + len(t.components), t.len})
+	s.tables = append(s.tables, savedTable{ids: 1 + len(t.components), len: t.len})
 	s.ids = append(s.ids, 0)
 	s.components[0].Reserve(t.len)
 	for _, c := range t.components {
@@ -205,18 +216,18 @@ func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
 // Restore makes w equal to the snapshot. Handles, queries, spawners and pointers to
 // variables keep working, and no observer is called. After an error, w is as it was.
 func (s *Snapshot) Restore(w *World) error {
-	if err := w.busy("restore"); err != nil {
+	if err := w.errIfLocked("restore"); err != nil {
 		return err
 	}
-	if err := s.fits(w); err != nil {
+	if err := s.checkTypes(w); err != nil {
 		return fmt.Errorf("archetype: restore: %w", err)
 	}
 	w.scratch.restorer.run(w, s)
 	return nil
 }
 
-// fits checks that the snapshot's names mean the same types in w.
-func (s *Snapshot) fits(w *World) error {
+// checkTypes returns an error unless the snapshot's names mean the same types in w.
+func (s *Snapshot) checkTypes(w *World) error {
 	if !s.taken {
 		return errEmpty
 	}
@@ -229,9 +240,11 @@ func (s *Snapshot) fits(w *World) error {
 		c := w.byType[t]
 		named := w.byName[saved.name]
 		if c != nil && !saved.registered {
-			continue // w's name for it stands
+			continue // the snapshot has only the default name, so w keeps its own
 		}
-		if named != nil && named != c || c != nil && c != named && c.registered {
+		nameTaken := named != nil && named != c
+		registeredOtherwise := c != nil && c != named && c.registered
+		if nameTaken || registeredOtherwise {
 			return fmt.Errorf("this world cannot name %v %q, as the snapshot does; Register the same names in both worlds", t, saved.name)
 		}
 	}

@@ -1,92 +1,42 @@
 package archetype
 
 import (
-	"reflect"
-	"slices"
 	"unsafe"
 )
 
-// A recipe is the components of a spawn, in the order of its arguments. Recipes
-// form a tree, so a list of types is checked once, and found again by one
-// look-up a type.
-type recipe struct {
-	components []*component
-	dropped    []*component // by a bundle, whose recipe is outside the tree
-	table      *table       // made when first needed, which is never inside a loop
-	next       map[reflect.Type]*recipe
-}
-
-func (r *recipe) tableIn(w *World) *table {
-	if r.table == nil {
-		r.table = w.tableOf(r.components)
-	}
-	return r.table
-}
-
-// then returns r followed by c.
-func (r *recipe) then(operation string, c *component) *recipe {
-	t := c.Reflect()
-	if r.next[t] == nil {
-		if slices.Contains(r.components, c) {
-			misuse(operation, t, "an entity has one component of each type", "drop one, or declare a second type")
-		}
-		if r.next == nil {
-			r.next = map[reflect.Type]*recipe{}
-		}
-		r.next[t] = &recipe{components: append(slices.Clip(r.components), c)}
-	}
-	return r.next[t]
-}
-
-func (w *World) recipeFor(values []any) *recipe {
-	r := &w.recipes
-	for _, value := range values {
-		t := reflect.TypeOf(value)
-		if next := r.next[t]; next != nil {
-			r = next
-			continue
-		}
-		if t == nil {
-			misuse("Spawn", "nil", "it has no type", "pass component values")
-		}
-		if t.Kind() == reflect.Pointer && w.byType[t] == nil {
-			misuse("Spawn", t, "it is a pointer to a component", "pass the value, or Register the pointer type if it is meant")
-		}
-		r = r.then("Spawn", w.component(t))
-	}
-	return r
-}
-
+// spawn implements the Spawn that takes components of any type.
 func (s *scope) spawn(values []any) Entity {
 	w := s.world
-	q := s.queueFor(opSpawn, Entity{}, nil) // before recipeFor writes anything
-	r := w.recipeFor(values)
+	q := s.queueFor(opSpawn, Entity{}, nil) // this may panic, so it comes before layoutOf changes anything
+	l := w.layoutOf(values)
 	if w.locks > 0 {
-		for i, c := range r.components {
+		for i, c := range l.components {
 			c.Put(q.valuesOf(c).Extend(1), values[i])
 		}
-		return q.spawn(r)
+		return q.spawn(l)
 	}
-	e, p := w.create(r.tableIn(w))
-	for i, c := range r.components {
+
+	e, p := w.create(l.tableIn(w))
+	for i, c := range l.components {
 		c.Put(c.At(p), values[i])
 	}
-	if r.table.hooked {
-		w.finishSpawn(r.table)
+	if l.table.usesFeatures {
+		w.finishSpawn(l.table)
 	}
 	return e
 }
 
 // spawn queues a spawn whose values are the newest in the queue.
-func (q *queue) spawn(r *recipe) Entity {
+func (q *queue) spawn(l *layout) Entity {
 	e := q.world.store.Reserve()
-	q.push(opSpawn, e, nil, r)
+	q.push(opSpawn, e, nil, l)
 	return e
 }
 
-// finishSpawn follows the writing of a hooked table's last row.
+// finishSpawn finishes a single spawn into a table that uses features. The new row is the table's last, and its
+// values must be written.
 func (w *World) finishSpawn(t *table) {
-	w.spawned(t, t.len-1)
+	w.finishRows(t, t.len-1)
 	w.flush()
 }
 
@@ -105,42 +55,43 @@ func NewSpawner(in Scope) Spawner {
 // Spawn makes an entity from component values, one of each type.
 func (s Spawner) Spawn(components ...any) Entity { return s.scope.spawn(components) }
 
-// spawner is the core of the typed spawners.
+// spawner is the part of Spawner1 to Spawner8 that is not generic.
 type spawner struct {
 	scope  *scope
 	world  *World
-	recipe *recipe
-	table  *table // the recipe's, unless it is full
+	layout *layout
+	table  *table // the layout's table, or any full table, which makes Spawn call makeRoom
 	columns
-	components [maxArity]*component     // the recipe's, two loads nearer
-	starts     [maxArity]unsafe.Pointer // of the run that a fill function is given
+	components [maxArity]*component     // a copy of layout.components, which saves two loads
+	starts     [maxArity]unsafe.Pointer // each component's first value in the run that a fill function is given
 }
 
-// noTable is always full, and never written.
-var noTable table
+// fullTable is a new spawner's table until its first spawn. It has no capacity, and is never written.
+var fullTable table
 
-// makeRoom finds the table, and gives it a row to spare.
+// makeRoom finds the spawner's table, and makes sure that it has a free row.
 func (s *spawner) makeRoom() {
-	s.table = s.recipe.tableIn(s.world)
+	s.table = s.layout.tableIn(s.world)
 	if s.table.len == s.table.capacity {
 		s.world.grow(s.table)
 	}
 }
 
 func newSpawner(operation string, in Scope, types ...typeRef) spawner {
-	s := spawner{scope: in.scope(), world: in.scope().world, table: &noTable}
-	s.recipe = &s.world.recipes
+	s := spawner{scope: in.scope(), world: in.scope().world, table: &fullTable}
+	s.layout = &s.world.layouts
 	for i, t := range types {
 		s.scope.declare(operation, t.reflect, true)
 		c := t.resolve(s.scope)
-		s.recipe = s.recipe.then(operation, c)
-		s.columns[i], s.components[i] = c.Column, c
+		s.layout = s.layout.with(operation, c)
+		s.columns[i] = c.Column
+		s.components[i] = c
 	}
 	return s
 }
 
-// many spawns n entities with zero values, and has fill write them a run at a time.
-// It finds the run's values in s.starts.
+// many implements SpawnMany. It spawns n entities with zero values, and calls fill for each run of them. fill
+// finds the run's values through s.starts.
 func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	q := s.scope.queueFor(opSpawnMany, Entity{}, nil)
 	if n < 0 {
@@ -160,8 +111,8 @@ func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	})
 }
 
-// Both of these finish in a defer, so that a panic in fill leaves whole entities.
-
+// queueMany is many for a locked world: fill writes the values in the queue. The call is pushed in a defer, so
+// that the entities are complete even if fill panics.
 func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 	first := len(q.spawned)
 	for range n {
@@ -169,21 +120,23 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 		q.spawned = append(q.spawned, e)
 		q.named.add(e)
 	}
-	for i, c := range s.recipe.components {
+	for i, c := range s.layout.components {
 		s.starts[i] = q.valuesOf(c).Extend(n)
 		c.Zero(s.starts[i], n)
 	}
 	defer func() {
 		q.filling = false
 		s.starts = [maxArity]unsafe.Pointer{}
-		q.pushBatch(opSpawnMany, nil, s.recipe, batch{first: first, len: n})
+		q.pushBatch(opSpawnMany, nil, s.layout, batchCall{first: first, len: n})
 	}()
 	fill(0, q.spawned[first:])
 }
 
+// createMany is many for an unlocked world: fill writes the rows themselves. The rows are finished in a defer, so
+// that the entities are complete even if fill panics.
 func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	w := s.world
-	t := s.recipe.tableIn(w)
+	t := s.layout.tableIn(w)
 	first := w.extend(t, n)
 	w.len += n
 	for r := range t.runs(first) {
@@ -195,13 +148,13 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	defer func() {
 		q.filling = false
 		s.starts = [maxArity]unsafe.Pointer{}
-		if t.hooked {
-			w.spawned(t, first)
+		if t.usesFeatures {
+			w.finishRows(t, first)
 		}
 	}()
 	done := 0
 	for r := range t.runs(first) {
-		for i, c := range s.recipe.components {
+		for i, c := range s.layout.components {
 			s.starts[i] = c.At(r.place)
 		}
 		fill(done, w.entitiesIn(r))

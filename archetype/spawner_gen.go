@@ -17,34 +17,38 @@ func NewSpawner1[A any](in Scope) *Spawner1[A] {
 	return &Spawner1[A]{newSpawner("NewSpawner1", in, ref[A]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner1[A]) Spawn(a A) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
 		aQueued := queue.valuesOf(core.components[0])
 		*storage.Push[A](&aQueued.Buffer) = a
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt := world.entityAt(place), storage.Cell[A](core.columns[0], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt = entity, a
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner1[A]) SpawnMany(n int, fill func(first int, entities []Entity, a []A)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {
@@ -62,35 +66,42 @@ func NewSpawner2[A, B any](in Scope) *Spawner2[A, B] {
 	return &Spawner2[A, B]{newSpawner("NewSpawner2", in, ref[A](), ref[B]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		aQueued, bQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1])
+		aQueued := queue.valuesOf(core.components[0])
+		bQueued := queue.valuesOf(core.components[1])
 		*storage.Push[A](&aQueued.Buffer) = a
 		*storage.Push[B](&bQueued.Buffer) = b
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt, bAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
+	bAt := storage.Cell[B](core.columns[1], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt, *bAt = entity, a, b
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	*bAt = b
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner2[A, B]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {
@@ -108,36 +119,46 @@ func NewSpawner3[A, B, C any](in Scope) *Spawner3[A, B, C] {
 	return &Spawner3[A, B, C]{newSpawner("NewSpawner3", in, ref[A](), ref[B](), ref[C]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		aQueued, bQueued, cQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2])
+		aQueued := queue.valuesOf(core.components[0])
+		bQueued := queue.valuesOf(core.components[1])
+		cQueued := queue.valuesOf(core.components[2])
 		*storage.Push[A](&aQueued.Buffer) = a
 		*storage.Push[B](&bQueued.Buffer) = b
 		*storage.Push[C](&cQueued.Buffer) = c
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt, bAt, cAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
+	bAt := storage.Cell[B](core.columns[1], place)
+	cAt := storage.Cell[C](core.columns[2], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt, *bAt, *cAt = entity, a, b, c
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	*bAt = b
+	*cAt = c
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {
@@ -155,37 +176,50 @@ func NewSpawner4[A, B, C, D any](in Scope) *Spawner4[A, B, C, D] {
 	return &Spawner4[A, B, C, D]{newSpawner("NewSpawner4", in, ref[A](), ref[B](), ref[C](), ref[D]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		aQueued, bQueued, cQueued, dQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3])
+		aQueued := queue.valuesOf(core.components[0])
+		bQueued := queue.valuesOf(core.components[1])
+		cQueued := queue.valuesOf(core.components[2])
+		dQueued := queue.valuesOf(core.components[3])
 		*storage.Push[A](&aQueued.Buffer) = a
 		*storage.Push[B](&bQueued.Buffer) = b
 		*storage.Push[C](&cQueued.Buffer) = c
 		*storage.Push[D](&dQueued.Buffer) = d
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt, bAt, cAt, dAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
+	bAt := storage.Cell[B](core.columns[1], place)
+	cAt := storage.Cell[C](core.columns[2], place)
+	dAt := storage.Cell[D](core.columns[3], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt, *bAt, *cAt, *dAt = entity, a, b, c, d
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	*bAt = b
+	*cAt = c
+	*dAt = d
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {
@@ -203,38 +237,54 @@ func NewSpawner5[A, B, C, D, E any](in Scope) *Spawner5[A, B, C, D, E] {
 	return &Spawner5[A, B, C, D, E]{newSpawner("NewSpawner5", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		aQueued, bQueued, cQueued, dQueued, eQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4])
+		aQueued := queue.valuesOf(core.components[0])
+		bQueued := queue.valuesOf(core.components[1])
+		cQueued := queue.valuesOf(core.components[2])
+		dQueued := queue.valuesOf(core.components[3])
+		eQueued := queue.valuesOf(core.components[4])
 		*storage.Push[A](&aQueued.Buffer) = a
 		*storage.Push[B](&bQueued.Buffer) = b
 		*storage.Push[C](&cQueued.Buffer) = c
 		*storage.Push[D](&dQueued.Buffer) = d
 		*storage.Push[E](&eQueued.Buffer) = e
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt, bAt, cAt, dAt, eAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
+	bAt := storage.Cell[B](core.columns[1], place)
+	cAt := storage.Cell[C](core.columns[2], place)
+	dAt := storage.Cell[D](core.columns[3], place)
+	eAt := storage.Cell[E](core.columns[4], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt, *bAt, *cAt, *dAt, *eAt = entity, a, b, c, d, e
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	*bAt = b
+	*cAt = c
+	*dAt = d
+	*eAt = e
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {
@@ -252,39 +302,58 @@ func NewSpawner6[A, B, C, D, E, F any](in Scope) *Spawner6[A, B, C, D, E, F] {
 	return &Spawner6[A, B, C, D, E, F]{newSpawner("NewSpawner6", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E](), ref[F]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		aQueued, bQueued, cQueued, dQueued, eQueued, fQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4]), queue.valuesOf(core.components[5])
+		aQueued := queue.valuesOf(core.components[0])
+		bQueued := queue.valuesOf(core.components[1])
+		cQueued := queue.valuesOf(core.components[2])
+		dQueued := queue.valuesOf(core.components[3])
+		eQueued := queue.valuesOf(core.components[4])
+		fQueued := queue.valuesOf(core.components[5])
 		*storage.Push[A](&aQueued.Buffer) = a
 		*storage.Push[B](&bQueued.Buffer) = b
 		*storage.Push[C](&cQueued.Buffer) = c
 		*storage.Push[D](&dQueued.Buffer) = d
 		*storage.Push[E](&eQueued.Buffer) = e
 		*storage.Push[F](&fQueued.Buffer) = f
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt, bAt, cAt, dAt, eAt, fAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place), storage.Cell[F](core.columns[5], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
+	bAt := storage.Cell[B](core.columns[1], place)
+	cAt := storage.Cell[C](core.columns[2], place)
+	dAt := storage.Cell[D](core.columns[3], place)
+	eAt := storage.Cell[E](core.columns[4], place)
+	fAt := storage.Cell[F](core.columns[5], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt, *bAt, *cAt, *dAt, *eAt, *fAt = entity, a, b, c, d, e, f
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	*bAt = b
+	*cAt = c
+	*dAt = d
+	*eAt = e
+	*fAt = f
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {
@@ -302,12 +371,18 @@ func NewSpawner7[A, B, C, D, E, F, G any](in Scope) *Spawner7[A, B, C, D, E, F, 
 	return &Spawner7[A, B, C, D, E, F, G]{newSpawner("NewSpawner7", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E](), ref[F](), ref[G]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		aQueued, bQueued, cQueued, dQueued, eQueued, fQueued, gQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4]), queue.valuesOf(core.components[5]), queue.valuesOf(core.components[6])
+		aQueued := queue.valuesOf(core.components[0])
+		bQueued := queue.valuesOf(core.components[1])
+		cQueued := queue.valuesOf(core.components[2])
+		dQueued := queue.valuesOf(core.components[3])
+		eQueued := queue.valuesOf(core.components[4])
+		fQueued := queue.valuesOf(core.components[5])
+		gQueued := queue.valuesOf(core.components[6])
 		*storage.Push[A](&aQueued.Buffer) = a
 		*storage.Push[B](&bQueued.Buffer) = b
 		*storage.Push[C](&cQueued.Buffer) = c
@@ -315,27 +390,43 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 		*storage.Push[E](&eQueued.Buffer) = e
 		*storage.Push[F](&fQueued.Buffer) = f
 		*storage.Push[G](&gQueued.Buffer) = g
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt, bAt, cAt, dAt, eAt, fAt, gAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place), storage.Cell[F](core.columns[5], place), storage.Cell[G](core.columns[6], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
+	bAt := storage.Cell[B](core.columns[1], place)
+	cAt := storage.Cell[C](core.columns[2], place)
+	dAt := storage.Cell[D](core.columns[3], place)
+	eAt := storage.Cell[E](core.columns[4], place)
+	fAt := storage.Cell[F](core.columns[5], place)
+	gAt := storage.Cell[G](core.columns[6], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt, *bAt, *cAt, *dAt, *eAt, *fAt, *gAt = entity, a, b, c, d, e, f, g
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	*bAt = b
+	*cAt = c
+	*dAt = d
+	*eAt = e
+	*fAt = f
+	*gAt = g
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {
@@ -353,12 +444,19 @@ func NewSpawner8[A, B, C, D, E, F, G, H any](in Scope) *Spawner8[A, B, C, D, E, 
 	return &Spawner8[A, B, C, D, E, F, G, H]{newSpawner("NewSpawner8", in, ref[A](), ref[B](), ref[C](), ref[D](), ref[E](), ref[F](), ref[G](), ref[H]())}
 }
 
-// Spawn makes an entity. Inside a loop it is queued, and its handle is valid at once.
+// Spawn makes an entity. Inside a loop the spawn is queued, but the Entity is valid at once.
 func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g G, h H) Entity {
 	core := &s.core
 	if core.world.locks > 0 {
 		queue := core.scope.queueFor(opSpawn, Entity{}, nil)
-		aQueued, bQueued, cQueued, dQueued, eQueued, fQueued, gQueued, hQueued := queue.valuesOf(core.components[0]), queue.valuesOf(core.components[1]), queue.valuesOf(core.components[2]), queue.valuesOf(core.components[3]), queue.valuesOf(core.components[4]), queue.valuesOf(core.components[5]), queue.valuesOf(core.components[6]), queue.valuesOf(core.components[7])
+		aQueued := queue.valuesOf(core.components[0])
+		bQueued := queue.valuesOf(core.components[1])
+		cQueued := queue.valuesOf(core.components[2])
+		dQueued := queue.valuesOf(core.components[3])
+		eQueued := queue.valuesOf(core.components[4])
+		fQueued := queue.valuesOf(core.components[5])
+		gQueued := queue.valuesOf(core.components[6])
+		hQueued := queue.valuesOf(core.components[7])
 		*storage.Push[A](&aQueued.Buffer) = a
 		*storage.Push[B](&bQueued.Buffer) = b
 		*storage.Push[C](&cQueued.Buffer) = c
@@ -367,27 +465,45 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 		*storage.Push[F](&fQueued.Buffer) = f
 		*storage.Push[G](&gQueued.Buffer) = g
 		*storage.Push[H](&hQueued.Buffer) = h
-		return queue.spawn(core.recipe)
+		return queue.spawn(core.layout)
 	}
+	// This is World.create with typed stores. It finds all addresses before it stores anything; see rows.go.
 	if core.table.len == core.table.capacity {
 		core.makeRoom()
 	}
 	world, table := core.world, core.table
 	world.store.Stock()
 	place := table.place(table.len)
-	own, aAt, bAt, cAt, dAt, eAt, fAt, gAt, hAt := world.entityAt(place), storage.Cell[A](core.columns[0], place), storage.Cell[B](core.columns[1], place), storage.Cell[C](core.columns[2], place), storage.Cell[D](core.columns[3], place), storage.Cell[E](core.columns[4], place), storage.Cell[F](core.columns[5], place), storage.Cell[G](core.columns[6], place), storage.Cell[H](core.columns[7], place)
+	entityAt := world.entityAt(place)
+	aAt := storage.Cell[A](core.columns[0], place)
+	bAt := storage.Cell[B](core.columns[1], place)
+	cAt := storage.Cell[C](core.columns[2], place)
+	dAt := storage.Cell[D](core.columns[3], place)
+	eAt := storage.Cell[E](core.columns[4], place)
+	fAt := storage.Cell[F](core.columns[5], place)
+	gAt := storage.Cell[G](core.columns[6], place)
+	hAt := storage.Cell[H](core.columns[7], place)
 	entity := world.store.TakeStocked(place)
 	table.len++
 	world.len++
-	*own, *aAt, *bAt, *cAt, *dAt, *eAt, *fAt, *gAt, *hAt = entity, a, b, c, d, e, f, g, h
-	if table.hooked {
+	*entityAt = entity
+	*aAt = a
+	*bAt = b
+	*cAt = c
+	*dAt = d
+	*eAt = e
+	*fAt = f
+	*gAt = g
+	*hAt = h
+	if table.usesFeatures {
 		world.finishSpawn(table)
 	}
 	return entity
 }
 
-// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the number of
-// the run's first, its entities, and their zero components. Fill may be nil, and must not change the world's structure.
+// SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
+// entities and their zero components. The argument first counts the entities of the earlier runs.
+// Fill may be nil, and must not change the world's structure.
 func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G, h []H)) {
 	s.core.many(n, func(first int, entities []Entity) {
 		if fill != nil {

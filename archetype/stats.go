@@ -7,8 +7,8 @@ type Stats struct {
 	// Tables includes empty ones, and Capacity is the rows that all of them have room for.
 	Entities, Components, Tables, Chunks, Capacity int
 
-	// Bytes is the tables' bytes, with those of slots, spare blocks and indexes. It leaves
-	// out what components point to, and the bookkeeping of tables and queries.
+	// Bytes is the size of the tables, the slots, the spare blocks and the indexes. It leaves out what components
+	// point to, and the bookkeeping of tables and queries.
 	Bytes int
 }
 
@@ -25,7 +25,9 @@ func (w *World) Stats() Stats {
 	s := Stats{Entities: w.len, Components: len(w.components), Tables: len(w.sorted), Bytes: w.store.Overhead()}
 	for _, t := range w.sorted {
 		table := Table{w, t}
-		s.Chunks, s.Capacity, s.Bytes = s.Chunks+table.Chunks(), s.Capacity+table.Capacity(), s.Bytes+table.Bytes()
+		s.Chunks += table.Chunks()
+		s.Capacity += table.Capacity()
+		s.Bytes += table.Bytes()
 	}
 	for _, c := range w.relations {
 		for _, page := range c.relation.pages {

@@ -12,7 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype/internal/storetest"
 )
 
-// A storm is random calls from several stages and from observers, which no model foresees.
+// A storm is random calls from several stages and from observers, which no model predicts.
 // The world must stay whole, observers must hear of everything once, and a twin that is
 // restored and compacted as it goes must end with the same hash.
 type storm struct {

@@ -18,24 +18,24 @@ const firstRows = 4
 // attach and detach blocks every time.
 type table struct {
 	len, capacity int
-	chunks        []storage.Place
-	first         storage.Place // chunks[0], one load nearer, for loops over many small tables
-	hooked        bool          // a change to its rows may concern some feature
-	large         bool          // it has had a full-size chunk, and will not start small again
+	chunks        []storage.Place // the first row of each chunk
+	first         storage.Place   // a copy of chunks[0], which saves a load in loops over many small tables
+	usesFeatures  bool            // one of its components uses a feature, so changes take the slow path
+	large         bool            // it has had a full-size chunk, and will not start small again
 
-	columns  []*storage.Column // all that its chunks have blocks of
-	data     []*storage.Column // those that move with a row: not the entities, and no tags
-	pointers []*storage.Column // those that hold pointers
-	tracks   []*track
+	columns  []*storage.Column // every column that its chunks have blocks of
+	data     []*storage.Column // the columns to copy when a row moves: all but the entities and the tags
+	pointers []*storage.Column // the columns that hold pointers
+	trackers []*tracker
 
-	components []*component // sorted by name
-	signature  signature
-	edges      map[*component]*table // the table that differs by that component
-	leaps      map[leapKey]*leap     // the same, for bundles
-	number     int                   // its index in World.tables
+	components  []*component // sorted by name
+	signature   signature
+	edges       map[*component]*table         // the table that differs from this one by that component
+	bundleEdges map[bundleEdgeKey]*bundleEdge // the same, for bundles
+	number      int                           // its index in World.tables
 }
 
-// run is neighbouring rows of one chunk.
+// A run is a stretch of neighbouring rows in one chunk.
 type run struct {
 	place storage.Place
 	len   int
@@ -48,6 +48,7 @@ func (t *table) setChunks(chunks []storage.Place) {
 	}
 }
 
+// place returns the chunk and the row in it that hold the table's given row.
 func (t *table) place(row int) storage.Place {
 	return t.chunks[uint(row)/storage.ChunkRows] + storage.Place(uint(row)%storage.ChunkRows)
 }
@@ -57,7 +58,7 @@ func (t *table) run(row int) run {
 	return run{t.place(row), min(t.len-row, storage.ChunkRows-row%storage.ChunkRows)}
 }
 
-// runs yields the rows from row on.
+// runs yields the rows from row on, one run for each chunk.
 func (t *table) runs(row int) iter.Seq[run] {
 	return func(yield func(run) bool) {
 		for row < t.len {
@@ -94,7 +95,7 @@ func insertTable(sorted []*table, t *table) []*table {
 	return slices.Insert(sorted, at, t)
 }
 
-// tableOf returns the table for distinct components, making it if need be.
+// tableOf returns the table for a set of distinct components, and makes it if need be.
 func (w *World) tableOf(components []*component) *table {
 	key := w.scratch.signature[:0]
 	for _, c := range components {
@@ -107,7 +108,7 @@ func (w *World) tableOf(components []*component) *table {
 
 	t := &table{components: slices.Clone(components), signature: slices.Clone(key), number: len(w.tables)}
 	slices.SortFunc(t.components, compareComponents)
-	w.wire(t)
+	w.deriveColumns(t)
 	w.bySignature[string(key)] = t
 	w.tables = append(w.tables, t)
 	w.sorted = insertTable(w.sorted, t)
@@ -115,22 +116,22 @@ func (w *World) tableOf(components []*component) *table {
 	return t
 }
 
-// wire works out what follows from t's components and the features that they use.
-func (w *World) wire(t *table) {
+// deriveColumns works out t's lists of columns and trackers, from its components and the features that they use.
+func (w *World) deriveColumns(t *table) {
 	t.columns = t.columns[:0]
 	t.data = t.data[:0]
 	t.pointers = t.pointers[:0]
-	t.tracks = t.tracks[:0]
-	t.leaps = nil
-	t.wireComponent(w.entities)
-	t.data = slices.Delete(t.data, 0, 1)
+	t.trackers = t.trackers[:0]
+	t.bundleEdges = nil
+	t.addColumnsOf(w.entities)
+	t.data = slices.Delete(t.data, 0, 1) // callers write a moved row's Entity themselves
 	for _, c := range t.components {
-		t.wireComponent(c)
+		t.addColumnsOf(c)
 	}
 }
 
-func (t *table) wireComponent(c *component) {
-	t.hooked = t.hooked || c.hooked
+func (t *table) addColumnsOf(c *component) {
+	t.usesFeatures = t.usesFeatures || c.usesFeatures
 	t.columns = append(t.columns, c.Column)
 	if c.Size() > 0 {
 		t.data = append(t.data, c.Column)
@@ -144,18 +145,20 @@ func (t *table) wireComponent(c *component) {
 			t.data = append(t.data, side)
 		}
 	}
-	for _, track := range c.tracks {
-		if track != nil {
-			t.tracks = append(t.tracks, track)
+	for _, tracker := range c.trackers {
+		if tracker != nil {
+			t.trackers = append(t.trackers, tracker)
 		}
 	}
 }
 
-// neighbour returns the table that has c if t lacks it, and lacks it if t has it.
+// neighbour returns the table that differs from t only by c: with c added if t lacks it, and otherwise with c
+// removed.
 func (w *World) neighbour(t *table, c *component) *table {
 	if other := t.edges[c]; other != nil {
 		return other
 	}
+
 	components := w.scratch.components[:0]
 	components = append(components, t.components...)
 	if i := slices.Index(components, c); i >= 0 {
@@ -164,6 +167,7 @@ func (w *World) neighbour(t *table, c *component) *table {
 		components = append(components, c)
 	}
 	w.scratch.components = components
+
 	other := w.tableOf(components)
 	if t.edges == nil {
 		t.edges = map[*component]*table{}
@@ -172,22 +176,23 @@ func (w *World) neighbour(t *table, c *component) *table {
 	return other
 }
 
-// grow makes room for more rows.
+// grow makes room for more rows. It doubles a small first chunk, or adds a chunk.
 func (w *World) grow(t *table) {
-	old := t.capacity % storage.ChunkRows
+	old := t.capacity % storage.ChunkRows // the rows of a small chunk, or 0 if there is none
 	rows := storage.ChunkRows
 	if !t.large {
 		rows = max(firstRows, 2*old)
 	}
+
 	if old == 0 {
 		chunk := w.store.NewChunk()
-		if chunk.Chunk() == len(w.owners) {
-			w.owners = append(w.owners, nil)
-			for _, track := range w.tracks {
-				track.latest = append(track.latest, 0)
+		if chunk.Chunk() == len(w.chunkTables) {
+			w.chunkTables = append(w.chunkTables, nil)
+			for _, tracker := range w.trackers {
+				tracker.latest = append(tracker.latest, 0)
 			}
 		}
-		w.owners[chunk.Chunk()] = t
+		w.chunkTables[chunk.Chunk()] = t
 		t.setChunks(append(t.chunks, chunk))
 	}
 	for _, column := range t.columns {
@@ -207,7 +212,7 @@ func (w *World) extend(t *table, n int) int {
 	return t.len - n
 }
 
-// truncate drops the rows from length on, without touching their slots.
+// truncate drops the rows from length on. It leaves their entities' slots alone.
 func (w *World) truncate(t *table, length int) {
 	for _, column := range t.pointers {
 		for r := range t.runs(length) {
@@ -229,7 +234,7 @@ func (w *World) shrink(t *table) {
 	for _, column := range t.columns {
 		column.Detach(chunk)
 	}
-	w.owners[chunk.Chunk()] = nil
+	w.chunkTables[chunk.Chunk()] = nil
 	w.store.FreeChunk(chunk)
 	t.chunks = t.chunks[:len(t.chunks)-1]
 	t.capacity -= storage.ChunkRows

@@ -9,7 +9,7 @@ import (
 // maxArity is the most components that a query or a typed spawner can name.
 const maxArity = 8
 
-// columns is the columns of a query's or a spawner's type parameters, in order.
+// columns holds the column of each type parameter of a query, a spawner or a bundle, in order.
 type columns [maxArity]*storage.Column
 
 // typeRef carries a type parameter into code that is not generic.
@@ -27,6 +27,7 @@ type Term struct {
 	typeRef
 }
 
+// role is the kind of a Term.
 type role uint8
 
 const (
@@ -35,7 +36,7 @@ const (
 	roleWith
 	roleWithout
 	roleIncludeDisabled
-	roleChanged // and roleAdded, in the order of trackKind
+	roleChanged // this and roleAdded are in the order of trackKind
 	roleAdded
 )
 
@@ -52,16 +53,16 @@ func With[T any]() Term { return Term{roleWith, ref[T]()} }
 // Without matches only entities that lack T, or have it disabled.
 func Without[T any]() Term { return Term{roleWithout, ref[T]()} }
 
-// IncludeDisabled makes a query ignore every switch, of entities and of components.
+// IncludeDisabled makes a query see disabled entities and components as if they were enabled.
 func IncludeDisabled() Term { return Term{role: roleIncludeDisabled} }
 
-// Changed matches only entities whose T was added or reached for writing since the
-// query last ran: by Get or Set, or by a loop that visited it without [Read]. Moving
-// between tables and switching on or off are no changes, and neither are the query's
-// own visits, unless its body runs another Changed query of T. The first run reports everything.
+// Changed matches only entities whose T was added or reached for writing since the query last ran. Get and Set
+// reach it for writing, and so does a loop that visits it without [Read]. Moving between tables, enabling and
+// disabling are not changes. Neither are the query's own visits, unless its body runs another Changed query of T.
+// The first run reports everything.
 //
-// A run takes all changes so far as read, even if it ends early; Count does not. Keep
-// the query, since its place is part of the world's state.
+// A run marks all changes so far as read, even if it ends early. Count marks none. Keep the query, because what it
+// has read is part of the world's state.
 func Changed[T any]() Term { return Term{roleChanged, ref[T]()} }
 
 // Added is like [Changed], for entities that have got T since the query last ran.

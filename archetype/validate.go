@@ -12,7 +12,7 @@ import (
 // Validate checks every internal invariant, and returns the first that is broken.
 // It reads the whole world, so it is for tests. An unfinished loop is an error.
 func (w *World) Validate() error {
-	if err := w.busy("Validate"); err != nil {
+	if err := w.errIfLocked("Validate"); err != nil {
 		return err
 	}
 	if err := w.validate(); err != nil {
@@ -22,18 +22,19 @@ func (w *World) Validate() error {
 }
 
 func (w *World) validate() error {
-	queues := []*queue{w.reactions, w.reacting}
+	queues := []*queue{w.observerCalls, w.observerRound}
 	for _, s := range w.scopes {
-		queues = append(queues, &s.own)
+		queues = append(queues, &s.ownQueue)
 	}
 	for _, q := range queues {
-		if len(q.calls) > 0 || slices.ContainsFunc(q.values, func(v *values) bool { return v != nil && v.Len() > 0 }) {
+		if len(q.calls) > 0 || slices.ContainsFunc(q.values, func(v *valueQueue) bool { return v != nil && v.Len() > 0 }) {
 			return errors.New("queued calls or values were never applied")
 		}
 	}
 	if len(w.sorted) != len(w.tables) || len(w.bySignature) != len(w.tables) || !slices.IsSortedFunc(w.sorted, compareTables) {
 		return errors.New("the lists of tables disagree, or are out of order")
 	}
+
 	rows := 0
 	chunks := 0
 	for _, t := range w.tables {
@@ -46,7 +47,9 @@ func (w *World) validate() error {
 		rows += t.len
 		chunks += len(t.chunks)
 	}
-	for number, t := range w.owners {
+
+	// Each chunk has a block of exactly its table's columns.
+	for number, t := range w.chunkTables {
 		if t != nil {
 			chunks--
 		}
@@ -60,6 +63,7 @@ func (w *World) validate() error {
 			}
 		}
 	}
+
 	if chunks != 0 {
 		return errors.New("a chunk has an owner that does not list it")
 	}
@@ -74,6 +78,7 @@ func (w *World) validate() error {
 	return w.store.Validate(rows)
 }
 
+// validateShape checks t's signature, the order of its components, and its edges.
 func (w *World) validateShape(t *table) error {
 	var listed signature
 	for _, c := range t.components {
@@ -95,20 +100,25 @@ func (w *World) validateShape(t *table) error {
 	return nil
 }
 
+// validateChunks checks that t's chunks fit its length and capacity, and belong to it.
 func (w *World) validateChunks(t *table) error {
 	needed := (t.capacity + storage.ChunkRows - 1) / storage.ChunkRows
-	if small := t.capacity%storage.ChunkRows != 0; small && needed > 1 || t.len > t.capacity || t.oversized() || len(t.chunks) != needed ||
-		needed > 0 && t.first != t.chunks[0] {
+	small := t.capacity%storage.ChunkRows != 0 // a small chunk must be the only one
+	badCapacity := small && needed > 1 || t.len > t.capacity || t.oversized()
+	badChunks := len(t.chunks) != needed || needed > 0 && t.first != t.chunks[0]
+	if badCapacity || badChunks {
 		return fmt.Errorf("%d rows in %d chunks with room for %d", t.len, len(t.chunks), t.capacity)
 	}
 	for _, chunk := range t.chunks {
-		if w.owners[chunk.Chunk()] != t || !w.entities.Has(chunk) {
+		if w.chunkTables[chunk.Chunk()] != t || !w.entities.Has(chunk) {
 			return fmt.Errorf("chunk %d is not its own", chunk.Chunk())
 		}
 	}
 	return nil
 }
 
+// validateRows checks that t's rows agree with their entities' slots, that their stamps are in range, and that
+// unused rows hold no pointers.
 func (w *World) validateRows(t *table) error {
 	for row := range t.len {
 		e := *w.entityAt(t.place(row))
@@ -117,9 +127,9 @@ func (w *World) validateRows(t *table) error {
 		}
 	}
 	for r := range t.runs(0) {
-		for _, track := range t.tracks {
-			stamps := storage.Slice[uint64](track.stamps, r.place, r.len)
-			if slices.Min(stamps) < firstStamp || slices.Max(stamps) > min(track.latest[r.place.Chunk()], track.newest) {
+		for _, tracker := range t.trackers {
+			stamps := storage.Slice[uint64](tracker.stamps, r.place, r.len)
+			if slices.Min(stamps) < firstStamp || slices.Max(stamps) > min(tracker.latest[r.place.Chunk()], tracker.newest) {
 				return fmt.Errorf("chunk %d has a stamp that its summary or the clock does not cover", r.place.Chunk())
 			}
 		}
@@ -139,6 +149,8 @@ func (w *World) validateRows(t *table) error {
 	return nil
 }
 
+// validateLinks checks that the index of the link c agrees with the values in the rows. In a hierarchy, it also
+// checks that every link leads to a root, so that there is no cycle.
 func (w *World) validateLinks(c *component) error {
 	r := c.relation
 	var links, listed, rooted int
@@ -152,20 +164,23 @@ func (w *World) validateLinks(c *component) error {
 			if r.node(e.Index()).target != target.Index() || !target.IsZero() && !w.Alive(target) {
 				return fmt.Errorf("%v links to %v, which is dead or not what the index says; was it written through a pointer?", e, target)
 			}
+
 			var previous uint32
-			for source := r.node(e.Index()).first; source != 0; previous, source = source, r.node(source).next {
+			for source := r.node(e.Index()).first; source != 0; source = r.node(source).next {
 				if n := r.node(source); n.target != e.Index() || n.previous != previous {
 					return fmt.Errorf("the sources of %v are not a list of its own", e)
 				}
 				listed++
+				previous = source
 			}
 			if previous != r.node(e.Index()).last {
 				return fmt.Errorf("the sources of %v end early", e)
 			}
+
 			if !target.IsZero() {
 				links++
 			} else if r.despawns {
-				for below := r.following(e.Index(), e.Index()); below != 0; below = r.following(below, e.Index()) {
+				for below := r.nextInSubtree(e.Index(), e.Index()); below != 0; below = r.nextInSubtree(below, e.Index()) {
 					rooted++
 				}
 			}

@@ -16,9 +16,9 @@ type variable struct {
 	declared bool // a new process that is built the same way has it too
 }
 
-// Variable is how the engine keeps resources and events; games use engine.Resource. It returns the
-// world's one value of the given name, which is zero until it is written. That is hashed and snapshotted
-// with the entities, and the pointer stays valid for the life of the world, across restores too.
+// Variable is how the engine keeps resources and events; games use engine.Resource. It returns the world's one
+// value of the given name, which is zero until it is written. The value is part of hashes and snapshots. The
+// pointer stays valid for the life of the world, across restores too.
 func Variable[T any](in Scope, name string) *T {
 	in.scope().declare("Variable", name, true)
 	return variableOf[T](in.scope(), name, true)
@@ -36,20 +36,21 @@ func variableOf[T any](s *scope, name string, write bool) *T {
 	if v.typ != t {
 		misuse("Variable", t, fmt.Sprintf("%q already holds another type, %v", name, v.typ), "give each its own name")
 	}
-	if s.repeated() {
+	if s.reproducible() {
 		v.declared = true
 	}
 	s.claim(claim{variable: v, write: write})
 	return (*T)(v.value)
 }
 
+// findVariable returns the index at which the named variable is or belongs, and whether it is there.
 func (w *World) findVariable(name string) (int, bool) {
 	return slices.BinarySearchFunc(w.variables, name, func(v *variable, name string) int {
 		return strings.Compare(v.name, name)
 	})
 }
 
-// variable returns the variable of that name, which is of type t if it is new.
+// variable returns the variable of that name. If there is none, it makes one of type t.
 func (w *World) variable(name string, t reflect.Type) *variable {
 	i, found := w.findVariable(name)
 	if !found {

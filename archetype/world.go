@@ -11,56 +11,56 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Entity is an 8-byte handle that stays dead once its entity is despawned, even
+// Entity is an 8-byte ID that stays dead once its entity is despawned, even
 // when the slot is reused. It is comparable, and the zero value is never alive.
 // Its methods, such as IsZero, Index and Compare, are at [storage.Entity].
 type Entity = storage.Entity
 
 // World holds entities and their components. Make one with [NewWorld].
 type World struct {
-	store    storage.Store
-	entities *component      // the handle in each row; its switch is the entity's
-	handles  *storage.Column // its column, one load nearer
-	owners   []*table        // by chunk number
-	len      int
+	store        storage.Store
+	entities     *component      // a pseudo-component that holds each row's Entity; disabling it disables the entity
+	entityColumn *storage.Column // a copy of entities.Column, which saves a load
+	chunkTables  []*table        // the table that owns each chunk, by chunk number
+	len          int
 
 	// Structural changes are queued while locks is above zero. Each open loop
-	// holds one, and Defer holds one on behalf of all the loops inside it.
-	locks    int
-	deferred bool
-	queued   atomic.Bool  // some scope's queue is not empty
-	writers  atomic.Int32 // open loops that hold no lock, and may owe stamps
-	own      scope
-	scopes   []*scope // stages in the order of their making, then own
+	// holds one lock, and Defer holds one on behalf of all the loops inside it.
+	locks          int
+	deferred       bool         // Defer or an observer is running
+	queued         atomic.Bool  // some queue is not empty, or failure is set
+	openWriteLoops atomic.Int32 // open loops inside Defer that may have written rows and not yet stamped them
+	rootScope      scope        // takes the calls that are made on the World itself
+	scopes         []*scope     // the stages in the order of their making, then rootScope
 
-	// While an observer runs, redirect takes every scope's calls. It is usually
-	// reactions, which trades places with reacting when that has been applied.
-	redirect, reactions, reacting *queue
-	failure                       any // to panic with when the queues are empty
+	// Observers' calls are applied in rounds. observerRound is the round being applied, and observerCalls
+	// collects the next. While an observer runs, redirect takes every scope's calls; it is usually observerCalls.
+	redirect, observerCalls, observerRound *queue
+	failure                                any // a panic that is held back until the queues are empty
 
-	components []*component // by id
-	byType     map[reflect.Type]*component
-	byName     map[string]*component
-	recipes    recipe
-	linked     bool         // some entity has been the target of a link
-	relations  []*component // sorted by name
-	relating   sync.Mutex   // a spawner may meet a new link type while another stage walks relations
-	tracks     []*track
-	variables  []*variable // sorted by name
+	components  []*component // by id
+	byType      map[reflect.Type]*component
+	byName      map[string]*component
+	layouts     layout       // the empty layout, which is the root of the tree of layouts
+	hasLinks    bool         // some entity has been the target of a link
+	relations   []*component // the components that are links, sorted by name
+	relationsMu sync.Mutex   // a spawner may meet a new link type while another stage walks relations
+	trackers    []*tracker
+	variables   []*variable // sorted by name
 
 	tables      []*table // in the order of their making
 	sorted      []*table // in the order that queries use
 	bySignature map[string]*table
-	epoch       uint64 // changes when queries must look at the tables again
-	rematches   int
+	epoch       uint64 // changes when queries must look for new tables
+	rematches   int    // changes when queries must look at all tables again
 
 	workers       int
-	accessVersion int
-	checking      *scope // between BeginCheck and EndCheck
-	watched       []watched
+	accessVersion int       // see Stage.AccessVersion
+	checking      *scope    // the stage that is held to its declarations, between BeginCheck and EndCheck
+	guarded       []guarded // what that stage must not write
 
-	doomed  doomed
-	scratch scratch
+	despawning despawnSet // the despawn in progress
+	scratch    scratch
 }
 
 // scratch is memory reused from call to call.
@@ -76,7 +76,7 @@ type scratch struct {
 // NewWorld returns an empty world.
 func NewWorld() *World {
 	w := &World{
-		owners:      []*table{nil},
+		chunkTables: []*table{nil},
 		byType:      map[reflect.Type]*component{},
 		byName:      map[string]*component{},
 		bySignature: map[string]*table{},
@@ -84,23 +84,23 @@ func NewWorld() *World {
 		workers:     runtime.GOMAXPROCS(0),
 	}
 	w.entities = &component{Column: w.store.NewColumn(reflect.TypeFor[Entity]()), name: "entities"}
-	w.handles = w.entities.Column
-	storage.Specialize[Entity](&w.handles.Type)
-	w.own = scope{world: w, own: queue{world: w}, key: "world"}
-	w.reactions = &queue{world: w}
-	w.reacting = &queue{world: w}
-	w.scopes = []*scope{&w.own}
+	w.entityColumn = w.entities.Column
+	storage.Specialize[Entity](&w.entityColumn.Type)
+	w.rootScope = scope{world: w, ownQueue: queue{world: w}, key: "world"}
+	w.observerCalls = &queue{world: w}
+	w.observerRound = &queue{world: w}
+	w.scopes = []*scope{&w.rootScope}
 	return w
 }
 
-func (w *World) scope() *scope { return &w.own }
+func (w *World) scope() *scope { return &w.rootScope }
 
 // Spawn makes an entity from component values, one of each type. Passing them
 // as interfaces may allocate; a typed spawner such as [NewSpawner2] does not.
-func (w *World) Spawn(components ...any) Entity { return w.own.spawn(components) }
+func (w *World) Spawn(components ...any) Entity { return w.rootScope.spawn(components) }
 
 // Despawn removes e and its components, and reports whether e was alive.
-func (w *World) Despawn(e Entity) bool { return w.own.despawn(e) }
+func (w *World) Despawn(e Entity) bool { return w.rootScope.despawn(e) }
 
 // Alive reports whether e has been spawned, and its despawn has not been applied.
 func (w *World) Alive(e Entity) bool {
@@ -133,9 +133,9 @@ func (w *World) Defer(fn func()) {
 	finished := false
 	defer func() {
 		if !finished {
-			w.touchAll()
+			w.markAllChanged()
 		}
-		w.touchIfUnfinished()
+		w.markChangedIfUnfinished()
 		w.deferred = false
 		w.unlock()
 	}()
@@ -143,18 +143,19 @@ func (w *World) Defer(fn func()) {
 	finished = true
 }
 
-// Recover ends the loops that a recovered panic left unfinished, and applies the
-// changes that they had queued. Call it outside every loop. Since they may have
-// written anything, all tracked components count as changed.
+// Recover ends the loops that a recovered panic left unfinished, and applies the changes that those loops had
+// queued. Call it outside every loop. The loops may have written anything, so all tracked components then count as
+// changed.
 func (w *World) Recover() {
 	if !w.deferred && w.locks > 0 {
-		w.touchAll()
+		w.markAllChanged()
 		w.locks = 1
 		w.unlock()
 	}
 }
 
-// lock opens a loop, and reports whether its end must call unlock.
+// lock is called when a loop begins. It reports whether the loop must call unlock when it ends. Inside Defer,
+// loops take no lock of their own.
 func (w *World) lock() bool {
 	if w.deferred {
 		return false
@@ -163,6 +164,7 @@ func (w *World) lock() bool {
 	return true
 }
 
+// unlock gives up one lock, and applies the queued changes if that was the last.
 func (w *World) unlock() {
 	if w.locks > 0 {
 		w.locks--
@@ -170,15 +172,16 @@ func (w *World) unlock() {
 	w.flush()
 }
 
-// busy returns an error if a loop is open, when the tables must stay as they are.
-func (w *World) busy(operation string) error {
+// errIfLocked returns an error while a loop is open, because the tables must not change under a loop.
+func (w *World) errIfLocked(operation string) error {
 	if w.locks == 0 {
 		return nil
 	}
 	return fmt.Errorf("archetype: %s: a loop or a system is unfinished; wait until it ends, or call Recover after a panic in it", operation)
 }
 
-// misuse panics. The subject is an entity, a type, or both.
+// misuse panics with a message that names the operation, its subject, the reason and a remedy. The subject is an
+// entity, a type, or both.
 //
 //go:noinline
 func misuse(operation string, subject any, reason, remedy string) {

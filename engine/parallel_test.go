@@ -354,9 +354,9 @@ func TestIdleWorkersSleep(t *testing.T) {
 		asleep := 0
 		awake := 0
 		for stack := range strings.SplitSeq(string(dump[:runtime.Stack(dump, true)]), "\n\n") {
-			if strings.Contains(stack, "crew.serve") && strings.Contains(stack, "[chan receive") {
+			if strings.Contains(stack, "crew.runWorker") && strings.Contains(stack, "[chan receive") {
 				asleep++
-			} else if strings.Contains(stack, "crew.serve") {
+			} else if strings.Contains(stack, "crew.runWorker") {
 				awake++
 			}
 		}

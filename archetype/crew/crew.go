@@ -1,10 +1,9 @@
-// Package crew is the worker pool under parallel loops and the engine's scheduler; games do
-// not need it. It shares numbered pieces of work among persistent goroutines.
+// Package crew is the worker pool under parallel loops and the engine's scheduler; games do not need it. It shares
+// numbered pieces of work among long-lived goroutines, the workers.
 //
-// Like the Go scheduler's threads, the goroutines belong to the process: they
-// start when first needed, sleep on a channel between jobs, and serve every
-// world, so a world has nothing to close. The caller always works too, and never
-// waits for a helper that has not started.
+// Like the Go scheduler's threads, the workers belong to the process. They start when first needed, sleep on a
+// channel between jobs, and serve every world, so a world has nothing to close. The caller always works too, and
+// never waits for a worker that has not joined its job.
 package crew
 
 import (
@@ -25,30 +24,31 @@ type Task interface {
 	Do(piece int)
 }
 
+// The pool.
 var (
-	offers  = make(chan *Job, 256)
-	hiring  sync.Mutex
-	helpers int
+	jobs     = make(chan *Job, 256) // each entry invites one worker to join a job
+	startMu  sync.Mutex             // guards poolSize
+	poolSize int                    // how many workers have been started
 )
 
 // Job runs tasks, one at a time, without allocating. The zero value is ready.
 type Job struct {
-	// Labels, if not nil, has the profiler labels for helpers.
+	// Labels, if not nil, has the profiler labels for the pool's workers.
 	Labels context.Context
 
 	// Uneven makes workers take one piece at a time, in order.
 	Uneven bool
 
-	mu      sync.Mutex
-	idle    sync.Cond
-	places  int // how many more helpers may join
-	working atomic.Int32
-	failure error
+	mu         sync.Mutex
+	idle       sync.Cond    // signalled when a worker leaves the job
+	openPlaces int          // how many more workers may join
+	working    atomic.Int32 // how many have joined, and not left yet
+	failure    error        // the first panic on one of them
 
 	task    Task
 	pieces  int64
-	workers int64
-	next    atomic.Int64
+	workers int64        // the most goroutines that share the pieces, the caller's included
+	next    atomic.Int64 // the first piece that nobody has taken
 }
 
 // Run does every piece of task once, on at most the given number of goroutines.
@@ -59,7 +59,7 @@ func (j *Job) Run(task Task, pieces, workers int) time.Duration {
 	j.workers = int64(workers)
 	j.next.Store(0)
 	if workers > 1 {
-		j.offer(workers - 1)
+		j.submit(workers - 1)
 		defer j.finish()
 	}
 	start := time.Now()
@@ -70,31 +70,34 @@ func (j *Job) Run(task Task, pieces, workers int) time.Duration {
 	return time.Since(start) * time.Duration(pieces) / time.Duration(done)
 }
 
-func (j *Job) offer(n int) {
+// submit invites n workers to join the job, and starts more workers if need be.
+func (j *Job) submit(n int) {
 	j.mu.Lock()
 	j.idle.L = &j.mu
-	j.places = n
+	j.openPlaces = n
 	j.mu.Unlock()
 
-	hiring.Lock()
-	for ; helpers < 2*n; helpers++ { // a piece may be a system that has a parallel loop of its own
-		go serve()
+	// The pool has twice as many, because a piece may be a system that has a parallel loop of its own.
+	startMu.Lock()
+	for ; poolSize < 2*n; poolSize++ {
+		go runWorker()
 	}
-	hiring.Unlock()
+	startMu.Unlock()
 
 	for range n {
 		select {
-		case offers <- j:
-		default: // every helper is far behind
+		case jobs <- j:
+		default: // the channel is full, so every worker is far behind
 		}
 	}
 }
 
-// serve is a helper's life. Only [runtime.Goexit] in a piece ends it, and another takes its place.
-func serve() {
-	defer func() { go serve() }()
-	for job := range offers {
-		job.help()
+// runWorker is the loop of one worker. Only [runtime.Goexit] in a piece ends it, and then a new worker takes its
+// place.
+func runWorker() {
+	defer func() { go runWorker() }()
+	for job := range jobs {
+		job.join()
 	}
 }
 
@@ -103,29 +106,30 @@ func serve() {
 // pieces at the end to even out the load.
 func (j *Job) work() (done int64) {
 	for {
-		stretch := max(1, (j.pieces-j.next.Load())/(2*j.workers))
+		count := max(1, (j.pieces-j.next.Load())/(2*j.workers))
 		if j.Uneven {
-			stretch = 1
+			count = 1
 		}
-		end := j.next.Add(stretch)
-		if end-stretch >= j.pieces {
+		end := j.next.Add(count)
+		if end-count >= j.pieces {
 			return done
 		}
-		for piece := end - stretch; piece < min(end, j.pieces); piece++ {
+		for piece := end - count; piece < min(end, j.pieces); piece++ {
 			j.task.Do(int(piece))
 			done++
 		}
 	}
 }
 
-// help joins the job's current run, if it has one. The offer may be from an earlier one.
-func (j *Job) help() {
+// join makes the calling worker take part in the job's current run, if that has an open place. The invitation may
+// be left over from an earlier run.
+func (j *Job) join() {
 	j.mu.Lock()
-	if j.places == 0 {
+	if j.openPlaces == 0 {
 		j.mu.Unlock()
 		return
 	}
-	j.places--
+	j.openPlaces--
 	j.working.Add(1)
 	j.mu.Unlock()
 
@@ -144,15 +148,16 @@ func (j *Job) help() {
 	finished = true
 }
 
-// finish waits for the helpers that joined, and passes on the first one's panic.
+// finish waits for the workers that joined. If any of them panicked, it raises the first panic again.
 func (j *Job) finish() {
 	j.next.Store(j.pieces) // in case the caller's own piece panicked
-	// A helper is at most one short piece behind, and sleeping costs more than that.
+
+	// Spin first: a worker is at most one short piece behind, and sleeping costs more than that.
 	for spins := 0; j.working.Load() > 0 && spins < 100; spins++ {
 		runtime.Gosched()
 	}
 	j.mu.Lock()
-	j.places = 0
+	j.openPlaces = 0
 	for j.working.Load() > 0 {
 		j.idle.Wait()
 	}

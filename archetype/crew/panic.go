@@ -8,7 +8,8 @@ import (
 
 var errGoexit = errors.New("it called runtime.Goexit, as a test's Fatal does")
 
-// Cause returns why a function did not finish, given what its deferred function recovered.
+// Cause returns why a function did not finish, given what its deferred function recovered. If nothing was
+// recovered, the cause is [runtime.Goexit].
 func Cause(recovered any) any {
 	if recovered == nil {
 		return errGoexit

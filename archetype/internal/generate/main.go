@@ -22,7 +22,7 @@ type column struct {
 	Number     int
 }
 
-// arity is what a template knows of the types that it writes.
+// arity is the data for a template: a number of type parameters, and a column for each.
 type arity struct {
 	N       int
 	Columns []column
@@ -45,11 +45,12 @@ func (a arity) From(i int) arity { return arity{a.N, a.Columns[i:]} }
 // which it does for structs of up to four fields.
 func (a arity) Wide() bool { return 1+a.N > 4 }
 
+// arities returns the arities from one to eight.
 func arities() []arity {
 	var all []arity
 	var columns []column
 	for i, letter := range "ABCDEFGH" {
-		columns = append(columns, column{string(letter), strings.ToLower(string(letter)), i})
+		columns = append(columns, column{Type: string(letter), Name: strings.ToLower(string(letter)), Number: i})
 		all = append(all, arity{i + 1, columns})
 	}
 	return all

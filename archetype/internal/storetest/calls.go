@@ -2,7 +2,8 @@ package storetest
 
 import "pgregory.net/rapid"
 
-// The calls that the machine makes, inside loops and outside.
+// This file has the calls that the machine makes, inside loops and outside. Each makes its change in the store and
+// in the model, and compares the results.
 
 func drawKind(t *rapid.T) Kind { return Kind(rapid.IntRange(0, int(kinds)-1).Draw(t, "kind")) }
 
@@ -13,12 +14,13 @@ func drawCell(t *rapid.T, k Kind) cell {
 	return cell{rapid.IntRange(1, 999).Draw(t, "value"), true}
 }
 
-// drawEntity favours recent handles, so that calls pile up on a few entities.
+// drawEntity favours recent entities, so that calls pile up on a few of them.
 func (m *machine[E, Q]) drawEntity(t *rapid.T) E {
 	return m.known[len(m.known)-1-rapid.IntRange(0, len(m.known)-1).Draw(t, "age")]
 }
 
-// drawEntities returns one handle, or now and then every first, second or third of a long stretch.
+// drawEntities returns one entity. Now and then it returns a long stretch of entities instead, or every second or
+// third of them.
 func (m *machine[E, Q]) drawEntities(t *rapid.T) (entities []E) {
 	if rapid.IntRange(0, 3).Draw(t, "many") < 3 {
 		return []E{m.drawEntity(t)}
@@ -34,21 +36,27 @@ func (m *machine[E, Q]) drawQuery(t *rapid.T) query[E, Q] {
 	return m.queries[rapid.IntRange(0, len(m.queries)-1).Draw(t, "query")]
 }
 
+// call makes one random call.
 func (m *machine[E, Q]) call(t *rapid.T) {
 	calls := []func(*rapid.T){m.set, m.remove, m.spawn, m.despawn, m.write, m.set, m.remove, m.spawnCrowd, m.batch}
 	calls[rapid.IntRange(0, len(calls)-1).Draw(t, "call")](t)
 }
 
-func (m *machine[E, Q]) born(t *rapid.T, e E, r record) {
+// addSpawned adds a newly spawned entity to the model.
+func (m *machine[E, Q]) addSpawned(t *rapid.T, e E, r record) {
 	if m.issued[e] {
 		t.Fatalf("the new handle %v has been given out before", e)
 	}
-	m.issued[e], m.known, m.model[e] = true, append(m.known, e), r
+	m.issued[e] = true
+	m.known = append(m.known, e)
+	m.model[e] = r
 	if m.visible != nil {
-		m.visible[e], m.touched[e] = record{}, true
+		m.visible[e] = record{} // alive, but its components are still queued
+		m.touched[e] = true
 	}
 }
 
+// touch notes that a queued call concerns e, if a loop is running.
 func (m *machine[E, Q]) touch(e E) {
 	if m.visible != nil {
 		m.touched[e] = true
@@ -64,10 +72,10 @@ func (m *machine[E, Q]) spawn(t *rapid.T) {
 			values = append(values, encode(k, r[k].n))
 		}
 	}
-	m.born(t, m.World.Spawn(values...), r)
+	m.addSpawned(t, m.World.Spawn(values...), r)
 }
 
-// spawnCrowd lands on and around the sizes of batches, pages and chunks.
+// spawnCrowd spawns many entities. Their numbers are close to the sizes of batches, pages and chunks.
 func (m *machine[E, Q]) spawnCrowd(t *rapid.T) {
 	n := rapid.SampledFrom([]int{3, 0, 20, 255, 257, 1023, 1025}).Draw(t, "crowd")
 	if len(m.known)+n > m.limit {
@@ -99,7 +107,7 @@ func (m *machine[E, Q]) spawnCrowd(t *rapid.T) {
 		t.Fatalf("spawned %d entities, want %d", len(entities), n)
 	}
 	for i, e := range entities {
-		m.born(t, e, record{KindPosition: {i, true}, KindHealth: {i % 2 * i, true}, KindBag: {i, true}})
+		m.addSpawned(t, e, record{KindPosition: {i, true}, KindHealth: {i % 2 * i, true}, KindBag: {i, true}})
 	}
 }
 
@@ -140,6 +148,7 @@ func (m *machine[E, Q]) remove(t *rapid.T) {
 	}
 }
 
+// write writes a component through the pointer from Get.
 func (m *machine[E, Q]) write(t *rapid.T) {
 	e := m.drawEntity(t)
 	k := drawKind(t)

@@ -9,9 +9,9 @@ import (
 	"testing"
 )
 
-// CheckInlined runs a go command that compiles one package, and reads the machine code of its functions
-// whose names begin with "hot". A loop or a look-up that is not inlined shows there as a call that
-// is not allowed. It returns the number of those functions.
+// CheckInlined compiles one package with the given go command, and reads the machine code of the functions whose
+// names begin with "hot". A loop or a look-up that is not inlined shows there as a call. The test fails for each
+// call whose "caller callee" does not match allowed. CheckInlined returns the number of hot functions.
 func CheckInlined(t *testing.T, allowed *regexp.Regexp, command []string, pkg string) (functions int) {
 	t.Helper()
 	if testing.Short() {
@@ -22,6 +22,7 @@ func CheckInlined(t *testing.T, allowed *regexp.Regexp, command []string, pkg st
 	if err != nil {
 		t.Fatalf("%v\n%s", err, listing)
 	}
+
 	hot := regexp.MustCompile(`^[^\s\[]+\.(hot\w+) STEXT`)
 	current := ""
 	always := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack)`)

@@ -13,18 +13,19 @@ type machine[E comparable, Q any] struct {
 	Subject[E, Q]
 	handles [kinds]handle[E, Q]
 	queries []query[E, Q]
-	unmade  []Filter
+	unmade  []Filter // the filters that have no query yet
 
 	model  model[E]
-	known  []E // every handle so far, dead ones too
-	issued map[E]bool
-	limit  int // of known
+	known  []E        // every entity so far, dead ones too
+	issued map[E]bool // the same, as a set
+	limit  int        // crowds shrink once known would grow past this
 
 	// These are nil outside loops.
-	visible model[E]   // what look-ups see
+	visible model[E]   // what look-ups see, which leaves out the queued changes
 	touched map[E]bool // entities that a queued call may concern
 }
 
+// query is a store's query with the filter that it was made from.
 type query[E, Q any] struct {
 	Filter
 	Query[E, Q]
@@ -36,7 +37,7 @@ func Check[E comparable, Q any](t *rapid.T, s Subject[E, Q]) {
 	m := &machine[E, Q]{
 		Subject: s,
 		handles: [kinds]handle[E, Q]{
-			hide(KindPosition, s.Position), hide(KindHealth, s.Health), hide(KindOdd, s.Odd), hide(KindBag, s.Bag), hide(KindFrozen, s.Frozen),
+			untyped(KindPosition, s.Position), untyped(KindHealth, s.Health), untyped(KindOdd, s.Odd), untyped(KindBag, s.Bag), untyped(KindFrozen, s.Frozen),
 		},
 		unmade: filters(),
 		model:  model[E]{},
@@ -53,6 +54,7 @@ func Check[E comparable, Q any](t *rapid.T, s Subject[E, Q]) {
 	})
 }
 
+// makeQuery makes one more query. Once all are made, it collects garbage instead.
 func (m *machine[E, Q]) makeQuery(t *rapid.T) {
 	if len(m.unmade) == 0 {
 		runtime.GC()
@@ -86,7 +88,7 @@ func (m *machine[E, Q]) loop(t *rapid.T) {
 				expect(t, "Len is unchanged", length, m.World.Len() == length, true)
 			}
 		}
-		m.checkRow(t, m.visible, q, e, pointers) // they have not switched owner
+		m.checkRow(t, m.visible, q, e, pointers) // the pointers must still be e's after the calls
 		if leaveEarly && calls == 0 {
 			clear(unvisited)
 			break
@@ -99,17 +101,21 @@ func (m *machine[E, Q]) loop(t *rapid.T) {
 	m.touched = nil
 }
 
+// checkLookUps compares every look-up on e with want. If a queued call concerns e, a value may be the old or the
+// new one, but must not be damaged.
 func (m *machine[E, Q]) checkLookUps(t *rapid.T, want model[E], e E) {
 	r, alive := want[e]
 	expect(t, "Alive", e, m.World.Alive(e), alive)
 	for k, h := range m.handles {
 		got, consistent := h.read(e)
-		if !consistent || got.present != r[k].present || got.n != r[k].n && (got.n < 0 || !m.touched[e]) {
+		wrongValue := got.n != r[k].n && (got.n < 0 || !m.touched[e])
+		if !consistent || got.present != r[k].present || wrongValue {
 			t.Fatalf("%v has %v of kind %d, want %v; Get, Has and Value agree: %v", e, got, k, r[k], consistent)
 		}
 	}
 }
 
+// checkRow compares the values that a loop yields for e with want, or with a look-up if a queued call concerns e.
 func (m *machine[E, Q]) checkRow(t *rapid.T, want model[E], q query[E, Q], e E, pointers []any) {
 	for i, k := range q.Columns.kinds() {
 		n := want[e][k].n
@@ -140,6 +146,7 @@ func (m *machine[E, Q]) checkQuery(t *rapid.T, want model[E], q query[E, Q]) {
 	}
 }
 
+// check compares the whole store with the model, between calls.
 func (m *machine[E, Q]) check(t *rapid.T) {
 	if err := m.World.Validate(); err != nil {
 		t.Fatal(err)

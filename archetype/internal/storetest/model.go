@@ -2,9 +2,10 @@ package storetest
 
 import "slices"
 
-// A record has the number that each of an entity's components stands for.
+// A record is one entity in the model, with a cell for each kind of component.
 type record [kinds]cell
 
+// A cell is one component in the model. n is the number that its value stands for; see encode.
 type cell struct {
 	n       int
 	present bool
@@ -16,7 +17,7 @@ func (r record) matches(f Filter) bool {
 	return !slices.ContainsFunc(f.Columns.kinds(), lacks) && !slices.ContainsFunc(f.With, lacks) && !slices.ContainsFunc(f.Without, has)
 }
 
-// A model is the living entities.
+// A model holds the record of each living entity.
 type model[E comparable] map[E]record
 
 // put sets or clears a cell, and reports whether e is alive.
@@ -39,17 +40,18 @@ func (m model[E]) matches(f Filter) map[E]bool {
 	return found
 }
 
-// A handle hides a component's type.
+// A handle is a store's Handle without its component type. It takes and gives numbers in place of values.
 type handle[E, Q any] struct {
-	read      func(E) (c cell, consistent bool)
-	write     func(E, int) bool // through Get
+	read      func(E) (c cell, consistent bool) // consistent is whether Get, Has and Value agree
+	write     func(E, int) bool                 // through Get
 	set       func(E, int) bool
 	setAll    func(Q, int)
 	remove    func(E) bool
 	removeAll func(Q)
 }
 
-func hide[E, Q, T any](k Kind, h Handle[E, Q, T]) handle[E, Q] {
+// untyped wraps the typed handle for the kind k.
+func untyped[E, Q, T any](k Kind, h Handle[E, Q, T]) handle[E, Q] {
 	value := func(n int) T {
 		v, _ := encode(k, n).(T)
 		return v

@@ -1,88 +1,17 @@
-// Package storetest is the model test that both stores must pass: archetypes and sparse
-// sets. It makes random calls on a store and on a model made of maps, and compares every
-// result. The sparse store's run of it is here too, since storage cannot see this folder.
+// Package storetest is the model test that both stores must pass: archetypes and sparse sets. It makes the same
+// random calls on a store and on a model made of maps, and compares every result. The sparse store's test is in
+// this folder too, because packages under storage cannot import it.
 //
-// The stores differ in one way, which the model leaves open: whether a value that is replaced
-// inside a loop shows before the loop ends, once some change to its entity has been queued.
+// The stores differ in one way, which the model leaves open. Inside a loop, a Set may replace a value of an entity
+// that already has a queued change. The new value may show at once, or only when the loop ends.
 package storetest
 
 import (
 	"iter"
-	"strconv"
 )
 
-// The components have the sizes that stores treat differently.
-type (
-	// Position takes 16 bytes.
-	Position struct{ X, Y float64 }
-	// Health takes 8 bytes.
-	Health struct{ Points int64 }
-	// Odd has a size that no fast path covers.
-	Odd [5]byte
-	// Frozen is a tag.
-	Frozen struct{}
-	// Bag holds the only references to one of each kind of heap object.
-	Bag struct {
-		Text    string
-		Numbers []int
-		Index   map[string]int
-		Pointer *int
-	}
-)
-
-// Kind stands for a component type.
-type Kind int
-
-// The kinds, in the order in which queries name them.
-const (
-	KindPosition Kind = iota
-	KindHealth
-	KindOdd
-	KindBag
-	KindFrozen
-	kinds
-)
-
-// encode returns the component that stands for n, which is from 0 to 65,535.
-func encode(k Kind, n int) any {
-	switch k {
-	case KindPosition:
-		return Position{float64(n), float64(-n)}
-	case KindHealth:
-		return Health{int64(n) * (1<<32 + 1)}
-	case KindOdd:
-		return Odd{0: byte(n), 4: byte(n >> 8)}
-	case KindBag:
-		text := strconv.Itoa(n)
-		return Bag{text, []int{n}, map[string]int{text: n}, &n}
-	}
-	return Frozen{}
-}
-
-// decode returns the number that a component stands for, or -1 if any part of it is damaged.
-func decode(pointer any) int {
-	switch v := pointer.(type) {
-	case *Position:
-		if v.X == -v.Y {
-			return int(v.X)
-		}
-	case *Health:
-		if v.Points%(1<<32+1) == 0 {
-			return int(v.Points >> 32)
-		}
-	case *Odd:
-		return int(v[0]) | int(v[4])<<8
-	case *Bag:
-		if p := v.Pointer; p != nil && v.Text == strconv.Itoa(*p) && len(v.Numbers) == 1 && v.Numbers[0] == *p && v.Index[v.Text] == *p {
-			return *p
-		}
-	case *Frozen:
-		return 0
-	}
-	return -1
-}
-
-// Subject is an empty world whose entities are E and whose batches take a Q.
+// Subject is the store under test, as an empty world with its handles. E is its type of entity, and Q is the type
+// of query that its batches take.
 type Subject[E comparable, Q any] struct {
 	World interface {
 		Spawn(components ...any) E
@@ -135,6 +64,7 @@ const (
 	PositionHealthOddBag
 )
 
+// kinds lists the components of the columns, in order.
 func (c Columns) kinds() []Kind {
 	return [][]Kind{{KindPosition}, {KindPosition, KindHealth}, {KindOdd, KindBag}, {KindPosition, KindHealth, KindOdd, KindBag}}[c]
 }
@@ -146,16 +76,17 @@ type Filter struct {
 	With, Without []Kind
 }
 
+// filters lists the queries that the test makes.
 func filters() []Filter {
 	return []Filter{
-		{"placed", OnlyPosition, nil, nil},
-		{"statues", OnlyPosition, []Kind{KindFrozen}, []Kind{KindBag}},
-		{"units", PositionHealth, nil, nil},
-		{"movers", PositionHealth, nil, []Kind{KindFrozen, KindOdd}},
-		{"carriers", OddBag, []Kind{KindHealth}, nil},
-		{"stored", OddBag, nil, []Kind{KindPosition}},
-		{"wide", PositionHealthOddBag, nil, nil},
-		{"wide and frozen", PositionHealthOddBag, []Kind{KindFrozen}, nil},
+		{Name: "placed", Columns: OnlyPosition},
+		{Name: "statues", Columns: OnlyPosition, With: []Kind{KindFrozen}, Without: []Kind{KindBag}},
+		{Name: "units", Columns: PositionHealth},
+		{Name: "movers", Columns: PositionHealth, Without: []Kind{KindFrozen, KindOdd}},
+		{Name: "carriers", Columns: OddBag, With: []Kind{KindHealth}},
+		{Name: "stored", Columns: OddBag, Without: []Kind{KindPosition}},
+		{Name: "wide", Columns: PositionHealthOddBag},
+		{Name: "wide and frozen", Columns: PositionHealthOddBag, With: []Kind{KindFrozen}},
 	}
 }
 

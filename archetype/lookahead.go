@@ -1,0 +1,195 @@
+package archetype
+
+import (
+	"unsafe"
+)
+
+// The methods in this file say how the world will be after a queue's calls are applied. They read the queue's
+// pendingState, which is brought up to date lazily. Before asking about an entity, call pendingOf, willBeAlive or
+// shouldQueue on that entity, or call predict, which covers all entities.
+
+// pendingOf returns what the queued calls will do to e, or nil if they do nothing. It brings the pending state up
+// to date as far as e is concerned.
+func (q *queue) pendingOf(e Entity) *pendingEntity {
+	if !q.affectsOthers && !q.named.has(e) {
+		return nil
+	}
+	q.predict()
+	return q.pending.find(e)
+}
+
+// willBeAlive reports whether e will be alive after the queued calls.
+func (q *queue) willBeAlive(e Entity) bool { return q.pendingOf(e).survives() && q.world.Alive(e) }
+
+// shouldQueue returns what the queued calls will do to e, and whether a further call on e should be queued. A call
+// on an entity that a cascade or a batch will despawn is still queued, because an observer or another stage may
+// save the entity.
+func (q *queue) shouldQueue(e Entity) (*pendingEntity, bool) {
+	pending := q.pendingOf(e)
+	return pending, pending.takesCalls() && q.world.Alive(e)
+}
+
+// predictedAlive is willBeAlive for a pending state that is already up to date.
+func (q *queue) predictedAlive(e Entity) bool {
+	return q.pending.find(e).survives() && q.world.Alive(e)
+}
+
+// predictedState returns the state that e's component c will have. e must be alive.
+func (q *queue) predictedState(e Entity, c *component) componentState {
+	return q.predictedStateOf(q.pending.find(e), e, c)
+}
+
+// predictedStateOf is predictedState for a caller that already has e's entry, which may be nil.
+//
+// The world changes while observers' calls wait in their queue. A pending state may therefore point to a value in
+// the row that has since been removed. The world's current state is returned in its place.
+func (q *queue) predictedStateOf(pending *pendingEntity, e Entity, c *component) componentState {
+	if pending != nil {
+		if state := q.pending.findComponent(pending, c); state != nil {
+			valueInRow := state.present && state.valueNumber == 0
+			if !valueInRow || q.world.currentState(e, c).present {
+				return *state
+			}
+		}
+	}
+	return q.world.currentState(e, c)
+}
+
+// currentState returns the state of e's component c, without the queued calls. e must be alive.
+func (w *World) currentState(e Entity, c *component) componentState {
+	p, placed := w.store.Find(e)
+	return componentState{component: c, presence: presence{
+		present:  c == w.entities || placed && c.Has(p),
+		disabled: placed && c.isDisabled(p),
+	}}
+}
+
+// predictedValue returns the value of a component that e will have.
+func (q *queue) predictedValue(e Entity, state componentState) unsafe.Pointer {
+	if state.valueNumber == 0 {
+		return state.component.Find(e)
+	}
+	return q.values[state.component.id].At(int(state.valueNumber - 1))
+}
+
+// predictedTarget returns the entity that e's link c will lead to, or the zero Entity. e must be alive.
+func (q *queue) predictedTarget(e Entity, c *component) Entity {
+	if state := q.predictedState(e, c); state.present {
+		return *c.relation.target(q.predictedValue(e, state))
+	}
+	return Entity{}
+}
+
+// appendComponents appends the components that e will have, in no particular order. e must be alive.
+func (q *queue) appendComponents(states []componentState, e Entity) []componentState {
+	pending := q.pending.find(e)
+
+	// The components in e's row that no call changes. Chunk 0 means that e's spawn is still queued.
+	if p, placed := q.world.store.Find(e); placed && p.Chunk() != 0 {
+		for _, c := range q.world.chunkTables[p.Chunk()].components {
+			if pending == nil || q.pending.findComponent(pending, c) == nil {
+				states = append(states, q.predictedState(e, c))
+			}
+		}
+	}
+
+	// The components that the calls add or change.
+	if pending != nil {
+		for number := pending.firstComponent; number != 0; number = q.pending.components[number-1].next {
+			state := q.predictedStateOf(pending, e, q.pending.components[number-1].component)
+			if state.present && state.component != q.world.entities {
+				states = append(states, state)
+			}
+		}
+	}
+	return states
+}
+
+// appendSources appends the entities whose link c will lead to target, in the order of linking. The links in the
+// relation's index come first, and then the queued ones.
+func (q *queue) appendSources(sources []Entity, target Entity, c *component) []Entity {
+	add := func(e Entity, link int32) {
+		if state := q.predictedState(e, c); state.present && state.linkNumber == link && q.predictedAlive(e) {
+			sources = append(sources, e)
+		}
+	}
+	for source := c.relation.node(target.Index()).first; source != 0; source = c.relation.node(source).next {
+		add(q.world.store.At(source), 0)
+	}
+	if pending := q.pending.find(target); pending != nil {
+		for number := pending.firstLink; number != 0; number = q.pending.links[number-1].next {
+			if n := q.pending.links[number-1]; n.component == c {
+				add(n.source, number)
+			}
+		}
+	}
+	return sources
+}
+
+// mayLink reports whether e, which is alive, may be given a value of c. It may not if the value is a link whose
+// target will be dead. mayLink panics if the link would close a cycle.
+func (q *queue) mayLink(e Entity, c *component, value unsafe.Pointer) bool {
+	target, dead, cycle := q.checkLink(e, c, value)
+	if cycle {
+		panic(cycleMessage(e, c, target))
+	}
+	return !dead
+}
+
+// checkLink returns the target in a value of c that is meant for e, and reports whether the target will be dead or
+// the link would close a cycle. If the value has no target, all results are zero.
+func (q *queue) checkLink(e Entity, c *component, value unsafe.Pointer) (target Entity, dead, cycle bool) {
+	if c.relation == nil || c.relation.target(value).IsZero() {
+		return Entity{}, false, false
+	}
+	q.predict()
+	target = *c.relation.target(value)
+	dead = !q.predictedAlive(target)
+	return target, dead, !dead && q.closesCycle(e, c, target)
+}
+
+// closesCycle reports whether linking e to target would close a cycle, after the queued calls. Only links that
+// despawn form a hierarchy, so only they can.
+func (q *queue) closesCycle(e Entity, c *component, target Entity) bool {
+	if !c.relation.despawns || q.predictedTarget(e, c) == target {
+		return false
+	}
+	if len(q.pending.links) == 0 && !c.relation.closesCycle(e.Index(), target.Index()) {
+		return false // without new links, the queue can only break cycles
+	}
+	pending := q.pending.find(e)
+	childless := c.relation.node(e.Index()).first == 0 && (pending == nil || pending.firstLink == 0)
+	if childless {
+		return target == e
+	}
+	return q.isBelow(target, e, c)
+}
+
+// isBelow reports whether e will be root or one of root's descendants.
+//
+// It climbs from e towards the top. A descendant is never more steps from root than root has descendants, so
+// after the first few steps it also lists root's descendants, and gives up when they run out. The cost is
+// therefore the lesser of e's depth and the size of root's subtree.
+func (q *queue) isBelow(e, root Entity, c *component) bool {
+	const freeSteps = 16
+	s := &q.pending
+	start := len(s.worklist)
+	s.worklist = append(s.worklist, root)
+	next := start // the first listed descendant whose own children are not listed yet
+
+	// The world changes while observers' calls wait, so the world and the queue together may
+	// hold a cycle already. The limit ends a climb around it.
+	limit := q.world.len + len(s.entities)
+	for steps := 0; steps < limit && !e.IsZero() && e != root; steps++ {
+		for steps >= len(s.worklist)-start+freeSteps && next < len(s.worklist) {
+			s.worklist = q.appendSources(s.worklist, s.worklist[next], c)
+			next++
+		}
+		if steps >= len(s.worklist)-start+freeSteps {
+			break
+		}
+		e = q.predictedTarget(e, c)
+	}
+	s.worklist = s.worklist[:start]
+	return e == root
+}

@@ -1,0 +1,109 @@
+package archetype
+
+import (
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+// This file finds the tables and the entities that match a query.
+
+// matches returns the matching tables. The list cannot change inside a loop,
+// because tables are made only when changes are applied.
+func (q *query) matches() []*table {
+	if q.epoch.Load() != q.world.epoch {
+		q.refresh()
+	}
+	return q.tables
+}
+
+// refresh brings q.tables up to date. It looks only at the new tables, unless the world has asked for a rematch.
+func (q *query) refresh() {
+	q.refreshMu.Lock()
+	defer q.refreshMu.Unlock()
+	w := q.world
+	if q.epoch.Load() == w.epoch {
+		return
+	}
+	if q.tablesSeen == 0 || q.rematches != w.rematches {
+		q.findFlags()
+		q.tables = nil
+		for _, t := range w.sorted {
+			if q.accepts(t) {
+				q.tables = append(q.tables, t)
+			}
+		}
+	} else {
+		for _, t := range w.tables[q.tablesSeen:] {
+			if q.accepts(t) {
+				q.tables = insertTable(q.tables, t)
+			}
+		}
+	}
+	q.tablesSeen = len(w.tables)
+	q.rematches = w.rematches
+	q.epoch.Store(w.epoch)
+}
+
+// findFlags lists the disabled flags that the query must test row by row. A component has such flags only once
+// it has been disabled somewhere.
+func (q *query) findFlags() {
+	q.flagTests = nil
+	q.optionals = nil
+	if !q.includeDisabled {
+		for i, c := range slices.Concat(q.excluded, q.required, []*component{q.world.entities}) {
+			if c.disabled != nil {
+				q.flagTests = append(q.flagTests, flagTest{column: c.disabled, disabled: i < len(q.excluded)})
+			}
+		}
+		for i, c := range q.components {
+			if c.disabled != nil && q.optional>>i&1 != 0 {
+				q.optionals = append(q.optionals, make([]*storage.Column, i+1-len(q.optionals))...)
+				q.optionals[i] = c.disabled
+			}
+		}
+	}
+	q.filtersRows = len(q.filters)+len(q.flagTests)+len(q.optionals) > 0
+}
+
+// accepts reports whether rows of t can match. A table with an excluded component can, if that component may be
+// disabled.
+func (q *query) accepts(t *table) bool {
+	for _, c := range q.required {
+		if !t.signature.has(c) {
+			return false
+		}
+	}
+	for _, c := range q.excluded {
+		if t.signature.has(c) && (c.disabled == nil || q.includeDisabled) {
+			return false
+		}
+	}
+	return true
+}
+
+func (q *query) count() (n int) {
+	tables := q.matches()
+	if !q.filtersRows {
+		for _, t := range tables {
+			n += t.len
+		}
+		return n
+	}
+	var at cursor
+	at.start(q, tables)
+	for at.advance() {
+		n += at.len
+	}
+	return n
+}
+
+// appendMatches appends the matching entities in the given tables, which must be among the query's.
+func (q *query) appendMatches(entities []Entity, tables []*table) []Entity {
+	var at cursor
+	at.start(q, tables)
+	for at.advance() {
+		entities = append(entities, q.world.entitiesIn(at.run)...)
+	}
+	return entities
+}

@@ -1,0 +1,82 @@
+package archetype
+
+import (
+	"slices"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+// This file moves whole tables, for SetAll and RemoveAll.
+
+// merge moves every row of one table to a neighbouring table, and calls arrived for each run of moved rows. Full
+// chunks are handed over whole, so only the rows of a last, partly filled chunk are copied.
+func (w *World) merge(from, to *table, arrived func(run)) {
+	if full := from.len / storage.ChunkRows; full > 0 {
+		w.transferChunks(from, to, full, arrived)
+	}
+
+	// The tables differ by one component, so the smaller one's columns are those that both have.
+	shared := from.data
+	if len(to.data) < len(shared) {
+		shared = to.data
+	}
+	row := 0
+	for r := range to.runs(w.extend(to, from.len)) {
+		src := from.place(row)
+		for _, column := range shared {
+			column.MoveRun(column.At(r.place), column.At(src), r.len)
+		}
+		to.carryStamps(r.place, src)
+		w.placeRun(r, w.entitiesIn(run{src, r.len}))
+		arrived(r)
+		row += r.len
+	}
+	w.truncate(from, 0)
+}
+
+// transferChunks hands the first n chunks of one table, which must be full, to another. The chunks keep their
+// numbers, so no entity's slot changes.
+func (w *World) transferChunks(from, to *table, n int, arrived func(run)) {
+	to.large = true
+	if to.capacity%storage.ChunkRows != 0 {
+		w.grow(to) // a small chunk may only be a table's only one
+	}
+
+	// Take away the blocks of the columns that the new table lacks, and add those that it gains.
+	for _, column := range from.columns {
+		if !slices.Contains(to.columns, column) {
+			for _, chunk := range from.chunks[:n] {
+				column.Forget(column.At(chunk), storage.ChunkRows)
+				column.Detach(chunk)
+			}
+		}
+	}
+	for _, column := range to.columns {
+		if !slices.Contains(from.columns, column) {
+			for _, chunk := range from.chunks[:n] {
+				column.Resize(chunk, 0, storage.ChunkRows)
+			}
+		}
+	}
+
+	// The chunks go after the new table's own full chunks.
+	for _, chunk := range from.chunks[:n] {
+		w.chunkTables[chunk.Chunk()] = to
+		arrived(run{chunk, storage.ChunkRows})
+	}
+	to.setChunks(slices.Insert(to.chunks, to.len/storage.ChunkRows, from.chunks[:n]...))
+	from.setChunks(slices.Delete(from.chunks, 0, n))
+	rows := n * storage.ChunkRows
+	to.len += rows
+	to.capacity += rows
+	from.len -= rows
+	from.capacity -= rows
+}
+
+// placeRun puts the first r.len of entities, which are alive, in the rows of r, and points their slots there.
+func (w *World) placeRun(r run, entities []Entity) {
+	copy(w.entitiesIn(r), entities)
+	for i, e := range entities[:r.len] {
+		w.store.Move(e, r.place+storage.Place(i))
+	}
+}

@@ -1,0 +1,253 @@
+package archetype
+
+import (
+	"slices"
+)
+
+// This file builds a queue's pendingState, one call at a time. It mirrors what applying each call does to the
+// world, leaving out observers. The model test checks that the two agree.
+
+// predict brings the pending state up to date with the queue. After that, reading the pending state writes
+// nothing, so several goroutines may do it.
+func (q *queue) predict() {
+	if q.pending.scanned < len(q.calls) {
+		q.predictCalls()
+	}
+}
+
+// predictCalls is the part of predict that is not inlined.
+func (q *queue) predictCalls() {
+	for q.pending.scanned < len(q.calls) {
+		q.pending.scanned++
+		q.predictCall(&q.calls[q.pending.scanned-1])
+	}
+}
+
+func (q *queue) predictCall(c *call) {
+	switch c.operation {
+	case opSpawn, opSetBundle:
+		q.predictLayout(c.layout, c.entity)
+	case opSpawnMany:
+		b := q.batches[c.batchIndex]
+		q.predictLayout(c.layout, q.spawned[b.first:][:b.len]...)
+	case opDespawn:
+		q.predictDespawn(c.entity)
+		q.pending.find(c.entity).despawnQueued = true
+	case opSet:
+		q.predictSet(c.entity, c.component, q.scanValue(c.component))
+	case opRemove:
+		q.predictRemove(c.entity, c.component)
+	case opRemoveBundle:
+		for _, component := range c.layout.components {
+			q.predictRemove(c.entity, component)
+		}
+	case opEnable, opDisable:
+		state := q.editState(c.entity, c.component)
+		state.disabled = state.present && c.operation == opDisable
+	case opCutLink:
+		q.predictDeadTarget(c.entity, c.component)
+	case opSetAll, opRemoveAll, opDespawnAll:
+		q.predictBatch(c)
+	}
+}
+
+// scanValue returns the number of c's first queued value that the pending state does not cover yet, and counts
+// that value as covered.
+func (q *queue) scanValue(c *component) int32 {
+	q.values[c.id].scanned++
+	return int32(q.values[c.id].scanned)
+}
+
+// editState returns the pending state of e's component c for writing. A new one starts as the world has it. The
+// pointer is valid until the next editState.
+func (q *queue) editState(e Entity, c *component) *componentState {
+
+	s := &q.pending
+	pending := s.insert(e)
+	pending.changed = true
+	if state := s.findComponent(pending, c); state != nil {
+		return state
+	}
+	state := q.world.currentState(e, c)
+	state.next = pending.firstComponent
+	s.components = append(s.components, state)
+	pending.firstComponent = int32(len(s.components))
+	return &s.components[pending.firstComponent-1]
+}
+
+func (q *queue) predictRemove(e Entity, c *component) {
+	state := q.editState(e, c)
+	state.present = false
+	state.disabled = false
+}
+
+// predictLayout predicts a spawn or a bundle's Set, which gives each of the entities the components of l.
+func (q *queue) predictLayout(l *layout, entities ...Entity) {
+	for _, e := range entities {
+		q.pending.insert(e).changed = true
+		for _, c := range l.dropped {
+			q.predictRemove(e, c)
+		}
+		for _, c := range l.components {
+			q.predictSet(e, c, q.scanValue(c))
+		}
+	}
+	for _, c := range l.components {
+		// Entities of one spawn may link to each other, so targets are checked only now.
+		if c.relation != nil {
+			for _, e := range entities {
+				q.predictDeadTarget(e, c)
+			}
+		}
+	}
+}
+
+// predictSet predicts that e's component c gets the queued value with the given number.
+func (q *queue) predictSet(e Entity, c *component, value int32) {
+	if c.relation == nil {
+		state := q.editState(e, c)
+		state.present = true
+		state.valueNumber = value
+		return
+	}
+	s := &q.pending
+	target := c.relation.target(q.values[c.id].At(int(value - 1)))
+	if q.predictedAlive(*target) && q.closesCycle(e, c, *target) {
+		// A single Set has panicked by now, so this is a batch or a spawn. The call will fail when it is applied,
+		// and the pending links must stay a tree.
+		return
+	}
+	old := q.predictedTarget(e, c)
+	state := q.editState(e, c)
+	state.present = true
+	state.valueNumber = value
+	if old == *target && !old.IsZero() {
+		return // e keeps its place among the target's sources
+	}
+
+	// Add the link to the end of its target's list.
+	s.links = append(s.links, pendingLink{source: e, component: c})
+	state.linkNumber = int32(len(s.links))
+	if target.IsZero() {
+		return
+	}
+	pending := s.insert(*target)
+	if pending.lastLink == 0 {
+		pending.firstLink = state.linkNumber
+	} else {
+		s.links[pending.lastLink-1].next = state.linkNumber
+	}
+	pending.lastLink = state.linkNumber
+}
+
+// predictDeadTarget predicts what happens to e if its link c leads to a dead entity: e is despawned, or loses
+// the link.
+func (q *queue) predictDeadTarget(e Entity, c *component) {
+	target := q.predictedTarget(e, c)
+	if target.IsZero() || q.predictedAlive(target) || !q.predictedAlive(e) {
+		return
+	}
+	if c.relation.despawns {
+		q.predictDespawn(e)
+	} else {
+		q.predictRemove(e, c)
+	}
+}
+
+// predictDespawn predicts e's despawn and its cascade: each entity that links to a despawned one is despawned too,
+// or loses the link.
+func (q *queue) predictDespawn(e Entity) {
+	s := &q.pending
+	pending := s.insert(e)
+	pending.changed = true
+	pending.dead = true
+	if !q.world.hasLinks && len(s.links) == 0 {
+		return
+	}
+
+	q.world.relationsMu.Lock()
+	relations := q.world.relations
+	q.world.relationsMu.Unlock()
+
+	// Walk breadth first. The worklist keeps the despawned entities whose sources are still to be visited.
+	start := len(s.worklist)
+	s.worklist = append(s.worklist, e)
+	for i := start; i < len(s.worklist); i++ {
+		for _, c := range relations {
+			found := len(s.worklist)
+			s.worklist = q.appendSources(s.worklist, s.worklist[i], c)
+			for _, source := range s.worklist[found:] {
+				if c.relation.despawns {
+					pending := s.insert(source)
+					pending.changed = true
+					pending.dead = true
+				} else {
+					q.predictRemove(source, c)
+				}
+			}
+			if !c.relation.despawns {
+				s.worklist = s.worklist[:found]
+			}
+		}
+	}
+	s.worklist = s.worklist[:start]
+}
+
+// predictBatch predicts a SetAll, RemoveAll or DespawnAll.
+func (q *queue) predictBatch(c *call) {
+	s := &q.pending
+	query := q.batches[c.batchIndex].query
+
+	// The tables give the matches among the entities that no earlier call changes.
+	// The pending state gives the rest.
+	s.worklist = query.appendMatches(s.worklist[:0], query.matches())
+	s.worklist = slices.DeleteFunc(s.worklist, func(e Entity) bool {
+		pending := s.find(e)
+		return pending != nil && pending.changed
+	})
+	for _, pending := range s.entities {
+		if pending.changed && !pending.dead && q.willMatch(pending.entity, query) {
+			s.worklist = append(s.worklist, pending.entity)
+		}
+	}
+	matches := len(s.worklist)
+
+	var value int32
+	if c.operation == opSetAll {
+		value = q.scanValue(c.component)
+		if links := c.component.relation; links != nil {
+			slices.SortFunc(s.worklist, Entity.Compare) // the order in which selectForLink links them
+			target := *links.target(q.values[c.component.id].At(int(value - 1)))
+			if !target.IsZero() && !q.predictedAlive(target) {
+				matches = 0
+			}
+		}
+	}
+
+	for i := range matches {
+		e := s.worklist[i]
+		switch c.operation {
+		case opSetAll:
+			q.predictSet(e, c.component, value)
+		case opRemoveAll:
+			q.predictRemove(e, c.component)
+		default:
+			q.predictDespawn(e)
+		}
+	}
+	s.worklist = s.worklist[:0]
+}
+
+// willMatch reports whether e will match the query after the calls that the pending state covers.
+func (q *queue) willMatch(e Entity, query *query) bool {
+	visible := func(c *component) bool {
+		state := q.predictedState(e, c)
+		return state.present && (!state.disabled || query.includeDisabled)
+	}
+	for _, c := range query.required {
+		if !visible(c) {
+			return false
+		}
+	}
+	return visible(q.world.entities) && !slices.ContainsFunc(query.excluded, visible)
+}

@@ -1,0 +1,217 @@
+package archetype
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+// trackKind says whether a tracker serves Changed or Added terms.
+type trackKind uint8
+
+const (
+	trackChanged trackKind = iota
+	trackAdded
+)
+
+// A tracker records when one component was last written, or added, in each row. The time is a stamp from the
+// tracker's own clock. A tracker is made when the first query asks for it.
+//
+// The clock moves only when a write follows a read: writers stamp with seen+1, and readers raise seen to
+// newest. Systems that may run side by side therefore all store the same values, and stamps do not depend
+// on their timing.
+type tracker struct {
+	stamps     *storage.Column // a uint64 for each row
+	latest     []uint64        // by chunk number: no stamp in the chunk is higher
+	newest     uint64          // the highest stamp that has been given out
+	seen       uint64          // the highest stamp that any reader has read
+	readers    []*changeReader // sorted by name
+	lastReader atomic.Pointer[changeReader]
+}
+
+// changeReader remembers how far one query has read a tracker's changes.
+type changeReader struct {
+	name    string // empty for a read-only stage, whose readers are no part of the world's state
+	last    uint64 // the query has read all stamps up to this one
+	claimed bool   // a query uses it; a restore may make a reader before its query exists
+}
+
+// firstStamp is the stamp of the rows that existed before tracking began.
+const firstStamp = 1
+
+// atomicMax raises *at to stamp. It stores only if it must, so that cores can go on sharing the cache line. It
+// needs no compare-and-swap, because callers that run side by side store the same value.
+func atomicMax(at *uint64, stamp uint64) {
+	if atomic.LoadUint64(at) < stamp {
+		atomic.StoreUint64(at, stamp)
+	}
+}
+
+// now returns a stamp that no reader has read yet.
+func (t *tracker) now() uint64 {
+	stamp := atomic.LoadUint64(&t.seen) + 1
+	atomicMax(&t.newest, stamp)
+	return stamp
+}
+
+// stamp raises the stamps of the rows of r to the given one.
+func (t *tracker) stamp(r run, stamp uint64) {
+	atomicMax(&t.latest[r.place.Chunk()], stamp)
+	stamps := storage.Slice[uint64](t.stamps, r.place, r.len)
+	if r.len == 1 {
+		atomicMax(&stamps[0], stamp) // bodies of a parallel loop may Get the same entity
+		return
+	}
+	for i := range stamps {
+		stamps[i] = max(stamps[i], stamp)
+	}
+}
+
+// stampShared marks rows as changed, each atomically. It is for a loop inside a parallel loop, whose other
+// bodies may visit the same rows.
+func (t *tracker) stampShared(r run) {
+	stamp := t.now()
+	for i := range r.len {
+		t.stamp(run{r.place + storage.Place(i), 1}, stamp)
+	}
+}
+
+// overwrite sets the stamps of the rows of r. It is for new rows, whose old stamps are left over from other
+// entities.
+func (t *tracker) overwrite(r run, stamp uint64) {
+	t.latest[r.place.Chunk()] = max(t.latest[r.place.Chunk()], stamp)
+	stamps := storage.Slice[uint64](t.stamps, r.place, r.len)
+	for i := range stamps {
+		stamps[i] = stamp
+	}
+}
+
+// carryStamps keeps tracker.latest true after rows have moved from src's chunk to dst's chunk, which is in t.
+func (t *table) carryStamps(dst, src storage.Place) {
+	if len(t.trackers) > 0 {
+		t.raiseLatestStamps(dst, src)
+	}
+}
+
+// raiseLatestStamps is the slow part of carryStamps, kept apart so that carryStamps is inlined.
+//
+//go:noinline
+func (t *table) raiseLatestStamps(dst, src storage.Place) {
+	for _, tracker := range t.trackers {
+		if tracker.stamps.Has(src) {
+			tracker.latest[dst.Chunk()] = max(tracker.latest[dst.Chunk()], tracker.latest[src.Chunk()])
+		}
+	}
+}
+
+// read marks all changes so far as read by r, and returns the stamp up to which r had read before. If r's own loop
+// is going to write, r also reads the stamp that the loop will use, so that it does not report its own writes.
+func (t *tracker) read(r *changeReader, writes bool) (since uint64) {
+	if writes {
+		t.now()
+	}
+	since = r.last
+	r.last = atomic.LoadUint64(&t.newest)
+	atomicMax(&t.seen, r.last)
+	t.lastReader.Store(r)
+	return since
+}
+
+// markChanged marks c as changed in the rows of r, if c is tracked.
+func (c *component) markChanged(r run) {
+	if t := c.trackers[trackChanged]; t != nil {
+		t.stamp(r, t.now())
+	}
+}
+
+// markAllChanged marks every tracked component as changed. It is for after a panic, when it is not known how far a
+// loop had got.
+func (w *World) markAllChanged() {
+	for _, t := range w.tables {
+		for _, c := range t.components {
+			for r := range t.runs(0) {
+				c.markChanged(r)
+			}
+		}
+	}
+}
+
+// markChangedIfUnfinished is called at the end of a system or an observer. If that has recovered from a panic in a
+// writing loop, the loop never marked its rows, so everything is marked as changed.
+func (w *World) markChangedIfUnfinished() {
+	if w.openWriteLoops.Load() != 0 {
+		w.openWriteLoops.Store(0)
+		w.markAllChanged()
+	}
+}
+
+// trackerOf returns c's tracker of the given kind, and starts tracking if need be.
+func (w *World) trackerOf(c *component, kind trackKind) *tracker {
+	if c.trackers[kind] != nil {
+		return c.trackers[kind]
+	}
+	t := &tracker{stamps: newSideColumn[uint64](w, c), latest: make([]uint64, len(w.chunkTables))}
+	c.trackers[kind] = t
+	w.trackers = append(w.trackers, t)
+	t.restart()
+	for _, table := range w.tables {
+		if table.signature.has(c) {
+			for r := range table.runs(0) {
+				t.overwrite(r, firstStamp)
+			}
+		}
+	}
+
+	// Handle.Get now takes a slow path that stamps the row. A link has a guard already, which refuses Get.
+	if kind == trackChanged && c.relation == nil {
+		c.Guard(func(e Entity) unsafe.Pointer {
+			p, alive := w.store.Find(e)
+			if !alive || !c.Has(p) {
+				return nil
+			}
+			t.stamp(run{p, 1}, t.now())
+			return c.At(p)
+		})
+	}
+	w.enableFeatures(c)
+	return t
+}
+
+// restart sets the clock back, so that no reader has read firstStamp.
+func (t *tracker) restart() {
+	t.newest = firstStamp
+	t.seen = 0
+	clear(t.latest)
+	for _, r := range t.readers {
+		r.last = 0
+	}
+}
+
+// reader returns the reader of that name, and makes it if need be. The empty name always gets a new reader.
+func (t *tracker) reader(name string) *changeReader {
+	i, found := slices.BinarySearchFunc(t.readers, name, func(r *changeReader, name string) int {
+		return strings.Compare(r.name, name)
+	})
+	if !found || name == "" {
+		t.readers = slices.Insert(t.readers, i, &changeReader{name: name})
+	}
+	return t.readers[i]
+}
+
+// claimReader returns a reader for a new query of s. A reader's name is the scope's key and a running number, so
+// the same program finds its readers again in a restored world.
+func (t *tracker) claimReader(s *scope) *changeReader {
+	if s.readOnly {
+		return t.reader("")
+	}
+	for n := 1; ; n++ {
+		if r := t.reader(fmt.Sprint(s.key, " ", n)); !r.claimed {
+			r.claimed = true
+			return r
+		}
+	}
+}
