@@ -201,5 +201,8 @@ func (b *bundle) remove(e Entity) bool {
 	willHave := func(c *component) bool { return q.predictedState(e, c).present }
 	present := pending.survives() && slices.ContainsFunc(b.layout.components, willHave)
 	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.layout)
+	if present && w.running != nil {
+		w.checkRemove(q, e, b.layout.components...)
+	}
 	return present
 }

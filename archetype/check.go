@@ -42,9 +42,11 @@ type guarded struct {
 // panics with a [*Trespass]. Writes through pointers are found by hashing. BeginCheck hashes what the stage only
 // reads, and if thorough is set, also all that the stage did not declare.
 //
-// The world must be deferred, and nothing else may run in it. A stage that may write everything is not checked.
+// The world must be deferred, and nothing else may run in it. A stage that may write everything is only
+// checked for [Stage.Clashes].
 func (s *Stage) BeginCheck(thorough bool) {
 	w := s.inner.world
+	w.running = &s.inner
 	a := &s.inner.access
 	if a.writesAnything() {
 		return
@@ -76,6 +78,7 @@ func (s *Stage) EndCheck() (err error) {
 			err = s.inner.access.violation(before.claim)
 		}
 	}
+	w.running = nil
 	w.checking = nil
 	w.guarded = w.guarded[:0]
 	return err

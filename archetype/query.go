@@ -99,6 +99,9 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 	for _, term := range changes {
 		q.addChangeFilter(term)
 	}
+	if q.scope.readOnly {
+		q.scope.sample.addQuery(q)
+	}
 }
 
 // addChangeFilter adds a Changed or an Added term, unless the query has it already.

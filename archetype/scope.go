@@ -17,6 +17,7 @@ type Scope interface {
 type scope struct {
 	world    *World
 	ownQueue queue
+	stage    *Stage // nil for the world's scope
 
 	key      string // names the scope's state in snapshots
 	name     string // for messages
@@ -26,6 +27,9 @@ type scope struct {
 	sealed   bool   // no more accessors may be made
 	parallel bool   // several goroutines are in a loop's body
 	paired   *scope // the same system's scope in another world; see Stage.Pair
+
+	clashes clashLog // filled only while the stage is checked
+	sample  sample   // used only by a read-only stage
 }
 
 // declare panics unless s may make a new accessor now.
@@ -79,11 +83,11 @@ func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 }
 
 // canQueueDirectly is the fast path for queued calls. It reports whether a call on e can go straight into s's own
-// queue: no queued call concerns e, and nothing refuses or redirects the call. That is the usual case, and the
+// queue: no queued call concerns e, and nothing checks or redirects the call. That is the usual case, and the
 // test saves four function calls.
 func (s *scope) canQueueDirectly(e Entity) bool {
 	return !s.ownQueue.affectsOthers && !s.ownQueue.named.has(e) && !s.ownQueue.filling &&
-		!s.parallel && s.world.redirect == nil && s.world.checking == nil
+		!s.parallel && s.world.redirect == nil && s.world.running == nil
 }
 
 // refuse panics with the reason why queueFor cannot take a call.
@@ -121,7 +125,11 @@ func (s *scope) despawn(e Entity) bool {
 		if ok {
 			s.queueFor(opDespawn, e, nil).push(opDespawn, e, nil, nil)
 		}
-		return ok && pending.survives()
+		despawns := ok && pending.survives()
+		if despawns && w.running != nil {
+			w.checkDespawn(e)
+		}
+		return despawns
 	}
 	if !alive {
 		return false
@@ -155,6 +163,9 @@ func (s *scope) prepareSet(e Entity, c *component) (unsafe.Pointer, bool) {
 func (s *scope) prepareSetInLoop(e Entity, c *component) (unsafe.Pointer, bool) {
 	pending := s.queue().pendingOf(e)
 	if p, placed := s.world.store.Find(e); placed && c.Has(p) && s.actsAtOnce(pending) {
+		if s.world.running != nil {
+			s.world.checkSet(e, c)
+		}
 		return s.world.prepareSet(e, p, c), true
 	}
 
@@ -202,6 +213,9 @@ func (s *scope) setIncoming(e Entity, c *component) bool {
 		w.set(e, p, c, value)
 		w.flush()
 	case placed && c.Has(p) && c.relation == nil && atOnce:
+		if w.running != nil {
+			w.checkSet(e, c)
+		}
 		w.replace(e, p, c, value, &s.ownQueue)
 	default:
 		c.Move(s.queueSet(e, c), value)
@@ -253,5 +267,9 @@ func (s *scope) queueIfAlive(o operation, e Entity, c *component) bool {
 	}
 	q := s.queueFor(o, e, c)
 	q.push(o, e, c, nil)
-	return pending.survives() && q.predictedStateOf(pending, e, c).present
+	present := pending.survives() && q.predictedStateOf(pending, e, c).present
+	if present && o == opRemove && s.world.running != nil {
+		s.world.checkRemove(q, e, c)
+	}
+	return present
 }

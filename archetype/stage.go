@@ -13,6 +13,7 @@ type Stage struct{ inner scope }
 // under it. The name is for messages.
 func NewStage(w *World, key, name string) *Stage {
 	s := &Stage{scope{world: w, ownQueue: queue{world: w}, key: key, name: name}}
+	s.inner.stage = s
 
 	// Clip makes Insert copy the list, which applyQueues may be walking.
 	w.scopes = slices.Insert(slices.Clip(w.scopes), len(w.scopes)-1, &s.inner)

@@ -56,7 +56,8 @@ type World struct {
 
 	workers       int
 	accessVersion int       // see Stage.AccessVersion
-	checking      *scope    // the stage that is held to its declarations, between BeginCheck and EndCheck
+	running       *scope    // the stage that is between BeginCheck and EndCheck
+	checking      *scope    // the same stage, which is held to its declarations; nil if it may write anything
 	guarded       []guarded // what that stage must not write
 
 	despawning despawnSet // the despawn in progress
