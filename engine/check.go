@@ -63,6 +63,7 @@ func (s *System) check(work func()) {
 		}
 	}()
 	s.app.view.Defer(work) // a tick leaves the presentation undeferred, and only queued changes are checked
+	s.warnOfClashes()
 	finished = true
 }
 

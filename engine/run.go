@@ -85,7 +85,7 @@ func (s *System) perform(start time.Duration) (end time.Duration) {
 		defer trace.StartRegion(s.labels, s.name).End()
 	}
 	s.working = true
-	s.work()
+	s.runWork()
 	s.working = false
 	end = time.Since(epoch)
 	s.times.add(end - start)

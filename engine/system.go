@@ -39,6 +39,8 @@ type System struct {
 	labels      context.Context
 	times       times
 	allocations allocations
+
+	allowsClashes bool // see AllowClashes
 }
 
 func (s *System) simulated() bool { return s.world == s.app.sim }
