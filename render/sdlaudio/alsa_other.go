@@ -2,4 +2,5 @@
 
 package sdlaudio
 
-func hush() (undo func()) { return func() {} }
+// silenceALSA has work to do only on Linux.
+func silenceALSA() (undo func()) { return func() {} }
