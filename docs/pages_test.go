@@ -12,6 +12,9 @@ var (
 	wholeProgram = regexp.MustCompile("(?s)```go\n(package main\n.*?)```")
 	output       = regexp.MustCompile(`// prints (.*\n)`)
 	link         = regexp.MustCompile(`\]\(([^):#]+\.(?:md|go|png|svg|txt))[#)]`)
+	headingLink  = regexp.MustCompile(`\]\(([^):#]+\.md)?#([^)]+)\)`)
+	heading      = regexp.MustCompile(`(?m)^#+ (.*)`)
+	notInAnchors = regexp.MustCompile(`\]\([^)]*\)|[^\pL\pN _-]`)
 )
 
 func pages(t *testing.T) map[string]string {
@@ -63,6 +66,31 @@ func TestLinksLeadSomewhere(t *testing.T) {
 		for _, match := range link.FindAllStringSubmatch(text, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
 				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+// anchorsOf returns the names by which a hyperlink reaches a page's headings, as GitHub makes them.
+func anchorsOf(text string) map[string]bool {
+	anchors := map[string]bool{}
+	for _, match := range heading.FindAllStringSubmatch(text, -1) {
+		words := notInAnchors.ReplaceAllString(strings.ToLower(match[1]), "")
+		anchors[strings.ReplaceAll(words, " ", "-")] = true
+	}
+	return anchors
+}
+
+func TestLinksToHeadingsFindThem(t *testing.T) {
+	for path, text := range pages(t) {
+		for _, match := range headingLink.FindAllStringSubmatch(text, -1) {
+			target := path
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(path), match[1])
+			}
+			page, err := os.ReadFile(target)
+			if err != nil || !anchorsOf(string(page))[match[2]] {
+				t.Errorf("%s: %s has no heading #%s", path, target, match[2])
 			}
 		}
 	}
