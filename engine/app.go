@@ -38,19 +38,19 @@ type Options struct {
 // App is one running game. Make it with [New], and use it from one goroutine.
 // Any number of apps can run at once.
 type App struct {
-	sim, view *World
-	clock     *clock
-	alive     flag // off once a simulation system has quit
-	rate      int  // ticks in a second
-	schedule  schedule
-	seats     seats
-	outside   []attachment     // simulated state outside the world; see Attach
-	build     *build           // nil until a snapshot needs it
-	movedBy   []archetype.Term // filters out what the engine must not move; see MovedBy
-	poses     *poseHistory     // nil until something interpolates
-	syncTest  *Snapshot        // what the sync test rolls back to; nil without one
+	sim, view   *World
+	clock       *clock
+	alive       switchState // off once a simulation system has quit
+	rate        int         // ticks in a second
+	schedule    schedule
+	seats       seats
+	attachments []attachment     // simulated state outside the world; see Attach
+	build       *build           // nil until a snapshot needs it
+	movedBy     []archetype.Term // filters out what the engine must not move; see MovedBy
+	poses       *poseHistory     // nil until something interpolates
+	syncTest    *Snapshot        // what the sync test rolls back to; nil without one
 
-	states   map[reflect.Type]any    // a *machine of each type
+	states   map[reflect.Type]any    // a *stateMachine of each type
 	commands map[string]reflect.Type // those that systems read, by name
 	renames  []rename
 
@@ -69,13 +69,13 @@ type App struct {
 	checked   bool
 	warnings  []string
 
-	running      bool
-	group        *group
-	collecting   bool     // requests wait for the end of the group
-	observed     requests // from the observers of other groups' systems
-	current      *System  // nil while queued changes are applied
-	presented    uint64   // counts the presentation's phases
-	quit, closed bool
+	running          bool
+	group            *group
+	collecting       bool     // requests wait for the end of the group
+	observerRequests requests // from the observers of other groups' systems
+	current          *System  // nil while queued changes are applied
+	presented        uint64   // counts the presentation's phases
+	quit, closed     bool
 	pace
 }
 

@@ -12,12 +12,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
-// attachment is simulated state outside the world. A state is a *S, or nil at first.
+// attachment is simulated state outside the world, of any type S; see [Attach].
 type attachment interface {
-	label() string
-	describe() string
-	save(state any) any
-	load(state any)
+	label() string      // its key in a file
+	describe() string   // its name and type
+	save(state any) any // fills a *S, which it makes if state is nil
+	load(state any)     // takes a *S
 	digest() (archetype.Digest, error)
 }
 
@@ -39,14 +39,14 @@ func Attach[S any](a *App, name string, save, load func(*S)) {
 	if a.schedule.prepared {
 		misuse("Attach", name, "the app has started", "attach state first")
 	}
-	if slices.ContainsFunc(a.outside, func(other attachment) bool { return other.label() == attachmentLabel(name) }) {
+	if slices.ContainsFunc(a.attachments, func(other attachment) bool { return other.label() == attachmentLabel(name) }) {
 		misuse("Attach", name, "the app has a state of that name", "give each its own")
 	}
 	plan, err := deep.For(reflect.TypeFor[S]())
 	if err != nil {
 		panic(fmt.Sprintf("engine: Attach %s: %v", name, err))
 	}
-	a.outside = append(a.outside, &attached[S]{name: name, plan: plan, saveTo: save, loadFrom: load})
+	a.attachments = append(a.attachments, &attached[S]{name: name, plan: plan, saveTo: save, loadFrom: load})
 }
 
 // validator is an attachment's state that can check itself.
@@ -99,11 +99,12 @@ func validateAsLoaded(state reflect.Value) error {
 	return loaded.Interface().(validator).Validate()
 }
 
+// attached implements attachment for one type.
 type attached[S any] struct {
 	name             string
 	plan             *deep.Plan
 	saveTo, loadFrom func(*S)
-	hashed           S
+	hashed           S // reused by digest
 }
 
 func attachmentLabel(name string) string { return key.Key{Kind: key.Attachment, Type: name}.String() }

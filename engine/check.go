@@ -3,18 +3,14 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
-// allocatingRuns is how many runs in a row must allocate before a system is pointed out.
-const allocatingRuns = 120
-
-// SetChecked switches checked mode, at any time outside systems. In it, a system fails if it
-// writes what it declared read-only or another system owns, or uses a handle or a world that it
+// SetChecked turns checked mode on or off, at any time outside systems. In that mode, a system fails if it
+// writes what it declared read-only or another system owns, or uses an accessor or a world that it
 // did not take in its set-up function. Systems then run one at a time, and each hashes the world
 // twice. It changes no result, and costs nothing while it is off.
 func (a *App) SetChecked(on bool) { a.checked = on }
@@ -27,9 +23,11 @@ func (a *App) Warnings() (warnings []string) {
 	return warnings
 }
 
+// runChecked gives a system its turn in checked mode.
 func (s *System) runChecked() {
 	due := false
-	if len(s.enter)+len(s.exit)+len(s.conditions) == 0 {
+	dueRunsGameCode := len(s.enter)+len(s.exit)+len(s.conditions) > 0
+	if !dueRunsGameCode {
 		due = s.due()
 	} else {
 		s.check(func() { due = s.due() })
@@ -37,7 +35,7 @@ func (s *System) runChecked() {
 	if !due {
 		return
 	}
-	s.catchUp() // unchecked: the hierarchy's cache is the engine's, and reads what it needs
+	s.runPreRunHooks() // unchecked: the hierarchy's cache is the engine's, and reads what it needs
 	s.check(func() {
 		before := s.allocations.before()
 		s.perform(time.Since(epoch))
@@ -50,16 +48,16 @@ func (s *System) runChecked() {
 	})
 }
 
-// check holds work to the system's declarations in both worlds. The presentation's
-// undeclared state is not hashed: much of it is large, and none of it is simulated.
+// check calls work, and fails the system if work has used what the system did not declare, in either world.
+// The presentation's undeclared state is not hashed: much of it is large, and none of it is simulated.
 func (s *System) check(work func()) {
 	s.stage.BeginCheck(s.simulated())
-	s.reading.BeginCheck(!s.simulated())
+	s.otherWorld.BeginCheck(!s.simulated())
 	finished := false
 	defer func() {
-		trespass, _ := cmp.Or(s.stage.EndCheck(), s.reading.EndCheck()).(*archetype.Trespass) //nolint:errorlint // it is never wrapped
-		if trespass != nil && finished {
-			s.Fail(s.accuse(trespass))
+		violation, _ := cmp.Or(s.stage.EndCheck(), s.otherWorld.EndCheck()).(*archetype.Trespass) //nolint:errorlint // it is never wrapped
+		if violation != nil && finished {
+			s.Fail(s.explainViolation(violation))
 		}
 	}()
 	s.app.view.Defer(work) // a tick leaves the presentation undeferred, and only queued changes are checked
@@ -67,8 +65,8 @@ func (s *System) check(work func()) {
 	finished = true
 }
 
-// accuse words a trespass, with its cure.
-func (s *System) accuse(t *archetype.Trespass) error {
+// explainViolation words an access violation, with its cure.
+func (s *System) explainViolation(t *archetype.Trespass) error {
 	k := key.Parse(t.Name)
 	owner := cmp.Or(s.app.sim.owners[k], s.app.view.owners[k])
 	name := shorten(t.Name)
@@ -95,42 +93,4 @@ func (s *System) accuse(t *archetype.Trespass) error {
 		what = "wrote " + name + " through a handle or a pointer that it did not take"
 	}
 	return fmt.Errorf("checked mode: it %s; %s", what, cure)
-}
-
-// allocations watches for a system that allocates in every run. Counting stops the world,
-// so it rests after a run that does not.
-type allocations struct {
-	accepted   bool
-	runs, rest int
-	count      uint64
-	stats      *runtime.MemStats
-}
-
-func (a *allocations) before() uint64 {
-	if a.accepted || a.rest > 0 {
-		return 0
-	}
-	if a.stats == nil {
-		a.stats = new(runtime.MemStats)
-	}
-	runtime.ReadMemStats(a.stats)
-	return a.stats.Mallocs
-}
-
-func (a *allocations) after(before uint64) (each uint64, always bool) {
-	if a.accepted || a.rest > 0 {
-		a.rest--
-		return 0, false
-	}
-	runtime.ReadMemStats(a.stats)
-	if a.stats.Mallocs == before {
-		a.runs = 0
-		a.count = 0
-		a.rest = allocatingRuns
-		return 0, false
-	}
-	a.runs++
-	a.count = a.count + a.stats.Mallocs - before
-	a.accepted = a.runs == allocatingRuns // it is pointed out once
-	return a.count / uint64(a.runs), a.accepted
 }

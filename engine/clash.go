@@ -42,7 +42,7 @@ func (s *System) describeClash(clash archetype.Clash, earlier *System) string {
 		what = fmt.Sprintf("%s and %s both despawned %v, and neither could see that the other did",
 			earlier.name, s.name, clash.Entity)
 	}
-	return fmt.Sprintf("engine: in %s of tick %d, %s; add %s with engine.After(%s), so that it sees that system's changes, "+
+	return fmt.Sprintf("engine: in %s of tick %d, %s; add %s with engine.Flush, so that it sees the changes of %s, "+
 		"or with engine.AllowClashes if this does no harm",
 		s.group.name, s.app.clock.tick, what, s.name, earlier.name)
 }

@@ -103,7 +103,7 @@ func TestCheckedModeWarnsOfClashes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			warnings, checkedHash := test.play(t, true)
 			equal(t, fmt.Sprint("the number of ", warnings), len(warnings), 1)
-			mentions(t, warnings[0], test.want, "in Update of tick 1", "engine.After(first)", "engine.AllowClashes")
+			mentions(t, warnings[0], test.want, "in Update of tick 1", "engine.Flush", "engine.AllowClashes")
 
 			warnings, hash := test.play(t, false)
 			equal(t, "warnings outside checked mode", warnings, nil)

@@ -17,7 +17,7 @@ type (
 // Commands reads the commands of type T in a tick's input.
 type Commands[T any] struct{ seats *seats }
 
-// CommandsOf returns a handle to keep, for a system of the simulation. If T is an
+// CommandsOf returns an accessor to keep, for a system of the simulation. If T is an
 // interface, it reads all the commands that implement it, in their order; to be recorded,
 // their types must then be registered with [archetype.Register].
 func CommandsOf[T any](s *System) Commands[T] {

@@ -44,7 +44,7 @@ func (s *Snapshot) decode(a *App, data []byte, retime bool) (losses []string, er
 		return nil, fmt.Errorf("engine: decode: %w", err)
 	}
 	losses, err = d.into(s)
-	if _, own := errors.AsType[unfit](err); own {
+	if _, own := errors.AsType[typeError](err); own {
 		return nil, fmt.Errorf("engine: decode: %w", err)
 	} else if err != nil {
 		return nil, archive.Damaged(err)
@@ -58,8 +58,8 @@ func (s *Snapshot) decode(a *App, data []byte, retime bool) (losses []string, er
 	return losses, nil
 }
 
-// unfit is a fault in one of the game's types, and so none of the data's.
-type unfit struct{ error }
+// typeError is a fault in one of the game's types. It does not mean that the data is damaged.
+type typeError struct{ error }
 
 // decoding fills the outline of an app from an archive.
 type decoding struct {
@@ -73,12 +73,14 @@ type decoding struct {
 	loaded  []*flat.Variable          // the attachments that the archive has
 }
 
+// into decodes the archive into a snapshot.
 func (d *decoding) into(s *Snapshot) (losses []string, err error) {
+	// The attachments are stored as variables, after the world's own.
 	own := len(d.out.Variables)
-	s.outside = make([]any, len(d.app.outside))
-	for i, attached := range d.app.outside {
-		s.outside[i] = attached.save(nil)
-		d.out.Variables = append(d.out.Variables, flat.Variable{Name: attached.label(), Value: reflect.ValueOf(s.outside[i])})
+	s.attachments = make([]any, len(d.app.attachments))
+	for i, attached := range d.app.attachments {
+		s.attachments[i] = attached.save(nil)
+		d.out.Variables = append(d.out.Variables, flat.Variable{Name: attached.label(), Value: reflect.ValueOf(s.attachments[i])})
 	}
 	types := map[string]reflect.Type{}
 	for _, c := range d.out.Components {
@@ -167,7 +169,7 @@ func (d *decoding) components() error {
 	for i := range d.out.Components {
 		unfilled[d.out.Components[i].Name] = &d.out.Components[i]
 	}
-	registered := map[string]string{} // the data may be from before a type was
+	registered := map[string]string{} // by Go name, since the data may be from before a type was registered
 	for _, c := range d.out.Components {
 		registered[deep.Name(c.Values.Type().Elem())] = c.Name
 	}
@@ -187,7 +189,7 @@ func (d *decoding) components() error {
 
 func (d *decoding) component(c *flat.Component, saved archive.Component) (err error) {
 	if _, err := deep.For(c.Values.Type().Elem()); err != nil {
-		return unfit{err}
+		return typeError{err}
 	}
 	saved.Name = c.Name
 	c.Rows = saved.Rows
@@ -208,7 +210,7 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 		unfilled[v.Name] = &d.out.Variables[i]
 	}
 	// The app's pending events are no part of the saved game.
-	for reader, events := range d.app.sim.places {
+	for reader, events := range d.app.sim.readerQueues {
 		unfilled[reader].Value.Elem().SetZero()
 		unfilled[events].Value.Elem().SetZero()
 	}
@@ -217,7 +219,7 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 		renamed := k
 		renamed.Type = d.app.presentName(k.Type)
 		if v := claim(unfilled, k.String(), renamed.String()); v != nil {
-			// An attachment's parts index one another, so none of the app's may be left among those saved.
+			// The parts of an attachment refer to one another by index, so saved parts must not be mixed with the app's.
 			if slices.ContainsFunc(attachments, func(a flat.Variable) bool { return a.Name == v.Name }) {
 				v.Value.Elem().SetZero()
 				d.loaded = append(d.loaded, v)
@@ -232,13 +234,15 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 	return nil
 }
 
-// check looks at the values that the engine itself will use as indices.
+// check refuses a reader's cursor that is out of range, and an attachment that fails its own validation.
 func (d *decoding) check() error {
 	for _, v := range d.out.Variables {
-		if events, ok := d.app.sim.places[v.Name]; ok {
+		if events, ok := d.app.sim.readerQueues[v.Name]; ok {
 			i := slices.IndexFunc(d.out.Variables, func(other flat.Variable) bool { return other.Name == events })
-			if place, n := v.Value.Elem().Int(), d.out.Variables[i].Value.Elem().Len(); place < 0 || place > int64(n) {
-				return fmt.Errorf("%s is at %d of %d events", v.Name, place, n)
+			cursor := v.Value.Elem().Int()
+			count := d.out.Variables[i].Value.Elem().Len()
+			if cursor < 0 || cursor > int64(count) {
+				return fmt.Errorf("%s is at %d of %d events", v.Name, cursor, count)
 			}
 		}
 	}

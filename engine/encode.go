@@ -23,6 +23,7 @@ func (s *Snapshot) Portable() error {
 	return nil
 }
 
+// names returns the types that a new process could find by name. It fails if the snapshot holds any other.
 func (s *Snapshot) names() (codec.Names, error) {
 	if s.build == nil {
 		return codec.Names{}, errEmptySnapshot
@@ -35,7 +36,7 @@ func (s *Snapshot) names() (codec.Names, error) {
 	for _, t := range survey.Held {
 		err = errors.Join(err, codec.Supports(t))
 	}
-	for _, state := range s.outside {
+	for _, state := range s.attachments {
 		err = errors.Join(err, codec.Supports(reflect.TypeOf(state).Elem()))
 	}
 	return names, err
@@ -62,8 +63,8 @@ func (s *Snapshot) encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, state := range s.outside {
-		v := flat.Variable{Name: s.build.outside[i], Value: reflect.ValueOf(state), Declared: true}
+	for i, state := range s.attachments {
+		v := flat.Variable{Name: s.build.attachmentKeys[i], Value: reflect.ValueOf(state), Declared: true}
 		if err := validateForWriting(v.Value, world); err != nil {
 			return nil, fmt.Errorf("%s: %w", v.Name, err)
 		}
@@ -88,7 +89,7 @@ func (s *Snapshot) encode() ([]byte, error) {
 	}
 	for _, v := range world.Variables {
 		if !v.Declared {
-			continue // and so it is zero
+			continue // names has made sure that an undeclared variable is zero
 		}
 		saved := archive.Variable{Name: v.Name, Zero: v.Zero}
 		if saved.Type, saved.Data, err = e.Encode(v.Value); err != nil {

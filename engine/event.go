@@ -13,26 +13,28 @@ import (
 // eventQueue holds events until all its readers have passed them. In the
 // simulation both fields point to world variables, so they are rewound with it.
 type eventQueue[T any] struct {
-	events *[]T
-	places []*int // how many of the events each reader has seen
+	events  *[]T
+	cursors []*int // how many of the events each reader has seen
 }
 
+// dropRead removes the events that every reader has seen.
 func (q *eventQueue[T]) dropRead() {
 	read := len(*q.events)
-	for _, place := range q.places {
-		read = min(read, *place)
+	for _, cursor := range q.cursors {
+		read = min(read, *cursor)
 	}
 	if read == 0 {
 		return
 	}
 	*q.events = slices.Delete(*q.events, 0, read)
-	for _, place := range q.places {
-		*place -= read
+	for _, cursor := range q.cursors {
+		*cursor -= read
 	}
 }
 
+// dropReadEvents ends a tick, or a phase of the presentation.
 func (w *World) dropReadEvents() {
-	for _, m := range w.spent {
+	for _, m := range w.startupReaders {
 		m.discard()
 	}
 	for _, q := range w.queues {
@@ -91,7 +93,7 @@ func (w Writer[T]) Send(event T) {
 // Events are kept until it does, so a reader must not be abandoned.
 type Reader[T any] struct {
 	events *[]T
-	place  *int
+	cursor *int
 	owner  *System // nil in other scopes
 }
 
@@ -104,16 +106,16 @@ func newReader[T any](in Scope, own key.Key) Reader[T] {
 	w, s := in.origin()
 	name := own.Queue().String()
 	c := channelOf(w, name, archetype.ReadVariable[[]T](in, name))
-	late := w.app.schedule.prepared
+	started := w.app.schedule.prepared
 	queue := &c.eventQueue
-	place := new(int)
+	cursor := new(int)
 	switch {
 	case s != nil:
-		s.readers++
+		s.readerCount++
 		own.System = s.id
-		own.Ordinal = s.readers
-		place = archetype.Variable[int](s, own.String())
-		w.places[own.String()] = name
+		own.Ordinal = s.readerCount
+		cursor = archetype.Variable[int](s, own.String())
+		w.readerQueues[own.String()] = name
 		if own.Kind == key.Reader {
 			w.noteReader(own.Queue(), s)
 		}
@@ -125,28 +127,28 @@ func newReader[T any](in Scope, own key.Key) Reader[T] {
 		}
 		queue = c.copies
 	}
-	if late {
-		*place = len(*queue.events)
+	if started {
+		*cursor = len(*queue.events)
 	}
-	queue.places = append(queue.places, place)
-	r := Reader[T]{queue.events, place, ownerOf(in)}
+	queue.cursors = append(queue.cursors, cursor)
+	r := Reader[T]{queue.events, cursor, ownerOf(in)}
 	if r.owner != nil {
-		r.owner.mail = append(r.owner.mail, r)
+		r.owner.eventReaders = append(r.owner.eventReaders, r)
 		if r.owner.group.phase == Startup {
-			w.spent = append(w.spent, r)
+			w.startupReaders = append(w.startupReaders, r)
 		}
 	}
 	return r
 }
 
-// mailbox is a reader, as its system's life cycle sees it.
-type mailbox interface {
+// eventReader is a [Reader] of any type, as its system's lifecycle sees it.
+type eventReader interface {
 	waiting() bool
 	discard()
 }
 
-func (r Reader[T]) waiting() bool { return *r.place < len(*r.events) }
-func (r Reader[T]) discard()      { *r.place = len(*r.events) }
+func (r Reader[T]) waiting() bool { return *r.cursor < len(*r.events) }
+func (r Reader[T]) discard()      { *r.cursor = len(*r.events) }
 
 // Inbox returns the reader of the entities that are sent to this system with [SendTo].
 // They may have died since. With [Notified], it spares the system a search for work.
@@ -171,6 +173,7 @@ func SendTo(in Scope, system func(*System) func()) Writer[archetype.Entity] {
 	return newWriter[archetype.Entity](in, recipient.key(key.Inbox))
 }
 
+// checkInboxes fails if entities can be sent to a system that would never read them.
 func (a *App) checkInboxes() (err error) {
 	for _, g := range a.schedule.groups {
 		for _, s := range g.systems {
@@ -187,9 +190,9 @@ func (a *App) checkInboxes() (err error) {
 func (r Reader[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		r.owner.refuseInParallel("Reader.All")
-		for *r.place < len(*r.events) {
-			*r.place++
-			if !yield((*r.events)[*r.place-1]) {
+		for *r.cursor < len(*r.events) {
+			*r.cursor++
+			if !yield((*r.events)[*r.cursor-1]) {
 				return
 			}
 		}

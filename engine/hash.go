@@ -38,7 +38,7 @@ func (a *App) Hashes() ([]archetype.Digest, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, attached := range a.outside {
+	for _, attached := range a.attachments {
 		part, err := attached.digest()
 		if err != nil {
 			return nil, err

@@ -7,8 +7,8 @@ import (
 )
 
 // ChildOf is the component that makes an entity's [Position], [Rotation] and [Scale]
-// relative to a parent's. The child dies with its parent, and is cloned with it, but
-// has its own switch. A link that would close a cycle panics.
+// relative to a parent's. The child dies with its parent, and is cloned with it, but is
+// enabled and disabled separately. A link that would close a cycle panics.
 type ChildOf struct {
 	Parent archetype.Entity `colonnade:"link,despawn"`
 }
@@ -16,8 +16,8 @@ type ChildOf struct {
 // hierarchy is one world's parents and children. It is derived state, and reads the
 // world through a read-only stage, so it is no part of a hash or a snapshot.
 //
-// Tracking slows every write to a Position, so the cache waits for the first link. No
-// result depends on when that was.
+// The cache needs change tracking, which slows every write to a Position. So the cache is made only
+// when the world gets its first link. No result depends on when that was.
 type hierarchy struct {
 	scope     archetype.Scope // in an app, never sealed
 	positions archetype.ReadHandle[Position]
@@ -50,8 +50,8 @@ func (h *hierarchy) local(e archetype.Entity) (Transform, bool) {
 	return Transform{position.Vec(), rotation.Angle, scale.Vec()}, placed || turned || scaled
 }
 
-// climb works a world transform out from the root down, without the cache.
-func (h *hierarchy) climb(e archetype.Entity) Transform {
+// walkFromRoot works a world transform out from the root down, without the cache.
+func (h *hierarchy) walkFromRoot(e archetype.Entity) Transform {
 	path := make([]archetype.Entity, 0, 32)
 	for parent, ok := h.links.Target(e); ok; parent, ok = h.links.Target(e) {
 		path = append(path, e)
@@ -59,7 +59,7 @@ func (h *hierarchy) climb(e archetype.Entity) Transform {
 	}
 	world, _ := h.local(e)
 	for _, child := range slices.Backward(path) {
-		above := frameOf(world)
+		above := parentFrameOf(world)
 		local, _ := h.local(child)
 		world = above.place(local)
 	}
@@ -72,13 +72,13 @@ func (h *hierarchy) climb(e archetype.Entity) Transform {
 // as they were when that system began, and a call takes constant time. Anywhere else
 // they are as they are now, and a call takes time for each ancestor.
 //
-// Like any handle, it ignores switches. A system may use it in a parallel loop.
+// Like a handle, it finds disabled entities too. A system may use it in a parallel loop.
 type Transforms struct {
 	hierarchy *hierarchy
 	owner     *System // nil in other scopes
 }
 
-// TransformsOf returns a handle to keep.
+// TransformsOf returns an accessor to keep.
 func TransformsOf(in archetype.Scope) Transforms {
 	own := newHierarchy(in) // in an app, only to declare what is read
 	scope, inApp := in.(Scope)
@@ -88,7 +88,7 @@ func TransformsOf(in archetype.Scope) Transforms {
 	w, _ := scope.origin()
 	owner := ownerOf(scope)
 	if owner != nil {
-		owner.preludes = append(owner.preludes, w.hierarchy.propagate)
+		owner.preRunHooks = append(owner.preRunHooks, w.hierarchy.propagate)
 	}
 	return Transforms{w.hierarchy, owner}
 }
@@ -107,15 +107,16 @@ func (t Transforms) Place(e archetype.Entity, local Transform) Transform {
 	return world
 }
 
+// place returns the world transform of e, given its local one, and whether e has a parent.
 func (t Transforms) place(e archetype.Entity, local Transform) (world Transform, child bool) {
 	h := t.hierarchy
 	switch parent, ok := h.links.Target(e); {
 	case !ok:
 		return local, false
-	case t.owner != nil && t.owner.working: // no link has changed since its prelude: such changes are queued
+	case t.owner != nil && t.owner.working: // no link has changed since the cache was updated, because a system's changes are queued
 		return h.cache.nodes.find(e).above.place(local), true
 	default:
-		above := frameOf(h.climb(parent))
+		above := parentFrameOf(h.walkFromRoot(parent))
 		return above.place(local), true
 	}
 }

@@ -34,13 +34,13 @@ func NewInterpolator(s *System) Interpolator {
 	}
 	newHierarchy(s.Sim()) // only to declare what is read
 	m := Interpolator{s.app}
-	s.preludes = append(s.preludes, m.placeParents)
+	s.preRunHooks = append(s.preRunHooks, m.placeParents)
 	return m
 }
 
 // Value returns the world transform at which to draw a simulated entity, and reports false
 // when [Transforms.Value] would. It turns the shorter way, and leaves scale as it is. An
-// entity that has just appeared, teleported or changed parent is where it is.
+// entity that has just appeared, teleported or changed parent is drawn at its present pose.
 func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
 	h := m.app.poses.hierarchy
 	local, some := h.local(e)
@@ -59,24 +59,25 @@ func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
 	return local
 }
 
+// placeLinked is Place in a world that has had children.
 func (m Interpolator) placeLinked(e archetype.Entity, local Transform) Transform {
 	h := m.app.poses
-	var former archetype.Entity
+	var pastParent archetype.Entity
 	if link := h.links.find(e); link != nil && link.serial == h.serial {
-		former = link.parent
+		pastParent = link.parent
 	}
 	parent, child := h.hierarchy.links.Target(e)
-	if parent == former {
+	if parent == pastParent {
 		local.Position, local.Angle = m.between(e, local.Position, local.Angle)
 	}
 	if !child {
 		return local
 	}
-	m.placeParents() // for a system that has borrowed the interpolator
+	m.placeParents() // in case the caller is not the system that made the interpolator
 	return h.drawn.find(parent).place(local)
 }
 
-// between interpolates e's own pose.
+// between interpolates from e's pose before the latest tick to the given one. Both are relative to its parent.
 func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) (Vec2, float32) {
 	a := m.app
 	past := a.poses.find(e)
@@ -86,6 +87,7 @@ func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) 
 	return past.position.Lerp(position, a.alpha), turnedSince(past.angle, angle, a.alpha)
 }
 
+// turnedSince interpolates between two angles, the shorter way round.
 func turnedSince(past, angle, alpha float32) float32 {
 	turn := angle - past
 	if turn > math.Pi || turn < -math.Pi {
@@ -95,7 +97,7 @@ func turnedSince(past, angle, alpha float32) float32 {
 }
 
 // AppendPositions is Place for a renderer, which has a whole chunk of entities that have no
-// [ChildOf]: it appends to dst where each is drawn, given where it is.
+// [ChildOf]: it appends to dst where to draw each entity, given its present position.
 func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entity, positions []Position) []Position {
 	dst = append(dst, positions...)
 	drawn := dst[len(dst)-len(positions):]
@@ -111,7 +113,9 @@ func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPo
 	drawn = drawn[:len(entities)]
 	for i, e := range entities {
 		if index := int(e.Index()); index < len(poses) {
-			if past, at := &poses[index], &drawn[i]; past.entity == e && past.serial == serial {
+			past := &poses[index]
+			at := &drawn[i]
+			if past.entity == e && past.serial == serial {
 				*at = Position(past.position.Lerp(Vec2(*at), alpha))
 			}
 		}
@@ -136,7 +140,7 @@ func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entit
 	return dst
 }
 
-// pastPoses returns none if they do not lead up to the present tick.
+// pastPoses returns the recorded poses, or nil if they are not those from just before the latest tick.
 func (m Interpolator) pastPoses() []pastPose {
 	if m.app.poses.before != m.app.clock.tick {
 		return nil
@@ -163,15 +167,17 @@ func (m Interpolator) placeParents() {
 	if h.phase == phase {
 		return
 	}
-	h.phase, h.nested = phase, h.nested || len(h.links) > 0 || h.hierarchy.children.Count() > 0
+	h.phase = phase
+	h.nested = h.nested || len(h.links) > 0 || h.hierarchy.children.Count() > 0
 	for link := range h.hierarchy.children.All() {
+		// Collect the ancestors that have not been placed yet, and then place them from the top down.
 		h.path = h.path[:0]
 		for e := link.Parent; !e.IsZero() && h.drawn.make(e).phase != phase; e, _ = h.hierarchy.links.Target(e) {
 			h.path = append(h.path, e)
 		}
 		for _, e := range slices.Backward(h.path) {
 			at, _ := m.Value(e)
-			*h.drawn.find(e) = drawnFrame{frameOf(at), phase}
+			*h.drawn.find(e) = drawnFrame{parentFrameOf(at), phase}
 		}
 	}
 }

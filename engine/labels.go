@@ -31,7 +31,7 @@ func (g *group) deriveLabels(caller context.Context) {
 func (s *System) deriveLabels() {
 	s.labels = pprof.WithLabels(s.group.labels, pprof.Labels("system", s.name))
 	s.stage.SetLabels(s.labels)
-	s.reading.SetLabels(s.labels)
+	s.otherWorld.SetLabels(s.labels)
 }
 
 // applyLabels makes profiles count the calling goroutine, and any that it starts, towards the system.

@@ -8,28 +8,28 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
-// lifecycle decides whether a system runs at its turn. What it points to is in the system's
-// world, so in the simulation it is rewound.
+// lifecycle decides whether a system runs at its turn. Its pointers lead to variables of the
+// system's world, so in the simulation a restore rewinds them.
 type lifecycle struct {
-	switches []flag        // its own, then its sets'
-	states   []func() bool // whether each In holds
-	pausable bool
-	plain    bool // only its own switch and the pause decide
+	switches      []switchState // the system's own switch, and then those of its sets
+	states        []func() bool // one for each In option: whether the world is in one of its states
+	pausable      bool          // the system stops while the simulation is paused
+	unconditional bool          // only the system's own switch and the pause decide, so due can take a short cut
 
-	enter, exit []func()
-	entered     *bool // nil without hooks
+	enter, exit []func() // the hooks of OnEnter and OnExit
+	entered     *bool    // whether the enter hooks ran last; nil without hooks
 
-	interval float64 // in ticks
-	wait     *wait   // nil without one
+	interval float64 // of Every, in ticks
+	wait     *wait   // nil without Every
 
-	notified   bool
-	mail       []mailbox
-	commands   []func() bool // whether this tick has a command of each type
-	conditions []func() bool
+	notified     bool          // the system has the option Notified
+	eventReaders []eventReader // its inbox too
+	commands     []func() bool // one for each type of command that it reads: whether this tick has one
+	conditions   []func() bool // of When
 
-	limits   []string // the options above, in words
-	later    []func() // options' parts of the set-up
-	preludes []func() // bring what its handles read up to date, each time before it works
+	runOptions   []string // the options above, in words, for the printed schedule
+	optionSetUps []func() // what the options must do when the system is set up
+	preRunHooks  []func() // update the caches that its accessors read, each time before it works
 }
 
 // wait is the time since a system last ran.
@@ -41,39 +41,54 @@ type wait struct {
 // OnEnter adds a function to call, at the system's turn, whenever it has become active: at
 // the start, on being switched on, and on entering a state that it is [In]. A pause does
 // not count. Call OnEnter in the set-up function.
-func (s *System) OnEnter(fn func()) { s.enter = append(s.hooked(s.enter), fn) }
+func (s *System) OnEnter(fn func()) {
+	s.trackEntry()
+	s.enter = append(s.enter, fn)
+}
 
 // OnExit is the opposite of [System.OnEnter]. [App.Close] calls it too, if the system is active.
-func (s *System) OnExit(fn func()) { s.exit = append(s.hooked(s.exit), fn) }
-
-func (s *System) hooked(hooks []func()) []func() {
-	s.entered = archetype.Variable[bool](s, s.key(key.Entry).String())
-	return hooks
+func (s *System) OnExit(fn func()) {
+	s.trackEntry()
+	s.exit = append(s.exit, fn)
 }
+
+// trackEntry makes the variable that records whether the system is active. Only a system with hooks needs one.
+func (s *System) trackEntry() { s.entered = archetype.Variable[bool](s, s.key(key.Entry).String()) }
 
 // due calls the system's hooks, and reports whether it is to work now.
 func (s *System) due() bool {
-	if s.plain {
+	if s.unconditional {
 		return s.switches[0].on() && (!s.pausable || !s.world.pause.on())
 	}
-	active := true
-	for _, f := range s.switches {
-		active = active && f.on()
+	switchedOn := true
+	for _, state := range s.switches {
+		switchedOn = switchedOn && state.on()
 	}
 	inState := true
 	for _, holds := range s.states {
 		inState = inState && holds()
 	}
-	if s.entered != nil && *s.entered != (active && inState) {
-		s.cross()
+	active := switchedOn && inState
+	if s.entered != nil && *s.entered != active {
+		s.runTransitionHooks()
 	}
+
 	if !inState {
-		for _, m := range s.mail {
-			m.discard()
+		for _, reader := range s.eventReaders {
+			reader.discard()
 		}
+	}
+	paused := s.pausable && s.world.pause.on()
+	if !active || paused {
 		return false
 	}
-	if !active || s.pausable && s.world.pause.on() || s.wait != nil && !s.countTurn() || s.notified && !s.hasMail() {
+	if s.wait != nil {
+		s.countTurn()
+		if !s.intervalIsOver() {
+			return false
+		}
+	}
+	if s.notified && !s.hasWaitingInput() {
 		return false
 	}
 	for _, holds := range s.conditions {
@@ -88,15 +103,16 @@ func (s *System) due() bool {
 	return true
 }
 
-// catchUp runs the preludes of a system that is due, on the app's goroutine.
-func (s *System) catchUp() {
-	for _, prelude := range s.preludes {
+// runPreRunHooks prepares a system that is due. It runs on the app's goroutine, since systems share the caches.
+func (s *System) runPreRunHooks() {
+	for _, hook := range s.preRunHooks {
 		s.applyLabels()
-		prelude()
+		hook()
 	}
 }
 
-func (s *System) cross() {
+// runTransitionHooks calls the enter hooks of a system that has become active, or else its exit hooks.
+func (s *System) runTransitionHooks() {
 	hooks := s.enter
 	if *s.entered {
 		hooks = s.exit
@@ -108,21 +124,25 @@ func (s *System) cross() {
 	}
 }
 
-// countTurn adds this turn's time to the wait, and reports whether the interval is over.
-func (s *System) countTurn() bool {
+// countTurn adds this turn's time to the wait.
+func (s *System) countTurn() {
 	if s.group.phase == Draw {
 		s.wait.ticks += float64(s.app.frameDelta) * float64(s.app.rate)
 	} else {
 		s.wait.ticks++
 	}
 	s.wait.seconds = float32(s.wait.ticks / float64(s.app.rate))
+}
+
+func (s *System) intervalIsOver() bool {
 	const slack = 1e-3 // frames of a whole number of nanoseconds fall just short of ticks
 	return s.wait.ticks+slack >= s.interval
 }
 
-func (s *System) hasMail() bool {
-	for _, m := range s.mail {
-		if m.waiting() {
+// hasWaitingInput reports whether an event, an entity or a command is waiting for the system.
+func (s *System) hasWaitingInput() bool {
+	for _, reader := range s.eventReaders {
+		if reader.waiting() {
 			return true
 		}
 	}
@@ -135,8 +155,8 @@ func (s *System) hasMail() bool {
 }
 
 // Close calls the exit hooks of the active systems, last first, and returns their failures.
-// It is for any way of ending, a failed tick too. Take hashes and results before it. After
-// it the app does not tick.
+// Call it however the game has ended, even after a failed tick. Take hashes and results first,
+// since the hooks may change the worlds. A closed app does not tick.
 func (a *App) Close() error {
 	if a.running {
 		return errRunning
@@ -148,7 +168,7 @@ func (a *App) Close() error {
 			if s.entered != nil && *s.entered {
 				*s.entered = false
 				for _, hook := range s.exit {
-					failures = append(failures, a.leave(s, hook))
+					failures = append(failures, a.runExitHook(s, hook))
 				}
 			}
 		}
@@ -156,9 +176,12 @@ func (a *App) Close() error {
 	return errors.Join(failures...)
 }
 
-func (a *App) leave(s *System, hook func()) (err error) {
-	a.running, a.group, a.current, a.collecting = true, s.group, s, true // its requests are never granted
-	defer a.finish(&err)
+func (a *App) runExitHook(s *System, hook func()) (err error) {
+	a.running = true
+	a.group = s.group
+	a.current = s
+	a.collecting = true // and endRun then drops the hook's requests
+	defer a.endRun(&err)
 	s.applyLabels()
 	a.sim.Defer(func() { a.view.Defer(hook) })
 	return nil

@@ -28,6 +28,7 @@ func MovedBy[T any](a *App) {
 	a.movedBy = append(a.movedBy, archetype.Without[T]())
 }
 
+// move is the system that every app has. It applies [Velocity] and [Spin].
 func move(s *System) func() {
 	movers := archetype.NewQuery2[Position, Velocity](s, append(s.app.movedBy, archetype.Read[Velocity]())...)
 	turners := archetype.NewQuery2[Rotation, Spin](s, append(s.app.movedBy, archetype.Read[Spin]())...)

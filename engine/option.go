@@ -14,9 +14,9 @@ const (
 // Option says where a system goes in its phase, or when it runs. Without any, systems run
 // in the order of adding, every time their phase does.
 type Option struct {
-	apply func(*System)
-	limit string // on when the system runs, for the printed schedule
-	name  string
+	apply       func(*System)
+	description string // on when the system runs, for the printed schedule
+	name        string
 }
 
 // Named names a system in messages, in saves and for [ByName], in place of its function's name. Its random numbers
@@ -49,39 +49,39 @@ func Priority(priority int) Option { return Option{apply: func(s *System) { s.pr
 
 // InSet puts a system in a set. It is active only while all its sets are on; see [SwitchOf].
 func InSet(set Set) Option {
-	return Option{apply: func(s *System) { s.switches = append(s.switches, s.world.switchFor(set)) }, limit: "in the set " + string(set)}
+	return Option{apply: func(s *System) { s.switches = append(s.switches, s.world.switchFor(set)) }, description: "in the set " + string(set)}
 }
 
 // Off adds a system with its own switch off.
 func Off() Option {
-	return Option{apply: func(s *System) { s.switches[0].turn(false) }, limit: "once switched on"}
+	return Option{apply: func(s *System) { s.switches[0].turn(false) }, description: "once switched on"}
 }
 
 // WhilePaused keeps a system running while the simulation is paused; see [PauseOf].
 // The presentation's systems always do.
 func WhilePaused() Option {
-	return Option{apply: func(s *System) { s.pausable = false }, limit: "while paused too"}
+	return Option{apply: func(s *System) { s.pausable = false }, description: "while paused too"}
 }
 
 // Every runs a system once in the whole number of ticks that is nearest to seconds, or in
 // [Draw] once in that much real time. [System.Delta] is then all the time since it last
 // ran, less what it spent inactive or paused.
 func Every(seconds float32) Option {
-	return Option{apply: func(s *System) { s.interval = float64(max(1, s.Timer(seconds).Length)) }, limit: fmt.Sprintf("every %v s", seconds)}
+	return Option{apply: func(s *System) { s.interval = float64(max(1, s.Timer(seconds).Length)) }, description: fmt.Sprintf("every %v s", seconds)}
 }
 
 // When runs a system only if a condition holds at its turn. The condition has a set-up
 // function too, whose handles count as the system's own.
 func When(condition func(*System) func() bool) Option {
 	return Option{apply: func(s *System) {
-		s.later = append(s.later, func() { s.conditions = append(s.conditions, condition(s)) })
-	}, limit: "on a condition"}
+		s.optionSetUps = append(s.optionSetUps, func() { s.conditions = append(s.conditions, condition(s)) })
+	}, description: "on a condition"}
 }
 
 // Notified runs a system only if something is waiting for it: an event for one of its
 // readers, an entity in its inbox, or one of its commands.
 func Notified() Option {
-	return Option{apply: func(s *System) { s.notified = true }, limit: "when notified"}
+	return Option{apply: func(s *System) { s.notified = true }, description: "when notified"}
 }
 
 // Allocates tells checked mode that a system allocates on purpose.

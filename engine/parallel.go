@@ -8,53 +8,54 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
-// A batch is the systems between two applications of queued changes.
+// A segment is the systems of a group that run between two flushes.
 //
-// Its waves hold the same systems, each in the first wave after all the earlier ones that
-// it conflicts with. Running them wave by wave therefore gives the result of running them
-// in order, and the choice between the two can be left to the clock.
-type batch struct {
+// Its waves hold the same systems. Each system is in the first wave after all the earlier systems that
+// it conflicts with. Running wave by wave therefore gives the same result as running in order,
+// so the scheduler may take whichever way its timings say is quicker.
+type segment struct {
 	systems []*System
 	waves   [][]*System
-	version int // of the access that waves follows
+	version int // the world's AccessVersion when the waves were planned
 }
 
-// divide starts a new batch at each system that asks for a flush, or is declared to follow another.
-func (g *group) divide() {
+// divideIntoSegments starts a new segment at each system that asks for a flush, or is declared to follow another.
+func (g *group) divideIntoSegments() {
 	for _, s := range g.systems {
-		if len(g.batches) == 0 || s.flush || len(s.follows) > 0 {
-			g.batches = append(g.batches, batch{version: -1})
+		if len(g.segments) == 0 || s.flush || len(s.follows) > 0 {
+			g.segments = append(g.segments, segment{version: -1})
 		}
-		b := &g.batches[len(g.batches)-1]
-		b.systems = append(b.systems, s)
+		seg := &g.segments[len(g.segments)-1]
+		seg.systems = append(seg.systems, s)
 	}
 }
 
-func (b *batch) plan() [][]*System {
-	version := b.systems[0].stage.AccessVersion()
-	if b.version == version {
-		return b.waves
+// plan returns the waves. It works them out again if any system's access has changed, as a new observer can cause.
+func (seg *segment) plan() [][]*System {
+	version := seg.systems[0].stage.AccessVersion()
+	if seg.version == version {
+		return seg.waves
 	}
-	b.waves = nil
-	b.version = version
-	numbers := make([]int, len(b.systems))
-	for i, s := range b.systems {
-		for j, earlier := range b.systems[:i] {
+	seg.waves = nil
+	seg.version = version
+	waveOf := make([]int, len(seg.systems))
+	for i, s := range seg.systems {
+		for j, earlier := range seg.systems[:i] {
 			// The presentation stays on the app's goroutine, where SDL and GL must be called.
-			if numbers[j] >= numbers[i] && (!s.simulated() || s.stage.Conflicts(earlier.stage)) {
-				numbers[i] = numbers[j] + 1
+			if waveOf[j] >= waveOf[i] && (!s.simulated() || s.stage.Conflicts(earlier.stage)) {
+				waveOf[i] = waveOf[j] + 1
 			}
 		}
-		if numbers[i] == len(b.waves) {
-			b.waves = append(b.waves, nil)
+		if waveOf[i] == len(seg.waves) {
+			seg.waves = append(seg.waves, nil)
 		}
-		b.waves[numbers[i]] = append(b.waves[numbers[i]], s)
+		seg.waves[waveOf[i]] = append(seg.waves[waveOf[i]], s)
 	}
-	return b.waves
+	return seg.waves
 }
 
-// saving is the most that running systems side by side could save.
-func saving(systems []*System) time.Duration {
+// parallelGain is the most time that running systems side by side could save.
+func parallelGain(systems []*System) time.Duration {
 	var sum, longest time.Duration
 	for _, s := range systems {
 		sum += s.times.expected
@@ -63,24 +64,29 @@ func saving(systems []*System) time.Duration {
 	return sum - longest
 }
 
-func (b *batch) worthSharing(a *App) bool {
-	return a.workers > 1 && !a.checked && len(b.plan()) < len(b.systems) && saving(b.systems) >= a.threshold
+func (seg *segment) worthParallel(a *App) bool {
+	if a.workers == 1 || a.checked {
+		return false
+	}
+	someShareAWave := len(seg.plan()) < len(seg.systems)
+	return someShareAWave && parallelGain(seg.systems) >= a.threshold
 }
 
-func (b *batch) runShared(a *App) {
-	for _, systems := range b.waves {
-		// Hooks and conditions run here, one at a time. All that they could see has been written.
+// runParallel runs the segment wave by wave.
+func (seg *segment) runParallel(a *App) {
+	for _, systems := range seg.waves {
+		// Hooks and conditions run here, one at a time. The earlier waves have written all that they read.
 		w := &a.wave
 		w.due = w.due[:0]
 		for _, s := range systems {
 			a.current = s
 			if s.due() {
-				s.catchUp()
+				s.runPreRunHooks()
 				w.due = append(w.due, s)
 			}
 		}
 		workers := max(1, min(a.workers, len(w.due)))
-		if saving(w.due) < a.threshold {
+		if parallelGain(w.due) < a.threshold {
 			workers = 1
 		}
 		w.run(systems, workers)
@@ -93,11 +99,11 @@ type wave struct {
 	due []*System
 }
 
-// run shares those of systems that are due, and panics if one has crashed.
+// run gives the due systems to the workers, longest first. It panics if any of the wave's systems has crashed.
 func (w *wave) run(systems []*System, workers int) {
-	defer func() { // a Goexit on a helper makes the job panic too, without the system's name
+	defer func() { // a Goexit on a worker makes the job panic too, without the system's name
 		for _, s := range systems {
-			if s.crash != nil { // the first in order, whichever came first in time
+			if s.crash != nil { // the first in the schedule, so that the error does not depend on timing
 				panic(explained{s.crash})
 			}
 		}

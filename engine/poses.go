@@ -11,16 +11,16 @@ import (
 type poseHistory struct {
 	hierarchy *hierarchy
 	placed    *archetype.Query2[Position, Rotation]
-	turned    *archetype.Query1[Rotation] // with no Position, which only a parent or a child has use for
+	turned    *archetype.Query1[Rotation] // entities with no Position, such as a pivot in a hierarchy
 	teleports Reader[Teleported]
 	poses     []pastPose // by entity index
-	serial    uint32     // poses with another serial are out of date
-	before    uint64     // the tick that they precede
+	serial    uint32     // counts the recordings; a pose or a link with another serial is out of date
+	before    uint64     // the tick that the poses precede
 	links     byEntity[pastLink]
 
-	nested bool                 // there has been a child
-	drawn  byEntity[drawnFrame] // of every parent
-	phase  uint64               // of the presentation, that drawn is for
+	nested bool                 // the world has had a child, so Place must look for parents
+	drawn  byEntity[drawnFrame] // where every parent is drawn
+	phase  uint64               // the count of presentation phases when drawn was filled
 	path   []archetype.Entity   // scratch
 }
 
@@ -30,11 +30,13 @@ type pastLink struct {
 	serial uint32
 }
 
+// drawnFrame is where a parent is drawn, in one phase of the presentation.
 type drawnFrame struct {
-	frame
+	parentFrame
 	phase uint64
 }
 
+// pastPose is an entity's own position and angle before the latest tick.
 type pastPose struct {
 	entity   archetype.Entity
 	position Vec2
@@ -42,6 +44,7 @@ type pastPose struct {
 	serial   uint32
 }
 
+// record keeps every pose, just before the given tick runs.
 func (h *poseHistory) record(before uint64) {
 	h.serial++
 	h.before = before
@@ -52,7 +55,10 @@ func (h *poseHistory) record(before uint64) {
 				h.grow(e)
 			}
 			pose := &h.poses[e.Index()]
-			pose.entity, pose.position, pose.angle, pose.serial = e, positions[i].Vec(), 0, h.serial
+			pose.entity = e
+			pose.position = positions[i].Vec()
+			pose.angle = 0
+			pose.serial = h.serial
 			if rotations != nil {
 				pose.angle = rotations[i].Angle
 			}
@@ -68,11 +74,13 @@ func (h *poseHistory) record(before uint64) {
 	}
 }
 
+// grow makes room for e's pose.
 func (h *poseHistory) grow(e archetype.Entity) {
 	h.poses = slices.Grow(h.poses, max(0, int(e.Index())+1-len(h.poses)))
 	h.poses = h.poses[:cap(h.poses)]
 }
 
+// find returns nil if e was not there at the latest recording.
 func (h *poseHistory) find(e archetype.Entity) *pastPose {
 	if i := int(e.Index()); i < len(h.poses) && h.poses[i].entity == e && h.poses[i].serial == h.serial {
 		return &h.poses[i]
@@ -80,6 +88,7 @@ func (h *poseHistory) find(e archetype.Entity) *pastPose {
 	return nil
 }
 
+// forgetTeleported drops the past poses of the entities that have jumped, so that they are not drawn on the way.
 func (h *poseHistory) forgetTeleported() {
 	for event := range h.teleports.All() {
 		if pose := h.find(event.Entity); pose != nil {

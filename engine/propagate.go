@@ -6,8 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
-// propagation keeps, for every child, its parent's world transform. After a restore
-// its queries report everything, so nothing from the abandoned ticks survives.
+// propagation is a cache that keeps, for every child, its parent's world transform. Each pass updates only
+// the subtrees in which something has changed. After a restore, its queries report every entity as
+// changed, so nothing from the abandoned ticks survives.
 type propagation struct {
 	*hierarchy
 	moved   changes[Position]
@@ -16,18 +17,19 @@ type propagation struct {
 	linked  changes[ChildOf]
 
 	nodes  byEntity[node]
-	pass   uint64             // counts from 2; see member
-	stale  []archetype.Entity // scratch: each comes before its parent
-	visits uint64             // all the entities that have been in stale
+	pass   uint64             // numbers the passes, from unvisited+1
+	stale  []archetype.Entity // to update in this pass; each comes before its parent
+	visits uint64             // the sum of the lengths of stale, for tests
 }
 
+// node is the cache's entry for one entity.
 type node struct {
-	above frame  // of the parent; a root's means nothing
-	pass  uint64 // the last that visited it, or 0 if no link has ever led to or from this slot
+	above parentFrame // the parent's world transform; unused for a root
+	pass  uint64      // the latest that updated the node, or 0 if its entity has never been a parent or a child
 }
 
-// member is the pass of a node that has not been visited yet.
-const member = 1
+// unvisited is the pass of a node that is in the hierarchy, but has not been updated yet.
+const unvisited = 1
 
 // changes finds the entities whose T was written, added or removed.
 type changes[T any] struct {
@@ -50,7 +52,7 @@ func (h *hierarchy) propagate() {
 			return
 		}
 		h.cache = &propagation{
-			hierarchy: h, pass: member,
+			hierarchy: h, pass: unvisited,
 			moved: changesOf[Position](h.scope), turned: changesOf[Rotation](h.scope),
 			resized: changesOf[Scale](h.scope), linked: changesOf[ChildOf](h.scope),
 		}
@@ -58,14 +60,15 @@ func (h *hierarchy) propagate() {
 	h.cache.run()
 }
 
+// run makes one pass: it collects the stale entities, and then updates them from the roots down.
 func (p *propagation) run() {
 	p.pass++
 	p.stale = p.stale[:0]
 	for row := range p.linked.written.Rows() {
 		if parent := row.Get().Parent; !parent.IsZero() {
-			p.admit(parent)
+			p.include(parent)
 		}
-		p.admit(row.Entity())
+		p.include(row.Entity())
 		p.mark(row.Entity())
 	}
 	for e := range p.linked.removed.All() {
@@ -76,24 +79,26 @@ func (p *propagation) run() {
 	p.resized.mark(p)
 	p.visits += uint64(len(p.stale))
 
-	var last archetype.Entity // siblings lie side by side
-	var above frame
+	var last archetype.Entity // siblings are neighbours in stale, so they can share one parentFrame
+	var above parentFrame
 	for _, e := range slices.Backward(p.stale) {
 		if parent, ok := p.links.Target(e); ok {
 			if parent != last {
 				last = parent
-				above = frameOf(p.world(parent))
+				above = parentFrameOf(p.world(parent))
 			}
 			p.nodes.find(e).above = above
 		}
 	}
 }
 
-func (p *propagation) admit(e archetype.Entity) {
+// include notes that e is a parent or a child.
+func (p *propagation) include(e archetype.Entity) {
 	n := p.nodes.make(e)
-	n.pass = max(n.pass, member)
+	n.pass = max(n.pass, unvisited)
 }
 
+// mark makes stale every entity of the hierarchy whose T has changed.
 func (c changes[T]) mark(p *propagation) {
 	for chunk := range c.written.Chunks() {
 		for _, e := range chunk.Entities() {

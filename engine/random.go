@@ -11,6 +11,7 @@ import (
 // set-up function. A draw in the body of a parallel loop panics.
 func (s *System) Rand() *rand.Rand {
 	if s.random == nil {
+		// The generator's two seeds are digests of the app's seed and the system's id.
 		var stream deep.Hasher
 		stream.Uint64(s.app.clock.seed)
 		stream.String(s.id.String())

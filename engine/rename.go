@@ -75,7 +75,7 @@ func (a *App) hasTypeCalled(name string) bool {
 	for variable := range world.Variables() {
 		names = append(names, key.Parse(variable).Type)
 	}
-	for _, attached := range a.outside {
+	for _, attached := range a.attachments {
 		names = append(names, key.Parse(attached.label()).Type)
 	}
 	return slices.ContainsFunc(names, func(typeName string) bool { return replaceName(typeName, name, "") != typeName })

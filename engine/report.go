@@ -14,14 +14,16 @@ import (
 type times struct {
 	runs           uint64
 	total, longest time.Duration
-	last, expected time.Duration
+	last           time.Duration
+	expected       time.Duration // of the next run, for deciding whether to run in parallel
 }
 
 func (t *times) add(took time.Duration) {
 	t.runs++
 	t.total += took
 	t.longest = max(t.longest, took)
-	t.last, t.expected = took, min(t.last, took) // one stall is no reason to wake a thread
+	t.expected = min(t.last, took) // the shorter of two, since one stall is no reason to wake a thread
+	t.last = took
 }
 
 // SystemInfo describes a system in a [Schedule].
@@ -70,9 +72,9 @@ func (a *App) Schedule() (Schedule, error) {
 			schedule = append(schedule, s.info())
 		}
 		infoOf := func(s *System) *SystemInfo { return &schedule[first+slices.Index(g.systems, s)] }
-		for i := range g.batches {
-			infoOf(g.batches[i].systems[0]).Flush = i > 0
-			for _, systems := range g.batches[i].plan() {
+		for i := range g.segments {
+			infoOf(g.segments[i].systems[0]).Flush = i > 0
+			for _, systems := range g.segments[i].plan() {
 				wave++
 				for _, s := range systems {
 					infoOf(s).Wave = wave
@@ -86,13 +88,13 @@ func (a *App) Schedule() (Schedule, error) {
 // info leaves out the wave and the flush, which depend on the other systems.
 func (s *System) info() SystemInfo {
 	reads, writes := s.stage.Access()
-	readsOfOtherWorld, _ := s.reading.Access()
+	readsOfOtherWorld, _ := s.otherWorld.Access()
 	return SystemInfo{
 		Name:      s.name,
 		Phase:     s.group.name,
-		When:      slices.Clone(s.limits),
-		Reads:     shared(append(reads, readsOfOtherWorld...)),
-		Writes:    shared(writes),
+		When:      slices.Clone(s.runOptions),
+		Reads:     sharedNames(append(reads, readsOfOtherWorld...)),
+		Writes:    sharedNames(writes),
 		Runs:      s.times.runs,
 		Total:     s.times.total,
 		Longest:   s.times.longest,
@@ -105,8 +107,8 @@ var importPath = regexp.MustCompile(`[\w.~-]+/`)
 // shorten drops the import paths from the types in a name, and leaves their packages.
 func shorten(name string) string { return importPath.ReplaceAllString(name, "") }
 
-// shared leaves out what only one system can reach.
-func shared(names []string) (short []string) {
+// sharedNames shortens and sorts the names of what a system uses. It leaves out what only that system can reach.
+func sharedNames(names []string) (short []string) {
 	for _, name := range names {
 		if !key.Parse(name).Private() {
 			short = append(short, shorten(name))

@@ -20,56 +20,59 @@ func (a *App) run(phase Phase) (err error) {
 	a.running = true
 	a.group = g
 	a.current = nil
-	defer a.finish(&err)
+	defer a.endRun(&err)
 	if phase != Startup {
-		g.world.changeStates() // those asked for from outside
+		g.world.changeStates() // the changes that were asked for between phases
 	}
 	a.runGroup(g)
 	g.world.changeStates()
 	return nil
 }
 
+// runGroup runs the systems of a phase or of a change of state, and then applies their requests.
 func (a *App) runGroup(g *group) {
 	a.group = g
 	a.current = nil
 	a.collecting = true
-	for i := range g.batches {
-		b := &g.batches[i]
+	for i := range g.segments {
+		seg := &g.segments[i]
+		// Defer queues the structural changes, and flushes them when the function returns.
 		g.world.Defer(func() {
-			if b.worthSharing(a) {
-				b.runShared(a)
+			if seg.worthParallel(a) {
+				seg.runParallel(a)
 			} else {
-				b.runInOrder(a)
+				seg.runInOrder(a)
 			}
 			a.current = nil
-			pprof.SetGoroutineLabels(g.labels) // the queued changes come next
+			pprof.SetGoroutineLabels(g.labels) // the flush belongs to no system
 		})
 	}
 	for _, s := range g.systems {
 		if len(s.requests) > 0 {
-			s.requests.grant()
+			s.requests.apply()
 		}
 	}
-	a.observed.grant()
+	a.observerRequests.apply()
 	a.collecting = false
 	if a.checked {
 		a.lookForMistakes()
 	}
 }
 
-// epoch makes the clock cheap to read: only the monotonic part is needed.
+// epoch is the origin of the systems' timings. time.Since reads only the monotonic clock, so it is cheaper than time.Now.
 var epoch = time.Now()
 
-func (b *batch) runInOrder(a *App) {
-	now := time.Duration(-1)
-	for _, s := range b.systems {
+// runInOrder runs the systems one after another, on the app's goroutine.
+func (seg *segment) runInOrder(a *App) {
+	now := time.Duration(-1) // until a system is due, the clock is not read
+	for _, s := range seg.systems {
 		a.current = s
 		if a.checked {
 			s.runChecked()
 			continue
 		}
 		if s.due() {
-			s.catchUp()
+			s.runPreRunHooks()
 			if now < 0 {
 				now = time.Since(epoch)
 			}
@@ -78,7 +81,8 @@ func (b *batch) runInOrder(a *App) {
 	}
 }
 
-// perform does the system's work, on any goroutine, and returns when that ended.
+// perform does the system's work, on any goroutine, and returns the time at which the work ended.
+// The inspector's flame graph finds systems by this function's name.
 func (s *System) perform(start time.Duration) (end time.Duration) {
 	s.applyLabels()
 	if trace.IsEnabled() {
@@ -102,8 +106,8 @@ type failure struct {
 // explained is a panic on another goroutine, already turned into an error.
 type explained struct{ error }
 
-// finish ends a stretch of running systems, and turns a panic into an error. It must be deferred.
-func (a *App) finish(err *error) {
+// endRun ends a stretch of running systems, and turns a panic into an error. It must be deferred.
+func (a *App) endRun(err *error) {
 	a.running = false
 	pprof.SetGoroutineLabels(a.schedule.labels)
 	if value := recover(); value != nil {
@@ -116,12 +120,12 @@ func (a *App) finish(err *error) {
 			s.requests = s.requests[:0]
 		}
 		a.collecting = false
-		a.observed = a.observed[:0]
+		a.observerRequests = a.observerRequests[:0]
 	}
 }
 
-// explain must be called where the panic was recovered, for its stack. The system is nil
-// while queued changes are applied.
+// explain turns the value of a panic into an error that names the system, or a queued change if s is nil.
+// Call it where the panic was recovered, since it reports the stack.
 func (a *App) explain(s *System, value any) error {
 	if known, ok := value.(explained); ok {
 		return known.error
@@ -141,8 +145,8 @@ func (a *App) explain(s *System, value any) error {
 	if failed, ok := errors.AsType[failure](cause); ok {
 		return fmt.Errorf("engine: %s failed %s: %w", failed.system.name, when, failed.error)
 	}
-	if trespass, ok := errors.AsType[*archetype.Trespass](cause); ok && s != nil {
-		return fmt.Errorf("engine: %s failed %s: %w\n\n%s", who, when, s.accuse(trespass), debug.Stack())
+	if violation, ok := errors.AsType[*archetype.Trespass](cause); ok && s != nil {
+		return fmt.Errorf("engine: %s failed %s: %w\n\n%s", who, when, s.explainViolation(violation), debug.Stack())
 	}
 	return fmt.Errorf("engine: %s panicked %s: %w\n\n%s", who, when, cause, debug.Stack())
 }

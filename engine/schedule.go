@@ -9,13 +9,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// schedule holds an app's systems, and knows how far they have been set up.
 type schedule struct {
 	phases [len(phaseNames)]group
-	groups []*group // the phases, and then those of states
+	groups []*group // the phases, and then the groups of OnEnter and OnExit
 
-	frozen   bool // no more systems can be added
-	prepared bool // their set-up functions have returned
-	broken   error
+	frozen   bool  // no more systems can be added
+	prepared bool  // their set-up functions have returned
+	broken   error // why setting up failed
 
 	startedBefore bool // Startup has run once, whatever a restore has done since
 
@@ -26,12 +27,12 @@ type schedule struct {
 
 // group is the systems of a phase, or of entering or leaving a state.
 type group struct {
-	name    string
-	phase   Phase
-	world   *World
-	systems []*System
-	batches []batch
-	labels  context.Context // for profiles, of the work that belongs to no system
+	name     string
+	phase    Phase
+	world    *World
+	systems  []*System
+	segments []segment
+	labels   context.Context // for profiles, of the work that belongs to no system
 }
 
 func (a *App) initSchedule() {
@@ -67,14 +68,14 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 	}
 	s := &System{app: a, world: g.world, group: g, setup: setup, function: added.function}
 	s.identify(options)
-	s.switches = []flag{g.world.newSwitch(s.key(key.Switch))}
+	s.switches = []switchState{g.world.newSwitch(s.key(key.Switch))}
 	s.pausable = g.phase >= PreUpdate && g.phase <= PostUpdate
 	for _, o := range options {
 		if o.apply != nil {
 			o.apply(s)
 		}
-		if o.limit != "" {
-			s.limits = append(s.limits, o.limit)
+		if o.description != "" {
+			s.runOptions = append(s.runOptions, o.description)
 		}
 	}
 	g.systems = append(g.systems, s)
@@ -115,13 +116,15 @@ func (a *App) prepare() error {
 		return errRunning
 	}
 	if !a.schedule.frozen {
-		a.schedule.frozen, a.schedule.broken = true, errors.New("engine: a set-up function did not return")
+		a.schedule.frozen = true
+		a.schedule.broken = errors.New("engine: a set-up function did not return") // this stays if one calls runtime.Goexit
 		a.schedule.broken = a.setUp()
 		a.schedule.prepared = true
 	}
 	return a.schedule.broken
 }
 
+// setUp does the work of prepare.
 func (a *App) setUp() (err error) {
 	for _, g := range a.schedule.groups {
 		if err := g.sortSystems(); err != nil {
@@ -129,47 +132,48 @@ func (a *App) setUp() (err error) {
 		}
 	}
 	a.running = true
-	defer a.finish(&err)
+	defer a.endRun(&err)
 	for _, g := range a.schedule.groups {
 		g.deriveLabels(a.schedule.labels)
 		for _, s := range g.systems {
 			a.current = s
 			a.sim.Defer(func() { a.view.Defer(s.setUp) })
 		}
-		g.divide()
+		g.divideIntoSegments()
 	}
 	a.warnOfIdleRenames()
 	return errors.Join(a.sim.checkOwners(), a.view.checkOwners(), a.checkInboxes())
 }
 
+// setUp calls the system's set-up function, and then seals its stages, so that it can take no more accessors.
 func (s *System) setUp() {
 	other := s.app.sim
 	if s.simulated() {
 		other = s.app.view
 	}
 	s.stage = archetype.NewStage(s.world.World, s.id.String(), s.name)
-	s.reading = archetype.NewReadOnlyStage(other.World, s.name)
+	s.otherWorld = archetype.NewReadOnlyStage(other.World, s.name)
 	s.ecsScope = s.stage
 	if !s.simulated() {
-		s.stage.Pair(s.reading)
+		s.stage.Pair(s.otherWorld)
 	}
 	s.deriveLabels()
 	s.applyLabels()
 	if s.interval > 0 {
 		s.wait = archetype.Variable[wait](s, s.key(key.Wait).String())
 	}
-	for _, step := range s.later {
-		step()
+	for _, setUpOption := range s.optionSetUps {
+		setUpOption()
 	}
 	clear(s.locals) // so that the system can share a Local with its condition
 	s.work = s.setup(s)
 	switch {
 	case s.work == nil:
 		s.Fail(errors.New("its set-up function returned no work"))
-	case s.notified && len(s.mail)+len(s.commands) == 0:
+	case s.notified && len(s.eventReaders)+len(s.commands) == 0:
 		s.Fail(errors.New("it is Notified, but has no reader, inbox or commands, so it would never run; take one, or drop the option"))
 	}
-	s.plain = len(s.limits) == 0 && s.entered == nil
+	s.unconditional = len(s.runOptions) == 0 && s.entered == nil
 	s.stage.Seal()
-	s.reading.Seal()
+	s.otherWorld.Seal()
 }

@@ -8,7 +8,7 @@ func (a *App) SwitchAt(index int) Switch {
 	left := index
 	for _, g := range a.schedule.groups {
 		if a.schedule.prepared && left >= 0 && left < len(g.systems) {
-			return Switch{flags: g.systems[left].switches[:1]}
+			return Switch{states: g.systems[left].switches[:1]}
 		}
 		left -= len(g.systems)
 	}

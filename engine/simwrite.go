@@ -11,9 +11,9 @@ func (s *System) runWork() {
 		return
 	}
 
-	s.reading.BeginSample()
+	s.otherWorld.BeginSample()
 	s.work()
-	for _, written := range s.reading.EndSample() {
+	for _, written := range s.otherWorld.EndSample() {
 		s.app.warnings = append(s.app.warnings, fmt.Sprintf(
 			"engine: %s wrote the simulation's %s in %s, where it may only read; that changes the hash, and breaks replays and "+
 				"network play; send the simulation a command, or keep the value in the presentation",

@@ -11,10 +11,10 @@ import (
 // Snapshot is a copy of all that an app simulates. The zero value is empty, and
 // taking one again reuses its memory. [archetype.Snapshot] says how values are copied.
 type Snapshot struct {
-	world   archetype.Snapshot
-	outside []any     // each attachment's *S
-	held    []Actions // by seat, in the latest tick
-	build   *build
+	world       archetype.Snapshot
+	attachments []any     // each attachment's *S
+	held        []Actions // by seat, in the latest tick
+	build       *build
 }
 
 // Restored is sent in the presentation when the simulation has jumped to another state, by a
@@ -23,11 +23,11 @@ type Restored struct{}
 
 // build is what two apps must have in common to exchange snapshots.
 type build struct {
-	rate        int
-	systems     []string
-	symbols     string   // of the systems, for a file
-	attachments []string // each one's name and type
-	outside     []string // the attachments' names in a file
+	rate           int
+	systems        []string
+	symbols        string   // of the systems, for a file
+	attachments    []string // each one's name and type
+	attachmentKeys []string // the attachments' names in a file
 }
 
 // Take replaces the snapshot with the app's state, which it does not change.
@@ -40,11 +40,11 @@ func (s *Snapshot) Take(a *App) error {
 	}
 	if s.build != a.currentBuild() {
 		s.build = a.currentBuild()
-		s.outside = make([]any, len(a.outside))
+		s.attachments = make([]any, len(a.attachments))
 	}
 	s.held = a.seats.appendHeld(s.held[:0])
-	for i, attached := range a.outside {
-		s.outside[i] = attached.save(s.outside[i])
+	for i, attached := range a.attachments {
+		s.attachments[i] = attached.save(s.attachments[i])
 	}
 	return nil
 }
@@ -117,8 +117,8 @@ func (s *Snapshot) restore(a *App) error {
 	if err := s.world.Restore(a.sim.World); err != nil {
 		return err
 	}
-	for i, attached := range a.outside {
-		attached.load(s.outside[i])
+	for i, attached := range a.attachments {
+		attached.load(s.attachments[i])
 	}
 	return nil
 }
@@ -130,9 +130,9 @@ func (a *App) currentBuild() *build {
 		for _, s := range a.sim.systems {
 			a.build.systems = append(a.build.systems, s.id.String())
 		}
-		for _, attached := range a.outside {
+		for _, attached := range a.attachments {
 			a.build.attachments = append(a.build.attachments, attached.describe())
-			a.build.outside = append(a.build.outside, attached.label())
+			a.build.attachmentKeys = append(a.build.attachmentKeys, attached.label())
 		}
 	}
 	return a.build

@@ -19,7 +19,7 @@ func AddState[S comparable](w *World, initial S) {
 	if w.app.schedule.frozen || w.app.states[reflect.TypeFor[S]()] != nil {
 		misuse("AddState", typeName[S](), "the app has started, or has this state already", "add each state once, first")
 	}
-	m := &machine[S]{
+	m := &stateMachine[S]{
 		world:  w,
 		data:   archetype.Variable[stateData[S]](w, keyOf[S](key.State).String()),
 		scenes: archetype.NewQuery1[Scene[S]](w, archetype.Read[Scene[S]](), archetype.IncludeDisabled()),
@@ -38,53 +38,53 @@ type Scene[S comparable] struct{ State S }
 // at each turn. A presentation system may name the simulation's states.
 func In[S comparable](states ...S) Option {
 	return Option{apply: func(s *System) {
-		s.later = append(s.later, func() {
-			data := machineFor[S]("In", s.app, s.world).data
+		s.optionSetUps = append(s.optionSetUps, func() {
+			data := stateMachineFor[S]("In", s.app, s.world).data
 			s.states = append(s.states, func() bool { return data.entered && slices.Contains(states, data.current) })
 		})
-	}, limit: fmt.Sprint("in ", states)}
+	}, description: fmt.Sprint("in ", states)}
 }
 
 // OnEnter adds a system that runs each time a state is entered, in that state's world.
 func OnEnter[S comparable](a *App, state S, setup func(*System) func(), options ...Option) {
-	a.add(machineFor[S]("OnEnter", a, nil).group(entering, state), setup, options)
+	a.add(stateMachineFor[S]("OnEnter", a, nil).group(entering, state), setup, options)
 }
 
 // OnExit adds a system that runs each time a state is left, while it is still current.
 func OnExit[S comparable](a *App, state S, setup func(*System) func(), options ...Option) {
-	a.add(machineFor[S]("OnExit", a, nil).group(leaving, state), setup, options)
+	a.add(stateMachineFor[S]("OnExit", a, nil).group(leaving, state), setup, options)
 }
 
 // State reads and changes a state of type S. Make one with [StateOf].
 type State[S comparable] struct {
 	controller
-	wish *stateRequest[S]
+	request *stateRequest[S]
 }
 
-// stateRequest is one handle's wish.
+// stateRequest is the latest Go of one State value, until the phase ends.
 type stateRequest[S comparable] struct {
 	data *stateData[S]
 	next S
 }
 
-func (r *stateRequest[S]) grant() {
+func (r *stateRequest[S]) apply() {
 	r.data.next = r.next
 	r.data.pending = true
 }
 
-// StateOf returns a handle to keep. The presentation can read the simulation's states.
+// StateOf returns an accessor to keep. The presentation can read the simulation's states.
 func StateOf[S comparable](in Scope) State[S] {
 	w, c := controllerOf(in)
-	m := machineFor[S]("StateOf", w.app, w)
+	m := stateMachineFor[S]("StateOf", w.app, w)
 	c.readOnly = c.readOnly || m.world != w
 	return State[S]{c, &stateRequest[S]{data: m.data}}
 }
 
 // Current returns the state that the world is in.
-func (s State[S]) Current() S { return s.wish.data.current }
+func (s State[S]) Current() S { return s.request.data.current }
 
 // Previous returns the one before it, or at first the same.
-func (s State[S]) Previous() S { return s.wish.data.previous }
+func (s State[S]) Previous() S { return s.request.data.previous }
 
 // Go leaves the current state and enters another, or the same one anew, when the phase
 // ends. Of several calls in a phase, the last system's wins.
@@ -93,30 +93,34 @@ func (s State[S]) Previous() S { return s.wish.data.previous }
 // despawned. To tell them from the new round's, put a round's number in them.
 func (s State[S]) Go(next S) {
 	s.system.refuseInParallel("Go")
-	s.wish.next = next
-	s.ask("Go", request{state: s.wish})
+	s.request.next = next
+	s.submit("Go", request{stateChange: s.request})
 }
 
+// stateData is the world variable behind a state. Files store it by these field names.
 type stateData[S comparable] struct {
 	current, previous, next S
-	entered, pending        bool
+	entered                 bool // the initial state has been entered
+	pending                 bool // a change to next is waiting
 }
 
+// The two directions of a change of state.
 const (
 	entering = iota
 	leaving
 )
 
-type machine[S comparable] struct {
+// stateMachine makes the changes of one type of state.
+type stateMachine[S comparable] struct {
 	world  *World
 	data   *stateData[S]
 	scenes *archetype.Query1[Scene[S]]
 	groups [2]map[S]*group // by entering or leaving
 }
 
-// machineFor returns the machine of S, for use from the given world, or if nil from outside.
-func machineFor[S comparable](operation string, a *App, from *World) *machine[S] {
-	m, ok := a.states[reflect.TypeFor[S]()].(*machine[S])
+// stateMachineFor returns the machine of S. from is the world that will use it, or nil outside systems.
+func stateMachineFor[S comparable](operation string, a *App, from *World) *stateMachine[S] {
+	m, ok := a.states[reflect.TypeFor[S]()].(*stateMachine[S])
 	switch {
 	case !ok:
 		misuse(operation, typeName[S](), "the app has no such state", "call AddState first")
@@ -126,16 +130,18 @@ func machineFor[S comparable](operation string, a *App, from *World) *machine[S]
 	return m
 }
 
-func (m *machine[S]) group(direction int, state S) *group {
+// group returns the systems that run on entering or leaving a state. It makes the group if need be.
+func (m *stateMachine[S]) group(direction int, state S) *group {
 	if m.groups[direction][state] == nil {
 		g := &group{name: fmt.Sprint([...]string{"OnEnter ", "OnExit "}[direction], state), phase: transition, world: m.world}
-		m.groups[direction][state], m.world.app.schedule.groups = g, append(m.world.app.schedule.groups, g)
+		m.groups[direction][state] = g
+		m.world.app.schedule.groups = append(m.world.app.schedule.groups, g)
 	}
 	return m.groups[direction][state]
 }
 
 // change makes one pending transition, and reports whether there was one.
-func (m *machine[S]) change() bool {
+func (m *stateMachine[S]) change() bool {
 	d := m.data
 	if !d.pending {
 		return false
@@ -160,7 +166,7 @@ func (m *machine[S]) change() bool {
 	return true
 }
 
-func (m *machine[S]) run(direction int) {
+func (m *stateMachine[S]) run(direction int) {
 	if g := m.groups[direction][m.data.current]; g != nil {
 		m.world.app.runGroup(g)
 	}
@@ -168,7 +174,8 @@ func (m *machine[S]) run(direction int) {
 
 // changeStates follows transitions until every state is at rest.
 func (w *World) changeStates() {
-	for round, changed := 0, true; changed; round++ {
+	changed := true
+	for round := 0; changed; round++ {
 		changed = false
 		for _, m := range w.states {
 			if m.change() {

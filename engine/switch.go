@@ -7,52 +7,54 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
-// flag is one switch of a world's state. It is on at first.
-type flag struct{ off *bool }
+// switchState is the world variable behind one switch. It stores "off", so that its zero value is on.
+type switchState struct{ off *bool }
 
-func (f flag) on() bool { return !*f.off }
+func (s switchState) on() bool { return !*s.off }
 
-func (f flag) turn(on bool) { *f.off = !on }
+func (s switchState) turn(on bool) { *s.off = !on }
 
 // newSwitch keeps each switch under its own key, so that a save still fits when systems are added.
-func (w *World) newSwitch(k key.Key) flag { return flag{archetype.Variable[bool](w, k.String())} }
+func (w *World) newSwitch(k key.Key) switchState {
+	return switchState{archetype.Variable[bool](w, k.String())}
+}
 
-func (w *World) switchFor(set Set) flag {
+func (w *World) switchFor(set Set) switchState {
 	if _, ok := w.sets[set]; !ok {
 		w.sets[set] = w.newSwitch(key.Key{Kind: key.SetSwitch, Type: string(set)})
 	}
 	return w.sets[set]
 }
 
-// A request is a system's change to what decides which systems run. Requests are granted in
-// schedule order when the phase ends, so they are no part of a system's access.
+// A request is a system's call to turn a switch or to change a state. Requests are applied in the order of the
+// schedule when the phase ends. So systems that make them do not conflict, and can run in parallel.
 type request struct {
-	flag  flag
-	on    bool
-	state interface{ grant() } // in place of the flag
+	switchState switchState
+	on          bool
+	stateChange interface{ apply() } // if not nil, the request is this and not the switch
 }
 
-func (r request) grant() {
-	if r.state != nil {
-		r.state.grant()
+func (r request) apply() {
+	if r.stateChange != nil {
+		r.stateChange.apply()
 	} else {
-		r.flag.turn(r.on)
+		r.switchState.turn(r.on)
 	}
 }
 
 type requests []request
 
-func (list *requests) grant() {
+func (list *requests) apply() {
 	for _, r := range *list {
-		r.grant()
+		r.apply()
 	}
 	*list = (*list)[:0]
 }
 
-// controller is where a handle on switches or states was made.
+// controller is the part of a [Switch] or a [State] that knows who uses it.
 type controller struct {
 	system   *System // nil outside systems
-	readOnly bool
+	readOnly bool    // the presentation is looking at the simulation
 }
 
 func controllerOf(in Scope) (*World, controller) {
@@ -61,17 +63,18 @@ func controllerOf(in Scope) (*World, controller) {
 	return w, controller{s, readOnly}
 }
 
-func (c controller) ask(operation string, r request) {
+// submit applies a request at once if no phase is running, and otherwise queues it.
+func (c controller) submit(operation string, r request) {
 	c.system.refuseInParallel(operation)
 	switch s := c.system; {
 	case c.readOnly:
 		misuse(operation, "in the presentation", "it may only read the simulation", "send a command")
 	case s == nil || !s.app.collecting:
-		r.grant()
+		r.apply()
 	case s.group == s.app.group:
 		s.requests = append(s.requests, r)
-	default: // an observer, so nothing else is running
-		s.app.observed = append(s.app.observed, r)
+	default: // an observer that a system of another phase set up; observers never run in parallel
+		s.app.observerRequests = append(s.app.observerRequests, r)
 	}
 }
 
@@ -82,7 +85,7 @@ type Set string
 // ends. In the simulation, switches are state like any other.
 type Switch struct {
 	controller
-	flags []flag
+	states []switchState
 }
 
 // SwitchOf returns the switch of a set, of the system that [ByName] names, or of every system that was
@@ -92,14 +95,14 @@ func SwitchOf[T Set | func(*System) func()](in Scope, target T) Switch {
 	s := Switch{controller: c}
 	switch target := any(target).(type) {
 	case Set:
-		f, ok := w.sets[target]
+		state, ok := w.sets[target]
 		if !ok {
 			misuse("SwitchOf the set", strconv.Quote(string(target)), "no such system is in this world", "add it first, or use the other world's scope")
 		}
-		s.flags = append(s.flags, f)
+		s.states = append(s.states, state)
 	case func(*System) func():
 		for _, system := range w.findSystems("SwitchOf", referenceTo(target)) {
-			s.flags = append(s.flags, system.switches[0])
+			s.states = append(s.states, system.switches[0])
 		}
 	}
 	return s
@@ -107,13 +110,13 @@ func SwitchOf[T Set | func(*System) func()](in Scope, target T) Switch {
 
 // Turn switches on or off.
 func (s Switch) Turn(on bool) {
-	for _, f := range s.flags {
-		s.ask("Turn", request{flag: f, on: on})
+	for _, state := range s.states {
+		s.submit("Turn", request{switchState: state, on: on})
 	}
 }
 
 // On reports whether the switch is on.
-func (s Switch) On() bool { return s.flags[0].on() }
+func (s Switch) On() bool { return s.states[0].on() }
 
 // PauseOf returns the switch that pauses the simulation; it is on while paused. Ticks go
 // on, and count, but only the systems added with [WhilePaused] run. Movement and physics stop.
@@ -122,5 +125,5 @@ func PauseOf(in Scope) Switch {
 	if w != w.app.sim {
 		misuse("PauseOf", "the presentation", "only the simulation pauses", "pass s.Sim() to read the switch, and send a command to turn it")
 	}
-	return Switch{c, []flag{w.pause}}
+	return Switch{c, []switchState{w.pause}}
 }

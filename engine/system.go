@@ -11,32 +11,34 @@ import (
 // ecsScope lets a struct be a scope of package archetype without exporting a field.
 type ecsScope = archetype.Scope
 
-// System is one system's view of the app, and the scope of its handles. In
+// System is one system's view of the app, and the scope of its accessors. In
 // [Sample] and [Draw] its world is the presentation, and otherwise the simulation.
 type System struct {
 	ecsScope
-	stage   *archetype.Stage
-	reading *archetype.Stage // on the other world; only the presentation can make handles there
-	app     *App
-	world   *World
-	group   *group
+	stage      *archetype.Stage // the system's access to its own world, and its queue of changes
+	otherWorld *archetype.Stage // read-only; only a presentation system can take accessors there
+	app        *App
+	world      *World
+	group      *group
 
 	identity
-	name     string // for messages
-	function function
+	name     string   // for messages
+	function function // describes setup
 	setup    func(*System) func()
-	work     func()
+	work     func() // what setup returned
 	order
 	lifecycle
-	readers             int
-	locals              map[string]int // how many it has taken of each type
-	hasInbox, addressed bool           // by Inbox, and by SendTo
-	random              *rand.Rand
 
-	working     bool
-	requests    requests
-	crash       error // from a run on any goroutine
-	labels      context.Context
+	readerCount int            // of event readers taken so far, which numbers their keys
+	locals      map[string]int // how many Locals of each type have been taken
+	hasInbox    bool           // the system has called Inbox
+	addressed   bool           // someone has called SendTo for it
+	random      *rand.Rand     // nil until Rand is called
+
+	working     bool            // its work is running
+	requests    requests        // made in the running phase
+	crash       error           // its panic on a worker, for the app's goroutine to report
+	labels      context.Context // for profiles
 	times       times
 	allocations allocations
 
@@ -47,17 +49,18 @@ func (s *System) simulated() bool { return s.world == s.app.sim }
 
 func (s *System) origin() (*World, *System) { return s.world, s }
 
-// refuseInParallel guards what the bodies of a parallel loop would race for. s may be nil.
+// refuseInParallel panics inside a parallel loop, whose bodies would race to do the operation. s may be nil.
 func (s *System) refuseInParallel(operation string) {
 	if s != nil && s.stage.InParallel() {
-		panic(raced(operation))
+		panic(parallelMisuse(operation))
 	}
 }
 
-// raced is an operation in a parallel loop. It is worded late, so that the guard inlines.
-type raced string
+// parallelMisuse is what refuseInParallel panics with: the name of the operation. The message is
+// built only when it is read, which keeps refuseInParallel small enough to inline.
+type parallelMisuse string
 
-func (r raced) Error() string {
+func (r parallelMisuse) Error() string {
 	return "engine: " + string(r) + " in a parallel loop: its bodies run in no fixed order; " +
 		"do that before or after the loop, and pass values through a component"
 }
@@ -80,18 +83,18 @@ func ownerOf(in Scope) *System {
 	return s
 }
 
-// Sim returns the scope for handles on the simulation. A presentation system can
-// make only reading ones there, and must not write through its queries.
+// Sim returns the scope for accessors on the simulation. A presentation system can
+// take only reading ones there, and must not write through its queries.
 func (s *System) Sim() Scope {
 	if s.simulated() {
 		return s
 	}
-	return simReader{s.reading, s.app.sim, s}
+	return simReader{s.otherWorld, s.app.sim, s}
 }
 
 // Delta returns the length of a tick in seconds, or in [Draw] that of the frame. With
-// [Every], it is the time since the system last ran. Those two vary, so they are refused
-// to the set-up function.
+// [Every], it is the time since the system last ran. In those two cases the value varies,
+// so Delta panics in the set-up function.
 func (s *System) Delta() float32 {
 	switch {
 	case s.wait == nil && s.group.phase != Draw:
@@ -140,7 +143,7 @@ func (s *System) Enabled(e archetype.Entity) bool { return s.world.Enabled(e) }
 // Quit asks whoever runs the app to stop after this tick or frame.
 func (s *System) Quit() {
 	if s.simulated() {
-		controller{system: s}.ask("Quit", request{flag: s.app.alive})
+		controller{system: s}.submit("Quit", request{switchState: s.app.alive})
 	} else {
 		s.app.quit = true
 	}

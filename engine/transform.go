@@ -33,7 +33,7 @@ type Transform struct {
 
 // ToWorld returns where a point in the entity's own coordinates is in the world.
 func (t Transform) ToWorld(point Vec2) Vec2 {
-	f := frameOf(t)
+	f := parentFrameOf(t)
 	return f.place(Transform{Position: point}).Position
 }
 
@@ -49,21 +49,22 @@ func (t Transform) ToLocal(point Vec2) (local Vec2) {
 	return local
 }
 
-// frame is a parent's world transform, with the sine and cosine that its children share.
-type frame struct {
+// parentFrame is a parent's world transform, with the sine and cosine that its children share.
+type parentFrame struct {
 	Transform
 	axis Vec2
 }
 
-func frameOf(t Transform) frame { return frame{t, Direction(t.Angle)} }
+func parentFrameOf(t Transform) parentFrame { return parentFrame{t, Direction(t.Angle)} }
 
 // place returns the world transform of a child. Scales multiply axis by axis, whatever
 // the angle between the two, so nothing is ever sheared.
 //
-// It is never inlined, so that every way to a transform fuses the same operations.
+// It is never inlined, because the compiler might then fuse multiplications and additions differently
+// at each call, and two ways to one transform would give different bits.
 //
 //go:noinline
-func (f *frame) place(local Transform) Transform {
+func (f *parentFrame) place(local Transform) Transform {
 	x, y := local.Position.X*f.Scale.X, local.Position.Y*f.Scale.Y
 	if (f.Scale.X < 0) != (f.Scale.Y < 0) {
 		local.Angle = -local.Angle // in a mirror, things turn the other way

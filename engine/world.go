@@ -9,7 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Scope is where a handle is made: a [*System], a [*World], or what [System.Sim] returns.
+// Scope is where an accessor is made: a [*System], a [*World], or what [System.Sim] returns.
 type Scope interface {
 	archetype.Scope
 
@@ -21,16 +21,16 @@ type Scope interface {
 type World struct {
 	*archetype.World
 
-	app      *App
-	systems  []*System      // in the order of adding
-	channels map[string]any // a *channel for each event type and inbox
-	queues   []interface{ dropRead() }
-	dedupers []deduper         // of the queues that are read from outside
-	places   map[string]string // the names of the systems' readers, and of the events that each reads
-	spent    []mailbox         // Startup's readers, which never run again, and so must hold nothing back
+	app            *App
+	systems        []*System      // in the order of adding
+	channels       map[string]any // a *channel for each event type and inbox
+	queues         []interface{ dropRead() }
+	dedupers       []deduper         // of the queues that are read from outside
+	readerQueues   map[string]string // the key of each system's reader, and that of the events that it reads
+	startupReaders []eventReader     // they never run again, so their events are dropped for them
 
-	sets   map[Set]flag
-	pause  flag
+	sets   map[Set]switchState
+	pause  switchState
 	states []interface{ change() bool }
 
 	// Who uses each resource and each type of event.
@@ -43,8 +43,8 @@ type World struct {
 }
 
 func newWorld(a *App, workers int) *World {
-	w := &World{World: archetype.NewWorld(), app: a, channels: map[string]any{}, places: map[string]string{}}
-	w.sets = map[Set]flag{}
+	w := &World{World: archetype.NewWorld(), app: a, channels: map[string]any{}, readerQueues: map[string]string{}}
+	w.sets = map[Set]switchState{}
 	w.owners = map[key.Key]*System{}
 	w.writers = map[key.Key][]*System{}
 	w.readers = map[key.Key]*System{}
