@@ -3,10 +3,12 @@ package save
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 )
 
@@ -52,13 +54,47 @@ func locate(absolute string) (string, error) {
 	if len(path) > maxPath() {
 		return "", tooLong(path)
 	}
-	// SQLite opens these if they are there, and would wait for ever on a pipe.
 	for _, suffix := range []string{journalSuffix, "-wal", "-shm"} {
-		if info, err := os.Stat(path + suffix); err == nil && !info.Mode().IsRegular() {
-			return "", fmt.Errorf("%s is in the way, and is not an ordinary file", path+suffix)
+		if err := checkSideFile(path, suffix); err != nil {
+			return "", err
 		}
 	}
 	return path, nil
+}
+
+// sideFileHeaders has the ways in which SQLite's rollback journal and its write-ahead log begin.
+// A journal's header is zero until the journal has been synced.
+var sideFileHeaders = []string{"\xd9\xd5\x05", "\x37\x7f\x06", "\x00\x00\x00"}
+
+// checkSideFile fails if something else has the name of a file that SQLite keeps beside a database.
+// SQLite would wait for ever on a pipe, and would delete an ordinary file.
+func checkSideFile(database, suffix string) error {
+	path := database + suffix
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is in the way, and is not an ordinary file", path)
+	}
+	if suffix == "-shm" { // it has no header, and closing it here would drop SQLite's locks on it
+		return nil
+	}
+	if header := headerOf(path); header != "" && !slices.Contains(sideFileHeaders, header) {
+		return fmt.Errorf("%s is in the way, and SQLite would delete it; move it, or save under another name", path)
+	}
+	return nil
+}
+
+// headerOf returns the first three bytes of a file, or "" if they cannot be read.
+func headerOf(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	header := make([]byte, 3)
+	if _, err := io.ReadFull(file, header); err != nil {
+		return ""
+	}
+	return string(header)
 }
 
 // followLinks is [filepath.EvalSymlinks] for a file that may be missing, even at the end of a link.

@@ -176,3 +176,14 @@ func TestAPipeOrADeviceIsNeverOpened(t *testing.T) {
 	}
 	holds(t, path, "a", hashOf(t, app))
 }
+
+func TestAFileWithTheNameOfAJournalIsNotDeleted(t *testing.T) {
+	app := village(t, 1, 1)
+	for _, suffix := range []string{"-journal", "-wal"} {
+		path := filepath.Join(t.TempDir(), "g.db")
+		must(t, trySave(path+suffix, app, "a"))
+		_, err := save.Open(path, game)
+		mentions(t, err, "g.db"+suffix, "would delete it")
+		holds(t, path+suffix, "a", hashOf(t, app))
+	}
+}
