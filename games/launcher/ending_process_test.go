@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -27,7 +28,9 @@ const (
 )
 
 func init() {
-	variants["lasting"], variants["stuck"], variants["chatty"] = lastingGame, stuckGame, chattyGame
+	variants["lasting"] = lastingGame
+	variants["stuck"] = stuckGame
+	variants["chatty"] = chattyGame
 }
 
 // lastingGame never ends by itself, and says when some ticks are confirmed.
@@ -153,13 +156,26 @@ func TestAMatchThatNeverBeganLeavesTheOldSave(t *testing.T) {
 	}
 }
 
-// chattyGame fills the pipe of its standard error at the fifth tick, and then signals itself.
+// chattyGame fills the pipe of its standard error at the fifth tick. It then gives the launcher
+// a warning to print, and signals itself while that is stuck.
 func chattyGame() Game[tinySettings] {
+	idle := func(name string) func(*engine.System) func() {
+		return func(*engine.System) func() { return func() { _ = name } }
+	}
 	game := addingGame()
+	simulate := game.Simulate
+	game.Simulate = func(app *engine.App, s tinySettings, headless bool) {
+		simulate(app, s, headless)
+		app.Add(engine.Update, idle("one"))
+		app.Add(engine.Update, idle("another"))
+	}
 	game.Over = func(app *engine.App) bool {
 		if app.Ticks() == underWay {
 			fillPipe(syscall.Stderr)
-			_ = syscall.Kill(os.Getpid(), syscall.SIGTERM) // the test sees whether it worked
+			engine.SwitchOf(app.Sim(), idle("either"))
+			time.AfterFunc(100*time.Millisecond, func() {
+				_ = syscall.Kill(os.Getpid(), syscall.SIGTERM) // the test sees whether it worked
+			})
 		}
 		return false
 	}
@@ -188,7 +204,7 @@ func TestFilesAreWrittenBeforeAnythingIsSaid(t *testing.T) {
 	if slots := slotsOf(t, db); slots["last"] < underWay {
 		t.Errorf("the slots are %v", slots)
 	}
-	if run := game.wait().succeeded(); !strings.Contains(run.stderr, "interrupted at tick") {
+	if run := game.wait().succeeded(); !regexp.MustCompile(`ambiguous.*\n.*interrupted at tick`).MatchString(run.stderr) {
 		t.Errorf("it said %q", strings.TrimSpace(run.stderr))
 	}
 }
@@ -270,6 +286,27 @@ func TestAPipeGetsAQuickAnswer(t *testing.T) {
 	}()
 	want := tiny(t, "-seed 1 -ticks 20000 -record %", pipe)
 	tiny(t, "-replay %", writeFile(t, string(<-read))).sameAs(want)
+}
+
+func TestARecordingToAPipeThatStallsEndsAndTheGameIsSaved(t *testing.T) {
+	t.Setenv(variant, "lasting")
+	pipe := scratch(t, "pipe")
+	db := scratch(t, "db")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	idleReader, err := os.OpenFile(pipe, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = idleReader.Close() })
+
+	game := start(t, os.Args[0], "", "-headless", "-ticks", forEver, "-record", pipe, "-save", db)
+	game.awaitLine("nothing has read from the pipe")
+	game.interrupt().failed("nothing has read from the pipe")
+	if slots := slotsOf(t, db); slots["last"] < underWay {
+		t.Errorf("the slots are %v", slots)
+	}
 }
 
 func TestAWriteThatFailsLeavesTheOldFile(t *testing.T) {

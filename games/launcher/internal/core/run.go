@@ -41,6 +41,7 @@ type Run struct {
 	Loop         Loop
 	Notice       Notice
 
+	stderr      *interruptibleWriter // behind Log
 	deferred    []func() error
 	sendExiting func(struct{})
 	summary     []byte // as it will be printed
@@ -53,7 +54,8 @@ type Playback interface {
 }
 
 func (p *Program) newRun(ctx context.Context, settings Settings) *Run {
-	return &Run{Program: p, Context: ctx, Log: &HoldWriter{To: p.Stderr}, Settings: settings}
+	stderr := &interruptibleWriter{to: p.Stderr, interrupted: ctx.Done()}
+	return &Run{Program: p, Context: ctx, Log: &HoldWriter{To: stderr}, stderr: stderr, Settings: settings}
 }
 
 // IsFollowed reports whether another run follows this one, if it ends with the given failure or with nil.
@@ -82,6 +84,7 @@ func (r *Run) Defer(cleanup func() error) { r.deferred = append(r.deferred, clea
 
 // withCleanup does work, and then all that has been deferred. Only then does it let held messages through.
 func (r *Run) withCleanup(work func() error) (err error) {
+	defer r.stderr.wait()
 	defer func() { _ = r.Log.Release() }() // there is nowhere left to complain
 	defer r.cleanUp(0, &err)
 	return work()

@@ -2,6 +2,7 @@ package disk
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"syscall"
@@ -13,6 +14,9 @@ import (
 
 // pipeWait is how long a named pipe may wait for its reader, which a script may start just after the game.
 const pipeWait = 2 * time.Second
+
+// stallLimit is how long a pipe may take nothing before the writing fails. The game waits meanwhile, and cannot save.
+const stallLimit = 10 * time.Second
 
 // output implements [platform.Output]. It is opened before the run, to learn early that it cannot be
 // written, but its old contents stay until the first write.
@@ -101,9 +105,24 @@ func (o *output) Write(p []byte) (n int, err error) {
 	}
 	o.touched = true
 	if o.err == nil {
-		n, o.err = o.file.Write(p)
+		n, o.err = o.writeUnlessStalled(p)
 	}
 	return n, o.err
+}
+
+// writeUnlessStalled gives up on a pipe that has stopped being read.
+func (o *output) writeUnlessStalled(p []byte) (written int, err error) {
+	for {
+		_ = o.file.SetWriteDeadline(time.Now().Add(stallLimit)) // an ordinary file takes no deadline, and needs none
+		n, err := o.file.Write(p[written:])
+		written += n
+		if !errors.Is(err, os.ErrDeadlineExceeded) {
+			return written, err
+		}
+		if n == 0 {
+			return written, fmt.Errorf("nothing has read from the pipe for %v", stallLimit)
+		}
+	}
 }
 
 // makeRoom empties the file, but only after a trial write has shown that the disk has room for the first
