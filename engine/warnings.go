@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -65,13 +66,13 @@ func (a *App) warnOfUndeclaredComponents() {
 
 // warnOfMistakenWorlds reports what has no effect because it is in the wrong world.
 func (a *App) warnOfMistakenWorlds() {
-	for _, k := range a.view.readButNeverWritten(a.sim) {
+	for s, k := range a.view.futileReads(a.sim) {
 		a.warnOnce("engine: checked mode: %s reads the presentation's %s, which only the simulation writes; pass s.Sim() in place of s",
-			a.view.readers[k].name, shorten(k.String()))
+			s.name, shorten(k.String()))
 	}
-	for _, k := range a.sim.readButNeverWritten(a.view) {
+	for s, k := range a.sim.futileReads(a.view) {
 		a.warnOnce("engine: checked mode: %s reads the simulation's %s, which only the presentation writes; "+
-			"send the simulation a command, with s.Command and engine.CommandsOf", a.sim.readers[k].name, shorten(k.String()))
+			"send the simulation a command, with s.Command and engine.CommandsOf", s.name, shorten(k.String()))
 	}
 	for _, c := range a.view.componentsInUse() {
 		if !isInert(c.Type) && a.view.userOf(c.Type) == nil && a.sim.userOf(c.Type) != nil {
@@ -81,12 +82,24 @@ func (a *App) warnOfMistakenWorlds() {
 	}
 }
 
-// readButNeverWritten lists the resources and events that a system of w reads, and that only the other world has a writer for.
-func (w *World) readButNeverWritten(other *World) []key.Key {
-	return filter(slices.SortedFunc(maps.Keys(w.readers), compareKeys), func(k key.Key) bool {
-		optional := k == keyOf[Teleported](key.Events) // the renderer listens in both worlds, in case a game sends it
-		return !w.written[k] && other.written[k] && !optional
-	})
+// futileReads yields each system of w with a resource or a type of event that it reads there,
+// though only the other world has a writer for it.
+func (w *World) futileReads(other *World) iter.Seq2[*System, key.Key] {
+	return func(yield func(*System, key.Key) bool) {
+		for _, k := range slices.SortedFunc(maps.Keys(w.readers), compareKeys) {
+			optional := k == keyOf[Teleported](key.Events) // the renderer listens in each world, in case a game sends it
+			if w.written[k] || !other.written[k] || optional {
+				continue
+			}
+			for _, s := range w.readers[k] {
+				readsOfOtherWorld, _ := s.otherWorld.Access()
+				readsBoth := slices.Contains(readsOfOtherWorld, k.String())
+				if !readsBoth && !yield(s, k) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // userOf returns the first system that declared a component type of its own world, or nil.

@@ -51,6 +51,13 @@ func TestCheckedModeNamesWhatIsInTheWrongWorld(t *testing.T) {
 			app.Add(engine.Update, knock)
 			app.Add(engine.Draw, taking(func(s *engine.System) { engine.NewReader[Knock](s.Sim()) }))
 		}, nil},
+		"an event that is read in both worlds": {func(app *engine.App) {
+			app.Add(engine.Update, knock)
+			app.Add(engine.Draw, taking(func(s *engine.System) {
+				engine.NewReader[Knock](s)
+				engine.NewReader[Knock](s.Sim())
+			}))
+		}, nil},
 		"an event that both worlds send": {func(app *engine.App) {
 			app.Add(engine.Update, knock)
 			engine.NewWriter[Knock](app.View())

@@ -36,7 +36,7 @@ type World struct {
 	// Who uses each resource and each type of event.
 	owners  map[key.Key]*System   // by Own
 	writers map[key.Key][]*System // by Resource
-	readers map[key.Key]*System   // the first that only reads
+	readers map[key.Key][]*System // by ReadResource and NewReader
 	written map[key.Key]bool      // by any scope
 
 	hierarchy *hierarchy
@@ -47,7 +47,7 @@ func newWorld(a *App, workers int) *World {
 	w.sets = map[Set]switchState{}
 	w.owners = map[key.Key]*System{}
 	w.writers = map[key.Key][]*System{}
-	w.readers = map[key.Key]*System{}
+	w.readers = map[key.Key][]*System{}
 	w.written = map[key.Key]bool{}
 	w.pause = w.newSwitch(key.Key{Kind: key.PauseSwitch})
 	w.pause.turn(false)
@@ -62,8 +62,8 @@ func (w *World) origin() (*World, *System) { return w, nil }
 
 // noteReader records that a system reads a resource or a type of event. s may be nil.
 func (w *World) noteReader(k key.Key, s *System) {
-	if s != nil && w.readers[k] == nil {
-		w.readers[k] = s
+	if s != nil {
+		w.readers[k] = append(w.readers[k], s)
 	}
 }
 
