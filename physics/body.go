@@ -8,16 +8,15 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// Body is the component that hands an entity's movement to physics. The zero
-// Body is dynamic, undamped and under full gravity.
+// Body is the component that hands an entity's movement to physics. The zero Body is dynamic, undamped and under
+// full gravity.
 //
-// The entity needs an [engine.Position]. With an [engine.Rotation] the body can
-// turn; without one it stays upright. [engine.Velocity] and [engine.Spin] are
-// there to read and set its motion, and may be left out. It may have children,
-// but no parent.
+// The entity needs an [engine.Position]. With an [engine.Rotation] the body can turn; without one it stays
+// upright. [engine.Velocity] and [engine.Spin] are there to read and set its motion, and may be left out. The
+// entity may have children, but no parent.
 //
-// Disabling the entity, or only its Body, takes the body out of the world, and
-// enabling brings it back. A disabled Body or [Collider] component counts as removed.
+// Disabling the entity, or only its Body, takes the body out of the world, and enabling brings it back. A disabled
+// Body or [Collider] component counts as removed.
 type Body struct {
 	Type BodyType
 
@@ -63,6 +62,7 @@ func (t BodyType) String() string {
 	return "BodyType(" + strconv.Itoa(int(t)) + ")"
 }
 
+// native returns box2d's number for the type.
 func (t BodyType) native() uint8 {
 	switch t {
 	case Kinematic:

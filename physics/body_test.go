@@ -226,7 +226,7 @@ func TestBodiesAreCreatedInEntityOrder(t *testing.T) {
 	r.run(1)
 	var got []archetype.Entity
 	for b := r.space.world.M_bodyList; b != nil; b = b.M_next {
-		got = slices.Insert(got, 0, linkOf(b).Entity)
+		got = slices.Insert(got, 0, recordOf(b).Entity)
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("created %v, want %v", got, want)

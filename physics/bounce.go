@@ -23,18 +23,19 @@ func (b *Bounce) check(u units) error {
 	return nil
 }
 
-// bouncer moves box2d's threshold for bounces, which is a constant, from the listener's hooks.
-// It takes the restitution from an impact that is too slow for the game, and adds the
-// bounce to one that is too slow only for box2d. It is empty between steps.
-type bouncer struct {
+// bounceThreshold implements Bounce.MinSpeed. box2d's own threshold is a constant, so the listener works around
+// it. An impact that is slower than MinSpeed loses its restitution for the step. An impact that is fast enough for
+// the game, but too slow for box2d, gets its bounce after box2d has solved it. The lists are empty between steps.
+type bounceThreshold struct {
 	minSpeed float64 // in metres a second; zero leaves everything to box2d
 
-	slow  map[*box2d.B2Contact]b2.Approach // impacts that wait for their bounce
-	muted []*box2d.B2Contact               // contacts whose restitution is taken
+	slow  map[*box2d.B2Contact]b2.Approach // impacts that are too slow for box2d, and wait for their bounce
+	muted []*box2d.B2Contact               // contacts whose restitution is zero for this step
 }
 
-// beforeSolve sorts a solid contact by its speed. Continuous collision may bring one here several times in a step.
-func (b *bouncer) beforeSolve(c *box2d.B2Contact) {
+// beforeSolve mutes a solid contact, or lists it as slow, if its speed calls for that. With continuous collision,
+// box2d may pass the same contact several times in a step.
+func (b *bounceThreshold) beforeSolve(c *box2d.B2Contact) {
 	c.ResetRestitution()
 	if c.M_restitution == 0 {
 		return
@@ -51,14 +52,15 @@ func (b *bouncer) beforeSolve(c *box2d.B2Contact) {
 	}
 }
 
-func (b *bouncer) afterSolve(w *b2.World, c *box2d.B2Contact, solved *box2d.B2ContactImpulse) {
+// afterSolve adds the bounce to a contact that is listed as slow.
+func (b *bounceThreshold) afterSolve(w *b2.World, c *box2d.B2Contact, solved *box2d.B2ContactImpulse) {
 	if approach, ok := b.slow[c]; ok {
 		w.Rebound(c, &approach, solved)
 	}
 }
 
-// afterStep gives back the restitutions, so that a saved contact does not depend on the threshold.
-func (b *bouncer) afterStep() {
+// afterStep restores the muted contacts' restitution, so that a saved contact does not depend on the threshold.
+func (b *bounceThreshold) afterStep() {
 	for _, c := range b.muted {
 		c.ResetRestitution()
 	}

@@ -113,11 +113,11 @@ func TestABadMinSpeedIsRefused(t *testing.T) {
 func TestBounceIsInTheHashOnlyOnceItIsSet(t *testing.T) {
 	r := newRig(t, earth)
 	hashed := func() bool {
-		parts, err := r.app.Hashes()
+		slots, err := r.app.Hashes()
 		if err != nil {
 			t.Fatal(err)
 		}
-		return slices.ContainsFunc(parts, func(part archetype.Digest) bool { return strings.Contains(part.Name, "Bounce") })
+		return slices.ContainsFunc(slots, func(part archetype.Digest) bool { return strings.Contains(part.Name, "Bounce") })
 	}
 	r.run(1)
 	if hashed() {

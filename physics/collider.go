@@ -27,13 +27,13 @@ type Collider struct {
 	// Two colliders meet if each one's Mask shares a bit with the other's
 	// Category. A zero Category stands for 1, and a zero Mask for every bit.
 	Category, Mask Category
-	// Group overrides them between two colliders that have the same one: above zero
-	// they always meet, and below zero, like the limbs of a doll, never.
+	// Group overrides Category and Mask between two colliders of the same group. If it is above zero, they always
+	// meet. If it is below zero they never do, which suits the limbs of a rag doll.
 	Group int16
 	// A Sensor reports overlaps, and pushes nothing.
 	Sensor bool
-	// OneWay makes a platform: solid to what lands on its top, which is its own +y,
-	// and not there for what comes from below or the side. Sensors and queries see it as any other.
+	// OneWay makes a platform that is solid only to what lands on its top, which is its own +y. What comes from
+	// below or from the side passes through. Sensors and queries see it like any other collider.
 	OneWay bool
 }
 
@@ -48,7 +48,7 @@ type ExtraColliders []Collider
 // names with its own constants.
 type Category uint16
 
-// equal is for an edit to be noticed by, so it must cover every field.
+// equal reports whether two colliders are the same. It is how an edit is noticed, so it must cover every field.
 func (c *Collider) equal(other *Collider) bool {
 	return c.Shape.equal(&other.Shape) && c.Offset == other.Offset && c.Angle == other.Angle &&
 		c.Density == other.Density && c.Friction == other.Friction && c.Restitution == other.Restitution &&
@@ -56,12 +56,12 @@ func (c *Collider) equal(other *Collider) bool {
 		c.Sensor == other.Sensor && c.OneWay == other.OneWay
 }
 
-// assign copies from, with a path of its own, in the memory that c had for one.
+// assign makes c a copy of from, with the given path. The path is copied too, into the memory of c's old path.
 func (c *Collider) assign(from *Collider, path []engine.Vec2) {
-	own := c.Shape.Path
+	buffer := c.Shape.Path
 	*c = *from
-	own = append(own[:0], path...)
-	c.Shape.Path = own
+	buffer = append(buffer[:0], path...)
+	c.Shape.Path = buffer
 }
 
 func (c *Collider) check(u units) error {
@@ -75,6 +75,7 @@ func (c *Collider) check(u units) error {
 	)
 }
 
+// density returns Density with its default filled in.
 func (c *Collider) density() float64 {
 	if c.Density == 0 && !c.Sensor {
 		return 1
@@ -82,6 +83,7 @@ func (c *Collider) density() float64 {
 	return float64(c.Density)
 }
 
+// filter returns Category, Mask and Group for box2d, with their defaults filled in.
 func (c *Collider) filter() box2d.B2Filter {
 	return box2d.B2Filter{
 		CategoryBits: uint16(cmp.Or(c.Category, 1)),
@@ -90,8 +92,8 @@ func (c *Collider) filter() box2d.B2Filter {
 	}
 }
 
-// attach creates the collider's fixture, whose user data is its number.
-func (c *Collider) attach(b *box2d.B2Body, number int, u units) *box2d.B2Fixture {
+// createFixture creates the collider's fixture, whose user data is its number.
+func (c *Collider) createFixture(b *box2d.B2Body, number int, u units) *box2d.B2Fixture {
 	def := c.definition(u)
 	def.UserData = number
 	return b.CreateFixtureFromDef(&def)
@@ -108,16 +110,19 @@ func (c *Collider) definition(u units) box2d.B2FixtureDef {
 	}
 }
 
-// canBecome reports whether a fixture made from c can be edited into next with
-// its contacts kept: they are typed by shape, and their ends must report the
-// sides as their beginnings did.
+// canBecome reports whether a fixture that was made from c can be edited into next, and keep its contacts. The
+// kind of shape must stay, because box2d has a type of contact for each pair of kinds. Sensor and the filter must
+// stay, because a contact's end must report the same sides as its beginning.
 func (c *Collider) canBecome(next *Collider) bool {
-	return !c.Shape.isLine() && !next.Shape.isLine() && (c.Shape.Kind == CircleShape) == (next.Shape.Kind == CircleShape) &&
-		c.Sensor == next.Sensor && c.OneWay == next.OneWay && c.filter() == next.filter()
+	if c.Shape.isLine() || next.Shape.isLine() {
+		return false
+	}
+	sameKind := (c.Shape.Kind == CircleShape) == (next.Shape.Kind == CircleShape) // to box2d, a box is a polygon
+	return sameKind && c.Sensor == next.Sensor && c.OneWay == next.OneWay && c.filter() == next.filter()
 }
 
-// refit edits a fixture in place. The caller updates its bounds and the body's mass.
-func (c *Collider) refit(f *box2d.B2Fixture, u units) {
+// editFixture makes an existing fixture match c. The caller must update the fixture's bounds and the body's mass.
+func (c *Collider) editFixture(f *box2d.B2Fixture, u units) {
 	c.Shape.place(f.M_shape, u.frame(c.Offset, c.Angle), u)
 	f.M_density = c.density()
 	f.M_friction = float64(c.Friction)

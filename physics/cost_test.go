@@ -123,14 +123,14 @@ func TestQuestionsDoNotAllocate(t *testing.T) {
 				answers[2]++
 			}
 		}
-		for _, l := range r.space.links {
-			for range space.Containing(l.Pose.Linear, Filter{}) {
+		for _, rec := range r.space.records {
+			for range space.Containing(rec.Pose.Linear, Filter{}) {
 				answers[3]++
 			}
-			for range space.Contacts(l.Entity) {
+			for range space.Contacts(rec.Entity) {
 				answers[4]++
 			}
-			count(5, space.OnGround(l.Entity))
+			count(5, space.OnGround(rec.Entity))
 		}
 		for line := range space.DebugLines() {
 			_, ok := space.Joint(line.Entity)
@@ -145,9 +145,9 @@ func TestRollbackDoesNotAllocate(t *testing.T) {
 	r := newRig(t, earth)
 	r.fairground(1)
 	r.run(60)
-	archive := archivist{space: r.space}
+	saver := serializer{space: r.space}
 	var s state
-	if got := testing.AllocsPerRun(10, func() { archive.save(&s); archive.load(&s) }); got != 0 {
+	if got := testing.AllocsPerRun(10, func() { saver.save(&s); saver.load(&s) }); got != 0 {
 		t.Errorf("%v allocations", got)
 	}
 }

@@ -35,8 +35,8 @@ const (
 
 const (
 	circleSides  = 24
-	normalLength = 0.25 // metres
-	crossSize    = 0.08
+	normalLength = 0.25 // of a contact's normal, in metres
+	crossSize    = 0.08 // half the width of the cross on a joint's anchor, in metres
 )
 
 // DebugLines yields what box2d has, as lines: every collider, then the joints, then
@@ -51,32 +51,36 @@ type stroke func(from, to box2d.B2Vec2) bool
 func (s Space) debugLines(yield func(Line) bool) {
 	var line Line
 	draw := func(from, to box2d.B2Vec2) bool {
-		line.From, line.To = s.sp.units.out(from), s.sp.units.out(to)
+		line.From, line.To = s.sp.units.toGame(from), s.sp.units.toGame(to)
 		return line.From == line.To || yield(line)
 	}
-	for _, l := range s.sp.links {
-		for i := range l.parts {
-			p := &l.parts[i]
-			line.Entity, line.Kind = l.Entity, l.lineKind(p)
-			if p.fixture != nil && !drawFixture(p.fixture, draw) {
+	for _, rec := range s.sp.records {
+		for i := range rec.colliders {
+			slot := &rec.colliders[i]
+			line.Entity = rec.Entity
+			line.Kind = rec.lineKind(slot)
+			if slot.fixture != nil && !drawFixture(slot.fixture, draw) {
 				return
 			}
 		}
 	}
+
 	for j := range s.sp.world.Joints {
-		line.Entity, line.Kind = j.Owner, JointLine
+		line.Entity = j.Owner
+		line.Kind = JointLine
 		if !drawJoint(j, draw) {
 			return
 		}
 	}
+
 	for next := s.sp.world.M_contactManager.M_contactList; next != nil; {
 		c := b2.Fields(next)
 		next = c.M_next
-		if !felt(c) || c.M_manifold.PointCount == 0 {
+		if !isReported(c) || c.M_manifold.PointCount == 0 {
 			continue
 		}
 		point, normal, _ := b2.Locate(c)
-		line.Entity = linkOf(c.M_fixtureB.M_body).Entity
+		line.Entity = recordOf(c.M_fixtureB.M_body).Entity
 		line.Kind = ContactLine
 		if !draw(point, box2d.B2Vec2Add(point, box2d.B2Vec2MulScalar(normalLength, normal))) {
 			return
@@ -84,39 +88,42 @@ func (s Space) debugLines(yield func(Line) bool) {
 	}
 }
 
-func (l *link) lineKind(p *part) LineKind {
+// lineKind returns the kind of line that outlines one of the body's colliders.
+func (rec *bodyRecord) lineKind(slot *colliderSlot) LineKind {
 	switch {
-	case p.Sensor:
+	case slot.Sensor:
 		return SensorLine
-	case p.OneWay:
+	case slot.OneWay:
 		return OneWayLine
-	case l.Body.Type == Static:
+	case rec.Body.Type == Static:
 		return StaticLine
-	case l.Body.Type == Kinematic:
+	case rec.Body.Type == Kinematic:
 		return KinematicLine
-	case l.body.IsAwake():
+	case rec.body.IsAwake():
 		return DynamicLine
 	}
 	return AsleepLine
 }
 
+// drawFixture outlines a fixture. Like the other draw functions, it reports whether to go on.
 func drawFixture(f *box2d.B2Fixture, draw stroke) bool {
 	for child := range f.M_proxyCount {
 		h := b2.HullOf(f, child)
 		switch h.N {
-		case 1:
+		case 1: // a circle
 			return drawCircle(h.Points[0], h.Radius, f.M_body.M_sweep.A, draw)
-		case 2:
+		case 2: // one segment of a line
 			if !draw(h.Side(0)) {
 				return false
 			}
-		default:
+		default: // a polygon
 			return drawPath(draw, h.Points[:h.N]...) && draw(h.Side(h.N-1))
 		}
 	}
 	return true
 }
 
+// drawCircle draws a spoke at the given angle, and then the rim.
 func drawCircle(centre box2d.B2Vec2, radius, angle float64, draw stroke) bool {
 	path := [circleSides + 2]box2d.B2Vec2{centre}
 	for i := range circleSides + 1 {
@@ -126,6 +133,8 @@ func drawCircle(centre box2d.B2Vec2, radius, angle float64, draw stroke) bool {
 	return drawPath(draw, path[:]...)
 }
 
+// drawJoint draws a line between a joint's anchors. Most kinds also get an arm from each body's origin to its
+// anchor, and a cross on B's anchor.
 func drawJoint(j *b2.Joint, draw stroke) bool {
 	a, b := j.Anchors()
 	switch j.Def.Kind {
@@ -134,7 +143,8 @@ func drawJoint(j *b2.Joint, draw stroke) bool {
 	case b2.Mouse, b2.Distance, b2.Rope, b2.Gear:
 		return draw(a, b)
 	}
-	// A static body's origin can be anywhere, such as the middle of the level.
+
+	// A static body gets no arm, because its origin can be anywhere, such as the middle of the level.
 	arm := func(body *box2d.B2Body, anchor box2d.B2Vec2) bool {
 		return body.M_type == Static.native() || draw(body.M_xf.P, anchor)
 	}

@@ -19,13 +19,13 @@
 // A joint is an entity of its own with one joint component, such as [RevoluteJoint],
 // whose A and B name two bodies. Anchors are in each body's own frame. The two bodies
 // pass through each other unless Collide is set. Any field may be edited at any time.
-// A joint waits while it or either body is disabled, and is despawned with either body.
+// A joint does nothing while it or either body is disabled, and is despawned with either body.
 //
 // # Invariants
 //
-//   - box2d sees no bad value. One fails the tick before any body changes.
-//   - box2d works in float64, and a value that the game left alone is never
-//     rounded back into it.
+//   - box2d never sees a bad value. A bad value fails the tick before any body changes.
+//   - box2d works in float64, and components hold float32. A number that the game has
+//     not changed is never copied back into box2d, so it keeps its precision.
 //   - No game code runs inside box2d, so a system may change anything in
 //     answer to a collision.
 //   - Every CollisionBegin is matched by one CollisionEnd with an equal [Contact].

@@ -27,7 +27,7 @@ type Side struct {
 	Entity archetype.Entity
 	// Collider is 0 for the entity's Collider, and 1+i for its ExtraColliders[i].
 	Collider int
-	// Category and Mask are those in force: never zero.
+	// Category and Mask have the defaults filled in, so they are never zero.
 	Category, Mask Category
 	Sensor         bool
 }
@@ -43,9 +43,8 @@ func (c Contact) Of(e archetype.Entity) (mine, other Side, ok bool) {
 	return Side{}, Side{}, false
 }
 
-// Between yields the contact as (mine, other) for each way round in which mine
-// shares a bit with the first category and other with the second: not at all,
-// once, or twice, as when two players collide.
+// Between yields the two sides as (mine, other), if mine's Category shares a bit with the first argument, and
+// other's with the second. It tries the sides both ways round, so it may yield twice, as when two players collide.
 func (c Contact) Between(mine, other Category) iter.Seq2[Side, Side] {
 	return func(yield func(Side, Side) bool) {
 		a, b := c.A, c.B

@@ -121,18 +121,18 @@ func TestRespawnWithANewPlaceAndSize(t *testing.T) {
 func TestSensorsSeeAtTheNextStep(t *testing.T) {
 	types := []BodyType{Dynamic, Kinematic, Static}
 	for _, sensorType := range types {
-		for _, visitorType := range types {
+		for _, moverType := range types {
 			want := 1
-			if sensorType == Static && visitorType == Static {
+			if sensorType == Static && moverType == Static {
 				want = 0
 			}
-			t.Run(fmt.Sprint(sensorType, " sensor, ", visitorType, " visitor"), func(t *testing.T) {
+			t.Run(fmt.Sprint(sensorType, " sensor, ", moverType, " mover"), func(t *testing.T) {
 				r := newRig(t, Settings{})
-				visitor := r.spawn(0, 0, Body{Type: visitorType}, Collider{Shape: Box(1, 1)})
+				mover := r.spawn(0, 0, Body{Type: moverType}, Collider{Shape: Box(1, 1)})
 				r.run(40) // whatever can sleep does
 				sensor := r.spawn(0, 0, Body{Type: sensorType}, Collider{Shape: Circle(1), Sensor: true})
 				r.expect(want, 0)
-				for _, mover := range []archetype.Entity{visitor, sensor} {
+				for _, mover := range []archetype.Entity{mover, sensor} {
 					r.run(40)
 					get[engine.Position](r, mover).X = 9
 					r.expect(0, want)

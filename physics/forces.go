@@ -12,19 +12,22 @@ import (
 
 // Forces pushes bodies. Make one with [ForcesOf].
 //
-// Calls take effect at the next step, in order, so they work on an entity that has
-// only just been spawned. They wake the body, and do nothing unless it is dynamic
-// then. Points and directions are in the world. A NaN or an infinity panics, and so
-// does a call in the body of a parallel loop.
+// Calls take effect at the next step, in order, so they work on an entity that has only just been spawned. A call
+// wakes the body, and does nothing unless the body is dynamic at that step. Points and directions are in the
+// world's frame. A NaN or an infinity panics, and so does a call in the body of a parallel loop.
 type Forces struct {
 	space  *space
 	pushes engine.Writer[push]
 	names  archetype.ReadHandle[engine.Name]
 }
 
-// ForcesOf returns a handle to keep, for the simulation.
+// ForcesOf returns a Forces to keep, for the simulation.
 func ForcesOf(in engine.Scope) Forces {
-	return Forces{spaceOf(in, "ForcesOf"), engine.NewWriter[push](in), archetype.ReadOf[engine.Name](in)}
+	return Forces{
+		space:  spaceOf(in, "ForcesOf"),
+		pushes: engine.NewWriter[push](in),
+		names:  archetype.ReadOf[engine.Name](in),
+	}
 }
 
 // ApplyForce pushes e's centre of mass for one step. Call it in every tick to keep pushing.
@@ -57,15 +60,17 @@ func (f Forces) ApplyAngularImpulse(e archetype.Entity, impulse float32) {
 	f.send(push{Entity: e, Angular: impulse, Impulse: true})
 }
 
-// send refuses what it can at once, while the stack still shows who asked.
+// send queues a push for the next step. It panics on a NaN or an infinity at once, while the stack still shows the
+// caller. The step checks the range, which depends on the units at that time.
 func (f Forces) send(p push) {
 	if err := p.check(math.MaxFloat32, math.MaxFloat32); err != nil {
-		panic(named(f.space.rootCause(err), f.names).Error())
+		panic(withName(f.space.rootCause(err), f.names).Error())
 	}
 	f.pushes.Send(p)
 }
 
-// push is the event for a force or an impulse that waits for the step.
+// push is the event for a force or an impulse that waits for the step. Saves hold it, so its names must not
+// change.
 type push struct {
 	Entity           archetype.Entity
 	Linear, Point    engine.Vec2
@@ -73,23 +78,24 @@ type push struct {
 	Impulse, AtPoint bool
 }
 
+// check returns an error if the push exceeds the limit for its vectors, or the limit for its torque.
 func (p *push) check(linear, angular float32) error {
 	if err := cmp.Or(
 		vectorWithin("the force or impulse", p.Linear, linear),
 		vectorWithin("the point", p.Point, linear),
 		within("the torque or angular impulse", p.Angular, -angular, angular),
 	); err != nil {
-		return &refusal{operation: "push", entity: p.Entity, cause: err}
+		return &entityError{operation: "push", entity: p.Entity, cause: err}
 	}
 	return nil
 }
 
 func (p *push) applyTo(b *box2d.B2Body, u units) {
-	linear := u.in(p.Linear)
+	linear := u.toBox2D(p.Linear)
 	angular := u.squared().metres(p.Angular)
 	point := b.M_sweep.C
 	if p.AtPoint {
-		point = u.in(p.Point)
+		point = u.toBox2D(p.Point)
 	}
 	if !p.Impulse {
 		b.ApplyForce(linear, point, true)
@@ -98,7 +104,8 @@ func (p *push) applyTo(b *box2d.B2Body, u units) {
 	}
 	b.ApplyLinearImpulse(linear, point, true)
 	b.ApplyAngularImpulse(angular, true)
-	// In a pause no step follows to cap the speed, and a mass can be next to nothing.
+
+	// Cap the speed here. A tiny mass can give a huge speed, and in a pause no step follows to cap it.
 	for _, v := range [3]*float64{&b.M_linearVelocity.X, &b.M_linearVelocity.Y, &b.M_angularVelocity} {
 		*v = min(max(*v, -maxValue), maxValue)
 	}

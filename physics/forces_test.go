@@ -71,10 +71,10 @@ func TestOtherUnitsGiveTheSameGame(t *testing.T) {
 		metres.run(1)
 		pixels.run(1)
 	}
-	for _, l := range metres.space.links {
-		e := l.Entity
+	for _, rec := range metres.space.records {
+		e := rec.Entity
 		nearPoint(t, "a position", pixels.at(e), metres.at(e).Mul(u), 0)
-		nearPoint(t, "a velocity", get[engine.Velocity](pixels, e).Vec(), l.Velocity.Linear.Mul(u), 0)
+		nearPoint(t, "a velocity", get[engine.Velocity](pixels, e).Vec(), rec.Velocity.Linear.Mul(u), 0)
 		near(t, "a mass", pixels.ask().Mass(e), metres.ask().Mass(e), 0)
 		for i, want := range metres.touches(e) {
 			want.Point, want.Velocity, want.Impulse = want.Point.Mul(u), want.Velocity.Mul(u), want.Impulse*u

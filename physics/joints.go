@@ -1,13 +1,8 @@
 package physics
 
 import (
-	"cmp"
-
-	"github.com/ByteArena/box2d"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
 // Limit bounds a joint's angle or travel. The zero Limit is none.
@@ -79,8 +74,8 @@ type WheelJoint struct {
 	Collide          bool
 }
 
-// PulleyJoint is the component that hangs two anchors from two points in the world.
-// A's rope plus Ratio times B's stays Length long.
+// PulleyJoint is the component that hangs two anchors from two pivots in the world. The length of A's rope, plus
+// Ratio times that of B's, stays equal to Length.
 type PulleyJoint struct {
 	A, B             archetype.Entity
 	AnchorA, AnchorB engine.Vec2
@@ -90,9 +85,9 @@ type PulleyJoint struct {
 	Collide          bool
 }
 
-// GearJoint is the component that couples two joints, each revolute or prismatic.
-// A's angle or travel plus Ratio times B's stays as it was when the gear was made.
-// It moves those joints' B bodies, which must not be static.
+// GearJoint is the component that couples two joints, each revolute or prismatic. Joint A's angle or travel, plus
+// Ratio times joint B's, stays as it was when the gear was made. The gear moves the B body of each joint, which
+// must not be static.
 type GearJoint struct {
 	A, B    archetype.Entity // the joints
 	Ratio   float32          // zero stands for 1
@@ -125,108 +120,4 @@ type MouseJoint struct {
 	Target   engine.Vec2
 	MaxForce float32
 	Spring   Spring // zero stands for 5 Hz and 0.7
-}
-
-// jointRequest is what a joint's component asks for.
-type jointRequest struct {
-	b2.JointDef
-	entity, a, b archetype.Entity
-}
-
-func newJointRequest(kind b2.JointKind, a, b archetype.Entity, anchorA, anchorB engine.Vec2, collide bool, u units) jointRequest {
-	return jointRequest{JointDef: b2.JointDef{Kind: kind, AnchorA: u.in(anchorA), AnchorB: u.in(anchorB), Collide: collide}, a: a, b: b}
-}
-
-func (r *jointRequest) spring(s Spring) {
-	r.Frequency = float64(s.Frequency)
-	r.Damping = float64(s.Damping)
-}
-
-func (r *jointRequest) turning(m Motor, u units) {
-	r.Speed, r.MaxMotor = float64(m.Speed), u.squared().metres(m.MaxForce)
-}
-
-func (s Spring) orFirm() Spring { return cmp.Or(s, Spring{Frequency: 5, Damping: 0.7}) }
-
-func direction(v engine.Vec2) box2d.B2Vec2 {
-	d := widen(v)
-	d.Normalize()
-	return d
-}
-
-func (j RevoluteJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Revolute, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.Angle = float64(j.Angle)
-	r.Lower = float64(j.Limit.Lower)
-	r.Upper = float64(j.Limit.Upper)
-	r.turning(j.Motor, u)
-	return r
-}
-
-func (j PrismaticJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Prismatic, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.Axis, r.Angle, r.Lower, r.Upper = direction(j.Axis), float64(j.Angle), u.metres(j.Limit.Lower), u.metres(j.Limit.Upper)
-	r.Speed, r.MaxMotor = u.metres(j.Motor.Speed), u.metres(j.Motor.MaxForce)
-	return r
-}
-
-func (j DistanceJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Distance, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.Length = u.metres(j.Length)
-	r.spring(j.Spring)
-	return r
-}
-
-func (j RopeJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Rope, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.Length = u.metres(j.Length)
-	return r
-}
-
-func (j WeldJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Weld, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.Angle = float64(j.Angle)
-	r.spring(j.Spring)
-	return r
-}
-
-func (j WheelJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Wheel, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.Axis = direction(cmp.Or(j.Axis, engine.Vec2{Y: 1}))
-	r.spring(j.Spring.orFirm())
-	r.turning(j.Motor, u)
-	return r
-}
-
-func (j PulleyJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Pulley, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.PivotA, r.PivotB, r.Ratio, r.Length = u.in(j.PivotA), u.in(j.PivotB), float64(cmp.Or(j.Ratio, 1)), u.metres(j.Length)
-	return r
-}
-
-// request leaves Ratio in the game's units, until the kinds of the two joints are known.
-func (j GearJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Gear, j.A, j.B, engine.Vec2{}, engine.Vec2{}, j.Collide, u)
-	r.Ratio = float64(cmp.Or(j.Ratio, 1))
-	return r
-}
-
-func (j FrictionJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Friction, j.A, j.B, j.AnchorA, j.AnchorB, j.Collide, u)
-	r.MaxForce, r.MaxTorque = u.metres(j.MaxForce), u.squared().metres(j.MaxTorque)
-	return r
-}
-
-func (j MotorJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Motor, j.A, j.B, engine.Vec2{}, engine.Vec2{}, j.Collide, u)
-	r.Target, r.Angle, r.Correction = u.in(j.Target), float64(j.Angle), float64(cmp.Or(j.Correction, 0.3))
-	r.MaxForce, r.MaxTorque = u.metres(j.MaxForce), u.squared().metres(j.MaxTorque)
-	return r
-}
-
-func (j MouseJoint) request(u units) jointRequest {
-	r := newJointRequest(b2.Mouse, j.Body, j.Body, engine.Vec2{}, j.Anchor, true, u)
-	r.Target, r.MaxForce = u.in(j.Target), u.metres(j.MaxForce)
-	r.spring(j.Spring.orFirm())
-	return r
 }

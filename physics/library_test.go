@@ -95,9 +95,9 @@ func TestBodiesPointAtTheLiveWorld(t *testing.T) {
 	r.run(5)
 	r.checkRewind(fresh, 1)
 	for _, sp := range []*space{r.space, fresh.space} {
-		for _, l := range sp.links {
-			if l.body.M_world != &sp.world.B2World {
-				t.Fatalf("%v belongs to another world", l.Entity)
+		for _, rec := range sp.records {
+			if rec.body.M_world != &sp.world.B2World {
+				t.Fatalf("%v belongs to another world", rec.Entity)
 			}
 		}
 	}

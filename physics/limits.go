@@ -11,7 +11,8 @@ import (
 // MaxPolygonPoints is the most corners that a [Polygon] can have.
 const MaxPolygonPoints = 8
 
-// It sizes a stored array, so it stays as it is, and box2d must allow it.
+// MaxPolygonPoints sizes an array that saves hold, so it must not change. This line fails to compile if box2d
+// allows fewer corners.
 const _ uint = box2d.B2_maxPolygonVertices - MaxPolygonPoints
 
 // MaxChainPoints is the most points that a [Chain] or a [Loop] can have.
@@ -19,14 +20,14 @@ const MaxChainPoints = 1 << 16
 
 // Lengths are in metres here.
 const (
-	// minSize is the overlap that box2d tolerates; it cannot resolve less.
+	// minSize is the overlap that box2d tolerates. It cannot tell smaller distances apart.
 	minSize = box2d.B2_linearSlop
-	// minSegment is safely above the minSize that box2d asserts for a chain.
+	// minSegment is the shortest segment of a line. box2d asserts that a segment is longer than minSize.
 	minSegment = 2 * minSize
 	// maxSize bounds sizes and offsets. A tiny shape much further from its
 	// body's origin loses its inertia to rounding.
 	maxSize = 10_000
-	// maxRestitution leaves room for bumpers, but not for speeds past maxValue.
+	// maxRestitution allows for bumpers, but keeps their bounces from reaching speeds past maxValue.
 	maxRestitution = 10
 	// maxValue bounds every other number, so that no product overflows.
 	maxValue = 1e9
@@ -35,7 +36,7 @@ const (
 	minUnits, maxUnits = 0.001, 10_000
 )
 
-// within refuses NaN too, which fails every comparison.
+// within returns an error unless v is from lo to hi. It refuses NaN too, which fails every comparison.
 func within(name string, v, lo, hi float32) error {
 	if lo <= v && v <= hi {
 		return nil
@@ -43,6 +44,7 @@ func within(name string, v, lo, hi float32) error {
 	return fmt.Errorf("%s is %v; it must be from %v to %v", name, v, lo, hi)
 }
 
+// vectorWithin returns an error unless both of v's numbers are from -limit to limit.
 func vectorWithin(name string, v engine.Vec2, limit float32) error {
 	if -limit <= v.X && v.X <= limit && -limit <= v.Y && v.Y <= limit {
 		return nil

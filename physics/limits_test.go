@@ -17,9 +17,9 @@ import (
 // physics world as it was.
 func (r *rig) refused(t *testing.T, want ...string) {
 	t.Helper()
-	archive := archivist{space: r.space}
+	saver := serializer{space: r.space}
 	var before, after state
-	archive.save(&before)
+	saver.save(&before)
 	err := r.app.Tick()
 	for _, part := range want {
 		if err == nil || !strings.Contains(err.Error(), part) {
@@ -29,7 +29,7 @@ func (r *rig) refused(t *testing.T, want ...string) {
 	if strings.Contains(err.Error(), "goroutine") {
 		t.Errorf("the error has a stack trace: %v", err)
 	}
-	archive.save(&after)
+	saver.save(&after)
 	if fmt.Sprint(before) != fmt.Sprint(after) {
 		t.Error("the failed tick changed the bodies")
 	}
@@ -118,7 +118,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 	}
 }
 
-func TestARefusalGivesTheEntitysName(t *testing.T) {
+func TestAnErrorGivesTheEntitysName(t *testing.T) {
 	const name engine.Name = "big crate"
 	for want, components := range map[string][]any{
 		` "big crate" Collider: the radius is 0`: {name, engine.Position{}, Body{}, Collider{Shape: Circle(0)}},
@@ -200,7 +200,7 @@ func TestAcceptedValuesAreSafe(t *testing.T) {
 		}
 		r.run(20)
 		for _, e := range all {
-			if err := (&request{values: r.space.find(e).values}).check(1); err != nil {
+			if err := (&bodyRequest{values: r.space.find(e).values}).check(1); err != nil {
 				t.Fatal(err)
 			}
 		}

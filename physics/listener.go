@@ -7,103 +7,118 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// listener collects one tick's contact changes, and is empty between ticks.
+// listener receives box2d's callbacks during a step. It decides which contacts are solid, and collects the
+// contacts that begin and end. It is empty between ticks.
 //
-// Begins and ends travel in separate queues, which loses their order. So an end
-// followed by the same contact's beginning, as when a body changes type while
-// touching another, is dropped along with it.
+// Begins and ends are two types of event, so a game cannot tell their order, and assumes that the begin came
+// first. If a contact ends and then begins again in one tick, the listener therefore drops both. That happens when
+// a body changes type while it touches another.
 type listener struct {
 	world   *b2.World
 	dt      float64 // of the running step
-	bouncer bouncer
+	bounces bounceThreshold
 
-	begun  []Contact
-	ended  []Contact        // in order; may repeat, and hold dropped ones
-	parted map[Contact]bool // whether the contact's last change was an end
+	begun     []Contact
+	ended     []Contact        // in order; it may have repeats, and ends that have been dropped
+	endedLast map[Contact]bool // whether a contact's last change in this tick was an end
 }
 
+// BeginContact is called by box2d when two fixtures begin to touch.
 func (l *listener) BeginContact(native box2d.B2ContactInterface) {
 	c := b2.Fields(native)
 	a, b := c.M_fixtureA, c.M_fixtureB
-	// PreSolve follows at once, and decides, for all but sensors.
+
+	// Only a sensor's contact is reported here. For any other, PreSolve follows at once, and decides.
 	if a.M_isSensor || b.M_isSensor {
-		l.feel(c, true)
+		l.setReported(c, true)
 	} else if colliderOf(a).OneWay || colliderOf(b).OneWay {
 		c.M_flags |= b2.OneWay
 	}
 }
 
+// EndContact is called by box2d when two fixtures cease to touch.
 func (l *listener) EndContact(native box2d.B2ContactInterface) {
 	c := b2.Fields(native)
 	c.M_flags &^= b2.OneWay
-	l.feel(c, false)
+	l.setReported(c, false)
 }
 
+// PreSolve is called by box2d for each touching contact without a sensor, before it is solved. It turns the
+// contact off for this step if a body is passing through a one-way platform, or has met a seam between tiles.
 func (l *listener) PreSolve(native box2d.B2ContactInterface, _ box2d.B2Manifold) {
 	c := b2.Fields(native)
-	solid := (c.M_flags&b2.OneWay == 0 || holds(l.world, c, l.dt)) && !atSeam(c)
-	l.feel(c, solid)
+	solid := (c.M_flags&b2.OneWay == 0 || oneWayIsSolid(l.world, c, l.dt)) && !atSeam(c)
+	l.setReported(c, solid)
 	if !solid {
 		c.SetEnabled(false)
 		for i := range c.M_manifold.Points {
-			c.M_manifold.Points[i].NormalImpulse, c.M_manifold.Points[i].TangentImpulse = 0, 0
+			c.M_manifold.Points[i].NormalImpulse = 0
+			c.M_manifold.Points[i].TangentImpulse = 0
 		}
-	} else if l.bouncer.minSpeed != 0 {
-		l.bouncer.beforeSolve(c)
+	} else if l.bounces.minSpeed != 0 {
+		l.bounces.beforeSolve(c)
 	}
 }
 
+// PostSolve is called by box2d for each contact that it has solved.
 func (l *listener) PostSolve(native box2d.B2ContactInterface, impulse *box2d.B2ContactImpulse) {
 	c := b2.Fields(native)
 	l.world.NoteImpact(c, impulse)
-	if len(l.bouncer.slow) > 0 {
-		l.bouncer.afterSolve(l.world, c, impulse)
+	if len(l.bounces.slow) > 0 {
+		l.bounces.afterSolve(l.world, c, impulse)
 	}
 }
 
-func felt(c *box2d.B2Contact) bool { return c.M_flags&b2.Felt != 0 }
+// isReported reports whether the game has been told that the contact has begun.
+func isReported(c *box2d.B2Contact) bool { return c.M_flags&b2.Reported != 0 }
 
-// feel records whether the game is to know of a contact of box2d's.
-func (l *listener) feel(native *box2d.B2Contact, now bool) {
-	if felt(native) == now {
+// setReported records whether the game should know of one of box2d's contacts. If that changes, it notes a begin
+// or an end.
+func (l *listener) setReported(native *box2d.B2Contact, reported bool) {
+	if isReported(native) == reported {
 		return
 	}
-	native.M_flags ^= b2.Felt
-	if feltElsewhere(native) {
+	native.M_flags ^= b2.Reported
+	if reportedOnOtherSegment(native) {
 		return
 	}
-	switch c := describe(native); {
-	case !now:
-		l.parted[c] = true
+
+	c := contactOf(native)
+	switch {
+	case !reported:
+		l.endedLast[c] = true
 		l.ended = append(l.ended, c)
-	case l.parted[c]:
-		l.parted[c] = false
+	case l.endedLast[c]: // it has ended and begun again, so drop both
+		l.endedLast[c] = false
 	default:
 		l.begun = append(l.begun, c)
 	}
 }
 
-// feltElsewhere reports whether the same colliders touch on another segment of a
-// chain. box2d has a contact for each, with the chain as A.
-func feltElsewhere(c *box2d.B2Contact) bool {
+// reportedOnOtherSegment reports whether the same two colliders have a reported contact on another segment of a
+// chain. box2d makes a contact for each segment, with the chain as fixture A.
+func reportedOnOtherSegment(c *box2d.B2Contact) bool {
 	if c.M_fixtureA.M_proxyCount < 2 {
 		return false
 	}
 	for edge := c.M_fixtureB.M_body.M_contactList; edge != nil; edge = edge.Next {
-		if other := b2.Fields(edge.Contact); other != c && felt(other) && other.M_fixtureA == c.M_fixtureA && other.M_fixtureB == c.M_fixtureB {
+		other := b2.Fields(edge.Contact)
+		sameColliders := other.M_fixtureA == c.M_fixtureA && other.M_fixtureB == c.M_fixtureB
+		if other != c && sameColliders && isReported(other) {
 			return true
 		}
 	}
 	return false
 }
 
+// flush sends the tick's events, and empties the listener.
 func (l *listener) flush(begins engine.Writer[CollisionBegin], ends engine.Writer[CollisionEnd]) {
 	for _, c := range l.begun {
 		begins.Send(CollisionBegin{c})
 	}
 	for _, c := range l.ended {
-		if l.parted[c] {
-			l.parted[c] = false
+		if l.endedLast[c] {
+			l.endedLast[c] = false
 			ends.Send(CollisionEnd{c})
 		}
 	}
@@ -113,21 +128,23 @@ func (l *listener) flush(begins engine.Writer[CollisionBegin], ends engine.Write
 func (l *listener) reset() {
 	l.begun = l.begun[:0]
 	l.ended = l.ended[:0]
-	clear(l.parted)
+	clear(l.endedLast)
 }
 
-// describe reads only box2d's side, which outlasts a despawned entity.
-func describe(c *box2d.B2Contact) Contact {
-	a, b := side(c.M_fixtureA), side(c.M_fixtureB)
+// contactOf describes one of box2d's contacts for the game. It reads no component, because the entities may have
+// been despawned.
+func contactOf(c *box2d.B2Contact) Contact {
+	a, b := sideOf(c.M_fixtureA), sideOf(c.M_fixtureB)
 	if a.Entity.Compare(b.Entity) > 0 {
 		a, b = b, a
 	}
 	return Contact{a, b}
 }
 
-func side(f *box2d.B2Fixture) Side {
+// sideOf describes a fixture, whose user data is its collider's number.
+func sideOf(f *box2d.B2Fixture) Side {
 	return Side{
-		Entity:   linkOf(f.M_body).Entity,
+		Entity:   recordOf(f.M_body).Entity,
 		Collider: f.M_userData.(int),
 		Category: Category(f.M_filter.CategoryBits),
 		Mask:     Category(f.M_filter.MaskBits),
@@ -135,6 +152,7 @@ func side(f *box2d.B2Fixture) Side {
 	}
 }
 
+// colliderOf returns the collider that a fixture was made from.
 func colliderOf(f *box2d.B2Fixture) *Collider {
-	return &linkOf(f.M_body).parts[f.M_userData.(int)].Collider
+	return &recordOf(f.M_body).colliders[f.M_userData.(int)].Collider
 }

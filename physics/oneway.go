@@ -9,50 +9,65 @@ import (
 )
 
 const (
-	// topCosine counts as a platform's top what faces within 60° of its up.
+	// topCosine defines a platform's top: any surface that faces within 60° of the platform's up.
 	topCosine = 0.5
-	// footing is how deep, in metres, a body may be in a platform's top and still
-	// be put on it. One that is placed exactly on top is 0.02 deep in the skins.
-	footing = 0.05
-	// rising is the speed, in metres a second, above which a body is on its way out.
-	rising = 0.1
+	// landingDepth is how deep, in metres, a body may be in a platform's top and still land on it. A body that is
+	// placed exactly on top is already 0.02 deep, because of box2d's skins around the two shapes.
+	landingDepth = 0.05
+	// risingSpeed is the speed away from a platform, in metres a second, above which a body is still passing
+	// through.
+	risingSpeed = 0.1
 )
 
-// holds reports whether a touching contact with a one-way collider is solid in this step.
-func holds(w *b2.World, c *box2d.B2Contact, dt float64) bool {
+// oneWayIsSolid reports whether a touching contact with a one-way collider is solid in this step of dt seconds.
+func oneWayIsSolid(w *b2.World, c *box2d.B2Contact, dt float64) bool {
 	point, normal, gap := b2.Locate(c)
-	stops := func(platform, visitor *box2d.B2Fixture, outwards box2d.B2Vec2) bool {
+
+	// stops reports whether one side stops the other. outwards is the normal from the platform to the mover.
+	stops := func(platform, mover *box2d.B2Fixture, outwards box2d.B2Vec2) bool {
 		collider := colliderOf(platform)
 		if !collider.OneWay {
 			return true
 		}
 		up := box2d.MakeB2RotFromAngle(platform.M_body.M_sweep.A + float64(collider.Angle)).GetYAxis()
-		if linkOf(visitor.M_body).Body.DropThrough || box2d.B2Vec2Dot(outwards, up) < topCosine {
+		if recordOf(mover.M_body).Body.DropThrough || box2d.B2Vec2Dot(outwards, up) < topCosine {
 			return false
 		}
-		// To land, all of it must be on its way down, and have been above the top a step ago.
-		relative := box2d.B2Vec2Sub(visitor.M_body.GetLinearVelocityFromWorldPoint(point), platform.M_body.GetLinearVelocityFromWorldPoint(point))
+		if isReported(c) {
+			return true // the mover has landed already
+		}
+
+		// To land, the mover must not be rising, and all of its body must have been above the top a step ago.
+		relative := box2d.B2Vec2Sub(
+			mover.M_body.GetLinearVelocityFromWorldPoint(point),
+			platform.M_body.GetLinearVelocityFromWorldPoint(point),
+		)
 		speed := box2d.B2Vec2Dot(relative, outwards)
-		above := box2d.B2Vec2Dot(point, up) + math.Abs(gap) + footing
-		return felt(c) || speed < rising && gap-speed*dt > -footing && !dangles(w, visitor, up, above, footing+max(0, -speed*dt))
+		wasAbove := gap-speed*dt > -landingDepth
+		height := box2d.B2Vec2Dot(point, up) + math.Abs(gap) + landingDepth
+		depth := landingDepth + max(0, -speed*dt)
+		return speed < risingSpeed && wasAbove && !reachesUnderPlatform(w, mover, up, height, depth)
 	}
 	return stops(c.M_fixtureA, c.M_fixtureB, normal) && stops(c.M_fixtureB, c.M_fixtureA, normal.OperatorNegate())
 }
 
-// dangles reports whether another solid collider of the visitor's body reaches further than
-// depth under a platform that is below the given height. Landing would hang a hero by the head.
-func dangles(w *b2.World, visitor *box2d.B2Fixture, up box2d.B2Vec2, height, depth float64) (under bool) {
-	body := visitor.M_body
+// reachesUnderPlatform reports whether another solid collider of the mover's body reaches more than depth below
+// the top of a one-way platform. Only platforms below the given height count. Without this test, a hero whose head
+// has passed through a platform would land, and hang there by the head.
+func reachesUnderPlatform(w *b2.World, mover *box2d.B2Fixture, up box2d.B2Vec2, height, depth float64) (under bool) {
+	body := mover.M_body
 	platform := func(f *box2d.B2Fixture) bool { return f.M_body != body && !f.M_isSensor && colliderOf(f).OneWay }
 	for f := body.M_fixtureList; f != nil && !under; f = f.M_next {
-		if f == visitor || f.M_isSensor {
+		if f == mover || f.M_isSensor {
 			continue
 		}
+		// Cast a ray down from the given height to just above each corner, and see whether it meets a platform.
 		hull := b2.HullOf(f, 0)
 		for _, corner := range hull.Points[:hull.N] {
 			end := box2d.B2Vec2Add(corner, box2d.B2Vec2MulScalar(depth-hull.Radius, up))
 			if length := height - box2d.B2Vec2Dot(end, up); length > 0 {
-				w.Cast(box2d.B2Vec2Add(end, box2d.B2Vec2MulScalar(length, up)), end, platform, func(*box2d.B2Fixture, box2d.B2RayCastOutput) float64 {
+				start := box2d.B2Vec2Add(end, box2d.B2Vec2MulScalar(length, up))
+				w.Cast(start, end, platform, func(*box2d.B2Fixture, box2d.B2RayCastOutput) float64 {
 					under = true
 					return 0
 				})

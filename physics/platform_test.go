@@ -218,7 +218,7 @@ func TestEditingAChainInPlaceMovesTheGround(t *testing.T) {
 }
 
 func TestAHeroOfSeveralCollidersLandsOnlyOnItsFeet(t *testing.T) {
-	for name, parts := range map[string]ExtraColliders{
+	for name, slots := range map[string]ExtraColliders{
 		"capsule":      {{Shape: Box(0.48, 0.5)}, {Shape: Circle(0.25), Offset: xy(0, 0.25)}, {Shape: Circle(0.25), Offset: xy(0, -0.25)}},
 		"head on feet": {{Shape: Box(0.4, 0.4), Offset: xy(0, 0.3)}, {Shape: Box(0.4, 0.6), Offset: xy(0, -0.2)}},
 		"loose head":   {{Shape: Box(1, 0.2), Offset: xy(0.2, 0.4)}, {Shape: Circle(0.25), Offset: xy(0.3, -0.25)}},
@@ -227,7 +227,7 @@ func TestAHeroOfSeveralCollidersLandsOnlyOnItsFeet(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eachPlatform(t, func(t *testing.T, r *rig, hero, _ archetype.Entity) {
 				remove[Collider](r, hero)
-				set(r, hero, parts)
+				set(r, hero, slots)
 				for _, jump := range []struct{ speed, rest float32 }{{5.9, 0.5}, {6.2, 0.5}, {6.6, 2.5}} {
 					set(r, hero, engine.Velocity{Y: jump.speed})
 					r.run(85)

@@ -15,18 +15,18 @@ type outline struct {
 	n      int
 }
 
-// straight is how far a point may be from a line, and still lie on it.
-const straight = minSize / 10
+// collinearTolerance is how far a point may be from a line, in metres, and still count as lying on it.
+const collinearTolerance = minSize / 10
 
-// outline returns a polygon's true corners, or why box2d would panic on it or
-// silently use its hull instead.
+// outline returns a polygon's corners, without the points that lie on a straight side. It returns an error for a
+// polygon that box2d would panic on, or would silently replace with its convex hull.
 func (s *Shape) outline(u units) (outline, error) {
 	o := outline{n: int(s.Count)}
 	if o.n < 3 || o.n > MaxPolygonPoints {
 		return o, fmt.Errorf("the polygon has %d corners; it must have from 3 to %d", o.n, MaxPolygonPoints)
 	}
 	for i := range o.n {
-		o.points[i] = u.in(s.Points[i])
+		o.points[i] = u.toBox2D(s.Points[i])
 		for j := range i {
 			if box2d.B2Vec2Distance(o.points[i], o.points[j]) < minSize {
 				return o, fmt.Errorf("the polygon's corners %d and %d are under %v apart; leave one out", j, i, u.length(minSize))
@@ -34,14 +34,16 @@ func (s *Shape) outline(u units) (outline, error) {
 		}
 	}
 	o.dropStraightCorners()
+
+	// A polygon is convex if, for each side, all corners lie to the left of it, or all to the right.
 	width := math.Inf(1)
 	for i := range o.n {
 		var left, right float64
 		for _, p := range o.points[:o.n] {
-			d := offLine(o.points[i], o.points[(i+1)%o.n], p)
+			d := distanceLeftOf(o.points[i], o.points[(i+1)%o.n], p)
 			left, right = max(left, d), max(right, -d)
 		}
-		if min(left, right) > straight {
+		if min(left, right) > collinearTolerance {
 			return o, errors.New("the polygon is not convex; list its corners in order, or split it into several colliders")
 		}
 		width = min(width, left+right)
@@ -60,15 +62,15 @@ func (o *outline) dropStraightCorners() {
 		p := o.points[i]
 		after := o.points[(i+1)%o.n]
 		between := box2d.B2Vec2Dot(box2d.B2Vec2Sub(p, before), box2d.B2Vec2Sub(after, p)) > 0
-		if between && math.Abs(offLine(before, after, p)) <= straight {
+		if between && math.Abs(distanceLeftOf(before, after, p)) <= collinearTolerance {
 			o.n = len(slices.Delete(o.points[:o.n], i, i+1))
-			i = -1
+			i = -1 // start again, because the neighbours have changed
 		}
 	}
 }
 
-// offLine returns how far p lies to the left of the line from a to b.
-func offLine(a, b, p box2d.B2Vec2) float64 {
+// distanceLeftOf returns how far p lies to the left of the line from a to b.
+func distanceLeftOf(a, b, p box2d.B2Vec2) float64 {
 	along := box2d.B2Vec2Sub(b, a)
 	return box2d.B2Vec2Cross(along, box2d.B2Vec2Sub(p, a)) / along.Length()
 }

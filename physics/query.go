@@ -13,26 +13,26 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// Space answers questions about the bodies as they were after the latest step, so
-// it does not yet see what has been spawned, moved or despawned since. Make one with
-// [SpaceOf].
+// Space answers questions about the bodies as they were after the latest step. It does not yet see what has been
+// spawned, moved or despawned since. Make one with [SpaceOf].
 //
-// It only reads, and never allocates. Systems that hold one can run at the same
-// time, and the body of a parallel loop may use it. A NaN or a bad shape panics.
+// A Space only reads, and never allocates. Systems that hold one can run at the same time, and the body of a
+// parallel loop may use it. A NaN or a bad shape panics.
 type Space struct{ sp *space }
 
-// SpaceOf returns a handle to keep. A presentation system passes s.Sim().
+// SpaceOf returns a Space to keep. A presentation system passes s.Sim().
 func SpaceOf(in engine.Scope) Space { return Space{spaceOf(in, "SpaceOf")} }
 
 // Installed reports whether the app has physics, for a tool that works with any game.
 func Installed(app *engine.App) bool { return engine.ReadResource[access](app.Sim()).space != nil }
 
-// access is the resource that stands for the space, so that the scheduler keeps the
-// step apart from those who read it.
+// access is the resource that stands for the space. The step writes it and every Space reads it, so the scheduler
+// never runs them at the same time. Saves hold its name.
 type access struct {
 	space *space `colonnade:"transient"`
 }
 
+// spaceOf declares that the scope reads the space, and returns it. It panics if physics is not installed.
 func spaceOf(in engine.Scope, operation string) *space {
 	sp := engine.ReadResource[access](in).space
 	if sp == nil {
@@ -48,9 +48,10 @@ type Filter struct {
 	Except  archetype.Entity // leave this body out
 }
 
+// accepts reports whether a query with this filter sees the fixture.
 func (f *Filter) accepts(fixture *box2d.B2Fixture) bool {
 	return (f.Mask == 0 || f.Mask&Category(fixture.M_filter.CategoryBits) != 0) &&
-		(f.Sensors || !fixture.M_isSensor) && linkOf(fixture.M_body).Entity != f.Except
+		(f.Sensors || !fixture.M_isSensor) && recordOf(fixture.M_body).Entity != f.Except
 }
 
 // Hit is where a ray enters a collider.
@@ -82,14 +83,15 @@ func (s Space) AppendRayCast(hits []Hit, from, to engine.Vec2, filter Filter) []
 	return hits
 }
 
-// cast, if told to shorten the ray, reports no hit beyond an earlier one.
+// cast calls report for each hit of a ray, in no particular order. If shorten is set, each hit cuts the ray short,
+// so that the last one reported is the nearest.
 func (s Space) cast(operation string, from, to engine.Vec2, filter *Filter, shorten bool, report func(Hit)) {
 	u := s.sp.units
-	s.refuse(operation, cmp.Or(vectorWithin("the start", from, u.length(maxValue)), vectorWithin("the end", to, u.length(maxValue))))
-	start, end := u.in(from), u.in(to)
+	s.panicIf(operation, cmp.Or(vectorWithin("the start", from, u.length(maxValue)), vectorWithin("the end", to, u.length(maxValue))))
+	start, end := u.toBox2D(from), u.toBox2D(to)
 	s.sp.world.Cast(start, end, filter.accepts, func(f *box2d.B2Fixture, out box2d.B2RayCastOutput) float64 {
 		point := box2d.B2Vec2Add(start, box2d.B2Vec2MulScalar(out.Fraction, box2d.B2Vec2Sub(end, start)))
-		report(Hit{Side: side(f), Point: u.out(point), Normal: narrow(out.Normal), Fraction: float32(out.Fraction)})
+		report(Hit{Side: sideOf(f), Point: u.toGame(point), Normal: narrow(out.Normal), Fraction: float32(out.Fraction)})
 		if shorten {
 			return out.Fraction
 		}
@@ -97,9 +99,9 @@ func (s Space) cast(operation string, from, to engine.Vec2, filter *Filter, shor
 	})
 }
 
-// Overlapping yields the colliders that touch a circle, a box, a polygon or an edge,
-// which is turned by angle and then moved to a point. It tests shapes, not their bounds.
-// All but a polygon may have no size.
+// Overlapping yields the colliders that touch a circle, a box, a polygon or an edge. The shape is turned by angle,
+// and then moved to the point at. It tests true shapes, not their bounds. A circle, a box or an edge may have a
+// size of zero.
 func (s Space) Overlapping(shape Shape, at engine.Vec2, angle float32, filter Filter) iter.Seq[Side] {
 	return func(yield func(Side) bool) { s.overlapping("Overlapping", &shape, at, angle, &filter, yield) }
 }
@@ -109,20 +111,20 @@ func (s Space) Containing(point engine.Vec2, filter Filter) iter.Seq[Side] {
 	return func(yield func(Side) bool) { s.overlapping("Containing", nil, point, 0, &filter, yield) }
 }
 
-// overlapping takes a nil shape for a point.
+// overlapping implements Overlapping, and with a nil shape Containing.
 func (s Space) overlapping(operation string, shape *Shape, at engine.Vec2, angle float32, filter *Filter, yield func(Side) bool) {
 	u := s.sp.units
-	s.refuse(operation, cmp.Or(vectorWithin("the point", at, u.length(maxValue)), within("the angle", angle, -maxValue, maxValue)))
+	s.panicIf(operation, cmp.Or(vectorWithin("the point", at, u.length(maxValue)), within("the angle", angle, -maxValue, maxValue)))
 	hull := b2.Hull{N: 1}
 	if shape != nil {
-		s.refuse(operation, shape.checkArea(u))
+		s.panicIf(operation, shape.checkArea(u))
 		hull = shape.hull(u)
 	}
 	hull.Move(u.frame(at, angle))
-	s.sp.world.Overlapping(&hull, filter.accepts, func(f *box2d.B2Fixture) bool { return yield(side(f)) })
+	s.sp.world.Overlapping(&hull, filter.accepts, func(f *box2d.B2Fixture) bool { return yield(sideOf(f)) })
 }
 
-// checkArea is check for a shape that box2d never sees, so one that has shrunk to nothing will do.
+// checkArea checks the shape of a query. box2d never sees that shape, so unlike check, it allows a size of zero.
 func (s *Shape) checkArea(u units) error {
 	most := u.length(maxSize)
 	switch s.Kind {
@@ -134,10 +136,12 @@ func (s *Shape) checkArea(u units) error {
 	return s.check(u)
 }
 
+// hull converts the checked shape of a query to metres. It panics on a chain or a loop.
 func (s *Shape) hull(u units) (h b2.Hull) {
 	switch s.Kind {
 	case CircleShape:
-		h.N, h.Radius = 1, u.metres(s.Radius)
+		h.N = 1
+		h.Radius = u.metres(s.Radius)
 	case BoxShape:
 		x, y := u.metres(s.Size.X)/2, u.metres(s.Size.Y)/2
 		h.N = copy(h.Points[:], []box2d.B2Vec2{{X: -x, Y: -y}, {X: x, Y: -y}, {X: x, Y: y}, {X: -x, Y: y}})
@@ -146,14 +150,17 @@ func (s *Shape) hull(u units) (h b2.Hull) {
 		h.Points = o.points
 		h.N = o.n
 	case EdgeShape:
-		h.Points[0], h.Points[1], h.N = u.in(s.Points[0]), u.in(s.Points[1]), 2
+		h.Points[0] = u.toBox2D(s.Points[0])
+		h.Points[1] = u.toBox2D(s.Points[1])
+		h.N = 2
 	default:
 		panic("physics: Overlapping: the shape is a chain or a loop; ask for each Edge, or for a Polygon")
 	}
 	return h
 }
 
-func (s Space) refuse(operation string, err error) {
+// panicIf panics if a query's arguments have failed their check.
+func (s Space) panicIf(operation string, err error) {
 	if err != nil {
 		panic(fmt.Sprintf("physics: %s: %v", operation, s.sp.rootCause(err)))
 	}
@@ -161,8 +168,8 @@ func (s Space) refuse(operation string, err error) {
 
 // Mass returns e's mass in kilograms, or 0 unless it is a dynamic body.
 func (s Space) Mass(e archetype.Entity) float32 {
-	if l := s.sp.find(e); l != nil {
-		return float32(l.body.M_mass)
+	if rec := s.sp.find(e); rec != nil {
+		return float32(rec.body.M_mass)
 	}
 	return 0
 }
@@ -178,7 +185,8 @@ type JointState struct {
 	Torque float32
 }
 
-// Joint measures the joint of entity e. It reports false unless that joint is at work.
+// Joint measures the joint of entity e. It reports false if e has no joint, or the joint is disabled or waiting
+// for a body.
 func (s Space) Joint(e archetype.Entity) (JointState, bool) {
 	j := s.sp.world.Joint(e)
 	u := s.sp.units
@@ -186,5 +194,10 @@ func (s Space) Joint(e archetype.Entity) (JointState, bool) {
 		return JointState{}, false
 	}
 	force, torque := j.Reaction()
-	return JointState{Angle: float32(j.Angle()), Distance: u.length(j.Distance()), Force: u.out(force), Torque: u.squared().length(torque)}, true
+	return JointState{
+		Angle:    float32(j.Angle()),
+		Distance: u.length(j.Distance()),
+		Force:    u.toGame(force),
+		Torque:   u.squared().length(torque),
+	}, true
 }

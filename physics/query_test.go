@@ -75,8 +75,8 @@ func TestQueriesAgreeWithTestingEveryFixture(t *testing.T) {
 		probe := shape.native(units(1).frame(from, angle), 1)
 		nearest := math.Inf(1)
 		crossings := 0
-		for _, l := range r.space.links {
-			f := l.parts[0].fixture
+		for _, rec := range r.space.records {
+			f := rec.colliders[0].fixture
 			gap := math.Inf(1)
 			for child := range f.M_proxyCount {
 				var out box2d.B2RayCastOutput
@@ -88,17 +88,17 @@ func TestQueriesAgreeWithTestingEveryFixture(t *testing.T) {
 			}
 			yielded := 0
 			for s := range r.ask().Overlapping(shape, from, angle, all) {
-				if s.Entity == l.Entity {
+				if s.Entity == rec.Entity {
 					yielded++
 				}
 			}
 			overlaps += yielded
 			if yielded > 1 || (yielded == 1) != (gap < 1e-9) {
-				t.Fatalf("query %d: %v is yielded %d times, at a distance of %v", i, l.Entity, yielded, gap)
+				t.Fatalf("query %d: %v is yielded %d times, at a distance of %v", i, rec.Entity, yielded, gap)
 			}
-			inside := slices.Contains(slices.Collect(r.ask().Containing(from, all)), side(f))
+			inside := slices.Contains(slices.Collect(r.ask().Containing(from, all)), sideOf(f))
 			if inside != f.TestPoint(widen(from)) {
-				t.Fatalf("query %d: containment in %v is %v", i, l.Entity, inside)
+				t.Fatalf("query %d: containment in %v is %v", i, rec.Entity, inside)
 			}
 		}
 		hit, ok := r.ask().RayCast(from, to, all)

@@ -94,8 +94,8 @@ func (r *rig) listen() {
 	}
 	found := map[Contact]bool{}
 	for next := r.space.world.GetContactList(); next != nil; next = next.GetNext() {
-		if c := b2.Fields(next); c.IsTouching() && (c.M_flags&b2.OneWay == 0 && c.IsEnabled() || felt(c)) {
-			found[describe(c)] = true
+		if c := b2.Fields(next); c.IsTouching() && (c.M_flags&b2.OneWay == 0 && c.IsEnabled() || isReported(c)) {
+			found[contactOf(c)] = true
 		}
 	}
 	if !maps.Equal(found, r.touching) {

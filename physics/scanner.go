@@ -9,15 +9,15 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// scanner finds the entities whose components differ from their links.
+// scanner finds the entities whose components differ from their records.
 type scanner struct {
 	space   *space
 	parents archetype.Relation[engine.ChildOf]
 	bodies  *archetype.Query7[Body, engine.Position, engine.Rotation, engine.Velocity, engine.Spin, Collider, ExtraColliders]
 
-	scans    uint64    // how many so far
-	found    int       // links whose entities the last scan met
-	requests []request // from the last scan, in entity order
+	scans    uint64        // counts the scans, and so is the number of the latest
+	found    int           // how many records' entities the last scan found
+	requests []bodyRequest // from the last scan, in entity order
 }
 
 func newScanner(s *engine.System, sp *space) *scanner {
@@ -33,8 +33,8 @@ func newScanner(s *engine.System, sp *space) *scanner {
 	return &scanner{space: sp, parents: archetype.RelationOf[engine.ChildOf](s), bodies: bodies}
 }
 
-// scan collects and checks the requests. It changes nothing that is simulated.
-// In other units than the space's, every body is a new one.
+// scan collects and checks a request for each body that is new or has been edited. It changes nothing that is
+// simulated. If u differs from the space's units, every body counts as new.
 func (sc *scanner) scan(u units) error {
 	sc.scans++
 	sc.found = 0
@@ -42,16 +42,17 @@ func (sc *scanner) scan(u units) error {
 	sc.requests = sc.requests[:0]
 	for chunk := range sc.bodies.Chunks() {
 		bodies, positions, rotations, velocities, spins, colliders, extras := chunk.Columns()
-		var r request
+		var r bodyRequest
 		for i, e := range chunk.Entities() {
 			if positions == nil {
-				return refusalOf(e, "Body", errors.New("the entity has no Position; add an engine.Position, or enable it"))
+				return invalidValue(e, "Body", errors.New("the entity has no Position; add an engine.Position, or enable it"))
 			}
 			if parent, ok := sc.parents.Target(e); ok {
-				return refusalOf(e, "Body", fmt.Errorf("the entity is a child of %v, and a body moves on its own; "+
+				return invalidValue(e, "Body", fmt.Errorf("the entity is a child of %v, and a body moves on its own; "+
 					"remove its engine.ChildOf, disable its Body, or give the parent ExtraColliders", parent))
 			}
-			// One request is refilled, and copied only for a body that has changed.
+
+			// r is reused for every entity, and copied only for a body that has changed.
 			r.Entity = e
 			r.Body = bodies[i]
 			r.Turns = rotations != nil
@@ -61,11 +62,11 @@ func (sc *scanner) scan(u units) error {
 				r.Pose.Angular = rotations[i].Angle
 			}
 			if u == sc.space.units {
-				r.link = sc.space.claim(e)
+				r.record = sc.space.findAndCache(e)
 			}
-			// Without the components, only a dynamic body has a motion to keep.
-			if r.link != nil && r.Body.Type == Dynamic {
-				r.Velocity = r.link.Velocity
+			// If the entity lacks Velocity or Spin, a dynamic body keeps its motion, and any other stands still.
+			if r.record != nil && r.Body.Type == Dynamic {
+				r.Velocity = r.record.Velocity
 			}
 			if velocities != nil {
 				r.Velocity.Linear = velocities[i].Vec()
@@ -82,7 +83,8 @@ func (sc *scanner) scan(u units) error {
 			sc.consider(&r)
 		}
 	}
-	slices.SortFunc(sc.requests, func(a, b request) int { return a.Entity.Compare(b.Entity) })
+
+	slices.SortFunc(sc.requests, func(a, b bodyRequest) int { return a.Entity.Compare(b.Entity) })
 	for i := range sc.requests {
 		if err := sc.requests[i].check(u); err != nil {
 			return err
@@ -91,14 +93,15 @@ func (sc *scanner) scan(u units) error {
 	return nil
 }
 
-func (sc *scanner) consider(r *request) {
-	l := r.link
-	r.reshape = l == nil || !l.hasColliders(r)
-	if l != nil {
-		l.seen = sc.scans
+// consider marks r's record as seen, and keeps a copy of r if it differs from the record.
+func (sc *scanner) consider(r *bodyRequest) {
+	rec := r.record
+	r.reshape = rec == nil || !rec.hasColliders(r)
+	if rec != nil {
+		rec.seenInScan = sc.scans
 		sc.found++
-		// shown alone differs if the game moved the body, and then moved it back.
-		if !r.reshape && r.values == l.values && r.Pose == l.shown {
+		// If the game has moved the body and then moved it back, only shown differs.
+		if !r.reshape && r.values == rec.values && r.Pose == rec.shown {
 			return
 		}
 	}

@@ -69,8 +69,8 @@ func (r *rig) fairground(u float32) archetype.Entity {
 
 // report returns all that the space says of its bodies and joints.
 func (r *rig) report() (all []any) {
-	for _, l := range r.space.links {
-		all = append(all, r.touches(l.Entity), r.ask().OnGround(l.Entity))
+	for _, rec := range r.space.records {
+		all = append(all, r.touches(rec.Entity), r.ask().OnGround(rec.Entity))
 	}
 	for j := range r.space.world.Joints {
 		state, _ := r.ask().Joint(j.Owner)

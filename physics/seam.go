@@ -9,52 +9,62 @@ import (
 )
 
 const (
-	// seamCosine is how nearly two contacts must face the same way to be one surface.
+	// seamCosine is how nearly two contacts must face the same way to count as one surface.
 	seamCosine = 0.9
-	// seamWidth, in metres, is far more of a buried side than a body on the surface can touch.
+	// seamWidth is the longest contact, in metres, that can be with a tile's buried side. A body on the surface
+	// touches far less of that side.
 	seamWidth = 0.25
 )
 
-// atSeam reports whether a touching contact is with the buried corner of a tile. Bodies rest a
-// little inside each other's skins, so one that slides along a row of boxes meets the side of the
-// next. A tile cannot be in the way if it lies wholly behind a surface that the body is already on.
+// atSeam reports whether a touching contact is with the buried corner of a tile. A tile is a polygon on a body
+// that is not dynamic.
+//
+// Bodies rest a little inside each other's skins, so a body that slides along a row of tiles meets the side of the
+// next tile, and would catch on it. But a tile cannot be in the way if it lies wholly behind a surface that the
+// body is already on.
 func atSeam(c *box2d.B2Contact) bool {
-	if m := c.M_manifold; m.PointCount == 2 && box2d.B2Vec2DistanceSquared(m.Points[0].LocalPoint, m.Points[1].LocalPoint) > seamWidth*seamWidth {
-		return false // as for most resting contacts, which spares the search
-	}
-	tile := c.M_fixtureA
-	visitor := c.M_fixtureB
-	if dynamic(tile) {
-		tile, visitor = visitor, tile
-	}
-	if dynamic(tile) || tile.GetType() != box2d.B2Shape_Type.E_polygon {
+	// Most resting contacts are too long to be at a seam, which saves the search below.
+	m := c.M_manifold
+	if m.PointCount == 2 && box2d.B2Vec2DistanceSquared(m.Points[0].LocalPoint, m.Points[1].LocalPoint) > seamWidth*seamWidth {
 		return false
 	}
-	for edge := visitor.M_body.M_contactList; edge != nil; edge = edge.Next {
+
+	tile := c.M_fixtureA
+	mover := c.M_fixtureB
+	if isDynamic(tile) {
+		tile, mover = mover, tile
+	}
+	if isDynamic(tile) || tile.GetType() != box2d.B2Shape_Type.E_polygon {
+		return false
+	}
+
+	// Look among the mover's other contacts for a surface that hides the tile.
+	for edge := mover.M_body.M_contactList; edge != nil; edge = edge.Next {
 		other := b2.Fields(edge.Contact)
-		if other == c || !felt(other) || other.M_manifold.PointCount == 0 {
+		if other == c || !isReported(other) || other.M_manifold.PointCount == 0 {
 			continue
 		}
 		surface := other.M_fixtureA
 		child := other.M_indexA
-		if surface == visitor {
+		if surface == mover {
 			surface = other.M_fixtureB
 			child = other.M_indexB
-		} else if other.M_fixtureB != visitor {
+		} else if other.M_fixtureB != mover {
 			continue
 		}
-		if dynamic(surface) {
+		if isDynamic(surface) {
 			continue
 		}
 		out := normalOf(other, surface)
-		if box2d.B2Vec2Dot(out, normalOf(c, tile)) < seamCosine && reach(tile, 0, out) <= reach(surface, child, out)+box2d.B2_linearSlop {
+		facesElsewhere := box2d.B2Vec2Dot(out, normalOf(c, tile)) < seamCosine
+		if facesElsewhere && extentAlong(tile, 0, out) <= extentAlong(surface, child, out)+box2d.B2_linearSlop {
 			return true
 		}
 	}
 	return false
 }
 
-func dynamic(f *box2d.B2Fixture) bool { return f.M_body.M_type == box2d.B2BodyType.B2_dynamicBody }
+func isDynamic(f *box2d.B2Fixture) bool { return f.M_body.M_type == box2d.B2BodyType.B2_dynamicBody }
 
 // normalOf returns the normal of a solid, touching contact, out of one of its fixtures.
 func normalOf(c *box2d.B2Contact, from *box2d.B2Fixture) box2d.B2Vec2 {
@@ -65,8 +75,8 @@ func normalOf(c *box2d.B2Contact, from *box2d.B2Fixture) box2d.B2Vec2 {
 	return normal
 }
 
-// reach returns how far a fixture, or one segment of a chain, extends in a direction.
-func reach(f *box2d.B2Fixture, child int, direction box2d.B2Vec2) float64 {
+// extentAlong returns how far a fixture, or one segment of a chain, extends in a direction.
+func extentAlong(f *box2d.B2Fixture, child int, direction box2d.B2Vec2) float64 {
 	hull := b2.HullOf(f, child)
 	furthest := math.Inf(-1)
 	for _, corner := range hull.Points[:hull.N] {

@@ -45,9 +45,9 @@ func (s *Settings) check() error {
 func (s *Settings) applyTo(w *b2.World) {
 	w.SetAllowSleeping(!s.NoSleep)
 	w.M_continuousPhysics = !s.NoContinuous
-	if gravity := s.units().in(s.Gravity); gravity != w.M_gravity {
+	if gravity := s.units().toBox2D(s.Gravity); gravity != w.M_gravity {
 		w.SetGravity(gravity)
-		// Sleepers would not notice.
+		// Wake every body, because a sleeping one would not notice the new gravity.
 		for b := w.M_bodyList; b != nil; b = b.M_next {
 			b.SetAwake(true)
 		}

@@ -84,6 +84,7 @@ func (s Shape) String() string {
 	return "no shape"
 }
 
+// corners returns the points that a polygon uses. It is safe with any Count.
 func (s *Shape) corners() []engine.Vec2 { return s.Points[:min(max(s.Count, 0), MaxPolygonPoints)] }
 
 func (s *Shape) isLine() bool { return s.Kind >= EdgeShape }
@@ -96,7 +97,7 @@ func (s *Shape) path() []engine.Vec2 {
 	return s.Path
 }
 
-// equal skips the points that the shapes' kind does not use.
+// equal reports whether two shapes are the same. It skips the points that their kind does not use.
 func (s *Shape) equal(other *Shape) bool {
 	switch {
 	case s.Kind != other.Kind || s.Radius != other.Radius:
@@ -111,6 +112,7 @@ func (s *Shape) equal(other *Shape) bool {
 	return slices.Equal(s.path(), other.path())
 }
 
+// check returns an error if box2d must not be given the shape.
 func (s *Shape) check(u units) error {
 	least := u.length(minSize)
 	most := u.length(maxSize)
@@ -119,6 +121,7 @@ func (s *Shape) check(u units) error {
 			return err
 		}
 	}
+
 	var minRadius, minSide float32
 	var err error
 	switch s.Kind {
@@ -133,6 +136,7 @@ func (s *Shape) check(u units) error {
 	default:
 		err = errors.New("it has no Shape; make one with Circle, Box, Polygon, Edge, Chain or Loop")
 	}
+
 	if err == nil && len(s.Path) > 0 && s.Kind < ChainShape {
 		err = errors.New("its Shape has a Path, and is no chain or loop")
 	}
@@ -150,6 +154,7 @@ func (s *Shape) checkSize(minRadius, minSide, most float32) error {
 	)
 }
 
+// checkLine checks the points of an edge, a chain or a loop.
 func (s *Shape) checkLine(u units) error {
 	path := s.path()
 	fewest := 2
@@ -164,14 +169,15 @@ func (s *Shape) checkLine(u units) error {
 			return err
 		}
 		next := (i + 1) % len(path)
-		if (next > 0 || s.Kind == LoopShape) && box2d.B2Vec2Distance(u.in(p), u.in(path[next])) < minSegment {
+		hasSegment := next > 0 || s.Kind == LoopShape // only a loop goes on from its last point
+		if hasSegment && box2d.B2Vec2Distance(u.toBox2D(p), u.toBox2D(path[next])) < minSegment {
 			return fmt.Errorf("the line's points %d and %d are under %v apart; leave one out", i, next, u.length(minSegment))
 		}
 	}
 	return nil
 }
 
-// native returns a checked shape as box2d's, placed in its body's frame.
+// native converts a checked shape to box2d's type, placed at the given offset and angle in its body's frame.
 func (s *Shape) native(at box2d.B2Transform, u units) box2d.B2ShapeInterface {
 	if !s.isLine() {
 		var shape box2d.B2ShapeInterface = box2d.NewB2CircleShape()
@@ -181,9 +187,11 @@ func (s *Shape) native(at box2d.B2Transform, u units) box2d.B2ShapeInterface {
 		s.place(shape, at, u)
 		return shape
 	}
+
+	// An edge is made as a chain of two points.
 	vertices := make([]box2d.B2Vec2, len(s.path()))
 	for i, p := range s.path() {
-		vertices[i] = box2d.B2TransformVec2Mul(at, u.in(p))
+		vertices[i] = box2d.B2TransformVec2Mul(at, u.toBox2D(p))
 	}
 	chain := box2d.MakeB2ChainShape()
 	if s.Kind == LoopShape {
@@ -194,13 +202,14 @@ func (s *Shape) native(at box2d.B2Transform, u units) box2d.B2ShapeInterface {
 	return &chain
 }
 
-// place overwrites a circle or a polygon with a checked shape.
+// place overwrites one of box2d's circles or polygons with a checked shape of the same kind.
 func (s *Shape) place(into box2d.B2ShapeInterface, at box2d.B2Transform, u units) {
 	if circle, ok := into.(*box2d.B2CircleShape); ok {
 		circle.M_radius = u.metres(s.Radius)
 		circle.M_p = at.P
 		return
 	}
+
 	polygon := into.(*box2d.B2PolygonShape)
 	if s.Kind == BoxShape {
 		polygon.SetAsBox(u.metres(s.Size.X)/2, u.metres(s.Size.Y)/2)

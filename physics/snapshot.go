@@ -9,112 +9,118 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// state is a space as plain data, for the engine to hash and to store.
+// state is a space as plain data, for the engine to hash and to store. Saves hold it, so the names of its types
+// and fields must not change.
 type state struct {
 	UnitsPerMetre float32
 	World         b2.State
-	Links         []savedLink     // in entity order
+	Links         []savedLink     // one for each bodyRecord, in entity order
 	Colliders     []savedCollider // one for each of World.Fixtures
 	Paths         []engine.Vec2   // the colliders' paths, end to end
 }
 
+// savedLink is a saved bodyRecord.
 type savedLink struct {
 	Values values
 	Shown  motion
-	Place  int32 // in World.Bodies
-	Parts  int32
+	Place  int32 // the body's index in World.Bodies
+	Parts  int32 // how many collider slots the record has
 }
 
+// savedCollider is the collider that one fixture was made from.
 type savedCollider struct {
 	Collider Collider // without its Path
-	Number   int32
-	Path     int32 // its share of Paths
+	Number   int32    // among its body's colliders
+	Path     int32    // how many of state.Paths are its own
 }
 
-// archivist moves a space to and from a state.
-type archivist struct {
+// serializer copies a space to and from a state.
+type serializer struct {
 	*space
-	bodies []*box2d.B2Body // scratch
+	bodies []*box2d.B2Body // scratch space: the loaded bodies, by index
 }
 
-func (a *archivist) save(s *state) {
-	a.world.Save(&s.World)
+// save overwrites s, and reuses its slices.
+func (ser *serializer) save(s *state) {
+	ser.world.Save(&s.World)
 
-	s.UnitsPerMetre = float32(a.units)
+	s.UnitsPerMetre = float32(ser.units)
 	s.Colliders = s.Colliders[:0]
 	s.Paths = s.Paths[:0]
 	place := int32(0)
-	for b := a.world.M_bodyList; b != nil; b = b.M_next {
-		l := linkOf(b)
-		l.place = place
+	for b := ser.world.M_bodyList; b != nil; b = b.M_next {
+		rec := recordOf(b)
+		rec.savedIndex = place
 		place++
 		for f := b.M_fixtureList; f != nil; f = f.M_next {
 			number := f.M_userData.(int)
-			c := l.parts[number].Collider
+			c := rec.colliders[number].Collider
 			path := c.Shape.Path
 			c.Shape.Path = nil
-			s.Colliders = append(s.Colliders, savedCollider{c, int32(number), int32(len(path))})
+			s.Colliders = append(s.Colliders, savedCollider{Collider: c, Number: int32(number), Path: int32(len(path))})
 			s.Paths = append(s.Paths, path...)
 		}
 	}
 
 	s.Links = s.Links[:0]
-	for _, l := range a.links {
-		s.Links = append(s.Links, savedLink{l.values, l.shown, l.place, int32(len(l.parts))})
+	for _, rec := range ser.records {
+		s.Links = append(s.Links, savedLink{Values: rec.values, Shown: rec.shown, Place: rec.savedIndex, Parts: int32(len(rec.colliders))})
 	}
 }
 
-func (a *archivist) load(s *state) {
-	a.world.Load(&s.World)
-	a.listener.reset()
-	a.units = units(s.UnitsPerMetre)
-	for b := a.world.M_bodyList; b != nil; b = b.M_next {
-		a.bodies = append(a.bodies, b)
+// load replaces the space's contents with s. It loads box2d's world first, then ties a record to each body, and
+// then a collider to each fixture.
+func (ser *serializer) load(s *state) {
+	ser.world.Load(&s.World)
+	ser.listener.reset()
+	ser.units = units(s.UnitsPerMetre)
+	for b := ser.world.M_bodyList; b != nil; b = b.M_next {
+		ser.bodies = append(ser.bodies, b)
 	}
 
-	a.resizeLinks(len(s.Links))
-	for i, l := range a.links {
+	ser.resizeRecords(len(s.Links))
+	for i, rec := range ser.records {
 		from := &s.Links[i]
-		parts := slices.Grow(l.parts[:0], int(from.Parts))[:from.Parts]
-		for i := range parts {
-			parts[i].fixture = nil
+		slots := slices.Grow(rec.colliders[:0], int(from.Parts))[:from.Parts]
+		for i := range slots {
+			slots[i].fixture = nil
 		}
-		l.values = from.Values
-		l.shown = from.Shown
-		l.parts = parts
-		l.body = a.bodies[from.Place]
-		l.body.M_userData = l
-		if i := uint64(l.Entity.Index()); i < uint64(len(a.byIndex)) {
-			a.byIndex[i] = l
+		rec.values = from.Values
+		rec.shown = from.Shown
+		rec.colliders = slots
+		rec.body = ser.bodies[from.Place]
+		rec.body.M_userData = rec
+		if i := uint64(rec.Entity.Index()); i < uint64(len(ser.byIndex)) {
+			ser.byIndex[i] = rec
 		}
 	}
 
 	colliders := s.Colliders
 	paths := s.Paths
-	for _, b := range a.bodies {
+	for _, b := range ser.bodies {
 		for f := b.M_fixtureList; f != nil; f = f.M_next {
 			from := &colliders[0]
 			colliders = colliders[1:]
 			f.M_userData = int(from.Number)
-			p := &linkOf(b).parts[from.Number]
-			p.assign(&from.Collider, paths[:from.Path])
-			p.fixture = f
+			slot := &recordOf(b).colliders[from.Number]
+			slot.assign(&from.Collider, paths[:from.Path])
+			slot.fixture = f
 			paths = paths[from.Path:]
 		}
 	}
-	clear(a.bodies)
-	a.bodies = a.bodies[:0]
+	clear(ser.bodies)
+	ser.bodies = ser.bodies[:0]
 }
 
-// resizeLinks leaves n links to be overwritten, and none of them indexed.
-func (a *archivist) resizeLinks(n int) {
-	for _, l := range a.links {
-		if i := uint64(l.Entity.Index()); i < uint64(len(a.byIndex)) {
-			a.byIndex[i] = nil
+// resizeRecords leaves n records for the caller to overwrite, and empties the cache.
+func (ser *serializer) resizeRecords(n int) {
+	for _, rec := range ser.records {
+		if i := uint64(rec.Entity.Index()); i < uint64(len(ser.byIndex)) {
+			ser.byIndex[i] = nil
 		}
 	}
-	for len(a.links) < n {
-		a.links = append(a.links, newLink())
+	for len(ser.records) < n {
+		ser.records = append(ser.records, newRecord())
 	}
-	a.links = slices.Delete(a.links, n, len(a.links))
+	ser.records = slices.Delete(ser.records, n, len(ser.records))
 }

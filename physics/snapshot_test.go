@@ -125,8 +125,8 @@ func TestALevelRebuildsAMovingScene(t *testing.T) {
 	busy.run(3)
 	copies := busy.world.SpawnLevel(level)
 	originals := map[engine.Position]archetype.Entity{}
-	for _, l := range r.space.links {
-		originals[engine.Position(r.at(l.Entity))] = l.Entity
+	for _, rec := range r.space.records {
+		originals[engine.Position(r.at(rec.Entity))] = rec.Entity
 	}
 	pairs := map[archetype.Entity]archetype.Entity{}
 	for _, e := range copies {
@@ -139,8 +139,8 @@ func TestALevelRebuildsAMovingScene(t *testing.T) {
 	if n := busy.space.world.GetJointCount(); n != fairgroundJoints {
 		t.Errorf("%d joints are at work", n)
 	}
-	for _, l := range r.space.links {
-		nearPoint(t, l.Entity.String(), busy.at(pairs[l.Entity]), r.at(l.Entity), 0.05)
+	for _, rec := range r.space.records {
+		nearPoint(t, rec.Entity.String(), busy.at(pairs[rec.Entity]), r.at(rec.Entity), 0.05)
 	}
 }
 

@@ -10,120 +10,129 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// space is one app's box2d world, and which entity each body belongs to.
+// space is one app's box2d world, with a record of which entity each body belongs to.
+//
+// Its name is part of the stored names of its two systems, simulate and reportTeleports.
 type space struct {
 	world    *b2.World
 	units    units
 	listener listener
-	links    []*link // in entity order
+	records  []*bodyRecord // in entity order
 
-	// byIndex is a cache of links, by entity index. Only living entities make it
-	// grow: a loaded state could name any index.
-	byIndex []*link
+	// byIndex is a cache of records, by entity index. Only living entities make it grow,
+	// because a state that is loaded from a file could name a huge index.
+	byIndex []*bodyRecord
 }
 
 func newSpace() *space {
 	sp := &space{world: b2.NewWorld(), units: 1}
-	sp.listener = listener{world: sp.world, parted: map[Contact]bool{}}
-	sp.listener.bouncer.slow = map[*box2d.B2Contact]b2.Approach{}
+	sp.listener = listener{world: sp.world, endedLast: map[Contact]bool{}}
+	sp.listener.bounces.slow = map[*box2d.B2Contact]b2.Approach{}
 	sp.world.SetContactListener(&sp.listener)
 	return sp
 }
 
-// find returns nil if e has no link, even when its slot's last owner still does.
-func (sp *space) find(e archetype.Entity) *link {
-	if l := sp.cached(e); l != nil {
-		return l
+// find returns e's record, or nil. It never returns the record of a dead entity that had the same index.
+func (sp *space) find(e archetype.Entity) *bodyRecord {
+	if rec := sp.cached(e); rec != nil {
+		return rec
 	}
-	if i, ok := slices.BinarySearchFunc(sp.links, e, func(l *link, e archetype.Entity) int { return l.Entity.Compare(e) }); ok {
-		return sp.links[i]
+	i, found := slices.BinarySearchFunc(sp.records, e, func(rec *bodyRecord, e archetype.Entity) int {
+		return rec.Entity.Compare(e)
+	})
+	if !found {
+		return nil
 	}
-	return nil
+	return sp.records[i]
 }
 
-// claim is find for an entity that is alive, whose link it caches.
-func (sp *space) claim(e archetype.Entity) *link {
-	if l := sp.cached(e); l != nil {
-		return l
+// findAndCache is find for an entity that is alive. It adds the record to the cache.
+func (sp *space) findAndCache(e archetype.Entity) *bodyRecord {
+	if rec := sp.cached(e); rec != nil {
+		return rec
 	}
-	l := sp.find(e)
-	if l != nil {
-		sp.index(l)
+	rec := sp.find(e)
+	if rec != nil {
+		sp.cache(rec)
 	}
-	return l
+	return rec
 }
 
-func (sp *space) cached(e archetype.Entity) *link {
+// cached returns e's record if it is in the cache, and otherwise nil.
+func (sp *space) cached(e archetype.Entity) *bodyRecord {
 	if i := uint64(e.Index()); i < uint64(len(sp.byIndex)) {
-		if l := sp.byIndex[i]; l != nil && l.Entity == e {
-			return l
+		if rec := sp.byIndex[i]; rec != nil && rec.Entity == e {
+			return rec
 		}
 	}
 	return nil
 }
 
-// index caches the link of a living entity.
-func (sp *space) index(l *link) {
-	i := int(l.Entity.Index())
+// cache adds the record of a living entity to the cache.
+func (sp *space) cache(rec *bodyRecord) {
+	i := int(rec.Entity.Index())
 	if i >= len(sp.byIndex) {
-		sp.byIndex = append(sp.byIndex, make([]*link, i+1-len(sp.byIndex))...)
+		sp.byIndex = append(sp.byIndex, make([]*bodyRecord, i+1-len(sp.byIndex))...)
 	}
-	sp.byIndex[i] = l
+	sp.byIndex[i] = rec
 }
 
-// dropUnseen destroys the bodies of the entities that the given scan missed.
+// dropUnseen destroys the bodies whose entities the given scan did not find.
 func (sp *space) dropUnseen(scan uint64) {
-	sp.links = slices.DeleteFunc(sp.links, func(l *link) bool {
-		if l.seen == scan {
+	sp.records = slices.DeleteFunc(sp.records, func(rec *bodyRecord) bool {
+		if rec.seenInScan == scan {
 			return false
 		}
-		sp.world.DestroyBody(l.body)
-		if i := uint64(l.Entity.Index()); i < uint64(len(sp.byIndex)) && sp.byIndex[i] == l {
+		sp.world.DestroyBody(rec.body)
+		if i := uint64(rec.Entity.Index()); i < uint64(len(sp.byIndex)) && sp.byIndex[i] == rec {
 			sp.byIndex[i] = nil
 		}
 		return true
 	})
 }
 
-// apply carries out checked requests, in the order given.
-func (sp *space) apply(requests []request) {
-	known := len(sp.links)
+// apply creates and edits bodies as the requests ask, in their order. The requests must have been checked.
+func (sp *space) apply(requests []bodyRequest) {
+	known := len(sp.records)
 	for i := range requests {
 		r := &requests[i]
-		if r.link == nil {
-			r.link = newLink()
-			r.link.Entity = r.Entity
-			sp.links = append(sp.links, r.link)
-			sp.index(r.link)
+		if r.record == nil {
+			r.record = newRecord()
+			r.record.Entity = r.Entity
+			sp.records = append(sp.records, r.record)
+			sp.cache(r.record)
 		}
-		r.link.apply(sp.world, r, sp.units)
+		r.record.apply(sp.world, r, sp.units)
 	}
-	if len(sp.links) > known {
-		slices.SortFunc(sp.links, func(a, b *link) int { return a.Entity.Compare(b.Entity) })
+	if len(sp.records) > known {
+		slices.SortFunc(sp.records, func(a, b *bodyRecord) int { return a.Entity.Compare(b.Entity) })
 	}
 }
 
-func (sp *space) announce(requests []request) {
+// wakeNeighbours wakes the bodies around each static body that has been made or edited.
+func (sp *space) wakeNeighbours(requests []bodyRequest) {
 	for i := range requests {
-		if l := requests[i].link; l.Body.Type == Static {
-			sp.world.Announce(l.body)
+		if rec := requests[i].record; rec.Body.Type == Static {
+			sp.world.WakeNeighbours(rec.body)
 		}
 	}
 }
 
+// step advances box2d by dt seconds. It returns an error if the solver overflows and trips an assertion.
 func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) (err error) {
 	defer sp.catchOverflow(&err)
-	for _, l := range sp.links {
-		if b := l.body; l.Body.Type == Kinematic && b.IsAwake() {
+	for _, rec := range sp.records {
+		if b := rec.body; rec.Body.Type == Kinematic && b.IsAwake() {
 			sp.world.FindSensorContacts(b)
 			if b.M_linearVelocity != (box2d.B2Vec2{}) || b.M_angularVelocity != 0 {
 				b.SetAwake(true) // box2d would put a slow one to sleep, which stops it
 			}
 		}
 	}
+
 	sp.listener.dt = dt
-	sp.listener.bouncer.minSpeed = sp.units.metres(bounce.MinSpeed)
-	defer sp.listener.bouncer.afterStep()
+	sp.listener.bounces.minSpeed = sp.units.metres(bounce.MinSpeed)
+	defer sp.listener.bounces.afterStep()
 	sp.world.Step(dt, cmp.Or(settings.VelocityIterations, 8), cmp.Or(settings.PositionIterations, 3))
 	return nil
 }

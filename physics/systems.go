@@ -11,25 +11,29 @@ import (
 // its [Settings] resource.
 func Install(app *engine.App, settings Settings) { install(app, settings) }
 
+// install implements Install, and returns the space for tests.
 func install(app *engine.App, settings Settings) *space {
 	done := engine.Resource[installed](app.View())
 	if *done {
 		panic("physics: Install: the app already has physics; change its Settings resource instead")
 	}
 	sp := newSpace()
-	if settings.check() == nil { // or the first tick reports it
+	if settings.check() == nil { // the first tick reports bad settings
 		sp.units = settings.units()
 	}
-	archive := &archivist{space: sp}
+
+	saver := &serializer{space: sp}
 	shared := engine.Resource[access](app.Sim())
 	shared.space = sp
-	engine.Attach(app, "physics", archive.save, func(s *state) {
-		archive.load(s)
-		shared.space = sp // a restore has just cleared it
+	engine.Attach(app, "physics", saver.save, func(s *state) {
+		saver.load(s)
+		shared.space = sp // the field is transient, so the restore has just cleared it
 	})
 	*engine.Resource[Settings](app.Sim()) = settings
 	engine.MovedBy[Body](app)
-	// Bodies follow their entities in a pause too. Only the step stops, and only box2d allocates.
+
+	// The systems run in a pause too, so that bodies follow edits to their entities. Only the step stops then. The
+	// allocations are box2d's own.
 	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First), engine.WhilePaused(), engine.Allocates())
 	app.Add(engine.PostUpdate, barrier, engine.Priority(engine.Last))
 	app.Add(engine.PostUpdate, sp.reportTeleports, engine.Priority(engine.Last), engine.After(barrier), engine.WhilePaused())
@@ -38,19 +42,22 @@ func install(app *engine.App, settings Settings) *space {
 	return sp
 }
 
+// installed is the resource that makes a second Install panic. It is in the presentation, so that a restore cannot
+// clear it.
 type installed bool
 
-// barrier does nothing. A system declared after it sees the phase's queued changes.
+// barrier is a system that does nothing. The queued changes are applied before a system that is declared to run
+// after it.
 func barrier(*engine.System) func() { return func() {} }
 
-// simulate is the system that runs the step.
+// simulate is the system that runs physics for a tick. The package comment lists its steps.
 func (sp *space) simulate(s *engine.System) func() {
 	settings := engine.ReadResource[Settings](s)
 	pause := engine.PauseOf(s)
 	bounce := engine.ReadResource[Bounce](s)
-	in := newScanner(s, sp)
-	joints := newJoiner(s, sp)
-	out := newPublisher(s)
+	bodies := newScanner(s, sp)
+	joints := newJointSync(s, sp)
+	results := newResultWriter(s)
 	begins := engine.NewWriter[CollisionBegin](s)
 	ends := engine.NewWriter[CollisionEnd](s)
 	teleports := engine.NewWriter[engine.Teleported](s)
@@ -58,12 +65,13 @@ func (sp *space) simulate(s *engine.System) func() {
 	names := archetype.ReadOf[engine.Name](s)
 	engine.Own[access](s)
 
+	// collect gathers and checks all that the game asks for, and changes no body.
 	var pushes []push
-	check := func(u units) error {
+	collect := func(u units) error {
 		if err := cmp.Or(settings.check(), bounce.check(u)); err != nil {
 			return err
 		}
-		if err := cmp.Or(in.scan(u), joints.scan(u)); err != nil {
+		if err := cmp.Or(bodies.scan(u), joints.scan(u)); err != nil {
 			return err
 		}
 		pushes = pushes[:0]
@@ -75,47 +83,52 @@ func (sp *space) simulate(s *engine.System) func() {
 		}
 		return nil
 	}
+
 	return func() {
 		u := settings.units()
-		if err := check(u); err != nil {
-			s.Fail(named(sp.rootCause(err), names))
+		if err := collect(u); err != nil {
+			s.Fail(withName(sp.rootCause(err), names))
 		}
 
-		for i := range in.requests {
-			// A pose can also change between ticks.
-			r := &in.requests[i]
-			if l := sp.find(r.Entity); l != nil && l.shown != r.Pose {
+		// Report the bodies that were moved between ticks, after reportTeleports had run.
+		for i := range bodies.requests {
+			r := &bodies.requests[i]
+			if rec := sp.find(r.Entity); rec != nil && rec.shown != r.Pose {
 				teleports.Send(engine.Teleported{Entity: r.Entity})
 			}
 		}
-		if in.found < len(sp.links) {
-			sp.dropUnseen(in.scans)
+
+		// Bring box2d in line with the components.
+		if bodies.found < len(sp.records) {
+			sp.dropUnseen(bodies.scans)
 		}
 		sp.units = u
 		settings.applyTo(sp.world)
-		sp.apply(in.requests)
-		joints.apply(in.scans)
-		sp.announce(in.requests)
+		sp.apply(bodies.requests)
+		joints.apply(bodies.scans)
+		sp.wakeNeighbours(bodies.requests)
 		for i := range pushes {
-			if l := sp.find(pushes[i].Entity); l != nil {
-				pushes[i].applyTo(l.body, u)
+			if rec := sp.find(pushes[i].Entity); rec != nil {
+				pushes[i].applyTo(rec.body, u)
 			}
 		}
+
 		if pause.On() {
 			sp.world.Idle()
 		} else if err := sp.step(settings, bounce, float64(s.Delta())); err != nil {
-			s.Fail(named(err, names))
+			s.Fail(withName(err, names))
 		}
-		for _, l := range sp.links {
-			out.publish(l, u)
+
+		for _, rec := range sp.records {
+			results.write(rec, u)
 		}
 		sp.listener.flush(begins, ends)
 	}
 }
 
-// reportTeleports is the system that tells drawing, in the same tick, of the
-// bodies that the game moved, and of new ones, whose entities it may have moved.
-// box2d hears at the next step.
+// reportTeleports is the system that sends engine.Teleported for each body that the game has moved in this tick,
+// so that drawing does not interpolate the jump. It does the same for new bodies, whose entities the game may have
+// moved. box2d only hears of these changes at the next step.
 func (sp *space) reportTeleports(s *engine.System) func() {
 	poses := archetype.NewQuery2[engine.Position, engine.Rotation](s, archetype.With[Body](),
 		archetype.Read[engine.Position](), archetype.Read[engine.Rotation](), archetype.Optional[engine.Rotation]())
@@ -128,11 +141,11 @@ func (sp *space) reportTeleports(s *engine.System) func() {
 				if rotations != nil {
 					pose.Angular = rotations[i].Angle
 				}
-				if l := sp.find(e); l != nil {
-					if l.shown == pose {
+				if rec := sp.find(e); rec != nil {
+					if rec.shown == pose {
 						continue
 					}
-					l.shown = pose
+					rec.shown = pose
 				}
 				teleports.Send(engine.Teleported{Entity: e})
 			}

@@ -13,10 +13,10 @@ import (
 const (
 	// groundCosine counts slopes of up to 50° as ground, so 45° is safely within it.
 	groundCosine = 0.6427
-	// groundGap is how far above the ground, in metres, a body has left it.
+	// groundGap is the gap, in metres, at which a body has left the ground.
 	groundGap = 2 * box2d.B2_linearSlop
-	// takeOffSpeed, in metres a second, is how fast a body must part from the ground to have left it,
-	// however short the step. It lifts a resting body to groundGap in a sixtieth of a second.
+	// takeOffSpeed is the speed, in metres a second, at which a body has left the ground, however short the step
+	// and however small the gap. It lifts a resting body to groundGap in a sixtieth of a second.
 	takeOffSpeed = 0.9
 )
 
@@ -38,30 +38,34 @@ func (s Space) Contacts(e archetype.Entity) iter.Seq[Touch] {
 	}
 }
 
-// touches also yields box2d's contact, and the gap in metres, which may have opened since that was found.
-func (s Space) touches(l *link, yield func(Touch, *box2d.B2Contact, float64) bool) {
-	if l == nil {
+// touches implements Contacts for a record, which may be nil. With each Touch it yields box2d's contact, and the
+// gap between the two sides in metres. A gap may have opened since box2d found the contact.
+func (s Space) touches(rec *bodyRecord, yield func(Touch, *box2d.B2Contact, float64) bool) {
+	if rec == nil {
 		return
 	}
-	for edge := l.body.M_contactList; edge != nil; edge = edge.Next {
+	for edge := rec.body.M_contactList; edge != nil; edge = edge.Next {
 		c := b2.Fields(edge.Contact)
-		if !felt(c) {
+		if !isReported(c) {
 			continue
 		}
 		mine := c.M_fixtureB
 		other := c.M_fixtureA
-		if other.M_body == l.body {
+		if other.M_body == rec.body {
 			mine, other = other, mine
 		}
-		t := Touch{Mine: side(mine), Other: side(other)}
+
+		t := Touch{Mine: sideOf(mine), Other: sideOf(other)}
 		gap := 0.0
 		if c.M_manifold.PointCount > 0 {
 			var point, normal box2d.B2Vec2
 			point, normal, gap = b2.Locate(c)
-			t.Point, t.Normal, t.Impulse = s.sp.units.out(point), narrow(normal), s.sp.units.length(s.sp.world.Impulse(c))
-			t.Velocity = s.sp.units.out(other.M_body.GetLinearVelocityFromWorldPoint(point))
+			t.Point = s.sp.units.toGame(point)
+			t.Normal = narrow(normal)
+			t.Impulse = s.sp.units.length(s.sp.world.Impulse(c))
+			t.Velocity = s.sp.units.toGame(other.M_body.GetLinearVelocityFromWorldPoint(point))
 			if mine == c.M_fixtureA {
-				t.Normal = engine.Vec2{}.Sub(t.Normal)
+				t.Normal = engine.Vec2{}.Sub(t.Normal) // box2d's normal points from A to B
 			}
 		}
 		if !yield(t, c, gap) {
@@ -76,20 +80,21 @@ func (s Space) OnGround(e archetype.Entity) bool {
 	return ok
 }
 
-// Ground returns the flattest thing that e stands on: a solid contact that faces
-// within 50° of up. Up is against the body's gravity, or +y without any. Unlike a
-// contact, ground is lost in the very step in which the body jumps, at any tick rate.
+// Ground returns the flattest thing that e stands on: a solid contact that faces within 50° of up. Up is against
+// the body's gravity, or +y if there is none. A contact outlasts a jump by a step or more, but the ground is lost
+// in the very step in which the body jumps, at any tick rate.
 func (s Space) Ground(e archetype.Entity) (ground Touch, ok bool) {
-	l := s.sp.find(e)
-	if l == nil {
+	rec := s.sp.find(e)
+	if rec == nil {
 		return Touch{}, false
 	}
-	up := box2d.B2Vec2MulScalar(-l.body.M_gravityScale, s.sp.world.M_gravity)
+	up := box2d.B2Vec2MulScalar(-rec.body.M_gravityScale, s.sp.world.M_gravity)
 	if up.Normalize() == 0 {
 		up = box2d.B2Vec2{Y: 1}
 	}
+
 	flattest := groundCosine
-	s.touches(l, func(t Touch, c *box2d.B2Contact, gap float64) bool {
+	s.touches(rec, func(t Touch, c *box2d.B2Contact, gap float64) bool {
 		facing := box2d.B2Vec2Dot(widen(t.Normal), up)
 		if facing > flattest && gap < groundGap && !s.takingOff(c) {
 			ground = t
@@ -105,7 +110,8 @@ func (s Space) Ground(e archetype.Entity) (ground Touch, ok bool) {
 // alone does not show a jump in a short step, or one out of a deep landing.
 func (s Space) takingOff(c *box2d.B2Contact) bool {
 	if c.M_restitution > 0 && s.sp.world.Impulse(c) > 0 {
-		return false // a bounce, whose step is the only one in which the body is seen to land
+		// A bounce counts as ground, because its step is the only one in which the body is seen to land.
+		return false
 	}
 	approach := b2.ApproachAsSolved(c)
 	return approach.Speed() < -takeOffSpeed

@@ -12,8 +12,8 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// Validate reports why a state from a file is not safe to load and step. It need
-// not agree with the components: the next tick treats a difference as an edit.
+// Validate reports why a state from a file is not safe to load and step. The state need not agree with the
+// components, because the next tick treats a difference as an edit.
 func (s *state) Validate() error {
 	if err := s.validate(); err != nil {
 		return fmt.Errorf("physics: the saved state is damaged: %w", err)
@@ -28,6 +28,8 @@ func (s *state) validate() error {
 	if len(s.Colliders) != len(s.World.Fixtures) {
 		return fmt.Errorf("it has %d colliders for %d fixtures", len(s.Colliders), len(s.World.Fixtures))
 	}
+
+	// Each body must have exactly one record.
 	owners := make([]*savedLink, len(s.World.Bodies))
 	for i := range s.Links {
 		l := &s.Links[i]
@@ -44,6 +46,7 @@ func (s *state) validate() error {
 		owners[l.Place] = l
 	}
 
+	// Each fixture must be what its collider would make. The four lists are read in step.
 	colliders := s.Colliders
 	paths := s.Paths
 	fixtures := s.World.Fixtures
@@ -58,7 +61,10 @@ func (s *state) validate() error {
 			if err := c.validate(taken, paths, &fixtures[0], points, units(s.UnitsPerMetre)); err != nil {
 				return fmt.Errorf("%v, collider %d: %w", l.Values.Entity, c.Number, err)
 			}
-			colliders, paths, fixtures, points = colliders[1:], paths[c.Path:], fixtures[1:], points[fixtures[0].Points:]
+			colliders = colliders[1:]
+			paths = paths[c.Path:]
+			points = points[fixtures[0].Points:]
+			fixtures = fixtures[1:]
 		}
 	}
 	if len(paths) > 0 {
@@ -67,16 +73,19 @@ func (s *state) validate() error {
 	return nil
 }
 
+// validate checks a record's values, and that they fit its body.
 func (l *savedLink) validate(bodies []b2.Body) error {
 	v := &l.Values
-	// Shown is whatever the game last wrote, and is only ever compared.
-	if err := cmp.Or(v.Body.check(), v.Pose.finite("the pose"), v.Velocity.finite("the velocity")); err != nil {
+
+	// Shown needs no check. It is whatever the game last wrote, and is only ever compared.
+	if err := cmp.Or(v.Body.check(), v.Pose.checkFinite("the pose"), v.Velocity.checkFinite("the velocity")); err != nil {
 		return err
 	}
 	if l.Place < 0 || int(l.Place) >= len(bodies) {
 		return fmt.Errorf("its body is number %d of %d", l.Place, len(bodies))
 	}
-	switch b := &bodies[l.Place]; {
+	b := &bodies[l.Place]
+	switch {
 	case b.Type != v.Body.Type.native() || b.Flags&box2d.B2Body_Flags.E_activeFlag == 0:
 		return fmt.Errorf("its body is not an active %v one", v.Body.Type)
 	case l.Parts < max(b.Fixtures, 1) || l.Parts-1 > b.Fixtures: // only number 0 can be absent
@@ -85,10 +94,12 @@ func (l *savedLink) validate(bodies []b2.Body) error {
 	return nil
 }
 
-func (m motion) finite(name string) error {
+func (m motion) checkFinite(name string) error {
 	return cmp.Or(vectorWithin(name, m.Linear, math.MaxFloat32), within(name, m.Angular, -math.MaxFloat32, math.MaxFloat32))
 }
 
+// validate checks a collider against its fixture. paths and points start with the collider's and the fixture's
+// own. taken marks the numbers that the body's colliders have used so far.
 func (c *savedCollider) validate(taken []bool, paths []engine.Vec2, fixture *b2.Fixture, points []box2d.B2Vec2, u units) error {
 	if c.Number < 0 || int(c.Number) >= len(taken) || taken[c.Number] {
 		return errors.New("the number is out of range, or repeated")

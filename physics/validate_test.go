@@ -14,7 +14,7 @@ import (
 
 func (r *rig) state() *state {
 	s := new(state)
-	(&archivist{space: r.space}).save(s)
+	(&serializer{space: r.space}).save(s)
 	return s
 }
 
@@ -99,7 +99,7 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := r.state()
-		archive := archivist{space: r.space}
+		saver := serializer{space: r.space}
 		random := rand.New(rand.NewPCG(seed, 0))
 		byField := map[string][]spot{}
 		fields := []string(nil)
@@ -107,7 +107,7 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 			if err := snap.Restore(r.app); err != nil {
 				t.Fatal(err)
 			}
-			archive.save(s)
+			saver.save(s)
 			if fields == nil {
 				spots(reflect.ValueOf(s).Elem(), "", "", byField, &fields)
 			}
@@ -127,7 +127,7 @@ func TestADamagedStateIsRefusedOrSafe(t *testing.T) {
 				continue
 			}
 			passed++
-			archive.load(s)
+			saver.load(s)
 			for range 6 {
 				// A tick may refuse what the damage led to, in words and without a stack.
 				if err := r.app.Tick(); err != nil && strings.Contains(err.Error(), "goroutine") {
@@ -209,7 +209,7 @@ func TestASavedEntityIndexSizesNothing(t *testing.T) {
 	if err := s.Validate(); err != nil {
 		t.Fatal(err)
 	}
-	(&archivist{space: r.space}).load(s)
+	(&serializer{space: r.space}).load(s)
 	r.tick()
 	if n, bodies := len(r.space.byIndex), r.space.world.GetBodyCount(); n > 10 || bodies != 2 {
 		t.Errorf("the index has %d entries, for %d bodies", n, bodies)

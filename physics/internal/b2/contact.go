@@ -6,15 +6,15 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// These contact flags are the listener's. box2d leaves them alone, and Save keeps them.
+// These contact flags belong to the listener in package physics. box2d leaves them alone, and Save keeps them.
 const (
-	// Felt marks a touching contact that the game is told of.
-	Felt uint32 = 0x100 << iota
-	// OneWay marks a touching contact that is solid only while it is Felt.
+	// Reported marks a touching contact that the game has been told of.
+	Reported uint32 = 0x100 << iota
+	// OneWay marks a touching contact with a one-way platform. It is solid only while it is Reported.
 	OneWay
 )
 
-// Fields returns the part that all types of contact share.
+// Fields returns the struct that all of box2d's types of contact embed.
 func Fields(c box2d.B2ContactInterface) *box2d.B2Contact {
 	switch c := c.(type) {
 	case *box2d.B2CircleContact:
@@ -31,8 +31,8 @@ func Fields(c box2d.B2ContactInterface) *box2d.B2Contact {
 	panic(fmt.Sprintf("physics: a %T is not supported", c))
 }
 
-// Locate returns where a solid, touching contact is now, its normal from A to B,
-// and the narrowest gap between the skins, which is negative in an overlap.
+// Locate returns where a solid, touching contact is now, and its normal from A to B. It also returns the narrowest
+// gap between the shapes' skins, which is negative if they overlap.
 func Locate(c *box2d.B2Contact) (point, normal box2d.B2Vec2, gap float64) {
 	var m box2d.B2WorldManifold
 	a, b := c.M_fixtureA, c.M_fixtureB
@@ -43,17 +43,19 @@ func Locate(c *box2d.B2Contact) (point, normal box2d.B2Vec2, gap float64) {
 	return box2d.B2Vec2MulScalar(0.5, box2d.B2Vec2Add(m.Points[0], m.Points[1])), m.Normal, min(m.Separations[0], m.Separations[1])
 }
 
-// NoteImpact is for the listener's PostSolve. A manifold leaves out the impulses of
-// continuous collision, which are those of every landing on static ground.
+// NoteImpact adds up a contact's impulses over a step; call it from the listener's PostSolve. It is needed because
+// box2d's manifold leaves out the impulses of continuous collision, and every landing on static ground is solved
+// that way.
 func (w *World) NoteImpact(c *box2d.B2Contact, impulse *box2d.B2ContactImpulse) {
-	if impulse.Count == c.M_manifold.PointCount && discrete(c.M_fixtureA.M_body) && discrete(c.M_fixtureB.M_body) {
-		return // the manifold has it all
+	if impulse.Count == c.M_manifold.PointCount && skipsContinuous(c.M_fixtureA.M_body) && skipsContinuous(c.M_fixtureB.M_body) {
+		return // the manifold has the whole impulse
 	}
 	w.impacts[c] += impulse.NormalImpulses[0] + impulse.NormalImpulses[1]
 }
 
-// discrete reports whether continuous collision passes over b's contacts with its like.
-func discrete(b *box2d.B2Body) bool {
+// skipsContinuous reports whether b is a dynamic body that is not a bullet. box2d does no continuous collision
+// between two such bodies.
+func skipsContinuous(b *box2d.B2Body) bool {
 	return b.M_type == box2d.B2BodyType.B2_dynamicBody && b.M_flags&box2d.B2Body_Flags.E_bulletFlag == 0
 }
 

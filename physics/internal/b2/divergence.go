@@ -6,23 +6,23 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// suspectLoad marks a joint as the source of a divergence that shows first in a contact.
-// A sound joint between the heaviest bodies stays under it.
-const suspectLoad = 1e45
+// suspectThreshold is the reaction or the impulse above which a joint is taken for the source of a divergence,
+// even if that first shows in a contact. A sound joint between the heaviest bodies stays under it.
+const suspectThreshold = 1e45
 
-// Divergence is where the solver's numbers have run away.
+// Divergence is the joint or the body at which the solver's numbers have grown without bound.
 type Divergence struct {
 	Joint *SavedJoint // nil if a body is to blame
-	Body  int32       // that body's place in box2d's list
+	Body  int32       // that body's index in box2d's list
 	// Overflowed is whether a number has become infinite or a NaN, and not merely huge.
 	Overflowed bool
 }
 
-// Divergence looks for an impulse beyond any that accepted values can call for, and for
-// a body that is out of all bounds. The state must be one that Save made, or that passed Validate.
+// Divergence looks for an impulse that is greater than any that valid settings can call for, and for a body whose
+// pose or velocity is out of bounds. The state must be one that Save made, or that passed Validate.
 //
-// box2d starts each step from the impulses of the last. Where its iterations are too few for a
-// joint, the error can grow with every step, while the cap on speeds hides it from the game.
+// box2d starts each step from the impulses of the last. If its iterations are too few for a joint, the error can
+// grow with every step, while the cap on speeds hides it from the game.
 func (s *State) Divergence() (d Divergence, found bool) {
 	diverged := func(size, limit float64) bool {
 		if !exceeds(size, limit) {
@@ -32,54 +32,60 @@ func (s *State) Divergence() (d Divergence, found bool) {
 		d.Overflowed = d.Overflowed || exceeds(size, math.MaxFloat64)
 		return true
 	}
+
 	for i := range s.Bodies {
 		if diverged(s.Bodies[i].extent(), maxMeasure) {
 			d.Body = int32(i)
 		}
 	}
+
 	var contact *Contact
 	for i := range s.Contacts {
-		if diverged(s.Contacts[i].load(), maxAmount) {
+		if diverged(s.Contacts[i].impulseSum(), maxAmount) {
 			contact = &s.Contacts[i]
 		}
 	}
 	if contact != nil {
 		d.Body = s.dynamicSide(contact)
 	}
+
 	var suspect *SavedJoint
 	for i := range s.Joints {
 		j := &s.Joints[i]
-		if diverged(j.Memory.load(), maxAmount) {
+		if diverged(j.Memory.impulseSum(), maxAmount) {
 			d.Joint = j
 		}
-		if j.Owner == s.Suspect && exceeds(j.Memory.load(), suspectLoad) {
+		if j.Owner == s.Suspect && exceeds(j.Memory.impulseSum(), suspectThreshold) {
 			suspect = j
 		}
 	}
-	// A NaN reaches everything that touches its source within a step, so only history tells them apart.
+
+	// Within one step, a NaN reaches everything that touches its source. So the numbers cannot show the source,
+	// but the suspect from the earlier steps can.
 	if found && suspect != nil {
 		d.Joint = suspect
 	}
 	return d, found
 }
 
-// Divergence is [State.Divergence] for a live world. It copies most of the world, so it is only for
-// wording an error. Unlike Save it writes nothing to the world, so parallel systems may call it.
+// Divergence is [State.Divergence] for a live world. It copies most of the world, so use it only to word an error.
+// Unlike Save, it writes nothing to the world, so parallel systems may call it.
 func (w *World) Divergence() (Divergence, bool) {
 	s := State{Suspect: w.suspect}
 	for b := w.M_bodyList; b != nil; b = b.M_next {
 		s.saveBody(b)
 	}
 	for j := range w.Joints {
-		s.Joints = append(s.Joints, SavedJoint{Owner: j.Owner, Def: j.Def, Memory: j.recall()})
+		s.Joints = append(s.Joints, SavedJoint{Owner: j.Owner, Def: j.Def, Memory: j.currentMemory()})
 	}
 	s.saveContacts(w)
 	return s.Divergence()
 }
 
-// exceeds is true of a NaN.
+// exceeds reports whether size is above limit, or is a NaN.
 func exceeds(size, limit float64) bool { return !(size <= limit) }
 
+// magnitude is at least the size of each of v's numbers.
 func magnitude(v box2d.B2Vec2) float64 { return math.Abs(v.X) + math.Abs(v.Y) }
 
 // extent is at least the size of each number in the body's pose and velocity.
@@ -87,20 +93,20 @@ func (b *Body) extent() float64 {
 	return magnitude(b.Sweep.C) + math.Abs(b.Sweep.A) + magnitude(b.Velocity) + math.Abs(b.Spin)
 }
 
-// load is at least the size of each impulse that the contact carries to the next step.
-func (c *Contact) load() (sum float64) {
+// impulseSum is at least the size of each impulse that the contact carries to the next step.
+func (c *Contact) impulseSum() (sum float64) {
 	for _, point := range c.Manifold.Points {
 		sum += math.Abs(point.NormalImpulse) + math.Abs(point.TangentImpulse)
 	}
 	return sum
 }
 
-// load is at least the size of each impulse that the joint carries to the next step.
-func (m *JointMemory) load() float64 {
+// impulseSum is at least the size of each impulse that the joint carries to the next step.
+func (m *JointMemory) impulseSum() float64 {
 	return math.Abs(m.Impulse.X) + math.Abs(m.Impulse.Y) + math.Abs(m.Impulse.Z) + math.Abs(m.MotorImpulse)
 }
 
-// dynamicSide returns the place of a dynamic body in a solid contact, which always has one.
+// dynamicSide returns the index of a dynamic body in a solid contact, which always has one.
 func (s *State) dynamicSide(c *Contact) int32 {
 	fixtures := s.Fixtures
 	proxies := s.Proxies
@@ -118,11 +124,11 @@ func (s *State) dynamicSide(c *Contact) int32 {
 	return 0
 }
 
-// measureJoints notes the reactions of the joints that a step has solved, and the suspect among them.
+// measureJoints records the reaction of each joint that the step has solved, and updates the suspect.
 func (w *World) measureJoints() {
-	greatest := suspectLoad
+	greatest := suspectThreshold
 	for j := range w.Joints {
-		if !j.base.M_islandFlag {
+		if !j.base.M_islandFlag { // the step did not solve it
 			continue
 		}
 		j.measure(w.M_inv_dt0)

@@ -6,19 +6,21 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// Hull is a convex shape in the world: one point with a radius, a segment, or a
-// polygon without box2d's skin, whose corners may run either way.
+// Hull is a convex shape in the world: one point with a radius, a segment, or a polygon. A polygon's corners may
+// run either way, and it does not have box2d's skin.
 type Hull struct {
 	Points [box2d.B2_maxPolygonVertices]box2d.B2Vec2
 	N      int
 	Radius float64
 }
 
-// HullOf returns a fixture's shape, or one segment of a chain.
+// HullOf returns a fixture's shape in the world. For a chain, it returns the segment with the number child.
 func HullOf(f *box2d.B2Fixture, child int) (h Hull) {
 	switch shape := f.M_shape.(type) {
 	case *box2d.B2CircleShape:
-		h.Points[0], h.N, h.Radius = shape.M_p, 1, shape.M_radius
+		h.Points[0] = shape.M_p
+		h.N = 1
+		h.Radius = shape.M_radius
 	case *box2d.B2PolygonShape:
 		h.N = copy(h.Points[:], shape.M_vertices[:shape.M_count])
 	case *box2d.B2ChainShape:
@@ -47,6 +49,7 @@ func (h *Hull) bounds() box2d.B2AABB {
 	}
 }
 
+// extent returns the range of the hull's points along a direction, without its radius.
 func (h *Hull) extent(along box2d.B2Vec2) (lo, hi float64) {
 	lo, hi = math.Inf(1), math.Inf(-1)
 	for _, p := range h.Points[:h.N] {
@@ -56,9 +59,10 @@ func (h *Hull) extent(along box2d.B2Vec2) (lo, hi float64) {
 	return lo, hi
 }
 
+// overlaps reports whether two hulls touch.
 func (h *Hull) overlaps(other *Hull) bool {
-	// The bounds also tell apart two segments of one line.
-	if a, b := h.bounds(), other.bounds(); !meet(&a, &b, 0) {
+	// Besides saving time, this test tells apart two segments that lie on one line, which separates cannot.
+	if a, b := h.bounds(), other.bounds(); !boundsOverlap(&a, &b, 0) {
 		return false
 	}
 	switch {
@@ -70,7 +74,7 @@ func (h *Hull) overlaps(other *Hull) bool {
 	return !h.separates(other) && !other.separates(h)
 }
 
-// separates reports whether there is a gap across one of h's sides.
+// separates reports whether there is a gap between the hulls along the normal of one of h's sides.
 func (h *Hull) separates(other *Hull) bool {
 	for i := range h.N {
 		from, to := h.Side(i)
@@ -83,7 +87,7 @@ func (h *Hull) separates(other *Hull) bool {
 	return false
 }
 
-// within reports whether p is inside the hull's points, or within reach of them.
+// within reports whether p is inside the hull, or at most reach away from it. It ignores the hull's radius.
 func (h *Hull) within(reach float64, p box2d.B2Vec2) bool {
 	var left, right bool
 	for i := range h.N {
@@ -91,7 +95,10 @@ func (h *Hull) within(reach float64, p box2d.B2Vec2) bool {
 		side := box2d.B2Vec2Sub(to, from)
 		offset := box2d.B2Vec2Sub(p, from)
 		turn := box2d.B2Vec2Cross(side, offset)
-		left, right = left || turn > 0, right || turn < 0
+		left = left || turn > 0
+		right = right || turn < 0
+
+		// Measure from the nearest point of this side.
 		if length := side.LengthSquared(); length > 0 {
 			nearest := min(max(box2d.B2Vec2Dot(offset, side)/length, 0), 1)
 			offset = box2d.B2Vec2Sub(offset, box2d.B2Vec2MulScalar(nearest, side))
@@ -100,5 +107,5 @@ func (h *Hull) within(reach float64, p box2d.B2Vec2) bool {
 			return true
 		}
 	}
-	return h.N > 2 && left != right
+	return h.N > 2 && left != right // a point inside is on the same hand of every side
 }

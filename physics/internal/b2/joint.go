@@ -8,25 +8,28 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// Joint is a joint of any kind. Its box2d object is only ever written whole, from
-// the definition and the memory, so an edited joint and a loaded one are alike.
+// Joint is a joint of any kind. It wraps box2d's object for that kind. The object is only ever written whole,
+// from Def and memory, so an edited joint and a loaded one behave alike.
 type Joint struct {
-	Owner storage.Entity
+	Owner storage.Entity // the entity that has the joint's component
 	Def   JointDef
 	Ends  JointEnds
-	Seen  uint64 // for the caller; not saved
+	Seen  uint64 // for the caller's use; not saved
 
-	memory JointMemory // its impulses and limit state are stale; see recall
-	native             // box2d's lists hold the Joint in its place
+	memory JointMemory // its impulses and limit state are out of date after a step; see currentMemory
+	native             // box2d's object; box2d's lists hold the Joint, so that it can override a method
 	base   box2d.B2Joint
 	edges  [2]box2d.B2JointEdge
 }
 
+// native lets Joint embed box2d's interface under a private name.
 type native = box2d.B2JointInterface
 
-// JointEnds is what a joint connects. A mouse joint has one body, twice. A gear's
-// bodies are the B bodies of its two joints, and must not be static: box2d finds
-// the A bodies' places in the solver only by walking on from those.
+// JointEnds is what a joint connects. A mouse joint has the same body as A and as B.
+//
+// A gear has its two joints in Geared, and its own A and B are the B bodies of those joints. Those two bodies must
+// not be static. box2d gathers the bodies to solve by following joints, and does not go on from a static body, so
+// it would miss the joints' A bodies.
 type JointEnds struct {
 	A, B   *box2d.B2Body
 	Geared [2]*Joint
@@ -38,21 +41,21 @@ type JointMemory struct {
 	MotorImpulse float64
 	LimitState   uint8
 
-	// Base is taken from the bodies' poses: a pulley's length, a gear's constant,
-	// or the whole turns by which the bodies' angles differ.
+	// Base is a value that is taken from the bodies' poses when the joint is made: a pulley's length, a gear's
+	// constant, or the whole turns by which the bodies' angles differ.
 	Base float64
 
-	// What the joint did to B when it was last solved.
+	// Force and Torque are what the joint did to B when it was last solved.
 	Force  box2d.B2Vec2
 	Torque float64
 }
 
-// Joint returns nil if the owner has none.
+// Joint returns the owner's joint, or nil.
 func (w *World) Joint(owner storage.Entity) *Joint { return w.joints[owner] }
 
 // Joints yields the joints, newest first. The loop may destroy the one that it is at.
 func (w *World) Joints(yield func(*Joint) bool) {
-	// A joint's gears, which go with it, are newer.
+	// Destroying a joint also destroys its gears. They are newer, so the loop has passed them already.
 	for next := w.M_jointList; next != nil; {
 		j := jointOf(next)
 		next = j.base.M_next
@@ -62,22 +65,28 @@ func (w *World) Joints(yield func(*Joint) bool) {
 	}
 }
 
+// jointOf returns the Joint behind an entry of one of box2d's lists.
 func jointOf(listed box2d.B2JointInterface) *Joint { return listed.(*Joint) }
 
-// SolvePositionConstraints holds box2d's correction to the distance and the angle that
-// a body may move in a step. Left alone, a joint that is far from satisfied, as after
-// a teleport, can overshoot by more each time, and throw its bodies to infinity.
+// SolvePositionConstraints overrides box2d's method. It limits the correction to the distance and the angle that a
+// body may move in one step. Without the limit, a joint that is far from satisfied, as after a teleport, can
+// overshoot by more each time, and throw its bodies to infinity.
 func (j *Joint) SolvePositionConstraints(data box2d.B2SolverData) bool {
 	bodies := [4]*box2d.B2Body{j.Ends.A, j.Ends.B}
 	n := 2
 	if j.Def.Kind == Gear {
-		bodies[2], bodies[3], n = j.Ends.Geared[0].Ends.A, j.Ends.Geared[1].Ends.A, 4
+		bodies[2] = j.Ends.Geared[0].Ends.A
+		bodies[3] = j.Ends.Geared[1].Ends.A
+		n = 4
 	}
+
 	var from, to [4]box2d.B2Position
 	for i, b := range bodies[:n] {
 		from[i] = data.Positions[b.M_islandIndex]
 	}
 	solved := j.native.SolvePositionConstraints(data)
+
+	// excess is how many times over the limit the largest correction is.
 	excess := 1.0
 	for i, b := range bodies[:n] {
 		to[i] = data.Positions[b.M_islandIndex]
@@ -86,9 +95,11 @@ func (j *Joint) SolvePositionConstraints(data box2d.B2SolverData) bool {
 	if excess == 1 {
 		return solved
 	}
+
+	// Scale all the corrections down alike. If one is infinite or a NaN, undo them.
 	for i, b := range bodies[:n] {
 		p := from[i]
-		if excess < math.Inf(1) { // and no NaN
+		if excess < math.Inf(1) {
 			p.C.OperatorPlusInplace(box2d.B2Vec2MulScalar(1/excess, box2d.B2Vec2Sub(to[i].C, p.C)))
 			p.A += (to[i].A - p.A) / excess
 		}
@@ -97,7 +108,8 @@ func (j *Joint) SolvePositionConstraints(data box2d.B2SolverData) bool {
 	return false
 }
 
-// SetJoint makes the owner's joint, or brings it in line with a checked definition.
+// SetJoint makes the owner's joint, or brings it in line with a checked definition. If anything changes, it wakes
+// the two bodies.
 func (w *World) SetJoint(owner storage.Entity, def *JointDef, ends JointEnds) *Joint {
 	j := w.joints[owner]
 	switch {
@@ -111,7 +123,8 @@ func (w *World) SetJoint(owner storage.Entity, def *JointDef, ends JointEnds) *J
 		}
 		j = &Joint{Owner: owner, Def: *def, Ends: ends}
 		j.rebase()
-		w.link(j)
+		w.insertJoint(j)
+		// Have box2d end the contacts between two bodies that no longer collide.
 		for edge := ends.B.M_contactList; edge != nil; edge = edge.Next {
 			if edge.Other == ends.A && !def.Collide {
 				edge.Contact.FlagForFiltering()
@@ -123,27 +136,29 @@ func (w *World) SetJoint(owner storage.Entity, def *JointDef, ends JointEnds) *J
 	return j
 }
 
+// edit gives the joint a new definition, and keeps its impulses.
 func (j *Joint) edit(def *JointDef) {
 	old := j.Def
-	j.Def, j.memory = *def, j.recall()
+	j.memory = j.currentMemory()
+	j.Def = *def
 	if def.Lower != old.Lower || def.Upper != old.Upper {
-		j.memory.Impulse.Z = 0
+		j.memory.Impulse.Z = 0 // the limit's impulse
 	}
-	if def.Ratio != old.Ratio || def.Length != old.Length || def.limited() && !old.limited() {
+	if def.Ratio != old.Ratio || def.Length != old.Length || def.hasLimit() && !old.hasLimit() {
 		j.rebase()
 	}
-	j.write()
+	j.writeNative()
 }
 
-// link builds the box2d object and lists the Joint in its place. CreateJoint would list
-// the bare object, and allocate in every rollback.
-func (w *World) link(j *Joint) {
+// insertJoint builds box2d's object, and puts the Joint at the head of the world's list and of its two bodies'
+// lists. box2d's CreateJoint would list the bare object, and would allocate in every rollback.
+func (w *World) insertJoint(j *Joint) {
 	a, b := j.Ends.A, j.Ends.B
 	j.base = box2d.B2Joint{
 		M_type: uint8(j.Def.Kind), M_next: w.M_jointList, M_edgeA: &j.edges[0], M_edgeB: &j.edges[1],
 		M_bodyA: a, M_bodyB: b, M_collideConnected: j.Def.Collide,
 	}
-	j.write()
+	j.writeNative()
 	if w.M_jointList != nil {
 		w.M_jointList.SetPrev(j)
 	}
@@ -175,19 +190,21 @@ func (w *World) DestroyJoint(j *Joint) {
 	delete(w.joints, j.Owner)
 	w.B2World.DestroyJoint(j)
 	if !j.Def.Collide {
-		w.touch(j.Ends.B) // or the bodies would not meet until one had moved far enough
+		w.touchProxies(j.Ends.B) // the bodies may collide again, and box2d would not notice until one had moved far enough
 	}
 }
 
-// Rebase accepts the whole turns that a teleport has put between the joint's bodies.
+// Rebase takes JointMemory.Base from the bodies' poses again. Call it when the game has set a body's angle, so
+// that the joint does not try to unwind any whole turns that this has put between its bodies.
 func (j *Joint) Rebase() {
 	if j.Def.Kind != Pulley {
-		j.memory = j.recall()
+		j.memory = j.currentMemory()
 		j.rebase()
-		j.write()
+		j.writeNative()
 	}
 }
 
+// rebase sets memory.Base from the bodies' present poses.
 func (j *Joint) rebase() {
 	d := &j.Def
 	switch d.Kind {
@@ -200,8 +217,9 @@ func (j *Joint) rebase() {
 	case Gear:
 		j.memory.Base = j.Ends.Geared[0].coordinate() + d.Ratio*j.Ends.Geared[1].coordinate()
 	case Revolute, Prismatic, Weld, Motor:
-		// Games see angles less whole turns, which box2d would try to unwind.
-		excess := j.turned() - d.Angle
+		// A game sees angles without whole turns, so box2d's two angles may differ by some. box2d would try to
+		// unwind them.
+		excess := j.relativeAngle() - d.Angle
 		if d.Kind == Revolute {
 			excess -= min(max(excess, d.Lower), d.Upper)
 		}
@@ -209,22 +227,23 @@ func (j *Joint) rebase() {
 	}
 }
 
-func (j *Joint) turned() float64 { return j.Ends.B.M_sweep.A - j.Ends.A.M_sweep.A }
+// relativeAngle returns B's angle less A's, with any whole turns.
+func (j *Joint) relativeAngle() float64 { return j.Ends.B.M_sweep.A - j.Ends.A.M_sweep.A }
 
-// coordinate is what a gear measures of the joint.
+// coordinate returns what a gear measures of the joint: its angle if it turns, and its travel if it slides.
 func (j *Joint) coordinate() float64 {
 	if j.Def.Kind == Revolute {
-		return j.turned()
+		return j.relativeAngle()
 	}
 	return j.Distance()
 }
 
-// Angle returns how far B has turned on A, from the definition's Angle.
+// Angle returns how far B has turned relative to A, counted from the definition's Angle.
 func (j *Joint) Angle() float64 {
 	if j.Def.Kind == Pulley || j.Def.Kind == Gear {
-		return j.turned()
+		return j.relativeAngle()
 	}
-	return j.turned() - j.Def.Angle - j.memory.Base
+	return j.relativeAngle() - j.Def.Angle - j.memory.Base
 }
 
 // Distance returns how far B's anchor is from A's: along the axis, if there is one.

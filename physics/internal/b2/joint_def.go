@@ -9,7 +9,7 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// JointKind has box2d's numbers.
+// JointKind is a kind of joint. Its values are box2d's own.
 type JointKind uint8
 
 // The kinds of joint.
@@ -27,10 +27,11 @@ const (
 	Motor
 )
 
-// Gears reports whether a gear can drive a joint of this kind.
-func (k JointKind) Gears() bool { return k == Revolute || k == Prismatic }
+// CanBeGeared reports whether a gear can drive a joint of this kind.
+func (k JointKind) CanBeGeared() bool { return k == Revolute || k == Prismatic }
 
-// JointDef is the settings of a joint of any kind, in metres. Those that its kind lacks are zero.
+// JointDef holds the settings of a joint of any kind, in metres. The settings that its kind does not use are zero.
+// Saves hold it, so its names must not change.
 type JointDef struct {
 	Kind    JointKind
 	Collide bool
@@ -48,62 +49,72 @@ type JointDef struct {
 	Correction           float64
 }
 
-func (d *JointDef) limited() bool { return d.Lower != 0 || d.Upper != 0 }
+func (d *JointDef) hasLimit() bool { return d.Lower != 0 || d.Upper != 0 }
 
-// crawls reports whether the motor is so slow that box2d would take its bodies to be at rest.
-func (d *JointDef) crawls() bool {
+// hasSlowMotor reports whether the joint's motor is so slow that box2d would take its bodies to be at rest, and
+// put them to sleep.
+func (d *JointDef) hasSlowMotor() bool {
 	still := box2d.B2_angularSleepTolerance
 	if d.Kind == Prismatic {
 		still = box2d.B2_linearSleepTolerance
 	}
-	return d.MaxMotor > 0 && d.Speed != 0 && math.Abs(d.Speed) <= 2*still // each body may do half
+	return d.MaxMotor > 0 && d.Speed != 0 && math.Abs(d.Speed) <= 2*still // twice, because each body may do half of the moving
 }
 
-// canBecome reports whether a joint keeps its impulses, and its gears, through the edit.
+// canBecome reports whether a joint can be edited from d to next in place. It then keeps its impulses and its
+// gears.
 func (d *JointDef) canBecome(next *JointDef) bool {
 	return d.Kind == next.Kind && d.Collide == next.Collide && d.Axis == next.Axis &&
 		d.AnchorA == next.AnchorA && d.AnchorB == next.AnchorB && d.PivotA == next.PivotA && d.PivotB == next.PivotB
 }
 
-// Check reports what box2d would assert against or be poisoned by, under the components' field names.
+// Check returns an error for a setting that would trip an assertion in box2d, or fill it with NaNs. The error uses
+// the field names of the joint components.
 func (d *JointDef) Check() error {
-	const reach, most, ratio = 1e4, 1e9, 1e3
-	var own error
+	const (
+		reach = 1e4 // the limit for anchors
+		ratio = 1e3 // for ratios and their inverses
+		most  = 1e9 // for most other numbers
+	)
+
+	// First the checks that depend on the kind.
+	var specific error
 	switch d.Kind {
 	case Prismatic, Wheel:
-		if unit("", d.Axis) != nil {
-			own = errors.New("its Axis has no direction; give it one, such as (1, 0)")
+		if checkUnitVector("", d.Axis) != nil {
+			specific = errors.New("its Axis has no direction; give it one, such as (1, 0)")
 		}
 	case Distance, Rope:
-		own = between("Length", box2d.B2_linearSlop, most, d.Length)
+		specific = checkRange("Length", box2d.B2_linearSlop, most, d.Length)
 	case Pulley:
-		own = between("Ratio", 1/ratio, ratio, d.Ratio)
+		specific = checkRange("Ratio", 1/ratio, ratio, d.Ratio)
 	case Gear:
-		own = between("the size of Ratio", 1/ratio, ratio, math.Abs(d.Ratio))
+		specific = checkRange("the size of Ratio", 1/ratio, ratio, math.Abs(d.Ratio))
 	case Revolute, Mouse, Weld, Friction, Motor:
 	default:
 		return fmt.Errorf("its kind is %d", d.Kind)
 	}
-	if own == nil && (d.Frequency != 0 || d.Kind == Mouse) {
-		own = between("Spring.Frequency", 1e-3, 1e3, d.Frequency)
+	if specific == nil && (d.Frequency != 0 || d.Kind == Mouse) {
+		specific = checkRange("Spring.Frequency", 1e-3, 1e3, d.Frequency)
 	}
-	if own == nil && d.Lower > d.Upper {
-		own = fmt.Errorf("its Limit runs from %v to %v; Lower must not be above Upper", float32(d.Lower), float32(d.Upper))
+	if specific == nil && d.Lower > d.Upper {
+		specific = fmt.Errorf("its Limit runs from %v to %v; Lower must not be above Upper", float32(d.Lower), float32(d.Upper))
 	}
-	return cmp.Or(own,
-		vectors("an anchor", reach, d.AnchorA, d.AnchorB),
-		vectors("Axis", 2, d.Axis),
-		vectors("a pivot", most, d.PivotA, d.PivotB),
-		vectors("Target", most, d.Target),
-		signed("Angle", most, d.Angle),
-		between("Length", 0, most, d.Length),
-		signed("Ratio", ratio, d.Ratio),
-		signed("Limit", most, d.Lower, d.Upper),
-		signed("Motor.Speed", most, d.Speed),
-		between("Motor.MaxForce", 0, most, d.MaxMotor),
-		between("MaxForce", 0, most, d.MaxForce),
-		between("MaxTorque", 0, most, d.MaxTorque),
-		between("Spring.Damping", 0, 1e3, d.Damping),
-		between("Correction", 0, 1, d.Correction),
+
+	return cmp.Or(specific,
+		checkVectors("an anchor", reach, d.AnchorA, d.AnchorB),
+		checkVectors("Axis", 2, d.Axis),
+		checkVectors("a pivot", most, d.PivotA, d.PivotB),
+		checkVectors("Target", most, d.Target),
+		checkSigned("Angle", most, d.Angle),
+		checkRange("Length", 0, most, d.Length),
+		checkSigned("Ratio", ratio, d.Ratio),
+		checkSigned("Limit", most, d.Lower, d.Upper),
+		checkSigned("Motor.Speed", most, d.Speed),
+		checkRange("Motor.MaxForce", 0, most, d.MaxMotor),
+		checkRange("MaxForce", 0, most, d.MaxForce),
+		checkRange("MaxTorque", 0, most, d.MaxTorque),
+		checkRange("Spring.Damping", 0, 1e3, d.Damping),
+		checkRange("Correction", 0, 1, d.Correction),
 	)
 }

@@ -6,7 +6,8 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// overwrite replaces the joint's box2d object, in the same memory if it is of that type.
+// overwrite replaces the joint's box2d object with value. It reuses the old object's memory if that has the same
+// type.
 func overwrite[T any, P interface {
 	*T
 	box2d.B2JointInterface
@@ -19,8 +20,9 @@ func overwrite[T any, P interface {
 	*object = value
 }
 
-// write leaves the solver's scratch fields zero. A wheel without a spring reads some of them.
-func (j *Joint) write() {
+// writeNative builds box2d's object from the definition and the memory. It leaves the solver's scratch fields
+// zero. That matters, because a wheel joint without a spring reads some of them without setting them.
+func (j *Joint) writeNative() {
 	d := &j.Def
 	m := &j.memory
 	base := &j.base
@@ -32,7 +34,7 @@ func (j *Joint) write() {
 	case Revolute:
 		overwrite(j, box2d.B2RevoluteJoint{
 			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_referenceAngle: angle,
-			M_enableLimit: d.limited(), M_lowerAngle: d.Lower, M_upperAngle: d.Upper, M_limitState: limitState,
+			M_enableLimit: d.hasLimit(), M_lowerAngle: d.Lower, M_upperAngle: d.Upper, M_limitState: limitState,
 			M_enableMotor: d.MaxMotor > 0, M_motorSpeed: d.Speed, M_maxMotorTorque: d.MaxMotor,
 			M_impulse: m.Impulse, M_motorImpulse: m.MotorImpulse,
 		})
@@ -40,7 +42,7 @@ func (j *Joint) write() {
 		overwrite(j, box2d.B2PrismaticJoint{
 			B2Joint: base, M_localAnchorA: d.AnchorA, M_localAnchorB: d.AnchorB, M_referenceAngle: angle,
 			M_localXAxisA: d.Axis, M_localYAxisA: across,
-			M_enableLimit: d.limited(), M_lowerTranslation: d.Lower, M_upperTranslation: d.Upper, M_limitState: limitState,
+			M_enableLimit: d.hasLimit(), M_lowerTranslation: d.Lower, M_upperTranslation: d.Upper, M_limitState: limitState,
 			M_enableMotor: d.MaxMotor > 0, M_motorSpeed: d.Speed, M_maxMotorForce: d.MaxMotor,
 			M_impulse: m.Impulse, M_motorImpulse: m.MotorImpulse,
 		})
@@ -97,8 +99,9 @@ func (j *Joint) write() {
 	}
 }
 
-// recall returns the memory with what the solver has left in the box2d object.
-func (j *Joint) recall() JointMemory {
+// currentMemory returns the joint's memory, with the impulses and the limit state that the solver has left in
+// box2d's object.
+func (j *Joint) currentMemory() JointMemory {
 	m := j.memory
 	both := func(linear box2d.B2Vec2, angular float64) box2d.B2Vec3 {
 		return box2d.B2Vec3{X: linear.X, Y: linear.Y, Z: angular}
@@ -136,33 +139,39 @@ func (j *Joint) recall() JointMemory {
 	return m
 }
 
-// measure notes the reaction of a joint that has just been solved, while the
-// solver's scratch fields still give its direction.
+// measure records the reaction of a joint that has just been solved, while the solver's scratch fields still give
+// its direction. rate is 1 over the step's length.
 func (j *Joint) measure(rate float64) {
 	m := &j.memory
 	switch n := j.native.(type) {
-	case *box2d.B2RevoluteJoint: // box2d leaves out the motor
-		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)+n.GetMotorTorque(rate)
-	case *box2d.B2PulleyJoint: // box2d's points the other way, and leaves out the ratio
+	case *box2d.B2RevoluteJoint: // box2d's reaction leaves out the motor
+		m.Force = n.GetReactionForce(rate)
+		m.Torque = n.GetReactionTorque(rate) + n.GetMotorTorque(rate)
+	case *box2d.B2PulleyJoint: // box2d's reaction points the other way, and leaves out the ratio
 		m.Force = n.GetReactionForce(-rate * n.M_ratio)
-	case *box2d.B2GearJoint: // box2d's is on A
+	case *box2d.B2GearJoint: // box2d gives the reaction on A
 		m.Force = box2d.B2Vec2MulScalar(rate*n.M_impulse, n.M_JvBD)
 		m.Torque = rate * n.M_impulse * n.M_JwB
 	case *box2d.B2PrismaticJoint:
-		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+		m.Force = n.GetReactionForce(rate)
+		m.Torque = n.GetReactionTorque(rate)
 	case *box2d.B2DistanceJoint:
 		m.Force = n.GetReactionForce(rate)
 	case *box2d.B2MouseJoint:
 		m.Force = n.GetReactionForce(rate)
 	case *box2d.B2WheelJoint:
-		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+		m.Force = n.GetReactionForce(rate)
+		m.Torque = n.GetReactionTorque(rate)
 	case *box2d.B2WeldJoint:
-		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+		m.Force = n.GetReactionForce(rate)
+		m.Torque = n.GetReactionTorque(rate)
 	case *box2d.B2FrictionJoint:
-		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+		m.Force = n.GetReactionForce(rate)
+		m.Torque = n.GetReactionTorque(rate)
 	case *box2d.B2RopeJoint:
 		m.Force = n.GetReactionForce(rate)
 	case *box2d.B2MotorJoint:
-		m.Force, m.Torque = n.GetReactionForce(rate), n.GetReactionTorque(rate)
+		m.Force = n.GetReactionForce(rate)
+		m.Torque = n.GetReactionTorque(rate)
 	}
 }

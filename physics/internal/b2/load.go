@@ -6,13 +6,13 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// Load replaces the world's contents with s, which Save made, and keeps no
-// reference to it. The listener stays installed and hears nothing.
+// Load replaces the world's contents with s, which Save made. It keeps no reference to s. The contact listener
+// stays installed, and is not called.
 //
-// box2d's constructors would reshape the tree, recompute masses and wake
-// bodies, so the objects are linked by hand, oldest first.
+// box2d's constructors would reshape the tree, recompute masses and wake bodies. So Load fills in the objects
+// itself, and puts them in box2d's lists, oldest first.
 func (w *World) Load(s *State) {
-	w.spare.collect(w)
+	w.recycler.collect(w)
 	clear(w.impacts)
 	clear(w.joints)
 	w.suspect = s.Suspect
@@ -27,13 +27,13 @@ func (w *World) Load(s *State) {
 
 	w.M_bodyList = nil
 	w.M_bodyCount = len(s.Bodies)
-	w.placed = resized(w.placed, len(s.Bodies))
+	w.loadedBodies = resized(w.loadedBodies, len(s.Bodies))
 	fixtures := s.Fixtures
 	points := s.Points
 	proxies := s.Proxies
 	for i := len(s.Bodies) - 1; i >= 0; i-- {
 		b := w.loadBody(&s.Bodies[i])
-		w.placed[i] = b
+		w.loadedBodies[i] = b
 		for range b.M_fixtureCount {
 			f := &takeLast(&fixtures, 1)[0]
 			w.loadFixture(b, f, takeLast(&points, f.Points), takeLast(&proxies, f.Proxies))
@@ -50,15 +50,22 @@ func (w *World) Load(s *State) {
 	w.M_jointCount = 0
 	for i := len(s.Joints) - 1; i >= 0; i-- {
 		from := &s.Joints[i]
-		j := w.spare.joints.get()
+		j := w.recycler.joints.get()
 		geared := [2]*Joint{w.joints[from.Geared[0]], w.joints[from.Geared[1]]}
-		*j = Joint{Owner: from.Owner, Def: from.Def, Ends: JointEnds{w.placed[from.A], w.placed[from.B], geared}, memory: from.Memory, native: j.native}
-		w.link(j)
+		*j = Joint{
+			Owner:  from.Owner,
+			Def:    from.Def,
+			Ends:   JointEnds{A: w.loadedBodies[from.A], B: w.loadedBodies[from.B], Geared: geared},
+			memory: from.Memory,
+			native: j.native, // for its memory to be reused
+		}
+		w.insertJoint(j)
 	}
-	clear(w.placed)
-	w.spare.release()
+	clear(w.loadedBodies)
+	w.recycler.release()
 }
 
+// takeLast removes the last n items from a list, and returns them.
 func takeLast[T any](list *[]T, n int32) []T {
 	at := len(*list) - int(n)
 	tail := (*list)[at:]
@@ -66,6 +73,8 @@ func takeLast[T any](list *[]T, n int32) []T {
 	return tail
 }
 
+// resized returns a list of n items, in list's memory if that is large enough. The caller must overwrite the
+// items.
 func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
 
 func (w *World) loadBroadPhase(s *State) {
@@ -97,8 +106,9 @@ func (w *World) loadBroadPhase(s *State) {
 	}
 }
 
+// loadBody puts a body, without its fixtures, at the head of the world's list.
 func (w *World) loadBody(from *Body) *box2d.B2Body {
-	b := w.spare.bodies.get()
+	b := w.recycler.bodies.get()
 	*b = box2d.B2Body{
 		M_type:            from.Type,
 		M_flags:           from.Flags,
@@ -127,9 +137,10 @@ func (w *World) loadBody(from *Body) *box2d.B2Body {
 	return b
 }
 
+// loadFixture puts a fixture at the head of b's list, and points its leaves of the tree at it.
 func (w *World) loadFixture(b *box2d.B2Body, from *Fixture, points []box2d.B2Vec2, proxies []Proxy) {
 	shape := w.loadShape(from, points)
-	f := w.spare.fixtures.get()
+	f := w.recycler.fixtures.get()
 	*f = box2d.B2Fixture{
 		M_density:     from.Density,
 		M_next:        b.M_fixtureList,
@@ -150,16 +161,17 @@ func (w *World) loadFixture(b *box2d.B2Body, from *Fixture, points []box2d.B2Vec
 	}
 }
 
+// loadShape makes a fixture's shape from its points, which are laid out as [Fixture] says.
 func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInterface {
 	common := box2d.B2Shape{M_type: from.Shape, M_radius: from.Radius}
 	if from.Shape == box2d.B2Shape_Type.E_circle {
-		circle := w.spare.circles.get()
+		circle := w.recycler.circles.get()
 		circle.B2Shape = common
 		circle.M_p = points[0]
 		return circle
 	}
 	if from.Shape == box2d.B2Shape_Type.E_chain {
-		chain := w.spare.chains.get()
+		chain := w.recycler.chains.get()
 		*chain = box2d.B2ChainShape{B2Shape: common, M_vertices: append(chain.M_vertices[:0], points...), M_count: len(points)}
 		if from.Loop {
 			chain.SetPrevVertex(points[len(points)-2])
@@ -168,7 +180,7 @@ func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInt
 		return chain
 	}
 	n := len(points) / 2
-	polygon := w.spare.polygons.get()
+	polygon := w.recycler.polygons.get()
 	polygon.B2Shape = common
 	polygon.M_centroid = points[0]
 	polygon.M_count = n
@@ -177,13 +189,14 @@ func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInt
 	return polygon
 }
 
+// loadContact puts a contact at the head of the world's list, and of its two bodies' lists.
 func (w *World) loadContact(from *Contact) {
 	manager := &w.M_contactManager
 	a, b := w.proxy(int(from.NodeA)), w.proxy(int(from.NodeB))
 
-	contact := w.spare.contact(a.Fixture, b.Fixture)
+	contact := w.recycler.contact(a.Fixture, b.Fixture)
 	c := Fields(contact)
-	if c.M_manifold == nil {
+	if c.M_manifold == nil { // the contact is new, and not recycled
 		*c = box2d.MakeB2Contact(a.Fixture, a.ChildIndex, b.Fixture, b.ChildIndex)
 	}
 	c.M_flags = from.Flags
@@ -208,6 +221,7 @@ func (w *World) loadContact(from *Contact) {
 	linkEdge(c.M_nodeB, contact, b.Fixture.M_body, a.Fixture.M_body)
 }
 
+// linkEdge puts a contact at the head of owner's list of contacts.
 func linkEdge(edge *box2d.B2ContactEdge, c box2d.B2ContactInterface, owner, other *box2d.B2Body) {
 	*edge = box2d.B2ContactEdge{Other: other, Contact: c, Next: owner.M_contactList}
 	if edge.Next != nil {

@@ -2,7 +2,7 @@ package b2
 
 import "github.com/ByteArena/box2d"
 
-// leastInertia is that of the smallest box, for each kilogram.
+// leastInertia is the inertia of the smallest allowed box, for each kilogram of its mass.
 const leastInertia = box2d.B2_linearSlop * box2d.B2_linearSlop / 6
 
 // DeferInertia stops box2d from working out a body's inertia after each change
@@ -17,8 +17,8 @@ func ResetMass(b *box2d.B2Body, fixedRotation bool) {
 		return
 	}
 	defer func() {
-		// box2d asserts that the inertia is above zero, and rounding can take
-		// all of it from tiny fixtures that are far from the body's origin.
+		// box2d asserts that the inertia is above zero. With tiny fixtures that are far from the body's origin,
+		// rounding can make it zero. In that case, work out only the mass, and use the least inertia.
 		if recover() != nil {
 			ResetMass(b, true)
 			b.M_flags &^= box2d.B2Body_Flags.E_fixedRotationFlag

@@ -2,12 +2,15 @@ package b2
 
 import "github.com/ByteArena/box2d"
 
-// Announce wakes the bodies that a static one touches, is joined to or may be about to
-// meet. box2d would not tell a sleeper that it has appeared, moved or changed.
-func (w *World) Announce(b *box2d.B2Body) {
+// WakeNeighbours wakes the bodies that the static body b touches, is joined to, or may be about to meet. box2d
+// would not tell a sleeping body that b has appeared, moved or changed. It also finds b's sensor contacts with
+// kinematic bodies.
+func (w *World) WakeNeighbours(b *box2d.B2Body) {
 	w.neighbours(b, func(p, q *Leaf) {
 		w.pairSensor(p, q)
-		if other := q.Fixture.M_body; other.M_type == box2d.B2BodyType.B2_dynamicBody && w.M_contactManager.M_contactFilter.ShouldCollide(p.Fixture, q.Fixture) {
+		other := q.Fixture.M_body
+		dynamic := other.M_type == box2d.B2BodyType.B2_dynamicBody
+		if dynamic && w.M_contactManager.M_contactFilter.ShouldCollide(p.Fixture, q.Fixture) {
 			other.SetAwake(true)
 		}
 	})
@@ -19,18 +22,18 @@ func (w *World) Announce(b *box2d.B2Body) {
 	}
 }
 
-// FindSensorContacts pairs a static or kinematic body with the bodies around it
-// where a sensor is involved and either is kinematic. box2d makes no contact
-// without a dynamic body, but maintains and ends one that it is given.
+// FindSensorContacts makes the contacts that box2d leaves out, for a static or kinematic body. Those are the
+// contacts in which one side is a sensor, one is kinematic, and neither is dynamic. box2d makes no contact without
+// a dynamic body, but it does update and end one that it is given.
 func (w *World) FindSensorContacts(b *box2d.B2Body) { w.neighbours(b, w.pairSensor) }
 
-// neighbours visits each leaf of the body with each other leaf whose bounds meet its own.
+// neighbours calls visit for each pair of a leaf of b and a leaf of another body whose bounds overlap.
 func (w *World) neighbours(b *box2d.B2Body, visit func(own, other *Leaf)) {
 	for f := b.M_fixtureList; f != nil; f = f.M_next {
 		for i := range f.M_proxyCount {
 			own := &f.M_proxies[i]
 			bounds := &w.M_contactManager.M_broadPhase.M_tree.M_nodes[own.ProxyId].Aabb
-			w.walk(func(node *box2d.B2AABB) bool { return meet(node, bounds, 0) }, func(other *Leaf) bool {
+			w.walk(func(node *box2d.B2AABB) bool { return boundsOverlap(node, bounds, 0) }, func(other *Leaf) bool {
 				if other.Fixture.M_body != b {
 					visit(own, other)
 				}
@@ -40,6 +43,8 @@ func (w *World) neighbours(b *box2d.B2Body, visit func(own, other *Leaf)) {
 	}
 }
 
+// pairSensor makes a contact between two leaves, if it is one that FindSensorContacts is for. p's body must not be
+// dynamic.
 func (w *World) pairSensor(p, q *Leaf) {
 	types := &box2d.B2BodyType
 	a, b := p.Fixture.M_body, q.Fixture.M_body
@@ -48,19 +53,21 @@ func (w *World) pairSensor(p, q *Leaf) {
 	if !sensor || bothStatic || b.M_type == types.B2_dynamicBody {
 		return
 	}
-	// AddPair reads the type only to refuse the pair.
+
+	// Pretend that a is dynamic. AddPair reads the type only to refuse a pair without a dynamic body.
 	kind := a.M_type
 	a.M_type = types.B2_dynamicBody
 	w.M_contactManager.AddPair(p, q)
 	a.M_type = kind
 }
 
+// proxy returns the proxy at a leaf of the tree.
 func (w *World) proxy(id int) *box2d.B2FixtureProxy {
 	return w.M_contactManager.M_broadPhase.M_tree.M_nodes[id].UserData.(*box2d.B2FixtureProxy)
 }
 
-// touch has the next search look for a body's contacts, though it has not moved.
-func (w *World) touch(b *box2d.B2Body) {
+// touchProxies makes the next step look for a body's new contacts, even though the body has not moved.
+func (w *World) touchProxies(b *box2d.B2Body) {
 	for f := b.M_fixtureList; f != nil; f = f.M_next {
 		for i := range f.M_proxyCount {
 			w.M_contactManager.M_broadPhase.TouchProxy(f.M_proxies[i].ProxyId)

@@ -6,17 +6,19 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// Queries only read, and keep no scratch space, so any number can run at once.
-// box2d's own allocate for every node, and count their calls in package variables.
+// The queries in this file only read, and keep no scratch space, so any number can run at once. box2d's own
+// queries are not used, because they allocate for every node, and count their calls in package variables.
 
-// padding makes up for box2d's bounds of a polygon, which subtract its skin on the
-// top and the right where they should add it.
+// padding widens the bounds that a query tests. It makes up for a bug in box2d's bounds of a polygon, which
+// subtract the skin at the top and the right, where they should add it.
 const padding = 2 * box2d.B2_polygonRadius
 
 // Leaf is a leaf of the tree: a fixture, or one segment of a chain.
 type Leaf = box2d.B2FixtureProxy
 
-// walk visits the leaves under the nodes that it is told to enter.
+// walk goes through the broad phase's tree, depth first. It skips a node, and all below it, if enter rejects the
+// node's bounds. It calls visit for each leaf that is left, until visit returns false. It needs no stack, because
+// each node knows its parent.
 func (w *World) walk(enter func(*box2d.B2AABB) bool, visit func(*Leaf) bool) {
 	tree := &w.M_contactManager.M_broadPhase.M_tree
 	nodes := tree.M_nodes
@@ -30,6 +32,7 @@ func (w *World) walk(enter func(*box2d.B2AABB) bool, visit func(*Leaf) bool) {
 				return
 			}
 		}
+		// Climb out of the finished subtrees, and go on with the next second child.
 		for at != tree.M_root && nodes[nodes[at].Parent].Child2 == at {
 			at = nodes[at].Parent
 		}
@@ -40,24 +43,26 @@ func (w *World) walk(enter func(*box2d.B2AABB) bool, visit func(*Leaf) bool) {
 	}
 }
 
-func meet(a, b *box2d.B2AABB, slack float64) bool {
+// boundsOverlap reports whether two boxes overlap, or are at most slack apart.
+func boundsOverlap(a, b *box2d.B2AABB, slack float64) bool {
 	return a.LowerBound.X-slack <= b.UpperBound.X && b.LowerBound.X-slack <= a.UpperBound.X &&
 		a.LowerBound.Y-slack <= b.UpperBound.Y && b.LowerBound.Y-slack <= a.UpperBound.Y
 }
 
-// Cast calls hit for the accepted fixtures that a ray enters, in no useful order.
-// hit returns the fraction of the ray that is still of interest.
+// Cast calls hit for the accepted fixtures that a ray enters, in no particular order. hit returns the fraction of
+// the ray that is still of interest.
 func (w *World) Cast(from, to box2d.B2Vec2, accept func(*box2d.B2Fixture) bool, hit func(*box2d.B2Fixture, box2d.B2RayCastOutput) float64) {
 	if from == to {
 		return
 	}
 	ray := box2d.B2RayCastInput{P1: from, P2: to, MaxFraction: 1}
 	along := box2d.B2Vec2Sub(to, from)
-	bounds := span(from, to)
+	bounds := boundsOf(from, to)
 	w.walk(func(node *box2d.B2AABB) bool {
-		if !meet(node, &bounds, padding) {
+		if !boundsOverlap(node, &bounds, padding) {
 			return false
 		}
+		// The node must also reach the ray's line.
 		half := node.GetExtents()
 		aside := box2d.B2Vec2Cross(along, box2d.B2Vec2Sub(node.GetCenter(), from))
 		return math.Abs(aside) <= math.Abs(along.Y)*(half.X+padding)+math.Abs(along.X)*(half.Y+padding)
@@ -67,20 +72,22 @@ func (w *World) Cast(from, to box2d.B2Vec2, accept func(*box2d.B2Fixture) bool, 
 		}
 		if out, ok := castAt(leaf, ray); ok {
 			ray.MaxFraction = hit(leaf.Fixture, out)
-			bounds = span(from, box2d.B2Vec2Add(from, box2d.B2Vec2MulScalar(ray.MaxFraction, along)))
+			bounds = boundsOf(from, box2d.B2Vec2Add(from, box2d.B2Vec2MulScalar(ray.MaxFraction, along)))
 		}
 		return true
 	})
 }
 
-func span(a, b box2d.B2Vec2) box2d.B2AABB {
+// boundsOf returns the bounds of the segment from a to b.
+func boundsOf(a, b box2d.B2Vec2) box2d.B2AABB {
 	return box2d.B2AABB{
 		LowerBound: box2d.B2Vec2{X: min(a.X, b.X), Y: min(a.Y, b.Y)},
 		UpperBound: box2d.B2Vec2{X: max(a.X, b.X), Y: max(a.Y, b.Y)},
 	}
 }
 
-// castAt names each type because out would escape through the interface.
+// castAt casts a ray at one leaf. It switches on the shape's type, because a call through the interface would move
+// out to the heap.
 func castAt(leaf *Leaf, ray box2d.B2RayCastInput) (out box2d.B2RayCastOutput, ok bool) {
 	at := leaf.Fixture.M_body.M_xf
 	switch shape := leaf.Fixture.M_shape.(type) {
@@ -97,7 +104,7 @@ func castAt(leaf *Leaf, ray box2d.B2RayCastInput) (out box2d.B2RayCastOutput, ok
 // Overlapping visits each accepted fixture that overlaps the hull, once.
 func (w *World) Overlapping(h *Hull, accept, visit func(*box2d.B2Fixture) bool) {
 	bounds := h.bounds()
-	near := func(node *box2d.B2AABB) bool { return meet(node, &bounds, padding) }
+	near := func(node *box2d.B2AABB) bool { return boundsOverlap(node, &bounds, padding) }
 	overlaps := func(leaf *Leaf) bool {
 		other := HullOf(leaf.Fixture, leaf.ChildIndex)
 		return h.overlaps(&other)
@@ -106,7 +113,8 @@ func (w *World) Overlapping(h *Hull, accept, visit func(*box2d.B2Fixture) bool) 
 		if !accept(leaf.Fixture) || !overlaps(leaf) {
 			return true
 		}
-		// A chain is reported at the first of its segments that the walk finds to overlap.
+		// A chain has a leaf for each segment. To report it once, walk again, and report it only at the first of
+		// its segments that overlaps.
 		first := leaf
 		if leaf.Fixture.M_proxyCount > 1 {
 			w.walk(near, func(other *Leaf) bool {

@@ -6,8 +6,8 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// Save overwrites s with the world, reusing its slices. It is called between
-// steps, and panics on box2d's edge shape, for which a chain of two points serves.
+// Save overwrites s with the world, and reuses s's slices. Call it between steps. It panics on box2d's edge shape;
+// use a chain of two points for an edge.
 func (w *World) Save(s *State) {
 	s.Gravity = w.M_gravity
 	s.InvDt0 = w.M_inv_dt0
@@ -23,15 +23,23 @@ func (w *World) Save(s *State) {
 	s.Points = s.Points[:0]
 	s.Proxies = s.Proxies[:0]
 	for b := w.M_bodyList; b != nil; b = b.M_next {
-		b.M_islandIndex = len(s.Bodies) // a step sets it before using it
+		// Borrow this field for the joints below. A step sets it again before it uses it.
+		b.M_islandIndex = len(s.Bodies)
 		s.saveBody(b)
 	}
 
 	s.Joints = s.Joints[:0]
 	for j := range w.Joints {
-		saved := SavedJoint{Owner: j.Owner, Def: j.Def, Memory: j.recall(), A: int32(j.Ends.A.M_islandIndex), B: int32(j.Ends.B.M_islandIndex)}
+		saved := SavedJoint{
+			Owner:  j.Owner,
+			Def:    j.Def,
+			Memory: j.currentMemory(),
+			A:      int32(j.Ends.A.M_islandIndex),
+			B:      int32(j.Ends.B.M_islandIndex),
+		}
 		if j.Def.Kind == Gear {
-			saved.Geared[0], saved.Geared[1] = j.Ends.Geared[0].Owner, j.Ends.Geared[1].Owner
+			saved.Geared[0] = j.Ends.Geared[0].Owner
+			saved.Geared[1] = j.Ends.Geared[1].Owner
 		}
 		s.Joints = append(s.Joints, saved)
 	}
@@ -76,6 +84,7 @@ func (s *State) saveBroadPhase(bp *box2d.B2BroadPhase) {
 	}
 }
 
+// saveBody appends a body and its fixtures.
 func (s *State) saveBody(b *box2d.B2Body) {
 	s.Bodies = append(s.Bodies, Body{
 		Transform:      b.M_xf,
@@ -101,6 +110,7 @@ func (s *State) saveBody(b *box2d.B2Body) {
 	}
 }
 
+// saveFixture appends a fixture, with its points and its proxies.
 func (s *State) saveFixture(f *box2d.B2Fixture) {
 	first := len(s.Points)
 	var common box2d.B2Shape
@@ -140,7 +150,7 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 }
 
 func (s *State) saveContact(c *box2d.B2Contact, impact float64) {
-	// Each step clears these flags, and the times of impact, before using them.
+	// These flags are left out, like the times of impact, because each step clears them before it uses them.
 	scratch := box2d.B2Contact_Flag.E_islandFlag | box2d.B2Contact_Flag.E_toiFlag
 	s.Contacts = append(s.Contacts, Contact{
 		Friction:    c.M_friction,

@@ -6,20 +6,23 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// State is a world as flat, plain data. Every list is in box2d's own order,
-// newest first. Fixtures follow the order of their bodies, and Points and
-// Proxies the order of their fixtures, each owner giving its count.
+// State is a world as flat, plain data. Saves hold it, so the names of its types and fields must not change.
+//
+// Every list is in box2d's own order, newest first. Fixtures follow the order of their bodies, and Points and
+// Proxies follow the order of their fixtures. Each body and fixture says how many entries of those lists are its
+// own.
 type State struct {
 	Gravity      box2d.B2Vec2
-	InvDt0       float64 // scales the warm-starting impulses
+	InvDt0       float64 // 1 over the last step's length, which scales the impulses that the next step starts from
 	Flags        int32
 	AllowSleep   bool
 	WarmStarting bool
 	Continuous   bool
 
+	// The broad phase's tree.
 	Root, FreeList int32
 	Nodes          []Node
-	Moved          []int32 // proxies waiting to be paired
+	Moved          []int32 // the proxies whose new contacts have not been looked for yet
 
 	Bodies   []Body
 	Fixtures []Fixture
@@ -28,12 +31,12 @@ type State struct {
 	Contacts []Contact
 	Joints   []SavedJoint
 
-	// Suspect is the world's suspect. It only words an error, so hashes and files leave it out.
+	// Suspect is World.suspect. It only affects the wording of an error, so hashes and files leave it out.
 	Suspect storage.Entity `colonnade:"transient"`
 }
 
-// Node is a node of the broad-phase tree. A free one has a Height of -1, and
-// nothing else but Link.
+// Node is a node of the broad phase's tree. A free node has a Height of -1, and all its other fields but Link are
+// zero.
 type Node struct {
 	Bounds         box2d.B2AABB
 	Link           int32 // the parent, or the next free node
@@ -68,7 +71,8 @@ type Fixture struct {
 	Sensor, Loop                   bool
 }
 
-// Proxy ties one child of a fixture's shape to a leaf of the tree.
+// Proxy ties one child of a fixture's shape to a leaf of the tree. A chain has a child for each segment, and any
+// other shape has one.
 type Proxy struct {
 	Bounds box2d.B2AABB
 	Node   int32
@@ -83,8 +87,8 @@ type Contact struct {
 	Flags                 uint32
 }
 
-// SavedJoint is a joint, which names its bodies by their places, and a gear's
-// joints by their owners.
+// SavedJoint is a joint. It names its bodies by their indexes in State.Bodies. A gear names the joints that it
+// couples by their owners.
 type SavedJoint struct {
 	Owner  storage.Entity
 	Def    JointDef

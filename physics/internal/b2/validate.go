@@ -13,22 +13,22 @@ import (
 const (
 	maxMeasure = 1e12 // lengths, angles, speeds and coefficients
 	maxAmount  = 1e60 // whatever is proportional to a mass, or to its inverse
-	// maxImpulse admits what a solver that has diverged may carry, so that its save still opens.
-	// The step that overflows is reported as it would have been without the save.
+	// maxImpulse allows any finite impulse, so that the save of a diverged solver still opens. The step that
+	// overflows is then reported as it would have been without the save.
 	maxImpulse = math.MaxFloat64
 )
 
-// Validate reports why a state, which may come from a damaged file, is not safe
-// to load and step. It takes time and memory in proportion to the state's size.
+// Validate reports why a state, which may come from a damaged file, is not safe to load and step. It takes time
+// and memory in proportion to the state's size.
 //
-// Of a shape it checks the numbers and their count. Whether they make a proper
-// polygon is for the caller, which knows what it asked for.
+// For a shape, it checks only the number of points and their range. The caller knows what shape it asked for, and
+// can check the rest with [Fixture.Resembles].
 func (s *State) Validate() error {
 	known := box2d.B2World_Flags.E_newFixture | box2d.B2World_Flags.E_clearForces
 	if int(s.Flags)&^known != 0 || int(s.Flags)&box2d.B2World_Flags.E_clearForces == 0 {
 		return fmt.Errorf("the world's flags are %#x", s.Flags)
 	}
-	if err := cmp.Or(vectors("gravity", maxMeasure, s.Gravity), between("the step rate", 0, 1e6, s.InvDt0), s.validateTree()); err != nil {
+	if err := cmp.Or(checkVectors("gravity", maxMeasure, s.Gravity), checkRange("the step rate", 0, 1e6, s.InvDt0), s.validateTree()); err != nil {
 		return err
 	}
 	owners, err := s.validateBodies()
@@ -36,10 +36,11 @@ func (s *State) Validate() error {
 		return err
 	}
 	for _, id := range s.Moved {
-		if !has(owners, id) || owners[id].fixture == nil {
+		if !inRange(owners, id) || owners[id].fixture == nil {
 			return fmt.Errorf("node %d is listed as moved, and is no leaf", id)
 		}
 	}
+
 	paired := make(map[[2]int32]bool, len(s.Contacts))
 	for i := range s.Contacts {
 		c := &s.Contacts[i]
@@ -55,26 +56,27 @@ func (s *State) Validate() error {
 	return s.validateJoints()
 }
 
-// owner is what a leaf of the tree stands for.
-type owner struct {
+// leafOwner is the body and the fixture that a leaf of the tree belongs to.
+type leafOwner struct {
 	body    *Body
 	fixture *Fixture
 }
 
-// validateBodies deals out the fixtures, points and proxies, and returns each node's owner.
-func (s *State) validateBodies() ([]owner, error) {
-	owners := make([]owner, len(s.Nodes))
+// validateBodies checks each body, with its share of the fixtures, points and proxies. It returns the owner of
+// each node of the tree, which is zero for a node that is not a leaf.
+func (s *State) validateBodies() ([]leafOwner, error) {
+	owners := make([]leafOwner, len(s.Nodes))
 	fixtures := s.Fixtures
 	points := s.Points
 	proxies := s.Proxies
 	for i := range s.Bodies {
 		b := &s.Bodies[i]
-		mine, err := deal(&fixtures, b.Fixtures, "fixtures")
+		mine, err := takeFirst(&fixtures, b.Fixtures, "fixtures")
 		if err = cmp.Or(err, b.validate()); err != nil {
 			return nil, fmt.Errorf("body %d: %w", i, err)
 		}
 		for j := range mine {
-			if err := s.validateFixture(owner{b, &mine[j]}, &points, &proxies, owners); err != nil {
+			if err := s.validateFixture(leafOwner{b, &mine[j]}, &points, &proxies, owners); err != nil {
 				return nil, fmt.Errorf("body %d, fixture %d: %w", i, j, err)
 			}
 		}
@@ -105,20 +107,22 @@ func (b *Body) validate() error {
 		return fmt.Errorf("its inertia of %v and the inverse, %v, do not suit each other or its type", b.Inertia, b.InvInertia)
 	}
 	return cmp.Or(
-		vectors("its position", maxMeasure, b.Transform.P, b.Sweep.C0, b.Sweep.C, b.Sweep.LocalCenter),
-		unit("its rotation", box2d.B2Vec2{X: b.Transform.Q.C, Y: b.Transform.Q.S}),
-		signed("its angle", maxMeasure, b.Sweep.A0, b.Sweep.A),
-		between("its time of impact", 0, 1, b.Sweep.Alpha0),
-		signed("its velocity", maxMeasure, b.Velocity.X, b.Velocity.Y, b.Spin),
-		signed("its force", maxAmount, b.Force.X, b.Force.Y, b.Torque),
-		between("its mass", 0, maxAmount, b.Mass, b.InvMass, b.Inertia, b.InvInertia),
-		between("its damping", 0, maxMeasure, b.LinearDamping, b.AngularDamping),
-		signed("its gravity scale", maxMeasure, b.GravityScale),
-		between("its time at rest", 0, maxMeasure, b.SleepTime),
+		checkVectors("its position", maxMeasure, b.Transform.P, b.Sweep.C0, b.Sweep.C, b.Sweep.LocalCenter),
+		checkUnitVector("its rotation", box2d.B2Vec2{X: b.Transform.Q.C, Y: b.Transform.Q.S}),
+		checkSigned("its angle", maxMeasure, b.Sweep.A0, b.Sweep.A),
+		checkRange("its time of impact", 0, 1, b.Sweep.Alpha0),
+		checkSigned("its velocity", maxMeasure, b.Velocity.X, b.Velocity.Y, b.Spin),
+		checkSigned("its force", maxAmount, b.Force.X, b.Force.Y, b.Torque),
+		checkRange("its mass", 0, maxAmount, b.Mass, b.InvMass, b.Inertia, b.InvInertia),
+		checkRange("its damping", 0, maxMeasure, b.LinearDamping, b.AngularDamping),
+		checkSigned("its gravity scale", maxMeasure, b.GravityScale),
+		checkRange("its time at rest", 0, maxMeasure, b.SleepTime),
 	)
 }
 
-func (s *State) validateFixture(o owner, points *[]box2d.B2Vec2, proxies *[]Proxy, owners []owner) error {
+// validateFixture checks o's fixture. It takes the fixture's points and proxies from the front of the two lists,
+// and records o in owners for each of its leaves.
+func (s *State) validateFixture(o leafOwner, points *[]box2d.B2Vec2, proxies *[]Proxy, owners []leafOwner) error {
 	f := o.fixture
 	children := f.children()
 	if children < 1 {
@@ -130,10 +134,10 @@ func (s *State) validateFixture(o owner, points *[]box2d.B2Vec2, proxies *[]Prox
 	if f.Proxies != children {
 		return fmt.Errorf("it has %d proxies, and needs %d", f.Proxies, children)
 	}
-	outline, pointsErr := deal(points, f.Points, "points")
-	leaves, proxiesErr := deal(proxies, f.Proxies, "proxies")
+	outline, pointsErr := takeFirst(points, f.Points, "points")
+	leaves, proxiesErr := takeFirst(proxies, f.Proxies, "proxies")
 	for _, p := range leaves {
-		if !has(s.Nodes, p.Node) || s.Nodes[p.Node].Height != 0 || owners[p.Node].fixture != nil {
+		if !inRange(s.Nodes, p.Node) || s.Nodes[p.Node].Height != 0 || owners[p.Node].fixture != nil {
 			return fmt.Errorf("its proxy's node %d is no leaf, or is another's", p.Node)
 		}
 		if !encloses(s.Nodes[p.Node].Bounds, p.Bounds) {
@@ -142,18 +146,19 @@ func (s *State) validateFixture(o owner, points *[]box2d.B2Vec2, proxies *[]Prox
 		owners[p.Node] = o
 	}
 	return cmp.Or(pointsErr, proxiesErr,
-		vectors("a point", maxMeasure, outline...),
-		between("its radius", 0, maxMeasure, f.Radius),
-		between("its material", 0, maxMeasure, f.Density, f.Friction, f.Restitution),
+		checkVectors("a point", maxMeasure, outline...),
+		checkRange("its radius", 0, maxMeasure, f.Radius),
+		checkRange("its material", 0, maxMeasure, f.Density, f.Friction, f.Restitution),
 	)
 }
 
 // children returns how many leaves the shape needs, or less than 1 if it is no shape.
 func (f *Fixture) children() int32 {
-	switch types := &box2d.B2Shape_Type; {
+	types := &box2d.B2Shape_Type
+	switch {
 	case f.Shape == types.E_chain && f.Points >= 2 && (!f.Loop || f.Points >= 4):
 		return f.Points - 1
-	case f.Loop:
+	case f.Loop: // only a chain can be a loop
 	case f.Shape == types.E_circle && f.Points == 1:
 		return 1
 	case f.Shape == types.E_polygon && f.Points%2 == 1 && f.Points/2 >= 3 && f.Points/2 <= box2d.B2_maxPolygonVertices:
@@ -162,14 +167,15 @@ func (f *Fixture) children() int32 {
 	return 0
 }
 
-func (c *Contact) validate(owners []owner) error {
-	if !has(owners, c.NodeA) || !has(owners, c.NodeB) || owners[c.NodeA].fixture == nil || owners[c.NodeB].fixture == nil {
+func (c *Contact) validate(owners []leafOwner) error {
+	if !inRange(owners, c.NodeA) || !inRange(owners, c.NodeB) || owners[c.NodeA].fixture == nil || owners[c.NodeB].fixture == nil {
 		return fmt.Errorf("its nodes %d and %d are not both leaves", c.NodeA, c.NodeB)
 	}
 	a := owners[c.NodeA]
 	b := owners[c.NodeB]
 	m := &c.Manifold
 	flags := &box2d.B2Contact_Flag
+	knownFlags := flags.E_touchingFlag | flags.E_enabledFlag | flags.E_filterFlag | Reported | OneWay
 	dynamic := box2d.B2BodyType.B2_dynamicBody
 	sensor := a.fixture.Sensor || b.fixture.Sensor
 	touching := c.Flags&flags.E_touchingFlag != 0
@@ -180,8 +186,7 @@ func (c *Contact) validate(owners []owner) error {
 		return fmt.Errorf("no contact has shapes of types %d and %d, in that order", a.fixture.Shape, b.fixture.Shape)
 	case !sensor && a.body.Type != dynamic && b.body.Type != dynamic:
 		return errors.New("it is solid, and neither body is dynamic")
-	case c.Flags&^(flags.E_touchingFlag|flags.E_enabledFlag|flags.E_filterFlag|Felt|OneWay) != 0,
-		!touching && c.Flags&(Felt|OneWay) != 0, sensor && c.Flags&OneWay != 0:
+	case c.Flags&^knownFlags != 0, !touching && c.Flags&(Reported|OneWay) != 0, sensor && c.Flags&OneWay != 0:
 		return fmt.Errorf("its flags are %#x", c.Flags)
 	case m.PointCount < 0 || m.PointCount > len(m.Points) || (m.PointCount > 0) != (touching && !sensor):
 		return fmt.Errorf("it has %d points, while touching is %v and sensor is %v", m.PointCount, touching, sensor)
@@ -191,66 +196,22 @@ func (c *Contact) validate(owners []owner) error {
 	p := &m.Points[0]
 	q := &m.Points[1]
 	return cmp.Or(
-		vectors("a point", maxMeasure, m.LocalPoint, p.LocalPoint, q.LocalPoint),
-		vectors("its normal", 1+1e-6, m.LocalNormal),
-		between("its normal impulse", 0, maxImpulse, p.NormalImpulse, q.NormalImpulse, c.Impact),
-		signed("its friction impulse", maxImpulse, p.TangentImpulse, q.TangentImpulse),
-		between("its material", 0, maxMeasure, c.Friction, c.Restitution),
+		checkVectors("a point", maxMeasure, m.LocalPoint, p.LocalPoint, q.LocalPoint),
+		checkVectors("its normal", 1+1e-6, m.LocalNormal),
+		checkRange("its normal impulse", 0, maxImpulse, p.NormalImpulse, q.NormalImpulse, c.Impact),
+		checkSigned("its friction impulse", maxImpulse, p.TangentImpulse, q.TangentImpulse),
+		checkRange("its material", 0, maxMeasure, c.Friction, c.Restitution),
 	)
 }
 
-// inOrder reports whether box2d makes contacts between such shapes, this way round.
+// inOrder reports whether box2d makes contacts with a shape of type a as A, and a shape of type b as B.
 func inOrder(a, b uint8) bool {
 	types := &box2d.B2Shape_Type
 	return b == types.E_circle || b == types.E_polygon && a != types.E_circle
 }
 
-func has[T any](list []T, i int32) bool { return i >= 0 && int(i) < len(list) }
-
-// deal takes the first n of a list.
-func deal[T any](list *[]T, n int32, what string) ([]T, error) {
-	if n < 0 || int(n) > len(*list) {
-		return nil, fmt.Errorf("it claims %d %s, and %d are left", n, what, len(*list))
-	}
-	head := (*list)[:n]
-	*list = (*list)[n:]
-	return head, nil
-}
-
-// between refuses NaN too, which fails every comparison.
-func between(what string, lo, hi float64, values ...float64) error {
-	for _, v := range values {
-		if !(lo <= v && v <= hi) {
-			return fmt.Errorf("%s has the value %.7g; it must be from %v to %v", what, v, lo, hi)
-		}
-	}
-	return nil
-}
-
-func signed(what string, limit float64, values ...float64) error {
-	return between(what, -limit, limit, values...)
-}
-
-func vectors(what string, limit float64, values ...box2d.B2Vec2) error {
-	for _, v := range values {
-		if err := signed(what, limit, v.X, v.Y); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func unit(what string, v box2d.B2Vec2) error {
-	if math.Abs(v.LengthSquared()-1) < 1e-6 {
-		return nil
-	}
-	return fmt.Errorf("%s is (%v, %v); it must be of length 1", what, v.X, v.Y)
-}
-
-func reciprocal(a, b float64) bool { return a == 0 && b == 0 || math.Abs(a*b-1) < 1e-6 }
-
-// Resembles reports whether a saved fixture, whose points begin the list, is what
-// def would make. It allows for the rounding of another build target.
+// Resembles reports whether a saved fixture is what def would make. points must start with the fixture's own. It
+// allows for small differences, because the fixture may come from a build target that rounds differently.
 func (f *Fixture) Resembles(points []box2d.B2Vec2, def *box2d.B2FixtureDef) bool {
 	var made State
 	made.saveFixture(&box2d.B2Fixture{

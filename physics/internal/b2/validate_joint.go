@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// validateJoints checks the joints, oldest first, because a gear must be newer than its joints.
 func (s *State) validateJoints() error {
 	older := make(map[storage.Entity]*SavedJoint, len(s.Joints))
 	for i := len(s.Joints) - 1; i >= 0; i-- {
@@ -27,18 +28,19 @@ func (m *JointMemory) validate() error {
 		return fmt.Errorf("the state of its limit is %d", m.LimitState)
 	}
 	return cmp.Or(
-		signed("its impulse", maxImpulse, m.Impulse.X, m.Impulse.Y, m.Impulse.Z, m.MotorImpulse),
-		signed("its reaction", maxImpulse, m.Force.X, m.Force.Y, m.Torque),
-		signed("its base", 1e3*maxMeasure, m.Base),
+		checkSigned("its impulse", maxImpulse, m.Impulse.X, m.Impulse.Y, m.Impulse.Z, m.MotorImpulse),
+		checkSigned("its reaction", maxImpulse, m.Force.X, m.Force.Y, m.Torque),
+		checkSigned("its base", 1e3*maxMeasure, m.Base),
 	)
 }
 
+// validateEnds checks what a joint connects. older has the older joints, by owner.
 func (j *SavedJoint) validateEnds(bodies []Body, older map[storage.Entity]*SavedJoint) error {
 	types := &box2d.B2BodyType
 	switch {
 	case j.Owner.IsZero() || older[j.Owner] != nil:
 		return errors.New("its entity is null or repeated")
-	case !has(bodies, j.A) || !has(bodies, j.B) || (j.A == j.B) != (j.Def.Kind == Mouse):
+	case !inRange(bodies, j.A) || !inRange(bodies, j.B) || (j.A == j.B) != (j.Def.Kind == Mouse):
 		return fmt.Errorf("it joins bodies %d and %d, of %d", j.A, j.B, len(bodies))
 	case j.Def.Kind == Mouse && bodies[j.B].Type != types.B2_dynamicBody:
 		return errors.New("it drags a body that is not dynamic")
@@ -49,7 +51,7 @@ func (j *SavedJoint) validateEnds(bodies []Body, older map[storage.Entity]*Saved
 	}
 	for i, body := range [2]int32{j.A, j.B} {
 		driven := older[j.Geared[i]]
-		if driven == nil || !driven.Def.Kind.Gears() || driven.B != body || bodies[body].Type == types.B2_staticBody {
+		if driven == nil || !driven.Def.Kind.CanBeGeared() || driven.B != body || bodies[body].Type == types.B2_staticBody {
 			return fmt.Errorf("%v is no older revolute or prismatic joint that moves body %d", j.Geared[i], body)
 		}
 	}

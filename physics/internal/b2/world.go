@@ -1,4 +1,4 @@
-// Package b2 makes a box2d world safe to share a process with, and rewindable.
+// Package b2 wraps a box2d world so that it can be saved and restored, and so that several can run in one process.
 //
 // A [World] is a box2d world with the contact filter installed, whose Step may
 // be called while other worlds step on other goroutines. [World.Save] flattens
@@ -8,12 +8,12 @@
 // Invariants:
 //   - A State is canonical: it holds no pointers, scratch values or stale
 //     entries, so worlds that will behave alike save alike.
-//   - A contact names its fixtures by their broad-phase proxies, whose ids the
-//     saved tree preserves.
-//   - box2d prepends to every list, so a body's contact edges are the world's
-//     contact list filtered by that body, and need not be saved. So are its joints.
-//   - Load recycles the world's objects: every body, fixture, joint and contact
-//     pointer taken before it is void afterwards, and user data is not kept.
+//   - A saved contact names its fixtures by their proxies. A proxy is a leaf of the
+//     broad phase's tree of bounding boxes, and the saved tree keeps the leaves' ids.
+//   - box2d prepends to every list, so a body's contacts are in the same order as in the
+//     world's list, and that order need not be saved. The same holds for its joints.
+//   - Load recycles the world's objects. Every pointer to a body, a fixture, a joint or a
+//     contact that was taken before it is invalid afterwards, and user data is not kept.
 package b2
 
 import (
@@ -25,12 +25,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// stepping guards the statistics that box2d's distance and time-of-impact
+// stepMu guards the statistics that box2d's distance and time-of-impact
 // routines keep in package variables.
-var stepping sync.Mutex
+var stepMu sync.Mutex
 
-// box2d fills its table of contact types, unguarded, when it first makes a
-// contact, and panics if a loaded contact is destroyed before then.
+// box2d fills its table of contact types when it first makes a contact, without a lock. It also panics if a loaded
+// contact is destroyed before the table is filled. So make one contact at start-up.
 func init() {
 	f := box2d.NewB2Fixture()
 	f.M_shape = box2d.NewB2CircleShape()
@@ -42,14 +42,16 @@ type World struct {
 	box2d.B2World
 	_ [0]sync.Mutex // so that vet reports a copy
 
-	joints  map[storage.Entity]*Joint
-	impacts map[*box2d.B2Contact]float64
-	// suspect owns the joint whose reaction was last the greatest of those over suspectLoad.
+	joints  map[storage.Entity]*Joint    // by owner
+	impacts map[*box2d.B2Contact]float64 // see NoteImpact
+
+	// suspect is the owner of the joint that is most likely to be the source of a divergence. It had the greatest
+	// reaction in the last step in which any was above suspectThreshold.
 	suspect storage.Entity
 
 	// Scratch space.
-	spare  spares
-	placed []*box2d.B2Body
+	recycler     recycler
+	loadedBodies []*box2d.B2Body
 }
 
 // NewWorld returns an empty world without gravity.
@@ -57,6 +59,7 @@ func NewWorld() *World {
 	w := &World{B2World: box2d.MakeB2World(box2d.B2Vec2{})}
 	w.joints = map[storage.Entity]*Joint{}
 	w.impacts = map[*box2d.B2Contact]float64{}
+
 	// Without a filter, box2d ignores categories and masks.
 	w.SetContactFilter(&box2d.B2ContactFilter{})
 	return w
@@ -64,27 +67,31 @@ func NewWorld() *World {
 
 // Step runs box2d's step of dt seconds, which is above zero. Steps of different worlds take turns.
 func (w *World) Step(dt float64, velocityIterations, positionIterations int) {
-	// Without the flag, box2d pairs what was moved or touched a step late.
+	// This flag makes box2d look for new contacts before the step. Without it, the contacts of a body that has
+	// been moved or edited would be found one step late.
 	w.M_flags |= box2d.B2World_Flags.E_newFixture
 	clear(w.impacts)
+
+	// Keep slow motors from being put to sleep.
 	for j := range w.Joints {
-		if j.Def.crawls() {
+		if j.Def.hasSlowMotor() {
 			j.Ends.A.SetAwake(true)
 			j.Ends.B.SetAwake(true)
 		}
 	}
-	stepping.Lock()
-	defer stepping.Unlock()
+	stepMu.Lock()
+	defer stepMu.Unlock()
 	defer w.unlockEdits()
 	w.B2World.Step(dt, velocityIterations, positionIterations)
 	w.measureJoints()
 }
 
-// unlockEdits lets a world be edited and saved after an assertion has cut its step short.
+// unlockEdits clears box2d's lock, so that the world can still be edited and saved after an assertion has cut a
+// step short.
 func (w *World) unlockEdits() { w.M_flags &^= box2d.B2World_Flags.E_locked }
 
-// Idle stands in for Step in a pause. Only a step empties box2d's list of moved
-// proxies, so it would grow with every teleport. Its order does not matter.
+// Idle stands in for Step in a pause. It removes the repeats from box2d's list of moved proxies, whose order does
+// not matter. Only a step empties that list, so it would otherwise grow with every teleport.
 func (w *World) Idle() {
 	bp := &w.M_contactManager.M_broadPhase
 	moved := bp.M_moveBuffer[:bp.M_moveCount]
@@ -92,8 +99,8 @@ func (w *World) Idle() {
 	bp.M_moveCount = len(slices.Compact(moved))
 }
 
-// DestroyBody removes a body with its joints. A second call does nothing, where
-// box2d's own would corrupt the world.
+// DestroyBody removes a body with its joints. A second call does nothing, whereas a second call of box2d's own
+// method would corrupt the world.
 func (w *World) DestroyBody(b *box2d.B2Body) {
 	if b.M_world == nil {
 		return
@@ -105,17 +112,18 @@ func (w *World) DestroyBody(b *box2d.B2Body) {
 	b.M_world = nil
 }
 
-// SetType changes a body's type. box2d's own call destroys the body's contacts
-// and then asks a copy of the broad phase to find them again.
+// SetType changes a body's type. box2d's own method destroys the body's contacts, and means to have the broad
+// phase find them again, but it asks a copy of the broad phase. So this asks the real one.
 func (w *World) SetType(b *box2d.B2Body, kind uint8) {
 	if b.M_type == kind {
 		return
 	}
 	b.SetType(kind)
-	w.touch(b)
+	w.touchProxies(b)
 }
 
-// Teleport calls SetTransform with the fixtures hidden, for each of which it would allocate twice.
+// Teleport moves a body. It hides the fixtures from box2d's SetTransform, which would allocate twice for each, and
+// updates their bounds itself.
 func (w *World) Teleport(b *box2d.B2Body, position box2d.B2Vec2, angle float64) {
 	fixtures := b.M_fixtureList
 	b.M_fixtureList = nil
@@ -126,7 +134,7 @@ func (w *World) Teleport(b *box2d.B2Body, position box2d.B2Vec2, angle float64) 
 	}
 }
 
-// UpdateBounds tells the broad phase of a fixture's new place or shape.
+// UpdateBounds tells the broad phase that a fixture has moved or changed shape.
 func (w *World) UpdateBounds(f *box2d.B2Fixture) {
 	for i := range f.M_proxyCount {
 		p := &f.M_proxies[i]

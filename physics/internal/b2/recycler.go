@@ -2,9 +2,9 @@ package b2
 
 import "github.com/ByteArena/box2d"
 
-// spares holds the objects of a world that is being replaced, for Load to fill
-// again. A rollback rarely needs more than the world already had.
-type spares struct {
+// recycler holds the objects of a world that is being replaced, for Load to fill again. A rollback rarely needs
+// more objects than the world already had.
+type recycler struct {
 	bodies   pool[box2d.B2Body]
 	fixtures pool[box2d.B2Fixture]
 	circles  pool[box2d.B2CircleShape]
@@ -19,8 +19,8 @@ type spares struct {
 	chainPolygonContacts pool[box2d.B2ChainAndPolygonContact]
 }
 
-// collect takes every object of the world, which must be loaded next.
-func (s *spares) collect(w *World) {
+// collect takes every object of the world. The world is unusable until Load has filled it again.
+func (s *recycler) collect(w *World) {
 	for j := range w.Joints {
 		s.joints.put(j)
 	}
@@ -54,9 +54,9 @@ func (s *spares) collect(w *World) {
 	}
 }
 
-// release drops what Load did not need, or repeated rollbacks over a spawn
-// would pile it up.
-func (s *spares) release() {
+// release drops the objects that Load did not need. Otherwise they would pile up when a spawn is rolled back again
+// and again.
+func (s *recycler) release() {
 	s.bodies.release()
 	s.fixtures.release()
 	s.circles.release()
@@ -70,9 +70,9 @@ func (s *spares) release() {
 	s.chainPolygonContacts.release()
 }
 
-// contact returns a contact of the type that box2d would make for the pair,
-// which puts a chain first and a circle last.
-func (s *spares) contact(a, b *box2d.B2Fixture) box2d.B2ContactInterface {
+// contact returns a contact of the type that box2d would make for two fixtures. They must be in box2d's order, in
+// which a chain comes first and a circle last.
+func (s *recycler) contact(a, b *box2d.B2Fixture) box2d.B2ContactInterface {
 	_, chain := a.M_shape.(*box2d.B2ChainShape)
 	_, polygon := a.M_shape.(*box2d.B2PolygonShape)
 	_, circle := b.M_shape.(*box2d.B2CircleShape)
@@ -89,7 +89,7 @@ func (s *spares) contact(a, b *box2d.B2Fixture) box2d.B2ContactInterface {
 	return s.circleContacts.get()
 }
 
-// pool hands out objects, with their old contents, last in first out.
+// pool hands out objects, last in first out. They still have their old contents.
 type pool[T any] []*T
 
 func (p *pool[T]) put(v *T) { *p = append(*p, v) }

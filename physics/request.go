@@ -1,0 +1,78 @@
+package physics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+)
+
+// bodyRequest is the body that an entity's components ask for. It points into the components' columns,
+// so it is valid for only one run of the system.
+type bodyRequest struct {
+	values
+	record  *bodyRecord // nil until the entity has a body
+	first   *Collider   // the Collider component, or nil
+	extra   ExtraColliders
+	reshape bool // the colliders differ from the record's
+}
+
+// count returns how many collider numbers there are. Number 0 counts even if the entity has no Collider.
+func (r *bodyRequest) count() int { return 1 + len(r.extra) }
+
+// collider returns the collider of that number, or nil if the entity has none.
+func (r *bodyRequest) collider(number int) *Collider {
+	switch {
+	case number == 0:
+		return r.first
+	case number <= len(r.extra):
+		return &r.extra[number-1]
+	}
+	return nil
+}
+
+// check returns an error for the first value that box2d must not be given.
+func (r *bodyRequest) check(u units) error {
+	if err := r.Body.check(); err != nil {
+		return invalidValue(r.Entity, "Body", err)
+	}
+	if err := cmp.Or(
+		vectorWithin("Position", r.Pose.Linear, u.length(maxValue)),
+		within("Rotation", r.Pose.Angular, -maxValue, maxValue),
+		vectorWithin("Velocity", r.Velocity.Linear, u.length(maxValue)),
+		within("Spin", r.Velocity.Angular, -maxValue, maxValue),
+	); err != nil {
+		return invalidValue(r.Entity, "", err)
+	}
+	if r.Body.Type == Dynamic && r.onlyLines() {
+		return invalidValue(r.Entity, "Body", errors.New("it is dynamic, and an edge, a chain or a loop has no mass; "+
+			"make it Static or Kinematic, or add a circle, a box or a polygon"))
+	}
+
+	if !r.reshape {
+		return nil
+	}
+	if r.first != nil {
+		if err := r.first.check(u); err != nil {
+			return invalidValue(r.Entity, "Collider", err)
+		}
+	}
+	for i := range r.extra {
+		if err := r.extra[i].check(u); err != nil {
+			return invalidValue(r.Entity, fmt.Sprintf("ExtraColliders[%d]", i), err)
+		}
+	}
+	return nil
+}
+
+// onlyLines reports whether the entity has solid colliders, and all of those are lines.
+func (r *bodyRequest) onlyLines() (lines bool) {
+	for i := range r.count() {
+		if c := r.collider(i); c != nil && !c.Sensor {
+			if !c.Shape.isLine() {
+				return false
+			}
+			lines = true
+		}
+	}
+	return lines
+}

@@ -1,0 +1,62 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// resultWriter copies what box2d has changed into the components. It writes no other value, so a body at rest
+// never counts as changed.
+type resultWriter struct {
+	positions  archetype.Handle[engine.Position]
+	rotations  archetype.Handle[engine.Rotation]
+	velocities archetype.Handle[engine.Velocity]
+	spins      archetype.Handle[engine.Spin]
+}
+
+func newResultWriter(s *engine.System) *resultWriter {
+	return &resultWriter{
+		positions:  archetype.Of[engine.Position](s),
+		rotations:  archetype.Of[engine.Rotation](s),
+		velocities: archetype.Of[engine.Velocity](s),
+		spins:      archetype.Of[engine.Spin](s),
+	}
+}
+
+// write copies one body's pose and velocity. It does so for sleeping bodies too, because a body still moves in the
+// step that puts it to sleep.
+func (w *resultWriter) write(rec *bodyRecord, u units) {
+	b := rec.body
+	e := rec.Entity
+	if position := u.toGame(b.M_xf.P); position != rec.Pose.Linear {
+		rec.Pose.Linear = position
+		*w.positions.Get(e) = engine.Position(position)
+	}
+
+	angle := float32(b.M_sweep.A)
+	if angle != rec.Pose.Angular && math.Abs(b.M_sweep.A) > 2*math.Pi {
+		// Drop whole turns, which would cost a float32 its precision. The engine does the same for other spinning
+		// entities.
+		angle = float32(math.Mod(b.M_sweep.A, 2*math.Pi))
+	}
+	if rec.Turns && angle != rec.Pose.Angular {
+		rec.Pose.Angular = angle
+		w.rotations.Get(e).Angle = angle
+	}
+	rec.shown = rec.Pose
+
+	if velocity := u.toGame(b.M_linearVelocity); velocity != rec.Velocity.Linear {
+		rec.Velocity.Linear = velocity
+		if v := w.velocities.Get(e); v != nil {
+			*v = engine.Velocity(velocity)
+		}
+	}
+	if rate := float32(b.M_angularVelocity); rate != rec.Velocity.Angular {
+		rec.Velocity.Angular = rate
+		if spin := w.spins.Get(e); spin != nil {
+			spin.Rate = rate
+		}
+	}
+}
