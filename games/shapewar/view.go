@@ -46,7 +46,7 @@ func present(app *engine.App) {
 	app.Add(engine.Draw, playMusic)
 	app.Add(engine.Draw, trackBest)
 	app.Add(engine.Draw, startEffects, engine.Notified())
-	app.Add(engine.Draw, ageEffects)
+	app.Add(engine.Draw, ageEffects, engine.AllowClashes()) // an effect may expire as startEffects clears them all
 	app.Add(engine.Draw, shake)
 	app.Add(engine.Draw, drawScenery)
 	app.Add(engine.Draw, drawTitle, engine.In(Title))
