@@ -83,7 +83,8 @@ func TestHooksAndCleanupsComeInTheDocumentedOrder(t *testing.T) {
 	calls = nil
 	feature.Stop = func(r *core.Run) error { return errors.Join(noting("Stop")(r), errors.New("it would not stop")) }
 	runWith(t, feature, game, "-headless", "-ticks", "1").failed("it would not stop")
-	if want = slices.DeleteFunc(want, func(call string) bool { return call == "Finish" }); !slices.Equal(calls, want) {
+	want = slices.DeleteFunc(want, func(call string) bool { return call == "Finish" })
+	if !slices.Equal(calls, want) {
 		t.Errorf("after a failure, got %q, want %q", calls, want)
 	}
 }

@@ -26,7 +26,8 @@ func TestAPuckThatIsPushedIntoTheHoleScores(t *testing.T) {
 	pucks := archetype.NewQuery1[engine.Position](g.Sim(), archetype.With[Puck]())
 	next := engine.Position{X: -3}
 	for at := range pucks.All() {
-		*at, next = next, engine.Position{X: next.X + 1, Y: 3}
+		*at = next
+		next = engine.Position{X: next.X + 1, Y: 3}
 	}
 
 	g.Press(0, Right)

@@ -42,7 +42,7 @@ func (r *Run) end(failure error) error {
 		return errors.Join(failure, unwritten)
 	}
 
-	if r.Context.Err() != nil {
+	if r.Interrupted() {
 		r.Say("interrupted at tick %d", r.App.Ticks())
 	}
 	for _, f := range r.Features {

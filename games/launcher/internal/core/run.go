@@ -58,9 +58,12 @@ func (p *Program) newRun(ctx context.Context, settings Settings) *Run {
 	return &Run{Program: p, Context: ctx, Log: &HoldWriter{To: stderr}, stderr: stderr, Settings: settings}
 }
 
+// Interrupted reports whether the program has been asked to end, as by Ctrl-C.
+func (r *Run) Interrupted() bool { return r.Context.Err() != nil }
+
 // IsFollowed reports whether another run follows this one, if it ends with the given failure or with nil.
 func (r *Run) IsFollowed(failure error) bool {
-	return r.Context.Err() == nil && r.WantsNext != nil && r.WantsNext(failure)
+	return !r.Interrupted() && r.WantsNext != nil && r.WantsNext(failure)
 }
 
 // next makes the run that follows this one. It begins with the settings as the menus have left them.
@@ -90,7 +93,7 @@ func (r *Run) withCleanup(work func() error) (err error) {
 	return work()
 }
 
-// cleanUp calls the deferred functions down to the one at index keep, and adds their errors to *err.
+// cleanUp calls all but the first keep of the deferred functions, the latest first, and adds their errors to *err.
 func (r *Run) cleanUp(keep int, err *error) {
 	last := len(r.deferred) - 1
 	if last < keep {

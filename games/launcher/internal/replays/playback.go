@@ -113,8 +113,8 @@ func (p *playback) withoutQuitting(app *engine.App, advance func() error) error 
 
 // warnIfShort explains why a run has ended before -ticks.
 func (f *feature) warnIfShort(r *core.Run) error {
-	interrupted := r.Context.Err() != nil
-	if f.playback != nil && !interrupted && r.Ticks.Given && f.playback.player.Done() && !r.Loop.AtLimit() {
+	replayEnded := f.playback != nil && f.playback.player.Done()
+	if replayEnded && r.Ticks.Given && !r.Loop.AtLimit() && !r.Interrupted() {
 		r.Warn("the replay ends at tick %d, short of -ticks", r.App.Ticks())
 	}
 	return nil

@@ -51,12 +51,7 @@ func checkFolder(path string) error {
 
 // saveAtEnd does what -save asks for, unless that would put a worthless state in place of a good one.
 func (f *feature) saveAtEnd(r *core.Run, failure error) error {
-	failed := failure != nil
-	if !f.saveTo.Wanted() || failed && f.ticks.unfinished {
-		return nil
-	}
-	if !f.ticks.played && (failed || r.Online) {
-		r.Say("nothing was played, so %s is left as it was", f.saveTo.Path)
+	if !f.saveTo.Wanted() || !f.worthSaving(failure != nil) {
 		return nil
 	}
 
@@ -65,10 +60,22 @@ func (f *feature) saveAtEnd(r *core.Run, failure error) error {
 	if err != nil {
 		return cli.InFlag("save", err)
 	}
-	if failed || slot != f.usualSlot() {
+	if failure != nil || slot != f.usualSlot() {
 		f.saySaved(tick, slot)
 	}
 	return nil
+}
+
+// worthSaving is false for half a tick. It is false too, and says so, if a failure or the end of a match came before any tick.
+func (f *feature) worthSaving(failed bool) bool {
+	if failed && f.ticks.unfinished {
+		return false
+	}
+	if !f.ticks.played && (failed || f.run.Online) {
+		f.run.Say("nothing was played, so %s is left as it was", f.saveTo.Path)
+		return false
+	}
+	return true
 }
 
 // usualSlot is the slot of a run that ends the program, and ends well.
