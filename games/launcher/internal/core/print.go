@@ -26,10 +26,10 @@ func (r *Run) printSystems() error {
 	}
 
 	schedule, err := r.App.Schedule()
-	r.printWarnings()
 	if err != nil {
 		return err
 	}
+	r.printWarnings()
 	if _, err := fmt.Fprint(r.Stdout, schedule); err != nil {
 		return fmt.Errorf("cannot print the schedule: %w", cli.Cause(err))
 	}

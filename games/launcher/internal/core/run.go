@@ -42,6 +42,7 @@ type Run struct {
 	Notice       Notice
 
 	stderr      *interruptibleWriter // behind Log
+	accepted    bool                 // the run has passed every check, and reached its loop
 	deferred    []func() error
 	sendExiting func(struct{})
 	summary     []byte // as it will be printed
@@ -139,6 +140,10 @@ func (r *Run) run() (err error) {
 	if err := r.start(); err != nil {
 		return err
 	}
+
+	// A refusal is one line, so the engine's warnings wait until nothing more can be refused.
+	r.accepted = true
+	r.printWarnings()
 	if err := r.play(); err != nil {
 		return err
 	}
@@ -191,7 +196,6 @@ func (r *Run) start() error {
 	if err := r.App.Start(); err != nil {
 		return err
 	}
-	r.printWarnings()
 
 	// A state that cannot be hashed is refused now, rather than after the whole run.
 	if r.HasSummary() {
@@ -227,6 +231,8 @@ func (r *Run) printWarnings() {
 // closeApp runs the systems' exit hooks.
 func (r *Run) closeApp() error {
 	err := r.App.Close()
-	r.printWarnings()
+	if r.accepted {
+		r.printWarnings()
+	}
 	return err
 }
