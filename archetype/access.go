@@ -2,13 +2,17 @@ package archetype
 
 import "slices"
 
-// access is what a stage's accessors can reach while the world is deferred. Queueing a change needs no access,
-// because queued changes are applied afterwards, one at a time. Spawning is the exception: it takes a new Entity
+// This file records what each stage reads and writes, so that a scheduler can tell which systems may run at the same
+// time. A stage is one system's view of a world. Its accessors are the handles, queries and spawners that were made in
+// it. A variable is a named value that belongs to no entity, such as a resource.
+
+// access is what a stage's accessors can read and write while its system runs. Queueing a change needs no access,
+// because queued changes are applied afterwards, one at a time. Spawning is the exception: it reserves a new Entity
 // from the world at once.
 type access struct {
 	claims              []claim
 	spawns              bool
-	readsAll, writesAll bool // every component, as a Dynamic can; a Cloner only reads
+	readsAll, writesAll bool // access to every component: a Dynamic sets both, and a Cloner only readsAll
 }
 
 // A claim is the right to read or to write one component or one variable. The other pointer is nil.
@@ -45,7 +49,7 @@ func (s *scope) claim(c claim) {
 	}
 }
 
-// writesAnything reports whether there is no limit to what the stage may write. That is also so if it writes a
+// writesAnything reports whether there is no limit to what the stage may write. There is also no limit if it writes a
 // component with an OnSet observer: Set may call the observer at once, and the observer may do anything.
 func (a *access) writesAnything() bool {
 	return a.writesAll || slices.ContainsFunc(a.claims, func(c claim) bool {
@@ -53,7 +57,7 @@ func (a *access) writesAnything() bool {
 	})
 }
 
-// allows reports whether a use is declared.
+// allows reports whether the stage has declared the given read or write.
 func (a *access) allows(use claim) bool {
 	if known := a.find(use); known != nil && (known.write || !use.write) {
 		return true

@@ -2,6 +2,11 @@ package archetype
 
 import "github.com/colonnade-engine/colonnade/storage"
 
+// This file applies the structural changes that were queued while the world was locked by a loop, a system or an
+// observer. A call is one queued change. Each scope (the world itself, or one system's stage) has its own queue, and
+// the calls that observers make have two more. A queued spawn reserves its entity's ID at once, but the entity gets a
+// row only here. A layout is the list of component types of a spawn or a bundle.
+
 // flush applies the queued calls, unless the world is locked.
 func (w *World) flush() {
 	if w.queued.Load() && w.locks == 0 {
@@ -36,8 +41,8 @@ func (w *World) applyQueues() {
 	}
 }
 
-// applyObserverCalls applies the calls that observers have made, then the calls of the observers that those set
-// off, and so on. It stops early at a call that must wait for a spawn.
+// applyObserverCalls applies the calls that observers have made, then the calls of any observers that those calls
+// trigger, and so on. It stops early at a call that must wait for a spawn.
 func (w *World) applyObserverCalls() {
 	for {
 		if len(w.observerRound.calls) == 0 {
@@ -55,7 +60,7 @@ func (q *queue) applyNext() bool {
 	switch {
 	case c.operation == opSpawn:
 		q.applySpawns(c.layout)
-	case c.operation < opDespawn:
+	case c.operation < opDespawn: // SpawnMany, SetAll, RemoveAll or DespawnAll
 		q.applyToMany(c)
 	default:
 		p, alive := q.world.store.Find(c.entity)
@@ -92,7 +97,7 @@ func (q *queue) applyToOne(c *call, p storage.Place) {
 		return
 	case opSet:
 		value := q.values[c.component.id].oldest()
-		if !c.component.indirect {
+		if !c.component.indirect { // not a link, and no OnAdd or OnSet observer
 			c.component.Move(w.prepareSet(c.entity, p, c.component), value)
 		} else if !w.refusesCycle(c.entity, c.component, value) {
 			w.set(c.entity, p, c.component, value)
@@ -107,13 +112,14 @@ func (q *queue) applyToOne(c *call, p storage.Place) {
 	case opRemoveBundle:
 		w.removeBundle(c.entity, p, c.layout)
 	default:
+		// The operation is opCutLink.
 		w.cutDeadLink(c.entity, c.component)
 	}
 	q.dropValues(c)
 }
 
-// dropValues discards the queued values of a Set, a SetAll or a bundle's Set. Other calls have none, or take their
-// own.
+// dropValues discards the queued values of a Set, a SetAll or a bundle's Set. Spawns discard their values as they are
+// applied, and other calls have none.
 func (q *queue) dropValues(c *call) {
 	switch c.operation {
 	case opSet, opSetAll:
@@ -143,16 +149,16 @@ func (q *queue) applyToMany(c *call) {
 	}
 }
 
-// applySpawns applies the next call, which is a spawn. If it can, it applies the spawns of the same layout that
-// follow in the same go. It counts all but the last as applied, and the caller counts the last.
+// applySpawns applies the next call, which is a spawn. Where possible, it also applies the spawns of the same layout
+// that directly follow, all at once. It counts all but the last as applied, and the caller counts the last.
 func (q *queue) applySpawns(layout *layout) {
 	w := q.world
 	calls := q.calls[q.applied:]
 	t := layout.tableIn(w)
 	n := 1
 
-	// Spawns go one by one if a feature must see each, or if an observer's call is waiting for one of them. That
-	// call must come straight after its spawn.
+	// Spawns go one by one if the table uses an optional feature, such as observers, or if an observer's call is
+	// waiting for one of them. That call must come straight after its spawn.
 	together := !t.usesFeatures && (q == w.observerRound || len(w.observerRound.calls) == 0)
 	for together && n < len(calls) && calls[n].operation == opSpawn && calls[n].layout == layout {
 		n++

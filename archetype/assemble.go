@@ -10,6 +10,11 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
+// This file rebuilds a snapshot from the plain lists that a save file holds. It builds a temporary world from the
+// lists, validates that world, and takes a snapshot of it. A link is a component that refers to another entity. A
+// tracker records when each row of a component changed, as a counter value called a stamp, and its readers are the
+// queries that filter by those changes.
+
 // maxStamp is the highest change stamp that a file may have. It leaves a tracker's clock more room than any game
 // can use.
 const maxStamp = 1 << 62
@@ -18,8 +23,8 @@ const maxStamp = 1 << 62
 // lists may have come from a file, so Assemble checks everything in them except their types and names, which must
 // be those of one world. After an error, do not restore s.
 //
-// A field may have become a link since it was written. If its value is no valid link, it is cleared, and reported
-// among the losses.
+// A field may have been tagged as a link since the file was written. If its value is not a valid link, it is cleared,
+// and reported among the losses.
 func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 	w := NewWorld()
 	if err := w.store.Populate(f.Entities, f.Free, f.Retired); err != nil {
@@ -50,8 +55,8 @@ func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 	return losses, s.Take(w)
 }
 
-// partialSet is the set of the components that have listed an entity so far, as a linked list. Entities with the
-// same set share one. Only the final sets get tables, because a table costs far more.
+// partialSet is the set of components that have been found for an entity so far, as a linked list. Entities with the
+// same components share one partialSet. Only the final sets get tables, because a table costs far more.
 type partialSet struct {
 	rest  *partialSet // the set without last
 	last  *component  // nil in the empty set
@@ -59,7 +64,8 @@ type partialSet struct {
 	table *table
 }
 
-// placeEntities gives each entity a row, in the table of the components that list it.
+// placeEntities gives each entity a row, in the table for its set of components. The file lists the entities of each
+// component, so the sets are built up one component at a time.
 func (w *World) placeEntities(f *flat.World) error {
 	// Each entity index starts with the empty set.
 	sets := slices.Repeat([]*partialSet{{}}, 1+len(f.Entities)+len(f.Free)+len(f.Retired))

@@ -7,6 +7,11 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file implements batches: SetAll, RemoveAll and DespawnAll, which change every entity that a query matches, a
+// whole table at a time where possible. The methods of scope queue a batch, and the methods of World apply it. A
+// query's change filters are its Changed and Added terms. A component's features are optional extras: change tracking,
+// disabled flags, observers, logs of removals, and links to other entities.
+
 // Query is any of the typed queries, as the subject of a batch call.
 type Query interface {
 	base() *query
@@ -45,8 +50,8 @@ func (s *scope) batchQuery(o operation, c *component, subject Query) *query {
 	return subject.base()
 }
 
-// eachChanged stands in for a batch over a query with change filters. Which rows match such a query depends on
-// when it runs, so it runs now, as a loop that writes nothing.
+// eachChanged calls call for each match of a query with change filters, in place of a batch. Which rows match such a
+// query depends on when it runs, so it runs now, as a loop that writes nothing.
 func (s *scope) eachChanged(q *query, call func(Entity)) {
 	s.world.Defer(func() {
 		var at cursor
@@ -67,7 +72,7 @@ type selection struct {
 	moved    []Entity // scratch space for the entities of the table being moved
 }
 
-// selectFor returns q's matches, in scratch space. A table is taken whole whenever all its rows match, even if q
+// selectFor returns q's matches, in scratch space. A table is selected whole whenever all its rows match, even if q
 // filters rows. The order of rows after a batch therefore does not depend on which features the world has used.
 func (w *World) selectFor(q *query) *selection {
 	s := &w.scratch.selection
@@ -101,7 +106,7 @@ func (w *World) appendEntities(entities []Entity, t *table) []Entity {
 // setAll applies a SetAll.
 func (w *World) setAll(q *query, c *component, value unsafe.Pointer) {
 	s := w.selectFor(q)
-	if c.relation != nil && !w.selectForLink(s, c, value) {
+	if c.relation != nil && !w.selectForLink(s, c, value) { // c is a link, and the link is refused
 		return
 	}
 
@@ -123,6 +128,7 @@ func (w *World) setAll(q *query, c *component, value unsafe.Pointer) {
 			c.initSideColumns(r)
 		})
 		if c.indirect {
+			// c is a link or has observers, which need the entities one by one.
 			w.finishAdd(c, s.moved...)
 		}
 	}
@@ -182,8 +188,8 @@ func (w *World) removeAll(q *query, c *component) {
 	}
 }
 
-// despawnAll applies a DespawnAll. Whole tables are emptied at once. Their entities are listed one by one only if
-// a feature or a link may need to hear of them.
+// despawnAll applies a DespawnAll. Whole tables are emptied at once. Their entities are listed one by one only if the
+// table uses a feature, or if the world has links, which may lead to them.
 func (w *World) despawnAll(q *query) {
 	s := w.selectFor(q)
 	d := &w.despawning

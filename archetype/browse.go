@@ -5,6 +5,9 @@ import (
 	"reflect"
 )
 
+// This file gives tools, such as an inspector, a read-only view of a world's tables. A table stores its rows in chunks
+// of up to 1,024.
+
 // Table is a tool's view of the entities that have one set of components. It is comparable, and
 // can be kept: it always shows the rows as they are now, and none once [World.Compact] has dropped it.
 type Table struct {
@@ -25,7 +28,7 @@ func (d Dynamic) Tables() []Table {
 // TableOf returns the table that holds e, and whether there is one.
 func (d Dynamic) TableOf(e Entity) (Table, bool) {
 	w := d.scope.world
-	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 {
+	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 { // chunk 0 means that e's spawn is still queued
 		return Table{w, w.chunkTables[p.Chunk()]}, true
 	}
 	return Table{}, false
@@ -34,7 +37,7 @@ func (d Dynamic) TableOf(e Entity) (Table, bool) {
 // Len returns the number of rows, disabled ones included.
 func (t Table) Len() int { return t.table.len }
 
-// Capacity returns the number of rows that it has room for.
+// Capacity returns the number of rows that the table has room for.
 func (t Table) Capacity() int { return t.table.capacity }
 
 // Chunks returns the number of its chunks, a spare one included.
@@ -75,7 +78,7 @@ func (t Table) Values(id ComponentID, row int) reflect.Value {
 	}
 	c := t.world.components[id]
 	r := t.table.run(row)
-	return reflect.SliceAt(c.Reflect(), c.At(r.place), r.len) // a run lies within one block
+	return reflect.SliceAt(c.Reflect(), c.At(r.place), r.len) // the values of one chunk are contiguous
 }
 
 // Variables yields each [Variable] by name, as a settable value. In a read-only scope it must not be set.

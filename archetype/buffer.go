@@ -11,7 +11,7 @@ const inlineItems = 4
 // Like a slice, a buffer of over four items shares them with its copies, so edit it through a pointer from a loop
 // or from [Handle.Get]. [World.Clone] copies the items.
 type Buffer[T any] struct {
-	len    int // the items in inline; the unused ones are zero, so that equal buffers hash alike
+	len    int // how many items of inline are used; the others are zero, so that equal buffers hash alike
 	inline [inlineItems]T
 	heap   []T // empty unless there are too many for inline
 }

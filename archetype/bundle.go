@@ -6,6 +6,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file implements bundles. A bundle adds or removes several components of one entity in a single move between
+// tables. Its layout lists the components that its Set writes, and those that its Set removes. The typed wrappers,
+// Bundle1 to Bundle8, are generated.
+
 // A bundleEdge is a cached move from one table to another, which may differ from it by several components.
 type bundleEdge struct {
 	to           *table
@@ -13,7 +17,7 @@ type bundleEdge struct {
 	gained, lost []*component
 }
 
-// bundleEdgeKey stands for a bundle's Set, or for its Remove.
+// bundleEdgeKey identifies one call of a bundle: its Set, or its Remove.
 type bundleEdgeKey struct {
 	layout   *layout
 	removing bool
@@ -58,7 +62,7 @@ func (w *World) moveByBundle(e Entity, p storage.Place, key bundleEdgeKey) (*bun
 	if edge.to == from {
 		return edge, p
 	}
-	if !from.usesFeatures && !edge.to.usesFeatures {
+	if !from.usesFeatures && !edge.to.usesFeatures { // no observers, links or per-row state to update
 		return edge, w.transfer(e, p, from, edge.to, edge.shared)
 	}
 
@@ -129,13 +133,14 @@ func newBundle(operation string, in Scope, terms []Term, types ...typeRef) bundl
 	return b
 }
 
-// direct reports whether Set can write straight into the entity's row. If not, it goes through the queue.
+// direct reports whether Set can write straight into the entity's row. If not, the Set goes through the queue. That is
+// needed inside a loop or a system, and for an indirect component: a link, or one with OnAdd or OnSet observers.
 func (b *bundle) direct() bool {
 	return b.world.locks == 0 && !slices.ContainsFunc(b.layout.components, func(c *component) bool { return c.indirect })
 }
 
 // move begins a direct Set: it moves e to its new table, and returns its row and whether it is alive. The caller
-// writes the values, and then flushes.
+// writes the values, and then applies any queued changes.
 func (b *bundle) move(e Entity) (storage.Place, bool) {
 	p, alive := b.world.store.Find(e)
 	if !alive {
@@ -150,7 +155,8 @@ func (b *bundle) move(e Entity) (storage.Place, bool) {
 	return p, true
 }
 
-// queuedValues returns where a Set that is not direct adds its ith value, before it calls submit.
+// queuedValues returns the queue of values for the bundle's ith component. A Set that is not direct appends each value
+// to its queue, and then calls submit.
 func (b *bundle) queuedValues(e Entity, i int) *valueQueue {
 	return b.scope.queueFor(opSetBundle, e, nil).valuesOf(b.layout.components[i])
 }
@@ -185,6 +191,7 @@ func (b *bundle) submit(e Entity) bool {
 	return alive
 }
 
+// remove implements Remove. It reports whether e has any of the components, once the queued calls are counted.
 func (b *bundle) remove(e Entity) bool {
 	w := b.world
 	if w.locks == 0 {
@@ -201,7 +208,7 @@ func (b *bundle) remove(e Entity) bool {
 	willHave := func(c *component) bool { return q.predictedState(e, c).present }
 	present := pending.survives() && slices.ContainsFunc(b.layout.components, willHave)
 	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.layout)
-	if present && w.running != nil {
+	if present && w.running != nil { // checked mode
 		w.checkRemove(q, e, b.layout.components...)
 	}
 	return present

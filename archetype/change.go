@@ -6,9 +6,11 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// This file makes the changes to one entity, and keeps the features (trackers, disabled flags, links and
-// observers) in step with them. The changes run when no loop is open, either at once or from a queue. Observers
-// only queue their own changes, so no row moves while an observer runs.
+// This file adds, replaces and removes the components of one entity, and keeps the optional features (change trackers,
+// disabled flags, links and observers) up to date. A link is a component that refers to another entity, and its
+// relation is the index of those references. A component is indirect if it is a link, or has OnAdd or OnSet observers.
+// The changes run when no loop is open, either at once or from a queue. Observers only queue their own changes, so no
+// row moves while an observer runs.
 
 // initSideColumns marks c as just added, just changed and enabled, in rows that have just got c.
 func (c *component) initSideColumns(r run) {
@@ -38,8 +40,8 @@ func (w *World) indexLinks(c *component, entities ...Entity) {
 	}
 }
 
-// recordRemoval tells the Removals readers and the relation's index that entities are losing c. The caller has
-// called the observers already.
+// recordRemoval appends entities that are losing c to the log of each Removals reader, and takes them out of c's
+// relation. The caller has called the observers already.
 func (w *World) recordRemoval(c *component, entities ...Entity) {
 	for _, log := range c.removals {
 		*log = append(*log, entities...)
@@ -51,7 +53,7 @@ func (w *World) recordRemoval(c *component, entities ...Entity) {
 	}
 }
 
-// finishRows finishes newly spawned rows, from first on, in a table that uses features. Their values must be
+// finishRows updates the features for newly spawned rows, from the row first to the end of t. Their values must be
 // written. All links are indexed before any observer is called.
 func (w *World) finishRows(t *table, first int) {
 	for r := range t.runs(first) {
@@ -71,7 +73,7 @@ func (w *World) finishRows(t *table, first int) {
 }
 
 // prepareSet adds c to e if e lacks it, marks c as changed, and returns where the caller must write the value. e
-// is at p. If c is indirect, the caller must also see to its link and its observers.
+// is at p. If c is indirect, the caller must also index the link and call the observers.
 func (w *World) prepareSet(e Entity, p storage.Place, c *component) unsafe.Pointer {
 	if c.Has(p) {
 		c.markChanged(run{p, 1})
@@ -109,7 +111,7 @@ func (w *World) replace(e Entity, p storage.Place, c *component, value unsafe.Po
 	}
 }
 
-// remove takes c from e, and reports whether it was there.
+// remove removes c from e, and reports whether it was there.
 func (w *World) remove(e Entity, c *component) bool {
 	p, alive := w.store.Find(e)
 	if !alive || !c.Has(p) {
@@ -123,10 +125,10 @@ func (w *World) remove(e Entity, c *component) bool {
 	return true
 }
 
-// despawn despawns e, which is at p, with its cascade.
+// despawn despawns e, which is at p, and the entities that die with it, such as its children.
 func (w *World) despawn(e Entity, p storage.Place) {
 	t := w.chunkTables[p.Chunk()]
-	if !t.usesFeatures && (!w.hasLinks || !w.isLinkTarget(e)) { // nothing needs to hear of it
+	if !t.usesFeatures && (!w.hasLinks || !w.isLinkTarget(e)) { // no feature or link is affected
 		w.destroy(e, t, p)
 		return
 	}

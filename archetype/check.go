@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file implements checked mode, which finds the reads and writes that a system did not declare. A stage is one
+// system's view of a world. It declares what it uses by making handles and queries, and each declared read or write of
+// a component or a variable (such as a resource) is a claim.
+
 // Trespass is for schedulers; games do not need it. It is an access violation: a use of a world that a [Stage] did
 // not declare.
 type Trespass struct {
@@ -38,11 +42,11 @@ type guarded struct {
 	sum uint64
 }
 
-// BeginCheck holds the world to this stage's declarations, until EndCheck. Any other use of a handle or a query
-// panics with a [*Trespass]. Writes through pointers are found by hashing. BeginCheck hashes what the stage only
-// reads, and if thorough is set, also all that the stage did not declare.
+// BeginCheck restricts all use of the world to what this stage has declared, until EndCheck. Any other use of a handle
+// or a query panics with a [*Trespass]. Writes through pointers are found by hashing. BeginCheck hashes what the stage
+// only reads, and if thorough is set, also all that the stage did not declare.
 //
-// The world must be deferred, and nothing else may run in it. A stage that may write everything is only
+// Call it inside [World.Defer], while nothing else runs in the world. A stage that may write everything is only
 // checked for [Stage.Clashes].
 func (s *Stage) BeginCheck(thorough bool) {
 	w := s.inner.world

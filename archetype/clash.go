@@ -5,6 +5,10 @@ import (
 	"sync"
 )
 
+// This file finds clashes, in checked mode. A stage is one system's view of a world, with its own queue of structural
+// changes. A call's result takes account of its own stage's queue only. So two systems can, for example, both despawn
+// one entity, and both get the result true. World.running is the stage that is being checked.
+
 // Clash is for schedulers; games do not need it. It is a call that reported true only because its stage cannot
 // see what an earlier stage has queued.
 type Clash struct {
@@ -20,7 +24,7 @@ type Clash struct {
 	Component string // the stable name; empty for a Despawn
 }
 
-// Clashes returns the clashes that have been found since its last call. They are found only between
+// Clashes returns the clashes that have been found since Clashes was last called. They are found only between
 // [Stage.BeginCheck] and [Stage.EndCheck], and only once for each earlier stage and kind of call.
 //
 // A Set or a Remove on an entity that an earlier stage despawns is no clash, because the entity
@@ -35,7 +39,7 @@ func (s *Stage) Clashes() []Clash {
 // clashLog holds one stage's clashes.
 type clashLog struct {
 	// mu is held while a call is examined. The bodies of a parallel loop may call Set at the same time,
-	// and reading another stage's queue updates that queue's pending state.
+	// and reading another stage's queue updates that queue's cached prediction of its effects.
 	mu sync.Mutex
 
 	found    []Clash
@@ -66,14 +70,15 @@ func (w *World) checkSet(e Entity, c *component) {
 	log.mu.Lock()
 	defer log.mu.Unlock()
 	earlier, removed := w.earlierChange(e, c)
-	lost := earlier != nil && (removed || c.Size() > 0) // to overwrite a tag loses nothing
+	lost := earlier != nil && (removed || c.Size() > 0) // a zero-size component has no value to lose
 	if lost && w.earlierDespawn(e) == nil {
 		log.add(Clash{Call: "Set", Earlier: earlier, Entity: e, Component: c.name})
 	}
 }
 
-// checkRemove looks for a clash in a Remove of e's components, of which q's calls so far leave at least one.
-// There is a clash only if earlier stages remove all of those.
+// checkRemove looks for a clash in a Remove of the given components from e. At least one of them must still be present
+// after the calls in q, the running stage's queue. There is a clash only if earlier stages remove all that are still
+// present.
 func (w *World) checkRemove(q *queue, e Entity, components ...*component) {
 	log := &w.running.clashes
 	log.mu.Lock()
@@ -113,7 +118,7 @@ func (w *World) earlierDespawn(e Entity) *Stage {
 }
 
 // earlierChange returns the last earlier stage whose queue removes or sets e's component c, or nil.
-// It also reports which of the two that queue does in the end.
+// It also reports whether c ends up removed by that queue, and not set.
 func (w *World) earlierChange(e Entity, c *component) (stage *Stage, removed bool) {
 	for _, s := range slices.Backward(w.earlierStages()) {
 		pending := s.ownQueue.pendingOf(e)
@@ -121,7 +126,7 @@ func (w *World) earlierChange(e Entity, c *component) (stage *Stage, removed boo
 			continue
 		}
 		state := s.ownQueue.pending.findComponent(pending, c)
-		if state != nil && (!state.present || state.valueNumber != 0) {
+		if state != nil && (!state.present || state.valueNumber != 0) { // removed, or given a queued value
 			return s.stage, !state.present
 		}
 	}

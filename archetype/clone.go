@@ -7,12 +7,16 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file copies entities, for Clone and for spawning prefabs and levels. All three use a Prefab as the template: a
+// list of entities with their component values. A level is a template that has no root entity. The copies are always
+// made by queuing spawns, which are applied at once unless a loop or a system is running.
+
 // Clone spawns a deep copy of e and of all that would die with it, such as its children. It returns e's copy, or
 // the zero Entity if e is dead. In the copies, at any depth, each [Entity] that referred to one of the originals
 // refers to that original's copy. Overrides replace or add components of e's copy.
 //
-// What is disabled stays so. Functions, channels and prefabs are shared, and transient fields are zero. Inside a loop,
-// Clone copies e as the queued calls will leave it.
+// Disabled entities and components are disabled in the copy too. Functions, channels and prefabs are shared, and fields
+// tagged `colonnade:"transient"` are zero. Inside a loop, Clone copies e as the queued calls will leave it.
 func (w *World) Clone(e Entity, overrides ...any) Entity { return w.rootScope.clone(e, overrides) }
 
 // Cloner is how a system gets [World.Clone], which may read any component.
@@ -36,7 +40,7 @@ type cloner struct {
 	states   []componentState
 	sources  []Entity
 
-	prefab *Prefab  // the one being spawned
+	prefab *Prefab  // the template being spawned
 	copies []Entity // the copy of each of its entities
 	copier deep.Copier
 }
@@ -172,6 +176,6 @@ func (c *cloner) redirect(handle unsafe.Pointer) {
 	if number, inside := c.prefab.indexOf[*e]; inside {
 		*e = c.copies[number]
 	} else if c.prefab.isLevel {
-		*e = c.prefab.dangling[*e]
+		*e = c.prefab.dangling[*e] // a reference out of the level becomes an ID that is never alive
 	}
 }

@@ -7,9 +7,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file implements Compact. A table's rows lie in numbered chunks, and each column has one block of memory for each
+// chunk. Compact renumbers the chunks and copies their blocks into fresh memory.
+
 // Compact gives unused memory back to the garbage collector: empty tables, spare chunks and blocks, and buffers.
-// It copies the whole world, so it suits the end of a level. It changes no result, and for that reason it keeps
-// the slots of dead entities, at 8 bytes each. It must not be called in a loop.
+// It copies the whole world, so it suits the end of a level. It does not affect the simulation. To leave future entity
+// IDs unchanged, it keeps the ID slots of dead entities, at 8 bytes each. It must not be called in a loop.
 func (w *World) Compact() {
 	if w.locks > 0 {
 		misuse("Compact", "the world", "a loop or a system is running", "call it between ticks")
@@ -18,7 +21,7 @@ func (w *World) Compact() {
 
 	// Number the chunks afresh, in the order of queries. A small table gets the next power of two of rows.
 	var kept []storage.Kept
-	chunkTables := []*table{nil}
+	chunkTables := []*table{nil} // no table has chunk 0
 	for _, t := range w.sorted {
 		rows := min(max(firstRows, 1<<bits.Len(uint(t.len-1))), storage.ChunkRows)
 		var chunks []storage.Place
@@ -53,7 +56,8 @@ func (w *World) Compact() {
 func (w *World) dropEmptyTables() {
 	for _, t := range w.sorted {
 		if t.len == 0 {
-			// A spawner that has kept this table now finds it full, and asks its layout again.
+			// A spawner may have cached this table. With no capacity the table looks full, so the spawner looks its
+			// table up again.
 			t.capacity = 0
 			t.chunks = nil
 		}
@@ -84,7 +88,7 @@ func (l *layout) forgetTables() {
 	}
 }
 
-// dropBuffers frees the memory of the queues, the scratch space, and the empty pages of relations.
+// dropBuffers frees the memory of the queues, the scratch space, and the empty pages of the link indexes.
 func (w *World) dropBuffers() {
 	for _, s := range w.scopes {
 		s.ownQueue = queue{world: w}

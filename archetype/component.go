@@ -10,12 +10,16 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// component is one type in one world.
+// This file registers component types in a world. A component may use optional features: change trackers, disabled
+// flags, logs of removals, observers, and links to other entities. Tables whose components use none of them are changed
+// by a faster path.
+
+// component is one component type in one world: the column that stores its values, and the state of its features.
 type component struct {
 	*storage.Column
 
-	// The two tables of the last edge that addOrRemove followed for this component. The same change is
-	// usually made many times in a row, and this saves the look-up in table.edges.
+	// The last two tables between which addOrRemove moved an entity: one without this component, and one with it. The
+	// same change is usually made many times in a row, and this saves the look-up in table.edges.
 	edgeWithout, edgeWith *table
 
 	// usesFeatures is whether any of the features below is in use.
@@ -31,13 +35,13 @@ type component struct {
 	observers [events][]*observer
 	relation  *relation // nil unless the component is a link
 
-	id         int // depends on history, so it must never affect a result
+	id         int // the index in World.components; it depends on the order of first use, so it must never affect a result
 	name       string
 	registered bool // the name is not the default one
-	declared   bool // a new process that is built the same way knows the type too
+	declared   bool // a new run of the same program also knows the type by name, so a save may hold it
 }
 
-// sideColumns returns the columns that features keep beside c's own, and that move with its rows: the stamps of
+// sideColumns returns the columns that features keep beside c's own, and that move with its rows: the change stamps of
 // each kind of tracker, and then the disabled flags. Those not in use are nil.
 func (c *component) sideColumns() (sides [3]*storage.Column) {
 	for kind, t := range c.trackers {
@@ -78,7 +82,7 @@ func (w *World) enableFeatures(c *component) {
 	}
 }
 
-// newSideColumn returns a column of zeros for every row that has c.
+// newSideColumn returns an extra column of T, with a zero for every row that has c.
 func newSideColumn[T any](w *World, c *component) *storage.Column {
 	side := w.store.NewColumn(reflect.TypeFor[T]())
 	for _, t := range w.tables {

@@ -6,6 +6,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file has the cursor that drives every query loop. A run is a stretch of neighbouring rows in one chunk of a
+// table. A change filter is a Changed or an Added term. It compares each row's stamp, a counter value from the row's
+// last change, with the highest stamp that the query has already read.
+
 const entitySize = unsafe.Sizeof(Entity{})
 
 // match is a run of rows that match a query, and that all have the same optional components.
@@ -49,7 +53,7 @@ func (c *cursor) start(q *query, tables []*table) {
 //
 //go:noinline
 func (c *cursor) begin(q *query) {
-	if q.world.checking != nil {
+	if q.world.checking != nil { // checked mode
 		q.checkLoop()
 	}
 	c.start(q, q.matches())
@@ -58,6 +62,7 @@ func (c *cursor) begin(q *query) {
 		return
 	}
 
+	// Count the loop if it runs inside World.Defer and may write. q.read has a zero bit for each written column.
 	c.countedAsWriter = !c.locked && q.read != ^uint8(0)
 	if c.countedAsWriter {
 		q.world.openWriteLoops.Add(1)

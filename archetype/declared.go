@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
+// This file tells a save which types it can rely on. A save names its components and its variables (named values, such
+// as resources), so the process that loads it must know those names. A component or a variable is "declared" if every
+// run of the same program knows it.
+
 // Survey is for the engine's saves; games do not need it. It lists the types in a snapshot before the snapshot is
 // written. It fails if the snapshot holds a component or a variable that a new process would not find; see
 // [Declared]. Its cost does not depend on the number of entities.
@@ -17,6 +21,7 @@ func Survey(s *Snapshot) (survey flat.Types, err error) {
 		return survey, errEmpty
 	}
 	survey = flat.Types{Declared: map[string]reflect.Type{}, Boxed: s.boxed}
+	// Saved component 0 holds the entity IDs. A component has a plan only if some entity has a value of it.
 	for i := 1; i < len(s.components); i++ {
 		c := &s.components[i]
 		if c.plan != nil {
@@ -52,7 +57,7 @@ func Declared(w *World) map[string]reflect.Type {
 }
 
 // Outline is for the engine's saves; games do not need it. It returns w without its entities, to be filled from a
-// file. The result lists every component type that w has met, with no values. Declared variables are deep copies,
+// file. The result lists every component type that w knows, with no values. Declared variables are deep copies,
 // and the other variables are zero.
 func Outline(w *World) (*flat.World, error) {
 	f := new(flat.World)

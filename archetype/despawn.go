@@ -2,8 +2,12 @@ package archetype
 
 import "slices"
 
+// This file despawns entities that may have observers or links. A link is a component on one entity, the source, that
+// refers to another, the target. When the target dies, the source either dies too or loses the link, depending on the
+// link's type. Each link type has a relation, which lists the sources of each target.
+
 // despawnSet is the entities of one despawn, with those that die with them. A despawn has two steps,
-// announceDespawns and finishDespawns, so that observers hear of all the entities while all can still be read.
+// announceDespawns and finishDespawns, so that all observers are called while all the entities can still be read.
 type despawnSet struct {
 	entities    []Entity
 	marks       entitySet // the same entities as a set, while followLinks runs

@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// ComponentID stands for a component type in one world. Ids depend on the order in which
-// the world met its types, so store and send names instead.
+// ComponentID stands for a component type in one world. IDs depend on the order in which the world first used its
+// types, so store and send names instead.
 type ComponentID int
 
 // ComponentInfo describes a component type.
@@ -46,7 +46,7 @@ func infos(components []*component) []ComponentInfo {
 	return list
 }
 
-// Components lists every type that the world has met, by name.
+// Components lists every type that the world knows, sorted by name.
 func (d Dynamic) Components() []ComponentInfo { return infos(d.scope.world.components) }
 
 // Lookup finds a type by its stable name.
@@ -78,7 +78,7 @@ func (d Dynamic) Entities() iter.Seq[Entity] {
 // ComponentsOf lists e's components by name. A dead entity has none.
 func (d Dynamic) ComponentsOf(e Entity) []ComponentInfo {
 	w := d.scope.world
-	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 {
+	if p, placed := w.store.Find(e); placed && p.Chunk() != 0 { // chunk 0 means that e's spawn is still queued
 		return infos(w.chunkTables[p.Chunk()].components)
 	}
 	return nil
@@ -122,7 +122,7 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 			return fmt.Errorf("its target %v is dead", target)
 		case cycle:
 			return fmt.Errorf("the link to %v would close a cycle", target)
-		case c.indirect:
+		case c.indirect: // a link or an observed component, whose value goes through a scratch buffer
 			c.Move(s.incoming(e, c), own.UnsafePointer())
 			s.setIncoming(e, c)
 		default:
@@ -135,7 +135,7 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 
 var errAbsent = errors.New("the entity lacks it")
 
-// Remove takes a component from e.
+// Remove removes a component from e.
 func (d Dynamic) Remove(e Entity, id ComponentID) error {
 	return d.change("Remove", e, id, func(s *scope, c *component) error {
 		if !s.remove(e, c) {
@@ -155,7 +155,8 @@ func (d Dynamic) SetEnabled(e Entity, id ComponentID, on bool) error {
 	})
 }
 
-// change runs a change to e's component if both exist, and words the error.
+// change runs a change to e's component if both exist, and adds the operation, the entity and the component to any
+// error.
 func (d Dynamic) change(operation string, e Entity, id ComponentID, change func(*scope, *component) error) error {
 	s := d.scope.requireWritable(operation, e)
 	c := d.component(id)

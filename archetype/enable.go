@@ -2,11 +2,12 @@ package archetype
 
 import "github.com/colonnade-engine/colonnade/storage"
 
-// Each component of an entity has a disabled flag, and so has the entity itself. The entity's flag is stored as
-// that of the pseudo-component World.entities.
+// This file disables and enables entities and components. What is disabled is hidden from queries, but stays stored.
+// Each component of an entity has a disabled flag, and so has the entity itself. The entity's flag is stored as that of
+// the pseudo-component World.entities.
 
-// Disable hides e from every query that lacks [IncludeDisabled]. Nothing moves, and
-// handles still reach its components. It reports whether e is alive.
+// Disable hides e from every query that lacks [IncludeDisabled]. The entity stays in its table, and handles can still
+// read and write its components. Disable reports whether e is alive.
 func (w *World) Disable(e Entity) bool { return w.rootScope.setDisabled(e, w.entities, true) }
 
 // Enable undoes [World.Disable], and leaves disabled components disabled.
@@ -15,7 +16,7 @@ func (w *World) Enable(e Entity) bool { return w.rootScope.setDisabled(e, w.enti
 // Enabled reports whether e is alive and not disabled.
 func (w *World) Enabled(e Entity) bool {
 	p, placed := w.store.Find(e)
-	return placed && !w.entities.isDisabled(p) || !placed && w.Alive(e)
+	return placed && !w.entities.isDisabled(p) || !placed && w.Alive(e) // the second case is a queued spawn
 }
 
 // isDisabled reports whether c's own flag is set in the row at p.
@@ -37,8 +38,8 @@ func (w *World) addDisabledFlags(c *component) {
 	}
 }
 
-// setDisabled disables or enables e's component c, and reports whether e has c. Observers hear of each component
-// that queries begin or cease to see.
+// setDisabled disables or enables e's component c, and reports whether e has c. It calls the OnEnable or OnDisable
+// observers of each component that becomes visible to queries, or hidden from them.
 func (w *World) setDisabled(e Entity, c *component, disabled bool) bool {
 	p, alive := w.store.Find(e)
 	if !alive || !c.Has(p) {

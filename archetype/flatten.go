@@ -12,6 +12,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
+// This file turns a snapshot into plain lists, for a save file. In a snapshot, component 0 holds the entity IDs, and
+// the real components follow. Saved values have a nil plan if there are none. A component's sides are its extra per-row
+// data: the change stamps of its two trackers, and its disabled flags.
+
 // Flatten is for the engine's saves; games do not need it. It lists what a snapshot holds. The lists share the
 // snapshot's memory, so do not write them, or use them after the snapshot's next Take.
 func Flatten(s *Snapshot) (*flat.World, error) {
@@ -23,6 +27,8 @@ func Flatten(s *Snapshot) (*flat.World, error) {
 	f.Disabled = s.components[0].disabled(f.Entities)
 	f.Free, f.Retired = s.slots.Vacancies()
 
+	// List the entities of each component. s.ids has the component indexes of all tables, end to end, and t.ids is how
+	// many of them belong to table t. Each table's first index is 0, for the entity IDs.
 	ids := s.ids
 	entities := f.Entities
 	for _, t := range s.tables {
@@ -96,7 +102,8 @@ func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 		return
 	}
 
-	// List each target's sources in their order, starting from the source that has none before it.
+	// The component is a link. The entities that link to one target, its sources, form a linked list. Append each such
+	// list in order, starting from its first source.
 	for _, e := range c.Entities {
 		if n := s.links.node(e.Index()); n.target != 0 && n.previous == 0 {
 			for source := e.Index(); source != 0; source = s.links.node(source).next {

@@ -10,9 +10,9 @@ import (
 // Handle reads and writes the component T of any entity. It is small, and stays
 // valid for the life of its world: make it once with [Of], and keep it.
 type Handle[T any] struct {
-	column    *storage.Column // a copy of component.Column, which saves a load
+	column    *storage.Column // the same as component.Column; the copy saves one pointer dereference
 	component *component
-	scope     *scope
+	scope     *scope // the world or the system that made the handle, which receives its changes
 }
 
 // Of returns a handle to T.
@@ -40,12 +40,12 @@ func (h Handle[T]) Value(e Entity) (value T, ok bool) {
 func (h Handle[T]) Has(e Entity) bool { return h.column.Holds(e) }
 
 // Set adds or replaces e's component, which stays disabled if it was. It reports
-// false, and does nothing, if e is dead or the value links to a dead entity.
+// false, and does nothing, if e is dead, or if T is a link (see [Relation]) and the value's target is dead.
 //
-// Inside a loop, adding is queued. Replacing acts at once, unless the queue
-// already holds a call for e, or the component is a link.
+// Inside a query's loop or a system, adding the component is queued until the loop or the system has ended. Replacing
+// it takes effect at once, unless a change to e is queued already, or the component is a link.
 func (h Handle[T]) Set(e Entity, value T) bool {
-	// The fast path: no loop is open, and no feature needs to hear of the change.
+	// The fast path: changes are not being queued, and the component uses no optional feature, such as change tracking.
 	if w := h.scope.world; w.locks == 0 && !h.component.usesFeatures {
 		p, alive := w.store.Find(e)
 		if alive {
@@ -57,6 +57,8 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		return alive
 	}
 
+	// A link, or a component with OnAdd or OnSet observers, is "indirect": its value goes to a scratch buffer first, so
+	// that it can be examined before it is stored.
 	if h.component.indirect {
 		*(*T)(h.scope.incoming(e, h.component)) = value
 		return h.scope.setIncoming(e, h.component)
@@ -68,15 +70,16 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 	return ok
 }
 
-// Remove takes the component from e, and reports whether it was there.
+// Remove removes the component from e, and reports whether it was there.
 func (h Handle[T]) Remove(e Entity) bool { return h.scope.remove(e, h.component) }
 
-// SetAll is Set for every match of q. Full chunks are handed to their new table whole, so hardly any row moves.
-// Inside a loop the call is always queued, and q is matched when the call is applied. A query with [Changed] or
-// [Added] is matched at once.
+// SetAll adds or replaces the component on every entity that q matches. It is faster than calling Set on each, because
+// full chunks of rows change tables without being copied. Inside a query's loop or a system, the call is queued, and
+// the matching entities are found when it is applied. The exception is a query with [Changed] or [Added], whose matches
+// are found at once.
 func (h Handle[T]) SetAll(q Query, value T) {
 	subject := h.scope.batchQuery(opSetAll, h.component, q)
-	if len(subject.filters) > 0 {
+	if len(subject.filters) > 0 { // the query has a Changed or an Added term
 		h.scope.eachChanged(subject, func(e Entity) { h.Set(e, value) })
 		return
 	}
@@ -86,11 +89,11 @@ func (h Handle[T]) SetAll(q Query, value T) {
 	h.scope.world.flush()
 }
 
-// RemoveAll is Remove for every match of q, in the manner of SetAll.
+// RemoveAll removes the component from every entity that q matches. It is queued under the same rules as SetAll.
 func (h Handle[T]) RemoveAll(q Query) { h.scope.removeAll(q, h.component) }
 
-// Disable makes queries treat e's component as absent. Nothing moves, and handles still reach the value. It
-// reports whether e has the component.
+// Disable makes queries treat e's component as absent. The entity stays in its table, and handles can still read and
+// write the value. Disable reports whether e has the component.
 func (h Handle[T]) Disable(e Entity) bool { return h.scope.setDisabled(e, h.component, true) }
 
 // Enable undoes Disable.

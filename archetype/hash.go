@@ -11,6 +11,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file hashes a world's state. Variables are named values that belong to no entity, such as resources. A
+// component's optional features have state too: disabled flags, the order of links, and change trackers. A tracker
+// gives each row a stamp when it changes, and has a reader for each query that filters by those changes.
+
 // Digest is the hash of one named part of a world's state.
 type Digest struct {
 	Name string
@@ -44,7 +48,7 @@ func Hashes(w *World) ([]Digest, error) {
 	return digests, nil
 }
 
-// Differences names the parts that two results of [Hashes] do not share.
+// Differences names the parts that differ between two results of [Hashes], or that only one of them has.
 func Differences(a, b []Digest) (names []string) {
 	count := map[Digest]int{}
 	for _, part := range a {
@@ -78,7 +82,7 @@ func hashTables(w *World) ([]Digest, error) {
 	for _, t := range w.sorted {
 		for r := range t.runs(0) {
 			var rowEntities deep.Hasher
-			_ = hashValues(&rowEntities, "entities", w.entities.Reflect(), w.entities.At(r.place), r.len) // plain data
+			_ = hashValues(&rowEntities, "entities", w.entities.Reflect(), w.entities.At(r.place), r.len) // cannot fail
 			entities.Uint64(rowEntities.Sum())
 			hashDisabled(&entities, w.entities, r)
 			for _, c := range t.components {
@@ -139,7 +143,8 @@ func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
 	}
 }
 
-// sum returns the finished hash. Readers that have read nothing, and those of read-only stages, are left out.
+// sum returns the finished hash. Readers that have read nothing, and the unnamed readers of systems that only read the
+// world, are left out.
 func (h *componentHash) sum(c *component) uint64 {
 	for kind, read := range h.read {
 		for i := range read {

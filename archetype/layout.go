@@ -5,13 +5,14 @@ import (
 	"slices"
 )
 
-// A layout lists the components of a spawn or a bundle, in the order of its arguments.
+// A layout lists the component types of a spawn or a bundle, in the order of the call's arguments. (A bundle adds or
+// removes several components of one entity at once.)
 //
 // The layouts of spawns form a tree, in which each child has one more component. So a list of types is checked
 // only once, and is found again with one look-up for each type.
 type layout struct {
 	components []*component
-	dropped    []*component             // those that a bundle's Set removes; a bundle's layout is outside the tree
+	dropped    []*component             // the components that a bundle's Set removes; a bundle's layout is not in the tree
 	table      *table                   // made when first needed, which is never inside a loop
 	next       map[reflect.Type]*layout // the children, by the type that each adds
 }

@@ -37,7 +37,7 @@ func NewLevel(s *Snapshot) (*Level, error) {
 		p.entities[p.indexOf[e]].disabled = true
 	}
 
-	// Copy the values, and note each reference to an entity that is not in the level.
+	// Copy the values, and note each dangling reference: one to an entity that is not in the level.
 	components := make([][]prefabComponent, len(p.entities))
 	p.dangling = map[Entity]Entity{}
 	copier := deep.Copier{Redirect: func(handle unsafe.Pointer) {
@@ -65,17 +65,17 @@ func NewLevel(s *Snapshot) (*Level, error) {
 		p.entities[i].componentsEnd = len(p.components)
 	}
 
-	// Each dangling reference gets its own stand-in, because the references may be the keys of a map. They are
-	// sorted first, because the copier may have met them in a map's random order.
+	// Each dangling reference is replaced by a different ID that is never alive, because the references may be the keys
+	// of a map. They are sorted first, because the copier may have met them in a map's random order.
 	for i, e := range slices.SortedFunc(maps.Keys(p.dangling), Entity.Compare) {
 		p.dangling[e] = storage.Stranger(i)
 	}
 	return l, nil
 }
 
-// spawningOrder lists every entity at least once. A target's sources are linked in the order in which they are
-// spawned, so linked entities come first, in the order of their links. Where two kinds of link disagree on that
-// order, a link that despawns wins.
+// spawningOrder lists every entity at least once. The entities that link to one target, such as a parent's children,
+// are ordered by when they were spawned. To keep that order, linked entities come first, in the order of their links.
+// Where two kinds of link disagree on the order, a link whose entity dies with its target takes priority.
 func spawningOrder(f *flat.World) []Entity {
 	var children, others []Entity
 	for _, c := range f.Components {
@@ -89,8 +89,8 @@ func spawningOrder(f *flat.World) []Entity {
 }
 
 // SpawnLevel spawns a deep copy of every entity of a level, and returns the copies. In the copies, at any depth,
-// each [Entity] that referred to an entity of the level refers to that entity's copy. Any other refers to an
-// entity that is never alive. Extras replace or add components of every copy, such as a tag to despawn them by.
+// each [Entity] that referred to an entity of the level refers to that entity's copy. Any other non-zero Entity refers
+// to an entity that is never alive. Extras replace or add components of every copy, such as a tag to despawn them by.
 func (w *World) SpawnLevel(l *Level, extras ...any) []Entity {
 	return w.rootScope.spawnLevel(l, extras)
 }

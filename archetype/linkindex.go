@@ -11,10 +11,10 @@ const pageNodes = 256
 // the entity that the component names is its target. For each target, the index keeps a doubly linked list of the
 // sources.
 //
-// The index lies outside the tables, so different targets make no different tables. It is paged by entity index,
+// The index lies outside the tables, so entities with different targets can share a table. It is paged by entity index,
 // so it takes memory only near linked entities.
 type relation struct {
-	offset   uintptr // of the target's field in the component
+	offset   uintptr // where the target's Entity field lies in the component, in bytes
 	despawns bool    // a source dies with its target, and the links form a tree
 	pages    []*[pageNodes]node
 }

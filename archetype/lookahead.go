@@ -4,9 +4,11 @@ import (
 	"unsafe"
 )
 
-// The methods in this file say how the world will be after a queue's calls are applied. They read the queue's
-// pendingState, which is brought up to date lazily. Before asking about an entity, call pendingOf, willBeAlive or
-// shouldQueue on that entity, or call predict, which covers all entities.
+// This file answers questions about how the world will be after a queue's calls (its queued changes) are applied. A
+// link is a component on a source entity that refers to a target entity, and a cascade is the despawning of sources
+// along with their target. The methods read the queue's pendingState, which is brought up to date lazily. Before
+// asking about an entity, call pendingOf, willBeAlive or shouldQueue on that entity, or call predict, which covers all
+// entities.
 
 // pendingOf returns what the queued calls will do to e, or nil if they do nothing. It brings the pending state up
 // to date as far as e is concerned.
@@ -22,8 +24,8 @@ func (q *queue) pendingOf(e Entity) *pendingEntity {
 func (q *queue) willBeAlive(e Entity) bool { return q.pendingOf(e).survives() && q.world.Alive(e) }
 
 // shouldQueue returns what the queued calls will do to e, and whether a further call on e should be queued. A call
-// on an entity that a cascade or a batch will despawn is still queued, because an observer or another stage may
-// save the entity.
+// on an entity that a cascade or a batch will despawn is still queued, because an observer or another stage may yet
+// prevent the despawn.
 func (q *queue) shouldQueue(e Entity) (*pendingEntity, bool) {
 	pending := q.pendingOf(e)
 	return pending, pending.takesCalls() && q.world.Alive(e)
@@ -46,7 +48,7 @@ func (q *queue) predictedState(e Entity, c *component) componentState {
 func (q *queue) predictedStateOf(pending *pendingEntity, e Entity, c *component) componentState {
 	if pending != nil {
 		if state := q.pending.findComponent(pending, c); state != nil {
-			valueInRow := state.present && state.valueNumber == 0
+			valueInRow := state.present && state.valueNumber == 0 // 0 means that no value is queued
 			if !valueInRow || q.world.currentState(e, c).present {
 				return *state
 			}
@@ -66,7 +68,7 @@ func (w *World) currentState(e Entity, c *component) componentState {
 
 // predictedValue returns the value of a component that e will have.
 func (q *queue) predictedValue(e Entity, state componentState) unsafe.Pointer {
-	if state.valueNumber == 0 {
+	if state.valueNumber == 0 { // no value is queued, so the row has it
 		return state.component.Find(e)
 	}
 	return q.values[state.component.id].At(int(state.valueNumber - 1))
@@ -108,6 +110,8 @@ func (q *queue) appendComponents(states []componentState, e Entity) []componentS
 // appendSources appends the entities whose link c will lead to target, in the order of linking. The links in the
 // relation's index come first, and then the queued ones.
 func (q *queue) appendSources(sources []Entity, target Entity, c *component) []Entity {
+	// add appends e unless a later call replaces or removes that link, or despawns e. link is the number of a queued
+	// link, or 0 for a link in the index.
 	add := func(e Entity, link int32) {
 		if state := q.predictedState(e, c); state.present && state.linkNumber == link && q.predictedAlive(e) {
 			sources = append(sources, e)
@@ -148,8 +152,8 @@ func (q *queue) checkLink(e Entity, c *component, value unsafe.Pointer) (target 
 	return target, dead, !dead && q.closesCycle(e, c, target)
 }
 
-// closesCycle reports whether linking e to target would close a cycle, after the queued calls. Only links that
-// despawn form a hierarchy, so only they can.
+// closesCycle reports whether linking e to target would close a cycle, after the queued calls. Only the link types
+// whose sources die with their target form a hierarchy, so cycles of other links are not reported.
 func (q *queue) closesCycle(e Entity, c *component, target Entity) bool {
 	if !c.relation.despawns || q.predictedTarget(e, c) == target {
 		return false
@@ -171,7 +175,7 @@ func (q *queue) closesCycle(e Entity, c *component, target Entity) bool {
 // after the first few steps it also lists root's descendants, and gives up when they run out. The cost is
 // therefore the lesser of e's depth and the size of root's subtree.
 func (q *queue) isBelow(e, root Entity, c *component) bool {
-	const freeSteps = 16
+	const freeSteps = 16 // how far to climb before listing any descendants
 	s := &q.pending
 	start := len(s.worklist)
 	s.worklist = append(s.worklist, root)

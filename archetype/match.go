@@ -11,13 +11,14 @@ import (
 // matches returns the matching tables. The list cannot change inside a loop,
 // because tables are made only when changes are applied.
 func (q *query) matches() []*table {
-	if q.epoch.Load() != q.world.epoch {
+	if q.epoch.Load() != q.world.epoch { // the world's tables have changed since the last refresh
 		q.refresh()
 	}
 	return q.tables
 }
 
-// refresh brings q.tables up to date. It looks only at the new tables, unless the world has asked for a rematch.
+// refresh brings q.tables up to date. It looks only at the new tables, unless World.rematches has changed, which means
+// that old tables may match differently or be in another order.
 func (q *query) refresh() {
 	q.refreshMu.Lock()
 	defer q.refreshMu.Unlock()
@@ -51,6 +52,7 @@ func (q *query) findFlags() {
 	q.flagTests = nil
 	q.optionals = nil
 	if !q.includeDisabled {
+		// An excluded component must be absent or disabled. A required one, and the entity itself, must be enabled.
 		for i, c := range slices.Concat(q.excluded, q.required, []*component{q.world.entities}) {
 			if c.disabled != nil {
 				q.flagTests = append(q.flagTests, flagTest{column: c.disabled, disabled: i < len(q.excluded)})
@@ -66,8 +68,8 @@ func (q *query) findFlags() {
 	q.filtersRows = len(q.filters)+len(q.flagTests)+len(q.optionals) > 0
 }
 
-// accepts reports whether rows of t can match. A table with an excluded component can, if that component may be
-// disabled.
+// accepts reports whether rows of t can match. A table with an excluded component is accepted if that component has
+// disabled flags, because a disabled component counts as absent.
 func (q *query) accepts(t *table) bool {
 	for _, c := range q.required {
 		if !t.signature.has(c) {

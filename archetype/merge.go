@@ -6,10 +6,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// This file moves whole tables, for SetAll and RemoveAll.
+// This file moves all rows of a table to another table, for SetAll and RemoveAll. A table's rows lie in numbered
+// chunks, and each column has one block of memory for each chunk. A run is a stretch of rows in one chunk. An entity's
+// slot records its chunk number and its row in that chunk.
 
-// merge moves every row of one table to a neighbouring table, and calls arrived for each run of moved rows. Full
-// chunks are handed over whole, so only the rows of a last, partly filled chunk are copied.
+// merge moves every row of one table to a table that differs from it by one component, and calls arrived for each run
+// of moved rows. Full chunks are handed over whole, so only the rows of a last, partly filled chunk are copied.
 func (w *World) merge(from, to *table, arrived func(run)) {
 	if full := from.len / storage.ChunkRows; full > 0 {
 		w.transferChunks(from, to, full, arrived)
@@ -39,7 +41,7 @@ func (w *World) merge(from, to *table, arrived func(run)) {
 func (w *World) transferChunks(from, to *table, n int, arrived func(run)) {
 	to.large = true
 	if to.capacity%storage.ChunkRows != 0 {
-		w.grow(to) // a small chunk may only be a table's only one
+		w.grow(to) // a chunk below full size must be its table's only chunk, so enlarge it
 	}
 
 	// Take away the blocks of the columns that the new table lacks, and add those that it gains.

@@ -8,7 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
-// event is a kind of change that observers can hear of.
+// This file implements observers: functions that are called when a component is added, replaced, removed, enabled or
+// disabled. The world is locked while an observer runs, so the changes that the observer makes are queued.
+
+// event is a kind of change that can be observed.
 type event uint8
 
 const (
@@ -33,14 +36,14 @@ type observer struct {
 // An observer is called exactly once for each change, whether the change is single, batched, queued or cascaded. A
 // restore calls no observer.
 //
-// An observer may change the world. All its calls are queued, and after them the calls of any observers that those
-// set off. All are applied before the next call from outside an observer.
+// An observer may change the world. Its changes are queued, followed by the changes of any observers that they trigger.
+// All of these are applied before the next change from outside an observer.
 func OnAdd[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
 	return observeValue("OnAdd", in, eventAdd, fn)
 }
 
-// OnSet calls fn after a Set replaces an entity's T. A write through a pointer is not a Set; [Changed] finds
-// those. See [OnAdd].
+// OnSet calls fn after a Set replaces an entity's T. A write through a pointer is not a Set; [Changed] finds such
+// writes. See [OnAdd].
 func OnSet[T any](in Scope, fn func(e Entity, old, value T)) (stop func()) {
 	c := observed[T]("OnSet", in, fn == nil)
 	return in.scope().world.observe(c, eventSet, func(e Entity, value unsafe.Pointer) {
@@ -96,7 +99,7 @@ func (w *World) observe(c *component, event event, call func(Entity, unsafe.Poin
 	w.accessVersion++
 	return func() {
 		o.stopped = true
-		// While the world is deferred, other stages may be using c. deliver then drops the observer later.
+		// Inside World.Defer, systems on other goroutines may be using c. deliver then drops the observer later.
 		if !w.deferred {
 			w.dropStopped(c, event)
 		}
@@ -111,7 +114,7 @@ func (w *World) dropStopped(c *component, event event) {
 	w.accessVersion++
 }
 
-// notify tells c's observers of an event on entities that all have c.
+// notify calls c's observers of an event, if there are any, for entities that all have c.
 func (w *World) notify(event event, c *component, entities ...Entity) {
 	if len(c.observers[event]) > 0 {
 		w.deliver(event, c, w.observerCalls, entities...)
@@ -142,7 +145,7 @@ func (w *World) deliver(event event, c *component, observerCalls *queue, entitie
 	}
 	w.locks--
 	if w.locks == 0 {
-		w.store.Commit() // the change in progress may go on to take or release slots
+		w.store.Commit() // the change in progress may go on to spawn or despawn, so no ID may stay reserved
 	}
 }
 

@@ -2,6 +2,9 @@ package archetype
 
 import "github.com/colonnade-engine/colonnade/archetype/crew"
 
+// This file runs a query's Parallel loop. It first lists the matches, which are stretches of matching rows within one
+// chunk, and then shares them among the workers of package crew.
+
 // matchVisitor calls a typed loop body for a run of rows.
 type matchVisitor interface {
 	visit(m match)
@@ -21,18 +24,20 @@ type parallelLoop struct {
 // Do implements [crew.Task].
 func (l *parallelLoop) Do(i int) { l.visitor.visit(l.matches[i]) }
 
-// setParallel notes that a parallel loop has begun or ended, in s and in its paired scope.
+// setParallel notes that a parallel loop has begun or ended, in s and in its paired scope, which is the same system's
+// scope in another world.
 func (s *scope) setParallel(on bool) {
 	for _, s := range [...]*scope{s, s.paired} {
 		if s != nil {
-			// The bodies may read the pending state at the same time, so none of them may have to update it.
+			// Update the queue's prediction of its effects now. The loop's bodies read it from several goroutines, so
+			// they must not be the ones to update it.
 			s.queue().predict()
 			s.parallel = on
 		}
 	}
 }
 
-// runParallel visits every run of the query, on several goroutines if that pays. The
+// runParallel visits every run of the query, on several goroutines if there is enough work. The
 // scope must not be in a parallel loop already.
 func (q *query) runParallel(visitor matchVisitor) {
 	q.world.Defer(func() {

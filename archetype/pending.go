@@ -4,6 +4,9 @@ import (
 	"slices"
 )
 
+// A call is a queued structural change, such as a Set or a Despawn. A link is a component on a source entity that
+// refers to a target entity. The links that have been applied are in an index outside this file, the relation.
+
 // pendingState is what a queue's calls will have done to the entities that they concern. It lets a queued call
 // answer as if the earlier calls had been applied. It is built only when a call asks about an entity that an
 // earlier call may concern. predict.go builds it, and lookahead.go reads it.
@@ -25,7 +28,7 @@ type pendingEntity struct {
 	firstLink, lastLink int32 // the list of the queued links that have this entity as their target
 	changed             bool  // a call affects the entity itself; being a link's target does not count
 	dead                bool  // a Despawn, a batch or a cascade along links will despawn it
-	despawnQueued       bool  // a Despawn names it, so nothing can save it
+	despawnQueued       bool  // a Despawn names it, so its death is certain
 }
 
 // componentState is the state of one component of an entity. The state of World.entities says whether the

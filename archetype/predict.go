@@ -4,8 +4,11 @@ import (
 	"slices"
 )
 
-// This file builds a queue's pendingState, one call at a time. It mirrors what applying each call does to the
-// world, leaving out observers. The model test checks that the two agree.
+// This file builds a queue's pendingState, one call (queued change) at a time. The pendingState predicts the effect of
+// the calls, so that a later call can return the right result before any is applied. A link is a component on a source
+// entity that refers to a target entity. Queued values and links are referred to by number: an index plus 1, where 0
+// means none. The prediction mirrors what applying each call does to the world, leaving out observers. The model
+// test checks that the two agree.
 
 // predict brings the pending state up to date with the queue. After that, reading the pending state writes
 // nothing, so several goroutines may do it.
@@ -58,8 +61,8 @@ func (q *queue) scanValue(c *component) int32 {
 	return int32(q.values[c.id].scanned)
 }
 
-// editState returns the pending state of e's component c for writing. A new one starts as the world has it. The
-// pointer is valid until the next editState.
+// editState returns the pending state of e's component c for writing. A new state starts as a copy of the component's
+// current state in the world. The pointer is valid until the next editState.
 func (q *queue) editState(e Entity, c *component) *componentState {
 
 	s := &q.pending
@@ -104,7 +107,7 @@ func (q *queue) predictLayout(l *layout, entities ...Entity) {
 
 // predictSet predicts that e's component c gets the queued value with the given number.
 func (q *queue) predictSet(e Entity, c *component, value int32) {
-	if c.relation == nil {
+	if c.relation == nil { // not a link
 		state := q.editState(e, c)
 		state.present = true
 		state.valueNumber = value
@@ -219,7 +222,7 @@ func (q *queue) predictBatch(c *call) {
 			slices.SortFunc(s.worklist, Entity.Compare) // the order in which selectForLink links them
 			target := *links.target(q.values[c.component.id].At(int(value - 1)))
 			if !target.IsZero() && !q.predictedAlive(target) {
-				matches = 0
+				matches = 0 // a link to a dead target is refused, so the SetAll changes nothing
 			}
 		}
 	}

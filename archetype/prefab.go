@@ -26,9 +26,9 @@ type Prefab struct {
 	components []prefabComponent // those of the first entity, then those of the second, and so on
 	indexOf    map[Entity]int    // the index in entities of each original
 
-	// A level has no root, and its references to entities outside it are dangling.
+	// A Level is stored as a Prefab too. It has no root, and it may hold references to entities outside it.
 	isLevel  bool
-	dangling map[Entity]Entity // for each such reference, a stand-in that is never alive
+	dangling map[Entity]Entity // for each such reference, a replacement ID that is never alive
 }
 
 // prefabEntity is one entity of a prefab.
@@ -46,9 +46,9 @@ type prefabComponent struct {
 	disabled bool
 }
 
-// NewPrefab makes a prefab of what [World.Clone] would copy. A world that is made for the purpose serves well as
-// the source. A reference to an entity outside the prefab is an error, because it would mean nothing in another
-// world. Supply such references as overrides.
+// NewPrefab makes a prefab of root and of the entities that die with it, as [World.Clone] would copy them. The source
+// can be a temporary world that is made only for this. A reference to an entity outside the prefab is an error, because
+// it would mean nothing in another world. Supply such references as overrides.
 func NewPrefab(in Scope, root Entity) (*Prefab, error) {
 	s := in.scope()
 	s.declare("NewPrefab", root, false)

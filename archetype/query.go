@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file sets up a query from its type parameters, which are its columns, and its terms, such as With or Changed.
+// For change tracking, a component's tracker gives each written row a stamp, which is a counter value. A query's reader
+// remembers the highest stamp that the query has seen.
+
 // maxFilters is the most Changed and Added terms in one query.
 const maxFilters = 8
 
@@ -20,7 +24,7 @@ type query struct {
 	columns
 	components         []*component // its type parameters, in the order of columns
 	required, excluded []*component
-	read, optional     uint8 // a bit for each column; the bits past the last column count as read
+	read, optional     uint8 // bit i: column i is only read, or is optional; the unused bits of read are set
 	filters            []changeFilter
 	includeDisabled    bool
 
@@ -30,8 +34,8 @@ type query struct {
 	tablesSeen int           // how many of World.tables have been looked at
 	rematches  int           // World.rematches when tables was last refreshed
 
-	// Conditions that are tested row by row, as filters are too. See rowfilter.go.
-	filtersRows bool // there is at least one
+	// The conditions that are tested row by row, in addition to filters. See rowfilter.go.
+	filtersRows bool // the query has a filter, a flag test or an optional with flags
 	flagTests   []flagTest
 	optionals   []*storage.Column // by column: the disabled flags of an optional component, or nil
 
@@ -64,6 +68,7 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 		q.columns[i] = c.Column
 	}
 
+	// Every column starts as written, unless the scope is read-only. Read terms set their bits below.
 	q.read = ^uint8(0)
 	if !q.scope.readOnly {
 		q.read <<= len(types)
@@ -92,7 +97,7 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 		misuse(operation, types[0].reflect, fmt.Sprintf("it has over %d Changed and Added terms", maxFilters), "use several queries")
 	}
 
-	// The query is valid, so it can now claim its components and start tracking.
+	// The query is valid, so it can now record its reads and writes for the scheduler, and start tracking changes.
 	for _, c := range q.components {
 		q.scope.claim(claim{component: c, write: q.writes(c)})
 	}
@@ -128,7 +133,7 @@ func (q *query) resolve(operation string, t typeRef) *component {
 
 func (q *query) addTerm(operation string, term Term) {
 	switch term.role {
-	case 0:
+	case 0: // the zero Term
 		misuse(operation, "Term{}", "the term is empty", "make it with a function such as With")
 	case roleIncludeDisabled:
 		q.includeDisabled = true
@@ -160,6 +165,7 @@ func (q *query) writes(c *component) bool {
 func (q *query) markVisited(m match) {
 	for i, c := range q.components {
 		t := c.trackers[trackChanged]
+		// Skip a column that is untracked, only read, disabled in these rows, or absent.
 		if t == nil || m.len == 0 || (q.read|m.hidden)>>i&1 != 0 || !c.Has(m.place) {
 			continue
 		}

@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file defines the queue of structural changes. While a query's loop, a system or an observer runs, the world is
+// locked, and each spawn, despawn, addition or removal is stored here as a call. apply.go applies the calls.
+
 // operation is the kind of a queued call.
 type operation uint8
 
@@ -61,11 +64,12 @@ type queue struct {
 	applied int           // how many of the calls have been applied
 	values  []*valueQueue // by component id
 	batches []batchCall
-	spawned []Entity // the entities of queued SpawnMany calls
-	pending pendingState
-	filling bool // a fill function of SpawnMany is running, and holds pointers into values
+	spawned []Entity     // the entities of queued SpawnMany calls
+	pending pendingState // a prediction of the calls' effects, built on demand
+	filling bool         // a fill function of SpawnMany is running, and holds pointers into values
 
-	// Most entities get only one call. These two fields find that out without building the pending state.
+	// Most entities get only one call. These two fields show that no earlier call concerns an entity, without building
+	// the pending state.
 	named         entitySet // the entities that some call names
 	affectsOthers bool      // some call may affect entities that it does not name: a batch, or a despawn with links
 }

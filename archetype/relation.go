@@ -10,7 +10,11 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// relationIn returns the relation that t's tags declare, or nil.
+// This file implements links. A link is a component with a tagged Entity field. The entity that has the component is
+// the source, and the entity in the field is the target. Each link type has a relation: an index of the sources of each
+// target, which linkindex.go implements.
+
+// relationIn returns an empty relation if t has a field that is tagged as a link, and otherwise nil.
 func relationIn(t reflect.Type) (r *relation) {
 	for _, field := range deep.Classify(t).Fields {
 		switch {
@@ -48,7 +52,7 @@ func cycleMessage(e Entity, c *component, target Entity) string {
 }
 
 // refusesCycle reports whether giving e a value of c would close a cycle. If so, the world panics once its queues
-// are empty. A single Set finds its cycle when it is called, so only batches, spawns and calls from several scopes
+// are empty. A single Set finds its cycle when it is called, so only batches, spawns and calls from several systems
 // are caught here.
 func (w *World) refusesCycle(e Entity, c *component, value unsafe.Pointer) bool {
 	if c.relation == nil {
@@ -109,8 +113,8 @@ func (w *World) cutDeadLink(e Entity, c *component) {
 //	type Part    struct { Whole  archetype.Entity `colonnade:"link,despawn"` } // dies with the whole
 //
 // It is spawned, set, removed, queried and observed like any other, but never written
-// through a pointer. Links that despawn form a hierarchy, in which a cycle is refused.
-// The zero Entity is no target.
+// through a pointer. Links with the despawn tag form a hierarchy, in which a cycle is refused.
+// A link that holds the zero Entity has no target.
 type Relation[T any] struct {
 	world     *World
 	component *component

@@ -24,8 +24,8 @@ func NewRemovals[T any](in Scope) Removals[T] {
 	return Removals[T]{log}
 }
 
-// newRemovalLog returns the log for a new reader of c's removals. The log is a variable of the world, so that
-// snapshots hold it, unless the scope is read-only. Its name ends in the first number that no reader uses.
+// newRemovalLog returns the log for a new reader of c's removals. Unless the scope is read-only, the log is stored as a
+// [Variable], so that snapshots include it. The variable's name ends in the first number that no reader uses.
 func newRemovalLog(s *scope, c *component) *[]Entity {
 	if s.readOnly {
 		return new([]Entity)

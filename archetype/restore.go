@@ -7,6 +7,14 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file copies a Snapshot back into a World. A world stores entities in tables, one for each set of component
+// types, and a table's rows lie in chunks. A snapshot holds one flat array of values for each component. It also holds
+// the slots, which map each entity ID to its row, and the variables, which are named values such as resources.
+//
+// A component may use optional features, whose state is restored too. A tracker records when each row changed, as a
+// counter value called a stamp. Disabled flags hide rows from queries. A relation indexes the links between entities.
+// The stamps and the flags are kept in side columns: extra columns beside the component's values.
+
 // restorer puts a snapshot into a world, in place. The world keeps its restorer, so that a repeated restore
 // allocates nothing and never writes to the snapshot.
 type restorer struct {
@@ -18,18 +26,19 @@ type restorer struct {
 
 // source reads the values of one saved component, in order.
 type source struct {
-	component  *component // nil if no entity has it
+	component  *component // nil if no saved entity has the component
 	saved      *savedComponent
-	row, chunk int // how many of each have been read
+	row, chunk int // how many saved rows, and how many saved chunks, have been read
 }
 
+// run makes w equal to s.
 func (r *restorer) run(w *World, s *Snapshot) {
 	r.findComponents(w, s)
 	r.sizeTables(w, s)
 	r.fillTables(w, s)
 	r.fillVariables(w, s)
 	r.copier.Reset()
-	clear(r.sources) // they would keep the snapshot alive
+	clear(r.sources) // their pointers would keep the snapshot from being garbage collected
 }
 
 // findComponents finds or makes the world's component for each saved one, and restores the state of its features.
@@ -45,13 +54,13 @@ func (r *restorer) findComponents(w *World, s *Snapshot) {
 	r.sources = r.sources[:0]
 	for i := range s.components {
 		saved := &s.components[i]
-		if saved.plan == nil {
+		if saved.plan == nil { // no values were saved: a copying plan is set only along with the first value
 			r.sources = append(r.sources, source{})
 			continue
 		}
 		c := w.byType[saved.Reflect()]
 		switch {
-		case i == 0:
+		case i == 0: // saved component 0 holds the entity IDs
 			c = w.entities
 		case c == nil:
 			c = w.newComponent(saved.Reflect(), saved.name)
@@ -63,10 +72,11 @@ func (r *restorer) findComponents(w *World, s *Snapshot) {
 	}
 }
 
-// restoreFeatures turns on the features that the saved component used, and restores their state outside the rows.
+// restoreFeatures turns on the features that the saved component used, and restores the part of their state that is not
+// stored per row.
 func (s *savedComponent) restoreFeatures(w *World, c *component) {
 	for kind, saved := range s.trackers {
-		if s.sides[kind].plan != nil {
+		if s.sides[kind].plan != nil { // stamps were saved for this kind of tracker
 			t := w.trackerOf(c, trackKind(kind))
 			t.newest = saved.newest
 			t.seen = saved.seen
@@ -75,7 +85,7 @@ func (s *savedComponent) restoreFeatures(w *World, c *component) {
 			}
 		}
 	}
-	if s.sides[sideDisabled].plan != nil {
+	if s.sides[sideDisabled].plan != nil { // disabled flags were saved
 		w.addDisabledFlags(c)
 	}
 	if c.relation != nil {
@@ -84,11 +94,13 @@ func (s *savedComponent) restoreFeatures(w *World, c *component) {
 	}
 }
 
-// sizeTables gives every table its saved length. It shrinks tables before it grows others, so that blocks are
+// sizeTables gives every table its saved length. It shrinks tables before it grows others, so that the freed memory is
 // reused.
 func (r *restorer) sizeTables(w *World, s *Snapshot) {
 	r.tables = r.tables[:0]
 	ids := s.ids
+	// The slice s.ids lists the components of all saved tables, end to end, as indexes in r.sources. saved.ids is a
+	// count: how many of those entries belong to this table. Each table's first entry is for the entity IDs.
 	for _, saved := range s.tables {
 		components := w.scratch.components[:0]
 		for _, id := range ids[1:saved.ids] {
@@ -114,14 +126,14 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 	}
 }
 
-// fillTables restores the slots and every row.
+// fillTables restores the slots and every row. It fills one chunk at a time.
 func (r *restorer) fillTables(w *World, s *Snapshot) {
 	w.store.CopyFrom(&s.slots)
 	ids := s.ids
 	chunks := s.chunks
 	for i, t := range r.tables {
 		for rows := range t.runs(0) {
-			for _, id := range ids[:s.tables[i].ids] {
+			for _, id := range ids[:s.tables[i].ids] { // this table's components, the entity IDs included
 				r.fill(&r.sources[id], rows)
 			}
 			if rows.place != chunks[0] { // the chunk has another number now, so the saved slots are wrong for it
@@ -142,10 +154,10 @@ func (r *restorer) fill(from *source, rows run) {
 	if c.usesFeatures {
 		for i, side := range c.sideColumns() {
 			switch {
-			case side == nil:
-			case saved.sides[i].plan != nil:
+			case side == nil: // the world does not use this feature for c
+			case saved.sides[i].plan != nil: // the snapshot has this side column
 				r.read(&saved.sides[i], from.row, side.At(rows.place), rows.len)
-				if i != sideDisabled {
+				if i != sideDisabled { // it holds a tracker's stamps, so restore the chunk's highest stamp too
 					c.trackers[i].latest[rows.place.Chunk()] = saved.trackers[i].latest[from.chunk]
 				}
 			case i == sideDisabled:
@@ -159,9 +171,9 @@ func (r *restorer) fill(from *source, rows run) {
 	from.chunk++
 }
 
-// read copies n saved values, from number first on, to dst.
+// read deep-copies n saved values to dst, starting at the index first.
 func (r *restorer) read(saved *savedValues, first int, dst unsafe.Pointer, n int) {
-	// The copy cannot fail, because Take has copied the same values.
+	// The copy cannot fail, because Snapshot.Take has copied the same values.
 	_ = r.copier.Copy(saved.plan, dst, saved.At(first), n)
 }
 

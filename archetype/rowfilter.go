@@ -6,6 +6,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file tests a query's conditions row by row. A run is a stretch of neighbouring rows in one chunk. A change
+// filter (a Changed or an Added term) accepts a row whose stamp, a counter value from its last change, is above
+// cursor.since. A flag test accepts a row by whether a component is disabled in it.
+
 // filterRows narrows the cursor's run to its first stretch of matching rows, which may be empty. It is needed only
 // for a query that has change filters, or that concerns a component which has been disabled.
 func (c *cursor) filterRows() {
@@ -48,7 +52,7 @@ func (c *cursor) filterRows() {
 }
 
 // trim shortens the cursor's run, whose first row matches. The run ends before the first row that does not match,
-// or in which an optional component has another disabled flag.
+// or in which an optional component is not enabled or disabled as it is in the first row.
 func (c *cursor) trim() {
 	q := c.query
 	r := &c.run

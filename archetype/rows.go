@@ -4,11 +4,13 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// This file adds, moves and removes single rows. Nothing here knows of loops, queues, observers or links.
+// This file adds, moves and removes single rows. The callers deal with loops, queues, observers and links. A
+// storage.Place addresses a row. An entity's slot, in World.store, records the place of its row. A table's data columns
+// are those whose values must be copied when a row moves.
 //
 // These functions work out all addresses before they store anything. On many virtual machines, the processor may
-// not start a load before it knows the address of every earlier store. There, chains of loads between stores add
-// up.
+// not start a load before it knows the address of every earlier store. On those machines, loads that are interleaved
+// with stores run one after another, which is slow.
 
 // entityAt returns the cell that holds the Entity of the row at p.
 func (w *World) entityAt(p storage.Place) *Entity { return storage.Cell[Entity](w.entityColumn, p) }
@@ -89,6 +91,7 @@ func (w *World) transfer(e Entity, p storage.Place, from, to *table, shared []*s
 // caller must write the value of an added component.
 func (w *World) addOrRemove(e Entity, p storage.Place, c *component) storage.Place {
 	from := w.chunkTables[p.Chunk()]
+	// Find the destination table. c caches the last pair of tables that differ only by c.
 	if c.edgeWithout != from && c.edgeWith != from {
 		c.edgeWith = w.neighbour(from, c)
 		c.edgeWithout = from

@@ -9,9 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// A read-only stage gets pointers from its queries and from ReadVariable, and nothing stops it from writing through
-// them. This file catches such writes cheaply: it copies a little of that memory before the stage runs, and compares
-// afterwards. Each run takes the next part, so a stage that keeps writing is caught in a world of any size.
+// A read-only stage is the view that a system has of a world that it must not change. The stage gets pointers from its
+// queries and from ReadVariable, and nothing stops it from writing through them. This file catches such writes cheaply:
+// it copies a little of that memory before the stage runs, and compares afterwards. Each run takes the next part, so a
+// stage that keeps writing is caught in a world of any size.
 
 const (
 	// sampleBytes is how much is copied of one query's rows, or of one variable. About as much again is copied
@@ -24,7 +25,7 @@ const (
 	// sampleSliceHeaders is how many slices one sample looks at, for each query or variable.
 	sampleSliceHeaders = 128
 
-	// maxSampledQueries keeps a stage that is never sealed, and makes queries without end, from holding them all.
+	// maxSampledQueries keeps the list of queries bounded, for a stage that keeps making new ones.
 	maxSampledQueries = 64
 )
 
@@ -49,7 +50,7 @@ func (s *Stage) BeginSample() {
 }
 
 // EndSample returns a [Trespass] for each component or variable that has been written since BeginSample,
-// outside its transient fields. It names each only once in the life of the stage.
+// outside the fields tagged `colonnade:"transient"`. It names each only once in the life of the stage.
 func (s *Stage) EndSample() (written []Trespass) {
 	sample := &s.inner.sample
 	copied := sample.copied
@@ -63,12 +64,12 @@ func (s *Stage) EndSample() (written []Trespass) {
 		sample.reported = append(sample.reported, r.owner)
 		written = append(written, Trespass{Name: r.owner.name(), Variable: r.owner.variable != nil, Write: true, ReadOnly: true})
 	}
-	clear(sample.regions) // they would keep the world's old memory alive
+	clear(sample.regions) // their pointers would keep the world's old memory from being collected
 	sample.regions = sample.regions[:0]
 	return written
 }
 
-// sample is the memory that a read-only stage is watched for writing.
+// sample holds the copies of memory that are compared to detect a read-only stage's writes.
 type sample struct {
 	queries []sampledQuery
 	turn    int // counts the samples, to choose a part of a value that is too large to copy whole
@@ -79,7 +80,7 @@ type sample struct {
 	// What is left to spend on the slices in the current query's rows, or in the current variable.
 	sliceBytes, sliceHeaders int
 
-	sliceFields map[reflect.Type][]sliceField // a cache
+	sliceFields map[reflect.Type][]sliceField // the cached results of slicesIn
 	reported    []claim
 }
 
@@ -92,8 +93,8 @@ type sampledQuery struct {
 // region is a stretch of sampled memory, within an array of values.
 type region struct {
 	owner  claim        // the component or the variable that holds it
-	typ    reflect.Type // of the values
-	offset int          // of its first byte in the array
+	typ    reflect.Type // the type of the values
+	offset int          // where the region starts in the array, in bytes
 	live   []byte       // the memory itself
 }
 

@@ -6,6 +6,11 @@ import (
 	"unsafe"
 )
 
+// This file decides whether each change to a world is applied at once or queued. Changes are queued while the world is
+// locked (World.locks > 0), which it is inside a query's loop, a system or an observer. A stage is one system's view of
+// a world. An entity's pending state is what the queued calls will do to it. A component is indirect if it is a link or
+// has OnAdd or OnSet observers. World.running and World.checking are set only in checked mode.
+
 // Scope is where an accessor, such as a handle, a query or a spawner, is made: a [*World], a [*Stage], or
 // something that embeds one, such as a system of the engine.
 type Scope interface {
@@ -19,9 +24,9 @@ type scope struct {
 	ownQueue queue
 	stage    *Stage // nil for the world's scope
 
-	key      string // names the scope's state in snapshots
-	name     string // for messages
-	access   access
+	key      string          // names the scope's state in snapshots
+	name     string          // for messages
+	access   access          // what its accessors read and write
 	labels   context.Context // profiler labels for the workers of its parallel loops
 	readOnly bool
 	sealed   bool   // no more accessors may be made
@@ -45,9 +50,9 @@ func (s *scope) declare(operation string, subject any, write bool) {
 	}
 }
 
-// reproducible reports whether a new process would also make the accessors that s is making. That holds for the
-// accessors of stages, and for the world's own from before it had a stage. It does not hold for a read-only
-// stage, because a process may run without a presentation.
+// reproducible reports whether a new run of the same program would also make the accessors that s is making. That holds
+// for the accessors of stages, and for the world's own from before it had a stage. It does not hold for a read-only
+// stage, because a process may run without the presentation systems that use such stages.
 func (s *scope) reproducible() bool {
 	return !s.readOnly && (s != &s.world.rootScope || len(s.world.scopes) == 1)
 }
@@ -64,7 +69,8 @@ func (s *scope) refuseWrite(operation string, subject any) {
 	misuse(operation, subject, s.name+" may only read this world", "use a read-only handle, such as ReadOf")
 }
 
-// queue returns the queue that takes s's calls now. Use it to read; to add a call, use queueFor.
+// queue returns the queue that receives s's calls now: its own, or the observers' queue while an observer runs. Use it
+// to read; to add a call, use queueFor.
 func (s *scope) queue() *queue {
 	if s.world.redirect != nil {
 		return s.world.redirect
@@ -72,7 +78,7 @@ func (s *scope) queue() *queue {
 	return &s.ownQueue
 }
 
-// queueFor returns the queue that takes s's calls now, and panics if no call may be added to it. The arguments are
+// queueFor returns the queue that receives s's calls now, and panics if no call may be added to it. The arguments are
 // for the message.
 func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	q := s.queue()
@@ -90,9 +96,9 @@ func (s *scope) canQueueDirectly(e Entity) bool {
 		!s.parallel && s.world.redirect == nil && s.world.running == nil
 }
 
-// refuse panics with the reason why queueFor cannot take a call.
+// refuse panics with the reason why queueFor rejected a call.
 func (s *scope) refuse(o operation, e Entity, c *component) {
-	if !s.parallel && !s.queue().filling {
+	if !s.parallel && !s.queue().filling { // a checked stage has made a change through another scope
 		panic(&Trespass{Write: true})
 	}
 
@@ -189,8 +195,8 @@ func (s *scope) queueSet(e Entity, c *component) unsafe.Pointer {
 	return q.valuesOf(c).Extend(1)
 }
 
-// incoming returns where the caller must write the value before it calls setIncoming. It panics if s cannot take a
-// call now.
+// incoming returns where the caller must write the value before it calls setIncoming. It panics if no call may be
+// queued in s now.
 func (s *scope) incoming(e Entity, c *component) unsafe.Pointer {
 	s.queueFor(opSet, e, c)
 	return c.incoming()
@@ -256,7 +262,7 @@ func (s *scope) setDisabled(e Entity, c *component, disabled bool) bool {
 // queueIfAlive queues a Remove, Enable or Disable of e's component c, unless e is dead. It reports whether e will
 // have c when the call is applied.
 func (s *scope) queueIfAlive(o operation, e Entity, c *component) bool {
-	if p, alive := s.world.store.Find(e); alive && p.Chunk() != 0 && s.canQueueDirectly(e) {
+	if p, alive := s.world.store.Find(e); alive && p.Chunk() != 0 && s.canQueueDirectly(e) { // chunk 0: no row yet
 		present := c.Has(p)
 		s.ownQueue.push(o, e, c, nil)
 		return present

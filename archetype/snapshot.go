@@ -9,6 +9,11 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file takes snapshots, and restore.go restores them. Besides the components' values, a snapshot copies the slots,
+// which map each entity ID to its row, and the variables, which are named values such as resources. It also copies the
+// state of each component's optional features: change trackers, disabled flags and the index of links. A feature's
+// per-row data, such as a tracker's change stamps, is in a side column beside the component's own.
+
 // Snapshot is a deep copy of a world: entities and their order, free slots, components,
 // disabled flags, links, unread changes and variables. The zero value is empty. Taking one
 // again reuses its memory, and it can be restored any number of times, into any world.
@@ -21,35 +26,35 @@ import (
 type Snapshot struct {
 	taken      bool
 	slots      storage.Slots
-	components []savedComponent // first the rows' entities, then each component at 1 + its id in the source world
+	components []savedComponent // index 0 holds the entity IDs; index 1+id holds the source world's component id
 	variables  []savedValues
 	boxed      []reflect.Type // the types that interfaces in the values hold
 
 	// tables lists the tables that have rows, in the order of queries. Each table owns the next stretch of ids,
 	// and the next stretch of chunks.
 	tables []savedTable
-	ids    []int // indexes in components; each table's first is 0, for its entities
-	chunks []storage.Place
+	ids    []int           // indexes in components; each table's first is 0, for its entity IDs
+	chunks []storage.Place // where each chunk was in the source world
 }
 
 // savedTable is one table of a snapshot.
 type savedTable struct {
 	ids int // how many entries of Snapshot.ids it owns
-	len int // its rows
+	len int // its number of rows
 }
 
 // savedValues holds all the values of one column, in the order of the tables, or the value of one variable.
 type savedValues struct {
 	storage.Buffer
 	name     string
-	plan     *deep.Plan // nil if there are no values
-	declared bool
+	plan     *deep.Plan // how to deep-copy the type; set by the first add, so nil means that there are no values
+	declared bool       // a new run of the same program also knows this name
 }
 
 // savedComponent is one component's values, with the state of the features that it uses.
 type savedComponent struct {
 	savedValues
-	registered bool
+	registered bool           // the name is from Register, and not the default one
 	sides      [3]savedValues // as in component.sideColumns
 	trackers   [2]savedTracker
 	links      relation
@@ -59,7 +64,7 @@ type savedComponent struct {
 type savedTracker struct {
 	newest, seen uint64
 	readers      []changeReader
-	latest       []uint64 // for each saved chunk
+	latest       []uint64 // the highest stamp in each saved chunk
 }
 
 // reset empties v for values of type t. It keeps the buffer if the type is the same.
@@ -102,7 +107,7 @@ func (s *savedComponent) reset(c *component) {
 			saved := &s.trackers[i]
 			*saved = savedTracker{newest: t.newest, seen: t.seen, readers: saved.readers[:0], latest: saved.latest[:0]}
 			for _, r := range t.readers {
-				if r.name != "" {
+				if r.name != "" { // an unnamed reader belongs to a read-only stage, and is not saved
 					saved.readers = append(saved.readers, *r)
 				}
 			}
@@ -118,7 +123,7 @@ func (s *savedComponent) add(copier *deep.Copier, c *component, r run) error {
 	if c.usesFeatures {
 		for i, side := range c.sideColumns() {
 			if side != nil {
-				_ = s.sides[i].add(copier, side.At(r.place), r.len) // plain numbers
+				_ = s.sides[i].add(copier, side.At(r.place), r.len) // copying plain numbers cannot fail
 			}
 		}
 		for i, t := range c.trackers {
@@ -130,7 +135,7 @@ func (s *savedComponent) add(copier *deep.Copier, c *component, r run) error {
 	return s.savedValues.add(copier, c.At(r.place), r.len)
 }
 
-// copyFrom makes r's nodes equal to other's. It reuses the pages that r has.
+// copyFrom makes the link index r equal to other. It reuses the memory pages that r has.
 func (r *relation) copyFrom(other *relation) {
 	for i, page := range r.pages {
 		if page != nil && (i >= len(other.pages) || other.pages[i] == nil) {
@@ -193,6 +198,7 @@ func (s *Snapshot) Take(w *World) error {
 	return nil
 }
 
+// takeTable appends t's list of components and all its rows to the snapshot.
 func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
 	s.tables = append(s.tables, savedTable{ids: 1 + len(t.components), len: t.len})
 	s.ids = append(s.ids, 0)
@@ -203,7 +209,7 @@ func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
 	}
 	for r := range t.runs(0) {
 		s.chunks = append(s.chunks, r.place)
-		_ = s.components[0].add(copier, w.entities, r) // plain numbers
+		_ = s.components[0].add(copier, w.entities, r) // copying plain numbers cannot fail
 		for _, c := range t.components {
 			if err := s.components[1+c.id].add(copier, c, r); err != nil {
 				return err
@@ -233,7 +239,7 @@ func (s *Snapshot) checkTypes(w *World) error {
 	}
 	for i := 1; i < len(s.components); i++ {
 		saved := &s.components[i]
-		if saved.plan == nil {
+		if saved.plan == nil { // no saved entity has the component
 			continue
 		}
 		t := saved.Reflect()

@@ -4,6 +4,10 @@ import (
 	"unsafe"
 )
 
+// This file spawns entities. A layout is the list of a spawn's component types, and caches their table. While the world
+// is locked by a loop or a system, a spawn only reserves an entity ID and is queued. A table "uses features" if its
+// components have extras, such as observers or change tracking, that must be updated for each new row.
+
 // spawn implements the Spawn that takes components of any type.
 func (s *scope) spawn(values []any) Entity {
 	w := s.world
@@ -62,7 +66,7 @@ type spawner struct {
 	layout *layout
 	table  *table // the layout's table, or any full table, which makes Spawn call makeRoom
 	columns
-	components [maxArity]*component     // a copy of layout.components, which saves two loads
+	components [maxArity]*component     // a copy of layout.components, which saves two pointer dereferences
 	starts     [maxArity]unsafe.Pointer // each component's first value in the run that a fill function is given
 }
 
@@ -90,8 +94,8 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 	return s
 }
 
-// many implements SpawnMany. It spawns n entities with zero values, and calls fill for each run of them. fill
-// finds the run's values through s.starts.
+// many implements SpawnMany. It spawns n entities with zero values, and calls fill for each run of them that is
+// contiguous in memory. fill finds the run's values through s.starts.
 func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	q := s.scope.queueFor(opSpawnMany, Entity{}, nil)
 	if n < 0 {

@@ -5,8 +5,9 @@ import (
 	"slices"
 )
 
-// Stage is for schedulers; games do not need it. A stage is a scope with a queue of its own, for one system.
-// Queues are applied in the order in which their stages were made, and the world's own queue comes last.
+// Stage is for schedulers; games do not need it. A stage is one system's view of a world: a [Scope] in which the system
+// makes its accessors (handles, queries and spawners), with its own queue of structural changes. Queues are applied in
+// the order in which their stages were made, and the world's own queue comes last.
 type Stage struct{ inner scope }
 
 // NewStage returns a stage. The key must be unique in the world: snapshots store the state of the stage's queries
@@ -29,8 +30,8 @@ func NewReadOnlyStage(w *World, name string) *Stage {
 
 func (s *Stage) scope() *scope { return &s.inner }
 
-// Seal refuses further accessors, so that those made so far are all that the
-// stage's owner can reach.
+// Seal makes it a panic to create further accessors in the stage. The stage's owner can then reach only what the
+// existing accessors reach.
 func (s *Stage) Seal() { s.inner.sealed = true }
 
 // Despawn is [World.Despawn] through this stage's queue.
@@ -50,7 +51,7 @@ func (s *Stage) Enable(e Entity) bool {
 }
 
 // Pair joins the two stages that one system has in two worlds. While either stage is in a parallel loop,
-// the rules of parallel loops then hold for both.
+// both refuse structural changes and new accessors.
 func (s *Stage) Pair(other *Stage) {
 	s.inner.paired = &other.inner
 	other.inner.paired = &s.inner

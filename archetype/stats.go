@@ -7,8 +7,8 @@ type Stats struct {
 	// Tables includes empty ones, and Capacity is the rows that all of them have room for.
 	Entities, Components, Tables, Chunks, Capacity int
 
-	// Bytes is the size of the tables, the slots, the spare blocks and the indexes. It leaves out what components
-	// point to, and the bookkeeping of tables and queries.
+	// Bytes is the size of the tables, the entity ID slots, the spare blocks of rows and the indexes. It leaves out
+	// what components point to, and the bookkeeping of tables and queries.
 	Bytes int
 }
 

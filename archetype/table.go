@@ -8,28 +8,31 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file makes, grows and shrinks tables. A table's rows lie in chunks of up to 1,024. Each column has one block (an
+// array of its values) for each chunk. A storage.Place addresses a row, as a chunk number and a row in that chunk.
+
 // firstRows is the capacity that a table starts with. Its first chunk doubles
 // up to full size, so that thousands of tiny tables stay cheap.
 const firstRows = 4
 
 // A table holds the entities that have one set of components. Row i is in
 // chunks[i/ChunkRows], so all chunks before the last one in use are full. One
-// empty chunk may follow, or an entity that flips between two tables would
-// attach and detach blocks every time.
+// empty chunk may follow. Without that spare, an entity that flips between two tables could allocate and free a chunk
+// every time.
 type table struct {
 	len, capacity int
 	chunks        []storage.Place // the first row of each chunk
-	first         storage.Place   // a copy of chunks[0], which saves a load in loops over many small tables
-	usesFeatures  bool            // one of its components uses a feature, so changes take the slow path
+	first         storage.Place   // a copy of chunks[0], which saves a memory read in loops over many small tables
+	usesFeatures  bool            // a component uses an optional feature, such as change tracking
 	large         bool            // it has had a full-size chunk, and will not start small again
 
 	columns  []*storage.Column // every column that its chunks have blocks of
 	data     []*storage.Column // the columns to copy when a row moves: all but the entities and the tags
 	pointers []*storage.Column // the columns that hold pointers
-	trackers []*tracker
+	trackers []*tracker        // the change trackers of its components
 
-	components  []*component // sorted by name
-	signature   signature
+	components  []*component                  // sorted by name
+	signature   signature                     // the same components, as a bit set
 	edges       map[*component]*table         // the table that differs from this one by that component
 	bundleEdges map[bundleEdgeKey]*bundleEdge // the same, for bundles
 	number      int                           // its index in World.tables
@@ -212,7 +215,7 @@ func (w *World) extend(t *table, n int) int {
 	return t.len - n
 }
 
-// truncate drops the rows from length on. It leaves their entities' slots alone.
+// truncate drops the rows from length on. It does not free their entities' IDs.
 func (w *World) truncate(t *table, length int) {
 	for _, column := range t.pointers {
 		for r := range t.runs(length) {
@@ -228,7 +231,7 @@ func (w *World) truncate(t *table, length int) {
 // oversized reports whether t has more than one empty chunk.
 func (t *table) oversized() bool { return t.capacity-t.len >= 2*storage.ChunkRows }
 
-// shrink gives back the last chunk.
+// shrink frees t's last chunk.
 func (w *World) shrink(t *table) {
 	chunk := t.chunks[len(t.chunks)-1]
 	for _, column := range t.columns {

@@ -56,13 +56,13 @@ func Without[T any]() Term { return Term{roleWithout, ref[T]()} }
 // IncludeDisabled makes a query see disabled entities and components as if they were enabled.
 func IncludeDisabled() Term { return Term{role: roleIncludeDisabled} }
 
-// Changed matches only entities whose T was added or reached for writing since the query last ran. Get and Set
-// reach it for writing, and so does a loop that visits it without [Read]. Moving between tables, enabling and
-// disabling are not changes. Neither are the query's own visits, unless its body runs another Changed query of T.
-// The first run reports everything.
+// Changed matches only entities whose T was added, or may have been written, since the query last ran. Get and Set
+// count as writes, and so does a loop that visits T without [Read]. Moving between tables, enabling and disabling are
+// not changes. Neither are the query's own visits, unless its body runs another Changed query of T. The first time that
+// the query runs, every entity counts as changed.
 //
-// A run marks all changes so far as read, even if it ends early. Count marks none. Keep the query, because what it
-// has read is part of the world's state.
+// Each loop over the query marks all changes so far as read, even if the loop ends early. Count marks none. Keep the
+// query, because what it has read is part of the world's state.
 func Changed[T any]() Term { return Term{roleChanged, ref[T]()} }
 
 // Added is like [Changed], for entities that have got T since the query last ran.

@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file implements change tracking, for the query terms Changed and Added. Each tracked row has a stamp: the value
+// of a counter when the row was last written. Each query that filters by changes has a reader, which remembers the
+// highest stamp that the query has seen. A run is a stretch of neighbouring rows in one chunk of a table.
+
 // trackKind says whether a tracker serves Changed or Added terms.
 type trackKind uint8
 
@@ -35,7 +39,7 @@ type tracker struct {
 
 // changeReader remembers how far one query has read a tracker's changes.
 type changeReader struct {
-	name    string // empty for a read-only stage, whose readers are no part of the world's state
+	name    string // empty for a system that only reads the world; such a reader is not hashed or saved
 	last    uint64 // the query has read all stamps up to this one
 	claimed bool   // a query uses it; a restore may make a reader before its query exists
 }
@@ -90,7 +94,7 @@ func (t *tracker) overwrite(r run, stamp uint64) {
 	}
 }
 
-// carryStamps keeps tracker.latest true after rows have moved from src's chunk to dst's chunk, which is in t.
+// carryStamps keeps tracker.latest correct after rows have moved from src's chunk to dst's chunk, which is in t.
 func (t *table) carryStamps(dst, src storage.Place) {
 	if len(t.trackers) > 0 {
 		t.raiseLatestStamps(dst, src)
@@ -140,8 +144,8 @@ func (w *World) markAllChanged() {
 	}
 }
 
-// markChangedIfUnfinished is called at the end of a system or an observer. If that has recovered from a panic in a
-// writing loop, the loop never marked its rows, so everything is marked as changed.
+// markChangedIfUnfinished is called at the end of a system or an observer. If the system or observer has recovered from
+// a panic in a writing loop, the loop never marked its rows, so everything is marked as changed.
 func (w *World) markChangedIfUnfinished() {
 	if w.openWriteLoops.Load() != 0 {
 		w.openWriteLoops.Store(0)
@@ -166,7 +170,7 @@ func (w *World) trackerOf(c *component, kind trackKind) *tracker {
 		}
 	}
 
-	// Handle.Get now takes a slow path that stamps the row. A link has a guard already, which refuses Get.
+	// Handle.Get now takes a slow path that stamps the row. A link component is skipped, because its Get always panics.
 	if kind == trackChanged && c.relation == nil {
 		c.Guard(func(e Entity) unsafe.Pointer {
 			p, alive := w.store.Find(e)

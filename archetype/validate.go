@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file checks a world's internal invariants. A table's rows lie in chunks, and each column has one block of memory
+// for each chunk. A table's signature is its set of components as bits, and its edges lead to the tables that differ by
+// one component. An entity's slot records its row. A stamp records when a tracked row last changed.
+
 // Validate checks every internal invariant, and returns the first that is broken.
 // It reads the whole world, so it is for tests. An unfinished loop is an error.
 func (w *World) Validate() error {
@@ -153,7 +157,7 @@ func (w *World) validateRows(t *table) error {
 // checks that every link leads to a root, so that there is no cycle.
 func (w *World) validateLinks(c *component) error {
 	r := c.relation
-	var links, listed, rooted int
+	var links, listed, rooted int // links in the rows, links in the index, and links that lead up to a root
 	for _, t := range w.tables {
 		for row := range t.len {
 			e := *w.entityAt(t.place(row))

@@ -13,7 +13,7 @@ type variable struct {
 	name     string
 	typ      reflect.Type
 	value    unsafe.Pointer
-	declared bool // a new process that is built the same way has it too
+	declared bool // a new run of the same program also has it, so a save may hold it
 }
 
 // Variable is how the engine keeps resources and events; games use engine.Resource. It returns the world's one
@@ -30,6 +30,7 @@ func ReadVariable[T any](in Scope, name string) *T {
 	return variableOf[T](in.scope(), name, false)
 }
 
+// variableOf finds or makes the named variable, and records that s reads it or writes it.
 func variableOf[T any](s *scope, name string, write bool) *T {
 	t := reflect.TypeFor[T]()
 	v := s.world.variable(name, t)

@@ -11,6 +11,11 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file defines World and its lock. The lock is not a mutex. It is a counter that is above zero while a query's
+// loop, a system or an observer runs, and structural changes (spawns, despawns, additions and removals) are queued
+// meanwhile. Each scope has its own queue. A scope is either the world itself or a stage, which is one system's view of
+// the world.
+
 // Entity is an 8-byte ID that stays dead once its entity is despawned, even
 // when the slot is reused. It is comparable, and the zero value is never alive.
 // Its methods, such as IsZero, Index and Compare, are at [storage.Entity].
@@ -20,7 +25,7 @@ type Entity = storage.Entity
 type World struct {
 	store        storage.Store
 	entities     *component      // a pseudo-component that holds each row's Entity; disabling it disables the entity
-	entityColumn *storage.Column // a copy of entities.Column, which saves a load
+	entityColumn *storage.Column // the same as entities.Column; the copy saves one pointer dereference
 	chunkTables  []*table        // the table that owns each chunk, by chunk number
 	len          int
 
@@ -29,19 +34,20 @@ type World struct {
 	locks          int
 	deferred       bool         // Defer or an observer is running
 	queued         atomic.Bool  // some queue is not empty, or failure is set
-	openWriteLoops atomic.Int32 // open loops inside Defer that may have written rows and not yet stamped them
-	rootScope      scope        // takes the calls that are made on the World itself
+	openWriteLoops atomic.Int32 // open loops inside Defer whose writes are not yet marked as changes
+	rootScope      scope        // receives the calls that are made on the World itself
 	scopes         []*scope     // the stages in the order of their making, then rootScope
 
-	// Observers' calls are applied in rounds. observerRound is the round being applied, and observerCalls
-	// collects the next. While an observer runs, redirect takes every scope's calls; it is usually observerCalls.
+	// The changes that observers make are queued, and applied in rounds. observerRound is the round being applied, and
+	// observerCalls collects the next. While an observer runs, every scope's calls go to the queue redirect, which is
+	// usually observerCalls.
 	redirect, observerCalls, observerRound *queue
 	failure                                any // a panic that is held back until the queues are empty
 
 	components  []*component // by id
 	byType      map[reflect.Type]*component
 	byName      map[string]*component
-	layouts     layout       // the empty layout, which is the root of the tree of layouts
+	layouts     layout       // the root of the tree that caches the lists of types passed to spawns
 	hasLinks    bool         // some entity has been the target of a link
 	relations   []*component // the components that are links, sorted by name
 	relationsMu sync.Mutex   // a spawner may meet a new link type while another stage walks relations
@@ -57,7 +63,7 @@ type World struct {
 	workers       int
 	accessVersion int       // see Stage.AccessVersion
 	running       *scope    // the stage that is between BeginCheck and EndCheck
-	checking      *scope    // the same stage, which is held to its declarations; nil if it may write anything
+	checking      *scope    // the same stage, or nil if it may write anything and so is not restricted
 	guarded       []guarded // what that stage must not write
 
 	despawning despawnSet // the despawn in progress

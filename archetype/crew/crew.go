@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-// WorthSharing is the least work for which waking another thread pays.
+// WorthSharing is the shortest amount of work that is worth the cost of waking another thread.
 const WorthSharing = 60 * time.Microsecond
 
 // Task is work in numbered pieces that may run at the same time.
@@ -36,7 +36,7 @@ type Job struct {
 	// Labels, if not nil, has the profiler labels for the pool's workers.
 	Labels context.Context
 
-	// Uneven makes workers take one piece at a time, in order.
+	// Uneven makes workers take one piece at a time, in order. It suits pieces whose costs differ widely.
 	Uneven bool
 
 	mu         sync.Mutex
@@ -77,7 +77,7 @@ func (j *Job) submit(n int) {
 	j.openPlaces = n
 	j.mu.Unlock()
 
-	// The pool has twice as many, because a piece may be a system that has a parallel loop of its own.
+	// The pool keeps 2n workers, because a piece may be a system that has a parallel loop of its own.
 	startMu.Lock()
 	for ; poolSize < 2*n; poolSize++ {
 		go runWorker()

@@ -3,7 +3,9 @@ package storetest
 import "pgregory.net/rapid"
 
 // This file has the calls that the machine makes, inside loops and outside. Each makes its change in the store and
-// in the model, and compares the results.
+// in the model, and compares the results. The store is the ECS under test, and the model is a plain map that holds what
+// the store should contain. Functions named draw pick random values. m.visible is non-nil only inside a loop, where it
+// holds what look-ups should see before the queued changes are applied.
 
 func drawKind(t *rapid.T) Kind { return Kind(rapid.IntRange(0, int(kinds)-1).Draw(t, "kind")) }
 

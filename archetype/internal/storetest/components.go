@@ -36,7 +36,8 @@ const (
 	kinds // the number of kinds
 )
 
-// encode returns the component that stands for n, which is from 0 to 65,535.
+// encode returns the component that stands for n, which is from 0 to 65,535. The number is spread over the value, so
+// that decode can detect a partial copy.
 func encode(k Kind, n int) any {
 	switch k {
 	case KindPosition:

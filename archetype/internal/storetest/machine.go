@@ -8,6 +8,9 @@ import (
 	"pgregory.net/rapid"
 )
 
+// This file drives the model test. The store is the ECS under test, and the model is a plain map that holds what the
+// store should contain. A filter describes a query.
+
 // machine makes the same random calls on a store and on the model.
 type machine[E comparable, Q any] struct {
 	Subject[E, Q]
@@ -18,7 +21,7 @@ type machine[E comparable, Q any] struct {
 	model  model[E]
 	known  []E        // every entity so far, dead ones too
 	issued map[E]bool // the same, as a set
-	limit  int        // crowds shrink once known would grow past this
+	limit  int        // spawnCrowd spawns only a few entities if known would grow past this
 
 	// These are nil outside loops.
 	visible model[E]   // what look-ups see, which leaves out the queued changes

@@ -2,6 +2,9 @@ package storetest
 
 import "slices"
 
+// This file is the model: a plain map of entities and components, with which the store under test is compared. Each
+// component value is represented by one number.
+
 // A record is one entity in the model, with a cell for each kind of component.
 type record [kinds]cell
 
