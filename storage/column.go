@@ -2,6 +2,10 @@ package storage
 
 import "unsafe"
 
+// A chunk is a numbered group of up to 1,024 rows, and a Place is a chunk number and a row. A block is the array of a
+// column's values for one chunk. To look an entity up, a column reads the place from the entity's slot, and then
+// indexes the block of that chunk.
+
 // Column holds the values of one type, in a block for each chunk that it is attached to.
 type Column struct {
 	// readSlots and writeSlots are the store's slot table, as look-ups see it. Setting one to nil fails
@@ -17,7 +21,7 @@ type Column struct {
 	directory         []unsafe.Pointer            // a block or nil, by chunk number
 	guard             func(Entity) unsafe.Pointer // see Guard
 	readBan, writeBan error                       // see Forbid
-	slabs             slabs
+	slabs             slabs                       // allocates the full-size blocks
 }
 
 func (c *Column) setDirectory(directory []unsafe.Pointer) {
@@ -64,8 +68,9 @@ func (c *Column) refreshSlots() {
 	}
 }
 
-// Value returns a copy of e's value, and whether there is one. Unlike Find, it obeys [Column.Forbid].
-// T must be the column's type. Value and FindToWrite are written to fit the inliner's budget together with their callers.
+// Value returns a copy of e's value, and whether there is one. Unlike Find, it panics if [Column.Forbid] has banned
+// reading. T must be the column's type. Value and FindToWrite are written to fit the inliner's budget together with
+// their callers.
 func Value[T any](c *Column, e Entity) (value T, ok bool) {
 	if uint(e.index) < uint(len(c.readSlots)) {
 		if s := c.readSlots[e.index]; s.generation == e.generation {
@@ -79,7 +84,7 @@ func Value[T any](c *Column, e Entity) (value T, ok bool) {
 	return
 }
 
-// Holds reports whether e is alive and has a value. It obeys [Column.Forbid].
+// Holds reports whether e is alive and has a value. It panics if [Column.Forbid] has banned reading.
 func (c *Column) Holds(e Entity) bool {
 	if c.readBan != nil {
 		panic(c.readBan)
@@ -88,9 +93,10 @@ func (c *Column) Holds(e Entity) bool {
 	return alive && c.Has(p)
 }
 
-// FindToWrite is Find for a caller that may write the value. It obeys [Column.Guard] and [Column.Forbid].
-// The caller passes the size of a value, and [SlowWrite] as slow. The slow path is a parameter
-// because the inliner charges 17 for calling a parameter, and 57 for any other call.
+// FindToWrite is Find for a caller that may write the value. It panics if [Column.Forbid] has banned writing, and
+// otherwise calls the function from [Column.Guard], if there is one. The caller passes the size of a value, and
+// [SlowWrite] as slow. The slow path is a parameter so that FindToWrite can be inlined: the compiler counts 17 against
+// its inlining budget for calling a parameter, and 57 for any other call.
 func (c *Column) FindToWrite(e Entity, size uintptr, slow func(*Column, Entity) unsafe.Pointer) (value unsafe.Pointer) {
 	if uint(e.index) >= uint(len(c.writeSlots)) {
 		return slow(c, e)
@@ -130,7 +136,7 @@ func Cell[T any](c *Column, p Place) (value *T) {
 	return (*T)(unsafe.Add(c.blocks[p>>rowBits], uintptr(p%ChunkRows)*unsafe.Sizeof(*value)))
 }
 
-// Block is [Column.Run] for the first row of a chunk.
+// Block returns a chunk's first value and the distance between values, as [Column.Run] does for any row.
 func (c *Column) Block(chunk Place) (first unsafe.Pointer, stride uintptr) {
 	first = c.blocks[chunk>>rowBits]
 	if first != nil {

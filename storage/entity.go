@@ -9,7 +9,7 @@ import (
 // It is comparable and holds no pointer. The zero value is never alive.
 type Entity struct {
 	index      uint32 `colonnade:"handle"` // the tag is how package deep recognises an Entity
-	generation uint32
+	generation uint32 // odd: 1 for the slot's first occupant, 3 for its second, and so on
 }
 
 // Index is small and unique among living entities, so it can index a slice.
@@ -46,5 +46,5 @@ func Numbered(number int64) Entity {
 }
 
 // Stranger returns the nth of 2³¹-1 different IDs that are not zero, and are never alive in any world,
-// because their index is 0. A level uses them for its references to entities outside it.
+// because their index is 0. An archetype.Level uses them for its references to entities outside it.
 func Stranger(n int) Entity { return Numbered(int64(n+1) << 32) }

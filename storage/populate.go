@@ -5,8 +5,13 @@ import (
 	"slices"
 )
 
-// Vacancies describes the slots that are not occupied, for a file. It returns the entities that the
-// free slots will give, in the order of the next spawns, and the indices of the retired slots.
+// This file converts the table of entity slots to and from the lists in a save file. Each entity index has a slot,
+// which is occupied, free or retired. Its generation is odd while it is occupied, and even while it is free. A retired
+// slot has used up its generations, has the generation 0, and is never reused. In a free slot, the place field holds
+// the index of the next free slot.
+
+// Vacancies describes the slots that are not occupied, for a file. It returns the IDs that the free slots will be
+// reused for, in the order of the next spawns, and the indices of the retired slots.
 func (s *Slots) Vacancies() (free []Entity, retired []uint32) {
 	for index := s.free; index != 0; index = uint32(s.slots[index].place) {
 		free = append(free, Entity{index, s.slots[index].generation + 1})
@@ -21,12 +26,12 @@ func (s *Slots) Vacancies() (free []Entity, retired []uint32) {
 
 // Populate fills an empty Slots from lists like those of [Slots.Vacancies]. They may have come from a file,
 // so it checks that together they name each index, from 1 to their total length, exactly once.
-// The living entities are in chunk 0 until they are moved.
+// The living entities have no row (their place is in chunk 0) until [Slots.Move] gives them one.
 func (s *Slots) Populate(living, free []Entity, retired []uint32) error {
 	count := 1 + len(living) + len(free) + len(retired)
 	s.grow(count)
 	s.slots = s.slots[:count]
-	s.slots[0] = slot{generation: 1}
+	s.slots[0] = slot{generation: 1} // a dummy, which the zero Entity does not match
 
 	listed := make([]bool, count)
 	fill := func(index uint32, content slot) error {

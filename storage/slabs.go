@@ -11,12 +11,12 @@ const (
 	maxSlabBytes  = 4 << 20
 )
 
-// slabs allocates one type's full-size blocks. It carves them out of larger arrays, called slabs, and
-// hands them out in address order. Consecutive chunks then lie end to end, and the processor
-// prefetches a column as it would one slice.
+// slabs allocates one type's full-size blocks. A block is the array that holds a column's values for one chunk of
+// ChunkRows rows. slabs carves the blocks out of larger arrays, called slabs, and hands them out in address order.
+// Consecutive chunks then lie end to end, and the processor prefetches a column as it would one slice.
 type slabs struct {
 	free     []unsafe.Pointer // blocks that are not in use, with the lowest address last
-	unsorted bool             // give has broken that order
+	unsorted bool             // a call of give has left free out of order
 	carved   int              // how many blocks have been allocated
 }
 

@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file allocates entity IDs. An ID is the index of a slot and a generation. The slot holds the entity's place: a
+// chunk number and a row. A spawn that is queued reserves its ID at once, and Commit later occupies the slot. Chunk 0
+// has no storage, so a place there means that the entity has no row yet.
+
 // A slot records where one entity is. Its generation is odd while it is occupied and even while it is
 // free. An Entity's generation is odd, so none matches a free slot, not even one that was spawned
 // in ticks that a restore has undone. A slot whose generation wraps to zero is retired for good.
@@ -21,7 +25,7 @@ type slot struct {
 // Slots maps entities to their places. The zero value is empty.
 type Slots struct {
 	slots   []slot    // slot 0 is a dummy that no Entity matches; the spare capacity is zero
-	columns []*Column // each points into slots, and must be told when that moves
+	columns []*Column // each caches the slice slots, and is refreshed when the slice is reallocated
 
 	// The free list starts at free, runs through the slots and ends at 0. A queued spawn reserves the
 	// slot at unreserved and advances it. That writes no slot, so it is safe beside concurrent look-ups:
@@ -51,7 +55,7 @@ func (s *Slots) take(p Place) Entity {
 }
 
 // Stock makes sure that there is a free slot, which the caller must then take with [Slots.TakeStocked].
-// They are two methods because one would be too large to inline.
+// They are separate because a single method would be too large to inline.
 func (s *Slots) Stock() {
 	if s.free == 0 {
 		s.extend()
@@ -93,7 +97,7 @@ func (s *Slots) grow(capacity int) {
 	}
 }
 
-// relocate replaces the slot table with a copy, and tells the columns.
+// relocate replaces the slot table with a copy, and refreshes the columns' cached slices of it.
 func (s *Slots) relocate(slots []slot) {
 	s.slots = slots
 	for _, c := range s.columns {
@@ -146,7 +150,7 @@ func (s *Slots) At(index uint32) Entity { return Entity{index, s.slots[index].ge
 // Move records that the living entity e is now at p.
 func (s *Slots) Move(e Entity, p Place) { s.slots[e.index].place = p }
 
-// Release ends the life of e, which must be alive. Nothing may be reserved.
+// Release frees the slot of e, which must be alive. Nothing may be reserved.
 func (s *Slots) Release(e Entity) {
 	if e.generation+1 == 0 { // the generations have run out, so retire the slot
 		s.slots[e.index] = slot{}
@@ -207,7 +211,7 @@ func (s *Slots) Reserved(e Entity) bool {
 		atomic.LoadUint32(&s.reservedBits[e.index/32])&(1<<(e.index%32)) != 0
 }
 
-// Commit brings every reserved entity to life, in chunk 0.
+// Commit occupies the slot of every reserved entity, with a place in chunk 0.
 func (s *Slots) Commit() {
 	for end := s.unreserved; s.free != end; {
 		s.reservedBits[s.free/32] = 0

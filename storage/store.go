@@ -7,6 +7,10 @@ import (
 	"unsafe"
 )
 
+// This file hands out chunks. A chunk is a numbered group of rows, with one entity to a row. A column stores one
+// component type. It has a block (an array of values) for each chunk that it is attached to, and a directory of those
+// blocks by chunk number. A slot records which row an entity is in.
+
 const (
 	rowBits = 10 // the low bits of a Place are the row, and the rest are the chunk number
 
@@ -55,7 +59,7 @@ func (s *Store) NewChunk() Place {
 	}
 	s.lastChunk++
 	if s.lastChunk > s.chunkLimit {
-		s.chunkLimit = s.lastChunk + max(s.lastChunk/4, 14)
+		s.chunkLimit = s.lastChunk + max(s.lastChunk/4, 14) // grow by a quarter; the first growth is to 16 entries
 		for _, c := range s.columns {
 			blocks := make([]unsafe.Pointer, s.chunkLimit+1)
 			copy(blocks, c.directory)
@@ -82,7 +86,7 @@ type Kept struct {
 }
 
 // Repack copies the kept chunks into fresh memory, numbers them from 1 in the
-// given order, and drops all else. The caller must move the entities' slots.
+// given order, and drops all else. The caller must then update each entity's slot to its new place.
 func (s *Store) Repack(kept []Kept) {
 	s.lastChunk = len(kept)
 	s.chunkLimit = len(kept)

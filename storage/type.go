@@ -7,13 +7,13 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Type is how to allocate, move and clear values of one Go type.
+// Type allocates, moves and clears values of one Go type, through untyped pointers.
 type Type struct {
 	size      uintptr
 	plainSize uintptr // size, or 0 for a type with pointers, so that MoveRow makes one test and not two
 	pointers  bool
 	reflect   reflect.Type
-	typed     operations // reflected, until Specialize replaces it with compiled
+	typed     operations // uses reflection, until Specialize installs code compiled for the type
 }
 
 func newType(t reflect.Type) Type {
@@ -33,7 +33,7 @@ func Specialize[T any](t *Type) {
 // Reflect returns the Go type.
 func (t *Type) Reflect() reflect.Type { return t.reflect }
 
-// Size returns the bytes that a value takes. It is zero for a tag.
+// Size returns the bytes that a value takes. It is zero for a tag, such as struct{}.
 func (t *Type) Size() uintptr { return t.size }
 
 // HasPointers reports whether values must be cleared, with [Type.Forget], when they fall out of use.

@@ -16,7 +16,7 @@ type Class struct {
 
 	// Shared marks data that never changes and belongs to no entity: a struct whose first field is tagged
 	// `colonnade:"shared"`, a pointer to such a struct, or the content of a [reflect.Type]. A cloned entity
-	// keeps the same data, and the inspector does not open it. Snapshots, hashes and saves go by Kind alone.
+	// keeps the same data, and the inspector does not open it. Snapshots, hashes and saves ignore Shared.
 	Shared bool
 
 	// Fields lists a struct's fields in order. Blank fields are left out, like padding, whatever their types and tags.
@@ -82,6 +82,7 @@ func firstFieldHasTag(t reflect.Type, tag string) bool {
 
 func isShared(t reflect.Type) bool {
 	// The runtime finds a type's name and methods by the address of its descriptor, and crashes on a copy.
+	// The dynamic type of a reflect.Type is a pointer to the runtime's type descriptor, which this tests for.
 	if descriptor := reflect.TypeOf(t); t == descriptor {
 		return true
 	}
@@ -123,7 +124,7 @@ func readTags(field reflect.StructField) Field {
 // storagePath is the import path of the package that defines Entity. That package imports this one.
 var storagePath = path.Dir(reflect.TypeFor[Class]().PkgPath())
 
-// kindOf recognises a struct by the package of its unexported fields, and not by its name,
+// kindOf returns t's Kind. It recognises a special struct by the package of its unexported fields, and not by its name,
 // because a type that is defined from it keeps only the fields.
 func kindOf(t reflect.Type, fields []Field) Kind {
 	switch kind := t.Kind(); {
@@ -141,7 +142,8 @@ func kindOf(t reflect.Type, fields []Field) Kind {
 	return Ordinary
 }
 
-// isBuffer goes by shape alone, because a saved file records nothing else that marks a buffer.
+// isBuffer reports whether three fields are those of an archetype.Buffer. It tests only their names and types, because
+// a saved file records nothing else that marks a buffer.
 func isBuffer(length, inline, heap Field) bool {
 	if length.Transient || inline.Transient || heap.Transient {
 		return false
@@ -165,6 +167,6 @@ func HasPointers(t reflect.Type) bool {
 		}
 		return false
 	default:
-		return t.Kind() > reflect.Complex128
+		return t.Kind() > reflect.Complex128 // the kinds up to Complex128 are the bools and numbers
 	}
 }

@@ -6,6 +6,10 @@ import (
 	"unsafe"
 )
 
+// This file makes deep copies. It first assigns a value, which gives a shallow copy, and then replaces each pointer,
+// slice, map and interface in the copy with a copy of its own. A type's Plan lists those parts, as steps. A handle is
+// an entity ID inside a value, which a clone may need to point at another entity.
+
 // reference identifies what a pointer, slice or map refers to. Its length is 1 for a pointer, and -1 for a map.
 type reference struct {
 	address unsafe.Pointer
@@ -31,7 +35,7 @@ type Copier struct {
 	Boxed []reflect.Type
 
 	copies map[reference]unsafe.Pointer // the copy of each original
-	depth  int                          // of the recursion
+	depth  int                          // the current depth of recursion
 	later  []unfinished                 // the work that lay deeper than maxNesting
 }
 
@@ -55,7 +59,7 @@ func (c *Copier) Reset() {
 }
 
 // Copy overwrites n values at dst with copies of those at src. It fails only
-// when an interface holds a value that has no plan.
+// when an interface holds a value that cannot be copied, such as a function.
 func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
 	p.assign(dst, src, n)
 	if p.shallow {
@@ -117,7 +121,7 @@ func (c *Copier) unshare(p *Plan, values unsafe.Pointer, n int) error {
 	return nil
 }
 
-// unshareStep does the same for one part of a value, which is at the given address.
+// unshareStep turns one part of a shallow copy, which is at the given address, into a deep copy.
 func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 	switch s.kind {
 	case transientStep:

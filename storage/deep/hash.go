@@ -10,12 +10,15 @@ import (
 	"unsafe"
 )
 
+// This file hashes values deeply. A type's Plan lists the parts of a value, as steps, and the Hasher adds each part in
+// turn, following pointers, slices, maps and interfaces.
+
 // Hasher computes a 64-bit digest that is the same in every process. It detects
 // accidents, and is no defence against an adversary. The zero value is ready to use.
 type Hasher struct {
 	state   uint64
-	visited map[reference]int // numbers, from 1, the references that may be part of a cycle
-	depth   int               // of the recursion
+	visited map[reference]int // the visit number, from 1, of each reference that may be part of a cycle
+	depth   int               // the current depth of recursion
 	later   []unfinished      // the work that lay deeper than maxNesting
 }
 
@@ -53,7 +56,7 @@ func (h *Hasher) bytes(at unsafe.Pointer, size uintptr) {
 	}
 }
 
-// Values adds n values. It fails only when an interface holds a value that has no plan.
+// Values adds n values. It fails only when an interface holds a value that cannot be hashed, such as a function.
 func (h *Hasher) Values(p *Plan, values unsafe.Pointer, n int) error {
 	err := h.values(p, values, n)
 	for i := 0; i < len(h.later) && err == nil; i++ {
@@ -76,7 +79,7 @@ func (h *Hasher) descend(p *Plan, values unsafe.Pointer, n int) error {
 }
 
 func (h *Hasher) values(p *Plan, values unsafe.Pointer, n int) error {
-	if p.dense() {
+	if p.dense() { // plain bytes, with no pointers or padding
 		h.bytes(values, uintptr(n)*p.size)
 		return nil
 	}

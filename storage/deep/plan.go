@@ -2,11 +2,10 @@
 // It copies and hashes values of any type, by one plan for each type. Plans follow
 // [Classify], which says what a type and its tags mean to the whole engine.
 //
-// Unexported fields are included and padding is not. Floats count by their bits,
-// maps regardless of their order, and pointers, slices and interfaces by their
-// content. Cycles are followed once. A field tagged `colonnade:"transient"` is
-// not hashed, and is zero in a copy. Functions, channels and unsafe pointers
-// have no content, so a type that reaches one has no plan.
+// Unexported fields are included and padding is not. Floats are hashed by their bits, maps regardless of their order,
+// and pointers, slices and interfaces by their content. Cycles are followed once. A field tagged
+// `colonnade:"transient"` is not hashed, and is zero in a copy. Functions, channels and unsafe pointers have no
+// content, so a type that reaches one has no plan.
 //
 // Every unsafe.Pointer passed in must point to values of the plan's type.
 package deep
@@ -54,7 +53,7 @@ type step struct {
 	offset    uintptr
 	size      uintptr
 	typ       reflect.Type
-	key, elem *Plan // for a map's keys; for elements, or what a pointer points to
+	key, elem *Plan // the plan of a map's keys, and the plan of the elements or of a pointer's target
 }
 
 // The caches of For and ForCloning. Each maps a reflect.Type to its *Plan, which never changes once it is stored.
@@ -99,7 +98,7 @@ func planFor(t reflect.Type, cloning bool) (*Plan, error) {
 
 // builder makes the plans for one type and all the types that it reaches.
 type builder struct {
-	plans   map[reflect.Type]*Plan // finished or not
+	plans   map[reflect.Type]*Plan // includes the plans that are still being built
 	keys    []mapKey
 	cloning bool
 }
@@ -125,7 +124,7 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 	shallow := true
 	cyclic := false
 	for _, s := range p.steps {
-		assignable := s.kind <= internedStep || s.kind == arrayStep && s.elem.shallow
+		assignable := s.kind <= internedStep || s.kind == arrayStep && s.elem.shallow // see the order of stepKind
 		if !assignable {
 			shallow = false
 		}

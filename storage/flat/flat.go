@@ -42,12 +42,12 @@ type Rows struct {
 	Name     string
 	Entities []storage.Entity // the entities that have the component
 	Disabled []storage.Entity // those of Entities whose component is disabled
-	Linked   []storage.Entity // those whose link has a target; each target's sources are in the order in which they were linked
+	Linked   []storage.Entity // those whose component links to an entity; for each target, in the order of linking
 	Tracks   [2]Track         // for the query terms Changed and Added, in that order
 }
 
 // Track holds a component's change stamps: counters that tell a query which values are new to it.
-// It is empty if no query asks.
+// It is empty if no query filters by those changes.
 type Track struct {
 	Readers      []Reader
 	Newest, Seen uint64   // the highest stamp on any value, and the highest that any reader has seen

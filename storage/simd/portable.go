@@ -2,8 +2,10 @@ package simd
 
 import "math"
 
-// These are the kernels in plain Go. Each product is wrapped in float32(...), because that forbids the compiler
-// to fuse it with the following addition, which would round differently from the assembly.
+// This file has the plain Go versions of the functions in simd.go, for processors without the vector assembly. An XY
+// argument has one value for the even elements of a slice, and one for the odd elements. Each product is wrapped in
+// float32(...), because that forbids the compiler to fuse it with the following addition, which would round differently
+// from the assembly.
 
 func addScaledPortable(dst, src []float32, k float32) {
 	src = src[:len(dst)] // so that the loop needs no bounds check

@@ -5,6 +5,10 @@ import (
 	"unsafe"
 )
 
+// This file implements batches: SetAll, RemoveAll and DespawnAll, which change every entity that a query matches. Each
+// component type is stored in a sparse set. A group is a query that keeps its matches in the first rows of its sets. An
+// entity's slot has a bit mask, link, of the sets that have held the entity.
+
 // matches returns the entities that a query will match once the queue has taken effect.
 // The slice is valid until the next batch.
 func (w *World) matches(operation string, of Query) []Entity {
@@ -42,7 +46,7 @@ func (s *set) drain() {
 	}
 }
 
-// SetAll is Set for every match of q.
+// SetAll adds or replaces the component on every entity that q matches.
 func (h Handle[T]) SetAll(q Query, value T) {
 	s := h.set
 	w := h.world
@@ -77,7 +81,7 @@ func (h Handle[T]) SetAll(q Query, value T) {
 	}
 }
 
-// RemoveAll is Remove for every match of q.
+// RemoveAll removes the component from every entity that q matches.
 func (h Handle[T]) RemoveAll(q Query) { h.world.removeAll(h.set, q) }
 
 func (w *World) removeAll(s *set, q Query) {
@@ -97,7 +101,7 @@ func (w *World) removeAll(s *set, q Query) {
 	}
 }
 
-// DespawnAll is Despawn for every match of q.
+// DespawnAll despawns every entity that q matches.
 func (w *World) DespawnAll(q Query) {
 	matches := w.matches("DespawnAll", q)
 

@@ -2,6 +2,10 @@ package sparse
 
 import "unsafe"
 
+// This file has the cursor that drives a query's loop. Each component type is stored in a sparse set: dense rows of
+// entities and values, with pages that map an entity to its row. A query's columns are the sets whose values the loop
+// gets. A span is up to spanSize neighbouring entities of one set.
+
 const (
 	maxArity = 8   // the most components in a query
 	spanSize = 256 // how many candidates a cursor takes at a time; a uint8 indexes them without a bounds check
@@ -10,8 +14,8 @@ const (
 // rows is where one match lies in each column, counted from the column's start.
 type rows [maxArity]uint32
 
-// namedRows and namedStarts have the layouts of a cursor's arrays, with fields for elements. A wide row
-// (one of over three components) uses them, because indexing would make its Get too costly to inline.
+// namedRows and namedStarts have the layouts of a cursor's arrays, with a field in place of each element. The generated
+// row types for more than three components use them, because indexing would make their Get too costly to inline.
 type (
 	namedRows   struct{ a, b, c, d, e, f, g, h uint32 }
 	namedStarts struct{ a, b, c, d, e, f, g, h unsafe.Pointer }

@@ -22,7 +22,7 @@ func (e Entity) String() string {
 	return fmt.Sprintf("e%dv%d", e.index, e.generation/2+1)
 }
 
-// maxSlots keeps the top bit of a row number free to mean absence.
+// maxSlots is the most slots in a world. It keeps the top bit of a row number free to mean absence.
 const maxSlots = 1<<31 - 1
 
 // A slot belongs to one entity index. Its generation is odd while it is occupied and even while
@@ -30,8 +30,8 @@ const maxSlots = 1<<31 - 1
 type slot struct {
 	generation uint32
 
-	// In a free slot, link is the index of the next free one. In an occupied slot, it has the bit
-	// of each set that has ever held the entity, so that despawning need not look in every set.
+	// In a free slot, link is the index of the next free one. In an occupied slot, it is a bit mask, with the bit of
+	// each component set that has ever held the entity, so that despawning need not look in every set.
 	link uint32
 }
 
@@ -106,7 +106,7 @@ func (s *slots) extend(n int) {
 	s.free = uint32(first)
 }
 
-// release ends the life of e, which must be alive.
+// release frees the slot of e, which must be alive.
 func (s *slots) release(e Entity) {
 	s.all[e.index] = slot{e.generation + 1, s.free}
 	if e.generation+1 != 0 { // or else the slot is retired

@@ -5,6 +5,10 @@ import (
 	"slices"
 )
 
+// This file implements groups. Each component type is stored in a sparse set, as dense rows. A group is a query that
+// reorders the rows of its sets, so that a loop over it needs no look-ups. Its columns are the sets whose values the
+// loop gets, and its filter is those sets together with its With and Without terms.
+
 // A group owns the sets that are its columns. Its members are the entities that pass its filter.
 // It keeps them in the first len rows of each owned set, in the same order.
 type group struct {
@@ -12,7 +16,8 @@ type group struct {
 	len uint32
 }
 
-// newGroup returns a query that is backed by a group. It reuses an equal group, and panics if another owns one of the columns.
+// newGroup returns a query that is backed by a group. It reuses an equal group, and panics if another group owns one of
+// the columns.
 func newGroup(operation string, w *World, terms []Term, columns ...*set) query {
 	q := newQuery(operation, w, terms, columns...)
 	if g := columns[0].owner; g != nil && g.equals(&q.filter) {
@@ -56,7 +61,7 @@ func (g *group) members() []Entity { return g.columns[0].entities[:g.len:g.len] 
 
 // update makes the living entity e join or leave, as its components require.
 func (g *group) update(e Entity) {
-	if row := rowIn(g.columns[0].pages, e); row < g.len {
+	if row := rowIn(g.columns[0].pages, e); row < g.len { // e is a member
 		if !g.accepts(e) {
 			g.leave(row, nil)
 		}

@@ -28,7 +28,8 @@ func (h Handle[T]) Has(e Entity) bool { return h.set.find(e, 0) != nil }
 
 // Set adds or replaces e's component. It reports false, and does nothing, if e is dead.
 //
-// Inside a loop, adding is queued. Replacing acts at once, unless the component's removal is queued.
+// Inside a query's loop, adding is queued until the loop ends. Replacing takes effect at once, unless the component's
+// removal is queued.
 func (h Handle[T]) Set(e Entity, value T) bool {
 	s := h.set
 	w := h.world
@@ -52,13 +53,13 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		}
 		room = s.makeRoom(e)
 	}
-	found.link |= s.bit
+	found.link |= s.bit // note in e's slot that this set holds it, for Despawn
 	*(*T)(s.push(e, room, unsafe.Sizeof(value))) = value
 	s.regroup(e)
 	return true
 }
 
-// Remove takes the component from e, and reports whether it was there.
+// Remove removes the component from e, and reports whether it was there.
 func (h Handle[T]) Remove(e Entity) bool { return h.world.remove(h.set, e) }
 
 // remove is Handle.Remove, without the type parameter.
@@ -72,7 +73,7 @@ func (w *World) remove(s *set, e Entity) bool {
 	switch found := s.entry(e); {
 	case found.generation != e.generation:
 		return false
-	case len(s.groups) == 0:
+	case len(s.groups) == 0: // no group depends on the set, so there is no membership to update
 		s.erase(found, s.last())
 	default:
 		s.remove(e)

@@ -20,7 +20,8 @@ type Query interface {
 	base() *query
 }
 
-// A filter says which entities a query or a group matches.
+// A filter says which entities a query or a group matches, in terms of sets. A set stores one component type. A group
+// is a query that keeps its matches in the first rows of its sets.
 type filter struct {
 	columns []*set // the sets whose values a loop gets; they are the first of with
 	with    []*set // an entity must be in all of these

@@ -5,6 +5,10 @@ import (
 	"unsafe"
 )
 
+// This file queues the structural changes that are made inside loops, and applies them (the flush) when the outermost
+// loop ends. Each component type is stored in a sparse set. That set has two companion sets, added and removed, for its
+// queued changes.
+
 // queue holds the net effect of the calls made inside loops. It is made of sets
 // itself, so a later call can ask what the earlier ones will have done.
 type queue struct {
@@ -50,7 +54,7 @@ func (q *queue) startQueuing(s *set) {
 // willDespawn reports whether the despawn of the living entity e is queued.
 func (q *queue) willDespawn(e Entity) bool { return q.pending && q.despawns.has(e) }
 
-// keeps reports whether s has the living entity e, and no removal is queued.
+// keeps reports whether s has the living entity e, and the removal of e is not queued.
 func (s *set) keeps(e Entity) bool { return s.has(e) && (!s.queued || !s.removed.has(e)) }
 
 // willHave reports whether s will have the living entity e after the flush, unless e is despawned.
@@ -76,7 +80,7 @@ func (w *World) queueSet(s *set, e Entity) unsafe.Pointer {
 		return s.find(e, s.size)
 	}
 	w.queue.prepare("Set")
-	found.link |= s.bit
+	found.link |= s.bit // note in e's slot that this set holds it, for Despawn
 	added := w.queue.additions(s)
 	if p := added.find(e, s.size); p != nil {
 		return p

@@ -7,6 +7,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file implements the sparse set that stores one component type. The values and their entities lie in dense
+// arrays, indexed by row. A paged sparse array maps an entity's index to its row. A group is a query that owns some
+// sets, and keeps the entities that match it, its members, in the first rows of each.
+
 const (
 	pageSize = 1024
 
@@ -20,7 +24,8 @@ const (
 	hasPointers = ^uintptr(0)
 )
 
-// An entry gives an entity's row in one set. It repeats the entity's generation, so that a look-up need not read the slot.
+// An entry gives an entity's row in one set. It repeats the entity's generation, so that a look-up need not check the
+// world's table of living entities.
 type entry struct{ generation, row uint32 }
 
 // A page holds the entries of 1,024 consecutive entity indices.
@@ -46,10 +51,10 @@ type set struct {
 	pages     []*page        // by entity index
 	data      unsafe.Pointer // the values, by row
 	entities  []Entity       // by row
-	size      uintptr        // of a value
+	size      uintptr        // the bytes in one value
 	plainSize uintptr        // size, or hasPointers
 
-	bit         uint32 // stands for this set in slot.link
+	bit         uint32 // marks this set in each entity's bit mask of sets, slot.link
 	nextWithBit *set   // there are only 32 bits, so the sets that share one form a list
 
 	owner  *group   // the group that orders this set's rows, or nil

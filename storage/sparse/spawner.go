@@ -5,14 +5,18 @@ import (
 	"unsafe"
 )
 
+// This file has the part of the typed spawners that is not generic. Each component type is stored in a sparse set. A
+// group is a query that keeps its matches in the first rows of the sets that it owns, so a new entity must join every
+// group that it matches.
+
 // spawner is what the generated spawners share.
 type spawner struct {
 	world *World
 	sets  []*set // one for each component
-	bits  uint32 // of those sets, for slot.link
+	bits  uint32 // the bit mask of those sets, which a new entity's slot records
 
 	groups  []*group // the groups that a new entity joins
-	checked int      // how many of the world's groups have been considered
+	checked int      // how many of the world's groups catchUp has looked at
 }
 
 func newSpawner(operation string, w *World, sets ...*set) spawner {
@@ -20,7 +24,7 @@ func newSpawner(operation string, w *World, sets ...*set) spawner {
 	return spawner{world: w, sets: sets, bits: bitsOf(sets)}
 }
 
-// catchUp adds to s.groups those of the world's new groups that a spawned entity matches.
+// catchUp looks at the groups made since its last call, and adds to s.groups those that a spawned entity matches.
 func (s *spawner) catchUp() {
 	given := func(set *set) bool { return slices.Contains(s.sets, set) }
 	missing := func(set *set) bool { return !given(set) }
@@ -76,7 +80,7 @@ func (s *spawner) many(n int, fill func(entities []Entity, starts [maxArity]unsa
 	if w.loops == 0 {
 		s.catchUp()
 		for _, g := range s.groups {
-			g.updateRun(entities) // which keeps them side by side, in order
+			g.updateRun(entities) // this keeps the entities side by side, in order
 		}
 	}
 	var starts [maxArity]unsafe.Pointer

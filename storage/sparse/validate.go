@@ -7,6 +7,10 @@ import (
 	"slices"
 )
 
+// This file checks a world's internal invariants. Each entity index has a slot, whose generation is odd while it is
+// occupied. Each component type has a set: dense rows, and pages of entries that map an entity to its row. A group
+// keeps its members in the first rows of the sets that it owns.
+
 // Validate checks every internal invariant, and that no loop is unfinished. It is for tests.
 func (w *World) Validate() error {
 	if w.loops > 0 {

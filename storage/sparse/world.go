@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// A world keeps one sparse set for each component type. Each set is given one of 32 bits, which several sets may share.
+// An entity's slot has the bits of the sets that have held the entity, in its link field, so Despawn visits only those
+// sets. A group owns some sets, and keeps the entities that match it in the first rows of each.
+
 // World holds entities and their components. Make one with [NewWorld].
 type World struct {
 	slots slots
@@ -21,7 +25,7 @@ type World struct {
 	groups []*group
 
 	queue   queue
-	cursors []*cursor // idle ones, for reuse
+	cursors []*cursor // the cursors of finished loops, for reuse
 
 	// Memory that is reused from call to call.
 	batch     []Entity
@@ -90,7 +94,7 @@ func (w *World) create(sets uint32) Entity {
 	return w.slots.take(sets)
 }
 
-// countSpawns adds n new entities to Len, at once or at the flush.
+// countSpawns adds n new entities to Len, at once, or inside a loop when the queue is applied.
 func (w *World) countSpawns(n int) {
 	if w.loops > 0 {
 		w.queue.spawned += n
@@ -117,7 +121,8 @@ func (w *World) Despawn(e Entity) bool {
 			}
 			in := s.entry(e)
 			if g := s.owner; g != nil && in.row < g.len {
-				// Each group that has e is found in this way, through a set that it owns, so s.groups needs no update.
+				// e is a member of the group that owns s, so remove it from all the group's sets. Every group that has
+				// e is reached like this, through a set that it owns, so s.groups needs no update.
 				g.len--
 				for _, owned := range g.columns {
 					owned.erase(owned.entry(e), g.len)
