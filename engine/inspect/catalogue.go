@@ -11,6 +11,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
+// This file tells the page, the inspector's user interface in the browser, which component types the game has and which
+// prefabs it can spawn. That list is the catalogue.
+
 // offers holds the prefabs of [Offer]. It is a resource of the presentation, so that it is not simulated state.
 type offers struct {
 	prefabs map[string]*archetype.Prefab `colonnade:"transient"`
@@ -32,7 +35,7 @@ func (i *Inspector) prefabs() map[string]*archetype.Prefab {
 	return engine.ReadResource[offers](i.app.View()).prefabs
 }
 
-// ids are those of the engine's components that the inspector knows the meaning of.
+// ids holds the IDs of the engine's components that the inspector treats specially.
 type ids struct{ name, childOf, position archetype.ComponentID }
 
 // idOf returns the id of one of the engine's own components, which every app has declared.
@@ -43,7 +46,7 @@ func idOf[T any](d archetype.Dynamic) archetype.ComponentID {
 	return components[index].ID
 }
 
-// component finds a type by the id that the page was given, which holds for the life of the world.
+// component finds a component type by an ID that the page has sent. An ID stays valid for the life of the world.
 func (i *Inspector) component(id archetype.ComponentID) (archetype.ComponentInfo, error) {
 	if int(id) >= len(i.components) {
 		i.components = i.dynamic.Components()
@@ -70,10 +73,11 @@ type componentType struct {
 	Name   string                `json:"name"`
 	Short  string                `json:"short"`
 	Size   uintptr               `json:"size"`
-	Count  int                   `json:"count"`  // of the entities that have it
-	Planar bool                  `json:"planar"` // it is a point, and so can place entities in the scene
+	Count  int                   `json:"count"`  // how many entities have the component
+	Planar bool                  `json:"planar"` // the type converts to a Vec2, so the scene view can use it as a position
 }
 
+// catalogue handles the page's request for the catalogue.
 func (i *Inspector) catalogue(none) (any, error) {
 	counts := map[archetype.ComponentID]int{}
 	for _, t := range i.dynamic.Tables() {

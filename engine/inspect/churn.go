@@ -10,21 +10,21 @@ const (
 	churnEntities = 1 << 15 // in a world of more entities, only some ticks are measured
 )
 
-// churn measures how many entities move between tables. It compares each table's entities
-// before and after a tick, so that the tables themselves need count nothing.
+// churn measures how many entities move between archetype tables, for the memory view of the inspector's page. It compares
+// each table's entities before and after a tick, so the tables need no counters of their own.
 type churn struct {
 	ticksLeft   int     // until measuring stops, unless the page asks again
 	untilSample int     // ticks until the next one is measured
 	samples     int     // how many ticks have been measured
-	weight      float32 // of the present sample in the averages
+	weight      float32 // the weight of the present sample in the averages
 	tables      map[archetype.Table]*tableChurn
 }
 
 // tableChurn is one table's moves, as averages for a tick.
 type tableChurn struct {
 	before  []archetype.Entity // the table's rows before the measured tick
-	in, out float32
-	chunks  []float32 // for each chunk, the rows whose entity changed
+	in, out float32            // entities that enter the table, and that leave it
+	chunks  []float32          // for each chunk, the rows whose entity changed
 }
 
 // before is called before a tick. If the tick is to be measured, it copies every table's entities and reports true.
@@ -55,6 +55,7 @@ func (c *churn) before(d archetype.Dynamic, entities int) bool {
 	return true
 }
 
+// of returns the measurements of a table, and creates them on first use.
 func (c *churn) of(t archetype.Table) *tableChurn {
 	if c.tables == nil {
 		c.tables = map[archetype.Table]*tableChurn{}
@@ -65,7 +66,7 @@ func (c *churn) of(t archetype.Table) *tableChurn {
 	return c.tables[t]
 }
 
-// after compares each table with what before copied, and updates the averages.
+// after compares each table with the copy that [churn.before] made, and updates the averages.
 func (c *churn) after(d archetype.Dynamic) {
 	average := func(mean *float32, n int) { *mean += (float32(n) - *mean) * c.weight }
 	for _, t := range d.Tables() {

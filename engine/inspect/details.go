@@ -10,7 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
-// maxRelatives is how many of an entity's ancestors, and of its children, its details link to.
+// This file answers the browser page's requests for the values of one entity's components, and of the world's variables. A
+// variable is a named value that belongs to the world. Only resources, states and systems' local values are shown.
+
+// maxRelatives is the most ancestors, and the most children, that are listed for an entity.
 const maxRelatives = 24
 
 func (i *Inspector) nameOf(e archetype.Entity) string {
@@ -18,7 +21,7 @@ func (i *Inspector) nameOf(e archetype.Entity) string {
 	return value.Cut(string(name), maxName)
 }
 
-// label is the note beside a field that refers to e.
+// label returns the note that is shown beside a field that refers to e.
 func (i *Inspector) label(e archetype.Entity) string {
 	if !e.IsZero() && !i.world.Alive(e) {
 		return "dead"
@@ -29,7 +32,7 @@ func (i *Inspector) label(e archetype.Entity) string {
 // detailsRequest asks for an entity's components, or for the resources.
 type detailsRequest struct {
 	Entity entityID
-	Open   map[string]int // see [value.Describer.Begin]
+	Open   map[string]int // the fields that the user has expanded or collapsed; see [value.Describer.Begin]
 }
 
 // named is an entity with its name.
@@ -56,6 +59,7 @@ type part struct {
 	Value     value.Node            `json:"value"`
 }
 
+// entity replies with an entity's details. If an undo has respawned the entity under a new ID, it describes the new entity.
 func (i *Inspector) entity(r detailsRequest) (any, error) {
 	e := i.history.Journal().Follow(r.Entity.Entity)
 	d := &details{named: named{entityID{e}, i.nameOf(e)}, Alive: i.world.Alive(e), Disabled: !i.world.Enabled(e)}
@@ -72,9 +76,9 @@ func (i *Inspector) entity(r detailsRequest) (any, error) {
 	i.values.Begin(r.Open)
 	for _, c := range i.dynamic.ComponentsOf(e) {
 		v, _ := edit.Read(i.dynamic, e, c)
-		levels := 1 // of fields that are open at first
+		levels := 1 // how many levels of fields start expanded
 		if v.Kind() == reflect.Struct && v.NumField() > 4 {
-			levels = 0 // its summary shows more at a glance
+			levels = 0 // a large struct starts collapsed, since its one-line summary is easier to read
 		}
 		d.Parts = append(d.Parts, part{
 			Component: c.ID,
@@ -94,7 +98,7 @@ func (i *Inspector) resources(r detailsRequest) (any, error) {
 		if !edit.IsState(name) || value.Blank(v.Type()) {
 			continue
 		}
-		levels := 1 // of fields that are open at first
+		levels := 1 // how many levels of fields start expanded
 		if key.Parse(name).Kind == key.Local {
 			levels = 0
 		}

@@ -15,25 +15,29 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file handles the edits that the browser page requests. A request becomes an [edit.Change]. The journal, which is the
+// undo and redo stack, wraps the change in an [edit.Step]. The history applies the step and keeps it, so that a rewind can
+// repeat it.
+
 // editRequest asks for one edit. Op says which, and so which of the other fields are used.
 type editRequest struct {
 	Op        string
 	Entity    entityID
 	Component *archetype.ComponentID
 	Resource  string
-	Path      []string
-	Action    string // see [value.Edited]
-	Text      string // a value, or the name of a prefab
+	Path      []string // field names, indices and map keys that lead to the edited part
+	Action    string   // see [value.Edited]
+	Text      string   // a value, or the name of a prefab
 	On        bool
 	System    int          // an index of the schedule
-	At        *engine.Vec2 // in the world
-	Gesture   string       // see [edit.Journal.Do]
+	At        *engine.Vec2 // in world coordinates
+	Gesture   string       // consecutive edits with the same gesture, such as one drag, are undone together
 }
 
 // edited is the reply to an edit.
 type edited struct {
-	Spawned []entityID `json:"spawned"` // the first entity that the edit has made, if any
-	Losses  []string   `json:"losses,omitempty"`
+	Spawned []entityID `json:"spawned"`          // the first entity that the edit has made, if any
+	Losses  []string   `json:"losses,omitempty"` // what could not be loaded from a level's file
 }
 
 func (i *Inspector) edit(r editRequest) (any, error) {
@@ -48,7 +52,8 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 		return nil, err
 	}
 	step := i.history.Journal().Do(change, label, r.Gesture)
-	// Only a field is tried first. A new component must get in even if it makes the game fail, so that it can be filled in.
+	// A field edit is rejected if it would make the next tick fail in a dry run. Other edits skip that test: a new component
+	// must be added even if it makes the game fail, so that the user can then fill it in.
 	if r.Op == "field" {
 		if err := i.history.Try(step); err != nil {
 			return nil, err
@@ -57,7 +62,8 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 	return i.apply(step)
 }
 
-// editableNow is editable, but also makes an edit wait for the end of a seek.
+// editableNow returns why edits are refused, or nil. While a rewind is seeking its target, it returns errUnfinished, so that
+// the request is retried in the next frame.
 func (i *Inspector) editableNow() error {
 	if i.timeControl.seeking {
 		return errUnfinished
@@ -81,7 +87,7 @@ func (i *Inspector) apply(step edit.Step) (*edited, error) {
 	return reply, nil
 }
 
-// undo takes back the latest edit, or makes again the latest that was taken back.
+// undo undoes the latest edit or, if redo is set, redoes the latest edit that was undone.
 func (i *Inspector) undo(redo bool) (any, error) {
 	journal := i.history.Journal()
 	step := journal.Undo()
@@ -93,7 +99,7 @@ func (i *Inspector) undo(redo bool) (any, error) {
 	}
 	reply, err := i.apply(step)
 	if err != nil {
-		i.history.SetJournal(journal.Skip(redo)) // or this entry would block all those behind it
+		i.history.SetJournal(journal.Skip(redo)) // drop the failed entry, which would block the rest of the stack
 		return nil, fmt.Errorf("skipped, since the game has moved on: %w", err)
 	}
 	return reply, nil
@@ -180,7 +186,7 @@ func initial(c archetype.ComponentInfo) (reflect.Value, error) {
 	return v, nil
 }
 
-// spawn returns the change that makes an offered prefab, or an empty entity.
+// spawn returns the change that spawns a prefab registered with [Offer], or an empty entity.
 func (i *Inspector) spawn(r editRequest) (edit.Change, string, error) {
 	prefab, ok := i.prefabs()[r.Text]
 	if !ok && r.Text != "" {
@@ -198,7 +204,8 @@ func (i *Inspector) spawn(r editRequest) (edit.Change, string, error) {
 	}), "spawn " + cmp.Or(r.Text, "an entity"), nil
 }
 
-// move returns the change that puts e at a point in the world. A child's Position is relative to its parent.
+// move returns the change that puts e at a point in the world. by is the component that holds the position, and nil means
+// Position. A child's Position is relative to its parent.
 func (i *Inspector) move(e archetype.Entity, by *archetype.ComponentID, to *engine.Vec2) (edit.Change, error) {
 	c, err := i.positionComponent(by)
 	if err != nil {

@@ -15,10 +15,10 @@ const (
 	eventsEachTick = 3
 )
 
-// events keeps the simulation's latest events, while a page is open.
+// events keeps the simulation's latest events, while the inspector's page is open in a browser.
 type events struct {
 	removeTap func() // nil while no page is open
-	tick      uint64 // the latest that was run
+	tick      uint64 // the latest tick that was run
 	kinds     map[string]*eventKind
 }
 
@@ -33,7 +33,7 @@ type eventKind struct {
 type event struct {
 	Tick uint64 `json:"tick"`
 	Text string `json:"text"`
-	More int    `json:"more,omitempty"` // how many more of its tick are not shown
+	More int    `json:"more,omitempty"` // how many more events of this kind and tick are not shown
 }
 
 // listen starts or stops collecting the app's events.
@@ -61,7 +61,7 @@ func (e *events) listen(app *engine.App, on bool) {
 // add counts a tick's events, and keeps the first few.
 func (k *eventKind) add(tick uint64, sent reflect.Value) {
 	k.Count += sent.Len()
-	k.forget(tick) // network play runs a tick again when it has guessed wrong
+	k.forget(tick) // a rollback in network play runs a tick again
 	shown := min(sent.Len(), eventsEachTick)
 	k.Latest = slices.Delete(k.Latest, 0, max(len(k.Latest)+shown-eventsKept, 0))
 	for n := range shown {
@@ -85,6 +85,7 @@ func (e *events) begin(tick uint64) {
 	e.tick = tick
 }
 
+// recentEvents replies to the page with a copy of the kept events.
 func (i *Inspector) recentEvents(none) (any, error) {
 	kinds := []eventKind{}
 	for _, name := range slices.Sorted(maps.Keys(i.events.kinds)) {

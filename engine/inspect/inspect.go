@@ -14,6 +14,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/web"
 )
 
+// This file opens and closes the inspector, and runs its part of each frame. The page is the inspector's user interface in a
+// browser, and a job is one of the page's requests, queued for the app's goroutine. The history keeps snapshots (keyframes),
+// inputs and edits, for rewinding. An app is shared while it is in network play.
+
 const defaultHistory = 512 << 20
 
 // Options configure an [Inspector]. The zero value is valid.
@@ -40,7 +44,7 @@ type Options struct {
 	// Outlines yields lines to draw in the scene, such as those of physics. The ends are in the world.
 	Outlines iter.Seq[Outline]
 
-	// Log is told of a failure for which the game is paused, and of an address that others can reach.
+	// Log receives a message when a failure pauses the game, and a warning if other machines can reach Addr.
 	Log func(message string)
 }
 
@@ -66,7 +70,7 @@ type Inspector struct {
 
 	removeDriver, removeObserver func()
 
-	// These are from a read-only stage, so looking leaves no trace.
+	// These accessors come from a read-only stage, so reading through them does not change the simulation.
 	dynamic    archetype.Dynamic
 	names      archetype.ReadHandle[engine.Name]
 	rotations  archetype.ReadHandle[engine.Rotation]
@@ -189,7 +193,7 @@ func (i *Inspector) heldAtEnd() bool { return !i.app.Shared() && i.ended() }
 
 func (i *Inspector) ended() bool { return i.options.Over != nil && i.options.Over() }
 
-// Done reports whether to stop calling Frame: the app has quit, or the run is over and no page is open to look back on it.
+// Done reports whether to stop calling Frame: the app has quit, or the run is over and no page is open to examine it.
 func (i *Inspector) Done() bool {
 	return i.app.Done() || i.ended() && (i.app.Shared() || !i.pageOpen())
 }
@@ -240,7 +244,7 @@ func (i *Inspector) observeTick(inputs []engine.Input, step func([]engine.Input)
 	return nil
 }
 
-// noteRestores starts the history again if somebody else has changed the simulation, as a quick load does.
+// noteRestores starts the history again if something other than the inspector has changed the simulation, as a quick load does.
 func (i *Inspector) noteRestores() {
 	if i.acceptState() && i.editable() == nil {
 		i.history.Reset()
@@ -248,8 +252,8 @@ func (i *Inspector) noteRestores() {
 	}
 }
 
-// acceptState notes the simulation's present state as one that the inspector knows of.
-// It reports whether the simulation had jumped since the inspector last saw it.
+// acceptState records the present tick and consumes the pending Restored events, so that noteRestores ignores the
+// inspector's own changes. It reports whether the simulation had jumped: been restored, or reached an unexpected tick.
 func (i *Inspector) acceptState() (jumped bool) {
 	jumped = i.timeControl.tick != i.app.Ticks()
 	i.timeControl.tick = i.app.Ticks()

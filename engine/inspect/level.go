@@ -16,7 +16,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/save"
 )
 
-// A level is a save file that travels through the browser, so that the page never names a path on the game's machine.
+// This file saves and loads levels. A level is a save file that the browser downloads or uploads, so the inspector's page
+// never names a path on the game's machine. A slot is one named save in such a file. A save's losses describe the data in it
+// that could not be loaded.
 const (
 	levelSlot = "level"
 	maxLevel  = 256 << 20
@@ -56,7 +58,7 @@ func (i *Inspector) withFile(r *http.Request, path string, use func(*save.File) 
 
 func (i *Inspector) saveLevel(w http.ResponseWriter, r *http.Request) {
 	withTempFile(w, func(path string) error {
-		// Only the snapshot is taken on the app's goroutine. Closing the file waits for the rest.
+		// Only the snapshot is taken on the app's goroutine. Closing the file waits until the save is written.
 		_, err := i.withFile(r, path, func(file *save.File) (any, error) { return file.Save(i.app, levelSlot) })
 		if err == nil {
 			w.Header().Set("Content-Type", "application/vnd.sqlite3")
@@ -84,7 +86,7 @@ func (i *Inspector) loadLevel(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// importLevel adds the entities of a file's latest save to the world, or puts the whole save in its place.
+// importLevel adds the entities of a file's latest save to the world, or, if replace is set, replaces the world with the save.
 func (i *Inspector) importLevel(file *save.File, replace bool) (*edited, error) {
 	if err := i.editableNow(); err != nil {
 		return nil, err

@@ -12,11 +12,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
+// This file builds the list of entities that the inspector shows in the browser, one page at a time. The list is either the
+// parent-child hierarchy or the matches of a search. A column shows one component's value for each listed entity.
+
 const (
 	maxRows     = 200
 	maxColumns  = 4
-	maxName     = 200
-	maxExpanded = 256
+	maxName     = 200  // bytes shown of a name
+	maxExpanded = 256  // parents whose children are shown
 	maxChildren = 1000 // listed under one parent; a search finds the rest
 )
 
@@ -34,7 +37,7 @@ type listing struct {
 	Total int   `json:"total"`
 	Rows  []row `json:"rows"`
 
-	// Tables has the components of each table that a row is in.
+	// Tables lists the components of each archetype table that holds a listed entity.
 	Tables [][]archetype.ComponentID `json:"tables"`
 }
 
@@ -62,6 +65,7 @@ type listBuilder struct {
 	listed     []archetype.Table        // parallel to the listing's Tables
 }
 
+// list returns the work that builds a listing. The work walks the tables, and may be spread over several frames.
 func (i *Inspector) list(r listRequest) work {
 	r.Text = strings.ToLower(strings.TrimSpace(r.Text))
 	r.Offset = max(r.Offset, 0)

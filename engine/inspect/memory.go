@@ -7,6 +7,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file reports the memory of the world's archetype tables, for the memory view of the inspector's page in the browser.
+
 // maxTables is how many tables the memory view shows.
 const maxTables = 500
 
@@ -15,8 +17,8 @@ type memory struct {
 	Bytes     int           `json:"bytes"`
 	Chunks    int           `json:"chunks"`
 	ChunkRows int           `json:"chunkRows"`
-	Fill      float64       `json:"fill"`
-	Count     int           `json:"count"`  // of tables
+	Fill      float64       `json:"fill"`   // the fraction of the allocated rows that are in use
+	Count     int           `json:"count"`  // how many tables there are
 	Tables    []memoryTable `json:"tables"` // the largest ones
 }
 
@@ -33,6 +35,7 @@ type memoryTable struct {
 	Moves      []float32               `json:"moves"` // rows that change in a tick, by chunk
 }
 
+// memory builds the reply. It also keeps churn running, which measures how entities move between tables.
 func (i *Inspector) memory(none) (any, error) {
 	i.churn.ticksLeft = churnTicks
 	stats := i.world.Stats()

@@ -10,10 +10,13 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// This file passes the browser's requests from the HTTP server's goroutines to the app's goroutine, which works on them for
+// a limited time in each frame.
+
 const (
 	maxJobs = 64
 
-	// How long a frame goes on starting work.
+	// A frame starts no more jobs once it has spent this long on them.
 	workTime     = 2 * time.Millisecond
 	idleWorkTime = 10 * time.Millisecond // while the game is paused
 )
@@ -36,7 +39,7 @@ type job struct {
 
 	reply any
 	err   error
-	cost  time.Duration // on the app's goroutine
+	cost  time.Duration // time spent on the app's goroutine
 }
 
 // submit queues work, and waits until the app's goroutine has done the work.
@@ -111,10 +114,10 @@ func (j *job) run(until time.Time) {
 }
 
 // tableWalk is a walk over tables that can stop, and go on after the game has ticked. It may then miss an
-// entity that has moved, or meet it twice. The page's next request puts that right.
+// entity that has moved, or meet it twice. The browser's next request corrects that.
 type tableWalk struct {
 	tables []archetype.Table // still to visit
-	row    int               // the next of tables[0]
+	row    int               // the next row of tables[0]
 }
 
 // run calls visit with the next row, at least once, and then until time is up.

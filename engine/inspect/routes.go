@@ -17,12 +17,16 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
+// This file holds the inspector's HTTP handlers. The page is the user interface that they serve to the browser. A handler
+// never touches the app: it queues a [work] function, which the app's goroutine calls once a frame until the work is
+// finished.
+
 const maxRequest = 1 << 20
 
 //go:embed page
 var page embed.FS
 
-// contentTypes stands in for the system's own table, which can be wrong. A browser refuses a module of the wrong type.
+// contentTypes replaces the operating system's MIME table, which can be wrong. A browser refuses a module of the wrong type.
 var contentTypes = map[string]string{".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 // routes returns the server's handler. Each pattern is spelt out, since the test of docs/api.txt reads them from the source.
@@ -49,7 +53,7 @@ func (i *Inspector) routes() http.Handler {
 	return mux
 }
 
-// serveFile serves a file of the page, with the token filled in.
+// serveFile serves a file of the page, with the server's access token filled in.
 func (i *Inspector) serveFile(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("file")
 	if name == "" {
@@ -75,7 +79,7 @@ func (i *Inspector) presence(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// once turns a function that finishes in one turn into what queued takes.
+// once adapts a function that finishes in a single call, for use with queued.
 func once[Request any](do func(Request) (any, error)) func(Request) work {
 	return func(r Request) work { return func(time.Time) (any, error) { return do(r) } }
 }
@@ -119,7 +123,7 @@ func receive(to io.Writer, w http.ResponseWriter, r *http.Request, limit int64) 
 func (i *Inspector) answer(w http.ResponseWriter, r *http.Request, do work) {
 	reply, cost, err := i.submit(r.Context(), do)
 	if err == nil {
-		w.Header().Set("Game-Microseconds", strconv.FormatInt(cost.Microseconds(), 10)) // the page asks less often for what costs more
+		w.Header().Set("Game-Microseconds", strconv.FormatInt(cost.Microseconds(), 10)) // the page polls costly requests less often
 		err = respond(w, reply)
 	}
 	if err != nil {

@@ -13,12 +13,15 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file builds the scene view, a map of the world that the inspector shows in the browser. Each entity with a position
+// is a dot. Outlines, such as those of colliders, are drawn as line segments, called strokes.
+
 const (
 	maxDots      = 16384
 	maxNamedDots = 400 // with more in view, only the selected dot gets a name
 	maxStrokes   = 16384
 	maxOutlines  = 8 * maxStrokes // how many are examined, in view or not
-	childRun     = 16             // children placed between looks at the clock; each means a walk up its ancestors
+	childRun     = 16             // children placed between checks of the clock; placing one walks up its ancestors
 )
 
 // box is a rectangle of the world. It is empty if Min is above Max.
@@ -45,12 +48,12 @@ type sceneRequest struct {
 	By       *archetype.ComponentID // the component that places entities; nil means Position
 }
 
-// isPoint reports whether a component can place entities. Some games have one of their own in place of Position.
+// isPoint reports whether a component can serve as a position. Some games have a type of their own in place of Position.
 func isPoint(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[engine.Vec2]())
 }
 
-// positionComponent returns the component of an id, or Position if id is nil. It fails unless that is a point.
+// positionComponent returns the component of an id, or Position if id is nil. It fails unless isPoint accepts the type.
 func (i *Inspector) positionComponent(id *archetype.ComponentID) (archetype.ComponentInfo, error) {
 	c, err := i.component(*cmp.Or(id, &i.ids.position))
 	if err == nil && !isPoint(c.Type) {
@@ -61,9 +64,9 @@ func (i *Inspector) positionComponent(id *archetype.ComponentID) (archetype.Comp
 
 // scene is the reply for the scene view.
 type scene struct {
-	Bounds  box      `json:"bounds"`  // of all entities, in view or not
+	Bounds  box      `json:"bounds"`  // encloses all entities, in view or not
 	Visible int      `json:"visible"` // how many entities are in view
-	Dots    []dot    `json:"dots"`    // a steady sample, if there are too many
+	Dots    []dot    `json:"dots"`    // a sample, if there are too many; see sampled
 	Strokes []stroke `json:"strokes"`
 
 	Tables []sceneTable `json:"tables"`
@@ -105,6 +108,7 @@ type sceneBuilder struct {
 	mask  uint32                // an entity is in the sample if its hash has none of these bits
 }
 
+// scene returns the work that builds a scene. The work walks the tables, and may be spread over several frames.
 func (i *Inspector) scene(r sceneRequest) work {
 	const far = math.MaxFloat32
 	by, err := i.positionComponent(r.By)
@@ -173,8 +177,8 @@ func (b *sceneBuilder) sampled(e archetype.Entity) bool {
 	return hash&b.mask == 0 || e == b.Selected.Entity
 }
 
-// annotate gives the dots their names, parents and angles. In a crowd those could
-// not be made out, so only the selected dot gets them.
+// annotate gives the dots their names, parents and angles. With more than maxNamedDots, these details would be unreadable,
+// so only the selected dot gets them.
 func (b *sceneBuilder) annotate() {
 	for n := range b.Dots {
 		d := &b.Dots[n]

@@ -2,6 +2,9 @@ package inspect
 
 import "time"
 
+// This file reports the game's status to the inspector's page in the browser. The page has a timeline with a slider for
+// rewinding. A position on the timeline counts the steps since the history, or the replay, began.
+
 const timelineBars = 120
 
 // status is the reply for the bar at the top of the page, and for the slider.

@@ -7,6 +7,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file collects the running times of the systems, for the chart on the inspector's page in the browser.
+
 const chartTicks = 240
 
 // systems keeps each system's time in the latest ticks.
@@ -14,7 +16,7 @@ const chartTicks = 240
 type systems struct {
 	schedule    engine.Schedule
 	before, now []time.Duration // each system's total, at the previous tick and at this one
-	ring        []time.Duration // a row for each tick
+	ring        []time.Duration // a ring buffer with a row for each tick, and in each row a time for each system
 	recorded    int             // how many ticks in all
 }
 
@@ -43,9 +45,9 @@ func (s *systems) skip(app *engine.App) { s.before = app.AppendSystemTimes(s.bef
 // schedule replies with the list of systems. It never changes, so the reply may share it.
 func (i *Inspector) schedule(none) (any, error) { return i.systems.schedule, nil }
 
-// times is the reply with the chart's data, and each system's switch.
+// times is the reply with the chart's data, and whether each system is on.
 type times struct {
-	Ticks int             `json:"ticks"` // how many the chart has room for
+	Ticks int             `json:"ticks"` // how many ticks the chart has room for
 	Nanos []time.Duration `json:"nanos"` // a row for each tick, the oldest first
 	On    []bool          `json:"on"`
 }

@@ -8,13 +8,16 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file applies the time controls of the inspector's page in the browser: pause, single step, speed and seek. To seek is
+// to go to another position, which counts the steps since the rewind history, or the replay, began.
+
 const (
 	// The speeds that the page may set.
 	slowest = 0.01
 	fastest = 4
 	flatOut = -1 // as many ticks as fit in frameBudget
 
-	// frameBudget is how long a frame spends on ticking flat out, or on repeating the past to reach a position.
+	// frameBudget is how long a frame spends on ticks at the speed flatOut, or on repeating ticks for a seek.
 	frameBudget = 15 * time.Millisecond
 )
 
@@ -34,7 +37,7 @@ type timeControl struct {
 	stepFailed bool   // the latest step was left half done
 }
 
-// drive is the inspector's driver. It skips the rest of a frame's ticks once the run is over.
+// drive is the inspector's driver, which the app calls to step each tick. It skips the step once the run is over.
 func (i *Inspector) drive(inputs []engine.Input, step func([]engine.Input) error) error {
 	if i.heldAtEnd() {
 		return nil
@@ -47,7 +50,7 @@ func (i *Inspector) drive(inputs []engine.Input, step func([]engine.Input) error
 func (i *Inspector) advance(elapsed time.Duration) error {
 	c := &i.timeControl
 	own := i.app.TimeScale()
-	scale := min(own*c.speed, 100)
+	scale := min(own*c.speed, 100) // 100 is the largest time scale that the app accepts
 	switch {
 	case c.paused || i.heldAtEnd():
 		scale = 0

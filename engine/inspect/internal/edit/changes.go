@@ -10,11 +10,15 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
+// This file holds the kinds of [Change] that edit components, resources, systems or the whole state. Each apply method makes
+// its change and returns the inverse, for undo. An undo respawns a dead entity under a new ID, so apply first calls Follow,
+// which maps an old ID to the present one.
+
 // Field sets one part of a component, or of a resource, and leaves the rest as the game has it.
 type Field struct {
 	Entity    archetype.Entity
 	Component archetype.ComponentInfo
-	Resource  reflect.Value // if valid, it is edited in place of a component; a resource never moves in memory
+	Resource  reflect.Value // if valid, it is edited instead of a component; a resource never moves in memory
 	Path      []string
 	Value     reflect.Value
 }
@@ -51,7 +55,7 @@ func (f Field) apply(w *world) (Change, error) {
 		return nil
 	})
 	if err == nil && !f.Resource.IsValid() {
-		err = w.set(f.Entity, f.Component, root) // only a link can be refused, and a link was changed in the copy alone
+		err = w.set(f.Entity, f.Component, root) // can fail only for a link, and then only the copy has changed
 	}
 	return inverse, err
 }
@@ -152,7 +156,7 @@ func (s Switch) apply(w *world) (Change, error) {
 // Restore replaces the whole state.
 type Restore struct {
 	State        *engine.Snapshot
-	replacements []map[archetype.Entity]archetype.Entity // the journal's, which hold only for the entities of State
+	replacements []map[archetype.Entity]archetype.Entity // the journal's maps from old to new IDs, as they apply to State
 }
 
 func (r Restore) apply(w *world) (Change, error) {

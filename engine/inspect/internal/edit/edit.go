@@ -26,7 +26,7 @@ type Change interface {
 	apply(w *world) (Change, error)
 }
 
-// Journal is what can be undone and redone. It is a value: a copy is not affected by later edits. The zero value is empty.
+// Journal holds the undo and redo stacks. It is a value: a copy is not affected by later edits. The zero value is empty.
 type Journal struct {
 	undo, redo []entry
 
@@ -76,7 +76,7 @@ func (j Journal) Redo() Step {
 	})
 }
 
-// Skip returns the journal without the next undo, or redo, for when that has become impossible.
+// Skip returns the journal without the next undo, or redo, for when that entry can no longer be applied.
 func (j Journal) Skip(redo bool) Journal {
 	if redo {
 		j.redo = pop(j.redo)
@@ -158,7 +158,8 @@ func (w *world) copyForWorld(v reflect.Value) reflect.Value {
 	return value.Clone(v, func(e *archetype.Entity) { *e = w.Follow(*e) })
 }
 
-// IsState reports whether a variable of that name is a game's own: a resource, a state or a system's local.
+// IsState reports whether the world's variable (a named value outside any entity) of that name is the game's own: a
+// resource, a state or a system's local.
 func IsState(name string) bool {
 	kind := key.Parse(name).Kind
 	return kind == key.Resource || kind == key.State || kind == key.Local

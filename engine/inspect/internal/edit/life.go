@@ -10,13 +10,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/inspect/internal/value"
 )
 
-// Spawn makes entities, and returns them. It may leave out those that would die with
-// another, such as children. Its inverse is a [Despawn].
+// This file holds the changes that spawn and despawn entities. Each apply method returns its inverse, for undo. Undoing a
+// despawn makes new entities, with new IDs, and redirects all references to them. A link is a component that refers to
+// another entity, and may make its owner die with that entity.
+
+// Spawn makes entities, and returns them. The result may omit entities that would be despawned along with a returned one,
+// such as its children. Its inverse is a [Despawn].
 type Spawn func(w *archetype.World) []archetype.Entity
 
 func (spawn Spawn) apply(w *world) (Change, error) { return Despawn(spawn(w.World)), nil }
 
-// Despawn ends entities, with all that dies with them.
+// Despawn despawns entities, along with their children and any other entities that are linked to die with them.
 type Despawn []archetype.Entity
 
 func (d Despawn) apply(w *world) (Change, error) {
@@ -35,12 +39,12 @@ func (d Despawn) apply(w *world) (Change, error) {
 		return nil, errors.New("it is no longer alive")
 	}
 
-	// Find all that dies with them, and save the components. The list grows as it is walked.
+	// Find every entity that dies with the listed ones, and save the components. The list grows as it is walked.
 	sources := w.links()
 	children := archetype.RelationOf[engine.ChildOf](w.World)
 	for i := 0; i < len(r.entities); i++ {
 		e := r.entities[i].entity
-		for child := range children.Sources(e) { // first, so that they come back in their order
+		for child := range children.Sources(e) { // children first, so that an undo keeps their order
 			addDying(child)
 		}
 		for _, link := range sources[e] {
@@ -142,7 +146,7 @@ func (r respawn) apply(w *world) (Change, error) {
 	return inverse, nil
 }
 
-// redirect points the references in components and variables at the entities that have come back.
+// redirect replaces each old ID in moved with its new ID, in all components, resources, states and systems' locals.
 func (w *world) redirect(moved map[archetype.Entity]archetype.Entity) {
 	w.eachComponent(value.MayRefer, func(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) {
 		if v, changed := value.Redirected(v, moved); changed {
@@ -150,7 +154,7 @@ func (w *world) redirect(moved map[archetype.Entity]archetype.Entity) {
 		}
 	})
 	for name, v := range w.dynamic.Variables() {
-		// Events are history: one that tells of the death must not be heard as the newcomer's.
+		// Events are skipped: an event about the old entity's death must not seem to be about the new entity.
 		if IsState(name) && value.MayRefer(v.Type()) {
 			if own, changed := value.Redirected(v, moved); changed {
 				v.Set(own)

@@ -1,6 +1,6 @@
 // Package history rewinds an app to any of its recent ticks.
 //
-// It keeps a keyframe now and then, and between them each tick's input and each edit. A position counts the steps
+// It keeps a keyframe, which is a full snapshot, now and then, and also each tick's input and each edit. A position counts the steps
 // since the history began, so it grows even where a load turns the tick counter back. The state at a position
 // includes the edits that were made there. Stepping or editing in the past drops the future.
 package history
@@ -19,7 +19,7 @@ import (
 const (
 	reach = 10 * time.Second // how far back the history goes
 
-	// Keyframes are spaced so that the ticks between two take this many times as long as one,
+	// Keyframes are spaced so that the ticks between two of them cost this many times as much as taking one,
 	// within the bounds that follow. The spacing never affects a result.
 	ticksPerKeyframeCost = 40
 	minKeyframeGap       = reach / 40
@@ -35,11 +35,11 @@ type History struct {
 	base      int      // the position of moments[0]
 	position  int
 	keyframes []keyframe
-	spare     *engine.Snapshot // of a dropped keyframe, kept for its memory
-	journal   edit.Journal     // at position
+	spare     *engine.Snapshot // a dropped keyframe's snapshot, kept to reuse its memory
+	journal   edit.Journal     // the undo and redo stacks at position
 
-	keyframeCost time.Duration // of taking the latest keyframe
-	tickCost     time.Duration // of the ticks since then
+	keyframeCost time.Duration // how long the latest keyframe took
+	tickCost     time.Duration // how long the ticks since that keyframe took
 	maxKeyframes int           // how many keyframes the budget has room for
 	err          error         // why there is no history
 }
@@ -68,7 +68,7 @@ func New(app *engine.App, budget int) *History {
 	return h
 }
 
-// Reset forgets everything, for when somebody else has changed the simulation.
+// Reset forgets everything, for when the simulation has been changed without the history.
 func (h *History) Reset() {
 	h.journal = edit.Journal{}
 	h.restart()
@@ -185,7 +185,7 @@ func (h *History) Repair() error {
 }
 
 // Seek goes towards a position in the range, and reports whether it has arrived.
-// It asks stop between ticks, so that a long seek can be spread over several frames.
+// It calls stop between ticks, so that a long seek can be spread over several frames.
 // After an error, which means that the game is not repeatable, the history starts again.
 func (h *History) Seek(position int, stop func() bool) (arrived bool, err error) {
 	position = min(max(position, h.base), h.base+len(h.moments)-1)
@@ -195,7 +195,7 @@ func (h *History) Seek(position int, stop func() bool) (arrived bool, err error)
 	return h.seek(position, position < h.position, stop)
 }
 
-// seek restores the last keyframe at or before position, if restore is set or that saves ticks.
+// seek restores the last keyframe at or before position, if restore is set or that keyframe is ahead of the present.
 // It then repeats the ticks and the edits from there.
 func (h *History) seek(position int, restore bool, stop func() bool) (arrived bool, err error) {
 	defer func() {

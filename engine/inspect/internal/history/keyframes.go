@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file decides when to take and drop keyframes. A keyframe is a full snapshot, from which a rewind repeats the later
+// ticks. The keyframes should cover the duration reach, and must fit in a budget of bytes. A position counts the steps since
+// the history began.
+
 // ensureKeyframe takes the first keyframe, for an edit that comes before any step.
 func (h *History) ensureKeyframe() {
 	if len(h.keyframes) == 0 && h.err == nil {

@@ -10,7 +10,7 @@ import (
 
 // Try returns an error if an edit would make the next tick fail. It changes nothing.
 // If the next tick fails anyway, any edit is allowed, since mending the game may take several.
-// Without a history, nothing is tried.
+// If the history has no keyframe (a snapshot), as when the world is too large to copy, Try returns nil.
 func (h *History) Try(step edit.Step) error {
 	h.ensureKeyframe()
 	if len(h.keyframes) == 0 {
@@ -22,7 +22,7 @@ func (h *History) Try(step edit.Step) error {
 				h.app.Sim().Recover()
 			}
 		}()
-		_, _, _ = step(h.app) // Edit reports its error, or an observer's panic
+		_, _, _ = step(h.app) // an error or a panic is reported later, when Edit applies the step
 	})
 	if failure == nil || err != nil {
 		return err
@@ -36,7 +36,7 @@ func (h *History) Try(step edit.Step) error {
 	return errors.New("the game would fail: " + cause)
 }
 
-// nextTickAfter makes a change and runs a tick without input, in a dry run. It returns the tick's failure, and the dry run's error.
+// nextTickAfter makes a change and runs a tick without input, in a dry run, which is then undone. It returns the tick's failure, and the dry run's error.
 func (h *History) nextTickAfter(change func()) (failure, err error) {
 	err = h.app.DryRun(func() {
 		change()

@@ -64,7 +64,7 @@ func tree(p *profile.Profile) *frame {
 			}
 		}
 
-		nanos := sample.Value[len(sample.Value)-1]
+		nanos := sample.Value[len(sample.Value)-1] // a CPU sample's last value is its time
 		at := root
 		root.Nanos += nanos
 		for _, name := range slices.Backward(append(stack, owner)) {

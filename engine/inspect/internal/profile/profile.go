@@ -1,5 +1,5 @@
 // Package profile serves the runtime's profiles as go tool pprof expects them. It stands in for net/http/pprof,
-// whose import would publish them, without a token, on the http.DefaultServeMux of every game.
+// whose import would publish them, without the inspector's access token, on the http.DefaultServeMux of every game.
 package profile
 
 import (
@@ -58,7 +58,7 @@ func named(w http.ResponseWriter, r *http.Request) {
 	}
 	var data bytes.Buffer
 	debug, _ := strconv.Atoi(r.FormValue("debug"))
-	_ = p.WriteTo(&data, debug) // a buffer takes everything
+	_ = p.WriteTo(&data, debug) // writing to a buffer cannot fail
 	if debug == 0 {
 		attach(w, p.Name()+".pprof", data.Bytes())
 		return
@@ -78,7 +78,7 @@ func capture(w http.ResponseWriter, r *http.Request, seconds float64, start func
 		}
 	}
 	length := time.Duration(seconds * float64(time.Second))
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(length + time.Minute)) // every real connection takes a deadline
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(length + time.Minute)) // every real connection supports deadlines
 	var data bytes.Buffer
 	if err := start(&data); err != nil {
 		refuse(w, http.StatusConflict, fmt.Sprintf("%v; wait for that one, or run without -cpuprofile and -trace", err))

@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// This file computes the result of a user's edit of a value. A scalar is a value with no parts: a number, a bool, a string
+// or an entity.
+
 // Edited returns what an action would make of v, which it does not change. Only a living entity, and only a finite number, can be typed in.
 //
 //	set     parses the text as a scalar
@@ -19,7 +22,7 @@ import (
 func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) bool) (reflect.Value, error) {
 	own := Clone(v, nil)
 	switch {
-	case opaque(v.Type()):
+	case opaque(v.Type()): // the content must not be edited; enter, below, returns the error
 	case action == "clear":
 		own.SetZero()
 		return own, nil
@@ -39,6 +42,7 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 		}
 		return v, err
 	}
+	// enter follows pointers and interfaces, calls the function on the value behind them, and stores the result in own.
 	return own, enter(own, true, maxIndirections, func(v reflect.Value) error {
 		switch kind := v.Kind(); {
 		case action == "set":

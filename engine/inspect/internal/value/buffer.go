@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file reads and writes an archetype.Buffer by reflection. A buffer is a list that keeps a few items in an inline
+// array, counted by its length field. When they no longer fit, all of them are in a slice on the heap.
+
 func isBuffer(t reflect.Type) bool { return deep.Classify(t).Kind == deep.Buffer }
 
 // bufferParts returns the three fields of a buffer.

@@ -8,6 +8,10 @@ import (
 	"strconv"
 )
 
+// This file reads and replaces one part of a value. A path names the part, and each step of the path is a field name, an
+// index or a map key. Fields tagged transient, which are not simulated state, cannot be reached. Own makes a shallow,
+// addressable copy.
+
 var errGone = errors.New("that part is no longer there")
 
 // Replace calls change with the part of v at path. If change sets the part and returns nil, v holds the new part.
@@ -69,8 +73,9 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 	})
 }
 
-// enter calls visit with what [content] would return. Some of that is a copy, such as what an interface holds, so
-// if write is set, enter stores it back afterwards. left is how many more indirections it may follow.
+// enter follows v's pointers and interfaces, turns an archetype.Buffer into a slice of its items, and calls visit with the
+// result. That result may be a copy, as an interface's value is, so if write is set, enter stores it back afterwards. left
+// is how many more indirections it may follow.
 func enter(v reflect.Value, write bool, left int, visit func(reflect.Value) error) (err error) {
 	switch kind := v.Kind(); {
 	case opaque(v.Type()) || left == 0:

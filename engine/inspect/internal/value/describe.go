@@ -11,13 +11,17 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// This file turns a value into a tree of nodes, which the inspector's page shows in the browser. A value's parts are its
+// fields, elements or map entries, and a scalar has none. A path is the names that lead from the root to a part. An open
+// node is one that is expanded. Opaque types, and fields tagged transient, are listed but never expanded.
+
 // Limits on what is described at once.
 const (
 	PageSize = 50 // elements of one list or map
 
 	maxNodes   = 2000 // in one reply
 	maxText    = 4096 // a longer string is cut, and can only be replaced whole
-	maxEntries = 4096 // of a map that can be listed, since its keys must be sorted
+	maxEntries = 4096 // a larger map is not listed, since its keys would have to be sorted
 	maxChoices = 32   // names of an enumeration
 )
 
@@ -29,7 +33,7 @@ type Node struct {
 	// Kind is bool, integer, float, string or entity for a scalar; struct, array, list or map; nil; or opaque.
 	Kind string `json:"kind"`
 
-	// Text is a scalar exactly, and anything else in summary.
+	// Text is the exact value of a scalar, or a summary of any other value.
 	Text    string   `json:"text"`
 	Note    string   `json:"note,omitempty"`    // shown beside the text
 	Choices []string `json:"choices,omitempty"` // the names of an enumeration's values, from 0
@@ -43,7 +47,7 @@ type Node struct {
 	Children []Node `json:"children,omitempty"`
 }
 
-// Describer turns values into nodes, and remembers what it has learnt of types.
+// Describer turns values into nodes, and caches information about their types.
 type Describer struct {
 	// Label returns what to show beside an entity. It may be nil.
 	Label func(archetype.Entity) string
@@ -193,7 +197,7 @@ func (d *Describer) infoFor(t reflect.Type) *typeInfo {
 	return f
 }
 
-// allNumbers reports whether each field of t is a simulated number that needs no note beside it.
+// allNumbers reports whether each field of t is a number that is not transient and needs no note beside it.
 func allNumbers(t reflect.Type) bool {
 	for _, f := range fieldsOf(t) {
 		kind := scalarKind(f.Type)

@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file finds and rewrites the entity IDs inside values. A link is a component with a field that is tagged as referring
+// to another entity, its target. A transient field is one tagged as not being simulated state, and deep copies omit it.
+
 // copier returns a copier that calls redirect, which may be nil, on each entity.
 func copier(redirect func(*archetype.Entity)) *deep.Copier {
 	return &deep.Copier{Redirect: func(handle unsafe.Pointer) {
@@ -43,7 +46,7 @@ func mayRefer(t reflect.Type, seen map[reflect.Type]bool) bool {
 }
 
 // Redirected returns a deep copy of v in which each entity that is a key of moved is replaced by its value there.
-// It also reports whether any was. If so, the copy keeps the transient fields of v, except those behind pointers or in collections.
+// It also reports whether any entity was replaced. If so, the copy keeps the transient fields of v, except those behind pointers or in collections.
 func Redirected(v reflect.Value, moved map[archetype.Entity]archetype.Entity) (own reflect.Value, changed bool) {
 	own = Clone(v, func(e *archetype.Entity) {
 		if to, ok := moved[*e]; ok {

@@ -10,6 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file prints any value as one short line, for the inspector's lists. A scalar is a number, a bool, a string or an
+// entity. An opaque type is one whose content the inspector does not show, so only its name is printed.
+
 const maxSummary = 160
 
 // Summary returns a value in one short line, with its floats rounded. Its work is bounded, whatever the value's size.
@@ -19,19 +22,19 @@ func Summary(v reflect.Value) string {
 	return Cut(s.String(), maxSummary)
 }
 
-// summary builds the text of a [Summary]. It stops visiting parts once it is longer than maxSummary.
+// summary builds the text of a [Summary]. It stops visiting parts once the text is longer than maxSummary.
 type summary struct{ strings.Builder }
 
 // add adds a value. A struct gets braces, except at depth 0.
 func (s *summary) add(v reflect.Value, depth int) {
-	v = content(v)
+	v = content(v) // follow pointers and interfaces; a Buffer becomes a slice of its items
 	switch t := v.Type(); {
 	case v.CanFloat():
 		s.WriteString(rounded(v.Float()))
 	case t.Kind() == reflect.String:
 		s.WriteString(strconv.Quote(Cut(v.String(), maxSummary)))
 	case scalarKind(t) == "integer" && t.NumMethod() > 0 && stringOf(v) != "":
-		s.WriteString(stringOf(v))
+		s.WriteString(stringOf(v)) // an enumeration's name, from its String method
 	case scalarKind(t) != "":
 		s.WriteString(format(v))
 	case opaque(t):
@@ -58,7 +61,8 @@ func (s *summary) add(v reflect.Value, depth int) {
 	}
 }
 
-// addFields adds a struct's simulated fields. Those of an embedded struct count as its own.
+// addFields adds a struct's fields, except those tagged transient, which are not simulated state. The fields of an embedded
+// struct are listed as the outer struct's own, unless the engine treats the embedded type specially, as it does an entity.
 func (s *summary) addFields(v reflect.Value, depth int) {
 	first := true
 	for _, f := range fieldsOf(v.Type()) {

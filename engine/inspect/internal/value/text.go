@@ -13,6 +13,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file converts scalars to and from the text that the user edits on the inspector's page. A scalar is a value with no
+// parts: a number, a bool, a string or an entity.
+
 // scalarKind returns the [Node.Kind] of a scalar type, which chooses its editor on the page. It is empty for other types.
 func scalarKind(t reflect.Type) string {
 	switch kind := t.Kind(); {
@@ -48,7 +51,7 @@ func format(v reflect.Value) string {
 	}
 	text := v.String()
 	unprintable := !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
-	if unprintable || strings.HasPrefix(text, `"`) { // parse takes a leading quote for the start of a literal
+	if unprintable || strings.HasPrefix(text, `"`) { // parse reads a leading quote as the start of a literal
 		return strconv.Quote(text)
 	}
 	return text
@@ -151,7 +154,7 @@ func ParseEntity(text string) (archetype.Entity, error) {
 	return storage.Numbered(int64(version-1)<<32 | int64(index)), nil
 }
 
-// Cut shortens text to about limit bytes, and marks where.
+// Cut shortens text to about limit bytes, and marks the cut with an ellipsis.
 func Cut(text string, limit int) string {
 	if len(text) <= limit {
 		return text

@@ -4,7 +4,7 @@
 // step to a path, and an [archetype.Buffer] counts as the list of its items. A scalar is a value with no parts:
 // a number, a bool, a string or an entity. Scalars go to and from the page as text, so that no number is rounded.
 //
-// Types and tags mean what [deep.Classify] says. Transient fields are never opened, and neither
+// Types and tags mean what [deep.Classify] says. Fields tagged transient are never shown, and neither
 // is data that the whole process shares, such as a time zone.
 //
 // Every reflect.Value that is passed in must be addressable.
@@ -52,7 +52,7 @@ func fieldsOf(t reflect.Type) []deep.Field { return deep.Classify(t).Fields }
 
 func isEntity(t reflect.Type) bool { return deep.Classify(t).Kind == deep.Entity }
 
-// Blank reports whether t is a struct with nothing in it that is simulated.
+// Blank reports whether t is a struct with no fields, or only transient ones.
 func Blank(t reflect.Type) bool {
 	if t.Kind() != reflect.Struct {
 		return false
@@ -65,7 +65,7 @@ func Blank(t reflect.Type) bool {
 	return true
 }
 
-// opaque reports whether values of t have no content to show, or one that is not the game's to change.
+// opaque reports whether the content of t's values is hidden: there is nothing to show, or the game must not change it.
 func opaque(t reflect.Type) bool {
 	class := deep.Classify(t)
 	return class.Shared || class.Kind == deep.Opaque || class.Kind == deep.Zone || class.Kind == deep.Interned

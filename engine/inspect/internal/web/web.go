@@ -1,6 +1,6 @@
 // Package web is a server that only the holder of its URL can use.
 //
-// Every request needs the token, as ?token= or as the first step of its path, which lets a page's own files inherit it.
+// Every request needs the URL's random token, as ?token= or as the first step of its path, which lets a page's own files inherit it.
 // No cookie is used, since browsers share those between ports. The Host header must be a name that another
 // site's DNS cannot point here, and a browser's request must come from the server's own page.
 package web
@@ -101,7 +101,7 @@ func Listen(a Address) (*Server, error) {
 	return s, nil
 }
 
-// Serve passes the requests that the guards allow to handler, on other goroutines, with the token taken from their paths.
+// Serve passes the requests that the guards allow to handler, on other goroutines, with the token removed from their paths.
 func (s *Server) Serve(handler http.Handler) {
 	s.handler = handler
 	s.server = http.Server{
