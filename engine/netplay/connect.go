@@ -14,10 +14,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// This file begins a match. The host calls Listen and then Host. A guest calls Dial with the host's join code, builds its
+// app as the Invitation says, and calls Join. Each gets a Session, which drives the app: it decides when ticks run, and with
+// what input. A seat is one player's place in the simulation.
+
 // Listener is the open port of a match that has no app yet. Make one with [Listen].
 type Listener struct {
 	code string
-	link *link.Listener // nil once a session has it, or it is closed
+	link *link.Listener // nil after Host or Close
 }
 
 // Listen opens a UDP port, such as ":7777". Port 0 picks a free one.
@@ -30,7 +34,7 @@ func Listen(address string) (*Listener, error) {
 }
 
 // Code returns the join code: the address, a slash, and then the certificate's fingerprint and a secret.
-// Behind a router that forwards the port, put its address in place of the first part.
+// Behind a router that forwards the port, put the router's address in place of the first part.
 func (l *Listener) Code() string { return l.code }
 
 // Host starts the app if need be, and drives it. The app must be in a state that a guest can build: no tick
@@ -58,7 +62,7 @@ func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 	return s, nil
 }
 
-// Close frees the port, unless a session has it.
+// Close frees the port. It does nothing after a successful Host, since the session then owns the port.
 func (l *Listener) Close() {
 	if l.link != nil {
 		l.link.Close()
@@ -75,8 +79,8 @@ type Invitation struct {
 	TickRate int
 
 	game, code string
-	window     int
-	client     *link.Client // nil once a session has it, or it is closed
+	window     int          // the host's [Match.Window]
+	client     *link.Client // nil after Join or Close
 }
 
 // CheckCode says what is wrong with the form of a join code, or returns nil.
@@ -109,7 +113,7 @@ func Dial(ctx context.Context, code, game string, spectate bool) (*Invitation, e
 	}, nil
 }
 
-// Join starts the app if need be, and drives it. If the host finds that it was built differently, or has no seat
+// Join starts the app if need be, and drives it. If the host finds that the app was built differently, or has no seat
 // for it, a tick fails with the reason. Unless Join fails, the session owns the connection.
 func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	if i.client == nil {
@@ -132,7 +136,7 @@ func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	return s, nil
 }
 
-// Close declines the invitation, unless a session has it.
+// Close declines the invitation. It does nothing after a successful Join.
 func (i *Invitation) Close() {
 	if i.client != nil {
 		i.client.Leave("it did not join")

@@ -35,24 +35,24 @@ type Match struct {
 	// Peers is the number of players to wait for, besides the host.
 	Peers int
 
-	// Spectate leaves the host without a seat, so that the guests have them from 0 on.
+	// Spectate leaves the host without a seat, which is a player's place in the game. The guests' seats then start at 0.
 	Spectate bool
 
 	// Window is how many ticks a peer may run beyond the input that it has, up to [MaxWindow].
 	// Zero means about a quarter of a second's worth.
 	Window int
 
-	// Patience is how long a guest may hold the match up before it goes on without them. Zero means three seconds.
+	// Patience is how long a guest may stall the match before the match goes on without that guest. Zero means three seconds.
 	Patience time.Duration
 }
 
 // Options are each peer's own. The zero value is valid.
 type Options struct {
-	// Delay is the number of ticks by which the local player's input is put off, up to [MaxDelay].
-	// Each tick of delay spares the other peers a tick of guessing.
+	// Delay is the number of ticks by which the local player's input is delayed, up to [MaxDelay]. Each tick of delay is one
+	// tick less for which the other peers must guess that input.
 	Delay int
 
-	// LastTick, unless it is zero, ends the session when that tick is confirmed.
+	// LastTick, unless it is zero, ends the session when that tick is confirmed: run with everyone's real input.
 	LastTick uint64
 
 	// Over, if set, reports whether the match has ended. A tick that ends it waits for everyone's input, so
@@ -61,10 +61,10 @@ type Options struct {
 	Over         func(*engine.App) bool
 	StopWhenOver bool
 
-	// Source, if set, gives the local input in place of the presentation. It is asked once for each tick, ahead of time.
+	// Source, if set, gives the local input in place of the presentation. It is called once for each tick, ahead of time.
 	Source func(seat int, tick uint64) engine.Input
 
-	// Log, if set, is told in a line of text who has come and gone, and of commands that could not be sent.
+	// Log, if set, receives a line of text when a peer joins or leaves, and when a command cannot be sent.
 	// It is called during the app's ticks, and by [Session.Close].
 	Log func(text string)
 }

@@ -10,10 +10,13 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// This file runs a match once the peers are connected. A peer guesses the input that has not arrived, and rolls back if the
+// guess was wrong. A tick is confirmed once it has run with everyone's real input. A seat is one player's place in the game.
+
 // NoSeat is the seat of a spectator, and of a guest that has not been given one yet.
 const NoSeat = wire.NoSeat
 
-// ErrHostLost is in the error of a guest's tick when the host has left, or can no longer be reached.
+// ErrHostLost is wrapped by the error of a guest's tick when the host has left, or can no longer be reached.
 var ErrHostLost = rollback.ErrHostLost
 
 // Desync is the error of a guest whose state has come to differ from the host's. The others play on. Its
@@ -36,12 +39,12 @@ type Status struct {
 	Ended bool
 
 	// Disconnected is set when a tick's error is the network's: the host is gone, or has refused or dropped this
-	// peer, or there is a [Desync]. Unlike a failed system, that leaves the state whole and fit to be saved.
+	// peer, or there is a [Desync]. Unlike a failed system, that leaves the state intact and fit to be saved.
 	Disconnected bool
 
 	Confirmed uint64        // the latest tick that will not be taken back
 	RoundTrip time.Duration // to the host
-	Stalled   time.Duration // for how long no tick could run, for lack of others' input
+	Stalled   time.Duration // how long the peer has been waiting for others' input
 
 	// Rollbacks counts wrong guesses, Repeated the ticks that were run again, and Stalls those that had to wait.
 	Rollbacks, Repeated, Stalls int
@@ -58,7 +61,7 @@ type Session struct {
 	status     *Status // the presentation's resource
 	log        *log
 	lastTickAt time.Time
-	err        error // what every later tick returns
+	err        error // the error that every later tick returns
 	quitsAtEnd bool
 
 	stopped, closed bool
@@ -79,7 +82,7 @@ type peer interface {
 	Confirmed() uint64
 }
 
-// drive hands the app's ticks to the session, until it stops.
+// drive makes the session run the app's ticks, until the session stops.
 func (s *Session) drive(app *engine.App, code string, o Options) {
 	s.app = app
 	s.quitsAtEnd = o.LastTick != 0 || o.StopWhenOver
@@ -165,7 +168,7 @@ func (s *Session) Stop() error {
 }
 
 // halt makes each later tick of the app do nothing but return err, so that a match cannot run on
-// without its peers. The driver stays for good, and so must not keep the session alive.
+// without its peers. The driver is never removed, so it must not refer to the session.
 func halt(app *engine.App, err error) {
 	app.Drive(func([]engine.Input, func([]engine.Input) error) error { return err })
 }

@@ -5,7 +5,9 @@ import (
 	"net/netip"
 )
 
-// networkInterface is what the choice of an address needs to know of a [net.Interface].
+// This file chooses which of the machine's addresses goes into the join code, the text that a host gives its guests.
+
+// networkInterface holds the parts of a [net.Interface] that matter in choosing an address.
 type networkInterface struct {
 	flags     net.Flags
 	addresses []netip.Addr
@@ -13,7 +15,7 @@ type networkInterface struct {
 
 // networkInterfaces lists the machine's interfaces. It sends no packet.
 func networkInterfaces() (all []networkInterface) {
-	interfaces, _ := net.Interfaces() // without any, the code names loopback
+	interfaces, _ := net.Interfaces() // after an error, the join code falls back to loopback
 	for _, each := range interfaces {
 		c := networkInterface{flags: each.Flags}
 		addresses, _ := each.Addrs()
@@ -27,8 +29,8 @@ func networkInterfaces() (all []networkInterface) {
 	return all
 }
 
-// advertisedHost returns the host to put in the join code. That is the one that was asked for,
-// unless it means every interface. Then it is the address that others are likeliest to reach, and the first of equals.
+// advertisedHost returns the host to put in the join code. It returns asked, unless asked means every interface. In that
+// case it returns the address that other machines are likeliest to reach, and the first one if there is a tie.
 func advertisedHost(asked string, list func() []networkInterface) string {
 	address, err := netip.ParseAddr(asked)
 	everyInterface := asked == "" || err == nil && address.IsUnspecified()

@@ -22,7 +22,8 @@ func fingerprintOf(certificate []byte) fingerprint {
 	return fingerprint(sum[:])
 }
 
-// Code is all that it takes to join a match.
+// Code is a join code: everything that a guest needs to join a match. The fingerprint lets the guest verify the host's
+// certificate, and the secret proves to the host that the guest was invited.
 type Code struct {
 	Address     string
 	fingerprint fingerprint
@@ -34,11 +35,11 @@ const (
 	alphabet   = "abcdefghijklmnopqrstuvwxyz234567"
 )
 
-// lookalikes mends what someone who types a code may misread. The alphabet has none of these digits.
+// lookalikes corrects digits that a person may type in place of similar letters. The alphabet has none of these digits.
 var lookalikes = strings.NewReplacer("0", "o", "1", "l", "8", "b", "9", "g")
 
 // key returns the part of the code after the slash: the fingerprint, the secret and a checksum. The checksum
-// tells a typing error from a stale code. It leaves out the address, which a player may change.
+// distinguishes a typing error from a stale code. It leaves out the address, which a player may change.
 func (c Code) key() []byte {
 	key := slices.Concat(c.fingerprint[:], c.secret[:])
 	sum := sha256.Sum256(key)

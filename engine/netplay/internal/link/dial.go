@@ -14,6 +14,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// This file is the guest's side of connecting. The join code, a [Code], holds the host's address, the fingerprint of the
+// host's certificate, and a secret that the guest must send.
+
 // welcomeTime is how long a guest waits for the host's answer. It allows for a host that is still opening its window.
 const welcomeTime = 3 * Timeout
 
@@ -57,14 +60,14 @@ func dialWithTimeout(ctx context.Context, code Code, hello wire.Hello, timeout t
 	return c, welcome, nil
 }
 
-// connect opens a socket and a QUIC connection, and words a failure for the player.
+// connect opens a socket and a QUIC connection, and turns a failure into a message for the player.
 func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
 	remote, err := net.ResolveUDPAddr("udp", code.Address)
 	if err != nil {
 		return nil, err
 	}
 	local := new(net.UDPAddr)
-	if remote.IP.IsLoopback() { // a socket on loopback makes no firewall ask the player
+	if remote.IP.IsLoopback() { // binding to loopback avoids a firewall prompt
 		local.IP = net.IPv6loopback
 		if remote.IP.To4() != nil {
 			local.IP = net.IPv4(127, 0, 0, 1)
@@ -91,7 +94,8 @@ func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
 	return nil, explain(err)
 }
 
-// pinned trusts one certificate, in place of the authorities'. TLS still makes the host prove that it has the key.
+// pinned returns a TLS configuration that trusts only the certificate with the given fingerprint, and no certificate
+// authority. TLS still makes the host prove that it has the private key.
 func pinned(want fingerprint) *tls.Config {
 	return &tls.Config{
 		NextProtos: []string{protocol}, InsecureSkipVerify: true,

@@ -13,12 +13,12 @@ import (
 // The messages have a version of their own.
 const protocol = "colonnade"
 
-// packetSize is the least that QUIC allows. quic-go's default of 1,280 bytes does not fit in many tunnels, and the
-// handshake cannot discover that. The largest datagram of input still fits.
+// packetSize is the least that QUIC allows. quic-go's default of 1,280 bytes does not fit in many tunnels, and the handshake
+// cannot discover that. The largest datagram of players' input still fits.
 const packetSize = 1200
 
 // quic-go asks for megabytes of socket buffers, and prints a warning where it cannot have them. The system's usual
-// buffers are ample for input. This variable is quic-go's only switch for the warning, and it is set this early
+// buffers are ample for input. This environment variable is quic-go's only switch for the warning, and it is set this early
 // because changing the environment is not safe once a C library has threads.
 func init() {
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true") // the name is valid
@@ -44,10 +44,10 @@ func (e *endpoint) open(address *net.UDPAddr) error {
 	return nil
 }
 
-// close waits for the connections to end, so each must have been closed.
+// close waits for the connections to end, so the caller must have closed each of them.
 func (e *endpoint) close() {
 	e.routines.Wait()
-	_ = e.transport.Close() // only the socket could fail, and it is not the transport's
+	_ = e.transport.Close() // only closing the socket could fail, and the transport does not own it
 	_ = e.socket.Close()    // nothing is buffered in it
 }
 

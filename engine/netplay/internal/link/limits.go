@@ -6,15 +6,15 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// limits are how much one side accepts from the other.
+// limits caps the traffic that one peer accepts from another. A connection that exceeds a limit is closed.
 type limits struct {
 	messageSize  int // in bytes
-	waitingBytes int // of messages that the game has not received yet
+	waitingBytes int // total size of the messages that the game has not read yet
 	messageRate  *rate.Limiter
 	byteRate     *rate.Limiter
 }
 
-// fromGuest returns a host's limits. A guest sends up to 125 datagrams a second.
+// fromGuest returns the limits on what a host receives. A guest sends up to 125 datagrams a second.
 // The bursts allow for all that piles up while a process is suspended.
 func fromGuest() limits {
 	return limits{
@@ -25,7 +25,7 @@ func fromGuest() limits {
 	}
 }
 
-// fromHost returns a guest's limits, which leave room for a snapshot.
+// fromHost returns the limits on what a guest receives. They leave room for a snapshot of the game, sent to a late joiner.
 func fromHost() limits {
 	return limits{
 		messageSize:  wire.MaxToGuest,

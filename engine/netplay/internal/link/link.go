@@ -1,9 +1,9 @@
 // Package link carries the messages of network play over QUIC, and keeps floods, and connections
-// without the secret, away from the game.
+// without the join code's secret, away from the game.
 //
 // A connection has one stream, on which each message follows its length as a varint, and datagrams. Its
 // goroutines never wait for the game, nor the game for them: each queue has a limit, and a connection
-// that passes one is closed. QUIC itself keeps a connection alive, so a game that stands still stays connected.
+// that exceeds one is closed. QUIC itself keeps a connection alive, so a stalled game stays connected.
 package link
 
 import (
@@ -23,13 +23,13 @@ import (
 )
 
 const (
-	// Timeout is how long a process may give no sign of life.
+	// Timeout is how long a connection lasts without a packet from the other side.
 	Timeout = 10 * time.Second
 	linger  = 4 * time.Second // how long a closing connection waits for its last messages to arrive
 
 	maxDatagrams = 64      // received ones that wait for the game; beyond that, the oldest are dropped
 	maxUnsent    = 1 << 14 // messages that wait to be written
-	messageCost  = 64      // bytes that a waiting message counts for, besides its own
+	messageCost  = 64      // bytes of overhead that are counted for each waiting message
 )
 
 // Conn is a connection to one other peer. Its methods are those of a rollback.Link.
@@ -46,7 +46,7 @@ type Conn struct {
 	limits              limits
 	unsent              []wire.Message
 	messages, datagrams [][]byte // received, and waiting for the game
-	waitingBytes        int      // of messages
+	waitingBytes        int      // the size of messages, with messageCost added for each
 	err                 error    // why nothing more will arrive
 	closing             bool
 }
@@ -142,7 +142,7 @@ func (c *Conn) Heard() uint64 { return c.conn.ConnectionStats().PacketsReceived 
 // RoundTrip returns QUIC's smoothed estimate of the round trip.
 func (c *Conn) RoundTrip() time.Duration { return c.conn.ConnectionStats().SmoothedRTT }
 
-// Close says goodbye. The other side closes the connection when it has read that, so nothing before it is lost.
+// Close sends a Bye message. The other side closes the connection when it reads the Bye, so no earlier message is lost.
 func (c *Conn) Close(reason string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -179,7 +179,7 @@ func (c *Conn) setError(err error) {
 	}
 }
 
-// explain puts QUIC's errors into a player's words.
+// explain turns QUIC's errors into messages for a player.
 func explain(err error) error {
 	if closed, ok := errors.AsType[*quic.ApplicationError](err); ok && closed.Remote {
 		return wire.Farewell(wire.Plain(closed.ErrorMessage))
@@ -196,8 +196,8 @@ func explain(err error) error {
 	return err
 }
 
-// read returns the stream's next message, of up to most bytes. It takes memory as the bytes arrive,
-// and not for the length that is claimed.
+// read returns the stream's next message, of up to most bytes. It allocates as the bytes arrive,
+// and does not trust the length that the sender claims.
 func (c *Conn) read(most int) ([]byte, error) {
 	size, err := binary.ReadUvarint(c.reader)
 	if err != nil {
@@ -253,7 +253,7 @@ func (c *Conn) readDatagrams() {
 	for {
 		data, err := c.conn.ReceiveDatagram(context.Background())
 		if err != nil {
-			return // readStream says why, after the messages that came before
+			return // readStream reports the error, after delivering the earlier messages
 		}
 		if !wire.IsInputs(data) || len(data) > wire.MaxDatagram {
 			err = fmt.Errorf("it sent a datagram of %d bytes that is not input", len(data))
@@ -293,7 +293,7 @@ func (c *Conn) write(m wire.Message) error {
 	if err != nil {
 		return err
 	}
-	// A write fails only with the connection, and readStream says why that did.
+	// A write fails only when the connection has failed, and readStream reports that error.
 	_, _ = c.stream.Write(append(binary.AppendUvarint(nil, uint64(len(data))), data...))
 	return nil
 }

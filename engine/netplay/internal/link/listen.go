@@ -20,6 +20,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// This file is the host's side of connecting. The host gives its guests a join code, a [Code], which holds its address, its
+// certificate's fingerprint and a random secret. A guest must send that secret in its first message, Hello.
+
 // A connection is unverified until it has shown the secret. It has Timeout to do so.
 const (
 	maxUnverified           = 64
@@ -76,11 +79,11 @@ func listenWithTimeout(address string, timeout time.Duration) (*Listener, error)
 	l.Code.fingerprint = fingerprintOf(certificate.Certificate[0])
 	_, _ = rand.Read(l.Code.secret[:]) // it never fails
 
-	// With a key, the host answers a packet of a connection that it has given up, so that guest need not wait for a timeout.
+	// With this key, a packet for a dropped connection gets a reset, so its sender need not wait for a timeout.
 	l.transport.StatelessResetKey = new(quic.StatelessResetKey)
 	_, _ = rand.Read(l.transport.StatelessResetKey[:]) // it never fails
 
-	l.transport.VerifySourceAddress = func(net.Addr) bool { return true } // so a forged address takes up no place
+	l.transport.VerifySourceAddress = func(net.Addr) bool { return true } // so forged addresses do not count against the limits
 	l.transport.ConnContext = l.countUnverified
 	security := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}, SessionTicketsDisabled: true}
 	settings := l.config(1)
@@ -200,7 +203,7 @@ func (l *Listener) Next() (Arrival, bool) {
 	}
 }
 
-// Close turns away those who are waiting, waits for the closed connections' last messages, and frees the socket.
+// Close refuses the guests that are waiting, waits for the closed connections' last messages, and frees the socket.
 func (l *Listener) Close() {
 	l.stop()
 	_ = l.listener.Close() // it always returns nil

@@ -14,15 +14,15 @@ import (
 // pauseInterval is how often a connection notes that its process is running.
 const pauseInterval = 200 * time.Millisecond
 
-// pauseDetector finds that this process has stood still for longer than the other side waits, as under a
-// debugger or after Ctrl-Z. QUIC cannot: the other side gives up without a word, and the packets that it
-// sent earlier are still in the socket, where they pass for signs of life.
+// pauseDetector detects that this process was suspended for longer than the other side's timeout, as under a debugger or
+// after Ctrl-Z. QUIC cannot detect that: the other side drops the connection silently, and its earlier packets, still queued
+// in the socket, make the connection look alive.
 type pauseDetector struct {
 	limit time.Duration
 
 	mu      sync.Mutex
 	running time.Time     // when the process was last seen to run
-	longest time.Duration // of the gaps between those times
+	longest time.Duration // the longest gap between two checks
 }
 
 func (p *pauseDetector) start() {
@@ -64,7 +64,7 @@ func (c *Conn) watchForPause() {
 		if !tooLong {
 			continue
 		}
-		// A goodbye may be waiting in the socket, with a better reason or with the end of the match.
+		// Wait a moment first: a Bye message may be in the socket, with a better reason or with the end of the match.
 		if c.sleep(pauseInterval) {
 			c.setError(c.pause.expired(pause))
 			abort(c.conn, fmt.Sprintf("it stood still for %v", pause))

@@ -9,12 +9,12 @@ import (
 	"time"
 )
 
-// Weather is how a relay treats packets.
+// Weather is the network conditions that a relay simulates.
 type Weather struct {
 	RoundTrip time.Duration // on average
 	Jitter    time.Duration // the width of the range of each packet's delay
-	Loss      float64       // in each direction
-	Straggle  float64       // the chance of being held back by twice the jitter more
+	Loss      float64       // the chance that a packet is lost, in each direction
+	Straggle  float64       // the chance that a packet is delayed by a further 2 × Jitter
 
 	MaxPayload int // in bytes, above which a packet is lost; zero is no limit
 }
@@ -22,7 +22,7 @@ type Weather struct {
 // Traffic counts what was sent in one direction, lost or not. Bytes are UDP payload.
 type Traffic struct{ Packets, Bytes, Lost, Reordered int }
 
-// Relay stands between one client at a time and a server. Like a home router, it takes
+// Relay stands between one client at a time and a server. Like a home router, it accepts
 // replies only from the address to which it sends.
 type Relay struct {
 	weather     Weather

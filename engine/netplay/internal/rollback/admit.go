@@ -9,7 +9,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// MaxSpectators is how many may watch.
+// This file is how the host lets guests into a match. A member is the host's record of one guest. A guest arrives, builds
+// its app (and is then ready), gets a seat unless it is a spectator, and waits in the lobby until every seat is taken. A
+// guest that joins a running match is sent a snapshot of the confirmed tick, the latest that was run without guessed input.
+
+// MaxSpectators is how many guests may watch a match.
 const MaxSpectators = 16
 
 const (
@@ -18,10 +22,10 @@ const (
 	presumedDead = 2 * time.Second  // a newcomer may have the seat of a process that has been silent this long
 	seatWait     = 2 * presumedDead // how long a newcomer waits for a seat
 
-	snapshotEvery = 250 * time.Millisecond // the least time between snapshots for latecomers, since each holds the host up
+	snapshotEvery = 250 * time.Millisecond // the least time between snapshots for latecomers, since each stalls the host
 )
 
-// Arrive takes a guest that has shown the secret.
+// Arrive welcomes or refuses a guest that has connected with the right join code.
 func (h *Host) Arrive(link Link, hello *wire.Hello) {
 	m := &member{link: link, spectate: hello.Spectate, seat: wire.NoSeat}
 	switch {
@@ -131,11 +135,11 @@ func (h *Host) startLate(m *member) error {
 		return err
 	}
 	h.start(m, func() ([]byte, error) { return pack(state) })
-	m.gameSilence = slowestTrip // so that it is not seated before it has been heard from
+	m.gameSilence = slowestTrip // so that updateSeated waits for the guest's first input
 	return nil
 }
 
-// start lets a guest into the match at the confirmed tick. pack gives that tick's state, or is nil at the first.
+// start lets a guest into the match at the confirmed tick. pack gives that tick's state, or is nil when the match is just beginning.
 func (h *Host) start(m *member, pack func() ([]byte, error)) {
 	tick := h.Confirmed()
 	last := h.row(tick)

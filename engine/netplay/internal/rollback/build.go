@@ -12,6 +12,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// This file makes sure that a guest starts from the host's state. It describes a newly built app, so that the host can
+// compare the two, and packs the snapshot that a late guest needs.
+
 // describe says how the app's simulation was built, for the host to compare. Presentations may differ.
 func (r *runner) describe() (ready *wire.Ready, err error) {
 	ready = &wire.Ready{Settings: r.Settings, Systems: r.timeline.Systems()}
@@ -25,7 +28,7 @@ func (r *runner) describe() (ready *wire.Ready, err error) {
 	return ready, err
 }
 
-// maxState is the most that a snapshot may take before it is deflated.
+// maxState is the most bytes that a snapshot may take before it is deflated.
 const maxState = 256 << 20
 
 // pack encodes and deflates a snapshot, for a guest that joins late.
@@ -44,7 +47,7 @@ func pack(s *engine.Snapshot) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// unpack undoes pack. It fails if the app has no place for some of the state.
+// unpack undoes pack. It fails if some of the state cannot be loaded into this app.
 func unpack(app *engine.App, packed []byte) (*engine.Snapshot, error) {
 	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(packed)), maxState))
 	if err != nil {

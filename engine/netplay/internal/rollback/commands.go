@@ -13,17 +13,20 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file encodes, checks and rate-limits commands. A command is a one-off Go value in a player's input, such as an order
+// to restart. A frame is one player's input for one tick.
+
 const (
 	commandRate      = 16 << 10 // bytes a second for each player, and the most in a burst
 	maxFrameCommands = 64
-	maxValues        = 4 * wire.MaxCommands // in one command; only shared or cyclic pointers lead to more
+	maxValues        = 4 * wire.MaxCommands // visited in one command; only shared or cyclic pointers lead to more
 )
 
 // budget limits the bytes of a player's commands. It counts time in ticks, so that the player
 // and the host work out exactly the same limit.
 type budget struct {
 	spent int
-	tick  uint64 // up to which it has been refilled
+	tick  uint64 // the tick of the latest refill
 }
 
 // refill credits the ticks that have passed, up to the given one.
@@ -64,13 +67,13 @@ func decodeCommands(app *engine.App, data string) ([]any, error) {
 	return commands, nil
 }
 
-// checkCommand refuses the commands that only the session may give, and those that would make any game fail.
+// checkCommand refuses the commands that only the network session may generate, and those that would make any game fail.
 func checkCommand(command any) error {
 	switch command.(type) {
 	case engine.Seated, engine.Unseated:
 		return fmt.Errorf("the command %T is the session's alone", command)
 	}
-	// A nil pointer has its element's methods, so a system that reads commands by an interface would call them.
+	// Pointers are refused: a nil one still satisfies an interface, so a system could call a method on it and panic.
 	v := reflect.ValueOf(command)
 	if !v.IsValid() || v.Kind() == reflect.Pointer {
 		return fmt.Errorf("a command is %T, where it must be a value", command)
@@ -94,7 +97,7 @@ func checkValue(v reflect.Value, left *int) (err error) {
 	switch kind := v.Kind(); {
 	case badFloat || badComplex:
 		return errors.New("holds a number that is not finite")
-	case kind == reflect.Pointer && deep.Classify(v.Type()).Kind == deep.Zone: // its tables are this process's, not the sender's
+	case kind == reflect.Pointer && deep.Classify(v.Type()).Kind == deep.Zone: // a time zone holds no data from the sender
 	case kind == reflect.Pointer || kind == reflect.Interface:
 		return checkValue(v.Elem(), left)
 	case kind == reflect.Struct:

@@ -7,6 +7,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// This file sends input to another peer. A frame is one seat's (player's) input for one tick, and a track is a seat's list
+// of frames. Frames normally travel in unreliable datagrams, each several times, and otherwise on the link's reliable
+// stream.
+
 const (
 	// redundancy is the number of datagrams in a row that carry each frame. Sending every unacknowledged
 	// frame each time would treble the bytes, for which QUIC's congestion window has no room on a lossy path.
@@ -22,8 +26,8 @@ const (
 // feed sends tracks over one link. Its arrays hold a tick for each seat.
 type feed struct {
 	delivered [wire.MaxSeats]uint64             // up to here, frames are acknowledged, or on the reliable stream
-	recent    [redundancy][wire.MaxSeats]uint64 // a ring of where the latest datagrams ended
-	count     int                               // of datagrams sent
+	recent    [redundancy][wire.MaxSeats]uint64 // a ring of the last ticks that the latest datagrams carried
+	count     int                               // how many datagrams have been sent
 	credit    float64                           // how many datagrams the rate limit allows now
 }
 

@@ -12,12 +12,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// maxBacklog is how far a guest lets the tracks get ahead of its app: two minutes at the highest tick rate.
+// This file is the guest's side of a match. A frame is one seat's (player's) input for one tick, and a track is a seat's
+// list of frames. The guest offers its own frames to the host, which writes the tracks and sends them back. Beyond the
+// tracks' ends the guest guesses. A tick is confirmed once it has been run from the tracks alone. The embedded runner runs
+// the ticks.
+
+// maxBacklog is how many ticks a guest lets the tracks get ahead of its app: two minutes at the highest tick rate.
 const maxBacklog = 1 << 17
 
 const howToRejoin = "to come back, join again with the same code"
 
-// ErrHostLost is in the error of a guest whose match cannot go on.
+// ErrHostLost is wrapped by the error of a guest whose match cannot go on.
 var ErrHostLost = errors.New("the host is gone")
 
 // Desync is the error of a guest whose state has come to differ from the host's.
@@ -49,7 +54,7 @@ type Guest struct {
 	stopsForHost bool // StopWhenOver is set only because the host has set its own
 }
 
-// NewGuest takes an app that was built as the host's [wire.Welcome] said, and the link on which that came.
+// NewGuest returns a guest for an app that was built as the host's [wire.Welcome] said. link is the connection to the host.
 func NewGuest(app *engine.App, c Config, link Link) (*Guest, error) {
 	g := &Guest{link: link}
 	if err := g.init(app, c); err != nil {
@@ -99,7 +104,7 @@ func (g *Guest) logEndedByHost() {
 	g.logf("the host has ended the match at tick %d", g.Confirmed())
 }
 
-// play is a player's tick: it makes its own frames, and runs ahead of the others' input on guesses.
+// play advances a guest that has a seat. It makes the local frames, and guesses the input that has not arrived.
 func (g *Guest) play(now uint64) error {
 	limit := g.pacer.hostTick + maxLead(g.Window)
 	target := max(min(catchUpTarget(now, g.pacer.hostTick), limit), now)
@@ -110,7 +115,7 @@ func (g *Guest) play(now uint64) error {
 	return err
 }
 
-// watch is a spectator's tick. A spectator never guesses.
+// watch advances a guest that is a spectator. A spectator never guesses.
 func (g *Guest) watch(now uint64) error {
 	known := g.known()
 	buffer := g.ticksIn(spectatorBuffer)
@@ -141,7 +146,7 @@ func (g *Guest) report(elapsed time.Duration) {
 	g.feed.post(g.link, header, own[:], elapsed)
 }
 
-// finish runs to the host's last tick, whose input is all here.
+// finish runs to the host's last tick, for which all input has arrived.
 func (g *Guest) finish() error {
 	if err := g.settle(g.end.Tick); err != nil {
 		return err
@@ -182,7 +187,8 @@ func (g *Guest) receive() error {
 	return nil
 }
 
-// disconnect takes back the guesses that nobody will confirm now. Its error is that of a failed system.
+// disconnect rolls back the guessed ticks, which can no longer be confirmed. It returns an error only if the simulation
+// fails.
 func (g *Guest) disconnect() error {
 	err := g.settle(g.app.Ticks())
 	g.Disconnected = err == nil
@@ -247,7 +253,7 @@ func (g *Guest) handle(message wire.Message) error {
 	return fmt.Errorf("the host sent %T out of turn", message)
 }
 
-// start enters the match. A guest that comes late takes the host's state first.
+// start enters the match. A guest that joins late first restores the host's snapshot.
 func (g *Guest) start(start *wire.Start) error {
 	if start.Tick > g.LastTick {
 		return fmt.Errorf("the match is at tick %d already, and this peer was to stop at tick %d", start.Tick, g.LastTick)
@@ -272,7 +278,7 @@ func (g *Guest) start(start *wire.Start) error {
 	g.Waiting = 0
 	g.Playing = true
 	g.pacer.hostTick = start.Tick
-	if start.StopWhenOver && !g.StopWhenOver { // or the guest would run on, with the input that the host has written ahead
+	if start.StopWhenOver && !g.StopWhenOver { // otherwise the guest would run past the end, on frames that the host wrote early
 		g.StopWhenOver = true
 		g.stopsForHost = true
 	}

@@ -10,18 +10,23 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// This file is the host's side of a match. A frame is one seat's (player's) input for one tick, and a track is a seat's list
+// of frames. Guests offer frames; the host writes them into the tracks, and sends the tracks to everyone. A tick is
+// confirmed once it has been run from the tracks alone, with no guess. A member is the host's record of a guest. A member is
+// seated while its frames are used, and is unseated for a time if it stalls the match.
+
 const (
 	// maxSilence is how long a guest's game may send nothing while its process still answers.
 	maxSilence = time.Minute
 
-	// slowestTrip is the round trip that a guest is allowed, before the host's waiting counts against it.
+	// slowestTrip is the round trip that a guest is allowed, before the host's waiting adds up to a penalty.
 	slowestTrip = 500 * time.Millisecond
 
-	// A guest that has held the match up sits out for firstPenalty, and twice as long each further time.
+	// A guest that has stalled the match is unseated for firstPenalty, and twice as long each further time.
 	firstPenalty   = time.Second
 	longestPenalty = 32 * time.Second
 
-	desyncGrace = 5 * time.Second // for a guest to say what differs
+	desyncGrace = 5 * time.Second // how long a desynced guest has to report what differs, before it is dropped
 
 	hostLeft = "the host has left"
 )
@@ -29,10 +34,10 @@ const (
 // Host is the peer that writes the tracks.
 type Host struct {
 	runner
-	description  *wire.Ready // of its own app, which each guest's must match
+	description  *wire.Ready // describes the host's app, which each guest's must match
 	members      []*member
 	owners       []*member     // by seat; nil for the host's own, and for one that is free
-	furthest     uint64        // the latest tick that it has run
+	furthest     uint64        // the latest tick that the host has run
 	snapshotWait time.Duration // until the next latecomer may be let in
 }
 
@@ -58,8 +63,8 @@ func NewHost(app *engine.App, c Config, guests int, plays bool) (*Host, error) {
 	return h, nil
 }
 
-// Advance is one tick of the host's clock, and elapsed is the time since the last. Elapsed time is held
-// against slow guests, so the caller must leave out any for which the host itself stood still.
+// Advance is one tick of the host's clock, and elapsed is the time since the previous call. Elapsed time counts towards the
+// penalties of slow guests, so the caller must leave out any time for which the host itself was stalled.
 func (h *Host) Advance(local engine.Input, elapsed time.Duration) error {
 	now := h.app.Ticks()
 	for _, m := range h.members {
@@ -123,7 +128,7 @@ func (h *Host) extendTracks(tick uint64) {
 	}
 }
 
-// updateSeated takes a seat from a guest that holds the match up, and gives it back to one that has caught up.
+// updateSeated unseats a guest that stalls the match, and seats one that has caught up.
 func (h *Host) updateSeated(m *member, stalled bool, elapsed time.Duration) {
 	if m.seat == wire.NoSeat {
 		return
@@ -249,7 +254,7 @@ func (h *Host) takeInputs(m *member, in *wire.Inputs) error {
 	return nil
 }
 
-// maxLead is how far a guest may run beyond the latest tick that it has heard of from the host.
+// maxLead is how far a guest may run beyond the latest tick that the host has reported to it.
 func maxLead(window int) uint64 { return uint64(window + MaxDelay) }
 
 // compareChecks checks a guest's hashes of the ticks that the host has confirmed too.
@@ -271,7 +276,7 @@ func (h *Host) compareChecks(m *member) {
 	}
 }
 
-// drop removes a guest, and tells both it and the host's player why.
+// drop removes a guest, sends it the reason, and logs the reason.
 func (h *Host) drop(m *member, why error) {
 	verb := "was dropped: "
 	if m.stage < inLobby {
@@ -280,7 +285,7 @@ func (h *Host) drop(m *member, why error) {
 	h.remove(m, why.Error(), verb+why.Error())
 }
 
-// remove frees a member's seat. The member is told reason, and the host's log gets news.
+// remove frees a member's seat. It sends reason to the guest, and writes news to the log.
 func (h *Host) remove(m *member, reason, news string) {
 	m.link.Close(reason)
 	h.Log(wire.Plain(m.String() + " " + news))
@@ -290,7 +295,7 @@ func (h *Host) remove(m *member, reason, news string) {
 	}
 }
 
-// Close ends the match for everyone, and leaves the app at its last tick. That is the latest for which
+// Close ends the match for everyone, and leaves the app at its last tick. That is the latest tick for which
 // there is input, since a guest may have confirmed it already.
 func (h *Host) Close() error {
 	err := h.settle(h.known())

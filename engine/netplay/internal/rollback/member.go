@@ -7,6 +7,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// A frame is one seat's (player's) input for one tick, and a track is a seat's list of frames. A guest offers frames, and
+// the host writes them into the tracks.
+
 // member is a guest, as the host sees it.
 type member struct {
 	link        Link
@@ -15,24 +18,24 @@ type member struct {
 	spectate    bool
 	seat        int
 
-	heard          uint64        // the link's latest count of signs of life
-	processSilence time.Duration // since that count grew
-	gameSilence    time.Duration // since the guest's game sent input
+	heard          uint64        // the latest value of link.Heard, which counts packets
+	processSilence time.Duration // time since that count grew
+	gameSilence    time.Duration // time since the guest's game sent input
 
-	tick    uint64 // the guest's latest, as far as the host knows
-	feed    feed   // sends it the tracks
-	offered track  // the frames that it has sent
-	budget  budget
+	tick    uint64 // the guest's latest tick, as far as the host knows
+	feed    feed   // sends the tracks to the guest
+	offered track  // the frames that the guest has sent
+	budget  budget // limits the bytes of the guest's commands
 
-	// A player that holds the match up is unseated for a time. It keeps its seat's
+	// A player that stalls the match is unseated for a time. It keeps its seat's
 	// number, but the seat's track gets empty frames in place of the offered ones.
 	seated      bool
-	stallTime   time.Duration // for which it has held the match up; its frames work this off
-	penalty     time.Duration // the latest time to sit out
+	stallTime   time.Duration // how long the guest has stalled the match; each accepted frame reduces it
+	penalty     time.Duration // the length of the guest's latest time unseated
 	penaltyLeft time.Duration
 
 	checks   []wire.Check // its hashes of ticks that the host has not confirmed yet
-	goodTick uint64       // the latest at which its hash matched the host's
+	goodTick uint64       // the latest tick at which the guest's hash matched the host's
 	desync   *Desync
 }
 
@@ -43,8 +46,8 @@ const (
 	building stage = iota // it is building its app
 	ready                 // its app matches the host's, and it waits for a seat
 	inLobby               // it waits for the match to begin
-	playing               // or watching
-	desynced              // it has been told so, and is about to leave
+	playing               // it is playing or watching
+	desynced              // it has been told that its state differs from the host's, and is about to leave
 	gone
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
-// mismatch says why a guest's app would not play as the host's does.
+// mismatch returns an error if a guest's app differs from the host's in its settings, its systems or its initial state.
 func mismatch(host, guest *wire.Ready) error {
 	if err := settingsMismatch(host.Settings, guest.Settings); err != nil {
 		return err
@@ -25,7 +25,7 @@ func mismatch(host, guest *wire.Ready) error {
 }
 
 // firstDifference quotes the first items that differ in two unequal lists. If only one list
-// has an item there that the other lacks, that item is set against "nothing".
+// has an item there that the other lacks, the result for the other list is "nothing".
 func firstDifference(a, b []string) (inA, inB string) {
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 		a = a[1:]

@@ -2,19 +2,22 @@ package rollback
 
 import "time"
 
+// This file paces a guest. The offset is how many ticks the guest is ahead of where it should be. The drift is the fraction
+// by which its clock is sped up, or slowed down if negative, to remove the offset.
+
 const (
-	maxSteps = 8 // the most ticks that a guest runs in one of its own, when it is far behind
+	maxSteps = 8 // the most game ticks that a guest runs in one tick of its clock, when it is far behind
 
 	smoothing = 16   // about how many ticks the offset is averaged over
 	gain      = 0.02 // the drift for each tick of offset
 	maxDrift  = 0.1
 
-	spectatorBuffer = 100 * time.Millisecond // of confirmed input that a spectator keeps in hand, against jitter
+	spectatorBuffer = 100 * time.Millisecond // how much received input a spectator leaves unplayed, to absorb jitter
 )
 
 // pacer keeps a guest's clock in step with the host's, by drifting a little faster or slower.
 type pacer struct {
-	hostTick uint64  // the host's tick, as last heard
+	hostTick uint64  // the host's tick, as last reported
 	hostLead int64   // how far the host last said that it seems to be ahead of this guest
 	offset   float64 // how many ticks this guest is really ahead, on average
 }

@@ -8,10 +8,13 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
+// A frame is one seat's (player's) input for one tick, and a track is a seat's list of frames. A tap is a button that went
+// both down and up between two frames. A command is a one-off value in the input, such as an order to restart.
+
 const maxWaitingCommands = 256
 
 // localPlayer turns the input of the person at this peer into frames.
-// It loses no tap and no command while ticks are held up.
+// It loses no tap and no command while the match is stalled.
 type localPlayer struct {
 	*Config
 	app *engine.App
@@ -20,8 +23,8 @@ type localPlayer struct {
 	lastHeld engine.Actions // what is held in the latest frame that was made
 	edges    engine.Actions // what has gone down or up since that frame
 	commands []any          // waiting to be sent
-	requeued int            // how many commands, at the front, the host has passed over once
-	budget   budget
+	requeued int            // how many commands at the front were put back by requeue
+	budget   budget         // limits the bytes of commands
 }
 
 // gather adds one tick of local input to what the next frame will hold.
@@ -42,10 +45,10 @@ func (p *localPlayer) queue(commands []any) {
 	}
 }
 
-// takeLocalInput takes a tick of the presentation's input. Before the match, only commands are worth keeping.
+// takeLocalInput accepts one tick of the local devices' input. Before the match, it keeps only the commands.
 func (r *runner) takeLocalInput(local engine.Input) {
 	switch {
-	case r.Source != nil || r.Playing && r.Seat == wire.NoSeat: // the presentation does not play
+	case r.Source != nil || r.Playing && r.Seat == wire.NoSeat: // the input comes from Source, or this peer is a spectator
 	case r.Playing:
 		r.player.gather(local)
 	default:
@@ -72,7 +75,7 @@ func (p *localPlayer) roundTrip(command any) (any, error) {
 	return copies[0], nil
 }
 
-// fill extends a seat's track to a tick. Commands wait unless the player is seated.
+// fill extends a seat's track to a tick. Commands wait unless seated is set, meaning that the host uses this player's frames.
 func (p *localPlayer) fill(t *track, seat int, tick uint64, seated bool) {
 	for t.end() < tick {
 		if p.Source != nil {
@@ -105,7 +108,7 @@ func (p *localPlayer) takeCommands() string {
 	return ""
 }
 
-// requeue queues the commands of a frame again, because the host has passed the frame over.
+// requeue queues the commands of a frame again, because the host did not write that frame into the track.
 func (p *localPlayer) requeue(frame wire.Frame) {
 	commands, _ := decodeCommands(p.app, frame.Commands) // this player encoded them, so they decode
 	p.commands = slices.Insert(p.commands, p.requeued, commands...)

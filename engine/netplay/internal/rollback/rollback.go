@@ -20,7 +20,7 @@ import (
 // MaxDelay is the longest input delay, in ticks.
 const MaxDelay = 30
 
-// Link leads to one other peer. No method blocks.
+// Link is a connection to one other peer. No method blocks.
 type Link interface {
 	// Send is reliable and ordered. The message must not change afterwards.
 	Send(m wire.Message)
@@ -55,15 +55,15 @@ type Config struct {
 
 func (c *Config) logf(format string, args ...any) { c.Log(fmt.Sprintf(format, args...)) }
 
-// State is how a peer is doing.
+// State is a peer's status.
 type State struct {
 	Seat     int
 	Waiting  int // how many players are still missing
 	Playing  bool
 	Finished bool          // the last tick is confirmed
-	Stalled  time.Duration // since a tick last ran
+	Stalled  time.Duration // time since a tick last ran
 
-	Disconnected bool // the network has ended a guest's match, and its state is whole
+	Disconnected bool // the network has ended a guest's match, and its simulation is intact
 
 	Rollbacks, Repeated, Stalls int // as in netplay.Status
 }

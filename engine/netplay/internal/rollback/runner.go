@@ -11,6 +11,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file is the rollback loop. A frame is one seat's (player's) input for one tick, and a track is a seat's list of
+// frames, as the host has fixed them. A tick is known once every track covers it, and confirmed once it has been run from
+// the tracks alone. Later ticks are predicted with guessed frames. The timeline rewinds the app to the confirmed tick.
+
 const (
 	// When settleEvery ticks have been guessed right, they are run again and confirmed. That keeps rollbacks short.
 	settleEvery = 8
@@ -43,7 +47,7 @@ type runner struct {
 	barrier uint64         // a tick that failed, quit or ended the match on a guess, and now waits for its input
 	failed  bool           // a confirmed tick has failed
 	inputs  []engine.Input // scratch for step
-	checks  []check        // the latest, oldest first
+	checks  []check        // the latest hashes, oldest first
 }
 
 func (r *runner) init(app *engine.App, c Config) (err error) {
@@ -58,16 +62,16 @@ func (r *runner) init(app *engine.App, c Config) (err error) {
 	return err
 }
 
-// Drive has each of the app's ticks call advance, until the peer is closed.
+// Drive makes each of the app's ticks call advance, until the peer is closed.
 func (r *runner) Drive(advance func(gathered []engine.Input) error) { r.onTick = advance }
 
-// Status returns how the peer is doing.
+// Status returns the peer's status.
 func (r *runner) Status() State { return r.State }
 
-// Confirmed returns the latest tick that has been run for good.
+// Confirmed returns the latest tick that will never be rolled back.
 func (r *runner) Confirmed() uint64 { return r.timeline.Confirmed() }
 
-// known returns the latest tick whose input is all here.
+// known returns the latest tick that every track covers.
 func (r *runner) known() uint64 {
 	tick := uint64(math.MaxUint64)
 	for _, t := range r.tracks {
@@ -207,7 +211,7 @@ func (r *runner) predict(tick uint64) error {
 	return r.rewind()
 }
 
-// confirm runs a tick for good, logs its changes of seat, and hashes it if a check is due.
+// confirm runs a tick with its final input, logs the players who came or went, and hashes it if a check is due.
 func (r *runner) confirm(tick uint64) error {
 	before := r.row(tick - 1)
 	now := r.row(tick)
@@ -249,7 +253,7 @@ func sumOf(parts []archetype.Digest) uint64 {
 	return h.Sum()
 }
 
-// checkAt returns nil if that tick's hash was not taken, or is forgotten.
+// checkAt returns a tick's hash, or nil if none was taken or it is no longer kept.
 func (r *runner) checkAt(tick uint64) *check {
 	if i := slices.IndexFunc(r.checks, func(c check) bool { return c.tick == tick }); i >= 0 {
 		return &r.checks[i]

@@ -12,7 +12,8 @@ import (
 // table is a TOML table, as the library decodes it.
 type table = map[string]any
 
-// settingsMismatch compares TOML by key and value, and any other text by line.
+// settingsMismatch returns an error that names a difference between the host's and a guest's game settings, or nil. It
+// compares TOML by key and value, and any other text by line.
 func settingsMismatch(host, guest string) error {
 	if host == guest {
 		return nil

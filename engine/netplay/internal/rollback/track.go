@@ -2,7 +2,8 @@ package rollback
 
 import "github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 
-// track is one seat's frames, from the tick base on. It is never empty.
+// track is one player's input for consecutive ticks, from the tick base on. Each frame is the input of one tick. A track is
+// never empty.
 type track struct {
 	base   uint64 // the tick of frames[0]
 	frames []wire.Frame
@@ -19,7 +20,7 @@ func (t *track) at(tick uint64) wire.Frame { return t.frames[tick-t.base] }
 func (t *track) last() wire.Frame          { return t.frames[len(t.frames)-1] }
 func (t *track) add(frame wire.Frame)      { t.frames = append(t.frames, frame) }
 
-// newFrames returns the frames of a run that would continue the track. If the run leaves a gap, there are none.
+// newFrames returns those frames of a received run that continue the track. If the run leaves a gap, there are none.
 func (t *track) newFrames(run wire.Run) []wire.Frame {
 	if run.First > t.end()+1 {
 		return nil

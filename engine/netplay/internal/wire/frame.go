@@ -7,6 +7,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// This file defines the input that peers exchange, and its delta encoding. A frame here is not a picture: it is the input of
+// one seat, a player's place in the game, for one tick. Each code function both writes and reads, as w.Reading says.
+
 // Limits of input.
 const (
 	MaxRun      = 256     // frames
@@ -17,7 +20,7 @@ const (
 )
 
 // Frame is what one seat does in one tick. Equal frames are the same input, bit for bit.
-// Presses, releases and changes of seat follow from the frame before.
+// Presses, releases, and a player's arrival or departure are derived by comparing a frame with the one before.
 type Frame struct {
 	Present        bool           // a person plays the seat
 	Held, Taps     engine.Actions // a tap went both down and up since the tick before
@@ -65,7 +68,7 @@ const (
 	newStick
 	hasCommands
 	_
-	repeats // the other bits then hold a number n, and the next n+1 frames do not differ
+	repeats // the other seven bits then hold a number n, and the next n+1 frames equal the steady frame
 )
 
 // changes returns the flags that describe f, given the steady frame that was expected.
@@ -143,7 +146,7 @@ func codeFlags(w *codec.Wire, rest []Frame, steady Frame) (flags byte) {
 
 // code writes or reads the fields that the flags name.
 func (f *Frame) code(w *codec.Wire, flags byte) {
-	if flags >= hasCommands<<1 {
+	if flags >= hasCommands<<1 { // a bit above the last known flag
 		w.Failf("a frame has the unknown flags %#x", flags)
 	}
 	if flags&togglesPresent != 0 && w.Reading {

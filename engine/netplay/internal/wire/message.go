@@ -13,13 +13,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// A seat is one player's place in the game, and a [Frame] is one seat's input for one tick. A tick is confirmed once the
+// input of all seats is known for it. The parts of a hash are the separate digests of the components, resources and other
+// state, which show where two peers differ. Each code function both writes and reads, as w.Reading says.
+
 // Version must change whenever a message does. Hello begins with it, and Bye is the same in every version.
 const Version = 1
 
 // Limits.
 const (
 	MaxSeats    = 8
-	MaxWindow   = 120
+	MaxWindow   = 120 // ticks that a peer may run beyond the input that it has
 	MaxSettings = 64 << 10
 	MaxSnapshot = 64 << 20 // deflated
 	MaxReason   = 600
@@ -68,18 +72,18 @@ type (
 	Ready struct {
 		Settings string
 		Systems  []string
-		Parts    []archetype.Digest // of the first state
+		Parts    []archetype.Digest // the hash of the app's state before any tick
 	}
 
-	// Lobby is news for a guest that waits for the match.
+	// Lobby tells a guest that waits for the match its seat, and how many players are missing.
 	Lobby struct{ Seat, Waiting int }
 
-	// Start lets a guest into the match, whose state is that after Tick.
+	// Start lets a guest into the match, starting from the state after Tick.
 	Start struct {
 		Seat     int
 		Tick     uint64
-		Last     []Frame // each seat's, in that tick
-		Snapshot []byte  // deflated; empty if the state is the first
+		Last     []Frame // each seat's frame in that tick
+		Snapshot []byte  // deflated; empty if the match has just begun
 
 		StopWhenOver bool // the host runs no tick after the game is over
 
@@ -87,10 +91,10 @@ type (
 		Pack func() ([]byte, error)
 	}
 
-	// Inputs is the only message that can be a datagram.
+	// Inputs carries frames. It is the only message that can be a datagram.
 	Inputs struct {
-		Tick uint64   // the sender's latest
-		Lead int64    // how far Tick is beyond the receiver's latest tick, as far as the sender has heard
+		Tick uint64   // the sender's latest tick
+		Lead int64    // how far Tick is beyond the receiver's latest tick, as far as the sender knows
 		Acks []uint64 // from a guest: by seat, the tick up to which it has every frame
 		Runs []Run
 	}
@@ -98,13 +102,13 @@ type (
 	// Check is a guest's hash of a confirmed tick.
 	Check struct{ Tick, Sum uint64 }
 
-	// Desync answers a Check that is wrong, with the host's parts of that hash.
+	// Desync answers a Check that is wrong, with the host's parts of that hash. Good is the last tick that matched.
 	Desync struct {
 		Tick, Good uint64
 		Parts      []archetype.Digest
 	}
 
-	// End follows the last of the host's frames.
+	// End says that the match ends at Tick. It follows the last of the host's frames.
 	End struct {
 		Tick     uint64
 		Finished bool // the match ran its course

@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-// Plain makes text safe for a [Bye] and for a terminal: one line, short, and free of escape sequences.
+// Plain makes text safe for a [Bye] message and for a terminal: one line, short, and free of escape sequences.
 func Plain(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {
@@ -20,12 +20,12 @@ func Plain(text string) string {
 	return text
 }
 
-// Farewell is the error of a link that the other side has closed. It holds the other side's reason, passed through [Plain].
+// Farewell is the error of a connection that the other side has closed. It holds the other side's reason, passed through [Plain].
 type Farewell string
 
 func (f Farewell) Error() string { return string(f) }
 
-// Expired is the error of a link that the other side has given up, because it heard nothing from this side.
+// Expired is the error of a connection that the other side has dropped, because it received nothing from this side.
 type Expired string
 
 func (e Expired) Error() string { return string(e) }
