@@ -36,7 +36,8 @@ func (h *History) Try(step edit.Step) error {
 	return errors.New("the game would fail: " + cause)
 }
 
-// nextTickAfter makes a change and runs a tick without input, in a dry run, which is then undone. It returns the tick's failure, and the dry run's error.
+// nextTickAfter makes a change and runs a tick without input, in a dry run, which is then undone. It returns the tick's
+// failure, and the dry run's error.
 func (h *History) nextTickAfter(change func()) (failure, err error) {
 	err = h.app.DryRun(func() {
 		change()

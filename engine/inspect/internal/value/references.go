@@ -45,8 +45,9 @@ func mayRefer(t reflect.Type, seen map[reflect.Type]bool) bool {
 	return false
 }
 
-// Redirected returns a deep copy of v in which each entity that is a key of moved is replaced by its value there.
-// It also reports whether any entity was replaced. If so, the copy keeps the transient fields of v, except those behind pointers or in collections.
+// Redirected returns a deep copy of v in which each entity that is a key of moved is replaced by its value there. It also
+// reports whether any entity was replaced. If so, the copy keeps the transient fields of v, except those behind pointers or
+// in collections.
 func Redirected(v reflect.Value, moved map[archetype.Entity]archetype.Entity) (own reflect.Value, changed bool) {
 	own = Clone(v, func(e *archetype.Entity) {
 		if to, ok := moved[*e]; ok {
