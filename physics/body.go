@@ -8,7 +8,7 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// Body is the component that hands an entity's movement to physics. The zero Body is dynamic, undamped and under
+// Body is the component that makes physics move an entity. The zero Body is dynamic, undamped and under
 // full gravity.
 //
 // The entity needs an [engine.Position]. With an [engine.Rotation] the body can turn; without one it stays
@@ -21,7 +21,7 @@ type Body struct {
 	Type BodyType
 
 	// FixedRotation stops collisions from turning the body. A Spin that the
-	// game sets still does.
+	// game sets still turns it.
 	FixedRotation bool
 	// Bullet keeps a fast body from passing through other dynamic bodies.
 	Bullet bool

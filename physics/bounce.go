@@ -23,7 +23,7 @@ func (b *Bounce) check(u units) error {
 	return nil
 }
 
-// bounceThreshold implements Bounce.MinSpeed. box2d's own threshold is a constant, so the listener works around
+// bounceThreshold implements Bounce.MinSpeed. box2d's own threshold is a constant, so the contact listener works around
 // it. An impact that is slower than MinSpeed loses its restitution for the step. An impact that is fast enough for
 // the game, but too slow for box2d, gets its bounce after box2d has solved it. The lists are empty between steps.
 type bounceThreshold struct {
@@ -33,8 +33,8 @@ type bounceThreshold struct {
 	muted []*box2d.B2Contact               // contacts whose restitution is zero for this step
 }
 
-// beforeSolve mutes a solid contact, or lists it as slow, if its speed calls for that. With continuous collision,
-// box2d may pass the same contact several times in a step.
+// beforeSolve zeroes a solid contact's restitution, or lists the contact as slow, if its speed calls for that. With
+// continuous collision, box2d may pass the same contact several times in a step.
 func (b *bounceThreshold) beforeSolve(c *box2d.B2Contact) {
 	c.ResetRestitution()
 	if c.M_restitution == 0 {

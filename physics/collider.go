@@ -18,17 +18,17 @@ type Collider struct {
 
 	// Density is kilograms per square metre, in any units. Zero stands for 1, or for no mass in a sensor.
 	Density float32
-	// Friction is usually from 0 to 1. A contact has the geometric mean of its two sides'.
+	// Friction is usually from 0 to 1. A contact uses the geometric mean of its two colliders' values.
 	Friction float32
-	// Restitution is bounce, from 0 for none to 1 for all. A contact has the larger of its two sides'.
+	// Restitution is bounce, from 0 for none to 1 for all. A contact uses the larger of its two colliders' values.
 	// A slow impact does not bounce; see [Bounce].
 	Restitution float32
 
-	// Two colliders meet if each one's Mask shares a bit with the other's
+	// Two colliders can touch if each one's Mask shares a bit with the other's
 	// Category. A zero Category stands for 1, and a zero Mask for every bit.
 	Category, Mask Category
-	// Group overrides Category and Mask between two colliders of the same group. If it is above zero, they always
-	// meet. If it is below zero they never do, which suits the limbs of a rag doll.
+	// Group overrides Category and Mask between two colliders of the same group. If it is above zero, they can
+	// always touch. If it is below zero they never can, which suits the limbs of a rag doll.
 	Group int16
 	// A Sensor reports overlaps, and pushes nothing.
 	Sensor bool
@@ -112,7 +112,7 @@ func (c *Collider) definition(u units) box2d.B2FixtureDef {
 
 // canBecome reports whether a fixture that was made from c can be edited into next, and keep its contacts. The
 // kind of shape must stay, because box2d has a type of contact for each pair of kinds. Sensor and the filter must
-// stay, because a contact's end must report the same sides as its beginning.
+// stay, because a CollisionEnd event must describe the colliders as its CollisionBegin did.
 func (c *Collider) canBecome(next *Collider) bool {
 	if c.Shape.isLine() || next.Shape.isLine() {
 		return false

@@ -11,6 +11,9 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file draws box2d's world as line segments, for debugging. A bodyRecord ties an entity to its box2d body, and each of
+// its colliderSlots holds one collider with its fixture. A contact is reported if the game has been sent its CollisionBegin.
+
 // Line is one stroke of a debug drawing, in the world.
 type Line struct {
 	From, To engine.Vec2
@@ -26,7 +29,7 @@ const (
 	StaticLine LineKind = iota
 	KinematicLine
 	DynamicLine
-	AsleepLine // of a dynamic body
+	AsleepLine // a dynamic body that is asleep
 	SensorLine
 	OneWayLine
 	JointLine   // between the anchors, and to them from the bodies that move
@@ -35,11 +38,11 @@ const (
 
 const (
 	circleSides  = 24
-	normalLength = 0.25 // of a contact's normal, in metres
+	normalLength = 0.25 // the drawn length of a contact's normal, in metres
 	crossSize    = 0.08 // half the width of the cross on a joint's anchor, in metres
 )
 
-// DebugLines yields what box2d has, as lines: every collider, then the joints, then
+// DebugLines yields box2d's world as lines: every collider, then the joints, then
 // the solid contacts. A circle has a spoke, to show its turning.
 func (s Space) DebugLines() iter.Seq[Line] {
 	return func(yield func(Line) bool) { s.debugLines(yield) }

@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file reports divergence: the solver's impulses or velocities growing without bound, and finally overflowing to
+// infinity or NaN. A space is the live box2d world, and a state is its saved form. A place is a body's index in box2d's
+// list.
+
 const (
 	// jointRemedy and bodyRemedy end the error for a joint, or a body, at which the solver has diverged.
 	jointRemedy = "put its anchors nearer to its bodies or make those larger, remove its Spring, " +
@@ -31,8 +35,8 @@ func divergenceError(operation string, d b2.Divergence, ownerOf func(place int32
 	return &entityError{operation: operation, entity: ownerOf(d.Body), component: "Body", cause: cause}
 }
 
-// ValidateWrite keeps a diverged state from replacing a sound save. The check is not part of Validate, because a
-// diverged state that is already in a file should still open.
+// ValidateWrite is called before a save is written, and keeps a diverged state from replacing a good save. The check is not
+// part of Validate, because a diverged state that is already in a file should still open.
 func (s *state) ValidateWrite(nameOf func(archetype.Entity) engine.Name) error {
 	d, ok := s.World.Divergence()
 	if !ok {

@@ -1,4 +1,4 @@
-// Package physics puts box2d behind components and events.
+// Package physics simulates rigid bodies with box2d, through components and events.
 //
 // After [Install], an entity with a [Body] and an [engine.Position] is a rigid
 // body, shaped by its [Collider] and [ExtraColliders]. Games edit the components,

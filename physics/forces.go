@@ -21,7 +21,7 @@ type Forces struct {
 	names  archetype.ReadHandle[engine.Name]
 }
 
-// ForcesOf returns a Forces to keep, for the simulation.
+// ForcesOf returns a Forces for the simulation. Call it once, in a system's set-up, and keep the result.
 func ForcesOf(in engine.Scope) Forces {
 	return Forces{
 		space:  spaceOf(in, "ForcesOf"),
@@ -69,8 +69,8 @@ func (f Forces) send(p push) {
 	f.pushes.Send(p)
 }
 
-// push is the event for a force or an impulse that waits for the step. Saves hold it, so its names must not
-// change.
+// push is the event for a force or an impulse that waits for the step. It is stored in save files, so its type and field
+// names must not change.
 type push struct {
 	Entity           archetype.Entity
 	Linear, Point    engine.Vec2
@@ -93,7 +93,7 @@ func (p *push) check(linear, angular float32) error {
 func (p *push) applyTo(b *box2d.B2Body, u units) {
 	linear := u.toBox2D(p.Linear)
 	angular := u.squared().metres(p.Angular)
-	point := b.M_sweep.C
+	point := b.M_sweep.C // the centre of mass
 	if p.AtPoint {
 		point = u.toBox2D(p.Point)
 	}

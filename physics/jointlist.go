@@ -5,6 +5,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file reads all the joint components from the entity world. Each becomes a jointRequest: the joint's settings in
+// metres, in one form for all kinds, with the entities that it joins.
+
 // jointComponent is any of the joint components, such as RevoluteJoint.
 type jointComponent interface{ request(units) jointRequest }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// This file converts each joint component to the one definition that package b2 has for all kinds.
+// This file converts each joint component to the one definition that package b2, the wrapper of box2d, has for all kinds.
 
 // jointRequest is the joint that a component asks for, converted to metres. entity has the component, and a and b
 // are the entities that it joins.

@@ -21,7 +21,7 @@ type Spring struct{ Frequency, Damping float32 }
 type RevoluteJoint struct {
 	A, B             archetype.Entity
 	AnchorA, AnchorB engine.Vec2
-	Angle            float32 // B's angle less A's, where the Limit counts from
+	Angle            float32 // the value of B's angle less A's from which Limit is measured
 	Limit            Limit
 	Motor            Motor
 	Collide          bool
@@ -33,7 +33,7 @@ type PrismaticJoint struct {
 	AnchorA, AnchorB engine.Vec2
 	Axis             engine.Vec2 // in A's frame
 	Angle            float32     // B's angle less A's
-	Limit            Limit       // of B's anchor from A's
+	Limit            Limit       // bounds the distance of B's anchor from A's, along the axis
 	Motor            Motor
 	Collide          bool
 }
@@ -81,7 +81,7 @@ type PulleyJoint struct {
 	AnchorA, AnchorB engine.Vec2
 	PivotA, PivotB   engine.Vec2
 	Ratio            float32 // zero stands for 1
-	Length           float32 // zero stands for what it is when the joint is made
+	Length           float32 // zero stands for that sum at the time when the joint is made
 	Collide          bool
 }
 
@@ -108,7 +108,7 @@ type MotorJoint struct {
 	Target              engine.Vec2 // for B's origin, in A's frame
 	Angle               float32     // B's angle less A's
 	MaxForce, MaxTorque float32
-	Correction          float32 // the share of the error to mend in a step, up to 1; zero stands for 0.3
+	Correction          float32 // the fraction of the error that is corrected in a step, up to 1; zero stands for 0.3
 	Collide             bool
 }
 

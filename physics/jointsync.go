@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file makes box2d's joints match the joint components in each tick. scan reads each component into a jointRequest,
+// which holds its settings in metres, and checks it. apply then edits box2d's world. A gear is a joint that couples two
+// other joints. The units u are the game's units of length in a metre.
+
 // jointNames has the name of the component for each kind of joint, for messages.
 var jointNames = [...]string{
 	b2.Revolute: "RevoluteJoint", b2.Prismatic: "PrismaticJoint", b2.Distance: "DistanceJoint", b2.Pulley: "PulleyJoint",
@@ -22,7 +26,7 @@ type jointSync struct {
 	space    *space
 	bodies   archetype.ReadHandle[Body]
 	byEntity map[archetype.Entity]*jointRequest
-	passes   uint64 // counts the calls of apply; a joint whose Seen is behind it is no longer wanted
+	passes   uint64 // counts the calls of apply, which destroys each joint whose Seen is older
 }
 
 func newJointSync(s *engine.System, sp *space) *jointSync {
@@ -103,7 +107,7 @@ func (js *jointSync) checkGear(r *jointRequest, u units) error {
 }
 
 // apply creates, edits and destroys box2d's joints as the requests ask. Call it after the bodies have been edited.
-// scan is the number of the bodies' latest scan.
+// scan is the number of this tick's scan of the bodies, with which each body that the game has turned is stamped.
 func (js *jointSync) apply(scan uint64) {
 	js.passes++
 	w := js.space.world
@@ -118,7 +122,7 @@ func (js *jointSync) apply(scan uint64) {
 			j := w.SetJoint(r.entity, &r.JointDef, ends)
 			j.Seen = js.passes
 			if turned(j) || turned(ends.Geared[0]) || turned(ends.Geared[1]) {
-				j.Rebase()
+				j.Rebase() // so that the joint does not try to unwind whole turns
 			}
 		}
 	}

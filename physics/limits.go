@@ -11,7 +11,7 @@ import (
 // MaxPolygonPoints is the most corners that a [Polygon] can have.
 const MaxPolygonPoints = 8
 
-// MaxPolygonPoints sizes an array that saves hold, so it must not change. This line fails to compile if box2d
+// MaxPolygonPoints sizes an array that is stored in save files, so it must not change. This line fails to compile if box2d
 // allows fewer corners.
 const _ uint = box2d.B2_maxPolygonVertices - MaxPolygonPoints
 
@@ -33,7 +33,7 @@ const (
 	maxValue = 1e9
 
 	maxIterations      = 1000
-	minUnits, maxUnits = 0.001, 10_000
+	minUnits, maxUnits = 0.001, 10_000 // the range of Settings.UnitsPerMetre
 )
 
 // within returns an error unless v is from lo to hi. It refuses NaN too, which fails every comparison.

@@ -7,6 +7,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file turns box2d's contact callbacks into CollisionBegin and CollisionEnd events. A box2d contact is reported, and
+// has the flag b2.Reported, while the game should see its colliders as touching. A solid contact is one that pushes the
+// bodies apart.
+
 // listener receives box2d's callbacks during a step. It decides which contacts are solid, and collects the
 // contacts that begin and end. It is empty between ticks.
 //
@@ -15,7 +19,7 @@ import (
 // a body changes type while it touches another.
 type listener struct {
 	world   *b2.World
-	dt      float64 // of the running step
+	dt      float64 // the length of the running step, in seconds
 	bounces bounceThreshold
 
 	begun     []Contact
@@ -72,8 +76,7 @@ func (l *listener) PostSolve(native box2d.B2ContactInterface, impulse *box2d.B2C
 // isReported reports whether the game has been told that the contact has begun.
 func isReported(c *box2d.B2Contact) bool { return c.M_flags&b2.Reported != 0 }
 
-// setReported records whether the game should know of one of box2d's contacts. If that changes, it notes a begin
-// or an end.
+// setReported sets or clears a box2d contact's Reported flag. If the flag changes, it queues a begin or an end.
 func (l *listener) setReported(native *box2d.B2Contact, reported bool) {
 	if isReported(native) == reported {
 		return

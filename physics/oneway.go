@@ -8,6 +8,9 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file decides whether a one-way platform stops a body, the mover, or lets it pass through. A contact is reported
+// (isReported) once it has been found solid, and the game is sent its CollisionBegin.
+
 const (
 	// topCosine defines a platform's top: any surface that faces within 60° of the platform's up.
 	topCosine = 0.5

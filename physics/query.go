@@ -20,14 +20,14 @@ import (
 // parallel loop may use it. A NaN or a bad shape panics.
 type Space struct{ sp *space }
 
-// SpaceOf returns a Space to keep. A presentation system passes s.Sim().
+// SpaceOf returns a Space. Call it once, in a system's set-up, and keep the result. A presentation system passes s.Sim().
 func SpaceOf(in engine.Scope) Space { return Space{spaceOf(in, "SpaceOf")} }
 
 // Installed reports whether the app has physics, for a tool that works with any game.
 func Installed(app *engine.App) bool { return engine.ReadResource[access](app.Sim()).space != nil }
 
-// access is the resource that stands for the space. The step writes it and every Space reads it, so the scheduler
-// never runs them at the same time. Saves hold its name.
+// access is the resource that stands for the space, which is the box2d world with its ties to entities. The step writes the
+// resource and every Space reads it, so the scheduler never runs them at the same time. Its name is stored in save files.
 type access struct {
 	space *space `colonnade:"transient"`
 }
@@ -59,7 +59,7 @@ type Hit struct {
 	Side
 	Point    engine.Vec2
 	Normal   engine.Vec2 // of length 1, out of the collider
-	Fraction float32     // of the way along the ray
+	Fraction float32     // how far along the ray the hit is, from 0 to 1
 }
 
 // RayCast returns the first thing that is hit on the way from one point to another.

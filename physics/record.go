@@ -8,7 +8,11 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// motion is a position with an angle, or a velocity with a spin. Saves hold it, so its names must not change.
+// This file applies a game's edits to one box2d body. A bodyRecord holds the body, with a copy of the entity's components as
+// of the last step. A bodyRequest holds the components as they are now. A scan is the pass, once a tick, that compares the
+// two. Collider number 0 is the Collider component, and the ExtraColliders follow from 1.
+
+// motion is a position with an angle, or a velocity with a spin. Save files store it, so its names must not change.
 type motion struct {
 	Linear  engine.Vec2
 	Angular float32
@@ -29,12 +33,12 @@ func (m motion) mergeInto(last motion, linear box2d.B2Vec2, angular float64, u u
 	return linear, angular
 }
 
-// values is a copy of an entity's physics components, except its colliders. Saves hold it, so its names must not
+// values is a copy of an entity's physics components, except its colliders. Save files store it, so its names must not
 // change.
 type values struct {
 	Entity   archetype.Entity
 	Body     Body
-	Turns    bool // it has a Rotation
+	Turns    bool // the entity has a Rotation
 	Pose     motion
 	Velocity motion
 }
@@ -42,7 +46,7 @@ type values struct {
 // bodyRecord ties an entity to its box2d body, and is that body's user data.
 type bodyRecord struct {
 	values           // as of the last step, so any difference from the components is the game's edit
-	shown     motion // the pose that drawing knows about; see reportTeleports
+	shown     motion // the last pose accounted for in drawing; a different one causes an engine.Teleported event
 	body      *box2d.B2Body
 	colliders []colliderSlot // by collider number
 

@@ -6,11 +6,14 @@ import (
 	"fmt"
 )
 
+// This file checks an entity's physics components before box2d is given them. Colliders are numbered: 0 is the Collider
+// component, and the ExtraColliders follow from 1. A line is an edge, a chain or a loop.
+
 // bodyRequest is the body that an entity's components ask for. It points into the components' columns,
 // so it is valid for only one run of the system.
 type bodyRequest struct {
 	values
-	record  *bodyRecord // nil until the entity has a body
+	record  *bodyRecord // the box2d body and the last step's components; nil until the entity has a body
 	first   *Collider   // the Collider component, or nil
 	extra   ExtraColliders
 	reshape bool // the colliders differ from the record's

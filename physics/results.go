@@ -25,17 +25,18 @@ func newResultWriter(s *engine.System) *resultWriter {
 	}
 }
 
-// write copies one body's pose and velocity. It does so for sleeping bodies too, because a body still moves in the
-// step that puts it to sleep.
+// write copies one body's pose and velocity into the components, and into rec, which keeps the last step's values so that
+// the game's edits can be detected. It does so for sleeping bodies too, because a body still moves in the step that puts it
+// to sleep.
 func (w *resultWriter) write(rec *bodyRecord, u units) {
 	b := rec.body
 	e := rec.Entity
-	if position := u.toGame(b.M_xf.P); position != rec.Pose.Linear {
+	if position := u.toGame(b.M_xf.P); position != rec.Pose.Linear { // M_xf.P is the body's origin
 		rec.Pose.Linear = position
 		*w.positions.Get(e) = engine.Position(position)
 	}
 
-	angle := float32(b.M_sweep.A)
+	angle := float32(b.M_sweep.A) // M_sweep.A is the body's angle
 	if angle != rec.Pose.Angular && math.Abs(b.M_sweep.A) > 2*math.Pi {
 		// Drop whole turns, which would cost a float32 its precision. The engine does the same for other spinning
 		// entities.
@@ -45,7 +46,7 @@ func (w *resultWriter) write(rec *bodyRecord, u units) {
 		rec.Pose.Angular = angle
 		w.rotations.Get(e).Angle = angle
 	}
-	rec.shown = rec.Pose
+	rec.shown = rec.Pose // this movement is not a teleport, so drawing may interpolate it
 
 	if velocity := u.toGame(b.M_linearVelocity); velocity != rec.Velocity.Linear {
 		rec.Velocity.Linear = velocity

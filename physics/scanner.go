@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file finds the bodies that the game has added or edited since the last step. A record (bodyRecord) holds a box2d
+// body, with its entity's components as of that step. A request (bodyRequest) holds the components as they are now. The
+// space holds all records, and u is the game's units of length in a metre.
+
 // scanner finds the entities whose components differ from their records.
 type scanner struct {
 	space   *space
@@ -100,7 +104,7 @@ func (sc *scanner) consider(r *bodyRequest) {
 	if rec != nil {
 		rec.seenInScan = sc.scans
 		sc.found++
-		// If the game has moved the body and then moved it back, only shown differs.
+		// If the game has moved the body and then moved it back, only shown, the pose last reported to drawing, differs.
 		if !r.reshape && r.values == rec.values && r.Pose == rec.shown {
 			return
 		}

@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file keeps a sliding body from catching on the seams between adjacent tiles. A tile's side is buried if a
+// neighbouring tile covers it. A skin is the thin margin that box2d adds around a polygon. A reported contact (isReported)
+// is one that the game has been told is touching.
+
 const (
 	// seamCosine is how nearly two contacts must face the same way to count as one surface.
 	seamCosine = 0.9

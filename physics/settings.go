@@ -17,7 +17,7 @@ type Settings struct {
 	UnitsPerMetre float32
 
 	Gravity engine.Vec2
-	// More iterations make stacks stiffer and steps slower. Zero stands for 8 and 3.
+	// More iterations make stacks stiffer and steps slower. Zero stands for 8 velocity and 3 position iterations.
 	VelocityIterations, PositionIterations int
 
 	// NoContinuous turns off continuous collision. Steps with many impacts are

@@ -20,7 +20,7 @@ type Shape struct {
 	Kind   ShapeKind
 	Radius float32                       // of a circle
 	Size   engine.Vec2                   // of a box
-	Count  int32                         // of Points
+	Count  int32                         // how many of Points are used
 	Points [MaxPolygonPoints]engine.Vec2 // of a polygon or an edge
 	Path   []engine.Vec2                 // of a chain or a loop
 }
@@ -28,7 +28,7 @@ type Shape struct {
 // ShapeKind says which of a [Shape]'s fields apply.
 type ShapeKind uint8
 
-// The kinds of shape. The zero Shape has none, and is refused.
+// The kinds of shape. The zero Shape has no kind, and is refused.
 const (
 	CircleShape ShapeKind = iota + 1
 	BoxShape
@@ -87,6 +87,7 @@ func (s Shape) String() string {
 // corners returns the points that a polygon uses. It is safe with any Count.
 func (s *Shape) corners() []engine.Vec2 { return s.Points[:min(max(s.Count, 0), MaxPolygonPoints)] }
 
+// isLine reports whether the shape is an edge, a chain or a loop.
 func (s *Shape) isLine() bool { return s.Kind >= EdgeShape }
 
 // path returns a line's points.

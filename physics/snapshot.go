@@ -9,7 +9,11 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// state is a space as plain data, for the engine to hash and to store. Saves hold it, so the names of its types
+// This file copies the physics world to and from plain data, for snapshots, hashes and save files. A space is the live box2d
+// world, with a bodyRecord for each body. The record holds the entity's components as of the last step, and a slot for each
+// collider number: 0 for the Collider component, and 1 onwards for the ExtraColliders.
+
+// state is a space as plain data, for the engine to hash and to store. Save files contain it, so the names of its types
 // and fields must not change.
 type state struct {
 	UnitsPerMetre float32
@@ -22,16 +26,16 @@ type state struct {
 // savedLink is a saved bodyRecord.
 type savedLink struct {
 	Values values
-	Shown  motion
-	Place  int32 // the body's index in World.Bodies
-	Parts  int32 // how many collider slots the record has
+	Shown  motion // the pose last reported to drawing
+	Place  int32  // the body's index in World.Bodies
+	Parts  int32  // how many collider slots the record has
 }
 
 // savedCollider is the collider that one fixture was made from.
 type savedCollider struct {
 	Collider Collider // without its Path
 	Number   int32    // among its body's colliders
-	Path     int32    // how many of state.Paths are its own
+	Path     int32    // how many points of state.Paths belong to this collider
 }
 
 // serializer copies a space to and from a state.
@@ -112,7 +116,7 @@ func (ser *serializer) load(s *state) {
 	ser.bodies = ser.bodies[:0]
 }
 
-// resizeRecords leaves n records for the caller to overwrite, and empties the cache.
+// resizeRecords leaves n records for the caller to overwrite, and empties byIndex, the cache of records by entity index.
 func (ser *serializer) resizeRecords(n int) {
 	for _, rec := range ser.records {
 		if i := uint64(rec.Entity.Index()); i < uint64(len(ser.byIndex)) {

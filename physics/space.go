@@ -10,9 +10,13 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file keeps the list of bodies, and steps them. A record (bodyRecord) ties an entity to its box2d body. Once a tick, a
+// numbered scan of the entities stamps each record that it finds, and makes a request (bodyRequest) for each body that is
+// new or edited.
+
 // space is one app's box2d world, with a record of which entity each body belongs to.
 //
-// Its name is part of the stored names of its two systems, simulate and reportTeleports.
+// The type must not be renamed, because its name is part of the stored names of its two systems, simulate and reportTeleports.
 type space struct {
 	world    *b2.World
 	units    units

@@ -7,7 +7,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Install adds physics to an app that has not started, once. The settings become
+// This file installs the physics systems. A space is the box2d world, with a record for each body that ties it to its
+// entity. A request is a body that the game has added or edited since the last step. A record's shown field is the last pose
+// that drawing has been told about.
+
+// Install adds physics to an app that has not started. Call it only once. The settings become
 // its [Settings] resource.
 func Install(app *engine.App, settings Settings) { install(app, settings) }
 
@@ -46,8 +50,8 @@ func install(app *engine.App, settings Settings) *space {
 // clear it.
 type installed bool
 
-// barrier is a system that does nothing. The queued changes are applied before a system that is declared to run
-// after it.
+// barrier is a system that does nothing. It exists because queued structural changes are applied before a system that is
+// declared to run after it.
 func barrier(*engine.System) func() { return func() {} }
 
 // simulate is the system that runs physics for a tick. The package comment lists its steps.
@@ -128,7 +132,7 @@ func (sp *space) simulate(s *engine.System) func() {
 
 // reportTeleports is the system that sends engine.Teleported for each body that the game has moved in this tick,
 // so that drawing does not interpolate the jump. It does the same for new bodies, whose entities the game may have
-// moved. box2d only hears of these changes at the next step.
+// moved. These changes reach box2d only at the next step.
 func (sp *space) reportTeleports(s *engine.System) func() {
 	poses := archetype.NewQuery2[engine.Position, engine.Rotation](s, archetype.With[Body](),
 		archetype.Read[engine.Position](), archetype.Read[engine.Rotation](), archetype.Optional[engine.Rotation]())

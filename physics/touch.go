@@ -25,8 +25,8 @@ const (
 type Touch struct {
 	Mine, Other Side
 	Point       engine.Vec2 // in the world; the middle, if they touch along a side
-	Normal      engine.Vec2 // of length 1, from the other towards mine: up, on a floor
-	Velocity    engine.Vec2 // of the other, at the point: add it to a rider's own
+	Normal      engine.Vec2 // length 1, pointing from Other towards Mine: up, on a floor
+	Velocity    engine.Vec2 // the other body's velocity at Point; add it to that of a body that rides on it
 	Impulse     float32     // along the normal, in the latest step that they were awake for
 }
 
@@ -38,7 +38,7 @@ func (s Space) Contacts(e archetype.Entity) iter.Seq[Touch] {
 	}
 }
 
-// touches implements Contacts for a record, which may be nil. With each Touch it yields box2d's contact, and the
+// touches implements Contacts for a body's record, which may be nil. With each Touch it yields box2d's contact, and the
 // gap between the two sides in metres. A gap may have opened since box2d found the contact.
 func (s Space) touches(rec *bodyRecord, yield func(Touch, *box2d.B2Contact, float64) bool) {
 	if rec == nil {
@@ -46,7 +46,7 @@ func (s Space) touches(rec *bodyRecord, yield func(Touch, *box2d.B2Contact, floa
 	}
 	for edge := rec.body.M_contactList; edge != nil; edge = edge.Next {
 		c := b2.Fields(edge.Contact)
-		if !isReported(c) {
+		if !isReported(c) { // no CollisionBegin is outstanding for it
 			continue
 		}
 		mine := c.M_fixtureB

@@ -12,6 +12,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
+// This file checks a state, the saved form of the physics world, that was read from a file. Its World holds box2d's bodies
+// and fixtures. Each of its Links is a record that ties an entity to the body at index Place, and has Parts collider
+// numbers. Number 0 is the Collider component, and the ExtraColliders follow from 1.
+
 // Validate reports why a state from a file is not safe to load and step. The state need not agree with the
 // components, because the next tick treats a difference as an edit.
 func (s *state) Validate() error {
@@ -77,7 +81,7 @@ func (s *state) validate() error {
 func (l *savedLink) validate(bodies []b2.Body) error {
 	v := &l.Values
 
-	// Shown needs no check. It is whatever the game last wrote, and is only ever compared.
+	// Shown, the pose last reported to drawing, needs no check. It is whatever the game last wrote, and is only ever compared.
 	if err := cmp.Or(v.Body.check(), v.Pose.checkFinite("the pose"), v.Velocity.checkFinite("the velocity")); err != nil {
 		return err
 	}
@@ -98,8 +102,8 @@ func (m motion) checkFinite(name string) error {
 	return cmp.Or(vectorWithin(name, m.Linear, math.MaxFloat32), within(name, m.Angular, -math.MaxFloat32, math.MaxFloat32))
 }
 
-// validate checks a collider against its fixture. paths and points start with the collider's and the fixture's
-// own. taken marks the numbers that the body's colliders have used so far.
+// validate checks a collider against its fixture. paths and points start with the collider's path and the fixture's
+// points. taken marks the numbers that the body's colliders have used so far.
 func (c *savedCollider) validate(taken []bool, paths []engine.Vec2, fixture *b2.Fixture, points []box2d.B2Vec2, u units) error {
 	if c.Number < 0 || int(c.Number) >= len(taken) || taken[c.Number] {
 		return errors.New("the number is out of range, or repeated")

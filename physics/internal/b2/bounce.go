@@ -2,8 +2,9 @@ package b2
 
 import "github.com/ByteArena/box2d"
 
-// Rebound makes a contact bounce that the solver has only stopped, because the impact was below box2d's threshold.
-// before is the contact's approach from before the solve. Call it from the listener's PostSolve, after NoteImpact.
+// Rebound adds a bounce to a contact that the solver has only stopped, because the impact was below box2d's speed threshold.
+// before holds the contact's closing speeds from before the solve, and its arms: the vectors from each body's centre of mass
+// to each point. Call Rebound from the contact listener's PostSolve, after NoteImpact.
 func (w *World) Rebound(c *box2d.B2Contact, before *Approach, solved *box2d.B2ContactImpulse) {
 	total := solved.NormalImpulses[0] + solved.NormalImpulses[1]
 	if total == 0 {

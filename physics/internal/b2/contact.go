@@ -6,9 +6,9 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
-// These contact flags belong to the listener in package physics. box2d leaves them alone, and Save keeps them.
+// These contact flags are set by the contact listener in package physics. box2d leaves them alone, and Save keeps them.
 const (
-	// Reported marks a touching contact that the game has been told of.
+	// Reported marks a touching contact for which the game gets a CollisionBegin event.
 	Reported uint32 = 0x100 << iota
 	// OneWay marks a touching contact with a one-way platform. It is solid only while it is Reported.
 	OneWay

@@ -6,8 +6,12 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
+// This file finds where the solver has diverged, so that an error can name the joint or the body. A joint's reaction is the
+// force and torque that it applies. The suspect is the joint that most recently had the greatest reaction above
+// suspectThreshold. A State is the world as flat, saved data.
+
 // suspectThreshold is the reaction or the impulse above which a joint is taken for the source of a divergence,
-// even if that first shows in a contact. A sound joint between the heaviest bodies stays under it.
+// even if that first shows in a contact. A stable joint between the heaviest bodies stays under it.
 const suspectThreshold = 1e45
 
 // Divergence is the joint or the body at which the solver's numbers have grown without bound.
@@ -68,7 +72,7 @@ func (s *State) Divergence() (d Divergence, found bool) {
 	return d, found
 }
 
-// Divergence is [State.Divergence] for a live world. It copies most of the world, so use it only to word an error.
+// Divergence is [State.Divergence] for a live world. It copies most of the world, so use it only to build an error message.
 // Unlike Save, it writes nothing to the world, so parallel systems may call it.
 func (w *World) Divergence() (Divergence, bool) {
 	s := State{Suspect: w.suspect}

@@ -61,7 +61,7 @@ func (h *Hull) extent(along box2d.B2Vec2) (lo, hi float64) {
 
 // overlaps reports whether two hulls touch.
 func (h *Hull) overlaps(other *Hull) bool {
-	// Besides saving time, this test tells apart two segments that lie on one line, which separates cannot.
+	// Besides saving time, this test detects a gap between two collinear segments, which the separates method cannot.
 	if a, b := h.bounds(), other.bounds(); !boundsOverlap(&a, &b, 0) {
 		return false
 	}
@@ -107,5 +107,5 @@ func (h *Hull) within(reach float64, p box2d.B2Vec2) bool {
 			return true
 		}
 	}
-	return h.N > 2 && left != right // a point inside is on the same hand of every side
+	return h.N > 2 && left != right // a point inside is to the left of every side, or to the right of every side
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file creates, edits and destroys joints. A joint's owner is the entity with its component. Def is its settings, and
+// memory is what the solver carries between steps. A gear is a joint that couples two other joints.
+
 // Joint is a joint of any kind. It wraps box2d's object for that kind. The object is only ever written whole,
 // from Def and memory, so an edited joint and a loaded one behave alike.
 type Joint struct {
@@ -124,7 +127,7 @@ func (w *World) SetJoint(owner storage.Entity, def *JointDef, ends JointEnds) *J
 		j = &Joint{Owner: owner, Def: *def, Ends: ends}
 		j.rebase()
 		w.insertJoint(j)
-		// Have box2d end the contacts between two bodies that no longer collide.
+		// Make box2d end the contacts between two bodies that no longer collide.
 		for edge := ends.B.M_contactList; edge != nil; edge = edge.Next {
 			if edge.Other == ends.A && !def.Collide {
 				edge.Contact.FlagForFiltering()

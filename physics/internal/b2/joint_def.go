@@ -31,7 +31,7 @@ const (
 func (k JointKind) CanBeGeared() bool { return k == Revolute || k == Prismatic }
 
 // JointDef holds the settings of a joint of any kind, in metres. The settings that its kind does not use are zero.
-// Saves hold it, so its names must not change.
+// Save files store it, so its names must not change.
 type JointDef struct {
 	Kind    JointKind
 	Collide bool
@@ -61,8 +61,8 @@ func (d *JointDef) hasSlowMotor() bool {
 	return d.MaxMotor > 0 && d.Speed != 0 && math.Abs(d.Speed) <= 2*still // twice, because each body may do half of the moving
 }
 
-// canBecome reports whether a joint can be edited from d to next in place. It then keeps its impulses and its
-// gears.
+// canBecome reports whether a joint can be edited from d to next in place. The joint then keeps its impulses, and stays
+// coupled to any gear joints.
 func (d *JointDef) canBecome(next *JointDef) bool {
 	return d.Kind == next.Kind && d.Collide == next.Collide && d.Axis == next.Axis &&
 		d.AnchorA == next.AnchorA && d.AnchorB == next.AnchorB && d.PivotA == next.PivotA && d.PivotB == next.PivotB
@@ -103,7 +103,7 @@ func (d *JointDef) Check() error {
 
 	return cmp.Or(specific,
 		checkVectors("an anchor", reach, d.AnchorA, d.AnchorB),
-		checkVectors("Axis", 2, d.Axis),
+		checkVectors("Axis", 2, d.Axis), // a loose bound, since Axis is a unit vector or zero
 		checkVectors("a pivot", most, d.PivotA, d.PivotB),
 		checkVectors("Target", most, d.Target),
 		checkSigned("Angle", most, d.Angle),

@@ -6,6 +6,10 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
+// This file copies between a Joint and its native object, which is box2d's struct for that kind of joint. The Joint's Def
+// holds its settings. Its memory holds what carries over between steps: the impulses, the limit state, and Base, a constant
+// taken from the bodies' poses (whole turns, a pulley's length or a gear's constant).
+
 // overwrite replaces the joint's box2d object with value. It reuses the old object's memory if that has the same
 // type.
 func overwrite[T any, P interface {

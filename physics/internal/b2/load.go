@@ -6,6 +6,10 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
+// This file rebuilds a box2d world from a State, its flat saved form, whose lists are newest first. The tree is the broad
+// phase's tree of bounding boxes, and a proxy ties a fixture to one of its leaves. The recycler supplies the old world's
+// objects for reuse.
+
 // Load replaces the world's contents with s, which Save made. It keeps no reference to s. The contact listener
 // stays installed, and is not called.
 //

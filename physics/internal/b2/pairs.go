@@ -2,8 +2,11 @@ package b2
 
 import "github.com/ByteArena/box2d"
 
+// This file finds the neighbours and contacts that box2d itself would miss. The tree is the broad phase's tree of bounding
+// boxes. Each of its leaves, which box2d calls a proxy, is a fixture or one segment of a chain.
+
 // WakeNeighbours wakes the bodies that the static body b touches, is joined to, or may be about to meet. box2d
-// would not tell a sleeping body that b has appeared, moved or changed. It also finds b's sensor contacts with
+// would not wake them when b appears, moves or changes. WakeNeighbours also finds b's sensor contacts with
 // kinematic bodies.
 func (w *World) WakeNeighbours(b *box2d.B2Body) {
 	w.neighbours(b, func(p, q *Leaf) {

@@ -13,7 +13,7 @@ import (
 // subtract the skin at the top and the right, where they should add it.
 const padding = 2 * box2d.B2_polygonRadius
 
-// Leaf is a leaf of the tree: a fixture, or one segment of a chain.
+// Leaf is a leaf of the broad phase's tree of bounding boxes: a fixture, or one segment of a chain.
 type Leaf = box2d.B2FixtureProxy
 
 // walk goes through the broad phase's tree, depth first. It skips a node, and all below it, if enter rejects the
@@ -87,7 +87,7 @@ func boundsOf(a, b box2d.B2Vec2) box2d.B2AABB {
 }
 
 // castAt casts a ray at one leaf. It switches on the shape's type, because a call through the interface would move
-// out to the heap.
+// the result, out, to the heap.
 func castAt(leaf *Leaf, ray box2d.B2RayCastInput) (out box2d.B2RayCastOutput, ok bool) {
 	at := leaf.Fixture.M_body.M_xf
 	switch shape := leaf.Fixture.M_shape.(type) {

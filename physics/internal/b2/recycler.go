@@ -19,7 +19,7 @@ type recycler struct {
 	chainPolygonContacts pool[box2d.B2ChainAndPolygonContact]
 }
 
-// collect takes every object of the world. The world is unusable until Load has filled it again.
+// collect moves every object of the world into the pools. The world is unusable until Load has filled it again.
 func (s *recycler) collect(w *World) {
 	for j := range w.Joints {
 		s.joints.put(j)

@@ -6,6 +6,9 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
+// This file flattens a box2d world into a State, which is plain data without pointers. A proxy ties a fixture to a leaf of
+// the broad phase's tree.
+
 // Save overwrites s with the world, and reuses s's slices. Call it between steps. It panics on box2d's edge shape;
 // use a chain of two points for an edge.
 func (w *World) Save(s *State) {
@@ -23,7 +26,7 @@ func (w *World) Save(s *State) {
 	s.Points = s.Points[:0]
 	s.Proxies = s.Proxies[:0]
 	for b := w.M_bodyList; b != nil; b = b.M_next {
-		// Borrow this field for the joints below. A step sets it again before it uses it.
+		// Store the body's index in this field, for the joints below. A step resets the field before using it.
 		b.M_islandIndex = len(s.Bodies)
 		s.saveBody(b)
 	}
@@ -64,7 +67,7 @@ func (s *State) saveBroadPhase(bp *box2d.B2BroadPhase) {
 	s.Nodes = s.Nodes[:0]
 	for i := range tree.M_nodes {
 		n := &tree.M_nodes[i]
-		if n.Height < 0 {
+		if n.Height < 0 { // a free node
 			s.Nodes = append(s.Nodes, Node{Link: int32(n.Next), Height: -1})
 			continue
 		}

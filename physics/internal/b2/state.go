@@ -6,7 +6,7 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// State is a world as flat, plain data. Saves hold it, so the names of its types and fields must not change.
+// State is a world as flat, plain data. Save files store it, so the names of its types and fields must not change.
 //
 // Every list is in box2d's own order, newest first. Fixtures follow the order of their bodies, and Points and
 // Proxies follow the order of their fixtures. Each body and fixture says how many entries of those lists are its
@@ -31,7 +31,8 @@ type State struct {
 	Contacts []Contact
 	Joints   []SavedJoint
 
-	// Suspect is World.suspect. It only affects the wording of an error, so hashes and files leave it out.
+	// Suspect is the entity of the joint that is most likely to be making the solver diverge. It only affects the wording of
+	// an error, so hashes and files leave it out.
 	Suspect storage.Entity `colonnade:"transient"`
 }
 
@@ -88,7 +89,7 @@ type Contact struct {
 }
 
 // SavedJoint is a joint. It names its bodies by their indexes in State.Bodies. A gear names the joints that it
-// couples by their owners.
+// couples by their owners, the entities that have the joint components.
 type SavedJoint struct {
 	Owner  storage.Entity
 	Def    JointDef

@@ -9,6 +9,9 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
+// This file checks a State, the flat saved form of a box2d world. The tree is the broad phase's tree of bounding boxes, in
+// which a node of height 0 is a leaf. A proxy ties a leaf to a fixture, or to one segment of a chain.
+
 // These bounds are beyond anything that a game can ask for.
 const (
 	maxMeasure = 1e12 // lengths, angles, speeds and coefficients
@@ -152,7 +155,8 @@ func (s *State) validateFixture(o leafOwner, points *[]box2d.B2Vec2, proxies *[]
 	)
 }
 
-// children returns how many leaves the shape needs, or less than 1 if it is no shape.
+// children returns how many leaves the shape needs, or less than 1 if it is not a valid shape. A loop has at least three
+// points, and repeats the first. A polygon's points are its centroid, n vertices and n normals.
 func (f *Fixture) children() int32 {
 	types := &box2d.B2Shape_Type
 	switch {

@@ -10,6 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file checks the joints of a State, the saved form of a box2d world. A joint's owner is its entity, and its memory is
+// what the solver carries between steps. A gear is a joint that couples two other joints.
+
 // validateJoints checks the joints, oldest first, because a gear must be newer than its joints.
 func (s *State) validateJoints() error {
 	older := make(map[storage.Entity]*SavedJoint, len(s.Joints))
@@ -30,7 +33,7 @@ func (m *JointMemory) validate() error {
 	return cmp.Or(
 		checkSigned("its impulse", maxImpulse, m.Impulse.X, m.Impulse.Y, m.Impulse.Z, m.MotorImpulse),
 		checkSigned("its reaction", maxImpulse, m.Force.X, m.Force.Y, m.Torque),
-		checkSigned("its base", 1e3*maxMeasure, m.Base),
+		checkSigned("its base", 1e3*maxMeasure, m.Base), // a gear's Base includes its ratio, of up to 1e3
 	)
 }
 

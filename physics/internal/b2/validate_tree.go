@@ -7,6 +7,9 @@ import (
 	"github.com/ByteArena/box2d"
 )
 
+// This file checks the saved copy of the broad phase's tree of bounding boxes. A node's Link is its parent or, in a free
+// node, the next free node. Height is 0 for a leaf, and -1 for a free node.
+
 // validateTree checks that every node is either on the free list or in the tree, once.
 func (s *State) validateTree() error {
 	if len(s.Nodes) == 0 {

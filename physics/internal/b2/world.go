@@ -42,11 +42,11 @@ type World struct {
 	box2d.B2World
 	_ [0]sync.Mutex // so that vet reports a copy
 
-	joints  map[storage.Entity]*Joint    // by owner
-	impacts map[*box2d.B2Contact]float64 // see NoteImpact
+	joints  map[storage.Entity]*Joint    // by the entity that has the joint's component
+	impacts map[*box2d.B2Contact]float64 // each contact's total impulse in the last step; see NoteImpact
 
-	// suspect is the owner of the joint that is most likely to be the source of a divergence. It had the greatest
-	// reaction in the last step in which any was above suspectThreshold.
+	// suspect is the entity of the joint that is most likely to be making the solver diverge. That joint had the greatest
+	// reaction force in the last step in which any reaction was above suspectThreshold.
 	suspect storage.Entity
 
 	// Scratch space.
@@ -65,7 +65,7 @@ func NewWorld() *World {
 	return w
 }
 
-// Step runs box2d's step of dt seconds, which is above zero. Steps of different worlds take turns.
+// Step runs box2d's step of dt seconds, which is above zero. Steps of different worlds run one at a time.
 func (w *World) Step(dt float64, velocityIterations, positionIterations int) {
 	// This flag makes box2d look for new contacts before the step. Without it, the contacts of a body that has
 	// been moved or edited would be found one step late.
@@ -112,8 +112,8 @@ func (w *World) DestroyBody(b *box2d.B2Body) {
 	b.M_world = nil
 }
 
-// SetType changes a body's type. box2d's own method destroys the body's contacts, and means to have the broad
-// phase find them again, but it asks a copy of the broad phase. So this asks the real one.
+// SetType changes a body's type. box2d's own method destroys the body's contacts, and tries to make the broad
+// phase find them again, but it marks a copy of the broad phase. SetType marks the real one.
 func (w *World) SetType(b *box2d.B2Body, kind uint8) {
 	if b.M_type == kind {
 		return
