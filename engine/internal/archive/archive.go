@@ -30,15 +30,15 @@ const (
 	MaxBytes    = math.MaxInt32
 	MaxEntities = 1 << 26 // free slots included
 	MaxTickRate = 1000
-	maxNamed    = 1 << 16 // components, and as many variables
-	maxReaders  = 1 << 12 // of the changes to one component
+	maxNamed    = 1 << 16 // the most components, and also the most variables
+	maxReaders  = 1 << 12 // the most queries that track the changes to one component
 	maxSeats    = 64
 )
 
 // Archive is an app's state, with its values encoded.
 type Archive struct {
 	TickRate int
-	Held     []uint64 // the actions that each seat held, as bits
+	Held     []uint64 // the actions that each seat (player) held, as bits
 
 	flat.Population
 	Schema     codec.Schema
@@ -53,7 +53,7 @@ type Component struct {
 	Values
 }
 
-// Variable is a variable of the world, or an attachment.
+// Variable is a named value that belongs to no entity, such as a resource, or state from engine.Attach.
 type Variable struct {
 	Name string
 	Zero bool // the value is zero, so it is no loss if the game no longer has the variable
@@ -182,7 +182,8 @@ func (a *Archive) code(w *codec.Wire) {
 	w.Bytes(&a.Objects)
 }
 
-// codeTrack writes or reads a component's change stamps, and their readers.
+// codeTrack writes or reads a component's change tracking: a stamp for each value, which says when it changed, and how
+// far each query (a reader) has seen.
 func codeTrack(w *codec.Wire, t *flat.Track) {
 	codec.List(w, &t.Readers, maxReaders, "readers of changes", func(r *flat.Reader) {
 		w.Name(&r.Name)

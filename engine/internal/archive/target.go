@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Target names what floating-point results depend on besides the program: the system, the
-// architecture, its level, and the compiler's release. An example is "linux/amd64/v1 go1.26".
+// Target names what floating-point results depend on besides the program: the operating system, the architecture, its
+// instruction set level (such as GOAMD64), and the Go release. An example is "linux/amd64/v1 go1.26".
 func Target() string {
 	target := runtime.GOOS + "/" + runtime.GOARCH
 	if info, ok := debug.ReadBuildInfo(); ok {

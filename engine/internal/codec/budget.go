@@ -11,8 +11,8 @@ const (
 
 // budget counts the memory of decoded values. An encoder keeps the same count, so it writes nothing that cannot be read.
 type budget struct {
-	bytes uint64 // of encoded data
-	spent uint64 // bytes of memory
+	bytes uint64 // the size of the encoded data
+	spent uint64 // the memory that the decoded values take, in bytes
 }
 
 // Allow raises the limit on memory, for the given number of encoded bytes.
@@ -29,7 +29,7 @@ func (b *budget) check() error {
 	return nil
 }
 
-// charge is spend and check together. If the limit is passed, it fails the wire and reports false.
+// charge is spend and check together. If the limit is passed, it records the error in w and reports false.
 func (b *budget) charge(w *Wire, n int, size uintptr) bool {
 	b.spend(n, size)
 	err := b.check()

@@ -6,7 +6,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// This file translates deep.Classify into the terms of the format.
+// This file decides how each Go type is encoded. deep.Classify, which snapshots use too, recognises the special types,
+// such as entities, time zones and unique.Handle, and the fields that are tagged transient.
 
 // kindOf returns how values of t are written. It reports false if they cannot be.
 func kindOf(t reflect.Type) (Kind, bool) {
@@ -19,8 +20,9 @@ func kindOf(t reflect.Type) (Kind, bool) {
 		if class.Fields[0].Type == reflect.TypeFor[*string]() {
 			return Interned, true
 		}
-		// Reflection cannot intern a value, so other handles are refused. A type that is defined from one
-		// is the exception, since released games save those: it is written as the struct that it is.
+		// Reflection cannot intern a value, so a unique.Handle of anything but a string is refused. A type that is
+		// defined from such a handle is the exception, since released games save those: it is written as a plain
+		// struct.
 		return Struct, t.PkgPath() != "unique"
 	default:
 	}
@@ -36,7 +38,7 @@ func kindOf(t reflect.Type) (Kind, bool) {
 	}
 }
 
-// otherKinds has the kinds that correspond one to one.
+// otherKinds maps each remaining reflect.Kind that can be written to its Kind.
 var otherKinds = map[reflect.Kind]Kind{
 	reflect.Bool:       Bool,
 	reflect.Float32:    Float32,

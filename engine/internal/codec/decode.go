@@ -13,15 +13,16 @@ import (
 // maxLosses bounds the report on a file that has nothing in common with the game.
 const maxLosses = 1000
 
-// Decoder reads values into today's types. Fields match by name, or by a name in their `was` tag.
-// A value whose type has changed its shape is converted, as route.go describes.
-// Saved data that the types have no room for is skipped and reported. A field that was not saved is left as it is.
+// Decoder reads values into today's Go types. The saved types, which the schema describes, may differ from those.
+// Fields match by name, or by a name in their `was` tag. A value whose type has changed its shape is converted along a
+// route, a series of steps such as wrapping it in a slice; see route.go. Saved data that the types have no room for is
+// a loss, which is skipped and reported. A field that was not saved is left as it is.
 type Decoder struct {
 	// Adjust is optional. It returns nil, or a function that is called on each struct of type t after that has been read.
 	Adjust func(t reflect.Type) func(at unsafe.Pointer)
 
 	schema  Schema
-	objects [][]byte // encoded, by number
+	objects [][]byte // the encoded contents of slices, pointers and maps, by number
 	names   Names
 	rename  func(string) string
 
@@ -30,7 +31,7 @@ type Decoder struct {
 	pending []func() error               // each fills an object that has been allocated; Finish calls them
 	zones   map[zone]*time.Location
 	losses  []string
-	depth   int // of interfaces inside interfaces
+	depth   int // how many interfaces enclose the value that is being read
 	budget
 }
 
@@ -45,7 +46,7 @@ type pairing struct {
 // Readers are cached by pairing, so a recursive type would otherwise need a new one at each level.
 func (p pairing) labelledByType() pairing {
 	kind, _ := kindOf(p.typ)
-	hasParts := kind >= Struct && kind <= Map
+	hasParts := kind >= Struct && kind <= Map // a struct, an array, a slice, a pointer or a map
 	if hasParts && p.typ.Name() != "" {
 		p.label = p.typ.String()
 	}
@@ -145,7 +146,8 @@ func (r *reader) each(w *Wire, t reflect.Type, first unsafe.Pointer, n int) {
 	}
 }
 
-// reader returns a pairing's reader. That compiles itself when it is first used, so only types that have values cost anything.
+// reader returns a pairing's reader. The reader is compiled when it is first used, so only types that have values cost
+// anything.
 func (d *Decoder) reader(p pairing) *reader {
 	if kind, _ := kindOf(p.typ); kind == d.schema[p.saved].Kind {
 		p = p.labelledByType()

@@ -12,7 +12,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// A slice, a pointer or a map is written as a reference: one of the first two of these, or firstObject plus the number of an object.
+// A slice, a pointer or a map is written as a reference: nilReference, emptyReference, or firstObject plus the number
+// of an object. An object is the content, which is written separately and only once.
 const (
 	nilReference = iota
 	emptyReference
@@ -36,7 +37,7 @@ type codeFunc = func(w *Wire, at unsafe.Pointer)
 
 // writer writes one Go type.
 type writer struct {
-	number int // of the type, in the schema
+	number int // the type's index in the schema
 	levels int // how much nesting the type adds inside an interface; 0 until an interface has held it
 	typ    reflect.Type
 	write  codeFunc
@@ -228,7 +229,7 @@ func (e *Encoder) refer(v reflect.Value, key, elem *writer) uint64 {
 	if v.Kind() != reflect.Pointer {
 		o.count = v.Len()
 	}
-	if o.count == 0 && key == nil { // an empty map still gets an object, since its holders share later entries
+	if o.count == 0 && key == nil { // an empty map still gets an object, so that variables which shared it still do after decoding
 		return emptyReference
 	}
 	number, met := e.numbers[o]

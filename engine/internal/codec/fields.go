@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+// This file matches the fields of a saved struct, as the file's schema describes it, with those of today's Go struct.
+// A pairing is such a saved type and Go type. A saved field that has no match is skipped, and reported as a loss. An
+// archetype.Buffer, which is a small list, is a struct in Go but is treated as one value.
+
 // An embedded struct is "expanded" when its fields are matched one by one, as if they were the outer struct's own.
 // maxExpanded bounds the number of such fields for one struct, because a file's types can nest without end.
 const maxExpanded = 4096
@@ -43,8 +47,8 @@ type matching struct {
 	structs    []structAt    // the Go structs that are read, for Decoder.Adjust: the outermost, and those embedded both then and now
 
 	unmatched []*fieldMatch // the saved fields that the first pass left over
-	unfilled  []destination // the Go fields that it left over
-	expanded  int           // counts towards maxExpanded
+	unfilled  []destination // the Go fields that the first pass left over
+	expanded  int           // the number of embedded structs' fields so far, which maxExpanded limits
 }
 
 func (d *Decoder) matchFields(p pairing) *matching {
@@ -166,8 +170,8 @@ func fieldsBySavedName(saved *Type, t reflect.Type) map[string]deep.Field {
 	return byName
 }
 
-// valueField is for a value that has since become the struct t. It returns the field that takes the value:
-// the only one, or the one tagged `was:"value"`.
+// valueField returns the field of the struct t that receives a value which was saved before it was wrapped in t. That
+// is t's only field, or the one tagged `was:"value"`.
 func valueField(t reflect.Type) (field deep.Field, ok bool) {
 	if kind, _ := kindOf(t); kind != Struct {
 		return field, false

@@ -5,7 +5,11 @@ import (
 	"unsafe"
 )
 
-// heldReader reads a saved interface. It calls content once for each saved type that the interface turns out to hold, to get a reader.
+// This file decodes interface values. One is saved as the number of the type that it holds, in the file's schema, and
+// then the value. A pairing is a saved type and the Go type that it is read into; box is the interface.
+
+// heldReader returns a function that reads a saved interface. content supplies the reader for the value inside, and is
+// called once for each saved type that is met.
 func (d *Decoder) heldReader(p pairing, content func(held int) *reader) codeFunc {
 	readers := map[int]codeFunc{}
 	return func(w *Wire, at unsafe.Pointer) {
@@ -34,8 +38,8 @@ func (d *Decoder) nested(r *reader) codeFunc {
 	}
 }
 
-// contentType returns the Go type as which the interface type box can hold a saved type, or nil if there is none.
-// That is a pointer type if the methods have since moved to a pointer receiver.
+// contentType returns the Go type T that now stands for a saved type, if T implements the interface box. If only *T
+// does, because the methods have moved to a pointer receiver, it returns *T. Otherwise it returns nil.
 func (d *Decoder) contentType(number int, box reflect.Type) reflect.Type {
 	t := d.find(number, 0)
 	switch {

@@ -7,8 +7,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Arrays, slices, pointers and archetype's buffers are all lists here, so that each can be read as any other.
-// A pointer is a list of at most one.
+// This file reads any kind of saved list into any kind of Go list, in case a field's type has changed. Arrays, slices,
+// pointers and buffers all count as lists. A pointer is a list of at most one. A buffer is an archetype.Buffer, which
+// keeps a few items inline and more on the heap.
+//
+// An object is the separately stored content of a slice or a pointer. A pairing is a saved type and the Go type that
+// it is read into. The budget limits the memory that decoding may allocate.
 
 // items is the encoded elements of a list.
 type items struct {

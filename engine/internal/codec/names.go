@@ -10,8 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Names finds types by their stable names, and the reverse. An interface can be saved only if it
-// holds one of these types, or pointers, slices and maps of them.
+// Names finds types by their stable names, and the reverse. A stable name is what a file calls a type: the name that
+// the type was registered under, or else its Go name. An interface can be saved only if it holds one of these types,
+// or pointers, slices and maps of them.
 type Names struct {
 	types map[string]reflect.Type
 	names map[reflect.Type]string
@@ -26,7 +27,7 @@ var builtIn = []reflect.Type{
 	reflect.TypeFor[any](), reflect.TypeFor[storage.Entity](),
 }
 
-// NewNames knows the given types, Go's own, and Entity.
+// NewNames returns the Names of the given types, Go's predeclared types, and Entity.
 func NewNames(declared map[string]reflect.Type) Names {
 	n := Names{types: map[string]reflect.Type{}, names: map[reflect.Type]string{}}
 	for _, t := range builtIn {
@@ -85,7 +86,7 @@ func (d *Decoder) hasName(t reflect.Type, saved string) bool {
 // Go never frees such types.
 const maxComposite = 8
 
-// find returns the Go type that now stands for a saved one, or nil.
+// find returns the Go type that now stands for the saved type with that number in the schema, or nil.
 func (d *Decoder) find(number, depth int) reflect.Type {
 	saved := &d.schema[number]
 	if saved.Name != "" || depth > maxComposite {

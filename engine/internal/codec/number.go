@@ -6,6 +6,10 @@ import (
 	"unsafe"
 )
 
+// This file reads a saved number into a Go variable of any numeric type, since a field's type may have changed after
+// it was saved. Throughout, at points to the variable, size is the variable's size in bytes, and a [Kind] says how a
+// value is encoded.
+
 // loadInt reads an integer of the given size, and extends its sign.
 func loadInt(at unsafe.Pointer, size uintptr) int64 {
 	switch size {
@@ -42,15 +46,15 @@ func (k Kind) numeric() bool { return k >= Bool && k <= Float64 }
 
 func (k Kind) complex() bool { return k == Complex64 || k == Complex128 }
 
-// numberReader reads a number of any kind into one of the given kind and size. It stores the nearest
-// value that there is, and calls changed if that is not the same.
+// numberReader returns a function that reads a number of the kind from into a variable of the kind to. That stores the
+// nearest value that the variable can hold, and calls changed if it differs from the saved one.
 func numberReader(from, to Kind, size uintptr, changed func()) codeFunc {
 	if to == Bool {
 		return boolReader(from, changed)
 	}
 	most := maxUnsigned(size)
 	return func(w *Wire, at unsafe.Pointer) {
-		var x big.Float // holds any integer exactly, for one that cannot be stored as it is
+		var x big.Float // the exact value of an integer that needs converting or clamping
 		switch from {
 		case Int:
 			var i int64
@@ -94,7 +98,7 @@ func boolReader(from Kind, changed func()) codeFunc {
 	}
 }
 
-// complexReader reads a complex number of the other size, as two floats.
+// complexReader reads a Complex64 into a Complex128, or the reverse, as two floats.
 func complexReader(to Kind, changed func()) codeFunc {
 	from := Float64
 	part := Float32

@@ -5,6 +5,10 @@ import (
 	"unsafe"
 )
 
+// This file decodes slices, pointers and maps. The content of each is stored once, as a numbered object, and the value
+// itself is written as a reference to that object. The decoder allocates an object when it meets the first reference,
+// and fills it later, in [Decoder.Finish].
+
 // madeObject identifies an object that has been read as one Go type. The type is a map or a slice:
 // what a pointer points to is made as a slice of one element.
 type madeObject struct {
@@ -60,11 +64,11 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) codeFunc {
 	}
 }
 
-// allocate makes an object, and leaves its filling for Finish. key is nil unless it is a map.
-// If the object would pass the limit on memory, allocate fails the wire from, which holds the reference.
+// allocate makes an object, and leaves its filling for Finish. key is nil unless the object is a map. from is the wire
+// that the reference was read from; allocate records an error there if the object would pass the limit on memory.
 func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, label string) (made reflect.Value) {
 	w := &Wire{Data: d.objects[o.number], Reading: true}
-	d.spend(len(w.Data), 1) // for its strings, and for the time that it takes
+	d.spend(len(w.Data), 1) // charges the encoded size too, to bound its strings and the time spent decoding
 	n := w.count(0)
 	size := o.typ.Elem().Size()
 	if key != nil {

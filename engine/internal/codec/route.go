@@ -7,9 +7,12 @@ import (
 	"unsafe"
 )
 
-// A value whose type has been refactored is read along a route: steps that take layers off the saved
-// type, or put layers of the Go type around it, until what is left can be read directly.
-// From []int to struct{ Items *[]int }, the steps are wrapStruct and wrapList.
+// A value whose type has been refactored is read along a route: steps that take layers off the saved type, or put
+// layers of the Go type around it, until what is left can be read directly. From []int to struct{ Items *[]int }, the
+// steps are wrapStruct and wrapList.
+//
+// A saved type is given by its number in the file's schema, and a pairing is a saved type with the Go type that it is
+// read into. A list is an array, a slice, a pointer or an archetype.Buffer.
 
 // step removes or adds one layer.
 // Of two routes that are equally short, the decoder takes the one whose steps come first in this list.
@@ -27,8 +30,8 @@ const (
 
 // Types can be recursive, so the search is bounded.
 const (
-	maxSteps   = 3                 // in a route, including the steps for its elements
-	maxDescent = 8                 // levels of elements that are compared
+	maxSteps   = 3                 // the most steps in a route, including the steps for its elements
+	maxDescent = 8                 // the most levels of elements that are compared
 	noRoute    = math.MaxInt32 / 4 // a length so great that it means failure, and small enough to add
 )
 
@@ -36,8 +39,8 @@ const (
 type search struct {
 	saved   int
 	typ     reflect.Type
-	taken   []step // since the latest descent into elements
-	spent   int    // steps in all
+	taken   []step // the steps since the latest descent into elements
+	spent   int    // the number of steps so far, at all levels
 	descent int    // how many levels of elements it has entered
 }
 
@@ -79,7 +82,7 @@ func (d *Decoder) take(s search, next step) (inner search, ok bool) {
 	// A route must not leave one struct and enter another: that would put a removed field's value in an unrelated new field.
 	leftStruct := slices.Contains(s.taken, unwrapStruct)
 	enteredStruct := slices.Contains(s.taken, wrapStruct)
-	// A struct that has kept its name has only gained or lost fields. Its old value is not its new field's.
+	// A struct that has kept its name has only gained or lost fields, so it has not been wrapped or unwrapped.
 	sameStruct := kind == Struct && saved.Kind == Struct && d.hasName(s.typ, saved.Name)
 	switch next {
 	case unwrapList:
@@ -138,7 +141,7 @@ func (d *Decoder) directLength(s search) int {
 		return 0
 	case kind == Array && s.typ.Len() == 0 && savedList:
 		return 0
-	case (kind == Array || kind == Slice) && saved.Kind == Struct && saved.empty(): // as an array of no elements is written
+	case (kind == Array || kind == Slice) && saved.Kind == Struct && saved.empty(): // an array of length 0 is saved as an empty struct
 		return 0
 	}
 	return noRoute

@@ -8,10 +8,11 @@ const (
 	maxTypes  = 1 << 16
 	maxFields = 1 << 16
 	maxArray  = 1 << 30
-	maxDepth  = 1000 // of values inside values; the count starts again behind a pointer, a slice or a map
+	maxDepth  = 1000 // how deep values may nest; the count starts again behind a pointer, a slice or a map
 )
 
-// Kind is how the values of a type are written. The numbers are part of the format.
+// Kind is how the values of a type are written. The numbers are part of the format. An object, below, is the content
+// of a slice, a pointer or a map, which is stored separately and numbered.
 type Kind int
 
 // The kinds.
@@ -43,7 +44,7 @@ type Schema []Type
 type Type struct {
 	Kind      Kind
 	Name      string // empty for such types as []int
-	Len       int    // of an array
+	Len       int    // the length of an array
 	Key, Elem int    // the numbers of a map's key type, and of the type of elements or of what a pointer points to
 	Fields    []Field
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file encodes the types that cannot be written field by field: entity IDs, time zones and interned strings.
+
 // Entity writes or reads an entity, as its number.
 func (w *Wire) Entity(e *storage.Entity) {
 	number := uint64(e.Number())
@@ -29,8 +31,8 @@ const (
 	ruledZone // from the zone database
 )
 
-// zone is a *time.Location as it is written. For a ruledZone, offset is the one in force at the start
-// of 1970. A reader that lacks the zone's rules falls back on it.
+// zone is a *time.Location as it is written. For a ruledZone, offset is the one in force at the start of 1970. A
+// reader that lacks the zone's rules uses that as a fixed offset.
 type zone struct {
 	sort   int
 	name   string
@@ -88,7 +90,7 @@ func (d *Decoder) readZone(w *Wire, at unsafe.Pointer) {
 	*(**time.Location)(at) = l
 }
 
-// isHandleStruct reports whether a saved type is struct{ value *string }. The first release
+// isHandleStruct reports whether a saved type is struct{ value *string }. The engine's first release
 // wrote a type that is defined from unique.Handle[string] in that way.
 func (s Schema) isHandleStruct(number int) bool {
 	fields := s[number].Fields

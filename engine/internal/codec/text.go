@@ -7,6 +7,10 @@ import (
 	"unsafe"
 )
 
+// This file converts between the kinds of text, for a field whose type has changed since it was saved: strings,
+// interned strings (unique.Handle[string]), and slices and arrays of bytes. A saved type is given by its number in the
+// file's schema, and a pairing is a saved type with the Go type that it is read into.
+
 // isText reports whether a saved type can be read into t as text. One must be a string or an interned string.
 // The other may also be a slice or an array of bytes.
 func (d *Decoder) isText(number int, t reflect.Type) bool {
@@ -35,7 +39,7 @@ func (d *Decoder) textReader(p pairing) codeFunc {
 			*(*unique.Handle[string])(at) = unique.Make(string(text))
 		case kind == String:
 			target.SetString(string(text))
-		case len(text) == 0:
+		case len(text) == 0: // the slice or the array stays zero
 		case kind == Slice:
 			target.SetBytes(bytes.Clone(text))
 		default: // an array

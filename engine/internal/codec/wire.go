@@ -109,7 +109,7 @@ func (w *Wire) Fixed64(v *uint64) {
 	}
 }
 
-// Number writes or reads a varint from 0 to most. An error calls the number what.
+// Number writes or reads a varint from 0 to most. what names the number in an error.
 func (w *Wire) Number(v *int, most int, what string) {
 	value := uint64(*v)
 	w.Uint(&value)
@@ -171,7 +171,7 @@ func (w *Wire) Name(v *string) {
 	}
 }
 
-// List writes or reads a count of up to most, and then calls element for each element. An error calls the elements what.
+// List writes or reads a count of up to most, and then calls element for each element. what names the elements in an error.
 func List[T any](w *Wire, list *[]T, most int, what string, element func(*T)) {
 	n := w.count(len(*list))
 	if n > most {

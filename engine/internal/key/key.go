@@ -13,7 +13,9 @@ import (
 // Kind is what sort of state a key names.
 type Kind uint8
 
-// The kinds, each with an example of its text.
+// The kinds, each with an example of its text, in which steer is a system. A switch is an on/off flag. A wait is the
+// time since a system last ran, and an entry is whether its enter hooks have run. A local is a system's private value,
+// and a reader is a system's position in a queue of events.
 const (
 	Unknown     Kind = iota // any other text, which is kept in Type
 	Clock                   // clock

@@ -5,6 +5,10 @@ import (
 	"strings"
 )
 
+// This file parses the text of a key, which is a prefix for its kind and then its fields. Examples are "resource
+// main.Score", "local 2 engine.Timer of steer" and "reader 1 of steer#2, of events main.Hit", where steer is a system
+// and steer#2 the second system of that name.
+
 // Parse undoes [Key.String]. Any text gives a key that prints as that text, if need be of the kind Unknown.
 func Parse(text string) Key {
 	// The order of the kinds puts "switch of the game" before "switch of ".
@@ -51,7 +55,7 @@ func parseAs(kind Kind, rest string) Key {
 	return k
 }
 
-// ParseChanges is [Parse] for the name of a reader of a component's changes.
+// ParseChanges is [Parse] for a key of the kind Changes, such as "steer 1", whose text has no prefix.
 func ParseChanges(text string) Key {
 	k := Key{Kind: Changes}
 	k.System, k.Ordinal = cutOrdinal(text)

@@ -1,4 +1,4 @@
-// Package codectest draws random types and values, for the property tests of all that is stored.
+// Package codectest draws random types and values, for property tests of encoding and saving.
 package codectest
 
 import (
@@ -34,6 +34,7 @@ func DrawType(t *rapid.T, depth int) reflect.Type {
 	case shape == 4:
 		return reflect.MapOf(rapid.SampledFrom(leaves[:len(leaves)-1]).Draw(t, "key"), DrawType(t, depth-1))
 	}
+	// The remaining shape, 0, is a struct.
 	var fields []reflect.StructField
 	for i := range rapid.IntRange(0, 4).Draw(t, "fields") {
 		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: DrawType(t, depth-1)})
