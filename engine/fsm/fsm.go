@@ -1,4 +1,4 @@
-// Package fsm is state machines for game states and for AI.
+// Package fsm provides state machines for game states and for AI.
 //
 // A machine is split as an ECS splits everything. [State] is plain data, which
 // lives in a component or a resource and is rewound with it. [Machine] is only

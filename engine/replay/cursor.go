@@ -12,13 +12,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// A replay file is a series of records. Each has a head (kind: 1 byte, length: 4, checksum of those: 2) and, unless it
+// is empty, its content and a tail, which is a checksum of the content. An input record stands for one tick. A hash
+// record holds 8 bytes for each part of the state, and the latest names record says what those parts are.
+
 // cursor reads records in order.
 type cursor struct {
 	mark
 	source  io.ReaderAt
 	in      *bufio.Reader // reads source from offset on
 	end     int64         // the offset at which to stop
-	content []byte        // of the record that was read last
+	content []byte        // the content of the record that was read last
 }
 
 // peek returns the kind of the next record, or 0 if it cannot be read.
@@ -79,8 +83,9 @@ func readFull(from io.Reader, into []byte) error {
 	return err
 }
 
-// checksumError explains a wrong checksum, which ends the bytes that were read last. After a power cut,
-// a file can end in zeros where its last writes should be, and that counts as being cut off.
+// checksumError returns the error for a wrong checksum. read is the bytes that were read last, which end with that
+// checksum. After a power cut, a file can end in zeros where its last writes should be, and that counts as being cut
+// off.
 func (c *cursor) checksumError(read []byte) error {
 	zeros := int64(len(read) - len(bytes.TrimRight(read, "\x00")))
 	if zeros > 0 && zeros+c.end-c.offset > 1 { // a single zero is more likely a changed byte
@@ -95,8 +100,8 @@ func (c *cursor) checksumError(read []byte) error {
 	return damaged("the checksum of record %d, after %d ticks, is wrong", c.number, c.ticks)
 }
 
-// zeroSample is how much of each end of a run of zeros is read. The run can have any
-// length, and whatever its middle holds, the replay could not play on to there.
+// zeroSample is how many bytes restIsZeros reads at each end of the rest of the file. The middle can have any length,
+// and is not read: whatever it holds, playing could not get there.
 const zeroSample = 1 << 20
 
 // restIsZeros reports whether the unread bytes begin and end with nothing but zeros.

@@ -1,8 +1,9 @@
 // Package replay records a game's input as it is played, and plays it back exactly.
 //
-// A replay is a list of records: a header, a keyframe to start from, and then each tick's input, with
-// hashes and more keyframes now and then. It is appended to as the game runs, so a file that is cut off
-// plays up to where it ends. A restore during a recording, such as a quick load, is recorded too.
+// A replay is a list of records: a header, a keyframe (a snapshot of the whole game) to start from, and then each
+// tick's input, with hashes and more keyframes now and then. It is appended to as the game runs, so a file that is cut
+// off plays up to where it ends. A restore during a recording, such as a quick load, is recorded too, as a keyframe
+// that is called a jump.
 //
 // docs/saving.md gives the format and its limits.
 package replay
@@ -22,7 +23,7 @@ const (
 	maxTicks      = 1 << 26 // over twelve days at 60 a second
 	maxSmallBytes = 2 << 20 // in any record but a keyframe
 	maxSettings   = 1 << 20
-	maxParts      = 1 << 17
+	maxParts      = 1 << 17 // the most parts of the state, such as component types, that are hashed separately
 	maxTickRate   = 1000
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 )
 
-// packer makes the content of keyframes, and reuses its compressor. The zero value is ready to use.
+// packer compresses snapshots for a replay's keyframe records, and reuses its compressor. The zero value is ready to use.
 type packer struct{ deflater *flate.Writer }
 
 // pack returns a keyframe's content: the length of the encoded snapshot, and then its bytes, deflated.
@@ -35,7 +35,7 @@ func (p *packer) pack(s *engine.Snapshot) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// unpack undoes packer.pack. Memory grows with what comes out, not with the length that is claimed.
+// unpack undoes packer.pack. It allocates only as it inflates, so a false length cannot make it allocate much.
 func unpack(content []byte) ([]byte, error) {
 	if len(content) < 4 {
 		return nil, damaged("a keyframe is empty")

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// stallLimit is how long a pipe may take nothing before its recording ends. Tests shorten it.
+// stallLimit is how long a write to a pipe may make no progress before the recording ends. Tests shorten it.
 var stallLimit = 10 * time.Second
 
 // isStream reports whether source is an open pipe, socket or device, which cannot be read twice.

@@ -13,18 +13,22 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// A replay holds each tick's input, hashes to check the state against, and keyframes, which are snapshots to seek to.
+// A jump is a keyframe that the ticks before it do not lead to: the first state, or one that was restored during the
+// recording. Playing restores every jump, and passes over other keyframes.
+
 // Player gives an app a replay's input in place of its own. Make one with [Replay.Play].
 //
 // Tick and draw the app as usual: [engine.App.SetTimeScale] pauses it and changes its speed, and
 // [engine.App.SingleStep] steps it. At the end of the replay, ticks do nothing.
 type Player struct {
-	// Losses says what the keyframes so far have held that the game has no place for.
+	// Losses describes the data in the keyframes restored so far that the game has no place for.
 	Losses []string
 
 	replay   *Replay
 	app      *engine.App
 	cursor   *cursor
-	input    []byte // of the latest input record that was not a repeat
+	input    []byte // the latest encoded input; an empty input record repeats it
 	snapshot engine.Snapshot
 	goodTick uint64 // the latest tick that is known to match the recording
 	stopped  error  // why playing cannot go on, until a seek
@@ -34,7 +38,7 @@ type Player struct {
 
 // Divergence is the error of a tick that came out differently from when it was recorded.
 type Divergence struct {
-	// Tick is the first at which the hashes differ. At Good, they were the same.
+	// Tick is the first tick at which the hashes were found to differ. Good is the latest that is known to match.
 	Tick, Good uint64
 
 	// Parts names the components, resources and attachments that differ.
@@ -85,9 +89,9 @@ func (p *Player) Position() int { return p.cursor.ticks }
 // Done reports whether the last tick has been played.
 func (p *Player) Done() bool { return p.Position() == p.replay.Length }
 
-// Seek goes to a position, which it clamps to the replay's length. It restores the last keyframe before
-// the position that loads, and resimulates from there, so the presentation hears nothing of the ticks
-// in between. Call it outside systems, or through [engine.System.Afterwards].
+// Seek goes to a position, which it clamps to the replay's length. It restores the nearest usable keyframe at or
+// before the position, and resimulates from there, so the presentation gets no events from the ticks in between. Call
+// it outside systems, or through [engine.System.Afterwards].
 func (p *Player) Seek(position int) error {
 	if p.removeDriver == nil {
 		return errors.New("cannot seek: the replay's player is closed")

@@ -12,6 +12,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// A replay file is a series of records: a header, each tick's input, hashes of the state, and keyframes. A keyframe is
+// a snapshot at which playing can begin. A jump is a keyframe that the ticks before it do not lead to.
+
 // Replay is a recording that has been checked from end to end. Make one with [Open].
 type Replay struct {
 	Header
@@ -38,7 +41,7 @@ type mark struct {
 	offset int64
 	number int                // the next record's number
 	ticks  int                // how many ticks come before it
-	names  []archetype.Digest // as the latest namesRecord gave them
+	names  []archetype.Digest // the names of the parts that are hashed, from the latest namesRecord
 }
 
 var (
@@ -96,7 +99,7 @@ func (r *Replay) cursorAt(m mark) *cursor {
 // index reads and checks every record. It fills in the header and the length, and notes where the keyframes are.
 func (r *Replay) index(c *cursor) error {
 	var previous kind
-	hasInput := false // since the latest keyframe; only then can an empty record repeat it
+	hasInput := false // an input has come since the latest keyframe, so an empty input record can repeat it
 	for {
 		before := c.mark
 		k, err := c.next()

@@ -14,6 +14,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// A recording holds each tick's input, hashes of the state, and keyframes, which are snapshots that a seek can start
+// from. A jump is a keyframe that the input does not lead to: the first state, or the state after a restore or an
+// edit.
+
 // Options say how much a recording holds besides the input. The zero value is valid.
 type Options struct {
 	// HashEvery is the number of ticks between hashes, which is how closely a divergence
@@ -36,8 +40,8 @@ type Recorder struct {
 
 	removeObserver func()
 
-	ticks       int    // how many have been recorded
-	hashedTicks int    // how many had been recorded at the latest hash
+	ticks       int    // how many ticks have been recorded
+	hashedTicks int    // the value of ticks at the latest hash; Close adds a hash if this is behind
 	appTick     uint64 // the app's tick counter after the latest recorded tick
 
 	input, previousInput []byte             // encoded; an input that repeats is recorded as empty
@@ -84,7 +88,8 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	return r, nil
 }
 
-// firstKeyframe is packed before anything is written, so that a refusal leaves no file that cannot be played.
+// firstKeyframe encodes the app's present state. Record calls it before writing anything, so that a state that cannot
+// be encoded leaves no unplayable file.
 func firstKeyframe(app *engine.App) ([]byte, error) {
 	s, err := keyframeOf(app)
 	if err != nil {
@@ -110,8 +115,9 @@ func (r *Recorder) Err() error {
 	return r.err
 }
 
-// Skipped returns why the first keyframe was left out, or nil if none has been. A state that [engine.Snapshot.Encode]
-// refuses gets no keyframe. The replay is whole without it, but a seek must start further back.
+// Skipped returns the reason for the first keyframe that was left out, or nil if none has been. A state that
+// [engine.Snapshot.Encode] refuses gets no keyframe. The replay is whole without it, but a seek must start further
+// back.
 func (r *Recorder) Skipped() error {
 	if err := r.out.skipped.Load(); err != nil {
 		return *err
@@ -151,7 +157,8 @@ func (r *Recorder) observeTick(inputs []engine.Input, step func([]engine.Input) 
 		return err
 	}
 
-	// A keyframe is hashed too, or playing and seeking could pass it in different states unnoticed.
+	// Every keyframe gets a hash too. Otherwise playing up to it and seeking to it could give different states
+	// unnoticed.
 	keyframe := r.ticks%r.options.KeyframeEvery == 0
 	if r.recording() && (keyframe || r.ticks%r.options.HashEvery == 0) {
 		r.fail(r.writeHash())
@@ -194,7 +201,8 @@ func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 	return nil
 }
 
-// checkCommands reads back the input that has just been encoded, since playing refuses a command that has lost anything.
+// checkCommands decodes the input that has just been encoded, if it has commands. The player refuses a command that
+// does not decode in full, so recording fails here instead.
 func (r *Recorder) checkCommands(inputs []engine.Input) error {
 	if !slices.ContainsFunc(inputs, func(in engine.Input) bool { return len(in.Commands) > 0 }) {
 		return nil

@@ -11,6 +11,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file writes a replay's records in the background. A keyframe is a record that holds a snapshot. A jump is a
+// keyframe that the recorded input does not lead to, such as the state after a quick load.
+
 // The game waits for the disk when this much is queued.
 const (
 	queuedRecords   = 256
@@ -39,7 +42,7 @@ type writer struct {
 	// Only the writer's goroutine uses these, until err is set.
 	count    int    // how many records have been made
 	ticks    int    // how many ticks are wholly written
-	pending  []byte // made, and not yet written
+	pending  []byte // encoded records that are not yet written
 	tickEnds []int  // the offsets in pending at which input records end
 	packer   packer
 }
@@ -127,11 +130,11 @@ func (w *writer) add(r record) error {
 
 // write adds a record to those that are pending, and writes them all unless more are queued.
 func (w *writer) write(r record) (err error) {
-	if r.kind != 0 {
+	if r.kind != 0 { // a flush has no kind
 		err = w.add(r)
 	}
 
-	// Bytes are held back only while more records are queued, so a kill loses only what the disk was behind by.
+	// Bytes are buffered only while more records are queued, so if the process is killed, only the backlog is lost.
 	const enough = 4096
 	due := len(w.queue) == 0 || len(w.pending) >= enough || r.written != nil || err != nil
 	if len(w.pending) == 0 || !due {
@@ -139,7 +142,7 @@ func (w *writer) write(r record) (err error) {
 	}
 
 	written, writeErr := writeUnlessStalled(w.to, w.pending)
-	w.ticks += sort.SearchInts(w.tickEnds, written+1)
+	w.ticks += sort.SearchInts(w.tickEnds, written+1) // counts the input records that were written in full
 	w.pending = w.pending[:0]
 	w.tickEnds = w.tickEnds[:0]
 	return cmp.Or(writeErr, err)

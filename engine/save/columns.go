@@ -12,6 +12,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// This file maps a component's encoded value to the columns of its SQL table, and back. The schema describes the saved
+// types, which are identified by their numbers in it. A cell is the value of one column in one row.
+
 // maxColumns bounds the columns of one component's table. A type with more parts is kept whole, in a single column.
 const maxColumns = 500
 
@@ -20,7 +23,7 @@ type column struct {
 	// An empty name stands for the padding byte of a struct with no fields, which gets no column in SQL.
 	name   string
 	kind   codec.Kind
-	number int // of its type, in the schema
+	number int // the number of the column's type in the schema
 }
 
 // columnsOf returns a column for each field of a saved type, with nested structs flattened.

@@ -16,6 +16,9 @@ import (
 	codes "modernc.org/sqlite/lib"
 )
 
+// This file opens the SQLite database of a [File], and runs transactions on it. A File from [OpenFS] has an image,
+// which is the whole database as bytes, and is opened in memory.
+
 const (
 	applicationID = 0x436f6c6e // "Coln"
 	version       = 1
@@ -46,7 +49,7 @@ var (
 type database struct {
 	conn *sql.Conn
 	ctx  context.Context
-	size int64 // in bytes, as its header gives it
+	size int64 // the database's size in bytes, as its header gives it
 }
 
 // read runs work in a transaction, once it has checked that the file is a save file. It never makes a file.
@@ -100,7 +103,7 @@ func (f *File) size() (int64, error) {
 func (f *File) transact(mode, begin string, work func(*database) error) error {
 	if size, err := f.size(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
-	} else if size == 1 { // which SQLite takes for an empty database
+	} else if size == 1 { // SQLite would treat a file of one byte as an empty database
 		return fmt.Errorf("%w, or is truncated", errForeign)
 	}
 	if f.image != nil {

@@ -12,8 +12,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file reads a slot, which is one named save, back into an archive: a snapshot whose values are still encoded.
+// The entities and each component type have SQL tables. All else is an encoded archive, stored in pieces in
+// colonnade_state.
+
 // maxGrowth bounds a slot's encoded size, as a multiple of the file's size. Real rows never grow so much.
-// Only a column's default value or a damaged tree, which can repeat data, could pass it.
+// Only a column's default value or a damaged B-tree, which can repeat data, could pass it.
 const maxGrowth = 128
 
 var errTooBig = damaged(fmt.Errorf("the save is over the limit of %d entities, %d bytes, or %d times the size of the file",
@@ -64,7 +68,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	return a, nil
 }
 
-// inOrder visits a slot's rows of a table. A damaged tree can repeat rows without end, so their ordinals must rise.
+// inOrder visits a slot's rows of a table. A damaged B-tree can repeat rows without end, so their ordinals must rise.
 // It calls the driver directly, because database/sql scans by reflection, which is slow.
 func (db *database) inOrder(table, slot string, columns []string, visit func(cells []driver.Value) error) error {
 	// The columns are qualified with "t.". Otherwise SQLite would take the quoted name of a missing column for a string.

@@ -46,8 +46,8 @@ func (db *database) identify(f *File) error {
 	return nil
 }
 
-// checkPages checks the file's structure before any writing. With a damaged tree or list of free pages,
-// SQLite could write over a slot that is still sound.
+// checkPages checks the file's structure before any writing. With a damaged B-tree or list of free pages,
+// SQLite could write over a save that is still sound.
 func (db *database) checkPages() error {
 	var verdict string
 	if err := db.conn.QueryRowContext(db.ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {

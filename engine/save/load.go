@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 )
 
+// A slot is one named save in the file. Loading reads a slot's tables into an archive, whose values are still encoded,
+// decodes the archive into a snapshot, and restores the app from that.
+
 // Load puts a save into an app, which must have been built as the saved one was. The app need not have started.
 // Each loss is a sentence about something in the save that the game has no place for; show the losses to somebody.
 // After an error, the app is as it was.
@@ -24,7 +27,7 @@ func (f *File) Load(app *engine.App, slot string) (losses []string, err error) {
 	})
 }
 
-// LoadRetimed is [File.Load] for a save of any tick rate, which it moves on to the app's. Timers keep their
+// LoadRetimed is [File.Load] for a save of any tick rate, which it converts to the app's rate. Timers keep their
 // length in seconds; [engine.Snapshot.DecodeRetimed] has the details. The slot changes only when it is next saved to.
 func (f *File) LoadRetimed(app *engine.App, slot string) (losses []string, err error) {
 	return f.load(app, slot, func(*archive.Archive) error { return nil })
@@ -58,8 +61,9 @@ func (f *File) Level(app *engine.App, slot string) (level *archetype.Level, loss
 	return level, losses, f.wrapError(fmt.Sprintf("load %q from", slot), err)
 }
 
-// ignoreVariables makes decoding skip a save's variables without reporting a loss. It keeps their bytes,
-// because the limit on memory grows with the encoded size, and the save was checked against the limit with them.
+// ignoreVariables makes decoding skip a save's variables, such as its resources, without reporting a loss: an empty
+// name matches nothing, and a zero value is no loss. It keeps their bytes, because the limit on memory grows with the
+// encoded size, and the save was checked against the limit with them.
 func ignoreVariables(saved *archive.Archive) {
 	for i := range saved.Variables {
 		saved.Variables[i].Name = ""

@@ -12,9 +12,12 @@ import (
 	"syscall"
 )
 
+// This file checks a save file's path before SQLite opens it, and explains why opening has failed. SQLite keeps side
+// files next to a database, named by adding -journal, -wal or -shm, so those names are checked too.
+
 const (
 	journalSuffix = "-journal"
-	maxLinks      = 255
+	maxLinks      = 255 // the most symbolic links that are followed in a row
 )
 
 var (
@@ -28,7 +31,7 @@ func makeAbsolute(path string) (string, error) {
 	if path == "" || filepath.IsAbs(path) {
 		return path, nil
 	}
-	if runtime.GOOS == "windows" { // which itself removes ".." before it follows links
+	if runtime.GOOS == "windows" { // Windows itself removes ".." before it follows links
 		return filepath.Abs(path)
 	}
 	folder, err := os.Getwd()
@@ -62,7 +65,7 @@ func locate(absolute string) (string, error) {
 	return path, nil
 }
 
-// sideFileHeaders has the ways in which SQLite's rollback journal and its write-ahead log begin.
+// sideFileHeaders holds the first three bytes of a rollback journal, a write-ahead log, and an unsynced journal.
 // A journal's header is zero until the journal has been synced.
 var sideFileHeaders = []string{"\xd9\xd5\x05", "\x37\x7f\x06", "\x00\x00\x00"}
 
@@ -99,7 +102,7 @@ func headerOf(path string) string {
 
 // followLinks is [filepath.EvalSymlinks] for a file that may be missing, even at the end of a link.
 func followLinks(path string) (string, error) {
-	if runtime.GOOS == "windows" { // where SQLite follows no links, and keeps the journal beside the path as given
+	if runtime.GOOS == "windows" { // there SQLite follows no links, and keeps the journal beside the given path
 		if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
 			return "", fmt.Errorf("%w: %s", errNoFolder, filepath.Dir(path))
 		}

@@ -26,8 +26,8 @@ func (p *Pending) Wait() error {
 	return p.err
 }
 
-// makeRoom waits until at most one save is unfinished, and drops those that need no more attention.
-// It returns the latest that is left, or nil.
+// makeRoom waits until at most one save is unfinished. It then removes from the queue the saves that have succeeded,
+// or whose error Wait has returned. It returns the latest save that is left, or nil.
 func (f *File) makeRoom() *Pending {
 	if n := len(f.queue); n >= 2 {
 		<-f.queue[n-2].done

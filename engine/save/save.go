@@ -25,13 +25,14 @@ const (
 	maxSettings = 1 << 20
 )
 
-// ErrNoSlot is in the error for a slot that a file does not have, or a file that is not there.
+// ErrNoSlot is wrapped by the error for a slot that the file does not have, or for a file that does not exist.
 var ErrNoSlot = errors.New("there is no such save")
 
 // File is one game's saves in one database. Use it from one goroutine, outside systems or through
 // [engine.System.Afterwards]. Other processes may use the database at the same time.
 type File struct {
-	// Settings is kept with each save, for whoever must build the app before loading it.
+	// Settings is stored with each save, in a form of the game's choice. A game can read it from [File.Slots] to build
+	// the app that will load the save.
 	Settings string
 
 	game     string

@@ -10,6 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 )
 
+// A slot is one named save, and has a row in colonnade_slots. Its data is in tables that all slots share, with the
+// slot's name in every row. colonnade_tables lists the component tables that each slot uses.
+
 const maxSlots = 1 << 16
 
 // allSlots lists every game's saves, the latest first.

@@ -12,9 +12,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
+// This file writes a slot, which is one named save. Each component type has an SQL table, with a row for each entity,
+// and all slots share that table. A cell is the value of one column in one row.
+
 const (
-	pieceBytes    = 1 << 20 // in one row of colonnade_state
-	cellsInInsert = 512     // in one INSERT statement, roughly
+	pieceBytes    = 1 << 20 // the most bytes in one row of colonnade_state
+	cellsInInsert = 512     // roughly how many cells one INSERT statement holds
 )
 
 // store replaces a slot with an encoded snapshot. Entities and components go into tables,
@@ -64,7 +67,7 @@ func checksumOf(encoded []byte, info Slot) uint32 {
 
 // storeComponents writes each component's rows to its table, and removes them from the archive.
 func (db *database) storeComponents(slot string, a *archive.Archive) error {
-	// Slots share a component's table. Tables and other objects that somebody else has added keep their names to themselves.
+	// Avoid the names of all tables, indexes and views that are not component tables, since a user may have added some.
 	foreign, err := db.texts("SELECT name FROM sqlite_schema WHERE lower(name) NOT IN (SELECT lower(name) FROM colonnade_tables)")
 	if err != nil {
 		return err
@@ -192,6 +195,7 @@ func (db *database) storeRows(slot, table string, entities []storage.Entity, sch
 // appendCells reads one encoded value, and appends a cell for each of its columns.
 func appendCells(cells []any, schema codec.Schema, columns []column, values *codec.Wire) []any {
 	for _, c := range columns {
+		// A column with no name is the padding byte of an empty struct, which is not stored.
 		if c.name == "" {
 			values.Next(1)
 		} else {

@@ -19,7 +19,7 @@ type Extent struct {
 	Radius        float32
 }
 
-// key selects one of the numbers that describe an item. A node of the tree can be split by any of them.
+// key selects one of the numbers that describe an item. A node of an index's tree can be split by any of them.
 type key uint8
 
 const (
@@ -33,8 +33,10 @@ const (
 
 // item is an index's copy of one entity.
 type item struct {
-	keys   [keyCount]float32
-	_      uint32 // pads to 32 bytes, which copy as two halves; 28 would copy as two that overlap, and stall
+	keys [keyCount]float32
+	// Padding to 32 bytes, which are copied as two 16-byte halves. 28 bytes would be copied as two overlapping halves,
+	// which stalls the processor.
+	_      uint32
 	entity archetype.Entity
 }
 
@@ -95,7 +97,7 @@ func (a *region) cover(b *region) {
 	a.radius = max(a.radius, b.radius)
 }
 
-// halfPerimeter returns the width plus the height.
+// halfPerimeter returns the width plus the height. The radius adds twice to each.
 func (a *region) halfPerimeter() float64 {
 	return (a.maxX - a.minX) + (a.maxY - a.minY) + float64(4*a.radius)
 }

@@ -8,9 +8,12 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// era is how indexes notice a restore, which zeroes every transient field. An era is the time between two
-// restores. It is a variable of the world, but is not simulated state: it changes no hash, and so even a scope
-// that only reads may set it.
+// This file makes an [Index] panic if it is used while out of date: before its first rebuild, after its world has been
+// restored from a snapshot, or, for a system's index, in a later tick than that of the rebuild.
+
+// An era is the time between two restores of a world. The era value is stored in the world, and its field is tagged
+// transient, so every restore sets the field to nil. A transient field changes no hash, so even an index that may only
+// read the world may set it.
 //
 // The first index to be rebuilt after a restore advances a counter of its own, and stores the counter's
 // address here. That address and the counter's value identify the era, without allocating.
@@ -20,7 +23,7 @@ type era struct {
 
 // freshness decides whether an index may still be read.
 type freshness struct {
-	world      *era
+	world      *era           // the world's current era, shared by all its indexes
 	system     *engine.System // nil if the index's scope is not a system
 	ownCounter atomic.Uint64  // for the eras that this index begins
 	builds     uint64         // counts calls of Rebuild

@@ -25,7 +25,7 @@ type Index struct {
 //
 // The terms [archetype.With] and [archetype.Without] narrow the crowd. With
 // archetype.Optional[Extent](), entities that have no extent count as points.
-// [archetype.Changed] and [archetype.Added] are refused, by the first Rebuild with a match.
+// [archetype.Changed] and [archetype.Added] are not allowed: the first Rebuild that matches an entity panics.
 func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 	terms = append(slices.Clip(terms), archetype.Read[engine.Position](), archetype.Read[Extent]())
 	ix := &Index{
@@ -49,7 +49,8 @@ func (ix *Index) Rebuild() {
 	if reason != "" {
 		misuse(fmt.Sprint("Rebuild ", e), reason, "correct it, or leave the entity out of the index")
 	}
-	// A term cannot be inspected, but only Changed and Added make a loop use up its matches.
+	// Detect a Changed or Added term. Terms cannot be inspected, but only with those does a loop lower the query's
+	// count.
 	if ix.query.Count() != count {
 		misuse("Rebuild", "a Changed or Added term would drop whatever stands still", "narrow the crowd by With and Without")
 	}
@@ -57,8 +58,8 @@ func (ix *Index) Rebuild() {
 	ix.freshness.renew()
 }
 
-// gather copies the crowd into the tree's items, and is the only reader of positions. For a bad entity it
-// returns the reason. A panic here would leave the world's loop unfinished.
+// gather copies the crowd into the tree's items, and is the only reader of positions. If an entity is invalid, gather
+// returns it with the reason, since a panic here would leave the query's loop open.
 func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
 	items := ix.tree.reset(count)
 	for chunk := range ix.query.Chunks() {

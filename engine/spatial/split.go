@@ -5,6 +5,10 @@ import (
 	"slices"
 )
 
+// This file divides the items of a node of the bounding volume tree between its two children. An item is one entity,
+// described by five numbers, its keys: x, y, half width, half height and radius. A split picks one key and a pivot
+// value, and puts the items below the pivot first.
+
 // sample is the few items by which a split is chosen. A poor choice costs time
 // and never changes which entities are found.
 type sample [9]*item
@@ -15,6 +19,7 @@ func split(items []item) int {
 	var s sample
 	for i := range s {
 		// Steps of the golden ratio spread the sample evenly, and do not line up with the rows of a lattice.
+		// 0x9E3779B9 is 2³² divided by that ratio, so the 32-bit product is a fraction of the list's length.
 		s[i] = &items[uint64(uint32(i+1)*0x9E3779B9)*uint64(len(items))>>32]
 	}
 	k := s.bestKey()
@@ -62,8 +67,9 @@ func (s *sample) bestKey() key {
 	up := wider(keyY, keyHalfHeight)
 	best := wider(across, up)
 
-	// Items that are longer than their spread overlap along that axis however they
-	// are split. Then the axis to split is the one with more spread for their size.
+	// Items that are longer than their spread overlap along that axis however they are split. In that case, prefer the
+	// axis whose spread is greater relative to the items' size: x > y below is spread[across]/width >
+	// spread[up]/height, without the divisions.
 	width := float64(low[keyHalfWidth]) + float64(high[keyHalfWidth])
 	height := float64(low[keyHalfHeight]) + float64(high[keyHalfHeight])
 	switch x, y := spread[across]*height, spread[up]*width; {

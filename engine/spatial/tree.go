@@ -5,14 +5,17 @@ import (
 	"slices"
 )
 
+// This file is the bounding volume hierarchy behind an [Index]. An item is a copy of one entity's position and size. A
+// region is a box grown by a radius, and is the shape of items, of nodes' bounds and of queries.
+
 const (
 	maxLeaf = 16 // the most items in a leaf; scan has a bit for each
 	minLeaf = 4  // the fewest, unless the root is a leaf
 )
 
-// tree is a binary hierarchy of bounds. Nodes divide their items by rank and never by a grid, so the tree's
-// depth and memory depend on the count alone, whatever the coordinates. Each item is in one leaf, so no result
-// needs to be checked for repeats.
+// tree is a binary hierarchy of bounds. A node divides its items by their sorted order and never by a grid, so the
+// tree's depth and memory are bounded by the number of items, whatever their coordinates. Each item is in one leaf, so
+// no result needs to be checked for repeats.
 type tree struct {
 	items []item // each node's items lie side by side
 	nodes []node // each node, then its left subtree, then its right
@@ -29,7 +32,7 @@ func (n *node) isLeaf() bool { return n.end-n.begin <= maxLeaf }
 
 func (t *tree) children(i uint32) (left, right uint32) { return i + 1, t.nodes[i+1].next }
 
-// reset returns n items to fill before build.
+// reset empties the tree, and returns n items for the caller to fill in before calling build.
 func (t *tree) reset(n int) []item {
 	t.items = slices.Grow(t.items[:0], n)[:n]
 	// Reserve room for the most nodes there can be, or mere movement could cause an allocation.
@@ -72,7 +75,8 @@ func (t *tree) search(root uint32, r *region, visit func(*item) bool) bool {
 	nodes := t.nodes[:t.nodes[root].next]
 	for i := int(root); i < len(nodes); {
 		n := &nodes[i]
-		if r.apart(&n.bounds) != 0 || !r.withinRadius(&n.bounds) { // touches, written out because it is too large to inline
+		// This is !r.touches(&n.bounds), written out because touches is too large to inline.
+		if r.apart(&n.bounds) != 0 || !r.withinRadius(&n.bounds) {
 			i = int(n.next)
 			continue
 		}
@@ -89,7 +93,7 @@ func scan(items []item, r *region, visit func(*item) bool) bool {
 	var near uint32 // a bit for each item that is not apart from r
 	for i := range items {
 		other := items[i].region()
-		near |= (r.apart(&other) ^ 1) << (i & 31)
+		near |= (r.apart(&other) ^ 1) << (i & 31) // apart gives 0 or 1; the mask spares a check of the shift count
 	}
 	for ; near != 0; near &= near - 1 {
 		it := &items[bits.TrailingZeros32(near)]
