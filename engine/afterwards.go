@@ -1,13 +1,15 @@
 package engine
 
-// Afterwards calls fn once the running phase of the presentation has ended. No system is running
-// then, so fn may save, load, snapshot and restore the app. Its error ends the tick or frame.
+// Afterwards schedules fn to be called when the running phase, [Sample] or [Draw], has ended. Only a system of the
+// presentation may call Afterwards. No system is running when fn is called, so fn may save, load, snapshot and restore
+// the app. An error from fn ends the tick or frame.
 func (s *System) Afterwards(fn func(*App) error) {
 	s.checkPresenting("Afterwards")
 	s.app.afterwards = append(s.app.afterwards, fn)
 }
 
-// runAfterwards makes the calls that a phase has left with [System.Afterwards], unless the phase failed.
+// runAfterwards calls the functions that [System.Afterwards] has queued, and stops at the first error. failure is the
+// phase's own error; if it is not nil, the functions are dropped.
 func (a *App) runAfterwards(failure error) error {
 	calls := a.afterwards
 	a.afterwards = nil

@@ -2,16 +2,18 @@ package engine
 
 import "runtime"
 
+// This file is the part of checked mode (see [App.SetChecked]) that finds systems which allocate in every run.
+
 // allocatingRuns is how many runs in a row must allocate before checked mode warns of a system.
 const allocatingRuns = 120
 
-// allocations watches for a system that allocates in every run. Reading the count stops all
-// goroutines, so after a run that does not allocate, the next allocatingRuns are not watched.
+// allocations tracks one system's heap allocations. Reading the runtime's allocation count stops all goroutines, so
+// after a run that does not allocate, the next allocatingRuns runs are not measured.
 type allocations struct {
-	accepted bool   // the system has the option Allocates, or has been warned of
-	skip     int    // runs that are left before watching resumes
-	runs     int    // in a row that have allocated
-	count    uint64 // of the allocations in those runs
+	accepted bool   // stop measuring: the system has the option Allocates, or has been reported
+	skip     int    // how many runs are left before measuring resumes
+	runs     int    // how many runs in a row have allocated
+	count    uint64 // the total number of allocations in those runs
 	stats    *runtime.MemStats
 }
 
@@ -27,7 +29,8 @@ func (a *allocations) before() uint64 {
 	return a.stats.Mallocs
 }
 
-// after counts a run. It reports, only once, that the system always allocates, and how often in an average run.
+// after records a run that has just ended. It reports always, only once, when allocatingRuns runs in a row have
+// allocated. each is the average number of allocations in those runs.
 func (a *allocations) after(before uint64) (each uint64, always bool) {
 	if a.accepted || a.skip > 0 {
 		a.skip--

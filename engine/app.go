@@ -13,6 +13,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// An app has two worlds. The simulation (sim) holds the game's state, advances in fixed ticks, and can be hashed,
+// saved and rewound. The presentation (view) holds cameras, menus and effects, and only reads the simulation. A step
+// is the simulated part of a tick. Drivers are functions that wrap the step, and may replace its input.
+
 const (
 	defaultTickRate = 60
 	maxTickRate     = 1000
@@ -23,8 +27,8 @@ type Options struct {
 	// Seed decides every system's random numbers.
 	Seed uint64
 
-	// Workers limits the goroutines that share systems, or a parallel loop. Zero means
-	// one for each processor. It never changes the result.
+	// Workers limits the number of goroutines that run systems, or a parallel loop, at the same time. Zero means one
+	// for each processor. It never changes the result.
 	Workers int
 
 	// TickRate is the number of ticks in a second, up to 1,000. Zero means 60.
@@ -43,38 +47,38 @@ type App struct {
 	alive       switchState // off once a simulation system has quit
 	rate        int         // ticks in a second
 	schedule    schedule
-	seats       seats
+	seats       seats            // each player's input
 	attachments []attachment     // simulated state outside the world; see Attach
-	build       *build           // nil until a snapshot needs it
-	movedBy     []archetype.Term // filters out what the engine must not move; see MovedBy
+	build       *build           // what a snapshot must match to be restored here; nil until one needs it
+	movedBy     []archetype.Term // query terms that exclude the entities that the engine must not move
 	poses       *poseHistory     // nil until something interpolates
 	syncTest    *Snapshot        // what the sync test rolls back to; nil without one
 
 	states   map[reflect.Type]any    // a *stateMachine of each type
-	commands map[string]reflect.Type // those that systems read, by name
+	commands map[string]reflect.Type // the command types that systems read, by name
 	renames  []rename
 
 	// What surrounds a step; see step.go.
 	drivers       driverChain
 	tickObservers driverChain
-	mode          stepMode  // of the running step or dry run, or else of the latest tick
-	timeline      *Timeline // nil unless the app is shared
+	mode          stepMode  // the mode of the running step or dry run, or else of the latest tick
+	timeline      *Timeline // nil except in network play
 	taps          eventTaps
 	afterwards    []func(*App) error // to call when the running phase of the presentation ends
 	restored      Writer[Restored]
 
 	workers   int
-	threshold time.Duration // crew.WorthSharing, but for tests
+	threshold time.Duration // the least saving for which systems run in parallel; only tests change it
 	wave      wave
 	checked   bool
 	warnings  []string
 
-	running          bool
-	group            *group
-	collecting       bool     // requests wait for the end of the group
-	observerRequests requests // from the observers of other groups' systems
-	current          *System  // nil while queued changes are applied
-	presented        uint64   // counts the presentation's phases
+	running          bool     // systems, or their set-up functions, are running
+	group            *group   // the systems of the running phase or change of state
+	collecting       bool     // requests to turn a switch or change a state are queued until the group ends
+	observerRequests requests // requests made by observers that belong to systems of other groups
+	current          *System  // the system to name if there is a panic; nil while queued changes are applied
+	presented        uint64   // how many phases of the presentation have begun
 	quit, closed     bool
 	pace
 }
@@ -114,7 +118,7 @@ func New(o Options) *App {
 	a.initSchedule()
 	a.clock = archetype.Variable[clock](a.sim, key.Key{Kind: key.Clock}.String())
 	a.clock.seed = o.Seed
-	archetype.Of[Name](a.sim) // so that it can be saved, though no system of the simulation reads it
+	archetype.Of[Name](a.sim) // declares Name, so that it can be saved even if no system uses it
 	if o.SyncTest {
 		a.syncTest = new(Snapshot)
 	}
@@ -157,14 +161,16 @@ func (a *App) Start() error {
 	}
 	a.clock.started = true
 	err := a.run(Startup)
-	if !a.schedule.startedBefore { // a restore can bring Startup back, and then nothing may allocate
+	// Warn only the first time. Restoring an earlier snapshot can make Startup run again, which must not allocate.
+	if !a.schedule.startedBefore {
 		a.schedule.startedBefore = true
 		a.warnOfUndeclaredComponents()
 	}
 	return err
 }
 
-// startLive is Start for callers that run ticks which the presentation hears of. It fails in a dry run.
+// startLive calls Start, and then fails if a dry run is in progress (see [App.DryRun]). It is for callers that run
+// ticks whose events reach the presentation.
 func (a *App) startLive() error {
 	if err := a.Start(); err != nil {
 		return err
@@ -178,7 +184,7 @@ func (a *App) startLive() error {
 // Tick runs [Sample] and one fixed step. If a system panics or fails, the error
 // names it; the rest of that tick is skipped, and the worlds are left valid.
 //
-// Until the app's first [App.Frame], Tick keeps no poses to interpolate from.
+// Until the app's first [App.Frame], Tick does not record the positions and rotations that frames interpolate from.
 func (a *App) Tick() error { return a.tick(a.framed) }
 
 // tick gathers input, and passes it through the drivers to the step.
@@ -187,7 +193,8 @@ func (a *App) tick(frameFollows bool) error {
 	if err := a.startLive(); err != nil {
 		return err
 	}
-	if a.scale > 0 { // time runs again, so this tick is no single step
+	// Presses and releases that were made while time was stopped count only for a tick of SingleStep.
+	if a.scale > 0 {
 		a.seats.dropPausedEdges()
 	}
 	if err := a.present(Sample); err != nil {
@@ -210,10 +217,10 @@ func (a *App) forgetPoses() {
 	}
 }
 
-// present runs a phase of the presentation, and then the calls that it has left with [System.Afterwards].
+// present runs a phase of the presentation, and then the functions that its systems passed to [System.Afterwards].
 func (a *App) present(phase Phase) (err error) {
 	a.presented++
-	// Deferring the simulation too means that a panic leaves none of its loops open.
+	// The phase only reads the simulation, but runs inside its Defer so that a panic leaves no query loop open there.
 	a.sim.Defer(func() { err = a.run(phase) })
 	a.view.hierarchy.propagate()
 	a.view.dropReadEvents()

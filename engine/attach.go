@@ -15,9 +15,9 @@ import (
 // attachment is simulated state outside the world, of any type S; see [Attach].
 type attachment interface {
 	label() string      // its key in a file
-	describe() string   // its name and type
-	save(state any) any // fills a *S, which it makes if state is nil
-	load(state any)     // takes a *S
+	describe() string   // its name and type, for checking that a snapshot fits the app
+	save(state any) any // copies the live state into state, a *S, and returns it; allocates if state is nil
+	load(state any)     // sets the live state from state, a *S
 	digest() (archetype.Digest, error)
 }
 
@@ -57,7 +57,8 @@ type writeValidator interface {
 	ValidateWrite(nameOf func(archetype.Entity) Name) error
 }
 
-// validateForWriting makes both checks of an attachment's *S, which was taken with the world.
+// validateForWriting calls ValidateWrite and then Validate, where state has those methods. state is an attachment's
+// *S, and world is the rest of the same snapshot.
 func validateForWriting(state reflect.Value, world *flat.World) error {
 	if v, ok := reflect.TypeAssert[writeValidator](state); ok {
 		nameOf := func(e archetype.Entity) Name { return nameIn(world, e) }
@@ -68,7 +69,8 @@ func validateForWriting(state reflect.Value, world *flat.World) error {
 	return validateAsLoaded(state)
 }
 
-// nameIn searches every name, which is quick enough for wording an error.
+// nameIn returns e's [Name] in a snapshot's world, or "". The search is linear, which is quick enough for an error
+// message.
 func nameIn(world *flat.World, e archetype.Entity) Name {
 	for _, c := range world.Components {
 		names, ok := reflect.TypeAssert[[]Name](c.Values)
@@ -123,7 +125,7 @@ func (a *attached[S]) save(state any) any {
 }
 
 func (a *attached[S]) load(state any) {
-	a.loadFrom(state.(*S)) // the builds match, so save made it
+	a.loadFrom(state.(*S)) // a snapshot is restored only if its attachments have the app's types
 }
 
 func (a *attached[S]) digest() (archetype.Digest, error) {

@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// This file is checked mode, which verifies that each system uses only what it declared. A system declares its access
+// by taking accessors (queries, handles, resource pointers) in its set-up function. Its stages record that access:
+// s.stage for the system's own world, and s.otherWorld for the app's other world.
+
 // SetChecked turns checked mode on or off, at any time outside systems. In that mode, a system fails if it
 // writes what it declared read-only or another system owns, or uses an accessor or a world that it
 // did not take in its set-up function. Systems then run one at a time, and each hashes the world
@@ -23,7 +27,7 @@ func (a *App) Warnings() (warnings []string) {
 	return warnings
 }
 
-// runChecked gives a system its turn in checked mode.
+// runChecked runs the system if it is due, and checks its hooks, conditions and work.
 func (s *System) runChecked() {
 	due := false
 	dueRunsGameCode := len(s.enter)+len(s.exit)+len(s.conditions) > 0
@@ -35,7 +39,7 @@ func (s *System) runChecked() {
 	if !due {
 		return
 	}
-	s.runPreRunHooks() // unchecked: the hierarchy's cache is the engine's, and reads what it needs
+	s.runPreRunHooks() // not checked: these hooks update the engine's own caches, such as the hierarchy's
 	s.check(func() {
 		before := s.allocations.before()
 		s.perform(time.Since(epoch))
@@ -48,8 +52,9 @@ func (s *System) runChecked() {
 	})
 }
 
-// check calls work, and fails the system if work has used what the system did not declare, in either world.
-// The presentation's undeclared state is not hashed: much of it is large, and none of it is simulated.
+// check calls work, and fails the system if work has used what the system did not declare, in either world. Writes
+// through pointers are found by hashing, and BeginCheck's argument says whether to hash undeclared state too. That is
+// done only for the simulation: much of the presentation's state is large, and none of it is simulated.
 func (s *System) check(work func()) {
 	s.stage.BeginCheck(s.simulated())
 	s.otherWorld.BeginCheck(!s.simulated())
@@ -60,12 +65,13 @@ func (s *System) check(work func()) {
 			s.Fail(s.explainViolation(violation))
 		}
 	}()
-	s.app.view.Defer(work) // a tick leaves the presentation undeferred, and only queued changes are checked
+	// Only queued changes are checked, and a tick does not otherwise queue changes to the presentation.
+	s.app.view.Defer(work)
 	s.warnOfClashes()
 	finished = true
 }
 
-// explainViolation words an access violation, with its cure.
+// explainViolation turns an access violation into an error that says what the system did, and how to correct it.
 func (s *System) explainViolation(t *archetype.Trespass) error {
 	k := key.Parse(t.Name)
 	owner := cmp.Or(s.app.sim.owners[k], s.app.view.owners[k])
@@ -73,10 +79,10 @@ func (s *System) explainViolation(t *archetype.Trespass) error {
 	what := "read " + name + " through a handle or a query that it did not take"
 	cure := "take its own in the set-up function, from s"
 	switch {
-	case name == "":
+	case name == "": // a structural change, which names no component or resource
 		what = "changed a world through a scope that is not its own"
 		cure = "use s.Despawn, and handles and spawners made from s"
-	case !t.Write:
+	case !t.Write: // a read, which the message above describes
 	case owner != nil:
 		what = "wrote " + name + ", which belongs to " + owner.name
 		cure = "send that system an event"

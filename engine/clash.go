@@ -7,18 +7,22 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// A system's despawns, removes and sets may be queued until the next flush, and other systems cannot see that queue. A
+// clash is a call that reports success although an earlier system has queued a change that makes the call void: for
+// example, two systems despawn the same entity, and both are told true. Checked mode warns of clashes.
+
 // AllowClashes tells checked mode that a system may despawn, remove or set the same things as other systems do,
 // with no flush in between. It is for cases in which the order does not matter, such as two systems that each
 // despawn a bullet and score nothing for it. It is enough that one of the two systems has the option.
 func AllowClashes() Option { return Option{apply: func(s *System) { s.allowsClashes = true }} }
 
-// warnOfClashes reports the calls of s that gave true only because s cannot see an earlier system's queue.
-// The stage returns each kind of clash with each system only once.
+// warnOfClashes adds a warning for each clash of s with an earlier system. The stage, which holds the system's queue,
+// returns each kind of clash with each system only once.
 func (s *System) warnOfClashes() {
 	for _, clash := range s.stage.Clashes() {
 		i := slices.IndexFunc(s.group.systems, func(other *System) bool { return other.stage == clash.Earlier })
 		if i < 0 {
-			continue // a stage that the game made for itself
+			continue // the earlier queue belongs to no system: the game made that stage itself
 		}
 		earlier := s.group.systems[i]
 		if !s.allowsClashes && !earlier.allowsClashes {
@@ -27,7 +31,7 @@ func (s *System) warnOfClashes() {
 	}
 }
 
-// describeClash words a clash between s and an earlier system, with its cure.
+// describeClash returns the warning for a clash between s and an earlier system.
 func (s *System) describeClash(clash archetype.Clash, earlier *System) string {
 	component := shorten(clash.Component)
 	var what string

@@ -5,8 +5,10 @@ import (
 	"reflect"
 )
 
-// Seated and Unseated are the commands by which a network game says who plays. Each comes in the input
-// of the seat that it concerns, so it is the same on every peer and in a replay. No peer can forge them.
+// A seat is one player's place in the simulation. A command is a one-off order in a seat's [Input], such as a restart.
+
+// Seated and Unseated are the commands that tell a network game when a player joins or leaves. Each arrives in the
+// input of the seat that it concerns, so it is the same on every peer and in a replay. No peer can forge them.
 type (
 	// Seated says that a person plays the seat from this tick on. It comes in the first tick too.
 	Seated struct{}
@@ -28,6 +30,7 @@ func CommandsOf[T any](s *System) Commands[T] {
 		s.app.commands[typeName[T]()] = t
 	}
 	commands := Commands[T]{&s.app.seats}
+	// The option Notified calls this function to find out whether the tick has such a command.
 	s.commands = append(s.commands, func() bool {
 		for range commands.All() {
 			return true

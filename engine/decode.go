@@ -14,16 +14,21 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
+// This file decodes a snapshot that another version of the game may have written. The archive is the parsed file. The
+// outline is the app's world without entities, which the decoder fills in. A variable is a named value that belongs to
+// no entity, such as a resource or an event queue. An attachment is state outside the world; see [Attach].
+
 // Decode replaces the snapshot with what [Snapshot.Encode] returned, in the types that the app has now.
 // It checks everything, and does not change the app. After an error, the snapshot is empty.
 //
-// Each loss says, in words, what the data holds that the game has no place for. Where the game has
-// more than the data, the new fields of a component or an attachment are zero, and new resources, their new fields and
-// new systems' state are as the app has them.
+// Each loss is a sentence about saved data that the game has no place for. Where the game has more than was saved, new
+// fields of components and attachments are zero. New resources, new fields of resources, and the state of new systems
+// keep the values that they have in the app.
 func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
 	return s.decode(a, data, false)
 }
 
+// decode implements Decode, and with retime set, DecodeRetimed.
 func (s *Snapshot) decode(a *App, data []byte, retime bool) (losses []string, err error) {
 	s.build = nil
 	if err := a.prepare(); err != nil {
@@ -119,7 +124,8 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	return append(losses, cleared...), err
 }
 
-// identifySystems pairs the archive's systems with the app's. Every system has a switch, so the switches list them.
+// identifySystems pairs the archive's systems with the app's. The archive has no list of systems, but it has a
+// variable for each system's on/off switch.
 func (d *decoding) identifySystems() error {
 	var symbols string
 	var saved []identity
@@ -144,7 +150,7 @@ func (d *decoding) identifySystems() error {
 	return nil
 }
 
-// withPresentSystem gives a saved key to the system that its owner has become.
+// withPresentSystem replaces the saved system id in k with the id of the app's system that was paired with it.
 func (d *decoding) withPresentSystem(k key.Key) key.Key {
 	if present, ok := d.systems[k.System]; ok {
 		k.System = present
@@ -152,8 +158,8 @@ func (d *decoding) withPresentSystem(k key.Key) key.Key {
 	return k
 }
 
-// claim returns the first of the named values that is still unfilled, or nil. It takes that out
-// of the map, so that nothing is filled twice.
+// claim returns the value of the first name that is in unfilled, or nil. It deletes that entry, so that nothing is
+// filled twice.
 func claim[T any](unfilled map[string]*T, names ...string) *T {
 	for _, name := range names {
 		if value := unfilled[name]; value != nil {
@@ -164,6 +170,7 @@ func claim[T any](unfilled map[string]*T, names ...string) *T {
 	return nil
 }
 
+// components fills the outline's components from the archive, and reports the saved ones that the game lacks.
 func (d *decoding) components() error {
 	unfilled := map[string]*flat.Component{}
 	for i := range d.out.Components {
@@ -193,6 +200,7 @@ func (d *decoding) component(c *flat.Component, saved archive.Component) (err er
 	}
 	saved.Name = c.Name
 	c.Rows = saved.Rows
+	// Change tracking stores the name of each query that reads the changes, and that name includes a system's id.
 	for _, track := range c.Tracks {
 		for i, reader := range track.Readers {
 			track.Readers[i].Name = d.withPresentSystem(key.ParseChanges(reader.Name)).String()
@@ -204,12 +212,14 @@ func (d *decoding) component(c *flat.Component, saved archive.Component) (err er
 	return d.Decode(c.Name, saved.Type, saved.Data, c.Values)
 }
 
+// variables fills the outline's variables from the archive. attachments says which of them are attachments.
 func (d *decoding) variables(attachments []flat.Variable) error {
 	unfilled := map[string]*flat.Variable{}
 	for i, v := range d.out.Variables {
 		unfilled[v.Name] = &d.out.Variables[i]
 	}
-	// The app's pending events are no part of the saved game.
+	// The outline holds copies of the app's unread events and of its readers' positions. Those are no part of the
+	// save.
 	for reader, events := range d.app.sim.readerQueues {
 		unfilled[reader].Value.Elem().SetZero()
 		unfilled[events].Value.Elem().SetZero()
@@ -234,7 +244,7 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 	return nil
 }
 
-// check refuses a reader's cursor that is out of range, and an attachment that fails its own validation.
+// check fails if an event reader's position lies outside its queue, or if an attachment fails its own validation.
 func (d *decoding) check() error {
 	for _, v := range d.out.Variables {
 		if events, ok := d.app.sim.readerQueues[v.Name]; ok {

@@ -8,15 +8,19 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// A deduper keeps the presentation from hearing one type of event twice while a [Timeline] repeats ticks.
+// In network play, a [Timeline] runs ticks on predicted input, rewinds them, and runs them again. Each run sends its
+// events again. This file removes the repeats, so that the presentation does not play one sound twice, for example.
+// The confirmed tick is the latest that can no longer be rewound.
+
+// A deduper removes the repeats from the presentation's queue of one event type.
 //
-// The events of each tick are held back until the app's tick ends, and are then published. A rewind
-// revokes the published events of the ticks that it takes back. When a held event pairs up with a
-// revoked one, the presentation has heard it already, and it is dropped.
+// The events of each tick are held back until the app's tick ends, and are then published to the queue. A rewind marks
+// the published events of the rewound ticks as revoked. A held event that can be paired with a revoked one is a
+// repeat, and is dropped. The two may be up to leeway ticks apart.
 type deduper interface {
 	begin()                           // a tick is about to run
 	hold(tick uint64)                 // the tick has run: take its events out of the presentation's queue
-	revoke(confirmed uint64)          // the ticks after confirmed are taken back
+	revoke(confirmed uint64)          // the ticks after confirmed have been rewound
 	publish(confirmed, leeway uint64) // give the presentation the held events that are new to it
 	reset()
 }
@@ -33,16 +37,16 @@ type queueDeduper[T any] struct {
 	before int  // the length of out when the running tick began
 
 	held        []T           // sent since the last publish
-	heldRecords []eventRecord // one for each of held
-	published   []eventRecord // heard, from ticks that may yet be taken back
-	revoked     []eventRecord // heard, from ticks that were taken back, and not paired so far
+	heldRecords []eventRecord // one for each event in held
+	published   []eventRecord // delivered, from ticks that may still be rewound
+	revoked     []eventRecord // delivered, from ticks that were rewound, and not paired so far
 
 	plan       *deep.Plan       // hashes a T; without one, all events look alike
 	candidates map[uint64][]int // scratch for pair: indices of revoked, by key
 }
 
-// addDeduper gives a queue of the presentation a deduper. Teleports get none:
-// hearing one twice does no harm, and missing one would draw it as a flight.
+// addDeduper gives a queue of the presentation a deduper, unless its events are [Teleported]. A repeated teleport does
+// no harm, but after a dropped one the entity would be drawn sliding to its new position.
 func addDeduper[T any](w *World, out *[]T) {
 	t := reflect.TypeFor[T]()
 	if t == reflect.TypeFor[Teleported]() {

@@ -8,7 +8,7 @@
 // numbers, and unread events. None may live in a closure or a global, or a restore
 // would miss it; [Options.SyncTest] finds such state. The presentation holds
 // cameras, menus and effects. It is never hashed or rewound, and can only read the
-// simulation. The one way in is each seat's [Input].
+// simulation. The simulation's only input is an [Input] for each seat, or player.
 //
 // # Systems
 //
@@ -32,7 +32,7 @@
 // end of each phase, and before a system that has the option [Flush] or runs [After] another.
 //
 // Systems whose accessors do not conflict may run at once, with the same result. An
-// [Option] orders a system, or says when it runs; [App.SetChecked] holds it to its accessors.
+// [Option] orders a system, or says when it runs; [App.SetChecked] verifies that it uses only its own accessors.
 //
 // # Transforms
 //

@@ -1,8 +1,11 @@
 package engine
 
-// A Driver comes between the input that a tick has gathered and its step. It may pass the input on,
-// replace it, or not step at all. It may hash, snapshot and restore the app. Both slices are valid
-// only during the call.
+// A tick gathers each player's input, and then calls the step, which advances the simulation once with that input.
+// Drivers wrap the step as middleware wraps a handler.
+
+// A Driver is called in each tick with the gathered input and the step. It may pass the input on, replace it, or not
+// call step at all. It may hash, snapshot and restore the app. The gathered slice, and the one passed to step, are
+// valid only during the call.
 type Driver func(gathered []Input, step func([]Input) error) error
 
 // AddDriver puts a driver around the app's step, and around the drivers that the app has already.

@@ -12,10 +12,14 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/flat"
 )
 
+// This file turns a snapshot into bytes. Besides components, a snapshot holds variables: named values that belong to
+// no entity, such as resources. Attachments (see [Attach]) are written as variables too. A type or a variable is
+// declared if a new process of the same game would have it, and so could find it by name.
+
 var errEmptySnapshot = errors.New("the snapshot is empty; Take it first")
 
 // Portable fails if the snapshot holds a type that a new process could not find by name, or that
-// cannot be encoded. It takes no time for each entity.
+// cannot be encoded. Its cost does not depend on the number of entities.
 func (s *Snapshot) Portable() error {
 	if _, err := s.names(); err != nil {
 		return fmt.Errorf("engine: encode: %w", err)
@@ -71,7 +75,8 @@ func (s *Snapshot) encode() ([]byte, error) {
 		world.Variables = append(world.Variables, v)
 	}
 
-	// The symbols count as zero, since no state is lost if a program does not know them.
+	// The symbols are the full names of the systems' functions, by which a decoder recognises the systems. They are
+	// marked Zero, so that a program that does not know this variable reports no loss.
 	symbols := flat.Variable{Name: key.Key{Kind: key.Functions}.String(), Value: reflect.ValueOf(&s.build.symbols), Zero: true, Declared: true}
 	world.Variables = append(world.Variables, symbols)
 

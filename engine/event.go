@@ -10,6 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// Events of one type wait in a queue, and each reader has a cursor into it. A system's inbox is such a queue, of
+// entities. Queues and the cursors of systems are world variables: named values that snapshots and hashes include.
+
 // eventQueue holds events until all its readers have passed them. In the
 // simulation both fields point to world variables, so they are rewound with it.
 type eventQueue[T any] struct {
@@ -32,7 +35,7 @@ func (q *eventQueue[T]) dropRead() {
 	}
 }
 
-// dropReadEvents ends a tick, or a phase of the presentation.
+// dropReadEvents removes the events that all readers have seen. It is called after each tick or presentation phase.
 func (w *World) dropReadEvents() {
 	for _, m := range w.startupReaders {
 		m.discard()
@@ -47,11 +50,13 @@ type channel[T any] struct {
 	eventQueue[T]
 	app *App
 
-	// Readers outside the simulation get a copy of its events, so that their pace
-	// cannot affect its state.
+	// copies is a second queue, for readers outside the simulation, or nil if there are none. With a queue of their
+	// own, how often they read cannot affect the simulated state.
 	copies *eventQueue[T]
 }
 
+// channelOf returns the world's channel of the given name. If there is none, it makes one that stores its events in
+// events.
 func channelOf[T any](w *World, name string, events *[]T) *channel[T] {
 	c, ok := w.channels[name].(*channel[T])
 	if !ok {
@@ -84,6 +89,7 @@ func (w Writer[T]) Send(event T) {
 	w.owner.refuseInParallel("Send")
 	c := w.channel
 	*c.events = append(*c.events, event)
+	// A silent step, such as one of Resimulate, sends nothing to the presentation.
 	if c.copies != nil && !c.app.mode.silent {
 		*c.copies.events = append(*c.copies.events, event)
 	}
@@ -101,7 +107,7 @@ type Reader[T any] struct {
 // sees only later events.
 func NewReader[T any](in Scope) Reader[T] { return newReader[T](in, keyOf[T](key.Reader)) }
 
-// newReader takes the reader's key without its ordinal, which it fills in along with the system.
+// newReader makes a reader. own is the key to store its cursor under; newReader fills in the key's System and Ordinal.
 func newReader[T any](in Scope, own key.Key) Reader[T] {
 	w, s := in.origin()
 	name := own.Queue().String()
@@ -110,7 +116,7 @@ func newReader[T any](in Scope, own key.Key) Reader[T] {
 	queue := &c.eventQueue
 	cursor := new(int)
 	switch {
-	case s != nil:
+	case s != nil: // a system reads its own world
 		s.readerCount++
 		own.System = s.id
 		own.Ordinal = s.readerCount
@@ -119,7 +125,7 @@ func newReader[T any](in Scope, own key.Key) Reader[T] {
 		if own.Kind == key.Reader {
 			w.noteReader(own.Queue(), s)
 		}
-	case w == w.app.sim:
+	case w == w.app.sim: // the simulation is read from outside its systems
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}
 			w.app.view.queues = append(w.app.view.queues, c.copies)
@@ -141,7 +147,7 @@ func newReader[T any](in Scope, own key.Key) Reader[T] {
 	return r
 }
 
-// eventReader is a [Reader] of any type, as its system's lifecycle sees it.
+// eventReader is a [Reader] of any type. The scheduler uses it to look for unread events, and to drop them.
 type eventReader interface {
 	waiting() bool
 	discard()
@@ -151,7 +157,7 @@ func (r Reader[T]) waiting() bool { return *r.cursor < len(*r.events) }
 func (r Reader[T]) discard()      { *r.cursor = len(*r.events) }
 
 // Inbox returns the reader of the entities that are sent to this system with [SendTo].
-// They may have died since. With [Notified], it spares the system a search for work.
+// They may have died since. With [Notified], the system runs only when something has been sent to it.
 func Inbox(s *System) Reader[archetype.Entity] {
 	s.hasInbox = true
 	return newReader[archetype.Entity](s, s.key(key.InboxReader))

@@ -10,8 +10,8 @@ import (
 // tick, tap is called once for each type of event that was sent in the tick, and for each [Inbox]
 // that was sent to. It gets the queue's name and a slice of the events, which it must not change or keep.
 //
-// A tap changes no result. It hears nothing from [App.Resimulate], but it does hear a tick again
-// when a [Timeline] repeats it. remove takes the tap out again.
+// A tap changes no result. It is not called for the ticks of [App.Resimulate], but it is called again when a
+// [Timeline] repeats a tick. remove takes the tap out again.
 func (a *App) AddEventTap(tap func(name string, events reflect.Value)) (remove func()) {
 	if tap == nil {
 		misuse("AddEventTap", "nil", "there is nothing to call", "pass a function")

@@ -10,14 +10,17 @@ import (
 	"unsafe"
 )
 
+// A system is added to an app as its set-up function, and options such as [After] refer to it by that function. Go
+// cannot compare functions, so this file identifies them by their symbols, source positions and addresses.
+
 // function is what the runtime can tell about a system's set-up function.
 type function struct {
 	symbol   string  // such as "example.com/game/enemies.(*Wave).Spawn"
 	position string  // the file and line of a closure, and otherwise empty
-	code     uintptr // differs among the inlined copies of one closure
+	code     uintptr // the address of its code, which differs among the inlined copies of one closure
 
 	value    unsafe.Pointer // the function value, with whatever it has captured
-	receiver unsafe.Pointer // of a method value whose receiver is a pointer, and otherwise nil
+	receiver unsafe.Pointer // the receiver of a method value, if that is a pointer, and otherwise nil
 }
 
 // closureSymbol matches the names that the compiler makes up for closures.
@@ -30,7 +33,7 @@ func functionOf(setup func(*System) func()) function {
 	f := function{code: reflect.ValueOf(setup).Pointer()}
 	f.value = *(*unsafe.Pointer)(unsafe.Pointer(&setup)) // a function value is one pointer
 	compiled := runtime.FuncForPC(f.code)
-	symbol, isMethodValue := strings.CutSuffix(compiled.Name(), "-fm")
+	symbol, isMethodValue := strings.CutSuffix(compiled.Name(), "-fm") // the compiler's suffix for a method value
 	f.symbol = symbol
 
 	switch {
@@ -38,7 +41,7 @@ func functionOf(setup func(*System) func()) function {
 		file, line := compiled.FileLine(compiled.Entry())
 		f.position = fmt.Sprintf("%s:%d", file, line)
 	case isMethodValue && strings.Contains(symbol, ".(*"):
-		// A method value points to the address of its code, which its receiver follows.
+		// In memory, a method value is the address of its code, followed by its receiver.
 		f.receiver = *(*unsafe.Pointer)(unsafe.Add(f.value, unsafe.Sizeof(f.code)))
 	}
 	return f
@@ -54,8 +57,8 @@ func (f function) String() string {
 	return path.Base(f.symbol)
 }
 
-// storedName is the name under which a system's state is kept. It leaves out what depends on the build:
-// the package, which differs in a test binary, and a closure's symbol, which differs wherever its maker is inlined.
+// storedName is the name under which a system's state is saved. It leaves out what depends on the build: the package,
+// which differs in a test binary, and a closure's symbol, which differs wherever the enclosing function is inlined.
 func (f function) storedName() string {
 	if f.isClosure() {
 		return "closure"
@@ -77,7 +80,8 @@ func (f function) same(other function) bool {
 // sameCode reports whether f and other differ at most in what they have captured.
 func (f function) sameCode(other function) bool { return f.code == other.code }
 
-// sameSource is sameCode for closures whose maker has been inlined, which copies their code.
+// sameSource reports whether f and other are closures from the same source line. It finds what sameCode misses when
+// the enclosing function has been inlined, which copies the closure's code.
 func (f function) sameSource(other function) bool {
 	return f.isClosure() && f.position == other.position
 }

@@ -14,7 +14,7 @@ type Hash uint64
 // String gives 16 hexadecimal digits.
 func (h Hash) String() string { return fmt.Sprintf("%016x", uint64(h)) }
 
-// Hash digests all that a [Snapshot] would hold.
+// Hash returns a digest of all the state that a [Snapshot] would hold.
 func (a *App) Hash() (Hash, error) {
 	parts, err := a.Hashes()
 	if err != nil {

@@ -13,13 +13,13 @@ type ChildOf struct {
 	Parent archetype.Entity `colonnade:"link,despawn"`
 }
 
-// hierarchy is one world's parents and children. It is derived state, and reads the
-// world through a read-only stage, so it is no part of a hash or a snapshot.
+// hierarchy works out world transforms from one world's [ChildOf] components, which are called links. It only reads
+// the world, and is no part of a hash or a snapshot.
 //
-// The cache needs change tracking, which slows every write to a Position. So the cache is made only
-// when the world gets its first link. No result depends on when that was.
+// Its cache of parents' transforms needs change tracking, which slows every write to a Position. So the cache is made
+// only when the world gets its first link. No result depends on when that was.
 type hierarchy struct {
-	scope     archetype.Scope // in an app, never sealed
+	scope     archetype.Scope // where its queries are made; in an app, more can be made at any time
 	positions archetype.ReadHandle[Position]
 	rotations archetype.ReadHandle[Rotation]
 	scales    archetype.ReadHandle[Scale]
@@ -39,7 +39,7 @@ func newHierarchy(in archetype.Scope) *hierarchy {
 	}
 }
 
-// local returns e's own components, and whether it has any.
+// local returns e's transform relative to its parent, and whether e has a Position, a Rotation or a Scale.
 func (h *hierarchy) local(e archetype.Entity) (Transform, bool) {
 	position, placed := h.positions.Value(e)
 	rotation, turned := h.rotations.Value(e)
@@ -80,7 +80,8 @@ type Transforms struct {
 
 // TransformsOf returns an accessor to keep.
 func TransformsOf(in archetype.Scope) Transforms {
-	own := newHierarchy(in) // in an app, only to declare what is read
+	// Making a hierarchy declares that the scope reads its components. In an app, the world's shared one is then used.
+	own := newHierarchy(in)
 	scope, inApp := in.(Scope)
 	if !inApp {
 		return Transforms{hierarchy: own}
@@ -101,7 +102,7 @@ func (t Transforms) Value(e archetype.Entity) (Transform, bool) {
 	return world, some || child
 }
 
-// Place is Value for a loop that has e's own components in hand.
+// Place is like Value, for a caller that already has e's transform relative to its parent.
 func (t Transforms) Place(e archetype.Entity, local Transform) Transform {
 	world, _ := t.place(e, local)
 	return world
@@ -113,7 +114,8 @@ func (t Transforms) place(e archetype.Entity, local Transform) (world Transform,
 	switch parent, ok := h.links.Target(e); {
 	case !ok:
 		return local, false
-	case t.owner != nil && t.owner.working: // no link has changed since the cache was updated, because a system's changes are queued
+	// While the system runs, the cache is valid: it was updated just before, and changes to links are queued.
+	case t.owner != nil && t.owner.working:
 		return h.cache.nodes.find(e).above.place(local), true
 	default:
 		above := parentFrameOf(h.walkFromRoot(parent))

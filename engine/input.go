@@ -1,6 +1,6 @@
 package engine
 
-// MaxSeats is the number of players that can give input.
+// MaxSeats is the number of seats. A seat is one player's place in the simulation, numbered from 0.
 const MaxSeats = 64
 
 // Action is something that a player can hold, such as "fire". A game numbers its
@@ -72,7 +72,7 @@ func (s *System) Command(seat int, command any) {
 	s.app.Command(seat, command)
 }
 
-// checkPresenting panics unless s is a system of the presentation.
+// checkPresenting panics unless s is a system of the presentation, and is outside a parallel loop.
 func (s *System) checkPresenting(operation string) {
 	s.refuseInParallel(operation)
 	if s.simulated() {

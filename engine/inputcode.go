@@ -15,6 +15,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// This file encodes one tick's input, for replays and the network. First come the actions, pointer and stick of each
+// seat (player). If any seat has commands, which are values of the game's own types, all the commands follow, with a
+// description of their types. A codec.Wire either writes or reads, so the functions named code serve both directions.
+
 // maxInputBytes limits the encoded input of one tick.
 const maxInputBytes = 1 << 20
 
@@ -81,9 +85,9 @@ func codeSeats(w *codec.Wire, inputs *[]Input) {
 // commandList is the commands of every seat, with the types that describe them.
 type commandList struct {
 	schema  codec.Schema
-	number  int    // of the list's own type, in schema
-	data    []byte // the list
-	objects []byte // what its pointers lead to
+	number  int    // the index in schema of the type of one seat's commands
+	data    []byte // the encoded commands, by seat
+	objects []byte // the encoded values that the slices, pointers and maps in data refer to
 }
 
 func (c *commandList) code(w *codec.Wire) {

@@ -7,6 +7,10 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// Frames fall between ticks, so an entity is drawn between its pose (position and angle) before the latest tick and
+// its present one. app.poses holds the past poses and parents; an entry is valid only if its serial equals that of
+// app.poses. app.alpha is the fraction of a tick that has passed since the latest one.
+
 // Teleported is the event that a simulation system sends when it has put an
 // entity somewhere else, so that the entity is not drawn on the way there.
 // Its children jump with it. Physics sends it for bodies.
@@ -32,7 +36,7 @@ func NewInterpolator(s *System) Interpolator {
 			teleports: NewReader[Teleported](s.Sim()),
 		}
 	}
-	newHierarchy(s.Sim()) // only to declare what is read
+	newHierarchy(s.Sim()) // declares that the system reads the transform components
 	m := Interpolator{s.app}
 	s.preRunHooks = append(s.preRunHooks, m.placeParents)
 	return m
@@ -50,7 +54,7 @@ func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
 	return m.Place(e, local), some
 }
 
-// Place is Value for a loop that has e's own components in hand.
+// Place is like Value, for a caller that already has e's transform relative to its parent.
 func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
 	if m.app.poses.nested {
 		return m.placeLinked(e, local)
@@ -106,7 +110,8 @@ func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entit
 	return dst
 }
 
-// lerpPositions is never inlined, so that its loop has the registers to itself.
+// lerpPositions interpolates each position in drawn from its entity's past pose, if there is a valid one. It is never
+// inlined, so that its loop has the registers to itself.
 //
 //go:noinline
 func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPose, serial uint32, alpha float32) {
@@ -148,7 +153,8 @@ func (m Interpolator) pastPoses() []pastPose {
 	return m.app.poses.poses
 }
 
-// keepDetached undoes the interpolation of entities whose past pose was relative to a parent.
+// keepDetached undoes the interpolation of entities that lost their parent in the latest tick, since their past pose
+// is relative to that parent. own holds their present values.
 func keepDetached[T any](h *poseHistory, drawn []T, entities []archetype.Entity, own []T) {
 	if len(h.links) == 0 {
 		return

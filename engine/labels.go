@@ -5,10 +5,11 @@ import (
 	"runtime/pprof"
 )
 
-// SetLabels gives the app the profiler labels of its caller, such as the ctx of [pprof.Do]. Each system's samples then
-// carry them beside "system" and "phase", and the calling goroutine has them again after each tick and frame.
-// Without this call that goroutine is left with no labels, because Go has no way to read them.
-// Call it outside systems. It allocates, so call it when the labels change and not in every tick.
+// SetLabels tells the app which profiler labels its caller has, such as the ctx of [pprof.Do]. Each system's samples
+// then carry those labels beside "system" and "phase", and the calling goroutine gets them back after each tick and
+// frame. Without this call, that goroutine is left with no labels, because Go has no way to read them.
+//
+// Call SetLabels outside systems. It allocates, so call it when the labels change and not in every tick.
 func (a *App) SetLabels(ctx context.Context) {
 	if a.running {
 		misuse("SetLabels", "inside a system", "labels change only while none runs", "call it between ticks")
@@ -17,7 +18,7 @@ func (a *App) SetLabels(ctx context.Context) {
 	for _, g := range a.schedule.groups {
 		g.deriveLabels(ctx)
 		for _, s := range g.systems {
-			if s.stage != nil { // or else its set-up will do this
+			if s.stage != nil { // a system that has not been set up yet derives its labels during set-up
 				s.deriveLabels()
 			}
 		}

@@ -8,7 +8,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
-// lifecycle decides whether a system runs at its turn. Its pointers lead to variables of the
+// This file decides whether a system runs at its turn, which is when the schedule reaches it. A system is active while
+// all its on/off switches are on and the game is in one of the states that it is [In]. An active system is due, and
+// runs, unless the pause or one of the options [Every], [Notified] and [When] holds it back.
+
+// lifecycle is the part of a [System] that says when it runs. Its pointers refer to values that are stored in the
 // system's world, so in the simulation a restore rewinds them.
 type lifecycle struct {
 	switches      []switchState // the system's own switch, and then those of its sets
@@ -19,13 +23,13 @@ type lifecycle struct {
 	enter, exit []func() // the hooks of OnEnter and OnExit
 	entered     *bool    // whether the enter hooks ran last; nil without hooks
 
-	interval float64 // of Every, in ticks
+	interval float64 // the interval of Every, in ticks
 	wait     *wait   // nil without Every
 
 	notified     bool          // the system has the option Notified
-	eventReaders []eventReader // its inbox too
+	eventReaders []eventReader // the system's event readers, including that of its inbox
 	commands     []func() bool // one for each type of command that it reads: whether this tick has one
-	conditions   []func() bool // of When
+	conditions   []func() bool // one for each When option
 
 	runOptions   []string // the options above, in words, for the printed schedule
 	optionSetUps []func() // what the options must do when the system is set up
@@ -34,8 +38,8 @@ type lifecycle struct {
 
 // wait is the time since a system last ran.
 type wait struct {
-	ticks   float64 // 0 once it is due
-	seconds float32 // as of its latest turn
+	ticks   float64 // reset to 0 when the system runs
+	seconds float32 // the wait in seconds at the latest turn, for Delta; it is not reset
 }
 
 // OnEnter adds a function to call, at the system's turn, whenever it has become active: at
@@ -46,7 +50,8 @@ func (s *System) OnEnter(fn func()) {
 	s.enter = append(s.enter, fn)
 }
 
-// OnExit is the opposite of [System.OnEnter]. [App.Close] calls it too, if the system is active.
+// OnExit adds a function to call, at the system's turn, whenever the system has stopped being active; see
+// [System.OnEnter]. [App.Close] calls the function too, if the system is active.
 func (s *System) OnExit(fn func()) {
 	s.trackEntry()
 	s.exit = append(s.exit, fn)
@@ -55,7 +60,8 @@ func (s *System) OnExit(fn func()) {
 // trackEntry makes the variable that records whether the system is active. Only a system with hooks needs one.
 func (s *System) trackEntry() { s.entered = archetype.Variable[bool](s, s.key(key.Entry).String()) }
 
-// due calls the system's hooks, and reports whether it is to work now.
+// due reports whether the system is to run now. If the system has become active or inactive, due first calls its enter
+// or exit hooks.
 func (s *System) due() bool {
 	if s.unconditional {
 		return s.switches[0].on() && (!s.pausable || !s.world.pause.on())
@@ -135,7 +141,7 @@ func (s *System) countTurn() {
 }
 
 func (s *System) intervalIsOver() bool {
-	const slack = 1e-3 // frames of a whole number of nanoseconds fall just short of ticks
+	const slack = 1e-3 // frame lengths are whole nanoseconds, so their sum can fall just short of a tick
 	return s.wait.ticks+slack >= s.interval
 }
 
@@ -180,7 +186,7 @@ func (a *App) runExitHook(s *System, hook func()) (err error) {
 	a.running = true
 	a.group = s.group
 	a.current = s
-	a.collecting = true // and endRun then drops the hook's requests
+	a.collecting = true // queues the hook's requests to turn switches or change states, which endRun drops
 	defer a.endRun(&err)
 	s.applyLabels()
 	a.sim.Defer(func() { a.view.Defer(hook) })

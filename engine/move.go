@@ -5,9 +5,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
-// Velocity moves a simulated entity's [Position], in units a second, at the start
-// of every tick. The engine does that, or physics if the entity has a body. A child's
-// is in its parent's coordinates.
+// Velocity moves a simulated entity's [Position], in units a second, at the start of every tick. The engine applies
+// it, unless the entity has a physics body, in which case physics does. A child's velocity is in its parent's
+// coordinates.
 type Velocity Vec2
 
 // Vec returns the velocity as a vector.
@@ -19,8 +19,8 @@ type Spin struct {
 	Rate float32 // radians a second, anticlockwise
 }
 
-// MovedBy leaves entities that have the component T to some other system, such as
-// physics, so that they do not move twice. Call it before the app starts.
+// MovedBy stops the engine from applying [Velocity] and [Spin] to entities that have the component T. It is for
+// entities that another system moves, such as physics, so that they do not move twice. Call it before the app starts.
 func MovedBy[T any](a *App) {
 	if a.schedule.frozen {
 		misuse("MovedBy", typeName[T](), "the app has started", "call it first")

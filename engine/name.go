@@ -1,5 +1,5 @@
 package engine
 
-// Name is the component that tells people which entity this is, as in the inspector,
-// and by which a camera can follow it. It need not be unique.
+// Name is a component that gives an entity a human-readable label, such as "player". The inspector, a debugging tool,
+// shows the name, and a camera can use it to find the entity to follow. Names need not be unique.
 type Name string

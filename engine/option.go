@@ -15,8 +15,8 @@ const (
 // in the order of adding, every time their phase does.
 type Option struct {
 	apply       func(*System)
-	description string // on when the system runs, for the printed schedule
-	name        string
+	description string // says when the system runs, for the printed schedule
+	name        string // set only by Named
 }
 
 // Named names a system in messages, in saves and for [ByName], in place of its function's name. Its random numbers
@@ -32,7 +32,7 @@ func After(system func(*System) func()) Option {
 	}}
 }
 
-// Before is [After], said by the earlier system.
+// Before runs a system before another of its phase. It is the same as giving the other system [After].
 func Before(system func(*System) func()) Option {
 	return Option{apply: func(s *System) {
 		s.constraints = append(s.constraints, constraint{other: referenceTo(system), before: true})
@@ -52,13 +52,13 @@ func InSet(set Set) Option {
 	return Option{apply: func(s *System) { s.switches = append(s.switches, s.world.switchFor(set)) }, description: "in the set " + string(set)}
 }
 
-// Off adds a system with its own switch off.
+// Off adds a system switched off. It does not run until it is turned on through [SwitchOf].
 func Off() Option {
 	return Option{apply: func(s *System) { s.switches[0].turn(false) }, description: "once switched on"}
 }
 
 // WhilePaused keeps a system running while the simulation is paused; see [PauseOf].
-// The presentation's systems always do.
+// The presentation's systems never pause.
 func WhilePaused() Option {
 	return Option{apply: func(s *System) { s.pausable = false }, description: "while paused too"}
 }

@@ -7,6 +7,10 @@ import (
 	"strings"
 )
 
+// This file sorts the systems of a group, which is one phase or one change of state, by their options After, Before
+// and Priority. A constraint refers to the other system by name or by set-up function. That reference is ambiguous if
+// it may have been meant for only one of the systems that it matches, such as several closures with the same code.
+
 // order is where a system belongs in its group.
 type order struct {
 	priority    int
@@ -35,8 +39,9 @@ func (g *group) sortSystems() error {
 	}
 	sorted, err := g.sortedBy(edges)
 	if err != nil {
-		// In a chain of look-alike systems, each After the last, every one seems to follow all the
-		// others. So try again without the ambiguous edges that go against the order of adding.
+		// Suppose that several systems share one closure's code, and each is After the previous one. Each reference
+		// then matches all the others, which makes a cycle. So try again without the ambiguous edges that go against
+		// the order of adding.
 		backwards := func(e edge) bool {
 			return e.ambiguous && slices.Index(g.systems, e.earlier) > slices.Index(g.systems, e.later)
 		}

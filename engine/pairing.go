@@ -9,12 +9,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// Each system has state of its own in a save, such as its locals and random numbers, which is stored under the
+// system's id: a name, and an ordinal among the systems of that name. Systems may have been added, moved or renamed
+// since the save was written, so this file works out which of today's systems each saved one has become.
+
 // identity is all that tells one system from another, in an app or in a file.
 type identity struct {
 	id key.System
 
-	// symbol is the full name of the set-up function. It tells enemies.Spawn from coins.Spawn, whose ids
-	// differ only by the order of adding. It is empty for a closure, for a Named system, and in a file of the first release.
+	// symbol is the full name of the set-up function. It tells enemies.Spawn from coins.Spawn, whose ids differ only
+	// by the order of adding. It is empty for a closure, for a Named system, and in a file from the engine's first
+	// release.
 	symbol string
 }
 
@@ -73,6 +78,7 @@ func (a *App) pairSystems(saved []identity) map[key.System]key.System {
 	}
 
 	for _, old := range saved {
+		// A removed system's id may now belong to another system, which must not get its state.
 		if _, paired := present[old.id]; !paired && a.sim.hasSystem(old.id) {
 			present[old.id] = key.System{Name: "the former " + old.describe(), Ordinal: old.id.Ordinal}
 		}

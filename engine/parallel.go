@@ -8,11 +8,16 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype/crew"
 )
 
+// This file runs systems in parallel. A group is the systems of one phase or one change of state. A flush applies the
+// queued spawns, despawns, adds and removes. Two systems conflict if one writes something that the other reads or
+// writes; a system's stage records its reads and writes. A wave is a set of systems of which no two conflict.
+
 // A segment is the systems of a group that run between two flushes.
 //
-// Its waves hold the same systems. Each system is in the first wave after all the earlier systems that
-// it conflicts with. Running wave by wave therefore gives the same result as running in order,
-// so the scheduler may take whichever way its timings say is quicker.
+// The field systems lists them in schedule order, and the field waves divides the same systems into waves. Each system
+// is put in the first wave that comes after every earlier system that it conflicts with. Running wave by wave
+// therefore gives the same result as running in order, so the scheduler may choose whichever its timings say is
+// quicker.
 type segment struct {
 	systems []*System
 	waves   [][]*System
@@ -30,7 +35,8 @@ func (g *group) divideIntoSegments() {
 	}
 }
 
-// plan returns the waves. It works them out again if any system's access has changed, as a new observer can cause.
+// plan returns the waves. It computes them again if any system's reads or writes have changed, as can happen when an
+// observer is added.
 func (seg *segment) plan() [][]*System {
 	version := seg.systems[0].stage.AccessVersion()
 	if seg.version == version {
@@ -41,7 +47,8 @@ func (seg *segment) plan() [][]*System {
 	waveOf := make([]int, len(seg.systems))
 	for i, s := range seg.systems {
 		for j, earlier := range seg.systems[:i] {
-			// The presentation stays on the app's goroutine, where SDL and GL must be called.
+			// Each presentation system gets a wave to itself. A wave of one runs on the app's goroutine, where SDL and
+			// OpenGL must be called.
 			if waveOf[j] >= waveOf[i] && (!s.simulated() || s.stage.Conflicts(earlier.stage)) {
 				waveOf[i] = waveOf[j] + 1
 			}
@@ -64,6 +71,7 @@ func parallelGain(systems []*System) time.Duration {
 	return sum - longest
 }
 
+// worthParallel reports whether the segment may run in parallel, and is expected to save enough time by it.
 func (seg *segment) worthParallel(a *App) bool {
 	if a.workers == 1 || a.checked {
 		return false
@@ -75,7 +83,9 @@ func (seg *segment) worthParallel(a *App) bool {
 // runParallel runs the segment wave by wave.
 func (seg *segment) runParallel(a *App) {
 	for _, systems := range seg.waves {
-		// Hooks and conditions run here, one at a time. The earlier waves have written all that they read.
+		// Find the systems that are due to run. That calls their hooks and When conditions, one at a time on this
+		// goroutine. These see the same data as they would in schedule order, because any earlier system that writes
+		// that data is in an earlier wave.
 		w := &a.wave
 		w.due = w.due[:0]
 		for _, s := range systems {
@@ -93,27 +103,29 @@ func (seg *segment) runParallel(a *App) {
 	}
 }
 
-// wave runs systems that do not conflict.
+// wave runs one wave's systems on the worker pool.
 type wave struct {
 	job crew.Job
-	due []*System
+	due []*System // the systems of the wave that are to run this time
 }
 
 // run gives the due systems to the workers, longest first. It panics if any of the wave's systems has crashed.
 func (w *wave) run(systems []*System, workers int) {
-	defer func() { // a Goexit on a worker makes the job panic too, without the system's name
+	// Report a crash that Do has recorded. The check is deferred because job.Run itself panics if a system calls
+	// runtime.Goexit on a worker. That panic does not name the system, so this one replaces it.
+	defer func() {
 		for _, s := range systems {
-			if s.crash != nil { // the first in the schedule, so that the error does not depend on timing
+			if s.crash != nil { // report the first in schedule order, so that the error does not depend on timing
 				panic(explained{s.crash})
 			}
 		}
 	}()
 	slices.SortStableFunc(w.due, func(a, b *System) int { return cmp.Compare(b.times.expected, a.times.expected) })
-	w.job.Uneven = true
+	w.job.Uneven = true // workers take one system at a time, in this order
 	w.job.Run(w, len(w.due), workers)
 }
 
-// Do implements [crew.Task].
+// Do implements [crew.Task]. It runs one due system, and records a panic or a Goexit in the system's crash field.
 func (w *wave) Do(i int) {
 	s := w.due[i]
 	finished := false

@@ -5,7 +5,7 @@ import "strconv"
 // Phase is when a system runs. It also decides which world the system belongs to.
 type Phase uint8
 
-// The simulation's phases.
+// The phases of the simulation, the world that holds the game's state.
 const (
 	Startup    Phase = iota // once, before the first tick
 	PreUpdate               // every tick; movement and physics come first in it
@@ -13,9 +13,9 @@ const (
 	PostUpdate              // every tick
 )
 
-// The presentation's phases.
+// The phases of the presentation, the world that holds cameras, menus and effects.
 const (
-	Sample Phase = PostUpdate + 1 + iota // before every tick, to turn devices into its input
+	Sample Phase = PostUpdate + 1 + iota // before every tick, to read the input devices for that tick
 	Draw                                 // once a frame, after that frame's ticks
 
 	// transition is the phase of systems that run when a state is entered or left, in either world.

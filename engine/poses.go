@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// A pose is an entity's position and angle, relative to its parent. This file records the poses before a tick, so that
+// an [Interpolator] can draw each entity between its past pose and its present one.
+
 // poseHistory is every simulated entity's pose before the latest tick. It belongs
 // to the presentation, so interpolating adds nothing to the simulated state.
 type poseHistory struct {
@@ -21,7 +24,7 @@ type poseHistory struct {
 	nested bool                 // the world has had a child, so Place must look for parents
 	drawn  byEntity[drawnFrame] // where every parent is drawn
 	phase  uint64               // the count of presentation phases when drawn was filled
-	path   []archetype.Entity   // scratch
+	path   []archetype.Entity   // scratch space for Interpolator.placeParents
 }
 
 // pastLink is the parent that a pose was relative to.
@@ -80,7 +83,7 @@ func (h *poseHistory) grow(e archetype.Entity) {
 	h.poses = h.poses[:cap(h.poses)]
 }
 
-// find returns nil if e was not there at the latest recording.
+// find returns e's past pose, or nil if the latest recording has none.
 func (h *poseHistory) find(e archetype.Entity) *pastPose {
 	if i := int(e.Index()); i < len(h.poses) && h.poses[i].entity == e && h.poses[i].serial == h.serial {
 		return &h.poses[i]

@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// This file caches the world transforms of parents, so that a child's can be found without walking up to the root. A
+// link is a [ChildOf] component: its target is the parent, and a parent's sources are its children.
+
 // propagation is a cache that keeps, for every child, its parent's world transform. Each pass updates only
 // the subtrees in which something has changed. After a restore, its queries report every entity as
 // changed, so nothing from the abandoned ticks survives.
@@ -17,7 +20,7 @@ type propagation struct {
 	linked  changes[ChildOf]
 
 	nodes  byEntity[node]
-	pass   uint64             // numbers the passes, from unvisited+1
+	pass   uint64             // the number of the current pass; the first is unvisited+1
 	stale  []archetype.Entity // to update in this pass; each comes before its parent
 	visits uint64             // the sum of the lengths of stale, for tests
 }
@@ -25,7 +28,7 @@ type propagation struct {
 // node is the cache's entry for one entity.
 type node struct {
 	above parentFrame // the parent's world transform; unused for a root
-	pass  uint64      // the latest that updated the node, or 0 if its entity has never been a parent or a child
+	pass  uint64      // the latest pass that updated the node, or 0 if its entity has never been a parent or a child
 }
 
 // unvisited is the pass of a node that is in the hierarchy, but has not been updated yet.
@@ -44,8 +47,8 @@ func changesOf[T any](in archetype.Scope) changes[T] {
 	}
 }
 
-// propagate brings the cache up to date. No loop may be open, since a loop's writes
-// count only when it has moved on.
+// propagate brings the cache up to date. No query loop may be open, since change tracking records a loop's writes only
+// when the loop has moved on.
 func (h *hierarchy) propagate() {
 	if h.cache == nil {
 		if h.children.Count() == 0 {
@@ -102,7 +105,7 @@ func (p *propagation) include(e archetype.Entity) {
 func (c changes[T]) mark(p *propagation) {
 	for chunk := range c.written.Chunks() {
 		for _, e := range chunk.Entities() {
-			if n := p.nodes.find(e); n != nil && n.pass != 0 { // most of a crowd has no links
+			if n := p.nodes.find(e); n != nil && n.pass != 0 { // skips entities outside the hierarchy, which are usually most of them
 				p.mark(e)
 			}
 		}
@@ -112,8 +115,8 @@ func (c changes[T]) mark(p *propagation) {
 	}
 }
 
-// mark adds top and its descendants to stale, leaving out subtrees that are there
-// already. Those can only lie below top, so the list stays in order.
+// mark adds top and its descendants to stale, children before parents, and leaves out subtrees that are there already.
+// Such a subtree can only lie below top, so every entity still comes before its parent.
 func (p *propagation) mark(top archetype.Entity) {
 	n := p.nodes.find(top)
 	if n == nil || n.pass == 0 || n.pass == p.pass || !p.linksWith(top) {
@@ -133,8 +136,8 @@ func (p *propagation) mark(top archetype.Entity) {
 	slices.Reverse(p.stale[first:])
 }
 
-// linksWith reports whether e has a parent or a child. A dead entity has neither, and so
-// cannot mark the node of its slot's new owner.
+// linksWith reports whether e has a parent or a child. A dead entity has neither, which keeps mark from touching the
+// node of a new entity that has reused e's index.
 func (p *propagation) linksWith(e archetype.Entity) bool {
 	_, linked := p.links.Target(e)
 	if !linked {
@@ -156,10 +159,11 @@ func (p *propagation) world(e archetype.Entity) Transform {
 
 const pageSlots = 256
 
-// byEntity holds a T for each entity slot, and takes room only near those in use.
+// byEntity is a sparse array with a T for each entity index. It is allocated in pages of pageSlots, as they are
+// needed.
 type byEntity[T any] []*[pageSlots]T
 
-// find returns nil if no value has been made near e.
+// find returns e's value, or nil if its page has not been allocated.
 func (t byEntity[T]) find(e archetype.Entity) *T {
 	if page := int(e.Index() / pageSlots); page < len(t) && t[page] != nil {
 		return &t[page][e.Index()%pageSlots]
@@ -167,6 +171,7 @@ func (t byEntity[T]) find(e archetype.Entity) *T {
 	return nil
 }
 
+// make returns e's value, and allocates its page if need be.
 func (t *byEntity[T]) make(e archetype.Entity) *T {
 	page := int(e.Index() / pageSlots)
 	if page >= len(*t) {

@@ -6,9 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Rand returns the system's own random numbers, which the seed decides and a
-// restore rewinds. Other systems' draws do not affect them. Call it first in the
-// set-up function. A draw in the body of a parallel loop panics.
+// Rand returns the system's own random number generator. The app's seed decides its numbers, a restore rewinds it, and
+// other systems' draws do not affect it. The first call of Rand must be in the set-up function. A draw in the body of
+// a parallel loop panics.
 func (s *System) Rand() *rand.Rand {
 	if s.random == nil {
 		// The generator's two seeds are digests of the app's seed and the system's id.

@@ -16,7 +16,8 @@ import (
 // "steer#2". A name that fits no system, or several, is refused.
 func ByName(name string) func(*System) func() { return systemName(name).reveal }
 
-// systemName travels inside a method value, so that it fits wherever a set-up function does.
+// systemName is the name that was given to ByName. Its method reveal has the type of a set-up function, so the method
+// value can carry the name to any parameter of that type.
 type systemName string
 
 // reveal is never a real system's set-up function. referenceTo calls it on a blank system to read the name.
@@ -69,7 +70,7 @@ func (r reference) resolve(candidates []*System) (found []*System, ambiguous boo
 	return found, len(found) > 1 || otherReceiver
 }
 
-// ambiguity words what resolve found, with the cure.
+// ambiguity returns a message that lists the systems that r may mean, and says how to choose one.
 func (r reference) ambiguity(found []*System) string {
 	var names []string
 	for _, s := range found {

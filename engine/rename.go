@@ -26,7 +26,8 @@ func (a *App) Renamed(old, present string) {
 	a.renames = append(a.renames, rename{old, present})
 }
 
-// presentName follows the renamings through the name of a type, such as "[]main.Score".
+// presentName applies the renamings, in order, to the saved name of a type. The name may be composite, such as
+// "[]main.Score".
 func (a *App) presentName(saved string) string {
 	for _, r := range a.renames {
 		saved = replaceName(saved, r.old, r.present)
@@ -52,7 +53,7 @@ func replaceName(typeName, old, present string) string {
 	return replaced.String()
 }
 
-// warnOfIdleRenames reports each renaming that leads to nothing in the simulation, and so can keep no state.
+// warnOfIdleRenames warns of each renaming whose new name matches no system or type of the simulation.
 func (a *App) warnOfIdleRenames() {
 	for i, r := range a.renames {
 		renamedAgain := slices.ContainsFunc(a.renames[i+1:], func(later rename) bool {
@@ -65,7 +66,8 @@ func (a *App) warnOfIdleRenames() {
 	}
 }
 
-// hasTypeCalled reports whether a name is part of any that the simulation's state is saved under.
+// hasTypeCalled reports whether name is, or is part of, the name of a type that the simulation saves or reads as a
+// command.
 func (a *App) hasTypeCalled(name string) bool {
 	names := slices.Collect(maps.Keys(a.commands))
 	world := archetype.DynamicOf(a.sim)

@@ -10,19 +10,19 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
-// times is how long a system has worked.
+// times holds the timings of one system's runs.
 type times struct {
 	runs           uint64
 	total, longest time.Duration
 	last           time.Duration
-	expected       time.Duration // of the next run, for deciding whether to run in parallel
+	expected       time.Duration // the estimated length of the next run, for deciding whether to run in parallel
 }
 
 func (t *times) add(took time.Duration) {
 	t.runs++
 	t.total += took
 	t.longest = max(t.longest, took)
-	t.expected = min(t.last, took) // the shorter of two, since one stall is no reason to wake a thread
+	t.expected = min(t.last, took) // the shorter of the last two runs, so that one stall does not wake a thread
 	t.last = took
 }
 
@@ -36,13 +36,13 @@ type SystemInfo struct {
 	// Wave counts from 1 in each phase. The systems of one wave may run at the same time.
 	Wave int
 
-	// When has its options for when it runs, in words.
+	// When describes the options that say when the system runs, such as "every 2 s".
 	When []string
 
 	// Reads and Writes name components, resources and events, in either world.
 	Reads, Writes []string
 
-	// Runs counts the times that it has worked, those that were rolled back included.
+	// Runs counts the system's runs, including those that were rolled back.
 	// Total and Longest are in real time.
 	Runs           uint64
 	Total, Longest time.Duration
@@ -73,7 +73,7 @@ func (a *App) Schedule() (Schedule, error) {
 		}
 		infoOf := func(s *System) *SystemInfo { return &schedule[first+slices.Index(g.systems, s)] }
 		for i := range g.segments {
-			infoOf(g.segments[i].systems[0]).Flush = i > 0
+			infoOf(g.segments[i].systems[0]).Flush = i > 0 // a flush separates each segment of a phase from the one before
 			for _, systems := range g.segments[i].plan() {
 				wave++
 				for _, s := range systems {
@@ -85,7 +85,7 @@ func (a *App) Schedule() (Schedule, error) {
 	return schedule, nil
 }
 
-// info leaves out the wave and the flush, which depend on the other systems.
+// info describes the system. It leaves out Wave and Flush, which depend on the other systems.
 func (s *System) info() SystemInfo {
 	reads, writes := s.stage.Access()
 	readsOfOtherWorld, _ := s.otherWorld.Access()

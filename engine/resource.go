@@ -38,6 +38,7 @@ func ReadResource[T any](in Scope) *T {
 func Own[T any](s *System) *T {
 	value := Resource[T](s)
 	k := keyOf[T](key.Resource)
+	// A system of OnEnter or OnExit, whose phase is transition, does not displace an existing owner.
 	if s.world.owners[k] == nil || s.group.phase != transition {
 		s.world.owners[k] = s
 	}
@@ -47,8 +48,9 @@ func Own[T any](s *System) *T {
 // Local returns a value of type T that no other system can reach. It is where a
 // system keeps what it must remember from one tick to the next.
 //
-// Each call gives another value, and saves tell those of one type apart by the order of the calls. The
-// conditions of [When] count their calls separately, so a system's first Local of a type is also its conditions' first.
+// Each call gives another value, and saves tell the values of one type apart by the order of the calls. The count
+// starts again after the set-up functions of the system's [When] conditions. So the first Local of a type in the
+// conditions and the first in the system itself are the same value.
 func Local[T any](s *System) *T {
 	if s.locals == nil {
 		s.locals = map[string]int{}

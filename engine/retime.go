@@ -6,11 +6,12 @@ import (
 	"unsafe"
 )
 
-// DecodeRetimed is [Snapshot.Decode] for data of any tick rate, which it moves on to the app's.
+// DecodeRetimed is like [Snapshot.Decode], but converts data of any tick rate to the app's rate.
 //
-// Each [Timer], and each system's wait under [Every], is scaled to last as many seconds as before, to the
-// nearest tick. Speeds and physics go by seconds, and so carry on, though not to the same bits. The tick counter
-// keeps its value, and so does any number of ticks that the game keeps in a plain integer.
+// Each [Timer], and the time that each system has waited under [Every], is scaled to last as many seconds as before,
+// to the nearest tick. Speeds and physics are measured in seconds and need no conversion, though their later results
+// differ slightly. The tick counter keeps its value, and so does any number of ticks that the game keeps in a plain
+// integer.
 func (s *Snapshot) DecodeRetimed(a *App, data []byte) (losses []string, err error) {
 	return s.decode(a, data, true)
 }
@@ -22,7 +23,7 @@ type retiming struct{ from, to int }
 // The function's argument points to a t.
 func (r retiming) adjustment(t reflect.Type) func(unsafe.Pointer) {
 	switch {
-	case t.ConvertibleTo(reflect.TypeFor[Timer]()): // as "type Cooldown engine.Timer" is
+	case t.ConvertibleTo(reflect.TypeFor[Timer]()): // also matches a type such as "type Cooldown engine.Timer"
 		return func(at unsafe.Pointer) { r.timer((*Timer)(at)) }
 	case t == reflect.TypeFor[wait]():
 		return func(at unsafe.Pointer) { r.wait((*wait)(at)) }

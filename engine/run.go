@@ -11,6 +11,10 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// This file runs systems, and turns their panics into errors. A group is the systems of one phase or one change of
+// state. It is divided into segments, and the queued structural changes are applied (flushed) after each segment. A
+// request is a system's call to turn a switch or to change a state, which takes effect when the group ends.
+
 // run runs one phase, and then the changes of state that it asked for.
 func (a *App) run(phase Phase) (err error) {
 	g := &a.schedule.phases[phase]
@@ -64,7 +68,7 @@ var epoch = time.Now()
 
 // runInOrder runs the systems one after another, on the app's goroutine.
 func (seg *segment) runInOrder(a *App) {
-	now := time.Duration(-1) // until a system is due, the clock is not read
+	now := time.Duration(-1) // negative until the first system is due, which saves reading the clock if none is
 	for _, s := range seg.systems {
 		a.current = s
 		if a.checked {
@@ -103,7 +107,7 @@ type failure struct {
 	system *System
 }
 
-// explained is a panic on another goroutine, already turned into an error.
+// explained is a panic value that already holds the finished error, such as a system's crash on another goroutine.
 type explained struct{ error }
 
 // endRun ends a stretch of running systems, and turns a panic into an error. It must be deferred.

@@ -20,8 +20,8 @@ type schedule struct {
 
 	startedBefore bool // Startup has run once, whatever a restore has done since
 
-	labels   context.Context // the caller's, for profiles
-	warned   []string        // all that warnOnce has said
+	labels   context.Context // the caller's profiler labels; see SetLabels
+	warned   []string        // the warnings that warnOnce has given
 	examined census          // the worlds as lookForMistakes last saw them
 }
 
@@ -31,13 +31,13 @@ type group struct {
 	phase    Phase
 	world    *World
 	systems  []*System
-	segments []segment
-	labels   context.Context // for profiles, of the work that belongs to no system
+	segments []segment       // the same systems, divided wherever queued changes are applied
+	labels   context.Context // profiler labels for the work that belongs to no system
 }
 
 func (a *App) initSchedule() {
 	a.schedule.labels = context.Background()
-	for phase := range transition {
+	for phase := range transition { // transition follows the last public phase
 		g := &a.schedule.phases[phase]
 		g.name = phase.String()
 		g.phase = phase
@@ -107,7 +107,8 @@ func (w *World) hasSystem(id key.System) bool {
 	return slices.ContainsFunc(w.systems, func(s *System) bool { return s.id == id })
 }
 
-// key returns the key of a piece of the system's state, for the kinds that it has only one of.
+// key returns the name under which a piece of the system's state is stored, for the kinds of which a system has only
+// one.
 func (s *System) key(kind key.Kind) key.Key { return key.Key{Kind: kind, System: s.id} }
 
 // prepare orders the systems and calls their set-up functions, once.
@@ -145,7 +146,8 @@ func (a *App) setUp() (err error) {
 	return errors.Join(a.sim.checkOwners(), a.view.checkOwners(), a.checkInboxes())
 }
 
-// setUp calls the system's set-up function, and then seals its stages, so that it can take no more accessors.
+// setUp calls the system's set-up function. It first gives the system a stage in each world, which records the
+// accessors that the system takes there. Afterwards it seals the stages, so that the system can take no more.
 func (s *System) setUp() {
 	other := s.app.sim
 	if s.simulated() {
@@ -165,7 +167,7 @@ func (s *System) setUp() {
 	for _, setUpOption := range s.optionSetUps {
 		setUpOption()
 	}
-	clear(s.locals) // so that the system can share a Local with its condition
+	clear(s.locals) // restarts the numbering of Locals, so that the system can share one with its When condition
 	s.work = s.setup(s)
 	switch {
 	case s.work == nil:

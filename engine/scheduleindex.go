@@ -2,12 +2,13 @@ package engine
 
 import "time"
 
-// SwitchAt returns the switch of the system at an index of [App.Schedule]. It is for a tool that
+// SwitchAt returns the on/off switch of the system at an index of [App.Schedule]. It is for a tool that
 // lists the systems. A game uses [SwitchOf].
 func (a *App) SwitchAt(index int) Switch {
 	left := index
 	for _, g := range a.schedule.groups {
 		if a.schedule.prepared && left >= 0 && left < len(g.systems) {
+			// A system's first switch is its own. The others belong to its sets.
 			return Switch{states: g.systems[left].switches[:1]}
 		}
 		left -= len(g.systems)

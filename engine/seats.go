@@ -2,20 +2,23 @@ package engine
 
 import "fmt"
 
+// A seat is one player's place in the simulation. An edge is a press or a release of an action.
+
 // seats gathers each seat's input between ticks. It is not simulated state: a tick is given its
 // input, which is gone afterwards. A snapshot keeps only what was held in its tick, because the
 // next tick's presses and releases are measured from that.
 type seats struct {
 	next     []Input // being gathered for the next tick
-	gathered []Input // handed to the drivers; apart from current, which a driver's restore overwrites
-	current  []Input // of the running step, or else of the latest
+	gathered []Input // handed to the drivers; kept separate from current, which a restore in a driver overwrites
+	current  []Input // the input of the running step, or else of the latest
 
 	// heldNow is what is held after the presses and releases gathered so far.
 	// It equals the Held of next, except just after a restore.
 	heldNow    [MaxSeats]Actions
 	heldAtTick [MaxSeats]Actions // what the latest tick was given as held
 
-	// pausedEdges were made at a time scale of 0. Only a single step takes them.
+	// pausedEdges holds, by seat, the edges that were made at a time scale of 0. A tick of [App.SingleStep] gets them.
+	// They are dropped if time starts again first.
 	pausedEdges []edges
 }
 
@@ -55,12 +58,13 @@ func (s *seats) appendHeld(held []Actions) []Actions {
 	return held
 }
 
-// rewind follows a restore. It takes held for the latest tick's input, and drops the waiting presses and releases.
+// rewind resets the input after a restore. held is what each seat held in the restored tick, and becomes the latest
+// tick's input. The waiting presses and releases are dropped.
 func (s *seats) rewind(held []Actions) {
 	s.current = s.current[:0]
 	s.heldNow = [MaxSeats]Actions{}
 	for seat, actions := range held {
-		s.nextInput("restore", seat)
+		s.nextInput("restore", seat) // makes sure that next has this seat
 		s.current = append(s.current, Input{Held: actions})
 		s.heldNow[seat] = actions
 	}

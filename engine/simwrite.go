@@ -2,9 +2,11 @@ package engine
 
 import "fmt"
 
-// runWork calls the system's work. A presentation system can write to the simulation through the pointers that it
-// gets for reading, which breaks replays and network play. So a sample of what it reads is compared before and after.
-// Checked mode needs no sample, because it hashes all that the system reads.
+// runWork runs the system, and warns if a presentation system has written to the simulation.
+//
+// Such a system may only read the simulation, but it gets ordinary pointers, and a write through one breaks replays
+// and network play. So a sample of what the system reads there is compared before and after the run. Checked mode (see
+// [App.SetChecked]) needs no sample, because it hashes all that the system reads.
 func (s *System) runWork() {
 	if s.simulated() || s.app.checked {
 		s.work()

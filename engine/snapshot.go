@@ -12,9 +12,9 @@ import (
 // taking one again reuses its memory. [archetype.Snapshot] says how values are copied.
 type Snapshot struct {
 	world       archetype.Snapshot
-	attachments []any     // each attachment's *S
-	held        []Actions // by seat, in the latest tick
-	build       *build
+	attachments []any     // the saved state of each Attach, as a *S
+	held        []Actions // the actions that each seat (player) held in the latest tick
+	build       *build    // describes the app that the state is for; nil while the snapshot is empty
 }
 
 // Restored is sent in the presentation when the simulation has jumped to another state, by a
@@ -24,8 +24,8 @@ type Restored struct{}
 // build is what two apps must have in common to exchange snapshots.
 type build struct {
 	rate           int
-	systems        []string
-	symbols        string   // of the systems, for a file
+	systems        []string // the ids of the simulation's systems
+	symbols        string   // the full names of their set-up functions, for a file
 	attachments    []string // each one's name and type
 	attachmentKeys []string // the attachments' names in a file
 }
@@ -53,9 +53,9 @@ func (s *Snapshot) Take(a *App) error {
 // that was built the same way, started or not. Handles and resources keep working.
 // The presentation is only sent [Restored]. After an error, nothing has changed.
 //
-// Seats go on holding what they were last fed, and keep their waiting commands. Their
-// waiting presses and releases are dropped, and the next tick's are measured from what
-// was held in the snapshot's tick. So the same feeding gives the same game in any app.
+// Input that was given to [App.Feed] is not rewound: each seat keeps its held actions and its waiting commands. Its
+// waiting presses and releases are dropped, and those of the next tick are measured from what was held in the
+// snapshot's tick. So the same calls of Feed give the same game in any app.
 //
 // It fails in network play.
 func (s *Snapshot) Restore(a *App) error {
@@ -88,10 +88,10 @@ func (a *App) MarkEdited() {
 	a.announceJump(a.seats.appendHeld(nil))
 }
 
-// announceJump brings what lies outside the simulation in line with a state that no tick led to.
-// held is what each seat held in that state's tick.
+// announceJump is called when the simulation has been changed by something other than a tick. It resets the input,
+// sends [Restored], and stops interpolation. held is what each seat held in the new state's tick.
 func (a *App) announceJump(held []Actions) {
-	if a.mode.silent { // the dry run will take the jump back
+	if a.mode.silent { // a dry run is in progress, and will undo the change
 		return
 	}
 	a.seats.rewind(held)
@@ -99,7 +99,7 @@ func (a *App) announceJump(held []Actions) {
 	a.forgetPoses()
 }
 
-// restore changes the simulated state alone, and tells nobody.
+// restore changes only the simulated state. It leaves the input alone, and sends no [Restored].
 func (s *Snapshot) restore(a *App) error {
 	if err := a.prepare(); err != nil {
 		return err
@@ -138,7 +138,7 @@ func (a *App) currentBuild() *build {
 	return a.build
 }
 
-// matches says how a snapshot's build differs from an app's, or returns nil.
+// matches returns nil if b, a snapshot's build, has the app's systems and attachments, and otherwise says what differs.
 func (b *build) matches(app *build) error {
 	switch {
 	case b == app:

@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// A state says which part of the game is running, such as the title screen. A change of state, or transition, is
+// requested with [State.Go], and made when the running phase ends.
+
 // maxTransitions bounds the changes of state that follow one phase.
 const maxTransitions = 100
 
@@ -34,8 +37,8 @@ func AddState[S comparable](w *World, initial S) {
 // is left, after the [OnExit] systems. It must be in that state's world.
 type Scene[S comparable] struct{ State S }
 
-// In makes a system active only in the given states. In others it drops its unread events
-// at each turn. A presentation system may name the simulation's states.
+// In makes a system active only in the given states. In any other state, the system's unread events are dropped
+// whenever it would have run. A presentation system may name the simulation's states.
 func In[S comparable](states ...S) Option {
 	return Option{apply: func(s *System) {
 		s.optionSetUps = append(s.optionSetUps, func() {
@@ -61,7 +64,7 @@ type State[S comparable] struct {
 	request *stateRequest[S]
 }
 
-// stateRequest is the latest Go of one State value, until the phase ends.
+// stateRequest holds the argument of the latest Go on one State value, until the phase ends.
 type stateRequest[S comparable] struct {
 	data *stateData[S]
 	next S
@@ -83,21 +86,21 @@ func StateOf[S comparable](in Scope) State[S] {
 // Current returns the state that the world is in.
 func (s State[S]) Current() S { return s.request.data.current }
 
-// Previous returns the one before it, or at first the same.
+// Previous returns the state before the current one. Until the first change, it returns the initial state.
 func (s State[S]) Previous() S { return s.request.data.previous }
 
 // Go leaves the current state and enters another, or the same one anew, when the phase
 // ends. Of several calls in a phase, the last system's wins.
 //
-// Unread events outlast the transition, and so do those that observers send as the [Scene] is
-// despawned. To tell them from the new round's, put a round's number in them.
+// Unread events survive the transition, and so do those that observers send as the [Scene] is despawned. To tell them
+// from events of the new state, the game can put a counter in them, such as the number of the round.
 func (s State[S]) Go(next S) {
 	s.system.refuseInParallel("Go")
 	s.request.next = next
 	s.submit("Go", request{stateChange: s.request})
 }
 
-// stateData is the world variable behind a state. Files store it by these field names.
+// stateData is the part of a state that is stored in the world, and so is saved. Files use these field names.
 type stateData[S comparable] struct {
 	current, previous, next S
 	entered                 bool // the initial state has been entered
@@ -150,7 +153,7 @@ func (m *stateMachine[S]) change() bool {
 	if !d.entered {
 		next = d.current // the initial state is entered even if Startup has asked for another
 	}
-	d.pending = next != d.next
+	d.pending = next != d.next // in that case, Startup's request is left for the next call
 	if d.entered {
 		m.run(leaving)
 		for row := range m.scenes.Rows() {
@@ -172,7 +175,7 @@ func (m *stateMachine[S]) run(direction int) {
 	}
 }
 
-// changeStates follows transitions until every state is at rest.
+// changeStates makes the pending transitions, and any that those cause, until none is left.
 func (w *World) changeStates() {
 	changed := true
 	for round := 0; changed; round++ {

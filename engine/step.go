@@ -19,7 +19,7 @@ type stepMode struct {
 	observed    bool // the tick observers run around the step
 	recordPoses bool // the poses before the step are kept, for frames to interpolate from
 	syncTest    bool // the step is run twice, and the results are compared
-	silent      bool // neither the presentation nor an event tap hears of the step
+	silent      bool // the step's events reach neither the presentation nor an event tap
 }
 
 // liveMode is the mode of an ordinary tick's step.
@@ -34,7 +34,7 @@ func (a *App) step(inputs []Input, mode stepMode) error {
 	defer func() { a.mode = outer }()
 
 	if mode.observed {
-		return a.tickObservers.run(inputs) // which comes back here, through stepUnobserved
+		return a.tickObservers.run(inputs) // the innermost observer calls step again, through stepUnobserved
 	}
 
 	a.seats.use(inputs)
@@ -50,7 +50,8 @@ func (a *App) step(inputs []Input, mode stepMode) error {
 	return a.simulate()
 }
 
-// stepOrAdvance is the step that the innermost driver is given.
+// stepOrAdvance is the step function that the innermost [Driver] calls. In network play, it leaves the stepping to the
+// [Timeline].
 func (a *App) stepOrAdvance(inputs []Input) error {
 	if a.Shared() {
 		return a.timeline.advance(inputs)
@@ -102,9 +103,9 @@ func (a *App) Resimulate(inputs []Input) error {
 
 var errDryRun = errors.New("engine: a dry run is in progress, and only Resimulate may run ticks in it")
 
-// DryRun calls try, and then puts the simulation back as it was. try may change the simulation,
-// restore snapshots and call [App.Resimulate], and the presentation hears of none of it.
-// A tool uses DryRun to find out whether a change would make the game fail.
+// DryRun calls try, and then puts the simulation back as it was. try may change the simulation, restore snapshots and
+// call [App.Resimulate], and none of that sends an event to the presentation. A tool uses DryRun to find out whether a
+// change would make the game fail.
 //
 // An error means that the state could not be copied or put back, or that the app has a [Timeline].
 // If try panics, the state is not put back.

@@ -7,14 +7,16 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
-// switchState is the world variable behind one switch. It stores "off", so that its zero value is on.
+// switchState points to one switch's value, which is stored in the world so that it is saved and rewound. It stores
+// "off", so that a new switch is on.
 type switchState struct{ off *bool }
 
 func (s switchState) on() bool { return !*s.off }
 
 func (s switchState) turn(on bool) { *s.off = !on }
 
-// newSwitch keeps each switch under its own key, so that a save still fits when systems are added.
+// newSwitch makes a switch that is stored under the key k. Each has its own key, so that a save still fits when
+// systems are added.
 func (w *World) newSwitch(k key.Key) switchState {
 	return switchState{archetype.Variable[bool](w, k.String())}
 }
@@ -51,10 +53,10 @@ func (list *requests) apply() {
 	*list = (*list)[:0]
 }
 
-// controller is the part of a [Switch] or a [State] that knows who uses it.
+// controller submits the requests of a [Switch] or a [State], on behalf of the system that made that value.
 type controller struct {
 	system   *System // nil outside systems
-	readOnly bool    // the presentation is looking at the simulation
+	readOnly bool    // a presentation system holds a switch or a state of the simulation
 }
 
 func controllerOf(in Scope) (*World, controller) {
@@ -102,7 +104,7 @@ func SwitchOf[T Set | func(*System) func()](in Scope, target T) Switch {
 		s.states = append(s.states, state)
 	case func(*System) func():
 		for _, system := range w.findSystems("SwitchOf", referenceTo(target)) {
-			s.states = append(s.states, system.switches[0])
+			s.states = append(s.states, system.switches[0]) // the system's own switch; the others are its sets'
 		}
 	}
 	return s

@@ -8,8 +8,8 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
-// runSyncTest runs a step silently, rolls it back, and runs it again. It fails if the
-// two runs end in different states. See [Options.SyncTest].
+// runSyncTest simulates a tick, rolls it back, and simulates it again. It fails if the two runs end in different
+// states. The first run is silent: its events do not reach the presentation. See [Options.SyncTest].
 func (a *App) runSyncTest(inputs []Input) error {
 	if err := a.syncTest.Take(a); err != nil {
 		return err

@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// An accessor is anything through which a system reaches a world, such as a query or an event reader. A scope is what
+// an accessor is made from. A system takes its accessors in its set-up function, which returns the work to run each
+// time.
+
 // ecsScope lets a struct be a scope of package archetype without exporting a field.
 type ecsScope = archetype.Scope
 
@@ -23,20 +27,20 @@ type System struct {
 
 	identity
 	name     string   // for messages
-	function function // describes setup
+	function function // identifies the set-up function
 	setup    func(*System) func()
 	work     func() // what setup returned
 	order
 	lifecycle
 
-	readerCount int            // of event readers taken so far, which numbers their keys
+	readerCount int            // how many event readers have been taken so far, for numbering their keys
 	locals      map[string]int // how many Locals of each type have been taken
 	hasInbox    bool           // the system has called Inbox
 	addressed   bool           // someone has called SendTo for it
 	random      *rand.Rand     // nil until Rand is called
 
 	working     bool            // its work is running
-	requests    requests        // made in the running phase
+	requests    requests        // its calls to turn switches or change states, which wait for the end of the phase
 	crash       error           // its panic on a worker, for the app's goroutine to report
 	labels      context.Context // for profiles
 	times       times
@@ -123,11 +127,11 @@ func (s *System) Timer(seconds float32) Timer {
 // Alive reports whether e is alive in the system's world.
 func (s *System) Alive(e archetype.Entity) bool { return s.world.Alive(e) }
 
-// Despawn queues the end of e. It reports false if e is dead, or if this system
+// Despawn queues the despawning of e. It reports false if e is dead, or if this system
 // has already despawned it.
 func (s *System) Despawn(e archetype.Entity) bool { return s.stage.Despawn(e) }
 
-// DespawnAll queues the end of every match of q.
+// DespawnAll queues the despawning of every entity that matches q.
 func (s *System) DespawnAll(q archetype.Query) { s.stage.DespawnAll(q) }
 
 // Disable queues the hiding of e from queries, and reports whether e is alive. Its

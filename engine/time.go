@@ -19,7 +19,7 @@ const (
 type pace struct {
 	scale     float64
 	drift     float64       // what [Timeline.SetDrift] adds to scale
-	steps     int           // ticks that SingleStep has asked for
+	steps     int           // how many ticks SingleStep has asked for
 	owed      time.Duration // game time that no tick has covered yet
 	unsampled time.Duration // real time since Sample last ran
 
@@ -32,8 +32,8 @@ type pace struct {
 // their length. While they are rare or stopped, [Sample] keeps its usual pace, so menus work.
 // It does nothing in network play, and nor does SingleStep.
 //
-// A tap made at a scale of 0 is forgotten when time runs again, unless a single step has taken it.
-// Commands wait for the next tick, and so does any change in what is held.
+// A press and release made at a scale of 0 are dropped when time runs again, unless a tick of SingleStep has used
+// them. Commands wait for the next tick, and so does any change in what is held.
 func (a *App) SetTimeScale(scale float64) {
 	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
 		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
@@ -102,7 +102,9 @@ func (a *App) Frame(elapsed time.Duration) error {
 		a.alpha = 1 // a stopped game shows its latest tick
 	}
 	err := a.present(Draw)
-	if a.scale == 0 { // checked last, so that a tap that starts time again still acts
+	// While time is stopped, keep presses and releases for a single step only. The scale is checked after Draw, so
+	// that a press that has just started time again still reaches the next tick.
+	if a.scale == 0 {
 		a.seats.setEdgesAside()
 	}
 	return err

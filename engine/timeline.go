@@ -14,8 +14,8 @@ var (
 // observers see only confirmed ticks, so a replay holds no guess. The timeline keeps one snapshot,
 // of the latest confirmed tick, and renews it only when a prediction follows.
 //
-// The presentation hears a tick's events when the tick first runs. When ticks are run again, it
-// hears only the events that have no counterpart of their type among those that were taken back.
+// The presentation gets a tick's events when the tick first runs. When ticks are run again, it gets only the events
+// that cannot be paired with one of the same type from the ticks that were taken back.
 type Timeline struct {
 	app     *App
 	advance func(gathered []Input) error
@@ -24,7 +24,7 @@ type Timeline struct {
 	furthest  uint64 // the latest tick that has ever run
 
 	base        Snapshot // what Rewind goes back to
-	baseCurrent bool     // base is of the confirmed tick
+	baseCurrent bool     // base holds the state of the confirmed tick
 }
 
 // NewTimeline starts the app if need be, and takes its present state as confirmed.
@@ -117,13 +117,15 @@ func (t *Timeline) takeBase() error {
 	return err
 }
 
-// nextMode is the mode of the app's own tick, except that frames do not interpolate from a repeated tick.
+// nextMode returns the mode for the next step. It is that of an ordinary tick, except that a repeated tick records no
+// poses for frames to interpolate from.
 func (t *Timeline) nextMode() stepMode {
 	firstRun := t.app.Ticks() >= t.furthest
 	return t.app.liveMode(firstRun && t.app.mode.recordPoses)
 }
 
-// step runs the next tick, and holds its events back from the presentation until publish.
+// step runs the next tick. The dedupers, one for each type of event that the presentation reads, hold the tick's
+// events back until publish, which drops the repeats.
 func (t *Timeline) step(inputs []Input, mode stepMode) error {
 	a := t.app
 	tick := a.Ticks() + 1

@@ -52,7 +52,7 @@ func (t Transform) ToLocal(point Vec2) (local Vec2) {
 // parentFrame is a parent's world transform, with the sine and cosine that its children share.
 type parentFrame struct {
 	Transform
-	axis Vec2
+	axis Vec2 // the cosine and the sine of Angle
 }
 
 func parentFrameOf(t Transform) parentFrame { return parentFrame{t, Direction(t.Angle)} }
@@ -76,7 +76,7 @@ func (f *parentFrame) place(local Transform) Transform {
 	}
 }
 
-// lessWholeTurns keeps a growing angle from losing precision.
+// lessWholeTurns subtracts whole turns from an angle beyond ±2π, so that a growing angle does not lose precision.
 func lessWholeTurns(angle float32) float32 {
 	if angle > 2*math.Pi || angle < -2*math.Pi {
 		return float32(math.Mod(float64(angle), 2*math.Pi))

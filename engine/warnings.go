@@ -11,6 +11,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// This file looks for likely mistakes in a game: components that cannot be saved, and data that is used in the wrong
+// one of the app's two worlds, the simulation (sim) and the presentation (view). Checked mode, a slow mode for
+// debugging, looks after each phase; see [App.SetChecked].
+
 // warnOnce adds to [App.Warnings], unless the same has been said before.
 func (a *App) warnOnce(format string, args ...any) {
 	warning := fmt.Sprintf(format, args...)
@@ -20,7 +24,8 @@ func (a *App) warnOnce(format string, args ...any) {
 	}
 }
 
-// census is a rough count of what the worlds hold. While it stays the same, there is little chance of a new mistake.
+// census counts the occupied tables of both worlds, and the resources and event types that have a writer. While the
+// counts stay the same, a new mistake is unlikely, so the search is skipped.
 type census struct{ tables, writers int }
 
 // lookForMistakes is the part of checked mode that follows each phase.
@@ -82,12 +87,12 @@ func (a *App) warnOfMistakenWorlds() {
 	}
 }
 
-// futileReads yields each system of w with a resource or a type of event that it reads there,
-// though only the other world has a writer for it.
+// futileReads finds the systems of w that read a resource or an event type which is written only in the other world.
+// It yields each with the key of what it reads. A system that reads the other world's as well is left out.
 func (w *World) futileReads(other *World) iter.Seq2[*System, key.Key] {
 	return func(yield func(*System, key.Key) bool) {
 		for _, k := range slices.SortedFunc(maps.Keys(w.readers), compareKeys) {
-			optional := k == keyOf[Teleported](key.Events) // the renderer listens in each world, in case a game sends it
+			optional := k == keyOf[Teleported](key.Events) // the renderer reads it in each world, in case a game sends it
 			if w.written[k] || !other.written[k] || optional {
 				continue
 			}

@@ -13,7 +13,7 @@ import (
 type Scope interface {
 	archetype.Scope
 
-	// origin returns the scope's world, and the system if it is that world's own.
+	// origin returns the scope's world. It also returns the system, if the scope is a system in its own world.
 	origin() (*World, *System)
 }
 
@@ -25,9 +25,9 @@ type World struct {
 	systems        []*System      // in the order of adding
 	channels       map[string]any // a *channel for each event type and inbox
 	queues         []interface{ dropRead() }
-	dedupers       []deduper         // of the queues that are read from outside
-	readerQueues   map[string]string // the key of each system's reader, and that of the events that it reads
-	startupReaders []eventReader     // they never run again, so their events are dropped for them
+	dedupers       []deduper         // drop repeated events from the queues that are read from outside, after a rollback
+	readerQueues   map[string]string // from the key of each system's event reader to the key of the queue that it reads
+	startupReaders []eventReader     // the readers of Startup systems, which never run again, so their events are discarded
 
 	sets   map[Set]switchState
 	pause  switchState
@@ -37,7 +37,7 @@ type World struct {
 	owners  map[key.Key]*System   // by Own
 	writers map[key.Key][]*System // by Resource
 	readers map[key.Key][]*System // by ReadResource and NewReader
-	written map[key.Key]bool      // by any scope
+	written map[key.Key]bool      // taken for writing by any scope, even outside systems
 
 	hierarchy *hierarchy
 }
@@ -52,8 +52,8 @@ func newWorld(a *App, workers int) *World {
 	w.pause = w.newSwitch(key.Key{Kind: key.PauseSwitch})
 	w.pause.turn(false)
 	w.hierarchy = newHierarchy(archetype.NewReadOnlyStage(w.World, "the hierarchy"))
-	newHierarchy(w.World)           // declares its components, which a read-only stage does not
-	archetype.ReadOf[Name](w.World) // so that it can be saved, though no system names it
+	newHierarchy(w.World)           // declares the transform components for saving, which the read-only stage above does not
+	archetype.ReadOf[Name](w.World) // declares Name, so that it can be saved even if no system uses it
 	w.SetWorkers(workers)
 	return w
 }
