@@ -5,13 +5,17 @@ import (
 	"sync/atomic"
 )
 
-// State is how far an asset has got.
+// This file holds what a [Library] keeps for each asset. A handle, such as an [Image], refers to an asset by
+// its path, and a name is the content of a handle: mainly the hash of that path. A hold is one count of an
+// asset's reference count. A placeholder is the built-in value that replaces an asset which fails to load.
+
+// State is an asset's loading status.
 type State uint8
 
 // The states of an asset.
 const (
-	Unloaded State = iota // released, or the zero handle's; its value is nil or ""
-	Loading               // in the background; its value is nil or ""
+	Unloaded State = iota // not loaded yet, released, or the zero handle's asset; its value is nil or ""
+	Loading               // being loaded in the background; its value is nil or ""
 	Ready                 // its value is the last good version
 	Failed                // it has no good version; its value is the placeholder
 )
@@ -28,7 +32,7 @@ type Asset[T any] struct {
 // Value returns the content, which must not be changed; see [State].
 func (a *Asset[T]) Value() T { return a.value }
 
-// State returns how far the asset has got.
+// State returns the asset's loading status.
 func (a *Asset[T]) State() State { return a.state }
 
 // Version changes whenever Value or State does, and only then. It is 0 only for the zero handle.
@@ -47,13 +51,13 @@ type entry struct {
 	kind    *kind
 	assign  func(value any) // sets the Asset's value; nil gives the zero value
 
-	holds        int           // taken by Load, Preload and the Add methods, and dropped by Release
+	holds        int           // added by Load, Preload and the Library's Add methods, and dropped by Release
 	fromCode     bool          // its content came from an Add method, so it has no file
 	preloading   bool          // it counts in Library.Progress
 	reading      bool          // a background read is queued or running
-	generation   atomic.Uint64 // a background read counts only if this has not changed since it was queued
+	generation   atomic.Uint64 // raised to cancel background reads: a read that was queued before is ignored
 	source       fileVersion   // the file that was last read
-	pendingStamp *fileStamp    // a change that the latest poll saw; the next must see it too
+	pendingStamp *fileStamp    // the changed file metadata that the latest poll found; a reload waits for the next poll to agree
 }
 
 // wrapError adds the asset's kind and path to err.

@@ -10,18 +10,23 @@ import (
 	"sync"
 )
 
-// maxIndexed bounds the search for a path that is known only by its hash.
+// This file finds and reads assets' files in the mounted file systems. A name is the content of an asset
+// handle. It holds a hash of the asset's path and not the path itself, so the path has to be looked up first.
+
+// maxIndexed is the most files and folders that pathOf indexes in one file system.
 const maxIndexed = 100_000
 
-// files is the list of mounted file systems. It never changes, so any goroutine may use it.
+// files is the list of mounted file systems. Any goroutine may use it: mounts is never modified, because
+// Library.Mount makes a new files value, and index is filled only once, under indexing.
 type files struct {
 	mounts []fs.FS
 
 	indexing sync.Once
-	index    map[uint64]string // paths by their hashes
+	index    map[uint64]string // the paths in all mounts, by their hashes; built when pathOf first needs it
 }
 
-// fileStamp is what can be told of a file without reading it. FileInfo is nil if there is no such file.
+// fileStamp is a file's metadata, which is compared to detect a change without reading the file. FileInfo is
+// nil if there is no such file.
 type fileStamp struct{ fs.FileInfo }
 
 // equal reports whether the file seems not to have changed between two stamps.
@@ -29,14 +34,15 @@ func (s fileStamp) equal(t fileStamp) bool {
 	if s.FileInfo == nil || t.FileInfo == nil {
 		return s.FileInfo == nil && t.FileInfo == nil
 	}
-	// A file that is renamed into place may bring an old time with it, so compare identities too. SameFile is
-	// false for any file that is not the operating system's, even with itself.
+	// A file that is renamed into place may keep an old modification time, so also check that it is the same
+	// file. os.SameFile is always false for a file that does not come from the operating system, such as an
+	// embedded one. Comparing s with itself detects that case.
 	replaced := os.SameFile(s.FileInfo, s.FileInfo) && !os.SameFile(s.FileInfo, t.FileInfo)
 	return !replaced && s.Size() == t.Size() && s.Mode() == t.Mode() && s.ModTime().Equal(t.ModTime())
 }
 
-// pathOf returns the path of a name. If this process has not seen the path, because the handle came from a
-// save or a peer, it searches the file systems for one with the same hash.
+// pathOf returns the path that n was made from. This process may never have seen that path, if the handle came
+// from a save or a network peer. In that case pathOf searches the file systems for a path with n's hash.
 func (f *files) pathOf(n name) (string, bool) {
 	if p, ok := n.path(); ok {
 		return p, true
@@ -58,12 +64,12 @@ func (f *files) pathOf(n name) (string, bool) {
 	})
 	p, ok := f.index[n.hash]
 	if ok {
-		nameOf(p) // remembers the path, so that the handle prints as it
+		nameOf(p) // records the path, so that the handle's String method returns it from now on
 	}
 	return p, ok
 }
 
-// find returns the last-mounted file system that has a name's file, with the file's path and stamp.
+// find returns the last-mounted file system that contains the file named by n, with the file's path and stamp.
 func (f *files) find(n name) (fsys fs.FS, path string, s fileStamp, err error) {
 	if len(f.mounts) == 0 {
 		return nil, "", s, fmt.Errorf("%w: the library has no file system; give it one with Mount", fs.ErrNotExist)
@@ -87,12 +93,14 @@ func (f *files) find(n name) (fsys fs.FS, path string, s fileStamp, err error) {
 	return nil, "", s, fs.ErrNotExist
 }
 
+// stamp returns the current stamp of the file named by n, or the zero stamp if the file cannot be found.
 func (f *files) stamp(n name) fileStamp {
 	_, _, s, _ := f.find(n)
 	return s
 }
 
-// read returns the content of a name's file, if it has from 1 to limit bytes.
+// read returns the content and the stamp of the file named by n. It is an error if the file is empty, or is
+// larger than limit bytes.
 func (f *files) read(n name, limit int64) ([]byte, fileStamp, error) {
 	fsys, path, s, err := f.find(n)
 	switch {
@@ -108,7 +116,7 @@ func (f *files) read(n name, limit int64) ([]byte, fileStamp, error) {
 	if err != nil {
 		return nil, s, err
 	}
-	defer func() { _ = file.Close() }() // it was only read
+	defer func() { _ = file.Close() }() // a failed close loses nothing, since the file was only read
 	data := bytes.NewBuffer(make([]byte, 0, s.Size()+bytes.MinRead))
 	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
 	switch {

@@ -1,5 +1,8 @@
 package asset
 
+// This file defines the handles, which the manual calls asset references. Each embeds a name, which identifies
+// a file by the hash of its path. A [Library] turns a handle into the loaded asset.
+
 // Image names a PNG or JPEG file.
 type Image struct{ name }
 
@@ -12,9 +15,9 @@ type Sound struct{ name }
 // Shader names a file of shader text.
 type Shader struct{ name }
 
-// ImageAt returns the handle for a path in the library's file systems. It reads nothing, and
-// is safe anywhere, in a tick too. Spellings of one path, such as "a/b.png", "./a/b.png" and
-// `a\b.png`, give one handle, and "" gives the zero handle. Letter case counts.
+// ImageAt returns the handle for a path in the library's file systems. It reads nothing, so it may be called
+// anywhere, even in the simulation. Spellings of one path, such as "a/b.png", "./a/b.png" and `a\b.png`, give
+// one handle, and "" gives the zero handle. Paths are case-sensitive.
 func ImageAt(path string) Image { return Image{nameOf(path)} }
 
 // FontAt is [ImageAt] for a font.
@@ -35,7 +38,7 @@ type Handle interface {
 	// been seen in this one, it gives a number and the start of the file's name.
 	String() string
 
-	// in returns the handle's entry in a library, without loading it.
+	// in returns the library's record of the handle's asset. It adds the record if need be, but loads nothing.
 	in(*Library) *entry
 }
 

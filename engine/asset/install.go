@@ -2,14 +2,15 @@ package asset
 
 import "github.com/colonnade-engine/colonnade/engine"
 
-// installed is the presentation resource that holds the library. The field is transient because checked mode
-// must not hash what the workers use.
+// installed is the presentation resource that holds the library. The field is tagged transient so that checked
+// mode, which hashes resources to find undeclared writes, skips it: background goroutines use the library.
 type installed struct {
 	library *Library `colonnade:"transient"`
 }
 
-// Install gives app a library, before it starts, and returns it. Doing so again, at any
-// time, returns the same one. [engine.App.Close] waits for its background work to stop.
+// Install adds a library to app, and returns the library. The first call must come before the app starts. Later
+// calls, at any time, return the same library. [engine.App.Close] waits for the library's background work to
+// stop.
 func Install(app *engine.App) *Library {
 	slot := engine.Resource[installed](app.View())
 	if slot.library == nil {
@@ -28,7 +29,7 @@ func LibraryOf(s *engine.System) *Library {
 	return l
 }
 
-// receive is the system that takes in the results of background work, and polls for changed files.
+// receive is the system that applies the results of background loading, and polls for changed files.
 func receive(s *engine.System) func() {
 	l := LibraryOf(s)
 	s.OnEnter(l.workers.open)

@@ -11,7 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
 )
 
-// Limits. What exceeds one is refused before memory is taken for it.
+// The limits on assets. An asset that exceeds a limit is refused before memory is allocated for it.
 const (
 	MaxImageSide    = decode.MaxSide    // 8,192 pixels
 	MaxSoundSamples = decode.MaxSamples // 2²⁶, of all channels together: over 11 minutes of stereo at 48 kHz
@@ -39,10 +39,10 @@ func (c *Clip) Duration() time.Duration {
 
 // kind is what differs between images, fonts, sounds and shaders.
 type kind struct {
-	noun        string
-	maxFile     int64
+	noun        string // for error messages
+	maxFile     int64  // in bytes
 	decode      func([]byte) (any, error)
-	placeholder func() any
+	placeholder func() any // makes the value of an asset that fails to load
 }
 
 var (

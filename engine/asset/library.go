@@ -13,13 +13,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
 )
 
+// This file is the library's public interface. A handle, such as an [Image], names an asset by its path, and an
+// entry is the library's record of one asset. A hold is a counted reference: Load and Preload add one, and
+// Release drops one. To report an error is to pass it to [Library.Report].
+
 // Library holds an app's assets. Get it from [Install] or [LibraryOf].
 type Library struct {
 	images  store[*image.NRGBA]
 	fonts   store[*sfnt.Font]
 	sounds  store[*Clip]
 	shaders store[string]
-	entries []*entry // of every kind
+	entries []*entry // the assets of all four stores
 	version uint64
 
 	files       *files
@@ -93,8 +97,8 @@ func (l *Library) Load(handles ...Handle) (err error) {
 	return err
 }
 
-// Preload is [Library.Load] in the background, which starts with the app's first frame.
-// Errors are reported.
+// Preload is like [Library.Load], but loads in the background. Background loading does not start before the
+// app's first frame. Errors go to [Library.Report].
 func (l *Library) Preload(handles ...Handle) {
 	if l.done == l.total {
 		l.done = 0
@@ -111,12 +115,13 @@ func (l *Library) Preload(handles ...Handle) {
 	}
 }
 
-// Progress counts the assets that [Library.Preload] has had to load since it was last idle,
-// and those of them that have arrived, failed or been released. It is idle when they are equal.
+// Progress returns the progress of [Library.Preload], as for a loading screen. total counts the assets that
+// Preload has queued since it was last idle, and done counts those that have loaded, failed or been released.
+// Preloading is idle when done equals total.
 func (l *Library) Progress() (done, total int) { return l.done, l.total }
 
-// Release drops one hold on each asset, and unloads those that have no hold left. An asset that only a look-up
-// loaded has none, so it is unloaded too.
+// Release drops one hold on each asset, and unloads those that have no hold left. An asset that was loaded only
+// by a look-up, such as [Library.Image], has no hold, so Release unloads it too.
 func (l *Library) Release(handles ...Handle) {
 	for e := range l.entriesOf(handles) {
 		e.holds = max(e.holds-1, 0)
@@ -186,8 +191,8 @@ func (l *Library) add(h Handle, value any, err error) error {
 // OnError sets where errors are reported. Without it they go to standard error.
 func (l *Library) OnError(report func(error)) { l.onError = report }
 
-// Report passes an error to the function given to [Library.OnError], unless it is nil. It is for errors that
-// only an asset's user can find, such as a shader that does not compile.
+// Report passes an error to the function given to [Library.OnError], unless the error is nil. It is exported
+// for errors that only the code that uses an asset can find, such as a shader that does not compile.
 func (l *Library) Report(err error) {
 	switch {
 	case err == nil:

@@ -6,17 +6,21 @@ import (
 	"time"
 )
 
+// This file reads and decodes an asset's file, at once or in the background, and applies the result to the
+// asset's entry, which is the library's record of it. An entry's generation is a counter that cancel raises. A
+// background read is dropped if the generation has changed since the read was queued.
+
 // fileVersion identifies the version of a file that was read.
 type fileVersion struct {
 	stamp fileStamp
 	sum   [sha256.Size]byte // zero if it could not be read
 
-	// recheck is when to compare the content again, if the file was so new that another
-	// write could have left its time and size as they were.
+	// recheck is when to read the file again and compare its content, or zero for never. It is set if the file
+	// was so new that a second write could leave its modification time and size unchanged.
 	recheck time.Time
 }
 
-// coarsestClock is the step of modification times on FAT.
+// coarsestClock is the worst resolution of modification times that is allowed for, that of the FAT file system.
 const coarsestClock = 2 * time.Second
 
 // readResult is the outcome of reading an asset's file.
@@ -81,7 +85,8 @@ func (l *Library) loadLater(e *entry) {
 			return nil
 		}
 		r := read(f, e.kind, e.name, before)
-		// If the file changed while it was being read, drop the result. A later poll tries again.
+		// If the file changed while it was being read, drop the result. The next checks for changed files (see
+		// Library.Watch) try again.
 		torn := reload && !f.stamp(e.name).equal(r.source.stamp)
 
 		return func() {

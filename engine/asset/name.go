@@ -9,11 +9,11 @@ import (
 	"unicode"
 )
 
-// name is the content of a handle. Saves hold both fields, so neither may ever be
-// computed differently.
+// name is the content of an asset handle, such as an [Image]. It stands for a path, in a fixed size and with no
+// pointer. Saved games contain both fields, so the way that they are computed must never change.
 type name struct {
-	hash uint64 // of the clean path; 0 only in the zero name
-	hint uint64 // the start of the file's name, for errors in a process that lacks the path
+	hash uint64 // the hash of the cleaned path; 0 only in the zero name
+	hint uint64 // the start of the file's name, packed by hintOf, for errors in a process that has not seen the path
 }
 
 // paths remembers the path of each hash. It is global, but it only inverts a pure function, so it carries no
@@ -49,7 +49,8 @@ func hashOf(p string) uint64 {
 	return max(h, 1)
 }
 
-// Twelve digits in base 40 fit in 64 bits. Digit 0 ends a hint, and ? stands for any other character.
+// A hint stores each character as a digit in base 40, and twelve such digits fit in 64 bits. Digit 0 ends a
+// hint, and ? stands for any other character.
 const (
 	hintDigits = "\x00abcdefghijklmnopqrstuvwxyz0123456789._?"
 	hintBase   = uint64(len(hintDigits))

@@ -2,13 +2,17 @@ package asset
 
 import "time"
 
+// This file implements hot reloading. A poll fetches the stamp (the size, modification time and other metadata)
+// of each asset's file, and compares it with the stamp from when the file was read. An entry is the library's
+// record of one asset, and its generation changes whenever its pending reads are cancelled.
+
 // pollSeconds is the time between checks of the files.
 const pollSeconds = 0.25
 
-// watch is the state of reloading. It polls, because an fs.FS cannot notify.
+// watch is the state of reloading. It polls, because an fs.FS has no change notifications.
 type watch struct {
 	on      bool
-	polling bool    // a poll is in the background
+	polling bool    // a poll is running in the background
 	waited  float32 // seconds since the last poll
 }
 
@@ -51,7 +55,7 @@ func (l *Library) poll(seconds float32) {
 // fileCheck is one asset's part in a poll.
 type fileCheck struct {
 	*entry
-	generation uint64 // the entry's, when the poll began
+	generation uint64 // the entry's generation when the poll began
 	found      fileStamp
 }
 
@@ -80,6 +84,7 @@ func (l *Library) reloadIfSettled(e *entry, found fileStamp) {
 	switch {
 	case found.equal(e.source.stamp):
 		e.pendingStamp = nil
+		// A file that was very new when it was read may have been written again with no change to its stamp.
 		if !e.source.recheck.IsZero() && time.Now().After(e.source.recheck) {
 			l.loadLater(e)
 		}

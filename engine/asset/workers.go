@@ -21,13 +21,13 @@ type job struct {
 }
 
 // workers runs jobs on goroutines that last only as long as there are jobs. No goroutine starts before the
-// first frame, because an app that is closed before then never calls close.
+// first frame, because close is not called for an app that is closed before its first frame.
 type workers struct {
 	mu       sync.Mutex
 	queue    []job
-	finished []func()
+	finished []func() // what the completed jobs have returned, for finish to call
 	running  int
-	limit    int // of goroutines; 0 while closed
+	limit    int // the most goroutines that may run; 0 while closed
 	exited   sync.WaitGroup
 }
 
@@ -82,7 +82,7 @@ func (w *workers) work() {
 	w.running--
 }
 
-// finish does what the finished jobs have left for the app's goroutine.
+// finish calls the functions that completed jobs have returned. It runs on the app's goroutine.
 func (w *workers) finish() {
 	w.mu.Lock()
 	finished := w.finished

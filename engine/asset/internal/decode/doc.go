@@ -1,8 +1,8 @@
 // Package decode turns the bytes of users' files into pixels, samples, fonts and text.
 //
-// Formats are told by content, not by file name. Sizes in headers are checked against the
-// limits before memory is taken for them. Errors leave the path to the caller, which must also
-// recover from panics, since the libraries underneath may have them.
+// Formats are recognised by content, not by file name. Sizes in headers are checked against the
+// limits before memory is allocated. Errors do not name the file, so the caller adds its path. The caller must
+// also recover from panics, since the decoding libraries may panic on damaged input.
 package decode
 
 import (
@@ -10,8 +10,8 @@ import (
 	"fmt"
 )
 
-// unsupported returns the error for a file that is not in the wanted format. It names the file's format, if
-// that is one which people often try.
+// unsupported returns the error for a file that is not in the wanted format. The error names the file's actual
+// format, if it is a common one.
 func unsupported(data []byte, wanted string) error {
 	for _, f := range []struct {
 		at          int

@@ -17,6 +17,8 @@ func exifOrientation(jpeg []byte) int {
 		if end > len(rest) {
 			break
 		}
+		// A segment starts with a 2-byte marker and a 2-byte length. In the Exif segment, a 6-byte signature and
+		// then the TIFF data follow.
 		if rest[1] == app1 && hasMagic(rest[:end], 4, "Exif\x00\x00") {
 			return tiffOrientation(rest[10:end])
 		}
@@ -32,10 +34,10 @@ func tiffOrientation(tiff []byte) int {
 		return 1
 	}
 	var order binary.ByteOrder = binary.BigEndian
-	if hasMagic(tiff, 0, "II") {
+	if hasMagic(tiff, 0, "II") { // TIFF's mark for little-endian data
 		order = binary.LittleEndian
 	}
-	start := int64(order.Uint32(tiff[4:]))
+	start := int64(order.Uint32(tiff[4:])) // the offset of the directory, which is a 2-byte count and then the fields
 	if start+2 > int64(len(tiff)) {
 		return 1
 	}
@@ -48,7 +50,8 @@ func tiffOrientation(tiff []byte) int {
 	return 1
 }
 
-// upright undoes an Exif orientation. It returns m itself if there is nothing to undo.
+// upright mirrors and rotates m as an Exif orientation from 2 to 8 requires. For any other orientation it
+// returns m itself.
 func upright(m *image.NRGBA, orientation int) *image.NRGBA {
 	if orientation < 2 || orientation > 8 {
 		return m

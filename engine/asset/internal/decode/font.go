@@ -9,9 +9,10 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// Font parses a TrueType or OpenType font, or the first of a collection. It keeps data.
+// Font parses a TrueType or OpenType font, or the first of a collection. The font refers to data, which must
+// not change afterwards.
 func Font(data []byte) (*sfnt.Font, error) {
-	var directory int64
+	var directory int64 // the offset of the font's table directory; 0 unless the file is a collection ("ttcf")
 	switch {
 	case hasMagic(data, 0, "ttcf") && len(data) >= 16:
 		directory = int64(binary.BigEndian.Uint32(data[12:]))
@@ -48,6 +49,8 @@ func hasAllTables(data []byte, directory int64) bool {
 	if directory+headerSize > size {
 		return false
 	}
+	// The header has the number of tables at byte 4. A table's record has its offset at byte 8 and its length at
+	// byte 12.
 	for i := range int64(be.Uint16(data[directory+4:])) {
 		at := directory + headerSize + i*recordSize
 		if at+recordSize > size || int64(be.Uint32(data[at+8:]))+int64(be.Uint32(data[at+12:])) > size {

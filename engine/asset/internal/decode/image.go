@@ -15,11 +15,11 @@ import (
 // MaxSide is the greatest width and height of an image.
 const MaxSide = 8192
 
-// Image decodes a PNG or a JPEG, and turns a JPEG upright.
+// Image decodes a PNG or a JPEG, and rotates or mirrors a JPEG as its Exif orientation says.
 func Image(data []byte) (*image.NRGBA, error) {
 	header := png.DecodeConfig
 	body := png.Decode
-	orientation := 1
+	orientation := 1 // Exif's value for an upright image
 	if hasMagic(data, 0, "\xff\xd8") {
 		header = jpeg.DecodeConfig
 		body = jpeg.Decode
@@ -50,11 +50,12 @@ func Image(data []byte) (*image.NRGBA, error) {
 	return upright(pixels, orientation), nil
 }
 
-// maxScans bounds the time that a JPEG takes, since a scan of a few bytes visits every block. Encoders write about ten.
+// maxScans is the most progressive scans that a JPEG may have. It bounds the decoding time, since even a scan
+// of a few bytes makes the decoder visit every block. Encoders write about ten.
 const maxScans = 100
 
-// jpegScans counts a JPEG's scans. It steps over whole segments, whose thumbnails have scans of their own, and
-// through everything else a byte at a time.
+// jpegScans counts a JPEG's scans. It skips each marker segment whole, because a segment may hold a thumbnail
+// with scans of its own. It searches the data between segments a byte at a time.
 func jpegScans(data []byte) (scans int) {
 	const firstRestart, endOfImage, startOfScan = 0xd0, 0xd9, 0xda
 	for at := 2; at+4 <= len(data); at++ {
@@ -72,7 +73,7 @@ func jpegScans(data []byte) (scans int) {
 	return scans
 }
 
-// CopyImage returns m as [Image] would.
+// CopyImage copies m into the pixel format that [Image] returns, and applies the same size limits.
 func CopyImage(m image.Image) (*image.NRGBA, error) {
 	if m == nil {
 		return nil, errors.New("it is nil")
@@ -111,7 +112,7 @@ func convert(m image.Image) *image.NRGBA {
 		}
 		at = func(x, y int) color.NRGBA { return palette[m.ColorIndexAt(x, y)] }
 	case *image.YCbCr, *image.Gray, *image.CMYK:
-		// They are opaque, so the fast paths into RGBA give the same bytes.
+		// These formats are opaque, so the fast paths into RGBA give the same bytes.
 		draw.Draw((*image.RGBA)(to), to.Rect, m, from.Min, draw.Src)
 		return to
 	default:

@@ -9,7 +9,11 @@ import (
 	"github.com/jfreymuth/oggvorbis"
 )
 
-// ogg decodes an Ogg Vorbis file, once its pages and headers have been checked.
+// This file decodes Ogg Vorbis. An Ogg file is a series of pages, each cut into segments of up to 255 bytes,
+// and consecutive segments form packets. The first three packets are the Vorbis headers. A frame is one sample
+// for each channel.
+
+// ogg checks an Ogg Vorbis file's pages and headers, and then decodes the file.
 func ogg(file []byte) (*PCM, error) {
 	s, err := scanOgg(file)
 	if err != nil {
@@ -46,11 +50,11 @@ func ogg(file []byte) (*PCM, error) {
 	return p, nil
 }
 
-// oggStream is what an Ogg file's pages tell without being decoded.
+// oggStream is what scanOgg learns from an Ogg file's pages, without decoding any audio.
 type oggStream struct {
 	headers [3][]byte // the first packets
-	frames  int64
-	end     int // the offset past the last page that has content
+	frames  int64     // the length of the sound
+	end     int       // the offset past the last page that has content
 }
 
 // scanOgg walks a file's pages, and checks that they are whole and form one stream.
@@ -64,7 +68,8 @@ func scanOgg(file []byte) (s oggStream, err error) {
 		if len(page) < headerSize || len(page) < headerSize+int(page[26]) {
 			return s, errors.New("it is cut short")
 		}
-		// The decoder would skip a continued first packet, and so take others for the headers.
+		// The first page must not claim to continue a packet. The decoder would skip that packet, so the headers
+		// that it read would not be the ones that are checked here.
 		if !hasMagic(page, 0, "OggS") || at == 0 && page[5]&continued != 0 {
 			return s, fmt.Errorf("it is damaged at byte %d", at)
 		}
@@ -92,7 +97,7 @@ func scanOgg(file []byte) (s oggStream, err error) {
 		}
 		s.frames = max(s.frames, int64(le.Uint64(page[6:])))
 		if page[5]&lastPage != 0 {
-			break // a tag may follow
+			break // ignore what follows the stream, such as a metadata tag
 		}
 		at += size
 	}

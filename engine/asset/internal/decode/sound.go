@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// MaxSamples limits a sound, over all its channels.
+// MaxSamples is the most samples that a sound may have, in all its channels together.
 const MaxSamples = 64 << 20
 
 const minRate, maxRate = 1000, 384_000
@@ -41,7 +41,8 @@ func CopySound(p PCM) (*PCM, error) {
 	return &p, nil
 }
 
-// check returns an error unless p's format, and a length of frames, are within the limits.
+// check returns an error unless p's channels and rate, and the given length, are within the limits. frames is
+// the number of samples in each channel.
 func (p *PCM) check(frames int64) error {
 	switch {
 	case p.Channels != 1 && p.Channels != 2:

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Text returns UTF-8, or UTF-16 with a byte-order mark, as UTF-8 with LF line ends and no mark.
-// Bytes of other encodings, which a shader can have only in comments, become U+FFFD.
+// Text decodes a shader's source, which is UTF-8, or UTF-16 with a byte-order mark. The result is UTF-8 with LF
+// line ends and no mark. Bytes of other encodings, which a shader can have only in comments, become U+FFFD.
 func Text(data []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
 	switch {

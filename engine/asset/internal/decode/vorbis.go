@@ -7,13 +7,17 @@ import (
 	"math/bits"
 )
 
+// This file validates the three headers of a Vorbis stream (identification, comments and setup) before the
+// third-party decoder sees them. Codebook, floor, residue and mapping are the Vorbis I specification's names
+// for the parts of the setup header, and the bit widths and byte offsets here come from that specification.
+
 var errVorbisHeaders = errors.New("its Vorbis headers are damaged")
 
 // checkVorbisHeaders returns a stream's format, or an error if its headers are not safe to decode.
 //
 // The decoder trusts the headers: it allocates whatever they ask for, and loops for as long as they say, or
-// for ever. Neither is a panic that can be recovered. With headers that pass, each sample costs a bounded
-// amount of work, whatever the packets hold.
+// for ever. Neither running out of memory nor hanging can be recovered from, as a panic can. With headers that
+// pass, each sample costs a bounded amount of work, whatever the packets hold.
 func checkVorbisHeaders(headers [3][]byte) (*PCM, error) {
 	id := headers[0]
 	comments := headers[1]
@@ -46,10 +50,10 @@ type vorbisSetup struct {
 	bitReader
 	channels int
 	books    []codebook
-	reason   error // why the header was refused, if not for damage
+	reason   error // why the header was refused; nil if it is simply damaged
 }
 
-// codebook is what the later parts of the header need to know of one.
+// codebook is what the later parts of the header need to know about a codebook.
 type codebook struct {
 	dimensions int
 	empty      bool // it has no codeword, so a search for one never ends
@@ -57,7 +61,7 @@ type codebook struct {
 
 func (s *vorbisSetup) codebooks() bool {
 	const maxEntries = 1 << 16
-	budget := 1 << 22 // values in all books; encoders use a small part of it
+	budget := 1 << 22 // the most values allowed in all books together; real encoders use far fewer
 	for range s.read(8) + 1 {
 		s.read(24) // the sync pattern
 		dimensions := s.read(16)
@@ -128,7 +132,7 @@ func (s *vorbisSetup) floors() bool {
 // floor reads one floor of type 1.
 func (s *vorbisSetup) floor() bool {
 	const maxPoints = 65
-	var partitions [16]int // of each class
+	var partitions [16]int // the number of partitions of each class
 	classes := 0
 	points := 2
 	for range s.read(5) {
@@ -136,7 +140,7 @@ func (s *vorbisSetup) floor() bool {
 		partitions[class]++
 		classes = max(classes, class+1)
 	}
-	for _, count := range partitions[:max(classes, 1)] { // the decoder reads one even if none is used
+	for _, count := range partitions[:max(classes, 1)] { // the decoder reads one class even if none is used
 		points += count * (s.read(3) + 1)
 		subclasses := s.read(2)
 		if subclasses != 0 && !s.usable(s.read(8)) {
@@ -155,7 +159,7 @@ func (s *vorbisSetup) floor() bool {
 }
 
 func (s *vorbisSetup) residues() bool {
-	const maxClassWords = 64 // to a codeword; encoders use 2 to 4
+	const maxClassWords = 64 // the most classifications in one codeword; encoders use 2 to 4
 	for range s.read(6) + 1 {
 		s.read(16) // the residue's type
 		begin := s.read(24)

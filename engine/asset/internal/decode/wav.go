@@ -7,6 +7,10 @@ import (
 	"math"
 )
 
+// This file decodes WAV. A WAV file is a 12-byte RIFF header and then a series of chunks, each with a 4-byte
+// id, a 4-byte size and its content. The "fmt " chunk describes the samples, and the "data" chunk holds them. A
+// frame is one sample for each channel.
+
 var le = binary.LittleEndian
 
 // The encodings in a WAV file's format chunk.
@@ -16,19 +20,24 @@ const (
 	wavExtensible = 0xfffe
 )
 
-// wav decodes a WAV file of integer or float samples.
+// wav decodes a WAV file of integer or float samples. The caller has checked the RIFF header, so file has at
+// least 12 bytes.
 func wav(file []byte) (*PCM, error) {
 	format, data, err := wavChunks(file)
 	if err != nil {
 		return nil, err
 	}
+	// The format chunk has the encoding at byte 0, the number of channels at 2, the rate at 4, the bytes in a
+	// frame at 12, and the bits in a sample at 14.
 	encoding := int(le.Uint16(format))
 	bits := int(le.Uint16(format[14:]))
 	if encoding == wavExtensible && len(format) >= 26 {
-		encoding = int(le.Uint16(format[24:])) // how the sub-format's GUID begins
+		encoding = int(le.Uint16(format[24:])) // the real encoding is the first two bytes of the sub-format's GUID
 	}
 	p := &PCM{Channels: int(le.Uint16(format[2:])), Rate: int(le.Uint32(format[4:]))}
-	width := (bits + 7) / 8 // in bytes; a sample of fewer bits fills the top of them
+	// width is the bytes in a sample. A sample that does not fill its bytes, such as one of 20 bits, is stored in
+	// their most significant bits, so it can be read as if it did.
+	width := (bits + 7) / 8
 	sample := wavSampler(encoding, width)
 	if sample == nil {
 		return nil, fmt.Errorf("its WAV encoding, number %#x with %d bits, is compressed or unknown; save it as PCM or float", encoding, bits)
@@ -70,7 +79,7 @@ func wavChunks(file []byte) (format, data []byte, err error) {
 		case "data":
 			data = rest[:size]
 		}
-		// An odd chunk is followed by a zero, which some programs leave out.
+		// A chunk whose size is odd should be followed by a byte of padding, but some programs leave that byte out.
 		rest = rest[size:]
 		if size%2 == 1 && len(rest) > 0 && !startsChunk(rest) {
 			rest = rest[1:]
@@ -86,13 +95,15 @@ func wavChunks(file []byte) (format, data []byte, err error) {
 func startsChunk(b []byte) bool { return b[0] > ' ' && b[0] <= '~' }
 
 // wavDataSize returns the true size of the data chunk, given the stated size and the bytes that are left in
-// the file. A program that writes to a pipe cannot know the size yet, and states either zero or about the most
-// that 31 or 32 bits hold.
+// the file. A program that writes to a pipe does not know the size when it writes the header, so it states a
+// dummy: zero, or a number near 2³¹ or 2³². The data then runs to the end of the file.
 func wavDataSize(file []byte, stated, left int64) int64 {
-	const unknown = 0x7ff00000
+	const unknown = 0x7ff00000 // a stated size of this or more is a dummy
+	// RF64, the variant of WAV for large files, has the real size in its ds64 chunk.
 	if hasMagic(file, 0, "RF64") && hasMagic(file, 12, "ds64") && len(file) >= 36 && stated == math.MaxUint32 {
 		stated = int64(min(le.Uint64(file[28:]), unknown))
 	}
+	// If the RIFF header has the right size for the file, the writer completed the headers, and a zero is real.
 	finished := int64(le.Uint32(file[4:]))+8 == int64(len(file))
 	if stated >= unknown || stated == 0 && !finished {
 		return left
@@ -109,7 +120,8 @@ func wavSampler(encoding, width int) func([]byte) int16 {
 		return func(b []byte) int16 { return int16(le.Uint16(b)) }
 	case [2]int{wavInteger, 3}, [2]int{wavInteger, 4}:
 		return func(b []byte) int16 {
-			top := int32(int16(le.Uint16(b[width-2:]))) // the top 16 bits, to be rounded by the next one
+			// Keep the 16 most significant bits, and round up if the highest of the dropped bits is set.
+			top := int32(int16(le.Uint16(b[width-2:])))
 			return int16(min(top+int32(b[width-3]>>7), math.MaxInt16))
 		}
 	case [2]int{wavFloat, 4}:
