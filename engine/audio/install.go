@@ -10,14 +10,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 )
 
-// installed is the presentation resource that holds the mixer. The field is transient because checked mode
-// must not hash what an output's thread uses.
+// installed is the presentation resource that holds the mixer. The field is tagged transient so that checked
+// mode, which hashes resources to find undeclared writes, skips it: the audio thread uses the mixer.
 type installed struct {
 	mixer *Mixer `colonnade:"transient"`
 }
 
-// Install gives app a mixer and an asset library, before it starts, and returns the mixer.
-// Doing so again, at any time, returns the same one.
+// Install adds a mixer and an asset library to app, and returns the mixer. The first call must come before the
+// app starts. Later calls, at any time, return the same mixer.
 func Install(app *engine.App) *Mixer {
 	slot := engine.Resource[installed](app.View())
 	if slot.mixer == nil {
@@ -42,9 +42,9 @@ func tendVoices(s *engine.System) func() {
 	return func() { m.update(s.Delta()) }
 }
 
-// PlayOn preloads a sound, and plays it in each frame that brings an event of type E, from
-// either world. Several in one frame play it once, since copies that start together are
-// only louder. Call it before the app starts.
+// PlayOn preloads a sound, and plays it in each frame that brings an event of type E, sent in the simulation or
+// in the presentation. Several events in one frame play the sound once, since copies that start together are
+// only louder. Call PlayOn before the app starts.
 func PlayOn[E any](app *engine.App, sound asset.Sound, options ...Option) {
 	Install(app).library.Preload(sound)
 	var played uint64 // the frame in which the sound last played
@@ -57,8 +57,8 @@ func PlayOn[E any](app *engine.App, sound asset.Sound, options ...Option) {
 	})
 }
 
-// On calls play in Draw for every event of type E, from either world. E must be plain data, as
-// the simulation's events are. Call it before the app starts.
+// On calls play in Draw for every event of type E, sent in the simulation or in the presentation. E must be
+// plain data, as the simulation's events are. Call it before the app starts.
 //
 //	audio.On(app, func(m *audio.Mixer, e Hit) { m.Play(thud, audio.Pan(e.At.X/400)) })
 func On[E any](app *engine.App, play func(*Mixer, E)) {

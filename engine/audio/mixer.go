@@ -7,6 +7,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 )
 
+// This file is the game's side of the mixer. A voice is one playing of a sound, and occupies one of a fixed
+// number of slots. Each slot has a control: the sound, volume and other settings that the game wants. The
+// [Output] reads the controls on its own thread. Every voice gets a higher serial number than the last, and
+// serial 0 marks a free slot. A hold is a counted reference that keeps an asset loaded.
+
 // MaxVoices is how many effects can play at once. Music does not count.
 const MaxVoices = 64
 
@@ -18,7 +23,7 @@ const (
 // Bus is a group of voices.
 type Bus uint8
 
-// The buses. Master holds the other two.
+// The buses. Master contains the other two.
 const (
 	Master Bus = iota
 	Effects
@@ -47,7 +52,7 @@ func (d *controlState) isPaused(slot int) bool { return d.paused[Master] || d.pa
 type Mixer struct {
 	library *asset.Library
 	frame   uint64 // counts calls of update
-	serial  uint64 // of the latest voice
+	serial  uint64 // the serial number of the latest voice
 	music   Voice
 	track   asset.Sound // the music's sound, on which the mixer has a hold
 
@@ -61,12 +66,12 @@ func newMixer(library *asset.Library) *Mixer {
 }
 
 // Play starts an effect, and loads its sound at once if need be. If [MaxVoices] are playing,
-// the oldest that does not loop gives way; if all loop, Play returns the zero Voice.
-// A voice plays on when its sound is released.
+// the new voice replaces the oldest one that does not loop or is fading out. If there is none, Play returns the
+// zero Voice. A voice plays on when its sound is released.
 func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
 	a := m.library.Sound(sound)
 	if a.State() == asset.Loading {
-		m.library.Report(m.library.Reload(sound)) // an effect cannot wait for the background
+		m.library.Report(m.library.Reload(sound)) // load it now: an effect cannot wait for a background load
 	}
 	c := m.newControl(a, false, options)
 	if c.serial == 0 {
@@ -77,7 +82,7 @@ func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
 	defer m.mu.Unlock()
 	slot := -1
 	for i := range MaxVoices {
-		// Take the oldest that may give way. A free slot has the lowest serial of all.
+		// Choose the oldest voice that may be replaced. A free slot has serial 0, so it is preferred.
 		other := &m.controls[i]
 		replaceable := !other.loop || other.fadeOut > 0
 		if replaceable && (slot < 0 || other.serial < m.controls[slot].serial) {
@@ -144,7 +149,7 @@ func (m *Mixer) Volume(b Bus) float32 {
 	return m.volumes[b] // only this goroutine writes it
 }
 
-// Pause holds a bus's voices where they are, new ones too, or lets them go on.
+// Pause pauses or resumes a bus's voices, including those that start while the bus is paused.
 func (m *Mixer) Pause(b Bus, paused bool) {
 	b.check("Pause")
 	m.mu.Lock()

@@ -6,7 +6,7 @@ type Option struct {
 	value   float32
 }
 
-// setting says which part of a control an Option sets.
+// setting says which of a voice's settings an Option sets.
 type setting uint8
 
 const (
@@ -20,7 +20,7 @@ const (
 // Volume scales a sound's amplitude, from 0 to 4. The default is 1.
 func Volume(v float32) Option { return Option{volume, clampVolume(v)} }
 
-// Pan turns down the right side, towards -1, or the left, towards 1. The default is 0.
+// Pan places a sound from left (-1) to right (1), by turning down the opposite side. The default is 0.
 func Pan(p float32) Option { return Option{pan, clamp(p, -1, 1, 0)} }
 
 // Pitch changes a sound's speed and pitch together, from 0.25 to 4. The default is 1.
@@ -48,6 +48,7 @@ func clamp(v, least, most, forNaN float32) float32 {
 	return min(max(v, least), most)
 }
 
+// apply stores options in c, which holds the settings of one voice.
 func (c *control) apply(options ...Option) {
 	for _, o := range options {
 		switch o.setting {

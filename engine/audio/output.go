@@ -7,13 +7,18 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/audio/internal/mix"
 )
 
+// This file is the audio thread's side of the mixer. A voice (one playing of a sound) occupies a numbered slot.
+// For each slot, the game writes a control, with the settings that it wants, and the output keeps a player,
+// with the playback position. A serial number identifies the voice in both, and is 0 if there is none. A frame
+// is a left and a right sample.
+
 // The range of an output's rate, in frames a second.
 const (
 	MinRate = 8000
 	MaxRate = 384_000
 )
 
-// Output is the end of a mixer that samples come out of, for a sound card, a file or a test.
+// Output produces a mixer's samples, for a sound card, a file or a test.
 type Output struct {
 	mixer     *Mixer
 	mix       *mix.Mix
@@ -30,7 +35,8 @@ type player struct {
 }
 
 // Connect returns the mixer's one output, at a rate from [MinRate] to [MaxRate].
-// From then on voices advance only as it is read. Those that are playing start again.
+// From then on voices advance only when [Output.Mix] is called. Voices that are already playing restart from
+// their beginning.
 func (m *Mixer) Connect(rate int) *Output {
 	if rate < MinRate || rate > MaxRate {
 		panic(fmt.Sprintf("audio: Connect at %d Hz: it is out of range; use %d to %d", rate, MinRate, MaxRate))

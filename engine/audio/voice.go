@@ -5,7 +5,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/audio/internal/mix"
 )
 
-// control is what the game wants of one voice. The output follows it.
+// This file lets the game change a playing sound. The mixer has a fixed number of slots, each with one control.
+// A [Voice] refers to a slot, and carries a serial number so that it can tell when the slot has been freed or
+// reused. A clip is a decoded sound.
+
+// control holds the settings that the game wants for one voice. The [Output] reads them each time that it mixes.
 type control struct {
 	serial uint64 // 0 if the slot is free; higher for later voices
 	asset  *asset.Asset[*asset.Clip]
@@ -17,7 +21,8 @@ type control struct {
 	elapsed            float32 // seconds of the clip, counted only while there is no output
 }
 
-// Voice is one playing of a sound. Once that has ended its methods do nothing, like the zero Voice's.
+// Voice is one playing of a sound. Once the sound has ended, the Voice's methods do nothing, like those of the
+// zero Voice.
 type Voice struct {
 	mixer  *Mixer
 	slot   int
@@ -68,14 +73,14 @@ func (v Voice) FadeOut(seconds float32) {
 // audible reports whether c has a clip with samples.
 func (c *control) audible() bool { return c.clip != nil && len(c.clip.Samples) > 0 }
 
-// syncClip takes the clip once its asset has loaded, and ends the voice if there will be none. Only a loop
-// changes over to a reloaded clip.
+// syncClip sets c.clip once the asset has loaded, and ends the voice if it will never have a clip to play.
+// After a reload, only a looping voice that is not fading out switches to the new clip.
 func (c *control) syncClip() {
 	state := c.asset.State()
 	if state == asset.Ready && (c.clip == nil || c.loop && c.fadeOut == 0) {
 		c.clip = c.asset.Value()
 	}
-	// A loop outlasts a broken file, which may be mended and reloaded.
+	// A looping voice keeps waiting if its file is broken, since the file may be mended and reloaded.
 	hopeless := state == asset.Unloaded || state != asset.Loading && !c.loop
 	if !c.audible() && hopeless {
 		*c = control{}

@@ -1,16 +1,17 @@
 package mix
 
-// limiter turns both channels down as far as the latest peak needs, and leaves a mix that fits untouched.
+// limiter prevents clipping. It lowers the gain of both channels just enough for the latest peak, and leaves a
+// mix that is within range untouched. A frame is a left and a right sample.
 type limiter struct {
 	gain       float32
-	recovery   float32 // the gain's factor for each frame
+	recovery   float32 // what the gain is multiplied by in each frame while it recovers
 	holdFrames int     // how long the gain stays down after a peak
 	holdLeft   int     // frames until the gain starts to recover
 }
 
 func newLimiter(rate int) limiter {
 	// The hold outlasts a cycle of 20 Hz, so that a steady tone is scaled and not distorted. The recovery is
-	// 40 dB a second.
+	// 40 dB a second: a factor of 100, whose natural logarithm is 4.6.
 	return limiter{gain: 1, recovery: 1 + 4.6/float32(rate), holdFrames: rate / 20}
 }
 

@@ -1,7 +1,8 @@
 // Package mix is the signal processing behind package audio: it resamples voices, adds them up
-// under gains that never jump, and limits the sum.
+// with smoothly changing gains, and limits the sum.
 //
-// Samples are stereo, left before right. Only New allocates, and nothing is safe for concurrent use.
+// Samples are stereo, left before right, and a frame is one such pair. Only New allocates, and nothing is safe
+// for concurrent use.
 package mix
 
 import "github.com/colonnade-engine/colonnade/engine/asset"
@@ -23,7 +24,7 @@ func New(rate int) *Mix {
 	return m
 }
 
-// Voice is a clip on its way through a mix.
+// Voice is the playback state of one clip, which is a decoded sound.
 type Voice struct {
 	cursor
 	left, right ramp // the gain of each side
@@ -40,8 +41,8 @@ func (m *Mix) Start(clip *asset.Clip, loop bool, fadeIn float32) Voice {
 	return v
 }
 
-// Steer sets a voice's gains and speed. A playing voice moves to the gains smoothly. A new voice takes them at
-// once, and so keeps its attack.
+// Steer sets a voice's gains and speed. A playing voice moves to the gains smoothly. A new voice gets the gains
+// at once, so that the start of its sound is not softened.
 func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 	v.paused = paused
 	if paused {
@@ -58,7 +59,7 @@ func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 	v.step = int64(float64(v.Clip.Rate) * float64(pitch) / float64(m.rate) * one)
 }
 
-// FadeOut ends a voice after a time.
+// FadeOut fades a voice to silence over the given time, which ends the voice.
 func (m *Mix) FadeOut(v *Voice, seconds float32) {
 	v.fadingOut = true
 	v.envelope.moveTo(0, m.frames(seconds))
@@ -93,7 +94,8 @@ func (m *Mix) Add(samples []float32, v *Voice) {
 // frames converts seconds to frames of the mix.
 func (m *Mix) frames(seconds float32) int { return int(float64(seconds)*float64(m.rate) + 0.5) }
 
-// ramp is a gain that moves in a straight line. Counting back from the target keeps long ones exact.
+// ramp is a gain that moves in a straight line. Its value is computed back from the target, so rounding errors
+// do not add up over a long ramp.
 type ramp struct {
 	target, slope float32
 	framesLeft    int // until it reaches the target

@@ -6,13 +6,19 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 )
 
+// This file converts a clip (a decoded sound) to the mix's sample rate with a windowed-sinc filter. A frame is
+// one sample for each channel. Positions in a clip are in 32.32 fixed point. The kernel is the table of the
+// filter's weights, a window is a run of input frames copied from the clip, and a block is a run of output
+// frames.
+
 const (
-	one = 1 << 32 // a frame of a clip, in fixed point
+	one = 1 << 32 // one frame of a clip, in fixed point
 
-	taps   = 24   // frames of a clip that go into one of the mix
-	phases = 1024 // places between two frames that the kernel is worked out for
+	taps   = 24   // how many frames of a clip are weighted to give one frame of the mix
+	phases = 1024 // how many positions between two frames the kernel is computed for
 
-	// To drop in rate, the kernel is stretched, which lowers its cut-off and raises its cost.
+	// To lower the sample rate, the kernel is stretched, which lowers its cut-off and raises its cost. maxStretch
+	// is the greatest factor that it is stretched by.
 	maxStretch = 8
 
 	blockFrames  = 256  // the most frames of the mix that one call of resample gives
@@ -47,7 +53,8 @@ func (c *cursor) finished() bool {
 
 // resampler interpolates with a sinc under a Kaiser window.
 type resampler struct {
-	// kernel[p][t] weighs frame t of a window whose frame taps/2-1 is p/phases before the cursor.
+	// kernel[p][t] is the weight of input frame t, when the cursor is p/phases of a frame past input frame
+	// taps/2-1.
 	kernel [phases][taps]float32
 	window [2][windowFrames]float32
 	block  [2][blockFrames]float32
@@ -146,7 +153,7 @@ func (r *resampler) interpolate(block, window []float32, at, step int64) {
 	for i := range block {
 		k := &r.kernel[uint32(at)/(one/phases)]
 		w := (*[taps]float32)(window[at>>32:])
-		var a, b, c, d float32 // four sums, so that the additions overlap
+		var a, b, c, d float32 // four sums, so that the processor can overlap the additions
 		for t := 0; t <= taps-4; t += 4 {
 			a += k[t] * w[t]
 			b += k[t+1] * w[t+1]
