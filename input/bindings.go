@@ -6,11 +6,15 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file turns the state of the devices into each seat's input. A seat is one player's place in the
+// simulation. An action is a button as the game names it, such as Jump, and a seat's [Map] lists the keys of
+// each action. Input is claimed while a user interface keeps it from the game; see [Claim].
+
 // Bindings is the presentation resource that ties devices to seats. A system that changes the bindings while
 // the game runs gets it with engine.Resource. Changes count from the next tick.
 //
-// The keyboard and the mouse serve every seat. Gamepads are dealt out in turn to the seats that have a map,
-// from the lowest seat up and then round again, so a lone player may pick up any gamepad.
+// The keyboard and the mouse serve every seat. Gamepads are assigned round-robin to the seats that have a map,
+// starting with the lowest seat, so a lone player may pick up any gamepad.
 type Bindings struct {
 	seats    []boundSeat // sorted by number
 	assigned [MaxGamepads]struct {
@@ -41,7 +45,7 @@ type boundSeat struct {
 	stick   Stick
 	convert func(engine.Vec2) engine.Vec2 // from window points to the simulation's coordinates, or nil
 	pointer engine.Vec2                   // in window points; not updated while the actions are claimed
-	input   engine.Input                  // of the tick being sampled
+	input   engine.Input                  // the seat's input for the coming tick
 }
 
 // Bind is [Bindings.Bind], for setting up an app.
@@ -53,7 +57,8 @@ func BindPointer(app *engine.App, seat int, convert func(engine.Vec2) engine.Vec
 }
 
 // Bind makes the devices drive a seat's actions, in place of any map that the seat had.
-// It keeps no reference to m. Nil takes the map away, and with it the seat's share of the gamepads.
+// It keeps no reference to m. A nil m removes the seat's map, so the seat is no longer assigned gamepads
+// automatically.
 func (b *Bindings) Bind(seat int, m Map) {
 	var actions [keyCount]engine.Actions
 	for action, keys := range m {
@@ -67,9 +72,9 @@ func (b *Bindings) Bind(seat int, m Map) {
 	s.mapped = m != nil
 }
 
-// BindPointer gives a seat the pointer. Window points mean nothing to a
-// simulation, so convert turns them into its coordinates on every tick; the
-// ToWorld method of render.Screen does that. Nil takes the pointer away.
+// BindPointer adds the mouse pointer's position to a seat's input. On every tick, convert turns the position
+// from window points into the simulation's coordinates; the ToWorld method of render.Screen does that. A nil
+// convert removes the pointer from the seat's input.
 func (b *Bindings) BindPointer(seat int, convert func(engine.Vec2) engine.Vec2) {
 	b.seat("BindPointer", seat).convert = convert
 }
@@ -80,7 +85,7 @@ func (b *Bindings) BindStick(seat int, stick Stick) {
 	b.seat("BindStick", seat).stick = stick
 }
 
-// Assign gives a gamepad's number to one seat, or to [NoSeat], whether it is connected or not.
+// Assign makes the gamepad with the given number drive one seat, or [NoSeat]. The gamepad need not be connected.
 func (b *Bindings) Assign(gamepad, seat int) {
 	mustBeBelow("Assign", "gamepad", gamepad, MaxGamepads)
 	if seat != NoSeat {
@@ -97,7 +102,7 @@ func (b *Bindings) SeatOf(gamepad int) int {
 		return a.seat
 	}
 
-	// Count round the seats that have a map, as often as it takes.
+	// Gamepad n goes to the nth of the seats that have a map, counting from 0 and wrapping round.
 	remaining := gamepad
 	for {
 		before := remaining
@@ -115,7 +120,8 @@ func (b *Bindings) SeatOf(gamepad int) int {
 	}
 }
 
-// seat returns the seat with a number, and adds it if it is new. operation is for the panic at a bad number.
+// seat returns the seat with a number, and adds it if it is new. It panics, naming operation, if the number is
+// out of range.
 func (b *Bindings) seat(operation string, number int) *boundSeat {
 	mustBeBelow(operation, "seat", number, engine.MaxSeats)
 	i := 0

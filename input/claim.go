@@ -6,8 +6,8 @@ import "github.com/colonnade-engine/colonnade/engine"
 // game. Package render/ui uses it. A claim is made in Draw and lapses at the next Draw,
 // so a menu that is no longer drawn cannot keep input from the game.
 //
-// Whatever a claim takes is released for the game at once, and counts again only when it
-// is next pressed. Each [Event] is sent regardless.
+// To take a key or an action is to hide it from the game. If it was held, the game sees it released at once,
+// and sees it again only when it is next pressed. Each [Event] is sent regardless.
 type Claim struct {
 	actions, all bool
 	keys         [keyCount]bool
@@ -18,14 +18,15 @@ type Claim struct {
 // Requests are what a [Claim] asks of the input source, such as package sdlinput.
 type Requests struct {
 	// Text asks for typed and pasted text. Caret is the bottom of the text cursor, in the pointer's
-	// coordinates, for an input method to put its candidates under.
+	// coordinates, so that an input method (IME) can show its candidate list there.
 	Text  bool
 	Caret engine.Vec2
 	// Clipboard, unless empty, is to be put on the clipboard.
 	Clipboard string
 }
 
-// TakeActions stops the devices from driving any seat. [State] and the events are not affected.
+// TakeActions stops the devices from driving the actions of any seat, that is, of any player. [State] and the
+// events are not affected.
 func (c *Claim) TakeActions() { c.actions = true }
 
 // TakeKeys hides keys from actions, from [State] and from events such as [KeyDown].

@@ -9,11 +9,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Devices is where a source reports what the user does. Each change takes effect
-// in the next tick. Use it from the goroutine that runs the app.
+// Devices is where an input source, such as package sdlinput or a test, reports what the user does. Each change
+// takes effect in the next tick. Use it from the goroutine that runs the app.
 type Devices struct {
 	// DeadZone is how far a stick must lean before it counts, from 0 to 0.9. Zero means 0.2.
-	// Triggers have half as much.
+	// A trigger's dead zone is half as large.
 	DeadZone float32
 
 	installed bool
@@ -30,7 +30,7 @@ type deviceKey struct {
 	gamepad int
 }
 
-// DevicesOf returns the devices of app, which reads them if [Install] was called.
+// DevicesOf returns the devices of app. The app reads them only if [Install] was called.
 func DevicesOf(app *engine.App) *Devices { return engine.Resource[Devices](app.View()) }
 
 // Press puts a key down, unless it is down already. A gamepad's key is pressed on gamepad 0.
@@ -67,7 +67,8 @@ func (d *Devices) Shortcut(kind EventKind) {
 	d.report(Event{Kind: kind})
 }
 
-// Scroll turns the wheel by notches, or parts of one: right, and away from the user.
+// Scroll reports a turn of the wheel, in notches, which may be fractional. Positive X is to the right, and
+// positive Y is away from the user.
 func (d *Devices) Scroll(notches engine.Vec2) {
 	if size := notches.Len(); size > 0 && size <= math.MaxFloat32 {
 		d.report(Event{Kind: Scrolled, Wheel: notches})
@@ -77,8 +78,8 @@ func (d *Devices) Scroll(notches engine.Vec2) {
 // MovePointer puts the pointer at a position in window points, from the top left.
 func (d *Devices) MovePointer(to engine.Vec2) { d.pointer = to }
 
-// ReleaseAll lets everything up and centres the sticks, as is needed when the window
-// loses the focus and will not hear of releases.
+// ReleaseAll releases every key and button, and centres the sticks. Call it when the window loses the focus,
+// since the window then gets no release events.
 func (d *Devices) ReleaseAll() {
 	d.report(Event{Kind: FocusLost})
 	for len(d.down) > 0 {
@@ -91,7 +92,8 @@ func (d *Devices) ReleaseAll() {
 
 func (d *Devices) isDown(key Key) bool { return slices.Contains(d.down, deviceKey{key: key}) }
 
-// set queues a Down or an Up, unless the key is that way already.
+// set queues a Down or an Up event, unless the key is already in that state. It panics, naming operation, if
+// there is no such key.
 func (d *Devices) set(operation string, c deviceKey, down bool) {
 	mustExist(operation, c.key)
 	switch i := slices.Index(d.down, c); {

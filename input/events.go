@@ -2,14 +2,14 @@ package input
 
 import "github.com/colonnade-engine/colonnade/engine"
 
-// Event is one thing that the user did. It is sent in the presentation for every device,
-// so that its readers know the order of presses, clicks and text.
+// Event is one thing that the user did. All devices send this one event type, in the presentation world, so
+// that its readers know the order of presses, clicks and text.
 type Event struct {
 	Kind    EventKind
-	Key     Key         // of Down, Up and Repeat
+	Key     Key         // for Down, Up and Repeat: the key or button
 	Gamepad int         // the gamepad that Key is on, if it is on one
-	Text    string      // of Typed: valid UTF-8, and never empty
-	Wheel   engine.Vec2 // of Scrolled, in notches: right, and away from the user
+	Text    string      // for Typed: the text, which is valid UTF-8 and never empty
+	Wheel   engine.Vec2 // for Scrolled: the notches turned; +X is right, and +Y is away from the user
 	Pointer engine.Vec2 // where the pointer was at the time, in window points
 
 	// Whether the left or the right key of each modifier was down.
@@ -29,7 +29,7 @@ const (
 	Repeat              // the system's auto-repeat of a held key
 	Typed               // text from the keyboard, an input method or a paste
 	Scrolled            // the wheel turned
-	FocusLost           // the window lost the focus; the Ups that follow are not the user's
+	FocusLost           // the window lost the focus; the Ups that follow are synthetic
 
 	// The system's shortcuts, whichever keys the layout has them on.
 	Copy

@@ -28,8 +28,9 @@ const (
 const (
 	defaultDeadZone, maxDeadZone = 0.2, 0.9
 
-	// An axis presses its key when it is pressPoint past the dead zone, and releases it at releasePoint. The
-	// gap keeps a trembling thumb from tapping.
+	// Each trigger and stick direction also acts as a [Key]. The key goes down when the value, with the dead zone
+	// taken out, reaches pressPoint, and comes up when it falls to releasePoint. The gap between the two keeps a
+	// trembling thumb from causing repeated presses.
 	pressPoint, releasePoint = 0.4, 0.3
 )
 
@@ -44,7 +45,8 @@ type Gamepad struct {
 	LeftTrigger, RightTrigger float32
 }
 
-// gamepadSlot is the state behind one gamepad number. It remembers which gamepad had the number last.
+// gamepadSlot is the state behind one gamepad number. It keeps the identity of the gamepad that had the number
+// last.
 type gamepadSlot struct {
 	connected      bool
 	name, identity string
@@ -52,9 +54,10 @@ type gamepadSlot struct {
 	axes           [axisCount]float32
 }
 
-// Connect reports a gamepad, and returns its number, or false if all numbers are taken. A gamepad that comes
-// back with the same identity gets its old number if that is still free. Any other gets the lowest free
-// number, so that a spare can stand in for one whose battery is flat.
+// Connect reports that a gamepad was plugged in, and returns its number, or false if all numbers are taken.
+// identity is any string by which the source recognises the device, such as its model. A gamepad that comes
+// back with the same identity gets its old number if that is still free. Any other gets the lowest free number,
+// so that a spare can stand in for one whose battery is flat.
 func (d *Devices) Connect(name, identity string) (gamepad int, ok bool) {
 	gamepad = -1
 	for i, p := range &d.gamepads {
@@ -77,7 +80,7 @@ func (d *Devices) Connect(name, identity string) (gamepad int, ok bool) {
 	return gamepad, true
 }
 
-// Disconnect reports that a gamepad is gone, and releases all that it held.
+// Disconnect reports that a gamepad is gone, and releases all its buttons and axes.
 func (d *Devices) Disconnect(gamepad int) {
 	mustBeBelow("Disconnect", "gamepad", gamepad, MaxGamepads)
 	for key := GamepadA; key.OnGamepad(); key++ {

@@ -8,14 +8,14 @@
 //   - events, such as [KeyDown] and [Event], for menus and other presentation;
 //   - each seat's [engine.Input], through its [Map] in the [Bindings].
 //
-// Only the last reaches the simulation. All else lives in the presentation
-// world, and is never hashed or rewound. A user interface keeps input from the
-// game with a [Claim].
+// A seat is one player's place in the simulation, and an action is a button as the game names it, such as Jump.
+// Only the seats' input reaches the simulation. All else lives in the presentation world, and is never hashed
+// or rewound. A user interface keeps input from the game with a [Claim].
 //
 // A key goes down at most once in a tick, and up at most once. A second tap, and
 // whatever followed it, waits for the next tick, so none is lost or reordered.
-// Actions are worked out afresh from the keys that are held, so none outlasts its key,
-// whatever happens to maps, gamepads and claims in between.
+// Actions are worked out afresh from the keys that are held, so an action never stays held after its key is
+// released, whatever happens to maps, gamepads and claims in between.
 package input
 
 import (
@@ -35,8 +35,9 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, lapse, engine.Priority(engine.First))
 }
 
-// maxNotches bounds the wheel's taps that are waiting for a tick. Otherwise a wheel that spins freely would go
-// on tapping long after it stopped.
+// maxNotches is the most notches of the mouse wheel that may wait in each direction. Each notch becomes a tap
+// of a key such as WheelUp, one in each tick. Without the limit, a wheel that spins freely would
+// go on tapping long after it stopped.
 const maxNotches = 8
 
 // sampler applies the devices' queue to the State, the events and the seats.
@@ -51,7 +52,7 @@ type sampler struct {
 	connected    engine.Writer[GamepadConnected]
 	disconnected engine.Writer[GamepadDisconnected]
 
-	notches     [4]float32       // of the wheel, not yet turned into taps, in the order of the wheel's keys
+	notches     [4]float32       // the wheel's notches not yet turned into taps: left, right, up, down
 	connections [MaxGamepads]int // each slot's count of connections, as of the last tick
 }
 
@@ -80,7 +81,7 @@ func sample(s *engine.System) func() {
 	}
 }
 
-// applyClaim takes from the game the keys that were already down when the claim was made.
+// applyClaim applies the claim to the keys that were already down when the claim was made.
 func (p *sampler) applyClaim() {
 	for i := len(p.state.held) - 1; i >= 0; i-- {
 		h := &p.state.held[i]
@@ -89,7 +90,7 @@ func (p *sampler) applyClaim() {
 			p.release(h.deviceKey)
 		}
 	}
-	p.bindings.updateActions(p.state.held) // also catches up with a map that was changed, though no key moved
+	p.bindings.updateActions(p.state.held) // also applies a changed map, even if no key has moved
 }
 
 // applyQueue applies the queued events, up to the first that must wait for the next tick.
@@ -106,7 +107,7 @@ func (p *sampler) applyQueue() {
 	}
 }
 
-// isSecondEdge reports whether e is a press or a release that this tick has already had.
+// isSecondEdge reports whether e is the second press, or the second release, of its key in this tick.
 func isSecondEdge(e Event, applied []Event) bool {
 	return (e.Kind == Down || e.Kind == Up) && slices.ContainsFunc(applied, func(other Event) bool {
 		return other.Kind == e.Kind && other.Key == e.Key && other.Gamepad == e.Gamepad

@@ -8,7 +8,7 @@ import (
 // Key is anything that can be pressed: a key, a mouse button, a notch of the wheel, or a
 // gamepad's button, trigger or stick direction. The zero value is none.
 //
-// A keyboard key is a place, named for what a US keyboard has there, so WASD
+// A keyboard key is a physical position, named for what a US keyboard has there, so WASD
 // keeps its shape under every layout. Its number is the USB HID usage.
 type Key uint8
 

@@ -127,7 +127,7 @@ const (
 	MouseForward
 )
 
-// The wheel. Each notch is a tap.
+// The mouse wheel. Each notch is a press and a release of one of these keys.
 const (
 	WheelLeft Key = iota + 240
 	WheelRight
@@ -136,7 +136,7 @@ const (
 )
 
 // Gamepad buttons, named for what an Xbox pad has in their place, and the sticks' directions.
-// GamepadLeftStick is a click of that stick, and GamepadUp is on the cross.
+// GamepadLeftStick is a click of that stick, and GamepadUp is on the D-pad.
 const (
 	GamepadA Key = iota + 192
 	GamepadB

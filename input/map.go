@@ -7,14 +7,13 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Map gives the keys of each action. An action is held while any of its keys is, and a
-// key may serve several actions.
+// Map gives the keys of each action, which is a button as the game names it, such as Jump. An action is held
+// while any of its keys is, and a key may serve several actions.
 type Map map[engine.Action][]Key
 
-// Rebind gives key to action, as a player means it in a settings menu. It replaces the
-// action's first gamepad key if key is one, and otherwise its first key of the keyboard or
-// the mouse. Any other action that had key gets the replaced key instead, if there was one.
-// Rebind reports whether m changed.
+// Rebind binds key to action, in the way that a player expects of a settings menu. A gamepad key replaces the
+// action's first gamepad key, and any other key replaces the action's first keyboard or mouse key. Any other
+// action that had key gets the replaced key instead, if there was one. Rebind reports whether m changed.
 //
 // It writes to none of m's slices, so they may be shared with a game's defaults.
 func (m Map) Rebind(action engine.Action, key Key) bool {
@@ -39,7 +38,7 @@ func (m Map) Rebind(action engine.Action, key Key) bool {
 			continue
 		}
 		keys := slices.Clone(m[other])
-		if old != 0 && len(m.Actions(old)) == 0 { // only if no action has it, so a swap never makes a conflict
+		if old != 0 && len(m.Actions(old)) == 0 { // swap only if no action has the old key, so a swap never makes a conflict
 			keys[slices.Index(keys, key)] = old
 		}
 		m[other] = slices.DeleteFunc(keys, func(k Key) bool { return k == key })

@@ -10,7 +10,7 @@ import (
 // tick. Read it in the Sample phase: a frame may run any number of ticks, so Draw
 // would miss some presses and see others twice. Events are right in either phase.
 //
-// A gamepad's key stands for that key on any gamepad.
+// A gamepad's key, such as [GamepadA], stands for that key on any gamepad.
 type State struct {
 	held              []heldKey // in the order pressed
 	active            []Key     // the keys that are held, and those tapped within this tick
@@ -23,7 +23,7 @@ type State struct {
 // heldKey is a key that is down.
 type heldKey struct {
 	deviceKey
-	muted bool // it drives no action until it is pressed again
+	muted bool // a Claim took the actions while it was down, so it drives none until it is pressed again
 }
 
 // Held reports whether key is down. A tap shorter than a tick is pressed and released, but never held.
@@ -43,7 +43,8 @@ func (s *State) AnyPressed() (key Key, ok bool) { return s.firstPressed, s.first
 // Pointer returns the pointer's position in window points, from the top left.
 func (s *State) Pointer() engine.Vec2 { return s.pointer }
 
-// Wheel returns the notches that the wheel turned in this tick: right, and away from the user.
+// Wheel returns the notches that the wheel turned in this tick. Positive X is to the right, and positive Y is
+// away from the user.
 func (s *State) Wheel() engine.Vec2 { return s.wheel }
 
 // Gamepad returns the gamepad with a number, or the zero Gamepad if there is none.
@@ -74,7 +75,8 @@ func (s *State) press(h heldKey) {
 	s.active = append(s.active, h.key)
 }
 
-// release lets a key up, and reports whether it was held. It was not if its press was claimed.
+// release lets a key up, and reports whether it was held. A key is not held if a [Claim] hid its press from the
+// game.
 func (s *State) release(c deviceKey) bool {
 	i := slices.IndexFunc(s.held, func(h heldKey) bool { return h.deviceKey == c })
 	if i < 0 {

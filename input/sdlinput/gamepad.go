@@ -55,7 +55,8 @@ func (s *Source) open(index int) {
 	s.gamepads[id] = gamepad{controller, number}
 }
 
-// handleButton, like handleAxis, relies on package input having the buttons and axes in SDL's order.
+// handleButton reports a press or a release of a gamepad's button. Like handleAxis, it relies on package input
+// having the buttons and axes in SDL's order.
 func (s *Source) handleButton(e *sdl.ControllerButtonEvent) {
 	if g, ok := s.gamepads[e.Which]; ok && !s.unfocused && e.Button <= sdl.CONTROLLER_BUTTON_DPAD_RIGHT {
 		s.devices.SetButton(g.number, input.GamepadA+input.Key(e.Button), e.Type == sdl.CONTROLLERBUTTONDOWN)
@@ -71,6 +72,7 @@ func (s *Source) handleAxis(e *sdl.ControllerAxisEvent) {
 	}
 	axis := input.Axis(e.Axis)
 	value := float32(e.Value) / math.MaxInt16
+	// SDL's sticks have y down, and those of package input have y up.
 	if axis == input.LeftY || axis == input.RightY {
 		value = -value
 	}

@@ -20,14 +20,14 @@ type Source struct {
 	gamepads  map[sdl.JoystickID]gamepad
 	waiting   bool        // a gamepad found no free number
 	unfocused bool        // another window has the focus
-	caret     engine.Vec2 // as SDL was last told
-	version   int         // of the SDL that is linked
+	caret     engine.Vec2 // the text cursor's position, as last passed to SDL
+	version   int         // the version of the SDL library that is linked
 }
 
 // New returns a source for app, which sees its events if [input.Install] was called.
 // It starts SDL's gamepad support, which sdl.Quit ends.
 func New(app *engine.App) *Source {
-	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0") // buttons are places, as keys are
+	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0") // name buttons by position, not by printed label
 	sdl.SetHint("SDL_IME_SHOW_UI", "1")                      // the game does not draw an input method's candidates
 	_ = sdl.InitSubSystem(sdl.INIT_GAMECONTROLLER)           // without it, the keyboard and the mouse still work
 	return &Source{
@@ -38,7 +38,7 @@ func New(app *engine.App) *Source {
 	}
 }
 
-// Handle takes any SDL event, and ignores those that are not input.
+// Handle reports an SDL event to the app's devices. It accepts any event, and ignores those that are not input.
 func (s *Source) Handle(event sdl.Event) {
 	switch e := event.(type) {
 	case *sdl.KeyboardEvent:
@@ -83,7 +83,8 @@ func (s *Source) handleFocus(change uint8) {
 	}
 }
 
-// handleWheel ignores e.Direction, so that scrolling goes the way that the user has set in the system.
+// handleWheel reports a turn of the wheel, with fractions if SDL is new enough. It ignores e.Direction, so that
+// scrolling goes the way that the user has set in the system.
 func (s *Source) handleWheel(e *sdl.MouseWheelEvent) {
 	if s.version >= sdl.VERSIONNUM(2, 0, 18) {
 		s.devices.Scroll(engine.Vec2{X: e.PreciseX, Y: e.PreciseY})
@@ -112,7 +113,8 @@ func (s *Source) setKey(key input.Key, down bool) {
 	}
 }
 
-// keyOf returns the key for a scancode, or 0. Both are USB HID usages, up to the last modifier.
+// keyOf returns the key for a scancode, or 0. Scancodes and keys have the same numbers, the USB HID usages, up
+// to the last modifier key.
 func keyOf(code sdl.Scancode) input.Key {
 	switch {
 	case code == sdl.SCANCODE_NONUSHASH: // the same key, on an ISO keyboard

@@ -10,8 +10,8 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
-// Sync does what the last frame asked for: it starts or stops text entry, and writes the
-// clipboard. Call it before each round of polling.
+// Sync carries out the requests that the last frame made through [input.Claim]: it starts or stops text entry,
+// and writes the clipboard. Call it before each round of polling.
 func (s *Source) Sync() {
 	r := s.claim.Requests()
 	if r.Clipboard != "" {
@@ -50,7 +50,8 @@ func (s *Source) handleShortcut(key sdl.Keysym) {
 	}
 }
 
-// shortcutOf returns the letter that key is a shortcut for, or 0.
+// shortcutOf returns the letter of the shortcut that key is, such as 'c' for Ctrl+C, or 0 if it is none. system
+// is a GOOS value: macOS uses Command in place of Ctrl. Shift+Insert counts as 'v', for paste.
 func shortcutOf(key sdl.Keysym, system string) rune {
 	command := key.Mod&sdl.KMOD_CTRL != 0
 	if system == "darwin" {
