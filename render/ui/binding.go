@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file implements the binding, the control with which a player changes the keys of a game action. Like
+// every control, it is described anew in each frame as a node. Input is recorded on the node that is on screen,
+// which GUI.add returns as was in the next frame. A node's part is the rectangle beside its label.
+
 // captureTime is how many seconds a binding waits for a key. The wait must end by itself, since a gamepad has
 // no button to spare for cancelling.
 const captureTime = 5
@@ -16,7 +20,7 @@ const captureTime = 5
 // capture is a binding's wait for a key.
 type capture struct {
 	owner id      // the binding; 0 if none is waiting
-	until float64 // in GUI.time
+	until float64 // the GUI.time at which the wait ends
 }
 
 // keycap is the picture of one key, on a binding or a button.
@@ -29,7 +33,7 @@ type keycap struct {
 // to the action, as [input.Map.Rebind] does; Escape or five seconds end the wait. Delete, Backspace,
 // a gamepad's X or a right click takes all the action's keys away.
 //
-// It reports whether m changed. If so, bind m to the seat again.
+// It reports whether m changed. If so, pass m to [input.Bindings.Bind] again, for the change to take effect.
 func (g *GUI) Binding(label string, m input.Map, action engine.Action) (changed bool) {
 	if m == nil {
 		misuse("Binding", label, "its map is nil", "make one")
@@ -63,7 +67,8 @@ func isConflict(m input.Map, key input.Key) bool {
 	return uses > 1
 }
 
-// bind gives a binding a key, or with 0 takes its keys away.
+// bind records on the binding n that the user chose key, or cleared all the keys if key is 0. The next call of
+// GUI.Binding then changes the map.
 func (g *GUI) bind(n *node, key input.Key) {
 	n.key = key
 	n.changed = true

@@ -2,13 +2,17 @@ package ui
 
 import "github.com/colonnade-engine/colonnade/input"
 
+// This file implements the simplest controls. Each call describes a control for this frame, by adding a node.
+// GUI.add also returns was, the same control's node from the previous frame, on which the user's input has been
+// recorded. A node's part is the rectangle beside its label, and g.look is the theme, with lengths in points.
+
 // Label shows text, which wraps to the width that it gets.
 func (g *GUI) Label(text string) { g.add(label, text) }
 
 // Heading is a larger, bold [GUI.Label].
 func (g *GUI) Heading(text string) { g.add(heading, text) }
 
-// Space leaves a square of so many points empty. Zero is a small break.
+// Space leaves an empty square whose side is the given number of points. Zero gives a small default gap.
 func (g *GUI) Space(points float32) {
 	n, _ := g.add(space, "")
 	n.options.Width = points
@@ -32,7 +36,7 @@ func (g *GUI) Keycap(key input.Key) {
 	g.next.keys = append(g.next.keys, keycap{key: key})
 }
 
-// Toggle is a switch. It reports whether the user flipped it.
+// Toggle shows an on/off switch for *on. It reports whether the user flipped it.
 func (g *GUI) Toggle(label string, on *bool) bool {
 	n, was := g.add(toggle, label)
 	if was.activated {
@@ -62,6 +66,7 @@ func (g *GUI) paintButton(n *node) {
 func (g *GUI) paintToggle(n *node) {
 	l := &g.look
 	height := g.look.ems(1.25)
+	// The switch is 2.25 ems wide, which is the room that partWidth reserves for it.
 	track := rectAt(n.part.Max.X-l.ems(2.25), l.snap(n.part.Center().Y-height/2), l.ems(2.25), height)
 	fill := g.highlighted(n, l.Control)
 	knob := l.dimColor

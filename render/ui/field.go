@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
 )
 
+// This file implements the text field. Like every control, it is described anew in each frame as a node. Edits
+// are recorded on the node that is on screen, which GUI.add returns as was in the next frame. A node's part is
+// the rectangle beside its label. To spell is to enter text with a gamepad, one character at a time.
+
 // MaxText is the highest limit that a text field may have.
 const MaxText = 4096
 
@@ -50,7 +54,7 @@ func newEditor(n *node, now float64) editor {
 	return e
 }
 
-// syncText takes the field's text, if the game has changed it.
+// syncText copies the field's limit into the editor, and its text too if the game has changed the text.
 func (e *editor) syncText(n *node) {
 	e.Limit = n.limit
 	if e.Text != n.text {
@@ -126,7 +130,7 @@ func (e *editor) spell(event input.Event) bool {
 	case m == accept && event.Kind == input.Down:
 		e.spelling = !e.spelling
 		if !e.spelling {
-			return false // the second press enters the text
+			return false // the second press acts as Enter, which the caller handles
 		}
 		e.Move(len(e.Text), false)
 		if e.Text == "" {
@@ -152,7 +156,8 @@ func (e *editor) spell(event input.Event) bool {
 	return true
 }
 
-// cycleCharacter replaces the character before the caret with the one that is by places on in the alphabet.
+// cycleCharacter replaces the character before the caret with a neighbour in alphabet: the next one if by is 1,
+// and the previous one if by is -1.
 func (e *editor) cycleCharacter(by int) {
 	e.Anchor = e.Before(false)
 	i := 0
@@ -179,7 +184,7 @@ func (g *GUI) moveCaretTo(n *node, x float32, extend bool) {
 	ed := &g.editor
 	_, inner := l.fieldBoxes(n)
 	x += ed.offset - inner.Min.X
-	// The font knows nothing of flags and joined emoji, so its answer is moved to a character's edge.
+	// CaretAt may return a place inside a flag or a joined emoji, so move the place to the end of that character.
 	place := l.pen.CaretAt(ed.Text, vec(x, 0), l.style(field))
 	for at, c := range edit.Characters(ed.Text) {
 		if at < place && place < at+len(c) {
@@ -224,7 +229,7 @@ func (g *GUI) paintField(n *node) {
 
 	l.pen.Text(ed.Text, vec(x, inner.Center().Y), style)
 	_, blinkPhase := math.Modf(g.time - ed.lastEdit)
-	if blinkPhase < 0.6 && !ed.spelling {
+	if blinkPhase < 0.6 && !ed.spelling { // the caret shows for the first 0.6 of each second
 		l.drawBox(rectAt(l.snap(x+caret), y, l.ems(0.1), l.ems(1.25)), 0, l.Accent)
 	}
 	l.pen = outer

@@ -8,11 +8,16 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+// This file holds the GUI's tree of nodes, which the game rebuilds in every frame by describing its panels.
+// There are two trees: GUI.next is being described, and GUI.shown is on screen and receives the input. A panel
+// is a top-level box. It is either a menu, which blocks input to the panels before it, or a HUD, which does
+// not.
+
 // kind says what a node is.
 type kind uint8
 
-// The order matters: containers come first, then what is only shown, and from button on the controls. The
-// controls from toggle on have a label beside them.
+// The kinds are compared by order. Containers come first, and then the kinds that are only displayed. Every
+// kind >= button is an interactive control, and every kind >= toggle has a label beside it.
 const (
 	panel kind = iota + 1
 	column
@@ -51,15 +56,15 @@ type node struct {
 	// What the user did to the node since it was shown.
 	activated, changed bool
 
-	options Panel // of a panel; of other containers, only the Layout
-	align   Align // of text
+	options Panel // a panel's options; other containers use only the Layout, and a space only the Width
+	align   Align // the alignment of a label's text
 
 	natural    engine.Vec2 // the size that it asks for; once it has a width, the height that it needs
 	rect, part rect        // the whole node, and the part beside its label
 
 	text         string    // a field's text, or a slider's value as text
-	first, count int       // its range of the frame's lines or keys
-	scroll       float64   // a panel's, in points, or a list's, in items
+	first, count int       // the node's range of frame.lines, or of frame.keys
+	scroll       float64   // how far a panel is scrolled, in points, or a list, in items
 	on           bool      // a toggle's value
 	limit        int       // a field's greatest length
 	key          input.Key // the key that a binding has captured
@@ -75,8 +80,8 @@ type frame struct {
 	nodes []node
 	lines []string // the lines of labels, and the visible items of lists
 	keys  []keycap
-	index map[id]int // into nodes
-	menu  int        // the last panel that is not a HUD, or -1
+	index map[id]int // the index in nodes of each id
+	menu  int        // the index of the last panel that is not a HUD, or -1
 }
 
 func (f *frame) reset() {
@@ -112,7 +117,7 @@ func (f *frame) children(parent int) iter.Seq2[int, *node] {
 // inFront reports whether n's panel is not behind a menu.
 func (f *frame) inFront(n *node) bool { return n.root >= f.menu }
 
-// blocksPointer reports whether n stops the pointer.
+// blocksPointer reports whether n keeps clicks from reaching what is behind it.
 func (f *frame) blocksPointer(n *node) bool {
 	return n.kind >= button || n.kind == panel && !n.options.Bare
 }

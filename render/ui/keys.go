@@ -7,10 +7,16 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+// This file applies queued input events to GUI.shown, the tree of nodes (panels, labels and controls) that is
+// on screen, and implements navigation by keyboard and gamepad. A panel is a menu, which takes the game's
+// input, or a HUD, which does not. GUI.shown.menu is the index of the front menu, or -1, and a node's root is
+// the index of its panel. A binding is the control that captures a key for a game action.
+
 // command is what a key does in a menu.
 type command uint8
 
 const (
+	// The commands before accept are the movements.
 	goUp command = iota + 1
 	goDown
 	goLeft
@@ -65,8 +71,8 @@ func commandOf(e input.Event) command {
 // keyboard's keys.
 const repeatDelay, repeatPeriod = 0.4, 0.06
 
-// keyboard is the key or gamepad button that the GUI last saw go down. Only that one may repeat, so a key that
-// is still held from the game, or from the previous menu, does nothing.
+// keyboard tracks the key or gamepad button that was pressed last in the GUI. Only that key may auto-repeat, so
+// a key that is still held from the game, or from the previous menu, does nothing.
 type keyboard struct {
 	held       input.Key
 	nextRepeat float64 // when a gamepad's button next repeats
@@ -97,9 +103,9 @@ func (g *GUI) processInput(pointer engine.Vec2, claim *input.Claim) {
 	}
 }
 
-// pauseInput holds back the queued events until the game has reacted to an action. The game learns of the
-// action in this frame, and may show another menu in the next. So each of several quick presses lands on the
-// menu that it was meant for.
+// pauseInput holds back the queued events for two frames, until the game has reacted to a press. The game
+// learns of the press in this frame, and may show another menu in the next. So each of several quick presses
+// lands on the menu that it was meant for.
 func (g *GUI) pauseInput() {
 	g.pauseFrames = 2
 	g.keys = keyboard{ignoreText: g.keys.held.OnKeyboard()}
@@ -124,7 +130,7 @@ func (g *GUI) handleEvent(e input.Event, claim *input.Claim) {
 		if e.Key == g.keys.held {
 			g.keys.held = 0
 		}
-	case g.focus == 0 && g.shown.menu < 0: // the game has the keyboard
+	case g.focus == 0 && g.shown.menu < 0: // no control has the focus and no menu is open, so keys are for the game
 	case e.Kind == input.Down:
 		g.keys = keyboard{held: e.Key, nextRepeat: g.time + repeatDelay}
 		g.pointer.lastClick = click{}
@@ -194,7 +200,8 @@ func (g *GUI) activate(n *node) {
 	g.pauseInput()
 }
 
-// navigate moves the focus away from the control from, which may be nil, or scrolls its panel.
+// navigate moves the focus away from the control from, which may be nil, or scrolls its panel. The page keys
+// scroll by 0.8 of the panel's height.
 func (g *GUI) navigate(from *node, m command, repeated bool) {
 	root := g.shown.menu
 	if from != nil {
@@ -274,6 +281,9 @@ func (g *GUI) nearestControl(p, from *node, m command) (best *node) {
 	for i := p.root; i < p.end; i++ {
 		n := &g.shown.nodes[i]
 		b := turn(n.rect)
+		// ahead is the gap in the direction of travel, and aside is the gap across it, negative for an overlap.
+		// Skip controls that are behind, allowing half a point for rounding, and on a sideways move those that are
+		// not level with from. A gap aside costs an eighth as much as a gap ahead.
 		ahead := b.Min.Y - a.Max.Y
 		aside := max(b.Min.X-a.Max.X, a.Min.X-b.Max.X)
 		sideways := m == goLeft || m == goRight

@@ -9,10 +9,15 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
 )
 
+// This file lays out GUI.shown, the frame's tree of nodes: panels, rows, columns, labels and controls. The tree
+// is a slice in which each node is followed by its descendants, up to the index node.end. A node's natural size
+// is the size that it asks for, and a control's part is its rectangle beside its label. Lengths are in screen
+// points. The theme's ems method converts from multiples of the text size, and snap rounds to whole pixels.
+
 // Widths, in ems.
 const (
 	narrowestMenu = 15
-	widestText    = 24 // a label asks for no more, and wraps
+	widestText    = 24 // the most that a label asks for; longer text wraps
 )
 
 // anchors gives the share of the spare room that lies to the left of a panel, and above it.
@@ -82,7 +87,7 @@ func (l *resolvedTheme) textWidth(text string, k kind) float32 {
 
 // labelRoom returns the width of the label beside a control, with the space on both sides.
 func (l *resolvedTheme) labelRoom(n *node) float32 {
-	if n.kind < toggle || n.label == "" {
+	if n.kind < toggle || n.label == "" { // only the kinds from toggle on have a label beside them
 		return 0
 	}
 	return l.textWidth(n.label, n.kind) + 2*l.pad
@@ -99,13 +104,13 @@ func (g *GUI) sharedLabelRoom(parent int) (room float32) {
 	return room
 }
 
-// partWidth returns what a control wants beside its label. It does not depend on the control's
-// value, or a panel would change its size under the pointer.
+// partWidth returns the width that a control asks for beside its label. The width does not depend on the
+// control's value, or a panel would change its size under the pointer.
 func (l *resolvedTheme) partWidth(n *node) float32 {
 	if n.kind == toggle {
-		return l.ems(2.25)
+		return l.ems(2.25) // the width of the switch that paintToggle draws
 	}
-	return l.ems(12)
+	return l.ems(12) // room for a slider's track, a field's text or a binding's keys
 }
 
 // measure finds and returns the width that node i asks for, and does the same for its descendants.
@@ -117,7 +122,7 @@ func (g *GUI) measure(i int) (width float32) {
 		gap, padding := l.spacing(n)
 		for c := range g.shown.children(i) {
 			w := g.measure(c)
-			if n.kind != row || c == i+1 {
+			if n.kind != row || c == i+1 { // node i+1 is the first child, which has no gap before it
 				width = max(width, w)
 			} else {
 				width += gap + w
@@ -165,7 +170,7 @@ func (g *GUI) fit(i int, width float32) (height float32) {
 }
 
 // splitLabel divides a control's width between its label and its part. In a tight place each gets about half.
-// shared is the label room that the control's column has agreed on.
+// shared is the sharedLabelRoom of the control's column, or 0 in a row.
 func (l *resolvedTheme) splitLabel(n *node, shared float32) {
 	if n.kind < toggle {
 		return
@@ -202,7 +207,7 @@ func (g *GUI) fitColumn(i int, width float32) float32 {
 		if align != Fill {
 			w = min(n.natural.X, inner)
 		}
-		if c > i+1 {
+		if c > i+1 { // not the first child
 			y += gap
 		}
 		height := g.fit(c, w)
@@ -267,7 +272,7 @@ func (g *GUI) place(i int, origin engine.Vec2) {
 	}
 }
 
-// widthTolerance forgives rounding when text is held to a width.
+// widthTolerance is how many points text may exceed a width by and still fit, to allow for rounding.
 const widthTolerance = 0.05
 
 // wrap breaks a label into the frame's lines: at spaces where it can, and else between characters.

@@ -2,6 +2,10 @@ package ui
 
 import "math"
 
+// This file implements the list control. Like every control, it is described anew in each frame as a node.
+// Selection and scrolling are recorded on the node that is on screen, which GUI.add returns as was in the next
+// frame. The texts of the items in view are kept in the frame's lines, node.count of them from node.first.
+
 // listState is a list's size and selection.
 type listState struct{ total, rows, selected int }
 
@@ -59,8 +63,8 @@ func (n *node) selectItem(i int) {
 	}
 }
 
-// listKey moves a list's selection, and reports whether it used m. A fresh press past either end is not used,
-// so the focus leaves the list.
+// listKey moves a list's selection, and reports whether it used m. Up on the first item and down on the last
+// are not used, unless they are auto-repeats, so the focus leaves the list.
 func (n *node) listKey(m command, repeated bool) bool {
 	at := n.items.selected
 	total := n.items.total
@@ -83,7 +87,7 @@ func (n *node) listKey(m command, repeated bool) bool {
 	return true
 }
 
-// itemAt returns the item at a height, or -1.
+// itemAt returns the index of the list's item at the screen coordinate y, or -1.
 func (l *resolvedTheme) itemAt(n *node, y float32) int {
 	if row := int(math.Floor(float64((y - n.rect.Min.Y - l.barWidth) / l.itemHeight))); row >= 0 && row < n.count {
 		return n.top() + row

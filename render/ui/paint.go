@@ -7,6 +7,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
 )
 
+// This file draws GUI.shown, the frame's tree of nodes, once it has been laid out. The tree is a slice in which
+// each panel is followed by its descendants, up to the index node.end. A control's part is its rectangle beside
+// its label. g.look is the theme, with its lengths in screen points and the pen to draw with.
+
 // paint draws the frame on show, a panel at a time.
 func (g *GUI) paint() {
 	l := &g.look
@@ -39,7 +43,7 @@ func (g *GUI) paint() {
 
 func (g *GUI) paintNode(n *node) {
 	l := &g.look
-	if n.kind >= toggle {
+	if n.kind >= toggle { // the controls that have a label beside them
 		if n.id == g.focus || n.id == g.pointer.hovered {
 			l.drawBox(n.rect, l.cornerRadius, l.wellColor)
 		}
@@ -86,7 +90,7 @@ func (g *GUI) faded(n *node, c render.Color) render.Color {
 	return c
 }
 
-// highlighted is faded, but brighter while the pointer is over n.
+// highlighted returns c, brightened while the pointer is over n, and dimmed if n is disabled.
 func (g *GUI) highlighted(n *node, c render.Color) render.Color {
 	if n.id == g.pointer.hovered {
 		c = c.Lerp(g.look.Text, 0.12)

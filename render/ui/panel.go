@@ -7,18 +7,23 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file implements the containers, and keeps track of the focus. The game describes its panels anew in each
+// frame, which builds GUI.next, a slice of nodes with each parent before its descendants. GUI.shown is the
+// finished frame that is on screen. A node's root is the index of its panel, its id identifies it from frame to
+// frame, and a frame's menu is the index of its front menu, or -1.
+
 // Panel describes a box of controls in a column. It takes the size that they need, and scrolls
 // if the window is too short. The zero value is a menu in the middle of the window.
 type Panel struct {
 	Title string
-	// Name tells the panel from others, if its title is missing or changes.
+	// Name identifies the panel from frame to frame, if its title is missing or changes.
 	Name   string
 	Anchor Anchor
 	Width  float32 // zero fits the contents
 	// Area is the part of the screen that it is anchored in, and must fit. Zero is the window, less a margin.
 	Area render.Rect
 
-	// HUD leaves the game running: the panel takes only the clicks that land on it, and the keyboard
+	// HUD leaves the game its input: the panel takes only the clicks that land on it, and the keyboard
 	// only while a text field or a binding is in use. Any other panel is a menu, which takes
 	// the game's actions and the pointer, and covers the panels described before it.
 	HUD bool
@@ -44,13 +49,13 @@ const (
 	BottomRight
 )
 
-// Layout says how a container arranges its contents. Lengths are in points: zero is the
-// default, and a negative one is none.
+// Layout says how a container arranges its contents. Lengths are in points: zero selects the default, and a
+// negative length means 0.
 type Layout struct {
 	Align Align
 	// Gap lies between the contents, and Padding around them. Only a panel has padding by default.
 	Gap, Padding float32
-	// Disabled dims the contents, and keeps the user from them.
+	// Disabled dims the contents, and makes them ignore input.
 	Disabled bool
 }
 
@@ -153,8 +158,8 @@ func (g *GUI) setFocus(n *node) {
 	}
 }
 
-// updateFocus keeps the focus on a control that can have it, now that a new frame has replaced the frame
-// before.
+// updateFocus keeps the focus on a control that can have it, after a new frame has become GUI.shown. before is
+// the previous frame.
 func (g *GUI) updateFocus(before *frame) {
 	f := &g.shown
 	usable := func(i id) *node {
@@ -193,8 +198,8 @@ func (g *GUI) updateFocus(before *frame) {
 	}
 }
 
-// updateMenuStack records the menu on show. If the user has come back to an earlier menu, it returns the focus
-// that that menu had. same reports whether the menu is the one of the previous frame.
+// updateMenuStack records the menu on show. If the user has come back to an earlier menu, it returns the
+// control that last had the focus there. same reports whether the menu is the one of the previous frame.
 func (g *GUI) updateMenuStack() (focus id, same bool) {
 	if g.shown.menu < 0 {
 		if len(g.menuStack) > 0 {
@@ -210,7 +215,7 @@ func (g *GUI) updateMenuStack() (focus id, same bool) {
 	}
 	switch i := slices.IndexFunc(g.menuStack, func(v menuVisit) bool { return v.menu == menu }); {
 	case i < 0:
-		const longest = 32 // a title that keeps changing is a new menu each time
+		const longest = 32 // bounds the stack, since a title that keeps changing is a new menu each time
 		g.menuStack = slices.Delete(g.menuStack, 0, max(len(g.menuStack)-longest, 0))
 		g.menuStack = append(g.menuStack, menuVisit{menu: menu})
 	case i == last:

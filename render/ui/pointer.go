@@ -5,6 +5,11 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+// This file applies the mouse to GUI.shown, the tree of nodes (panels, labels and controls) that is on screen.
+// A node's root is the index of its panel, and its part is the rectangle beside its label. GUI.shown.menu is
+// the index of the front menu, so a control whose root differs is in a HUD or behind that menu. An event is
+// claimed if the GUI has kept it from the game; see input.Claim.
+
 const (
 	doubleClickTime = 0.4 // in seconds
 	linesPerNotch   = 3
@@ -13,10 +18,10 @@ const (
 // pointer is what the mouse is doing.
 type pointer struct {
 	at        engine.Vec2
-	hovered   id      // the control under it
-	held      id      // the control on which its button went down
-	bar       id      // the list or panel whose scrollbar it holds
-	grip      float32 // how far down the scrollbar's thumb it holds it
+	hovered   id      // the control under the pointer
+	held      id      // the control on which the left button went down
+	bar       id      // the list or panel whose scrollbar is being dragged
+	grip      float32 // the distance from the top of that scrollbar's thumb to the pointer
 	lastClick click
 }
 
@@ -46,7 +51,8 @@ func (g *GUI) hitTest(p engine.Vec2) (top, control *node) {
 	return nil, nil
 }
 
-// movePointer updates what the pointer is over, and drags whatever it holds.
+// movePointer updates what the pointer is over, and continues any drag of a scrollbar, a slider or a text
+// selection.
 func (g *GUI) movePointer(to engine.Vec2) {
 	p := &g.pointer
 	moved := to != p.at

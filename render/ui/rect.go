@@ -24,5 +24,5 @@ func (r rect) inset(x, y float32) rect     { return rect{r.Min.Add(vec(x, y)), r
 func (r rect) moved(by engine.Vec2) rect   { return rect{r.Min.Add(by), r.Max.Add(by)} }
 func (r rect) empty() bool                 { return r.Max.X <= r.Min.X || r.Max.Y <= r.Min.Y }
 
-// clamp prefers low if the bounds cross.
+// clamp limits v to low..high. It returns low if low is greater than high.
 func clamp[T int | float32 | float64](v, low, high T) T { return max(min(v, high), low) }

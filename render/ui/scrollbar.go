@@ -2,6 +2,11 @@ package ui
 
 import "github.com/colonnade-engine/colonnade/engine"
 
+// This file computes and draws the scrollbars of lists and panels. The thumb is the part that slides along the
+// track. A node is one element of the GUI, and its scroll is in items for a list and in points for a panel. A
+// panel's natural height is the height that its contents need, and its descendants are the nodes after it, up
+// to the index node.end.
+
 // scrollbar is the geometry of a list's or a panel's scrollbar.
 type scrollbar struct {
 	track, thumb rect
@@ -32,7 +37,8 @@ func (l *resolvedTheme) scrollbar(n *node) (bar scrollbar, ok bool) {
 	return bar, true
 }
 
-// grip returns how far down the thumb a press at p holds it. A press beside the thumb takes its middle.
+// grip returns the distance from the top of the thumb to where a press at p grabs it. A press elsewhere on the
+// track grabs the thumb's middle.
 func (bar scrollbar) grip(p engine.Vec2) float32 {
 	if bar.thumb.contains(p) {
 		return p.Y - bar.thumb.Min.Y

@@ -6,6 +6,10 @@ import (
 	"strconv"
 )
 
+// This file implements the slider. Like every control, it is described anew in each frame as a node. Input is
+// recorded on the node that is on screen, which GUI.add returns as was in the next frame. A node's part is the
+// rectangle beside its label.
+
 // sliderState is a slider's range and value.
 type sliderState struct {
 	value, low, high, step float64
@@ -13,9 +17,9 @@ type sliderState struct {
 	percent                bool
 }
 
-// Slider sets value to one from low to high, in steps. From 0 to 1 it shows a percentage.
+// Slider lets the user set *value from low to high, in steps. If the range is 0 to 1, it shows a percentage.
 // It reports whether the user changed the value. A value that is out of range is left alone until the user
-// does.
+// moves the slider.
 func (g *GUI) Slider(label string, value *float32, low, high, step float32) bool {
 	s := sliderState{value: float64(*value), low: float64(low), high: float64(high), step: float64(step), percent: low == 0 && high == 1}
 	s.decimals = max(decimals(low), decimals(high), decimals(step))
@@ -69,8 +73,9 @@ func decimals(v float32) int {
 	return len(fraction)
 }
 
-// nearest returns the step that is nearest to v, or an end. It is rounded to the decimals that
-// the game wrote, so that a settings file gets 0.9 and not 0.90000004.
+// nearest returns the allowed value that is nearest to v: a whole number of steps from low, or high itself. The
+// value is rounded to as many decimals as the slider's range and step have, so that a settings file gets 0.9
+// and not 0.90000004.
 func (s sliderState) nearest(v float64) float64 {
 	stepped := s.low + math.Round((v-s.low)/s.step)*s.step
 	if s.high-v < math.Abs(stepped-v) {
@@ -82,7 +87,7 @@ func (s sliderState) nearest(v float64) float64 {
 
 // format appends v to a buffer, as the slider shows it.
 func (s sliderState) format(to []byte, v float64) []byte {
-	const most = 4
+	const most = 4 // the most decimals that are shown
 	if s.percent {
 		return append(strconv.AppendFloat(to, 100*v, 'f', clamp(s.decimals-2, 0, most-2), 64), '%')
 	}
@@ -123,7 +128,7 @@ func (n *node) slideKey(m command) bool {
 func (l *resolvedTheme) track(n *node) rect {
 	var buffer [64]byte
 	digits := max(len(n.slider.format(buffer[:0], n.slider.low)), len(n.slider.format(buffer[:0], n.slider.high)), 4)
-	room := l.ems(float32(digits)*0.6 + 1.2)
+	room := l.ems(float32(digits)*0.6 + 1.2) // about 0.6 em for each digit, plus spacing
 	return rectAt(n.part.Min.X+l.ems(0.5), l.snap(n.part.Center().Y-l.barWidth/2), max(n.part.Size().X-l.ems(0.5)-room, 1), l.barWidth)
 }
 

@@ -9,14 +9,14 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// Theme says how the GUI looks. Each field left at zero has a default, and they make a dark theme.
+// Theme says how the GUI looks. Each field left at zero has a default, and the defaults make a dark theme.
 type Theme struct {
-	// Size is that of ordinary text, 16 points by default. Controls and spacing follow it.
+	// Size is the size of ordinary text, 16 points by default. Controls and spacing scale with it.
 	Size float32
-	// Font is the built-in one by default, and for characters that it lacks.
+	// Font is the font of all text. The built-in font is the default, and supplies any characters that Font lacks.
 	Font asset.Font
-	// Fit, if set, scales the GUI with the window, as if that had this size. Lengths in
-	// [Panel] and [Layout] are scaled too.
+	// Fit, if set, is the window size that the GUI was designed for. The GUI is scaled by the ratio of the real
+	// size to Fit. Lengths in [Panel] and [Layout] are scaled too.
 	Fit engine.Vec2
 	// Pixelated suits a pixel font, which is sharp only at whole multiples of its size: headings
 	// are twice Size, all other text is at Size, and corners are square.
@@ -39,19 +39,19 @@ type resolvedTheme struct {
 	Theme
 	pen     render.Pen
 	screen  engine.Vec2
-	density float32 // pixels to the point
-	scale   float32 // points to one unit of the lengths in Panel and Layout
+	density float32 // pixels per point
+	scale   float32 // points per unit of the lengths in Panel and Layout
 
 	em           float32 // the size of ordinary text
-	lineHeight   float32 // of a label
-	rowHeight    float32 // of a control or a heading
-	itemHeight   float32 // of a list's item
+	lineHeight   float32 // the height of a line of a label
+	rowHeight    float32 // the height of a control or a heading
+	itemHeight   float32 // the height of a list's item
 	gap          float32 // between a container's children
 	margin       float32 // around panels, and around a field's text
 	pad          float32 // inside a control, at each side
 	cornerRadius float32
-	strokeWidth  float32 // of the focus's outline
-	barWidth     float32 // of a scrollbar's thumb and a slider's track; also the smallest spacing
+	strokeWidth  float32 // the width of the focus's outline
+	barWidth     float32 // the width of a scrollbar's thumb and a slider's track; also the smallest spacing
 
 	headingScale, capScale float32 // the text sizes of headings and keycaps, in ems
 
@@ -111,7 +111,8 @@ func (l *resolvedTheme) snap(v float32) float32 {
 // ems converts ems to points. The result is a whole number of pixels, and at least one.
 func (l *resolvedTheme) ems(n float32) float32 { return max(l.snap(n*l.em), 1/l.density) }
 
-// length turns one of the game's lengths into points: zero is the default, and a negative one none.
+// length converts a length from a Panel or a Layout to points. Zero gives byDefault, and a negative length
+// gives 0.
 func (l *resolvedTheme) length(given, byDefault float32) float32 {
 	switch {
 	case given > 0:

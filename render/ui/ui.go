@@ -1,6 +1,6 @@
 // Package ui draws menus, and lets the mouse, the keyboard and gamepads work them.
 //
-// It is immediate: a Draw system describes what is on show in every frame, and each control
+// It is an immediate-mode GUI: a Draw system describes what is on show in every frame, and each control
 // changes the variable that it is given and reports what the user did. To close a menu, stop
 // describing it.
 //
@@ -24,14 +24,14 @@ import (
 type GUI struct {
 	// Theme may be changed at any time.
 	Theme Theme
-	// Inert panels are only shown, as in a replay: they neither answer to input nor keep it from the game.
+	// Inert panels are only shown, as in a replay: they neither respond to input nor keep it from the game.
 	Inert bool
 
 	installed  bool
 	describing bool  // the game's Draw systems are running, and may add nodes
 	next       frame // the frame being described
 	shown      frame // the frame that the user sees, which input applies to
-	parent     int   // the index of the container being described, or -1
+	parent     int   // the index in next of the container being described, or -1
 	noPrevious node  // stands for the predecessor of a new control
 	look       resolvedTheme
 
@@ -113,9 +113,9 @@ func show(s *engine.System) func() {
 	}
 }
 
-// claim keeps from the game whatever the panels now on show would answer to.
+// claim keeps from the game whatever the panels now on show would respond to.
 func (g *GUI) claim(c *input.Claim) {
-	const far = 1e9
+	const far = 1e9 // large enough for the area to cover any window
 	if g.shown.menu >= 0 {
 		c.TakeActions()
 		c.TakeKeys(menuKeys...)
@@ -148,7 +148,8 @@ func (g *GUI) Focused() (label string, ok bool) {
 }
 
 // Find returns where the last frame put the topmost thing with a label, in screen coordinates. For a
-// control with a label beside it, that is the part to click. A panel answers to its Name.
+// control with a label beside it, that is the part to click. A panel is found by its Name, or by its Title if
+// it has no Name.
 func (g *GUI) Find(label string) (render.Rect, bool) {
 	for i := len(g.shown.nodes) - 1; i >= 0; i-- {
 		if n := &g.shown.nodes[i]; n.label == label {
