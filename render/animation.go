@@ -10,10 +10,10 @@ import (
 
 // Animation is the component that chooses the frame of an entity's [Sprite].
 //
-// In the simulation it is advanced by ticks, after [Animate], so it pauses, rewinds and is
-// saved, and rules may depend on it. In the presentation it follows real time.
+// In the simulation, each tick advances it, provided that [Animate] has been called. So it pauses, rewinds and
+// is saved with the game, and the game's rules may depend on it. In the presentation it follows real time.
 type Animation struct {
-	First, Frames int     // with no frames, the sprite keeps its own
+	First, Frames int     // the first frame and the number of frames; if Frames is 0, the sprite keeps its own frame
 	FPS           float32 // frames a second
 	Mode          Playback
 
@@ -27,11 +27,12 @@ type Playback uint8
 // The kinds of playback.
 const (
 	Loop     Playback = iota // start again
-	Once                     // stay on it
+	Once                     // stay on the last frame
 	PingPong                 // run back to the first, and start again
 )
 
-// frameSlack keeps a sum of rounded steps from falling just short of a whole frame.
+// frameSlack is added to Progress before it is rounded down, so that rounding errors in the sum of the steps do
+// not leave it just short of a whole frame.
 const frameSlack = 1e-4
 
 // Frame returns the frame that shows now.
@@ -92,7 +93,7 @@ func (a *Animation) advance(seconds float32) {
 	if a.Frames < 1 || !(a.FPS > 0) {
 		return
 	}
-	a.Progress += float64(a.FPS) * float64(seconds) // the product is exact, so fusing it changes nothing
+	a.Progress += float64(a.FPS) * float64(seconds) // the product is exact, so a fused multiply-add gives the same result
 	end := float64(a.period())
 	switch {
 	case a.Progress+frameSlack < end: // still playing

@@ -15,12 +15,16 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
+// This file turns asset handles into what the draw list (batch.List) needs. Images are packed into an atlas,
+// one large texture. A slot is the number by which a sprite refers to an image there, and the atlas's Table
+// gives each slot's place and size. An asset's version changes when it loads, reloads or is released.
+
 // assetCache holds what the renderer has made from assets: atlas slots, fonts and shader programs. Each is
 // made on first use. When its asset changes, it is updated at the start of the next frame.
 type assetCache struct {
 	library        *asset.Library
 	list           *batch.List
-	libraryVersion uint64 // at the last refresh
+	libraryVersion uint64 // the library's version at the last refresh
 
 	recent   recentImages
 	images   map[asset.Image]*cachedImage
@@ -55,7 +59,7 @@ type recentImage struct {
 // cachedImage is an image that has a slot in the atlas.
 type cachedImage struct {
 	source  *asset.Asset[*image.NRGBA]
-	version uint64 // of source, when it was packed
+	version uint64 // the version of source when it was packed
 	slot    uint16
 }
 
@@ -126,7 +130,7 @@ func (m *assetCache) refresh() {
 	for name, t := range m.fonts {
 		if t.version != t.source.Version() {
 			delete(m.fonts, name)
-			m.list.ForgetGlyphs() // their keys would keep the font's whole file in memory
+			m.list.ForgetGlyphs() // the cached glyphs would keep the font's whole file in memory
 		}
 	}
 

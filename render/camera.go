@@ -10,9 +10,12 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file maps between the world, which is measured in units with y up, and the screen, which is measured in
+// points with y down. A point is a window coordinate, and may be several pixels on a high-density display.
+
 // Camera is the presentation component through which the world is seen. The zero Camera,
-// which also serves when there is none, centres the origin on a black screen and shows
-// one unit to the point.
+// which also serves when there is none, centres the origin on a black screen and shows one world unit as one
+// screen point.
 type Camera struct {
 	Center engine.Vec2
 	// Angle turns the camera anticlockwise, so the world appears to turn clockwise.
@@ -58,7 +61,7 @@ func (c *Camera) ToScreen(screen, p engine.Vec2) engine.Vec2 {
 
 // ToWorld is the inverse of ToScreen.
 func (c *Camera) ToWorld(screen, p engine.Vec2) engine.Vec2 {
-	// Step by step, because mathgl will not invert a matrix with a small determinant.
+	// Undo each step of c.matrix in turn, because mathgl will not invert a matrix with a small determinant.
 	offset := p.Sub(c.Area(screen).Center()).Mul(1 / c.zoom(screen))
 	return engine.Vec2{X: offset.X, Y: -offset.Y}.Rotated(c.Angle).Add(c.Center)
 }

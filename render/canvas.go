@@ -5,7 +5,8 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// Canvas lets a Draw system draw things that last for one frame.
+// Canvas lets a system of the Draw phase draw things that last for one frame. The drawing is done with a [Pen],
+// which World, Screen and Debug return.
 type Canvas struct {
 	list    *batch.List
 	assets  *assetCache

@@ -5,8 +5,8 @@ import "image/color"
 // Color is sRGB with an alpha that is not premultiplied.
 //
 // The zero Color means that none was chosen, and stands for a default where
-// there is one. No function here returns it, so a black that has faded out
-// stays invisible.
+// there is one. No function here returns the zero Color, so a black that has faded to transparent stays
+// invisible, and does not turn into the default.
 type Color struct{ R, G, B, A uint8 }
 
 // Hex returns the opaque colour written as 0xRRGGBB.

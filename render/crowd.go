@@ -7,7 +7,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// Dots draws a small square at each position, for the price of copying them. A size of zero
+// This file draws many copies of one thing by instancing. The draw list gets a single record, which describes
+// how the shape or sprite looks, and an array of positions.
+
+// Dots draws a small square at each position, and costs little more than copying the positions. A size of zero
 // is one screen point. Calls in a row that differ only in their positions, such as one for
 // each chunk of a query, share a draw call. Nothing is culled or interpolated.
 func Dots[P ~struct{ X, Y float32 }](pen Pen, positions []P, size float32, color Color) {

@@ -7,6 +7,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file culls entities that a camera cannot see. It works on one chunk at a time: a block of entities whose
+// components are in parallel slices, indexed by row. A view is what one camera sees. An entity's reach is an
+// upper bound on how far from its position it is drawn.
+
 // edgePoints widens each view for culling, in screen points, to cover the soft edge that a shape has beyond
 // its size.
 const edgePoints = 2
@@ -16,8 +20,8 @@ type viewBounds struct{ center, halfExtent engine.Vec2 }
 
 // misses returns 1 if p is more than margin outside the bounds, and otherwise 0.
 //
-// The answer cannot be predicted, so there is no branch. Floats without a sign have the same order as their
-// bits, so the subtraction wraps round and sets the top bit exactly when p is too far away.
+// It has no branch, because the processor could not predict one. Floats without a sign have the same order as
+// their bits, so the subtraction wraps round and sets the top bit exactly when p is too far away.
 func (b viewBounds) misses(p engine.Position, margin float32) int {
 	// One expression: with named parts, the function would be too large to inline.
 	return int(((absBits(b.halfExtent.X+margin) - absBits(p.X-b.center.X)) |
@@ -51,7 +55,8 @@ func newCullBuffers(rows int) cullBuffers {
 }
 
 // cull returns the rows of the current chunk that a view may show. A row whose position is inside the bounds
-// needs no more work. For the others, cull calls measure to learn how far from its position each is drawn.
+// needs no more work. For the others, cull calls measure, which must set reaches[i] to the reach of rows[i].
+// Rows on a layer that the view does not show are dropped too.
 func (s *scene) cull(view *batch.View, bounds viewBounds, measure func(rows []int32, reaches []float32)) []int32 {
 	positions := s.positions
 	rows := s.allRows[:len(positions)]
@@ -72,7 +77,8 @@ func (s *scene) cull(view *batch.View, bounds viewBounds, measure func(rows []in
 
 // listOutside fills outside with the rows whose positions are out of bounds, and returns their number.
 func (b viewBounds) listOutside(positions []engine.Position, outside []int32) (n int) {
-	// Until the first row that is outside, branches are predicted, and are the cheaper way.
+	// Up to the first row that is outside, use ordinary comparisons: their branches are well predicted, so they
+	// are cheaper.
 	low, high := b.center.Sub(b.halfExtent), b.center.Add(b.halfExtent)
 	row := 0
 	for ; row < len(positions); row++ {

@@ -7,16 +7,20 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// shortJump is the longest teleport that a camera follows smoothly, as a fraction of its view. Physics
-// announces a teleport whenever a game sets a body's pose, which a game may do in every tick to aim the body.
-// A camera that cut for each of those would never lag.
+// This file decides when a camera with a [Follow] component cuts, that is, jumps straight to its target in
+// place of gliding after it. Distances are measured in views: one view is the width or height that the camera
+// sees. A restore is the simulation going back to a snapshot.
+
+// shortJump is the longest teleport that a camera follows smoothly, as a fraction of its view. The physics
+// package sends engine.Teleported whenever a game sets a body's position or rotation, which a game may do in
+// every tick to aim the body. A camera that cut at each of those teleports would lose all its smoothing.
 const shortJump = 1.0 / 20
 
 // longJump is the longest jump, in views, that a camera ever glides after. A longer glide would show only a blur.
 const longJump = 3
 
-// cutDetector decides when a camera cuts: it jumps straight to its target, with no lag, because the target has
-// not moved continuously. One detector serves the targets of one world.
+// cutDetector finds the targets that have not moved continuously, so that their cameras cut. One detector
+// serves the targets of one world, the simulation or the presentation.
 type cutDetector struct {
 	restores  engine.Reader[engine.Restored]
 	teleports engine.Reader[engine.Teleported]

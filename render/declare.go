@@ -5,9 +5,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// DeclareComponents lets saves hold the components that only drawing reads, such as [Sprite], though no
-// system of the simulation names them. [Install] calls it. Call it yourself, before the app starts, in a program
-// that saves or loads such entities but draws nothing, as a server may.
+// DeclareComponents registers with the simulation the components that only drawing reads, such as [Sprite].
+// Saves can then hold them, even though no system of the simulation uses them. [Install] calls it. Call it
+// yourself, before the app starts, in a program that saves or loads such entities but draws nothing, as a
+// server may.
 func DeclareComponents(app *engine.App) {
 	sim := app.Sim()
 	archetype.Of[Sprite](sim)

@@ -7,8 +7,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Follow is the component that keeps its entity's [Camera] on a target, wherever that is
-// drawn. The camera stays where it is while the target is dead.
+// Follow is the component that keeps its entity's [Camera] on a target entity, at the position where the target
+// is drawn. The camera stays where it is while the target is dead.
 type Follow struct {
 	Target archetype.Entity
 	// Name, if set, keeps Target on an entity with that [engine.Name]. The camera then finds a target that is
@@ -31,7 +31,8 @@ type Follow struct {
 	Bounds Rect
 }
 
-// moveCamera moves camera towards target by one frame of the given length. Infinite seconds make a cut.
+// moveCamera moves camera towards target by one frame of the given length. If seconds is infinite, the camera
+// covers the whole way at once.
 func (f *Follow) moveCamera(camera *Camera, target, screen engine.Vec2, seconds float32) {
 	goal := target.Add(f.Offset)
 	goal.X = clampOrCenter(camera.Center.X, goal.X-f.Slack.X, goal.X+f.Slack.X)
@@ -70,7 +71,7 @@ func followPresented(s *engine.System) func() {
 }
 
 // followTargets sets up a system that moves the cameras whose Follow.Presented equals presented. Their targets
-// are in world, and locate and enabled answer for the entities there.
+// are entities of world. locate returns such an entity's transform, and enabled reports whether it is enabled.
 func followTargets(s *engine.System, presented bool, world engine.Scope,
 	locate func(archetype.Entity) (engine.Transform, bool), enabled func(archetype.Entity) bool,
 ) func() {

@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file adds the renderer's systems to the Draw phase. Each frame they rebuild the draw list (batch.List),
+// which a backend such as package opengl then draws. They cover both of the app's worlds: the simulation
+// (app.Sim) and the presentation (app.View). A view in the draw list is what one camera sees.
+
 // shared is the presentation resource that the renderer's systems have in common.
 type shared struct {
 	assets *assetCache   `colonnade:"transient"`

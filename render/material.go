@@ -18,11 +18,11 @@ type Material struct {
 	Glow       Color
 	GlowRadius float32
 
-	// Fade thins the whole shape, from 0 (not at all) to 1 (invisible).
+	// Fade makes the whole shape transparent, from 0 (not at all) to 1 (invisible).
 	Fade float32
 }
 
-// write fills in the colours of a shape's record.
+// write copies the material into a shape's record, which is the shape's description in the draw list.
 func (m *Material) write(in *batch.Shape) {
 	fill := m.Fill
 	if m.Outline == (Color{}) && m.Glow == (Color{}) {

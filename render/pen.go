@@ -7,8 +7,12 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// Pen draws on one layer of a [Canvas], in one system of coordinates, in which
-// all its lengths are given too. It may be kept from frame to frame.
+// This file adds immediate-mode drawing to the frame's draw list. Each drawing writes a record, which describes
+// one quad, and then adds a call, which gives the record its place in the drawing order: by layer, then by band
+// (a subdivision of a layer; see batch.Band), then by depth.
+
+// Pen draws on one layer of a [Canvas], in either world or screen coordinates. All the lengths that it is given
+// are in those coordinates too. It may be kept from frame to frame.
 type Pen struct {
 	canvas  *Canvas
 	shader  *Shader
@@ -143,7 +147,7 @@ func (p Pen) Arrow(from, to engine.Vec2, width float32, color Color) {
 		return
 	}
 
-	point := p.lengthOrPoints(0, 1)
+	point := p.lengthOrPoints(0, 1) // one screen point, in the pen's units
 	width = p.lengthOrPoints(width, 1)
 	head := min(3*width+6*point, length)
 	shaft := min(length-head+point/2, length) // a little under the head, or a seam would show
@@ -151,6 +155,7 @@ func (p Pen) Arrow(from, to engine.Vec2, width float32, color Color) {
 	angle := heading(along)
 	material := Material{Fill: color}
 	p.Shape(Box(shaft, width), from.Lerp(to, shaft/2/length), angle, material)
+	// The head's half width is 0.42 of its length, which makes a tip of about 45°.
 	headShape := Triangle(engine.Vec2{}, engine.Vec2{X: -head, Y: 0.42 * head}, engine.Vec2{X: -head, Y: -0.42 * head})
 	p.Shape(headShape, to, angle, material)
 }

@@ -6,7 +6,13 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// addShapes culls the current chunk's shapes for a view, and adds a record and an item for each that is left.
+// This file writes the current chunk's entities into the draw list, for one view (what one camera sees). A
+// chunk is a block of entities whose components are in parallel slices, indexed by row; the slice of an
+// optional component may be nil. Each visible row gets a record, which describes its quad to the vertex shader,
+// and an item, which holds the keys that sort the record into drawing order. Culling needs each row's reach: an
+// upper bound on how far from its position the entity is drawn.
+
+// addShapes culls the current chunk's shapes for a view, and adds a record and an item for each visible shape.
 func (s *scene) addShapes(view *batch.View, bounds viewBounds, shapes []Shape, materials []Material) {
 	rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
 		for i, row := range rows {
@@ -35,10 +41,12 @@ func (s *scene) addShapes(view *batch.View, bounds viewBounds, shapes []Shape, m
 	s.addItems(view, rows, first, batch.ShapeWords)
 }
 
-// addSprites is addShapes for sprites.
+// addSprites culls the current chunk's sprites for a view, and adds a record and an item for each visible sprite.
 //
-// Its inner loops use only the cache of recent images, and stop at a sprite whose image is not there. The
-// outer loops put that image in the cache, by calling slot, and carry on.
+// A record needs its image's slot, which is the image's number in the texture atlas. For speed, measureSprites,
+// writeSprites and writeAllSprites look slots up only in the small cache s.assets.recent. Each returns early at
+// the first sprite whose image is not cached. The loops here then call s.assets.slot, which caches that image,
+// and resume from that sprite, so every pass completes at least one sprite.
 func (s *scene) addSprites(view *batch.View, bounds viewBounds, sprites []Sprite, animations []Animation) {
 	rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
 		for done := 0; done < len(rows); {
@@ -72,8 +80,9 @@ func (s *scene) addSprites(view *batch.View, bounds viewBounds, sprites []Sprite
 	s.addItems(view, rows, first, batch.SpriteWords)
 }
 
-// writeSprites writes a record for each row, and returns how many it wrote. It stops early at an image that is
-// not in recent, because a loop with no call in it keeps its variables in registers.
+// writeSprites writes a record for each row, and returns how many it wrote. It stops at the first sprite whose
+// image is not in recent, and leaves the caller to cache that image. Doing so here would put a function call in
+// the loop, which could then no longer keep its variables in registers.
 func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
 	records = records[:len(rows)]
 	positions = positions[:len(sprites)]
@@ -92,7 +101,8 @@ func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positi
 	return len(rows)
 }
 
-// writeAllSprites is writeSprites for a chunk in which nothing was culled.
+// writeAllSprites is a faster writeSprites for a chunk in which nothing was culled, so it needs no list of
+// rows.
 func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
 	records = records[:len(sprites)]
 	positions = positions[:len(sprites)]
@@ -111,8 +121,9 @@ func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engin
 	return len(sprites)
 }
 
-// measureSprites finds how far from its position each row's sprite is drawn. It stops early as writeSprites
-// does.
+// measureSprites sets reaches[i] to the reach of the sprite in rows[i], and returns how many it set. Like
+// writeSprites, it stops at the first sprite whose image is not in recent. images is the atlas's table, by
+// slot.
 func measureSprites(reaches []float32, rows []int32, sprites []Sprite, scales []engine.Scale, recent *recentImages, images []atlas.Entry) int {
 	reaches = reaches[:len(rows)]
 	for i, row := range rows {
@@ -141,11 +152,11 @@ func stretchSprites(records []batch.Sprite, rows []int32, sprites []Sprite, scal
 	}
 }
 
-// animateSprites sets the frames of the rows' records.
+// animateSprites sets each row's record to the current frame of the row's animation.
 func animateSprites(records []batch.Sprite, rows []int32, animations []Animation) {
 	records = records[:len(rows)]
 	for i, row := range rows {
-		// Within the first pass over its frames, an animation's mode makes no difference.
+		// This is a fast path: until an animation passes its last frame, all playback modes show the same frame.
 		if a := &animations[row]; a.Progress >= 0 && a.Progress+frameSlack < float64(a.Frames) {
 			records[i].Frame = frameNumber(a.First + int(a.Progress+frameSlack))
 		} else {
@@ -161,8 +172,10 @@ func (a *Animation) write(out *batch.Sprite) {
 	}
 }
 
-// addOverlays is addShapes for overlays. It adds every entity's first overlay, then every second one, and so
-// on.
+// addOverlays culls the current chunk's overlays, the extra sprites on its entities, and adds a record and an
+// item for each visible one. It adds every entity's first overlay, then every second one, and so on. The last
+// parameter is unused, because each overlay has its own animation. It exists so that gatherKind can call
+// addOverlays in the same way as addShapes and addSprites.
 func (s *scene) addOverlays(view *batch.View, bounds viewBounds, overlays []Overlays, _ []Animation) {
 	for place := range len(Overlays{}) {
 		rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {

@@ -8,8 +8,13 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file walks the drawable entities of one world, the simulation or the presentation. A chunk is a block of
+// entities with the same component types: each type is a column (a slice), and each entity is a row. For each
+// view (what one camera sees), every visible row gets a record, which describes its quad and is written in
+// records.go, and an item, which is a reference to the record with the keys that sort it into drawing order.
+
 // scene adds one world's entities to the draw list. It works a chunk at a time, in short loops that each read
-// a column or two, so that a column which a table lacks costs nothing.
+// a column or two, so that a column which a chunk lacks costs nothing.
 type scene struct {
 	list           *batch.List
 	assets         *assetCache
@@ -87,7 +92,7 @@ func gatherKind[Look, Extra any](s *scene, query *drawables[Look, Extra], bounds
 		s.resolvePoses()
 		for i := range bounds {
 			view := &s.list.Views[i]
-			if s.layers != nil || view.Sees(0) {
+			if s.layers != nil || view.Sees(0) { // entities with no Layer are on layer 0
 				add(s, view, bounds[i], looks, extras)
 			}
 		}
@@ -111,7 +116,7 @@ func (s *scene) resolvePoses() {
 
 	switch {
 	case n == 0:
-	case s.children.Has(s.entities[0]): // if one entity of a table has a parent, all have
+	case s.children.Has(s.entities[0]): // if one entity of a chunk has a parent, all have
 		for i, e := range s.entities {
 			at := engine.Transform{Position: s.positions[i].Vec(), Scale: s.scale(int32(i))}
 			if s.rotations != nil {
@@ -138,8 +143,8 @@ func (c *chunk) scale(row int32) engine.Vec2 {
 	return c.scales[row].Vec()
 }
 
-// addItems adds an item to view for each row. The rows' records lie side by side from first on, and each is
-// words long.
+// addItems adds an item to view for each row. The rows' records are consecutive in the draw list: first refers
+// to the first one, and words is the size of each, in units of batch.Word.
 func (s *scene) addItems(view *batch.View, rows []int32, first, words batch.Ref) {
 	band := batch.Entities
 	if s.byY != nil {
@@ -177,7 +182,7 @@ func (s *scene) addItems(view *batch.View, rows []int32, first, words batch.Ref)
 func writeItems(items []batch.Item, rows []int32, entities []archetype.Entity, group uint32, ref, words batch.Ref) (ascending bool) {
 	items = items[:len(rows)]
 	var last int64
-	var steps int64 // the differences between indices, ORed together: negative if any one was
+	var steps int64 // the differences between indices, ORed together: negative if any difference was
 	for i, row := range rows {
 		it := &items[i]
 		index := entities[row].Index()

@@ -10,19 +10,23 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file relates three things. The window has a size in points and a size in pixels. The screen is the
+// system of coordinates that the game draws in. The picture is the image that the draw list (batch.List) is
+// rendered to. All three cover the same area unless the game sets Screen.Resolution.
+
 const maxResolution = 8192
 
 // Screen is the presentation resource that describes the window.
 type Screen struct {
-	// These are kept up to date. Until a window opens, it is taken to be 1280×720.
-	Size       engine.Vec2 // of the screen's coordinates: the window's points, or Resolution
-	Pixels     image.Point // the window's; more than its points on a high-density display
+	// The engine keeps these four fields up to date. Until a window opens, its size is taken to be 1280×720.
+	Size       engine.Vec2 // the screen's size: the window's size in points, or Resolution if that is set
+	Pixels     image.Point // the window's size in pixels; more than its points on a high-density display
 	Fullscreen bool
 	Minimized  bool
 
-	// Resolution, unless it is zero, fixes the size of the picture in pixels, which become the
-	// screen's coordinates and the mouse's. It is magnified by the greatest whole number that
-	// fits the window, between black bars. Only a window that is too small for it shrinks it.
+	// Resolution, unless it is zero, fixes the size of the picture in pixels, and those pixels become the
+	// coordinates of the screen and the mouse. The picture is magnified by the greatest whole number that fits
+	// the window, between black bars. It is shrunk only if the window is too small for it.
 	Resolution image.Point
 	// Smooth magnifies such a picture as far as fits, and blends its pixels.
 	Smooth bool

@@ -12,17 +12,17 @@ import (
 type Shape struct {
 	kind     shapeKind
 	round    float32
-	geometry [6]float32 // as batch.Kind describes
+	geometry [6]float32 // its meaning depends on kind; see shapeKind
 }
 
 // shapeKind says what a Shape's geometry means.
 type shapeKind uint8
 
 const (
-	dot shapeKind = iota // the zero Shape
-	box
-	triangle
-	arc
+	dot      shapeKind = iota // the zero Shape
+	box                       // half width, half height
+	triangle                  // x and y of each of the three corners
+	arc                       // x and y radius, the hole's radius as a fraction of them, first angle, sweep
 )
 
 const fullTurn = 2 * math.Pi
@@ -64,8 +64,8 @@ func (s Shape) Rounded(radius float32) Shape {
 	return s
 }
 
-// write fills in the geometry of a record, which must be zero. It scales the geometry and not the quad, which
-// keeps outlines and glows even all round.
+// write fills in the geometry of a record, the shape's description in the draw list. The record must be zero
+// beforehand. write scales the geometry and not the quad, which keeps outlines and glows even all round.
 func (s *Shape) write(in *batch.Shape, scale engine.Vec2) {
 	g := &s.geometry
 	out := &in.Geometry

@@ -10,12 +10,17 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file defines the Sprite component, and converts it to a record (batch.Sprite), which describes the
+// sprite's quad to the vertex shader. A record names its image by a slot, the image's number in the texture
+// atlas.
+
 // Sprite is the component that shows an image, or one frame of a sheet. With only Image set, it shows the
-// whole image, centred, at one unit to the texel.
+// whole image, centred, with each texel one unit wide.
 type Sprite struct {
 	Image asset.Image // none draws nothing
 
-	// Size is the width and height in units. If one is zero, it follows from the other.
+	// Size is the width and height in units. If one of them is zero, it is computed from the other, keeping the
+	// frame's aspect ratio.
 	Size engine.Vec2
 	// Anchor is the point that lies at the position, and that the sprite turns and flips
 	// about. It is measured from the centre in widths and heights: Y: -0.5 is the feet.
@@ -31,8 +36,9 @@ type Sprite struct {
 
 	// Gap is the texels between a sheet's frames.
 	Gap uint8
-	// Frame counts rectangles of the region's size, in rows from the region to the image's right edge. A frame
-	// that lies outside the image shows the placeholder.
+	// Frame selects a frame of a sheet. Frames have Region's size, and are numbered row by row, starting at
+	// Region. Each row runs from Region's left edge to the image's right edge. A frame that lies outside the
+	// image shows the placeholder.
 	Frame int
 }
 
@@ -74,7 +80,7 @@ func (s *Sprite) texels(image *atlas.Entry) engine.Vec2 {
 }
 
 // size returns the size at which the sprite is drawn, as the vertex shader works it out.
-// It is small enough to be inlined, as are the others here.
+// It is small enough to be inlined, as are the other helpers in this file.
 func (s *Sprite) size(texels engine.Vec2) engine.Vec2 {
 	size := s.Size
 	switch {

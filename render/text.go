@@ -9,12 +9,12 @@ import (
 )
 
 // TextStyle says how text looks. The zero value is white, regular and 16 screen
-// points in size, with its top left corner at the anchor.
+// points in size, with its top left corner at the anchor, the position that is passed to [Pen.Text].
 type TextStyle struct {
 	Size   float32 // the font's em, in the pen's units
 	Color  Color
 	Font   asset.Font // the built-in font is the default, and supplies missing characters
-	Bold   bool       // of the built-in font
+	Bold   bool       // use the bold built-in font; it has no effect on Font's own characters
 	Align  Align
 	VAlign VAlign
 }
@@ -86,8 +86,8 @@ func (p Pen) Caret(text string, index int, style TextStyle) engine.Vec2 {
 	return engine.Vec2{X: x, Y: y}.Mul(p.lengthOrPoints(style.Size, defaultTextSize))
 }
 
-// CaretAt returns the index of the [Pen.Caret] that a click at an offset means. It is never
-// inside a character, nor between one and its combining marks.
+// CaretAt returns the byte index of the [Pen.Caret] that is nearest to a click, given the click's offset from
+// the text's top left corner. The index is never inside a character, nor between one and its combining marks.
 func (p Pen) CaretAt(text string, offset engine.Vec2, style TextStyle) int {
 	offset = offset.Mul(1 / p.lengthOrPoints(style.Size, defaultTextSize))
 	return p.canvas.assets.font(style.Font, style.Bold).CaretAt(text, offset.X, offset.Y)

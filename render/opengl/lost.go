@@ -7,6 +7,9 @@ import (
 	"fmt"
 )
 
+// This file lets a game end cleanly when it loses its X11 display. By default, Xlib exits the process on an
+// error. The handlers that catchDisplayLoss installs panic instead, and surviveDisplayLoss recovers.
+
 var errDisplayLost = errors.New("the connection to the display has been lost")
 
 // xError is what the handlers of [catchDisplayLoss] panic with, from inside a call to SDL or GL.
@@ -19,8 +22,8 @@ const (
 	badDrawable      xError = 9
 )
 
-// displayLost is set for the rest of the process. The call that was cut short still holds Xlib's locks,
-// so the window must not be touched again, even to close it.
+// displayLost is set by the first X error, and stays set for the rest of the process. The call that was cut
+// short still holds Xlib's locks, so the window must not be touched again, even to close it.
 var displayLost bool
 
 // surviveDisplayLoss makes a lost display or a destroyed window end the game as a closed window does. Any

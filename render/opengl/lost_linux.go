@@ -39,12 +39,14 @@ import "unsafe"
 // breaks, as when the player logs out, and when the server refuses a request, as it does for a destroyed window.
 func catchDisplayLoss() { C.set_error_handlers() }
 
-// colonnadeDisplayLost must not return, or Xlib exits. A panic unwinds through the C frames.
+// colonnadeDisplayLost is Xlib's handler for a broken connection. It must not return, or Xlib exits, so it
+// panics. The panic unwinds through the C frames, and Window.surviveDisplayLoss recovers it.
 //
 //export colonnadeDisplayLost
 func colonnadeDisplayLost(unsafe.Pointer) C.int { panic(brokenConnection) }
 
-// colonnadeRequestRefused does not return either, since the caller may wait for ever on a window that has gone.
+// colonnadeRequestRefused is Xlib's handler for a refused request. It panics too, since the caller may wait for
+// ever on a window that has gone.
 //
 //export colonnadeRequestRefused
 func colonnadeRequestRefused(_ unsafe.Pointer, event *C.x_error) C.int { panic(xError(event.code)) }

@@ -2,5 +2,5 @@
 
 package opengl
 
-// catchDisplayLoss has work to do only under X11.
+// catchDisplayLoss does nothing here. On Linux, it keeps Xlib from ending the process when the display is lost.
 func catchDisplayLoss() {}

@@ -13,6 +13,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file draws a frame's draw list (batch.List) with OpenGL. A run is a part of the list that takes one draw
+// call. There are no vertex buffers: the vertex shader reads each quad's description, its record, from a buffer
+// texture. Dots are the plain squares of render.Dots. The picture is the rendered frame, which has the window's
+// size unless the game has set a resolution.
+
 // maxDot is the greatest side, in pixels, of dots that are drawn as GL points. A point vanishes once its
 // centre leaves the picture, which would be noticeable with larger ones.
 const maxDot = 8
@@ -51,7 +56,8 @@ func newPainter() (*painter, error) {
 	return p, glError("set up the renderer")
 }
 
-// builtInShaderError words the driver's log for a shader of the renderer's own that does not build.
+// builtInShaderError returns the error for one of the renderer's own shaders that fails to build, given the
+// driver's log.
 func builtInShaderError(log error) error { return shaderError("of the renderer", log) }
 
 // paint draws list into a framebuffer that has the size of the window. At a fixed resolution it draws into
@@ -122,7 +128,7 @@ func (p *painter) drawRun(list *batch.List, run *batch.Run) error {
 		return err
 	}
 	p.use(program, list, run)
-	p.drawArrays(gl.TRIANGLES, 6*int32(run.First), 6*int32(run.Count))
+	p.drawArrays(gl.TRIANGLES, 6*int32(run.First), 6*int32(run.Count)) // six vertices make a quad
 	return nil
 }
 
@@ -136,7 +142,7 @@ func (p *painter) use(program *program, list *batch.List, run *batch.Run) {
 	gl.Uniform1f(program.point, list.Screen.Scale)
 	gl.Uniform1f(program.time, float32(list.Time))
 
-	instanced := int32(-1)
+	instanced := int32(-1) // the record to draw at every position, or -1 if the run is not instanced
 	if run.Instanced {
 		instanced = int32(run.Record)
 	}

@@ -9,6 +9,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file converts mouse positions between the window and the screen, the coordinates that the game draws in.
+// When the game sets a fixed resolution (list.Fixed), a picture of list.Pixels is scaled into the rectangle
+// list.Place of the window, between black bars. list.Window is the window's size in pixels, and list.WindowSize
+// is its size in points, which the mouse uses.
+
 // windowToScreen turns a point of the window into the screen's coordinates. The two differ only at a fixed
 // resolution, where a point on the black bars lies outside the screen.
 func windowToScreen(list *batch.List, x, y int32) (int32, int32) {

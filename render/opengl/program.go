@@ -14,6 +14,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// This file compiles and links GL programs from the embedded GLSL files. The programs draw records, which are
+// the draw list's descriptions of quads, and a record's kind is sprite or shape. A game's shader is a GLSL
+// function, shade, that is appended to the fragment shader. The renderer's own uniforms start with "c_", except
+// for time.
+
 //go:embed glsl
 var glsl embed.FS
 
@@ -45,9 +50,9 @@ type uniform struct {
 	kind     uint32 // its GL type
 }
 
-// linkQuads builds the program for some kinds of record, with the game's source shade if shaded is set. A
-// software rasteriser pays for every branch, taken or not, so each program has only the code that its runs
-// need.
+// linkQuads builds the program that draws the given kinds of record. If shaded is set, shade is the source of a
+// game's shader, and is included. A software rasteriser pays for every branch, taken or not, so each program
+// has only the code that its draw calls need.
 func linkQuads(kinds batch.Ref, shade string, shaded bool) (*program, error) {
 	var head, vertex, fragment string
 	if kinds&batch.IsSprite != 0 {
@@ -69,6 +74,7 @@ func linkQuads(kinds batch.Ref, shade string, shaded bool) (*program, error) {
 		glslVersion+head+"#define VARYING in\n"+readGLSL("varyings.glsl")+fragment+readGLSL("main.frag")+shade)
 }
 
+// linkDots builds the program that draws small squares as GL points.
 func linkDots() (*program, error) {
 	return link(glslVersion+readGLSL("common.vert", "dot.vert"), glslVersion+readGLSL("dot.frag"))
 }
@@ -93,7 +99,7 @@ func link(vertex, fragment string) (*program, error) {
 		free()
 		gl.CompileShader(shader)
 		gl.AttachShader(id, shader)
-		gl.DeleteShader(shader) // it goes with the program
+		gl.DeleteShader(shader) // GL defers the deletion until the program is deleted
 		gl.GetShaderiv(shader, gl.COMPILE_STATUS, &ok)
 		if ok == gl.FALSE {
 			gl.GetShaderInfoLog(shader, int32(len(log)), &length, &log[0])

@@ -13,7 +13,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// variants is one shader's programs, by the kinds of record, each linked on first use.
+// This file caches GL programs, and chooses one for each run, which is one draw call of the draw list. A run
+// draws sprites, shapes or both (its kinds of record), and may have a game's shader. Each combination has its
+// own program.
+
+// variants holds one shader's programs, each linked on first use. Index 1 draws sprites, 2 shapes and 3 both.
 type variants [4]*program
 
 // get returns the program for some kinds of record. The arguments are those of linkQuads.

@@ -10,13 +10,13 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// status tells the presentation about the window: it keeps the Screen resource up to date, and sends one event
+// status publishes the window's state to the game: it keeps the Screen resource up to date, and sends one event
 // for each change.
 type status struct {
 	screen *render.Screen
 	list   *batch.List
 
-	points, pixels        image.Point // zero until first set
+	points, pixels        image.Point // the window's size in both units; zero until first set
 	fullscreen, minimized bool
 
 	resizeEvents     engine.Writer[render.WindowResized]
@@ -38,7 +38,8 @@ func newStatus(view *engine.World) status {
 	}
 }
 
-// update takes the window's present size and mode. The first call announces both.
+// update records the window's present size and mode, and sends an event for each that has changed. The first
+// call sends both events.
 func (s *status) update(points, pixels image.Point, fullscreen bool) {
 	first := s.points == image.Point{}
 	if first || fullscreen != s.fullscreen {

@@ -13,14 +13,18 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
+// This file uploads a frame's draw list (batch.List) to the textures that the shaders read. Four are buffer
+// textures, which serve as plain arrays. The other two hold the glyph atlas and the image atlas, whose pages
+// are the layers of an array texture.
+
 // The texture units. Each keeps one texture for the life of the context.
 const (
-	wordsUnit = iota
-	orderUnit
-	imagesUnit
-	pointsUnit
-	glyphsUnit
-	pagesUnit
+	wordsUnit  = iota // List.Words: the records, each of which describes one quad
+	orderUnit         // List.Order: references to the records, from back to front
+	imagesUnit        // the image atlas's table of where each image lies
+	pointsUnit        // List.Points: the positions of instanced quads
+	glyphsUnit        // the glyph atlas
+	pagesUnit         // the pages of the image atlas
 )
 
 const stripBytes = 1 << 20 // images are premultiplied through a buffer of this size

@@ -29,7 +29,7 @@ func startVideo(offscreen bool) error {
 	case offscreen:
 		sdl.SetHintWithPriority(driverHint, "offscreen", sdl.HINT_OVERRIDE)
 	case runtime.GOOS == "linux" && os.Getenv("XDG_RUNTIME_DIR") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
-		// Wayland cannot be there, and trying it prints a complaint.
+		// Without these variables there is no Wayland display, and SDL's attempt to use one would print an error.
 		sdl.SetHint(driverHint, "x11,KMSDRM")
 	}
 
@@ -61,7 +61,7 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 		sdl.GLSetAttribute(sdl.GL_CONTEXT_MAJOR_VERSION, 3),
 		sdl.GLSetAttribute(sdl.GL_CONTEXT_MINOR_VERSION, 3),
 		sdl.GLSetAttribute(sdl.GL_CONTEXT_PROFILE_MASK, sdl.GL_CONTEXT_PROFILE_CORE),
-		sdl.GLSetAttribute(sdl.GL_CONTEXT_FLAGS, sdl.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG), // macOS insists
+		sdl.GLSetAttribute(sdl.GL_CONTEXT_FLAGS, sdl.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG), // macOS requires this flag
 		sdl.GLSetAttribute(sdl.GL_RED_SIZE, 8),
 		sdl.GLSetAttribute(sdl.GL_GREEN_SIZE, 8),
 		sdl.GLSetAttribute(sdl.GL_BLUE_SIZE, 8),
@@ -74,7 +74,7 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 	var flags uint32 = sdl.WINDOW_OPENGL | sdl.WINDOW_RESIZABLE | sdl.WINDOW_ALLOW_HIGHDPI
 	switch {
 	case o.Offscreen:
-		width, height = 1, 1 // the picture goes to a target
+		width, height = 1, 1 // the picture is drawn into an offscreen framebuffer
 	case o.Fullscreen:
 		flags |= sdl.WINDOW_FULLSCREEN_DESKTOP
 	}

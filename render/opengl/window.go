@@ -23,7 +23,7 @@ const maxSide = 16384
 
 // Window shows one app's frames, and gives the app its input.
 type Window struct {
-	displayFailure error // an X error that is not the end of the window
+	displayFailure error // an X11 error other than a lost connection or a destroyed window, for Present to return
 
 	app     *engine.App
 	options Options
@@ -157,7 +157,7 @@ func (w *Window) updateStatus() {
 	w.status.update(points, pixels, fullscreen)
 }
 
-// Present shows the app's last Draw phase, and then obeys the app's requests
+// Present shows the app's last Draw phase, and then applies the app's requests
 // for a title and for fullscreen. It may wait for the display's next refresh.
 func (w *Window) Present() error {
 	if err := w.check("Present"); err != nil {
@@ -208,7 +208,7 @@ func (w *Window) paintTarget() error {
 	return w.painter.paint(w.list, w.target.framebuffer)
 }
 
-// setFullscreen asks for a mode. A refusal is no reason to end a game: the mode
+// setFullscreen asks for a mode. If the system refuses, the error is ignored: the mode
 // stays as it is, and no event is raised.
 func (w *Window) setFullscreen(on bool) {
 	switch {
@@ -222,7 +222,7 @@ func (w *Window) setFullscreen(on bool) {
 		_ = w.window.SetFullscreen(sdl.WINDOW_FULLSCREEN_DESKTOP)
 	default:
 		_ = w.window.SetFullscreen(0)
-		// With no window manager to resize it, SDL would go on believing in the display's size.
+		// With no window manager to resize it, SDL would go on reporting the fullscreen size.
 		if driver, _ := sdl.GetCurrentVideoDriver(); driver == "x11" && w.windowed != (image.Point{}) {
 			w.window.SetSize(int32(w.windowed.X), int32(w.windowed.Y))
 		}

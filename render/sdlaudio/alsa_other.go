@@ -2,5 +2,5 @@
 
 package sdlaudio
 
-// silenceALSA has work to do only on Linux.
+// silenceALSA does nothing here. On Linux, it keeps the ALSA sound library from printing errors.
 func silenceALSA() (undo func()) { return func() {} }

@@ -19,7 +19,8 @@ import (
 const (
 	preferredRate = 48000
 
-	// bufferFrames lasts 21 ms. Mixing needs one of Go's processors, and may wait 10 to 20 ms if all are busy.
+	// bufferFrames is the length of SDL's buffer, which lasts 21 ms at preferredRate. It is that long because the
+	// mixing callback needs one of the Go scheduler's processors, and may wait 10 to 20 ms if all are busy.
 	bufferFrames = 1024
 )
 
@@ -27,7 +28,7 @@ const (
 type soundCard struct {
 	id     sdl.AudioDeviceID
 	output *audio.Output
-	handle *cgo.Handle // to the card; SDL keeps its address, so it is pinned
+	handle *cgo.Handle // refers to this soundCard; SDL keeps the handle's address, so it is pinned
 	pinner runtime.Pinner
 }
 
@@ -37,7 +38,7 @@ func (c *soundCard) open(mixer *audio.Mixer) error {
 	defer runtime.UnlockOSThread()
 	restore := silenceALSA()
 	defer restore()
-	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // signals are the program's business
+	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // the program handles signals itself
 	if err := sdl.InitSubSystem(sdl.INIT_AUDIO); err != nil {
 		return fmt.Errorf("sdlaudio: no sound: %w", err)
 	}
@@ -48,7 +49,8 @@ func (c *soundCard) open(mixer *audio.Mixer) error {
 		Freq: preferredRate, Format: sdl.AUDIO_F32SYS, Channels: 2, Samples: bufferFrames,
 		Callback: sdl.AudioCallback(C.colonnadeFillAudio), UserData: unsafe.Pointer(c.handle),
 	}
-	// Mixing at the device's own rate saves resampling twice. SDL converts the rest.
+	// Mixing at the device's own rate saves resampling twice. SDL converts the sample format and the channels if
+	// need be.
 	var got sdl.AudioSpec
 	var err error
 	c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, sdl.AUDIO_ALLOW_FREQUENCY_CHANGE)

@@ -20,8 +20,8 @@ type installed struct {
 	device *Device `colonnade:"transient"`
 }
 
-// Install gives app a mixer, before it starts, and plays it on the default device from the first
-// frame until [engine.App.Close]. Doing so again returns the same device.
+// Install adds a mixer to app, and plays the mixer on the default device from the first frame until
+// [engine.App.Close]. Call it before the app starts. Later calls return the same device.
 func Install(app *engine.App) *Device {
 	slot := engine.Resource[installed](app.View())
 	if slot.device == nil {

@@ -1,9 +1,10 @@
 // Package atlas packs images onto the pages of one array texture, so that sprites
 // with any images can share a draw call.
 //
-// An image keeps its slot, but its place may change whenever another image is set. So records name slots, and
-// the shader looks their places up in Table. There is no padding, because the shader keeps its samples inside
-// a frame. An image larger than a page is cut into tiles, which start at the corners of consecutive pages and
+// Each image has a slot, which is its index in Table. An image keeps its slot, but its place on the pages may
+// change whenever another image is set. So the draw list refers to images by slot, and the shader looks their
+// places up in Table. There is no padding, because the shader keeps its samples inside the sprite's own
+// rectangle. An image larger than a page is cut into tiles, which start at the corners of consecutive pages and
 // overlap by a texel, so that filtering across a cut needs only one tile.
 //
 // The atlas holds no pixels of its own. It refers to the images, which must not change.
@@ -18,8 +19,8 @@ import (
 )
 
 const (
-	// Side is a page's width and height in texels. The shaders repeat it. The extra texel is the overlap of
-	// tiles: without it, a sheet of 4,096 texels a side would take nine pages, not four.
+	// Side is a page's width and height in texels. The GLSL sources have a copy of this number. The extra texel
+	// is the overlap of tiles: without it, a sheet of 4,096 texels a side would take nine pages, not four.
 	Side = 2048 + 1
 	// MaxPages bounds the texture at about 1 GiB.
 	MaxPages = 64
@@ -29,7 +30,7 @@ const (
 	stride = Side - 1 // from one tile to the next
 )
 
-// Entry is a row of the table, as the shader reads it. With no size it draws nothing.
+// Entry is a row of the table, as the shader reads it. An entry of zero size draws nothing.
 type Entry struct {
 	X, Y          uint16
 	Width, Height uint16
@@ -135,7 +136,7 @@ func (a *Atlas) allocate(slot uint16, size image.Point) bool {
 	return a.place(slot, size, MaxPages)
 }
 
-// Trim gives pages back if most of their room is waste.
+// Trim repacks the atlas, to use fewer pages, if removed images take up most of its area.
 func (a *Atlas) Trim() {
 	if len(a.pages) > 1 && a.waste > len(a.pages)*Side*Side/2 {
 		a.repack()

@@ -5,6 +5,10 @@ import (
 	"slices"
 )
 
+// This file is a guillotine rectangle packer. A page is one square layer of the atlas's texture, and a slot is
+// an image's index in Atlas.Table. An image that is larger than a page is cut into tiles, one on each of
+// several new pages.
+
 // page lists the free rectangles of a page. Placing an image in one cuts the rest of it in two.
 type page []image.Rectangle
 

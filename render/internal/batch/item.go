@@ -5,22 +5,27 @@ import (
 	"math/bits"
 )
 
-// Band orders the things of one layer.
+// This file defines the drawing order, and sorts by it. An item refers to one thing to draw, and has three sort
+// keys: its group, which is its layer and its band within that layer; its depth, which orders by y; and its
+// entity's index.
+
+// Band is a subdivision of a layer. All the items of one band are drawn before those of the next.
 type Band uint32
 
 // The bands, from back to front.
 const (
-	Entities Band = iota
-	ByY
-	WorldCalls
-	ScreenCalls
+	Entities    Band = iota // entities that are not ordered by y
+	ByY                     // entities and canvas calls that are ordered by y
+	WorldCalls              // other calls of a render.Canvas, in world coordinates
+	ScreenCalls             // canvas calls in screen coordinates
 )
 
 // Overlay is the layer of debug drawing. Its calls are in world coordinates, keep their order, and are drawn
-// after all views.
+// after the pictures of all cameras.
 const Overlay = 1 << 15
 
-// Group returns the sort key of a band of a layer. The band is its low two bits.
+// Group returns the sort key of a band of a layer. The band is the key's low two bits. The layer is above them,
+// plus 1<<15 so that it is never negative.
 func Group(layer int32, band Band) uint32 { return uint32(layer+1<<15)<<2 | uint32(band) }
 
 func layerOf(group uint32) int32 { return int32(group>>2) - 1<<15 }
@@ -63,7 +68,7 @@ func (s *sorter) sortBy(items []Item, key int) []Item {
 	span := bits.Len32(high - low)                 // the bits in which the keys differ
 	widest := max(8, bits.Len(uint(len(items)))+1) // the most bits in a digit
 	if key == DepthKey {
-		widest = min(widest, 11) // scattered values would miss the cache with every count
+		widest = min(widest, 11) // depths are scattered, so a larger table of counts would keep missing the cache
 	}
 	passes := (span + widest - 1) / widest
 	width := (span + passes - 1) / passes

@@ -1,7 +1,9 @@
 // Package batch is the draw list that render fills and a backend rasterises.
 //
 // A frame is built by calling Reset, adding records and items in any order, and calling Finish. A record says
-// how one quad looks, and stays where it was written. An item says where a record comes in the drawing order.
+// how one quad looks, and stays where it was written. A Ref refers to a record. An item is a Ref with sort
+// keys, which say where the record comes in the drawing order. A view is what one camera sees, and a call is an
+// item that comes from a render.Canvas and not from an entity.
 //
 // Finish sorts the items of each view and turns text into glyphs. Its result is Order, which lists the
 // records' Refs from back to front, and Runs, which cuts Order into parts that each take one draw call. The
@@ -21,13 +23,14 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
-// The screen's size, in points, until something says otherwise.
+// The screen's size, in points, until a window opens or the game sets a resolution.
 const (
 	DefaultWidth  = 1280
 	DefaultHeight = 720
 )
 
-// Projection maps a space onto the picture, whose origin is its top left corner.
+// Projection maps world or screen coordinates to the pixels of the rendered picture, whose origin is its top
+// left corner.
 type Projection struct {
 	Matrix mgl32.Mat3 // units to pixels
 	Scale  float32    // pixels to the unit
@@ -43,13 +46,14 @@ type View struct {
 	Deep     bool  // some item has a depth
 
 	Items     []Item // the simulation's entities, then the presentation's
-	simulated int    // how many are the simulation's
+	simulated int    // how many of Items are the simulation's
 	unsorted  bool   // the items may need sorting
 	lastKey   uint64 // the combined keys of the latest item, unless unsorted is set
 }
 
 // CheckOrder notes whether the items that were added last are in order, so that Finish can skip sorting them.
-// It is called at once, while they are still in the cache.
+// Call it right after filling them in, while they are still in the processor's cache. presented says that they
+// are the presentation's entities, and not the simulation's.
 func (v *View) CheckOrder(added []Item, presented bool) {
 	var world uint64 = 1 << 32 // puts the presentation's entities after the simulation's
 	if !presented {
@@ -91,7 +95,7 @@ type List struct {
 	Accepting bool // whether the system that resets it has been set up, so that later ones may add
 
 	Pixels     image.Point     // the picture's size; zero until a frame has been drawn
-	Window     image.Point     // the window's, in pixels
+	Window     image.Point     // the window's size in pixels
 	WindowSize engine.Vec2     // the window's size in points
 	Fixed      bool            // the game has set a resolution, so the picture's size is not the window's
 	Place      image.Rectangle // where the picture goes in the window
@@ -111,7 +115,7 @@ type List struct {
 
 	calls          []Item // the items from canvases
 	callsHaveDepth bool
-	specials       []special
+	specials       []special // the details of items that are text or instances, or have clipping or a shader
 	shaders        []Shader
 	overlay        []Item // the calls on the layer Overlay, which come after all views
 	textQueue
@@ -134,7 +138,8 @@ func (l *List) Reset() {
 	l.callsHaveDepth = false
 }
 
-// Tick advances the shaders' time. It starts again every hour, before a float32 grows coarse.
+// Tick advances the shaders' time. The time wraps to zero every hour, before it loses too much precision as a
+// float32.
 func (l *List) Tick(seconds float32) { l.Time = math.Mod(l.Time+float64(seconds), 3600) }
 
 // AddView adds an empty view of the layers from one to another. It may move the other views, so earlier
@@ -153,7 +158,7 @@ func (l *List) AddView(p Projection, from, to int32) *View {
 // Call adds an item from a canvas, for every view that sees it. Calls with equal keys
 // keep their order.
 func (l *List) Call(group, depth uint32, ref Ref) {
-	if Band(group&3) == ScreenCalls {
+	if Band(group&3) == ScreenCalls { // a group's low two bits are its band
 		ref |= onScreen
 	}
 	l.callsHaveDepth = l.callsHaveDepth || depth != 0

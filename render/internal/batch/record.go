@@ -6,10 +6,13 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file defines the records. A record describes one quad, in the exact memory layout that the vertex shader
+// reads. All of a frame's records lie end to end in List.Words, which is uploaded to the GPU as it is.
+
 // Word is the unit in which the vertex shader fetches records.
 type Word [4]uint32
 
-// Kind says what a Shape is. The shaders repeat these numbers.
+// Kind says what a Shape is. The GLSL sources have copies of these numbers.
 type Kind uint8
 
 // The kinds, each with the meaning of Shape.Geometry.
@@ -26,8 +29,8 @@ type RGBA struct{ R, G, B, A uint8 }
 // Region is a rectangle of texels.
 type Region struct{ X, Y, W, H uint16 }
 
-// Sprite is the record of a textured quad. It holds the component's values as
-// they are, and the vertex shader applies the defaults and finds the frame.
+// Sprite is the record of a textured quad. It holds the values of a render.Sprite unchanged, and the vertex
+// shader applies the defaults and finds the frame.
 type Sprite struct {
 	X, Y, Angle float32
 	Frame       uint16
@@ -42,8 +45,8 @@ type Sprite struct {
 	Gap          uint8
 }
 
-// Shape is the record of a shape or a glyph. Lengths are in the units of its space,
-// except that a glyph is placed by its top left corner in pixels, to stay on their grid.
+// Shape is the record of a shape or a glyph. Lengths are in world or screen units, whichever the shape is drawn
+// in. A glyph is the exception: it is placed by its top left corner, in pixels, to stay on the pixel grid.
 type Shape struct {
 	X, Y, Angle float32
 	Kind        Kind
@@ -51,7 +54,7 @@ type Shape struct {
 	_           uint16
 
 	Geometry     [6]float32
-	OutlineWidth float32 // zero is one point
+	OutlineWidth float32 // zero means one screen point
 	GlowRadius   float32
 
 	Fill, Outline, Glow RGBA
@@ -73,7 +76,7 @@ var (
 // Ref names a record. Its low bits are the index of the record's first word, and its high bits are flags.
 type Ref uint32
 
-// The flags that say what a record is. The shaders repeat them.
+// The flags that say what a record is. The GLSL sources have copies of them.
 const (
 	IsSprite Ref = 1 << 28
 	IsShape  Ref = 1 << 29
@@ -117,7 +120,7 @@ func (l *List) Sprites(n int) ([]Sprite, Ref) {
 	return records, Ref(first) | IsSprite
 }
 
-// Shapes is Sprites for shapes.
+// Shapes is like [List.Sprites], but adds shape records.
 func (l *List) Shapes(n int) ([]Shape, Ref) {
 	records := reserve[Shape](l, n)
 	first := len(l.Words)

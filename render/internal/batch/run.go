@@ -2,6 +2,11 @@ package batch
 
 import "image"
 
+// This file turns sorted items into draw calls. A record describes one quad, a Ref refers to a record, and an
+// item is a Ref with sort keys. To emit items is to append their Refs to List.Order and their draw calls to
+// List.Runs. A view is what one camera sees, and the overlay is the debug drawing on top of all views. An item
+// is special if it is text or instances, or has its own clipping or shader.
+
 // Run is one draw call.
 type Run struct {
 	Projection *Projection

@@ -4,7 +4,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// MaxUniforms is the most that one shader material sets.
+// This file handles the items of the draw list that need extra state. An ordinary item's Ref points straight at
+// a record, which describes one quad in List.Words. A special item's Ref points into List.specials. A call is
+// an item that comes from a render.Canvas, and instances are copies of one record at many positions.
+
+// MaxUniforms is the most uniforms that a game can set on one shader.
 const MaxUniforms = 8
 
 // Uniform is the value of a variable of a shader.
@@ -13,7 +17,8 @@ type Uniform struct {
 	Value [4]float32
 }
 
-// Program is the source of a game's shader. Its address names it for as long as it is loaded.
+// Program is the source of a game's shader. A backend identifies a Program by its address, which stays the same
+// while the shader is loaded.
 type Program struct {
 	Path, Source string
 	Version      uint64 // changes with Source
@@ -35,7 +40,7 @@ type State struct {
 	Shader           int32 // from AddShader, or 0
 }
 
-// special is an item that needs more than a place in Order: text, instances, or a record with clipping or a
+// special is an item that needs more than an entry in List.Order: text, instances, or a record with clipping or a
 // shader.
 type special struct {
 	State

@@ -11,7 +11,12 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
-// Sizes in pixels to the em.
+// This file turns strings into quads, one for each glyph. Text is only queued while a frame is built, because
+// its size in pixels depends on the camera. List.Finish then lays it out: each glyph's bitmap goes into the
+// glyph atlas, its record (the description of its quad) into List.Words, and a Ref to the record into
+// List.Order.
+
+// Font sizes, in pixels per em.
 const (
 	minSize = 1 // smaller text is not drawn
 	// Up to subpixelSize a glyph has a bitmap for each quarter of a pixel that
@@ -20,14 +25,15 @@ const (
 	// Up to exactSize a bitmap is made for the size in use. Larger text shares
 	// bitmaps at powers of two, or a growing title would flood the atlas.
 	exactSize = 96
-	// Every glyph of both built-in fonts fits in the atlas at all powers of two up to floorSize.
+	// Every glyph of both built-in fonts fits in the atlas at all powers of two up to floorSize, so sizeLimit
+	// never goes lower.
 	floorSize = 32
 )
 
 // Text places a string, which is always drawn upright.
 type Text struct {
 	Font  *glyph.Font
-	X, Y  float32 // the anchor, in the units of its space
+	X, Y  float32 // the anchor, in world or screen units
 	Size  float32 // the em, in the same units
 	Align float32 // how much of each line lies left of the anchor, from 0 to 1
 	Drop  float32 // from the anchor down to the first baseline, in ems
@@ -46,15 +52,16 @@ type textQueue struct {
 	runes []rune
 
 	full   bool    // a glyph has found no room in the atlas
-	demand float32 // a measure of the room that the frame's text wants
+	demand float32 // an estimate of the atlas area that the frame's text needs
 
-	// When one frame's text overflows the whole atlas, bitmaps are held to sizeLimit. The limit is lifted once
-	// the demand is well below overflowDemand, the demand of that frame.
+	// When one frame's text overflows the whole atlas, bitmaps are made no larger than sizeLimit, which is
+	// otherwise 0. The limit is lifted once the demand is well below overflowDemand, the demand of that frame.
 	sizeLimit      float32
 	overflowDemand float32
 }
 
-// Text returns the Ref of s. It is laid out by Finish, for each view, when the projections are known.
+// Text queues the string s, and returns a Ref that draws it. The string is laid out by Finish, for each view,
+// when the projections are known.
 func (l *List) Text(s string, t Text, state State) Ref {
 	first := len(l.runes)
 	for _, r := range s {
@@ -100,7 +107,7 @@ func (l *List) fitGlyphs(emit func()) {
 	}
 }
 
-// layOut adds the glyphs that a run can show to Words and Order.
+// layOut adds to Words and Order the glyphs of t that may be visible in run, the draw call that will draw them.
 func (l *List) layOut(t *queuedText, run *Run) {
 	size := t.Size * run.Projection.Scale
 	if !(size >= minSize) || math.IsInf(float64(size), 0) {

@@ -12,10 +12,10 @@ import (
 const (
 	// Side is the atlas's width and height in texels, of one byte each.
 	Side = 2048
-	// MaxSize is the largest size, in pixels to the em, that Get accepts.
+	// MaxSize is the largest size, in pixels per em, that Get accepts.
 	MaxSize = 512
 
-	shelfStep = 8 // glyphs of similar height share a shelf
+	shelfStep = 8 // a shelf's height is a multiple of this, so that glyphs of similar height share a shelf
 )
 
 // Key names one bitmap.
@@ -23,14 +23,14 @@ type Key struct {
 	Font  *Font
 	Size  fixed.Int26_6 // pixels to the em
 	Index sfnt.GlyphIndex
-	Shift uint16 // the pen's place within its pixel, in 64ths
+	Shift uint16 // how far into a pixel the glyph's origin lies, in 64ths
 }
 
 // Cell is a bitmap's place in the atlas. It includes a blank border of one
 // texel, so that filtering never reaches a neighbour.
 type Cell struct {
 	X, Y, W, H int
-	Left, Top  int // from the pen to the cell's corner, with y down
+	Left, Top  int // from the glyph's origin to the cell's corner, with y down
 }
 
 // shelf is a row of the atlas, which is filled from the left.
@@ -44,7 +44,7 @@ type Atlas struct {
 	cells      map[Key]Cell
 	shelves    []shelf
 	bottom     int // where the next shelf starts
-	dirtyFrom  int
+	dirtyFrom  int // the first row of Pix that has changed; see Dirty
 	dirtyUntil int
 	raster     vector.Rasterizer
 	mask       image.Alpha

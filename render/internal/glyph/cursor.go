@@ -7,7 +7,8 @@ import (
 	"golang.org/x/image/font/sfnt"
 )
 
-// Cursor moves along a line. Drawing and measuring both use it, so they agree.
+// Cursor steps along a line of text, and adds up the characters' advances and kerning. Like all lengths in this
+// file, its position is in ems. Drawing and measuring both use it, so they agree.
 type Cursor struct {
 	X float32 // the position after the latest character
 
@@ -50,7 +51,7 @@ func (f *Font) Measure(text string) (width, height float32) {
 	return width, height
 }
 
-// Caret returns the top of the caret before the byte at index.
+// Caret returns the position of the top of a text caret that stands before the byte at index.
 func (f *Font) Caret(text string, index int) (x, y float32) {
 	cursor := f.Cursor()
 	for i, r := range text {
@@ -66,7 +67,7 @@ func (f *Font) Caret(text string, index int) (x, y float32) {
 	return cursor.X, y
 }
 
-// CaretAt returns the index of the caret that is nearest to a point.
+// CaretAt returns the byte index of the caret position that is nearest to a point.
 func (f *Font) CaretAt(text string, x, y float32) int {
 	first := 0
 	for ; y >= f.LineHeight; y -= f.LineHeight {

@@ -63,13 +63,13 @@ func (fs *Fonts) Get(bold bool) *Font {
 			fail(err)
 		}
 		*slot = New(outlines, nil, fail)
-		(*slot).missing, _ = (*slot).load(0)
+		(*slot).missing, _ = (*slot).load(0) // glyph 0 is a font's symbol for a missing character
 	}
 	return *slot
 }
 
 // New returns a font that takes from fallback the glyphs that it lacks or cannot read.
-// It reports the first damage that it meets.
+// The first error in reading the font, now or later, is passed to report.
 func New(outlines *sfnt.Font, fallback *Font, report func(error)) *Font {
 	f := &Font{outlines: outlines, fallback: fallback, report: report, chars: map[rune]Char{}}
 	m, err := outlines.Metrics(&f.buf, f.em(), font.HintingNone)
@@ -78,7 +78,7 @@ func New(outlines *sfnt.Font, fallback *Font, report func(error)) *Font {
 	}
 	f.Ascent = f.ems(m.Ascent)
 	f.Descent = f.ems(m.Descent)
-	f.CapHeight = cmp.Or(f.ems(max(m.CapHeight, -m.CapHeight)), 0.7) // negative where sfnt measures an H
+	f.CapHeight = cmp.Or(f.ems(max(m.CapHeight, -m.CapHeight)), 0.7) // sfnt's is negative if it had to measure an H; 0.7 is a typical value
 	f.LineHeight = cmp.Or(f.ems(m.Height), 1)
 	if fallback != nil { // the built-in fonts have no kerning
 		f.kerning = map[[2]sfnt.GlyphIndex]float32{}
