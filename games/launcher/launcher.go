@@ -81,7 +81,7 @@ type Exiting struct{}
 
 // Main runs the game with the process's arguments, and exits. Call it from the main goroutine.
 // Ctrl-C, SIGTERM and SIGHUP end the run as quitting does. Another Ctrl-C, a second or more later, kills it.
-func Main[S any](game Game[S]) { runAndExit(game.untyped("Run")) }
+func Main[S any](game Game[S]) { runAndExit(game.untyped("Main")) }
 
 // Run is [Main] for tests. It takes the arguments after the program's name, and
 // returns the exit status: 0 for success, 1 for failure and 2 for bad usage.
