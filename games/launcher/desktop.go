@@ -17,14 +17,16 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/screenshot"
 )
 
-// This file alone ties the launcher to a kind of machine: it chooses the platform and the features.
+// This is the only file that ties the launcher to a kind of machine. It chooses the platform, which supplies the
+// window, sound and files. It also lists the features: the optional parts of a run, such as saves and replays, each of
+// which is a set of hooks that package core calls.
 
 func newPlatform() platform.Platform { return desktop.Platform{} }
 
 // untilInterrupted returns a context that is cancelled when the program is asked to end.
 func untilInterrupted() context.Context { return desktop.UntilSignalled() }
 
-// features lists all that a run can do besides playing. At each stage of a run, they take their turns in this order.
+// features lists the launcher's features. At each stage of a run, their hooks are called in this order.
 func features() []core.Feature {
 	return []core.Feature{
 		kept.New(keepEvents), // first, since the others need the settings that it reads
@@ -34,11 +36,12 @@ func features() []core.Feature {
 		inspector.New(),
 		replays.New(), // after saves, so that a blocked recording cannot hold up the save at exit
 		network.New(networkEvents),
-		notices.New(), // last, to show what the others say in the same frame
+		notices.New(), // last, so that it draws the messages of the others in the same frame
 	}
 }
 
-// The rest connects the features to this package's events. See [core.Source].
+// The rest of this file converts this package's events to and from the features' own types, because a feature cannot
+// import this package. See [core.Source].
 
 var keepEvents = core.SourceOf(func(Keep) struct{} { return struct{}{} })
 

@@ -5,11 +5,11 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/kept"
 )
 
-// Keep asks the launcher to write what has changed in the player's settings, and in what the game
-// has asked it to [Remember]. Send it in the presentation when a menu closes or a match ends. It
-// waits for the disk. The launcher does the same at exit.
+// Keep is an event that asks the launcher to write the player's changed settings to disk, with any changes in the
+// resources that were passed to [Remember]. Send it in the presentation when a menu closes or a match ends. The frame
+// waits for the write. The launcher does the same at exit.
 //
-// The settings are the presentation's resource of the game's settings type. All is kept in the
+// The settings are the presentation's resource of the game's settings type. The files are in the
 // user's configuration folder, which headless runs, replays and [Run] neither read nor write.
 type Keep struct{}
 

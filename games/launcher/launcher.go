@@ -5,8 +5,8 @@
 // headless runs, saves, replays, network play, screenshots, profiles and the summary.
 // A test runs the whole program with [Run], or steps the app that [NewApp] builds.
 //
-// Results go to standard output, progress and errors to standard error. Whatever
-// can be refused is refused before the first tick, in one line.
+// Results go to standard output, and progress and errors to standard error. Bad flags, settings and files are rejected
+// before the first tick where possible, with a message of one line.
 package launcher
 
 import (
@@ -56,9 +56,9 @@ type Game[S any] struct {
 	// Seats returns how many can play, so that -host refuses more. Nil means any number.
 	Seats func(settings S) int
 
-	// Over reports whether the match has ended. It is asked between the ticks of a
-	// headless run without -ticks. If it is nil, such a run is refused. In network
-	// play it is asked after every tick, so that no match ends on a guess.
+	// Over reports whether the match has ended. It is called between the ticks of a headless run without -ticks. If it
+	// is nil, such a run is refused. In network play it is called after every tick, so that no match ends on input that
+	// was only predicted.
 	Over func(app *engine.App) bool
 	// Result returns the summary's result, for encoding/json. Without -json it is
 	// printed by its String method, if it has one.
@@ -93,7 +93,7 @@ func Run[S any](ctx context.Context, game Game[S], args []string, stdout, stderr
 // NewApp builds the game's app for a test to step, with its simulation and its presentation, as a run in a
 // window would with the default settings. For others, replace Defaults. The app has not started.
 //
-// It opens no window and no sound card, and watches no files. Nothing obeys [Save], [Keep] and the other requests.
+// It opens no window and no sound card, and watches no files. [Save], [Keep] and the other requests are ignored.
 // A TickRate of zero stands for the game's.
 func NewApp[S any](game Game[S], o engine.Options) *engine.App {
 	return game.untyped("NewApp").NewApp(o)

@@ -29,7 +29,7 @@ type Message struct {
 const (
 	MessageSaved        = core.Saved        // with Slot
 	MessageLoaded       = core.Loaded       // with Slot
-	MessageLoadedPartly = core.LoadedPartly // with Slot; the save held something that the game has no place for
+	MessageLoadedPartly = core.LoadedPartly // with Slot; the save held data that this version of the game cannot load
 	MessageSlotDeleted  = core.SlotDeleted  // with Slot
 	MessageSaveFailed   = core.SaveFailed   // with Slot and Err
 	MessageLoadFailed   = core.LoadFailed   // with Slot and Err

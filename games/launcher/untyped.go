@@ -7,9 +7,11 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// untyped wraps the game for the core, which holds settings as a *S in an interface. Go compiles generic
-// code again in every game, and spells out S in its names, so the launcher has little besides this.
-// It panics, naming the caller's operation, if the game is not whole.
+// untyped converts the game to a [core.Game], which has no type parameter and holds the settings as a *S in an
+// interface. This keeps most of the launcher non-generic: Go compiles generic code again for every game, and spells out
+// S in function names.
+//
+// It panics if Name or Simulate is missing. operation is the exported function to name in that message.
 func (g Game[S]) untyped(operation string) *core.Game {
 	if g.Name == "" || g.Simulate == nil {
 		panic("launcher: " + operation + ": the game lacks a Name or a Simulate function; set both")

@@ -66,8 +66,8 @@ func (d *decimalInt) Set(text string) error {
 	return nil
 }
 
-// FileName returns a function for [flag.FlagSet.Func] that stores the name of a file. It refuses a name
-// that begins with a dash, since that is the next flag and the name was forgotten.
+// FileName returns a function for [flag.FlagSet.Func] that stores the name of a file. It rejects a name that begins
+// with a dash, because that usually means that the user forgot the name, and the text is the next flag.
 func FileName(path *string) func(string) error {
 	return func(text string) error {
 		if text == "" || strings.HasPrefix(text, "-") {
@@ -103,8 +103,8 @@ func Parse(flags *flag.FlagSet, args []string) error {
 	return nil
 }
 
-// FlagOf names the flag that was given for a variable, such as "-players", or returns "".
-// It relies on the values of package flag's own kinds being pointers to their variables.
+// FlagOf returns the name of the flag on the command line that sets a variable, such as "-players", or "" if there is
+// none. It relies on each built-in flag.Value of package flag being a pointer to its variable.
 func FlagOf(flags *flag.FlagSet, variable any) (name string) {
 	flags.Visit(func(f *flag.Flag) {
 		value := reflect.ValueOf(f.Value)

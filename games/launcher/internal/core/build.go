@@ -13,7 +13,10 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// NewApp is launcher.NewApp.
+// This file builds a game's app: first the simulation, and then, if anything will be drawn, the presentation. A [Run]
+// builds one app to play. [Game.NewApp] builds one for a test.
+
+// NewApp implements launcher.NewApp: it builds the app with the default settings, and without a window or features.
 func (g *Game) NewApp(o engine.Options) *engine.App {
 	settings := g.Defaults()
 	o.TickRate = cmp.Or(o.TickRate, g.Setup(settings).TickRate)
@@ -40,7 +43,7 @@ func (r *Run) build() {
 	}
 
 	r.LiveSettings = r.Game.preparePresentation(r.App, r.Settings)
-	ui.Of(r.App.View()).Inert = r.Replaying // the game's menus would take the keys of playback
+	ui.Of(r.App.View()).Inert = r.Replaying // or the game's menus would consume the keys that control the replay
 	library := asset.Install(r.App)
 	library.Watch(true)
 	library.OnError(func(err error) { r.Complain(Message{Kind: AssetFailed, Err: err}) })
@@ -65,14 +68,14 @@ func (g *Game) present(app *engine.App) {
 	}
 }
 
-// InstallPresentation installs what a game's presentation may count on. A second call does nothing.
+// InstallPresentation installs the packages that every game's presentation may use. A second call does nothing.
 func InstallPresentation(app *engine.App) {
 	ui.Install(app)    // with input, render and assets
 	audio.Install(app) // so that a presentation is the same with and without a sound card
 }
 
-// preparePresentation does all that comes before the game's Present. It returns the presentation's
-// resource of settings. That is a deep copy, so that a menu can change it without touching the simulation.
+// preparePresentation sets up everything that the game's Present function needs. It returns the presentation's settings
+// resource, which holds a deep copy of settings, so that a menu can change it without affecting the simulation.
 func (g *Game) preparePresentation(app *engine.App, settings Settings) Settings {
 	InstallPresentation(app)
 	if g.Assets != nil {
@@ -82,7 +85,7 @@ func (g *Game) preparePresentation(app *engine.App, settings Settings) Settings 
 	resource := g.Resource(app)
 	plan, err := deep.For(reflect.TypeOf(settings).Elem())
 	if err == nil {
-		// The unsafe copy is sound because both pointers are to the settings type, which is the plan's.
+		// The unsafe copy is sound because both pointers are to the settings type, for which plan was made.
 		to := reflect.ValueOf(resource).UnsafePointer()
 		from := reflect.ValueOf(settings).UnsafePointer()
 		err = new(deep.Copier).Copy(plan, to, from, 1)

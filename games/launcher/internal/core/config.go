@@ -9,7 +9,14 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
 
-// InvalidError is a game's objection to one setting.
+// This file computes the settings with which the program starts. They have three layers, each of which overrides the
+// one before: base values (the game's defaults, or the settings that the player saved earlier), the file of -config,
+// and the game's own flags. The result is left in p.bound, the struct to whose fields those flags are bound.
+//
+// These settings are for the first [Run]. A later run, as when a menu joins a network match, copies those of the run
+// before.
+
+// InvalidError is the error with which a game's Validate function rejects one setting.
 type InvalidError struct {
 	Setting any    // a pointer into the settings
 	Problem string // follows the setting's name, as in "must be from 1 to 4, not 9"
@@ -17,7 +24,8 @@ type InvalidError struct {
 
 func (e *InvalidError) Error() string { return e.Problem }
 
-// readConfig reads the file of -config. It does so only once, since the file may be a pipe.
+// readConfig reads the file of -config into p.config. The contents are kept because configure may need them twice, and
+// a pipe can be read only once.
 func (p *Program) readConfig() (err error) {
 	if p.configPath == "" {
 		return nil
@@ -29,8 +37,8 @@ func (p *Program) readConfig() (err error) {
 	return nil
 }
 
-// configure makes the first run's settings from base, then the file of -config, then the flags.
-// It validates after each of the last two, so as to know which is at fault.
+// configure fills p.bound from base, then from the file of -config, then from the flags. It validates after the file
+// and again after the flags, so that an error can name the line or the flag at fault.
 func (p *Program) configure(base Settings) error {
 	assign(p.bound, base)
 	if p.configPath != "" {
@@ -43,7 +51,8 @@ func (p *Program) configure(base Settings) error {
 		}
 	}
 
-	// The flags have been read before, but base and the file have overwritten what they set.
+	// Parse the command line again, so that the flags override the other layers. The first parse, which found -config,
+	// also wrote to p.bound, but base and the file have just overwritten those values.
 	if err := cli.Parse(p.flags.FlagSet, p.Args); err != nil {
 		return err
 	}
@@ -58,8 +67,8 @@ func (p *Program) configure(base Settings) error {
 	return nil
 }
 
-// Reconfigure makes the first run's settings again, with base in place of the game's defaults.
-// After an error, the settings are as they were.
+// Reconfigure computes the starting settings again, with base in place of the game's defaults. After an error, the
+// settings are as they were.
 func (p *Program) Reconfigure(base Settings) error {
 	before := shallowCopy(p.bound)
 	err := p.configure(base)

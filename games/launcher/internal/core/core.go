@@ -6,7 +6,7 @@
 // values, such as saves and network play. A test keeps SDL, OpenGL, SQLite, QUIC and the inspector
 // out of its imports.
 //
-// A program makes one [Run], and more if a menu hosts, joins or leaves a network match.
+// A [Run] is the life of one app. A program has one, and starts another whenever a menu hosts, joins or leaves a network match.
 package core
 
 import (
@@ -36,13 +36,14 @@ type Program struct {
 	Args           []string // those after the program's name
 	Stdout, Stderr io.Writer
 
-	// Personal is set for a player's own run, whose settings and scores are kept. A test's run is not personal.
+	// Personal is set when a player has started the program, so that settings and scores are read from and written to
+	// the user's configuration folder. It is false in a test.
 	Personal bool
 
 	Options // filled from Args
 
 	flags  *Flags
-	bound  Settings // what the game's own flags write to
+	bound  Settings // the first run's settings; the game's own flags are bound to its fields
 	config []byte   // the contents of the file of -config
 }
 
@@ -97,7 +98,7 @@ func (p *Program) launch(ctx context.Context) error {
 	return p.runAll(r)
 }
 
-// runAll plays the first run and any that follow it. It prints the summary of the last.
+// runAll plays r and any runs that follow it. It prints the summary of the last.
 func (p *Program) runAll(r *Run) error {
 	defer p.closeFeatures()
 	for {

@@ -2,7 +2,10 @@ package core
 
 import "errors"
 
-// errPanicked stands for a panic outside any system, while the panic unwinds the run.
+// This file runs a game's loop and then ends the run, by calling the Stop, Save and Finish hooks of each [Feature],
+// such as saves or replays.
+
+// errPanicked is the failure that is passed to end when a panic outside any system unwinds the run.
 var errPanicked = errors.New("the game panicked")
 
 // play runs the loop, and ends the run however the loop stops.
@@ -13,7 +16,7 @@ func (r *Run) play() (err error) {
 	switch {
 	case r.Visible:
 		failure = r.Loop.inRealTime(r.Context, r.Platform.Loop, r.Window)
-	case r.Loop.Rate > 0:
+	case r.Loop.Rate > 0: // no visible window, but a feature needs real time, as network play does
 		failure = r.Loop.inRealTime(r.Context, r.Platform.Loop, &noDisplay{loop: &r.Loop})
 	default:
 		failure = r.Loop.flatOut(r.Context, r.Window != nil)
@@ -21,10 +24,10 @@ func (r *Run) play() (err error) {
 	return failure
 }
 
-// end finishes a run whose loop has stopped, with a failure or with nil. It saves before all else,
-// since the rest can block or fail: standard error may be a full pipe, and the window may be gone.
+// end finishes a run whose loop has stopped. failure is the loop's error, or nil. Saving comes before printing and
+// drawing, since those can block or fail: standard error may be a full pipe, and the window may be gone.
 func (r *Run) end(failure error) error {
-	r.Log.Hold() // withCleanup releases it, once every file is written
+	r.Log.Hold() // buffers standard error; withCleanup flushes it once every file is written
 
 	// One feature's error must not keep the next from saving, so every hook is called.
 	for _, f := range r.Features {
@@ -56,7 +59,8 @@ func (r *Run) end(failure error) error {
 	return r.drawExiting()
 }
 
-// drawExiting quits the app, and gives the presentation a last Draw phase in which to hear of it.
+// drawExiting quits the app. If there is a window, it then sends launcher.Exiting, and runs one last Draw phase in
+// which the presentation can read that event.
 func (r *Run) drawExiting() error {
 	r.App.Quit()
 	if r.Window == nil {

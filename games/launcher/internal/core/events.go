@@ -2,9 +2,9 @@ package core
 
 import "github.com/colonnade-engine/colonnade/engine"
 
-// The events that pass between a game and the launcher are defined in package launcher, because a type's
-// package is part of the name under which it is hashed and saved. A feature cannot import that package,
-// so it is given a Source or a Sink, which converts the events to or from a type of the feature's own.
+// Source and Sink let a [Feature], such as saves, exchange events with a game. Those events must be defined in package
+// launcher, because a type's package is part of the name under which it is hashed and saved. A feature cannot import
+// that package, so it is given a Source or a Sink, which converts the events to or from a type of the feature's own.
 
 // Source makes readers of one type of event. Call it as [engine.NewReader] is called.
 type Source[T any] func(in engine.Scope) Reader[T]

@@ -1,19 +1,19 @@
 package core
 
-// Feature is one thing that a run can do, such as saving or profiling. It is a set of hooks, any of which
-// may be nil. They are listed here in the order in which they are called. At each point,
-// the features take their turns in the order of the program's list.
+// Feature is an optional part of the launcher, such as saving or profiling. It is a set of hooks that are called during
+// a [Run], which is the life of one app. Any hook may be nil. They are listed here in the order in which they are
+// called. At each point, the hooks of all features are called in the order of [Program.Features].
 //
 // A hook that opens something passes the closing of it to [Run.Defer].
 type Feature struct {
 	// Flags declares the feature's flags.
 	Flags func(flags *Flags)
-	// Check refuses flags that do not go together. It is called once, with the first run.
+	// Check rejects flags that do not go together. It is called only once, with the program's first run.
 	Check Hook
 
 	// Open begins a run, before anything is built.
 	Open Hook
-	// Origin may change [Run.Origin], from which the simulation will be built.
+	// Origin may change [Run.Origin]: the seed, settings and stored state from which the simulation will be built.
 	// It is called for -print-config and -print-schedule too, which skip Open.
 	Origin Hook
 	// Attach adds systems to the presentation, after the game's own. It is skipped if nothing is drawn.
@@ -31,7 +31,7 @@ type Feature struct {
 	// Stop brings the simulation to its final state once the loop has ended, for whatever reason.
 	// From here on, what the run prints is held back until every file is written.
 	Stop Hook
-	// Save writes what must not be lost. It is called after a failure too, and is told of it.
+	// Save writes what must not be lost. It is called even if the run has failed; failure is then the error.
 	Save func(r *Run, failure error) error
 	// Finish is called unless the run has failed, while the last frame can still be seen.
 	Finish Hook

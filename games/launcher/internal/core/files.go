@@ -5,9 +5,12 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
-// Input is a file that a flag names, for the first run to read. Declare it with [Flags.Input].
+// This file handles the files that flags name, such as those of -replay and -record. A program may play several runs,
+// since hosting, joining or leaving a network match from a menu starts a new one. Only the first run reads the inputs.
+
+// Input is a file that a flag names, for reading. Declare it with [Flags.Input].
 type Input struct {
-	Path     string // empty without the flag, and in later runs
+	Path     string // empty without the flag, and after the first run
 	Database bool   // see [platform.File]
 
 	flag string
@@ -34,7 +37,7 @@ func (o *Output) Wanted() bool { return o.Path != "" }
 
 func (o *Output) Write(p []byte) (int, error) { return o.file.Write(p) }
 
-// Unlock is that of [platform.Output]. It does nothing without the flag.
+// Unlock releases the lock that keeps other processes from writing the file. It does nothing if the file is not open.
 func (o *Output) Unlock() {
 	if o.file != nil {
 		o.file.Unlock()
@@ -44,8 +47,8 @@ func (o *Output) Unlock() {
 // Explain puts the flag and the path in front of an error in writing the file. It returns nil for nil.
 func (o *Output) Explain(err error) error { return cli.CannotWrite(o.flag, o.Path, err) }
 
-// openOutputs opens each wanted output. It refuses any that would spoil an input,
-// another output, a save, or the file of another run.
+// openOutputs opens each output whose flag was given. It rejects any that would overwrite an input, another output, a
+// save, or a file that another process is writing.
 func (r *Run) openOutputs() error {
 	var files []platform.File
 	if r.configPath != "" {
@@ -87,8 +90,9 @@ func (r *Run) closeOutputs() (first error) {
 	return first
 }
 
-// dropUsedFiles takes away the files that the next run must not use: every input, since that run starts
-// afresh, and the outputs that hold a network match. A save file stays, since each run has its own slot.
+// dropUsedFiles clears the paths that the next run must not use. It clears every input, since the next run starts
+// afresh. After a network match it also clears the outputs, so that the match's files are not overwritten. The save
+// file is the exception, since the next run saves to another slot of it.
 func (r *Run) dropUsedFiles() {
 	for _, in := range r.flags.inputs {
 		in.Path = ""

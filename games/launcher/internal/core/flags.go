@@ -10,7 +10,7 @@ import (
 
 const maxWorkers = 1024
 
-// Options are the flags that belong to no feature.
+// Options holds the values of the core's own flags. Each [Feature], and the game, declares further flags.
 type Options struct {
 	Headless, JSON bool
 	Ticks, Seed    cli.Number
@@ -29,14 +29,14 @@ type Flags struct {
 	outputs []*Output
 }
 
-// Input declares a flag that names a file which the first run reads.
+// Input declares a flag that names a file to read at the start of the program.
 func (f *Flags) Input(file *Input, name, usage string) {
 	file.flag = name
 	f.Func(name, usage, cli.FileName(&file.Path))
 	f.inputs = append(f.inputs, file)
 }
 
-// Output declares a flag that names a file which runs write.
+// Output declares a flag that names a file to write.
 func (f *Flags) Output(file *Output, name, usage string) {
 	file.flag = name
 	f.Func(name, usage, cli.FileName(&file.Path))
@@ -70,6 +70,7 @@ func (p *Program) declareFlags() {
 		}
 	}
 
+	// The game binds its flags to the fields of this settings struct.
 	p.bound = p.Game.Defaults()
 	p.Game.Flags(flags.FlagSet, p.bound)
 }

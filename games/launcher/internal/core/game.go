@@ -30,11 +30,11 @@ type Game struct {
 
 	// Resource returns the presentation's resource of the settings type.
 	Resource func(app *engine.App) Settings
-	// Exiting sends the game's last event.
+	// Exiting makes a writer of launcher.Exiting, the event that is sent when a run ends without an error.
 	Exiting Sink[struct{}]
 }
 
-// Setup is launcher.Setup.
+// Setup holds the window's size, the tick rate and the quick save keys. It mirrors launcher.Setup, which describes them.
 type Setup struct {
 	Width, Height int
 	TickRate      int

@@ -13,9 +13,9 @@ type interruptibleWriter struct {
 	pending     chan struct{} // closed when the latest write has finished; nil before the first
 }
 
-// Write reports no error, since there is nowhere to complain of standard error. Only one goroutine at a time may call it.
+// Write reports no error, since a failure of standard error cannot be printed. Only one goroutine at a time may call it.
 func (w *interruptibleWriter) Write(p []byte) (int, error) {
-	text := bytes.Clone(p) // it may outlast the call
+	text := bytes.Clone(p) // the goroutine may outlive this call
 	previous := w.pending
 	finished := make(chan struct{})
 	w.pending = finished

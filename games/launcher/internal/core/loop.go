@@ -9,9 +9,12 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
+// This file is the main loop, in two forms: inRealTime paces frames by the clock, and flatOut ticks as fast as it can.
+
 const (
 	progressInterval = 5 * time.Second
-	// minimizedRate is slow, but keeps the ticks of one frame under the engine's cap.
+	// minimizedRate is the frames a second while the window is minimised. It is low, but high enough that a frame's
+	// ticks stay under the engine's limit for one frame.
 	minimizedRate = 30
 )
 
@@ -23,16 +26,16 @@ type Loop struct {
 	Rate int
 	// Progress, if set, is called every few seconds in a run without a visible window.
 	Progress func()
-	// Controller, if set, runs the frames in place of the app, and alone says when the run is done.
+	// Controller, if set, runs the frames in place of the app, and its Done replaces the app's Done, Over and -ticks.
 	Controller Controller
 
 	app       *engine.App
-	limit     cli.Number // of the tick counter
+	limit     cli.Number // the value of -ticks: the tick at which to stop
 	afterStep func()
 	reported  time.Time // when Progress was last due
 }
 
-// Controller stands between the loop and the app, as the inspector does in order to pause and rewind.
+// Controller wraps the app's frames. The inspector implements it, in order to pause and rewind.
 type Controller interface {
 	Frame(elapsed time.Duration) error
 	Done() bool
@@ -102,7 +105,7 @@ type display interface {
 	Minimized() bool
 }
 
-// inRealTime shows frames at the display's rate, and at least one. The platform's loop calls each of them.
+// inRealTime shows frames at the display's rate, and at least one. platformLoop calls the function for each frame.
 func (l *Loop) inRealTime(ctx context.Context, platformLoop func(platform.Frame), window display) (err error) {
 	// One frame may run several ticks, so the limit is checked before each.
 	l.app.AddDriver(func(inputs []engine.Input, step func([]engine.Input) error) error {

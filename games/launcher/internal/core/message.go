@@ -53,7 +53,7 @@ const (
 // Notice is a message that is shown for a while. A run has one at a time, so each replaces the last.
 type Notice struct {
 	Message
-	Seconds float32 // that are left
+	Seconds float32 // how much longer it is shown
 }
 
 // How long notices are shown, in seconds.

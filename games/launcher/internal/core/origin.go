@@ -13,7 +13,11 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
 
-// The first line of stored settings says how the simulation was built.
+// This file decides a run's origin: the seed, settings and tick rate from which its simulation is built. They are
+// normally the player's own. With -load, -replay or -join, the run adopts those of the save, the replay or the host
+// instead, and warns of the flags that it therefore ignores.
+
+// The first line of stored settings says whether the simulation was built for a headless run.
 const (
 	headlessLine = "# headless\n"
 	windowedLine = "# windowed\n"
@@ -25,14 +29,14 @@ const maxTickRate = 1000
 // unless a feature adopts that of a save, a replay or a host.
 type Origin struct {
 	Settings Settings
-	Headless bool // what the game's Simulate is told
+	Headless bool // the headless argument for the game's Simulate
 	Seed     uint64
 
 	// Restore, if set, puts a stored state into the app, before the app starts.
 	Restore func() error
 
-	tickRate int  // 0 to ask the game
-	adopted  bool // the seed is not this run's choice
+	tickRate int  // 0 means the rate that the game's Setup returns
+	adopted  bool // the origin came from a save, a replay or a host
 }
 
 // Text returns the settings as saves, replays and network matches hold them.
@@ -55,11 +59,11 @@ func (r *Run) findOrigin() error {
 	return r.each(func(f Feature) Hook { return f.Origin })
 }
 
-// freshSeed is short enough to type, and exact in readers of JSON that use float64.
+// freshSeed returns a random seed that is short enough to type, and exact in JSON readers that use float64.
 func freshSeed() uint64 { return rand.Uint64N(1e9) }
 
-// Adopt makes the origin that of a save, a replay or a host. The text is their [Origin.Text].
-// Text that the launcher did not write is ignored, and leaves the player's settings in force.
+// Adopt takes the origin from a save, a replay or a host. text is the settings that were stored there by [Origin.Text].
+// Text in any other form is ignored, and the player's settings stay in force.
 func (r *Run) Adopt(text string, seed uint64, tickRate int) error {
 	if tickRate < 1 || tickRate > maxTickRate {
 		return fmt.Errorf("the file is damaged: its tick rate is %d", tickRate)
@@ -104,8 +108,8 @@ func (r *Run) decodeStored(text string) (Settings, error) {
 	return stored, nil
 }
 
-// WarnOfIgnoredFlags names -config and the game's flags, if they ask for other settings than the adopted ones.
-// The reason says where those came from.
+// WarnOfIgnoredFlags warns about -config and the game's own flags, if they ask for settings that differ from the
+// adopted ones. reason begins the warning, and says where the adopted settings came from.
 func (r *Run) WarnOfIgnoredFlags(reason string) {
 	if names := r.ignoredFlags(); len(names) > 0 {
 		r.Warn("%s, so the simulation ignores %s", reason, strings.Join(names, " and "))
@@ -131,7 +135,7 @@ func (r *Run) ignoredFlags() (names []string) {
 		if f == nil {
 			return // the flag is the launcher's
 		}
-		// A flag.Func has no value to compare, so any difference may be its doing.
+		// A flag.Func has no value to compare, so it is named if the settings differ at all.
 		value := f.Value.String()
 		if value != given.Value.String() || value == "" && differ {
 			names = append(names, "-"+given.Name)
@@ -140,7 +144,7 @@ func (r *Run) ignoredFlags() (names []string) {
 	return names
 }
 
-// WarnOfLosses reports what a save or a replay holds that the game has no place for.
+// WarnOfLosses prints a warning for each loss: data in a save or a replay that this version of the game cannot load.
 func (r *Run) WarnOfLosses(losses []string) {
 	for _, loss := range losses {
 		r.Warn("not loaded: %s", loss)

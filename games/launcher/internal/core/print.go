@@ -7,7 +7,7 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
 
-// printSettings is -print-config. It prints the settings that the simulation would have.
+// printSettings implements -print-config. It prints the settings that the simulation would have.
 func (r *Run) printSettings() error {
 	if err := r.findOrigin(); err != nil {
 		return err
@@ -15,7 +15,7 @@ func (r *Run) printSettings() error {
 	return settings.Write(r.Stdout, r.Origin.Settings)
 }
 
-// printSystems is -print-schedule. It prints the systems of the run that the other flags ask for, and needs no display.
+// printSystems implements -print-schedule. It prints the systems of the run that the other flags ask for, and needs no display.
 func (r *Run) printSystems() error {
 	if err := r.findOrigin(); err != nil {
 		return err

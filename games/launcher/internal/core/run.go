@@ -10,29 +10,33 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
+// This file takes one run through its stages, from opening files to closing the app. At each stage it calls the hooks
+// of the features, which are the launcher's optional parts, such as saves and network play. A program usually has one
+// run. It starts another when a menu hosts, joins or leaves a network match.
+
 // Run is one app, from its building to its end. Each hook of a [Feature] is given it.
 type Run struct {
 	*Program
 	Context context.Context // cancelled when the program is asked to end
-	Log     *HoldWriter     // standard error, which is held while the run ends
+	Log     *HoldWriter     // standard error; buffered while the run ends, so that it cannot block saving
 
 	First       bool     // no run came before this one
 	LastFailure error    // why the run before this one ended, if it failed
 	Settings    Settings // the player's, as they were when the run began
 
-	// What the features tell the core and each other. Each is set by Check or Open, unless it says otherwise.
+	// Features set these fields, for the core and for each other. Unless noted, they do so in their Check or Open hook.
 	NeedsPicture bool // the presentation is drawn even with -headless, and even without a display
-	HasOwnEnd    bool // a headless run needs neither -ticks nor the game's Over
+	HasOwnEnd    bool // a feature will end the run, so -headless needs neither -ticks nor the game's Over
 	Replaying    bool // the input comes from a replay
 	Online       bool // this is a network match
-	Disconnected bool // set by Stop: the run's failure is the network's, so the state is sound
+	Disconnected bool // set by Stop: the run failed only by losing its connection, so its state is valid
 	// Playback is set when the app starts, if a replay drives it.
 	Playback Playback
 	// WantsNext, if set, reports whether another run is to follow one that ends with the given failure, or with nil.
 	WantsNext func(failure error) bool
 
-	// What the core fills in as the run goes on.
-	Origin       Origin
+	// The core fills in these fields as the run goes on.
+	Origin       Origin // the seed, settings and stored state that the simulation is built from
 	Setup        Setup
 	App          *engine.App
 	LiveSettings Settings        // the presentation's resource, which menus change; nil if nothing is drawn
@@ -41,7 +45,7 @@ type Run struct {
 	Loop         Loop
 	Notice       Notice
 
-	stderr      *interruptibleWriter // behind Log
+	stderr      *interruptibleWriter // the writer that Log wraps
 	accepted    bool                 // the run has passed every check, and reached its loop
 	deferred    []func() error
 	sendExiting func(struct{})
@@ -79,17 +83,18 @@ func (r *Run) next(failure error) *Run {
 	return next
 }
 
-// Defer has cleanup called when the run ends, even by a panic. As with Go's defer, the
-// latest comes first. An error from it fails the run.
+// Defer registers cleanup to be called when the run ends, even by a panic. As with Go's defer, the latest is called
+// first. An error from cleanup fails the run.
 //
-// What is deferred in Start comes before the systems' exit hooks. What is deferred in Prepare comes after them,
-// while the window is still open. What is deferred in Open or Origin comes after the window and the outputs are closed.
+// When cleanup is called depends on the hook that registered it. From Start, it is called before the systems' exit
+// hooks. From Prepare, it is called after them, while the window is still open. From Open or Origin, it is called after
+// the window and the output files are closed.
 func (r *Run) Defer(cleanup func() error) { r.deferred = append(r.deferred, cleanup) }
 
-// withCleanup does work, and then all that has been deferred. Only then does it let held messages through.
+// withCleanup calls work, then the functions given to Defer, and only then prints the messages that Log has buffered.
 func (r *Run) withCleanup(work func() error) (err error) {
 	defer r.stderr.wait()
-	defer func() { _ = r.Log.Release() }() // there is nowhere left to complain
+	defer func() { _ = r.Log.Release() }() // a failure of standard error cannot be reported
 	defer r.cleanUp(0, &err)
 	return work()
 }
@@ -116,7 +121,8 @@ func (r *Run) run() (err error) {
 		return err
 	}
 
-	// An output that fails as it is closed often repeats the run's own error, so it does not add to one.
+	// An error from closing an output file often repeats the run's own error, so it is returned only if there is no
+	// other.
 	defer func() { err = cmp.Or(err, r.closeOutputs()) }()
 	defer r.cleanUp(len(r.deferred), &err) // what is deferred from here on may still write to the outputs
 	if err := r.openOutputs(); err != nil {
@@ -141,7 +147,8 @@ func (r *Run) run() (err error) {
 		return err
 	}
 
-	// A refusal is one line, so the engine's warnings wait until nothing more can be refused.
+	// A run that is rejected before its loop should print only one line, so the engine's warnings are held back until
+	// here.
 	r.accepted = true
 	r.printWarnings()
 	if err := r.play(); err != nil {
@@ -162,7 +169,7 @@ func (r *Run) openWindow() error {
 	}
 	window, err := r.Platform.OpenWindow(r.App, o)
 	if errors.Is(err, platform.ErrNoDisplay) {
-		// A run that ends by itself and leaves a picture is of use with nobody watching.
+		// Without a display, draw offscreen instead, but only if the run takes a screenshot and ends by itself.
 		unattended := r.NeedsPicture && (r.Ticks.Given || r.Replaying)
 		if !unattended {
 			return fmt.Errorf("%w; -headless runs without one", err)
@@ -221,7 +228,7 @@ func (r *Run) afterStep() {
 	}
 }
 
-// printWarnings passes on what the engine has pointed out since the last call, with or without -checked.
+// printWarnings prints the warnings that the engine has collected since the last call, with or without -checked.
 func (r *Run) printWarnings() {
 	for _, warning := range r.App.Warnings() {
 		r.Warn("%s", warning)

@@ -9,7 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
 )
 
-// Summary is what -json prints, before the features add to it.
+// This file makes the summary that is printed on standard output when the program ends: plain text, or with -json one
+// JSON object.
+
+// Summary is what -json prints, before each [Feature] adds its own key.
 type Summary struct {
 	Game     string `json:"game"`
 	Seed     uint64 `json:"seed"`
@@ -19,10 +22,11 @@ type Summary struct {
 	Result   any    `json:"result"`
 }
 
-// HasSummary is false if the player watches the game and did not ask for a summary.
+// HasSummary reports whether the run prints a summary. A run in a visible window does so only with -json.
 func (r *Run) HasSummary() bool { return !r.Visible || r.JSON }
 
-// takeSummary turns the summary into text at once, since the game's result may point into the world.
+// takeSummary computes the summary, and stores it as text for printSummary. It formats the text at once, since the
+// game's result may point into the world, which can still change.
 func (r *Run) takeSummary() error {
 	if !r.HasSummary() {
 		return nil

@@ -1,4 +1,6 @@
-// Package inspector is the launcher's feature behind -inspect.
+// Package inspector implements the launcher's -inspect flag. It serves the inspector, a web page in which a developer
+// examines, pauses and rewinds the running game. It is a [core.Feature]: a set of hooks that the launcher calls during
+// a run.
 package inspector
 
 import (
@@ -11,10 +13,13 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
-// headlessRate is the frames a second of a headless run, which must go at a pace that a person can follow.
+// headlessRate is the frames a second of an inspected run that has no visible window. Such a run would otherwise go as
+// fast as possible, which is too fast for a person to follow.
 const headlessRate = 60
 
-type feature struct{ address string }
+type feature struct {
+	address string // the value of -inspect; empty without the flag
+}
 
 // New returns the feature.
 func New() core.Feature {
@@ -33,14 +38,16 @@ func (f *feature) flags(flags *core.Flags) {
 	})
 }
 
+// check allows -headless together with -inspect, even for a game that never ends. The launcher rejects a headless run
+// that has neither -ticks nor an end, unless HasOwnEnd says that something else will stop it.
 func (f *feature) check(r *core.Run) error {
 	if f.address != "" {
-		r.HasOwnEnd = true // a person is watching, and ends the run
+		r.HasOwnEnd = true // the person who uses the inspector ends the run
 	}
 	return nil
 }
 
-// start serves the inspector, and puts it in charge of the loop's frames.
+// start serves the inspector, and makes the loop run each frame through it, so that it can pause and rewind.
 func (f *feature) start(r *core.Run) error {
 	if f.address == "" {
 		return nil

@@ -12,6 +12,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
 
+// To "keep" a value is to store it in such a file. A "remembered" resource is one that the game has passed to
+// launcher.Remember. The files are read before the game starts, and written at exit and on each launcher.Keep event.
+
 // settingsName is the name of the settings' file, which no remembered resource may take.
 const settingsName = "settings"
 
@@ -20,7 +23,7 @@ type feature struct {
 
 	folder   string        // empty if this program keeps nothing
 	settings settings.Kept // read once, before the first run
-	values   []keptValue   // of the present run
+	values   []keptValue   // the present run's remembered resources and settings
 }
 
 // keptValue is a resource of the presentation, with its file.
@@ -28,7 +31,7 @@ type keptValue struct {
 	name     string
 	resource any // a pointer
 	file     *settings.Kept
-	failure  string // that of the latest write, which has been reported; empty if the write succeeded
+	failure  string // the latest write's error, so that it is reported only once; empty after a success
 }
 
 // New returns the feature. It belongs first in the list, since the others need the settings that it reads.
@@ -39,7 +42,9 @@ func New(requests core.Source[struct{}]) core.Feature {
 
 func (f *feature) path(name string) string { return filepath.Join(f.folder, name+".toml") }
 
-// open puts the kept settings beneath those of -config and of the flags, which are known to be valid without them.
+// open reads the kept settings, and uses them in place of the game's defaults, so -config and the flags still override
+// them. Those two have already been validated, so a failure here is blamed on the kept file. Tests, headless runs and
+// replays keep nothing.
 func (f *feature) open(r *core.Run) error {
 	if !r.First || !r.Personal || r.Headless || r.Replaying {
 		return nil
@@ -68,7 +73,8 @@ func (f *feature) open(r *core.Run) error {
 	return nil
 }
 
-// prepare fills the remembered resources, and notes the values from which changes count.
+// prepare loads each remembered resource from its file. It then records the starting value of those resources and of
+// the settings, so that only later changes are written.
 func (f *feature) prepare(r *core.Run) error {
 	f.values = nil
 	if f.folder == "" {
@@ -97,7 +103,7 @@ func (f *feature) prepare(r *core.Run) error {
 	return nil
 }
 
-// write keeps what has changed. A failure is reported once, the game goes on, and the next write tries again.
+// write stores each changed value in its file. A failure is reported once, the game goes on, and the next write tries again.
 func (f *feature) write(r *core.Run) {
 	for i := range f.values {
 		v := &f.values[i]
@@ -113,7 +119,7 @@ func (f *feature) write(r *core.Run) {
 	}
 }
 
-// attach adds the system that obeys launcher.Keep.
+// attach adds the system that handles launcher.Keep events.
 func (f *feature) attach(r *core.Run) {
 	r.App.Add(engine.Draw, func(s *engine.System) func() {
 		requests := f.requests(s)
@@ -127,7 +133,7 @@ func (f *feature) attach(r *core.Run) {
 				r.Say("the game asked to keep its settings and scores, which this run does not do")
 			}
 			f.write(r)
-			r.Setup = r.Game.Setup(r.LiveSettings) // a menu may have rebound the quick keys
+			r.Setup = r.Game.Setup(r.LiveSettings) // a menu may have rebound the keys for quick saving and loading
 		}
 	}, engine.Named("launcher.keep"), engine.Notified())
 }

@@ -23,7 +23,9 @@ type rememberedResource struct {
 	merge    func(value, stored any)
 }
 
-// Remember is launcher.Remember, for a pointer to the resource. Merge is that of settings.Kept, and may be nil.
+// Remember implements launcher.Remember. It registers a presentation resource to be loaded from name.toml at the start
+// of a run, and written back later. resource is a pointer to a struct. merge may be nil; otherwise it is called before
+// each write, to combine the new value with the one that the file holds.
 func Remember(app *engine.App, name string, resource any, merge func(value, stored any)) {
 	all := engine.Resource[remembered](app.View())
 	taken := name == settingsName || slices.ContainsFunc(all.list, func(other rememberedResource) bool { return other.name == name })

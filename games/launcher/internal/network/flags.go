@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file declares and checks the flags of network play.
+
+// usualDelay is the default of -input-delay, in ticks.
 const usualDelay = 2
 
 func (f *feature) flags(flags *core.Flags) {

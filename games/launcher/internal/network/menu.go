@@ -9,7 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// A match starts from a fresh app, so a menu's request ends the run, and asks for another with a new role.
+// This file handles the events with which a game's menu hosts, joins or leaves a network match. A match needs a fresh
+// app, so each such request ends the present run (the life of one app), and the launcher starts another. The request
+// sets the next run's role, which says whether that run hosts, joins as a guest, or plays locally.
 
 // Events connects the feature to the events of package launcher.
 type Events struct {
@@ -18,13 +20,13 @@ type Events struct {
 	Leave core.Source[struct{}]
 }
 
-// Host is launcher.Host.
+// Host is a request to host a match. It mirrors launcher.Host.
 type Host struct {
 	Address string
 	Peers   int
 }
 
-// Join is launcher.Join.
+// Join is a request to join a match. It mirrors launcher.Join.
 type Join struct {
 	Code     string
 	Spectate bool
@@ -35,7 +37,7 @@ func (f *feature) attach(r *core.Run) {
 	r.App.Add(engine.Draw, m.setUp, engine.Named("launcher.network"))
 }
 
-// menu is the system that obeys a game's requests.
+// menu is the state of the system that handles a game's requests.
 type menu struct {
 	*feature
 	run    *core.Run
@@ -144,7 +146,7 @@ func (f *feature) cancelDial() {
 	f.dial = nil
 }
 
-// wantsNext is [core.Run.WantsNext].
+// wantsNext reports whether another run follows this one. failure is the error that ended this run, or nil.
 func (f *feature) wantsNext(failure error) bool {
 	if failure != nil {
 		return f.fromMenu // a guest who came from a menu goes back to a local game
@@ -152,7 +154,8 @@ func (f *feature) wantsNext(failure error) bool {
 	return f.next != nil
 }
 
-// beginNextRun takes up the role that a menu asked for, or after a failure that of a local game.
+// beginNextRun sets the role of a run that follows another: the role that a menu asked for, or a local game if the
+// previous run failed.
 func (f *feature) beginNextRun(r *core.Run) {
 	if r.LastFailure != nil {
 		f.dropNext()
@@ -165,7 +168,7 @@ func (f *feature) beginNextRun(r *core.Run) {
 	f.fromMenu = f.invitation != nil
 }
 
-// dropNext closes the connection of a run that a menu asked for, and that is not going to happen.
+// dropNext cancels the run that a menu has asked for, if any, and closes the connection that was opened for it.
 func (f *feature) dropNext() {
 	if f.next != nil {
 		f.next.closeConnection()

@@ -12,6 +12,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file holds the hooks that the launcher calls during a run, which is the life of one app. They open the
+// connection, start the match, and stop it. A peer is any program in a match: the host, or a guest who has joined it.
+
 // newsTime is for how many seconds a line about who has come or gone is shown.
 const newsTime = 4
 
@@ -30,9 +33,9 @@ type feature struct {
 
 // role says whether a run hosts, joins or plays alone.
 type role struct {
-	address  string     // to host on
-	peers    cli.Number // to wait for, as the host
-	code     string     // to join with
+	address  string     // the address to listen on; empty unless hosting
+	peers    cli.Number // how many other players the host waits for
+	code     string     // the join code; empty unless joining
 	spectate bool
 
 	// The connection is made before the app, and is then taken over by the match.
@@ -87,10 +90,11 @@ func (f *feature) open(r *core.Run) (err error) {
 	return err
 }
 
-// disconnect comes late in the ending of a run, since it may wait for the others to hear that this peer has left.
+// disconnect closes the match and its connection. It runs late in the ending of a run, since it may wait for the other
+// peers to learn that this one has left.
 func (f *feature) disconnect() error {
 	if f.match != nil {
-		_ = f.match.Close() // its error is that of Stop, which has been reported
+		_ = f.match.Close() // Close repeats the error of Stop, which has been reported
 		f.match = nil
 	}
 	f.closeConnection()
@@ -108,10 +112,10 @@ func listen(r *core.Run, address string, peers int, spectate bool) (*netplay.Lis
 	return netplay.Listen(address)
 }
 
-// origin makes a guest build the host's game.
+// origin makes a guest build its simulation from the host's settings, seed and tick rate.
 func (f *feature) origin(r *core.Run) (err error) {
 	if f.address != "" {
-		r.Origin.Headless = false // even a headless host plays its own seat, and guests play the rest
+		r.Origin.Headless = false // or Simulate would give the seats of the host and its guests to the computer
 	}
 	if f.invitation == nil {
 		return nil
@@ -121,12 +125,12 @@ func (f *feature) origin(r *core.Run) (err error) {
 	}
 	r.WarnOfIgnoredFlags("the host chooses the settings")
 
-	// The host compares its settings with what this build has made of them.
+	// Send back the settings as this build has decoded them, so that the host can check that they equal its own.
 	f.invitation.Settings, err = r.Origin.Text()
 	return err
 }
 
-// start hands the app to the match.
+// start begins the match, as its host or as a guest. From then on, the match drives the app's ticks.
 func (f *feature) start(r *core.Run) (err error) {
 	if !r.Online {
 		return nil
@@ -143,9 +147,9 @@ func (f *feature) start(r *core.Run) (err error) {
 	if err != nil {
 		return err
 	}
-	r.Defer(f.match.Stop) // for a run that is refused before its loop
+	r.Defer(f.match.Stop) // in case the run fails before its loop, when the Stop hook is not called
 
-	// Even without a window, a peer keeps to real time.
+	// Even without a window, a peer keeps to real time, at two frames for each tick.
 	r.Loop.Rate = 2 * int(time.Second/r.App.Period())
 	r.Loop.Progress = func() { f.sayProgress(r) }
 	return nil
@@ -201,7 +205,7 @@ func randomInput(seed uint64, seat int, tick uint64) engine.Input {
 	return engine.Input{Held: engine.Actions(random.IntN(1 << actions)), Stick: engine.Vec2{X: axis(), Y: axis()}}
 }
 
-// stop puts the app at a confirmed tick, at once.
+// stop ends the match at once, and leaves the app at a confirmed tick: one that rests on no guessed input.
 func (f *feature) stop(r *core.Run) error {
 	if f.match == nil {
 		return nil

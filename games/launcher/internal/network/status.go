@@ -8,10 +8,13 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file reports on a network match: as a line over the game, as progress on standard error, and in the summary of
+// -json.
+
 // noticeableStall is how long the match may wait for another player's input before that is shown.
 const noticeableStall = time.Second / 2
 
-// status is the line that is shown over the game, if there is anything to say.
+// status returns the line to show over the game, or an empty message.
 func (f *feature) status(*core.Run) core.Message {
 	joining := core.Message{Kind: core.Joining, Text: "Joining…"}
 	if f.dial != nil {
@@ -37,7 +40,7 @@ func (f *feature) status(*core.Run) core.Message {
 	return core.Message{}
 }
 
-// sayProgress tells of a match that has no window.
+// sayProgress prints the progress of a match that has no window.
 func (f *feature) sayProgress(r *core.Run) {
 	status := f.match.Status()
 	if status.Playing {

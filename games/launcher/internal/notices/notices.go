@@ -17,7 +17,7 @@ const (
 	paddingY = 5
 )
 
-// New returns the feature. It belongs last in the list, so that it shows what the others say in the same frame.
+// New returns the feature. It belongs last in the list, so that it draws the other features' messages in the same frame.
 func New() core.Feature { return core.Feature{Attach: attach} }
 
 // editors is the presentation resource that holds the functions given to [OnMessage].
@@ -25,7 +25,7 @@ type editors struct {
 	list []func(*core.Message) `colonnade:"transient"`
 }
 
-// OnMessage is launcher.OnMessage.
+// OnMessage implements launcher.OnMessage. It registers a function that may change each message before it is drawn.
 func OnMessage(app *engine.App, edit func(*core.Message)) {
 	all := engine.Resource[editors](app.View())
 	all.list = append(all.list, edit)
@@ -78,7 +78,7 @@ func (p *painter) show(m core.Message) {
 		return
 	}
 
-	// The box is placed around the text, so the game's choice of alignment cannot count.
+	// The box is placed around the text, so any alignment that the game has chosen is overridden.
 	m.Style.Align = render.Center
 	m.Style.VAlign = render.Middle
 	fits := func(line string) bool { return p.pen.Measure(line, m.Style).X <= p.size.X-2*(gap+paddingX) }

@@ -86,7 +86,7 @@ type Files interface {
 	// the files that this run already uses. The caller closes the output even after an error, unless it is nil.
 	OpenOutput(file File, others []File) (Output, error)
 
-	// CheckTogether refuses files that are each fine alone, but not in one run. Its outputs are open.
+	// CheckTogether rejects files that are each fine alone, but not in one run. Call it after opening the outputs.
 	CheckTogether(files []File) error
 
 	// Folder returns the game's own folder among the user's configuration. It may not exist yet.
@@ -124,6 +124,6 @@ type Input interface {
 type Output interface {
 	io.WriteCloser
 
-	// Unlock stops keeping other runs from the file. On some systems that lock would be in the way of SQLite's.
+	// Unlock releases the lock that OpenOutput took. On some systems that lock would block SQLite's own.
 	Unlock()
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 )
 
+// This file shortens the names of generic functions in a pprof profile, by rewriting the profile's table of strings.
+
 // A profile is a gzipped protocol buffer: a list of fields, each of which begins with its number and its wire type.
 const (
 	stringTableField = 6 // each of a profile's strings is one field with this number

@@ -12,7 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// printStats is -stats.
+// printStats implements -stats: it prints the time that each system has taken, on standard error.
 func printStats(r *core.Run) {
 	schedule, err := r.App.Schedule()
 	if err != nil {
@@ -39,5 +39,5 @@ func writeStats(w io.Writer, systems engine.Schedule) {
 		fmt.Fprintf(table, "%5.1f%% %10.2f %9d %10.1f %10.1f\t%s\t%s\n",
 			percent, 1e3*total, system.Runs, 1e6*mean, 1e6*system.Longest.Seconds(), system.Phase, system.Name)
 	}
-	_ = table.Flush() // there is nowhere left to complain
+	_ = table.Flush() // a failure of standard error cannot be reported
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
+// This file is the user interface of -replay in a window: the keys that pause, step, seek and change the speed, and the
+// status bar.
+
 const (
 	seekTime     = 5 * time.Second
 	slowestSpeed = 1.0 / 16
@@ -55,7 +58,7 @@ func (c *controls) system(s *engine.System) func() {
 			c.speed = max(c.speed/2, slowestSpeed)
 		}
 		if keys.Pressed(input.KeyHome) {
-			c.seekBy(s, -c.last)
+			c.seekBy(s, -c.last) // back by the whole length, so to the start
 		}
 		if keys.Pressed(input.KeyArrowRight) {
 			c.seekBy(s, c.stride)
@@ -74,7 +77,8 @@ func (c *controls) system(s *engine.System) func() {
 	}
 }
 
-// seekBy seeks once the phase has ended, since no system may run while the app is restored.
+// seekBy moves the playback by a number of ticks, backwards if that is negative. The seek is put off until the phase
+// has ended, since no system may run while the app is restored.
 func (c *controls) seekBy(s *engine.System, ticks int) {
 	s.Afterwards(func(app *engine.App) error {
 		position := min(c.player.Position()+ticks, c.last)

@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file implements -replay. It opens the file, builds the simulation from the replay's seed and settings, and
+// decides when the run ends.
+
 // playback is a replay as it is watched. Positions are in ticks from the replay's start.
 type playback struct {
 	path   string
@@ -16,10 +19,11 @@ type playback struct {
 	player *replay.Player // nil until the app starts
 
 	last           int // the furthest position that is shown
-	reportedLosses int // how many of the player's losses have been reported
+	reportedLosses int // how many of player.Losses have been printed
 }
 
-// openReplay makes the file of -replay the run's origin.
+// openReplay opens the file of -replay, and makes it the run's origin: the source of the simulation's seed, settings
+// and first state.
 func (f *feature) openReplay(r *core.Run) error {
 	f.playback = nil
 	if !f.replay.Wanted() {
@@ -78,14 +82,16 @@ func (p *playback) play(r *core.Run) (err error) {
 	return nil
 }
 
-// reportLosses warns of what the keyframes since the last call held that the game has no place for.
+// reportLosses prints the losses that are new since its last call. A loss is data in one of the replay's stored states
+// that this version of the game cannot load.
 func (p *playback) reportLosses(r *core.Run) {
 	r.WarnOfLosses(p.player.Losses[p.reportedLosses:])
 	p.reportedLosses = len(p.player.Losses)
 }
 
-// chooseEnd ends the run with the replay if the run is to produce something. Otherwise a person is
-// watching, who may want to seek back, so the window stays open.
+// chooseEnd decides what happens at the end of the replay. A run that prints a summary, has -ticks or takes a
+// screenshot ends there. Otherwise a person is watching, who may want to seek back, so the ticks stop but the window
+// stays open.
 func (p *playback) chooseEnd(r *core.Run) {
 	if r.HasSummary() || r.Ticks.Given || r.NeedsPicture {
 		r.Loop.Over = func(*engine.App) bool { return p.player.Done() }

@@ -6,14 +6,21 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// beginRecording overwrites its file, so it waits until the app has started and little is left to refuse.
+// This file implements -record, which writes a replay of the run to a file. The functions are called from the hooks in
+// replays.go: beginRecording just before the main loop, reportRecorderFailure after each step of it, and endRecording
+// after it.
+
+// beginRecording starts the recorder. It overwrites the -record file, so it is called only after the app has started,
+// when most checks that could reject the run have passed.
 func (f *feature) beginRecording(r *core.Run) error {
 	settings, err := r.Origin.Text()
 	if err != nil {
 		return cli.InFlag("record", err)
 	}
 
-	// Holding the first writes keeps an old replay until the new one's first state is known to fit.
+	// Buffer the header and the first state in memory (Hold), and then pass them to the file in one write (Release).
+	// The file keeps its old contents unless its first write succeeds, so an older replay survives if the disk has no
+	// room for them.
 	file := &core.HoldWriter{To: &f.record}
 	file.Hold()
 	header := replay.Header{Game: r.Game.Name, Settings: settings}
@@ -22,11 +29,14 @@ func (f *feature) beginRecording(r *core.Run) error {
 		return cli.InFlag("record", err)
 	}
 	f.recorderFailed = false
-	r.Defer(func() error { return f.endRecording(r) }) // for a run that is refused before its loop
+
+	// The Save hook normally ends the recording, but it is not called if the run fails before its main loop starts.
+	r.Defer(func() error { return f.endRecording(r) })
 	return f.record.Explain(file.Release())
 }
 
-// reportRecorderFailure says at once that the recording has failed. The game goes on, and the run fails at its end.
+// reportRecorderFailure shows and prints the recorder's error, once, as soon as there is one. The game goes on, and
+// endRecording returns the error at the end of the run.
 func (f *feature) reportRecorderFailure(r *core.Run) {
 	if f.recorder != nil && !f.recorderFailed && f.recorder.Err() != nil {
 		f.recorderFailed = true
@@ -34,7 +44,7 @@ func (f *feature) reportRecorderFailure(r *core.Run) {
 	}
 }
 
-// endRecording does nothing if it is called again.
+// endRecording closes the recorder, and returns any error of the recording. A second call does nothing.
 func (f *feature) endRecording(r *core.Run) error {
 	recorder := f.recorder
 	if recorder == nil {
@@ -43,6 +53,7 @@ func (f *feature) endRecording(r *core.Run) error {
 	f.recorder = nil
 
 	err := recorder.Close()
+	// Skipped says why the recorder left out a keyframe: a stored state from which playback can seek.
 	if skipped := recorder.Skipped(); skipped != nil {
 		r.Warn("the replay is whole, but seeking in it will be slower: %v", skipped)
 	}

@@ -7,6 +7,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file declares the flags, and lists the hooks that the launcher calls during a run; see [core.Feature]. The work
+// is in recording.go, playback.go and controls.go.
+
 type feature struct {
 	record core.Output
 	replay core.Input
@@ -45,7 +48,7 @@ func (f *feature) check(r *core.Run) error {
 		return cli.Usagef("-replay brings its own seed; drop -seed")
 	}
 	r.Replaying = true
-	r.HasOwnEnd = true
+	r.HasOwnEnd = true // the replay's end stops the run, so -headless needs no -ticks
 	return nil
 }
 

@@ -12,16 +12,19 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file implements the save that -save makes at the end of a run. A save file holds several saves, each in a named
+// slot. A run usually ends the program, but another run follows it when a menu hosts, joins or leaves a network match.
+
 // The slots that -save writes at the end of a run. Only a run that ends the program writes exitSlot,
 // so that neither a failure nor the next run can replace a game that the player may want.
 const (
 	exitSlot    = "last"
-	rescueSlot  = "rescued" // something has failed, and may fail again on the same state
-	localSlot   = "last-local"
-	networkSlot = "last-network"
+	rescueSlot  = "rescued"      // the run failed, and may fail again on the same state
+	localSlot   = "last-local"   // a local game that another run follows
+	networkSlot = "last-network" // a network match that another run follows
 )
 
-// prepareSaveAtEnd refuses, before the first tick, what -save would fail on at exit.
+// prepareSaveAtEnd checks before the first tick that saving at exit will be possible, and starts watching the ticks.
 func (f *feature) prepareSaveAtEnd() error {
 	file, err := f.openFile()
 	if err != nil {
@@ -66,7 +69,8 @@ func (f *feature) saveAtEnd(r *core.Run, failure error) error {
 	return nil
 }
 
-// worthSaving is false for half a tick. It is false too, and says so, if a failure or the end of a match came before any tick.
+// worthSaving reports whether the final state should be saved. It should not if the run failed in the middle of a tick.
+// Nor should it if the run failed, or was a network match, and no tick was played; a line is then printed to say so.
 func (f *feature) worthSaving(failed bool) bool {
 	if failed && f.ticks.unfinished {
 		return false
@@ -78,7 +82,7 @@ func (f *feature) worthSaving(failed bool) bool {
 	return true
 }
 
-// usualSlot is the slot of a run that ends the program, and ends well.
+// usualSlot returns the slot for a run that ends the program without an error: the value of -slot, or else exitSlot.
 func (f *feature) usualSlot() string { return cmp.Or(f.slot, exitSlot) }
 
 func (f *feature) slotAtEnd(failure error) string {
@@ -93,7 +97,8 @@ func (f *feature) slotAtEnd(failure error) string {
 	return localSlot
 }
 
-// saveProgress writes the state to go on from, waits for the disk, and returns that state's tick.
+// saveProgress saves the game, waits for the disk, and returns the saved tick. If the player's input made the game
+// quit, it saves the state from before that input, since a game that has quit cannot be continued.
 func (f *feature) saveProgress(slot string) (tick uint64, err error) {
 	app := f.run.App
 	if before := f.ticks.stateBeforeQuit(); before != nil {

@@ -10,10 +10,13 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file implements -load. A save file holds several saves, each in a named slot.
+
 // maxSlotsNamed is how many slots an error lists.
 const maxSlotsNamed = 10
 
-// adoptSave is -load. It makes a slot the run's origin: the one named, or else the latest.
+// adoptSave makes the run start from a save, with that save's seed, settings and state. It uses the slot with the given
+// name, or the latest if name is "".
 func adoptSave(r *core.Run, path, name string) error {
 	if _, err := os.Stat(path); err != nil {
 		return fmt.Errorf("cannot read %s: %w", path, cli.Cause(err))

@@ -12,7 +12,10 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
-// quickSlot is the slot of the quick keys, and of any request that names none.
+// This file handles the requests that a game sends while it runs: to save, load, delete or list saves. Each save is in
+// a named slot of the save file. Every request is answered with an event that carries its [Outcome].
+
+// quickSlot is the slot of the quick save and quick load keys, and of any request that names none.
 const quickSlot = "quick"
 
 // Events connects the feature to the events of package launcher. A request is the name of a slot.
@@ -29,8 +32,8 @@ type Events struct {
 type Outcome struct {
 	Slot   string
 	Err    error
-	Losses []string    // of a load
-	Slots  []save.Slot // of a list
+	Losses []string    // after a load: the saved data that this version of the game cannot load
+	Slots  []save.Slot // after a request for the list: the saves in the file
 }
 
 // replies send the outcomes to the game. Call them only outside systems.
@@ -45,8 +48,8 @@ type pendingSave struct {
 	tick uint64
 }
 
-// requestSystem obeys a game's requests. It ends both phases of the presentation, since no Sample
-// follows a Draw that quits. The two phases share its readers, so that each request is obeyed once.
+// requestSystem handles a game's requests. It runs last in both Sample and Draw, because a request that is sent in the
+// final Draw has no Sample after it. The two systems share these readers, so that each request is handled once.
 type requestSystem struct {
 	*feature
 	saves, loads, deletes core.Reader[string]
@@ -118,7 +121,7 @@ func (q *requestSystem) setUp(s *engine.System) func() {
 	}
 }
 
-// afterPhase obeys a request once no system is running, as saving and loading need.
+// afterPhase calls obey once no system is running, as saving and loading need.
 func afterPhase(s *engine.System, obey func(slot string), slot string) {
 	s.Afterwards(func(*engine.App) error {
 		obey(cmp.Or(slot, quickSlot))
@@ -136,7 +139,7 @@ func (f *feature) obeySave(slot string) {
 	f.writing = append(f.writing, pendingSave{Pending: pending, slot: slot, tick: f.run.App.Ticks()})
 }
 
-// hasFinishedSave looks only at the oldest save, since saves are written in order.
+// hasFinishedSave reports whether a pending save has finished. Saves are written in order, so it checks only the oldest.
 func (f *feature) hasFinishedSave() bool { return len(f.writing) > 0 && f.writing[0].Done() }
 
 func (f *feature) reportFinishedSaves() {
@@ -155,7 +158,8 @@ func (f *feature) reportFinishedSaves() {
 	}
 }
 
-// slots lists the saves. That waits for those being written, which are then reported before any later news.
+// slots lists the saves. Listing waits for the saves that are being written, so slots reports those at once, to keep
+// the replies in order.
 func (f *feature) slots() ([]save.Slot, error) {
 	file, err := f.openFile()
 	if err != nil {
@@ -179,7 +183,7 @@ func (f *feature) findSlot(name string) (save.Slot, error) {
 	return slots[i], nil
 }
 
-// emptySlotError matches [save.ErrNoSlot], so that a menu can tell it from a real failure.
+// emptySlotError says that a slot holds no save. It matches [save.ErrNoSlot], so that a menu can tell it from a real failure.
 type emptySlotError struct{ slot, path string }
 
 func (e emptySlotError) Error() string {

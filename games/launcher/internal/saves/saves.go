@@ -12,6 +12,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// This file declares the flags, lists the hooks that the launcher calls during a run (see [core.Feature]), and opens
+// the save file. That file holds several saves, each in a named slot.
+
 type feature struct {
 	events Events
 
@@ -27,7 +30,7 @@ type runState struct {
 	run *core.Run
 
 	file    *save.File // nil until it is needed
-	path    string     // of file
+	path    string     // the path of file
 	writing []pendingSave
 	replies replies
 	ticks   tickWatcher
@@ -66,7 +69,7 @@ func (f *feature) check(r *core.Run) error {
 	return nil
 }
 
-// origin is the first hook of every run, so it also makes the run's state.
+// origin applies -load. It is the first of this feature's hooks that every run calls, so it also resets runState.
 func (f *feature) origin(r *core.Run) error {
 	f.runState = &runState{run: r}
 	if !f.loadFrom.Wanted() {
@@ -125,7 +128,7 @@ func (f *feature) choosePath() (string, error) {
 	return filepath.Join(folder, "saves.db"), os.MkdirAll(folder, 0o777)
 }
 
-// startSave takes the state, and leaves it to be written in the background.
+// startSave copies the simulation's state, and starts writing it to a slot in the background.
 func (f *feature) startSave(slot string) (*save.Pending, error) {
 	file, err := f.openFile()
 	if err != nil {

@@ -18,9 +18,10 @@ type tickWatcher struct {
 	played     bool // a tick has run to its end
 	unfinished bool // the latest tick failed part of the way through, so no game should go on from its state
 
-	// A game that has quit leaves nothing to go on with, so -save takes the state before the input that made it quit.
+	// A game that has quit cannot be continued, so -save stores the state from before the input that made it quit.
+	// beforeInput is the state before the latest tick that had a press or a command.
 	beforeInput engine.Snapshot
-	ticksToQuit int    // for how many more ticks a quit is put down to that input
+	ticksToQuit int    // for how many more ticks a quit counts as caused by that input
 	lastTick    uint64 // the tick counter after the latest tick
 	quitByInput bool   // the latest tick quit, soon after that input
 }
@@ -61,6 +62,7 @@ func (w *tickWatcher) watchForQuit(inputs []engine.Input, step func([]engine.Inp
 
 func hasPressOrCommand(in engine.Input) bool { return in.Pressed != 0 || len(in.Commands) > 0 }
 
+// watchForFailure records whether each tick runs to its end. After an error or a panic, unfinished stays set.
 func (w *tickWatcher) watchForFailure(inputs []engine.Input, step func([]engine.Input) error) error {
 	w.unfinished = true
 	if err := step(inputs); err != nil {

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// plainText turns what editors save into UTF-8 with LF line ends.
+// plainText converts a file to UTF-8 with LF line ends. It accepts UTF-8 and UTF-16, with or without a byte order mark.
 func plainText(raw []byte) ([]byte, error) {
-	// TOML starts with ASCII and has no NUL, so a zero byte shows UTF-16 that lacks a mark.
+	// TOML starts with ASCII and has no NUL, so a zero byte among the first two means UTF-16 without a byte order mark.
 	var unmarked transform.Transformer = transform.Nop
 	switch bytes.IndexByte(raw[:min(2, len(raw))], 0) {
 	case 0:
@@ -24,7 +24,7 @@ func plainText(raw []byte) ([]byte, error) {
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), err
 }
 
-// checkEncoding refuses a text that is not UTF-8, unless that shows only in its comments.
+// checkEncoding rejects a text that has a NUL, or that has invalid UTF-8 anywhere but in its comments.
 func checkEncoding(text []byte) *Error {
 	tolerated := utf8.Valid(text) || invalidOnlyInComments(text)
 	for i, line := range bytes.Split(text, []byte("\n")) {

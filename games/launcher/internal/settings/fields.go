@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// This file uses reflection to describe a game's settings struct as a TOML file sees it, for error messages. A
+// setting's dotted name is its path in that file, such as match.time or keys.left[0].
+
 // field is a member of a struct, under the name that it has in a file.
 type field struct {
 	name string
@@ -16,7 +19,7 @@ type field struct {
 }
 
 // fieldsOf lists a struct's settings by go-toml's rules: a tag renames a field
-// or hides it, and an embedded struct without a name lends its own fields.
+// or hides it, and an embedded struct without a name contributes its own fields.
 func fieldsOf(t reflect.Type) []field {
 	var fields []field
 	for f := range t.Fields() {
@@ -90,7 +93,7 @@ func pointee(t reflect.Type) reflect.Type {
 	return t
 }
 
-// textual returns a new value of type t, if t reads itself from text.
+// textual returns a new value of type t, if *t implements [encoding.TextUnmarshaler].
 func textual(t reflect.Type) (encoding.TextUnmarshaler, bool) {
 	return reflect.TypeAssert[encoding.TextUnmarshaler](reflect.New(t))
 }

@@ -16,8 +16,9 @@ const (
 	format     = 1
 )
 
-// Kept is a file that holds what a player has changed in a struct, where that differs from the defaults.
-// A file that cannot be read whole is never written. Every value here is a pointer to that struct.
+// Kept is a TOML file that stores a struct, such as the player's settings or best scores, from one run of a game to the
+// next. It holds only the values that differ from the defaults. A file that has a mistake in it is never overwritten.
+// Every value of type any in its fields and methods is a pointer to that struct.
 type Kept struct {
 	Files    platform.KeptFiles
 	Path     string
@@ -28,7 +29,7 @@ type Kept struct {
 	seen table // the value as it was last tracked or written
 }
 
-// table is a value as TOML sees it.
+// table is a struct in the generic form of a parsed TOML document, in which it can be compared key by key.
 type table = map[string]any
 
 func tableOf(value any) (table, error) {
@@ -78,7 +79,8 @@ func (k *Kept) decode(raw []byte) (any, error) {
 	return value, nil
 }
 
-// Track takes value as the start from which changes count, so that what came from elsewhere is not kept.
+// Track records value as the baseline: Write stores only the changes from it. So values that came from elsewhere, such
+// as a flag, do not end up in the file.
 func (k *Kept) Track(value any) (err error) {
 	k.seen, err = tableOf(value)
 	return err
@@ -146,7 +148,8 @@ func (k *Kept) encode(value table) (text []byte, result any, err error) {
 	return text, result, nil
 }
 
-// applyChanges changes the table into in the ways that after differs from before. A list counts as one value.
+// applyChanges finds the differences from before to after, and makes the same changes in into. A list counts as one
+// value.
 func applyChanges(into, before, after table) {
 	for key := range before {
 		if _, ok := after[key]; !ok {

@@ -12,7 +12,7 @@ import (
 const (
 	// MaxSize is the size in bytes of the largest settings file.
 	MaxSize = platform.MaxSettingsSize
-	// maxKeys keeps the answer quick, because go-toml's decoder compares each key with all the earlier ones.
+	// maxKeys is the most keys that a file may have. go-toml's decoder takes quadratic time in the number of keys.
 	maxKeys = 10_000
 )
 

@@ -29,10 +29,10 @@ type outline struct {
 	// How far the walk has come: its offset in the text, that offset's line, and where the line starts.
 	offset, line, lineStart int
 
-	lastAssigned place // by the latest key, if that names a setting
+	lastAssigned place // the setting of the latest key = value pair; zero if that key names no setting
 }
 
-// place is a setting, or a table of them.
+// place is a setting, or a table of settings: its dotted name, such as match.time, and its Go type.
 type place struct {
 	name string
 	typ  reflect.Type
@@ -172,7 +172,7 @@ func (o *outline) member(table place, key string) (place, *Error) {
 	return table, o.errorf("unknown setting %q; %s allows %s", key, where, strings.Join(names, ", "))
 }
 
-// checkText asks type t whether it takes a text, if t reads itself from text.
+// checkText returns an error if type t has an UnmarshalText method, and that method rejects text.
 func (o *outline) checkText(name string, t reflect.Type, text []byte) *Error {
 	if reader, ok := textual(t); ok {
 		if err := reader.UnmarshalText(text); err != nil {
@@ -252,7 +252,7 @@ func (o *outline) scalar(at place, node *unstable.Node) *Error {
 	case isText && bare, notFinite:
 		return o.mismatch(at, written)
 	case quoted && at.typ.Kind() == reflect.String:
-		return o.checkText(at.name, at.typ, node.Data) // go-toml stores a string without asking its type
+		return o.checkText(at.name, at.typ, node.Data) // go-toml stores a string without calling UnmarshalText
 	}
 	return nil
 }
@@ -269,7 +269,7 @@ func isList(t reflect.Type) bool { return isContainer(t, reflect.Slice, reflect.
 
 func isTable(t reflect.Type) bool { return isContainer(t, reflect.Struct, reflect.Map) }
 
-// isContainer reports whether t is of one of two kinds, or takes anything, and is not written as text.
+// isContainer reports whether t is of one of two kinds, or is an interface, and is not written as text.
 func isContainer(t reflect.Type, one, other reflect.Kind) bool {
 	_, isText := textual(t)
 	return !isText && (t.Kind() == one || t.Kind() == other || t.Kind() == reflect.Interface)

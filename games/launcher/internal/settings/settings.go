@@ -46,7 +46,7 @@ func Write(w io.Writer, settings any) error {
 	return toml.NewEncoder(w).Encode(settings)
 }
 
-// decode leaves *into as it was if it finds a mistake.
+// decode is [Decode] with a given limit on the number of keys. It leaves *into as it was if it finds a mistake.
 func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
 	if len(raw) > MaxSize {
 		return nil, &Error{Message: fmt.Sprintf("a settings file may have at most %d MiB", MaxSize>>20)}
@@ -74,7 +74,7 @@ func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
 		return nil, mistake
 	}
 
-	// go-toml stores values as it goes, so it first has a trial on a value that can be thrown away.
+	// go-toml stores values as it goes, so decode into a scratch value first, and into the real one only if that succeeds.
 	for _, target := range []any{reflect.New(root).Interface(), into} {
 		err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(target)
 		if err != nil {

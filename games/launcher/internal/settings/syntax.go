@@ -11,6 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
+// This file turns go-toml's syntax errors into messages that help a player to mend a settings file.
+
 // fromTOML restates an error of go-toml, with the line that it points at.
 func fromTOML(prefix string, err error, text []byte) *Error {
 	mistake := &Error{Message: prefix + problemOf(err)}
@@ -38,7 +40,9 @@ func fromTOML(prefix string, err error, text []byte) *Error {
 // problemOf is the message of an error of go-toml, without that package's name.
 func problemOf(err error) string { return strings.TrimPrefix(err.Error(), "toml: ") }
 
-// advise says what the setting allows, if a syntax error on a line is in the value of one. Otherwise it returns "".
+// advise returns a hint to append to a syntax error, such as "; speed must be a finite number". line is the error's
+// line, and root is the type of the settings struct. The hint is "" unless the error is in the value of a known
+// setting.
 func advise(text []byte, line int, root reflect.Type) string {
 	lines := bytes.SplitAfter(text, []byte("\n"))
 	first, found := startOfStatement(lines, line)
@@ -46,7 +50,7 @@ func advise(text []byte, line int, root reflect.Type) string {
 		return ""
 	}
 
-	// Put a sound value in place of the broken one, so that an outline can reach its setting.
+	// Replace the broken value with 0, so that the text parses and a walk of it can find which setting the key names.
 	key, _, assigns := bytes.Cut(lines[first], []byte("="))
 	mended := slices.Concat(bytes.Join(lines[:first], nil), key, []byte("= 0"))
 	if _, err := parse(mended); err != nil || !assigns {

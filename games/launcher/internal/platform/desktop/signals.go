@@ -8,15 +8,15 @@ import (
 	"time"
 )
 
-// One act often sends several signals: timeout signals the program and then its group, and
-// a terminal that closes is followed by its shell. Signals within this time count as one.
+// signalBurst is the time within which several signals count as one. One action often sends several: the timeout
+// command signals the program and then its process group, and a closing terminal and its shell each send a hang-up.
 const signalBurst = time.Second
 
 // UntilSignalled returns a context that is cancelled when the process is asked to end.
 // A later Ctrl-C or SIGTERM kills the process, for when ending hangs.
 func UntilSignalled() context.Context {
-	// With a listener for SIGPIPE, writing to a closed pipe is an error, and no longer death.
-	// A hang-up is never a request to kill, so its listener stays too.
+	// The harmless signals are caught for the life of the process, so they never kill it. With SIGPIPE caught, a write
+	// to a closed pipe returns an error. SIGHUP ends the run, but a second one must not kill the process.
 	harmless := []os.Signal{syscall.SIGPIPE}
 	ending := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // nohup has asked for the game to go on

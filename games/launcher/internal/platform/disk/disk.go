@@ -19,8 +19,8 @@ type Files struct{}
 // errNotOrdinary refuses a pipe or a device where a file must be read or written in any order.
 var errNotOrdinary = errors.New("it is not an ordinary file")
 
-// maxWait is how long another program is waited for: to give up a lock, to close a file,
-// or to open a named pipe. It outlasts legacyLockLife. Tests shorten it.
+// maxWait is how long to wait for another program to release a lock, to close a file, or to open a named pipe. It is
+// longer than legacyLockLife, so that a stale lock file expires during the wait. Tests shorten it.
 var maxWait = 6 * time.Second
 
 // Folder is colonnade/GAME in the user's configuration folder.
@@ -29,7 +29,7 @@ func (Files) Folder(game string) (string, error) {
 	return filepath.Join(folder, "colonnade", game), err
 }
 
-// OpenInput refuses a pipe or a device.
+// OpenInput opens an ordinary file for reading, and returns its size. It rejects a pipe or a device.
 func (Files) OpenInput(path string) (platform.Input, int64, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -61,8 +61,8 @@ func (Files) ReadSettings(path string) ([]byte, error) {
 	return raw, errors.Join(err, file.Close())
 }
 
-// openPipeToRead gives up if no program opens the other end. Opening without blocking would not do:
-// that cannot tell a pipe whose writer has yet to come from one whose writer had nothing to say.
+// openPipeToRead opens a named pipe, and gives up if no program opens the other end within maxWait. A non-blocking open
+// would not do, since it cannot tell a pipe that has no writer yet from one whose writer wrote nothing.
 func openPipeToRead(path string) (*os.File, error) {
 	type result struct {
 		file *os.File

@@ -11,13 +11,18 @@ import (
 	"time"
 )
 
-// ReadKept also clears what a run that was killed in a write has left beside the file.
+// This file reads and writes kept files: the small files, such as the player's settings and best scores, that last from
+// one run of a game to the next. Several runs may be going at once, so an update takes a lock and replaces the file
+// atomically.
+
+// ReadKept returns a kept file's contents. It first removes any temporary files that a killed run has left beside it.
 func (f Files) ReadKept(path string) ([]byte, error) {
 	tidy(path)
 	return f.readKept(path)
 }
 
-// UpdateKept makes the file's folder if need be, and waits for any other run that is writing the file.
+// UpdateKept replaces a kept file's contents with the result of change. It makes the file's folder if need be, and
+// waits for any other run that is writing the file.
 func (f Files) UpdateKept(path string, change func(old []byte) ([]byte, error)) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err

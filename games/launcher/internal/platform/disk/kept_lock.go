@@ -13,8 +13,11 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// legacyLockLife is how long the first release's lock counts. That lock is only a file,
-// NAME.lock, so nothing but its age says whether its run is alive.
+// This file locks a kept file, such as the player's settings, so that two runs of a game cannot update it at once. It
+// also removes leftovers: the temporary files and lock files of a run that was killed during an update.
+
+// legacyLockLife is how long a legacy lock is respected. Colonnade's first release locked a file just by creating
+// NAME.lock, so only that file's age says whether its owner is still running.
 const legacyLockLife = 5 * time.Second
 
 var errLocked = errors.New("another run is still writing")
@@ -22,11 +25,11 @@ var errLocked = errors.New("another run is still writing")
 // randomSuffix matches what os.CreateTemp adds to a name, and not the number of a player's own backup.
 var randomSuffix = regexp.MustCompile(`^[0-9]{5,10}$`)
 
-// fileLock makes runs take turns to change a kept file. It is the system's lock, which ends with
-// its process, on a file beside the kept one. That file lasts only as long as it is needed.
+// fileLock is the lock of one kept file. It is an operating system lock, which is released if its process dies. It is
+// taken on a separate file beside the kept one, which is removed on release.
 type fileLock struct {
 	target string // the kept file, after any links
-	legacy string // the first release's lock
+	legacy string // the path of the legacy lock, NAME.lock
 	system *flock.Flock
 }
 
@@ -37,8 +40,8 @@ func lockFor(path string) fileLock {
 	return fileLock{target: target, legacy: path + ".lock", system: flock.New(name, flock.SetFlag(os.O_CREATE|os.O_RDWR))}
 }
 
-// lock waits for its turn to change a file, and clears what killed runs have left. It does without a
-// lock where none can be had: on a file system that has none, or in a folder that the write will fail in.
+// lock waits for a kept file's lock, takes it, and removes leftovers. It succeeds without a lock where none can be had:
+// on a file system without locks, or in a folder where the write will fail anyway.
 func lock(path string) (unlock func(), err error) {
 	l := lockFor(path)
 	err = retry(func(err error) bool { return errors.Is(err, errLocked) || inUse(err) }, l.try)
@@ -51,7 +54,7 @@ func lock(path string) (unlock func(), err error) {
 	return l.release, nil
 }
 
-// tidy clears what killed runs have left beside a file, unless a live run is writing it.
+// tidy removes the leftovers beside a kept file, unless a live run is writing it.
 func tidy(path string) {
 	l := lockFor(path)
 	if len(l.leftovers()) == 0 && !exists(l.system.Path()) {
@@ -68,7 +71,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// try takes the lock, or else returns errLocked or what is wrong with the lock's file.
+// try takes the lock without waiting. It returns errLocked if another run holds it, or the error from the lock's file.
 func (l fileLock) try() error {
 	info, err := os.Stat(l.legacy)
 	if err == nil && time.Since(info.ModTime()).Abs() < legacyLockLife {
@@ -93,7 +96,8 @@ func (l fileLock) try() error {
 	return nil
 }
 
-// release removes the lock's file at a moment when no other run can hold it. If the removal fails, the next holder tries.
+// release unlocks, and removes the lock's file. The two steps are ordered so that the file is never removed while
+// another run holds it. If the removal fails, the next holder tries again.
 func (l fileLock) release() {
 	if !l.system.Locked() {
 		return
@@ -123,9 +127,9 @@ func (l fileLock) leftovers() (paths []string) {
 	return paths
 }
 
-// removeLeftovers needs the lock, which shows that the leftovers belong to no live run.
+// removeLeftovers deletes the leftovers. The caller must hold the lock, which proves that no live run is using them.
 func (l fileLock) removeLeftovers() {
 	for _, path := range l.leftovers() {
-		_ = os.Remove(path) // it does no harm, and the next run tries again
+		_ = os.Remove(path) // a file that stays does no harm, and the next run tries again
 	}
 }

@@ -12,10 +12,15 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
+// This file opens and writes an output: a file that a flag such as -record or -save names. An output may be an ordinary
+// file, a named pipe or a device. A "database" is a save file, which SQLite writes by itself. "Another run" is another
+// process that was given the same file.
+
 // pipeWait is how long a named pipe may wait for its reader, which a script may start just after the game.
 const pipeWait = 2 * time.Second
 
-// stallLimit is how long a pipe may take nothing before the writing fails. The game waits meanwhile, and cannot save.
+// stallLimit is how long a write to a pipe may make no progress before it fails. The game is blocked meanwhile, and
+// cannot save.
 const stallLimit = 10 * time.Second
 
 // output implements [platform.Output]. It is opened before the run, to learn early that it cannot be
@@ -61,7 +66,8 @@ func (o *output) open() (err error) {
 	return err
 }
 
-// openOrCreate lets the system say whether it made the file, since another run may be making it too.
+// openOrCreate opens a file for writing, and reports whether it created the file. It finds that out with O_EXCL, since
+// another run may be creating the file at the same time.
 func openOrCreate(path string) (file *os.File, created bool, err error) {
 	file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if !errors.Is(err, fs.ErrExist) {
@@ -71,7 +77,8 @@ func openOrCreate(path string) (file *os.File, created bool, err error) {
 	return file, false, err
 }
 
-// openPipeToWrite gives up where a plain open would wait for a reader for ever.
+// openPipeToWrite opens a named pipe, and gives up if no reader comes within pipeWait. A plain open would wait for
+// ever.
 func openPipeToWrite(path string) (*os.File, error) {
 	began := time.Now()
 	for time.Since(began) < pipeWait {

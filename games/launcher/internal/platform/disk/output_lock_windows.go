@@ -7,10 +7,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Windows keeps readers out of a locked range, so the lock is on a byte far beyond any file's end.
+// lockedByte returns the offset of the byte to lock. Windows blocks reads of a locked range, so it is far beyond any file's end.
 func lockedByte() *windows.Overlapped { return &windows.Overlapped{OffsetHigh: 1 << 30} }
 
-// tryLock is described in output_lock_unix.go.
+// tryLock takes the system's lock on an open file, and returns false if another process holds it. The lock is released
+// when the file is closed or the process dies.
 func tryLock(file *os.File, shared bool) bool {
 	how := uint32(windows.LOCKFILE_FAIL_IMMEDIATELY)
 	if !shared {

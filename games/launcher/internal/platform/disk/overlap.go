@@ -11,7 +11,11 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
-// SQLite takes a file beside a database for its own, if the file has the database's name and one of these endings.
+// This file rejects file names on the command line that would destroy data: an output that is also another flag's file,
+// an output that would overwrite a database (a save file is an SQLite database), and a file that SQLite would delete.
+
+// journalEndings are the suffixes of SQLite's journal files. SQLite treats any file as its own that is named like a
+// database plus one of these.
 var journalEndings = []string{"-journal", "-wal", "-shm"}
 
 const sqliteHeader = "SQLite format 3\x00"
@@ -75,7 +79,8 @@ func willBeDatabase(path string, files []platform.File) bool {
 	return false
 }
 
-// isDatabase reads the header without SQLite, which would remove what it took for a stale journal.
+// isDatabase reports whether a file is an SQLite database. It reads the header itself, because opening the file with
+// SQLite could delete a neighbouring file that looks like a stale journal.
 func isDatabase(path string) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
