@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file computes the current that carries the swarm's particles, which are called motes. The current depends only
+// on the seed and the time, which is counted in ticks.
+
 // fullTurn is a whole turn, in steps of the table of sines.
 const fullTurn = 4096
 
@@ -26,13 +29,15 @@ type flowField struct {
 
 // wave is one sine wave of a flowField.
 type wave struct {
-	across engine.Vec2 // steps of the table to a unit of length
-	phase  float32
-	push   engine.Vec2
+	across engine.Vec2 // the direction across the crests; its length is the steps of sines for each unit of distance
+	phase  float32     // in steps of sines
+	push   engine.Vec2 // the velocity at a crest
 }
 
 // set makes c the flow at the time now.
 func (c *flowField) set(seed uint64, now int) {
+	// Each wave has a wavelength, a top speed, a mean heading in radians, a rate at which that heading swings, and a
+	// frequency.
 	shapes := [len(c.waves)]struct{ length, speed, heading, veer, hertz float64 }{
 		{length: 1150, speed: 120, heading: 0.3, veer: 0.021, hertz: 0.031},
 		{length: 690, speed: 125, heading: 1.9, veer: -0.017, hertz: -0.043},
@@ -40,7 +45,7 @@ func (c *flowField) set(seed uint64, now int) {
 		{length: 250, speed: 50, heading: 5.7, veer: -0.029, hertz: -0.083},
 	}
 	c.now = now
-	seconds := float64(now)*dt + float64(seed%9973)
+	seconds := float64(now)*dt + float64(seed%9973) // the seed picks the starting moment
 	for i, s := range shapes {
 		sin, cos := math.Sincos(s.heading + 0.5*math.Sin(2*s.veer*seconds))
 		_, phase := math.Modf(s.hertz * seconds)
@@ -60,8 +65,8 @@ func (w *wave) at(p engine.Vec2) engine.Vec2 {
 // steer turns motes' velocities some of the way towards the flow where they are.
 func (c *flowField) steer(places []Place, velocities []Velocity) {
 	const (
-		grip   = 0.5
-		inward = 0.06 // keeps the swarm in view
+		grip   = 0.5  // the fraction of the way that a velocity turns
+		inward = 0.06 // a pull towards the origin, which keeps the swarm in view
 	)
 	velocities = velocities[:len(places)]
 	for i, place := range places {

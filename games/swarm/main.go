@@ -3,10 +3,10 @@
 //
 // The rules, in rules.go and flow.go, work on slices and know nothing of storage.
 // tables.go runs them as systems on the simulation's archetype tables, and sets.go runs
-// them on sparse sets, outside the simulation. Only one side has motes at a time.
+// them on sparse sets, outside the simulation. The player switches between these two storages, and only one is in use at a time.
 //
 // No input reaches a mote, so the swarm depends only on its size, the seed and the tick.
-// So after a switch of storage, the other side can compute the same swarm afresh, bit for bit.
+// So after a switch of storage, the other one can compute the same swarm afresh, bit for bit.
 package main
 
 import (

@@ -5,10 +5,13 @@ import (
 	"time"
 )
 
+// This file records timings for the on-screen panel, which compares the swarm's two kinds of [Storage]: archetype
+// tables and sparse sets.
+
 // meter remembers how long the latest ticks, or frames, took.
 type meter struct {
-	readings [240]reading // a ring
-	count    int
+	readings [240]reading // a ring buffer
+	count    int          // of all readings ever added
 }
 
 // reading is how long one tick or frame took, and on which storage.
@@ -27,8 +30,8 @@ func (m *meter) len() int { return min(m.count, len(m.readings)) }
 // ago returns the reading from i readings before the latest. i must be below len.
 func (m *meter) ago(i int) reading { return m.readings[(m.count-1-i)%len(m.readings)] }
 
-// quantile returns the time that a fraction of the readings stay within, of those that were
-// taken on one of the given storages. It returns 0 if there are none.
+// quantile returns a quantile of the times in milliseconds, such as the median for 0.5. It counts only readings that
+// were taken on one of the given storages, and returns 0 if there are none.
 func (m *meter) quantile(fraction float32, storages ...Storage) float32 {
 	times := make([]float32, 0, len(m.readings))
 	for _, r := range m.readings[:m.len()] {

@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file reads the swarm for drawing and for the summary. The swarm's particles, called motes, are stored either in
+// the simulation's archetype tables or in sparse sets outside it. Each mote has a Place (its position) and a Brood, a
+// number shared by the motes that were born in the same tick at the same emitter.
+
 // swarmReader reads the swarm, in whichever storage it is.
 type swarmReader struct {
 	storage engine.State[Storage]
@@ -31,7 +35,7 @@ func (c swarmReader) count() int {
 	return c.sets.all.Count()
 }
 
-// eachRun visits all the motes, in runs of neighbouring rows that have the same brood.
+// eachRun visits all the motes, one run at a time. A run is a slice of neighbouring rows that have the same brood.
 func (c swarmReader) eachRun(visit func(Brood, []Place)) {
 	split := func(places []Place, broods []Brood) {
 		for len(broods) > 0 {
@@ -65,7 +69,7 @@ func resultOf(app *engine.App) Result {
 	c := newSwarmReader(app.Sim(), app.View())
 	var sum uint64
 	c.eachRun(func(brood Brood, places []Place) {
-		const odd = 0x9e3779b97f4a7c15
+		const odd = 0x9e3779b97f4a7c15 // a multiplier that mixes bits well
 		for _, p := range places {
 			h := (uint64(math.Float32bits(p.X))<<32|uint64(math.Float32bits(p.Y)))*odd + uint64(brood)
 			sum += (h ^ h>>32) * odd
@@ -74,7 +78,7 @@ func resultOf(app *engine.App) Result {
 	return Result{
 		Storage:  c.storage.Current(),
 		Entities: c.count(),
-		Changes:  3 * engine.ReadResource[Rules](app.Sim()).births(),
+		Changes:  3 * engine.ReadResource[Rules](app.Sim()).births(), // as many motes come of age, and as many die, as are born
 		Checksum: fmt.Sprintf("%016x", sum),
 	}
 }

@@ -10,6 +10,12 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
+// This file holds the swarm's rules, as functions on slices that both storages (archetype tables and sparse sets)
+// share. A mote is one particle, and one entity. Motes are born at springs, which are moving emitters. A brood is the
+// motes born at one spring in one tick, and a cohort is all the motes born in one tick. A young mote is pushed away
+// from its spring, until it "comes of age" and loses its Thrust. The flow, in flow.go, is the current that steers them
+// all.
+
 const (
 	tickRate = 60
 	dt       = 1.0 / tickRate
@@ -41,11 +47,12 @@ func broodOf(born, spring int) Brood { return Brood(born*springs + spring) }
 
 func (b Brood) spring() int { return int(b % springs) }
 
+// age returns the ticks since the brood was born.
 func (b Brood) age(now int) int { return int((broodOf(now, springs-1) - b) / springs) }
 
 // leadingRun counts the motes at the start of broods that have the same brood. broods must not be empty.
 func leadingRun(broods []Brood) int {
-	const stride = 32 // comparing arrays takes a few vector instructions
+	const stride = 32 // compare this many broods with their predecessors at once, in a few vector instructions
 	n := 1
 	for n+stride <= len(broods) && *(*[stride]Brood)(broods[n:]) == *(*[stride]Brood)(broods[n-1:]) {
 		n += stride
@@ -83,8 +90,8 @@ func (r Rules) firstBorn(now int) int  { return now * r.births() }
 func (r Rules) firstGrown(now int) int { return r.firstBorn(now - r.youth()) }
 func (r Rules) firstDead(now int) int  { return r.firstBorn(now) - r.Entities }
 
-// Register is a ring of the motes' handles, by number. It finds the motes that must come of age or die without
-// a search.
+// Register is a ring buffer of the motes' entity IDs, indexed by mote number. It finds the motes that must come of age
+// or die, without a search. E is the storage's type of entity ID.
 type Register[E any] struct{ Handles []E }
 
 func (g *Register[E]) reset(r Rules) {
@@ -163,10 +170,10 @@ type cohort struct {
 // generate replaces the cohort with the motes that are born at a time.
 func (l *cohort) generate(r Rules, now int) {
 	const (
-		radius  = 12
-		launch  = 110
-		thrust  = 420
-		strands = 32 // of each spring
+		radius  = 12  // how far from its spring a mote appears
+		launch  = 110 // its first speed
+		thrust  = 420 // its acceleration while young
+		strands = 32  // the directions in which each spring sends motes
 	)
 	n := r.births()
 	*l = cohort{
@@ -178,7 +185,7 @@ func (l *cohort) generate(r Rules, now int) {
 	}
 	random := rand.NewPCG(r.Seed, uint64(now))
 	for i := range springs {
-		spring := (i + now) % springs // the springs take turns at getting the odd motes
+		spring := (i + now) % springs // the springs take turns at getting the remainder of n/springs
 		center := springAt(r.Seed, spring, now)
 		for j := i * n / springs; j < (i+1)*n/springs; j++ {
 			// Most motes leave close to one of the spring's strands, and the rest fill the gaps thinly.
@@ -196,6 +203,7 @@ func (l *cohort) generate(r Rules, now int) {
 	}
 }
 
+// copyTo copies the cohort's motes, from index from on, into a storage's columns.
 func (l *cohort) copyTo(from int, places []Place, velocities []Velocity, broods []Brood) {
 	copy(places, l.places[from:])
 	copy(velocities, l.velocities[from:])

@@ -8,13 +8,18 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/sparse"
 )
 
+// This file runs the swarm on sparse sets, as tables.go does on archetype tables. A mote is one particle of the swarm.
+// A young mote has a Thrust, which it loses after a while. A cohort is the motes born in one tick, and to drift is to
+// move and steer them. The rules themselves are in rules.go.
+
 // rowsPerTask is how many rows a worker takes at a time: as many as a chunk has.
 const rowsPerTask = 1024
 
-// sets is the sparse-set side. It follows the simulation, which never reads it.
+// sets holds the swarm in a sparse world of its own. That world is outside the simulation, which never reads it, and
+// catchUp keeps it at the simulation's tick.
 //
-// A group owns the components that every mote has, so those are plain slices. A set can have only one owner,
-// so a query must match the young with their velocities.
+// A sparse group owns the components that every mote has, so their columns are plain slices. A component's set can
+// belong to only one group, so the young motes' Thrust and Velocity are joined by a query instead.
 type sets struct {
 	app   *engine.App
 	rules *Rules
@@ -55,12 +60,12 @@ func newSets(app *engine.App) *sets {
 	}
 }
 
-// catchUp brings the sets to the simulation's tick, wherever a switch, a load or a seek has taken that.
+// catchUp brings the sets to the simulation's tick, even after a switch of storage, a load or a seek in a replay.
 func (s *sets) catchUp() {
 	rules := *s.rules
 	now := timeOf(s.app.Ticks())
 	switch {
-	case !rules.valid(), rules == s.heldRules && now == s.heldTime:
+	case !rules.valid(), rules == s.heldRules && now == s.heldTime: // nothing to do
 	case rules == s.heldRules && now == s.heldTime+1:
 		s.tick(rules, now)
 	default:
@@ -72,7 +77,7 @@ func (s *sets) catchUp() {
 	s.heldTime = now
 }
 
-// tick does what the archetype side's systems do, in their order.
+// tick does what the systems in tables.go do, in the same order.
 func (s *sets) tick(rules Rules, now int) {
 	for v, t := range s.young.All() {
 		v.X += float32(t.X * dt) // the conversion forbids a fused multiply-add, to match the vector kernel

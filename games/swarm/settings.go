@@ -61,7 +61,7 @@ func (s *Settings) validate() error {
 	return launcher.InRange(&s.Entities, 1, maxEntities)
 }
 
-// Storage is the simulation's state: where the motes are kept.
+// Storage is the simulation's state: whether the swarm's particles are kept in archetype tables or in sparse sets.
 type Storage bool
 
 // The two storages.

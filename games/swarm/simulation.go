@@ -8,13 +8,17 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file schedules the simulation. The swarm's particles, called motes, are in one of two storages at a time: the
+// simulation's archetype tables, where the systems of tables.go run, or sparse sets outside the simulation (sets.go),
+// which the driver below advances.
+
 // SwitchStorage is the command that moves the swarm to the other storage.
 type SwitchStorage struct{}
 
 // Outside is the presentation's resource for what is never hashed, saved or rewound.
 type Outside struct {
-	sets  *sets  `colonnade:"transient"`
-	ticks *meter `colonnade:"transient"`
+	sets  *sets  `colonnade:"transient"` // the sparse-set storage
+	ticks *meter `colonnade:"transient"` // how long the latest ticks took
 }
 
 // simulate builds the whole game, less its presentation.
@@ -30,7 +34,8 @@ func simulate(app *engine.App, entities int, start Storage) {
 	engine.OnEnter(app, Archetype, fillTables)
 	engine.OnExit(app, Archetype, emptyTables)
 
-	// The changes are applied in this order, so each hole is filled by a mote that has just arrived.
+	// Structural changes are applied in the order of these systems. So each row that a mote leaves is filled by a mote
+	// that has just joined that table.
 	inTables := engine.In(Archetype)
 	app.Add(engine.Update, propelYoung, inTables)
 	app.Add(engine.Update, driftAll, inTables)
@@ -39,7 +44,8 @@ func simulate(app *engine.App, entities int, start Storage) {
 	app.Add(engine.Update, die, inTables)
 	app.Add(engine.PostUpdate, switchStorage, engine.Notified())
 
-	// A driver runs once for each tick, even one that is rolled back and repeated, and with no window too.
+	// The sparse sets are advanced, and the ticks timed, in a driver. A driver runs once for each tick, even one
+	// that is rolled back and repeated, and it runs without a window too.
 	outside := Outside{sets: newSets(app), ticks: &meter{}}
 	*engine.Resource[Outside](app.View()) = outside
 	storage := engine.StateOf[Storage](w)
@@ -60,7 +66,7 @@ func simulate(app *engine.App, entities int, start Storage) {
 	})
 }
 
-// switchStorage obeys SwitchStorage.
+// switchStorage changes to the other storage on each SwitchStorage command.
 func switchStorage(s *engine.System) func() {
 	commands := engine.CommandsOf[SwitchStorage](s)
 	storage := engine.StateOf[Storage](s)

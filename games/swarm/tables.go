@@ -5,9 +5,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// The archetype side. It has two tables: the young, who have a Thrust, and the rest.
+// This file runs the swarm on the simulation's archetype tables, as sets.go does on sparse sets. A mote is one particle
+// of the swarm, and a cohort is the motes born in one tick. There are two tables: one of young motes, which have a
+// Thrust, and one of the rest. The rules themselves are in rules.go.
 
-// register is the simulation resource that holds this side's handles.
+// register is the simulation resource that holds the motes' entity IDs, in order of birth.
 type register = Register[archetype.Entity]
 
 // propelYoung applies the young motes' thrust.
@@ -49,7 +51,8 @@ func comeOfAge(s *engine.System) func() {
 	motes := engine.ReadResource[register](s)
 	thrust := archetype.Of[Thrust](s)
 	return func() {
-		// Go forwards, so that the motes join the other table in the order that suits the system die.
+		// Go forwards, so that the motes join the other table in order of birth. The system die removes them in the
+		// reverse order, which keeps motes that were born together in neighbouring rows.
 		for e := range motes.forwards(rules.firstGrown(timeOf(s.Ticks())), rules.births()) {
 			thrust.Remove(e)
 		}
@@ -67,7 +70,7 @@ func die(s *engine.System) func() {
 	}
 }
 
-// fillTables spawns the whole swarm, when the archetype side takes over.
+// fillTables spawns the whole swarm, at the start or on a switch to the archetype tables.
 func fillTables(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	spawner := newCohortSpawner(s)
@@ -78,7 +81,7 @@ func fillTables(s *engine.System) func() {
 	}
 }
 
-// emptyTables despawns the whole swarm, when the sparse side takes over.
+// emptyTables despawns the whole swarm, on a switch to the sparse sets.
 func emptyTables(s *engine.System) func() {
 	all := archetype.NewQuery1[Brood](s, archetype.Read[Brood]())
 	motes := engine.Resource[register](s)

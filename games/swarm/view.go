@@ -9,6 +9,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file is Swarm's presentation: it reads the keys and draws the particles, which are called motes. Motes are born
+// at a few moving emitters, called springs. A brood is the motes born at one spring in one tick, and a run is a slice
+// of neighbouring rows in storage that are all of one brood. A mote's colour depends only on its spring and its age, so
+// a whole run is drawn in one colour.
+
 const (
 	moteLayer render.Layer = iota
 	panelLayer
@@ -17,7 +22,7 @@ const (
 const (
 	worldWidth, worldHeight = 1600, 900
 
-	// ages is how many colours a mote goes through. Each is a draw call for each spring.
+	// ages is how many age bands, and so colours, a mote goes through. Each band costs one draw call for each spring.
 	ages = 25
 )
 
@@ -60,15 +65,16 @@ func showTitle(s *engine.System) func() {
 	}
 }
 
-// drawMotes draws the swarm. It sorts whole runs by colour, so its only work for each mote is to compare its
-// brood and copy its place.
+// drawMotes draws the swarm. It groups whole runs by colour, so its only work for each mote is to compare its brood and
+// copy its position.
 func drawMotes(s *engine.System) func() {
 	canvas := render.NewCanvas(s)
 	swarm := newSwarmReader(s.Sim(), s)
-	var runs [ages][springs][][]Place
+	var runs [ages][springs][][]Place // this frame's runs, by age band and spring
 	for age := range runs {
 		for spring := range runs[age] {
-			// Each tick's brood may be cut in two, by the end of a chunk.
+			// An age band holds lifetime/ages broods of each spring. Reserve room for four runs to a brood, since a
+			// brood is split into several runs where it crosses the end of a chunk.
 			runs[age][spring] = make([][]Place, 0, 4*lifetime/ages)
 		}
 	}
@@ -96,8 +102,8 @@ func drawMotes(s *engine.System) func() {
 // dotFor returns the size and opacity of a mote. It spreads about the same amount of ink over any number of
 // motes, in a window of any size.
 func dotFor(motes int, screen engine.Vec2) (size, opacity float32) {
-	const ink = 440_000 // square units
-	point := 1 / max(min(screen.X/worldWidth, screen.Y/worldHeight), 0.01)
+	const ink = 440_000                                                    // square units
+	point := 1 / max(min(screen.X/worldWidth, screen.Y/worldHeight), 0.01) // one point of the screen, in world units
 	area := ink / float32(max(motes, 1))
 	size = max(min(float32(math.Sqrt(float64(area))), 4), point)
 	return size, min(max(area/(size*size), 0.06), 0.62) // fainter dots would be lost to rounding, and solid ones look coarse
@@ -105,6 +111,8 @@ func dotFor(motes int, screen engine.Vec2) (size, opacity float32) {
 
 // colorOf returns the colour of a spring's motes, at a fraction of their life.
 func colorOf(spring int, life float32) render.Color {
+	// Each spring has a colour for its young motes and one for its old. A mote starts pale, passes through both, and
+	// fades out.
 	inks := [springs][2]uint32{
 		{0xffc247, 0xff3d6e}, {0x4de8ff, 0x3d5cff}, {0xff6fb5, 0x8a3dff}, {0x6dffc4, 0x119cd9},
 		{0xff9447, 0xd92b8f}, {0x7db8ff, 0x7a45ff}, {0xffe27a, 0xff6a2b}, {0x3df2e0, 0x2b6bff},

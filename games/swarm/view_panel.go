@@ -8,6 +8,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file draws the statistics panel, which compares the swarm's two storages: archetype tables and sparse sets. A
+// reading is the time that one tick or frame took, and a meter holds the latest readings.
+
 // The panel's sizes, in points.
 const (
 	margin      = 16
@@ -57,7 +60,7 @@ func drawPanel(s *engine.System) func() {
 		var digits [32]byte // a string no longer than this is made without allocating
 		entities := append(appendCount(digits[:0], swarm.count()), " entities"...)
 		pen.Text(string(entities), at(left, 26), render.TextStyle{Size: 20, Bold: true, Color: bright})
-		changes := append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...)
+		changes := append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...) // births, moves between tables, and deaths
 		pen.Text(string(changes), at(left, 52), render.TextStyle{Size: 12, Color: dim})
 
 		for i, storage := range [...]Storage{Archetype, Sparse} {
@@ -83,7 +86,7 @@ func drawPanel(s *engine.System) func() {
 // drawGraph draws a bar for each reading, newest on the right, under the median and the scale.
 func drawGraph(pen render.Pen, corner engine.Vec2, name string, m *meter) {
 	// The top of the scale is a power of two, which keeps it steady. It cuts off rare stalls, such as that of
-	// a switch.
+	// a switch of storage.
 	top := float32(0.25)
 	high := 1.2 * m.quantile(0.95, Archetype, Sparse)
 	for top < high {
