@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/fsm"
 )
 
+// This file is the computer player, a state machine of tasks. Each player drives a vehicle, called a collector, which
+// picks up prizes, called bounties. It carries their value in its pocket, and scores by taking that home to its stash.
+// The computer sees through two sensors: a radar for bounties, and an avoider for other collectors, which are threats.
+
 // arrivedDistanceSq is the squared distance within which a computer player is on its stash.
 const arrivedDistanceSq = 0.33
 

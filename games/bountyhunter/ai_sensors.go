@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file gives computer players their senses. Each player drives a collector, a vehicle that picks up prizes called
+// bounties. A collector that the computer drives has a Brain and two sensor colliders: a fan-shaped radar that finds
+// bounties, and a box ahead of it, the avoider, that finds collectors in its way.
+
 const radarPoints = 7 // the corners on the arc of the radar's fan
 
 // Radar lists the bounties in the fan ahead of a computer player, in order of entry.
@@ -47,7 +51,7 @@ func equipComputers(s *engine.System) func() {
 		for e := range inbox.All() {
 			controller, alive := controllers.Value(e)
 			switch {
-			case !alive:
+			case !alive: // despawned since it was sent
 			case controller.Human == nobody && !brains.Has(e):
 				brains.Set(e, newBrain(controller.Strategy, &rules.Computer))
 				radars.Set(e, Radar{})

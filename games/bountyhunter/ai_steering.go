@@ -2,7 +2,10 @@ package main
 
 import "github.com/colonnade-engine/colonnade/engine"
 
-// crossingCosine is the cosine within which two headings count as crossing each other.
+// This file computes how a computer player steers its vehicle, the collector. The result is a Helm: a speed and a turn,
+// each from -1 to 1, where a positive turn is to the left.
+
+// crossingCosine decides when two headings cross: when the cosine of the angle between them is nearer to 0 than this.
 const crossingCosine = 0.5
 
 // seek returns the steering towards a target, given the collector's unit heading and the target's offset. The
@@ -20,7 +23,7 @@ func seek(heading, offset engine.Vec2) Helm {
 // right if the other comes head-on, backwards and left if the other goes the same way, and a stop if it
 // crosses.
 func avoid(heading, threat engine.Vec2) Helm {
-	opposed := -heading.Dot(threat)
+	opposed := -heading.Dot(threat) // 1 if head-on, -1 if going the same way
 	if -crossingCosine < opposed && opposed < crossingCosine {
 		// Two collectors that only stopped would wait for each other for ever, so turn to pass behind.
 		return Helm{Speed: opposed, Turn: -sign(heading.Cross(threat))}

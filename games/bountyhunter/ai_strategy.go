@@ -6,15 +6,15 @@ import (
 	"strings"
 )
 
-// Strategy is how a computer player chooses among the bounties on its radar.
+// Strategy is how a computer player chooses among the bounties (the prizes to pick up) that its radar has detected.
 type Strategy string
 
 const (
 	None     Strategy = "none"     // drifts, and takes what lies in its way
 	First    Strategy = "first"    // the first detected
-	Nearest  Strategy = "nearest"  // the shortest way
+	Nearest  Strategy = "nearest"  // the shortest distance
 	Richest  Strategy = "richest"  // the highest value
-	Balanced Strategy = "balanced" // the most value for the way
+	Balanced Strategy = "balanced" // the most value for the distance
 )
 
 // detour is added to every bounty's distance, for the cost of turning towards it.

@@ -11,15 +11,21 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file builds the arena for each match, and wraps players around at its walls. The arena is a square centred on
+// the origin, and Rules.Match.Bounds is the distance from its centre to the players' bases. Each player has a
+// collector, the vehicle that they drive, and a stash, the base to which they bring bounties, the prizes that appear in
+// the arena.
+
 const (
-	wallGap          = 2.25 // from the bounds to a wall's inner face
+	wallGap          = 2.25 // a wall's inner face is this much further from the centre than Bounds
 	wallThickness    = 1.5
 	wrapFactor       = -0.95 // a wall multiplies a collector's coordinate by this, which puts it just inside the far side
 	uncrowdedPlayers = 16    // beyond this many players, a match gets extra bounties
 )
 
-// Place is the state that a match's entities belong to. It outlasts pauses and the end of the match. A restart
-// enters InArena again, which despawns them.
+// Place is an engine state that exists only to own a match's entities: each has a Scene of InArena. It is separate from
+// GameState, so that the entities stay through pauses and after the match ends. A restart enters InArena again, which
+// despawns them and builds a new arena.
 type Place uint8
 
 const (
@@ -29,7 +35,7 @@ const (
 
 func (p Place) String() string { return [...]string{"outside", "arena"}[p] }
 
-// GameObject says what a thing in the arena is.
+// GameObject is the component that names an entity's kind: "wall", "stash", "collector" or "bounty".
 type GameObject struct{ Kind string }
 
 // Wall is one side of the arena.
@@ -44,7 +50,7 @@ type arenaBuilder struct {
 	spawner archetype.Spawner
 	created engine.Writer[GameObjectCreated]
 	joined  engine.Writer[PlayerJoined]
-	equip   engine.Writer[archetype.Entity]
+	equip   engine.Writer[archetype.Entity] // sends a collector to equipComputers, which adds the AI if no human drives it
 }
 
 // buildArena is the system that spawns a new match's entities.
@@ -80,6 +86,7 @@ func announceLeaving(s *engine.System) func() {
 func (a *arenaBuilder) build() {
 	a.addWalls()
 
+	// Deal the computer's strategies to the seats, in a random order.
 	deck := slices.Clone(a.rules.Computer.Strategies)
 	a.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 	for seat := range a.rules.Players {
@@ -96,7 +103,8 @@ func (a *arenaBuilder) build() {
 
 func (a *arenaBuilder) addWalls() {
 	offset := a.rules.Match.Bounds + wallGap + wallThickness/2
-	length := 2.25 * a.rules.Match.Bounds // long enough for the walls to cross, so the corners are closed
+	// The arena is a little over 2*Bounds across. The extra quarter makes the walls cross, which closes the corners.
+	length := 2.25 * a.rules.Match.Bounds
 	for n, at := range []engine.Position{{X: offset}, {X: -offset}, {Y: offset}, {Y: -offset}} {
 		wall := Wall{Vertical: at.Y == 0}
 		shape := physics.Box(length, wallThickness)
@@ -113,6 +121,7 @@ func (a *arenaBuilder) addPlayer(seat int, strategy Strategy) {
 	angle := 2 * math.Pi * float32(seat) / float32(a.rules.Players)
 	home := Home{At: engine.Direction(angle).Mul(a.rules.Match.Bounds), Angle: angle + math.Pi/2}
 	controller := Controller{Human: nobody, Strategy: strategy}
+	// Offline, the person at the keyboard has seat 0, unless they only watch. Online, people.Seats lists the humans.
 	playsLocally := !a.people.Online && seat == 0 && !a.rules.Watch
 	if a.people.Seats[seat] || playsLocally {
 		controller.Human = seat

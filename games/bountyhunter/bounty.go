@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file holds the rules of bounties, the prizes that appear at random in the arena. A player's vehicle, the
+// collector, picks one up by touching it, and carries its value in a Pocket. A bounty that is taken or expires is not
+// despawned: it is "killed", and respawns later as a new random bounty.
+
 const (
 	bountySize    = 1.5    // at a scale of 1
 	bountyDensity = 0.0001 // too light to slow a collector
@@ -47,7 +51,7 @@ func offerJackpot(app *engine.App, rules *Rules) {
 	second := float32(time.Second / app.Period())
 	life := Respawn{Dying: engine.Timer{Length: dyingTicks}, Delay: engine.Timer{Length: int32(rules.Bounty.Respawn * second)}}
 	bounty, collider := bountyOf(1, rules)
-	kit := archetype.NewWorld()
+	kit := archetype.NewWorld() // a scratch world, to make the prefab from
 	jackpot, err := archetype.NewPrefab(kit, kit.Spawn(
 		engine.Name("jackpot"), GameObject{"bounty"}, engine.Scene[Place]{State: InArena}, bounty, collider, life,
 		Lifetime{engine.Timer{Length: int32(60 * second)}}, physics.Body{}, engine.Position{}, engine.Velocity{}, engine.Spin{}))

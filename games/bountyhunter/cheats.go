@@ -5,7 +5,11 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// cheats is the set of the systems that obey cheats. It is off unless the rules allow them.
+// This file holds the cheats, which are commands to the simulation. Each seat has a collector, the vehicle that picks
+// up prizes called bounties. The cheats move a human to another seat's collector, or kill things, which then respawn. A
+// command's sender is the seat that it came from, and the constant nobody stands for no seat.
+
+// cheats is the set of the systems that handle cheats. It is off unless the rules allow them.
 const cheats engine.Set = "cheats"
 
 // The cheats are commands.
@@ -17,7 +21,7 @@ type (
 	// ShiftControl moves the sender on by some seats, wrapping around.
 	ShiftControl struct{ By int }
 
-	// KillCollectors kills every collector. Pockets are kept.
+	// KillCollectors kills every collector. Unlike a crash, it does not empty their pockets.
 	KillCollectors struct{}
 	// KillBounties kills every bounty.
 	KillBounties struct{}
@@ -52,7 +56,7 @@ func changeSeats(s *engine.System) func() {
 	changes := engine.CommandsOf[seatChange](s)
 	collectors := archetype.NewQuery2[Player, Controller](s, archetype.Read[Player]())
 	possessed := engine.NewWriter[Possessed](s)
-	equip := engine.SendTo(s, equipComputers)
+	equip := engine.SendTo(s, equipComputers) // which adds or removes a collector's AI, to match its Controller
 	return func() {
 		for sender, change := range changes.All() {
 			var controllers [engine.MaxSeats]*Controller
@@ -82,7 +86,7 @@ func changeSeats(s *engine.System) func() {
 	}
 }
 
-// killOnCommand obeys KillCollectors and KillBounties, during play.
+// killOnCommand carries out KillCollectors and KillBounties, during play.
 func killOnCommand(s *engine.System) func() {
 	killCollectors := engine.CommandsOf[KillCollectors](s)
 	killBounties := engine.CommandsOf[KillBounties](s)

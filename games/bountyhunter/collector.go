@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file holds the rules of collectors, the triangular vehicles that the players drive. A collector picks up prizes,
+// called bounties, carries their value in its pocket, and scores by taking that to its stash, the player's base. A
+// collector that crashes is killed, and respawns at its stash.
+
 const (
 	hullSize = 3
 	degree   = math.Pi / 180
@@ -20,7 +24,7 @@ const (
 	TurnRight
 )
 
-// Player makes an entity a seat's collector, and keeps its record.
+// Player makes an entity a seat's collector, and counts its pickups and deaths.
 type Player struct{ Seat, Pickups, Deaths int }
 
 // Home is where a collector's stash is, and the pose in which it starts.
@@ -79,7 +83,7 @@ func driveHumans(s *engine.System) func() {
 func (c *Controller) read(in engine.Input) Helm {
 	down := in.Held | in.Pressed // a tap counts for one tick
 	switch {
-	case in.Pressed.Has(TurnLeft) && !(in.Pressed & in.Held).Has(TurnRight):
+	case in.Pressed.Has(TurnLeft) && !(in.Pressed & in.Held).Has(TurnRight): // if both were pressed, right wins while held
 		c.Turn = 1
 	case in.Pressed.Has(TurnRight):
 		c.Turn = -1

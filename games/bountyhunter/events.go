@@ -5,60 +5,67 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Requests. The presentation raises them as events, and hands them to the simulation as commands.
+// This file lists the game's events. Each seat (player) drives a vehicle, called a collector, and picks up prizes,
+// called bounties. The collector carries their value in its pocket, and deposits that in its stash, the player's base.
+// The first to fill their stash wins the match. Unless noted, the simulation sends the events.
+
+// Requests. Keys and menus send these as events in the presentation, and sendRequests passes them on to the simulation
+// as commands.
 type (
 	// PauseGame asks to stop the countdown or the match.
 	PauseGame struct{}
 	// ResumeGame asks to go on after a pause.
 	ResumeGame struct{}
-	// RestartGame asks for a new match, when paused or over.
+	// RestartGame asks for a new match. It is ignored unless the match is paused or over.
 	RestartGame struct{}
-	// QuitGame asks to end the program, when paused or over.
+	// QuitGame asks to end the program. It is ignored unless the match is paused or over.
 	QuitGame struct{}
 )
 
 // Changes of the game's state.
 type (
-	// GameInitialized comes once, first of all.
+	// GameInitialized is sent once, before the first match.
 	GameInitialized struct{}
-	// GameRestarted comes before each match, the first too.
+	// GameRestarted is sent before each match, including the first.
 	GameRestarted struct{}
-	// GameStarted comes as a match's countdown begins.
+	// GameStarted is sent when a match's countdown begins.
 	GameStarted struct{}
-	// GamePaused comes as a pause begins.
+	// GamePaused is sent when a pause begins.
 	GamePaused struct{}
-	// GameResumed comes as a pause ends, by a restart or a quit too.
+	// GameResumed is sent when a pause ends, even if a restart or a quit ends it.
 	GameResumed struct{}
-	// Gameover comes when a match has been decided.
+	// Gameover is sent when a match has been decided.
 	Gameover struct{ Outcome }
-	// GameQuit comes once, last of all. It alone is raised in the presentation,
-	// because the simulation never learns that its window was closed.
+	// GameQuit is sent once, as the game exits. It is sent in the presentation, because the simulation never learns
+	// that the window was closed.
 	GameQuit struct{}
 )
 
-// The lives of players and of the things in the arena.
+// Players and entities coming and going. Entities are created and destroyed only when a match starts. During a
+// match, a collector or a bounty is "killed" instead: the entity stays, out of play, until it respawns.
 type (
-	// PlayerJoined comes for each seat of a new match.
+	// PlayerJoined is sent for each seat of a new match.
 	PlayerJoined struct{ Seat int }
-	// PlayerLeft comes for each seat of the match that a restart ends.
+	// PlayerLeft is sent for each seat of the old match, on a restart.
 	PlayerLeft struct{ Seat int }
 
-	// GameObjectCreated comes for each wall, stash, collector and bounty of a new match.
+	// GameObjectCreated is sent for each wall, stash, collector and bounty of a new match.
 	GameObjectCreated struct{ Entity archetype.Entity }
-	// GameObjectDestroyed comes for each of those entities at the next restart.
+	// GameObjectDestroyed is sent for each of those entities at the next restart.
 	GameObjectDestroyed struct{ Entity archetype.Entity }
-	// GameObjectKilled comes when a collector or a bounty leaves play.
+	// GameObjectKilled is sent when a collector or a bounty leaves play.
 	GameObjectKilled struct{ Entity archetype.Entity }
-	// GameObjectSpawned comes when a collector or a bounty returns to play.
+	// GameObjectSpawned is sent when a collector or a bounty returns to play.
 	GameObjectSpawned struct{ Entity archetype.Entity }
 
-	// StashFull comes with the deposit that wins.
+	// StashFull is sent when a deposit fills a seat's stash, which ends the match.
 	StashFull struct{ Seat int }
 )
 
-// What players do. These events carry positions, since the world has moved on by the time that they are drawn.
+// What players do. The presentation draws effects for these events. They carry positions, because the entities may have
+// moved by the time that the effects are drawn.
 type (
-	// Collected says that a collector has taken a bounty, and gained as much as its pocket had room for.
+	// Collected says that a collector has taken a bounty. Gain is the part of its value that fitted in the pocket.
 	Collected struct {
 		Seat int
 		At   engine.Vec2
@@ -71,17 +78,17 @@ type (
 		At     engine.Vec2
 		Amount float32
 	}
-	// Crashed says that a collector has died, and what it lost.
+	// Crashed says that a collector has died. Loss is the value that it lost from its pocket.
 	Crashed struct {
 		Seat int
 		At   engine.Vec2
 		Loss float32
 	}
-	// Wrapped says that a collector has gone through a wall.
+	// Wrapped says that a collector has touched a wall, and been moved to the opposite side of the arena.
 	Wrapped struct {
 		Seat     int
 		From, To engine.Vec2
 	}
-	// Possessed says that a human has taken over a computer's collector.
+	// Possessed says that a human has used a cheat to take over a computer's collector.
 	Possessed struct{ Seat int }
 )

@@ -6,6 +6,10 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file lets the players' vehicles and the prizes die and come back, without being despawned. Such an entity is
+// alive, then dying (killed, but still in the arena), then out of play (its physics body is disabled), and then alive
+// again.
+
 // dyingTicks makes a kill take effect at the end of the following tick.
 const dyingTicks = 2
 
@@ -78,7 +82,7 @@ func respawn(s *engine.System) func() {
 	return func() {
 		for row := range mortals.Rows() {
 			switch life := row.Get(); {
-			case life.InPlay():
+			case life.InPlay(): // nothing to do
 			case !life.Delay.Done():
 				life.Delay.Tick()
 			default:

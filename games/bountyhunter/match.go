@@ -2,6 +2,9 @@ package main
 
 import "github.com/colonnade-engine/colonnade/engine"
 
+// This file holds the flow of a match: its states, the players' requests to change them, and its end. A match ends when
+// time is up, or when a player's stash (their score) is full.
+
 // GameState is how far the game has come. In every state but Running the engine is
 // paused: ticks go on, so that commands arrive, but nothing moves or ages.
 type GameState uint8
@@ -44,7 +47,7 @@ type Match struct {
 	Outcome
 }
 
-// request is a command that asks for another GameState. The present state may refuse it.
+// request is a command that asks for another GameState. It is ignored in states that do not allow it.
 type request interface {
 	// grant returns the state to go to, given the present and the previous one, and whether that is allowed.
 	grant(now, before GameState) (next GameState, ok bool)
@@ -93,7 +96,7 @@ func obeyRequests(s *engine.System) func() {
 	}
 }
 
-// begin applies the rule on cheats, and asks for the first match, in time for the first frame.
+// begin turns the cheats on or off as the rules say, and asks for the first match, in time for the first frame.
 func begin(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	state := engine.StateOf[GameState](s)

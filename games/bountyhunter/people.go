@@ -11,7 +11,7 @@ type People struct {
 	Seats  [engine.MaxSeats]bool
 }
 
-// seatPeople gives each person who joins a network game their seat's collector, and leaves the other
+// seatPeople gives each person who joins a network game their seat's collector (its vehicle), and leaves the other
 // collectors to the computer. It is the only rule that reads who has joined.
 func seatPeople(s *engine.System) func() {
 	people := engine.Own[People](s)
@@ -19,7 +19,7 @@ func seatPeople(s *engine.System) func() {
 	seated := engine.CommandsOf[engine.Seated](s)
 	unseated := engine.CommandsOf[engine.Unseated](s)
 	collectors := archetype.NewQuery2[Player, Controller](s, archetype.Read[Player]())
-	equip := engine.SendTo(s, equipComputers)
+	equip := engine.SendTo(s, equipComputers) // which adds or removes a collector's AI, to match its Controller
 	return func() {
 		for seat := range seated.All() {
 			people.Online = true

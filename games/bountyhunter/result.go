@@ -16,8 +16,8 @@ type Result struct {
 
 // Score is how one seat has done.
 type Score struct {
-	Stash   float32 `json:"stash"`
-	Pocket  float32 `json:"pocket"`
+	Stash   float32 `json:"stash"`  // the value brought home, which decides the match
+	Pocket  float32 `json:"pocket"` // the value still being carried
 	Pickups int     `json:"pickups"`
 	Deaths  int     `json:"deaths"`
 }

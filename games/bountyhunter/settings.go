@@ -8,6 +8,10 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher"
 )
 
+// This file defines the settings, with their defaults and limits. In the game, each player drives a collector, picks up
+// prizes called bounties, carries their value in a pocket, and banks it in a stash. A computer player finds bounties
+// with a radar, and other collectors with a sensor called the avoider.
+
 const (
 	usualTickRate, fastestTickRate = 60, 240
 

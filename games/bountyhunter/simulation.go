@@ -6,9 +6,12 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file schedules the simulation's systems and states. Each player drives a collector, picks up prizes called
+// bounties, and deposits their value in a stash. The systems themselves are in the files named after those things.
+
 // The kinds of collider.
 const (
-	hullCategory physics.Category = 2 << iota
+	hullCategory physics.Category = 2 << iota // a collector's body
 	bountyCategory
 	stashCategory
 	wallCategory
@@ -23,7 +26,7 @@ func simulate(app *engine.App, rules Rules) {
 	physics.Install(app, physics.Settings{
 		VelocityIterations: rules.Solver.VelocityIterations,
 		PositionIterations: rules.Solver.PositionIterations,
-		NoContinuous:       true, // nothing solid stands still
+		NoContinuous:       true, // there are no solid static bodies to tunnel through
 	})
 	addStates(app)
 	offerJackpot(app, &rules)

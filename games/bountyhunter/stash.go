@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file holds the rules of stashes. A stash is a player's base. The player's vehicle, the collector, carries the
+// value of the prizes that it has picked up in its Pocket, and scores by touching its own stash.
+
 const stashSize = 3.75
 
 // Stash is a seat's score.

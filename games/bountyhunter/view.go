@@ -13,11 +13,14 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
+// This file schedules the presentation's systems, and holds those for the camera and the window's title. The others are
+// in the view_*.go files.
+
 const (
 	// localSeat gets the input of the person at this window. A network game passes it on to that person's own
 	// seat.
 	localSeat = 0
-	// viewMargin is how much is shown beyond the bounds, for the walls and the stashes' gauges.
+	// viewMargin is how far the camera sees beyond Rules.Match.Bounds, to show the walls and the players' bases.
 	viewMargin = 5.5
 )
 

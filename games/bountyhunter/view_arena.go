@@ -8,6 +8,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file draws the arena and what is in it. Each player drives a collector, picks up prizes called bounties, carries
+// their value in a pocket, and takes it home to a stash. A Hunter is one player's data for this frame, and
+// Hunters.Local is the player at this window, called "the human" here. A gauge is a ring that shows how full something
+// is.
+
 const (
 	gridCells      = 12
 	gaugeRadius    = 3.6
@@ -18,7 +23,7 @@ const (
 	guideHomeAt    = 0.6  // the human is shown the way home once the pocket is this full
 )
 
-// drawFloor draws the grid, the bounties' circle and the walls. It uses only thin
+// drawFloor draws the grid, the circle within which bounties appear, and the walls. It uses only thin
 // shapes, because a shape costs every pixel of its bounding box.
 func drawFloor(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
@@ -50,7 +55,7 @@ func drawFloor(s *engine.System) func() {
 	}
 }
 
-// drawStashes fills each stash from the bottom, and rings it with the same fraction.
+// drawStashes fills each stash from the bottom, as far as its score has come, and draws a gauge around it.
 func drawStashes(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	hunters := engine.ReadResource[Hunters](s)
@@ -96,7 +101,7 @@ func drawGauge(pen render.Pen, at engine.Vec2, radius, full float32, color, trac
 	pen.Shape(render.Arc(radius+0.15, 0.6, math.Pi/2, -2*math.Pi*full), at, 0, render.Material{Fill: color})
 }
 
-// drawBounties draws the prizes, which swell into view and fade as they age.
+// drawBounties draws the bounties, which swell into view and fade as they age.
 func drawBounties(s *engine.System) func() {
 	match := engine.ReadResource[Match](s.Sim())
 	pen := render.NewCanvas(s).World(pieceLayer)
@@ -112,7 +117,8 @@ func drawBounties(s *engine.System) func() {
 			size := bounty.Size
 			color := bountyColor(*bounty)
 			opacity := min(1, float32(lifetime.Left())/fade)
-			if lifetime.Elapsed != match.Clock.Elapsed { // the first bounties were already visible in the countdown, so they do not swell
+			// A bounty that is as old as the match was already visible in the countdown, so it does not swell.
+			if lifetime.Elapsed != match.Clock.Elapsed {
 				size *= min(1, float32(lifetime.Elapsed)/pop)
 			}
 			pen.Shape(render.Box(size, size).Rounded(size/6), position.Vec(), 0, render.Material{
@@ -124,7 +130,7 @@ func drawBounties(s *engine.System) func() {
 	}
 }
 
-// drawCollectors draws each ship with its pocket around it in gold.
+// drawCollectors draws each collector, inside a gold gauge that shows how full its pocket is.
 func drawCollectors(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	hunters := engine.ReadResource[Hunters](s)
@@ -146,12 +152,12 @@ func drawCollectors(s *engine.System) func() {
 				paint.OutlineWidth = 0.3
 				paint.Glow = h.Color
 				paint.GlowRadius = 5
-				if h.Possessed {
+				if h.Possessed { // just taken over by a cheat
 					paint.Fill = red
 				}
 			}
 			pen.Shape(render.Triangle(hull()), h.At, h.Angle, paint)
-			// A notch marks the stern, so that the ship's direction is clear.
+			// A notch marks the rear, so that the collector's direction is clear.
 			stern := h.At.Sub(heading(h.Angle).Mul(hullSize / 2.0))
 			pen.Shape(render.Triangle(engine.Vec2{Y: 0.9}, engine.Vec2{X: -0.8}, engine.Vec2{X: 0.8}), stern, h.Angle,
 				render.Material{Fill: shade(h.Color, 0.35)})
@@ -200,6 +206,7 @@ func drawGuides(s *engine.System) func() {
 			return
 		}
 
+		// An open ring around the collector, with an arrowhead in the gap. If it is laden, a dotted line leads home.
 		pen.Shape(render.Arc(5, 0.35, 115*degree, 310*degree), h.At, h.Angle, render.Material{Fill: white.Alpha(0.9)})
 		pen.Shape(render.Triangle(engine.Vec2{Y: 6.4}, engine.Vec2{X: -1, Y: 4.6}, engine.Vec2{X: 1, Y: 4.6}), h.At, h.Angle, render.Material{})
 		if laden {

@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file draws the board next to the arena: the clock, the scores and the key help. A Hunter is one player's data
+// for this frame. Its Stash is its score, and its Pocket is the value that it carries and has not yet scored. u and
+// unit are Layout.Unit, the factor that scales all sizes to the window.
+
 const (
 	warningSeconds = 10 // seconds left at which the clock turns red
 

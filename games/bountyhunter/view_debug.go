@@ -13,6 +13,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file holds two aids for developers: debug lines for the computer players, and a table of the physics bodies. A
+// computer player has two sensors: a fan-shaped radar that finds prizes, and a box ahead of it, the avoider, that finds
+// other players, which are its threats.
+
 const radarSegments = 16
 
 var (

@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file turns the simulation's events into sparks, ripples and floating numbers. The events, in events.go, tell of
+// players who pick up a prize (a bounty), deposit what they carry, crash, or wrap around the arena. Hunters holds each
+// player's data for this frame, and h.Local reports whether that player is the human at this window.
+
 // drag is the rate at which an effect loses its speed.
 const drag = 3.5
 

@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file gathers what the drawing systems need to know about each player, once a frame. A player drives a collector,
+// carries the value of its prizes in a pocket, and scores by taking that home to a stash.
+
 // Hunters is the presentation resource that describes each seat in this frame.
 type Hunters struct{ Seats []Hunter }
 

@@ -10,6 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file reads the keys of menus, of the window and of cheats. A request is an event that asks to pause, resume,
+// restart or quit. Keys and menu buttons both send requests, and sendRequests passes them on to the simulation.
+
 func keysOf(in engine.Scope) *Keys { return &engine.ReadResource[Settings](in).Keys }
 
 // keyboard tells whether a binding was pressed in this tick.

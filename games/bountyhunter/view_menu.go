@@ -9,6 +9,10 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
+// This file draws what covers the arena: the countdown, and the menus for a pause and for the end of a match. A button
+// sends a request, which is an event such as ResumeGame. The menus' shortcut keys are read in view_keys.go. u is the
+// factor that scales all sizes to the window.
+
 // The sizes of a menu, in points at designSize.
 const (
 	menuWidth   = 380
@@ -26,6 +30,7 @@ func drawCountdown(s *engine.System) func() {
 	return func() {
 		u := layout.Arena.W / designSize
 		center := layout.Arena.at(0.5, 0.47)
+		// fresh falls from nearly 1 to 0 in each second, so that each digit fades.
 		fresh := float32((match.Countdown.Left()+second-1)%second) / float32(second)
 		pen.Text(digits(secondsLeft(s, match.Countdown)), center, largeStyle(u, white.Alpha(0.35+fresh)))
 		drawBriefing(pen, center.Add(engine.Vec2{Y: 80 * u}), layout.Unit)
@@ -181,7 +186,7 @@ func (m menus) show(b banner, choices []choice, hints []hint) {
 	pen := m.pen
 	layout := m.layout
 	u := min(layout.Unit, layout.Arena.W/(menuWidth+2*padding))
-	buttons := float32((len(choices) + 2) * menuLine)
+	buttons := float32((len(choices) + 2) * menuLine) // the two more are "Play online" and "Settings"
 	height := menuHeader + buttons + 1.5*padding
 	if len(hints) > 0 {
 		height += 3*helpLine + padding

@@ -20,10 +20,10 @@ const (
 // menu.
 type NetworkPage struct {
 	Open     bool
-	Peers    int
-	Code     string // to join with
+	Peers    int    // how many other players to wait for, as the host
+	Code     string // the join code that the player has entered
 	Spectate bool
-	Copied   bool
+	Copied   bool // the match's join code has been copied to the clipboard
 }
 
 // networkMenu describes the network page to the GUI.
@@ -70,6 +70,8 @@ func showNetwork(s *engine.System) func() {
 		if drain(restores) || !inMenu && !watching {
 			m.Open = false
 		}
+		// Even when it is not open, the page is shown while the match waits to begin, and, unless a menu is up, after
+		// it has ended.
 		if !m.Open && !waiting && (!m.status.Ended || inMenu) {
 			return
 		}

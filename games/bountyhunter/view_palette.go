@@ -30,7 +30,7 @@ var seatNames = [engine.MaxSeats]string{
 	"Lemur", "Seal", "Quail", "Ant", "Civet", "Carp", "Stork", "Gnu",
 }
 
-// seatColor returns a seat's colour. The first eight keep clear of the bounties' yellows and reds.
+// seatColor returns a seat's colour. The first eight avoid the yellows and reds of the prizes, called bounties.
 func seatColor(seat int) render.Color {
 	chosen := [...]uint32{0x2ee6ff, 0xff5c9e, 0xb4f03c, 0x9d7bff, 0xffb38a, 0x3f86ff, 0x22d98a, 0xf06bff}
 	if seat < len(chosen) {

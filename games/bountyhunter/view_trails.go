@@ -6,6 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file draws the fading trail behind each player's vehicle. The tick rate is a setting, so lengths are given in
+// ticks at the default rate, usualTickRate, and scaled to the actual one.
+
 const (
 	// A trail's length, and that of each of its strokes, in ticks at the usual rate.
 	trailTicks = 32
