@@ -22,7 +22,7 @@ const (
 	launcherLayer
 )
 
-// Handles come from paths alone, so the simulation can use them without loading anything.
+// An asset reference is made from a path alone, so the simulation can use them without loading anything.
 var (
 	launcherSprite  = render.Sprite{Image: asset.ImageAt("assets/launcher.png")}
 	ballSprite      = render.Sprite{Image: asset.ImageAt("assets/ball.png")}
@@ -49,7 +49,7 @@ var (
 )
 
 const (
-	cubeFrames  = 4 // for each kind: whole, and after each hit
+	cubeFrames  = 4 // for each kind of cube: one whole, and one after each hit
 	burstFrames = 6 // of a spark or an impact
 	fontSize    = 10
 )

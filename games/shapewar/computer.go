@@ -5,9 +5,12 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
+// This file is the computer player. In the game, cubes fall from the top of the field, and the player moves a launcher
+// along the bottom and fires balls straight up at them. The Pilot resource holds the actions that work the launcher.
+
 const (
-	// reactionTime is the seconds that the computer takes to notice a cube. The cubes
-	// keep getting faster, so it is what loses the game in the end.
+	// reactionTime is the seconds that the computer takes to notice a cube. The cubes keep getting faster, so this
+	// delay makes the computer lose in the end.
 	reactionTime = 0.4
 	// aimSlack is how far to one side of a cube the computer still fires, in pixels.
 	aimSlack = 20

@@ -8,6 +8,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file is ShapeWar's simulation. Cubes fall from the top of the field. The player moves a launcher along the
+// bottom and fires balls up at them, and loses a life for each cube that lands.
+
 // Lengths are in pixels of the field, with y up. Speeds are per second.
 const (
 	fieldWidth, fieldHeight = 320, 480
@@ -21,7 +24,7 @@ const (
 
 	reloadTicks = 15
 	ballSpeed   = 600
-	boxSide     = 32
+	boxSide     = 32 // of the collider of a ball or a cube
 	spinRate    = 5 * second * math.Pi / 180
 
 	explosionFrames = 10 // in one second
@@ -38,7 +41,8 @@ var kinds = [...]struct {
 	Purple: {chance: 10, speed: 0.4, score: 3, hitPoints: 3},
 }
 
-// spawnPeriod and fallSpeed make the game harder as t, the ticks of play, goes up.
+// spawnPeriod and fallSpeed make the game harder as t, the ticks of play, goes up. The ticks between
+// cubes fall by one every 30 seconds, from 60 to 30. The speed rises by 2 every second.
 func spawnPeriod(t int) int   { return 60 - min(30, t/1800) }
 func fallSpeed(t int) float32 { return 60 + float32(t)/30 }
 

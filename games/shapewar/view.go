@@ -22,7 +22,8 @@ var (
 	blood = render.Hex(0xff5a5a)
 )
 
-// present builds the presentation. The launcher, the balls and the cubes carry their own sprites.
+// present builds the presentation. The player's vehicle, the balls and the cubes have Sprite components, so the engine
+// draws them without a system here.
 func present(app *engine.App) {
 	view := app.View()
 	engine.Resource[render.Screen](view).Resolution = image.Pt(fieldWidth, fieldHeight)

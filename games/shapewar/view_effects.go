@@ -13,7 +13,7 @@ const sparkTime, impactTime, pointsTime, shakeTime = 0.2, 0.5, 0.7, 0.3
 
 // Effect is a presentation entity that lasts a moment: a sprite's animation, or the points that a cube scored.
 type Effect struct {
-	Left   float32 // seconds
+	Left   float32 // seconds until it is despawned
 	Points int
 }
 

@@ -11,8 +11,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
-// gameOverDelay is the ticks from the last life to the menu, so that a late press of fire does not choose from
-// it.
+// This file shows the menus and the settings page. A menu changes the game by sending the simulation an Order, such as
+// Start or Pause, as a command from seat 0.
+
+// gameOverDelay is the ticks between losing the last life and showing the menu, so that a late press of fire does not
+// choose a button.
 const gameOverDelay = second
 
 // SettingsPage is the presentation resource that says whether the settings are shown in place of the menu.
@@ -29,7 +32,7 @@ func readKeys(s *engine.System) func() {
 	page := engine.ReadResource[SettingsPage](s)
 	return func() {
 		switch pressed := slices.ContainsFunc(keys.Pause, state.Pressed); {
-		case page.Open || stage.Current() != Play:
+		case page.Open || stage.Current() != Play: // the pause key does nothing
 		case !pause.On() && (pressed || screen.Minimized):
 			s.Command(0, Pause)
 		case pause.On() && pressed:

@@ -9,6 +9,9 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
+// This file draws the background, the title screen, and the board: the strip along the top that shows the score and the
+// lives.
+
 const (
 	boardHeight = 30 // new cubes come from behind it
 	cloudSpeed  = 4

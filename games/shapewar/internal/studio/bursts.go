@@ -2,6 +2,10 @@ package main
 
 import "math"
 
+// This file draws the sprite sheets of ShapeWar's explosions, sparks and impacts. It paints with the tools of
+// picture.go, where a ramp is a list of shades from dark to light, and the colour 0 paints nothing. In each sheet, t
+// runs from 0 to 1 over the frames. The other numbers are sizes in pixels, or factors that shape the look.
+
 var flame = ramp{0x3a2e54, 0x5a4668, 0x8f2a44, 0xe0482f, 0xff9426, 0xffdc52, 0xfffbe0}
 
 // puff paints a ball of fire or smoke, lit from the top left. Wear, from 0 to 1, eats holes in it.

@@ -8,6 +8,9 @@ import (
 	"unicode"
 )
 
+// This file makes ShapeWar's pixel font, by writing the bitmaps below as a TrueType file. Names such as glyf, loca and
+// cmap are those of that format's tables.
+
 // glyphs gives each character's seven rows. Small letters are shown as capitals.
 var glyphs = map[rune]string{
 	'A': ".###. #...# #...# ##### #...# #...# #...#",

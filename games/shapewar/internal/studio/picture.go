@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// This file holds the tools with which ShapeWar's pixel art is painted: colour ramps, dithering, sprite sheets and
+// noise.
+
 // rgb is an opaque colour, as 0xRRGGBB. Zero paints nothing.
 type rgb uint32
 

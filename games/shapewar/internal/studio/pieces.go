@@ -5,8 +5,12 @@ import (
 	"strings"
 )
 
+// This file draws the sprites of ShapeWar's pieces: the player's launcher, its ball, the falling cubes, the hearts and
+// a star. It paints with the tools of picture.go, where a ramp is a list of shades from dark to light, and the colour 0
+// paints nothing.
+
 var (
-	// In the order of the game's kinds.
+	// cubeRamps has a ramp for each kind of cube, in the game's order: green, red, orange and purple.
 	cubeRamps = []ramp{
 		{0x0d4a38, 0x157a3e, 0x2bb34b, 0x6fe062, 0xd2ff9e},
 		{0x5c1030, 0x9e1c3a, 0xe0343f, 0xff7264, 0xffc9b0},
@@ -88,7 +92,7 @@ func ball() picture {
 func cubes() picture {
 	return sheet(4, len(cubeRamps), func(hits, kind int) picture {
 		shades := cubeRamps[kind]
-		strength := max(kind, 1)
+		strength := max(kind, 1) // the hits that destroy this kind
 		if hits >= strength {
 			shades = ramp{shades[3], shades[4], white, white, white}
 		}

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// This file draws ShapeWar's background and logo. It paints with the tools of picture.go, where a ramp is a list of
+// shades from dark to light, and the colour 0 paints nothing.
+
 const width, height = 320, 480
 
 // sky draws the background. It is dark wherever cubes fall, and glows only behind the hills.

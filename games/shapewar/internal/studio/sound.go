@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-const rate = 48000
+// This file synthesises ShapeWar's sound effects and music, in the manner of an 8-bit sound chip.
+
+const rate = 48000 // samples a second
 
 // clip is mono sound, from -1 to 1.
 type clip []float64
