@@ -141,7 +141,7 @@ func steerByComputer(s *engine.System) func() {
 		for at, velocity := range players.All() {
 			target := puck
 			outwards := puck.Normalized()
-			behindPuck := at.Vec().Sub(puck).Normalized().Dot(outwards) >= 0.95
+			behindPuck := at.Vec().Sub(puck).Normalized().Dot(outwards) >= 0.95 // within about 18° of straight behind
 			if !behindPuck {
 				target = puck.Add(outwards.Mul(1.5))
 			}

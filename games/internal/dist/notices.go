@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// This file collects the text of NOTICES.txt, which goes in each game's archive: the licences of everything that is
+// linked into the game.
+
 var licenceFile = regexp.MustCompile(`^(LICEN[CS]E|COPYING|NOTICE|PATENTS)`)
 
 // pkg is what go list says of a package.

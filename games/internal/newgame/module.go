@@ -12,6 +12,9 @@ import (
 	"strings"
 )
 
+// This file makes the contents of a new game's module: its name, its go.mod, and copies of the starter game's files.
+// clone is the path of the user's clone of the engine, on which the module depends.
+
 var (
 	word = regexp.MustCompile(`[a-z0-9]+`)
 	// reserved matches the names that the go command refuses at the end of a module's path, or treats specially.

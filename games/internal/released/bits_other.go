@@ -2,5 +2,6 @@
 
 package released
 
-// sameBits is described in bits_same.go.
+// sameBits is false because this build may round floating-point results differently from the one that wrote the
+// samples in testdata, as by fused multiply-add. Their hashes then cannot be checked.
 const sameBits = false

@@ -2,5 +2,6 @@
 
 package released
 
-// sameBits says whether this build computes as the one that wrote the samples did.
+// sameBits is true because this build rounds floating-point results exactly as the one that wrote the samples in
+// testdata did, so their hashes can be checked.
 const sameBits = true

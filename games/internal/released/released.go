@@ -1,11 +1,13 @@
-// Package released holds every later version to what a release wrote and printed.
+// Package released tests backward compatibility: this version must read the files that each earlier release wrote,
+// and print what that release printed.
 //
 // testdata has a folder for each release, named by its commit. In it, each bundled game and each
 // frozen program has a folder, with the files that the release wrote and a transcript, runs.txt.
 // A line of the transcript that begins with "$" gives a run's arguments. The lines after it are
 // what the release printed on standard output, and those that begin with "#" are comments.
 //
-// Nothing in a release's folder may ever change. The frozen programs stand for those that users wrote.
+// Nothing in a release's folder may ever change. A frozen program is source code in that folder, which stands for a
+// program that a user wrote against the release.
 package released
 
 import (

@@ -13,10 +13,13 @@ import (
 	"github.com/colonnade-engine/colonnade/physics"
 )
 
+// This file finds leaks in a soak test, which plays a game for a long time. Each gauge, such as the size of the heap,
+// is read at intervals, and the test fails if the late readings are clearly above the early ones.
+
 // gauge is one thing that must not keep growing.
 type gauge struct {
 	name     string
-	slack    int // the growth that is put down to chance
+	slack    int // the growth that is tolerated as noise
 	read     func(*engine.App) (int, error)
 	readings []int
 }

@@ -2,7 +2,7 @@
 //
 // The game runs under the launcher, with computer players and with its presentation, though
 // only the last frame is rasterised. The run is divided into legs. Each begins with a restart
-// and a reading of every gauge, so that like is compared with like.
+// and a reading of every gauge (a measure such as the heap's size), so that like is compared with like.
 package soak
 
 import (
@@ -98,7 +98,7 @@ type run struct {
 	leg        int
 	legTicks   int  // played since the leg's reading
 	restarting int  // ticks until a restart has taken effect
-	readingDue bool // the gauges are to be read when it has
+	readingDue bool // the gauges are to be read once the restart has taken effect
 
 	steps, restarts, matches, saves, loads, rewinds int
 }
