@@ -94,7 +94,7 @@ func TestARenamedSystemKeepsItsState(t *testing.T) {
 		{move, breed, [][2]string{{"move#2", "breed"}}},
 		{breed, move, [][2]string{{"breed", "move"}}},
 		{generic[int], breed, [][2]string{{"generic", "breed"}}},
-		{func(s *engine.System) func() { return tally(s) }, breed, [][2]string{{"closure", "breed"}}},
+		{func(s *engine.System) func() { return tally(s) }, breed, [][2]string{{"closure", "breed"}}}, //nolint:gocritic // the case needs a closure
 	} {
 		saved := savedAtTick5(t, c.old)
 		for _, data := range [][]byte{saved, withoutSymbols(t, saved)} {
