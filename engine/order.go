@@ -28,7 +28,7 @@ type constraint struct {
 // edge says that one system runs before another.
 type edge struct {
 	earlier, later *System
-	ambiguous      bool // it comes from a reference that may have been meant for another system
+	spare          bool // an ambiguous reference has other matches, which keep the order of adding as this one does not
 }
 
 // sortSystems puts a group's systems, which are in the order of adding, into the order in which they run.
@@ -40,12 +40,8 @@ func (g *group) sortSystems() error {
 	sorted, err := g.sortedBy(edges)
 	if err != nil {
 		// Suppose that several systems share one closure's code, and each is After the previous one. Each reference
-		// then matches all the others, which makes a cycle. So try again without the ambiguous edges that go against
-		// the order of adding.
-		backwards := func(e edge) bool {
-			return e.ambiguous && slices.Index(g.systems, e.earlier) > slices.Index(g.systems, e.later)
-		}
-		sorted, err = g.sortedBy(slices.DeleteFunc(edges, backwards))
+		// then matches all the others, which makes a cycle. So try again without the spare edges.
+		sorted, err = g.sortedBy(slices.DeleteFunc(edges, func(e edge) bool { return e.spare }))
 	}
 	if err == nil {
 		g.systems = sorted
@@ -62,23 +58,35 @@ func (g *group) edges() ([]edge, error) {
 			found, ambiguous := c.other.resolve(others)
 			switch {
 			case len(found) == 0:
-				return nil, fmt.Errorf("engine: %s is ordered against %v, which is not in %v; add it to that phase, or drop the constraint",
-					s.name, c.other, g.name)
+				return nil, fmt.Errorf("engine: %s is ordered against %v, which is not in %v; add it to that phase, or drop the constraint%s",
+					s.name, c.other, g.name, c.other.knownNames(others))
 			case ambiguous && c.other.byName:
 				return nil, fmt.Errorf("engine: the order of %s is ambiguous: %s", s.name, c.other.ambiguity(found))
 			case ambiguous:
 				s.app.warnOnce("engine: the order of %s is ambiguous: %s", s.name, c.other.ambiguity(found))
 			}
-			for _, other := range found {
-				if c.before {
-					edges = append(edges, edge{earlier: s, later: other, ambiguous: ambiguous})
-				} else {
-					edges = append(edges, edge{earlier: other, later: s, ambiguous: ambiguous})
-				}
-			}
+			edges = append(edges, g.edgesOf(s, c, found, ambiguous)...)
 		}
 	}
 	return edges, nil
+}
+
+// edgesOf returns an edge between s and each of the systems that its constraint refers to.
+func (g *group) edgesOf(s *System, c constraint, others []*System, ambiguous bool) (edges []edge) {
+	for _, other := range others {
+		if c.before {
+			edges = append(edges, edge{earlier: s, later: other})
+		} else {
+			edges = append(edges, edge{earlier: other, later: s})
+		}
+	}
+	keepsOrderOfAdding := func(e edge) bool { return slices.Index(g.systems, e.earlier) < slices.Index(g.systems, e.later) }
+	if ambiguous && slices.ContainsFunc(edges, keepsOrderOfAdding) {
+		for i, e := range edges {
+			edges[i].spare = !keepsOrderOfAdding(e)
+		}
+	}
+	return edges
 }
 
 // sortedBy is a depth-first topological sort. Where the edges leave a choice, priority decides, and then the order of adding.
@@ -126,5 +134,5 @@ func (g *group) cycleError(cycle []*System) error {
 	for _, s := range cycle {
 		names = append(names, s.name)
 	}
-	return fmt.Errorf("engine: %v has a cycle: %s; drop one of these constraints", g.name, strings.Join(names, " runs after "))
+	return fmt.Errorf("engine: %v has a cycle: %s; drop one of these constraints, or make it exact with engine.ByName", g.name, strings.Join(names, " runs after "))
 }

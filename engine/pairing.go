@@ -2,9 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
@@ -13,121 +11,126 @@ import (
 // system's id: a name, and an ordinal among the systems of that name. Systems may have been added, moved or renamed
 // since the save was written, so this file works out which of today's systems each saved one has become.
 
-// identity is all that tells one system from another, in an app or in a file.
-type identity struct {
-	id key.System
-
-	// symbol is the full name of the set-up function. It tells enemies.Spawn from coins.Spawn, whose ids differ only
-	// by the order of adding. It is empty for a closure, for a Named system, and in a file from the engine's first
-	// release.
-	symbol string
-}
-
-// encodeSymbols lists the symbols of some systems, for a file: a line for each, with the id, a tab and the symbol.
-func encodeSymbols(systems []*System) string {
-	var lines strings.Builder
-	for _, s := range systems {
-		if s.symbol != "" {
-			lines.WriteString(s.id.String() + "\t" + s.symbol + "\n")
-		}
-	}
-	return lines.String()
-}
-
-func decodeSymbols(lines string) map[key.System]string {
-	symbols := map[key.System]string{}
-	for line := range strings.Lines(lines) {
-		id, symbol, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		symbols[key.ParseSystem(id)] = symbol
-	}
-	return symbols
+// pairing is the work of matching a file's systems to the simulation's.
+type pairing struct {
+	app      *App
+	saved    []identity                // in the order of their ordinals
+	unpaired []*System                 // the app's that have no saved system yet, in the order of adding
+	present  map[key.System]key.System // the result so far: the present id of each saved id
 }
 
 // pairSystems decides which of the simulation's systems gets the state of each system in a file. It maps
 // each saved id to its present one. A system that the game no longer has gets an id that no system has.
 func (a *App) pairSystems(saved []identity) map[key.System]key.System {
 	slices.SortStableFunc(saved, func(a, b identity) int { return cmp.Compare(a.id.Ordinal, b.id.Ordinal) })
-	present := map[key.System]key.System{}
-	unpaired := slices.Clone(a.sim.systems)
+	p := pairing{app: a, saved: saved, unpaired: slices.Clone(a.sim.systems), present: map[key.System]key.System{}}
 
-	// The surest rule comes first. Each returns the systems that old may have become.
-	rules := []func(old identity) []*System{
-		func(old identity) []*System { // the same function
-			return filter(unpaired, func(s *System) bool { return old.symbol != "" && s.symbol == old.symbol })
-		},
-		func(old identity) []*System { // the same id, where there are no symbols to compare
-			return filter(unpaired, func(s *System) bool { return s.id == old.id && (old.symbol == "" || s.symbol == "") })
-		},
-		func(old identity) []*System { // a declared renaming
-			return systemsCalled(unpaired, a.renamedTo(old))
-		},
-		func(old identity) []*System { // the same name in another package, as in a test binary
-			return filter(unpaired, func(s *System) bool { return s.id.Name == old.id.Name })
-		},
-	}
-	for _, candidatesFor := range rules {
-		for _, old := range saved {
-			if _, paired := present[old.id]; paired {
-				continue
-			}
-			if candidates := candidatesFor(old); len(candidates) > 0 {
-				present[old.id] = candidates[0].id
-				unpaired = filter(unpaired, func(s *System) bool { return s != candidates[0] })
-			}
-		}
-	}
+	// The surest rule comes first. The first system of every app is the engine's move, which no game can rename.
+	p.pairWhere(func(old identity, s *System) bool { return s == a.sim.systems[0] && s.id == old.id })
+	p.pairRenamed()
+	p.pairWhere(func(old identity, s *System) bool { return old.symbol != "" && s.symbol == old.symbol })
+	p.pairWhere(func(old identity, s *System) bool { return s.id == old.id && s.mayBe(old) })
+	// A function keeps its state when it moves to another package, as package main does in a test binary.
+	p.pairWhere(func(old identity, s *System) bool { return s.id.Name == old.id.Name })
 
 	for _, old := range saved {
 		// A removed system's id may now belong to another system, which must not get its state.
-		if _, paired := present[old.id]; !paired && a.sim.hasSystem(old.id) {
-			present[old.id] = key.System{Name: "the former " + old.describe(), Ordinal: old.id.Ordinal}
+		if !p.isPaired(old) && a.sim.hasSystem(old.id) {
+			p.present[old.id] = key.System{Name: "the former " + old.describe(), Ordinal: old.id.Ordinal}
 		}
 	}
-	return present
+	return p.present
 }
 
-func (i identity) describe() string {
-	if i.symbol == "" {
-		return i.id.Name
+func (p *pairing) isPaired(old identity) bool {
+	_, paired := p.present[old.id]
+	return paired
+}
+
+func (p *pairing) pair(old identity, s *System) {
+	p.present[old.id] = s.id
+	p.unpaired = filter(p.unpaired, func(other *System) bool { return other != s })
+}
+
+// pairWhere gives each saved system that is still unpaired the first unpaired system that matches it.
+func (p *pairing) pairWhere(matches func(old identity, s *System) bool) {
+	for _, old := range p.saved {
+		i := slices.IndexFunc(p.unpaired, func(s *System) bool { return matches(old, s) })
+		if i >= 0 && !p.isPaired(old) {
+			p.pair(old, p.unpaired[i])
+		}
 	}
-	return path.Base(i.symbol)
+}
+
+// pairRenamed follows the game's calls of [App.Renamed]. Renaming one of several namesakes changes the ordinals of
+// the others, so it pairs all the namesakes together.
+func (p *pairing) pairRenamed() {
+	for _, old := range p.saved {
+		heirs, _ := p.heirsOf(old)
+		if p.isPaired(old) || len(heirs) == 0 {
+			continue
+		}
+		p.pairNamesakes(filter(p.saved, func(other identity) bool { return other.mayBe(old) && !p.isPaired(other) }))
+	}
+}
+
+// pairNamesakes pairs the saved systems of one name, some of which have been renamed.
+func (p *pairing) pairNamesakes(namesakes []identity) {
+	var renamed []*System // by a renaming that does not say which of the namesakes it means
+	for _, old := range namesakes {
+		heirs, numbered := p.heirsOf(old)
+		if numbered && len(heirs) > 0 {
+			p.pair(old, heirs[0])
+		} else {
+			renamed = append(renamed, heirs...)
+		}
+	}
+
+	// The rest are taken to have kept their order of adding. If the game has gained some, those are the last under the old name.
+	rest := filter(namesakes, func(old identity) bool { return !p.isPaired(old) })
+	heirs := filter(p.unpaired, func(s *System) bool { return s.mayBe(namesakes[0]) || slices.Contains(renamed, s) })
+	for i := len(heirs) - 1; i >= 0 && len(heirs) > len(rest); i-- {
+		if !slices.Contains(renamed, heirs[i]) {
+			heirs = slices.Delete(heirs, i, i+1)
+		}
+	}
+	for i := range min(len(rest), len(heirs)) {
+		p.pair(rest[i], heirs[i])
+	}
+}
+
+// heirsOf returns the unpaired systems that a saved system has been renamed to. numbered reports
+// whether a renaming has picked that system out by its ordinal.
+func (p *pairing) heirsOf(old identity) (heirs []*System, numbered bool) {
+	name, numbered := p.app.renamedTo(old)
+	heirs = systemsCalled(p.unpaired, name)
+	if numbered && !p.app.sim.hasSystem(old.id) {
+		return heirs, true
+	}
+	// If the file has a system under its new name, then the file was written after the renaming.
+	isNew := func(s *System) bool {
+		return !slices.ContainsFunc(p.saved, func(other identity) bool { return other.id == s.id && other.mayBe(s.identity) })
+	}
+	return filter(heirs, isNew), numbered
 }
 
 // renamedTo follows the renamings from a saved system, and returns the last name, or "" if none applies.
-func (a *App) renamedTo(old identity) (name string) {
-	for _, r := range a.renames {
-		if !old.wasCalled(r.old) {
+// A renaming of "steer#2" takes precedence over one of "steer", and sets numbered.
+func (a *App) renamedTo(old identity) (name string, numbered bool) {
+	picksOut := func(r rename) bool { return ordinalSuffix.MatchString(r.old) && old.wasCalled(r.old) }
+	for i, r := range a.renames {
+		overruled := !picksOut(r) && slices.ContainsFunc(a.renames[i+1:], picksOut)
+		if !old.wasCalled(r.old) || overruled {
 			continue
 		}
+		numbered = numbered || picksOut(r)
 		name = r.present
-		old = identity{id: key.ParseSystem(name), symbol: name}
-	}
-	return name
-}
 
-// wasCalled reports whether a renaming from that name applies to a saved system.
-func (i identity) wasCalled(name string) bool {
-	// Without a symbol there is no package to compare, and package main goes by its path in a test binary.
-	anyPackage := i.symbol == "" || i.symbol == i.id.Name || strings.HasPrefix(name, "main.")
-	return i.hasName(name) || anyPackage && i.hasName(withoutPackage(name))
-}
-
-// hasName reports whether a name is the system's id, with or without its ordinal, or its function's symbol.
-func (i identity) hasName(name string) bool {
-	spellings := []string{i.id.String(), i.id.Name}
-	if i.symbol != "" {
-		spellings = append(spellings, i.symbol, path.Base(i.symbol), withoutPackage(i.symbol))
+		id := key.ParseSystem(name)
+		if !numbered {
+			id.Ordinal = old.id.Ordinal
+		}
+		old = identity{id: id, symbol: id.Name}
 	}
-	return name != "" && slices.ContainsFunc(spellings, func(spelling string) bool {
-		const typeArguments = "[...]" // the runtime does not spell them out
-		return name == strings.ReplaceAll(spelling, typeArguments, "") || name == spelling
-	})
-}
-
-// systemsCalled returns the systems that a renaming to that name may mean. It ignores the name's package only if it must.
-func systemsCalled(systems []*System, name string) []*System {
-	if found := filter(systems, func(s *System) bool { return s.hasName(name) }); len(found) > 0 {
-		return found
-	}
-	return filter(systems, func(s *System) bool { return s.hasName(withoutPackage(name)) })
+	return name, numbered
 }

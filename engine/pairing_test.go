@@ -111,6 +111,52 @@ func TestARenamedSystemKeepsItsState(t *testing.T) {
 	}
 }
 
+func TestRenamingOneOfSeveralNamesakesLeavesEachItsOwnState(t *testing.T) {
+	// build adds a closure for each name, which is Named unless the name is empty.
+	build := func(names ...string) (*engine.App, []*int) {
+		app := engine.New(engine.Options{})
+		locals := make([]*int, len(names))
+		for i, name := range names {
+			app.Add(engine.Update, taking(func(s *engine.System) { locals[i] = engine.Local[int](s) }), engine.Named(name))
+		}
+		return app, locals
+	}
+	for name, c := range map[string]struct {
+		old, present []string
+		renames      [][2]string
+		want         []int // the old systems hold 1, 2 and 3
+	}{
+		"the first":              {[]string{"", "", ""}, []string{"rain", "", ""}, [][2]string{{"closure", "rain"}}, []int{1, 2, 3}},
+		"the second":             {[]string{"", "", ""}, []string{"", "rain", ""}, [][2]string{{"closure", "rain"}}, []int{1, 2, 3}},
+		"by its ordinal":         {[]string{"", "", ""}, []string{"", "", "rain"}, [][2]string{{"closure#1", "rain#1"}}, []int{2, 3, 1}},
+		"with a new ordinal too": {[]string{"", ""}, []string{"rain", ""}, [][2]string{{"closure", "rain"}, {"closure#2", "closure"}}, []int{1, 2}},
+		"both":                   {[]string{"", ""}, []string{"snow", "rain"}, [][2]string{{"closure", "rain"}, {"closure#2", "snow"}}, []int{2, 1}},
+		"both, to one name":      {[]string{"m", "m"}, []string{"w", "w"}, [][2]string{{"m", "w"}}, []int{1, 2}},
+		"both, and one again":    {[]string{"m", "m"}, []string{"x", "w"}, [][2]string{{"m", "w"}, {"w#2", "x"}}, []int{2, 1}},
+		"beside a new closure":   {[]string{""}, []string{"", "rain"}, [][2]string{{"closure", "rain"}}, []int{0, 1}},
+		"in a later file":        {[]string{"", "rain"}, []string{"rain", ""}, [][2]string{{"closure", "rain"}}, []int{2, 1}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			old, locals := build(c.old...)
+			must(t, old.Start())
+			for i, local := range locals {
+				*local = i + 1
+			}
+			app, locals := build(c.present...)
+			for _, r := range c.renames {
+				app.Renamed(r[0], r[1])
+			}
+			lostOnly(t, decodeInto(t, app, encoded(t, old)))
+			var got []int
+			for _, local := range locals {
+				got = append(got, *local)
+			}
+			equal(t, "the values", got, c.want)
+			equal(t, "the warnings", warningsOf(app), "")
+		})
+	}
+}
+
 func TestARenamingSaysWhichPackageItMeans(t *testing.T) {
 	app := appOf(breed)
 	app.Renamed("coins.Spawn", "breed")

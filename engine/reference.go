@@ -72,16 +72,27 @@ func (r reference) resolve(candidates []*System) (found []*System, ambiguous boo
 
 // ambiguity returns a message that lists the systems that r may mean, and says how to choose one.
 func (r reference) ambiguity(found []*System) string {
-	var names []string
-	for _, s := range found {
+	return fmt.Sprintf("%v may mean %s; say which with engine.ByName", r, strings.Join(quotedNames(found), " or "))
+}
+
+// knownNames lists the names that [ByName] could have been given, to end a message with. It is empty for a function.
+func (r reference) knownNames(systems []*System) string {
+	if !r.byName || len(systems) == 0 {
+		return ""
+	}
+	return "; the names there are " + strings.Join(quotedNames(systems), ", ")
+}
+
+func quotedNames(systems []*System) (names []string) {
+	for _, s := range systems {
 		names = append(names, strconv.Quote(s.exactName()))
 	}
-	return fmt.Sprintf("%v may mean %s; say which with engine.ByName", r, strings.Join(names, " or "))
+	return names
 }
 
 // isCalled reports whether [ByName] may mean s by that name.
 func (s *System) isCalled(name string) bool {
-	return name == s.name || name == s.id.Name || name == s.numberedName()
+	return name == s.name || s.hasName(name)
 }
 
 func (s *System) numberedName() string { return fmt.Sprintf("%s#%d", s.id.Name, s.id.Ordinal) }
@@ -100,7 +111,7 @@ func (w *World) findSystems(operation string, r reference) []*System {
 	found, ambiguous := r.resolve(w.systems)
 	switch {
 	case len(found) == 0:
-		misuse(operation, r, "no such system is in this world", "add it first, or use the other world's scope")
+		misuse(operation, r, "no such system is in this world", "add it first, or use the other world's scope"+r.knownNames(w.systems))
 	case ambiguous && r.byName:
 		panic(fmt.Sprintf("engine: %s: %s", operation, r.ambiguity(found)))
 	case ambiguous:

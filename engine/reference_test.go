@@ -79,6 +79,21 @@ func TestAChainOfLookAlikesKeepsTheOrderOfAddingAndWarns(t *testing.T) {
 	mentions(t, warningsOf(app), `the order of b is ambiguous: engine_test.letter.byValue may mean "a" or "c"; say which with engine.ByName`)
 }
 
+func TestAChainOfLookAlikesAgainstTheOrderOfAddingIsRefused(t *testing.T) {
+	a, b, c := letter{"a"}, letter{"b"}, letter{"c"}
+	before := engine.New(engine.Options{})
+	before.Add(engine.Update, a.byValue)
+	before.Add(engine.Update, b.byValue, engine.Before(a.byValue))
+	before.Add(engine.Update, c.byValue, engine.Before(b.byValue))
+	mentions(t, before.Start(), "cycle", "engine.ByName")
+
+	after := engine.New(engine.Options{})
+	after.Add(engine.Update, c.byValue, engine.After(b.byValue))
+	after.Add(engine.Update, b.byValue, engine.After(a.byValue))
+	after.Add(engine.Update, a.byValue)
+	mentions(t, after.Start(), "cycle", "engine.ByName")
+}
+
 func TestAFactoryGivesOneAnswerWhetherOrNotItIsInlined(t *testing.T) {
 	inlined := engine.New(engine.Options{})
 	inlined.Add(engine.Update, A, engine.After(inlinedFactory("x")))
@@ -130,7 +145,7 @@ func TestByNameOrdersSwitchesAndSendsToOneSystem(t *testing.T) {
 	}
 	app := engine.New(engine.Options{})
 	app.Add(engine.Update, A, engine.After(engine.ByName("engine_test.B")))
-	app.Add(engine.Update, B, engine.After(engine.ByName("C#2")))
+	app.Add(engine.Update, B, engine.After(engine.ByName("engine_test.C#2")))
 	app.Add(engine.Update, C)
 	app.Add(engine.Update, C)
 	app.Add(engine.Update, D, engine.Before(engine.ByName("A")))
@@ -152,7 +167,7 @@ func TestANameThatFitsNoSystemOrSeveralIsRefused(t *testing.T) {
 		app.Add(engine.Update, B, options...)
 		return app
 	}
-	mentions(t, build(engine.After(engine.ByName("Z"))).Start(), `"Z"`, "not in Update")
+	mentions(t, build(engine.After(engine.ByName("Z"))).Start(), `"Z"`, "not in Update", `the names there are "A#1", "A#2"`)
 	mentions(t, build(engine.After(engine.ByName("A"))).Start(), `"A" may mean "A#1" or "A#2"`)
 	mentions(t, panicOf(func() { engine.SwitchOf(build().Sim(), engine.ByName("A")) }), `"A#1" or "A#2"`)
 	mentions(t, panicOf(func() { engine.SendTo(build().Sim(), A) }), "2 times", `"A#1" or "A#2"`)

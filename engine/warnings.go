@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 
@@ -80,7 +81,7 @@ func (a *App) warnOfMistakenWorlds() {
 			"send the simulation a command, with s.Command and engine.CommandsOf", s.name, shorten(k.String()))
 	}
 	for _, c := range a.view.componentsInUse() {
-		if !isInert(c.Type) && a.view.userOf(c.Type) == nil && a.sim.userOf(c.Type) != nil {
+		if needsASystem(c.Type) && a.view.userOf(c.Type) == nil && a.sim.userOf(c.Type) != nil {
 			a.warnOnce("engine: checked mode: an entity of the presentation has a %v, but %s acts on that only in the simulation; "+
 				"spawn the entity there, or add a Draw system that uses the component", c.Type, a.sim.userOf(c.Type).name)
 		}
@@ -123,9 +124,10 @@ func (w *World) userOf(t reflect.Type) *System {
 	return nil
 }
 
-// isInert reports whether a component is of use without any system that acts on it: a tag, a name or a part of a pose.
-func isInert(t reflect.Type) bool {
-	return t.Size() == 0 || slices.Contains([]reflect.Type{
-		reflect.TypeFor[Name](), reflect.TypeFor[Position](), reflect.TypeFor[Rotation](), reflect.TypeFor[Scale](), reflect.TypeFor[ChildOf](),
-	}, t)
+// needsASystem reports whether a component is one of the engine's own that do nothing until a system acts on them, such
+// as a velocity or a body. A game's own component may serve only to filter queries, which leaves no trace in a system's access.
+func needsASystem(t reflect.Type) bool {
+	enginePath := reflect.TypeFor[Velocity]().PkgPath()
+	isPhysics := t.PkgPath() == path.Join(path.Dir(enginePath), "physics")
+	return isPhysics || t == reflect.TypeFor[Velocity]() || t == reflect.TypeFor[Spin]()
 }

@@ -63,6 +63,11 @@ func TestCheckedModeNamesWhatIsInTheWrongWorld(t *testing.T) {
 			engine.NewWriter[Knock](app.View())
 			app.Add(engine.Draw, taking(func(s *engine.System) { engine.NewReader[Knock](s) }))
 		}, nil},
+		"a game's own component, as a filter": {func(app *engine.App) {
+			app.View().Spawn(engine.Position{}, Log{})
+			app.Add(engine.Update, taking(func(s *engine.System) { archetype.Of[Log](s) }))
+			app.Add(engine.Draw, taking(func(s *engine.System) { archetype.NewQuery1[engine.Position](s, archetype.With[Log]()) }))
+		}, nil},
 		"a velocity that a Draw system uses": {func(app *engine.App) {
 			app.View().Spawn(engine.Position{}, engine.Velocity{X: 1})
 			app.Add(engine.Draw, taking(func(s *engine.System) { archetype.NewQuery1[engine.Velocity](s) }))
