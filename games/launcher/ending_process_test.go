@@ -302,8 +302,8 @@ func TestARecordingToAPipeThatStallsEndsAndTheGameIsSaved(t *testing.T) {
 	t.Cleanup(func() { _ = idleReader.Close() })
 
 	game := start(t, os.Args[0], "", "-headless", "-ticks", forEver, "-record", pipe, "-save", db)
-	game.awaitLine("nothing has read from the pipe")
-	game.interrupt().failed("nothing has read from the pipe")
+	game.awaitLine("has stopped reading")
+	game.interrupt().failed("has stopped reading")
 	if slots := slotsOf(t, db); slots["last"] < underWay {
 		t.Errorf("the slots are %v", slots)
 	}

@@ -118,3 +118,20 @@ func TestAListedSlotSaysWhenItWasSavedAndHowLongWasPlayed(t *testing.T) {
 		t.Errorf("got %+v", slots)
 	}
 }
+
+func TestASlotThatIsDeletedAndSavedInOneFrameKeepsTheNewSave(t *testing.T) {
+	db := scratch(t, "db")
+	tiny(t, "-ticks 90 -save % -slot quick", db).succeeded()
+	game := withMenu(tinyGame(), func(s *engine.System) func() {
+		deletes := engine.NewWriter[DeleteSlot](s)
+		saves := engine.NewWriter[Save](s)
+		return func() {
+			if s.Ticks() == 5 {
+				deletes.Send(DeleteSlot{Slot: "quick"})
+				saves.Send(Save{})
+			}
+		}
+	})
+	headless(t, game, "-seed 1 -ticks 10 -screenshot % -save %", os.DevNull, db).succeeded()
+	requireSlots(t, db, map[string]uint64{"quick": 5, "last": 10})
+}

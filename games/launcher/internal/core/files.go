@@ -1,6 +1,8 @@
 package core
 
 import (
+	"context"
+
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
@@ -70,6 +72,11 @@ func (r *Run) openOutputs() error {
 		if err != nil {
 			return err
 		}
+		stopWatching := context.AfterFunc(r.Context, o.file.Hurry)
+		r.Defer(func() error {
+			stopWatching()
+			return nil
+		})
 		files = append(files, file)
 	}
 	return r.Platform.CheckTogether(files)

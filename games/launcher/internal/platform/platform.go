@@ -124,6 +124,9 @@ type Input interface {
 type Output interface {
 	io.WriteCloser
 
+	// Hurry makes writes give up soon if they are stuck, as on a pipe that nothing reads. Any goroutine may call it.
+	Hurry()
+
 	// Unlock releases the lock that OpenOutput took. On some systems that lock would block SQLite's own.
 	Unlock()
 }

@@ -103,14 +103,27 @@ func (f *feature) quickKeys(s *engine.System) func() {
 
 func (q *requestSystem) setUp(s *engine.System) func() {
 	return func() {
-		for _, slot := range q.saves() {
+		// Events of different types have no common order. A game that deletes and saves one slot means to replace it.
+		saves := q.saves()
+		deletes := q.deletes()
+		isSavedToo := func(slot string) bool {
+			return slices.ContainsFunc(saves, func(other string) bool { return cmp.Or(other, quickSlot) == cmp.Or(slot, quickSlot) })
+		}
+		for _, slot := range deletes {
+			if isSavedToo(slot) {
+				afterPhase(s, q.obeyDelete, slot)
+			}
+		}
+		for _, slot := range saves {
 			afterPhase(s, q.obeySave, slot)
 		}
 		for _, slot := range q.loads() {
 			afterPhase(s, q.obeyLoad, slot)
 		}
-		for _, slot := range q.deletes() {
-			afterPhase(s, q.obeyDelete, slot)
+		for _, slot := range deletes {
+			if !isSavedToo(slot) {
+				afterPhase(s, q.obeyDelete, slot)
+			}
 		}
 		for range q.lists() {
 			afterPhase(s, func(string) { q.obeyList() }, "")

@@ -2,9 +2,9 @@ package disk
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -23,13 +23,18 @@ const pipeWait = 2 * time.Second
 // cannot save.
 const stallLimit = 10 * time.Second
 
+// hurriedStallLimit takes the place of stallLimit once the program has been asked to end. It is
+// shorter than the second after which another Ctrl-C kills the program.
+const hurriedStallLimit = 500 * time.Millisecond
+
 // output implements [platform.Output]. It is opened before the run, to learn early that it cannot be
 // written, but its old contents stay until the first write.
 type output struct {
 	platform.File
 	file    *os.File
-	regular bool  // it is not a pipe or a device
-	created bool  // this run made the file
+	regular bool // it is not a pipe or a device
+	created bool // this run made the file
+	hurried atomic.Bool
 	touched bool  // Write has been called
 	err     error // the first failure of a write, kept because Go's profilers drop theirs
 }
@@ -117,17 +122,26 @@ func (o *output) Write(p []byte) (n int, err error) {
 	return n, o.err
 }
 
+func (o *output) Hurry() {
+	o.hurried.Store(true)
+	_ = o.file.SetWriteDeadline(time.Now().Add(hurriedStallLimit)) // for a write that is waiting now
+}
+
 // writeUnlessStalled gives up on a pipe that has stopped being read.
 func (o *output) writeUnlessStalled(p []byte) (written int, err error) {
 	for {
-		_ = o.file.SetWriteDeadline(time.Now().Add(stallLimit)) // an ordinary file takes no deadline, and needs none
+		limit := stallLimit
+		if o.hurried.Load() {
+			limit = hurriedStallLimit
+		}
+		_ = o.file.SetWriteDeadline(time.Now().Add(limit)) // an ordinary file takes no deadline, and needs none
 		n, err := o.file.Write(p[written:])
 		written += n
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			return written, err
 		}
 		if n == 0 {
-			return written, fmt.Errorf("nothing has read from the pipe for %v", stallLimit)
+			return written, errors.New("the pipe's reader has stopped reading")
 		}
 	}
 }
