@@ -12,9 +12,9 @@ const Smoothing = 0.01
 
 // Mix holds what voices share.
 type Mix struct {
-	rate int
-	resampler
-	limiter
+	rate      int // frames a second
+	resampler     // converts a clip's frames to that rate
+	limiter       // gives Mix its Limit method
 }
 
 // New returns a mix at a rate in frames a second.
@@ -26,7 +26,7 @@ func New(rate int) *Mix {
 
 // Voice is the playback state of one clip, which is a decoded sound.
 type Voice struct {
-	cursor
+	cursor           // the clip, and the place and speed in it
 	left, right ramp // the gain of each side
 	envelope    ramp // fades in and out
 	started     bool // some of it has been mixed
@@ -34,7 +34,8 @@ type Voice struct {
 	fadingOut   bool
 }
 
-// Start returns a new voice. Call [Mix.Steer] on it before [Mix.Add]. The clip must have samples.
+// Start returns a new voice, which fades in over fadeIn seconds. Call [Mix.Steer] on it before [Mix.Add].
+// The clip must have samples.
 func (m *Mix) Start(clip *asset.Clip, loop bool, fadeIn float32) Voice {
 	v := Voice{cursor: cursor{Clip: clip, loop: loop}}
 	v.envelope.moveTo(1, m.frames(fadeIn))
@@ -42,7 +43,8 @@ func (m *Mix) Start(clip *asset.Clip, loop bool, fadeIn float32) Voice {
 }
 
 // Steer sets a voice's gains and speed. A playing voice moves to the gains smoothly. A new voice gets the gains
-// at once, so that the start of its sound is not softened.
+// at once, so that the start of its sound is not softened. pitch is a factor on the speed. A paused voice
+// moves to zero gain, and then keeps its place in the clip.
 func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 	v.paused = paused
 	if paused {
@@ -56,6 +58,7 @@ func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 		v.left.moveTo(left, frames)
 		v.right.moveTo(right, frames)
 	}
+	// The step is the clip's frames for each frame of the mix, in fixed point: the constant one is a whole frame.
 	v.step = int64(float64(v.Clip.Rate) * float64(pitch) / float64(m.rate) * one)
 }
 
@@ -78,9 +81,9 @@ func (m *Mix) Add(samples []float32, v *Voice) {
 	for len(samples) > 0 && !v.Ended() && !v.silenced() {
 		frames := len(samples) / 2
 		if v.paused {
-			frames = min(frames, v.left.framesLeft)
+			frames = min(frames, v.left.framesLeft) // play only until the gains reach zero; both ramps end together
 		}
-		left, right := m.resample(&v.cursor, frames)
+		left, right := m.resample(&v.cursor, frames) // may give fewer frames than asked for
 		for i := range left {
 			level := v.envelope.next()
 			samples[2*i] += left[i] * level * v.left.next()

@@ -36,6 +36,7 @@ type cursor struct {
 
 // reach returns how many frames on each side of the cursor the kernel covers.
 func (c *cursor) reach() int {
+	// Half the taps, times the stretch (the step, kept from 1 to maxStretch), rounded up.
 	return int((taps/2*min(max(c.step, one), maxStretch*one) + one - 1) / one)
 }
 
@@ -56,8 +57,8 @@ type resampler struct {
 	// kernel[p][t] is the weight of input frame t, when the cursor is p/phases of a frame past input frame
 	// taps/2-1.
 	kernel [phases][taps]float32
-	window [2][windowFrames]float32
-	block  [2][blockFrames]float32
+	window [2][windowFrames]float32 // scratch space for each channel's input; unrelated to the Kaiser window
+	block  [2][blockFrames]float32  // scratch space for each channel's output
 }
 
 // computeKernel fills in r.kernel.
@@ -66,12 +67,12 @@ func (r *resampler) computeKernel() {
 	peak := bessel(beta)
 	for p := range phases {
 		for t := range taps {
-			x := float64(t-(taps/2-1)) - float64(p)/phases
+			x := float64(t-(taps/2-1)) - float64(p)/phases // from the cursor to frame t, in frames
 			sinc := 1.0
 			if x != 0 {
 				sinc = math.Sin(math.Pi*x) / (math.Pi * x)
 			}
-			edge := x / (taps / 2)
+			edge := x / (taps / 2) // -1 and 1 at the ends of the Kaiser window
 			r.kernel[p][t] = float32(sinc * bessel(beta*math.Sqrt(1-edge*edge)) / peak)
 		}
 	}
@@ -92,9 +93,9 @@ func bessel(x float64) float64 {
 // and at most the number asked for. The slices are valid until the next call.
 func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 	reach := c.reach()
-	frames = min(frames, blockFrames, int(int64(windowFrames-2*reach-1)*one/c.step))
+	frames = min(frames, blockFrames, int(int64(windowFrames-2*reach-1)*one/c.step)) // their input must fit in a window
 	fraction := c.at % one
-	span := int((fraction+int64(frames-1)*c.step)/one) + 2*reach
+	span := int((fraction+int64(frames-1)*c.step)/one) + 2*reach // how many frames of the clip are read
 
 	var out [2][]float32
 	for channel := range c.Clip.Channels {
@@ -117,7 +118,7 @@ func (r *resampler) resample(c *cursor, frames int) (left, right []float32) {
 		c.at %= length
 		c.wrapped = true
 	}
-	return out[0], out[c.Clip.Channels-1]
+	return out[0], out[c.Clip.Channels-1] // a mono clip's one channel serves both sides
 }
 
 // readWindow fills window with one channel of the clip, from a frame on. Beyond its ends a clip is silent,
@@ -140,7 +141,7 @@ func (c *cursor) readWindow(window []float32, frame, channel int) {
 			n = min(n, length-frame)
 			samples := c.Clip.Samples[frame*channels+channel:]
 			for i := range window[:n] {
-				window[i] = float32(samples[i*channels]) * (1.0 / 32768)
+				window[i] = float32(samples[i*channels]) * (1.0 / 32768) // from int16 to the range -1 to 1
 			}
 		}
 		window = window[n:]
@@ -148,7 +149,8 @@ func (c *cursor) readWindow(window []float32, frame, channel int) {
 	}
 }
 
-// interpolate fills block from window when the rate rises or stays the same. at and step are in fixed point.
+// interpolate fills block from window when the rate rises or stays the same. at and step are in fixed point:
+// at>>32 is the first frame of window that is weighted, and uint32(at) is the fraction that chooses the kernel's row.
 func (r *resampler) interpolate(block, window []float32, at, step int64) {
 	for i := range block {
 		k := &r.kernel[uint32(at)/(one/phases)]
@@ -167,8 +169,8 @@ func (r *resampler) interpolate(block, window []float32, at, step int64) {
 
 // decimate is interpolate for a rate that falls. It stretches the kernel, to filter out what would alias.
 func (r *resampler) decimate(block, window []float32, at, step int64, reach int) {
-	shrink := float64(one) / float64(min(step, maxStretch*one))
-	stride := int64(shrink * one)
+	shrink := float64(one) / float64(min(step, maxStretch*one)) // 1 over the stretch
+	stride := int64(shrink * one)                               // one frame of the clip, in the kernel's own frames
 	for i := range block {
 		// x is how far a frame lies before the kernel's far end, in the kernel's own frames.
 		x := int64((float64(reach-1)*one+float64(uint32(at)))*shrink) + taps/2*one
@@ -179,7 +181,7 @@ func (r *resampler) decimate(block, window []float32, at, step int64, reach int)
 			}
 			x -= stride
 		}
-		block[i] = sum * float32(shrink)
+		block[i] = sum * float32(shrink) // a stretched kernel sums more frames, so scale it back to a gain of 1
 		at += step
 	}
 }
