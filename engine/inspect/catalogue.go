@@ -47,6 +47,7 @@ func idOf[T any](d archetype.Dynamic) archetype.ComponentID {
 }
 
 // component finds a component type by an ID that the page has sent. An ID stays valid for the life of the world.
+// IDs count up from 0, so i.components, a cache, is indexed by ID. It is refilled when an ID lies past its end.
 func (i *Inspector) component(id archetype.ComponentID) (archetype.ComponentInfo, error) {
 	if int(id) >= len(i.components) {
 		i.components = i.dynamic.Components()
@@ -71,8 +72,8 @@ type catalogue struct {
 type componentType struct {
 	ID     archetype.ComponentID `json:"id"`
 	Name   string                `json:"name"`
-	Short  string                `json:"short"`
-	Size   uintptr               `json:"size"`
+	Short  string                `json:"short"`  // Name without its packages
+	Size   uintptr               `json:"size"`   // of one value, in bytes
 	Count  int                   `json:"count"`  // how many entities have the component
 	Planar bool                  `json:"planar"` // the type converts to a Vec2, so the scene view can use it as a position
 }
@@ -102,7 +103,7 @@ func (i *Inspector) catalogue(none) (any, error) {
 	return reply, nil
 }
 
-// short is [value.Short] with a cache, since the page asks for the same names all the time.
+// short drops the packages from a name. It is [value.Short] with a cache, since the page asks for the same names all the time.
 func (i *Inspector) short(name string) string {
 	if _, ok := i.shortNames[name]; !ok {
 		i.shortNames[name] = value.Short(name)

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	churnTicks    = 120     // how long moves are measured after the page has asked, and averaged over
+	churnTicks    = 120     // how many ticks measuring goes on after the page has asked; averages cover about half as many
 	churnEntities = 1 << 15 // in a world of more entities, only some ticks are measured
 )
 
@@ -24,10 +24,11 @@ type churn struct {
 type tableChurn struct {
 	before  []archetype.Entity // the table's rows before the measured tick
 	in, out float32            // entities that enter the table, and that leave it
-	chunks  []float32          // for each chunk, the rows whose entity changed
+	chunks  []float32          // for each chunk (a block of storage.ChunkRows rows), the rows whose entity changed
 }
 
 // before is called before a tick. If the tick is to be measured, it copies every table's entities and reports true.
+// entities is how many the world has.
 func (c *churn) before(d archetype.Dynamic, entities int) bool {
 	c.ticksLeft--
 	if c.ticksLeft < 0 {
@@ -49,7 +50,7 @@ func (c *churn) before(d archetype.Dynamic, entities int) bool {
 		own := c.of(t)
 		own.before = own.before[:0]
 		for len(own.before) < t.Len() {
-			own.before = append(own.before, t.Entities(len(own.before))...)
+			own.before = append(own.before, t.Entities(len(own.before))...) // Entities gives one chunk at a time
 		}
 	}
 	return true
@@ -72,20 +73,21 @@ func (c *churn) after(d archetype.Dynamic) {
 	for _, t := range d.Tables() {
 		own := c.of(t)
 		rows := max(t.Len(), len(own.before))
-		left := 0 // entities that have left the table
+		departed := 0 // entities that have left the table
+		// Chunks that the table no longer has are visited too, so that their averages fall towards zero.
 		for chunk := 0; chunk*storage.ChunkRows < rows || chunk < len(own.chunks); chunk++ {
 			first := chunk * storage.ChunkRows
 			was := own.before[min(first, len(own.before)):min(first+storage.ChunkRows, len(own.before))]
 			is := t.Entities(first)
 
-			changed := max(len(is)-len(was), 0)
+			changed := max(len(is)-len(was), 0) // rows that were appended
 			for row, e := range was {
 				if row < len(is) && is[row] == e {
 					continue
 				}
 				changed++
 				if now, _ := d.TableOf(e); now != t {
-					left++
+					departed++
 				}
 			}
 
@@ -94,7 +96,7 @@ func (c *churn) after(d archetype.Dynamic) {
 			}
 			average(&own.chunks[chunk], changed)
 		}
-		average(&own.in, left+t.Len()-len(own.before))
-		average(&own.out, left)
+		average(&own.in, departed+t.Len()-len(own.before)) // arrivals are departures plus growth
+		average(&own.out, departed)
 	}
 }

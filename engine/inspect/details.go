@@ -16,6 +16,7 @@ import (
 // maxRelatives is the most ancestors, and the most children, that are listed for an entity.
 const maxRelatives = 24
 
+// nameOf returns e's engine.Name, shortened for display, or "" if it has none.
 func (i *Inspector) nameOf(e archetype.Entity) string {
 	name, _ := i.names.Value(e)
 	return value.Cut(string(name), maxName)
@@ -63,6 +64,7 @@ type part struct {
 func (i *Inspector) entity(r detailsRequest) (any, error) {
 	e := i.history.Journal().Follow(r.Entity.Entity)
 	d := &details{named: named{entityID{e}, i.nameOf(e)}, Alive: i.world.Alive(e), Disabled: !i.world.Enabled(e)}
+	// In the relation i.parents, an entity's Target is its parent, and its Sources are its children.
 	for at, ok := i.parents.Target(e); ok && len(d.Ancestors) < maxRelatives; at, ok = i.parents.Target(at) {
 		d.Ancestors = append(d.Ancestors, named{entityID{at}, i.nameOf(at)})
 	}
@@ -73,7 +75,7 @@ func (i *Inspector) entity(r detailsRequest) (any, error) {
 		}
 	}
 
-	i.values.Begin(r.Open)
+	i.values.Begin(r.Open) // i.values turns Go values into the trees that the page shows
 	for _, c := range i.dynamic.ComponentsOf(e) {
 		v, _ := edit.Read(i.dynamic, e, c)
 		levels := 1 // how many levels of fields start expanded
@@ -95,7 +97,7 @@ func (i *Inspector) resources(r detailsRequest) (any, error) {
 	parts := []part{}
 	i.values.Begin(r.Open)
 	for name, v := range i.dynamic.Variables() {
-		if !edit.IsState(name) || value.Blank(v.Type()) {
+		if !edit.IsState(name) || value.Blank(v.Type()) { // not one of those three kinds, or has no fields to show
 			continue
 		}
 		levels := 1 // how many levels of fields start expanded

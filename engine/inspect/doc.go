@@ -8,8 +8,9 @@
 // about 2 ms a frame. A request that needs longer goes on in the next frame. Nothing on the app's goroutine
 // waits for a browser.
 //
-// Looking changes no hash. Each edit counts as a restore, so a recording has it. In network play,
-// edits and the time controls are refused.
+// Looking at the game does not change the simulation's state or its hash. The app treats each edit like the
+// restore of a snapshot, so a replay that is being recorded includes the edit. In network play, edits and the
+// time controls (pause, step, speed and rewind) are refused.
 //
 // # Access
 //

@@ -21,17 +21,17 @@ import (
 
 // editRequest asks for one edit. Op says which, and so which of the other fields are used.
 type editRequest struct {
-	Op        string
+	Op        string // field, add, remove, enable, move, clone, spawn, despawn, switch (a system), undo or redo
 	Entity    entityID
-	Component *archetype.ComponentID
-	Resource  string
-	Path      []string // field names, indices and map keys that lead to the edited part
-	Action    string   // see [value.Edited]
-	Text      string   // a value, or the name of a prefab
-	On        bool
-	System    int          // an index of the schedule
-	At        *engine.Vec2 // in world coordinates
-	Gesture   string       // consecutive edits with the same gesture, such as one drag, are undone together
+	Component *archetype.ComponentID // nil for the whole entity; for a move, nil means Position
+	Resource  string                 // if set, a field edit is of the resource with this name, and not of a component
+	Path      []string               // field names, indices and map keys that lead to the edited part
+	Action    string                 // what a field edit does, such as set (the default) or insert; see [value.Edited]
+	Text      string                 // a value, or the name of a prefab
+	On        bool                   // the new state, for enable and switch
+	System    int                    // an index of the schedule
+	At        *engine.Vec2           // in world coordinates
+	Gesture   string                 // consecutive edits with the same gesture, such as one drag, are undone together
 }
 
 // edited is the reply to an edit.
@@ -40,6 +40,7 @@ type edited struct {
 	Losses  []string   `json:"losses,omitempty"` // what could not be loaded from a level's file
 }
 
+// edit handles the page's request for an edit, an undo or a redo.
 func (i *Inspector) edit(r editRequest) (any, error) {
 	if err := i.editableNow(); err != nil {
 		return nil, err
@@ -52,8 +53,9 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 		return nil, err
 	}
 	step := i.history.Journal().Do(change, label, r.Gesture)
-	// A field edit is rejected if it would make the next tick fail in a dry run. Other edits skip that test: a new component
-	// must be added even if it makes the game fail, so that the user can then fill it in.
+	// A field edit is rejected if it would make the next tick fail, which Try finds out by running that tick and undoing it.
+	// Other edits skip that test: a new component must be added even if it makes the game fail, so that the user can then
+	// fill it in.
 	if r.Op == "field" {
 		if err := i.history.Try(step); err != nil {
 			return nil, err
@@ -74,14 +76,14 @@ func (i *Inspector) editableNow() error {
 // apply makes an edit, and records it in the history.
 func (i *Inspector) apply(step edit.Step) (*edited, error) {
 	inverse, err := i.history.Edit(step)
-	i.acceptState()
+	i.acceptState() // so that the inspector does not take its own edit for a restore by the game
 	if err != nil {
 		return nil, err
 	}
 	i.timeControl.edited = true
 	i.timeControl.failure = nil
 	reply := new(edited)
-	if spawned, _ := inverse.(edit.Despawn); len(spawned) > 0 {
+	if spawned, _ := inverse.(edit.Despawn); len(spawned) > 0 { // the change that undoes a spawn lists the new entities
 		reply.Spawned = []entityID{{spawned[0]}}
 	}
 	return reply, nil
@@ -216,10 +218,10 @@ func (i *Inspector) move(e archetype.Entity, by *archetype.ComponentID, to *engi
 	}
 	local := *to
 	if parent, ok := i.parents.Target(e); ok && c.ID == i.ids.position {
-		above, _ := i.transforms.Value(parent)
-		local = above.ToLocal(local)
+		parentTransform, _ := i.transforms.Value(parent)
+		local = parentTransform.ToLocal(local)
 	}
-	if !finite(local) {
+	if !finite(local) { // as when the parent's position is NaN or infinite
 		return nil, errors.New("its parent is nowhere")
 	}
 	return edit.Field{Entity: e, Component: c, Value: value.Own(reflect.ValueOf(local).Convert(c.Type))}, nil

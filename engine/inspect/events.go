@@ -11,21 +11,21 @@ import (
 
 // These limits hold for each type of event, so that a flood of one type does not hide the rare ones.
 const (
-	eventsKept     = 40
-	eventsEachTick = 3
+	eventsKept     = 40 // the most that are kept in all
+	eventsEachTick = 3  // the most that are kept from one tick
 )
 
 // events keeps the simulation's latest events, while the inspector's page is open in a browser.
 type events struct {
-	removeTap func() // nil while no page is open
+	removeTap func() // removes the tap, the app's callback that reports events; nil while no page is open
 	tick      uint64 // the latest tick that was run
 	kinds     map[string]*eventKind
 }
 
-// eventKind is the events of one type, or of one inbox.
+// eventKind is the events of one type, or of one engine.Inbox, which is a queue of events with a name of its own.
 type eventKind struct {
 	Name   string  `json:"name"`
-	Count  int     `json:"count"`
+	Count  int     `json:"count"` // how many have been seen, kept or not
 	Latest []event `json:"latest"`
 }
 
@@ -58,7 +58,7 @@ func (e *events) listen(app *engine.App, on bool) {
 	})
 }
 
-// add counts a tick's events, and keeps the first few.
+// add counts a tick's events, and keeps the first few. sent is a slice of them, and is never empty.
 func (k *eventKind) add(tick uint64, sent reflect.Value) {
 	k.Count += sent.Len()
 	k.forget(tick) // a rollback in network play runs a tick again

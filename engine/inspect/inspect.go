@@ -18,7 +18,7 @@ import (
 // browser, and a job is one of the page's requests, queued for the app's goroutine. The history keeps snapshots (keyframes),
 // inputs and edits, for rewinding. An app is shared while it is in network play.
 
-const defaultHistory = 512 << 20
+const defaultHistory = 512 << 20 // in bytes; see Options.History
 
 // Options configure an [Inspector]. The zero value is valid.
 type Options struct {
@@ -52,7 +52,7 @@ type Options struct {
 type Outline struct {
 	Entity   archetype.Entity
 	From, To engine.Vec2
-	Faint    bool // as for a sensor
+	Faint    bool // draw it dimmed, as for a physics sensor
 }
 
 // Inspector serves one app. Make it with [Open], and use it from the app's goroutine.
@@ -66,31 +66,33 @@ type Inspector struct {
 	options  Options
 	app      *engine.App
 	world    *archetype.World
-	restores engine.Reader[engine.Restored]
+	restores engine.Reader[engine.Restored] // tells when a snapshot has been restored
 
+	// These take out the two hooks that Open adds around the app's ticks: drive, which may skip a tick, and observeTick.
 	removeDriver, removeObserver func()
 
-	// These accessors come from a read-only stage, so reading through them does not change the simulation.
+	// These accessors come from a read-only stage (a scope for reaching the world outside systems), so
+	// reading through them does not change the simulation.
 	dynamic    archetype.Dynamic
 	names      archetype.ReadHandle[engine.Name]
 	rotations  archetype.ReadHandle[engine.Rotation]
 	parents    archetype.Relation[engine.ChildOf]
 	transforms engine.Transforms
 
-	ids        ids
+	ids        ids                       // of the components that get special treatment
 	components []archetype.ComponentInfo // by id
 	shortNames map[string]string         // a cache for short
-	values     value.Describer
+	values     value.Describer           // turns Go values into the trees that the page shows
 
 	jobs        []*job    // waiting for their turn
 	finished    []*job    // done in this frame, and answered at its end
 	lastPageAt  time.Time // when a page was last open
 	wasShared   bool      // the app was in network play in the last frame
 	history     *history.History
-	timeControl timeControl
-	systems     systems
-	events      events
-	churn       churn
+	timeControl timeControl // pause, speed and seeking
+	systems     systems     // each system's running times
+	events      events      // the simulation's latest events
+	churn       churn       // how entities move between archetype tables
 }
 
 // Open starts the app if need be, and listens. From then on, run the app with [Inspector.Frame].
@@ -201,7 +203,7 @@ func (i *Inspector) Done() bool {
 // Frame answers the page, and then does what [engine.App.Frame] does, at the pace that the page has set.
 //
 // If the frame fails while a page is open, or after an edit, the game is paused before the failed tick, and the page shows
-// the error. Otherwise it is returned.
+// the error. Otherwise Frame returns the error.
 func (i *Inspector) Frame(elapsed time.Duration) error {
 	if i.isClosed() {
 		return i.app.Frame(elapsed)
@@ -220,7 +222,7 @@ func (i *Inspector) Frame(elapsed time.Duration) error {
 	return i.pauseOnFailure(i.advance(elapsed))
 }
 
-// observeTick wraps each step, to keep the history and the statistics.
+// observeTick wraps step, which runs one tick of the simulation, to keep the history and the statistics.
 func (i *Inspector) observeTick(inputs []engine.Input, step func([]engine.Input) error) (err error) {
 	i.noteRestores()
 	if !i.app.Shared() {

@@ -21,7 +21,7 @@ import (
 // that could not be loaded.
 const (
 	levelSlot = "level"
-	maxLevel  = 256 << 20
+	maxLevel  = 256 << 20 // the largest upload, in bytes
 )
 
 // withTempFile calls use with the path of a temporary file, and replies with use's error, if any.
@@ -56,6 +56,7 @@ func (i *Inspector) withFile(r *http.Request, path string, use func(*save.File) 
 	return reply, errors.Join(err, file.Close())
 }
 
+// saveLevel replies with a save file of the running game, for the browser to download.
 func (i *Inspector) saveLevel(w http.ResponseWriter, r *http.Request) {
 	withTempFile(w, func(path string) error {
 		// Only the snapshot is taken on the app's goroutine. Closing the file waits until the save is written.
@@ -68,6 +69,7 @@ func (i *Inspector) saveLevel(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
+// loadLevel stores the uploaded save file, and imports it; see importLevel.
 func (i *Inspector) loadLevel(w http.ResponseWriter, r *http.Request) {
 	withTempFile(w, func(path string) error {
 		upload, err := os.Create(path)
@@ -109,6 +111,7 @@ func (i *Inspector) importLevel(file *save.File, replace bool) (*edited, error) 
 	if err != nil {
 		return nil, err
 	}
+	// Apply the change as an edit that can be undone. The empty string means that it is not part of a drag.
 	_, err = i.apply(i.history.Journal().Do(change, label, ""))
 	return &edited{Losses: losses}, err
 }
@@ -135,6 +138,6 @@ func (i *Inspector) readState(file *save.File, slot string) (edit.Change, []stri
 		err = fmt.Errorf("the game in %q has quit, so it can only be added", slot)
 	}
 	err = errors.Join(err, before.Restore(i.app))
-	i.acceptState()
+	i.acceptState() // so that the inspector does not take these two restores for the game's own
 	return edit.Restore{State: &after}, losses, err
 }

@@ -13,7 +13,8 @@ import (
 )
 
 // This file builds the list of entities that the inspector shows in the browser, one page at a time. The list is either the
-// parent-child hierarchy or the matches of a search. A column shows one component's value for each listed entity.
+// parent-child hierarchy or the matches of a search. A column shows one component's value for each listed entity. In the
+// relation Inspector.parents, an entity's Target is its parent, and its Sources are its children.
 
 const (
 	maxRows     = 200
@@ -25,16 +26,16 @@ const (
 
 // listRequest asks for a page of entities. Without text or components, it is a page of the hierarchy.
 type listRequest struct {
-	Text          string // part of a name, or an entity's ID
-	With, Without []archetype.ComponentID
+	Text          string                  // part of a name, or an entity's ID
+	With, Without []archetype.ComponentID // components that an entity must have, and must lack
 	Columns       []archetype.ComponentID
-	Expanded      []entityID
-	Offset, Limit int
+	Expanded      []entityID // the parents whose children are shown
+	Offset, Limit int        // the page's first row, and its most rows
 }
 
 // listing is the reply with one page of the list.
 type listing struct {
-	Total int   `json:"total"`
+	Total int   `json:"total"` // rows in the whole list
 	Rows  []row `json:"rows"`
 
 	// Tables lists the components of each archetype table that holds a listed entity.
@@ -101,12 +102,13 @@ func (i *Inspector) list(r listRequest) work {
 }
 
 // visit lists the entities of a table from the row first on, and returns how many rows it has dealt with.
+// It lists at most one chunk (a block of rows), but may skip more.
 func (l *listBuilder) visit(t archetype.Table, first int) int {
 	entities := t.Entities(first)
 	switch {
 	case l.Text != "":
 		if !t.Has(l.ids.name) && l.exact.IsZero() {
-			return t.Len() - first
+			return t.Len() - first // nothing in this table can match
 		}
 		for _, e := range entities {
 			name, _ := l.names.Value(e)

@@ -14,7 +14,7 @@ import (
 // a limited time in each frame.
 
 const (
-	maxJobs = 64
+	maxJobs = 64 // the most that wait in the channel i.inbox, and also the most in i.jobs, which take turns
 
 	// A frame starts no more jobs once it has spent this long on them.
 	workTime     = 2 * time.Millisecond
@@ -28,7 +28,7 @@ var (
 )
 
 // work runs on the app's goroutine, once a frame for as long as it returns errUnfinished.
-// Its reply must share no memory that the game or the inspector will write.
+// It should return by the time until. Its reply must share no memory that the game or the inspector will write.
 type work func(until time.Time) (reply any, err error)
 
 // job is a request's work, on its way to the app's goroutine and back.
@@ -90,7 +90,8 @@ func (i *Inspector) runJobs() {
 	}
 }
 
-// releaseReplies hands over replies at the end of the frame, so that encoding and the browser's work do not compete with its ticks.
+// releaseReplies hands over replies at the end of the frame, so that encoding and the browser's work do not compete with
+// the frame's ticks.
 func (i *Inspector) releaseReplies() {
 	for _, j := range i.finished {
 		close(j.done)

@@ -21,7 +21,7 @@ import (
 // never touches the app: it queues a [work] function, which the app's goroutine calls once a frame until the work is
 // finished.
 
-const maxRequest = 1 << 20
+const maxRequest = 1 << 20 // the largest JSON body, in bytes
 
 //go:embed page
 var page embed.FS
@@ -73,7 +73,7 @@ func (i *Inspector) presence(w http.ResponseWriter, r *http.Request) {
 	i.pages.Add(1)
 	defer i.pages.Add(-1)
 	w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprint(w, "retry: 500\n\n")
+	fmt.Fprint(w, "retry: 500\n\n") // tells the browser to reconnect after 500 ms if the stream breaks
 	if http.NewResponseController(w).Flush() == nil {
 		<-r.Context().Done()
 	}
@@ -154,7 +154,7 @@ func fail(w http.ResponseWriter, err error) {
 	http.Error(w, err.Error(), status)
 }
 
-// entityID is an entity as the page names it, such as "e7v2".
+// entityID is an entity as the page names it, such as "e7v2" for index 7, version 2.
 type entityID struct{ archetype.Entity }
 
 func (h entityID) MarshalText() ([]byte, error) { return []byte(h.String()), nil }

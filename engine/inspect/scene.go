@@ -128,9 +128,10 @@ func (i *Inspector) scene(r sceneRequest) work {
 	}
 }
 
-// visit adds the entities of one chunk, from the row first on, and returns how many rows it has dealt with.
+// visit adds the entities of one chunk (a block of a table's rows), from the row first on, and returns how many rows it has dealt with.
 func (b *sceneBuilder) visit(t archetype.Table, first int) int {
 	entities := t.Entities(first)
+	// A child's Position is relative to its parent, so its place in the world has to be worked out.
 	children := b.by == b.ids.position && t.Has(b.ids.childOf)
 	points := unsafe.Slice((*engine.Vec2)(t.Values(b.by, first).UnsafePointer()), len(entities)) // isPoint has checked the layout
 	if t != b.table {
@@ -163,7 +164,7 @@ func (b *sceneBuilder) visit(t archetype.Table, first int) int {
 
 	// Halve the sample until it fits.
 	for len(b.Dots) > maxDots && b.mask != math.MaxUint32 {
-		b.mask = b.mask>>1 | 1<<31
+		b.mask = b.mask>>1 | 1<<31 // one more high bit
 		b.Dots = slices.DeleteFunc(b.Dots, func(d dot) bool { return !b.sampled(d.Entity.Entity) })
 	}
 	return len(entities)
@@ -172,6 +173,7 @@ func (b *sceneBuilder) visit(t archetype.Table, first int) int {
 // sampled reports whether e is in the sample. That depends on a hash of its index, so the
 // same entities are drawn from one scene to the next, and do not flicker.
 func (b *sceneBuilder) sampled(e archetype.Entity) bool {
+	// The constants only scramble the bits.
 	hash := e.Index() * 0x9e3779b9
 	hash = (hash ^ hash>>15) * 0x85ebca6b
 	return hash&b.mask == 0 || e == b.Selected.Entity

@@ -5,19 +5,19 @@ import "time"
 // This file reports the game's status to the inspector's page in the browser. The page has a timeline with a slider for
 // rewinding. A position on the timeline counts the steps since the history, or the replay, began.
 
-const timelineBars = 120
+const timelineBars = 120 // the most bars in the timeline's chart of step times
 
 // status is the reply for the bar at the top of the page, and for the slider.
 type status struct {
 	Game     string  `json:"game"`
 	Tick     uint64  `json:"tick,string"`
-	Period   float64 `json:"period"` // in seconds
+	Period   float64 `json:"period"` // the length of a tick, in seconds
 	Entities int     `json:"entities"`
 
 	Paused  bool    `json:"paused"`
-	Over    bool    `json:"over"`
-	Speed   float64 `json:"speed"`
-	Failure string  `json:"failure,omitempty"`
+	Over    bool    `json:"over"`              // the run has reached its end, so no more ticks are run
+	Speed   float64 `json:"speed"`             // a factor on the game's pace, or -1 for as fast as possible
+	Failure string  `json:"failure,omitempty"` // the error that paused the game
 	Refusal string  `json:"refusal,omitempty"` // why edits are refused
 	Locked  bool    `json:"locked"`            // the time controls are refused too
 	Undo    string  `json:"undo,omitempty"`    // the label of the edit that Undo would take back
@@ -29,7 +29,7 @@ type status struct {
 	Last      int    `json:"last"`
 	NoHistory string `json:"noHistory,omitempty"`
 
-	// Bars has the longest step in each stretch of the timeline, and Marks the positions of edits.
+	// Bars has the running time of the slowest step in each stretch of the timeline, and Marks the positions of edits.
 	Bars  []time.Duration `json:"bars"`
 	Marks []int           `json:"marks"`
 }
@@ -61,7 +61,7 @@ func (i *Inspector) status(none) (any, error) {
 	length := s.Last - s.First + 1
 	s.Bars = make([]time.Duration, min(length, timelineBars))
 	for position := s.First; position <= s.Last; position++ {
-		m := i.history.At(position)
+		m := i.history.At(position) // what the history recorded there
 		bar := &s.Bars[(position-s.First)*len(s.Bars)/length]
 		*bar = max(*bar, m.Took)
 		if len(m.Edits) > 0 {

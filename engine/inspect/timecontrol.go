@@ -12,7 +12,7 @@ import (
 // to go to another position, which counts the steps since the rewind history, or the replay, began.
 
 const (
-	// The speeds that the page may set.
+	// The speeds that the page may set, as factors on the game's pace.
 	slowest = 0.01
 	fastest = 4
 	flatOut = -1 // as many ticks as fit in frameBudget
@@ -49,8 +49,8 @@ func (i *Inspector) drive(inputs []engine.Input, step func([]engine.Input) error
 // for that frame only, so that the page and the game can each set theirs independently.
 func (i *Inspector) advance(elapsed time.Duration) error {
 	c := &i.timeControl
-	own := i.app.TimeScale()
-	scale := min(own*c.speed, 100) // 100 is the largest time scale that the app accepts
+	gameScale := i.app.TimeScale()
+	scale := min(gameScale*c.speed, 100) // 100 is the largest time scale that the app accepts
 	switch {
 	case c.paused || i.heldAtEnd():
 		scale = 0
@@ -58,23 +58,23 @@ func (i *Inspector) advance(elapsed time.Duration) error {
 			i.app.SingleStep()
 		}
 	case c.speed == flatOut:
-		scale = 0
-		for start := time.Now(); own > 0 && time.Since(start) < frameBudget && !i.app.Done() && !i.heldAtEnd(); {
+		scale = 0 // the ticks are run here, so the frame below only draws
+		for start := time.Now(); gameScale > 0 && time.Since(start) < frameBudget && !i.app.Done() && !i.heldAtEnd(); {
 			if err := i.app.Tick(); err != nil {
 				return err
 			}
 		}
-		own = i.app.TimeScale()
+		gameScale = i.app.TimeScale()
 	}
 	c.step = false
 
 	if scale == 0 {
-		i.systems.skip(i.app)
+		i.systems.skip(i.app) // keep the time spent in frames without ticks out of the systems' chart
 	}
 	i.app.SetTimeScale(scale)
 	err := i.app.Frame(elapsed)
 	if i.app.TimeScale() == scale { // unless the game has set another in this frame
-		i.app.SetTimeScale(own)
+		i.app.SetTimeScale(gameScale)
 	}
 	return err
 }
@@ -83,7 +83,7 @@ func (i *Inspector) advance(elapsed time.Duration) error {
 // open, or has made an edit. Otherwise it returns the error.
 func (i *Inspector) pauseOnFailure(err error) error {
 	c := &i.timeControl
-	if err == nil || i.editable() != nil {
+	if err == nil || i.editable() != nil { // in network play or a replay, no edit could mend the game
 		return err
 	}
 	if !c.edited && !i.pageOpen() {
@@ -91,8 +91,8 @@ func (i *Inspector) pauseOnFailure(err error) error {
 	}
 
 	if c.stepFailed {
-		err = errors.Join(err, i.history.Repair())
-		i.acceptState()
+		err = errors.Join(err, i.history.Repair()) // goes back to the state before the failed step
+		i.acceptState()                            // so that the inspector does not take its own restore for one by the game
 	}
 	if c.failure == nil { // a failing presentation fails in every frame
 		i.log(fmt.Sprintf("paused at tick %d for the inspector: %v", i.app.Ticks(), err))
