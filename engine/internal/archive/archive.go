@@ -40,8 +40,11 @@ type Archive struct {
 	TickRate int
 	Held     []uint64 // the actions that each seat (player) held, as bits
 
+	// Population lists the living Entities, the Disabled ones among them, the Free IDs that the next spawns get, and
+	// the Retired slots, whose generations have run out.
 	flat.Population
-	Schema     codec.Schema
+
+	Schema     codec.Schema // describes the types of the values
 	Components []Component
 	Variables  []Variable
 	Objects    []byte // what the values refer to, from codec.Encoder.Finish
@@ -49,6 +52,8 @@ type Archive struct {
 
 // Component is the entities that have one component type, and their values.
 type Component struct {
+	// Rows has the type's Name, its Entities, those where it is Disabled, those where it is Linked to another entity,
+	// and its Tracks, which record changes and additions.
 	flat.Rows
 	Values
 }
@@ -139,7 +144,8 @@ func Newer(what string, version, known int) error {
 	return fmt.Errorf("the %s is from a newer version of the engine: its format is %d, and this program reads up to %d", what, version, known)
 }
 
-// code writes or reads all that lies between the version and the checksum.
+// code writes or reads all that lies between the version and the checksum. One description serves both
+// directions: each call on w writes the value that it points to, or fills it in if w.Reading is set.
 func (a *Archive) code(w *codec.Wire) {
 	entities := func(list *[]storage.Entity) { codec.List(w, list, MaxEntities, "entities", w.Entity) }
 	values := func(v *Values) {
@@ -170,7 +176,7 @@ func (a *Archive) code(w *codec.Wire) {
 			codeTrack(w, &c.Tracks[i])
 		}
 		values(&c.Values)
-		if len(c.Data) < len(c.Entities) {
+		if len(c.Data) < len(c.Entities) { // every value takes at least one byte
 			w.Failf("%s has %d bytes for %d entities", c.Name, len(c.Data), len(c.Entities))
 		}
 	})
