@@ -41,9 +41,9 @@ type WindowOptions struct {
 
 // Window shows an app's frames.
 type Window interface {
-	Poll()          // hands the waiting input to the app
-	Present() error // shows the app's last Draw phase
-	RefreshRate() int
+	Poll()            // hands the waiting input to the app
+	Present() error   // shows the app's last Draw phase
+	RefreshRate() int // the display's, in frames a second
 	Minimized() bool
 	Screenshot() (*image.NRGBA, error)
 	Close()
@@ -71,7 +71,8 @@ func SleepingLoop(frame Frame) {
 // [Files] reads one byte more than this, so that the caller can refuse it.
 const MaxSettingsSize = 1 << 20
 
-// Files is where a run reads and writes.
+// Files is where a run reads and writes. A run is one play of a game by the launcher, and runs of other processes may
+// use the same files.
 type Files interface {
 	KeptFiles
 
@@ -82,8 +83,8 @@ type Files interface {
 	OpenInput(path string) (file Input, size int64, err error)
 
 	// OpenOutput opens a file for writing, and leaves its contents until the first write. It refuses a
-	// file that another run is writing, or that would spoil a save or one of the others, which are
-	// the files that this run already uses. The caller closes the output even after an error, unless it is nil.
+	// file that another run is writing, or that would overwrite a save or a file in others, which
+	// lists those that this run already uses. The caller closes the output even after an error, unless it is nil.
 	OpenOutput(file File, others []File) (Output, error)
 
 	// CheckTogether rejects files that are each fine alone, but not in one run. Call it after opening the outputs.

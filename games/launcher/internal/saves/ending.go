@@ -39,7 +39,7 @@ func (f *feature) prepareSaveAtEnd() error {
 	return f.ticks.watch(f.run.App)
 }
 
-// checkFolder fails unless SQLite could make its journal beside a file.
+// checkFolder fails unless SQLite could make its journal, a temporary file that it writes, beside the file at path.
 func checkFolder(path string) error {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -53,6 +53,7 @@ func checkFolder(path string) error {
 }
 
 // saveAtEnd does what -save asks for, unless that would put a worthless state in place of a good one.
+// failure is the error that ended the run, or nil. f.saveTo is the file of -save.
 func (f *feature) saveAtEnd(r *core.Run, failure error) error {
 	if !f.saveTo.Wanted() || !f.worthSaving(failure != nil) {
 		return nil
@@ -87,9 +88,9 @@ func (f *feature) usualSlot() string { return cmp.Or(f.slot, exitSlot) }
 
 func (f *feature) slotAtEnd(failure error) string {
 	switch {
-	case failure != nil && !f.run.Disconnected:
+	case failure != nil && !f.run.Disconnected: // a lost connection leaves the state valid, so it needs no rescue
 		return rescueSlot
-	case !f.run.IsFollowed(failure):
+	case !f.run.IsFollowed(failure): // no other run comes after this one
 		return f.usualSlot()
 	case f.run.Online:
 		return networkSlot
@@ -102,7 +103,7 @@ func (f *feature) slotAtEnd(failure error) string {
 func (f *feature) saveProgress(slot string) (tick uint64, err error) {
 	app := f.run.App
 	if before := f.ticks.stateBeforeQuit(); before != nil {
-		// Go back for the save, and return afterwards, since the summary is of the final state.
+		// Go back for the save, and return afterwards, since the summary that is printed at exit is of the final state.
 		var final engine.Snapshot
 		if err := final.Take(app); err != nil {
 			return 0, err

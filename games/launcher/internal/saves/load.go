@@ -10,7 +10,8 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// This file implements -load. A save file holds several saves, each in a named slot.
+// This file implements -load. A save file holds several saves, each in a named slot. A run's Origin is what its
+// simulation is built from: a seed, settings and perhaps a stored state.
 
 // maxSlotsNamed is how many slots an error lists.
 const maxSlotsNamed = 10
@@ -29,7 +30,7 @@ func adoptSave(r *core.Run, path, name string) error {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(slots, func(slot save.Slot) bool { return name == "" || slot.Name == name })
+	i := slices.IndexFunc(slots, func(slot save.Slot) bool { return name == "" || slot.Name == name }) // the latest is first
 	if i < 0 {
 		return noSuchSlot(path, name, slots)
 	}
@@ -38,6 +39,7 @@ func adoptSave(r *core.Run, path, name string) error {
 	if err := r.Adopt(slot.Settings, slot.Seed, slot.TickRate); err != nil {
 		return fmt.Errorf("cannot load %s: %w", path, err)
 	}
+	// The launcher calls Restore once it has built the app. Losses describe saved data that the game could not load.
 	r.Origin.Restore = func() error {
 		losses, err := file.Load(r.App, slot.Name)
 		if err != nil {
@@ -66,9 +68,9 @@ func warnOfLoadedGame(r *core.Run) {
 	switch {
 	case r.App.Done():
 		r.Warn("the saved game had ended")
-	case r.Ticks.Given && r.App.Ticks() > r.Ticks.Value:
+	case r.Ticks.Given && r.App.Ticks() > r.Ticks.Value: // -ticks is the tick at which the run is to stop
 		r.Warn("the save is at tick %d, which is past -ticks", r.App.Ticks())
-	case r.Headless && !r.Origin.Headless:
+	case r.Headless && !r.Origin.Headless: // this run has no window, so no input reaches the saved game's players
 		r.Warn("the save was made in a window, and nobody takes its players' seats")
 	}
 }

@@ -19,6 +19,7 @@ import (
 const quickSlot = "quick"
 
 // Events connects the feature to the events of package launcher. A request is the name of a slot.
+// Given a world or a system, a Source makes a reader of one type of event, and a Sink makes a function that sends one.
 type Events struct {
 	Save, Load, Delete core.Source[string]
 	List               core.Source[struct{}]
@@ -48,14 +49,16 @@ type pendingSave struct {
 	tick uint64
 }
 
-// requestSystem handles a game's requests. It runs last in both Sample and Draw, because a request that is sent in the
-// final Draw has no Sample after it. The two systems share these readers, so that each request is handled once.
+// requestSystem handles a game's requests. It runs last in both of the presentation's phases, Sample (before each tick)
+// and Draw, because a request that is sent in the final Draw has no Sample after it. The two systems share these
+// readers, so that each request is handled once.
 type requestSystem struct {
 	*feature
 	saves, loads, deletes core.Reader[string]
 	lists                 core.Reader[struct{}]
 }
 
+// attach adds the feature's systems to the presentation world, App.View.
 func (f *feature) attach(r *core.Run) {
 	view := r.App.View()
 	f.replies = replies{
@@ -101,9 +104,11 @@ func (f *feature) quickKeys(s *engine.System) func() {
 	}
 }
 
+// setUp returns the system's body, which passes each request to an obey method, to be carried out after the phase.
 func (q *requestSystem) setUp(s *engine.System) func() {
 	return func() {
-		// Events of different types have no common order. A game that deletes and saves one slot means to replace it.
+		// Events of different types have no common order. A game that deletes and saves one slot means to replace it,
+		// so such deletes go first. Other deletes go after the loads.
 		saves := q.saves()
 		deletes := q.deletes()
 		isSavedToo := func(slot string) bool {
@@ -244,7 +249,7 @@ func (f *feature) load(name string) (losses []string, err error) {
 func (f *feature) obeyDelete(slot string) {
 	_, err := f.findSlot(slot)
 	if err == nil {
-		f.saveTo.Unlock()
+		f.saveTo.Unlock() // the launcher's own lock on the file of -save could block SQLite's
 		err = f.file.Delete(slot)
 	}
 	if err != nil {

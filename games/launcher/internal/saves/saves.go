@@ -13,10 +13,12 @@ import (
 )
 
 // This file declares the flags, lists the hooks that the launcher calls during a run (see [core.Feature]), and opens
-// the save file. That file holds several saves, each in a named slot.
+// the save file. That file holds several saves, each in a named slot. A run is one play of the game; a program has
+// several when a menu hosts, joins or leaves a network match.
 
+// feature holds the flags, which last for the whole program, and the state of the present run.
 type feature struct {
-	events Events
+	events Events // the game's requests, and the replies to them
 
 	saveTo   core.Output // -save
 	loadFrom core.Input  // -load
@@ -29,11 +31,11 @@ type feature struct {
 type runState struct {
 	run *core.Run
 
-	file    *save.File // nil until it is needed
-	path    string     // the path of file
-	writing []pendingSave
-	replies replies
-	ticks   tickWatcher
+	file    *save.File    // nil until it is needed
+	path    string        // the path of file
+	writing []pendingSave // requested saves whose outcome has not been reported yet, the oldest first
+	replies replies       // send those outcomes to the game
+	ticks   tickWatcher   // finds the state that -save should store at the end
 }
 
 // New returns the feature.
@@ -104,7 +106,7 @@ func (f *feature) openFile() (*save.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file.Settings, err = f.run.Origin.Text()
+	file.Settings, err = f.run.Origin.Text() // the settings that the run began with, which each save stores
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +136,7 @@ func (f *feature) startSave(slot string) (*save.Pending, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.saveTo.Unlock()
+	f.saveTo.Unlock() // the launcher's own lock on the file of -save could block SQLite's
 	return file.Save(f.run.App, slot)
 }
 

@@ -19,7 +19,7 @@ type tickWatcher struct {
 	unfinished bool // the latest tick failed part of the way through, so no game should go on from its state
 
 	// A game that has quit cannot be continued, so -save stores the state from before the input that made it quit.
-	// beforeInput is the state before the latest tick that had a press or a command.
+	// beforeInput is the state before the latest tick that had a press or a command (engine.Input's Pressed and Commands).
 	beforeInput engine.Snapshot
 	ticksToQuit int    // for how many more ticks a quit counts as caused by that input
 	lastTick    uint64 // the tick counter after the latest tick
@@ -32,7 +32,7 @@ func (w *tickWatcher) watch(app *engine.App) error {
 	if err := w.beforeInput.Take(app); err != nil {
 		return err
 	}
-	if err := w.beforeInput.Portable(); err != nil {
+	if err := w.beforeInput.Portable(); err != nil { // fails if the state has a type that a save cannot hold
 		return err
 	}
 	app.AddTickObserver(w.watchForQuit)
