@@ -135,7 +135,8 @@ func (b *Bindings) seat(operation string, number int) *boundSeat {
 }
 
 // updateActions works out each seat's actions from the keys that are held, and notes which begin or end. It
-// runs after every change, so that a tap within one tick shows as both pressed and released.
+// runs after every change, so that a tap within one tick shows as both pressed and released. A muted key, one that
+// was down while the actions were claimed, does not count.
 func (b *Bindings) updateActions(held []heldKey) {
 	for i := range b.seats {
 		seat := &b.seats[i]
@@ -181,7 +182,8 @@ func arrowDirection(state *State) engine.Vec2 {
 }
 
 // feed hands each seat's input to the coming tick, if it has changed. The engine keeps what it was last fed,
-// so idle devices feed nothing, and a script can drive a bound seat.
+// so idle devices feed nothing, and a script can drive a bound seat. While claimed is set, the sticks read as
+// centred and the pointer keeps its last position.
 func (b *Bindings) feed(system *engine.System, state *State, claimed bool) {
 	for i := range b.seats {
 		seat := &b.seats[i]

@@ -9,9 +9,9 @@ import "github.com/colonnade-engine/colonnade/engine"
 // To take a key or an action is to hide it from the game. If it was held, the game sees it released at once,
 // and sees it again only when it is next pressed. Each [Event] is sent regardless.
 type Claim struct {
-	actions, all bool
-	keys         [keyCount]bool
-	areas        [][2]engine.Vec2
+	actions, all bool             // set by TakeActions and by TakeAll
+	keys         [keyCount]bool   // by Key: whether it is taken
+	areas        [][2]engine.Vec2 // the low and the high corner of each rectangle of TakeArea
 	requests     Requests
 }
 

@@ -16,8 +16,8 @@ type Devices struct {
 	// A trigger's dead zone is half as large.
 	DeadZone float32
 
-	installed bool
-	queue     []Event
+	installed bool    // Install has been called
+	queue     []Event // reported, and not yet applied by a tick
 	// The rest is the devices' state as it will be once the queue has been applied.
 	down     []deviceKey
 	pointer  engine.Vec2

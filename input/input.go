@@ -47,7 +47,7 @@ type sampler struct {
 	bindings *Bindings
 	claim    *Claim
 
-	events       events
+	events       events // sends KeyDown, LeftButtonDown and the like
 	allEvents    engine.Writer[Event]
 	connected    engine.Writer[GamepadConnected]
 	disconnected engine.Writer[GamepadDisconnected]
@@ -74,16 +74,17 @@ func sample(s *engine.System) func() {
 		p.applyQueue()
 		p.tapWheel()
 		p.readGamepads()
-		for _, key := range p.state.active {
+		for _, key := range p.state.active { // the keys that are held, or were tapped in this tick
 			p.events.pressed(key, p.state.pointer)
 		}
 		p.bindings.feed(s, p.state, p.claim.actions)
 	}
 }
 
-// applyClaim applies the claim to the keys that were already down when the claim was made.
+// applyClaim applies the claim to the keys that were already down when the claim was made. A key that the claim takes
+// is released. If it takes the actions, every held key is muted: it drives no action until it is pressed again.
 func (p *sampler) applyClaim() {
-	for i := len(p.state.held) - 1; i >= 0; i-- {
+	for i := len(p.state.held) - 1; i >= 0; i-- { // backwards, since release deletes from held
 		h := &p.state.held[i]
 		h.muted = h.muted || p.claim.actions
 		if p.claim.takes(h.key) {

@@ -12,7 +12,7 @@ import (
 // keeps its shape under every layout. Its number is the USB HID usage.
 type Key uint8
 
-const keyCount = 256
+const keyCount = 256 // the length of an array that is indexed by Key
 
 // ParseKey returns the key with a name such as "W", "Up", "LeftShift", "MouseLeft"
 // or "GamepadA". Letter case, spaces and underscores do not matter.
@@ -48,7 +48,7 @@ func listNames() string {
 // Valid reports whether k is one of this package's constants.
 func (k Key) Valid() bool { return keyNames[k] != "" }
 
-// OnMouse reports whether k is a mouse button or a direction of the wheel.
+// OnMouse reports whether k is a mouse button or a direction of the wheel. Those have the highest numbers.
 func (k Key) OnMouse() bool { return k >= WheelLeft && k.Valid() }
 
 // OnGamepad reports whether k is on a gamepad.

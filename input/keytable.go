@@ -1,5 +1,9 @@
 package input
 
+// This file numbers and names the keys. A keyboard key's number is its USB HID usage, which is why the groups start
+// where they do. The gamepad and the mouse take numbers that no keyboard key here has. Other code relies on the order
+// within their groups, and on the wheel and the mouse buttons coming last.
+
 // Letters, digits and the keys around them.
 const (
 	KeyA Key = iota + 4

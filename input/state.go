@@ -15,15 +15,15 @@ type State struct {
 	held              []heldKey // in the order pressed
 	active            []Key     // the keys that are held, and those tapped within this tick
 	pressed, released [keyCount]bool
-	firstPressed      Key
+	firstPressed      Key // in this tick; 0 if none
 	pointer, wheel    engine.Vec2
 	gamepads          [MaxGamepads]Gamepad
 }
 
 // heldKey is a key that is down.
 type heldKey struct {
-	deviceKey
-	muted bool // a Claim took the actions while it was down, so it drives none until it is pressed again
+	deviceKey      // the key, and the number of its gamepad if it is on one
+	muted     bool // a Claim took the actions while it was down, so it drives none until it is pressed again
 }
 
 // Held reports whether key is down. A tap shorter than a tick is pressed and released, but never held.
