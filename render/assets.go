@@ -15,8 +15,8 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
-// This file turns asset handles into what the draw list (batch.List) needs. Images are packed into an atlas,
-// one large texture. A slot is the number by which a sprite refers to an image there, and the atlas's Table
+// This file turns asset handles into what the draw list (batch.List) needs. Images are packed into an atlas
+// of large pages. A slot is the number by which a sprite refers to an image there, and the atlas's Table
 // gives each slot's place and size. An asset's version changes when it loads, reloads or is released.
 
 // assetCache holds what the renderer has made from assets: atlas slots, fonts and shader programs. Each is
@@ -83,6 +83,7 @@ type cachedProgram struct {
 }
 
 func newAssetCache(library *asset.Library, list *batch.List) *assetCache {
+	// Take the first two slots, whose numbers are fixed.
 	list.Images.Slot()                                         // blankSlot
 	list.Images.Slot()                                         // atlas.Placeholder
 	_ = list.Images.Set(atlas.Placeholder, placeholderImage()) // an empty atlas has room
@@ -125,7 +126,7 @@ func (m *assetCache) refresh() {
 			m.pack(handle, p)
 		}
 	}
-	m.list.Images.Trim()
+	m.list.Images.Trim() // repacks the atlas if much of it is now unused
 
 	for name, t := range m.fonts {
 		if t.version != t.source.Version() {
@@ -181,7 +182,7 @@ func (m *assetCache) pack(handle asset.Image, p *cachedImage) {
 			m.library.Report(fmt.Errorf("render: image %q: %w", handle, err))
 		}
 	case asset.Failed:
-		m.list.Images.Miss(p.slot)
+		m.list.Images.Miss(p.slot) // shows the placeholder
 	case asset.Loading, asset.Unloaded:
 		m.list.Images.Clear(p.slot)
 	}
@@ -214,8 +215,8 @@ func (m *assetCache) font(handle asset.Font, bold bool) *glyph.Font {
 	return t.Font
 }
 
-// shader adds s to the draw list, and returns its number for a batch.State. The number is 0, for no shader,
-// while the source is still loading.
+// shader adds s to the draw list, and returns the number by which a batch.State refers to it.
+// The number is 0, for no shader, while the source is still loading.
 func (m *assetCache) shader(s *Shader) int32 {
 	if s == nil || s.Source.IsZero() {
 		return 0

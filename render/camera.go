@@ -38,7 +38,8 @@ type Camera struct {
 	// Order puts a camera's picture over those of cameras with a lower Order. Ties go by entity index. The
 	// main camera is the first whose Order is not negative, or else the last.
 	Order int
-	// Background fills the camera's area. The first camera's fills the whole screen, and is opaque.
+	// Background fills the camera's area. For the camera that is drawn first, which has the lowest Order, it
+	// fills the whole screen instead, and its alpha is ignored.
 	Background Color
 }
 
@@ -47,7 +48,7 @@ type Margin struct{ Left, Top, Right, Bottom float32 }
 
 // Area returns the rectangle that the camera draws in, on a screen of the given size.
 func (c *Camera) Area(screen engine.Vec2) Rect {
-	part := cmp.Or(c.Viewport, Rect{Max: unscaled()})
+	part := cmp.Or(c.Viewport, Rect{Max: unscaled()}) // unscaled is 1, 1: the whole screen
 	low := engine.Vec2{X: part.Min.X*screen.X + c.Margin.Left, Y: part.Min.Y*screen.Y + c.Margin.Top}
 	high := engine.Vec2{X: part.Max.X*screen.X - c.Margin.Right, Y: part.Max.Y*screen.Y - c.Margin.Bottom}
 	return Rect{low, engine.Vec2{X: max(high.X, low.X), Y: max(high.Y, low.Y)}}
@@ -145,7 +146,8 @@ func (q *cameraQuery) inOrder() []ownedCamera {
 	return q.sorted
 }
 
-// mainCamera returns the first camera whose Order is not negative, or else the last.
+// mainCamera returns the first camera whose Order is not negative, or else the last. It is the camera used
+// where only one can be, as in converting a mouse position to the world.
 func mainCamera(sorted []ownedCamera) *Camera {
 	for len(sorted) > 1 && sorted[0].Order < 0 {
 		sorted = sorted[1:]

@@ -17,7 +17,7 @@ func Dots[P ~struct{ X, Y float32 }](pen Pen, positions []P, size float32, color
 	if !pen.Active() || len(positions) == 0 {
 		return
 	}
-	size = pen.lengthOrPoints(size, 1)
+	size = pen.lengthOrPoints(size, 1) // zero becomes one screen point
 	square := Box(size, size)
 	pen.addInstances(pen.shapeRecord(&square, engine.Vec2{}, 0, &Material{Fill: color}), size, vectors(positions))
 }
@@ -30,6 +30,7 @@ func Sprites[P ~struct{ X, Y float32 }](pen Pen, positions []P, sprite Sprite) {
 }
 
 // addInstances draws one record at every position. dotSize is the side of a plain square, or 0 for a sprite.
+// State is the pen's clipping and shader, and Group and Depth are its place in the drawing order.
 func (p *Pen) addInstances(record batch.Ref, dotSize float32, positions []engine.Vec2) {
 	instances := batch.Instances{
 		State:   p.state(),

@@ -57,6 +57,8 @@ func newCullBuffers(rows int) cullBuffers {
 // cull returns the rows of the current chunk that a view may show. A row whose position is inside the bounds
 // needs no more work. For the others, cull calls measure, which must set reaches[i] to the reach of rows[i].
 // Rows on a layer that the view does not show are dropped too.
+//
+// s embeds the cullBuffers and the chunk's columns, of which layers is nil if the entities have no Layer.
 func (s *scene) cull(view *batch.View, bounds viewBounds, measure func(rows []int32, reaches []float32)) []int32 {
 	positions := s.positions
 	rows := s.allRows[:len(positions)]
@@ -94,13 +96,13 @@ func (b viewBounds) listOutside(positions []engine.Position, outside []int32) (n
 		outside[n] = int32(row)
 		spareX := x - absBits(p.X-b.center.X)
 		spareY := y - absBits(p.Y-b.center.Y)
-		n += int((spareX | spareY) >> 31)
+		n += int((spareX | spareY) >> 31) // keeps the row if it is outside; otherwise the next row overwrites it
 	}
 	return n
 }
 
 // markMissed sets missed to 1 for the outside rows that do not reach into the bounds, and to 0 for all other
-// rows.
+// rows. It and listVisible are never inlined, so that their loops have the registers to themselves.
 //
 //go:noinline
 func (b viewBounds) markMissed(missed []uint8, positions []engine.Position, outside []int32, reaches []float32) {

@@ -25,7 +25,8 @@ type Follow struct {
 	//
 	// The camera cuts, that is, covers the whole way at once, when it first sees a target, when the target is
 	// enabled, and after [engine.Restored]. It also cuts when the target jumps by over a twentieth of the
-	// view, because it changed parent or because [engine.Teleported] was sent for it or for an ancestor.
+	// view, because it changed parent or because [engine.Teleported] was sent for it or for an ancestor,
+	// and at any jump of over three views.
 	Lag float32
 	// Bounds, unless it is zero, is the part of the world that the view stays inside.
 	Bounds Rect
@@ -41,7 +42,7 @@ func (f *Follow) moveCamera(camera *Camera, target, screen engine.Vec2, seconds 
 		goal = goal.Lerp(camera.Center, float32(math.Exp(float64(-seconds/f.Lag))))
 	}
 	if f.Bounds != (Rect{}) {
-		half := camera.halfExtent(screen, 0)
+		half := camera.halfExtent(screen, 0) // how far the camera sees from its centre
 		low, high := f.Bounds.Min.Add(half), f.Bounds.Max.Sub(half)
 		goal.X = clampOrCenter(goal.X, low.X, high.X)
 		goal.Y = clampOrCenter(goal.Y, low.Y, high.Y)
@@ -60,7 +61,7 @@ func clampOrCenter(v, low, high float32) float32 {
 // followSimulated moves the cameras whose targets are in the simulation. It runs before the game's Draw
 // systems, so that they see where the cameras are.
 func followSimulated(s *engine.System) func() {
-	sim := engine.ReadResource[shared](s).sim
+	sim := engine.ReadResource[shared](s).sim // the simulation's world, which the renderer's systems share
 	return followTargets(s, false, s.Sim(), engine.NewInterpolator(s).Value, sim.Enabled)
 }
 

@@ -65,7 +65,7 @@ func beginFrame(s *engine.System) func() {
 	applyResolution()
 	return func() {
 		list.Reset()
-		list.Tick(s.Delta())
+		list.Tick(s.Delta()) // advances the time that shaders read
 		assets.refresh()
 		applyResolution()
 		for range toggles.All() {
@@ -81,16 +81,17 @@ func drawScene(s *engine.System) func() {
 	screen := engine.Resource[Screen](s)
 	assets := assetCacheOf(s)
 	cameras := newCameraQuery(s)
-	motion := engine.NewInterpolator(s)
+	motion := engine.NewInterpolator(s) // blends the simulation's last two ticks
+	// A scene gathers one world's entities. Place gives a child's transform in the world.
 	simulated := newScene(s.Sim(), list, assets, motion.Place)
 	simulated.motion = &motion
 	presented := newScene(s, list, assets, engine.TransformsOf(s).Place)
-	var bounds []viewBounds // one for each view
+	var bounds []viewBounds // for culling: what each view sees, widened by edgePoints for the soft edges of shapes
 	return func() {
 		if err := screen.applyResolution(list); err != nil {
 			s.Fail(err)
 		}
-		screen.placePicture(list)
+		screen.placePicture(list) // sets the rendered image's size, and its place in the window
 
 		all := cameras.inOrder()
 		screen.camera = *mainCamera(all)

@@ -23,15 +23,15 @@ type Material struct {
 }
 
 // write copies the material into a shape's record, which is the shape's description in the draw list.
-func (m *Material) write(in *batch.Shape) {
+func (m *Material) write(record *batch.Shape) {
 	fill := m.Fill
 	if m.Outline == (Color{}) && m.Glow == (Color{}) {
 		fill = fill.orWhite()
 	}
-	in.Fill = batch.RGBA(fill)
-	in.Outline = batch.RGBA(m.Outline)
-	in.Glow = batch.RGBA(m.Glow)
-	in.OutlineWidth = m.OutlineWidth
-	in.GlowRadius = m.GlowRadius
-	in.Opacity = 255 - channel(m.Fade)
+	record.Fill = batch.RGBA(fill)
+	record.Outline = batch.RGBA(m.Outline)
+	record.Glow = batch.RGBA(m.Glow)
+	record.OutlineWidth = m.OutlineWidth
+	record.GlowRadius = m.GlowRadius
+	record.Opacity = 255 - channel(m.Fade)
 }

@@ -16,9 +16,9 @@ import (
 type Pen struct {
 	canvas  *Canvas
 	shader  *Shader
-	layer   int32
-	band    batch.Band
-	depth   uint32
+	layer   int32      // a Layer, or batch.Overlay for the pen of Canvas.Debug
+	band    batch.Band // batch.ScreenCalls for a screen pen; any other means world coordinates
+	depth   uint32     // the sort key that ByY sets, and otherwise 0
 	clip    Rect
 	clipped bool
 }
@@ -149,7 +149,7 @@ func (p Pen) Arrow(from, to engine.Vec2, width float32, color Color) {
 
 	point := p.lengthOrPoints(0, 1) // one screen point, in the pen's units
 	width = p.lengthOrPoints(width, 1)
-	head := min(3*width+6*point, length)
+	head := min(3*width+6*point, length)      // the head's length, which grows with the line's width
 	shaft := min(length-head+point/2, length) // a little under the head, or a seam would show
 
 	angle := heading(along)
@@ -163,4 +163,5 @@ func (p Pen) Arrow(from, to engine.Vec2, width float32, color Color) {
 // heading returns the angle of v.
 func heading(v engine.Vec2) float32 { return float32(math.Atan2(float64(v.Y), float64(v.X))) }
 
+// unscaled returns the scale that changes nothing.
 func unscaled() engine.Vec2 { return engine.Vec2{X: 1, Y: 1} }

@@ -11,6 +11,8 @@ import (
 // optional component may be nil. Each visible row gets a record, which describes its quad to the vertex shader,
 // and an item, which holds the keys that sort the record into drawing order. Culling needs each row's reach: an
 // upper bound on how far from its position the entity is drawn.
+//
+// Lines such as records = records[:len(rows)] let the compiler drop the bounds checks from the loops after them.
 
 // addShapes culls the current chunk's shapes for a view, and adds a record and an item for each visible shape.
 func (s *scene) addShapes(view *batch.View, bounds viewBounds, shapes []Shape, materials []Material) {
@@ -38,7 +40,7 @@ func (s *scene) addShapes(view *batch.View, bounds viewBounds, shapes []Shape, m
 		shapes[row].write(out, s.scale(row))
 		material.write(out)
 	}
-	s.addItems(view, rows, first, batch.ShapeWords)
+	s.addItems(view, rows, first, batch.ShapeWords) // first refers to the first record, and ShapeWords is a record's size
 }
 
 // addSprites culls the current chunk's sprites for a view, and adds a record and an item for each visible sprite.

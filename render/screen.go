@@ -14,7 +14,7 @@ import (
 // system of coordinates that the game draws in. The picture is the image that the draw list (batch.List) is
 // rendered to. All three cover the same area unless the game sets Screen.Resolution.
 
-const maxResolution = 8192
+const maxResolution = 8192 // the most pixels along each side of Screen.Resolution
 
 // Screen is the presentation resource that describes the window.
 type Screen struct {
@@ -46,11 +46,11 @@ func (s *Screen) ToWorld(p engine.Vec2) engine.Vec2 { return s.camera.ToWorld(s.
 // ToScreen is the inverse of [Screen.ToWorld].
 func (s *Screen) ToScreen(p engine.Vec2) engine.Vec2 { return s.camera.ToScreen(s.Size, p) }
 
-// applyResolution makes Size agree with Resolution.
+// applyResolution makes Size agree with Resolution, and records in list.Fixed whether a Resolution is in force.
 func (s *Screen) applyResolution(list *batch.List) error {
 	r := s.Resolution
 	switch {
-	case r == image.Point{} && list.Fixed:
+	case r == image.Point{} && list.Fixed: // the game has just cleared Resolution
 		s.Size = list.WindowSize
 		list.Fixed = false
 	case r == image.Point{}: // Size follows the window already
@@ -74,6 +74,7 @@ func (s *Screen) placePicture(list *batch.List) {
 		list.Place, list.Blended = letterbox(s.Resolution, s.Pixels, s.Smooth)
 	}
 
+	// list.Screen converts screen coordinates to the picture's pixels; x and y are pixels for each screen unit.
 	x := float32(list.Pixels.X) / s.Size.X
 	y := float32(list.Pixels.Y) / s.Size.Y
 	list.Screen = batch.Projection{Matrix: mgl32.Scale2D(x, y), Scale: y, Clip: image.Rectangle{Max: list.Pixels}}
@@ -101,10 +102,12 @@ func (s *Screen) addView(list *batch.List, camera *Camera) {
 		Clip:   list.PixelsOf(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y),
 	}, from, to)
 	switch {
-	case len(list.Views) == 1:
+	case len(list.Views) == 1: // the first camera's background clears the whole picture
 		list.Background = batch.RGBA(camera.Background)
 	case camera.Background.A != 0:
-		// The backdrop is larger than the screen, so that only the clipping gives it an edge.
+		// A later camera's background is a backdrop: a box drawn under its view. The box is centred on the screen's
+		// origin, and Geometry holds its half width and half height. It reaches past the screen, so that only the
+		// clipping gives it an edge.
 		var backdrop *batch.Shape
 		backdrop, view.Backdrop = list.Shape()
 		view.Opaque = camera.Background.A == 255

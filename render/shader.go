@@ -16,7 +16,8 @@ import (
 // uv runs from 0, 0 at the top left corner to 1, 1. The source may call vec4 image(vec2 uv), for a sprite's
 // untinted frame, and read the float time, in seconds.
 //
-// A source that does not compile is reported through the asset library, and draws the placeholder.
+// A source that does not compile is reported through the asset library, and draws the placeholder, a pattern of
+// magenta and black checks.
 type Shader struct {
 	Source   asset.Shader // the zero handle means no shader
 	uniforms [batch.MaxUniforms]batch.Uniform

@@ -11,7 +11,7 @@ import (
 // The zero Shape is a circle one unit across. A shape without area draws nothing.
 type Shape struct {
 	kind     shapeKind
-	round    float32
+	round    float32    // the radius of the corners
 	geometry [6]float32 // its meaning depends on kind; see shapeKind
 }
 
@@ -66,29 +66,29 @@ func (s Shape) Rounded(radius float32) Shape {
 
 // write fills in the geometry of a record, the shape's description in the draw list. The record must be zero
 // beforehand. write scales the geometry and not the quad, which keeps outlines and glows even all round.
-func (s *Shape) write(in *batch.Shape, scale engine.Vec2) {
+func (s *Shape) write(record *batch.Shape, scale engine.Vec2) {
 	g := &s.geometry
-	out := &in.Geometry
+	out := &record.Geometry
 	out[0], out[1] = g[0]*scale.X, g[1]*scale.Y
 	switch s.kind {
 	case dot:
-		in.Kind = batch.Arc
+		record.Kind = batch.Arc
 		out[0], out[1] = scale.X/2, scale.Y/2
-		out[4] = fullTurn
+		out[4] = fullTurn // the sweep
 	case box:
-		in.Kind = batch.Box
+		record.Kind = batch.Box
 	case triangle:
-		in.Kind = batch.Triangle
+		record.Kind = batch.Triangle
 		out[2], out[3] = g[2]*scale.X, g[3]*scale.Y
 		out[4], out[5] = g[4]*scale.X, g[5]*scale.Y
 	case arc:
-		in.Kind = batch.Arc
+		record.Kind = batch.Arc
 		out[2] = g[2] // the hole
 		out[3] = g[3] // the first angle
 		out[4] = g[4] // the sweep
 	}
 	if s.round != 0 {
-		in.Round = s.round * min(max(scale.X, -scale.X), max(scale.Y, -scale.Y))
+		record.Round = s.round * min(max(scale.X, -scale.X), max(scale.Y, -scale.Y))
 	}
 }
 

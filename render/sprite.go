@@ -38,7 +38,7 @@ type Sprite struct {
 	Gap uint8
 	// Frame selects a frame of a sheet. Frames have Region's size, and are numbered row by row, starting at
 	// Region. Each row runs from Region's left edge to the image's right edge. A frame that lies outside the
-	// image shows the placeholder.
+	// image shows the placeholder, a pattern of magenta and black checks.
 	Frame int
 }
 
@@ -67,7 +67,7 @@ var _ [unsafe.Sizeof(spriteBytes{})]byte = [unsafe.Offsetof(Sprite{}.Gap) + 1 - 
 // has, so the placeholder shows.
 func frameNumber(frame int) uint16 { return uint16(min(uint(frame), math.MaxUint16)) }
 
-// texels returns the size of the sprite's frames.
+// texels returns the size of the sprite's frames, given its image's entry in the atlas.
 func (s *Sprite) texels(image *atlas.Entry) engine.Vec2 {
 	w, h := int32(s.Region.W), int32(s.Region.H)
 	if w == 0 {

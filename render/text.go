@@ -19,7 +19,7 @@ type TextStyle struct {
 	VAlign VAlign
 }
 
-const defaultTextSize = 16
+const defaultTextSize = 16 // in screen points
 
 // Align says which part of each line of text is at the anchor.
 type Align uint8
@@ -61,12 +61,13 @@ func (p Pen) Text(text string, at engine.Vec2, style TextStyle) {
 	case Baseline:
 	}
 
+	// Queue the text in the draw list, with the pen's clipping and shader, and then give it its place in the order.
 	ref := p.canvas.list.Text(text, batch.Text{
 		Font:  font,
 		X:     at.X,
 		Y:     at.Y,
-		Size:  p.lengthOrPoints(style.Size, defaultTextSize),
-		Align: float32(style.Align) / float32(Right),
+		Size:  p.lengthOrPoints(style.Size, defaultTextSize), // a Size of zero gives the default
+		Align: float32(style.Align) / float32(Right),         // the fraction of each line that lies left of the anchor
 		Drop:  drop,
 		Color: batch.RGBA(style.Color.orWhite()),
 	}, p.state())

@@ -47,7 +47,7 @@ const (
 // Item is one thing to draw, and its place in the order.
 type Item struct {
 	Keys [3]uint32
-	Ref  Ref
+	Ref  Ref // refers to the data to draw
 }
 
 // sorter holds the buffers for sorting, which are reused from frame to frame.
@@ -70,12 +70,12 @@ func (s *sorter) sortBy(items []Item, key int) []Item {
 	if key == DepthKey {
 		widest = min(widest, 11) // depths are scattered, so a larger table of counts would keep missing the cache
 	}
-	passes := (span + widest - 1) / widest
-	width := (span + passes - 1) / passes
+	passes := (span + widest - 1) / widest // at least 1, since keys that are all equal are in order
+	width := (span + passes - 1) / passes  // the bits in a digit, shared evenly among the passes
 
 	for shift := 0; shift < span; shift += width {
 		mask := uint32(1)<<width - 1
-		s.counts, _ = extend(s.counts[:0], int(min(mask, (high-low)>>shift))+1)
+		s.counts, _ = extend(s.counts[:0], int(min(mask, (high-low)>>shift))+1) // extend resizes a buffer; one count for each digit
 		s.spare, _ = extend(s.spare[:0], len(items))
 		distribute(s.spare, items, s.counts, digit{key: key, low: low, shift: uint(shift), mask: mask})
 		items, s.spare = s.spare, items
@@ -112,6 +112,7 @@ type digit struct {
 	mask  uint32
 }
 
+// of returns an item's digit. The & 31 spares the compiler a check for a shift that is too large.
 func (d digit) of(it *Item) uint32 { return (it.Keys[d.key] - d.low) >> (d.shift & 31) & d.mask }
 
 // distribute is one pass of the radix sort: a counting sort by d.

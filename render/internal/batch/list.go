@@ -43,7 +43,7 @@ type View struct {
 	From, To int32 // the first and the last layer that it shows
 	Backdrop Ref   // if not zero, a shape on the screen that lies under all else
 	Opaque   bool  // the backdrop hides the views before
-	Deep     bool  // some item has a depth
+	Deep     bool  // some item has a depth: a sort key that orders it by y
 
 	Items     []Item // the simulation's entities, then the presentation's
 	simulated int    // how many of Items are the simulation's
@@ -65,6 +65,8 @@ func (v *View) CheckOrder(added []Item, presented bool) {
 		return
 	}
 
+	// An item's combined key is its group (its layer, and its band within the layer), then the world's bit, and then
+	// its entity's index.
 	last := v.lastKey
 	for i := range added {
 		key := uint64(added[i].Keys[GroupKey])<<33 | world | uint64(added[i].Keys[EntityKey])
@@ -102,14 +104,14 @@ type List struct {
 	Blended    bool            // whether the picture is filtered when it is scaled to Place
 	Time       float64         // for shaders, in seconds
 	Background RGBA
-	Screen     Projection
-	Views      []View // in order of drawing
+	Screen     Projection // for what is drawn in screen coordinates
+	Views      []View     // in order of drawing
 
 	Images atlas.Atlas
 	Glyphs glyph.Atlas
 
-	Words  []Word        // the records
-	Points []engine.Vec2 // the positions of instances
+	Words  []Word        // the records, end to end
+	Points []engine.Vec2 // the positions of instances, which are copies of one record
 	Order  []Ref
 	Runs   []Run
 
@@ -117,10 +119,10 @@ type List struct {
 	callsHaveDepth bool
 	specials       []special // the details of items that are text or instances, or have clipping or a shader
 	shaders        []Shader
-	overlay        []Item // the calls on the layer Overlay, which come after all views
-	textQueue
-	sorter
-	finished bool
+	overlay        []Item // the calls on the layer Overlay, for debug drawing, which come after all views
+	textQueue             // the strings that Finish will lay out
+	sorter                // scratch space for sorting
+	finished       bool   // Finish has run since the last Reset
 }
 
 // Reset empties the list for a new frame.
@@ -156,7 +158,7 @@ func (l *List) AddView(p Projection, from, to int32) *View {
 }
 
 // Call adds an item from a canvas, for every view that sees it. Calls with equal keys
-// keep their order.
+// keep their order. group comes from [Group], and depth from [Depth] or is 0.
 func (l *List) Call(group, depth uint32, ref Ref) {
 	if Band(group&3) == ScreenCalls { // a group's low two bits are its band
 		ref |= onScreen
@@ -181,6 +183,7 @@ func (l *List) Finish() {
 		l.sortView(i)
 	}
 
+	// The emit methods append to Order and Runs, and lay out text. fitGlyphs repeats them if the glyph atlas fills up.
 	words := len(l.Words)
 	l.fitGlyphs(func() {
 		l.Words = l.Words[:words] // drop the glyphs of an earlier attempt
@@ -200,7 +203,7 @@ func (l *List) Finish() {
 // first.
 func (l *List) sortView(view int) {
 	v := &l.Views[view]
-	settled := max(len(v.Items)-1, 0) // items from this index on may be out of order
+	settled := max(len(v.Items)-1, 0) // the entities are in order, so only the last and the calls after it need checking
 	if v.unsorted {
 		l.sortEntities(v)
 		settled = 0
@@ -226,7 +229,7 @@ func (l *List) sortView(view int) {
 	v.Items = l.sortBy(v.Items, GroupKey)
 }
 
-// sortEntities orders a view's entities by world, and then by index.
+// sortEntities orders a view's entities by world (the simulation first), and then by index.
 func (l *List) sortEntities(v *View) {
 	var after uint32 // the presentation's indices are moved past the simulation's
 	if presented := v.Items[v.simulated:]; len(presented) > 0 {

@@ -34,7 +34,7 @@ type Region struct{ X, Y, W, H uint16 }
 type Sprite struct {
 	X, Y, Angle float32
 	Frame       uint16
-	Image       uint16 // a slot of the atlas
+	Image       uint16 // the image's number in the texture atlas
 
 	Size, Anchor engine.Vec2
 
@@ -42,7 +42,7 @@ type Sprite struct {
 	Tint         RGBA
 	FlipX, FlipY bool
 	Smooth       bool
-	Gap          uint8
+	Gap          uint8 // texels between the frames of a sheet
 }
 
 // Shape is the record of a shape or a glyph. Lengths are in world or screen units, whichever the shape is drawn
@@ -84,7 +84,7 @@ const (
 
 const (
 	onScreen  Ref = 1 << 30 // the record is in screen coordinates
-	isSpecial Ref = 1 << 31 // the index is into List.specials, not List.Words
+	isSpecial Ref = 1 << 31 // the index is into List.specials (text, instances, clipping or a shader), not List.Words
 	indexMask     = IsSprite - 1
 )
 
@@ -93,7 +93,7 @@ const (
 func reserve[R Sprite | Shape](l *List, n int) []R {
 	var record R
 	words := n * int(unsafe.Sizeof(record)/unsafe.Sizeof(Word{}))
-	l.Words = grow(l.Words, words+1)
+	l.Words = grow(l.Words, words+1) // one more, so that the index below exists even if n is 0
 	return unsafe.Slice((*R)(unsafe.Pointer(&l.Words[:cap(l.Words)][len(l.Words)])), n)
 }
 

@@ -18,10 +18,10 @@ type Run struct {
 
 	Instanced bool    // the run draws one record at many points
 	Record    Ref     // that record
-	DotSize   float32 // see Instances
+	DotSize   float32 // if not 0, that record is a plain square with this side
 }
 
-// emitBackdrop adds a run for a view's backdrop, if it has one.
+// emitBackdrop adds a run for a view's backdrop, the shape that paints its camera's background, if it has one.
 func (l *List) emitBackdrop(v *View) {
 	if v.Backdrop != 0 {
 		l.Order = append(l.Order, v.Backdrop)
@@ -95,6 +95,7 @@ func copyPlainRefs(order []Ref, items []Item) (n int, kinds Ref) {
 }
 
 // emitSpecial adds a run for a special item. run has the projection and the clipping of the view.
+// s.Shader and s.text are indices plus 1, with 0 for none, and s.count is the number of instances.
 func (l *List) emitSpecial(s *special, run Run) {
 	if s.Clipped {
 		run.Clip = run.Clip.Intersect(l.PixelsOf(s.ClipMin.X, s.ClipMin.Y, s.ClipMax.X, s.ClipMax.Y))
@@ -130,7 +131,7 @@ func (l *List) PixelsOf(left, top, right, bottom float32) image.Rectangle {
 		}
 		return 0
 	}
-	x, y := l.Screen.Matrix.At(0, 0), l.Screen.Matrix.At(1, 1)
+	x, y := l.Screen.Matrix.At(0, 0), l.Screen.Matrix.At(1, 1) // pixels for each screen unit
 	return image.Rectangle{
 		Min: image.Pt(pixel(left*x, l.Pixels.X), pixel(top*y, l.Pixels.Y)),
 		Max: image.Pt(pixel(right*x, l.Pixels.X), pixel(bottom*y, l.Pixels.Y)),

@@ -124,6 +124,7 @@ func (l *List) layOut(t *queuedText, run *Run) {
 		if i := slices.Index(line, '\n'); i >= 0 {
 			line, rest = line[:i], line[i+1:]
 		}
+		// Skip a line that is clipped away. Glyphs are taken to reach at most two ems above the baseline and one below.
 		if baseline+size > float32(run.Clip.Min.Y) && baseline-2*size < float32(run.Clip.Max.Y) {
 			l.layOutLine(t, line, run.Clip, anchor.X(), round(baseline), size)
 		}
@@ -149,11 +150,13 @@ func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y
 	cursor := t.Font.Cursor()
 	for _, r := range line {
 		char, offset := cursor.Next(r)
-		pen := round((x+offset*size)*steps) / steps
+		pen := round((x+offset*size)*steps) / steps // the glyph's origin, in pixels
+		// A glyph is taken to reach at most one em left of its origin and two right.
 		if char.Blank || !(pen+2*size > float32(clip.Min.X) && pen-size < float32(clip.Max.X)) {
 			continue
 		}
 		whole := float32(math.Floor(float64(pen)))
+		// A cell is a bitmap's place in the atlas. Size and Shift, the origin's offset into its pixel, are in 64ths of a pixel.
 		cell, ok := l.Glyphs.Get(glyph.Key{
 			Font: char.Font, Index: char.Index, Size: fixed.Int26_6(bitmap * 64), Shift: uint16((pen - whole) * 64),
 		})
@@ -179,7 +182,7 @@ func (l *List) bitmapSize(size float32) (bitmap, stretch float32) {
 	limit := l.sizeLimit
 	if limit == 0 {
 		if size <= exactSize {
-			return round(size*4) / 4, 1
+			return round(size*4) / 4, 1 // to the nearest quarter of a pixel, so that close sizes share bitmaps
 		}
 		limit = glyph.MaxSize
 	}

@@ -45,9 +45,9 @@ type Atlas struct {
 	shelves    []shelf
 	bottom     int // where the next shelf starts
 	dirtyFrom  int // the first row of Pix that has changed; see Dirty
-	dirtyUntil int
+	dirtyUntil int // the row after the last that has changed
 	raster     vector.Rasterizer
-	mask       image.Alpha
+	mask       image.Alpha // Pix as an image, for raster to draw on
 }
 
 // Clear forgets every bitmap.
@@ -95,7 +95,8 @@ func (a *Atlas) Get(k Key) (Cell, bool) {
 	return c, true
 }
 
-// place sets c's position on a shelf, and reports whether there was room.
+// place sets c's position on a shelf, and reports whether there was room. To waste little space, it passes over
+// shelves that are over one and a half times the height that c needs.
 func (a *Atlas) place(c *Cell) bool {
 	height := (c.H + shelfStep - 1) / shelfStep * shelfStep
 	for i := range a.shelves {
@@ -121,7 +122,7 @@ func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell
 	for _, s := range segments {
 		var x, y [3]float32
 		for i, p := range s.Args {
-			x[i], y[i] = float32(p.X+origin.X)/64, float32(p.Y+origin.Y)/64
+			x[i], y[i] = float32(p.X+origin.X)/64, float32(p.Y+origin.Y)/64 // from 26.6 fixed point
 		}
 		switch s.Op {
 		case sfnt.SegmentOpMoveTo:

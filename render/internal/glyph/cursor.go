@@ -13,7 +13,7 @@ type Cursor struct {
 	X float32 // the position after the latest character
 
 	font *Font
-	last sfnt.GlyphIndex // the latest glyph, for kerning; 0 if it came from another font
+	last sfnt.GlyphIndex // the latest glyph, for kerning; 0 if it came from the fallback font, or the font has no kerning
 }
 
 // Cursor returns a cursor at the start of a line.

@@ -29,10 +29,10 @@ type Font struct {
 	Ascent, Descent, CapHeight, LineHeight float32
 
 	outlines *sfnt.Font
-	fallback *Font // nil for a built-in one
-	report   func(error)
+	fallback *Font       // supplies the glyphs that this font lacks; nil for a built-in font
+	report   func(error) // gets the first error in reading the font, and is nil after that
 	buf      sfnt.Buffer
-	chars    map[rune]Char                  // only runes that this font or its fallback has, so its size is bounded
+	chars    map[rune]Char                  // a cache of only the runes that the font maps to a glyph, so its size is bounded
 	kerning  map[[2]sfnt.GlyphIndex]float32 // by pair of glyphs
 	missing  Char                           // drawn for a rune that no font has
 }
@@ -69,7 +69,8 @@ func (fs *Fonts) Get(bold bool) *Font {
 }
 
 // New returns a font that takes from fallback the glyphs that it lacks or cannot read.
-// The first error in reading the font, now or later, is passed to report.
+// The first error in reading the font, now or later, is passed to report. If the font's metrics cannot be
+// read, New returns fallback itself.
 func New(outlines *sfnt.Font, fallback *Font, report func(error)) *Font {
 	f := &Font{outlines: outlines, fallback: fallback, report: report, chars: map[rune]Char{}}
 	m, err := outlines.Metrics(&f.buf, f.em(), font.HintingNone)
@@ -95,7 +96,8 @@ func (f *Font) check(err error) bool {
 	return err == nil
 }
 
-// em returns the size at which one 26.6 step is one font unit, so that nothing is rounded.
+// em returns the size to ask package sfnt for. At that size, the least step of its 26.6 fixed-point results is one
+// of the font's own design units, so that nothing is rounded.
 func (f *Font) em() fixed.Int26_6 { return fixed.Int26_6(f.outlines.UnitsPerEm()) }
 
 // ems converts font units to ems.
