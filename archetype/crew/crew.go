@@ -52,7 +52,8 @@ type Job struct {
 }
 
 // Run does every piece of task once, on at most the given number of goroutines.
-// It returns an estimate of how long one goroutine would have needed.
+// It returns an estimate of how long one goroutine would have needed, which it scales up from the pieces that the
+// caller did. If the caller did none, it returns 0.
 func (j *Job) Run(task Task, pieces, workers int) time.Duration {
 	j.task = task
 	j.pieces = int64(pieces)
@@ -77,7 +78,7 @@ func (j *Job) submit(n int) {
 	j.openPlaces = n
 	j.mu.Unlock()
 
-	// The pool keeps 2n workers, because a piece may be a system that has a parallel loop of its own.
+	// The pool keeps 2n workers, because a piece may run a job of its own, as a scheduled system with a parallel loop does.
 	startMu.Lock()
 	for ; poolSize < 2*n; poolSize++ {
 		go runWorker()
@@ -106,7 +107,7 @@ func runWorker() {
 // pieces at the end to even out the load.
 func (j *Job) work() (done int64) {
 	for {
-		count := max(1, (j.pieces-j.next.Load())/(2*j.workers))
+		count := max(1, (j.pieces-j.next.Load())/(2*j.workers)) // half of an equal share of what is left
 		if j.Uneven {
 			count = 1
 		}
