@@ -2,8 +2,9 @@ package codec
 
 import "fmt"
 
-// A small file could ask for a great deal of memory: new and transient fields take no bytes in it, and it can
-// have one object read as many different types. So decoding may use baseMemory, plus memoryPerByte for each encoded byte.
+// A small file could ask for a great deal of memory. A field takes no bytes in it if the field was added later, or is
+// tagged transient. And one object, the stored content of a slice, a pointer or a map, can be read as many different
+// types. So decoding may use baseMemory bytes, plus memoryPerByte for each encoded byte.
 const (
 	baseMemory    = 256 << 20
 	memoryPerByte = 64

@@ -17,7 +17,7 @@ func kindOf(t reflect.Type) (Kind, bool) {
 	case deep.Zone:
 		return Zone, true
 	case deep.Interned:
-		if class.Fields[0].Type == reflect.TypeFor[*string]() {
+		if class.Fields[0].Type == reflect.TypeFor[*string]() { // a unique.Handle[T] has one field, a *T
 			return Interned, true
 		}
 		// Reflection cannot intern a value, so a unique.Handle of anything but a string is refused. A type that is

@@ -13,7 +13,7 @@ import (
 // maxLosses bounds the report on a file that has nothing in common with the game.
 const maxLosses = 1000
 
-// Decoder reads values into today's Go types. The saved types, which the schema describes, may differ from those.
+// Decoder reads values into today's Go types. The saved types, which the file's schema lists by number, may differ.
 // Fields match by name, or by a name in their `was` tag. A value whose type has changed its shape is converted along a
 // route, a series of steps such as wrapping it in a slice; see route.go. Saved data that the types have no room for is
 // a loss, which is skipped and reported. A field that was not saved is left as it is.
@@ -23,16 +23,16 @@ type Decoder struct {
 
 	schema  Schema
 	objects [][]byte // the encoded contents of slices, pointers and maps, by number
-	names   Names
+	names   Names    // finds today's types by the names that files use
 	rename  func(string) string
 
 	readers map[pairing]*reader
 	made    map[madeObject]reflect.Value // the objects that have been allocated
 	pending []func() error               // each fills an object that has been allocated; Finish calls them
-	zones   map[zone]*time.Location
+	zones   map[zone]*time.Location      // one address for each saved time zone
 	losses  []string
 	depth   int // how many interfaces enclose the value that is being read
-	budget
+	budget      // limits the memory that is allocated, through Allow, spend and check
 }
 
 // pairing is a saved type, and the Go type that it is read into.
@@ -55,7 +55,7 @@ func (p pairing) labelledByType() pairing {
 
 // reader reads the values of one pairing. It is a struct so that read can be replaced after others have come to refer to it.
 type reader struct {
-	read codeFunc
+	read codeFunc // consumes one saved value from a Wire, the input, and stores it at an address
 }
 
 // NewDecoder takes what [Encoder.Finish] returned. rename turns a saved type's name into its present one.
@@ -71,7 +71,7 @@ func NewDecoder(schema Schema, objects []byte, names Names, rename func(string) 
 	d.Allow(len(objects))
 	w := Wire{Data: objects, Reading: true}
 	for len(w.Data) > 0 {
-		d.objects = append(d.objects, w.Next(w.count(0)))
+		d.objects = append(d.objects, w.Next(w.count(0))) // each object is a length, and that many bytes
 	}
 	return d, w.Err
 }
@@ -94,7 +94,7 @@ func (d *Decoder) Decode(name string, number int, data []byte, into reflect.Valu
 	if into.Kind() == reflect.Slice {
 		n = into.Len()
 	}
-	if _, err := deep.For(t); err != nil {
+	if _, err := deep.For(t); err != nil { // only to refuse a type that snapshots refuse too
 		return err
 	}
 	w := Wire{Data: data, Reading: true}
@@ -166,7 +166,7 @@ func (d *Decoder) reader(p pairing) *reader {
 
 // compile chooses how to read a pairing. If there is no way, the values are skipped and reported.
 func (d *Decoder) compile(p pairing) codeFunc {
-	steps, length := d.route(search{saved: p.saved, typ: p.typ})
+	steps, length := d.route(search{saved: p.saved, typ: p.typ}) // the length is noRoute or more if there is no route
 	// Two types of the same kind are read part by part even without a route, so that each loss is named exactly.
 	kind, ok := kindOf(p.typ)
 	if length < noRoute || ok && kind == d.schema[p.saved].Kind {
@@ -176,19 +176,20 @@ func (d *Decoder) compile(p pairing) codeFunc {
 }
 
 // directReader reads a pairing that needs no steps of a route. Either the two types are of the
-// same kind, or directLength has accepted them.
+// same kind, or the search for a route has found that one converts directly to the other (see directLength).
+// A list, here, is an array, a slice, a pointer or an archetype.Buffer.
 func (d *Decoder) directReader(p pairing) codeFunc {
 	saved := &d.schema[p.saved]
 	kind, _ := kindOf(p.typ)
 	changed := d.lossReporter("%s: some values do not fit %v, and became the nearest that do", p.label, p.typ)
 	switch {
-	case kind.numeric() && (kind != saved.Kind || kind == Int || kind == Uint):
+	case kind.numeric() && (kind != saved.Kind || kind == Int || kind == Uint): // an integer's size is not saved, and may have shrunk
 		return numberReader(saved.Kind, kind, p.typ.Size(), changed)
 	case kind.complex() && kind != saved.Kind:
 		return complexReader(kind, changed)
 	case kind != saved.Kind && d.isText(p.saved, p.typ):
 		return d.textReader(p)
-	case kind == Interned && d.schema.isHandleStruct(p.saved):
+	case kind == Interned && d.schema.isHandleStruct(p.saved): // a unique.Handle[string], saved as struct{ value *string }
 		return d.follow(p, []step{unwrapStruct, unwrapList})
 	case kind == Struct && saved.Kind == Struct, saved.Kind == Struct && saved.empty():
 		return d.structReader(p, saved)
@@ -201,9 +202,9 @@ func (d *Decoder) directReader(p pairing) codeFunc {
 		return d.listReader(p, d.elements, d.reader(pairing{savedElem, elem, p.label}))
 	case kind == Array:
 		return d.arrayReader(p, saved)
-	case kind == Zone:
+	case kind == Zone: // a *time.Location
 		return d.readZone
-	case kind == Interface:
+	case kind == Interface: // held is the number of the saved type that the interface holds
 		return d.heldReader(p, func(held int) *reader { return d.contentReader(p, held) })
 	case kind == Slice || kind == Pointer || kind == Map:
 		return d.referenceReader(p, saved)

@@ -23,16 +23,17 @@ const (
 // Encoder writes values. What pointers, slices and maps refer to goes into one list of objects,
 // which all of the values share.
 type Encoder struct {
-	names   Names
-	schema  Schema
+	names   Names  // what the file calls each type
+	schema  Schema // describes the types that have been met; a type's number is its index here
 	writers map[reflect.Type]*writer
 	objects []object
 	numbers map[object]int // each object's index in objects
 	depth   int            // the levels of nesting inside interfaces, as a decoder will count them
-	budget
+	budget                 // adds up the memory that a decoder will need (spend), against a limit that grows with the output (Allow)
 }
 
-// codeFunc writes or reads one value. The function is made for one Go type, and at must point to a value of that type.
+// codeFunc writes one value to w, a buffer that also keeps the first error, or reads one from it. The function is made
+// for one Go type, and at must point to a value of that type.
 type codeFunc = func(w *Wire, at unsafe.Pointer)
 
 // writer writes one Go type.
@@ -60,7 +61,7 @@ func (e *Encoder) Type(t reflect.Type) (int, error) {
 	if known := e.writers[t]; known != nil {
 		return known.number, nil
 	}
-	if _, err := deep.For(t); err != nil {
+	if _, err := deep.For(t); err != nil { // only to refuse a type that snapshots refuse too
 		return 0, err
 	}
 	w, err := e.writer(t, t.String())
@@ -90,7 +91,7 @@ func (e *Encoder) Encode(values reflect.Value) (number int, data []byte, err err
 // Finish writes the objects. It returns them and the schema, which a decoder needs besides the values.
 func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
 	// Writing an object may add more to the list. Since that is no recursion, a chain of pointers can have any length.
-	var all, w Wire
+	var all, w Wire // w holds one object at a time: its count, and then its values
 	for i := 0; i < len(e.objects) && w.Err == nil; i++ {
 		o := e.objects[i]
 		w.Data = w.Data[:0]
@@ -102,7 +103,7 @@ func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
 			e.spend(o.count, o.key.typ.Size())
 		}
 		e.spend(o.count, o.elem.typ.Size())
-		e.spend(len(w.Data), 1)
+		e.spend(len(w.Data), 1) // a decoder is charged for an object's encoded size too
 		all.Bytes(&w.Data)
 	}
 	e.Allow(len(all.Data))
@@ -241,7 +242,8 @@ func (e *Encoder) refer(v reflect.Value, key, elem *writer) uint64 {
 	return firstObject + uint64(number)
 }
 
-// writeHeld writes an interface: the type that it holds, and then the value.
+// writeHeld writes the interface box: 0 if it is nil, and otherwise 1 plus the number of the type that it holds, and
+// then the value. It allows half of maxDepth, which is the most nesting that a decoder accepts.
 func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
 	if box.IsNil() {
 		writePadding(w, nil)
@@ -277,6 +279,7 @@ func (e *Encoder) heldWriter(t reflect.Type) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
+	// One level for the interface, plus those of the structs and arrays in t.
 	e.writers[t].levels = 1 + e.schema.depth(number, 0, make([]int, len(e.schema)))
 	return e.writers[t], nil
 }
@@ -289,7 +292,7 @@ func scalarCoder(kind Kind, t reflect.Type) codeFunc {
 		return func(w *Wire, at unsafe.Pointer) { w.Bool((*bool)(at)) }
 	case Int:
 		return func(w *Wire, at unsafe.Pointer) { w.Int(new(loadInt(at, t.Size()))) }
-	case Uint:
+	case Uint: // loadInt extends the sign, which the mask undoes
 		return func(w *Wire, at unsafe.Pointer) { w.Uint(new(uint64(loadInt(at, t.Size())) & maxUnsigned(t.Size()))) }
 	case Float32:
 		return func(w *Wire, at unsafe.Pointer) { w.Fixed32((*uint32)(at)) }
@@ -313,7 +316,7 @@ func scalarCoder(kind Kind, t reflect.Type) codeFunc {
 		return func(w *Wire, at unsafe.Pointer) { w.Entity((*storage.Entity)(at)) }
 	case Zone:
 		return func(w *Wire, at unsafe.Pointer) { new(zoneOf(*(**time.Location)(at))).code(w) }
-	default: // Interned
+	default: // Interned, which is a unique.Handle[string]
 		return func(w *Wire, at unsafe.Pointer) { codeInterned(w, (*unique.Handle[string])(at)) }
 	}
 }

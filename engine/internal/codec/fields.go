@@ -11,7 +11,8 @@ import (
 
 // This file matches the fields of a saved struct, as the file's schema describes it, with those of today's Go struct.
 // A pairing is such a saved type and Go type. A saved field that has no match is skipped, and reported as a loss. An
-// archetype.Buffer, which is a small list, is a struct in Go but is treated as one value.
+// archetype.Buffer, which is a small list, is a struct in Go but is treated as one value. A Go field's OldNames come
+// from its `was` tag, and writtenFields leaves out the fields that are tagged transient.
 
 // An embedded struct is "expanded" when its fields are matched one by one, as if they were the outer struct's own.
 // maxExpanded bounds the number of such fields for one struct, because a file's types can nest without end.
@@ -51,6 +52,7 @@ type matching struct {
 	expanded  int           // the number of embedded structs' fields so far, which maxExpanded limits
 }
 
+// matchFields runs both passes.
 func (d *Decoder) matchFields(p pairing) *matching {
 	m := &matching{Decoder: d}
 	m.fields = m.matchWithin(p, 0)
@@ -146,6 +148,7 @@ func (d *Decoder) wasEmbedded(f Field) bool {
 	if registered := d.names.types[name]; registered != nil {
 		name = registered.Name()
 	}
+	// An embedded field's name has neither the type arguments nor the package.
 	name, _, _ = strings.Cut(name, "[")
 	return name[strings.LastIndexByte(name, '.')+1:] == f.Name
 }
@@ -203,7 +206,7 @@ func (d *Decoder) appendReaders(readers []fieldReader, fields []*fieldMatch) []f
 		case f.into != nil:
 			r := d.reader(pairing{f.Type, f.into.Type, f.into.owner + "." + f.into.Name})
 			readers = append(readers, fieldReader{r, f.into.Offset})
-		case f.matched || f.keepsAny():
+		case f.matched || f.keepsAny(): // an expanded struct
 			readers = d.appendReaders(readers, f.fields)
 		default:
 			skip := d.skipper(f.Type, d.lossReporter("%s.%s: the game has no such field", f.owner, f.Name))
@@ -234,6 +237,7 @@ func (d *Decoder) structReader(p pairing, saved *Type) codeFunc {
 	}
 }
 
+// adjustment returns the function that the decoder's user wants called on each struct of type t once it is read, or nil.
 func (d *Decoder) adjustment(t reflect.Type) func(at unsafe.Pointer) {
 	if d.Adjust == nil {
 		return nil

@@ -6,7 +6,8 @@ import (
 )
 
 // This file decodes interface values. One is saved as the number of the type that it holds, in the file's schema, and
-// then the value. A pairing is a saved type and the Go type that it is read into; box is the interface.
+// then the value. A pairing is a saved type and the Go type that it is read into; box is the interface. A value that
+// the game has no type for is a loss: it is skipped and reported, and the interface stays nil.
 
 // heldReader returns a function that reads a saved interface. content supplies the reader for the value inside, and is
 // called once for each saved type that is met.
@@ -15,7 +16,7 @@ func (d *Decoder) heldReader(p pairing, content func(held int) *reader) codeFunc
 	return func(w *Wire, at unsafe.Pointer) {
 		valueAt(p.typ, at).SetZero()
 		number, ok := d.schema.held(w)
-		if !ok {
+		if !ok { // the interface was nil
 			return
 		}
 		if readers[number] == nil {
@@ -41,9 +42,9 @@ func (d *Decoder) nested(r *reader) codeFunc {
 // contentType returns the Go type T that now stands for a saved type, if T implements the interface box. If only *T
 // does, because the methods have moved to a pointer receiver, it returns *T. Otherwise it returns nil.
 func (d *Decoder) contentType(number int, box reflect.Type) reflect.Type {
-	t := d.find(number, 0)
+	t := d.find(number, 0) // by the saved name
 	switch {
-	case t == nil || t.Kind() == reflect.Interface || Supports(t) != nil:
+	case t == nil || t.Kind() == reflect.Interface || Supports(t) != nil: // Supports fails for a type that cannot be saved
 		return nil
 	case t.Implements(box):
 		return t
@@ -61,7 +62,7 @@ func (d *Decoder) contentReader(box pairing, number int) *reader {
 	}
 	r := d.reader(pairing{number, t, t.String()})
 	return &reader{func(w *Wire, at unsafe.Pointer) {
-		if !d.charge(w, 1, t.Size()) {
+		if !d.charge(w, 1, t.Size()) { // over the limit on memory
 			return
 		}
 		content := reflect.New(t)
@@ -72,7 +73,7 @@ func (d *Decoder) contentReader(box pairing, number int) *reader {
 
 // describe returns a type's name, for a report. For an unnamed collection, it returns the name of its elements.
 func (s Schema) describe(number int) string {
-	for range maxComposite {
+	for range maxComposite { // bounded, because the types in a damaged file may form a cycle
 		if s[number].Name != "" {
 			break
 		}

@@ -12,7 +12,8 @@ import (
 // keeps a few items inline and more on the heap.
 //
 // An object is the separately stored content of a slice or a pointer. A pairing is a saved type and the Go type that
-// it is read into. The budget limits the memory that decoding may allocate.
+// it is read into; an int named saved or number is a saved type's index in the file's schema. The budget limits the
+// memory that decoding may allocate: spend counts bytes against it, and charge also reports whether they fit.
 
 // items is the encoded elements of a list.
 type items struct {
@@ -108,14 +109,14 @@ func (d *Decoder) bufferElements(w *Wire, buffer *Type) items {
 // each time, because a converted object is no longer shared: each holder gets a copy.
 func (d *Decoder) objectElements(w *Wire) items {
 	reference := d.reference(w)
-	if reference < firstObject {
+	if reference < firstObject { // nil or empty
 		return items{}
 	}
 	object := Wire{Data: d.objects[reference-firstObject], Reading: true}
 	if !d.charge(w, len(object.Data), 1) {
 		return items{}
 	}
-	n := object.count(0)
+	n := object.count(0) // an object starts with its number of elements
 	if object.Err != nil {
 		w.fail(object.Err)
 	}
@@ -188,7 +189,8 @@ func (d *Decoder) arrayFiller(p pairing, elem *reader) filler {
 	}
 }
 
-// referenceFiller allocates for a slice or a pointer, and leaves the filling for Finish, so that a chain can have any length.
+// referenceFiller allocates for a slice or a pointer. It leaves the filling for [Decoder.Finish], so that a chain of
+// pointers needs no recursion, and can have any length.
 func (d *Decoder) referenceFiller(t reflect.Type, elem *reader) filler {
 	const waitingCost = 32 // a charge for the entry in d.pending, so that elements of no size are not free
 	slice := reflect.SliceOf(t.Elem())

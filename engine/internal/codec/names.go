@@ -30,7 +30,7 @@ var builtIn = []reflect.Type{
 // NewNames returns the Names of the given types, Go's predeclared types, and Entity.
 func NewNames(declared map[string]reflect.Type) Names {
 	n := Names{types: map[string]reflect.Type{}, names: map[reflect.Type]string{}}
-	for _, t := range builtIn {
+	for _, t := range builtIn { // deep.Name gives a type's Go name
 		n.types[deep.Name(t)] = t
 		n.names[t] = deep.Name(t)
 	}
@@ -50,9 +50,11 @@ func (n Names) of(t reflect.Type) string {
 	return deep.Name(t)
 }
 
-// Check fails unless a value of type t can be written from an interface, and found again.
+// Check fails unless a value of type t can be written from an interface, and its type found again by name. A command,
+// which the errors mention, is a queued change to the world: a save names the types of its values in the same way.
 func (n Names) Check(t reflect.Type) error { return n.check(t, 0) }
 
+// check is Check for a type that lies inside depth unnamed pointers, slices and maps.
 func (n Names) check(t reflect.Type, depth int) error {
 	if name, ok := n.names[t]; ok {
 		if other := n.types[name]; other != t {
@@ -76,7 +78,7 @@ func Supports(t reflect.Type) error {
 	return err
 }
 
-// hasName reports whether a name in a file stands for t.
+// hasName reports whether a name in a file stands for t, as it is or after the renames that the game has declared.
 func (d *Decoder) hasName(t reflect.Type, saved string) bool {
 	present := d.names.of(t)
 	return saved != "" && (saved == present || d.names.types[saved] == t || d.rename(saved) == present)
@@ -86,7 +88,8 @@ func (d *Decoder) hasName(t reflect.Type, saved string) bool {
 // Go never frees such types.
 const maxComposite = 8
 
-// find returns the Go type that now stands for the saved type with that number in the schema, or nil.
+// find returns the Go type that now stands for a saved type, or nil. number is the type's index in the file's schema,
+// its list of types. depth counts the unnamed types that enclose it.
 func (d *Decoder) find(number, depth int) reflect.Type {
 	saved := &d.schema[number]
 	if saved.Name != "" || depth > maxComposite {

@@ -8,6 +8,9 @@ import (
 // This file decodes slices, pointers and maps. The content of each is stored once, as a numbered object, and the value
 // itself is written as a reference to that object. The decoder allocates an object when it meets the first reference,
 // and fills it later, in [Decoder.Finish].
+//
+// A reference is nilReference, emptyReference, or firstObject plus the object's number. A pairing is a saved type and
+// the Go type that it is read into, with a label for reports. spend and charge count bytes against the limit on memory.
 
 // madeObject identifies an object that has been read as one Go type. The type is a map or a slice:
 // what a pointer points to is made as a slice of one element.
@@ -69,7 +72,7 @@ func (d *Decoder) referenceReader(p pairing, saved *Type) codeFunc {
 func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, label string) (made reflect.Value) {
 	w := &Wire{Data: d.objects[o.number], Reading: true}
 	d.spend(len(w.Data), 1) // charges the encoded size too, to bound its strings and the time spent decoding
-	n := w.count(0)
+	n := w.count(0)         // an object starts with its number of elements or entries
 	size := o.typ.Elem().Size()
 	if key != nil {
 		size += o.typ.Key().Size()

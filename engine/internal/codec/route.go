@@ -22,7 +22,7 @@ const (
 	unwrapList   step = iota // to the first element, or to what a pointer points to
 	unwrapStruct             // to the only field
 	wrapList                 // as the only element, or behind a pointer
-	wrapStruct               // as the field that valueField gives
+	wrapStruct               // as the only field, or the one tagged `was:"value"`
 	unbox                    // out of an interface; nothing follows it
 	box                      // into an interface; nothing precedes or follows it
 	stepCount
@@ -37,11 +37,11 @@ const (
 
 // search is a point in the search for a route: the two types that are left, and how it came to them.
 type search struct {
-	saved   int
-	typ     reflect.Type
-	taken   []step // the steps since the latest descent into elements
-	spent   int    // the number of steps so far, at all levels
-	descent int    // how many levels of elements it has entered
+	saved   int          // what is left of the saved type
+	typ     reflect.Type // what is left of the Go type
+	taken   []step       // the steps since the latest descent into elements
+	spent   int          // the number of steps so far, at all levels
+	descent int          // how many levels of elements it has entered
 }
 
 // route finds the shortest way to read a saved type. Its length counts the steps
@@ -118,9 +118,9 @@ func (d *Decoder) directLength(s search) int {
 	savedElem, savedList := d.schema.element(s.saved)
 	elem, list := elementOf(s.typ)
 	switch {
-	case !ok:
+	case !ok: // the Go type cannot be saved at all
 		return noRoute
-	case savedList && list && (saved.Kind == Pointer) == (kind == Pointer):
+	case savedList && list && (saved.Kind == Pointer) == (kind == Pointer): // a pointer pairs directly only with a pointer
 		length := d.elementLength(s, savedElem, elem)
 		if kind != saved.Kind || kind == Array && s.typ.Len() != saved.Len {
 			length++
@@ -136,8 +136,8 @@ func (d *Decoder) directLength(s search) int {
 	case kind == saved.Kind && !list && kind != Array,
 		kind.numeric() && saved.Kind.numeric(),
 		kind.complex() && saved.Kind.complex(),
-		d.isText(s.saved, s.typ),
-		kind == Interned && d.schema.isHandleStruct(s.saved):
+		d.isText(s.saved, s.typ),                             // a string to or from bytes or an interned string
+		kind == Interned && d.schema.isHandleStruct(s.saved): // a unique.Handle[string], saved as struct{ value *string }
 		return 0
 	case kind == Array && s.typ.Len() == 0 && savedList:
 		return 0

@@ -4,11 +4,12 @@ import (
 	"fmt"
 )
 
+// The limits on what a file may describe.
 const (
 	maxTypes  = 1 << 16
-	maxFields = 1 << 16
-	maxArray  = 1 << 30
-	maxDepth  = 1000 // how deep values may nest; the count starts again behind a pointer, a slice or a map
+	maxFields = 1 << 16 // in one struct
+	maxArray  = 1 << 30 // elements
+	maxDepth  = 1000    // how deep values may nest; the count starts again behind a pointer, a slice or a map
 )
 
 // Kind is how the values of a type are written. The numbers are part of the format. An object, below, is the content
@@ -55,7 +56,7 @@ type Field struct {
 	Type int // its number in the schema
 }
 
-// Code writes the schema, or reads and checks it.
+// Code writes the schema, or reads and checks it. A Wire's methods do either, depending on w.Reading.
 func (s *Schema) Code(w *Wire) {
 	reference := func(number *int) { w.Number(number, len(*s)-1, "the number of a type") }
 	List(w, (*[]Type)(s), maxTypes, "types", func(t *Type) {
@@ -129,7 +130,7 @@ func (s Schema) skip(w *Wire, number, depth int) {
 	case Complex128:
 		w.Next(16)
 	case String:
-		w.Next(w.count(0))
+		w.Next(w.count(0)) // count reads the length, and Next passes over that many bytes
 	case Zone:
 		new(zone).code(w)
 	case Interned:
@@ -149,7 +150,7 @@ func (s Schema) skip(w *Wire, number, depth int) {
 		for i := 0; i < t.Len && w.Err == nil; i++ {
 			s.skip(w, t.Elem, depth+1)
 		}
-	default:
+	default: // every other kind is one varint
 		w.Uint(&ignored)
 	}
 }

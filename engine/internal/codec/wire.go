@@ -29,7 +29,7 @@ var errShort = errors.New("the data ends in the middle of a value")
 
 // Wire writes or reads a sequence of values. Its methods take pointers: when writing they append
 // the value, and when reading they set it. So one function can describe a format for both directions.
-// After an error, reads give zeros.
+// After an error, reads give zeros, except that Fixed32 and Fixed64 leave the value as it is.
 type Wire struct {
 	Data    []byte // what has been written, or what is left to read
 	Err     error  // the first error
@@ -39,6 +39,7 @@ type Wire struct {
 // Failf records an error, unless there is one already.
 func (w *Wire) Failf(format string, args ...any) { w.fail(fmt.Errorf(format, args...)) }
 
+// fail is Failf for a ready-made error. When reading, it also drops the rest of the input.
 func (w *Wire) fail(err error) {
 	if w.Err == nil {
 		w.Err = err
@@ -134,7 +135,8 @@ func (w *Wire) Bool(v *bool) {
 	}
 }
 
-// count writes n, or reads a count, and returns it. A count that is read cannot exceed the bytes that are left.
+// count writes n, or ignores n and reads a count. It returns the count. One that is read cannot exceed the bytes that
+// are left.
 func (w *Wire) count(n int) int {
 	value := uint64(n)
 	w.Uint(&value)
