@@ -29,7 +29,7 @@ func untilInterrupted() context.Context { return desktop.UntilSignalled() }
 // features lists the launcher's features. At each stage of a run, their hooks are called in this order.
 func features() []core.Feature {
 	return []core.Feature{
-		kept.New(keepEvents), // first, since the others need the settings that it reads
+		kept.New(keepEvents), // keeps settings and scores between runs; first, since the others need the settings
 		screenshot.New(),
 		profiles.New(),
 		saves.New(saveEvents),
@@ -41,7 +41,8 @@ func features() []core.Feature {
 }
 
 // The rest of this file converts this package's events to and from the features' own types, because a feature cannot
-// import this package. See [core.Source].
+// import this package. A [core.Source] reads a game's request, and converts it for the feature. A [core.Sink] converts
+// a feature's value, and sends it as an event.
 
 var keepEvents = core.SourceOf(func(Keep) struct{} { return struct{}{} })
 
@@ -66,6 +67,7 @@ var saveEvents = saves.Events{
 	Listed:  core.SinkOf(slotsListed),
 }
 
+// slotsListed converts the answer to [ListSlots], and turns each save's ticks into time played.
 func slotsListed(o saves.Outcome) SlotsListed {
 	listed := SlotsListed{Err: o.Err}
 	for _, slot := range o.Slots {

@@ -5,6 +5,10 @@
 // headless runs, saves, replays, network play, screenshots, profiles and the summary.
 // A test runs the whole program with [Run], or steps the app that [NewApp] builds.
 //
+// A game has a simulation, which advances in fixed ticks, and a presentation, which draws it and takes input. A
+// headless run has no window. A seat is one player's place in the simulation. The summary is the report that is
+// printed when a run ends.
+//
 // Results go to standard output, and progress and errors to standard error. Bad flags, settings and files are rejected
 // before the first tick where possible, with a message of one line.
 package launcher
@@ -99,9 +103,10 @@ func NewApp[S any](game Game[S], o engine.Options) *engine.App {
 	return game.untyped("NewApp").NewApp(o)
 }
 
+// runAndExit runs a game that untyped has stripped of its type parameter, and exits with the run's status.
 func runAndExit(game *core.Game) {
 	program := newProgram(game, os.Args[1:], os.Stdout, os.Stderr)
-	program.Personal = true
+	program.Personal = true // a player started it, so it uses the settings and scores in the user's configuration folder
 	os.Exit(program.Launch(untilInterrupted()))
 }
 

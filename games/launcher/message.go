@@ -18,11 +18,11 @@ type Message struct {
 	Background render.Material  // of the box behind the text; the zero value draws no box
 
 	// The facts that Text was made from. Each constant says which of them its kind has.
-	Slot             string
+	Slot             string // the name of a save
 	Err              error
 	Waiting          int
-	Position, Length time.Duration
-	Speed            float64
+	Position, Length time.Duration // how far a replay has played, and its whole length
+	Speed            float64       // of a replay; 1 is real time
 }
 
 // The kinds of [Message].
@@ -53,7 +53,7 @@ const (
 	MessageReplayEnded   = core.ReplayEnded
 )
 
-// OnMessage lets a game hide, restyle or translate what the launcher draws. Call it in Present.
+// OnMessage lets a game hide, restyle or translate what the launcher draws. Call it in [Game].Present.
 //
 // In each frame, edit is called with each message that is about to be drawn, and may change it. It runs inside
 // a Draw system, so take any resources that it reads beforehand. Several functions are called in the

@@ -51,6 +51,7 @@ func (g Game[S]) untyped(operation string) *core.Game {
 		Simulate: func(app *engine.App, settings core.Settings, headless bool) {
 			g.Simulate(app, *settings.(*S), headless)
 		},
+		// The player's own settings, which a menu may change, are a resource of the presentation's world.
 		Resource: func(app *engine.App) core.Settings { return engine.Resource[S](app.View()) },
 	}
 	if g.Seats != nil {
@@ -59,4 +60,5 @@ func (g Game[S]) untyped(operation string) *core.Game {
 	return game
 }
 
+// exitingEvents lets package core, which cannot import this package, send [Exiting].
 var exitingEvents = core.SinkOf(func(struct{}) Exiting { return Exiting{} })

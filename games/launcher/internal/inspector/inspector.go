@@ -52,7 +52,7 @@ func (f *feature) start(r *core.Run) error {
 	if f.address == "" {
 		return nil
 	}
-	settings, err := r.Origin.Text()
+	settings, err := r.Origin.Text() // the settings that the simulation was built with
 	if err != nil {
 		return cli.InFlag("inspect", err)
 	}
@@ -60,8 +60,8 @@ func (f *feature) start(r *core.Run) error {
 		Addr:     f.address,
 		Game:     r.Game.Name,
 		Settings: settings,
-		Replay:   r.Playback,
-		Over:     r.Loop.AtEnd,
+		Replay:   r.Playback,   // nil unless a replay drives the game
+		Over:     r.Loop.AtEnd, // reports whether the run has reached -ticks or the game's end
 		Log:      func(message string) { r.Say("%s", message) },
 	}
 	if physics.Installed(r.App) {
@@ -72,7 +72,7 @@ func (f *feature) start(r *core.Run) error {
 	if err != nil {
 		return cli.InFlag("inspect", err)
 	}
-	r.Defer(func() error {
+	r.Defer(func() error { // when the run ends
 		inspector.Close()
 		return nil
 	})

@@ -20,7 +20,8 @@ type Files struct{}
 var errNotOrdinary = errors.New("it is not an ordinary file")
 
 // maxWait is how long to wait for another program to release a lock, to close a file, or to open a named pipe. It is
-// longer than legacyLockLife, so that a stale lock file expires during the wait. Tests shorten it.
+// longer than legacyLockLife, the age at which a lock file of the engine's first release counts as stale, so that such
+// a file expires during the wait. Tests shorten it.
 var maxWait = 6 * time.Second
 
 // Folder is colonnade/GAME in the user's configuration folder.
@@ -45,7 +46,8 @@ func (Files) OpenInput(path string) (platform.Input, int64, error) {
 	return file, info.Size(), nil
 }
 
-// ReadSettings reads an ordinary file or a pipe.
+// ReadSettings reads an ordinary file or a pipe. It stops one byte past [platform.MaxSettingsSize], so that the caller
+// can tell that a file is too large.
 func (Files) ReadSettings(path string) ([]byte, error) {
 	open := os.Open
 	info, err := os.Stat(path)

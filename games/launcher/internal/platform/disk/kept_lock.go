@@ -28,11 +28,12 @@ var randomSuffix = regexp.MustCompile(`^[0-9]{5,10}$`)
 // fileLock is the lock of one kept file. It is an operating system lock, which is released if its process dies. It is
 // taken on a separate file beside the kept one, which is removed on release.
 type fileLock struct {
-	target string // the kept file, after any links
-	legacy string // the path of the legacy lock, NAME.lock
-	system *flock.Flock
+	target string       // the kept file, after any links
+	legacy string       // the path of the legacy lock, NAME.lock
+	system *flock.Flock // the operating system's lock, on the file .NAME.lock
 }
 
+// lockFor returns the lock of the kept file at path, without taking it.
 func lockFor(path string) fileLock {
 	target := resolve(path)
 	name := filepath.Join(filepath.Dir(target), temporaryPrefix(target)+".lock")

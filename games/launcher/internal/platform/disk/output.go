@@ -30,16 +30,17 @@ const hurriedStallLimit = 500 * time.Millisecond
 // output implements [platform.Output]. It is opened before the run, to learn early that it cannot be
 // written, but its old contents stay until the first write.
 type output struct {
-	platform.File
-	file    *os.File
-	regular bool // it is not a pipe or a device
-	created bool // this run made the file
-	hurried atomic.Bool
-	touched bool  // Write has been called
-	err     error // the first failure of a write, kept because Go's profilers drop theirs
+	platform.File // the flag's name, the path, and whether the file is a database
+	file          *os.File
+	regular       bool        // it is not a pipe or a device
+	created       bool        // this run made the file
+	hurried       atomic.Bool // Hurry has been called
+	touched       bool        // Write has been called
+	err           error       // the first failure of a write, kept because Go's profilers drop theirs
 }
 
-// OpenOutput opens the file, checks it against the others, and locks it.
+// OpenOutput opens the file, checks that writing it would destroy neither a database nor one of the run's other files,
+// and locks it. The caller closes the output even after an error, unless it is nil.
 func (Files) OpenOutput(file platform.File, others []platform.File) (platform.Output, error) {
 	o := &output{File: file}
 	if err := o.open(); err != nil {
@@ -54,7 +55,7 @@ func (Files) OpenOutput(file platform.File, others []platform.File) (platform.Ou
 	if err := checkOverlap(file, info, others); err != nil {
 		return o, err
 	}
-	return o, cli.CannotWrite(file.Flag, file.Path, o.lock())
+	return o, cli.CannotWrite(file.Flag, file.Path, o.lock()) // CannotWrite returns nil for nil
 }
 
 func (o *output) open() (err error) {
@@ -88,7 +89,7 @@ func openPipeToWrite(path string) (*os.File, error) {
 	began := time.Now()
 	for time.Since(began) < pipeWait {
 		file, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0)
-		if !errors.Is(err, syscall.ENXIO) {
+		if !errors.Is(err, syscall.ENXIO) { // ENXIO means that there is no reader yet
 			return file, err
 		}
 		time.Sleep(10 * time.Millisecond)
@@ -109,8 +110,10 @@ func (o *output) lock() error {
 	return nil
 }
 
+// Unlock releases the lock, which on some systems would block SQLite's own.
 func (o *output) Unlock() { unlock(o.file) }
 
+// Write replaces the old contents on its first call, and appends after that. After a failure it writes nothing more.
 func (o *output) Write(p []byte) (n int, err error) {
 	if !o.touched && o.regular {
 		o.err = o.makeRoom(p)
@@ -122,6 +125,7 @@ func (o *output) Write(p []byte) (n int, err error) {
 	return n, o.err
 }
 
+// Hurry makes stuck writes give up soon, because the program has been asked to end. Any goroutine may call it.
 func (o *output) Hurry() {
 	o.hurried.Store(true)
 	_ = o.file.SetWriteDeadline(time.Now().Add(hurriedStallLimit)) // for a write that is waiting now
@@ -161,7 +165,8 @@ func (o *output) makeRoom(first []byte) error {
 	return o.file.Truncate(0)
 }
 
-// Close removes a file that this run made and left empty.
+// Close closes the file, and returns the first failure of a write, if any. It removes a file that this run made and
+// never wrote to.
 func (o *output) Close() error {
 	closeErr := o.file.Close()
 	if o.err != nil {

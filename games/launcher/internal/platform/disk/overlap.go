@@ -23,7 +23,7 @@ const sqliteHeader = "SQLite format 3\x00"
 // checkOverlap refuses an output, which info describes, that would overwrite another of the run's files or any database.
 func checkOverlap(output platform.File, info fs.FileInfo, others []platform.File) error {
 	for _, other := range others {
-		loadsAndSaves := output.Database && other.Database
+		loadsAndSaves := output.Database && other.Database // -load and -save may name one file
 		if info.Mode().IsRegular() && isFile(other.Path, info) && !loadsAndSaves {
 			return cli.Usagef("-%s and -%s both name %s; give each its own file", other.Flag, output.Flag, output.Path)
 		}
