@@ -12,7 +12,8 @@ import (
 //go:embed assets
 var files embed.FS
 
-// The layers, from the bottom up. Menus cover them all.
+// The layers, from the bottom up. Menus cover them all. The board is the strip that shows the score and the lives, and
+// the launcher is the player's vehicle.
 const (
 	skyLayer render.Layer = iota
 	cubeLayer
@@ -65,4 +66,5 @@ func frame(sheet render.Sprite, n int) render.Sprite {
 	return sheet
 }
 
+// cubeSprite returns the undamaged frame for a kind of cube.
 func cubeSprite(kind Kind) render.Sprite { return frame(cubeSheet, int(kind)*cubeFrames) }

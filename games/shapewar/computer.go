@@ -7,6 +7,9 @@ import (
 
 // This file is the computer player. In the game, cubes fall from the top of the field, and the player moves a launcher
 // along the bottom and fires balls straight up at them. The Pilot resource holds the actions that work the launcher.
+//
+// Lengths are in pixels, with y up. Balls and cubes collide as squares of side boxSide, and a ball is fired from the
+// height muzzleY. The launcher moves launcherStep in a tick, and second is the number of ticks in a second.
 
 const (
 	// reactionTime is the seconds that the computer takes to notice a cube. The cubes keep getting faster, so this
@@ -35,19 +38,19 @@ func playComputer(s *engine.System) func() {
 		}
 		return n
 	}
-	// choose returns the x of the cube to go for, or the middle of the field if there is none.
+	// choose returns the x of the cube to go for, or the middle of the field if there is none. from is the launcher's x.
 	choose := func(from float32) (x float32, found bool) {
 		x = float32(fieldWidth / 2)
 		soonest := float32(0)
 		for row := range cubes.Rows() {
 			at, velocity, health := row.Get()
-			fallen := (fieldHeight - at.Y) / -velocity.Y     // seconds since it appeared
-			left := (at.Y - muzzleY + boxSide) / -velocity.Y // seconds until it is too low to hit
-			reachable := max(abs(at.X-from)-aimSlack, 0)/(launcherStep*second) <= left
-			worthwhile := fallen >= reactionTime && reachable && health.Points > onCourse(at)
-			if worthwhile && (!found || left < soonest) {
+			age := (fieldHeight - at.Y) / -velocity.Y            // seconds since it appeared
+			timeLeft := (at.Y - muzzleY + boxSide) / -velocity.Y // seconds until it is too low to hit
+			reachable := max(abs(at.X-from)-aimSlack, 0)/(launcherStep*second) <= timeLeft
+			worthwhile := age >= reactionTime && reachable && health.Points > onCourse(at)
+			if worthwhile && (!found || timeLeft < soonest) {
 				x = at.X
-				soonest = left
+				soonest = timeLeft
 				found = true
 			}
 		}

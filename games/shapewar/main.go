@@ -3,7 +3,7 @@
 // It shows entities moving between archetypes. A ball flies because it gains a velocity, and
 // a cube explodes because it loses its velocity and its collider. The whole simulation is
 // in rules.go, but for the computer player. The presentation, scheduled in view.go, only
-// reads it, and reaches it through actions and orders.
+// reads it, and reaches it through the player's held actions and the menus' orders, such as Start and Pause.
 package main
 
 import (
@@ -32,7 +32,7 @@ func game() launcher.Game[Settings] {
 		},
 		Setup: func(s Settings) launcher.Setup {
 			return launcher.Setup{
-				Width: s.Scale * fieldWidth, Height: s.Scale * fieldHeight, TickRate: second,
+				Width: s.Scale * fieldWidth, Height: s.Scale * fieldHeight, TickRate: second, // the ticks in a second
 				QuickSave: s.Keys.QuickSave, QuickLoad: s.Keys.QuickLoad,
 			}
 		},
@@ -40,7 +40,8 @@ func game() launcher.Game[Settings] {
 		Simulate: func(app *engine.App, s Settings, headless bool) { simulate(app, s.Watch || headless) },
 		Present:  present,
 
-		// A loaded save may be on the title scene or paused, and a headless run has nobody to start it.
+		// A lost round pauses the engine. A loaded save may also be paused, or on the title scene, and a headless run
+		// has nobody to start it.
 		Over: func(app *engine.App) bool {
 			return engine.PauseOf(app.Sim()).On() || engine.StateOf[Stage](app.Sim()).Current() == Title
 		},

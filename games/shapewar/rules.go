@@ -18,14 +18,14 @@ const (
 	startingLives           = 5
 
 	launcherY           = 30
-	launcherStep        = 5 // in a tick
-	leftmost, rightmost = 22, 298
-	muzzleY             = 42 // where the loaded ball sits
+	launcherStep        = 5       // in a tick
+	leftmost, rightmost = 22, 298 // the limits of x, for the launcher and for new cubes
+	muzzleY             = 42      // where the loaded ball sits
 
 	reloadTicks = 15
 	ballSpeed   = 600
-	boxSide     = 32 // of the collider of a ball or a cube
-	spinRate    = 5 * second * math.Pi / 180
+	boxSide     = 32                         // of the collider of a ball or a cube
+	spinRate    = 5 * second * math.Pi / 180 // 5° a tick, in radians a second
 
 	explosionFrames = 10 // in one second
 )
@@ -33,7 +33,7 @@ const (
 // kinds describes the cubes. Their chances add up to 100.
 var kinds = [...]struct {
 	chance, score, hitPoints int
-	speed                    float32
+	speed                    float32 // as a multiple of fallSpeed
 }{
 	Green:  {chance: 40, speed: 1, score: 1, hitPoints: 1},
 	Red:    {chance: 40, speed: 1, score: 1, hitPoints: 1},
@@ -73,7 +73,7 @@ func simulate(app *engine.App, computer bool) {
 	app.Add(engine.Update, collide, playing, engine.After(fire)) // a ball can hit as soon as it flies
 	app.Add(engine.Update, leaveField, playing)
 
-	app.Add(engine.PostUpdate, obeyOrders, engine.Notified(), engine.WhilePaused())
+	app.Add(engine.PostUpdate, obeyOrders, engine.Notified(), engine.WhilePaused()) // Notified: only when there are orders
 }
 
 // register names the components, so that saved games outlive a change of package or type name.
@@ -185,6 +185,7 @@ func newBallSpawner(in archetype.Scope) ballSpawner {
 	return ballSpawner{archetype.NewSpawner8[Ball, Collider, engine.Position, engine.Rotation, engine.Spin, render.Sprite, render.Layer, InPlay](in)}
 }
 
+// load spawns a ball on a launcher that is at x.
 func (m ballSpawner) load(x float32) archetype.Entity {
 	return m.Spawn(Ball{}, Collider{boxSide}, engine.Position{X: x, Y: muzzleY},
 		engine.Rotation{}, engine.Spin{Rate: spinRate}, ballSprite, ballLayer, InPlay{State: Play})
@@ -203,6 +204,7 @@ func newCubeSpawner(in archetype.Scope) cubeSpawner {
 	}
 }
 
+// drop spawns a cube that falls at baseSpeed times its kind's speed.
 func (h cubeSpawner) drop(kind Kind, at engine.Position, baseSpeed float32) archetype.Entity {
 	cube := h.cubes.Spawn(Cube{kind}, Health{kinds[kind].hitPoints}, Collider{boxSide}, at,
 		engine.Velocity{Y: -baseSpeed * kinds[kind].speed}, engine.Rotation{}, engine.Spin{Rate: spinRate}, InPlay{State: Play})

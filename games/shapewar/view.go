@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
+// The palette.
 var (
 	ink   = render.Hex(0x0b0a1c)
 	slate = render.Hex(0x2c3358)
@@ -32,8 +33,8 @@ func present(app *engine.App) {
 		Font: pixelFont, Size: fontSize, Pixelated: true,
 		Panel: render.Hex(0x14142e), Control: slate, Text: snow, Accent: ice, Shade: ink.Alpha(0.55),
 	}
-	input.Bind(app, 0, engine.Resource[Settings](view).Keys.actions())
-	launcher.Remember[Records](app, "scores")
+	input.Bind(app, 0, engine.Resource[Settings](view).Keys.actions()) // for seat 0, the only player
+	launcher.Remember[Records](app, "scores")                          // keeps the best score from one run to the next
 
 	asset.Install(app).Preload(fireSound, hitSound, explosionSound, landingSound)
 	audio.On(app, func(m *audio.Mixer, e Fired) { m.Play(fireSound, pan(e.At)) })
@@ -46,7 +47,7 @@ func present(app *engine.App) {
 
 	app.Add(engine.Draw, playMusic)
 	app.Add(engine.Draw, trackBest)
-	app.Add(engine.Draw, startEffects, engine.Notified())
+	app.Add(engine.Draw, startEffects, engine.Notified())   // runs only when it has events to read
 	app.Add(engine.Draw, ageEffects, engine.AllowClashes()) // an effect may expire as startEffects clears them all
 	app.Add(engine.Draw, shake)
 	app.Add(engine.Draw, drawScenery)
@@ -58,6 +59,7 @@ func present(app *engine.App) {
 
 func middle() engine.Vec2 { return engine.Vec2{X: fieldWidth / 2, Y: fieldHeight / 2} }
 
+// pan places a sound to the left or the right, by its x in the field.
 func pan(at engine.Vec2) audio.Option { return audio.Pan(at.X/fieldWidth - 0.5) }
 
 // playMusic applies the settings' volumes, and plays the tune. The tune pauses with the game, except on the
@@ -79,7 +81,7 @@ func playMusic(s *engine.System) func() {
 type Standing struct{ NewBest bool }
 
 // trackBest raises the best score as a person earns it. It is no part of the simulation,
-// so loading a game never lowers it.
+// so loading a game never lowers it. When a round ends, it asks the launcher to write the best score to disk.
 func trackBest(s *engine.System) func() {
 	round := engine.ReadResource[Round](s.Sim())
 	pilot := engine.ReadResource[Pilot](s.Sim())

@@ -14,7 +14,7 @@ const sparkTime, impactTime, pointsTime, shakeTime = 0.2, 0.5, 0.7, 0.3
 // Effect is a presentation entity that lasts a moment: a sprite's animation, or the points that a cube scored.
 type Effect struct {
 	Left   float32 // seconds until it is despawned
-	Points int
+	Points int     // the number to draw; 0 for an animation
 }
 
 // startEffects spawns effects for the simulation's events. A new round or a loaded game clears them.
@@ -37,13 +37,13 @@ func startEffects(s *engine.System) func() {
 			burst(sparkSprite, hit.At, sparkTime)
 		}
 		for landed := range landings.All() {
-			burst(impactSprite, at(landed.At.X, float32(impactSprite.Region.H)/2), impactTime)
+			burst(impactSprite, at(landed.At.X, float32(impactSprite.Region.H)/2), impactTime) // standing on the ground, at y = 0
 		}
 		for scored := range scores.All() {
 			points.Spawn(Effect{Left: pointsTime, Points: scored.Points}, engine.Position(scored.At))
 		}
 
-		began := drain(rounds)
+		began := drain(rounds) // drain reads the events, and reports whether there were any
 		restored := drain(restores)
 		if began || restored {
 			s.DespawnAll(all)
@@ -62,7 +62,9 @@ func ageEffects(s *engine.System) func() {
 			if effect.Left <= 0 {
 				s.Despawn(row.Entity())
 			} else if effect.Points > 0 {
-				rise := 24 * (pointsTime - effect.Left)
+				rise := 24 * (pointsTime - effect.Left) // at 24 pixels a second
+				// The field has y up, and the screen has y down. The text is of double size, and its baseline starts 7
+				// pixels below the cube's centre.
 				drawText(pen, "+"+digits(effect.Points), at(where.X, fieldHeight-where.Y+7-rise), 2, render.Center, gold)
 			}
 		}
@@ -73,14 +75,14 @@ func ageEffects(s *engine.System) func() {
 func shake(s *engine.System) func() {
 	landings := engine.NewReader[Landed](s.Sim())
 	cameras := archetype.NewQuery1[render.Camera](s)
-	left := engine.Local[float32](s)
+	left := engine.Local[float32](s) // the seconds of shaking that remain
 	return func() {
 		*left = max(*left-s.Delta(), 0)
 		if drain(landings) {
 			*left = shakeTime
 		}
-		strength := 4 * *left / shakeTime // in pixels
-		jolt := math.Round(float64(strength) * math.Sin(70*float64(*left)))
+		strength := 4 * *left / shakeTime                                   // in pixels
+		jolt := math.Round(float64(strength) * math.Sin(70*float64(*left))) // 70 radians a second is about 11 shakes
 		for camera := range cameras.All() {
 			camera.Center = middle().Add(at(0, float32(jolt)))
 		}

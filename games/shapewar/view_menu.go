@@ -16,7 +16,7 @@ import (
 
 // gameOverDelay is the ticks between losing the last life and showing the menu, so that a late press of fire does not
 // choose a button.
-const gameOverDelay = second
+const gameOverDelay = second // one second's ticks
 
 // SettingsPage is the presentation resource that says whether the settings are shown in place of the menu.
 type SettingsPage struct{ Open bool }
@@ -64,10 +64,11 @@ func showMenus(s *engine.System) func() {
 			s.Quit()
 		}
 	}
+	// lower holds the buttons below the title or the final score.
 	lower := ui.Panel{Area: render.RectAt(0, 300, fieldWidth, 100), Width: 120, Bare: true}
 	return func() {
 		switch {
-		case page.Open:
+		case page.Open: // showSettings draws instead
 		case stage.Current() == Title:
 			lower.Name = "title"
 			gui.Panel(lower, func() {
@@ -100,6 +101,7 @@ func showMenus(s *engine.System) func() {
 	}
 }
 
+// drawEnding shows the final score. The number that drawText takes after the position is a multiple of the font's size.
 func drawEnding(pen render.Pen, score int, newBest bool) {
 	pen.Rect(render.RectAt(0, 140, fieldWidth, 144), 0, render.Material{Fill: ink.Alpha(0.8)})
 	drawText(pen, "Game over", at(fieldWidth/2+2, 188), 4, render.Center, blood)
@@ -120,7 +122,7 @@ func showSettings(s *engine.System) func() {
 	seats := engine.Resource[input.Bindings](s)
 	mixer := audio.MixerOf(s)
 	keep := engine.NewWriter[launcher.Keep](s)
-	restores := engine.NewReader[engine.Restored](s)
+	restores := engine.NewReader[engine.Restored](s) // sent when a game is loaded, which closes the page
 	bindings := settings.Keys.bindings()
 	keys := input.Map{} // holds every binding, so that the GUI can move a key from one to another
 	contents := func() {
@@ -154,7 +156,7 @@ func showSettings(s *engine.System) func() {
 		page.Open = !gui.Button("Back") && !gui.Canceled()
 	}
 	return func() {
-		restored := drain(restores)
+		restored := drain(restores) // reads the events, and reports whether there were any
 		if !page.Open {
 			return
 		}

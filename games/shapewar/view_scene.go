@@ -10,11 +10,11 @@ import (
 )
 
 // This file draws the background, the title screen, and the board: the strip along the top that shows the score and the
-// lives.
+// lives. Lengths are in pixels. A World pen has y up from the bottom of the field, and a Screen pen has y down.
 
 const (
 	boardHeight = 30 // new cubes come from behind it
-	cloudSpeed  = 4
+	cloudSpeed  = 4  // pixels a second
 )
 
 func at(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
@@ -28,6 +28,7 @@ func newClock(s *engine.System) func() float64 {
 	}
 }
 
+// drawScenery draws the sky, the twinkling stars, the drifting clouds and the city.
 func drawScenery(s *engine.System) func() {
 	pen := render.NewCanvas(s).World(skyLayer)
 	now := newClock(s)
@@ -40,6 +41,7 @@ func drawScenery(s *engine.System) func() {
 			pen.Sprite(frame(starSprite, twinkle.Frame()), star, 0)
 		}
 		drift := float32(int(t*cloudSpeed) % fieldWidth)
+		// Two copies side by side make the clouds wrap around.
 		pen.Sprite(cloudSprite, at(drift-fieldWidth/2, 165), 0)
 		pen.Sprite(cloudSprite, at(drift+fieldWidth/2, 165), 0)
 		pen.Sprite(citySprite, at(fieldWidth/2, 70), 0)
@@ -125,7 +127,7 @@ func drawBoard(s *engine.System) func() {
 		for life := range startingLives {
 			heart := heartSprite
 			if life >= round.Lives {
-				heart.Frame = 1
+				heart.Frame = 1 // a lost life
 			}
 			pen.Sprite(heart, at(float32(fieldWidth/2+12*(life-startingLives/2)), 15), 0)
 		}
