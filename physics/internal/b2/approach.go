@@ -5,7 +5,7 @@ import "github.com/ByteArena/box2d"
 // Approach is how fast the two sides of a solid, touching contact move towards each other at an instant.
 type Approach struct {
 	normal box2d.B2Vec2 // from A to B
-	count  int
+	count  int          // how many of the points are in use: 1 or 2
 	points [box2d.B2_maxManifoldPoints]approachPoint
 }
 

@@ -4,7 +4,8 @@ import "github.com/ByteArena/box2d"
 
 // Rebound adds a bounce to a contact that the solver has only stopped, because the impact was below box2d's speed threshold.
 // before holds the contact's closing speeds from before the solve, and its arms: the vectors from each body's centre of mass
-// to each point. Call Rebound from the contact listener's PostSolve, after NoteImpact.
+// to each point. Call Rebound from the contact listener's PostSolve, after [World.NoteImpact] has recorded the solver's
+// impulse. Rebound adds its own impulse to that record.
 func (w *World) Rebound(c *box2d.B2Contact, before *Approach, solved *box2d.B2ContactImpulse) {
 	total := solved.NormalImpulses[0] + solved.NormalImpulses[1]
 	if total == 0 {
@@ -22,7 +23,7 @@ func (w *World) Rebound(c *box2d.B2Contact, before *Approach, solved *box2d.B2Co
 	}
 
 	// shortfall is the parting speed that the restitution asks for, less the speed at which the sides part
-	// already.
+	// already. centre.speed is the closing speed before the solve, and closingSpeed is the one now.
 	shortfall := c.M_restitution*centre.speed + centre.closingSpeed(c, before.normal)
 	if centre.speed <= 0 || shortfall <= 0 {
 		return

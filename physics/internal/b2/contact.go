@@ -14,7 +14,8 @@ const (
 	OneWay
 )
 
-// Fields returns the struct that all of box2d's types of contact embed.
+// Fields returns the struct that all of box2d's types of contact embed. It panics for a contact with an edge shape,
+// which the engine does not use.
 func Fields(c box2d.B2ContactInterface) *box2d.B2Contact {
 	switch c := c.(type) {
 	case *box2d.B2CircleContact:
@@ -32,7 +33,7 @@ func Fields(c box2d.B2ContactInterface) *box2d.B2Contact {
 }
 
 // Locate returns where a solid, touching contact is now, and its normal from A to B. It also returns the narrowest
-// gap between the shapes' skins, which is negative if they overlap.
+// gap between the shapes, which is negative if they overlap. A polygon includes its skin, box2d's thin margin.
 func Locate(c *box2d.B2Contact) (point, normal box2d.B2Vec2, gap float64) {
 	var m box2d.B2WorldManifold
 	a, b := c.M_fixtureA, c.M_fixtureB
@@ -47,6 +48,8 @@ func Locate(c *box2d.B2Contact) (point, normal box2d.B2Vec2, gap float64) {
 // box2d's manifold leaves out the impulses of continuous collision, and every landing on static ground is solved
 // that way.
 func (w *World) NoteImpact(c *box2d.B2Contact, impulse *box2d.B2ContactImpulse) {
+	// The counts differ when the solver has merged two nearly equal points into one. The manifold then keeps a stale
+	// impulse for the second.
 	if impulse.Count == c.M_manifold.PointCount && skipsContinuous(c.M_fixtureA.M_body) && skipsContinuous(c.M_fixtureB.M_body) {
 		return // the manifold has the whole impulse
 	}
@@ -62,7 +65,7 @@ func skipsContinuous(b *box2d.B2Body) bool {
 // Impulse returns how hard a contact pushed along its normal when it was last awake.
 func (w *World) Impulse(c *box2d.B2Contact) float64 {
 	sum := w.impacts[c]
-	if sum == 0 {
+	if sum == 0 { // NoteImpact recorded nothing in the latest step
 		for i := range c.M_manifold.PointCount {
 			sum += c.M_manifold.Points[i].NormalImpulse
 		}

@@ -8,7 +8,8 @@ import (
 
 // This file finds where the solver has diverged, so that an error can name the joint or the body. A joint's reaction is the
 // force and torque that it applies. The suspect is the joint that most recently had the greatest reaction above
-// suspectThreshold. A State is the world as flat, saved data.
+// suspectThreshold. A joint is identified by its Owner, the entity that has its component. A State is the world as
+// flat, saved data. maxMeasure is the bound on lengths, angles and speeds, and maxAmount the bound on impulses.
 
 // suspectThreshold is the reaction or the impulse above which a joint is taken for the source of a divergence,
 // even if that first shows in a contact. A stable joint between the heaviest bodies stays under it.
@@ -112,6 +113,8 @@ func (m *JointMemory) impulseSum() float64 {
 
 // dynamicSide returns the index of a dynamic body in a solid contact, which always has one.
 func (s *State) dynamicSide(c *Contact) int32 {
+	// b.Fixtures and f.Proxies count the next entries of these lists that belong to b and to f. A proxy is a fixture's
+	// leaf in the broad phase's tree, and a contact names its sides by those leaves' nodes.
 	fixtures := s.Fixtures
 	proxies := s.Proxies
 	for place, b := range s.Bodies {
@@ -135,9 +138,9 @@ func (w *World) measureJoints() {
 		if !j.base.M_islandFlag { // the step did not solve it
 			continue
 		}
-		j.measure(w.M_inv_dt0)
+		j.measure(w.M_inv_dt0) // 1 over the step's length, which turns impulses into forces
 		reaction := magnitude(j.memory.Force) + math.Abs(j.memory.Torque)
-		if reaction > greatest && reaction <= math.MaxFloat64 {
+		if reaction > greatest && reaction <= math.MaxFloat64 { // an overflow may have spread from another joint
 			greatest = reaction
 			w.suspect = j.Owner
 		}

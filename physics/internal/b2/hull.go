@@ -7,10 +7,10 @@ import (
 )
 
 // Hull is a convex shape in the world: one point with a radius, a segment, or a polygon. A polygon's corners may
-// run either way, and it does not have box2d's skin.
+// run either way, and it does not have the thin margin, or skin, that box2d adds to polygons.
 type Hull struct {
 	Points [box2d.B2_maxPolygonVertices]box2d.B2Vec2
-	N      int
+	N      int // how many of the Points are in use
 	Radius float64
 }
 

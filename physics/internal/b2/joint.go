@@ -17,12 +17,12 @@ type Joint struct {
 	Owner storage.Entity // the entity that has the joint's component
 	Def   JointDef
 	Ends  JointEnds
-	Seen  uint64 // for the caller's use; not saved
+	Seen  uint64 // a mark by which package physics finds the joints whose components have gone; not saved
 
-	memory JointMemory // its impulses and limit state are out of date after a step; see currentMemory
-	native             // box2d's object; box2d's lists hold the Joint, so that it can override a method
-	base   box2d.B2Joint
-	edges  [2]box2d.B2JointEdge
+	memory JointMemory          // its impulses and limit state are out of date after a step; see currentMemory
+	native                      // box2d's object; box2d's lists hold the Joint, so that it can override a method
+	base   box2d.B2Joint        // the part that every kind has, to which native points; unrelated to JointMemory.Base
+	edges  [2]box2d.B2JointEdge // the joint's entries in the joint lists of A and of B
 }
 
 // native lets Joint embed box2d's interface under a private name.
@@ -42,7 +42,7 @@ type JointEnds struct {
 type JointMemory struct {
 	Impulse      box2d.B2Vec3
 	MotorImpulse float64
-	LimitState   uint8
+	LimitState   uint8 // a box2d.B2LimitState: which of its limits the joint is at, if any
 
 	// Base is a value that is taken from the bodies' poses when the joint is made: a pulley's length, a gear's
 	// constant, or the whole turns by which the bodies' angles differ.
@@ -83,7 +83,7 @@ func (j *Joint) SolvePositionConstraints(data box2d.B2SolverData) bool {
 		n = 4
 	}
 
-	var from, to [4]box2d.B2Position
+	var from, to [4]box2d.B2Position // before and after box2d's correction; C is the centre of mass, and A the angle
 	for i, b := range bodies[:n] {
 		from[i] = data.Positions[b.M_islandIndex]
 	}
@@ -111,8 +111,8 @@ func (j *Joint) SolvePositionConstraints(data box2d.B2SolverData) bool {
 	return false
 }
 
-// SetJoint makes the owner's joint, or brings it in line with a checked definition. If anything changes, it wakes
-// the two bodies.
+// SetJoint makes the owner's joint, or brings it in line with a definition that has passed [JointDef.Check]. If anything
+// changes, it wakes the two bodies.
 func (w *World) SetJoint(owner storage.Entity, def *JointDef, ends JointEnds) *Joint {
 	j := w.joints[owner]
 	switch {
@@ -213,7 +213,7 @@ func (j *Joint) rebase() {
 	switch d.Kind {
 	case Pulley:
 		j.memory.Base = d.Length
-		if d.Length == 0 {
+		if d.Length == 0 { // the rope is as long as it now needs to be
 			a, b := j.Anchors()
 			j.memory.Base = box2d.B2Vec2Distance(a, d.PivotA) + d.Ratio*box2d.B2Vec2Distance(b, d.PivotB)
 		}

@@ -14,7 +14,7 @@ type JointKind uint8
 
 // The kinds of joint.
 const (
-	Revolute JointKind = iota + 2
+	Revolute JointKind = iota + 2 // box2d's numbers for real joints start at 2
 	Prismatic
 	Distance
 	Pulley
@@ -34,19 +34,19 @@ func (k JointKind) CanBeGeared() bool { return k == Revolute || k == Prismatic }
 // Save files store it, so its names must not change.
 type JointDef struct {
 	Kind    JointKind
-	Collide bool
+	Collide bool // the two bodies, A and B, still collide with each other
 
-	AnchorA, AnchorB box2d.B2Vec2
+	AnchorA, AnchorB box2d.B2Vec2 // where the joint is attached, in each body's own frame
 	Axis             box2d.B2Vec2 // of length 1, in A's frame
-	PivotA, PivotB   box2d.B2Vec2
+	PivotA, PivotB   box2d.B2Vec2 // the points in the world over which a pulley's rope runs
 	Target           box2d.B2Vec2 // in the world for a mouse joint, and in A's frame for a motor joint
 
-	Angle, Length, Ratio float64
-	Lower, Upper         float64 // both zero for no limit
-	Speed, MaxMotor      float64 // MaxMotor is zero for no motor
-	MaxForce, MaxTorque  float64
-	Frequency, Damping   float64
-	Correction           float64
+	Angle, Length, Ratio float64 // B's resting angle relative to A; a rod's or rope's length; a pulley's or gear's ratio
+	Lower, Upper         float64 // the limits of the angle or the travel; both zero for no limit
+	Speed, MaxMotor      float64 // the motor's speed, and its greatest force or torque, which is zero for no motor
+	MaxForce, MaxTorque  float64 // the strength of a mouse, friction or motor joint
+	Frequency, Damping   float64 // of a spring: in hertz, and as a damping ratio
+	Correction           float64 // the share of its error that a motor joint corrects in a step
 }
 
 func (d *JointDef) hasLimit() bool { return d.Lower != 0 || d.Upper != 0 }

@@ -29,10 +29,10 @@ func overwrite[T any, P interface {
 func (j *Joint) writeNative() {
 	d := &j.Def
 	m := &j.memory
-	base := &j.base
+	base := &j.base // the part that every kind of box2d joint has; unrelated to m.Base
 	linear := box2d.B2Vec2{X: m.Impulse.X, Y: m.Impulse.Y}
 	angle := d.Angle + m.Base
-	across := box2d.B2Vec2CrossScalarVector(1, d.Axis)
+	across := box2d.B2Vec2CrossScalarVector(1, d.Axis) // the axis, turned by a right angle
 	limitState := cmp.Or(m.LimitState, box2d.B2LimitState.E_inactiveLimit)
 	switch d.Kind {
 	case Revolute:
@@ -65,7 +65,7 @@ func (j *Joint) writeNative() {
 			B2Joint: base, M_localAnchorB: d.AnchorB, M_targetA: d.Target, M_maxForce: d.MaxForce,
 			M_frequencyHz: d.Frequency, M_dampingRatio: d.Damping, M_impulse: linear,
 		})
-	case Gear:
+	case Gear: // p and q are the joints that it couples; box2d calls their A bodies C and D
 		p := j.Ends.Geared[0]
 		q := j.Ends.Geared[1]
 		overwrite(j, box2d.B2GearJoint{

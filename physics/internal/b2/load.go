@@ -31,7 +31,8 @@ func (w *World) Load(s *State) {
 
 	w.M_bodyList = nil
 	w.M_bodyCount = len(s.Bodies)
-	w.loadedBodies = resized(w.loadedBodies, len(s.Bodies))
+	w.loadedBodies = resized(w.loadedBodies, len(s.Bodies)) // saved joints name their bodies by index
+	// A saved body or fixture has only a count of its entries in these lists. The oldest entries are at the end.
 	fixtures := s.Fixtures
 	points := s.Points
 	proxies := s.Proxies
@@ -55,13 +56,13 @@ func (w *World) Load(s *State) {
 	for i := len(s.Joints) - 1; i >= 0; i-- {
 		from := &s.Joints[i]
 		j := w.recycler.joints.get()
-		geared := [2]*Joint{w.joints[from.Geared[0]], w.joints[from.Geared[1]]}
+		geared := [2]*Joint{w.joints[from.Geared[0]], w.joints[from.Geared[1]]} // the older joints that a gear couples, or nil
 		*j = Joint{
 			Owner:  from.Owner,
 			Def:    from.Def,
 			Ends:   JointEnds{A: w.loadedBodies[from.A], B: w.loadedBodies[from.B], Geared: geared},
 			memory: from.Memory,
-			native: j.native, // for its memory to be reused
+			native: j.native, // box2d's object for the recycled joint, which insertJoint reuses if it can
 		}
 		w.insertJoint(j)
 	}
@@ -95,11 +96,11 @@ func (w *World) loadBroadPhase(s *State) {
 		n.Aabb = from.Bounds
 		n.UserData = nil
 		n.Height = int(from.Height)
-		n.Parent = int(from.Link)
+		n.Parent = int(from.Link) // Link is the parent of a node in use, and the next free node otherwise
 		n.Next = int(from.Link)
 		n.Child1 = int(from.Child1)
 		n.Child2 = int(from.Child2)
-		if from.Height >= 0 {
+		if from.Height >= 0 { // a free node has -1
 			tree.M_nodeCount++
 		}
 	}
@@ -165,7 +166,8 @@ func (w *World) loadFixture(b *box2d.B2Body, from *Fixture, points []box2d.B2Vec
 	}
 }
 
-// loadShape makes a fixture's shape from its points, which are laid out as [Fixture] says.
+// loadShape makes a fixture's shape from its points. Those are a circle's centre; a chain's vertices, of which a loop
+// repeats the first at the end; or a polygon's centroid, n vertices and n normals.
 func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInterface {
 	common := box2d.B2Shape{M_type: from.Shape, M_radius: from.Radius}
 	if from.Shape == box2d.B2Shape_Type.E_circle {
@@ -211,7 +213,7 @@ func (w *World) loadContact(from *Contact) {
 	*c.M_manifold = from.Manifold
 	c.M_friction = from.Friction
 	c.M_restitution = from.Restitution
-	if from.Impact != 0 {
+	if from.Impact != 0 { // its total impulse in the last step
 		w.impacts[c] = from.Impact
 	}
 

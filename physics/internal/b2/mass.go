@@ -6,7 +6,8 @@ import "github.com/ByteArena/box2d"
 const leastInertia = box2d.B2_linearSlop * box2d.B2_linearSlop / 6
 
 // DeferInertia stops box2d from working out a body's inertia after each change
-// to its type and its fixtures. [ResetMass] must follow those changes.
+// to its type and its fixtures, by marking the body as unable to rotate. That avoids an assertion in box2d, which
+// [ResetMass] recovers from. ResetMass must follow those changes.
 func DeferInertia(b *box2d.B2Body) { b.M_flags |= box2d.B2Body_Flags.E_fixedRotationFlag }
 
 // ResetMass works out a body's mass and inertia from its fixtures. It may change the velocity.

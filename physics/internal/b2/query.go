@@ -10,7 +10,7 @@ import (
 // queries are not used, because they allocate for every node, and count their calls in package variables.
 
 // padding widens the bounds that a query tests. It makes up for a bug in box2d's bounds of a polygon, which
-// subtract the skin at the top and the right, where they should add it.
+// subtract the skin (the polygon's thin margin) at the top and the right, where they should add it.
 const padding = 2 * box2d.B2_polygonRadius
 
 // Leaf is a leaf of the broad phase's tree of bounding boxes: a fixture, or one segment of a chain.
@@ -62,7 +62,8 @@ func (w *World) Cast(from, to box2d.B2Vec2, accept func(*box2d.B2Fixture) bool, 
 		if !boundsOverlap(node, &bounds, padding) {
 			return false
 		}
-		// The node must also reach the ray's line.
+		// The node must also reach the ray's line. Compare its centre's distance from the line with its half-width
+		// across the line. Both are multiplied by the ray's length.
 		half := node.GetExtents()
 		aside := box2d.B2Vec2Cross(along, box2d.B2Vec2Sub(node.GetCenter(), from))
 		return math.Abs(aside) <= math.Abs(along.Y)*(half.X+padding)+math.Abs(along.X)*(half.Y+padding)
@@ -101,7 +102,7 @@ func castAt(leaf *Leaf, ray box2d.B2RayCastInput) (out box2d.B2RayCastOutput, ok
 	return out, ok
 }
 
-// Overlapping visits each accepted fixture that overlaps the hull, once.
+// Overlapping visits each accepted fixture that overlaps the convex shape h, once, until visit returns false.
 func (w *World) Overlapping(h *Hull, accept, visit func(*box2d.B2Fixture) bool) {
 	bounds := h.bounds()
 	near := func(node *box2d.B2AABB) bool { return boundsOverlap(node, &bounds, padding) }

@@ -7,7 +7,8 @@ import (
 )
 
 // This file flattens a box2d world into a State, which is plain data without pointers. A proxy ties a fixture to a leaf of
-// the broad phase's tree.
+// the broad phase's tree. A joint's owner is the entity that has its component, its memory is what the solver carries
+// between steps, and a gear is a joint that couples two other joints.
 
 // Save overwrites s with the world, and reuses s's slices. Call it between steps. It panics on box2d's edge shape;
 // use a chain of two points for an edge.
@@ -47,7 +48,7 @@ func (w *World) Save(s *State) {
 		s.Joints = append(s.Joints, saved)
 	}
 
-	s.Suspect = w.suspect
+	s.Suspect = w.suspect // the joint to blame if the solver diverges
 	s.saveContacts(w)
 }
 
@@ -104,7 +105,7 @@ func (s *State) saveBody(b *box2d.B2Body) {
 		AngularDamping: b.M_angularDamping,
 		GravityScale:   b.M_gravityScale,
 		SleepTime:      b.M_sleepTime,
-		Flags:          b.M_flags &^ box2d.B2Body_Flags.E_islandFlag,
+		Flags:          b.M_flags &^ box2d.B2Body_Flags.E_islandFlag, // each step clears that flag before using it
 		Fixtures:       int32(b.M_fixtureCount),
 		Type:           b.M_type,
 	})
@@ -152,6 +153,7 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 	}
 }
 
+// saveContact appends a contact. impact is its total impulse in the last step, if that was recorded.
 func (s *State) saveContact(c *box2d.B2Contact, impact float64) {
 	// These flags are left out, like the times of impact, because each step clears them before it uses them.
 	scratch := box2d.B2Contact_Flag.E_islandFlag | box2d.B2Contact_Flag.E_toiFlag
@@ -166,6 +168,6 @@ func (s *State) saveContact(c *box2d.B2Contact, impact float64) {
 	if c.M_manifold.PointCount > 0 {
 		m := &s.Contacts[len(s.Contacts)-1].Manifold
 		*m = *c.M_manifold
-		clear(m.Points[m.PointCount:])
+		clear(m.Points[m.PointCount:]) // stale points would make equal worlds save differently
 	}
 }

@@ -14,12 +14,12 @@ import (
 type State struct {
 	Gravity      box2d.B2Vec2
 	InvDt0       float64 // 1 over the last step's length, which scales the impulses that the next step starts from
-	Flags        int32
+	Flags        int32   // box2d's own, as are a body's
 	AllowSleep   bool
 	WarmStarting bool
 	Continuous   bool
 
-	// The broad phase's tree.
+	// The broad phase's tree of bounding boxes. Nodes are named by their indexes in Nodes.
 	Root, FreeList int32
 	Nodes          []Node
 	Moved          []int32 // the proxies whose new contacts have not been looked for yet
@@ -56,8 +56,8 @@ type Body struct {
 	LinearDamping, AngularDamping float64
 	GravityScale, SleepTime       float64
 	Flags                         uint32
-	Fixtures                      int32
-	Type                          uint8
+	Fixtures                      int32 // how many entries of State.Fixtures are its own
+	Type                          uint8 // a box2d.B2BodyType: static, kinematic or dynamic
 }
 
 // Fixture is a shape with its material. A circle's only point is its centre; a
@@ -66,9 +66,9 @@ type Body struct {
 type Fixture struct {
 	Density, Friction, Restitution float64
 	Radius                         float64
-	Points, Proxies                int32
+	Points, Proxies                int32 // how many entries of State.Points and State.Proxies are its own
 	Filter                         box2d.B2Filter
-	Shape                          uint8
+	Shape                          uint8 // a box2d.B2Shape_Type: circle, polygon or chain
 	Sensor, Loop                   bool
 }
 
@@ -83,8 +83,8 @@ type Proxy struct {
 type Contact struct {
 	Manifold              box2d.B2Manifold
 	Friction, Restitution float64
-	Impact                float64 // its whole impulse in the last step, or zero if it slept
-	NodeA, NodeB          int32
+	Impact                float64 // its whole impulse in the last step; zero if it slept, or if Manifold has all of it
+	NodeA, NodeB          int32   // the two proxies' leaves
 	Flags                 uint32
 }
 
@@ -93,7 +93,7 @@ type Contact struct {
 type SavedJoint struct {
 	Owner  storage.Entity
 	Def    JointDef
-	Memory JointMemory
+	Memory JointMemory // what the solver carries from one step to the next
 	A, B   int32
 	Geared [2]storage.Entity
 }

@@ -10,7 +10,9 @@ import (
 )
 
 // This file checks a State, the flat saved form of a box2d world. The tree is the broad phase's tree of bounding boxes, in
-// which a node of height 0 is a leaf. A proxy ties a leaf to a fixture, or to one segment of a chain.
+// which a node of height 0 is a leaf. A proxy ties a leaf to a fixture, or to one segment of a chain. A saved body or
+// fixture has only counts of its fixtures, points and proxies, which come next in the State's lists. Reported and
+// OneWay are contact flags that the engine adds to box2d's, for touching contacts.
 
 // These bounds are beyond anything that a game can ask for.
 const (
@@ -38,7 +40,7 @@ func (s *State) Validate() error {
 	if err != nil {
 		return err
 	}
-	for _, id := range s.Moved {
+	for _, id := range s.Moved { // the leaves whose new contacts have not been looked for yet
 		if !inRange(owners, id) || owners[id].fixture == nil {
 			return fmt.Errorf("node %d is listed as moved, and is no leaf", id)
 		}
@@ -131,7 +133,7 @@ func (s *State) validateFixture(o leafOwner, points *[]box2d.B2Vec2, proxies *[]
 	if children < 1 {
 		return fmt.Errorf("no shape has type %d and %d points", f.Shape, f.Points)
 	}
-	if o.body.Flags&box2d.B2Body_Flags.E_activeFlag == 0 {
+	if o.body.Flags&box2d.B2Body_Flags.E_activeFlag == 0 { // an inactive body is not in the tree
 		children = 0
 	}
 	if f.Proxies != children {
@@ -223,7 +225,7 @@ func (f *Fixture) Resembles(points []box2d.B2Vec2, def *box2d.B2FixtureDef) bool
 		M_filter: def.Filter, M_isSensor: def.IsSensor,
 	})
 	want := made.Fixtures[0]
-	want.Proxies = f.Proxies
+	want.Proxies = f.Proxies // a definition does not say how many there are
 	if *f != want {
 		return false
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 // This file checks the joints of a State, the saved form of a box2d world. A joint's owner is its entity, and its memory is
-// what the solver carries between steps. A gear is a joint that couples two other joints.
+// what the solver carries between steps. A gear is a joint that couples two other joints, which Geared names by their
+// owners. A and B are indexes of bodies; a mouse joint has one body as both. State.Joints is newest first.
 
 // validateJoints checks the joints, oldest first, because a gear must be newer than its joints.
 func (s *State) validateJoints() error {
