@@ -32,9 +32,9 @@ const (
 
 // Entry is a row of the table, as the shader reads it. An entry of zero size draws nothing.
 type Entry struct {
-	X, Y          uint16
-	Width, Height uint16
-	Page          uint32
+	X, Y          uint16 // the image's corner on its page, in texels
+	Width, Height uint16 // of the whole image
+	Page          uint32 // the first, if the image has several tiles
 	Missing       uint32 // 1 if the placeholder is to be drawn
 }
 
@@ -42,7 +42,7 @@ type Entry struct {
 type Tile struct {
 	Image *image.NRGBA
 	Part  image.Rectangle // within the image's bounds
-	At    image.Point
+	At    image.Point     // where Part's corner goes on the page
 	Page  int
 }
 
@@ -51,11 +51,11 @@ type Atlas struct {
 	Table []Entry // by slot
 
 	images     []*image.NRGBA // by slot
-	free       []uint16
-	changed    []uint16 // slots that the next Flush must upload
-	allChanged bool     // the next Flush must upload every slot
-	pages      []page
-	waste      int // texels still taken by images that were removed
+	free       []uint16       // slots that were given back
+	changed    []uint16       // slots that the next Flush must upload
+	allChanged bool           // the next Flush must upload every slot
+	pages      []page         // each lists its free rectangles
+	waste      int            // texels still taken by images that were removed
 }
 
 // Pages returns the number of pages in use.
@@ -125,7 +125,7 @@ func (a *Atlas) allocate(slot uint16, size image.Point) bool {
 	if max(size.X, size.Y) > math.MaxUint16 {
 		return false
 	}
-	if a.place(slot, size, len(a.pages)) {
+	if a.place(slot, size, len(a.pages)) { // the last argument is the most pages that there may be
 		return true
 	}
 	muchWaste := a.waste > len(a.pages)*Side*Side/4
@@ -198,6 +198,7 @@ func (a *Atlas) uploadTiles(slot uint16, upload func(Tile)) {
 }
 
 // pagesAcross returns the number of pages that an image needs along a side of the given length.
+// n tiles cover n*stride+1 texels, so this is (length-1)/stride, rounded up.
 func pagesAcross(length int) int { return max(1, (length-1+stride-1)/stride) }
 
 // tile returns the part of an image that its ith page holds.

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// This file is a guillotine rectangle packer. A page is one square layer of the atlas's texture, and a slot is
-// an image's index in Atlas.Table. An image that is larger than a page is cut into tiles, one on each of
+// This file is a guillotine rectangle packer. A page is one layer of the atlas's texture, Side texels square, and a
+// slot is an image's index in Atlas.Table. An image that is larger than a page is cut into tiles, one on each of
 // several new pages.
 
 // page lists the free rectangles of a page. Placing an image in one cuts the rest of it in two.
@@ -26,6 +26,7 @@ func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
 		}
 	}
 
+	// No page has room, so add one for each of the image's tiles. Most images are a single tile.
 	columns := pagesAcross(size.X)
 	count := columns * pagesAcross(size.Y)
 	if len(a.pages)+count > limit {
