@@ -5,15 +5,15 @@ import (
 	"unsafe"
 )
 
-// Buffer is a growable array of one type, for values outside any chunk, such as the arguments
+// Buffer is a growable array of one type, for values that are not stored with an entity, such as the arguments
 // of queued calls and the contents of snapshots. It is unrelated to archetype.Buffer.
 type Buffer struct {
-	*Type
+	*Type    // of the values; it supplies size, allocate, copyValues, and Forget, which clears values that hold pointers
 	data     unsafe.Pointer
 	len, cap int
 }
 
-// MakeBuffer returns an empty buffer for a column's values. The buffer keeps that column alive.
+// MakeBuffer returns an empty buffer for values of type t. If t is part of a [Column], the buffer keeps that alive.
 func MakeBuffer(t *Type) Buffer { return Buffer{Type: t} }
 
 // MakeBufferOf returns an empty buffer with a Type of its own, so that it keeps no column or store alive.

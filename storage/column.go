@@ -4,7 +4,8 @@ import "unsafe"
 
 // A chunk is a numbered group of up to 1,024 rows, and a Place is a chunk number and a row. A block is the array of a
 // column's values for one chunk. To look an entity up, a column reads the place from the entity's slot, and then
-// indexes the block of that chunk.
+// indexes the block of that chunk. place>>rowBits is the chunk number, and place%ChunkRows the row. An entity is
+// alive if its generation is that of its slot.
 
 // Column holds the values of one type, in a block for each chunk that it is attached to.
 type Column struct {
@@ -15,9 +16,9 @@ type Column struct {
 	// blocks is the same memory as directory, typed so that indexing needs no bounds check.
 	// That is sound because every Place comes from the column's own store.
 	blocks *[maxChunks]unsafe.Pointer
-	Type
+	Type   // the values' size, and how to allocate and move them
 
-	slots             *Slots
+	slots             *Slots                      // the store's
 	directory         []unsafe.Pointer            // a block or nil, by chunk number
 	guard             func(Entity) unsafe.Pointer // see Guard
 	readBan, writeBan error                       // see Forbid
@@ -210,7 +211,7 @@ func MoveRow(columns []*Column, dst, src Place) {
 		}
 
 		// The commonest sizes are repeated from Type.Move, to save a call for each column.
-		switch c.plainSize {
+		switch c.plainSize { // 0 for a type with pointers
 		case 8:
 			*(*[8]byte)(to) = *(*[8]byte)(from)
 		case 16:

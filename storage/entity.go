@@ -5,8 +5,8 @@ import (
 	"strconv"
 )
 
-// Entity is an entity's ID: the index of a slot, and a generation that tells the slot's occupants apart.
-// It is comparable and holds no pointer. The zero value is never alive.
+// Entity is an entity's ID: the index of a slot in its world's table of entities, and a generation that tells the slot's
+// successive occupants apart. It is comparable and holds no pointer. The zero value is never alive.
 type Entity struct {
 	index      uint32 `colonnade:"handle"` // the tag is how package deep recognises an Entity
 	generation uint32 // odd: 1 for the slot's first occupant, 3 for its second, and so on

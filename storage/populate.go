@@ -13,11 +13,11 @@ import (
 // Vacancies describes the slots that are not occupied, for a file. It returns the IDs that the free slots will be
 // reused for, in the order of the next spawns, and the indices of the retired slots.
 func (s *Slots) Vacancies() (free []Entity, retired []uint32) {
-	for index := s.free; index != 0; index = uint32(s.slots[index].place) {
+	for index := s.free; index != 0; index = uint32(s.slots[index].place) { // the free list starts at s.free, and ends at 0
 		free = append(free, Entity{index, s.slots[index].generation + 1})
 	}
 	for index, slot := range s.slots {
-		if slot.generation == 0 {
+		if slot.generation == 0 { // slot 0, a dummy, has the generation 1
 			retired = append(retired, uint32(index))
 		}
 	}
@@ -56,7 +56,7 @@ func (s *Slots) Populate(living, free []Entity, retired []uint32) error {
 			return err
 		}
 		s.free = e.index
-		s.unreserved = e.index
+		s.unreserved = e.index // the first free slot that no queued spawn has claimed
 	}
 	for _, index := range retired {
 		if err := fill(index, slot{}); err != nil {

@@ -80,7 +80,7 @@ func (s *Slots) extend() {
 		s.grow(2*len(s.slots) + 2)
 	}
 	if len(s.slots) == 0 {
-		s.slots = append(s.slots, slot{generation: 1})
+		s.slots = append(s.slots, slot{generation: 1}) // the dummy
 	}
 	s.free = uint32(len(s.slots))
 	s.slots = s.slots[:len(s.slots)+1]
@@ -122,7 +122,7 @@ func (s *Slots) TakeRun(p Place, entities []Entity) {
 			i++
 			index += step
 			free = uint32(taken.place)
-			if free-index != 0 || free == 0 || i >= len(entities) {
+			if free-index != 0 || free == 0 || i >= len(entities) { // the prediction was wrong, or there is no more to take
 				break
 			}
 		}
@@ -214,7 +214,7 @@ func (s *Slots) Reserved(e Entity) bool {
 // Commit occupies the slot of every reserved entity, with a place in chunk 0.
 func (s *Slots) Commit() {
 	for end := s.unreserved; s.free != end; {
-		s.reservedBits[s.free/32] = 0
+		s.reservedBits[s.free/32] = 0 // the whole word, since every reservation ends here
 		s.take(0)
 	}
 	for range s.reservedPastEnd.Swap(0) {

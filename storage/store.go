@@ -15,7 +15,7 @@ const (
 	rowBits = 10 // the low bits of a Place are the row, and the rest are the chunk number
 
 	// ChunkRows is the capacity of a full-size chunk. It is the same for every
-	// type, so that blocks are interchangeable between tables.
+	// type, so that a block that one chunk frees can serve any other.
 	ChunkRows = 1 << rowBits
 
 	maxChunks = 1 << (32 - rowBits)
@@ -30,9 +30,8 @@ func (p Place) Chunk() int { return int(p >> rowBits) }
 // Store is the slots and columns of one world. The zero value is empty, and it
 // must not be copied once it has columns.
 type Store struct {
-	Slots
-
-	lastChunk  int     // the highest chunk number so far
+	Slots              // which also holds the list of columns
+	lastChunk  int     // the highest chunk number so far; chunk 0 is never handed out
 	chunkLimit int     // the highest chunk number that the columns' directories have room for
 	freeChunks []Place // for NewChunk to reuse
 }
@@ -102,7 +101,7 @@ func (s *Store) Repack(kept []Kept) {
 			}
 		}
 	}
-	s.relocate(slices.Clip(slices.Clone(s.slots)))
+	s.relocate(slices.Clip(slices.Clone(s.slots))) // drops the slot table's spare capacity
 }
 
 // FreeChunk takes back a chunk from which every column has been detached.

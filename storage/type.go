@@ -10,7 +10,7 @@ import (
 // Type allocates, moves and clears values of one Go type, through untyped pointers.
 type Type struct {
 	size      uintptr
-	plainSize uintptr // size, or 0 for a type with pointers, so that MoveRow makes one test and not two
+	plainSize uintptr // size, or 0 for a type with pointers, so that [MoveRow] can test for a small, plain type in one switch
 	pointers  bool
 	reflect   reflect.Type
 	typed     operations // uses reflection, until Specialize installs code compiled for the type
@@ -91,7 +91,8 @@ func (t *Type) Fill(dst, src unsafe.Pointer, n int) {
 	}
 }
 
-// Zero clears n values in rows that were not in use. For a type with pointers it does nothing, since such rows are zero already.
+// Zero makes sure that n values which were not in use are zero. It has work to do only for a type without pointers:
+// unused values with pointers are zero already, because [Type.Move] and [Type.Forget] leave them so.
 func (t *Type) Zero(p unsafe.Pointer, n int) {
 	if !t.pointers {
 		clear(t.bytes(p, n))
@@ -108,5 +109,5 @@ func (t *Type) Forget(p unsafe.Pointer, n int) {
 // allocate returns n zero values.
 func (t *Type) allocate(n int) unsafe.Pointer { return t.typed.allocate(t, n) }
 
-// copyValues copies n values, for a block or buffer that has outgrown src.
+// copyValues copies n values, and leaves src as it is. It is for replacing an array with one of another size.
 func (t *Type) copyValues(dst, src unsafe.Pointer, n int) { t.typed.assign(t, dst, src, n) }
