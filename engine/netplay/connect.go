@@ -38,7 +38,7 @@ func Listen(address string) (*Listener, error) {
 func (l *Listener) Code() string { return l.code }
 
 // Host starts the app if need be, and drives it. The app must be in a state that a guest can build: no tick
-// has run, and nothing is loaded. No tick runs until every seat is taken. Unless Host fails, the session owns the port.
+// has run, and no save is loaded. No tick runs until every seat is taken. Unless Host fails, the session owns the port.
 func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 	m.check()
 	if l.link == nil {
@@ -48,6 +48,7 @@ func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 		return nil, fmt.Errorf("cannot host a game that is at tick %d, since guests begin theirs at 0", app.Ticks())
 	}
 
+	// The window is how many ticks a peer may run on guessed input. defaultWindow is a duration, and Period is one tick's.
 	window := cmp.Or(m.Window, min(max(int(defaultWindow/app.Period()), 1), MaxWindow))
 	s := &Session{listener: l.link, log: &log{to: o.Log}}
 	host, err := rollback.NewHost(app, o.config(m.Game, m.Settings, window, m.Patience, s.log.add), m.Peers, !m.Spectate)
@@ -89,14 +90,15 @@ func CheckCode(code string) error {
 	return err
 }
 
-// Dial asks to join a match, as a player or as a spectator. The host refuses another game or build target.
+// Dial asks to join a match, as a player or as a spectator. The host refuses a guest whose game has another name,
+// or that was built for another system, architecture or Go release, since floating-point results may then differ.
 func Dial(ctx context.Context, code, game string, spectate bool) (*Invitation, error) {
 	parsed, err := link.ParseCode(code)
 	if err != nil {
 		return nil, err
 	}
 	client, welcome, err := link.Dial(ctx, parsed, wire.Hello{Game: game, Target: archive.Target(), Spectate: spectate})
-	if farewell, ok := errors.AsType[wire.Farewell](err); ok {
+	if farewell, ok := errors.AsType[wire.Farewell](err); ok { // the host closed the connection, and said why
 		return nil, rollback.Refusal(farewell)
 	}
 	if err != nil {
@@ -124,6 +126,7 @@ func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	}
 
 	s := &Session{client: i.client, log: &log{to: o.Log}}
+	// The 0 stands for [Match.Patience], which only a host uses.
 	guest, err := rollback.NewGuest(app, o.config(i.game, i.Settings, i.window, 0, s.log.add), i.client)
 	if err != nil {
 		return nil, fmt.Errorf("cannot join: %w", err)

@@ -61,7 +61,7 @@ type Options struct {
 	Over         func(*engine.App) bool
 	StopWhenOver bool
 
-	// Source, if set, gives the local input in place of the presentation. It is called once for each tick, ahead of time.
+	// Source, if set, gives the local input in place of the player's devices. It is called once for each tick, ahead of time.
 	Source func(seat int, tick uint64) engine.Input
 
 	// Log, if set, receives a line of text when a peer joins or leaves, and when a command cannot be sent.
@@ -69,6 +69,7 @@ type Options struct {
 	Log func(text string)
 }
 
+// config combines the options with the fields of the match, for package rollback. It panics if Delay is out of range.
 func (o *Options) config(game, settings string, window int, patience time.Duration, log func(string)) rollback.Config {
 	if o.Delay < 0 || o.Delay > MaxDelay {
 		misuse("play with Delay", o.Delay, fmt.Sprintf("use 0 to %d", MaxDelay))

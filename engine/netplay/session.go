@@ -12,6 +12,7 @@ import (
 
 // This file runs a match once the peers are connected. A peer guesses the input that has not arrived, and rolls back if the
 // guess was wrong. A tick is confirmed once it has run with everyone's real input. A seat is one player's place in the game.
+// The presentation is the app's view: the world that draws and reads devices, and is never rolled back.
 
 // NoSeat is the seat of a spectator, and of a guest that has not been given one yet.
 const NoSeat = wire.NoSeat
@@ -27,7 +28,7 @@ type Desync = rollback.Desync
 // Seat is the local player's either way.
 type Status struct {
 	Online, Hosting bool
-	Code            string
+	Code            string // the join code, which a guest needs to connect
 	Seat            int
 
 	// Playing is set once the match has begun for this peer, and stays set after any ending. Until
@@ -62,7 +63,7 @@ type Session struct {
 	log        *log
 	lastTickAt time.Time
 	err        error // the error that every later tick returns
-	quitsAtEnd bool
+	quitsAtEnd bool  // the options ask for an end, at which the session quits the app
 
 	stopped, closed bool
 
@@ -109,7 +110,7 @@ func (s *Session) tick(gathered []engine.Input) error {
 	elapsed := min(now.Sub(s.lastTickAt), max(longestGap, s.app.Period()))
 	s.lastTickAt = now
 
-	for s.listener != nil {
+	for s.listener != nil { // a host takes in the guests that have connected since the last tick
 		arrival, ok := s.listener.Next()
 		if !ok {
 			break
@@ -168,7 +169,7 @@ func (s *Session) Stop() error {
 }
 
 // halt makes each later tick of the app do nothing but return err, so that a match cannot run on
-// without its peers. The driver is never removed, so it must not refer to the session.
+// without its peers. The app keeps this function for good, so the function must not refer to the session.
 func halt(app *engine.App, err error) {
 	app.Drive(func([]engine.Input, func([]engine.Input) error) error { return err })
 }

@@ -52,7 +52,7 @@ func (h *Host) spectators() (n int) {
 	return n
 }
 
-// admit lets in the guests that are ready, and begins the match once every seat is taken.
+// admit lets in the guests that are ready, and begins the match once every seat is taken. elapsed is the time since the last call.
 func (h *Host) admit(elapsed time.Duration) error {
 	h.snapshotWait -= elapsed
 	arrived := false
@@ -84,7 +84,7 @@ func (h *Host) admit(elapsed time.Duration) error {
 // findSeat gives m the lowest free seat, or else the lowest whose player is presumed dead.
 func (h *Host) findSeat(m *member) bool {
 	for _, evict := range []bool{false, true} {
-		for seat, owner := range h.owners {
+		for seat, owner := range h.owners { // the owner is nil for a free seat, and for the host's own, h.Seat
 			if evict && owner != nil && owner.processSilence > presumedDead {
 				h.drop(owner, errors.New("it had stopped answering, and another has its seat"))
 			}
@@ -99,6 +99,7 @@ func (h *Host) findSeat(m *member) bool {
 }
 
 // updateLobby tells the waiting guests of any change in the free seats, or starts the match if there are none.
+// arrived says that a guest has just entered the lobby, and must be told even if the number is unchanged.
 func (h *Host) updateLobby(arrived bool) {
 	waiting := 0
 	for seat, owner := range h.owners {
@@ -117,17 +118,17 @@ func (h *Host) updateLobby(arrived bool) {
 		case m.stage != inLobby:
 		case h.Playing:
 			h.start(m, nil)
-			m.seated = !m.spectate
+			m.seated = !m.spectate // seated means that the host uses the guest's input
 		default:
 			m.link.Send(&wire.Lobby{Seat: m.seat, Waiting: waiting})
 		}
 	}
 }
 
-// startLate sends the confirmed state to a guest that joins a running match. The guest gets its seat once it has caught up.
+// startLate sends the confirmed state to a guest that joins a running match. Its input counts once it has caught up.
 func (h *Host) startLate(m *member) error {
 	h.snapshotWait = snapshotEvery
-	if err := h.settle(h.app.Ticks()); err != nil {
+	if err := h.settle(h.app.Ticks()); err != nil { // takes back the ticks that ran on guesses
 		return err
 	}
 	state := new(engine.Snapshot)
@@ -135,16 +136,17 @@ func (h *Host) startLate(m *member) error {
 		return err
 	}
 	h.start(m, func() ([]byte, error) { return pack(state) })
-	m.gameSilence = slowestTrip // so that updateSeated waits for the guest's first input
+	m.gameSilence = slowestTrip // it counts as long silent, so that updateSeated waits for its first input
 	return nil
 }
 
 // start lets a guest into the match at the confirmed tick. pack gives that tick's state, or is nil when the match is just beginning.
 func (h *Host) start(m *member, pack func() ([]byte, error)) {
 	tick := h.Confirmed()
-	last := h.row(tick)
+	last := h.row(tick) // every seat's input in that tick; h.tracks holds each seat's input by tick
 	m.link.Send(&wire.Start{Seat: m.seat, Tick: tick, StopWhenOver: h.StopWhenOver, Last: last[:len(h.tracks)], Pack: pack})
 	m.enter(playing)
+	// The guest has reached this tick, matches the host in it, has offered no later input, and needs no earlier input.
 	m.tick = tick
 	m.goodTick = tick
 	m.gameSilence = 0

@@ -15,14 +15,15 @@ import (
 // This file makes sure that a guest starts from the host's state. It describes a newly built app, so that the host can
 // compare the two, and packs the snapshot that a late guest needs.
 
-// describe says how the app's simulation was built, for the host to compare. Presentations may differ.
+// describe says how the app's simulation was built, for the host to compare. That is the game's settings, the names of
+// its systems, and a hash of each part of its state. What only draws is left out, and may differ between peers.
 func (r *runner) describe() (ready *wire.Ready, err error) {
 	ready = &wire.Ready{Settings: r.Settings, Systems: r.timeline.Systems()}
 	if ready.Parts, err = r.app.Hashes(); err != nil {
 		return nil, err
 	}
 	data, err := wire.Marshal(ready)
-	if err == nil && len(data) > wire.MaxToHost {
+	if err == nil && len(data) > wire.MaxToHost { // the longest message that a host accepts
 		err = fmt.Errorf("the game's description takes %d bytes, over the limit of %d", len(data), wire.MaxToHost)
 	}
 	return ready, err

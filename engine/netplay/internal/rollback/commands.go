@@ -19,25 +19,29 @@ import (
 const (
 	commandRate      = 16 << 10 // bytes a second for each player, and the most in a burst
 	maxFrameCommands = 64
-	maxValues        = 4 * wire.MaxCommands // visited in one command; only shared or cyclic pointers lead to more
+
+	// maxValues is how many values checkValue visits in one command. wire.MaxCommands is the limit
+	// in bytes of a frame's encoded commands, so only shared or cyclic pointers lead to more.
+	maxValues = 4 * wire.MaxCommands
 )
 
 // budget limits the bytes of a player's commands. It counts time in ticks, so that the player
 // and the host work out exactly the same limit.
 type budget struct {
-	spent int
+	spent int    // bytes that have been sent and not yet credited back
 	tick  uint64 // the tick of the latest refill
 }
 
-// refill credits the ticks that have passed, up to the given one.
+// refill credits the ticks that have passed, up to the given one. period is the length of a tick.
 func (b *budget) refill(tick uint64, period time.Duration) {
-	ticks := int(min(tick-b.tick, commandRate))
+	ticks := int(min(tick-b.tick, commandRate)) // capped against overflow; that many ticks credit everything
 	b.spent = max(b.spent-ticks*int(commandRate*period/time.Second), 0)
 	b.tick = tick
 }
 
 func (b *budget) left() int { return commandRate - b.spent }
 
+// encodeCommands returns commands as a frame holds them: in the engine's encoding of one seat's input.
 func encodeCommands(app *engine.App, commands []any) (string, error) {
 	data, err := app.EncodeInputs(nil, []engine.Input{{Commands: commands}})
 	return string(data), err
@@ -70,7 +74,7 @@ func decodeCommands(app *engine.App, data string) ([]any, error) {
 // checkCommand refuses the commands that only the network session may generate, and those that would make any game fail.
 func checkCommand(command any) error {
 	switch command.(type) {
-	case engine.Seated, engine.Unseated:
+	case engine.Seated, engine.Unseated: // these tell the game that a player has come or gone
 		return fmt.Errorf("the command %T is the session's alone", command)
 	}
 	// Pointers are refused: a nil one still satisfies an interface, so a system could call a method on it and panic.
@@ -102,7 +106,7 @@ func checkValue(v reflect.Value, left *int) (err error) {
 		return checkValue(v.Elem(), left)
 	case kind == reflect.Struct:
 		for _, field := range deep.Classify(v.Type()).Fields {
-			if err == nil && !field.Transient {
+			if err == nil && !field.Transient { // a transient field is not encoded, so it is never sent
 				err = checkValue(v.FieldByIndex(field.Index), left)
 			}
 		}

@@ -26,13 +26,13 @@ const (
 // feed sends tracks over one link. Its arrays hold a tick for each seat.
 type feed struct {
 	delivered [wire.MaxSeats]uint64             // up to here, frames are acknowledged, or on the reliable stream
-	recent    [redundancy][wire.MaxSeats]uint64 // a ring of the last ticks that the latest datagrams carried
+	recent    [redundancy][wire.MaxSeats]uint64 // a ring: where each track ended when each of the latest datagrams was sent
 	count     int                               // how many datagrams have been sent
 	credit    float64                           // how many datagrams the rate limit allows now
 }
 
-// runs returns each seat's frames after the given tick, as far as one message can hold them.
-// whole reports whether it could hold them all.
+// runs returns each seat's frames after that seat's tick in after, as far as one message can hold them.
+// A run is one seat's frames for consecutive ticks. whole reports whether the message could hold them all.
 func runs(tracks []*track, after *[wire.MaxSeats]uint64) (all []wire.Run, whole bool) {
 	whole = true
 	for seat, t := range tracks {
@@ -50,7 +50,7 @@ func runs(tracks []*track, after *[wire.MaxSeats]uint64) (all []wire.Run, whole 
 }
 
 // post sends a datagram with the header and the recent frames of each track that is not nil.
-// If the frames do not fit, they go on the stream.
+// If the frames do not fit, they go on the stream. elapsed, the time since the last call, feeds the rate limit.
 func (f *feed) post(link Link, header wire.Inputs, tracks []*track, elapsed time.Duration) {
 	f.credit = min(f.credit+elapsed.Seconds()*maxDatagramRate, maxDatagramBurst)
 	if f.credit < 1 {
@@ -59,6 +59,8 @@ func (f *feed) post(link Link, header wire.Inputs, tracks []*track, elapsed time
 	f.credit--
 	f.count++
 
+	// This datagram takes the ring's slot from the one that was sent redundancy datagrams ago. The frames
+	// that existed then have been sent often enough, so only a repair datagram carries them again.
 	after := f.delivered
 	oldest := &f.recent[f.count%redundancy]
 	for seat, t := range tracks {

@@ -30,7 +30,7 @@ type Desync struct {
 	// Tick is the first at which the hashes differ. At Good, they were the same.
 	Tick, Good uint64
 
-	// Parts names the components, resources and attachments that differ.
+	// Parts names the components, resources and attachments (state that a module keeps beside the world) that differ.
 	Parts []string
 }
 
@@ -46,12 +46,14 @@ func (d *Desync) Error() string {
 type Guest struct {
 	runner
 	link    Link
-	feed    feed
-	pacer   pacer
+	feed    feed      // sends the guest's own frames to the host
+	pacer   pacer     // keeps the guest's clock in step with the host's
 	checked uint64    // the latest tick whose hash has been sent
 	end     *wire.End // set once the host has ended the match
 
-	stopsForHost bool // StopWhenOver is set only because the host has set its own
+	// StopWhenOver ends the match at the tick in which the game is over. stopsForHost
+	// says that the guest did not ask for that itself, and took it from the host.
+	stopsForHost bool
 }
 
 // NewGuest returns a guest for an app that was built as the host's [wire.Welcome] said. link is the connection to the host.
@@ -69,6 +71,7 @@ func NewGuest(app *engine.App, c Config, link Link) (*Guest, error) {
 }
 
 // Advance is one tick of the guest's clock. A guest that is behind runs several of the game's ticks in it.
+// local is the input of this peer's player, and elapsed is the time since the previous call.
 func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
 	if err := g.receive(); err != nil {
 		return err
@@ -105,19 +108,21 @@ func (g *Guest) logEndedByHost() {
 }
 
 // play advances a guest that has a seat. It makes the local frames, and guesses the input that has not arrived.
+// now is the app's tick. Delay is how many ticks ahead frames are made, and Window how many ticks may be guessed.
 func (g *Guest) play(now uint64) error {
-	limit := g.pacer.hostTick + maxLead(g.Window)
+	limit := g.pacer.hostTick + maxLead(g.Window) // the host drops a guest that runs further ahead
 	target := max(min(catchUpTarget(now, g.pacer.hostTick), limit), now)
-	seated := g.tracks[g.Seat].last().Present
+	seated := g.tracks[g.Seat].last().Present // whether the host is using this guest's frames
 	g.player.fill(g.offered, g.Seat, target+uint64(g.Delay), seated)
 	err := g.advance(target, g.Window)
-	g.timeline.SetDrift(g.pacer.playerDrift(g.app.Ticks()))
+	g.timeline.SetDrift(g.pacer.playerDrift(g.app.Ticks())) // makes the app's clock a little faster or slower
 	return err
 }
 
-// watch advances a guest that is a spectator. A spectator never guesses.
+// watch advances a guest that is a spectator. A spectator never guesses. It stays a buffer of ticks
+// behind the input that it has, to absorb jitter, and hurries only when it is over twice that far behind.
 func (g *Guest) watch(now uint64) error {
-	known := g.known()
+	known := g.known() // the latest tick that every track covers
 	buffer := g.ticksIn(spectatorBuffer)
 	err := g.advance(catchUpTarget(now, known-min(known, 2*buffer)), 0)
 	g.timeline.SetDrift(g.pacer.spectatorDrift(g.app.Ticks(), known, buffer))
@@ -140,6 +145,7 @@ func (g *Guest) report(elapsed time.Duration) {
 	}
 	var own [wire.MaxSeats]*track
 	if g.Seat != wire.NoSeat {
+		// offered holds the guest's own frames. Those up to its first tick, base, need no sending: the host's track covers them.
 		own[g.Seat] = g.offered
 		g.feed.delivered[g.Seat] = max(g.feed.delivered[g.Seat], g.offered.base)
 	}
@@ -151,7 +157,7 @@ func (g *Guest) finish() error {
 	if err := g.settle(g.end.Tick); err != nil {
 		return err
 	}
-	if !g.Finished && !g.end.Finished {
+	if !g.Finished && !g.end.Finished { // the match reached its end on neither side, so the host quit early
 		g.Disconnected = true
 		return hostLeftAt(g.end.Tick)
 	}
@@ -197,8 +203,8 @@ func (g *Guest) disconnect() error {
 
 // explain says what the end of the link means for the match.
 func (g *Guest) explain(err error) error {
-	farewell, told := errors.AsType[wire.Farewell](err)
-	_, expired := errors.AsType[wire.Expired](err)
+	farewell, told := errors.AsType[wire.Farewell](err) // the host closed the link, and gave a reason
+	_, expired := errors.AsType[wire.Expired](err)      // the host heard nothing from this peer for too long
 	switch {
 	case expired && !g.Playing:
 		return fmt.Errorf("the host dropped this peer before the match began: %w; %s", err, howToRejoin)
@@ -271,6 +277,7 @@ func (g *Guest) start(start *wire.Start) error {
 		return fmt.Errorf("the host starts at tick %d, with the state of tick %d", start.Tick, g.app.Ticks())
 	}
 
+	// Each track begins with its seat's frame of the starting tick. Steady keeps only what lasts, such as held buttons.
 	for _, frame := range start.Last {
 		g.tracks = append(g.tracks, new(newTrack(start.Tick, frame.Steady())))
 	}
@@ -292,7 +299,7 @@ func (g *Guest) start(start *wire.Start) error {
 func (g *Guest) takeInputs(in *wire.Inputs) error {
 	g.pacer.hostTick = in.Tick
 	g.pacer.hostLead = in.Lead
-	for _, run := range in.Runs {
+	for _, run := range in.Runs { // a run is one seat's frames for consecutive ticks
 		if run.Seat >= len(g.tracks) {
 			return fmt.Errorf("the host sent input for seat %d, of %d", run.Seat, len(g.tracks))
 		}

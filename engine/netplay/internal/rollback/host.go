@@ -14,6 +14,8 @@ import (
 // of frames. Guests offer frames; the host writes them into the tracks, and sends the tracks to everyone. A tick is
 // confirmed once it has been run from the tracks alone, with no guess. A member is the host's record of a guest. A member is
 // seated while its frames are used, and is unseated for a time if it stalls the match.
+// The embedded runner runs the ticks, and holds the options: Delay is how many ticks ahead the host's own frames are made,
+// Window is how many ticks may be guessed, and Patience is how long a guest may stall the match.
 
 const (
 	// maxSilence is how long a guest's game may send nothing while its process still answers.
@@ -28,7 +30,7 @@ const (
 
 	desyncGrace = 5 * time.Second // how long a desynced guest has to report what differs, before it is dropped
 
-	hostLeft = "the host has left"
+	hostLeft = "the host has left" // the reason with which a departing host closes each link; guests recognise it
 )
 
 // Host is the peer that writes the tracks.
@@ -99,7 +101,8 @@ func (h *Host) Advance(local engine.Input, elapsed time.Duration) error {
 	return nil
 }
 
-// inputsHeader returns an Inputs message for a guest, without any frames.
+// inputsHeader returns an Inputs message for a guest, without any frames. Lead is how far the host seems to be ahead
+// of that guest, which paces its clock by it.
 func (h *Host) inputsHeader(m *member) wire.Inputs {
 	return wire.Inputs{Tick: h.app.Ticks(), Lead: int64(h.app.Ticks() - m.tick)}
 }
@@ -114,6 +117,7 @@ func (h *Host) extendTracks(tick uint64) {
 		case m != nil && m.seated:
 			for t.end() < min(m.offered.end(), h.LastTick) {
 				t.add(m.offered.at(t.end() + 1))
+				// A guest on a slow link sends a window of frames for each round trip, so a window earns back slowestTrip.
 				m.stallTime = max(m.stallTime-slowestTrip/time.Duration(h.Window), 0)
 			}
 			m.offered.forget(t.end())
@@ -143,7 +147,7 @@ func (h *Host) updateSeated(m *member, stalled bool, elapsed time.Duration) {
 	}
 
 	end := h.tracks[m.seat].end()
-	slowest := end == h.known() && end <= h.app.Ticks()
+	slowest := end == h.known() && end <= h.app.Ticks() // no track is shorter, and it lacks the next tick
 	if stalled && slowest {
 		m.stallTime += elapsed
 	}
@@ -161,7 +165,7 @@ func (h *Host) receive(m *member, elapsed time.Duration) {
 	m.timeInStage += elapsed
 	m.processSilence += elapsed
 	m.gameSilence += elapsed
-	if heard := m.link.Heard(); heard != m.heard {
+	if heard := m.link.Heard(); heard != m.heard { // a count of packets, which grows even while the guest's game hangs
 		m.heard = heard
 		m.processSilence = 0
 	}
@@ -235,6 +239,7 @@ func (h *Host) takeInputs(m *member, in *wire.Inputs) error {
 			return fmt.Errorf("it sent input for seat %d, which is not its own", run.Seat)
 		}
 		// A guest runs at most maxLead ticks ahead of the host, and makes frames at most MaxDelay ahead of itself.
+		// end is one past the run's last tick; the 2 allows for that, and for one tick of slack.
 		if end := run.First + uint64(len(run.Frames)); end > h.furthest+maxLead(h.Window)+MaxDelay+2 {
 			return fmt.Errorf("it sent input up to tick %d, when the host is at tick %d", end-1, h.furthest)
 		}
@@ -247,7 +252,7 @@ func (h *Host) takeInputs(m *member, in *wire.Inputs) error {
 			if _, err := decodeCommands(h.app, frame.Commands); err != nil {
 				return err
 			}
-			frame.Present = true
+			frame.Present = true // a person plays the seat, whatever the guest claims
 			m.offered.add(frame)
 		}
 	}

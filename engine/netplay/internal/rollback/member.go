@@ -16,7 +16,7 @@ type member struct {
 	stage       stage
 	timeInStage time.Duration
 	spectate    bool
-	seat        int
+	seat        int // wire.NoSeat for a spectator, and until the guest is given one
 
 	heard          uint64        // the latest value of link.Heard, which counts packets
 	processSilence time.Duration // time since that count grew
@@ -36,7 +36,7 @@ type member struct {
 
 	checks   []wire.Check // its hashes of ticks that the host has not confirmed yet
 	goodTick uint64       // the latest tick at which the guest's hash matched the host's
-	desync   *Desync
+	desync   *Desync      // the reason to drop the guest, once it is in the stage desynced
 }
 
 // stage is how far a guest has come. Stages only advance.

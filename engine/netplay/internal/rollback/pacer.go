@@ -24,7 +24,7 @@ type pacer struct {
 
 // catchUpTarget returns the tick to run to now. That is the next one, unless the tick that is due lies well beyond it.
 func catchUpTarget(tick, due uint64) uint64 {
-	if due <= tick+maxSteps/2 {
+	if due <= tick+maxSteps/2 { // the drift removes a lag this small
 		return tick + 1
 	}
 	return min(due, tick+maxSteps)
@@ -37,7 +37,8 @@ func (p *pacer) playerDrift(tick uint64) float64 {
 	return p.steer(float64(ownLead-p.hostLead) / 2)
 }
 
-// spectatorDrift returns the drift that keeps a spectator some ticks behind the input that it has.
+// spectatorDrift returns the drift that keeps a spectator's tick the given number of ticks
+// behind known, the latest tick for which it has everyone's input.
 func (p *pacer) spectatorDrift(tick, known, behind uint64) float64 {
 	return p.steer(float64(int64(tick + behind - known)))
 }

@@ -30,11 +30,13 @@ type localPlayer struct {
 // gather adds one tick of local input to what the next frame will hold.
 func (p *localPlayer) gather(in engine.Input) {
 	changed := in.Held ^ p.next.Held
+	// Actions are bit sets of buttons. A release counts by itself only if the latest frame held the button.
 	p.edges |= in.Pressed | in.Released&p.lastHeld | changed
 	p.next = wire.Frame{Present: true, Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}.Clamped()
 	p.queue(in.Commands)
 }
 
+// queue adds copies of the commands to those that wait, and logs any that cannot be sent.
 func (p *localPlayer) queue(commands []any) {
 	for _, command := range commands {
 		if own, err := p.roundTrip(command); err != nil {
@@ -78,12 +80,12 @@ func (p *localPlayer) roundTrip(command any) (any, error) {
 // fill extends a seat's track to a tick. Commands wait unless seated is set, meaning that the host uses this player's frames.
 func (p *localPlayer) fill(t *track, seat int, tick uint64, seated bool) {
 	for t.end() < tick {
-		if p.Source != nil {
+		if p.Source != nil { // a function that stands in for the devices, such as a bot
 			p.gather(p.Source(seat, t.end()+1))
 		}
 		frame := p.next
 		frame.Present = true
-		frame.Taps = p.edges &^ (frame.Held ^ p.lastHeld)
+		frame.Taps = p.edges &^ (frame.Held ^ p.lastHeld) // what changed, and yet is as it was in the last frame
 		p.lastHeld = frame.Held
 		p.edges = 0
 		p.budget.refill(t.end()+1, p.app.Period())

@@ -40,7 +40,7 @@ type Link interface {
 const maxReceived = 256
 
 // Config holds the fields of netplay.Match and netplay.Options, which describe them.
-// Log, Window and Patience must be set.
+// Target names the system, architecture and Go release of the build. Log, Window and Patience must be set.
 type Config struct {
 	Game, Target, Settings string
 
@@ -57,13 +57,13 @@ func (c *Config) logf(format string, args ...any) { c.Log(fmt.Sprintf(format, ar
 
 // State is a peer's status.
 type State struct {
-	Seat     int
-	Waiting  int // how many players are still missing
-	Playing  bool
+	Seat     int           // the player's place in the game, or wire.NoSeat
+	Waiting  int           // how many players are still missing
+	Playing  bool          // the match has begun for this peer
 	Finished bool          // the last tick is confirmed
 	Stalled  time.Duration // time since a tick last ran
 
 	Disconnected bool // the network has ended a guest's match, and its simulation is intact
 
-	Rollbacks, Repeated, Stalls int // as in netplay.Status
+	Rollbacks, Repeated, Stalls int // how many wrong guesses, ticks that were run again, and ticks that had to wait
 }

@@ -29,7 +29,7 @@ type row [wire.MaxSeats]wire.Frame
 // check is the hash of a confirmed tick.
 type check struct {
 	tick, sum uint64
-	parts     []archetype.Digest
+	parts     []archetype.Digest // a hash for each component, resource and so on, which sum combines
 }
 
 // runner runs an app from tracks, and guesses beyond their ends. Host and guests alike are runners.
@@ -38,8 +38,8 @@ type runner struct {
 	State
 	app      *engine.App
 	timeline *engine.Timeline
-	onTick   func(gathered []engine.Input) error // see Drive
-	player   localPlayer
+	onTick   func(gathered []engine.Input) error // called in place of each of the app's ticks, with the local devices' input
+	player   localPlayer                         // turns the local input into frames
 
 	tracks  []*track       // by seat; each reaches back to the timeline's confirmed tick
 	offered *track         // a guest's own frames, until the host's track covers their ticks
@@ -55,7 +55,7 @@ func (r *runner) init(app *engine.App, c Config) (err error) {
 	r.app = app
 	r.Seat = wire.NoSeat
 	r.player = localPlayer{Config: &r.Config, app: app}
-	if r.LastTick == 0 {
+	if r.LastTick == 0 { // the match has no tick at which it must end
 		r.LastTick = math.MaxUint64
 	}
 	r.timeline, err = engine.NewTimeline(app, func(gathered []engine.Input) error { return r.onTick(gathered) })
@@ -86,10 +86,11 @@ func (r *runner) row(tick uint64) (frames row) {
 		switch {
 		case tick <= t.end():
 			frames[seat] = t.at(tick)
+			// While the host uses this guest's frames (Present), the best guess at its own seat is what it has offered.
 		case seat == r.Seat && r.offered != nil && t.last().Present && tick <= r.offered.end():
 			frames[seat] = r.offered.at(tick)
 		default:
-			frames[seat] = t.last().Steady()
+			frames[seat] = t.last().Steady() // the player is taken to change nothing
 		}
 	}
 	return frames
@@ -114,6 +115,7 @@ func (r *runner) advance(target uint64, window int) error {
 		r.Rollbacks++
 		r.barrier = 0
 	}
+	// Confirming needs a rewind, so it waits until the input covers the next tick, settleEvery ticks or the match's last tick.
 	timeToConfirm := known >= min(now+1, r.Confirmed()+settleEvery, r.LastTick)
 	if wrong || target < now || timeToConfirm {
 		if err := r.rewind(); err != nil {
@@ -151,6 +153,7 @@ func (r *runner) settle(limit uint64) error {
 	return r.advance(limit, 0)
 }
 
+// rewind takes the app back to the confirmed tick, and counts the guessed ticks as ones to be run again.
 func (r *runner) rewind() error {
 	r.Repeated += len(r.guessed)
 	r.guessed = r.guessed[:0]
@@ -177,11 +180,13 @@ func (r *runner) step(run func([]engine.Input) error, before, now row) (quit, en
 	return !wasDone && r.app.Done(), !wasOver && r.over(), nil
 }
 
+// over asks the game whether the match has ended.
 func (r *runner) over() bool { return r.Over != nil && r.Over(r.app) }
 
 // input turns a seat's frame into the engine's input, given the frame before.
 // It decodes the commands anew each time, since a system may change them.
 func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
+	// Held and Taps are bit sets of buttons. A tap went both down and up between the two frames.
 	in = engine.Input{
 		Held:     now.Held,
 		Pressed:  now.Held&^before.Held | now.Taps,
@@ -190,7 +195,7 @@ func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
 		Stick:    now.Stick,
 	}
 	in.Commands, err = decodeCommands(r.app, now.Commands)
-	if now.Present && !before.Present {
+	if now.Present && !before.Present { // Present means that a person plays the seat
 		in.Commands = slices.Insert(in.Commands, 0, any(engine.Seated{}))
 	} else if before.Present && !now.Present {
 		in.Commands = append(in.Commands, engine.Unseated{})

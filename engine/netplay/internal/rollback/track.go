@@ -28,7 +28,8 @@ func (t *track) newFrames(run wire.Run) []wire.Frame {
 	return run.Frames[min(t.end()+1-run.First, uint64(len(run.Frames))):]
 }
 
-// forget drops the frames before a tick. If that is beyond the end, the track begins again there.
+// forget drops the frames before a tick. If that is beyond the end, the track begins again
+// there, with what lasts of its last frame, such as held buttons.
 func (t *track) forget(tick uint64) {
 	if tick > t.end() {
 		*t = newTrack(tick, t.last().Steady())
