@@ -18,7 +18,7 @@ import (
 
 // cursor reads records in order.
 type cursor struct {
-	mark
+	mark    // its place: the offset in bytes, the next record's number, the ticks so far, and the latest names
 	source  io.ReaderAt
 	in      *bufio.Reader // reads source from offset on
 	end     int64         // the offset at which to stop
@@ -38,12 +38,13 @@ func (c *cursor) next() (kind, error) {
 	if err := c.fill(headBytes); err != nil {
 		return 0, err
 	}
+	// The head is the kind at 0, the length at 1 to 4, and the checksum at 5 and 6. Checksums cover the record's number too.
 	head := [headBytes]byte(c.content)
 	k := kind(head[0])
 	length := int64(binary.LittleEndian.Uint32(head[1:]))
 	headIntact := uint16(checksum(c.number, head[:5])) == binary.LittleEndian.Uint16(head[5:])
 	switch {
-	case !headIntact || k < headerRecord || k > endRecord:
+	case !headIntact || k < headerRecord || k > endRecord: // those are the first kind and the last
 		return 0, c.checksumError(head[:])
 	case length > int64(k.limit()):
 		return 0, damaged("record %d has %d bytes, over the limit of %d", c.number, length, k.limit())
@@ -64,7 +65,7 @@ func (c *cursor) next() (kind, error) {
 	return k, c.note(k)
 }
 
-// fill reads the next n bytes into content.
+// fill reads the next n bytes into content. It returns errCutOff if the file ends sooner.
 func (c *cursor) fill(n int64) error {
 	if n > c.end-c.offset {
 		return errCutOff
@@ -74,7 +75,7 @@ func (c *cursor) fill(n int64) error {
 	return readFull(c.in, c.content)
 }
 
-// readFull reads bytes that the file had when it was opened.
+// readFull reads bytes that the file had when it was opened, so an early end means that the file has changed.
 func readFull(from io.Reader, into []byte) error {
 	_, err := io.ReadFull(from, into)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

@@ -45,7 +45,7 @@ const (
 	inputRecord         // one tick's input; empty if it repeats the previous tick's
 	namesRecord         // the names of the parts of the hashes that follow
 	hashRecord          // the hashes of the state after the latest tick
-	endRecord
+	endRecord           // empty; it shows that the recording was closed
 )
 
 // limit returns the most bytes that a record of this kind may hold.
@@ -57,7 +57,7 @@ func (k kind) limit() int {
 }
 
 // follows reports whether a record may come after one of the kind previous, which is 0 at the start.
-// Hashes come only after ticks, so nothing can fail once a seek has restored the last keyframe at a position.
+// A hash never follows a keyframe directly, so a seek to a keyframe's own tick has no hash left to check.
 func (k kind) follows(previous kind) bool {
 	switch {
 	case previous == 0:
@@ -96,7 +96,7 @@ type Header struct {
 	Target   string // the system, architecture and Go release of the program that recorded it
 }
 
-// code writes or reads the header, as w says.
+// code writes or reads the header. A codec.Wire does either through the same calls, and keeps the first error.
 func (h *Header) code(w *codec.Wire) {
 	w.Name(&h.Game)
 	w.String(&h.Settings)

@@ -41,10 +41,10 @@ type Divergence struct {
 	// Tick is the first tick at which the hashes were found to differ. Good is the latest that is known to match.
 	Tick, Good uint64
 
-	// Parts names the components, resources and attachments that differ.
+	// Parts names the components, resources and attachments (state kept outside the world) that differ.
 	Parts []string
 
-	foreign string // what Replay.Foreign says
+	foreign string // the warning, if any, that the replay was recorded on another kind of system; see Replay.Foreign
 }
 
 func (d *Divergence) Error() string {
@@ -65,6 +65,7 @@ func (r *Replay) Play(app *engine.App) (*Player, error) {
 	if err := p.rewind(0); err != nil {
 		return nil, err
 	}
+	// A driver is called in place of each tick, and step runs that tick with the input that the driver chooses.
 	p.removeDriver = app.AddDriver(func(_ []engine.Input, step func([]engine.Input) error) error {
 		if p.stopped == nil && !p.Done() {
 			p.stopped = p.advance(step)
@@ -90,8 +91,8 @@ func (p *Player) Position() int { return p.cursor.ticks }
 func (p *Player) Done() bool { return p.Position() == p.replay.Length }
 
 // Seek goes to a position, which it clamps to the replay's length. It restores the nearest usable keyframe at or
-// before the position, and resimulates from there, so the presentation gets no events from the ticks in between. Call
-// it outside systems, or through [engine.System.Afterwards].
+// before the position, and resimulates from there, so the systems that draw and play sounds get no events from the ticks
+// in between. Call it outside systems, or through [engine.System.Afterwards].
 func (p *Player) Seek(position int) error {
 	if p.removeDriver == nil {
 		return errors.New("cannot seek: the replay's player is closed")
@@ -113,7 +114,7 @@ func (p *Player) rewind(position int) error {
 	keyframes := p.replay.keyframes
 	after := sort.Search(len(keyframes), func(i int) bool { return keyframes[i].ticks > position })
 	for i := after - 1; ; i-- { // the first keyframe is a jump
-		at := p.replay.cursorAt(keyframes[i].mark)
+		at := p.replay.cursorAt(keyframes[i].mark) // a cursor just before the keyframe's record
 		if _, err := at.next(); err != nil {
 			return err
 		}
@@ -202,7 +203,7 @@ func (p *Player) checkHash() error {
 	if err != nil {
 		return err
 	}
-	recorded := slices.Clone(p.cursor.names)
+	recorded := slices.Clone(p.cursor.names) // the parts of the state by name; codeSums reads each one's hash into it
 	codeSums(&codec.Wire{Data: p.cursor.content, Reading: true}, recorded)
 	if differing := archetype.Differences(recorded, now); len(differing) > 0 {
 		return &Divergence{Tick: p.app.Ticks(), Good: p.goodTick, Parts: differing, foreign: p.replay.Foreign()}

@@ -59,7 +59,7 @@ func Open(source io.ReaderAt, size int64) (*Replay, error) {
 		return nil, errors.New("it is not an ordinary file, but a pipe or a device")
 	}
 
-	start := make([]byte, len(magic)+1)
+	start := make([]byte, len(magic)+1) // a file begins with the magic text, and one byte for the format's version
 	n, err := io.ReadFull(io.NewSectionReader(source, 0, size), start)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
@@ -84,6 +84,7 @@ func Open(source io.ReaderAt, size int64) (*Replay, error) {
 }
 
 // Foreign returns a warning if the replay was recorded by another build target, and otherwise "".
+// A build target is the operating system, the architecture and the Go release.
 func (r *Replay) Foreign() string {
 	if r.Target == archive.Target() {
 		return ""
@@ -118,7 +119,7 @@ func (r *Replay) index(c *cursor) error {
 			return damaged("record %d is out of place", before.number)
 		case k == headerRecord:
 			w := codec.Wire{Data: c.content, Reading: true}
-			r.code(&w)
+			r.code(&w) // decodes into the embedded Header
 			if w.End() != nil {
 				return damaged("its header: %w", w.Err)
 			}

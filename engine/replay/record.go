@@ -33,12 +33,12 @@ type Options struct {
 type Recorder struct {
 	options  Options
 	app      *engine.App
-	restores engine.Reader[engine.Restored]
-	out      *writer
+	restores engine.Reader[engine.Restored] // an event for each restore or edit of the simulation
+	out      *writer                        // writes the records on another goroutine
 	closed   bool
 	err      error
 
-	removeObserver func()
+	removeObserver func() // stops the app from calling observeTick
 
 	ticks       int    // how many ticks have been recorded
 	hashedTicks int    // the value of ticks at the latest hash; Close adds a hash if this is behind
@@ -64,7 +64,7 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	header.TickRate = int(time.Second / app.Period())
 	header.Target = archive.Target()
 	var w codec.Wire
-	header.code(&w)
+	header.code(&w) // encodes the header into w.Data
 	if w.Err != nil {
 		return nil, fmt.Errorf("cannot record: %w", w.Err)
 	}
@@ -125,7 +125,7 @@ func (r *Recorder) Skipped() error {
 	return nil
 }
 
-// fail stops the recording if err is not nil.
+// fail stops the recording if err is not nil. Only the first error is kept.
 func (r *Recorder) fail(err error) { r.stop(r.ticks, err) }
 
 // failWriting is fail for the writer's error. Its message counts only the ticks that reached the file.
@@ -143,7 +143,7 @@ func (r *Recorder) stop(ticks int, err error) {
 
 func (r *Recorder) recording() bool { return !r.closed && r.Err() == nil }
 
-// observeTick records a tick's input, and then a hash and a keyframe if they are due.
+// observeTick records a tick's input, runs the tick by calling step, and then records a hash and a keyframe if they are due.
 func (r *Recorder) observeTick(inputs []engine.Input, step func([]engine.Input) error) error {
 	r.noteRestore()
 	if r.recording() {
@@ -181,6 +181,7 @@ func (r *Recorder) noteRestore() {
 	}
 }
 
+// writeInput records one tick's input. If it is the same as the previous tick's, the record is left empty.
 func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 	if r.ticks == maxTicks {
 		return fmt.Errorf("the limit is %d", maxTicks)
@@ -201,8 +202,8 @@ func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 	return nil
 }
 
-// checkCommands decodes the input that has just been encoded, if it has commands. The player refuses a command that
-// does not decode in full, so recording fails here instead.
+// checkCommands decodes the input that has just been encoded, if it has commands. Playback refuses a command that
+// does not decode in full, so recording fails here instead. A command is a one-off Go value in a tick's input.
 func (r *Recorder) checkCommands(inputs []engine.Input) error {
 	if !slices.ContainsFunc(inputs, func(in engine.Input) bool { return len(in.Commands) > 0 }) {
 		return nil
@@ -211,6 +212,8 @@ func (r *Recorder) checkCommands(inputs []engine.Input) error {
 	return err
 }
 
+// writeHash records a hash of each part of the state, such as a component type.
+// The parts' names go first, in a record of their own, but only when they have changed.
 func (r *Recorder) writeHash() error {
 	parts, err := r.app.Hashes()
 	if err != nil {
@@ -236,7 +239,7 @@ func (r *Recorder) writeHash() error {
 func (r *Recorder) writeKeyframe(k kind) {
 	s, err := keyframeOf(r.app)
 	if err != nil {
-		r.out.send(record{kind: k, unusable: err})
+		r.out.send(record{kind: k, unusable: err}) // the writer skips an ordinary keyframe, and fails on a jump
 		return
 	}
 	r.out.send(record{kind: k, keyframe: s})

@@ -36,7 +36,7 @@ type writer struct {
 	queue     chan record
 	keyframes chan struct{} // a semaphore that limits the keyframes in the queue
 	err       atomic.Pointer[error]
-	skipped   atomic.Pointer[error] // why the first keyframe was left out
+	skipped   atomic.Pointer[error] // the reason for the first keyframe that was left out
 	running   sync.WaitGroup
 
 	// Only the writer's goroutine uses these, until err is set.
@@ -44,13 +44,13 @@ type writer struct {
 	ticks    int    // how many ticks are wholly written
 	pending  []byte // encoded records that are not yet written
 	tickEnds []int  // the offsets in pending at which input records end
-	packer   packer
+	packer   packer // encodes and compresses keyframes
 }
 
 func newWriter(to io.Writer) *writer {
 	w := &writer{
 		to: to, queue: make(chan record, queuedRecords), keyframes: make(chan struct{}, queuedKeyframes),
-		pending: append([]byte(magic), version),
+		pending: append([]byte(magic), version), // what every replay file begins with
 	}
 	w.running.Go(w.run)
 	return w
@@ -135,7 +135,7 @@ func (w *writer) write(r record) (err error) {
 	}
 
 	// Bytes are buffered only while more records are queued, so if the process is killed, only the backlog is lost.
-	const enough = 4096
+	const enough = 4096 // bytes; this many are written even if more records are queued
 	due := len(w.queue) == 0 || len(w.pending) >= enough || r.written != nil || err != nil
 	if len(w.pending) == 0 || !due {
 		return err
