@@ -49,7 +49,7 @@ func ReadInDecimal(flags *flag.FlagSet) {
 	})
 }
 
-// decimalInt is an int flag that takes only decimal digits.
+// decimalInt is an int flag that is always decimal. It allows a sign, and underscores as in 10_000.
 type decimalInt int
 
 func (d *decimalInt) String() string { return strconv.Itoa(int(*d)) }

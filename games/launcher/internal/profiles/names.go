@@ -50,7 +50,7 @@ func shortenStrings(fields []byte) (shortened []byte, err error) {
 	in := bytes.NewBuffer(fields)
 	for in.Len() > 0 {
 		tag, tagErr := binary.ReadUvarint(in)
-		number, numberErr := binary.ReadUvarint(in)
+		number, numberErr := binary.ReadUvarint(in) // the field's value, or the length of its bytes
 		if tagErr != nil || numberErr != nil {
 			return nil, errUnknownFormat
 		}

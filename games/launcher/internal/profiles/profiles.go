@@ -10,8 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
+// feature holds the values of the flags.
 type feature struct {
-	cpu, memory, trace core.Output
+	cpu, memory, trace core.Output // each is a file that a flag names: Wanted if the flag was given
 	stats              bool
 }
 
@@ -28,7 +29,8 @@ func (f *feature) flags(flags *core.Flags) {
 	flags.BoolVar(&f.stats, "stats", false, "print the time of each system on standard error at exit")
 }
 
-// prepare starts the profilers. They cover all from Startup to the exit hooks, and are written however the run ends.
+// prepare starts the profilers. They cover the game from its Startup systems to its exit hooks.
+// The run calls the functions given to Defer however it ends, so the profiles are always written.
 func (f *feature) prepare(r *core.Run) error {
 	if f.stats {
 		r.Defer(func() error {
@@ -40,7 +42,7 @@ func (f *feature) prepare(r *core.Run) error {
 	if f.cpu.Wanted() {
 		var profile bytes.Buffer
 		if err := pprof.StartCPUProfile(&profile); err != nil {
-			return f.cpu.Explain(err)
+			return f.cpu.Explain(err) // Explain adds the flag and the file to the error
 		}
 		r.Defer(func() error {
 			pprof.StopCPUProfile()
@@ -77,7 +79,7 @@ func (f *feature) writeMemoryProfile() error {
 
 // writeProfile makes one write, so that an old profile is replaced only if the whole new one fits.
 func writeProfile(file *core.Output, profile []byte) {
-	// A profile that is not understood is still of use with its long names.
+	// shortenNames abbreviates the names of generic functions. If it cannot parse the profile, the original is written.
 	if shortened, err := shortenNames(profile); err == nil {
 		profile = shortened
 	}

@@ -20,10 +20,10 @@ const (
 // next. It holds only the values that differ from the defaults. A file that has a mistake in it is never overwritten.
 // Every value of type any in its fields and methods is a pointer to that struct.
 type Kept struct {
-	Files    platform.KeptFiles
+	Files    platform.KeptFiles // reads and replaces the file
 	Path     string
 	Defaults func() any                         // returns a new value each time
-	Validate func(value any, lines Lines) error // may be nil
+	Validate func(value any, lines Lines) error // may be nil; lines says where the file set each setting
 	Merge    func(value, stored any)            // may be nil; it amends the value that is about to replace stored
 
 	seen table // the value as it was last tracked or written
@@ -55,11 +55,11 @@ func (k *Kept) Read() (any, error) {
 
 // decode returns the defaults, changed by a file's contents.
 func (k *Kept) decode(raw []byte) (any, error) {
-	text, _ := plainText(raw) // the function decode reports the error, below
+	text, _ := plainText(raw) // UTF-8, to read the format line from; the call to decode below reports any error
 	fileFormat := format
 	keyLimit := maxKeys
 	if _, err := fmt.Sscanf(string(text), formatLine, &fileFormat); err == nil {
-		keyLimit = math.MaxInt // the game wrote this file, so it must open however slowly
+		keyLimit = math.MaxInt // many keys are slow to parse, but a file that the game wrote must always open
 	}
 	if fileFormat > format {
 		return nil, &Error{Path: k.Path, Message: fmt.Sprintf("a newer version wrote it in format %d, and this one reads %d", fileFormat, format)}

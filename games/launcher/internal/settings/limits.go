@@ -16,8 +16,8 @@ const (
 	maxKeys = 10_000
 )
 
-// checkKeyCount refuses a text of too many keys. Each part of a dotted key counts, and so does each
-// header. The count stops at a syntax error, as the decoder will.
+// checkKeyCount refuses a text of too many keys. Each part of a dotted key counts, in a [table]
+// header too. The count stops at a syntax error, as the decoder will.
 func checkKeyCount(text []byte, limit int) *Error {
 	var parser unstable.Parser
 	parser.Reset(bytes.ToValidUTF8(text, []byte("?")))

@@ -17,14 +17,15 @@ import (
 // names a key in an inline table without that table, and puts a list within a list on line 1.
 //
 // It also refuses what go-toml accepts: nan and inf, a list of the wrong length for an array, a bare number
-// for a setting that is written as text (4 would be key code 4, which is A), a setting given twice in
-// different letter case, and a [table] for a list of [[tables]].
+// for a setting that is written as text (for a keyboard key, 4 would be taken as code 4, which is A), a setting
+// given twice in different letter case, and a [table] for a list of [[tables]]. A setting is written as text
+// if its type has an UnmarshalText method, which is what the function textual tests.
 type outline struct {
 	parser unstable.Parser
 
-	lines   Lines
-	scalars map[position]scalar
-	tables  map[string]int // how many [[name]] tables have begun
+	lines   Lines               // the line of each setting, by its dotted name
+	scalars map[position]scalar // so that explain can tell which setting an error of go-toml points at
+	tables  map[string]int      // how many [[name]] tables have begun
 
 	// How far the walk has come: its offset in the text, that offset's line, and where the line starts.
 	offset, line, lineStart int
@@ -73,6 +74,7 @@ func (o *outline) errorf(format string, args ...any) *Error {
 	return &Error{Line: o.line, Message: fmt.Sprintf(format, args...)}
 }
 
+// mismatch returns the error for a value of the wrong kind. It says what the setting's type allows, and what the file has.
 func (o *outline) mismatch(at place, got string) *Error {
 	return o.errorf("%s must be %s, not %.60s", at.name, allowed(at.typ), got)
 }
@@ -140,7 +142,7 @@ func (o *outline) follow(at place, key unstable.Iterator) (_ place, mistake *Err
 	return at, mistake
 }
 
-// member finds one key in a table.
+// member finds one key in a table. The place that it returns has the type behind any pointers.
 func (o *outline) member(table place, key string) (place, *Error) {
 	switch {
 	case !isTable(table.typ):
@@ -197,6 +199,7 @@ func (o *outline) keyValue(table place, node *unstable.Node) *Error {
 	return o.value(at, node.Value())
 }
 
+// value notes a setting's line, and checks its value against its type.
 func (o *outline) value(at place, node *unstable.Node) *Error {
 	o.advanceTo(node)
 	o.lines[at.name] = o.line

@@ -27,7 +27,7 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
 }
 
-// Lines gives the line on which a file set each setting, by its dotted name.
+// Lines gives the line on which a file set each setting, by its dotted name, such as match.time.
 type Lines map[string]int
 
 // Decode stores the values that a file gives in *into, and leaves the rest as they are.
@@ -51,7 +51,7 @@ func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
 	if len(raw) > MaxSize {
 		return nil, &Error{Message: fmt.Sprintf("a settings file may have at most %d MiB", MaxSize>>20)}
 	}
-	text, err := plainText(raw)
+	text, err := plainText(raw) // UTF-8 with LF line ends
 	if err != nil {
 		return nil, &Error{Message: err.Error()}
 	}
@@ -61,12 +61,12 @@ func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
 	if mistake := checkEncoding(text); mistake != nil {
 		return nil, mistake
 	}
-	text = bytes.ToValidUTF8(text, []byte("?"))
+	text = bytes.ToValidUTF8(text, []byte("?")) // checkEncoding has let invalid bytes pass only in comments
 
 	root := reflect.TypeOf(into).Elem()
 	if _, err := parse(text); err != nil {
 		mistake := fromTOML("not valid TOML: ", err, text)
-		mistake.Message += advise(text, mistake.Line, root)
+		mistake.Message += advise(text, mistake.Line, root) // adds what the setting on that line accepts, if known
 		return nil, mistake
 	}
 	outline := newOutline(text)
