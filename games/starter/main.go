@@ -41,19 +41,22 @@ func game() launcher.Game[struct{}] {
 
 // present binds the keys and adds the systems that draw. The player and the pucks need none, since any entity with a shape is drawn.
 func present(app *engine.App) {
-	input.Bind(app, 0, input.Map{
+	input.Bind(app, 0, input.Map{ // for seat 0, the only player
 		Left:  {input.KeyArrowLeft, input.KeyA},
 		Right: {input.KeyArrowRight, input.KeyD},
 		Up:    {input.KeyArrowUp, input.KeyW},
 		Down:  {input.KeyArrowDown, input.KeyS},
 		Again: {input.KeySpace, input.GamepadA},
 	})
+	// The app has two worlds: View is the presentation's, and Sim the simulation's. Extent is the metres that must be in view.
 	app.View().Spawn(render.Camera{Extent: engine.Vec2{X: rinkWidth + 1, Y: rinkHeight + 2.5}, Background: night})
 
-	app.Add(engine.Sample, quitOnEscape)
+	app.Add(engine.Sample, quitOnEscape) // Sample is the phase that reads devices, before each tick
 	app.Add(engine.Draw, drawRink)
-	app.Add(engine.Draw, drawScore, engine.Allocates())
+	app.Add(engine.Draw, drawScore, engine.Allocates()) // says that the system allocates on purpose, to format text
 }
+
+// Each function below is a system. It runs once, to take what it needs, and returns the work that is done each time.
 
 func quitOnEscape(s *engine.System) func() {
 	keys := engine.ReadResource[input.State](s)
@@ -66,9 +69,9 @@ func quitOnEscape(s *engine.System) func() {
 
 // drawRink draws the ice and the hole. The hole lights up for a moment when a puck goes in.
 func drawRink(s *engine.System) func() {
-	pen := render.NewCanvas(s).World(-1)
+	pen := render.NewCanvas(s).World(-1) // draws in metres, on layer -1: behind the discs
 	sunk := engine.NewReader[Sunk](s.Sim())
-	flash := engine.Local[float32](s)
+	flash := engine.Local[float32](s) // kept between frames; it fades from 1 to 0 in half a second
 	return func() {
 		*flash = max(*flash-2*s.Delta(), 0)
 		for range sunk.All() {
@@ -83,7 +86,7 @@ func drawRink(s *engine.System) func() {
 
 // drawScore draws the score, a bar for the time that is left, and the instructions.
 func drawScore(s *engine.System) func() {
-	pen := render.NewCanvas(s).World(1)
+	pen := render.NewCanvas(s).World(1) // in front of the discs
 	round := engine.ReadResource[Round](s.Sim())
 	stage := engine.StateOf[Stage](s.Sim())
 	write := func(text string, y, size float32, color render.Color) {

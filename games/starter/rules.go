@@ -23,6 +23,7 @@ const (
 )
 
 // simulate adds the systems of the rules. In every tick, physics moves the bodies first, and then these run in order.
+// If computer is set, the computer steers, as in a headless run, which has no window and no keys.
 func simulate(app *engine.App, computer bool) {
 	physics.Install(app, physics.Settings{})
 	engine.AddState(app.Sim(), Playing)
@@ -114,7 +115,7 @@ func steerByInput(s *engine.System) func() {
 	players := archetype.NewQuery1[engine.Velocity](s, archetype.With[Player]())
 	directions := [...]engine.Vec2{Left: {X: -1}, Right: {X: 1}, Up: {Y: 1}, Down: {Y: -1}}
 	return func() {
-		in := s.Input(0)
+		in := s.Input(0) // seat 0, the only player
 		heading := in.Stick
 		for action, direction := range directions {
 			if in.Held.Has(engine.Action(action)) {
@@ -132,7 +133,7 @@ func steerByComputer(s *engine.System) func() {
 	players := archetype.NewQuery2[engine.Position, engine.Velocity](s, archetype.Read[engine.Position](), archetype.With[Player]())
 	pucks := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position](), archetype.With[Puck]())
 	return func() {
-		puck := engine.Vec2{X: rinkWidth}
+		puck := engine.Vec2{X: rinkWidth} // further from the hole than any real puck
 		for at := range pucks.All() {
 			if at.Vec().Len() < puck.Len() {
 				puck = at.Vec()
