@@ -14,7 +14,7 @@ import "errors"
 // Options describes a window. The zero value is an ordinary one of 1280×720 points.
 type Options struct {
 	Title         string
-	Width, Height int // in points; the system may grant another size
+	Width, Height int // in points, which on a high-DPI display are several pixels each; the system may grant another size
 	Fullscreen    bool
 	// Offscreen draws with no display, for [Window.Screenshot]. The picture has
 	// exactly Width×Height pixels, fullscreen or not.
@@ -24,4 +24,5 @@ type Options struct {
 // ErrNoDisplay is wrapped by the error from [Open] when there is nowhere to show a window.
 var ErrNoDisplay = errors.New("no display")
 
+// defaultRefreshRate is what [Window.RefreshRate] returns if the display's rate is unknown, in frames a second.
 const defaultRefreshRate = 60

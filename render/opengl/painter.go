@@ -41,6 +41,7 @@ func newPainter() (*painter, error) {
 	}
 
 	p := &painter{programs: programs{gameShaders: map[*batch.Program]*gameShader{}}, drawArrays: gl.DrawArrays}
+	// Link the built-in program for shapes now, so that a driver that cannot build it fails before the first frame.
 	if _, err := p.programs.plain.get(batch.IsShape, "", false); err != nil {
 		return nil, builtInShaderError(err)
 	}
@@ -81,6 +82,7 @@ func (p *painter) paint(list *batch.List, framebuffer uint32) error {
 	if list.Blended {
 		filter = gl.LINEAR
 	}
+	// list.Pixels is the picture's size, list.Window the window's, and list.Place where the picture goes in the window.
 	x, y, width, height := toGLRect(list.Place, list.Window.Y)
 	gl.BlitFramebuffer(0, 0, int32(list.Pixels.X), int32(list.Pixels.Y), x, y, x+width, y+height, gl.COLOR_BUFFER_BIT, filter)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
@@ -89,7 +91,7 @@ func (p *painter) paint(list *batch.List, framebuffer uint32) error {
 
 // draw draws list into the bound framebuffer, which has the size of its picture.
 func (p *painter) draw(list *batch.List) error {
-	list.Finish()
+	list.Finish() // sorts what was drawn, and groups it into runs
 	p.programs.deleteStale()
 	if err := p.textures.update(list); err != nil {
 		return err
@@ -111,7 +113,7 @@ func (p *painter) draw(list *batch.List) error {
 // drawRun makes the draw call for one run.
 func (p *painter) drawRun(list *batch.List, run *batch.Run) error {
 	gl.Scissor(toGLRect(run.Clip, list.Pixels.Y))
-	side := run.DotSize * run.Projection.Scale
+	side := run.DotSize * run.Projection.Scale // a dot's side in pixels; 0 unless the run draws dots
 	if side > 0 && side <= maxDot && run.Shader == nil {
 		program, err := p.programs.forDots()
 		if err != nil {
@@ -138,8 +140,8 @@ func (p *painter) use(program *program, list *batch.List, run *batch.Run) {
 	p.matrix = run.Projection.Matrix
 	gl.UniformMatrix3fv(program.toPixels, 1, false, &p.matrix[0])
 	gl.Uniform2f(program.picture, float32(list.Pixels.X), float32(list.Pixels.Y))
-	gl.Uniform1f(program.unit, run.Projection.Scale)
-	gl.Uniform1f(program.point, list.Screen.Scale)
+	gl.Uniform1f(program.unit, run.Projection.Scale) // pixels in a unit of the run's coordinates
+	gl.Uniform1f(program.point, list.Screen.Scale)   // pixels in a unit of the screen's coordinates
 	gl.Uniform1f(program.time, float32(list.Time))
 
 	instanced := int32(-1) // the record to draw at every position, or -1 if the run is not instanced
@@ -148,6 +150,7 @@ func (p *painter) use(program *program, list *batch.List, run *batch.Run) {
 	}
 	gl.Uniform1i(program.instanced, instanced)
 
+	// Each uniform of a game's shader gets the value that the run gives for its name, or else zero.
 	for _, u := range program.gameUniforms {
 		var value [4]float32
 		for i := range run.Shader.Uniforms {

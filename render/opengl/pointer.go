@@ -20,6 +20,8 @@ func windowToScreen(list *batch.List, x, y int32) (int32, int32) {
 	if !list.Fixed || list.Place.Empty() {
 		return x, y
 	}
+	// along converts one axis: from points to the window's pixels (taking the point's centre), and then to the picture's.
+	// points and pixels are the window's size, start and length are list.Place's, and resolution is the picture's size.
 	along := func(v int32, points float32, pixels, start, length, resolution int) int32 {
 		pixel := (float64(v) + 0.5) * float64(pixels) / float64(points)
 		return int32(math.Floor((pixel - float64(start)) * float64(resolution) / float64(length)))

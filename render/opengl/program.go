@@ -38,9 +38,16 @@ const glslVersion = "#version 330 core\n"
 
 // program is a linked program, and the locations of its uniforms.
 type program struct {
-	id                                              uint32
-	toPixels, picture, unit, point, instanced, time int32
-	gameUniforms                                    []uniform // those that a game's shader declares
+	id uint32
+
+	toPixels  int32 // the matrix from a draw call's coordinates to pixels
+	picture   int32 // the size in pixels of what is drawn into
+	unit      int32 // pixels in a unit of the draw call's coordinates
+	point     int32 // pixels in a unit of the screen's coordinates
+	instanced int32 // the one record to draw at many positions, or -1
+	time      int32 // in seconds
+
+	gameUniforms []uniform // those that a game's shader declares
 }
 
 // uniform is a variable of a game's shader.
@@ -67,7 +74,7 @@ func linkQuads(kinds batch.Ref, shade string, shaded bool) (*program, error) {
 	}
 	if shaded {
 		head += "#define C_SHADED\n"
-		shade = "#line 1\n" + shade + "\n"
+		shade = "#line 1\n" + shade + "\n" // so that errors give the line numbers of the game's own file
 	}
 	return link(
 		glslVersion+head+"#define VARYING out\n"+readGLSL("varyings.glsl", "common.vert")+vertex+readGLSL("main.vert"),
@@ -116,7 +123,8 @@ func link(vertex, fragment string) (*program, error) {
 	return findUniforms(id)
 }
 
-// findUniforms finds a program's uniforms, and ties its samplers to their units.
+// findUniforms finds a program's uniforms, and ties its samplers to their texture units.
+// It fails if a game's shader declares an array, or a type of uniform that cannot be set.
 func findUniforms(id uint32) (*program, error) {
 	find := func(name string) int32 { return gl.GetUniformLocation(id, gl.Str(name+"\x00")) }
 	p := &program{

@@ -20,9 +20,9 @@ import (
 // variants holds one shader's programs, each linked on first use. Index 1 draws sprites, 2 shapes and 3 both.
 type variants [4]*program
 
-// get returns the program for some kinds of record. The arguments are those of linkQuads.
+// get returns the program for some kinds of record. If shaded is set, shade is the source of a game's shader to include.
 func (v *variants) get(kinds batch.Ref, shade string, shaded bool) (_ *program, err error) {
-	slot := &v[kinds/batch.IsSprite]
+	slot := &v[kinds/batch.IsSprite] // kinds holds the flag IsSprite, the next higher bit IsShape, or both
 	if *slot == nil {
 		*slot, err = linkQuads(kinds, shade, shaded)
 	}
@@ -33,24 +33,24 @@ func (v *variants) get(kinds batch.Ref, shade string, shaded bool) (_ *program, 
 type gameShader struct {
 	variants
 	version uint64
-	failed  bool
+	failed  bool     // this version cannot be used, and the placeholder draws instead
 	names   []string // the uniforms that have been checked against the source
 }
 
 // programs holds every program of a context.
 type programs struct {
-	plain        variants // for runs with no shader
-	broken       variants // for runs whose shader is missing or does not compile
-	brokenSource string
-	dots         *program
-	gameShaders  map[*batch.Program]*gameShader
+	plain        variants                       // for runs with no shader
+	broken       variants                       // the placeholder, for runs whose shader is missing or does not compile
+	brokenSource string                         // the placeholder's GLSL, read on first use
+	dots         *program                       // draws small squares as GL points
+	gameShaders  map[*batch.Program]*gameShader // by the shader's source, whose Version changes when its file is reloaded
 }
 
 // deleteStale deletes the programs of shaders that have changed or been released.
 func (ps *programs) deleteStale() {
-	for source, m := range ps.gameShaders {
-		if source.Released || source.Version != m.version {
-			for _, p := range m.variants {
+	for source, built := range ps.gameShaders {
+		if source.Released || source.Version != built.version {
+			for _, p := range built.variants {
 				if p != nil {
 					gl.DeleteProgram(p.id)
 				}
@@ -86,29 +86,29 @@ func (ps *programs) forRun(run *batch.Run) (*program, error) {
 // forShader returns the program for a game's shader, or nil if that is faulty. It reports each fault once.
 func (ps *programs) forShader(shader *batch.Shader, kinds batch.Ref) *program {
 	source := shader.Program
-	m := ps.gameShaders[source]
-	if m == nil {
-		m = &gameShader{version: source.Version, failed: source.Broken}
-		ps.gameShaders[source] = m
+	built := ps.gameShaders[source]
+	if built == nil {
+		built = &gameShader{version: source.Version, failed: source.Broken}
+		ps.gameShaders[source] = built
 	}
-	if m.failed {
+	if built.failed {
 		return nil
 	}
 
-	p, err := m.get(kinds, source.Source, true)
+	p, err := built.get(kinds, source.Source, true)
 	if err != nil {
 		if !mentions(source.Source, "shade") {
 			err = errors.New("it must define vec4 shade(vec2 uv, vec4 color)")
 		}
-		m.failed = true
+		built.failed = true
 		source.Report(shaderError(source.Path, err))
 		return nil
 	}
 
 	// A compiler drops unused uniforms, so only the source can show whether a name is misspelt.
 	for i := range shader.Uniforms {
-		if name := shader.Uniforms[i].Name; name != "" && !slices.Contains(m.names, name) {
-			m.names = append(m.names, name)
+		if name := shader.Uniforms[i].Name; name != "" && !slices.Contains(built.names, name) {
+			built.names = append(built.names, name)
 			if !mentions(source.Source, name) {
 				source.Report(fmt.Errorf("opengl: shader %s: it has no uniform %q", source.Path, name))
 			}

@@ -14,9 +14,9 @@ import (
 // for each change.
 type status struct {
 	screen *render.Screen
-	list   *batch.List
+	list   *batch.List // the draw list, which needs the window's size too
 
-	points, pixels        image.Point // the window's size in both units; zero until first set
+	points, pixels        image.Point // the window's size in both units, which differ on a high-DPI display; zero until first set
 	fullscreen, minimized bool
 
 	resizeEvents     engine.Writer[render.WindowResized]
@@ -38,8 +38,8 @@ func newStatus(view *engine.World) status {
 	}
 }
 
-// update records the window's present size and mode, and sends an event for each that has changed. The first
-// call sends both events.
+// update records the window's present size and whether it is fullscreen, and sends an event for each that has
+// changed. The first call sends both events.
 func (s *status) update(points, pixels image.Point, fullscreen bool) {
 	first := s.points == image.Point{}
 	if first || fullscreen != s.fullscreen {
@@ -58,7 +58,7 @@ func (s *status) update(points, pixels image.Point, fullscreen bool) {
 		s.pixels = pixels
 		s.list.WindowSize = engine.Vec2{X: float32(points.X), Y: float32(points.Y)}
 		s.screen.Pixels = pixels
-		if !s.list.Fixed {
+		if !s.list.Fixed { // if the game has fixed a resolution, the screen keeps that size
 			s.screen.Size = s.list.WindowSize
 		}
 		s.resizeEvents.Send(render.WindowResized{Size: s.list.WindowSize, Pixels: pixels})

@@ -31,11 +31,11 @@ const stripBytes = 1 << 20 // images are premultiplied through a buffer of this 
 
 // textures is the context's copy of all that the shaders read.
 type textures struct {
-	buffers   [pointsUnit + 1]uint32
-	maxTexels int32 // the driver's limit on the length of a buffer
-	hasGlyphs bool  // the whole glyph atlas has been uploaded
-	pages     int   // how many pages the array texture has room for
-	strip     []byte
+	buffers   [pointsUnit + 1]uint32 // the GL buffers behind the four buffer textures, by unit
+	maxTexels int32                  // the driver's limit on the length of a buffer
+	hasGlyphs bool                   // the whole glyph atlas has been uploaded
+	pages     int                    // how many pages the array texture has room for
+	strip     []byte                 // scratch for upload, of stripBytes
 }
 
 // create makes the textures, and binds each to its unit.
@@ -51,13 +51,13 @@ func (t *textures) create() {
 
 	for unit, format := range [...]uint32{wordsUnit: gl.RGBA32UI, orderUnit: gl.R32UI, imagesUnit: gl.RGBA32UI, pointsUnit: gl.RG32F} {
 		gl.BindBuffer(gl.TEXTURE_BUFFER, t.buffers[unit])
-		gl.BufferData(gl.TEXTURE_BUFFER, 16, nil, gl.STREAM_DRAW)
+		gl.BufferData(gl.TEXTURE_BUFFER, 16, nil, gl.STREAM_DRAW) // room for one texel, until there is something to upload
 		bind(unit, gl.TEXTURE_BUFFER)
 		gl.TexBuffer(gl.TEXTURE_BUFFER, format, t.buffers[unit])
 	}
 
 	for i, target := range [...]uint32{gl.TEXTURE_2D, gl.TEXTURE_2D_ARRAY} {
-		bind(glyphsUnit+i, target)
+		bind(glyphsUnit+i, target) // glyphsUnit, and then pagesUnit
 		gl.TexParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 		gl.TexParameteri(target, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 		gl.TexParameteri(target, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
@@ -119,11 +119,11 @@ func (t *textures) updatePages(images *atlas.Atlas) {
 		t.pages = min(need+need/4, atlas.MaxPages)
 		gl.TexImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.RGBA8, atlas.Side, atlas.Side, int32(t.pages), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
 	}
-	images.Flush(resize, t.upload)
+	images.Flush(resize, t.upload) // calls upload for what has changed, or after a resize for everything
 }
 
-// upload sends a tile to the array texture. It premultiplies the alpha, so that the colour of transparent
-// texels never tints an edge.
+// upload sends a tile to the array texture, a strip of rows at a time. A tile is a part of an image, and its
+// place on a page. upload premultiplies the alpha, so that the colour of transparent texels never tints an edge.
 func (t *textures) upload(tile atlas.Tile) {
 	if t.strip == nil {
 		t.strip = make([]byte, stripBytes)
@@ -141,6 +141,7 @@ func (t *textures) upload(tile atlas.Tile) {
 	}
 }
 
+// premultiply fills to with RGBA pixels from from, with each colour channel multiplied by the pixel's alpha.
 func premultiply(to, from []byte) {
 	copy(to, from)
 	for ; len(to) >= 4; to = to[4:] {

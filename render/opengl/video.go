@@ -16,7 +16,7 @@ const driverHint = "SDL_VIDEODRIVER"
 // startVideo starts SDL on a real display, or on none if offscreen is set.
 // If it succeeds, the caller must later call sdl.Quit.
 func startVideo(offscreen bool) error {
-	if displayLost {
+	if displayLost { // an earlier window lost its X11 display, and Xlib cannot be used again
 		return fmt.Errorf("opengl: cannot open a window: %w", errDisplayLost)
 	}
 	if sdl.WasInit(sdl.INIT_VIDEO) != 0 {
@@ -24,7 +24,7 @@ func startVideo(offscreen bool) error {
 	}
 
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // the program handles signals itself
-	sdl.SetHint("SDL_WINDOWS_DPI_SCALING", "1")   // or Windows draws at a low density, and stretches that
+	sdl.SetHint("SDL_WINDOWS_DPI_SCALING", "1")   // or on a high-DPI display, Windows draws fewer pixels and stretches them
 	switch {
 	case offscreen:
 		sdl.SetHintWithPriority(driverHint, "offscreen", sdl.HINT_OVERRIDE)
@@ -35,6 +35,7 @@ func startVideo(offscreen bool) error {
 
 	err := sdl.Init(sdl.INIT_VIDEO)
 	driver, _ := sdl.GetCurrentVideoDriver() // fails only if Init did
+	// With no display, SDL may fall back on a driver that shows nothing. That counts as a failure, unless offscreen is set.
 	invisible := driver == "offscreen" || driver == "dummy" || driver == "evdev"
 	if err == nil && (offscreen || !invisible) {
 		return nil

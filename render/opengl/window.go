@@ -18,6 +18,11 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
+// A window has a size in points, which the mouse uses, and one in pixels. On a high-DPI display, a point is several pixels.
+//
+// An X11 error, such as a lost display, panics from inside SDL or GL. Each method that may cause one defers
+// surviveDisplayLoss, which recovers and sets displayLost. After that, neither library may be called again.
+
 // maxSide is the longest side that SDL allows a window.
 const maxSide = 16384
 
@@ -27,8 +32,8 @@ type Window struct {
 
 	app     *engine.App
 	options Options
-	list    *batch.List
-	status  status
+	list    *batch.List // what the app drew in its last Draw phase
+	status  status      // tells the game of the window's size and state
 	input   *sdlinput.Source
 	toggles engine.Reader[render.ToggleFullscreen]
 
@@ -36,8 +41,8 @@ type Window struct {
 	closed   bool
 	window   *sdl.Window
 	context  sdl.GLContext
-	painter  *painter
-	target   target
+	painter  *painter // draws list with GL
+	target   target   // the framebuffer for screenshots and offscreen drawing
 	title    string
 	windowed image.Point // the size to leave fullscreen with; zero if it was maximised
 }
@@ -123,7 +128,7 @@ func (w *Window) Poll() {
 		case *sdl.QuitEvent:
 			w.app.Quit()
 		case *sdl.MouseMotionEvent:
-			e.X, e.Y = windowToScreen(w.list, e.X, e.Y)
+			e.X, e.Y = windowToScreen(w.list, e.X, e.Y) // into the game's coordinates, which differ at a fixed resolution
 		case *sdl.MouseButtonEvent:
 			e.X, e.Y = windowToScreen(w.list, e.X, e.Y)
 		case *sdl.WindowEvent:
@@ -141,8 +146,8 @@ func (w *Window) Poll() {
 	w.updateStatus()
 }
 
-// updateStatus asks SDL for the window's size and mode, since a change of density
-// or of mode comes with no event of its own.
+// updateStatus asks SDL for the window's size and whether it is fullscreen, since neither
+// a change in the pixels per point nor a switch to or from fullscreen comes with an event of its own.
 func (w *Window) updateStatus() {
 	points := image.Pt(w.options.Width, w.options.Height)
 	pixels := points
@@ -167,7 +172,7 @@ func (w *Window) Present() error {
 		return w.displayFailure
 	}
 	defer w.surviveDisplayLoss()
-	if w.list.Pixels != (image.Point{}) && !w.status.minimized {
+	if w.list.Pixels != (image.Point{}) && !w.status.minimized { // Pixels is zero until the app has drawn a frame
 		if err := w.show(); err != nil {
 			return err
 		}
@@ -193,7 +198,7 @@ func (w *Window) show() error {
 	if w.options.Offscreen {
 		return w.paintTarget()
 	}
-	if err := w.painter.paint(w.list, 0); err != nil {
+	if err := w.painter.paint(w.list, 0); err != nil { // framebuffer 0 is the window's own
 		return err
 	}
 	w.window.GLSwap()
@@ -208,7 +213,7 @@ func (w *Window) paintTarget() error {
 	return w.painter.paint(w.list, w.target.framebuffer)
 }
 
-// setFullscreen asks for a mode. If the system refuses, the error is ignored: the mode
+// setFullscreen asks to enter or leave fullscreen. If the system refuses, the error is ignored: the window
 // stays as it is, and no event is raised.
 func (w *Window) setFullscreen(on bool) {
 	switch {
@@ -270,8 +275,8 @@ func (w *Window) RefreshRate() (rate int) {
 // Present then neither draws nor waits.
 func (w *Window) Minimized() bool { return w.status.minimized }
 
-// Close destroys the window and unlocks the thread. Closing twice is harmless.
-// It panics if another goroutine opened the window.
+// Close destroys the window and unlocks the thread. If the display has been lost, it only unlocks the thread.
+// Closing twice is harmless. It panics if another goroutine opened the window.
 func (w *Window) Close() {
 	if w.closed {
 		return
