@@ -12,6 +12,8 @@ import (
 // This file implements the binding, the control with which a player changes the keys of a game action. Like
 // every control, it is described anew in each frame as a node. Input is recorded on the node that is on screen,
 // which GUI.add returns as was in the next frame. A node's part is the rectangle beside its label.
+// g.look, often called l, is the theme. Its lengths are in points: em is the text's size, barWidth is the
+// smallest spacing, and snap rounds to whole pixels.
 
 // captureTime is how many seconds a binding waits for a key. The wait must end by itself, since a gamepad has
 // no button to spare for cancelling.
@@ -47,6 +49,7 @@ func (g *GUI) Binding(label string, m input.Map, action engine.Action) (changed 
 		m[action] = []input.Key{}
 	}
 
+	// The frame being described keeps all keycaps in one list, of which this node has count from first.
 	n.first = len(g.next.keys)
 	n.count = len(m[action])
 	for _, key := range m[action] {
@@ -73,7 +76,7 @@ func (g *GUI) bind(n *node, key input.Key) {
 	n.key = key
 	n.changed = true
 	g.capture = capture{}
-	g.pauseInput()
+	g.pauseInput() // later events wait until the game has seen the change
 }
 
 // captureKey handles an event while the binding n is waiting for a key.
@@ -105,6 +108,7 @@ func wheelKey(turn engine.Vec2) input.Key {
 // text returns the key's name. It leaves out the prefix "Gamepad", since those keys have round, tinted caps.
 func (c keycap) text() string { return strings.TrimPrefix(c.key.String(), "Gamepad") }
 
+// capWidth returns the width of a keycap: its text and an em of padding, but no less than its height of 1.5 ems.
 func (l *resolvedTheme) capWidth(c keycap) float32 {
 	return max(l.snap(l.width(c.text(), binding)*l.capScale+l.em), l.ems(1.5))
 }

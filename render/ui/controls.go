@@ -31,6 +31,7 @@ func (g *GUI) Keycap(key input.Key) {
 		misuse("Keycap", key.String(), "no button comes just before it", "call it after the one that the key stands for")
 	}
 	n := &nodes[len(nodes)-1]
+	// The frame being described keeps all keycaps in one list, of which this node has count from first.
 	n.first = len(g.next.keys)
 	n.count = 1
 	g.next.keys = append(g.next.keys, keycap{key: key})
@@ -54,19 +55,19 @@ func (g *GUI) paintButton(n *node) {
 	l := &g.look
 	style := g.styleOf(n)
 	fill := g.highlighted(n, l.Control)
-	if g.pointer.held == n.id && g.pointer.hovered == n.id {
+	if g.pointer.held == n.id && g.pointer.hovered == n.id { // the mouse is pressing it
 		fill = l.Accent
 		style.Color = l.Panel
 	}
 	l.drawBox(n.rect, l.cornerRadius, fill)
 	l.drawFitted(n.label, n.rect.inset(l.pad+g.keycapWidth(n), 0), Center, style)
-	g.paintCaps(n, n.rect.Min.X+l.gap, 1, l.Panel)
+	g.paintCaps(n, n.rect.Min.X+l.gap, 1, l.Panel) // its keycap, if any, at the left and at full size
 }
 
 func (g *GUI) paintToggle(n *node) {
 	l := &g.look
 	height := g.look.ems(1.25)
-	// The switch is 2.25 ems wide, which is the room that partWidth reserves for it.
+	// The switch is 2.25 ems wide, which is the room that partWidth reserves for it. An em is the text's size.
 	track := rectAt(n.part.Max.X-l.ems(2.25), l.snap(n.part.Center().Y-height/2), l.ems(2.25), height)
 	fill := g.highlighted(n, l.Control)
 	knob := l.dimColor

@@ -13,8 +13,10 @@ import (
 // This file implements the text field. Like every control, it is described anew in each frame as a node. Edits
 // are recorded on the node that is on screen, which GUI.add returns as was in the next frame. A node's part is
 // the rectangle beside its label. To spell is to enter text with a gamepad, one character at a time.
+// g.look, often called l, is the theme. Its lengths are in points: ems converts from multiples of the text's
+// size, barWidth is the smallest spacing, and snap rounds to whole pixels.
 
-// MaxText is the highest limit that a text field may have.
+// MaxText is the highest limit that a text field may have, in code points.
 const MaxText = 4096
 
 // alphabet is what a gamepad can spell with.
@@ -22,6 +24,10 @@ const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789
 
 // editor is the state of the text field that has the focus. With a gamepad the user spells: up and down cycle
 // the character before the caret through the alphabet.
+//
+// The embedded Line holds the Text, and the selection from Anchor to Caret, as byte offsets. Its Before and After
+// return the offset one character from the caret, or one word if given true. Its Move extends the selection if
+// given true. Its Erase deletes the selection, or if there is none, the text from the caret to an offset.
 type editor struct {
 	edit.Line
 	spelling    bool        // a gamepad is spelling
@@ -64,6 +70,7 @@ func (e *editor) syncText(n *node) {
 }
 
 // editField applies e to the focused text field n, and reports whether the field used it.
+// claim carries the GUI's requests to the input system, here for the clipboard.
 func (g *GUI) editField(n *node, e input.Event, claim *input.Claim) bool {
 	ed := &g.editor
 	from, to := ed.Selection()
@@ -99,7 +106,7 @@ func (g *GUI) editField(n *node, e input.Event, claim *input.Claim) bool {
 func (e *editor) handleKey(event input.Event) bool {
 	from, to := e.Selection()
 	word := event.Ctrl || event.Alt
-	collapse := from < to && !event.Shift
+	collapse := from < to && !event.Shift // an arrow then ends the selection, and leaves the caret at that side of it
 	switch key := event.Key; {
 	case key == input.KeyHome, key == input.KeyArrowLeft && event.Super:
 		e.Move(0, event.Shift)
@@ -126,8 +133,8 @@ func (e *editor) handleKey(event input.Event) bool {
 // spell applies a gamepad's event, entering text as on an arcade machine. It reports whether it used the
 // event.
 func (e *editor) spell(event input.Event) bool {
-	switch m := commandOf(event); {
-	case m == accept && event.Kind == input.Down:
+	switch cmd := commandOf(event); {
+	case cmd == accept && event.Kind == input.Down:
 		e.spelling = !e.spelling
 		if !e.spelling {
 			return false // the second press acts as Enter, which the caller handles
@@ -136,21 +143,21 @@ func (e *editor) spell(event input.Event) bool {
 		if e.Text == "" {
 			e.Insert(alphabet[:1])
 		}
-	case m == erase:
+	case cmd == erase:
 		e.Erase(e.Before(false))
 	case !e.spelling:
 		return false
-	case m == cancel:
+	case cmd == cancel:
 		e.spelling = false
-	case m == goUp:
+	case cmd == goUp:
 		e.cycleCharacter(1)
-	case m == goDown:
+	case cmd == goDown:
 		e.cycleCharacter(-1)
-	case m == goLeft && e.Before(false) > 0:
+	case cmd == goLeft && e.Before(false) > 0:
 		e.Move(e.Before(false), false)
-	case m == goRight && e.Caret == len(e.Text):
+	case cmd == goRight && e.Caret == len(e.Text):
 		e.Insert(alphabet[:1])
-	case m == goRight:
+	case cmd == goRight:
 		e.Move(e.After(false), false)
 	}
 	return true

@@ -53,7 +53,7 @@ type node struct {
 	root, end int // the index of its panel, and the index past its descendants
 	disabled  bool
 
-	// What the user did to the node since it was shown.
+	// What the user did to the node since it was shown: pressed it, or changed its value.
 	activated, changed bool
 
 	options Panel // a panel's options; other containers use only the Layout, and a space only the Width
@@ -78,8 +78,8 @@ func (n *node) usable() bool { return n.kind >= button && !n.disabled }
 // frame is everything that was described in one Draw phase.
 type frame struct {
 	nodes []node
-	lines []string // the lines of labels, and the visible items of lists
-	keys  []keycap
+	lines []string   // the lines of labels, and the visible items of lists
+	keys  []keycap   // the pictures of keys on bindings and buttons
 	index map[id]int // the index in nodes of each id
 	menu  int        // the index of the last panel that is not a HUD, or -1
 }
@@ -117,13 +117,14 @@ func (f *frame) children(parent int) iter.Seq2[int, *node] {
 // inFront reports whether n's panel is not behind a menu.
 func (f *frame) inFront(n *node) bool { return n.root >= f.menu }
 
-// blocksPointer reports whether n keeps clicks from reaching what is behind it.
+// blocksPointer reports whether n keeps clicks from reaching what is behind it. A Bare panel has no box.
 func (f *frame) blocksPointer(n *node) bool {
 	return n.kind >= button || n.kind == panel && !n.options.Bare
 }
 
 // add appends a node to the frame being described. It returns the node, and the node with the same id in the
-// frame on show, which holds what the user did. Both pointers are valid until the next add.
+// frame on show, which holds what the user did; if there is none, that is a blank node. Both pointers are valid
+// until the next add. g.parent is the index of the container being described, or -1 outside any panel.
 func (g *GUI) add(k kind, text string) (n, was *node) {
 	switch {
 	case !g.describing:

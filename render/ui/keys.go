@@ -10,7 +10,9 @@ import (
 // This file applies queued input events to GUI.shown, the tree of nodes (panels, labels and controls) that is
 // on screen, and implements navigation by keyboard and gamepad. A panel is a menu, which takes the game's
 // input, or a HUD, which does not. GUI.shown.menu is the index of the front menu, or -1, and a node's root is
-// the index of its panel. A binding is the control that captures a key for a game action.
+// the index of its panel. A binding is the control that captures a key for a game action;
+// g.capture.owner is the binding that is waiting for a key, or 0. A claim carries the GUI's requests to the
+// input system, such as to set the clipboard.
 
 // command is what a key does in a menu.
 type command uint8
@@ -47,8 +49,8 @@ var keyCommands = [256]command{
 
 // menuKeys are the keys that have a command.
 var menuKeys = func() (keys []input.Key) {
-	for key, m := range keyCommands {
-		if m != 0 {
+	for key, cmd := range keyCommands {
+		if cmd != 0 {
 			keys = append(keys, input.Key(key))
 		}
 	}
@@ -57,13 +59,13 @@ var menuKeys = func() (keys []input.Key) {
 
 // commandOf returns the command of an event's key, or 0 if it has none.
 func commandOf(e input.Event) command {
-	switch m := keyCommands[e.Key]; {
-	case m == goNext && (e.Alt || e.Super): // the user is on the way to another window
+	switch cmd := keyCommands[e.Key]; {
+	case cmd == goNext && (e.Alt || e.Super): // the user is on the way to another window
 		return 0
-	case m == goNext && e.Shift:
+	case cmd == goNext && e.Shift:
 		return goBack
 	default:
-		return m
+		return cmd
 	}
 }
 
@@ -149,30 +151,30 @@ func (g *GUI) handleEvent(e input.Event, claim *input.Claim) {
 // presses.
 func (g *GUI) handleKey(e input.Event, claim *input.Claim) {
 	n := g.focused()
-	m := commandOf(e)
+	cmd := commandOf(e)
 	repeated := e.Kind == input.Repeat
 	if n != nil && g.offerKey(n, e, claim) {
 		g.scrollToFocus = true
 		return
 	}
 	switch {
-	case m < accept: // a movement
-		g.navigate(n, m, repeated)
+	case cmd < accept: // a movement, or 0 for a key with no command, which navigate ignores
+		g.navigate(n, cmd, repeated)
 	case repeated: // only movements repeat
-	case m == cancel && n != nil && n.root != g.shown.menu: // the focus is in a HUD
+	case cmd == cancel && n != nil && n.root != g.shown.menu: // the focus is in a HUD
 		g.setFocus(nil)
-	case m == cancel:
-		g.canceledMenu = g.shown.nodes[g.shown.menu].id
+	case cmd == cancel:
+		g.canceledMenu = g.shown.nodes[g.shown.menu].id // for GUI.Canceled to report
 		g.pauseInput()
 	case n == nil:
-	case m == accept:
+	case cmd == accept:
 		g.activate(n)
 		g.scrollToFocus = true
-		if n.kind == field && n.root != g.shown.menu {
+		if n.kind == field && n.root != g.shown.menu { // Enter in a HUD's text field gives the keyboard back to the game
 			g.setFocus(nil)
 		}
 	case n.kind == binding: // erase
-		g.bind(n, 0)
+		g.bind(n, 0) // takes all the action's keys away
 	}
 }
 
@@ -202,36 +204,36 @@ func (g *GUI) activate(n *node) {
 
 // navigate moves the focus away from the control from, which may be nil, or scrolls its panel. The page keys
 // scroll by 0.8 of the panel's height.
-func (g *GUI) navigate(from *node, m command, repeated bool) {
+func (g *GUI) navigate(from *node, cmd command, repeated bool) {
 	root := g.shown.menu
 	if from != nil {
 		root = from.root
 	}
 	p := &g.shown.nodes[root]
 	var to *node
-	switch m {
+	switch cmd {
 	case goNext, goBack:
-		to = g.nextControl(p, from, m == goNext)
+		to = g.nextControl(p, from, cmd == goNext)
 	case goHome, goEnd:
-		to = g.nextControl(p, nil, m == goHome)
+		to = g.nextControl(p, nil, cmd == goHome)
 	case pageUp:
 		g.scrollPanel(p, -0.8*float64(p.rect.Size().Y))
 	case pageDown:
 		g.scrollPanel(p, 0.8*float64(p.rect.Size().Y))
 	case goLeft, goRight:
-		to = g.nearestControl(p, from, m)
+		to = g.nearestControl(p, from, cmd)
 		if to == nil && from != nil && from.kind == list { // left and right leave a list at once, however long it is
-			to = g.nextControl(p, from, m == goRight)
+			to = g.nextControl(p, from, cmd == goRight)
 		}
 	case goUp, goDown:
 		by := 2 * float64(g.look.lineHeight)
-		if m == goUp {
+		if cmd == goUp {
 			by = -by
 		}
 		// Scroll to any text past the last control before the focus wraps round.
-		to = g.nearestControl(p, from, m)
+		to = g.nearestControl(p, from, cmd)
 		if to == nil && !g.scrollPanel(p, by) && !repeated {
-			to = g.nextControl(p, nil, m == goDown)
+			to = g.nextControl(p, nil, cmd == goDown)
 		}
 	}
 	if to != nil {
@@ -250,7 +252,7 @@ func (g *GUI) nextControl(p, from *node, forward bool) *node {
 		at = g.shown.index[from.id] - p.root
 	}
 	if !forward {
-		step = len(nodes) - 1
+		step = len(nodes) - 1 // one back, modulo the length
 	}
 	for range nodes {
 		at = (at + step) % len(nodes)
@@ -261,17 +263,17 @@ func (g *GUI) nextControl(p, from *node, forward bool) *node {
 	return nil
 }
 
-// nearestControl returns the control of panel p that is nearest to from in the direction m, or nil.
-func (g *GUI) nearestControl(p, from *node, m command) (best *node) {
+// nearestControl returns the control of panel p that is nearest to from in the direction cmd, or nil.
+func (g *GUI) nearestControl(p, from *node, cmd command) (best *node) {
 	if from == nil {
 		return nil
 	}
-	// turn transforms a rectangle so that the direction m points down.
+	// turn transforms a rectangle so that the direction cmd points down.
 	turn := func(r rect) rect {
-		if m == goLeft || m == goRight {
+		if cmd == goLeft || cmd == goRight {
 			r = rect{vec(r.Min.Y, r.Min.X), vec(r.Max.Y, r.Max.X)}
 		}
-		if m == goLeft || m == goUp {
+		if cmd == goLeft || cmd == goUp {
 			r.Min.Y, r.Max.Y = -r.Max.Y, -r.Min.Y
 		}
 		return r
@@ -286,7 +288,7 @@ func (g *GUI) nearestControl(p, from *node, m command) (best *node) {
 		// not level with from. A gap aside costs an eighth as much as a gap ahead.
 		ahead := b.Min.Y - a.Max.Y
 		aside := max(b.Min.X-a.Max.X, a.Min.X-b.Max.X)
-		sideways := m == goLeft || m == goRight
+		sideways := cmd == goLeft || cmd == goRight
 		if !n.usable() || n == from || ahead < -0.5 || aside >= 0 && sideways {
 			continue
 		}

@@ -13,6 +13,8 @@ import (
 // is a slice in which each node is followed by its descendants, up to the index node.end. A node's natural size
 // is the size that it asks for, and a control's part is its rectangle beside its label. Lengths are in screen
 // points. The theme's ems method converts from multiples of the text size, and snap rounds to whole pixels.
+// The theme is g.look, often called l. Its length method scales a length from the game's options, where zero
+// selects the default that is given as the second argument. Its pad is the space inside a control, at each side.
 
 // Widths, in ems.
 const (
@@ -48,7 +50,7 @@ func (g *GUI) layOut() {
 		p := &f.nodes[i]
 		window := cmp.Or(rect(p.options.Area), rect{Max: l.screen}.inset(l.margin, l.margin))
 		width := g.measure(i)
-		if !p.options.HUD {
+		if !p.options.HUD { // a panel that is not a HUD is a menu
 			width = max(width, l.ems(narrowestMenu))
 		}
 		width = clamp(l.length(max(p.options.Width, 0), width), 0, window.Size().X)
@@ -63,6 +65,7 @@ func (g *GUI) layOut() {
 		scroll := p.scroll
 		p.scroll = 0
 		g.scrollPanel(p, scroll)
+		// If the focused control is in this panel, scroll just enough to show it. If it cannot fit, its top is shown.
 		if n := g.focused(); g.scrollToFocus && n != nil && n.root == i {
 			view := p.rect.inset(0, min(l.rowHeight, height/8)) // with a glimpse of what is beyond
 			below := n.rect.Max.Y - view.Max.Y
@@ -74,7 +77,7 @@ func (g *GUI) layOut() {
 
 // spacing returns a container's gap and padding, in points.
 func (l *resolvedTheme) spacing(n *node) (gap, padding float32) {
-	if n.kind == panel && !n.options.Bare {
+	if n.kind == panel && !n.options.Bare { // a Bare panel has no box
 		padding = l.ems(0.875)
 	}
 	return l.length(n.options.Gap, l.gap), l.length(n.options.Padding, padding)
@@ -82,7 +85,7 @@ func (l *resolvedTheme) spacing(n *node) (gap, padding float32) {
 
 // textWidth returns the width of text, rounded up to a whole pixel, so that rounding never cuts it short.
 func (l *resolvedTheme) textWidth(text string, k kind) float32 {
-	return float32(math.Ceil(float64(l.width(text, k)*l.density))) / l.density
+	return float32(math.Ceil(float64(l.width(text, k)*l.density))) / l.density // density is pixels per point
 }
 
 // labelRoom returns the width of the label beside a control, with the space on both sides.
@@ -175,14 +178,14 @@ func (l *resolvedTheme) splitLabel(n *node, shared float32) {
 	if n.kind < toggle {
 		return
 	}
-	room := l.labelRoom(n)
+	room := l.labelRoom(n) // the label's share of width
 	width := n.rect.Size().X - l.pad
 	switch {
 	case n.kind == toggle:
 		room = width - l.partWidth(n)
-	case n.kind != binding && room > 0:
+	case n.kind != binding && room > 0: // a slider or a field with a label, which lines up with its neighbours
 		room = min(max(room, shared), max(l.snap(width/2), width-l.partWidth(n)))
-	default:
+	default: // a binding, or a control with no label
 		room = min(max(room, l.pad), max(l.snap(width*0.6), width-l.partWidth(n)))
 	}
 	n.part.Min.X = room
@@ -244,9 +247,9 @@ func (g *GUI) fitRow(i int, width float32) (height float32) {
 		w := n.natural.X
 		switch {
 		case n.kind == space:
-		case align == Fill && widest*count <= room:
+		case align == Fill && widest*count <= room: // equal widths, if every child fits in one
 			w = room / count
-		case align == Fill || wanted > room:
+		case align == Fill || wanted > room: // otherwise they stretch or shrink in proportion
 			w *= room / wanted
 		}
 		height = max(height, g.fit(c, l.snap(x+w)-l.snap(x)))
@@ -276,6 +279,7 @@ func (g *GUI) place(i int, origin engine.Vec2) {
 const widthTolerance = 0.05
 
 // wrap breaks a label into the frame's lines: at spaces where it can, and else between characters.
+// The label then has n.count of those lines, from n.first.
 func (g *GUI) wrap(n *node, width float32) {
 	l := &g.look
 	f := &g.shown

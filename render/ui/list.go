@@ -6,7 +6,7 @@ import "math"
 // Selection and scrolling are recorded on the node that is on screen, which GUI.add returns as was in the next
 // frame. The texts of the items in view are kept in the frame's lines, node.count of them from node.first.
 
-// listState is a list's size and selection.
+// listState is a list's number of items, how many rows are in view, and the index of the selected item, or -1.
 type listState struct{ total, rows, selected int }
 
 // List shows a scrolling list of count items, of which rows are in view at a time. It calls item only for
@@ -46,6 +46,7 @@ func (g *GUI) List(label string, selected *int, count, rows int, item func(i int
 // top is the first item in view. A list scrolls by whole items, which is exact however long it is.
 func (n *node) top() int { return int(math.Round(n.scroll)) }
 
+// scrollList scrolls a list by a number of items, as far as its ends allow.
 func (n *node) scrollList(by float64) {
 	n.scroll = clamp(n.scroll+by, 0, float64(n.items.total-n.items.rows))
 }
@@ -63,23 +64,23 @@ func (n *node) selectItem(i int) {
 	}
 }
 
-// listKey moves a list's selection, and reports whether it used m. Up on the first item and down on the last
+// listKey moves a list's selection, and reports whether it used cmd. Up on the first item and down on the last
 // are not used, unless they are auto-repeats, so the focus leaves the list.
-func (n *node) listKey(m command, repeated bool) bool {
+func (n *node) listKey(cmd command, repeated bool) bool {
 	at := n.items.selected
 	total := n.items.total
 	switch {
-	case m == goUp && (at > 0 || repeated):
+	case cmd == goUp && (at > 0 || repeated):
 		n.selectItem(at - 1)
-	case m == goDown && (at < total-1 || repeated):
+	case cmd == goDown && (at < total-1 || repeated):
 		n.selectItem(at + 1)
-	case m == pageUp:
+	case cmd == pageUp:
 		n.selectItem(at - n.items.rows)
-	case m == pageDown:
+	case cmd == pageDown:
 		n.selectItem(at + n.items.rows)
-	case m == goHome:
+	case cmd == goHome:
 		n.selectItem(0)
-	case m == goEnd:
+	case cmd == goEnd:
 		n.selectItem(total - 1)
 	default:
 		return false
@@ -88,6 +89,7 @@ func (n *node) listKey(m command, repeated bool) bool {
 }
 
 // itemAt returns the index of the list's item at the screen coordinate y, or -1.
+// The items lie inside a border of the theme's barWidth.
 func (l *resolvedTheme) itemAt(n *node, y float32) int {
 	if row := int(math.Floor(float64((y - n.rect.Min.Y - l.barWidth) / l.itemHeight))); row >= 0 && row < n.count {
 		return n.top() + row

@@ -17,8 +17,8 @@ func (g *GUI) paint() {
 	f := &g.shown
 	for i := 0; i < len(f.nodes); i = f.nodes[i].end {
 		p := &f.nodes[i]
-		if !p.options.Bare {
-			if i == f.menu {
+		if !p.options.Bare { // a Bare panel has no box
+			if i == f.menu { // the front menu shades all that is behind it
 				l.drawBox(rect{Max: l.screen}.inset(-1, -1), 0, l.Shade)
 			}
 			l.pen.Shape(render.Box(p.rect.Size().X, p.rect.Size().Y).Rounded(2*l.cornerRadius), p.rect.Center(), 0, render.Material{
@@ -74,7 +74,7 @@ func (g *GUI) paintNode(n *node) {
 
 func (g *GUI) paintLabel(n *node) {
 	l := &g.look
-	for i, line := range g.shown.lines[n.first:][:n.count] {
+	for i, line := range g.shown.lines[n.first:][:n.count] { // the label's text, as layout has wrapped it
 		r := rectAt(n.rect.Min.X, n.rect.Min.Y+float32(i)*l.lineHeightOf(n.kind), n.rect.Size().X, l.lineHeightOf(n.kind))
 		if !r.intersect(g.shown.nodes[n.root].rect).empty() {
 			l.drawFitted(line, r, n.align, g.styleOf(n))
@@ -159,7 +159,7 @@ func (l *resolvedTheme) fittingLength(text string, width float32, style render.T
 			high = middle
 		}
 	}
-	for at, c := range edit.Characters(text) {
+	for at, c := range edit.Characters(text) { // steps back to the start of a character, which may be several code points
 		if at+len(c) > low {
 			return at
 		}

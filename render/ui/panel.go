@@ -177,6 +177,7 @@ func (g *GUI) updateFocus(before *frame) {
 	}
 	if next == nil && f.menu >= 0 {
 		// If the focused control has gone, or its label has changed, the control in its place gets the focus.
+		// That is the last usable control up to the index place, or failing that, the first one after it.
 		place := f.menu
 		if at, ok := before.index[g.focus]; ok && same {
 			place += at - before.nodes[at].root
@@ -193,6 +194,7 @@ func (g *GUI) updateFocus(before *frame) {
 	if next != nil && next.kind == field {
 		g.editor.syncText(next)
 	}
+	// Let go of a control that the mouse is pressing, if it can no longer be used and no scrollbar is being dragged.
 	if usable(g.pointer.held) == nil && g.pointer.bar == 0 {
 		g.pointer.held = 0
 	}
@@ -224,6 +226,6 @@ func (g *GUI) updateMenuStack() (focus id, same bool) {
 		focus = g.menuStack[i].focus
 		g.menuStack = g.menuStack[:i+1]
 	}
-	g.keys.held = 0
+	g.keys.held = 0 // a key that is still down from the previous menu must not repeat in this one
 	return focus, false
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	doubleClickTime = 0.4 // in seconds
-	linesPerNotch   = 3
+	linesPerNotch   = 3   // how far one notch of the wheel scrolls
 )
 
 // pointer is what the mouse is doing.
@@ -105,7 +105,7 @@ func (g *GUI) handleMouse(e input.Event) {
 		}
 	case e.Kind != input.Down:
 	case e.Key == input.MouseLeft:
-		if f := g.focused(); f != nil && f != n && f.root != g.shown.menu {
+		if f := g.focused(); f != nil && f != n && f.root != g.shown.menu { // a click elsewhere takes the focus from a HUD
 			g.setFocus(nil)
 		}
 		onPanel := e.Claimed && top != nil
@@ -116,7 +116,7 @@ func (g *GUI) handleMouse(e input.Event) {
 			g.pointer.lastClick = click{}
 		}
 	case e.Key == input.MouseRight && e.Claimed && n != nil && n.kind == binding:
-		g.bind(n, 0)
+		g.bind(n, 0) // takes all keys away from the action that this control binds
 	}
 }
 
@@ -138,6 +138,7 @@ func (g *GUI) grabBar(n *node) bool {
 func (g *GUI) press(n *node, e input.Event) {
 	p := &g.pointer
 	hadFocus := g.focus == n.id
+	// The clicks of a double click are close in time, and within barWidth, the theme's smallest spacing, of each other.
 	double := p.lastClick.on == n.id && g.time-p.lastClick.time < doubleClickTime && e.Pointer.Sub(p.lastClick.at).Len() < g.look.barWidth
 	p.lastClick = click{on: n.id, at: e.Pointer, time: g.time}
 	if double {

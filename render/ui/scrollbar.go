@@ -5,7 +5,7 @@ import "github.com/colonnade-engine/colonnade/engine"
 // This file computes and draws the scrollbars of lists and panels. The thumb is the part that slides along the
 // track. A node is one element of the GUI, and its scroll is in items for a list and in points for a panel. A
 // panel's natural height is the height that its contents need, and its descendants are the nodes after it, up
-// to the index node.end.
+// to the index node.end. The theme's barWidth is the thumb's visible width, and snap rounds to whole pixels.
 
 // scrollbar is the geometry of a list's or a panel's scrollbar.
 type scrollbar struct {
@@ -24,14 +24,15 @@ func (l *resolvedTheme) scrollbar(n *node) (bar scrollbar, ok bool) {
 		visible = float64(n.rect.Size().Y)
 		total = float64(n.natural.Y)
 	}
-	if total-visible < 0.01 {
+	if total-visible < 0.01 { // allows for rounding
 		return bar, false
 	}
 
 	bar.track = n.rect.inset(0, l.cornerRadius)
 	bar.maxScroll = total - visible
-	bar.track.Min.X = bar.track.Max.X - 3*l.barWidth
+	bar.track.Min.X = bar.track.Max.X - 3*l.barWidth // wider than the thumb is drawn, so that it is easy to grab
 	length := bar.track.Size().Y
+	// The thumb shows the share that is in view, but is at least a line long, and always leaves room to move.
 	thumb := min(max(l.snap(length*float32(visible/total)), l.lineHeight), 0.9*length)
 	bar.thumb = rectAt(bar.track.Min.X, bar.track.Min.Y+l.snap((length-thumb)*float32(n.scroll/bar.maxScroll)), 3*l.barWidth, thumb)
 	return bar, true
@@ -58,7 +59,7 @@ func (g *GUI) scrollPanel(p *node, by float64) bool {
 	bar, _ := g.look.scrollbar(p)
 	to := clamp(p.scroll+by, 0, bar.maxScroll)
 	shift := vec(0, g.look.snap(float32(p.scroll))-g.look.snap(float32(to)))
-	for i := p.root + 1; i < p.end; i++ {
+	for i := p.root + 1; i < p.end; i++ { // a panel's root is its own index
 		g.shown.nodes[i].move(shift)
 	}
 	p.scroll = to
@@ -68,7 +69,7 @@ func (g *GUI) scrollPanel(p *node, by float64) bool {
 func (g *GUI) paintScrollbar(n *node, bar scrollbar) {
 	l := &g.look
 	color := g.look.dimColor.Alpha(0.5)
-	if g.pointer.bar == n.id {
+	if g.pointer.bar == n.id { // it is being dragged
 		color = l.Accent
 	}
 	l.drawBox(bar.thumb.inset(l.barWidth, 0), l.barWidth, g.faded(n, color))

@@ -8,12 +8,13 @@ import (
 
 // This file implements the slider. Like every control, it is described anew in each frame as a node. Input is
 // recorded on the node that is on screen, which GUI.add returns as was in the next frame. A node's part is the
-// rectangle beside its label.
+// rectangle beside its label. g.look, often called l, is the theme. Its lengths are in points: ems converts
+// from multiples of the text's size, barWidth is the track's thickness, and snap rounds to whole pixels.
 
 // sliderState is a slider's range and value.
 type sliderState struct {
 	value, low, high, step float64
-	decimals               int
+	decimals               int // the most digits after the point that low, high or step has
 	percent                bool
 }
 
@@ -43,7 +44,7 @@ func (g *GUI) IntSlider(label string, value *int, low, high int) bool {
 
 // addSlider adds a slider's node, and returns the value and whether the user moved it.
 func (g *GUI) addSlider(label string, s sliderState) (value float64, changed bool) {
-	if !(s.low <= s.high && s.step > 0) || !(s.high-s.low+s.step < math.MaxFloat64) {
+	if !(s.low <= s.high && s.step > 0) || !(s.high-s.low+s.step < math.MaxFloat64) { // negated so that NaN fails too
 		misuse("Slider", label, "its range is backwards or not finite, or its step is not positive", "give low ≤ high and a step above 0")
 	}
 	n, was := g.add(slider, label)
@@ -99,12 +100,12 @@ func (n *node) slideTo(v float64) {
 	n.changed = true
 }
 
-// slideKey moves a slider, and reports whether it used m.
-func (n *node) slideKey(m command) bool {
+// slideKey moves a slider, and reports whether it used cmd.
+func (n *node) slideKey(cmd command) bool {
 	s := &n.slider
 	from := clamp(s.value, s.low, s.high)
 	page := max((s.high-s.low)/10, s.step)
-	switch m {
+	switch cmd {
 	case goLeft:
 		n.slideTo(from - s.step)
 	case goRight:

@@ -60,6 +60,7 @@ type resolvedTheme struct {
 	dimColor  render.Color // secondary text
 }
 
+// resolve fills in the defaults, and works out the lengths and colours that follow from them.
 func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) resolvedTheme {
 	t.Panel = cmp.Or(t.Panel, render.Hex(0x1b2030))
 	t.Control = cmp.Or(t.Control, render.Hex(0x323a52))
@@ -72,6 +73,7 @@ func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) resolvedThe
 	}
 
 	l := resolvedTheme{Theme: t, pen: canvas.Screen(cmp.Or(t.Layer, 30_000)), screen: screen.Size, density: 1, scale: 1}
+	// If the game has fixed a resolution, it draws in that picture's pixels, and the density stays 1.
 	if screen.Resolution.Y == 0 && screen.Size.Y > 0 && screen.Pixels.Y > 0 {
 		l.density = float32(screen.Pixels.Y) / screen.Size.Y
 	}
@@ -124,6 +126,7 @@ func (l *resolvedTheme) length(given, byDefault float32) float32 {
 	}
 }
 
+// style returns the text style for a kind of node, such as a label or a button. Only headings differ.
 func (l *resolvedTheme) style(k kind) render.TextStyle {
 	style := render.TextStyle{Size: l.em, Color: l.Text, Font: l.Font, VAlign: render.Middle}
 	if k == heading {

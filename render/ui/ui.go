@@ -28,25 +28,25 @@ type GUI struct {
 	Inert bool
 
 	installed  bool
-	describing bool  // the game's Draw systems are running, and may add nodes
-	next       frame // the frame being described
-	shown      frame // the frame that the user sees, which input applies to
-	parent     int   // the index in next of the container being described, or -1
-	noPrevious node  // stands for the predecessor of a new control
-	look       resolvedTheme
+	describing bool          // the game's Draw systems are running, and may add nodes
+	next       frame         // the frame being described
+	shown      frame         // the frame that the user sees, which input applies to
+	parent     int           // the index in next of the container being described, or -1
+	noPrevious node          // stands for the predecessor of a new control
+	look       resolvedTheme // Theme with its defaults filled in, as of the frame on show
 
-	focus          id
-	requestedFocus id          // the control that the game called Focus for
-	canceledMenu   id          // the menu that was cancelled in this frame
-	scrollToFocus  bool        // the focus is to be scrolled into view
-	menuStack      []menuVisit // the menus that led to the one on show, which is last
-	queue          []input.Event
-	pauseFrames    int // frames for which the queue must wait
-	time           float64
-	keys           keyboard
-	pointer        pointer
-	editor         editor
-	capture        capture
+	focus          id            // the control that keys go to, or 0
+	requestedFocus id            // the control that the game called Focus for
+	canceledMenu   id            // the menu that was cancelled in this frame
+	scrollToFocus  bool          // the focus is to be scrolled into view
+	menuStack      []menuVisit   // the menus that led to the one on show, which is last
+	queue          []input.Event // input that has not been applied yet
+	pauseFrames    int           // frames for which the queue must wait, so that the game can react to a press
+	time           float64       // in seconds; the sum of the frames' lengths
+	keys           keyboard      // which key may auto-repeat
+	pointer        pointer       // what the mouse is over, or is dragging
+	editor         editor        // the caret and the selection of the focused text field
+	capture        capture       // the Binding control that is waiting for a key, if any
 }
 
 // Install adds the GUI's systems to app, with those of packages input and render.
@@ -115,8 +115,8 @@ func show(s *engine.System) func() {
 
 // claim keeps from the game whatever the panels now on show would respond to.
 func (g *GUI) claim(c *input.Claim) {
-	const far = 1e9 // large enough for the area to cover any window
-	if g.shown.menu >= 0 {
+	const far = 1e9        // large enough for the area to cover any window
+	if g.shown.menu >= 0 { // a menu is open; menu is its index, and a node's root is the index of its panel
 		c.TakeActions()
 		c.TakeKeys(menuKeys...)
 		c.TakeArea(engine.Vec2{X: -far, Y: -far}, engine.Vec2{X: far, Y: far})
