@@ -1,5 +1,7 @@
 // Package flat is for the engine's own packages; games do not need it. It describes a world as
 // plain lists, with no tables, chunks or ids: the form in which it goes to a file and comes back.
+//
+// A type or a variable is "declared" if building the app makes it known, so that a new process can find it by its name.
 package flat
 
 import (
@@ -22,7 +24,8 @@ type Types struct {
 	Boxed    []reflect.Type          // the types that interfaces in those values hold
 }
 
-// Population describes a world's entity slots. Each slot is in exactly one of Entities, Free and Retired.
+// Population describes a world's entity slots. An entity's ID is a slot's index and a generation, which counts
+// the slot's reuses. Each slot is in exactly one of Entities, Free and Retired.
 type Population struct {
 	Entities []storage.Entity // the living entities, in the order in which queries visit them
 	Disabled []storage.Entity // those of Entities that are disabled
@@ -37,12 +40,13 @@ type Component struct {
 	Declared bool          // a new process that builds the same app knows the type by its name
 }
 
-// Rows is everything about a component type except its values.
+// Rows is everything about a component type except its values. A link is a component that refers to
+// another entity, its target, as a child does to its parent.
 type Rows struct {
 	Name     string
 	Entities []storage.Entity // the entities that have the component
 	Disabled []storage.Entity // those of Entities whose component is disabled
-	Linked   []storage.Entity // those whose component links to an entity; for each target, in the order of linking
+	Linked   []storage.Entity // those whose component is a link; those with the same target are in the order of linking
 	Tracks   [2]Track         // for the query terms Changed and Added, in that order
 }
 
