@@ -5,12 +5,13 @@ import "pgregory.net/rapid"
 // This file has the calls that the machine makes, inside loops and outside. Each makes its change in the store and
 // in the model, and compares the results. The store is the ECS under test, and the model is a plain map that holds what
 // the store should contain. Functions named draw pick random values. m.visible is non-nil only inside a loop, where it
-// holds what look-ups should see before the queued changes are applied.
+// holds what look-ups should see before the queued changes are applied. A cell is one component in the model: a number
+// that stands for its value, and whether it is present. A record is an entity's cells, one for each [Kind].
 
 func drawKind(t *rapid.T) Kind { return Kind(rapid.IntRange(0, int(kinds)-1).Draw(t, "kind")) }
 
 func drawCell(t *rapid.T, k Kind) cell {
-	if k == KindFrozen {
+	if k == KindFrozen { // a tag, which has no value
 		return cell{0, true}
 	}
 	return cell{rapid.IntRange(1, 999).Draw(t, "value"), true}
@@ -38,7 +39,7 @@ func (m *machine[E, Q]) drawQuery(t *rapid.T) query[E, Q] {
 	return m.queries[rapid.IntRange(0, len(m.queries)-1).Draw(t, "query")]
 }
 
-// call makes one random call.
+// call makes one random call. Those that are listed twice are twice as likely.
 func (m *machine[E, Q]) call(t *rapid.T) {
 	calls := []func(*rapid.T){m.set, m.remove, m.spawn, m.despawn, m.write, m.set, m.remove, m.spawnCrowd, m.batch}
 	calls[rapid.IntRange(0, len(calls)-1).Draw(t, "call")](t)
@@ -58,7 +59,8 @@ func (m *machine[E, Q]) addSpawned(t *rapid.T, e E, r record) {
 	}
 }
 
-// touch notes that a queued call concerns e, if a loop is running.
+// touch notes that a queued call concerns e, if a loop is running. Until the loop ends, the store may then show either
+// the old or the new value of a component of e that is set.
 func (m *machine[E, Q]) touch(e E) {
 	if m.visible != nil {
 		m.touched[e] = true
@@ -80,12 +82,12 @@ func (m *machine[E, Q]) spawn(t *rapid.T) {
 // spawnCrowd spawns many entities. Their numbers are close to the sizes of batches, pages and chunks.
 func (m *machine[E, Q]) spawnCrowd(t *rapid.T) {
 	n := rapid.SampledFrom([]int{3, 0, 20, 255, 257, 1023, 1025}).Draw(t, "crowd")
-	if len(m.known)+n > m.limit {
+	if len(m.known)+n > m.limit { // enough entities have been made in this run, so spawn only a few
 		n %= 10
 	}
 	values := func(i int) (Position, Health, Bag) {
 		p, _ := encode(KindPosition, i).(Position)
-		h, _ := encode(KindHealth, i%2*i).(Health)
+		h, _ := encode(KindHealth, i%2*i).(Health) // every other one is zero
 		b, _ := encode(KindBag, i).(Bag)
 		return p, h, b
 	}
@@ -132,7 +134,7 @@ func (m *machine[E, Q]) set(t *rapid.T) {
 	k := drawKind(t)
 	c := drawCell(t, k)
 	for _, e := range m.drawEntities(t) {
-		if m.visible[e][k].present {
+		if m.visible[e][k].present { // in a loop, replacing a value is not queued, but adding a component is
 			m.visible.put(e, k, c)
 		} else {
 			m.touch(e)
@@ -154,7 +156,7 @@ func (m *machine[E, Q]) remove(t *rapid.T) {
 func (m *machine[E, Q]) write(t *rapid.T) {
 	e := m.drawEntity(t)
 	k := drawKind(t)
-	if m.touched[e] {
+	if m.touched[e] { // the model cannot tell whether a queued call will overwrite the value
 		return
 	}
 	c := drawCell(t, k)
@@ -166,6 +168,7 @@ func (m *machine[E, Q]) write(t *rapid.T) {
 	}
 }
 
+// batch makes one call that applies to every entity of a query.
 func (m *machine[E, Q]) batch(t *rapid.T) {
 	q := m.drawQuery(t)
 	k := drawKind(t)

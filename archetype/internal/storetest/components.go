@@ -43,7 +43,7 @@ func encode(k Kind, n int) any {
 	case KindPosition:
 		return Position{float64(n), float64(-n)}
 	case KindHealth:
-		return Health{int64(n) * (1<<32 + 1)}
+		return Health{int64(n) * (1<<32 + 1)} // n in both halves
 	case KindOdd:
 		return Odd{0: byte(n), 4: byte(n >> 8)}
 	case KindBag:

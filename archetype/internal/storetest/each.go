@@ -1,6 +1,7 @@
 package storetest
 
-// Each1 turns a function on one entity into a fill function for SpawnMany.
+// Each1 turns a function on one entity into a fill function for a store's SpawnMany, which hands over the new entities
+// (of type E) and their components in batches. first is the number of a batch's first entity among all that are spawned.
 func Each1[E, A any](fill func(int, E, *A)) func(int, []E, []A) {
 	return func(first int, entities []E, a []A) {
 		for i, e := range entities {

@@ -23,9 +23,10 @@ func CheckInlined(t *testing.T, allowed *regexp.Regexp, command []string, pkg st
 		t.Fatalf("%v\n%s", err, listing)
 	}
 
+	// In the listing, an unindented line with STEXT begins a function, and its instructions are indented.
 	hot := regexp.MustCompile(`^[^\s\[]+\.(hot\w+) STEXT`)
 	current := ""
-	always := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack)`)
+	always := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack)`) // calls that are always allowed
 	for line := range strings.Lines(string(listing)) {
 		_, callee, calls := strings.Cut(strings.TrimSpace(line), "\tCALL\t")
 		if !strings.HasPrefix(line, "\t") {

@@ -9,12 +9,13 @@ import (
 )
 
 // This file drives the model test. The store is the ECS under test, and the model is a plain map that holds what the
-// store should contain. A filter describes a query.
+// store should contain. A filter describes a query. E is the store's type of entity, and Q its type of query. A
+// kind is one of the test's component types. Inside a loop over a query, the store queues structural changes.
 
 // machine makes the same random calls on a store and on the model.
 type machine[E comparable, Q any] struct {
 	Subject[E, Q]
-	handles [kinds]handle[E, Q]
+	handles [kinds]handle[E, Q] // the store's access to each kind of component
 	queries []query[E, Q]
 	unmade  []Filter // the filters that have no query yet
 
@@ -51,6 +52,7 @@ func Check[E comparable, Q any](t *rapid.T, s Subject[E, Q]) {
 	for range rapid.SampledFrom([]int{len(m.unmade), 5, 1}).Draw(t, "early queries") {
 		m.makeQuery(t)
 	}
+	// Repeat picks among the actions at random, so one that is listed twice is twice as likely. It runs "" after each.
 	t.Repeat(map[string]func(*rapid.T){
 		"call": m.call, "call again": m.call, "set": m.set, "spawn": m.spawn, "crowd": m.spawnCrowd, "batch": m.batch,
 		"loop": m.loop, "loop again": m.loop, "query": m.makeQuery, "": m.check,
@@ -82,10 +84,11 @@ func (m *machine[E, Q]) loop(t *rapid.T) {
 			t.Fatalf("%s visited %v twice, or it does not match", q.Name, e)
 		}
 		delete(unvisited, e)
+		// Spread the calls over the rows, and make any that are left at the last row.
 		for ; calls > 0 && (len(unvisited) == 0 || rapid.Bool().Draw(t, "here")); calls-- {
 			m.call(t)
 			m.checkLookUps(t, m.visible, m.drawEntity(t))
-			if calls == 1 {
+			if calls == 1 { // the last call
 				runtime.GC()                               // while the queue holds the only references
 				m.checkQuery(t, m.visible, m.drawQuery(t)) // an inner loop's end must apply nothing
 				expect(t, "Len is unchanged", length, m.World.Len() == length, true)
@@ -111,7 +114,7 @@ func (m *machine[E, Q]) checkLookUps(t *rapid.T, want model[E], e E) {
 	expect(t, "Alive", e, m.World.Alive(e), alive)
 	for k, h := range m.handles {
 		got, consistent := h.read(e)
-		wrongValue := got.n != r[k].n && (got.n < 0 || !m.touched[e])
+		wrongValue := got.n != r[k].n && (got.n < 0 || !m.touched[e]) // n stands for the value, and is -1 if that is damaged
 		if !consistent || got.present != r[k].present || wrongValue {
 			t.Fatalf("%v has %v of kind %d, want %v; Get, Has and Value agree: %v", e, got, k, r[k], consistent)
 		}
