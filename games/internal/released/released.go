@@ -52,7 +52,7 @@ func testdata() string {
 // Check repeats the transcript in a folder. The runs share a copy of the folder, so none can change a sample.
 func Check(t *testing.T, folder string, program Program) {
 	t.Helper()
-	if !sameBits {
+	if !sameBits { // this build may round floating-point results differently
 		t.Skip("the released hashes are those of amd64 without fused multiply-add")
 	}
 	runs := readTranscript(t, os.DirFS(folder))
@@ -67,7 +67,7 @@ func Check(t *testing.T, folder string, program Program) {
 		switch {
 		case !ok:
 			t.Errorf("%s: %s failed:\n%s", folder, run.args, stderr)
-		case strings.Contains(stderr, "not loaded"):
+		case strings.Contains(stderr, "not loaded"): // the launcher's warning of saved data that the game has no place for
 			t.Errorf("%s: %s lost something:\n%s", folder, run.args, stderr)
 		case !agrees(stdout, run.printed):
 			t.Errorf("%s: %s printed\n%sand the release printed\n%s", folder, run.args, stdout, run.printed)

@@ -40,7 +40,7 @@ func newGauges() []*gauge {
 
 // readAll collects garbage, and adds a reading to each gauge.
 func readAll(gauges []*gauge, app *engine.App) error {
-	runtime.GC() // it takes two collections to empty a sync.Pool
+	runtime.GC() // it takes two collections to empty a sync.Pool, and FreeOSMemory makes the second
 	debug.FreeOSMemory()
 	for _, g := range gauges {
 		n, err := g.read(app)
@@ -97,7 +97,7 @@ func bodies(app *engine.App) (int, error) {
 		return 0, nil
 	}
 	space := reflect.ValueOf(physics.SpaceOf(app.Sim()))
-	count := findField(space, "M_bodyCount", 8)
+	count := findField(space, "M_bodyCount", 8) // a field of box2d's world, which Space does not export
 	if count.IsValid() {
 		return int(count.Int()), nil
 	}

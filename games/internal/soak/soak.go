@@ -25,7 +25,8 @@ const (
 	legs = 16
 	// restartTicks is how many ticks a restart may take.
 	restartTicks = 4
-	// A round has a save, a load and a rewind. It lasts a leg, or this many ticks if that is less.
+	// A round has a save, a load and a rewind. It lasts as long as a leg without its restart, but at most
+	// longestRound ticks. A soak is refused if its rounds would have fewer than shortestRound ticks.
 	shortestRound = 16
 	longestRound  = 600
 	// A soak of this length must see a match end, if the game has ends.
@@ -87,7 +88,7 @@ func play[S any](t *testing.T, length time.Duration, game launcher.Game[S], rest
 // run is a soak in progress.
 type run struct {
 	length  time.Duration
-	over    func(*engine.App) bool // may be nil
+	over    func(*engine.App) bool // the game's own test of whether the match has ended; may be nil
 	restart func(*engine.App)
 	gauges  []*gauge
 
@@ -95,7 +96,7 @@ type run struct {
 	snapshot engine.Snapshot
 	wantHash engine.Hash // of the latest save or snapshot
 
-	leg        int
+	leg        int  // the running leg, from 1; 0 before the first reading
 	legTicks   int  // played since the leg's reading
 	restarting int  // ticks until a restart has taken effect
 	readingDue bool // the gauges are to be read once the restart has taken effect
@@ -105,7 +106,7 @@ type run struct {
 
 // step is called between ticks. It waits for a restart, begins one, or disturbs the match.
 func (r *run) step(app *engine.App) error {
-	legLength := int(r.length / app.Period() / legs)
+	legLength := int(r.length / app.Period() / legs) // in ticks
 	if legLength < shortestRound+restartTicks {
 		shortest := app.Period() * legs * (shortestRound + restartTicks)
 		return fmt.Errorf("a soak must last at least %v", shortest.Round(time.Second)+time.Second)
@@ -143,7 +144,7 @@ func (r *run) step(app *engine.App) error {
 	return nil
 }
 
-// disturb saves, loads and rewinds at fixed points of each round. It goes back only a few ticks,
+// disturb saves, loads and rewinds at fixed points of each round of that many ticks. It goes back only an eighth of a round,
 // since going back further would undo a leak in the world.
 func (r *run) disturb(app *engine.App, round int) error {
 	switch (r.legTicks - 1) % round {
