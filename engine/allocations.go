@@ -29,8 +29,8 @@ func (a *allocations) before() uint64 {
 	return a.stats.Mallocs
 }
 
-// after records a run that has just ended. It reports always, only once, when allocatingRuns runs in a row have
-// allocated. each is the average number of allocations in those runs.
+// after records a run that has just ended. The result always is true just once: when allocatingRuns runs in a row have
+// allocated. The result each is then the average number of allocations in those runs.
 func (a *allocations) after(before uint64) (each uint64, always bool) {
 	if a.accepted || a.skip > 0 {
 		a.skip--

@@ -16,6 +16,10 @@ import (
 // An app has two worlds. The simulation (sim) holds the game's state, advances in fixed ticks, and can be hashed,
 // saved and rewound. The presentation (view) holds cameras, menus and effects, and only reads the simulation. A step
 // is the simulated part of a tick. Drivers are functions that wrap the step, and may replace its input.
+//
+// A switch is an on/off value that is stored in a world, such as whether a system runs. A state is a value such as the
+// game's current screen; see [AddState]. A seat is one player's place in the simulation. A pose is an entity's position
+// and angle. A dry run is a trial of the simulation that is undone afterwards; see [App.DryRun].
 
 const (
 	defaultTickRate = 60
@@ -43,44 +47,44 @@ type Options struct {
 // Any number of apps can run at once.
 type App struct {
 	sim, view   *World
-	clock       *clock
-	alive       switchState // off once a simulation system has quit
-	rate        int         // ticks in a second
-	schedule    schedule
+	clock       *clock           // stored in sim, so a restore rewinds it
+	alive       switchState      // off once a simulation system has quit
+	rate        int              // ticks in a second
+	schedule    schedule         // the systems
 	seats       seats            // each player's input
 	attachments []attachment     // simulated state outside the world; see Attach
 	build       *build           // what a snapshot must match to be restored here; nil until one needs it
 	movedBy     []archetype.Term // query terms that exclude the entities that the engine must not move
-	poses       *poseHistory     // nil until something interpolates
+	poses       *poseHistory     // the poses before the latest tick; nil until something interpolates from them
 	syncTest    *Snapshot        // what the sync test rolls back to; nil without one
 
 	states   map[reflect.Type]any    // a *stateMachine of each type
 	commands map[string]reflect.Type // the command types that systems read, by name
-	renames  []rename
+	renames  []rename                // the calls of Renamed, in order
 
 	// What surrounds a step; see step.go.
 	drivers       driverChain
-	tickObservers driverChain
-	mode          stepMode  // the mode of the running step or dry run, or else of the latest tick
-	timeline      *Timeline // nil except in network play
-	taps          eventTaps
+	tickObservers driverChain        // drivers that only watch, and run inside all the others
+	mode          stepMode           // the mode of the running step or dry run, or else of the latest tick
+	timeline      *Timeline          // nil except in network play
+	taps          eventTaps          // tools that are shown every event of the simulation
 	afterwards    []func(*App) error // to call when the running phase of the presentation ends
-	restored      Writer[Restored]
+	restored      Writer[Restored]   // tells the presentation that the simulation has jumped to another state
 
 	workers   int
-	threshold time.Duration // the least saving for which systems run in parallel; only tests change it
-	wave      wave
-	checked   bool
-	warnings  []string
+	threshold time.Duration // systems run in parallel only if that should gain at least this much time; only tests change it
+	wave      wave          // runs a set of systems in parallel; kept here so that doing so allocates nothing
+	checked   bool          // each system's use of the worlds is verified; see SetChecked
+	warnings  []string      // what the next call of Warnings returns
 
 	running          bool     // systems, or their set-up functions, are running
 	group            *group   // the systems of the running phase or change of state
 	collecting       bool     // requests to turn a switch or change a state are queued until the group ends
-	observerRequests requests // requests made by observers that belong to systems of other groups
+	observerRequests requests // those made by observers (callbacks on changes to entities) that a system of another group set up
 	current          *System  // the system to name if there is a panic; nil while queued changes are applied
 	presented        uint64   // how many phases of the presentation have begun
-	quit, closed     bool
-	pace
+	quit, closed     bool     // the app or a presentation system has called Quit; Close has been called
+	pace                      // turns real time into ticks; it has the fields scale and framed
 }
 
 // clock is the engine's own part of the simulated state. Its fields are stored in saves by name.
@@ -138,7 +142,8 @@ func (a *App) Ticks() uint64 { return a.clock.tick }
 // Seed returns the simulation's seed.
 func (a *App) Seed() uint64 { return a.clock.seed }
 
-// Workers returns the most goroutines that the app runs at once. A game can use the same limit for work of its own.
+// Workers returns the most goroutines that run systems, or a parallel loop, at the same time; see [Options.Workers].
+// A game can use the same limit for work of its own.
 func (a *App) Workers() int { return a.workers }
 
 // Period returns the length of a tick.
@@ -150,8 +155,8 @@ func (a *App) Quit() { a.quit = true }
 // Done reports whether the app or a system has quit. Frames run no more ticks then.
 func (a *App) Done() bool { return a.quit || !a.alive.on() }
 
-// Start orders the systems, calls their set-up functions, and runs [Startup].
-// It does each once. Tick and Frame call it.
+// Start orders the systems, calls their set-up functions, and runs [Startup]. Tick and Frame call it.
+// A later call repeats none of that, except that it runs Startup again if a snapshot from before Startup has been restored.
 func (a *App) Start() error {
 	if a.closed {
 		return errors.New("engine: the app is closed")
@@ -185,7 +190,9 @@ func (a *App) startLive() error {
 // names it; the rest of that tick is skipped, and the worlds are left valid.
 //
 // Until the app's first [App.Frame], Tick does not record the positions and rotations that frames interpolate from.
-func (a *App) Tick() error { return a.tick(a.framed) }
+func (a *App) Tick() error {
+	return a.tick(a.framed) // framed: Frame has been called before
+}
 
 // tick gathers input, and passes it through the drivers to the step.
 // The poses to interpolate from are recorded only if a frame may follow.
@@ -193,7 +200,7 @@ func (a *App) tick(frameFollows bool) error {
 	if err := a.startLive(); err != nil {
 		return err
 	}
-	// Presses and releases that were made while time was stopped count only for a tick of SingleStep.
+	// Edges (presses and releases) that were made while the time scale was 0 count only for a tick of SingleStep.
 	if a.scale > 0 {
 		a.seats.dropPausedEdges()
 	}
@@ -204,7 +211,7 @@ func (a *App) tick(frameFollows bool) error {
 	a.forgetPoses() // if the drivers do not step, frames must not show the last step's motion again
 	a.mode = a.liveMode(frameFollows)
 	err := a.drivers.run(a.seats.advance())
-	if a.Shared() {
+	if a.Shared() { // in network play, the tick's events have been held back from the presentation until now
 		a.timeline.publish()
 	}
 	return err
@@ -213,7 +220,7 @@ func (a *App) tick(frameFollows bool) error {
 // forgetPoses stops frames from interpolating, until a step records poses again.
 func (a *App) forgetPoses() {
 	if a.poses != nil {
-		a.poses.serial++
+		a.poses.serial++ // a recorded pose is valid only while it carries the latest serial
 	}
 }
 
@@ -222,7 +229,7 @@ func (a *App) present(phase Phase) (err error) {
 	a.presented++
 	// The phase only reads the simulation, but runs inside its Defer so that a panic leaves no query loop open there.
 	a.sim.Defer(func() { err = a.run(phase) })
-	a.view.hierarchy.propagate()
+	a.view.hierarchy.propagate() // updates the cached world transforms of parents
 	a.view.dropReadEvents()
 	return a.runAfterwards(err)
 }

@@ -14,7 +14,7 @@ import (
 
 // attachment is simulated state outside the world, of any type S; see [Attach].
 type attachment interface {
-	label() string      // its key in a file
+	label() string      // the name under which a file stores it
 	describe() string   // its name and type, for checking that a snapshot fits the app
 	save(state any) any // copies the live state into state, a *S, and returns it; allocates if state is nil
 	load(state any)     // sets the live state from state, a *S
@@ -84,8 +84,8 @@ func nameIn(world *flat.World, e archetype.Entity) Name {
 	return ""
 }
 
-// validateAsLoaded validates a copy of an attachment's *S. The copy's transient fields
-// are zero, as they will be when the state is read from a file.
+// validateAsLoaded validates a copy of an attachment's *S. The copy's transient fields (those tagged
+// `colonnade:"transient"`) are zero, as they will be when the state is read from a file.
 func validateAsLoaded(state reflect.Value) error {
 	if _, ok := reflect.TypeAssert[validator](state); !ok {
 		return nil
@@ -104,7 +104,7 @@ func validateAsLoaded(state reflect.Value) error {
 // attached implements attachment for one type.
 type attached[S any] struct {
 	name             string
-	plan             *deep.Plan
+	plan             *deep.Plan // describes S, for hashing it
 	saveTo, loadFrom func(*S)
 	hashed           S // reused by digest
 }

@@ -30,6 +30,7 @@ func (a *App) Warnings() (warnings []string) {
 // runChecked runs the system if it is due, and checks its hooks, conditions and work.
 func (s *System) runChecked() {
 	due := false
+	// s.due calls the system's OnEnter and OnExit hooks and its When conditions, so those need checking too.
 	dueRunsGameCode := len(s.enter)+len(s.exit)+len(s.conditions) > 0
 	if !dueRunsGameCode {
 		due = s.due()
@@ -42,7 +43,7 @@ func (s *System) runChecked() {
 	s.runPreRunHooks() // not checked: these hooks update the engine's own caches, such as the hierarchy's
 	s.check(func() {
 		before := s.allocations.before()
-		s.perform(time.Since(epoch))
+		s.perform(time.Since(epoch)) // does the system's work, timed from now
 		if each, always := s.allocations.after(before); always {
 			s.app.warnings = append(s.app.warnings, fmt.Sprintf(
 				"engine: %s allocated in each of its last %d runs, %d times on average; keep its buffers and closures from run to run, "+
@@ -67,14 +68,14 @@ func (s *System) check(work func()) {
 	}()
 	// Only queued changes are checked, and a tick does not otherwise queue changes to the presentation.
 	s.app.view.Defer(work)
-	s.warnOfClashes()
-	finished = true
+	s.warnOfClashes() // for example, if this system and an earlier one have both despawned an entity
+	finished = true   // work has not panicked; if it has, the deferred function must not replace that panic
 }
 
 // explainViolation turns an access violation into an error that says what the system did, and how to correct it.
 func (s *System) explainViolation(t *archetype.Trespass) error {
 	k := key.Parse(t.Name)
-	owner := cmp.Or(s.app.sim.owners[k], s.app.view.owners[k])
+	owner := cmp.Or(s.app.sim.owners[k], s.app.view.owners[k]) // the system that has taken the resource with Own, if any
 	name := shorten(t.Name)
 	what := "read " + name + " through a handle or a query that it did not take"
 	cure := "take its own in the set-up function, from s"

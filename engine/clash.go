@@ -20,6 +20,7 @@ func AllowClashes() Option { return Option{apply: func(s *System) { s.allowsClas
 // returns each kind of clash with each system only once.
 func (s *System) warnOfClashes() {
 	for _, clash := range s.stage.Clashes() {
+		// s.group is the systems of s's phase, and clash.Earlier is the stage that queued the earlier change.
 		i := slices.IndexFunc(s.group.systems, func(other *System) bool { return other.stage == clash.Earlier })
 		if i < 0 {
 			continue // the earlier queue belongs to no system: the game made that stage itself

@@ -30,7 +30,7 @@ func (s *Snapshot) Decode(a *App, data []byte) (losses []string, err error) {
 
 // decode implements Decode, and with retime set, DecodeRetimed.
 func (s *Snapshot) decode(a *App, data []byte, retime bool) (losses []string, err error) {
-	s.build = nil
+	s.build = nil // a snapshot counts as empty until it has a build, which describes the app that it fits
 	if err := a.prepare(); err != nil {
 		return nil, err
 	}
@@ -49,12 +49,12 @@ func (s *Snapshot) decode(a *App, data []byte, retime bool) (losses []string, er
 		return nil, fmt.Errorf("engine: decode: %w", err)
 	}
 	losses, err = d.into(s)
-	if _, own := errors.AsType[typeError](err); own {
+	if _, isTypeError := errors.AsType[typeError](err); isTypeError {
 		return nil, fmt.Errorf("engine: decode: %w", err)
 	} else if err != nil {
 		return nil, archive.Damaged(err)
 	}
-	s.held = s.held[:0]
+	s.held = s.held[:0] // the actions that each player held in the saved tick
 	for _, held := range in.Held {
 		s.held = append(s.held, Actions(held))
 	}
@@ -71,10 +71,10 @@ type decoding struct {
 	*codec.Decoder
 	app   *App
 	in    *archive.Archive
-	out   *flat.World
-	rates retiming
+	out   *flat.World // the outline
+	rates retiming    // the tick rates of the archive and of the snapshot
 
-	systems map[key.System]key.System // the present id of each saved system
+	systems map[key.System]key.System // from a system's id in the archive to its id in the app
 	loaded  []*flat.Variable          // the attachments that the archive has
 }
 
@@ -91,12 +91,13 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	for _, c := range d.out.Components {
 		types[c.Name] = c.Values.Type().Elem()
 	}
-	if d.Decoder, err = codec.NewDecoder(d.in.Schema, d.in.Objects, codec.NewNames(types), d.app.presentName); err != nil {
+	if d.Decoder, err = codec.NewDecoder(d.in.Schema, d.in.Objects, codec.NewNames(types), d.app.currentName); err != nil {
 		return nil, err
 	}
 	if d.rates.from != d.rates.to {
-		d.Adjust = d.rates.adjustment
+		d.Adjust = d.rates.adjustment // rescales each timer as it is read
 	}
+	// The decoder may use memory only in proportion to the encoded bytes, so that a damaged file cannot exhaust it.
 	for i := range d.in.Components {
 		d.Allow(len(d.in.Components[i].Data))
 	}
@@ -118,14 +119,15 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	if err := d.check(); err != nil {
 		return nil, err
 	}
-	d.out.Population = d.in.Population
+	d.out.Population = d.in.Population // which entities are alive or disabled, and which IDs are free
 	d.out.Variables = d.out.Variables[:own]
-	cleared, err := archetype.Assemble(&s.world, d.out)
+	cleared, err := archetype.Assemble(&s.world, d.out) // cleared reports the invalid links that were dropped
 	return append(losses, cleared...), err
 }
 
 // identifySystems pairs the archive's systems with the app's. The archive has no list of systems, but it has a
-// variable for each system's on/off switch.
+// variable for each system's on/off switch. One more variable, of the kind Functions, lists their symbols: the full
+// names of their set-up functions.
 func (d *decoding) identifySystems() error {
 	var symbols string
 	var saved []identity
@@ -139,7 +141,7 @@ func (d *decoding) identifySystems() error {
 			}
 		}
 	}
-	if _, err := d.Finish(); err != nil {
+	if _, err := d.Finish(); err != nil { // reads what the decoded values refer to, so that symbols is complete
 		return err
 	}
 	symbolOf := decodeSymbols(symbols)
@@ -150,10 +152,10 @@ func (d *decoding) identifySystems() error {
 	return nil
 }
 
-// withPresentSystem replaces the saved system id in k with the id of the app's system that was paired with it.
-func (d *decoding) withPresentSystem(k key.Key) key.Key {
-	if present, ok := d.systems[k.System]; ok {
-		k.System = present
+// withCurrentSystem replaces the saved system id in k with the id of the app's system that was paired with it.
+func (d *decoding) withCurrentSystem(k key.Key) key.Key {
+	if current, ok := d.systems[k.System]; ok {
+		k.System = current
 	}
 	return k
 }
@@ -176,12 +178,13 @@ func (d *decoding) components() error {
 	for i := range d.out.Components {
 		unfilled[d.out.Components[i].Name] = &d.out.Components[i]
 	}
-	registered := map[string]string{} // by Go name, since the data may be from before a type was registered
+	// A type may have been given a name with archetype.Register since it was saved under its Go name.
+	registered := map[string]string{} // from each component's Go name to the name that it is saved under now
 	for _, c := range d.out.Components {
 		registered[deep.Name(c.Values.Type().Elem())] = c.Name
 	}
 	for _, saved := range d.in.Components {
-		renamed := d.app.presentName(saved.Name)
+		renamed := d.app.currentName(saved.Name)
 		c := claim(unfilled, saved.Name, renamed, registered[renamed])
 		if c == nil {
 			d.Lose("%s, on %d entities: the game has no such component", saved.Name, len(saved.Entities))
@@ -194,16 +197,17 @@ func (d *decoding) components() error {
 	return nil
 }
 
+// component fills one component of the outline. It fails with a typeError if the game's type cannot be stored.
 func (d *decoding) component(c *flat.Component, saved archive.Component) (err error) {
 	if _, err := deep.For(c.Values.Type().Elem()); err != nil {
 		return typeError{err}
 	}
 	saved.Name = c.Name
-	c.Rows = saved.Rows
+	c.Rows = saved.Rows // all but the values: the name, the entities, and the Tracks of changes
 	// Change tracking stores the name of each query that reads the changes, and that name includes a system's id.
 	for _, track := range c.Tracks {
 		for i, reader := range track.Readers {
-			track.Readers[i].Name = d.withPresentSystem(key.ParseChanges(reader.Name)).String()
+			track.Readers[i].Name = d.withCurrentSystem(key.ParseChanges(reader.Name)).String()
 		}
 	}
 	if c.Values, err = d.Make(c.Values.Type(), len(c.Entities)); err != nil {
@@ -225,9 +229,9 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 		unfilled[events].Value.Elem().SetZero()
 	}
 	for _, saved := range d.in.Variables {
-		k := d.withPresentSystem(key.Parse(saved.Name))
+		k := d.withCurrentSystem(key.Parse(saved.Name))
 		renamed := k
-		renamed.Type = d.app.presentName(k.Type)
+		renamed.Type = d.app.currentName(k.Type)
 		if v := claim(unfilled, k.String(), renamed.String()); v != nil {
 			// The parts of an attachment refer to one another by index, so saved parts must not be mixed with the app's.
 			if slices.ContainsFunc(attachments, func(a flat.Variable) bool { return a.Name == v.Name }) {
@@ -237,7 +241,7 @@ func (d *decoding) variables(attachments []flat.Variable) error {
 			if err := d.Decode(v.Name, saved.Type, saved.Data, v.Value); err != nil {
 				return fmt.Errorf("%s: %w", v.Name, err)
 			}
-		} else if !saved.Zero {
+		} else if !saved.Zero { // dropping a zero value loses nothing
 			d.Lose("%s: the game no longer has it", k)
 		}
 	}

@@ -14,21 +14,21 @@ import (
 
 // A deduper removes the repeats from the presentation's queue of one event type.
 //
-// The events of each tick are held back until the app's tick ends, and are then published to the queue. A rewind marks
-// the published events of the rewound ticks as revoked. A held event that can be paired with a revoked one is a
-// repeat, and is dropped. The two may be up to leeway ticks apart.
+// One call of [App.Tick] may rewind and run several ticks. Their events are held back until that call ends, and are
+// then published to the queue. A rewind marks the published events of the rewound ticks as revoked. A held event that
+// can be paired with a revoked one is a repeat, and is dropped. The two may be up to leeway ticks apart.
 type deduper interface {
 	begin()                           // a tick is about to run
 	hold(tick uint64)                 // the tick has run: take its events out of the presentation's queue
 	revoke(confirmed uint64)          // the ticks after confirmed have been rewound
 	publish(confirmed, leeway uint64) // give the presentation the held events that are new to it
-	reset()
+	reset()                           // forget all events
 }
 
 // eventRecord is what a deduper remembers of an event.
 type eventRecord struct {
-	tick, hash uint64
-	paired     bool
+	tick, hash uint64 // the tick that sent the event, and a hash of its value
+	paired     bool   // a held record has been matched with a revoked one
 }
 
 // queueDeduper is the deduper of one queue. Its lists are sorted by tick.
@@ -86,7 +86,7 @@ func (d *queueDeduper[T]) revoke(confirmed uint64) {
 	d.held = slices.Delete(d.held, kept, len(d.held))
 
 	d.revoked = append(d.revoked, d.published[countUpTo(d.published, confirmed):]...)
-	d.published = d.published[:0]
+	d.published = d.published[:0] // the rest are of confirmed ticks, which no rewind can revoke
 	slices.SortStableFunc(d.revoked, func(a, b eventRecord) int { return int(int64(a.tick - b.tick)) })
 }
 

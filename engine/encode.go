@@ -29,11 +29,13 @@ func (s *Snapshot) Portable() error {
 
 // names returns the types that a new process could find by name. It fails if the snapshot holds any other.
 func (s *Snapshot) names() (codec.Names, error) {
-	if s.build == nil {
+	if s.build == nil { // build describes the app that the snapshot is for
 		return codec.Names{}, errEmptySnapshot
 	}
 	survey, err := archetype.Survey(&s.world)
 	names := codec.NewNames(survey.Declared)
+	// Boxed lists the types inside interface values, which a decoder must find by name. Held lists the types of the
+	// components and variables.
 	for _, t := range survey.Boxed {
 		err = errors.Join(err, names.Check(t))
 	}
@@ -82,7 +84,7 @@ func (s *Snapshot) encode() ([]byte, error) {
 
 	out := archive.Archive{TickRate: s.build.rate, Population: world.Population}
 	e := codec.NewEncoder(names)
-	for _, held := range s.held {
+	for _, held := range s.held { // the actions that each player held in the latest tick
 		out.Held = append(out.Held, uint64(held))
 	}
 	for _, c := range world.Components {
@@ -102,6 +104,7 @@ func (s *Snapshot) encode() ([]byte, error) {
 		}
 		out.Variables = append(out.Variables, saved)
 	}
+	// The schema describes the encoded types, and the objects are what the encoded slices, pointers and maps refer to.
 	if out.Schema, out.Objects, err = e.Finish(); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 // Events of one type wait in a queue, and each reader has a cursor into it. A system's inbox is such a queue, of
 // entities. Queues and the cursors of systems are world variables: named values that snapshots and hashes include.
+// A variable's name is made from a key.Key. A [Scope] is what a reader or a writer is made from: a system or a world.
 
 // eventQueue holds events until all its readers have passed them. In the
 // simulation both fields point to world variables, so they are rewound with it.
@@ -37,8 +38,8 @@ func (q *eventQueue[T]) dropRead() {
 
 // dropReadEvents removes the events that all readers have seen. It is called after each tick or presentation phase.
 func (w *World) dropReadEvents() {
-	for _, m := range w.startupReaders {
-		m.discard()
+	for _, reader := range w.startupReaders { // a Startup system never runs again, so its readers must not hold events back
+		reader.discard()
 	}
 	for _, q := range w.queues {
 		q.dropRead()
@@ -70,7 +71,7 @@ func channelOf[T any](w *World, name string, events *[]T) *channel[T] {
 // Writer sends events of type T within one world. Make one with [NewWriter].
 type Writer[T any] struct {
 	channel *channel[T]
-	owner   *System // nil in other scopes
+	owner   *System // the system that made the writer, or nil
 }
 
 // NewWriter returns a writer to keep.
@@ -78,7 +79,7 @@ func NewWriter[T any](in Scope) Writer[T] { return newWriter[T](in, keyOf[T](key
 
 func newWriter[T any](in Scope, queue key.Key) Writer[T] {
 	w, s := in.origin()
-	w.written[queue] = true
+	w.written[queue] = true // for the warning about events that are read in the wrong world
 	name := queue.String()
 	return Writer[T]{channelOf(w, name, archetype.Variable[[]T](in, name)), s}
 }
@@ -100,7 +101,7 @@ func (w Writer[T]) Send(event T) {
 type Reader[T any] struct {
 	events *[]T
 	cursor *int
-	owner  *System // nil in other scopes
+	owner  *System // the system that made the reader, or nil
 }
 
 // NewReader returns a reader to keep. One that is made after the app has started
@@ -122,14 +123,14 @@ func newReader[T any](in Scope, own key.Key) Reader[T] {
 		own.Ordinal = s.readerCount
 		cursor = archetype.Variable[int](s, own.String())
 		w.readerQueues[own.String()] = name
-		if own.Kind == key.Reader {
+		if own.Kind == key.Reader { // and not an inbox's reader
 			w.noteReader(own.Queue(), s)
 		}
 	case w == w.app.sim: // the simulation is read from outside its systems
 		if c.copies == nil {
 			c.copies = &eventQueue[T]{events: new(slices.Clone(*c.events))}
 			w.app.view.queues = append(w.app.view.queues, c.copies)
-			addDeduper(w, c.copies.events)
+			addDeduper(w, c.copies.events) // drops the events that a rollback would send twice
 		}
 		queue = c.copies
 	}
@@ -172,7 +173,7 @@ func SendTo(in Scope, system func(*System) func()) Writer[archetype.Entity] {
 		misuse("SendTo", wanted, fmt.Sprintf("this world has it %d times", len(found)), wanted.ambiguity(found))
 	}
 	recipient := found[0]
-	recipient.addressed = true
+	recipient.addressed = true // for checkInboxes
 	if w.app.schedule.prepared && !recipient.hasInbox {
 		misuse("SendTo", recipient.name, "it has no inbox", "take one with Inbox")
 	}

@@ -52,14 +52,14 @@ func (h *hierarchy) local(e archetype.Entity) (Transform, bool) {
 
 // walkFromRoot works a world transform out from the root down, without the cache.
 func (h *hierarchy) walkFromRoot(e archetype.Entity) Transform {
-	path := make([]archetype.Entity, 0, 32)
+	path := make([]archetype.Entity, 0, 32) // e and its ancestors below the root; up to 32 fit without allocating
 	for parent, ok := h.links.Target(e); ok; parent, ok = h.links.Target(e) {
 		path = append(path, e)
 		e = parent
 	}
 	world, _ := h.local(e)
 	for _, child := range slices.Backward(path) {
-		above := parentFrameOf(world)
+		above := parentFrameOf(world) // the parent's transform, ready to place children
 		local, _ := h.local(child)
 		world = above.place(local)
 	}
@@ -75,7 +75,7 @@ func (h *hierarchy) walkFromRoot(e archetype.Entity) Transform {
 // Like a handle, it finds disabled entities too. A system may use it in a parallel loop.
 type Transforms struct {
 	hierarchy *hierarchy
-	owner     *System // nil in other scopes
+	owner     *System // the system that made the accessor, or nil
 }
 
 // TransformsOf returns an accessor to keep.
@@ -89,6 +89,7 @@ func TransformsOf(in archetype.Scope) Transforms {
 	w, _ := scope.origin()
 	owner := ownerOf(scope)
 	if owner != nil {
+		// Each time before the system runs, propagate brings the cache up to date.
 		owner.preRunHooks = append(owner.preRunHooks, w.hierarchy.propagate)
 	}
 	return Transforms{w.hierarchy, owner}
@@ -97,9 +98,9 @@ func TransformsOf(in archetype.Scope) Transforms {
 // Value returns e's world transform. It reports false, and gives the transform that changes
 // nothing, if e is dead, or has neither a parent nor a Position, Rotation or Scale.
 func (t Transforms) Value(e archetype.Entity) (Transform, bool) {
-	local, some := t.hierarchy.local(e)
+	local, hasTransform := t.hierarchy.local(e)
 	world, child := t.place(e, local)
-	return world, some || child
+	return world, hasTransform || child
 }
 
 // Place is like Value, for a caller that already has e's transform relative to its parent.

@@ -73,9 +73,10 @@ func (i identity) hasName(name string) bool {
 	})
 }
 
-// wasCalled reports whether a renaming from that name applies to a saved system.
+// wasCalled reports whether a renaming (see [App.Renamed]) from that name applies to a saved system.
 func (i identity) wasCalled(name string) bool {
-	// Without a symbol there is no package to compare, and package main goes by its path in a test binary.
+	// The package is ignored in three cases. Without a symbol there is none to compare. A symbol that equals the id's
+	// name comes from an earlier renaming (see renamedTo). And package main goes by its path in a test binary.
 	anyPackage := i.symbol == "" || i.symbol == i.id.Name || strings.HasPrefix(name, "main.")
 	return i.hasName(name) || anyPackage && i.hasName(withoutPackage(name))
 }

@@ -134,7 +134,7 @@ func (a *App) decodeCommands(w *codec.Wire, inputs []Input) error {
 	if w.Err != nil {
 		return w.Err
 	}
-	d, err := codec.NewDecoder(c.schema, c.objects, a.commandNames(), a.presentName)
+	d, err := codec.NewDecoder(c.schema, c.objects, a.commandNames(), a.currentName)
 	if err != nil {
 		return err
 	}

@@ -47,16 +47,16 @@ func NewInterpolator(s *System) Interpolator {
 // entity that has just appeared, teleported or changed parent is drawn at its present pose.
 func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
 	h := m.app.poses.hierarchy
-	local, some := h.local(e)
-	if !some {
-		_, some = h.links.Target(e)
+	local, found := h.local(e)
+	if !found {
+		_, found = h.links.Target(e) // having a parent is enough
 	}
-	return m.Place(e, local), some
+	return m.Place(e, local), found
 }
 
 // Place is like Value, for a caller that already has e's transform relative to its parent.
 func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
-	if m.app.poses.nested {
+	if m.app.poses.nested { // the world has had a child
 		return m.placeLinked(e, local)
 	}
 	local.Position, local.Angle = m.between(e, local.Position, local.Angle)
@@ -66,6 +66,7 @@ func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
 // placeLinked is Place in a world that has had children.
 func (m Interpolator) placeLinked(e archetype.Entity, local Transform) Transform {
 	h := m.app.poses
+	// h.links holds the past parents, h.hierarchy.links the present ones, and h.drawn where each parent is drawn.
 	var pastParent archetype.Entity
 	if link := h.links.find(e); link != nil && link.serial == h.serial {
 		pastParent = link.parent
@@ -85,7 +86,7 @@ func (m Interpolator) placeLinked(e archetype.Entity, local Transform) Transform
 func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) (Vec2, float32) {
 	a := m.app
 	past := a.poses.find(e)
-	if past == nil || a.poses.before != a.clock.tick {
+	if past == nil || a.poses.before != a.clock.tick { // before is the tick that the recorded poses precede
 		return position, angle
 	}
 	return past.position.Lerp(position, a.alpha), turnedSince(past.angle, angle, a.alpha)
@@ -115,7 +116,7 @@ func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entit
 //
 //go:noinline
 func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPose, serial uint32, alpha float32) {
-	drawn = drawn[:len(entities)]
+	drawn = drawn[:len(entities)] // lets the compiler drop the bounds check
 	for i, e := range entities {
 		if index := int(e.Index()); index < len(poses) {
 			past := &poses[index]
@@ -169,7 +170,7 @@ func keepDetached[T any](h *poseHistory, drawn []T, entities []archetype.Entity,
 // placeParents works out where every parent is drawn, once in a phase.
 func (m Interpolator) placeParents() {
 	h := m.app.poses
-	phase := m.app.presented
+	phase := m.app.presented // counts the presentation's phases, and so identifies the running one
 	if h.phase == phase {
 		return
 	}

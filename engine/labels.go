@@ -25,10 +25,13 @@ func (a *App) SetLabels(ctx context.Context) {
 	}
 }
 
+// deriveLabels adds "phase" to the caller's labels. A group is the systems of one phase or one change of state.
 func (g *group) deriveLabels(caller context.Context) {
 	g.labels = pprof.WithLabels(caller, pprof.Labels("phase", g.name))
 }
 
+// deriveLabels adds "system" to the group's labels, and passes the result to the system's stages, which are its
+// access to each of the app's two worlds.
 func (s *System) deriveLabels() {
 	s.labels = pprof.WithLabels(s.group.labels, pprof.Labels("system", s.name))
 	s.stage.SetLabels(s.labels)

@@ -21,7 +21,7 @@ type lifecycle struct {
 	unconditional bool          // only the system's own switch and the pause decide, so due can take a short cut
 
 	enter, exit []func() // the hooks of OnEnter and OnExit
-	entered     *bool    // whether the enter hooks ran last; nil without hooks
+	entered     *bool    // whether the system was active at its latest turn; nil without hooks
 
 	interval float64 // the interval of Every, in ticks
 	wait     *wait   // nil without Every
@@ -79,7 +79,7 @@ func (s *System) due() bool {
 		s.runTransitionHooks()
 	}
 
-	if !inState {
+	if !inState { // outside its states, a system drops its events; see In
 		for _, reader := range s.eventReaders {
 			reader.discard()
 		}
@@ -130,7 +130,7 @@ func (s *System) runTransitionHooks() {
 	}
 }
 
-// countTurn adds this turn's time to the wait.
+// countTurn adds this turn's time to the wait: one tick, or in Draw the frame's length, converted to ticks.
 func (s *System) countTurn() {
 	if s.group.phase == Draw {
 		s.wait.ticks += float64(s.app.frameDelta) * float64(s.app.rate)
@@ -152,8 +152,8 @@ func (s *System) hasWaitingInput() bool {
 			return true
 		}
 	}
-	for _, present := range s.commands {
-		if present() {
+	for _, arrived := range s.commands {
+		if arrived() {
 			return true
 		}
 	}
@@ -182,6 +182,7 @@ func (a *App) Close() error {
 	return errors.Join(failures...)
 }
 
+// runExitHook calls one exit hook as if its system were running, and returns a panic as an error.
 func (a *App) runExitHook(s *System, hook func()) (err error) {
 	a.running = true
 	a.group = s.group

@@ -11,12 +11,15 @@ const (
 	Last  = math.MinInt32
 )
 
+// A system's turn is when its phase reaches it. A system has a list of on/off switches: first its own, and then one
+// for each of its sets.
+
 // Option says where a system goes in its phase, or when it runs. Without any, systems run
 // in the order of adding, every time their phase does.
 type Option struct {
-	apply       func(*System)
-	description string // says when the system runs, for the printed schedule
-	name        string // set only by Named
+	apply       func(*System) // called as the system is added; nil for Named
+	description string        // says when the system runs, for the printed schedule
+	name        string        // set only by Named
 }
 
 // Named names a system in messages, in saves and for [ByName], in place of its function's name. Its random numbers

@@ -22,13 +22,16 @@ type order struct {
 // constraint is an [After] or a [Before].
 type constraint struct {
 	other  reference
-	before bool
+	before bool // the system that has the constraint runs before other
 }
 
 // edge says that one system runs before another.
 type edge struct {
 	earlier, later *System
-	spare          bool // an ambiguous reference has other matches, which keep the order of adding as this one does not
+
+	// spare marks an edge that may be dropped to break a cycle: it comes from an ambiguous reference, and goes against
+	// the order of adding, while another match of that reference keeps that order.
+	spare bool
 }
 
 // sortSystems puts a group's systems, which are in the order of adding, into the order in which they run.

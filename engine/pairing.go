@@ -10,13 +10,17 @@ import (
 // Each system has state of its own in a save, such as its locals and random numbers, which is stored under the
 // system's id: a name, and an ordinal among the systems of that name. Systems may have been added, moved or renamed
 // since the save was written, so this file works out which of today's systems each saved one has become.
+//
+// An identity is an id and a symbol, which is the full name of the set-up function, or empty if that is unknown.
+// One identity mayBe another if they have the same name, and are not known to have different symbols. Namesakes are
+// systems of one name. A saved system's heirs are the app's systems that may get its state.
 
 // pairing is the work of matching a file's systems to the simulation's.
 type pairing struct {
 	app      *App
 	saved    []identity                // in the order of their ordinals
 	unpaired []*System                 // the app's that have no saved system yet, in the order of adding
-	present  map[key.System]key.System // the result so far: the present id of each saved id
+	present  map[key.System]key.System // the result so far: from each saved id to the id in the app
 }
 
 // pairSystems decides which of the simulation's systems gets the state of each system in a file. It maps
@@ -104,7 +108,7 @@ func (p *pairing) pairNamesakes(namesakes []identity) {
 func (p *pairing) heirsOf(old identity) (heirs []*System, numbered bool) {
 	name, numbered := p.app.renamedTo(old)
 	heirs = systemsCalled(p.unpaired, name)
-	if numbered && !p.app.sim.hasSystem(old.id) {
+	if numbered && !p.app.sim.hasSystem(old.id) { // the old id is gone from the app, so the renaming surely applies
 		return heirs, true
 	}
 	// If the file has a system under its new name, then the file was written after the renaming.
@@ -126,6 +130,7 @@ func (a *App) renamedTo(old identity) (name string, numbered bool) {
 		numbered = numbered || picksOut(r)
 		name = r.present
 
+		// Go on under the new name, which a later renaming may rename again.
 		id := key.ParseSystem(name)
 		if !numbered {
 			id.Ordinal = old.id.Ordinal

@@ -21,7 +21,7 @@ import (
 type segment struct {
 	systems []*System
 	waves   [][]*System
-	version int // the world's AccessVersion when the waves were planned
+	version int // the world's AccessVersion when the waves were planned, or -1 before that
 }
 
 // divideIntoSegments starts a new segment at each system that asks for a flush, or is declared to follow another.
@@ -65,7 +65,7 @@ func (seg *segment) plan() [][]*System {
 func parallelGain(systems []*System) time.Duration {
 	var sum, longest time.Duration
 	for _, s := range systems {
-		sum += s.times.expected
+		sum += s.times.expected // estimated from the system's latest runs
 		longest = max(longest, s.times.expected)
 	}
 	return sum - longest
@@ -73,7 +73,7 @@ func parallelGain(systems []*System) time.Duration {
 
 // worthParallel reports whether the segment may run in parallel, and is expected to save enough time by it.
 func (seg *segment) worthParallel(a *App) bool {
-	if a.workers == 1 || a.checked {
+	if a.workers == 1 || a.checked { // checked mode verifies one system at a time
 		return false
 	}
 	someShareAWave := len(seg.plan()) < len(seg.systems)

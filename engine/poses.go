@@ -12,16 +12,16 @@ import (
 // poseHistory is every simulated entity's pose before the latest tick. It belongs
 // to the presentation, so interpolating adds nothing to the simulated state.
 type poseHistory struct {
-	hierarchy *hierarchy
-	placed    *archetype.Query2[Position, Rotation]
-	turned    *archetype.Query1[Rotation] // entities with no Position, such as a pivot in a hierarchy
+	hierarchy *hierarchy                            // reads the simulation's present transforms and parents
+	placed    *archetype.Query2[Position, Rotation] // Rotation is optional
+	turned    *archetype.Query1[Rotation]           // entities with no Position, such as a pivot in a hierarchy
 	teleports Reader[Teleported]
-	poses     []pastPose // by entity index
-	serial    uint32     // counts the recordings; a pose or a link with another serial is out of date
-	before    uint64     // the tick that the poses precede
-	links     byEntity[pastLink]
+	poses     []pastPose         // by entity index
+	serial    uint32             // counts the recordings; a pose or a link with another serial is out of date
+	before    uint64             // the tick that the poses precede
+	links     byEntity[pastLink] // each child's parent before that tick
 
-	nested bool                 // the world has had a child, so Place must look for parents
+	nested bool                 // the world has had a child, so Interpolator.Place must look for parents
 	drawn  byEntity[drawnFrame] // where every parent is drawn
 	phase  uint64               // the count of presentation phases when drawn was filled
 	path   []archetype.Entity   // scratch space for Interpolator.placeParents
@@ -35,8 +35,8 @@ type pastLink struct {
 
 // drawnFrame is where a parent is drawn, in one phase of the presentation.
 type drawnFrame struct {
-	parentFrame
-	phase uint64
+	parentFrame        // the parent's world transform
+	phase       uint64 // the count of presentation phases when that was worked out
 }
 
 // pastPose is an entity's own position and angle before the latest tick.

@@ -13,11 +13,11 @@ import (
 // the subtrees in which something has changed. After a restore, its queries report every entity as
 // changed, so nothing from the abandoned ticks survives.
 type propagation struct {
-	*hierarchy
-	moved   changes[Position]
-	turned  changes[Rotation]
-	resized changes[Scale]
-	linked  changes[ChildOf]
+	*hierarchy // reads the links, and each entity's local transform
+	moved      changes[Position]
+	turned     changes[Rotation]
+	resized    changes[Scale]
+	linked     changes[ChildOf]
 
 	nodes  byEntity[node]
 	pass   uint64             // the number of the current pass; the first is unvisited+1
@@ -95,7 +95,7 @@ func (p *propagation) run() {
 	}
 }
 
-// include notes that e is a parent or a child.
+// include notes that e is a parent or a child, by giving its node a pass other than 0.
 func (p *propagation) include(e archetype.Entity) {
 	n := p.nodes.make(e)
 	n.pass = max(n.pass, unvisited)

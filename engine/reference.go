@@ -55,18 +55,19 @@ func (r reference) resolve(candidates []*System) (found []*System, ambiguous boo
 		found = filter(candidates, func(s *System) bool { return s.isCalled(r.name) })
 		return found, len(found) > 1
 	}
-	// A function stands for every system that was added with it.
+	// A function stands for every system that was added with it: the same value, or the same method of the same object.
 	found = filter(candidates, func(s *System) bool { return s.function.same(r.function) })
 	if len(found) > 0 {
 		return found, false
 	}
 
-	// What a closure has captured cannot be compared, and nor can a receiver that is not a pointer.
+	// What a closure has captured cannot be compared, and nor can a receiver that is not a pointer. So fall back on
+	// functions with the same machine code, and then on closures from the same source line, which inlining may have copied.
 	found = filter(candidates, func(s *System) bool { return s.function.sameCode(r.function) })
 	if len(found) == 0 {
 		found = filter(candidates, func(s *System) bool { return s.function.sameSource(r.function) })
 	}
-	otherReceiver := len(found) == 1 && r.function.receiver != nil
+	otherReceiver := len(found) == 1 && r.function.receiver != nil // the one match is the same method of another object
 	return found, len(found) > 1 || otherReceiver
 }
 
@@ -92,7 +93,7 @@ func quotedNames(systems []*System) (names []string) {
 
 // isCalled reports whether [ByName] may mean s by that name.
 func (s *System) isCalled(name string) bool {
-	return name == s.name || s.hasName(name)
+	return name == s.name || s.hasName(name) // s.name is the name in messages; hasName knows the other spellings
 }
 
 func (s *System) numberedName() string { return fmt.Sprintf("%s#%d", s.id.Name, s.id.Ordinal) }

@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// This file describes the schedule to tools and people. A group is the systems of one phase or one change of state. It
+// is divided into segments, between which queued changes are applied (flushed), and a segment's plan divides it into
+// waves. A system's stage records what it reads and writes in its own world, and otherWorld does so for the other.
+
 // times holds the timings of one system's runs.
 type times struct {
 	runs           uint64

@@ -10,6 +10,10 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/key"
 )
 
+// Resources and locals are world variables: named values that belong to no entity, and that snapshots include. A
+// variable's name is made from a key.Key. A scope's origin is its world, and its system if it has one there. The world
+// notes who reads and writes each resource, to check [Own] and to warn of reads in the wrong world.
+
 // Resource returns the world's one value of type T, which is zero until it is
 // written. Keep the pointer: it stays valid, across restores too.
 func Resource[T any](in Scope) *T {

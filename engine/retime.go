@@ -25,7 +25,7 @@ func (r retiming) adjustment(t reflect.Type) func(unsafe.Pointer) {
 	switch {
 	case t.ConvertibleTo(reflect.TypeFor[Timer]()): // also matches a type such as "type Cooldown engine.Timer"
 		return func(at unsafe.Pointer) { r.timer((*Timer)(at)) }
-	case t == reflect.TypeFor[wait]():
+	case t == reflect.TypeFor[wait](): // the time since a system with Every last ran
 		return func(at unsafe.Pointer) { r.wait((*wait)(at)) }
 	}
 	return nil

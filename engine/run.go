@@ -36,8 +36,8 @@ func (a *App) run(phase Phase) (err error) {
 // runGroup runs the systems of a phase or of a change of state, and then applies their requests.
 func (a *App) runGroup(g *group) {
 	a.group = g
-	a.current = nil
-	a.collecting = true
+	a.current = nil     // the system that a panic is blamed on
+	a.collecting = true // requests are queued from here on
 	for i := range g.segments {
 		seg := &g.segments[i]
 		// Defer queues the structural changes, and flushes them when the function returns.
@@ -56,9 +56,9 @@ func (a *App) runGroup(g *group) {
 			s.requests.apply()
 		}
 	}
-	a.observerRequests.apply()
+	a.observerRequests.apply() // made by observers that systems of other groups set up
 	a.collecting = false
-	if a.checked {
+	if a.checked { // see SetChecked
 		a.lookForMistakes()
 	}
 }
@@ -75,8 +75,8 @@ func (seg *segment) runInOrder(a *App) {
 			s.runChecked()
 			continue
 		}
-		if s.due() {
-			s.runPreRunHooks()
+		if s.due() { // its switches, states and options let it run now
+			s.runPreRunHooks() // updates the caches that it reads
 			if now < 0 {
 				now = time.Since(epoch)
 			}

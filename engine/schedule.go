@@ -22,7 +22,7 @@ type schedule struct {
 
 	labels   context.Context // the caller's profiler labels; see SetLabels
 	warned   []string        // the warnings that warnOnce has given
-	examined census          // the worlds as lookForMistakes last saw them
+	examined census          // counts of what the worlds held when checked mode last looked for mistakes
 }
 
 // group is the systems of a phase, or of entering or leaving a state.
@@ -37,7 +37,7 @@ type group struct {
 
 func (a *App) initSchedule() {
 	a.schedule.labels = context.Background()
-	for phase := range transition { // transition follows the last public phase
+	for phase := range transition { // transition, the phase of OnEnter and OnExit systems, follows the last public one
 		g := &a.schedule.phases[phase]
 		g.name = phase.String()
 		g.phase = phase
@@ -68,7 +68,7 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 	}
 	s := &System{app: a, world: g.world, group: g, setup: setup, function: added.function}
 	s.identify(options)
-	s.switches = []switchState{g.world.newSwitch(s.key(key.Switch))}
+	s.switches = []switchState{g.world.newSwitch(s.key(key.Switch))} // its own on/off switch; InSet adds more
 	s.pausable = g.phase >= PreUpdate && g.phase <= PostUpdate
 	for _, o := range options {
 		if o.apply != nil {
@@ -82,7 +82,9 @@ func (a *App) add(g *group, setup func(*System) func(), options []Option) {
 	g.world.systems = append(g.world.systems, s)
 }
 
-// identify gives a new system its name for messages, and an identity that no other in its world has.
+// identify gives a new system its name for messages, and an id that no other in its world has. The id, under which its
+// state is saved, is a name and an ordinal among the systems of that name. The symbol is the full name of its set-up
+// function, and stays empty for a closure or a [Named] system.
 func (s *System) identify(options []Option) {
 	s.name = s.function.String()
 	storedName := s.function.storedName()
@@ -142,7 +144,7 @@ func (a *App) setUp() (err error) {
 		}
 		g.divideIntoSegments()
 	}
-	a.warnOfIdleRenames()
+	a.warnOfUnmatchedRenames()
 	return errors.Join(a.sim.checkOwners(), a.view.checkOwners(), a.checkInboxes())
 }
 
@@ -157,11 +159,11 @@ func (s *System) setUp() {
 	s.otherWorld = archetype.NewReadOnlyStage(other.World, s.name)
 	s.ecsScope = s.stage
 	if !s.simulated() {
-		s.stage.Pair(s.otherWorld)
+		s.stage.Pair(s.otherWorld) // a parallel loop in either world then restricts both stages
 	}
 	s.deriveLabels()
 	s.applyLabels()
-	if s.interval > 0 {
+	if s.interval > 0 { // it has the option Every
 		s.wait = archetype.Variable[wait](s, s.key(key.Wait).String())
 	}
 	for _, setUpOption := range s.optionSetUps {
@@ -175,7 +177,7 @@ func (s *System) setUp() {
 	case s.notified && len(s.eventReaders)+len(s.commands) == 0:
 		s.Fail(errors.New("it is Notified, but has no reader, inbox or commands, so it would never run; take one, or drop the option"))
 	}
-	s.unconditional = len(s.runOptions) == 0 && s.entered == nil
+	s.unconditional = len(s.runOptions) == 0 && s.entered == nil // no option says when it runs, and it has no enter or exit hook
 	s.stage.Seal()
 	s.otherWorld.Seal()
 }

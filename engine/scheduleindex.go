@@ -5,7 +5,7 @@ import "time"
 // SwitchAt returns the on/off switch of the system at an index of [App.Schedule]. It is for a tool that
 // lists the systems. A game uses [SwitchOf].
 func (a *App) SwitchAt(index int) Switch {
-	left := index
+	left := index // Schedule lists the groups (phases and changes of state) one after another
 	for _, g := range a.schedule.groups {
 		if a.schedule.prepared && left >= 0 && left < len(g.systems) {
 			// A system's first switch is its own. The others belong to its sets.

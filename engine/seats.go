@@ -9,7 +9,7 @@ import "fmt"
 // next tick's presses and releases are measured from that.
 type seats struct {
 	next     []Input // being gathered for the next tick
-	gathered []Input // handed to the drivers; kept separate from current, which a restore in a driver overwrites
+	gathered []Input // handed to the drivers, which wrap the step; kept apart from current, which a restore in a driver overwrites
 	current  []Input // the input of the running step, or else of the latest
 
 	// heldNow is what is held after the presses and releases gathered so far.
@@ -96,7 +96,7 @@ func (s *seats) dropPausedEdges() { s.pausedEdges = s.pausedEdges[:0] }
 // advance returns what has been gathered, and begins on the next tick's input.
 func (s *seats) advance() []Input {
 	for seat := range s.next {
-		s.hold(seat, s.next[seat].Held)
+		s.hold(seat, s.next[seat].Held) // adds edges only after a restore, when heldNow may differ
 		s.heldAtTick[seat] = s.next[seat].Held
 	}
 	for seat, paused := range s.pausedEdges {

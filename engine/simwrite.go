@@ -13,7 +13,7 @@ func (s *System) runWork() {
 		return
 	}
 
-	s.otherWorld.BeginSample()
+	s.otherWorld.BeginSample() // otherWorld is the system's read-only access to the simulation
 	s.work()
 	for _, written := range s.otherWorld.EndSample() {
 		s.app.warnings = append(s.app.warnings, fmt.Sprintf(

@@ -60,8 +60,8 @@ func OnExit[S comparable](a *App, state S, setup func(*System) func(), options .
 
 // State reads and changes a state of type S. Make one with [StateOf].
 type State[S comparable] struct {
-	controller
-	request *stateRequest[S]
+	controller // queues the request until the phase ends; it has the field system
+	request    *stateRequest[S]
 }
 
 // stateRequest holds the argument of the latest Go on one State value, until the phase ends.
@@ -184,6 +184,7 @@ func (w *World) changeStates() {
 			if m.change() {
 				changed = true
 				if round == maxTransitions {
+					// The tick returns an explained panic's error as it is.
 					panic(explained{fmt.Errorf("engine: a state changed %d times after one phase, last in %s of tick %d; break the loop of Go calls",
 						round, w.app.group.name, w.app.clock.tick)})
 				}

@@ -10,16 +10,16 @@ import (
 // input. Every step goes through [App.step], and a stepMode says what happens around it.
 // The mode never changes the step's result.
 //
-//	Caller               observed   recordPoses          syncTest   silent
-//	Tick, Frame          yes        if a frame follows   if asked   no
-//	Timeline.Confirm     yes        on a tick's 1st run  if asked   no
-//	Timeline.Predict     no         on a tick's 1st run  if asked   no
-//	Resimulate           no         no                   no         yes
+//	Caller               observed   recordPoses                  syncTest   silent
+//	Tick, Frame          yes        if a frame follows           if asked   no
+//	Timeline.Confirm     yes        same, on a tick's first run  if asked   no
+//	Timeline.Predict     no         same, on a tick's first run  if asked   no
+//	Resimulate           no         no                           no         yes
 type stepMode struct {
-	observed    bool // the tick observers run around the step
-	recordPoses bool // the poses before the step are kept, for frames to interpolate from
+	observed    bool // the tick observers, such as a replay's recorder, run around the step
+	recordPoses bool // the positions and angles before the step are kept, for frames to interpolate from
 	syncTest    bool // the step is run twice, and the results are compared
-	silent      bool // the step's events reach neither the presentation nor an event tap
+	silent      bool // the step's events reach neither the presentation nor a tap (see App.AddEventTap)
 }
 
 // liveMode is the mode of an ordinary tick's step.
@@ -37,7 +37,7 @@ func (a *App) step(inputs []Input, mode stepMode) error {
 		return a.tickObservers.run(inputs) // the innermost observer calls step again, through stepUnobserved
 	}
 
-	a.seats.use(inputs)
+	a.seats.use(inputs) // this is what the systems will read; a seat is a player
 	if a.poses != nil && !mode.silent {
 		defer a.poses.forgetTeleported()
 		if mode.recordPoses {
@@ -81,7 +81,7 @@ func (a *App) simulate() error {
 	if tapped {
 		a.taps.end()
 	}
-	a.sim.hierarchy.propagate()
+	a.sim.hierarchy.propagate() // updates the cached world transforms of parents
 	a.sim.dropReadEvents()
 	return nil
 }

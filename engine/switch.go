@@ -21,6 +21,7 @@ func (w *World) newSwitch(k key.Key) switchState {
 	return switchState{archetype.Variable[bool](w, k.String())}
 }
 
+// switchFor returns a set's switch, and makes it if need be.
 func (w *World) switchFor(set Set) switchState {
 	if _, ok := w.sets[set]; !ok {
 		w.sets[set] = w.newSwitch(key.Key{Kind: key.SetSwitch, Type: string(set)})
@@ -61,19 +62,19 @@ type controller struct {
 
 func controllerOf(in Scope) (*World, controller) {
 	w, s := in.origin()
-	_, readOnly := in.(simReader)
+	_, readOnly := in.(simReader) // the scope that System.Sim gives a presentation system
 	return w, controller{s, readOnly}
 }
 
-// submit applies a request at once if no phase is running, and otherwise queues it.
+// submit queues a system's request while a phase is running. Any other request is applied at once.
 func (c controller) submit(operation string, r request) {
 	c.system.refuseInParallel(operation)
 	switch s := c.system; {
 	case c.readOnly:
 		misuse(operation, "in the presentation", "it may only read the simulation", "send a command")
-	case s == nil || !s.app.collecting:
+	case s == nil || !s.app.collecting: // not a system's call, or no phase is running
 		r.apply()
-	case s.group == s.app.group:
+	case s.group == s.app.group: // s belongs to the running phase or change of state
 		s.requests = append(s.requests, r)
 	default: // an observer that a system of another phase set up; observers never run in parallel
 		s.app.observerRequests = append(s.app.observerRequests, r)

@@ -23,15 +23,15 @@ type System struct {
 	otherWorld *archetype.Stage // read-only; only a presentation system can take accessors there
 	app        *App
 	world      *World
-	group      *group
+	group      *group // the systems of its phase or change of state
 
-	identity
-	name     string   // for messages
-	function function // identifies the set-up function
-	setup    func(*System) func()
-	work     func() // what setup returned
-	order
-	lifecycle
+	identity           // the id under which its state is saved
+	name      string   // for messages
+	function  function // identifies the set-up function
+	setup     func(*System) func()
+	work      func() // what setup returned
+	order            // its place in the group
+	lifecycle        // when it runs; it has the field wait, which is nil without Every
 
 	readerCount int            // how many event readers have been taken so far, for numbering their keys
 	locals      map[string]int // how many Locals of each type have been taken
@@ -43,14 +43,15 @@ type System struct {
 	requests    requests        // its calls to turn switches or change states, which wait for the end of the phase
 	crash       error           // its panic on a worker, for the app's goroutine to report
 	labels      context.Context // for profiles
-	times       times
-	allocations allocations
+	times       times           // how long its runs have taken
+	allocations allocations     // its heap allocations, which checked mode counts
 
 	allowsClashes bool // see AllowClashes
 }
 
 func (s *System) simulated() bool { return s.world == s.app.sim }
 
+// origin implements [Scope].
 func (s *System) origin() (*World, *System) { return s.world, s }
 
 // refuseInParallel panics inside a parallel loop, whose bodies would race to do the operation. s may be nil.
@@ -147,6 +148,7 @@ func (s *System) Enabled(e archetype.Entity) bool { return s.world.Enabled(e) }
 // Quit asks whoever runs the app to stop after this tick or frame.
 func (s *System) Quit() {
 	if s.simulated() {
+		// The simulation quits by turning off the switch alive, which is simulated state, so a rollback undoes that.
 		controller{system: s}.submit("Quit", request{switchState: s.app.alive})
 	} else {
 		s.app.quit = true

@@ -15,9 +15,9 @@ const (
 )
 
 // pace turns real time into ticks. It is not simulated state: it decides when ticks run,
-// and never what they do.
+// and never what they do. [App] embeds it.
 type pace struct {
-	scale     float64
+	scale     float64       // seconds of game time in a real second; see SetTimeScale
 	drift     float64       // what [Timeline.SetDrift] adds to scale
 	steps     int           // how many ticks SingleStep has asked for
 	owed      time.Duration // game time that no tick has covered yet
@@ -25,7 +25,7 @@ type pace struct {
 
 	framed     bool    // Frame has been called, so a frame may follow a call of Tick too
 	frameDelta float32 // the latest frame's length, in seconds
-	alpha      float32 // owed, as a fraction of a tick
+	alpha      float32 // how far frames interpolate into the latest tick: owed as a fraction of a tick, or 1 while stopped
 }
 
 // SetTimeScale sets how much game time passes in a second of frames, from 0 to 100. Ticks keep
@@ -38,7 +38,7 @@ func (a *App) SetTimeScale(scale float64) {
 	if math.IsNaN(scale) || scale < 0 || scale > maxTimeScale {
 		misuse("SetTimeScale", scale, "it is out of range", "use 0 to 100")
 	}
-	if !a.Shared() {
+	if !a.Shared() { // Shared means network play
 		a.scale = scale
 	}
 }
@@ -67,7 +67,7 @@ func (s *System) SingleStep() {
 
 // Frame runs the ticks that are due after elapsed more real time, and then [Draw].
 func (a *App) Frame(elapsed time.Duration) error {
-	if err := a.startLive(); err != nil {
+	if err := a.startLive(); err != nil { // Start, but it also fails inside DryRun
 		return err
 	}
 

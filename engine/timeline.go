@@ -18,7 +18,7 @@ var (
 // that cannot be paired with one of the same type from the ticks that were taken back.
 type Timeline struct {
 	app     *App
-	advance func(gathered []Input) error
+	advance func(gathered []Input) error // see NewTimeline
 
 	confirmed uint64 // the latest tick that cannot be taken back
 	furthest  uint64 // the latest tick that has ever run
@@ -49,8 +49,8 @@ func NewTimeline(a *App, advance func(gathered []Input) error) (*Timeline, error
 		return nil, err
 	}
 	a.timeline = t
-	a.scale = 1
-	a.steps = 0
+	a.scale = 1 // the time scale
+	a.steps = 0 // cancels any SingleStep
 	return t, nil
 }
 
@@ -108,7 +108,7 @@ func (t *Timeline) checkUsable() error {
 	if t.app.timeline != t {
 		return errTimelineClosed
 	}
-	return t.app.prepare()
+	return t.app.prepare() // the app is set up already, so this only fails inside a system
 }
 
 func (t *Timeline) takeBase() error {
@@ -186,7 +186,7 @@ func (t *Timeline) SetDrift(fraction float64) {
 
 // publish gives the presentation the events that are new to it, once the drivers are done with a tick.
 func (t *Timeline) publish() {
-	leeway := uint64(t.app.rate / 6) // a correction may move an event by a sixth of a second
+	leeway := uint64(t.app.rate / 6) // in ticks; a rollback may move an event by a sixth of a second, and it is still a repeat
 	for _, d := range t.app.sim.dedupers {
 		d.publish(t.confirmed, leeway)
 	}

@@ -43,6 +43,7 @@ func (a *App) lookForMistakes() {
 	a.warnOfMistakenWorlds()
 }
 
+// occupiedTables returns the tables that have entities. A table holds the entities that have one set of components.
 func (w *World) occupiedTables() []archetype.Table {
 	return slices.DeleteFunc(archetype.DynamicOf(w).Tables(), func(t archetype.Table) bool { return t.Len() == 0 })
 }
@@ -108,7 +109,7 @@ func (w *World) futileReads(other *World) iter.Seq2[*System, key.Key] {
 	}
 }
 
-// userOf returns the first system that declared a component type of its own world, or nil.
+// userOf returns the first of w's systems that reads or writes the component type t there, or nil.
 func (w *World) userOf(t reflect.Type) *System {
 	for _, c := range archetype.DynamicOf(w).Components() {
 		if c.Type != t {

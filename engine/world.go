@@ -22,24 +22,24 @@ type World struct {
 	*archetype.World
 
 	app            *App
-	systems        []*System      // in the order of adding
-	channels       map[string]any // a *channel for each event type and inbox
-	queues         []interface{ dropRead() }
-	dedupers       []deduper         // drop repeated events from the queues that are read from outside, after a rollback
-	readerQueues   map[string]string // from the key of each system's event reader to the key of the queue that it reads
-	startupReaders []eventReader     // the readers of Startup systems, which never run again, so their events are discarded
+	systems        []*System                 // in the order of adding
+	channels       map[string]any            // a *channel for each event type and inbox
+	queues         []interface{ dropRead() } // every event queue from which this world drops the events that have been read
+	dedupers       []deduper                 // drop repeated events from the queues that are read from outside, after a rollback
+	readerQueues   map[string]string         // from the key of each system's event reader to the key of the queue that it reads
+	startupReaders []eventReader             // the readers of Startup systems, which never run again, so their events are discarded
 
-	sets   map[Set]switchState
-	pause  switchState
-	states []interface{ change() bool }
+	sets   map[Set]switchState          // the on/off switch of each set of systems
+	pause  switchState                  // on while the simulation is paused
+	states []interface{ change() bool } // a *stateMachine for each AddState
 
-	// Who uses each resource and each type of event.
+	// Who uses each resource and each type of event. A key is the name under which the world stores it.
 	owners  map[key.Key]*System   // by Own
 	writers map[key.Key][]*System // by Resource
 	readers map[key.Key][]*System // by ReadResource and NewReader
 	written map[key.Key]bool      // taken for writing by any scope, even outside systems
 
-	hierarchy *hierarchy
+	hierarchy *hierarchy // works out world transforms from parents and children
 }
 
 func newWorld(a *App, workers int) *World {

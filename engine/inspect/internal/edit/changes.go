@@ -12,15 +12,16 @@ import (
 
 // This file holds the kinds of [Change] that edit components, resources, systems or the whole state. Each apply method makes
 // its change and returns the inverse, for undo. An undo respawns a dead entity under a new ID, so apply first calls Follow,
-// which maps an old ID to the present one.
+// which maps an old ID to the present one. The world that apply gets holds the app, the journal of edits, and dynamic, which
+// reaches components by ID and not by Go type.
 
 // Field sets one part of a component, or of a resource, and leaves the rest as the game has it.
 type Field struct {
 	Entity    archetype.Entity
 	Component archetype.ComponentInfo
 	Resource  reflect.Value // if valid, it is edited instead of a component; a resource never moves in memory
-	Path      []string
-	Value     reflect.Value
+	Path      []string      // the steps from the root to the part, such as the names of fields
+	Value     reflect.Value // the part's new value
 }
 
 // Root returns the resource, or a copy of the component.
@@ -55,7 +56,7 @@ func (f Field) apply(w *world) (Change, error) {
 		return nil
 	})
 	if err == nil && !f.Resource.IsValid() {
-		err = w.set(f.Entity, f.Component, root) // can fail only for a link, and then only the copy has changed
+		err = w.set(f.Entity, f.Component, root) // can fail only for a link to another entity, and then only the copy has changed
 	}
 	return inverse, err
 }
@@ -64,7 +65,7 @@ func (f Field) apply(w *world) (Change, error) {
 func (w *world) set(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) error {
 	err := w.dynamic.Set(e, c.ID, v.Interface())
 	if reason := errors.Unwrap(err); reason != nil {
-		return reason // without the entity and the component, which the page shows already
+		return reason // without the entity and the component, which the inspector's page shows already
 	}
 	return err
 }
@@ -74,7 +75,7 @@ type Add struct {
 	Entity    archetype.Entity
 	Component archetype.ComponentInfo
 	Value     reflect.Value
-	disabled  bool
+	disabled  bool // add the component disabled, as it was before its removal
 }
 
 func (a Add) apply(w *world) (Change, error) {

@@ -36,8 +36,9 @@ type Journal struct {
 
 // entry is a change that an undo or a redo would make.
 type entry struct {
-	change         Change
-	label, gesture string
+	change  Change
+	label   string // describes the edit to the user
+	gesture string // identifies the drag or the like that the edit belongs to, or is empty
 }
 
 // Step is an edit, an undo or a redo. It changes the app, and returns the new journal and the change's inverse.
@@ -130,8 +131,8 @@ func push(list []entry, e entry) []entry {
 type world struct {
 	app *engine.App
 	*archetype.World
-	dynamic archetype.Dynamic
-	Journal
+	dynamic archetype.Dynamic // reaches components by ID, and not by Go type
+	Journal                   // a copy, which becomes the new journal
 }
 
 // Read returns a shallow, addressable copy of a component.

@@ -99,7 +99,7 @@ func (w *world) eachComponent(wanted func(reflect.Type) bool, visit func(archety
 		for _, table := range w.dynamic.Tables() {
 			for _, c := range components {
 				for row := 0; table.Has(c.ID) && row < table.Len(); row++ {
-					e := table.Entities(row)[0]
+					e := table.Entities(row)[0] // Entities returns a run of entities that starts at row
 					v, _ := Read(w.dynamic, e, c)
 					visit(e, c, v)
 				}
@@ -128,7 +128,7 @@ func (r respawn) apply(w *world) (Change, error) {
 		inverse[i] = w.Spawn()
 		moved[m.entity] = inverse[i]
 	}
-	w.replacements = append(slices.Clip(w.replacements), moved)
+	w.replacements = append(slices.Clip(w.replacements), moved) // for Follow; clipped, since older journals share the slice
 	w.redirect(moved)
 
 	// A link is refused if its target has died since. The entity comes back without it.
@@ -148,6 +148,7 @@ func (r respawn) apply(w *world) (Change, error) {
 
 // redirect replaces each old ID in moved with its new ID, in all components, resources, states and systems' locals.
 func (w *world) redirect(moved map[archetype.Entity]archetype.Entity) {
+	// MayRefer reports whether a type can hold an entity's ID.
 	w.eachComponent(value.MayRefer, func(e archetype.Entity, c archetype.ComponentInfo, v reflect.Value) {
 		if v, changed := value.Redirected(v, moved); changed {
 			_ = w.set(e, c, v) // e is alive, and no link leads to the dead

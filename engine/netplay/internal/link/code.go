@@ -31,8 +31,8 @@ type Code struct {
 }
 
 const (
-	checkBytes = 3
-	alphabet   = "abcdefghijklmnopqrstuvwxyz234567"
+	checkBytes = 3                                  // the length of the checksum
+	alphabet   = "abcdefghijklmnopqrstuvwxyz234567" // base 32, in lower case
 )
 
 // lookalikes corrects digits that a person may type in place of similar letters. The alphabet has none of these digits.

@@ -15,7 +15,7 @@ import (
 )
 
 // This file is the guest's side of connecting. The join code, a [Code], holds the host's address, the fingerprint of the
-// host's certificate, and a secret that the guest must send.
+// host's certificate, and a secret that the guest must send. In the errors here, "it" is the host.
 
 // welcomeTime is how long a guest waits for the host's answer. It allows for a host that is still opening its window.
 const welcomeTime = 3 * Timeout
@@ -77,7 +77,7 @@ func (c *Client) connect(ctx context.Context, code Code) (*quic.Conn, error) {
 		return nil, err
 	}
 
-	conn, err := c.transport.Dial(ctx, remote, pinned(code.fingerprint), c.config(-1))
+	conn, err := c.transport.Dial(ctx, remote, pinned(code.fingerprint), c.config(-1)) // -1: the host may open no streams
 	if err == nil {
 		return conn, nil
 	}
@@ -115,11 +115,11 @@ func (c *Client) handshake(conn *quic.Conn, hello *wire.Hello) (*wire.Welcome, e
 	if err != nil {
 		return nil, explain(err)
 	}
-	c.Conn = newConn(conn, stream, fromHost(), &c.endpoint)
+	c.Conn = newConn(conn, stream, fromHost(), &c.endpoint) // fromHost gives the limits on what the host may send
 	if err := c.write(hello); err != nil {
 		return nil, err
 	}
-	m, err := c.readMessage(wire.MaxToHost)
+	m, err := c.readMessage(wire.MaxToHost) // a Welcome holds no snapshot, so the smaller limit on size serves
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/quic-go/quic-go"
 )
 
-// protocol is the ALPN name. It stands for the stream's framing, and for Hello coming first.
-// The messages have a version of their own.
+// protocol is the ALPN name. It stands for how messages are framed on a connection's stream, and for the
+// guest's Hello message coming first. The messages have a version of their own.
 const protocol = "colonnade"
 
 // packetSize is the least that QUIC allows. quic-go's default of 1,280 bytes does not fit in many tunnels, and the handshake
@@ -57,7 +57,7 @@ func (e *endpoint) config(streams int64) *quic.Config {
 		EnableDatagrams:            true,
 		MaxIncomingStreams:         streams,
 		MaxIncomingUniStreams:      -1,
-		RequireStreamCreditRelease: true,
+		RequireStreamCreditRelease: true, // a finished stream still counts, so the other side cannot open another
 		HandshakeIdleTimeout:       Timeout / 2,
 		MaxIdleTimeout:             e.timeout,
 		KeepAlivePeriod:            500 * time.Millisecond,

@@ -8,10 +8,10 @@ import (
 
 // limits caps the traffic that one peer accepts from another. A connection that exceeds a limit is closed.
 type limits struct {
-	messageSize  int // in bytes
-	waitingBytes int // total size of the messages that the game has not read yet
-	messageRate  *rate.Limiter
-	byteRate     *rate.Limiter
+	messageSize  int           // in bytes
+	waitingBytes int           // total size of the messages that the game has not read yet
+	messageRate  *rate.Limiter // messages and datagrams a second, with the largest burst
+	byteRate     *rate.Limiter // the same in bytes
 }
 
 // fromGuest returns the limits on what a host receives. A guest sends up to 125 datagrams a second.

@@ -4,6 +4,9 @@
 // A connection has one stream, on which each message follows its length as a varint, and datagrams. Its
 // goroutines never wait for the game, nor the game for them: each queue has a limit, and a connection
 // that exceeds one is closed. QUIC itself keeps a connection alive, so a stalled game stays connected.
+//
+// The errors are for a player to read, and "it" in them is the other side. [wire.Plain] makes a reason safe to send
+// and to print.
 package link
 
 import (
@@ -37,18 +40,18 @@ type Conn struct {
 	conn     *quic.Conn
 	stream   *quic.Stream
 	reader   *bufio.Reader
-	outgoing chan []byte   // datagrams to send
-	wake     chan struct{} // tells writeStream that there are messages to send
-	routines *sync.WaitGroup
-	pause    pauseDetector
+	outgoing chan []byte     // datagrams to send
+	wake     chan struct{}   // tells writeStream that there are messages to send
+	routines *sync.WaitGroup // the socket's, which waits for these goroutines before it closes
+	pause    pauseDetector   // notices that this process has been suspended
 
 	mu                  sync.Mutex
-	limits              limits
-	unsent              []wire.Message
-	messages, datagrams [][]byte // received, and waiting for the game
-	waitingBytes        int      // the size of messages, with messageCost added for each
-	err                 error    // why nothing more will arrive
-	closing             bool
+	limits              limits         // on what the other side may send
+	unsent              []wire.Message // waiting for writeStream
+	messages, datagrams [][]byte       // received, and waiting for the game
+	waitingBytes        int            // the size of messages, with messageCost added for each
+	err                 error          // why nothing more will arrive
+	closing             bool           // Close has been called
 }
 
 func newConn(conn *quic.Conn, stream *quic.Stream, l limits, e *endpoint) *Conn {

@@ -40,10 +40,10 @@ type Arrival struct {
 type Listener struct {
 	Code Code
 
-	endpoint
+	endpoint   // the socket itself, and the timeout
 	listener   *quic.Listener
 	arrivals   chan Arrival
-	stop       context.CancelFunc
+	stop       context.CancelFunc // ends accept and the handshakes
 	handshakes sync.WaitGroup
 
 	mu              sync.Mutex
@@ -86,7 +86,7 @@ func listenWithTimeout(address string, timeout time.Duration) (*Listener, error)
 	l.transport.VerifySourceAddress = func(net.Addr) bool { return true } // so forged addresses do not count against the limits
 	l.transport.ConnContext = l.countUnverified
 	security := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}, SessionTicketsDisabled: true}
-	settings := l.config(1)
+	settings := l.config(1) // a guest may open one stream
 	settings.InitialStreamReceiveWindow = 64 << 10
 	settings.InitialConnectionReceiveWindow = 64 << 10
 	if l.listener, err = l.transport.Listen(security, settings); err != nil {
@@ -173,7 +173,7 @@ func (l *Listener) handshake(ctx context.Context, conn *quic.Conn) error {
 	c := newConn(conn, stream, fromGuest(), &l.endpoint)
 	m, err := c.readMessage(wire.MaxHello)
 	inTime := stopDeadline()
-	if !inTime || err != nil {
+	if !inTime || err != nil { // if it was late, the deadline has closed the connection already
 		return err
 	}
 

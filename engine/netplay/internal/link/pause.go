@@ -18,10 +18,10 @@ const pauseInterval = 200 * time.Millisecond
 // after Ctrl-Z. QUIC cannot detect that: the other side drops the connection silently, and its earlier packets, still queued
 // in the socket, make the connection look alive.
 type pauseDetector struct {
-	limit time.Duration
+	limit time.Duration // the other side's timeout
 
 	mu      sync.Mutex
-	running time.Time     // when the process was last seen to run
+	running time.Time     // the time of the latest check, at which the process was running
 	longest time.Duration // the longest gap between two checks
 }
 
@@ -38,9 +38,11 @@ func (p *pauseDetector) check() (pause time.Duration, tooLong bool) {
 	now := time.Now()
 	p.longest = max(p.longest, now.Sub(p.running))
 	p.running = now
+	// Checks are pauseInterval apart even without a pause, so that much of a gap does not count towards the limit.
 	return p.longest.Round(time.Second / 10), p.longest > p.limit+pauseInterval
 }
 
+// expired returns the error that tells this side's player of the pause.
 func (p *pauseDetector) expired(pause time.Duration) error {
 	return wire.Expired(fmt.Sprintf("this program stood still for %v, and the other side waits only %v", pause, p.limit))
 }
