@@ -15,7 +15,7 @@ type access struct {
 	readsAll, writesAll bool // access to every component: a Dynamic sets both, and a Cloner only readsAll
 }
 
-// A claim is the right to read or to write one component or one variable. The other pointer is nil.
+// A claim is the right to read or to write one component or one variable. Exactly one of its two pointers is set.
 type claim struct {
 	component *component
 	variable  *variable
@@ -37,7 +37,8 @@ func (a *access) find(c claim) *claim {
 	return nil
 }
 
-// claim records that one of s's accessors can read or write a component or a variable.
+// claim records that one of s's accessors can read or write a component or a variable. A scope is the inside of a
+// Stage, or the world's own counterpart of one.
 func (s *scope) claim(c claim) {
 	if s == &s.world.rootScope {
 		return // the world's scope is never scheduled, and may make any number of queries
@@ -80,7 +81,9 @@ func (s *Stage) Conflicts(other *Stage) bool {
 	return s.inner.access.canAffect(&other.inner.access) || other.inner.access.canAffect(&s.inner.access)
 }
 
-// AccessVersion changes when sealed stages of the world may have come into conflict.
+// AccessVersion changes when stages of the world may have come into conflict without making new accessors. That happens
+// when a component gets an OnSet observer, because the stages that write the component may then write anything. For
+// simplicity, the version changes whenever any observer is added or dropped.
 func (s *Stage) AccessVersion() int { return s.inner.world.accessVersion }
 
 // Access names the components and variables that the stage's accessors only read, and those

@@ -5,7 +5,11 @@ import "github.com/colonnade-engine/colonnade/storage"
 // This file applies the structural changes that were queued while the world was locked by a loop, a system or an
 // observer. A call is one queued change. Each scope (the world itself, or one system's stage) has its own queue, and
 // the calls that observers make have two more. A queued spawn reserves its entity's ID at once, but the entity gets a
-// row only here. A layout is the list of component types of a spawn or a bundle.
+// row only here. A layout is the list of component types of a spawn, or of a bundle, which sets or removes several
+// components at once. A batch is a SetAll, RemoveAll or DespawnAll. A link is a component that refers to another
+// entity.
+//
+// The values that calls will write wait in queue.values, which has one first-in, first-out list for each component.
 
 // flush applies the queued calls, unless the world is locked.
 func (w *World) flush() {
@@ -15,12 +19,12 @@ func (w *World) flush() {
 }
 
 // applyQueues applies every scope's queue in order, and observers' calls as they arise. Then it raises the panic
-// that was held back, if there is one.
+// of an observer, or of a link that would close a cycle, if one was held back so that the queues could be finished.
 //
 // A call may concern an entity whose spawn is in a later queue. Its queue then waits, and is taken up again in the
 // next pass. That cannot deadlock, because the oldest of all calls never has to wait.
 func (w *World) applyQueues() {
-	w.store.Commit()
+	w.store.Commit() // from here on, Find knows the entities that queued spawns have reserved
 	for waiting := true; waiting; {
 		w.applyObserverCalls()
 		waiting = false
@@ -43,6 +47,7 @@ func (w *World) applyQueues() {
 
 // applyObserverCalls applies the calls that observers have made, then the calls of any observers that those calls
 // trigger, and so on. It stops early at a call that must wait for a spawn.
+// observerRound holds the calls being applied, and observerCalls collects those of the next round.
 func (w *World) applyObserverCalls() {
 	for {
 		if len(w.observerRound.calls) == 0 {
@@ -72,7 +77,7 @@ func (q *queue) applyNext() bool {
 			q.applyToOne(c, p)
 		}
 	}
-	q.named.clearAround(c.entity)
+	q.named.clearAround(c.entity) // named, the set of the calls' entities, is emptied piece by piece
 	q.applied++
 
 	// After the last call, empty the queue and keep its memory.
@@ -112,7 +117,7 @@ func (q *queue) applyToOne(c *call, p storage.Place) {
 	case opRemoveBundle:
 		w.removeBundle(c.entity, p, c.layout)
 	default:
-		// The operation is opCutLink.
+		// The operation is opCutLink, which removes a link that was set when its target was already dead.
 		w.cutDeadLink(c.entity, c.component)
 	}
 	q.dropValues(c)
@@ -164,6 +169,7 @@ func (q *queue) applySpawns(layout *layout) {
 		n++
 	}
 	if n > 1 {
+		// The end of q.spawned, which lists the entities of SpawnMany calls, is borrowed as scratch space.
 		first := len(q.spawned)
 		for i := range calls[:n] {
 			q.spawned = append(q.spawned, calls[i].entity)
@@ -183,7 +189,7 @@ func (q *queue) applySpawns(layout *layout) {
 		v.drop(1)
 	}
 	if t.usesFeatures {
-		w.finishRows(t, t.len-1)
+		w.finishRows(t, t.len-1) // stamp the row as changed, index its links and call the OnAdd observers
 	}
 }
 
@@ -196,7 +202,7 @@ func (q *queue) applySpawnMany(layout *layout, entities []Entity) {
 	t := layout.tableIn(w)
 	first := w.extend(t, len(entities))
 	w.len += len(entities)
-	for r := range t.runs(first) {
+	for r := range t.runs(first) { // the new rows, a chunk at a time
 		w.placeRun(r, entities)
 		entities = entities[r.len:]
 		for _, c := range layout.components {

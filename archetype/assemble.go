@@ -13,7 +13,8 @@ import (
 // This file rebuilds a snapshot from the plain lists that a save file holds. It builds a temporary world from the
 // lists, validates that world, and takes a snapshot of it. A link is a component that refers to another entity. A
 // tracker records when each row of a component changed, as a counter value called a stamp, and its readers are the
-// queries that filter by those changes.
+// queries that filter by those changes. A variable is a named value that belongs to no entity, such as a resource. A
+// component or a variable is "declared" if every run of the same program knows its name.
 
 // maxStamp is the highest change stamp that a file may have. It leaves a tracker's clock more room than any game
 // can use.
@@ -27,13 +28,14 @@ const maxStamp = 1 << 62
 // and reported among the losses.
 func Assemble(s *Snapshot, f *flat.World) (losses []string, err error) {
 	w := NewWorld()
+	// Every entity index is either in use, free for reuse, or retired because it has run out of generations.
 	if err := w.store.Populate(f.Entities, f.Free, f.Retired); err != nil {
 		return nil, err
 	}
 	if err := w.placeEntities(f); err != nil {
 		return nil, err
 	}
-	if err := w.disableAll(w.entities, f.Disabled); err != nil {
+	if err := w.disableAll(w.entities, f.Disabled); err != nil { // w.entities holds the flags of whole entities
 		return nil, err
 	}
 	for i, c := range w.components {
@@ -67,7 +69,7 @@ type partialSet struct {
 // placeEntities gives each entity a row, in the table for its set of components. The file lists the entities of each
 // component, so the sets are built up one component at a time.
 func (w *World) placeEntities(f *flat.World) error {
-	// Each entity index starts with the empty set.
+	// Each entity index starts with the empty set. Indices start at 1.
 	sets := slices.Repeat([]*partialSet{{}}, 1+len(f.Entities)+len(f.Free)+len(f.Retired))
 	for _, from := range f.Components {
 		c := w.newComponent(from.Values.Type().Elem(), from.Name)
@@ -144,6 +146,8 @@ func (w *World) fillTracker(c *component, kind trackKind, from *flat.Component) 
 	if len(saved.Readers) == 0 {
 		return nil
 	}
+	// Newest is the highest stamp given out, Seen the highest that any reader has read, and Last the highest that one
+	// reader has read.
 	if len(saved.Stamps) != len(from.Entities) || saved.Seen > saved.Newest || saved.Newest > maxStamp {
 		return errors.New("its change stamps do not fit its rows or their clock")
 	}
@@ -163,7 +167,8 @@ func (w *World) fillTracker(c *component, kind trackKind, from *flat.Component) 
 }
 
 // fillLinks indexes c's links: first those in from.Linked, in that order, and then any others in the order of the
-// rows. It clears the links that are not valid, and returns their number.
+// rows. The index, c.relation, lists the entities that link to each target in the order of their linking, which
+// from.Linked preserves. fillLinks clears the links that are not valid, and returns their number.
 func (w *World) fillLinks(c *component, from *flat.Component) (cleared int) {
 	r := c.relation
 	if r == nil {

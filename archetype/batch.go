@@ -11,6 +11,9 @@ import (
 // whole table at a time where possible. The methods of scope queue a batch, and the methods of World apply it. A
 // query's change filters are its Changed and Added terms. A component's features are optional extras: change tracking,
 // disabled flags, observers, logs of removals, and links to other entities.
+//
+// The world is locked inside a loop, a system or an observer. A run is a stretch of neighbouring rows in one chunk of a
+// table. A table's neighbour differs from it by one component, and World.merge moves all its rows there.
 
 // Query is any of the typed queries, as the subject of a batch call.
 type Query interface {
@@ -43,7 +46,7 @@ func (s *scope) batch(o operation, c *component, subject Query, single func(Enti
 // batchQuery returns the query of a batch call. It panics if the call cannot be made now, or the query is not this
 // world's.
 func (s *scope) batchQuery(o operation, c *component, subject Query) *query {
-	s.queueFor(o, Entity{}, c)
+	s.queueFor(o, Entity{}, c) // only for its check
 	if subject == nil || subject.base().world != s.world {
 		misuse(o.String(), "over a query", "the query is nil, or belongs to another world", "use one of this world's")
 	}
@@ -83,7 +86,7 @@ func (w *World) selectFor(q *query) *selection {
 		if t.len == 0 {
 			continue
 		}
-		if q.filtersRows {
+		if q.filtersRows { // disabled flags may hide some of the table's rows
 			before := len(s.entities)
 			s.entities = q.appendMatches(s.entities, tables[i:i+1])
 			if len(s.entities)-before < t.len {
@@ -120,16 +123,15 @@ func (w *World) setAll(q *query, c *component, value unsafe.Pointer) {
 		if t.signature.has(c) {
 			continue
 		}
-		if c.indirect {
+		if c.indirect { // c is a link or has observers, which need the entities one by one
 			s.moved = w.appendEntities(s.moved[:0], t)
 		}
 		w.merge(t, w.neighbour(t, c), func(r run) {
 			c.Fill(c.At(r.place), value, r.len)
-			c.initSideColumns(r)
+			c.initSideColumns(r) // mark c as added, changed and enabled
 		})
 		if c.indirect {
-			// c is a link or has observers, which need the entities one by one.
-			w.finishAdd(c, s.moved...)
+			w.finishAdd(c, s.moved...) // index the links, and call the OnAdd observers
 		}
 	}
 	for _, e := range s.entities {
@@ -199,13 +201,13 @@ func (w *World) despawnAll(q *query) {
 		}
 	}
 	d.entities = append(d.entities, s.entities...)
-	w.announceDespawns()
+	w.announceDespawns() // add the entities that die with those in d, and call the observers
 	for _, t := range s.tables {
 		for r := range t.runs(0) {
-			w.store.ReleaseRun(w.entitiesIn(r))
+			w.store.ReleaseRun(w.entitiesIn(r)) // free their IDs
 		}
 		w.len -= t.len
 		w.truncate(t, 0)
 	}
-	w.finishDespawns()
+	w.finishDespawns() // destroy those in d that are still alive, and remove the links to the dead
 }

@@ -9,6 +9,9 @@ import (
 // This file implements bundles. A bundle adds or removes several components of one entity in a single move between
 // tables. Its layout lists the components that its Set writes, and those that its Set removes. The typed wrappers,
 // Bundle1 to Bundle8, are generated.
+//
+// A link is a component that refers to another entity. While a loop or a system runs, the world is locked
+// (World.locks > 0), and a bundle's calls are queued. An entity's pending state is what the queued calls will do to it.
 
 // A bundleEdge is a cached move from one table to another, which may differ from it by several components.
 type bundleEdge struct {
@@ -76,7 +79,7 @@ func (w *World) moveByBundle(e Entity, p storage.Place, key bundleEdgeKey) (*bun
 	// The edge is looked up again, because an observer may have begun to track a component, which adds a column.
 	p = w.transfer(e, p, from, edge.to, w.bundleEdgeFrom(from, key).shared)
 	for _, c := range edge.gained {
-		c.initSideColumns(run{p, 1})
+		c.initSideColumns(run{p, 1}) // mark c as added, changed and enabled, in this one row
 	}
 	return edge, p
 }
@@ -110,12 +113,14 @@ func (w *World) removeBundle(e Entity, p storage.Place, l *layout) (removed bool
 
 // bundle is the part of Bundle1 to Bundle8 that is not generic.
 type bundle struct {
-	scope  *scope
-	world  *World
-	layout *layout
-	columns
+	scope   *scope
+	world   *World
+	layout  *layout
+	columns // where the generated Set writes the values of the layout's components
 }
 
+// newBundle returns a bundle that sets the given types, and removes those of the Without terms. It borrows the work of
+// newSpawner, which checks and registers a list of types. The operation is the caller's name, for messages.
 func newBundle(operation string, in Scope, terms []Term, types ...typeRef) bundle {
 	s := newSpawner(operation, in, types...)
 	b := bundle{scope: s.scope, world: s.world, layout: &layout{components: s.layout.components}, columns: s.columns}
@@ -123,7 +128,7 @@ func newBundle(operation string, in Scope, terms []Term, types ...typeRef) bundl
 		if term.role != roleWithout {
 			misuse(operation, term.reflect, "a bundle takes no term but Without", "drop it")
 		}
-		b.scope.declare(operation, term.reflect, true)
+		b.scope.declare(operation, term.reflect, true) // panics unless the scope may now gain write access
 		c := term.resolve(b.scope)
 		if slices.Contains(b.layout.components, c) {
 			misuse(operation, term.reflect, "it is both set and removed", "drop one of the two")
@@ -175,12 +180,12 @@ func (b *bundle) submit(e Entity) bool {
 	}()
 
 	pending, ok := q.shouldQueue(e)
-	if !ok {
+	if !ok { // e is dead, or its Despawn is queued
 		return false
 	}
 	alive := pending.survives()
 	for _, c := range b.layout.components {
-		if v := q.values[c.id]; !q.mayLink(e, c, v.At(v.Len()-1)) {
+		if v := q.values[c.id]; !q.mayLink(e, c, v.At(v.Len()-1)) { // the value is a link that is refused
 			return false
 		}
 	}
@@ -208,7 +213,7 @@ func (b *bundle) remove(e Entity) bool {
 	willHave := func(c *component) bool { return q.predictedState(e, c).present }
 	present := pending.survives() && slices.ContainsFunc(b.layout.components, willHave)
 	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.layout)
-	if present && w.running != nil { // checked mode
+	if present && w.running != nil { // checked mode, which reports a Remove that an earlier system has queued too
 		w.checkRemove(q, e, b.layout.components...)
 	}
 	return present

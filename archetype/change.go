@@ -10,7 +10,10 @@ import (
 // disabled flags, links and observers) up to date. A link is a component that refers to another entity, and its
 // relation is the index of those references. A component is indirect if it is a link, or has OnAdd or OnSet observers.
 // The changes run when no loop is open, either at once or from a queue. Observers only queue their own changes, so no
-// row moves while an observer runs.
+// row moves while an observer runs. A run is a stretch of neighbouring rows in one chunk of a table.
+//
+// A tracker's stamps and the disabled flags are side columns: extra columns beside the component's own. World.entities
+// is a pseudo-component, whose side column holds the disabled flags of whole entities.
 
 // initSideColumns marks c as just added, just changed and enabled, in rows that have just got c.
 func (c *component) initSideColumns(r run) {
@@ -101,13 +104,13 @@ func (w *World) set(e Entity, p storage.Place, c *component, value unsafe.Pointe
 func (w *World) replace(e Entity, p storage.Place, c *component, value unsafe.Pointer, observerCalls *queue) {
 	observed := len(c.observers[eventSet]) > 0
 	if observed {
-		c.Fill(c.outgoing(), c.At(p), 1)
+		c.Fill(c.outgoing(), c.At(p), 1) // keep the old value for the observers
 	}
 	c.Fill(w.prepareSet(e, p, c), value, 1)
 	w.indexLinks(c, e)
 	if observed {
 		w.deliver(eventSet, c, observerCalls, e)
-		c.Forget(c.outgoing(), 1)
+		c.Forget(c.outgoing(), 1) // clear any pointers in the old value
 	}
 }
 
@@ -133,6 +136,6 @@ func (w *World) despawn(e Entity, p storage.Place) {
 		return
 	}
 	w.despawning.entities = append(w.despawning.entities, e)
-	w.announceDespawns()
-	w.finishDespawns()
+	w.announceDespawns() // add the entities that die with e, and call the observers
+	w.finishDespawns()   // destroy them all, and remove the links to them
 }

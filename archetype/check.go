@@ -36,7 +36,7 @@ func (a *access) violation(use claim) error {
 }
 
 // guarded is a component or a variable that a checked stage must not write, with its hash from before the stage
-// ran.
+// ran. Its claim is the forbidden write.
 type guarded struct {
 	claim
 	sum uint64
@@ -50,12 +50,12 @@ type guarded struct {
 // checked for [Stage.Clashes].
 func (s *Stage) BeginCheck(thorough bool) {
 	w := s.inner.world
-	w.running = &s.inner
+	w.running = &s.inner // calls now look for clashes with the queues of earlier stages
 	a := &s.inner.access
 	if a.writesAnything() {
 		return
 	}
-	w.checking = &s.inner
+	w.checking = &s.inner // loops and structural changes are now checked against the stage's claims
 	guard := func(read claim) {
 		write := read.asWrite()
 		if !a.allows(write) && (thorough || a.allows(read)) {
@@ -63,6 +63,7 @@ func (s *Stage) BeginCheck(thorough bool) {
 		}
 	}
 	for _, c := range w.components {
+		// A handle's look-up to read, or to write, now panics with the matching error, unless that is nil.
 		c.Forbid(a.violation(claim{component: c}), a.violation(claim{component: c, write: true}))
 		guard(claim{component: c})
 	}

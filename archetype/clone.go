@@ -10,6 +10,9 @@ import (
 // This file copies entities, for Clone and for spawning prefabs and levels. All three use a Prefab as the template: a
 // list of entities with their component values. A level is a template that has no root entity. The copies are always
 // made by queuing spawns, which are applied at once unless a loop or a system is running.
+//
+// A link is a component on one entity, the source, that refers to another. An entity's children, here, are the sources
+// of those links to it that despawn their source with it. A layout is a list of component types.
 
 // Clone spawns a deep copy of e and of all that would die with it, such as its children. It returns e's copy, or
 // the zero Entity if e is dead. In the copies, at any depth, each [Entity] that referred to one of the originals
@@ -36,9 +39,9 @@ func (c Cloner) Clone(e Entity, overrides ...any) Entity { return c.scope.clone(
 
 // cloner is a world's scratch space for copying entities.
 type cloner struct {
-	template Prefab // what Clone is copying; its values point at the originals themselves
-	states   []componentState
-	sources  []Entity
+	template Prefab           // what Clone is copying; its values point at the originals themselves
+	states   []componentState // the components of the entity being captured
+	sources  []Entity         // that entity's children
 
 	prefab *Prefab  // the template being spawned
 	copies []Entity // the copy of each of its entities
@@ -48,7 +51,7 @@ type cloner struct {
 // capture fills p with root and its descendants, as q's calls will leave them. It does not copy the values, but
 // points at them.
 func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
-	q.predict()
+	q.predict() // work out what the queued calls will do, for the look-ups below
 	if p.indexOf == nil {
 		p.indexOf = map[Entity]int{}
 	}
@@ -68,6 +71,8 @@ func (c *cloner) capture(p *Prefab, q *queue, root Entity) {
 			})
 		}
 		p.entities[i].componentsEnd = len(p.components)
+
+		// World.entities is a pseudo-component that stands for the entity as a whole.
 		p.entities[i].disabled = q.predictedState(e, q.world.entities).disabled
 
 		// Add e's children, for the loop to reach later.
@@ -130,13 +135,13 @@ func (c *cloner) spawn(p *Prefab, q *queue, overrides []any) []Entity {
 		c.copier.Redirect = c.redirect
 	}
 
-	first := 0
-	for i, m := range p.entities {
-		c.spawnEntity(q, c.copies[i], p.components[first:m.componentsEnd], overrides)
-		if m.disabled {
+	first := 0 // p.components lists the components of all the entities, one entity after another
+	for i, member := range p.entities {
+		c.spawnEntity(q, c.copies[i], p.components[first:member.componentsEnd], overrides)
+		if member.disabled {
 			q.push(opDisable, c.copies[i], w.entities, nil)
 		}
-		first = m.componentsEnd
+		first = member.componentsEnd
 		if !p.isLevel {
 			overrides = nil // a prefab's overrides are for its root alone
 		}

@@ -20,7 +20,7 @@ func (w *World) Compact() {
 	w.dropEmptyTables()
 
 	// Number the chunks afresh, in the order of queries. A small table gets the next power of two of rows.
-	var kept []storage.Kept
+	var kept []storage.Kept      // for each new chunk: its old place, its new capacity, and its rows in use
 	chunkTables := []*table{nil} // no table has chunk 0
 	for _, t := range w.sorted {
 		rows := min(max(firstRows, 1<<bits.Len(uint(t.len-1))), storage.ChunkRows)
@@ -40,19 +40,21 @@ func (w *World) Compact() {
 	w.chunkTables = chunkTables
 	for _, t := range w.sorted {
 		for r := range t.runs(0) {
-			w.placeRun(r, w.entitiesIn(r))
+			w.placeRun(r, w.entitiesIn(r)) // point the entities' ID slots at their new rows
 		}
 	}
-	for _, t := range w.trackers {
+	for _, tracker := range w.trackers { // a change tracker records the latest change in each chunk
 		latest := make([]uint64, len(chunkTables))
 		for i, k := range kept {
-			latest[i+1] = t.latest[k.Chunk.Chunk()]
+			latest[i+1] = tracker.latest[k.Chunk.Chunk()] // the new numbers start at 1
 		}
-		t.latest = latest
+		tracker.latest = latest
 	}
 	w.dropBuffers()
 }
 
+// dropEmptyTables forgets the tables that have no rows, and clears every cache that may point at one: the edges, which
+// remember where adding or removing components leads, the layouts, and the queries' lists of tables.
 func (w *World) dropEmptyTables() {
 	for _, t := range w.sorted {
 		if t.len == 0 {
@@ -80,7 +82,8 @@ func (w *World) dropEmptyTables() {
 	w.rematch()
 }
 
-// forgetTables drops the cached table of l, and of every layout below it in the tree.
+// forgetTables drops the cached table of l, and of every layout below it. A layout is a list of component types that
+// was passed to a spawn, and the layouts form a tree in which a child is its parent with one more type.
 func (l *layout) forgetTables() {
 	l.table = nil
 	for _, next := range l.next {

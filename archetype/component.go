@@ -29,7 +29,7 @@ type component struct {
 	usesFeatures, indirect bool
 	scratch                *storage.Buffer
 
-	trackers  [2]*tracker     // by trackKind
+	trackers  [2]*tracker     // for the query terms Changed and Added; indexed by trackKind
 	disabled  *storage.Column // a byte for each row: 1 if the component is disabled
 	removals  []*[]Entity     // the log of each Removals reader
 	observers [events][]*observer
@@ -73,7 +73,7 @@ func (w *World) enableFeatures(c *component) {
 	c.indirect = c.needsValues()
 	if c.indirect && c.scratch == nil {
 		c.scratch = new(storage.MakeBuffer(&c.Type))
-		c.scratch.Extend(2)
+		c.scratch.Extend(2) // incoming and outgoing
 	}
 	for _, t := range w.tables {
 		if c == w.entities || t.signature.has(c) {
@@ -82,7 +82,8 @@ func (w *World) enableFeatures(c *component) {
 	}
 }
 
-// newSideColumn returns an extra column of T, with a zero for every row that has c.
+// newSideColumn returns an extra column of T, with a zero for every row that has c. Every row has World.entities,
+// the pseudo-component that holds its Entity.
 func newSideColumn[T any](w *World, c *component) *storage.Column {
 	side := w.store.NewColumn(reflect.TypeFor[T]())
 	for _, t := range w.tables {
@@ -103,7 +104,7 @@ func newSideColumn[T any](w *World, c *component) *storage.Column {
 func Register[T any](in Scope, name string) {
 	t := reflect.TypeFor[T]()
 	w := in.scope().world
-	if in.scope().sealed {
+	if in.scope().sealed { // the scope is a system's, and its set-up is over
 		misuse("Register", t, in.scope().name+" is already running", "register types at start-up")
 	}
 	if name == "" {
@@ -129,13 +130,13 @@ func Register[T any](in Scope, name string) {
 	c.declared = true
 }
 
-// componentOf returns the component of type T, for an accessor that s is making.
+// componentOf returns the component of type T, for an accessor (a handle, a query or a spawner) that s is making.
 func componentOf[T any](s *scope) *component {
 	c := s.world.component(reflect.TypeFor[T]())
-	if s.reproducible() {
+	if s.reproducible() { // every run of the program makes this accessor
 		c.declared = true
 	}
-	storage.Specialize[T](&c.Type)
+	storage.Specialize[T](&c.Type) // copy its values with typed code, not by reflection
 	return c
 }
 
@@ -152,7 +153,7 @@ func (w *World) component(t reflect.Type) *component {
 }
 
 func (w *World) newComponent(t reflect.Type, name string) *component {
-	relation := relationIn(t)
+	relation := relationIn(t) // nil unless t has a field that is tagged as a link
 	c := &component{Column: w.store.NewColumn(t), id: len(w.components), name: name, registered: name != deep.Name(t)}
 	w.components = append(w.components, c)
 	w.byType[t] = c
@@ -180,6 +181,6 @@ func (w *World) rename(c *component, name string) {
 
 // rematch makes every query look at all tables again when it is next used.
 func (w *World) rematch() {
-	w.rematches++
-	w.epoch++
+	w.rematches++ // a query's next refresh starts its list of tables afresh
+	w.epoch++     // a query refreshes that list when it is next used
 }

@@ -9,6 +9,10 @@ import (
 // This file has the cursor that drives every query loop. A run is a stretch of neighbouring rows in one chunk of a
 // table. A change filter is a Changed or an Added term. It compares each row's stamp, a counter value from the row's
 // last change, with the highest stamp that the query has already read.
+// A world that has trackers, which keep those stamps, needs each loop to stamp the rows that it may have written.
+//
+// A query's arity is its number of columns. The loops are generated iterators, one for each arity, which step through
+// a run from each column's start by its stride. While a loop holds a lock on the world, structural changes are queued.
 
 const entitySize = unsafe.Sizeof(Entity{})
 
@@ -62,12 +66,13 @@ func (c *cursor) begin(q *query) {
 		return
 	}
 
-	// Count the loop if it runs inside World.Defer and may write. q.read has a zero bit for each written column.
+	// Count the loop if it runs inside World.Defer and may write, so that Defer can tell if a panic has kept the loop
+	// from stamping its rows. q.read has a zero bit for each written column.
 	c.countedAsWriter = !c.locked && q.read != ^uint8(0)
 	if c.countedAsWriter {
 		q.world.openWriteLoops.Add(1)
 	}
-	if !q.scope.parallel {
+	if !q.scope.parallel { // a loop nested in a parallel one leaves the changes unread, because readers are shared
 		for i, f := range q.filters {
 			c.since[i] = f.tracker.read(f.reader, f.written)
 		}
@@ -85,8 +90,8 @@ func (c *cursor) advance() bool {
 		}
 		whole := t.run(c.row)
 		c.match = match{run: whole}
-		if c.query.filtersRows {
-			c.filterRows()
+		if c.query.filtersRows { // by change filters or disabled flags
+			c.filterRows() // narrow c.match to the first stretch of matching rows, which may be empty
 		}
 		if c.len > 0 {
 			c.row += int(c.place-whole.place) + c.len
@@ -117,7 +122,7 @@ func (c *cursor) next(arity int) bool {
 			continue
 		}
 
-		chunk := t.first
+		chunk := t.first // the same as t.chunks[0], and quicker to read
 		rows := t.len - row
 		if row > 0 {
 			chunk = t.chunks[uint(row)/storage.ChunkRows]
@@ -146,7 +151,7 @@ func (c *cursor) next(arity int) bool {
 func (c *cursor) nextWithFeatures(arity int) bool {
 	q := c.query
 	if len(q.world.trackers) > 0 {
-		q.markVisited(c.match)
+		q.markVisited(c.match) // stamp the written columns of the run that has just ended
 	}
 	if !c.advance() {
 		return false

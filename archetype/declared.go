@@ -20,8 +20,10 @@ func Survey(s *Snapshot) (survey flat.Types, err error) {
 	if !s.taken {
 		return survey, errEmpty
 	}
+	// Boxed lists the types of the values inside interfaces, and Held the types of the components and variables.
 	survey = flat.Types{Declared: map[string]reflect.Type{}, Boxed: s.boxed}
-	// Saved component 0 holds the entity IDs. A component has a plan only if some entity has a value of it.
+
+	// Saved component 0 holds the entity IDs. A component has a copying plan only if some entity has a value of it.
 	for i := 1; i < len(s.components); i++ {
 		c := &s.components[i]
 		if c.plan != nil {
@@ -36,7 +38,7 @@ func Survey(s *Snapshot) (survey flat.Types, err error) {
 	for i := range s.variables {
 		if v := &s.variables[i]; v.declared {
 			survey.Held = append(survey.Held, v.Reflect())
-		} else if !v.zero() {
+		} else if !v.zero() { // a variable that is still zero loses nothing by being left out
 			err = errors.Join(err, fmt.Errorf("a new process could not find %q by name; register it by asking for it in a system, or before the app starts", v.name))
 		}
 	}

@@ -39,7 +39,7 @@ func (w *World) announceDespawns() {
 	}
 	for _, e := range d.entities {
 		for _, c := range w.tableWith(e).components {
-			if c.usesFeatures {
+			if c.usesFeatures { // such as being a link, or having a log of removals
 				w.recordRemoval(c, e)
 			}
 		}
@@ -53,7 +53,8 @@ func (w *World) followLinks(d *despawnSet) {
 		d.marks.add(e)
 	}
 	for i := 0; i < len(d.entities); i++ {
-		for _, c := range w.relations {
+		for _, c := range w.relations { // the link components
+			// The relation has a node for each entity index. A target's sources form a linked list, which ends at 0.
 			for source := c.relation.node(d.entities[i].Index()).first; source != 0; source = c.relation.node(source).next {
 				e := w.store.At(source)
 				if !c.relation.despawns {
@@ -69,7 +70,7 @@ func (w *World) followLinks(d *despawnSet) {
 	// A link on an entity that dies too needs no removing.
 	d.brokenLinks = slices.DeleteFunc(d.brokenLinks, func(o brokenLink) bool { return d.marks.has(o.entity) })
 	for _, e := range d.entities {
-		d.marks.clearAround(e)
+		d.marks.clearAround(e) // empty the set
 	}
 }
 
@@ -84,7 +85,7 @@ func (w *World) finishDespawns() {
 	for _, o := range d.brokenLinks {
 		p, _ := w.store.Find(o.entity)
 		w.recordRemoval(o.link, o.entity)
-		w.addOrRemove(o.entity, p, o.link)
+		w.addOrRemove(o.entity, p, o.link) // the entity has the link, so this removes it
 	}
 	d.entities = d.entities[:0]
 	d.brokenLinks = d.brokenLinks[:0]

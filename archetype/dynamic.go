@@ -27,7 +27,9 @@ type Dynamic struct{ scope *scope }
 // DynamicOf returns a Dynamic to keep. In a read-only scope it can only read.
 func DynamicOf(in Scope) Dynamic {
 	s := in.scope()
-	s.declare("DynamicOf", "every component", false)
+	s.declare("DynamicOf", "every component", false) // panics if the scope's set-up is over
+
+	// A scheduler uses the scope's access to tell which systems may run at the same time.
 	s.access.readsAll = true
 	s.access.writesAll = !s.readOnly
 	return Dynamic{s}
@@ -116,6 +118,8 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 			}
 			own.Elem().Set(reflect.ValueOf(value))
 		}
+
+		// If c is a link, which is a component that refers to another entity, its target must be valid.
 		target, dead, cycle := s.queue().checkLink(e, c, own.UnsafePointer())
 		switch {
 		case dead:
@@ -126,7 +130,7 @@ func (d Dynamic) Set(e Entity, id ComponentID, value any) error {
 			c.Move(s.incoming(e, c), own.UnsafePointer())
 			s.setIncoming(e, c)
 		default:
-			dst, _ := s.prepareSet(e, c) // dst is not nil, because e is alive
+			dst, _ := s.prepareSet(e, c) // in e's row or in the queue; not nil, because e is alive
 			c.Move(dst, own.UnsafePointer())
 		}
 		return nil

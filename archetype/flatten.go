@@ -13,8 +13,9 @@ import (
 )
 
 // This file turns a snapshot into plain lists, for a save file. In a snapshot, component 0 holds the entity IDs, and
-// the real components follow. Saved values have a nil plan if there are none. A component's sides are its extra per-row
-// data: the change stamps of its two trackers, and its disabled flags.
+// the real components follow. A list of saved values has a plan, which says how to copy its type, only if it holds a
+// value. A component's sides are its extra per-row data: its disabled flags, and the change stamps of its two trackers,
+// which serve the query terms Changed and Added. A link is a component that refers to another entity, its target.
 
 // Flatten is for the engine's saves; games do not need it. It lists what a snapshot holds. The lists share the
 // snapshot's memory, so do not write them, or use them after the snapshot's next Take.
@@ -25,7 +26,7 @@ func Flatten(s *Snapshot) (*flat.World, error) {
 	f := &flat.World{Components: make([]flat.Component, len(s.components)-1)}
 	f.Entities = listOf[Entity](&s.components[0].savedValues)
 	f.Disabled = s.components[0].disabled(f.Entities)
-	f.Free, f.Retired = s.slots.Vacancies()
+	f.Free, f.Retired = s.slots.Vacancies() // the unused entity IDs: those to reuse, and those out of generations
 
 	// List the entities of each component. s.ids has the component indexes of all tables, end to end, and t.ids is how
 	// many of them belong to table t. Each table's first index is 0, for the entity IDs.
@@ -90,7 +91,7 @@ func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 	c.Declared = s.declared
 	c.Values = reflect.SliceAt(s.Reflect(), s.At(0), s.Len())
 	c.Disabled = s.disabled(c.Entities)
-	for kind, t := range s.trackers {
+	for kind, t := range s.trackers { // a tracker is worth saving only if some query reads it
 		if s.sides[kind].plan != nil && len(t.readers) > 0 {
 			c.Tracks[kind] = flat.Track{Newest: t.newest, Seen: t.seen, Stamps: listOf[uint64](&s.sides[kind])}
 			for _, r := range t.readers {
@@ -105,7 +106,7 @@ func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
 	// The component is a link. The entities that link to one target, its sources, form a linked list. Append each such
 	// list in order, starting from its first source.
 	for _, e := range c.Entities {
-		if n := s.links.node(e.Index()); n.target != 0 && n.previous == 0 {
+		if n := s.links.node(e.Index()); n.target != 0 && n.previous == 0 { // nodes hold entity indices; 0 is none
 			for source := e.Index(); source != 0; source = s.links.node(source).next {
 				c.Linked = append(c.Linked, slots.At(source))
 			}

@@ -18,15 +18,16 @@ type Handle[T any] struct {
 // Of returns a handle to T.
 func Of[T any](in Scope) Handle[T] {
 	s := in.scope()
-	s.declare("Of", reflect.TypeFor[T](), true)
+	s.declare("Of", reflect.TypeFor[T](), true) // panics if the scope is read-only, or its set-up is over
 	c := componentOf[T](s)
-	s.claim(claim{component: c, write: true})
+	s.claim(claim{component: c, write: true}) // tells the scheduler that the scope's system writes T
 	return Handle[T]{c.Column, c, s}
 }
 
 // Get returns e's component for writing, or nil if it is absent or e is dead. [Changed] counts a Get as a write;
 // use Value to only read.
 func (h Handle[T]) Get(e Entity) (value *T) {
+	// SlowWrite is the rare path, as for a tracked component. It is passed in so that Get can be inlined.
 	return (*T)(h.column.FindToWrite(e, unsafe.Sizeof(*value), storage.SlowWrite))
 }
 
@@ -63,7 +64,7 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		*(*T)(h.scope.incoming(e, h.component)) = value
 		return h.scope.setIncoming(e, h.component)
 	}
-	p, ok := h.scope.prepareSet(e, h.component)
+	p, ok := h.scope.prepareSet(e, h.component) // p is in e's row or in the queue, or nil if the Set has no effect
 	if p != nil {
 		*(*T)(p) = value
 	}
@@ -86,7 +87,7 @@ func (h Handle[T]) SetAll(q Query, value T) {
 	queue := h.scope.queue()
 	*(*T)(queue.valuesOf(h.component).Extend(1)) = value
 	queue.pushBatch(opSetAll, h.component, nil, batchCall{query: subject})
-	h.scope.world.flush()
+	h.scope.world.flush() // apply the call now, unless a loop or a system is running
 }
 
 // RemoveAll removes the component from every entity that q matches. It is queued under the same rules as SetAll.

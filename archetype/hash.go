@@ -13,7 +13,8 @@ import (
 
 // This file hashes a world's state. Variables are named values that belong to no entity, such as resources. A
 // component's optional features have state too: disabled flags, the order of links, and change trackers. A tracker
-// gives each row a stamp when it changes, and has a reader for each query that filters by those changes.
+// gives each row a stamp when it changes, and has a reader for each query that filters by those changes. A component
+// has up to two trackers, for the terms Changed and Added. A run is a stretch of neighbouring rows in one chunk.
 
 // Digest is the hash of one named part of a world's state.
 type Digest struct {
@@ -77,14 +78,14 @@ type componentHash struct {
 // hashTables returns the digest of the entities, and one for each component that some entity has.
 func hashTables(w *World) ([]Digest, error) {
 	var entities deep.Hasher
-	w.store.Hash(&entities)
+	w.store.Hash(&entities) // the ID slots, which decide the IDs of future entities
 	hashes := make([]componentHash, len(w.components))
 	for _, t := range w.sorted {
 		for r := range t.runs(0) {
 			var rowEntities deep.Hasher
 			_ = hashValues(&rowEntities, "entities", w.entities.Reflect(), w.entities.At(r.place), r.len) // cannot fail
 			entities.Uint64(rowEntities.Sum())
-			hashDisabled(&entities, w.entities, r)
+			hashDisabled(&entities, w.entities, r) // the flags of this pseudo-component disable whole entities
 			for _, c := range t.components {
 				h := &hashes[c.id]
 				h.used = true
@@ -124,6 +125,7 @@ func hashDisabled(h *deep.Hasher, c *component, r run) {
 func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
 	hashDisabled(&h.values, c, r)
 	if c.relation != nil {
+		// c is a link. The entities that link to one target form a list, whose order each one's predecessor fixes.
 		for _, e := range entities {
 			h.values.Uint64(uint64(c.relation.node(e.Index()).previous))
 		}
@@ -135,6 +137,7 @@ func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
 		h.read[kind] = resized(h.read[kind], len(t.readers))
 		for i, reader := range t.readers {
 			for row, stamp := range storage.Slice[uint64](t.stamps, r.place, r.len) {
+				// Only whether the reader has read the row's last change can affect a result, not the stamp itself.
 				if stamp <= reader.last {
 					h.read[kind][i].Uint64(uint64(entities[row].Index()))
 				}

@@ -14,13 +14,13 @@ import (
 // Level is a template for many entities: all the entities of a snapshot or a save. Like a [Prefab], it belongs to
 // no world and never changes.
 type Level struct {
-	_      struct{} `colonnade:"shared"`
-	prefab Prefab
+	_      struct{} `colonnade:"shared"` // clones of a component that refers to a level share it
+	prefab Prefab   // holds the entities; unlike a real prefab, it has no root
 }
 
 // NewLevel makes a level of a snapshot's entities, with their components and disabled flags.
 func NewLevel(s *Snapshot) (*Level, error) {
-	f, err := Flatten(s)
+	f, err := Flatten(s) // plain lists: for each component, its entities and their values
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,8 @@ func NewLevel(s *Snapshot) (*Level, error) {
 	}
 
 	// Copy the values, and note each dangling reference: one to an entity that is not in the level.
-	components := make([][]prefabComponent, len(p.entities))
+	// The copier calls Redirect with a pointer to each Entity in a copied value.
+	components := make([][]prefabComponent, len(p.entities)) // by index in p.entities
 	p.dangling = map[Entity]Entity{}
 	copier := deep.Copier{Redirect: func(handle unsafe.Pointer) {
 		e := *(*Entity)(handle)
@@ -57,7 +58,7 @@ func NewLevel(s *Snapshot) (*Level, error) {
 		}
 		for _, e := range c.Disabled {
 			list := components[p.indexOf[e]]
-			list[len(list)-1].disabled = true
+			list[len(list)-1].disabled = true // c is the component that was appended last
 		}
 	}
 	for i := range p.entities {
@@ -73,8 +74,9 @@ func NewLevel(s *Snapshot) (*Level, error) {
 	return l, nil
 }
 
-// spawningOrder lists every entity at least once. The entities that link to one target, such as a parent's children,
-// are ordered by when they were spawned. To keep that order, linked entities come first, in the order of their links.
+// spawningOrder lists every entity at least once; its first mention counts. A link is a component that refers to
+// another entity, its target. The copies that link to one target, such as a parent's children, will be ordered by when
+// they are spawned. To give them the order of their originals, linked entities come first, in the order of their links.
 // Where two kinds of link disagree on the order, a link whose entity dies with its target takes priority.
 func spawningOrder(f *flat.World) []Entity {
 	var children, others []Entity
@@ -103,6 +105,6 @@ func (s *scope) spawnLevel(l *Level, extras []any) []Entity {
 		misuse("SpawnLevel", "a level", "it is not set", "make it with NewLevel, or read it from a save")
 	}
 	copies := slices.Clone(s.queueCopies(&l.prefab, extras))
-	s.world.flush()
+	s.world.flush() // apply the spawns now, unless a loop or a system is running
 	return copies
 }

@@ -9,11 +9,15 @@ import (
 // along with their target. The methods read the queue's pendingState, which is brought up to date lazily. Before
 // asking about an entity, call pendingOf, willBeAlive or shouldQueue on that entity, or call predict, which covers all
 // entities.
+//
+// A batch is a SetAll, RemoveAll or DespawnAll. A link component's relation is the index of the links that have been
+// applied, and lists the sources of each target. The pendingState refers to its entries by number: an index plus 1,
+// where 0 means none. World.entities is a pseudo-component that stands for the entity as a whole.
 
 // pendingOf returns what the queued calls will do to e, or nil if they do nothing. It brings the pending state up
 // to date as far as e is concerned.
 func (q *queue) pendingOf(e Entity) *pendingEntity {
-	if !q.affectsOthers && !q.named.has(e) {
+	if !q.affectsOthers && !q.named.has(e) { // no call names e, and none can reach e by a batch or a cascade
 		return nil
 	}
 	q.predict()
@@ -24,7 +28,7 @@ func (q *queue) pendingOf(e Entity) *pendingEntity {
 func (q *queue) willBeAlive(e Entity) bool { return q.pendingOf(e).survives() && q.world.Alive(e) }
 
 // shouldQueue returns what the queued calls will do to e, and whether a further call on e should be queued. A call
-// on an entity that a cascade or a batch will despawn is still queued, because an observer or another stage may yet
+// on an entity that a cascade or a batch will despawn is still queued, because an observer or another system may yet
 // prevent the despawn.
 func (q *queue) shouldQueue(e Entity) (*pendingEntity, bool) {
 	pending := q.pendingOf(e)
@@ -177,7 +181,7 @@ func (q *queue) closesCycle(e Entity, c *component, target Entity) bool {
 func (q *queue) isBelow(e, root Entity, c *component) bool {
 	const freeSteps = 16 // how far to climb before listing any descendants
 	s := &q.pending
-	start := len(s.worklist)
+	start := len(s.worklist) // the list of descendants goes after any entries that a caller is using
 	s.worklist = append(s.worklist, root)
 	next := start // the first listed descendant whose own children are not listed yet
 

@@ -6,7 +6,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
-// This file finds the tables and the entities that match a query.
+// This file finds the tables and the entities that match a query. A query requires some components and excludes others.
+// A table's signature is its set of components. World.tables lists the tables in the order of their making, and
+// World.sorted in the order in which queries visit them. A cursor walks the matching rows, a stretch at a time.
 
 // matches returns the matching tables. The list cannot change inside a loop,
 // because tables are made only when changes are applied.
@@ -58,6 +60,9 @@ func (q *query) findFlags() {
 				q.flagTests = append(q.flagTests, flagTest{column: c.disabled, disabled: i < len(q.excluded)})
 			}
 		}
+
+		// An optional column whose component is disabled must look absent. Bit i of q.optional stands for column i, and
+		// q.optionals is indexed by column too, with nil for the columns that need no test.
 		for i, c := range q.components {
 			if c.disabled != nil && q.optional>>i&1 != 0 {
 				q.optionals = append(q.optionals, make([]*storage.Column, i+1-len(q.optionals))...)
@@ -65,7 +70,7 @@ func (q *query) findFlags() {
 			}
 		}
 	}
-	q.filtersRows = len(q.filters)+len(q.flagTests)+len(q.optionals) > 0
+	q.filtersRows = len(q.filters)+len(q.flagTests)+len(q.optionals) > 0 // filters are Changed and Added terms
 }
 
 // accepts reports whether rows of t can match. A table with an excluded component is accepted if that component has
@@ -84,6 +89,7 @@ func (q *query) accepts(t *table) bool {
 	return true
 }
 
+// count returns the number of matching entities.
 func (q *query) count() (n int) {
 	tables := q.matches()
 	if !q.filtersRows {

@@ -9,6 +9,9 @@ import (
 // This file moves all rows of a table to another table, for SetAll and RemoveAll. A table's rows lie in numbered
 // chunks, and each column has one block of memory for each chunk. A run is a stretch of rows in one chunk. An entity's
 // slot records its chunk number and its row in that chunk.
+//
+// table.columns lists all of a table's columns. table.data lists those whose values are copied when a row moves: it
+// leaves out the column of entity IDs, which placeRun writes, and the tags, which are components of size zero.
 
 // merge moves every row of one table to a table that differs from it by one component, and calls arrived for each run
 // of moved rows. Full chunks are handed over whole, so only the rows of a last, partly filled chunk are copied.
@@ -17,7 +20,8 @@ func (w *World) merge(from, to *table, arrived func(run)) {
 		w.transferChunks(from, to, full, arrived)
 	}
 
-	// The tables differ by one component, so the smaller one's columns are those that both have.
+	// Copy the remaining rows. The tables differ by one component, so the shorter list of data columns holds those that
+	// both have. extend adds the rows, and returns the number of the first.
 	shared := from.data
 	if len(to.data) < len(shared) {
 		shared = to.data
@@ -28,7 +32,7 @@ func (w *World) merge(from, to *table, arrived func(run)) {
 		for _, column := range shared {
 			column.MoveRun(column.At(r.place), column.At(src), r.len)
 		}
-		to.carryStamps(r.place, src)
+		to.carryStamps(r.place, src) // for change tracking: each chunk records the time of its rows' latest change
 		w.placeRun(r, w.entitiesIn(run{src, r.len}))
 		arrived(r)
 		row += r.len
@@ -39,16 +43,18 @@ func (w *World) merge(from, to *table, arrived func(run)) {
 // transferChunks hands the first n chunks of one table, which must be full, to another. The chunks keep their
 // numbers, so no entity's slot changes.
 func (w *World) transferChunks(from, to *table, n int, arrived func(run)) {
+	// A chunk below full size must be its table's only chunk, so enlarge it if there is one. Marking the table as large
+	// makes grow go straight to full size, now and for later chunks, instead of doubling a small chunk.
 	to.large = true
 	if to.capacity%storage.ChunkRows != 0 {
-		w.grow(to) // a chunk below full size must be its table's only chunk, so enlarge it
+		w.grow(to)
 	}
 
 	// Take away the blocks of the columns that the new table lacks, and add those that it gains.
 	for _, column := range from.columns {
 		if !slices.Contains(to.columns, column) {
 			for _, chunk := range from.chunks[:n] {
-				column.Forget(column.At(chunk), storage.ChunkRows)
+				column.Forget(column.At(chunk), storage.ChunkRows) // clear any pointers, before the block is reused
 				column.Detach(chunk)
 			}
 		}
@@ -56,7 +62,7 @@ func (w *World) transferChunks(from, to *table, n int, arrived func(run)) {
 	for _, column := range to.columns {
 		if !slices.Contains(from.columns, column) {
 			for _, chunk := range from.chunks[:n] {
-				column.Resize(chunk, 0, storage.ChunkRows)
+				column.Resize(chunk, 0, storage.ChunkRows) // growing from 0 rows makes a new block
 			}
 		}
 	}

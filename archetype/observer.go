@@ -47,7 +47,7 @@ func OnAdd[T any](in Scope, fn func(e Entity, value T)) (stop func()) {
 func OnSet[T any](in Scope, fn func(e Entity, old, value T)) (stop func()) {
 	c := observed[T]("OnSet", in, fn == nil)
 	return in.scope().world.observe(c, eventSet, func(e Entity, value unsafe.Pointer) {
-		fn(e, *(*T)(c.outgoing()), *(*T)(value))
+		fn(e, *(*T)(c.outgoing()), *(*T)(value)) // outgoing holds a copy of the replaced value
 	})
 }
 
@@ -88,15 +88,16 @@ func observed[T any](operation string, in Scope, missing bool) *component {
 	if in.scope().world.redirect != nil {
 		misuse(operation, reflect.TypeFor[T](), "an observer is running", "add observers outside them")
 	}
-	in.scope().declare(operation, reflect.TypeFor[T](), true)
+	in.scope().declare(operation, reflect.TypeFor[T](), true) // panics if the scope is read-only, or its set-up is over
 	return componentOf[T](in.scope())
 }
 
+// observe adds an observer of c, and returns the function that stops it.
 func (w *World) observe(c *component, event event, call func(Entity, unsafe.Pointer)) (stop func()) {
 	o := &observer{call: call}
 	c.observers[event] = append(c.observers[event], o)
-	w.enableFeatures(c)
-	w.accessVersion++
+	w.enableFeatures(c) // take c off the fast paths, which call no observers
+	w.accessVersion++   // an observer may do anything, so the scheduler must check again which systems conflict
 	return func() {
 		o.stopped = true
 		// Inside World.Defer, systems on other goroutines may be using c. deliver then drops the observer later.
@@ -110,7 +111,7 @@ func (w *World) observe(c *component, event event, call func(Entity, unsafe.Poin
 // deliver may be walking it.
 func (w *World) dropStopped(c *component, event event) {
 	c.observers[event] = slices.DeleteFunc(slices.Clone(c.observers[event]), func(o *observer) bool { return o.stopped })
-	c.indirect = c.needsValues()
+	c.indirect = c.needsValues() // whether a Set must still pass c's value through a scratch buffer
 	w.accessVersion++
 }
 
@@ -141,7 +142,7 @@ func (w *World) deliver(event event, c *component, observerCalls *queue, entitie
 	w.deferred = deferred
 	w.redirect = nil
 	if !deferred {
-		w.markChangedIfUnfinished()
+		w.markChangedIfUnfinished() // for change tracking, in case an observer recovered from a panic in a loop
 	}
 	w.locks--
 	if w.locks == 0 {
@@ -154,7 +155,7 @@ func (w *World) deliver(event event, c *component, observerCalls *queue, entitie
 func (w *World) callObserver(o *observer, e Entity, value unsafe.Pointer) {
 	defer func() {
 		if value := recover(); value != nil {
-			w.markAllChanged()
+			w.markAllChanged() // for change tracking: what the observer wrote is not known
 			w.fail(crew.Caught(value, "an observer"))
 		}
 	}()

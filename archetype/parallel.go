@@ -5,7 +5,7 @@ import "github.com/colonnade-engine/colonnade/archetype/crew"
 // This file runs a query's Parallel loop. It first lists the matches, which are stretches of matching rows within one
 // chunk, and then shares them among the workers of package crew.
 
-// matchVisitor calls a typed loop body for a run of rows.
+// matchVisitor calls a typed loop body for the rows of one match.
 type matchVisitor interface {
 	visit(m match)
 }
@@ -16,8 +16,8 @@ type parallelLoop struct {
 	matches []match
 	visitor matchVisitor
 
-	// rowNanos is how long a row took last time. It decides only how many goroutines do the work, never the
-	// result.
+	// rowNanos is how many nanoseconds a row took last time. It decides only how many goroutines do the work, never
+	// the result.
 	rowNanos float64
 }
 
@@ -29,15 +29,16 @@ func (l *parallelLoop) Do(i int) { l.visitor.visit(l.matches[i]) }
 func (s *scope) setParallel(on bool) {
 	for _, s := range [...]*scope{s, s.paired} {
 		if s != nil {
-			// Update the queue's prediction of its effects now. The loop's bodies read it from several goroutines, so
-			// they must not be the ones to update it.
+			// The queue of structural changes predicts their effects, lazily, so that calls can return the right
+			// results. Update that prediction now: the loop's bodies read it from several goroutines, and so must not
+			// update it.
 			s.queue().predict()
 			s.parallel = on
 		}
 	}
 }
 
-// runParallel visits every run of the query, on several goroutines if there is enough work. The
+// runParallel visits every match of the query, on several goroutines if there is enough work. The
 // scope must not be in a parallel loop already.
 func (q *query) runParallel(visitor matchVisitor) {
 	q.world.Defer(func() {
@@ -58,8 +59,8 @@ func (q *query) runParallel(visitor matchVisitor) {
 		}
 
 		q.scope.setParallel(true)
-		defer q.scope.setParallel(false)
-		l.job.Labels = q.scope.labels
+		defer q.scope.setParallel(false) // in case a body panics
+		l.job.Labels = q.scope.labels    // for the profiler
 		switch len(l.matches) {
 		case 0:
 		case 1:
@@ -69,11 +70,11 @@ func (q *query) runParallel(visitor matchVisitor) {
 		}
 		q.scope.setParallel(false)
 
-		if len(q.world.trackers) > 0 {
+		if len(q.world.trackers) > 0 { // the world tracks changes, so mark the rows that the loop may have written
 			for _, m := range l.matches {
 				q.markVisited(m)
 			}
 		}
-		at.end(0)
+		at.end(0) // no rows are left unvisited
 	})
 }

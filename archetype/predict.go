@@ -7,8 +7,12 @@ import (
 // This file builds a queue's pendingState, one call (queued change) at a time. The pendingState predicts the effect of
 // the calls, so that a later call can return the right result before any is applied. A link is a component on a source
 // entity that refers to a target entity. Queued values and links are referred to by number: an index plus 1, where 0
-// means none. The prediction mirrors what applying each call does to the world, leaving out observers. The model
-// test checks that the two agree.
+// means none. The prediction mirrors what applying each call does to the world, leaving out observers. A test
+// checks that the two agree.
+//
+// A layout lists the component types of a spawn, or of a bundle, which sets or removes several components at once. A
+// batch is a SetAll, RemoveAll or DespawnAll. A link component has a relation, whose despawns field says whether a
+// source dies with its target. The pendingState's worklist is scratch space, which nested walks share as a stack.
 
 // predict brings the pending state up to date with the queue. After that, reading the pending state writes
 // nothing, so several goroutines may do it.
@@ -35,7 +39,7 @@ func (q *queue) predictCall(c *call) {
 		q.predictLayout(c.layout, q.spawned[b.first:][:b.len]...)
 	case opDespawn:
 		q.predictDespawn(c.entity)
-		q.pending.find(c.entity).despawnQueued = true
+		q.pending.find(c.entity).despawnQueued = true // unlike a death by a batch or along links, this one is certain
 	case opSet:
 		q.predictSet(c.entity, c.component, q.scanValue(c.component))
 	case opRemove:
@@ -47,7 +51,7 @@ func (q *queue) predictCall(c *call) {
 	case opEnable, opDisable:
 		state := q.editState(c.entity, c.component)
 		state.disabled = state.present && c.operation == opDisable
-	case opCutLink:
+	case opCutLink: // removes a link that was set when its target was already dead
 		q.predictDeadTarget(c.entity, c.component)
 	case opSetAll, opRemoveAll, opDespawnAll:
 		q.predictBatch(c)
@@ -64,7 +68,6 @@ func (q *queue) scanValue(c *component) int32 {
 // editState returns the pending state of e's component c for writing. A new state starts as a copy of the component's
 // current state in the world. The pointer is valid until the next editState.
 func (q *queue) editState(e Entity, c *component) *componentState {
-
 	s := &q.pending
 	pending := s.insert(e)
 	pending.changed = true
@@ -88,7 +91,7 @@ func (q *queue) predictRemove(e Entity, c *component) {
 func (q *queue) predictLayout(l *layout, entities ...Entity) {
 	for _, e := range entities {
 		q.pending.insert(e).changed = true
-		for _, c := range l.dropped {
+		for _, c := range l.dropped { // the components that a bundle's Set removes
 			q.predictRemove(e, c)
 		}
 		for _, c := range l.components {
@@ -252,5 +255,7 @@ func (q *queue) willMatch(e Entity, query *query) bool {
 			return false
 		}
 	}
+
+	// World.entities is a pseudo-component that stands for the entity as a whole, which can be disabled too.
 	return visible(q.world.entities) && !slices.ContainsFunc(query.excluded, visible)
 }

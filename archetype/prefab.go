@@ -41,7 +41,7 @@ type prefabEntity struct {
 // prefabComponent is one component value of a prefab.
 type prefabComponent struct {
 	typ      reflect.Type
-	plan     *deep.Plan
+	plan     *deep.Plan // how to copy a value of typ deeply
 	value    unsafe.Pointer
 	disabled bool
 }
@@ -51,14 +51,15 @@ type prefabComponent struct {
 // it would mean nothing in another world. Supply such references as overrides.
 func NewPrefab(in Scope, root Entity) (*Prefab, error) {
 	s := in.scope()
-	s.declare("NewPrefab", root, false)
-	if !s.queue().willBeAlive(root) {
+	s.declare("NewPrefab", root, false) // panics if the scope's set-up is over
+	if !s.queue().willBeAlive(root) {   // as the queued changes will leave it
 		return nil, fmt.Errorf("archetype: NewPrefab %v: the entity is dead", root)
 	}
 	p := new(Prefab)
 	s.world.scratch.cloner.capture(p, s.queue(), root)
 
-	// The captured values are still the world's own. Copy them, and look for references to the outside.
+	// The captured values are still the world's own. Copy them, and look for references to the outside. The copier
+	// calls Redirect with a pointer to each Entity in a copied value.
 	var outside Entity
 	copier := deep.Copier{Redirect: func(handle unsafe.Pointer) {
 		if _, inside := p.indexOf[*(*Entity)(handle)]; !inside && outside.IsZero() {
@@ -83,6 +84,6 @@ func (s *scope) instantiate(p *Prefab, overrides []any) Entity {
 		misuse("Instantiate", "a prefab", "it is empty", "make it with NewPrefab")
 	}
 	root := s.queueCopies(p, overrides)[0]
-	s.world.flush()
+	s.world.flush() // apply the spawns now, unless a loop or a system is running
 	return root
 }

@@ -19,20 +19,20 @@ const maxFilters = 8
 // query is the part of Query1 to Query8 that is not generic. The world does not know its queries. Each query
 // looks for new tables when it is next used, and is garbage collected like any other value.
 type query struct {
-	scope *scope
-	world *World
-	columns
+	scope              *scope
+	world              *World
+	columns                         // an array: the storage of each type parameter
 	components         []*component // its type parameters, in the order of columns
 	required, excluded []*component
 	read, optional     uint8 // bit i: column i is only read, or is optional; the unused bits of read are set
 	filters            []changeFilter
-	includeDisabled    bool
+	includeDisabled    bool // disabled entities and components count as enabled
 
 	tables     []*table      // the matching tables, in the world's order
-	epoch      atomic.Uint64 // World.epoch when tables was last refreshed
+	epoch      atomic.Uint64 // World.epoch, which changes with the world's tables, at the last refresh
 	refreshMu  sync.Mutex    // several bodies of a parallel loop may find the query stale at once
 	tablesSeen int           // how many of World.tables have been looked at
-	rematches  int           // World.rematches when tables was last refreshed
+	rematches  int           // World.rematches, which changes when old tables need a new look, at the last refresh
 
 	// The conditions that are tested row by row, in addition to filters. See rowfilter.go.
 	filtersRows bool // the query has a filter, a flag test or an optional with flags
@@ -105,14 +105,14 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 		q.addChangeFilter(term)
 	}
 	if q.scope.readOnly {
-		q.scope.sample.addQuery(q)
+		q.scope.sample.addQuery(q) // samples of its rows are compared, to catch writes through its pointers
 	}
 }
 
 // addChangeFilter adds a Changed or an Added term, unless the query has it already.
 func (q *query) addChangeFilter(term Term) {
 	c := term.resolve(q.scope)
-	kind := trackKind(term.role - roleChanged)
+	kind := trackKind(term.role - roleChanged) // the roles Changed and Added are in the same order as the kinds
 	q.scope.claim(claim{component: c})
 	t := q.world.trackerOf(c, kind)
 	if slices.ContainsFunc(q.filters, func(f changeFilter) bool { return f.tracker == t }) {

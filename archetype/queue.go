@@ -7,7 +7,9 @@ import (
 )
 
 // This file defines the queue of structural changes. While a query's loop, a system or an observer runs, the world is
-// locked, and each spawn, despawn, addition or removal is stored here as a call. apply.go applies the calls.
+// locked, and each spawn, despawn, addition or removal is stored here as a call. apply.go applies the calls. A batch is
+// a SetAll, RemoveAll or DespawnAll. A bundle sets or removes several components of one entity at once. A link is a
+// component that refers to another entity, and may despawn its own entity with that target.
 
 // operation is the kind of a queued call.
 type operation uint8
@@ -41,8 +43,8 @@ func (o operation) String() string {
 type call struct {
 	entity Entity
 	opcode
-	component *component
-	layout    *layout
+	component *component // for a call on one component
+	layout    *layout    // the component types of a spawn or a bundle
 }
 
 // opcode groups two fields of a call, so that a call has four fields and the compiler keeps it in registers.

@@ -12,7 +12,8 @@ import (
 
 // This file implements links. A link is a component with a tagged Entity field. The entity that has the component is
 // the source, and the entity in the field is the target. Each link type has a relation: an index of the sources of each
-// target, which linkindex.go implements.
+// target, which linkindex.go implements. A relation has a node for each entity index, which holds the entity's
+// target, its first source, and the next source of its own target. These are entity indices too, and 0 means none.
 
 // relationIn returns an empty relation if t has a field that is tagged as a link, and otherwise nil.
 func relationIn(t reflect.Type) (r *relation) {
@@ -35,6 +36,8 @@ func relationIn(t reflect.Type) (r *relation) {
 // addRelation makes c a link, with the index r.
 func (w *World) addRelation(c *component, r *relation) {
 	c.relation = r
+
+	// Handle.Get calls the guard in place of its look-up. A write through its pointer would not reach the index.
 	c.Guard(func(e Entity) unsafe.Pointer {
 		misuse("Get", fmt.Sprint(e, " ", c.Reflect()), "a link cannot be written through a pointer", "use Value and Set")
 		return nil
@@ -44,7 +47,8 @@ func (w *World) addRelation(c *component, r *relation) {
 	defer w.relationsMu.Unlock()
 	at, _ := slices.BinarySearchFunc(w.relations, c, compareComponents)
 	w.relations = slices.Insert(slices.Clone(w.relations), at, c) // a copy, because the old list may be being walked
-	w.enableFeatures(c)
+
+	w.enableFeatures(c) // take c off the fast paths, which do not update the index
 }
 
 func cycleMessage(e Entity, c *component, target Entity) string {
@@ -67,7 +71,8 @@ func (w *World) refusesCycle(e Entity, c *component, value unsafe.Pointer) bool 
 }
 
 // updateLink brings the index in line with the value of c that e has just been given. If the target is dead by
-// now, it is treated as if it had died just after the link was made.
+// now, it is treated as if it had died just after the link was made: e's despawn, or the link's removal, is queued
+// with the observers' calls, which are applied straight after the change in progress.
 func (w *World) updateLink(e Entity, c *component) {
 	r := c.relation
 	value := c.Find(e)
@@ -123,12 +128,12 @@ type Relation[T any] struct {
 // RelationOf returns the accessor for links of type T.
 func RelationOf[T any](in Scope) Relation[T] {
 	s := in.scope()
-	s.declare("RelationOf", reflect.TypeFor[T](), false)
+	s.declare("RelationOf", reflect.TypeFor[T](), false) // panics if the scope's set-up is over
 	c := componentOf[T](s)
 	if c.relation == nil {
 		misuse("RelationOf", c.Reflect(), "it has no link", "tag an Entity field `colonnade:\"link\"`")
 	}
-	s.claim(claim{component: c})
+	s.claim(claim{component: c}) // tells the scheduler that the scope's system reads T
 	return Relation[T]{s.world, c}
 }
 

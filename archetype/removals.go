@@ -16,16 +16,17 @@ type Removals[T any] struct{ log *[]Entity }
 // they are read, so do not abandon the reader.
 func NewRemovals[T any](in Scope) Removals[T] {
 	s := in.scope()
-	s.declare("NewRemovals", reflect.TypeFor[T](), false)
+	s.declare("NewRemovals", reflect.TypeFor[T](), false) // panics if the scope's set-up is over
 	c := componentOf[T](s)
 	log := newRemovalLog(s, c)
-	c.removals = append(c.removals, log)
-	s.world.enableFeatures(c)
+	c.removals = append(c.removals, log) // each removal of c appends its entity to all of these logs
+	s.world.enableFeatures(c)            // take c off the fast paths, which log nothing
 	return Removals[T]{log}
 }
 
 // newRemovalLog returns the log for a new reader of c's removals. Unless the scope is read-only, the log is stored as a
-// [Variable], so that snapshots include it. The variable's name ends in the first number that no reader uses.
+// [Variable], so that snapshots include it. The variable's name ends in the scope's key, which is the same in every
+// run, and the first number that no reader uses.
 func newRemovalLog(s *scope, c *component) *[]Entity {
 	if s.readOnly {
 		return new([]Entity)

@@ -64,7 +64,7 @@ func (r *restorer) findComponents(w *World, s *Snapshot) {
 			c = w.entities
 		case c == nil:
 			c = w.newComponent(saved.Reflect(), saved.name)
-		case c.name != saved.name && saved.registered:
+		case c.name != saved.name && saved.registered: // the saved name was given by Register
 			w.rename(c, saved.name)
 		}
 		saved.restoreFeatures(w, c)
@@ -130,7 +130,7 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 func (r *restorer) fillTables(w *World, s *Snapshot) {
 	w.store.CopyFrom(&s.slots)
 	ids := s.ids
-	chunks := s.chunks
+	chunks := s.chunks // where each saved chunk lay when the snapshot was taken, in the order of the tables
 	for i, t := range r.tables {
 		for rows := range t.runs(0) {
 			for _, id := range ids[:s.tables[i].ids] { // this table's components, the entity IDs included

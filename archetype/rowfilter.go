@@ -8,7 +8,8 @@ import (
 
 // This file tests a query's conditions row by row. A run is a stretch of neighbouring rows in one chunk. A change
 // filter (a Changed or an Added term) accepts a row whose stamp, a counter value from its last change, is above
-// cursor.since. A flag test accepts a row by whether a component is disabled in it.
+// cursor.since. A flag test accepts a row by whether a component is disabled in it. An optional component rejects no
+// row, but must be enabled throughout a run or disabled throughout it. A cursor is the position of a loop over a query.
 
 // filterRows narrows the cursor's run to its first stretch of matching rows, which may be empty. It is needed only
 // for a query that has change filters, or that concerns a component which has been disabled.
@@ -16,7 +17,7 @@ func (c *cursor) filterRows() {
 	q := c.query
 	r := &c.run
 
-	// Skip a chunk in which nothing has changed.
+	// Skip a chunk in which nothing has changed. No stamp in a chunk is above its entry in latest.
 	for i, f := range q.filters {
 		if f.tracker.latest[r.place.Chunk()] <= c.since[i] {
 			r.len = 0
@@ -25,6 +26,7 @@ func (c *cursor) filterRows() {
 	}
 
 	// Find the start. Each condition skips the rows that it rejects, until all accept the same first row.
+	// first is where the last pass began. Its starting value only has to differ from r.place.
 	for first := r.place + 1; r.place != first && r.len > 0; {
 		first = r.place
 		for i, f := range q.filters {
@@ -69,7 +71,7 @@ func (c *cursor) trim() {
 			disabled := *(*byte)(optional.At(r.place)) != 0
 			r.len = flagSpan(optional, *r, disabled)
 			if disabled {
-				c.hidden |= 1 << i
+				c.hidden |= 1 << i // the loop sees the query's column i as absent
 			}
 		}
 	}

@@ -6,7 +6,8 @@ import (
 
 // This file adds, moves and removes single rows. The callers deal with loops, queues, observers and links. A
 // storage.Place addresses a row. An entity's slot, in World.store, records the place of its row. A table's data columns
-// are those whose values must be copied when a row moves.
+// are those whose values must be copied when a row moves. After a move, carryStamps updates what change tracking
+// records about the destination chunk.
 //
 // These functions work out all addresses before they store anything. On many virtual machines, the processor may
 // not start a load before it knows the address of every earlier store. On those machines, loads that are interleaved
@@ -46,10 +47,10 @@ func (w *World) removeRow(t *table, p storage.Place) {
 		t.carryStamps(p, last)
 	} else {
 		for _, c := range t.pointers {
-			c.Forget(c.At(p), 1)
+			c.Forget(c.At(p), 1) // the row was the last: clear its pointers, as MoveRow does for a moved row
 		}
 	}
-	if t.oversized() {
+	if t.oversized() { // it has more than one empty chunk
 		w.shrink(t)
 	}
 }
@@ -60,7 +61,7 @@ func (w *World) create(t *table) (Entity, storage.Place) {
 		w.grow(t)
 	}
 	p := t.place(t.len)
-	w.store.Stock()
+	w.store.Stock() // make sure that a free slot is ready, for TakeStocked to turn into an entity
 	cell := w.entityAt(p)
 	e := w.store.TakeStocked(p)
 	t.len++

@@ -12,7 +12,8 @@ import (
 // A read-only stage is the view that a system has of a world that it must not change. The stage gets pointers from its
 // queries and from ReadVariable, and nothing stops it from writing through them. This file catches such writes cheaply:
 // it copies a little of that memory before the stage runs, and compares afterwards. Each run takes the next part, so a
-// stage that keeps writing is caught in a world of any size.
+// stage that keeps writing is caught in a world of any size. A claim records a stage's use of a component or a variable
+// (a named value, such as a resource). Here it serves only to say which of them some memory belongs to.
 
 const (
 	// sampleBytes is how much is copied of one query's rows, or of one variable. About as much again is copied
@@ -81,7 +82,7 @@ type sample struct {
 	sliceBytes, sliceHeaders int
 
 	sliceFields map[reflect.Type][]sliceField // the cached results of slicesIn
-	reported    []claim
+	reported    []claim                       // what EndSample has named already
 }
 
 // sampledQuery is a query, with the table and the row at which its next sample starts.
@@ -138,7 +139,7 @@ func (s *sample) addRows(at *sampledQuery) {
 	for at.table < lastTable && rowsLeft > 0 {
 		t := tables[at.table]
 		if at.row < t.len {
-			r := t.run(at.row)
+			r := t.run(at.row) // the rows from there to the end of their chunk, which are contiguous in memory
 			r.len = min(r.len, rowsLeft)
 			for _, c := range q.components {
 				if c.Has(r.place) { // an optional component may be absent
@@ -171,7 +172,7 @@ func (s *sample) addValues(owner claim, t reflect.Type, values unsafe.Pointer, n
 
 	// The budget may not reach every value's slices, so each turn starts with another value.
 	fields := s.slicesIn(t)
-	first := from / size
+	first := from / size // the sampled part touches count values, from this index on
 	count := (to-1)/size - first + 1
 	for i := 0; i < count && len(fields) > 0 && s.sliceHeaders > 0; i++ {
 		index := first + (s.turn+i)%count

@@ -9,7 +9,11 @@ import (
 // This file decides whether each change to a world is applied at once or queued. Changes are queued while the world is
 // locked (World.locks > 0), which it is inside a query's loop, a system or an observer. A stage is one system's view of
 // a world. An entity's pending state is what the queued calls will do to it. A component is indirect if it is a link or
-// has OnAdd or OnSet observers. World.running and World.checking are set only in checked mode.
+// has OnAdd or OnSet observers; a link is a component that refers to another entity.
+//
+// In checked mode, World.running is the stage whose system is running, and checkDespawn, checkSet and checkRemove
+// report its calls that clash with an earlier stage's queue. World.checking is the same stage, unless it may write
+// anything.
 
 // Scope is where an accessor, such as a handle, a query or a spawner, is made: a [*World], a [*Stage], or
 // something that embeds one, such as a system of the engine.
@@ -34,7 +38,7 @@ type scope struct {
 	paired   *scope // the same system's scope in another world; see Stage.Pair
 
 	clashes clashLog // filled only while the stage is checked
-	sample  sample   // used only by a read-only stage
+	sample  sample   // copies of memory that catch a read-only stage's writes
 }
 
 // declare panics unless s may make a new accessor now.
@@ -79,7 +83,8 @@ func (s *scope) queue() *queue {
 }
 
 // queueFor returns the queue that receives s's calls now, and panics if no call may be added to it. The arguments are
-// for the message.
+// for the message. No call may be added inside a parallel loop, inside the fill function of a SpawnMany, or through
+// another scope than the one being checked.
 func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	q := s.queue()
 	if s.parallel || q.filling || s.world.checking != nil && s.world.checking != s {
@@ -127,6 +132,8 @@ func (s *scope) despawn(e Entity) bool {
 			return true
 		}
 
+		// ok is false if e is dead, or a Despawn of it is queued. An entity that is only predicted to die, by a batch
+		// or along links, does not survive but still takes calls.
 		pending, ok := s.queue().shouldQueue(e)
 		if ok {
 			s.queueFor(opDespawn, e, nil).push(opDespawn, e, nil, nil)
@@ -140,7 +147,7 @@ func (s *scope) despawn(e Entity) bool {
 	if !alive {
 		return false
 	}
-	if t := w.chunkTables[p.Chunk()]; t.usesFeatures || w.hasLinks {
+	if t := w.chunkTables[p.Chunk()]; t.usesFeatures || w.hasLinks { // there may be observers, or links to follow
 		w.despawn(e, p)
 		w.flush()
 	} else { // a copy of World.destroy, which the compiler does not inline

@@ -13,6 +13,7 @@ import (
 // which map each entity ID to its row, and the variables, which are named values such as resources. It also copies the
 // state of each component's optional features: change trackers, disabled flags and the index of links. A feature's
 // per-row data, such as a tracker's change stamps, is in a side column beside the component's own.
+// A table's rows lie in chunks, and a run is a stretch of neighbouring rows in one chunk.
 
 // Snapshot is a deep copy of a world: entities and their order, free slots, components,
 // disabled flags, links, unread changes and variables. The zero value is empty. Taking one
@@ -54,17 +55,17 @@ type savedValues struct {
 // savedComponent is one component's values, with the state of the features that it uses.
 type savedComponent struct {
 	savedValues
-	registered bool           // the name is from Register, and not the default one
-	sides      [3]savedValues // as in component.sideColumns
-	trackers   [2]savedTracker
-	links      relation
+	registered bool            // the name is from Register, and not the default one
+	sides      [3]savedValues  // the stamps of each tracker, and then the disabled flags
+	trackers   [2]savedTracker // for the query terms Changed and Added
+	links      relation        // if the component refers to another entity: the index of those links
 }
 
 // savedTracker is a tracker without its stamps, which are saved as a side column.
 type savedTracker struct {
-	newest, seen uint64
-	readers      []changeReader
-	latest       []uint64 // the highest stamp in each saved chunk
+	newest, seen uint64         // the highest stamp that has been given out, and the highest that has been read
+	readers      []changeReader // how far each query has read the changes
+	latest       []uint64       // the highest stamp in each saved chunk
 }
 
 // reset empties v for values of type t. It keeps the buffer if the type is the same.
@@ -144,7 +145,7 @@ func (r *relation) copyFrom(other *relation) {
 	}
 	for i, page := range other.pages {
 		if page != nil {
-			r.edit(uint32(i * pageNodes))
+			r.edit(uint32(i * pageNodes)) // only to make page i, if r lacks it
 			*r.pages[i] = *page
 		}
 	}
@@ -169,7 +170,7 @@ func (s *Snapshot) Take(w *World) error {
 
 	s.slots.CopyFrom(&w.store.Slots)
 	s.components = resized(s.components, 1+len(w.components))
-	s.components[0].reset(w.entities)
+	s.components[0].reset(w.entities) // the pseudo-component that holds each row's Entity
 	for _, c := range w.components {
 		s.components[1+c.id].reset(c)
 	}

@@ -7,6 +7,7 @@ import (
 // This file spawns entities. A layout is the list of a spawn's component types, and caches their table. While the world
 // is locked by a loop or a system, a spawn only reserves an entity ID and is queued. A table "uses features" if its
 // components have extras, such as observers or change tracking, that must be updated for each new row.
+// finishRows does that. A run is a stretch of neighbouring rows in one chunk of a table.
 
 // spawn implements the Spawn that takes components of any type.
 func (s *scope) spawn(values []any) Entity {
@@ -51,8 +52,8 @@ type Spawner struct{ scope *scope }
 // to [NewSpawner8], are faster and never allocate.
 func NewSpawner(in Scope) Spawner {
 	s := in.scope()
-	s.declare("NewSpawner", "for any components", true)
-	s.access.spawns = true
+	s.declare("NewSpawner", "for any components", true) // panics if the scope is read-only, or its set-up is over
+	s.access.spawns = true                              // tells the scheduler that the scope's system makes entities
 	return Spawner{s}
 }
 
@@ -61,11 +62,11 @@ func (s Spawner) Spawn(components ...any) Entity { return s.scope.spawn(componen
 
 // spawner is the part of Spawner1 to Spawner8 that is not generic.
 type spawner struct {
-	scope  *scope
-	world  *World
-	layout *layout
-	table  *table // the layout's table, or any full table, which makes Spawn call makeRoom
-	columns
+	scope      *scope
+	world      *World
+	layout     *layout
+	table      *table                   // the layout's table, or any full table, which makes Spawn call makeRoom
+	columns                             // an array: the storage of each component
 	components [maxArity]*component     // a copy of layout.components, which saves two pointer dereferences
 	starts     [maxArity]unsafe.Pointer // each component's first value in the run that a fill function is given
 }
@@ -83,7 +84,7 @@ func (s *spawner) makeRoom() {
 
 func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 	s := spawner{scope: in.scope(), world: in.scope().world, table: &fullTable}
-	s.layout = &s.world.layouts
+	s.layout = &s.world.layouts // the empty layout, which each type extends
 	for i, t := range types {
 		s.scope.declare(operation, t.reflect, true)
 		c := t.resolve(s.scope)
@@ -95,7 +96,8 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 }
 
 // many implements SpawnMany. It spawns n entities with zero values, and calls fill for each run of them that is
-// contiguous in memory. fill finds the run's values through s.starts.
+// contiguous in memory. The argument first is how many of the n entities came before the run. fill finds the run's
+// values through s.starts.
 func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	q := s.scope.queueFor(opSpawnMany, Entity{}, nil)
 	if n < 0 {
@@ -106,7 +108,7 @@ func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	}
 	queued := s.world.locks > 0
 	s.world.Defer(func() {
-		q.filling = true
+		q.filling = true // q refuses further calls, which could move the values that fill is writing
 		if queued {
 			s.queueMany(q, n, fill)
 		} else {
@@ -122,7 +124,7 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 	for range n {
 		e := s.world.store.Reserve()
 		q.spawned = append(q.spawned, e)
-		q.named.add(e)
+		q.named.add(e) // so that a later call on e knows of this one
 	}
 	for i, c := range s.layout.components {
 		s.starts[i] = q.valuesOf(c).Extend(n)
@@ -144,7 +146,7 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	first := w.extend(t, n)
 	w.len += n
 	for r := range t.runs(first) {
-		w.store.TakeRun(r.place, w.entitiesIn(r))
+		w.store.TakeRun(r.place, w.entitiesIn(r)) // give the rows new entity IDs
 		for _, column := range t.data {
 			column.Zero(column.At(r.place), r.len)
 		}

@@ -4,7 +4,8 @@ import "unsafe"
 
 // Stats is how a world uses its memory, in totals. [Dynamic.Tables] gives each table's.
 type Stats struct {
-	// Tables includes empty ones, and Capacity is the rows that all of them have room for.
+	// Components counts the types that the world knows. Tables includes empty ones. A chunk holds up to 1,024 rows of
+	// one table, and Capacity is the rows that all the tables have room for.
 	Entities, Components, Tables, Chunks, Capacity int
 
 	// Bytes is the size of the tables, the entity ID slots, the spare blocks of rows and the indexes. It leaves out
@@ -29,7 +30,7 @@ func (w *World) Stats() Stats {
 		s.Capacity += table.Capacity()
 		s.Bytes += table.Bytes()
 	}
-	for _, c := range w.relations {
+	for _, c := range w.relations { // the components that link to other entities, each with a paged index
 		for _, page := range c.relation.pages {
 			if page != nil {
 				s.Bytes += int(unsafe.Sizeof(*page))

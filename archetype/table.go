@@ -10,6 +10,7 @@ import (
 
 // This file makes, grows and shrinks tables. A table's rows lie in chunks of up to 1,024. Each column has one block (an
 // array of its values) for each chunk. A storage.Place addresses a row, as a chunk number and a row in that chunk.
+// A tag is a component of size zero. A side column holds a component's change stamps or its disabled flags.
 
 // firstRows is the capacity that a table starts with. Its first chunk doubles
 // up to full size, so that thousands of tiny tables stay cheap.
@@ -24,7 +25,7 @@ type table struct {
 	chunks        []storage.Place // the first row of each chunk
 	first         storage.Place   // a copy of chunks[0], which saves a memory read in loops over many small tables
 	usesFeatures  bool            // a component uses an optional feature, such as change tracking
-	large         bool            // it has had a full-size chunk, and will not start small again
+	large         bool            // grow makes full-size chunks, because the table has needed one
 
 	columns  []*storage.Column // every column that its chunks have blocks of
 	data     []*storage.Column // the columns to copy when a row moves: all but the entities and the tags
@@ -115,7 +116,7 @@ func (w *World) tableOf(components []*component) *table {
 	w.bySignature[string(key)] = t
 	w.tables = append(w.tables, t)
 	w.sorted = insertTable(w.sorted, t)
-	w.epoch++
+	w.epoch++ // make queries look for new tables
 	return t
 }
 
@@ -126,7 +127,7 @@ func (w *World) deriveColumns(t *table) {
 	t.pointers = t.pointers[:0]
 	t.trackers = t.trackers[:0]
 	t.bundleEdges = nil
-	t.addColumnsOf(w.entities)
+	t.addColumnsOf(w.entities)           // the pseudo-component that holds each row's Entity
 	t.data = slices.Delete(t.data, 0, 1) // callers write a moved row's Entity themselves
 	for _, c := range t.components {
 		t.addColumnsOf(c)
@@ -191,7 +192,7 @@ func (w *World) grow(t *table) {
 		chunk := w.store.NewChunk()
 		if chunk.Chunk() == len(w.chunkTables) {
 			w.chunkTables = append(w.chunkTables, nil)
-			for _, tracker := range w.trackers {
+			for _, tracker := range w.trackers { // each has an entry for every chunk number
 				tracker.latest = append(tracker.latest, 0)
 			}
 		}
@@ -219,7 +220,7 @@ func (w *World) extend(t *table, n int) int {
 func (w *World) truncate(t *table, length int) {
 	for _, column := range t.pointers {
 		for r := range t.runs(length) {
-			column.Forget(column.At(r.place), r.len)
+			column.Forget(column.At(r.place), r.len) // clear the pointers, so that they keep nothing alive
 		}
 	}
 	t.len = length

@@ -15,7 +15,7 @@ type columns [maxArity]*storage.Column
 // typeRef carries a type parameter into code that is not generic.
 type typeRef struct {
 	reflect reflect.Type
-	resolve func(*scope) *component
+	resolve func(*scope) *component // finds the type's component in a scope's world, and adds it if it is new
 }
 
 func ref[T any]() typeRef { return typeRef{reflect.TypeFor[T](), componentOf[T]} }
@@ -36,7 +36,7 @@ const (
 	roleWith
 	roleWithout
 	roleIncludeDisabled
-	roleChanged // this and roleAdded are in the order of trackKind
+	roleChanged // this and roleAdded must stay in the order of trackChanged and trackAdded
 	roleAdded
 )
 

@@ -29,12 +29,12 @@ const (
 // newest. Systems that may run side by side therefore all store the same values, and stamps do not depend
 // on their timing.
 type tracker struct {
-	stamps     *storage.Column // a uint64 for each row
-	latest     []uint64        // by chunk number: no stamp in the chunk is higher
-	newest     uint64          // the highest stamp that has been given out
-	seen       uint64          // the highest stamp that any reader has read
-	readers    []*changeReader // sorted by name
-	lastReader atomic.Pointer[changeReader]
+	stamps     *storage.Column              // a uint64 for each row
+	latest     []uint64                     // by chunk number: no stamp in the chunk is higher
+	newest     uint64                       // the highest stamp that has been given out
+	seen       uint64                       // the highest stamp that any reader has read
+	readers    []*changeReader              // sorted by name
+	lastReader atomic.Pointer[changeReader] // the reader that read most recently; see query.markVisited
 }
 
 // changeReader remembers how far one query has read a tracker's changes.
@@ -170,7 +170,8 @@ func (w *World) trackerOf(c *component, kind trackKind) *tracker {
 		}
 	}
 
-	// Handle.Get now takes a slow path that stamps the row. A link component is skipped, because its Get always panics.
+	// Guard makes Handle.Get take a slow path that stamps the row. A link (a component that refers to another entity,
+	// and so has a relation) is skipped, because its Get always panics.
 	if kind == trackChanged && c.relation == nil {
 		c.Guard(func(e Entity) unsafe.Pointer {
 			p, alive := w.store.Find(e)
@@ -181,7 +182,7 @@ func (w *World) trackerOf(c *component, kind trackKind) *tracker {
 			return c.At(p)
 		})
 	}
-	w.enableFeatures(c)
+	w.enableFeatures(c) // add the stamps to the columns of c's tables
 	return t
 }
 

@@ -12,6 +12,10 @@ import (
 // This file checks a world's internal invariants. A table's rows lie in chunks, and each column has one block of memory
 // for each chunk. A table's signature is its set of components as bits, and its edges lead to the tables that differ by
 // one component. An entity's slot records its row. A stamp records when a tracked row last changed.
+//
+// A link is a component on a source entity that refers to a target entity. Its relation is an index with a node for
+// each entity index, which chains each target's sources in a list that ends at 0. Links whose sources die with their
+// target (relation.despawns) form a hierarchy.
 
 // Validate checks every internal invariant, and returns the first that is broken.
 // It reads the whole world, so it is for tests. An unfinished loop is an error.
@@ -49,7 +53,7 @@ func (w *World) validate() error {
 			return fmt.Errorf("table %v: %w", t, err)
 		}
 		rows += t.len
-		chunks += len(t.chunks)
+		chunks += len(t.chunks) // counted down again below, for each chunk that has an owner
 	}
 
 	// Each chunk has a block of exactly its table's columns.
@@ -59,7 +63,7 @@ func (w *World) validate() error {
 		}
 		p := storage.Place(number * storage.ChunkRows)
 		for _, c := range w.components {
-			sides := c.sideColumns()
+			sides := c.sideColumns() // c's stamps and disabled flags; nil if not in use
 			for _, column := range append(sides[:], c.Column) {
 				if column != nil && column.Has(p) != (t != nil && t.signature.has(c)) {
 					return fmt.Errorf("a column of %v disagrees with the table of chunk %d", c.Reflect(), number)
@@ -107,8 +111,8 @@ func (w *World) validateShape(t *table) error {
 // validateChunks checks that t's chunks fit its length and capacity, and belong to it.
 func (w *World) validateChunks(t *table) error {
 	needed := (t.capacity + storage.ChunkRows - 1) / storage.ChunkRows
-	small := t.capacity%storage.ChunkRows != 0 // a small chunk must be the only one
-	badCapacity := small && needed > 1 || t.len > t.capacity || t.oversized()
+	small := t.capacity%storage.ChunkRows != 0                                // a small chunk must be the only one
+	badCapacity := small && needed > 1 || t.len > t.capacity || t.oversized() // oversized: more than one empty chunk
 	badChunks := len(t.chunks) != needed || needed > 0 && t.first != t.chunks[0]
 	if badCapacity || badChunks {
 		return fmt.Errorf("%d rows in %d chunks with room for %d", t.len, len(t.chunks), t.capacity)
@@ -132,6 +136,7 @@ func (w *World) validateRows(t *table) error {
 	}
 	for r := range t.runs(0) {
 		for _, tracker := range t.trackers {
+			// No stamp may exceed latest, which is the chunk's summary, or newest, which is the tracker's clock.
 			stamps := storage.Slice[uint64](tracker.stamps, r.place, r.len)
 			if slices.Min(stamps) < firstStamp || slices.Max(stamps) > min(tracker.latest[r.place.Chunk()], tracker.newest) {
 				return fmt.Errorf("chunk %d has a stamp that its summary or the clock does not cover", r.place.Chunk())

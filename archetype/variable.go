@@ -20,7 +20,7 @@ type variable struct {
 // value of the given name, which is zero until it is written. The value is part of hashes and snapshots. The
 // pointer stays valid for the life of the world, across restores too.
 func Variable[T any](in Scope, name string) *T {
-	in.scope().declare("Variable", name, true)
+	in.scope().declare("Variable", name, true) // panics if the scope is read-only, or its set-up is over
 	return variableOf[T](in.scope(), name, true)
 }
 
@@ -30,14 +30,14 @@ func ReadVariable[T any](in Scope, name string) *T {
 	return variableOf[T](in.scope(), name, false)
 }
 
-// variableOf finds or makes the named variable, and records that s reads it or writes it.
+// variableOf finds or makes the named variable, and records for the scheduler that s reads it or writes it.
 func variableOf[T any](s *scope, name string, write bool) *T {
 	t := reflect.TypeFor[T]()
 	v := s.world.variable(name, t)
 	if v.typ != t {
 		misuse("Variable", t, fmt.Sprintf("%q already holds another type, %v", name, v.typ), "give each its own name")
 	}
-	if s.reproducible() {
+	if s.reproducible() { // every run of the program asks for the variable here
 		v.declared = true
 	}
 	s.claim(claim{variable: v, write: write})

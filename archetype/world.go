@@ -14,7 +14,8 @@ import (
 // This file defines World and its lock. The lock is not a mutex. It is a counter that is above zero while a query's
 // loop, a system or an observer runs, and structural changes (spawns, despawns, additions and removals) are queued
 // meanwhile. Each scope has its own queue. A scope is either the world itself or a stage, which is one system's view of
-// the world.
+// the world. A link is a component that refers to another entity. A world that tracks changes marks the rows that a
+// loop has written, for the queries that have Changed terms.
 
 // Entity is an 8-byte ID that stays dead once its entity is despawned, even
 // when the slot is reused. It is comparable, and the zero value is never alive.
@@ -27,7 +28,7 @@ type World struct {
 	entities     *component      // a pseudo-component that holds each row's Entity; disabling it disables the entity
 	entityColumn *storage.Column // the same as entities.Column; the copy saves one pointer dereference
 	chunkTables  []*table        // the table that owns each chunk, by chunk number
-	len          int
+	len          int             // the number of entities that have a row
 
 	// Structural changes are queued while locks is above zero. Each open loop
 	// holds one lock, and Defer holds one on behalf of all the loops inside it.
@@ -42,7 +43,7 @@ type World struct {
 	// observerCalls collects the next. While an observer runs, every scope's calls go to the queue redirect, which is
 	// usually observerCalls.
 	redirect, observerCalls, observerRound *queue
-	failure                                any // a panic that is held back until the queues are empty
+	failure                                any // a panic, such as an observer's, held back until the queues are empty
 
 	components  []*component // by id
 	byType      map[reflect.Type]*component
@@ -51,18 +52,18 @@ type World struct {
 	hasLinks    bool         // some entity has been the target of a link
 	relations   []*component // the components that are links, sorted by name
 	relationsMu sync.Mutex   // a spawner may meet a new link type while another stage walks relations
-	trackers    []*tracker
-	variables   []*variable // sorted by name
+	trackers    []*tracker   // the change trackers of all components
+	variables   []*variable  // the named values that belong to no entity, such as resources; sorted by name
 
-	tables      []*table // in the order of their making
-	sorted      []*table // in the order that queries use
-	bySignature map[string]*table
-	epoch       uint64 // changes when queries must look for new tables
-	rematches   int    // changes when queries must look at all tables again
+	tables      []*table          // in the order of their making
+	sorted      []*table          // in the order that queries use
+	bySignature map[string]*table // by the bytes of a bit set of the table's component ids
+	epoch       uint64            // changes when queries must look for new tables
+	rematches   int               // changes when queries must look at all tables again
 
-	workers       int
+	workers       int       // see SetWorkers
 	accessVersion int       // see Stage.AccessVersion
-	running       *scope    // the stage that is between BeginCheck and EndCheck
+	running       *scope    // in checked mode, the stage that is between BeginCheck and EndCheck
 	checking      *scope    // the same stage, or nil if it may write anything and so is not restricted
 	guarded       []guarded // what that stage must not write
 
@@ -83,16 +84,16 @@ type scratch struct {
 // NewWorld returns an empty world.
 func NewWorld() *World {
 	w := &World{
-		chunkTables: []*table{nil},
+		chunkTables: []*table{nil}, // no table has chunk 0, which stands for "no row"
 		byType:      map[reflect.Type]*component{},
 		byName:      map[string]*component{},
 		bySignature: map[string]*table{},
-		epoch:       1,
+		epoch:       1, // a new query has 0, and so looks for tables
 		workers:     runtime.GOMAXPROCS(0),
 	}
 	w.entities = &component{Column: w.store.NewColumn(reflect.TypeFor[Entity]()), name: "entities"}
 	w.entityColumn = w.entities.Column
-	storage.Specialize[Entity](&w.entityColumn.Type)
+	storage.Specialize[Entity](&w.entityColumn.Type) // copy its values with typed code, not by reflection
 	w.rootScope = scope{world: w, ownQueue: queue{world: w}, key: "world"}
 	w.observerCalls = &queue{world: w}
 	w.observerRound = &queue{world: w}
@@ -112,7 +113,7 @@ func (w *World) Despawn(e Entity) bool { return w.rootScope.despawn(e) }
 // Alive reports whether e has been spawned, and its despawn has not been applied.
 func (w *World) Alive(e Entity) bool {
 	_, ok := w.store.Find(e)
-	return ok || w.store.Reserved(e)
+	return ok || w.store.Reserved(e) // a queued spawn has only reserved its entity
 }
 
 // Len returns the number of entities, leaving out queued changes.
@@ -139,10 +140,10 @@ func (w *World) Defer(fn func()) {
 	w.locks++
 	finished := false
 	defer func() {
-		if !finished {
+		if !finished { // fn has panicked, and may have written rows that no loop has marked
 			w.markAllChanged()
 		}
-		w.markChangedIfUnfinished()
+		w.markChangedIfUnfinished() // the same, if fn recovered from a panic in one of its loops
 		w.deferred = false
 		w.unlock()
 	}()
