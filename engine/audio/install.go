@@ -10,6 +10,9 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 )
 
+// An app has two worlds: the simulation (Sim), which advances in ticks, and the presentation (View), whose systems run
+// in the phases Sample, before each tick, and Draw, once a frame. The mixer belongs to the presentation.
+
 // installed is the presentation resource that holds the mixer. The field is tagged transient so that checked
 // mode, which hashes resources to find undeclared writes, skips it: the audio thread uses the mixer.
 type installed struct {

@@ -41,8 +41,8 @@ func busOf(slot int) Bus {
 // waits for a mix.
 type controlState struct {
 	controls [slots]control
-	volumes  [Music + 1]float32
-	paused   [Music + 1]bool
+	volumes  [Music + 1]float32 // by Bus
+	paused   [Music + 1]bool    // by Bus
 }
 
 // isPaused reports whether the voice in a slot is on a paused bus.
@@ -51,14 +51,14 @@ func (d *controlState) isPaused(slot int) bool { return d.paused[Master] || d.pa
 // Mixer plays an app's sounds. Get it from [Install] or [MixerOf].
 type Mixer struct {
 	library *asset.Library
-	frame   uint64 // counts calls of update
-	serial  uint64 // the serial number of the latest voice
-	music   Voice
+	frame   uint64      // counts calls of update
+	serial  uint64      // the serial number of the latest voice
+	music   Voice       // the latest track's voice
 	track   asset.Sound // the music's sound, on which the mixer has a hold
 
 	mu sync.Mutex // guards what follows, which the output's thread uses too
 	controlState
-	output *Output
+	output *Output // nil while none is connected
 }
 
 func newMixer(library *asset.Library) *Mixer {
@@ -109,7 +109,7 @@ func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 		m.music.FadeOut(crossfade)
 	}
 
-	m.library.Preload(track)
+	m.library.Preload(track) // takes a hold, before the old track's is given up
 	m.library.Release(m.track)
 	m.track = track
 	m.music = Voice{}
@@ -131,7 +131,7 @@ func (m *Mixer) newControl(a *asset.Asset[*asset.Clip], loop bool, options []Opt
 	m.serial++
 	c := control{serial: m.serial, asset: a, volume: 1, pitch: 1, loop: loop}
 	c.apply(options...)
-	c.syncClip()
+	c.syncClip() // takes the decoded sound if it has loaded, and zeroes c if it never will
 	return c
 }
 
@@ -175,8 +175,8 @@ func (b Bus) check(operation string) {
 	}
 }
 
-// update runs once a frame. It gives voices the sounds that have loaded, advances them if there is no output
-// to do so, and releases music that has ended.
+// update runs once a frame, with the frame's duration. It gives voices the sounds that have loaded, advances them if
+// there is no output to do so, and releases music that has ended.
 func (m *Mixer) update(seconds float32) {
 	m.frame++
 	m.mu.Lock()

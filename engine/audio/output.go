@@ -21,7 +21,7 @@ const (
 // Output produces a mixer's samples, for a sound card, a file or a test.
 type Output struct {
 	mixer     *Mixer
-	mix       *mix.Mix
+	mix       *mix.Mix     // does the arithmetic: resampling, fading and limiting
 	state     controlState // a copy of the mixer's, taken at the start of each Mix
 	players   [slots]player
 	fadingOut []mix.Voice // voices that were stopped or replaced, and fade briefly to avoid a click
@@ -31,7 +31,7 @@ type Output struct {
 type player struct {
 	mix.Voice
 	serial  uint64  // 0 if it is idle
-	fadeOut float32 // the latest fade that the control asked for
+	fadeOut float32 // the length in seconds of the latest fade that the control asked for
 }
 
 // Connect returns the mixer's one output, at a rate from [MinRate] to [MaxRate].
@@ -87,7 +87,7 @@ func (o *Output) Mix(samples []float32) {
 	clear(o.fadingOut[len(staying):]) // lets go of their clips
 	o.fadingOut = staying
 
-	o.mix.Limit(samples)
+	o.mix.Limit(samples) // turn down what would otherwise exceed -1 to 1
 	o.freeEnded()
 }
 
@@ -103,6 +103,9 @@ func (o *Output) copyState() (connected bool) {
 func (o *Output) syncPlayer(slot int) *player {
 	p := &o.players[slot]
 	c := &o.state.controls[slot]
+
+	// The voice has been stopped or replaced, or its clip (the decoded sound) has been reloaded. It fades out apart
+	// from the slot. If fadingOut is full, the voice is cut off instead, so that mixing never allocates.
 	if p.serial != 0 && (p.serial != c.serial || p.Clip != c.clip) {
 		if len(o.fadingOut) < cap(o.fadingOut) {
 			o.mix.FadeOut(&p.Voice, mix.Smoothing)
@@ -110,7 +113,7 @@ func (o *Output) syncPlayer(slot int) *player {
 		}
 		*p = player{}
 	}
-	if !c.audible() {
+	if !c.audible() { // the slot is free, or it has no samples to play yet
 		return p
 	}
 
@@ -122,6 +125,8 @@ func (o *Output) syncPlayer(slot int) *player {
 		o.mix.FadeOut(&p.Voice, c.fadeOut)
 	}
 	gain := c.volume * o.state.volumes[busOf(slot)] * o.state.volumes[Master]
+
+	// Set the left gain, the right gain, the speed and the pause.
 	o.mix.Steer(&p.Voice, gain*panGain(-c.pan), gain*panGain(c.pan), c.pitch, o.state.isPaused(slot))
 	return p
 }

@@ -63,7 +63,7 @@ func (v Voice) Stop() { v.withControl(func(c *control) { *c = control{} }) }
 // FadeOut lowers the voice to silence, and ends it.
 func (v Voice) FadeOut(seconds float32) {
 	v.withControl(func(c *control) {
-		c.fadeOut = max(clampFade(seconds), mix.Smoothing)
+		c.fadeOut = max(clampFade(seconds), mix.Smoothing) // the shortest fade that avoids a click
 		if !c.audible() {
 			*c = control{}
 		}
