@@ -14,11 +14,11 @@ type Game struct {
 	*engine.App
 
 	t    testing.TB
-	held [engine.MaxSeats]engine.Actions
+	held [engine.MaxSeats]engine.Actions // for each seat (a player's number): the set of actions held down, as bits
 }
 
-// New starts app, which has all its systems. When the test ends, both of its
-// worlds are validated.
+// New starts app, which must have all its systems already. When the test ends, New checks the internal invariants of
+// both of the app's worlds: the simulation, and the presentation, which is called the view.
 func New(t testing.TB, app *engine.App) *Game {
 	t.Helper()
 	g := &Game{App: app, t: t}
@@ -42,7 +42,7 @@ func (g *Game) Step(n int) {
 	g.t.Helper()
 	for range n {
 		g.check(g.Tick())
-		g.check(g.Frame(0))
+		g.check(g.Frame(0)) // no time passes, so the frame runs no tick of its own
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 // hasVectors reports whether the assembly may be called. Go requires NEON on arm64.
 func hasVectors() bool { return runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 }
 
-// The assembly trusts its callers to have checked lengths, overlap and bounds.
+// These are the assembly versions of AddScaled, Scale, Clamp, Wrap and Lerp: AVX2 on amd64, and NEON on arm64. They
+// trust their callers to have checked lengths, overlap and bounds.
 
 //go:noescape
 func addScaledVector(dst, src []float32, k float32)

@@ -2,7 +2,8 @@
 
 package simd
 
-// This build has no assembly. The vector functions are never called, and exist so that the kernels compile.
+// This build has no assembly, so AddScaled and the other exported functions always take their portable versions. The
+// stand-ins for the assembly below are never called, and exist so that those functions compile.
 
 func hasVectors() bool { return false }
 

@@ -21,9 +21,9 @@ type target struct {
 	system          string   // as GOOS names it
 	env             []string // further variables for the go command
 	suffix          string   // of a program
-	linkerFlags     string
-	needs           string // for the player to read
-	extension       string // of an archive
+	linkerFlags     string   // -s and -w leave out the symbols and the debugging information
+	needs           string   // what the player's computer must have, for README.txt
+	extension       string   // of an archive
 	pack            packer
 	runtimeLicences []string // file patterns for the licence of the C runtime, if that is linked in
 }

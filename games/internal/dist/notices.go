@@ -62,7 +62,7 @@ func (t target) notices(program string) (string, error) {
 // the top of its module. It fails if there is none, unless the package is the engine's own.
 func (p pkg) addLicences(texts map[string]string) error {
 	owner := "Go"
-	top := strings.TrimSuffix(p.Dir, "/src/"+p.ImportPath)
+	top := strings.TrimSuffix(p.Dir, "/src/"+p.ImportPath) // GOROOT, for a standard package
 	if !p.Standard {
 		owner = strings.TrimSpace(p.Module.Path + " " + p.Module.Version)
 		top = p.Module.Dir
@@ -97,6 +97,7 @@ func (p pkg) addLicences(texts map[string]string) error {
 func (p pkg) addBundled(texts map[string]string) error {
 	switch {
 	case p.ImportPath == "github.com/veandco/go-sdl2/sdl":
+		// SDL's licence is the comment at the top of its main header.
 		header, err := os.ReadFile(filepath.Join(p.Dir, "../_libs/include/SDL2/SDL.h"))
 		comment, _, _ := strings.Cut(strings.TrimPrefix(string(header), "/*"), "*/")
 		texts["SDL"] = comment

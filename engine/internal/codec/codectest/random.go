@@ -42,7 +42,8 @@ func DrawType(t *rapid.T, depth int) reflect.Type {
 	return reflect.StructOf(fields)
 }
 
-// Fill sets v, which must be addressable. Its interfaces hold only types that need no registering.
+// Fill gives v, which must be addressable and zero, a random value. A pointer, slice, map or interface is sometimes
+// left nil. Interfaces hold only leaves and slices of leaves, which a decoder knows without their being registered.
 func Fill(t *rapid.T, v reflect.Value) {
 	kind := v.Kind()
 	if kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface {
@@ -97,7 +98,7 @@ func Fill(t *rapid.T, v reflect.Value) {
 	}
 }
 
-// Draw returns a value of a type whose fields are all exported.
+// Draw returns a random value of a type whose fields are all exported.
 func Draw[T any](t *rapid.T) (value T) {
 	Fill(t, reflect.ValueOf(&value).Elem())
 	return value
