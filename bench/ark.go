@@ -9,7 +9,8 @@ const arkName = "ark"
 
 func (r report) hasArk() bool { return slices.Contains(r.impls(), arkName) }
 
-// machineSection describes the machine of a run, and says whether Ark took part.
+// machineSection returns the Markdown that describes the machine of a run, and says whether Ark
+// took part. A peer is another ECS library, and a target is a speed that Colonnade aims for.
 func machineSection(r report) string {
 	if r.hasArk() {
 		return machine() + " Ark was added to this run from outside the repository, so the charts, the targets and the full table of ratios count it as a peer.\n"
@@ -17,8 +18,8 @@ func machineSection(r report) string {
 	return machine() + " Ark was not in this run.\n"
 }
 
-// arkSection sets Ark's times beside Colonnade's from the same run. After a run without
-// Ark it returns nothing, so the page keeps the table that it has.
+// arkSection returns a Markdown table of Ark's times beside Colonnade's from the same run. After
+// a run without Ark it returns "", so the manual's page keeps the table that it has.
 func arkSection(r report) string {
 	if !r.hasArk() {
 		return ""

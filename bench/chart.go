@@ -47,7 +47,7 @@ func newPanel(title string) *plot.Plot {
 }
 
 // logAxis makes an axis logarithmic. It widens the axis to the nearest powers of base, and
-// puts a tick at each power. The plot must have its data already.
+// puts a tick at each power, with unit after its label. The plot must have its data already.
 func logAxis(axis *plot.Axis, base float64, unit string) {
 	low := math.Floor(math.Log(axis.Min) / math.Log(base))
 	high := max(math.Ceil(math.Log(axis.Max)/math.Log(base)), low+1)
@@ -75,12 +75,13 @@ type legendEntry struct {
 }
 
 // drawChart returns an SVG of the panels in a grid, between a line of legend and a caption. The
-// caption replaces the axes' labels, which the library pads far too widely.
+// caption replaces the axes' labels, which the library pads far too widely. Lengths are in points.
 func drawChart(panels [][]*plot.Plot, entries []legendEntry, caption string, height vg.Length) ([]byte, error) {
 	const width, legendHeight = 720, 26
 	svg := vgsvg.New(width, height)
 	canvas := draw.New(svg)
 
+	// The library stacks a legend's entries. To put them in a row, each is a legend of its own.
 	x := vg.Length(8)
 	for _, entry := range entries {
 		legend := plot.NewLegend()
@@ -91,7 +92,7 @@ func drawChart(panels [][]*plot.Plot, entries []legendEntry, caption string, hei
 		legend.ThumbnailWidth = 18
 		legend.Add(entry.name, entry.samples...)
 		legend.Draw(canvas)
-		x += legend.TextStyle.Width(entry.name) + 34
+		x += legend.TextStyle.Width(entry.name) + 34 // the name, its sample and a gap
 	}
 
 	style := text.Style{XAlign: text.XCenter, Handler: plot.DefaultTextHandler}

@@ -6,7 +6,9 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// ratioChart draws Colonnade's speed in each workload, with a mark for each size.
+// ratioChart returns an SVG of Colonnade's speed in each workload, with a mark for each size, which
+// is a number of entities. One panel is against the fastest peer (another ECS library), and one
+// against the engine's own sparse-set storage.
 func ratioChart(r report) ([]byte, error) {
 	peers, legend, err := ratioPanel(r, "Against the fastest peer", comparison.fastestPeer)
 	if err != nil {
@@ -19,7 +21,8 @@ func ratioChart(r report) ([]byte, error) {
 	return drawChart([][]*plot.Plot{{peers, sparse}}, legend, "Colonnade's speed as a multiple of the other's. Right of 1×, Colonnade is faster.", 540)
 }
 
-// ratioPanel plots the ratios against one rival: a row for each workload, from y = 0 downwards.
+// ratioPanel plots the ratios of Colonnade's speed to that of the implementation that against
+// picks. Each workload has a row, one unit high, from y = 0 downwards.
 func ratioPanel(r report, title string, against rival) (*plot.Plot, []legendEntry, error) {
 	p := newPanel(title)
 	names := r.workloads()
@@ -34,6 +37,7 @@ func ratioPanel(r report, title string, against rival) (*plot.Plot, []legendEntr
 	even.Width = 1.2
 	p.Add(even)
 
+	// One for each of a full run's four sizes.
 	marks := []draw.GlyphStyle{
 		{Color: rgb(0x2f9e44), Radius: 1.9, Shape: draw.CircleGlyph{}},
 		{Color: rgb(0x2f81f7), Radius: 3, Shape: draw.PyramidGlyph{}},
@@ -43,7 +47,7 @@ func ratioPanel(r report, title string, against rival) (*plot.Plot, []legendEntr
 	var legend []legendEntry
 	for i, n := range r.sizes() {
 		var points plotter.XYs
-		offset := 0.27 - 0.18*float64(i) // so that equal ratios do not hide each other
+		offset := 0.27 - 0.18*float64(i) // spreads the four sizes over a row, so that equal ratios do not hide each other
 		for row, name := range names {
 			if speed, _, ok := r.find(name, n).speed(against); ok {
 				points = append(points, plotter.XY{X: speed, Y: -float64(row) + offset})

@@ -10,7 +10,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// sizeChart draws cost against working-set size, for six workloads that have 32 bytes to an entity.
+// sizeChart returns an SVG of the time per entity against the size of the working set. It shows six
+// workloads whose entities have 32 bytes: a position and a velocity of 16 each.
 func sizeChart(r report) ([]byte, error) {
 	var panels [][]*plot.Plot
 	var legend []legendEntry // the same for every panel
@@ -29,7 +30,8 @@ func sizeChart(r report) ([]byte, error) {
 	return drawChart(panels, legend, "Nanoseconds per entity, against the working set at 32 bytes an entity. Lower is better.", 560)
 }
 
-// sizePanel plots one workload, with a line for each implementation.
+// sizePanel plots one workload, with a line for each implementation (a way to store entities).
+// The X values are numbers of entities, but their labels are in bytes.
 func sizePanel(r report, workload string) (*plot.Plot, []legendEntry, error) {
 	p := newPanel(workload)
 	impls := r.impls()
@@ -54,7 +56,7 @@ func sizePanel(r report, workload string) (*plot.Plot, []legendEntry, error) {
 	}
 	p.X.Scale = plot.LogScale{}
 	p.X.Tick.Marker = ticks
-	logAxis(&p.Y, 4, "")
+	logAxis(&p.Y, 4, "") // a tick at each power of 4
 	return p, legend, nil
 }
 

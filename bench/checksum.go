@@ -12,6 +12,7 @@ type checksum uint64
 
 // mix returns c with one more value mixed in. Unlike in a sum, the order of the values counts.
 func (c checksum) mix(next uint64) checksum {
+	// The 1 makes zeros count. The multiplier, 2⁶⁴ over the golden ratio, and the shift scatter the bits.
 	c = (c + checksum(next) + 1) * 0x9e3779b97f4a7c15
 	return c ^ c>>29
 }
@@ -38,16 +39,18 @@ func hashWorld(w world, used componentSet) (sum checksum) {
 	return sum
 }
 
+// hashParticle hashes one entity of the integrate workload, whose components are float32.
 func hashParticle(p *position32, v *velocity32) checksum {
 	return hashOf(float64(p.X), float64(p.Y), float64(v.X), float64(v.Y))
 }
 
-// warmUp runs a new trial until its world has written all the memory that it needs,
-// and returns a checksum of the state after every step.
+// warmUp runs a new trial, which is one workload on one implementation's world of n entities,
+// so that the world writes all the memory that it needs before it is timed. A pass is the trial's
+// untimed prepare and then its steps. The result is a checksum of the state after each of those.
 func (t trial) warmUp(n int) checksum {
 	passes := 3
 	if n > largeWorld {
-		passes = 1
+		passes = 1 // a pass over so many entities is slow
 	}
 	var c checksum
 	for range passes {
@@ -63,7 +66,7 @@ func (t trial) warmUp(n int) checksum {
 	return c
 }
 
-// expected returns the checksum that every implementation must give.
+// expected returns the checksum that every implementation must give: that of the simplest one.
 func (w workload) expected(n int) checksum { return w.start(plainSlices(), n).warmUp(n) }
 
 // checked starts a trial and warms it up. It is an error if the checksum differs from want.

@@ -5,9 +5,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
-// colonnade uses package archetype as a game would: it keeps its queries, component handles
-// and typed spawners. Every call that takes an entity checks that the entity is alive. A world
-// has no way to be told its capacity.
+// colonnade is the benchmark's implementation for Colonnade itself. It uses package archetype as a
+// game would: it keeps its queries, component handles and typed spawners. Every call that takes
+// an entity checks that the entity is alive. A world has no way to be told its capacity.
 func colonnade() implementation {
 	return implementation{name: colonnadeName, open: openColonnade, particles: newColonnadeParticles}
 }
@@ -20,7 +20,7 @@ type colonnadeWorld struct {
 	positions  archetype.Handle[position]
 	velocities archetype.Handle[velocity]
 	thirds     archetype.Handle[third]
-	placed     *archetype.Query1[position]
+	placed     *archetype.Query1[position] // every entity, with or without a velocity
 	movers     *archetype.Query2[position, velocity]
 	four       *archetype.Query4[position, velocity, third, fourth]
 	wide       *archetype.Query8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
@@ -29,7 +29,7 @@ type colonnadeWorld struct {
 func openColonnade(p plan) world {
 	store := archetype.NewWorld()
 	w := &colonnadeWorld{entityList: makeEntityList[archetype.Entity](p.n), world: store, spawner: archetype.NewSpawner2[position, velocity](store)}
-	if p.spawnOnly {
+	if p.spawnOnly { // opening is timed, so make only what spawn needs
 		return w
 	}
 
@@ -109,7 +109,7 @@ func (w *colonnadeWorld) iterate() {
 
 func (w *colonnadeWorld) iterateChunks() {
 	for chunk := range w.movers.Chunks() {
-		moveColumns(chunk.Columns())
+		moveColumns(chunk.Columns()) // position += velocity
 	}
 }
 
@@ -153,6 +153,7 @@ var colonnadeComponents = [componentCount]interface {
 	colonnadeType[ninth]{}, colonnadeType[tenth]{}, colonnadeType[eleventh]{}, colonnadeType[twelfth]{},
 }
 
+// box returns v as a component of type T, in the form that Spawn takes.
 func (colonnadeType[T]) box(v vector) any { return T(v) }
 
 func (colonnadeType[T]) visit(store *archetype.World, fn func(position, vector)) {

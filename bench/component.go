@@ -8,7 +8,8 @@ import (
 // A vector is the value of any 16-byte component, without its type.
 type vector struct{ X, Y float64 }
 
-// The 16-byte components.
+// The 16-byte components. Those after velocity mean nothing: they give a workload more columns
+// to loop over, or more combinations of components.
 type (
 	position vector
 	velocity vector
@@ -45,7 +46,7 @@ const (
 	hasVelocity componentSet = 1 << velocityIndex
 	hasThird    componentSet = 1 << thirdIndex
 
-	firstTwo      componentSet = 1<<2 - 1
+	firstTwo      componentSet = 1<<2 - 1 // position and velocity
 	firstFour     componentSet = 1<<4 - 1
 	firstEight    componentSet = 1<<8 - 1
 	allComponents componentSet = 1<<componentCount - 1
@@ -87,19 +88,21 @@ func valueOf(c componentIndex, i int) vector {
 	return vector{float64(i + int(c) + 1), 10 * float64(c+1)}
 }
 
+// particleOf returns the starting values of entity i in the integrate workload, which uses float32.
 func particleOf(i int) (position32, velocity32) {
 	return position32{float32(i), 1}, velocity32{64, float32(i + 1)}
 }
 
-// sharedVelocity is what a batch adds to every entity.
+// sharedVelocity is the component that the add-remove-batch workload gives to every entity.
 func sharedVelocity() velocity { return velocity{5, 7} }
 
-// bits returns p as an integer, for the random workload to add up. A sum of floats would
-// time the latency of float addition, and not the look-up.
+// bits returns p as an integer, for the workload that reads entities in random order to add up.
+// A sum of floats would time the latency of float addition, and not the look-up.
 func (p position) bits() uint64 { return math.Float64bits(p.X) + math.Float64bits(p.Y) }
 
-// Every implementation's loop over slices calls moveColumns or integrateColumns. So all of them
-// run the very same machine code, and differ only in how they find their slices.
+// Every implementation's loop over slices calls moveColumns or integrateColumns, unless it has a
+// SIMD kernel for the job. So they run the very same machine code, and differ only in how they
+// find their slices. Cutting vs to the length of ps removes the bounds checks.
 
 //go:noinline
 func moveColumns(ps []position, vs []velocity) {
@@ -121,7 +124,8 @@ func integrateColumns(ps []position32, vs []velocity32, dt float32) {
 	}
 }
 
-// fillColumns gives a run of new entities their values, in the libraries that offer slices.
+// fillColumns gives starting values to consecutive new entities, from entity number first on.
+// It is for the libraries whose batch spawn offers slices.
 func fillColumns(first int, ps []position, vs []velocity) {
 	vs = vs[:len(ps)]
 	for i := range ps {

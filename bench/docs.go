@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// pageName is the page of the manual that shows the charts. It lies in the folder of -docs.
+// pageName is the page of the manual that shows the charts. It lies in the folder that the flag -docs names.
 const pageName = "performance.md"
 
 // A section is the text of a Markdown page between <!-- bench:NAME --> and <!-- /bench:NAME -->.
@@ -16,8 +16,10 @@ type section struct {
 	text func(report) string // an empty result leaves the section as it is
 }
 
-// sections lists every section that a page may have.
+// sections lists every section that a page may have. Their text is made from the report of a full
+// run: one with every workload, implementation and number of entities. A peer is another ECS library.
 func sections() []section {
+	// speeds makes a table of Colonnade's speed relative to the implementation that against picks.
 	speeds := func(rivalName string, against rival) func(report) string {
 		return func(r report) string {
 			t, _ := speedTable(r, rivalName, against) // a full run has every rival
@@ -27,14 +29,14 @@ func sections() []section {
 	return []section{
 		{"machine", machineSection},
 		{"workloads", func(report) string { return workloadTable().markdown() }},
-		{"times", func(r report) string { return timeTable(r, targetSize).markdown() }},
+		{"times", func(r report) string { return timeTable(r, targetSize).markdown() }}, // at 16,384 entities
 		{"times-million", func(r report) string { return timeTable(r, million).markdown() }},
 		{"summary", func(r report) string { return summaryTable(r).markdown() }},
 		{"peers", speeds("the fastest peer", comparison.fastestPeer)},
 		{"sparse", speeds("sparse sets", named(sparseName))},
 		{"memory", func(r report) string { return memoryTable(r).markdown() }},
 		{"targets", func(r report) string { return targetTable(r).markdown() }},
-		{arkName, arkSection},
+		{arkName, arkSection}, // Ark is a library that only some runs include
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	targetSize = 1 << 14 // most targets are set at this size
+	targetSize = 1 << 14 // the number of entities at which most of Colonnade's speed targets are set
 	million    = 1 << 20
 	// Every implementation's world is in memory at once, so more would take many gigabytes.
 	maxEntities = 1 << 21
@@ -22,10 +22,10 @@ func sizes() []int { return []int{16, 1 << 10, targetSize, million} }
 
 // options is what the command line asks for.
 type options struct {
-	workloads  []workload
-	impls      []implementation
-	sizes      []int
-	time       time.Duration // for each workload at each size
+	workloads  []workload       // the jobs to time, such as spawning
+	impls      []implementation // the ways of storing entities to compare
+	sizes      []int            // numbers of entities
+	time       time.Duration    // for each workload at each size
 	json       bool
 	bytes      bool     // add memory figures to the JSON
 	docs       string   // the manual's folder, or empty to rewrite nothing
@@ -55,7 +55,7 @@ func parseFlags(args []string, help io.Writer) (options, error) {
 	})
 
 	err := flags.Parse(args)
-	flags.Visit(func(f *flag.Flag) {
+	flags.Visit(func(f *flag.Flag) { // only the flags that were given, so that -n 0 is an error
 		if f.Name == "n" {
 			o.sizes = []int{*n}
 		}

@@ -2,6 +2,10 @@ package main
 
 import "math/rand/v2"
 
+// The frame workload imitates a game's frame: every entity moves, and then a few are spawned,
+// despawned or given other components. Each entity has a position and a velocity, and a
+// quarter of them also have a component that is named third.
+
 // A change is one unit of structural change in the frame workload. Its fields are indexes
 // into a world's list of entities. It affects four entities, in this order:
 //
@@ -9,8 +13,8 @@ import "math/rand/v2"
 //   - The entity at gains gets the component third, with the value thirdOf(gains).
 //   - The entity at loses has its third removed, and swaps places with the one at gains.
 //
-// So the first quarter of the list always has a third, and the rest never does. The tables
-// keep their sizes, which keeps it fair that a fast implementation runs more frames.
+// So the first quarter of the list always has a third, and the rest never does. Every frame
+// meets a world of the same shape, however many frames an implementation has had time to run.
 type change struct{ dies, gains, loses int }
 
 // One change for every 400 entities affects 1% of them.
@@ -26,8 +30,8 @@ type script struct {
 
 func newScript(n int) *script {
 	random := rand.New(rand.NewPCG(3, 4))
-	s := &script{n: n, changes: make([]change, n+1024)}
-	withThird := n / 4 // the entities at the start of the list
+	s := &script{n: n, changes: make([]change, n+1024)} // even a tiny world gets a varied script
+	withThird := n / 4                                  // the entities at the start of the list
 	for i := range s.changes {
 		c := change{dies: withThird + random.IntN(n-withThird), gains: withThird + random.IntN(n-withThird)}
 		c.loses = c.gains // in a world of under four entities, no other has a third to lose
@@ -52,7 +56,8 @@ func (s *script) nextFrame() []change {
 	return s.changes[s.next-count : s.next]
 }
 
-// startFrame starts the frame workload, in a world where a quarter of the entities have a third component.
+// startFrame fills a world of impl with n entities, and returns the trial that times frames on it.
+// firstTwo is the set of position and velocity.
 func startFrame(impl implementation, n int) trial {
 	p := plan{n: n, components: firstTwo | hasThird, loop: firstTwo}
 	w := filled(impl, p, func(i int) componentSet {
@@ -63,7 +68,7 @@ func startFrame(impl implementation, n int) trial {
 	})
 
 	s := newScript(n)
-	frames := ceilDiv(entitiesPerChange, n) // so that every pass has a change
+	frames := ceilDiv(entitiesPerChange, n) // per timed step: enough that even a small world has a change
 	t := p.trial(w, func() {
 		for range frames {
 			w.frame(s.nextFrame())

@@ -11,10 +11,11 @@ const (
 	slicesName    = "slices"
 )
 
-// An implementation is one way to store entities.
+// An implementation is one way to store entities. The benchmark times each of them on the same
+// workloads, which are jobs such as spawning n entities.
 type implementation struct {
 	name        string
-	peer        bool                      // another ECS library, and so a candidate for the fastest peer
+	peer        bool                      // it is another ECS library; Colonnade is compared with the fastest of those
 	substitutes []string                  // the workloads for which it has no call, and runs the next best thing
 	open        func(plan) world          // makes an empty world
 	particles   func(n int) particleWorld // makes the world of the integrate workload
@@ -37,7 +38,8 @@ type plan struct {
 	spawnOnly  bool         // opening the world is timed, so make no more than spawn needs
 }
 
-// rows is the capacity to ask of a library that gives every table the same capacity.
+// rows is the capacity to ask of a library that gives every table the same capacity. A table holds
+// the entities that have one combination of components.
 func (p plan) rows() int {
 	if p.manyTables {
 		return min(p.n, 128)
@@ -64,12 +66,13 @@ type world interface {
 	removeBatch()
 
 	// Position += the other components, in the library's loop per entity.
-	iterate()
-	iterateFour()
-	iterateWide()
-	iterateChunks() // iterate over slices, if the library has such a loop
+	iterate()       // over two components: position and velocity
+	iterateFour()   // over four
+	iterateWide()   // over eight
+	iterateChunks() // as iterate, but over slices if the library has such a loop
 
-	// frame moves every entity, and then makes the changes in order.
+	// frame moves every entity, and then makes the changes in order. Each change replaces one
+	// entity, gives a component to a second, and takes it from a third.
 	frame([]change)
 
 	// The rest is never timed.
@@ -107,7 +110,7 @@ func (l *entityList[E]) keep(i int, e E) {
 
 func (l *entityList[E]) swap(i, j int) { l.entities[i], l.entities[j] = l.entities[j], l.entities[i] }
 
-// shuffle gives the same order in every implementation.
+// shuffle reorders the list. One seed gives the same order in every implementation.
 func (l *entityList[E]) shuffle(seed uint64) {
 	rand.New(rand.NewPCG(seed, 2)).Shuffle(len(l.entities), l.swap)
 }

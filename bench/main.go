@@ -40,8 +40,8 @@ import (
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
-// run returns the exit status: 0 success, 1 failure, 2 bad usage. A missed target is
-// no failure, because a busy machine can cause one.
+// run returns the exit status: 0 success, 1 failure, 2 bad usage. Missing one of Colonnade's
+// speed targets is no failure, because a busy machine can cause that.
 func run(args []string, stdout, stderr io.Writer) int {
 	o, err := parseFlags(args, stdout)
 	if errors.Is(err, flag.ErrHelp) {
@@ -59,6 +59,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 // compare times what the options choose, prints the results, and rewrites the docs if asked to.
+// o.docs is the folder of the manual, whose tables need a run that leaves nothing out.
 func compare(o options, stdout, progress io.Writer) error {
 	if o.docs != "" && !o.full() {
 		fmt.Fprintf(progress, "This run is filtered, so %s stays as it is.\n", o.docs)

@@ -8,6 +8,9 @@ import (
 	"time"
 )
 
+// A pass does a workload's job once to every entity, and a round is some passes that are timed
+// together. An implementation's result is its best round. A peer is another ECS library.
+
 const (
 	// A round lasts at least this long. It is short, so that some rounds meet no interruption.
 	roundLength = time.Millisecond
@@ -21,7 +24,8 @@ const (
 	largeWorld = 1 << 17
 
 	// Every implementation gets minRounds, whatever the time allowed. The exception is a peer
-	// that takes over farBehind times as long as the fastest peer. It decides no ratio, and gets two.
+	// that takes over farBehind times as long as the fastest peer. Colonnade is compared only with
+	// the fastest, so two rounds are enough for such a peer.
 	minRounds = 6
 	farBehind = 2
 )
@@ -29,10 +33,10 @@ const (
 // A runner is one implementation while it is being timed.
 type runner struct {
 	*result
-	trial  trial
+	trial  trial         // the workload, set up on the current world
 	passes int           // in a round
 	rounds int           // so far, on all its worlds
-	spent  time.Duration // on this world
+	spent  time.Duration // on the current world, untimed work included
 }
 
 // measure times one workload at n entities, with the implementations taking turns. Their rounds
@@ -51,11 +55,11 @@ func measure(w workload, impls []implementation, n int, budget time.Duration) (c
 			peer: impl.peer, substitute: slices.Contains(impl.substitutes, w.name),
 		}
 		runners[i] = &runner{result: &c.results[i], passes: 1}
-		if w.name == spawnNewName {
+		if w.name == spawnNewName { // the one workload that also reports memory
 			c.results[i].bytes = bytesPerEntity(impl, n)
 		}
 	}
-	want := w.expected(n)
+	want := w.expected(n) // the checksum of a world that did the job correctly
 	clock := clockCost()
 
 	sets := worldSets
@@ -64,7 +68,7 @@ func measure(w workload, impls []implementation, n int, budget time.Duration) (c
 	}
 	for range sets {
 		for i, r := range runners {
-			t, err := w.checked(impls[i], n, want)
+			t, err := w.checked(impls[i], n, want) // makes a new world, and warms it up
 			if err != nil {
 				return comparison{}, err
 			}
@@ -113,7 +117,8 @@ func (r *runner) roundsNeeded(c comparison) int {
 // next round has twice as many passes. clock is the cost of reading the clock.
 func (r *runner) round(clock time.Duration) {
 	start := time.Now()
-	took, allocs := r.trial.counted() // also refills the cache, which the others have emptied
+	// One pass by itself counts the allocations. It also refills the cache, which the others have emptied.
+	took, allocs := r.trial.counted()
 	r.Allocs = min(r.Allocs, allocs)
 	if took >= longPass {
 		r.record(took, 1)
@@ -124,7 +129,8 @@ func (r *runner) round(clock time.Duration) {
 		return
 	}
 
-	// A round's length includes prepare, which may take thousands of times as long as the steps.
+	// A round's length, unlike took, includes the untimed preparation of each pass. That may take
+	// thousands of times as long as the timed steps.
 	timed := time.Now()
 	took = r.trial.time(r.passes, clock)
 	if time.Since(timed) < roundLength {
@@ -135,7 +141,8 @@ func (r *runner) round(clock time.Duration) {
 	r.spent += time.Since(start)
 }
 
-// record counts a round, and keeps its time if it is the best so far.
+// record counts a round, and keeps its time per entity if that is the best so far. In a small
+// world, one pass may do the job to the N entities several times: trial.repeats.
 func (r *runner) record(took time.Duration, passes int) {
 	r.NsPerEntity = min(r.NsPerEntity, float64(took)/float64(passes*r.trial.repeats*r.N))
 	r.rounds++

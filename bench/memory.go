@@ -9,6 +9,7 @@ func bytesPerEntity(impl implementation, n int) float64 {
 	spawned(impl, newWorldPlan(1))
 
 	// Small worlds are measured several at once, so that the runtime's own allocations hardly matter.
+	// Together they have about 16,384 entities, unless that would take over 32 worlds.
 	worlds := make([]world, min(ceilDiv(1<<14, n), 32))
 	before := liveHeap()
 	for i := range worlds {

@@ -1,7 +1,7 @@
 package main
 
 // heapObjects is the design without an ECS: a struct for each entity, in a list of pointers.
-// The pointer is the entity's ID. Nothing is checked, and a flag says whether a field is in use.
+// The pointer is the entity's ID. Nothing is checked, and a bit says whether a field is in use.
 // Objects are allocated one after another, which is the best case for a heap.
 func heapObjects() implementation {
 	return implementation{name: "objects", substitutes: []string{"iterate-chunks"}, open: openObjects, particles: newObjectParticles}
@@ -11,15 +11,15 @@ func heapObjects() implementation {
 type object struct {
 	position position
 	velocity velocity
-	third    *third // a pointer, to keep objects small: only the frame workload uses it
-	index    int32  // in objectWorld.list
-	has      componentSet
+	third    *third       // a pointer, to keep objects small: only the frame workload uses it
+	index    int32        // in objectWorld.list
+	has      componentSet // a bit for each component; third is in use whenever it is not nil
 }
 
 // A largeObject is any entity that starts with more than the first three components.
 type largeObject struct {
 	object
-	rest [componentCount - thirdIndex]vector
+	rest [componentCount - thirdIndex]vector // the components after velocity: rest[0] is the third
 }
 
 // objectWorld implements world with an object for each entity. That interface says what each method does.
@@ -144,7 +144,7 @@ func (w *objectWorld) frame(changes []change) {
 
 func (w *objectWorld) create(i int, with componentSet) {
 	var o *object
-	if with&^(firstTwo|hasThird) == 0 {
+	if with&^(firstTwo|hasThird) == 0 { // nothing beyond position, velocity and third
 		o = new(object)
 		if with.has(thirdIndex) {
 			o.third = new(thirdOf(i))
@@ -163,7 +163,7 @@ func (w *objectWorld) create(i int, with componentSet) {
 	o.index = int32(len(w.list))
 	o.has = with
 
-	if i < len(w.entities) {
+	if i < len(w.entities) { // any further entities are there only to match no loop
 		w.entities[i] = o
 		w.list = append(w.list, o)
 	} else {

@@ -2,7 +2,9 @@ package main
 
 import "github.com/mlange-42/arche/ecs"
 
-// archePeer uses Arche's ID-based API, which its generic API wraps. As its docs advise, the
+// archePeer is the benchmark's implementation for the ECS library Arche.
+//
+// It uses Arche's ID-based API, which the generic API wraps. As Arche's docs advise, the
 // world is made at full capacity, filters are registered, ID slices are made once, and
 // GetUnchecked skips the test that an entity is alive. Batches are filled through the
 // queries that NewQ and AddQ return. Arche has no loop over slices.
@@ -34,7 +36,7 @@ func openArche(p plan) world {
 	for c := range p.components.all() {
 		w.ids[c] = archeComponents[c](w.world)
 	}
-	if p.spawnOnly {
+	if p.spawnOnly { // opening is timed, so make only what spawn needs
 		return w
 	}
 
@@ -167,6 +169,7 @@ func (w *archeWorld) frame(changes []change) {
 		*(*velocity)(store.GetUnchecked(e, w.ids[1])) = velocityOf(c.dies)
 		w.entities[c.dies] = e
 
+		// One entity gains the component third, whose ID is ids[2], and another loses it.
 		store.Add(w.entities[c.gains], w.ids[2:3]...)
 		*(*third)(store.GetUnchecked(w.entities[c.gains], w.ids[2])) = thirdOf(c.gains)
 		store.Remove(w.entities[c.loses], w.ids[2:3]...)

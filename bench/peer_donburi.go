@@ -7,12 +7,16 @@ import (
 	"github.com/yohamta/donburi/filter"
 )
 
-// donburiPeer ranges over Iter of a kept query; Donburi's Each only wraps Iter. It keeps each
-// entity's Entry as its ID, which saves finding the entry for each call. A component is
-// added empty and then written, because passing a value would allocate a second one.
+// donburiPeer is the benchmark's implementation for the ECS library Donburi, used in its fastest way:
 //
-// Donburi has no loop over slices, since each component is a heap object. CreateMany is its only
-// batch call. The other batches loop over the entities, last row first, so that no gap needs filling.
+//   - The query is made once, and loops range over its Iter. Donburi's Each only wraps Iter.
+//   - An Entry is Donburi's handle to an entity's components. The list of entities holds
+//     entries instead of IDs, which saves finding the entry for each call.
+//   - A component is added empty and then written, because passing a value would allocate twice.
+//
+// Donburi has no loop over slices, since each component is a heap object, and CreateMany is its only
+// batch call. So the workloads in substitutes run a loop per entity. The batches among them take
+// a table's last row first, so that no other row has to move into the gap.
 func donburiPeer() implementation {
 	return implementation{
 		name: "donburi", peer: true, substitutes: []string{"iterate-chunks", "despawn-batch", "add-remove-batch"},
@@ -20,7 +24,8 @@ func donburiPeer() implementation {
 	}
 }
 
-// The library numbers component types for the whole process, so they are made once.
+// The library numbers component types for the whole process, so they are made once. The types third
+// to twelfth only add width: like position and velocity, each is a vector of two float64s.
 var (
 	donburiPosition   = donburi.NewComponentType[position]()
 	donburiVelocity   = donburi.NewComponentType[velocity]()
@@ -33,6 +38,7 @@ var (
 	donburiPosition32 = donburi.NewComponentType[position32]()
 	donburiVelocity32 = donburi.NewComponentType[velocity32]()
 
+	// By componentIndex, so donburiComponents[:2] is position and velocity.
 	donburiComponents = [componentCount]donburi.IComponentType{
 		donburiPosition, donburiVelocity, donburiThird, donburiFourth, donburiFifth, donburiSixth, donburiSeventh, donburiEighth,
 		donburi.NewComponentType[ninth](), donburi.NewComponentType[tenth](),
@@ -40,13 +46,15 @@ var (
 	}
 )
 
-// donburiWorld implements world with Donburi. That interface says what each method does.
+// donburiWorld implements the interface world, which says what each method does. The embedded list
+// supplies the field entities, and the methods keep and swap.
 type donburiWorld struct {
 	entityList[*donburi.Entry]
 	world donburi.World
-	query *donburi.Query // for the plan's loop
+	query *donburi.Query // over the components that the workload loops over; nil if there are none
 }
 
+// donburiTypes returns Donburi's type for each component in the set.
 func donburiTypes(of componentSet) []donburi.IComponentType {
 	types := make([]donburi.IComponentType, 0, componentCount)
 	for c := range of.all() {
@@ -127,7 +135,8 @@ func (w *donburiWorld) addBatch() {
 	}
 }
 
-func (w *donburiWorld) removeBatch() { w.remove() } // addBatch reversed the rows
+// removeBatch goes forwards through the list. That is last row first, because addBatch reversed the rows.
+func (w *donburiWorld) removeBatch() { w.remove() }
 
 func (w *donburiWorld) iterate() {
 	for entry := range w.query.Iter(w.world) {

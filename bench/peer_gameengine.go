@@ -6,13 +6,15 @@ import (
 	ecs "github.com/marioolofo/go-gameengine-ecs"
 )
 
-// gameenginePeer uses the entity pool and the archetype graph directly, as the library's
+// gameenginePeer is the benchmark's implementation for the ECS library go-gameengine-ecs.
+//
+// It uses the entity pool and the archetype graph directly, as the library's
 // low-level example does. That saves World's interface call, and finds an entity once
 // for all of its components. Columns are made at full capacity, since by default they
 // grow by a fixed step.
 //
 // The library has no loop over slices, no cached query and no batch call. The batches loop over
-// the entities, last row first.
+// the entities and take a table's last row first, so that no other row has to move into the gap.
 func gameenginePeer() implementation {
 	return implementation{
 		name: "go-gameengine-ecs", peer: true,
@@ -38,7 +40,8 @@ var gameengineComponents = [componentCount]func(ecs.ComponentID, plan) ecs.Compo
 // gameengineType describes component T to the library, with columns of the plan's capacity.
 func gameengineType[T any](id ecs.ComponentID, p plan) ecs.ComponentRegistry {
 	registry := ecs.NewComponentRegistry[T](id)
-	// A column grows as soon as it is full, so it needs one row to spare.
+	// A column grows as soon as it is full, so it needs one row to spare. The second number is the
+	// step by which it grows.
 	registry.NewStorage = func() ecs.Storage { return ecs.NewStorage[T](uint(p.rows()+1), uint(p.n/32+1)) }
 	return registry
 }
@@ -57,7 +60,7 @@ type gameengineWorld struct {
 	pool  ecs.EntityPool
 	graph ecs.ArchetypeGraph
 	pair  []ecs.ComponentID // position and velocity
-	mask  ecs.Mask          // for the plan's loop
+	mask  ecs.Mask          // the components that the workload loops over
 }
 
 func openGameengine(p plan) world {
@@ -149,7 +152,8 @@ func (w *gameengineWorld) addBatch() {
 	}
 }
 
-func (w *gameengineWorld) removeBatch() { w.remove() } // addBatch reversed the rows
+// removeBatch goes forwards through the list. That is last row first, because addBatch reversed the rows.
+func (w *gameengineWorld) removeBatch() { w.remove() }
 
 func (w *gameengineWorld) iterate() {
 	query := w.graph.Query(w.mask)

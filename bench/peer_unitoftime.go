@@ -2,15 +2,17 @@ package main
 
 import "github.com/unitoftime/ecs"
 
-// unitoftimePeer keeps its views, which are the library's queries. MapId is the loop per entity,
+// unitoftimePeer is the benchmark's implementation for the ECS library unitoftime/ecs.
+//
+// It makes its views, which are the library's queries, only once. MapId is the loop per entity,
 // and MapSlices the loop over slices. View1.Read is a look-up without the lock that ecs.Read takes.
 // Values are written through reused boxes of our own, since ecs.C locks and allocates on each call.
 //
 // The library has no batch call: its command queue only makes the same calls later.
 // DefaultAllocation is left alone, since it sizes the tables' maps as well as their columns.
 //
-// Delete only marks a hole, and the table's next write closes the holes. So part of the
-// cost of a despawn shows under spawn.
+// Delete only marks the entity's row as a hole, and the next write to that table closes the holes.
+// So part of the cost of a despawn shows under spawn.
 func unitoftimePeer() implementation {
 	return implementation{
 		name: "unitoftime", peer: true, substitutes: []string{"spawn-batch", "despawn-batch", "add-remove-batch"},
@@ -18,8 +20,8 @@ func unitoftimePeer() implementation {
 	}
 }
 
-// The library numbers component types for the whole process, and does not export
-// the type of these values.
+// These values identify a component type, and write values of it. They are global because the library
+// numbers component types for the whole process, and does not export a type that a field could have.
 var (
 	unitPosition = ecs.NewComp[position]()
 	unitVelocity = ecs.NewComp[velocity]()
@@ -54,8 +56,9 @@ type unitWorld struct {
 	wide      *ecs.View8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
 }
 
-// openUnit makes only the view that the plan needs, because closing a hole takes time for each
-// component type that has a view.
+// openUnit makes an empty world. It makes only the view that the workload needs, because closing
+// a hole takes time for each component type that has a view. p.loop is the components that the
+// workload loops over. With no loop, the view is the one for read and write.
 func openUnit(p plan) world {
 	w := &unitWorld{entityList: makeEntityList[ecs.Id](p.n), world: ecs.NewWorld()}
 	w.boxes = [...]ecs.Component{&w.position, &w.velocity, &w.third}
@@ -137,7 +140,7 @@ func (w *unitWorld) iterate() {
 	})
 }
 
-// iterateChunks also moves the holes that despawns have left in the slices, which does no harm.
+// iterateChunks also adds velocity to position in the holes that despawns have left, which does no harm.
 func (w *unitWorld) iterateChunks() {
 	//nolint:staticcheck // deprecated as tentative, but its fastest loop
 	w.movers.MapSlices(func(_ []ecs.Id, ps []position, vs []velocity) { moveColumns(ps, vs) })

@@ -6,12 +6,14 @@ import (
 	"github.com/akmonengine/volt"
 )
 
-// voltPeer ranges over Foreach of a kept query with no filter function, and spawns with
+// voltPeer is the benchmark's implementation for the ECS library Volt.
+//
+// It makes each query once, and ranges over its Foreach with no filter function. It spawns with
 // all components in one call, which moves no row between tables.
 //
 // Volt has no loop over slices: ForeachChannel only hands per-entity loops to other cores. A query
 // finds its tables anew on each use. There is no batch call, so the batches loop over the
-// entities, last row first.
+// entities and take a table's last row first, so that no other row has to move into the gap.
 func voltPeer() implementation {
 	return implementation{
 		name: "volt", peer: true, substitutes: []string{"iterate-chunks", "spawn-batch", "despawn-batch", "add-remove-batch"},
@@ -57,7 +59,7 @@ func openVolt(p plan) world {
 	for c := range p.components.all() {
 		voltComponents[c].register(w.world)
 	}
-	switch p.loop {
+	switch p.loop { // the components that the workload will loop over, if any
 	case firstTwo:
 		w.movers = volt.CreateQuery2[position, velocity](w.world, volt.QueryConfiguration{})
 	case firstFour:
@@ -128,7 +130,8 @@ func (w *voltWorld) addBatch() {
 	}
 }
 
-func (w *voltWorld) removeBatch() { w.remove() } // addBatch reversed the rows
+// removeBatch goes forwards through the list. That is last row first, because addBatch reversed the rows.
+func (w *voltWorld) removeBatch() { w.remove() }
 
 func (w *voltWorld) iterate() {
 	for r := range w.movers.Foreach(nil) {
@@ -210,7 +213,7 @@ func (w *voltWorld) create(i int, with componentSet) {
 	v := func(c componentIndex) vector { return valueOf(c, i) }
 	added := with // the components that the switch gives the entity
 	switch {
-	case with == allComponents&^hasVelocity:
+	case with == allComponents&^hasVelocity: // eleven components, but one call takes at most eight
 		e, err = volt.CreateEntityWithComponents8(w.world, position(v(0)), third(v(2)), fourth(v(3)),
 			fifth(v(4)), sixth(v(5)), seventh(v(6)), eighth(v(7)), ninth(v(8)))
 		voltMust(err)

@@ -10,7 +10,9 @@ import (
 	"strings"
 )
 
-// text returns every table of the run, for a terminal.
+// text returns every table of the run, for a terminal. A run times each workload (a job, such as
+// spawning) on each implementation (a way to store entities) at each size (a number of entities).
+// A peer is an implementation that uses another ECS library.
 func (r report) text() string {
 	var tables []table
 	for _, n := range r.sizes() {
@@ -67,7 +69,7 @@ func timeTable(r report, n int) table {
 	return t
 }
 
-// memoryTable gives each implementation's memory at each size.
+// memoryTable gives each implementation's memory at each size. Only the workload spawn-new measures it.
 func memoryTable(r report) table {
 	t := table{
 		caption: "Bytes per entity, of which the two components are 32. A world's fixed costs are included.",
@@ -83,8 +85,8 @@ func memoryTable(r report) table {
 	return t
 }
 
-// speedTable gives Colonnade's speed against a rival, in each workload at each size. It
-// reports false if Colonnade or the rival was not run.
+// speedTable gives Colonnade's speed against the implementation that against picks, in each workload
+// at each size. It reports false if Colonnade or that rival was not run.
 func speedTable(r report, rivalName string, against rival) (table, bool) {
 	t := table{
 		caption: fmt.Sprintf("Colonnade's speed against %s, by number of entities. Above 1×, Colonnade is faster.", rivalName),
@@ -102,7 +104,7 @@ func speedTable(r report, rivalName string, against rival) (table, bool) {
 				return t, false
 			}
 			cell := figure(speed) + "×"
-			if name != sparseName {
+			if name != sparseName { // the fastest peer differs from cell to cell
 				cell += " " + name
 			}
 			row = append(row, cell)

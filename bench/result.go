@@ -6,15 +6,16 @@ import (
 	"slices"
 )
 
-// A result is one implementation's figures for one workload at one size.
+// A result is the figures of one implementation (a way to store entities) for one workload
+// (a job, such as spawning) on N entities.
 type result struct {
 	Workload    string  `json:"workload"`
 	N           int     `json:"n"`
 	Impl        string  `json:"impl"`
-	NsPerEntity float64 `json:"ns_per_entity"` // in the best round
+	NsPerEntity float64 `json:"ns_per_entity"` // the best of the timings
 	Allocs      uint64  `json:"allocs"`        // in doing the job once to all N entities
 
-	bytes      float64 // per entity; for spawn-new only
+	bytes      float64 // of memory per entity; measured only in the workload spawn-new
 	peer       bool    // the implementation is another ECS library
 	substitute bool    // the library has no call for this workload, and ran the next best thing
 }

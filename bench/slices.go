@@ -1,19 +1,20 @@
 package main
 
 // plainSlices shows the best possible speed: a slice for each component, and the least bookkeeping
-// that does each job. Entity IDs have no generations, nothing is checked, and a flag says
+// that does each job. Entity IDs have no generations, nothing is checked, and a bit says
 // whether a row has a component. Whatever their other components, the entities that
 // move lie in one run of rows.
 func plainSlices() implementation {
 	return implementation{name: slicesName, open: openSlices, particles: newSliceParticles}
 }
 
-// sliceWorld implements world with a slice for each component, all indexed by row.
+// sliceWorld implements world with a slice for each component, all indexed by row. That interface
+// says what each method does.
 type sliceWorld struct {
 	entityList[int32]
 	positions  []position
 	velocities []velocity
-	rest       [componentCount][]vector // the other components, from the third on
+	rest       [componentCount][]vector // the other components, by componentIndex; 0 and 1 are unused
 	has        []componentSet           // the components of each row
 	owners     []int32                  // the entity ID of each row, which a despawn needs to fill its gap
 	rows       []int32                  // the row of each entity ID
@@ -57,7 +58,7 @@ func (w *sliceWorld) removeEntity(e int32) {
 	w.len--
 	row := w.rows[e]
 	last := w.len
-	// Copy the whole row.
+	// This leaves out w.rest. Only frame despawns where that is in use, and it moves the value itself.
 	w.positions[row], w.velocities[row], w.has[row] = w.positions[last], w.velocities[last], w.has[last]
 	moved := w.owners[last]
 	w.owners[row], w.rows[moved] = moved, row // each is the inverse of the other
@@ -202,7 +203,7 @@ func (w *sliceWorld) at(c componentIndex, row int) *vector {
 }
 
 func (w *sliceWorld) create(i int, with componentSet) {
-	w.appendEntity(int32(i), i)
+	w.appendEntity(int32(i), i) // entities are created in order, so i is the ID and also the row
 	w.has[i] = with
 	for c := range with.all() {
 		*w.at(c, i) = valueOf(c, i)

@@ -5,7 +5,9 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/sparse"
 )
 
-// sparseSets is storage/sparse, set up for each workload as its user would:
+// sparseSets is the benchmark's implementation for storage/sparse, which keeps each component type in
+// a sparse set of its own. A group keeps several sets in the same order, so that a loop over them
+// needs no look-ups. The world is set up for each workload as its user would:
 //
 //   - In the iterate workloads, integrate and frame, a group owns the loop's components. The
 //     frame workload pays for keeping that group up to date.
@@ -13,7 +15,7 @@ import (
 //   - Everywhere else there is no group, since it would gain nothing or slow changes down.
 //
 // A set can belong to only one group, so a game cannot give every loop one: this is the best case.
-// Like package archetype, sparse checks that an entity is alive, and integrates with the vector kernel.
+// Like package archetype, sparse checks that an entity is alive, and integrates with SIMD.
 func sparseSets() implementation {
 	return implementation{name: sparseName, open: openSparse, particles: newSparseParticles}
 }
@@ -26,9 +28,9 @@ type sparseWorld struct {
 	positions  sparse.Handle[position]
 	velocities sparse.Handle[velocity]
 	thirds     sparse.Handle[third]
-	placed     *sparse.Query1[position]
+	placed     *sparse.Query1[position] // every entity, with or without a velocity
 	movers     *sparse.Query2[position, velocity]
-	all        sparse.Query // what despawnBatch despawns: the group two if there is one, or else movers
+	all        sparse.Query // what despawnBatch despawns: the field two if that is set, or else movers
 	two        *sparse.Group2[position, velocity]
 	four       *sparse.Group4[position, velocity, third, fourth]
 	wide       *sparse.Group8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
@@ -37,7 +39,7 @@ type sparseWorld struct {
 func openSparse(p plan) world {
 	store := sparse.NewWorld()
 	w := &sparseWorld{entityList: makeEntityList[sparse.Entity](p.n), world: store, spawner: sparse.NewSpawner2[position, velocity](store)}
-	if p.spawnOnly {
+	if p.spawnOnly { // opening is timed, so make only what spawn needs
 		return w
 	}
 
@@ -48,7 +50,7 @@ func openSparse(p plan) world {
 	w.movers = sparse.NewQuery2[position, velocity](store)
 
 	w.all = w.movers
-	switch p.loop {
+	switch p.loop { // the components that the workload will loop over, if any
 	case firstTwo:
 		w.two = sparse.NewGroup2[position, velocity](store)
 		w.all = w.two
@@ -160,6 +162,7 @@ var sparseComponents = [componentCount]interface {
 	sparseType[ninth]{}, sparseType[tenth]{}, sparseType[eleventh]{}, sparseType[twelfth]{},
 }
 
+// box returns v as a component of type T, in the form that Spawn takes.
 func (sparseType[T]) box(v vector) any { return T(v) }
 
 func (sparseType[T]) visit(store *sparse.World, fn func(position, vector)) {

@@ -19,7 +19,8 @@ var summaryRows = []struct{ job, workload string }{
 	{"A frame of movement and changes", "frame"},
 }
 
-// summaryTable is the comparison that the README shows. The report must be of a full run.
+// summaryTable is the comparison that the README shows, at 16,384 entities and at about a million.
+// The report must be of a full run: one with every workload, library and number of entities.
 func summaryTable(r report) table {
 	t := table{
 		caption: "Colonnade's speed against the fastest of the libraries in `bench`, on one core. Above 1×, Colonnade is faster.",
@@ -37,7 +38,8 @@ func summaryTable(r report) table {
 	return t
 }
 
-// fastestPeerInModule leaves Ark out, so that make bench can always reproduce the summary.
+// fastestPeerInModule returns the result of the fastest other ECS library, apart from Ark. This
+// module does not depend on Ark, and make bench must always be able to reproduce the summary.
 func fastestPeerInModule(c comparison) (result, bool) {
 	c.results = slices.DeleteFunc(slices.Clone(c.results), func(r result) bool { return r.Impl == arkName })
 	return c.fastestPeer()

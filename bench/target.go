@@ -20,6 +20,9 @@ const (
 	notRun = "not run"
 )
 
+// targets lists the targets. Most take the name of a workload, a number of entities (targetSize
+// is 16,384) and a ratio of speeds. A peer is another ECS library, and Ark is one that only some
+// runs include.
 func targets() []target {
 	return []target{
 		nearSlices("iterate", targetSize, 1.1),
@@ -54,7 +57,7 @@ func verdictOf(ok bool) string {
 	return missed
 }
 
-// nearSlices is the target of taking at most limit times as long as plain slices.
+// nearSlices is the target of taking at most limit times as long as plain Go slices with no ECS.
 func nearSlices(workload string, n int, limit float64) target {
 	claim := fmt.Sprintf("%s at %s is within %g× of plain slices", workload, commas(n), limit)
 	return target{claim: claim, judge: func(r report) (string, string) {
@@ -71,7 +74,7 @@ func beatsPeers(workload string, n int, factor float64) target {
 	return beats(workload, n, factor, "every peer", comparison.fastestPeer)
 }
 
-// beats is the target of being factor times as fast as a rival.
+// beats is the target of being factor times as fast as the implementation that against picks.
 func beats(workload string, n int, factor float64, rivalName string, against rival) target {
 	claim := fmt.Sprintf("%s at %s is %g× as fast as %s", workload, commas(n), factor, rivalName)
 	if factor == 1 {
@@ -87,7 +90,8 @@ func beats(workload string, n int, factor float64, rivalName string, against riv
 }
 
 // everywhere is the target that check finds no fault in any workload at any size. A run
-// that leaves some of them out can miss the target, but cannot meet it.
+// that leaves some of them out can miss the target, but cannot meet it. check is given the results of
+// one workload at one size, and reports in ran whether they include the implementations that it needs.
 func everywhere(claim string, check func(comparison) (fault string, ran bool)) target {
 	return target{claim: claim, judge: func(r report) (string, string) {
 		var faults []string
@@ -97,7 +101,7 @@ func everywhere(claim string, check func(comparison) (fault string, ran bool)) t
 			if fault != "" {
 				faults = append(faults, fmt.Sprintf("%s at %s (%s)", c.workload.name, commas(c.n), fault))
 			}
-			if ran && slices.Contains(sizes(), c.n) {
+			if ran && slices.Contains(sizes(), c.n) { // only the standard sizes count
 				checked++
 			}
 		}

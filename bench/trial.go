@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A trial is a workload on one implementation's world. A pass is prepare, then the
-// steps, and can be repeated without end.
+// A trial is a benchmark's job, such as spawning n entities, set up on one implementation's
+// world. A pass is prepare, then the steps, and can be repeated without end.
 type trial struct {
 	prepare  func()          // undoes the last pass, untimed; nil if there is nothing to undo
 	steps    []func()        // timed together
@@ -21,7 +21,8 @@ func (t trial) runSteps() {
 	}
 }
 
-// time returns how long the steps of some passes took, less the cost of reading the clock.
+// time runs some passes, and returns how long their steps took, less clock for each reading.
+// clock is from clockCost. The result is at least 1 ns, so that it can be divided by.
 func (t trial) time(passes int, clock time.Duration) time.Duration {
 	if t.prepare == nil {
 		start := time.Now()

@@ -1,6 +1,8 @@
 package main
 
-// A workload is one job, the same for every implementation.
+// A workload is one job, the same for every implementation (a way to store entities). start makes
+// a world for n entities, and returns a trial: the steps to time on that world, and its checksum.
+// A pass is one run of those steps.
 type workload struct {
 	name, about string
 	start       func(impl implementation, n int) trial
@@ -10,6 +12,10 @@ type workload struct {
 const spawnNewName = "spawn-new"
 
 // workloads lists the name, the description and the start function of every workload.
+//
+// There are twelve component types, of which position and velocity are the first. A componentSet has
+// a bit for each, and firstTwo, firstFour and firstEight are such sets. A table holds the entities
+// that have one combination of components.
 func workloads() []workload {
 	return []workload{
 		{"iterate", "position += velocity, in the loop per entity", loop(firstTwo, world.iterate)},
@@ -34,7 +40,8 @@ func workloads() []workload {
 	}
 }
 
-// filled returns a world in which entity i has the components with(i).
+// filled returns a world in which entity i has the components with(i). The plan p tells the
+// implementation what to expect: p.n entities that the loops act on, and then p.unmatched others.
 func filled(impl implementation, p plan, with func(i int) componentSet) world {
 	w := impl.open(p)
 	for i := range p.n + p.unmatched {
@@ -65,7 +72,7 @@ func loop(over componentSet, iterate func(world)) func(implementation, int) tria
 }
 
 // startFragmented spreads the entities over 32 tables, in turn. The bits of a table's number
-// choose its extra components. With under 32 entities, each has a table of its own.
+// choose its extra components, from the third type on. With under 32 entities, each has a table of its own.
 func startFragmented(impl implementation, n int) trial {
 	const tables = 32
 	p := plan{n: n, components: firstTwo | (tables-1)<<thirdIndex, loop: firstTwo, manyTables: true}
@@ -98,7 +105,7 @@ func startChurned(impl implementation, n int) trial {
 	}
 	for seed, churn := range churns {
 		w.shuffle(uint64(seed))
-		w.truncate(n / 2)
+		w.truncate(n / 2) // the next two calls act only on the first half of the shuffled IDs
 		churn.takeAway()
 		churn.putBack()
 		w.truncate(n)
@@ -163,7 +170,8 @@ func respawn(despawn, spawn func(world)) func(implementation, int) trial {
 
 // prepared returns the start of a workload whose step needs an untimed prepare before each
 // pass. The clock must then be read for each pass. To make that cheap beside the work, a
-// pass covers several worlds if they are small. loop becomes the plan's loop.
+// pass covers several worlds if they are small: about 512 entities in all, in up to 32 worlds.
+// loop is the components of the query that step needs, or 0 if it needs none.
 func prepared(loop componentSet, prepare, step func(world)) func(implementation, int) trial {
 	return func(impl implementation, n int) trial {
 		p := plan{n: n, components: firstTwo, loop: loop}
