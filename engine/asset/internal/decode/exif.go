@@ -5,7 +5,8 @@ import (
 	"image"
 )
 
-// exifOrientation returns a JPEG's orientation tag, or 1, for upright, if it has none that can be read.
+// exifOrientation returns a JPEG's orientation tag, or 1, for upright, if it has none that can be read. It walks
+// the segments that lie between the file's 2-byte start marker, which the caller has checked, and the image data.
 func exifOrientation(jpeg []byte) int {
 	const app1, startOfScan = 0xe1, 0xda
 	for rest := jpeg[2:]; len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan; {
@@ -29,7 +30,7 @@ func exifOrientation(jpeg []byte) int {
 
 // tiffOrientation finds the orientation tag in the first directory of Exif's TIFF data, or returns 1.
 func tiffOrientation(tiff []byte) int {
-	const orientationTag, fieldSize = 0x0112, 12
+	const orientationTag, fieldSize = 0x0112, 12 // a field has its tag at byte 0, and its value at byte 8
 	if len(tiff) < 8 {
 		return 1
 	}

@@ -15,7 +15,7 @@ func Font(data []byte) (*sfnt.Font, error) {
 	var directory int64 // the offset of the font's table directory; 0 unless the file is a collection ("ttcf")
 	switch {
 	case hasMagic(data, 0, "ttcf") && len(data) >= 16:
-		directory = int64(binary.BigEndian.Uint32(data[12:]))
+		directory = int64(binary.BigEndian.Uint32(data[12:])) // the first in the collection's list of offsets
 	case !hasMagic(data, 0, "\x00\x01\x00\x00") && !hasMagic(data, 0, "OTTO") && !hasMagic(data, 0, "true"):
 		return nil, unsupported(data, "a TrueType or OpenType font")
 	}
@@ -34,6 +34,7 @@ func Font(data []byte) (*sfnt.Font, error) {
 	if f.UnitsPerEm() <= 0 || f.NumGlyphs() == 0 {
 		return nil, errors.New("the font has no glyphs, or no size")
 	}
+	// Refuse a font whose metrics cannot be read. Any size will do for that.
 	if _, err := f.Metrics(nil, fixed.I(16), font.HintingNone); err != nil {
 		return nil, err
 	}

@@ -19,8 +19,8 @@ const MaxSide = 8192
 func Image(data []byte) (*image.NRGBA, error) {
 	header := png.DecodeConfig
 	body := png.Decode
-	orientation := 1 // Exif's value for an upright image
-	if hasMagic(data, 0, "\xff\xd8") {
+	orientation := 1                   // Exif's value for an upright image
+	if hasMagic(data, 0, "\xff\xd8") { // the start of a JPEG
 		header = jpeg.DecodeConfig
 		body = jpeg.Decode
 		orientation = exifOrientation(data)
@@ -57,6 +57,8 @@ const maxScans = 100
 // jpegScans counts a JPEG's scans. It skips each marker segment whole, because a segment may hold a thumbnail
 // with scans of its own. It searches the data between segments a byte at a time.
 func jpegScans(data []byte) (scans int) {
+	// A marker is 0xff and then a code. The file's first marker and the eight restart markers stand alone. The others
+	// start a segment, whose 2-byte length comes next. After 0xff, a 0 is escaped data and another 0xff is padding.
 	const firstRestart, endOfImage, startOfScan = 0xd0, 0xd9, 0xda
 	for at := 2; at+4 <= len(data); at++ {
 		switch marker := data[at+1]; {

@@ -19,11 +19,11 @@ func ogg(file []byte) (*PCM, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := checkVorbisHeaders(s.headers)
+	p, err := checkVorbisHeaders(s.headers) // p has the rate and the channels, but no samples yet
 	if err != nil {
 		return nil, err
 	}
-	if err := p.check(s.frames); err != nil {
+	if err := p.check(s.frames); err != nil { // against the limits, before any memory is allocated
 		return nil, err
 	}
 	if s.frames == 0 {
@@ -59,7 +59,8 @@ type oggStream struct {
 
 // scanOgg walks a file's pages, and checks that they are whole and form one stream.
 func scanOgg(file []byte) (s oggStream, err error) {
-	// In a page's header, byte 5 has the flags, bytes 6 to 13 the frames so far, and byte 26 the number of segments.
+	// In a page's header, byte 5 has the flags, bytes 6 to 13 the frames so far (little-endian), and byte 26 the
+	// number of segments. A byte for the length of each segment follows the header, and then come the segments.
 	const headerSize = 27
 	const continued, firstPage, lastPage = 1, 2, 4 // the flags
 	packets := 0

@@ -9,11 +9,11 @@ import (
 // MaxSamples is the most samples that a sound may have, in all its channels together.
 const MaxSamples = 64 << 20
 
-const minRate, maxRate = 1000, 384_000
+const minRate, maxRate = 1000, 384_000 // in hertz
 
 // PCM is a sound with its channels interleaved.
 type PCM struct {
-	Rate     int
+	Rate     int // samples a second, in each channel
 	Channels int
 	Samples  []int16
 }
@@ -23,7 +23,7 @@ func Sound(data []byte) (*PCM, error) {
 	switch {
 	case (hasMagic(data, 0, "RIFF") || hasMagic(data, 0, "RF64")) && hasMagic(data, 8, "WAVE"):
 		return wav(data)
-	case hasMagic(data, 0, "OggS") && hasMagic(data, 28, "\x01vorbis"):
+	case hasMagic(data, 0, "OggS") && hasMagic(data, 28, "\x01vorbis"): // the first packet follows a 28-byte page header
 		return ogg(data)
 	}
 	return nil, unsupported(data, "WAV or Ogg Vorbis")

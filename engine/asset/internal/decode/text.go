@@ -15,7 +15,7 @@ func Text(data []byte) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case strings.ContainsRune(text, 0):
+	case strings.ContainsRune(text, 0): // a sign of a binary file
 		return "", unsupported(data, "text")
 	case strings.TrimSpace(text) == "":
 		return "", errors.New("it has no text")

@@ -10,15 +10,19 @@ import (
 // This file validates the three headers of a Vorbis stream (identification, comments and setup) before the
 // third-party decoder sees them. Codebook, floor, residue and mapping are the Vorbis I specification's names
 // for the parts of the setup header, and the bit widths and byte offsets here come from that specification.
+// A codebook is a Huffman code, a floor is the rough shape of a block's spectrum, a residue is the detail on top of
+// that, and a mapping says which floors and residues the channels use. Most counts are stored less one.
 
 var errVorbisHeaders = errors.New("its Vorbis headers are damaged")
 
-// checkVorbisHeaders returns a stream's format, or an error if its headers are not safe to decode.
+// checkVorbisHeaders returns a stream's channels and rate, as a PCM with no samples, or an error if its headers
+// are not safe to decode.
 //
 // The decoder trusts the headers: it allocates whatever they ask for, and loops for as long as they say, or
 // for ever. Neither running out of memory nor hanging can be recovered from, as a panic can. With headers that
 // pass, each sample costs a bounded amount of work, whatever the packets hold.
 func checkVorbisHeaders(headers [3][]byte) (*PCM, error) {
+	// Each header starts with a byte for its type and then "vorbis", which makes 7 bytes.
 	id := headers[0]
 	comments := headers[1]
 	setup := headers[2]
@@ -31,7 +35,8 @@ func checkVorbisHeaders(headers [3][]byte) (*PCM, error) {
 		return nil, errVorbisHeaders
 	}
 
-	// The number of comments follows the vendor's name. Each comment takes at least four bytes.
+	// The number of comments follows the vendor's name, whose 4-byte length is at byte 7. Each comment takes at
+	// least four bytes.
 	countAt := 11 + int64(le.Uint32(comments[7:]))
 	if countAt+4 > int64(len(comments)) || int64(le.Uint32(comments[countAt:])) > int64(len(comments)/4) {
 		return nil, errVorbisHeaders
@@ -55,7 +60,7 @@ type vorbisSetup struct {
 
 // codebook is what the later parts of the header need to know about a codebook.
 type codebook struct {
-	dimensions int
+	dimensions int  // how many values one codeword stands for
 	empty      bool // it has no codeword, so a search for one never ends
 }
 
@@ -72,14 +77,14 @@ func (s *vorbisSetup) codebooks() bool {
 		budget -= dimensions * entries
 		used, ok := s.codewords(entries)
 		s.books = append(s.books, codebook{dimensions: dimensions, empty: used == 0})
-		if lookup := s.read(4); lookup != 0 {
-			s.at += 64 // the least value and the step
-			width := s.read(4) + 1
+		if lookup := s.read(4); lookup != 0 { // skip the book's table of values
+			s.at += 64             // the least value and the step
+			width := s.read(4) + 1 // the bits in a value
 			values := entries * dimensions
-			if lookup == 1 {
+			if lookup == 1 { // all dimensions share one short list of values
 				values = int(math.Pow(float64(entries), 1/float64(dimensions))) // as the decoder rounds it
 			}
-			s.at += 1 + width*values
+			s.at += 1 + width*values // a flag, and the values
 		}
 		if !ok || s.exhausted() {
 			return false
@@ -91,18 +96,18 @@ func (s *vorbisSetup) codebooks() bool {
 // codewords counts the codewords of a book, and reports whether a Huffman tree has room for their lengths.
 func (s *vorbisSetup) codewords(entries int) (used int, ok bool) {
 	const maxLength = 32
-	room := int64(1) << maxLength
+	room := int64(1) << maxLength // the tree's free leaves at the greatest depth; a shorter codeword covers more of them
 	add := func(count, length int) {
 		used += count
 		room -= int64(count) << (maxLength - length)
 	}
-	if ordered := s.read(1) == 1; ordered {
+	if ordered := s.read(1) == 1; ordered { // a count of codewords for each length in turn
 		for length := s.read(5) + 1; used < entries && length <= maxLength; length++ {
 			add(s.read(bits.Len(uint(entries-used))), length)
 		}
 		return used, used == entries && room >= 0
 	}
-	sparse := s.read(1) == 1
+	sparse := s.read(1) == 1 // each entry has a flag for whether it has a codeword
 	for range entries {
 		if !sparse || s.read(1) == 1 {
 			add(1, s.read(5)+1)
@@ -116,7 +121,7 @@ func (s *vorbisSetup) usable(book int) bool { return book < len(s.books) && !s.b
 
 func (s *vorbisSetup) floors() bool {
 	transforms := s.read(6) + 1
-	s.at += 16 * transforms
+	s.at += 16 * transforms // placeholders that come before the floors, and that Vorbis I does not use
 	for range s.read(6) + 1 {
 		kind := s.read(16)
 		if kind == 0 { // the decoder handles floor 0 wrongly, and slowly
@@ -129,12 +134,13 @@ func (s *vorbisSetup) floors() bool {
 	return true
 }
 
-// floor reads one floor of type 1.
+// floor reads one floor of type 1, which is a line through some points. The points come in partitions. A
+// partition's class says how many points it has, and which books code them.
 func (s *vorbisSetup) floor() bool {
 	const maxPoints = 65
 	var partitions [16]int // the number of partitions of each class
 	classes := 0
-	points := 2
+	points := 2 // the two ends, which are not stored
 	for range s.read(5) {
 		class := s.read(4)
 		partitions[class]++
@@ -154,7 +160,7 @@ func (s *vorbisSetup) floor() bool {
 	}
 	s.read(2) // the multiplier
 	width := s.read(4)
-	s.at += width * (points - 2)
+	s.at += width * (points - 2) // the X of each point
 	return points <= maxPoints
 }
 
@@ -170,7 +176,7 @@ func (s *vorbisSetup) residues() bool {
 		if begin > end || !s.usable(classBook) || s.books[classBook].dimensions > maxClassWords {
 			return false
 		}
-		books := 0
+		books := 0 // each class has a mask of 3 or 8 bits, and one book for each bit that is set
 		for range classes {
 			books += bits.OnesCount(uint(s.read(3)))
 			if s.read(1) == 1 {
@@ -200,9 +206,10 @@ func (s *vorbisSetup) mappings() bool {
 		if couplings > s.channels {
 			return false
 		}
+		// Skip two channel numbers for each coupling, two reserved bits, and three bytes for each submap.
 		s.at += couplings*2*bits.Len(uint(s.channels-1)) + 2 + 24*submaps
 		if submaps > 1 {
-			s.at += 4 * s.channels
+			s.at += 4 * s.channels // the submap of each channel
 		}
 	}
 	return !s.exhausted()
