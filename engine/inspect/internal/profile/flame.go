@@ -12,6 +12,7 @@ import (
 	"github.com/google/pprof/profile"
 )
 
+// typeArguments matches the brackets in the name of a generic function.
 var typeArguments = regexp.MustCompile(`\[.*\]`)
 
 // frame is a node of the flame graph: a function under one chain of callers, or at the top level a system.
@@ -30,7 +31,8 @@ func (f *frame) child(name string) *frame {
 	return f.Children[i]
 }
 
-// flame captures a CPU profile, and returns it both as a tree and as a file.
+// flame captures a CPU profile, for 5 seconds unless the request says otherwise. It replies with JSON that has the
+// profile both as a tree and as a file.
 func flame(w http.ResponseWriter, r *http.Request) {
 	data, ok := capture(w, r, 5, pprof.StartCPUProfile, pprof.StopCPUProfile)
 	if !ok {
@@ -45,7 +47,8 @@ func flame(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(map[string]any{"root": tree(p), "file": data, "nanos": p.DurationNanos}) // an error means that the client has gone
 }
 
-// tree sums a profile's samples into a flame graph, with a branch for each system.
+// tree sums a profile's samples into a flame graph, with a branch for each of the game's systems. The engine puts
+// the name of the running system in the profiler's label "system".
 func tree(p *profile.Profile) *frame {
 	root := &frame{Name: "all"}
 	for _, sample := range p.Sample {

@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-const maxSeconds = 300
+const maxSeconds = 300 // the longest profile or trace
 
 // Register adds the handlers under /debug/pprof/.
 func Register(mux *http.ServeMux) {

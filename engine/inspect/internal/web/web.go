@@ -1,4 +1,5 @@
-// Package web is a server that only the holder of its URL can use.
+// Package web is the HTTP server of the inspector, which shows a running game in a browser. Only the holder of the
+// server's URL can use it.
 //
 // Every request needs the URL's random token, as ?token= or as the first step of its path, which lets a page's own files inherit it.
 // No cookie is used, since browsers share those between ports. The Host header must be a name that another
@@ -26,6 +27,7 @@ const (
 	// Patience is how long a client may take over a request's body, and over the reply.
 	Patience = time.Minute
 
+	// policy is the Content-Security-Policy. The page may load only from this server, and may not be put in a frame.
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 )
@@ -63,6 +65,7 @@ func (a Address) Loopback() bool {
 }
 
 // allows reports whether a Host header names this server. Any port will do, so that a tunnel can use another.
+// It refuses other domain names, since a hostile site could point its own at this machine (DNS rebinding).
 func (a Address) allows(header string) bool {
 	name := (&url.URL{Host: header}).Hostname()
 	if ip, err := netip.ParseAddr(name); err == nil {
