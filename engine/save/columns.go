@@ -13,7 +13,8 @@ import (
 )
 
 // This file maps a component's encoded value to the columns of its SQL table, and back. The schema describes the saved
-// types, which are identified by their numbers in it. A cell is the value of one column in one row.
+// types, which are identified by their numbers in it. A cell is the value of one column in one row. A codec.Wire is a
+// stream of encoded values: the same method, such as Uint, reads a value or appends one, as the Wire's Reading says.
 
 // maxColumns bounds the columns of one component's table. A type with more parts is kept whole, in a single column.
 const maxColumns = 500
@@ -30,8 +31,8 @@ type column struct {
 // The names that it chooses are part of the file format.
 func columnsOf(schema codec.Schema, number int) []column {
 	var columns []column
-	names := nameSet{"slot": true, "ordinal": true, "entity": true}
-	var add func(path string, number int)
+	names := nameSet{"slot": true, "ordinal": true, "entity": true} // the key columns, which every component's table has
+	var add func(path string, number int)                           // path is the field's name so far, such as "Size.X"
 	add = func(path string, number int) {
 		t := &schema[number]
 		switch {
@@ -87,7 +88,8 @@ func foldCase(name string) string {
 // qualifier matches the import path and the dot before a type's name.
 var qualifier = regexp.MustCompile(`[\w./~-]+\.`)
 
-// tableName is a component's name without its packages.
+// tableName is a component's name without its packages, and with "_" in front if SQLite or the save format
+// reserves that name.
 func tableName(component string) string {
 	name := clip(cmp.Or(qualifier.ReplaceAllString(component, ""), component))
 	folded := foldCase(name)
@@ -106,7 +108,7 @@ func unsignedCell(u uint64) any {
 	return int64(u)
 }
 
-// cell reads one part of a value, and returns it as SQLite will hold it. Columns have no
+// cell reads this column's part of a value from w, and returns it as SQLite will hold it. Columns have no
 // declared type, so SQLite converts nothing, and keeps −0.
 func (c column) cell(schema codec.Schema, w *codec.Wire) any {
 	switch c.kind {
@@ -129,7 +131,7 @@ func (c column) cell(schema codec.Schema, w *codec.Wire) any {
 	}
 
 	// A float becomes a real. Anything else stays as its encoded bytes, and so does a NaN, which SQLite would turn into NULL.
-	raw := schema.Skip(w, c.number)
+	raw := schema.Skip(w, c.number) // the bytes of one value of that type
 	f := math.NaN()
 	if c.kind == codec.Float32 && w.Err == nil {
 		f = float64(math.Float32frombits(binary.LittleEndian.Uint32(raw)))
@@ -142,7 +144,7 @@ func (c column) cell(schema codec.Schema, w *codec.Wire) any {
 	return f
 }
 
-// put is the reverse of cell: it encodes what SQLite holds. It fails if that does not suit the column.
+// put is the reverse of cell: it encodes what SQLite holds, and appends it to w. It fails if that does not suit the column.
 func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
 	unsigned := c.kind == codec.Bool || c.kind == codec.Uint || c.kind == codec.Entity
 	switch v := cell.(type) {
@@ -176,6 +178,7 @@ func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
 			w.Bytes(&v)
 			return nil
 		}
+		// Any other blob is encoded already. It must hold exactly one value of the column's type.
 		whole := codec.Wire{Data: v, Reading: true}
 		schema.Skip(&whole, c.number)
 		if whole.End() == nil {

@@ -20,14 +20,15 @@ import (
 // which is the whole database as bytes, and is opened in memory.
 
 const (
-	applicationID = 0x436f6c6e // "Coln"
-	version       = 1
+	applicationID = 0x436f6c6e // "Coln", which marks a SQLite database as a save file
+	version       = 1          // of the file format
 
 	maxRowBytes = 64 << 20
 	busyMillis  = 10_000 // how long to wait for another program to release the file
 )
 
-// layout makes the tables that every save file has. docs/saving.md describes them.
+// layout makes the tables that every save file has. A slot is one named save. In order, the tables hold a row for each
+// slot, the names of each slot's component tables, its entities, and the rest of its state. docs/saving.md has the details.
 const layout = `
 CREATE TABLE colonnade_slots (
 	sequence INTEGER PRIMARY KEY, slot TEXT NOT NULL UNIQUE, game TEXT NOT NULL, saved TEXT NOT NULL,
@@ -60,7 +61,7 @@ func (f *File) read(work func(*database) error) error {
 	// The mode is not "ro", because the first reader after a crash must roll the journal back.
 	// SQLite falls back to reading only if the file cannot be written.
 	return f.transact("rw", "BEGIN", func(db *database) error {
-		if err := db.identify(f); err != nil {
+		if err := db.identify(f); err != nil { // errEmpty if the database has no tables yet
 			return err
 		}
 		return work(db)
@@ -74,7 +75,7 @@ func (f *File) write(work func(*database) error) error {
 		if errors.Is(err, errEmpty) {
 			err = db.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, version, layout))
 		} else if err == nil {
-			err = db.checkPages()
+			err = db.checkPages() // writing to a damaged file could spoil its other saves
 		}
 		if err != nil {
 			return err
@@ -109,7 +110,7 @@ func (f *File) transact(mode, begin string, work func(*database) error) error {
 	if f.image != nil {
 		return f.transactAt(address("image", "memory"), begin, work)
 	}
-	path, err := locate(f.absolute)
+	path, err := locate(f.absolute) // follows symbolic links, and checks that SQLite can use the path
 	if err != nil {
 		return err
 	}
@@ -162,6 +163,7 @@ func (db *database) loadImage(image []byte) error {
 }
 
 // address returns the URI by which SQLite opens a path. It escapes ?, # and %, which would be read as parts of the URI.
+// The pragmas make SQLite distrust the file's own SQL and pages, and sync each commit to the disk in full.
 func address(path, mode string) string {
 	path = filepath.ToSlash(path)
 	if !strings.HasPrefix(path, "/") {
@@ -202,7 +204,7 @@ func (db *database) texts(query string, args ...any) (texts []string, err error)
 	var text string
 	err = db.each(query, args, []any{&text}, func() error {
 		texts = append(texts, text)
-		if len(texts) > maxSlots {
+		if len(texts) > maxSlots { // a damaged file can repeat rows for ever; no real list is longer than the limit on saves
 			return damaged(errors.New("a list of names has no end"))
 		}
 		return nil

@@ -14,7 +14,7 @@ import (
 
 // This file reads a slot, which is one named save, back into an archive: a snapshot whose values are still encoded.
 // The entities and each component type have SQL tables. All else is an encoded archive, stored in pieces in
-// colonnade_state.
+// colonnade_state. Every row has its slot's name, and an ordinal that gives its place among that slot's rows.
 
 // maxGrowth bounds a slot's encoded size, as a multiple of the file's size. Real rows never grow so much.
 // Only a column's default value or a damaged B-tree, which can repeat data, could pass it.
@@ -25,8 +25,8 @@ var errTooBig = damaged(fmt.Errorf("the save is over the limit of %d entities, %
 
 // fetch is the reverse of store: it puts a slot's archive together from its tables, and checks the checksum.
 func (db *database) fetch(info Slot) (*archive.Archive, error) {
-	var rest []byte // the archive without its entities and components
-	room := int(min(archive.MaxBytes, maxGrowth*db.size))
+	var rest []byte                                       // the archive without its entities and components
+	room := int(min(archive.MaxBytes, maxGrowth*db.size)) // the most bytes that the slot may have
 	err := db.inOrder("colonnade_state", info.Name, []string{"piece"}, func(cells []driver.Value) error {
 		piece, _ := cells[0].([]byte) // the snapshot's checksum tells if one is missing
 		if len(piece) > room-len(rest) {
@@ -40,7 +40,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 	}
 
 	a, err := archive.Unmarshal(rest)
-	if len(rest) == 0 || errors.Is(err, archive.ErrForeign) {
+	if len(rest) == 0 || errors.Is(err, archive.ErrForeign) { // the bytes do not start as an archive does
 		return nil, damaged(errors.New("the slot's state is missing"))
 	} else if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 		}
 	}
 
-	if info.checksum == nil {
+	if info.checksum == nil { // somebody has cleared it, in order to edit the save
 		return a, nil
 	}
 	if whole, err := a.Marshal(); err != nil || checksumOf(whole, info) != *info.checksum {
@@ -138,7 +138,7 @@ func (r *fetcher) rows(table string, columns []column) (entities []storage.Entit
 				w.Data = append(w.Data, 0) // the padding of a struct with no fields
 				continue
 			}
-			cells = cells[1:]
+			cells = cells[1:] // past the entity, or the previous column
 			if err := c.put(r.schema, &w, cells[0]); err != nil {
 				return damaged(fmt.Errorf("%q, entity %d: %w", table, number, err))
 			}

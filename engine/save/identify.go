@@ -6,7 +6,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 )
 
-// identify checks that the file is a whole save file that this program can read.
+// identify checks that the file is a whole save file that this program can read, and sets db.size. It returns
+// errEmpty for a blank database, which may yet be made into a save file.
 func (db *database) identify(f *File) error {
 	var id, format, objects, pages, pageSize int64
 	var journal string
@@ -35,7 +36,7 @@ func (db *database) identify(f *File) error {
 		return archive.Newer("file", int(format), version)
 	case format < 1:
 		return damaged(fmt.Errorf("its format is %d", format))
-	case size < db.size && journal != "wal":
+	case size < db.size && journal != "wal": // with a write-ahead log, some pages may be in that other file
 		return fmt.Errorf("the file is truncated: it has %d of its %d bytes", size, db.size)
 	}
 	for _, name := range []string{"colonnade_slots", "colonnade_tables", "colonnade_entities", "colonnade_state"} {

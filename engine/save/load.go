@@ -33,7 +33,7 @@ func (f *File) LoadRetimed(app *engine.App, slot string) (losses []string, err e
 	return f.load(app, slot, func(*archive.Archive) error { return nil })
 }
 
-// load decodes a slot, and restores the app from it.
+// load decodes a slot, and restores the app from it. prepare is passed on to decode.
 func (f *File) load(app *engine.App, slot string, prepare func(*archive.Archive) error) ([]string, error) {
 	var snapshot engine.Snapshot
 	losses, err := f.decode(&snapshot, app, slot, prepare)
@@ -61,9 +61,11 @@ func (f *File) Level(app *engine.App, slot string) (level *archetype.Level, loss
 	return level, losses, f.wrapError(fmt.Sprintf("load %q from", slot), err)
 }
 
-// ignoreVariables makes decoding skip a save's variables, such as its resources, without reporting a loss: an empty
-// name matches nothing, and a zero value is no loss. It keeps their bytes, because the limit on memory grows with the
-// encoded size, and the save was checked against the limit with them.
+// ignoreVariables makes decoding skip a save's variables, which are the values that belong to no entity, such as
+// resources. An empty name matches nothing in the app, and a variable that is marked as zero is not reported as a loss.
+//
+// The variables are not simply removed, because the memory that decoding may use grows with the encoded size. Without
+// their bytes, a save that was within that limit when it was written could be over it.
 func ignoreVariables(saved *archive.Archive) {
 	for i := range saved.Variables {
 		saved.Variables[i].Name = ""
@@ -71,7 +73,8 @@ func ignoreVariables(saved *archive.Archive) {
 	}
 }
 
-// decode reads a slot into a snapshot. Before the values are decoded, prepare may change the archive or refuse it.
+// decode reads a slot into a snapshot, and returns the losses. Before the values are decoded, prepare may change the
+// archive or refuse it.
 func (f *File) decode(into *engine.Snapshot, app *engine.App, slot string, prepare func(*archive.Archive) error) ([]string, error) {
 	f.waitForSaves()
 	var saved *archive.Archive

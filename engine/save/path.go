@@ -22,7 +22,7 @@ const (
 
 var (
 	errNoFolder   = errors.New("the folder is missing")
-	errNotRegular = fmt.Errorf("%w, and not an ordinary file", errForeign)
+	errNotRegular = fmt.Errorf("%w, and not an ordinary file", errForeign) // errForeign says that it is not a save file
 )
 
 // makeAbsolute makes a path absolute, so that a later change of the working folder does not move it. Unlike
@@ -150,7 +150,8 @@ func tooLong(path string) error {
 	return fmt.Errorf("its full path has %d bytes, over SQLite's limit of %d; use a folder with a shorter path", len(path), maxPath())
 }
 
-// checkJournalName fails if a file can be read, but its name is too long for it ever to be written.
+// checkJournalName fails if the file system would refuse the name of the file's journal as too long. Such a file
+// can be read, but never written.
 func checkJournalName(path string) error {
 	if _, err := os.Lstat(path + journalSuffix); errors.Is(err, syscall.ENAMETOOLONG) {
 		return fmt.Errorf("with %q added, as saving needs, its name is too long", journalSuffix)

@@ -4,7 +4,7 @@ import "slices"
 
 // Pending is a save that is being written.
 type Pending struct {
-	done chan struct{}
+	done chan struct{} // closed once the save has finished, and err is set
 	err  error
 	seen bool // Wait has returned err
 }
@@ -26,11 +26,15 @@ func (p *Pending) Wait() error {
 	return p.err
 }
 
-// makeRoom waits until at most one save is unfinished. It then removes from the queue the saves that have succeeded,
-// or whose error Wait has returned. It returns the latest save that is left, or nil.
+// makeRoom is called before a new save joins f.queue, which lists the saves in the order in which they are written.
+// It waits until at most one is unfinished, so that snapshots do not pile up in memory. It then forgets those that
+// have succeeded, or whose error Wait has returned.
+//
+// It returns the last save in the queue, which the new save must wait for before it writes. With an empty queue
+// there is nothing to wait for, and it returns nil.
 func (f *File) makeRoom() *Pending {
 	if n := len(f.queue); n >= 2 {
-		<-f.queue[n-2].done
+		<-f.queue[n-2].done // saves finish in order, so all the earlier ones are done too
 	}
 	f.queue = slices.DeleteFunc(f.queue, func(p *Pending) bool { return p.Done() && (p.err == nil || p.seen) })
 	if len(f.queue) == 0 {

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	maxSlotName = 200
-	maxSettings = 1 << 20
+	maxSlotName = 200     // bytes
+	maxSettings = 1 << 20 // bytes
 )
 
 // ErrNoSlot is wrapped by the error for a slot that the file does not have, or for a file that does not exist.
@@ -144,12 +144,12 @@ func (f *File) Save(app *engine.App, slot string) (*Pending, error) {
 		return nil, f.wrapError(what, fmt.Errorf("the settings are over the limit of %d bytes", maxSettings))
 	}
 
-	previous := f.makeRoom()
+	previous := f.makeRoom() // the save to be written before this one, or nil
 	snapshot := new(engine.Snapshot)
 	if err := snapshot.Take(app); err != nil {
 		return nil, f.wrapError(what, err)
 	}
-	if err := snapshot.Portable(); err != nil {
+	if err := snapshot.Portable(); err != nil { // could a new process find every type by name?
 		return nil, f.wrapError(what, err)
 	}
 

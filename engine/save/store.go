@@ -13,7 +13,8 @@ import (
 )
 
 // This file writes a slot, which is one named save. Each component type has an SQL table, with a row for each entity,
-// and all slots share that table. A cell is the value of one column in one row.
+// and all slots share that table. A row's ordinal is its place among its slot's rows. A cell is the value of one column
+// in one row. An archive is a snapshot that has been split into its parts, with its values still encoded.
 
 const (
 	pieceBytes    = 1 << 20 // the most bytes in one row of colonnade_state
@@ -58,8 +59,8 @@ func (db *database) store(info Slot, data []byte) error {
 	return err
 }
 
-// checksumOf returns a slot's checksum, since SQLite has none. It continues the checksum that ends the encoded
-// snapshot, over the tick count, and the seed and settings that an app is built from.
+// checksumOf returns a slot's checksum, since SQLite has none. An encoded snapshot ends in a 4-byte checksum of its own.
+// checksumOf extends that to cover the slot's tick count, and the seed and settings that an app is built from.
 func checksumOf(encoded []byte, info Slot) uint32 {
 	own := binary.LittleEndian.Uint32(encoded[len(encoded)-4:])
 	return archive.Checksum(own, fmt.Appendf(nil, "%d %d %s", info.Ticks, info.Seed, info.Settings))
@@ -102,7 +103,7 @@ func (db *database) tableFor(component string, columns []column, taken nameSet) 
 		table := taken.claim(tableName(component))
 		// The join leaves out SQLite's built-in tables, such as json_each, whose names are free to take.
 		const query = "SELECT lower(c.name) FROM sqlite_schema AS s, pragma_table_info(s.name) AS c WHERE s.name = ? COLLATE NOCASE"
-		present, err := db.texts(query, table)
+		present, err := db.texts(query, table) // the table's columns; none if there is no such table
 		if err != nil {
 			return "", err
 		}
