@@ -6,7 +6,8 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// This file declares and checks the flags of network play.
+// This file declares and checks the flags of network play. A seat is one player's place in a match, and a spectator
+// has none. A cli.Number is a flag with a range, which also records whether it was given.
 
 // usualDelay is the default of -input-delay, in ticks.
 const usualDelay = 2
@@ -30,6 +31,7 @@ func (f *feature) flags(flags *core.Flags) {
 	flags.Var(&f.window, "rollback-window", "as the host, let everyone guess up to `N` ticks ahead (default: a quarter of a second)")
 }
 
+// check rejects flags that do not go together. f.address is the value of -host, and f.code that of -join.
 func (f *feature) check(r *core.Run) error {
 	hosting := f.address != ""
 	joining := f.code != ""
@@ -62,7 +64,8 @@ func checkAddress(address string) error {
 	return nil
 }
 
-// checkSeats refuses a match of more players than the game or the network has room for.
+// checkSeats refuses a match of more players than the game or the network has room for. peers is the number of
+// players apart from the host, who plays too unless spectate is set.
 func checkSeats(r *core.Run, peers int, spectate bool) error {
 	players := peers
 	if !spectate {

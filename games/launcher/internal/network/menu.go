@@ -13,7 +13,8 @@ import (
 // app, so each such request ends the present run (the life of one app), and the launcher starts another. The request
 // sets the next run's role, which says whether that run hosts, joins as a guest, or plays locally.
 
-// Events connects the feature to the events of package launcher.
+// Events connects this package to the events that a game sends through package launcher. A Source takes a system, and
+// returns a function with which that system reads the new events.
 type Events struct {
 	Host  core.Source[Host]
 	Join  core.Source[Join]
@@ -23,7 +24,7 @@ type Events struct {
 // Host is a request to host a match. It mirrors launcher.Host.
 type Host struct {
 	Address string
-	Peers   int
+	Peers   int // how many other players to wait for
 }
 
 // Join is a request to join a match. It mirrors launcher.Join.
@@ -32,6 +33,7 @@ type Join struct {
 	Spectate bool
 }
 
+// attach adds the system that handles the requests, once a frame.
 func (f *feature) attach(r *core.Run) {
 	m := &menu{feature: f, run: r}
 	r.App.Add(engine.Draw, m.setUp, engine.Named("launcher.network"))
@@ -39,9 +41,9 @@ func (f *feature) attach(r *core.Run) {
 
 // menu is the state of the system that handles a game's requests.
 type menu struct {
-	*feature
-	run    *core.Run
-	system *engine.System
+	*feature // outlives the run; holds dial, the attempt to join, and next, the role of the next run
+	run      *core.Run
+	system   *engine.System
 }
 
 func (m *menu) setUp(s *engine.System) func() {
@@ -67,7 +69,7 @@ func (m *menu) obey(hosts []Host, joins []Join, leave bool) {
 
 	for _, request := range hosts {
 		m.cancelDial()
-		listener, err := listen(m.run, request.Address, request.Peers, false)
+		listener, err := listen(m.run, request.Address, request.Peers, false) // false: the host plays, and does not spectate
 		if err == nil {
 			m.endRun(role{address: request.Address, peers: cli.Number{Value: uint64(request.Peers)}, listener: listener})
 			return
@@ -79,7 +81,7 @@ func (m *menu) obey(hosts []Host, joins []Join, leave bool) {
 		m.dial = startDial(m.run.Game.Name, request)
 	}
 	if leave {
-		m.endRun(role{})
+		m.endRun(role{}) // a local game
 		return
 	}
 	if m.dial != nil {
@@ -111,6 +113,7 @@ func (m *menu) endRun(next role) {
 	m.system.Quit()
 }
 
+// complain shows the player a network error that the game survives.
 func complain(r *core.Run, err error) { r.Complain(core.Message{Kind: core.NetworkFailed, Err: err}) }
 
 // dialAttempt is a call to a host. It is made in the background, so that the window keeps running.
@@ -118,8 +121,8 @@ type dialAttempt struct {
 	Join
 	cancel context.CancelFunc
 
-	done       chan struct{} // closed once the two fields below are set
-	invitation *netplay.Invitation
+	done       chan struct{}       // closed once the two fields below are set
+	invitation *netplay.Invitation // the host's answer: an open connection, and the match's settings
 	err        error
 }
 

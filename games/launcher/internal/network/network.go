@@ -18,12 +18,13 @@ import (
 // newsTime is for how many seconds a line about who has come or gone is shown.
 const newsTime = 4
 
+// feature is the state of network play, which lasts from one run to the next.
 type feature struct {
 	events Events
 
 	// role is what the present run does on the network: the flags set it for the first run, and a menu for later ones.
 	role
-	delay, window cli.Number // -input-delay and -rollback-window
+	delay, window cli.Number // -input-delay and -rollback-window, in ticks
 
 	match    *netplay.Session // nil until the app has started, and in a local game
 	fromMenu bool             // this run is a guest's, and a menu began it
@@ -39,8 +40,8 @@ type role struct {
 	spectate bool
 
 	// The connection is made before the app, and is then taken over by the match.
-	listener   *netplay.Listener
-	invitation *netplay.Invitation
+	listener   *netplay.Listener   // a host's open port
+	invitation *netplay.Invitation // a guest's connection, with the host's settings, seed and tick rate
 }
 
 func (r *role) online() bool { return r.address != "" || r.code != "" }
@@ -55,7 +56,7 @@ func (r *role) closeConnection() {
 	}
 }
 
-// New returns the feature.
+// New returns the feature's hooks, which are listed here in the order in which the launcher first calls them.
 func New(events Events) core.Feature {
 	f := &feature{events: events}
 	return core.Feature{
@@ -112,10 +113,11 @@ func listen(r *core.Run, address string, peers int, spectate bool) (*netplay.Lis
 	return netplay.Listen(address)
 }
 
-// origin makes a guest build its simulation from the host's settings, seed and tick rate.
+// origin sets r.Origin, which the simulation is built from. A guest takes the host's settings, seed and tick rate.
 func (f *feature) origin(r *core.Run) (err error) {
 	if f.address != "" {
-		r.Origin.Headless = false // or Simulate would give the seats of the host and its guests to the computer
+		// A game that is told it is headless lets the computer play every seat, but these belong to the peers.
+		r.Origin.Headless = false
 	}
 	if f.invitation == nil {
 		return nil
@@ -155,6 +157,7 @@ func (f *feature) start(r *core.Run) (err error) {
 	return nil
 }
 
+// matchOptions returns this peer's options. Without -ticks, a headless peer stops when the game's Over says so.
 func (f *feature) matchOptions(r *core.Run) netplay.Options {
 	options := netplay.Options{
 		Delay:        int(f.delay.Value),
@@ -201,7 +204,7 @@ func randomInput(seed uint64, seat int, tick uint64) engine.Input {
 	)
 	change := (tick + stagger*uint64(seat)) / holdTicks
 	random := rand.New(rand.NewPCG(seed, change*engine.MaxSeats+uint64(seat)))
-	axis := func() float32 { return float32(random.IntN(11)-5) / 8 }
+	axis := func() float32 { return float32(random.IntN(11)-5) / 8 } // from -5/8 to 5/8
 	return engine.Input{Held: engine.Actions(random.IntN(1 << actions)), Stick: engine.Vec2{X: axis(), Y: axis()}}
 }
 

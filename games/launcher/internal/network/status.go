@@ -14,7 +14,8 @@ import (
 // noticeableStall is how long the match may wait for another player's input before that is shown.
 const noticeableStall = time.Second / 2
 
-// status returns the line to show over the game, or an empty message.
+// status returns the line to show over the game, or an empty message. f.dial is set while a menu is trying to join
+// a host, and f.match is nil in a local game.
 func (f *feature) status(*core.Run) core.Message {
 	joining := core.Message{Kind: core.Joining, Text: "Joining…"}
 	if f.dial != nil {
@@ -28,7 +29,7 @@ func (f *feature) status(*core.Run) core.Message {
 	switch {
 	case status.Ended:
 		return core.Message{Kind: core.MatchEnded, Text: "The match has ended"}
-	case !status.Playing && status.Waiting > 0:
+	case !status.Playing && status.Waiting > 0: // the match has not begun, and some seats are empty
 		return core.Message{Kind: core.Waiting, Waiting: status.Waiting, Text: fmt.Sprintf("Waiting for %d more", status.Waiting)}
 	case !status.Playing:
 		return joining
@@ -50,12 +51,12 @@ func (f *feature) sayProgress(r *core.Run) {
 	}
 }
 
-// Summary is the part of -json's object that differs from peer to peer.
+// Summary is the part of -json's object that differs between the peers, which are the programs in a match.
 type Summary struct {
-	Seat      int `json:"seat"`
-	Rollbacks int `json:"rollbacks"`
-	Repeated  int `json:"repeated"`
-	Stalls    int `json:"stalls"`
+	Seat      int `json:"seat"`      // which player this peer was
+	Rollbacks int `json:"rollbacks"` // wrong guesses at the others' input
+	Repeated  int `json:"repeated"`  // ticks that were run again after those
+	Stalls    int `json:"stalls"`    // ticks that had to wait for input
 }
 
 func (f *feature) summary(*core.Run) (key string, value any) {

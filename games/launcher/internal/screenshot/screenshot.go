@@ -10,7 +10,8 @@ import (
 
 type feature struct{ file core.Output }
 
-// New returns the feature.
+// New returns the hooks that the launcher calls: Check after it has parsed the flags, Open at the start of each
+// run (the life of one app), and Finish after the last frame of a run that has not failed.
 func New() core.Feature {
 	f := &feature{}
 	return core.Feature{Flags: f.flags, Check: f.askForPicture, Open: f.askForPicture, Finish: f.write}
@@ -20,7 +21,8 @@ func (f *feature) flags(flags *core.Flags) {
 	flags.Output(&f.file, "screenshot", "write the last frame to `FILE` as PNG")
 }
 
-// askForPicture has the run draw even if it is headless. It is the Check hook too, because -print-schedule skips Open.
+// askForPicture has the run draw even if it is headless, if -screenshot was given. It is the Check hook too,
+// because -print-schedule, which must list the drawing systems, skips Open.
 func (f *feature) askForPicture(r *core.Run) error {
 	r.NeedsPicture = f.file.Wanted()
 	return nil
@@ -38,7 +40,7 @@ func (f *feature) write(r *core.Run) error {
 	// One write, so that an old picture is replaced only if the whole new one fits.
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, picture); err != nil {
-		return f.file.Explain(err)
+		return f.file.Explain(err) // adds the flag and the path
 	}
 	_, err = encoded.WriteTo(&f.file)
 	return f.file.Explain(err)
