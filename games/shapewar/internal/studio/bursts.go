@@ -8,11 +8,12 @@ import "math"
 
 var flame = ramp{0x3a2e54, 0x5a4668, 0x8f2a44, 0xe0482f, 0xff9426, 0xffdc52, 0xfffbe0}
 
-// puff paints a ball of fire or smoke, lit from the top left. Wear, from 0 to 1, eats holes in it.
+// puff paints a ball of fire or smoke, lit from the top left. heat picks its shade of flame, from smoke at 0 to
+// white-hot at 1. wear, from 0 to 1, eats it away from the lower right.
 func (p picture) puff(cx, cy, radius, heat, wear float64) {
 	p.paint(func(x, y int) rgb {
 		dx, dy := offsetFrom(x, y, cx, cy)
-		grain := noise(float64(x)/4+cx, float64(y)/4+cy)
+		grain := noise(float64(x)/4+cx, float64(y)/4+cy) // from 0 to 1; roughens the edges
 		if math.Hypot(dx, dy) > radius*(0.9+0.2*grain) || math.Hypot(dx-radius*0.4, dy-radius*0.6) < radius*1.7*wear*(0.7+0.6*grain) {
 			return 0
 		}
@@ -36,14 +37,15 @@ func explosions() picture {
 	return sheet(10, len(cubeRamps), func(frame, kind int) picture {
 		p := blank(side, side)
 		random := seededRand(uint64(kind) + 7)
-		shades := cubeRamps[kind]
+		shades := cubeRamps[kind] // five shades of the cube's colour
 		t := float64(frame) / 9
-		spread := 1 - math.Pow(1-t, 2.5)
+		spread := 1 - math.Pow(1-t, 2.5) // from 0 to 1, fast at first
 
 		// The first frame is a star-shaped flash.
 		if frame == 0 {
 			return p.paint(func(x, y int) rgb {
 				dx, dy := offsetFrom(x, y, middle, middle)
+				// point is 0 along each of the star's eight rays, and 1 midway between two.
 				point := math.Abs(math.Mod(math.Atan2(dy, dx)*4/math.Pi+8.5, 1)-0.5) * 2
 				if level := 1 - math.Hypot(dx, dy)/(17+15*(1-point)*(1-point)*(1-point)); level > 0 {
 					return ramp{shades[2], shades[4], white, white, white, white}.at(level)
@@ -52,7 +54,8 @@ func explosions() picture {
 			})
 		}
 
-		// A shock wave, and then puffs of fire that spread and cool.
+		// A shock wave, and then puffs of fire that spread and cool: seven in a circle, and two at the core.
+		// far is a distance from the middle.
 		if frame <= 3 {
 			p.ring(middle, middle, 21+4.8*float64(frame), 4-float64(frame), shades[5-frame])
 		}
@@ -70,7 +73,7 @@ func explosions() picture {
 			p.puff(middle+far*math.Cos(angle), middle+far*math.Sin(angle)-4*t, size*(0.8+0.3*spread-0.3*t*t), heat, max(0, t-0.35)*1.2)
 		}
 
-		// The cube's pieces.
+		// The cube's pieces, which fly out, fall and shrink. Each is a square with a shadow and a highlight.
 		for i := range 10 {
 			angle := float64(i)*math.Pi/5 + random.Float64()*0.5
 			far := (20 + 9*random.Float64()) * (0.45 + 0.55*spread)
@@ -85,7 +88,7 @@ func explosions() picture {
 	})
 }
 
-// sparks draws six frames of a ball breaking up.
+// sparks draws six frames of the player's ball breaking up: a ring and eight rays, in the ball's blue ramp, plasma.
 func sparks() picture {
 	return sheet(6, 1, func(frame, _ int) picture {
 		p := blank(32, 32)
@@ -108,7 +111,9 @@ func impact() picture {
 		p := blank(72, 56)
 		random := seededRand(3)
 		t := float64(frame) / 5
-		for i := range 14 { // a column, and then a skirt along the ground
+		// Five puffs make a column, and the other nine a skirt along the ground, to the left and right in turn.
+		// x and y are where a puff ends up, measured from the point of impact with y up.
+		for i := range 14 {
 			x := 7 * (random.Float64() - 0.5)
 			y := 36 - 7*float64(i)
 			size := 11 - float64(i)/2
@@ -117,7 +122,7 @@ func impact() picture {
 				y = 7 * random.Float64()
 				size = 11 - 0.7*float64(i-5)
 			}
-			far := 0.45 + 0.55*math.Sqrt(t)
+			far := 0.45 + 0.55*math.Sqrt(t) // the share of that way that it has gone
 			p.puff(36+x*far, 54-y*far, size*(0.8+0.3*far), 0.92-0.85*t, max(0, t-0.35))
 		}
 		return p

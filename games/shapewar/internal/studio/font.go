@@ -63,7 +63,7 @@ var glyphs = map[rune]string{
 
 // The em is ten pixels, so the font is sharp at multiples of that size.
 const (
-	pixel           = 100 // font units
+	pixel           = 100 // the font units in one pixel; the lengths below are in font units
 	ascent, descent = 8 * pixel, 2 * pixel
 	capHeight       = 7 * pixel
 )
@@ -87,12 +87,13 @@ func longs(to []byte, values ...int) []byte {
 // outline returns a glyph's entry in the glyf table. It makes a rectangular contour of each run of pixels in a
 // row.
 func outline(rows []string) []byte {
+	// xs and ys hold each point as a step from the point before, and ends the index of each contour's last point.
 	var ends, xs, ys []int
 	var penX, penY int
 	for y, row := range rows {
 		for x := 0; x < len(row); x++ {
 			left := x
-			top := len(rows) - y
+			top := len(rows) - y // a font has y up
 			for x < len(row) && row[x] == '#' {
 				x++
 			}
@@ -126,11 +127,11 @@ func outline(rows []string) []byte {
 func trueType() []byte {
 	const widest = 8 * pixel
 	characters := slices.Sorted(maps.Keys(glyphs))
-	count := len(characters) + 1 // the first glyph is the missing one
-	var glyf []byte
-	loca := longs(nil, 0, 0)
-	hmtx := words(nil, widest, 0)
-	index := map[rune]int{}
+	count := len(characters) + 1  // the first glyph is the missing one
+	var glyf []byte               // the outlines
+	loca := longs(nil, 0, 0)      // the offsets in glyf at which they start and end; the missing glyph is empty
+	hmtx := words(nil, widest, 0) // each glyph's advance and left bearing
+	index := map[rune]int{}       // each character's glyph
 	for i, c := range characters {
 		rows := strings.Fields(glyphs[c])
 		glyf = append(glyf, outline(rows)...)
@@ -140,7 +141,8 @@ func trueType() []byte {
 		index[unicode.ToLower(c)] = i + 1
 	}
 
-	// One subtable of format 12, for Windows and all of Unicode.
+	// cmap maps characters to glyphs. It has one subtable of format 12, for Windows and all of Unicode, in which
+	// each character is a group by itself.
 	cmap := words(nil, 0, 1, 3, 10)                     // version, subtables, platform, encoding
 	cmap = longs(cmap, 12)                              // the subtable's offset
 	cmap = words(cmap, 12, 0)                           // its format
@@ -162,8 +164,12 @@ func trueType() []byte {
 		"loca": loca,
 		"hmtx": hmtx,
 		"head": head,
+		// Ascent, descent, line gap, greatest advance, two least bearings, greatest extent, an upright caret, and
+		// at the end the number of entries in hmtx.
 		"hhea": words(longs(nil, version), ascent, -descent, 2*pixel, widest, 0, 0, widest, 1, 0, 0, 0, 0, 0, 0, 0, count),
+		// The number of glyphs, the most points and contours in one, and limits for features that are not used.
 		"maxp": words(longs(nil, version), count, 128, 32, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0),
+		// Version 3, which has no names for the glyphs.
 		"post": longs(nil, 3*version, 0, 0, 0, 0, 0, 0, 0),
 	})
 }
@@ -171,14 +177,15 @@ func trueType() []byte {
 // fontFile joins tables into a file, after their directory. The directory's header is right only for eight
 // tables.
 func fontFile(tables map[string][]byte) []byte {
-	directory := words(longs(nil, 0x10000), len(tables), 128, 3, 0)
+	directory := words(longs(nil, 0x10000), len(tables), 128, 3, 0) // the last three are hints for a binary search
 	body := []byte{}
 	for _, tag := range slices.Sorted(maps.Keys(tables)) {
-		padded := slices.Concat(tables[tag], make([]byte, -len(tables[tag])&3))
+		padded := slices.Concat(tables[tag], make([]byte, -len(tables[tag])&3)) // to a multiple of 4 bytes
 		sum := 0
 		for word := range slices.Chunk(padded, 4) {
 			sum += int(binary.BigEndian.Uint32(word))
 		}
+		// The table's checksum, offset and length. The header has 12 bytes, and each of these records 16.
 		directory = longs(append(directory, tag...), sum, 12+16*len(tables)+len(body), len(tables[tag]))
 		body = append(body, padded...)
 	}

@@ -44,6 +44,7 @@ func makeAll(folder string) error {
 		files[name+".png"] = encoded.Bytes()
 	}
 
+	// The stream's serial number would be random. A fixed one gives the same file each time.
 	oggenc := exec.Command("oggenc", "--quiet", "--quality=2", "--serial=1", "-")
 	oggenc.Stdin = bytes.NewReader(tune().wav())
 	oggenc.Stderr = os.Stderr

@@ -15,7 +15,7 @@ import (
 type rgb uint32
 
 const (
-	ink   rgb = 0x0b0a1c
+	ink   rgb = 0x0b0a1c // nearly black, for outlines
 	white rgb = 0xffffff
 )
 
@@ -118,6 +118,7 @@ func seededRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) 
 
 // noise returns smooth value noise, from 0 to 1, whose features are one unit across.
 func noise(x, y float64) float64 {
+	// corner hashes a point of the whole-number grid to a level. mix blends two levels along an S-curve.
 	corner := func(i, j float64) float64 {
 		h := uint32(int32(i))*374761393 + uint32(int32(j))*668265263
 		h = (h ^ h>>13) * 1274126177

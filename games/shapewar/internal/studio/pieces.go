@@ -17,10 +17,11 @@ var (
 		{0x6e2a14, 0xb8501a, 0xf58a1f, 0xffc03d, 0xfff3a8},
 		{0x32176e, 0x5a2bb0, 0x8f4cf0, 0xc388ff, 0xf3d6ff},
 	}
+	// plasma is the blue of the ball, and of the launcher's lights.
 	plasma = ramp{0x16409e, 0x1f7fe0, 0x35c8ff, 0x9cf4ff, white}
 )
 
-// launcher draws the player's launcher. The art is its left half; the right half is a mirror image, a shade
+// launcher draws the player's gun. The art is its left half; the right half is a mirror image, a shade
 // darker.
 func launcher() picture {
 	const half = `
@@ -88,7 +89,8 @@ func ball() picture {
 	}).outlined(0x10245e)
 }
 
-// cubes draws a row for each kind of cube: whole, cracked by each hit, and white after the last.
+// cubes draws a row for each kind of cube, with a column for each number of hits taken: whole, cracked by each hit,
+// and white after the last.
 func cubes() picture {
 	return sheet(4, len(cubeRamps), func(hits, kind int) picture {
 		shades := cubeRamps[kind]
@@ -104,7 +106,7 @@ func cubes() picture {
 			{{21, 21}, {26, 18}, {28, 20}, {32, 17}},
 			{{11, 19}, {13, 25}, {10, 28}},
 		}
-		shown := []int{0, 2, 5, 0}[hits%strength]
+		shown := []int{0, 2, 5, 0}[hits%strength] // how many cracks; none after the hit that destroys the cube
 		for _, crack := range cracks[:shown] {
 			for i := 1; i < len(crack); i++ {
 				line(crack[i-1], crack[i], func(x, y int) {
@@ -117,13 +119,14 @@ func cubes() picture {
 	})
 }
 
-// cube draws a cube seen from a corner. Each face has a panel, and a stronger cube has more rings in it.
+// cube draws a cube seen from a corner. Each face has a panel, and a cube that takes more hits has more decoration.
 func cube(shades ramp, strength int) picture {
+	// In pixels: the width of a side face, how far its top edge rises across that width, and an upright edge's length.
 	const halfWidth, slope, edge = 15.0, 8.0, 17.0
 	return blank(36, 36).paint(func(x, y int) rgb {
-		dx, dy := offsetFrom(x, y, 18, 17.5)
+		dx, dy := offsetFrom(x, y, 18, 17.5) // from the corner where the three faces meet
 		side := math.Abs(dx) / halfWidth
-		// u and v run from 0 to 1 across a face, and light is that face's shade.
+		// u and v run from 0 to 1 across a face, and light is that face's shade: 3 on top, 2 on the left, 1 on the right.
 		u := side
 		v := (dy + side*slope) / edge
 		light := 2
@@ -134,6 +137,8 @@ func cube(shades ramp, strength int) picture {
 		} else if dx > 0 {
 			light = 1
 		}
+		// ring is the distance from the face's centre, and is 0.5 at its edges. The cases are: outside the cube, a
+		// bright edge, a stud in the centre, plates in the corners, the panel, and the rest of the face.
 		switch ring := max(math.Abs(u-0.5), math.Abs(v-0.5)); {
 		case ring > 0.5:
 			return 0

@@ -6,9 +6,10 @@ import (
 )
 
 // This file draws ShapeWar's background and logo. It paints with the tools of picture.go, where a ramp is a list of
-// shades from dark to light, and the colour 0 paints nothing.
+// shades from dark to light, and the colour 0 paints nothing. A ramp's at and dithered pick a shade by a level from 0
+// to 1. Positions are in pixels, with y down. The other numbers only shape the look.
 
-const width, height = 320, 480
+const width, height = 320, 480 // of the background
 
 // sky draws the background. It is dark wherever cubes fall, and glows only behind the hills.
 func sky() picture {
@@ -17,7 +18,7 @@ func sky() picture {
 		return dusk.dithered(math.Pow(float64(y)/425, 2.1), 0.8, x, y)
 	})
 	random := seededRand(1)
-	for range 170 {
+	for range 170 { // stars, which are denser and brighter towards the top
 		y := int(340 * math.Pow(random.Float64(), 1.4))
 		p.set(random.IntN(width), y, ramp{0x34397a, 0x34397a, 0x565fa8, 0xaab6f0}.at(random.Float64()-float64(y)/900))
 	}
@@ -36,6 +37,8 @@ func planet(p picture, cx, cy, radius float64) {
 	body := ramp{0x111233, 0x1a1c4a, 0x242a62, 0x2f3c7a, 0x3f5592, 0x5a78ac}
 	p.paint(func(x, y int) rgb {
 		dx, dy := offsetFrom(x, y, cx, cy)
+		// along and across are the axes of the rings, which are tilted by 20°. r is the distance from the planet's
+		// centre, and orbit is that distance in the plane of the rings. Both are in radii.
 		along := dx*0.94 - dy*0.34
 		across := dx*0.34 + dy*0.94
 		r := math.Hypot(dx, dy) / radius
@@ -58,6 +61,7 @@ func planet(p picture, cx, cy, radius float64) {
 func clouds() picture {
 	shape := blank(width, 110)
 	random := seededRand(5)
+	// First the clouds' shape. Each bank is a row of half ellipses on a flat base, with a streak below it.
 	for _, bank := range [][3]int{{10, 26, 70}, {150, 52, 110}, {50, 84, 90}, {235, 96, 60}} {
 		left := bank[0]
 		base := bank[1]
@@ -73,6 +77,7 @@ func clouds() picture {
 		}
 		shape.fill(left+14, base+2, int(length)/2, 1, white)
 	}
+	// Then the colours, which are brightest along the underside.
 	return blank(width, 110).paint(func(x, y int) rgb {
 		switch {
 		case !shape.has(x, y):
@@ -90,6 +95,7 @@ func clouds() picture {
 // city draws the hills, two rows of towers, and the launcher's track along the bottom.
 func city() picture {
 	const tall, ground = 140, 126
+	// ridge returns the y of the hills' skyline.
 	ridge := func(x int) float64 {
 		peak := func(scale, seed float64) float64 { return math.Abs(2*noise(float64(x)/scale, seed) - 1) }
 		return 22 + 44*peak(62, 4) + 9*peak(15, 8)
@@ -101,7 +107,7 @@ func city() picture {
 			return 0
 		case below < 1:
 			return 0x9c4474
-		case ridge(x+3) < ridge(x-3) && below < 5+14*noise(float64(x+y)/5, 2):
+		case ridge(x+3) < ridge(x-3) && below < 5+14*noise(float64(x+y)/5, 2): // a lit slope, which rises to the right
 			return 0x582c6a
 		default:
 			return ramp{0x3a2260, 0x47266a, 0x5c2d6e}.dithered((float64(y)-50)/55, 1, x, y)
@@ -122,12 +128,12 @@ func city() picture {
 			top := ground - row.least - random.IntN(row.more)
 			p.fill(x, top, w, ground-top, row.edge)
 			p.fill(x+1, top+1, w-1, ground-top, row.wall)
-			if roof := random.IntN(4); roof < 2 {
+			if roof := random.IntN(4); roof < 2 { // 0 adds a block on the roof, and 1 also a mast with a red light
 				p.fill(x+3, top-3, w-6, 3, row.wall)
 				p.fill(x+w/2, top-3-7*roof, 1, 7*roof, row.wall)
 				p.fill(x+w/2, top-11, roof, roof, 0xff5a6a)
 			}
-			for i := range (w - 2) / 3 * ((ground - top) / 4) { // the windows
+			for i := range (w - 2) / 3 * ((ground - top) / 4) { // the windows, on a grid of 3 by 4 pixels; two in five are lit
 				if random.IntN(5) < 2 {
 					p.fill(x+3+i%((w-2)/3)*3, top+3+i/((w-2)/3)*4, 1, 2, row.lights.at(random.Float64()))
 				}
@@ -157,6 +163,7 @@ func city() picture {
 	return p
 }
 
+// logo draws the words SHAPE and WAR.
 func logo() picture {
 	p := blank(280, 124)
 	p.overlay(word(6, ramp{0x1f7fe0, 0x35c8ff, 0x9cf4ff, white}, 0x16307e, `
@@ -178,15 +185,17 @@ func logo() picture {
 	return p
 }
 
-// word enlarges letters, cuts their corners, slants them and gives them depth.
+// word enlarges letters, smooths their steps, slants them and gives them depth. Each # in art is a cell, which becomes
+// scale pixels square. face colours the front of the letters, and side their depth.
 func word(scale int, face ramp, side rgb, art string) picture {
 	const margin, depth = 4, 6
 	rows := strings.Fields(art)
 	tall := len(rows) * scale
 	cell := func(i, j int) bool { return j >= 0 && j < len(rows) && i >= 0 && i < len(rows[j]) && rows[j][i] == '#' }
+	// inside reports whether a pixel is on the front of a letter. It lies in the cell i, j, at u, v within that cell.
 	inside := func(x, y int) bool {
 		y -= margin
-		x -= margin + (tall-y)/4
+		x -= margin + (tall-y)/4 // undoes the slant
 		if x < 0 || y < 0 {
 			return false
 		}

@@ -43,6 +43,8 @@ type tone struct {
 // add mixes in a tone that starts at a time in seconds. What runs past the end comes round to the start, so a
 // tune loops without a gap.
 func (c clip) add(at float64, t tone) {
+	// Each sample is the mean of several points of the wave, which softens aliasing. attack and release are the
+	// samples over which the tone fades in and out, so that it does not click.
 	const oversampling, attack, release = 8, 0.002 * rate, 0.008 * rate
 	n := int(t.seconds * rate)
 	phase := 0.0
@@ -63,7 +65,8 @@ func (c clip) add(at float64, t tone) {
 func (c clip) wav() []byte {
 	le := binary.LittleEndian
 	data := append(le.AppendUint32([]byte("RIFF"), uint32(36+2*len(c))), "WAVEfmt "...)
-	for _, field := range []uint32{16, 1<<16 | 1, rate, 2 * rate, 16<<16 | 2} { // PCM, one channel, 16 bits
+	// The format chunk: its size; one channel and PCM; the rate; the bytes a second; 16 bits and 2 bytes a sample.
+	for _, field := range []uint32{16, 1<<16 | 1, rate, 2 * rate, 16<<16 | 2} {
 		data = le.AppendUint32(data, field)
 	}
 	data = le.AppendUint32(append(data, "data"...), uint32(2*len(c)))
@@ -106,7 +109,7 @@ func endJingle() clip {
 	for i, name := range strings.Fields("A4 F4 E4 C#4 D4") {
 		f := pitch(name)
 		at := 0.2 * float64(i)
-		seconds := 0.19 + 0.8*float64(i/4)
+		seconds := 0.19 + 0.8*float64(i/4) // the last note is held
 		c.add(at, tone{wave: pulse(0.25), from: f, to: f, seconds: seconds, volume: 0.16, decay: 0.7})
 		c.add(at, tone{wave: triangle, from: f / 4, to: f / 4, seconds: seconds, volume: 0.25, decay: 0.5})
 	}
@@ -115,6 +118,7 @@ func endJingle() clip {
 
 // pitch returns the frequency of a note such as C#4 or Bb2.
 func pitch(name string) float64 {
+	// A letter's place in the string is its semitones above C. A4, which is 9 above C4, is 440 Hz.
 	semitones := strings.IndexByte("C D EF G A B", name[0]) + strings.Count(name, "#") - strings.Count(name, "b")
 	return 440 * math.Exp2(float64(semitones-9)/12+float64(name[len(name)-1])-'4')
 }
@@ -122,7 +126,7 @@ func pitch(name string) float64 {
 // tune returns sixteen bars in D minor. Each bar is written as a chord, from its root up, and eight quavers of
 // melody. A dash holds a note, and a dot is a rest.
 func tune() clip {
-	const quaver = 60.0 / 144 / 2
+	const quaver = 60.0 / 144 / 2 // the seconds in an eighth note, at 144 beats a minute
 	bars := [][2]string{
 		{"D4 F4 A4", "D5 - - A4 D5 E5 F5 -"}, {"D4 F4 A4", "A5 - G5 F5 E5 - F5 D5"},
 		{"Bb3 D4 F4", "F5 - - D5 Bb4 - D5 F5"}, {"C4 E4 G4", "G5 - - F5 E5 - C5 -"},
@@ -158,14 +162,14 @@ func tune() clip {
 				c.add(at+float64(half)*quaver/2, tone{wave: pulse(0.125), from: f, to: f, seconds: quaver / 2, volume: 0.04, decay: 1})
 			}
 
-			// The bass, and then the drums.
+			// The bass, which is the root one or two octaves down, and then the drums: a hi-hat on every quaver.
 			bass := pitch(chord[0]) / []float64{4, 4, 2, 4, 4, 2, 4, 2}[i]
 			c.add(at, tone{wave: triangle, from: bass, to: bass, seconds: quaver * 0.85, volume: 0.22, decay: 0.3})
 			c.add(at, tone{wave: hiss, from: 16000, to: 14000, seconds: 0.03, volume: 0.04, decay: 2})
 			switch i {
-			case 0, 4, 5:
+			case 0, 4, 5: // the bass drum
 				c.add(at, tone{wave: triangle, from: 170, to: 45, seconds: 0.1, volume: 0.26, decay: 1})
-			case 2, 6:
+			case 2, 6: // the snare
 				c.add(at, tone{wave: hiss, from: 7000, to: 4000, seconds: 0.12, volume: 0.14, decay: 2})
 			}
 		}
