@@ -10,7 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
-// gamepad is an open SDL controller, and its number in package input.
+// gamepad is an open SDL controller, and its number in package input, which has only a few numbers to give out.
 type gamepad struct {
 	controller *sdl.GameController
 	number     int
@@ -46,8 +46,8 @@ func (s *Source) open(index int) {
 	}
 	name := controller.Name()
 	model := sdl.JoystickGetGUIDString(controller.Joystick().GUID())
-	number, ok := s.devices.Connect(name, model+name)
-	if !ok {
+	number, ok := s.devices.Connect(name, model+name) // by the second, a gamepad that comes back gets its old number
+	if !ok {                                          // every number is taken
 		controller.Close()
 		s.waiting = true
 		return
@@ -64,8 +64,8 @@ func (s *Source) handleButton(e *sdl.ControllerButtonEvent) {
 }
 
 func (s *Source) handleAxis(e *sdl.ControllerAxisEvent) {
-	// While the window is unfocused SDL still reports a stick on its way to the centre, which would press its
-	// key again.
+	// Losing the focus releases every key, including those that stand for a stick's directions. SDL still reports
+	// the stick on its way to the centre, which would press such a key again.
 	g, ok := s.gamepads[e.Which]
 	if !ok || s.unfocused || e.Axis > sdl.CONTROLLER_AXIS_TRIGGERRIGHT {
 		return

@@ -11,14 +11,15 @@ import (
 
 // Source passes SDL events to one app.
 type Source struct {
-	// ToWindow, if set, turns the coordinates of the pointer's events into the window's points. Set it if you
-	// change those events' coordinates, so that an input method still finds the caret.
+	// ToWindow is for a caller that changes the coordinates of mouse events before it passes them to Handle. It
+	// converts such coordinates back to SDL's window coordinates, so that an input method (IME) still finds the
+	// text cursor. It may be nil.
 	ToWindow func(engine.Vec2) engine.Vec2
 
-	devices   *input.Devices
-	claim     *input.Claim
+	devices   *input.Devices // where events are reported
+	claim     *input.Claim   // holds the game's requests for text entry and for the clipboard
 	gamepads  map[sdl.JoystickID]gamepad
-	waiting   bool        // a gamepad found no free number
+	waiting   bool        // a gamepad was left unopened, because all of package input's gamepad numbers were taken
 	unfocused bool        // another window has the focus
 	caret     engine.Vec2 // the text cursor's position, as last passed to SDL
 	version   int         // the version of the SDL library that is linked

@@ -17,8 +17,10 @@ func (s *Source) Sync() {
 	if r.Clipboard != "" {
 		_ = sdl.SetClipboardText(r.Clipboard) // a failed copy is no reason to end a game
 	}
+	// r.Text asks for text entry, and r.Caret is the bottom of the text cursor. An input method (IME) shows its
+	// candidates at the rectangle that SDL is given.
 	if r.Text && s.ToWindow != nil {
-		r.Caret = s.ToWindow(r.Caret)
+		r.Caret = s.ToWindow(r.Caret) // from the game's pointer coordinates to SDL's
 	}
 	active := sdl.IsTextInputActive()
 	if r.Text && (!active || r.Caret != s.caret) {
