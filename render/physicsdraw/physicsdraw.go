@@ -15,7 +15,7 @@ import (
 // their sprites.
 func Lines(s *engine.System) func() {
 	pen := render.NewCanvas(s).Debug()
-	space := physics.SpaceOf(s.Sim())
+	space := physics.SpaceOf(s.Sim()) // the simulation's physics world, for reading
 	colors := [...]render.Color{
 		physics.StaticLine:    render.Hex(0x40e060),
 		physics.KinematicLine: render.Hex(0x5090ff),
@@ -31,7 +31,7 @@ func Lines(s *engine.System) func() {
 			return
 		}
 		for line := range space.DebugLines() {
-			pen.Line(line.From, line.To, 0, colors[line.Kind])
+			pen.Line(line.From, line.To, 0, colors[line.Kind]) // a width of 0 is one screen point, at any zoom
 		}
 	}
 }
