@@ -80,6 +80,7 @@ func (b *Body) gravityScale() float64 {
 	return float64(cmp.Or(b.GravityScale, 1))
 }
 
+// check returns an error for a value that box2d must not be given.
 func (b *Body) check() error {
 	if b.Type > Static {
 		return fmt.Errorf("its Type is %d; use Dynamic, Kinematic or Static", uint8(b.Type))

@@ -16,6 +16,7 @@ type Bounce struct {
 	MinSpeed float32
 }
 
+// check returns an error if MinSpeed is out of range. u converts the limit from metres to the game's units.
 func (b *Bounce) check(u units) error {
 	if err := within("MinSpeed", b.MinSpeed, 0, u.length(maxValue)); err != nil {
 		return fmt.Errorf("physics: Bounce: %w", err)
@@ -33,15 +34,15 @@ type bounceThreshold struct {
 	muted []*box2d.B2Contact               // contacts whose restitution is zero for this step
 }
 
-// beforeSolve zeroes a solid contact's restitution, or lists the contact as slow, if its speed calls for that. With
-// continuous collision, box2d may pass the same contact several times in a step.
+// beforeSolve zeroes a contact's restitution (its bounciness), or lists the contact as slow, if its speed
+// calls for that. With continuous collision, box2d may pass the same contact several times in a step.
 func (b *bounceThreshold) beforeSolve(c *box2d.B2Contact) {
 	c.ResetRestitution()
 	if c.M_restitution == 0 {
 		return
 	}
 	delete(b.slow, c)
-	approach := b2.ApproachNow(c)
+	approach := b2.ApproachNow(c) // how fast the two sides are closing
 	speed := approach.Speed()
 	switch {
 	case speed < b.minSpeed:

@@ -16,7 +16,7 @@ type Collider struct {
 	Offset engine.Vec2
 	Angle  float32
 
-	// Density is kilograms per square metre, in any units. Zero stands for 1, or for no mass in a sensor.
+	// Density is kilograms per square metre, whatever the game's unit of length. Zero stands for 1, or for no mass in a sensor.
 	Density float32
 	// Friction is usually from 0 to 1. A contact uses the geometric mean of its two colliders' values.
 	Friction float32
@@ -56,7 +56,7 @@ func (c *Collider) equal(other *Collider) bool {
 		c.Sensor == other.Sensor && c.OneWay == other.OneWay
 }
 
-// assign makes c a copy of from, with the given path. The path is copied too, into the memory of c's old path.
+// assign makes c a copy of from, except that its Shape.Path is a copy of path, in the memory of c's old Path.
 func (c *Collider) assign(from *Collider, path []engine.Vec2) {
 	buffer := c.Shape.Path
 	*c = *from
@@ -64,6 +64,8 @@ func (c *Collider) assign(from *Collider, path []engine.Vec2) {
 	c.Shape.Path = buffer
 }
 
+// check returns an error for a value that box2d must not be given. Here and below, u converts between the game's units
+// and box2d's metres.
 func (c *Collider) check(u units) error {
 	return cmp.Or(
 		c.Shape.check(u),
@@ -92,7 +94,7 @@ func (c *Collider) filter() box2d.B2Filter {
 	}
 }
 
-// createFixture creates the collider's fixture, whose user data is its number.
+// createFixture creates box2d's form of the collider, a fixture. Its user data is the collider's number in its body.
 func (c *Collider) createFixture(b *box2d.B2Body, number int, u units) *box2d.B2Fixture {
 	def := c.definition(u)
 	def.UserData = number
@@ -114,7 +116,7 @@ func (c *Collider) definition(u units) box2d.B2FixtureDef {
 // kind of shape must stay, because box2d has a type of contact for each pair of kinds. Sensor and the filter must
 // stay, because a CollisionEnd event must describe the colliders as its CollisionBegin did.
 func (c *Collider) canBecome(next *Collider) bool {
-	if c.Shape.isLine() || next.Shape.isLine() {
+	if c.Shape.isLine() || next.Shape.isLine() { // an edge, a chain or a loop is always made anew
 		return false
 	}
 	sameKind := (c.Shape.Kind == CircleShape) == (next.Shape.Kind == CircleShape) // to box2d, a box is a polygon
@@ -127,6 +129,7 @@ func (c *Collider) editFixture(f *box2d.B2Fixture, u units) {
 	f.M_density = c.density()
 	f.M_friction = float64(c.Friction)
 	f.M_restitution = float64(c.Restitution)
+	// A contact keeps its own mix of its two fixtures' values, so have each of the body's contacts mix them again.
 	for edge := f.M_body.M_contactList; edge != nil; edge = edge.Next {
 		edge.Contact.ResetFriction()
 		edge.Contact.ResetRestitution()

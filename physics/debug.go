@@ -12,7 +12,7 @@ import (
 )
 
 // This file draws box2d's world as line segments, for debugging. A bodyRecord ties an entity to its box2d body, and each of
-// its colliderSlots holds one collider with its fixture. A contact is reported if the game has been sent its CollisionBegin.
+// its colliderSlots holds one collider with its fixture. s.sp holds that world and those records. Package b2 wraps box2d.
 
 // Line is one stroke of a debug drawing, in the world.
 type Line struct {
@@ -32,7 +32,7 @@ const (
 	AsleepLine // a dynamic body that is asleep
 	SensorLine
 	OneWayLine
-	JointLine   // between the anchors, and to them from the bodies that move
+	JointLine   // between the anchors, and for most joints to them from the bodies that are not static
 	ContactLine // from a contact's point, along its normal
 )
 
@@ -55,7 +55,7 @@ func (s Space) debugLines(yield func(Line) bool) {
 	var line Line
 	draw := func(from, to box2d.B2Vec2) bool {
 		line.From, line.To = s.sp.units.toGame(from), s.sp.units.toGame(to)
-		return line.From == line.To || yield(line)
+		return line.From == line.To || yield(line) // a line of no length is skipped
 	}
 	for _, rec := range s.sp.records {
 		for i := range rec.colliders {
@@ -79,6 +79,7 @@ func (s Space) debugLines(yield func(Line) bool) {
 	for next := s.sp.world.M_contactManager.M_contactList; next != nil; {
 		c := b2.Fields(next)
 		next = c.M_next
+		// Skip a contact for which the game has had no CollisionBegin, and a sensor's, which has no points.
 		if !isReported(c) || c.M_manifold.PointCount == 0 {
 			continue
 		}
@@ -110,11 +111,11 @@ func (rec *bodyRecord) lineKind(slot *colliderSlot) LineKind {
 
 // drawFixture outlines a fixture. Like the other draw functions, it reports whether to go on.
 func drawFixture(f *box2d.B2Fixture, draw stroke) bool {
-	for child := range f.M_proxyCount {
-		h := b2.HullOf(f, child)
+	for child := range f.M_proxyCount { // a chain has a child for each segment, and any other shape has one
+		h := b2.HullOf(f, child) // its N corners, in the world
 		switch h.N {
 		case 1: // a circle
-			return drawCircle(h.Points[0], h.Radius, f.M_body.M_sweep.A, draw)
+			return drawCircle(h.Points[0], h.Radius, f.M_body.M_sweep.A, draw) // M_sweep.A is the body's angle
 		case 2: // one segment of a line
 			if !draw(h.Side(0)) {
 				return false
@@ -136,8 +137,8 @@ func drawCircle(centre box2d.B2Vec2, radius, angle float64, draw stroke) bool {
 	return drawPath(draw, path[:]...)
 }
 
-// drawJoint draws a line between a joint's anchors. Most kinds also get an arm from each body's origin to its
-// anchor, and a cross on B's anchor.
+// drawJoint draws a line between a joint's anchors, which for a pulley runs through its two pivots. Most kinds also get
+// an arm from each body's origin to its anchor, and a cross on B's anchor.
 func drawJoint(j *b2.Joint, draw stroke) bool {
 	a, b := j.Anchors()
 	switch j.Def.Kind {
@@ -149,7 +150,7 @@ func drawJoint(j *b2.Joint, draw stroke) bool {
 
 	// A static body gets no arm, because its origin can be anywhere, such as the middle of the level.
 	arm := func(body *box2d.B2Body, anchor box2d.B2Vec2) bool {
-		return body.M_type == Static.native() || draw(body.M_xf.P, anchor)
+		return body.M_type == Static.native() || draw(body.M_xf.P, anchor) // M_xf.P is the origin
 	}
 	cross := func(x, y float64) bool {
 		return draw(box2d.B2Vec2{X: b.X - x, Y: b.Y - y}, box2d.B2Vec2{X: b.X + x, Y: b.Y + y})

@@ -21,7 +21,7 @@ const (
 )
 
 // divergenceError returns the error that names the joint or the body at which the solver has diverged. ownerOf
-// gives the entity of a body, by its index in box2d's list.
+// gives the entity of a body, by its index in box2d's list. d is what the search for a divergence found.
 func divergenceError(operation string, d b2.Divergence, ownerOf func(place int32) archetype.Entity) *entityError {
 	symptom := "have grown without bound"
 	if d.Overflowed {
@@ -49,6 +49,7 @@ func (s *state) ValidateWrite(nameOf func(archetype.Entity) engine.Name) error {
 
 // ownerOf returns the entity of a saved body, by its index in World.Bodies.
 func (s *state) ownerOf(place int32) archetype.Entity {
+	// Each of Links ties an entity to a saved body.
 	i := slices.IndexFunc(s.Links, func(l savedLink) bool { return l.Place == place })
 	return s.Links[i].Values.Entity
 }

@@ -9,16 +9,17 @@ import (
 )
 
 // entityError is an error that names the entity at fault: one with a bad value, or one at which the solver has
-// diverged.
+// diverged, so that its numbers grow without bound.
 type entityError struct {
-	operation string
+	operation string // what failed, such as "step"
 	entity    archetype.Entity
 	name      engine.Name // may be empty
 	component string      // may be empty
 	cause     error
 }
 
-// invalidValue returns the error for a bad value in one of e's components.
+// invalidValue returns the error for a bad value in one of e's components. Its operation, "sync", is the copying of
+// components into box2d.
 func invalidValue(e archetype.Entity, component string, cause error) error {
 	return &entityError{operation: "sync", entity: e, component: component, cause: cause}
 }

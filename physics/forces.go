@@ -16,9 +16,9 @@ import (
 // wakes the body, and does nothing unless the body is dynamic at that step. Points and directions are in the
 // world's frame. A NaN or an infinity panics, and so does a call in the body of a parallel loop.
 type Forces struct {
-	space  *space
+	space  *space // the box2d world, used only to explain a panic
 	pushes engine.Writer[push]
-	names  archetype.ReadHandle[engine.Name]
+	names  archetype.ReadHandle[engine.Name] // to name the entity in a panic
 }
 
 // ForcesOf returns a Forces for the simulation. Call it once, in a system's set-up, and keep the result.
@@ -64,6 +64,7 @@ func (f Forces) ApplyAngularImpulse(e archetype.Entity, impulse float32) {
 // caller. The step checks the range, which depends on the units at that time.
 func (f Forces) send(p push) {
 	if err := p.check(math.MaxFloat32, math.MaxFloat32); err != nil {
+		// If the solver has overflowed, it is the likely source of the NaN, and rootCause reports that instead.
 		panic(withName(f.space.rootCause(err), f.names).Error())
 	}
 	f.pushes.Send(p)
@@ -73,9 +74,9 @@ func (f Forces) send(p push) {
 // names must not change.
 type push struct {
 	Entity           archetype.Entity
-	Linear, Point    engine.Vec2
-	Angular          float32
-	Impulse, AtPoint bool
+	Linear, Point    engine.Vec2 // the force or impulse, and where it acts
+	Angular          float32     // the torque or angular impulse
+	Impulse, AtPoint bool        // it is an impulse, not a force; it acts at Point, not at the centre of mass
 }
 
 // check returns an error if the push exceeds the limit for its vectors, or the limit for its torque.
@@ -90,10 +91,11 @@ func (p *push) check(linear, angular float32) error {
 	return nil
 }
 
+// applyTo converts the push from the game's units, u, to metres, and applies it. Each true wakes the body.
 func (p *push) applyTo(b *box2d.B2Body, u units) {
 	linear := u.toBox2D(p.Linear)
-	angular := u.squared().metres(p.Angular)
-	point := b.M_sweep.C // the centre of mass
+	angular := u.squared().metres(p.Angular) // a torque scales as a length squared
+	point := b.M_sweep.C                     // the centre of mass
 	if p.AtPoint {
 		point = u.toBox2D(p.Point)
 	}

@@ -36,7 +36,7 @@ func sourceOf[T jointComponent](s *engine.System, terms []archetype.Term) jointS
 
 // jointList reads the joints of every kind. Gears come last, so that the joints that they couple come before them.
 type jointList struct {
-	sources  []jointSource
+	sources  []jointSource // one for each kind
 	requests []jointRequest
 }
 
@@ -49,7 +49,7 @@ func newJointList(s *engine.System, terms ...archetype.Term) jointList {
 	}}
 }
 
-// read fills l.requests with every joint, converted from the units u.
+// read fills l.requests with every joint, converted to metres from the game's units, u.
 func (l *jointList) read(u units) {
 	l.requests = l.requests[:0]
 	for _, source := range l.sources {

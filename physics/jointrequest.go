@@ -11,6 +11,8 @@ import (
 )
 
 // This file converts each joint component to the one definition that package b2, the wrapper of box2d, has for all kinds.
+// u is the game's units of length in a metre. u.metres converts a length, a speed or a force, u.toBox2D a vector, and
+// u.squared() a torque. cmp.Or fills in the default for a field that is zero.
 
 // jointRequest is the joint that a component asks for, converted to metres. entity has the component, and a and b
 // are the entities that it joins.
@@ -102,7 +104,8 @@ func (j PulleyJoint) request(u units) jointRequest {
 	return r
 }
 
-// request leaves Ratio in the game's units. checkGear converts it, once the kinds of the two joints are known.
+// request names two joints as the ends, not two bodies. It leaves Ratio in the game's units. checkGear
+// converts it, once the kinds of the two joints are known.
 func (j GearJoint) request(u units) jointRequest {
 	r := newJointRequest(b2.Gear, j.A, j.B, engine.Vec2{}, engine.Vec2{}, j.Collide, u)
 	r.Ratio = float64(cmp.Or(j.Ratio, 1))
@@ -126,6 +129,7 @@ func (j MotorJoint) request(u units) jointRequest {
 	return r
 }
 
+// request names the one body as both ends, since a mouse joint pulls it to a point in the world.
 func (j MouseJoint) request(u units) jointRequest {
 	r := newJointRequest(b2.Mouse, j.Body, j.Body, engine.Vec2{}, j.Anchor, true, u)
 	r.Target = u.toBox2D(j.Target)

@@ -17,7 +17,8 @@ type Motor struct{ Speed, MaxForce float32 }
 type Spring struct{ Frequency, Damping float32 }
 
 // RevoluteJoint is the component of a hinge: it pins two anchors together, and lets
-// B turn. The package's comment says what all joints have in common.
+// B turn. In this and the other joints, A and B are the two bodies, and each anchor is a point in its body's own
+// frame. The bodies pass through each other unless Collide is set.
 type RevoluteJoint struct {
 	A, B             archetype.Entity
 	AnchorA, AnchorB engine.Vec2
@@ -69,7 +70,7 @@ type WheelJoint struct {
 	A, B             archetype.Entity
 	AnchorA, AnchorB engine.Vec2
 	Axis             engine.Vec2 // in A's frame; zero stands for up
-	Spring           Spring      // zero stands for 5 Hz and 0.7
+	Spring           Spring      // zero stands for a Frequency of 5 and a Damping of 0.7
 	Motor            Motor       // turns the wheel
 	Collide          bool
 }
@@ -119,5 +120,5 @@ type MouseJoint struct {
 	Anchor   engine.Vec2
 	Target   engine.Vec2
 	MaxForce float32
-	Spring   Spring // zero stands for 5 Hz and 0.7
+	Spring   Spring // zero stands for a Frequency of 5 and a Damping of 0.7
 }

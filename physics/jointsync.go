@@ -11,7 +11,7 @@ import (
 
 // This file makes box2d's joints match the joint components in each tick. scan reads each component into a jointRequest,
 // which holds its settings in metres, and checks it. apply then edits box2d's world. A gear is a joint that couples two
-// other joints. The units u are the game's units of length in a metre.
+// other joints. Gears are read last, so their joints are always handled first. The units u are the game's units of length in a metre.
 
 // jointNames has the name of the component for each kind of joint, for messages.
 var jointNames = [...]string{
@@ -23,10 +23,10 @@ var jointNames = [...]string{
 // jointSync keeps box2d's joints in line with the components.
 type jointSync struct {
 	jointList
-	space    *space
+	space    *space // the box2d world, with a record for each body
 	bodies   archetype.ReadHandle[Body]
-	byEntity map[archetype.Entity]*jointRequest
-	passes   uint64 // counts the calls of apply, which destroys each joint whose Seen is older
+	byEntity map[archetype.Entity]*jointRequest // the requests that this scan has checked so far
+	passes   uint64                             // counts the calls of apply, which stamps it on each wanted joint, as Seen
 }
 
 func newJointSync(s *engine.System, sp *space) *jointSync {
@@ -84,7 +84,7 @@ func (js *jointSync) checkGear(r *jointRequest, u units) error {
 		if js.bodies.Has(e) || driven != nil && !driven.Kind.CanBeGeared() {
 			return fmt.Errorf("%v is not a RevoluteJoint or a PrismaticJoint; name the entities of two such joints", e)
 		}
-		if driven == nil {
+		if driven == nil { // the joint is absent or disabled, so the gear waits
 			continue
 		}
 		if body, _ := js.bodies.Value(driven.b); body.Type == Static {
@@ -99,22 +99,22 @@ func (js *jointSync) checkGear(r *jointRequest, u units) error {
 	case a.b == b.b:
 		return fmt.Errorf("both joints have %v as their B; a gear needs two bodies to move", a.b)
 	case a.Kind == b2.Revolute && b.Kind == b2.Prismatic:
-		r.Ratio *= float64(u)
+		r.Ratio *= float64(u) // radians per unit become radians per metre
 	case a.Kind == b2.Prismatic && b.Kind == b2.Revolute:
-		r.Ratio /= float64(u)
+		r.Ratio /= float64(u) // units per radian become metres per radian
 	}
 	return nil
 }
 
 // apply creates, edits and destroys box2d's joints as the requests ask. Call it after the bodies have been edited.
-// scan is the number of this tick's scan of the bodies, with which each body that the game has turned is stamped.
-func (js *jointSync) apply(scan uint64) {
+// bodyScan numbers this tick's pass over the bodies. A body's turnedInScan equals it if the game has just set its angle.
+func (js *jointSync) apply(bodyScan uint64) {
 	js.passes++
 	w := js.space.world
 
 	// turned reports whether the game has just set the angle of one of a joint's bodies.
 	turned := func(j *b2.Joint) bool {
-		return j != nil && (recordOf(j.Ends.A).turnedInScan == scan || recordOf(j.Ends.B).turnedInScan == scan)
+		return j != nil && (recordOf(j.Ends.A).turnedInScan == bodyScan || recordOf(j.Ends.B).turnedInScan == bodyScan)
 	}
 	for i := range js.requests {
 		r := &js.requests[i]
@@ -122,7 +122,7 @@ func (js *jointSync) apply(scan uint64) {
 			j := w.SetJoint(r.entity, &r.JointDef, ends)
 			j.Seen = js.passes
 			if turned(j) || turned(ends.Geared[0]) || turned(ends.Geared[1]) {
-				j.Rebase() // so that the joint does not try to unwind whole turns
+				j.Rebase() // measure its angle afresh, so that the joint does not try to unwind whole turns
 			}
 		}
 	}

@@ -22,7 +22,7 @@ const MaxChainPoints = 1 << 16
 const (
 	// minSize is the overlap that box2d tolerates. It cannot tell smaller distances apart.
 	minSize = box2d.B2_linearSlop
-	// minSegment is the shortest segment of a line. box2d asserts that a segment is longer than minSize.
+	// minSegment is the shortest segment of an edge, a chain or a loop. box2d asserts that a segment is longer than minSize.
 	minSegment = 2 * minSize
 	// maxSize bounds sizes and offsets. A tiny shape much further from its
 	// body's origin loses its inertia to rounding.
@@ -32,7 +32,7 @@ const (
 	// maxValue bounds every other number, so that no product overflows.
 	maxValue = 1e9
 
-	maxIterations      = 1000
+	maxIterations      = 1000          // of the solver, in one step
 	minUnits, maxUnits = 0.001, 10_000 // the range of Settings.UnitsPerMetre
 )
 

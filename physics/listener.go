@@ -9,7 +9,7 @@ import (
 
 // This file turns box2d's contact callbacks into CollisionBegin and CollisionEnd events. A box2d contact is reported, and
 // has the flag b2.Reported, while the game should see its colliders as touching. A solid contact is one that pushes the
-// bodies apart.
+// bodies apart. b2.Fields gives the struct behind box2d's interface for a contact.
 
 // listener receives box2d's callbacks during a step. It decides which contacts are solid, and collects the
 // contacts that begin and end. It is empty between ticks.
@@ -19,8 +19,8 @@ import (
 // a body changes type while it touches another.
 type listener struct {
 	world   *b2.World
-	dt      float64 // the length of the running step, in seconds
-	bounces bounceThreshold
+	dt      float64         // the length of the running step, in seconds
+	bounces bounceThreshold // applies Bounce.MinSpeed; idle while its minSpeed is zero
 
 	begun     []Contact
 	ended     []Contact        // in order; it may have repeats, and ends that have been dropped
@@ -36,7 +36,7 @@ func (l *listener) BeginContact(native box2d.B2ContactInterface) {
 	if a.M_isSensor || b.M_isSensor {
 		l.setReported(c, true)
 	} else if colliderOf(a).OneWay || colliderOf(b).OneWay {
-		c.M_flags |= b2.OneWay
+		c.M_flags |= b2.OneWay // tells PreSolve to test for a landing
 	}
 }
 
@@ -55,6 +55,7 @@ func (l *listener) PreSolve(native box2d.B2ContactInterface, _ box2d.B2Manifold)
 	l.setReported(c, solid)
 	if !solid {
 		c.SetEnabled(false)
+		// Zero the stored impulses, from which the solver would start when the contact is next solid.
 		for i := range c.M_manifold.Points {
 			c.M_manifold.Points[i].NormalImpulse = 0
 			c.M_manifold.Points[i].TangentImpulse = 0
@@ -67,8 +68,8 @@ func (l *listener) PreSolve(native box2d.B2ContactInterface, _ box2d.B2Manifold)
 // PostSolve is called by box2d for each contact that it has solved.
 func (l *listener) PostSolve(native box2d.B2ContactInterface, impulse *box2d.B2ContactImpulse) {
 	c := b2.Fields(native)
-	l.world.NoteImpact(c, impulse)
-	if len(l.bounces.slow) > 0 {
+	l.world.NoteImpact(c, impulse) // adds up the contact's impulses over the step
+	if len(l.bounces.slow) > 0 {   // impacts that should bounce, but are too slow for box2d to bounce them
 		l.bounces.afterSolve(l.world, c, impulse)
 	}
 }
@@ -82,7 +83,7 @@ func (l *listener) setReported(native *box2d.B2Contact, reported bool) {
 		return
 	}
 	native.M_flags ^= b2.Reported
-	if reportedOnOtherSegment(native) {
+	if reportedOnOtherSegment(native) { // to the game, a whole chain is one contact
 		return
 	}
 
@@ -101,7 +102,7 @@ func (l *listener) setReported(native *box2d.B2Contact, reported bool) {
 // reportedOnOtherSegment reports whether the same two colliders have a reported contact on another segment of a
 // chain. box2d makes a contact for each segment, with the chain as fixture A.
 func reportedOnOtherSegment(c *box2d.B2Contact) bool {
-	if c.M_fixtureA.M_proxyCount < 2 {
+	if c.M_fixtureA.M_proxyCount < 2 { // only a chain has several proxies, one for each segment
 		return false
 	}
 	for edge := c.M_fixtureB.M_body.M_contactList; edge != nil; edge = edge.Next {

@@ -24,15 +24,15 @@ const (
 
 // oneWayIsSolid reports whether a touching contact with a one-way collider is solid in this step of dt seconds.
 func oneWayIsSolid(w *b2.World, c *box2d.B2Contact, dt float64) bool {
-	point, normal, gap := b2.Locate(c)
+	point, normal, gap := b2.Locate(c) // the normal points from A to B; gap is below zero in an overlap
 
 	// stops reports whether one side stops the other. outwards is the normal from the platform to the mover.
 	stops := func(platform, mover *box2d.B2Fixture, outwards box2d.B2Vec2) bool {
 		collider := colliderOf(platform)
 		if !collider.OneWay {
-			return true
+			return true // an ordinary collider raises no objection
 		}
-		up := box2d.MakeB2RotFromAngle(platform.M_body.M_sweep.A + float64(collider.Angle)).GetYAxis()
+		up := box2d.MakeB2RotFromAngle(platform.M_body.M_sweep.A + float64(collider.Angle)).GetYAxis() // M_sweep.A is the body's angle
 		if recordOf(mover.M_body).Body.DropThrough || box2d.B2Vec2Dot(outwards, up) < topCosine {
 			return false
 		}
@@ -45,10 +45,10 @@ func oneWayIsSolid(w *b2.World, c *box2d.B2Contact, dt float64) bool {
 			mover.M_body.GetLinearVelocityFromWorldPoint(point),
 			platform.M_body.GetLinearVelocityFromWorldPoint(point),
 		)
-		speed := box2d.B2Vec2Dot(relative, outwards)
+		speed := box2d.B2Vec2Dot(relative, outwards) // above zero if they are parting
 		wasAbove := gap-speed*dt > -landingDepth
-		height := box2d.B2Vec2Dot(point, up) + math.Abs(gap) + landingDepth
-		depth := landingDepth + max(0, -speed*dt)
+		height := box2d.B2Vec2Dot(point, up) + math.Abs(gap) + landingDepth // along up: just above the platform's top
+		depth := landingDepth + max(0, -speed*dt)                           // how far below the top a landing body may reach
 		return speed < risingSpeed && wasAbove && !reachesUnderPlatform(w, mover, up, height, depth)
 	}
 	return stops(c.M_fixtureA, c.M_fixtureB, normal) && stops(c.M_fixtureB, c.M_fixtureA, normal.OperatorNegate())
@@ -65,14 +65,14 @@ func reachesUnderPlatform(w *b2.World, mover *box2d.B2Fixture, up box2d.B2Vec2, 
 			continue
 		}
 		// Cast a ray down from the given height to just above each corner, and see whether it meets a platform.
-		hull := b2.HullOf(f, 0)
+		hull := b2.HullOf(f, 0) // the collider's corners in the world, or a circle's centre and radius
 		for _, corner := range hull.Points[:hull.N] {
 			end := box2d.B2Vec2Add(corner, box2d.B2Vec2MulScalar(depth-hull.Radius, up))
 			if length := height - box2d.B2Vec2Dot(end, up); length > 0 {
 				start := box2d.B2Vec2Add(end, box2d.B2Vec2MulScalar(length, up))
 				w.Cast(start, end, platform, func(*box2d.B2Fixture, box2d.B2RayCastOutput) float64 {
 					under = true
-					return 0
+					return 0 // ends the cast
 				})
 			}
 		}

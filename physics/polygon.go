@@ -12,14 +12,15 @@ import (
 // outline is a polygon's corners in box2d's precision.
 type outline struct {
 	points [MaxPolygonPoints]box2d.B2Vec2
-	n      int
+	n      int // how many of points are used
 }
 
 // collinearTolerance is how far a point may be from a line, in metres, and still count as lying on it.
 const collinearTolerance = minSize / 10
 
 // outline returns a polygon's corners, without the points that lie on a straight side. It returns an error for a
-// polygon that box2d would panic on, or would silently replace with its convex hull.
+// polygon that box2d would panic on, or would silently replace with its convex hull. The corners are converted to
+// metres from the game's units, u. minSize is the smallest distance that box2d can tell apart.
 func (s *Shape) outline(u units) (outline, error) {
 	o := outline{n: int(s.Count)}
 	if o.n < 3 || o.n > MaxPolygonPoints {
@@ -36,7 +37,7 @@ func (s *Shape) outline(u units) (outline, error) {
 	o.dropStraightCorners()
 
 	// A polygon is convex if, for each side, all corners lie to the left of it, or all to the right.
-	width := math.Inf(1)
+	width := math.Inf(1) // the polygon's least thickness, measured from each side in turn
 	for i := range o.n {
 		var left, right float64
 		for _, p := range o.points[:o.n] {

@@ -56,7 +56,7 @@ func (f *Filter) accepts(fixture *box2d.B2Fixture) bool {
 
 // Hit is where a ray enters a collider.
 type Hit struct {
-	Side
+	Side     // the entity, and which of its colliders
 	Point    engine.Vec2
 	Normal   engine.Vec2 // of length 1, out of the collider
 	Fraction float32     // how far along the ray the hit is, from 0 to 1
@@ -86,12 +86,13 @@ func (s Space) AppendRayCast(hits []Hit, from, to engine.Vec2, filter Filter) []
 // cast calls report for each hit of a ray, in no particular order. If shorten is set, each hit cuts the ray short,
 // so that the last one reported is the nearest.
 func (s Space) cast(operation string, from, to engine.Vec2, filter *Filter, shorten bool, report func(Hit)) {
-	u := s.sp.units
+	u := s.sp.units // converts between the game's units and box2d's metres
 	s.panicIf(operation, cmp.Or(vectorWithin("the start", from, u.length(maxValue)), vectorWithin("the end", to, u.length(maxValue))))
 	start, end := u.toBox2D(from), u.toBox2D(to)
 	s.sp.world.Cast(start, end, filter.accepts, func(f *box2d.B2Fixture, out box2d.B2RayCastOutput) float64 {
 		point := box2d.B2Vec2Add(start, box2d.B2Vec2MulScalar(out.Fraction, box2d.B2Vec2Sub(end, start)))
 		report(Hit{Side: sideOf(f), Point: u.toGame(point), Normal: narrow(out.Normal), Fraction: float32(out.Fraction)})
+		// The result is the fraction of the ray that is still to be searched.
 		if shorten {
 			return out.Fraction
 		}
@@ -115,7 +116,7 @@ func (s Space) Containing(point engine.Vec2, filter Filter) iter.Seq[Side] {
 func (s Space) overlapping(operation string, shape *Shape, at engine.Vec2, angle float32, filter *Filter, yield func(Side) bool) {
 	u := s.sp.units
 	s.panicIf(operation, cmp.Or(vectorWithin("the point", at, u.length(maxValue)), within("the angle", angle, -maxValue, maxValue)))
-	hull := b2.Hull{N: 1}
+	hull := b2.Hull{N: 1} // a convex shape of one corner: a point
 	if shape != nil {
 		s.panicIf(operation, shape.checkArea(u))
 		hull = shape.hull(u)
@@ -124,7 +125,7 @@ func (s Space) overlapping(operation string, shape *Shape, at engine.Vec2, angle
 	s.sp.world.Overlapping(&hull, filter.accepts, func(f *box2d.B2Fixture) bool { return yield(sideOf(f)) })
 }
 
-// checkArea checks the shape of a query. box2d never sees that shape, so unlike check, it allows a size of zero.
+// checkArea checks the shape of a query. box2d never sees that shape, so unlike a collider's, it may have a size of zero.
 func (s *Shape) checkArea(u units) error {
 	most := u.length(maxSize)
 	switch s.Kind {
@@ -146,7 +147,7 @@ func (s *Shape) hull(u units) (h b2.Hull) {
 		x, y := u.metres(s.Size.X)/2, u.metres(s.Size.Y)/2
 		h.N = copy(h.Points[:], []box2d.B2Vec2{{X: -x, Y: -y}, {X: x, Y: -y}, {X: x, Y: y}, {X: -x, Y: y}})
 	case PolygonShape:
-		o, _ := s.outline(u)
+		o, _ := s.outline(u) // its corners, in metres
 		h.Points = o.points
 		h.N = o.n
 	case EdgeShape:
@@ -159,7 +160,8 @@ func (s *Shape) hull(u units) (h b2.Hull) {
 	return h
 }
 
-// panicIf panics if a query's arguments have failed their check.
+// panicIf panics if a query's arguments have failed their check. If the solver has overflowed, it is the likely source
+// of the bad value, and rootCause reports that instead.
 func (s Space) panicIf(operation string, err error) {
 	if err != nil {
 		panic(fmt.Sprintf("physics: %s: %v", operation, s.sp.rootCause(err)))

@@ -10,7 +10,8 @@ import (
 
 // This file applies a game's edits to one box2d body. A bodyRecord holds the body, with a copy of the entity's components as
 // of the last step. A bodyRequest holds the components as they are now. A scan is the pass, once a tick, that compares the
-// two. Collider number 0 is the Collider component, and the ExtraColliders follow from 1.
+// two. Collider number 0 is the Collider component, and the ExtraColliders follow from 1. u converts the game's
+// units to metres. In box2d, M_xf.P is a body's position, and M_sweep.A its angle.
 
 // motion is a position with an angle, or a velocity with a spin. Save files store it, so its names must not change.
 type motion struct {
@@ -46,7 +47,7 @@ type values struct {
 // bodyRecord ties an entity to its box2d body, and is that body's user data.
 type bodyRecord struct {
 	values           // as of the last step, so any difference from the components is the game's edit
-	shown     motion // the last pose accounted for in drawing; a different one causes an engine.Teleported event
+	shown     motion // the last pose that drawing knows of; if the game sets another, engine.Teleported is sent
 	body      *box2d.B2Body
 	colliders []colliderSlot // by collider number
 
@@ -128,8 +129,8 @@ func (rec *bodyRecord) edit(w *b2.World, r *bodyRequest, u units) {
 	velocity := b.M_linearVelocity
 	spin := b.M_angularVelocity
 	fixedRotation := r.Body.FixedRotation || !r.Turns
-	if r.reshape || b.M_type != r.Body.Type.native() || b.IsFixedRotation() != fixedRotation {
-		b2.DeferInertia(b)
+	if r.reshape || b.M_type != r.Body.Type.native() || b.IsFixedRotation() != fixedRotation { // r.reshape: the colliders have changed
+		b2.DeferInertia(b) // so that it is worked out once, by ResetMass
 		w.SetType(b, r.Body.Type.native())
 		if r.reshape {
 			rec.reshape(w, r, u)
@@ -141,7 +142,7 @@ func (rec *bodyRecord) edit(w *b2.World, r *bodyRequest, u units) {
 	b.SetLinearDamping(float64(r.Body.LinearDamping))
 	b.SetAngularDamping(float64(r.Body.AngularDamping))
 
-	if r.Body.FixedRotation && !rec.Body.FixedRotation {
+	if r.Body.FixedRotation && !rec.Body.FixedRotation { // turning FixedRotation on stops the spin, unless the game sets one too
 		spin = 0
 	}
 	velocity, spin = r.Velocity.mergeInto(rec.Velocity, velocity, spin, u)

@@ -12,7 +12,7 @@ import (
 // bodyRequest is the body that an entity's components ask for. It points into the components' columns,
 // so it is valid for only one run of the system.
 type bodyRequest struct {
-	values
+	values              // the entity, with its Body, pose and velocity
 	record  *bodyRecord // the box2d body and the last step's components; nil until the entity has a body
 	first   *Collider   // the Collider component, or nil
 	extra   ExtraColliders
@@ -33,7 +33,8 @@ func (r *bodyRequest) collider(number int) *Collider {
 	return nil
 }
 
-// check returns an error for the first value that box2d must not be given.
+// check returns an error for the first value that box2d must not be given. u converts limits from metres to the game's
+// units.
 func (r *bodyRequest) check(u units) error {
 	if err := r.Body.check(); err != nil {
 		return invalidValue(r.Entity, "Body", err)
@@ -52,7 +53,7 @@ func (r *bodyRequest) check(u units) error {
 	}
 
 	if !r.reshape {
-		return nil
+		return nil // the colliders are unchanged, so they have been checked before
 	}
 	if r.first != nil {
 		if err := r.first.check(u); err != nil {

@@ -27,7 +27,7 @@ func newResultWriter(s *engine.System) *resultWriter {
 
 // write copies one body's pose and velocity into the components, and into rec, which keeps the last step's values so that
 // the game's edits can be detected. It does so for sleeping bodies too, because a body still moves in the step that puts it
-// to sleep.
+// to sleep. u converts metres to the game's units.
 func (w *resultWriter) write(rec *bodyRecord, u units) {
 	b := rec.body
 	e := rec.Entity
@@ -42,7 +42,7 @@ func (w *resultWriter) write(rec *bodyRecord, u units) {
 		// entities.
 		angle = float32(math.Mod(b.M_sweep.A, 2*math.Pi))
 	}
-	if rec.Turns && angle != rec.Pose.Angular {
+	if rec.Turns && angle != rec.Pose.Angular { // Turns: the entity has a Rotation
 		rec.Pose.Angular = angle
 		w.rotations.Get(e).Angle = angle
 	}

@@ -65,7 +65,7 @@ func (sc *scanner) scan(u units) error {
 			if r.Turns {
 				r.Pose.Angular = rotations[i].Angle
 			}
-			if u == sc.space.units {
+			if u == sc.space.units { // otherwise the record stays nil, and the body is made anew
 				r.record = sc.space.findAndCache(e)
 			}
 			// If the entity lacks Velocity or Spin, a dynamic body keeps its motion, and any other stands still.
@@ -100,7 +100,7 @@ func (sc *scanner) scan(u units) error {
 // consider marks r's record as seen, and keeps a copy of r if it differs from the record.
 func (sc *scanner) consider(r *bodyRequest) {
 	rec := r.record
-	r.reshape = rec == nil || !rec.hasColliders(r)
+	r.reshape = rec == nil || !rec.hasColliders(r) // whether the colliders must be rebuilt
 	if rec != nil {
 		rec.seenInScan = sc.scans
 		sc.found++

@@ -28,7 +28,7 @@ const (
 // body is already on.
 func atSeam(c *box2d.B2Contact) bool {
 	// Most resting contacts are too long to be at a seam, which saves the search below.
-	m := c.M_manifold
+	m := c.M_manifold // the contact's one or two points
 	if m.PointCount == 2 && box2d.B2Vec2DistanceSquared(m.Points[0].LocalPoint, m.Points[1].LocalPoint) > seamWidth*seamWidth {
 		return false
 	}
@@ -49,17 +49,19 @@ func atSeam(c *box2d.B2Contact) bool {
 			continue
 		}
 		surface := other.M_fixtureA
-		child := other.M_indexA
+		child := other.M_indexA // which segment, if the surface is a chain
 		if surface == mover {
 			surface = other.M_fixtureB
 			child = other.M_indexB
-		} else if other.M_fixtureB != mover {
+		} else if other.M_fixtureB != mover { // the contact is with another of the body's fixtures
 			continue
 		}
 		if isDynamic(surface) {
 			continue
 		}
 		out := normalOf(other, surface)
+		// The tile is hidden if it pushes another way than the surface does, and does not stand out beyond the surface by
+		// more than box2d's tolerance.
 		facesElsewhere := box2d.B2Vec2Dot(out, normalOf(c, tile)) < seamCosine
 		if facesElsewhere && extentAlong(tile, 0, out) <= extentAlong(surface, child, out)+box2d.B2_linearSlop {
 			return true

@@ -27,6 +27,7 @@ type Settings struct {
 	NoSleep bool
 }
 
+// units returns UnitsPerMetre, with its default filled in, as a converter between the game's units and metres.
 func (s *Settings) units() units { return units(cmp.Or(s.UnitsPerMetre, 1)) }
 
 func (s *Settings) check() error {
@@ -42,6 +43,7 @@ func (s *Settings) check() error {
 	return nil
 }
 
+// applyTo copies the settings into box2d's world. The iterations are passed to each step instead.
 func (s *Settings) applyTo(w *b2.World) {
 	w.SetAllowSleeping(!s.NoSleep)
 	w.M_continuousPhysics = !s.NoContinuous

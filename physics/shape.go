@@ -113,7 +113,8 @@ func (s *Shape) equal(other *Shape) bool {
 	return slices.Equal(s.path(), other.path())
 }
 
-// check returns an error if box2d must not be given the shape.
+// check returns an error if box2d must not be given the shape. Here and below, u converts between the game's units and
+// metres, which the limits are in.
 func (s *Shape) check(u units) error {
 	least := u.length(minSize)
 	most := u.length(maxSize)
@@ -123,7 +124,7 @@ func (s *Shape) check(u units) error {
 		}
 	}
 
-	var minRadius, minSide float32
+	var minRadius, minSide float32 // zero for the kinds that do not use those fields
 	var err error
 	switch s.Kind {
 	case CircleShape:
@@ -131,7 +132,7 @@ func (s *Shape) check(u units) error {
 	case BoxShape:
 		minSide = least
 	case PolygonShape:
-		_, err = s.outline(u)
+		_, err = s.outline(u) // fails unless the corners make a convex polygon
 	case EdgeShape, ChainShape, LoopShape:
 		err = s.checkLine(u)
 	default:
@@ -203,7 +204,8 @@ func (s *Shape) native(at box2d.B2Transform, u units) box2d.B2ShapeInterface {
 	return &chain
 }
 
-// place overwrites one of box2d's circles or polygons with a checked shape of the same kind.
+// place overwrites one of box2d's circles or polygons with a checked shape of the same kind. at is the offset (P) and
+// the rotation (Q) in the body's frame.
 func (s *Shape) place(into box2d.B2ShapeInterface, at box2d.B2Transform, u units) {
 	if circle, ok := into.(*box2d.B2CircleShape); ok {
 		circle.M_radius = u.metres(s.Radius)

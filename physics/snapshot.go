@@ -25,7 +25,7 @@ type state struct {
 
 // savedLink is a saved bodyRecord.
 type savedLink struct {
-	Values values
+	Values values // the entity, with its Body, pose and velocity
 	Shown  motion // the pose last reported to drawing
 	Place  int32  // the body's index in World.Bodies
 	Parts  int32  // how many collider slots the record has
@@ -76,7 +76,7 @@ func (ser *serializer) save(s *state) {
 // then a collider to each fixture.
 func (ser *serializer) load(s *state) {
 	ser.world.Load(&s.World)
-	ser.listener.reset()
+	ser.listener.reset() // drop any collision events that were not yet sent
 	ser.units = units(s.UnitsPerMetre)
 	for b := ser.world.M_bodyList; b != nil; b = b.M_next {
 		ser.bodies = append(ser.bodies, b)
@@ -94,11 +94,13 @@ func (ser *serializer) load(s *state) {
 		rec.colliders = slots
 		rec.body = ser.bodies[from.Place]
 		rec.body.M_userData = rec
+		// Refill the cache of records, but do not grow it: a file could name a huge index.
 		if i := uint64(rec.Entity.Index()); i < uint64(len(ser.byIndex)) {
 			ser.byIndex[i] = rec
 		}
 	}
 
+	// The colliders and their paths are in the order in which save walked the fixtures, so take each from the front.
 	colliders := s.Colliders
 	paths := s.Paths
 	for _, b := range ser.bodies {

@@ -19,8 +19,8 @@ import (
 // The type must not be renamed, because its name is part of the stored names of its two systems, simulate and reportTeleports.
 type space struct {
 	world    *b2.World
-	units    units
-	listener listener
+	units    units         // the game's units of length in a metre
+	listener listener      // receives box2d's contact callbacks
 	records  []*bodyRecord // in entity order
 
 	// byIndex is a cache of records, by entity index. Only living entities make it grow,
@@ -127,7 +127,7 @@ func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) (err error
 	defer sp.catchOverflow(&err)
 	for _, rec := range sp.records {
 		if b := rec.body; rec.Body.Type == Kinematic && b.IsAwake() {
-			sp.world.FindSensorContacts(b)
+			sp.world.FindSensorContacts(b) // box2d itself makes no contact unless one body is dynamic
 			if b.M_linearVelocity != (box2d.B2Vec2{}) || b.M_angularVelocity != 0 {
 				b.SetAwake(true) // box2d would put a slow one to sleep, which stops it
 			}
@@ -136,7 +136,7 @@ func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) (err error
 
 	sp.listener.dt = dt
 	sp.listener.bounces.minSpeed = sp.units.metres(bounce.MinSpeed)
-	defer sp.listener.bounces.afterStep()
+	defer sp.listener.bounces.afterStep() // undoes what applying MinSpeed did to the contacts
 	sp.world.Step(dt, cmp.Or(settings.VelocityIterations, 8), cmp.Or(settings.PositionIterations, 3))
 	return nil
 }

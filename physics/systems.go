@@ -27,14 +27,15 @@ func install(app *engine.App, settings Settings) *space {
 	}
 
 	saver := &serializer{space: sp}
-	shared := engine.Resource[access](app.Sim())
+	shared := engine.Resource[access](app.Sim()) // the resource through which other systems reach the space
 	shared.space = sp
+	// The space is outside the entity world, so attach it to snapshots, hashes and saves.
 	engine.Attach(app, "physics", saver.save, func(s *state) {
 		saver.load(s)
 		shared.space = sp // the field is transient, so the restore has just cleared it
 	})
 	*engine.Resource[Settings](app.Sim()) = settings
-	engine.MovedBy[Body](app)
+	engine.MovedBy[Body](app) // so that the engine does not also apply Velocity and Spin to bodies
 
 	// The systems run in a pause too, so that bodies follow edits to their entities. Only the step stops then. The
 	// allocations are box2d's own.
@@ -51,7 +52,7 @@ func install(app *engine.App, settings Settings) *space {
 type installed bool
 
 // barrier is a system that does nothing. It exists because queued structural changes are applied before a system that is
-// declared to run after it.
+// declared to run after it, so reportTeleports sees the bodies that were spawned in this tick.
 func barrier(*engine.System) func() { return func() {} }
 
 // simulate is the system that runs physics for a tick. The package comment lists its steps.
@@ -65,9 +66,9 @@ func (sp *space) simulate(s *engine.System) func() {
 	begins := engine.NewWriter[CollisionBegin](s)
 	ends := engine.NewWriter[CollisionEnd](s)
 	teleports := engine.NewWriter[engine.Teleported](s)
-	pending := engine.NewReader[push](s)
+	pending := engine.NewReader[push](s) // the forces and impulses that the game has asked for
 	names := archetype.ReadOf[engine.Name](s)
-	engine.Own[access](s)
+	engine.Own[access](s) // as its writer, this system never runs beside one that queries the space
 
 	// collect gathers and checks all that the game asks for, and changes no body.
 	var pushes []push
@@ -89,8 +90,9 @@ func (sp *space) simulate(s *engine.System) func() {
 	}
 
 	return func() {
-		u := settings.units()
+		u := settings.units() // the game's units of length in a metre
 		if err := collect(u); err != nil {
+			// If the solver has overflowed, rootCause reports that instead. Fail does not return.
 			s.Fail(withName(sp.rootCause(err), names))
 		}
 
@@ -103,7 +105,7 @@ func (sp *space) simulate(s *engine.System) func() {
 		}
 
 		// Bring box2d in line with the components.
-		if bodies.found < len(sp.records) {
+		if bodies.found < len(sp.records) { // some bodies' entities are gone or disabled
 			sp.dropUnseen(bodies.scans)
 		}
 		sp.units = u
@@ -118,7 +120,7 @@ func (sp *space) simulate(s *engine.System) func() {
 		}
 
 		if pause.On() {
-			sp.world.Idle()
+			sp.world.Idle() // box2d's housekeeping, in place of a step
 		} else if err := sp.step(settings, bounce, float64(s.Delta())); err != nil {
 			s.Fail(withName(err, names))
 		}

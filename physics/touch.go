@@ -57,7 +57,7 @@ func (s Space) touches(rec *bodyRecord, yield func(Touch, *box2d.B2Contact, floa
 
 		t := Touch{Mine: sideOf(mine), Other: sideOf(other)}
 		gap := 0.0
-		if c.M_manifold.PointCount > 0 {
+		if c.M_manifold.PointCount > 0 { // a sensor's contact has no points
 			var point, normal box2d.B2Vec2
 			point, normal, gap = b2.Locate(c)
 			t.Point = s.sp.units.toGame(point)
@@ -89,11 +89,11 @@ func (s Space) Ground(e archetype.Entity) (ground Touch, ok bool) {
 		return Touch{}, false
 	}
 	up := box2d.B2Vec2MulScalar(-rec.body.M_gravityScale, s.sp.world.M_gravity)
-	if up.Normalize() == 0 {
+	if up.Normalize() == 0 { // Normalize returns the old length
 		up = box2d.B2Vec2{Y: 1}
 	}
 
-	flattest := groundCosine
+	flattest := groundCosine // the cosine of the flattest slope so far
 	s.touches(rec, func(t Touch, c *box2d.B2Contact, gap float64) bool {
 		facing := box2d.B2Vec2Dot(widen(t.Normal), up)
 		if facing > flattest && gap < groundGap && !s.takingOff(c) {
@@ -114,5 +114,5 @@ func (s Space) takingOff(c *box2d.B2Contact) bool {
 		return false
 	}
 	approach := b2.ApproachAsSolved(c)
-	return approach.Speed() < -takeOffSpeed
+	return approach.Speed() < -takeOffSpeed // Speed is how fast the sides close
 }

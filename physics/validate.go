@@ -14,7 +14,8 @@ import (
 
 // This file checks a state, the saved form of the physics world, that was read from a file. Its World holds box2d's bodies
 // and fixtures. Each of its Links is a record that ties an entity to the body at index Place, and has Parts collider
-// numbers. Number 0 is the Collider component, and the ExtraColliders follow from 1.
+// numbers. Number 0 is the Collider component, and the ExtraColliders follow from 1. A record's Values are its
+// entity's components as of the last step.
 
 // Validate reports why a state from a file is not safe to load and step. The state need not agree with the
 // components, because the next tick treats a difference as an edit.
@@ -50,7 +51,8 @@ func (s *state) validate() error {
 		owners[l.Place] = l
 	}
 
-	// Each fixture must be what its collider would make. The four lists are read in step.
+	// Each fixture must be what its collider would make. The four lists are in the order of the bodies, and each fixture
+	// takes its share from the front of each.
 	colliders := s.Colliders
 	paths := s.Paths
 	fixtures := s.World.Fixtures

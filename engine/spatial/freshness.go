@@ -11,7 +11,7 @@ import (
 // This file makes an [Index] panic if it is used while out of date: before its first rebuild, after its world has been
 // restored from a snapshot, or, for a system's index, in a later tick than that of the rebuild.
 
-// An era is the time between two restores of a world. The era value is stored in the world, and its field is tagged
+// An era is the time between two restores of a world. The world stores one value of this type, and its field is tagged
 // transient, so every restore sets the field to nil. A transient field changes no hash, so even an index that may only
 // read the world may set it.
 //
@@ -24,57 +24,58 @@ type era struct {
 // freshness decides whether an index may still be read.
 type freshness struct {
 	world      *era           // the world's current era, shared by all its indexes
-	system     *engine.System // nil if the index's scope is not a system
+	system     *engine.System // the system that made the index, or nil
 	ownCounter atomic.Uint64  // for the eras that this index begins
 	builds     uint64         // counts calls of Rebuild
 
 	// The era and the tick of the last rebuild. The counter is nil until a rebuild succeeds.
 	counter *atomic.Uint64
-	count   uint64
+	count   uint64 // the counter's value then
 	tick    uint64
 }
 
-func (a *freshness) init(in archetype.Scope) {
-	a.world = archetype.ReadVariable[era](in, "spatial era")
-	a.system, _ = in.(*engine.System)
+// init finds the era of the world that the scope, a system or a world, belongs to.
+func (f *freshness) init(in archetype.Scope) {
+	f.world = archetype.ReadVariable[era](in, "spatial era")
+	f.system, _ = in.(*engine.System)
 }
 
 // expire marks the index as out of date, at the start of a rebuild.
-func (a *freshness) expire() {
-	a.builds++
-	a.counter = nil
+func (f *freshness) expire() {
+	f.builds++
+	f.counter = nil
 }
 
 // renew marks the index as up to date, at the end of a rebuild.
-func (a *freshness) renew() {
-	if a.world.counter.Load() == nil {
-		a.ownCounter.Add(1)
-		a.world.counter.CompareAndSwap(nil, &a.ownCounter)
+func (f *freshness) renew() {
+	if f.world.counter.Load() == nil {
+		f.ownCounter.Add(1)
+		f.world.counter.CompareAndSwap(nil, &f.ownCounter)
 	}
-	a.counter = a.world.counter.Load()
-	a.count = a.counter.Load()
-	if a.system != nil {
-		a.tick = a.system.Ticks()
+	f.counter = f.world.counter.Load()
+	f.count = f.counter.Load()
+	if f.system != nil {
+		f.tick = f.system.Ticks()
 	}
 }
 
 // check panics if the index is out of date, and otherwise returns the number of its build, for
 // checkNotRebuilt.
-func (a *freshness) check(operation string) uint64 {
+func (f *freshness) check(operation string) uint64 {
 	switch {
-	case a.counter == nil:
+	case f.counter == nil:
 		misuse(operation, "the index has not been built", "call Rebuild first")
-	case a.counter != a.world.counter.Load() || a.count != a.counter.Load():
+	case f.counter != f.world.counter.Load() || f.count != f.counter.Load():
 		misuse(operation, "the world has been restored since the index was built", "call Rebuild first")
-	case a.system != nil && a.tick != a.system.Ticks():
-		misuse(operation, fmt.Sprintf("the index is from tick %d", a.tick), "call Rebuild in every tick that uses it")
+	case f.system != nil && f.tick != f.system.Ticks():
+		misuse(operation, fmt.Sprintf("the index is from tick %d", f.tick), "call Rebuild in every tick that uses it")
 	}
-	return a.builds
+	return f.builds
 }
 
 // checkNotRebuilt panics if a loop's body has rebuilt the index, and otherwise reports true.
-func (a *freshness) checkNotRebuilt(operation string, build uint64) bool {
-	if a.builds != build {
+func (f *freshness) checkNotRebuilt(operation string, build uint64) bool {
+	if f.builds != build {
 		misuse(operation, "the index was rebuilt inside this loop", "call Rebuild before or after it")
 	}
 	return true

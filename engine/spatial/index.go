@@ -16,8 +16,8 @@ type Index struct {
 	query      *archetype.Query2[engine.Position, Extent]
 	parents    archetype.Relation[engine.ChildOf]
 	transforms engine.Transforms
-	tree       tree
-	freshness  freshness
+	tree       tree      // the copy of the crowd, as a hierarchy of bounding boxes
+	freshness  freshness // panics if the copy is used when out of date
 }
 
 // NewIndex returns an index to keep, of the entities that have an
@@ -49,8 +49,8 @@ func (ix *Index) Rebuild() {
 	if reason != "" {
 		misuse(fmt.Sprint("Rebuild ", e), reason, "correct it, or leave the entity out of the index")
 	}
-	// Detect a Changed or Added term. Terms cannot be inspected, but only with those does a loop lower the query's
-	// count.
+	// Detect a Changed or Added term. Terms cannot be inspected, but such a query matches only what is new since its last
+	// loop, so gather's loop has lowered its count.
 	if ix.query.Count() != count {
 		misuse("Rebuild", "a Changed or Added term would drop whatever stands still", "narrow the crowd by With and Without")
 	}
@@ -70,7 +70,7 @@ func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
 		for i, e := range chunk.Entities() {
 			p := positions[i]
 			size := Extent{}
-			if _, child := ix.parents.Target(e); child {
+			if _, child := ix.parents.Target(e); child { // a child's Position is relative to its parent
 				p = engine.Position(ix.transforms.Place(e, engine.Transform{Position: p.Vec()}).Position)
 			}
 			if extents != nil {
@@ -130,7 +130,8 @@ func (ix *Index) inCircle(centre engine.Vec2, radius float32, yield func(archety
 	ix.find("InCircle", &region{minX: x, minY: y, maxX: x, maxY: y, radius: float64(radius)}, yield)
 }
 
-// find yields the entities that touch r. operation is for panics.
+// find yields the entities that touch r, which is a box grown by a radius. It searches from node 0, the tree's root.
+// operation names the caller in panics.
 func (ix *Index) find(operation string, r *region, yield func(archetype.Entity, engine.Vec2) bool) {
 	build := ix.freshness.check(operation)
 	if len(ix.tree.nodes) > 0 {
@@ -167,6 +168,7 @@ func (ix *Index) pairsWith(other *Index, yield func(ours, theirs archetype.Entit
 		misuse(operation, "the indexes are of different worlds", "make both in scopes of one world")
 	}
 	if len(ix.tree.nodes) > 0 && len(other.tree.nodes) > 0 {
+		// join visits the touching pairs beneath the two roots, until the function returns false.
 		join(&ix.tree, 0, &other.tree, 0, func(a, b *item) bool {
 			return a.entity == b.entity ||
 				yield(a.entity, b.entity) && ix.freshness.checkNotRebuilt(operation, ours) && other.freshness.checkNotRebuilt(operation, theirs)

@@ -14,12 +14,12 @@ import (
 type sample [9]*item
 
 // split reorders the items of a node that is too large for a leaf into two groups, and returns the length of
-// the first. Neither has less than an eighth of the items, which bounds the tree's depth.
+// the first. Neither has less than an eighth of the items, nor fewer than a leaf's minimum. That bounds the tree's depth.
 func split(items []item) int {
 	var s sample
 	for i := range s {
 		// Steps of the golden ratio spread the sample evenly, and do not line up with the rows of a lattice.
-		// 0x9E3779B9 is 2³² divided by that ratio, so the 32-bit product is a fraction of the list's length.
+		// 0x9E3779B9 is 2³² divided by that ratio, so the 32-bit product, over 2³², is how far along the list to look.
 		s[i] = &items[uint64(uint32(i+1)*0x9E3779B9)*uint64(len(items))>>32]
 	}
 	k := s.bestKey()
@@ -31,7 +31,7 @@ func split(items []item) int {
 	}
 
 	// Many items equal the pivot, or the sample misled, so sort and halve. The other keys break ties, which
-	// separates a pile on one spot from the items in line with it.
+	// separates items that are stacked on one spot from those that share only that key.
 	slices.SortFunc(items, func(a, b item) int {
 		if a.keys[k] != b.keys[k] {
 			return cmp.Compare(a.keys[k], b.keys[k])
@@ -63,14 +63,14 @@ func (s *sample) bestKey() key {
 		}
 		return a
 	}
-	across := wider(keyX, keyHalfWidth)
-	up := wider(keyY, keyHalfHeight)
+	across := wider(keyX, keyHalfWidth) // the better key of the horizontal axis
+	up := wider(keyY, keyHalfHeight)    // and of the vertical
 	best := wider(across, up)
 
 	// Items that are longer than their spread overlap along that axis however they are split. In that case, prefer the
 	// axis whose spread is greater relative to the items' size: x > y below is spread[across]/width >
 	// spread[up]/height, without the divisions.
-	width := float64(low[keyHalfWidth]) + float64(high[keyHalfWidth])
+	width := float64(low[keyHalfWidth]) + float64(high[keyHalfWidth]) // midway between the narrowest and the widest item
 	height := float64(low[keyHalfHeight]) + float64(high[keyHalfHeight])
 	switch x, y := spread[across]*height, spread[up]*width; {
 	case best == across && spread[across] < width && y > x:

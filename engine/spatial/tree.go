@@ -88,7 +88,8 @@ func (t *tree) search(root uint32, r *region, visit func(*item) bool) bool {
 	return true
 }
 
-// scan is search for the items of one leaf.
+// scan is search for the items of one leaf. A first pass, without branches, drops the items that are apart from r along
+// an axis. The rest get the exact test, withinRadius.
 func scan(items []item, r *region, visit func(*item) bool) bool {
 	var near uint32 // a bit for each item that is not apart from r
 	for i := range items {

@@ -23,7 +23,7 @@ var sines = func() (table [fullTurn]float32) {
 // flowField is the current that carries the motes, at one time. It is a sum of waves that each push along
 // their crests, so it has eddies, but no drain in which the motes would end up.
 type flowField struct {
-	now   int
+	now   int // in ticks
 	waves [4]wave
 }
 
@@ -34,22 +34,22 @@ type wave struct {
 	push   engine.Vec2 // the velocity at a crest
 }
 
-// set makes c the flow at the time now.
-func (c *flowField) set(seed uint64, now int) {
-	// Each wave has a wavelength, a top speed, a mean heading in radians, a rate at which that heading swings, and a
-	// frequency.
-	shapes := [len(c.waves)]struct{ length, speed, heading, veer, hertz float64 }{
+// set makes f the flow at the tick now.
+func (f *flowField) set(seed uint64, now int) {
+	// Each wave has a wavelength, a top speed, a mean heading in radians, and a frequency. The heading swings by half a
+	// radian each way, at a rate that veer sets.
+	shapes := [len(f.waves)]struct{ length, speed, heading, veer, hertz float64 }{
 		{length: 1150, speed: 120, heading: 0.3, veer: 0.021, hertz: 0.031},
 		{length: 690, speed: 125, heading: 1.9, veer: -0.017, hertz: -0.043},
 		{length: 430, speed: 85, heading: 4.0, veer: 0.013, hertz: 0.057},
 		{length: 250, speed: 50, heading: 5.7, veer: -0.029, hertz: -0.083},
 	}
-	c.now = now
-	seconds := float64(now)*dt + float64(seed%9973) // the seed picks the starting moment
+	f.now = now
+	seconds := float64(now)*dt + float64(seed%9973) // dt is a tick's length; the seed picks the starting moment
 	for i, s := range shapes {
 		sin, cos := math.Sincos(s.heading + 0.5*math.Sin(2*s.veer*seconds))
 		_, phase := math.Modf(s.hertz * seconds)
-		c.waves[i] = wave{
+		f.waves[i] = wave{
 			across: engine.Vec2{X: float32(cos * fullTurn / s.length), Y: float32(sin * fullTurn / s.length)},
 			phase:  float32(phase * fullTurn),
 			push:   engine.Vec2{X: float32(-sin * s.speed), Y: float32(cos * s.speed)},
@@ -62,16 +62,16 @@ func (w *wave) at(p engine.Vec2) engine.Vec2 {
 	return w.push.Mul(sines[int32(w.across.Dot(p)+w.phase)&(fullTurn-1)])
 }
 
-// steer turns motes' velocities some of the way towards the flow where they are.
-func (c *flowField) steer(places []Place, velocities []Velocity) {
+// steer turns each mote's velocity some of the way towards the flow at the mote's place, which is its position.
+func (f *flowField) steer(places []Place, velocities []Velocity) {
 	const (
 		grip   = 0.5  // the fraction of the way that a velocity turns
 		inward = 0.06 // a pull towards the origin, which keeps the swarm in view
 	)
-	velocities = velocities[:len(places)]
+	velocities = velocities[:len(places)] // spares the loop a bounds check
 	for i, place := range places {
 		p := engine.Vec2(place)
-		flow := c.waves[0].at(p).Add(c.waves[1].at(p)).Add(c.waves[2].at(p).Add(c.waves[3].at(p)))
+		flow := f.waves[0].at(p).Add(f.waves[1].at(p)).Add(f.waves[2].at(p).Add(f.waves[3].at(p)))
 		velocities[i] = Velocity(engine.Vec2(velocities[i]).Lerp(flow.Sub(p.Mul(inward)), grip))
 	}
 }

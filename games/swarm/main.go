@@ -1,5 +1,5 @@
 // Swarm is Colonnade's showcase for cache performance: a flow of up to eight million particles, called motes.
-// In every tick a hundredth of them are born, change tables or die.
+// In every tick a hundredth of them change: they are born, lose a component as they come of age, or die.
 //
 // The rules, in rules.go and flow.go, work on slices and know nothing of storage.
 // tables.go runs them as systems on the simulation's archetype tables, and sets.go runs

@@ -16,9 +16,11 @@ import (
 type swarmReader struct {
 	storage engine.State[Storage]
 	tables  *archetype.Query2[Place, Brood]
-	sets    *sets
+	sets    *sets // lags behind until its catchUp brings it to the simulation's tick
 }
 
+// newSwarmReader takes scopes of the simulation, which has the tables, and of the presentation, whose resource
+// Outside has the sparse sets.
 func newSwarmReader(sim, view engine.Scope) swarmReader {
 	return swarmReader{
 		storage: engine.StateOf[Storage](sim),
@@ -27,16 +29,16 @@ func newSwarmReader(sim, view engine.Scope) swarmReader {
 	}
 }
 
-func (c swarmReader) count() int {
-	if c.storage.Current() == Archetype {
-		return c.tables.Count()
+func (r swarmReader) count() int {
+	if r.storage.Current() == Archetype {
+		return r.tables.Count()
 	}
-	c.sets.catchUp()
-	return c.sets.all.Count()
+	r.sets.catchUp()
+	return r.sets.all.Count()
 }
 
 // eachRun visits all the motes, one run at a time. A run is a slice of neighbouring rows that have the same brood.
-func (c swarmReader) eachRun(visit func(Brood, []Place)) {
+func (r swarmReader) eachRun(visit func(Brood, []Place)) {
 	split := func(places []Place, broods []Brood) {
 		for len(broods) > 0 {
 			n := leadingRun(broods)
@@ -45,14 +47,14 @@ func (c swarmReader) eachRun(visit func(Brood, []Place)) {
 			broods = broods[n:]
 		}
 	}
-	if c.storage.Current() == Archetype {
-		for chunk := range c.tables.Chunks() {
+	if r.storage.Current() == Archetype {
+		for chunk := range r.tables.Chunks() {
 			split(chunk.Columns())
 		}
 		return
 	}
-	c.sets.catchUp()
-	places, _, broods := c.sets.all.Columns()
+	r.sets.catchUp()
+	places, _, broods := r.sets.all.Columns()
 	split(places, broods)
 }
 
@@ -60,15 +62,15 @@ func (c swarmReader) eachRun(visit func(Brood, []Place)) {
 type Result struct {
 	Storage  Storage `json:"storage"`
 	Entities int     `json:"entities"`
-	Changes  int     `json:"changes_per_tick"`
+	Changes  int     `json:"changes_per_tick"` // spawns, removals of a component, and despawns
 	// Checksum covers every mote's place and brood, in any order, so it is the same in both storages.
 	Checksum string `json:"checksum"`
 }
 
 func resultOf(app *engine.App) Result {
-	c := newSwarmReader(app.Sim(), app.View())
+	r := newSwarmReader(app.Sim(), app.View())
 	var sum uint64
-	c.eachRun(func(brood Brood, places []Place) {
+	r.eachRun(func(brood Brood, places []Place) {
 		const odd = 0x9e3779b97f4a7c15 // a multiplier that mixes bits well
 		for _, p := range places {
 			h := (uint64(math.Float32bits(p.X))<<32|uint64(math.Float32bits(p.Y)))*odd + uint64(brood)
@@ -76,8 +78,8 @@ func resultOf(app *engine.App) Result {
 		}
 	})
 	return Result{
-		Storage:  c.storage.Current(),
-		Entities: c.count(),
+		Storage:  r.storage.Current(),
+		Entities: r.count(),
 		Changes:  3 * engine.ReadResource[Rules](app.Sim()).births(), // as many motes come of age, and as many die, as are born
 		Checksum: fmt.Sprintf("%016x", sum),
 	}

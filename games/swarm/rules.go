@@ -18,7 +18,7 @@ import (
 
 const (
 	tickRate = 60
-	dt       = 1.0 / tickRate
+	dt       = 1.0 / tickRate // a tick's length, in seconds
 
 	// These are in ticks. A mote changes three times in its life: it is born, loses its Thrust when its youth
 	// ends, and dies. That makes one change for every hundred motes in a tick.
@@ -47,7 +47,8 @@ func broodOf(born, spring int) Brood { return Brood(born*springs + spring) }
 
 func (b Brood) spring() int { return int(b % springs) }
 
-// age returns the ticks since the brood was born.
+// age returns the ticks since the brood was born. It subtracts from the present tick's last brood, so that the division
+// drops the spring.
 func (b Brood) age(now int) int { return int((broodOf(now, springs-1) - b) / springs) }
 
 // leadingRun counts the motes at the start of broods that have the same brood. broods must not be empty.
@@ -68,7 +69,7 @@ func leadingRun(broods []Brood) int {
 // Motes are numbered in the order of their births. Time is in ticks, and began a lifetime
 // before the app did, so the swarm is in full flow from the start.
 type Rules struct {
-	Entities int
+	Entities int // how many motes are alive at any time
 	Seed     uint64
 }
 
@@ -82,7 +83,7 @@ func timeOf(tick uint64) int { return int(tick) + lifetime }
 func (r Rules) births() int { return (r.Entities + lifetime - 1) / lifetime }
 
 // youth returns the ticks for which a mote is young. It is shorter in a swarm so small that no mote lives for
-// the usual youth.
+// the usual youth: with one birth a tick, a mote lives for Entities ticks.
 func (r Rules) youth() int { return min(youth, r.Entities) }
 
 // The numbers of the first motes to be born, to come of age and to die at a time.
@@ -90,32 +91,32 @@ func (r Rules) firstBorn(now int) int  { return now * r.births() }
 func (r Rules) firstGrown(now int) int { return r.firstBorn(now - r.youth()) }
 func (r Rules) firstDead(now int) int  { return r.firstBorn(now) - r.Entities }
 
-// Register is a ring buffer of the motes' entity IDs, indexed by mote number. It finds the motes that must come of age
+// Register is a ring buffer of the motes' entity IDs (handles), indexed by mote number. It finds the motes that must come of age
 // or die, without a search. E is the storage's type of entity ID.
 type Register[E any] struct{ Handles []E }
 
-func (g *Register[E]) reset(r Rules) {
+func (reg *Register[E]) reset(r Rules) {
 	size := r.Entities + r.births() // a tick's births come before its deaths
-	g.Handles = slices.Grow(g.Handles[:0], size)[:size]
-	clear(g.Handles)
+	reg.Handles = slices.Grow(reg.Handles[:0], size)[:size]
+	clear(reg.Handles)
 }
 
 // store records the handles of motes that are numbered from first on.
-func (g *Register[E]) store(first int, handles []E) {
-	n := copy(g.Handles[first%len(g.Handles):], handles)
-	copy(g.Handles, handles[n:])
+func (reg *Register[E]) store(first int, handles []E) {
+	n := copy(reg.Handles[first%len(reg.Handles):], handles)
+	copy(reg.Handles, handles[n:])
 }
 
 // forwards yields n handles, from the number first on.
-func (g *Register[E]) forwards(first, n int) iter.Seq[E] {
+func (reg *Register[E]) forwards(first, n int) iter.Seq[E] {
 	return func(yield func(E) bool) {
-		i := first % len(g.Handles)
+		i := first % len(reg.Handles)
 		for range n {
-			if !yield(g.Handles[i]) {
+			if !yield(reg.Handles[i]) {
 				return
 			}
 			i++
-			if i == len(g.Handles) {
+			if i == len(reg.Handles) {
 				i = 0
 			}
 		}
@@ -125,15 +126,15 @@ func (g *Register[E]) forwards(first, n int) iter.Seq[E] {
 // backwards yields the same handles as forwards, last first. Both storages fill a hole with their last row,
 // and reuse the slot that was freed last, so removing in this order keeps a brood's rows and slots together
 // for ever.
-func (g *Register[E]) backwards(first, n int) iter.Seq[E] {
+func (reg *Register[E]) backwards(first, n int) iter.Seq[E] {
 	return func(yield func(E) bool) {
-		i := (first + n) % len(g.Handles)
+		i := (first + n) % len(reg.Handles)
 		for range n {
 			if i == 0 {
-				i = len(g.Handles)
+				i = len(reg.Handles)
 			}
 			i--
-			if !yield(g.Handles[i]) {
+			if !yield(reg.Handles[i]) {
 				return
 			}
 		}
@@ -147,12 +148,12 @@ func propel(velocities []Velocity, thrusts []Thrust) {
 
 // drift is the second part of a tick. It moves every mote, and then, while the rows are still in the cache,
 // steers the broods whose turn it is.
-func (c *flowField) drift(places []Place, velocities []Velocity, broods []Brood) {
+func (f *flowField) drift(places []Place, velocities []Velocity, broods []Brood) {
 	simd.AddScaled(simd.Floats(places), simd.Floats(velocities), dt)
 	for from := 0; from < len(broods); {
 		to := from + leadingRun(broods[from:])
-		if broods[from].age(c.now)%steerPeriod == 0 {
-			c.steer(places[from:to], velocities[from:to])
+		if broods[from].age(f.now)%steerPeriod == 0 {
+			f.steer(places[from:to], velocities[from:to])
 		}
 		from = to
 	}
@@ -168,7 +169,7 @@ type cohort struct {
 }
 
 // generate replaces the cohort with the motes that are born at a time.
-func (l *cohort) generate(r Rules, now int) {
+func (c *cohort) generate(r Rules, now int) {
 	const (
 		radius  = 12  // how far from its spring a mote appears
 		launch  = 110 // its first speed
@@ -176,73 +177,77 @@ func (l *cohort) generate(r Rules, now int) {
 		strands = 32  // the directions in which each spring sends motes
 	)
 	n := r.births()
-	*l = cohort{
+	*c = cohort{
 		first:      r.firstBorn(now),
-		places:     resized(l.places, n),
-		velocities: resized(l.velocities, n),
-		thrusts:    resized(l.thrusts, n),
-		broods:     resized(l.broods, n),
+		places:     resized(c.places, n),
+		velocities: resized(c.velocities, n),
+		thrusts:    resized(c.thrusts, n),
+		broods:     resized(c.broods, n),
 	}
 	random := rand.NewPCG(r.Seed, uint64(now))
 	for i := range springs {
 		spring := (i + now) % springs // the springs take turns at getting the remainder of n/springs
 		center := springAt(r.Seed, spring, now)
 		for j := i * n / springs; j < (i+1)*n/springs; j++ {
-			// Most motes leave close to one of the spring's strands, and the rest fill the gaps thinly.
+			// Most motes leave close to one of the spring's strands, and the rest fill the gaps thinly. One random
+			// number gives the strand, how far the mote strays from it (from -1 to 1, cubed), and the head start.
 			bits := random.Uint64()
 			stray := float32(int32(bits>>32)) / (1 << 31)
 			stray *= stray * stray
+			// The angle is in steps of the table sines, fullTurn to a turn. Adding now makes the strands rotate.
 			angle := int(bits%strands)*(fullTurn/strands) + int(stray*(fullTurn/strands/2)) + now
-			out := engine.Vec2{X: sines[(angle+fullTurn/4)&(fullTurn-1)], Y: sines[angle&(fullTurn-1)]}
-			headStart := float32(uint16(bits>>8)) / (1 << 16) * dt // or each tick's births would show as a ring
-			l.places[j] = Place(center.Add(out.Mul(radius + 1.5*launch*headStart)))
-			l.velocities[j] = Velocity(out.Mul(launch))
-			l.thrusts[j] = Thrust(out.Mul(thrust))
-			l.broods[j] = broodOf(now, spring)
+			out := engine.Vec2{X: sines[(angle+fullTurn/4)&(fullTurn-1)], Y: sines[angle&(fullTurn-1)]} // cosine and sine
+			// A head start of up to a tick, in seconds, keeps each tick's births from showing as a ring.
+			headStart := float32(uint16(bits>>8)) / (1 << 16) * dt
+			c.places[j] = Place(center.Add(out.Mul(radius + 1.5*launch*headStart)))
+			c.velocities[j] = Velocity(out.Mul(launch))
+			c.thrusts[j] = Thrust(out.Mul(thrust))
+			c.broods[j] = broodOf(now, spring)
 		}
 	}
 }
 
 // copyTo copies the cohort's motes, from index from on, into a storage's columns.
-func (l *cohort) copyTo(from int, places []Place, velocities []Velocity, broods []Brood) {
-	copy(places, l.places[from:])
-	copy(velocities, l.velocities[from:])
-	copy(broods, l.broods[from:])
+func (c *cohort) copyTo(from int, places []Place, velocities []Velocity, broods []Brood) {
+	copy(places, c.places[from:])
+	copy(velocities, c.velocities[from:])
+	copy(broods, c.broods[from:])
 }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // swarmAt computes the whole swarm as it is after a tick, and passes it to add a cohort at a time, oldest
 // first. Each cohort is taken through its whole life while it is in the cache, which is far quicker than
-// running the ticks. l is scratch space.
-func (l *cohort) swarmAt(r Rules, now int, add func(l *cohort, young bool)) {
-	oldest := r.firstDead(now + 1)
-	var flows [lifetime + 1]flowField
+// running the ticks. c is scratch space.
+func (c *cohort) swarmAt(r Rules, now int, add func(c *cohort, young bool)) {
+	oldest := r.firstDead(now + 1)    // the number of the oldest living mote
+	var flows [lifetime + 1]flowField // the flow of each tick, by how many ticks ago it was
 	for ago := range flows {
 		flows[ago].set(r.Seed, now-ago)
 	}
 	for born := oldest / r.births(); born <= now; born++ {
-		l.generate(r, born)
+		c.generate(r, born)
 		for age := 1; born+age <= now; age++ {
 			if age <= r.youth() {
-				propel(l.velocities, l.thrusts)
+				propel(c.velocities, c.thrusts)
 			}
-			flows[now-born-age].drift(l.places, l.velocities, l.broods)
+			flows[now-born-age].drift(c.places, c.velocities, c.broods)
 		}
 
-		dead := max(oldest-l.first, 0) // part of the oldest cohort may have died
+		dead := max(oldest-c.first, 0) // part of the oldest cohort may have died
 		living := cohort{
-			first:      l.first + dead,
-			places:     l.places[dead:],
-			velocities: l.velocities[dead:],
-			thrusts:    l.thrusts[dead:],
-			broods:     l.broods[dead:],
+			first:      c.first + dead,
+			places:     c.places[dead:],
+			velocities: c.velocities[dead:],
+			thrusts:    c.thrusts[dead:],
+			broods:     c.broods[dead:],
 		}
 		add(&living, now-born < r.youth())
 	}
 }
 
-// springAt returns where a spring is at a time. The springs circle slowly.
+// springAt returns where a spring is at a time. The springs circle slowly, within an ellipse whose half-axes are 640
+// and 330, and also swing in and out. The seed picks the starting moment.
 func springAt(seed uint64, spring, now int) engine.Vec2 {
 	seconds := float64(now)*dt + float64(seed%1000)
 	angle := 2*math.Pi*float64(spring)/springs + 0.11*seconds

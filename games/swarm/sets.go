@@ -12,7 +12,7 @@ import (
 // A young mote has a Thrust, which it loses after a while. A cohort is the motes born in one tick, and to drift is to
 // move and steer them. The rules themselves are in rules.go.
 
-// rowsPerTask is how many rows a worker takes at a time: as many as a chunk has.
+// rowsPerTask is how many rows a worker takes at a time: as many as a chunk of an archetype table has.
 const rowsPerTask = 1024
 
 // sets holds the swarm in a sparse world of its own. That world is outside the simulation, which never reads it, and
@@ -22,7 +22,7 @@ const rowsPerTask = 1024
 // belong to only one group, so the young motes' Thrust and Velocity are joined by a query instead.
 type sets struct {
 	app   *engine.App
-	rules *Rules
+	rules *Rules // the swarm's size and seed
 
 	// The rules and the time of the swarm that is in the world. Unless it is at most one tick behind, catchUp
 	// computes it afresh.
@@ -33,16 +33,16 @@ type sets struct {
 	all    *sparse.Group3[Place, Velocity, Brood]
 	young  *sparse.Query2[Velocity, Thrust]
 	thrust sparse.Handle[Thrust]
-	motes  Register[sparse.Entity]
+	motes  Register[sparse.Entity] // the entities, in order of birth
 
 	spawnYoung *sparse.Spawner4[Place, Velocity, Brood, Thrust]
 	spawnGrown *sparse.Spawner3[Place, Velocity, Brood]
 
-	flow      flowField
+	flow      flowField // the current that steers the motes
 	scratch   cohort
-	job       crew.Job
+	job       crew.Job // shares the calls of Do among the workers
 	workers   int
-	driftTime time.Duration // how long the drift took in the last tick
+	driftTime time.Duration // how long the last tick's drift would have taken on one worker
 }
 
 func newSets(app *engine.App) *sets {
@@ -71,7 +71,7 @@ func (s *sets) catchUp() {
 	default:
 		s.world.DespawnAll(s.all)
 		s.motes.reset(rules)
-		s.scratch.swarmAt(rules, now, s.add)
+		s.scratch.swarmAt(rules, now, s.add) // computes every living cohort, and passes each to add
 	}
 	s.heldRules = rules
 	s.heldTime = now
@@ -91,6 +91,7 @@ func (s *sets) tick(rules Rules, now int) {
 	}
 	s.driftTime = s.job.Run(s, (s.all.Count()+rowsPerTask-1)/rowsPerTask, workers)
 
+	// Spawn this tick's cohort. As many older motes then lose their Thrust, and as many of the oldest die.
 	s.scratch.generate(rules, now)
 	s.add(&s.scratch, true)
 	for e := range s.motes.backwards(rules.firstGrown(now), rules.births()) {
@@ -109,17 +110,19 @@ func (s *sets) Do(i int) {
 }
 
 // add spawns a cohort into the sets.
-func (s *sets) add(l *cohort, young bool) {
+func (s *sets) add(c *cohort, young bool) {
+	// fill gets a batch of new rows, which starts at index first of the cohort. c.first is the birth number of the
+	// cohort's first mote.
 	fill := func(first int, motes []sparse.Entity, places []Place, velocities []Velocity, broods []Brood) {
-		s.motes.store(l.first+first, motes)
-		l.copyTo(first, places, velocities, broods)
+		s.motes.store(c.first+first, motes)
+		c.copyTo(first, places, velocities, broods)
 	}
 	if !young {
-		s.spawnGrown.SpawnMany(len(l.places), fill)
+		s.spawnGrown.SpawnMany(len(c.places), fill)
 		return
 	}
-	s.spawnYoung.SpawnMany(len(l.places), func(first int, motes []sparse.Entity, p []Place, v []Velocity, b []Brood, thrusts []Thrust) {
+	s.spawnYoung.SpawnMany(len(c.places), func(first int, motes []sparse.Entity, p []Place, v []Velocity, b []Brood, thrusts []Thrust) {
 		fill(first, motes, p, v, b)
-		copy(thrusts, l.thrusts[first:])
+		copy(thrusts, c.thrusts[first:])
 	})
 }

@@ -49,7 +49,7 @@ func (k *Keys) bindings() []*[]input.Key {
 // it by default.
 func (s *Settings) validate() error {
 	bindings := s.Keys.bindings()
-	usual := new(defaults().Keys).bindings()
+	usual := new(defaults().Keys).bindings() // the default bindings, in the same order
 	for i, this := range bindings {
 		for _, key := range *this {
 			shares := func(other *[]input.Key) bool { return other != this && slices.Contains(*other, key) }
@@ -61,7 +61,7 @@ func (s *Settings) validate() error {
 	return launcher.InRange(&s.Entities, 1, maxEntities)
 }
 
-// Storage is the simulation's state: whether the swarm's particles are kept in archetype tables or in sparse sets.
+// Storage is the value of the simulation's state machine: whether the swarm's particles are kept in archetype tables or in sparse sets.
 type Storage bool
 
 // The two storages.

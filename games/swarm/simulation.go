@@ -42,9 +42,9 @@ func simulate(app *engine.App, entities int, start Storage) {
 	app.Add(engine.Update, giveBirth, inTables)
 	app.Add(engine.Update, comeOfAge, inTables)
 	app.Add(engine.Update, die, inTables)
-	app.Add(engine.PostUpdate, switchStorage, engine.Notified())
+	app.Add(engine.PostUpdate, switchStorage, engine.Notified()) // runs only when a command is waiting
 
-	// The sparse sets are advanced, and the ticks timed, in a driver. A driver runs once for each tick, even one
+	// The sparse sets are advanced, and the ticks timed, in a driver, which wraps the app's step. It runs once for each tick, even one
 	// that is rolled back and repeated, and it runs without a window too.
 	outside := Outside{sets: newSets(app), ticks: &meter{}}
 	*engine.Resource[Outside](app.View()) = outside
@@ -59,7 +59,7 @@ func simulate(app *engine.App, entities int, start Storage) {
 			return err
 		}
 		if storage.Current() == Sparse {
-			outside.sets.catchUp()
+			outside.sets.catchUp() // to the simulation's tick
 		}
 		outside.ticks.add(time.Since(began), storage.Current())
 		return nil

@@ -7,7 +7,8 @@ import (
 
 // This file runs the swarm on the simulation's archetype tables, as sets.go does on sparse sets. A mote is one particle
 // of the swarm, and a cohort is the motes born in one tick. There are two tables: one of young motes, which have a
-// Thrust, and one of the rest. The rules themselves are in rules.go.
+// Thrust, and one of the rest. Motes are numbered in order of birth. In each tick, rules.births() of them are
+// born, as many come of age, and as many die. The rules themselves are in rules.go.
 
 // register is the simulation resource that holds the motes' entity IDs, in order of birth.
 type register = Register[archetype.Entity]
@@ -26,7 +27,7 @@ func propelYoung(s *engine.System) func() {
 func driftAll(s *engine.System) func() {
 	motes := archetype.NewQuery3[Place, Velocity, Brood](s, archetype.Read[Brood]())
 	rules := engine.ReadResource[Rules](s)
-	var flow flowField
+	var flow flowField // the current that steers the motes
 	drift := func(chunk archetype.Chunk3[Place, Velocity, Brood]) { flow.drift(chunk.Columns()) }
 	return func() {
 		flow.set(rules.Seed, timeOf(s.Ticks()))
@@ -77,7 +78,7 @@ func fillTables(s *engine.System) func() {
 	var scratch cohort
 	return func() {
 		spawner.motes.reset(*rules)
-		scratch.swarmAt(*rules, timeOf(s.Ticks()), spawner.add)
+		scratch.swarmAt(*rules, timeOf(s.Ticks()), spawner.add) // computes every living cohort, and adds each
 	}
 }
 
@@ -106,17 +107,20 @@ func newCohortSpawner(s *engine.System) cohortSpawner {
 	}
 }
 
-func (n cohortSpawner) add(l *cohort, young bool) {
+// add spawns a cohort, with a Thrust if it is young, and records its entities in the register.
+func (cs cohortSpawner) add(c *cohort, young bool) {
+	// fill gets a batch of new rows, which starts at index first of the cohort. c.first is the birth number of the
+	// cohort's first mote.
 	fill := func(first int, motes []archetype.Entity, places []Place, velocities []Velocity, broods []Brood) {
-		n.motes.store(l.first+first, motes)
-		l.copyTo(first, places, velocities, broods)
+		cs.motes.store(c.first+first, motes)
+		c.copyTo(first, places, velocities, broods)
 	}
 	if !young {
-		n.grown.SpawnMany(len(l.places), fill)
+		cs.grown.SpawnMany(len(c.places), fill)
 		return
 	}
-	n.young.SpawnMany(len(l.places), func(first int, motes []archetype.Entity, p []Place, v []Velocity, b []Brood, thrusts []Thrust) {
+	cs.young.SpawnMany(len(c.places), func(first int, motes []archetype.Entity, p []Place, v []Velocity, b []Brood, thrusts []Thrust) {
 		fill(first, motes, p, v, b)
-		copy(thrusts, l.thrusts[first:])
+		copy(thrusts, c.thrusts[first:])
 	})
 }

@@ -22,8 +22,8 @@ const (
 const (
 	worldWidth, worldHeight = 1600, 900
 
-	// ages is how many age bands, and so colours, a mote goes through. Each band costs one draw call for each spring.
-	ages = 25
+	// ageBands is how many bands of age, and so colours, a mote goes through. Each band costs one draw call for each spring.
+	ageBands = 25
 )
 
 var night = render.Hex(0x05060f)
@@ -43,7 +43,7 @@ func readKeys(s *engine.System) func() {
 	fullscreen := engine.NewWriter[render.ToggleFullscreen](s)
 	return func() {
 		if slices.ContainsFunc(keys.Switch, state.Pressed) {
-			s.Command(0, SwitchStorage{})
+			s.Command(0, SwitchStorage{}) // from player 0, the only one
 		}
 		if slices.ContainsFunc(keys.Fullscreen, state.Pressed) {
 			fullscreen.Send(render.ToggleFullscreen{})
@@ -70,30 +70,30 @@ func showTitle(s *engine.System) func() {
 func drawMotes(s *engine.System) func() {
 	canvas := render.NewCanvas(s)
 	swarm := newSwarmReader(s.Sim(), s)
-	var runs [ages][springs][][]Place // this frame's runs, by age band and spring
-	for age := range runs {
-		for spring := range runs[age] {
-			// An age band holds lifetime/ages broods of each spring. Reserve room for four runs to a brood, since a
-			// brood is split into several runs where it crosses the end of a chunk.
-			runs[age][spring] = make([][]Place, 0, 4*lifetime/ages)
+	var runs [ageBands][springs][][]Place // this frame's runs, by age band and spring
+	for band := range runs {
+		for spring := range runs[band] {
+			// A mote lives for lifetime ticks, so a band holds lifetime/ageBands broods of each spring. Reserve room for
+			// four runs to a brood, since a brood is split into several runs where it crosses the end of a chunk.
+			runs[band][spring] = make([][]Place, 0, 4*lifetime/ageBands)
 		}
 	}
 	return func() {
-		now := timeOf(s.Ticks())
+		now := timeOf(s.Ticks()) // the swarm's own time, in ticks
 		swarm.eachRun(func(b Brood, places []Place) {
-			alike := &runs[min(b.age(now)*ages/lifetime, ages-1)][b.spring()]
+			alike := &runs[min(b.age(now)*ageBands/lifetime, ageBands-1)][b.spring()]
 			*alike = append(*alike, places)
 		})
 
 		pen := canvas.World(moteLayer)
 		size, opacity := dotFor(swarm.count(), canvas.Size())
-		for age := ages - 1; age >= 0; age-- {
-			for spring, alike := range runs[age] {
-				color := colorOf(spring, (float32(age)+0.5)/ages).Alpha(opacity)
+		for band := ageBands - 1; band >= 0; band-- { // oldest first, so that the young are on top
+			for spring, alike := range runs[band] {
+				color := colorOf(spring, (float32(band)+0.5)/ageBands).Alpha(opacity)
 				for _, places := range alike {
 					render.Dots(pen, places, size, color)
 				}
-				runs[age][spring] = alike[:0]
+				runs[band][spring] = alike[:0]
 			}
 		}
 	}
@@ -102,7 +102,7 @@ func drawMotes(s *engine.System) func() {
 // dotFor returns the size and opacity of a mote. It spreads about the same amount of ink over any number of
 // motes, in a window of any size.
 func dotFor(motes int, screen engine.Vec2) (size, opacity float32) {
-	const ink = 440_000                                                    // square units
+	const ink = 440_000                                                    // the area to cover, in square world units
 	point := 1 / max(min(screen.X/worldWidth, screen.Y/worldHeight), 0.01) // one point of the screen, in world units
 	area := ink / float32(max(motes, 1))
 	size = max(min(float32(math.Sqrt(float64(area))), 4), point)

@@ -32,20 +32,20 @@ func (s Storage) color() render.Color {
 	return render.Hex(0x4de8ff)
 }
 
-// drawPanel shows the count, the two storages' tick times, and a graph each of ticks and frames.
+// drawPanel shows the count of entities, the two storages' tick times, and a graph each of ticks and frames.
 func drawPanel(s *engine.System) func() {
 	pen := render.NewCanvas(s).Screen(panelLayer)
 	swarm := newSwarmReader(s.Sim(), s)
 	rules := engine.ReadResource[Rules](s.Sim())
-	ticks := engine.ReadResource[Outside](s).ticks
+	ticks := engine.ReadResource[Outside](s).ticks // the meter of tick times
 	help := "No key switches the storage"
 	if keys := engine.ReadResource[Settings](s).Keys.Switch; len(keys) > 0 {
 		help = "[" + keys[0].String() + "] switches the storage"
 	}
 	var (
 		frames    meter
-		lastFrame time.Time // Delta would hide how long a very slow frame took
-		medians   [2]float32
+		lastFrame time.Time  // Delta would hide how long a very slow frame took
+		medians   [2]float32 // each storage's tick time, in milliseconds
 	)
 	return func() {
 		now := time.Now()
@@ -60,7 +60,7 @@ func drawPanel(s *engine.System) func() {
 		var digits [32]byte // a string no longer than this is made without allocating
 		entities := append(appendCount(digits[:0], swarm.count()), " entities"...)
 		pen.Text(string(entities), at(left, 26), render.TextStyle{Size: 20, Bold: true, Color: bright})
-		changes := append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...) // births, moves between tables, and deaths
+		changes := append(appendCount(digits[:0], 3*rules.births()), " changes a tick"...) // as many come of age, and die, as are born
 		pen.Text(string(changes), at(left, 52), render.TextStyle{Size: 12, Color: dim})
 
 		for i, storage := range [...]Storage{Archetype, Sparse} {
@@ -87,7 +87,7 @@ func drawPanel(s *engine.System) func() {
 func drawGraph(pen render.Pen, corner engine.Vec2, name string, m *meter) {
 	// The top of the scale is a power of two, which keeps it steady. It cuts off rare stalls, such as that of
 	// a switch of storage.
-	top := float32(0.25)
+	top := float32(0.25) // milliseconds
 	high := 1.2 * m.quantile(0.95, Archetype, Sparse)
 	for top < high {
 		top *= 2

@@ -21,7 +21,7 @@ static void hushALSA(void *alsa, int hush) {
 */
 import "C"
 
-// silenceALSA keeps ALSA from printing its search for a sound card, until undo is called. SDL's error still
+// silenceALSA keeps ALSA, Linux's sound library, from printing its search for a sound card, until undo is called. SDL's error still
 // gives the outcome.
 func silenceALSA() (undo func()) {
 	alsa := C.loadALSA()

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	preferredRate = 48000
+	preferredRate = 48000 // frames a second; a frame is one sample for each channel
 
 	// bufferFrames is the length of SDL's buffer, which lasts 21 ms at preferredRate. It is that long because the
 	// mixing callback needs one of the Go scheduler's processors, and may wait 10 to 20 ms if all are busy.
@@ -27,8 +27,8 @@ const (
 // soundCard is an open SDL audio device. The zero value is closed.
 type soundCard struct {
 	id     sdl.AudioDeviceID
-	output *audio.Output
-	handle *cgo.Handle // refers to this soundCard; SDL keeps the handle's address, so it is pinned
+	output *audio.Output // the mixer's connection, which fills each buffer
+	handle *cgo.Handle   // refers to this soundCard; SDL keeps the handle's address, so it is pinned
 	pinner runtime.Pinner
 }
 
@@ -54,7 +54,7 @@ func (c *soundCard) open(mixer *audio.Mixer) error {
 	var got sdl.AudioSpec
 	var err error
 	c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, sdl.AUDIO_ALLOW_FREQUENCY_CHANGE)
-	if c.id != 0 && (got.Freq < audio.MinRate || got.Freq > audio.MaxRate) {
+	if c.id != 0 && (got.Freq < audio.MinRate || got.Freq > audio.MaxRate) { // the mixer cannot run at that rate, so let SDL resample
 		sdl.CloseAudioDevice(c.id)
 		c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, 0)
 	}
@@ -64,7 +64,7 @@ func (c *soundCard) open(mixer *audio.Mixer) error {
 	}
 
 	c.output = mixer.Connect(int(got.Freq))
-	sdl.PauseAudioDevice(c.id, false)
+	sdl.PauseAudioDevice(c.id, false) // a device opens paused
 	return nil
 }
 
@@ -93,5 +93,5 @@ func (c *soundCard) close() {
 func colonnadeFillAudio(handle unsafe.Pointer, buffer *C.uchar, size C.int) {
 	c := (*cgo.Handle)(handle).Value().(*soundCard)
 	// The buffer is SDL's, and holds whole frames in the format that was asked for.
-	c.output.Mix(unsafe.Slice((*float32)(unsafe.Pointer(buffer)), size/4))
+	c.output.Mix(unsafe.Slice((*float32)(unsafe.Pointer(buffer)), size/4)) // size is in bytes
 }

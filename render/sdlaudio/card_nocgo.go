@@ -8,6 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/audio"
 )
 
+// soundCard stands in for the SDL audio device in a build without cgo. It never opens.
 type soundCard struct{}
 
 func (*soundCard) open(*audio.Mixer) error {

@@ -7,7 +7,8 @@ import (
 
 // This file implements batches: SetAll, RemoveAll and DespawnAll, which change every entity that a query matches. Each
 // component type is stored in a sparse set. A group is a query that keeps its matches in the first rows of its sets. An
-// entity's slot has a bit mask, link, of the sets that have held the entity.
+// entity's slot has a bit mask, link, of the sets that have held the entity. While any loop is running (w.loops > 0),
+// structural changes are queued. A query's with lists the sets that it requires, and without those that it excludes.
 
 // matches returns the entities that a query will match once the queue has taken effect.
 // The slice is valid until the next batch.
@@ -23,7 +24,7 @@ func (w *World) matches(operation string, of Query) []Entity {
 		w.batch = w.queue.predictMatches(w.batch, &q.filter)
 	case q.group != nil:
 		w.batch = append(w.batch, q.group.members()...)
-	default:
+	default: // walk the matches, a span at a time
 		cursor := q.begin()
 		for cursor.next() {
 			w.batch = append(w.batch, cursor.entities...)
@@ -71,13 +72,13 @@ func (h Handle[T]) SetAll(q Query, value T) {
 	}
 
 	first := len(s.entities)
-	s.pushRun(lacking)
+	s.pushRun(lacking) // appends a row for each
 	added := unsafe.Slice((*T)(s.data), len(s.entities))[first:]
 	for i := range added {
 		added[i] = value
 	}
 	for _, g := range s.groups {
-		g.updateRun(lacking)
+		g.updateRun(lacking) // each joins or leaves the group, as it now should
 	}
 }
 
@@ -105,7 +106,8 @@ func (w *World) removeAll(s *set, q Query) {
 func (w *World) DespawnAll(q Query) {
 	matches := w.matches("DespawnAll", q)
 
-	// Empty at once each set that holds only matches. The bits of the other sets go into remaining.
+	// Empty at once each set that holds only matches. The bits of the other sets go into remaining. Inside a loop, every
+	// bit is set, so each match goes through Despawn, which queues it.
 	remaining := ^uint32(0)
 	if w.loops == 0 {
 		remaining = 0
@@ -127,7 +129,7 @@ func (w *World) DespawnAll(q Query) {
 	slots := w.slots.all
 	released := 0
 	for _, e := range slices.Backward(matches) {
-		if slots[e.index].link&remaining != 0 {
+		if slots[e.index].link&remaining != 0 { // a set that was not emptied may hold e
 			w.Despawn(e)
 		} else {
 			w.slots.release(e)

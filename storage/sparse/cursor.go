@@ -4,7 +4,8 @@ import "unsafe"
 
 // This file has the cursor that drives a query's loop. Each component type is stored in a sparse set: dense rows of
 // entities and values, with pages that map an entity to its row. A query's columns are the sets whose values the loop
-// gets. A span is up to spanSize neighbouring entities of one set.
+// gets. A span is up to spanSize neighbouring entities of one set. A candidate is an entity of the span that no set has
+// ruled out yet. rowIn gives an entity's row in a set, or noRow.
 
 const (
 	maxArity = 8   // the most components in a query
@@ -56,7 +57,7 @@ func (q *query) begin() (c *cursor) {
 	c.query = q
 	c.source = q.smallest()
 	c.taken = 0
-	w.loops++
+	w.loops++ // structural changes are queued until endLoop has ended the outermost loop
 	return c
 }
 
@@ -81,6 +82,7 @@ func (c *cursor) next() bool {
 		c.taken = min(first+spanSize, len(c.source.entities))
 		c.entities = c.source.entities[first:c.taken]
 
+		// q.with lists the required sets, columns first. Filter by the others now, and by the excluded sets.
 		for _, s := range q.with[len(q.columns):] {
 			if s != c.source {
 				c.filterBy(s, keepPresent)
@@ -98,7 +100,7 @@ func (c *cursor) next() bool {
 		// First take the columns whose sets hold the span in order, and then look up the others.
 		var scattered uint8 // a bit for each column that needs look-ups
 		for k, s := range q.columns {
-			if s == c.source && len(c.entities) == c.taken-first {
+			if s == c.source && len(c.entities) == c.taken-first { // no candidate has been dropped
 				c.useRun(k, s, uint32(first))
 			} else if row := rowIn(s.pages, c.entities[0]); s.holdsRun(row, c.entities) {
 				c.useRun(k, s, row)

@@ -26,7 +26,7 @@ func (e Entity) String() string {
 const maxSlots = 1<<31 - 1
 
 // A slot belongs to one entity index. Its generation is odd while it is occupied and even while
-// it is free. A slot whose generation wraps to zero is retired.
+// it is free. A slot whose generation wraps to zero is retired: it is never used again.
 type slot struct {
 	generation uint32
 
@@ -60,7 +60,7 @@ func (s *slots) take(sets uint32) Entity {
 	return Entity{index, taken.generation}
 }
 
-// takeRun fills entities with new ones.
+// takeRun is take for each element of entities. It adds slots as needed.
 func (s *slots) takeRun(sets uint32, entities []Entity) {
 	for i := 0; i < len(entities); {
 		if s.free == 0 {
@@ -80,7 +80,7 @@ func (s *slots) takeRun(sets uint32, entities []Entity) {
 				i++
 				index += step
 				free = taken.link
-				if free-index != 0 || free == 0 || i >= len(entities) {
+				if free-index != 0 || free == 0 || i >= len(entities) { // a wrong prediction, or the end
 					break
 				}
 			}
@@ -89,7 +89,8 @@ func (s *slots) takeRun(sets uint32, entities []Entity) {
 	}
 }
 
-// extend refills the empty free list with at least n slots.
+// extend refills the empty free list with at least n slots, and at least 32, so that single spawns seldom come here.
+// The last new slot's link stays 0, which ends the list.
 func (s *slots) extend(n int) {
 	first := len(s.all)
 	if n > maxSlots-first {

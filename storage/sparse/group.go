@@ -7,7 +7,9 @@ import (
 
 // This file implements groups. Each component type is stored in a sparse set, as dense rows. A group is a query that
 // reorders the rows of its sets, so that a loop over it needs no look-ups. Its columns are the sets whose values the
-// loop gets, and its filter is those sets together with its With and Without terms.
+// loop gets, and its filter is those sets together with its With and Without terms. In a filter, with lists the
+// required sets, columns included, and without the excluded ones. rowIn gives an entity's row in a set, or noRow, which
+// is above every real row.
 
 // A group owns the sets that are its columns. Its members are the entities that pass its filter.
 // It keeps them in the first len rows of each owned set, in the same order.

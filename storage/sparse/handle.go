@@ -5,7 +5,7 @@ import "unsafe"
 // Handle reads and writes the component T of any entity. It is small, and stays
 // valid for the life of its world: make it once with [Of], and keep it.
 type Handle[T any] struct {
-	set   *set
+	set   *set // stores every T, in dense rows, with paged entries that map an entity to its row
 	world *World
 }
 
@@ -33,7 +33,7 @@ func (h Handle[T]) Has(e Entity) bool { return h.set.find(e, 0) != nil }
 func (h Handle[T]) Set(e Entity, value T) bool {
 	s := h.set
 	w := h.world
-	if w.loops > 0 {
+	if w.loops > 0 { // a loop is running
 		p := w.queueSet(s, e)
 		if p != nil {
 			*(*T)(p) = value
@@ -41,11 +41,11 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		return p != nil
 	}
 
-	found := w.slots.find(e)
+	found := w.slots.find(e) // the world's record of e, if e is alive
 	if found == nil {
 		return false
 	}
-	room := s.room(e)
+	room := s.room(e)                     // e's entry, or nil if there is no memory for it yet
 	if room == nil || room.row != noRow { // the set must grow, or e has the component already
 		if p := s.find(e, unsafe.Sizeof(value)); p != nil {
 			*(*T)(p) = value
@@ -55,7 +55,7 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 	}
 	found.link |= s.bit // note in e's slot that this set holds it, for Despawn
 	*(*T)(s.push(e, room, unsafe.Sizeof(value))) = value
-	s.regroup(e)
+	s.regroup(e) // e joins or leaves the groups that name T
 	return true
 }
 
@@ -67,14 +67,14 @@ func (w *World) remove(s *set, e Entity) bool {
 	if w.loops > 0 {
 		return w.queueRemove(s, e)
 	}
-	if int(e.index/pageSize) >= len(s.pages) {
+	if int(e.index/pageSize) >= len(s.pages) { // no page has an entry for e
 		return false
 	}
 	switch found := s.entry(e); {
-	case found.generation != e.generation:
+	case found.generation != e.generation: // e is dead, or lacks the component
 		return false
 	case len(s.groups) == 0: // no group depends on the set, so there is no membership to update
-		s.erase(found, s.last())
+		s.erase(found, s.last()) // the last row fills the hole
 	default:
 		s.remove(e)
 	}

@@ -61,6 +61,7 @@ type query struct {
 	group *group // nil for a plain query
 }
 
+// newQuery returns a query that requires the columns, narrowed by the terms. operation names the caller in panics.
 func newQuery(operation string, w *World, terms []Term, columns ...*set) query {
 	f := filter{with: columns}
 	for _, term := range terms {
@@ -85,7 +86,7 @@ func (q *query) count() (n int) {
 	if len(q.with) == 1 && len(q.without) == 0 {
 		return len(q.with[0].entities)
 	}
-	cursor := q.begin()
+	cursor := q.begin() // walks the matches, a batch at a time
 	for cursor.next() {
 		n += len(cursor.entities)
 	}

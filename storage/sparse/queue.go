@@ -7,7 +7,7 @@ import (
 
 // This file queues the structural changes that are made inside loops, and applies them (the flush) when the outermost
 // loop ends. Each component type is stored in a sparse set. That set has two companion sets, added and removed, for its
-// queued changes.
+// queued changes. A group is a query that keeps its matches in the first rows of its sets.
 
 // queue holds the net effect of the calls made inside loops. It is made of sets
 // itself, so a later call can ask what the earlier ones will have done.
@@ -118,7 +118,7 @@ func (q *queue) predictMatches(matches []Entity, f *filter) []Entity {
 		return !q.willDespawn(e)
 	}
 
-	source := f.smallest()
+	source := f.smallest() // of the required sets
 	for _, e := range source.entities {
 		if source.keeps(e) && willMatch(e) {
 			matches = append(matches, e)
@@ -154,10 +154,10 @@ func (w *World) flush() {
 		}
 		if added := s.added; len(added.entities) > 0 {
 			first := uint32(len(s.entities))
-			s.pushRun(added.entities)
+			s.pushRun(added.entities) // appends a row for each, which MoveRun fills with the queued values
 			s.typ.MoveRun(s.at(first), added.data, len(added.entities))
 			for _, g := range s.groups {
-				g.updateRun(added.entities)
+				g.updateRun(added.entities) // each joins or leaves the group, as it now should
 			}
 		}
 		s.added.empty()

@@ -60,7 +60,7 @@ type set struct {
 	owner  *group   // the group that orders this set's rows, or nil
 	groups []*group // every group that names this set, as a column or in a term
 
-	typ   *storage.Type
+	typ   *storage.Type  // moves and clears values of the type
 	spare unsafe.Pointer // room for one value, for swapping
 
 	// What the open loops have queued. The removals are applied before the additions.
@@ -137,7 +137,7 @@ func (s *set) pageFor(e Entity) *page {
 		s.pages = append(s.pages, &emptyPage)
 	}
 	if s.pages[number] == &emptyPage {
-		s.pages[number] = new(emptyPage)
+		s.pages[number] = new(emptyPage) // a copy of it
 	}
 	return s.pages[number]
 }
@@ -242,7 +242,7 @@ func (s *set) erase(found *entry, edge uint32) {
 			*(*[16]byte)(unsafe.Add(data, uintptr(hole)*16)) = *(*[16]byte)(unsafe.Add(data, uintptr(edge)*16))
 		case 8:
 			*(*[8]byte)(unsafe.Add(data, uintptr(hole)*8)) = *(*[8]byte)(unsafe.Add(data, uintptr(edge)*8))
-		case 0:
+		case 0: // the type is empty
 		default:
 			s.typ.Move(s.at(hole), s.at(edge))
 		}
@@ -250,7 +250,7 @@ func (s *set) erase(found *entry, edge uint32) {
 		edge = last
 	}
 	if s.plainSize == hasPointers {
-		s.typ.Forget(s.at(last), 1)
+		s.typ.Forget(s.at(last), 1) // zero the vacated row, for the garbage collector
 	}
 }
 

@@ -28,6 +28,7 @@ func newSpawner(operation string, w *World, sets ...*set) spawner {
 func (s *spawner) catchUp() {
 	given := func(set *set) bool { return slices.Contains(s.sets, set) }
 	missing := func(set *set) bool { return !given(set) }
+	// A group matches if the spawner gives every set that it requires (with), and none that it excludes (without).
 	for _, g := range s.world.groups[s.checked:] {
 		if !slices.ContainsFunc(g.with, missing) && !slices.ContainsFunc(g.without, given) {
 			s.groups = append(s.groups, g)
@@ -64,23 +65,23 @@ func (s *spawner) many(n int, fill func(entities []Entity, starts [maxArity]unsa
 	if n == 0 {
 		return
 	}
-	if w.loops > 0 {
+	if w.loops > 0 { // a query's loop is running, so the spawns are queued
 		w.queue.prepare("SpawnMany")
 	}
 
 	w.batch = slices.Grow(w.batch[:0], n)[:n]
 	entities := w.batch
-	w.slots.takeRun(s.bits, entities)
+	w.slots.takeRun(s.bits, entities) // fills entities with new IDs
 	w.countSpawns(n)
 	for i := range s.sets {
 		target := s.target(i)
-		target.pushRun(entities)
+		target.pushRun(entities) // appends a row for each
 		target.typ.Zero(target.find(entities[0], target.size), n)
 	}
 	if w.loops == 0 {
 		s.catchUp()
 		for _, g := range s.groups {
-			g.updateRun(entities) // this keeps the entities side by side, in order
+			g.updateRun(entities) // they join the group, and stay side by side, in order
 		}
 	}
 	var starts [maxArity]unsafe.Pointer
@@ -90,7 +91,7 @@ func (s *spawner) many(n int, fill func(entities []Entity, starts [maxArity]unsa
 
 	// Fill counts as a loop, so that nothing moves while it holds pointers.
 	w.loops++
-	w.queue.filling = true
+	w.queue.filling = true // makes a structural change in fill panic
 	defer func() {
 		w.queue.filling = false
 		w.endLoop()

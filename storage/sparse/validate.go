@@ -36,7 +36,7 @@ func (w *World) Validate() error {
 // validate checks the free list, and that want slots are occupied.
 func (s *slots) validate(want int) error {
 	var living, free int
-	for _, slot := range s.all[1:] {
+	for _, slot := range s.all[1:] { // slot 0 is a dummy, whose index ends the free list
 		if slot.generation%2 == 1 {
 			living++
 		} else if slot.generation != 0 {
@@ -47,7 +47,8 @@ func (s *slots) validate(want int) error {
 		return fmt.Errorf("%d slots are occupied, but the world counts %d entities", living, want)
 	}
 
-	// A slot of generation 0 was not counted above. It is either retired, or on the free list and never used.
+	// A slot of generation 0 was not counted above. It is either retired, because its generation has wrapped, or on
+	// the free list and never used. In a free slot, link is the next free index.
 	steps := 0
 	for index := s.free; index != 0; index = s.all[index].link {
 		if int(index) >= len(s.all) || s.all[index].generation%2 == 1 || steps > len(s.all) {
@@ -67,7 +68,7 @@ func (s *slots) validate(want int) error {
 // validateSet checks that a set's rows, its entries and the slots agree, and that nothing is queued for it.
 func (w *World) validateSet(s *set) error {
 	for row, e := range s.entities {
-		if found := w.slots.find(e); found == nil || found.link&s.bit == 0 {
+		if found := w.slots.find(e); found == nil || found.link&s.bit == 0 { // an occupied slot's link has a bit for each of its sets
 			return fmt.Errorf("%v is dead, or its slot lacks the set's bit", e)
 		}
 		if rowIn(s.pages, e) != uint32(row) || s.entry(e).generation != e.generation {
@@ -78,7 +79,7 @@ func (w *World) validateSet(s *set) error {
 	entries := 0
 	for _, p := range s.pages {
 		for _, found := range p {
-			if found != (entry{noGeneration, noRow}) {
+			if found != (entry{noGeneration, noRow}) { // not the entry of an absent entity
 				entries++
 			}
 		}

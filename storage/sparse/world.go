@@ -15,21 +15,21 @@ import (
 
 // World holds entities and their components. Make one with [NewWorld].
 type World struct {
-	slots slots
-	len   int // the number of entities, without queued spawns
-	loops int // how many loops are running; structural changes are queued while any is
+	slots slots // one for each entity index
+	len   int   // the number of entities, without queued spawns
+	loops int   // how many loops are running; structural changes are queued while any is
 
 	sets   []*set
 	byType map[reflect.Type]*set
 	byBit  [32]*set // the head of the list of sets that share each bit
 	groups []*group
 
-	queue   queue
+	queue   queue     // the structural changes that wait for the loops to end
 	cursors []*cursor // the cursors of finished loops, for reuse
 
 	// Memory that is reused from call to call.
-	batch     []Entity
-	spawnSets []*set
+	batch     []Entity // the entities of a batch, such as DespawnAll or SpawnMany
+	spawnSets []*set   // the sets of Spawn's arguments
 }
 
 // NewWorld returns an empty world.
@@ -77,7 +77,7 @@ func (w *World) Spawn(components ...any) Entity {
 			s = w.queue.additions(s)
 		}
 		s.typ.Put(s.add(e), components[i])
-		s.regroup(e)
+		s.regroup(e) // e joins or leaves the groups that name s
 	}
 	return e
 }
@@ -87,7 +87,7 @@ func (w *World) create(sets uint32) Entity {
 	if w.loops > 0 {
 		w.queue.prepare("Spawn")
 	}
-	if w.slots.free == 0 {
+	if w.slots.free == 0 { // no slot is free
 		w.slots.extend(1)
 	}
 	w.countSpawns(1)
@@ -116,16 +116,16 @@ func (w *World) Despawn(e Entity) bool {
 	// Visit each bit of the slot, and each set that has that bit.
 	for sets := found.link; sets != 0; sets &= sets - 1 {
 		for s := w.byBit[bits.TrailingZeros32(sets)%32]; s != nil; s = s.nextWithBit {
-			if int(e.index/pageSize) >= len(s.pages) {
+			if int(e.index/pageSize) >= len(s.pages) { // no page of s has an entry for e
 				continue
 			}
-			in := s.entry(e)
+			in := s.entry(e) // gives e's row in s, or noRow
 			if g := s.owner; g != nil && in.row < g.len {
 				// e is a member of the group that owns s, so remove it from all the group's sets. Every group that has
 				// e is reached like this, through a set that it owns, so s.groups needs no update.
 				g.len--
 				for _, owned := range g.columns {
-					owned.erase(owned.entry(e), g.len)
+					owned.erase(owned.entry(e), g.len) // the group's last member fills the hole
 				}
 			} else if in.row != noRow {
 				s.erase(in, s.last())

@@ -13,30 +13,29 @@ import (
 // Kind is what sort of state a key names.
 type Kind uint8
 
-// The kinds, each with an example of its text, in which steer is a system. A switch is an on/off flag. A wait is the
-// time since a system last ran, and an entry is whether its enter hooks have run. A local is a system's private value,
-// and a reader is a system's position in a queue of events.
+// The kinds, each with an example of its text and what it names. In the examples, steer is a system. A switch is a flag
+// that turns systems on and off.
 const (
 	Unknown     Kind = iota // any other text, which is kept in Type
-	Clock                   // clock
-	Functions               // functions of the systems
-	Resource                // resource main.Score
-	State                   // state main.Screen
-	Events                  // events main.Hit
-	Attachment              // attachment physics
-	GameSwitch              // switch of the game
-	PauseSwitch             // switch of the pause
-	SetSwitch               // switch of the set ai
-	Switch                  // switch of steer
-	Wait                    // wait of steer
-	Entry                   // entry of steer
-	Inbox                   // inbox of steer
-	Local                   // local engine.Timer of steer; local 2 engine.Timer of steer
-	Reader                  // reader 1 of steer, of events main.Hit
-	InboxReader             // reader 1 of steer, of inbox of steer
-	Removals                // removals of main.Coin for steer 1
+	Clock                   // "clock": the world's time
+	Functions               // "functions of the systems": the Go function names by which a load recognises the systems
+	Resource                // "resource main.Score": the world's one value of a type
+	State                   // "state main.Screen": the data of a state machine
+	Events                  // "events main.Hit": the queue of events of a type
+	Attachment              // "attachment physics": state that a plug-in keeps outside the world, and copies in and out
+	GameSwitch              // "switch of the game"
+	PauseSwitch             // "switch of the pause"
+	SetSwitch               // "switch of the set ai": that of a named group of systems
+	Switch                  // "switch of steer": that of one system
+	Wait                    // "wait of steer": the time since a system that runs at intervals last ran
+	Entry                   // "entry of steer": whether the system is active, so that its enter and exit hooks run once per change
+	Inbox                   // "inbox of steer": the queue of entities that are sent to this system alone
+	Local                   // "local engine.Timer of steer", "local 2 engine.Timer of steer": a system's private value
+	Reader                  // "reader 1 of steer, of events main.Hit": how far the system has read a queue of events
+	InboxReader             // "reader 1 of steer, of inbox of steer": how far the system has read its inbox
+	Removals                // "removals of main.Coin for steer 1": the entities that have lost a component, kept for the system to read
 
-	// Changes is the place of a Changed or Added query in a component's history: "steer 1".
+	// Changes is "steer 1": how far a system's query with a Changed or Added term has seen a component's changes.
 	// It is stored apart from the other kinds, so only [ParseChanges] gives it.
 	Changes
 )

@@ -1,8 +1,11 @@
 // Package history rewinds an app to any of its recent ticks.
 //
-// It keeps a keyframe, which is a full snapshot, now and then, and also each tick's input and each edit. A position counts the steps
-// since the history began, so it grows even where a load turns the tick counter back. The state at a position
-// includes the edits that were made there. Stepping or editing in the past drops the future.
+// It keeps a keyframe, which is a full snapshot, now and then. It also keeps each tick's input, and each edit, which is
+// a change that the user made in the inspector. A rewind restores a keyframe, and repeats the ticks and edits after it.
+//
+// A position counts the ticks that have run since the history began, so it grows even where a load turns the app's tick
+// counter back. The state at a position includes the edits that were made there. Running a tick or editing in the
+// past drops the future.
 package history
 
 import (
@@ -33,7 +36,7 @@ type History struct {
 
 	moments   []Moment // from the oldest keyframe on
 	base      int      // the position of moments[0]
-	position  int
+	position  int      // the present one
 	keyframes []keyframe
 	spare     *engine.Snapshot // a dropped keyframe's snapshot, kept to reuse its memory
 	journal   edit.Journal     // the undo and redo stacks at position
@@ -44,14 +47,14 @@ type History struct {
 	err          error         // why there is no history
 }
 
-// Moment is a step, and the edits that followed it.
+// Moment is the tick that led to a position, and the edits that followed it.
 type Moment struct {
-	Tick  uint64
-	Took  time.Duration
-	Edits []edit.Step
+	Tick  uint64        // the app's tick counter, after the edits
+	Took  time.Duration // how long the tick ran
+	Edits []edit.Step   // each is a function that makes an edit, an undo or a redo
 
-	inputs  []engine.Input
-	journal edit.Journal // after the edits
+	inputs  []engine.Input // one for each player
+	journal edit.Journal   // after the edits
 }
 
 // keyframe is the whole state at a position.
@@ -106,13 +109,14 @@ func (h *History) SetJournal(j edit.Journal) {
 
 func (h *History) ticksIn(d time.Duration) int { return int(d / h.app.Period()) }
 
-// Step runs a tick's step, and keeps its input if it succeeds.
+// Step calls step, which runs one tick, and keeps the inputs if it succeeds.
 func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) error {
 	h.dropFuture()
 	if h.keyframeDue() {
 		h.takeKeyframe()
 	}
 
+	// While the inputs stay the same, consecutive moments share one copy of them.
 	m := Moment{inputs: h.At(h.position).inputs, journal: h.journal}
 	if !slices.EqualFunc(inputs, m.inputs, sameInput) {
 		m.inputs = slices.Clone(inputs)
@@ -130,13 +134,13 @@ func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) e
 	h.moments = append(h.moments, m)
 	h.position++
 	h.tickCost += m.Took
-	if len(h.keyframes) == 0 {
+	if len(h.keyframes) == 0 { // without a keyframe, no earlier moment can be reached
 		h.forgetBefore(h.position)
 	}
 	return nil
 }
 
-// sameInput reports whether a moment can share the previous one's copy of a seat's input.
+// sameInput reports whether a moment can share the previous one's copy of a player's input.
 func sameInput(a, b engine.Input) bool {
 	return a.Held == b.Held && a.Pressed == b.Pressed && a.Released == b.Released && len(a.Commands)+len(b.Commands) == 0 &&
 		sameBits(a.Pointer, b.Pointer) && sameBits(a.Stick, b.Stick)
@@ -146,7 +150,7 @@ func sameBits(a, b engine.Vec2) bool {
 	return math.Float32bits(a.X) == math.Float32bits(b.X) && math.Float32bits(a.Y) == math.Float32bits(b.Y)
 }
 
-// Edit applies a step of the journal, and returns the inverse of its change. After an error, nothing has changed.
+// Edit applies an edit, an undo or a redo, and returns the inverse of its change. After an error, nothing has changed.
 func (h *History) Edit(step edit.Step) (edit.Change, error) {
 	h.ensureKeyframe()
 	journal, inverse, err := h.apply(step)
@@ -158,23 +162,23 @@ func (h *History) Edit(step edit.Step) (edit.Change, error) {
 	m.Edits = append(m.Edits, step)
 	m.Tick = h.app.Ticks()
 	h.SetJournal(journal)
-	h.app.MarkEdited()
+	h.app.MarkEdited() // tell the presentation and any recorder that the state has jumped
 	return inverse, nil
 }
 
-// apply makes an edit. One of the game's observers may panic once the change has been made.
+// apply makes an edit. An observer, which is a game's callback for a change, may panic once the change has been made.
 // apply then goes back to the state before the edit, and returns an error.
 func (h *History) apply(step edit.Step) (journal edit.Journal, inverse edit.Change, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			h.app.Sim().Recover()
+			h.app.Sim().Recover() // make the simulation's world usable again after the panic
 			err = errors.Join(fmt.Errorf("the game refused it: %v", cause), h.Repair())
 		}
 	}()
 	return step(h.app)
 }
 
-// Repair returns to the state at the present position, after a step that was left half done.
+// Repair returns to the state at the present position, after a tick or an edit that was left half done.
 func (h *History) Repair() error {
 	if len(h.keyframes) == 0 {
 		h.app.MarkEdited()

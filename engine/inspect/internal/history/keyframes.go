@@ -9,17 +9,17 @@ import (
 )
 
 // This file decides when to take and drop keyframes. A keyframe is a full snapshot, from which a rewind repeats the later
-// ticks. The keyframes should cover the duration reach, and must fit in a budget of bytes. A position counts the steps since
-// the history began.
+// ticks. The keyframes should cover the recent past, whose length is the constant reach, and must fit in a budget of
+// bytes. A position counts the ticks since the history began. h.err is set while no keyframe can be taken.
 
-// ensureKeyframe takes the first keyframe, for an edit that comes before any step.
+// ensureKeyframe takes the first keyframe, for an edit that comes before any tick.
 func (h *History) ensureKeyframe() {
 	if len(h.keyframes) == 0 && h.err == nil {
 		h.takeKeyframe()
 	}
 }
 
-// keyframeDue reports whether to take a keyframe before the next step.
+// keyframeDue reports whether to take a keyframe before the next tick.
 func (h *History) keyframeDue() bool {
 	if len(h.keyframes) == 0 {
 		return h.err == nil || h.position%max(h.ticksIn(reach), 1) == 0 // retry now and then, since the world may have shrunk
@@ -30,6 +30,7 @@ func (h *History) keyframeDue() bool {
 	if tooSoon || tooDense {
 		return false
 	}
+	// Wait until the ticks since the last keyframe have taken far longer than it did, so that keyframes add little time.
 	return h.tickCost >= ticksPerKeyframeCost*h.keyframeCost || since >= h.ticksIn(maxKeyframeGap)
 }
 
@@ -43,6 +44,8 @@ func (h *History) takeKeyframe() {
 		return
 	}
 
+	// old counts the keyframes to drop: enough to make room for one more, and any whose successor is old enough to
+	// cover the reach.
 	old := max(len(h.keyframes)-h.maxKeyframes+1, 0)
 	for old+1 < len(h.keyframes) && h.keyframes[old+1].position <= h.position-h.ticksIn(reach) {
 		old++
@@ -73,6 +76,7 @@ func (h *History) giveUp(reason error) {
 	h.err = reason
 }
 
+// dropKeyframes removes h.keyframes[from:to], and keeps one's snapshot as the spare, for the next keyframe to reuse.
 func (h *History) dropKeyframes(from, to int) {
 	if from < to {
 		h.spare = h.keyframes[from].state

@@ -19,7 +19,7 @@ func (h *History) Try(step edit.Step) error {
 	failure, err := h.nextTickAfter(func() {
 		defer func() {
 			if recover() != nil {
-				h.app.Sim().Recover()
+				h.app.Sim().Recover() // make the simulation's world usable again after the panic
 			}
 		}()
 		_, _, _ = step(h.app) // an error or a panic is reported later, when Edit applies the step
@@ -32,7 +32,7 @@ func (h *History) Try(step edit.Step) error {
 	if failureWithoutEdit != nil || err != nil {
 		return err
 	}
-	cause, _, _ := strings.Cut(cmp.Or(errors.Unwrap(failure), failure).Error(), "\n") // without the system and its stack
+	cause, _, _ := strings.Cut(cmp.Or(errors.Unwrap(failure), failure).Error(), "\n") // without the system's name or its stack
 	return errors.New("the game would fail: " + cause)
 }
 

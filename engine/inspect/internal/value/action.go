@@ -20,15 +20,15 @@ import (
 //	clear   gives the zero value, which for a pointer is nil
 //	new     points a pointer at a zero value
 func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) bool) (reflect.Value, error) {
-	own := Clone(v, nil)
+	edited := Clone(v, nil) // a deep copy
 	switch {
-	case opaque(v.Type()): // the content must not be edited; enter, below, returns the error
+	case opaque(v.Type()): // a type whose content is hidden cannot be edited; enter, below, returns the error
 	case action == "clear":
-		own.SetZero()
-		return own, nil
+		edited.SetZero()
+		return edited, nil
 	case action == "new" && v.Kind() == reflect.Pointer:
-		own.Set(reflect.New(v.Type().Elem()))
-		return own, nil
+		edited.Set(reflect.New(v.Type().Elem()))
+		return edited, nil
 	}
 
 	// parseInput reads the user's text as a value of type t.
@@ -42,8 +42,8 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 		}
 		return v, err
 	}
-	// enter follows pointers and interfaces, calls the function on the value behind them, and stores the result in own.
-	return own, enter(own, true, maxIndirections, func(v reflect.Value) error {
+	// enter follows pointers and interfaces, calls the function on the value behind them, and stores the result in edited.
+	return edited, enter(edited, true, maxIndirections, func(v reflect.Value) error {
 		switch kind := v.Kind(); {
 		case action == "set":
 			parsed, err := parseInput(v.Type())
@@ -76,7 +76,7 @@ func Edited(v reflect.Value, action, text string, alive func(archetype.Entity) b
 func insertKey(m reflect.Value, parseInput func(reflect.Type) (reflect.Value, error)) error {
 	key := reflect.Zero(m.Type().Key())
 	var err error
-	if scalarKind(key.Type()) != "" {
+	if scalarKind(key.Type()) != "" { // a scalar
 		key, err = parseInput(key.Type())
 	}
 	switch {

@@ -17,8 +17,8 @@ func bufferParts(buffer reflect.Value) (length, inline, heap reflect.Value) {
 	return field(buffer, fields[0]), field(buffer, fields[1]), field(buffer, fields[2])
 }
 
-// items returns a buffer's items as a slice. It does not call Items through reflection,
-// because the linker would then keep every method in the program.
+// items returns a buffer's items as an addressable slice, which shares their memory. It does not call the buffer's Items
+// method through reflection, because the linker would then keep every method in the program.
 func items(buffer reflect.Value) reflect.Value {
 	length, inline, heap := bufferParts(buffer)
 	if heap.Len() > 0 {

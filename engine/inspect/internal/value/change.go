@@ -39,7 +39,7 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 		switch v.Kind() {
 		case reflect.Struct:
 			for _, f := range fieldsOf(v.Type()) {
-				if f.Name == path[0] && !f.Transient && !isEntity(v.Type()) {
+				if f.Name == path[0] && !f.Transient && !isEntity(v.Type()) { // an entity is edited only as a whole
 					return walk(field(v, f), path[1:], visit, write)
 				}
 			}
@@ -75,7 +75,7 @@ func walk(v reflect.Value, path []string, visit func(reflect.Value) error, write
 
 // enter follows v's pointers and interfaces, turns an archetype.Buffer into a slice of its items, and calls visit with the
 // result. That result may be a copy, as an interface's value is, so if write is set, enter stores it back afterwards. left
-// is how many more indirections it may follow.
+// is how many more indirections it may follow. An opaque type, whose content the inspector hides, gives an error.
 func enter(v reflect.Value, write bool, left int, visit func(reflect.Value) error) (err error) {
 	switch kind := v.Kind(); {
 	case opaque(v.Type()) || left == 0:
@@ -114,7 +114,9 @@ func index(list reflect.Value, step string) (int, error) {
 // keyNamed returns the key of m that a step of a path names.
 func keyNamed(m reflect.Value, name string) (reflect.Value, error) {
 	key, err := parse(m.Type().Key(), name)
-	if scalarKind(m.Type().Key()) == "" && m.Len() <= maxEntries { // such a key cannot be parsed, so search by name
+	// Only a number, a bool, a string or an entity can be parsed. Search for any other key by its printed name, if the
+	// map is small enough to list.
+	if scalarKind(m.Type().Key()) == "" && m.Len() <= maxEntries {
 		list := entries(m)
 		if i := slices.IndexFunc(list, func(e entry) bool { return e.name == name }); i >= 0 {
 			key = list[i].key

@@ -13,7 +13,8 @@ import (
 
 // This file turns a value into a tree of nodes, which the inspector's page shows in the browser. A value's parts are its
 // fields, elements or map entries, and a scalar has none. A path is the names that lead from the root to a part. An open
-// node is one that is expanded. Opaque types, and fields tagged transient, are listed but never expanded.
+// node is one that is expanded. Opaque types, whose content is hidden, and fields tagged transient, which are not
+// simulated state, are listed but never expanded.
 
 // Limits on what is described at once.
 const (
@@ -54,7 +55,7 @@ type Describer struct {
 
 	types     map[reflect.Type]*typeInfo
 	open      map[string]int // see Begin
-	nodesLeft int
+	nodesLeft int            // how many more nodes the reply has room for; at 0, no more are opened
 }
 
 // typeInfo is what a Describer works out once for each type.
@@ -64,7 +65,7 @@ type typeInfo struct {
 	numbers bool     // see allNumbers
 }
 
-// Begin starts a reply, which has a limited number of nodes.
+// Begin starts a reply to the page, which has a limited number of nodes.
 //
 // open lists the parts that the user has opened or closed. Each key is the root's name and the steps of a path, joined
 // by newlines. Each value is the index of the first element to show, or -1 for a part that has been closed.
@@ -87,14 +88,14 @@ func (d *Describer) node(name, path string, declared reflect.Value, levels int) 
 	d.nodesLeft--
 
 	switch kind := t.Kind(); {
-	case n.Kind != "":
+	case n.Kind != "": // a scalar
 		d.scalar(&n, v)
 		return n
 	case opaque(t):
 		n.Kind = "opaque"
 		n.Text = t.String()
 		return n
-	case kind == reflect.Pointer || kind == reflect.Interface:
+	case kind == reflect.Pointer || kind == reflect.Interface: // content stopped here, as it does at nil
 		n.Kind = "nil"
 		n.Text = "nil"
 		return n
@@ -109,7 +110,7 @@ func (d *Describer) node(name, path string, declared reflect.Value, levels int) 
 		n.Len = v.Len()
 	}
 	n.Text = Summary(v)
-	n.Inline = n.Kind == "struct" && n.Len <= 2 && d.infoFor(t).numbers
+	n.Inline = n.Kind == "struct" && n.Len <= 2 && d.infoFor(t).numbers // such as a vector
 
 	wanted := levels > 0 && (n.Kind == "struct" || n.Len <= 4)
 	offset, chosen := d.open[path]
@@ -142,7 +143,7 @@ func (d *Describer) scalar(n *Node, v reflect.Value) {
 	case n.Kind == "entity" && d.Label != nil:
 		n.Note = d.Label(entityIn(v))
 	case n.Kind == "integer":
-		n.Note = stringOf(v)
+		n.Note = stringOf(v) // from its String method, if it has one
 		n.Choices = d.infoFor(v.Type()).choices
 	}
 	n.Text = format(v)
@@ -186,15 +187,15 @@ func (d *Describer) children(n *Node, path string, v reflect.Value, offset, leve
 }
 
 func (d *Describer) infoFor(t reflect.Type) *typeInfo {
-	f := d.types[t]
-	if f == nil {
-		f = &typeInfo{name: Short(t.String()), choices: choicesOf(t), numbers: allNumbers(t)}
+	info := d.types[t]
+	if info == nil {
+		info = &typeInfo{name: Short(t.String()), choices: choicesOf(t), numbers: allNumbers(t)}
 		if d.types == nil {
 			d.types = map[reflect.Type]*typeInfo{}
 		}
-		d.types[t] = f
+		d.types[t] = info
 	}
-	return f
+	return info
 }
 
 // allNumbers reports whether each field of t is a number that is not transient and needs no note beside it.

@@ -16,7 +16,7 @@ import (
 func copier(redirect func(*archetype.Entity)) *deep.Copier {
 	return &deep.Copier{Redirect: func(handle unsafe.Pointer) {
 		if redirect != nil {
-			redirect((*archetype.Entity)(handle)) // the engine tags only Entity as a handle
+			redirect((*archetype.Entity)(handle)) // a handle is deep's word for an ID, and Entity is the engine's only one
 		}
 	}}
 }
@@ -25,7 +25,7 @@ func copier(redirect func(*archetype.Entity)) *deep.Copier {
 func MayRefer(t reflect.Type) bool { return mayRefer(t, map[reflect.Type]bool{}) }
 
 func mayRefer(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if seen[t] || opaque(t) {
+	if seen[t] || opaque(t) { // the inspector never looks inside an opaque type
 		return false
 	}
 	seen[t] = true

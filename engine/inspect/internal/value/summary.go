@@ -13,7 +13,7 @@ import (
 // This file prints any value as one short line, for the inspector's lists. A scalar is a number, a bool, a string or an
 // entity. An opaque type is one whose content the inspector does not show, so only its name is printed.
 
-const maxSummary = 160
+const maxSummary = 160 // bytes
 
 // Summary returns a value in one short line, with its floats rounded. Its work is bounded, whatever the value's size.
 func Summary(v reflect.Value) string {
@@ -62,7 +62,8 @@ func (s *summary) add(v reflect.Value, depth int) {
 }
 
 // addFields adds a struct's fields, except those tagged transient, which are not simulated state. The fields of an embedded
-// struct are listed as the outer struct's own, unless the engine treats the embedded type specially, as it does an entity.
+// struct are listed as the outer struct's own, unless the engine treats the embedded type specially, as it does an entity,
+// or data that the whole process shares.
 func (s *summary) addFields(v reflect.Value, depth int) {
 	first := true
 	for _, f := range fieldsOf(v.Type()) {

@@ -139,7 +139,7 @@ func parseFloat(v reflect.Value, text string) error {
 	return nil
 }
 
-// ParseEntity undoes [archetype.Entity.String]. Empty text is no entity.
+// ParseEntity undoes [archetype.Entity.String]: "e7v1" has index 7 and version 1. Empty text and "e0" are no entity.
 func ParseEntity(text string) (archetype.Entity, error) {
 	if text == "" || text == "e0" {
 		return archetype.Entity{}, nil
@@ -151,6 +151,7 @@ func ParseEntity(text string) (archetype.Entity, error) {
 	if !prefixed || indexErr != nil || versionErr != nil || version < 1 || version > 1<<31 {
 		return archetype.Entity{}, errors.New("must be an entity, such as e7v1, or e0 for none")
 	}
+	// An entity's number has the index in its low 32 bits, and above them the version, counted from 0.
 	return storage.Numbered(int64(version-1)<<32 | int64(index)), nil
 }
 

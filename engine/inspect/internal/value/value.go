@@ -2,10 +2,10 @@
 //
 // A part of a value is named by a path of field names, indices and map keys. Pointers and interfaces add no
 // step to a path, and an [archetype.Buffer] counts as the list of its items. A scalar is a value with no parts:
-// a number, a bool, a string or an entity. Scalars go to and from the page as text, so that no number is rounded.
+// a number, a bool, a string or an entity. Scalars go to and from the inspector's web page as text, so that no number is rounded.
 //
-// Types and tags mean what [deep.Classify] says. Fields tagged transient are never shown, and neither
-// is data that the whole process shares, such as a time zone.
+// Types and tags mean what [deep.Classify] says. The values of fields tagged transient, which are not simulated state,
+// are never shown, and neither is data that the whole process shares, such as a time zone.
 //
 // Every reflect.Value that is passed in must be addressable.
 package value
@@ -39,10 +39,11 @@ func Own(v reflect.Value) reflect.Value {
 	return own
 }
 
-// Clone returns a deep copy of v. Unless redirect is nil, it is called on every entity in the copy.
+// Clone returns a deep copy of v. Unless redirect is nil, Clone calls it on every entity in the copy.
 func Clone(v reflect.Value, redirect func(*archetype.Entity)) reflect.Value {
 	own := reflect.New(v.Type())
-	// Cloning cannot fail, and both pointers are to the plan's type.
+	// ForCloning gives the plan for copying a type, and 1 is the number of values. Cloning cannot fail, and both
+	// pointers are to the plan's type.
 	_ = copier(redirect).Copy(deep.ForCloning(v.Type()), own.UnsafePointer(), v.Addr().UnsafePointer(), 1)
 	return own.Elem()
 }

@@ -1,5 +1,6 @@
 // Package notices is the launcher's feature that draws messages at the bottom of the window: the status
-// line of each feature, and above them the run's latest notice.
+// line of each feature, and above them the latest notice, which is a message that shows for a few seconds. A feature is
+// an optional part of the launcher, and a run is one launch of a game.
 package notices
 
 import (
@@ -17,10 +18,11 @@ const (
 	paddingY = 5
 )
 
-// New returns the feature. It belongs last in the list, so that it draws the other features' messages in the same frame.
+// New returns the feature. It belongs last in the launcher's list of features, so that it draws the other features'
+// messages in the same frame.
 func New() core.Feature { return core.Feature{Attach: attach} }
 
-// editors is the presentation resource that holds the functions given to [OnMessage].
+// editors holds the functions given to [OnMessage]. It is a resource of the presentation's world, app.View().
 type editors struct {
 	list []func(*core.Message) `colonnade:"transient"`
 }
@@ -45,12 +47,12 @@ type painter struct {
 	editors *editors
 	pen     render.Pen
 	size    engine.Vec2 // of the window
-	bottom  float32     // the top edge of the messages drawn so far in this frame
+	bottom  float32     // the y above which the next message goes: the top of the last one, or the window's bottom
 }
 
 func (p *painter) system(s *engine.System) func() {
 	canvas := render.NewCanvas(s)
-	p.pen = canvas.Screen(math.MaxInt16)
+	p.pen = canvas.Screen(math.MaxInt16) // the highest layer, so that messages cover the game
 	return func() {
 		p.size = canvas.Size()
 		p.bottom = p.size.Y
@@ -61,7 +63,7 @@ func (p *painter) system(s *engine.System) func() {
 		}
 
 		notice := &p.run.Notice
-		notice.Seconds -= s.Delta()
+		notice.Seconds -= s.Delta() // count down the time left
 		if notice.Seconds > 0 {
 			p.show(notice.Message)
 		}

@@ -44,8 +44,8 @@ func (n arity) List(pattern string) string { return strings.Join(n.Each(pattern)
 // Lines is Each, with line breaks.
 func (n arity) Lines(pattern string) string { return strings.Join(n.Each(pattern), "\n") }
 
-// Wide reports whether a row is too large for the compiler to keep in registers,
-// which it does for structs of up to four fields. A row has one for its entity, and one for each component.
+// Wide reports whether a row, the struct that a generated loop yields for each entity, is too large for the compiler to
+// keep in registers, which it does for structs of up to four fields. A row has a field for its entity, and one for each component.
 func (n arity) Wide() bool { return 1+n > 4 }
 
 // render returns each file's source by its name.
