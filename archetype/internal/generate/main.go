@@ -1,5 +1,6 @@
 // Command generate writes the typed queries, spawners and bundles, for one to eight
-// components, into the current folder.
+// components, into the current folder, which go generate makes that of package archetype.
+// Each template is expanded for every number of components, as in Query1 to Query8.
 package main
 
 import (
@@ -41,8 +42,8 @@ func (a arity) List(pattern string) string {
 // From leaves out the columns before number i.
 func (a arity) From(i int) arity { return arity{a.N, a.Columns[i:]} }
 
-// Wide reports whether a row is too large for the compiler to keep in registers,
-// which it does for structs of up to four fields.
+// Wide reports whether a query's row is too large for the compiler to keep in registers, which it does for
+// structs of up to four fields. The plain form of a row has one pointer for the entity and N for the components.
 func (a arity) Wide() bool { return 1+a.N > 4 }
 
 // arities returns the arities from one to eight.
