@@ -32,6 +32,7 @@ func LibraryOf(s *engine.System) *Library {
 // receive is the system that applies the results of background loading, and polls for changed files.
 func receive(s *engine.System) func() {
 	l := LibraryOf(s)
+	// Background goroutines may run from this system's first frame until the app closes.
 	s.OnEnter(l.workers.open)
 	s.OnExit(l.workers.close)
 	return func() {

@@ -16,6 +16,9 @@ import (
 // This file is the library's public interface. A handle, such as an [Image], names an asset by its path, and an
 // entry is the library's record of one asset. A hold is a counted reference: Load and Preload add one, and
 // Release drops one. To report an error is to pass it to [Library.Report].
+//
+// An entry is fromCode if an Add method, not a file, gave its content. loadNow reads an entry's file at once,
+// loadLater reads it in the background, and cancel discards the background reads that are under way.
 
 // Library holds an app's assets. Get it from [Install] or [LibraryOf].
 type Library struct {
@@ -24,13 +27,13 @@ type Library struct {
 	sounds  store[*Clip]
 	shaders store[string]
 	entries []*entry // the assets of all four stores
-	version uint64
+	version uint64   // raised by each change to an asset, which takes the new number as its own version
 
-	files       *files
+	files       *files // the mounted file systems
 	onError     func(error)
-	workers     workers
-	done, total int // see Progress
-	watch       watch
+	workers     workers // the goroutines that read files in the background
+	done, total int     // see Progress
+	watch       watch   // the state of hot reloading
 }
 
 func newLibrary() *Library {

@@ -12,8 +12,8 @@ import (
 
 // fileVersion identifies the version of a file that was read.
 type fileVersion struct {
-	stamp fileStamp
-	sum   [sha256.Size]byte // zero if it could not be read
+	stamp fileStamp         // the file's size, modification time and other metadata
+	sum   [sha256.Size]byte // the hash of the content; zero if the file could not be read
 
 	// recheck is when to read the file again and compare its content, or zero for never. It is set if the file
 	// was so new that a second write could leave its modification time and size unchanged.
@@ -63,7 +63,7 @@ func read(f *files, k *kind, n name, before fileVersion) (r readResult) {
 func (e *entry) cancel() {
 	e.generation.Add(1)
 	e.reading = false
-	e.pendingStamp = nil
+	e.pendingStamp = nil // forgets a change to the file that hot reloading has seen but not yet acted on
 }
 
 // loadNow reads e's file on this goroutine. It returns the error that should be reported, if any.
@@ -80,13 +80,14 @@ func (l *Library) loadLater(e *entry) {
 	f := l.files
 	before := e.source
 	reload := e.state != Loading
+	// The outer function runs on a worker. The function that it returns runs later, on the app's goroutine.
 	l.workers.add(loadLabels, func() func() {
 		if e.generation.Load() != generation {
 			return nil
 		}
 		r := read(f, e.kind, e.name, before)
-		// If the file changed while it was being read, drop the result. The next checks for changed files (see
-		// Library.Watch) try again.
+		// Drop a reload's result if the file changed while it was being read. The next checks for changed files
+		// (see Library.Watch) try again. A first load keeps its result, since nothing would try it again.
 		torn := reload && !f.stamp(e.name).equal(r.source.stamp)
 
 		return func() {

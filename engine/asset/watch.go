@@ -26,6 +26,7 @@ func (l *Library) Watch(on bool) { l.watch.on = on }
 func (e *entry) watched(mounts int) bool {
 	// An embedded file has no time and cannot change, but a new file in another mount could hide it.
 	fixed := mounts == 1 && e.source.stamp.FileInfo != nil && e.source.stamp.ModTime().IsZero()
+	// An asset that is fromCode was added by the game, and has no file.
 	return (e.state == Ready || e.state == Failed) && !e.fromCode && !e.reading && !fixed
 }
 
@@ -55,14 +56,15 @@ func (l *Library) poll(seconds float32) {
 // fileCheck is one asset's part in a poll.
 type fileCheck struct {
 	*entry
-	generation uint64 // the entry's generation when the poll began
-	found      fileStamp
+	generation uint64    // the entry's generation when the poll began
+	found      fileStamp // the file's stamp now, to compare with entry.source.stamp, its stamp when it was read
 }
 
 // checkLater finds the files' stamps in the background, and then compares them with those that were read.
 func (l *Library) checkLater(checks []fileCheck) {
 	l.watch.polling = true
 	f := l.files
+	// The outer function runs on a worker. The function that it returns runs later, on the app's goroutine.
 	l.workers.add(watchLabels, func() func() {
 		for i := range checks {
 			checks[i].found = f.stamp(checks[i].name)

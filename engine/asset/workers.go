@@ -20,14 +20,17 @@ type job struct {
 	run    func() (finish func()) // returns what is left for the app's goroutine to do, or nil
 }
 
-// workers runs jobs on goroutines that last only as long as there are jobs. No goroutine starts before the
-// first frame, because close is not called for an app that is closed before its first frame.
+// workers runs a [Library]'s background jobs on goroutines that last only as long as there are jobs.
+//
+// The library's system calls open when it first runs, in the app's first frame, and close when the app closes.
+// Jobs that are added before open only wait in the queue. An app that is closed before its first frame calls
+// neither, so nothing would stop or wait for a goroutine that had started earlier.
 type workers struct {
 	mu       sync.Mutex
 	queue    []job
 	finished []func() // what the completed jobs have returned, for finish to call
-	running  int
-	limit    int // the most goroutines that may run; 0 while closed
+	running  int      // how many goroutines there are
+	limit    int      // the most goroutines that may run; 0 before open and after close
 	exited   sync.WaitGroup
 }
 
