@@ -12,7 +12,7 @@ import (
 
 // Limits of input.
 const (
-	MaxRun      = 256     // frames
+	MaxRun      = 256     // frames in one Run
 	MaxCommands = 2 << 10 // bytes in one frame
 
 	maxPointer = 1e9    // a game can square this in a float32
@@ -23,15 +23,15 @@ const (
 // Presses, releases, and a player's arrival or departure are derived by comparing a frame with the one before.
 type Frame struct {
 	Present        bool           // a person plays the seat
-	Held, Taps     engine.Actions // a tap went both down and up since the tick before
-	Pointer, Stick engine.Vec2
-	Commands       string // encoded by the engine
+	Held, Taps     engine.Actions // a bit for each action; a tap went both down and up since the tick before
+	Pointer, Stick engine.Vec2    // where the player points, and an analogue direction of length at most 1
+	Commands       string         // the player's requests to the simulation, such as to pause, encoded by the engine
 }
 
 // Run is one seat's frames for consecutive ticks.
 type Run struct {
 	Seat   int
-	First  uint64
+	First  uint64 // the tick of Frames[0]
 	Frames []Frame
 }
 
@@ -53,7 +53,7 @@ func (f Frame) Clamped() Frame {
 	if x, y := float64(f.Stick.X), float64(f.Stick.Y); x*x+y*y > maxStick {
 		length := math.Hypot(x, y)
 		f.Stick = engine.Vec2{X: float32(x / length), Y: float32(y / length)}
-		return f.Clamped()
+		return f.Clamped() // again, since the division may have rounded to −0
 	}
 	return f
 }
@@ -67,7 +67,7 @@ const (
 	newPointer
 	newStick
 	hasCommands
-	_
+	_       // unused
 	repeats // the other seven bits then hold a number n, and the next n+1 frames equal the steady frame
 )
 
@@ -95,7 +95,7 @@ func codeFrames(w *codec.Wire, frames *[]Frame) {
 		*frames = make([]Frame, n)
 	}
 
-	steady := Frame{Present: true}
+	steady := Frame{Present: true} // what the next frame is compared with; the first is compared with an idle player
 	for rest := *frames; len(rest) > 0 && w.Err == nil; {
 		flags := codeFlags(w, rest, steady)
 		if flags&repeats == 0 {
@@ -135,6 +135,7 @@ func codeFlags(w *codec.Wire, rest []Frame, steady Frame) (flags byte) {
 	flags = rest[0].changes(steady)
 	if flags == 0 {
 		same := 1
+		// The flag repeats is 128, which is also the most frames that the seven bits below it can count.
 		for same < min(len(rest), repeats) && rest[same] == steady {
 			same++
 		}

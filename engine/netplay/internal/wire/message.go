@@ -13,6 +13,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
+// One peer is the host, and the others, its guests, connect to it.
 // A seat is one player's place in the game, and a [Frame] is one seat's input for one tick. A tick is confirmed once the
 // input of all seats is known for it. The parts of a hash are the separate digests of the components, resources and other
 // state, which show where two peers differ. Each code function both writes and reads, as w.Reading says.
@@ -20,21 +21,22 @@ import (
 // Version must change whenever a message does. Hello begins with it, and Bye is the same in every version.
 const Version = 1
 
-// Limits.
+// Limits. Sizes are in bytes.
 const (
 	MaxSeats    = 8
 	MaxWindow   = 120 // ticks that a peer may run beyond the input that it has
 	MaxSettings = 64 << 10
 	MaxSnapshot = 64 << 20 // deflated
-	MaxReason   = 600
+	MaxReason   = 600      // the text of a Bye
 
+	// The sizes of whole messages.
 	MaxDatagram = 1100 // fits the smallest packet that QUIC allows
 	MaxHello    = 1 << 10
 	MaxToHost   = 256 << 10
 	MaxToGuest  = MaxSnapshot + 64<<10
 
-	maxParts    = 1 << 13
-	maxTickRate = 1000
+	maxParts    = 1 << 13 // entries in a list of a hash's parts, or of systems
+	maxTickRate = 1000    // ticks a second
 	maxTick     = 1 << 48 // so sums of ticks cannot wrap
 )
 
@@ -47,7 +49,7 @@ type Message interface {
 	code(w *codec.Wire) // writes or reads the fields, as w says
 }
 
-// Secret is the part of a join code that only its holders know.
+// Secret is the password in a join code, the text that a host gives to those who may join.
 type Secret [16]byte
 
 type (
@@ -57,7 +59,7 @@ type (
 	// Hello is a guest's first message.
 	Hello struct {
 		Secret       Secret
-		Game, Target string
+		Game, Target string // the game's name, and the OS, architecture and Go release of the build
 		Spectate     bool
 	}
 
@@ -65,10 +67,10 @@ type (
 	Welcome struct {
 		Settings         string
 		Seed             uint64
-		TickRate, Window int
+		TickRate, Window int // Window is how many ticks a peer may run beyond the input that it has
 	}
 
-	// Ready describes the app that a guest has built.
+	// Ready describes the app that a guest has built, for the host to compare with its own.
 	Ready struct {
 		Settings string
 		Systems  []string
@@ -96,7 +98,7 @@ type (
 		Tick uint64   // the sender's latest tick
 		Lead int64    // how far Tick is beyond the receiver's latest tick, as far as the sender knows
 		Acks []uint64 // from a guest: by seat, the tick up to which it has every frame
-		Runs []Run
+		Runs []Run    // each is one seat's frames for consecutive ticks
 	}
 
 	// Check is a guest's hash of a confirmed tick.
@@ -115,6 +117,7 @@ type (
 	}
 )
 
+// A message's first byte is its kind.
 const (
 	byeKind = iota + 1
 	helloKind
