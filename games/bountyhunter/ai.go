@@ -19,24 +19,24 @@ const arrivedDistanceSq = 0.33
 type Task uint8
 
 const (
-	Spawned Task = iota
-	FindBounty
-	Wander
-	MoveToBounty
-	BountyCollected
-	StashBounty
+	Spawned         Task = iota // dead, or about to start a new life
+	FindBounty                  // choosing a target from the radar
+	Wander                      // driving at random, for want of a target
+	MoveToBounty                // driving to the target
+	BountyCollected             // the target has gone, to this player or not
+	StashBounty                 // driving home
 )
 
 // Brain is all that a computer player remembers.
 type Brain struct {
 	State     fsm.State[Task]
-	Strategy  Strategy
-	Threshold float32 // how full its pocket must be, from 0 to 1, before it goes home
-	Scares    int     // its crashes, less one for each trip home; each lowers the threshold
+	Strategy  Strategy // how it ranks bounties; with None it only drifts, and picks them up by luck
+	Threshold float32  // how full its pocket must be, from 0 to 1, before it goes home
+	Scares    int      // its crashes, less one for each trip home; each lowers the threshold
 
-	Helm   Helm // its steering, which holds until a task changes it
-	Target archetype.Entity
-	Goal   engine.Vec2 // where the target was seen
+	Helm   Helm             // its speed and turn, as fractions of the greatest, which hold until a task changes them
+	Target archetype.Entity // the bounty that it is after
+	Goal   engine.Vec2      // where the target was seen
 }
 
 func newBrain(strategy Strategy, rules *ComputerRules) Brain {
@@ -50,6 +50,7 @@ func newBrain(strategy Strategy, rules *ComputerRules) Brain {
 func driveComputers(s *engine.System) func() {
 	p := newPilot(s)
 	brains := archetype.NewQuery3[Brain, engine.Velocity, engine.Spin](s)
+	// Each task's method returns the task for the next step.
 	machine := fsm.Machine[Task, *pilot]{
 		Spawned:         {Update: (*pilot).wake},
 		FindBounty:      {Update: (*pilot).findBounty},
@@ -66,7 +67,7 @@ func driveComputers(s *engine.System) func() {
 			if p.alive(p.self) {
 				machine.Step(&brain.State, p)
 				*velocity, *spin = brain.Helm.motion(p.angle(p.self), &p.rules.Collector)
-			} else if brain.State.Current != Spawned {
+			} else if brain.State.Current != Spawned { // it has just died
 				brain.Scares++
 				machine.Go(&brain.State, Spawned, p)
 			}
@@ -139,7 +140,7 @@ func (p *pilot) findBounty() Task {
 
 // wander drives ahead with random turns, and now and then looks for a bounty again.
 func (p *pilot) wander() Task {
-	if p.random.Float32() >= p.rules.Computer.WanderStay {
+	if p.random.Float32() >= p.rules.Computer.WanderStay { // the chance of wandering on for another tick
 		return FindBounty
 	}
 	if !p.evade() {
@@ -205,9 +206,9 @@ func (p *pilot) evade() bool {
 // hasEnough reports whether the pocket is worth taking home.
 func (p *pilot) hasEnough() bool {
 	pocket, _ := p.pockets.Value(p.self)
-	enough := p.Threshold * p.rules.Collector.Pocket
+	enough := p.Threshold * p.rules.Collector.Pocket // which is the most that a pocket holds
 	for range p.Scares {
-		enough *= 1 - p.rules.Computer.Caution
+		enough *= 1 - p.rules.Computer.Caution // Caution is the fraction that each scare takes off
 	}
 	return pocket.Amount > 0 && pocket.Amount >= enough
 }

@@ -23,6 +23,8 @@ type Avoider struct{ Threats []archetype.Entity }
 
 // sensors returns a computer player's two extra colliders: the radar's fan and the avoider's lane.
 func sensors(rules *ComputerRules) physics.ExtraColliders {
+	// The shapes are in the collector's own frame, whose nose points along +Y, at the angle π/2. The fan's first
+	// corner is the collector's centre. The lane is as wide as the hull, the collector's body.
 	fan := []engine.Vec2{{}}
 	for i := range radarPoints {
 		offset := (float32(i)/(radarPoints-1) - 0.5) * rules.RadarAngle * degree
@@ -52,7 +54,7 @@ func equipComputers(s *engine.System) func() {
 			controller, alive := controllers.Value(e)
 			switch {
 			case !alive: // despawned since it was sent
-			case controller.Human == nobody && !brains.Has(e):
+			case controller.Human == nobody && !brains.Has(e): // no seat's input drives it, so the computer does
 				brains.Set(e, newBrain(controller.Strategy, &rules.Computer))
 				radars.Set(e, Radar{})
 				avoiders.Set(e, Avoider{})

@@ -12,16 +12,16 @@ const crossingCosine = 0.5
 // further the target is to one side, the harder the turn and the lower the speed.
 func seek(heading, offset engine.Vec2) Helm {
 	direction := offset.Normalized()
-	left := heading.Cross(direction)
+	left := heading.Cross(direction) // 1 if the target is straight to the left, -1 if straight to the right
 	if heading.Dot(direction) < 0 {
 		return Helm{Turn: sign(left)} // it is behind, so turn on the spot
 	}
-	return Helm{Speed: 1 - left*sign(left), Turn: left}
+	return Helm{Speed: 1 - left*sign(left), Turn: left} // left*sign(left) is the absolute value
 }
 
 // avoid returns the steering that keeps clear of another collector ahead, given both unit headings. It is hard
-// right if the other comes head-on, backwards and left if the other goes the same way, and a stop if it
-// crosses.
+// right if the other comes head-on, backwards and left if the other goes the same way, and a slow turn to
+// pass behind the other if it crosses.
 func avoid(heading, threat engine.Vec2) Helm {
 	opposed := -heading.Dot(threat) // 1 if head-on, -1 if going the same way
 	if -crossingCosine < opposed && opposed < crossingCosine {

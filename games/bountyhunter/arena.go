@@ -45,7 +45,7 @@ type Wall struct{ Vertical bool }
 type arenaBuilder struct {
 	s       *engine.System
 	rules   *Rules
-	people  *People
+	people  *People // which seats people hold in a network game
 	random  *rand.Rand
 	spawner archetype.Spawner
 	created engine.Writer[GameObjectCreated]
@@ -68,7 +68,7 @@ func buildArena(s *engine.System) func() {
 	return a.build
 }
 
-// announceLeaving sends events for the entities that the engine is about to despawn at the end of a match.
+// announceLeaving sends events for the old match's entities, which the engine is about to despawn at a restart.
 func announceLeaving(s *engine.System) func() {
 	objects := archetype.NewQuery1[Player](s, archetype.With[GameObject](), archetype.Read[Player](), archetype.Optional[Player]())
 	left := engine.NewWriter[PlayerLeft](s)
@@ -93,6 +93,7 @@ func (a *arenaBuilder) build() {
 		a.addPlayer(seat, deck[seat%len(deck)])
 	}
 
+	// Extra is the number of further bounties for each player beyond uncrowdedPlayers.
 	extra := a.rules.Bounty.Extra * float32(max(a.rules.Players-uncrowdedPlayers, 0))
 	for n := range a.rules.Bounty.Count + int(extra) {
 		position, bounty, collider, lifetime := rollBounty(a.s, a.rules)
@@ -119,8 +120,9 @@ func (a *arenaBuilder) addWalls() {
 // addPlayer spawns a seat's stash and collector. The stashes stand evenly on a circle.
 func (a *arenaBuilder) addPlayer(seat int, strategy Strategy) {
 	angle := 2 * math.Pi * float32(seat) / float32(a.rules.Players)
+	// A collector's nose points a quarter turn beyond its angle, so a further quarter turn makes it face the centre.
 	home := Home{At: engine.Direction(angle).Mul(a.rules.Match.Bounds), Angle: angle + math.Pi/2}
-	controller := Controller{Human: nobody, Strategy: strategy}
+	controller := Controller{Human: nobody, Strategy: strategy} // driven by the computer
 	// Offline, the person at the keyboard has seat 0, unless they only watch. Online, people.Seats lists the humans.
 	playsLocally := !a.people.Online && seat == 0 && !a.rules.Watch
 	if a.people.Seats[seat] || playsLocally {
@@ -157,7 +159,7 @@ func wrapAround(s *engine.System) func() {
 			for collector, other := range contact.Between(hullCategory, wallCategory) {
 				position := positions.Get(collector.Entity)
 				from := position.Vec()
-				across := &position.Y
+				across := &position.Y // the coordinate that crosses the wall
 				if wall, _ := walls.Value(other.Entity); wall.Vertical {
 					across = &position.X
 				}

@@ -15,15 +15,16 @@ import (
 // despawned: it is "killed", and respawns later as a new random bounty.
 
 const (
-	bountySize    = 1.5    // at a scale of 1
+	bountySize    = 1.5    // the side of its square, at a scale of 1
 	bountyDensity = 0.0001 // too light to slow a collector
-	bountyReach   = 0.75   // how far from the centre bounties appear, as a fraction of the bounds
+	bountyReach   = 0.75   // how far from the centre bounties appear, as a fraction of the distance to the players' bases
 )
 
 // Bounty is a prize. Its grade, from 0 to 1, decides its value, size and colour.
 type Bounty struct{ Grade, Value, Size float32 }
 
-// rollBounty returns the components of a random bounty.
+// rollBounty returns the components of a random bounty. The rules give the lifetime, value and scale as ranges,
+// whose At method picks the number at a fraction of the way through.
 func rollBounty(s *engine.System, rules *Rules) (engine.Position, Bounty, physics.Collider, Lifetime) {
 	random := s.Rand()
 
@@ -45,10 +46,11 @@ func bountyOf(grade float32, rules *Rules) (Bounty, physics.Collider) {
 	}
 }
 
-// offerJackpot lets the inspector spawn a bounty of the best grade that lasts a minute. It then respawns as an
-// ordinary bounty.
+// offerJackpot lets the inspector, the engine's debugging tool, spawn a bounty of the best grade that lasts a minute.
+// That bounty then respawns as an ordinary one.
 func offerJackpot(app *engine.App, rules *Rules) {
-	second := float32(time.Second / app.Period())
+	second := float32(time.Second / app.Period()) // in ticks, as timers' lengths are
+	// Once killed, the jackpot leaves play after Dying, and returns after Delay.
 	life := Respawn{Dying: engine.Timer{Length: dyingTicks}, Delay: engine.Timer{Length: int32(rules.Bounty.Respawn * second)}}
 	bounty, collider := bountyOf(1, rules)
 	kit := archetype.NewWorld() // a scratch world, to make the prefab from

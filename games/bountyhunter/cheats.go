@@ -47,10 +47,11 @@ func (c ShiftControl) target(_, from, players int) int {
 	if from == nobody {
 		return nobody
 	}
-	return (from + c.By%players + players) % players
+	return (from + c.By%players + players) % players // adding players keeps the sum from being negative
 }
 
-// changeSeats moves humans between collectors. Only the Controller components record who drives which.
+// changeSeats moves humans between collectors. Only the Controller components record who drives which: a
+// Controller's Human is the seat of the person who drives that collector, or nobody if the computer does.
 func changeSeats(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	changes := engine.CommandsOf[seatChange](s)
@@ -59,7 +60,7 @@ func changeSeats(s *engine.System) func() {
 	equip := engine.SendTo(s, equipComputers) // which adds or removes a collector's AI, to match its Controller
 	return func() {
 		for sender, change := range changes.All() {
-			var controllers [engine.MaxSeats]*Controller
+			var controllers [engine.MaxSeats]*Controller // by the collector's own seat
 			from := nobody
 			for row := range collectors.Rows() {
 				player, controller := row.Get()
@@ -76,7 +77,7 @@ func changeSeats(s *engine.System) func() {
 					continue // there is no such collector, or it is taken
 				}
 				controllers[to].Human = sender
-				controllers[to].Turn = 0
+				controllers[to].Turn = 0 // forgets the turn key of its last human driver
 				possessed.Send(Possessed{to})
 			}
 			if from != nobody {

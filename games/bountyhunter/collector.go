@@ -13,8 +13,8 @@ import (
 // collector that crashes is killed, and respawns at its stash.
 
 const (
-	hullSize = 3
-	degree   = math.Pi / 180
+	hullSize = 3             // a collector's length and width, in world units
+	degree   = math.Pi / 180 // in radians
 )
 
 // The actions that a human can hold down.
@@ -53,7 +53,7 @@ func (h Helm) motion(angle float32, rules *CollectorRules) (engine.Velocity, eng
 	return engine.Velocity(heading(angle).Mul(h.Speed * rules.Speed)), engine.Spin{Rate: h.Turn * rules.TurnRate * degree}
 }
 
-// heading returns where a collector's nose points.
+// heading returns the unit vector along which a collector's nose points. At an angle of 0 that is +Y.
 func heading(angle float32) engine.Vec2 { return engine.Direction(angle + math.Pi/2) }
 
 // hull returns the corners of a collector, for physics and for drawing alike.
@@ -62,7 +62,8 @@ func hull() (nose, left, right engine.Vec2) {
 	return engine.Vec2{Y: half}, engine.Vec2{X: -half, Y: -half}, engine.Vec2{X: half, Y: -half}
 }
 
-// driveHumans turns input into motion. It runs during a pause too, so it misses no release.
+// driveHumans turns input into motion. A collector that has a Brain is the computer's, and is left out.
+// The system runs during a pause too, so that it misses no key's release.
 func driveHumans(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	collectors := archetype.NewQuery5[Controller, Respawn, engine.Rotation, engine.Velocity, engine.Spin](s,
@@ -107,9 +108,9 @@ func crash(s *engine.System) func() {
 	positions := archetype.ReadOf[engine.Position](s)
 	return func() {
 		for contact := range contacts.All() {
-			for collector := range contact.Between(hullCategory, hullCategory) {
+			for collector := range contact.Between(hullCategory, hullCategory) { // each of the two in turn
 				e := collector.Entity
-				if lives.Get(e).Kill() {
+				if lives.Get(e).Kill() { // false if it had been killed already
 					player := players.Get(e)
 					pocket := pockets.Get(e)
 					position, _ := positions.Value(e)

@@ -23,6 +23,7 @@ type Respawn struct {
 	Delay  engine.Timer // until it returns
 }
 
+// newRespawn returns the Respawn of a living entity that stays out of play for delay seconds after each death.
 func newRespawn(s *engine.System, delay float32) Respawn {
 	return Respawn{Dying: engine.Timer{Length: dyingTicks}, Delay: s.Timer(delay)}
 }
@@ -63,7 +64,7 @@ func applyKills(s *engine.System) func() {
 			if !life.Killed {
 				continue
 			}
-			if life.Dying.Tick() {
+			if life.Dying.Tick() { // true only in the tick in which the timer runs out
 				*velocity = engine.Velocity{}
 				*spin = engine.Spin{}
 				bodies.Disable(row.Entity())

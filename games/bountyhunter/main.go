@@ -20,6 +20,7 @@ const title = "BountyHunter Demo"
 
 func main() { launcher.Main(game()) }
 
+// game describes BountyHunter to the launcher, which supplies the flags, the window, saves and network play.
 func game() launcher.Game[Settings] {
 	return launcher.Game[Settings]{
 		Name:  "bountyhunter",
@@ -39,12 +40,13 @@ func game() launcher.Game[Settings] {
 		},
 
 		Simulate: func(app *engine.App, s Settings, headless bool) {
-			s.Watch = s.Watch || headless
+			s.Watch = s.Watch || headless // with no window, the computer plays every seat
 			simulate(app, s.Rules)
 		},
 		Present: func(app *engine.App) { present(app, os.Stderr) },
 
 		Seats: func(s Settings) int { return s.Players },
+		// Over tells a headless run when to stop.
 		Over: func(app *engine.App) bool {
 			// A loaded save may be paused, and a headless run has nobody to resume it.
 			stuck := !engine.ReadResource[netplay.Status](app.View()).Online && engine.StateOf[GameState](app.Sim()).Current() == Paused

@@ -10,13 +10,13 @@ import "github.com/colonnade-engine/colonnade/engine"
 type GameState uint8
 
 const (
-	Initialized GameState = iota
-	Restarted             // a new arena has been built
-	Started               // the countdown
+	Initialized GameState = iota // before the first match
+	Restarted                    // a new arena has been built
+	Started                      // the countdown
 	Running
 	Paused
-	Over
-	Terminated
+	Over       // the match has been decided
+	Terminated // a player has asked to end the program
 )
 
 func (g GameState) String() string {
@@ -43,7 +43,7 @@ type Outcome struct {
 
 // Match is the resource that holds the clocks and the outcome.
 type Match struct {
-	Countdown, Clock engine.Timer
+	Countdown, Clock engine.Timer // the wait before play, and the time of play
 	Outcome
 }
 
@@ -64,9 +64,9 @@ func (QuitGame) grant(now, _ GameState) (GameState, bool) {
 	return Terminated, now == Paused || now == Over
 }
 
-// obeyRequests changes the GameState as players ask. It has the last phase to itself, so a pause falls between
-// two ticks and changes nothing in the match. Of several requests in a tick, each starts from the state that
-// the one before led to.
+// obeyRequests changes the GameState as players ask. It is the game's last system in a tick, so a pause falls
+// between two ticks and changes nothing in the match. Of several requests in a tick, each starts from the state
+// that the one before led to.
 func obeyRequests(s *engine.System) func() {
 	state := engine.StateOf[GameState](s)
 	requests := engine.CommandsOf[request](s)
@@ -75,7 +75,8 @@ func obeyRequests(s *engine.System) func() {
 	return func() {
 		now := state.Current()
 		before := state.Previous()
-		for range unseated.All() { // a player leaves from the pause menu, so resume for the others
+		// Unseated says that a player has left a network game. Players leave from the pause menu, so resume for the others.
+		for range unseated.All() {
 			if next, ok := (ResumeGame{}).grant(now, before); ok {
 				before = now
 				now = next
@@ -100,7 +101,7 @@ func obeyRequests(s *engine.System) func() {
 func begin(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	state := engine.StateOf[GameState](s)
-	cheating := engine.SwitchOf(s, cheats)
+	cheating := engine.SwitchOf(s, cheats) // turns the set of cheat systems on and off
 	return func() {
 		cheating.Turn(rules.Cheats)
 		state.Go(Restarted)
@@ -131,7 +132,7 @@ func quit(s *engine.System) func() { return s.Quit }
 func resetMatch(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s)
 	match := engine.Resource[Match](s)
-	place := engine.StateOf[Place](s)
+	place := engine.StateOf[Place](s) // a second state machine, whose state InArena owns the match's entities
 	return func() {
 		*match = Match{
 			Countdown: s.Timer(rules.Match.Countdown),
@@ -173,7 +174,7 @@ func judge(s *engine.System) func() {
 			match.Reason = ByStash
 		}
 		if match.Reason != Undecided {
-			match.Winner = stashes.leader()
+			match.Winner = stashes.leader() // the seat with the largest stash, or nobody in a tie
 			over.Send(Gameover{match.Outcome})
 			state.Go(Over)
 		}

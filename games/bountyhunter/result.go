@@ -10,7 +10,7 @@ import (
 
 // Result is the launcher's summary of the latest match.
 type Result struct {
-	Outcome
+	Outcome         // the Winner's seat, and the Reason why the match ended
 	Players []Score `json:"players"` // by seat
 }
 

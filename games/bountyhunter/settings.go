@@ -13,7 +13,7 @@ import (
 // with a radar, and other collectors with a sensor called the avoider.
 
 const (
-	usualTickRate, fastestTickRate = 60, 240
+	usualTickRate, fastestTickRate = 60, 240 // the default and the limit, in ticks a second
 
 	maxStepDistance = 2 // how far physics can move a body in a tick
 )
@@ -137,12 +137,14 @@ func defaults() Settings {
 		},
 		Controls: Controls{
 			Address: ":7777",
-			Window:  WindowSize{Width: designSize + boardWidth, Height: designSize},
+			Window:  WindowSize{Width: designSize + boardWidth, Height: designSize}, // a square arena, and the scoreboard beside it
 			Keys:    defaultKeys(),
 		},
 	}
 }
 
+// validate returns an error for the first setting that is out of range. The checks take pointers, from which the
+// launcher finds the setting's name.
 func (s *Settings) validate() error {
 	const hour, plenty = 3600, 100_000
 	m := &s.Match
@@ -176,7 +178,7 @@ func (s *Settings) validate() error {
 		b.Scale.validate(0.25, 4),
 
 		notEmpty(&ai.Strategies),
-		// The radar is one convex collider.
+		// The radar is one convex collider, so its fan must stay under 180°.
 		launcher.InRange(&ai.RadarAngle, 30, 170),
 		launcher.InRange(&ai.RadarRange, 5, 1000),
 		launcher.InRange(&ai.AvoiderLength, 1, 1000),

@@ -8,7 +8,8 @@ import (
 	"github.com/colonnade-engine/colonnade/input"
 )
 
-// Keys is the key bindings.
+// Keys is the key bindings. Any key in a binding's list triggers it. The cheats move the player between seats' vehicles
+// (collectors), kill those or the prizes (bounties), and print the physics bodies.
 type Keys struct {
 	Forward    []input.Key `toml:"forward"`
 	Left       []input.Key `toml:"left"`
@@ -65,7 +66,7 @@ func (k *Keys) validate() error {
 	bindings := k.bindings()
 	for i, this := range bindings {
 		for _, key := range *this.keys {
-			if slices.Contains(*usual[i].keys, key) {
+			if slices.Contains(*usual[i].keys, key) { // this binding has the key by default, so any clash is the other's fault
 				continue
 			}
 			for j, other := range bindings {

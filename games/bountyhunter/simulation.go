@@ -9,14 +9,14 @@ import (
 // This file schedules the simulation's systems and states. Each player drives a collector, picks up prizes called
 // bounties, and deposits their value in a stash. The systems themselves are in the files named after those things.
 
-// The kinds of collider.
+// The kinds of collider, a bit each. They start at 2, because physics gives 1 to any collider that has no category.
 const (
 	hullCategory physics.Category = 2 << iota // a collector's body
 	bountyCategory
 	stashCategory
 	wallCategory
-	radarCategory
-	avoiderCategory
+	radarCategory   // a computer player's sensor for bounties
+	avoiderCategory // and its sensor for other collectors
 )
 
 // simulate builds the whole game, less its presentation.
@@ -29,7 +29,7 @@ func simulate(app *engine.App, rules Rules) {
 		NoContinuous:       true, // there are no solid static bodies to tunnel through
 	})
 	addStates(app)
-	offerJackpot(app, &rules)
+	offerJackpot(app, &rules) // a large bounty that a developer can spawn from the inspector
 
 	// A system stops in a pause unless it is marked always, and a notified one waits for its events or commands.
 	always := engine.WhilePaused()
@@ -59,7 +59,9 @@ func simulate(app *engine.App, rules Rules) {
 	app.Add(engine.PostUpdate, obeyRequests, notified, always)
 }
 
-// addStates says what happens as the game goes from one state to another.
+// addStates says what happens as the game goes from one state to another. There are two state machines.
+// GameState is the flow of a match: freeze pauses the engine in every state but Running, and announce sends an event.
+// Place, which is Outside or InArena, owns the match's entities.
 func addStates(app *engine.App) {
 	engine.AddState(app.Sim(), Initialized)
 	app.Add(engine.Startup, begin)

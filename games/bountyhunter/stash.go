@@ -9,11 +9,11 @@ import (
 // This file holds the rules of stashes. A stash is a player's base. The player's vehicle, the collector, carries the
 // value of the prizes that it has picked up in its Pocket, and scores by touching its own stash.
 
-const stashSize = 3.75
+const stashSize = 3.75 // the side of a stash's square, in world units
 
 // Stash is a seat's score.
 type Stash struct {
-	Owner  int
+	Owner  int // the seat
 	Amount float32
 }
 
@@ -39,6 +39,7 @@ func deposit(s *engine.System) func() {
 				home, _ := homes.Value(collector.Entity)
 				deposited.Send(Deposited{Seat: player.Seat, At: home.At, Amount: pocket.Amount})
 
+				// rules.Match.Stash is the score at which a stash is full, which wins the match.
 				stash.Amount = min(stash.Amount+pocket.Amount, rules.Match.Stash)
 				pocket.Amount = 0
 				if stash.Amount == rules.Match.Stash {
@@ -56,7 +57,8 @@ func newStashes(in archetype.Scope) stashes {
 	return stashes{archetype.NewQuery1[Stash](in, archetype.Read[Stash]())}
 }
 
-// leader returns the seat that has stashed more than any other, or nobody.
+// leader returns the seat that has stashed more than any other. In a tie, or if none has scored, it returns the
+// constant nobody.
 func (q stashes) leader() int {
 	best := Stash{Owner: nobody}
 	for stash := range q.All() {

@@ -28,10 +28,10 @@ const (
 const (
 	floorLayer render.Layer = iota
 	trailLayer
-	pieceLayer
+	pieceLayer // the players' vehicles and bases, and the prizes
 	effectLayer
 	labelLayer
-	boardLayer
+	boardLayer // the clock, the scores and the key help
 	menuLayer
 )
 
@@ -39,7 +39,7 @@ const (
 func present(app *engine.App, console io.Writer) {
 	engine.Resource[Console](app.View()).Writer = console
 	input.Bind(app, localSeat, keysOf(app.View()).actions())
-	ui.Of(app.View()).Theme = ui.Theme{
+	ui.Of(app.View()).Theme = ui.Theme{ // card, steel and the rest are colours, from view_palette.go
 		Panel:   shade(card, 0.5),
 		Control: card.Lerp(steel, 0.4),
 		Text:    white,
@@ -47,8 +47,10 @@ func present(app *engine.App, console io.Writer) {
 		Shade:   night.Alpha(0.35),
 	}
 
-	playing := engine.In(Restarted, Started, Running)
-	notified := engine.Notified()
+	playing := engine.In(Restarted, Started, Running) // from a new arena, through the countdown, until a pause or the end
+	notified := engine.Notified()                     // the system runs only when it has events to read
+
+	// Sample runs before each tick, and gathers its input.
 	app.Add(engine.Sample, readPauseKey, playing)
 	app.Add(engine.Sample, readPauseMenu, engine.In(Paused))
 	app.Add(engine.Sample, readOverMenu, engine.In(Over))
@@ -59,6 +61,7 @@ func present(app *engine.App, console io.Writer) {
 	app.Add(engine.Sample, listBodies)
 	app.Add(engine.Sample, recordTrails)
 
+	// Draw runs once a frame. This first group prepares what the later ones draw. A hunter is a player as it is drawn.
 	app.Add(engine.Draw, announceQuit, notified)
 	app.Add(engine.Draw, replaceCamera, notified)
 	app.Add(engine.Draw, layOut, engine.After(replaceCamera))
@@ -113,7 +116,7 @@ func replaceCamera(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	restarts := engine.NewReader[GameRestarted](s.Sim())
 	quits := engine.NewReader[GameQuit](s)
-	restores := engine.NewReader[engine.Restored](s)
+	restores := engine.NewReader[engine.Restored](s) // sent when the simulation jumps, as on a load or a seek
 	camera := engine.Local[archetype.Entity](s)
 	spawner := archetype.NewSpawner1[render.Camera](s)
 	return func() {
@@ -133,7 +136,7 @@ func replaceCamera(s *engine.System) func() {
 // frameCount measures the frame rate by the wall clock, since a slow frame's Delta is capped.
 type frameCount struct {
 	since        time.Time
-	frames, rate int
+	frames, rate int // the frames counted from the time since, and the last full count's frames a second
 }
 
 // showTitle keeps the state and the frame rate in the window's title.
@@ -146,6 +149,7 @@ func showTitle(s *engine.System) func() {
 		state GameState
 		rate  int
 	}
+	// memo formats the title again only when the status changes.
 	text := memo(func(now status) string { return fmt.Sprintf("%s - %v - %d fps", title, now.state, now.rate) })
 	return func() {
 		count.frames++

@@ -12,9 +12,12 @@ import (
 // their value in a pocket, and takes it home to a stash. A Hunter is one player's data for this frame, and
 // Hunters.Local is the player at this window, called "the human" here. A gauge is a ring that shows how full something
 // is.
+//
+// Lengths are in world units, except that text sizes are in points, which Layout.Unit scales to the window. Colours
+// such as steel, grid and wall come from view_palette.go, and shade dims a colour towards the floor's.
 
 const (
-	gridCells      = 12
+	gridCells      = 12 // along each side of the floor
 	gaugeRadius    = 3.6
 	fadeTime       = 4    // seconds over which a bounty fades away
 	popTime        = 0.25 // seconds in which it appears
@@ -31,8 +34,8 @@ func drawFloor(s *engine.System) func() {
 	hunters := engine.ReadResource[Hunters](s)
 	pen := render.NewCanvas(s).World(floorLayer)
 	return func() {
-		edge := rules.Match.Bounds + wallGap
-		reach := bountyReach * rules.Match.Bounds
+		edge := rules.Match.Bounds + wallGap      // from the centre to a wall
+		reach := bountyReach * rules.Match.Bounds // the radius within which bounties appear
 		for i := 1; i < gridCells; i++ {
 			at := edge * (2*float32(i)/gridCells - 1)
 			pen.Line(engine.Vec2{X: at, Y: -edge}, engine.Vec2{X: at, Y: edge}, 0, grid)
@@ -65,8 +68,8 @@ func drawStashes(s *engine.System) func() {
 	labels := canvas.Screen(labelLayer)
 	return func() {
 		for _, h := range hunters.Seats {
-			full := h.Stash / rules.Match.Stash
-			background := len(hunters.Seats) > crowdedPlayers && !h.Local()
+			full := h.Stash / rules.Match.Stash                             // the fraction of the winning score
+			background := len(hunters.Seats) > crowdedPlayers && !h.Local() // drawn dimly, with no gauge or name
 			outline := h.Color
 			if background {
 				outline = shade(h.Color, 0.55)
@@ -75,7 +78,7 @@ func drawStashes(s *engine.System) func() {
 				Fill: shade(h.Color, 0.12), Outline: outline, OutlineWidth: 0.3,
 				Glow: h.Color.Alpha(0.3 + 0.5*full), GlowRadius: 3.5,
 			})
-			level := (stashSize - 1) * full
+			level := (stashSize - 1) * full // the height of the filling, which is inset by 0.5 on each side
 			pen.Shape(render.Box(stashSize-1, level), h.Home.Add(engine.Vec2{Y: (level - stashSize + 1) / 2}), 0, render.Material{Fill: h.Color})
 
 			if background {
@@ -106,7 +109,7 @@ func drawBounties(s *engine.System) func() {
 	match := engine.ReadResource[Match](s.Sim())
 	pen := render.NewCanvas(s).World(pieceLayer)
 	bounties := archetype.NewQuery4[Bounty, Lifetime, Respawn, engine.Position](s.Sim())
-	fade := float32(s.Timer(fadeTime).Length)
+	fade := float32(s.Timer(fadeTime).Length) // in ticks, as is pop
 	pop := float32(s.Timer(popTime).Length)
 	return func() {
 		for row := range bounties.Rows() {
@@ -138,7 +141,7 @@ func drawCollectors(s *engine.System) func() {
 	return func() {
 		for _, h := range hunters.Seats {
 			if !h.Life.Alive() {
-				// While it is dead, its outline fades in at home.
+				// While it is dead, its outline fades in at home, facing the centre, as the delay until its respawn passes.
 				pen.Shape(render.Triangle(hull()), h.Home, h.Home.Angle()+math.Pi/2,
 					render.Material{Outline: white.Alpha(0.7 * h.Life.Delay.Fraction())})
 				continue
@@ -198,6 +201,7 @@ func drawGuides(s *engine.System) func() {
 			Size: 14 * layout.Unit, Bold: true, Color: h.Color.Lerp(white, 0.4), Align: render.Center, VAlign: render.Middle,
 		})
 
+		// beat rises from 0 to 1 in each beatTime, while one ring spreads from the stash and fades.
 		beat := float32((match.Countdown.Elapsed+match.Clock.Elapsed)%beatTicks) / float32(beatTicks)
 		if laden || !h.Life.Alive() || state.Current() == Started {
 			floor.Shape(render.Ring(4+14*beat, 0.5), h.Home, 0, render.Material{Fill: h.Color.Alpha(1 - beat)})
@@ -211,6 +215,7 @@ func drawGuides(s *engine.System) func() {
 		pen.Shape(render.Triangle(engine.Vec2{Y: 6.4}, engine.Vec2{X: -1, Y: 4.6}, engine.Vec2{X: 1, Y: 4.6}), h.At, h.Angle, render.Material{})
 		if laden {
 			way := h.At.Sub(h.Home)
+			// A dot every 4 units, except within 7 of the stash and of the collector.
 			for step := float32(7); step < way.Len()-7; step += 4 {
 				floor.Shape(render.Circle(0.35), h.Home.Add(way.Normalized().Mul(step)), 0, render.Material{Fill: h.Color.Alpha(0.55)})
 			}

@@ -13,15 +13,21 @@ import (
 // This file draws the board next to the arena: the clock, the scores and the key help. A Hunter is one player's data
 // for this frame. Its Stash is its score, and its Pocket is the value that it carries and has not yet scored. u and
 // unit are Layout.Unit, the factor that scales all sizes to the window.
+//
+// Places are rects: at(x, y) is the point at those fractions of the width and height, split cuts off a top part of the
+// given height, and left keeps a fraction of the width. memo formats a text again only when its argument changes.
+// Colours such as card, wall and muted come from view_palette.go, and shade dims one.
 
 const (
 	warningSeconds = 10 // seconds left at which the clock turns red
 
-	// The sizes of a row of the scoreboard, in points at designSize.
-	rowWidth             = 104
-	shortestRow, tallRow = 17, 54
-	tallestRow           = 72
-	rowGlide             = 12 // how quickly a row moves to its new rank
+	// The sizes of a row of the scoreboard, in points before they are scaled by Layout.Unit.
+	rowWidth    = 104 // the least
+	shortestRow = 17
+	tallRow     = 54 // from this height, a row has a second line of text
+	tallestRow  = 72
+
+	rowGlide = 12 // how quickly a row moves to its new rank: its speed is this many times the distance left, a second
 )
 
 // drawClock draws the game's name, and the time left as a number and as a bar.
@@ -58,19 +64,20 @@ type table struct {
 	height        float32 // of a row
 }
 
-// fitTable makes room for n rows in as few columns as it can, or else for as many as stay legible.
+// fitTable makes room for n rows, or else for as many as stay legible. It uses few columns, but adds more where
+// the area is wide enough for each to be twice rowWidth.
 func fitTable(area rect, n int, unit float32) table {
-	rows := max(1, int(area.H/(shortestRow*unit)))
+	rows := max(1, int(area.H/(shortestRow*unit))) // the most that fit in a column
 	columns := min((n+rows-1)/rows, max(1, int(area.W/(rowWidth*unit))))
 	columns = max(columns, int(area.W/(2*rowWidth*unit)), 1)
-	rows = min(rows, max(1, (n+columns-1)/columns))
+	rows = min(rows, max(1, (n+columns-1)/columns)) // shares the rows evenly among the columns
 	return table{area: area, columns: columns, rows: rows, height: min(area.H/float32(rows), tallestRow*unit)}
 }
 
 // cell returns the rectangle of the row at a column and a line, which may be fractions while the row glides.
 func (t table) cell(place engine.Vec2) rect {
 	gap := t.height / 9
-	pitch := (t.area.W + 2*gap) / float32(t.columns)
+	pitch := (t.area.W + 2*gap) / float32(t.columns) // from one column to the next; columns are two gaps apart
 	return rect{
 		X: t.area.X + place.X*pitch,
 		Y: t.area.Y + place.Y*t.height,
@@ -85,7 +92,7 @@ type ranking struct {
 	places [engine.MaxSeats]engine.Vec2 // by seat: the column and line of its row
 }
 
-// drawScores ranks the seats. If not all fit, it shows the leaders and the human.
+// drawScores ranks the seats. If not all fit, it shows the leaders and the human at this window (Hunter.Local).
 func drawScores(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	hunters := engine.ReadResource[Hunters](s)
@@ -101,18 +108,18 @@ func drawScores(s *engine.System) func() {
 		slices.SortStableFunc(r.order, func(a, b *Hunter) int { return cmp.Compare(b.Stash, a.Stash) })
 
 		t := fitTable(layout.Scores, len(r.order), layout.Unit)
-		last := t.columns*t.rows - 1
-		humanIsLast := slices.IndexFunc(r.order, (*Hunter).Local) >= last
+		last := t.columns*t.rows - 1 // the index of the table's last cell
+		humanTakesLast := slices.IndexFunc(r.order, (*Hunter).Local) >= last
 		for rank, h := range slices.Backward(r.order) { // from the last up, so that a rising row is drawn over those that it passes
 			slot := min(rank, last)
 			place := &r.places[h.Seat]
 			target := engine.Vec2{X: float32(slot / t.rows), Y: float32(slot % t.rows)}
-			if place.X != target.X || pause.On() {
+			if place.X != target.X || pause.On() { // a row glides only within its column, and only during play
 				*place = target
 			}
 			*place = place.Lerp(target, min(1, rowGlide*s.Delta()))
 			// If there are too many rows, the last cell goes to the human.
-			if rank < last || h.Local() || rank == last && !humanIsLast {
+			if rank < last || h.Local() || rank == last && !humanTakesLast {
 				drawRow(pen, t.cell(*place), layout.Unit, rank+1, h, rules)
 			}
 		}
@@ -139,12 +146,12 @@ func drawRow(pen render.Pen, row rect, u float32, rank int, h *Hunter, rules *Ru
 	bar.left(h.Stash/rules.Match.Stash).draw(pen, bar.H, render.Material{Fill: h.Color})
 
 	size := clamp(row.H*0.5, 11*u, 17*u)
-	line := float32(0.52)
+	line := float32(0.52) // the middle of the name's line, as a fraction of text's height
 	color := h.Color
 	if !h.Life.Alive() {
 		color = shade(color, 0.65)
 	}
-	indent := engine.Vec2{X: 1.45 * size}
+	indent := engine.Vec2{X: 1.45 * size} // leaves room for the rank
 	if tall {
 		line = 0.22
 		notes := render.TextStyle{Size: 11 * u, Color: muted, VAlign: render.Middle}
@@ -203,7 +210,7 @@ func drawHelp(s *engine.System) func() {
 	}
 }
 
-// drawHints lays hints out in lines within an area, for as long as they fit.
+// drawHints lays hints out in lines, each helpLine high, within an area, for as long as they fit.
 func drawHints(pen render.Pen, area rect, u float32, hints []hint) {
 	style := render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Middle}
 	at := engine.Vec2{Y: helpLine * u * 0.6}

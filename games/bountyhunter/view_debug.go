@@ -17,7 +17,7 @@ import (
 // computer player has two sensors: a fan-shaped radar that finds prizes, and a box ahead of it, the avoider, that finds
 // other players, which are its threats.
 
-const radarSegments = 16
+const radarSegments = 16 // the straight lines that make up the arc of the radar's fan
 
 var (
 	radarColor   = render.RGB(0.4, 0.4, 0.4)
@@ -32,7 +32,7 @@ type Console struct{ io.Writer }
 // drawSensors draws each computer player's debug lines: its radar, its avoider, its threats and its goal.
 func drawSensors(s *engine.System) func() {
 	rules := &engine.ReadResource[Rules](s.Sim()).Computer
-	hunters := engine.ReadResource[Hunters](s)
+	hunters := engine.ReadResource[Hunters](s) // each player's place and state in this frame
 	pen := render.NewCanvas(s).Debug()
 	computers := archetype.NewQuery3[Player, Brain, Avoider](s.Sim())
 	players := archetype.ReadOf[Player](s.Sim())
@@ -47,6 +47,7 @@ func drawSensors(s *engine.System) func() {
 				continue
 			}
 
+			// The radar's fan. heading gives the direction of the vehicle's nose.
 			from := h.At
 			for i := range radarSegments + 1 {
 				offset := (float32(i)/radarSegments - 0.5) * rules.RadarAngle * degree
@@ -56,6 +57,7 @@ func drawSensors(s *engine.System) func() {
 			}
 			pen.Line(from, h.At, 0, radarColor)
 
+			// The avoider's box, which is as wide as the vehicle.
 			ahead := heading(h.Angle).Mul(rules.AvoiderLength)
 			side := engine.Direction(h.Angle).Mul(hullSize / 2.0)
 			left, right := h.At.Sub(side), h.At.Add(side)
@@ -68,7 +70,7 @@ func drawSensors(s *engine.System) func() {
 					pen.Arrow(h.At, hunters.Seats[threat.Seat].At, 0, threatColor)
 				}
 			}
-			switch brain.State.Current {
+			switch brain.State.Current { // its goal is a prize, or its own base
 			case MoveToBounty:
 				pen.Arrow(h.At, brain.Goal, 0, targetColor)
 			case StashBounty:

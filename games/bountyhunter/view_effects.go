@@ -13,21 +13,22 @@ import (
 // This file turns the simulation's events into sparks, ripples and floating numbers. The events, in events.go, tell of
 // players who pick up a prize (a bounty), deposit what they carry, crash, or wrap around the arena. Hunters holds each
 // player's data for this frame, and h.Local reports whether that player is the human at this window.
+// Distances are in world units, and speeds in world units a second. inwards moves a point towards the arena's centre.
 
-// drag is the rate at which an effect loses its speed.
+// drag slows an effect: its speed falls by about a factor of e in 1/drag seconds.
 const drag = 3.5
 
 // Effect is a short-lived entity of the presentation. Nothing in the match can notice it.
 type Effect struct {
 	Velocity  engine.Vec2
 	Growth    float32 // of its scale, in a second
-	Age, Span float32 // seconds
+	Age, Span float32 // how long it has lived, and will live in all, in seconds
 }
 
 // Caption makes an effect a piece of text.
 type Caption struct {
 	Text  string
-	Size  float32
+	Size  float32 // in points, before Layout.Unit scales it to the window
 	Color render.Color
 }
 
@@ -60,7 +61,7 @@ func (fx effects) sparks(at engine.Vec2, n int, speed float32, color render.Colo
 	}
 }
 
-// ripple sends out a ring.
+// ripple sends out a ring, which grows from a quarter of radius to the whole.
 func (fx effects) ripple(at engine.Vec2, radius float32, color render.Color) {
 	const span = 0.45
 	fx.shape(Effect{Growth: 3 / span, Span: span}, at, render.Ring(radius/4, 0.12), color)
@@ -85,7 +86,8 @@ func startEffects(s *engine.System) func() {
 	over := engine.NewReader[Gameover](sim)
 	restores := engine.NewReader[engine.Restored](s)
 	return func() {
-		if drain(restores) { // the waiting events may be from another match, with other seats
+		// After a load or a seek, discard the waiting events: they may be from another match, with other seats.
+		if drain(restores) {
 			drain(collected)
 			drain(deposited)
 			drain(crashed)
@@ -94,6 +96,7 @@ func startEffects(s *engine.System) func() {
 			drain(over)
 		}
 		for event := range collected.All() {
+			// Grade is how rich the bounty was, from 0 to 1. Gain is how much of its value the player had room to carry.
 			fx.sparks(event.At, 8+int(10*event.Grade), 30, bountyColor(event.Bounty))
 			switch h := &hunters.Seats[event.Seat]; {
 			case h.Local() && event.Gain == 0:
@@ -125,7 +128,7 @@ func startEffects(s *engine.System) func() {
 			fx.ripple(event.From, 5, hunters.Seats[event.Seat].Color)
 			fx.ripple(event.To, 8, hunters.Seats[event.Seat].Color)
 		}
-		for event := range possessed.All() {
+		for event := range possessed.All() { // a cheat has given a human this player's vehicle
 			fx.ripple(hunters.Seats[event.Seat].At, 20, white)
 		}
 		for event := range over.All() {
@@ -165,7 +168,7 @@ func ageEffects(s *engine.System) func() {
 			}
 			*position = engine.Position(position.Vec().Add(effect.Velocity.Mul(dt)))
 			effect.Velocity = effect.Velocity.Mul(1 / (1 + drag*dt))
-			if material != nil {
+			if material != nil { // a shape; a caption has neither material nor scale
 				size := 1 + effect.Growth*effect.Age
 				*scale = engine.Scale{X: size, Y: size}
 				material.Fade = effect.faded()

@@ -17,18 +17,18 @@ type Hunters struct{ Seats []Hunter }
 
 // Hunter is a seat as it is drawn.
 type Hunter struct {
-	Player
-	Controller
-	Name  string
-	Color render.Color
+	Player     // its Seat, and its counts of pickups and deaths
+	Controller // its Human is the seat of the person who drives it, or nobody for the computer
+	Name       string
+	Color      render.Color
 
-	Home          engine.Vec2
+	Home          engine.Vec2 // where its stash is
 	At            engine.Vec2 // where the collector is drawn, between its last two ticks
 	Angle         float32
-	Life          Respawn
-	Pocket, Stash float32
-	Possessed     bool // a cheat took it over, and it has done nothing since
-	viewer        int  // the seat of the person at this window
+	Life          Respawn // whether it is alive, and when it returns
+	Pocket, Stash float32 // the value that it carries, and its score
+	Possessed     bool    // a cheat took it over, and it has done nothing since
+	viewer        int     // the seat of the person at this window
 }
 
 // Local reports whether the person at this window drives the collector.
@@ -109,6 +109,7 @@ func markPossessed(s *engine.System) func() {
 			marked[event.Seat] = true
 		}
 
+		// A new match, a load or a seek clears the marks. drain reports whether there were any events.
 		restarted := drain(restarts)
 		restored := drain(restores)
 		if restarted || restored {

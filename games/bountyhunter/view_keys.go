@@ -56,7 +56,7 @@ func readPauseKey(s *engine.System) func() {
 // Escape, from input.State.
 type shortcuts struct {
 	events       engine.Reader[input.Event]
-	settingsPage *SettingsPage
+	settingsPage *SettingsPage // either page, when it is open, is shown in place of the menu
 	networkPage  *NetworkPage
 }
 
@@ -139,8 +139,9 @@ func sendRequests(s *engine.System) func() {
 	network := engine.ReadResource[netplay.Status](s)
 	leave := engine.NewWriter[launcher.Leave](s)
 	return func() {
+		// Two requests are handled here instead. drain consumes the events, and reports whether there were any.
 		if people.Online && drain(quit) {
-			s.Quit() // the others play on
+			s.Quit() // ends only this program, so that the others play on
 		}
 		if network.Ended && drain(restart) {
 			leave.Send(launcher.Leave{}) // the host has gone, so the next match is a local one
@@ -152,7 +153,7 @@ func sendRequests(s *engine.System) func() {
 	}
 }
 
-// send passes each waiting request on to the simulation, as a command.
+// send passes each waiting request on to the simulation, as a command from localSeat, the person at this window.
 func send[T request](s *engine.System, requests engine.Reader[T]) {
 	for r := range requests.All() {
 		s.Command(localSeat, r)

@@ -9,11 +9,11 @@ import (
 // Sizes in points, for a window whose shorter side is designSize.
 const (
 	designSize  = 768
-	boardWidth  = 256 // beside the arena
-	boardHeight = 150 // above it
+	boardWidth  = 256 // the least width of the board (see Layout), when it is beside the arena
+	boardHeight = 150 // and its least height, when it is above
 	padding     = 14
 	clockHeight = 52
-	helpLine    = 26
+	helpLine    = 26 // the height of one line of key help
 )
 
 // Layout is the presentation resource that divides the window between the arena and the board, which holds the
@@ -49,6 +49,7 @@ func (r rect) draw(pen render.Pen, corner float32, material render.Material) {
 // layoutFor puts the board beside the arena or above it, whichever leaves the arena larger.
 func layoutFor(window engine.Vec2) Layout {
 	// In a small window the unit stays at 0.8 for as long as there is room, so that text stays legible.
+	// The room runs out when the shorter side is less than 440 times the unit.
 	short := min(window.X, window.Y)
 	unit := max(short/designSize, min(short/440, 0.8))
 
@@ -57,11 +58,13 @@ func layoutFor(window engine.Vec2) Layout {
 	beside := min(window.X-boardWidth*unit, window.Y) // the arena's side, with the board beside it
 	above := min(window.X, window.Y-boardHeight*unit) // and with the board above it
 	if beside >= above {
+		// The board takes the spare width, up to a limit, and the pair is centred. The help gets three lines.
 		width := min(window.X-beside, 1.3*boardWidth*unit)
 		arena = rect{(window.X - beside - width) / 2, (window.Y - beside) / 2, beside, beside}
 		board = rect{arena.X + beside - padding*unit/2, arena.Y, width + padding*unit/2, beside}.inset(padding * unit)
 		helpHeight *= 3
 	} else {
+		// The board is at least as wide as the arena, and takes the spare height, up to a limit. The pair is centred.
 		width := clamp(1.5*boardWidth*unit, above, window.X)
 		height := min(window.Y-above, 2*boardHeight*unit)
 		arena = rect{(window.X - above) / 2, (window.Y - above + height) / 2, above, above}
@@ -81,6 +84,7 @@ func layOut(s *engine.System) func() {
 	cameras := archetype.NewQuery1[render.Camera](s)
 	return func() {
 		*layout = layoutFor(screen.Size)
+		// The camera's margins are the gaps between the arena and the window's edges.
 		low := layout.Arena.at(0, 0)
 		high := screen.Size.Sub(layout.Arena.at(1, 1))
 		for camera := range cameras.All() {

@@ -11,13 +11,17 @@ import (
 
 // This file draws what covers the arena: the countdown, and the menus for a pause and for the end of a match. A button
 // sends a request, which is an event such as ResumeGame. The menus' shortcut keys are read in view_keys.go. u is the
-// factor that scales all sizes to the window.
+// factor that scales all sizes to the window; it is 1 when the arena is about designSize points across.
+//
+// Places are rects: at(x, y) is the point at those fractions of the width and height, and split cuts off a top part of
+// the given height. Colours such as card, wall and night come from view_palette.go, and shade dims one. A hint is a key
+// binding with a label.
 
-// The sizes of a menu, in points at designSize.
+// The sizes of a menu, in points before they are scaled by u.
 const (
 	menuWidth   = 380
-	menuHeader  = 118
-	menuLine    = 40
+	menuHeader  = 118 // the height of the banner
+	menuLine    = 40  // the height of a button and its gap
 	buttonWidth = 240
 )
 
@@ -26,7 +30,7 @@ func drawCountdown(s *engine.System) func() {
 	match := engine.ReadResource[Match](s.Sim())
 	layout := engine.ReadResource[Layout](s)
 	pen := render.NewCanvas(s).Screen(menuLayer)
-	second := int(s.Timer(1).Length)
+	second := int(s.Timer(1).Length) // in ticks
 	return func() {
 		u := layout.Arena.W / designSize
 		center := layout.Arena.at(0.5, 0.47)
@@ -142,7 +146,7 @@ func showPauseMenu(s *engine.System) func() {
 // showOverMenu shows the winner, and the choices of readOverMenu.
 func showOverMenu(s *engine.System) func() {
 	match := engine.ReadResource[Match](s.Sim())
-	hunters := engine.ReadResource[Hunters](s)
+	hunters := engine.ReadResource[Hunters](s) // each player's name, colour and score (its Stash)
 	keys := keysOf(s)
 	m := newMenus(s)
 	choices := []choice{newChoice[RestartGame](s, &keys.Menu1, "Play again"), newChoice[QuitGame](s, &keys.Menu2, "Quit")}
@@ -150,9 +154,11 @@ func showOverMenu(s *engine.System) func() {
 		outcome Outcome
 		winner  Hunter // part of the key, since a cheat can still change the winner's name
 	}
+	// memo makes the banner again only when the ending, its key, changes.
 	bannerFor := memo(func(e ending) banner { return overBanner(e.outcome, hunters) })
 	return func() {
 		if !m.covered() {
+			// In a draw, Winner is nobody, which is -1, so seat 0 stands in.
 			m.show(bannerFor(ending{match.Outcome, hunters.Seats[max(match.Winner, 0)]}), choices, nil)
 		}
 	}
@@ -189,7 +195,7 @@ func (m menus) show(b banner, choices []choice, hints []hint) {
 	buttons := float32((len(choices) + 2) * menuLine) // the two more are "Play online" and "Settings"
 	height := menuHeader + buttons + 1.5*padding
 	if len(hints) > 0 {
-		height += 3*helpLine + padding
+		height += 3*helpLine + padding // room for three lines of hints
 	}
 
 	center := layout.Arena.at(0.5, 0.5)

@@ -11,9 +11,12 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
+// This file is the page from which a player hosts, joins or leaves a network match. A join code is the text that a host
+// gives to those who may join. The page only sends events, such as launcher.Host, on which the launcher acts.
+
 const (
-	networkWidth = 520 // in points at designSize
-	longestCode  = 400
+	networkWidth = 520 // the page's width in points, before Layout.Unit scales it to the window
+	longestCode  = 400 // the most characters in the fields for a join code and an address
 )
 
 // NetworkPage is the presentation resource of the page for hosting and joining, which is shown in place of the
@@ -32,7 +35,7 @@ type networkMenu struct {
 	gui      *ui.GUI
 	status   *netplay.Status
 	settings *Settings
-	claim    *input.Claim
+	claim    *input.Claim // used here only to reach the clipboard
 	host     engine.Writer[launcher.Host]
 	join     engine.Writer[launcher.Join]
 	leave    engine.Writer[launcher.Leave]
@@ -57,7 +60,7 @@ func showNetwork(s *engine.System) func() {
 	restores := engine.NewReader[engine.Restored](s)
 	keys := keysOf(s)
 	pressed := newShortcuts(s)
-	offline := m.offline
+	offline := m.offline // the method values are made once, so that no frame allocates them
 	online := m.online
 	return func() {
 		// A spectator cannot pause, so the pause key opens this page instead. A player's pages close when
@@ -65,9 +68,10 @@ func showNetwork(s *engine.System) func() {
 		watching := m.status.Online && m.status.Seat == netplay.NoSeat
 		waiting := m.status.Online && !m.status.Playing
 		inMenu := state.Current() == Paused || state.Current() == Over
+		// each passes on keys only while no page is open, so this can open the page but never close it.
 		pressed.each(func(key input.Key) { m.Open = watching && slices.Contains(keys.Pause, key) })
 		settingsPage.Open = settingsPage.Open && inMenu
-		if drain(restores) || !inMenu && !watching {
+		if drain(restores) || !inMenu && !watching { // a load or a seek closes the page too
 			m.Open = false
 		}
 		// Even when it is not open, the page is shown while the match waits to begin, and, unless a menu is up, after
@@ -92,7 +96,7 @@ func showNetwork(s *engine.System) func() {
 // offline describes the page before a network game: how to join one, or host one.
 func (m networkMenu) offline() {
 	gui := m.gui
-	most := min(m.settings.Players, netplay.MaxPlayers) - 1
+	most := min(m.settings.Players, netplay.MaxPlayers) - 1 // the seats besides the host's
 	gui.Heading("Join a friend")
 	gui.Label("Paste their join code with Ctrl+V.")
 	_, entered := gui.TextField("Code", &m.Code, longestCode)
@@ -149,6 +153,8 @@ func (m networkMenu) online() {
 }
 
 // dismissAbsent hands the other seats to the computer when a network game's save is loaded offline.
+// People, in the saved simulation, then still says Online and lists who had seats. The system unseats all of them but
+// localSeat, the person at this window, and seats that person if need be.
 func dismissAbsent(s *engine.System) func() {
 	people := engine.ReadResource[People](s.Sim())
 	network := engine.ReadResource[netplay.Status](s)

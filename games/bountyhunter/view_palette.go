@@ -8,12 +8,12 @@ import (
 )
 
 var (
-	night = render.Hex(0x080b16)
-	card  = render.Hex(0x131a2e)
-	grid  = render.Hex(0x131b33)
-	steel = render.Hex(0x2c3a63)
-	wall  = render.Hex(0xccccff)
-	muted = render.Hex(0x8593b8)
+	night = render.Hex(0x080b16) // the background, and so the arena's floor
+	card  = render.Hex(0x131a2e) // menus, and the rows of the scoreboard
+	grid  = render.Hex(0x131b33) // the lines on the floor
+	steel = render.Hex(0x2c3a63) // outlines and faint marks
+	wall  = render.Hex(0xccccff) // the arena's walls, and some text
+	muted = render.Hex(0x8593b8) // minor text
 	white = render.Hex(0xffffff)
 	gold  = render.Hex(0xffd84a)
 	red   = render.Hex(0xff3b3b)
@@ -36,7 +36,8 @@ func seatColor(seat int) render.Color {
 	if seat < len(chosen) {
 		return render.Hex(chosen[seat])
 	}
-	// Steps of the golden angle give neighbours unlike hues.
+	// Steps of the golden angle give neighbours unlike hues. Red, green and blue are cosines of the hue, a third of a
+	// turn apart.
 	hue := float64(seat) * math.Pi * (3 - math.Sqrt(5))
 	channel := func(third float64) float32 { return float32(0.66 + 0.42*math.Cos(hue-third*2*math.Pi/3)) }
 	return render.RGB(channel(0), channel(1), channel(2))

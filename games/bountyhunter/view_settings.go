@@ -8,7 +8,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
-const settingsWidth = 460 // in points at designSize
+const settingsWidth = 460 // in points, before Layout.Unit scales it to the window
 
 // SettingsPage is the presentation resource that says whether the settings are shown in place of the menu.
 type SettingsPage struct{ Open bool }
@@ -20,11 +20,14 @@ func showSettings(s *engine.System) func() {
 	page := engine.Resource[SettingsPage](s)
 	controls := &engine.Resource[Settings](s).Controls
 	layout := engine.ReadResource[Layout](s)
-	seats := engine.Resource[input.Bindings](s)
-	keep := engine.NewWriter[launcher.Keep](s)
-	restores := engine.NewReader[engine.Restored](s)
-	bindings := controls.Keys.bindings()
-	keys := input.Map{} // holds every binding, so that the GUI can move a key from one to another
+	seats := engine.Resource[input.Bindings](s)      // the keys that drive each seat; localSeat is this window's
+	keep := engine.NewWriter[launcher.Keep](s)       // asks the launcher to save the settings
+	restores := engine.NewReader[engine.Restored](s) // a load or a seek, which closes the page
+	bindings := controls.Keys.bindings()             // for each binding, a label and a pointer to its keys in the settings
+
+	// The GUI edits an input.Map. Every binding is copied into keys and back, with its index standing in for an
+	// action, so that the GUI can move a key from one binding to another.
+	keys := input.Map{}
 	contents := func() {
 		changed := false
 		for i, b := range bindings {
