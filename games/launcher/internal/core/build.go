@@ -21,15 +21,17 @@ func (g *Game) NewApp(o engine.Options) *engine.App {
 	settings := g.Defaults()
 	o.TickRate = cmp.Or(o.TickRate, g.Setup(settings).TickRate)
 	app := engine.New(o)
-	g.simulate(app, settings, false)
+	g.simulate(app, settings, false) // not headless
 	g.preparePresentation(app, settings)
 	g.present(app)
 	return app
 }
 
-// build makes the run's app, and adds the systems of the game and of the features.
+// build makes the run's app, and adds the systems of the game and of the features, which are the launcher's optional
+// parts. The simulation is built from r.Origin, whose seed and settings may be those of a save, a replay or a host.
+// The presentation is built from r.Settings, which are always the player's own.
 func (r *Run) build() {
-	r.Setup = r.Game.Setup(r.Settings)
+	r.Setup = r.Game.Setup(r.Settings) // the window's size, the tick rate and the quick save keys
 	r.App = engine.New(engine.Options{
 		Seed:     r.Origin.Seed,
 		Workers:  int(r.workers.Value),
@@ -47,7 +49,7 @@ func (r *Run) build() {
 	library := asset.Install(r.App)
 	library.Watch(true)
 	library.OnError(func(err error) { r.Complain(Message{Kind: AssetFailed, Err: err}) })
-	r.sendExiting = r.Game.Exiting(r.App.View())
+	r.sendExiting = r.Game.Exiting(r.App.View()) // a writer of the event that tells the presentation that the run is ending
 	r.Game.present(r.App)
 
 	for _, f := range r.Features {
@@ -59,7 +61,8 @@ func (r *Run) build() {
 
 func (g *Game) simulate(app *engine.App, settings Settings, headless bool) {
 	g.Simulate(app, settings, headless)
-	render.DeclareComponents(app) // a headless run has no render.Install to do this
+	// Let saves hold render's components. render.Install would do so, but a headless run does not call it.
+	render.DeclareComponents(app)
 }
 
 func (g *Game) present(app *engine.App) {

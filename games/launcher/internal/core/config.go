@@ -42,7 +42,7 @@ func (p *Program) readConfig() (err error) {
 func (p *Program) configure(base Settings) error {
 	assign(p.bound, base)
 	if p.configPath != "" {
-		lines, err := settings.Decode(p.configPath, p.config, p.bound)
+		lines, err := settings.Decode(p.configPath, p.config, p.bound) // lines has each setting's line number in the file
 		if err != nil {
 			return cli.UsageError{Err: err}
 		}

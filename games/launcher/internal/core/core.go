@@ -36,8 +36,8 @@ type Program struct {
 	Args           []string // those after the program's name
 	Stdout, Stderr io.Writer
 
-	// Personal is set when a player has started the program, so that settings and scores are read from and written to
-	// the user's configuration folder. It is false in a test.
+	// Personal allows the program to use the player's personal files: the settings and scores in the user's
+	// configuration folder. launcher.Main and Play set it. launcher.Run, which tests call, leaves it false.
 	Personal bool
 
 	Options // filled from Args
@@ -64,7 +64,7 @@ func (p *Program) Launch(ctx context.Context) int {
 
 func (p *Program) launch(ctx context.Context) error {
 	p.declareFlags()
-	cli.ReadInDecimal(p.flags.FlagSet)
+	cli.ReadInDecimal(p.flags.FlagSet) // package flag would read 010 as octal
 	err := cli.Parse(p.flags.FlagSet, p.Args)
 	if errors.Is(err, flag.ErrHelp) {
 		p.printHelp()
@@ -76,6 +76,7 @@ func (p *Program) launch(ctx context.Context) error {
 
 	r := p.newRun(ctx, p.bound)
 	r.First = true
+	// Each feature's Check hook rejects flags that do not go together.
 	if err := r.each(func(f Feature) Hook { return f.Check }); err != nil {
 		return err
 	}
@@ -86,6 +87,7 @@ func (p *Program) launch(ctx context.Context) error {
 		return err
 	}
 
+	// Nobody can close a headless run, so -ticks, the game or a feature such as a replay must end it.
 	hasEnd := p.Ticks.Given || p.Game.Over != nil || r.HasOwnEnd
 	switch {
 	case p.printConfig:
@@ -103,7 +105,7 @@ func (p *Program) runAll(r *Run) error {
 	defer p.closeFeatures()
 	for {
 		failure := r.withCleanup(r.run)
-		if !r.IsFollowed(failure) {
+		if !r.IsFollowed(failure) { // no feature asks for another run, or the program was interrupted
 			if failure != nil {
 				return failure
 			}

@@ -14,11 +14,11 @@ func (r *Run) play() (err error) {
 	defer func() { err = r.end(failure) }()
 
 	switch {
-	case r.Visible:
+	case r.Visible: // the window is on a display
 		failure = r.Loop.inRealTime(r.Context, r.Platform.Loop, r.Window)
 	case r.Loop.Rate > 0: // no visible window, but a feature needs real time, as network play does
 		failure = r.Loop.inRealTime(r.Context, r.Platform.Loop, &noDisplay{loop: &r.Loop})
-	default:
+	default: // as fast as possible; an offscreen window, if there is one, still needs the Draw phase
 		failure = r.Loop.flatOut(r.Context, r.Window != nil)
 	}
 	return failure
@@ -35,7 +35,7 @@ func (r *Run) end(failure error) error {
 			failure = errors.Join(failure, f.Stop(r))
 		}
 	}
-	var unwritten error
+	var unwritten error // the errors of the Save and Finish hooks
 	for _, f := range r.Features {
 		if f.Save != nil {
 			unwritten = errors.Join(unwritten, f.Save(r, failure))

@@ -13,7 +13,7 @@ import (
 // Input is a file that a flag names, for reading. Declare it with [Flags.Input].
 type Input struct {
 	Path     string // empty without the flag, and after the first run
-	Database bool   // see [platform.File]
+	Database bool   // it is a save file, which SQLite opens by itself; see [platform.File]
 
 	flag string
 }
@@ -28,7 +28,7 @@ func (in *Input) Wanted() bool { return in.Path != "" }
 // the file needs to be of use.
 type Output struct {
 	Path     string // empty without the flag
-	Database bool   // see [platform.File]
+	Database bool   // it is a save file, which SQLite opens by itself; see [platform.File]
 
 	flag string
 	file platform.Output // nil outside a run
@@ -72,6 +72,7 @@ func (r *Run) openOutputs() error {
 		if err != nil {
 			return err
 		}
+		// Once the program is asked to end, a write that is stuck, as on a pipe that nothing reads, must give up.
 		stopWatching := context.AfterFunc(r.Context, o.file.Hurry)
 		r.Defer(func() error {
 			stopWatching()

@@ -13,7 +13,7 @@ const maxWorkers = 1024
 // Options holds the values of the core's own flags. Each [Feature], and the game, declares further flags.
 type Options struct {
 	Headless, JSON bool
-	Ticks, Seed    cli.Number
+	Ticks, Seed    cli.Number // a Number knows its range, and whether the flag was given
 
 	workers                    cli.Number
 	syncTest, checked          bool
@@ -82,7 +82,9 @@ func (p *Program) Given(name string) (given bool) {
 }
 
 func (p *Program) printHelp() {
-	p.declareFlags() // afresh, since package flag cannot describe a flag that cli.ReadInDecimal has changed
+	// Start with a new set. launch has had cli.ReadInDecimal replace the values of the old set's integer flags, to stop
+	// 010 being read as octal, and package flag cannot describe those values.
+	p.declareFlags()
 	fmt.Fprintf(p.Stdout, "Usage: %s [flags]\n\n", p.Game.Name)
 	p.flags.SetOutput(p.Stdout)
 	p.flags.PrintDefaults()

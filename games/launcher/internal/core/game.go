@@ -12,21 +12,22 @@ import (
 // Settings is a pointer to a value of the game's own settings type, which only package launcher knows.
 type Settings = any
 
-// Game is launcher.Game without its type parameter. The fields are described there.
+// Game is what a game tells the launcher about itself. It is launcher.Game, which describes the fields in full,
+// without the type parameter for the settings.
 // Of its functions, only Present, Seats, Over and Result may be nil.
 type Game struct {
 	Name, Title string
 	Assets      fs.FS
 
-	Defaults func() Settings // returns a new value each time
-	Flags    func(flags *flag.FlagSet, settings Settings)
+	Defaults func() Settings                              // returns a new value each time
+	Flags    func(flags *flag.FlagSet, settings Settings) // binds the game's own flags to fields of settings
 	Validate func(settings Settings) error
 	Setup    func(settings Settings) Setup
-	Simulate func(app *engine.App, settings Settings, headless bool)
-	Present  func(app *engine.App)
-	Seats    func(settings Settings) int
-	Over     func(app *engine.App) bool
-	Result   func(app *engine.App) any
+	Simulate func(app *engine.App, settings Settings, headless bool) // builds the simulation
+	Present  func(app *engine.App)                                   // builds the presentation: what is shown and heard
+	Seats    func(settings Settings) int                             // how many players a match has room for
+	Over     func(app *engine.App) bool                              // whether a headless run should stop
+	Result   func(app *engine.App) any                               // the outcome, for the summary that is printed at exit
 
 	// Resource returns the presentation's resource of the settings type.
 	Resource func(app *engine.App) Settings

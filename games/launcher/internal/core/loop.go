@@ -31,11 +31,11 @@ type Loop struct {
 
 	app       *engine.App
 	limit     cli.Number // the value of -ticks: the tick at which to stop
-	afterStep func()
-	reported  time.Time // when Progress was last due
+	afterStep func()     // called after each tick or frame
+	reported  time.Time  // when Progress was last due
 }
 
-// Controller wraps the app's frames. The inspector implements it, in order to pause and rewind.
+// Controller wraps the app's frames. The inspector, a debugging tool, implements it, in order to pause and rewind.
 type Controller interface {
 	Frame(elapsed time.Duration) error
 	Done() bool
@@ -78,7 +78,7 @@ func (l *Loop) flatOut(ctx context.Context, draw bool) error {
 	step := l.app.Tick
 	if draw {
 		// A frame draws a point between the last two ticks. Starting just short
-		// of a whole tick makes that point the tick which the frame has run.
+		// of a whole tick (by 1 ns) makes that point the tick which the frame has run.
 		if err := l.app.Frame(l.app.Period() - 1); err != nil {
 			return err
 		}
@@ -105,9 +105,11 @@ type display interface {
 	Minimized() bool
 }
 
-// inRealTime shows frames at the display's rate, and at least one. platformLoop calls the function for each frame.
+// inRealTime shows frames at the display's rate, and always at least one frame. platformLoop calls its argument once
+// for each frame. That function returns how many frames a second it wants, and whether the loop is done.
 func (l *Loop) inRealTime(ctx context.Context, platformLoop func(platform.Frame), window display) (err error) {
-	// One frame may run several ticks, so the limit is checked before each.
+	// One frame may run several ticks, so the limit is checked before each. A driver wraps every tick, which runs
+	// only if the driver calls step.
 	l.app.AddDriver(func(inputs []engine.Input, step func([]engine.Input) error) error {
 		if l.AtLimit() {
 			return nil

@@ -7,19 +7,20 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-// Message is a line that the launcher draws over the game. It has the fields of launcher.Message, which describes them.
+// Message is a line that the launcher draws over the game. It has the fields of launcher.Message, which describes
+// them in full. A game may reword or restyle a message, so the facts behind the text come with it.
 type Message struct {
-	Kind string
+	Kind string // one of the constants below
 	Text string
 
 	Style      render.TextStyle
 	Background render.Material
 
-	Slot             string
-	Err              error
-	Waiting          int
-	Position, Length time.Duration
-	Speed            float64
+	Slot             string        // the name of the save that the message is about
+	Err              error         // the cause of a failure
+	Waiting          int           // how many players a network match still waits for
+	Position, Length time.Duration // of a replay
+	Speed            float64       // of a replay; 1 is real time
 }
 
 // The kinds of message that a game can tell apart. Package launcher describes them.
@@ -34,12 +35,12 @@ const (
 	ListFailed   = "list failed"
 
 	AssetFailed     = "asset failed"
-	KeepFailed      = "keep failed"
+	KeepFailed      = "keep failed" // the file of the player's settings or scores could not be read or written
 	RecordingFailed = "recording failed"
 
 	Joining       = "joining"
 	Waiting       = "waiting"
-	Stalled       = "stalled"
+	Stalled       = "stalled" // the match is waiting for another player's input
 	Spectating    = "spectating"
 	MatchEnded    = "match ended"
 	NetworkNews   = "network news"

@@ -51,6 +51,8 @@ func (o *Origin) Text() (string, error) {
 	return text.String(), err
 }
 
+// findOrigin starts r.Origin from the player's own settings and flags, and then lets each feature's Origin hook,
+// such as that of -load, change it.
 func (r *Run) findOrigin() error {
 	r.Origin = Origin{Settings: r.Settings, Headless: r.Headless, Seed: r.Seed.Value}
 	if !r.Seed.Given {
@@ -116,6 +118,7 @@ func (r *Run) WarnOfIgnoredFlags(reason string) {
 	}
 }
 
+// ignoredFlags returns the names of the given flags whose values the adopted settings override.
 func (r *Run) ignoredFlags() (names []string) {
 	var own, adopted strings.Builder
 	err := errors.Join(settings.Write(&own, r.Settings), settings.Write(&adopted, r.Origin.Settings))

@@ -7,7 +7,8 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
 
-// printSettings implements -print-config. It prints the settings that the simulation would have.
+// printSettings implements -print-config. It prints the settings that the simulation would have. Those are the
+// run's Origin: the player's own, unless the flags name a save, a replay or a host that brings others.
 func (r *Run) printSettings() error {
 	if err := r.findOrigin(); err != nil {
 		return err

@@ -37,19 +37,19 @@ type Run struct {
 
 	// The core fills in these fields as the run goes on.
 	Origin       Origin // the seed, settings and stored state that the simulation is built from
-	Setup        Setup
+	Setup        Setup  // the game's window size, tick rate and quick save keys
 	App          *engine.App
 	LiveSettings Settings        // the presentation's resource, which menus change; nil if nothing is drawn
 	Window       platform.Window // nil if nothing is drawn
 	Visible      bool            // the window is on a display
 	Loop         Loop
-	Notice       Notice
+	Notice       Notice // the message that is shown over the game for a while
 
 	stderr      *interruptibleWriter // the writer that Log wraps
 	accepted    bool                 // the run has passed every check, and reached its loop
-	deferred    []func() error
-	sendExiting func(struct{})
-	summary     []byte // as it will be printed
+	deferred    []func() error       // see Defer
+	sendExiting func(struct{})       // sends launcher.Exiting to the presentation; nil if nothing is drawn
+	summary     []byte               // as it will be printed
 }
 
 // Playback is a replay's player, as far as other features need it. Positions are in ticks from the replay's start.
@@ -66,14 +66,15 @@ func (p *Program) newRun(ctx context.Context, settings Settings) *Run {
 // Interrupted reports whether the program has been asked to end, as by Ctrl-C.
 func (r *Run) Interrupted() bool { return r.Context.Err() != nil }
 
-// IsFollowed reports whether another run follows this one, if it ends with the given failure or with nil.
+// IsFollowed reports whether the program will start another run after this one, as when a menu joins a network match.
+// failure is the error with which this run ends, or nil. No run follows once the program is interrupted.
 func (r *Run) IsFollowed(failure error) bool {
 	return !r.Interrupted() && r.WantsNext != nil && r.WantsNext(failure)
 }
 
 // next makes the run that follows this one. It begins with the settings as the menus have left them.
 func (r *Run) next(failure error) *Run {
-	r.dropUsedFiles()
+	r.dropUsedFiles() // so that the next run does not read the same inputs, or overwrite a network match's outputs
 	settings := r.Settings
 	if r.LiveSettings != nil {
 		settings = r.LiveSettings
@@ -139,7 +140,7 @@ func (r *Run) run() (err error) {
 		return err
 	}
 	if !r.Seed.Given && !r.Origin.adopted {
-		r.Say("seed %d", r.Origin.Seed)
+		r.Say("seed %d", r.Origin.Seed) // it was chosen at random, not given by a flag or taken from a file or a host
 	}
 
 	r.Defer(r.closeApp)
@@ -204,7 +205,8 @@ func (r *Run) start() error {
 		return err
 	}
 
-	// A state that cannot be hashed is refused now, rather than after the whole run.
+	// The summary that is printed at exit includes a hash of the state. A state that cannot be hashed is refused now,
+	// rather than after the whole run.
 	if r.HasSummary() {
 		if _, err := r.App.Hash(); err != nil {
 			return err

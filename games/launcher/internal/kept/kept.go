@@ -19,10 +19,10 @@ import (
 const settingsName = "settings"
 
 type feature struct {
-	requests core.Source[struct{}] // launcher.Keep
+	requests core.Source[struct{}] // makes readers of launcher.Keep events
 
 	folder   string        // empty if this program keeps nothing
-	settings settings.Kept // read once, before the first run
+	settings settings.Kept // the settings' file, which is read once, before the first run
 	values   []keptValue   // the present run's remembered resources and settings
 }
 
@@ -34,7 +34,8 @@ type keptValue struct {
 	failure  string // the latest write's error, so that it is reported only once; empty after a success
 }
 
-// New returns the feature. It belongs first in the list, since the others need the settings that it reads.
+// New returns the feature. It belongs first in the program's list of features, since the others need the settings that
+// it reads. In each run the launcher calls open before it builds the app, attach as it does so, and prepare afterwards.
 func New(requests core.Source[struct{}]) core.Feature {
 	f := &feature{requests: requests}
 	return core.Feature{Open: f.open, Attach: f.attach, Prepare: f.prepare}
@@ -46,7 +47,7 @@ func (f *feature) path(name string) string { return filepath.Join(f.folder, name
 // them. Those two have already been validated, so a failure here is blamed on the kept file. Tests, headless runs and
 // replays keep nothing.
 func (f *feature) open(r *core.Run) error {
-	if !r.First || !r.Personal || r.Headless || r.Replaying {
+	if !r.First || !r.Personal || r.Headless || r.Replaying { // Personal is false in a test
 		return nil
 	}
 	folder, err := r.Platform.Folder(r.Game.Name)
@@ -89,6 +90,7 @@ func (f *feature) prepare(r *core.Run) error {
 		each.set(stored)
 		f.values = append(f.values, keptValue{name: each.name, resource: each.resource, file: file})
 	}
+	// LiveSettings is the presentation's copy of the settings, which menus change.
 	f.values = append(f.values, keptValue{name: settingsName, resource: r.LiveSettings, file: &f.settings})
 
 	for _, v := range f.values {

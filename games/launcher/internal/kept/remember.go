@@ -28,6 +28,7 @@ type rememberedResource struct {
 // each write, to combine the new value with the one that the file holds.
 func Remember(app *engine.App, name string, resource any, merge func(value, stored any)) {
 	all := engine.Resource[remembered](app.View())
+	// settingsName is the name of the file that holds the player's settings, in the same folder.
 	taken := name == settingsName || slices.ContainsFunc(all.list, func(other rememberedResource) bool { return other.name == name })
 	resourceType := reflect.TypeOf(resource).Elem()
 	if taken || !plainName.MatchString(name) || resourceType.Kind() != reflect.Struct {

@@ -13,7 +13,7 @@ import (
 // status bar.
 
 const (
-	seekTime     = 5 * time.Second
+	seekTime     = 5 * time.Second // how far an arrow key seeks
 	slowestSpeed = 1.0 / 16
 	fastestSpeed = 16
 
@@ -31,10 +31,10 @@ func (f *feature) attachKeys(r *core.Run) {
 
 // controls is the state of the system behind a replay's keys.
 type controls struct {
-	*playback
-	stride int // the ticks in seekTime
-	speed  float64
-	paused bool
+	*playback     // gives player, which plays the replay, and last, the furthest position shown, in ticks
+	stride    int // the ticks in seekTime
+	speed     float64
+	paused    bool
 }
 
 func (c *controls) system(s *engine.System) func() {
@@ -78,7 +78,8 @@ func (c *controls) system(s *engine.System) func() {
 }
 
 // seekBy moves the playback by a number of ticks, backwards if that is negative. The seek is put off until the phase
-// has ended, since no system may run while the app is restored.
+// has ended, since no system may run while the app is restored. withoutQuitting stops it short of a tick in
+// which the recorded game quits, which would close the window.
 func (c *controls) seekBy(s *engine.System, ticks int) {
 	s.Afterwards(func(app *engine.App) error {
 		position := min(c.player.Position()+ticks, c.last)

@@ -36,7 +36,7 @@ func (f *feature) openReplay(r *core.Run) error {
 	f.playback = p
 	r.Origin.Restore = func() error { return p.play(r) }
 
-	if warning := p.replay.Foreign(); warning != "" {
+	if warning := p.replay.Foreign(); warning != "" { // it was recorded on another kind of machine or build
 		r.Warn("%s", warning)
 	}
 	if p.replay.CutOff {
@@ -66,7 +66,7 @@ func (p *playback) open(r *core.Run) error {
 	if p.replay.Game != r.Game.Name {
 		return fmt.Errorf("it belongs to the game %q, not %q", p.replay.Game, r.Game.Name)
 	}
-	return r.Adopt(p.replay.Settings, p.replay.Seed, p.replay.TickRate)
+	return r.Adopt(p.replay.Settings, p.replay.Seed, p.replay.TickRate) // in place of the player's own
 }
 
 // play puts the replay's first state into the app, and has the replay drive it.
@@ -97,6 +97,7 @@ func (p *playback) chooseEnd(r *core.Run) {
 		r.Loop.Over = func(*engine.App) bool { return p.player.Done() }
 		return
 	}
+	// A driver wraps every tick, which runs only if the driver calls step.
 	r.App.AddDriver(func(inputs []engine.Input, step func([]engine.Input) error) error {
 		if p.player.Position() >= p.last {
 			return nil
