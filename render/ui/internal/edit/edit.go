@@ -1,7 +1,8 @@
 // Package edit is one line of text with a caret and a selection.
 //
 // Places are byte offsets, and always lie between grapheme clusters, so that an accented
-// letter or a flag is never split by a move, a deletion or the limit.
+// letter or a flag is never split by a move, a deletion or the limit on length.
+// A "character" here is one such cluster.
 package edit
 
 import (
@@ -17,13 +18,13 @@ import (
 type Line struct {
 	Text          string
 	Caret, Anchor int
-	Limit         int // in code points
+	Limit         int // the longest that Insert lets Text become, in code points
 }
 
 // Characters yields the offset and the text of each grapheme cluster.
 func Characters(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		for at, state := 0, -1; at < len(text); {
+		for at, state := 0, -1; at < len(text); { // -1 is uniseg's state at the start of a text
 			var cluster string
 			cluster, _, _, state = uniseg.FirstGraphemeClusterInString(text[at:], state)
 			if !yield(at, cluster) {
@@ -71,7 +72,7 @@ func (l *Line) After(word bool) int {
 
 // SelectWord selects the word that the caret touches, or else the next one.
 func (l *Line) SelectWord() {
-	l.Caret = l.Before(false)
+	l.Caret = l.Before(false) // step back first, so that a caret at a word's end selects that word
 	l.Caret = l.After(true)
 	l.Anchor = l.Before(true)
 }
@@ -96,9 +97,9 @@ func (l *Line) Insert(text string) {
 	from, to := l.Selection()
 	room := l.Limit - utf8.RuneCountInString(l.Text[:from]) - utf8.RuneCountInString(l.Text[to:])
 	var fits strings.Builder
-	for _, c := range Characters(strings.Trim(text, "\r\n\t\uFEFF")) {
+	for _, c := range Characters(strings.Trim(text, "\r\n\t\uFEFF")) { // U+FEFF is a byte-order mark
 		switch r, _ := utf8.DecodeRuneInString(c); {
-		case strings.ContainsRune("\r\n\t\u0085\u2028\u2029", r):
+		case strings.ContainsRune("\r\n\t\u0085\u2028\u2029", r): // the last three are Unicode's other line breaks
 			c = " "
 		case unicode.IsControl(r):
 			continue
