@@ -30,7 +30,7 @@ type Kind uint8
 // The kinds.
 const (
 	Ordinary Kind = iota // a number, a string, a struct, a collection, a pointer or an interface
-	Entity               // an archetype.Entity: one value, which a clone redirects
+	Entity               // an archetype.Entity: one value, which cloning may change to the ID of that entity's clone
 	Buffer               // an archetype.Buffer: a list, whose three fields are its length, inline items and heap items
 	Zone                 // a *time.Location, which is compared by address, and so is never duplicated
 	Interned             // a unique.Handle, which is never duplicated for the same reason
@@ -41,10 +41,13 @@ const (
 type Field struct {
 	reflect.StructField
 
-	Transient bool     // `colonnade:"transient"`: not hashed, saved or inspected, and zero in a copy
-	Link      bool     // `colonnade:"link"` or `colonnade:"link,despawn"`; it counts only among a component's own fields
-	Despawns  bool     // `colonnade:"link,despawn"`
-	OldNames  []string // `was:"HP,Life"`
+	Transient bool // `colonnade:"transient"`: not hashed, saved or inspected, and zero in a copy
+
+	// Link is set by `colonnade:"link"` or `colonnade:"link,despawn"`. A link names another entity, and its component
+	// is removed when that entity is despawned. The tag counts only among a component's own fields.
+	Link     bool
+	Despawns bool     // `colonnade:"link,despawn"`: the link's owner is despawned with the entity that it names
+	OldNames []string // `was:"HP,Life"`: the field's former names, under which older saves hold it
 
 	// TagError is set if the colonnade tag means nothing here. The field is then treated as if it had no tag.
 	TagError error
@@ -72,8 +75,8 @@ const tagKey = "colonnade"
 
 // Two tags describe a whole struct, from its first field.
 const (
-	handleTag = "handle"
-	sharedTag = "shared"
+	handleTag = "handle" // the struct is an ID, as an archetype.Entity is, which cloning may change
+	sharedTag = "shared" // see Class.Shared
 )
 
 func firstFieldHasTag(t reflect.Type, tag string) bool {
@@ -107,7 +110,7 @@ func readTags(field reflect.StructField) Field {
 
 	tag, tagged := field.Tag.Lookup(tagKey)
 	switch {
-	case !tagged, tag == handleTag, tag == sharedTag && field.Index[0] == 0:
+	case !tagged, tag == handleTag, tag == sharedTag && field.Index[0] == 0: // valid, but says nothing of the field itself
 	case tag == "transient":
 		f.Transient = true
 	case tag == "link":

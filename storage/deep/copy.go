@@ -8,7 +8,8 @@ import (
 
 // This file makes deep copies. It first assigns a value, which gives a shallow copy, and then replaces each pointer,
 // slice, map and interface in the copy with a copy of its own. A type's Plan lists those parts, as steps. A handle is
-// an entity ID inside a value, which a clone may need to point at another entity.
+// an entity ID inside a value, which a clone may need to point at another entity. A plan is "shallow" if the
+// assignment alone makes a complete copy.
 
 // reference identifies what a pointer, slice or map refers to. Its length is 1 for a pointer, and -1 for a map.
 type reference struct {
@@ -48,8 +49,8 @@ type unfinished struct {
 	values unsafe.Pointer // the first value, or the new map
 	n      int
 
-	mapStep  *step // nil unless the work is a map
-	original unsafe.Pointer
+	mapStep  *step          // nil unless the work is a map
+	original unsafe.Pointer // the map to copy from
 }
 
 // Reset forgets what has been copied.
@@ -76,7 +77,7 @@ func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
 // assign makes shallow copies of n values.
 func (p *Plan) assign(dst, src unsafe.Pointer, n int) {
 	switch {
-	case !p.pointers:
+	case !p.pointers: // the garbage collector need not see these bytes move
 		size := uintptr(n) * p.size
 		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
 	case n == 1: // SliceAt would allocate
@@ -124,7 +125,7 @@ func (c *Copier) unshare(p *Plan, values unsafe.Pointer, n int) error {
 // unshareStep turns one part of a shallow copy, which is at the given address, into a deep copy.
 func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 	switch s.kind {
-	case transientStep:
+	case transientStep: // a field tagged `colonnade:"transient"`
 		valueAt(s.typ, at).SetZero()
 	case handleStep:
 		c.Redirect(at)
@@ -140,7 +141,7 @@ func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 		return c.cloneMap(s, at)
 	case interfaceStep:
 		return c.cloneBoxed(valueAt(s.typ, at), p.cloning)
-	case bytesStep, stringStep, zoneStep, internedStep:
+	case bytesStep, stringStep, zoneStep, internedStep: // plain or immutable data, which the assignment has copied
 	}
 	return nil
 }
@@ -176,6 +177,7 @@ func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
 
 // fillMap puts deep copies of the map src's entries in the map dst.
 func (c *Copier) fillMap(s *step, dst, src unsafe.Pointer) error {
+	// A map is one pointer, so the addresses of dst and src serve as the addresses of map variables.
 	clone := valueAt(s.typ, unsafe.Pointer(&dst))
 	entries := valueAt(s.typ, unsafe.Pointer(&src)).MapRange()
 	key := reflect.New(s.key.typ)
@@ -194,7 +196,8 @@ func (c *Copier) fillMap(s *step, dst, src unsafe.Pointer) error {
 	return nil
 }
 
-// cloneBoxed replaces what an interface holds with a deep copy.
+// cloneBoxed replaces what an interface holds with a deep copy. cloning says whether the content's plan
+// comes from [ForCloning] or from [For].
 func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 	if box.IsNil() {
 		return nil

@@ -11,7 +11,9 @@ import (
 )
 
 // This file hashes values deeply. A type's Plan lists the parts of a value, as steps, and the Hasher adds each part in
-// turn, following pointers, slices, maps and interfaces.
+// turn, following pointers, slices, maps and interfaces. A plan is "cyclic" if its type is recursive or reaches an
+// interface or a recursive type, so that a value may lead into a cycle. A reference is the address, length and type of
+// what a pointer, slice or map refers to; a map's length is -1.
 
 // Hasher computes a 64-bit digest that is the same in every process. It detects
 // accidents, and is no defence against an adversary. The zero value is ready to use.
@@ -19,7 +21,7 @@ type Hasher struct {
 	state   uint64
 	visited map[reference]int // the visit number, from 1, of each reference that may be part of a cycle
 	depth   int               // the current depth of recursion
-	later   []unfinished      // the work that lay deeper than maxNesting
+	later   []unfinished      // the values that lay deeper than maxNesting, which Values adds last
 }
 
 // Uint64 adds one word. Each round is a bijection of the state, so a change to
@@ -30,7 +32,7 @@ func (h *Hasher) Uint64(word uint64) {
 	h.state = (x^x>>32)*golden + 1
 }
 
-// Sum returns the digest so far.
+// Sum returns the digest so far. It mixes the state with two rotations of itself, to spread its bits.
 func (h *Hasher) Sum() uint64 {
 	return h.state ^ bits.RotateLeft64(h.state, 29) ^ bits.RotateLeft64(h.state, 47)
 }
@@ -105,7 +107,7 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 		h.String((*(**time.Location)(at)).String())
 	case arrayStep:
 		return h.values(s.elem, at, s.typ.Len())
-	case pointerStep, internedStep:
+	case pointerStep, internedStep: // an interned value is a unique.Handle, which holds one pointer
 		if target := *(*unsafe.Pointer)(at); target != nil {
 			return h.referred(s.elem, target, 1)
 		}
@@ -117,7 +119,7 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 		return h.mapEntries(s, valueAt(s.typ, at))
 	case interfaceStep:
 		return h.boxed(valueAt(s.typ, at))
-	case transientStep, handleStep:
+	case transientStep, handleStep: // a transient field is not hashed, and only plans for cloning have handle steps
 	}
 	return nil
 }
@@ -165,7 +167,7 @@ func (h *Hasher) mapEntries(s *step, m reflect.Value) error {
 		value.Elem().SetIterValue(it)
 		var own Hasher
 		var waiting unsafe.Pointer
-		// Only an interface can make Values fail. Keys have none, and a value that has one is cyclic.
+		// Only an interface can make Values fail. For refuses keys that hold one, and a value that has one is cyclic.
 		_ = own.Values(s.key, key.UnsafePointer(), 1)
 		if s.elem.cyclic {
 			waiting = value.UnsafePointer()

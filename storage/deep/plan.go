@@ -38,9 +38,9 @@ const (
 	zoneStep     // a *time.Location
 	internedStep // a unique.Handle
 
-	transientStep
-	handleStep // an entity, in a plan for cloning
-	arrayStep  // an array that is more than plain bytes
+	transientStep // a field tagged `colonnade:"transient"`
+	handleStep    // an entity, in a plan for cloning
+	arrayStep     // an array that is more than plain bytes
 	pointerStep
 	sliceStep
 	mapStep
@@ -99,7 +99,7 @@ func planFor(t reflect.Type, cloning bool) (*Plan, error) {
 // builder makes the plans for one type and all the types that it reaches.
 type builder struct {
 	plans   map[reflect.Type]*Plan // includes the plans that are still being built
-	keys    []mapKey
+	keys    []mapKey               // of every map met, for planFor to check at the end
 	cloning bool
 }
 
@@ -109,6 +109,7 @@ type mapKey struct {
 	path string
 }
 
+// plan returns t's plan, and builds it if this builder has not met t. The path names t's place in errors.
 func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 	if p, ok := b.plans[t]; ok {
 		return p, nil
@@ -140,7 +141,7 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 // add appends the steps for a t that lies at offset in p's type. The path names that part in errors.
 func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err error) {
 	class := Classify(t)
-	if b.cloning && class.Shared {
+	if b.cloning && class.Shared { // with no step, the clone keeps what assignment gave it: the original's data
 		return nil
 	}
 
@@ -172,7 +173,7 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 			return nil
 		}
 		s.elem, err = b.plan(t.Elem(), path+"[]")
-		if err == nil && !s.elem.dense() {
+		if err == nil && !s.elem.dense() { // otherwise s.kind stays at its zero value, bytesStep
 			s.kind = arrayStep
 		}
 	case kind == reflect.Map:
