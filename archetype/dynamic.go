@@ -21,7 +21,8 @@ type ComponentInfo struct {
 
 // Dynamic reaches any component of any entity without knowing its type, for tools such as
 // editors. Its changes are queued, tracked and observed like those of a [Handle]. Since
-// its arguments may come from a person, it returns errors where a handle would panic.
+// its arguments may come from a person, it returns errors where a handle would panic. A write
+// in a read-only scope still panics.
 type Dynamic struct{ scope *scope }
 
 // DynamicOf returns a Dynamic to keep. In a read-only scope it can only read.

@@ -96,7 +96,7 @@ func (s *Snapshot) encode() ([]byte, error) {
 	}
 	for _, v := range world.Variables {
 		if !v.Declared {
-			continue // names has made sure that an undeclared variable is zero
+			continue // s.names has checked that an undeclared variable is zero
 		}
 		saved := archive.Variable{Name: v.Name, Zero: v.Zero}
 		if saved.Type, saved.Data, err = e.Encode(v.Value); err != nil {

@@ -46,10 +46,10 @@ func NewInterpolator(s *System) Interpolator {
 // when [Transforms.Value] would. It turns the shorter way, and leaves scale as it is. An
 // entity that has just appeared, teleported or changed parent is drawn at its present pose.
 func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
-	h := m.app.poses.hierarchy
-	local, found := h.local(e)
+	hierarchy := m.app.poses.hierarchy
+	local, found := hierarchy.local(e)
 	if !found {
-		_, found = h.links.Target(e) // having a parent is enough
+		_, found = hierarchy.links.Target(e) // having a parent is enough
 	}
 	return m.Place(e, local), found
 }
@@ -65,21 +65,20 @@ func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
 
 // placeLinked is Place in a world that has had children.
 func (m Interpolator) placeLinked(e archetype.Entity, local Transform) Transform {
-	h := m.app.poses
-	// h.links holds the past parents, h.hierarchy.links the present ones, and h.drawn where each parent is drawn.
+	history := m.app.poses
 	var pastParent archetype.Entity
-	if link := h.links.find(e); link != nil && link.serial == h.serial {
+	if link := history.pastParents.find(e); link != nil && link.serial == history.serial {
 		pastParent = link.parent
 	}
-	parent, child := h.hierarchy.links.Target(e)
-	if parent == pastParent {
+	parent, hasParent := history.hierarchy.links.Target(e)
+	if parent == pastParent { // a past pose that was relative to another parent is of no use
 		local.Position, local.Angle = m.between(e, local.Position, local.Angle)
 	}
-	if !child {
+	if !hasParent {
 		return local
 	}
-	m.placeParents() // in case the caller is not the system that made the interpolator
-	return h.drawn.find(parent).place(local)
+	m.placeParents()                               // in case the caller is not the system that made the interpolator
+	return history.drawn.find(parent).place(local) // drawn holds where each parent is drawn in this frame
 }
 
 // between interpolates from e's pose before the latest tick to the given one. Both are relative to its parent.
@@ -89,11 +88,11 @@ func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) 
 	if past == nil || a.poses.before != a.clock.tick { // before is the tick that the recorded poses precede
 		return position, angle
 	}
-	return past.position.Lerp(position, a.alpha), turnedSince(past.angle, angle, a.alpha)
+	return past.position.Lerp(position, a.alpha), lerpAngle(past.angle, angle, a.alpha)
 }
 
-// turnedSince interpolates between two angles, the shorter way round.
-func turnedSince(past, angle, alpha float32) float32 {
+// lerpAngle interpolates between two angles, the shorter way round.
+func lerpAngle(past, angle, alpha float32) float32 {
 	turn := angle - past
 	if turn > math.Pi || turn < -math.Pi {
 		turn = float32(math.Remainder(float64(turn), 2*math.Pi))
@@ -138,7 +137,7 @@ func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entit
 	for i, e := range entities {
 		if index := int(e.Index()); index < len(poses) {
 			if past := &poses[index]; past.entity == e && past.serial == serial {
-				drawn[i].Angle = turnedSince(past.angle, drawn[i].Angle, alpha)
+				drawn[i].Angle = lerpAngle(past.angle, drawn[i].Angle, alpha)
 			}
 		}
 	}
@@ -156,12 +155,12 @@ func (m Interpolator) pastPoses() []pastPose {
 
 // keepDetached undoes the interpolation of entities that lost their parent in the latest tick, since their past pose
 // is relative to that parent. own holds their present values.
-func keepDetached[T any](h *poseHistory, drawn []T, entities []archetype.Entity, own []T) {
-	if len(h.links) == 0 {
+func keepDetached[T any](history *poseHistory, drawn []T, entities []archetype.Entity, own []T) {
+	if len(history.pastParents) == 0 {
 		return
 	}
 	for i, e := range entities {
-		if link := h.links.find(e); link != nil && link.serial == h.serial && !link.parent.IsZero() {
+		if link := history.pastParents.find(e); link != nil && link.serial == history.serial && !link.parent.IsZero() {
 			drawn[i] = own[i]
 		}
 	}
@@ -169,22 +168,26 @@ func keepDetached[T any](h *poseHistory, drawn []T, entities []archetype.Entity,
 
 // placeParents works out where every parent is drawn, once in a phase.
 func (m Interpolator) placeParents() {
-	h := m.app.poses
+	history := m.app.poses
 	phase := m.app.presented // counts the presentation's phases, and so identifies the running one
-	if h.phase == phase {
+	if history.phase == phase {
 		return
 	}
-	h.phase = phase
-	h.nested = h.nested || len(h.links) > 0 || h.hierarchy.children.Count() > 0
-	for link := range h.hierarchy.children.All() {
+	history.phase = phase
+	history.nested = history.nested || len(history.pastParents) > 0 || history.hierarchy.children.Count() > 0
+	for link := range history.hierarchy.children.All() {
 		// Collect the ancestors that have not been placed yet, and then place them from the top down.
-		h.path = h.path[:0]
-		for e := link.Parent; !e.IsZero() && h.drawn.make(e).phase != phase; e, _ = h.hierarchy.links.Target(e) {
-			h.path = append(h.path, e)
+		history.path = history.path[:0]
+		for e := link.Parent; !e.IsZero(); e, _ = history.hierarchy.links.Target(e) {
+			entry := history.drawn.make(e) // adds an entry for e if there is none
+			if entry.phase == phase {
+				break
+			}
+			history.path = append(history.path, e)
 		}
-		for _, e := range slices.Backward(h.path) {
+		for _, e := range slices.Backward(history.path) {
 			at, _ := m.Value(e)
-			*h.drawn.find(e) = drawnFrame{parentFrameOf(at), phase}
+			*history.drawn.find(e) = drawnFrame{parentFrameOf(at), phase}
 		}
 	}
 }

@@ -12,14 +12,14 @@ import (
 // poseHistory is every simulated entity's pose before the latest tick. It belongs
 // to the presentation, so interpolating adds nothing to the simulated state.
 type poseHistory struct {
-	hierarchy *hierarchy                            // reads the simulation's present transforms and parents
-	placed    *archetype.Query2[Position, Rotation] // Rotation is optional
-	turned    *archetype.Query1[Rotation]           // entities with no Position, such as a pivot in a hierarchy
-	teleports Reader[Teleported]
-	poses     []pastPose         // by entity index
-	serial    uint32             // counts the recordings; a pose or a link with another serial is out of date
-	before    uint64             // the tick that the poses precede
-	links     byEntity[pastLink] // each child's parent before that tick
+	hierarchy   *hierarchy                            // reads the simulation's present transforms and parents
+	placed      *archetype.Query2[Position, Rotation] // Rotation is optional
+	turned      *archetype.Query1[Rotation]           // entities with no Position, such as a pivot in a hierarchy
+	teleports   Reader[Teleported]
+	poses       []pastPose         // by entity index
+	serial      uint32             // counts the recordings; a pose or a link with another serial is out of date
+	before      uint64             // the tick that the poses precede
+	pastParents byEntity[pastLink] // each child's parent before that tick
 
 	nested bool                 // the world has had a child, so Interpolator.Place must look for parents
 	drawn  byEntity[drawnFrame] // where every parent is drawn
@@ -73,7 +73,7 @@ func (h *poseHistory) record(before uint64) {
 		h.poses[e.Index()] = pastPose{entity: e, angle: row.Get().Angle, serial: h.serial}
 	}
 	for row := range h.hierarchy.children.Rows() {
-		*h.links.make(row.Entity()) = pastLink{row.Get().Parent, h.serial}
+		*h.pastParents.make(row.Entity()) = pastLink{row.Get().Parent, h.serial}
 	}
 }
 

@@ -203,7 +203,7 @@ func (i *Inspector) Done() bool {
 // Frame answers the page, and then does what [engine.App.Frame] does, at the pace that the page has set.
 //
 // If the frame fails while a page is open, or after an edit, the game is paused before the failed tick, and the page shows
-// the error. Otherwise Frame returns the error.
+// the error. Otherwise, and always in network play or a replay, Frame returns the error.
 func (i *Inspector) Frame(elapsed time.Duration) error {
 	if i.isClosed() {
 		return i.app.Frame(elapsed)

@@ -11,10 +11,13 @@ import (
 
 // This file lays out GUI.shown, the frame's tree of nodes: panels, rows, columns, labels and controls. The tree
 // is a slice in which each node is followed by its descendants, up to the index node.end. A node's natural size
-// is the size that it asks for, and a control's part is its rectangle beside its label. Lengths are in screen
-// points. The theme's ems method converts from multiples of the text size, and snap rounds to whole pixels.
-// The theme is g.look, often called l. Its length method scales a length from the game's options, where zero
-// selects the default that is given as the second argument. Its pad is the space inside a control, at each side.
+// is the size that it asks for, and a control's part is its rectangle beside its label.
+//
+// Lengths are in screen points. They come from the theme, g.look, which is often called l:
+//   - l.ems(x) is x times the text size;
+//   - l.length(x, usual) scales a length from the game's options, and takes usual if x is zero;
+//   - l.snap(x) rounds to whole pixels;
+//   - l.pad is the space inside a control, at each side.
 
 // Widths, in ems.
 const (
@@ -88,9 +91,12 @@ func (l *resolvedTheme) textWidth(text string, k kind) float32 {
 	return float32(math.Ceil(float64(l.width(text, k)*l.density))) / l.density // density is pixels per point
 }
 
+// hasSideLabel reports whether n is a control with its label beside it, such as a slider. Those kinds are declared last.
+func (n *node) hasSideLabel() bool { return n.kind >= toggle }
+
 // labelRoom returns the width of the label beside a control, with the space on both sides.
 func (l *resolvedTheme) labelRoom(n *node) float32 {
-	if n.kind < toggle || n.label == "" { // only the kinds from toggle on have a label beside them
+	if !n.hasSideLabel() || n.label == "" {
 		return 0
 	}
 	return l.textWidth(n.label, n.kind) + 2*l.pad
@@ -157,7 +163,7 @@ func (g *GUI) fit(i int, width float32) (height float32) {
 	case row:
 		height = g.fitRow(i, width)
 	case space:
-		height = n.natural.X
+		height = n.natural.X // a space is as tall as it is wide
 	case label, heading:
 		g.wrap(n, width)
 		height = float32(n.count) * l.lineHeightOf(n.kind)
@@ -172,10 +178,11 @@ func (g *GUI) fit(i int, width float32) (height float32) {
 	return height
 }
 
-// splitLabel divides a control's width between its label and its part. In a tight place each gets about half.
+// splitLabel divides a control's width between its label and its part.
+// In a tight place, a slider's or a field's label gets at most half, and a binding's 60%. A toggle keeps its switch.
 // shared is the sharedLabelRoom of the control's column, or 0 in a row.
 func (l *resolvedTheme) splitLabel(n *node, shared float32) {
-	if n.kind < toggle {
+	if !n.hasSideLabel() {
 		return
 	}
 	room := l.labelRoom(n) // the label's share of width
@@ -284,16 +291,14 @@ func (g *GUI) wrap(n *node, width float32) {
 	l := &g.look
 	f := &g.shown
 	n.first = len(f.lines)
-	for more, text := true, n.label; more; {
-		var rest string
-		rest, text, more = strings.Cut(text, "\n")
+	for rest := range strings.SplitSeq(n.label, "\n") { // rest is what is left of one paragraph
 		for {
 			end := l.fittingLength(rest, width, l.style(n.kind))
 			if end == len(rest) {
 				break
 			}
-			if space := strings.LastIndexByte(rest[:end+1], ' '); space > 0 {
-				end = space
+			if lastSpace := strings.LastIndexByte(rest[:end+1], ' '); lastSpace > 0 {
+				end = lastSpace
 			}
 			for _, c := range edit.Characters(rest) { // take at least one character, or the loop would never end
 				end = max(end, len(c))

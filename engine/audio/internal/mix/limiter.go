@@ -10,7 +10,7 @@ type limiter struct {
 }
 
 func newLimiter(rate int) limiter {
-	// The hold outlasts a cycle of 20 Hz, so that a steady tone is scaled and not distorted. The recovery is
+	// The hold lasts one cycle of 20 Hz, so that a steady tone is scaled and not distorted. The recovery is
 	// 40 dB a second: a factor of 100, whose natural logarithm is 4.6.
 	return limiter{gain: 1, recovery: 1 + 4.6/float32(rate), holdFrames: rate / 20}
 }

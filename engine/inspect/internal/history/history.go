@@ -150,7 +150,8 @@ func sameBits(a, b engine.Vec2) bool {
 	return math.Float32bits(a.X) == math.Float32bits(b.X) && math.Float32bits(a.Y) == math.Float32bits(b.Y)
 }
 
-// Edit applies an edit, an undo or a redo, and returns the inverse of its change. After an error, nothing has changed.
+// Edit applies an edit, an undo or a redo, and returns the inverse of its change. After an error, nothing has changed,
+// unless an observer panicked and there is no keyframe to go back to.
 func (h *History) Edit(step edit.Step) (edit.Change, error) {
 	h.ensureKeyframe()
 	journal, inverse, err := h.apply(step)
