@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/engine/netplay"
@@ -52,9 +53,20 @@ func chat(s *engine.System) func() {
 
 type peer struct {
 	*netplay.Session
-	app   *engine.App
-	heard func() []Said
-	err   error
+	app    *engine.App
+	heard  func() []Said
+	err    error
+	strays bool // its simulation spawns entities that no other peer's does
+}
+
+// stray puts the peer out of step. It is a system, because a rollback would undo a change made between ticks.
+func (p *peer) stray(s *engine.System) func() {
+	spawner := archetype.NewSpawner1[engine.Position](s)
+	return func() {
+		if p.strays {
+			spawner.Spawn(engine.Position{})
+		}
+	}
 }
 
 // table is some peers in one process, which the test's goroutine ticks in turn.
@@ -67,6 +79,7 @@ type table struct {
 func (b *table) add(seed uint64, connect func(*engine.App) (*netplay.Session, error)) *peer {
 	p := &peer{app: engine.New(engine.Options{Seed: seed})}
 	p.app.Add(engine.Update, chat)
+	p.app.Add(engine.Update, p.stray)
 	p.heard = enginetest.Record[Said](p.app.Sim())
 	var err error
 	p.Session, err = connect(p.app)
@@ -188,10 +201,8 @@ func TestADesyncCanBeTakenApart(t *testing.T) {
 	b := newTable(t, 1)
 	guest := b.join(false)
 	b.until("play", func() bool { return guest.Status().Confirmed > 0 })
-	b.until("a desync", func() bool {
-		guest.app.Sim().Spawn(engine.Position{}) // again and again, since a rollback undoes it
-		return guest.err != nil
-	})
+	guest.strays = true
+	b.until("a desync", func() bool { return guest.err != nil })
 	desync, ok := errors.AsType[*netplay.Desync](guest.err)
 	if !ok || desync.Tick <= desync.Good {
 		t.Fatalf("got %v", guest.err)
