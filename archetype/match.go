@@ -1,11 +1,5 @@
 package archetype
 
-import (
-	"slices"
-
-	"github.com/colonnade-engine/colonnade/storage"
-)
-
 // This file finds the tables and the entities that match a query. A query requires some components and excludes others.
 // A table's signature is its set of components. World.tables lists the tables in the order of their making, and
 // World.sorted in the order in which queries visit them. A cursor walks the matching rows, a stretch at a time.
@@ -46,31 +40,6 @@ func (q *query) refresh() {
 	q.tablesSeen = len(w.tables)
 	q.rematches = w.rematches
 	q.epoch.Store(w.epoch)
-}
-
-// findFlags lists the disabled flags that the query must test row by row. A component has such flags only once
-// it has been disabled somewhere.
-func (q *query) findFlags() {
-	q.flagTests = nil
-	q.optionals = nil
-	if !q.includeDisabled {
-		// An excluded component must be absent or disabled. A required one, and the entity itself, must be enabled.
-		for i, c := range slices.Concat(q.excluded, q.required, []*component{q.world.entities}) {
-			if c.disabled != nil {
-				q.flagTests = append(q.flagTests, flagTest{column: c.disabled, disabled: i < len(q.excluded)})
-			}
-		}
-
-		// An optional column whose component is disabled must look absent. Bit i of q.optional stands for column i, and
-		// q.optionals is indexed by column too, with nil for the columns that need no test.
-		for i, c := range q.components {
-			if c.disabled != nil && q.optional>>i&1 != 0 {
-				q.optionals = append(q.optionals, make([]*storage.Column, i+1-len(q.optionals))...)
-				q.optionals[i] = c.disabled
-			}
-		}
-	}
-	q.filtersRows = len(q.filters)+len(q.flagTests)+len(q.optionals) > 0 // filters are Changed and Added terms
 }
 
 // accepts reports whether rows of t can match. A table with an excluded component is accepted if that component has

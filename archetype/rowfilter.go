@@ -2,6 +2,7 @@ package archetype
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/colonnade-engine/colonnade/storage"
 )
@@ -10,6 +11,31 @@ import (
 // filter (a Changed or an Added term) accepts a row whose stamp, a counter value from its last change, is above
 // cursor.since. A flag test accepts a row by whether a component is disabled in it. An optional component rejects no
 // row, but must be enabled throughout a run or disabled throughout it. A cursor is the position of a loop over a query.
+
+// findFlags lists the disabled flags that the query must test row by row. A component has such flags only once
+// it has been disabled somewhere.
+func (q *query) findFlags() {
+	q.flagTests = nil
+	q.optionals = nil
+	if !q.includeDisabled {
+		// An excluded component must be absent or disabled. A required one, and the entity itself, must be enabled.
+		for i, c := range slices.Concat(q.excluded, q.required, []*component{q.world.entities}) {
+			if c.disabled != nil {
+				q.flagTests = append(q.flagTests, flagTest{column: c.disabled, disabled: i < len(q.excluded)})
+			}
+		}
+
+		// An optional column whose component is disabled must look absent. Bit i of q.optional stands for column i, and
+		// q.optionals is indexed by column too, with nil for the columns that need no test.
+		for i, c := range q.components {
+			if c.disabled != nil && q.optional>>i&1 != 0 {
+				q.optionals = append(q.optionals, make([]*storage.Column, i+1-len(q.optionals))...)
+				q.optionals[i] = c.disabled
+			}
+		}
+	}
+	q.filtersRows = len(q.filters)+len(q.flagTests)+len(q.optionals) > 0 // filters are Changed and Added terms
+}
 
 // filterRows narrows the cursor's run to its first stretch of matching rows, which may be empty. It is needed only
 // for a query that has change filters, or that concerns a component which has been disabled.
