@@ -42,6 +42,28 @@ func TestNothingAllocatesOnceWarm(t *testing.T) {
 			ps[i].X += vs[i].X
 		}
 	}
+	type mover struct {
+		Position
+		Velocity
+		Name
+	}
+	movers := archetype.NewStructSpawner[mover](w)
+	named := archetype.NewQuery1[Name](w)
+	boxed := []any{Position{}, Name("boxed")}
+	spawnOthers := func() {
+		movers.Spawn(mover{Name: "one"})
+		movers.SpawnMany(n, func(_ int, _ []entity, values []mover) { values[0].Name = "first" })
+		w.Spawn(boxed...)
+		w.DespawnAll(named)
+	}
+	positions := archetype.Of[Position](w)
+	byX := func(p *Position, _ *Velocity) float64 { return p.X }
+	shuffleAndSort := func() {
+		for i, p := range positions.GetMany(entities) {
+			p.X = float64((int(p.X) + i*i) % n)
+		}
+		pairs.SortBy(byX)
+	}
 	spawn()
 
 	for name, work := range map[string]func(){
@@ -74,6 +96,9 @@ func TestNothingAllocatesOnceWarm(t *testing.T) {
 			}
 		},
 		"Parallel":                 func() { pairs.Parallel(move) },
+		"other spawns":             spawnOthers,
+		"other queued spawns":      func() { w.Defer(spawnOthers) },
+		"look up and sort":         shuffleAndSort,
 		"despawn and spawn":        func() { despawn(); spawn() },
 		"add and remove":           func() { add(); remove() },
 		"queued despawn and spawn": func() { w.Defer(despawn); w.Defer(spawn) },

@@ -65,7 +65,7 @@ func (q *queue) applyNext() bool {
 	switch {
 	case c.operation == opSpawn:
 		q.applySpawns(c.layout)
-	case c.operation < opDespawn: // SpawnMany, SetAll, RemoveAll or DespawnAll
+	case c.operation < opDespawn: // SpawnMany, SortBy or a batch
 		q.applyToMany(c)
 	default:
 		p, alive := q.world.store.Find(c.entity)
@@ -137,7 +137,7 @@ func (q *queue) dropValues(c *call) {
 	}
 }
 
-// applyToMany applies a SpawnMany or a batch.
+// applyToMany applies a SpawnMany, a SortBy or a batch.
 func (q *queue) applyToMany(c *call) {
 	w := q.world
 	switch c.operation {
@@ -149,6 +149,8 @@ func (q *queue) applyToMany(c *call) {
 		q.dropValues(c)
 	case opRemoveAll:
 		w.removeAll(q.batches[c.batchIndex].query, c.component)
+	case opSort:
+		w.sort(q.batches[c.batchIndex])
 	default:
 		w.despawnAll(q.batches[c.batchIndex].query)
 	}

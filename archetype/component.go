@@ -132,11 +132,17 @@ func Register[T any](in Scope, name string) {
 
 // componentOf returns the component of type T, for an accessor (a handle, a query or a spawner) that s is making.
 func componentOf[T any](s *scope) *component {
-	c := s.world.component(reflect.TypeFor[T]())
+	c := s.component(reflect.TypeFor[T]())
+	storage.Specialize[T](&c.Type) // copy its values with typed code, not by reflection
+	return c
+}
+
+// component is componentOf for a type that is known only at run time.
+func (s *scope) component(t reflect.Type) *component {
+	c := s.world.component(t)
 	if s.reproducible() { // every run of the program makes this accessor
 		c.declared = true
 	}
-	storage.Specialize[T](&c.Type) // copy its values with typed code, not by reflection
 	return c
 }
 

@@ -9,8 +9,8 @@ import (
 
 func TestLoopsAndLookUpsAreInlined(t *testing.T) {
 	// A loop makes some calls once a chunk, and Get calls its slow path through a register.
-	allowed := regexp.MustCompile(`\(\*cursor\)\.(begin|next|end)\(SB\)$|\.(load|Columns)\(SB\)$|^hotGet \(?\w+\)?$`)
-	if n := storetest.CheckInlined(t, allowed, []string{"build"}, "./testdata/hot"); n != 7 {
-		t.Errorf("found %d hot functions, want 7", n)
+	allowed := regexp.MustCompile(`\(\*(cursor|lookups)\)\.(begin|beginWriting|next|end)\(SB\)$|^hotGetMany .*SlowWrite\(SB\)$|\.(load|Columns)\(SB\)$|^hotGet \(?\w+\)?$`)
+	if n := storetest.CheckInlined(t, allowed, []string{"build"}, "./testdata/hot"); n != 9 {
+		t.Errorf("found %d hot functions, want 9", n)
 	}
 }

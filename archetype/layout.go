@@ -3,6 +3,8 @@ package archetype
 import (
 	"reflect"
 	"slices"
+
+	"github.com/colonnade-engine/colonnade/storage"
 )
 
 // A layout lists the component types of a spawn or a bundle, in the order of the call's arguments. (A bundle adds or
@@ -12,6 +14,7 @@ import (
 // only once, and is found again with one look-up for each type.
 type layout struct {
 	components []*component
+	columns    []*storage.Column        // the column of each component
 	dropped    []*component             // the components that a bundle's Set removes; a bundle's layout is not in the tree
 	table      *table                   // made when first needed, which is never inside a loop
 	next       map[reflect.Type]*layout // the children, by the type that each adds
@@ -35,13 +38,66 @@ func (l *layout) with(operation string, c *component) *layout {
 		if l.next == nil {
 			l.next = map[reflect.Type]*layout{}
 		}
-		l.next[t] = &layout{components: append(slices.Clip(l.components), c)}
+		l.next[t] = &layout{
+			components: append(slices.Clip(l.components), c),
+			columns:    append(slices.Clip(l.columns), c.Column),
+		}
 	}
 	return l.next[t]
 }
 
+// layoutCache remembers the lists of types that Spawn has met, so that it need not walk the tree of layouts. A list's
+// hash chooses a pair of entries, of which the first is the newer.
+type layoutCache [1 << layoutCacheBits][2]cachedLayout
+
+const layoutCacheBits = 6
+
+type cachedLayout struct {
+	types  []storage.TypeID
+	layout *layout // nil in an unused entry
+}
+
+// holds reports whether the entry is for the types of values.
+func (c *cachedLayout) holds(values []any) bool {
+	if len(c.types) != len(values) {
+		return false
+	}
+	for i, value := range values {
+		if storage.TypeIDOf(value) != c.types[i] {
+			return false
+		}
+	}
+	return c.layout != nil
+}
+
 // layoutOf returns the layout for the arguments of a Spawn. It panics if they cannot be one entity's components.
 func (w *World) layoutOf(values []any) *layout {
+	if w.layoutCache == nil {
+		w.layoutCache = new(layoutCache)
+	}
+	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ spreads any regular run of numbers evenly
+	var hash uint64
+	for _, value := range values {
+		hash = hash*3 + uint64(storage.TypeIDOf(value))
+	}
+	pair := &w.layoutCache[hash*golden>>(64-layoutCacheBits)]
+	for i := range pair {
+		if pair[i].holds(values) {
+			return pair[i].layout
+		}
+	}
+
+	entry := cachedLayout{layout: w.findLayout(values), types: pair[1].types[:0]} // the older entry's memory is reused
+	for _, value := range values {
+		entry.types = append(entry.types, storage.TypeIDOf(value))
+	}
+	pair[1] = pair[0]
+	pair[0] = entry
+	return entry.layout
+}
+
+// findLayout is layoutOf without the cache.
+func (w *World) findLayout(values []any) *layout {
 	l := &w.layouts
 	for _, value := range values {
 		t := reflect.TypeOf(value)

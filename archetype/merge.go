@@ -84,7 +84,5 @@ func (w *World) transferChunks(from, to *table, n int, arrived func(run)) {
 // placeRun puts the first r.len of entities, which are alive, in the rows of r, and points their slots there.
 func (w *World) placeRun(r run, entities []Entity) {
 	copy(w.entitiesIn(r), entities)
-	for i, e := range entities[:r.len] {
-		w.store.Move(e, r.place+storage.Place(i))
-	}
+	w.store.MoveRun(entities[:r.len], r.place)
 }

@@ -55,6 +55,7 @@ func (q *queue) predictCall(c *call) {
 		q.predictDeadTarget(c.entity, c.component)
 	case opSetAll, opRemoveAll, opDespawnAll:
 		q.predictBatch(c)
+	case opSort: // the order of rows decides no call's result
 	}
 }
 

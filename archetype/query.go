@@ -141,14 +141,15 @@ func (q *query) addTerm(operation string, term Term) {
 		q.required = append(q.required, q.resolve(operation, term.typeRef))
 	case roleWithout:
 		q.excluded = append(q.excluded, q.resolve(operation, term.typeRef))
-	case roleRead, roleOptional:
+	case roleRead, roleOptional, roleReadOptional:
 		i := slices.Index(q.components, q.resolve(operation, term.typeRef))
-		switch {
-		case i < 0:
+		if i < 0 {
 			misuse(operation, term.reflect, "Read and Optional apply to the query's own components", "add it to the type parameters, or filter by With")
-		case term.role == roleRead:
+		}
+		if term.role != roleOptional {
 			q.read |= 1 << i
-		default:
+		}
+		if term.role != roleRead {
 			q.optional |= 1 << i
 		}
 	}

@@ -144,6 +144,26 @@ func (q *Query1[A]) Parallel(body func(Chunk1[A])) {
 	q.core.runParallel(q)
 }
 
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query1[A]) SortBy(key func(*A) float64) { q.core.sortBy(q, key, key == nil) }
+
+func (q *Query1[A]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a = unsafe.Add(a, aStride)
+	}
+}
+
 func (q *Query1[A]) visit(m match) { q.body(Chunk1[A]{&q.core, m}) }
 
 func (q *Query1[A]) base() *query { return &q.core }
@@ -274,6 +294,27 @@ func (q *Query2[A, B]) Parallel(body func(Chunk2[A, B])) {
 	q.core.runParallel(q)
 }
 
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query2[A, B]) SortBy(key func(*A, *B) float64) { q.core.sortBy(q, key, key == nil) }
+
+func (q *Query2[A, B]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A, *B) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	b, bStride := q.core.columns[1].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a), (*B)(b))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a, b = unsafe.Add(a, aStride), unsafe.Add(b, bStride)
+	}
+}
+
 func (q *Query2[A, B]) visit(m match) { q.body(Chunk2[A, B]{&q.core, m}) }
 
 func (q *Query2[A, B]) base() *query { return &q.core }
@@ -380,6 +421,28 @@ func (q *Query3[A, B, C]) Parallel(body func(Chunk3[A, B, C])) {
 	}
 	q.body = body
 	q.core.runParallel(q)
+}
+
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query3[A, B, C]) SortBy(key func(*A, *B, *C) float64) { q.core.sortBy(q, key, key == nil) }
+
+func (q *Query3[A, B, C]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A, *B, *C) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	b, bStride := q.core.columns[1].Run(r.place)
+	c, cStride := q.core.columns[2].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a, b, c = unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
+	}
 }
 
 func (q *Query3[A, B, C]) visit(m match) { q.body(Chunk3[A, B, C]{&q.core, m}) }
@@ -514,6 +577,31 @@ func (q *Query4[A, B, C, D]) Parallel(body func(Chunk4[A, B, C, D])) {
 	}
 	q.body = body
 	q.core.runParallel(q)
+}
+
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query4[A, B, C, D]) SortBy(key func(*A, *B, *C, *D) float64) {
+	q.core.sortBy(q, key, key == nil)
+}
+
+func (q *Query4[A, B, C, D]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A, *B, *C, *D) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	b, bStride := q.core.columns[1].Run(r.place)
+	c, cStride := q.core.columns[2].Run(r.place)
+	d, dStride := q.core.columns[3].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a, b, c, d = unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
+	}
 }
 
 func (q *Query4[A, B, C, D]) visit(m match) { q.body(Chunk4[A, B, C, D]{&q.core, m}) }
@@ -651,6 +739,32 @@ func (q *Query5[A, B, C, D, E]) Parallel(body func(Chunk5[A, B, C, D, E])) {
 	q.core.runParallel(q)
 }
 
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query5[A, B, C, D, E]) SortBy(key func(*A, *B, *C, *D, *E) float64) {
+	q.core.sortBy(q, key, key == nil)
+}
+
+func (q *Query5[A, B, C, D, E]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A, *B, *C, *D, *E) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	b, bStride := q.core.columns[1].Run(r.place)
+	c, cStride := q.core.columns[2].Run(r.place)
+	d, dStride := q.core.columns[3].Run(r.place)
+	e, eStride := q.core.columns[4].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a, b, c, d, e = unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride), unsafe.Add(e, eStride)
+	}
+}
+
 func (q *Query5[A, B, C, D, E]) visit(m match) { q.body(Chunk5[A, B, C, D, E]{&q.core, m}) }
 
 func (q *Query5[A, B, C, D, E]) base() *query { return &q.core }
@@ -785,6 +899,33 @@ func (q *Query6[A, B, C, D, E, F]) Parallel(body func(Chunk6[A, B, C, D, E, F]))
 	}
 	q.body = body
 	q.core.runParallel(q)
+}
+
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query6[A, B, C, D, E, F]) SortBy(key func(*A, *B, *C, *D, *E, *F) float64) {
+	q.core.sortBy(q, key, key == nil)
+}
+
+func (q *Query6[A, B, C, D, E, F]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A, *B, *C, *D, *E, *F) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	b, bStride := q.core.columns[1].Run(r.place)
+	c, cStride := q.core.columns[2].Run(r.place)
+	d, dStride := q.core.columns[3].Run(r.place)
+	e, eStride := q.core.columns[4].Run(r.place)
+	f, fStride := q.core.columns[5].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a, b, c, d, e, f = unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride), unsafe.Add(e, eStride), unsafe.Add(f, fStride)
+	}
 }
 
 func (q *Query6[A, B, C, D, E, F]) visit(m match) { q.body(Chunk6[A, B, C, D, E, F]{&q.core, m}) }
@@ -926,6 +1067,34 @@ func (q *Query7[A, B, C, D, E, F, G]) Parallel(body func(Chunk7[A, B, C, D, E, F
 	q.core.runParallel(q)
 }
 
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query7[A, B, C, D, E, F, G]) SortBy(key func(*A, *B, *C, *D, *E, *F, *G) float64) {
+	q.core.sortBy(q, key, key == nil)
+}
+
+func (q *Query7[A, B, C, D, E, F, G]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A, *B, *C, *D, *E, *F, *G) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	b, bStride := q.core.columns[1].Run(r.place)
+	c, cStride := q.core.columns[2].Run(r.place)
+	d, dStride := q.core.columns[3].Run(r.place)
+	e, eStride := q.core.columns[4].Run(r.place)
+	f, fStride := q.core.columns[5].Run(r.place)
+	g, gStride := q.core.columns[6].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a, b, c, d, e, f, g = unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride), unsafe.Add(e, eStride), unsafe.Add(f, fStride), unsafe.Add(g, gStride)
+	}
+}
+
 func (q *Query7[A, B, C, D, E, F, G]) visit(m match) { q.body(Chunk7[A, B, C, D, E, F, G]{&q.core, m}) }
 
 func (q *Query7[A, B, C, D, E, F, G]) base() *query { return &q.core }
@@ -1064,6 +1233,35 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Parallel(body func(Chunk8[A, B, C, D, E
 	}
 	q.body = body
 	q.core.runParallel(q)
+}
+
+// SortBy puts the rows of each table that has a match in ascending order of their keys. Rows with equal keys keep
+// their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
+//
+// Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
+// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+func (q *Query8[A, B, C, D, E, F, G, H]) SortBy(key func(*A, *B, *C, *D, *E, *F, *G, *H) float64) {
+	q.core.sortBy(q, key, key == nil)
+}
+
+func (q *Query8[A, B, C, D, E, F, G, H]) readKeys(key any, r run, keys []float64) {
+	keyOf := key.(func(*A, *B, *C, *D, *E, *F, *G, *H) float64)
+	a, aStride := q.core.columns[0].Run(r.place)
+	b, bStride := q.core.columns[1].Run(r.place)
+	c, cStride := q.core.columns[2].Run(r.place)
+	d, dStride := q.core.columns[3].Run(r.place)
+	e, eStride := q.core.columns[4].Run(r.place)
+	f, fStride := q.core.columns[5].Run(r.place)
+	g, gStride := q.core.columns[6].Run(r.place)
+	h, hStride := q.core.columns[7].Run(r.place)
+	for i := 0; ; {
+		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h))
+		i++
+		if i == len(keys) {
+			return
+		}
+		a, b, c, d, e, f, g, h = unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride), unsafe.Add(e, eStride), unsafe.Add(f, fStride), unsafe.Add(g, gStride), unsafe.Add(h, hStride)
+	}
 }
 
 func (q *Query8[A, B, C, D, E, F, G, H]) visit(m match) {

@@ -20,6 +20,7 @@ const (
 	opSetAll
 	opRemoveAll
 	opDespawnAll
+	opSort
 
 	// The operations from here on concern one entity. If that entity's spawn is queued, they wait for it.
 	opDespawn
@@ -34,7 +35,7 @@ const (
 
 func (o operation) String() string {
 	return [...]string{
-		"Spawn", "SpawnMany", "SetAll", "RemoveAll", "DespawnAll",
+		"Spawn", "SpawnMany", "SetAll", "RemoveAll", "DespawnAll", "SortBy",
 		"Despawn", "Set", "Remove", "Enable", "Disable", "Set", "Remove", "Remove",
 	}[o]
 }
@@ -55,8 +56,10 @@ type opcode struct {
 
 // batchCall holds the further arguments of a call on many entities.
 type batchCall struct {
-	query      *query // for SetAll, RemoveAll and DespawnAll
-	first, len int    // for SpawnMany: its entities' range in queue.spawned
+	query      *query    // for SetAll, RemoveAll, DespawnAll and SortBy
+	reader     keyReader // for SortBy: the typed query
+	key        any       // for SortBy: the key function, whose type only the reader knows
+	first, len int       // for SpawnMany: its entities' range in queue.spawned
 }
 
 // queue holds structural changes while the world is locked.
@@ -68,13 +71,19 @@ type queue struct {
 	batches []batchCall
 	spawned []Entity     // the entities of queued SpawnMany calls
 	pending pendingState // a prediction of the calls' effects, built on demand
-	filling bool         // a fill function of SpawnMany is running, and holds pointers into values
+	refusal string       // while it is not empty, no call may be added, for this reason
 
 	// Most entities get only one call. These two fields show that no earlier call concerns an entity, without building
 	// the pending state.
 	named         entitySet // the entities that some call names
 	affectsOthers bool      // some call may affect entities that it does not name: a batch, or a despawn with links
 }
+
+// The reasons why a queue may refuse calls.
+const (
+	refusalFill = "a fill function cannot change the world's structure" // it holds pointers into the queued values
+	refusalKey  = "a key function cannot change the world's structure"
+)
 
 // valueQueue holds the queued values of one component, first in, first out.
 type valueQueue struct {
@@ -102,7 +111,7 @@ func (q *queue) push(o operation, e Entity, c *component, l *layout) {
 func (q *queue) pushBatch(o operation, c *component, l *layout, b batchCall) {
 	q.push(o, Entity{}, c, l)
 	q.batches = append(q.batches, b)
-	q.affectsOthers = q.affectsOthers || o != opSpawnMany
+	q.affectsOthers = q.affectsOthers || o != opSpawnMany && o != opSort
 }
 
 // valuesOf returns the queued values of c.

@@ -83,11 +83,11 @@ func (s *scope) queue() *queue {
 }
 
 // queueFor returns the queue that receives s's calls now, and panics if no call may be added to it. The arguments are
-// for the message. No call may be added inside a parallel loop, inside the fill function of a SpawnMany, or through
+// for the message. No call may be added inside a parallel loop, inside a fill or key function, or through
 // another scope than the one being checked.
 func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 	q := s.queue()
-	if s.parallel || q.filling || s.world.checking != nil && s.world.checking != s {
+	if s.parallel || q.refusal != "" || s.world.checking != nil && s.world.checking != s {
 		s.refuse(o, e, c)
 	}
 	return q
@@ -97,13 +97,13 @@ func (s *scope) queueFor(o operation, e Entity, c *component) *queue {
 // queue: no queued call concerns e, and nothing checks or redirects the call. That is the usual case, and the
 // test saves four function calls.
 func (s *scope) canQueueDirectly(e Entity) bool {
-	return !s.ownQueue.affectsOthers && !s.ownQueue.named.has(e) && !s.ownQueue.filling &&
+	return !s.ownQueue.affectsOthers && !s.ownQueue.named.has(e) && s.ownQueue.refusal == "" &&
 		!s.parallel && s.world.redirect == nil && s.world.running == nil
 }
 
 // refuse panics with the reason why queueFor rejected a call.
 func (s *scope) refuse(o operation, e Entity, c *component) {
-	if !s.parallel && !s.queue().filling { // a checked stage has made a change through another scope
+	if !s.parallel && s.queue().refusal == "" { // a checked stage has made a change through another scope
 		panic(&Trespass{Write: true})
 	}
 
@@ -115,8 +115,11 @@ func (s *scope) refuse(o operation, e Entity, c *component) {
 		subject = fmt.Sprint(subject, " ", c.Reflect())
 	}
 
-	if s.queue().filling {
-		misuse(o.String(), subject, "a fill function cannot change the world's structure", "do it after SpawnMany")
+	switch s.queue().refusal {
+	case refusalFill:
+		misuse(o.String(), subject, refusalFill, "do it after SpawnMany")
+	case refusalKey:
+		misuse(o.String(), subject, refusalKey, "do it before or after SortBy")
 	}
 	misuse(o.String(), subject, "the body of a parallel loop cannot change the world's structure, or call observers",
 		"record it in a component, and act on it in a plain loop")

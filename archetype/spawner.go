@@ -2,6 +2,8 @@ package archetype
 
 import (
 	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage"
 )
 
 // This file spawns entities. A layout is the list of a spawn's component types, and caches their table. While the world
@@ -22,9 +24,7 @@ func (s *scope) spawn(values []any) Entity {
 	}
 
 	e, p := w.create(l.tableIn(w))
-	for i, c := range l.components {
-		c.Put(c.At(p), values[i])
-	}
+	storage.PutBoxed(l.columns, p, values)
 	if l.table.usesFeatures {
 		w.finishSpawn(l.table)
 	}
@@ -49,7 +49,7 @@ func (w *World) finishSpawn(t *table) {
 type Spawner struct{ scope *scope }
 
 // NewSpawner returns a spawner for any components. The typed ones, [NewSpawner1]
-// to [NewSpawner8], are faster and never allocate.
+// to [NewSpawner8] and [NewStructSpawner], are faster and never allocate.
 func NewSpawner(in Scope) Spawner {
 	s := in.scope()
 	s.declare("NewSpawner", "for any components", true) // panics if the scope is read-only, or its set-up is over
@@ -60,15 +60,15 @@ func NewSpawner(in Scope) Spawner {
 // Spawn makes an entity from component values, one of each type.
 func (s Spawner) Spawn(components ...any) Entity { return s.scope.spawn(components) }
 
-// spawner is the part of Spawner1 to Spawner8 that is not generic.
+// spawner is the part of the typed spawners that is not generic.
 type spawner struct {
 	scope      *scope
 	world      *World
 	layout     *layout
-	table      *table                   // the layout's table, or any full table, which makes Spawn call makeRoom
-	columns                             // an array: the storage of each component
-	components [maxArity]*component     // a copy of layout.components, which saves two pointer dereferences
-	starts     [maxArity]unsafe.Pointer // each component's first value in the run that a fill function is given
+	table      *table               // the layout's table, or any full table, which makes Spawn call makeRoom
+	columns                         // an array: the storage of each component
+	components [maxArity]*component // a copy of layout.components, which saves two pointer dereferences
+	starts     []unsafe.Pointer     // each component's first value in the run that a fill function is given
 }
 
 // fullTable is a new spawner's table until its first spawn. It has no capacity, and is never written.
@@ -85,13 +85,12 @@ func (s *spawner) makeRoom() {
 func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 	s := spawner{scope: in.scope(), world: in.scope().world, table: &fullTable}
 	s.layout = &s.world.layouts // the empty layout, which each type extends
-	for i, t := range types {
+	for _, t := range types {
 		s.scope.declare(operation, t.reflect, true)
-		c := t.resolve(s.scope)
-		s.layout = s.layout.with(operation, c)
-		s.columns[i] = c.Column
-		s.components[i] = c
+		s.layout = s.layout.with(operation, t.resolve(s.scope))
 	}
+	copy(s.columns[:], s.layout.columns) // a StructSpawner may have more, and uses neither array
+	copy(s.components[:], s.layout.components)
 	return s
 }
 
@@ -106,9 +105,10 @@ func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	if n == 0 {
 		return
 	}
+	s.starts = resized(s.starts, len(s.layout.components))
 	queued := s.world.locks > 0
 	s.world.Defer(func() {
-		q.filling = true // q refuses further calls, which could move the values that fill is writing
+		q.refusal = refusalFill // q refuses further calls, which could move the values that fill is writing
 		if queued {
 			s.queueMany(q, n, fill)
 		} else {
@@ -131,8 +131,8 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 		c.Zero(s.starts[i], n)
 	}
 	defer func() {
-		q.filling = false
-		s.starts = [maxArity]unsafe.Pointer{}
+		q.refusal = ""
+		clear(s.starts)
 		q.pushBatch(opSpawnMany, nil, s.layout, batchCall{first: first, len: n})
 	}()
 	fill(0, q.spawned[first:])
@@ -152,8 +152,8 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 		}
 	}
 	defer func() {
-		q.filling = false
-		s.starts = [maxArity]unsafe.Pointer{}
+		q.refusal = ""
+		clear(s.starts)
 		if t.usesFeatures {
 			w.finishRows(t, first)
 		}

@@ -20,7 +20,12 @@ type typeRef struct {
 
 func ref[T any]() typeRef { return typeRef{reflect.TypeFor[T](), componentOf[T]} }
 
-// Term refines a query. See [Read], [Optional], [With], [Without], [Changed], [Added]
+// reflectedRef is ref for a type that is known only at run time.
+func reflectedRef(t reflect.Type) typeRef {
+	return typeRef{t, func(s *scope) *component { return s.component(t) }}
+}
+
+// Term refines a query. See [Read], [Optional], [ReadOptional], [With], [Without], [Changed], [Added]
 // and [IncludeDisabled].
 type Term struct {
 	role role
@@ -33,6 +38,7 @@ type role uint8
 const (
 	roleRead role = iota + 1
 	roleOptional
+	roleReadOptional
 	roleWith
 	roleWithout
 	roleIncludeDisabled
@@ -46,6 +52,9 @@ func Read[T any]() Term { return Term{roleRead, ref[T]()} }
 // Optional also matches entities that lack T, one of the query's own components.
 // Its pointer, or its slice of a chunk, is then nil.
 func Optional[T any]() Term { return Term{roleOptional, ref[T]()} }
+
+// ReadOptional is [Read] and [Optional] in one term.
+func ReadOptional[T any]() Term { return Term{roleReadOptional, ref[T]()} }
 
 // With matches only entities that have T enabled, without reading it.
 func With[T any]() Term { return Term{roleWith, ref[T]()} }

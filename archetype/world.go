@@ -49,6 +49,7 @@ type World struct {
 	byType      map[reflect.Type]*component
 	byName      map[string]*component
 	layouts     layout       // the root of the tree that caches the lists of types passed to spawns
+	layoutCache *layoutCache // made by the first Spawn
 	hasLinks    bool         // some entity has been the target of a link
 	relations   []*component // the components that are links, sorted by name
 	relationsMu sync.Mutex   // a spawner may meet a new link type while another stage walks relations
@@ -79,6 +80,7 @@ type scratch struct {
 	restorer   restorer
 	selection  selection
 	cloner     cloner
+	sorter     sorter
 }
 
 // NewWorld returns an empty world.
@@ -104,7 +106,7 @@ func NewWorld() *World {
 func (w *World) scope() *scope { return &w.rootScope }
 
 // Spawn makes an entity from component values, one of each type. Passing them
-// as interfaces may allocate; a typed spawner such as [NewSpawner2] does not.
+// as interfaces may allocate; a typed spawner, such as [NewSpawner2] or [NewStructSpawner], does not.
 func (w *World) Spawn(components ...any) Entity { return w.rootScope.spawn(components) }
 
 // Despawn removes e and its components, and reports whether e was alive.

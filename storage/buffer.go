@@ -8,7 +8,7 @@ import (
 // Buffer is a growable array of one type, for values that are not stored with an entity, such as the arguments
 // of queued calls and the contents of snapshots. It is unrelated to archetype.Buffer.
 type Buffer struct {
-	*Type    // of the values; it supplies size, allocate, copyValues, and Forget, which clears values that hold pointers
+	*Type    // of the values; it supplies size, allocate, copyRun, and Forget, which clears values that hold pointers
 	data     unsafe.Pointer
 	len, cap int
 }
@@ -45,12 +45,31 @@ func Push[T any](b *Buffer) (value *T) {
 	return (*T)(unsafe.Add(b.data, uintptr(b.len-1)*unsafe.Sizeof(*value)))
 }
 
+// Append adds a copy of the value at src.
+func (b *Buffer) Append(src unsafe.Pointer) {
+	if b.len == b.cap {
+		b.grow(1)
+	}
+	dst := b.At(b.len)
+	b.len++
+	switch b.plainSize { // the commonest sizes are repeated from Type.Assign, to save two calls
+	case 8:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case 16:
+		*(*[16]byte)(dst) = *(*[16]byte)(src)
+	case 4:
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
+	default:
+		b.Assign(dst, src)
+	}
+}
+
 // grow moves the values to an array with room for at least n more.
 func (b *Buffer) grow(n int) {
 	b.cap = max(b.len+n, 2*b.cap)
 	data := b.allocate(b.cap)
 	if b.len > 0 {
-		b.copyValues(data, b.data, b.len)
+		b.copyRun(data, b.data, b.len)
 	}
 	b.data = data
 }

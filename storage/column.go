@@ -22,6 +22,7 @@ type Column struct {
 	directory         []unsafe.Pointer            // a block or nil, by chunk number
 	guard             func(Entity) unsafe.Pointer // see Guard
 	readBan, writeBan error                       // see Forbid
+	aside             Buffer                      // scratch space for Permute
 	slabs             slabs                       // allocates the full-size blocks
 }
 
@@ -177,7 +178,7 @@ func (c *Column) Resize(chunk Place, old, rows int) {
 		block = c.allocate(rows)
 	}
 	if old > 0 {
-		c.copyValues(block, c.directory[chunk>>rowBits], old)
+		c.copyRun(block, c.directory[chunk>>rowBits], old)
 	}
 	c.directory[chunk>>rowBits] = block
 }

@@ -9,7 +9,7 @@ import (
 // There are two implementations: reflected and compiled. Every pointer must point to values of that type.
 type operations interface {
 	move(t *Type, dst, src unsafe.Pointer)          // moves one value, and leaves src zero
-	assign(t *Type, dst, src unsafe.Pointer, n int) // copies n values
+	assign(t *Type, dst, src unsafe.Pointer, n int) // copies n values; the two runs may overlap
 	zero(t *Type, at unsafe.Pointer, n int)
 	put(t *Type, dst unsafe.Pointer, value any) // stores what the interface holds
 	allocate(t *Type, n int) unsafe.Pointer     // returns an array of n zero values
@@ -27,10 +27,12 @@ func (reflected) move(t *Type, dst, src unsafe.Pointer) {
 }
 
 func (reflected) assign(t *Type, dst, src unsafe.Pointer, n int) {
-	if n == 1 { // SliceAt would allocate
-		t.at(dst).Set(t.at(src))
-	} else {
-		reflect.Copy(reflect.SliceAt(t.reflect, dst, n), reflect.SliceAt(t.reflect, src, n))
+	// reflect.SliceAt would allocate, so the values go one by one, in the direction in which an overlap does no harm.
+	for i := range uintptr(n) {
+		if uintptr(dst) > uintptr(src) {
+			i = uintptr(n) - 1 - i
+		}
+		t.at(unsafe.Add(dst, i*t.size)).Set(t.at(unsafe.Add(src, i*t.size)))
 	}
 }
 

@@ -150,6 +150,26 @@ func (s *Slots) At(index uint32) Entity { return Entity{index, s.slots[index].ge
 // Move records that the living entity e is now at p.
 func (s *Slots) Move(e Entity, p Place) { s.slots[e.index].place = p }
 
+// MoveRun is Move for each of entities, which are now in the rows from p on.
+func (s *Slots) MoveRun(entities []Entity, p Place) {
+	slots := s.slots
+	// Load four entities before storing any slot, because some processors make a load wait for earlier stores.
+	for ; len(entities) >= 4; entities = entities[4:] {
+		a := &slots[entities[0].index]
+		b := &slots[entities[1].index]
+		c := &slots[entities[2].index]
+		d := &slots[entities[3].index]
+		a.place = p
+		b.place = p + 1
+		c.place = p + 2
+		d.place = p + 3
+		p += 4
+	}
+	for i, e := range entities {
+		slots[e.index].place = p + Place(i)
+	}
+}
+
 // Release frees the slot of e, which must be alive. Nothing may be reserved.
 func (s *Slots) Release(e Entity) {
 	if e.generation+1 == 0 { // the generations have run out, so retire the slot

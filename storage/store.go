@@ -94,6 +94,7 @@ func (s *Store) Repack(kept []Kept) {
 		old := c.directory
 		c.setDirectory(make([]unsafe.Pointer, len(kept)+1))
 		c.slabs = slabs{}
+		c.aside = Buffer{}
 		for i, k := range kept {
 			c.directory[i+1] = old[k.Chunk.Chunk()]
 			if c.directory[i+1] != nil {

@@ -39,9 +39,6 @@ func (t *Type) Size() uintptr { return t.size }
 // HasPointers reports whether values must be cleared, with [Type.Forget], when they fall out of use.
 func (t *Type) HasPointers() bool { return t.pointers }
 
-// Put stores value, which must be of this type, at dst.
-func (t *Type) Put(dst unsafe.Pointer, value any) { t.typed.put(t, dst, value) }
-
 // Move moves one value, and leaves no pointer behind at src, which must not be dst.
 func (t *Type) Move(dst, src unsafe.Pointer) {
 	// Byte arrays have no alignment, and these sizes compile to a few moves.
@@ -108,6 +105,3 @@ func (t *Type) Forget(p unsafe.Pointer, n int) {
 
 // allocate returns n zero values.
 func (t *Type) allocate(n int) unsafe.Pointer { return t.typed.allocate(t, n) }
-
-// copyValues copies n values, and leaves src as it is. It is for replacing an array with one of another size.
-func (t *Type) copyValues(dst, src unsafe.Pointer, n int) { t.typed.assign(t, dst, src, n) }

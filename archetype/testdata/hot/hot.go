@@ -60,4 +60,20 @@ func hotValue(handle archetype.Handle[a], other archetype.ReadHandle[f], entity 
 	return p.X, n.Name, handle.Has(entity) && other.Has(entity)
 }
 
+func hotValues(handle archetype.Handle[a], other archetype.ReadHandle[c], entities []archetype.Entity) (sum float32) {
+	for _, p := range handle.Values(entities) {
+		sum += p.X
+	}
+	for _, k := range other.Values(entities) {
+		sum += float32(k.X)
+	}
+	return sum
+}
+
+func hotGetMany(handle archetype.Handle[a], entities []archetype.Entity) {
+	for i, p := range handle.GetMany(entities) {
+		p.X += float32(i)
+	}
+}
+
 func hotGet(handle archetype.Handle[a], entity archetype.Entity) { handle.Get(entity).X++ }
