@@ -59,26 +59,26 @@ func (w *World) applyObserverCalls() {
 	}
 }
 
-// applyNext applies the next call. It reports false if the call must wait for its entity's spawn.
+// applyNext applies the next call, or several that are alike. It reports false if the call must wait for its entity's
+// spawn.
 func (q *queue) applyNext() bool {
 	c := &q.calls[q.applied]
+	n := 1
 	switch {
 	case c.operation == opSpawn:
-		q.applySpawns(c.layout)
+		n = q.applySpawns(c.layout)
 	case c.operation < opDespawn: // SpawnMany, SortBy or a batch
 		q.applyToMany(c)
 	default:
-		p, alive := q.world.store.Find(c.entity)
-		if !alive {
-			q.dropValues(c)
-		} else if p.Chunk() == 0 { // the entity is reserved, and has no row yet
+		n = q.applyToEntities(c)
+		if n == 0 {
 			return false
-		} else {
-			q.applyToOne(c, p)
 		}
 	}
-	q.named.clearAround(c.entity) // named, the set of the calls' entities, is emptied piece by piece
-	q.applied++
+	for i := range n {
+		q.named.clearAround(q.calls[q.applied+i].entity) // named, the set of the calls' entities, is emptied piece by piece
+	}
+	q.applied += n
 
 	// After the last call, empty the queue and keep its memory.
 	if q.applied == len(q.calls) {
@@ -91,6 +91,26 @@ func (q *queue) applyNext() bool {
 		q.affectsOthers = false
 	}
 	return true
+}
+
+// applyToEntities applies the next call c, which concerns one entity, or the series that begins with it. It returns how
+// many calls it has applied.
+func (q *queue) applyToEntities(c *call) int {
+	if last := q.applied + minSeries - 1; last < len(q.calls) && c.isLike(&q.calls[last]) {
+		if n := q.applySeries(); n > 0 {
+			return n
+		}
+	}
+	p, alive := q.world.store.Find(c.entity)
+	switch {
+	case !alive:
+		q.dropValues(c)
+	case p.Chunk() == 0: // the entity is reserved, and has no row yet
+		return 0
+	default:
+		q.applyToOne(c, p)
+	}
+	return 1
 }
 
 // applyToOne applies a call on one entity, whose row is at p.
@@ -143,7 +163,11 @@ func (q *queue) applyToMany(c *call) {
 	switch c.operation {
 	case opSpawnMany:
 		b := q.batches[c.batchIndex]
-		q.applySpawnMany(c.layout, q.spawned[b.first:][:b.len])
+		entities := q.spawned[b.first:][:b.len]
+		for _, e := range entities {
+			q.named.clearAround(e)
+		}
+		q.applySpawnMany(c.layout, entities)
 	case opSetAll:
 		w.setAll(q.batches[c.batchIndex].query, c.component, q.values[c.component.id].oldest())
 		q.dropValues(c)
@@ -157,8 +181,8 @@ func (q *queue) applyToMany(c *call) {
 }
 
 // applySpawns applies the next call, which is a spawn. Where possible, it also applies the spawns of the same layout
-// that directly follow, all at once. It counts all but the last as applied, and the caller counts the last.
-func (q *queue) applySpawns(layout *layout) {
+// that directly follow, all at once. It returns how many it has applied.
+func (q *queue) applySpawns(layout *layout) int {
 	w := q.world
 	calls := q.calls[q.applied:]
 	t := layout.tableIn(w)
@@ -177,9 +201,8 @@ func (q *queue) applySpawns(layout *layout) {
 			q.spawned = append(q.spawned, calls[i].entity)
 		}
 		q.applySpawnMany(layout, q.spawned[first:])
-		q.applied += n - 1
 		q.spawned = q.spawned[:first]
-		return
+		return n
 	}
 
 	p := w.addRow(t)
@@ -193,14 +216,12 @@ func (q *queue) applySpawns(layout *layout) {
 	if t.usesFeatures {
 		w.finishRows(t, t.len-1) // stamp the row as changed, index its links and call the OnAdd observers
 	}
+	return 1
 }
 
 // applySpawnMany gives reserved entities their rows, with the oldest queued values of the layout's components.
 func (q *queue) applySpawnMany(layout *layout, entities []Entity) {
 	w := q.world
-	for _, e := range entities {
-		q.named.clearAround(e)
-	}
 	t := layout.tableIn(w)
 	first := w.extend(t, len(entities))
 	w.len += len(entities)

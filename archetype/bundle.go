@@ -210,9 +210,9 @@ func (b *bundle) remove(e Entity) bool {
 	if !ok {
 		return false
 	}
-	willHave := func(c *component) bool { return q.predictedState(e, c).present }
-	present := pending.survives() && slices.ContainsFunc(b.layout.components, willHave)
 	b.scope.queueFor(opRemoveBundle, e, nil).push(opRemoveBundle, e, nil, b.layout)
+	willHave := func(c *component) bool { return q.predictedStateOf(pending, e, c).present }
+	present := pending.survives() && slices.ContainsFunc(b.layout.components, willHave)
 	if present && w.running != nil { // checked mode, which reports a Remove that an earlier system has queued too
 		w.checkRemove(q, e, b.layout.components...)
 	}

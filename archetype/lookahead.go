@@ -20,8 +20,22 @@ func (q *queue) pendingOf(e Entity) *pendingEntity {
 	if !q.affectsOthers && !q.named.has(e) { // no call names e, and none can reach e by a batch or a cascade
 		return nil
 	}
+	if q.shared {
+		q.sharedMu.Lock()
+		defer q.sharedMu.Unlock()
+	}
 	q.predict()
-	return q.pending.find(e)
+	return q.entry(e)
+}
+
+// entry is pendingOf for a pending state that is already up to date. It lets e catch up with the queued batches, which
+// may add an entry. So a pointer to one entry is good for writing only until another is read.
+func (q *queue) entry(e Entity) *pendingEntity {
+	pending := q.pending.find(e)
+	if q.pending.batches == 0 || pending != nil && pending.batchesSeen == q.pending.batches {
+		return pending
+	}
+	return q.catchUp(e, pending)
 }
 
 // willBeAlive reports whether e will be alive after the queued calls.
@@ -37,12 +51,12 @@ func (q *queue) shouldQueue(e Entity) (*pendingEntity, bool) {
 
 // predictedAlive is willBeAlive for a pending state that is already up to date.
 func (q *queue) predictedAlive(e Entity) bool {
-	return q.pending.find(e).survives() && q.world.Alive(e)
+	return q.entry(e).survives() && q.world.Alive(e)
 }
 
 // predictedState returns the state that e's component c will have. e must be alive.
 func (q *queue) predictedState(e Entity, c *component) componentState {
-	return q.predictedStateOf(q.pending.find(e), e, c)
+	return q.predictedStateOf(q.entry(e), e, c)
 }
 
 // predictedStateOf is predictedState for a caller that already has e's entry, which may be nil.
@@ -88,7 +102,7 @@ func (q *queue) predictedTarget(e Entity, c *component) Entity {
 
 // appendComponents appends the components that e will have, in no particular order. e must be alive.
 func (q *queue) appendComponents(states []componentState, e Entity) []componentState {
-	pending := q.pending.find(e)
+	pending := q.entry(e)
 
 	// The components in e's row that no call changes. Chunk 0 means that e's spawn is still queued.
 	if p, placed := q.world.store.Find(e); placed && p.Chunk() != 0 {

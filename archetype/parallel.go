@@ -30,9 +30,11 @@ func (s *scope) setParallel(on bool) {
 	for _, s := range [...]*scope{s, s.paired} {
 		if s != nil {
 			// The queue of structural changes predicts their effects, lazily, so that calls can return the right
-			// results. Update that prediction now: the loop's bodies read it from several goroutines, and so must not
-			// update it.
-			s.queue().predict()
+			// results. The loop's bodies read that prediction from several goroutines. Once it is up to date, that writes
+			// nothing, unless entities have batches to catch up with.
+			q := s.queue()
+			q.predict()
+			q.shared = on && q.pending.batches > 0
 			s.parallel = on
 		}
 	}

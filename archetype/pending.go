@@ -19,6 +19,14 @@ type pendingState struct {
 	components []componentState
 	links      []pendingLink
 	worklist   []Entity // scratch space for walks along links, and for the matches of a batch
+
+	// The predicted batches; see predictbatch.go.
+	groups    []batchGroup
+	batches   int32         // how many lazy batches the groups hold
+	edits     []Entity      // the log of the entities whose components calls change, from the first eager search on
+	logsEdits bool          // there has been such a search
+	matching  []*batchGroup // scratch space for catchUp
+	listed    entitySet     // scratch space for searchMatches
 }
 
 // pendingEntity is what the queued calls do to one entity. A nil *pendingEntity means that they do nothing.
@@ -26,6 +34,7 @@ type pendingEntity struct {
 	entity              Entity
 	firstComponent      int32 // the list of the components that the calls change
 	firstLink, lastLink int32 // the list of the queued links that have this entity as their target
+	batchesSeen         int32 // how many of the lazy batches it has caught up with
 	changed             bool  // a call affects the entity itself; being a link's target does not count
 	dead                bool  // a Despawn, a batch or a cascade along links will despawn it
 	despawnQueued       bool  // a Despawn names it, so its death is certain
@@ -63,6 +72,19 @@ func (s *pendingState) reset() {
 	s.entities = s.entities[:0]
 	s.components = s.components[:0]
 	s.links = s.links[:0]
+	for i := range s.groups {
+		s.groups[i].query = nil // so that it can be garbage collected
+	}
+	s.groups = s.groups[:0]
+	s.batches = 0
+	s.edits = s.edits[:0]
+	s.logsEdits = false
+}
+
+func (s *pendingState) logEdit(e Entity) {
+	if s.logsEdits {
+		s.edits = append(s.edits, e)
+	}
 }
 
 // bucket returns e's bucket, or the empty bucket where e belongs. Loops meet neighbouring entity indices together,
@@ -80,7 +102,7 @@ func (s *pendingState) bucket(e Entity) *int32 {
 	}
 }
 
-// find returns e's entry, or nil. The pointer is valid until the next insert.
+// find returns e's entry, or nil, without the effect of batches that it has not caught up with. The pointer is valid until the next insert.
 func (s *pendingState) find(e Entity) *pendingEntity {
 	if len(s.entities) > 0 {
 		if number := *s.bucket(e); number != 0 {
@@ -90,7 +112,7 @@ func (s *pendingState) find(e Entity) *pendingEntity {
 	return nil
 }
 
-// insert returns e's entry, and adds it if need be.
+// insert returns e's entry, and adds it if need be. A new entry counts as having caught up with all batches.
 func (s *pendingState) insert(e Entity) *pendingEntity {
 	if 2*len(s.entities) >= len(s.buckets) {
 		size := max(64, 4*len(s.buckets))
@@ -102,7 +124,7 @@ func (s *pendingState) insert(e Entity) *pendingEntity {
 	}
 	bucket := s.bucket(e)
 	if *bucket == 0 {
-		s.entities = append(s.entities, pendingEntity{entity: e})
+		s.entities = append(s.entities, pendingEntity{entity: e, batchesSeen: s.batches})
 		*bucket = int32(len(s.entities))
 	}
 	return &s.entities[*bucket-1]

@@ -1,9 +1,5 @@
 package archetype
 
-import (
-	"slices"
-)
-
 // This file builds a queue's pendingState, one call (queued change) at a time. The pendingState predicts the effect of
 // the calls, so that a later call can return the right result before any is applied. A link is a component on a source
 // entity that refers to a target entity. Queued values and links are referred to by number: an index plus 1, where 0
@@ -11,11 +7,10 @@ import (
 // checks that the two agree.
 //
 // A layout lists the component types of a spawn, or of a bundle, which sets or removes several components at once. A
-// batch is a SetAll, RemoveAll or DespawnAll. A link component has a relation, whose despawns field says whether a
+// batch is a SetAll, RemoveAll or DespawnAll; see predictbatch.go. A link component has a relation, whose despawns field says whether a
 // source dies with its target. The pendingState's worklist is scratch space, which nested walks share as a stack.
 
-// predict brings the pending state up to date with the queue. After that, reading the pending state writes
-// nothing, so several goroutines may do it.
+// predict brings the pending state up to date with the queue.
 func (q *queue) predict() {
 	if q.pending.scanned < len(q.calls) {
 		q.predictCalls()
@@ -66,12 +61,23 @@ func (q *queue) scanValue(c *component) int32 {
 	return int32(q.values[c.id].scanned)
 }
 
+// editEntry returns e's entry for writing, and adds it if need be. The pointer is valid until another entry is read.
+func (q *queue) editEntry(e Entity) *pendingEntity {
+	if q.pending.batches > 0 {
+		if pending := q.entry(e); pending != nil {
+			return pending
+		}
+	}
+	return q.pending.insert(e)
+}
+
 // editState returns the pending state of e's component c for writing. A new state starts as a copy of the component's
 // current state in the world. The pointer is valid until the next editState.
 func (q *queue) editState(e Entity, c *component) *componentState {
 	s := &q.pending
-	pending := s.insert(e)
+	pending := q.editEntry(e)
 	pending.changed = true
+	s.logEdit(e)
 	if state := s.findComponent(pending, c); state != nil {
 		return state
 	}
@@ -91,7 +97,8 @@ func (q *queue) predictRemove(e Entity, c *component) {
 // predictLayout predicts a spawn or a bundle's Set, which gives each of the entities the components of l.
 func (q *queue) predictLayout(l *layout, entities ...Entity) {
 	for _, e := range entities {
-		q.pending.insert(e).changed = true
+		q.editEntry(e).changed = true
+		q.pending.logEdit(e)
 		for _, c := range l.dropped { // the components that a bundle's Set removes
 			q.predictRemove(e, c)
 		}
@@ -138,7 +145,7 @@ func (q *queue) predictSet(e Entity, c *component, value int32) {
 	if target.IsZero() {
 		return
 	}
-	pending := s.insert(*target)
+	pending := q.editEntry(*target)
 	if pending.lastLink == 0 {
 		pending.firstLink = state.linkNumber
 	} else {
@@ -161,20 +168,23 @@ func (q *queue) predictDeadTarget(e Entity, c *component) {
 	}
 }
 
+// markDead predicts e's despawn, without its cascade.
+func (q *queue) markDead(e Entity) {
+	pending := q.editEntry(e)
+	pending.changed = true
+	pending.dead = true
+}
+
 // predictDespawn predicts e's despawn and its cascade: each entity that links to a despawned one is despawned too,
 // or loses the link.
 func (q *queue) predictDespawn(e Entity) {
 	s := &q.pending
-	pending := s.insert(e)
-	pending.changed = true
-	pending.dead = true
+	q.markDead(e)
 	if !q.world.hasLinks && len(s.links) == 0 {
 		return
 	}
 
-	q.world.relationsMu.Lock()
-	relations := q.world.relations
-	q.world.relationsMu.Unlock()
+	relations := q.world.linkComponents()
 
 	// Walk breadth first. The worklist keeps the despawned entities whose sources are still to be visited.
 	start := len(s.worklist)
@@ -185,9 +195,7 @@ func (q *queue) predictDespawn(e Entity) {
 			s.worklist = q.appendSources(s.worklist, s.worklist[i], c)
 			for _, source := range s.worklist[found:] {
 				if c.relation.despawns {
-					pending := s.insert(source)
-					pending.changed = true
-					pending.dead = true
+					q.markDead(source)
 				} else {
 					q.predictRemove(source, c)
 				}
@@ -200,63 +208,9 @@ func (q *queue) predictDespawn(e Entity) {
 	s.worklist = s.worklist[:start]
 }
 
-// predictBatch predicts a SetAll, RemoveAll or DespawnAll.
-func (q *queue) predictBatch(c *call) {
-	s := &q.pending
-	query := q.batches[c.batchIndex].query
-
-	// The tables give the matches among the entities that no earlier call changes.
-	// The pending state gives the rest.
-	s.worklist = query.appendMatches(s.worklist[:0], query.matches())
-	s.worklist = slices.DeleteFunc(s.worklist, func(e Entity) bool {
-		pending := s.find(e)
-		return pending != nil && pending.changed
-	})
-	for _, pending := range s.entities {
-		if pending.changed && !pending.dead && q.willMatch(pending.entity, query) {
-			s.worklist = append(s.worklist, pending.entity)
-		}
-	}
-	matches := len(s.worklist)
-
-	var value int32
-	if c.operation == opSetAll {
-		value = q.scanValue(c.component)
-		if links := c.component.relation; links != nil {
-			slices.SortFunc(s.worklist, Entity.Compare) // the order in which selectForLink links them
-			target := *links.target(q.values[c.component.id].At(int(value - 1)))
-			if !target.IsZero() && !q.predictedAlive(target) {
-				matches = 0 // a link to a dead target is refused, so the SetAll changes nothing
-			}
-		}
-	}
-
-	for i := range matches {
-		e := s.worklist[i]
-		switch c.operation {
-		case opSetAll:
-			q.predictSet(e, c.component, value)
-		case opRemoveAll:
-			q.predictRemove(e, c.component)
-		default:
-			q.predictDespawn(e)
-		}
-	}
-	s.worklist = s.worklist[:0]
-}
-
-// willMatch reports whether e will match the query after the calls that the pending state covers.
-func (q *queue) willMatch(e Entity, query *query) bool {
-	visible := func(c *component) bool {
-		state := q.predictedState(e, c)
-		return state.present && (!state.disabled || query.includeDisabled)
-	}
-	for _, c := range query.required {
-		if !visible(c) {
-			return false
-		}
-	}
-
-	// World.entities is a pseudo-component that stands for the entity as a whole, which can be disabled too.
-	return visible(q.world.entities) && !slices.ContainsFunc(query.excluded, visible)
+// linkComponents returns World.relations, which a spawner in another system may be replacing.
+func (w *World) linkComponents() []*component {
+	w.relationsMu.Lock()
+	defer w.relationsMu.Unlock()
+	return w.relations
 }

@@ -1,6 +1,7 @@
 package archetype
 
 import (
+	"sync"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
@@ -77,6 +78,10 @@ type queue struct {
 	// the pending state.
 	named         entitySet // the entities that some call names
 	affectsOthers bool      // some call may affect entities that it does not name: a batch, or a despawn with links
+
+	// While shared is set, the bodies of a parallel loop hold sharedMu to read the pending state.
+	shared   bool
+	sharedMu sync.Mutex
 }
 
 // The reasons why a queue may refuse calls.

@@ -36,6 +36,7 @@ type table struct {
 	signature   signature                     // the same components, as a bit set
 	edges       map[*component]*table         // the table that differs from this one by that component
 	bundleEdges map[bundleEdgeKey]*bundleEdge // the same, for bundles
+	departure   int32                         // while a series of queued calls is applied: see mover.departures
 	number      int                           // its index in World.tables
 }
 

@@ -81,6 +81,7 @@ type scratch struct {
 	selection  selection
 	cloner     cloner
 	sorter     sorter
+	mover      mover
 }
 
 // NewWorld returns an empty world.
