@@ -89,6 +89,7 @@ func (q *queue) applyNext() bool {
 		q.spawned = q.spawned[:0]
 		q.pending.reset()
 		q.affectsOthers = false
+		q.setsLinks = false
 	}
 	return true
 }

@@ -37,6 +37,7 @@ type component struct {
 
 	id         int // the index in World.components; it depends on the order of first use, so it must never affect a result
 	name       string
+	isEntity   bool // it is the pseudo-component World.entities
 	registered bool // the name is not the default one
 	declared   bool // a new run of the same program also knows the type by name, so a save may hold it
 }

@@ -36,6 +36,8 @@ type cursor struct {
 	locked          bool               // the loop holds one of the world's locks
 	countedAsWriter bool               // the loop is counted in World.openWriteLoops
 	since           [maxFilters]uint64 // for each change filter: rows with a higher stamp match
+	unvisited       rowMask            // the current chunk's later matches, if disabled rows split it
+	visits          Visits             // the runs so far, the current one included
 
 	// The current run. An absent optional column has a nil start and no stride.
 	match
@@ -81,7 +83,25 @@ func (c *cursor) begin(q *query) {
 
 // advance moves to the next run, and reports whether there is one.
 func (c *cursor) advance() bool {
-	for c.table < len(c.tables) {
+	found := c.findRun()
+	if found {
+		c.countRun()
+	}
+	return found
+}
+
+func (c *cursor) countRun() {
+	c.visits.Runs++
+	c.visits.Rows += uint64(c.len)
+}
+
+// findRun is advance without the counting.
+func (c *cursor) findRun() bool {
+	for c.unvisited.empty() {
+		if c.table >= len(c.tables) {
+			c.len = 0
+			return false
+		}
 		t := c.tables[c.table]
 		if c.row >= t.len {
 			c.table++
@@ -90,6 +110,13 @@ func (c *cursor) advance() bool {
 		}
 		whole := t.run(c.row)
 		c.match = match{run: whole}
+		if c.query.masksRows {
+			c.row += whole.len
+			if c.unvisited.fill(whole, c.query.flagTests) { // every row matches
+				return true
+			}
+			continue
+		}
 		if c.query.filtersRows { // by change filters or disabled flags
 			c.filterRows() // narrow c.match to the first stretch of matching rows, which may be empty
 		}
@@ -99,8 +126,8 @@ func (c *cursor) advance() bool {
 		}
 		c.row += whole.len
 	}
-	c.len = 0
-	return false
+	c.run = c.unvisited.take()
+	return true
 }
 
 // next finishes the current run and moves to the next, and reports whether there is one. It finds where the
@@ -137,6 +164,7 @@ func (c *cursor) next(arity int) bool {
 
 		c.place = chunk
 		c.len = rows
+		c.countRun()
 		c.entities, _ = q.world.entityColumn.Block(chunk)
 		for i, column := range q.columns[:arity] {
 			c.starts[i], c.strides[i] = column.Block(chunk)
@@ -153,6 +181,20 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 	if len(q.world.trackers) > 0 {
 		q.markVisited(c.match) // stamp the written columns of the run that has just ended
 	}
+
+	// The next run of the same chunk has the same columns, so it is enough to step along them.
+	if !c.unvisited.empty() {
+		r := c.unvisited.take()
+		rows := uintptr(r.place - c.place)
+		c.run = r
+		c.countRun()
+		c.entities = unsafe.Add(c.entities, rows*entitySize)
+		for i := range c.starts[:arity] {
+			c.starts[i] = unsafe.Add(c.starts[i], rows*c.strides[i])
+		}
+		return true
+	}
+
 	if !c.advance() {
 		return false
 	}
@@ -173,6 +215,9 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 //go:noinline
 func (c *cursor) end(unvisited int) {
 	c.len -= unvisited
+	if total := c.query.scope.visits; total != nil {
+		total.add(c.visits.Rows-uint64(unvisited), c.visits.Runs)
+	}
 	if len(c.query.world.trackers) > 0 {
 		c.query.markVisited(c.match)
 		if c.countedAsWriter {

@@ -38,6 +38,22 @@ func (w *World) addDisabledFlags(c *component) {
 	}
 }
 
+// togglesSilently reports whether enabling or disabling c is only the writing of a flag: c has flags, and no observer can
+// hear of it. An entity's own flag concerns the observers of all its components.
+func (c *component) togglesSilently() bool {
+	return c.disabled != nil && !c.isEntity && len(c.observers[eventEnable])+len(c.observers[eventDisable]) == 0
+}
+
+// setFlag is setDisabled for a component that toggles silently.
+func (w *World) setFlag(e Entity, c *component, disabled bool) bool {
+	p, alive := w.store.Find(e)
+	if !alive || !c.disabled.Has(p) {
+		return false
+	}
+	*storage.Cell[bool](c.disabled, p) = disabled // a bool is stored as 0 or 1
+	return true
+}
+
 // setDisabled disables or enables e's component c, and reports whether e has c. It calls the OnEnable or OnDisable
 // observers of each component that becomes visible to queries, or hidden from them.
 func (w *World) setDisabled(e Entity, c *component, disabled bool) bool {

@@ -55,6 +55,9 @@ type mover struct {
 func (q *queue) applySeries() int {
 	calls := q.calls[q.applied:]
 	first := &calls[0]
+	if first.operation == opEnable || first.operation == opDisable {
+		return q.world.setFlags(calls)
+	}
 	if !first.movesRows() {
 		return 0
 	}
@@ -83,6 +86,23 @@ func (q *queue) applySeries() int {
 	}
 	m.values = m.values[:0]
 	return n
+}
+
+// setFlags applies a series of Enable or Disable calls, which move nothing, and returns how many it has applied.
+func (w *World) setFlags(calls []call) int {
+	first := calls[0]
+	if !first.component.togglesSilently() {
+		return 0
+	}
+	for i := range calls {
+		if !first.isLike(&calls[i]) {
+			return i
+		}
+		if !w.setFlag(calls[i].entity, first.component, first.operation == opDisable) {
+			return i // the entity may be waiting for its spawn
+		}
+	}
+	return len(calls)
 }
 
 // movesRows reports whether calls like c can be applied as a series. A link, or a component with OnAdd or OnSet

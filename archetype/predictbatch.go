@@ -212,7 +212,7 @@ func (q *queue) searchMatches(group *batchGroup, targetsOnly bool) {
 	q.listCandidates(group)
 	relations := q.world.linkComponents()
 	isTarget := func(e Entity) bool {
-		if slices.ContainsFunc(relations, func(c *component) bool { return c.relation.node(e.Index()).first != 0 }) {
+		if isTargetIn(relations, e) {
 			return true
 		}
 		pending := s.find(e)

@@ -36,6 +36,7 @@ type query struct {
 
 	// The conditions that are tested row by row, in addition to filters. See rowfilter.go.
 	filtersRows bool // the query has a filter, a flag test or an optional with flags
+	masksRows   bool // flag tests are its only such conditions; see flagmask.go
 	flagTests   []flagTest
 	optionals   []*storage.Column // by column: the disabled flags of an optional component, or nil
 

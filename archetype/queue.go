@@ -1,6 +1,7 @@
 package archetype
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -78,6 +79,7 @@ type queue struct {
 	// the pending state.
 	named         entitySet // the entities that some call names
 	affectsOthers bool      // some call may affect entities that it does not name: a batch, or a despawn with links
+	setsLinks     bool      // some call sets a link on an entity that may have sources of its own
 
 	// While shared is set, the bodies of a parallel loop hold sharedMu to read the pending state.
 	shared   bool
@@ -103,13 +105,34 @@ func (q *queue) push(o operation, e Entity, c *component, l *layout) {
 		q.world.queued.Store(true)
 	}
 	q.named.add(e)
-	q.affectsOthers = q.affectsOthers || o == opDespawn && q.world.hasLinks
+	if q.world.hasLinks && !q.affectsOthers {
+		q.watchForCascades(o, e, c, l)
+	}
 	q.calls = append(q.calls, call{
 		entity:    e,
 		opcode:    opcode{operation: o, batchIndex: int32(len(q.batches))},
 		component: c,
 		layout:    l,
 	})
+}
+
+// watchForCascades sets affectsOthers if a new call is a despawn that may cascade along links. That is so if e is the
+// target of a link, or may become one. The world's links can change while the calls of observers wait.
+func (q *queue) watchForCascades(o operation, e Entity, c *component, l *layout) {
+	switch o {
+	case opSet:
+		q.setsLinks = q.setsLinks || c.relation != nil
+	case opSetBundle:
+		q.setsLinks = q.setsLinks || slices.ContainsFunc(l.components, func(c *component) bool { return c.relation != nil })
+	case opDespawn:
+		q.affectsOthers = q.setsLinks || q == q.world.observerCalls || isTargetIn(q.world.linkComponents(), e)
+	default:
+	}
+}
+
+// isTargetIn reports whether e is the target of an applied link, of any of the given components.
+func isTargetIn(links []*component, e Entity) bool {
+	return slices.ContainsFunc(links, func(c *component) bool { return c.relation.node(e.Index()).first != 0 })
 }
 
 // pushBatch adds a call on many entities.

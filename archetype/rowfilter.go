@@ -35,10 +35,11 @@ func (q *query) findFlags() {
 		}
 	}
 	q.filtersRows = len(q.filters)+len(q.flagTests)+len(q.optionals) > 0 // filters are Changed and Added terms
+	q.masksRows = q.filtersRows && len(q.filters)+len(q.optionals) == 0
 }
 
 // filterRows narrows the cursor's run to its first stretch of matching rows, which may be empty. It is needed only
-// for a query that has change filters, or that concerns a component which has been disabled.
+// for a query that has change filters, or an optional component that has been disabled.
 func (c *cursor) filterRows() {
 	q := c.query
 	r := &c.run

@@ -37,6 +37,7 @@ type scope struct {
 	parallel bool   // several goroutines are in a loop's body
 	paired   *scope // the same system's scope in another world; see Stage.Pair
 
+	visits  *Visits  // nil unless the stage counts them
 	clashes clashLog // filled only while the stage is checked
 	sample  sample   // copies of memory that catch a read-only stage's writes
 }
@@ -177,8 +178,14 @@ func (s *scope) prepareSet(e Entity, c *component) (unsafe.Pointer, bool) {
 // prepareSetInLoop is prepareSet for a locked world. A value that replaces another goes straight into the row if
 // it can, and any other goes into the queue.
 func (s *scope) prepareSetInLoop(e Entity, c *component) (unsafe.Pointer, bool) {
+	p, placed := s.world.store.Find(e)
+	if placed && !c.Has(p) && s.canQueueDirectly(e) {
+		s.ownQueue.push(opSet, e, c, nil)
+		return s.ownQueue.valuesOf(c).Extend(1), true
+	}
+
 	pending := s.queue().pendingOf(e)
-	if p, placed := s.world.store.Find(e); placed && c.Has(p) && s.actsAtOnce(pending) {
+	if placed && c.Has(p) && s.actsAtOnce(pending) {
 		if s.world.running != nil {
 			s.world.checkSet(e, c)
 		}
@@ -259,6 +266,9 @@ func (s *scope) remove(e Entity, c *component) bool {
 func (s *scope) setDisabled(e Entity, c *component, disabled bool) bool {
 	w := s.world
 	if w.locks == 0 {
+		if c.togglesSilently() {
+			return w.setFlag(e, c, disabled)
+		}
 		present := w.setDisabled(e, c, disabled)
 		w.flush()
 		return present

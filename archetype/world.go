@@ -94,7 +94,7 @@ func NewWorld() *World {
 		epoch:       1, // a new query has 0, and so looks for tables
 		workers:     runtime.GOMAXPROCS(0),
 	}
-	w.entities = &component{Column: w.store.NewColumn(reflect.TypeFor[Entity]()), name: "entities"}
+	w.entities = &component{Column: w.store.NewColumn(reflect.TypeFor[Entity]()), name: "entities", isEntity: true}
 	w.entityColumn = w.entities.Column
 	storage.Specialize[Entity](&w.entityColumn.Type) // copy its values with typed code, not by reflection
 	w.rootScope = scope{world: w, ownQueue: queue{world: w}, key: "world"}

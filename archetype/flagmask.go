@@ -1,0 +1,139 @@
+package archetype
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
+
+// This file finds a query's runs in a chunk where enabled and disabled rows are mixed. It packs the rows' disabled
+// flags, a byte each, into one bit for each row that matches. Each run is then a few operations on a word. Flags cannot
+// change during a loop, so the bits stay true. A query with other conditions on rows uses rowfilter.go instead.
+
+const (
+	wordRows   = 64
+	chunkWords = storage.ChunkRows / wordRows
+)
+
+// rowMask is the matching rows of one chunk that a cursor has yet to visit.
+type rowMask struct {
+	word      uint64        // those in the current word; bit 0 is its first row
+	wordPlace storage.Place // that row
+	later     uint          // bit i is set if words[i] comes later, and is not zero
+	words     [chunkWords]uint64
+}
+
+func (m *rowMask) empty() bool { return m.word|uint64(m.later) == 0 }
+
+// fill sets the mask to the rows of a whole chunk that pass the tests. If all of them do, it leaves the mask empty,
+// and reports true.
+func (m *rowMask) fill(chunk run, tests []flagTest) (all bool) {
+	all = true
+	for _, test := range tests {
+		flags := storage.Slice[byte](test.column, chunk.place, chunk.len) // nil if the chunk lacks the component
+		rejected, invert := byte(1), ^uint64(0)
+		if test.disabled {
+			rejected, invert = 0, 0
+		}
+		if bytes.IndexByte(flags, rejected) < 0 {
+			continue
+		}
+		if all {
+			m.setAll(chunk.len)
+			all = false
+		}
+		m.narrow(flags, invert)
+	}
+	if !all {
+		m.wordPlace = chunk.place
+		m.later = m.nonZeroWords()
+	}
+	return all
+}
+
+// setAll sets the bits of the first n rows, and clears the rest.
+func (m *rowMask) setAll(n int) {
+	for i := range m.words {
+		m.words[i] = 1<<max(0, n-i*wordRows) - 1 // a shift by 64 or more gives 0, and so all ones
+	}
+}
+
+// narrow keeps the rows whose flag is 1, or if invert has all bits set, those whose flag is 0.
+func (m *rowMask) narrow(flags []byte, invert uint64) {
+	i := 0
+	for ; len(flags) >= wordRows; flags = flags[wordRows:] {
+		m.words[i%chunkWords] &= packFlags((*[wordRows]byte)(flags)) ^ invert
+		i++
+	}
+	if len(flags) > 0 {
+		var padded [wordRows]byte
+		copy(padded[:], flags)
+		m.words[i] &= packFlags(&padded) ^ invert
+	}
+}
+
+func (m *rowMask) nonZeroWords() (set uint) {
+	for i, word := range &m.words {
+		set |= uint((word|-word)>>63) << i // the top bit of word|-word is set unless word is zero
+	}
+	return set
+}
+
+// packFlags returns a word whose bit i is flags[i], which is 0 or 1.
+func packFlags(flags *[wordRows]byte) uint64 {
+	// See the flags as a matrix of 8 by 8. Adding its rows, each shifted by its number, packs them in transposed order.
+	row := binary.LittleEndian.Uint64
+	low := row(flags[0:]) + 2*row(flags[8:]) + 4*(row(flags[16:])+2*row(flags[24:]))
+	high := row(flags[32:]) + 2*row(flags[40:]) + 4*(row(flags[48:])+2*row(flags[56:]))
+	x := low + high<<4
+
+	// Transpose the matrix back, by swapping across the diagonal within squares of 2, 4 and 8 bits a side.
+	swap := (x ^ x>>7) & 0x00aa00aa00aa00aa
+	x ^= swap | swap<<7
+	swap = (x ^ x>>14) & 0x0000cccc0000cccc
+	x ^= swap | swap<<14
+	swap = (x ^ x>>28) & 0x00000000f0f0f0f0
+	return x ^ (swap | swap<<28)
+}
+
+// take removes the first run from the mask, which must not be empty.
+func (m *rowMask) take() run {
+	if m.word == 0 {
+		m.loadWord()
+	}
+	first := bits.TrailingZeros64(m.word)
+	carried := m.word + m.word&-m.word // the carry clears the run's bits, and sets the one after them
+	m.word &= carried
+	r := run{m.wordPlace + storage.Place(first), bits.TrailingZeros64(carried) - first}
+	if carried == 0 {
+		r.len += m.takeOverflow()
+	}
+	return r
+}
+
+// loadWord moves on to the next word that is not zero.
+func (m *rowMask) loadWord() {
+	i := uint(bits.TrailingZeros(m.later)) % chunkWords
+	m.later &= m.later - 1
+	m.word = m.words[i]
+	m.wordPlace = m.wordPlace&^(storage.ChunkRows-1) + storage.Place(i*wordRows)
+}
+
+// takeOverflow removes the rows by which a run goes on past the end of the current word, and counts them.
+func (m *rowMask) takeOverflow() (rows int) {
+	for {
+		next := uint(m.wordPlace%storage.ChunkRows)/wordRows + 1
+		if m.later>>next&1 == 0 {
+			return rows
+		}
+		m.loadWord()
+		ones := bits.TrailingZeros64(^m.word)
+		m.word &= m.word + 1
+		rows += ones
+		if ones < wordRows {
+			return rows
+		}
+	}
+}
