@@ -1,6 +1,10 @@
 package archetype
 
-import "github.com/colonnade-engine/colonnade/storage"
+import (
+	"time"
+
+	"github.com/colonnade-engine/colonnade/storage"
+)
 
 // This file applies the structural changes that were queued while the world was locked by a loop, a system or an
 // observer. A call is one queued change. Each scope (the world itself, or one system's stage) has its own queue, and
@@ -29,12 +33,10 @@ func (w *World) applyQueues() {
 		w.applyObserverCalls()
 		waiting = false
 		for _, s := range w.scopes {
-			for len(s.ownQueue.calls) > 0 && s.ownQueue.applyNext() {
-				if len(w.observerCalls.calls)+len(w.observerRound.calls) > 0 {
-					w.applyObserverCalls()
-				}
+			if len(s.ownQueue.calls) > 0 {
+				s.applyQueue()
+				waiting = waiting || len(s.ownQueue.calls) > 0
 			}
-			waiting = waiting || len(s.ownQueue.calls) > 0
 		}
 	}
 
@@ -42,6 +44,19 @@ func (w *World) applyQueues() {
 	if failure := w.failure; failure != nil {
 		w.failure = nil
 		panic(failure)
+	}
+}
+
+// applyQueue applies the scope's own calls, until one must wait for a spawn.
+func (s *scope) applyQueue() {
+	if s.tally != nil {
+		defer s.tally.addApplying(time.Now())
+	}
+	w := s.world
+	for len(s.ownQueue.calls) > 0 && s.ownQueue.applyNext() {
+		if len(w.observerCalls.calls)+len(w.observerRound.calls) > 0 {
+			w.applyObserverCalls()
+		}
 	}
 }
 

@@ -29,15 +29,15 @@ type match struct {
 // inlined, and compiles to the loop that one would write over slices. A defer in the iterator would make the loop
 // four times slower. So each exit calls end, and World.Recover cleans up after a panic.
 type cursor struct {
-	query           *query
-	tables          []*table
-	table           int                // the index in tables where the next run starts
-	row             int                // the row in that table
-	locked          bool               // the loop holds one of the world's locks
-	countedAsWriter bool               // the loop is counted in World.openWriteLoops
-	since           [maxFilters]uint64 // for each change filter: rows with a higher stamp match
-	unvisited       rowMask            // the current chunk's later matches, if disabled rows split it
-	visits          Visits             // the runs so far, the current one included
+	query              *query
+	tables             []*table
+	table              int                // the index in tables where the next run starts
+	row                int                // the row in that table
+	locked             bool               // the loop holds one of the world's locks
+	countedAsWriter    bool               // the loop is counted in World.openWriteLoops
+	since              [maxFilters]uint64 // for each change filter: rows with a higher stamp match
+	unvisited          rowMask            // the current chunk's later matches, if disabled rows split it
+	rowsSeen, runsSeen int                // so far, with the current run
 
 	// The current run. An absent optional column has a nil start and no stride.
 	match
@@ -91,8 +91,8 @@ func (c *cursor) advance() bool {
 }
 
 func (c *cursor) countRun() {
-	c.visits.Runs++
-	c.visits.Rows += uint64(c.len)
+	c.runsSeen++
+	c.rowsSeen += c.len
 }
 
 // findRun is advance without the counting.
@@ -215,8 +215,8 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 //go:noinline
 func (c *cursor) end(unvisited int) {
 	c.len -= unvisited
-	if total := c.query.scope.visits; total != nil {
-		total.add(c.visits.Rows-uint64(unvisited), c.visits.Runs)
+	if tally := c.query.scope.tally; tally != nil {
+		tally.addLoop(c.rowsSeen-unvisited, c.runsSeen)
 	}
 	if len(c.query.world.trackers) > 0 {
 		c.query.markVisited(c.match)

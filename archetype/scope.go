@@ -37,7 +37,7 @@ type scope struct {
 	parallel bool   // several goroutines are in a loop's body
 	paired   *scope // the same system's scope in another world; see Stage.Pair
 
-	visits  *Visits  // nil unless the stage counts them
+	tally   *Tally   // nil unless the stage adds up its work
 	clashes clashLog // filled only while the stage is checked
 	sample  sample   // copies of memory that catch a read-only stage's writes
 }

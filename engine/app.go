@@ -75,6 +75,7 @@ type App struct {
 	threshold time.Duration // systems run in parallel only if that should gain at least this much time; only tests change it
 	wave      wave          // runs a set of systems in parallel; kept here so that doing so allocates nothing
 	checked   bool          // each system's use of the worlds is verified; see SetChecked
+	tallies   bool          // see MeasureLoops
 	warnings  []string      // what the next call of Warnings returns
 
 	running          bool     // systems, or their set-up functions, are running

@@ -57,6 +57,12 @@ type SystemInfo struct {
 	// Flush is whether the queued changes are applied just before its turn, in the middle
 	// of its phase. The options [Flush], [After] and [Before] cause that.
 	Flush bool
+
+	// Rows counts the rows that the system's loops have visited, and RowRuns the runs of neighbouring rows that those
+	// lay in. Applying is the real time that its queued changes have taken, which is not part of Total. All three are
+	// zero without [App.MeasureLoops].
+	Rows, RowRuns uint64
+	Applying      time.Duration
 }
 
 // Schedule is an app's systems, in the order that decides their result.
@@ -89,6 +95,24 @@ func (a *App) Schedule() (Schedule, error) {
 	return schedule, nil
 }
 
+// MeasureLoops makes the app count each system's rows and time its queued changes from now on, for [App.Schedule].
+// Call it between ticks.
+func (a *App) MeasureLoops() {
+	a.tallies = true
+	for _, g := range a.schedule.groups {
+		for _, s := range g.systems {
+			if s.stage != nil { // the others start when they are set up
+				s.startTally()
+			}
+		}
+	}
+}
+
+func (s *System) startTally() {
+	s.stage.SetTally(&s.tally)
+	s.otherWorld.SetTally(&s.tally)
+}
+
 // info describes the system. It leaves out Wave and Flush, which depend on the other systems.
 func (s *System) info() SystemInfo {
 	reads, writes := s.stage.Access()
@@ -103,6 +127,9 @@ func (s *System) info() SystemInfo {
 		Total:     s.times.total,
 		Longest:   s.times.longest,
 		Simulated: s.simulated(),
+		Rows:      s.tally.Rows,
+		RowRuns:   s.tally.Runs,
+		Applying:  s.tally.Applying,
 	}
 }
 

@@ -158,6 +158,9 @@ func (s *System) setUp() {
 	s.stage = archetype.NewStage(s.world.World, s.id.String(), s.name)
 	s.otherWorld = archetype.NewReadOnlyStage(other.World, s.name)
 	s.ecsScope = s.stage
+	if s.app.tallies {
+		s.startTally()
+	}
 	if !s.simulated() {
 		s.stage.Pair(s.otherWorld) // a parallel loop in either world then restricts both stages
 	}

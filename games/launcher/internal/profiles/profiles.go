@@ -26,13 +26,14 @@ func (f *feature) flags(flags *core.Flags) {
 	flags.Output(&f.cpu, "cpuprofile", "write a CPU profile to `FILE`")
 	flags.Output(&f.memory, "memprofile", "write an allocation profile to `FILE`")
 	flags.Output(&f.trace, "trace", "write an execution trace to `FILE`")
-	flags.BoolVar(&f.stats, "stats", false, "print the time of each system on standard error at exit")
+	flags.BoolVar(&f.stats, "stats", false, "print the time and the rows of each system on standard error at exit")
 }
 
 // prepare starts the profilers. They cover the game from its Startup systems to its exit hooks.
 // The run calls the functions given to Defer however it ends, so the profiles are always written.
 func (f *feature) prepare(r *core.Run) error {
 	if f.stats {
+		r.App.MeasureLoops()
 		r.Defer(func() error {
 			printStats(r)
 			return nil

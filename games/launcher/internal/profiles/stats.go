@@ -12,7 +12,8 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// printStats implements -stats: it prints the time that each system has taken, on standard error.
+// printStats implements -stats: it prints the time that each system has taken, and the rows that it has visited,
+// on standard error.
 func printStats(r *core.Run) {
 	schedule, err := r.App.Schedule()
 	if err != nil {
@@ -31,13 +32,49 @@ func writeStats(w io.Writer, systems engine.Schedule) {
 	}
 
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%6s %10s %9s %10s %10s\tphase\tsystem\n", "share", "total ms", "runs", "mean µs", "max µs")
+	const columns = "%6s %10s %8s %9s %9s %9s %9s %8s %8s\t%s\t%s\n"
+	fmt.Fprintf(table, columns, "share", "total ms", "runs", "mean µs", "max µs", "flush µs", "rows", "ns/row", "stretch", "phase", "system")
 	for _, system := range systems {
-		total := system.Total.Seconds()
-		percent := 100 * total / max(all, 1).Seconds()
-		mean := total / float64(max(system.Runs, 1))
-		fmt.Fprintf(table, "%5.1f%% %10.2f %9d %10.1f %10.1f\t%s\t%s\n",
-			percent, 1e3*total, system.Runs, 1e6*mean, 1e6*system.Longest.Seconds(), system.Phase, system.Name)
+		fmt.Fprintf(table, columns,
+			fmt.Sprintf("%.1f%%", 100*shareOf(system, all)),
+			fmt.Sprintf("%.2f", 1e3*system.Total.Seconds()),
+			fmt.Sprint(system.Runs),
+			fmt.Sprintf("%.1f", 1e6*system.Total.Seconds()/float64(max(system.Runs, 1))),
+			fmt.Sprintf("%.1f", 1e6*system.Longest.Seconds()),
+			ratio(1e6*system.Applying.Seconds(), system.Runs, 1),
+			ratio(float64(system.Rows), system.Runs, 0),
+			ratio(1e9*system.Total.Seconds(), system.Rows, 1),
+			ratio(float64(system.Rows), system.RowRuns, 1),
+			system.Phase, system.Name)
 	}
 	_ = table.Flush() // a failure of standard error cannot be reported
+
+	for _, system := range systems {
+		if shareOf(system, all) >= notableShare && isFragmented(system) {
+			fmt.Fprintf(w, "%s is fragmented: disabled rows, unchanged rows or small tables cut its loops into stretches of %s rows. "+
+				"If it skips rows, SortBy can put them together.\n", system.Name, ratio(float64(system.Rows), system.RowRuns, 1))
+		}
+	}
+}
+
+const (
+	notableShare  = 0.05 // of all systems' time; a smaller share gets no advice
+	shortStretch  = 8    // rows; below this, moving to the next stretch costs more than a light loop's body
+	manyStretches = 100  // in one run of a system; fewer cost too little to matter
+)
+
+func shareOf(system engine.SystemInfo, all time.Duration) float64 {
+	return system.Total.Seconds() / max(all, 1).Seconds()
+}
+
+func isFragmented(system engine.SystemInfo) bool {
+	return system.Rows < shortStretch*system.RowRuns && system.RowRuns >= manyStretches*system.Runs
+}
+
+// ratio formats a quotient with the given number of decimals, or gives a dash if there was nothing to measure.
+func ratio(amount float64, count uint64, decimals int) string {
+	if amount == 0 || count == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.*f", decimals, amount/float64(count))
 }
