@@ -26,20 +26,11 @@ func arkSection(r report) string {
 	}
 	t := table{
 		caption: "Nanoseconds per entity, Colonnade / Ark, by number of entities. From the last run that had Ark: " + machine(),
-		rows:    [][]string{{"Workload"}},
 	}
-	for _, n := range r.sizes() {
-		t.rows[0] = append(t.rows[0], commas(n))
-	}
-
-	for _, workload := range r.workloads() {
-		row := []string{workload}
-		for _, n := range r.sizes() {
-			ours, _ := r.find(workload, n).of(colonnadeName)
-			theirs, _ := r.find(workload, n).of(arkName)
-			row = append(row, figure(ours.NsPerEntity)+" / "+figure(theirs.NsPerEntity))
-		}
-		t.rows = append(t.rows, row)
-	}
+	t.rows = rowsBySize(r, named(arkName), func(c comparison) string {
+		ours, _ := c.of(colonnadeName)
+		theirs, _ := c.of(arkName)
+		return figure(ours.NsPerEntity) + " / " + figure(theirs.NsPerEntity)
+	})
 	return t.markdown()
 }

@@ -8,12 +8,26 @@ import (
 // Choose with a pattern such as '/^spawn$/n=16384/colonnade'; all of them take very long.
 func BenchmarkWorkload(b *testing.B) {
 	for _, w := range workloads() {
-		for _, n := range sizes() {
+		for _, n := range sizesOf(w, sizes()...) {
+			prefix := fmt.Sprintf("%s/n=%d/impl=", w.name, n)
 			for _, impl := range implementations() {
-				b.Run(fmt.Sprintf("%s/n=%d/impl=%s", w.name, n, impl.name), func(b *testing.B) { benchmark(b, w, impl, n) })
+				if w.runsOn(impl) {
+					b.Run(prefix+impl.name, func(b *testing.B) { benchmark(b, w, impl, n) })
+				}
+			}
+			if w.baseline != nil {
+				b.Run(prefix+baselineName, func(b *testing.B) { benchmark(b, *w.baseline, colonnade(), n) })
 			}
 		}
 	}
+}
+
+// sizesOf returns the given sizes, or w's own if it has only one.
+func sizesOf(w workload, sizes ...int) []int {
+	if w.entities != 0 {
+		return []int{w.entities}
+	}
+	return sizes
 }
 
 // benchmark keeps its own clock. Stopping the benchmark's for each pass would take longer

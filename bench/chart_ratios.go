@@ -3,6 +3,7 @@ package main
 import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -10,6 +11,10 @@ import (
 // is a number of entities. One panel is against the fastest peer (another ECS library), and one
 // against the engine's own sparse-set storage.
 func ratioChart(r report) ([]byte, error) {
+	const rowHeight, margins = 22, 100 // in points; the margins hold the legend, the titles, the axis and the caption
+	r = r.with(comparison.fastestPeer)
+	height := vg.Length(margins + rowHeight*len(r.workloads()))
+
 	peers, legend, err := ratioPanel(r, "Against the fastest peer", comparison.fastestPeer)
 	if err != nil {
 		return nil, err
@@ -18,7 +23,7 @@ func ratioChart(r report) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return drawChart([][]*plot.Plot{{peers, sparse}}, legend, "Colonnade's speed as a multiple of the other's. Right of 1×, Colonnade is faster.", 540)
+	return drawChart([][]*plot.Plot{{peers, sparse}}, legend, "Colonnade's speed as a multiple of the other's. Right of 1×, Colonnade is faster.", height)
 }
 
 // ratioPanel plots the ratios of Colonnade's speed to that of the implementation that against

@@ -39,7 +39,8 @@ func sizePanel(r report, workload string) (*plot.Plot, []legendEntry, error) {
 	for i, impl := range slices.Backward(impls) { // Colonnade is first, so it is drawn last, on top
 		var points plotter.XYs
 		for _, n := range r.sizes() {
-			points = append(points, plotter.XY{X: float64(n), Y: r.find(workload, n).results[i].NsPerEntity})
+			result, _ := r.find(workload, n).of(impl) // every implementation runs the chart's workloads at every size
+			points = append(points, plotter.XY{X: float64(n), Y: result.NsPerEntity})
 		}
 		line, dots, err := plotter.NewLinePoints(points)
 		if err != nil {

@@ -67,13 +67,18 @@ func (t trial) warmUp(n int) checksum {
 }
 
 // expected returns the checksum that every implementation must give: that of the simplest one.
-func (w workload) expected(n int) checksum { return w.start(plainSlices(), n).warmUp(n) }
+func (w workload) expected(n int) checksum {
+	if w.model != nil {
+		return w.model(n).warmUp(n)
+	}
+	return w.start(plainSlices(), n).warmUp(n)
+}
 
 // checked starts a trial and warms it up. It is an error if the checksum differs from want.
 func (w workload) checked(impl implementation, n int, want checksum) (trial, error) {
 	t := w.start(impl, n)
 	if got := t.warmUp(n); got != want {
-		return t, fmt.Errorf("%s, %d entities: %s gives checksum %016x, but plain slices give %016x", w.name, n, impl.name, got, want)
+		return t, fmt.Errorf("%s, %d entities: %s gives checksum %016x, but the right one is %016x", w.name, n, impl.name, got, want)
 	}
 	return t, nil
 }

@@ -26,6 +26,10 @@ func sections() []section {
 			return t.markdown()
 		}
 	}
+	baselines := func(r report) string {
+		t, _ := baselineTable(r) // a full run has every baseline
+		return t.markdown()
+	}
 	return []section{
 		{"machine", machineSection},
 		{"workloads", func(report) string { return workloadTable().markdown() }},
@@ -34,6 +38,7 @@ func sections() []section {
 		{"summary", func(r report) string { return summaryTable(r).markdown() }},
 		{"peers", speeds("the fastest peer", comparison.fastestPeer)},
 		{"sparse", speeds("sparse sets", named(sparseName))},
+		{"baselines", baselines},
 		{"memory", func(r report) string { return memoryTable(r).markdown() }},
 		{"targets", func(r report) string { return targetTable(r).markdown() }},
 		{arkName, arkSection}, // Ark is a library that only some runs include
@@ -118,7 +123,7 @@ func writeCharts(dir string, r report) error {
 	}
 	charts := map[string]func(report) ([]byte, error){"bench-sizes.svg": sizeChart, "bench-ratios.svg": ratioChart}
 	for name, draw := range charts {
-		svg, err := draw(r)
+		svg, err := draw(r.contested())
 		if err != nil {
 			return fmt.Errorf("drawing %s: %w", name, err)
 		}

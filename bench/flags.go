@@ -81,7 +81,13 @@ func parseFlags(args []string, help io.Writer) (options, error) {
 		return o, err
 	}
 	o.impls, err = matching("-impl", *impl, implementations(), func(i implementation) string { return i.name })
-	return o, err
+	if err != nil {
+		return o, err
+	}
+	if len(o.cases()) == 0 {
+		return o, fmt.Errorf("-impl %q: none of those can run a workload that matches -run %q", *impl, *run)
+	}
+	return o, nil
 }
 
 func printUsage(out io.Writer, flags *flag.FlagSet) {

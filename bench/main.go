@@ -10,17 +10,21 @@
 // and a round is some passes that are timed together. An implementation is one way to
 // store entities: it supplies worlds whose methods are the timed loops. A peer is an
 // implementation that uses another ECS library. To add a workload or an implementation,
-// list it in the function workloads or implementations.
+// list it in the function workloads or implementations. An implementation that cannot do a
+// workload's job is left out of it. A workload may have a baseline, which is a simpler job
+// that Colonnade alone runs, for a ratio of two of its own times.
 //
 // These rules keep the comparison fair:
 //
 //   - Each library is used in the fastest way that it offers, even where that skips
 //     a check that Colonnade makes, and is told its capacity if it can be. Its file
 //     says which way that is, and what stands in for a call that it lacks.
-//   - In iterate-chunks, integrate and frame, a library runs its fastest loop. The
-//     other iterate workloads time its loop per entity.
+//   - In iterate-chunks, integrate, frame and the status workloads, a library runs its
+//     fastest loop. The other iterate workloads time its loop per entity.
 //   - A world is timed only after it has written all its memory, and has given the
-//     same checksum as plain slices.
+//     same checksum as plain slices, or as a model if only Colonnade can do the job.
+//   - Where a job acts on a random part of the entities, each pass draws a new part,
+//     so that the branch predictor has no pattern to learn.
 //   - Machines drift, so implementations take turns in short rounds, and their best
 //     rounds are compared. That favours a library that allocates, since its best
 //     round is one with little garbage collection.
@@ -88,20 +92,19 @@ func compare(o options, stdout, progress io.Writer) error {
 	return writeDocs(o.docs, r, o.otherPages...)
 }
 
-// measureAll times each chosen workload at each chosen size.
+// measureAll times each case that the options choose.
 func measureAll(o options, progress io.Writer) (report, error) {
 	var r report
 	start := time.Now()
-	for _, n := range o.sizes {
-		for _, w := range o.workloads {
-			fmt.Fprintf(progress, "[%d/%d, %v] %s, %s entities\n",
-				len(r)+1, len(o.sizes)*len(o.workloads), time.Since(start).Round(time.Second), w.name, commas(n))
-			c, err := measure(w, o.impls, n, o.time)
-			if err != nil {
-				return nil, err
-			}
-			r = append(r, c)
+	cases := o.cases()
+	for i, each := range cases {
+		fmt.Fprintf(progress, "[%d/%d, %v] %s, %s entities\n",
+			i+1, len(cases), time.Since(start).Round(time.Second), each.workload.name, commas(each.n))
+		c, err := measure(each.workload, each.impls, each.n, o.time)
+		if err != nil {
+			return nil, err
 		}
+		r = append(r, c)
 	}
 	return r, nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -33,14 +32,19 @@ const (
 // A runner is one implementation while it is being timed.
 type runner struct {
 	*result
+	workload workload
+	impl     implementation
+	want     checksum // of a world that did the job correctly
+
 	trial  trial         // the workload, set up on the current world
 	passes int           // in a round
 	rounds int           // so far, on all its worlds
 	spent  time.Duration // on the current world, untimed work included
 }
 
-// measure times one workload at n entities, with the implementations taking turns. Their rounds
-// take about budget in all, or longer if minRounds need it. Making and checking the worlds comes on top.
+// measure times one workload at n entities, with the implementations taking turns. All of them must be able to
+// run it. Their rounds take about budget in all, or longer if minRounds need it. Making and checking the
+// worlds comes on top.
 func measure(w workload, impls []implementation, n int, budget time.Duration) (comparison, error) {
 	// The ballast keeps the heap large. With a tiny heap, the collector would run in every round of
 	// a library that allocates, and how often would depend on which other libraries were chosen.
@@ -48,18 +52,22 @@ func measure(w workload, impls []implementation, n int, budget time.Duration) (c
 	defer runtime.KeepAlive(ballast)
 
 	c := comparison{workload: w, n: n, results: make([]result, len(impls))}
-	runners := make([]*runner, len(impls))
+	want := w.expected(n)
+	var runners []*runner
 	for i, impl := range impls {
-		c.results[i] = result{
-			Workload: w.name, N: n, Impl: impl.name, NsPerEntity: math.Inf(1), Allocs: math.MaxUint64,
-			peer: impl.peer, substitute: slices.Contains(impl.substitutes, w.name),
-		}
-		runners[i] = &runner{result: &c.results[i], passes: 1}
+		c.results[i] = newResult(w.name, n, impl.name)
+		c.results[i].peer = impl.peer
+		c.results[i].substitute = slices.Contains(impl.substitutes, w.name)
 		if w.name == spawnNewName { // the one workload that also reports memory
 			c.results[i].bytes = bytesPerEntity(impl, n)
 		}
+		runners = append(runners, &runner{result: &c.results[i], workload: w, impl: impl, want: want, passes: 1})
+
+		if w.baseline != nil && impl.name == colonnadeName {
+			c.baseline = new(newResult(w.name, n, baselineName))
+			runners = append(runners, &runner{result: c.baseline, workload: *w.baseline, impl: impl, want: w.baseline.expected(n), passes: 1})
+		}
 	}
-	want := w.expected(n) // the checksum of a world that did the job correctly
 	clock := clockCost()
 
 	sets := worldSets
@@ -67,8 +75,8 @@ func measure(w workload, impls []implementation, n int, budget time.Duration) (c
 		sets = 1
 	}
 	for range sets {
-		for i, r := range runners {
-			t, err := w.checked(impls[i], n, want) // makes a new world, and warms it up
+		for _, r := range runners {
+			t, err := r.workload.checked(r.impl, n, r.want) // makes a new world, and warms it up
 			if err != nil {
 				return comparison{}, err
 			}

@@ -15,7 +15,7 @@ import (
 // A peer is an implementation that uses another ECS library.
 func (r report) text() string {
 	var tables []table
-	for _, n := range r.sizes() {
+	for _, n := range r.contested().sizes() {
 		tables = append(tables, timeTable(r, n))
 	}
 	if slices.Contains(r.workloads(), spawnNewName) {
@@ -25,6 +25,9 @@ func (r report) text() string {
 		tables = append(tables, t)
 	}
 	if t, ok := speedTable(r, "sparse sets", named(sparseName)); ok {
+		tables = append(tables, t)
+	}
+	if t, ok := baselineTable(r); ok {
 		tables = append(tables, t)
 	}
 
@@ -44,27 +47,40 @@ func workloadTable() table {
 	return t
 }
 
-// timeTable gives each implementation's time in each workload, at n entities.
+// timeTable gives each implementation's time in each workload that ran at n entities.
 func timeTable(r report, n int) table {
+	impls := r.impls()
 	t := table{
 		caption: fmt.Sprintf("Nanoseconds per entity, at %s entities.", commas(n)),
-		rows:    [][]string{append([]string{"Workload"}, r.impls()...)},
+		rows:    [][]string{append([]string{"Workload"}, impls...)},
 	}
 	anySubstitute := false
-	for _, name := range r.workloads() {
-		row := []string{name}
-		for _, result := range r.find(name, n).results {
-			cell := figure(result.NsPerEntity)
-			if result.substitute {
-				cell = "†" + cell
+	anyAbsent := false
+	for _, c := range r.contested() {
+		if c.n != n {
+			continue
+		}
+		row := []string{c.workload.name}
+		for _, impl := range impls {
+			result, ran := c.of(impl)
+			switch {
+			case !ran:
+				row = append(row, dash)
+				anyAbsent = true
+			case result.substitute:
+				row = append(row, "†"+figure(result.NsPerEntity))
 				anySubstitute = true
+			default:
+				row = append(row, figure(result.NsPerEntity))
 			}
-			row = append(row, cell)
 		}
 		t.rows = append(t.rows, row)
 	}
 	if anySubstitute {
 		t.caption += " † It has no such call, and runs its best substitute."
+	}
+	if anyAbsent {
+		t.caption += " A dash means that it cannot do the job."
 	}
 	return t
 }
@@ -75,7 +91,7 @@ func memoryTable(r report) table {
 		caption: "Bytes per entity, of which the two components are 32. A world's fixed costs are included.",
 		rows:    [][]string{append([]string{"Entities"}, r.impls()...)},
 	}
-	for _, n := range r.sizes() {
+	for _, n := range r.contested().sizes() {
 		row := []string{commas(n)}
 		for _, result := range r.find(spawnNewName, n).results {
 			row = append(row, figure(result.bytes))
@@ -86,33 +102,72 @@ func memoryTable(r report) table {
 }
 
 // speedTable gives Colonnade's speed against the implementation that against picks, in each workload
-// at each size. It reports false if Colonnade or that rival was not run.
+// that both ran, at each size. It reports false if there is no such workload.
 func speedTable(r report, rivalName string, against rival) (table, bool) {
 	t := table{
 		caption: fmt.Sprintf("Colonnade's speed against %s, by number of entities. Above 1×, Colonnade is faster.", rivalName),
-		rows:    [][]string{{"Workload"}},
 		prose:   true,
 	}
-	for _, n := range r.sizes() {
-		t.rows[0] = append(t.rows[0], commas(n))
+	t.rows = rowsBySize(r, against, func(c comparison) string {
+		speed, name, _ := c.speed(against)
+		if name == sparseName {
+			return figure(speed) + "×"
+		}
+		return figure(speed) + "× " + name // the fastest peer differs from cell to cell
+	})
+	return t, len(t.rows) > 1
+}
+
+// rowsBySize returns a heading with a column for each size, and a row for each workload that both
+// Colonnade and its rival ran. cell gives the text for one workload at a size at which both ran.
+func rowsBySize(r report, against rival, cell func(comparison) string) [][]string {
+	r = r.with(against)
+	sizes := r.sizes()
+	heading := []string{"Workload"}
+	for _, n := range sizes {
+		heading = append(heading, commas(n))
 	}
+
+	rows := [][]string{heading}
 	for _, workload := range r.workloads() {
 		row := []string{workload}
-		for _, n := range r.sizes() {
-			speed, name, ok := r.find(workload, n).speed(against)
-			if !ok {
-				return t, false
+		for _, n := range sizes {
+			c := r.find(workload, n)
+			if c.results == nil {
+				row = append(row, dash)
+			} else {
+				row = append(row, cell(c))
 			}
-			cell := figure(speed) + "×"
-			if name != sparseName { // the fastest peer differs from cell to cell
-				cell += " " + name
-			}
-			row = append(row, cell)
 		}
-		t.rows = append(t.rows, row)
+		rows = append(rows, row)
 	}
-	return t, true
+	return rows
 }
+
+// baselineTable gives Colonnade's time in each workload that has a baseline, beside its time in
+// that baseline. It reports false if no baseline was run.
+func baselineTable(r report) (table, bool) {
+	t := table{
+		caption: "Colonnade against its own baselines, in microseconds for the whole job. Below 1×, the workload is the faster.",
+		rows:    [][]string{{"Workload", "Baseline", "Entities", "Time", "Baseline's time", "Ratio"}},
+		prose:   true,
+	}
+	r = r.with(comparison.ownBaseline)
+	for _, workload := range r.workloads() {
+		for _, c := range r {
+			if c.workload.name != workload {
+				continue
+			}
+			ours, _ := c.of(colonnadeName)
+			ratio := figure(ours.NsPerEntity/c.baseline.NsPerEntity) + "×"
+			t.rows = append(t.rows, []string{workload, c.workload.baseline.about, commas(c.n), microseconds(ours), microseconds(*c.baseline), ratio})
+		}
+	}
+	return t, len(t.rows) > 1
+}
+
+// microseconds prints the time that it takes to do the job once to all the entities.
+func microseconds(r result) string { return figure(r.NsPerEntity * float64(r.N) / 1000) }
 
 // machine describes the computer and the build. It includes the build tags, which change
 // the code that is timed: tiny for Arche, purego for Colonnade's kernels.

@@ -6,23 +6,34 @@ import (
 )
 
 // madeUp returns a full run in which Colonnade takes 1 ns, plain slices 2, sparse sets 3,
-// and the peers 80 and 20. Edit may change any result.
+// a baseline 4, and the peers 80 and 20. Edit may change any result.
 func madeUp(edit func(*result)) (r report) {
-	for _, n := range sizes() {
-		for _, w := range workloads() {
-			results := []result{
-				{Impl: colonnadeName, NsPerEntity: 1, bytes: 49.31},
-				{Impl: slicesName, NsPerEntity: 2, bytes: 42},
-				{Impl: sparseName, NsPerEntity: 3, bytes: 70},
-				{Impl: "slow", NsPerEntity: 80, Allocs: 7, bytes: 1234.5, peer: true, substitute: w.name == "iterate-chunks"},
-				{Impl: arkName, NsPerEntity: 20, bytes: 100, peer: true},
-			}
-			for i := range results {
-				results[i].Workload, results[i].N = w.name, n
-				edit(&results[i])
-			}
-			r = append(r, comparison{w, n, results})
+	for _, each := range fullSchedule() {
+		w := each.workload
+		results := []result{
+			{Impl: colonnadeName, NsPerEntity: 1, bytes: 49.31},
+			{Impl: slicesName, NsPerEntity: 2, bytes: 42},
+			{Impl: sparseName, NsPerEntity: 3, bytes: 70},
+			{Impl: "slow", NsPerEntity: 80, Allocs: 7, bytes: 1234.5, peer: true, substitute: w.name == "iterate-chunks"},
+			{Impl: arkName, NsPerEntity: 20, bytes: 100, peer: true},
 		}
+		switch {
+		case w.colonnadeOnly():
+			results = results[:1]
+		case !hasPeer(each):
+			results = results[:2]
+		}
+		for i := range results {
+			results[i].Workload = w.name
+			results[i].N = each.n
+			edit(&results[i])
+		}
+
+		c := comparison{workload: w, n: each.n, results: results}
+		if w.baseline != nil {
+			c.baseline = &result{Workload: w.name, N: each.n, Impl: baselineName, NsPerEntity: 4}
+		}
+		r = append(r, c)
 	}
 	return r
 }
@@ -74,7 +85,7 @@ func TestVerdicts(t *testing.T) {
 		{with("random", 1024, 23, 0), "than the fastest peer MISSED random at 1,024 (0.87× ark)"},
 		{with("despawn", 16, 1, 2), "once warm MISSED despawn at 16 (2)"},
 		{with("iterate", 16, 1, 1)[:1], "once warm MISSED iterate at 16 (1)"},
-		{with("iterate", 16, 1, 0)[:1], "once warm not run holds in the 1 of 76 cases that ran"},
+		{with("iterate", 16, 1, 0)[:1], "once warm not run holds in the 1 of 72 cases that ran"},
 		{with("iterate", 16, 1, 0)[:1], "integrate at 16,384 is 4× as fast as every peer not run"},
 		{noArk, "1.8× as fast as Ark not run iterate at 16,384 is ahead of every peer holds 20.000× quick"},
 	} {

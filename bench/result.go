@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"math"
 	"slices"
 )
 
@@ -20,11 +21,20 @@ type result struct {
 	substitute bool    // the library has no call for this workload, and ran the next best thing
 }
 
+// newResult returns a result that any timing will improve on.
+func newResult(workload string, n int, impl string) result {
+	return result{Workload: workload, N: n, Impl: impl, NsPerEntity: math.Inf(1), Allocs: math.MaxUint64}
+}
+
+// baselineName stands in place of an implementation's name in the result of a workload's baseline.
+const baselineName = "baseline"
+
 // A comparison is the results of one workload at one size.
 type comparison struct {
 	workload workload
 	n        int
-	results  []result
+	results  []result // of the implementations that can run the workload
+	baseline *result  // of Colonnade in the workload's baseline; nil if that was not run
 }
 
 // A rival picks the result to compare Colonnade's with. It reports false if that
@@ -57,6 +67,14 @@ func (c comparison) fastestPeer() (best result, ok bool) {
 	return best, ok
 }
 
+// ownBaseline is the rival that picks Colonnade's own result in the workload's baseline.
+func (c comparison) ownBaseline() (result, bool) {
+	if c.baseline == nil {
+		return result{}, false
+	}
+	return *c.baseline, true
+}
+
 // speed returns how many times as fast as its rival Colonnade is, and the rival's name.
 func (c comparison) speed(against rival) (ratio float64, name string, ok bool) {
 	ours, ran := c.of(colonnadeName)
@@ -67,9 +85,21 @@ func (c comparison) speed(against rival) (ratio float64, name string, ok bool) {
 	return theirs.NsPerEntity / ours.NsPerEntity, theirs.Impl, true
 }
 
-// A report is the comparisons of one run: each of its workloads at each of its sizes,
-// all with the same implementations in the same order.
+// A report is the comparisons of one run. A workload may lack some sizes, and some implementations.
 type report []comparison
+
+// contested returns the report without the workloads that only Colonnade runs.
+func (r report) contested() report {
+	return slices.DeleteFunc(slices.Clone(r), func(c comparison) bool { return c.workload.colonnadeOnly() })
+}
+
+// with returns the comparisons that both Colonnade and its rival ran.
+func (r report) with(against rival) report {
+	return slices.DeleteFunc(slices.Clone(r), func(c comparison) bool {
+		_, _, ok := c.speed(against)
+		return !ok
+	})
+}
 
 // find returns the comparison of a workload at n entities. It has no results if it was not run.
 func (r report) find(workload string, n int) comparison {
@@ -93,14 +123,31 @@ func distinct[T comparable](r report, key func(comparison) T) (keys []T) {
 
 func (r report) sizes() []int { return distinct(r, func(c comparison) int { return c.n }) }
 
-func (r report) workloads() []string {
-	return distinct(r, func(c comparison) string { return c.workload.name })
+// workloads returns the names of the workloads that were run, in the order in which they are listed.
+// The order of the run differs from that, because some workloads skip the first size.
+func (r report) workloads() (names []string) {
+	ran := distinct(r, func(c comparison) string { return c.workload.name })
+	for _, w := range workloads() {
+		if slices.Contains(ran, w.name) {
+			names = append(names, w.name)
+		}
+	}
+	return names
 }
 
-// impls returns the names of the implementations that were run.
-func (r report) impls() (names []string) {
-	for _, result := range r[0].results {
-		names = append(names, result.Impl)
+// impls returns the names of the implementations that ran any workload.
+func (r report) impls() []string { return r.implsWhere(func(result) bool { return true }) }
+
+// peers returns the names of the other ECS libraries that ran any workload.
+func (r report) peers() []string { return r.implsWhere(func(each result) bool { return each.peer }) }
+
+func (r report) implsWhere(keep func(result) bool) (names []string) {
+	for _, c := range r {
+		for _, result := range c.results {
+			if keep(result) && !slices.Contains(names, result.Impl) {
+				names = append(names, result.Impl)
+			}
+		}
 	}
 	return names
 }
@@ -119,6 +166,9 @@ func (r report) writeJSON(out io.Writer, withBytes bool) error {
 				row.Bytes = result.bytes
 			}
 			rows = append(rows, row)
+		}
+		if c.baseline != nil {
+			rows = append(rows, row{result: *c.baseline})
 		}
 	}
 

@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 )
 
+// dash fills the cell of a case that was not run.
+const dash = "–"
+
 // A table prints for a terminal or as Markdown. Its first row is the heading.
 type table struct {
 	caption string

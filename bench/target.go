@@ -45,8 +45,8 @@ func targets() []target {
 		beatsPeers("add-remove-batch", targetSize, 20),
 		beatsPeers("frame", targetSize, 2),
 		beats("frame", targetSize, 1.5, "sparse sets", named(sparseName)),
-		everywhere("At every size, no workload is over 10% slower than the fastest peer", keepsUp),
-		everywhere("Nothing but spawn-new allocates once warm", allocatesNothing),
+		everywhere("At every size, no workload is over 10% slower than the fastest peer", hasPeer, keepsUp),
+		everywhere("Nothing but spawn-new allocates once warm", needsNoMemory, allocatesNothing),
 	}
 }
 
@@ -89,24 +89,32 @@ func beats(workload string, n int, factor float64, rivalName string, against riv
 	}}
 }
 
-// everywhere is the target that check finds no fault in any workload at any size. A run
-// that leaves some of them out can miss the target, but cannot meet it. check is given the results of
-// one workload at one size, and reports in ran whether they include the implementations that it needs.
-func everywhere(claim string, check func(comparison) (fault string, ran bool)) target {
+// everywhere is the target that check finds no fault in any workload at any size. A run that leaves
+// out a case to which the target applies can miss the target, but cannot meet it. check is given the results
+// of one workload at one size, and reports in ran whether they include the implementations that it needs.
+func everywhere(claim string, applies func(benchCase) bool, check func(comparison) (fault string, ran bool)) target {
 	return target{claim: claim, judge: func(r report) (string, string) {
 		var faults []string
-		checked := 0
 		for _, c := range r {
-			fault, ran := check(c)
+			fault, _ := check(c)
 			if fault != "" {
 				faults = append(faults, fmt.Sprintf("%s at %s (%s)", c.workload.name, commas(c.n), fault))
 			}
-			if ran && slices.Contains(sizes(), c.n) { // only the standard sizes count
+		}
+
+		all := 0
+		checked := 0
+		for _, each := range fullSchedule() {
+			if !applies(each) {
+				continue
+			}
+			all++
+			_, ran := check(r.find(each.workload.name, each.n))
+			if ran {
 				checked++
 			}
 		}
 
-		all := len(workloads()) * len(sizes())
 		switch {
 		case len(faults) > 0:
 			return missed, strings.Join(faults, ", ")
@@ -119,6 +127,12 @@ func everywhere(claim string, check func(comparison) (fault string, ran bool)) t
 	}}
 }
 
+func hasPeer(c benchCase) bool {
+	return slices.ContainsFunc(c.impls, func(impl implementation) bool { return impl.peer })
+}
+
+func needsNoMemory(c benchCase) bool { return !c.workload.allocates }
+
 // keepsUp finds fault if Colonnade is over 10% slower than the fastest peer.
 func keepsUp(c comparison) (fault string, ran bool) {
 	speed, name, ok := c.speed(comparison.fastestPeer)
@@ -128,10 +142,10 @@ func keepsUp(c comparison) (fault string, ran bool) {
 	return fault, ok
 }
 
-// allocatesNothing finds fault if Colonnade allocates, except in making a new world.
+// allocatesNothing finds fault if Colonnade allocates, unless the job has to.
 func allocatesNothing(c comparison) (fault string, ran bool) {
 	ours, ok := c.of(colonnadeName)
-	if ours.Allocs > 0 && c.workload.name != spawnNewName {
+	if ours.Allocs > 0 && !c.workload.allocates {
 		fault = fmt.Sprint(ours.Allocs)
 	}
 	return fault, ok
@@ -139,14 +153,8 @@ func allocatesNothing(c comparison) (fault string, ran bool) {
 
 // targetTable gives the verdict on each target.
 func targetTable(r report) table {
-	var peers []string
-	for _, result := range r[0].results {
-		if result.peer {
-			peers = append(peers, result.Impl)
-		}
-	}
 	t := table{
-		caption: "Targets. The peers in this run: " + cmp.Or(strings.Join(peers, ", "), "none") + ".",
+		caption: "Targets. The peers in this run: " + cmp.Or(strings.Join(r.peers(), ", "), "none") + ".",
 		rows:    [][]string{{"Target", "Verdict", "Measured"}},
 		prose:   true,
 	}

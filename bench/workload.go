@@ -6,9 +6,38 @@ package main
 type workload struct {
 	name, about string
 	start       func(impl implementation, n int) trial
+
+	needs     func(implementation) bool // reports whether an implementation can do the job; nil if all can
+	sizes     []int                     // the sizes at which a full run times it; nil for all of them
+	entities  int                       // if not zero, its only size, whatever the run's sizes are
+	allocates bool                      // the job has to allocate, even in a warm world
+
+	// baseline is a simpler job that Colonnade is compared with, or nil. The two are timed in
+	// turns, because a ratio of times that were taken apart would include the machine's drift.
+	baseline *workload
+	// model is set if only Colonnade can do the job. It returns a trial that gives the right
+	// checksums in the simplest way, as plain slices do for the other workloads.
+	model func(n int) trial
 }
 
-// spawnNewName is the one workload that must allocate. Memory is measured on its worlds.
+// colonnadeOnly reports whether w is compared with its baseline alone, and with no other implementation.
+func (w workload) colonnadeOnly() bool { return w.model != nil }
+
+// runsOn reports whether impl can do the job.
+func (w workload) runsOn(impl implementation) bool {
+	if w.colonnadeOnly() {
+		return impl.name == colonnadeName
+	}
+	return w.needs == nil || w.needs(impl)
+}
+
+// offers reports whether impl's worlds have the methods of W, an interface that not all worlds implement.
+func offers[W world](impl implementation) bool {
+	_, ok := impl.open(plan{n: 1, components: firstTwo}).(W)
+	return ok
+}
+
+// spawnNewName is the workload on whose worlds memory is measured.
 const spawnNewName = "spawn-new"
 
 // workloads lists the name, the description and the start function of every workload.
@@ -18,25 +47,25 @@ const spawnNewName = "spawn-new"
 // that have one combination of components.
 func workloads() []workload {
 	return []workload{
-		{"iterate", "position += velocity, in the loop per entity", loop(firstTwo, world.iterate)},
-		{"iterate-chunks", "the same over slices", loop(firstTwo, world.iterateChunks)},
-		{"iterate-four", "the loop per entity, over four components", loop(firstFour, world.iterateFour)},
-		{"iterate-wide", "the same over eight", loop(firstEight, world.iterateWide)},
-		{"iterate-fragmented", "iterate, over 32 tables", startFragmented},
-		{"iterate-crowded", "iterate, among 256 tables that do not match", startCrowded},
-		{"iterate-churned", "iterate, after heavy churn", startChurned},
-		{"integrate", "float32 position += velocity·dt, on one core", startIntegrate},
-		{"random", "read by entity ID, in shuffled order", startRandom},
-		{"random-write", "write by entity ID, in shuffled order", startRandomWrite},
-		{"spawn", "two components, one at a time, in a warm world", respawn(world.despawn, world.spawn)},
-		{spawnNewName, "make a world, and spawn into it one at a time", startSpawnNew},
-		{"despawn", "one at a time, oldest first", prepared(0, world.spawn, world.despawn)},
-		{"add-remove", "add a component to each entity that has one, then remove it", addAndRemove(hasPosition, world.add, world.remove)},
-		{"add-remove-large", "the same on eleven components", addAndRemove(allComponents&^hasVelocity, world.add, world.remove)},
-		{"spawn-batch", "spawn in one call, each with its own values", respawn(world.despawnBatch, world.spawnBatch)},
-		{"despawn-batch", "despawn all that a query matches", prepared(firstTwo, world.spawnBatch, world.despawnBatch)},
-		{"add-remove-batch", "add one value to all that a query matches, then remove it", addAndRemove(hasPosition, world.addBatch, world.removeBatch)},
-		{"frame", "move everything, while 1% spawn, die or change tables", startFrame},
+		{name: "iterate", about: "position += velocity, in the loop per entity", start: loop(firstTwo, world.iterate)},
+		{name: "iterate-chunks", about: "the same over slices", start: loop(firstTwo, world.iterateChunks)},
+		{name: "iterate-four", about: "the loop per entity, over four components", start: loop(firstFour, world.iterateFour)},
+		{name: "iterate-wide", about: "the same over eight", start: loop(firstEight, world.iterateWide)},
+		{name: "iterate-fragmented", about: "iterate, over 32 tables", start: startFragmented},
+		{name: "iterate-crowded", about: "iterate, among 256 tables that do not match", start: startCrowded},
+		{name: "iterate-churned", about: "iterate, after heavy churn", start: startChurned},
+		{name: "integrate", about: "float32 position += velocity·dt, on one core", start: startIntegrate},
+		{name: "random", about: "read by entity ID, in shuffled order", start: startRandom},
+		{name: "random-write", about: "write by entity ID, in shuffled order", start: startRandomWrite},
+		{name: "spawn", about: "two components, one at a time, in a warm world", start: respawn(world.despawn, world.spawn)},
+		{name: spawnNewName, about: "make a world, and spawn into it one at a time", start: startSpawnNew, allocates: true},
+		{name: "despawn", about: "one at a time, oldest first", start: prepared(0, world.spawn, world.despawn)},
+		{name: "add-remove", about: "add a component to each entity that has one, then remove it", start: addAndRemove(hasPosition, world.add, world.remove)},
+		{name: "add-remove-large", about: "the same on eleven components", start: addAndRemove(allComponents&^hasVelocity, world.add, world.remove)},
+		{name: "spawn-batch", about: "spawn in one call, each with its own values", start: respawn(world.despawnBatch, world.spawnBatch)},
+		{name: "despawn-batch", about: "despawn all that a query matches", start: prepared(firstTwo, world.spawnBatch, world.despawnBatch)},
+		{name: "add-remove-batch", about: "add one value to all that a query matches, then remove it", start: addAndRemove(hasPosition, world.addBatch, world.removeBatch)},
+		{name: "frame", about: "move everything, while 1% spawn, die or change tables", start: startFrame},
 	}
 }
 
