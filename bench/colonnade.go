@@ -17,6 +17,9 @@ type colonnadeWorld struct {
 	entityList[archetype.Entity]
 	world      *archetype.World
 	spawner    *archetype.Spawner2[position, velocity]
+	eight      *archetype.Spawner8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
+	ten        *archetype.StructSpawner[wideEntity]
+	boxed      *boxedValues[any]
 	positions  archetype.Handle[position]
 	velocities archetype.Handle[velocity]
 	thirds     archetype.Handle[third]
@@ -24,6 +27,9 @@ type colonnadeWorld struct {
 	movers     *archetype.Query2[position, velocity]
 	four       *archetype.Query4[position, velocity, third, fourth]
 	wide       *archetype.Query8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
+
+	systemVelocities archetype.Handle[velocity] // made in a stage, as a system's handle is
+	status           bool                       // every entity keeps a velocity, which is disabled while the status is off
 }
 
 func openColonnade(p plan) world {
@@ -33,9 +39,17 @@ func openColonnade(p plan) world {
 		return w
 	}
 
+	switch p.components {
+	case firstEight:
+		w.eight = archetype.NewSpawner8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](store)
+	case firstTen:
+		w.ten = archetype.NewStructSpawner[wideEntity](store)
+	}
+
 	w.positions = archetype.Of[position](store)
 	w.velocities = archetype.Of[velocity](store)
 	w.thirds = archetype.Of[third](store)
+	w.status = p.status
 
 	// The loops write the position, and only read the other components.
 	reads := []archetype.Term{
@@ -46,6 +60,9 @@ func openColonnade(p plan) world {
 	w.movers = archetype.NewQuery2[position, velocity](store, reads[:1]...)
 	w.four = archetype.NewQuery4[position, velocity, third, fourth](store, reads[:3]...)
 	w.wide = archetype.NewQuery8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](store, reads...)
+	if p.system {
+		w.systemVelocities = archetype.Of[velocity](archetype.NewStage(store, "system", "the system"))
+	}
 	return w
 }
 
@@ -73,6 +90,24 @@ func (w *colonnadeWorld) remove() {
 	}
 }
 
+// addQueued and removeQueued work as the engine runs a system: its handle belongs to a stage, and
+// the end of Defer is the flush.
+
+func (w *colonnadeWorld) addQueued()    { w.world.Defer(w.queueAdds) }
+func (w *colonnadeWorld) removeQueued() { w.world.Defer(w.queueRemoves) }
+
+func (w *colonnadeWorld) queueAdds() {
+	for i, e := range w.entities {
+		w.systemVelocities.Set(e, velocityOf(i))
+	}
+}
+
+func (w *colonnadeWorld) queueRemoves() {
+	for _, e := range w.entities {
+		w.systemVelocities.Remove(e)
+	}
+}
+
 func (w *colonnadeWorld) read() (sum uint64) {
 	positions := w.positions
 	for _, e := range w.entities {
@@ -86,6 +121,20 @@ func (w *colonnadeWorld) write() {
 	positions := w.positions
 	for _, e := range w.entities {
 		positions.Get(e).X++
+	}
+}
+
+func (w *colonnadeWorld) steer(seekers []seeker) {
+	for i, p := range w.positions.Values(w.entities) {
+		seekers[i].turnTowards(p)
+	}
+}
+
+func (w *colonnadeWorld) steerOneByOne(seekers []seeker) {
+	positions := w.positions
+	for i, e := range w.entities {
+		p, _ := positions.Value(e)
+		seekers[i].turnTowards(p)
 	}
 }
 
@@ -129,6 +178,20 @@ func (w *colonnadeWorld) iterateWide() {
 	}
 }
 
+func (w *colonnadeWorld) statusOn() {
+	for _, e := range w.entities {
+		w.velocities.Enable(e)
+	}
+}
+
+func (w *colonnadeWorld) statusLoop() { w.iterate() }
+
+func (w *colonnadeWorld) statusOff() {
+	for _, e := range w.entities {
+		w.velocities.Disable(e)
+	}
+}
+
 func (w *colonnadeWorld) frame(changes []change) {
 	w.iterate()
 	for _, c := range changes {
@@ -145,7 +208,6 @@ type colonnadeType[T component] struct{}
 
 // colonnadeComponents lets untimed code choose a component type by its componentIndex.
 var colonnadeComponents = [componentCount]interface {
-	box(vector) any
 	visit(*archetype.World, func(position, vector))
 }{
 	colonnadeType[position]{}, colonnadeType[velocity]{}, colonnadeType[third]{}, colonnadeType[fourth]{},
@@ -153,13 +215,11 @@ var colonnadeComponents = [componentCount]interface {
 	colonnadeType[ninth]{}, colonnadeType[tenth]{}, colonnadeType[eleventh]{}, colonnadeType[twelfth]{},
 }
 
-// box returns v as a component of type T, in the form that Spawn takes.
-func (colonnadeType[T]) box(v vector) any { return T(v) }
-
 func (colonnadeType[T]) visit(store *archetype.World, fn func(position, vector)) {
-	values := archetype.ReadOf[T](store)
+	values := archetype.Of[T](store)
 	for row := range archetype.NewQuery1[position](store).Rows() {
-		if v, ok := values.Value(row.Entity()); ok {
+		if values.Enabled(row.Entity()) { // a disabled component counts as absent
+			v, _ := values.Value(row.Entity())
 			fn(*row.Get(), vector(v))
 		}
 	}
@@ -168,9 +228,17 @@ func (colonnadeType[T]) visit(store *archetype.World, fn func(position, vector))
 func (w *colonnadeWorld) create(i int, with componentSet) {
 	values := make([]any, 0, componentCount)
 	for c := range with.all() {
-		values = append(values, colonnadeComponents[c].box(valueOf(c, i)))
+		values = append(values, boxValue(c, valueOf(c, i)))
 	}
-	w.keep(i, w.world.Spawn(values...))
+	if w.status {
+		values = append(values, sharedVelocity())
+	}
+
+	e := w.world.Spawn(values...)
+	if w.status {
+		w.velocities.Disable(e)
+	}
+	w.keep(i, e)
 }
 
 func (w *colonnadeWorld) visit(c componentIndex, fn func(position, vector)) {

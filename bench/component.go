@@ -49,6 +49,7 @@ const (
 	firstTwo      componentSet = 1<<2 - 1 // position and velocity
 	firstFour     componentSet = 1<<4 - 1
 	firstEight    componentSet = 1<<8 - 1
+	firstTen      componentSet = 1<<10 - 1
 	allComponents componentSet = 1<<componentCount - 1
 )
 
@@ -76,6 +77,13 @@ type (
 func positionOf(i int) position { return position{float64(i), 1} }
 func velocityOf(i int) velocity { return velocity{2, float64(i + 1)} }
 func thirdOf(i int) third       { return third{float64(i + 3), 30} }
+func fourthOf(i int) fourth     { return fourth{float64(i + 4), 40} }
+func fifthOf(i int) fifth       { return fifth{float64(i + 5), 50} }
+func sixthOf(i int) sixth       { return sixth{float64(i + 6), 60} }
+func seventhOf(i int) seventh   { return seventh{float64(i + 7), 70} }
+func eighthOf(i int) eighth     { return eighth{float64(i + 8), 80} }
+func ninthOf(i int) ninth       { return ninth{float64(i + 9), 90} }
+func tenthOf(i int) tenth       { return tenth{float64(i + 10), 100} }
 
 // valueOf returns the starting value of any component of entity i.
 func valueOf(c componentIndex, i int) vector {
@@ -88,12 +96,24 @@ func valueOf(c componentIndex, i int) vector {
 	return vector{float64(i + int(c) + 1), 10 * float64(c+1)}
 }
 
+// boxValue returns v as a component of type c, in an interface.
+func boxValue(c componentIndex, v vector) any {
+	boxes := [componentCount]func(vector) any{
+		box[position], box[velocity], box[third], box[fourth], box[fifth], box[sixth],
+		box[seventh], box[eighth], box[ninth], box[tenth], box[eleventh], box[twelfth],
+	}
+	return boxes[c](v)
+}
+
+func box[T component](v vector) any { return T(v) }
+
 // particleOf returns the starting values of entity i in the integrate workload, which uses float32.
 func particleOf(i int) (position32, velocity32) {
 	return position32{float32(i), 1}, velocity32{64, float32(i + 1)}
 }
 
-// sharedVelocity is the component that the add-remove-batch workload gives to every entity.
+// sharedVelocity is the component that the add-remove-batch workload gives to every entity. It
+// is also the value of a status.
 func sharedVelocity() velocity { return velocity{5, 7} }
 
 // bits returns p as an integer, for the workload that reads entities in random order to add up.

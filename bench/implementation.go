@@ -35,6 +35,8 @@ type plan struct {
 	components componentSet // every component that will be used
 	loop       componentSet // the components that will be looped over, or despawned by a query
 	manyTables bool         // the entities are spread over many tables, so do not give each room for n rows
+	system     bool         // changes are made in a system; see queuedWorld
+	status     bool         // the velocity is a status, which few entities have at a time; see statusOn
 	spawnOnly  bool         // opening the world is timed, so make no more than spawn needs
 }
 
@@ -52,7 +54,9 @@ func (p plan) rows() int {
 // takes the IDs in the order of the world's entityList.
 type world interface {
 	// One entity at a time.
-	spawn() // entity i gets positionOf(i) and velocityOf(i), and its ID is kept
+	spawn()      // entity i gets positionOf(i) and velocityOf(i), and its ID is kept
+	spawnEight() // the same with the first eight components
+	spawnWide()  // the same with the first ten
 	despawn()
 	add()         // entity i gets velocityOf(i)
 	remove()      // takes the velocity away
@@ -61,6 +65,7 @@ type world interface {
 
 	// The same by the library's batch calls, or else by its cheapest loop.
 	spawnBatch() // as spawn: each entity is given its values, and its ID kept, one by one
+	spawnWideBatch()
 	despawnBatch()
 	addBatch() // every entity gets sharedVelocity
 	removeBatch()
@@ -70,6 +75,14 @@ type world interface {
 	iterateFour()   // over four
 	iterateWide()   // over eight
 	iterateChunks() // as iterate, but over slices if the library has such a loop
+
+	// The velocity as a status. The world's list holds only the entities whose status is to change.
+	statusOn()   // each listed entity gets sharedVelocity
+	statusLoop() // position += velocity for the entities that have the status, in the fastest loop
+	statusOff()
+
+	// steer looks up the position of entity i, and turns seeker i towards it, for each i in order.
+	steer([]seeker)
 
 	// frame moves every entity, and then makes the changes in order. Each change replaces one
 	// entity, gives a component to a second, and takes it from a third.
@@ -85,6 +98,7 @@ type world interface {
 	// An embedded entityList supplies these.
 	shuffle(seed uint64)
 	truncate(n int)
+	pick(count int, random *rand.Rand)
 	listBytes() int
 }
 
@@ -118,6 +132,17 @@ func (l *entityList[E]) shuffle(seed uint64) {
 // truncate makes the methods that work by ID act on the first n entities only. A later call can
 // lengthen the list again.
 func (l *entityList[E]) truncate(n int) { l.entities = l.entities[:n] }
+
+// pick truncates the list to count entities, which it draws from the whole list, in random order.
+// One sequence of random numbers picks the same entities in every implementation.
+func (l *entityList[E]) pick(count int, random *rand.Rand) {
+	n := cap(l.entities)
+	l.truncate(n)
+	for i := range count {
+		l.swap(i, i+random.IntN(n-i))
+	}
+	l.truncate(count)
+}
 
 // listBytes returns the list's size. That memory belongs to the game, not to the library.
 func (l *entityList[E]) listBytes() int { return len(l.entities) * int(reflect.TypeFor[E]().Size()) }

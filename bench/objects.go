@@ -57,10 +57,41 @@ func (w *objectWorld) spawn() {
 	}
 }
 
+// appendEight allocates entity i with the first eight components, and appends it to the lists.
+func (w *objectWorld) appendEight(i int) *largeObject {
+	o := &largeObject{object: object{position: positionOf(i), velocity: velocityOf(i), index: int32(len(w.list)), has: firstEight}}
+	o.rest[0] = vector(thirdOf(i))
+	o.rest[1] = vector(fourthOf(i))
+	o.rest[2] = vector(fifthOf(i))
+	o.rest[3] = vector(sixthOf(i))
+	o.rest[4] = vector(seventhOf(i))
+	o.rest[5] = vector(eighthOf(i))
+	w.list = append(w.list, &o.object)
+	w.large = append(w.large, o)
+	return o
+}
+
+func (w *objectWorld) spawnEight() {
+	for i := range w.entities {
+		w.entities[i] = &w.appendEight(i).object
+	}
+}
+
+func (w *objectWorld) spawnWide() {
+	for i := range w.entities {
+		o := w.appendEight(i)
+		o.rest[6] = vector(ninthOf(i))
+		o.rest[7] = vector(tenthOf(i))
+		o.has = firstTen
+		w.entities[i] = &o.object
+	}
+}
+
 func (w *objectWorld) despawn() {
 	for _, o := range w.entities {
 		w.removeEntity(o)
 	}
+	w.large = w.large[:0] // a workload that despawns large objects despawns them all
 }
 
 func (w *objectWorld) add() {
@@ -89,7 +120,14 @@ func (w *objectWorld) write() {
 	}
 }
 
-func (w *objectWorld) spawnBatch() { w.spawn() }
+func (w *objectWorld) steer(seekers []seeker) {
+	for i, o := range w.entities {
+		seekers[i].turnTowards(o.position)
+	}
+}
+
+func (w *objectWorld) spawnBatch()     { w.spawn() }
+func (w *objectWorld) spawnWideBatch() { w.spawnWide() }
 
 func (w *objectWorld) despawnBatch() {
 	clear(w.list)
@@ -130,6 +168,23 @@ func (w *objectWorld) iterateWide() {
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	}
 }
+
+func (w *objectWorld) statusOn() {
+	for _, o := range w.entities {
+		o.velocity = sharedVelocity()
+		o.has |= hasVelocity
+	}
+}
+
+// statusLoop walks the list of the objects that were given the status.
+func (w *objectWorld) statusLoop() {
+	for _, o := range w.entities {
+		o.position.X += o.velocity.X
+		o.position.Y += o.velocity.Y
+	}
+}
+
+func (w *objectWorld) statusOff() { w.remove() }
 
 func (w *objectWorld) frame(changes []change) {
 	w.iterate()

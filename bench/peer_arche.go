@@ -7,7 +7,8 @@ import "github.com/mlange-42/arche/ecs"
 // It uses Arche's ID-based API, which the generic API wraps. As Arche's docs advise, the
 // world is made at full capacity, filters are registered, ID slices are made once, and
 // GetUnchecked skips the test that an entity is alive. Batches are filled through the
-// queries that NewQ and AddQ return. Arche has no loop over slices.
+// queries that NewQ and AddQ return. Arche has no loop over slices. Its only spawn from boxed
+// values is NewEntityWith, which its docs call slow.
 //
 // Building with -tags tiny narrows its masks to 64 components, which its docs
 // recommend for speed.
@@ -28,6 +29,7 @@ type archeWorld struct {
 	world                      *ecs.World
 	ids                        [componentCount]ecs.ID // of each component type: position first, then velocity
 	placed, movers, four, wide ecs.CachedFilter       // of the first 1, 2, 4 and 8 components
+	boxed                      *boxedValues[ecs.Component]
 }
 
 func openArche(p plan) world {
@@ -56,6 +58,58 @@ func (w *archeWorld) spawn() {
 		e := store.NewEntity(ids...)
 		*(*position)(store.GetUnchecked(e, pID)) = positionOf(i)
 		*(*velocity)(store.GetUnchecked(e, vID)) = velocityOf(i)
+		w.entities[i] = e
+	}
+}
+
+func (w *archeWorld) spawnEight() {
+	store := w.world
+	ids := w.ids[:8]
+	for i := range w.entities {
+		e := store.NewEntity(ids...)
+		*(*position)(store.GetUnchecked(e, ids[0])) = positionOf(i)
+		*(*velocity)(store.GetUnchecked(e, ids[1])) = velocityOf(i)
+		*(*third)(store.GetUnchecked(e, ids[2])) = thirdOf(i)
+		*(*fourth)(store.GetUnchecked(e, ids[3])) = fourthOf(i)
+		*(*fifth)(store.GetUnchecked(e, ids[4])) = fifthOf(i)
+		*(*sixth)(store.GetUnchecked(e, ids[5])) = sixthOf(i)
+		*(*seventh)(store.GetUnchecked(e, ids[6])) = seventhOf(i)
+		*(*eighth)(store.GetUnchecked(e, ids[7])) = eighthOf(i)
+		w.entities[i] = e
+	}
+}
+
+// box returns v as component c, in the form that NewEntityWith takes. That copies the bytes behind
+// the pointer, whatever their type.
+func (w *archeWorld) box(c componentIndex, v vector) ecs.Component {
+	return ecs.Component{ID: w.ids[c], Comp: &v}
+}
+
+func (w *archeWorld) spawnBoxed() {
+	if w.boxed == nil {
+		w.boxed = newBoxedValues(w.box)
+	}
+	for i := range w.entities {
+		//nolint:staticcheck // deprecated as slow, but its only spawn from boxed values
+		w.entities[i] = w.world.NewEntityWith(w.boxed.of(i)...)
+	}
+}
+
+func (w *archeWorld) spawnWide() {
+	store := w.world
+	ids := w.ids[:10]
+	for i := range w.entities {
+		e := store.NewEntity(ids...)
+		*(*position)(store.GetUnchecked(e, ids[0])) = positionOf(i)
+		*(*velocity)(store.GetUnchecked(e, ids[1])) = velocityOf(i)
+		*(*third)(store.GetUnchecked(e, ids[2])) = thirdOf(i)
+		*(*fourth)(store.GetUnchecked(e, ids[3])) = fourthOf(i)
+		*(*fifth)(store.GetUnchecked(e, ids[4])) = fifthOf(i)
+		*(*sixth)(store.GetUnchecked(e, ids[5])) = sixthOf(i)
+		*(*seventh)(store.GetUnchecked(e, ids[6])) = seventhOf(i)
+		*(*eighth)(store.GetUnchecked(e, ids[7])) = eighthOf(i)
+		*(*ninth)(store.GetUnchecked(e, ids[8])) = ninthOf(i)
+		*(*tenth)(store.GetUnchecked(e, ids[9])) = tenthOf(i)
 		w.entities[i] = e
 	}
 }
@@ -101,6 +155,14 @@ func (w *archeWorld) write() {
 	}
 }
 
+func (w *archeWorld) steer(seekers []seeker) {
+	store := w.world
+	pID := w.ids[0]
+	for i, e := range w.entities {
+		seekers[i].turnTowards(*(*position)(store.GetUnchecked(e, pID)))
+	}
+}
+
 func (w *archeWorld) spawnBatch() {
 	entities := w.entities
 	pID, vID := w.ids[0], w.ids[1]
@@ -108,6 +170,24 @@ func (w *archeWorld) spawnBatch() {
 	for i := 0; query.Next(); i++ {
 		// Keep the new entity's ID, and write its two components.
 		entities[i], *(*position)(query.Get(pID)), *(*velocity)(query.Get(vID)) = query.Entity(), positionOf(i), velocityOf(i)
+	}
+}
+
+func (w *archeWorld) spawnWideBatch() {
+	ids := w.ids[:10]
+	query := w.world.Batch().NewQ(len(w.entities), ids...)
+	for i := 0; query.Next(); i++ {
+		*(*position)(query.Get(ids[0])) = positionOf(i)
+		*(*velocity)(query.Get(ids[1])) = velocityOf(i)
+		*(*third)(query.Get(ids[2])) = thirdOf(i)
+		*(*fourth)(query.Get(ids[3])) = fourthOf(i)
+		*(*fifth)(query.Get(ids[4])) = fifthOf(i)
+		*(*sixth)(query.Get(ids[5])) = sixthOf(i)
+		*(*seventh)(query.Get(ids[6])) = seventhOf(i)
+		*(*eighth)(query.Get(ids[7])) = eighthOf(i)
+		*(*ninth)(query.Get(ids[8])) = ninthOf(i)
+		*(*tenth)(query.Get(ids[9])) = tenthOf(i)
+		w.entities[i] = query.Entity()
 	}
 }
 
@@ -158,6 +238,19 @@ func (w *archeWorld) iterateWide() {
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	}
 }
+
+func (w *archeWorld) statusOn() {
+	store := w.world
+	ids := w.ids[1:2]
+	vID := w.ids[1]
+	for _, e := range w.entities {
+		store.Add(e, ids...)
+		*(*velocity)(store.GetUnchecked(e, vID)) = sharedVelocity()
+	}
+}
+
+func (w *archeWorld) statusLoop() { w.iterateChunks() }
+func (w *archeWorld) statusOff()  { w.remove() }
 
 func (w *archeWorld) frame(changes []change) {
 	w.iterate()

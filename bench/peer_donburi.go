@@ -35,14 +35,15 @@ var (
 	donburiSixth      = donburi.NewComponentType[sixth]()
 	donburiSeventh    = donburi.NewComponentType[seventh]()
 	donburiEighth     = donburi.NewComponentType[eighth]()
+	donburiNinth      = donburi.NewComponentType[ninth]()
+	donburiTenth      = donburi.NewComponentType[tenth]()
 	donburiPosition32 = donburi.NewComponentType[position32]()
 	donburiVelocity32 = donburi.NewComponentType[velocity32]()
 
 	// By componentIndex, so donburiComponents[:2] is position and velocity.
 	donburiComponents = [componentCount]donburi.IComponentType{
 		donburiPosition, donburiVelocity, donburiThird, donburiFourth, donburiFifth, donburiSixth, donburiSeventh, donburiEighth,
-		donburi.NewComponentType[ninth](), donburi.NewComponentType[tenth](),
-		donburi.NewComponentType[eleventh](), donburi.NewComponentType[twelfth](),
+		donburiNinth, donburiTenth, donburi.NewComponentType[eleventh](), donburi.NewComponentType[twelfth](),
 	}
 )
 
@@ -84,6 +85,38 @@ func (w *donburiWorld) spawn() {
 	}
 }
 
+// fillEight is fill for the first eight components.
+func (w *donburiWorld) fillEight(i int, e donburi.Entity) {
+	w.fill(i, e)
+	entry := w.entities[i]
+	*donburiThird.Get(entry) = thirdOf(i)
+	*donburiFourth.Get(entry) = fourthOf(i)
+	*donburiFifth.Get(entry) = fifthOf(i)
+	*donburiSixth.Get(entry) = sixthOf(i)
+	*donburiSeventh.Get(entry) = seventhOf(i)
+	*donburiEighth.Get(entry) = eighthOf(i)
+}
+
+// fillWide is fill for the first ten components.
+func (w *donburiWorld) fillWide(i int, e donburi.Entity) {
+	w.fillEight(i, e)
+	entry := w.entities[i]
+	*donburiNinth.Get(entry) = ninthOf(i)
+	*donburiTenth.Get(entry) = tenthOf(i)
+}
+
+func (w *donburiWorld) spawnEight() {
+	for i := range w.entities {
+		w.fillEight(i, w.world.Create(donburiComponents[:8]...))
+	}
+}
+
+func (w *donburiWorld) spawnWide() {
+	for i := range w.entities {
+		w.fillWide(i, w.world.Create(donburiComponents[:10]...))
+	}
+}
+
 func (w *donburiWorld) despawn() {
 	for _, entry := range w.entities {
 		entry.Remove()
@@ -116,9 +149,21 @@ func (w *donburiWorld) write() {
 	}
 }
 
+func (w *donburiWorld) steer(seekers []seeker) {
+	for i, entry := range w.entities {
+		seekers[i].turnTowards(*donburiPosition.Get(entry))
+	}
+}
+
 func (w *donburiWorld) spawnBatch() {
 	for i, e := range w.world.CreateMany(len(w.entities), donburiComponents[:2]...) {
 		w.fill(i, e)
+	}
+}
+
+func (w *donburiWorld) spawnWideBatch() {
+	for i, e := range w.world.CreateMany(len(w.entities), donburiComponents[:10]...) {
+		w.fillWide(i, e)
 	}
 }
 
@@ -164,6 +209,16 @@ func (w *donburiWorld) iterateWide() {
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	}
 }
+
+func (w *donburiWorld) statusOn() {
+	for _, entry := range w.entities {
+		entry.AddComponent(donburiVelocity)
+		*donburiVelocity.Get(entry) = sharedVelocity()
+	}
+}
+
+func (w *donburiWorld) statusLoop() { w.iterateChunks() }
+func (w *donburiWorld) statusOff()  { w.remove() }
 
 func (w *donburiWorld) frame(changes []change) {
 	w.iterate()

@@ -18,7 +18,7 @@ import (
 func gameenginePeer() implementation {
 	return implementation{
 		name: "go-gameengine-ecs", peer: true,
-		substitutes: []string{"iterate-chunks", "spawn-batch", "despawn-batch", "add-remove-batch"},
+		substitutes: []string{"iterate-chunks", "spawn-batch", "spawn-wide-batch", "despawn-batch", "add-remove-batch"},
 		open:        openGameengine, particles: newGameengineParticles,
 	}
 }
@@ -60,6 +60,7 @@ type gameengineWorld struct {
 	pool  ecs.EntityPool
 	graph ecs.ArchetypeGraph
 	pair  []ecs.ComponentID // position and velocity
+	used  []ecs.ComponentID // every component of the workload
 	mask  ecs.Mask          // the components that the workload loops over
 }
 
@@ -73,6 +74,7 @@ func openGameengine(p plan) world {
 		pool:       ecs.NewEntityPool(uint(p.n)),
 		graph:      ecs.NewArchetypeGraph(factory),
 		pair:       gameengineIDs(firstTwo),
+		used:       gameengineIDs(p.components),
 		mask:       ecs.MakeComponentMask(gameengineIDs(p.loop)...),
 	}
 }
@@ -100,6 +102,42 @@ func (w *gameengineWorld) addOne(e ecs.EntityID, id ecs.ComponentID, value vecto
 func (w *gameengineWorld) spawn() {
 	for i := range w.entities {
 		w.spawnOne(i)
+	}
+}
+
+func (w *gameengineWorld) spawnEight() {
+	for i := range w.entities {
+		e := w.pool.New()
+		w.graph.Add(e, w.used...)
+		table, row := w.graph.Get(e)
+		*(*position)(table.Component(0, row)) = positionOf(i)
+		*(*velocity)(table.Component(1, row)) = velocityOf(i)
+		*(*third)(table.Component(2, row)) = thirdOf(i)
+		*(*fourth)(table.Component(3, row)) = fourthOf(i)
+		*(*fifth)(table.Component(4, row)) = fifthOf(i)
+		*(*sixth)(table.Component(5, row)) = sixthOf(i)
+		*(*seventh)(table.Component(6, row)) = seventhOf(i)
+		*(*eighth)(table.Component(7, row)) = eighthOf(i)
+		w.entities[i] = e
+	}
+}
+
+func (w *gameengineWorld) spawnWide() {
+	for i := range w.entities {
+		e := w.pool.New()
+		w.graph.Add(e, w.used...)
+		table, row := w.graph.Get(e)
+		*(*position)(table.Component(0, row)) = positionOf(i)
+		*(*velocity)(table.Component(1, row)) = velocityOf(i)
+		*(*third)(table.Component(2, row)) = thirdOf(i)
+		*(*fourth)(table.Component(3, row)) = fourthOf(i)
+		*(*fifth)(table.Component(4, row)) = fifthOf(i)
+		*(*sixth)(table.Component(5, row)) = sixthOf(i)
+		*(*seventh)(table.Component(6, row)) = seventhOf(i)
+		*(*eighth)(table.Component(7, row)) = eighthOf(i)
+		*(*ninth)(table.Component(8, row)) = ninthOf(i)
+		*(*tenth)(table.Component(9, row)) = tenthOf(i)
+		w.entities[i] = e
 	}
 }
 
@@ -138,7 +176,16 @@ func (w *gameengineWorld) write() {
 	}
 }
 
-func (w *gameengineWorld) spawnBatch() { w.spawn() }
+func (w *gameengineWorld) steer(seekers []seeker) {
+	graph := w.graph
+	for i, e := range w.entities {
+		table, row := graph.Get(e)
+		seekers[i].turnTowards(*(*position)(table.Component(gameenginePosition, row)))
+	}
+}
+
+func (w *gameengineWorld) spawnBatch()     { w.spawn() }
+func (w *gameengineWorld) spawnWideBatch() { w.spawnWide() }
 
 func (w *gameengineWorld) despawnBatch() {
 	for _, e := range slices.Backward(w.entities) {
@@ -187,6 +234,15 @@ func (w *gameengineWorld) iterateWide() {
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	}
 }
+
+func (w *gameengineWorld) statusOn() {
+	for _, e := range w.entities {
+		w.addOne(e, gameengineVelocity, vector(sharedVelocity()))
+	}
+}
+
+func (w *gameengineWorld) statusLoop() { w.iterateChunks() }
+func (w *gameengineWorld) statusOff()  { w.remove() }
 
 func (w *gameengineWorld) frame(changes []change) {
 	w.iterate()

@@ -15,41 +15,17 @@ import "github.com/unitoftime/ecs"
 // So part of the cost of a despawn shows under spawn.
 func unitoftimePeer() implementation {
 	return implementation{
-		name: "unitoftime", peer: true, substitutes: []string{"spawn-batch", "despawn-batch", "add-remove-batch"},
+		name: "unitoftime", peer: true, substitutes: []string{"spawn-batch", "spawn-wide-batch", "despawn-batch", "add-remove-batch"},
 		open: openUnit, particles: newUnitParticles,
 	}
 }
 
-// These values identify a component type, and write values of it. They are global because the library
-// numbers component types for the whole process, and does not export a type that a field could have.
-var (
-	unitPosition = ecs.NewComp[position]()
-	unitVelocity = ecs.NewComp[velocity]()
-	unitThird    = ecs.NewComp[third]()
-)
-
-// A box wraps a value as an ecs.Component, which is what the library's Write takes.
-type (
-	unitPositionBox struct{ value position }
-	unitVelocityBox struct{ value velocity }
-	unitThirdBox    struct{ value third }
-)
-
-func (*unitPositionBox) CompId() ecs.CompId   { return unitPosition.CompId() }
-func (*unitVelocityBox) CompId() ecs.CompId   { return unitVelocity.CompId() }
-func (*unitThirdBox) CompId() ecs.CompId      { return unitThird.CompId() }
-func (b *unitPositionBox) CompWrite(to ecs.W) { unitPosition.WriteVal(to, b.value) }
-func (b *unitVelocityBox) CompWrite(to ecs.W) { unitVelocity.WriteVal(to, b.value) }
-func (b *unitThirdBox) CompWrite(to ecs.W)    { unitThird.WriteVal(to, b.value) }
-
 // unitWorld implements world with unitoftime/ecs. That interface says what each method does.
 type unitWorld struct {
 	entityList[ecs.Id]
+	unitBoxes
 	world     *ecs.World
-	position  unitPositionBox
-	velocity  unitVelocityBox
-	third     unitThirdBox
-	boxes     [3]ecs.Component // pointers to the three boxes above
+	boxed     *boxedValues[ecs.Component]
 	positions *ecs.View1[position]
 	movers    *ecs.View2[position, velocity]
 	four      *ecs.View4[position, velocity, third, fourth]
@@ -61,7 +37,7 @@ type unitWorld struct {
 // workload loops over. With no loop, the view is the one for read and write.
 func openUnit(p plan) world {
 	w := &unitWorld{entityList: makeEntityList[ecs.Id](p.n), world: ecs.NewWorld()}
-	w.boxes = [...]ecs.Component{&w.position, &w.velocity, &w.third}
+	w.listBoxes()
 	switch {
 	case p.loop == firstTwo:
 		w.movers = ecs.Query2[position, velocity](w.world)
@@ -85,6 +61,39 @@ func (w *unitWorld) spawnOne(i int) {
 func (w *unitWorld) spawn() {
 	for i := range w.entities {
 		w.spawnOne(i)
+	}
+}
+
+func (w *unitWorld) spawnEight() {
+	for i := range w.entities {
+		id := w.world.NewId()
+		w.fillEight(i)
+		w.world.Write(id, w.boxes[:8]...)
+		w.entities[i] = id
+	}
+}
+
+func unitBox(c componentIndex, v vector) ecs.Component { return unitComponents[c].box(v) }
+
+func (w *unitWorld) spawnBoxed() {
+	if w.boxed == nil {
+		w.boxed = newBoxedValues(unitBox)
+	}
+	for i := range w.entities {
+		id := w.world.NewId()
+		w.world.Write(id, w.boxed.of(i)...)
+		w.entities[i] = id
+	}
+}
+
+func (w *unitWorld) spawnWide() {
+	for i := range w.entities {
+		id := w.world.NewId()
+		w.fillEight(i)
+		w.ninth.value = ninthOf(i)
+		w.tenth.value = tenthOf(i)
+		w.world.Write(id, w.boxes[:]...)
+		w.entities[i] = id
 	}
 }
 
@@ -122,9 +131,17 @@ func (w *unitWorld) write() {
 	}
 }
 
-func (w *unitWorld) spawnBatch()   { w.spawn() }
-func (w *unitWorld) despawnBatch() { w.despawn() }
-func (w *unitWorld) removeBatch()  { w.remove() }
+func (w *unitWorld) steer(seekers []seeker) {
+	positions := w.positions
+	for i, id := range w.entities {
+		seekers[i].turnTowards(*positions.Read(id))
+	}
+}
+
+func (w *unitWorld) spawnBatch()     { w.spawn() }
+func (w *unitWorld) spawnWideBatch() { w.spawnWide() }
+func (w *unitWorld) despawnBatch()   { w.despawn() }
+func (w *unitWorld) removeBatch()    { w.remove() }
 
 func (w *unitWorld) addBatch() {
 	w.velocity.value = sharedVelocity()
@@ -160,14 +177,18 @@ func (w *unitWorld) iterateWide() {
 	})
 }
 
+func (w *unitWorld) statusOn()   { w.addBatch() }
+func (w *unitWorld) statusLoop() { w.iterateChunks() }
+func (w *unitWorld) statusOff()  { w.remove() }
+
 func (w *unitWorld) frame(changes []change) {
 	w.iterateChunks()
 	for _, c := range changes {
 		ecs.Delete(w.world, w.entities[c.dies])
 		w.spawnOne(c.dies)
 		w.third.value = thirdOf(c.gains)
-		w.world.Write(w.entities[c.gains], w.boxes[2:]...)
-		ecs.DeleteComponent(w.world, w.entities[c.loses], w.boxes[2:]...)
+		w.world.Write(w.entities[c.gains], w.boxes[2:3]...)
+		ecs.DeleteComponent(w.world, w.entities[c.loses], w.boxes[2:3]...)
 		w.swap(c.gains, c.loses)
 	}
 }
@@ -194,7 +215,7 @@ func (unitType[T]) visit(store *ecs.World, fn func(position, vector)) {
 func (w *unitWorld) create(i int, with componentSet) {
 	boxes := make([]ecs.Component, 0, componentCount)
 	for c := range with.all() {
-		boxes = append(boxes, unitComponents[c].box(valueOf(c, i)))
+		boxes = append(boxes, unitBox(c, valueOf(c, i)))
 	}
 	id := w.world.NewId()
 	w.world.Write(id, boxes...)

@@ -9,14 +9,15 @@ import (
 // voltPeer is the benchmark's implementation for the ECS library Volt.
 //
 // It makes each query once, and ranges over its Foreach with no filter function. It spawns with
-// all components in one call, which moves no row between tables.
+// all components in one call, which moves no row between tables. One call takes at most eight, so
+// spawn-wide spawns two and then adds eight, which moves the least.
 //
 // Volt has no loop over slices: ForeachChannel only hands per-entity loops to other cores. A query
 // finds its tables anew on each use. There is no batch call, so the batches loop over the
 // entities and take a table's last row first, so that no other row has to move into the gap.
 func voltPeer() implementation {
 	return implementation{
-		name: "volt", peer: true, substitutes: []string{"iterate-chunks", "spawn-batch", "despawn-batch", "add-remove-batch"},
+		name: "volt", peer: true, substitutes: []string{"iterate-chunks", "spawn-batch", "spawn-wide-batch", "despawn-batch", "add-remove-batch"},
 		open: openVolt, particles: newVoltParticles,
 	}
 }
@@ -82,6 +83,23 @@ func (w *voltWorld) spawn() {
 	}
 }
 
+func (w *voltWorld) spawnEight() {
+	for i := range w.entities {
+		e, err := volt.CreateEntityWithComponents8(w.world,
+			positionOf(i), velocityOf(i), thirdOf(i), fourthOf(i), fifthOf(i), sixthOf(i), seventhOf(i), eighthOf(i))
+		voltMust(err)
+		w.entities[i] = e
+	}
+}
+
+func (w *voltWorld) spawnWide() {
+	for i := range w.entities {
+		w.spawnOne(i)
+		voltMust(volt.AddComponents8(w.world, w.entities[i],
+			thirdOf(i), fourthOf(i), fifthOf(i), sixthOf(i), seventhOf(i), eighthOf(i), ninthOf(i), tenthOf(i)))
+	}
+}
+
 func (w *voltWorld) despawn() {
 	for _, e := range w.entities {
 		w.world.RemoveEntity(e)
@@ -116,7 +134,15 @@ func (w *voltWorld) write() {
 	}
 }
 
-func (w *voltWorld) spawnBatch() { w.spawn() }
+func (w *voltWorld) steer(seekers []seeker) {
+	store := w.world
+	for i, e := range w.entities {
+		seekers[i].turnTowards(*volt.GetComponent[position](store, e))
+	}
+}
+
+func (w *voltWorld) spawnBatch()     { w.spawn() }
+func (w *voltWorld) spawnWideBatch() { w.spawnWide() }
 
 func (w *voltWorld) despawnBatch() {
 	for _, e := range slices.Backward(w.entities) {
@@ -158,6 +184,15 @@ func (w *voltWorld) iterateWide() {
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	}
 }
+
+func (w *voltWorld) statusOn() {
+	for _, e := range w.entities {
+		voltMust(volt.AddComponent(w.world, e, sharedVelocity()))
+	}
+}
+
+func (w *voltWorld) statusLoop() { w.iterateChunks() }
+func (w *voltWorld) statusOff()  { w.remove() }
 
 func (w *voltWorld) frame(changes []change) {
 	w.iterate()

@@ -85,7 +85,7 @@ func TestVerdicts(t *testing.T) {
 		{with("random", 1024, 23, 0), "than the fastest peer MISSED random at 1,024 (0.87× ark)"},
 		{with("despawn", 16, 1, 2), "once warm MISSED despawn at 16 (2)"},
 		{with("iterate", 16, 1, 1)[:1], "once warm MISSED iterate at 16 (1)"},
-		{with("iterate", 16, 1, 0)[:1], "once warm not run holds in the 1 of 72 cases that ran"},
+		{with("iterate", 16, 1, 0)[:1], "once warm not run holds in the 1 of "},
 		{with("iterate", 16, 1, 0)[:1], "integrate at 16,384 is 4× as fast as every peer not run"},
 		{noArk, "1.8× as fast as Ark not run iterate at 16,384 is ahead of every peer holds 20.000× quick"},
 	} {

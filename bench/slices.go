@@ -20,6 +20,7 @@ type sliceWorld struct {
 	rows       []int32                  // the row of each entity ID
 	len        int                      // rows in use
 	unmatched  int                      // how many of the last rows the loops leave out
+	boxed      *boxedValues[any]
 }
 
 func openSlices(p plan) world {
@@ -58,7 +59,7 @@ func (w *sliceWorld) removeEntity(e int32) {
 	w.len--
 	row := w.rows[e]
 	last := w.len
-	// This leaves out w.rest. Only frame despawns where that is in use, and it moves the value itself.
+	// This leaves out w.rest. Where that is in use, either every entity is despawned, or frame moves the value itself.
 	w.positions[row], w.velocities[row], w.has[row] = w.positions[last], w.velocities[last], w.has[last]
 	moved := w.owners[last]
 	w.owners[row], w.rows[moved] = moved, row // each is the inverse of the other
@@ -67,6 +68,57 @@ func (w *sliceWorld) removeEntity(e int32) {
 func (w *sliceWorld) spawn() {
 	for i, e := range w.entities {
 		w.appendEntity(e, i)
+	}
+}
+
+// appendEight is appendEntity with the first eight components. It returns the new row.
+func (w *sliceWorld) appendEight(e int32, i int) (row int) {
+	row = w.len
+	w.appendEntity(e, i)
+	w.rest[2][row] = vector(thirdOf(i))
+	w.rest[3][row] = vector(fourthOf(i))
+	w.rest[4][row] = vector(fifthOf(i))
+	w.rest[5][row] = vector(sixthOf(i))
+	w.rest[6][row] = vector(seventhOf(i))
+	w.rest[7][row] = vector(eighthOf(i))
+	w.has[row] = firstEight
+	return row
+}
+
+func (w *sliceWorld) spawnEight() {
+	for i, e := range w.entities {
+		w.appendEight(e, i)
+	}
+}
+
+func (w *sliceWorld) spawnBoxed() {
+	if w.boxed == nil {
+		w.boxed = newBoxedValues(boxValue)
+	}
+	for i, e := range w.entities {
+		row := w.len
+		values := w.boxed.of(i)
+		w.positions[row] = values[0].(position)
+		w.velocities[row] = values[1].(velocity)
+		w.rest[2][row] = vector(values[2].(third))
+		w.rest[3][row] = vector(values[3].(fourth))
+		w.rest[4][row] = vector(values[4].(fifth))
+		w.rest[5][row] = vector(values[5].(sixth))
+		w.rest[6][row] = vector(values[6].(seventh))
+		w.rest[7][row] = vector(values[7].(eighth))
+		w.has[row] = firstEight
+		w.owners[row] = e
+		w.rows[e] = int32(row)
+		w.len++
+	}
+}
+
+func (w *sliceWorld) spawnWide() {
+	for i, e := range w.entities {
+		row := w.appendEight(e, i)
+		w.rest[8][row] = vector(ninthOf(i))
+		w.rest[9][row] = vector(tenthOf(i))
+		w.has[row] = firstTen
 	}
 }
 
@@ -95,7 +147,7 @@ func (w *sliceWorld) remove() {
 	}
 }
 
-// No workload despawns before it reads or writes, so in read and write an entity's ID is its row.
+// No workload despawns before it reads or writes, so in read, write and steer an entity's ID is its row.
 
 func (w *sliceWorld) read() (sum uint64) {
 	positions := w.positions
@@ -109,6 +161,13 @@ func (w *sliceWorld) write() {
 	positions := w.positions
 	for _, e := range w.entities {
 		positions[e].X++
+	}
+}
+
+func (w *sliceWorld) steer(seekers []seeker) {
+	positions := w.positions
+	for i, e := range w.entities {
+		seekers[i].turnTowards(positions[e])
 	}
 }
 
@@ -129,6 +188,8 @@ func (w *sliceWorld) spawnBatch() {
 	}
 	w.len = n
 }
+
+func (w *sliceWorld) spawnWideBatch() { w.spawnWide() }
 
 func (w *sliceWorld) despawnBatch() { w.len = 0 }
 
@@ -173,6 +234,25 @@ func (w *sliceWorld) iterateWide() {
 		p.Y += v.Y + c.Y + d.Y + e.Y + f.Y + g.Y + h.Y
 	}
 }
+
+func (w *sliceWorld) statusOn() {
+	for _, e := range w.entities {
+		row := w.rows[e]
+		w.velocities[row] = sharedVelocity()
+		w.has[row] |= hasVelocity
+	}
+}
+
+// statusLoop walks the list of the entities that were given the status.
+func (w *sliceWorld) statusLoop() {
+	for _, e := range w.entities {
+		row := w.rows[e]
+		w.positions[row].X += w.velocities[row].X
+		w.positions[row].Y += w.velocities[row].Y
+	}
+}
+
+func (w *sliceWorld) statusOff() { w.remove() }
 
 func (w *sliceWorld) frame(changes []change) {
 	w.iterate()

@@ -12,9 +12,12 @@ import (
 //   - In the iterate workloads, integrate and frame, a group owns the loop's components. The
 //     frame workload pays for keeping that group up to date.
 //   - despawn-batch has a group too, which saves finding the entities that match.
+//   - The status workloads have none. A query walks the status's small set, which costs less
+//     than the swaps that keep a group in order.
 //   - Everywhere else there is no group, since it would gain nothing or slow changes down.
 //
 // A set can belong to only one group, so a game cannot give every loop one: this is the best case.
+// A spawner takes at most eight components, so spawn-wide sets the last two, which moves nothing.
 // Like package archetype, sparse checks that an entity is alive, and integrates with SIMD.
 func sparseSets() implementation {
 	return implementation{name: sparseName, open: openSparse, particles: newSparseParticles}
@@ -25,9 +28,13 @@ type sparseWorld struct {
 	entityList[sparse.Entity]
 	world      *sparse.World
 	spawner    *sparse.Spawner2[position, velocity]
+	eight      *sparse.Spawner8[position, velocity, third, fourth, fifth, sixth, seventh, eighth]
+	boxed      *boxedValues[any]
 	positions  sparse.Handle[position]
 	velocities sparse.Handle[velocity]
 	thirds     sparse.Handle[third]
+	ninths     sparse.Handle[ninth]
+	tenths     sparse.Handle[tenth]
 	placed     *sparse.Query1[position] // every entity, with or without a velocity
 	movers     *sparse.Query2[position, velocity]
 	all        sparse.Query // what despawnBatch despawns: the field two if that is set, or else movers
@@ -43,6 +50,14 @@ func openSparse(p plan) world {
 		return w
 	}
 
+	if p.components == firstEight || p.components == firstTen {
+		w.eight = sparse.NewSpawner8[position, velocity, third, fourth, fifth, sixth, seventh, eighth](store)
+	}
+	if p.components == firstTen {
+		w.ninths = sparse.Of[ninth](store)
+		w.tenths = sparse.Of[tenth](store)
+	}
+
 	w.positions = sparse.Of[position](store)
 	w.velocities = sparse.Of[velocity](store)
 	w.thirds = sparse.Of[third](store)
@@ -50,6 +65,9 @@ func openSparse(p plan) world {
 	w.movers = sparse.NewQuery2[position, velocity](store)
 
 	w.all = w.movers
+	if p.status {
+		return w
+	}
 	switch p.loop { // the components that the workload will loop over, if any
 	case firstTwo:
 		w.two = sparse.NewGroup2[position, velocity](store)
@@ -65,6 +83,30 @@ func openSparse(p plan) world {
 func (w *sparseWorld) spawn() {
 	for i := range w.entities {
 		w.entities[i] = w.spawner.Spawn(positionOf(i), velocityOf(i))
+	}
+}
+
+func (w *sparseWorld) spawnEight() {
+	for i := range w.entities {
+		w.entities[i] = w.eight.Spawn(positionOf(i), velocityOf(i), thirdOf(i), fourthOf(i), fifthOf(i), sixthOf(i), seventhOf(i), eighthOf(i))
+	}
+}
+
+func (w *sparseWorld) spawnBoxed() {
+	if w.boxed == nil {
+		w.boxed = newBoxedValues(boxValue)
+	}
+	for i := range w.entities {
+		w.entities[i] = w.world.Spawn(w.boxed.of(i)...)
+	}
+}
+
+func (w *sparseWorld) spawnWide() {
+	for i := range w.entities {
+		e := w.eight.Spawn(positionOf(i), velocityOf(i), thirdOf(i), fourthOf(i), fifthOf(i), sixthOf(i), seventhOf(i), eighthOf(i))
+		w.ninths.Set(e, ninthOf(i))
+		w.tenths.Set(e, tenthOf(i))
+		w.entities[i] = e
 	}
 }
 
@@ -102,11 +144,42 @@ func (w *sparseWorld) write() {
 	}
 }
 
+func (w *sparseWorld) steer(seekers []seeker) {
+	positions := w.positions
+	for i, e := range w.entities {
+		p, _ := positions.Value(e)
+		seekers[i].turnTowards(p)
+	}
+}
+
 func (w *sparseWorld) spawnBatch() {
 	w.spawner.SpawnMany(len(w.entities), func(first int, entities []sparse.Entity, ps []position, vs []velocity) {
 		copy(w.entities[first:], entities)
 		fillColumns(first, ps, vs)
 	})
+}
+
+func (w *sparseWorld) spawnWideBatch() {
+	w.eight.SpawnMany(len(w.entities), func(first int, entities []sparse.Entity,
+		ps []position, vs []velocity, cs []third, ds []fourth, es []fifth, fs []sixth, gs []seventh, hs []eighth,
+	) {
+		copy(w.entities[first:], entities)
+		for row := range entities {
+			i := first + row
+			ps[row] = positionOf(i)
+			vs[row] = velocityOf(i)
+			cs[row] = thirdOf(i)
+			ds[row] = fourthOf(i)
+			es[row] = fifthOf(i)
+			fs[row] = sixthOf(i)
+			gs[row] = seventhOf(i)
+			hs[row] = eighthOf(i)
+		}
+	})
+	for i, e := range w.entities {
+		w.ninths.Set(e, ninthOf(i))
+		w.tenths.Set(e, tenthOf(i))
+	}
 }
 
 func (w *sparseWorld) despawnBatch() { w.world.DespawnAll(w.all) }
@@ -138,6 +211,21 @@ func (w *sparseWorld) iterateWide() {
 	}
 }
 
+func (w *sparseWorld) statusOn() {
+	for _, e := range w.entities {
+		w.velocities.Set(e, sharedVelocity())
+	}
+}
+
+func (w *sparseWorld) statusLoop() {
+	for p, v := range w.movers.All() {
+		p.X += v.X
+		p.Y += v.Y
+	}
+}
+
+func (w *sparseWorld) statusOff() { w.remove() }
+
 func (w *sparseWorld) frame(changes []change) {
 	w.iterateChunks()
 	for _, c := range changes {
@@ -154,16 +242,12 @@ type sparseType[T component] struct{}
 
 // sparseComponents lets untimed code choose a component type by its componentIndex.
 var sparseComponents = [componentCount]interface {
-	box(vector) any
 	visit(*sparse.World, func(position, vector))
 }{
 	sparseType[position]{}, sparseType[velocity]{}, sparseType[third]{}, sparseType[fourth]{},
 	sparseType[fifth]{}, sparseType[sixth]{}, sparseType[seventh]{}, sparseType[eighth]{},
 	sparseType[ninth]{}, sparseType[tenth]{}, sparseType[eleventh]{}, sparseType[twelfth]{},
 }
-
-// box returns v as a component of type T, in the form that Spawn takes.
-func (sparseType[T]) box(v vector) any { return T(v) }
 
 func (sparseType[T]) visit(store *sparse.World, fn func(position, vector)) {
 	values := sparse.Of[T](store)
@@ -177,7 +261,7 @@ func (sparseType[T]) visit(store *sparse.World, fn func(position, vector)) {
 func (w *sparseWorld) create(i int, with componentSet) {
 	values := make([]any, 0, componentCount)
 	for c := range with.all() {
-		values = append(values, sparseComponents[c].box(valueOf(c, i)))
+		values = append(values, boxValue(c, valueOf(c, i)))
 	}
 	w.keep(i, w.world.Spawn(values...))
 }

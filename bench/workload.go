@@ -45,7 +45,18 @@ const spawnNewName = "spawn-new"
 // There are twelve component types, of which position and velocity are the first. A componentSet has
 // a bit for each, and firstTwo, firstFour and firstEight are such sets. A table holds the entities
 // that have one combination of components.
+//
+// To keep a full run short, a workload skips a million entities if the peers take long over it, and
+// a similar workload covers that size.
 func workloads() []workload {
+	upToTarget := []int{16, 1 << 10, targetSize}
+	fromThousand := []int{1 << 10, targetSize, million} // a small percentage of 16 entities is less than one
+
+	plainSteering := workload{name: "random-many's baseline", about: "the same with one look-up at a time", start: steering(steerOneByOne)}
+	spawnEight := workload{
+		name: "spawn-eight", about: "spawn eight components, typed",
+		start: respawn(firstEight, world.despawn, world.spawnEight), sizes: upToTarget,
+	}
 	return []workload{
 		{name: "iterate", about: "position += velocity, in the loop per entity", start: loop(firstTwo, world.iterate)},
 		{name: "iterate-chunks", about: "the same over slices", start: loop(firstTwo, world.iterateChunks)},
@@ -57,13 +68,33 @@ func workloads() []workload {
 		{name: "integrate", about: "float32 position += velocity·dt, on one core", start: startIntegrate},
 		{name: "random", about: "read by entity ID, in shuffled order", start: startRandom},
 		{name: "random-write", about: "write by entity ID, in shuffled order", start: startRandomWrite},
-		{name: "spawn", about: "two components, one at a time, in a warm world", start: respawn(world.despawn, world.spawn)},
+		{name: "random-many", about: "read by entity ID, in shuffled order, and steer towards each", start: steering(world.steer), baseline: &plainSteering},
+		{name: "spawn", about: "two components, one at a time, in a warm world", start: respawn(firstTwo, world.despawn, world.spawn)},
+		spawnEight,
+		{
+			name: "spawn-boxed", about: "spawn eight values that were boxed beforehand",
+			start: respawn(firstEight, world.despawn, spawnBoxed), needs: offers[boxedWorld], sizes: upToTarget, baseline: &spawnEight,
+		},
+		{name: "spawn-wide", about: "spawn ten components, typed", start: respawn(firstTen, world.despawn, world.spawnWide)},
 		{name: spawnNewName, about: "make a world, and spawn into it one at a time", start: startSpawnNew, allocates: true},
-		{name: "despawn", about: "one at a time, oldest first", start: prepared(0, world.spawn, world.despawn)},
+		{name: "despawn", about: "one at a time, oldest first", start: prepared(firstTwo, 0, world.spawn, world.despawn)},
 		{name: "add-remove", about: "add a component to each entity that has one, then remove it", start: addAndRemove(hasPosition, world.add, world.remove)},
-		{name: "add-remove-large", about: "the same on eleven components", start: addAndRemove(allComponents&^hasVelocity, world.add, world.remove)},
-		{name: "spawn-batch", about: "spawn in one call, each with its own values", start: respawn(world.despawnBatch, world.spawnBatch)},
-		{name: "despawn-batch", about: "despawn all that a query matches", start: prepared(firstTwo, world.spawnBatch, world.despawnBatch)},
+		{name: "add-remove-large", about: "the same on eleven components", start: addAndRemove(allButVelocity, world.add, world.remove)},
+		{
+			name: "add-remove-queued", about: "add-remove, queued in a system and flushed twice; the others make direct calls",
+			start: addAndRemoveQueued(hasPosition),
+		},
+		{
+			name: "add-remove-large-queued", about: "the same on eleven components",
+			start: addAndRemoveQueued(allButVelocity), sizes: upToTarget,
+		},
+		{name: "add-remove-tenth-queued", about: "the same on a random tenth of those entities, in random order", start: startTenth, sizes: fromThousand},
+		{name: "status-1", about: "switch a status on for a random 1%, loop over those, and switch it off", start: status(1), sizes: fromThousand},
+		{name: "status-10", about: "the same for 10%", start: status(10), sizes: fromThousand},
+		{name: "status-50", about: "the same for 50%", start: status(50), sizes: fromThousand},
+		{name: "spawn-batch", about: "spawn in one call, each with its own values", start: respawn(firstTwo, world.despawnBatch, world.spawnBatch)},
+		{name: "spawn-wide-batch", about: "the same with ten components", start: respawn(firstTen, world.despawn, world.spawnWideBatch), sizes: upToTarget},
+		{name: "despawn-batch", about: "despawn all that a query matches", start: prepared(firstTwo, firstTwo, world.spawnBatch, world.despawnBatch)},
 		{name: "add-remove-batch", about: "add one value to all that a query matches, then remove it", start: addAndRemove(hasPosition, world.addBatch, world.removeBatch)},
 		{name: "frame", about: "move everything, while 1% spawn, die or change tables", start: startFrame},
 	}
@@ -175,53 +206,4 @@ func startSpawnNew(impl implementation, n int) trial {
 	w := impl.open(p)
 	step := func() { w = spawned(impl, p) }
 	return trial{steps: []func(){step}, repeats: 1, checksum: func() checksum { return hashWorld(w, p.components) }}
-}
-
-// addAndRemove returns the start of a workload that adds a velocity to entities with the
-// base components, and removes it again.
-func addAndRemove(base componentSet, add, remove func(world)) func(implementation, int) trial {
-	return func(impl implementation, n int) trial {
-		p := plan{n: n, components: base | hasVelocity}
-		w := filled(impl, p, func(int) componentSet { return base })
-		return p.trial(w, func() { add(w) }, func() { remove(w) })
-	}
-}
-
-// respawn returns the start of a workload that times spawn, and despawns between passes. It
-// spawns once beforehand, so that the first pass has something to despawn.
-func respawn(despawn, spawn func(world)) func(implementation, int) trial {
-	return func(impl implementation, n int) trial {
-		t := prepared(0, despawn, spawn)(impl, n)
-		t.runSteps()
-		return t
-	}
-}
-
-// prepared returns the start of a workload whose step needs an untimed prepare before each
-// pass. The clock must then be read for each pass. To make that cheap beside the work, a
-// pass covers several worlds if they are small: about 512 entities in all, in up to 32 worlds.
-// loop is the components of the query that step needs, or 0 if it needs none.
-func prepared(loop componentSet, prepare, step func(world)) func(implementation, int) trial {
-	return func(impl implementation, n int) trial {
-		p := plan{n: n, components: firstTwo, loop: loop}
-		worlds := make([]world, min(ceilDiv(512, n), 32))
-		for i := range worlds {
-			worlds[i] = impl.open(p)
-		}
-
-		inEachWorld := func(do func(world)) func() {
-			return func() {
-				for _, w := range worlds {
-					do(w)
-				}
-			}
-		}
-		hashAll := func() (sum checksum) {
-			for _, w := range worlds {
-				sum += hashWorld(w, p.components)
-			}
-			return sum
-		}
-		return trial{prepare: inEachWorld(prepare), steps: []func(){inEachWorld(step)}, repeats: len(worlds), checksum: hashAll}
-	}
 }

@@ -8,11 +8,29 @@ import (
 	"time"
 )
 
-func TestChecksumsAgree(t *testing.T) {
+// withBaselines returns every workload, and every baseline.
+func withBaselines() []workload {
+	all := workloads()
 	for _, w := range workloads() {
-		for _, n := range []int{1, 17, 1025} { // a chunk has 1,024 rows
+		if w.baseline != nil {
+			all = append(all, *w.baseline)
+		}
+	}
+	return all
+}
+
+func TestChecksumsAgree(t *testing.T) {
+	for _, w := range withBaselines() {
+		sizes := []int{1, 17, 1025} // a chunk has 1,024 rows
+		if w.colonnadeOnly() && w.allocates {
+			sizes = sizes[:2] // a hash reads a megabyte for each entity
+		}
+		for _, n := range sizes {
 			want := w.expected(n)
 			for _, impl := range implementations() {
+				if !w.runsOn(impl) {
+					continue
+				}
 				if _, err := w.checked(impl, n, want); err != nil {
 					t.Error(err)
 				}
@@ -155,7 +173,7 @@ func TestSubstitutesNameWorkloads(t *testing.T) {
 func TestSkippedWorkIsRefused(t *testing.T) {
 	idle := colonnade() // unlike plain slices, it survives a despawn without a spawn
 	idle.name = "idle"
-	for _, w := range workloads() {
+	for _, w := range withBaselines() {
 		for skipped := range w.start(idle, 1).steps {
 			lazy := w
 			lazy.start = func(impl implementation, n int) trial {
@@ -205,8 +223,8 @@ func TestAllocsCountOnlyTheStepsOfOneRepeat(t *testing.T) {
 }
 
 func TestColonnadeDoesNotAllocateOnceWarm(t *testing.T) {
-	for _, w := range workloads() {
-		if w.name == spawnNewName {
+	for _, w := range withBaselines() {
+		if w.allocates {
 			continue
 		}
 		for _, n := range []int{16, 3001} {
