@@ -8,6 +8,8 @@ import (
 // colonnade is the benchmark's implementation for Colonnade itself. It uses package archetype as a
 // game would: it keeps its queries, component handles and typed spawners. Every call that takes
 // an entity checks that the entity is alive. A world has no way to be told its capacity.
+//
+// A status is switched with Enable and Disable, so every entity keeps its value and no row moves.
 func colonnade() implementation {
 	return implementation{name: colonnadeName, open: openColonnade, particles: newColonnadeParticles}
 }
@@ -191,6 +193,11 @@ func (w *colonnadeWorld) statusOff() {
 		w.velocities.Disable(e)
 	}
 }
+
+func (w *colonnadeWorld) setKey(i int, key float64) { w.positions.Get(w.entities[i]).X = key }
+func (w *colonnadeWorld) sortRows()                 { w.placed.SortBy(sortKey) }
+
+func sortKey(p *position) float64 { return p.X }
 
 func (w *colonnadeWorld) frame(changes []change) {
 	w.iterate()

@@ -2,7 +2,8 @@ package main
 
 import "github.com/colonnade-engine/colonnade/archetype"
 
-// This file holds the ways in which Colonnade spawns entities of many components.
+// This file holds the ways in which Colonnade spawns entities of many components: a typed spawner for
+// eight, World.Spawn for boxed values, and a struct spawner for ten.
 
 func (w *colonnadeWorld) spawnEight() {
 	for i := range w.entities {

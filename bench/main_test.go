@@ -39,6 +39,21 @@ func TestJSON(t *testing.T) {
 	}
 }
 
+func TestABaselineRunsBesideColonnadeAndAbsentPeersDoNot(t *testing.T) {
+	status, stdout, stderr := runBench("-json", "-n", "100", "-run", "^sort$", "-impl", "colonnade|slices|arche", "-time", "1ms")
+	var rows []result
+	if err := json.Unmarshal([]byte(stdout), &rows); status != 0 || err != nil {
+		t.Fatalf("status %d, %v: %s%s", status, err, stdout, stderr)
+	}
+	var got []string
+	for _, row := range rows {
+		got = append(got, row.Impl)
+	}
+	if want := []string{colonnadeName, slicesName, baselineName}; !slices.Equal(got, want) {
+		t.Errorf("got rows for %q, want %q", got, want)
+	}
+}
+
 func TestBytesAreAddedOnRequest(t *testing.T) {
 	status, stdout, stderr := runBench("-json", "-bytes", "-n", "16384", "-run", "^spawn(-new)?$", "-impl", "slices", "-time", "1ms")
 	var rows []map[string]any
@@ -84,18 +99,19 @@ func TestDefaults(t *testing.T) {
 
 func TestBadUsageIsOneLine(t *testing.T) {
 	for args, want := range map[string]string{
-		"-fast":       "not defined: -fast; -h lists the flags",
-		"-n":          "needs an argument: -n",
-		"-n 16,384":   `invalid value "16,384" for flag -n`,
-		"-n 0":        "-n 0: must be from 1 to 2097152",
-		"-n 2097153":  "-n 2097153: must be from 1 to 2097152",
-		"-time 0":     "-time 0s: must be more than zero",
-		"-page a.md":  "-page: needs -docs",
-		"-run (":      `-run "(": error parsing regexp`,
-		"-run walk":   `-run "walk": matches none of iterate, iterate-chunks,`,
-		"-impl (":     `-impl "(": error parsing regexp`,
-		"-impl entt":  `-impl "entt": matches none of colonnade, sparse, slices, objects,`,
-		"-json spawn": `unexpected argument "spawn"; choose workloads with -run`,
+		"-fast":                "not defined: -fast; -h lists the flags",
+		"-n":                   "needs an argument: -n",
+		"-n 16,384":            `invalid value "16,384" for flag -n`,
+		"-n 0":                 "-n 0: must be from 1 to 2097152",
+		"-n 2097153":           "-n 2097153: must be from 1 to 2097152",
+		"-time 0":              "-time 0s: must be more than zero",
+		"-page a.md":           "-page: needs -docs",
+		"-run (":               `-run "(": error parsing regexp`,
+		"-run walk":            `-run "walk": matches none of iterate, iterate-chunks,`,
+		"-impl (":              `-impl "(": error parsing regexp`,
+		"-impl entt":           `-impl "entt": matches none of colonnade, sparse, slices, objects,`,
+		"-run sort -impl volt": `-impl "volt": none of those can run a workload that matches -run "sort"`,
+		"-json spawn":          `unexpected argument "spawn"; choose workloads with -run`,
 	} {
 		status, stdout, stderr := runBench(strings.Fields(args)...)
 		if status != 2 || stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, want) {

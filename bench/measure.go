@@ -71,7 +71,7 @@ func measure(w workload, impls []implementation, n int, budget time.Duration) (c
 	clock := clockCost()
 
 	sets := worldSets
-	if n > largeWorld {
+	if n > largeWorld || w.slow {
 		sets = 1
 	}
 	for range sets {

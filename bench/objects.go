@@ -1,5 +1,10 @@
 package main
 
+import (
+	"cmp"
+	"slices"
+)
+
 // heapObjects is the design without an ECS: a struct for each entity, in a list of pointers.
 // The pointer is the entity's ID. Nothing is checked, and a bit says whether a field is in use.
 // Objects are allocated one after another, which is the best case for a heap.
@@ -185,6 +190,16 @@ func (w *objectWorld) statusLoop() {
 }
 
 func (w *objectWorld) statusOff() { w.remove() }
+
+func (w *objectWorld) setKey(i int, key float64) { w.entities[i].position.X = key }
+
+// sortRows sorts the pointers. The objects stay where they are in memory.
+func (w *objectWorld) sortRows() {
+	slices.SortFunc(w.list, func(a, b *object) int { return cmp.Compare(a.position.X, b.position.X) })
+	for i, o := range w.list {
+		o.index = int32(i)
+	}
+}
 
 func (w *objectWorld) frame(changes []change) {
 	w.iterate()

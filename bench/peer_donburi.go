@@ -16,7 +16,8 @@ import (
 //
 // Donburi has no loop over slices, since each component is a heap object, and CreateMany is its only
 // batch call. So the workloads in substitutes run a loop per entity. The batches among them take
-// a table's last row first, so that no other row has to move into the gap.
+// a table's last row first, so that no other row has to move into the gap. Its OrderedQuery sorts a
+// list of entries for one loop and leaves the rows as they are, so it does not run the sort workload.
 func donburiPeer() implementation {
 	return implementation{
 		name: "donburi", peer: true, substitutes: []string{"iterate-chunks", "despawn-batch", "add-remove-batch"},

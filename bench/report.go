@@ -160,7 +160,7 @@ func baselineTable(r report) (table, bool) {
 			}
 			ours, _ := c.of(colonnadeName)
 			ratio := figure(ours.NsPerEntity/c.baseline.NsPerEntity) + "×"
-			t.rows = append(t.rows, []string{workload, c.workload.baseline.about, commas(c.n), microseconds(ours), microseconds(*c.baseline), ratio})
+			t.rows = append(t.rows, []string{workload, c.workload.baseline.name, commas(c.n), microseconds(ours), microseconds(*c.baseline), ratio})
 		}
 	}
 	return t, len(t.rows) > 1

@@ -47,7 +47,7 @@ func TestTables(t *testing.T) {
 		}
 	}).text()
 	for _, want := range []string{
-		`at 1,024 entities. † It has no such call, and runs its best substitute.
+		`at 1,024 entities. † It has no such call, and runs its best substitute. A dash means that it cannot do the job.
 			Workload       colonnade slices sparse  slow  ark
 			iterate             1.00   2.00   3.00  80.0 20.0
 			iterate-chunks      1.00   2.00   3.00 †80.0 20.0`,
@@ -91,6 +91,43 @@ func TestVerdicts(t *testing.T) {
 	} {
 		if got := targetTable(c.report).text(); !strings.Contains(squeeze(got), c.want) {
 			t.Errorf("no %q in:\n%s", c.want, got)
+		}
+	}
+}
+
+func TestWhatWasNotRunIsADash(t *testing.T) {
+	r := madeUp(func(*result) {})
+	got := r.text() + arkSection(r)
+	for _, want := range []string{
+		"A dash means that it cannot do the job.",
+		"sort 1.00 2.00 – – –",
+		"spawn-eight 20.0× ark 20.0× ark 20.0× ark –",
+		"status-1 – 3.00× 3.00× 3.00×",
+		"| status-1 | – | 1.00 / 20.0 |",
+	} {
+		if !strings.Contains(squeeze(got), want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+	if strings.Contains(got, "at 500 entities") {
+		t.Errorf("a workload that only Colonnade runs has a table of times:\n%s", got)
+	}
+}
+
+func TestBaselines(t *testing.T) {
+	got := madeUp(func(r *result) {
+		if r.Workload == "hash-shared" {
+			r.NsPerEntity = 24
+		}
+	}).text()
+	for _, want := range []string{
+		"sort iterate 16,384 16.4 65.5 0.25×",
+		"hash-shared one entity 500 12.0 2.00 6.00×",
+		"hash-shared at 500 is within 5× of one entity MISSED 6.000×",
+		"random-many at 1,048,576 is 2× as fast as one look-up at a time holds 4.000×",
+	} {
+		if !strings.Contains(squeeze(got), want) {
+			t.Errorf("no %q in:\n%s", want, got)
 		}
 	}
 }

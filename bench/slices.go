@@ -1,9 +1,12 @@
 package main
 
+import "sort"
+
 // plainSlices shows the best possible speed: a slice for each component, and the least bookkeeping
 // that does each job. Entity IDs have no generations, nothing is checked, and a bit says
 // whether a row has a component. Whatever their other components, the entities that
-// move lie in one run of rows.
+// move lie in one run of rows. The sort workload is the exception: the standard library's sort
+// gains little from rows that are nearly in order, so it is no limit.
 func plainSlices() implementation {
 	return implementation{name: slicesName, open: openSlices, particles: newSliceParticles}
 }
@@ -253,6 +256,28 @@ func (w *sliceWorld) statusLoop() {
 }
 
 func (w *sliceWorld) statusOff() { w.remove() }
+
+func (w *sliceWorld) setKey(i int, key float64) { w.positions[w.rows[w.entities[i]]].X = key }
+
+// sortRows uses sort.Sort, which is the standard library's one sort that moves several slices in step.
+func (w *sliceWorld) sortRows() {
+	sort.Sort((*rowsByKey)(w))
+	for row, e := range w.owners {
+		w.rows[e] = int32(row)
+	}
+}
+
+// rowsByKey implements sort.Interface for rows that all have just a position and a velocity.
+type rowsByKey sliceWorld
+
+func (r *rowsByKey) Len() int           { return r.len }
+func (r *rowsByKey) Less(i, j int) bool { return r.positions[i].X < r.positions[j].X }
+
+func (r *rowsByKey) Swap(i, j int) {
+	r.positions[i], r.positions[j] = r.positions[j], r.positions[i]
+	r.velocities[i], r.velocities[j] = r.velocities[j], r.velocities[i]
+	r.owners[i], r.owners[j] = r.owners[j], r.owners[i]
+}
 
 func (w *sliceWorld) frame(changes []change) {
 	w.iterate()

@@ -22,11 +22,17 @@ const (
 
 // targets lists the targets. Most take the name of a workload, a number of entities (targetSize
 // is 16,384) and a ratio of speeds. A peer is another ECS library, and Ark is one that only some
-// runs include.
+// runs include. A baseline is a simpler job that Colonnade runs in turns with the workload.
 func targets() []target {
 	return []target{
 		nearSlices("iterate", targetSize, 1.1),
 		nearSlices("iterate", million, 1.1),
+		nearSlices("iterate-chunks", million, 1.1),
+		nearSlices("iterate-four", million, 1.1),
+		nearSlices("iterate-wide", million, 1.1),
+		nearSlices("iterate-fragmented", million, 1.1),
+		nearSlices("iterate-crowded", million, 1.1),
+		nearSlices("iterate-churned", million, 1.1),
 		beats("iterate", targetSize, 1.8, "Ark", named(arkName)),
 		beatsPeers("iterate", targetSize, 1),
 		nearSlices("iterate-fragmented", targetSize, 1.25),
@@ -36,17 +42,35 @@ func targets() []target {
 		beatsPeers("integrate", million, 1.8),
 		beatsPeers("random", targetSize, 2),
 		beatsPeers("random-write", targetSize, 1.5),
+		beatsPeers("random-many", million, 2),
+		beats("random-many", million, 2, "one look-up at a time", comparison.ownBaseline),
 		beatsPeers("spawn", targetSize, 2.5),
+		nearBaseline("spawn-boxed", targetSize, 3, "spawn-eight"),
+		beatsPeers("spawn-wide", targetSize, 2),
+		beats("spawn-wide", targetSize, 2, "Ark", named(arkName)),
 		beatsPeers("despawn", targetSize, 1.7),
 		beatsPeers("add-remove", targetSize, 2),
 		beatsPeers("add-remove-large", targetSize, 2),
+		beatsPeers("add-remove-queued", targetSize, 2),
+		beatsPeers("add-remove-large-queued", targetSize, 4),
+		beats("status-1", targetSize, 1, "sparse sets", named(sparseName)),
+		beats("status-10", targetSize, 1, "sparse sets", named(sparseName)),
+		beats("status-50", targetSize, 1, "sparse sets", named(sparseName)),
 		beatsPeers("spawn-batch", targetSize, 4),
 		beatsPeers("despawn-batch", targetSize, 5),
 		beatsPeers("add-remove-batch", targetSize, 20),
 		beatsPeers("frame", targetSize, 2),
 		beats("frame", targetSize, 1.5, "sparse sets", named(sparseName)),
+		nearBaseline("sort", targetSize, 10, "iterate"),
+		nearBaseline("sort", million, 10, "iterate"),
+		nearBaseline("batch-then-call", targetSize, 3, "the batch alone"),
+		nearBaseline("batch-then-call", million, 3, "the batch alone"),
+		nearBaseline("batch-then-other", targetSize, 3, "the batch alone"),
+		nearBaseline("batch-then-other", million, 3, "the batch alone"),
+		nearBaseline("hash-shared", sharers, 5, "one entity"),
+		nearBaseline("hash-shared-edited", sharers, 5, "one entity"),
 		everywhere("At every size, no workload is over 10% slower than the fastest peer", hasPeer, keepsUp),
-		everywhere("Nothing but spawn-new allocates once warm", needsNoMemory, allocatesNothing),
+		everywhere("Nothing but spawn-new and the hashes allocates once warm", needsNoMemory, allocatesNothing),
 	}
 }
 
@@ -59,9 +83,19 @@ func verdictOf(ok bool) string {
 
 // nearSlices is the target of taking at most limit times as long as plain Go slices with no ECS.
 func nearSlices(workload string, n int, limit float64) target {
-	claim := fmt.Sprintf("%s at %s is within %g× of plain slices", workload, commas(n), limit)
+	return near(workload, n, limit, "plain slices", named(slicesName))
+}
+
+// nearBaseline is the target of taking at most limit times as long as in the workload's baseline.
+func nearBaseline(workload string, n int, limit float64, baseline string) target {
+	return near(workload, n, limit, baseline, comparison.ownBaseline)
+}
+
+// near is the target of taking at most limit times as long as the result that against picks.
+func near(workload string, n int, limit float64, rivalName string, against rival) target {
+	claim := fmt.Sprintf("%s at %s is within %g× of %s", workload, commas(n), limit, rivalName)
 	return target{claim: claim, judge: func(r report) (string, string) {
-		speed, _, ok := r.find(workload, n).speed(named(slicesName))
+		speed, _, ok := r.find(workload, n).speed(against)
 		if !ok {
 			return notRun, ""
 		}

@@ -10,6 +10,7 @@ type workload struct {
 	needs     func(implementation) bool // reports whether an implementation can do the job; nil if all can
 	sizes     []int                     // the sizes at which a full run times it; nil for all of them
 	entities  int                       // if not zero, its only size, whatever the run's sizes are
+	slow      bool                      // a pass takes so long that its world is made and warmed up only once
 	allocates bool                      // the job has to allocate, even in a warm world
 
 	// baseline is a simpler job that Colonnade is compared with, or nil. The two are timed in
@@ -52,13 +53,17 @@ func workloads() []workload {
 	upToTarget := []int{16, 1 << 10, targetSize}
 	fromThousand := []int{1 << 10, targetSize, million} // a small percentage of 16 entities is less than one
 
-	plainSteering := workload{name: "random-many's baseline", about: "the same with one look-up at a time", start: steering(steerOneByOne)}
+	// These are baselines. The first two are workloads in their own right too.
+	iterate := workload{name: "iterate", about: "position += velocity, in the loop per entity", start: loop(firstTwo, world.iterate)}
 	spawnEight := workload{
 		name: "spawn-eight", about: "spawn eight components, typed",
 		start: respawn(firstEight, world.despawn, world.spawnEight), sizes: upToTarget,
 	}
+	plainSteering := workload{name: "one look-up at a time", start: steering(steerOneByOne)}
+	batchAlone := batchThen("the batch alone", "", noCallee, nil)
+
 	return []workload{
-		{name: "iterate", about: "position += velocity, in the loop per entity", start: loop(firstTwo, world.iterate)},
+		iterate,
 		{name: "iterate-chunks", about: "the same over slices", start: loop(firstTwo, world.iterateChunks)},
 		{name: "iterate-four", about: "the loop per entity, over four components", start: loop(firstFour, world.iterateFour)},
 		{name: "iterate-wide", about: "the same over eight", start: loop(firstEight, world.iterateWide)},
@@ -97,6 +102,14 @@ func workloads() []workload {
 		{name: "despawn-batch", about: "despawn all that a query matches", start: prepared(firstTwo, firstTwo, world.spawnBatch, world.despawnBatch)},
 		{name: "add-remove-batch", about: "add one value to all that a query matches, then remove it", start: addAndRemove(hasPosition, world.addBatch, world.removeBatch)},
 		{name: "frame", about: "move everything, while 1% spawn, die or change tables", start: startFrame},
+		{
+			name: "sort", about: "sort rows of which a random 1% have new keys",
+			start: startSort, needs: offers[sortedWorld], sizes: fromThousand, baseline: &iterate,
+		},
+		batchThen("batch-then-call", "in a system, tag all that a query matches, then set a component of one match", aMover, &batchAlone),
+		batchThen("batch-then-other", "the same, but the one entity is no match", theBystander, &batchAlone),
+		hashShared("hash-shared", "hash 500 entities that point at one unchanged value of 1 MB", false),
+		hashShared("hash-shared-edited", "the same, after one byte of the value has changed", true),
 	}
 }
 

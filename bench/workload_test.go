@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"testing"
 	"time"
@@ -22,7 +23,7 @@ func withBaselines() []workload {
 func TestChecksumsAgree(t *testing.T) {
 	for _, w := range withBaselines() {
 		sizes := []int{1, 17, 1025} // a chunk has 1,024 rows
-		if w.colonnadeOnly() && w.allocates {
+		if w.slow {
 			sizes = sizes[:2] // a hash reads a megabyte for each entity
 		}
 		for _, n := range sizes {
@@ -93,7 +94,14 @@ func TestPlainSlicesDoTheWork(t *testing.T) {
 	}
 	spawned, bare := entity(p0, v0)+entity(p1, v1), entity(p0)+entity(p1)
 	moved := entity(position{2, 2}, v0) + entity(position{3, 3}, v1)
+	eight := entity(p0, more(0, 6, v0)...) + entity(p1, more(1, 6, v1)...)
+	ten := entity(p0, more(0, 8, v0)...) + entity(p1, more(1, 8, v1)...)
 	for name, want := range map[string][]checksum{
+		"spawn-eight":        {32 * eight},
+		"spawn-boxed":        {32 * eight},
+		"spawn-wide":         {32 * ten},
+		"spawn-wide-batch":   {32 * ten},
+		"add-remove-queued":  {spawned, bare},
 		"iterate":            {moved},
 		"iterate-chunks":     {moved},
 		"iterate-four":       {entity(position{9, 72}, more(0, 2, v0)...) + entity(position{12, 73}, more(1, 2, v1)...)},
@@ -135,6 +143,63 @@ func TestPlainSlicesDoTheWork(t *testing.T) {
 	}
 }
 
+func TestAStatusMovesItsShareAndEachPassPicksAnother(t *testing.T) {
+	const n = 200
+	for _, percent := range []int{1, 10, 50} {
+		var w *sliceWorld
+		trial := status(percent)(capturing(&w), n)
+		var last []int
+		for range 2 {
+			before := slices.Clone(w.positions)
+			trial.time(1, 0)
+			var moved []int
+			for row, p := range w.positions {
+				if p == (position{before[row].X + 5, before[row].Y + 7}) {
+					moved = append(moved, row)
+				}
+			}
+			if len(moved) != n*percent/100 || slices.Equal(moved, last) {
+				t.Errorf("%d%%: moved %v, after %v", percent, moved, last)
+			}
+			last = moved
+		}
+	}
+}
+
+func TestSortOrdersTheRowsAndKeepsTheirIDs(t *testing.T) {
+	var w *sliceWorld
+	trial := startSort(capturing(&w), 300)
+	trial.prepare()
+	if sort.IsSorted((*rowsByKey)(w)) {
+		t.Error("no row is out of place")
+	}
+	trial.runSteps()
+	if !sort.IsSorted((*rowsByKey)(w)) {
+		t.Error("the rows are not in order")
+	}
+	for e, row := range w.rows {
+		if w.velocities[row] != velocityOf(e) {
+			t.Errorf("entity %d has the velocity %v", e, w.velocities[row])
+		}
+	}
+}
+
+func TestASeekerTurnsHalfway(t *testing.T) {
+	s := seeker{position: vector{1, 2}, heading: vector{1, 0}}
+	s.turnTowards(position{1, 10})
+	if s.heading != (vector{0.5, 0.5}) {
+		t.Errorf("heading %v", s.heading)
+	}
+}
+
+// capturing returns plain slices as an implementation that stores the world that it opens in *w.
+func capturing(w **sliceWorld) implementation {
+	return implementation{open: func(p plan) world {
+		*w = openSlices(p).(*sliceWorld)
+		return *w
+	}}
+}
+
 func workloadNamed(name string) workload {
 	return workloads()[slices.IndexFunc(workloads(), func(w workload) bool { return w.name == name })]
 }
@@ -142,10 +207,7 @@ func workloadNamed(name string) workload {
 func TestWorldsHaveTheTablesThatTheyClaim(t *testing.T) {
 	for name, want := range map[string][2]int{"iterate-fragmented": {32, 0}, "iterate-crowded": {1, 256}} {
 		var w *sliceWorld
-		workloadNamed(name).start(implementation{open: func(p plan) world {
-			w = openSlices(p).(*sliceWorld)
-			return w
-		}}, 100)
+		workloadNamed(name).start(capturing(&w), 100)
 		var got [2]int // those that match, and those that do not
 		for _, table := range slices.Compact(slices.Sorted(slices.Values(w.has))) {
 			if table.has(velocityIndex) {
