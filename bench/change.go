@@ -33,6 +33,7 @@ func addAndRemoveQueued(base componentSet) func(implementation, int) trial {
 	}
 }
 
+// startInSystem returns a trial that adds and removes in a system, and its world.
 func startInSystem(impl implementation, n int, base componentSet) (trial, world) {
 	p := plan{n: n, components: base | hasVelocity, system: true}
 	w := filled(impl, p, func(int) componentSet { return base })

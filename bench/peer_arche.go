@@ -23,13 +23,16 @@ var archeComponents = [componentCount]func(*ecs.World) ecs.ID{
 	ecs.ComponentID[ninth], ecs.ComponentID[tenth], ecs.ComponentID[eleventh], ecs.ComponentID[twelfth],
 }
 
+// An archeBox is a component's ID, with a pointer to its value.
+type archeBox = ecs.Component //nolint:staticcheck // deprecated along with NewEntityWith, which takes it
+
 // archeWorld implements world with Arche. That interface says what each method does.
 type archeWorld struct {
 	entityList[ecs.Entity]
 	world                      *ecs.World
 	ids                        [componentCount]ecs.ID // of each component type: position first, then velocity
 	placed, movers, four, wide ecs.CachedFilter       // of the first 1, 2, 4 and 8 components
-	boxed                      *boxedValues[ecs.Component]
+	boxed                      *boxedValues[archeBox]
 }
 
 func openArche(p plan) world {
@@ -81,8 +84,8 @@ func (w *archeWorld) spawnEight() {
 
 // box returns v as component c, in the form that NewEntityWith takes. That copies the bytes behind
 // the pointer, whatever their type.
-func (w *archeWorld) box(c componentIndex, v vector) ecs.Component {
-	return ecs.Component{ID: w.ids[c], Comp: &v}
+func (w *archeWorld) box(c componentIndex, v vector) archeBox {
+	return archeBox{ID: w.ids[c], Comp: &v}
 }
 
 func (w *archeWorld) spawnBoxed() {

@@ -100,7 +100,10 @@ func workloads() []workload {
 		{name: "spawn-batch", about: "spawn in one call, each with its own values", start: respawn(firstTwo, world.despawnBatch, world.spawnBatch)},
 		{name: "spawn-wide-batch", about: "the same with ten components", start: respawn(firstTen, world.despawn, world.spawnWideBatch), sizes: upToTarget},
 		{name: "despawn-batch", about: "despawn all that a query matches", start: prepared(firstTwo, firstTwo, world.spawnBatch, world.despawnBatch)},
-		{name: "add-remove-batch", about: "add one value to all that a query matches, then remove it", start: addAndRemove(hasPosition, world.addBatch, world.removeBatch)},
+		{
+			name: "add-remove-batch", about: "add one value to all that a query matches, then remove it",
+			start: addAndRemove(hasPosition, world.addBatch, world.removeBatch),
+		},
 		{name: "frame", about: "move everything, while 1% spawn, die or change tables", start: startFrame},
 		{
 			name: "sort", about: "sort rows of which a random 1% have new keys",
