@@ -84,9 +84,9 @@ func (m *rowMask) nonZeroWords() (set uint) {
 // packFlags returns a word whose bit i is flags[i], which is 0 or 1.
 func packFlags(flags *[wordRows]byte) uint64 {
 	// See the flags as a matrix of 8 by 8. Adding its rows, each shifted by its number, packs them in transposed order.
-	row := binary.LittleEndian.Uint64
-	low := row(flags[0:]) + 2*row(flags[8:]) + 4*(row(flags[16:])+2*row(flags[24:]))
-	high := row(flags[32:]) + 2*row(flags[40:]) + 4*(row(flags[48:])+2*row(flags[56:]))
+	row := func(i int) uint64 { return binary.LittleEndian.Uint64(flags[8*i:]) }
+	low := row(0) + 2*row(1) + 4*(row(2)+2*row(3))
+	high := row(4) + 2*row(5) + 4*(row(6)+2*row(7))
 	x := low + high<<4
 
 	// Transpose the matrix back, by swapping across the diagonal within squares of 2, 4 and 8 bits a side.
