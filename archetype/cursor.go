@@ -37,6 +37,7 @@ type cursor struct {
 	countedAsWriter    bool               // the loop is counted in World.openWriteLoops
 	since              [maxFilters]uint64 // for each change filter: rows with a higher stamp match
 	unvisited          rowMask            // the current chunk's later matches, if disabled rows split it
+	hop                storage.Place      // if not 0, the rows from the current run's start to the next match; see nextRow
 	rowsSeen, runsSeen int                // so far, with the current run
 
 	// The current run. An absent optional column has a nil start and no stride.
@@ -137,7 +138,10 @@ func (c *cursor) findRun() bool {
 func (c *cursor) next(arity int) bool {
 	q := c.query
 	if q.filtersRows || len(q.world.trackers) > 0 {
-		return c.nextWithFeatures(arity)
+		if c.hop == 0 {
+			return c.nextWithFeatures(arity)
+		}
+		return c.nextRow(arity)
 	}
 
 	// The rest does what advance does, for the usual case in which every run is a whole chunk.
@@ -185,13 +189,9 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 	// The next run of the same chunk has the same columns, so it is enough to step along them.
 	if !c.unvisited.empty() {
 		r := c.unvisited.take()
-		rows := uintptr(r.place - c.place)
+		c.step(uintptr(r.place-c.place), arity)
 		c.run = r
 		c.countRun()
-		c.entities = unsafe.Add(c.entities, rows*entitySize)
-		for i := range c.starts[:arity] {
-			c.starts[i] = unsafe.Add(c.starts[i], rows*c.strides[i])
-		}
 		return true
 	}
 
@@ -206,7 +206,36 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 			c.strides[i] = 0
 		}
 	}
+
+	// A loop over chunks, whose arity is 0 here, is promised whole runs. Marking changes is cheaper by the run too.
+	if arity > 0 && len(q.world.trackers) == 0 && !c.unvisited.empty() && c.unvisited.isScattered() {
+		c.hop = c.unvisited.takeRow() - c.place
+	}
 	return true
+}
+
+// nextRow is next within a chunk whose matches are scattered, where each row is a run of its own. It finds the row
+// after that too, so that the loop's body need not wait for the search.
+func (c *cursor) nextRow(arity int) bool {
+	hop := c.hop
+	c.step(uintptr(hop), arity)
+	c.place += hop
+	c.runsSeen += int(isSet(uint64(int(hop) - c.len))) // a row that follows the last run goes on with it
+	c.rowsSeen++
+	c.len = 1
+	c.hop = 0
+	if !c.unvisited.empty() {
+		c.hop = c.unvisited.takeRow() - c.place
+	}
+	return true
+}
+
+// step moves the starts of the entities, and of the first arity columns, some rows along their chunk.
+func (c *cursor) step(rows uintptr, arity int) {
+	c.entities = unsafe.Add(c.entities, rows*entitySize)
+	for i := range c.starts[:arity] {
+		c.starts[i] = unsafe.Add(c.starts[i], rows*c.strides[i])
+	}
 }
 
 // end finishes a loop, and unlocks the world. After a break, unvisited is the number of rows in the current run

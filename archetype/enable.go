@@ -44,10 +44,18 @@ func (c *component) togglesSilently() bool {
 	return c.disabled != nil && !c.isEntity && len(c.observers[eventEnable])+len(c.observers[eventDisable]) == 0
 }
 
-// setFlag is setDisabled for a component that toggles silently.
-func (w *World) setFlag(e Entity, c *component, disabled bool) bool {
-	p, alive := w.store.Find(e)
-	if !alive || !c.disabled.Has(p) {
+// toggle is setDisabled for a handle, with a fast path. The handle's column is c's, and is the shortest way to the slots.
+func (s *scope) toggle(e Entity, column *storage.Column, c *component, disabled bool) bool {
+	if s.world.locks > 0 || !c.togglesSilently() {
+		return s.setDisabled(e, c, disabled)
+	}
+	p, alive := column.Locate(e)
+	return alive && c.setFlag(p, disabled)
+}
+
+// setFlag writes the flag of a component that toggles silently, and reports whether the row at p has the component.
+func (c *component) setFlag(p storage.Place, disabled bool) bool {
+	if !c.disabled.Has(p) {
 		return false
 	}
 	*storage.Cell[bool](c.disabled, p) = disabled // a bool is stored as 0 or 1

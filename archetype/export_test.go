@@ -9,3 +9,6 @@ func SetChangeClock[T any](w *World, stamp uint64) {
 	t.newest = stamp
 	t.seen = stamp
 }
+
+// PredictedEntities counts the entities in the pending state of the world's own queue.
+func PredictedEntities(w *World) int { return len(w.rootScope.ownQueue.pending.entities) }

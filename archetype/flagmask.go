@@ -37,59 +37,62 @@ func (m *rowMask) fill(chunk run, tests []flagTest) (all bool) {
 		if test.disabled {
 			rejected, invert = 0, 0
 		}
-		if bytes.IndexByte(flags, rejected) < 0 {
+		if len(flags) == 0 || flags[0] != rejected && bytes.IndexByte(flags, rejected) < 0 {
 			continue
 		}
 		if all {
-			m.setAll(chunk.len)
-			all = false
+			m.later = packChunk(&m.words, flags, invert)
+		} else {
+			m.narrow(flags, invert)
 		}
-		m.narrow(flags, invert)
+		all = false
 	}
-	if !all {
-		m.wordPlace = chunk.place
-		m.later = m.nonZeroWords()
-	}
+	m.wordPlace = chunk.place
 	return all
 }
 
-// setAll sets the bits of the first n rows, and clears the rest.
-func (m *rowMask) setAll(n int) {
-	for i := range m.words {
-		m.words[i] = 1<<max(0, n-i*wordRows) - 1 // a shift by 64 or more gives 0, and so all ones
-	}
-}
-
-// narrow keeps the rows whose flag is 1, or if invert has all bits set, those whose flag is 0.
+// narrow drops the rows that packChunk would not set.
 func (m *rowMask) narrow(flags []byte, invert uint64) {
-	i := 0
-	for ; len(flags) >= wordRows; flags = flags[wordRows:] {
-		m.words[i%chunkWords] &= packFlags((*[wordRows]byte)(flags)) ^ invert
-		i++
-	}
-	if len(flags) > 0 {
-		var padded [wordRows]byte
-		copy(padded[:], flags)
-		m.words[i] &= packFlags(&padded) ^ invert
+	var words [chunkWords]uint64
+	packChunk(&words, flags, invert)
+	m.later = 0
+	for i := range words {
+		m.words[i] &= words[i]
+		m.later |= isSet(m.words[i]) << i
 	}
 }
 
-func (m *rowMask) nonZeroWords() (set uint) {
-	for i, word := range &m.words {
-		set |= uint((word|-word)>>63) << i // the top bit of word|-word is set unless word is zero
+// isSet returns 0 if word is zero, and otherwise 1, without a branch.
+func isSet(word uint64) uint { return uint((word | -word) >> 63) }
+
+// packChunk sets a bit for each flag that is 1, or if invert has all bits set, for each that is 0. It returns a bit for
+// each of the words that it has made other than zero, and leaves the words past the last flag as they are.
+func packChunk(words *[chunkWords]uint64, flags []byte, invert uint64) (nonZero uint) {
+	var padded [wordRows]byte
+	for i := uint(0); len(flags) > 0; i++ {
+		group := &padded
+		valid := ^uint64(0)
+		if len(flags) >= wordRows {
+			group = (*[wordRows]byte)(flags)
+			flags = flags[wordRows:]
+		} else {
+			valid = 1<<copy(padded[:], flags) - 1
+			flags = nil
+		}
+
+		// See the flags as a matrix of 8 by 8. Adding its rows, each shifted by its number, packs them in transposed order.
+		row := func(i int) uint64 { return binary.LittleEndian.Uint64(group[8*i:]) }
+		low := row(0) + 2*row(1) + 4*(row(2)+2*row(3))
+		high := row(4) + 2*row(5) + 4*(row(6)+2*row(7))
+		word := (transpose(low+high<<4) ^ invert) & valid
+		words[i%chunkWords] = word
+		nonZero |= isSet(word) << (i % chunkWords)
 	}
-	return set
+	return nonZero
 }
 
-// packFlags returns a word whose bit i is flags[i], which is 0 or 1.
-func packFlags(flags *[wordRows]byte) uint64 {
-	// See the flags as a matrix of 8 by 8. Adding its rows, each shifted by its number, packs them in transposed order.
-	row := func(i int) uint64 { return binary.LittleEndian.Uint64(flags[8*i:]) }
-	low := row(0) + 2*row(1) + 4*(row(2)+2*row(3))
-	high := row(4) + 2*row(5) + 4*(row(6)+2*row(7))
-	x := low + high<<4
-
-	// Transpose the matrix back, by swapping across the diagonal within squares of 2, 4 and 8 bits a side.
+// transpose transposes a matrix of 8 by 8 bits, by swapping across the diagonal within squares of 2, 4 and 8 bits a side.
+func transpose(x uint64) uint64 {
 	swap := (x ^ x>>7) & 0x00aa00aa00aa00aa
 	x ^= swap | swap<<7
 	swap = (x ^ x>>14) & 0x0000cccc0000cccc
@@ -111,6 +114,27 @@ func (m *rowMask) take() run {
 		r.len += m.takeOverflow()
 	}
 	return r
+}
+
+// isScattered reports whether few of the rows in the mask's next word follow another. Runs of such rows are short, and
+// end at moments that the processor cannot predict, so it is faster to take one row at a time.
+func (m *rowMask) isScattered() bool {
+	word := m.word | m.words[uint(bits.TrailingZeros(m.later))%chunkWords]
+	return 4*bits.OnesCount64(word&(word<<1)) < 3*bits.OnesCount64(word)
+}
+
+// takeRow removes the first row from the mask, which must not be empty, and returns its place. It moves to the next word
+// without a branch, because the processor cannot predict when.
+func (m *rowMask) takeRow() storage.Place {
+	word, place, later := m.word, m.wordPlace, m.later
+	i := uint(bits.TrailingZeros(later|1<<chunkWords)) % chunkWords
+	stay := -uint64(isSet(word)) // all bits are set if the current word has a row left
+	word |= m.words[i] &^ stay
+	place = place&^(storage.ChunkRows-1) | place&storage.Place(stay) | storage.Place(uint64(i*wordRows)&^stay)
+	m.later = later & ((later - 1) | uint(stay))
+	m.wordPlace = place
+	m.word = word & (word - 1)
+	return place + storage.Place(bits.TrailingZeros64(word))
 }
 
 // loadWord moves on to the next word that is not zero.

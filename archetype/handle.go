@@ -95,10 +95,10 @@ func (h Handle[T]) RemoveAll(q Query) { h.scope.removeAll(q, h.component) }
 
 // Disable makes queries treat e's component as absent. The entity stays in its table, and handles can still read and
 // write the value. Disable reports whether e has the component.
-func (h Handle[T]) Disable(e Entity) bool { return h.scope.setDisabled(e, h.component, true) }
+func (h Handle[T]) Disable(e Entity) bool { return h.scope.toggle(e, h.column, h.component, true) }
 
 // Enable undoes Disable.
-func (h Handle[T]) Enable(e Entity) bool { return h.scope.setDisabled(e, h.component, false) }
+func (h Handle[T]) Enable(e Entity) bool { return h.scope.toggle(e, h.column, h.component, false) }
 
 // Enabled reports whether e has the component, and the component itself is not disabled.
 func (h Handle[T]) Enabled(e Entity) bool { return h.component.enabled(h.scope.world, e) }

@@ -1,6 +1,7 @@
 package archetype_test
 
 import (
+	"cmp"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -71,12 +72,16 @@ func (m *machine) spawnCrowd(t *rapid.T) {
 		n %= 10
 	}
 	singly := rapid.Bool().Draw(t, "singly")
+	structs := rapid.Bool().Draw(t, "structs")
 	records := make([]record, n)
 	for i := range records {
 		records[i].cells[kindBag] = cell{value: value{n: i}, present: true}
 		records[i].cells[kindHealth] = cell{value: value{n: i % 2 * i}, present: true}
 	}
 	m.born(t, both(t, m, func(s *subject) (entities []entity) {
+		if structs {
+			return s.spawnMembers(n, singly)
+		}
 		for i := 0; singly && i < n; i++ {
 			entities = append(entities, s.crowds.Spawn(newBag(i), Health{int32(i % 2 * i)}))
 		}
@@ -88,6 +93,49 @@ func (m *machine) spawnCrowd(t *rapid.T) {
 		}))
 		return entities
 	}), records)
+}
+
+func (s *subject) spawnMembers(n int, singly bool) (entities []entity) {
+	numbered := func(i int) member { return member{newBag(i), Health{int32(i % 2 * i)}} }
+	for i := 0; singly && i < n; i++ {
+		entities = append(entities, s.members.Spawn(numbered(i)))
+	}
+	s.members.SpawnMany(n-len(entities), func(first int, made []entity, values []member) {
+		entities = append(entities, made...)
+		for i := range values {
+			values[i] = numbered(first + i)
+		}
+	})
+	return entities
+}
+
+// sort changes nothing in the model, which has no order. Outside a loop, it checks the order that it leaves.
+func (m *machine) sort(t *rapid.T) {
+	factor := rapid.IntRange(-3, 3).Draw(t, "factor")
+	key := func(n int) float64 { return float64(n * factor % 700) }
+	all := func(s *subject) []entity { return slices.Collect(s.dynamic.Entities()) }
+	want := both(t, m, all)
+	m.each(func(s *subject) {
+		s.byHealth.SortBy(func(h *Health) float64 { return key(int(h.Points)) })
+	})
+	if m.visible != nil {
+		return
+	}
+
+	rest := want
+	for _, table := range m.subjects[0].dynamic.Tables() {
+		rows := rest[:table.Len()]
+		rest = rest[table.Len():]
+		matches := func(e entity) bool { return m.model.records[e].sees(kindHealth) && !m.model.records[e].off }
+		if slices.ContainsFunc(rows, matches) {
+			slices.SortStableFunc(rows, func(a, b entity) int {
+				return cmp.Compare(key(m.model.records[a].cells[kindHealth].n), key(m.model.records[b].cells[kindHealth].n))
+			})
+		}
+	}
+	if got := both(t, m, all); !slices.Equal(got, want) {
+		t.Fatalf("after a sort the rows are %v, want %v", got, want)
+	}
 }
 
 func (m *machine) set(t *rapid.T) {
@@ -243,6 +291,6 @@ func (m *machine) clone(t *rapid.T) {
 }
 
 func (m *machine) call(t *rapid.T) {
-	calls := []func(*rapid.T){m.spawn, m.set, m.batch, m.clone, m.remove, m.turn, m.set, m.bundle, m.despawn, m.spawnCrowd}
+	calls := []func(*rapid.T){m.spawn, m.set, m.batch, m.clone, m.remove, m.turn, m.set, m.bundle, m.despawn, m.spawnCrowd, m.sort}
 	calls[rapid.IntRange(0, 1<<16).Draw(t, "call")%len(calls)](t)
 }

@@ -139,6 +139,35 @@ func (m *machine) write(t *rapid.T) {
 	}
 }
 
+// lookUpMany writes a component of many entities through GetMany, and then reads another through Values.
+func (m *machine) lookUpMany(t *rapid.T) {
+	k := rapid.IntRange(0, kindFriends).Draw(t, "kind")
+	v := m.drawValue(t, k)
+	entities := m.drawEntities(t)
+	var want []int
+	for i, e := range entities {
+		if m.model.records[e].cells[k].present {
+			want = append(want, i)
+			m.model.edit(e, k, func(c *cell) {
+				c.value = v
+				c.changed = true
+			})
+		}
+	}
+	if got := both(t, m, func(s *subject) []int { return s.kinds[k].writeMany(entities, v) }); !slices.Equal(got, want) {
+		t.Fatalf("GetMany found %v, want %v", got, want)
+	}
+
+	k = drawKind(t)
+	found := both(t, m, func(s *subject) map[int]value { return s.kinds[k].readMany(m.known) })
+	for i, e := range m.known {
+		got, ok := found[i]
+		if c := m.model.records[e].cells[k]; ok != c.present || got != c.value {
+			t.Fatalf("Values found %v in %v, want %v", got, e, c)
+		}
+	}
+}
+
 func (m *machine) readChanges(t *rapid.T) {
 	k := drawKind(t)
 	for _, added := range rapid.SliceOfN(rapid.Bool(), 1, 2).Draw(t, "added") {
@@ -292,7 +321,7 @@ func worldMatchesModel(t *rapid.T) {
 	t.Repeat(map[string]func(*rapid.T){
 		"call": m.call, "call again": m.call, "loop": m.loop, "loop again": m.loop, "crowd": m.spawnCrowd, "spawn": m.spawn,
 		"write": m.write, "read changes": m.readChanges, "rewind": m.rewind, "forget history": m.forgetHistory,
-		"inspect": m.inspect, "": m.check,
+		"inspect": m.inspect, "look up many": m.lookUpMany, "sort": m.sort, "": m.check,
 	})
 }
 

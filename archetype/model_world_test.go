@@ -13,6 +13,12 @@ import (
 // Ghost is spawned and despawned by observers, one for each entity that has Odd.
 type Ghost struct{ Of entity }
 
+// member has the components of a crowd.
+type member struct {
+	Bag
+	Health
+}
+
 type Friends = archetype.Buffer[entity]
 
 // kind hides a component's type.
@@ -20,7 +26,9 @@ type kind struct {
 	typ        reflect.Type
 	make       func(value) any
 	read       func(entity) cell
-	write      func(entity, value) bool // through Get
+	write      func(entity, value) bool     // through Get
+	readMany   func([]entity) map[int]value // through Values, by index
+	writeMany  func([]entity, value) []int  // through GetMany
 	set        func(entity, value) bool
 	setAll     func(archetype.Query, value)
 	remove     func(entity) bool
@@ -38,7 +46,9 @@ type subject struct {
 	kinds    [kinds]kind
 	queries  []*archetype.Query1[Position] // for filters
 	all      *archetype.Query8[Position, Health, Odd, Bag, Frozen, Friends, Parent, Target]
+	byHealth *archetype.Query1[Health]
 	crowds   *archetype.Spawner2[Bag, Health]
+	members  *archetype.StructSpawner[member]
 	thaw     *archetype.Bundle2[Health, Bag]
 	adopt    *archetype.Bundle2[Parent, Odd]
 	sources  [kinds]func(entity) iter.Seq[entity]
@@ -81,6 +91,20 @@ func addKind[T any](s *subject, k int, encode func(value) T, decode func(T) valu
 				*p = encode(v)
 			}
 			return p != nil
+		},
+		readMany: func(entities []entity) map[int]value {
+			found := map[int]value{}
+			for i, v := range h.Values(entities) {
+				found[i] = decode(v)
+			}
+			return found
+		},
+		writeMany: func(entities []entity, v value) (written []int) {
+			for i, p := range h.GetMany(entities) {
+				*p = encode(v)
+				written = append(written, i)
+			}
+			return written
 		},
 		turn: func(e entity, off bool) bool { return off && h.Disable(e) || !off && h.Enable(e) },
 		observe: func() {
@@ -126,7 +150,7 @@ func newSubject(observed []int) *subject {
 	addKind(s, kindTarget, func(v value) Target { return Target{int32(v.n), v.entity} }, func(t Target) value { return value{int(t.Range), t.Entity} })
 
 	for _, f := range filters {
-		terms := []archetype.Term{archetype.Read[Position](), archetype.Optional[Position](), s.kinds[f.with].with, s.kinds[f.without].without}
+		terms := []archetype.Term{archetype.ReadOptional[Position](), s.kinds[f.with].with, s.kinds[f.without].without}
 		if f.includeDisabled {
 			terms = append(terms, archetype.IncludeDisabled())
 		}
@@ -135,7 +159,9 @@ func newSubject(observed []int) *subject {
 	s.all = archetype.NewQuery8[Position, Health, Odd, Bag, Frozen, Friends, Parent, Target](s, slices.Concat(
 		seen[Position](), seen[Health](), seen[Odd](), seen[Bag](), seen[Frozen](), seen[Friends](), seen[Parent](), seen[Target](),
 		[]archetype.Term{archetype.Without[Ghost]()})...)
+	s.byHealth = archetype.NewQuery1[Health](s)
 	s.crowds = archetype.NewSpawner2[Bag, Health](s)
+	s.members = archetype.NewStructSpawner[member](s)
 	s.thaw = archetype.NewBundle2[Health, Bag](s, archetype.Without[Frozen]())
 	s.adopt = archetype.NewBundle2[Parent, Odd](s, archetype.Without[Target]())
 	s.sources[kindParent], s.sources[kindTarget] = archetype.RelationOf[Parent](s).Sources, archetype.RelationOf[Target](s).Sources

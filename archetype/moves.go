@@ -98,7 +98,7 @@ func (w *World) setFlags(calls []call) int {
 		if !first.isLike(&calls[i]) {
 			return i
 		}
-		if !w.setFlag(calls[i].entity, first.component, first.operation == opDisable) {
+		if p, alive := w.store.Find(calls[i].entity); !alive || !first.component.setFlag(p, first.operation == opDisable) {
 			return i // the entity may be waiting for its spawn
 		}
 	}

@@ -266,9 +266,6 @@ func (s *scope) remove(e Entity, c *component) bool {
 func (s *scope) setDisabled(e Entity, c *component, disabled bool) bool {
 	w := s.world
 	if w.locks == 0 {
-		if c.togglesSilently() {
-			return w.setFlag(e, c, disabled)
-		}
 		present := w.setDisabled(e, c, disabled)
 		w.flush()
 		return present

@@ -44,6 +44,15 @@ func (c *Column) Find(e Entity) unsafe.Pointer {
 	return nil
 }
 
+// Locate is [Slots.Find], with one load fewer. It finds nothing while [Column.Forbid] has banned reading.
+func (c *Column) Locate(e Entity) (Place, bool) {
+	if uint(e.index) < uint(len(c.readSlots)) {
+		found := c.readSlots[e.index]
+		return found.place, found.generation == e.generation
+	}
+	return 0, false
+}
+
 // Guard makes [Column.FindToWrite] call guard and return its result, in place of the usual look-up.
 func (c *Column) Guard(guard func(Entity) unsafe.Pointer) {
 	c.guard = guard
