@@ -6,7 +6,8 @@
 // loops over those columns at the speed of plain slices. A [Handle] reaches one entity's component, and a spawner
 // makes entities without allocating.
 //
-// On top of that come batches ([Handle.SetAll]), bundles ([NewBundle2]), change tracking ([Changed]),
+// For the sake of the cache, rows can be sorted ([Query1.SortBy]), and many entities looked up at once
+// ([Handle.Values]). On top of that come batches ([Handle.SetAll]), bundles ([NewBundle2]), change tracking ([Changed]),
 // disabling ([Handle.Disable]), observers ([OnAdd]), links between entities ([Relation]), [Buffer],
 // [Prefab], [Snapshot] and [Dynamic]. Each feature costs nothing until a component uses it.
 //

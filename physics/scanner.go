@@ -28,12 +28,12 @@ func newScanner(s *engine.System, sp *space) *scanner {
 	bodies := archetype.NewQuery7[Body, engine.Position, engine.Rotation, engine.Velocity, engine.Spin, Collider, ExtraColliders](s,
 		archetype.Read[Body](),
 		// Position is optional only so that its absence can be reported.
-		archetype.Read[engine.Position](), archetype.Optional[engine.Position](),
-		archetype.Read[engine.Rotation](), archetype.Optional[engine.Rotation](),
-		archetype.Read[engine.Velocity](), archetype.Optional[engine.Velocity](),
-		archetype.Read[engine.Spin](), archetype.Optional[engine.Spin](),
-		archetype.Read[Collider](), archetype.Optional[Collider](),
-		archetype.Read[ExtraColliders](), archetype.Optional[ExtraColliders]())
+		archetype.ReadOptional[engine.Position](),
+		archetype.ReadOptional[engine.Rotation](),
+		archetype.ReadOptional[engine.Velocity](),
+		archetype.ReadOptional[engine.Spin](),
+		archetype.ReadOptional[Collider](),
+		archetype.ReadOptional[ExtraColliders]())
 	return &scanner{space: sp, parents: archetype.RelationOf[engine.ChildOf](s), bodies: bodies}
 }
 

@@ -137,7 +137,7 @@ func (sp *space) simulate(s *engine.System) func() {
 // moved. These changes reach box2d only at the next step.
 func (sp *space) reportTeleports(s *engine.System) func() {
 	poses := archetype.NewQuery2[engine.Position, engine.Rotation](s, archetype.With[Body](),
-		archetype.Read[engine.Position](), archetype.Read[engine.Rotation](), archetype.Optional[engine.Rotation]())
+		archetype.Read[engine.Position](), archetype.ReadOptional[engine.Rotation]())
 	teleports := engine.NewWriter[engine.Teleported](s)
 	return func() {
 		for chunk := range poses.Chunks() {

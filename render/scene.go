@@ -1,8 +1,6 @@
 package render
 
 import (
-	"slices"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
@@ -52,14 +50,10 @@ type chunk struct {
 type drawables[Look, Extra any] = archetype.Query8[Look, Extra, engine.Position, engine.Rotation, engine.Scale, Layer, ByY, Shader]
 
 func newDrawables[Look, Extra any](in archetype.Scope) *drawables[Look, Extra] {
-	terms := slices.Concat(
-		[]archetype.Term{archetype.Read[Look](), archetype.Read[engine.Position](), archetype.Without[Hidden]()},
-		optional[Extra](), optional[engine.Rotation](), optional[engine.Scale](), optional[Layer](), optional[ByY](), optional[Shader]())
-	return archetype.NewQuery8[Look, Extra, engine.Position, engine.Rotation, engine.Scale, Layer, ByY, Shader](in, terms...)
-}
-
-func optional[T any]() []archetype.Term {
-	return []archetype.Term{archetype.Read[T](), archetype.Optional[T]()}
+	return archetype.NewQuery8[Look, Extra, engine.Position, engine.Rotation, engine.Scale, Layer, ByY, Shader](in,
+		archetype.Read[Look](), archetype.Read[engine.Position](), archetype.Without[Hidden](),
+		archetype.ReadOptional[Extra](), archetype.ReadOptional[engine.Rotation](), archetype.ReadOptional[engine.Scale](),
+		archetype.ReadOptional[Layer](), archetype.ReadOptional[ByY](), archetype.ReadOptional[Shader]())
 }
 
 func newScene(in archetype.Scope, list *batch.List, assets *assetCache, worldTransform func(archetype.Entity, engine.Transform) engine.Transform) *scene {

@@ -70,7 +70,7 @@ func buildArena(s *engine.System) func() {
 
 // announceLeaving sends events for the old match's entities, which the engine is about to despawn at a restart.
 func announceLeaving(s *engine.System) func() {
-	objects := archetype.NewQuery1[Player](s, archetype.With[GameObject](), archetype.Read[Player](), archetype.Optional[Player]())
+	objects := archetype.NewQuery1[Player](s, archetype.With[GameObject](), archetype.ReadOptional[Player]())
 	left := engine.NewWriter[PlayerLeft](s)
 	destroyed := engine.NewWriter[GameObjectDestroyed](s)
 	return func() {

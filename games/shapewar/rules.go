@@ -191,25 +191,44 @@ func (m ballSpawner) load(x float32) archetype.Entity {
 		engine.Rotation{}, engine.Spin{Rate: spinRate}, ballSprite, ballLayer, InPlay{State: Play})
 }
 
-// cubeSpawner spawns falling cubes. A spawner takes at most eight components, so a bundle adds the rest.
+// fallingCube lists the components of a cube.
+type fallingCube struct {
+	Cube
+	Health
+	Collider
+	InPlay
+	engine.Position
+	engine.Velocity
+	engine.Rotation
+	engine.Spin
+	engine.Name
+	render.Sprite
+	render.Layer
+}
+
+// cubeSpawner spawns falling cubes.
 type cubeSpawner struct {
-	cubes *archetype.Spawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay]
-	looks *archetype.Bundle3[render.Sprite, render.Layer, engine.Name]
+	*archetype.StructSpawner[fallingCube]
 }
 
 func newCubeSpawner(in archetype.Scope) cubeSpawner {
-	return cubeSpawner{
-		cubes: archetype.NewSpawner8[Cube, Health, Collider, engine.Position, engine.Velocity, engine.Rotation, engine.Spin, InPlay](in),
-		looks: archetype.NewBundle3[render.Sprite, render.Layer, engine.Name](in),
-	}
+	return cubeSpawner{archetype.NewStructSpawner[fallingCube](in)}
 }
 
 // drop spawns a cube that falls at baseSpeed times its kind's speed.
 func (h cubeSpawner) drop(kind Kind, at engine.Position, baseSpeed float32) archetype.Entity {
-	cube := h.cubes.Spawn(Cube{kind}, Health{kinds[kind].hitPoints}, Collider{boxSide}, at,
-		engine.Velocity{Y: -baseSpeed * kinds[kind].speed}, engine.Rotation{}, engine.Spin{Rate: spinRate}, InPlay{State: Play})
-	h.looks.Set(cube, cubeSprite(kind), cubeLayer, "cube")
-	return cube
+	return h.Spawn(fallingCube{
+		Cube:     Cube{kind},
+		Health:   Health{kinds[kind].hitPoints},
+		Collider: Collider{boxSide},
+		InPlay:   InPlay{State: Play},
+		Position: at,
+		Velocity: engine.Velocity{Y: -baseSpeed * kinds[kind].speed},
+		Spin:     engine.Spin{Rate: spinRate},
+		Name:     "cube",
+		Sprite:   cubeSprite(kind),
+		Layer:    cubeLayer,
+	})
 }
 
 // beginRound resets the score and the lives, and spawns the launcher with its first ball.

@@ -91,14 +91,30 @@ func buildRink(s *engine.System) func() {
 	}
 }
 
+// disc lists the components of a round body. T says what it is: a Player or a Puck.
+type disc[T any] struct {
+	Marker   T
+	InRound  InRound
+	Position engine.Position
+	Velocity engine.Velocity
+	Body     physics.Body
+	Collider physics.Collider
+	Shape    render.Shape
+	Material render.Material
+}
+
 // discs returns a function that spawns a round body with the component T.
 func discs[T any](s *engine.System, radius, drag float32, color render.Color) func(at engine.Vec2) {
-	spawner := archetype.NewSpawner8[T, InRound, engine.Position, engine.Velocity, physics.Body, physics.Collider, render.Shape, render.Material](s)
+	spawner := archetype.NewStructSpawner[disc[T]](s)
 	return func(at engine.Vec2) {
-		var marker T
-		spawner.Spawn(marker, InRound{State: Playing}, engine.Position(at), engine.Velocity{},
-			physics.Body{LinearDamping: drag}, physics.Collider{Shape: physics.Circle(radius), Restitution: 0.9},
-			render.Circle(radius), render.Material{Fill: color, Glow: color.Alpha(0.4), GlowRadius: 0.3})
+		spawner.Spawn(disc[T]{
+			InRound:  InRound{State: Playing},
+			Position: engine.Position(at),
+			Body:     physics.Body{LinearDamping: drag},
+			Collider: physics.Collider{Shape: physics.Circle(radius), Restitution: 0.9},
+			Shape:    render.Circle(radius),
+			Material: render.Material{Fill: color, Glow: color.Alpha(0.4), GlowRadius: 0.3},
+		})
 	}
 }
 
