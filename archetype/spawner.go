@@ -65,10 +65,10 @@ type spawner struct {
 	scope      *scope
 	world      *World
 	layout     *layout
-	table      *table               // the layout's table, or any full table, which makes Spawn call makeRoom
-	columns                         // an array: the storage of each component
-	components [maxArity]*component // a copy of layout.components, which saves two pointer dereferences
-	starts     []unsafe.Pointer     // each component's first value in the run that a fill function is given
+	table      *table                   // the layout's table, or any full table, which makes Spawn call makeRoom
+	columns                             // an array: the storage of each component
+	components [maxArity]*component     // a copy of layout.components, which saves two pointer dereferences
+	starts     [maxArity]unsafe.Pointer // each component's first value in the run that a fill function is given
 }
 
 // fullTable is a new spawner's table until its first spawn. It has no capacity, and is never written.
@@ -89,15 +89,15 @@ func newSpawner(operation string, in Scope, types ...typeRef) spawner {
 		s.scope.declare(operation, t.reflect, true)
 		s.layout = s.layout.with(operation, t.resolve(s.scope))
 	}
-	copy(s.columns[:], s.layout.columns) // a StructSpawner may have more, and uses neither array
+	copy(s.columns[:], s.layout.columns) // a StructSpawner may have more, and uses none of the arrays
 	copy(s.components[:], s.layout.components)
 	return s
 }
 
 // many implements SpawnMany. It spawns n entities with zero values, and calls fill for each run of them that is
 // contiguous in memory. The argument first is how many of the n entities came before the run. fill finds the run's
-// values through s.starts.
-func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
+// first value of each component in starts.
+func (s *spawner) many(n int, starts []unsafe.Pointer, fill func(first int, entities []Entity)) {
 	q := s.scope.queueFor(opSpawnMany, Entity{}, nil)
 	if n < 0 {
 		misuse("SpawnMany", n, "the count is negative", "pass 0 or more")
@@ -105,21 +105,20 @@ func (s *spawner) many(n int, fill func(first int, entities []Entity)) {
 	if n == 0 {
 		return
 	}
-	s.starts = resized(s.starts, len(s.layout.components))
 	queued := s.world.locks > 0
 	s.world.Defer(func() {
 		q.refusal = refusalFill // q refuses further calls, which could move the values that fill is writing
 		if queued {
-			s.queueMany(q, n, fill)
+			s.queueMany(q, n, starts, fill)
 		} else {
-			s.createMany(q, n, fill)
+			s.createMany(q, n, starts, fill)
 		}
 	})
 }
 
 // queueMany is many for a locked world: fill writes the values in the queue. The call is pushed in a defer, so
 // that the entities are complete even if fill panics.
-func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
+func (s *spawner) queueMany(q *queue, n int, starts []unsafe.Pointer, fill func(int, []Entity)) {
 	first := len(q.spawned)
 	for range n {
 		e := s.world.store.Reserve()
@@ -127,12 +126,12 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 		q.named.add(e) // so that a later call on e knows of this one
 	}
 	for i, c := range s.layout.components {
-		s.starts[i] = q.valuesOf(c).Extend(n)
-		c.Zero(s.starts[i], n)
+		starts[i] = q.valuesOf(c).Extend(n)
+		c.Zero(starts[i], n)
 	}
 	defer func() {
 		q.refusal = ""
-		clear(s.starts)
+		clear(starts)
 		q.pushBatch(opSpawnMany, nil, s.layout, batchCall{first: first, len: n})
 	}()
 	fill(0, q.spawned[first:])
@@ -140,7 +139,7 @@ func (s *spawner) queueMany(q *queue, n int, fill func(int, []Entity)) {
 
 // createMany is many for an unlocked world: fill writes the rows themselves. The rows are finished in a defer, so
 // that the entities are complete even if fill panics.
-func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
+func (s *spawner) createMany(q *queue, n int, starts []unsafe.Pointer, fill func(int, []Entity)) {
 	w := s.world
 	t := s.layout.tableIn(w)
 	first := w.extend(t, n)
@@ -153,7 +152,7 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	}
 	defer func() {
 		q.refusal = ""
-		clear(s.starts)
+		clear(starts)
 		if t.usesFeatures {
 			w.finishRows(t, first)
 		}
@@ -161,7 +160,7 @@ func (s *spawner) createMany(q *queue, n int, fill func(int, []Entity)) {
 	done := 0
 	for r := range t.runs(first) {
 		for i, c := range s.layout.components {
-			s.starts[i] = c.At(r.place)
+			starts[i] = c.At(r.place)
 		}
 		fill(done, w.entitiesIn(r))
 		done += r.len

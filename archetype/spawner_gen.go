@@ -50,7 +50,7 @@ func (s *Spawner1[A]) Spawn(a A) Entity {
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner1[A]) SpawnMany(n int, fill func(first int, entities []Entity, a []A)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)))
 		}
@@ -103,7 +103,7 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner2[A, B]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)), unsafe.Slice((*B)(s.core.starts[1]), len(entities)))
 		}
@@ -160,7 +160,7 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)), unsafe.Slice((*B)(s.core.starts[1]), len(entities)), unsafe.Slice((*C)(s.core.starts[2]), len(entities)))
 		}
@@ -221,7 +221,7 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)), unsafe.Slice((*B)(s.core.starts[1]), len(entities)), unsafe.Slice((*C)(s.core.starts[2]), len(entities)), unsafe.Slice((*D)(s.core.starts[3]), len(entities)))
 		}
@@ -286,7 +286,7 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)), unsafe.Slice((*B)(s.core.starts[1]), len(entities)), unsafe.Slice((*C)(s.core.starts[2]), len(entities)), unsafe.Slice((*D)(s.core.starts[3]), len(entities)), unsafe.Slice((*E)(s.core.starts[4]), len(entities)))
 		}
@@ -355,7 +355,7 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)), unsafe.Slice((*B)(s.core.starts[1]), len(entities)), unsafe.Slice((*C)(s.core.starts[2]), len(entities)), unsafe.Slice((*D)(s.core.starts[3]), len(entities)), unsafe.Slice((*E)(s.core.starts[4]), len(entities)), unsafe.Slice((*F)(s.core.starts[5]), len(entities)))
 		}
@@ -428,7 +428,7 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)), unsafe.Slice((*B)(s.core.starts[1]), len(entities)), unsafe.Slice((*C)(s.core.starts[2]), len(entities)), unsafe.Slice((*D)(s.core.starts[3]), len(entities)), unsafe.Slice((*E)(s.core.starts[4]), len(entities)), unsafe.Slice((*F)(s.core.starts[5]), len(entities)), unsafe.Slice((*G)(s.core.starts[6]), len(entities)))
 		}
@@ -505,7 +505,7 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 // entities and their zero components. The argument first counts the entities of the earlier runs.
 // Fill may be nil, and must not change the world's structure.
 func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G, h []H)) {
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
 			fill(first, entities, unsafe.Slice((*A)(s.core.starts[0]), len(entities)), unsafe.Slice((*B)(s.core.starts[1]), len(entities)), unsafe.Slice((*C)(s.core.starts[2]), len(entities)), unsafe.Slice((*D)(s.core.starts[3]), len(entities)), unsafe.Slice((*E)(s.core.starts[4]), len(entities)), unsafe.Slice((*F)(s.core.starts[5]), len(entities)), unsafe.Slice((*G)(s.core.starts[6]), len(entities)), unsafe.Slice((*H)(s.core.starts[7]), len(entities)))
 		}

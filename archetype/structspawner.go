@@ -38,8 +38,9 @@ type StructSpawner[T any] struct {
 // structSpawner is the part of StructSpawner that is not generic.
 type structSpawner struct {
 	spawner
-	fields   []storage.Field // one for each of the layout's components
-	pointers bool            // some field holds a pointer
+	fields      []storage.Field  // one for each of the layout's components
+	fieldStarts []unsafe.Pointer // like spawner.starts
+	pointers    bool             // some field holds a pointer
 }
 
 // NewStructSpawner returns a spawner to keep. T must be a struct, with no two fields of one type.
@@ -66,6 +67,7 @@ func newStructSpawner(in Scope, t reflect.Type) structSpawner {
 		s.fields = append(s.fields, field)
 		s.pointers = s.pointers || c.HasPointers()
 	}
+	s.fieldStarts = make([]unsafe.Pointer, len(s.fields))
 	return s
 }
 
@@ -118,7 +120,7 @@ func (s *structSpawner) spawn(value unsafe.Pointer) Entity {
 // change the world's structure, or keep the slices.
 func (s *StructSpawner[T]) SpawnMany(n int, fill func(first int, entities []Entity, values []T)) {
 	size := unsafe.Sizeof(s.value)
-	s.core.many(n, func(first int, entities []Entity) {
+	s.core.many(n, s.core.fieldStarts, func(first int, entities []Entity) {
 		if fill == nil {
 			return
 		}
@@ -141,7 +143,7 @@ func (s *StructSpawner[T]) SpawnMany(n int, fill func(first int, entities []Enti
 func (s *structSpawner) putRun(first int, values unsafe.Pointer, size uintptr, n int) {
 	for i, field := range s.fields {
 		if c := field.Column; c.Size() > 0 {
-			c.AssignStrided(unsafe.Add(s.starts[i], uintptr(first)*c.Size()), unsafe.Add(values, field.Offset), size, n)
+			c.AssignStrided(unsafe.Add(s.fieldStarts[i], uintptr(first)*c.Size()), unsafe.Add(values, field.Offset), size, n)
 		}
 	}
 }
