@@ -11,19 +11,6 @@ import (
 // an entity ID inside a value, which a clone may need to point at another entity. A plan is "shallow" if the
 // assignment alone makes a complete copy.
 
-// reference identifies what a pointer, slice or map refers to. Its length is 1 for a pointer, and -1 for a map.
-type reference struct {
-	address unsafe.Pointer
-	length  int
-	typ     reflect.Type
-}
-
-// sliceHeader has the layout of every slice.
-type sliceHeader struct {
-	data     unsafe.Pointer
-	len, cap int
-}
-
 // Copier makes copies that share no mutable memory with their originals. Pointers, maps
 // and slices that were equal stay equal, across all calls since the last Reset.
 // A pointer into the middle of another value gets a copy of its own.
@@ -35,9 +22,11 @@ type Copier struct {
 	// Boxed lists the types that interfaces have held since the last Reset.
 	Boxed []reflect.Type
 
-	copies map[reference]unsafe.Pointer // the copy of each original
-	depth  int                          // the current depth of recursion
-	later  []unfinished                 // the work that lay deeper than maxNesting
+	copies referenceTable[unsafe.Pointer] // the copy of each original
+	arrays arrays
+	lists  entryPool
+	depth  int          // the current depth of recursion
+	later  []unfinished // the work that lay deeper than maxNesting
 }
 
 // maxNesting bounds recursion. What lies deeper waits in a list, so a chain of pointers can have any length.
@@ -55,14 +44,15 @@ type unfinished struct {
 
 // Reset forgets what has been copied.
 func (c *Copier) Reset() {
-	clear(c.copies)
+	c.copies.reset()
+	c.arrays.reset()
 	c.Boxed = c.Boxed[:0]
 }
 
 // Copy overwrites n values at dst with copies of those at src. It fails only
 // when an interface holds a value that cannot be copied, such as a function.
 func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
-	p.assign(dst, src, n)
+	c.arrays.assign(p, dst, src, n)
 	if p.shallow {
 		return nil
 	}
@@ -72,19 +62,6 @@ func (c *Copier) Copy(p *Plan, dst, src unsafe.Pointer, n int) error {
 	}
 	c.later = nil
 	return err
-}
-
-// assign makes shallow copies of n values.
-func (p *Plan) assign(dst, src unsafe.Pointer, n int) {
-	switch {
-	case !p.pointers: // the garbage collector need not see these bytes move
-		size := uintptr(n) * p.size
-		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
-	case n == 1: // SliceAt would allocate
-		valueAt(p.typ, dst).Set(valueAt(p.typ, src))
-	default:
-		reflect.Copy(reflect.SliceAt(p.typ, dst, n), reflect.SliceAt(p.typ, src, n))
-	}
 }
 
 // finish completes a copy that has been allocated, or puts that off if the recursion is too deep.
@@ -132,73 +109,91 @@ func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 	case arrayStep:
 		return c.unshare(s.elem, at, s.typ.Len())
 	case pointerStep:
-		return c.clone(s.elem, (*unsafe.Pointer)(at), 1)
+		return c.clone(s, (*unsafe.Pointer)(at), 1)
 	case sliceStep:
 		header := (*sliceHeader)(at)
 		header.cap = header.len // spare capacity would be shared
-		return c.clone(s.elem, &header.data, header.len)
+		return c.clone(s, &header.data, header.len)
 	case mapStep:
-		return c.cloneMap(s, at)
+		return c.cloneMap(s, (*unsafe.Pointer)(at)) // a map is one pointer
 	case interfaceStep:
-		return c.cloneBoxed(valueAt(s.typ, at), p.cloning)
+		return c.cloneBoxed(s, at, p.cloning)
 	case bytesStep, stringStep, zoneStep, internedStep: // plain or immutable data, which the assignment has copied
 	}
 	return nil
 }
 
-// clone points *target at a copy of the n values that it points to.
-func (c *Copier) clone(p *Plan, target *unsafe.Pointer, n int) error {
-	original := reference{address: *target, length: n, typ: p.typ}
+// clone points *target, which is a pointer or a slice's data, at a copy of the n values that it points to.
+func (c *Copier) clone(s *step, target *unsafe.Pointer, n int) error {
+	p := s.elem
+	original := reference{address: *target, length: n, typ: p.id}
 	if original.address == nil || n == 0 || c.reuse(original, target) {
 		return nil
 	}
-	if n == 1 {
+	if s.kind == pointerStep { // not from a slab, because runtime.SetFinalizer needs a whole allocation
 		*target = reflect.New(p.typ).UnsafePointer()
 	} else {
-		*target = reflect.MakeSlice(reflect.SliceOf(p.typ), n, n).UnsafePointer()
+		*target = c.arrays.allocate(p, n)
 	}
-	c.remember(original, *target)
-	p.assign(*target, original.address, n)
+	c.copies.add(original, *target)
+	c.arrays.assign(p, *target, original.address, n)
+	if p.shallow {
+		return nil
+	}
 	return c.finish(unfinished{plan: p, values: *target, n: n})
 }
 
-// cloneMap replaces the map at an address with a copy.
-func (c *Copier) cloneMap(s *step, at unsafe.Pointer) error {
-	target := (*unsafe.Pointer)(at) // a map is one pointer
-	original := reference{address: *target, length: -1, typ: s.typ}
+// cloneMap replaces the map *target with a copy.
+func (c *Copier) cloneMap(s *step, target *unsafe.Pointer) error {
+	original := reference{address: *target, length: mapLength, typ: s.id}
 	if original.address == nil || c.reuse(original, target) {
 		return nil
 	}
-	clone := valueAt(s.typ, at)
-	clone.Set(reflect.MakeMapWithSize(s.typ, clone.Len()))
-	c.remember(original, *target)
+	if s.standIn != nil && s.key.shallow && s.elem.shallow {
+		*target = s.standIn.clone(original.address)
+		c.copies.add(original, *target)
+		return nil
+	}
+	*target = reflect.MakeMapWithSize(s.typ, s.mapValue(original.address).Len()).UnsafePointer()
+	c.copies.add(original, *target)
 	return c.finish(unfinished{mapStep: s, values: *target, original: original.address})
 }
 
 // fillMap puts deep copies of the map src's entries in the map dst.
 func (c *Copier) fillMap(s *step, dst, src unsafe.Pointer) error {
-	// A map is one pointer, so the addresses of dst and src serve as the addresses of map variables.
-	clone := valueAt(s.typ, unsafe.Pointer(&dst))
-	entries := valueAt(s.typ, unsafe.Pointer(&src)).MapRange()
-	key := reflect.New(s.key.typ)
-	value := reflect.New(s.elem.typ)
+	clone := s.mapValue(dst)
+	list := c.lists.take(s, 1)
+	key := list.keys.Index(0)
+	value := list.values.Index(0)
+	var entries reflect.MapIter
+	entries.Reset(s.mapValue(src))
 	for entries.Next() {
-		key.Elem().SetIterKey(entries)
-		value.Elem().SetIterValue(entries)
-		if err := c.unshare(s.key, key.UnsafePointer(), 1); err != nil {
+		key.SetIterKey(&entries)
+		value.SetIterValue(&entries)
+		if err := c.unshare(s.key, list.key(0), 1); err != nil {
 			return err
 		}
-		if err := c.unshare(s.elem, value.UnsafePointer(), 1); err != nil {
+		if err := c.unshare(s.elem, list.value(0), 1); err != nil {
 			return err
 		}
-		clone.SetMapIndex(key.Elem(), value.Elem())
+		clone.SetMapIndex(key, value)
 	}
+
+	// The pool outlives the copy, and must not keep it alive.
+	key.SetZero()
+	value.SetZero()
+	c.lists.put(list)
 	return nil
 }
 
-// cloneBoxed replaces what an interface holds with a deep copy. cloning says whether the content's plan
+// sharedBoxBytes is the size from which interfaces that shared their content also share its copy. Nothing can change
+// that content, so the sharing only saves time and memory.
+const sharedBoxBytes = 64
+
+// cloneBoxed replaces what the interface at an address holds with a deep copy. cloning says whether the content's plan
 // comes from [ForCloning] or from [For].
-func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
+func (c *Copier) cloneBoxed(s *step, at unsafe.Pointer, cloning bool) error {
+	box := valueAt(s.typ, at)
 	if box.IsNil() {
 		return nil
 	}
@@ -210,6 +205,11 @@ func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 	if err != nil || p.shallow { // a shallow value can stay shared, since nothing can change it inside the interface
 		return err
 	}
+	shared := p.size >= sharedBoxBytes // the value is then longer than a word, so the data word points to it
+	original := reference{address: *dataWord(at), length: boxLength, typ: p.id}
+	if shared && c.reuse(original, dataWord(at)) {
+		return nil
+	}
 
 	// This work cannot be put off, because box.Set copies the content as it is then.
 	content := unbox(box)
@@ -217,6 +217,9 @@ func (c *Copier) cloneBoxed(box reflect.Value, cloning bool) error {
 	err = c.unshare(p, content.UnsafePointer(), 1)
 	c.depth--
 	box.Set(content.Elem())
+	if shared {
+		c.copies.add(original, *dataWord(at))
+	}
 	return err
 }
 
@@ -229,16 +232,9 @@ func unbox(box reflect.Value) reflect.Value {
 
 // reuse points *target at an earlier copy of the original, and reports whether there is one.
 func (c *Copier) reuse(original reference, target *unsafe.Pointer) bool {
-	clone, ok := c.copies[original]
-	if ok {
-		*target = clone
+	clone := c.copies.find(original)
+	if clone != nil {
+		*target = *clone
 	}
-	return ok
-}
-
-func (c *Copier) remember(original reference, clone unsafe.Pointer) {
-	if c.copies == nil {
-		c.copies = map[reference]unsafe.Pointer{}
-	}
-	c.copies[original] = clone
+	return clone != nil
 }

@@ -24,10 +24,11 @@ type Hasher struct {
 	later   []unfinished      // the values that lay deeper than maxNesting, which Values adds last
 }
 
+const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, which is odd
+
 // Uint64 adds one word. Each round is a bijection of the state, so a change to
 // a single word always changes the sum.
 func (h *Hasher) Uint64(word uint64) {
-	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ, which is odd
 	x := (h.state ^ word) * golden
 	h.state = (x^x>>32)*golden + 1
 }
@@ -127,7 +128,7 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 // referred adds the n values behind a pointer or a slice.
 func (h *Hasher) referred(p *Plan, values unsafe.Pointer, n int) error {
 	h.Uint64(uint64(n))
-	if n == 0 || p.cyclic && h.revisit(reference{address: values, length: n, typ: p.typ}) {
+	if n == 0 || p.cyclic && h.revisit(reference{address: values, length: n, typ: p.id}) {
 		return nil
 	}
 	return h.descend(p, values, n)
@@ -149,7 +150,7 @@ func (h *Hasher) revisit(r reference) bool {
 // mapEntries adds a map, in a way that does not depend on the map's order.
 func (h *Hasher) mapEntries(s *step, m reflect.Value) error {
 	h.Uint64(uint64(m.Len()))
-	if m.Len() == 0 || s.elem.cyclic && h.revisit(reference{address: m.UnsafePointer(), length: -1, typ: s.typ}) {
+	if m.Len() == 0 || s.elem.cyclic && h.revisit(reference{address: m.UnsafePointer(), length: mapLength, typ: s.id}) {
 		return nil
 	}
 

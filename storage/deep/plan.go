@@ -14,12 +14,14 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"unsafe"
 )
 
 // Plan lists the parts of one type, so that copying and hashing need not inspect the type for each value.
 type Plan struct {
 	typ      reflect.Type
-	name     string // from Name; it is hashed when an interface holds the type
+	id       unsafe.Pointer // from typeID
+	name     string         // from Name; it is hashed when an interface holds the type
 	size     uintptr
 	pointers bool // from HasPointers
 	steps    []step
@@ -54,6 +56,11 @@ type step struct {
 	size      uintptr
 	typ       reflect.Type
 	key, elem *Plan // the plan of a map's keys, and the plan of the elements or of a pointer's target
+
+	// These are set only for a map.
+	id      unsafe.Pointer // typeID(typ)
+	nilMap  any            // a nil map of the type
+	standIn *standIn       // nil if the map needs reflection
 }
 
 // The caches of For and ForCloning. Each maps a reflect.Type to its *Plan, which never changes once it is stored.
@@ -116,7 +123,7 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 	}
 
 	// The plan counts as cyclic until it is finished, because any part that meets it before then is in a cycle.
-	p := &Plan{typ: t, name: Name(t), size: t.Size(), pointers: HasPointers(t), cyclic: true, cloning: b.cloning}
+	p := &Plan{typ: t, id: typeID(t), name: Name(t), size: t.Size(), pointers: HasPointers(t), cyclic: true, cloning: b.cloning}
 	b.plans[t] = p
 	if err := b.add(p, t, 0, path); err != nil {
 		return nil, err
@@ -178,6 +185,9 @@ func (b *builder) add(p *Plan, t reflect.Type, offset uintptr, path string) (err
 		}
 	case kind == reflect.Map:
 		s.kind = mapStep
+		s.id = typeID(t)
+		s.nilMap = reflect.Zero(t).Interface()
+		s.standIn = standInFor(t)
 		s.key, err = b.plan(t.Key(), path+"[key]")
 		if err == nil {
 			b.keys = append(b.keys, mapKey{plan: s.key, path: path})
