@@ -70,6 +70,7 @@ func (s *Stage) BeginCheck(thorough bool) {
 	for _, v := range w.variables {
 		guard(claim{variable: v})
 	}
+	w.scratch.memos.checks.EndPass()
 }
 
 // EndCheck ends the check. It returns a [*Trespass] if the stage wrote something that it may not write.
@@ -83,6 +84,7 @@ func (s *Stage) EndCheck() (err error) {
 			err = s.inner.access.violation(before.claim)
 		}
 	}
+	w.scratch.memos.checks.EndPass()
 	w.running = nil
 	w.checking = nil
 	w.guarded = w.guarded[:0]
@@ -99,9 +101,10 @@ func (q *query) checkLoop() {
 	}
 }
 
-// digest hashes a variable, or every value of a component.
+// digest hashes a variable, or every value of a component. The sum is never stored, so it can be of the kind that
+// reads a shared value only once. The caller must end the memo's pass before anything is written.
 func (w *World) digest(of claim) uint64 {
-	var h deep.Hasher
+	h := deep.Hasher{Memo: &w.scratch.memos.checks, DigestAll: true}
 	if of.variable != nil {
 		hashLeniently(&h, of.variable.typ, of.variable.value, 1)
 		return h.Sum()

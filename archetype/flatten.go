@@ -67,9 +67,9 @@ func listOf[T any](v *savedValues) []T {
 
 // zero reports whether a saved variable is zero, as far as a hash can tell.
 func (v *savedValues) zero() bool {
-	var h deep.Hasher
-	_ = h.Values(v.plan, v.At(0), 1) // it has been copied, so it can be hashed
-	return h.Sum() == zeroSum(v.Reflect())
+	h := deep.Hasher{Memo: new(deep.Memo), DigestAll: true} // what the value's parts share is read only once
+	_ = h.Values(v.plan, v.At(0), 1)                        // it has been copied, so it can be hashed
+	return h.Sum() == zeroSum(deep.Hasher{DigestAll: true}, v.Reflect())
 }
 
 // disabled returns the entities on which the component is disabled, given the entity of each saved row.

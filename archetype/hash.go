@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
@@ -27,26 +28,53 @@ type Digest struct {
 // entity has, and for each variable that is not zero. The parts are sorted by name, and are the same in every
 // process.
 //
+// A large value that many entities share is read once for each of them. The world remembers that work, and skips it
+// in the next call if the value, and the component's rows before it, are unchanged. In a field tagged
+// `colonnade:"digest"`, such a value is always read only once.
+//
 // An app's state is more than its world, so a game uses engine.App.Hashes.
 func Hashes(w *World) ([]Digest, error) {
 	if err := w.errIfLocked("hash"); err != nil {
 		return nil, err
 	}
-	digests, err := hashTables(w)
+	memo := w.scratch.memos.borrow()
+	defer w.scratch.memos.giveBack(memo)
+
+	digests, err := hashTables(w, memo)
 	if err != nil {
 		return nil, err
 	}
 	for _, v := range w.variables {
-		var value deep.Hasher
+		value := deep.Hasher{Memo: memo}
 		if err := hashValues(&value, v.name, v.typ, v.value, 1); err != nil {
 			return nil, err
 		}
-		if value.Sum() != zeroSum(v.typ) { // merely asking for a variable must not change the hash
+		if value.Sum() != zeroSum(deep.Hasher{}, v.typ) { // merely asking for a variable must not change the hash
 			digests = append(digests, Digest{v.name, value.Sum()})
 		}
 	}
 	slices.SortStableFunc(digests, func(a, b Digest) int { return strings.Compare(a.Name, b.Name) })
 	return digests, nil
+}
+
+// hashMemos holds what a world's hashes remember of large values.
+type hashMemos struct {
+	hashes atomic.Pointer[deep.Memo] // nil while a call of Hashes has it; Hashes only reads, so calls may overlap
+	checks deep.Memo                 // for checked mode, whose passes must not make Hashes forget
+}
+
+// borrow returns the memo for one call of Hashes.
+func (m *hashMemos) borrow() *deep.Memo {
+	if memo := m.hashes.Swap(nil); memo != nil {
+		return memo
+	}
+	return new(deep.Memo)
+}
+
+// giveBack keeps the memo for the next call.
+func (m *hashMemos) giveBack(memo *deep.Memo) {
+	memo.EndPass()
+	m.hashes.Store(memo)
 }
 
 // Differences names the parts that differ between two results of [Hashes], or that only one of them has.
@@ -76,10 +104,13 @@ type componentHash struct {
 }
 
 // hashTables returns the digest of the entities, and one for each component that some entity has.
-func hashTables(w *World) ([]Digest, error) {
+func hashTables(w *World, memo *deep.Memo) ([]Digest, error) {
 	var entities deep.Hasher
 	w.store.Hash(&entities) // the ID slots, which decide the IDs of future entities
 	hashes := make([]componentHash, len(w.components))
+	for i := range hashes {
+		hashes[i].values.Memo = memo
+	}
 	for _, t := range w.sorted {
 		for r := range t.runs(0) {
 			var rowEntities deep.Hasher
@@ -172,9 +203,8 @@ func hashValues(h *deep.Hasher, name string, t reflect.Type, values unsafe.Point
 	return nil
 }
 
-// zeroSum returns the hash of t's zero value. t must be a type that can be hashed.
-func zeroSum(t reflect.Type) uint64 {
-	var zero deep.Hasher
+// zeroSum returns the sum that a new hasher gives t's zero value. t must be a type that can be hashed.
+func zeroSum(zero deep.Hasher, t reflect.Type) uint64 {
 	_ = hashValues(&zero, "", t, reflect.New(t).UnsafePointer(), 1)
 	return zero.Sum()
 }

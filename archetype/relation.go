@@ -20,7 +20,7 @@ func relationIn(t reflect.Type) (r *relation) {
 	for _, field := range deep.Classify(t).Fields {
 		switch {
 		case field.TagError != nil:
-			misuse("use", t, field.TagError.Error(), `use "link", "link,despawn" or "transient"`)
+			misuse("use", t, field.TagError.Error(), `use "link", "link,despawn", "digest" or "transient"`)
 		case !field.Link:
 		case field.Type != reflect.TypeFor[Entity]():
 			misuse("use", t, fmt.Sprintf("the link %s is a %v", field.Name, field.Type), "make it an archetype.Entity")

@@ -77,6 +77,7 @@ type scratch struct {
 	signature  signature
 	components []*component
 	copier     deep.Copier
+	memos      hashMemos
 	restorer   restorer
 	selection  selection
 	cloner     cloner

@@ -106,7 +106,8 @@ type attached[S any] struct {
 	name             string
 	plan             *deep.Plan // describes S, for hashing it
 	saveTo, loadFrom func(*S)
-	hashed           S // reused by digest
+	hashed           S         // reused by digest
+	memo             deep.Memo // what digest remembers of large values
 }
 
 func attachmentLabel(name string) string { return key.Key{Kind: key.Attachment, Type: name}.String() }
@@ -130,7 +131,8 @@ func (a *attached[S]) load(state any) {
 
 func (a *attached[S]) digest() (archetype.Digest, error) {
 	a.saveTo(&a.hashed)
-	var h deep.Hasher
+	h := deep.Hasher{Memo: &a.memo}
+	defer a.memo.EndPass()
 	if err := h.Values(a.plan, unsafe.Pointer(&a.hashed), 1); err != nil { // the plan is that of S
 		return archetype.Digest{}, fmt.Errorf("engine: hash of %s: %w", a.name, err)
 	}

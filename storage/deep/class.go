@@ -43,6 +43,10 @@ type Field struct {
 
 	Transient bool // `colonnade:"transient"`: not hashed, saved or inspected, and zero in a copy
 
+	// Digest is set by `colonnade:"digest"`. What the field refers to is hashed to a digest of its own, so a value that
+	// many such fields share is read only once for each hash of a world. Copies and saves ignore Digest.
+	Digest bool
+
 	// Link is set by `colonnade:"link"` or `colonnade:"link,despawn"`. A link names another entity, and its component
 	// is removed when that entity is despawned. The tag counts only among a component's own fields.
 	Link     bool
@@ -113,6 +117,8 @@ func readTags(field reflect.StructField) Field {
 	case !tagged, tag == handleTag, tag == sharedTag && field.Index[0] == 0: // valid, but says nothing of the field itself
 	case tag == "transient":
 		f.Transient = true
+	case tag == "digest":
+		f.Digest = true
 	case tag == "link":
 		f.Link = true
 	case tag == "link,despawn":

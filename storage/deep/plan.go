@@ -4,8 +4,9 @@
 //
 // Unexported fields are included and padding is not. Floats are hashed by their bits, maps regardless of their order,
 // and pointers, slices and interfaces by their content. Cycles are followed once. A field tagged
-// `colonnade:"transient"` is not hashed, and is zero in a copy. Functions, channels and unsafe pointers have no
-// content, so a type that reaches one has no plan.
+// `colonnade:"transient"` is not hashed, and is zero in a copy. What a field tagged `colonnade:"digest"` refers to is
+// hashed on its own, so that the work can be shared. Functions, channels and unsafe pointers have no content, so a type
+// that reaches one has no plan.
 //
 // Every unsafe.Pointer passed in must point to values of the plan's type.
 package deep
@@ -27,6 +28,7 @@ type Plan struct {
 	steps    []step
 	shallow  bool // plain assignment makes a complete copy
 	cyclic   bool // a value may lead into a cycle, so the hasher must record its visits
+	nesting  int  // the most references that lie in a row behind a value, if the plan is not cyclic
 	cloning  bool // the plan is from ForCloning
 }
 
@@ -52,6 +54,7 @@ const (
 // A step is one part of a value. Nested structs are flattened into their parent.
 type step struct {
 	kind      stepKind
+	digest    bool // the part is in a field tagged `colonnade:"digest"`
 	offset    uintptr
 	size      uintptr
 	typ       reflect.Type
@@ -139,10 +142,27 @@ func (b *builder) plan(t reflect.Type, path string) (*Plan, error) {
 		if s.kind == interfaceStep || s.elem != nil && s.elem.cyclic {
 			cyclic = true
 		}
+		p.nesting = max(p.nesting, s.nesting())
 	}
 	p.shallow = shallow
 	p.cyclic = cyclic
 	return p, nil
+}
+
+// nesting returns the most references that lie in a row in this part. It means nothing for a cyclic part.
+func (s *step) nesting() int {
+	switch s.kind {
+	case arrayStep:
+		return s.elem.nesting
+	case stringStep:
+		return 1
+	case pointerStep, sliceStep, internedStep:
+		return 1 + s.elem.nesting
+	case mapStep:
+		return 1 + max(s.key.nesting, s.elem.nesting)
+	default:
+		return 0
+	}
 }
 
 // add appends the steps for a t that lies at offset in p's type. The path names that part in errors.
@@ -206,12 +226,16 @@ func (b *builder) addFields(p *Plan, fields []Field, offset uintptr, path string
 			p.append(step{kind: transientStep, offset: offset + field.Offset, size: field.Type.Size(), typ: field.Type})
 			continue
 		}
+		first := len(p.steps)
 		err := b.add(p, field.Type, offset+field.Offset, path+"."+field.Name)
 		if err != nil && field.TagError != nil { // the tag was probably meant to be "transient"
 			return fmt.Errorf("%w (%w)", err, field.TagError)
 		}
 		if err != nil {
 			return err
+		}
+		for i := first; field.Digest && i < len(p.steps); i++ {
+			p.steps[i].digest = true
 		}
 	}
 	return nil
