@@ -94,6 +94,7 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	if d.Decoder, err = codec.NewDecoder(d.in.Schema, d.in.Objects, codec.NewNames(types), d.app.currentName); err != nil {
 		return nil, err
 	}
+	d.Shared = d.in.Shared
 	if d.rates.from != d.rates.to {
 		d.Adjust = d.rates.adjustment // rescales each timer as it is read
 	}

@@ -82,8 +82,23 @@ func (s *Snapshot) encode() ([]byte, error) {
 	symbols := flat.Variable{Name: key.Key{Kind: key.Functions}.String(), Value: reflect.ValueOf(&s.build.symbols), Zero: true, Declared: true}
 	world.Variables = append(world.Variables, symbols)
 
-	out := archive.Archive{TickRate: s.build.rate, Population: world.Population}
+	// Older programs can read the inline format, and a save's tables can show all its strings, so it is preferred.
+	data, err := s.marshal(world, names, codec.InlineUnlessRepeated)
+	if !errors.Is(err, codec.ErrRepeated) {
+		return data, err
+	}
+	data, err = s.marshal(world, names, codec.AsObjects)
+	if !errors.Is(err, codec.ErrOverBudget) {
+		return data, err
+	}
+	return s.marshal(world, names, codec.Inline) // more bytes allow a decoder more memory
+}
+
+// marshal encodes the snapshot's flattened world, which includes its attachments.
+func (s *Snapshot) marshal(world *flat.World, names codec.Names, sharing codec.Sharing) (data []byte, err error) {
+	out := archive.Archive{TickRate: s.build.rate, Population: world.Population, Shared: sharing == codec.AsObjects}
 	e := codec.NewEncoder(names)
+	e.Sharing = sharing
 	for _, held := range s.held { // the actions that each player held in the latest tick
 		out.Held = append(out.Held, uint64(held))
 	}

@@ -138,8 +138,8 @@ func TestDecodeNamesTheCause(t *testing.T) {
 	refused([]byte("\x89PNG"), "not a Colonnade snapshot")
 
 	newer := slices.Clone(data[:len(data)-4])
-	newer[version]++
-	refused(binary.LittleEndian.AppendUint32(newer, archive.Checksum(0, newer)), "newer version of the engine: its format is 2")
+	newer[version] = archive.Version + 1
+	refused(binary.LittleEndian.AppendUint32(newer, archive.Checksum(0, newer)), "newer version of the engine: its format is 3")
 
 	// A sound checksum does not make an index safe.
 	parts, err := archive.Unmarshal(data)

@@ -24,7 +24,8 @@ type column struct {
 	// An empty name stands for the padding byte of a struct with no fields, which gets no column in SQL.
 	name   string
 	kind   codec.Kind
-	number int // the number of the column's type in the schema
+	number int  // the number of the column's type in the schema
+	shared bool // a string's cell may be an integer, which is the number of the object that holds the string
 }
 
 // columnsOf returns a column for each field of a saved type, with nested structs flattened.
@@ -121,6 +122,9 @@ func (c column) cell(schema codec.Schema, w *codec.Wire) any {
 		w.Int(&i)
 		return i
 	case codec.String:
+		if number, shared := w.TakeShared(); shared {
+			return int64(number)
+		}
 		var s string
 		w.String(&s)
 		if isText(s) {
@@ -155,6 +159,9 @@ func (c column) put(schema codec.Schema, w *codec.Wire, cell any) error {
 			return nil
 		case unsigned && v >= 0:
 			w.Uint(new(uint64(v)))
+			return nil
+		case c.kind == codec.String && c.shared && v >= 0 && v <= math.MaxInt32:
+			w.PutShared(int(v))
 			return nil
 		}
 		if c.putFloat(w, float64(v)) { // somebody who edits a float may write 3 for 3.0

@@ -229,7 +229,7 @@ func replaceState(t *testing.T, path, old, replacement string) {
 func TestANewerSlot(t *testing.T) {
 	path := newPath(t)
 	must(t, trySave(path, village(t, 1, 1), "a"))
-	replaceState(t, path, "snapshot\n\x01", "snapshot\n\x02")
+	replaceState(t, path, "snapshot\n\x01", "snapshot\n\x03")
 	refused(t, path, village(t, 2, 1), "newer version of the engine")
 }
 

@@ -49,7 +49,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 		return nil, damaged(fmt.Errorf("the slot has the tick rates %d and %d", info.TickRate, a.TickRate))
 	}
 
-	r := fetcher{database: db, slot: info.Name, schema: a.Schema, room: room - len(rest), used: nameSet{}}
+	r := fetcher{database: db, slot: info.Name, schema: a.Schema, shared: a.Shared, room: room - len(rest), used: nameSet{}}
 	if a.Entities, _, err = r.rows("colonnade_entities", nil); err != nil {
 		return nil, err
 	}
@@ -104,6 +104,7 @@ type fetcher struct {
 	*database
 	slot   string
 	schema codec.Schema
+	shared bool    // as in the archive
 	room   int     // bytes that are left under the limit
 	used   nameSet // the tables that have been read
 }
@@ -121,7 +122,11 @@ func (r *fetcher) component(c *archive.Component) error {
 	if err := r.requireTable(tables[0]); err != nil {
 		return err
 	}
-	c.Entities, c.Data, err = r.rows(tables[0], columnsOf(r.schema, c.Type))
+	columns := columnsOf(r.schema, c.Type)
+	for i := range columns {
+		columns[i].shared = r.shared
+	}
+	c.Entities, c.Data, err = r.rows(tables[0], columns)
 	return err
 }
 

@@ -21,8 +21,10 @@ const (
 	headerBytes   = len(magic) + 1 // with the version
 	checksumBytes = 4
 
-	// Version changes when older programs could not read what is written.
-	Version = 1
+	// Version changes when older programs could not read what is written. An archive that is not Shared is written as
+	// inlineVersion, so that they can still read it.
+	Version       = 2
+	inlineVersion = 1
 )
 
 // Limits, on writing as on reading.
@@ -48,6 +50,7 @@ type Archive struct {
 	Components []Component
 	Variables  []Variable
 	Objects    []byte // what the values refer to, from codec.Encoder.Finish
+	Shared     bool   // large strings, and large values in interfaces, are among the Objects; see codec.AsObjects
 }
 
 // Component is the entities that have one component type, and their values.
@@ -80,12 +83,20 @@ func Checksum(previous uint32, data []byte) uint32 {
 func (a *Archive) Marshal() ([]byte, error) {
 	w := codec.Wire{Data: make([]byte, 0, a.roughSize())}
 	w.Data = append(w.Data, magic...)
-	w.Data = append(w.Data, Version)
+	w.Data = append(w.Data, a.version())
 	a.code(&w)
 	if len(w.Data) > MaxBytes-checksumBytes {
 		w.Failf("the state takes %d bytes, over the limit of %d", len(w.Data), MaxBytes)
 	}
 	return binary.LittleEndian.AppendUint32(w.Data, Checksum(0, w.Data)), w.Err
+}
+
+// version returns the oldest format that can hold the archive.
+func (a *Archive) version() byte {
+	if a.Shared {
+		return Version
+	}
+	return inlineVersion
 }
 
 // roughSize estimates the encoded size, so that Marshal's buffer seldom has to grow.
@@ -127,7 +138,7 @@ func Unmarshal(data []byte) (*Archive, error) {
 		return nil, fmt.Errorf("the snapshot has %d bytes, over the limit of %d", len(data), MaxBytes)
 	}
 
-	a := new(Archive)
+	a := &Archive{Shared: data[len(magic)] > inlineVersion}
 	w := codec.Wire{Data: data[headerBytes:end], Reading: true}
 	a.code(&w)
 	if w.End() != nil {

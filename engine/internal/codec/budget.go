@@ -1,6 +1,9 @@
 package codec
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // A small file could ask for a great deal of memory. A field takes no bytes in it if the field was added later, or is
 // tagged transient. And one object, the stored content of a slice, a pointer or a map, can be read as many different
@@ -9,6 +12,9 @@ const (
 	baseMemory    = 256 << 20
 	memoryPerByte = 64
 )
+
+// ErrOverBudget is for values that take too much memory for their encoded size.
+var ErrOverBudget = errors.New("over the limit")
 
 // budget counts the memory of decoded values. An encoder keeps the same count, so it writes nothing that cannot be read.
 type budget struct {
@@ -25,7 +31,7 @@ func (b *budget) spend(n int, size uintptr) { b.spent += uint64(n) * uint64(size
 // check fails if more has been spent than the limit allows.
 func (b *budget) check() error {
 	if limit := baseMemory + memoryPerByte*b.bytes; b.spent > limit {
-		return fmt.Errorf("%d bytes of values take %d in memory, over the limit of %d", b.bytes, b.spent, limit)
+		return fmt.Errorf("%d bytes of values take %d in memory, %w of %d", b.bytes, b.spent, ErrOverBudget, limit)
 	}
 	return nil
 }

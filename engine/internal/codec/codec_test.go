@@ -63,6 +63,7 @@ type written struct {
 	schema        Schema
 	number        int
 	data, objects []byte
+	shared        bool // it was written with AsObjects
 }
 
 func namesOf(samples ...any) Names {
@@ -95,6 +96,7 @@ func (w written) read(names Names, pointer any) (losses []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	d.Shared = w.shared
 	if err := d.Decode("value", w.number, w.data, reflect.ValueOf(pointer)); err != nil {
 		return nil, err
 	}

@@ -21,6 +21,9 @@ type Decoder struct {
 	// Adjust is optional. It returns nil, or a function that is called on each struct of type t after that has been read.
 	Adjust func(t reflect.Type) func(at unsafe.Pointer)
 
+	// Shared must be set to read what was written with [AsObjects].
+	Shared bool
+
 	schema  Schema
 	objects [][]byte // the encoded contents of slices, pointers and maps, by number
 	names   Names    // finds today's types by the names that files use
@@ -33,6 +36,11 @@ type Decoder struct {
 	losses  []string
 	depth   int // how many interfaces enclose the value that is being read
 	budget      // limits the memory that is allocated, through Allow, spend and check
+
+	texts       map[int]*sharedText // the strings' objects that have been read, by number
+	inlineTexts map[string]string   // one copy of each large string that was inline
+	inKey       bool                // a map's key is being read
+	conversions int                 // how many slices and pointers have been made for one holder, because a type has changed
 }
 
 // pairing is a saved type, and the Go type that it is read into.
@@ -67,6 +75,9 @@ func NewDecoder(schema Schema, objects []byte, names Names, rename func(string) 
 		readers: map[pairing]*reader{},
 		made:    map[madeObject]reflect.Value{},
 		zones:   map[zone]*time.Location{{sort: noZone}: nil, {sort: utcZone}: time.UTC, {sort: localZone}: time.Local},
+
+		texts:       map[int]*sharedText{},
+		inlineTexts: map[string]string{},
 	}
 	d.Allow(len(objects))
 	w := Wire{Data: objects, Reading: true}
@@ -202,6 +213,10 @@ func (d *Decoder) directReader(p pairing) codeFunc {
 		return d.listReader(p, d.elements, d.reader(pairing{savedElem, elem, p.label}))
 	case kind == Array:
 		return d.arrayReader(p, saved)
+	case kind == String:
+		return func(w *Wire, at unsafe.Pointer) { *(*string)(at) = d.readString(w) }
+	case kind == Interned:
+		return d.readInterned
 	case kind == Zone: // a *time.Location
 		return d.readZone
 	case kind == Interface: // held is the number of the saved type that the interface holds

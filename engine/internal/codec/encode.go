@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"time"
-	"unique"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
@@ -23,6 +22,9 @@ const (
 // Encoder writes values. What pointers, slices and maps refer to goes into one list of objects,
 // which all of the values share.
 type Encoder struct {
+	// Sharing may be set before anything is written.
+	Sharing Sharing
+
 	names   Names  // what the file calls each type
 	schema  Schema // describes the types that have been met; a type's number is its index here
 	writers map[reflect.Type]*writer
@@ -30,6 +32,10 @@ type Encoder struct {
 	numbers map[object]int // each object's index in objects
 	depth   int            // the levels of nesting inside interfaces, as a decoder will count them
 	budget                 // adds up the memory that a decoder will need (spend), against a limit that grows with the output (Allow)
+
+	texts    map[string]int // the large strings that have been met, with the numbers of their objects
+	repeated int            // the bytes that large values have taken after their first occurrence
+	inKey    bool           // a map's key is being written
 }
 
 // codeFunc writes one value to w, a buffer that also keeps the first error, or reads one from it. The function is made
@@ -38,22 +44,25 @@ type codeFunc = func(w *Wire, at unsafe.Pointer)
 
 // writer writes one Go type.
 type writer struct {
-	number int // the type's index in the schema
-	levels int // how much nesting the type adds inside an interface; 0 until an interface has held it
+	number int  // the type's index in the schema
+	levels int  // how much nesting the type adds inside an interface; 0 until an interface has held it
+	large  bool // an interface's value of this type may be shared; set along with levels
 	typ    reflect.Type
 	write  codeFunc
 }
 
-// object is what a reference leads to: count neighbouring values, or a map of count entries if key is not nil.
+// object is what a reference leads to: count neighbouring values, or a map of count entries if key is not nil, or a
+// string of count bytes if elem is nil.
 type object struct {
 	address   unsafe.Pointer
 	count     int
 	key, elem *writer
+	box       reflect.Type // the type of the interface that holds the one value, or nil
 }
 
 // NewEncoder returns an encoder that has written nothing.
 func NewEncoder(names Names) *Encoder {
-	return &Encoder{names: names, writers: map[reflect.Type]*writer{}, numbers: map[object]int{}}
+	return &Encoder{names: names, writers: map[reflect.Type]*writer{}, numbers: map[object]int{}, texts: map[string]int{}}
 }
 
 // Type returns t's number in the schema. It fails if t has a part that cannot be written.
@@ -93,21 +102,30 @@ func (e *Encoder) Finish() (schema Schema, objects []byte, err error) {
 	// Writing an object may add more to the list. Since that is no recursion, a chain of pointers can have any length.
 	var all, w Wire // w holds one object at a time: its count, and then its values
 	for i := 0; i < len(e.objects) && w.Err == nil; i++ {
-		o := e.objects[i]
 		w.Data = w.Data[:0]
-		w.count(o.count)
-		if o.key == nil {
-			o.elem.each(&w, o.address, o.count)
-		} else {
-			o.writeMap(&w)
-			e.spend(o.count, o.key.typ.Size())
-		}
-		e.spend(o.count, o.elem.typ.Size())
+		e.writeObject(&w, e.objects[i])
 		e.spend(len(w.Data), 1) // a decoder is charged for an object's encoded size too
 		all.Bytes(&w.Data)
 	}
 	e.Allow(len(all.Data))
 	return e.schema, all.Data, cmp.Or(w.Err, e.check())
+}
+
+// writeObject writes an object's count, and then its values.
+func (e *Encoder) writeObject(w *Wire, o object) {
+	w.count(o.count)
+	switch {
+	case o.elem == nil:
+		w.Data = append(w.Data, unsafe.Slice((*byte)(o.address), o.count)...) // the address and length are a string's
+	case o.box != nil:
+		e.writeContent(w, o.elem, o.address)
+	case o.key != nil:
+		e.writeMap(w, o)
+		e.spend(o.count, o.key.typ.Size()+o.elem.typ.Size())
+	default:
+		o.elem.each(w, o.address, o.count)
+		e.spend(o.count, o.elem.typ.Size())
+	}
 }
 
 // each writes n neighbouring values.
@@ -118,14 +136,16 @@ func (r *writer) each(w *Wire, first unsafe.Pointer, n int) {
 	}
 }
 
-func (o object) writeMap(w *Wire) {
+func (e *Encoder) writeMap(w *Wire, o object) {
 	key := reflect.New(o.key.typ)
 	elem := reflect.New(o.elem.typ)
 	m := valueAt(reflect.MapOf(o.key.typ, o.elem.typ), unsafe.Pointer(&o.address)) // a map is one pointer
-	for entry := m.MapRange(); entry.Next(); {
+	for entry := m.MapRange(); w.Err == nil && entry.Next(); {
 		key.Elem().SetIterKey(entry)
 		elem.Elem().SetIterValue(entry)
+		e.inKey = true
 		o.key.write(w, key.UnsafePointer())
+		e.inKey = false
 		o.elem.write(w, elem.UnsafePointer())
 	}
 }
@@ -156,7 +176,11 @@ func (e *Encoder) writer(t reflect.Type, path string) (r *writer, err error) {
 	case Array, Slice, Pointer, Map:
 		r.write, err = e.collectionWriter(t, &saved, path)
 	case Interface:
-		r.write = func(w *Wire, at unsafe.Pointer) { e.writeHeld(w, valueAt(t, at)) }
+		r.write = func(w *Wire, at unsafe.Pointer) { e.writeHeld(w, t, at) }
+	case String:
+		r.write = func(w *Wire, at unsafe.Pointer) { e.writeString(w, *(*string)(at)) }
+	case Interned:
+		r.write = e.writeInterned
 	default:
 		r.write = scalarCoder(kind, t)
 	}
@@ -221,7 +245,7 @@ func (e *Encoder) collectionWriter(t reflect.Type, saved *Type, path string) (co
 	}, nil
 }
 
-// refer returns the reference for a slice, a pointer or a map, and lists its object for Finish if that is new.
+// refer returns the reference for a slice, a pointer or a map.
 func (e *Encoder) refer(v reflect.Value, key, elem *writer) uint64 {
 	if v.IsNil() {
 		return nilReference
@@ -233,18 +257,24 @@ func (e *Encoder) refer(v reflect.Value, key, elem *writer) uint64 {
 	if o.count == 0 && key == nil { // an empty map still gets an object, so that variables which shared it still do after decoding
 		return emptyReference
 	}
+	return firstObject + uint64(e.number(o))
+}
+
+// number returns an object's number, and lists the object for Finish if it is new.
+func (e *Encoder) number(o object) int {
 	number, met := e.numbers[o]
 	if !met {
 		number = len(e.objects)
 		e.numbers[o] = number
 		e.objects = append(e.objects, o)
 	}
-	return firstObject + uint64(number)
+	return number
 }
 
-// writeHeld writes the interface box: 0 if it is nil, and otherwise 1 plus the number of the type that it holds, and
-// then the value. It allows half of maxDepth, which is the most nesting that a decoder accepts.
-func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
+// writeHeld writes the interface of type t at an address: 0 if it is nil, and otherwise its content. It allows half of
+// maxDepth, which is the most nesting that a decoder accepts.
+func (e *Encoder) writeHeld(w *Wire, t reflect.Type, at unsafe.Pointer) {
+	box := valueAt(t, at)
 	if box.IsNil() {
 		writePadding(w, nil)
 		return
@@ -255,16 +285,24 @@ func (e *Encoder) writeHeld(w *Wire, box reflect.Value) {
 		return
 	}
 	e.depth += r.levels
-	if e.depth > maxDepth/2 {
+	switch {
+	case e.depth > maxDepth/2:
 		w.Failf("interfaces hold %v nested over %d deep; hold a pointer to it instead", r.typ, maxDepth/2)
-	} else {
+	case r.large && e.Sharing != Inline:
+		e.writeLargeHeld(w, t, at, r)
+	default:
 		content := reflect.New(r.typ)
 		content.Elem().Set(box.Elem())
-		w.count(1 + r.number)
-		e.spend(1, r.typ.Size())
-		r.write(w, content.UnsafePointer())
+		e.writeContent(w, r, content.UnsafePointer())
 	}
 	e.depth -= r.levels
+}
+
+// writeContent writes what an interface holds: 1 plus the number of its type, and then the value at an address.
+func (e *Encoder) writeContent(w *Wire, r *writer, at unsafe.Pointer) {
+	w.count(1 + r.number)
+	e.spend(1, r.typ.Size())
+	r.write(w, at)
 }
 
 // heldWriter returns the writer for a type that an interface holds. It fails if a decoder could not find the type by name.
@@ -281,11 +319,12 @@ func (e *Encoder) heldWriter(t reflect.Type) (*writer, error) {
 	}
 	// One level for the interface, plus those of the structs and arrays in t.
 	e.writers[t].levels = 1 + e.schema.depth(number, 0, make([]int, len(e.schema)))
+	e.writers[t].large = t.Size() >= minSharedBytes && !containsInterface(t)
 	return e.writers[t], nil
 }
 
-// scalarCoder returns the function that writes a value with no parts. The same function also reads the value,
-// except for integers, which need a check of their range, and time zones, which need a look-up.
+// scalarCoder returns the function that writes a value with no parts, other than text. The same function also reads the
+// value, except for integers, which need a check of their range, and time zones, which need a look-up.
 func scalarCoder(kind Kind, t reflect.Type) codeFunc {
 	switch kind {
 	case Bool:
@@ -310,13 +349,9 @@ func scalarCoder(kind Kind, t reflect.Type) codeFunc {
 			w.Fixed64(&parts[0])
 			w.Fixed64(&parts[1])
 		}
-	case String:
-		return func(w *Wire, at unsafe.Pointer) { w.String((*string)(at)) }
 	case Entity:
 		return func(w *Wire, at unsafe.Pointer) { w.Entity((*storage.Entity)(at)) }
-	case Zone:
+	default: // Zone
 		return func(w *Wire, at unsafe.Pointer) { new(zoneOf(*(**time.Location)(at))).code(w) }
-	default: // Interned, which is a unique.Handle[string]
-		return func(w *Wire, at unsafe.Pointer) { codeInterned(w, (*unique.Handle[string])(at)) }
 	}
 }

@@ -13,7 +13,7 @@ import (
 // called once for each saved type that is met.
 func (d *Decoder) heldReader(p pairing, content func(held int) *reader) codeFunc {
 	readers := map[int]codeFunc{}
-	return func(w *Wire, at unsafe.Pointer) {
+	inline := func(w *Wire, at unsafe.Pointer) {
 		valueAt(p.typ, at).SetZero()
 		number, ok := d.schema.held(w)
 		if !ok { // the interface was nil
@@ -23,6 +23,13 @@ func (d *Decoder) heldReader(p pairing, content func(held int) *reader) codeFunc
 			readers[number] = d.nested(content(number))
 		}
 		readers[number](w, at)
+	}
+	return func(w *Wire, at unsafe.Pointer) {
+		if number, ok := d.takeShared(w); ok {
+			d.readSharedHeld(w, number, p.typ, at, inline)
+		} else {
+			inline(w, at)
+		}
 	}
 }
 

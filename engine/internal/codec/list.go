@@ -199,6 +199,7 @@ func (d *Decoder) referenceFiller(t reflect.Type, elem *reader) filler {
 		if !d.charge(w, list.n, t.Elem().Size()) {
 			return
 		}
+		d.conversions++
 		made := reflect.MakeSlice(slice, list.n, list.n)
 		if t.Kind() == reflect.Slice {
 			valueAt(t, at).Set(made)

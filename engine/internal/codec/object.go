@@ -12,7 +12,7 @@ import (
 // A reference is nilReference, emptyReference, or firstObject plus the object's number. A pairing is a saved type and
 // the Go type that it is read into, with a label for reports. spend and charge count bytes against the limit on memory.
 
-// madeObject identifies an object that has been read as one Go type. The type is a map or a slice:
+// madeObject identifies an object that has been read as one Go type. The type is a map, a slice or an interface:
 // what a pointer points to is made as a slice of one element.
 type madeObject struct {
 	number int
@@ -91,7 +91,7 @@ func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, label st
 			elem.each(w, o.typ.Elem(), made.UnsafePointer(), n)
 			return w.End()
 		}
-		readMap(w, made, n, key, elem)
+		d.readMap(w, made, n, key, elem)
 		if w.Err == nil && made.Len() < n {
 			d.Lose("%s: some of its keys have become equal, and only one of each is kept", label)
 		}
@@ -100,13 +100,15 @@ func (d *Decoder) allocate(from *Wire, o madeObject, key, elem *reader, label st
 	return made
 }
 
-func readMap(w *Wire, m reflect.Value, n int, keys, elems *reader) {
+func (d *Decoder) readMap(w *Wire, m reflect.Value, n int, keys, elems *reader) {
 	key := reflect.New(m.Type().Key())
 	elem := reflect.New(m.Type().Elem())
 	for i := 0; i < n && w.Err == nil; i++ {
 		key.Elem().SetZero()
 		elem.Elem().SetZero()
+		d.inKey = true
 		keys.read(w, key.UnsafePointer())
+		d.inKey = false
 		elems.read(w, elem.UnsafePointer())
 		m.SetMapIndex(key.Elem(), elem.Elem())
 	}

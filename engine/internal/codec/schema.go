@@ -13,7 +13,8 @@ const (
 )
 
 // Kind is how the values of a type are written. The numbers are part of the format. An object, below, is the content
-// of a slice, a pointer or a map, which is stored separately and numbered.
+// of a slice, a pointer or a map, which is stored separately and numbered. A large string or interface may be
+// an object too; see share.go.
 type Kind int
 
 // The kinds.
@@ -130,13 +131,16 @@ func (s Schema) skip(w *Wire, number, depth int) {
 	case Complex128:
 		w.Next(16)
 	case String:
-		w.Next(w.count(0)) // count reads the length, and Next passes over that many bytes
+		skipString(w)
 	case Zone:
 		new(zone).code(w)
 	case Interned:
 		w.Uint(&ignored)
-		w.Next(w.count(0))
+		skipString(w)
 	case Interface:
+		if _, shared := w.TakeShared(); shared {
+			return
+		}
 		if held, ok := s.held(w); ok {
 			s.skip(w, held, depth+1)
 		}
@@ -152,6 +156,12 @@ func (s Schema) skip(w *Wire, number, depth int) {
 		}
 	default: // every other kind is one varint
 		w.Uint(&ignored)
+	}
+}
+
+func skipString(w *Wire) {
+	if _, shared := w.TakeShared(); !shared {
+		w.Next(w.count(0)) // count reads the length, and Next passes over that many bytes
 	}
 }
 

@@ -101,20 +101,25 @@ func (s Schema) isHandleStruct(number int) bool {
 	return value.Kind == Pointer && s[value.Elem].Kind == String
 }
 
-// codeInterned writes or reads a unique.Handle[string]: whether it is set, and then its text.
-func codeInterned(w *Wire, handle *unique.Handle[string]) {
+// writeInterned writes a unique.Handle[string]: whether it is set, and then its text.
+func (e *Encoder) writeInterned(w *Wire, at unsafe.Pointer) {
+	handle := *(*unique.Handle[string])(at)
 	var text string
-	set := *handle != unique.Handle[string]{}
+	set := handle != unique.Handle[string]{}
 	if set {
 		text = handle.Value()
 	}
 	w.Bool(&set)
-	w.String(&text)
-	if !w.Reading {
-		return
+	e.writeString(w, text)
+}
+
+// readInterned reads what writeInterned wrote.
+func (d *Decoder) readInterned(w *Wire, at unsafe.Pointer) {
+	var set bool
+	w.Bool(&set)
+	handle := d.readHandle(w)
+	if !set {
+		handle = unique.Handle[string]{}
 	}
-	*handle = unique.Handle[string]{}
-	if set {
-		*handle = unique.Make(text)
-	}
+	*(*unique.Handle[string])(at) = handle
 }

@@ -26,6 +26,16 @@ func (d *Decoder) isText(number int, t reflect.Type) bool {
 // textReader reads one kind of text as another. An array of bytes is padded with zeros.
 func (d *Decoder) textReader(p pairing) codeFunc {
 	kind, _ := kindOf(p.typ)
+	switch saved := d.schema[p.saved].Kind; {
+	case saved == String && kind == Interned:
+		return func(w *Wire, at unsafe.Pointer) { *(*unique.Handle[string])(at) = d.readHandle(w) }
+	case saved == Interned && kind == String:
+		return func(w *Wire, at unsafe.Pointer) {
+			w.Bool(new(bool)) // whether the handle is set; one that is not has empty text
+			*(*string)(at) = d.readString(w)
+		}
+	}
+
 	var report func()
 	if kind == Array {
 		report = d.overflowReporter(p, p.typ.Len())
@@ -41,6 +51,7 @@ func (d *Decoder) textReader(p pairing) codeFunc {
 			target.SetString(string(text))
 		case len(text) == 0: // the slice or the array stays zero
 		case kind == Slice:
+			d.conversions++
 			target.SetBytes(bytes.Clone(text))
 		default: // an array
 			copied := copy(target.Bytes(), text)
@@ -58,8 +69,7 @@ func (d *Decoder) readText(w *Wire, saved int) (text []byte) {
 		w.Bool(new(bool)) // whether the handle is set; one that is not has empty text
 	}
 	if kind == Interned || kind == String {
-		w.Bytes(&text)
-		return text
+		return d.readStringAsBytes(w)
 	}
 	list := d.elements(w, saved)
 	encoded := Wire{Data: list.data, Reading: true}
@@ -73,6 +83,17 @@ func (d *Decoder) readText(w *Wire, saved int) (text []byte) {
 	}
 	if kind == Array {
 		return bytes.TrimRight(text, "\x00")
+	}
+	return text
+}
+
+// readStringAsBytes reads a string. It charges the budget for a shared one, because each holder gets a copy.
+func (d *Decoder) readStringAsBytes(w *Wire) (text []byte) {
+	shared := d.takeText(w)
+	if shared == nil {
+		w.Bytes(&text)
+	} else if d.charge(w, len(shared.value), 1) {
+		text = []byte(shared.value)
 	}
 	return text
 }
