@@ -78,7 +78,7 @@ func TestInterfacesShareTheCopyOfALargeValue(t *testing.T) {
 		bytes [1000]byte
 		list  []int
 	}
-	boxes := repeated[any](100, large{list: []int{1}})
+	boxes := repeated[any](100, large{bytes: [1000]byte{1}, list: []int{1}})
 	clone := copyOf(t, boxes)
 	boxes[0].(large).list[0]++
 	if clone[99].(large).list[0] != 1 || *dataWord(unsafe.Pointer(&clone[0])) != *dataWord(unsafe.Pointer(&clone[99])) {

@@ -156,7 +156,7 @@ func TestATagCoversAWholeField(t *testing.T) {
 		lists [2][]byte
 	}
 	large := make([]byte, 1<<16)
-	_, work := pass(t, new(Memo), repeated(100, tagged[inner]{inner{lists: [2][]byte{large, large}}}))
+	_, work := pass(t, new(Memo), repeated(100, tagged[inner]{inner{small: 1, lists: [2][]byte{large, large}}}))
 	if work > 2*uintptr(len(large)) {
 		t.Errorf("the work is %d", work)
 	}

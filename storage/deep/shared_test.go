@@ -58,7 +58,7 @@ func sharingWays(rows int) map[string]sharing {
 		"pointer":       {repeated(rows, array), func() { array[size-1]++ }},
 		"slice":         {repeated(rows, slice), func() { slice[size+2]++ }},
 		"string":        {repeated(rows, unsafe.String(&text[0], len(text))), func() { text[9]++ }},
-		"padded":        {repeated(rows, padded), func() { padded.tiles[size-1].cost++ }},
+		"padded":        {repeated(rows, padded), func() { padded.tiles[size-1] = tile{solid: true, cost: 1} }},
 		"tree":          {repeated(rows, tree), func() { tree[15][15][7]++ }},
 		"map":           {repeated(rows, plain), func() { plain[50]++ }},
 		"map of lists":  {repeated(rows, lists), func() { lists[50][0] += "x" }},
