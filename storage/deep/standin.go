@@ -22,6 +22,8 @@ type standIn struct {
 func standInFor(t reflect.Type) *standIn {
 	key := t.Key()
 	switch {
+	case !standInsHold:
+		return nil
 	case key.Kind() == reflect.String:
 		return standInWithKey[string](t.Elem())
 	case !comparedByBytes(key):
