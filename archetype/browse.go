@@ -18,8 +18,9 @@ type Table struct {
 // Tables lists the tables in the order of queries, empty ones included.
 func (d Dynamic) Tables() []Table {
 	w := d.scope.world
-	tables := make([]Table, len(w.sorted))
-	for i, t := range w.sorted {
+	all := w.allTables()
+	tables := make([]Table, len(all))
+	for i, t := range all {
 		tables[i] = Table{w, t}
 	}
 	return tables
@@ -38,7 +39,7 @@ func (d Dynamic) TableOf(e Entity) (Table, bool) {
 func (t Table) Len() int { return t.table.len }
 
 // Capacity returns the number of rows that the table has room for.
-func (t Table) Capacity() int { return t.table.capacity }
+func (t Table) Capacity() int { return t.table.allocated() }
 
 // Chunks returns the number of its chunks, a spare one included.
 func (t Table) Chunks() int { return len(t.table.chunks) }
@@ -46,7 +47,7 @@ func (t Table) Chunks() int { return len(t.table.chunks) }
 // Bytes returns the size of its chunks: components, entity IDs, change stamps and disabled flags.
 func (t Table) Bytes() (bytes int) {
 	for _, column := range t.table.columns {
-		bytes += t.table.capacity * int(column.Size())
+		bytes += t.table.allocated() * int(column.Size())
 	}
 	return bytes
 }

@@ -109,7 +109,7 @@ func (w *World) digest(of claim) uint64 {
 		hashLeniently(&h, of.variable.typ, of.variable.value, 1)
 		return h.Sum()
 	}
-	for _, t := range w.tables {
+	for t := range w.occupiedTables() {
 		if t.signature.has(of.component) {
 			for r := range t.runs(0) {
 				hashLeniently(&h, of.component.Reflect(), of.component.At(r.place), r.len)

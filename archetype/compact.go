@@ -22,7 +22,7 @@ func (w *World) Compact() {
 	// Number the chunks afresh, in the order of queries. A small table gets the next power of two of rows.
 	var kept []storage.Kept      // for each new chunk: its old place, its new capacity, and its rows in use
 	chunkTables := []*table{nil} // no table has chunk 0
-	for _, t := range w.sorted {
+	for _, t := range w.tables {
 		rows := min(max(firstRows, 1<<bits.Len(uint(t.len-1))), storage.ChunkRows)
 		var chunks []storage.Place
 		for r := range t.runs(0) {
@@ -38,7 +38,7 @@ func (w *World) Compact() {
 	// Move the blocks, and then everything that refers to chunks by number.
 	w.store.Repack(kept)
 	w.chunkTables = chunkTables
-	for _, t := range w.sorted {
+	for _, t := range w.tables {
 		for r := range t.runs(0) {
 			w.placeRun(r, w.entitiesIn(r)) // point the entities' ID slots at their new rows
 		}
@@ -53,20 +53,22 @@ func (w *World) Compact() {
 	w.dropBuffers()
 }
 
-// dropEmptyTables forgets the tables that have no rows, and clears every cache that may point at one: the edges, which
-// remember where adding or removing components leads, the layouts, and the queries' lists of tables.
+// dropEmptyTables forgets the tables that have no rows, and leaves the others in the order of queries. It clears every
+// cache that may point at a table: the edges, which remember where adding or removing components leads, the layouts,
+// and the queries' lists of tables.
 func (w *World) dropEmptyTables() {
-	for _, t := range w.sorted {
+	occupied := slices.Collect(w.occupiedTables())
+	for _, t := range w.tables {
 		if t.len == 0 {
 			// A spawner may have cached this table. With no capacity the table looks full, so the spawner looks its
 			// table up again.
 			t.capacity = 0
+			t.dormantCapacity = 0
 			t.chunks = nil
 		}
 	}
 
-	w.sorted = slices.Clone(slices.DeleteFunc(w.sorted, func(t *table) bool { return t.len == 0 }))
-	w.tables = slices.Clone(w.sorted)
+	w.tables = occupied
 	w.bySignature = map[string]*table{}
 	for i, t := range w.tables {
 		t.number = i
@@ -79,7 +81,7 @@ func (w *World) dropEmptyTables() {
 		c.edgeWith = nil
 	}
 	w.layouts.forgetTables()
-	w.rematch()
+	w.relistTables()
 }
 
 // forgetTables drops the cached table of l, and of every layout below it. A layout is a list of component types that

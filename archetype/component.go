@@ -90,7 +90,7 @@ func newSideColumn[T any](w *World, c *component) *storage.Column {
 	for _, t := range w.tables {
 		if c == w.entities || t.signature.has(c) {
 			for i, chunk := range t.chunks {
-				side.Resize(chunk, 0, min(t.capacity-i*storage.ChunkRows, storage.ChunkRows))
+				side.Resize(chunk, 0, min(t.allocated()-i*storage.ChunkRows, storage.ChunkRows))
 			}
 		}
 	}
@@ -181,9 +181,8 @@ func (w *World) rename(c *component, name string) {
 		slices.SortFunc(t.components, compareComponents)
 		t.bundleEdges = nil // they list components in order
 	}
-	slices.SortFunc(w.sorted, compareTables)
 	slices.SortFunc(w.relations, compareComponents)
-	w.rematch()
+	w.relistTables()
 }
 
 // rematch makes every query look at all tables again when it is next used.

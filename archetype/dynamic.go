@@ -68,7 +68,7 @@ func (d Dynamic) Entities() iter.Seq[Entity] {
 		if w.lock() {
 			defer w.unlock()
 		}
-		for _, t := range w.sorted {
+		for t := range w.occupiedTables() {
 			for row := range t.len {
 				if !yield(*w.entityAt(t.place(row))) {
 					return

@@ -111,7 +111,7 @@ func hashTables(w *World, memo *deep.Memo) ([]Digest, error) {
 	for i := range hashes {
 		hashes[i].values.Memo = memo
 	}
-	for _, t := range w.sorted {
+	for t := range w.occupiedTables() {
 		for r := range t.runs(0) {
 			var rowEntities deep.Hasher
 			_ = hashValues(&rowEntities, "entities", w.entities.Reflect(), w.entities.At(r.place), r.len) // cannot fail

@@ -43,6 +43,8 @@ func (w *World) merge(from, to *table, arrived func(run)) {
 // transferChunks hands the first n chunks of one table, which must be full, to another. The chunks keep their
 // numbers, so no entity's slot changes.
 func (w *World) transferChunks(from, to *table, n int, arrived func(run)) {
+	w.wake(to)
+
 	// A chunk below full size must be its table's only chunk, so enlarge it if there is one. Marking the table as large
 	// makes grow go straight to full size, now and for later chunks, instead of doubling a small chunk.
 	to.large = true

@@ -3,8 +3,6 @@ package archetype
 import (
 	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/storage"
 )
@@ -28,11 +26,7 @@ type query struct {
 	filters            []changeFilter
 	includeDisabled    bool // disabled entities and components count as enabled
 
-	tables     []*table      // the matching tables, in the world's order
-	epoch      atomic.Uint64 // World.epoch, which changes with the world's tables, at the last refresh
-	refreshMu  sync.Mutex    // several bodies of a parallel loop may find the query stale at once
-	tablesSeen int           // how many of World.tables have been looked at
-	rematches  int           // World.rematches, which changes when old tables need a new look, at the last refresh
+	matchList // the tables that match
 
 	// The conditions that are tested row by row, in addition to filters. See rowfilter.go.
 	filtersRows bool // the query has a filter, a flag test or an optional with flags

@@ -112,17 +112,17 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 	}
 
 	r.lengths = resized(r.lengths, len(w.tables))
-	clear(r.lengths)
 	for i, t := range r.tables {
 		r.lengths[t.number] = s.tables[i].len
 	}
-	for _, t := range w.tables {
+	for t := range w.occupiedTables() {
 		w.truncate(t, min(t.len, r.lengths[t.number]))
 	}
 	w.len = 0
 	for _, t := range r.tables {
 		w.extend(t, r.lengths[t.number]-t.len)
 		w.len += t.len
+		r.lengths[t.number] = 0 // all are zero between restores, so that no restore has to visit every table
 	}
 }
 

@@ -178,11 +178,9 @@ func (s *Snapshot) Take(w *World) error {
 	s.tables = s.tables[:0]
 	s.ids = s.ids[:0]
 	s.chunks = s.chunks[:0]
-	for _, t := range w.sorted {
-		if t.len > 0 {
-			if err := s.takeTable(w, t, copier); err != nil {
-				return err
-			}
+	for t := range w.occupiedTables() {
+		if err := s.takeTable(w, t, copier); err != nil {
+			return err
 		}
 	}
 

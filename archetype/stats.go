@@ -23,8 +23,8 @@ func (s Stats) Fill() float64 {
 
 // Stats describes the world as it is, leaving out queued changes.
 func (w *World) Stats() Stats {
-	s := Stats{Entities: w.len, Components: len(w.components), Tables: len(w.sorted), Bytes: w.store.Overhead()}
-	for _, t := range w.sorted {
+	s := Stats{Entities: w.len, Components: len(w.components), Tables: len(w.tables), Bytes: w.store.Overhead()}
+	for _, t := range w.tables {
 		table := Table{w, t}
 		s.Chunks += table.Chunks()
 		s.Capacity += table.Capacity()

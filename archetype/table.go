@@ -26,6 +26,7 @@ type table struct {
 	first         storage.Place   // a copy of chunks[0], which saves a memory read in loops over many small tables
 	usesFeatures  bool            // a component uses an optional feature, such as change tracking
 	large         bool            // grow makes full-size chunks, because the table has needed one
+	dormant       bool            // the table is empty, and queries do not list it; see awake.go
 
 	columns  []*storage.Column // every column that its chunks have blocks of
 	data     []*storage.Column // the columns to copy when a row moves: all but the entities and the tags
@@ -38,6 +39,8 @@ type table struct {
 	bundleEdges map[bundleEdgeKey]*bundleEdge // the same, for bundles
 	departure   int32                         // while a series of queued calls is applied: see mover.departures
 	number      int                           // its index in World.tables
+
+	dormantCapacity int // the rows that a dormant table's chunks have room for; its capacity is zero
 }
 
 // A run is a stretch of neighbouring rows in one chunk.
@@ -45,6 +48,9 @@ type run struct {
 	place storage.Place
 	len   int
 }
+
+// allocated returns the number of rows that t's chunks have room for, whether or not t is dormant.
+func (t *table) allocated() int { return t.capacity + t.dormantCapacity }
 
 func (t *table) setChunks(chunks []storage.Place) {
 	t.chunks = chunks
@@ -95,11 +101,6 @@ func compareTables(a, b *table) int {
 	return slices.CompareFunc(a.components, b.components, compareComponents)
 }
 
-func insertTable(sorted []*table, t *table) []*table {
-	at, _ := slices.BinarySearchFunc(sorted, t, compareTables)
-	return slices.Insert(sorted, at, t)
-}
-
 // tableOf returns the table for a set of distinct components, and makes it if need be.
 func (w *World) tableOf(components []*component) *table {
 	key := w.scratch.signature[:0]
@@ -111,20 +112,18 @@ func (w *World) tableOf(components []*component) *table {
 		return t
 	}
 
-	t := &table{components: slices.Clone(components), signature: slices.Clone(key), number: len(w.tables)}
+	t := &table{components: slices.Clone(components), signature: slices.Clone(key), number: len(w.tables), dormant: true}
 	slices.SortFunc(t.components, compareComponents)
 	w.deriveColumns(t)
 	w.bySignature[string(key)] = t
 	w.tables = append(w.tables, t)
-	w.sorted = insertTable(w.sorted, t)
-	w.epoch++ // make queries look for new tables
 	return t
 }
 
 // deriveColumns works out t's lists of columns and trackers, from its components and the features that they use.
 func (w *World) deriveColumns(t *table) {
-	t.columns = t.columns[:0]
-	t.data = t.data[:0]
+	t.columns = slices.Grow(t.columns[:0], 1+len(t.components))
+	t.data = slices.Grow(t.data[:0], 1+len(t.components))
 	t.pointers = t.pointers[:0]
 	t.trackers = t.trackers[:0]
 	t.bundleEdges = nil
@@ -181,8 +180,15 @@ func (w *World) neighbour(t *table, c *component) *table {
 	return other
 }
 
-// grow makes room for more rows. It doubles a small first chunk, or adds a chunk.
+// grow makes room for more rows. It wakes a dormant table, doubles a small first chunk, or adds a chunk.
 func (w *World) grow(t *table) {
+	if t.dormant {
+		w.wake(t)
+		if t.capacity > 0 { // the table has kept a chunk
+			return
+		}
+	}
+
 	old := t.capacity % storage.ChunkRows // the rows of a small chunk, or 0 if there is none
 	rows := storage.ChunkRows
 	if !t.large {

@@ -39,8 +39,8 @@ func (w *World) validate() error {
 			return errors.New("queued calls or values were never applied")
 		}
 	}
-	if len(w.sorted) != len(w.tables) || len(w.bySignature) != len(w.tables) || !slices.IsSortedFunc(w.sorted, compareTables) {
-		return errors.New("the lists of tables disagree, or are out of order")
+	if err := w.validateLists(); err != nil {
+		return err
 	}
 
 	rows := 0
@@ -86,6 +86,30 @@ func (w *World) validate() error {
 	return w.store.Validate(rows)
 }
 
+// validateLists checks that the lists of tables agree, and that only empty tables are dormant.
+func (w *World) validateLists() error {
+	all := w.allTables()
+	if len(all) != len(w.tables) || len(w.bySignature) != len(w.tables) || !slices.IsSortedFunc(all, compareTables) {
+		return errors.New("the lists of tables disagree, or are out of order")
+	}
+	var awake []*table
+	for _, t := range all {
+		if t.dormant && t.len+t.capacity > 0 || !t.dormant && t.dormantCapacity > 0 {
+			return fmt.Errorf("table %v is neither dormant nor awake", t)
+		}
+		if !t.dormant {
+			awake = append(awake, t)
+		}
+	}
+	lists := func(listed listedTable, t *table) bool {
+		return listed.table == t && listed.mask == maskOf(t.components)
+	}
+	if len(awake) != w.awake.count || !slices.EqualFunc(w.awake.inOrder(), awake, lists) {
+		return errors.New("the list of awake tables is wrong")
+	}
+	return nil
+}
+
 // validateShape checks t's signature, the order of its components, and its edges.
 func (w *World) validateShape(t *table) error {
 	var listed signature
@@ -110,12 +134,13 @@ func (w *World) validateShape(t *table) error {
 
 // validateChunks checks that t's chunks fit its length and capacity, and belong to it.
 func (w *World) validateChunks(t *table) error {
-	needed := (t.capacity + storage.ChunkRows - 1) / storage.ChunkRows
-	small := t.capacity%storage.ChunkRows != 0                                // a small chunk must be the only one
-	badCapacity := small && needed > 1 || t.len > t.capacity || t.oversized() // oversized: more than one empty chunk
+	capacity := t.allocated()
+	needed := (capacity + storage.ChunkRows - 1) / storage.ChunkRows
+	small := capacity%storage.ChunkRows != 0                                // a small chunk must be the only one
+	badCapacity := small && needed > 1 || t.len > capacity || t.oversized() // oversized: more than one empty chunk
 	badChunks := len(t.chunks) != needed || needed > 0 && t.first != t.chunks[0]
 	if badCapacity || badChunks {
-		return fmt.Errorf("%d rows in %d chunks with room for %d", t.len, len(t.chunks), t.capacity)
+		return fmt.Errorf("%d rows in %d chunks with room for %d", t.len, len(t.chunks), capacity)
 	}
 	for _, chunk := range t.chunks {
 		if w.chunkTables[chunk.Chunk()] != t || !w.entities.Has(chunk) {
@@ -144,9 +169,9 @@ func (w *World) validateRows(t *table) error {
 		}
 	}
 	for _, c := range t.pointers {
-		for row := t.len; row < t.capacity; {
+		for row := t.len; row < t.allocated(); {
 			p := t.place(row)
-			n := min(t.capacity-row, storage.ChunkRows-row%storage.ChunkRows)
+			n := min(t.allocated()-row, storage.ChunkRows-row%storage.ChunkRows)
 			for _, value := range reflect.SliceAt(c.Reflect(), c.At(p), n).Seq2() {
 				if !value.IsZero() {
 					return fmt.Errorf("an unused row keeps a %v alive", c.Reflect())

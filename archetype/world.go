@@ -57,7 +57,8 @@ type World struct {
 	variables   []*variable  // the named values that belong to no entity, such as resources; sorted by name
 
 	tables      []*table          // in the order of their making
-	sorted      []*table          // in the order that queries use
+	allSorted   []*table          // the first of them, in the order that queries use; see allTables
+	awake       awakeTables       // those that queries visit
 	bySignature map[string]*table // by the bytes of a bit set of the table's component ids
 	epoch       uint64            // changes when queries must look for new tables
 	rematches   int               // changes when queries must look at all tables again
@@ -140,6 +141,7 @@ func (w *World) Defer(fn func()) {
 		fn()
 		return
 	}
+	w.sweepIfDue()
 	w.deferred = true
 	w.locks++
 	finished := false
