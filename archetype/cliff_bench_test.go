@@ -222,3 +222,22 @@ func BenchmarkReparentChain(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkHashWithManyReaders hashes n entities, after a Changed query has been made and run in each of n/100 frames.
+func BenchmarkHashWithManyReaders(b *testing.B) {
+	atBothSizes(b, func(b *testing.B, n int) {
+		w := archetype.NewWorld()
+		first := spawnHealthy(w, n)[0]
+		for range n / 100 {
+			for range archetype.NewQuery1[Health](w, archetype.Read[Health](), archetype.Changed[Health]()).Chunks() {
+				break
+			}
+			archetype.Of[Health](w).Get(first).Points++
+		}
+		var took best
+		for b.Loop() {
+			took.time(func() { _, _ = archetype.Hashes(w) })
+		}
+		b.ReportMetric(took.per(n), "ns/entity")
+	})
+}

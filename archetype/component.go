@@ -70,12 +70,19 @@ func (c *component) needsValues() bool {
 
 // enableFeatures notes that c uses a feature, and takes its tables off the fast path.
 func (w *World) enableFeatures(c *component) {
-	c.usesFeatures = true
 	c.indirect = c.needsValues()
 	if c.indirect && c.scratch == nil {
 		c.scratch = new(storage.MakeBuffer(&c.Type))
 		c.scratch.Extend(2) // incoming and outgoing
 	}
+	if !c.usesFeatures {
+		w.addSideColumns(c)
+	}
+}
+
+// addSideColumns takes c's tables off the fast path, and adds any new side columns of c to them.
+func (w *World) addSideColumns(c *component) {
+	c.usesFeatures = true
 	for _, t := range w.tables {
 		if c == w.entities || t.signature.has(c) {
 			w.deriveColumns(t)

@@ -33,7 +33,7 @@ func (c *component) enabled(w *World, e Entity) bool {
 func (w *World) addDisabledFlags(c *component) {
 	if c.disabled == nil {
 		c.disabled = newSideColumn[byte](w, c)
-		w.enableFeatures(c)
+		w.addSideColumns(c)
 		w.rematch() // Without can now match tables that have c
 	}
 }

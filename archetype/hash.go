@@ -98,9 +98,9 @@ func Differences(a, b []Digest) (names []string) {
 // componentHash is the hash of one component. Features add to it only what can affect a result, so the hash does
 // not depend on which features the world has used.
 type componentHash struct {
-	values deep.Hasher
-	used   bool             // some entity has the component
-	read   [2][]deep.Hasher // for each reader of each tracker: the entities whose changes it has read
+	values  deep.Hasher
+	used    bool  // some entity has the component
+	tracked []run // its rows, if it has a tracker
 }
 
 // hashTables returns the digest of the entities, and one for each component that some entity has.
@@ -134,7 +134,7 @@ func hashTables(w *World, memo *deep.Memo) ([]Digest, error) {
 	digests := append(make([]Digest, 0, 1+len(w.components)+len(w.variables)), Digest{"entities", entities.Sum()})
 	for i, c := range w.components {
 		if hashes[i].used {
-			digests = append(digests, Digest{c.name, hashes[i].sum(c)})
+			digests = append(digests, Digest{c.name, hashes[i].sum(w, c)})
 		}
 	}
 	return digests, nil
@@ -151,8 +151,8 @@ func hashDisabled(h *deep.Hasher, c *component, r run) {
 	}
 }
 
-// addFeatures adds the state of c's features in the rows of r: disabled flags, the order of links, and the changes that
-// each reader has read.
+// addFeatures adds the state of c's features in the rows of r: disabled flags and the order of links. It notes
+// tracked rows for sum.
 func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
 	hashDisabled(&h.values, c, r)
 	if c.relation != nil {
@@ -161,32 +161,16 @@ func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
 			h.values.Uint64(uint64(c.relation.node(e.Index()).previous))
 		}
 	}
-	for kind, t := range c.trackers {
-		if t == nil {
-			continue
-		}
-		h.read[kind] = resized(h.read[kind], len(t.readers))
-		for i, reader := range t.readers {
-			for row, stamp := range storage.Slice[uint64](t.stamps, r.place, r.len) {
-				// Only whether the reader has read the row's last change can affect a result, not the stamp itself.
-				if stamp <= reader.last {
-					h.read[kind][i].Uint64(uint64(entities[row].Index()))
-				}
-			}
-		}
+	if c.trackers != [2]*tracker{} {
+		h.tracked = append(h.tracked, r)
 	}
 }
 
-// sum returns the finished hash. Readers that have read nothing, and the unnamed readers of systems that only read the
-// world, are left out.
-func (h *componentHash) sum(c *component) uint64 {
-	for kind, read := range h.read {
-		for i := range read {
-			if name := c.trackers[kind].readers[i].name; name != "" && read[i].Sum() != 0 {
-				h.values.String(name)
-				h.values.Uint64(uint64(kind))
-				h.values.Uint64(read[i].Sum())
-			}
+// sum returns the finished hash, which ends with the changes that each reader has read.
+func (h *componentHash) sum(w *World, c *component) uint64 {
+	for kind, t := range c.trackers {
+		if t != nil {
+			w.hashReaders(&h.values, t, trackKind(kind), h.tracked)
 		}
 	}
 	return h.values.Sum()

@@ -95,6 +95,11 @@ func observed[T any](operation string, in Scope, missing bool) *component {
 // observe adds an observer of c, and returns the function that stops it.
 func (w *World) observe(c *component, event event, call func(Entity, unsafe.Pointer)) (stop func()) {
 	o := &observer{call: call}
+	if list := c.observers[event]; len(list) == cap(list) {
+		// Growing copies the list anyway, so that is the time to drop stopped observers.
+		list = withoutStopped(list)
+		c.observers[event] = slices.Grow(list, len(list))
+	}
 	c.observers[event] = append(c.observers[event], o)
 	w.enableFeatures(c) // take c off the fast paths, which call no observers
 	w.accessVersion++   // an observer may do anything, so the scheduler must check again which systems conflict
@@ -102,15 +107,31 @@ func (w *World) observe(c *component, event event, call func(Entity, unsafe.Poin
 		o.stopped = true
 		// Inside World.Defer, systems on other goroutines may be using c. deliver then drops the observer later.
 		if !w.deferred {
-			w.dropStopped(c, event)
+			o.call = nil // o may stay listed for a while, and must keep nothing alive
+			w.trimStopped(c, event)
 		}
 	}
 }
 
-// dropStopped removes the stopped observers of an event. It replaces the list and does not edit it, because
-// deliver may be walking it.
-func (w *World) dropStopped(c *component, event event) {
-	c.observers[event] = slices.DeleteFunc(slices.Clone(c.observers[event]), func(o *observer) bool { return o.stopped })
+// trimStopped removes the stopped observers from the front of an event's list, which takes no copying. The list is
+// then empty unless an observer is left. deliver and observe drop the other stopped ones.
+func (w *World) trimStopped(c *component, event event) {
+	list := c.observers[event]
+	for len(list) > 0 && list[0].stopped {
+		list = list[1:]
+	}
+	w.setObservers(c, event, list)
+}
+
+// withoutStopped returns the observers that are not stopped. It makes a new list, because deliver may be walking the
+// old one.
+func withoutStopped(list []*observer) []*observer {
+	return slices.DeleteFunc(slices.Clone(list), func(o *observer) bool { return o.stopped })
+}
+
+// setObservers replaces an event's list with one from which observers have been dropped.
+func (w *World) setObservers(c *component, event event, list []*observer) {
+	c.observers[event] = list
 	c.indirect = c.needsValues() // whether a Set must still pass c's value through a scratch buffer
 	w.accessVersion++
 }
@@ -131,11 +152,13 @@ func (w *World) deliver(event event, c *component, observerCalls *queue, entitie
 	w.redirect = observerCalls
 
 	for _, e := range entities {
+		dropped := false
 		for _, o := range c.observers[event] {
-			if o.stopped {
-				w.dropStopped(c, event)
-			} else {
+			if !o.stopped {
 				w.callObserver(o, e, c.Find(e))
+			} else if !dropped {
+				w.setObservers(c, event, withoutStopped(c.observers[event]))
+				dropped = true
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
-	"slices"
 
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -26,19 +25,21 @@ func NewRemovals[T any](in Scope) Removals[T] {
 
 // newRemovalLog returns the log for a new reader of c's removals. Unless the scope is read-only, the log is stored as a
 // [Variable], so that snapshots include it. The variable's name ends in the scope's key, which is the same in every
-// run, and the first number that no reader uses.
+// run, and a running number.
 func newRemovalLog(s *scope, c *component) *[]Entity {
 	if s.readOnly {
 		return new([]Entity)
 	}
-	for n := 1; ; n++ {
-		log := variableOf[[]Entity](s, fmt.Sprintf("removals of %s for %s %d", deep.Name(c.Reflect()), s.key, n), true)
-		// Two types can have the same Go name, so the readers of every component count.
-		usesLog := func(other *component) bool { return slices.Contains(other.removals, log) }
-		if !slices.ContainsFunc(s.world.components, usesLog) {
-			return log
-		}
+
+	// Two types can have the same Go name, so the readers are counted by name, and not by component.
+	w := s.world
+	name := fmt.Sprintf("removals of %s for %s", deep.Name(c.Reflect()), s.key)
+	if w.removalReaders == nil {
+		w.removalReaders = map[string]int{}
 	}
+	log := variableOf[[]Entity](s, fmt.Sprint(name, " ", w.removalReaders[name]+1), true)
+	w.removalReaders[name]++
+	return log
 }
 
 // All yields an entity for each removal since the last call, in order. The entity may be dead, or have the

@@ -107,10 +107,8 @@ func (s *savedComponent) reset(c *component) {
 		if t != nil {
 			saved := &s.trackers[i]
 			*saved = savedTracker{newest: t.newest, seen: t.seen, readers: saved.readers[:0], latest: saved.latest[:0]}
-			for _, r := range t.readers {
-				if r.name != "" { // an unnamed reader belongs to a read-only stage, and is not saved
-					saved.readers = append(saved.readers, *r)
-				}
+			for _, r := range t.namedReaders() {
+				saved.readers = append(saved.readers, *r)
 			}
 		}
 	}

@@ -1,9 +1,6 @@
 package archetype
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"unsafe"
 
@@ -33,15 +30,8 @@ type tracker struct {
 	latest     []uint64                     // by chunk number: no stamp in the chunk is higher
 	newest     uint64                       // the highest stamp that has been given out
 	seen       uint64                       // the highest stamp that any reader has read
-	readers    []*changeReader              // sorted by name
 	lastReader atomic.Pointer[changeReader] // the reader that read most recently; see query.markVisited
-}
-
-// changeReader remembers how far one query has read a tracker's changes.
-type changeReader struct {
-	name    string // empty for a system that only reads the world; such a reader is not hashed or saved
-	last    uint64 // the query has read all stamps up to this one
-	claimed bool   // a query uses it; a restore may make a reader before its query exists
+	readerSet
 }
 
 // firstStamp is the stamp of the rows that existed before tracking began.
@@ -182,7 +172,7 @@ func (w *World) trackerOf(c *component, kind trackKind) *tracker {
 			return c.At(p)
 		})
 	}
-	w.enableFeatures(c) // add the stamps to the columns of c's tables
+	w.addSideColumns(c)
 	return t
 }
 
@@ -191,32 +181,5 @@ func (t *tracker) restart() {
 	t.newest = firstStamp
 	t.seen = 0
 	clear(t.latest)
-	for _, r := range t.readers {
-		r.last = 0
-	}
-}
-
-// reader returns the reader of that name, and makes it if need be. The empty name always gets a new reader.
-func (t *tracker) reader(name string) *changeReader {
-	i, found := slices.BinarySearchFunc(t.readers, name, func(r *changeReader, name string) int {
-		return strings.Compare(r.name, name)
-	})
-	if !found || name == "" {
-		t.readers = slices.Insert(t.readers, i, &changeReader{name: name})
-	}
-	return t.readers[i]
-}
-
-// claimReader returns a reader for a new query of s. A reader's name is the scope's key and a running number, so
-// the same program finds its readers again in a restored world.
-func (t *tracker) claimReader(s *scope) *changeReader {
-	if s.readOnly {
-		return t.reader("")
-	}
-	for n := 1; ; n++ {
-		if r := t.reader(fmt.Sprint(s.key, " ", n)); !r.claimed {
-			r.claimed = true
-			return r
-		}
-	}
+	t.rewindReaders()
 }

@@ -56,6 +56,8 @@ type World struct {
 	trackers    []*tracker   // the change trackers of all components
 	variables   []*variable  // the named values that belong to no entity, such as resources; sorted by name
 
+	removalReaders map[string]int // how many logs of removals have each name, apart from its running number
+
 	tables      []*table          // in the order of their making
 	allSorted   []*table          // the first of them, in the order that queries use; see allTables
 	awake       awakeTables       // those that queries visit
