@@ -93,7 +93,7 @@ func (l *layout) forgetTables() {
 	}
 }
 
-// dropBuffers frees the memory of the queues, the scratch space, and the empty pages of the link indexes.
+// dropBuffers frees the memory of the queues, the scratch space, and the link indexes' caches and empty pages.
 func (w *World) dropBuffers() {
 	for _, s := range w.scopes {
 		s.ownQueue = queue{world: w}
@@ -103,6 +103,7 @@ func (w *World) dropBuffers() {
 	w.scratch = scratch{}
 	w.despawning = despawnSet{}
 	for _, c := range w.relations {
+		c.relation.ancestry = ancestry{}
 		for i, page := range c.relation.pages {
 			if page != nil && *page == [pageNodes]node{} {
 				c.relation.pages[i] = nil

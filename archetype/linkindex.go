@@ -1,7 +1,11 @@
 package archetype
 
 import (
+	"math"
+	"sync"
 	"unsafe"
+
+	"github.com/colonnade-engine/colonnade/storage"
 )
 
 // pageNodes is the number of nodes in a page of a relation.
@@ -17,6 +21,10 @@ type relation struct {
 	offset   uintptr // where the target's Entity field lies in the component, in bytes
 	despawns bool    // a source dies with its target, and the links form a tree
 	pages    []*[pageNodes]node
+
+	version    int        // changes with every link, so that queues can tell if what they have cached still holds
+	ancestry   ancestry   // see standIn
+	ancestryMu sync.Mutex // systems on several goroutines may look for cycles
 }
 
 // node is one entity's entry in a relation. Its fields are entity indices, and 0 means none.
@@ -52,6 +60,7 @@ func (r *relation) edit(index uint32) *node {
 
 // link makes source, which has no link, the last of target's sources.
 func (r *relation) link(source, target uint32) {
+	r.noteMove(source)
 	from, to := r.edit(source), r.edit(target)
 	from.target = target
 	from.previous = to.last
@@ -65,6 +74,7 @@ func (r *relation) link(source, target uint32) {
 
 // unlink takes source out of its target's list, if it has a target.
 func (r *relation) unlink(source uint32) {
+	r.noteMove(source)
 	old := r.node(source)
 	if old.target == 0 {
 		return
@@ -85,25 +95,57 @@ func (r *relation) unlink(source uint32) {
 	from.next = 0
 }
 
+// noteMove tells the caches that source's target is changing.
+func (r *relation) noteMove(source uint32) {
+	r.version++
+	if r.ancestry.indexed() {
+		r.ancestry.noteMove(standIn(source))
+	}
+}
+
 // closesCycle reports whether linking source to target would close a cycle in a hierarchy: whether target is
 // source or one of its descendants.
-//
-// It climbs from target, and with each step also takes a step through source's subtree. It stops when either
-// walk ends, so the cost is the lesser of target's depth and the size of the subtree.
 func (r *relation) closesCycle(source, target uint32) bool {
 	if !r.despawns || r.node(source).target == target {
 		return false
 	}
-	up := target
-	down := source
-	for up != 0 && down != 0 {
-		if up == source {
-			return true
+	if below, steps := r.walkAtMost(target, source, shortWalk); steps < shortWalk {
+		return below
+	}
+	r.ancestryMu.Lock()
+	defer r.ancestryMu.Unlock()
+	return r.ancestry.isBelow(r, standIn(target), standIn(source))
+}
+
+// standIn returns the Entity that stands for an index in the relation's ancestry. A relation knows no generations, so
+// this is always the index's first entity, or the zero Entity for 0.
+func standIn(index uint32) Entity {
+	return storage.Numbered(int64(index))
+}
+
+// parentOf implements hierarchy.
+func (r *relation) parentOf(e Entity) Entity { return standIn(r.node(e.Index()).target) }
+
+// walk implements hierarchy.
+func (r *relation) walk(e, root Entity) (below bool, steps int) {
+	return r.walkAtMost(e.Index(), root.Index(), math.MaxInt)
+}
+
+// walkAtMost reports whether an entity is root or one of its descendants. The answer holds if steps is below the limit.
+//
+// It climbs from the entity, and with each step also takes a step through root's subtree. It stops when either
+// walk ends, so the cost is the lesser of the entity's depth and the size of the subtree.
+func (r *relation) walkAtMost(index, root uint32, limit int) (below bool, steps int) {
+	up := index
+	down := root
+	for ; up != 0 && down != 0 && steps < limit; steps++ {
+		if up == root {
+			return true, steps
 		}
-		down = r.nextInSubtree(down, source)
+		down = r.nextInSubtree(down, root)
 		up = r.node(up).target
 	}
-	return false
+	return false, steps
 }
 
 // nextInSubtree returns the entity after index in a depth-first walk of root's subtree, or 0 at the end.

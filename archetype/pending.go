@@ -20,6 +20,8 @@ type pendingState struct {
 	links      []pendingLink
 	worklist   []Entity // scratch space for walks along links, and for the matches of a batch
 
+	hierarchies []*pendingHierarchy // caches for the search for cycles; see cycle.go
+
 	// The predicted batches; see predictbatch.go.
 	groups    []batchGroup
 	batches   int32         // how many lazy batches the groups hold
@@ -72,6 +74,7 @@ func (s *pendingState) reset() {
 	s.entities = s.entities[:0]
 	s.components = s.components[:0]
 	s.links = s.links[:0]
+	s.resetHierarchies()
 	for i := range s.groups {
 		s.groups[i].query = nil // so that it can be garbage collected
 	}

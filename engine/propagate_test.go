@@ -1,7 +1,10 @@
 package engine_test
 
 import (
+	"math/rand/v2"
+	"strconv"
 	"testing"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -137,6 +140,40 @@ func BenchmarkPropagation(b *testing.B) {
 			for b.Loop() {
 				tick()
 			}
+		})
+	}
+}
+
+// BenchmarkReparentChain runs frames in which a system gives 1% of a chain to their grandparents. The time for each
+// entity of the chain should be about the same at both sizes.
+func BenchmarkReparentChain(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			app := engine.New(engine.Options{})
+			all := chain(app.Sim(), n)
+			random := rand.New(rand.NewPCG(1, 1))
+			app.Add(engine.Update, func(s *engine.System) func() {
+				links := archetype.Of[engine.ChildOf](s)
+				parents := archetype.RelationOf[engine.ChildOf](s)
+				return func() {
+					for range n / 100 {
+						// Every fourth entity alternates between two parents, so that the chain stays deep.
+						i := 4 + 4*random.IntN(n/4-1)
+						if parent, _ := parents.Target(all[i]); parent == all[i-1] {
+							links.Set(all[i], under(all[i-2]))
+						} else {
+							links.Set(all[i], under(all[i-1]))
+						}
+					}
+				}
+			})
+			watch(app)
+			for b.Loop() {
+				if err := app.Frame(time.Second / 60); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), "ns/entity")
 		})
 	}
 }
