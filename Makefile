@@ -17,7 +17,7 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
-.PHONY: help run new quick test lint api cross fuzz soak bench profile dist dist-test
+.PHONY: help run new quick test lint api cross fuzz soak bench cliffs profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
 help:
@@ -101,6 +101,9 @@ soak: ## Play each game with restarts, saves and rewinds, and fail if it leaks; 
 
 bench: ## Time Colonnade against sparse sets and other Go libraries, and redraw the charts; ARGS="-n 16384 -run spawn"
 	cd bench && go run -tags tiny . -docs ../docs -page README.md -page ../README.md $(ARGS)
+
+cliffs: ## Search for mixtures of ECS calls whose cost grows faster than their work; ARGS="-seed 1000 -mixtures 50"
+	go run ./archetype/internal/cliffs $(ARGS)
 
 GAME ?= bountyhunter
 profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-headless -players 16"
