@@ -17,17 +17,41 @@ const (
 type hierarchy interface {
 	parentOf(e Entity) Entity
 
+	// isGone reports whether e is dead, and has no parent.
+	isGone(e Entity) bool
+
 	// walk reports whether e is root or one of its descendants, and how many steps it took to find out.
 	walk(e, root Entity) (below bool, steps int)
 }
 
-// An ancestry is a cache that tells whether one entity of a hierarchy is below another. Its owner must report every
-// entity that gets a new parent to noteMove. A lost parent that goes unreported only costs time.
+// A moveLog lists the latest entities whose links of one type have changed in the world.
+type moveLog struct {
+	count   int      // of all moves so far
+	sources []uint32 // the entity indices of the latest moves
+	kept    bool     // some ancestry has been asked; until then, moves are only counted
+}
+
+// add logs a move. After as many moves as the hierarchy has room for entities, the log starts again: new forests then
+// cost no more than those moves did.
+func (l *moveLog) add(source uint32, room int) {
+	l.count++
+	if l.kept {
+		if len(l.sources) > room {
+			l.sources = l.sources[:0]
+		}
+		l.sources = append(l.sources, source)
+	}
+}
+
+// An ancestry is a cache that tells whether one entity of a hierarchy is below another. Before asking, its owner
+// must report every entity that has got a new parent, by follow or noteMove. A lost parent that goes unreported only costs time.
 type ancestry struct {
 	forest   linkCutForest // empty until walks have earned it; it has all ancestors of each of its entities
 	entities []Entity      // the entity of each node
 	numbers  []int32       // by entity index: its node, if entities agrees; as in a sparse set, it is never cleared
 	moved    []Entity      // the entities whose parents may differ from those in the forest
+
+	followed int // moveLog.count at the last follow
 
 	walked   int // the steps of the walks so far
 	measured int // walked, when a depth was last measured
@@ -65,12 +89,30 @@ func (a *ancestry) reset() {
 // noteMove records that e's parent may have changed. The forest follows only when it is next asked. If that would cost
 // more than a new forest, it is dropped.
 func (a *ancestry) noteMove(e Entity) {
-	if !a.indexed() {
+	if !a.indexed() || a.find(e) == 0 {
 		return
 	}
 	a.moved = append(a.moved, e)
 	if len(a.moved) > len(a.forest) {
 		a.reset()
+	}
+}
+
+// follow notes the moves that have been logged since the last call. It drops the forest if the log has lost some.
+func (a *ancestry) follow(log *moveLog) {
+	missed := log.count - a.followed
+	a.followed = log.count
+	if !a.indexed() {
+		return
+	}
+	if missed > len(log.sources) {
+		a.reset()
+		return
+	}
+	for _, index := range log.sources[len(log.sources)-missed:] {
+		if n := a.nodeAt(index); n != 0 {
+			a.noteMove(a.entities[n])
+		}
 	}
 }
 
@@ -144,10 +186,16 @@ func (a *ancestry) followMoves(h hierarchy) bool {
 }
 
 // add puts e and its ancestors in the forest, and returns e's node, which is 0 for no entity. It reports false if the
-// new ancestors form a cycle, or if two entities share an index, as a waiting link's dead target can with a live one.
+// forest must be reset: the new ancestors form a cycle, two entities in use share an index, as a waiting link's dead
+// target can with a live one, or too many nodes have been abandoned.
 func (a *ancestry) add(h hierarchy, e Entity) (n int32, ok bool) {
 	first := int32(len(a.forest))
-	for !e.IsZero() && a.nodeAt(e.Index()) == 0 {
+	for !e.IsZero() && a.find(e) == 0 {
+		// The node of an index's earlier entity is abandoned, and stays in the forest until the next reset.
+		if old := a.nodeAt(e.Index()); old != 0 && (!h.isGone(a.entities[old]) || len(a.forest) > 2*len(a.numbers)) {
+			return 0, false
+		}
+
 		// Each new node is a path of its own, and its parent is the next new node.
 		n = int32(len(a.forest))
 		a.numbers = append(a.numbers, make([]int32, max(0, int(e.Index())+1-len(a.numbers)))...)
@@ -157,9 +205,6 @@ func (a *ancestry) add(h hierarchy, e Entity) (n int32, ok bool) {
 		e = h.parentOf(e)
 	}
 	known := a.find(e)
-	if known == 0 && !e.IsZero() {
-		return 0, false
-	}
 	if n == 0 {
 		return known, true
 	}

@@ -3,6 +3,7 @@ package archetype_test
 import (
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 
@@ -71,6 +72,23 @@ func (m *deepModel) deepest(e entity) entity {
 	return found
 }
 
+// replaceALeaf despawns an entity without children, and spawns another, which reuses its index, somewhere else.
+func (m *deepModel) replaceALeaf() {
+	hasChildren := map[entity]bool{}
+	for _, parent := range m.parents {
+		hasChildren[parent] = true
+	}
+	i := slices.IndexFunc(m.entities, func(e entity) bool { return !hasChildren[e] })
+	parent := m.deepest(m.entities[i])
+	if parent == m.entities[i] {
+		return
+	}
+	m.world.Despawn(m.entities[i])
+	delete(m.parents, m.entities[i])
+	m.entities[i] = m.world.Spawn(Parent{parent})
+	m.parents[m.entities[i]] = parent
+}
+
 func (m *deepModel) step() {
 	e := m.pick()
 	top := e
@@ -124,6 +142,14 @@ func TestCyclesInDeepHierarchies(t *testing.T) {
 			m.parents = saved
 			steps()
 			m.world.Defer(steps)
+			for range 40 {
+				m.world.Defer(func() {
+					m.step()
+					m.step()
+				})
+				m.step()
+				m.replaceALeaf()
+			}
 			for _, e := range m.entities {
 				parent, _ := m.handle.Value(e)
 				equal(t, "a parent", parent.Entity, m.parents[e])
@@ -148,6 +174,30 @@ func TestACycleThroughAReusedIndexIsRefused(t *testing.T) {
 	equal(t, "the index", reused.Index(), a[199].Index())
 	mentions(t, panicOf(func() { parents.Set(b[0], Parent{reused}) }), "cycle")
 	equal(t, "a Set that closes no cycle", parents.Set(a[0], Parent{reused}), true)
+}
+
+// A system's RemoveAll is predicted to detach an entity, and another system's earlier call prevents that.
+func TestALinkThatWasPredictedToGoStillClosesACycle(t *testing.T) {
+	w := newWorld(t)
+	chain := spawnChain(w, 400)
+	earlier := archetype.Of[Frozen](archetype.NewStage(w, "earlier", "earlier"))
+	parents := archetype.Of[Parent](w)
+	frozen := archetype.NewQuery1[Frozen](w)
+	shuffle := func() {
+		for i := range 40 {
+			parents.Set(chain[300], Parent{chain[298+i%2]})
+		}
+	}
+	earlier.Set(chain[100], Frozen{})
+	w.Defer(func() {
+		earlier.Remove(chain[100])
+		parents.RemoveAll(frozen)
+		shuffle()
+	})
+	w.Defer(func() {
+		shuffle()
+		mentions(t, panicOf(func() { parents.Set(chain[50], Parent{chain[399]}) }), "cycle")
+	})
 }
 
 func TestSystemsLookForCyclesAtOnce(t *testing.T) {

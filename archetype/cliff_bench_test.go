@@ -195,7 +195,7 @@ func spawnChain(w *archetype.World, n int) []entity {
 
 // BenchmarkReparentChain gives 1% of a new chain to their grandparents, which leaves the chain deep.
 func BenchmarkReparentChain(b *testing.B) {
-	for _, mode := range []string{"direct", "queued"} {
+	for _, mode := range []string{"direct", "queued", "queued in fives"} {
 		b.Run(mode, func(b *testing.B) {
 			atBothSizes(b, func(b *testing.B, n int) {
 				var took best
@@ -204,17 +204,24 @@ func BenchmarkReparentChain(b *testing.B) {
 					chain := spawnChain(w, n)
 					parents := archetype.Of[Parent](w)
 					random := rand.New(rand.NewPCG(1, 1))
-					reparent := func() {
-						for range n / 100 {
+					reparent := func(links int) {
+						for range links {
 							i := 2 + random.IntN(n-2)
 							parents.Set(chain[i], Parent{chain[i-2]})
 						}
 					}
-					if mode == "queued" {
-						took.time(func() { w.Defer(reparent) })
-					} else {
-						took.time(reparent)
-					}
+					took.time(func() {
+						switch mode {
+						case "direct":
+							reparent(n / 100)
+						case "queued":
+							w.Defer(func() { reparent(n / 100) })
+						default:
+							for range n / 500 {
+								w.Defer(func() { reparent(5) })
+							}
+						}
+					})
 				}
 				b.ReportMetric(took.per(n/100), "ns/link")
 				b.ReportMetric(float64(took)/float64(time.Millisecond), "ms")

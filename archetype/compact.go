@@ -104,6 +104,7 @@ func (w *World) dropBuffers() {
 	w.despawning = despawnSet{}
 	for _, c := range w.relations {
 		c.relation.ancestry = ancestry{}
+		c.relation.forgetMoves()
 		for i, page := range c.relation.pages {
 			if page != nil && *page == [pageNodes]node{} {
 				c.relation.pages[i] = nil

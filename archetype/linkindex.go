@@ -22,9 +22,9 @@ type relation struct {
 	despawns bool    // a source dies with its target, and the links form a tree
 	pages    []*[pageNodes]node
 
-	version    int        // changes with every link, so that queues can tell if what they have cached still holds
+	moves      moveLog    // for the ancestries of the relation and of the queues
 	ancestry   ancestry   // see standIn
-	ancestryMu sync.Mutex // systems on several goroutines may look for cycles
+	ancestryMu sync.Mutex // guards ancestry and moves.kept; systems on several goroutines may look for cycles
 }
 
 // node is one entity's entry in a relation. Its fields are entity indices, and 0 means none.
@@ -95,12 +95,17 @@ func (r *relation) unlink(source uint32) {
 	from.next = 0
 }
 
-// noteMove tells the caches that source's target is changing.
-func (r *relation) noteMove(source uint32) {
-	r.version++
-	if r.ancestry.indexed() {
-		r.ancestry.noteMove(standIn(source))
-	}
+// noteMove logs that source's target is changing.
+func (r *relation) noteMove(source uint32) { r.moves.add(source, len(r.pages)*pageNodes) }
+
+// forgetMoves empties the log, so that every ancestry starts afresh.
+func (r *relation) forgetMoves() { r.moves = moveLog{count: r.moves.count + 1} }
+
+// keepMoves makes the relation log its moves from now on, for a queue's ancestry.
+func (r *relation) keepMoves() {
+	r.ancestryMu.Lock()
+	defer r.ancestryMu.Unlock()
+	r.moves.kept = true
 }
 
 // closesCycle reports whether linking source to target would close a cycle in a hierarchy: whether target is
@@ -114,6 +119,8 @@ func (r *relation) closesCycle(source, target uint32) bool {
 	}
 	r.ancestryMu.Lock()
 	defer r.ancestryMu.Unlock()
+	r.moves.kept = true
+	r.ancestry.follow(&r.moves)
 	return r.ancestry.isBelow(r, standIn(target), standIn(source))
 }
 
@@ -125,6 +132,9 @@ func standIn(index uint32) Entity {
 
 // parentOf implements hierarchy.
 func (r *relation) parentOf(e Entity) Entity { return standIn(r.node(e.Index()).target) }
+
+// isGone implements hierarchy. A stand-in never gives way to another.
+func (r *relation) isGone(Entity) bool { return false }
 
 // walk implements hierarchy.
 func (r *relation) walk(e, root Entity) (below bool, steps int) {

@@ -20,7 +20,7 @@ type pendingState struct {
 	links      []pendingLink
 	worklist   []Entity // scratch space for walks along links, and for the matches of a batch
 
-	hierarchies []*pendingHierarchy // caches for the search for cycles; see cycle.go
+	hierarchies []*pendingHierarchy // caches for the search for cycles; see pendinghierarchy.go
 
 	// The predicted batches; see predictbatch.go.
 	groups    []batchGroup
@@ -69,12 +69,12 @@ type pendingLink struct {
 }
 
 func (s *pendingState) reset() {
+	s.leaveHierarchies()
 	s.scanned = 0
 	s.buckets = s.buckets[:0]
 	s.entities = s.entities[:0]
 	s.components = s.components[:0]
 	s.links = s.links[:0]
-	s.resetHierarchies()
 	for i := range s.groups {
 		s.groups[i].query = nil // so that it can be garbage collected
 	}

@@ -136,7 +136,7 @@ func (s *savedComponent) add(copier *deep.Copier, c *component, r run) error {
 
 // copyFrom makes the link index r equal to other. It reuses the memory pages that r has.
 func (r *relation) copyFrom(other *relation) {
-	r.ancestry.reset()
+	r.forgetMoves()
 	for i, page := range r.pages {
 		if page != nil && (i >= len(other.pages) || other.pages[i] == nil) {
 			clear(page[:])

@@ -3,6 +3,7 @@ package main
 import (
 	"math/rand/v2"
 	"strconv"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 )
@@ -53,6 +54,9 @@ type scene struct {
 	rare    archetype.Entity
 	actions []ingredient
 	systems []*system
+
+	deadline time.Duration // the reading of clock after which no more actions are taken, or 0
+	late     bool
 
 	// What traits may set.
 	flushing    flushing
@@ -134,6 +138,13 @@ func (s *scene) runSystem(i int) {
 
 // runRound takes one system's actions of a round. The actions are dealt out to the systems in turn.
 func (s *scene) runRound(system, round int) {
+	const roundsPerReading = 16 // reading the clock is a system call
+	if s.deadline > 0 && round%roundsPerReading == 0 {
+		s.late = clock() > s.deadline
+	}
+	if s.late {
+		return
+	}
 	for i := system; i < len(s.actions); i += len(s.systems) {
 		each := s.actions[i]
 		calls := 1

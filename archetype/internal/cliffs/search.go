@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -15,7 +16,7 @@ const (
 	scale = 10
 
 	// confirmations is how many timings a suspect gets, of which the best counts.
-	confirmations = 3
+	confirmations = 5
 
 	// noiseFloor is the time for each entity of the large world below which a mixture is too cheap to judge.
 	noiseFloor = 200 * time.Nanosecond
@@ -75,22 +76,29 @@ func (s search) shrink(cliff measurement) measurement {
 
 // measure times m in both worlds, and repeats that while m looks like a cliff.
 func (s search) measure(m mixture) measurement {
-	best := measurement{mixture: m, small: timeMixture(m, s.entities), large: timeMixture(m, s.entities*scale)}
-	for i := 1; i < confirmations && s.isCliff(best); i++ {
-		best.small = min(best.small, timeMixture(m, s.entities))
-		best.large = min(best.large, timeMixture(m, s.entities*scale))
+	best := measurement{mixture: m, small: math.MaxInt64, large: math.MaxInt64}
+	for i := 0; i == 0 || i < confirmations && s.isCliff(best); i++ {
+		best.small = min(best.small, timeMixture(m, s.entities, 0))
+		patience := time.Second + time.Duration(3*s.limit*scale*float64(best.small))
+		best.large = min(best.large, timeMixture(m, s.entities*scale, patience))
+		if best.large > patience { // no noise is that large
+			break
+		}
 	}
 	return best
 }
 
 // timeMixture returns how long m's frames take among n entities. The garbage collector is off meanwhile, because it
-// would run in only some timings.
-func timeMixture(m mixture, n int) time.Duration {
+// would run in only some timings. Unless patience is 0, the actions stop after that long, and the result is too low.
+func timeMixture(m mixture, n int, patience time.Duration) time.Duration {
 	s := newScene(m, n)
 	runtime.GC()
 	percent := debug.SetGCPercent(-1)
 	defer debug.SetGCPercent(percent)
-	start := time.Now()
+	start := clock()
+	if patience > 0 {
+		s.deadline = start + patience
+	}
 	s.play()
-	return time.Since(start)
+	return clock() - start
 }
