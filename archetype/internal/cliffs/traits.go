@@ -123,4 +123,10 @@ func (s *scene) addEmptyTables() {
 	for _, e := range entities {
 		s.world.Despawn(e)
 	}
+
+	// A table that has just been emptied costs a loop as much as it did before. The trait is for those long empty.
+	rares := archetype.NewQuery1[position](s.world, archetype.With[rare]())
+	for range 100 {
+		visit(rares)
+	}
 }
