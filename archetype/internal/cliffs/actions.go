@@ -61,6 +61,14 @@ var actions = []ingredient{
 	{name: "aim-all-rare", pace: eachRound, action: func(s *system) { s.targets.SetAll(s.rares, target{s.pick()}) }},
 	{name: "detach-all-rare", pace: eachRound, action: func(s *system) { s.parents.RemoveAll(s.rares) }},
 	{name: "despawn-all-spawned", pace: eachRound, action: func(s *system) { s.stage.DespawnAll(s.spawned) }},
+	{name: "aim-all-burning-rare", pace: eachRound, action: func(s *system) {
+		s.burnings.SetAll(s.rares, burning{})
+		s.targets.SetAll(s.burningRares, target{s.pick()})
+	}},
+	{name: "despawn-all-burning-rare", pace: eachRound, action: func(s *system) {
+		s.burnings.RemoveAll(s.rares) // so that the rare entity survives
+		s.stage.DespawnAll(s.burningRares)
+	}},
 	{name: "loop-rare", pace: eachRound, action: func(s *system) { visit(s.rares) }},
 	{name: "count-rare", pace: eachRound, action: func(s *system) { s.rares.Count() }},
 	{name: "sort-rare", pace: eachRound, action: func(s *system) { s.rares.SortBy(byX) }},
@@ -79,7 +87,8 @@ var actions = []ingredient{
 		stop()
 	}},
 	{name: "new-query", pace: eachRound, action: func(s *system) {
-		visit(archetype.NewQuery1[position](s.stage, archetype.With[rare](), archetype.Changed[position]()))
+		// A hash covers what each reader has read of each tracked row. Tracking the crowd would make that work quadratic.
+		visit(archetype.NewQuery1[position](s.stage, archetype.Changed[rare]()))
 	}},
 
 	// Calls on all entities.

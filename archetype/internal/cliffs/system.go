@@ -28,7 +28,7 @@ type system struct {
 	cloner        archetype.Cloner
 	prefab        *archetype.Prefab
 
-	all, ablaze, rares, spawned *archetype.Query1[position]
+	all, ablaze, rares, burningRares, spawned *archetype.Query1[position]
 
 	latest archetype.Entity   // the system's latest spawn
 	some   []archetype.Entity // scratch space for pickSome
@@ -64,10 +64,11 @@ func newSystem(in *scene, key string) *system {
 		cloner:        archetype.NewCloner(stage),
 		prefab:        newPrefab(),
 
-		all:     archetype.NewQuery1[position](stage, archetype.With[member]()),
-		ablaze:  archetype.NewQuery1[position](stage, archetype.With[burning](), archetype.Without[frozen]()),
-		rares:   archetype.NewQuery1[position](stage, archetype.With[rare]()),
-		spawned: archetype.NewQuery1[position](stage, archetype.With[fresh]()),
+		all:          archetype.NewQuery1[position](stage, archetype.With[member]()),
+		ablaze:       archetype.NewQuery1[position](stage, archetype.With[burning](), archetype.Without[frozen]()),
+		rares:        archetype.NewQuery1[position](stage, archetype.With[rare]()),
+		burningRares: archetype.NewQuery1[position](stage, archetype.With[rare](), archetype.With[burning]()),
+		spawned:      archetype.NewQuery1[position](stage, archetype.With[fresh]()),
 	}
 }
 
