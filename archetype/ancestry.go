@@ -44,7 +44,8 @@ func (l *moveLog) add(source uint32, room int) {
 }
 
 // An ancestry is a cache that tells whether one entity of a hierarchy is below another. Before asking, its owner
-// must report every entity that has got a new parent, by follow or noteMove. A lost parent that goes unreported only costs time.
+// must report every entity that has got a new parent, by follow or noteMove. A lost parent that goes unreported only
+// costs time.
 type ancestry struct {
 	forest   linkCutForest // empty until walks have earned it; it has all ancestors of each of its entities
 	entities []Entity      // the entity of each node

@@ -35,10 +35,10 @@ type system struct {
 }
 
 type wide struct {
-	position position
-	health   health
-	name     name
-	fresh    fresh
+	Position position
+	Health   health
+	Name     name
+	Fresh    fresh
 }
 
 func newSystem(in *scene, key string) *system {
