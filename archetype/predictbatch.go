@@ -16,7 +16,11 @@ type batchGroup struct {
 	operation operation
 	component *component // nil for DespawnAll
 	query     *query
-	batches   []lazyBatch // in order; empty if the component is a link
+	batches   []lazyBatch // in order
+
+	// eager is set if the group's further batches are predicted for all their matches at once. That is so if the component
+	// is a link, or if it decides what another eager search finds, which would otherwise have to start afresh each time.
+	eager bool
 
 	// For the eager search, which resumes where it last ended: whether there has been one, how many lazy batches
 	// there were then, and how long the log of edits was.
@@ -39,8 +43,8 @@ func (q *queue) predictBatch(c *call) {
 	if c.operation == opSetAll {
 		value = q.scanValue(c.component)
 	}
-	if c.component != nil && c.component.relation != nil {
-		q.predictLinkBatch(group, value)
+	if group.eager {
+		q.predictEagerly(group, value)
 		return
 	}
 
@@ -56,11 +60,11 @@ func (q *queue) predictBatch(c *call) {
 	s.worklist = s.worklist[:0]
 }
 
-// predictLinkBatch predicts a SetAll or a RemoveAll of a link.
-func (q *queue) predictLinkBatch(group *batchGroup, value int32) {
+// predictEagerly predicts a SetAll or a RemoveAll for all its matches.
+func (q *queue) predictEagerly(group *batchGroup, value int32) {
 	s := &q.pending
 	c := group.component
-	if group.operation == opSetAll {
+	if group.operation == opSetAll && c.relation != nil {
 		target := *c.relation.target(q.values[c.id].At(int(value - 1)))
 		if !target.IsZero() && !q.predictedAlive(target) {
 			return // a link to a dead target is refused, so the SetAll changes nothing
@@ -100,6 +104,7 @@ func (s *pendingState) groupOf(c *call, over *query) *batchGroup {
 	s.groups = resized(s.groups, len(s.groups)+1)
 	g := &s.groups[len(s.groups)-1]
 	*g = batchGroup{operation: c.operation, component: c.component, query: over, batches: g.batches[:0]}
+	g.eager = c.component != nil && c.component.relation != nil
 	return g
 }
 
@@ -249,7 +254,10 @@ func (q *queue) listCandidates(group *batchGroup) {
 	}
 	upset := false // a lazy batch since the last search may have changed what matches
 	for i := range s.groups {
-		upset = upset || s.groups[i].hasFrom(group.batchesSeen) && tested(s.groups[i].component)
+		if other := &s.groups[i]; other.hasFrom(group.batchesSeen) && tested(other.component) {
+			other.eager = true
+			upset = true
+		}
 	}
 	if group.searched && !upset {
 		s.worklist = append(s.worklist, s.edits[group.editsSeen:]...)

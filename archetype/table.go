@@ -206,8 +206,13 @@ func (w *World) grow(t *table) {
 		w.chunkTables[chunk.Chunk()] = t
 		t.setChunks(append(t.chunks, chunk))
 	}
+	last := len(t.chunks) - 1
 	for _, column := range t.columns {
-		column.Resize(t.chunks[len(t.chunks)-1], old, rows)
+		if last > 0 {
+			column.AttachAfter(t.chunks[last], t.chunks[last-1], last-1) // a table is likely to double, as a slice does
+		} else {
+			column.Resize(t.chunks[last], old, rows)
+		}
 	}
 	t.capacity += rows - old
 	t.large = rows == storage.ChunkRows

@@ -192,6 +192,16 @@ func (c *Column) Resize(chunk Place, old, rows int) {
 	c.directory[chunk>>rowBits] = block
 }
 
+// AttachAfter attaches the column to a full-size chunk, which follows the chunk previous in its table. Where it can, it
+// lays the new block just after previous's, and keeps room for up to ahead more such chunks.
+func (c *Column) AttachAfter(chunk, previous Place, ahead int) {
+	if c.size == 0 {
+		c.Resize(chunk, 0, ChunkRows)
+		return
+	}
+	c.directory[chunk>>rowBits] = c.slabs.takeAfter(&c.Type, c.directory[previous>>rowBits], ahead)
+}
+
 // Detach frees the column's block in a chunk. The chunk must be full-size, with no row in use.
 func (c *Column) Detach(chunk Place) {
 	if c.size != 0 {

@@ -73,7 +73,7 @@ func (s *Store) NewChunk() Place {
 func (s *Store) Overhead() int {
 	bytes := cap(s.slots)*int(unsafe.Sizeof(slot{})) + 4*len(s.reservedBits)
 	for _, c := range s.columns {
-		bytes += len(c.directory)*int(unsafe.Sizeof(c.directory[0])) + len(c.slabs.free)*int(c.size)*ChunkRows
+		bytes += len(c.directory)*int(unsafe.Sizeof(c.directory[0])) + c.slabs.unused()*int(c.size)*ChunkRows
 	}
 	return bytes
 }
