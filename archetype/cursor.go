@@ -1,6 +1,7 @@
 package archetype
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
@@ -38,7 +39,7 @@ type cursor struct {
 	since              [maxFilters]uint64 // for each change filter: rows with a higher stamp match
 	unvisited          rowMask            // the current chunk's later matches, if disabled rows split it
 	hop                storage.Place      // if not 0, the rows from the current run's start to the next match; see nextRow
-	rowsSeen, runsSeen int                // so far, with the current run
+	rowsSeen, runsSeen int                // so far, with the current run; complete only if the query filters rows
 
 	// The current run. An absent optional column has a nil start and no stride.
 	match
@@ -137,7 +138,7 @@ func (c *cursor) findRun() bool {
 //go:noinline
 func (c *cursor) next(arity int) bool {
 	q := c.query
-	if q.filtersRows || len(q.world.trackers) > 0 {
+	if q.filtersRows || len(q.world.trackers) > 0 && q.writesTracked() {
 		if c.hop == 0 {
 			return c.nextWithFeatures(arity)
 		}
@@ -168,10 +169,12 @@ func (c *cursor) next(arity int) bool {
 
 		c.place = chunk
 		c.len = rows
-		c.countRun()
 		c.entities, _ = q.world.entityColumn.Block(chunk)
 		for i, column := range q.columns[:arity] {
 			c.starts[i], c.strides[i] = column.Block(chunk)
+		}
+		if c.row > 0 && arity > 0 {
+			c.joinChunks(t, arity)
 		}
 		return true
 	}
@@ -179,11 +182,53 @@ func (c *cursor) next(arity int) bool {
 	return false
 }
 
-// nextWithFeatures is next for a query that filters rows, or a world that tracks changes.
+// joinChunks lengthens the current run, a full chunk of t, by the following chunks for as long as all their blocks follow
+// on in memory. The end of each run upsets the processor's prefetching, which in a large world costs up to a third of
+// the loop. Where blocks lie is no part of the world's state, so a loop over chunks, which could tell, never joins them.
+func (c *cursor) joinChunks(t *table, arity int) {
+	q := c.query
+	followsOn := func(column *storage.Column, chunk storage.Place, start unsafe.Pointer) bool {
+		block, stride := column.Block(chunk)
+		return uintptr(block) == uintptr(start)+uintptr(c.len)*stride
+	}
+	for joined := 1; c.row < t.len && joined < maxJoined; joined++ {
+		r := t.run(c.row)
+		if !followsOn(q.world.entityColumn, r.place, c.entities) {
+			return
+		}
+		for i, column := range q.columns[:arity] {
+			if !followsOn(column, r.place, c.starts[i]) {
+				return
+			}
+		}
+		c.row += r.len
+		c.len += r.len
+	}
+}
+
+// maxJoined bounds what joinChunks can waste on a loop that breaks early.
+const maxJoined = 128
+
+// markVisited marks the written columns of the current run as changed, a chunk at a time. The run spans chunks if
+// tracking began while the loop was in it.
+func (c *cursor) markVisited() {
+	if c.len <= storage.ChunkRows {
+		c.query.markVisited(c.match)
+		return
+	}
+	t := c.query.world.chunkTables[c.place.Chunk()]
+	left := c.len
+	for _, chunk := range t.chunks[slices.Index(t.chunks, c.place):] {
+		c.query.markVisited(match{run: run{chunk, min(left, storage.ChunkRows)}})
+		left = max(0, left-storage.ChunkRows)
+	}
+}
+
+// nextWithFeatures is next for a query that filters rows, or that writes a tracked component.
 func (c *cursor) nextWithFeatures(arity int) bool {
 	q := c.query
 	if len(q.world.trackers) > 0 {
-		q.markVisited(c.match) // stamp the written columns of the run that has just ended
+		c.markVisited() // stamp the written columns of the run that has just ended
 	}
 
 	// The next run of the same chunk has the same columns, so it is enough to step along them.
@@ -208,7 +253,7 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 	}
 
 	// A loop over chunks, whose arity is 0 here, is promised whole runs. Marking changes is cheaper by the run too.
-	if arity > 0 && len(q.world.trackers) == 0 && !c.unvisited.empty() && c.unvisited.isScattered() {
+	if arity > 0 && !c.unvisited.empty() && c.unvisited.isScattered() && !q.writesTracked() {
 		c.hop = c.unvisited.takeRow() - c.place
 	}
 	return true
@@ -245,10 +290,10 @@ func (c *cursor) step(rows uintptr, arity int) {
 func (c *cursor) end(unvisited int) {
 	c.len -= unvisited
 	if tally := c.query.scope.tally; tally != nil {
-		tally.addLoop(c.rowsSeen-unvisited, c.runsSeen)
+		tally.addLoop(c.visited(unvisited))
 	}
 	if len(c.query.world.trackers) > 0 {
-		c.query.markVisited(c.match)
+		c.markVisited()
 		if c.countedAsWriter {
 			c.query.world.openWriteLoops.Add(-1)
 		}

@@ -156,6 +156,16 @@ func (q *query) writes(c *component) bool {
 	return i >= 0 && q.read>>i&1 == 0
 }
 
+// writesTracked reports whether the query's loops may write a component whose changes are tracked.
+func (q *query) writesTracked() bool {
+	for i, c := range q.components {
+		if q.read>>i&1 == 0 && c.trackers[trackChanged] != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // markVisited marks the components that the query may write as changed, in rows that a loop has been through. That
 // is done after the visit, so that a query in the loop's body cannot mark a change as read before it is made.
 func (q *query) markVisited(m match) {

@@ -237,3 +237,49 @@ func TestParallelSetOnAnEntityWithAPendingDespawnReportsFalse(t *testing.T) {
 		query.Parallel(func(archetype.Chunk1[Health]) { equal(t, "Set", health.Set(e, Health{1}), false) })
 	})
 }
+
+// A loop over a large table runs across chunks whose blocks lie end to end.
+func TestALongLoopVisitsEachRowOnce(t *testing.T) {
+	const n = 40*storage.ChunkRows + 5
+	w := newWorld(t)
+	stage := archetype.NewStage(w, "system", "system")
+	var tally archetype.Tally
+	stage.SetTally(&tally)
+	q := archetype.NewQuery4[Health, Frozen, Velocity, Odd](stage, archetype.Optional[Velocity]())
+	spawner := archetype.NewSpawner3[Health, Frozen, Odd](w)
+	var entities []entity
+	for i := range n {
+		entities = append(entities, spawner.Spawn(Health{int32(i)}, Frozen{}, Odd{4: byte(i)}))
+		w.Spawn(Health{}) // another table grows at the same time
+	}
+
+	visit := func(last int, at func(int)) {
+		i := 0
+		for row := range q.Rows() {
+			health, frozen, velocity, odd := row.Get()
+			if row.Entity() != entities[i] || int(health.Points) != i || frozen == nil || velocity != nil || odd[4] != byte(i) {
+				t.Fatalf("row %d is %v with %v and %v", i, row.Entity(), health, odd)
+			}
+			at(i)
+			if i == last {
+				break
+			}
+			i++
+		}
+	}
+	visit(n, func(int) {})
+	equal(t, "the tally", tally, archetype.Tally{Rows: n, Runs: 41})
+
+	const last = 21*storage.ChunkRows + 3
+	tally = archetype.Tally{}
+	var changed *archetype.Query1[Odd]
+	visit(last, func(i int) {
+		if i == last { // tracking begins, and what has changed so far is read, in the middle of the loop
+			changed = archetype.NewQuery1[Odd](w, archetype.Read[Odd](), archetype.Changed[Odd]())
+			entitiesOf(changed)
+		}
+	})
+	equal(t, "the tally after a break", tally, archetype.Tally{Rows: last + 1, Runs: 22})
+	marked := entitiesOf(changed)
+	equal(t, "the last row that was marked", marked[len(marked)-1], entities[last])
+}

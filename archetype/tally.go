@@ -3,6 +3,8 @@ package archetype
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/colonnade-engine/colonnade/storage"
 )
 
 // Tally is for schedulers; games do not need it. It adds up the work of a [Stage].
@@ -25,3 +27,22 @@ func (t *Tally) addApplying(start time.Time) { t.Applying += time.Since(start) }
 
 // SetTally makes the stage add its work to t, or with nil, to nothing. Do not call it, or read t, while the stage runs.
 func (s *Stage) SetTally(t *Tally) { s.inner.tally = t }
+
+// visited counts the rows and the runs of a loop that ends, less some rows of its current run. A loop that filters no
+// rows has not counted them, because its position tells.
+func (c *cursor) visited(unvisited int) (rows, runs int) {
+	if c.query.filtersRows {
+		return c.rowsSeen - unvisited, c.runsSeen
+	}
+	rows = c.row - unvisited
+	for _, t := range c.tables[:c.table] {
+		rows += t.len
+	}
+	left := rows
+	for _, t := range c.tables[:min(c.table+1, len(c.tables))] {
+		n := min(left, t.len)
+		runs += (n + storage.ChunkRows - 1) / storage.ChunkRows
+		left -= n
+	}
+	return rows, runs
+}

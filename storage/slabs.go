@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxSlabBlocks = 64
+	maxSlabBlocks = 128
 	maxSlabBytes  = 4 << 20
 )
 
@@ -84,7 +84,9 @@ func (s *slabs) dropReservation(i int) {
 func (s *slabs) carve(t *Type) {
 	blockBytes := int(t.size) * ChunkRows
 	blocks := max(1, min(s.carved, maxSlabBlocks, maxSlabBytes/blockBytes))
-	slab := t.allocate(blocks * ChunkRows)
+
+	// The spare row keeps slabs apart. So blocks that lie end to end are in one array, and a pointer may step across.
+	slab := t.allocate(blocks*ChunkRows + 1)
 	s.carved += blocks
 	s.free = slices.Grow(s.free, s.carved) // so that give never allocates
 	for i := blocks - 1; i >= 0; i-- {
