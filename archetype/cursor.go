@@ -38,7 +38,7 @@ type cursor struct {
 	countedAsWriter    bool               // the loop is counted in World.openWriteLoops
 	since              [maxFilters]uint64 // for each change filter: rows with a higher stamp match
 	unvisited          rowMask            // the current chunk's later matches, if disabled rows split it
-	hop                storage.Place      // if not 0, the rows from the current run's start to the next match; see nextRow
+	scattered          bool               // there are such matches, and the loop takes them a row at a time
 	rowsSeen, runsSeen int                // so far, with the current run; complete only if the query filters rows
 
 	// The current run. An absent optional column has a nil start and no stride.
@@ -139,10 +139,22 @@ func (c *cursor) findRun() bool {
 func (c *cursor) next(arity int) bool {
 	q := c.query
 	if q.filtersRows || len(q.world.trackers) > 0 && q.writesTracked() {
-		if c.hop == 0 {
+		if !c.scattered {
 			return c.nextWithFeatures(arity)
 		}
-		return c.nextRow(arity)
+
+		// Take the next row of a chunk whose matches are scattered. One more call would slow such a loop by a third.
+		if c.unvisited.word == 0 {
+			c.unvisited.loadWord()
+		}
+		rows := c.unvisited.takeRow() - c.place
+		c.step(uintptr(rows), arity)
+		c.place += rows
+		c.runsSeen += int(isSet(uint64(int(rows) - c.len))) // a row that follows the last run goes on with it
+		c.rowsSeen++
+		c.len = 1
+		c.scattered = !c.unvisited.empty()
+		return true
 	}
 
 	// The rest does what advance does, for the usual case in which every run is a whole chunk.
@@ -253,25 +265,7 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 	}
 
 	// A loop over chunks, whose arity is 0 here, is promised whole runs. Marking changes is cheaper by the run too.
-	if arity > 0 && !c.unvisited.empty() && c.unvisited.isScattered() && !q.writesTracked() {
-		c.hop = c.unvisited.takeRow() - c.place
-	}
-	return true
-}
-
-// nextRow is next within a chunk whose matches are scattered, where each row is a run of its own. It finds the row
-// after that too, so that the loop's body need not wait for the search.
-func (c *cursor) nextRow(arity int) bool {
-	hop := c.hop
-	c.step(uintptr(hop), arity)
-	c.place += hop
-	c.runsSeen += int(isSet(uint64(int(hop) - c.len))) // a row that follows the last run goes on with it
-	c.rowsSeen++
-	c.len = 1
-	c.hop = 0
-	if !c.unvisited.empty() {
-		c.hop = c.unvisited.takeRow() - c.place
-	}
+	c.scattered = arity > 0 && !c.unvisited.empty() && c.unvisited.isScattered() && !q.writesTracked()
 	return true
 }
 

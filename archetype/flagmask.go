@@ -123,18 +123,11 @@ func (m *rowMask) isScattered() bool {
 	return 4*bits.OnesCount64(word&(word<<1)) < 3*bits.OnesCount64(word)
 }
 
-// takeRow removes the first row from the mask, which must not be empty, and returns its place. It moves to the next word
-// without a branch, because the processor cannot predict when.
+// takeRow removes the first row from the mask's current word, which must not be zero, and returns its place.
 func (m *rowMask) takeRow() storage.Place {
-	word, place, later := m.word, m.wordPlace, m.later
-	i := uint(bits.TrailingZeros(later|1<<chunkWords)) % chunkWords
-	stay := -uint64(isSet(word)) // all bits are set if the current word has a row left
-	word |= m.words[i] &^ stay
-	place = place&^(storage.ChunkRows-1) | place&storage.Place(stay) | storage.Place(uint64(i*wordRows)&^stay)
-	m.later = later & ((later - 1) | uint(stay))
-	m.wordPlace = place
+	word := m.word
 	m.word = word & (word - 1)
-	return place + storage.Place(bits.TrailingZeros64(word))
+	return m.wordPlace + storage.Place(bits.TrailingZeros64(word))
 }
 
 // loadWord moves on to the next word that is not zero.

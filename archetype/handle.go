@@ -106,7 +106,6 @@ func (h Handle[T]) Enabled(e Entity) bool { return h.component.enabled(h.scope.w
 // ReadHandle is the reading half of a [Handle]. Make one with [ReadOf].
 type ReadHandle[T any] struct {
 	column *storage.Column
-	world  *World
 }
 
 // ReadOf returns a handle that can only read T.
@@ -115,7 +114,7 @@ func ReadOf[T any](in Scope) ReadHandle[T] {
 	s.declare("ReadOf", reflect.TypeFor[T](), false)
 	c := componentOf[T](s)
 	s.claim(claim{component: c})
-	return ReadHandle[T]{c.Column, s.world}
+	return ReadHandle[T]{c.Column}
 }
 
 // Value returns a copy of e's component, and whether there is one.

@@ -9,7 +9,7 @@ import (
 
 func TestLoopsAndLookUpsAreInlined(t *testing.T) {
 	// A loop makes some calls once a chunk, and Get calls its slow path through a register.
-	allowed := regexp.MustCompile(`\(\*(cursor|lookups)\)\.(begin|beginWriting|next|end)\(SB\)$|^hotGetMany .*SlowWrite\(SB\)$|\.(load|Columns)\(SB\)$|^hotGet \(?\w+\)?$`)
+	allowed := regexp.MustCompile(`\(\*cursor\)\.(begin|next|end)\(SB\)$|\.(load|Columns|Warm|prefetchGroup)\(SB\)$|^hotGet(Many)? \(?\w+\)?$`)
 	if n := storetest.CheckInlined(t, allowed, []string{"build"}, "./testdata/hot"); n != 9 {
 		t.Errorf("found %d hot functions, want 9", n)
 	}

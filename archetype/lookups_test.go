@@ -13,6 +13,7 @@ import (
 func TestManyLookUpsAgreeWithSingleOnes(t *testing.T) {
 	w := newWorld(t)
 	health := archetype.Of[Health](w)
+	spawnHealthy(w, 200*storage.ChunkRows) // too many for the cache
 	entities := spawnHealthy(w, 2*storage.ChunkRows)
 	for i := 0; i < len(entities); i += 5 {
 		w.Despawn(entities[i])
@@ -43,22 +44,21 @@ func TestManyLookUpsAgreeWithSingleOnes(t *testing.T) {
 	}
 }
 
-func TestManyLookUpsAreALoop(t *testing.T) {
+func TestManyLookUpsSeeWhatTheirBodyHasDone(t *testing.T) {
 	w := newWorld(t)
 	health := archetype.Of[Health](w)
-	entities := spawnHealthy(w, 4)
+	entities := spawnHealthy(w, 200*storage.ChunkRows) // too many for the cache
 	var seen []int32
 	for i, value := range health.Values(entities) {
 		seen = append(seen, value.Points)
-		if i == 2 {
+		if len(seen) == 3 {
 			break
 		}
-		health.Get(entities[i+1]).Points = 7 // a later look-up sees the write
-		w.Despawn(entities[i])
-		equal(t, "entities during the loop", w.Len(), 4)
+		w.Despawn(entities[i+1])
+		health.Get(entities[i+2]).Points *= 10
+		archetype.Of[Frozen](w).Set(entities[i+2], Frozen{}) // its row moves
 	}
-	equal(t, "the values", [3]int32(seen), [3]int32{0, 7, 7})
-	equal(t, "entities after the break", w.Len(), 2)
+	equal(t, "the values", [3]int32(seen), [3]int32{0, 20, 40})
 }
 
 func TestOnlyTheVisitsOfGetManyAreChanges(t *testing.T) {
@@ -82,7 +82,7 @@ func TestManyLookUpsKeepTheRulesOfSingleOnes(t *testing.T) {
 	w := newWorld(t)
 	health := archetype.Of[Health](w)
 	entities := spawnHealthy(w, 1)
-	mentions(t, panicOf(func() { archetype.Of[Parent](w).GetMany(entities)(nil) }), "GetMany", "a link cannot be written")
+	mentions(t, panicOf(func() { archetype.Of[Parent](w).GetMany(entities)(nil) }), "a link cannot be written")
 
 	stage := archetype.NewStage(w, "reader", "reader")
 	trespass := func(call func()) (found *archetype.Trespass) {

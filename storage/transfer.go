@@ -52,14 +52,37 @@ func (c *Column) Permute(shifts, singles []Transfer) {
 		c.aside = MakeBuffer(&c.Type)
 	}
 	c.aside.Reserve(len(singles))
-	for _, m := range singles {
-		c.aside.Append(c.At(m.From))
-	}
-	c.Transfer(shifts)
-	for i, m := range singles {
-		c.Move(c.At(m.To), c.aside.At(i))
+	aside := c.aside.Extend(len(singles))
+	switch c.plainSize {
+	case 4:
+		permute[[4]byte](c, shifts, singles, aside)
+	case 8:
+		permute[[8]byte](c, shifts, singles, aside)
+	case 16:
+		permute[[16]byte](c, shifts, singles, aside)
+	default:
+		for i, m := range singles {
+			c.Assign(c.aside.At(i), c.At(m.From))
+		}
+		c.Transfer(shifts)
+		for i, m := range singles {
+			c.Assign(c.At(m.To), c.aside.At(i))
+		}
 	}
 	c.aside.Reset()
+}
+
+// permute is Column.Permute for a type without pointers, which has the size of T. Its loops are short enough for the
+// cache misses of many rows to overlap.
+func permute[T any](c *Column, shifts, singles []Transfer, room unsafe.Pointer) {
+	aside := unsafe.Slice((*T)(room), len(singles))
+	for i, m := range singles {
+		aside[i] = *Cell[T](c, m.From)
+	}
+	transfer[T](c, shifts)
+	for i, m := range singles {
+		*Cell[T](c, m.To) = aside[i]
+	}
 }
 
 // copyRun copies n neighbouring values, and leaves src as it is. The two runs may overlap.

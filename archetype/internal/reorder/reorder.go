@@ -91,14 +91,12 @@ func ascending(keys []float64, last float64) int {
 
 // rank returns an integer that compares as key does. The key must not be NaN.
 func rank(key float64) uint64 {
-	if key == 0 {
-		key = 0 // minus zero equals zero, but has other bits
-	}
+	const sign = 1 << 63
 	bits := math.Float64bits(key)
-	if key < 0 {
-		return ^bits
+	if bits >= sign {
+		return -bits // the ranks of negative keys count down from that of zero, which minus zero shares
 	}
-	return bits | 1<<63
+	return bits | sign
 }
 
 // merge fills p.plan, by walking the kept rows and the sorted strays together.
@@ -115,8 +113,11 @@ func (p *Planner) merge(keys []float64) {
 	}
 
 	for _, rows := range p.kept {
-		for len(strays) > 0 && strays[0].precedes(keys, rows.end-1) {
+		for len(strays) > 0 {
 			split := strays[0].search(keys, rows)
+			if split == rows.end {
+				break
+			}
 			p.shift(stretch{rows.start, split}, to)
 			to += split - rows.start
 			rows.start = split
@@ -148,19 +149,19 @@ func (p *Planner) shift(rows stretch, to int32) {
 
 // precedes reports whether s belongs before the given row.
 func (s stray) precedes(keys []float64, row int32) bool {
-	return keys[s.row] < keys[row] || keys[s.row] == keys[row] && s.row < row
+	return s.less(stray{rank(keys[row]), row})
 }
 
-// search returns the first of the rows that s precedes. It must precede the last.
+// search returns the first of the rows that s precedes, or their end. It walks forwards, a cache line at a time, because
+// a binary search would miss the cache at each step.
 func (s stray) search(keys []float64, rows stretch) int32 {
-	low, high := rows.start, rows.end-1
-	for low < high {
-		middle := low + (high-low)/2
-		if s.precedes(keys, middle) {
-			high = middle
-		} else {
-			low = middle + 1
-		}
+	const line = 8
+	row := rows.start
+	for row+line <= rows.end && !s.precedes(keys, row+line-1) {
+		row += line
 	}
-	return low
+	for row < rows.end && !s.precedes(keys, row) {
+		row++
+	}
+	return row
 }
