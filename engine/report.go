@@ -14,11 +14,12 @@ import (
 // is divided into segments, between which queued changes are applied (flushed), and a segment's plan divides it into
 // waves. A system's stage records what it reads and writes in its own world, and otherWorld does so for the other.
 
-// times holds the timings of one system's runs.
+// times holds the measurements of one system's runs.
 type times struct {
 	runs           uint64
 	total, longest time.Duration
 	last           time.Duration
+	rows, rowRuns  uint64        // what its loops have visited in those runs; see App.MeasureLoops
 	expected       time.Duration // the estimated length of the next run, for deciding whether to run in parallel
 }
 
@@ -127,8 +128,8 @@ func (s *System) info() SystemInfo {
 		Total:     s.times.total,
 		Longest:   s.times.longest,
 		Simulated: s.simulated(),
-		Rows:      s.tally.Rows,
-		RowRuns:   s.tally.Runs,
+		Rows:      s.times.rows,
+		RowRuns:   s.times.rowRuns,
 		Applying:  s.tally.Applying,
 	}
 }

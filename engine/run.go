@@ -92,11 +92,18 @@ func (s *System) perform(start time.Duration) (end time.Duration) {
 	if trace.IsEnabled() {
 		defer trace.StartRegion(s.labels, s.name).End()
 	}
+
+	// Loops outside the work are not timed, so their rows must not count. The app itself runs an Interpolator's queries.
+	s.tally.Rows = 0
+	s.tally.Runs = 0
+
 	s.working = true
 	s.runWork()
 	s.working = false
 	end = time.Since(epoch)
 	s.times.add(end - start)
+	s.times.rows += s.tally.Rows
+	s.times.rowRuns += s.tally.Runs
 	return end
 }
 

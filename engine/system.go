@@ -44,7 +44,7 @@ type System struct {
 	crash       error           // its panic on a worker, for the app's goroutine to report
 	labels      context.Context // for profiles
 	times       times           // how long its runs have taken
-	tally       archetype.Tally // its loops and its queued changes; zero unless App.MeasureLoops was called
+	tally       archetype.Tally // its latest loops, and all its queued changes; zero unless App.MeasureLoops was called
 	allocations allocations     // its heap allocations, which checked mode counts
 
 	allowsClashes bool // see AllowClashes

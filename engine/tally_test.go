@@ -37,6 +37,7 @@ func TestMeasuredLoopsAreCountedForTheirSystem(t *testing.T) {
 	}
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		q := archetype.NewQuery1[engine.Position](s.Sim())
+		engine.NewInterpolator(s) // the app loops over its queries before a tick, outside the system
 		return func() { loops["all"](s, q) }
 	}, engine.Named("draw"))
 	app.Add(engine.Update, func(s *engine.System) func() {
