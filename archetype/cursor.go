@@ -39,6 +39,7 @@ type cursor struct {
 	since              [maxFilters]uint64 // for each change filter: rows with a higher stamp match
 	unvisited          rowMask            // the current chunk's later matches, if disabled rows split it
 	scattered          bool               // there are such matches, and the loop takes them a row at a time
+	trackers           int                // how many trackers the world had when scattered was set
 	rowsSeen, runsSeen int                // so far, with the current run; complete only if the query filters rows
 
 	// The current run. An absent optional column has a nil start and no stride.
@@ -139,7 +140,7 @@ func (c *cursor) findRun() bool {
 func (c *cursor) next(arity int) bool {
 	q := c.query
 	if q.filtersRows || len(q.world.trackers) > 0 && q.writesTracked() {
-		if !c.scattered {
+		if !c.scattered || c.trackers != len(q.world.trackers) { // a new tracker may need the rows to be stamped
 			return c.nextWithFeatures(arity)
 		}
 
@@ -266,6 +267,7 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 
 	// A loop over chunks, whose arity is 0 here, is promised whole runs. Marking changes is cheaper by the run too.
 	c.scattered = arity > 0 && !c.unvisited.empty() && c.unvisited.isScattered() && !q.writesTracked()
+	c.trackers = len(q.world.trackers)
 	return true
 }
 

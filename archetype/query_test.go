@@ -283,3 +283,21 @@ func TestALongLoopVisitsEachRowOnce(t *testing.T) {
 	marked := entitiesOf(changed)
 	equal(t, "the last row that was marked", marked[len(marked)-1], entities[last])
 }
+
+func TestTrackingMayBeginInALoopOverScatteredRows(t *testing.T) {
+	w := newWorld(t)
+	for i, e := range spawnHealthy(w, 2*storage.ChunkRows) {
+		if i%2 == 1 {
+			w.Disable(e)
+		}
+	}
+	var changed *archetype.Query1[Health]
+	for health := range archetype.NewQuery1[Health](w).All() {
+		if changed == nil {
+			changed = archetype.NewQuery1[Health](w, archetype.Read[Health](), archetype.Changed[Health]())
+			entitiesOf(changed)
+		}
+		health.Points++
+	}
+	equal(t, "the changed rows", changed.Count(), storage.ChunkRows)
+}
