@@ -148,12 +148,13 @@ func (q *Query1[A]) Parallel(body func(Chunk1[A])) {
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query1[A]) SortBy(key func(*A) float64) { q.core.sortBy(q, key, key == nil) }
 
-func (q *Query1[A]) readKeys(key any, r run, keys []float64) {
+func (q *Query1[A]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a))
 		i++
@@ -298,13 +299,14 @@ func (q *Query2[A, B]) Parallel(body func(Chunk2[A, B])) {
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query2[A, B]) SortBy(key func(*A, *B) float64) { q.core.sortBy(q, key, key == nil) }
 
-func (q *Query2[A, B]) readKeys(key any, r run, keys []float64) {
+func (q *Query2[A, B]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A, *B) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
-	b, bStride := q.core.columns[1].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
+	b, bStride := q.core.startOf(m, 1)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a), (*B)(b))
 		i++
@@ -427,14 +429,15 @@ func (q *Query3[A, B, C]) Parallel(body func(Chunk3[A, B, C])) {
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query3[A, B, C]) SortBy(key func(*A, *B, *C) float64) { q.core.sortBy(q, key, key == nil) }
 
-func (q *Query3[A, B, C]) readKeys(key any, r run, keys []float64) {
+func (q *Query3[A, B, C]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A, *B, *C) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
-	b, bStride := q.core.columns[1].Run(r.place)
-	c, cStride := q.core.columns[2].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
+	b, bStride := q.core.startOf(m, 1)
+	c, cStride := q.core.startOf(m, 2)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c))
 		i++
@@ -583,17 +586,18 @@ func (q *Query4[A, B, C, D]) Parallel(body func(Chunk4[A, B, C, D])) {
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query4[A, B, C, D]) SortBy(key func(*A, *B, *C, *D) float64) {
 	q.core.sortBy(q, key, key == nil)
 }
 
-func (q *Query4[A, B, C, D]) readKeys(key any, r run, keys []float64) {
+func (q *Query4[A, B, C, D]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A, *B, *C, *D) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
-	b, bStride := q.core.columns[1].Run(r.place)
-	c, cStride := q.core.columns[2].Run(r.place)
-	d, dStride := q.core.columns[3].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
+	b, bStride := q.core.startOf(m, 1)
+	c, cStride := q.core.startOf(m, 2)
+	d, dStride := q.core.startOf(m, 3)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d))
 		i++
@@ -743,18 +747,19 @@ func (q *Query5[A, B, C, D, E]) Parallel(body func(Chunk5[A, B, C, D, E])) {
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query5[A, B, C, D, E]) SortBy(key func(*A, *B, *C, *D, *E) float64) {
 	q.core.sortBy(q, key, key == nil)
 }
 
-func (q *Query5[A, B, C, D, E]) readKeys(key any, r run, keys []float64) {
+func (q *Query5[A, B, C, D, E]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A, *B, *C, *D, *E) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
-	b, bStride := q.core.columns[1].Run(r.place)
-	c, cStride := q.core.columns[2].Run(r.place)
-	d, dStride := q.core.columns[3].Run(r.place)
-	e, eStride := q.core.columns[4].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
+	b, bStride := q.core.startOf(m, 1)
+	c, cStride := q.core.startOf(m, 2)
+	d, dStride := q.core.startOf(m, 3)
+	e, eStride := q.core.startOf(m, 4)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e))
 		i++
@@ -905,19 +910,20 @@ func (q *Query6[A, B, C, D, E, F]) Parallel(body func(Chunk6[A, B, C, D, E, F]))
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query6[A, B, C, D, E, F]) SortBy(key func(*A, *B, *C, *D, *E, *F) float64) {
 	q.core.sortBy(q, key, key == nil)
 }
 
-func (q *Query6[A, B, C, D, E, F]) readKeys(key any, r run, keys []float64) {
+func (q *Query6[A, B, C, D, E, F]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A, *B, *C, *D, *E, *F) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
-	b, bStride := q.core.columns[1].Run(r.place)
-	c, cStride := q.core.columns[2].Run(r.place)
-	d, dStride := q.core.columns[3].Run(r.place)
-	e, eStride := q.core.columns[4].Run(r.place)
-	f, fStride := q.core.columns[5].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
+	b, bStride := q.core.startOf(m, 1)
+	c, cStride := q.core.startOf(m, 2)
+	d, dStride := q.core.startOf(m, 3)
+	e, eStride := q.core.startOf(m, 4)
+	f, fStride := q.core.startOf(m, 5)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f))
 		i++
@@ -1071,20 +1077,21 @@ func (q *Query7[A, B, C, D, E, F, G]) Parallel(body func(Chunk7[A, B, C, D, E, F
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query7[A, B, C, D, E, F, G]) SortBy(key func(*A, *B, *C, *D, *E, *F, *G) float64) {
 	q.core.sortBy(q, key, key == nil)
 }
 
-func (q *Query7[A, B, C, D, E, F, G]) readKeys(key any, r run, keys []float64) {
+func (q *Query7[A, B, C, D, E, F, G]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A, *B, *C, *D, *E, *F, *G) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
-	b, bStride := q.core.columns[1].Run(r.place)
-	c, cStride := q.core.columns[2].Run(r.place)
-	d, dStride := q.core.columns[3].Run(r.place)
-	e, eStride := q.core.columns[4].Run(r.place)
-	f, fStride := q.core.columns[5].Run(r.place)
-	g, gStride := q.core.columns[6].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
+	b, bStride := q.core.startOf(m, 1)
+	c, cStride := q.core.startOf(m, 2)
+	d, dStride := q.core.startOf(m, 3)
+	e, eStride := q.core.startOf(m, 4)
+	f, fStride := q.core.startOf(m, 5)
+	g, gStride := q.core.startOf(m, 6)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g))
 		i++
@@ -1239,21 +1246,22 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Parallel(body func(Chunk8[A, B, C, D, E
 // their order, and NaN counts as minus infinity. It is cheap if few rows are out of order, and counts as no change.
 //
 // Inside a loop or a system it is queued, and the keys are read when it is applied. Key is called for every row of those
-// tables, disabled ones too, and must only read. A key function that is made once, and kept, allocates nothing.
+// tables, disabled ones too, and must only read. An optional component is nil where it is absent or disabled, as in a
+// loop. A key function that is made once, and kept, allocates nothing.
 func (q *Query8[A, B, C, D, E, F, G, H]) SortBy(key func(*A, *B, *C, *D, *E, *F, *G, *H) float64) {
 	q.core.sortBy(q, key, key == nil)
 }
 
-func (q *Query8[A, B, C, D, E, F, G, H]) readKeys(key any, r run, keys []float64) {
+func (q *Query8[A, B, C, D, E, F, G, H]) readKeys(key any, m match, keys []float64) {
 	keyOf := key.(func(*A, *B, *C, *D, *E, *F, *G, *H) float64)
-	a, aStride := q.core.columns[0].Run(r.place)
-	b, bStride := q.core.columns[1].Run(r.place)
-	c, cStride := q.core.columns[2].Run(r.place)
-	d, dStride := q.core.columns[3].Run(r.place)
-	e, eStride := q.core.columns[4].Run(r.place)
-	f, fStride := q.core.columns[5].Run(r.place)
-	g, gStride := q.core.columns[6].Run(r.place)
-	h, hStride := q.core.columns[7].Run(r.place)
+	a, aStride := q.core.startOf(m, 0)
+	b, bStride := q.core.startOf(m, 1)
+	c, cStride := q.core.startOf(m, 2)
+	d, dStride := q.core.startOf(m, 3)
+	e, eStride := q.core.startOf(m, 4)
+	f, fStride := q.core.startOf(m, 5)
+	g, gStride := q.core.startOf(m, 6)
+	h, hStride := q.core.startOf(m, 7)
 	for i := 0; ; {
 		keys[i] = keyOf((*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h))
 		i++

@@ -93,12 +93,18 @@ func (c *cursor) trim() {
 			r.len = flagSpan(test.column, *r, test.disabled)
 		}
 	}
+	c.trimByOptionals(q)
+}
+
+// trimByOptionals ends m before the first row in which one of q's optional components is not enabled or disabled as it
+// is in m's first row, and hides those that are disabled.
+func (m *match) trimByOptionals(q *query) {
 	for i, optional := range q.optionals {
-		if optional != nil && optional.Has(r.place) {
-			disabled := *(*byte)(optional.At(r.place)) != 0
-			r.len = flagSpan(optional, *r, disabled)
+		if optional != nil && optional.Has(m.place) {
+			disabled := *(*byte)(optional.At(m.place)) != 0
+			m.len = flagSpan(optional, m.run, disabled)
 			if disabled {
-				c.hidden |= 1 << i // the loop sees the query's column i as absent
+				m.hidden |= 1 << i // the loop sees the query's column i as absent
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package archetype
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/archetype/crew"
 	"github.com/colonnade-engine/colonnade/archetype/internal/reorder"
@@ -14,8 +15,8 @@ import (
 
 // keyReader is a typed query, which can call a SortBy's key function.
 type keyReader interface {
-	// readKeys sets each of keys to the key of one row of r. key is the function, whose type depends on the query's.
-	readKeys(key any, r run, keys []float64)
+	// readKeys sets each of keys to the key of one row of m. key is the function, whose type depends on the query's.
+	readKeys(key any, m match, keys []float64)
 }
 
 // sorter is a world's scratch space for SortBy.
@@ -80,10 +81,23 @@ func (w *World) readKeys(t *table, b batchCall) (ok bool) {
 
 	row := 0
 	for r := range t.runs(0) {
-		b.reader.readKeys(b.key, r, s.keys[row:][:r.len])
-		row += r.len
+		for r.len > 0 {
+			m := match{run: r}
+			m.trimByOptionals(b.query)
+			b.reader.readKeys(b.key, m, s.keys[row:][:m.len])
+			row += m.len
+			r.skip(m.len)
+		}
 	}
 	return true
+}
+
+// startOf returns where column i starts in a match, and its stride. An absent or hidden column has neither.
+func (q *query) startOf(m match, i int) (unsafe.Pointer, uintptr) {
+	if m.hidden>>i&1 != 0 {
+		return nil, 0
+	}
+	return q.columns[i].Run(m.place)
 }
 
 // reorder moves the rows of t as the plan says.

@@ -137,3 +137,25 @@ func TestMistakesInSortingAreNamed(t *testing.T) {
 	}), "no key")
 	same(t, "the rows", entitiesOf(all), append(entities, late)...)
 }
+
+func TestAKeyFunctionSeesADisabledOptionalAsAbsent(t *testing.T) {
+	w := newWorld(t)
+	health := archetype.Of[Health](w)
+	var enabled, disabled []entity
+	for i, e := range spawnHealthy(w, 2*storage.ChunkRows+5) {
+		if i%3 == 0 {
+			enabled = append(enabled, e)
+		} else {
+			health.Disable(e)
+			disabled = append(disabled, e)
+		}
+	}
+	all := archetype.NewQuery1[Health](w, archetype.ReadOptional[Health]())
+	all.SortBy(func(h *Health) float64 {
+		if h == nil {
+			return 1
+		}
+		return 0
+	})
+	same(t, "the rows", entitiesOf(all), slices.Concat(enabled, disabled)...)
+}
