@@ -24,7 +24,7 @@ const fillBytes = 16 << 10
 //	pucks.Spawn(Puck{Health: Health{3}})
 //
 // Each field is one component, embedded or not, and exported or not. A field that is left out of the literal gives a
-// component with the zero value. T itself is no component.
+// component with the zero value. T itself is no component, and a field's own fields are never components.
 type StructSpawner[T any] struct {
 	core structSpawner
 
@@ -32,7 +32,7 @@ type StructSpawner[T any] struct {
 	// compiler that what the fields point to escapes.
 	value T
 
-	values []T // what SpawnMany's fill function writes; zero between calls
+	values []T // what SpawnMany's fill function writes; it holds no pointers between calls
 }
 
 // structSpawner is the part of StructSpawner that is not generic.
