@@ -8,7 +8,8 @@ import (
 // This file predicts batches: SetAll, RemoveAll and DespawnAll. A batch may match a million entities, and a later call
 // asks about one. So the pending state only lists the batches, and an entity catches up with them when it is next read
 // or written. The exceptions are effects that reach from one entity to another along links, which are components that
-// refer to other entities. Those are predicted eagerly, as soon as their batch is.
+// refer to other entities. Those are predicted eagerly, as soon as their batch is. So are the batches of observers: the
+// world changes while they wait, and an entity that caught up later would be matched in another state.
 
 // batchGroup is the predicted batches that have one operation and one component, and whose queries have the same
 // terms. An entity is matched once against a group, however many batches it holds.
@@ -43,7 +44,7 @@ func (q *queue) predictBatch(c *call) {
 	if c.operation == opSetAll {
 		value = q.scanValue(c.component)
 	}
-	if group.eager {
+	if group.eager || q == q.world.observerCalls {
 		q.predictEagerly(group, value)
 		return
 	}
@@ -60,7 +61,7 @@ func (q *queue) predictBatch(c *call) {
 	s.worklist = s.worklist[:0]
 }
 
-// predictEagerly predicts a SetAll or a RemoveAll for all its matches.
+// predictEagerly predicts a batch for all its matches.
 func (q *queue) predictEagerly(group *batchGroup, value int32) {
 	s := &q.pending
 	c := group.component
@@ -71,14 +72,40 @@ func (q *queue) predictEagerly(group *batchGroup, value int32) {
 		}
 	}
 
-	q.searchMatches(group, false)
-	slices.SortFunc(s.worklist, Entity.Compare) // the order in which selectForLink links them
+	if q == q.world.observerCalls {
+		q.listMatches(group.query)
+	} else {
+		q.searchMatches(group, false)
+	}
+	if group.operation == opSetAll && c.relation != nil {
+		slices.SortFunc(s.worklist, Entity.Compare) // the order in which selectForLink links them
+	}
 	for i := range len(s.worklist) {
 		e := s.worklist[i]
 		s.logEdit(e) // it may match again next time, even if this link is refused
-		q.predictGroupOn(e, group, value)
+		if group.operation == opDespawnAll {
+			q.predictDespawn(e)
+		} else {
+			q.predictGroupOn(e, group, value)
+		}
 	}
 	s.worklist = s.worklist[:0]
+}
+
+// listMatches fills the empty worklist with the entities that the query will match, in a queue without lazy batches.
+// Unlike searchMatches, it does not resume an earlier search, so the world may have changed since.
+func (q *queue) listMatches(query *query) {
+	s := &q.pending
+	s.worklist = query.appendMatches(s.worklist, query.matches())
+	s.worklist = slices.DeleteFunc(s.worklist, func(e Entity) bool {
+		pending := s.find(e)
+		return pending != nil && pending.changed
+	})
+	for i := range s.entities {
+		if pending := &s.entities[i]; pending.changed && !pending.dead && q.willMatch(pending.entity, pending, query) {
+			s.worklist = append(s.worklist, pending.entity)
+		}
+	}
 }
 
 // predictGroupOn predicts what a batch of the group does to e itself, which it matches.

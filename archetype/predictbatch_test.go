@@ -51,9 +51,9 @@ func TestParallelBodiesMayAskAboutAQueuedBatch(t *testing.T) {
 	equal(t, "entities", w.Len(), 4*storage.ChunkRows)
 }
 
-// Each observer's call is predicted from the world as it is then, which the change in progress may have altered since
-// an earlier observer queued its batch.
-func TestAnObserversBatchIsPredictedFromTheWorldAsItIs(t *testing.T) {
+// An observer's batch is predicted once, though the change in progress may yet alter what it matches. A later call then
+// reports false, but still acts.
+func TestAnObserversBatchIsPredictedOnce(t *testing.T) {
 	w := newWorld(t)
 	healthy := archetype.NewQuery1[Health](w)
 	positions := archetype.Of[Position](w)
@@ -69,5 +69,6 @@ func TestAnObserversBatchIsPredictedFromTheWorldAsItIs(t *testing.T) {
 
 	archetype.NewBundle1[Frozen](w, archetype.Without[Health]()).Set(e, Frozen{})
 	equal(t, "the entity that lost its health lives", w.Alive(e), true)
-	equal(t, "its Set said so", lives, true)
+	equal(t, "its Set's result", lives, false)
+	equal(t, "its Set has acted", positions.Has(e), true)
 }

@@ -105,6 +105,7 @@ type tracer struct {
 	kinds     int  // how many of the kinds it uses; the last two are links
 	disables  bool // it disables components and entities
 	crowd     int  // the most entities in one SpawnMany
+	anyCalls  bool // observers make calls of every kind, batches too
 	reactions int  // how many more calls observers may make in this tick
 }
 
@@ -140,9 +141,16 @@ func (p *tracer) entities() []entity {
 // react is an observer.
 func (p *tracer) react(event string, e entity) {
 	p.note(event, e)
-	if p.reactions > 0 {
-		p.reactions--
+	if p.reactions == 0 {
+		return
+	}
+	p.reactions--
+	if !p.anyCalls {
 		p.callOnEach(p.systems[0], []entity{p.entity()})
+		return
+	}
+	for range 3 {
+		p.call(p.systems[0])
 	}
 }
 
@@ -216,12 +224,17 @@ func (p *tracer) tick(t *testing.T) {
 	}
 }
 
-func trace(t *testing.T, seed int) uint64 {
+// trace runs one program. With anyCalls it always has observers, and its world stays small.
+func trace(t *testing.T, seed int, anyCalls bool) uint64 {
 	p := &tracer{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), digest: fnv.New64a(), world: archetype.NewWorld(), known: []entity{{}}}
 	p.systems = []*tracedSystem{newTracedSystem(p.world, "first"), newTracedSystem(p.world, "second")}
 	p.kinds = []int{3, 5, 6, 7, 7}[p.IntN(5)]
 	p.disables = p.IntN(2) == 0
 	p.crowd = []int{2, 5, 5, 40, 40, 40, 200, 1500}[p.IntN(8)]
+	p.anyCalls = anyCalls
+	if anyCalls {
+		p.crowd = min(p.crowd, 10)
+	}
 
 	kinds := p.systems[0].kinds[:p.kinds]
 	for range 6 {
@@ -234,7 +247,7 @@ func trace(t *testing.T, seed int) uint64 {
 		}
 		p.queries = append(p.queries, archetype.NewQuery1[Position](p.world, terms...))
 	}
-	observed := p.IntN(3) == 0
+	observed := p.IntN(3) == 0 || anyCalls
 	for _, k := range kinds {
 		if p.IntN(4) == 0 {
 			k.track(p)
@@ -252,11 +265,19 @@ func trace(t *testing.T, seed int) uint64 {
 
 func TestSeededProgramsRunAsReleased(t *testing.T) {
 	for seed := range *traceSeeds {
-		fmt.Println(seed, trace(t, seed))
+		fmt.Println(seed, trace(t, seed, false), trace(t, seed, true))
 	}
 	var sum uint64
 	for seed := range 60 {
-		sum += trace(t, seed)
+		sum += trace(t, seed, false)
 	}
 	equal(t, "the sum of the digests", sum, 2601444018102049622)
+}
+
+func TestSeededProgramsWithBatchesInObserversRunAsReleased(t *testing.T) {
+	var sum uint64
+	for seed := range 100 {
+		sum += trace(t, seed, true)
+	}
+	equal(t, "the sum of the digests", sum, 8883252947643225248)
 }
