@@ -159,6 +159,9 @@ func (w *World) component(t reflect.Type) *component {
 	if c := w.byType[t]; c != nil {
 		return c
 	}
+	if w.spawnedStructs[t] {
+		misuse("use", t, "it is a struct spawner's list of components, and not a component", "spawn it with that spawner, or name its fields' types")
+	}
 	name := deep.Name(t)
 	if w.byName[name] != nil {
 		misuse("use", t, fmt.Sprintf("another type is named %q", name), "give one of them its own name with Register")

@@ -58,6 +58,10 @@ func newStructSpawner(in Scope, t reflect.Type) structSpawner {
 		types = append(types, reflectedRef(field.Type))
 	}
 	s := structSpawner{spawner: newSpawner(operation, in, types...)}
+	if s.world.spawnedStructs == nil {
+		s.world.spawnedStructs = map[reflect.Type]bool{}
+	}
+	s.world.spawnedStructs[t] = true
 	s.scope.access.spawns = true // tells the scheduler that the scope's system makes entities
 	for i, c := range s.layout.components {
 		field := storage.Field{Column: c.Column}
@@ -76,6 +80,9 @@ func newStructSpawner(in Scope, t reflect.Type) structSpawner {
 func checkComponentFields(operation string, w *World, t reflect.Type) {
 	if t.Kind() != reflect.Struct {
 		misuse(operation, t, "it is not a struct", "declare a struct that has a field for each component")
+	}
+	if w.byType[t] != nil {
+		misuse(operation, t, "it is a component itself, and such structs do not nest", "declare a struct that has a field for each component")
 	}
 	for field := range t.Fields() {
 		if field.Type.PkgPath() == "" && w.byType[field.Type] == nil {

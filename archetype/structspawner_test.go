@@ -120,6 +120,15 @@ func TestStructsThatAreNoListOfComponentsAreRefused(t *testing.T) {
 	mentions(t, panicOf(func() { archetype.NewStructSpawner[twice](w) }), "Position", "one component of each type")
 	mentions(t, panicOf(func() { archetype.NewStructSpawner[Monster](archetype.NewReadOnlyStage(w, "the view")) }), "may only read")
 
+	type mover struct{ Position }
+	type nested struct{ mover }
+	archetype.NewStructSpawner[mover](w)
+	mentions(t, panicOf(func() { archetype.NewStructSpawner[nested](w) }), "mover", "not a component")
+	mentions(t, panicOf(func() { w.Spawn(mover{}) }), "mover", "spawn it with that spawner")
+	other := newWorld(t)
+	archetype.NewStructSpawner[nested](other)
+	mentions(t, panicOf(func() { archetype.NewStructSpawner[mover](other) }), "mover", "do not nest")
+
 	archetype.Register[*Position](w, "pointer")
 	at := &Position{}
 	got, _ := archetype.Of[*Position](w).Value(archetype.NewStructSpawner[pointing](w).Spawn(pointing{at}))

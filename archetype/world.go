@@ -45,16 +45,17 @@ type World struct {
 	redirect, observerCalls, observerRound *queue
 	failure                                any // a panic, such as an observer's, held back until the queues are empty
 
-	components  []*component // by id
-	byType      map[reflect.Type]*component
-	byName      map[string]*component
-	layouts     layout       // the root of the tree that caches the lists of types passed to spawns
-	layoutCache *layoutCache // made by the first Spawn
-	hasLinks    bool         // some entity has been the target of a link
-	relations   []*component // the components that are links, sorted by name
-	relationsMu sync.Mutex   // a spawner may meet a new link type while another stage walks relations
-	trackers    []*tracker   // the change trackers of all components
-	variables   []*variable  // the named values that belong to no entity, such as resources; sorted by name
+	components     []*component // by id
+	byType         map[reflect.Type]*component
+	byName         map[string]*component
+	layouts        layout                // the root of the tree that caches the lists of types passed to spawns
+	spawnedStructs map[reflect.Type]bool // the structs of the struct spawners, which are no components
+	layoutCache    *layoutCache          // made by the first Spawn
+	hasLinks       bool                  // some entity has been the target of a link
+	relations      []*component          // the components that are links, sorted by name
+	relationsMu    sync.Mutex            // a spawner may meet a new link type while another stage walks relations
+	trackers       []*tracker            // the change trackers of all components
+	variables      []*variable           // the named values that belong to no entity, such as resources; sorted by name
 
 	removalReaders map[string]int // how many logs of removals have each name, apart from its running number
 

@@ -17,6 +17,6 @@
 //   - A block is allocated as an array of its column's type, so the garbage
 //     collector sees its pointers, and it never serves another type.
 //   - A caller passes only places whose rows the chunk's blocks have room for.
-//   - Values that hold pointers are written only by typed code, so that write
-//     barriers run, and are zero in unused rows, so that nothing is kept alive.
+//   - Values that hold pointers are written only by typed code, or a word at a time with each
+//     pointer as a pointer, so that write barriers run. They are zero in unused rows, so that nothing is kept alive.
 package storage

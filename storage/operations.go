@@ -6,7 +6,7 @@ import (
 )
 
 // operations moves and allocates values of the type t, in ways that the garbage collector can follow.
-// There are two implementations: reflected and compiled. Every pointer must point to values of that type.
+// There are three implementations: reflected, wordwise and compiled. Every pointer must point to values of that type.
 type operations interface {
 	move(t *Type, dst, src unsafe.Pointer)          // moves one value, and leaves src zero
 	assign(t *Type, dst, src unsafe.Pointer, n int) // copies n values; the two runs may overlap
@@ -27,13 +27,18 @@ func (reflected) move(t *Type, dst, src unsafe.Pointer) {
 }
 
 func (reflected) assign(t *Type, dst, src unsafe.Pointer, n int) {
-	// reflect.SliceAt would allocate, so the values go one by one, in the direction in which an overlap does no harm.
-	for i := range uintptr(n) {
-		if uintptr(dst) > uintptr(src) {
-			i = uintptr(n) - 1 - i
-		}
-		t.at(unsafe.Add(dst, i*t.size)).Set(t.at(unsafe.Add(src, i*t.size)))
+	for i := range n { // one by one, because reflect.SliceAt would allocate
+		offset := overlapOrder(dst, src, i, n) * t.size
+		t.at(unsafe.Add(dst, offset)).Set(t.at(unsafe.Add(src, offset)))
 	}
+}
+
+// overlapOrder returns which of n values to copy in step i, so that an overlap of the two runs does no harm.
+func overlapOrder(dst, src unsafe.Pointer, i, n int) uintptr {
+	if uintptr(dst) > uintptr(src) {
+		return uintptr(n - 1 - i)
+	}
+	return uintptr(i)
 }
 
 func (reflected) zero(t *Type, at unsafe.Pointer, n int) {

@@ -14,18 +14,24 @@ type Type struct {
 	pointers  bool
 	reflect   reflect.Type
 	typed     operations // uses reflection, until Specialize installs code compiled for the type
+
+	pointerWords uint64 // for wordwise: a bit for each word that holds a pointer
 }
 
 func newType(t reflect.Type) Type {
-	if deep.HasPointers(t) {
+	switch {
+	case !deep.HasPointers(t):
+		return Type{size: t.Size(), plainSize: t.Size(), reflect: t, typed: reflected{}}
+	case t.Size() <= maxWords*wordSize:
+		return Type{size: t.Size(), pointers: true, pointerWords: pointerWords(t), reflect: t, typed: wordwise{}}
+	default:
 		return Type{size: t.Size(), pointers: true, reflect: t, typed: reflected{}}
 	}
-	return Type{size: t.Size(), plainSize: t.Size(), reflect: t, typed: reflected{}}
 }
 
 // Specialize replaces reflection with code compiled for T, which must be t's type.
 func Specialize[T any](t *Type) {
-	if t.typed == (reflected{}) {
+	if t.typed == (reflected{}) || t.typed == (wordwise{}) {
 		t.typed = compiled[T]{}
 	}
 }

@@ -25,10 +25,10 @@ func printStats(r *core.Run) {
 
 // writeStats sorts the systems by their time, and lists them.
 func writeStats(w io.Writer, systems engine.Schedule) {
-	slices.SortStableFunc(systems, func(a, b engine.SystemInfo) int { return cmp.Compare(b.Total, a.Total) })
+	slices.SortStableFunc(systems, func(a, b engine.SystemInfo) int { return cmp.Compare(costOf(b), costOf(a)) })
 	var all time.Duration
 	for _, system := range systems {
-		all += system.Total
+		all += costOf(system)
 	}
 
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -63,8 +63,11 @@ const (
 	manyStretches = 100  // in one run of a system; fewer cost too little to matter
 )
 
+// costOf returns the time of a system's work and of its queued changes.
+func costOf(system engine.SystemInfo) time.Duration { return system.Total + system.Applying }
+
 func shareOf(system engine.SystemInfo, all time.Duration) float64 {
-	return system.Total.Seconds() / max(all, 1).Seconds()
+	return costOf(system).Seconds() / max(all, 1).Seconds()
 }
 
 func isFragmented(system engine.SystemInfo) bool {
