@@ -36,6 +36,10 @@ type awakeTables struct {
 	merged int
 	added  []listedTable // scratch space for a merge
 
+	// inexact is set once a table has woken whose mask is not exact. Queries cannot tell that from World.components,
+	// because a spawner in another system may be adding to that list.
+	inexact bool
+
 	count   int          // how many tables are awake
 	sweeps  int          // how many sweeps have made a table dormant
 	rewakes int          // how many times a table has woken after a sweep
@@ -58,6 +62,11 @@ func maskOf(components []*component) (mask uint64) {
 		mask |= 1 << (c.id % maskBits)
 	}
 	return mask
+}
+
+// maskIsExact reports whether each bit of the components' mask is the id of one of them.
+func maskIsExact(components []*component) bool {
+	return !slices.ContainsFunc(components, func(c *component) bool { return c.id >= maskBits })
 }
 
 func compareListed(a, b listedTable) int { return compareTables(a.table, b.table) }
@@ -84,6 +93,9 @@ func (w *World) wake(t *table) {
 	t.capacity = t.dormantCapacity
 	t.dormantCapacity = 0
 	w.awake.woken = append(w.awake.woken, listedTable{table: t, mask: maskOf(t.components)})
+	if !maskIsExact(t.components) {
+		w.awake.inexact = true
+	}
 	if t.capacity > 0 {
 		w.awake.rewakes++
 	}

@@ -2,6 +2,7 @@ package archetype_test
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -160,4 +161,36 @@ func TestSystemsRefreshTheirQueriesAtOnce(t *testing.T) {
 		})
 	}
 	must(t, w.Validate())
+}
+
+// A Spawner adds a type to the world's components when it first meets it, while other systems may be running.
+func TestAQueryRefreshesWhileAnotherSystemMeetsANewType(t *testing.T) {
+	type Novel struct{ N int }
+	w := newWorld(t)
+	w.Spawn(Frozen{})
+	spawner := archetype.NewSpawner(archetype.NewStage(w, "spawn", "spawn"))
+	frozen := archetype.NewQuery1[Frozen](archetype.NewStage(w, "count", "count"))
+	count := 0
+	w.Defer(func() {
+		var systems sync.WaitGroup
+		systems.Go(func() { spawner.Spawn(Novel{}) })
+		systems.Go(func() { count = frozen.Count() })
+		systems.Wait()
+	})
+	equal(t, "the count", count, 1)
+}
+
+// A table's mask has 64 bits, so the first component and the sixty-fifth share one.
+func TestComponentsThatShareAMaskBitAreToldApart(t *testing.T) {
+	type Late struct{ N int }
+	w := newWorld(t)
+	early := archetype.NewQuery1[Position](w)
+	w.Spawn(Position{})
+	for n := range 63 {
+		w.Spawn(reflect.Zero(reflect.ArrayOf(n, reflect.TypeFor[byte]())).Interface())
+	}
+	late := archetype.NewQuery1[Late](w)
+	equal(t, "the matches of the late component", late.Count(), 0)
+	w.Spawn(Late{})
+	equal(t, "the matches of the early component", early.Count(), 1)
 }

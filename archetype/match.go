@@ -100,7 +100,7 @@ func (q *query) addWokenTables() {
 // appendAccepted appends the tables of a list that the query accepts.
 func (q *query) appendAccepted(tables []*table, list []listedTable) []*table {
 	required := maskOf(q.required)
-	exact := len(q.world.components) <= maskBits && len(q.excluded) == 0 // the masks alone decide
+	exact := !q.world.awake.inexact && maskIsExact(q.required) && len(q.excluded) == 0 // the masks alone decide
 	for _, listed := range list {
 		if listed.mask&required == required && (exact || q.accepts(listed.table)) {
 			tables = append(tables, listed.table)
