@@ -23,7 +23,7 @@ type relation struct {
 	pages    []*[pageNodes]node
 
 	moves      moveLog    // for the ancestries of the relation and of the queues
-	ancestry   ancestry   // see standIn
+	ancestry   ancestry   // speeds up closesCycle; its entities come from standIn
 	ancestryMu sync.Mutex // guards ancestry and moves.kept; systems on several goroutines may look for cycles
 }
 

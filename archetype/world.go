@@ -60,8 +60,8 @@ type World struct {
 	removalReaders map[string]int // how many logs of removals have each name, apart from its running number
 
 	tables      []*table          // in the order of their making
-	allSorted   []*table          // the first of them, in the order that queries use; see allTables
-	awake       awakeTables       // those that queries visit
+	allSorted   []*table          // the tables that existed at the last allTables, in the order of queries
+	awake       awakeTables       // the tables that queries visit
 	bySignature map[string]*table // by the bytes of a bit set of the table's component ids
 	epoch       uint64            // changes when queries must look for new tables
 	rematches   int               // changes when queries must look at all tables again
