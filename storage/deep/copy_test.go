@@ -1,6 +1,7 @@
 package deep
 
 import (
+	"maps"
 	"reflect"
 	"runtime"
 	"slices"
@@ -172,5 +173,22 @@ func TestTransientFieldsInAMapAreZeroed(t *testing.T) {
 	}
 	if got := copyOf(t, map[string]entry{"a": {1, 2}})["a"]; got != (entry{kept: 1}) {
 		t.Errorf("the copy is %+v", got)
+	}
+}
+
+func TestACopyOfADrainedMapIsSmall(t *testing.T) {
+	const n = 100_000
+	m := map[uint64]uint64{}
+	for i := range uint64(n) {
+		m[i] = i
+	}
+	maps.DeleteFunc(m, func(key, _ uint64) bool { return key != 7 })
+
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	clone := copyOf(t, m)
+	runtime.ReadMemStats(&after)
+	if bytes := after.TotalAlloc - before.TotalAlloc; !maps.Equal(clone, m) || bytes > n {
+		t.Errorf("the copy is %v, and took %d bytes", clone, bytes)
 	}
 }

@@ -75,12 +75,8 @@ func newStandIn[K comparable, V any]() *standIn {
 	return &standIn{
 		clone: func(m unsafe.Pointer) unsafe.Pointer {
 			original := *(*map[K]V)(unsafe.Pointer(&m))
-			var clone map[K]V
-			if len(original) == 0 { // maps.Clone would copy the room that deleted entries have left
-				clone = map[K]V{}
-			} else {
-				clone = maps.Clone(original)
-			}
+			clone := make(map[K]V, len(original)) // maps.Clone would copy the room that deleted entries have left too
+			maps.Copy(clone, original)
 			return *(*unsafe.Pointer)(unsafe.Pointer(&clone))
 		},
 		list: func(m, keys, values unsafe.Pointer) {
