@@ -48,7 +48,10 @@ func (l *layout) with(operation string, c *component) *layout {
 
 // layoutCache remembers the lists of types that Spawn has met, so that it need not walk the tree of layouts. A list's
 // hash chooses a pair of entries, of which the first is the newer.
-type layoutCache [1 << layoutCacheBits][2]cachedLayout
+type layoutCache struct {
+	pairs  [1 << layoutCacheBits][2]cachedLayout
+	latest *cachedLayout // the entry that was last used; spawns mostly come in runs of one kind
+}
 
 const layoutCacheBits = 6
 
@@ -74,16 +77,25 @@ func (c *cachedLayout) holds(values []any) bool {
 func (w *World) layoutOf(values []any) *layout {
 	if w.layoutCache == nil {
 		w.layoutCache = new(layoutCache)
+		w.layoutCache.latest = &w.layoutCache.pairs[0][0]
 	}
+	if !w.layoutCache.latest.holds(values) {
+		w.layoutCache.latest = w.cachedLayoutOf(values)
+	}
+	return w.layoutCache.latest.layout
+}
+
+// cachedLayoutOf returns the cache's entry for the types of values, and adds it if need be.
+func (w *World) cachedLayoutOf(values []any) *cachedLayout {
 	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴/φ spreads any regular run of numbers evenly
 	var hash uint64
 	for _, value := range values {
 		hash = hash*3 + uint64(storage.TypeIDOf(value))
 	}
-	pair := &w.layoutCache[hash*golden>>(64-layoutCacheBits)]
+	pair := &w.layoutCache.pairs[hash*golden>>(64-layoutCacheBits)]
 	for i := range pair {
 		if pair[i].holds(values) {
-			return pair[i].layout
+			return &pair[i]
 		}
 	}
 
@@ -93,7 +105,7 @@ func (w *World) layoutOf(values []any) *layout {
 	}
 	pair[1] = pair[0]
 	pair[0] = entry
-	return entry.layout
+	return &pair[0]
 }
 
 // findLayout is layoutOf without the cache.
