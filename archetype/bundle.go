@@ -152,7 +152,7 @@ func (b *bundle) move(e Entity) (storage.Place, bool) {
 		return 0, false
 	}
 	edge, p := b.world.moveByBundle(e, p, bundleEdgeKey{layout: b.layout})
-	if len(edge.to.trackers) > 0 {
+	if len(edge.to.trackers) > 0 || b.world.marker.used {
 		for _, c := range b.layout.components {
 			c.markChanged(run{p, 1})
 		}

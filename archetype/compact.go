@@ -50,6 +50,7 @@ func (w *World) Compact() {
 		}
 		tracker.latest = latest
 	}
+	w.forgetMarks()
 	w.dropBuffers()
 }
 

@@ -35,6 +35,9 @@ type component struct {
 	observers [events][]*observer
 	relation  *relation // nil unless the component is a link
 
+	marks     marks    // which of its blocks are unchanged
+	sideMarks [3]marks // the same for its side columns
+
 	id         int // the index in World.components; it depends on the order of first use, so it must never affect a result
 	name       string
 	isEntity   bool // it is the pseudo-component World.entities

@@ -185,6 +185,9 @@ func (c *cursor) next(arity int) bool {
 		for i, column := range q.columns[:arity] {
 			c.starts[i], c.strides[i] = column.Block(chunk)
 		}
+		if rows >= minMarkedRows {
+			q.expose(chunk)
+		}
 		if c.row > 0 && arity > 0 {
 			c.joinChunks(t, arity)
 		}
@@ -213,6 +216,7 @@ func (c *cursor) nextWithFeatures(arity int) bool {
 	if !c.advance() {
 		return false
 	}
+	q.expose(c.place)
 	c.entities = q.world.entityColumn.At(c.place)
 	for i, column := range q.columns[:arity] {
 		c.starts[i], c.strides[i] = column.Run(c.place)

@@ -52,6 +52,8 @@ func (h Handle[T]) Set(e Entity, value T) bool {
 		if alive {
 			if !h.column.Has(p) {
 				p = w.addOrRemove(e, p, h.component)
+			} else {
+				h.component.marks.touch(p)
 			}
 			*storage.Cell[T](h.column, p) = value
 		}

@@ -32,6 +32,7 @@ func (c *cursor) joinChunks(t *table, arity int) {
 				return
 			}
 		}
+		q.expose(r.place)
 		c.row += r.len
 		c.len += r.len
 	}

@@ -72,6 +72,7 @@ func (w *World) transferChunks(from, to *table, n int, arrived func(run)) {
 	// The chunks go after the new table's own full chunks.
 	for _, chunk := range from.chunks[:n] {
 		w.chunkTables[chunk.Chunk()] = to
+		w.touchRows(chunk)
 		arrived(run{chunk, storage.ChunkRows})
 	}
 	to.setChunks(slices.Insert(to.chunks, to.len/storage.ChunkRows, from.chunks[:n]...))

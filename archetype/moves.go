@@ -271,6 +271,7 @@ func (w *World) depart(d *departure) {
 	w.transferRows(d.from, d.from.data, fills)
 	for _, m := range fills {
 		w.store.Move(*w.entityAt(m.To), m.To)
+		w.touchRows(m.To)
 	}
 	w.truncate(d.from, d.from.len-d.rows)
 }

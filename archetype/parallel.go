@@ -53,6 +53,7 @@ func (q *query) runParallel(visitor matchVisitor) {
 		for at.advance() {
 			l.matches = append(l.matches, at.match)
 			rows += at.len
+			q.expose(at.place)
 		}
 
 		workers := min(q.world.workers, len(l.matches))

@@ -22,7 +22,8 @@ type query struct {
 	columns                         // an array: the storage of each type parameter
 	components         []*component // its type parameters, in the order of columns
 	required, excluded []*component
-	read, optional     uint8 // bit i: column i is only read, or is optional; the unused bits of read are set
+	read, optional     uint8             // bit i: column i is only read, or is optional; the unused bits of read are set
+	written            []*storage.Column // the columns that its loops may write, apart from tags
 	filters            []changeFilter
 	includeDisabled    bool // disabled entities and components count as enabled
 
@@ -95,6 +96,9 @@ func (q *query) init(operation string, in Scope, terms []Term, types ...typeRef)
 	// The query is valid, so it can now record its reads and writes for the scheduler, and start tracking changes.
 	for _, c := range q.components {
 		q.scope.claim(claim{component: c, write: q.writes(c)})
+		if q.writes(c) && c.Size() > 0 {
+			q.written = append(q.written, c.Column)
+		}
 	}
 	for _, term := range changes {
 		q.addChangeFilter(term)

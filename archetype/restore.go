@@ -133,6 +133,7 @@ func (r *restorer) fillTables(w *World, s *Snapshot) {
 	chunks := s.chunks // where each saved chunk lay when the snapshot was taken, in the order of the tables
 	for i, t := range r.tables {
 		for rows := range t.runs(0) {
+			w.entities.marks.touch(rows.place)
 			for _, id := range ids[:s.tables[i].ids] { // this table's components, the entity IDs included
 				r.fill(&r.sources[id], rows)
 			}

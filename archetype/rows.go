@@ -38,7 +38,12 @@ func (w *World) placeEntity(e Entity, p storage.Place) {
 // removeRow removes the row at p, by moving t's last row into it.
 func (w *World) removeRow(t *table, p storage.Place) {
 	t.len--
-	if last := t.place(t.len); last != p {
+	last := t.place(t.len)
+	if w.marker.used {
+		w.touchRows(p)
+		w.touchRows(last)
+	}
+	if last != p {
 		moved := *w.entityAt(last)
 		hole := w.entityAt(p)
 		storage.MoveRow(t.data, p, last)

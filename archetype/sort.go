@@ -123,6 +123,7 @@ func (w *World) reorder(t *table, plan reorder.Plan) {
 		for _, m := range transfers {
 			w.store.MoveRun(w.entitiesIn(run{m.To, int(m.Len)}), m.To)
 			t.carryStamps(m.To, m.From)
+			w.touchRows(m.To)
 		}
 	}
 }

@@ -153,6 +153,7 @@ func (s *spawner) createMany(q *queue, n int, starts []unsafe.Pointer, fill func
 	defer func() {
 		q.refusal = ""
 		clear(starts)
+		w.touchRowsFrom(t, first) // fill may have asked for a chunk's version before it wrote the rows
 		if t.usesFeatures {
 			w.finishRows(t, first)
 		}

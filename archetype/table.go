@@ -230,6 +230,7 @@ func (w *World) extend(t *table, n int) int {
 
 // truncate drops the rows from length on. It does not free their entities' IDs.
 func (w *World) truncate(t *table, length int) {
+	w.touchRowsFrom(t, length)
 	for _, column := range t.pointers {
 		for r := range t.runs(length) {
 			column.Forget(column.At(r.place), r.len) // clear the pointers, so that they keep nothing alive

@@ -27,6 +27,7 @@ const (
 // on their timing.
 type tracker struct {
 	stamps     *storage.Column              // a uint64 for each row
+	marks      *marks                       // which blocks of stamps are unchanged
 	latest     []uint64                     // by chunk number: no stamp in the chunk is higher
 	newest     uint64                       // the highest stamp that has been given out
 	seen       uint64                       // the highest stamp that any reader has read
@@ -54,6 +55,7 @@ func (t *tracker) now() uint64 {
 
 // stamp raises the stamps of the rows of r to the given one.
 func (t *tracker) stamp(r run, stamp uint64) {
+	t.marks.touch(r.place)
 	atomicMax(&t.latest[r.place.Chunk()], stamp)
 	stamps := storage.Slice[uint64](t.stamps, r.place, r.len)
 	if r.len == 1 {
@@ -77,6 +79,7 @@ func (t *tracker) stampShared(r run) {
 // overwrite sets the stamps of the rows of r. It is for new rows, whose old stamps are left over from other
 // entities.
 func (t *tracker) overwrite(r run, stamp uint64) {
+	t.marks.touch(r.place)
 	t.latest[r.place.Chunk()] = max(t.latest[r.place.Chunk()], stamp)
 	stamps := storage.Slice[uint64](t.stamps, r.place, r.len)
 	for i := range stamps {
@@ -115,8 +118,9 @@ func (t *tracker) read(r *changeReader, writes bool) (since uint64) {
 	return since
 }
 
-// markChanged marks c as changed in the rows of r, if c is tracked.
+// markChanged records that the world is storing c in the rows of r, and stamps them if c is tracked.
 func (c *component) markChanged(r run) {
+	c.marks.touch(r.place)
 	if t := c.trackers[trackChanged]; t != nil {
 		t.stamp(r, t.now())
 	}
@@ -148,7 +152,7 @@ func (w *World) trackerOf(c *component, kind trackKind) *tracker {
 	if c.trackers[kind] != nil {
 		return c.trackers[kind]
 	}
-	t := &tracker{stamps: newSideColumn[uint64](w, c), latest: make([]uint64, len(w.chunkTables))}
+	t := &tracker{stamps: newSideColumn[uint64](w, c), marks: &c.sideMarks[kind], latest: make([]uint64, len(w.chunkTables))}
 	c.trackers[kind] = t
 	w.trackers = append(w.trackers, t)
 	t.restart()

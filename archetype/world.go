@@ -29,6 +29,7 @@ type World struct {
 	entityColumn *storage.Column // the same as entities.Column; the copy saves one pointer dereference
 	chunkTables  []*table        // the table that owns each chunk, by chunk number
 	len          int             // the number of entities that have a row
+	marker       marker          // for telling which blocks are unchanged
 
 	// Structural changes are queued while locks is above zero. Each open loop
 	// holds one lock, and Defer holds one on behalf of all the loops inside it.

@@ -19,6 +19,8 @@ type attachment interface {
 	save(state any) any // copies the live state into state, a *S, and returns it; allocates if state is nil
 	load(state any)     // sets the live state from state, a *S
 	digest() (archetype.Digest, error)
+	setQuickHash(hash func() uint64)
+	quickDigest() (archetype.Digest, error) // see SetQuickHash
 }
 
 // Attach makes state that lives outside the world, such as a physics library's,
@@ -47,6 +49,22 @@ func Attach[S any](a *App, name string, save, load func(*S)) {
 		panic(fmt.Sprintf("engine: Attach %s: %v", name, err))
 	}
 	a.attachments = append(a.attachments, &attached[S]{name: name, plan: plan, saveTo: save, loadFrom: load})
+}
+
+// SetQuickHash gives the state that was attached under a name a hash of its own, for [App.QuickHashes]. Without one,
+// the whole state is saved and read for each call. hash must depend on nothing but the state that save would give, so
+// it must be the same after a restore, and in another process. Call SetQuickHash before the app starts.
+func SetQuickHash(a *App, name string, hash func() uint64) {
+	i := slices.IndexFunc(a.attachments, func(other attachment) bool { return other.label() == attachmentLabel(name) })
+	switch {
+	case a.schedule.prepared:
+		misuse("SetQuickHash", name, "the app has started", "call it just after Attach")
+	case i < 0:
+		misuse("SetQuickHash", name, "the app has no state of that name", "call Attach first")
+	case hash == nil:
+		misuse("SetQuickHash", name, "the function is nil", "pass one")
+	}
+	a.attachments[i].setQuickHash(hash)
 }
 
 // validator is an attachment's state that can check itself.
@@ -106,8 +124,9 @@ type attached[S any] struct {
 	name             string
 	plan             *deep.Plan // describes S, for hashing it
 	saveTo, loadFrom func(*S)
-	hashed           S         // reused by digest
-	memo             deep.Memo // what digest remembers of large values
+	hashed           S             // reused by digest
+	memo             deep.Memo     // what digest remembers of large values
+	quickHash        func() uint64 // nil unless SetQuickHash has been called
 }
 
 func attachmentLabel(name string) string { return key.Key{Kind: key.Attachment, Type: name}.String() }
@@ -137,4 +156,13 @@ func (a *attached[S]) digest() (archetype.Digest, error) {
 		return archetype.Digest{}, fmt.Errorf("engine: hash of %s: %w", a.name, err)
 	}
 	return archetype.Digest{Name: a.name, Sum: h.Sum()}, nil
+}
+
+func (a *attached[S]) setQuickHash(hash func() uint64) { a.quickHash = hash }
+
+func (a *attached[S]) quickDigest() (archetype.Digest, error) {
+	if a.quickHash == nil {
+		return a.digest()
+	}
+	return archetype.Digest{Name: a.name, Sum: a.quickHash()}, nil
 }

@@ -31,15 +31,29 @@ func (a *App) Hash() (Hash, error) {
 // Hashes returns the parts of [App.Hash], for finding out where two states differ:
 // those of [archetype.Hashes], and then one for each [Attach].
 func (a *App) Hashes() ([]archetype.Digest, error) {
+	return a.hashParts(archetype.Hashes, attachment.digest)
+}
+
+// QuickHashes is like [App.Hashes], but reads again only what may have changed since the last call. It has the same
+// parts with other sums, which may differ in another release. So compare them only with each other, and store none.
+func (a *App) QuickHashes() ([]archetype.Digest, error) {
+	return a.hashParts(archetype.Hashes, attachment.quickDigest)
+}
+
+// hashParts returns the world's digests, and then one for each attachment.
+func (a *App) hashParts(
+	ofWorld func(*archetype.World) ([]archetype.Digest, error),
+	ofAttachment func(attachment) (archetype.Digest, error),
+) ([]archetype.Digest, error) {
 	if err := a.prepare(); err != nil {
 		return nil, err
 	}
-	parts, err := archetype.Hashes(a.sim.World)
+	parts, err := ofWorld(a.sim.World)
 	if err != nil {
 		return nil, err
 	}
 	for _, attached := range a.attachments {
-		part, err := attached.digest()
+		part, err := ofAttachment(attached)
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,7 @@ import (
 // Buffer is a growable array of one type, for values that are not stored with an entity, such as the arguments
 // of queued calls and the contents of snapshots. It is unrelated to archetype.Buffer.
 type Buffer struct {
-	*Type    // of the values; it supplies size, allocate, copyRun, and Forget, which clears values that hold pointers
+	*Type    // of the values; it supplies size, allocate, CopyRun, and Forget, which clears values that hold pointers
 	data     unsafe.Pointer
 	len, cap int
 }
@@ -69,7 +69,7 @@ func (b *Buffer) grow(n int) {
 	b.cap = max(b.len+n, 2*b.cap)
 	data := b.allocate(b.cap)
 	if b.len > 0 {
-		b.copyRun(data, b.data, b.len)
+		b.CopyRun(data, b.data, b.len)
 	}
 	b.data = data
 }

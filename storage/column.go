@@ -1,6 +1,9 @@
 package storage
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // A chunk is a numbered group of up to 1,024 rows, and a Place is a chunk number and a row. A block is the array of a
 // column's values for one chunk. To look an entity up, a column reads the place from the entity's slot, and then
@@ -9,14 +12,18 @@ import "unsafe"
 
 // Column holds the values of one type, in a block for each chunk that it is attached to.
 type Column struct {
-	// readSlots and writeSlots are the store's slot table, as look-ups see it. Setting one to nil fails
-	// the bounds check that a look-up makes anyway, and so sends it to a slow path at no extra cost.
-	readSlots, writeSlots []slot
+	// readSlots and writeSlots are the store's slot table, as look-ups see it. Giving one a length of zero fails
+	// the bounds check that a look-up makes anyway, and so sends it to a slow path at no extra cost. The length of
+	// writeSlots is a field of its own, which takes less of the inliner's budget than a slice does.
+	readSlots  []slot
+	writeSlots *[maxSlots]slot
+	writeLen   uint32
 
 	// blocks is the same memory as directory, typed so that indexing needs no bounds check.
 	// That is sound because every Place comes from the column's own store.
-	blocks *[maxChunks]unsafe.Pointer
-	Type   // the values' size, and how to allocate and move them
+	blocks   *[maxChunks]unsafe.Pointer
+	writable *[maxChunks]unsafe.Pointer // as long as directory; see expose.go
+	Type                                // the values' size, and how to allocate and move them
 
 	slots             *Slots                      // the store's
 	directory         []unsafe.Pointer            // a block or nil, by chunk number
@@ -26,10 +33,24 @@ type Column struct {
 	slabs             slabs                       // allocates the full-size blocks
 }
 
-func (c *Column) setDirectory(directory []unsafe.Pointer) {
+// maxSlots is the number of entity indices, or on a 32-bit machine, a number of slots that memory cannot hold.
+const maxSlots = min(1<<32, math.MaxInt/8)
+
+// resizeDirectory gives the column room for n chunk numbers, and keeps the blocks of the first few.
+func (c *Column) resizeDirectory(n, kept int) {
+	directory := make([]unsafe.Pointer, n)
+	writable := directory
+	if c.size != 0 {
+		writable = make([]unsafe.Pointer, n)
+	}
+	if kept > 0 {
+		copy(directory, c.directory[:kept])
+		copy(writable, c.writable[:kept])
+	}
 	c.directory = directory
 	// A plain conversion would fail under -race, since the array type is longer than the allocation.
 	*(**unsafe.Pointer)(unsafe.Pointer(&c.blocks)) = &directory[0]
+	*(**unsafe.Pointer)(unsafe.Pointer(&c.writable)) = &writable[0]
 }
 
 // tagBlock stands in for every block of a zero-size type, so that tags need no
@@ -70,12 +91,13 @@ func (c *Column) Forbid(reading, writing error) {
 // until the table moves. The slots past its length are zero, and so lead to chunk 0, which has no blocks.
 func (c *Column) refreshSlots() {
 	c.readSlots = nil
-	c.writeSlots = nil
+	c.writeLen = 0
+	*(**slot)(unsafe.Pointer(&c.writeSlots)) = unsafe.SliceData(c.slots.slots) // only the first writeLen are read
 	if c.readBan == nil {
 		c.readSlots = c.slots.slots[:cap(c.slots.slots)]
 	}
 	if c.writeBan == nil && c.guard == nil {
-		c.writeSlots = c.slots.slots[:cap(c.slots.slots)]
+		c.writeLen = uint32(min(uint64(cap(c.slots.slots)), math.MaxUint32))
 	}
 }
 
@@ -108,17 +130,26 @@ func (c *Column) Holds(e Entity) bool {
 // otherwise calls the function from [Column.Guard], if there is one. The caller passes the size of a value, and
 // [SlowWrite] as slow. The slow path is a parameter so that FindToWrite can be inlined: the compiler counts 17 against
 // its inlining budget for calling a parameter, and 57 for any other call.
+//
+// Another goroutine may be exposing the block whose entry in writable this reads. Both the old and the new word lead to
+// the right result, so the read needs no synchronisation, and an atomic load would not fit the budget.
+//
+//go:norace
 func (c *Column) FindToWrite(e Entity, size uintptr, slow func(*Column, Entity) unsafe.Pointer) (value unsafe.Pointer) {
-	if uint(e.index) >= uint(len(c.writeSlots)) {
-		return slow(c, e)
-	}
-	if s := c.writeSlots[e.index]; s.generation == e.generation {
-		value = c.blocks[s.place>>rowBits]
-		if value != nil {
+	if e.index < c.writeLen {
+		s := c.writeSlots[e.index]
+		if s.generation == e.generation {
+			value = c.writable[s.place>>rowBits]
+		}
+		switch value {
+		case nil:
+			return
+		case unsafe.Pointer(c): // the block is concealed
+		default:
 			return unsafe.Add(value, uintptr(s.place%ChunkRows)*size)
 		}
 	}
-	return
+	return slow(c, e)
 }
 
 // SlowWrite is the slow path of [Column.FindToWrite].
@@ -128,10 +159,18 @@ func SlowWrite(c *Column, e Entity) unsafe.Pointer {
 	if c.writeBan != nil {
 		panic(c.writeBan)
 	}
-	if c.guard == nil {
+	p, alive := c.slots.Find(e)
+	if alive {
+		c.Expose(p)
+	}
+	switch {
+	case c.guard != nil:
+		return c.guard(e)
+	case alive && c.Has(p):
+		return c.At(p)
+	default:
 		return nil
 	}
-	return c.guard(e)
 }
 
 // Has reports whether the column is attached to p's chunk.
@@ -187,9 +226,9 @@ func (c *Column) Resize(chunk Place, old, rows int) {
 		block = c.allocate(rows)
 	}
 	if old > 0 {
-		c.copyRun(block, c.directory[chunk>>rowBits], old)
+		c.CopyRun(block, c.directory[chunk>>rowBits], old)
 	}
-	c.directory[chunk>>rowBits] = block
+	c.setBlock(chunk, block)
 }
 
 // AttachAfter attaches the column to a full-size chunk, which follows the chunk previous in its table. Where it can, it
@@ -199,7 +238,7 @@ func (c *Column) AttachAfter(chunk, previous Place, ahead int) {
 		c.Resize(chunk, 0, ChunkRows)
 		return
 	}
-	c.directory[chunk>>rowBits] = c.slabs.takeAfter(&c.Type, c.directory[previous>>rowBits], ahead)
+	c.setBlock(chunk, c.slabs.takeAfter(&c.Type, c.directory[previous>>rowBits], ahead))
 }
 
 // Detach frees the column's block in a chunk. The chunk must be full-size, with no row in use.
@@ -207,7 +246,7 @@ func (c *Column) Detach(chunk Place) {
 	if c.size != 0 {
 		c.slabs.give(c.directory[chunk>>rowBits])
 	}
-	c.directory[chunk>>rowBits] = nil
+	c.setBlock(chunk, nil)
 }
 
 // MoveRow moves one row of each column, and leaves no pointer behind at src,

@@ -27,7 +27,7 @@ func (c *Column) Transfer(transfers []Transfer) {
 		transfer[[16]byte](c, transfers)
 	default:
 		for _, m := range transfers {
-			c.copyRun(c.At(m.To), c.At(m.From), int(m.Len))
+			c.CopyRun(c.At(m.To), c.At(m.From), int(m.Len))
 		}
 	}
 }
@@ -85,8 +85,8 @@ func permute[T any](c *Column, shifts, singles []Transfer, room unsafe.Pointer) 
 	}
 }
 
-// copyRun copies n neighbouring values, and leaves src as it is. The two runs may overlap.
-func (t *Type) copyRun(dst, src unsafe.Pointer, n int) {
+// CopyRun copies n neighbouring values, and leaves src as it is. The two runs may overlap.
+func (t *Type) CopyRun(dst, src unsafe.Pointer, n int) {
 	if t.pointers {
 		t.typed.assign(t, dst, src, n)
 	} else {

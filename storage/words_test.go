@@ -57,9 +57,9 @@ func TestValuesMovedWithoutCompiledCodeSurviveCollection(t *testing.T) {
 			close(collected)
 		}()
 		for busy := true; busy; {
-			typ.copyRun(at(1), at(0), 3)
+			typ.CopyRun(at(1), at(0), 3)
 			typ.Move(at(4), at(3))
-			typ.copyRun(at(0), at(1), 2)
+			typ.CopyRun(at(0), at(1), 2)
 			typ.Move(at(2), at(4))
 			select {
 			case <-collected:
