@@ -5,6 +5,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/storage"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func TestNothingAllocatesOnceWarm(t *testing.T) {
@@ -105,7 +106,7 @@ func TestNothingAllocatesOnceWarm(t *testing.T) {
 		"queued add and remove":    func() { w.Defer(add); w.Defer(remove) },
 	} {
 		work()
-		if allocations := testing.AllocsPerRun(5, work); allocations != 0 {
+		if allocations := allocs.PerRun(5, work); allocations != 0 {
 			t.Errorf("%s: %v allocations", name, allocations)
 		}
 	}
@@ -117,7 +118,7 @@ func TestPlainSnapshotsDoNotAllocateOnceWarm(t *testing.T) {
 	w.Spawn(Position{}, Frozen{})
 	*archetype.Variable[int](w, "score") = 3
 	var snapshot archetype.Snapshot
-	equal(t, "allocations", testing.AllocsPerRun(5, func() {
+	equal(t, "allocations", allocs.PerRun(5, func() {
 		must(t, snapshot.Take(w))
 		must(t, snapshot.Restore(w))
 	}), 0)
@@ -171,7 +172,7 @@ func TestFeaturesDoNotAllocateOnceWarm(t *testing.T) {
 	} {
 		work()
 		work()
-		if allocations := testing.AllocsPerRun(5, work); allocations != 0 {
+		if allocations := allocs.PerRun(5, work); allocations != 0 {
 			t.Errorf("%s: %v allocations", name, allocations)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func matchesOf(q *archetype.Query1[Position]) (entities []entity) {
@@ -61,7 +62,7 @@ func TestRefilledTablesAreSeldomSweptAndAllocateNothing(t *testing.T) {
 	if _, sweeps := archetype.AwakeTables(w.World); sweeps == 0 || sweeps > frames/8 {
 		t.Fatalf("%d sweeps in %d frames", sweeps, frames)
 	}
-	equal(t, "allocations", testing.AllocsPerRun(50, frame), 0)
+	equal(t, "allocations", allocs.PerRun(50, frame), 0)
 }
 
 // One world is swept after every call, and must agree with one that is left to itself.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // These test snapshots and hashes of components that refer to other memory.
@@ -119,7 +120,7 @@ func TestBackpacksAllocateLittleButTheirMaps(t *testing.T) {
 		{"restore", func() { must(t, snapshot.Restore(w)) }, perMap*entities + slabs},
 		{"hash", func() { digestsOf(t, w) }, 20},
 	} {
-		if got := testing.AllocsPerRun(2, test.work); got > test.most {
+		if got := allocs.PerRun(2, test.work); got > test.most {
 			t.Errorf("%s: %v allocations, want at most %v", test.name, got, test.most)
 		}
 	}

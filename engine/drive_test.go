@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // stepTaken is the event of a step, with what seat 0 held in it.
@@ -254,6 +255,6 @@ func TestADrivenTickAllocatesNothing(t *testing.T) {
 		app.AddTickObserver(pass)
 	}
 	app.Feed(0, engine.Input{Held: 1})
-	equal(t, "allocations", testing.AllocsPerRun(20, func() { _ = app.Tick() }), 0)
+	equal(t, "allocations", allocs.PerRun(20, func() { _ = app.Tick() }), 0)
 	equal(t, "the ticks", app.Ticks(), 21)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func TestOnlyChangedSubtreesAreVisited(t *testing.T) {
@@ -107,7 +108,7 @@ func TestWarmPropagationDoesNotAllocate(t *testing.T) {
 	}
 	step()
 	step()
-	equal(t, "allocations", testing.AllocsPerRun(10, step), 0)
+	equal(t, "allocations", allocs.PerRun(10, step), 0)
 }
 
 func BenchmarkPropagation(b *testing.B) {

@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 type (
@@ -195,5 +196,5 @@ func TestWarmTicksAndFramesDoNotAllocate(t *testing.T) {
 	})
 	g := enginetest.New(t, app)
 	g.Step(3)
-	equal(t, "allocations", testing.AllocsPerRun(20, func() { g.Step(1) }), 0)
+	equal(t, "allocations", allocs.PerRun(20, func() { g.Step(1) }), 0)
 }

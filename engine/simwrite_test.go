@@ -6,6 +6,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 type (
@@ -134,7 +135,7 @@ func TestSamplingAMillionEntitiesAllocatesNothing(t *testing.T) {
 		return func() { query.Count() }
 	})
 	equal(t, "warnings", warnings, nil)
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := allocs.PerRun(1, func() {
 		for range 100 {
 			must(t, app.Frame(app.Period()))
 		}

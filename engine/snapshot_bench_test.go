@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // plainCrowd returns an app of pointer-free entities in two tables, and the size of their state.
@@ -35,8 +36,8 @@ func TestPlainSnapshotsDoNotAllocateOnceWarm(t *testing.T) {
 	app, _ := plainCrowd(t, 100_000)
 	var snapshot engine.Snapshot
 	must(t, snapshot.Take(app))
-	equal(t, "allocations to take", testing.AllocsPerRun(3, func() { must(t, snapshot.Take(app)) }), 0)
-	equal(t, "allocations to restore", testing.AllocsPerRun(3, func() {
+	equal(t, "allocations to take", allocs.PerRun(3, func() { must(t, snapshot.Take(app)) }), 0)
+	equal(t, "allocations to restore", allocs.PerRun(3, func() {
 		must(t, snapshot.Restore(app))
 		must(t, app.Frame(0)) // which drops the presentation's event
 	}), 0)

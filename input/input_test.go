@@ -9,6 +9,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 const (
@@ -325,7 +326,7 @@ func TestTicksDoNotAllocate(t *testing.T) {
 	input.Bind(app, 0, input.Map{fire: {input.KeySpace}})
 	devices := input.DevicesOf(app)
 	devices.Press(input.KeyW)
-	allocs := testing.AllocsPerRun(200, func() {
+	allocations := allocs.PerRun(200, func() {
 		devices.Tap(input.KeySpace)
 		devices.Tap(input.MouseLeft)
 		devices.Tap(input.GamepadA)
@@ -335,7 +336,7 @@ func TestTicksDoNotAllocate(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
-	expect(t, []float64{allocs}, 0)
+	expect(t, []float64{allocations}, 0)
 }
 
 func TestMisuse(t *testing.T) {

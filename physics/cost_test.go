@@ -11,6 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // bareCopy returns the rig's box2d world without the engine around it.
@@ -72,13 +73,13 @@ func busyRig(t *testing.T) *rig {
 func TestATickAllocatesOnlyInTheStep(t *testing.T) {
 	r := busyRig(t)
 	bare := r.bareCopy()
-	want := testing.AllocsPerRun(20, func() { bare.Step(1.0/60, 8, 3) })
-	if got := testing.AllocsPerRun(20, r.tick); got > want {
+	want := allocs.PerRun(20, func() { bare.Step(1.0/60, 8, 3) })
+	if got := allocs.PerRun(20, r.tick); got > want {
 		t.Errorf("a tick makes %v allocations, and the step alone %v", got, want)
 	}
 	engine.PauseOf(r.world).Turn(true)
 	*engine.Resource[stride](r.world) = 5 // far enough to move in the broad phase
-	if got := testing.AllocsPerRun(20, r.tick); got != 0 {
+	if got := allocs.PerRun(20, r.tick); got != 0 {
 		t.Errorf("a tick without a step makes %v allocations", got)
 	}
 }
@@ -90,7 +91,7 @@ func TestJointsAndForcesDoNotAllocate(t *testing.T) {
 	r.run(30)
 	engine.PauseOf(r.world).Turn(true)
 	hinges := archetype.NewQuery1[RevoluteJoint](r.world)
-	if got := testing.AllocsPerRun(20, func() {
+	if got := allocs.PerRun(20, func() {
 		for hinge := range hinges.All() {
 			hinge.Motor.Speed++
 		}
@@ -114,7 +115,7 @@ func TestQuestionsDoNotAllocate(t *testing.T) {
 			answers[i]++
 		}
 	}
-	if got := testing.AllocsPerRun(5, func() {
+	if got := allocs.PerRun(5, func() {
 		_, ok := space.RayCast(xy(0, 20), xy(0, -5), Filter{})
 		count(0, ok)
 		count(1, len(space.AppendRayCast(hits, xy(-50, 0.3), xy(99, 0.3), Filter{})) > 1)
@@ -147,7 +148,7 @@ func TestRollbackDoesNotAllocate(t *testing.T) {
 	r.run(60)
 	saver := serializer{space: r.space}
 	var s state
-	if got := testing.AllocsPerRun(10, func() { saver.save(&s); saver.load(&s) }); got != 0 {
+	if got := allocs.PerRun(10, func() { saver.save(&s); saver.load(&s) }); got != 0 {
 		t.Errorf("%v allocations", got)
 	}
 }

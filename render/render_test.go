@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func newApp() (*engine.App, *batch.List) {
@@ -64,7 +65,7 @@ func TestABusyFrameTakesTwoDrawCallsAndNoAllocations(t *testing.T) {
 	for range 10 {
 		step()
 	}
-	if n := testing.AllocsPerRun(20, step); n != 0 {
+	if n := allocs.PerRun(20, step); n != 0 {
 		t.Errorf("%v allocations a frame", n)
 	}
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 //go:embed internal/decode/testdata/rgb.png
@@ -211,7 +212,7 @@ func TestLookUpsAndIdleFramesAllocateNothing(t *testing.T) {
 		r.Image(asset.ImageAt("art/rock.png"))
 		r.must(r.app.Frame(time.Second / 10))
 	}
-	if n := testing.AllocsPerRun(10, frame); n != 0 {
+	if n := allocs.PerRun(10, frame); n != 0 {
 		t.Errorf("a frame allocates %v times", n)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/audio"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 type (
@@ -200,7 +201,7 @@ func TestPlayingAndMixingAllocateNothing(t *testing.T) {
 		r.must(r.app.Frame(r.app.Period()))
 		r.output.Mix(buffer)
 	}
-	if n := testing.AllocsPerRun(100, frame); n != 0 {
+	if n := allocs.PerRun(100, frame); n != 0 {
 		t.Errorf("a frame allocates %v times", n)
 	}
 }

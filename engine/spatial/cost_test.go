@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // tests counts the overlap tests that a search for r makes beneath node i.
@@ -99,7 +100,7 @@ func TestAWarmTickAllocatesNothing(t *testing.T) {
 	})
 	var snapshot engine.Snapshot
 	check(t, snapshot.Take(app))
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := allocs.PerRun(1, func() {
 		check(t, snapshot.Restore(app))
 		for range 10 {
 			check(t, app.Tick())

@@ -5,10 +5,11 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
+// This test is not parallel, because checked mode would count the allocations of other tests.
 func TestEveryKeyAndStateIsCleanInCheckedMode(t *testing.T) {
-	t.Parallel()
 	// Checked mode may look away for two seconds, and needs two more to point a system out.
 	const stay = 4*second + 10
 	g := presented(t, func(r *Rules) {
@@ -40,7 +41,7 @@ func TestAFrameInWhichNothingChangesMakesNoGarbage(t *testing.T) {
 	frame := func(state GameState) {
 		g.await(state)
 		*g.stash(0), *g.pocket(0) = 123, 100 // strconv has strings ready for less
-		equal(t, "allocations in "+state.String(), testing.AllocsPerRun(20, func() {
+		equal(t, "allocations in "+state.String(), allocs.PerRun(20, func() {
 			if err := g.Frame(0); err != nil {
 				t.Fatal(err)
 			}

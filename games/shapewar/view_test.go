@@ -11,6 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // earn has a cube shot down, and waits for its points.
@@ -178,6 +179,6 @@ func TestSteadyPlayAllocatesNothing(t *testing.T) {
 	}
 	play()
 	before := *g.round
-	equal(t, "allocations in 40 seconds", testing.AllocsPerRun(1, play), 0)
+	equal(t, "allocations in 40 seconds", allocs.PerRun(1, play), 0)
 	equal(t, "cubes were shot, and cubes landed", g.round.Score > before.Score && g.round.Lives < before.Lives, true)
 }

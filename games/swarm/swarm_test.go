@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func TestAHundredthAreBornChangeTablesOrDieInEveryTick(t *testing.T) {
@@ -165,7 +166,7 @@ func TestWarmTicksAndFramesAllocateNothing(t *testing.T) {
 			}
 		}
 		frames()
-		equal(t, fmt.Sprint(storage, ": allocations in a lifetime"), testing.AllocsPerRun(1, frames), 0)
+		equal(t, fmt.Sprint(storage, ": allocations in a lifetime"), allocs.PerRun(1, frames), 0)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/input/sdlinput/testdata/virtualpad"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 const fire engine.Action = 0
@@ -189,11 +190,11 @@ func TestPollingAGamepadDoesNotAllocate(t *testing.T) {
 	c := newCouch(t)
 	pad := c.plug("Red")
 	lean := float32(1)
-	if allocs := testing.AllocsPerRun(100, func() {
+	if allocations := allocs.PerRun(100, func() {
 		lean = -lean
 		pad.Move(input.LeftX, lean)
 		c.tick()
-	}); allocs != 0 {
-		t.Errorf("%v allocations a tick", allocs)
+	}); allocations != 0 {
+		t.Errorf("%v allocations a tick", allocations)
 	}
 }

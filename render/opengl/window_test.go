@@ -24,6 +24,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func wantError(t testing.TB, err error, words string) {
@@ -264,7 +265,7 @@ func TestAWholeFrameAllocatesNothing(t *testing.T) {
 		st.frame()
 	}
 	st.frame()
-	if n := testing.AllocsPerRun(20, st.frame); n != 0 {
+	if n := allocs.PerRun(20, st.frame); n != 0 {
 		t.Errorf("%v allocations a frame", n)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/opengl"
 	"github.com/colonnade-engine/colonnade/render/physicsdraw"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func TestCollidersAreOutlinedWhileDebugIsOn(t *testing.T) {
@@ -52,7 +53,7 @@ func TestCollidersAreOutlinedWhileDebugIsOn(t *testing.T) {
 	app.SetChecked(true)
 	must(app.Frame(app.Period()))
 	app.SetChecked(false)
-	if n := testing.AllocsPerRun(10, func() { must(app.Frame(0)) }); n != 0 {
+	if n := allocs.PerRun(10, func() { must(app.Frame(0)) }); n != 0 {
 		t.Errorf("%v allocations a frame", n)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render/ui"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func grid(r *rig) {
@@ -246,7 +247,7 @@ func TestFramesDoNotAllocate(t *testing.T) {
 	for range 10 {
 		r.settle()
 		label, _ := r.Focused()
-		expect(t, "allocations with the focus on "+label, testing.AllocsPerRun(20, r.settle), 0)
+		expect(t, "allocations with the focus on "+label, allocs.PerRun(20, r.settle), 0)
 		r.tap(input.KeyTab)
 	}
 }

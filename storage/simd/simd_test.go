@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func TestEveryLengthAndAlignment(t *testing.T) {
@@ -191,7 +193,7 @@ func TestViewsShareTheColumn(t *testing.T) {
 }
 
 func TestNoAllocations(t *testing.T) {
-	allocs := testing.AllocsPerRun(10, func() {
+	allocations := allocs.PerRun(10, func() {
 		var dst, src [lanes]XY
 		AddScaled(Floats(dst[:]), Floats(src[:]), 2)
 		Scale(Floats(dst[:]), XY{1, 2})
@@ -199,7 +201,7 @@ func TestNoAllocations(t *testing.T) {
 		Wrap(Floats(dst[:]), XY{}, XY{1, 2})
 		Lerp(Floats(dst[:]), Floats(dst[:]), Floats(src[:]), 0.5)
 	})
-	if allocs != 0 {
-		t.Errorf("%v allocations, want none", allocs)
+	if allocations != 0 {
+		t.Errorf("%v allocations, want none", allocations)
 	}
 }

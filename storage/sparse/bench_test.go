@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/storage/sparse"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // These are for profiling the store alone, and the functions that they time are those
@@ -257,7 +258,7 @@ func TestNothingAllocatesOnceWarm(t *testing.T) {
 			for range 20 { // until the queued spawns have all the slots that they need
 				work()
 			}
-			equal(t, "allocations", testing.AllocsPerRun(1, work), 0)
+			equal(t, "allocations", allocs.PerRun(1, work), 0)
 			must(t, s.Validate())
 			equal(t, "Len", s.Len(), 1500)
 		})

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/ByteArena/box2d"
+
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func add(w *World, kind uint8, x, y float64, shapes ...box2d.B2ShapeInterface) *box2d.B2Body {
@@ -163,7 +165,7 @@ func TestSaveAndLoadDoNotAllocateOnceWarm(t *testing.T) {
 		w.Step(1.0/60, 8, 3)
 	}
 	var s State
-	if n := testing.AllocsPerRun(10, func() { w.Save(&s); w.Load(&s) }); n != 0 {
+	if n := allocs.PerRun(10, func() { w.Save(&s); w.Load(&s) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -4,13 +4,14 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func TestAStepWithoutWarningsDoesNotAllocate(t *testing.T) {
 	steps := 0
 	r := (&Program{Features: []Feature{{}, {Stepped: func(*Run) { steps++ }}}}).newRun(t.Context(), nil)
 	r.App = engine.New(engine.Options{Workers: 1})
-	if n := testing.AllocsPerRun(100, r.afterStep); n != 0 || steps == 0 {
+	if n := allocs.PerRun(100, r.afterStep); n != 0 || steps == 0 {
 		t.Errorf("%v allocations in each of %d steps", n, steps)
 	}
 }
@@ -25,7 +26,7 @@ func TestReadingEventsDoesNotAllocate(t *testing.T) {
 	if got := read(); len(got) != 2 || got[0] != "a" || got[1] != "b" {
 		t.Errorf("got %q", got)
 	}
-	if n := testing.AllocsPerRun(100, func() { _ = read() }); n != 0 || len(read()) != 0 {
+	if n := allocs.PerRun(100, func() { _ = read() }); n != 0 || len(read()) != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
