@@ -20,7 +20,7 @@ import (
 type deduper interface {
 	begin()                           // a tick is about to run
 	hold(tick uint64)                 // the tick has run: take its events out of the presentation's queue
-	revoke(confirmed uint64)          // the ticks after confirmed have been rewound
+	revoke(tick uint64)               // the ticks after this one have been rewound
 	publish(confirmed, leeway uint64) // give the presentation the held events that are new to it
 	reset()                           // forget all events
 }
@@ -80,13 +80,14 @@ func countUpTo(records []eventRecord, tick uint64) int {
 	return n
 }
 
-func (d *queueDeduper[T]) revoke(confirmed uint64) {
-	kept := countUpTo(d.heldRecords, confirmed)
+func (d *queueDeduper[T]) revoke(tick uint64) {
+	kept := countUpTo(d.heldRecords, tick)
 	d.heldRecords = d.heldRecords[:kept]
 	d.held = slices.Delete(d.held, kept, len(d.held))
 
-	d.revoked = append(d.revoked, d.published[countUpTo(d.published, confirmed):]...)
-	d.published = d.published[:0] // the rest are of confirmed ticks, which no rewind can revoke
+	kept = countUpTo(d.published, tick)
+	d.revoked = append(d.revoked, d.published[kept:]...)
+	d.published = d.published[:kept]
 	slices.SortStableFunc(d.revoked, func(a, b eventRecord) int { return int(int64(a.tick - b.tick)) })
 }
 

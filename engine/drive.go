@@ -12,12 +12,27 @@ type Driver func(gathered []Input, step func([]Input) error) error
 // The player of a replay is a driver.
 //
 // remove takes the driver out again. It may be called more than once, and from inside any driver.
-func (a *App) AddDriver(driver Driver) (remove func()) { return a.drivers.add(driver) }
+func (a *App) AddDriver(driver Driver) (remove func()) { return a.drivers.add(driver, nil) }
 
 // AddTickObserver is [App.AddDriver] for a driver that passes its input on unchanged, such as a
 // recorder. Tick observers run inside all other drivers, whichever was added first, so they see
 // exactly the input that is stepped with. They see neither resimulated nor predicted ticks.
-func (a *App) AddTickObserver(observer Driver) (remove func()) { return a.tickObservers.add(observer) }
+func (a *App) AddTickObserver(observer Driver) (remove func()) {
+	return a.tickObservers.add(observer, nil)
+}
+
+// AddInputObserver is [App.AddTickObserver] for an observer that needs only the input in most ticks. It is cheaper in
+// network play, where a tick is often confirmed after later ones have run, and showing its state takes three restores.
+//
+// readsState may be called before the observer, with the tick's input. If it returns false, then in that tick the
+// observer must read nothing of the simulation but [App.Ticks] and [App.Done]. readsState itself may read only
+// App.Ticks. Whatever it returns, event taps may have been called before the observer, and not during its step.
+func (a *App) AddInputObserver(observer Driver, readsState func(inputs []Input) bool) (remove func()) {
+	if readsState == nil {
+		misuse("AddInputObserver with", "a nil readsState", "there is nothing to ask", "pass a function, or use AddTickObserver")
+	}
+	return a.tickObservers.add(observer, readsState)
+}
 
 // Drive is [App.AddDriver] for a driver that is never removed.
 func (a *App) Drive(driver Driver) { a.AddDriver(driver) }
@@ -37,13 +52,15 @@ type driverNode struct {
 	driver Driver // nil once removed
 	inner  *driverNode
 	step   func([]Input) error // runs the chain from inner on; made once, so that a tick allocates nothing
+
+	readsState func([]Input) bool // see App.AddInputObserver; nil means always
 }
 
-func (c *driverChain) add(driver Driver) (remove func()) {
+func (c *driverChain) add(driver Driver, readsState func([]Input) bool) (remove func()) {
 	if driver == nil {
 		misuse("add the driver", "nil", "there is nothing to call", "pass a function")
 	}
-	node := &driverNode{driver: driver, inner: c.outermost}
+	node := &driverNode{driver: driver, inner: c.outermost, readsState: readsState}
 	node.step = func(inputs []Input) error { return c.runFrom(node.inner, inputs) }
 	c.outermost = node
 	return func() { c.remove(node) }
@@ -57,6 +74,16 @@ func (c *driverChain) remove(node *driverNode) {
 			return
 		}
 	}
+}
+
+// contains reports whether any driver of the chain matches.
+func (c *driverChain) contains(matches func(*driverNode) bool) bool {
+	for node := c.outermost; node != nil; node = node.inner {
+		if matches(node) {
+			return true
+		}
+	}
+	return false
 }
 
 // run passes a tick's input through every driver to the step.

@@ -16,3 +16,11 @@ func AlwaysShare(a *App) { a.threshold = 0 }
 
 // RanWaves reports whether the app has ever run a wave.
 func RanWaves(a *App) bool { return a.wave.job.Uneven }
+
+// SnapshotsOf counts the snapshots that a timeline holds, in use or spare.
+func SnapshotsOf(t *Timeline) int {
+	return len(t.history.checkpoints) + len(t.history.spareCheckpoints)
+}
+
+// LatestHeld returns what each seat held in the latest tick, as a snapshot would store it.
+func LatestHeld(a *App) []Actions { return a.seats.appendHeld(nil) }

@@ -15,11 +15,13 @@ import (
 //	Timeline.Confirm     yes        same, on a tick's first run  if asked   no
 //	Timeline.Predict     no         same, on a tick's first run  if asked   no
 //	Resimulate           no         no                           no         yes
+//	Timeline.repeat      no         no                           no         yes
 type stepMode struct {
 	observed    bool // the tick observers, such as a replay's recorder, run around the step
 	recordPoses bool // the positions and angles before the step are kept, for frames to interpolate from
 	syncTest    bool // the step is run twice, and the results are compared
 	silent      bool // the step's events reach neither the presentation nor a tap (see App.AddEventTap)
+	tapped      bool // the taps get the step's events although it is silent
 }
 
 // liveMode is the mode of an ordinary tick's step.
@@ -61,6 +63,9 @@ func (a *App) stepOrAdvance(inputs []Input) error {
 
 // stepUnobserved is the step that the innermost tick observer is given.
 func (a *App) stepUnobserved(inputs []Input) error {
+	if a.Shared() && a.timeline.accepting.tick != 0 { // the tick has run already, as a prediction
+		return a.timeline.stepAccepted()
+	}
 	mode := a.mode
 	mode.observed = false
 	return a.step(inputs, mode)
@@ -69,7 +74,7 @@ func (a *App) stepUnobserved(inputs []Input) error {
 // simulate runs the phases of the step that [App.step] has set up.
 func (a *App) simulate() error {
 	a.clock.tick++
-	tapped := len(a.taps.active) > 0 && !a.mode.silent
+	tapped := len(a.taps.active) > 0 && (!a.mode.silent || a.mode.tapped)
 	if tapped {
 		a.taps.begin(a.sim)
 	}

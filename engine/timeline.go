@@ -1,18 +1,28 @@
 package engine
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 var (
 	errShared         = errors.New("the game is shared over the network, so only input can change it")
 	errTimelineClosed = errors.New("engine: the timeline is closed")
+	errAccepting      = errors.New("engine: a tick observer is running; move the timeline from outside it")
 )
+
+// maxCheckpointAge is how many accepted ticks a rewind may have to repeat, if the timeline's user takes no checkpoints.
+const maxCheckpointAge = 64
 
 // Timeline is the engine's half of rollback networking. It runs ticks on guessed input, and takes
 // them back. Package netplay is built on it, and a game that uses netplay does not need it.
 //
-// Each tick may be predicted any number of times, and is then confirmed once, in order. Tick
-// observers see only confirmed ticks, so a replay holds no guess. The timeline keeps one snapshot,
-// of the latest confirmed tick, and renews it only when a prediction follows.
+// Each tick may be predicted any number of times, and is then confirmed once, in order. [Timeline.Accept] confirms ticks
+// whose guesses were right, and [Timeline.Confirm] runs a tick whose input is known. After a wrong guess,
+// [Timeline.RewindTo] takes back the ticks from that one on. Tick observers see only confirmed ticks, so a replay holds
+// no guess.
+//
+// The timeline takes one snapshot when a prediction follows a Confirm. [Timeline.Checkpoint] adds more, up to 32 in all.
 //
 // The presentation gets a tick's events when the tick first runs. When ticks are run again, it gets only the events
 // that cannot be paired with one of the same type from the ticks that were taken back.
@@ -22,9 +32,12 @@ type Timeline struct {
 
 	confirmed uint64 // the latest tick that cannot be taken back
 	furthest  uint64 // the latest tick that has ever run
+	failed    uint64 // the first predicted tick that has failed and has not been taken back, or 0
+	repeated  int    // see Repeated
 
-	base        Snapshot // what Rewind goes back to
-	baseCurrent bool     // base holds the state of the confirmed tick
+	history   tickHistory
+	accepting acceptance // zero except while Accept calls the tick observers
+	inputs    []Input    // scratch for repeat
 }
 
 // NewTimeline starts the app if need be, and takes its present state as confirmed.
@@ -45,7 +58,7 @@ func NewTimeline(a *App, advance func(gathered []Input) error) (*Timeline, error
 	}
 
 	t := &Timeline{app: a, advance: advance, confirmed: a.Ticks(), furthest: a.Ticks()}
-	if err := t.takeBase(); err != nil {
+	if err := t.history.take(a); err != nil {
 		return nil, err
 	}
 	a.timeline = t
@@ -61,6 +74,9 @@ func (a *App) Shared() bool { return a.timeline != nil }
 // Confirmed returns the latest tick that cannot be taken back.
 func (t *Timeline) Confirmed() uint64 { return t.confirmed }
 
+// Repeated returns how many times the timeline has run a tick that it had run before.
+func (t *Timeline) Repeated() int { return t.repeated }
+
 // Systems names the simulation's systems in the order in which they run. The names do not
 // depend on how the program was compiled, so peers can compare them.
 func (t *Timeline) Systems() (names []string) {
@@ -74,18 +90,18 @@ func (t *Timeline) Systems() (names []string) {
 	return names
 }
 
-// Confirm runs the next tick for good. If there are predicted ticks, call [Timeline.Rewind] first.
+// Confirm runs the next tick for good. If there are predicted ticks, rewind or accept them first.
 func (t *Timeline) Confirm(inputs []Input) error {
 	if err := t.checkUsable(); err != nil {
 		return err
 	}
 	if t.app.Ticks() != t.confirmed {
-		misuse("Confirm after tick", t.app.Ticks(), "that tick is only predicted", "Rewind first")
+		misuse("Confirm after tick", t.app.Ticks(), "that tick is only predicted", "Rewind or Accept first")
 	}
-	err := t.step(inputs, t.nextMode())
-	t.confirmed = t.app.Ticks()
-	t.baseCurrent = false
-	return err
+	t.history.forgetAll()
+	t.failed = 0
+	defer func() { t.confirmed = t.app.Ticks() }() // also if a tick observer panics, since there is no way back
+	return t.step(inputs, t.nextMode())
 }
 
 // Predict runs the next tick on guessed input. If the tick fails, [Timeline.Rewind] undoes that too.
@@ -93,28 +109,44 @@ func (t *Timeline) Predict(inputs []Input) error {
 	if err := t.checkUsable(); err != nil {
 		return err
 	}
-	if !t.baseCurrent {
-		if err := t.takeBase(); err != nil {
+	if t.history.empty() || t.history.latestUpTo(t.app.Ticks()).tick+maxCheckpointAge <= t.confirmed {
+		if err := t.history.take(t.app); err != nil {
 			return err
 		}
 	}
+
+	tick := t.app.Ticks() + 1
+	t.history.setInput(tick, inputs)
 	mode := t.nextMode()
 	mode.observed = false
-	return t.step(inputs, mode)
+	err := t.step(inputs, mode)
+	if err != nil && t.failed == 0 && t.app.Ticks() == tick {
+		t.failed = tick
+	}
+	return err
 }
 
-// checkUsable fails if the timeline is closed, or if a system is running.
+// Checkpoint takes a snapshot of the latest tick, so that a rewind to that tick need not repeat earlier ones. Call it
+// after each prediction, or less often if a snapshot costs more than a tick.
+//
+// A checkpoint is dropped when it is rewound, or when a later one is confirmed, and its memory is reused. The timeline
+// holds at most 32. Beyond that, it drops those that are closest together.
+func (t *Timeline) Checkpoint() error {
+	if err := t.checkUsable(); err != nil {
+		return err
+	}
+	return t.history.take(t.app)
+}
+
+// checkUsable fails if the timeline is closed, or if a system or an accepted tick's observer is running.
 func (t *Timeline) checkUsable() error {
 	if t.app.timeline != t {
 		return errTimelineClosed
 	}
+	if t.accepting.tick != 0 {
+		return errAccepting
+	}
 	return t.app.prepare() // the app is set up already, so this only fails inside a system
-}
-
-func (t *Timeline) takeBase() error {
-	err := t.base.Take(t.app)
-	t.baseCurrent = err == nil
-	return err
 }
 
 // nextMode returns the mode for the next step. It is that of an ordinary tick, except that a repeated tick records no
@@ -129,6 +161,9 @@ func (t *Timeline) nextMode() stepMode {
 func (t *Timeline) step(inputs []Input, mode stepMode) error {
 	a := t.app
 	tick := a.Ticks() + 1
+	if tick <= t.furthest {
+		t.repeated++
+	}
 	t.furthest = max(t.furthest, tick)
 
 	for _, d := range a.sim.dedupers {
@@ -143,17 +178,55 @@ func (t *Timeline) step(inputs []Input, mode stepMode) error {
 
 // Rewind takes back every predicted tick. Unlike [Snapshot.Restore], it leaves alone
 // the input that is being gathered, and sends no [Restored].
-func (t *Timeline) Rewind() error {
+func (t *Timeline) Rewind() error { return t.RewindTo(t.confirmed) }
+
+// RewindTo is [Timeline.Rewind] for the ticks after the given one. If that tick has no checkpoint, the timeline restores
+// the latest before it, and silently runs the ticks in between. It panics unless the tick is the confirmed one or is
+// predicted.
+func (t *Timeline) RewindTo(tick uint64) error {
 	if err := t.checkUsable(); err != nil {
 		return err
 	}
-	if t.app.Ticks() == t.confirmed {
+	latest := t.app.Ticks()
+	if tick < t.confirmed || tick > latest {
+		misuse("RewindTo tick", tick, "it is out of range", fmt.Sprintf("use %d, the confirmed tick, to %d", t.confirmed, latest))
+	}
+	if tick == latest {
 		return nil
 	}
+
 	for _, d := range t.app.sim.dedupers {
-		d.revoke(t.confirmed)
+		d.revoke(tick)
 	}
-	return t.base.restore(t.app)
+	if t.failed > tick {
+		t.failed = 0
+	}
+	t.history.forgetAfter(tick)
+	return t.seek(tick)
+}
+
+// seek puts the app at any tick of the history, and leaves the history and the presentation as they are.
+func (t *Timeline) seek(tick uint64) error {
+	a := t.app
+	nearest := t.history.latestUpTo(tick)
+	if a.Ticks() > tick || a.Ticks() < nearest.tick {
+		if err := nearest.restore(a); err != nil {
+			return err
+		}
+	}
+	for a.Ticks() < tick {
+		if err := t.repeat(stepMode{silent: true}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// repeat runs the next tick of the history, with the input that it was predicted with.
+func (t *Timeline) repeat(mode stepMode) error {
+	t.repeated++
+	t.inputs = t.history.copyInputs(t.inputs, t.history.inputOf(t.app.Ticks()+1))
+	return t.app.step(t.inputs, mode)
 }
 
 // Restore is [Snapshot.Restore] for the timeline's app, as when a peer joins late.
@@ -167,7 +240,8 @@ func (t *Timeline) Restore(s *Snapshot) error {
 	}
 	t.confirmed = t.app.Ticks()
 	t.furthest = t.app.Ticks()
-	t.baseCurrent = false
+	t.failed = 0
+	t.history.forgetAll()
 	t.forgetEvents()
 	return nil
 }
@@ -206,9 +280,13 @@ func (t *Timeline) Close() error {
 	if t.app.running {
 		return errRunning
 	}
+	if t.accepting.tick != 0 {
+		return errAccepting
+	}
 	err := t.Rewind()
 	t.publish()
 	t.forgetEvents()
+	t.history = tickHistory{} // frees the snapshots, since the caller may keep the timeline
 	t.app.timeline = nil
 	t.app.drift = 0
 	return err

@@ -27,6 +27,9 @@ type tableChurn struct {
 	chunks  []float32          // for each chunk (a block of storage.ChunkRows rows), the rows whose entity changed
 }
 
+// due reports whether the next tick is to be measured.
+func (c *churn) due() bool { return c.ticksLeft > 0 && c.untilSample <= 1 }
+
 // before is called before a tick. If the tick is to be measured, it copies every table's entities and reports true.
 // entities is how many the world has.
 func (c *churn) before(d archetype.Dynamic, entities int) bool {

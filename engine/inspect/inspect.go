@@ -143,7 +143,7 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	}
 	i.values.Label = i.label
 	i.removeDriver = app.AddDriver(i.drive)
-	i.removeObserver = app.AddTickObserver(i.observeTick)
+	i.removeObserver = app.AddInputObserver(i.observeTick, i.readsState)
 
 	if !address.Loopback() {
 		i.log(fmt.Sprintf("warning: other machines can reach the inspector at %v, and its token travels in the clear", address))
@@ -245,6 +245,9 @@ func (i *Inspector) observeTick(inputs []engine.Input, step func([]engine.Input)
 	i.systems.record(i.app)
 	return nil
 }
+
+// readsState reports whether observeTick will look at the simulation in the next tick.
+func (i *Inspector) readsState([]engine.Input) bool { return i.editable() == nil || i.churn.due() }
 
 // noteRestores starts the history again if something other than the inspector has changed the simulation, as a quick load does.
 func (i *Inspector) noteRestores() {

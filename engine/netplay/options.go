@@ -74,6 +74,7 @@ func (o *Options) config(game, settings string, window int, patience time.Durati
 	if o.Delay < 0 || o.Delay > MaxDelay {
 		misuse("play with Delay", o.Delay, fmt.Sprintf("use 0 to %d", MaxDelay))
 	}
+	start := time.Now()
 	return rollback.Config{
 		Game:         game,
 		Target:       archive.Target(),
@@ -86,6 +87,7 @@ func (o *Options) config(game, settings string, window int, patience time.Durati
 		StopWhenOver: o.StopWhenOver,
 		Source:       o.Source,
 		Log:          log,
+		Clock:        func() time.Duration { return time.Since(start) },
 	}
 }
 

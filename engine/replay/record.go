@@ -35,6 +35,7 @@ type Recorder struct {
 	app      *engine.App
 	restores engine.Reader[engine.Restored] // an event for each restore or edit of the simulation
 	out      *writer                        // writes the records on another goroutine
+	jumped   bool                           // such an event has been read, and its jump is not written yet
 	closed   bool
 	err      error
 
@@ -84,7 +85,7 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	}
 
 	r.restores = engine.NewReader[engine.Restored](app.View())
-	r.removeObserver = app.AddTickObserver(r.observeTick)
+	r.removeObserver = app.AddInputObserver(r.observeTick, r.readsState)
 	return r, nil
 }
 
@@ -157,25 +158,42 @@ func (r *Recorder) observeTick(inputs []engine.Input, step func([]engine.Input) 
 		return err
 	}
 
-	// Every keyframe gets a hash too. Otherwise playing up to it and seeking to it could give different states
-	// unnoticed.
-	keyframe := r.ticks%r.options.KeyframeEvery == 0
-	if r.recording() && (keyframe || r.ticks%r.options.HashEvery == 0) {
+	if r.recording() && r.hashDue(r.ticks) {
 		r.fail(r.writeHash())
 	}
-	if r.recording() && keyframe {
+	if r.recording() && r.keyframeDue(r.ticks) {
 		r.writeKeyframe(keyframeRecord)
 	}
 	return nil
 }
 
-// noteRestore writes a jump if the simulation has changed since the latest recorded tick.
-func (r *Recorder) noteRestore() {
-	restored := r.appTick != r.app.Ticks() // Resimulate moves the tick counter, and sends no Restored
+// keyframeDue reports whether a keyframe follows the given number of recorded ticks.
+func (r *Recorder) keyframeDue(ticks int) bool { return ticks%r.options.KeyframeEvery == 0 }
+
+// hashDue is keyframeDue for a hash. Every keyframe gets a hash too. Otherwise playing up to it and seeking to it could
+// give different states unnoticed.
+func (r *Recorder) hashDue(ticks int) bool {
+	return r.keyframeDue(ticks) || ticks%r.options.HashEvery == 0
+}
+
+// readsState reports whether observeTick will record more than the input of the next tick.
+func (r *Recorder) readsState([]engine.Input) bool {
+	return r.recording() && (r.hasJumped() || r.hashDue(r.ticks+1))
+}
+
+// hasJumped reports whether the simulation has changed since the latest recorded tick.
+func (r *Recorder) hasJumped() bool {
 	for range r.restores.All() {
-		restored = true
+		r.jumped = true
 	}
-	if restored && r.recording() {
+	return r.jumped || r.appTick != r.app.Ticks() // Resimulate moves the tick counter, and sends no Restored
+}
+
+// noteRestore writes a jump if there has been one.
+func (r *Recorder) noteRestore() {
+	jumped := r.hasJumped()
+	r.jumped = false
+	if jumped && r.recording() {
 		r.writeKeyframe(jumpRecord)
 		r.hashedTicks = r.ticks // the state that those ticks led to is gone
 	}

@@ -3,6 +3,7 @@ package launcher
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -137,5 +138,33 @@ func TestNetworkFlagsThatDoNotGoTogether(t *testing.T) {
 		host + "-peers 0": "from 1 to 8", host + "-peers 8": "9 players, and this game has seats for 8", host + "-input-delay 31": "from 0 to 30",
 	} {
 		runTiny(t, append(strings.Fields(args), "-headless")...).refused(2, want)
+	}
+}
+
+// The only player guesses nothing but its own input, and so is always right once it has its seat.
+func TestRightGuessesAreKeptWhileRecordingAndSaving(t *testing.T) {
+	const seated, last = 20, 80 // the default window is shorter than seated
+	counting := func(runs *int) Game[tinySettings] {
+		game := addingGame()
+		game.Simulate = func(app *engine.App, settings tinySettings, headless bool) {
+			addingGame().Simulate(app, settings, headless)
+			app.Add(engine.Update, func(s *engine.System) func() {
+				return func() {
+					if s.Ticks() > seated {
+						*runs++
+					}
+				}
+			}, engine.Named("count"))
+		}
+		return game
+	}
+	runs := 0
+	recording := scratch(t, "match.replay")
+	code, wait := hosting(t, counting(new(int)), "-spectate", "-ticks", fmt.Sprint(last))
+	guest := joining(t, counting(&runs), code, "-ticks", fmt.Sprint(last), "-input-delay", "0", "-record", recording, "-save", scratch(t, "match.db"))().online()
+	host := wait().online()
+	replayed := runGame(t, counting(new(int)), "-headless", "-json", "-replay", recording).online()
+	if ratio := float64(runs) / (last - seated); ratio > 1.15 || guest.Hash != host.Hash || replayed.Hash != host.Hash {
+		t.Errorf("each tick ran %.2f times, with %+v, %+v and %+v", ratio, host, guest, replayed)
 	}
 }

@@ -149,7 +149,13 @@ func TestAFailedSystemIsNoErrorOfTheNetwork(t *testing.T) {
 			}
 			return step(inputs)
 		})
-		w.until("input to confirm", func() bool { return guest.Playing && len(guest.guessed) > 0 && guest.known() > guest.Confirmed() })
+		w.until("a guess", func() bool { return len(guest.guessed) > 0 })
+		guest.frozen = true
+		w.until("input to confirm", func() bool {
+			must(t, guest.guest.receive())
+			return guest.known() > guest.Confirmed()
+		})
+		guest.frozen = false
 		broken = true
 		if hostLost {
 			guest.link.err = errors.New("it timed out")

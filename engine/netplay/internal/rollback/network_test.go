@@ -77,7 +77,7 @@ var (
 // world is a match on a simulated network, with a simulated clock.
 type world struct {
 	weather
-	t       *testing.T
+	t       testing.TB
 	random  *rand.Rand
 	now     time.Duration
 	config  Config
@@ -85,6 +85,8 @@ type world struct {
 	present func(*engine.App)           // adds their presentation
 	host    *peer
 	peers   []*peer
+
+	unobserved bool // the peers that are made next get no tick observer, so their inputs stay empty
 }
 
 type packet struct {
@@ -188,13 +190,16 @@ func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
 	for _, change := range changes {
 		change(&c)
 	}
-	app.Witness(func(inputs []engine.Input, step func([]engine.Input) error) error {
+	removeObserver := app.AddTickObserver(func(inputs []engine.Input, step func([]engine.Input) error) error {
 		if _, again := p.inputs[app.Ticks()+1]; again {
 			w.t.Fatalf("tick %d was confirmed twice", app.Ticks()+1)
 		}
 		p.inputs[app.Ticks()+1] = fmt.Sprint(inputs)
 		return step(inputs)
 	})
+	if w.unobserved {
+		removeObserver()
+	}
 	last := w.now
 	app.Drive(func(gathered []engine.Input, _ func([]engine.Input) error) error {
 		elapsed := min(w.now-last, 100*time.Millisecond)
@@ -209,7 +214,7 @@ func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
 	return p, app, c
 }
 
-func newWorld(t *testing.T, seed uint64, sky weather) *world {
+func newWorld(t testing.TB, seed uint64, sky weather) *world {
 	return &world{
 		weather: sky, t: t, random: rand.New(rand.NewPCG(seed, 0)),
 		config: Config{Game: "fold", Target: "here", Settings: "a = 1\nb = 2", Delay: 2, Window: 16, Patience: 3 * time.Second, Source: restless},
@@ -328,14 +333,14 @@ func (p *peer) seatings(seat int) (changes []bool) {
 	return changes
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func equal[T any](t *testing.T, what string, got, want T) {
+func equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Fatalf("%s = %v, want %v", what, got, want)

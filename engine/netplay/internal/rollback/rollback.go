@@ -51,6 +51,17 @@ type Config struct {
 	StopWhenOver  bool
 	Source        func(seat int, tick uint64) engine.Input
 	Log           func(text string)
+
+	// Clock, if set, returns the time since any fixed moment. It is used only to compare the costs of ticks and
+	// snapshots. Without it, every predicted tick gets a snapshot.
+	Clock func() time.Duration
+}
+
+func (c *Config) now() time.Duration {
+	if c.Clock == nil {
+		return 0
+	}
+	return c.Clock()
 }
 
 func (c *Config) logf(format string, args ...any) { c.Log(fmt.Sprintf(format, args...)) }

@@ -13,12 +13,10 @@ import (
 
 // This file is the rollback loop. A frame is one seat's (player's) input for one tick, and a track is a seat's list of
 // frames, as the host has fixed them. A tick is known once every track covers it, and confirmed once it has been run from
-// the tracks alone. Later ticks are predicted with guessed frames. The timeline rewinds the app to the confirmed tick.
+// the tracks alone. Later ticks are predicted with guessed frames. Once a predicted tick is known, it is accepted as
+// it stands if the guess was right. Otherwise the timeline rewinds the app to the tick before it.
 
 const (
-	// When settleEvery ticks have been guessed right, they are run again and confirmed. That keeps rollbacks short.
-	settleEvery = 8
-
 	checksASecond = 4 // how often a confirmed tick is hashed, to find desyncs
 	keptChecks    = 256
 )
@@ -32,6 +30,13 @@ type check struct {
 	parts     []archetype.Digest // a hash for each component, resource and so on, which sum combines
 }
 
+// guess is a predicted tick.
+type guess struct {
+	tick   uint64
+	frames row                // what it was run with
+	parts  []archetype.Digest // its hashes, if a check is due in it
+}
+
 // runner runs an app from tracks, and guesses beyond their ends. Host and guests alike are runners.
 type runner struct {
 	Config
@@ -43,16 +48,20 @@ type runner struct {
 
 	tracks  []*track       // by seat; each reaches back to the timeline's confirmed tick
 	offered *track         // a guest's own frames, until the host's track covers their ticks
-	guessed []row          // what the ticks after the confirmed one were run with
+	guessed []guess        // the ticks after the confirmed one
 	barrier uint64         // a tick that failed, quit or ended the match on a guess, and now waits for its input
 	failed  bool           // a confirmed tick has failed
 	inputs  []engine.Input // scratch for step
 	checks  []check        // the latest hashes, oldest first
+
+	spacing   spacing // decides which predicted ticks get a checkpoint
+	firstTick uint64  // the tick after which the match began: 0, or that of its save
 }
 
 func (r *runner) init(app *engine.App, c Config) (err error) {
 	r.Config = c
 	r.app = app
+	r.firstTick = app.Ticks()
 	r.Seat = wire.NoSeat
 	r.player = localPlayer{Config: &r.Config, app: app}
 	if r.LastTick == 0 { // the match has no tick at which it must end
@@ -96,50 +105,64 @@ func (r *runner) row(tick uint64) (frames row) {
 	return frames
 }
 
-func (r *runner) guessedWrong() bool {
-	for i := range r.guessed {
-		if r.guessed[i] != r.row(r.Confirmed()+1+uint64(i)) {
-			return true
-		}
+// advance rolls back if a guess was wrong, and then runs up to the target tick.
+// It stops early, window ticks beyond the input that is known. With a window of 0, it leaves no tick predicted.
+func (r *runner) advance(target uint64, window int) error {
+	err := r.resolveGuesses(min(target, r.known()+uint64(window)))
+	if err == nil {
+		err = r.runTo(target, window)
 	}
-	return false
+	r.Repeated = r.timeline.Repeated()
+	if err != nil {
+		r.failed = true
+		return err
+	}
+	r.Finished = r.Finished || r.Confirmed() >= r.LastTick
+	return nil
 }
 
-// advance rolls back if a guess was wrong, and then runs up to the target tick.
-// It stops early, window ticks beyond the input that is known.
-func (r *runner) advance(target uint64, window int) error {
-	now := r.app.Ticks()
-	known := r.known()
-	wrong := r.guessedWrong()
-	if wrong {
+// resolveGuesses takes back the predicted ticks from the first wrong one on, and any beyond the limit.
+// It confirms those of the rest that are known.
+func (r *runner) resolveGuesses(limit uint64) error {
+	keep := max(min(r.app.Ticks(), limit), r.Confirmed())
+	wrong := slices.IndexFunc(r.guessed, func(g guess) bool { return g.frames != r.row(g.tick) })
+	if wrong >= 0 {
 		r.Rollbacks++
 		r.barrier = 0
+		keep = min(keep, r.guessed[wrong].tick-1)
 	}
-	// Confirming needs a rewind, so it waits until the input covers the next tick, settleEvery ticks or the match's last tick.
-	timeToConfirm := known >= min(now+1, r.Confirmed()+settleEvery, r.LastTick)
-	if wrong || target < now || timeToConfirm {
-		if err := r.rewind(); err != nil {
-			return err
-		}
+	if err := r.rewindTo(keep); err != nil {
+		return err
 	}
 
-	for r.app.Ticks() < min(target, r.LastTick) && !r.Finished {
-		var err error
+	defer r.retireGuesses() // also if a tick observer panics, since the peer is then still closed
+	return r.timeline.Accept(min(keep, r.known()))
+}
+
+// retireGuesses forgets the guesses that have been confirmed, and keeps their hashes.
+func (r *runner) retireGuesses() {
+	n := 0
+	for n < len(r.guessed) && r.guessed[n].tick <= r.Confirmed() {
+		r.noteConfirmed(r.guessed[n].tick, r.guessed[n].parts)
+		n++
+	}
+	r.guessed = slices.Delete(r.guessed, 0, n)
+}
+
+// runTo runs the ticks up to the target, as far as the window allows.
+func (r *runner) runTo(target uint64, window int) (err error) {
+	known := r.known()
+	for r.app.Ticks() < min(target, r.LastTick) && !r.Finished && err == nil {
 		switch tick := r.app.Ticks() + 1; {
-		case tick <= known && len(r.guessed) == 0:
+		case tick <= known:
 			err = r.confirm(tick)
 		case tick > known+uint64(window) || tick == r.barrier || tick == r.LastTick:
 			return nil // this tick must wait for its input
 		default:
 			err = r.predict(tick)
 		}
-		if err != nil {
-			r.failed = true
-			return err
-		}
 	}
-	r.Finished = r.Finished || r.Confirmed() >= r.LastTick
-	return nil
+	return err
 }
 
 // settle leaves the app at a confirmed tick: the latest that is known and not beyond a limit.
@@ -147,17 +170,13 @@ func (r *runner) settle(limit uint64) error {
 	if !r.Playing || r.failed {
 		return nil
 	}
-	if err := r.rewind(); err != nil {
-		return err
-	}
 	return r.advance(limit, 0)
 }
 
-// rewind takes the app back to the confirmed tick, and counts the guessed ticks as ones to be run again.
-func (r *runner) rewind() error {
-	r.Repeated += len(r.guessed)
-	r.guessed = r.guessed[:0]
-	return r.timeline.Rewind()
+// rewindTo takes back the predicted ticks after the given one.
+func (r *runner) rewindTo(tick uint64) error {
+	r.guessed = slices.DeleteFunc(r.guessed, func(g guess) bool { return g.tick > tick })
+	return r.timeline.RewindTo(tick)
 }
 
 // step runs the next tick, whose frames are now, after a tick whose frames were before.
@@ -207,42 +226,71 @@ func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
 func (r *runner) predict(tick uint64) error {
 	before := r.row(tick - 1)
 	now := r.row(tick)
-	r.guessed = append(r.guessed, now)
+	began := r.now()
 	quit, ended, err := r.step(r.timeline.Predict, before, now)
-	if err == nil && !quit && !ended {
-		return nil
+	r.spacing.tickCost = r.now() - began
+
+	var parts []archetype.Digest
+	if err == nil {
+		parts, err = r.hashIfDue(tick) // now, since the app will be further on when the tick is confirmed
 	}
-	r.barrier = tick
-	return r.rewind()
+	if err != nil || quit || ended || r.StopWhenOver && r.over() {
+		r.barrier = tick
+		return r.rewindTo(tick - 1)
+	}
+	r.guessed = append(r.guessed, guess{tick: tick, frames: now, parts: parts})
+	r.checkpointIfDue(tick)
+	return nil
 }
 
-// confirm runs a tick with its final input, logs the players who came or went, and hashes it if a check is due.
+// checkpointIfDue has the timeline keep the state of the tick that has just been predicted, unless that costs too much.
+func (r *runner) checkpointIfDue(tick uint64) {
+	if !r.spacing.due(tick, r.app.Period()) {
+		return
+	}
+	began := r.now()
+	// A guessed state that cannot be copied must not end the match. A rewind then starts from an earlier checkpoint.
+	_ = r.timeline.Checkpoint()
+	r.spacing.addSnapshot(r.now() - began)
+}
+
+// confirm runs a tick with its final input.
 func (r *runner) confirm(tick uint64) error {
-	before := r.row(tick - 1)
-	now := r.row(tick)
-	quit, _, err := r.step(r.timeline.Confirm, before, now)
+	quit, _, err := r.step(r.timeline.Confirm, r.row(tick-1), r.row(tick))
 	if err != nil {
 		return err
 	}
 	r.Finished = quit || r.StopWhenOver && r.over()
+	r.spacing.base = tick
+	parts, err := r.hashIfDue(tick)
+	r.noteConfirmed(tick, parts)
+	return err
+}
 
-	for seat := range r.tracks {
-		was := before[seat].Present
-		is := now[seat].Present
+// hashIfDue hashes the tick that has just run if a check is due in it, and otherwise returns nil.
+func (r *runner) hashIfDue(tick uint64) ([]archetype.Digest, error) {
+	if tick%r.ticksIn(time.Second/checksASecond) != 0 {
+		return nil, nil
+	}
+	return r.app.Hashes()
+}
+
+// noteConfirmed logs the players who came or went in a confirmed tick, and keeps its hashes, if it has any.
+func (r *runner) noteConfirmed(tick uint64, parts []archetype.Digest) {
+	for seat, t := range r.tracks {
+		was := t.at(tick - 1).Present
+		is := t.at(tick).Present
 		if was && !is {
 			r.logf("seat %d has no player from tick %d", seat, tick)
-		} else if is && !was && tick > 1 {
+		} else if is && !was && tick > r.firstTick+1 {
 			r.logf("seat %d has a player again from tick %d", seat, tick)
 		}
 	}
 
-	if tick%r.ticksIn(time.Second/checksASecond) != 0 {
-		return nil
+	if parts != nil {
+		r.checks = r.checks[max(len(r.checks)-keptChecks+1, 0):] // make room by forgetting the oldest
+		r.checks = append(r.checks, check{tick: tick, sum: sumOf(parts), parts: parts})
 	}
-	parts, err := r.app.Hashes()
-	r.checks = r.checks[max(len(r.checks)-keptChecks+1, 0):] // make room by forgetting the oldest
-	r.checks = append(r.checks, check{tick: tick, sum: sumOf(parts), parts: parts})
-	return err
 }
 
 // ticksIn returns how many ticks fit in d, and at least one.

@@ -35,8 +35,8 @@ func (w *tickWatcher) watch(app *engine.App) error {
 	if err := w.beforeInput.Portable(); err != nil { // fails if the state has a type that a save cannot hold
 		return err
 	}
-	app.AddTickObserver(w.watchForQuit)
-	app.AddTickObserver(w.watchForFailure)
+	app.AddInputObserver(w.watchForQuit, mayCauseQuit)
+	app.AddInputObserver(w.watchForFailure, func([]engine.Input) bool { return false })
 	return nil
 }
 
@@ -47,7 +47,7 @@ func (w *tickWatcher) watchForQuit(inputs []engine.Input, step func([]engine.Inp
 	if w.lastTick != w.app.Ticks() { // there has been a load or a seek
 		w.ticksToQuit = 0
 	}
-	if slices.ContainsFunc(inputs, hasPressOrCommand) {
+	if mayCauseQuit(inputs) {
 		if err := w.beforeInput.Take(w.app); err != nil {
 			return cli.InFlag("save", err)
 		}
@@ -60,7 +60,10 @@ func (w *tickWatcher) watchForQuit(inputs []engine.Input, step func([]engine.Inp
 	return err
 }
 
-func hasPressOrCommand(in engine.Input) bool { return in.Pressed != 0 || len(in.Commands) > 0 }
+// mayCauseQuit reports whether any seat has a press or a command.
+func mayCauseQuit(inputs []engine.Input) bool {
+	return slices.ContainsFunc(inputs, func(in engine.Input) bool { return in.Pressed != 0 || len(in.Commands) > 0 })
+}
 
 // watchForFailure records whether each tick runs to its end. After an error or a panic, unfinished stays set.
 func (w *tickWatcher) watchForFailure(inputs []engine.Input, step func([]engine.Input) error) error {
