@@ -37,15 +37,16 @@ func Listen(address string) (*Listener, error) {
 // Behind a router that forwards the port, put the router's address in place of the first part.
 func (l *Listener) Code() string { return l.code }
 
-// Host starts the app if need be, and drives it. The app must be in a state that a guest can build: no tick
-// has run, and no save is loaded. No tick runs until every seat is taken. Unless Host fails, the session owns the port.
+// Host starts the app if need be, and drives it. Without [Options.FromSave], the app must be in a state that a guest can
+// build: no tick has run, and no save is loaded. No tick runs until every seat is taken. Unless Host fails, the session
+// owns the port.
 func (l *Listener) Host(app *engine.App, m Match, o Options) (*Session, error) {
 	m.check()
 	if l.link == nil {
 		panic("netplay: Host: the listener is closed, or has a session; Listen again")
 	}
-	if app.Ticks() > 0 {
-		return nil, fmt.Errorf("cannot host a game that is at tick %d, since guests begin theirs at 0", app.Ticks())
+	if app.Ticks() > 0 && !o.FromSave {
+		return nil, fmt.Errorf("cannot host a game that is at tick %d, since guests begin theirs at 0; Options.FromSave sends them this state", app.Ticks())
 	}
 
 	// The window is how many ticks a peer may run on guessed input. defaultWindow is a duration, and Period is one tick's.
@@ -120,6 +121,9 @@ func Dial(ctx context.Context, code, game string, spectate bool) (*Invitation, e
 func (i *Invitation) Join(app *engine.App, o Options) (*Session, error) {
 	if i.client == nil {
 		panic("netplay: Join: the invitation is closed, or has a session; Dial again")
+	}
+	if o.FromSave {
+		return nil, errors.New("cannot join with Options.FromSave: only the host brings a save, and its guests are sent it")
 	}
 	if rate := int(time.Second / app.Period()); rate != i.TickRate {
 		return nil, fmt.Errorf("cannot join: the host runs %d ticks a second, and this app %d", i.TickRate, rate)

@@ -67,6 +67,12 @@ type Options struct {
 	// Log, if set, receives a line of text when a peer joins or leaves, and when a command cannot be sent.
 	// It is called during the app's ticks, and by [Session.Close].
 	Log func(text string)
+
+	// FromSave, which only the host may set, starts the match from the state that the host's app is in, such as a loaded
+	// save or a restored snapshot. Guests build their apps as usual, and are sent that state before they get a seat.
+	// The tick counter goes on from the save's, and each player's [engine.Seated] comes in the first tick.
+	// The match needs at least as many seats as had input in the saved tick.
+	FromSave bool
 }
 
 // config combines the options with the fields of the match, for package rollback. It panics if Delay is out of range.
@@ -85,6 +91,7 @@ func (o *Options) config(game, settings string, window int, patience time.Durati
 		LastTick:     o.LastTick,
 		Over:         o.Over,
 		StopWhenOver: o.StopWhenOver,
+		FromSave:     o.FromSave,
 		Source:       o.Source,
 		Log:          log,
 		Clock:        func() time.Duration { return time.Since(start) },

@@ -132,7 +132,7 @@ func TestAHeadlessPeerOfAGameThatAwaitsAPersonNeedsTicks(t *testing.T) {
 func TestNetworkFlagsThatDoNotGoTogether(t *testing.T) {
 	const host = "-host 127.0.0.1:0 "
 	for args, want := range map[string]string{
-		host + "-join x": "not both", host + "-load x": "starts afresh", "-join x -replay x": "starts afresh", "-join x -seed 1": "drop -seed",
+		host + "-join x": "not both", "-join x -load x": "give -load to the host", "-join x -replay x": "starts afresh", "-join x -seed 1": "drop -seed",
 		"-join x -rollback-window 3": "drop -rollback-window", "-peers 2": "-peers needs -host", "-spectate": "-spectate needs",
 		"-join x": "not a join code", "-join 127.0.0.1:1/abc": "incomplete or mistyped", "-host 7777": "an address with a port",
 		host + "-peers 0": "from 1 to 8", host + "-peers 8": "9 players, and this game has seats for 8", host + "-input-delay 31": "from 0 to 30",
@@ -143,7 +143,8 @@ func TestNetworkFlagsThatDoNotGoTogether(t *testing.T) {
 
 // The only player guesses nothing but its own input, and so is always right once it has its seat.
 func TestRightGuessesAreKeptWhileRecordingAndSaving(t *testing.T) {
-	const seated, last = 20, 80 // the default window is shorter than seated
+	// The counted ticks hold one hash and one change of input, so even widely spaced checkpoints stay within the limit.
+	const seated, last = 40, 79
 	counting := func(runs *int) Game[tinySettings] {
 		game := addingGame()
 		game.Simulate = func(app *engine.App, settings tinySettings, headless bool) {
@@ -166,5 +167,42 @@ func TestRightGuessesAreKeptWhileRecordingAndSaving(t *testing.T) {
 	replayed := runGame(t, counting(new(int)), "-headless", "-json", "-replay", recording).online()
 	if ratio := float64(runs) / (last - seated); ratio > 1.15 || guest.Hash != host.Hash || replayed.Hash != host.Hash {
 		t.Errorf("each tick ran %.2f times, with %+v, %+v and %+v", ratio, host, guest, replayed)
+	}
+}
+
+func TestAMatchIsSavedAndGoesOnAnotherDay(t *testing.T) {
+	file := scratch(t, "match.db")
+	recordings := []string{scratch(t, "host.replay"), scratch(t, "guest.replay")}
+	headless(t, addingGame(), "-seed 5 -ticks 300 -save %", file).succeeded()
+	for _, last := range []string{"315", "330"} { // from a local game's save, and then from a match's
+		code, wait := hosting(t, addingGame(), "-load", file, "-save", file, "-ticks", last, "-record", recordings[0])
+		guest := joining(t, addingGame(), code, "-ticks", last, "-record", recordings[1])().online()
+		ended := wait()
+		host := ended.online()
+		if fmt.Sprint(host.Ticks) != last || guest.Hash != host.Hash || guest.Seed != 5 || strings.Contains(ended.stderr, "warning") {
+			t.Errorf("got %+v, %+v and %q", host, guest, ended.stderr)
+		}
+		for _, recording := range recordings {
+			if replayed := headless(t, addingGame(), "-replay %", recording).online(); replayed.Hash != host.Hash {
+				t.Errorf("%s gives %+v, and the match %+v", recording, replayed, host)
+			}
+		}
+	}
+	headless(t, addingGame(), "-host 127.0.0.1:0 -spectate -ticks 400 -load %", file).refused(1, "the save was played with 2 seats, and this match has 1")
+}
+
+func TestASaveThatDoesNotFitTheMatchIsRefused(t *testing.T) {
+	file := scratch(t, "game.db")
+	game := addingGame()
+	game.Seats = func(s tinySettings) int { return s.Players }
+	headless(t, game, "-players 3 -ticks 40 -save %", file).succeeded()
+
+	const host = "-host 127.0.0.1:0 -load % "
+	headless(t, game, host+"-players 4 -peers 3 -ticks 50", file).refused(2, "4 players, and this game has seats for 3")
+	headless(t, game, host+"-peers 2 -ticks 40", file).refused(1, "the save is at tick 40 already")
+	headless(t, game, host, file).refused(2, "the saved game is over")
+	game.Name = "huge"
+	if got := headless(t, game, host, file); got.status != 1 || !strings.Contains(got.stderr, `it belongs to the game "tiny", not "huge"`) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -38,14 +38,28 @@ func pack(s *engine.Snapshot) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return deflate(data)
+}
+
+// deflate compresses an encoded snapshot.
+func deflate(data []byte) ([]byte, error) {
 	if len(data) > maxState {
 		return nil, fmt.Errorf("the game's state takes %d bytes, over the limit of %d", len(data), maxState)
 	}
 	var packed bytes.Buffer
 	w, _ := flate.NewWriter(&packed, flate.DefaultCompression) // the level is valid
-	_, err = w.Write(data)
+	_, err := w.Write(data)
 	err = errors.Join(err, w.Close())
 	return packed.Bytes(), err
+}
+
+// restore puts a packed snapshot into the app, as its confirmed state.
+func (r *runner) restore(packed []byte) error {
+	state, err := unpack(r.app, packed)
+	if err != nil {
+		return err
+	}
+	return r.timeline.Restore(state)
 }
 
 // unpack undoes pack. It fails if some of the state cannot be loaded into this app.

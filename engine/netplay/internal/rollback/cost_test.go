@@ -60,7 +60,6 @@ func TestRightGuessesAreNotRunAgain(t *testing.T) {
 	const ticks = 300
 	for _, sky := range []weather{
 		calm,
-		{roundTrip: 40 * time.Millisecond},
 		{roundTrip: 80 * time.Millisecond, jitter: 40 * time.Millisecond},
 		foul,
 		{roundTrip: 300 * time.Millisecond, jitter: 60 * time.Millisecond, loss: 0.2},

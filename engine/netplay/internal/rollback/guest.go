@@ -240,6 +240,10 @@ func (g *Guest) handle(message wire.Message) error {
 			g.Waiting = message.Waiting
 			return nil
 		}
+	case *wire.Save:
+		if !g.Playing {
+			return g.loadSave(message)
+		}
 	case *wire.Start:
 		if !g.Playing {
 			return g.start(message)
@@ -262,14 +266,10 @@ func (g *Guest) handle(message wire.Message) error {
 // start enters the match. A guest that joins late first restores the host's snapshot.
 func (g *Guest) start(start *wire.Start) error {
 	if start.Tick > g.LastTick {
-		return fmt.Errorf("the match is at tick %d already, and this peer was to stop at tick %d", start.Tick, g.LastTick)
+		return errPastLastTick("the match", start.Tick, g.LastTick)
 	}
 	if len(start.Snapshot) > 0 {
-		state, err := unpack(g.app, start.Snapshot)
-		if err == nil {
-			err = g.timeline.Restore(state)
-		}
-		if err != nil {
+		if err := g.restore(start.Snapshot); err != nil {
 			return fmt.Errorf("cannot take the host's state: %s", wire.Plain(err.Error()))
 		}
 	}

@@ -37,6 +37,7 @@ const (
 type Host struct {
 	runner
 	description  *wire.Ready // describes the host's app, which each guest's must match
+	save         *wire.Save  // the state that the match starts from; nil unless FromSave is set
 	members      []*member
 	owners       []*member     // by seat; nil for the host's own, and for one that is free
 	furthest     uint64        // the latest tick that the host has run
@@ -49,18 +50,25 @@ func NewHost(app *engine.App, c Config, guests int, plays bool) (*Host, error) {
 	if err := h.init(app, c); err != nil {
 		return nil, err
 	}
-	var err error
-	if h.description, err = h.describe(); err != nil {
-		return nil, errors.Join(err, h.timeline.Close())
-	}
+	h.furthest = app.Ticks()
 	h.Waiting = guests
 	h.owners = make([]*member, guests)
 	if plays {
 		h.Seat = 0
 		h.owners = append(h.owners, nil)
 	}
-	for range h.owners {
-		h.tracks = append(h.tracks, new(newTrack(app.Ticks(), wire.Frame{})))
+
+	var err error
+	frames := make([]wire.Frame, len(h.owners)) // each seat's frame before the match's first tick
+	h.description, err = h.describe()
+	if err == nil && c.FromSave {
+		frames, err = h.prepareSave(len(h.owners))
+	}
+	if err != nil {
+		return nil, errors.Join(err, h.timeline.Close())
+	}
+	for _, frame := range frames {
+		h.tracks = append(h.tracks, new(newTrack(app.Ticks(), frame)))
 	}
 	return h, nil
 }
@@ -191,7 +199,7 @@ func (h *Host) receive(m *member, elapsed time.Duration) {
 	switch {
 	case m.stage == desynced && m.timeInStage > desyncGrace:
 		h.drop(m, m.desync)
-	case m.stage == building && m.timeInStage > maxSilence, m.stage == playing && m.gameSilence > maxSilence:
+	case m.stage < ready && m.timeInStage > maxSilence, m.stage == playing && m.gameSilence > maxSilence:
 		h.drop(m, fmt.Errorf("its game has been silent for %v", maxSilence))
 	}
 }
@@ -200,9 +208,8 @@ func (h *Host) receive(m *member, elapsed time.Duration) {
 func (h *Host) handle(m *member, message wire.Message) error {
 	switch message := message.(type) {
 	case *wire.Ready:
-		if m.stage == building {
-			m.enter(ready)
-			return mismatch(h.description, message)
+		if m.stage < ready {
+			return h.takeReady(m, message)
 		}
 	case *wire.Inputs:
 		if m.stage == playing {
@@ -218,6 +225,21 @@ func (h *Host) handle(m *member, message wire.Message) error {
 		return nil
 	}
 	return fmt.Errorf("it sent %T out of turn", message)
+}
+
+// takeReady compares a guest's app with the host's. If the match starts from a save, the guest must load that before
+// their states can be compared.
+func (h *Host) takeReady(m *member, guest *wire.Ready) error {
+	if h.save == nil || m.stage == loading {
+		m.enter(ready)
+		return mismatch(h.description, guest)
+	}
+	if err := buildMismatch(h.description, guest); err != nil {
+		return err
+	}
+	m.enter(loading)
+	m.link.Send(h.save)
+	return nil
 }
 
 // takeInputs checks a guest's acknowledgements and frames, and adds the frames to those that it has offered.

@@ -44,6 +44,7 @@ type stage uint8
 
 const (
 	building stage = iota // it is building its app
+	loading               // it is loading the save that the match starts from
 	ready                 // its app matches the host's, and it waits for a seat
 	inLobby               // it waits for the match to begin
 	playing               // it is playing or watching

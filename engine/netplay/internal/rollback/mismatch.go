@@ -11,15 +11,23 @@ import (
 
 // mismatch returns an error if a guest's app differs from the host's in its settings, its systems or its initial state.
 func mismatch(host, guest *wire.Ready) error {
+	if err := buildMismatch(host, guest); err != nil {
+		return err
+	}
+	if parts := archetype.Differences(host.Parts, guest.Parts); len(parts) > 0 {
+		return fmt.Errorf("the versions of the game differ: their first states differ in %s", strings.Join(parts, ", "))
+	}
+	return nil
+}
+
+// buildMismatch is mismatch without the state.
+func buildMismatch(host, guest *wire.Ready) error {
 	if err := settingsMismatch(host.Settings, guest.Settings); err != nil {
 		return err
 	}
 	if !slices.Equal(host.Systems, guest.Systems) {
 		ours, theirs := firstDifference(host.Systems, guest.Systems)
 		return fmt.Errorf("the versions of the game differ: the host runs %s where the guest runs %s", ours, theirs)
-	}
-	if parts := archetype.Differences(host.Parts, guest.Parts); len(parts) > 0 {
-		return fmt.Errorf("the versions of the game differ: their first states differ in %s", strings.Join(parts, ", "))
 	}
 	return nil
 }

@@ -223,12 +223,17 @@ func newWorld(t testing.TB, seed uint64, sky weather) *world {
 
 func (w *world) open(guests int, plays bool, changes ...func(*Config)) *peer {
 	p, app, c := w.newPeer(changes)
-	var err error
-	p.hosting, err = NewHost(app, c, guests, plays)
-	must(w.t, err)
-	p.runner = &p.hosting.runner
-	w.host = p
+	must(w.t, w.makeHost(p, app, c, guests, plays))
 	return p
+}
+
+func (w *world) makeHost(p *peer, app *engine.App, c Config, guests int, plays bool) (err error) {
+	p.hosting, err = NewHost(app, c, guests, plays)
+	if err == nil {
+		p.runner = &p.hosting.runner
+		w.host = p
+	}
+	return err
 }
 
 // knock returns a guest's end of a new link, on which the host has answered.

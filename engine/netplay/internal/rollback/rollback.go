@@ -49,6 +49,7 @@ type Config struct {
 	LastTick      uint64
 	Over          func(*engine.App) bool
 	StopWhenOver  bool
+	FromSave      bool
 	Source        func(seat int, tick uint64) engine.Input
 	Log           func(text string)
 

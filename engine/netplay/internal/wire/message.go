@@ -18,7 +18,8 @@ import (
 // input of all seats is known for it. The parts of a hash are the separate digests of the components, resources and other
 // state, which show where two peers differ. Each code function both writes and reads, as w.Reading says.
 
-// Version must change whenever a message does. Hello begins with it, and Bye is the same in every version.
+// Version must change whenever a message does. A new kind needs no new version if only a new feature sends it, since an
+// older peer refuses a kind that it does not know. Hello begins with the version, and Bye is the same in every version.
 const Version = 1
 
 // Limits. Sizes are in bytes.
@@ -77,6 +78,12 @@ type (
 		Parts    []archetype.Digest // the hash of the app's state before any tick
 	}
 
+	// Save answers a guest's first Ready if the match starts from a save. The guest loads it, and sends Ready again.
+	Save struct {
+		Tick     uint64
+		Snapshot []byte // deflated
+	}
+
 	// Lobby tells a guest that waits for the match its seat, and how many players are missing.
 	Lobby struct{ Seat, Waiting int }
 
@@ -129,6 +136,7 @@ const (
 	checkKind
 	desyncKind
 	endKind
+	saveKind
 )
 
 func (*Bye) kind() byte     { return byeKind }
@@ -141,6 +149,7 @@ func (*Inputs) kind() byte  { return inputsKind }
 func (*Check) kind() byte   { return checkKind }
 func (*Desync) kind() byte  { return desyncKind }
 func (*End) kind() byte     { return endKind }
+func (*Save) kind() byte    { return saveKind }
 
 // newMessage returns an empty message of a kind, or nil if the kind is unknown.
 func newMessage(kind byte) Message {
@@ -165,6 +174,8 @@ func newMessage(kind byte) Message {
 		return new(Desync)
 	case endKind:
 		return new(End)
+	case saveKind:
+		return new(Save)
 	}
 	return nil
 }
@@ -250,10 +261,12 @@ func (m *Start) code(w *codec.Wire) {
 	if m.Pack != nil && w.Err == nil {
 		m.Snapshot, w.Err = m.Pack()
 	}
-	w.Bytes(&m.Snapshot)
-	if len(m.Snapshot) > MaxSnapshot {
-		w.Failf("the game's state takes %d bytes, over the limit of %d", len(m.Snapshot), MaxSnapshot)
-	}
+	codeSnapshot(w, &m.Snapshot)
+}
+
+func (m *Save) code(w *codec.Wire) {
+	codeTick(w, &m.Tick)
+	codeSnapshot(w, &m.Snapshot)
 }
 
 func (m *Inputs) code(w *codec.Wire) {
@@ -290,6 +303,13 @@ func codeText(w *codec.Wire, text *string, most int, what string) {
 	w.String(text)
 	if len(*text) > most {
 		w.Failf("%s takes %d bytes, over the limit of %d", what, len(*text), most)
+	}
+}
+
+func codeSnapshot(w *codec.Wire, snapshot *[]byte) {
+	w.Bytes(snapshot)
+	if len(*snapshot) > MaxSnapshot {
+		w.Failf("the game's state takes %d bytes, over the limit of %d", len(*snapshot), MaxSnapshot)
 	}
 }
 

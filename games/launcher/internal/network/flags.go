@@ -38,8 +38,10 @@ func (f *feature) check(r *core.Run) error {
 	switch {
 	case hosting && joining:
 		return cli.Usagef("give -host or -join, and not both")
-	case f.online() && (r.Given("load") || r.Given("replay")):
-		return cli.Usagef("a network game starts afresh, so it cannot have -load or -replay")
+	case f.online() && r.Given("replay"):
+		return cli.Usagef("a network game starts afresh or from a save, so it cannot have -replay")
+	case joining && r.Given("load"):
+		return cli.Usagef("-join brings the host's game; give -load to the host, and drop it here")
 	case joining && r.Seed.Given:
 		return cli.Usagef("-join brings the host's seed; drop -seed")
 	case joining && f.window.Given:
@@ -66,14 +68,14 @@ func checkAddress(address string) error {
 
 // checkSeats refuses a match of more players than the game or the network has room for. peers is the number of
 // players apart from the host, who plays too unless spectate is set.
-func checkSeats(r *core.Run, peers int, spectate bool) error {
+func checkSeats(r *core.Run, settings core.Settings, peers int, spectate bool) error {
 	players := peers
 	if !spectate {
 		players++
 	}
 	seats := netplay.MaxPlayers
 	if r.Game.Seats != nil {
-		seats = min(seats, r.Game.Seats(r.Settings))
+		seats = min(seats, r.Game.Seats(settings))
 	}
 	if peers < 1 || players > seats {
 		return cli.Usagef("a match of %d others would have %d players, and this game has seats for %d", peers, players, seats)

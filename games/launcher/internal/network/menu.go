@@ -69,7 +69,7 @@ func (m *menu) obey(hosts []Host, joins []Join, leave bool) {
 
 	for _, request := range hosts {
 		m.cancelDial()
-		listener, err := listen(m.run, request.Address, request.Peers, false) // false: the host plays, and does not spectate
+		listener, err := m.listen(request)
 		if err == nil {
 			m.endRun(role{address: request.Address, peers: cli.Number{Value: uint64(request.Peers)}, listener: listener})
 			return
@@ -87,6 +87,14 @@ func (m *menu) obey(hosts []Host, joins []Join, leave bool) {
 	if m.dial != nil {
 		m.pollDial()
 	}
+}
+
+// listen opens the port of a match that the game has seats for.
+func (m *menu) listen(request Host) (*netplay.Listener, error) {
+	if err := checkSeats(m.run, m.run.Settings, request.Peers, false); err != nil { // false: the host plays, and does not spectate
+		return nil, err
+	}
+	return listen(request.Address)
 }
 
 // pollDial acts on the host's answer, if it has come.

@@ -84,7 +84,12 @@ func (f *feature) open(r *core.Run) (err error) {
 
 	switch {
 	case f.address != "" && f.listener == nil:
-		f.listener, err = listen(r, f.address, int(f.peers.Value), f.spectate)
+		if !r.Given("load") { // a save brings its own settings, which origin checks
+			err = checkSeats(r, r.Settings, int(f.peers.Value), f.spectate)
+		}
+		if err == nil {
+			f.listener, err = listen(f.address)
+		}
 	case f.code != "" && f.invitation == nil:
 		f.invitation, err = netplay.Dial(r.Context, f.code, r.Game.Name, f.spectate)
 	}
@@ -103,12 +108,9 @@ func (f *feature) disconnect() error {
 	return nil
 }
 
-func listen(r *core.Run, address string, peers int, spectate bool) (*netplay.Listener, error) {
+func listen(address string) (*netplay.Listener, error) {
 	if err := checkAddress(address); err != nil {
 		return nil, fmt.Errorf("cannot host on %q: it %w", address, err)
-	}
-	if err := checkSeats(r, peers, spectate); err != nil {
-		return nil, err
 	}
 	return netplay.Listen(address)
 }
@@ -118,6 +120,9 @@ func (f *feature) origin(r *core.Run) (err error) {
 	if f.address != "" {
 		// A game that is told it is headless lets the computer play every seat, but these belong to the peers.
 		r.Origin.Headless = false
+	}
+	if f.fromSave(r) {
+		return cli.InFlag("load", checkSeats(r, r.Origin.Settings, int(f.peers.Value), f.spectate))
 	}
 	if f.invitation == nil {
 		return nil
@@ -132,6 +137,9 @@ func (f *feature) origin(r *core.Run) (err error) {
 	return err
 }
 
+// fromSave reports whether this run hosts a match that starts from the state of -load.
+func (f *feature) fromSave(r *core.Run) bool { return f.address != "" && r.Origin.Restore != nil }
+
 // start begins the match, as its host or as a guest. From then on, the match drives the app's ticks.
 func (f *feature) start(r *core.Run) (err error) {
 	if !r.Online {
@@ -139,6 +147,9 @@ func (f *feature) start(r *core.Run) (err error) {
 	}
 	options := f.matchOptions(r)
 	if options.StopWhenOver && options.Over != nil && options.Over(r.App) {
+		if options.FromSave {
+			return cli.Usagef("the saved game is over or waits for a person, so a headless host needs -ticks")
+		}
 		return cli.Usagef("this game waits for a person to begin it, so a headless peer needs -ticks")
 	}
 	if f.invitation != nil {
@@ -164,6 +175,7 @@ func (f *feature) matchOptions(r *core.Run) netplay.Options {
 		LastTick:     r.Ticks.Value,
 		Over:         r.Game.Over,
 		StopWhenOver: r.Headless && !r.Ticks.Given,
+		FromSave:     f.fromSave(r),
 		Log: func(text string) {
 			r.Say("%s", text)
 			r.Notice = core.Notice{Message: core.Message{Kind: core.NetworkNews, Text: text}, Seconds: newsTime}

@@ -66,6 +66,7 @@ func noSuchSlot(path, name string, slots []save.Slot) error {
 // warnOfLoadedGame says why a game from -load may end at once, or never.
 func warnOfLoadedGame(r *core.Run) {
 	switch {
+	case r.Online: // a host refuses a save that cannot be played on, and the peers take the seats
 	case r.App.Done():
 		r.Warn("the saved game had ended")
 	case r.Ticks.Given && r.App.Ticks() > r.Ticks.Value: // -ticks is the tick at which the run is to stop
