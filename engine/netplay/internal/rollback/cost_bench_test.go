@@ -68,23 +68,26 @@ func BenchmarkPlayedTick(b *testing.B) {
 		{name: "100k-static", movers: 1000, static: 100_000, steer: true},
 	} {
 		for _, percent := range []int{0, 2, 20} {
-			b.Run(fmt.Sprintf("%s/wrong=%d", c.name, percent), func(b *testing.B) { benchmarkMatch(b, c, percent, false) })
+			b.Run(fmt.Sprintf("%s/wrong=%d", c.name, percent), func(b *testing.B) { benchmarkMatch(b, c, percent, "") })
 		}
-		b.Run(c.name+"/wrong=0/recorded", func(b *testing.B) { benchmarkMatch(b, c, 0, true) })
+		for _, observer := range []string{"recorded", "observed"} {
+			b.Run(c.name+"/wrong=0/"+observer, func(b *testing.B) { benchmarkMatch(b, c, 0, observer) })
+		}
 	}
 }
 
-func benchmarkMatch(b *testing.B, c scene, percent int, recorded bool) {
+// benchmarkMatch plays one case. Its ticks are "recorded" as a replay, "observed" by an ordinary tick observer, or neither.
+func benchmarkMatch(b *testing.B, c scene, percent int, observer string) {
 	runs := 0
 	w := newWorld(b, 1, foul)
-	w.unobserved = true
+	w.unobserved = observer != "observed"
 	w.extra = c.system(&runs)
 	w.config.Source = fickle(percent)
 	start := time.Now()
 	w.config.Clock = func() time.Duration { return time.Since(start) }
 	w.match(2)
 	for _, p := range w.peers {
-		if recorded {
+		if observer == "recorded" {
 			recorder, err := replay.Record(p.app, io.Discard, replay.Header{}, replay.Options{})
 			must(b, err)
 			b.Cleanup(func() { must(b, recorder.Close()) })

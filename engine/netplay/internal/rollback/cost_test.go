@@ -154,6 +154,23 @@ func TestObserversSeeTheConfirmedStateAtAnySpacing(t *testing.T) {
 	}
 }
 
+func TestPeersAgreeWhenTheSpacingKeepsChanging(t *testing.T) {
+	for seed := range uint64(3) {
+		w := newWorld(t, seed, foul)
+		w.config.LastTick = 200
+		w.config.Source = fickle(5)
+		var now time.Duration
+		w.config.Clock = func() time.Duration {
+			now += time.Microsecond << w.random.IntN(14)
+			return now
+		}
+		w.match(3)
+		w.pass(time.Second)
+		w.join(true)
+		w.agree(w.peers...)
+	}
+}
+
 func TestCheckpointsAreSpacedByTheirCost(t *testing.T) {
 	const µs = time.Microsecond
 	for _, c := range []struct {

@@ -12,8 +12,8 @@ import (
 )
 
 // This file is the rollback loop. A frame is one seat's (player's) input for one tick, and a track is a seat's list of
-// frames, as the host has fixed them. A tick is known once every track covers it, and confirmed once it has been run from
-// the tracks alone. Later ticks are predicted with guessed frames. Once a predicted tick is known, it is accepted as
+// frames, as the host has fixed them. A tick is known once every track covers it, and confirmed once it has been run with
+// the tracks' frames. Later ticks are predicted with guessed frames. Once a predicted tick is known, it is accepted as
 // it stands if the guess was right. Otherwise the timeline rewinds the app to the tick before it.
 
 const (
@@ -108,7 +108,7 @@ func (r *runner) row(tick uint64) (frames row) {
 // advance rolls back if a guess was wrong, and then runs up to the target tick.
 // It stops early, window ticks beyond the input that is known. With a window of 0, it leaves no tick predicted.
 func (r *runner) advance(target uint64, window int) error {
-	err := r.resolveGuesses(min(target, r.known()+uint64(window)))
+	err := r.resolveGuesses(target, window)
 	if err == nil {
 		err = r.runTo(target, window)
 	}
@@ -121,10 +121,11 @@ func (r *runner) advance(target uint64, window int) error {
 	return nil
 }
 
-// resolveGuesses takes back the predicted ticks from the first wrong one on, and any beyond the limit.
+// resolveGuesses takes back the predicted ticks from the first wrong one on, and any beyond the target or the window.
 // It confirms those of the rest that are known.
-func (r *runner) resolveGuesses(limit uint64) error {
-	keep := max(min(r.app.Ticks(), limit), r.Confirmed())
+func (r *runner) resolveGuesses(target uint64, window int) error {
+	known := r.known()
+	keep := max(min(r.app.Ticks(), target, known+uint64(window)), r.Confirmed())
 	wrong := slices.IndexFunc(r.guessed, func(g guess) bool { return g.frames != r.row(g.tick) })
 	if wrong >= 0 {
 		r.Rollbacks++
@@ -135,8 +136,13 @@ func (r *runner) resolveGuesses(limit uint64) error {
 		return err
 	}
 
+	accept := min(keep, known)
+	if known <= keep && window > 0 { // the next tick is a guess too, so confirming can wait
+		// Each call may restore snapshots for the tick observers. Where those are dear, go from checkpoint to checkpoint.
+		accept -= accept % r.spacing.ticks(r.app.Period())
+	}
 	defer r.retireGuesses() // also if a tick observer panics, since the peer is then still closed
-	return r.timeline.Accept(min(keep, r.known()))
+	return r.timeline.Accept(accept)
 }
 
 // retireGuesses forgets the guesses that have been confirmed, and keeps their hashes.
