@@ -16,8 +16,8 @@ import (
 type attachment interface {
 	label() string      // the name under which a file stores it
 	describe() string   // its name and type, for checking that a snapshot fits the app
-	save(state any) any // copies the live state into state, a *S, and returns it; allocates if state is nil
-	load(state any)     // sets the live state from state, a *S
+	save(state any) any // copies the live state into state, a *S or a *quickState, and returns it; allocates if state is nil
+	load(state any)     // sets the live state from state, which is of either form
 	digest() (archetype.Digest, error)
 	setQuickHash(hash func() uint64)
 	quickDigest() (archetype.Digest, error) // see SetQuickHash
@@ -55,16 +55,11 @@ func Attach[S any](a *App, name string, save, load func(*S)) {
 // the whole state is saved and read for each call. hash must depend on nothing but the state that save would give, so
 // it must be the same after a restore, and in another process. Call SetQuickHash before the app starts.
 func SetQuickHash(a *App, name string, hash func() uint64) {
-	i := slices.IndexFunc(a.attachments, func(other attachment) bool { return other.label() == attachmentLabel(name) })
-	switch {
-	case a.schedule.prepared:
-		misuse("SetQuickHash", name, "the app has started", "call it just after Attach")
-	case i < 0:
-		misuse("SetQuickHash", name, "the app has no state of that name", "call Attach first")
-	case hash == nil:
+	target := a.attachmentToExtend("SetQuickHash", name)
+	if hash == nil {
 		misuse("SetQuickHash", name, "the function is nil", "pass one")
 	}
-	a.attachments[i].setQuickHash(hash)
+	target.setQuickHash(hash)
 }
 
 // validator is an attachment's state that can check itself.
@@ -127,6 +122,7 @@ type attached[S any] struct {
 	hashed           S             // reused by digest
 	memo             deep.Memo     // what digest remembers of large values
 	quickHash        func() uint64 // nil unless SetQuickHash has been called
+	quick            quickCopier   // nil unless SetQuickSnapshot has been called
 }
 
 func attachmentLabel(name string) string { return key.Key{Kind: key.Attachment, Type: name}.String() }
@@ -136,6 +132,9 @@ func (a *attached[S]) label() string { return attachmentLabel(a.name) }
 func (a *attached[S]) describe() string { return a.name + " " + typeName[S]() }
 
 func (a *attached[S]) save(state any) any {
+	if a.quick != nil {
+		return a.quick.take(state)
+	}
 	typed, ok := state.(*S)
 	if !ok {
 		typed = new(S)
@@ -145,7 +144,10 @@ func (a *attached[S]) save(state any) any {
 }
 
 func (a *attached[S]) load(state any) {
-	a.loadFrom(state.(*S)) // a snapshot is restored only if its attachments have the app's types
+	if a.quick != nil && a.quick.restore(state) {
+		return
+	}
+	a.loadFrom(storedForm(state).(*S)) // a snapshot is restored only if its attachments have the app's types
 }
 
 func (a *attached[S]) digest() (archetype.Digest, error) {

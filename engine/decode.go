@@ -84,7 +84,7 @@ func (d *decoding) into(s *Snapshot) (losses []string, err error) {
 	own := len(d.out.Variables)
 	s.attachments = make([]any, len(d.app.attachments))
 	for i, attached := range d.app.attachments {
-		s.attachments[i] = attached.save(nil)
+		s.attachments[i] = storedForm(attached.save(nil))
 		d.out.Variables = append(d.out.Variables, flat.Variable{Name: attached.label(), Value: reflect.ValueOf(s.attachments[i])})
 	}
 	types := map[string]reflect.Type{}

@@ -43,7 +43,7 @@ func (s *Snapshot) names() (codec.Names, error) {
 		err = errors.Join(err, codec.Supports(t))
 	}
 	for _, state := range s.attachments {
-		err = errors.Join(err, codec.Supports(reflect.TypeOf(state).Elem()))
+		err = errors.Join(err, codec.Supports(storedType(state)))
 	}
 	return names, err
 }
@@ -70,7 +70,7 @@ func (s *Snapshot) encode() ([]byte, error) {
 		return nil, err
 	}
 	for i, state := range s.attachments {
-		v := flat.Variable{Name: s.build.attachmentKeys[i], Value: reflect.ValueOf(state), Declared: true}
+		v := flat.Variable{Name: s.build.attachmentKeys[i], Value: reflect.ValueOf(storedForm(state)), Declared: true}
 		if err := validateForWriting(v.Value, world); err != nil {
 			return nil, fmt.Errorf("%s: %w", v.Name, err)
 		}

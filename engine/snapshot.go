@@ -12,7 +12,7 @@ import (
 // taking one again reuses its memory. [archetype.Snapshot] says how values are copied.
 type Snapshot struct {
 	world       archetype.Snapshot
-	attachments []any     // the saved state of each Attach, as a *S
+	attachments []any     // the saved state of each Attach; see storedForm
 	held        []Actions // the actions that each seat (player) held in the latest tick
 	build       *build    // describes the app that the state is for; nil while the snapshot is empty
 }
