@@ -94,13 +94,8 @@ func (c *Collider) filter() box2d.B2Filter {
 	}
 }
 
-// createFixture creates box2d's form of the collider, a fixture. Its user data is the collider's number in its body.
-func (c *Collider) createFixture(b *box2d.B2Body, number int, u units) *box2d.B2Fixture {
-	def := c.definition(u)
-	def.UserData = number
-	return b.CreateFixtureFromDef(&def)
-}
-
+// definition returns what box2d needs to make its form of the collider, a fixture. The fixture's user data is to be the
+// collider's number in its body.
 func (c *Collider) definition(u units) box2d.B2FixtureDef {
 	return box2d.B2FixtureDef{
 		Shape:       c.Shape.native(u.frame(c.Offset, c.Angle), u),
@@ -123,15 +118,10 @@ func (c *Collider) canBecome(next *Collider) bool {
 	return sameKind && c.Sensor == next.Sensor && c.OneWay == next.OneWay && c.filter() == next.filter()
 }
 
-// editFixture makes an existing fixture match c. The caller must update the fixture's bounds and the body's mass.
+// editFixture makes an existing fixture match c. The caller must tell the world, and update the body's mass.
 func (c *Collider) editFixture(f *box2d.B2Fixture, u units) {
 	c.Shape.place(f.M_shape, u.frame(c.Offset, c.Angle), u)
 	f.M_density = c.density()
 	f.M_friction = float64(c.Friction)
 	f.M_restitution = float64(c.Restitution)
-	// A contact keeps its own mix of its two fixtures' values, so have each of the body's contacts mix them again.
-	for edge := f.M_body.M_contactList; edge != nil; edge = edge.Next {
-		edge.Contact.ResetFriction()
-		edge.Contact.ResetRestitution()
-	}
 }

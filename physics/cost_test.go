@@ -124,7 +124,7 @@ func TestQuestionsDoNotAllocate(t *testing.T) {
 				answers[2]++
 			}
 		}
-		for _, rec := range r.space.records {
+		for rec := range r.space.records.all {
 			for range space.Containing(rec.Pose.Linear, Filter{}) {
 				answers[3]++
 			}

@@ -57,7 +57,7 @@ func (s Space) debugLines(yield func(Line) bool) {
 		line.From, line.To = s.sp.units.toGame(from), s.sp.units.toGame(to)
 		return line.From == line.To || yield(line) // a line of no length is skipped
 	}
-	for _, rec := range s.sp.records {
+	for rec := range s.sp.records.all {
 		for i := range rec.colliders {
 			slot := &rec.colliders[i]
 			line.Entity = rec.Entity
@@ -76,9 +76,7 @@ func (s Space) debugLines(yield func(Line) bool) {
 		}
 	}
 
-	for next := s.sp.world.M_contactManager.M_contactList; next != nil; {
-		c := b2.Fields(next)
-		next = c.M_next
+	for c := range s.sp.world.Contacts {
 		// Skip a contact for which the game has had no CollisionBegin, and a sensor's, which has no points.
 		if !isReported(c) || c.M_manifold.PointCount == 0 {
 			continue

@@ -71,7 +71,7 @@ func TestOtherUnitsGiveTheSameGame(t *testing.T) {
 		metres.run(1)
 		pixels.run(1)
 	}
-	for _, rec := range metres.space.records {
+	for rec := range metres.space.records.all {
 		e := rec.Entity
 		nearPoint(t, "a position", pixels.at(e), metres.at(e).Mul(u), 0)
 		nearPoint(t, "a velocity", get[engine.Velocity](pixels, e).Vec(), rec.Velocity.Linear.Mul(u), 0)

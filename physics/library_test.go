@@ -95,7 +95,7 @@ func TestBodiesPointAtTheLiveWorld(t *testing.T) {
 	r.run(5)
 	r.checkRewind(fresh, 1)
 	for _, sp := range []*space{r.space, fresh.space} {
-		for _, rec := range sp.records {
+		for rec := range sp.records.all {
 			if rec.body.M_world != &sp.world.B2World {
 				t.Fatalf("%v belongs to another world", rec.Entity)
 			}

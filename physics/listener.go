@@ -131,8 +131,10 @@ func (l *listener) flush(begins engine.Writer[CollisionBegin], ends engine.Write
 
 func (l *listener) reset() {
 	l.begun = l.begun[:0]
+	for _, c := range l.ended { // clearing the map would cost as much as the most that it has ever held
+		delete(l.endedLast, c)
+	}
 	l.ended = l.ended[:0]
-	clear(l.endedLast)
 }
 
 // contactOf describes one of box2d's contacts for the game. It reads no component, because the entities may have

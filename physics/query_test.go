@@ -75,7 +75,7 @@ func TestQueriesAgreeWithTestingEveryFixture(t *testing.T) {
 		probe := shape.native(units(1).frame(from, angle), 1)
 		nearest := math.Inf(1)
 		crossings := 0
-		for _, rec := range r.space.records {
+		for rec := range r.space.records.all {
 			f := rec.colliders[0].fixture
 			gap := math.Inf(1)
 			for child := range f.M_proxyCount {

@@ -44,7 +44,7 @@ type values struct {
 	Velocity motion
 }
 
-// bodyRecord ties an entity to its box2d body, and is that body's user data.
+// bodyRecord ties an entity to its box2d body, and is that body's owner.
 type bodyRecord struct {
 	values           // as of the last step, so any difference from the components is the game's edit
 	shown     motion // the last pose that drawing knows of; if the game sets another, engine.Teleported is sent
@@ -56,6 +56,9 @@ type bodyRecord struct {
 	turnedInScan uint64 // the last scan in which the game had set its angle
 	savedIndex   int32  // the body's index in a state that is being saved
 
+	// The notes on the chunk in which the scanner, and reportTeleports, last found the entity. They may be nil.
+	scanNote, shownNote *chunkNote
+
 	firstSlot [1]colliderSlot // backs colliders until there are more, which saves each scan a cache miss
 }
 
@@ -63,6 +66,12 @@ func newRecord() *bodyRecord {
 	rec := new(bodyRecord)
 	rec.colliders = rec.firstSlot[:0]
 	return rec
+}
+
+// voidNotes makes the next passes compare the record with its entity. It must go with every change to the record.
+func (rec *bodyRecord) voidNotes() {
+	rec.scanNote.void()
+	rec.shownNote.void()
 }
 
 // colliderSlot is a copy of one collider, with its box2d fixture. The fixture is nil if the entity has no collider
@@ -73,7 +82,7 @@ type colliderSlot struct {
 }
 
 // recordOf returns the record of a box2d body.
-func recordOf(b *box2d.B2Body) *bodyRecord { return b.M_userData.(*bodyRecord) }
+func recordOf(b *box2d.B2Body) *bodyRecord { return b2.Owner(b).(*bodyRecord) }
 
 // matches reports whether the slot holds c already. A nil c matches an empty slot.
 func (slot *colliderSlot) matches(c *Collider) bool {
@@ -81,19 +90,6 @@ func (slot *colliderSlot) matches(c *Collider) bool {
 		return c == nil && slot.fixture == nil
 	}
 	return slot.equal(c)
-}
-
-// hasColliders reports whether the body's colliders are those that r asks for.
-func (rec *bodyRecord) hasColliders(r *bodyRequest) bool {
-	if len(rec.colliders) != r.count() {
-		return false
-	}
-	for i := range rec.colliders {
-		if !rec.colliders[i].matches(r.collider(i)) {
-			return false
-		}
-	}
-	return true
 }
 
 // apply brings the body in line with a checked request, and creates it if need be.
@@ -114,11 +110,13 @@ func (rec *bodyRecord) apply(w *b2.World, r *bodyRequest, u units) {
 	rec.edit(w, r, u)
 	rec.values = r.values
 	rec.shown = r.Pose
+	rec.voidNotes()
 }
 
 // edit changes what differs between the request and the last step, and wakes the body.
 func (rec *bodyRecord) edit(w *b2.World, r *bodyRequest, u units) {
 	b := rec.body
+	w.Edit(b)
 	if r.Pose != rec.Pose {
 		position, angle := r.Pose.mergeInto(rec.Pose, b.M_xf.P, b.M_sweep.A, u)
 		w.Teleport(b, position, angle)
@@ -154,7 +152,7 @@ func (rec *bodyRecord) edit(w *b2.World, r *bodyRequest, u units) {
 	}
 	b.M_linearVelocity = velocity
 	b.M_angularVelocity = spin
-	b.SetAwake(true)
+	w.Wake(b)
 }
 
 // reshape brings the body's fixtures in line with the requested colliders. Where it can, it edits a fixture in
@@ -163,14 +161,12 @@ func (rec *bodyRecord) reshape(w *b2.World, r *bodyRequest, u units) {
 	for len(rec.colliders) < r.count() {
 		rec.colliders = append(rec.colliders, colliderSlot{})
 	}
-	for i := range rec.colliders {
-		slot := &rec.colliders[i]
-		c := r.collider(i)
-		if slot.matches(c) {
-			continue
-		}
+	fixtures := w.Reshape(rec.body)
+	for _, number := range r.edited {
+		slot := &rec.colliders[number]
+		c := r.collider(number)
 		if slot.fixture != nil && (c == nil || !slot.canBecome(c)) {
-			rec.body.DestroyFixture(slot.fixture)
+			fixtures.Destroy(slot.fixture)
 			*slot = colliderSlot{}
 		}
 		if c == nil {
@@ -178,11 +174,14 @@ func (rec *bodyRecord) reshape(w *b2.World, r *bodyRequest, u units) {
 		}
 		slot.assign(c, c.Shape.Path)
 		if slot.fixture == nil {
-			slot.fixture = c.createFixture(rec.body, i, u)
+			def := c.definition(u)
+			def.UserData = number
+			slot.fixture = fixtures.Create(&def)
 		} else {
 			c.editFixture(slot.fixture, u)
-			w.UpdateBounds(slot.fixture)
+			fixtures.Edited(slot.fixture)
 		}
 	}
+	fixtures.Finish()
 	rec.colliders = rec.colliders[:r.count()]
 }

@@ -16,7 +16,18 @@ type bodyRequest struct {
 	record  *bodyRecord // the box2d body and the last step's components; nil until the entity has a body
 	first   *Collider   // the Collider component, or nil
 	extra   ExtraColliders
-	reshape bool // the colliders differ from the record's
+	reshape bool  // the body is new, or its colliders differ from the record's
+	edited  []int // the numbers of the colliders that are new, changed or gone, in rising order
+}
+
+// appendEdited appends the numbers at which r's colliders differ from a record's slots.
+func (r *bodyRequest) appendEdited(numbers []int, slots []colliderSlot) []int {
+	for i := range max(r.count(), len(slots)) {
+		if i >= len(slots) || !slots[i].matches(r.collider(i)) {
+			numbers = append(numbers, i)
+		}
+	}
+	return numbers
 }
 
 // count returns how many collider numbers there are. Number 0 counts even if the entity has no Collider.
@@ -52,20 +63,24 @@ func (r *bodyRequest) check(u units) error {
 			"make it Static or Kinematic, or add a circle, a box or a polygon"))
 	}
 
-	if !r.reshape {
-		return nil // the colliders are unchanged, so they have been checked before
-	}
-	if r.first != nil {
-		if err := r.first.check(u); err != nil {
-			return invalidValue(r.Entity, "Collider", err)
+	for _, number := range r.edited { // the others have been checked before
+		c := r.collider(number)
+		if c == nil {
+			continue
 		}
-	}
-	for i := range r.extra {
-		if err := r.extra[i].check(u); err != nil {
-			return invalidValue(r.Entity, fmt.Sprintf("ExtraColliders[%d]", i), err)
+		if err := c.check(u); err != nil {
+			return invalidValue(r.Entity, colliderName(number), err)
 		}
 	}
 	return nil
+}
+
+// colliderName returns the component that holds the collider of that number, for a message.
+func colliderName(number int) string {
+	if number == 0 {
+		return "Collider"
+	}
+	return fmt.Sprintf("ExtraColliders[%d]", number-1)
 }
 
 // onlyLines reports whether the entity has solid colliders, and all of those are lines.

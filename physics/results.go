@@ -33,6 +33,7 @@ func (w *resultWriter) write(rec *bodyRecord, u units) {
 	e := rec.Entity
 	if position := u.toGame(b.M_xf.P); position != rec.Pose.Linear { // M_xf.P is the body's origin
 		rec.Pose.Linear = position
+		rec.voidNotes()
 		*w.positions.Get(e) = engine.Position(position)
 	}
 
@@ -44,18 +45,21 @@ func (w *resultWriter) write(rec *bodyRecord, u units) {
 	}
 	if rec.Turns && angle != rec.Pose.Angular { // Turns: the entity has a Rotation
 		rec.Pose.Angular = angle
+		rec.voidNotes()
 		w.rotations.Get(e).Angle = angle
 	}
 	rec.shown = rec.Pose // this movement is not a teleport, so drawing may interpolate it
 
 	if velocity := u.toGame(b.M_linearVelocity); velocity != rec.Velocity.Linear {
 		rec.Velocity.Linear = velocity
+		rec.voidNotes()
 		if v := w.velocities.Get(e); v != nil {
 			*v = engine.Velocity(velocity)
 		}
 	}
 	if rate := float32(b.M_angularVelocity); rate != rec.Velocity.Angular {
 		rec.Velocity.Angular = rate
+		rec.voidNotes()
 		if spin := w.spins.Get(e); spin != nil {
 			spin.Rate = rate
 		}

@@ -93,8 +93,8 @@ func (r *rig) listen() {
 		r.teleported = append(r.teleported, ev.Entity)
 	}
 	found := map[Contact]bool{}
-	for next := r.space.world.GetContactList(); next != nil; next = next.GetNext() {
-		if c := b2.Fields(next); c.IsTouching() && (c.M_flags&b2.OneWay == 0 && c.IsEnabled() || isReported(c)) {
+	for c := range r.space.world.Contacts {
+		if c.IsTouching() && (c.M_flags&b2.OneWay == 0 && c.IsEnabled() || isReported(c)) {
 			found[contactOf(c)] = true
 		}
 	}

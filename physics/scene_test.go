@@ -69,7 +69,7 @@ func (r *rig) fairground(u float32) archetype.Entity {
 
 // report returns all that the space says of its bodies and joints.
 func (r *rig) report() (all []any) {
-	for _, rec := range r.space.records {
+	for rec := range r.space.records.all {
 		all = append(all, r.touches(rec.Entity), r.ask().OnGround(rec.Entity))
 	}
 	for j := range r.space.world.Joints {

@@ -49,9 +49,6 @@ func (s *Settings) applyTo(w *b2.World) {
 	w.M_continuousPhysics = !s.NoContinuous
 	if gravity := s.units().toBox2D(s.Gravity); gravity != w.M_gravity {
 		w.SetGravity(gravity)
-		// Wake every body, because a sleeping one would not notice the new gravity.
-		for b := w.M_bodyList; b != nil; b = b.M_next {
-			b.SetAwake(true)
-		}
+		w.WakeAll() // a sleeping body would not notice the new gravity
 	}
 }

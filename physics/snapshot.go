@@ -9,7 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
-// This file copies the physics world to and from plain data, for snapshots, hashes and save files. A space is the live box2d
+// This file copies the physics world to and from plain data, for stored hashes and save files. A space is the live box2d
 // world, with a bodyRecord for each body. The record holds the entity's components as of the last step, and a slot for each
 // collider number: 0 for the Collider component, and 1 onwards for the ExtraColliders.
 
@@ -56,18 +56,11 @@ func (ser *serializer) save(s *state) {
 		rec := recordOf(b)
 		rec.savedIndex = place
 		place++
-		for f := b.M_fixtureList; f != nil; f = f.M_next {
-			number := f.M_userData.(int)
-			c := rec.colliders[number].Collider
-			path := c.Shape.Path
-			c.Shape.Path = nil
-			s.Colliders = append(s.Colliders, savedCollider{Collider: c, Number: int32(number), Path: int32(len(path))})
-			s.Paths = append(s.Paths, path...)
-		}
+		s.Colliders, s.Paths = rec.appendColliders(s.Colliders, s.Paths)
 	}
 
 	s.Links = s.Links[:0]
-	for _, rec := range ser.records {
+	for rec := range ser.records.all {
 		s.Links = append(s.Links, savedLink{Values: rec.values, Shown: rec.shown, Place: rec.savedIndex, Parts: int32(len(rec.colliders))})
 	}
 }
@@ -82,51 +75,79 @@ func (ser *serializer) load(s *state) {
 		ser.bodies = append(ser.bodies, b)
 	}
 
-	ser.resizeRecords(len(s.Links))
-	for i, rec := range ser.records {
+	for rec := range ser.records.all {
+		rec.voidNotes()
+	}
+	ser.records.removeAll()
+	ser.unsettled = true
+	for i := range s.Links {
 		from := &s.Links[i]
-		slots := slices.Grow(rec.colliders[:0], int(from.Parts))[:from.Parts]
-		for i := range slots {
-			slots[i].fixture = nil
+		rec := reuseRecord(ser.bodies[from.Place], from.Values, from.Shown)
+		rec.resetColliders(from.Parts)
+		// Make room for an index only if it is in proportion to the state's size.
+		if index := uint64(rec.Entity.Index()); index < 1<<16+64*uint64(len(s.Links)) {
+			ser.records.grow(int(index) + 1)
 		}
-		rec.values = from.Values
-		rec.shown = from.Shown
-		rec.colliders = slots
-		rec.body = ser.bodies[from.Place]
-		rec.body.M_userData = rec
-		// Refill the cache of records, but do not grow it: a file could name a huge index.
-		if i := uint64(rec.Entity.Index()); i < uint64(len(ser.byIndex)) {
-			ser.byIndex[i] = rec
-		}
+		ser.records.add(rec)
 	}
 
-	// The colliders and their paths are in the order in which save walked the fixtures, so take each from the front.
 	colliders := s.Colliders
 	paths := s.Paths
 	for _, b := range ser.bodies {
-		for f := b.M_fixtureList; f != nil; f = f.M_next {
-			from := &colliders[0]
-			colliders = colliders[1:]
-			f.M_userData = int(from.Number)
-			slot := &recordOf(b).colliders[from.Number]
-			slot.assign(&from.Collider, paths[:from.Path])
-			slot.fixture = f
-			paths = paths[from.Path:]
-		}
+		colliders, paths = recordOf(b).takeColliders(colliders, paths)
 	}
 	clear(ser.bodies)
 	ser.bodies = ser.bodies[:0]
 }
 
-// resizeRecords leaves n records for the caller to overwrite, and empties byIndex, the cache of records by entity index.
-func (ser *serializer) resizeRecords(n int) {
-	for _, rec := range ser.records {
-		if i := uint64(rec.Entity.Index()); i < uint64(len(ser.byIndex)) {
-			ser.byIndex[i] = nil
-		}
+// appendColliders appends the body's colliders and their paths, in the order of its fixtures.
+func (rec *bodyRecord) appendColliders(colliders []savedCollider, paths []engine.Vec2) ([]savedCollider, []engine.Vec2) {
+	for f := rec.body.M_fixtureList; f != nil; f = f.M_next {
+		number := f.M_userData.(int)
+		c := rec.colliders[number].Collider
+		path := c.Shape.Path
+		c.Shape.Path = nil
+		colliders = append(colliders, savedCollider{Collider: c, Number: int32(number), Path: int32(len(path))})
+		paths = append(paths, path...)
 	}
-	for len(ser.records) < n {
-		ser.records = append(ser.records, newRecord())
+	return colliders, paths
+}
+
+// reuseRecord overwrites the record of a body that has been loaded or restored, except for its colliders. It makes one if
+// the body has none.
+func reuseRecord(b *box2d.B2Body, v values, shown motion) *bodyRecord {
+	rec, ok := b2.Owner(b).(*bodyRecord)
+	if !ok {
+		rec = newRecord()
+		b2.SetOwner(b, rec)
 	}
-	ser.records = slices.Delete(ser.records, n, len(ser.records))
+	rec.values = v
+	rec.shown = shown
+	rec.body = b
+	rec.scanNote = nil
+	rec.shownNote = nil
+	return rec
+}
+
+// resetColliders leaves the record with that many empty collider slots.
+func (rec *bodyRecord) resetColliders(parts int32) {
+	rec.colliders = slices.Grow(rec.colliders[:0], int(parts))[:parts]
+	for i := range rec.colliders {
+		rec.colliders[i].fixture = nil
+	}
+}
+
+// takeColliders ties a collider to each of the body's fixtures. It takes what appendColliders appended from the front of
+// the two lists, and returns the rest.
+func (rec *bodyRecord) takeColliders(colliders []savedCollider, paths []engine.Vec2) ([]savedCollider, []engine.Vec2) {
+	for f := rec.body.M_fixtureList; f != nil; f = f.M_next {
+		from := &colliders[0]
+		colliders = colliders[1:]
+		f.M_userData = int(from.Number)
+		slot := &rec.colliders[from.Number]
+		slot.assign(&from.Collider, paths[:from.Path])
+		slot.fixture = f
+		paths = paths[from.Path:]
+	}
+	return colliders, paths
 }

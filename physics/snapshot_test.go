@@ -125,7 +125,7 @@ func TestALevelRebuildsAMovingScene(t *testing.T) {
 	busy.run(3)
 	copies := busy.world.SpawnLevel(level)
 	originals := map[engine.Position]archetype.Entity{}
-	for _, rec := range r.space.records {
+	for rec := range r.space.records.all {
 		originals[engine.Position(r.at(rec.Entity))] = rec.Entity
 	}
 	pairs := map[archetype.Entity]archetype.Entity{}
@@ -139,7 +139,7 @@ func TestALevelRebuildsAMovingScene(t *testing.T) {
 	if n := busy.space.world.GetJointCount(); n != fairgroundJoints {
 		t.Errorf("%d joints are at work", n)
 	}
-	for _, rec := range r.space.records {
+	for rec := range r.space.records.all {
 		nearPoint(t, rec.Entity.String(), busy.at(pairs[rec.Entity]), r.at(rec.Entity), 0.05)
 	}
 }
@@ -172,9 +172,9 @@ func TestEveryFeatureSurvivesAFile(t *testing.T) {
 
 func TestHashCoversWhatComponentsHide(t *testing.T) {
 	r := newRig(t, earth)
-	r.sleeper()
+	crate, _ := r.sleeper()
 	before := r.hash()
-	r.space.world.GetContactList().GetManifold().Points[0].NormalImpulse++
+	r.space.find(crate).body.M_contactList.Contact.GetManifold().Points[0].NormalImpulse++
 	if r.hash() == before {
 		t.Error("the hash ignores a contact's impulse")
 	}

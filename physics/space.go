@@ -19,13 +19,17 @@ import (
 // The type must not be renamed, because its name is part of the stored names of its two systems, simulate and reportTeleports.
 type space struct {
 	world    *b2.World
-	units    units         // the game's units of length in a metre
-	listener listener      // receives box2d's contact callbacks
-	records  []*bodyRecord // in entity order
+	units    units    // the game's units of length in a metre
+	listener listener // receives box2d's contact callbacks
+	records  recordTable
 
-	// byIndex is a cache of records, by entity index. Only living entities make it grow,
-	// because a state that is loaded from a file could name a huge index.
-	byIndex []*bodyRecord
+	// A scan finds the records whose entities are gone among those of the chunks that have changed, and among these.
+	restored []archetype.Entity // the entities whose records a restore has written since the last scan
+	// unsettled makes the next scan look at every entity and every record. It is set by a load, and by a tick that has
+	// failed between its scan and its edits.
+	unsettled bool
+
+	kinematic []*bodyRecord // scratch space for step
 }
 
 func newSpace() *space {
@@ -36,80 +40,36 @@ func newSpace() *space {
 	return sp
 }
 
-// find returns e's record, or nil. It never returns the record of a dead entity that had the same index.
-func (sp *space) find(e archetype.Entity) *bodyRecord {
-	if rec := sp.cached(e); rec != nil {
-		return rec
+// find returns e's record, or nil.
+func (sp *space) find(e archetype.Entity) *bodyRecord { return sp.records.find(e) }
+
+// noteRestored notes that a restore has written e's record.
+func (sp *space) noteRestored(e archetype.Entity) {
+	sp.unsettled = sp.unsettled || len(sp.restored) > 2*len(sp.records.byIndex) // restores without ticks must not pile up
+	if !sp.unsettled {
+		sp.restored = append(sp.restored, e)
 	}
-	i, found := slices.BinarySearchFunc(sp.records, e, func(rec *bodyRecord, e archetype.Entity) int {
-		return rec.Entity.Compare(e)
-	})
-	if !found {
-		return nil
-	}
-	return sp.records[i]
 }
 
-// findAndCache is find for an entity that is alive. It adds the record to the cache.
-func (sp *space) findAndCache(e archetype.Entity) *bodyRecord {
-	if rec := sp.cached(e); rec != nil {
-		return rec
-	}
-	rec := sp.find(e)
-	if rec != nil {
-		sp.cache(rec)
-	}
-	return rec
-}
-
-// cached returns e's record if it is in the cache, and otherwise nil.
-func (sp *space) cached(e archetype.Entity) *bodyRecord {
-	if i := uint64(e.Index()); i < uint64(len(sp.byIndex)) {
-		if rec := sp.byIndex[i]; rec != nil && rec.Entity == e {
-			return rec
-		}
-	}
-	return nil
-}
-
-// cache adds the record of a living entity to the cache.
-func (sp *space) cache(rec *bodyRecord) {
-	i := int(rec.Entity.Index())
-	if i >= len(sp.byIndex) {
-		sp.byIndex = append(sp.byIndex, make([]*bodyRecord, i+1-len(sp.byIndex))...)
-	}
-	sp.byIndex[i] = rec
-}
-
-// dropUnseen destroys the bodies whose entities the given scan did not find.
-func (sp *space) dropUnseen(scan uint64) {
-	sp.records = slices.DeleteFunc(sp.records, func(rec *bodyRecord) bool {
-		if rec.seenInScan == scan {
-			return false
-		}
+// drop destroys the bodies of some records, in their order.
+func (sp *space) drop(records []*bodyRecord) {
+	for _, rec := range records {
 		sp.world.DestroyBody(rec.body)
-		if i := uint64(rec.Entity.Index()); i < uint64(len(sp.byIndex)) && sp.byIndex[i] == rec {
-			sp.byIndex[i] = nil
-		}
-		return true
-	})
+		sp.records.remove(rec)
+		rec.voidNotes()
+	}
 }
 
 // apply creates and edits bodies as the requests ask, in their order. The requests must have been checked.
 func (sp *space) apply(requests []bodyRequest) {
-	known := len(sp.records)
 	for i := range requests {
 		r := &requests[i]
 		if r.record == nil {
 			r.record = newRecord()
 			r.record.Entity = r.Entity
-			sp.records = append(sp.records, r.record)
-			sp.cache(r.record)
+			sp.records.addLiving(r.record)
 		}
 		r.record.apply(sp.world, r, sp.units)
-	}
-	if len(sp.records) > known {
-		slices.SortFunc(sp.records, func(a, b *bodyRecord) int { return a.Entity.Compare(b.Entity) })
 	}
 }
 
@@ -125,12 +85,18 @@ func (sp *space) wakeNeighbours(requests []bodyRequest) {
 // step advances box2d by dt seconds. It returns an error if the solver overflows and trips an assertion.
 func (sp *space) step(settings *Settings, bounce *Bounce, dt float64) (err error) {
 	defer sp.catchOverflow(&err)
-	for _, rec := range sp.records {
-		if b := rec.body; rec.Body.Type == Kinematic && b.IsAwake() {
-			sp.world.FindSensorContacts(b) // box2d itself makes no contact unless one body is dynamic
-			if b.M_linearVelocity != (box2d.B2Vec2{}) || b.M_angularVelocity != 0 {
-				b.SetAwake(true) // box2d would put a slow one to sleep, which stops it
-			}
+	sp.kinematic = sp.kinematic[:0]
+	for b := range sp.world.Active {
+		if b.M_type == box2d.B2BodyType.B2_kinematicBody && b.IsAwake() {
+			sp.kinematic = append(sp.kinematic, recordOf(b))
+		}
+	}
+	slices.SortFunc(sp.kinematic, byEntity)
+	for _, rec := range sp.kinematic {
+		b := rec.body
+		sp.world.FindSensorContacts(b) // box2d itself makes no contact unless one body is dynamic
+		if b.M_linearVelocity != (box2d.B2Vec2{}) || b.M_angularVelocity != 0 {
+			sp.world.Wake(b) // box2d would put a slow one to sleep, which stops it
 		}
 	}
 

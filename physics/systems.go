@@ -3,6 +3,8 @@ package physics
 import (
 	"cmp"
 
+	"github.com/ByteArena/box2d"
+
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -34,6 +36,12 @@ func install(app *engine.App, settings Settings) *space {
 		saver.load(s)
 		shared.space = sp // the field is transient, so the restore has just cleared it
 	})
+	images := newImager(sp)
+	engine.SetQuickSnapshot(app, "physics", images.take, func(from *image) {
+		images.restore(from)
+		shared.space = sp
+	}, (*image).expand)
+	engine.SetQuickHash(app, "physics", images.digest)
 	*engine.Resource[Settings](app.Sim()) = settings
 	engine.MovedBy[Body](app) // so that the engine does not also apply Velocity and Spin to bodies
 
@@ -105,16 +113,16 @@ func (sp *space) simulate(s *engine.System) func() {
 		}
 
 		// Bring box2d in line with the components.
-		if bodies.found < len(sp.records) { // some bodies' entities are gone or disabled
-			sp.dropUnseen(bodies.scans)
-		}
+		sp.drop(bodies.gone)
 		sp.units = u
 		settings.applyTo(sp.world)
 		sp.apply(bodies.requests)
-		joints.apply(bodies.scans)
+		sp.unsettled = false
+		joints.apply(bodies.notes.pass)
 		sp.wakeNeighbours(bodies.requests)
 		for i := range pushes {
 			if rec := sp.find(pushes[i].Entity); rec != nil {
+				sp.world.Push(rec.body)
 				pushes[i].applyTo(rec.body, u)
 			}
 		}
@@ -125,9 +133,7 @@ func (sp *space) simulate(s *engine.System) func() {
 			s.Fail(withName(err, names))
 		}
 
-		for _, rec := range sp.records {
-			results.write(rec, u)
-		}
+		sp.world.DrainMoved(func(b *box2d.B2Body) { results.write(recordOf(b), u) })
 		sp.listener.flush(begins, ends)
 	}
 }
@@ -139,20 +145,32 @@ func (sp *space) reportTeleports(s *engine.System) func() {
 	poses := archetype.NewQuery2[engine.Position, engine.Rotation](s, archetype.With[Body](),
 		archetype.Read[engine.Position](), archetype.ReadOptional[engine.Rotation]())
 	teleports := engine.NewWriter[engine.Teleported](s)
+	var notes chunkNotes
 	return func() {
+		notes.begin()
 		for chunk := range poses.Chunks() {
+			entities := chunk.Entities()
+			version := archetype.VersionOf(chunk)
+			if first := sp.find(entities[0]); first != nil && notes.keep(first.shownNote, version) {
+				continue
+			}
+			note := notes.add(version)
 			positions, rotations := chunk.Columns()
-			for i, e := range chunk.Entities() {
+			for i, e := range entities {
 				pose := motion{Linear: positions[i].Vec()}
 				if rotations != nil {
 					pose.Angular = rotations[i].Angle
 				}
 				if rec := sp.find(e); rec != nil {
+					rec.shownNote = note
 					if rec.shown == pose {
 						continue
 					}
 					rec.shown = pose
+					rec.voidNotes()
+					sp.world.Touch(rec.body)
 				}
+				note.void()
 				teleports.Send(engine.Teleported{Entity: e})
 			}
 		}

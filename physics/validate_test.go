@@ -211,7 +211,7 @@ func TestASavedEntityIndexSizesNothing(t *testing.T) {
 	}
 	(&serializer{space: r.space}).load(s)
 	r.tick()
-	if n, bodies := len(r.space.byIndex), r.space.world.GetBodyCount(); n > 10 || bodies != 2 {
+	if n, bodies := len(r.space.records.byIndex), r.space.world.GetBodyCount(); n > 10 || bodies != 2 {
 		t.Errorf("the index has %d entries, for %d bodies", n, bodies)
 	}
 }

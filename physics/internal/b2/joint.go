@@ -134,8 +134,8 @@ func (w *World) SetJoint(owner storage.Entity, def *JointDef, ends JointEnds) *J
 			}
 		}
 	}
-	ends.A.SetAwake(true)
-	ends.B.SetAwake(true)
+	w.Wake(ends.A)
+	w.Wake(ends.B)
 	return j
 }
 
@@ -191,6 +191,8 @@ func (w *World) DestroyJoint(j *Joint) {
 		}
 	}
 	delete(w.joints, j.Owner)
+	w.Wake(j.Ends.A) // as box2d is about to
+	w.Wake(j.Ends.B)
 	w.B2World.DestroyJoint(j)
 	if !j.Def.Collide {
 		w.touchProxies(j.Ends.B) // the bodies may collide again, and box2d would not notice until one had moved far enough

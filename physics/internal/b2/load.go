@@ -16,58 +16,70 @@ import (
 // box2d's constructors would reshape the tree, recompute masses and wake bodies. So Load fills in the objects
 // itself, and puts them in box2d's lists, oldest first.
 func (w *World) Load(s *State) {
-	w.recycler.collect(w)
-	clear(w.impacts)
-	clear(w.joints)
-	w.suspect = s.Suspect
+	w.recycleAll()
+	w.loadRest(s)
+	w.loadTree(s)
 
+	// The bodies fill the slots from the first on, oldest first.
+	rest := State{Fixtures: s.Fixtures, Points: s.Points, Proxies: s.Proxies}
+	for i := range slices.Backward(s.Bodies) {
+		e := w.bodies.add()
+		e.reshaped = true
+		w.loadBody(e, &s.Bodies[i])
+		w.loadFixtures(e, &rest)
+		w.linkBodies(e, e.older)
+		w.classify(e)
+		w.activate(e)
+	}
+	w.linkBodies(nil, w.bodies.newest)
+	w.M_bodyCount = len(s.Bodies)
+
+	for i := range slices.Backward(s.Contacts) {
+		c := w.contacts.add()
+		w.bindContact(c, w.newContact(&s.Contacts[i]))
+		w.loadContact(c.fields, &s.Contacts[i])
+		linkEdge(c.fields.M_nodeA, c.native, c.a.body, c.b.body)
+		linkEdge(c.fields.M_nodeB, c.native, c.b.body, c.a.body)
+		w.list(c)
+	}
+
+	w.loadJoints(s.Joints, func(i int32) *box2d.B2Body { return w.bodies.slots[len(s.Bodies)-1-int(i)].body })
+	w.recycler.release()
+	w.openActive()
+}
+
+// loadRest loads what saveRest saved, except for the joints.
+func (w *World) loadRest(s *State) {
+	w.suspect = s.Suspect
 	w.M_gravity = s.Gravity
 	w.M_inv_dt0 = s.InvDt0
 	w.M_flags = int(s.Flags)
 	w.M_allowSleep = s.AllowSleep
 	w.M_warmStarting = s.WarmStarting
 	w.M_continuousPhysics = s.Continuous
-	w.loadBroadPhase(s)
 
-	w.M_bodyList = nil
-	w.M_bodyCount = len(s.Bodies)
-	w.loadedBodies = resized(w.loadedBodies, len(s.Bodies)) // saved joints name their bodies by index
-	// A saved body or fixture has only a count of its entries in these lists. The oldest entries are at the end.
-	fixtures := s.Fixtures
-	points := s.Points
-	proxies := s.Proxies
-	for i := len(s.Bodies) - 1; i >= 0; i-- {
-		b := w.loadBody(&s.Bodies[i])
-		w.loadedBodies[i] = b
-		for range b.M_fixtureCount {
-			f := &takeLast(&fixtures, 1)[0]
-			w.loadFixture(b, f, takeLast(&points, f.Points), takeLast(&proxies, f.Proxies))
-		}
+	bp := &w.M_contactManager.M_broadPhase
+	bp.M_moveCount = 0
+	for _, id := range s.Moved {
+		bp.BufferMove(int(id))
 	}
+}
 
-	w.M_contactManager.M_contactList = nil
-	w.M_contactManager.M_contactCount = len(s.Contacts)
-	for i := len(s.Contacts) - 1; i >= 0; i-- {
-		w.loadContact(&s.Contacts[i])
-	}
-
-	w.M_jointList = nil
-	w.M_jointCount = 0
-	for i := len(s.Joints) - 1; i >= 0; i-- {
-		from := &s.Joints[i]
+// loadJoints fills a world that has no joints. body gives the body that a joint names by a number.
+func (w *World) loadJoints(joints []SavedJoint, body func(int32) *box2d.B2Body) {
+	for i := range slices.Backward(joints) {
+		from := &joints[i]
 		j := w.recycler.joints.get()
 		geared := [2]*Joint{w.joints[from.Geared[0]], w.joints[from.Geared[1]]} // the older joints that a gear couples, or nil
 		*j = Joint{
 			Owner:  from.Owner,
 			Def:    from.Def,
-			Ends:   JointEnds{A: w.loadedBodies[from.A], B: w.loadedBodies[from.B], Geared: geared},
+			Ends:   JointEnds{A: body(from.A), B: body(from.B), Geared: geared},
 			memory: from.Memory,
 			native: j.native, // box2d's object for the recycled joint, which insertJoint reuses if it can
 		}
 		w.insertJoint(j)
 	}
-	clear(w.loadedBodies)
-	w.recycler.release()
 }
 
 // takeLast removes the last n items from a list, and returns them.
@@ -78,11 +90,11 @@ func takeLast[T any](list *[]T, n int32) []T {
 	return tail
 }
 
-// resized returns a list of n items, in list's memory if that is large enough. The caller must overwrite the
-// items.
-func resized[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }
+// resized returns list with a length of n, in the same memory if that is large enough. The caller must overwrite the
+// items that this adds.
+func resized[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-len(list)))[:n] }
 
-func (w *World) loadBroadPhase(s *State) {
+func (w *World) loadTree(s *State) {
 	bp := &w.M_contactManager.M_broadPhase
 	tree := &bp.M_tree
 	tree.M_root = int(s.Root)
@@ -91,55 +103,78 @@ func (w *World) loadBroadPhase(s *State) {
 	tree.M_nodeCapacity = len(s.Nodes)
 	tree.M_nodeCount = 0
 	for i := range s.Nodes {
-		from := &s.Nodes[i]
-		n := &tree.M_nodes[i]
-		n.Aabb = from.Bounds
-		n.UserData = nil
-		n.Height = int(from.Height)
-		n.Parent = int(from.Link) // Link is the parent of a node in use, and the next free node otherwise
-		n.Next = int(from.Link)
-		n.Child1 = int(from.Child1)
-		n.Child2 = int(from.Child2)
-		if from.Height >= 0 { // a free node has -1
+		loadNode(&tree.M_nodes[i], &s.Nodes[i])
+		if s.Nodes[i].Height >= 0 { // a free node has -1
 			tree.M_nodeCount++
 		}
 	}
 	bp.M_proxyCount = len(s.Proxies)
-	bp.M_moveCount = 0
-	for _, id := range s.Moved {
-		bp.BufferMove(int(id))
+	w.log.complete = false
+}
+
+// loadNode overwrites a node of the tree. A leaf keeps its user data, which loadFixture sets.
+func loadNode(n *box2d.B2TreeNode, from *Node) {
+	n.Aabb = from.Bounds
+	n.Height = int(from.Height)
+	n.Parent = int(from.Link) // Link is the parent of a node in use, and the next free node otherwise
+	n.Next = int(from.Link)
+	n.Child1 = int(from.Child1)
+	n.Child2 = int(from.Child2)
+	if from.Height != 0 {
+		n.UserData = nil
 	}
 }
 
-// loadBody puts a body, without its fixtures, at the head of the world's list.
-func (w *World) loadBody(from *Body) *box2d.B2Body {
-	b := w.recycler.bodies.get()
-	*b = box2d.B2Body{
-		M_type:            from.Type,
-		M_flags:           from.Flags,
-		M_xf:              from.Transform,
-		M_sweep:           from.Sweep,
-		M_linearVelocity:  from.Velocity,
-		M_angularVelocity: from.Spin,
-		M_force:           from.Force,
-		M_torque:          from.Torque,
-		M_world:           &w.B2World,
-		M_next:            w.M_bodyList,
-		M_fixtureCount:    int(from.Fixtures),
-		M_mass:            from.Mass,
-		M_invMass:         from.InvMass,
-		M_I:               from.Inertia,
-		M_invI:            from.InvInertia,
-		M_linearDamping:   from.LinearDamping,
-		M_angularDamping:  from.AngularDamping,
-		M_gravityScale:    from.GravityScale,
-		M_sleepTime:       from.SleepTime,
+// loadBody overwrites an entry's body, except for its lists and its place in the world's list.
+func (w *World) loadBody(e *bodyEntry, from *Body) {
+	if e.body == nil {
+		e.body = &box2d.B2Body{M_userData: e}
 	}
-	if b.M_next != nil {
-		b.M_next.M_prev = b
+	b := e.body
+	b.M_world = &w.B2World
+	b.M_type = from.Type
+	b.M_flags = from.Flags
+	b.M_xf = from.Transform
+	b.M_sweep = from.Sweep
+	b.M_linearVelocity = from.Velocity
+	b.M_angularVelocity = from.Spin
+	b.M_force = from.Force
+	b.M_torque = from.Torque
+	b.M_fixtureCount = int(from.Fixtures)
+	b.M_mass = from.Mass
+	b.M_invMass = from.InvMass
+	b.M_I = from.Inertia
+	b.M_invI = from.InvInertia
+	b.M_linearDamping = from.LinearDamping
+	b.M_angularDamping = from.AngularDamping
+	b.M_gravityScale = from.GravityScale
+	b.M_sleepTime = from.SleepTime
+}
+
+// linkBodies makes two bodies neighbours, in the list of entries and in box2d's. Nil stands for an end of the list.
+func (w *World) linkBodies(newer, older *bodyEntry) {
+	w.bodies.link(newer, older)
+	if newer == nil {
+		w.M_bodyList = bodyOf(older)
+	} else {
+		newer.body.M_next = bodyOf(older)
 	}
-	w.M_bodyList = b
-	return b
+	if older != nil {
+		older.body.M_prev = bodyOf(newer)
+	}
+}
+
+// loadFixtures gives a loaded body its fixtures. It takes them, with their points and proxies, from the ends of rest's
+// lists, where the oldest are.
+func (w *World) loadFixtures(e *bodyEntry, rest *State) {
+	b := e.body
+	e.proxies = 0
+	e.chains = 0
+	for range b.M_fixtureCount {
+		f := &takeLast(&rest.Fixtures, 1)[0]
+		w.loadFixture(b, f, takeLast(&rest.Points, f.Points), takeLast(&rest.Proxies, f.Proxies))
+		e.count(b.M_fixtureList, 1)
+	}
 }
 
 // loadFixture puts a fixture at the head of b's list, and points its leaves of the tree at it.
@@ -195,36 +230,32 @@ func (w *World) loadShape(from *Fixture, points []box2d.B2Vec2) box2d.B2ShapeInt
 	return polygon
 }
 
-// loadContact puts a contact at the head of the world's list, and of its two bodies' lists.
-func (w *World) loadContact(from *Contact) {
-	manager := &w.M_contactManager
+// newContact returns a contact between the proxies of a saved one. It is in no list.
+func (w *World) newContact(from *Contact) box2d.B2ContactInterface {
 	a, b := w.proxy(int(from.NodeA)), w.proxy(int(from.NodeB))
-
 	contact := w.recycler.contact(a.Fixture, b.Fixture)
 	c := Fields(contact)
 	if c.M_manifold == nil { // the contact is new, and not recycled
 		*c = box2d.MakeB2Contact(a.Fixture, a.ChildIndex, b.Fixture, b.ChildIndex)
 	}
-	c.M_flags = from.Flags
 	c.M_fixtureA = a.Fixture
 	c.M_indexA = a.ChildIndex
 	c.M_fixtureB = b.Fixture
 	c.M_indexB = b.ChildIndex
+	return contact
+}
+
+// loadContact overwrites what a step can change in a contact.
+func (w *World) loadContact(c *box2d.B2Contact, from *Contact) {
+	c.M_flags = from.Flags
 	*c.M_manifold = from.Manifold
 	c.M_friction = from.Friction
 	c.M_restitution = from.Restitution
 	if from.Impact != 0 { // its total impulse in the last step
 		w.impacts[c] = from.Impact
+	} else {
+		delete(w.impacts, c)
 	}
-
-	c.M_prev = nil
-	c.M_next = manager.M_contactList
-	if c.M_next != nil {
-		c.M_next.SetPrev(contact)
-	}
-	manager.M_contactList = contact
-	linkEdge(c.M_nodeA, contact, a.Fixture.M_body, b.Fixture.M_body)
-	linkEdge(c.M_nodeB, contact, b.Fixture.M_body, a.Fixture.M_body)
 }
 
 // linkEdge puts a contact at the head of owner's list of contacts.

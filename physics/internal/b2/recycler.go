@@ -2,10 +2,9 @@ package b2
 
 import "github.com/ByteArena/box2d"
 
-// recycler holds the objects of a world that is being replaced, for Load to fill again. A rollback rarely needs
-// more objects than the world already had.
+// recycler holds the objects that a load or a restore takes out of the world, for it to fill again. A rollback
+// rarely needs more objects than the world already had. Bodies stay in their entries.
 type recycler struct {
-	bodies   pool[box2d.B2Body]
 	fixtures pool[box2d.B2Fixture]
 	circles  pool[box2d.B2CircleShape]
 	polygons pool[box2d.B2PolygonShape]
@@ -19,45 +18,75 @@ type recycler struct {
 	chainPolygonContacts pool[box2d.B2ChainAndPolygonContact]
 }
 
-// collect moves every object of the world into the pools. The world is unusable until Load has filled it again.
-func (s *recycler) collect(w *World) {
+// recycleAll moves every object of the world into the pools. The world is unusable until Load has filled it again.
+func (w *World) recycleAll() {
+	w.reconcileContacts()
+	w.unlistAll()
+	w.recycleJoints()
+	for c := w.contacts.newest; c != nil; c = c.older {
+		w.recycler.putContact(c.native)
+		w.unbindContact(c)
+	}
+	w.contacts.removeAll()
+	clear(w.impacts)
+
+	for e := w.bodies.newest; e != nil; e = e.older {
+		w.recycleFixtures(e)
+		e.body.M_contactList = nil
+		e.body.M_world = nil
+		e.serial = 0
+		w.classify(e)
+	}
+	w.bodies.removeAll()
+}
+
+// recycleJoints takes every joint out of the world, and wakes nothing.
+func (w *World) recycleJoints() {
 	for j := range w.Joints {
-		s.joints.put(j)
+		j.Ends.A.M_jointList = nil
+		j.Ends.B.M_jointList = nil
+		w.recycler.joints.put(j)
 	}
-	for b := w.M_bodyList; b != nil; b = b.M_next {
-		s.bodies.put(b)
-		for f := b.M_fixtureList; f != nil; f = f.M_next {
-			s.fixtures.put(f)
-			switch shape := f.M_shape.(type) {
-			case *box2d.B2CircleShape:
-				s.circles.put(shape)
-			case *box2d.B2PolygonShape:
-				s.polygons.put(shape)
-			case *box2d.B2ChainShape:
-				s.chains.put(shape)
-			}
+	clear(w.joints)
+	w.M_jointList = nil
+	w.M_jointCount = 0
+}
+
+// recycleFixtures takes a body's fixtures from it, and leaves their leaves in the tree.
+func (w *World) recycleFixtures(e *bodyEntry) {
+	s := &w.recycler
+	for f := e.body.M_fixtureList; f != nil; f = f.M_next {
+		s.fixtures.put(f)
+		switch shape := f.M_shape.(type) {
+		case *box2d.B2CircleShape:
+			s.circles.put(shape)
+		case *box2d.B2PolygonShape:
+			s.polygons.put(shape)
+		case *box2d.B2ChainShape:
+			s.chains.put(shape)
 		}
 	}
-	for c := w.M_contactManager.M_contactList; c != nil; c = c.GetNext() {
-		switch c := c.(type) {
-		case *box2d.B2CircleContact:
-			s.circleContacts.put(c)
-		case *box2d.B2PolygonAndCircleContact:
-			s.mixedContacts.put(c)
-		case *box2d.B2PolygonContact:
-			s.polygonContacts.put(c)
-		case *box2d.B2ChainAndCircleContact:
-			s.chainCircleContacts.put(c)
-		case *box2d.B2ChainAndPolygonContact:
-			s.chainPolygonContacts.put(c)
-		}
+	e.body.M_fixtureList = nil
+}
+
+func (s *recycler) putContact(c box2d.B2ContactInterface) {
+	switch c := c.(type) {
+	case *box2d.B2CircleContact:
+		s.circleContacts.put(c)
+	case *box2d.B2PolygonAndCircleContact:
+		s.mixedContacts.put(c)
+	case *box2d.B2PolygonContact:
+		s.polygonContacts.put(c)
+	case *box2d.B2ChainAndCircleContact:
+		s.chainCircleContacts.put(c)
+	case *box2d.B2ChainAndPolygonContact:
+		s.chainPolygonContacts.put(c)
 	}
 }
 
-// release drops the objects that Load did not need. Otherwise they would pile up when a spawn is rolled back again
+// release drops the objects that were not needed. Otherwise they would pile up when a spawn is rolled back again
 // and again.
 func (s *recycler) release() {
-	s.bodies.release()
 	s.fixtures.release()
 	s.circles.release()
 	s.polygons.release()

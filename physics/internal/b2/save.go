@@ -13,6 +13,34 @@ import (
 // Save overwrites s with the world, and reuses s's slices. Call it between steps. It panics on box2d's edge shape;
 // use a chain of two points for an edge.
 func (w *World) Save(s *State) {
+	w.reconcileContacts()
+	nodes := w.M_contactManager.M_broadPhase.M_tree.M_nodes
+	s.Nodes = resized(s.Nodes, len(nodes))
+	for i := range nodes {
+		s.Nodes[i] = savedNode(&nodes[i])
+	}
+
+	s.clearBodies()
+	for b := w.M_bodyList; b != nil; b = b.M_next {
+		// Store the body's index in this field, for the joints. A step resets the field before using it.
+		b.M_islandIndex = len(s.Bodies)
+		s.saveBody(b)
+	}
+	s.saveRest(w, func(b *box2d.B2Body) int32 { return int32(b.M_islandIndex) })
+	s.saveContacts(w)
+}
+
+// clearBodies empties the list of bodies, and the lists of their parts.
+func (s *State) clearBodies() {
+	s.Bodies = s.Bodies[:0]
+	s.Fixtures = s.Fixtures[:0]
+	s.Points = s.Points[:0]
+	s.Proxies = s.Proxies[:0]
+}
+
+// saveRest saves all but the nodes, the bodies with their parts, and the contacts. index gives the number by which a
+// joint names a body.
+func (s *State) saveRest(w *World, index func(*box2d.B2Body) int32) {
 	s.Gravity = w.M_gravity
 	s.InvDt0 = w.M_inv_dt0
 	s.Flags = int32(w.M_flags)
@@ -20,77 +48,52 @@ func (w *World) Save(s *State) {
 	s.WarmStarting = w.M_warmStarting
 	s.Continuous = w.M_continuousPhysics
 
-	s.saveBroadPhase(&w.M_contactManager.M_broadPhase)
-
-	s.Bodies = s.Bodies[:0]
-	s.Fixtures = s.Fixtures[:0]
-	s.Points = s.Points[:0]
-	s.Proxies = s.Proxies[:0]
-	for b := w.M_bodyList; b != nil; b = b.M_next {
-		// Store the body's index in this field, for the joints below. A step resets the field before using it.
-		b.M_islandIndex = len(s.Bodies)
-		s.saveBody(b)
-	}
-
-	s.Joints = s.Joints[:0]
-	for j := range w.Joints {
-		saved := SavedJoint{
-			Owner:  j.Owner,
-			Def:    j.Def,
-			Memory: j.currentMemory(),
-			A:      int32(j.Ends.A.M_islandIndex),
-			B:      int32(j.Ends.B.M_islandIndex),
-		}
-		if j.Def.Kind == Gear {
-			saved.Geared[0] = j.Ends.Geared[0].Owner
-			saved.Geared[1] = j.Ends.Geared[1].Owner
-		}
-		s.Joints = append(s.Joints, saved)
-	}
-
-	s.Suspect = w.suspect // the joint to blame if the solver diverges
-	s.saveContacts(w)
-}
-
-func (s *State) saveContacts(w *World) {
-	s.Contacts = s.Contacts[:0]
-	for next := w.M_contactManager.M_contactList; next != nil; {
-		c := Fields(next)
-		s.saveContact(c, w.impacts[c])
-		next = c.M_next
-	}
-}
-
-func (s *State) saveBroadPhase(bp *box2d.B2BroadPhase) {
-	tree := &bp.M_tree
-	s.Root = int32(tree.M_root)
-	s.FreeList = int32(tree.M_freeList)
-	s.Nodes = s.Nodes[:0]
-	for i := range tree.M_nodes {
-		n := &tree.M_nodes[i]
-		if n.Height < 0 { // a free node
-			s.Nodes = append(s.Nodes, Node{Link: int32(n.Next), Height: -1})
-			continue
-		}
-		s.Nodes = append(s.Nodes, Node{
-			Bounds: n.Aabb,
-			Link:   int32(n.Parent),
-			Child1: int32(n.Child1),
-			Child2: int32(n.Child2),
-			Height: int32(n.Height),
-		})
-	}
+	bp := &w.M_contactManager.M_broadPhase
+	s.Root = int32(bp.M_tree.M_root)
+	s.FreeList = int32(bp.M_tree.M_freeList)
 	s.Moved = s.Moved[:0]
 	for _, id := range bp.M_moveBuffer[:bp.M_moveCount] {
 		if id != box2d.E_nullProxy {
 			s.Moved = append(s.Moved, int32(id))
 		}
 	}
+
+	s.Joints = s.Joints[:0]
+	for j := range w.Joints {
+		saved := SavedJoint{Owner: j.Owner, Def: j.Def, Memory: j.currentMemory(), A: index(j.Ends.A), B: index(j.Ends.B)}
+		if j.Def.Kind == Gear {
+			saved.Geared[0] = j.Ends.Geared[0].Owner
+			saved.Geared[1] = j.Ends.Geared[1].Owner
+		}
+		s.Joints = append(s.Joints, saved)
+	}
+	s.Suspect = w.suspect // the joint to blame if the solver diverges
+}
+
+func (s *State) saveContacts(w *World) {
+	s.Contacts = s.Contacts[:0]
+	for c := range w.Contacts {
+		s.Contacts = append(s.Contacts, savedContact(c, w.impacts[c]))
+	}
+}
+
+func savedNode(n *box2d.B2TreeNode) Node {
+	if n.Height < 0 { // a free node
+		return Node{Link: int32(n.Next), Height: -1}
+	}
+	return Node{Bounds: n.Aabb, Link: int32(n.Parent), Child1: int32(n.Child1), Child2: int32(n.Child2), Height: int32(n.Height)}
 }
 
 // saveBody appends a body and its fixtures.
 func (s *State) saveBody(b *box2d.B2Body) {
-	s.Bodies = append(s.Bodies, Body{
+	s.Bodies = append(s.Bodies, savedBody(b))
+	for f := b.M_fixtureList; f != nil; f = f.M_next {
+		s.saveFixture(f)
+	}
+}
+
+func savedBody(b *box2d.B2Body) Body {
+	return Body{
 		Transform:      b.M_xf,
 		Sweep:          b.M_sweep,
 		Velocity:       b.M_linearVelocity,
@@ -108,9 +111,6 @@ func (s *State) saveBody(b *box2d.B2Body) {
 		Flags:          b.M_flags &^ box2d.B2Body_Flags.E_islandFlag, // each step clears that flag before using it
 		Fixtures:       int32(b.M_fixtureCount),
 		Type:           b.M_type,
-	})
-	for f := b.M_fixtureList; f != nil; f = f.M_next {
-		s.saveFixture(f)
 	}
 }
 
@@ -153,21 +153,19 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 	}
 }
 
-// saveContact appends a contact. impact is its total impulse in the last step, if that was recorded.
-func (s *State) saveContact(c *box2d.B2Contact, impact float64) {
-	// These flags are left out, like the times of impact, because each step clears them before it uses them.
-	scratch := box2d.B2Contact_Flag.E_islandFlag | box2d.B2Contact_Flag.E_toiFlag
-	s.Contacts = append(s.Contacts, Contact{
-		Friction:    c.M_friction,
-		Restitution: c.M_restitution,
-		Impact:      impact,
-		NodeA:       int32(c.M_fixtureA.M_proxies[c.M_indexA].ProxyId),
-		NodeB:       int32(c.M_fixtureB.M_proxies[c.M_indexB].ProxyId),
-		Flags:       c.M_flags &^ scratch,
-	})
+// savedContact returns a contact's saved form. impact is its total impulse in the last step, if that was recorded.
+func savedContact(c *box2d.B2Contact, impact float64) Contact {
+	saved := Contact{Friction: c.M_friction, Restitution: c.M_restitution, Impact: impact, Flags: c.M_flags &^ scratchFlags}
+	saved.NodeA, saved.NodeB = leavesOf(c)
 	if c.M_manifold.PointCount > 0 {
-		m := &s.Contacts[len(s.Contacts)-1].Manifold
+		m := &saved.Manifold
 		*m = *c.M_manifold
 		clear(m.Points[m.PointCount:]) // stale points would make equal worlds save differently
 	}
+	return saved
+}
+
+// leavesOf returns the leaves of a contact's two proxies.
+func leavesOf(c *box2d.B2Contact) (a, b int32) {
+	return int32(c.M_fixtureA.M_proxies[c.M_indexA].ProxyId), int32(c.M_fixtureB.M_proxies[c.M_indexB].ProxyId)
 }

@@ -60,6 +60,7 @@ func disturb(w *World, step int) {
 	for range r.IntN(w.M_bodyCount - 1) {
 		b = b.M_next
 	}
+	w.Edit(b)
 	switch r.IntN(16) {
 	case 0:
 		w.DestroyBody(b)
