@@ -140,7 +140,7 @@ func check(t testing.TB, err error) {
 }
 
 func benchmarkSizes(b *testing.B, run func(b *testing.B, ix *Index, n int)) {
-	for _, n := range []int{10_000, 1_000_000} {
+	for _, n := range []int{10_000, 100_000, 1_000_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			b.ReportAllocs()
 			run(b, built(even.world(n)), n)
