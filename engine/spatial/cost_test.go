@@ -139,8 +139,10 @@ func check(t testing.TB, err error) {
 	}
 }
 
+var benchmarkedSizes = []int{10_000, 100_000, 1_000_000}
+
 func benchmarkSizes(b *testing.B, run func(b *testing.B, ix *Index, n int)) {
-	for _, n := range []int{10_000, 100_000, 1_000_000} {
+	for _, n := range benchmarkedSizes {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			b.ReportAllocs()
 			run(b, built(even.world(n)), n)
@@ -148,12 +150,27 @@ func benchmarkSizes(b *testing.B, run func(b *testing.B, ix *Index, n int)) {
 	}
 }
 
+// BenchmarkRebuild moves a few entities before each rebuild. That changes the splits, so the time includes the rare sorts of
+// large nodes, and the processor cannot learn the branches.
 func BenchmarkRebuild(b *testing.B) {
-	benchmarkSizes(b, func(b *testing.B, ix *Index, _ int) {
-		for b.Loop() {
-			ix.Rebuild()
+	for _, n := range benchmarkedSizes {
+		for _, workers := range []int{1, 2} {
+			b.Run(fmt.Sprintf("%d/workers=%d", n, workers), func(b *testing.B) {
+				b.ReportAllocs()
+				w := even.world(n)
+				w.SetWorkers(workers)
+				ix := built(w)
+				positions := archetype.NewQuery1[engine.Position](w)
+				r := rand.New(rand.NewPCG(3, 4))
+				for b.Loop() {
+					for chunk := range positions.Chunks() {
+						chunk.Columns()[r.IntN(chunk.Len())] = scatter(r, field(n))
+					}
+					ix.Rebuild()
+				}
+			})
 		}
-	})
+	}
 }
 
 // benchmarkCount times count, and reports how many results it had.

@@ -33,6 +33,7 @@ func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 		parents:    archetype.RelationOf[engine.ChildOf](in),
 		transforms: engine.TransformsOf(in),
 	}
+	ix.tree.useWorkers(in)
 	ix.freshness.init(in)
 	return ix
 }

@@ -1,21 +1,19 @@
 package spatial
 
-import (
-	"cmp"
-	"slices"
-)
+import "math"
 
 // This file divides the items of a node of the bounding volume tree between its two children. An item is one entity,
 // described by five numbers, its keys: x, y, half width, half height and radius. A split picks one key and a pivot
 // value, and puts the items below the pivot first.
 
-// sample is the few items by which a split is chosen. A poor choice costs time
-// and never changes which entities are found.
+// sample is the few items by which a split is chosen. A poor choice costs time and never changes which entities are
+// found. Any other choice would change their order, though, and games' hashes depend on that.
 type sample [9]*item
 
-// split reorders the items of a node that is too large for a leaf into two groups, and returns the length of
-// the first. Neither has less than an eighth of the items, nor fewer than a leaf's minimum. That bounds the tree's depth.
-func split(items []item) int {
+// split reorders the items of a node that is too large for a leaf into two groups, and returns where the
+// second begins. Neither has less than an eighth of the items, nor fewer than a leaf's minimum. That bounds the tree's depth.
+func (t *tree) split(begin, end uint32) uint32 {
+	items := t.items[begin:end]
 	var s sample
 	for i := range s {
 		// Steps of the golden ratio spread the sample evenly, and do not line up with the rows of a lattice.
@@ -27,18 +25,13 @@ func split(items []item) int {
 	least := max(minLeaf, len(items)/8)
 	n := partition(items, k, pivot)
 	if n >= least && len(items)-n >= least {
-		return n
+		return begin + uint32(n)
 	}
 
 	// Many items equal the pivot, or the sample misled, so sort and halve. The other keys break ties, which
 	// separates items that are stacked on one spot from those that share only that key.
-	slices.SortFunc(items, func(a, b item) int {
-		if a.keys[k] != b.keys[k] {
-			return cmp.Compare(a.keys[k], b.keys[k])
-		}
-		return slices.Compare(a.keys[:], b.keys[:])
-	})
-	return len(items) / 2
+	sortItems(items, k, t.scratch[2*int(begin):2*int(end)])
+	return begin + uint32(len(items)/2)
 }
 
 // bestKey returns the key that varies most. Sizes are keys too, so that large items are separated from small
@@ -47,14 +40,8 @@ func (s *sample) bestKey() key {
 	var spread [keyCount]float64
 	var low, high [keyCount]float32
 	for k := range keyCount {
-		lo, hi := s[0].keys[k], s[0].keys[k]
-		for _, it := range s[1:] {
-			lo = min(lo, it.keys[k])
-			hi = max(hi, it.keys[k])
-		}
-		low[k] = lo
-		high[k] = hi
-		spread[k] = float64(hi) - float64(lo)
+		low[k], high[k] = s.span(k)
+		spread[k] = float64(high[k]) - float64(low[k])
 	}
 
 	wider := func(a, b key) key {
@@ -81,6 +68,22 @@ func (s *sample) bestKey() key {
 	return wider(best, keyRadius)
 }
 
+// span returns the least and the greatest value of a key.
+func (s *sample) span(k key) (low, high float32) {
+	least := flip(int32(math.Float32bits(s[0].keys[k])))
+	most := least
+	for _, it := range s[1:] {
+		v := flip(int32(math.Float32bits(it.keys[k])))
+		least = min(least, v)
+		most = max(most, v)
+	}
+	return math.Float32frombits(uint32(flip(least))), math.Float32frombits(uint32(flip(most)))
+}
+
+// flip turns the bits of a float into an integer that rises with it, and back. The min and max of integers are faster,
+// since they need not look for NaN.
+func flip(bits int32) int32 { return bits ^ int32(uint32(bits>>31)>>1) }
+
 // middle returns a value of k that is near the median.
 func (s *sample) middle(k key) float32 {
 	return median(
@@ -93,11 +96,15 @@ func median(a, b, c float32) float32 { return max(min(a, b), min(max(a, b), c)) 
 
 // partition moves the items below the pivot to the front, and counts them. It
 // swaps every item, which is cheaper than a branch that is wrong half the time.
+//
+//go:noinline
 func partition(items []item, k key, pivot float32) int {
 	n := 0
 	for i := range items {
-		below := int(bit(items[i].keys[k] < pivot))
-		items[i], items[n] = items[n], items[i]
+		next := &items[i]
+		below := int(bit(next.keys[k] < pivot))
+		front := &items[n]
+		*next, *front = *front, *next
 		n += below
 	}
 	return n
