@@ -3,6 +3,7 @@ package spatial
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -10,17 +11,17 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
-// tests counts the overlap tests that a search for r makes beneath node i.
-func (t *tree) tests(i uint32, r *region) int {
+// tests counts the overlap tests that a search makes beneath node i, if it enters the nodes that enters accepts.
+func (t *tree) tests(i uint32, enters func(*node) bool) int {
 	n := &t.nodes[i]
 	switch {
-	case !r.touches(&n.bounds):
+	case !enters(n):
 		return 1
 	case n.isLeaf():
 		return 1 + int(n.end-n.begin)
 	}
 	left, right := t.children(i)
-	return 1 + t.tests(left, r) + t.tests(right, r)
+	return 1 + t.tests(left, enters) + t.tests(right, enters)
 }
 
 func (t *tree) depth(i uint32) int {
@@ -37,9 +38,8 @@ func TestAwkwardCrowdsStayCheapToSearch(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			tree := &built(s.world(n)).tree
 			tests := 0
-			for i := range tree.items {
-				r := tree.items[i].region()
-				tests += tree.tests(0, &r)
+			for _, box := range tree.boxes[:n] {
+				tests += tree.tests(0, func(n *node) bool { return box.overlaps(n.box) })
 			}
 			// Most take about 50. Bars among points take in the order of √n.
 			if each := tests / n; each > 400 {
@@ -65,8 +65,11 @@ func TestMissingAPileIsCheap(t *testing.T) {
 		}}
 		tree := &built(pile.world(20_000)).tree
 		// The point is inside the box around each pile but the first, and touches nothing.
-		if tests := tree.tests(0, &region{8, 8, 8, 8, 0}); tests > 100 || tree.depth(0) > 30 {
-			t.Errorf("%s: a miss takes %d tests, in a tree %d deep", name, tests, tree.depth(0))
+		point := &region{8, 8, 8, 8, 0}
+		tests := tree.tests(0, func(n *node) bool { return point.touches(&n.bounds) })
+		misses, _ := tree.searchBox(0, point, point.aabb(), func(*item) bool { return true })
+		if tests > 100 || misses > 2*maxLeaf || tree.depth(0) > 30 {
+			t.Errorf("%s: a miss takes %d tests of nodes and %d of items, in a tree %d deep", name, tests, misses, tree.depth(0))
 		}
 	}
 }
@@ -108,6 +111,14 @@ func TestAWarmTickAllocatesNothing(t *testing.T) {
 	})
 	if allocations != 0 || min(found[0], found[1], found[2], found[3]) == 0 {
 		t.Errorf("%v allocations, and %v found", allocations, found)
+	}
+}
+
+func TestAWarmRebuildOnWorkersAllocatesNothing(t *testing.T) {
+	w := even.world(10_000)
+	w.SetWorkers(2)
+	if allocations := allocs.PerRun(2, built(w).Rebuild); allocations != 0 {
+		t.Errorf("%v allocations", allocations)
 	}
 }
 
@@ -222,7 +233,7 @@ func BenchmarkPairs(b *testing.B) {
 
 // BenchmarkScenes is a rebuild and all pairs, for 100,000 entities.
 func BenchmarkScenes(b *testing.B) {
-	for _, s := range scenes {
+	for _, s := range slices.Concat(scenes, tiedScenes) {
 		b.Run(s.name, func(b *testing.B) {
 			ix := built(s.world(100_000))
 			benchmarkCount(b, func() int {

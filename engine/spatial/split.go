@@ -96,15 +96,11 @@ func median(a, b, c float32) float32 { return max(min(a, b), min(max(a, b), c)) 
 
 // partition moves the items below the pivot to the front, and counts them. It
 // swaps every item, which is cheaper than a branch that is wrong half the time.
-//
-//go:noinline
 func partition(items []item, k key, pivot float32) int {
 	n := 0
 	for i := range items {
-		next := &items[i]
-		below := int(bit(next.keys[k] < pivot))
-		front := &items[n]
-		*next, *front = *front, *next
+		below := int(bit(items[i].keys[k] < pivot))
+		items[i], items[n] = items[n], items[i]
 		n += below
 	}
 	return n

@@ -34,6 +34,19 @@ func (n *node) isLeaf() bool { return n.end-n.begin <= maxLeaf }
 
 func (t *tree) children(i uint32) (left, right uint32) { return i + 1, t.nodes[i+1].next }
 
+// set makes r the region of an item. It is r = it.region() for hot loops: that form writes a temporary in words and
+// copies it in double words, which stalls the processor.
+func (r *region) set(it *item) {
+	x, y := float64(it.keys[keyX]), float64(it.keys[keyY])
+	w := float64(it.keys[keyHalfWidth])
+	h := float64(it.keys[keyHalfHeight])
+	r.minX = x - w
+	r.minY = y - h
+	r.maxX = x + w
+	r.maxY = y + h
+	r.radius = float64(it.keys[keyRadius])
+}
+
 // near returns a bit for each item of a leaf's range whose box overlaps the given one.
 func (t *tree) near(box aabb, begin, end uint32) uint32 {
 	return box.among((*[maxLeaf]aabb)(t.boxes[begin:]), end-begin)
@@ -42,13 +55,14 @@ func (t *tree) near(box aabb, begin, end uint32) uint32 {
 // search visits the items beneath a node that touch r. Like the other walks, it
 // stops and reports false as soon as visit does.
 func (t *tree) search(root uint32, r *region, visit func(*item) bool) bool {
-	return t.searchBox(root, r, r.aabb(), visit)
+	_, more := t.searchBox(root, r, r.aabb(), visit)
+	return more
 }
 
-// searchBox is search for a region whose box is known.
-func (t *tree) searchBox(root uint32, r *region, box aabb, visit func(*item) bool) bool {
+// searchBox is search for a region whose box is known. misses counts the items that passed the test of boxes, and failed
+// the exact one.
+func (t *tree) searchBox(root uint32, r *region, box aabb, visit func(*item) bool) (misses int, more bool) {
 	nodes := t.nodes[:t.nodes[root].next]
-	misses := 0 // the items that have passed the test of boxes, and failed the exact one
 	for i := int(root); i < len(nodes); {
 		n := &nodes[i]
 		// Nodes get the exact test only once boxes have proved misleading, as they do at the corner of a pile of circles.
@@ -62,15 +76,16 @@ func (t *tree) searchBox(root uint32, r *region, box aabb, visit func(*item) boo
 		}
 		for near := t.near(box, n.begin, n.end); near != 0; near &= near - 1 {
 			it := &t.items[int(n.begin)+bits.TrailingZeros32(near)]
-			other := it.region()
+			var other region
+			other.set(it)
 			if !r.touches(&other) {
 				misses++
 			} else if !visit(it) {
-				return false
+				return misses, false
 			}
 		}
 	}
-	return true
+	return misses, true
 }
 
 // scan is search for up to 32 items that have no boxes. A first pass, without branches, drops the items that are apart from r along
@@ -78,12 +93,15 @@ func (t *tree) searchBox(root uint32, r *region, box aabb, visit func(*item) boo
 func scan(items []item, r *region, visit func(*item) bool) bool {
 	var near uint32 // a bit for each item that is not apart from r
 	for i := range items {
-		other := items[i].region()
+		var other region
+		other.set(&items[i])
 		near |= (r.apart(&other) ^ 1) << (i & 31) // apart gives 0 or 1; the mask spares a check of the shift count
 	}
 	for ; near != 0; near &= near - 1 {
 		it := &items[bits.TrailingZeros32(near)]
-		if other := it.region(); r.withinRadius(&other) && !visit(it) {
+		var other region
+		other.set(it)
+		if r.withinRadius(&other) && !visit(it) {
 			return false
 		}
 	}
@@ -113,8 +131,9 @@ func (t *tree) leafPairs(leaf *node, visit func(a, b *item) bool) bool {
 		for near := t.near(t.boxes[i], i+1, leaf.end); near != 0; near &= near - 1 {
 			a := &t.items[i]
 			b := &t.items[int(i)+1+bits.TrailingZeros32(near)]
-			first := a.region()
-			second := b.region()
+			var first, second region
+			first.set(a)
+			second.set(b)
 			if first.touches(&second) && !visit(a, b) {
 				return false
 			}
@@ -151,8 +170,10 @@ func (t *tree) probe(leaf *node, other *tree, root uint32, visit func(own, found
 	for near := t.near(other.nodes[root].box, leaf.begin, leaf.end); near != 0; near &= near - 1 {
 		i := int(leaf.begin) + bits.TrailingZeros32(near)
 		own := &t.items[i]
-		r := own.region()
-		if !other.searchBox(root, &r, t.boxes[i], func(found *item) bool { return visit(own, found) }) {
+		var r region
+		r.set(own)
+		_, more := other.searchBox(root, &r, t.boxes[i], func(found *item) bool { return visit(own, found) })
+		if !more {
 			return false
 		}
 	}

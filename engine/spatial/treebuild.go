@@ -55,14 +55,19 @@ func (t *tree) add(i, begin, end uint32) (next uint32) {
 func (t *tree) addLeaf(i, begin, end uint32) (next uint32) {
 	items := t.items[begin:end]
 	boxes := t.boxes[begin:end]
-	bounds := items[0].region()
+	n := &t.nodes[i]
+	n.bounds.set(&items[0])
 	for j := range items {
-		r := items[j].region()
+		var r region
+		r.set(&items[j])
 		boxes[j] = r.aabb()
-		bounds.cover(&r)
+		n.bounds.cover(&r)
 	}
-	t.nodes[i] = node{box: bounds.aabb(), begin: begin, end: end, next: i + 1, bounds: bounds}
-	return i + 1
+	n.box = n.bounds.aabb()
+	n.begin = begin
+	n.end = end
+	n.next = i + 1
+	return n.next
 }
 
 // addParent writes node i, whose two subtrees are in place.
