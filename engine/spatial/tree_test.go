@@ -69,6 +69,14 @@ func TestBoxesPassAllThatTouches(t *testing.T) {
 	}
 }
 
+func TestBoxesOfBothZerosOverlap(t *testing.T) {
+	z := math.Copysign(0, -1)
+	negative := region{z, z, z, z, z}
+	if !negative.aabb().overlaps(new(region).aabb()) {
+		t.Error("-0 is apart from 0")
+	}
+}
+
 func TestItemsSortAsByComparison(t *testing.T) {
 	const most = 4 * minRadixSort
 	w := archetype.NewWorld()
@@ -79,8 +87,9 @@ func TestItemsSortAsByComparison(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for round := range 300 {
 		got := make([]item, 1+r.IntN(most))
+		choices := []int{1, 2, 5, 1 << 20}[:1+r.IntN(4)] // of how many values a key has, so some keys tie, or all
 		for k := range keyCount {
-			values := []int{1, 2, 5, 1 << 20}[r.IntN(4)] // so some keys tie, or all
+			values := choices[r.IntN(len(choices))]
 			for i := range got {
 				got[i].keys[k] = float32(r.IntN(values)) * float32(r.IntN(2)*2-1) / 3
 				got[i].entity = entities[i]

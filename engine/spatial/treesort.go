@@ -17,6 +17,9 @@ const minRadixSort = 96
 
 // sortItems sorts items by k, and then by the other keys in their order. scratch has two words for each item.
 func sortItems(items []item, k key, scratch []uint64) {
+	if allEqual(items) { // a pile is split in this way at every level
+		return
+	}
 	entries := scratch[:len(items)]
 	spare := scratch[len(items):]
 	number(entries)
@@ -32,6 +35,15 @@ func sortItems(items []item, k key, scratch []uint64) {
 		})
 	}
 	permute(items, entries)
+}
+
+func allEqual(items []item) bool {
+	for i := range items {
+		if items[i].keys != items[0].keys {
+			return false
+		}
+	}
+	return true
 }
 
 func compareKeys(a, b *item) int {
