@@ -43,10 +43,9 @@ type item struct {
 func (it *item) position() engine.Vec2 { return engine.Vec2{X: it.keys[keyX], Y: it.keys[keyY]} }
 
 func (it *item) region() region {
-	x, y := float64(it.keys[keyX]), float64(it.keys[keyY])
-	w := float64(it.keys[keyHalfWidth])
-	h := float64(it.keys[keyHalfHeight])
-	return region{minX: x - w, minY: y - h, maxX: x + w, maxY: y + h, radius: float64(it.keys[keyRadius])}
+	var r region
+	r.set(it)
+	return r
 }
 
 // region is all that lies within radius of a box. Items, queries and the bounds of
