@@ -221,7 +221,7 @@ func (a *App) tick(frameFollows bool) error {
 // forgetPoses stops frames from interpolating, until a step records poses again.
 func (a *App) forgetPoses() {
 	if a.poses != nil {
-		a.poses.serial++ // a recorded pose is valid only while it carries the latest serial
+		a.poses.forget()
 	}
 }
 

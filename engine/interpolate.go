@@ -8,7 +8,7 @@ import (
 )
 
 // Frames fall between ticks, so an entity is drawn between its pose (position and angle) before the latest tick and
-// its present one. app.poses holds the past poses and parents; an entry is valid only if its serial equals that of
+// its present one. app.poses holds the past poses and parents; an entry is valid only if its serial is at least that of
 // app.poses. app.alpha is the fraction of a tick that has passed since the latest one.
 
 // Teleported is the event that a simulation system sends when it has put an
@@ -30,10 +30,12 @@ func NewInterpolator(s *System) Interpolator {
 	}
 	if s.app.poses == nil {
 		s.app.poses = &poseHistory{
-			hierarchy: s.app.sim.hierarchy,
-			placed:    archetype.NewQuery2[Position, Rotation](s.Sim(), archetype.Optional[Rotation]()),
-			turned:    archetype.NewQuery1[Rotation](s.Sim(), archetype.Without[Position]()),
-			teleports: NewReader[Teleported](s.Sim()),
+			hierarchy:  s.app.sim.hierarchy,
+			placed:     archetype.NewQuery2[Position, Rotation](s.Sim(), archetype.Read[Position](), archetype.ReadOptional[Rotation]()),
+			turned:     archetype.NewQuery1[Rotation](s.Sim(), archetype.Read[Rotation](), archetype.Without[Position]()),
+			chunks:     map[archetype.Version][]archetype.Entity{},
+			lastChunks: map[archetype.Version][]archetype.Entity{},
+			teleports:  NewReader[Teleported](s.Sim()),
 		}
 	}
 	newHierarchy(s.Sim()) // declares that the system reads the transform components
@@ -120,7 +122,7 @@ func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPo
 		if index := int(e.Index()); index < len(poses) {
 			past := &poses[index]
 			at := &drawn[i]
-			if past.entity == e && past.serial == serial {
+			if past.entity == e && past.serial >= serial {
 				*at = Position(past.position.Lerp(Vec2(*at), alpha))
 			}
 		}
@@ -136,7 +138,7 @@ func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entit
 	drawn := dst[len(dst)-len(rotations):]
 	for i, e := range entities {
 		if index := int(e.Index()); index < len(poses) {
-			if past := &poses[index]; past.entity == e && past.serial == serial {
+			if past := &poses[index]; past.entity == e && past.serial >= serial {
 				drawn[i].Angle = lerpAngle(past.angle, drawn[i].Angle, alpha)
 			}
 		}
