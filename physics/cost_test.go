@@ -223,6 +223,30 @@ func BenchmarkTick(b *testing.B) {
 	}
 }
 
+// BenchmarkLevelHash times the two kinds of hash after a tick of a large level.
+func BenchmarkLevelHash(b *testing.B) {
+	l := tiledLevel(b, 100_000)
+	for _, kind := range []struct {
+		name string
+		hash func() ([]archetype.Digest, error)
+	}{{"stored", l.app.Hashes}, {"quick", l.app.QuickHashes}} {
+		hash := func() {
+			_, err := kind.hash()
+			l.check(err)
+		}
+		b.Run(kind.name, func(b *testing.B) {
+			hash()
+			hash()
+			var hashes stopwatch
+			for b.Loop() {
+				l.tick()
+				hashes.time(hash)
+			}
+			b.ReportMetric(hashes.mean(), "ns/op")
+		})
+	}
+}
+
 func TestTeleportsInAPauseDoNotPileUp(t *testing.T) {
 	r := busyRig(t)
 	engine.PauseOf(r.world).Turn(true)

@@ -115,8 +115,9 @@ func (l *level) measure(edit func()) {
 	})
 	var ring [8]engine.Snapshot
 	l.b.Run("rollback", func(b *testing.B) {
-		for i := range ring {
-			l.check(ring[i].Take(l.app))
+		for i := range 2 * len(ring) {
+			l.tick()
+			l.check(ring[i%len(ring)].Take(l.app))
 		}
 		var taking, restoring stopwatch
 		for b.Loop() {
@@ -159,6 +160,28 @@ func BenchmarkLevel(b *testing.B) {
 	for _, n := range []int{1000, 10_000, 100_000} {
 		b.Run(fmt.Sprint("sleepers-", n), func(b *testing.B) { sleepingLevel(b, n).measure(func() {}) })
 	}
+	b.Run("awake-2000", func(b *testing.B) {
+		l := sleepingLevel(b, 2000)
+		engine.Resource[Settings](l.world).NoSleep = true
+		l.measure(func() {})
+	})
+}
+
+// BenchmarkLevelStart times the first tick of a level, which makes its bodies, and its first snapshot and hash.
+func BenchmarkLevelStart(b *testing.B) {
+	var ticks, takes, hashes stopwatch
+	for b.Loop() {
+		l := newLevel(b).fill(100_000)
+		ticks.time(l.tick)
+		takes.time(func() { l.check(new(engine.Snapshot).Take(l.app)) })
+		hashes.time(func() {
+			_, err := l.app.Hash()
+			l.check(err)
+		})
+	}
+	b.ReportMetric(ticks.mean(), "ns/tick")
+	b.ReportMetric(takes.mean(), "ns/take")
+	b.ReportMetric(hashes.mean(), "ns/hash")
 }
 
 // BenchmarkLevelFrame times a frame of one tick, in a game that interpolates.
