@@ -230,8 +230,10 @@ func (w *World) hideIdle() {
 	if w.M_continuousPhysics {
 		for _, e := range w.advanced {
 			e.advanced = false
-			e.body.M_sweep.Alpha0 = 0
-			w.touch(e)
+			if e.serial != 0 {
+				e.body.M_sweep.Alpha0 = 0
+				w.touch(e)
+			}
 		}
 		w.advanced = w.advanced[:0]
 	}
@@ -273,6 +275,7 @@ func bodyOf(e *bodyEntry) *box2d.B2Body {
 // noteStepped notes that a step may have changed a body. Even a static one has its flags and its sweep written.
 func (w *World) noteStepped(e *bodyEntry) {
 	w.touch(e)
+	e.body.M_flags &^= box2d.B2Body_Flags.E_islandFlag // an assertion can leave it on a static body too
 	if !e.advanced && e.body.M_sweep.Alpha0 != 0 {
 		e.advanced = true
 		w.advanced = append(w.advanced, e)
@@ -298,10 +301,7 @@ func (w *World) closeSleepers() {
 		}
 	}
 	w.active = slices.DeleteFunc(w.active, func(e *bodyEntry) bool {
-		if !e.open {
-			e.active = false
-			e.body.M_flags &^= box2d.B2Body_Flags.E_islandFlag
-		}
+		e.active = e.open
 		return !e.open
 	})
 }
@@ -320,48 +320,3 @@ func adjoinsOpen(b *box2d.B2Body) bool {
 	}
 	return false
 }
-
-// hooks is box2d's contact listener and filter. It passes every call on.
-type hooks struct {
-	box2d.B2ContactListenerInterface
-	box2d.B2ContactFilter
-	world *World
-}
-
-// ShouldCollide is box2d's last question before it makes a contact. If that is solid, it wakes both bodies.
-func (h *hooks) ShouldCollide(a, b *box2d.B2Fixture) bool {
-	collide := h.B2ContactFilter.ShouldCollide(a, b)
-	if collide {
-		h.openSolid(a, b)
-	}
-	return collide
-}
-
-// BeginContact is called when box2d has just woken the bodies of a solid contact. It may be walking its list of contacts,
-// but has not yet read which is next.
-func (h *hooks) BeginContact(native box2d.B2ContactInterface) {
-	c := Fields(native)
-	h.openSolid(c.M_fixtureA, c.M_fixtureB)
-	h.B2ContactListenerInterface.BeginContact(native)
-}
-
-// PostSolve is called at least once between any two rounds in which a step moves proxies.
-func (h *hooks) PostSolve(native box2d.B2ContactInterface, impulse *box2d.B2ContactImpulse) {
-	h.world.logInsertions(moveLeaf, 0)
-	h.B2ContactListenerInterface.PostSolve(native, impulse)
-}
-
-func (h *hooks) openSolid(a, b *box2d.B2Fixture) {
-	if !a.M_isSensor && !b.M_isSensor {
-		h.world.open(entryOf(a.M_body))
-		h.world.open(entryOf(b.M_body))
-	}
-}
-
-// noListener is the contact listener of a world that has not been given one.
-type noListener struct{}
-
-func (noListener) BeginContact(box2d.B2ContactInterface)                       {}
-func (noListener) EndContact(box2d.B2ContactInterface)                         {}
-func (noListener) PreSolve(box2d.B2ContactInterface, box2d.B2Manifold)         {}
-func (noListener) PostSolve(box2d.B2ContactInterface, *box2d.B2ContactImpulse) {}

@@ -24,7 +24,7 @@ func (e *entry) common() *entry { return e }
 type bodyEntry struct {
 	entry
 	links[bodyEntry]
-	body  *box2d.B2Body // a destroyed body stays here, for a restore to reuse
+	body  *box2d.B2Body // a body that a load or a restore removes stays here, to be reused
 	owner any
 
 	active   bool // it is in World.active

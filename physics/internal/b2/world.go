@@ -184,6 +184,8 @@ func (w *World) DestroyBody(b *box2d.B2Body) {
 
 	e := entryOf(b)
 	e.open = false
+	e.body = nil
+	e.owner = nil
 	w.bodies.remove(e)
 	w.classify(e)
 }
