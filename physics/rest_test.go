@@ -238,3 +238,54 @@ func TestABodyWithAHighIndexSurvivesAFile(t *testing.T) {
 		t.Error("want no far records after a tick, and the same hashes")
 	}
 }
+
+// floatingRig has enough bodies in one chunk for a scan to skip it. They are at rest, without gravity.
+func floatingRig(t *testing.T, systems ...func(*engine.System) func()) (r *rig, bodies []archetype.Entity) {
+	r = newRig(t, Settings{})
+	for _, system := range systems {
+		r.app.Add(engine.Update, system)
+	}
+	for i := range 100 {
+		bodies = append(bodies, r.world.Spawn(engine.Position{X: float32(i)}, Body{}))
+	}
+	r.run(40)
+	return r, bodies
+}
+
+// The snapshot's chunk is the same as the live one, but its bodies have not followed yet.
+func TestARestoreRepeatsTheEditsThatWereWaiting(t *testing.T) {
+	for name, edit := range map[string]func(*rig, archetype.Entity){
+		"despawn": func(r *rig, e archetype.Entity) { r.world.Despawn(e) },
+		"edit":    func(r *rig, e archetype.Entity) { set(r, e, Body{Type: Static}) },
+	} {
+		r, bodies := floatingRig(t)
+		edit(r, bodies[50])
+		var snap engine.Snapshot
+		takeErr := snap.Take(r.app)
+		want := r.hashes(3)
+		if err := cmp.Or(takeErr, snap.Restore(r.app)); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(r.hashes(3), want) {
+			t.Errorf("the %s was lost", name)
+		}
+	}
+}
+
+// The step and the game both write the Position, and leave its chunk as it was.
+func TestPuttingABodyBackWhereItWasIsATeleport(t *testing.T) {
+	var e archetype.Entity
+	r, bodies := floatingRig(t, func(s *engine.System) func() {
+		positions := archetype.Of[engine.Position](s)
+		return func() {
+			if p := positions.Get(e); p != nil {
+				p.Y = 0
+			}
+		}
+	})
+	e = bodies[50]
+	r.run(5)
+	ForcesOf(r.world).ApplyImpulse(e, xy(0, 60))
+	r.run(3)
+	near(t, "the body's height", float32(r.space.find(e).body.M_xf.P.Y), 1, 1e-3)
+}

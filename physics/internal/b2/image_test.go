@@ -168,3 +168,26 @@ func TestALargeBodyWakesWhatASearchOfEveryLeafWould(t *testing.T) {
 		t.Error("the searches differ, or found nothing")
 	}
 }
+
+// Continuous collision moves a leaf several times in one step.
+func TestTheLogFollowsEveryMoveOfAStep(t *testing.T) {
+	w := pile(15)
+	w.operationCost = 0
+	images := NewImager(w, noRecords{})
+	random := rand.New(rand.NewPCG(1, 1))
+	var im Image[struct{}]
+	for step := range 60 {
+		for b := w.M_bodyList; b != nil; b = b.M_next {
+			w.Push(b)
+			b.SetLinearVelocity(box2d.MakeB2Vec2(100*random.Float64()-50, 90*random.Float64()-60))
+			b.M_fixtureList.M_restitution = 1
+		}
+		w.Step(1.0/60, 8, 3)
+		images.Take(&im)
+		got := new(State)
+		im.Expand(got, func(*struct{}) {})
+		if !reflect.DeepEqual(got.Nodes, saved(w).Nodes) {
+			t.Fatalf("step %d: the image has another tree", step)
+		}
+	}
+}
