@@ -30,5 +30,7 @@
 //     answer to a collision.
 //   - Every CollisionBegin is matched by one CollisionEnd with an equal [Contact].
 //   - Snapshots and hashes cover everything that a later step depends on.
+//   - Work is skipped only where it would change nothing, so no result depends on what is
+//     at rest, or on when snapshots are taken.
 //   - The components alone are enough to build every body and joint, as when a level is loaded.
 package physics

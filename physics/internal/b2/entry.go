@@ -179,8 +179,8 @@ func bySerial[T any, P entryPointer[T]](a, b P) int {
 // index of each of the other entries, newest first, when all that follow that index are in place. It moves the sorted
 // entries in runs, so a few additions to a long list are cheap. scratch is reused from call to call.
 func mergeTail[T any, P entryPointer[T]](list []P, sorted int, scratch *[]P, placed func(i int)) {
-	added := append((*scratch)[:0], list[sorted:]...)
-	*scratch = added
+	*scratch = append((*scratch)[:0], list[sorted:]...)
+	added := *scratch
 	slices.SortFunc(added, bySerial[T, P])
 	for n, e := range slices.Backward(added) {
 		at, _ := slices.BinarySearchFunc(list[:sorted], e, bySerial[T, P])

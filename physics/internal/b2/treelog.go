@@ -121,7 +121,8 @@ func (t *treeTracker) update(w *World) {
 }
 
 func (t *treeTracker) replicate(live *box2d.B2DynamicTree) {
-	nodes := append(t.replica.M_nodes[:0], live.M_nodes...)
+	nodes := resized(t.replica.M_nodes, len(live.M_nodes))
+	copy(nodes, live.M_nodes)
 	for i := range nodes {
 		nodes[i].UserData = nil
 	}
