@@ -35,8 +35,7 @@ type component struct {
 	observers [events][]*observer
 	relation  *relation // nil unless the component is a link
 
-	marks     marks    // which of its blocks are unchanged
-	sideMarks [3]marks // the same for its side columns
+	marks marks // which of its blocks are unchanged
 
 	id         int // the index in World.components; it depends on the order of first use, so it must never affect a result
 	name       string

@@ -58,7 +58,6 @@ func (c *component) setFlag(p storage.Place, disabled bool) bool {
 	if !c.disabled.Has(p) {
 		return false
 	}
-	c.sideMarks[sideDisabled].touch(p)
 	*storage.Cell[bool](c.disabled, p) = disabled // a bool is stored as 0 or 1
 	return true
 }
@@ -75,7 +74,6 @@ func (w *World) setDisabled(e Entity, c *component, disabled bool) bool {
 	}
 
 	w.addDisabledFlags(c)
-	c.sideMarks[sideDisabled].touch(p)
 	*(*byte)(c.disabled.At(p)) ^= 1
 	event := eventEnable
 	if disabled {

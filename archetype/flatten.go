@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
 	"github.com/colonnade-engine/colonnade/storage/deep"
@@ -17,15 +16,16 @@ import (
 // value. A component's sides are its extra per-row data: its disabled flags, and the change stamps of its two trackers,
 // which serve the query terms Changed and Added. A link is a component that refers to another entity, its target.
 
-// Flatten is for the engine's saves; games do not need it. It lists what a snapshot holds. The lists share the
+// Flatten is for the engine's saves; games do not need it. It lists what a snapshot holds. The lists may share the
 // snapshot's memory, so do not write them, or use them after the snapshot's next Take.
 func Flatten(s *Snapshot) (*flat.World, error) {
 	if !s.taken {
 		return nil, errEmpty
 	}
 	f := &flat.World{Components: make([]flat.Component, len(s.components)-1)}
-	f.Entities = listOf[Entity](&s.components[0].savedValues)
-	f.Disabled = s.components[0].disabled(f.Entities)
+	chunks := s.chunksByComponent()
+	f.Entities = listOf[Entity](&s.components[0].savedValues, chunks[0])
+	f.Disabled = s.components[0].disabled(f.Entities, chunks[0])
 	f.Free, f.Retired = s.slots.Vacancies() // the unused entity IDs: those to reuse, and those out of generations
 
 	// List the entities of each component. s.ids has the component indexes of all tables, end to end, and t.ids is how
@@ -41,7 +41,7 @@ func Flatten(s *Snapshot) (*flat.World, error) {
 		entities = entities[t.len:]
 	}
 	for i := range f.Components {
-		s.components[1+i].flatten(&f.Components[i], &s.slots)
+		s.components[1+i].flatten(&f.Components[i], &s.slots, chunks[1+i])
 	}
 	f.Components = slices.DeleteFunc(f.Components, func(c flat.Component) bool { return len(c.Entities) == 0 })
 	slices.SortFunc(f.Components, func(a, b flat.Component) int { return strings.Compare(a.Name, b.Name) })
@@ -57,12 +57,52 @@ func Flatten(s *Snapshot) (*flat.World, error) {
 
 var errEmpty = errors.New("the snapshot is empty; Take it first")
 
-// listOf returns the values, which must be of type T.
-func listOf[T any](v *savedValues) []T {
+// chunksByComponent lists the saved chunks that have each saved component, in order.
+func (s *Snapshot) chunksByComponent() [][]run {
+	lists := make([][]run, len(s.components))
+	ids := s.ids
+	chunks := s.chunks
+	for _, t := range s.tables {
+		for left := t.len; left > 0; left -= storage.ChunkRows {
+			for _, id := range ids[:t.ids] {
+				lists[id] = append(lists[id], run{chunks[0], min(left, storage.ChunkRows)})
+			}
+			chunks = chunks[1:]
+		}
+		ids = ids[t.ids:]
+	}
+	return lists
+}
+
+// list returns the values as one slice, given the chunks that have them.
+func (v *savedValues) list(chunks []run) reflect.Value {
+	if !slices.ContainsFunc(chunks, v.keepsApart) {
+		return reflect.SliceAt(v.Reflect(), v.At(0), v.Len())
+	}
+	rows := 0
+	for _, chunk := range chunks {
+		rows += chunk.len
+	}
+	all := storage.MakeBuffer(v.Type)
+	all.Reserve(rows)
+	row := 0 // in v's own buffer
+	for _, chunk := range chunks {
+		if v.keepsApart(chunk) {
+			v.CopyRun(all.Extend(chunk.len), v.blocks.byChunk[chunk.place.Chunk()].values.At(0), chunk.len)
+		} else {
+			v.CopyRun(all.Extend(chunk.len), v.At(row), chunk.len)
+			row += chunk.len
+		}
+	}
+	return reflect.SliceAt(v.Reflect(), all.At(0), rows)
+}
+
+// listOf is list for values of type T. It returns nil if there are none.
+func listOf[T any](v *savedValues, chunks []run) []T {
 	if v.plan == nil {
 		return nil
 	}
-	return unsafe.Slice((*T)(v.At(0)), v.Len())
+	return v.list(chunks).Interface().([]T)
 }
 
 // zero reports whether a saved variable is zero, as far as a hash can tell.
@@ -73,8 +113,8 @@ func (v *savedValues) zero() bool {
 }
 
 // disabled returns the entities on which the component is disabled, given the entity of each saved row.
-func (s *savedComponent) disabled(entities []Entity) (list []Entity) {
-	for i, disabled := range listOf[byte](&s.sides[sideDisabled]) {
+func (s *savedComponent) disabled(entities []Entity, chunks []run) (list []Entity) {
+	for i, disabled := range listOf[byte](&s.sides[sideDisabled], chunks) {
 		if disabled != 0 {
 			list = append(list, entities[i])
 		}
@@ -83,17 +123,17 @@ func (s *savedComponent) disabled(entities []Entity) (list []Entity) {
 }
 
 // flatten fills in c, whose Entities are listed already.
-func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots) {
+func (s *savedComponent) flatten(c *flat.Component, slots *storage.Slots, chunks []run) {
 	if s.plan == nil {
 		return
 	}
 	c.Name = s.name
 	c.Declared = s.declared
-	c.Values = reflect.SliceAt(s.Reflect(), s.At(0), s.Len())
-	c.Disabled = s.disabled(c.Entities)
+	c.Values = s.list(chunks)
+	c.Disabled = s.disabled(c.Entities, chunks)
 	for kind, t := range s.trackers { // a tracker is worth saving only if some query reads it
 		if s.sides[kind].plan != nil && len(t.readers) > 0 {
-			c.Tracks[kind] = flat.Track{Newest: t.newest, Seen: t.seen, Stamps: listOf[uint64](&s.sides[kind])}
+			c.Tracks[kind] = flat.Track{Newest: t.newest, Seen: t.seen, Stamps: listOf[uint64](&s.sides[kind], chunks)}
 			for _, r := range t.readers {
 				c.Tracks[kind].Readers = append(c.Tracks[kind].Readers, flat.Reader{Name: r.name, Last: r.last})
 			}

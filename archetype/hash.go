@@ -44,12 +44,19 @@ func Hashes(w *World) ([]Digest, error) {
 	if err != nil {
 		return nil, err
 	}
+	return w.appendVariables(digests, deep.Hasher{Memo: memo})
+}
+
+// appendVariables appends the digest of each variable that is not zero, and sorts all the digests by name. Each
+// variable is hashed by a copy of the given hasher, which must be unused.
+func (w *World) appendVariables(digests []Digest, fresh deep.Hasher) ([]Digest, error) {
 	for _, v := range w.variables {
-		value := deep.Hasher{Memo: memo}
+		value := fresh
 		if err := hashValues(&value, v.name, v.typ, v.value, 1); err != nil {
 			return nil, err
 		}
-		if value.Sum() != zeroSum(deep.Hasher{}, v.typ) { // merely asking for a variable must not change the hash
+		// Merely asking for a variable must not change the hash.
+		if value.Sum() != zeroSum(deep.Hasher{DigestAll: fresh.DigestAll}, v.typ) {
 			digests = append(digests, Digest{v.name, value.Sum()})
 		}
 	}
@@ -61,6 +68,7 @@ func Hashes(w *World) ([]Digest, error) {
 type hashMemos struct {
 	hashes atomic.Pointer[deep.Memo] // nil while a call of Hashes has it; Hashes only reads, so calls may overlap
 	checks deep.Memo                 // for checked mode, whose passes must not make Hashes forget
+	quick  deep.Memo                 // the same for QuickHashes
 }
 
 // borrow returns the memo for one call of Hashes.
@@ -155,14 +163,19 @@ func hashDisabled(h *deep.Hasher, c *component, r run) {
 // tracked rows for sum.
 func (h *componentHash) addFeatures(c *component, r run, entities []Entity) {
 	hashDisabled(&h.values, c, r)
-	if c.relation != nil {
-		// c is a link. The entities that link to one target form a list, whose order each one's predecessor fixes.
-		for _, e := range entities {
-			h.values.Uint64(uint64(c.relation.node(e.Index()).previous))
-		}
-	}
+	addLinkOrder(&h.values, c, entities)
 	if c.trackers != [2]*tracker{} {
 		h.tracked = append(h.tracked, r)
+	}
+}
+
+// addLinkOrder adds the order of the entities' links, if c is a link. The entities that link to one target form a
+// list, whose order each one's predecessor fixes.
+func addLinkOrder(h *deep.Hasher, c *component, entities []Entity) {
+	if c.relation != nil {
+		for _, e := range entities {
+			h.Uint64(uint64(c.relation.node(e.Index()).previous))
+		}
 	}
 }
 

@@ -1,10 +1,9 @@
 package archetype
 
 import (
-	"bytes"
+	"hash/maphash"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/colonnade-engine/colonnade/storage"
 )
@@ -22,21 +21,29 @@ import (
 //     next structural change. So a block that Get or a loop has exposed is compared with a shadow copy until then.
 //
 // A version covers the values' own bytes, and not what they refer to.
+//
+// A program can also write where it has declared that it only reads. That is a mistake, which checked mode reports. As
+// a safety net, the first bytes of each table's columns are checked, and a column that fails is always compared.
 
 const (
 	// minMarkedRows is the fewest rows for which a chunk's blocks have versions. Reading a smaller chunk is about as
 	// cheap as keeping its marks.
 	minMarkedRows = 64
 
-	// maxBackoff is the most times in a row that a block which keeps changing goes without a shadow copy.
-	maxBackoff = 63
+	// probeBytes is how much of a block the safety net checks.
+	probeBytes = 256
 )
 
 // lastVersion is shared by all worlds, because a snapshot carries versions from one world to another.
 var lastVersion atomic.Uint64
 
-// marks holds one column's marks, by chunk number. It is empty until a version is first asked for.
-type marks []mark
+var probeSeed = maphash.MakeSeed()
+
+// marks is what is known about one column's blocks.
+type marks struct {
+	byChunk    []mark // empty until a version is first asked for
+	unreliable bool   // a block has changed without being touched or exposed
+}
 
 // A mark is what is known about one block.
 type mark struct {
@@ -47,6 +54,20 @@ type mark struct {
 	exposed   bool      // a pointer for writing may still be valid
 	exposedIn structure // the world's structure when such a pointer was last known to be new
 	shadow    *shadow
+	probe     uint64 // a hash of the block's first bytes
+
+	deepRows   []int32 // see liveBlock.deepRows
+	deepRowsOf uint64  // the version that deepRows is for
+	sum        blockSum
+}
+
+// liveBlock is a block of a world, with what is known about it. The pointer to its mark is valid until another block of
+// the same column is looked up.
+type liveBlock struct {
+	column  *storage.Column
+	chunk   run    // all the rows of its chunk
+	mark    *mark  // nil if it has none
+	version uint64 // 0 if it is not known
 }
 
 // structure has a new value after any structural change that moves, adds or removes rows.
@@ -63,18 +84,18 @@ type marker struct {
 }
 
 // touch records that the world is storing a value in the block of p's chunk.
-func (m marks) touch(p storage.Place) {
-	if chunk := p.Chunk(); chunk < len(m) && m[chunk].untouched.Load() {
-		m[chunk].untouched.Store(false)
+func (m *marks) touch(p storage.Place) {
+	if chunk := p.Chunk(); chunk < len(m.byChunk) && m.byChunk[chunk].untouched.Load() {
+		m.byChunk[chunk].untouched.Store(false)
 	}
 }
 
-// at returns the mark of p's chunk. The pointer is valid until the next call.
+// at returns the mark of p's chunk.
 func (m *marks) at(p storage.Place) *mark {
-	if missing := p.Chunk() + 1 - len(*m); missing > 0 {
-		*m = append(*m, make(marks, missing)...)
+	if p.Chunk() >= len(m.byChunk) {
+		m.byChunk = resized(m.byChunk, p.Chunk()+1)
 	}
-	return &(*m)[p.Chunk()]
+	return &m.byChunk[p.Chunk()]
 }
 
 // touchRows records that rows of p's chunk have left, or have been replaced.
@@ -103,41 +124,60 @@ func (q *query) expose(p storage.Place) {
 
 // forgetMarks drops all marks, once every block has been copied to new memory.
 func (w *World) forgetMarks() {
-	w.entities.forgetMarks()
+	w.entities.marks.byChunk = nil
 	for _, c := range w.components {
-		c.forgetMarks()
+		c.marks.byChunk = nil
+	}
+	for _, t := range w.trackers {
+		t.marks.byChunk = nil
 	}
 }
 
-func (c *component) forgetMarks() {
-	c.marks = nil
-	c.sideMarks = [3]marks{}
+// liveRows returns the entity column's block in a whole chunk. A chunk with few rows has no mark and no version. The
+// caller must hold marker.mu.
+func (w *World) liveRows(chunk run) liveBlock {
+	rows := liveBlock{column: w.entityColumn, chunk: chunk}
+	if chunk.len >= minMarkedRows {
+		w.marker.used = true
+		w.findVersion(&rows, &w.entities.marks, uint64(chunk.len))
+	}
+	return rows
 }
 
-// rowsVersion returns the version of a whole chunk's entity column. The caller must hold marker.mu.
-func (w *World) rowsVersion(chunk run) uint64 {
-	w.marker.used = true
-	return w.blockVersion(w.entityColumn, w.entities.marks.at(chunk.place), chunk, uint64(chunk.len))
+// liveBlock returns another column's block in the chunk of rows, which is from liveRows. A tag has no mark.
+func (w *World) liveBlock(column *storage.Column, marks *marks, rows liveBlock) liveBlock {
+	live := liveBlock{column: column, chunk: rows.chunk}
+	if rows.version != 0 && column.Size() > 0 {
+		w.findVersion(&live, marks, rows.version)
+	}
+	return live
 }
 
-// blockVersion returns the version of a column's block in a whole chunk, given the block's mark and the result of
-// rowsVersion. The caller must hold marker.mu.
-func (w *World) blockVersion(column *storage.Column, m *mark, chunk run, basis uint64) uint64 {
+// findVersion fills in a block's mark and version. It gives out a new version unless the block is surely unchanged.
+func (w *World) findVersion(live *liveBlock, marks *marks, basis uint64) {
+	column := live.column
+	chunk := live.chunk
+	m := marks.at(chunk.place)
+	unchanged := m.untouched.Load() && m.basis == basis
+
 	now := structure{rows: w.len, moves: w.marker.moves}
 	if column.Conceal(chunk.place) {
 		m.exposed = true
 		m.exposedIn = now
 	}
-
-	unchanged := m.untouched.Load() && m.basis == basis
-	if unchanged && m.exposed {
-		unchanged = m.shadow.matches(column, chunk, m.version)
+	if unchanged && !m.exposed && w.chunkTables[chunk.place.Chunk()].first == chunk.place && m.probe != probe(column, chunk) {
+		marks.unreliable = true
 	}
-	if !unchanged {
-		askedBefore := m.version != 0 // a world that is saved once needs no shadow copies
-		m.assign(lastVersion.Add(1), basis)
-		if m.exposed && askedBefore {
-			m.copyToShadow(column, chunk)
+
+	compared := m.exposed || marks.unreliable
+	if !unchanged || compared && !m.shadow.matches(column, chunk, m.version) {
+		askedBefore := m.version != 0 // a world that is saved once needs no shadows
+		m.assign(column, chunk, lastVersion.Add(1), basis)
+		if compared && askedBefore {
+			if m.shadow == nil {
+				m.shadow = &shadow{blockCopy: blockCopy{values: storage.MakeBuffer(&column.Type)}}
+			}
+			m.shadow.update(column, chunk, m.version)
 		}
 	}
 
@@ -145,69 +185,22 @@ func (w *World) blockVersion(column *storage.Column, m *mark, chunk run, basis u
 	if m.exposedIn != now {
 		m.exposed = false
 	}
-	return m.version
+	live.mark = m
+	live.version = m.version
 }
 
-// assign records that the block holds the values that a version names.
-func (m *mark) assign(version, basis uint64) {
+// assign records that m's block holds the values that a version names.
+func (m *mark) assign(column *storage.Column, chunk run, version, basis uint64) {
 	m.version = version
 	m.basis = basis
+	m.probe = probe(column, chunk)
 	if !m.untouched.Load() {
 		m.untouched.Store(true)
 	}
 }
 
-// A shadow is a copy of an exposed block. Copying a block that changes all the time would be wasted, so each copy
-// doubles the number of changes that pass before the next, and each match lowers it.
-type shadow struct {
-	values        storage.Buffer // typed, so that no string in it is freed, and its address used for another
-	version       uint64         // of the values
-	wait, backoff int            // the changes that are left before the next copy, and between copies
-}
-
-// matches reports whether s is a copy of the given version, and the block is still equal to it. s may be nil.
-func (s *shadow) matches(column *storage.Column, chunk run, version uint64) bool {
-	if s == nil || s.version != version || !equalBytes(s.values.At(0), column.At(chunk.place), chunk.len*int(column.Size())) {
-		return false
-	}
-	s.backoff = max(0, s.backoff-1)
-	s.wait = min(s.wait, s.backoff)
-	return true
-}
-
-// copyToShadow copies the block, unless it has changed too often of late.
-func (m *mark) copyToShadow(column *storage.Column, chunk run) {
-	if m.shadow == nil {
-		m.shadow = &shadow{values: storage.MakeBuffer(&column.Type)}
-	}
-	s := m.shadow
-	if s.wait > 0 {
-		s.wait--
-		return
-	}
-	s.backoff = min(2*s.backoff+1, maxBackoff)
-	s.wait = s.backoff
-	s.version = m.version
-	column.CopyRun(resizeBlock(&s.values, chunk.len), column.At(chunk.place), chunk.len)
-}
-
-// resizeBlock empties b, gives it n values, and returns the first. Its room grows by powers of two, and so never
-// passes that of a full chunk.
-func resizeBlock(b *storage.Buffer, n int) unsafe.Pointer {
-	if b.Len() != n {
-		b.Reset()
-		room := minMarkedRows
-		for room < n {
-			room *= 2
-		}
-		b.Extend(room)
-		b.Reset()
-		b.Extend(n)
-	}
-	return b.At(0)
-}
-
-// equalBytes compares memory. Both addresses must have n bytes after them.
-func equalBytes(a, b unsafe.Pointer, n int) bool {
-	return bytes.Equal(unsafe.Slice((*byte)(a), n), unsafe.Slice((*byte)(b), n))
+// probe hashes the first bytes of a block.
+func probe(column *storage.Column, chunk run) uint64 {
+	block := bytesOf(column, chunk)
+	return maphash.Bytes(probeSeed, block[:min(len(block), probeBytes)])
 }

@@ -251,21 +251,55 @@ func (l *versionLog) check(t *testing.T, f *forest) {
 type keyframe struct {
 	archetype.Snapshot
 	hashes []archetype.Digest
+	quick  []archetype.Digest
 	trees  []entity
 }
 
 func (k *keyframe) take(t *testing.T, f *forest) {
 	must(t, k.Take(f.World))
 	k.hashes = hashOf(t, f.World)
+	k.quick = quickHashOf(t, f.World)
 	k.trees = slices.Clone(f.trees)
+}
+
+// checkCopy makes a world that has no history from the snapshot's lists, and compares its hashes.
+func (k *keyframe) checkCopy(t *testing.T) {
+	lists, err := archetype.Flatten(&k.Snapshot)
+	must(t, err)
+	w, _ := assemble(t, lists)
+	sameDigests(t, "the hashes of a copy", hashOf(t, w), k.hashes)
+	sameDigests(t, "the quick hashes of a copy", quickHashOf(t, w), k.quick)
+}
+
+// checkDifferences checks that both kinds of hash find the same differences between two keyframes.
+func (k *keyframe) checkDifferences(t *testing.T, other *keyframe) {
+	want := archetype.Differences(k.hashes, other.hashes)
+	if got := archetype.Differences(k.quick, other.quick); !slices.Equal(got, want) {
+		t.Fatalf("the quick hashes differ in %q, and the hashes in %q", got, want)
+	}
+}
+
+func quickHashOf(t *testing.T, w *archetype.World) []archetype.Digest {
+	t.Helper()
+	digests, err := archetype.QuickHashes(w)
+	must(t, err)
+	return digests
+}
+
+func sameDigests(t *testing.T, what string, got, want []archetype.Digest) {
+	t.Helper()
+	if differences := archetype.Differences(got, want); differences != nil {
+		t.Fatalf("%s differ in %q", what, differences)
+	}
 }
 
 func (k *keyframe) restore(t *testing.T, f *forest) {
 	must(t, k.Restore(f.World))
 	f.trees = slices.Clone(k.trees)
 	f.kept = nil
-	if differences := archetype.Differences(k.hashes, hashOf(t, f.World)); differences != nil {
-		t.Fatalf("after a restore, these differ: %q", differences)
+	sameDigests(t, "the hashes after a restore", hashOf(t, f.World), k.hashes)
+	if f.rng.IntN(2) == 0 { // not always, because asking for versions could hide a wrong mark
+		sameDigests(t, "the quick hashes after a restore", quickHashOf(t, f.World), k.quick)
 	}
 	for _, b := range f.branches.Values(f.trees) {
 		if b.Cache != 0 {
@@ -297,11 +331,18 @@ func TestSkippedBlocksAreUnchanged(t *testing.T) {
 				versions.check(t, f)
 			case n < 18 || k.hashes == nil:
 				k.take(t, f)
+				k.checkDifferences(t, &ring[0])
+				if n == 14 {
+					k.checkCopy(t)
+				}
 			default:
 				k.restore(t, f)
 			}
 		}
 		repeats += versions.repeats
+		if archetype.HasUnreliableMarks(forests[0].World) {
+			t.Fatal("only the safety net has noticed a write")
+		}
 	}
 	if repeats == 0 {
 		t.Error("no Version was ever seen twice")

@@ -191,6 +191,11 @@ func (m *machine) readChanges(t *rapid.T) {
 }
 
 func (m *machine) digest(t *rapid.T) []archetype.Digest {
+	both(t, m, func(s *subject) []archetype.Digest {
+		digests, err := archetype.QuickHashes(s.World)
+		check(t, err)
+		return digests
+	})
 	return both(t, m, func(s *subject) []archetype.Digest {
 		digests, err := archetype.Hashes(s.World)
 		check(t, err)

@@ -94,16 +94,10 @@ func (s *readerSet) rewindReaders() {
 // hashReaders adds to h what each named reader of t has read, in the given runs of rows. Only whether a reader has read
 // a row's last change can affect a result, not the stamp itself. Readers that have read nothing are left out.
 func (w *World) hashReaders(h *deep.Hasher, t *tracker, kind trackKind, runs []run) {
-	readers := t.namedReaders()
-	if len(readers) == 0 {
+	positions := t.readerPositions()
+	if len(positions) == 0 {
 		return
 	}
-	positions := make([]uint64, len(readers))
-	for i, r := range readers {
-		positions[i] = r.last
-	}
-	slices.Sort(positions)
-	positions = slices.Compact(positions)
 
 	// Two positions with no row's stamp between them have the same sum, so the rows are hashed only once for both.
 	sums := make([]uint64, len(positions))
@@ -114,8 +108,24 @@ func (w *World) hashReaders(h *deep.Hasher, t *tracker, kind trackKind, runs []r
 		}
 		sums[i] = sum
 	}
+	t.addReaders(h, kind, positions, sums)
+}
 
-	for _, r := range readers {
+// readerPositions returns the distinct stamps up to which the named readers have read, in ascending order. The result
+// is never nil.
+func (s *readerSet) readerPositions() []uint64 {
+	readers := s.namedReaders()
+	positions := make([]uint64, len(readers))
+	for i, r := range readers {
+		positions[i] = r.last
+	}
+	slices.Sort(positions)
+	return slices.Compact(positions)
+}
+
+// addReaders adds each named reader to h, with the sum for its position, unless that is zero.
+func (s *readerSet) addReaders(h *deep.Hasher, kind trackKind, positions, sums []uint64) {
+	for _, r := range s.namedReaders() {
 		if i, _ := slices.BinarySearch(positions, r.last); sums[i] != 0 {
 			h.String(r.name)
 			h.Uint64(uint64(kind))

@@ -8,7 +8,7 @@ import (
 )
 
 // This file copies a Snapshot back into a World. A world stores entities in tables, one for each set of component
-// types, and a table's rows lie in chunks. A snapshot holds one flat array of values for each component. It also holds
+// types, and a table's rows lie in chunks. A snapshot holds each component's values, chunk by chunk. It also holds
 // the slots, which map each entity ID to its row, and the variables, which are named values such as resources.
 //
 // A component may use optional features, whose state is restored too. A tracker records when each row changed, as a
@@ -22,13 +22,22 @@ type restorer struct {
 	sources []source // one for each of the snapshot's components
 	tables  []*table // the world's table for each saved table
 	lengths []int    // the saved length of each of the world's tables, by table number
+	moved   []run    // the chunks whose numbers differ from the saved ones
 }
 
 // source reads the values of one saved component, in order.
 type source struct {
-	component  *component // nil if no saved entity has the component
-	saved      *savedComponent
-	row, chunk int // how many saved rows, and how many saved chunks, have been read
+	component *component // nil if no saved entity has the component
+	saved     *savedComponent
+	row       int // how many rows have been read from the chunks that are not kept apart
+	chunk     int // how many saved chunks have been read
+}
+
+// destination is a chunk that is being filled.
+type destination struct {
+	rows    liveBlock // its entities; the version is 0 unless they are those of the saved chunk
+	savedAs int       // the saved chunk's number
+	version uint64    // that of the saved entities
 }
 
 // run makes w equal to s.
@@ -128,48 +137,112 @@ func (r *restorer) sizeTables(w *World, s *Snapshot) {
 
 // fillTables restores the slots and every row. It fills one chunk at a time.
 func (r *restorer) fillTables(w *World, s *Snapshot) {
-	w.store.CopyFrom(&s.slots)
 	ids := s.ids
 	chunks := s.chunks // where each saved chunk lay when the snapshot was taken, in the order of the tables
 	for i, t := range r.tables {
-		for rows := range t.runs(0) {
-			w.entities.marks.touch(rows.place)
-			for _, id := range ids[:s.tables[i].ids] { // this table's components, the entity IDs included
-				r.fill(&r.sources[id], rows)
+		for chunk := range t.runs(0) {
+			to := r.fillEntities(w, chunk, chunks[0].Chunk())
+			for _, id := range ids[1:s.tables[i].ids] { // this table's components
+				r.fill(w, &r.sources[id], &to)
 			}
-			if rows.place != chunks[0] { // the chunk has another number now, so the saved slots are wrong for it
-				w.placeRun(rows, w.entitiesIn(rows))
+			if chunk.place != chunks[0] {
+				r.moved = append(r.moved, chunk)
 			}
 			chunks = chunks[1:]
 		}
 		ids = ids[s.tables[i].ids:]
 	}
+
+	w.store.CopyChanged(&s.slots, w.len, w.scratch.changed)
+	w.scratch.changed.reset()
+	for _, chunk := range r.moved { // the saved slots are wrong for these
+		w.store.MoveRun(w.entitiesIn(chunk), chunk.place)
+	}
+	r.moved = r.moved[:0]
 }
 
-// fill copies a component's next saved values into rows. A side column that the snapshot lacks gets its initial
-// value.
-func (r *restorer) fill(from *source, rows run) {
+// fillEntities fills the entity column of a whole chunk from the next saved one, which had the given number.
+func (r *restorer) fillEntities(w *World, chunk run, savedAs int) destination {
+	from := &r.sources[0]
+	to := destination{rows: w.liveRows(chunk), savedAs: savedAs}
+	if to.rows.version == 0 {
+		w.entities.marks.touch(chunk.place)
+		r.read(&from.saved.savedValues, from.row, w.entities.At(chunk.place), chunk.len)
+	} else {
+		saved := from.saved.blocks.byChunk[savedAs]
+		saved.restore(&r.copier, from.saved.plan, to.rows, uint64(chunk.len))
+		to.version = saved.version
+	}
+	if to.rows.version != to.version {
+		to.rows.version = 0 // the other columns' marks know nothing of the rows that have moved
+	}
+	if to.rows.version == 0 {
+		w.scratch.changed = append(w.scratch.changed, w.entitiesIn(chunk))
+	}
+	r.finish(w, from, &to)
+	return to
+}
+
+// fill copies a component's next saved chunk.
+func (r *restorer) fill(w *World, from *source, to *destination) {
+	c := from.component
+	if chunk := to.rows.chunk; to.version == 0 { // the same as fillBlock, and quicker in a world of many small tables
+		r.read(&from.saved.savedValues, from.row, c.At(chunk.place), chunk.len)
+	} else if c.Size() > 0 {
+		r.fillBlock(w, &from.saved.savedValues, from.row, c.Column, &c.marks, to)
+	}
+	r.finish(w, from, to)
+}
+
+// finish fills the side columns of a component's chunk, and moves on to the next.
+func (r *restorer) finish(w *World, from *source, to *destination) {
+	if from.component.usesFeatures {
+		r.fillSides(w, from, to)
+	}
+	if to.version == 0 {
+		from.row += to.rows.chunk.len
+	}
+	from.chunk++
+}
+
+// fillSides fills the side columns that the world has. One that the snapshot lacks gets its initial value.
+func (r *restorer) fillSides(w *World, from *source, to *destination) {
 	c := from.component
 	saved := from.saved
-	r.read(&saved.savedValues, from.row, c.At(rows.place), rows.len)
-	if c.usesFeatures {
-		for i, side := range c.sideColumns() {
-			switch {
-			case side == nil: // the world does not use this feature for c
-			case saved.sides[i].plan != nil: // the snapshot has this side column
-				r.read(&saved.sides[i], from.row, side.At(rows.place), rows.len)
-				if i != sideDisabled { // it holds a tracker's stamps, so restore the chunk's highest stamp too
-					c.trackers[i].latest[rows.place.Chunk()] = saved.trackers[i].latest[from.chunk]
-				}
-			case i == sideDisabled:
-				clear(storage.Slice[byte](side, rows.place, rows.len))
-			default:
-				c.trackers[i].overwrite(rows, firstStamp)
-			}
+	chunk := to.rows.chunk
+	for i, t := range c.trackers {
+		switch {
+		case t == nil:
+		case saved.sides[i].plan == nil:
+			t.overwrite(chunk, firstStamp)
+		default:
+			r.fillBlock(w, &saved.sides[i], from.row, t.stamps, &t.marks, to)
+			t.latest[chunk.place.Chunk()] = saved.trackers[i].latest[from.chunk]
 		}
 	}
-	from.row += rows.len
-	from.chunk++
+	switch {
+	case c.disabled == nil:
+	case saved.sides[sideDisabled].plan == nil:
+		clear(storage.Slice[byte](c.disabled, chunk.place, chunk.len))
+	default:
+		r.fillBlock(w, &saved.sides[sideDisabled], from.row, c.disabled, nil, to)
+	}
+}
+
+// fillBlock fills one block of a column, whose marks may be nil. If the chunk is not kept apart, its values start at
+// the index first.
+func (r *restorer) fillBlock(w *World, saved *savedValues, first int, column *storage.Column, marks *marks, to *destination) {
+	chunk := to.rows.chunk
+	if !saved.keepsApart(chunk) {
+		r.read(saved, first, column.At(chunk.place), chunk.len)
+		return
+	}
+	live := liveBlock{column: column, chunk: chunk}
+	if marks != nil {
+		live = w.liveBlock(column, marks, to.rows)
+		live.mark = marks.at(chunk.place)
+	}
+	saved.blocks.byChunk[to.savedAs].restore(&r.copier, saved.plan, live, to.version)
 }
 
 // read deep-copies n saved values to dst, starting at the index first.

@@ -14,10 +14,13 @@ import (
 // state of each component's optional features: change trackers, disabled flags and the index of links. A feature's
 // per-row data, such as a tracker's change stamps, is in a side column beside the component's own.
 // A table's rows lie in chunks, and a run is a stretch of neighbouring rows in one chunk.
+//
+// A chunk that is large enough to have versions is kept apart, so that it can be skipped; see savedblocks.go.
 
 // Snapshot is a deep copy of a world: entities and their order, free slots, components,
 // disabled flags, links, unread changes and variables. The zero value is empty. Taking one
-// again reuses its memory, and it can be restored any number of times, into any world.
+// again reuses its memory, and it can be restored any number of times, into any world. Both
+// skip the chunks that are the same in the snapshot and in the world, because nothing has written them.
 //
 // Values that shared a pointer, a map or a whole slice still do after a restore.
 // A struct field tagged `colonnade:"transient"` is zero after a restore; functions
@@ -44,12 +47,13 @@ type savedTable struct {
 	len int // its number of rows
 }
 
-// savedValues holds all the values of one column, in the order of the tables, or the value of one variable.
+// savedValues holds all the values of one column, or the value of one variable.
 type savedValues struct {
-	storage.Buffer
-	name     string
-	plan     *deep.Plan // how to deep-copy the type; set by the first add, so nil means that there are no values
-	declared bool       // a new run of the same program also knows this name
+	storage.Buffer             // a variable, or the chunks that have no versions, in the order of the tables
+	blocks         savedBlocks // the other chunks
+	name           string
+	plan           *deep.Plan // how to deep-copy the type; set by the first add, so nil means that there are no values
+	declared       bool       // a new run of the same program also knows this name
 }
 
 // savedComponent is one component's values, with the state of the features that it uses.
@@ -72,6 +76,7 @@ type savedTracker struct {
 func (v *savedValues) reset(name string, t reflect.Type) {
 	if v.Type == nil || v.Reflect() != t {
 		v.Buffer = storage.MakeBufferOf(t)
+		v.blocks = savedBlocks{}
 	}
 	v.Reset()
 	v.name = name
@@ -79,13 +84,38 @@ func (v *savedValues) reset(name string, t reflect.Type) {
 }
 
 // add appends deep copies of n values.
-func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) (err error) {
-	if v.plan == nil {
-		v.plan, err = deep.For(v.Reflect())
-	}
+func (v *savedValues) add(copier *deep.Copier, values unsafe.Pointer, n int) error {
+	err := v.findPlan()
 	if err == nil {
 		err = copier.Copy(v.plan, v.Extend(n), values, n)
 	}
+	return v.explain(err)
+}
+
+// addBlock adds a deep copy of a block.
+func (v *savedValues) addBlock(copier *deep.Copier, live liveBlock) error {
+	if !v.keepsApart(live.chunk) {
+		return v.add(copier, live.column.At(live.chunk.place), live.chunk.len)
+	}
+	err := v.findPlan()
+	if err == nil {
+		err = v.blocks.claim(live.chunk.place.Chunk(), v.Type).take(copier, v.plan, live)
+	}
+	return v.explain(err)
+}
+
+// keepsApart reports whether the values of a whole chunk are in v.blocks.
+func (v *savedValues) keepsApart(chunk run) bool { return chunk.len >= minMarkedRows && v.Size() > 0 }
+
+func (v *savedValues) findPlan() (err error) {
+	if v.plan == nil {
+		v.plan, err = deep.For(v.Reflect())
+	}
+	return err
+}
+
+// explain adds v's name to an error, and passes nil on.
+func (v *savedValues) explain(err error) error {
 	if err != nil {
 		return fmt.Errorf("archetype: snapshot of %s: %w", v.name, err)
 	}
@@ -117,21 +147,18 @@ func (s *savedComponent) reset(c *component) {
 	}
 }
 
-// add appends the values of c in the rows of r, with their side columns.
-func (s *savedComponent) add(copier *deep.Copier, c *component, r run) error {
-	if c.usesFeatures {
-		for i, side := range c.sideColumns() {
-			if side != nil {
-				_ = s.sides[i].add(copier, side.At(r.place), r.len) // copying plain numbers cannot fail
-			}
-		}
-		for i, t := range c.trackers {
-			if t != nil {
-				s.trackers[i].latest = append(s.trackers[i].latest, t.latest[r.place.Chunk()])
-			}
+// addSides adds the side columns of c in one chunk, whose entities are rows. Copying plain numbers cannot fail.
+func (s *savedComponent) addSides(w *World, c *component, rows liveBlock) {
+	copier := &w.scratch.copier
+	for i, t := range c.trackers {
+		if t != nil {
+			_ = s.sides[i].addBlock(copier, w.liveBlock(t.stamps, &t.marks, rows))
+			s.trackers[i].latest = append(s.trackers[i].latest, t.latest[rows.chunk.place.Chunk()])
 		}
 	}
-	return s.savedValues.add(copier, c.At(r.place), r.len)
+	if c.disabled != nil { // flags are so small that marking them would cost more than it saves
+		_ = s.sides[sideDisabled].addBlock(copier, liveBlock{column: c.disabled, chunk: rows.chunk})
+	}
 }
 
 // copyFrom makes the link index r equal to other. It reuses the memory pages that r has.
@@ -163,11 +190,15 @@ func (s *Snapshot) Take(w *World) error {
 	if err := w.errIfLocked("snapshot"); err != nil {
 		return err
 	}
+	w.marker.mu.Lock()
+	defer w.marker.mu.Unlock()
+	slotsAreWhole := s.taken // a Take that has failed has not copied them
 	s.taken = false
 	copier := &w.scratch.copier
 	defer copier.Reset()
+	defer w.scratch.changed.reset()
+	defer s.releaseBlocks()
 
-	s.slots.CopyFrom(&w.store.Slots)
 	s.components = resized(s.components, 1+len(w.components))
 	s.components[0].reset(w.entities) // the pseudo-component that holds each row's Entity
 	for _, c := range w.components {
@@ -178,9 +209,14 @@ func (s *Snapshot) Take(w *World) error {
 	s.ids = s.ids[:0]
 	s.chunks = s.chunks[:0]
 	for t := range w.occupiedTables() {
-		if err := s.takeTable(w, t, copier); err != nil {
+		if err := s.takeTable(w, t); err != nil {
 			return err
 		}
+	}
+	if slotsAreWhole {
+		s.slots.CopyChanged(&w.store.Slots, w.len, w.scratch.changed)
+	} else {
+		s.slots.CopyFrom(&w.store.Slots)
 	}
 
 	s.variables = resized(s.variables, len(w.variables))
@@ -197,24 +233,64 @@ func (s *Snapshot) Take(w *World) error {
 }
 
 // takeTable appends t's list of components and all its rows to the snapshot.
-func (s *Snapshot) takeTable(w *World, t *table, copier *deep.Copier) error {
+func (s *Snapshot) takeTable(w *World, t *table) error {
 	s.tables = append(s.tables, savedTable{ids: 1 + len(t.components), len: t.len})
 	s.ids = append(s.ids, 0)
-	s.components[0].Reserve(t.len)
 	for _, c := range t.components {
 		s.ids = append(s.ids, 1+c.id)
-		s.components[1+c.id].Reserve(t.len)
 	}
-	for r := range t.runs(0) {
-		s.chunks = append(s.chunks, r.place)
-		_ = s.components[0].add(copier, w.entities, r) // copying plain numbers cannot fail
+	for chunk := range t.runs(0) {
+		s.chunks = append(s.chunks, chunk.place)
+		rows := w.liveRows(chunk)
+		s.takeEntities(w, rows)
 		for _, c := range t.components {
-			if err := s.components[1+c.id].add(copier, c, r); err != nil {
+			saved := &s.components[1+c.id]
+			if c.usesFeatures {
+				saved.addSides(w, c, rows)
+			}
+			var err error
+			if rows.version == 0 { // the same as addBlock, and quicker in a world of many small tables
+				err = saved.add(&w.scratch.copier, c.At(chunk.place), chunk.len)
+			} else {
+				err = saved.addBlock(&w.scratch.copier, w.liveBlock(c.Column, &c.marks, rows))
+			}
+			if err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// takeEntities adds a chunk's entities, and notes them if their slots may differ from the snapshot's.
+func (s *Snapshot) takeEntities(w *World, rows liveBlock) {
+	saved := &s.components[0]
+	if rows.version == 0 || !saved.blocks.claim(rows.chunk.place.Chunk(), saved.Type).holds(rows) {
+		w.scratch.changed = append(w.scratch.changed, w.entitiesIn(rows.chunk))
+	}
+	_ = saved.addBlock(&w.scratch.copier, rows) // copying plain numbers cannot fail
+	if w.entities.usesFeatures {
+		saved.addSides(w, w.entities, rows)
+	}
+}
+
+// releaseBlocks ends a Take, and empties the copies of the blocks that the world no longer has.
+func (s *Snapshot) releaseBlocks() {
+	for i := range s.components {
+		c := &s.components[i]
+		c.blocks.release()
+		for side := range c.sides {
+			c.sides[side].blocks.release()
+		}
+	}
+}
+
+// changedEntities lists the entities of the chunks that a Take or a Restore has copied.
+type changedEntities [][]Entity
+
+func (c *changedEntities) reset() {
+	clear(*c)
+	*c = (*c)[:0]
 }
 
 // Restore makes w equal to the snapshot. Handles, queries, spawners and pointers to
@@ -226,6 +302,8 @@ func (s *Snapshot) Restore(w *World) error {
 	if err := s.checkTypes(w); err != nil {
 		return fmt.Errorf("archetype: restore: %w", err)
 	}
+	w.marker.mu.Lock()
+	defer w.marker.mu.Unlock()
 	w.scratch.restorer.run(w, s)
 	return nil
 }

@@ -27,7 +27,7 @@ const (
 // on their timing.
 type tracker struct {
 	stamps     *storage.Column              // a uint64 for each row
-	marks      *marks                       // which blocks of stamps are unchanged
+	marks      marks                        // which blocks of stamps are unchanged
 	latest     []uint64                     // by chunk number: no stamp in the chunk is higher
 	newest     uint64                       // the highest stamp that has been given out
 	seen       uint64                       // the highest stamp that any reader has read
@@ -152,7 +152,7 @@ func (w *World) trackerOf(c *component, kind trackKind) *tracker {
 	if c.trackers[kind] != nil {
 		return c.trackers[kind]
 	}
-	t := &tracker{stamps: newSideColumn[uint64](w, c), marks: &c.sideMarks[kind], latest: make([]uint64, len(w.chunkTables))}
+	t := &tracker{stamps: newSideColumn[uint64](w, c), latest: make([]uint64, len(w.chunkTables))}
 	c.trackers[kind] = t
 	w.trackers = append(w.trackers, t)
 	t.restart()

@@ -15,13 +15,18 @@ type Version struct {
 	hidden      uint8
 }
 
+// anyChunk is Chunk1 to Chunk8, which all have the same fields.
+type anyChunk interface {
+	~struct {
+		query *query
+		match match
+	}
+}
+
 // VersionOf returns the Version of a chunk from a query's Chunks, such as a [Chunk2]. Call it inside that loop. A query
 // that does not write its columns should have [Read] for them, which saves comparing their values.
-func VersionOf[C ~struct {
-	query *query
-	match match
-}](chunk C) Version {
-	c := Chunk1[struct{}](chunk) // all chunk types have the same fields
+func VersionOf[C anyChunk](chunk C) Version {
+	c := Chunk1[struct{}](chunk)
 	return c.query.version(c.match)
 }
 
@@ -42,11 +47,11 @@ func (q *query) version(m match) Version {
 
 	w.marker.mu.Lock()
 	defer w.marker.mu.Unlock()
-	rows := w.rowsVersion(chunk)
-	v.newest = rows
+	rows := w.liveRows(chunk)
+	v.newest = rows.version
 	for _, c := range q.components {
-		if c.Size() > 0 && c.Has(chunk.place) {
-			v.newest = max(v.newest, w.blockVersion(c.Column, c.marks.at(chunk.place), chunk, rows))
+		if c.Has(chunk.place) {
+			v.newest = max(v.newest, w.liveBlock(c.Column, &c.marks, rows).version)
 		}
 	}
 	return v

@@ -83,6 +83,7 @@ type scratch struct {
 	components []*component
 	copier     deep.Copier
 	memos      hashMemos
+	changed    changedEntities
 	restorer   restorer
 	selection  selection
 	cloner     cloner

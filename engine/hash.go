@@ -37,7 +37,7 @@ func (a *App) Hashes() ([]archetype.Digest, error) {
 // QuickHashes is like [App.Hashes], but reads again only what may have changed since the last call. It has the same
 // parts with other sums, which may differ in another release. So compare them only with each other, and store none.
 func (a *App) QuickHashes() ([]archetype.Digest, error) {
-	return a.hashParts(archetype.Hashes, attachment.quickDigest)
+	return a.hashParts(archetype.QuickHashes, attachment.quickDigest)
 }
 
 // hashParts returns the world's digests, and then one for each attachment.

@@ -1,7 +1,7 @@
 package storage
 
 import (
-	"math"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -12,18 +12,14 @@ import (
 
 // Column holds the values of one type, in a block for each chunk that it is attached to.
 type Column struct {
-	// readSlots and writeSlots are the store's slot table, as look-ups see it. Giving one a length of zero fails
-	// the bounds check that a look-up makes anyway, and so sends it to a slow path at no extra cost. The length of
-	// writeSlots is a field of its own, which takes less of the inliner's budget than a slice does.
-	readSlots  []slot
-	writeSlots *[maxSlots]slot
-	writeLen   uint32
+	// readSlots and writeSlots are the store's slot table, as look-ups see it. Emptying one fails
+	// the bounds check that a look-up makes anyway, and so sends it to a slow path at no extra cost.
+	readSlots, writeSlots []slot
 
 	// blocks is the same memory as directory, typed so that indexing needs no bounds check.
 	// That is sound because every Place comes from the column's own store.
-	blocks   *[maxChunks]unsafe.Pointer
-	writable *[maxChunks]unsafe.Pointer // as long as directory; see expose.go
-	Type                                // the values' size, and how to allocate and move them
+	blocks *[maxChunks]unsafe.Pointer
+	Type   // the values' size, and how to allocate and move them
 
 	slots             *Slots                      // the store's
 	directory         []unsafe.Pointer            // a block or nil, by chunk number
@@ -31,26 +27,16 @@ type Column struct {
 	readBan, writeBan error                       // see Forbid
 	aside             Buffer                      // scratch space for Permute
 	slabs             slabs                       // allocates the full-size blocks
+	exposure                                      // which blocks may have been written through a pointer
 }
 
-// maxSlots is the number of entity indices, or on a 32-bit machine, a number of slots that memory cannot hold.
-const maxSlots = min(1<<32, math.MaxInt/8)
-
-// resizeDirectory gives the column room for n chunk numbers, and keeps the blocks of the first few.
-func (c *Column) resizeDirectory(n, kept int) {
-	directory := make([]unsafe.Pointer, n)
-	writable := directory
-	if c.size != 0 {
-		writable = make([]unsafe.Pointer, n)
-	}
-	if kept > 0 {
-		copy(directory, c.directory[:kept])
-		copy(writable, c.writable[:kept])
-	}
+func (c *Column) setDirectory(directory []unsafe.Pointer) {
 	c.directory = directory
+	if missing := len(directory) - len(c.exposed); missing > 0 && c.size != 0 {
+		c.exposed = append(c.exposed, make([]atomic.Bool, missing)...)
+	}
 	// A plain conversion would fail under -race, since the array type is longer than the allocation.
 	*(**unsafe.Pointer)(unsafe.Pointer(&c.blocks)) = &directory[0]
-	*(**unsafe.Pointer)(unsafe.Pointer(&c.writable)) = &writable[0]
 }
 
 // tagBlock stands in for every block of a zero-size type, so that tags need no
@@ -91,13 +77,15 @@ func (c *Column) Forbid(reading, writing error) {
 // until the table moves. The slots past its length are zero, and so lead to chunk 0, which has no blocks.
 func (c *Column) refreshSlots() {
 	c.readSlots = nil
-	c.writeLen = 0
-	*(**slot)(unsafe.Pointer(&c.writeSlots)) = unsafe.SliceData(c.slots.slots) // only the first writeLen are read
+	c.writeSlots = nil
 	if c.readBan == nil {
 		c.readSlots = c.slots.slots[:cap(c.slots.slots)]
 	}
 	if c.writeBan == nil && c.guard == nil {
-		c.writeLen = uint32(min(uint64(cap(c.slots.slots)), math.MaxUint32))
+		c.writeSlots = c.slots.slots[:cap(c.slots.slots)]
+		if c.size != 0 && !c.open.Load() {
+			c.writeSlots = c.writeSlots[:0]
+		}
 	}
 }
 
@@ -130,26 +118,17 @@ func (c *Column) Holds(e Entity) bool {
 // otherwise calls the function from [Column.Guard], if there is one. The caller passes the size of a value, and
 // [SlowWrite] as slow. The slow path is a parameter so that FindToWrite can be inlined: the compiler counts 17 against
 // its inlining budget for calling a parameter, and 57 for any other call.
-//
-// Another goroutine may be exposing the block whose entry in writable this reads. Both the old and the new word lead to
-// the right result, so the read needs no synchronisation, and an atomic load would not fit the budget.
-//
-//go:norace
 func (c *Column) FindToWrite(e Entity, size uintptr, slow func(*Column, Entity) unsafe.Pointer) (value unsafe.Pointer) {
-	if e.index < c.writeLen {
-		s := c.writeSlots[e.index]
-		if s.generation == e.generation {
-			value = c.writable[s.place>>rowBits]
-		}
-		switch value {
-		case nil:
-			return
-		case unsafe.Pointer(c): // the block is concealed
-		default:
+	if uint(e.index) >= uint(len(c.writeSlots)) {
+		return slow(c, e)
+	}
+	if s := c.writeSlots[e.index]; s.generation == e.generation {
+		value = c.blocks[s.place>>rowBits]
+		if value != nil {
 			return unsafe.Add(value, uintptr(s.place%ChunkRows)*size)
 		}
 	}
-	return slow(c, e)
+	return
 }
 
 // SlowWrite is the slow path of [Column.FindToWrite].
@@ -160,17 +139,18 @@ func SlowWrite(c *Column, e Entity) unsafe.Pointer {
 		panic(c.writeBan)
 	}
 	p, alive := c.slots.Find(e)
-	if alive {
+	present := alive && c.Has(p)
+	if present {
 		c.Expose(p)
 	}
-	switch {
-	case c.guard != nil:
+	if c.guard != nil {
 		return c.guard(e)
-	case alive && c.Has(p):
-		return c.At(p)
-	default:
+	}
+	c.countSlowLookUp()
+	if !present {
 		return nil
 	}
+	return c.At(p)
 }
 
 // Has reports whether the column is attached to p's chunk.
@@ -216,6 +196,9 @@ func Slice[T any](c *Column, p Place, n int) []T {
 // Resize gives a chunk a new block with the given number of rows, at most [ChunkRows], and copies the
 // first old rows of its present block. To attach the column to a chunk, pass 0 for old.
 func (c *Column) Resize(chunk Place, old, rows int) {
+	if old == 0 {
+		c.concealNew(chunk, rows)
+	}
 	var block unsafe.Pointer
 	switch {
 	case c.size == 0:
@@ -228,7 +211,7 @@ func (c *Column) Resize(chunk Place, old, rows int) {
 	if old > 0 {
 		c.CopyRun(block, c.directory[chunk>>rowBits], old)
 	}
-	c.setBlock(chunk, block)
+	c.directory[chunk>>rowBits] = block
 }
 
 // AttachAfter attaches the column to a full-size chunk, which follows the chunk previous in its table. Where it can, it
@@ -238,7 +221,8 @@ func (c *Column) AttachAfter(chunk, previous Place, ahead int) {
 		c.Resize(chunk, 0, ChunkRows)
 		return
 	}
-	c.setBlock(chunk, c.slabs.takeAfter(&c.Type, c.directory[previous>>rowBits], ahead))
+	c.concealNew(chunk, ChunkRows)
+	c.directory[chunk>>rowBits] = c.slabs.takeAfter(&c.Type, c.directory[previous>>rowBits], ahead)
 }
 
 // Detach frees the column's block in a chunk. The chunk must be full-size, with no row in use.
@@ -246,7 +230,7 @@ func (c *Column) Detach(chunk Place) {
 	if c.size != 0 {
 		c.slabs.give(c.directory[chunk>>rowBits])
 	}
-	c.setBlock(chunk, nil)
+	c.directory[chunk>>rowBits] = nil
 }
 
 // MoveRow moves one row of each column, and leaves no pointer behind at src,

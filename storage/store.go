@@ -39,7 +39,7 @@ type Store struct {
 // NewColumn returns a column of type t that is attached to no chunk.
 func (s *Store) NewColumn(t reflect.Type) *Column {
 	c := &Column{slots: &s.Slots, Type: newType(t)}
-	c.resizeDirectory(s.chunkLimit+1, 0)
+	c.setDirectory(make([]unsafe.Pointer, s.chunkLimit+1))
 	c.refreshSlots()
 	s.columns = append(s.columns, c)
 	return c
@@ -60,7 +60,9 @@ func (s *Store) NewChunk() Place {
 	if s.lastChunk > s.chunkLimit {
 		s.chunkLimit = s.lastChunk + max(s.lastChunk/4, 14) // grow by a quarter; the first growth is to 16 entries
 		for _, c := range s.columns {
-			c.resizeDirectory(s.chunkLimit+1, len(c.directory))
+			blocks := make([]unsafe.Pointer, s.chunkLimit+1)
+			copy(blocks, c.directory)
+			c.setDirectory(blocks)
 		}
 	}
 	return Place(s.lastChunk << rowBits)
@@ -71,11 +73,7 @@ func (s *Store) NewChunk() Place {
 func (s *Store) Overhead() int {
 	bytes := cap(s.slots)*int(unsafe.Sizeof(slot{})) + 4*len(s.reservedBits)
 	for _, c := range s.columns {
-		directories := 2
-		if c.size == 0 {
-			directories = 1
-		}
-		bytes += directories*len(c.directory)*int(unsafe.Sizeof(c.directory[0])) + c.slabs.unused()*int(c.size)*ChunkRows
+		bytes += len(c.directory)*int(unsafe.Sizeof(c.directory[0])) + 4*len(c.exposed) + c.slabs.unused()*int(c.size)*ChunkRows
 	}
 	return bytes
 }
@@ -94,7 +92,9 @@ func (s *Store) Repack(kept []Kept) {
 	s.freeChunks = nil
 	for _, c := range s.columns {
 		old := c.directory
-		c.resizeDirectory(len(kept)+1, 0)
+		c.close()
+		c.exposed = nil
+		c.setDirectory(make([]unsafe.Pointer, len(kept)+1))
 		c.slabs = slabs{}
 		c.aside = Buffer{}
 		for i, k := range kept {
