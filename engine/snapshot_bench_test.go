@@ -10,18 +10,19 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
+type hitPoints struct{ Points, Most int32 }
+
 // plainCrowd returns an app of pointer-free entities in two tables, and the size of their state.
 func plainCrowd(tb testing.TB, n int) (app *engine.App, bytes int) {
-	type Health struct{ Points, Most int32 }
 	app = engine.New(engine.Options{})
 	app.Add(engine.Startup, func(s *engine.System) func() {
 		movers := archetype.NewSpawner2[engine.Position, engine.Velocity](s)
 		random := s.Rand()
-		fighters := archetype.NewSpawner3[engine.Position, engine.Velocity, Health](s)
+		fighters := archetype.NewSpawner3[engine.Position, engine.Velocity, hitPoints](s)
 		return func() {
 			for range n / 2 {
 				movers.Spawn(engine.Position{X: random.Float32()}, engine.Velocity{X: 1})
-				fighters.Spawn(engine.Position{X: random.Float32()}, engine.Velocity{Y: 1}, Health{1, 2})
+				fighters.Spawn(engine.Position{X: random.Float32()}, engine.Velocity{Y: 1}, hitPoints{1, 2})
 			}
 		}
 	})
@@ -44,6 +45,7 @@ func TestPlainSnapshotsDoNotAllocateOnceWarm(t *testing.T) {
 }
 
 // BenchmarkSnapshot times 100,000 entities in alternation with one copy of as many bytes. The ratio is of medians.
+// Every component is written before each call, so that no chunk of one can be skipped.
 func BenchmarkSnapshot(b *testing.B) {
 	for _, name := range []string{"take", "restore"} {
 		b.Run(name, func(b *testing.B) {
@@ -53,10 +55,19 @@ func BenchmarkSnapshot(b *testing.B) {
 			if err := snapshot.Take(app); err != nil {
 				b.Fatal(err)
 			}
+			all := archetype.NewQuery3[engine.Position, engine.Velocity, hitPoints](app.Sim(), archetype.Optional[hitPoints]())
 			src := slices.Repeat([]byte{1}, bytes)
 			dst := slices.Repeat([]byte{2}, bytes)
 			var own, plain []time.Duration
 			for b.Loop() {
+				for row := range all.Rows() {
+					position, velocity, health := row.Get()
+					position.X++
+					velocity.X++
+					if health != nil {
+						health.Points++
+					}
+				}
 				start := time.Now()
 				err := work(app)
 				middle := time.Now()
