@@ -13,7 +13,7 @@ import (
 // This file changes large tables a little at a time, in every way that there is, and checks all that skips unchanged
 // blocks against what reads everything.
 
-var forestSeeds = flag.Int("forest.seeds", 6, "how many seeds TestSkippedBlocksAreUnchanged tries")
+var forestSeeds = flag.Int("forest.seeds", 12, "how many seeds TestSkippedBlocksAreUnchanged tries")
 
 type (
 	height  struct{ N int }
@@ -46,6 +46,7 @@ type forest struct {
 	reading  *archetype.Query3[height, weight, branches]
 	writing  *archetype.Query1[height]
 	young    *archetype.Query1[sapling]
+	heavy    *archetype.Query1[weight]
 	grown    *archetype.Query1[weight] // has a Changed term; nil until first used
 }
 
@@ -62,6 +63,7 @@ func newForest(rng *rand.Rand) *forest {
 		reading: archetype.NewQuery3[height, weight, branches](w,
 			archetype.Read[height](), archetype.ReadOptional[weight](), archetype.ReadOptional[branches]()),
 		writing: archetype.NewQuery1[height](w),
+		heavy:   archetype.NewQuery1[weight](w, archetype.Read[weight](), archetype.With[sapling]()),
 		young:   archetype.NewQuery1[sapling](w, archetype.Read[sapling]()),
 	}
 }
@@ -148,7 +150,7 @@ func (f *forest) changeStructure() {
 func (f *forest) changeValue(t *testing.T) {
 	e := f.tree()
 	n := f.rng.Int()
-	switch f.rng.IntN(11) {
+	switch f.rng.IntN(13) {
 	case 0:
 		if f.heights.Has(e) {
 			f.heights.Set(e, height{n})
@@ -205,6 +207,15 @@ func (f *forest) changeValue(t *testing.T) {
 			for range f.grown.Chunks() {
 			}
 		}
+	case 10: // so many look-ups that the last ones take the fast path
+		for _, h := range f.heights.GetMany(f.trees) {
+			if f.rng.IntN(storage.ChunkRows) == 0 {
+				f.kept = append(f.kept, &h.N)
+				h.N++
+			}
+		}
+	case 11:
+		f.weights.SetAll(f.heavy, weight{int32(n)})
 	default:
 		f.weights.Get(e) // writes no value, but is a change to a tracker
 	}

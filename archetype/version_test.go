@@ -1,7 +1,9 @@
 package archetype_test
 
 import (
+	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -15,7 +17,7 @@ type grove struct {
 }
 
 func newGrove() *grove {
-	g := &grove{forest: newForest(nil)}
+	g := &grove{forest: newForest(rand.New(rand.NewPCG(1, 1)))}
 	g.trees = nil
 	for i := range 4 * storage.ChunkRows {
 		g.trees = append(g.trees, g.Spawn(height{i}, weight{}, branches{}, sapling{}))
@@ -98,4 +100,127 @@ func TestVersionOfRefusesParallelLoops(t *testing.T) {
 	g.SetWorkers(1)
 	defer func() { mentions(t, recover(), "VersionOf", "call it in a loop over Chunks") }()
 	g.writing.Parallel(func(chunk archetype.Chunk1[height]) { archetype.VersionOf(chunk) })
+}
+
+func TestRestoreKeepsTheVersionsOfUnwrittenChunks(t *testing.T) {
+	g := newGrove()
+	var older, newer archetype.Snapshot
+	must(t, older.Take(g.World))
+	first := g.versions
+	g.heights.Set(g.trees[0], height{-1})
+	g.Spawn(height{}, branches{}) // in a table that comes first
+	g.Despawn(g.trees[len(g.trees)-1])
+	must(t, newer.Take(g.World))
+	must(t, older.Restore(g.World))
+	g.expect(t, "a restore")
+	equal(t, "the same Versions", slices.Equal(g.versions, first), true)
+}
+
+// sneak writes a row through a query that only reads, which the world cannot know.
+func (g *grove) sneak(row, n int) {
+	for r := range g.reading.Rows() {
+		if h, _, _ := r.Get(); r.Entity() == g.trees[row] {
+			h.N = n
+		}
+	}
+}
+
+func (g *grove) heightOf(row int) int {
+	h, _ := g.heights.Value(g.trees[row])
+	return h.N
+}
+
+func TestSnapshotsReadOnlyWrittenChunks(t *testing.T) {
+	const unseen, seen = storage.ChunkRows, 2 * storage.ChunkRows
+	g := newGrove()
+	var snapshot archetype.Snapshot
+	must(t, snapshot.Take(g.World))
+	quick := quickHashOf(t, g.World)
+	g.sneak(unseen, -1)
+	sameDigests(t, "the quick hashes", quickHashOf(t, g.World), quick)
+
+	g.heights.Set(g.trees[seen], height{-2})
+	must(t, snapshot.Take(g.World))
+	g.sneak(unseen, -3)
+	g.heights.Set(g.trees[seen], height{-4})
+	must(t, snapshot.Restore(g.World))
+	equal(t, "the row that Restore skips", g.heightOf(unseen), -3)
+	equal(t, "the row that Restore copies", g.heightOf(seen), -2)
+
+	g.Compact() // which forgets all versions
+	must(t, snapshot.Restore(g.World))
+	equal(t, "the row that Take has skipped", g.heightOf(unseen), unseen)
+}
+
+func TestLoopThatWritesWhatItDeclaredReadIsStillRewound(t *testing.T) {
+	g := newGrove()
+	var k keyframe
+	for range 3 {
+		k.take(t, g.forest)
+		for row := range g.reading.Rows() {
+			h, _, _ := row.Get()
+			h.N++
+		}
+		k.restore(t, g.forest)
+	}
+}
+
+func TestPointerKeptAcrossRestoresIsRewound(t *testing.T) {
+	g := newGrove()
+	kept := g.heights.Get(g.trees[storage.ChunkRows+100])
+	var k keyframe
+	for range 100 {
+		k.take(t, g.forest)
+		k.restore(t, g.forest)
+		kept.N++
+		k.restore(t, g.forest)
+	}
+}
+
+func TestTakeAfterAFailedTakeIsWhole(t *testing.T) {
+	type holder struct{ Value any }
+	g := newGrove()
+	var k keyframe
+	k.take(t, g.forest)
+	g.Despawn(g.trees[0])
+	bad := g.Spawn(holder{func() {}}) // its table comes after the trees'
+	mentions(t, k.Take(g.World), "holder")
+	g.Despawn(bad)
+	k.take(t, g.forest)
+	k.restore(t, newForest(g.rng))
+}
+
+func TestStagesSideBySideAskForVersionsAndWrite(t *testing.T) {
+	g := newGrove()
+	var work []func()
+	for _, name := range []string{"first", "second"} {
+		heights := archetype.NewQuery1[height](archetype.NewStage(g.World, name, name), archetype.Read[height]())
+		work = append(work, func() {
+			for chunk := range heights.Chunks() {
+				archetype.VersionOf(chunk)
+			}
+		})
+	}
+	writer := archetype.NewStage(g.World, "writer", "writer")
+	saplings := archetype.NewQuery1[sapling](writer)
+	weights := archetype.Of[weight](writer)
+	work = append(work, func() {
+		saplings.Parallel(func(chunk archetype.Chunk1[sapling]) {
+			for _, e := range chunk.Entities() {
+				weights.Set(e, weight{weights.Get(e).N + 1})
+			}
+		})
+	})
+
+	g.SetWorkers(4)
+	for range 5 {
+		g.Defer(func() {
+			var running sync.WaitGroup
+			for _, run := range work {
+				running.Go(run)
+			}
+			running.Wait()
+		})
+		g.expect(t, "a parallel loop", 0, 1, 2, 3)
+	}
 }

@@ -8,16 +8,24 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 )
 
+// fullHashEvery is how often the sync test reads the whole state. A write where a system has declared only a read can
+// escape both a rollback and a quick hash, and then shows only in a full one.
+const fullHashEvery = 64
+
 // runSyncTest simulates a tick, rolls it back, and simulates it again. It fails if the two runs end in different
 // states. The first run is silent: its events do not reach the presentation. See [Options.SyncTest].
 func (a *App) runSyncTest(inputs []Input) error {
+	hashes := a.QuickHashes
+	if a.clock.tick%fullHashEvery == fullHashEvery/8 { // early enough for a short test, and after the start-up
+		hashes = a.Hashes
+	}
 	if err := a.syncTest.Take(a); err != nil {
 		return err
 	}
 	if err := a.step(inputs, stepMode{silent: true}); err != nil {
 		return err
 	}
-	first, err := a.Hashes()
+	first, err := hashes()
 	if err != nil {
 		return err
 	}
@@ -28,12 +36,12 @@ func (a *App) runSyncTest(inputs []Input) error {
 	if err := a.simulate(); err != nil {
 		return err
 	}
-	second, err := a.Hashes()
+	second, err := hashes()
 	if err != nil || slices.Equal(first, second) {
 		return err
 	}
 
 	return fmt.Errorf("engine: sync test: tick %d came out differently after a rollback, in %s; "+
-		"look for state in a closure or a global, and for use of the clock or of a map's order",
+		"look for state in a closure or a global, for use of the clock or of a map's order, and for a write to a Read component",
 		a.clock.tick, strings.Join(archetype.Differences(first, second), ", "))
 }

@@ -46,24 +46,33 @@ func (s *Slots) CopyChanged(other *Slots, occupied int, changed [][]Entity) {
 // SumVacant hashes all that decides the IDs of future entities, apart from the IDs of the living ones, whose number is
 // occupied.
 func (s *Slots) SumVacant(occupied int) uint64 {
-	var h deep.Hasher
-	h.Uint64(uint64(s.free))
-	h.Uint64(uint64(s.vacant(occupied)))
-
-	// The free slots' hashes are added up, so that both ways of finding them give one sum.
-	sum := h.Sum()
 	if s.vacant(occupied)*slotsPerVisit < len(s.slots) {
-		for index := s.free; index != 0; index = uint32(s.slots[index].place) {
-			sum += s.hashFree(index)
-		}
-		return sum
+		return s.sumVacantByList(occupied)
 	}
+	sum := s.hashHead(occupied)
 	for index, slot := range s.slots {
 		if slot.generation%2 == 0 && slot.generation != 0 {
 			sum += s.hashFree(uint32(index))
 		}
 	}
 	return sum
+}
+
+// sumVacantByList is SumVacant for a short free list. The slots' hashes are added up, so their order does not matter.
+func (s *Slots) sumVacantByList(occupied int) uint64 {
+	sum := s.hashHead(occupied)
+	for index := s.free; index != 0; index = uint32(s.slots[index].place) {
+		sum += s.hashFree(index)
+	}
+	return sum
+}
+
+// hashHead hashes the start of the free list, and the number of vacant slots.
+func (s *Slots) hashHead(occupied int) uint64 {
+	var h deep.Hasher
+	h.Uint64(uint64(s.free))
+	h.Uint64(uint64(s.vacant(occupied)))
+	return h.Sum()
 }
 
 // hashFree mixes a free slot's index, generation and successor, with the finaliser of SplitMix64.

@@ -19,7 +19,7 @@ import (
 // its systems, and a hash of each part of its state. What only draws is left out, and may differ between peers.
 func (r *runner) describe() (ready *wire.Ready, err error) {
 	ready = &wire.Ready{Settings: r.Settings, Systems: r.timeline.Systems()}
-	if ready.Parts, err = r.app.Hashes(); err != nil {
+	if ready.Parts, err = r.app.QuickHashes(); err != nil {
 		return nil, err
 	}
 	data, err := wire.Marshal(ready)

@@ -278,7 +278,7 @@ func (r *runner) hashIfDue(tick uint64) ([]archetype.Digest, error) {
 	if tick%r.ticksIn(time.Second/checksASecond) != 0 {
 		return nil, nil
 	}
-	return r.app.Hashes()
+	return r.app.QuickHashes()
 }
 
 // noteConfirmed logs the players who came or went in a confirmed tick, and keeps its hashes, if it has any.

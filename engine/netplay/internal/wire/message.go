@@ -20,7 +20,7 @@ import (
 
 // Version must change whenever a message does. A new kind needs no new version if only a new feature sends it, since an
 // older peer refuses a kind that it does not know. Hello begins with the version, and Bye is the same in every version.
-const Version = 1
+const Version = 2
 
 // Limits. Sizes are in bytes.
 const (

@@ -71,7 +71,7 @@ func TestWhatIsOverALimitIsRefusedBothWays(t *testing.T) {
 }
 
 func TestAnotherVersionIsNamed(t *testing.T) {
-	if _, err := Unmarshal([]byte{helloKind, Version + 1}); err == nil || !strings.Contains(err.Error(), "version 2 of the protocol") {
+	if _, err := Unmarshal([]byte{helloKind, Version + 1}); err == nil || !strings.Contains(err.Error(), "version 3 of the protocol") {
 		t.Errorf("got %v", err)
 	}
 }
