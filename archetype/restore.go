@@ -166,7 +166,6 @@ func (r *restorer) fillEntities(w *World, chunk run, savedAs int) destination {
 	from := &r.sources[0]
 	to := destination{rows: w.liveRows(chunk), savedAs: savedAs}
 	if to.rows.version == 0 {
-		w.entities.marks.touch(chunk.place)
 		r.read(&from.saved.savedValues, from.row, w.entities.At(chunk.place), chunk.len)
 	} else {
 		saved := from.saved.blocks.byChunk[savedAs]

@@ -48,7 +48,7 @@ func (s *Spawner1[A]) Spawn(a A) Entity {
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner1[A]) SpawnMany(n int, fill func(first int, entities []Entity, a []A)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
@@ -101,7 +101,7 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) Entity {
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner2[A, B]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
@@ -158,7 +158,7 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) Entity {
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner3[A, B, C]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
@@ -219,7 +219,7 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) Entity {
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner4[A, B, C, D]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
@@ -284,7 +284,7 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) Entity {
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner5[A, B, C, D, E]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
@@ -353,7 +353,7 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) Entity 
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner6[A, B, C, D, E, F]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
@@ -426,7 +426,7 @@ func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G)
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner7[A, B, C, D, E, F, G]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {
@@ -503,7 +503,7 @@ func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g
 
 // SpawnMany makes n entities, as n calls of Spawn would. It calls fill for each run of them, with the run's
 // entities and their zero components. The argument first counts the entities of the earlier runs.
-// Fill may be nil, and must not change the world's structure.
+// Fill may be nil, and must not change the world's structure, or keep the slices.
 func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnMany(n int, fill func(first int, entities []Entity, a []A, b []B, c []C, d []D, e []E, f []F, g []G, h []H)) {
 	s.core.many(n, s.core.starts[:], func(first int, entities []Entity) {
 		if fill != nil {

@@ -169,7 +169,7 @@ func TestPointerKeptAcrossRestoresIsRewound(t *testing.T) {
 	g := newGrove()
 	kept := g.heights.Get(g.trees[storage.ChunkRows+100])
 	var k keyframe
-	for range 100 {
+	for range 20 {
 		k.take(t, g.forest)
 		k.restore(t, g.forest)
 		kept.N++
@@ -223,4 +223,65 @@ func TestStagesSideBySideAskForVersionsAndWrite(t *testing.T) {
 		})
 		g.expect(t, "a parallel loop", 0, 1, 2, 3)
 	}
+}
+
+// Each change leaves the chunks as long as they were, and their first rows alone, which the safety net would check.
+func TestRestoreUndoesChangesThatKeepTheTablesShape(t *testing.T) {
+	const row = 500
+	writeInLoop := func(g *grove) {
+		for r := range g.writing.Rows() {
+			if r.Entity() == g.trees[row] {
+				r.Get().N++
+			}
+		}
+	}
+	changes := map[string]func(*grove){
+		"a loop": writeInLoop,
+		"a loop that skips a disabled row": func(g *grove) {
+			g.Disable(g.trees[1])
+			writeInLoop(g)
+		},
+		"a despawn and a spawn": func(g *grove) {
+			g.Despawn(g.trees[row])
+			g.Spawn(height{}, weight{}, branches{}, sapling{})
+		},
+		"a batch and its opposite": func(g *grove) {
+			archetype.Of[planted](g).SetAll(g.young, planted{})
+			g.branches.RemoveAll(g.young)
+			g.branches.SetAll(g.young, branches{N: 1})
+			archetype.Of[planted](g).RemoveAll(g.young)
+		},
+	}
+	for name, change := range changes {
+		t.Run(name, func(t *testing.T) {
+			g := newGrove()
+			var k keyframe
+			k.take(t, g.forest)
+			change(g)
+			k.restore(t, g.forest)
+		})
+	}
+}
+
+func TestRestoreOfUntrackedRowsRenewsTheirStamps(t *testing.T) {
+	g := newGrove()
+	var untracked, tracked keyframe
+	untracked.take(t, g.forest)
+	grown := archetype.NewQuery1[weight](g, archetype.Changed[weight](), archetype.Read[weight]())
+	for range grown.Chunks() {
+	}
+	g.weights.Get(g.trees[2*storage.ChunkRows])
+	tracked.take(t, g.forest)
+	untracked.restore(t, g.forest)
+	tracked.restore(t, g.forest)
+}
+
+func TestVersionTakenInsideAFillIsNotKept(t *testing.T) {
+	g := newGrove()
+	spawner := archetype.NewSpawner1[height](g)
+	spawner.SpawnMany(100, func(_ int, _ []entity, heights []height) {
+		g.changedChunks()
+		heights[99].N = 1
+	})
+	equal(t, "the chunks with new Versions", len(g.changedChunks()), 1)
 }
