@@ -1,11 +1,14 @@
 package spatial
 
 import (
+	"fmt"
+	"math"
+
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Extent is the component that puts an entity in indexes, and the room that it
+// Extent is the component that puts an entity in grids and indexes, and the room that it
 // takes, centred on its position. Rotation and Scale do not affect it.
 //
 //	Extent{}                      // a point
@@ -42,6 +45,15 @@ type item struct {
 
 func (it *item) position() engine.Vec2 { return engine.Vec2{X: it.keys[keyX], Y: it.keys[keyY]} }
 
+// reach returns how far the item extends from its position, along the axis on which that is further.
+func (it *item) reach() float64 {
+	half := it.keys[keyHalfWidth]
+	if it.keys[keyHalfHeight] > half { // max would also test for NaN
+		half = it.keys[keyHalfHeight]
+	}
+	return float64(half) + float64(it.keys[keyRadius])
+}
+
 func (it *item) region() region {
 	var r region
 	r.set(it)
@@ -55,6 +67,34 @@ type region struct {
 	minX, minY, maxX, maxY float64
 	radius                 float64
 }
+
+// pointRegion returns all that lies within radius of a point.
+func pointRegion(x, y, radius float64) region {
+	return region{minX: x, minY: y, maxX: x, maxY: y, radius: radius}
+}
+
+// boxRegion checks the arguments of an InBox, and returns its region.
+func boxRegion(a, b engine.Vec2) region {
+	r := region{
+		minX: float64(min(a.X, b.X)), minY: float64(min(a.Y, b.Y)),
+		maxX: float64(max(a.X, b.X)), maxY: float64(max(a.Y, b.Y)),
+	}
+	if math.IsNaN(r.minX) || math.IsNaN(r.minY) {
+		misuse(fmt.Sprintf("InBox %v %v", a, b), "a corner is not a number", "check how it was worked out")
+	}
+	return r
+}
+
+// circleRegion checks the circle that an operation was given, and returns its region.
+func circleRegion(operation string, centre engine.Vec2, radius float32) region {
+	if !finite(centre.X) || !finite(centre.Y) || !(radius >= 0) {
+		misuse(fmt.Sprintf("%s %v %v", operation, centre, radius), "that is no circle", "pass a finite centre and a radius of 0 or more")
+	}
+	return pointRegion(float64(centre.X), float64(centre.Y), float64(radius))
+}
+
+func finite(v float32) bool   { return v >= -math.MaxFloat32 && v <= math.MaxFloat32 }
+func isLength(v float32) bool { return v >= 0 && v <= math.MaxFloat32 }
 
 // touches reports whether two regions touch or overlap. It never turns false as either region grows, rounding
 // included. So a node's bounds cannot hide an item that the same test would accept.

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"cmp"
 	"fmt"
 	"sync/atomic"
 
@@ -8,7 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// This file makes an [Index] panic if it is used while out of date: before its first rebuild, after its world has been
+// This file makes an [Index] or a [Grid] panic if it is used while out of date: before its first rebuild, after its world has been
 // restored from a snapshot, or, for a system's index, in a later tick than that of the rebuild.
 
 // An era is the time between two restores of a world. The world stores one value of this type, and its field is tagged
@@ -26,6 +27,8 @@ type freshness struct {
 	world      *era           // the world's current era, shared by all its indexes
 	system     *engine.System // the system that made the index, or nil
 	ownCounter atomic.Uint64  // for the eras that this index begins
+	noun       string         // what messages call its owner
+	remedy     string         // replaces the advice to call Rebuild, for a grid that another system rebuilds
 	builds     uint64         // counts calls of Rebuild
 
 	// The era and the tick of the last rebuild. The counter is nil until a rebuild succeeds.
@@ -35,7 +38,8 @@ type freshness struct {
 }
 
 // init finds the era of the world that the scope, a system or a world, belongs to.
-func (f *freshness) init(in archetype.Scope) {
+func (f *freshness) init(in archetype.Scope, noun string) {
+	f.noun = noun
 	f.world = archetype.ReadVariable[era](in, "spatial era")
 	f.system, _ = in.(*engine.System)
 }
@@ -64,11 +68,11 @@ func (f *freshness) renew() {
 func (f *freshness) check(operation string) uint64 {
 	switch {
 	case f.counter == nil:
-		misuse(operation, "the index has not been built", "call Rebuild first")
+		misuse(operation, "the "+f.noun+" has not been built", cmp.Or(f.remedy, "call Rebuild first"))
 	case f.counter != f.world.counter.Load() || f.count != f.counter.Load():
-		misuse(operation, "the world has been restored since the index was built", "call Rebuild first")
+		misuse(operation, "the world has been restored since the "+f.noun+" was built", cmp.Or(f.remedy, "call Rebuild first"))
 	case f.system != nil && f.tick != f.system.Ticks():
-		misuse(operation, fmt.Sprintf("the index is from tick %d", f.tick), "call Rebuild in every tick that uses it")
+		misuse(operation, fmt.Sprintf("the %s is from tick %d", f.noun, f.tick), cmp.Or(f.remedy, "call Rebuild in every tick that uses it"))
 	}
 	return f.builds
 }
@@ -76,7 +80,7 @@ func (f *freshness) check(operation string) uint64 {
 // checkNotRebuilt panics if a loop's body has rebuilt the index, and otherwise reports true.
 func (f *freshness) checkNotRebuilt(operation string, build uint64) bool {
 	if f.builds != build {
-		misuse(operation, "the index was rebuilt inside this loop", "call Rebuild before or after it")
+		misuse(operation, "the "+f.noun+" was rebuilt inside this loop", "call Rebuild before or after it")
 	}
 	return true
 }

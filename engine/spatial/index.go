@@ -3,21 +3,18 @@ package spatial
 import (
 	"fmt"
 	"iter"
-	"math"
-	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Index answers questions about where a set of entities, its crowd, was at the last [Index.Rebuild].
+// Index answers questions about where a set of entities, its crowd, was at the last [Index.Rebuild]. It has nothing
+// to tune, and suits entities of very different sizes. For many of about one size, a [Grid] is faster.
 // Make one with [NewIndex].
 type Index struct {
-	query      *archetype.Query2[engine.Position, Extent]
-	parents    archetype.Relation[engine.ChildOf]
-	transforms engine.Transforms
-	tree       tree      // the copy of the crowd, as a hierarchy of bounding boxes
-	freshness  freshness // panics if the copy is used when out of date
+	source    *source
+	tree      tree      // the copy of the crowd, as a hierarchy of bounding boxes
+	freshness freshness // panics if the copy is used when out of date
 }
 
 // NewIndex returns an index to keep, of the entities that have an
@@ -27,14 +24,9 @@ type Index struct {
 // archetype.Optional[Extent](), entities that have no extent count as points.
 // [archetype.Changed] and [archetype.Added] are not allowed: the first Rebuild that matches an entity panics.
 func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
-	terms = append(slices.Clip(terms), archetype.Read[engine.Position](), archetype.Read[Extent]())
-	ix := &Index{
-		query:      archetype.NewQuery2[engine.Position, Extent](in, terms...),
-		parents:    archetype.RelationOf[engine.ChildOf](in),
-		transforms: engine.TransformsOf(in),
-	}
+	ix := &Index{source: newSource(in, "index", terms)}
 	ix.tree.useWorkers(in)
-	ix.freshness.init(in)
+	ix.freshness.init(in, "index")
 	return ix
 }
 
@@ -45,60 +37,10 @@ func NewIndex(in archetype.Scope, terms ...archetype.Term) *Index {
 // an extent is negative. The index then refuses questions until a Rebuild succeeds.
 func (ix *Index) Rebuild() {
 	ix.freshness.expire()
-	count := ix.query.Count()
-	e, reason := ix.gather(count)
-	if reason != "" {
-		misuse(fmt.Sprint("Rebuild ", e), reason, "correct it, or leave the entity out of the index")
-	}
-	// Detect a Changed or Added term. Terms cannot be inspected, but such a query matches only what is new since its last
-	// loop, so gather's loop has lowered its count.
-	if ix.query.Count() != count {
-		misuse("Rebuild", "a Changed or Added term would drop whatever stands still", "narrow the crowd by With and Without")
-	}
+	ix.source.copyTo(ix.tree.reset(ix.source.list()))
 	ix.tree.build()
 	ix.freshness.renew()
 }
-
-// gather copies the crowd into the tree's items, and is the only reader of positions. If an entity is invalid, gather
-// returns it with the reason, since a panic here would leave the query's loop open.
-func (ix *Index) gather(count int) (culprit archetype.Entity, reason string) {
-	items := ix.tree.reset(count)
-	for chunk := range ix.query.Chunks() {
-		positions, extents := chunk.Columns()
-		if positions == nil {
-			return chunk.Entities()[0], "it has no engine.Position, which cannot be optional"
-		}
-		for i, e := range chunk.Entities() {
-			p := positions[i]
-			size := Extent{}
-			if _, child := ix.parents.Target(e); child { // a child's Position is relative to its parent
-				p = engine.Position(ix.transforms.Place(e, engine.Transform{Position: p.Vec()}).Position)
-			}
-			if extents != nil {
-				size = extents[i]
-			}
-
-			if !finite(p.X) || !finite(p.Y) {
-				return e, fmt.Sprintf("its engine.Position, %+v in the world, is not finite", p)
-			}
-			if !isLength(size.Width) || !isLength(size.Height) || !isLength(size.Radius) {
-				return e, fmt.Sprintf("its spatial.Extent %+v is negative or not finite", size)
-			}
-
-			it := &items[i]
-			it.keys[keyX], it.keys[keyY] = p.X, p.Y
-			it.keys[keyHalfWidth] = size.Width / 2
-			it.keys[keyHalfHeight] = size.Height / 2
-			it.keys[keyRadius] = size.Radius
-			it.entity = e
-		}
-		items = items[chunk.Len():]
-	}
-	return archetype.Entity{}, ""
-}
-
-func finite(v float32) bool   { return v >= -math.MaxFloat32 && v <= math.MaxFloat32 }
-func isLength(v float32) bool { return v >= 0 && v <= math.MaxFloat32 }
 
 // InBox yields each entity that touches the box with these two opposite corners,
 // and its position at the Rebuild. A corner may be infinite, but not NaN.
@@ -107,13 +49,7 @@ func (ix *Index) InBox(corner, opposite engine.Vec2) iter.Seq2[archetype.Entity,
 }
 
 func (ix *Index) inBox(a, b engine.Vec2, yield func(archetype.Entity, engine.Vec2) bool) {
-	r := region{
-		minX: float64(min(a.X, b.X)), minY: float64(min(a.Y, b.Y)),
-		maxX: float64(max(a.X, b.X)), maxY: float64(max(a.Y, b.Y)),
-	}
-	if math.IsNaN(r.minX) || math.IsNaN(r.minY) {
-		misuse(fmt.Sprintf("InBox %v %v", a, b), "a corner is not a number", "check how it was worked out")
-	}
+	r := boxRegion(a, b)
 	ix.find("InBox", &r, yield)
 }
 
@@ -124,11 +60,8 @@ func (ix *Index) InCircle(centre engine.Vec2, radius float32) iter.Seq2[archetyp
 }
 
 func (ix *Index) inCircle(centre engine.Vec2, radius float32, yield func(archetype.Entity, engine.Vec2) bool) {
-	if !finite(centre.X) || !finite(centre.Y) || !(radius >= 0) {
-		misuse(fmt.Sprintf("InCircle %v %v", centre, radius), "that is no circle", "pass a finite centre and a radius of 0 or more")
-	}
-	x, y := float64(centre.X), float64(centre.Y)
-	ix.find("InCircle", &region{minX: x, minY: y, maxX: x, maxY: y, radius: float64(radius)}, yield)
+	r := circleRegion("InCircle", centre, radius)
+	ix.find("InCircle", &r, yield)
 }
 
 // find yields the entities that touch r, which is a box grown by a radius. It searches from node 0, the tree's root.

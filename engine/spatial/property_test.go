@@ -142,8 +142,8 @@ func TestAnswersMatchBruteForce(t *testing.T) {
 	})
 }
 
-func checkPairs(t *rapid.T, members []member, all, reds, blues *Index) {
-	var within, between []pair
+// meetings returns the pairs of members that meet, and those of a red and a blue.
+func meetings(members []member) (within, between []pair) {
 	for i, a := range members {
 		for j, b := range members {
 			if i < j && a.meets(b.figure) {
@@ -154,11 +154,22 @@ func checkPairs(t *rapid.T, members []member, all, reds, blues *Index) {
 			}
 		}
 	}
-	got := collect(all.Pairs())
-	for i := range got {
-		slices.SortFunc(got[i][:], archetype.Entity.Compare)
+	return within, between
+}
+
+// meeting returns the members that meet a figure.
+func meeting(members []member, f figure) (all []archetype.Entity) {
+	for _, m := range members {
+		if m.meets(f) {
+			all = append(all, m.entity)
+		}
 	}
-	if !slices.Equal(sorted(got), within) {
+	return all
+}
+
+func checkPairs(t *rapid.T, members []member, all, reds, blues *Index) {
+	within, between := meetings(members)
+	if got := unordered(collect(all.Pairs())); !slices.Equal(got, within) {
 		t.Fatalf("Pairs gave %v, want %v", got, within)
 	}
 	if got := sorted(collect(reds.PairsWith(blues))); !slices.Equal(got, between) {
@@ -168,12 +179,7 @@ func checkPairs(t *rapid.T, members []member, all, reds, blues *Index) {
 
 func checkQueries(t *rapid.T, members []member, ix *Index, g figures) {
 	compare := func(query figure, found iter.Seq2[archetype.Entity, engine.Vec2]) {
-		var want []archetype.Entity
-		for _, m := range members {
-			if m.meets(query) {
-				want = append(want, m.entity)
-			}
-		}
+		want := meeting(members, query)
 		got := entities(found)
 		slices.SortFunc(got, archetype.Entity.Compare)
 		if !slices.Equal(got, want) {

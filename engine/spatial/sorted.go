@@ -1,0 +1,200 @@
+package spatial
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/spatial/cells"
+)
+
+// This file builds what a [Grid] searches. An item is the copy of one entity. Most items are sorted into the cell that holds their
+// centre. A misfit is an item that is wider than a cell, or lies far from all the rest. Misfits go into a tree, as in an
+// [Index], so that they make no search of the cells any larger.
+
+const (
+	sampleLen = 64 // how many items the cells are chosen by
+	// One item in misfitShare may be a misfit before the cells are widened, or the fence is moved out.
+	misfitShare = 16
+)
+
+// sortedCrowd is a grid's copy of its crowd. Several Grids may read one.
+type sortedCrowd struct {
+	source    *source
+	sorter    *cells.Sorter
+	freshness freshness
+	cell      float64 // the width that the game asked for
+
+	unsorted []item // in the order of the query
+	items    []item // in the order of their buckets, and then the misfits
+	fitting  int    // how many are in cells
+	misfits  tree
+	hasBoxes bool // some item is neither a point nor a circle
+
+	table cells.Table
+	width float64 // of the table's cells
+	fence region  // an item whose centre is outside it is a misfit
+
+	// bounds has the box around the centres of the items in cells. Its radius is the furthest that one of them extends
+	// from its centre along an axis.
+	bounds   region
+	boundsMu sync.Mutex // guards bounds while the workers measure it
+}
+
+// nowhere is the region that any other covers.
+var nowhere = region{minX: math.Inf(1), minY: math.Inf(1), maxX: math.Inf(-1), maxY: math.Inf(-1)}
+
+func (c *sortedCrowd) init(in archetype.Scope, operation string, cell float32, terms []archetype.Term) {
+	checkCell(operation, cell)
+	c.cell = float64(cell)
+	c.source = newSource(in, "grid", terms)
+	c.sorter = cells.NewSorter(c, c.source.workers)
+	c.freshness.init(in, cmp.Or(c.freshness.noun, "grid"))
+}
+
+func (c *sortedCrowd) rebuild() {
+	c.freshness.expire()
+	n := c.source.list()
+	c.unsorted = cells.Resize(c.unsorted, n)
+	c.items = cells.Resize(c.items, n)
+	c.hasBoxes = c.source.copyTo(c.unsorted)
+
+	c.chooseCells()
+	c.bounds = nowhere
+	c.sorter.Sort(n, c.misfitBucket()+1)
+	c.fitting = int(c.sorter.Starts[c.misfitBucket()])
+	copy(c.misfits.reset(n-c.fitting), c.items[c.fitting:])
+	c.misfits.build()
+	c.freshness.renew()
+}
+
+// misfitBucket is the bucket after the table's last.
+func (c *sortedCrowd) misfitBucket() uint32 { return c.table.Size }
+
+// chooseCells sets the table and the fence from a sample of the items. The choice affects speed and order, and never which
+// entities are found.
+func (c *sortedCrowd) chooseCells() {
+	var xs, ys, reaches [sampleLen]float64
+	total := len(c.unsorted)
+	n := min(total, sampleLen)
+	for i := range n {
+		it := &c.unsorted[i]
+		if total > sampleLen {
+			it = &c.unsorted[samplePlace(i, total)]
+		}
+		xs[i] = float64(it.keys[keyX])
+		ys[i] = float64(it.keys[keyY])
+		reaches[i] = it.reach()
+	}
+	left, right := middleRange(xs[:n])
+	bottom, top := middleRange(ys[:n])
+	_, reach := middleRange(reaches[:n])
+
+	c.width = c.cell
+	if 2*reach > c.width {
+		c.width = 2.5 * reach // with room for the larger items that the sample missed
+	}
+	c.table = cells.NewTable(c.width, total+total/4, 0)
+
+	margin := float64(2*max(right-left, top-bottom)) + float64(16*c.width)
+	edge := c.width * cells.Range
+	c.fence = region{
+		minX: max(left-margin, -edge), minY: max(bottom-margin, -edge),
+		maxX: min(right+margin, edge), maxY: min(top+margin, edge),
+	}
+}
+
+// samplePlace returns the index of a sample's item i in a list. Steps of the golden ratio spread the sample evenly, and
+// do not line up with the rows of a lattice. 0x9E3779B9 is 2³² divided by that ratio, so the 32-bit product,
+// over 2³², is how far along the list to look.
+func samplePlace(i, length int) uint64 { return uint64(uint32(i+1)*0x9E3779B9) * uint64(length) >> 32 }
+
+// middleRange sorts the values, and returns the range that leaves out a misfits' share at each end.
+func middleRange(values []float64) (low, high float64) {
+	if len(values) == 0 {
+		return 0, 0
+	}
+	slices.Sort(values)
+	skipped := len(values) / misfitShare
+	return values[skipped], values[len(values)-1-skipped]
+}
+
+// Locate implements [cells.Items]. It also grows the bounds.
+func (c *sortedCrowd) Locate(first int, buckets []uint32) {
+	items := c.unsorted[first:][:len(buckets)]
+	fence := &c.fence
+	mostReach := c.width / 2
+	bounds := nowhere
+	for i := range items {
+		it := &items[i]
+		x, y := float64(it.keys[keyX]), float64(it.keys[keyY])
+		reach := it.reach()
+		// Nearly every item is inside the bounds so far, and those are inside the limits.
+		if x < bounds.minX || x > bounds.maxX || y < bounds.minY || y > bounds.maxY || reach > bounds.radius {
+			if x < fence.minX || x > fence.maxX || y < fence.minY || y > fence.maxY || reach > mostReach {
+				buckets[i] = c.misfitBucket()
+				continue
+			}
+			own := pointRegion(x, y, reach)
+			bounds.cover(&own)
+		}
+		buckets[i] = c.table.Bucket(it.keys[keyX], it.keys[keyY])
+	}
+	c.boundsMu.Lock()
+	defer c.boundsMu.Unlock()
+	c.bounds.cover(&bounds)
+}
+
+// Arrange implements [cells.Items].
+func (c *sortedCrowd) Arrange(first int, order []uint32) {
+	items := c.items[first:][:len(order)]
+	unsorted := c.unsorted
+	for i, index := range order {
+		items[i] = unsorted[index]
+	}
+}
+
+// cover returns the cells that may hold an item that touches r.
+func (c *sortedCrowd) cover(r *region) cells.Block {
+	reach := float64((r.radius + c.bounds.radius) * (1 + 0x1p-48)) // the test for touching rounds in proportion to the radii
+	return c.coverCentres(r.minX-reach, r.minY-reach, r.maxX+reach, r.maxY+reach)
+}
+
+// coverCentres returns the cells that may hold an item whose centre is in a box.
+func (c *sortedCrowd) coverCentres(minX, minY, maxX, maxY float64) cells.Block {
+	slack := float64(c.width * 0x1p-16) // more than the rounding of any coordinate inside the fence
+	minX = max(c.bounds.minX, minX-slack)
+	minY = max(c.bounds.minY, minY-slack)
+	maxX = min(c.bounds.maxX, maxX+slack)
+	maxY = min(c.bounds.maxY, maxY+slack)
+	if minX > maxX || minY > maxY {
+		return cells.Block{}
+	}
+	return c.table.Cover(minX, minY, maxX, maxY)
+}
+
+// run returns the items in a range of buckets.
+func (c *sortedCrowd) run(begin, end uint32) []item {
+	return c.items[c.sorter.Starts[begin]:c.sorter.Starts[end]]
+}
+
+// search visits the items that touch r. It stops and reports false as soon as visit does.
+func (c *sortedCrowd) search(r *region, visit func(*item) bool) bool {
+	return c.searchCells(r, visit) && (len(c.misfits.nodes) == 0 || c.misfits.search(0, r, visit))
+}
+
+// searchCells is search without the misfits.
+func (c *sortedCrowd) searchCells(r *region, visit func(*item) bool) bool {
+	for block := c.cover(r); block.More(); {
+		for items := c.run(block.Next()); len(items) > 0; {
+			n := min(len(items), maxLeaf)
+			if !scan(items[:n], r, visit) {
+				return false
+			}
+			items = items[n:]
+		}
+	}
+	return true
+}
