@@ -32,7 +32,7 @@ func oneWayIsSolid(w *b2.World, c *box2d.B2Contact, dt float64) bool {
 		if !collider.OneWay {
 			return true // an ordinary collider raises no objection
 		}
-		up := box2d.MakeB2RotFromAngle(platform.M_body.M_sweep.A + float64(collider.Angle)).GetYAxis() // M_sweep.A is the body's angle
+		up := upOf(platform)
 		if recordOf(mover.M_body).Body.DropThrough || box2d.B2Vec2Dot(outwards, up) < topCosine {
 			return false
 		}
@@ -52,6 +52,11 @@ func oneWayIsSolid(w *b2.World, c *box2d.B2Contact, dt float64) bool {
 		return speed < risingSpeed && wasAbove && !reachesUnderPlatform(w, mover, up, height, depth)
 	}
 	return stops(c.M_fixtureA, c.M_fixtureB, normal) && stops(c.M_fixtureB, c.M_fixtureA, normal.OperatorNegate())
+}
+
+// upOf returns a collider's own +y, in the world.
+func upOf(f *box2d.B2Fixture) box2d.B2Vec2 {
+	return box2d.MakeB2RotFromAngle(f.M_body.M_sweep.A + float64(colliderOf(f).Angle)).GetYAxis() // M_sweep.A is the body's angle
 }
 
 // reachesUnderPlatform reports whether another solid collider of the mover's body reaches more than depth below

@@ -48,6 +48,7 @@ func install(app *engine.App, settings Settings) *space {
 	// The systems run in a pause too, so that bodies follow edits to their entities. Only the step stops then. The
 	// allocations are box2d's own.
 	app.Add(engine.PreUpdate, sp.simulate, engine.Priority(engine.First), engine.WhilePaused(), engine.Allocates())
+	app.Add(engine.PreUpdate, sp.pushCrowds, engine.Priority(engine.First))
 	app.Add(engine.PostUpdate, barrier, engine.Priority(engine.Last))
 	app.Add(engine.PostUpdate, sp.reportTeleports, engine.Priority(engine.Last), engine.After(barrier), engine.WhilePaused())
 	app.Add(engine.PostUpdate, dropJoints, engine.Priority(engine.Last), engine.WhilePaused())

@@ -27,8 +27,8 @@ type sortedCrowd struct {
 	freshness freshness
 	cell      float64 // the width that the game asked for
 
-	unsorted []item // in the order of the query
-	items    []item // in the order of their buckets, and then the misfits
+	items    []item // in the order of their buckets, and then the misfits; at first, in that of the query
+	dealt    []item // scratch space for the sort
 	fitting  int    // how many are in cells
 	misfits  tree
 	hasBoxes bool // some item is neither a point nor a circle
@@ -57,9 +57,9 @@ func (c *sortedCrowd) init(in archetype.Scope, operation string, cell float32, t
 func (c *sortedCrowd) rebuild() {
 	c.freshness.expire()
 	n := c.source.list()
-	c.unsorted = cells.Resize(c.unsorted, n)
+	c.dealt = cells.Resize(c.dealt, n)
 	c.items = cells.Resize(c.items, n)
-	c.hasBoxes = c.source.copyTo(c.unsorted)
+	c.hasBoxes = c.source.copyTo(c.items)
 
 	c.chooseCells()
 	c.bounds = nowhere
@@ -77,12 +77,12 @@ func (c *sortedCrowd) misfitBucket() uint32 { return c.table.Size }
 // entities are found.
 func (c *sortedCrowd) chooseCells() {
 	var xs, ys, reaches [sampleLen]float64
-	total := len(c.unsorted)
+	total := len(c.items)
 	n := min(total, sampleLen)
 	for i := range n {
-		it := &c.unsorted[i]
+		it := &c.items[i]
 		if total > sampleLen {
-			it = &c.unsorted[samplePlace(i, total)]
+			it = &c.items[samplePlace(i, total)]
 		}
 		xs[i] = float64(it.keys[keyX])
 		ys[i] = float64(it.keys[keyY])
@@ -99,7 +99,7 @@ func (c *sortedCrowd) chooseCells() {
 	c.table = cells.NewTable(c.width, total+total/4, 0)
 
 	margin := float64(2*max(right-left, top-bottom)) + float64(16*c.width)
-	edge := c.width * cells.Range
+	edge := c.width * 0x1p31 // well within the range of the cells, so that rounding is far less than a cell
 	c.fence = region{
 		minX: max(left-margin, -edge), minY: max(bottom-margin, -edge),
 		maxX: min(right+margin, edge), maxY: min(top+margin, edge),
@@ -123,7 +123,7 @@ func middleRange(values []float64) (low, high float64) {
 
 // Locate implements [cells.Items]. It also grows the bounds.
 func (c *sortedCrowd) Locate(first int, buckets []uint32) {
-	items := c.unsorted[first:][:len(buckets)]
+	items := c.items[first:][:len(buckets)]
 	fence := &c.fence
 	mostReach := c.width / 2
 	bounds := nowhere
@@ -140,19 +140,29 @@ func (c *sortedCrowd) Locate(first int, buckets []uint32) {
 			own := pointRegion(x, y, reach)
 			bounds.cover(&own)
 		}
-		buckets[i] = c.table.Bucket(it.keys[keyX], it.keys[keyY])
+		buckets[i] = c.table.Bucket(c.table.Cell(it.keys[keyX], it.keys[keyY]))
 	}
 	c.boundsMu.Lock()
 	defer c.boundsMu.Unlock()
 	c.bounds.cover(&bounds)
 }
 
+// Deal implements [cells.Items].
+func (c *sortedCrowd) Deal(first int, slots []uint32) {
+	items := c.items[first:][:len(slots)]
+	dealt := c.dealt
+	for i, slot := range slots {
+		dealt[slot] = items[i]
+	}
+}
+
 // Arrange implements [cells.Items].
-func (c *sortedCrowd) Arrange(first int, order []uint32) {
-	items := c.items[first:][:len(order)]
-	unsorted := c.unsorted
-	for i, index := range order {
-		items[i] = unsorted[index]
+func (c *sortedCrowd) Arrange(first int, slots []uint32) {
+	items := c.items[first:][:len(slots)]
+	dealt := c.dealt
+	cells.Prefetch(dealt[first:][:len(slots)])
+	for i, slot := range slots {
+		items[i] = dealt[slot]
 	}
 }
 

@@ -13,7 +13,7 @@ func TestABlockHasTheBucketOfEachOfItsPointsOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		table := NewTable(1, r.IntN(3000), uint32(r.IntN(100)))
-		x := []float64{0, -500, Range - 10, -1e30}[r.IntN(4)] + 20*r.Float64()
+		x := []float64{0, -500, Range / 2, -Range / 2}[r.IntN(4)] + 20*r.Float64()
 		y := 1000 * r.NormFloat64()
 		width := float64(r.IntN(1 << r.IntN(9)))
 		height := float64(r.IntN(1 << r.IntN(9)))
@@ -31,7 +31,7 @@ func TestABlockHasTheBucketOfEachOfItsPointsOnce(t *testing.T) {
 		for range 20 {
 			px, py := float32(x+width*r.Float64()), float32(y+height*r.Float64())
 			inside := float64(px) >= x && float64(px) <= x+width && float64(py) >= y && float64(py) <= y+height
-			if inside && times[table.Bucket(px, py)] == 0 {
+			if inside && times[table.Bucket(table.Cell(px, py))] == 0 {
 				t.Fatalf("%v by %v cells from (%v, %v) lack (%v, %v)", width, height, x, y, px, py)
 			}
 		}
@@ -39,13 +39,19 @@ func TestABlockHasTheBucketOfEachOfItsPointsOnce(t *testing.T) {
 }
 
 // numbers are items that are their own buckets.
-type numbers struct{ unsorted, sorted []uint32 }
+type numbers struct{ unsorted, dealt, sorted []uint32 }
 
 func (n *numbers) Locate(first int, buckets []uint32) { copy(buckets, n.unsorted[first:]) }
 
-func (n *numbers) Arrange(first int, order []uint32) {
-	for i, index := range order {
-		n.sorted[first+i] = n.unsorted[index]
+func (n *numbers) Deal(first int, slots []uint32) {
+	for i, slot := range slots {
+		n.dealt[slot] = n.unsorted[first+i]
+	}
+}
+
+func (n *numbers) Arrange(first int, slots []uint32) {
+	for i, slot := range slots {
+		n.sorted[first+i] = n.dealt[slot]
 	}
 }
 
@@ -56,7 +62,7 @@ func TestTheSortIsStableWithAnyNumberOfWorkers(t *testing.T) {
 	s := NewSorter(&items, archetype.WorkersOf(w))
 	for i, size := range []struct{ items, buckets int }{{0, 1}, {20_000, 1 << 14}, {5, 1<<14 + 1}, {20_000, 3}, {9000, 1<<22 + 1}} {
 		w.SetWorkers(1 << i)
-		items = numbers{make([]uint32, size.items), make([]uint32, size.items)}
+		items = numbers{make([]uint32, size.items), make([]uint32, size.items), make([]uint32, size.items)}
 		want := make([]uint32, size.items)
 		for index := range want {
 			items.unsorted[index] = uint32(size.buckets - 1 - r.IntN(size.buckets))
@@ -65,6 +71,9 @@ func TestTheSortIsStableWithAnyNumberOfWorkers(t *testing.T) {
 		slices.SortStableFunc(want, func(a, b uint32) int { return cmp.Compare(items.unsorted[a], items.unsorted[b]) })
 
 		s.Sort(size.items, uint32(size.buckets))
+		for at, index := range want {
+			want[at] = s.Slots[index]
+		}
 		if !slices.Equal(s.Order, want) || !slices.Equal(s.Buckets, items.sorted) {
 			t.Fatalf("%+v: the order is wrong", size)
 		}

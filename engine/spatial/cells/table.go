@@ -13,8 +13,8 @@ import (
 	"math/bits"
 )
 
-// Range is how many cells there are on each side of the origin. A point beyond them counts as in the outermost.
-const Range = 1 << 31
+// Range is how many cells there are on each side of the origin.
+const Range = 1 << 37
 
 // Table maps cells to buckets.
 //
@@ -37,20 +37,26 @@ func NewTable(width float64, buckets int, first uint32) Table {
 	for int(size) < buckets {
 		stride, between, size = between, size, between+size
 	}
-	const slack = 1 + 0x1p-16 // more than coordinate's rounding, which could put points that are just width apart two cells apart
+	const slack = 1 + 0x1p-12 // more than coordinate's rounding, which could put points that are just width apart two cells apart
 	return Table{First: first, Size: size, Stride: stride, scale: 1 / (width * slack), reciprocal: math.MaxUint64 / uint64(size)}
 }
 
-// coordinate returns the number of the column or the row that v is in. v must not be NaN.
+// coordinate returns the number of the column or the row that v is in. v must be within the Range.
 func (t *Table) coordinate(v float64) uint64 {
-	c := float64(v*t.scale) + Range // the conversion forbids a fused multiply-add, which only some processors have
-	if c < 0 {
+	// The inner conversion forbids a fused multiply-add, which only some processors have. A signed conversion to an
+	// integer is one instruction.
+	return uint64(int64(float64(v*t.scale) + Range))
+}
+
+// clamped is coordinate for any v but NaN. Beyond the Range, it gives the outermost column or row.
+func (t *Table) clamped(v float64) uint64 {
+	switch cells := v * t.scale; {
+	case cells < -Range:
 		return 0
-	}
-	if c > 2*Range {
+	case cells > Range:
 		return 2 * Range
 	}
-	return uint64(int64(c)) // a signed conversion is one instruction
+	return t.coordinate(v)
 }
 
 // offset returns how far into the table a cell's bucket is.
@@ -63,10 +69,13 @@ func (t *Table) offset(column, row uint64) uint32 {
 // wrap returns the remainder of an offset that is less than twice the size.
 func (t *Table) wrap(offset uint32) uint32 { return min(offset, offset-t.Size) }
 
-// Bucket returns the bucket of a point.
-func (t *Table) Bucket(x, y float32) uint32 {
-	return t.First + t.offset(t.coordinate(float64(x)), t.coordinate(float64(y)))
+// Cell returns the column and the row of a point that is within the Range.
+func (t *Table) Cell(x, y float32) (column, row uint64) {
+	return t.coordinate(float64(x)), t.coordinate(float64(y))
 }
+
+// Bucket returns the bucket of a cell. It is apart from Cell so that each is small enough to be inlined.
+func (t *Table) Bucket(column, row uint64) uint32 { return t.First + t.offset(column, row) }
 
 // Above returns the bucket of the cell above one that is in the given bucket.
 func (t *Table) Above(bucket uint32) uint32 { return t.First + t.wrap(bucket-t.First+t.Stride) }
@@ -83,6 +92,19 @@ func (t *Table) Left(bucket uint32) uint32 { return t.First + t.wrap(bucket-t.Fi
 // Inner reports whether both of a bucket's neighbours in its row lie beside it, with no wrap between them.
 func (t *Table) Inner(bucket uint32) bool { return bucket-t.First-1 < t.Size-2 }
 
+// Plain returns how far a bucket is from those below and above it, modulo 2³². The same holds for the later buckets
+// before end, and for none of those does a row of the 3 by 3 cells around it wrap. If one does for this bucket, end is
+// the bucket itself.
+func (t *Table) Plain(bucket uint32) (down, up, end uint32) {
+	below := t.Below(bucket)
+	above := t.Above(bucket)
+	if !t.Inner(below) || !t.Inner(bucket) || !t.Inner(above) {
+		return 0, 0, bucket
+	}
+	last := t.First + t.Size - 1
+	return below - bucket, above - bucket, bucket + (last - max(below, bucket, above))
+}
+
 // Block is a rectangle of cells, which Next hands out row by row. The zero value is empty.
 type Block struct {
 	table   *Table
@@ -95,10 +117,10 @@ type Block struct {
 // Cover returns the cells that a box touches. If those are so many that some might share a bucket, it returns
 // the whole table as one row. So a block never has a bucket twice.
 func (t *Table) Cover(minX, minY, maxX, maxY float64) Block {
-	column := t.coordinate(minX)
-	row := t.coordinate(minY)
-	width := t.coordinate(maxX) - column + 1
-	rows := t.coordinate(maxY) - row + 1
+	column := t.clamped(minX)
+	row := t.clamped(minY)
+	width := t.clamped(maxX) - column + 1
+	rows := t.clamped(maxY) - row + 1
 	most := uint64(t.Size / 3)
 	if width > most || rows > most || width*rows > most {
 		return Block{table: t, width: t.Size, rows: 1}

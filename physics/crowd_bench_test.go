@@ -1,0 +1,193 @@
+package physics
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/spatial"
+)
+
+// plainGrid is the baseline: what a game would write for circles of diameter 1 in a known square. It is a counting sort
+// into cells, and then two runs of neighbours for each circle, in scalar code on one core.
+type plainGrid struct {
+	side          int // in cells, with an empty border
+	starts        []uint32
+	cells, order  []uint32
+	sorted, moves []engine.Vec2
+}
+
+func newPlainGrid(n int, width float32) *plainGrid {
+	side := int(width) + 4
+	return &plainGrid{
+		side: side, starts: make([]uint32, side*side+1),
+		cells: make([]uint32, n), order: make([]uint32, n),
+		sorted: make([]engine.Vec2, n), moves: make([]engine.Vec2, n),
+	}
+}
+
+func (g *plainGrid) cell(p engine.Vec2) uint32 { return uint32((int(p.Y)+1)*g.side + int(p.X) + 1) }
+
+func (g *plainGrid) pushApart(positions []engine.Vec2) (pairs int) {
+	starts, sorted, moves := g.starts, g.sorted, g.moves
+	clear(starts)
+	for i, p := range positions {
+		g.cells[i] = g.cell(p)
+		starts[g.cells[i]]++
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	for i, cell := range g.cells {
+		starts[cell]--
+		sorted[starts[cell]] = positions[i]
+		g.order[starts[cell]] = uint32(i)
+	}
+
+	clear(moves)
+	for i, p := range sorted {
+		cell := g.cell(p)
+		above := cell + uint32(g.side)
+		for _, run := range [2][2]uint32{{uint32(i + 1), starts[cell+2]}, {starts[above-1], starts[above+2]}} {
+			for j := run[0]; j < run[1]; j++ {
+				d := p.Sub(sorted[j])
+				if squared := d.X*d.X + d.Y*d.Y; squared < 1 && squared > 0 {
+					distance := float32(math.Sqrt(float64(squared)))
+					push := d.Mul((1 - distance) / (2 * distance))
+					moves[i] = moves[i].Add(push)
+					moves[j] = moves[j].Sub(push)
+					pairs++
+				}
+			}
+		}
+	}
+	for i, index := range g.order {
+		positions[index] = sorted[i].Add(moves[i])
+	}
+	return pairs
+}
+
+// scattered returns n places in random order, one to a unit of area, and the width of their square.
+func scattered(n int) (places []engine.Vec2, width float32) {
+	r := rand.New(rand.NewPCG(1, 2))
+	width = float32(math.Sqrt(float64(n)))
+	for range n {
+		places = append(places, engine.Vec2{X: r.Float32() * width, Y: r.Float32() * width})
+	}
+	return places, width
+}
+
+// A contender is one way to do the work. reset puts the circles back, and is not timed.
+type contender struct {
+	name       string
+	reset, run func()
+}
+
+// race runs the contenders in turns, so that a noisy machine slows them alike, and reports the median time of each for one
+// of n entities.
+func race(b *testing.B, n int, contenders ...contender) {
+	times := make([][]time.Duration, len(contenders))
+	for b.Loop() {
+		for i, c := range contenders {
+			for range 2 { // the first run warms the cache, as the last tick would have
+				c.reset()
+				start := time.Now()
+				c.run()
+				times[i] = append(times[i], time.Since(start))
+			}
+			times[i] = slices.Delete(times[i], len(times[i])-2, len(times[i])-1)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for i, c := range contenders {
+		slices.Sort(times[i])
+		b.ReportMetric(float64(times[i][len(times[i])/2])/float64(n), "ns/"+c.name)
+	}
+}
+
+func baseline(places []engine.Vec2, width float32) contender {
+	grid := newPlainGrid(len(places), width)
+	positions := make([]engine.Vec2, len(places))
+	return contender{"baseline", func() { copy(positions, places) }, func() { grid.pushApart(positions) }}
+}
+
+// crowdTick is a whole tick of an app with a crowd body at each place. extra gives each its other components.
+func crowdTick(b *testing.B, name string, app *engine.App, places []engine.Vec2, body func(i int) CrowdBody, extra ...any) contender {
+	for i, p := range places {
+		app.Sim().Spawn(append([]any{engine.Position(p), body(i)}, extra...)...)
+	}
+	bodies := archetype.NewQuery2[engine.Position, CrowdBody](app.Sim())
+	reset := func() {
+		i := 0
+		for position, body := range bodies.All() {
+			*position = engine.Position(places[i])
+			body.drift = engine.Vec2{}
+			i++
+		}
+	}
+	return contender{name, reset, func() {
+		if err := app.Tick(); err != nil {
+			b.Fatal(err)
+		}
+	}}
+}
+
+func unitCircle(int) CrowdBody { return CrowdBody{Radius: 0.5} }
+
+func crowdApp(workers int) *engine.App {
+	app := engine.New(engine.Options{Workers: workers})
+	Install(app, Settings{})
+	return app
+}
+
+func eachCrowdSize(b *testing.B, run func(b *testing.B, places []engine.Vec2, width float32)) {
+	for _, n := range []int{100_000, 1_000_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			places, width := scattered(n)
+			run(b, places, width)
+		})
+	}
+}
+
+// BenchmarkCrowdPush pushes apart circles of diameter 1, one to a unit of area.
+func BenchmarkCrowdPush(b *testing.B) {
+	eachCrowdSize(b, func(b *testing.B, places []engine.Vec2, width float32) {
+		race(b, len(places), baseline(places, width),
+			crowdTick(b, "one-worker", crowdApp(1), places, unitCircle),
+			crowdTick(b, "two-workers", crowdApp(2), places, unitCircle))
+	})
+}
+
+// BenchmarkCrowdPairs rebuilds a grid or an index of the same circles, and lists their pairs.
+func BenchmarkCrowdPairs(b *testing.B) {
+	eachCrowdSize(b, func(b *testing.B, places []engine.Vec2, width float32) {
+		w := archetype.NewWorld()
+		for _, p := range places {
+			w.Spawn(engine.Position(p), spatial.Extent{Radius: 0.5})
+		}
+		grid := spatial.NewGrid(w, 1)
+		index := spatial.NewIndex(w)
+		pairs := 0
+		listGrid := func() {
+			grid.Rebuild()
+			for range grid.Pairs() {
+				pairs++
+			}
+		}
+		listIndex := func() {
+			index.Rebuild()
+			for range index.Pairs() {
+				pairs++
+			}
+		}
+		race(b, len(places), baseline(places, width),
+			contender{"grid", func() { w.SetWorkers(1) }, listGrid},
+			contender{"grid-on-two", func() { w.SetWorkers(2) }, listGrid},
+			contender{"index", func() { w.SetWorkers(1) }, listIndex})
+	})
+}

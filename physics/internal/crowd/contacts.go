@@ -1,0 +1,131 @@
+package crowd
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// This file lists the contacts between bodies. A reporter of a category has it in its Report, and a member has it in its
+// Filter. For each category, whichever of the two are fewer search for the others. So one player among a
+// horde costs one search, whichever of them reports. Unlike a push, a search takes no samples.
+
+// The searches of a pass list at most contactsEach for every body in the crowd, in equal shares. Otherwise
+// a pile of bodies that report each other would have contacts in proportion to its square.
+const contactsEach = 32
+
+// Contact is a body that touches another body, or a wall.
+type Contact struct {
+	Body   uint32      // the index of the one that reports
+	Other  uint32      // the index of the other body, if Wall is nil
+	Wall   Collider    // what the wall was made from
+	Normal engine.Vec2 // towards Body; zero if two bodies are on one spot
+}
+
+// census says who searches.
+type census struct {
+	byReporters uint16 // the categories whose reporters search
+	byMembers   uint16 // the categories whose members search
+	share       int    // the most contacts that one search lists
+}
+
+// findContacts lists the contacts between the sorted bodies. reported has the categories in any Report.
+func (s *Solver) findContacts(reported uint16) {
+	var reporters, members [16]int
+	for i := range s.dealt {
+		b := &s.dealt[i]
+		countBits(&reporters, b.report)
+		countBits(&members, b.filter.Category()&reported)
+	}
+	s.census = census{}
+	searches := 0
+	for bit := range reporters {
+		switch {
+		case members[bit] == 0: // only walls are in the category, or nobody reports it
+		case reporters[bit] <= members[bit]:
+			s.census.byReporters |= 1 << bit
+		default:
+			s.census.byMembers |= 1 << bit
+		}
+		searches += min(reporters[bit], members[bit])
+	}
+	if searches > 0 {
+		s.census.share = contactsEach * s.count / min(searches, s.count)
+		s.eachPiece(s.listPiece)
+	}
+}
+
+func countBits(counts *[16]int, set uint16) {
+	for ; set != 0; set &= set - 1 {
+		counts[bits.TrailingZeros16(set)%16]++
+	}
+}
+
+func (s *Solver) listOnePiece(piece int) {
+	begin, end := s.piece(piece)
+	for at := begin; at < end; at++ {
+		searches := s.sorted.filter[at].Category()&s.census.byMembers != 0 ||
+			s.census.byReporters != 0 && s.dealt[s.sorter.Order[at]].report&s.census.byReporters != 0
+		if searches {
+			s.contacts[piece] = s.search(s.contacts[piece], at)
+		}
+	}
+}
+
+// search appends the contacts that are left to the body at a sorted position to find.
+func (s *Solver) search(contacts []Contact, at uint32) []Contact {
+	full := len(contacts) + s.census.share
+	c := &s.sorted
+	own := &s.dealt[s.sorter.Order[at]]
+	for i := range s.levels {
+		for block := s.near(&s.levels[i], at); block.More(); {
+			first, end := block.Next()
+			for other := s.sorter.Starts[first]; other < s.sorter.Starts[end]; other++ {
+				dx := own.x - c.x[other]
+				dy := own.y - c.y[other]
+				reach := own.radius + c.radius[other]
+				if float32(dx*dx)+float32(dy*dy) > float32(reach*reach) || other == at {
+					continue
+				}
+				found := &s.dealt[s.sorter.Order[other]]
+				if lowestBit(own.report&c.filter[other].Category())&s.census.byReporters != 0 {
+					contacts = append(contacts, Contact{Body: own.index, Other: found.index, Normal: direction(dx, dy)})
+				}
+				if lowestBit(found.report&own.filter.Category())&s.census.byMembers != 0 {
+					contacts = append(contacts, Contact{Body: found.index, Other: own.index, Normal: direction(-dx, -dy)})
+				}
+				if len(contacts) >= full {
+					return contacts[:full]
+				}
+			}
+		}
+	}
+	return contacts
+}
+
+// lowestBit picks one of the categories in which a contact is reported, so that only one side lists it.
+func lowestBit(set uint16) uint16 { return set & -set }
+
+// direction returns the vector of length 1 along (x, y), or zero.
+func direction(x, y float32) engine.Vec2 {
+	d := Point{float64(x), float64(y)}
+	if size := math.Sqrt(d.dot(d)); size > 0 {
+		return d.times(1 / size).vec()
+	}
+	return engine.Vec2{}
+}
+
+// Contacts yields the contacts that the latest pass listed.
+func (s *Solver) Contacts() iter.Seq[*Contact] {
+	return func(yield func(*Contact) bool) {
+		for _, list := range s.contacts {
+			for i := range list {
+				if !yield(&list[i]) {
+					return
+				}
+			}
+		}
+	}
+}

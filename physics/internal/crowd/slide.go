@@ -1,0 +1,274 @@
+package crowd
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// This file keeps bodies out of walls. A body goes along its path in steps so short that its centre cannot cross a wall, and
+// after each step it is moved out of the walls that it overlaps. What is left of a step is the slide along them.
+//
+// Bodies that are near each other in the sorted order are mostly near in the world too. A group of those shares one
+// search for walls.
+
+const (
+	windowLen = 32 // a group is picked from so many bodies in a row
+
+	mostSteps   = 64 // a body that is still sliding after so many loses the rest of its move
+	mostEscapes = 4  // the most walls that a body is moved out of after one step
+
+	// topCosine defines a one-way platform's top: any surface that faces within 60° of the platform's up.
+	topCosine = 0.5
+)
+
+// path is a body's move in one pass. Sliding changes where it ends.
+type path struct{ from, to engine.Vec2 }
+
+// slider is one worker's scratch space.
+type slider struct {
+	group   []Wall  // near the current group
+	own     []Wall  // near a body that has been shoved away from its group
+	near    []*Wall // near the current body
+	solid   []*Wall // the ones that the current slide is against
+	touched []*Wall // the ones that the current body has been moved out of
+	radius  float64 // of the current body
+}
+
+// scratchPool lends each busy worker a slider. A sync.Pool would drop them at collections, and so allocate.
+type scratchPool struct {
+	mu   sync.Mutex
+	free []*slider
+}
+
+func (p *scratchPool) borrow() *slider {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.free) == 0 {
+		return new(slider)
+	}
+	s := p.free[len(p.free)-1]
+	p.free = p.free[:len(p.free)-1]
+	return s
+}
+
+func (p *scratchPool) giveBack(s *slider) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.free = append(p.free, s)
+}
+
+// slideOnePiece ends the paths of a piece's bodies where the walls let them, and lists their contacts with walls.
+func (s *Solver) slideOnePiece(piece int) {
+	sl := s.scratch.borrow()
+	defer s.scratch.giveBack(sl)
+	begin, end := s.piece(piece)
+	for first := begin; first < end; first += windowLen {
+		s.slideWindow(sl, piece, first, min(end-first, windowLen))
+	}
+}
+
+// slideWindow divides n bodies, from a sorted position on, into groups, and slides them.
+func (s *Solver) slideWindow(sl *slider, piece int, first, n uint32) {
+	var boxes [windowLen]Box // all that each body can touch
+	var waiting, members [windowLen]uint32
+	for i := range n {
+		path := &s.paths[s.sorter.Order[first+i]]
+		boxes[i] = reachOf(pointOf(path.from), pointOf(path.to), float64(s.sorted.radius[first+i]))
+		waiting[i] = i
+	}
+	for left := waiting[:n]; len(left) > 0; {
+		// The group is a strip along the row of cells of the first body that is left.
+		bounds := boxes[left[0]]
+		width := float64(4 * windowLen * s.sorted.radius[first+left[0]])
+		height := float64(8 * s.sorted.radius[first+left[0]])
+		strip := Box{bounds.Min.minus(Point{width, height}), bounds.Max.plus(Point{width, height})}
+		group := members[:0]
+		others := left[:0]
+		for _, i := range left {
+			if strip.holds(&boxes[i]) {
+				bounds.cover(&boxes[i])
+				group = append(group, i)
+			} else {
+				others = append(others, i)
+			}
+		}
+		left = others
+
+		sl.group = s.walls.AppendNear(sl.group[:0], bounds)
+		if len(sl.group) == 0 {
+			continue
+		}
+		for _, i := range group {
+			if sl.pickNear(sl.group, &boxes[i]) {
+				s.slideBody(sl, piece, s.sorter.Order[first+i])
+			}
+		}
+	}
+}
+
+// reachOf returns a box that holds all that a body can touch on its way. A slide may turn the move aside, but does not
+// lengthen it. A body that starts in a wall is first moved out, by up to about its radius.
+func reachOf(from, to Point, radius float64) Box {
+	move := to.minus(from)
+	return boxAround(from, to, float64(2*radius)+float64(0.5*(math.Abs(move.X)+math.Abs(move.Y))))
+}
+
+// pickNear sets near to the walls that touch a box, and reports whether there are any.
+func (sl *slider) pickNear(walls []Wall, box *Box) bool {
+	sl.near = sl.near[:0]
+	for i := range walls {
+		if walls[i].bounds.overlaps(box) {
+			sl.near = append(sl.near, &walls[i])
+		}
+	}
+	return len(sl.near) > 0
+}
+
+// slideBody ends one body's path. Movable walls shove it first, and static walls have the last word, so that nothing can
+// press a body through one.
+func (s *Solver) slideBody(sl *slider, piece int, slot uint32) {
+	body := &s.dealt[slot]
+	path := &s.paths[slot]
+	from := pointOf(path.from)
+	to := pointOf(path.to)
+	sl.radius = float64(body.radius)
+	sl.touched = sl.touched[:0]
+
+	if shoved := sl.shove(body.filter, from, to); shoved != to {
+		to = shoved
+		box := reachOf(from, to, sl.radius)
+		sl.own = s.walls.AppendNear(sl.own[:0], box)
+		sl.pickNear(sl.own, &box)
+	}
+	sl.solid = sl.solid[:0]
+	for _, w := range sl.near {
+		if !w.Movable && sl.stops(w, body.filter, from) {
+			sl.solid = append(sl.solid, w)
+		}
+	}
+	to = sl.slide(from, to)
+	path.to = to.vec()
+
+	if body.report != 0 && s.pass.FindContacts {
+		s.contacts[piece] = sl.appendContacts(s.contacts[piece], body.index, body.report, to)
+	}
+}
+
+// shove returns where the movable walls leave a body. It takes the walls of one box2d body at a time, and slides in the frame
+// in which those stand still. So a fast wall cannot jump over the body.
+func (sl *slider) shove(filter Filter, from, to Point) Point {
+	for i, w := range sl.near {
+		sameBody := func(other *Wall) bool { return other.Collider.M_body == w.Collider.M_body }
+		if !w.Movable || slices.ContainsFunc(sl.near[:i], sameBody) {
+			continue
+		}
+		start := from.plus(w.moveAt(from))
+		sl.solid = sl.solid[:0]
+		for _, other := range sl.near[i:] {
+			if sameBody(other) && sl.stops(other, filter, start) {
+				sl.solid = append(sl.solid, other)
+			}
+		}
+		to = sl.slide(start, to)
+	}
+	return to
+}
+
+// stops reports whether a wall is solid to a body that starts at from.
+func (sl *slider) stops(w *Wall, filter Filter, from Point) bool {
+	if !w.Filter.collides(filter) {
+		return false
+	}
+	if w.Up == (Point{}) {
+		return true
+	}
+	distance, normal := w.gap(from)
+	return distance > sl.radius/2 && normal.dot(w.Up) >= topCosine
+}
+
+// slide returns where a move among the solid walls ends. If it meets none, that is exactly its target.
+func (sl *slider) slide(from, to Point) Point {
+	at, clearance := sl.escape(from)
+	free := at == from
+	move := to.minus(from)
+	left := move.length()
+	if left == 0 {
+		return at
+	}
+	heading := move.times(1 / left)
+	for range mostSteps {
+		// The step keeps the centre outside every wall, with room to tell on which side.
+		step := min(left, max(clearance-sl.radius/2, clearance/2, sl.radius/16))
+		target := at.plus(heading.times(step))
+		if free && step == left {
+			target = to
+		}
+		next, nextClearance := sl.escape(target)
+		wedged := nextClearance < float64(0.9*sl.radius) && nextClearance < clearance
+		if wedged { // between walls that leave it no room
+			return at
+		}
+		free = free && next == target
+		stalled := next.minus(at).length() < step/1024
+		at = next
+		clearance = nextClearance
+		left -= step
+		if left == 0 || stalled {
+			break
+		}
+	}
+	return at
+}
+
+// escape moves a body out of the solid walls, and returns its place with its centre's distance from the nearest.
+//
+// It leaves the deepest first. On a row of tiles that is the one right beneath, and the body is then clear of the
+// next tile's corner, which would have pushed it sideways.
+func (sl *slider) escape(at Point) (_ Point, clearance float64) {
+	for escapes := 0; ; escapes++ {
+		var nearest *Wall
+		var out Point
+		clearance = math.Inf(1)
+		for _, w := range sl.solid {
+			if distance, normal := w.gap(at); distance < clearance {
+				nearest = w
+				out = normal
+				clearance = distance
+			}
+		}
+		const tolerance = 1 - 0x1p-30 // without it, rounding would find a body in the wall that it has just left
+		if clearance >= float64(sl.radius*tolerance) || escapes == mostEscapes {
+			return at, clearance
+		}
+		at = at.plus(out.times(sl.radius - clearance))
+		if !slices.Contains(sl.touched, nearest) {
+			sl.touched = append(sl.touched, nearest)
+		}
+	}
+}
+
+// appendContacts lists each reported collider once, if the body has met it on its way or touches it at the end.
+func (sl *slider) appendContacts(contacts []Contact, index uint32, report uint16, at Point) []Contact {
+	had := len(contacts)
+	add := func(w *Wall, met bool) {
+		if w.Filter.Category()&report == 0 {
+			return
+		}
+		const margin = 1.01 // a body that rests against a wall is a radius from it, less rounding
+		distance, normal := w.gap(at)
+		listed := slices.ContainsFunc(contacts[had:], func(c Contact) bool { return c.Wall == w.Collider })
+		if !listed && (met || distance <= float64(margin*sl.radius)) {
+			contacts = append(contacts, Contact{Body: index, Wall: w.Collider, Normal: normal.vec()})
+		}
+	}
+	for _, w := range sl.touched {
+		add(w, true)
+	}
+	for _, w := range sl.near {
+		add(w, false)
+	}
+	return contacts
+}
