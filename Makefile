@@ -8,6 +8,8 @@ MODULES := $(dir $(wildcard go.mod */go.mod))
 RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
 # All the others.
 REST = $(filter-out $(shell go list $(RACE)),$(shell go list ./...))
+# The packages with assembly.
+KERNELS := ./storage ./storage/simd ./physics/internal/crowd
 # Packages that only tests use. ./... passes over them.
 HIDDEN := ./engine/testdata/coins ./engine/testdata/enemies ./engine/testdata/program ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb ./storage/testdata/allocs
 
@@ -59,11 +61,11 @@ test: ## Run every test, the race detector, and the builds without cgo
 	$(GO_TEST) -short $(RACE)
 	$(GO_TEST) -race $(RACE)
 	cd bench && $(GO_TEST) ./...
-	$(GO_TEST) -tags purego ./storage ./storage/simd
+	$(GO_TEST) -tags purego $(KERNELS)
 	CGO_ENABLED=0 $(GO_TEST) ./render/opengl ./render/sdlaudio
 	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./...)
 	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
-	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) ./storage ./storage/simd
+	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) $(KERNELS)
 
 lint: export CGO_ENABLED := 1
 lint: $(LINT) ## Run gofmt, go vet and golangci-lint
@@ -72,7 +74,7 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 		[ -z "$$files" ] || { echo "gofmt would change:"; echo "$$files"; exit 1; }
 	$(call each-module,go vet ./...)
 	$(call each-module,CGO_ENABLED=0 go vet ./...)
-	CGO_ENABLED=0 GOARCH=arm64 go vet ./storage ./storage/simd
+	CGO_ENABLED=0 GOARCH=arm64 go vet $(KERNELS)
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
 	go vet $(HIDDEN) && $(LINT) run $(HIDDEN)
 

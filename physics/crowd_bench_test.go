@@ -163,6 +163,51 @@ func BenchmarkCrowdPush(b *testing.B) {
 	})
 }
 
+// BenchmarkCrowdGame adds what games have to the circles of BenchmarkCrowdPush, one thing at a time, on one worker.
+func BenchmarkCrowdGame(b *testing.B) {
+	places, width := scattered(100_000)
+	r := rand.New(rand.NewPCG(3, 4))
+	varied := func(int) CrowdBody { return CrowdBody{Radius: 0.3 + 0.3*r.Float32(), Weight: 1 + r.Float32()} }
+	with := func(usual, rare CrowdBody, every int) func(int) CrowdBody {
+		return func(i int) CrowdBody {
+			if i%every == 0 {
+				return rare
+			}
+			return usual
+		}
+	}
+	amongTiles := func(count int) *engine.App {
+		app := crowdApp(1)
+		for range count {
+			at := engine.Position{X: float32(r.IntN(int(width))), Y: float32(r.IntN(int(width)))}
+			app.Sim().Spawn(at, Body{Type: Static}, Collider{Shape: Box(1, 1)})
+		}
+		return app
+	}
+	giant := CrowdBody{Radius: 5}
+	hero := CrowdBody{Radius: 0.5, Category: 2}
+	race(b, len(places), baseline(places, width),
+		crowdTick(b, "walking", crowdApp(1), places, unitCircle, engine.Velocity{X: 3}),
+		crowdTick(b, "varied", crowdApp(1), places, varied),
+		crowdTick(b, "giants", crowdApp(1), places, with(unitCircle(0), giant, 1000)),
+		crowdTick(b, "reporting", crowdApp(1), places, with(CrowdBody{Radius: 0.5, Report: 2}, hero, 25_000)),
+		crowdTick(b, "100-tiles", amongTiles(100), places, unitCircle),
+		crowdTick(b, "10000-tiles", amongTiles(10_000), places, unitCircle))
+}
+
+// BenchmarkCrowdPile is the dearest kind of tick: a pile that has only just begun to spread.
+func BenchmarkCrowdPile(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			places, width := scattered(n)
+			for i := range places {
+				places[i] = places[i].Mul(3 / width)
+			}
+			race(b, n, crowdTick(b, "body", crowdApp(1), places, unitCircle))
+		})
+	}
+}
+
 // BenchmarkCrowdPairs rebuilds a grid or an index of the same circles, and lists their pairs.
 func BenchmarkCrowdPairs(b *testing.B) {
 	eachCrowdSize(b, func(b *testing.B, places []engine.Vec2, width float32) {

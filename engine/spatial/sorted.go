@@ -96,7 +96,7 @@ func (c *sortedCrowd) chooseCells() {
 	if 2*reach > c.width {
 		c.width = 2.5 * reach // with room for the larger items that the sample missed
 	}
-	c.table = cells.NewTable(c.width, total+total/4, 0)
+	c.table = cells.NewTable(c.width, total+total/2, 0)
 
 	margin := float64(2*max(right-left, top-bottom)) + float64(16*c.width)
 	edge := c.width * 0x1p31 // well within the range of the cells, so that rounding is far less than a cell

@@ -2,6 +2,7 @@ package cells
 
 import (
 	"cmp"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -34,6 +35,22 @@ func TestABlockHasTheBucketOfEachOfItsPointsOnce(t *testing.T) {
 			if inside && times[table.Bucket(table.Cell(px, py))] == 0 {
 				t.Fatalf("%v by %v cells from (%v, %v) lack (%v, %v)", width, height, x, y, px, py)
 			}
+		}
+	}
+}
+
+func TestEveryShapeSpreadsItsRows(t *testing.T) {
+	for _, s := range shapes {
+		if !big.NewInt(int64(s.size)).ProbablyPrime(0) || s.size/4 < 9 {
+			t.Errorf("%d is no prime, or has no room for 3 by 3 cells", s.size)
+		}
+		// Euclid's algorithm visits each number of rows that brings a row's start closer to the first's than any before.
+		rows, previousRows := uint64(1), uint64(0)
+		for gap, previousGap := uint64(s.stride), uint64(s.size); gap > 0; gap, previousGap = previousGap%gap, gap {
+			if 4*rows*gap <= uint64(s.size) {
+				t.Errorf("%+v: rows that are %d apart start %d buckets apart", s, rows, gap)
+			}
+			rows, previousRows = previousRows+previousGap/gap*rows, rows
 		}
 	}
 }

@@ -11,16 +11,13 @@ package cells
 import (
 	"math"
 	"math/bits"
+	"sort"
 )
 
 // Range is how many cells there are on each side of the origin.
 const Range = 1 << 37
 
 // Table maps cells to buckets.
-//
-// Its size and its stride are Fibonacci numbers, so rows start at steps of the golden ratio around the table. That
-// spreads them as evenly as can be, whatever the shape of the crowd: rows that are q apart start at least
-// 0.38·size/q buckets apart. No two cells of a block therefore share a bucket, if the block has at most size/3 cells.
 type Table struct {
 	First  uint32 // the number of its first bucket, so that several tables can share one sort
 	Size   uint32 // how many buckets it has
@@ -30,15 +27,12 @@ type Table struct {
 	reciprocal uint64  // 2⁶⁴/Size, with which a remainder needs no division
 }
 
-// NewTable returns a table of at least that many buckets, numbered from first. Two points that are at most width apart
+// NewTable returns a table of at least that many buckets, up to some hundred million, numbered from first. Two points that are at most width apart
 // along an axis are in the same or neighbouring cells along it.
 func NewTable(width float64, buckets int, first uint32) Table {
-	stride, between, size := uint32(13), uint32(21), uint32(34) // the least size that holds a block of 3 by 3
-	for int(size) < buckets {
-		stride, between, size = between, size, between+size
-	}
+	s := shapes[sort.Search(len(shapes)-1, func(i int) bool { return int(shapes[i].size) >= buckets })]
 	const slack = 1 + 0x1p-12 // more than coordinate's rounding, which could put points that are just width apart two cells apart
-	return Table{First: first, Size: size, Stride: stride, scale: 1 / (width * slack), reciprocal: math.MaxUint64 / uint64(size)}
+	return Table{First: first, Size: s.size, Stride: s.stride, scale: 1 / (width * slack), reciprocal: math.MaxUint64 / uint64(s.size)}
 }
 
 // coordinate returns the number of the column or the row that v is in. v must be within the Range.
@@ -121,7 +115,7 @@ func (t *Table) Cover(minX, minY, maxX, maxY float64) Block {
 	row := t.clamped(minY)
 	width := t.clamped(maxX) - column + 1
 	rows := t.clamped(maxY) - row + 1
-	most := uint64(t.Size / 3)
+	most := uint64(t.Size / 4)
 	if width > most || rows > most || width*rows > most {
 		return Block{table: t, width: t.Size, rows: 1}
 	}

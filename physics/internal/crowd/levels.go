@@ -37,7 +37,7 @@ func (s *Solver) chooseLevels(least, most float32) (buckets uint32) {
 	for i := range s.levels {
 		l := &s.levels[i]
 		// Every other body searches a level of few bodies too. With spare buckets, most of those searches find nothing.
-		size := max(l.count+l.count/4, min(64*l.count, s.count/4))
+		size := max(l.count+l.count/2, min(64*l.count, s.count/4))
 		l.table = cells.NewTable(2*float64(l.radius), size, buckets)
 		buckets += l.table.Size
 	}

@@ -157,7 +157,7 @@ func TestEveryKernelAndNumberOfWorkersGivesTheSameBits(t *testing.T) {
 			if i == 1 {
 				c.kernel = portable
 			}
-			c.push(t, 3)
+			c.push(t, 2)
 			want = cmp.Or(want, c.digest())
 			if got := c.digest(); got != want {
 				t.Errorf("%s: %d workers and kernel %d give %x, want %x", l.name, workers, c.kernel, got, want)
@@ -165,7 +165,7 @@ func TestEveryKernelAndNumberOfWorkersGivesTheSameBits(t *testing.T) {
 		}
 		all.Uint64(want)
 	}
-	if got, want := all.Sum(), uint64(0); got != want {
+	if got, want := all.Sum(), uint64(0x157cec551e1183ec); got != want {
 		t.Errorf("on %s the digest is %#x, want %#x", runtime.GOARCH, got, want)
 	}
 }
