@@ -14,21 +14,21 @@ type crowdWalls struct {
 }
 
 // AppendNear implements [crowd.Walls].
-func (cw *crowdWalls) AppendNear(walls []crowd.Wall, box crowd.Box) []crowd.Wall {
+func (cw *crowdWalls) AppendNear(leaves []crowd.Leaf, box crowd.Box) []crowd.Leaf {
 	u := float64(cw.space.units)
 	bounds := box2d.B2AABB{
 		LowerBound: box2d.B2Vec2{X: box.Min.X / u, Y: box.Min.Y / u},
 		UpperBound: box2d.B2Vec2{X: box.Max.X / u, Y: box.Max.Y / u},
 	}
-	cw.space.world.Near(bounds, func(leaf *b2.Leaf) {
-		walls = append(walls, crowd.Wall{})
-		cw.describe(&walls[len(walls)-1], leaf)
+	cw.space.world.Near(bounds, func(leaf *b2.Leaf, lower, upper box2d.B2Vec2) {
+		leaves = append(leaves, crowd.Leaf{Bounds: crowd.Box{Min: scaled(lower, u), Max: scaled(upper, u)}, Proxy: leaf})
 	})
-	return walls
+	return leaves
 }
 
-// describe fills in the wall of one fixture, or of one segment of a chain.
-func (cw *crowdWalls) describe(w *crowd.Wall, leaf *b2.Leaf) {
+// Describe implements [crowd.Walls]. A wall is one fixture, or one segment of a chain.
+func (cw *crowdWalls) Describe(w *crowd.Wall, found *crowd.Leaf) {
+	leaf := found.Proxy
 	u := float64(cw.space.units)
 	hull := b2.HullOf(leaf.Fixture, leaf.ChildIndex)
 	for i, corner := range hull.Points[:hull.N] {
@@ -44,6 +44,7 @@ func (cw *crowdWalls) describe(w *crowd.Wall, leaf *b2.Leaf) {
 		filter.MaskBits = 0
 	}
 	w.Filter = crowd.NewFilter(filter.CategoryBits, filter.MaskBits)
+	w.Up = crowd.Point{}
 	if collider.OneWay {
 		w.Up = crowd.Point(upOf(leaf.Fixture))
 	}
@@ -53,7 +54,6 @@ func (cw *crowdWalls) describe(w *crowd.Wall, leaf *b2.Leaf) {
 	w.Pivot = scaled(centre, u)
 	w.Shift = scaled(velocity, u*cw.dt)
 	w.Turn = spin * cw.dt
-	w.Finish()
 }
 
 func scaled(v box2d.B2Vec2, k float64) crowd.Point { return crowd.Point{X: v.X * k, Y: v.Y * k} }

@@ -108,7 +108,8 @@ func (c *sortedCrowd) pairsWith(other *sortedCrowd, yield func(ours, theirs Entr
 func (c *sortedCrowd) probe(items []item, visit func(own, found *item) bool) {
 	for i := range items {
 		own := &items[i]
-		r := own.region()
+		var r region
+		r.set(own)
 		if !c.search(&r, func(found *item) bool { return visit(own, found) }) {
 			return
 		}

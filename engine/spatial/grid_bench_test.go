@@ -11,7 +11,7 @@ import (
 // BenchmarkGridScenes is BenchmarkScenes for a grid on one worker, with cells that suit most of the scenes.
 func BenchmarkGridScenes(b *testing.B) {
 	for _, s := range gridScenes {
-		if s.name == "piles" || s.name == "every magnitude" { // thousands in one cell
+		if s.name == "piles" { // millions of pairs
 			continue
 		}
 		b.Run(s.name, func(b *testing.B) {

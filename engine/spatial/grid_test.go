@@ -131,9 +131,7 @@ func TestAwkwardCrowdsCostAGridNeitherMemoryNorTime(t *testing.T) {
 	const n = 5000
 	buckets := len(builtGrid(even.world(n), 32).crowd.sorter.Starts)
 	for _, s := range gridScenes {
-		if slices.Contains([]string{"piles", "line", "every magnitude", "long bars", "bars among points"}, s.name) {
-			continue // these do not suit cells of 32
-		}
+		suitsCells := !slices.Contains([]string{"piles", "line", "every magnitude", "long bars", "bars among points"}, s.name)
 		c := builtGrid(s.world(n), 32).crowd
 		candidates := 0
 		for _, bucket := range c.sorter.Buckets[:c.fitting] {
@@ -141,7 +139,7 @@ func TestAwkwardCrowdsCostAGridNeitherMemoryNorTime(t *testing.T) {
 				candidates += len(c.run(block.Next()))
 			}
 		}
-		if len(c.sorter.Starts) != buckets || candidates > 15*n || len(c.misfits.items) > n/10 {
+		if len(c.sorter.Starts) != buckets || candidates > 9*mostInCell*n || suitsCells && (candidates > 15*n || len(c.misfits.items) > n/10) {
 			t.Errorf("%s: %d buckets, %d candidates each, and %d misfits", s.name, len(c.sorter.Starts), candidates/n, len(c.misfits.items))
 		}
 	}

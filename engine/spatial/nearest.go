@@ -111,7 +111,8 @@ func gapBetween(before, after float64) float64 {
 func (l *shortlist) offer(heap []Neighbour, items []item) {
 	for i := range items {
 		it := &items[i]
-		r := it.region()
+		var r region
+		r.set(it)
 		distance := float32(distanceTo(&r, &l.point))
 		if distance > l.limit || it.entity == l.except {
 			continue

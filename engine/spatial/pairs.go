@@ -195,14 +195,18 @@ func (c *sortedCrowd) keepTouching(list []itemPair) (n int) {
 	items := c.items
 	if c.hasBoxes {
 		for _, p := range list {
-			a, b := items[p.a].region(), items[p.b].region()
+			var a, b region
+			a.set(&items[p.a])
+			b.set(&items[p.b])
 			list[n] = p
 			n += int(a.apart(&b) ^ 1)
 		}
 		near := list[:n]
 		n = 0
 		for _, p := range near {
-			a, b := items[p.a].region(), items[p.b].region()
+			var a, b region
+			a.set(&items[p.a])
+			b.set(&items[p.b])
 			list[n] = p
 			n += int(bit(a.withinRadius(&b)))
 		}
@@ -224,7 +228,8 @@ func (c *sortedCrowd) keepTouching(list []itemPair) (n int) {
 func (c *sortedCrowd) pairsOfMisfits(visit func(a, b *item) bool) {
 	for i := range c.misfits.items {
 		misfit := &c.misfits.items[i]
-		r := misfit.region()
+		var r region
+		r.set(misfit)
 		if !c.searchCells(&r, func(found *item) bool { return visit(misfit, found) }) {
 			return
 		}

@@ -18,6 +18,8 @@ const (
 	sampleLen = 64 // how many items the cells are chosen by
 	// One item in misfitShare may be a misfit before the cells are widened, or the fence is moved out.
 	misfitShare = 16
+	// If the average item shares its cell with more than so many, all items count as misfits.
+	mostInCell = 48
 )
 
 // sortedCrowd is a grid's copy of its crowd. Several Grids may read one.
@@ -50,6 +52,7 @@ func (c *sortedCrowd) init(in archetype.Scope, operation string, cell float32, t
 	checkCell(operation, cell)
 	c.cell = float64(cell)
 	c.source = newSource(in, "grid", terms)
+	c.misfits.useWorkers(in)
 	c.sorter = cells.NewSorter(c, c.source.workers)
 	c.freshness.init(in, cmp.Or(c.freshness.noun, "grid"))
 }
@@ -65,9 +68,26 @@ func (c *sortedCrowd) rebuild() {
 	c.bounds = nowhere
 	c.sorter.Sort(n, c.misfitBucket()+1)
 	c.fitting = int(c.sorter.Starts[c.misfitBucket()])
+	if c.overfull() {
+		c.fitting = 0
+		c.bounds = nowhere
+	}
 	copy(c.misfits.reset(n-c.fitting), c.items[c.fitting:])
 	c.misfits.build()
 	c.freshness.renew()
+}
+
+// overfull reports whether the cells are so much larger than the gaps between items that a tree is quicker for them all.
+func (c *sortedCrowd) overfull() bool {
+	if c.fitting <= mostInCell {
+		return false
+	}
+	sharers := 0
+	for i := range sampleLen {
+		bucket := c.sorter.Buckets[samplePlace(i, c.fitting)]
+		sharers += len(c.run(bucket, bucket+1))
+	}
+	return sharers > mostInCell*sampleLen
 }
 
 // misfitBucket is the bucket after the table's last.
@@ -105,11 +125,6 @@ func (c *sortedCrowd) chooseCells() {
 		maxX: min(right+margin, edge), maxY: min(top+margin, edge),
 	}
 }
-
-// samplePlace returns the index of a sample's item i in a list. Steps of the golden ratio spread the sample evenly, and
-// do not line up with the rows of a lattice. 0x9E3779B9 is 2³² divided by that ratio, so the 32-bit product,
-// over 2³², is how far along the list to look.
-func samplePlace(i, length int) uint64 { return uint64(uint32(i+1)*0x9E3779B9) * uint64(length) >> 32 }
 
 // middleRange sorts the values, and returns the range that leaves out a misfits' share at each end.
 func middleRange(values []float64) (low, high float64) {

@@ -16,9 +16,7 @@ func (t *tree) split(begin, end uint32) uint32 {
 	items := t.items[begin:end]
 	var s sample
 	for i := range s {
-		// Steps of the golden ratio spread the sample evenly, and do not line up with the rows of a lattice.
-		// 0x9E3779B9 is 2³² divided by that ratio, so the 32-bit product, over 2³², is how far along the list to look.
-		s[i] = &items[uint64(uint32(i+1)*0x9E3779B9)*uint64(len(items))>>32]
+		s[i] = &items[samplePlace(i, len(items))]
 	}
 	k := s.bestKey()
 	pivot := s.middle(k)
@@ -33,6 +31,11 @@ func (t *tree) split(begin, end uint32) uint32 {
 	sortItems(items, k, t.scratch[2*int(begin):2*int(end)])
 	return begin + uint32(len(items)/2)
 }
+
+// samplePlace returns the index of a sample's item i in a list. Steps of the golden ratio spread the sample evenly, and
+// do not line up with the rows of a lattice. 0x9E3779B9 is 2³² divided by that ratio, so the 32-bit product,
+// over 2³², is how far along the list to look.
+func samplePlace(i, length int) uint64 { return uint64(uint32(i+1)*0x9E3779B9) * uint64(length) >> 32 }
 
 // bestKey returns the key that varies most. Sizes are keys too, so that large items are separated from small
 // ones in the same place.

@@ -68,7 +68,8 @@ func (s *sweep) test(items []item, begin, end float64, report func(Hit)) {
 			continue
 		}
 
-		r := it.region()
+		var r region
+		r.set(it)
 		fraction, normal, ok := s.firstTouch(&r)
 		if ok && fraction >= begin && fraction < end && it.entity != s.except {
 			x, y := s.at(fraction)

@@ -7,10 +7,12 @@ func (w *World) HasFixtures() bool {
 	return w.M_contactManager.M_broadPhase.M_tree.M_root != box2d.B2_nullNode
 }
 
-// Near visits each leaf whose bounds in the broad phase touch a box. Those of a moving fixture hold its last step too.
-func (w *World) Near(box box2d.B2AABB, visit func(*Leaf)) {
+// Near visits each leaf whose bounds in the broad phase touch a box, with the corners of a tighter box. That holds the leaf
+// where it is, and where its last step began.
+func (w *World) Near(box box2d.B2AABB, visit func(leaf *Leaf, lower, upper box2d.B2Vec2)) {
+	pad := box2d.B2Vec2{X: padding, Y: padding}
 	w.walk(func(node *box2d.B2AABB) bool { return boundsOverlap(node, &box, padding) }, func(leaf *Leaf) bool {
-		visit(leaf)
+		visit(leaf, box2d.B2Vec2Sub(leaf.Aabb.LowerBound, pad), box2d.B2Vec2Add(leaf.Aabb.UpperBound, pad))
 		return true
 	})
 }

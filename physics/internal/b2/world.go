@@ -106,6 +106,12 @@ func (w *World) SetContactListener(listener box2d.B2ContactListenerInterface) {
 // Step runs box2d's step of dt seconds, which is above zero. Steps of different worlds run one at a time.
 func (w *World) Step(dt float64, velocityIterations, positionIterations int) {
 	w.forgetImpacts()
+	if w.M_bodyCount == 0 && w.M_contactManager.M_broadPhase.M_moveCount == 0 {
+		// This is all that box2d would do to an empty world, apart from allocating. A game may have only crowd bodies.
+		w.M_flags &^= box2d.B2World_Flags.E_newFixture
+		w.M_inv_dt0 = 1 / dt
+		return
+	}
 
 	// Keep slow motors from being put to sleep.
 	for j := range w.Joints {

@@ -15,10 +15,14 @@ import (
 // search for walls.
 
 const (
-	windowLen = 32 // a group is picked from so many bodies in a row
+	windowLen = 64 // a group is picked from so many bodies in a row
 
 	mostSteps   = 64 // a body that is still sliding after so many loses the rest of its move
 	mostEscapes = 4  // the most walls that a body is moved out of after one step
+
+	// touching is the distance, in radii, at which a body still touches a wall. One that rests against it is a radius away, but
+	// for rounding.
+	touching = 1.01
 
 	// topCosine defines a one-way platform's top: any surface that faces within 60° of the platform's up.
 	topCosine = 0.5
@@ -29,12 +33,12 @@ type path struct{ from, to engine.Vec2 }
 
 // slider is one worker's scratch space.
 type slider struct {
-	group   []Wall  // near the current group
-	own     []Wall  // near a body that has been shoved away from its group
-	near    []*Wall // near the current body
-	solid   []*Wall // the ones that the current slide is against
-	touched []*Wall // the ones that the current body has been moved out of
-	radius  float64 // of the current body
+	group   wallList // near the current group
+	own     wallList // near a body that has been shoved away from its group
+	near    []*Wall  // near the current body
+	solid   []*Wall  // the ones that the current slide is against
+	touched []*Wall  // the ones that the current body has been moved out of
+	radius  float64  // of the current body
 }
 
 // scratchPool lends each busy worker a slider. A sync.Pool would drop them at collections, and so allocate.
@@ -72,24 +76,26 @@ func (s *Solver) slideOnePiece(piece int) {
 
 // slideWindow divides n bodies, from a sorted position on, into groups, and slides them.
 func (s *Solver) slideWindow(sl *slider, piece int, first, n uint32) {
-	var boxes [windowLen]Box // all that each body can touch
-	var waiting, members [windowLen]uint32
-	for i := range n {
-		path := &s.paths[s.sorter.Order[first+i]]
-		boxes[i] = reachOf(pointOf(path.from), pointOf(path.to), float64(s.sorted.radius[first+i]))
-		waiting[i] = i
+	var reaches [windowLen]Box // all that each body can touch, however it is turned aside
+	var waiting, members [windowLen]uint8
+	slots := s.sorter.Order[first:][:n]
+	radii := s.sorted.radius[first:][:n]
+	for i, slot := range slots {
+		from, to := s.paths[slot].ends()
+		reaches[i].set(from, to, margin(from, to, float64(radii[i])))
+		waiting[i] = uint8(i)
 	}
 	for left := waiting[:n]; len(left) > 0; {
 		// The group is a strip along the row of cells of the first body that is left.
-		bounds := boxes[left[0]]
-		width := float64(4 * windowLen * s.sorted.radius[first+left[0]])
-		height := float64(8 * s.sorted.radius[first+left[0]])
-		strip := Box{bounds.Min.minus(Point{width, height}), bounds.Max.plus(Point{width, height})}
+		bounds := reaches[left[0]]
+		radius := float64(radii[left[0]])
+		room := Point{float64(4 * windowLen * radius), float64(8 * radius)}
+		strip := Box{bounds.Min.minus(room), bounds.Max.plus(room)}
 		group := members[:0]
 		others := left[:0]
 		for _, i := range left {
-			if strip.holds(&boxes[i]) {
-				bounds.cover(&boxes[i])
+			if strip.holds(&reaches[i]) {
+				bounds.cover(&reaches[i])
 				group = append(group, i)
 			} else {
 				others = append(others, i)
@@ -97,34 +103,29 @@ func (s *Solver) slideWindow(sl *slider, piece int, first, n uint32) {
 		}
 		left = others
 
-		sl.group = s.walls.AppendNear(sl.group[:0], bounds)
-		if len(sl.group) == 0 {
+		sl.group.find(s.walls, &bounds)
+		if len(sl.group.leaves) == 0 {
 			continue
 		}
 		for _, i := range group {
-			if sl.pickNear(sl.group, &boxes[i]) {
-				s.slideBody(sl, piece, s.sorter.Order[first+i])
+			var straight Box // all that the body touches if nothing turns it aside
+			from, to := s.paths[slots[i]].ends()
+			straight.set(from, to, float64(touching*float64(radii[i])))
+			if sl.group.touches(&straight) {
+				sl.near = sl.group.appendNear(sl.near[:0], s.walls, &reaches[i])
+				s.slideBody(sl, piece, slots[i])
 			}
 		}
 	}
 }
 
-// reachOf returns a box that holds all that a body can touch on its way. A slide may turn the move aside, but does not
-// lengthen it. A body that starts in a wall is first moved out, by up to about its radius.
-func reachOf(from, to Point, radius float64) Box {
-	move := to.minus(from)
-	return boxAround(from, to, float64(2*radius)+float64(0.5*(math.Abs(move.X)+math.Abs(move.Y))))
-}
+func (p *path) ends() (from, to Point) { return pointOf(p.from), pointOf(p.to) }
 
-// pickNear sets near to the walls that touch a box, and reports whether there are any.
-func (sl *slider) pickNear(walls []Wall, box *Box) bool {
-	sl.near = sl.near[:0]
-	for i := range walls {
-		if walls[i].bounds.overlaps(box) {
-			sl.near = append(sl.near, &walls[i])
-		}
-	}
-	return len(sl.near) > 0
+// margin returns how far beyond the box around a move a body can touch things. A slide may turn the move aside, but does not
+// lengthen it. A body that starts in a wall is first moved out, by up to about its radius.
+func margin(from, to Point, radius float64) float64 {
+	move := to.minus(from)
+	return float64(2*radius) + float64(0.5*(math.Abs(move.X)+math.Abs(move.Y)))
 }
 
 // slideBody ends one body's path. Movable walls shove it first, and static walls have the last word, so that nothing can
@@ -132,16 +133,16 @@ func (sl *slider) pickNear(walls []Wall, box *Box) bool {
 func (s *Solver) slideBody(sl *slider, piece int, slot uint32) {
 	body := &s.dealt[slot]
 	path := &s.paths[slot]
-	from := pointOf(path.from)
-	to := pointOf(path.to)
+	from, to := path.ends()
 	sl.radius = float64(body.radius)
 	sl.touched = sl.touched[:0]
 
 	if shoved := sl.shove(body.filter, from, to); shoved != to {
 		to = shoved
-		box := reachOf(from, to, sl.radius)
-		sl.own = s.walls.AppendNear(sl.own[:0], box)
-		sl.pickNear(sl.own, &box)
+		var reach Box
+		reach.set(from, to, margin(from, to, sl.radius))
+		sl.own.find(s.walls, &reach)
+		sl.near = sl.own.appendNear(sl.near[:0], s.walls, &reach)
 	}
 	sl.solid = sl.solid[:0]
 	for _, w := range sl.near {
@@ -233,7 +234,13 @@ func (sl *slider) escape(at Point) (_ Point, clearance float64) {
 		var out Point
 		clearance = math.Inf(1)
 		for _, w := range sl.solid {
-			if distance, normal := w.gap(at); distance < clearance {
+			// A wall that is out of reach only limits the next step, for which its bounds will do.
+			distance := w.bounds.gap(at)
+			var normal Point
+			if distance < sl.radius {
+				distance, normal = w.gap(at)
+			}
+			if distance < clearance {
 				nearest = w
 				out = normal
 				clearance = distance
@@ -257,10 +264,9 @@ func (sl *slider) appendContacts(contacts []Contact, index uint32, report uint16
 		if w.Filter.Category()&report == 0 {
 			return
 		}
-		const margin = 1.01 // a body that rests against a wall is a radius from it, less rounding
 		distance, normal := w.gap(at)
 		listed := slices.ContainsFunc(contacts[had:], func(c Contact) bool { return c.Wall == w.Collider })
-		if !listed && (met || distance <= float64(margin*sl.radius)) {
+		if !listed && (met || distance <= float64(touching*sl.radius)) {
 			contacts = append(contacts, Contact{Body: index, Wall: w.Collider, Normal: normal.vec()})
 		}
 	}

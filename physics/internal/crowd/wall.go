@@ -29,28 +29,50 @@ func (p Point) length() float64       { return math.Sqrt(p.dot(p)) }
 // Box is an axis-aligned box.
 type Box struct{ Min, Max Point }
 
-func boxAround(a, b Point, margin float64) Box {
-	if a.X > b.X {
-		a.X, b.X = b.X, a.X
-	}
-	if a.Y > b.Y {
-		a.Y, b.Y = b.Y, a.Y
-	}
-	return Box{Point{a.X - margin, a.Y - margin}, Point{b.X + margin, b.Y + margin}}
+// set makes b the box around a move's two ends, grown by a margin.
+func (b *Box) set(from, to Point, margin float64) {
+	middle := from.plus(to).times(0.5)
+	halfWidth := float64(math.Abs(to.X-from.X)/2) + margin
+	halfHeight := float64(math.Abs(to.Y-from.Y)/2) + margin
+	b.Min = Point{middle.X - halfWidth, middle.Y - halfHeight}
+	b.Max = Point{middle.X + halfWidth, middle.Y + halfHeight}
 }
 
+// overlaps has no branches, because which side a miss is on cannot be predicted.
 func (b *Box) overlaps(c *Box) bool {
-	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X && b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y
+	return bit(b.Min.X <= c.Max.X)&bit(c.Min.X <= b.Max.X)&bit(b.Min.Y <= c.Max.Y)&bit(c.Min.Y <= b.Max.Y) != 0
+}
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 func (b *Box) holds(c *Box) bool {
 	return b.Min.X <= c.Min.X && c.Max.X <= b.Max.X && b.Min.Y <= c.Min.Y && c.Max.Y <= b.Max.Y
 }
 
-// cover grows b to hold c.
+// cover grows b to hold c. Comparisons are quicker than min and max, which also test for NaN.
 func (b *Box) cover(c *Box) {
-	b.Min = Point{min(b.Min.X, c.Min.X), min(b.Min.Y, c.Min.Y)}
-	b.Max = Point{max(b.Max.X, c.Max.X), max(b.Max.Y, c.Max.Y)}
+	if c.Min.X < b.Min.X {
+		b.Min.X = c.Min.X
+	}
+	if c.Min.Y < b.Min.Y {
+		b.Min.Y = c.Min.Y
+	}
+	if c.Max.X > b.Max.X {
+		b.Max.X = c.Max.X
+	}
+	if c.Max.Y > b.Max.Y {
+		b.Max.Y = c.Max.Y
+	}
+}
+
+// gap returns a distance that is no more than that from the box to p. It is negative inside.
+func (b *Box) gap(p Point) float64 {
+	return max(b.Min.X-p.X, p.X-b.Max.X, b.Min.Y-p.Y, p.Y-b.Max.Y)
 }
 
 // Collider stands for what a wall was made from. Several walls may share one, as the segments of a chain do.
@@ -71,26 +93,21 @@ type Wall struct {
 	Shift, Pivot Point
 	Turn         float64
 
-	bounds Box // holds the wall, where it is and where it was a tick ago
+	bounds Box // its leaf's
 }
 
-// Finish works out what follows from the wall's exported fields. Call it after setting them.
-func (w *Wall) Finish() {
-	w.bounds = boxAround(w.Corners[0], w.Corners[0], w.Radius)
-	for _, corner := range w.Corners[:w.N] {
-		before := corner
-		if w.Movable {
-			before = corner.minus(w.moveAt(corner))
-		}
-		box := boxAround(corner, before, w.Radius)
-		w.bounds.cover(&box)
-	}
+// Leaf stands for a wall that has been found, and not yet described.
+type Leaf struct {
+	Bounds Box // holds the wall, where it is and where it was a tick ago
+	Proxy  *box2d.B2FixtureProxy
 }
 
 // Walls finds the walls around the bodies. Calls may run at the same time.
 type Walls interface {
-	// AppendNear appends the walls whose bounds touch a box, in an order that depends only on simulated state.
-	AppendNear(walls []Wall, box Box) []Wall
+	// AppendNear appends the leaves whose bounds touch a box, in an order that depends only on simulated state.
+	AppendNear(leaves []Leaf, box Box) []Leaf
+	// Describe overwrites w with a leaf's wall.
+	Describe(w *Wall, leaf *Leaf)
 }
 
 // moveAt returns about how far the wall's material at p has moved in the last tick.
@@ -101,33 +118,65 @@ func (w *Wall) moveAt(p Point) Point {
 
 // gap returns the distance from the wall to p, which is negative inside it, and the shortest way out, of length 1.
 func (w *Wall) gap(p Point) (distance float64, normal Point) {
-	offset := p.minus(w.Corners[0]) // from the nearest point of the outline so far
-	nearestSide := Point{X: 1}
-	inside := w.N > 2
-	sides := w.N
-	if w.N <= 2 {
-		sides--
-	}
-	least := math.Inf(1)
-	for i := range sides {
-		from := w.Corners[i]
-		side := w.Corners[(i+1)%w.N].minus(from)
-		relative := p.minus(from)
-		inside = inside && side.cross(relative) >= 0
-		if along := side.dot(relative); along > 0 {
-			relative = relative.minus(side.times(min(1, along/side.dot(side))))
-		}
-		if squared := relative.dot(relative); squared < least {
-			least = squared
-			offset = relative
-			nearestSide = side
-		}
+	switch w.N {
+	case 1:
+		return w.gapAlong(p.minus(w.Corners[0]), Point{X: 1})
+	case 2:
+		side := w.Corners[1].minus(w.Corners[0])
+		return w.gapAlong(offsetFrom(side, p.minus(w.Corners[0])), side)
 	}
 
+	// From outside, the nearest point is on a side that p is in front of.
+	var nearest Point
+	least := math.Inf(1)
+	from := w.Corners[w.N-1]
+	for _, to := range w.Corners[:w.N] {
+		if side, relative := to.minus(from), p.minus(from); side.cross(relative) < 0 {
+			if offset := offsetFrom(side, relative); offset.dot(offset) < least {
+				nearest = offset
+				least = offset.dot(offset)
+			}
+		}
+		from = to
+	}
+	if least > 0 && !math.IsInf(least, 1) {
+		return w.gapAlong(nearest, Point{})
+	}
+
+	// From inside, or on the outline, the way out is through the nearest side.
+	distance = math.Inf(-1)
+	for _, to := range w.Corners[:w.N] {
+		out := outwards(to.minus(from))
+		if ahead := out.dot(p.minus(from)); ahead > distance {
+			distance = ahead
+			normal = out
+		}
+		from = to
+	}
+	return distance - w.Radius, normal
+}
+
+// gapAlong is gap, given the offset from the wall's nearest point. If that is zero, the way out is across the side.
+func (w *Wall) gapAlong(offset, side Point) (distance float64, normal Point) {
 	distance = offset.length()
-	if inside || distance == 0 { // the way out is through the nearest side
-		outwards := Point{nearestSide.Y, -nearestSide.X}
-		return -distance - w.Radius, outwards.times(1 / outwards.length())
+	if distance == 0 {
+		return -w.Radius, outwards(side)
 	}
 	return distance - w.Radius, offset.times(1 / distance)
 }
+
+// offsetFrom returns the offset of a point from the nearest point of a side. Both are relative to the side's start.
+func offsetFrom(side, p Point) Point {
+	along := side.dot(p)
+	switch whole := side.dot(side); {
+	case along <= 0:
+		return p
+	case along >= whole:
+		return p.minus(side)
+	default:
+		return p.minus(side.times(along / whole))
+	}
+}
+
+// outwards returns the normal on the right of a side.
+func outwards(side Point) Point { return Point{side.Y, -side.X}.times(1 / side.length()) }
