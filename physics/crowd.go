@@ -11,7 +11,7 @@ import (
 )
 
 // CrowdBody is the component that makes an entity with an [engine.Position] one of a crowd: a circle that keeps out of other
-// crowd bodies and of colliders, with no box2d body. It is about a hundred times cheaper than a [Body], and has no gravity,
+// crowd bodies and of colliders, with no box2d body. It is cheap enough for 100,000 entities, and has no gravity,
 // friction, bounce or turning. Move it by its [engine.Velocity], which physics never changes.
 //
 // Colliders stop and shove crowd bodies, and feel nothing of them. A [Space] does not see crowd bodies.

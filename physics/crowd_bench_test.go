@@ -230,7 +230,26 @@ func BenchmarkCrowdPairs(b *testing.B) {
 				pairs++
 			}
 		}
+		// The way that games often write it: a search around each entity.
+		around := func() {
+			grid.Rebuild()
+			for _, p := range places {
+				for range grid.InCircle(p, 0.5) {
+					pairs++
+				}
+			}
+		}
+		aroundInIndex := func() {
+			index.Rebuild()
+			for _, p := range places {
+				for range index.InCircle(p, 0.5) {
+					pairs++
+				}
+			}
+		}
 		race(b, len(places), baseline(places, width),
+			contender{"grid-around", func() { w.SetWorkers(1) }, around},
+			contender{"index-around", func() { w.SetWorkers(1) }, aroundInIndex},
 			contender{"grid", func() { w.SetWorkers(1) }, listGrid},
 			contender{"grid-on-two", func() { w.SetWorkers(2) }, listGrid},
 			contender{"index", func() { w.SetWorkers(1) }, listIndex})

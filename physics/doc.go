@@ -14,6 +14,11 @@
 //  4. writes back the poses and velocities that changed;
 //  5. sends [CollisionBegin] and [CollisionEnd].
 //
+// # Crowds
+//
+// An entity with a [CrowdBody] is a circle that has no box2d body. After each step, such circles are pushed out of each
+// other and out of colliders, and [CrowdContact] is sent.
+//
 // # Joints
 //
 // A joint is an entity of its own with one joint component, such as [RevoluteJoint],

@@ -116,7 +116,7 @@ func (c *sortedCrowd) cast(s *sweep, report func(Hit)) {
 		if leg+1 == legs {
 			end = math.Inf(1) // the last leg includes its end
 		}
-		for block := c.coverCentres(min(x0, x1)-reach, min(y0, y1)-reach, max(x0, x1)+reach, max(y0, y1)+reach); block.More(); {
+		for block := c.cover(min(x0, x1)-reach, min(y0, y1)-reach, max(x0, x1)+reach, max(y0, y1)+reach); block.More(); {
 			s.test(c.run(block.Next()), begin, end, report)
 		}
 	}

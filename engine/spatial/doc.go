@@ -1,8 +1,9 @@
-// Package spatial finds entities by where they are: those in a box or a circle,
-// and the pairs that overlap. It is for crowds too large for physics bodies.
+// Package spatial finds entities by where they are: those in a box or a circle, the pairs that overlap, the nearest, and
+// the first along a ray.
 //
-// An entity takes part if it has an [engine.Position] and an [Extent]. A system makes an [Index] in its
-// set-up, rebuilds it each time it runs, and then queries it.
+// An entity takes part if it has an [engine.Position] and an [Extent]. A system makes a [Grid] in its set-up, rebuilds
+// it each time it runs, and then queries it; or several systems share one, through [BuildGrid] and [GridOf]. An [Index]
+// is used in the same way, and suits entities of very different sizes. What this comment says of an index holds for a grid too.
 // Touching always counts as overlapping. Positions are in the world, a child's too,
 // as [engine.Transforms] gives them. Disabled entities are left out.
 //

@@ -68,29 +68,34 @@ type region struct {
 	radius                 float64
 }
 
-// pointRegion returns all that lies within radius of a point.
-func pointRegion(x, y, radius float64) region {
-	return region{minX: x, minY: y, maxX: x, maxY: y, radius: radius}
+// setPoint makes r all that lies within radius of a point. Like the other setters, it writes in place, because copying a
+// region that has just been written stalls the processor.
+func (r *region) setPoint(x, y, radius float64) {
+	r.minX = x
+	r.minY = y
+	r.maxX = x
+	r.maxY = y
+	r.radius = radius
 }
 
-// boxRegion checks the arguments of an InBox, and returns its region.
-func boxRegion(a, b engine.Vec2) region {
-	r := region{
-		minX: float64(min(a.X, b.X)), minY: float64(min(a.Y, b.Y)),
-		maxX: float64(max(a.X, b.X)), maxY: float64(max(a.Y, b.Y)),
-	}
+// setBox checks the arguments of an InBox, and makes r its region.
+func (r *region) setBox(a, b engine.Vec2) {
+	r.minX = float64(min(a.X, b.X))
+	r.minY = float64(min(a.Y, b.Y))
+	r.maxX = float64(max(a.X, b.X))
+	r.maxY = float64(max(a.Y, b.Y))
+	r.radius = 0
 	if math.IsNaN(r.minX) || math.IsNaN(r.minY) {
 		misuse(fmt.Sprintf("InBox %v %v", a, b), "a corner is not a number", "check how it was worked out")
 	}
-	return r
 }
 
-// circleRegion checks the circle that an operation was given, and returns its region.
-func circleRegion(operation string, centre engine.Vec2, radius float32) region {
+// setCircle checks the circle that an operation was given, and makes r its region.
+func (r *region) setCircle(operation string, centre engine.Vec2, radius float32) {
 	if !finite(centre.X) || !finite(centre.Y) || !(radius >= 0) {
 		misuse(fmt.Sprintf("%s %v %v", operation, centre, radius), "that is no circle", "pass a finite centre and a radius of 0 or more")
 	}
-	return pointRegion(float64(centre.X), float64(centre.Y), float64(radius))
+	r.setPoint(float64(centre.X), float64(centre.Y), float64(radius))
 }
 
 func finite(v float32) bool   { return v >= -math.MaxFloat32 && v <= math.MaxFloat32 }

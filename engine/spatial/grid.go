@@ -61,20 +61,28 @@ func (g *Grid) Rebuild() {
 
 // InBox yields each entity that touches the box with these two opposite corners. A corner may be infinite, but not NaN.
 func (g *Grid) InBox(corner, opposite engine.Vec2) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) { g.find("InBox", boxRegion(corner, opposite), yield) }
+	return func(yield func(Entry) bool) {
+		var r region
+		r.setBox(corner, opposite)
+		g.find("InBox", &r, yield)
+	}
 }
 
 // InCircle yields each entity whose extent comes within radius of centre. The centre must be finite, and the radius 0
 // or more.
 func (g *Grid) InCircle(centre engine.Vec2, radius float32) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) { g.find("InCircle", circleRegion("InCircle", centre, radius), yield) }
+	return func(yield func(Entry) bool) {
+		var r region
+		r.setCircle("InCircle", centre, radius)
+		g.find("InCircle", &r, yield)
+	}
 }
 
 // find yields the entities that touch r. operation names the caller in panics.
-func (g *Grid) find(operation string, r region, yield func(Entry) bool) {
+func (g *Grid) find(operation string, r *region, yield func(Entry) bool) {
 	c := g.crowd
 	build := c.freshness.check(operation)
-	c.search(&r, func(it *item) bool {
+	c.search(r, func(it *item) bool {
 		return yield(it.entry()) && c.freshness.checkNotRebuilt(operation, build)
 	})
 }

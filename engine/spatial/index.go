@@ -49,7 +49,8 @@ func (ix *Index) InBox(corner, opposite engine.Vec2) iter.Seq2[archetype.Entity,
 }
 
 func (ix *Index) inBox(a, b engine.Vec2, yield func(archetype.Entity, engine.Vec2) bool) {
-	r := boxRegion(a, b)
+	var r region
+	r.setBox(a, b)
 	ix.find("InBox", &r, yield)
 }
 
@@ -60,7 +61,8 @@ func (ix *Index) InCircle(centre engine.Vec2, radius float32) iter.Seq2[archetyp
 }
 
 func (ix *Index) inCircle(centre engine.Vec2, radius float32, yield func(archetype.Entity, engine.Vec2) bool) {
-	r := circleRegion("InCircle", centre, radius)
+	var r region
+	r.setCircle("InCircle", centre, radius)
 	ix.find("InCircle", &r, yield)
 }
 

@@ -18,7 +18,10 @@ type Neighbour struct {
 
 // compareNeighbours puts the nearer first. Ties go to the lower entity, so the cells do not affect the answer.
 func compareNeighbours(a, b Neighbour) int {
-	return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.Entity.Compare(b.Entity))
+	if a.Distance != b.Distance {
+		return cmp.Compare(a.Distance, b.Distance)
+	}
+	return a.Entity.Compare(b.Entity)
 }
 
 // Nearest returns the entity whose extent is nearest to a point, and at most within from it. within may be infinite.
@@ -52,7 +55,8 @@ type shortlist struct {
 // nearest fills best with the nearest entities, in order, and counts them.
 func (c *sortedCrowd) nearest(operation string, best []Neighbour, point engine.Vec2, within float32, except archetype.Entity) int {
 	c.freshness.check(operation)
-	list := shortlist{point: circleRegion(operation, point, within), except: except, limit: within}
+	list := shortlist{except: except, limit: within}
+	list.point.setCircle(operation, point, within)
 	if len(best) == 0 {
 		return 0
 	}
@@ -73,14 +77,14 @@ func (c *sortedCrowd) nearestInCells(list *shortlist, best []Neighbour) {
 	gapX := max(0, c.bounds.minX-x, x-c.bounds.maxX)
 	gapY := max(0, c.bounds.minY-y, y-c.bounds.maxY)
 	gap := math.Sqrt(float64(gapX*gapX) + float64(gapY*gapY))
-	for depth := float64(c.width * math.Sqrt(float64(len(best))) / 2); ; depth *= 2 {
+	for depth := float64(c.spacing * math.Sqrt(float64(len(best)))); ; depth *= 2 {
 		radius := min(gap+depth, float64(list.limit))
 		// From outside the bounds, the circle cuts only a thin slice out of them. Search the box around that slice.
 		// The factor allows for distances being rounded to float32.
 		reach := float64(radius*(1+0x1p-20)) + float64(c.bounds.radius*math.Sqrt2) + math.SmallestNonzeroFloat32
 		halfWidth := math.Sqrt(max(0, float64(reach*reach)-float64(gapY*gapY)))
 		halfHeight := math.Sqrt(max(0, float64(reach*reach)-float64(gapX*gapX)))
-		block := c.coverCentres(x-halfWidth, y-halfHeight, x+halfWidth, y+halfHeight)
+		block := c.cover(x-halfWidth, y-halfHeight, x+halfWidth, y+halfHeight)
 		seesAll := block.Whole() ||
 			x-halfWidth <= c.bounds.minX && x+halfWidth >= c.bounds.maxX && y-halfHeight <= c.bounds.minY && y+halfHeight >= c.bounds.maxY
 

@@ -2,6 +2,8 @@ package spatial
 
 import (
 	"iter"
+	"math/bits"
+	"slices"
 	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -192,36 +194,42 @@ func (c *sortedCrowd) listCandidatesOf(a, skip uint32, list []itemPair) (n int, 
 
 // keepTouching moves the pairs that touch to the front of the list, and counts them.
 func (c *sortedCrowd) keepTouching(list []itemPair) (n int) {
-	items := c.items
-	if c.hasBoxes {
-		for _, p := range list {
-			var a, b region
-			a.set(&items[p.a])
-			b.set(&items[p.b])
-			list[n] = p
-			n += int(a.apart(&b) ^ 1)
+	for first := 0; first < len(list); first += 64 {
+		part := list[first:min(first+64, len(list))]
+		for set := c.touchingPairs(part); set != 0; set &= set - 1 {
+			list[n] = part[bits.TrailingZeros64(set)]
+			n++
 		}
-		near := list[:n]
-		n = 0
-		for _, p := range near {
-			var a, b region
-			a.set(&items[p.a])
-			b.set(&items[p.b])
-			list[n] = p
-			n += int(bit(a.withinRadius(&b)))
-		}
-		return n
-	}
-	// For circles, region.touches comes to this.
-	for _, p := range list {
-		a, b := &items[p.a].keys, &items[p.b].keys
-		dx := float64(a[keyX]) - float64(b[keyX])
-		dy := float64(a[keyY]) - float64(b[keyY])
-		reach := float64(a[keyRadius]) + float64(b[keyRadius])
-		list[n] = p
-		n += int(bit(float64(dx*dx)+float64(dy*dy) <= reach*reach))
 	}
 	return n
+}
+
+// touchingPairs returns a bit for each of up to 64 pairs that touch. Gathering bits is quicker than moving each pair at
+// once, since a store whose address waits on a test holds up the loads after it.
+func (c *sortedCrowd) touchingPairs(list []itemPair) (set uint64) {
+	items := c.items
+	if !c.hasBoxes {
+		for _, p := range slices.Backward(list) {
+			a := &items[p.a].keys
+			set = 2*set + items[p.b].circleTouches(float64(a[keyX]), float64(a[keyY]), float64(a[keyRadius]))
+		}
+		return set
+	}
+	var a, b region
+	for _, p := range slices.Backward(list) {
+		a.set(&items[p.a])
+		b.set(&items[p.b])
+		set = 2*set + uint64(a.apart(&b)^1)
+	}
+	for near := set; near != 0; near &= near - 1 {
+		p := list[bits.TrailingZeros64(near)]
+		a.set(&items[p.a])
+		b.set(&items[p.b])
+		if !a.withinRadius(&b) {
+			set &^= near & -near
+		}
+	}
+	return set
 }
 
 // pairsOfMisfits visits the touching pairs of which one or both are misfits, until visit reports false.

@@ -35,9 +35,10 @@ type sortedCrowd struct {
 	misfits  tree
 	hasBoxes bool // some item is neither a point nor a circle
 
-	table cells.Table
-	width float64 // of the table's cells
-	fence region  // an item whose centre is outside it is a misfit
+	table   cells.Table
+	width   float64 // of the table's cells
+	spacing float64 // a guess, on the low side, at the distance from a point to the nearest item
+	fence   region  // an item whose centre is outside it is a misfit
 
 	// bounds has the box around the centres of the items in cells. Its radius is the furthest that one of them extends
 	// from its centre along an axis.
@@ -118,6 +119,9 @@ func (c *sortedCrowd) chooseCells() {
 	}
 	c.table = cells.NewTable(c.width, total+total/2, 0)
 
+	area := float64((right - left) * (top - bottom))
+	c.spacing = min(max(0.75*math.Sqrt(area/float64(max(total, 1))), c.width/2), 2*c.width)
+
 	margin := float64(2*max(right-left, top-bottom)) + float64(16*c.width)
 	edge := c.width * 0x1p31 // well within the range of the cells, so that rounding is far less than a cell
 	c.fence = region{
@@ -152,7 +156,8 @@ func (c *sortedCrowd) Locate(first int, buckets []uint32) {
 				buckets[i] = c.misfitBucket()
 				continue
 			}
-			own := pointRegion(x, y, reach)
+			var own region
+			own.setPoint(x, y, reach)
 			bounds.cover(&own)
 		}
 		buckets[i] = c.table.Bucket(c.table.Cell(it.keys[keyX], it.keys[keyY]))
@@ -179,47 +184,4 @@ func (c *sortedCrowd) Arrange(first int, slots []uint32) {
 	for i, slot := range slots {
 		items[i] = dealt[slot]
 	}
-}
-
-// cover returns the cells that may hold an item that touches r.
-func (c *sortedCrowd) cover(r *region) cells.Block {
-	reach := float64((r.radius + c.bounds.radius) * (1 + 0x1p-48)) // the test for touching rounds in proportion to the radii
-	return c.coverCentres(r.minX-reach, r.minY-reach, r.maxX+reach, r.maxY+reach)
-}
-
-// coverCentres returns the cells that may hold an item whose centre is in a box.
-func (c *sortedCrowd) coverCentres(minX, minY, maxX, maxY float64) cells.Block {
-	slack := float64(c.width * 0x1p-16) // more than the rounding of any coordinate inside the fence
-	minX = max(c.bounds.minX, minX-slack)
-	minY = max(c.bounds.minY, minY-slack)
-	maxX = min(c.bounds.maxX, maxX+slack)
-	maxY = min(c.bounds.maxY, maxY+slack)
-	if minX > maxX || minY > maxY {
-		return cells.Block{}
-	}
-	return c.table.Cover(minX, minY, maxX, maxY)
-}
-
-// run returns the items in a range of buckets.
-func (c *sortedCrowd) run(begin, end uint32) []item {
-	return c.items[c.sorter.Starts[begin]:c.sorter.Starts[end]]
-}
-
-// search visits the items that touch r. It stops and reports false as soon as visit does.
-func (c *sortedCrowd) search(r *region, visit func(*item) bool) bool {
-	return c.searchCells(r, visit) && (len(c.misfits.nodes) == 0 || c.misfits.search(0, r, visit))
-}
-
-// searchCells is search without the misfits.
-func (c *sortedCrowd) searchCells(r *region, visit func(*item) bool) bool {
-	for block := c.cover(r); block.More(); {
-		for items := c.run(block.Next()); len(items) > 0; {
-			n := min(len(items), maxLeaf)
-			if !scan(items[:n], r, visit) {
-				return false
-			}
-			items = items[n:]
-		}
-	}
-	return true
 }

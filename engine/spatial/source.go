@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -28,7 +29,7 @@ type span struct {
 
 	// What copying found.
 	invalid  bool // some position or extent is not allowed
-	hasBoxes bool // some extent has a width or a height
+	hasBoxes bool // some extent may have a width or a height
 }
 
 func newSource(in archetype.Scope, noun string, terms []archetype.Term) *source {
@@ -81,35 +82,46 @@ func (s *source) copyOneSpan(i int) {
 	}
 	entities := sp.chunk.Entities()
 	items := s.items[sp.first:][:len(entities)]
-	areChildren := s.links.Has(entities[0]) // the rows of a chunk all have the same components
-	invalid := false
-	hasBoxes := false
+	if extents == nil {
+		clear(items)
+	}
+	sp.invalid, sp.hasBoxes = copyExtents(items, extents)
 	for row, e := range entities {
-		p := positions[row].Vec()
-		if areChildren { // a child's Position is relative to its parent
-			p = s.transforms.Place(e, engine.Transform{Position: p}).Position
-		}
-		size := Extent{}
-		if extents != nil {
-			size = extents[row]
-		}
-		if !finite(p.X) || !finite(p.Y) || !size.valid() {
-			invalid = true
-		}
-		if size.Width+size.Height > 0 {
-			hasBoxes = true
-		}
-
 		it := &items[row]
-		it.keys[keyX] = p.X
-		it.keys[keyY] = p.Y
+		it.keys[keyX] = positions[row].X
+		it.keys[keyY] = positions[row].Y
+		it.entity = e
+	}
+	if s.links.Has(entities[0]) { // the rows of a chunk all have the same components
+		for row, e := range entities {
+			it := &items[row]
+			inWorld := s.transforms.Place(e, engine.Transform{Position: it.position()}).Position // a child's own is relative
+			it.keys[keyX] = inWorld.X
+			it.keys[keyY] = inWorld.Y
+		}
+	}
+	for row := range items {
+		if it := &items[row]; !finite(it.keys[keyX]) || !finite(it.keys[keyY]) {
+			sp.invalid = true
+		}
+	}
+}
+
+// copyExtents sets the sizes of the items. It has no branches, because it compares floats by their bits. Those of the positive
+// floats are in the order of their sizes, and infinity, NaN and the negative floats come after them all.
+func copyExtents(items []item, extents []Extent) (invalid, hasBoxes bool) {
+	items = items[:len(extents)]
+	var largestSide, largestRadius uint32
+	for row, size := range extents {
+		it := &items[row]
 		it.keys[keyHalfWidth] = size.Width / 2
 		it.keys[keyHalfHeight] = size.Height / 2
 		it.keys[keyRadius] = size.Radius
-		it.entity = e
+		largestSide = max(largestSide, math.Float32bits(size.Width), math.Float32bits(size.Height))
+		largestRadius = max(largestRadius, math.Float32bits(size.Radius))
 	}
-	sp.invalid = invalid
-	sp.hasBoxes = hasBoxes
+	suspect := max(largestSide, largestRadius) > math.Float32bits(math.MaxFloat32) // true also of -0, which is allowed
+	return suspect && slices.ContainsFunc(extents, func(e Extent) bool { return !e.valid() }), largestSide != 0
 }
 
 func (e Extent) valid() bool { return isLength(e.Width) && isLength(e.Height) && isLength(e.Radius) }

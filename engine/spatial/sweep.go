@@ -80,7 +80,8 @@ func (s *sweep) test(items []item, begin, end float64, report func(Hit)) {
 
 // firstTouch returns the fraction at which the circle first touches r, and the normal out of r there.
 func (s *sweep) firstTouch(r *region) (fraction float64, normal engine.Vec2, ok bool) {
-	start := pointRegion(s.x, s.y, s.radius)
+	var start region
+	start.setPoint(s.x, s.y, s.radius)
 	if start.touches(r) {
 		return 0, engine.Vec2{}, true
 	}

@@ -88,26 +88,6 @@ func (t *tree) searchBox(root uint32, r *region, box aabb, visit func(*item) boo
 	return misses, true
 }
 
-// scan is search for up to 32 items that have no boxes. A first pass, without branches, drops the items that are apart from r along
-// an axis. The rest get the exact test, withinRadius.
-func scan(items []item, r *region, visit func(*item) bool) bool {
-	var near uint32 // a bit for each item that is not apart from r
-	for i := range items {
-		var other region
-		other.set(&items[i])
-		near |= (r.apart(&other) ^ 1) << (i & 31) // apart gives 0 or 1; the mask spares a check of the shift count
-	}
-	for ; near != 0; near &= near - 1 {
-		it := &items[bits.TrailingZeros32(near)]
-		var other region
-		other.set(it)
-		if r.withinRadius(&other) && !visit(it) {
-			return false
-		}
-	}
-	return true
-}
-
 // pairs visits every two items that touch, at the lowest node that holds both.
 func (t *tree) pairs(visit func(a, b *item) bool) {
 	for i := range t.nodes {
