@@ -190,13 +190,13 @@ func TestReadersRunTogetherAfterTheStep(t *testing.T) {
 		if err != nil || *drawn == 0 {
 			t.Fatalf("%d lines were drawn; the error is %v", *drawn, err)
 		}
-		var waves []int // of the step, and then of the two readers
+		var waves []int // of the step, and then of the crowds and the two readers
 		for _, s := range schedule {
 			if s.Phase == "PreUpdate" && strings.Contains(fmt.Sprint(s.Reads, s.Writes), "physics.access") {
 				waves = append(waves, s.Wave)
 			}
 		}
-		if len(waves) != 3 || waves[1] <= waves[0] || waves[2] != waves[1] {
+		if len(waves) != 4 || waves[1] <= waves[0] || waves[2] != waves[1] || waves[3] != waves[1] {
 			t.Fatalf("the waves are %v in\n%v", waves, schedule)
 		}
 		hashes = append(hashes, r.hash())

@@ -103,24 +103,24 @@ func isLength(v float32) bool { return v >= 0 && v <= math.MaxFloat32 }
 
 // touches reports whether two regions touch or overlap. It never turns false as either region grows, rounding
 // included. So a node's bounds cannot hide an item that the same test would accept.
-func (a *region) touches(b *region) bool { return a.apart(b) == 0 && a.withinRadius(b) }
+func (r *region) touches(b *region) bool { return r.apart(b) == 0 && r.withinRadius(b) }
 
 // apart returns 1 if the gap between the regions' boxes, along either axis, exceeds their radii, and otherwise
 // 0. It does not branch, because which side a miss is on cannot be predicted.
-func (a *region) apart(b *region) uint32 {
-	reach := a.radius + b.radius
-	return bit(a.minX-b.maxX > reach) | bit(b.minX-a.maxX > reach) | bit(a.minY-b.maxY > reach) | bit(b.minY-a.maxY > reach)
+func (r *region) apart(b *region) uint32 {
+	reach := r.radius + b.radius
+	return bit(r.minX-b.maxX > reach) | bit(b.minX-r.maxX > reach) | bit(r.minY-b.maxY > reach) | bit(b.minY-r.maxY > reach)
 }
 
 // withinRadius finishes the test for regions that are not apart: near a corner, the true distance may still
 // exceed the radii.
-func (a *region) withinRadius(b *region) bool {
-	reach := a.radius + b.radius
+func (r *region) withinRadius(b *region) bool {
+	reach := r.radius + b.radius
 	if reach == 0 {
 		return true
 	}
-	dx := max(0, a.minX-b.maxX, b.minX-a.maxX)
-	dy := max(0, a.minY-b.maxY, b.minY-a.maxY)
+	dx := max(0, r.minX-b.maxX, b.minX-r.maxX)
+	dy := max(0, r.minY-b.maxY, b.minY-r.maxY)
 	// The conversions forbid a fused multiply-add, which only some processors have.
 	return float64(dx*dx)+float64(dy*dy) <= reach*reach
 }
@@ -132,16 +132,16 @@ func bit(b bool) uint32 {
 	return 0
 }
 
-// cover grows a to hold b.
-func (a *region) cover(b *region) {
-	a.minX = min(a.minX, b.minX)
-	a.minY = min(a.minY, b.minY)
-	a.maxX = max(a.maxX, b.maxX)
-	a.maxY = max(a.maxY, b.maxY)
-	a.radius = max(a.radius, b.radius)
+// cover grows r to hold b.
+func (r *region) cover(b *region) {
+	r.minX = min(r.minX, b.minX)
+	r.minY = min(r.minY, b.minY)
+	r.maxX = max(r.maxX, b.maxX)
+	r.maxY = max(r.maxY, b.maxY)
+	r.radius = max(r.radius, b.radius)
 }
 
 // halfPerimeter returns the width plus the height. The radius adds twice to each.
-func (a *region) halfPerimeter() float64 {
-	return (a.maxX - a.minX) + (a.maxY - a.minY) + float64(4*a.radius)
+func (r *region) halfPerimeter() float64 {
+	return (r.maxX - r.minX) + (r.maxY - r.minY) + float64(4*r.radius)
 }

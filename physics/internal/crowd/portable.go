@@ -16,6 +16,8 @@ const (
 )
 
 // stage is where the AVX2 kernel keeps each block's numbers between its loops. It has room to be aligned.
+//
+//nolint:unused // only the assembly uses it
 type stage [batchLen + 1]struct {
 	blocks [3]struct{ distance, reach [lanes]float32 }
 	count  [lanes]int32

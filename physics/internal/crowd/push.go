@@ -45,7 +45,7 @@ type batch struct {
 	len   int    // how many jobs are waiting
 	jobs  [batchLen]job
 	loads [batchLen]load
-	stage stage
+	stage stage //nolint:unused // only the assembly uses it
 }
 
 // pushOnePiece works out the loads of a piece's bodies.
