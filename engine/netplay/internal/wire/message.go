@@ -18,8 +18,7 @@ import (
 // input of all seats is known for it. The parts of a hash are the separate digests of the components, resources and other
 // state, which show where two peers differ. Each code function both writes and reads, as w.Reading says.
 
-// Version must change whenever a message does. A new kind needs no new version if only a new feature sends it, since an
-// older peer refuses a kind that it does not know. Hello begins with the version, and Bye is the same in every version.
+// Version must change whenever a message does. Hello begins with it, and Bye is the same in every version.
 const Version = 2
 
 // Limits. Sizes are in bytes.
