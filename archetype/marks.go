@@ -30,8 +30,8 @@ const (
 	// cheap as keeping its marks.
 	minMarkedRows = 64
 
-	// probeBytes is how much of a block the safety net checks.
-	probeBytes = 256
+	// The safety net checks a block's first value, but at least and at most these many bytes.
+	minProbeBytes, maxProbeBytes = 64, 256
 )
 
 // lastVersion is shared by all worlds, because a snapshot carries versions from one world to another.
@@ -201,6 +201,6 @@ func (m *mark) assign(column *storage.Column, chunk run, version, basis uint64) 
 
 // probe hashes the first bytes of a block.
 func probe(column *storage.Column, chunk run) uint64 {
-	block := bytesOf(column, chunk)
-	return maphash.Bytes(probeSeed, block[:min(len(block), probeBytes)])
+	size := min(max(int(column.Size()), minProbeBytes), maxProbeBytes)
+	return maphash.Bytes(probeSeed, bytesOf(column, chunk)[:size]) // a block with a mark has at least 64 bytes
 }

@@ -71,7 +71,7 @@ func newForest(rng *rand.Rand) *forest {
 func (f *forest) tree() entity { return f.trees[f.rng.IntN(len(f.trees))] }
 
 func (f *forest) plant() {
-	n := []int{1, 70, 300, storage.ChunkRows + 200}[f.rng.IntN(4)]
+	n := []int{1, 100, 300, storage.ChunkRows + 200}[f.rng.IntN(4)]
 	if f.Len() > 3*storage.ChunkRows {
 		n = 1
 	}

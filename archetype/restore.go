@@ -141,9 +141,10 @@ func (r *restorer) fillTables(w *World, s *Snapshot) {
 	chunks := s.chunks // where each saved chunk lay when the snapshot was taken, in the order of the tables
 	for i, t := range r.tables {
 		for chunk := range t.runs(0) {
-			to := r.fillEntities(w, chunk, chunks[0].Chunk())
-			for _, id := range ids[1:s.tables[i].ids] { // this table's components
-				r.fill(w, &r.sources[id], &to)
+			if chunk.len < minApartRows {
+				r.fillSmallChunk(w, ids[:s.tables[i].ids], chunk)
+			} else {
+				r.fillLargeChunk(w, ids[:s.tables[i].ids], chunk, chunks[0].Chunk())
 			}
 			if chunk.place != chunks[0] {
 				r.moved = append(r.moved, chunk)
@@ -161,47 +162,44 @@ func (r *restorer) fillTables(w *World, s *Snapshot) {
 	r.moved = r.moved[:0]
 }
 
-// fillEntities fills the entity column of a whole chunk from the next saved one, which had the given number.
-func (r *restorer) fillEntities(w *World, chunk run, savedAs int) destination {
-	from := &r.sources[0]
-	to := destination{rows: w.liveRows(chunk), savedAs: savedAs}
-	if to.rows.version == 0 {
-		r.read(&from.saved.savedValues, from.row, w.entities.At(chunk.place), chunk.len)
-	} else {
-		saved := from.saved.blocks.byChunk[savedAs]
-		saved.restore(&r.copier, from.saved.plan, to.rows, uint64(chunk.len))
-		to.version = saved.version
+// fillSmallChunk fills a whole chunk from the next saved one, which is not kept apart. ids lists its components, the
+// entity IDs included.
+func (r *restorer) fillSmallChunk(w *World, ids []int, chunk run) {
+	w.entities.marks.touch(chunk.place)
+	for _, id := range ids {
+		from := &r.sources[id]
+		r.read(&from.saved.savedValues, from.row, from.component.At(chunk.place), chunk.len)
+		if from.component.usesFeatures {
+			r.fillSides(w, from, &destination{rows: liveBlock{chunk: chunk}})
+		}
+		from.row += chunk.len
+		from.chunk++
 	}
-	if to.rows.version != to.version {
+	w.scratch.changed.add(w, chunk)
+}
+
+// fillLargeChunk is fillSmallChunk for a saved chunk that is kept apart, under the given number.
+func (r *restorer) fillLargeChunk(w *World, ids []int, chunk run, savedAs int) {
+	entities := r.sources[0].saved
+	saved := entities.blocks.byChunk[savedAs]
+	to := destination{rows: w.liveRows(chunk), savedAs: savedAs, version: saved.version}
+	saved.restore(&r.copier, entities.plan, to.rows, uint64(chunk.len))
+	if !saved.holds(to.rows) {
 		to.rows.version = 0 // the other columns' marks know nothing of the rows that have moved
+		w.scratch.changed.add(w, chunk)
 	}
-	if to.rows.version == 0 {
-		w.scratch.changed = append(w.scratch.changed, w.entitiesIn(chunk))
-	}
-	r.finish(w, from, &to)
-	return to
-}
 
-// fill copies a component's next saved chunk.
-func (r *restorer) fill(w *World, from *source, to *destination) {
-	c := from.component
-	if chunk := to.rows.chunk; to.version == 0 { // the same as fillBlock, and quicker in a world of many small tables
-		r.read(&from.saved.savedValues, from.row, c.At(chunk.place), chunk.len)
-	} else if c.Size() > 0 {
-		r.fillBlock(w, &from.saved.savedValues, from.row, c.Column, &c.marks, to)
+	for _, id := range ids {
+		from := &r.sources[id]
+		c := from.component
+		if !c.isEntity && c.Size() > 0 {
+			r.fillBlock(w, &from.saved.savedValues, from.row, c.Column, &c.marks, &to)
+		}
+		if c.usesFeatures {
+			r.fillSides(w, from, &to)
+		}
+		from.chunk++
 	}
-	r.finish(w, from, to)
-}
-
-// finish fills the side columns of a component's chunk, and moves on to the next.
-func (r *restorer) finish(w *World, from *source, to *destination) {
-	if from.component.usesFeatures {
-		r.fillSides(w, from, to)
-	}
-	if to.version == 0 {
-		from.row += to.rows.chunk.len
-	}
-	from.chunk++
 }
 
 // fillSides fills the side columns that the world has. One that the snapshot lacks gets its initial value.

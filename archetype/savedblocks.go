@@ -7,9 +7,13 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// This file holds a snapshot's copies of the blocks that have versions; see marks.go. A block is one column's values in
-// one chunk. Each copy has memory of its own and is found by its chunk's number, so it can stay where it is when other
-// tables grow or shrink. A block whose version is that of its copy is skipped, by Take and by Restore.
+// This file holds a snapshot's copies of the blocks of large chunks. A block is one column's values in one chunk. Each
+// copy has memory of its own and is found by its chunk's number, so it can stay where it is when other tables grow or
+// shrink. A block whose version (see marks.go) is that of its copy is skipped, by Take and by Restore.
+
+// minApartRows is the fewest rows for which a snapshot keeps a chunk apart. A smaller chunk is copied in less time than
+// it takes to look up its versions. It must be at least minMarkedRows.
+const minApartRows = 256
 
 // savedBlocks is the copies of one column's blocks.
 type savedBlocks struct {

@@ -15,7 +15,7 @@ import (
 // per-row data, such as a tracker's change stamps, is in a side column beside the component's own.
 // A table's rows lie in chunks, and a run is a stretch of neighbouring rows in one chunk.
 //
-// A chunk that is large enough to have versions is kept apart, so that it can be skipped; see savedblocks.go.
+// A large chunk is kept apart, so that it can be skipped; see savedblocks.go.
 
 // Snapshot is a deep copy of a world: entities and their order, free slots, components,
 // disabled flags, links, unread changes and variables. The zero value is empty. Taking one
@@ -49,7 +49,7 @@ type savedTable struct {
 
 // savedValues holds all the values of one column, or the value of one variable.
 type savedValues struct {
-	storage.Buffer             // a variable, or the chunks that have no versions, in the order of the tables
+	storage.Buffer             // a variable, or the small chunks, in the order of the tables
 	blocks         savedBlocks // the other chunks
 	name           string
 	plan           *deep.Plan // how to deep-copy the type; set by the first add, so nil means that there are no values
@@ -105,7 +105,7 @@ func (v *savedValues) addBlock(copier *deep.Copier, live liveBlock) error {
 }
 
 // keepsApart reports whether the values of a whole chunk are in v.blocks.
-func (v *savedValues) keepsApart(chunk run) bool { return chunk.len >= minMarkedRows && v.Size() > 0 }
+func (v *savedValues) keepsApart(chunk run) bool { return chunk.len >= minApartRows && v.Size() > 0 }
 
 func (v *savedValues) findPlan() (err error) {
 	if v.plan == nil {
@@ -241,36 +241,60 @@ func (s *Snapshot) takeTable(w *World, t *table) error {
 	}
 	for chunk := range t.runs(0) {
 		s.chunks = append(s.chunks, chunk.place)
-		rows := w.liveRows(chunk)
-		s.takeEntities(w, rows)
-		for _, c := range t.components {
-			saved := &s.components[1+c.id]
-			if c.usesFeatures {
-				saved.addSides(w, c, rows)
-			}
-			var err error
-			if rows.version == 0 { // the same as addBlock, and quicker in a world of many small tables
-				err = saved.add(&w.scratch.copier, c.At(chunk.place), chunk.len)
-			} else {
-				err = saved.addBlock(&w.scratch.copier, w.liveBlock(c.Column, &c.marks, rows))
-			}
-			if err != nil {
-				return err
-			}
+		take := s.takeSmallChunk
+		if chunk.len >= minApartRows {
+			take = s.takeLargeChunk
+		}
+		if err := take(w, t, chunk); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// takeEntities adds a chunk's entities, and notes them if their slots may differ from the snapshot's.
-func (s *Snapshot) takeEntities(w *World, rows liveBlock) {
-	saved := &s.components[0]
-	if rows.version == 0 || !saved.blocks.claim(rows.chunk.place.Chunk(), saved.Type).holds(rows) {
-		w.scratch.changed = append(w.scratch.changed, w.entitiesIn(rows.chunk))
+// takeSmallChunk appends a chunk that is not kept apart.
+func (s *Snapshot) takeSmallChunk(w *World, t *table, chunk run) error {
+	copier := &w.scratch.copier
+	w.scratch.changed.add(w, chunk)
+	_ = s.components[0].add(copier, w.entities.At(chunk.place), chunk.len) // copying plain numbers cannot fail
+	for _, c := range t.components {
+		if err := s.components[1+c.id].add(copier, c.At(chunk.place), chunk.len); err != nil {
+			return err
+		}
 	}
-	_ = saved.addBlock(&w.scratch.copier, rows) // copying plain numbers cannot fail
-	if w.entities.usesFeatures {
-		saved.addSides(w, w.entities, rows)
+	if t.usesFeatures {
+		s.takeSides(w, t, liveBlock{chunk: chunk})
+	}
+	return nil
+}
+
+// takeLargeChunk brings the copies of a chunk's blocks up to date.
+func (s *Snapshot) takeLargeChunk(w *World, t *table, chunk run) error {
+	copier := &w.scratch.copier
+	rows := w.liveRows(chunk)
+	entities := &s.components[0]
+	if !entities.blocks.claim(chunk.place.Chunk(), entities.Type).holds(rows) {
+		w.scratch.changed.add(w, chunk)
+	}
+	_ = entities.addBlock(copier, rows) // copying plain numbers cannot fail
+	for _, c := range t.components {
+		if err := s.components[1+c.id].addBlock(copier, w.liveBlock(c.Column, &c.marks, rows)); err != nil {
+			return err
+		}
+	}
+	if t.usesFeatures {
+		s.takeSides(w, t, rows)
+	}
+	return nil
+}
+
+// takeSides adds all the side columns of one of t's chunks, whose entities are rows.
+func (s *Snapshot) takeSides(w *World, t *table, rows liveBlock) {
+	s.components[0].addSides(w, w.entities, rows)
+	for _, c := range t.components {
+		if c.usesFeatures {
+			s.components[1+c.id].addSides(w, c, rows)
+		}
 	}
 }
 
@@ -287,6 +311,8 @@ func (s *Snapshot) releaseBlocks() {
 
 // changedEntities lists the entities of the chunks that a Take or a Restore has copied.
 type changedEntities [][]Entity
+
+func (c *changedEntities) add(w *World, chunk run) { *c = append(*c, w.entitiesIn(chunk)) }
 
 func (c *changedEntities) reset() {
 	clear(*c)

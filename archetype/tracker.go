@@ -173,6 +173,7 @@ func (w *World) trackerOf(c *component, kind trackKind) *tracker {
 				return nil
 			}
 			t.stamp(run{p, 1}, t.now())
+			c.Expose(p)
 			return c.At(p)
 		})
 	}

@@ -241,6 +241,10 @@ func TestRestoreUndoesChangesThatKeepTheTablesShape(t *testing.T) {
 			g.Disable(g.trees[1])
 			writeInLoop(g)
 		},
+		"a Get of a tracked component": func(g *grove) {
+			archetype.NewQuery1[height](g, archetype.Changed[height]())
+			g.heights.Get(g.trees[row]).N++
+		},
 		"a despawn and a spawn": func(g *grove) {
 			g.Despawn(g.trees[row])
 			g.Spawn(height{}, weight{}, branches{}, sapling{})

@@ -44,7 +44,7 @@ func TestSetQuickHashRefusesMistakes(t *testing.T) {
 
 func TestSyncTestFindsAWriteThatARollbackSkips(t *testing.T) {
 	app := engine.New(engine.Options{SyncTest: true})
-	archetype.NewSpawner1[engine.Position](app.Sim()).SpawnMany(200, nil)
+	archetype.NewSpawner1[engine.Position](app.Sim()).SpawnMany(300, nil)
 	app.Add(engine.Update, func(s *engine.System) func() {
 		positions := archetype.NewQuery1[engine.Position](s, archetype.Read[engine.Position]())
 		return func() {

@@ -61,6 +61,7 @@ func (c *Column) Locate(e Entity) (Place, bool) {
 }
 
 // Guard makes [Column.FindToWrite] call guard and return its result, in place of the usual look-up.
+// The guard must call [Column.Expose] itself.
 func (c *Column) Guard(guard func(Entity) unsafe.Pointer) {
 	c.guard = guard
 	c.refreshSlots()
@@ -138,18 +139,15 @@ func SlowWrite(c *Column, e Entity) unsafe.Pointer {
 	if c.writeBan != nil {
 		panic(c.writeBan)
 	}
-	p, alive := c.slots.Find(e)
-	present := alive && c.Has(p)
-	if present {
-		c.Expose(p)
-	}
 	if c.guard != nil {
 		return c.guard(e)
 	}
 	c.countSlowLookUp()
-	if !present {
+	p, alive := c.slots.Find(e)
+	if !alive || !c.Has(p) {
 		return nil
 	}
+	c.Expose(p)
 	return c.At(p)
 }
 
