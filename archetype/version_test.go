@@ -225,7 +225,7 @@ func TestStagesSideBySideAskForVersionsAndWrite(t *testing.T) {
 	}
 }
 
-// Each change leaves the chunks as long as they were, and their first rows alone, which the safety net would check.
+// Each change leaves the chunks as long as they were.
 func TestRestoreUndoesChangesThatKeepTheTablesShape(t *testing.T) {
 	const row = 500
 	writeInLoop := func(g *grove) {
@@ -263,6 +263,7 @@ func TestRestoreUndoesChangesThatKeepTheTablesShape(t *testing.T) {
 			k.take(t, g.forest)
 			change(g)
 			k.restore(t, g.forest)
+			equal(t, "the safety net was needed", archetype.HasUnreliableMarks(g.World), false)
 		})
 	}
 }
