@@ -108,6 +108,14 @@ func TestTwoCrowdBodiesPartByWeight(t *testing.T) {
 	r.Step(3)
 	r.expectAt("the light body", light, -3, 0)
 	r.expectAt("the heavy body", heavy, 3, 0)
+
+	tower := r.world.Spawn(engine.Position{Y: 50}, CrowdBody{Radius: 1, Weight: 1e9})
+	onTop := r.world.Spawn(engine.Position{Y: 50}, CrowdBody{Radius: 1})
+	r.Step(1)
+	r.expectAt("the tower", tower, 0, 50)
+	if gap := r.at(onTop).Sub(r.at(tower)).Len(); math.Abs(float64(gap)-2) > 1e-3 {
+		t.Errorf("two bodies from one spot are %v apart", gap)
+	}
 }
 
 func TestWhatIsNoPartOfACrowdIsNotPushed(t *testing.T) {
@@ -156,6 +164,18 @@ func TestAMarchingCrowdDoesNotCrushItself(t *testing.T) {
 	}
 	if overlaps[4] > 0.75*overlaps[1] {
 		t.Errorf("more passes did not make the crowd firmer: %v", overlaps)
+	}
+}
+
+func TestAFastCrowdComesToRestToo(t *testing.T) {
+	r := newCrowdRig(t, engine.Options{}, Settings{}, seek(20)) // two thirds of a radius in a tick
+	places, width := scattered(400)
+	for _, p := range places {
+		r.world.Spawn(engine.Position{X: 2*p.X - width, Y: 2*p.Y - width}, engine.Velocity{}, CrowdBody{Radius: 0.5})
+	}
+	r.Step(200)
+	if overlap, shaking := r.packing(); !(overlap < 0.25 && shaking < 0.02) {
+		t.Errorf("neighbours overlap by %v and move %v a tick", overlap, shaking)
 	}
 }
 

@@ -61,7 +61,7 @@ func (c *crowdSystem) run() error {
 	pass := crowd.Pass{
 		Limits:       crowdLimits(c.walls.space.units),
 		Seconds:      c.system.Delta(),
-		Seed:         uint32(c.system.Ticks()) * maxPasses * uint32(c.solver.Count()),
+		Seed:         uint32(c.system.Ticks()) * maxPasses,
 		HasWalls:     c.walls.space.world.HasFixtures(),
 		FindContacts: true,
 	}
@@ -75,7 +75,7 @@ func (c *crowdSystem) run() error {
 		// Later passes have no motion to account for.
 		pass.Seconds = 0
 		pass.FindContacts = false
-		pass.Seed += uint32(c.solver.Count())
+		pass.Seed++
 	}
 	return nil
 }
@@ -90,11 +90,11 @@ func (c *crowdSystem) list() error {
 		link, isChild := c.links.Value(e)
 		switch {
 		case positions == nil:
-			return invalidValue(e, "CrowdBody", errors.New("the entity has no Position; add an engine.Position, or enable it"))
+			return invalidCrowdBody(e, errors.New("the entity has no Position; add an engine.Position, or enable it"))
 		case rigid != nil:
-			return invalidValue(e, "CrowdBody", errors.New("the entity has a Body too; remove or disable one, since a Body's colliders shove crowds anyway"))
+			return invalidCrowdBody(e, errors.New("the entity has a Body too; remove or disable one, since a Body's colliders shove crowds anyway"))
 		case isChild:
-			return invalidValue(e, "CrowdBody", fmt.Errorf("the entity is a child of %v, and a crowd body moves on its own; "+
+			return invalidCrowdBody(e, fmt.Errorf("the entity is a child of %v, and a crowd body moves on its own; "+
 				"remove its engine.ChildOf, or disable its CrowdBody", link.Parent))
 		}
 		c.chunks = append(c.chunks, chunk)
@@ -110,11 +110,15 @@ func (c *crowdSystem) firstInvalid(limits *crowd.Limits) error {
 		span := crowd.Span{Velocities: velocities}
 		for row, e := range chunk.Entities() {
 			if err := bodies[row].check(positions[row], span.Velocity(row), limits); err != nil {
-				return invalidValue(e, "CrowdBody", err)
+				return invalidCrowdBody(e, err)
 			}
 		}
 	}
 	panic("physics: the two checks of crowd bodies disagree")
+}
+
+func invalidCrowdBody(e archetype.Entity, cause error) error {
+	return &entityError{operation: "push", entity: e, component: "CrowdBody", cause: cause}
 }
 
 func (c *crowdSystem) sendContacts() {

@@ -36,7 +36,11 @@ func (cw *crowdWalls) Describe(w *crowd.Wall, found *crowd.Leaf) {
 	}
 	w.N = hull.N
 	w.Radius = hull.Radius * u
+	if hull.N == 2 { // without a line's skin, two bodies that rest on its two sides would touch
+		w.Radius = box2d.B2_polygonRadius * u
+	}
 	w.Collider = leaf.Fixture
+	w.Owner = sideOf(leaf.Fixture).Entity
 
 	collider := colliderOf(leaf.Fixture)
 	filter := collider.filter()

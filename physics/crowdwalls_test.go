@@ -18,6 +18,7 @@ func (r *crowdRig) walker(x, y float32, velocity engine.Velocity) archetype.Enti
 }
 
 func TestACrowdBodySlidesAlongEveryKindOfWall(t *testing.T) {
+	const skin = 0.01 // of a line
 	left, right := engine.Vec2{X: -20}, engine.Vec2{X: 20}
 	for name, build := range map[string]func(r *crowdRig){
 		"a box": func(r *crowdRig) { r.wall(0, -1, Collider{Shape: Box(40, 2)}) },
@@ -26,9 +27,9 @@ func TestACrowdBodySlidesAlongEveryKindOfWall(t *testing.T) {
 		},
 		"a polygon":  func(r *crowdRig) { r.wall(0, 0, Collider{Shape: Polygon(left, right, engine.Vec2{Y: -9})}) },
 		"its mirror": func(r *crowdRig) { r.wall(0, 0, Collider{Shape: Polygon(right, left, engine.Vec2{Y: -9})}) },
-		"an edge":    func(r *crowdRig) { r.wall(0, 0, Collider{Shape: Edge(left, right)}) },
+		"an edge":    func(r *crowdRig) { r.wall(0, -skin, Collider{Shape: Edge(left, right)}) },
 		"a chain": func(r *crowdRig) {
-			r.wall(0, 0, Collider{Shape: Chain(right, engine.Vec2{X: 2}, engine.Vec2{X: 1}, left)})
+			r.wall(0, -skin, Collider{Shape: Chain(right, engine.Vec2{X: 2}, engine.Vec2{X: 1}, left)})
 		},
 		"a platform": func(r *crowdRig) { r.wall(0, -1, Collider{Shape: Box(40, 2), OneWay: true}) },
 		"tiles": func(r *crowdRig) {
@@ -93,6 +94,55 @@ func TestMovingCollidersShoveACrowdAndFeelNothing(t *testing.T) {
 			r.expectAt("the plough", plough, speed/2, 0)
 			r.expectAt("the body", e, speed/2+0.6, 0)
 		}
+	}
+}
+
+func TestNothingIsTouchedThroughAWall(t *testing.T) {
+	for _, shape := range []Shape{Edge(engine.Vec2{Y: -5}, engine.Vec2{Y: 5}), Box(0.01, 10)} {
+		r := plainCrowdRig(t)
+		r.wall(0, 0, Collider{Shape: shape, Category: 2})
+		r.world.Spawn(engine.Position{X: -2}, engine.Velocity{X: 20}, CrowdBody{Radius: 0.5, Report: 1})
+		r.walker(2, 0, engine.Velocity{X: -4})
+		r.Step(60)
+		if contacts := r.contacts(); len(contacts) > 0 {
+			t.Errorf("%d contacts through %+v", len(contacts), shape)
+		}
+	}
+}
+
+func TestARowOfPlatformsCatchesAShallowDive(t *testing.T) {
+	r := plainCrowdRig(t)
+	for x := range 20 {
+		r.wall(float32(x), -0.25, Collider{Shape: Box(1, 0.5), OneWay: true})
+	}
+	e := r.walker(0, 1.2, engine.Velocity{X: 180, Y: -60})
+	r.Step(4)
+	r.expectAt("the body", e, 12, 0.5)
+}
+
+func TestABodyThatOutgrowsAPassageStaysInIt(t *testing.T) {
+	r := plainCrowdRig(t)
+	for _, y := range []float32{-0.4, 0.4} {
+		r.wall(0, y, Collider{Shape: Edge(engine.Vec2{X: -9}, engine.Vec2{X: 9})})
+	}
+	e := r.world.Spawn(engine.Position{Y: 0.1}, CrowdBody{Radius: 1})
+	for range 10 {
+		r.Step(1)
+		if at := r.at(e); at.Y <= -0.4 || at.Y >= 0.4 {
+			t.Fatalf("the body is at %v", at)
+		}
+	}
+}
+
+func TestBodiesThatWalkIntoACornerDoNotFuse(t *testing.T) {
+	r := plainCrowdRig(t)
+	r.wall(0, 0, Collider{Shape: Chain(engine.Vec2{X: 50}, engine.Vec2{}, engine.Vec2{Y: 50})})
+	for range 100 {
+		r.walker(0.51, 0.51, engine.Velocity{X: -2, Y: -2})
+	}
+	r.Step(200)
+	if overlap, shaking := r.packing(); !(overlap < 0.25 && shaking < 0.02) {
+		t.Errorf("neighbours overlap by %v and move %v a tick", overlap, shaking)
 	}
 }
 

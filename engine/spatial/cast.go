@@ -101,7 +101,8 @@ func (c *sortedCrowd) cast(s *sweep, report func(Hit)) {
 	const cellsInLeg = 4
 	length := float64(max(math.Abs(s.dx), math.Abs(s.dy)) * (leave - enter))
 	legs := math.Floor(length/max(cellsInLeg*c.width, 2*reach)) + 1
-	if legs*cellsInLeg*cellsInLeg > float64(c.fitting) { // testing every item is then quicker
+	side := (length/legs+2*reach)/c.width + 2     // of a leg's box, in cells
+	if legs*side*side > float64(c.table.Size/2) { // testing every item is then quicker
 		legs = 1
 	}
 	step := (leave - enter) / legs

@@ -108,6 +108,13 @@ var gridScenes = append([]scene{
 		p := scatter(r, field(n)/4)
 		return engine.Position{X: p.X - float32(i%3)*1e6, Y: p.Y + float32(i%2)*3e5}, Extent{Radius: 16}
 	}},
+	{"sparse, some wide", func(r *rand.Rand, i, n int) (engine.Position, Extent) {
+		return scatter(r, 50*field(n)), Extent{Radius: []float32{3200, 16}[min(1, i%30)]}
+	}},
+	{"tight flocks", func(r *rand.Rand, i, n int) (engine.Position, Extent) {
+		home := scatter(rand.New(rand.NewPCG(uint64(i/50), 0)), 100*field(n))
+		return engine.Position(home.Vec().Add(scatter(r, 300).Vec())), Extent{Radius: 16}
+	}},
 	{"a diagonal", func(_ *rand.Rand, i, _ int) (engine.Position, Extent) {
 		return engine.Position{X: float32(32 * i), Y: float32(-32 * i)}, cube
 	}},

@@ -44,7 +44,7 @@ func TestAnEmptyGridFindsNothing(t *testing.T) {
 }
 
 func TestAGridsOrderOwesNothingToWorkersOrHistory(t *testing.T) {
-	for _, s := range gridScenes[:6] {
+	for _, s := range gridScenes[:7] {
 		w := s.world(manyForWorkers)
 		used := builtGrid(w, 32)
 		w.Despawn(used.crowd.items[0].entity)
@@ -142,6 +142,14 @@ func TestAwkwardCrowdsCostAGridNeitherMemoryNorTime(t *testing.T) {
 		if len(c.sorter.Starts) != buckets || candidates > 9*mostInCell*n || suitsCells && (candidates > 15*n || len(c.misfits.items) > n/10) {
 			t.Errorf("%s: %d buckets, %d candidates each, and %d misfits", s.name, len(c.sorter.Starts), candidates/n, len(c.misfits.items))
 		}
+	}
+}
+
+func TestASparseCrowdGetsWiderCells(t *testing.T) {
+	c := builtGrid(even.world(5000), 0.01).crowd
+	sparse := builtGrid(gridScenes[2].world(5000), 32).crowd
+	if c.width > 64 || sparse.width < 800 {
+		t.Errorf("the cells are %v wide for a spacing of 64, and %v for one of 3,200", c.width, sparse.width)
 	}
 }
 

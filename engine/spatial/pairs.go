@@ -234,11 +234,26 @@ func (c *sortedCrowd) touchingPairs(list []itemPair) (set uint64) {
 
 // pairsOfMisfits visits the touching pairs of which one or both are misfits, until visit reports false.
 func (c *sortedCrowd) pairsOfMisfits(visit func(a, b *item) bool) {
+	var r region
+	covered := 0
 	for i := range c.misfits.items {
-		misfit := &c.misfits.items[i]
-		var r region
-		r.set(misfit)
-		if !c.searchCells(&r, func(found *item) bool { return visit(misfit, found) }) {
+		r.set(&c.misfits.items[i])
+		block := c.around(&r)
+		covered += block.Cells()
+	}
+
+	// Each misfit searches the cells, unless it is quicker for each of the others to search the tree.
+	const cellsLikeATreeSearch = 32
+	searchers := c.misfits.items
+	inTree := covered > cellsLikeATreeSearch*c.fitting
+	if inTree {
+		searchers = c.items[:c.fitting]
+	}
+	for i := range searchers {
+		own := &searchers[i]
+		r.set(own)
+		found := func(other *item) bool { return visit(own, other) }
+		if inTree && !c.misfits.search(0, &r, found) || !inTree && !c.searchCells(&r, found) {
 			return
 		}
 	}

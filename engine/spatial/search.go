@@ -21,8 +21,7 @@ func (c *sortedCrowd) search(r *region, visit func(*item) bool) bool {
 
 // searchCells is search without the misfits.
 func (c *sortedCrowd) searchCells(r *region, visit func(*item) bool) bool {
-	reach := float64((r.radius + c.bounds.radius) * (1 + 0x1p-48)) // the test for touching rounds in proportion to the radii
-	block := c.cover(r.minX-reach, r.minY-reach, r.maxX+reach, r.maxY+reach)
+	block := c.around(r)
 	starts := c.sorter.Starts
 	var list [listLen]uint32
 	n := uint32(0)
@@ -95,6 +94,12 @@ func (it *item) circleTouches(x, y, radius float64) uint64 {
 	dy := float64(it.keys[keyY]) - y
 	reach := float64(it.keys[keyRadius]) + radius
 	return uint64(bit(float64(dx*dx)+float64(dy*dy) <= reach*reach))
+}
+
+// around returns the cells that may hold an item that touches r.
+func (c *sortedCrowd) around(r *region) cells.Block {
+	reach := float64((r.radius + c.bounds.radius) * (1 + 0x1p-48)) // the test for touching rounds in proportion to the radii
+	return c.cover(r.minX-reach, r.minY-reach, r.maxX+reach, r.maxY+reach)
 }
 
 // cover returns the cells that may hold an item whose centre is in a box.

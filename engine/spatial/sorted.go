@@ -3,7 +3,6 @@ package spatial
 import (
 	"cmp"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -13,14 +12,6 @@ import (
 // This file builds what a [Grid] searches. An item is the copy of one entity. Most items are sorted into the cell that holds their
 // centre. A misfit is an item that is wider than a cell, or lies far from all the rest. Misfits go into a tree, as in an
 // [Index], so that they make no search of the cells any larger.
-
-const (
-	sampleLen = 64 // how many items the cells are chosen by
-	// One item in misfitShare may be a misfit before the cells are widened, or the fence is moved out.
-	misfitShare = 16
-	// If the average item shares its cell with more than so many, all items count as misfits.
-	mostInCell = 48
-)
 
 // sortedCrowd is a grid's copy of its crowd. Several Grids may read one.
 type sortedCrowd struct {
@@ -65,80 +56,14 @@ func (c *sortedCrowd) rebuild() {
 	c.items = cells.Resize(c.items, n)
 	c.hasBoxes = c.source.copyTo(c.items)
 
-	c.chooseCells()
-	c.bounds = nowhere
-	c.sorter.Sort(n, c.misfitBucket()+1)
-	c.fitting = int(c.sorter.Starts[c.misfitBucket()])
-	if c.overfull() {
-		c.fitting = 0
-		c.bounds = nowhere
-	}
+	c.sortIntoCells()
 	copy(c.misfits.reset(n-c.fitting), c.items[c.fitting:])
 	c.misfits.build()
 	c.freshness.renew()
 }
 
-// overfull reports whether the cells are so much larger than the gaps between items that a tree is quicker for them all.
-func (c *sortedCrowd) overfull() bool {
-	if c.fitting <= mostInCell {
-		return false
-	}
-	sharers := 0
-	for i := range sampleLen {
-		bucket := c.sorter.Buckets[samplePlace(i, c.fitting)]
-		sharers += len(c.run(bucket, bucket+1))
-	}
-	return sharers > mostInCell*sampleLen
-}
-
 // misfitBucket is the bucket after the table's last.
 func (c *sortedCrowd) misfitBucket() uint32 { return c.table.Size }
-
-// chooseCells sets the table and the fence from a sample of the items. The choice affects speed and order, and never which
-// entities are found.
-func (c *sortedCrowd) chooseCells() {
-	var xs, ys, reaches [sampleLen]float64
-	total := len(c.items)
-	n := min(total, sampleLen)
-	for i := range n {
-		it := &c.items[i]
-		if total > sampleLen {
-			it = &c.items[samplePlace(i, total)]
-		}
-		xs[i] = float64(it.keys[keyX])
-		ys[i] = float64(it.keys[keyY])
-		reaches[i] = it.reach()
-	}
-	left, right := middleRange(xs[:n])
-	bottom, top := middleRange(ys[:n])
-	_, reach := middleRange(reaches[:n])
-
-	c.width = c.cell
-	if 2*reach > c.width {
-		c.width = 2.5 * reach // with room for the larger items that the sample missed
-	}
-	c.table = cells.NewTable(c.width, total+total/2, 0)
-
-	area := float64((right - left) * (top - bottom))
-	c.spacing = min(max(0.75*math.Sqrt(area/float64(max(total, 1))), c.width/2), 2*c.width)
-
-	margin := float64(2*max(right-left, top-bottom)) + float64(16*c.width)
-	edge := c.width * 0x1p31 // well within the range of the cells, so that rounding is far less than a cell
-	c.fence = region{
-		minX: max(left-margin, -edge), minY: max(bottom-margin, -edge),
-		maxX: min(right+margin, edge), maxY: min(top+margin, edge),
-	}
-}
-
-// middleRange sorts the values, and returns the range that leaves out a misfits' share at each end.
-func middleRange(values []float64) (low, high float64) {
-	if len(values) == 0 {
-		return 0, 0
-	}
-	slices.Sort(values)
-	skipped := len(values) / misfitShare
-	return values[skipped], values[len(values)-1-skipped]
-}
 
 // Locate implements [cells.Items]. It also grows the bounds.
 func (c *sortedCrowd) Locate(first int, buckets []uint32) {

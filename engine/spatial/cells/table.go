@@ -127,6 +127,9 @@ func (t *Table) Around(bucket uint32) Block {
 	return Block{table: t, offset: t.Left(t.Below(bucket)) - t.First, width: 3, rows: 3}
 }
 
+// Cells returns how many cells a new block has.
+func (b *Block) Cells() int { return int(b.width) * int(b.rows) }
+
 // Whole reports whether the block is the whole table.
 func (b *Block) Whole() bool { return b.table != nil && b.width == b.table.Size }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -12,7 +13,7 @@ import (
 // Filter. For each category, whichever of the two are fewer search for the others. So one player among a
 // horde costs one search, whichever of them reports. Unlike a push, a search takes no samples.
 
-// The searches of a pass list at most contactsEach for every body in the crowd, in equal shares. Otherwise
+// A pass lists at most contactsEach for every body in the crowd. If there are more, each search gets an equal share. Otherwise
 // a pile of bodies that report each other would have contacts in proportion to its square.
 const contactsEach = 32
 
@@ -26,9 +27,10 @@ type Contact struct {
 
 // census says who searches.
 type census struct {
-	byReporters uint16 // the categories whose reporters search
-	byMembers   uint16 // the categories whose members search
-	share       int    // the most contacts that one search lists
+	byReporters uint16       // the categories whose reporters search
+	byMembers   uint16       // the categories whose members search
+	share       int          // the most contacts that one search lists
+	room        atomic.Int64 // how many more the pass may list; once this is negative, the searches stop
 }
 
 // findContacts lists the contacts between the sorted bodies. reported has the categories in any Report.
@@ -39,7 +41,8 @@ func (s *Solver) findContacts(reported uint16) {
 		countBits(&reporters, b.report)
 		countBits(&members, b.filter.Category()&reported)
 	}
-	s.census = census{}
+	s.census.byReporters = 0
+	s.census.byMembers = 0
 	searches := 0
 	for bit := range reporters {
 		switch {
@@ -51,10 +54,22 @@ func (s *Solver) findContacts(reported uint16) {
 		}
 		searches += min(reporters[bit], members[bit])
 	}
-	if searches > 0 {
-		s.census.share = contactsEach * s.count / min(searches, s.count)
-		s.eachPiece(s.listPiece)
+	if searches == 0 {
+		return
 	}
+	// Whether the first attempt runs out of room depends only on how many contacts there are, and not on timing.
+	budget := contactsEach * s.count
+	if !s.listContacts(budget+1, budget) {
+		s.listContacts(budget/min(searches, s.count), budget)
+	}
+}
+
+// listContacts runs the searches, and reports whether their contacts were within the budget.
+func (s *Solver) listContacts(share, budget int) bool {
+	s.census.share = share
+	s.census.room.Store(int64(budget))
+	s.eachPiece(s.listPiece)
+	return s.census.room.Load() >= 0
 }
 
 func countBits(counts *[16]int, set uint16) {
@@ -64,12 +79,18 @@ func countBits(counts *[16]int, set uint16) {
 }
 
 func (s *Solver) listOnePiece(piece int) {
+	s.contacts[piece] = s.contacts[piece][:0]
 	begin, end := s.piece(piece)
 	for at := begin; at < end; at++ {
 		searches := s.sorted.filter[at].Category()&s.census.byMembers != 0 ||
 			s.census.byReporters != 0 && s.dealt[s.sorter.Order[at]].report&s.census.byReporters != 0
-		if searches {
-			s.contacts[piece] = s.search(s.contacts[piece], at)
+		if !searches {
+			continue
+		}
+		had := len(s.contacts[piece])
+		s.contacts[piece] = s.search(s.contacts[piece], at)
+		if found := len(s.contacts[piece]) - had; found > 0 && s.census.room.Add(-int64(found)) < 0 {
+			return
 		}
 	}
 }

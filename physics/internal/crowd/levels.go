@@ -15,15 +15,26 @@ const (
 	// A level's radii differ by less than levelRatio, so a cell holds up to seven bodies that do not overlap.
 	classesInLevel = 5
 	levelRatio     = 2.5
+
+	// mostInCell bounds the work in a pile. If a run has more bodies for each of its cells, a body meets only an even
+	// sample of them. That is over three times as many as fit in a cell.
+	mostInCell = 24
+	// Widened cells may hold more bodies in proportion to their area, up to so many times as many.
+	mostWidening = 32
+
+	// searchedCells is about the most cells of a level that the larger bodies search, for each body in the crowd.
+	searchedCells = 16
 )
 
 func classOf(radius float32) uint32 { return math.Float32bits(radius) >> 21 % classes }
 
 // level is the bodies of about one size. Those of one level lie side by side in the sorted order.
 type level struct {
-	table  cells.Table
-	radius float32 // the largest, which is half of a cell's width
-	count  int
+	table      cells.Table
+	radius     float32 // the largest
+	count      int
+	filters    Filter // those of all its bodies together; set only if there are several levels
+	mostInCell uint64
 }
 
 // chooseLevels sets the levels, and returns how many buckets they have together.
@@ -38,22 +49,37 @@ func (s *Solver) chooseLevels(least, most float32) (buckets uint32) {
 		l := &s.levels[i]
 		// Every other body searches a level of few bodies too. With spare buckets, most of those searches find nothing.
 		size := max(l.count+l.count/2, min(64*l.count, s.count/4))
-		l.table = cells.NewTable(2*float64(l.radius), size, buckets)
+		diameter := 2 * float64(l.radius)
+		width := max(diameter, s.leastWidth(s.levels[i+1:]))
+		l.table = cells.NewTable(width, size, buckets)
+		l.mostInCell = mostInCell * uint64(min(width/diameter*(width/diameter), mostWidening))
 		buckets += l.table.Size
 	}
 	return buckets
+}
+
+// leastWidth returns how wide a level's cells must be, so that the bodies of the larger levels do not have too many to search.
+func (s *Solver) leastWidth(larger []level) float64 {
+	area := 0.0
+	for i := range larger {
+		diameter := 2 * float64(larger[i].radius)
+		area += float64(float64(larger[i].count) * diameter * diameter)
+	}
+	return math.Sqrt(area / float64(searchedCells*s.count))
 }
 
 // groupClasses makes levels of the classes that are in use, from the smallest up.
 func (s *Solver) groupClasses() {
 	var counts [classes]int32
 	var largest [classes]float32
+	var filters [classes]Filter
 	for i := range s.spans {
 		members := s.spans[i].Members
 		for row := range members {
 			radius := members[row].Radius
 			class := classOf(radius)
 			counts[class]++
+			filters[class] |= members[row].filter()
 			if radius > largest[class] {
 				largest[class] = radius
 			}
@@ -71,6 +97,7 @@ func (s *Solver) groupClasses() {
 		l := &s.levels[len(s.levels)-1]
 		l.radius = largest[class]
 		l.count += int(count)
+		l.filters |= filters[class]
 		s.levelOf[class] = uint8(len(s.levels) - 1)
 	}
 }

@@ -2,7 +2,6 @@ package crowd
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -28,6 +27,9 @@ const (
 	crushedDrift  = 0.99
 	coastingDrift = 0.92
 
+	// A squeeze of so many radii stops a stride of any length. Otherwise a fast crowd would be crushed before it stopped.
+	fullSqueeze = 0.2
+
 	mostDrift  = 1.5       // in radii a pass
 	leastDrift = 1.0 / 256 // a slower drift stops
 )
@@ -38,14 +40,14 @@ func (s *Solver) moveSpan(i int) {
 	slots := s.slots(span)
 	if s.pass.HasWalls {
 		for row, slot := range slots {
-			s.paths[slot].from = span.Positions[row].Vec().Sub(times(span.Velocity(row), s.pass.Seconds))
+			s.paths[slot].from = span.starts[row].Vec()
 		}
 	}
 
-	applyLoads(span, s.loads, slots, s.pass.Seed+uint32(span.first))
+	applyLoads(span, s.loads, slots)
 	if s.pass.Seconds > 0 {
 		for row, velocity := range span.Velocities {
-			brake(&span.Positions[row], &s.loads[slots[row]], times(velocity.Vec(), s.pass.Seconds))
+			brake(&span.Positions[row], &s.loads[slots[row]], times(velocity.Vec(), s.pass.Seconds), span.Members[row].Radius)
 		}
 	}
 
@@ -61,16 +63,12 @@ func (s *Solver) moveSpan(i int) {
 func damping(l *load) float32 { return 3 / (l.count + 2) }
 
 // applyLoads moves each body by its pushes and its drift.
-func applyLoads(span *Span, loads []load, slots []uint32, seed uint32) {
+func applyLoads(span *Span, loads []load, slots []uint32) {
 	bodies := span.Members[:len(slots)]
 	positions := span.Positions[:len(slots)]
 	for row, slot := range slots {
 		body := &bodies[row]
 		l := &loads[slot]
-		if !(l.pressure <= math.MaxFloat32) { // a neighbour is on the same spot
-			nudge(body, &positions[row], seed+uint32(row))
-			continue
-		}
 		move := times(engine.Vec2{X: l.x, Y: l.y}, damping(l))
 		if l.count >= pileCount || body.Drift != (engine.Vec2{}) {
 			move = drift(body, l, move)
@@ -98,22 +96,12 @@ func drift(body *Member, l *load, push engine.Vec2) engine.Vec2 {
 }
 
 // brake takes back as much of a stride as the body is squeezed. That is by how much its pushes cancel each other.
-func brake(at *engine.Position, l *load, stride engine.Vec2) {
+func brake(at *engine.Position, l *load, stride engine.Vec2, radius float32) {
 	squeeze := float32((l.pressure - root(squared(engine.Vec2{X: l.x, Y: l.y}))) * damping(l))
-	length := root(squared(stride))
-	if l.count > 1 && squeeze > 0 && length > 0 { // false too for the NaN of a neighbour on the same spot
-		*at = engine.Position(at.Vec().Sub(times(stride, min(1, squeeze/length))))
+	enough := min(root(squared(stride)), fullSqueeze*radius)
+	if l.count > 1 && squeeze > 0 && enough > 0 {
+		*at = engine.Position(at.Vec().Sub(times(stride, min(1, squeeze/enough))))
 	}
-}
-
-// nudge moves a body a tiny way in a random direction. It parts bodies that are on one spot, so that the next pass has a
-// line to push them along.
-func nudge(body *Member, at *engine.Position, seed uint32) {
-	random := rand.NewPCG(uint64(seed), 0).Uint64()
-	direction := engine.Vec2{X: float32(int32(random)), Y: float32(int32(random >> 32))}
-	// Far from the origin, the move must be large enough to survive rounding.
-	size := max(body.Radius*0x1p-10, max(at.X, -at.X, at.Y, -at.Y)*0x1p-20)
-	*at = engine.Position(at.Vec().Add(times(direction, size*0x1p-31)))
 }
 
 func times(v engine.Vec2, k float32) engine.Vec2 {

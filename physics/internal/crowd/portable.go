@@ -2,12 +2,14 @@ package crowd
 
 import (
 	"math/bits"
+	"math/rand/v2"
 )
 
 // lanes is how many neighbours a kernel tests at a time. It is part of the result, because it fixes the order of the sums.
 const lanes = 8
 
-// kernel says which version of the arithmetic runs. All give the same bits, apart from which NaN.
+// kernel says which version of the arithmetic runs. All give the same bits, except that the assembly gives NaN
+// for two bodies on one spot.
 type kernel uint8
 
 const (
@@ -57,6 +59,10 @@ func pushPortable(c *columns, b *batch) {
 				if overlap <= 0 || !c.filter[j.body].collides(c.filter[other]) {
 					continue
 				}
+				if distance == 0 {
+					dx, dy = parting(j.body, other, b.seed)
+					distance = root(float32(dx*dx) + float32(dy*dy))
+				}
 				scale := float32(overlap*c.weight[other]) / float32(distance*(c.weight[j.body]+c.weight[other]))
 				sums[lane] = sums[lane].plus(load{float32(dx * scale), float32(dy * scale), float32(distance * scale), 1})
 			}
@@ -67,6 +73,17 @@ func pushPortable(c *columns, b *batch) {
 		*total = total.plus(low.plus(high))
 		c.loads[c.slot[j.body]] = *total
 	}
+}
+
+// parting returns a random direction, of about length 1, in which a body is pushed by another on the very same spot. That
+// one is pushed the opposite way.
+func parting(body, other, seed uint32) (dx, dy float32) {
+	random := rand.NewPCG(uint64(min(body, other))<<32|uint64(max(body, other)), uint64(seed)).Uint64()
+	scale := float32(0x1p-31)
+	if body < other {
+		scale = -scale
+	}
+	return float32(int32(random)|1) * scale, float32(int32(random>>32)) * scale
 }
 
 func (l load) plus(m load) load {

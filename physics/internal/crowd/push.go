@@ -1,6 +1,10 @@
 package crowd
 
-import "github.com/colonnade-engine/colonnade/engine/spatial/cells"
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine/spatial/cells"
+)
 
 // This file decides which bodies each body is tested against, and leaves the arithmetic to a kernel. A run is a range
 // of sorted positions: the bodies of some cells that are side by side. A block is up to eight bodies of a run, which a
@@ -8,16 +12,12 @@ import "github.com/colonnade-engine/colonnade/engine/spatial/cells"
 
 const (
 	batchLen = 64 // the bodies whose loads are summed at a time, and the jobs that a kernel is given
-
-	// mostInCell bounds the work in a pile. If a run has more bodies for each of its cells, a body meets only an even
-	// sample of them. That is over three times as many as fit in a cell.
-	mostInCell = 24
 )
 
 // load is the sum of the pushes on one body. One neighbour pushes it along the line between their centres, by its share
 // of their overlap. That share is the neighbour's weight over the weight of both. The assembly knows this layout.
 type load struct {
-	x, y     float32 // NaN or infinite if a neighbour is on the very same spot
+	x, y     float32
 	pressure float32 // the sum of the pushes' lengths
 	count    float32 // how many neighbours push
 }
@@ -41,41 +41,62 @@ func newBlock(first, n, self uint32) block {
 
 // batch gathers the jobs of up to batchLen bodies. The assembly knows this layout.
 type batch struct {
-	first uint32 // the sorted position of the body of loads[0]
-	len   int    // how many jobs are waiting
-	jobs  [batchLen]job
-	loads [batchLen]load
-	stage stage //nolint:unused // only the assembly uses it
+	first  uint32 // the sorted position of the body of loads[0]
+	kernel kernel
+	seed   uint32 // for parting
+	len    int    // how many jobs are waiting
+	jobs   [batchLen]job
+	loads  [batchLen]load
+	stage  stage //nolint:unused // only the assembly uses it
 }
 
 // pushOnePiece works out the loads of a piece's bodies.
 func (s *Solver) pushOnePiece(piece int) {
-	var b batch
+	b := batch{seed: s.pass.Seed}
 	begin, end := s.piece(piece)
 	for b.first = begin; b.first < end; b.first += batchLen {
 		last := min(b.first+batchLen, end)
-		clear(b.loads[:])
-		for i := range s.levels {
-			l := &s.levels[i]
-			ownBegin, ownEnd := s.bodies(l)
-			ownBegin = min(max(ownBegin, b.first), last)
-			ownEnd = min(max(ownEnd, b.first), last)
-			s.addOtherLevel(&b, l, b.first, ownBegin)
-			s.addOwnLevel(&b, &l.table, ownBegin, ownEnd)
-			s.addOtherLevel(&b, l, ownEnd, last)
+		b.kernel = s.kernel
+		s.pushBatch(&b, last)
+		if b.kernel == vector && b.hasNaN() { // two bodies are on one spot, which is left to the portable kernel
+			b.kernel = portable
+			s.pushBatch(&b, last)
 		}
-		s.flush(&b)
 	}
+}
+
+// pushBatch works out the loads of the bodies from the batch's first up to end.
+func (s *Solver) pushBatch(b *batch, end uint32) {
+	clear(b.loads[:])
+	for i := range s.levels {
+		l := &s.levels[i]
+		ownBegin, ownEnd := s.bodies(l)
+		ownBegin = min(max(ownBegin, b.first), end)
+		ownEnd = min(max(ownEnd, b.first), end)
+		s.addOtherLevel(b, l, b.first, ownBegin)
+		s.addOwnLevel(b, l, ownBegin, ownEnd)
+		s.addOtherLevel(b, l, ownEnd, end)
+	}
+	s.flush(b)
+}
+
+func (b *batch) hasNaN() bool {
+	var even, odd float32 // two sums, which the processor can add to side by side
+	for i := 0; i < batchLen; i += 2 {
+		even += b.loads[i].pressure
+		odd += b.loads[i+1].pressure
+	}
+	return math.IsNaN(float64(even + odd))
 }
 
 // addOwnLevel adds the jobs of a range of bodies among their own level, where each meets the 3 by 3 cells around it. Every
 // body gets at least one, since its own cell is not empty. So the kernel stores a load for each.
-func (s *Solver) addOwnLevel(b *batch, table *cells.Table, begin, end uint32) {
+func (s *Solver) addOwnLevel(b *batch, l *level, begin, end uint32) {
 	for at := begin; at < end; {
-		added := s.addPlain(b, table, at, min(end, at+uint32(batchLen-b.len)))
+		added := s.addPlain(b, &l.table, at, min(end, at+uint32(batchLen-b.len)))
 		at += added
 		if added == 0 {
-			s.addCells(b, at, table.Around(s.sorter.Buckets[at]))
+			s.addCells(b, at, l, l.table.Around(s.sorter.Buckets[at]))
 			at++
 		}
 		if b.len == batchLen {
@@ -128,18 +149,20 @@ func plainRun(b *block, starts []uint32, bucket uint32) (n uint32) {
 // addOtherLevel adds the jobs of a range of bodies among a level that is not their own.
 func (s *Solver) addOtherLevel(b *batch, l *level, begin, end uint32) {
 	for at := begin; at < end; at++ {
-		s.addCells(b, at, s.near(l, at))
+		if s.sorted.filter[at].collides(l.filters) {
+			s.addCells(b, at, l, s.near(l, at))
+		}
 	}
 }
 
-// addCells adds the jobs of one body among some cells.
-func (s *Solver) addCells(b *batch, at uint32, area cells.Block) {
+// addCells adds the jobs of one body among some cells of a level.
+func (s *Solver) addCells(b *batch, at uint32, l *level, area cells.Block) {
 	var free []block // the places that are left in this body's latest job
 	for area.More() {
 		first, last := area.Next()
 		begin, end := s.sorter.Starts[first], s.sorter.Starts[last]
 		step := uint32(lanes)
-		if most := mostInCell * uint64(max(3, last-first)); uint64(end-begin) > most {
+		if most := l.mostInCell * uint64(max(3, last-first)); uint64(end-begin) > most {
 			every := uint32((uint64(end-begin) + most - 1) / most) // one block in so many is tested
 			begin += at % every * lanes                            // neighbours take different samples
 			step *= every
@@ -167,7 +190,7 @@ func (s *Solver) newJob(b *batch, at uint32) *job {
 
 // flush does the waiting jobs.
 func (s *Solver) flush(b *batch) {
-	if s.kernel == vector {
+	if b.kernel == vector {
 		pushVector(&s.sorted, b, &laneMasks)
 	} else {
 		pushPortable(&s.sorted, b)

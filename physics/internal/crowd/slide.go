@@ -24,6 +24,10 @@ const (
 	// for rounding.
 	touching = 1.01
 
+	// squeezed is the distance, in radii, within which a body is wedged if it cannot get further from all walls. It is a little
+	// less than 1 because a few escapes only nearly clear a corner. So a body fits a door that is up to 5% too narrow.
+	squeezed = 0.9
+
 	// topCosine defines a one-way platform's top: any surface that faces within 60° of the platform's up.
 	topCosine = 0.5
 )
@@ -36,6 +40,7 @@ type slider struct {
 	group   wallList // near the current group
 	own     wallList // near a body that has been shoved away from its group
 	near    []*Wall  // near the current body
+	movable []*Wall  // those of them that can move
 	solid   []*Wall  // the ones that the current slide is against
 	touched []*Wall  // the ones that the current body has been moved out of
 	radius  float64  // of the current body
@@ -86,7 +91,8 @@ func (s *Solver) slideWindow(sl *slider, piece int, first, n uint32) {
 		waiting[i] = uint8(i)
 	}
 	for left := waiting[:n]; len(left) > 0; {
-		// The group is a strip along the row of cells of the first body that is left.
+		// The group is a strip along the row of cells of the first body that is left. A window may fill a row, a few diameters
+		// to a body, and also has bodies from distant cells that share its buckets.
 		bounds := reaches[left[0]]
 		radius := float64(radii[left[0]])
 		room := Point{float64(4 * windowLen * radius), float64(8 * radius)}
@@ -161,16 +167,20 @@ func (s *Solver) slideBody(sl *slider, piece int, slot uint32) {
 // shove returns where the movable walls leave a body. It takes the walls of one box2d body at a time, and slides in the frame
 // in which those stand still. So a fast wall cannot jump over the body.
 func (sl *slider) shove(filter Filter, from, to Point) Point {
-	for i, w := range sl.near {
-		sameBody := func(other *Wall) bool { return other.Collider.M_body == w.Collider.M_body }
-		if !w.Movable || slices.ContainsFunc(sl.near[:i], sameBody) {
-			continue
+	sl.movable = sl.movable[:0]
+	for _, w := range sl.near {
+		if w.Movable {
+			sl.movable = append(sl.movable, w)
 		}
-		start := from.plus(w.moveAt(from))
+	}
+	slices.SortStableFunc(sl.movable, func(a, b *Wall) int { return a.Owner.Compare(b.Owner) })
+	for left := sl.movable; len(left) > 0; {
+		owner := left[0].Owner
+		start := from.plus(left[0].moveAt(from))
 		sl.solid = sl.solid[:0]
-		for _, other := range sl.near[i:] {
-			if sameBody(other) && sl.stops(other, filter, start) {
-				sl.solid = append(sl.solid, other)
+		for ; len(left) > 0 && left[0].Owner == owner; left = left[1:] {
+			if sl.stops(left[0], filter, start) {
+				sl.solid = append(sl.solid, left[0])
 			}
 		}
 		to = sl.slide(start, to)
@@ -186,8 +196,9 @@ func (sl *slider) stops(w *Wall, filter Filter, from Point) bool {
 	if w.Up == (Point{}) {
 		return true
 	}
+	// A platform stops a body that starts above all of it, or over a top that slopes.
 	distance, normal := w.gap(from)
-	return distance > sl.radius/2 && normal.dot(w.Up) >= topCosine
+	return from.dot(w.Up)-w.extent(w.Up) > sl.radius/2 || distance > sl.radius/2 && normal.dot(w.Up) >= topCosine
 }
 
 // slide returns where a move among the solid walls ends. If it meets none, that is exactly its target.
@@ -208,7 +219,7 @@ func (sl *slider) slide(from, to Point) Point {
 			target = to
 		}
 		next, nextClearance := sl.escape(target)
-		wedged := nextClearance < float64(0.9*sl.radius) && nextClearance < clearance
+		wedged := nextClearance < float64(squeezed*sl.radius) && nextClearance < clearance
 		if wedged { // between walls that leave it no room
 			return at
 		}
@@ -250,11 +261,32 @@ func (sl *slider) escape(at Point) (_ Point, clearance float64) {
 		if clearance >= float64(sl.radius*tolerance) || escapes == mostEscapes {
 			return at, clearance
 		}
-		at = at.plus(out.times(sl.radius - clearance))
+		move := out.times(sl.radius - clearance)
+		if clearance > 0 && len(sl.solid) > 1 {
+			move = sl.shorten(at, move)
+		}
+		at = at.plus(move)
 		if !slices.Contains(sl.touched, nearest) {
 			sl.touched = append(sl.touched, nearest)
 		}
 	}
+}
+
+// shorten returns the part of a move that takes the centre at most half of the way to any solid wall. Without it, leaving
+// one side of a narrow passage could cross the other.
+func (sl *slider) shorten(at, move Point) Point {
+	safe := float64(2 * (math.Abs(move.X) + math.Abs(move.Y)))
+	for _, w := range sl.solid {
+		if w.bounds.gap(at) > safe {
+			continue
+		}
+		// A wall is convex, so it lies wholly behind the line through its nearest point.
+		distance, normal := w.gap(at)
+		if closer := -normal.dot(move); closer > distance/2 {
+			move = move.times(distance / 2 / closer)
+		}
+	}
+	return move
 }
 
 // appendContacts lists each reported collider once, if the body has met it on its way or touches it at the end.

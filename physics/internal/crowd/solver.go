@@ -53,6 +53,7 @@ type Solver struct {
 	count int // of bodies
 	pass  Pass
 
+	starts  []engine.Position // by index; it backs the starts of the spans that have velocities
 	sorter  *cells.Sorter
 	dealt   []body // by slot, as are the next two
 	loads   []load
@@ -87,6 +88,7 @@ func NewSolver(workers *archetype.Workers, walls Walls) *Solver {
 // nothing and reports false.
 func (s *Solver) Push(pass Pass) bool {
 	s.pass = pass
+	s.makeRoom()
 	s.eachSpan(s.measure)
 	all := noBodies
 	for i := range s.spans {
@@ -96,7 +98,6 @@ func (s *Solver) Push(pass Pass) bool {
 		return false
 	}
 
-	s.makeRoom()
 	s.sorter.Sort(s.count, s.chooseLevels(all.radii()))
 	if pass.FindContacts && all.reported != 0 {
 		s.findContacts(all.reported)
@@ -114,6 +115,7 @@ func (s *Solver) Push(pass Pass) bool {
 
 func (s *Solver) makeRoom() {
 	n := s.count
+	s.starts = cells.Resize(s.starts, n)
 	s.dealt = cells.Resize(s.dealt, n)
 	s.loads = cells.Resize(s.loads, n)
 	s.paths = cells.Resize(s.paths, n)

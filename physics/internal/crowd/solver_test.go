@@ -13,6 +13,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
+const seconds = 1.0 / 64
+
 var testLimits = Limits{MinRadius: 0.005, MaxRadius: 1e4, MinWeight: 1e-6, MaxWeight: 1e9, MaxVector: 1e9}
 
 // A layout makes body i of n. Its products are converted, so that every processor makes the same bodies.
@@ -54,6 +56,9 @@ var layouts = []layout{
 		p := within(r, side(n)/2)
 		return engine.Position{X: p.X + float32(i%2*10_000), Y: p.Y - float32(i%3*777)}, Member{Radius: 0.5}
 	}},
+	{"tiny among large", true, func(r *rand.Rand, i, n int) (engine.Position, Member) {
+		return within(r, side(n)), Member{Radius: []float32{0.5, 0.5, 0.005, 0.05}[i%4], Sensor: i%4 == 3}
+	}},
 	{"a line", true, func(_ *rand.Rand, i, _ int) (engine.Position, Member) {
 		return engine.Position{Y: float32(i) * 0.75}, Member{Radius: 0.5}
 	}},
@@ -79,7 +84,7 @@ func (l layout) crowd(n, workers int) *crowd {
 		p, m := l.body(r, i, n)
 		c.positions = append(c.positions, p)
 		c.members = append(c.members, m)
-		c.velocities = append(c.velocities, engine.Velocity(within(r, 4)))
+		c.velocities = append(c.velocities, engine.Velocity(within(r, float32(i%2*4))))
 	}
 	for begin := 0; begin < n; {
 		end := min(n, begin+1+r.IntN(1024))
@@ -92,10 +97,18 @@ func (l layout) crowd(n, workers int) *crowd {
 func (c *crowd) push(t *testing.T, passes int) {
 	t.Helper()
 	for pass := range passes {
-		if !c.Push(Pass{Limits: testLimits, Seconds: 1.0 / 64, Seed: uint32(pass * c.count), FindContacts: true}) {
+		if !c.Push(Pass{Limits: testLimits, Seconds: seconds, Seed: uint32(pass * c.count), FindContacts: true}) {
 			t.Fatalf("pass %d refused a body", pass)
 		}
 	}
+}
+
+// starts returns where the bodies were before their strides.
+func (c *crowd) starts() (all []engine.Position) {
+	for i, p := range c.positions {
+		all = append(all, engine.Position(p.Vec().Sub(times(c.velocities[i].Vec(), seconds))))
+	}
+	return all
 }
 
 func (c *crowd) digest() uint64 {
@@ -115,15 +128,14 @@ func TestLoadsMatchBruteForce(t *testing.T) {
 				continue
 			}
 			c := l.crowd(n, 1)
-			positions := slices.Clone(c.positions)
+			positions := c.starts()
 			c.push(t, 1)
 			for i, p := range positions {
 				want := bruteLoad(c.members, positions, i)
 				got := c.loads[c.sorter.Slots[i]]
 				tolerance := 1e-5 * float64(want.pressure+c.members[i].Radius)
 				near := func(a, b float32) bool { return math.Abs(float64(a-b)) <= tolerance }
-				onOneSpot := math.IsNaN(float64(want.x)) && math.IsNaN(float64(got.x))
-				if got.count != want.count || !onOneSpot && (!near(got.x, want.x) || !near(got.y, want.y) || !near(got.pressure, want.pressure)) {
+				if got.count != want.count || !near(got.x, want.x) || !near(got.y, want.y) || !near(got.pressure, want.pressure) {
 					t.Fatalf("%s, %d bodies: the one at %v has the load %+v, want %+v", l.name, n, p, got, want)
 				}
 			}
@@ -165,7 +177,7 @@ func TestEveryKernelAndNumberOfWorkersGivesTheSameBits(t *testing.T) {
 		}
 		all.Uint64(want)
 	}
-	if got, want := all.Sum(), uint64(0x157cec551e1183ec); got != want {
+	if got, want := all.Sum(), uint64(0x26aab323588e6ba0); got != want {
 		t.Errorf("on %s the digest is %#x, want %#x", runtime.GOARCH, got, want)
 	}
 }
@@ -187,10 +199,11 @@ func TestContactsMatchBruteForce(t *testing.T) {
 				}
 			}
 			var want, got [][2]int
+			positions := c.starts()
 			for i, a := range c.members {
 				for j, b := range c.members {
 					reach := a.Radius + b.Radius
-					if i != j && a.Report&b.Category != 0 && squared(c.positions[i].Vec().Sub(c.positions[j].Vec())) <= reach*reach {
+					if i != j && a.Report&b.Category != 0 && squared(positions[i].Vec().Sub(positions[j].Vec())) <= reach*reach {
 						want = append(want, [2]int{i, j})
 					}
 				}
@@ -207,6 +220,24 @@ func TestContactsMatchBruteForce(t *testing.T) {
 				t.Errorf("%s, %v: %d contacts are past the limit", l.name, rarity, len(got))
 			}
 		}
+	}
+}
+
+func TestOneBodyMayHaveManyContactsAmongManyThatSearch(t *testing.T) {
+	armies := layout{body: func(_ *rand.Rand, i, _ int) (engine.Position, Member) {
+		if i == 0 {
+			return engine.Position{}, Member{Radius: 1e4, Category: 1, Report: 2, Sensor: true}
+		}
+		return engine.Position{X: float32(3 * i)}, Member{Radius: 0.5, Category: 1 << (i % 2), Report: 2 >> (i % 2) & 2}
+	}}
+	c := armies.crowd(2000, 1)
+	c.push(t, 1)
+	contacts := 0
+	for range c.Contacts() {
+		contacts++
+	}
+	if contacts != 1000 {
+		t.Errorf("the aura has %d contacts, want 1,000", contacts)
 	}
 }
 

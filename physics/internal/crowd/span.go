@@ -8,6 +8,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/spatial/cells"
+	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
 // This file reads the bodies from the columns that they live in, checks them, and sorts copies of them.
@@ -25,6 +26,10 @@ type Span struct {
 	Members    []Member
 	Positions  []engine.Position
 	Velocities []engine.Velocity // may be nil
+
+	// starts has where the bodies were before their velocities moved them. Overlaps are measured there, because a stride may
+	// have taken a body into a wall, from where it would touch what is behind that.
+	starts []engine.Position
 
 	first    int // the index of its first body
 	extremes extremes
@@ -99,9 +104,16 @@ func (e *extremes) radii() (least, most float32) {
 	return math.Float32frombits(e.minRadius), math.Float32frombits(e.maxRadius)
 }
 
-// measureSpan sets a span's extremes.
+// measureSpan sets a span's starts and its extremes.
 func (s *Solver) measureSpan(i int) {
 	span := &s.spans[i]
+	span.starts = span.Positions
+	if span.Velocities != nil && s.pass.Seconds > 0 {
+		span.starts = s.starts[span.first:][:len(span.Positions)]
+		copy(span.starts, span.Positions)
+		simd.AddScaled(simd.Floats(span.starts), simd.Floats(span.Velocities), -s.pass.Seconds)
+	}
+
 	minRadius, maxRadius := noBodies.minRadius, noBodies.maxRadius
 	minWeight, maxWeight := noBodies.minWeight, noBodies.maxWeight
 	reported := noBodies.reported
@@ -204,7 +216,7 @@ func (s *Solver) rows(index, n int) iter.Seq[Span] {
 		for left := n; left > 0; i++ {
 			span := &s.spans[i]
 			end := min(row+left, len(span.Members))
-			if !yield(Span{Members: span.Members[row:end], Positions: span.Positions[row:end], first: span.first + row, uniform: span.uniform}) {
+			if !yield(Span{Members: span.Members[row:end], starts: span.starts[row:end], first: span.first + row, uniform: span.uniform}) {
 				return
 			}
 			left -= end - row
@@ -221,15 +233,15 @@ func (s *Solver) Locate(first int, buckets []uint32) {
 }
 
 func (s *Solver) locate(span *Span, buckets []uint32) {
-	buckets = buckets[:len(span.Positions)]
+	buckets = buckets[:len(span.starts)]
 	if len(s.levels) == 1 {
 		table := &s.levels[0].table
-		for i, p := range span.Positions {
+		for i, p := range span.starts {
 			buckets[i] = table.Bucket(table.Cell(p.X, p.Y))
 		}
 		return
 	}
-	for i, p := range span.Positions {
+	for i, p := range span.starts {
 		table := &s.levels[s.levelOf[classOf(span.Members[i].Radius)]].table
 		buckets[i] = table.Bucket(table.Cell(p.X, p.Y))
 	}
@@ -243,10 +255,10 @@ func (s *Solver) Deal(first int, slots []uint32) {
 }
 
 func deal(span *Span, dealt []body, slots []uint32) {
-	slots = slots[:len(span.Positions)]
+	slots = slots[:len(span.starts)]
 	first := uint32(span.first)
 	kind := span.Members[0].kind()
-	for i, p := range span.Positions {
+	for i, p := range span.starts {
 		if !span.uniform {
 			kind = span.Members[i].kind()
 		}

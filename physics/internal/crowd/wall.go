@@ -5,6 +5,7 @@ import (
 
 	"github.com/ByteArena/box2d"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
@@ -87,6 +88,7 @@ type Wall struct {
 	Filter   Filter // a sensor's mask is zero
 	Up       Point  // of length 1 for a one-way platform, and otherwise zero
 	Collider Collider
+	Owner    archetype.Entity // walls with one owner move as one
 
 	// The motion of a wall that is not static, in the last tick: it has moved by Shift, and turned by Turn radians about Pivot.
 	Movable      bool
@@ -114,6 +116,15 @@ type Walls interface {
 func (w *Wall) moveAt(p Point) Point {
 	arm := p.minus(w.Pivot)
 	return w.Shift.plus(Point{-arm.Y, arm.X}.times(w.Turn))
+}
+
+// extent returns how far the wall extends in a direction of length 1.
+func (w *Wall) extent(direction Point) float64 {
+	furthest := math.Inf(-1)
+	for _, corner := range w.Corners[:w.N] {
+		furthest = max(furthest, corner.dot(direction))
+	}
+	return furthest + w.Radius
 }
 
 // gap returns the distance from the wall to p, which is negative inside it, and the shortest way out, of length 1.
