@@ -184,6 +184,13 @@ func BenchmarkCrowdGame(b *testing.B) {
 		}
 		return app
 	}
+	rooms := crowdApp(1) // 32 wide, with walls of tiles
+	for along := range int(width) {
+		for across := 0; across < int(width); across += 32 {
+			rooms.Sim().Spawn(engine.Position{X: float32(along), Y: float32(across)}, Body{Type: Static}, Collider{Shape: Box(1, 1)})
+			rooms.Sim().Spawn(engine.Position{X: float32(across), Y: float32(along)}, Body{Type: Static}, Collider{Shape: Box(1, 1)})
+		}
+	}
 	giant := CrowdBody{Radius: 5}
 	hero := CrowdBody{Radius: 0.5, Category: 2}
 	race(b, len(places), baseline(places, width),
@@ -192,6 +199,7 @@ func BenchmarkCrowdGame(b *testing.B) {
 		crowdTick(b, "giants", crowdApp(1), places, with(unitCircle(0), giant, 1000)),
 		crowdTick(b, "reporting", crowdApp(1), places, with(CrowdBody{Radius: 0.5, Report: 2}, hero, 25_000)),
 		crowdTick(b, "100-tiles", amongTiles(100), places, unitCircle),
+		crowdTick(b, "rooms", rooms, places, unitCircle, engine.Velocity{X: 3}),
 		crowdTick(b, "10000-tiles", amongTiles(10_000), places, unitCircle))
 }
 

@@ -34,7 +34,7 @@ func (it *item) entry() Entry {
 //
 // cell is the width of a cell, which affects speed and the order of answers, and nothing else. Use the diameter of the
 // usual entity, or the radius of the usual search if that is much larger. The grid widens its cells by itself if
-// many entities do not fit.
+// many entities do not fit, or if they are far apart.
 func NewGrid(in archetype.Scope, cell float32, terms ...archetype.Term) *Grid {
 	crowd := new(sortedCrowd)
 	crowd.init(in, "NewGrid", cell, terms)

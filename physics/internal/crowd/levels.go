@@ -2,7 +2,9 @@ package crowd
 
 import (
 	"math"
+	"slices"
 
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/spatial/cells"
 )
 
@@ -35,6 +37,7 @@ type level struct {
 	count      int
 	filters    Filter // those of all its bodies together; set only if there are several levels
 	mostInCell uint64
+	low, high  engine.Vec2 // the corners of a box that holds the centre of any smaller body that touches one of its own
 }
 
 // chooseLevels sets the levels, and returns how many buckets they have together.
@@ -99,6 +102,23 @@ func (s *Solver) groupClasses() {
 		l.count += int(count)
 		l.filters |= filters[class]
 		s.levelOf[class] = uint8(len(s.levels) - 1)
+	}
+}
+
+// boundLevels sets the box of each level, once the bodies are sorted. Only a level of few bodies is worth measuring.
+func (s *Solver) boundLevels() {
+	const endless = math.MaxFloat32
+	for i := range s.levels {
+		l := &s.levels[i]
+		l.low = engine.Vec2{X: -endless, Y: -endless}
+		l.high = engine.Vec2{X: endless, Y: endless}
+		if i > 0 && l.count <= pieceLen {
+			begin, end := s.bodies(l)
+			xs, ys := s.sorted.x[begin:end], s.sorted.y[begin:end]
+			reach := float32(2 * l.radius)
+			l.low = engine.Vec2{X: slices.Min(xs) - reach, Y: slices.Min(ys) - reach}
+			l.high = engine.Vec2{X: slices.Max(xs) + reach, Y: slices.Max(ys) + reach}
+		}
 	}
 }
 

@@ -73,9 +73,9 @@ func (s *Solver) pushBatch(b *batch, end uint32) {
 		ownBegin, ownEnd := s.bodies(l)
 		ownBegin = min(max(ownBegin, b.first), end)
 		ownEnd = min(max(ownEnd, b.first), end)
-		s.addOtherLevel(b, l, b.first, ownBegin)
+		s.addLargerLevel(b, l, b.first, ownBegin)
 		s.addOwnLevel(b, l, ownBegin, ownEnd)
-		s.addOtherLevel(b, l, ownEnd, end)
+		s.addSmallerLevel(b, l, ownEnd, end)
 	}
 	s.flush(b)
 }
@@ -99,9 +99,7 @@ func (s *Solver) addOwnLevel(b *batch, l *level, begin, end uint32) {
 			s.addCells(b, at, l, l.table.Around(s.sorter.Buckets[at]))
 			at++
 		}
-		if b.len == batchLen {
-			s.flush(b)
-		}
+		s.flushIfFull(b)
 	}
 }
 
@@ -146,8 +144,38 @@ func plainRun(b *block, starts []uint32, bucket uint32) (n uint32) {
 	return n
 }
 
-// addOtherLevel adds the jobs of a range of bodies among a level that is not their own.
-func (s *Solver) addOtherLevel(b *batch, l *level, begin, end uint32) {
+// addLargerLevel adds the jobs of a range of bodies among a level of larger ones. Each meets the 3 by 3 cells around it there.
+func (s *Solver) addLargerLevel(b *batch, l *level, begin, end uint32) {
+	c := &s.sorted
+	table := &l.table
+	starts := s.sorter.Starts
+	for at := begin; at < end; at++ {
+		x, y := c.x[at], c.y[at]
+		if x < l.low.X || x > l.high.X || y < l.low.Y || y > l.high.Y || !c.filter[at].collides(l.filters) {
+			continue
+		}
+		own := table.Bucket(table.Cell(x, y))
+		below := table.Below(own)
+		above := table.Above(own)
+		if table.Inner(below) && table.Inner(own) && table.Inner(above) {
+			// Fill in the next job, and keep it only if it has any neighbours. There is room, since a full batch is flushed.
+			j := &b.jobs[b.len]
+			j.body = at
+			lower := plainRun(&j.blocks[0], starts, below)
+			middle := plainRun(&j.blocks[1], starts, own)
+			upper := plainRun(&j.blocks[2], starts, above)
+			if lower <= lanes && middle <= lanes && upper <= lanes {
+				b.len += int(min(1, lower|middle|upper))
+				s.flushIfFull(b)
+				continue
+			}
+		}
+		s.addCells(b, at, l, table.Around(own))
+	}
+}
+
+// addSmallerLevel adds the jobs of a range of bodies among a level of smaller ones.
+func (s *Solver) addSmallerLevel(b *batch, l *level, begin, end uint32) {
 	for at := begin; at < end; at++ {
 		if s.sorted.filter[at].collides(l.filters) {
 			s.addCells(b, at, l, s.near(l, at))
@@ -175,17 +203,22 @@ func (s *Solver) addCells(b *batch, at uint32, l *level, area cells.Block) {
 			free = free[1:]
 		}
 	}
+	s.flushIfFull(b)
 }
 
 // newJob returns a job with empty blocks.
 func (s *Solver) newJob(b *batch, at uint32) *job {
-	if b.len == batchLen {
-		s.flush(b)
-	}
+	s.flushIfFull(b)
 	j := &b.jobs[b.len]
 	b.len++
 	*j = job{body: at}
 	return j
+}
+
+func (s *Solver) flushIfFull(b *batch) {
+	if b.len == batchLen {
+		s.flush(b)
+	}
 }
 
 // flush does the waiting jobs.

@@ -10,13 +10,8 @@ import (
 
 // This file keeps bodies out of walls. A body goes along its path in steps so short that its centre cannot cross a wall, and
 // after each step it is moved out of the walls that it overlaps. What is left of a step is the slide along them.
-//
-// Bodies that are near each other in the sorted order are mostly near in the world too. A group of those shares one
-// search for walls.
 
 const (
-	windowLen = 64 // a group is picked from so many bodies in a row
-
 	mostSteps   = 64 // a body that is still sliding after so many loses the rest of its move
 	mostEscapes = 4  // the most walls that a body is moved out of after one step
 
@@ -37,6 +32,10 @@ type path struct{ from, to engine.Vec2 }
 
 // slider is one worker's scratch space.
 type slider struct {
+	// For each body of the current window, all that it can touch, however it is turned aside. The two lists are of indices there.
+	reaches          [windowLen]Box
+	waiting, members [windowLen]uint8
+
 	group   wallList // near the current group
 	own     wallList // near a body that has been shoved away from its group
 	near    []*Wall  // near the current body
@@ -67,62 +66,6 @@ func (p *scratchPool) giveBack(s *slider) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.free = append(p.free, s)
-}
-
-// slideOnePiece ends the paths of a piece's bodies where the walls let them, and lists their contacts with walls.
-func (s *Solver) slideOnePiece(piece int) {
-	sl := s.scratch.borrow()
-	defer s.scratch.giveBack(sl)
-	begin, end := s.piece(piece)
-	for first := begin; first < end; first += windowLen {
-		s.slideWindow(sl, piece, first, min(end-first, windowLen))
-	}
-}
-
-// slideWindow divides n bodies, from a sorted position on, into groups, and slides them.
-func (s *Solver) slideWindow(sl *slider, piece int, first, n uint32) {
-	var reaches [windowLen]Box // all that each body can touch, however it is turned aside
-	var waiting, members [windowLen]uint8
-	slots := s.sorter.Order[first:][:n]
-	radii := s.sorted.radius[first:][:n]
-	for i, slot := range slots {
-		from, to := s.paths[slot].ends()
-		reaches[i].set(from, to, margin(from, to, float64(radii[i])))
-		waiting[i] = uint8(i)
-	}
-	for left := waiting[:n]; len(left) > 0; {
-		// The group is a strip along the row of cells of the first body that is left. A window may fill a row, a few diameters
-		// to a body, and also has bodies from distant cells that share its buckets.
-		bounds := reaches[left[0]]
-		radius := float64(radii[left[0]])
-		room := Point{float64(4 * windowLen * radius), float64(8 * radius)}
-		strip := Box{bounds.Min.minus(room), bounds.Max.plus(room)}
-		group := members[:0]
-		others := left[:0]
-		for _, i := range left {
-			if strip.holds(&reaches[i]) {
-				bounds.cover(&reaches[i])
-				group = append(group, i)
-			} else {
-				others = append(others, i)
-			}
-		}
-		left = others
-
-		sl.group.find(s.walls, &bounds)
-		if len(sl.group.leaves) == 0 {
-			continue
-		}
-		for _, i := range group {
-			var straight Box // all that the body touches if nothing turns it aside
-			from, to := s.paths[slots[i]].ends()
-			straight.set(from, to, float64(touching*float64(radii[i])))
-			if sl.group.touches(&straight) {
-				sl.near = sl.group.appendNear(sl.near[:0], s.walls, &reaches[i])
-				s.slideBody(sl, piece, slots[i])
-			}
-		}
-	}
 }
 
 func (p *path) ends() (from, to Point) { return pointOf(p.from), pointOf(p.to) }

@@ -63,6 +63,7 @@ type Solver struct {
 	levelOf [classes]uint8 // for each class of radius; valid if there are several levels
 
 	census   census
+	patches  patches
 	scratch  scratchPool
 	contacts [][]Contact // for each piece
 
@@ -75,6 +76,8 @@ type Solver struct {
 func NewSolver(workers *archetype.Workers, walls Walls) *Solver {
 	s := &Solver{workers: workers, walls: walls, kernel: bestKernel()}
 	s.sorter = cells.NewSorter(s, workers)
+	s.patches.solver = s
+	s.patches.sorter = cells.NewSorter(&s.patches, workers)
 	s.measure = s.measureSpan
 	s.move = s.moveSpan
 	s.settle = s.settleSpan
@@ -102,11 +105,13 @@ func (s *Solver) Push(pass Pass) bool {
 	if pass.FindContacts && all.reported != 0 {
 		s.findContacts(all.reported)
 	}
+	s.boundLevels()
 	s.sorted.slot = s.sorter.Order
 	s.sorted.loads = s.loads
 	s.eachPiece(s.pushPiece)
 	s.eachSpan(s.move)
 	if pass.HasWalls {
+		s.patches.sort()
 		s.eachPiece(s.slidePiece)
 		s.eachSpan(s.settle)
 	}

@@ -177,7 +177,7 @@ func TestEveryKernelAndNumberOfWorkersGivesTheSameBits(t *testing.T) {
 		}
 		all.Uint64(want)
 	}
-	if got, want := all.Sum(), uint64(0x26aab323588e6ba0); got != want {
+	if got, want := all.Sum(), uint64(0xb54ad4c46ab488e5); got != want {
 		t.Errorf("on %s the digest is %#x, want %#x", runtime.GOARCH, got, want)
 	}
 }
