@@ -47,6 +47,7 @@ type Run struct {
 
 	stderr      *interruptibleWriter // the writer that Log wraps
 	accepted    bool                 // the run has passed every check, and reached its loop
+	failedEarly bool                 // the game's own Startup has failed
 	deferred    []func() error       // see Defer
 	sendExiting func(struct{})       // sends launcher.Exiting to the presentation; nil if nothing is drawn
 	summary     []byte               // as it will be printed
@@ -65,6 +66,10 @@ func (p *Program) newRun(ctx context.Context, settings Settings) *Run {
 
 // Interrupted reports whether the program has been asked to end, as by Ctrl-C.
 func (r *Run) Interrupted() bool { return r.Context.Err() != nil }
+
+// Refused reports whether the launcher has turned the run away before its loop. Ask only while the run ends. Such a run
+// must leave old files as they were.
+func (r *Run) Refused() bool { return !r.accepted && !r.failedEarly }
 
 // IsFollowed reports whether the program will start another run after this one, as when a menu joins a network match.
 // failure is the error with which this run ends, or nil. No run follows once the program is interrupted.
@@ -202,6 +207,7 @@ func (r *Run) start() error {
 		}
 	}
 	if err := r.App.Start(); err != nil {
+		r.failedEarly = true
 		return err
 	}
 

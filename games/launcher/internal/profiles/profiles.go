@@ -30,7 +30,7 @@ func (f *feature) flags(flags *core.Flags) {
 }
 
 // prepare starts the profilers. They cover the game from its Startup systems to its exit hooks.
-// The run calls the functions given to Defer however it ends, so the profiles are always written.
+// The run calls the functions given to Defer however it ends, so the profiles are written unless it is refused.
 func (f *feature) prepare(r *core.Run) error {
 	if f.stats {
 		r.App.MeasureLoops()
@@ -47,7 +47,7 @@ func (f *feature) prepare(r *core.Run) error {
 		}
 		r.Defer(func() error {
 			pprof.StopCPUProfile()
-			writeProfile(&f.cpu, profile.Bytes())
+			writeProfile(r, &f.cpu, profile.Bytes())
 			return nil
 		})
 	}
@@ -63,23 +63,26 @@ func (f *feature) prepare(r *core.Run) error {
 	}
 
 	if f.memory.Wanted() {
-		r.Defer(f.writeMemoryProfile)
+		r.Defer(func() error { return f.writeMemoryProfile(r) })
 	}
 	return nil
 }
 
-func (f *feature) writeMemoryProfile() error {
+func (f *feature) writeMemoryProfile(r *core.Run) error {
 	runtime.GC() // the profile is as of the last collection
 	var profile bytes.Buffer
 	if err := pprof.Lookup("allocs").WriteTo(&profile, 0); err != nil {
 		return f.memory.Explain(err)
 	}
-	writeProfile(&f.memory, profile.Bytes())
+	writeProfile(r, &f.memory, profile.Bytes())
 	return nil
 }
 
 // writeProfile makes one write, so that an old profile is replaced only if the whole new one fits.
-func writeProfile(file *core.Output, profile []byte) {
+func writeProfile(r *core.Run, file *core.Output, profile []byte) {
+	if r.Refused() {
+		return
+	}
 	// shortenNames abbreviates the names of generic functions. If it cannot parse the profile, the original is written.
 	if shortened, err := shortenNames(profile); err == nil {
 		profile = shortened

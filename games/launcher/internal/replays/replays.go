@@ -17,6 +17,9 @@ type feature struct {
 	recorder       *replay.Recorder // nil unless this run is recording
 	recorderFailed bool             // the recorder's failure has been reported
 	playback       *playback        // nil unless this run plays a replay
+
+	held   *core.HoldWriter // a network match's recording, until it is let into the file; otherwise nil
+	played bool             // that match has a confirmed tick
 }
 
 // New returns the feature.
@@ -68,5 +71,6 @@ func (f *feature) stepped(r *core.Run) {
 	if f.playback != nil {
 		f.playback.reportLosses(r)
 	}
+	f.releaseIfPlayed()
 	f.reportRecorderFailure(r)
 }
