@@ -12,13 +12,17 @@ type Driver func(gathered []Input, step func([]Input) error) error
 // The player of a replay is a driver.
 //
 // remove takes the driver out again. It may be called more than once, and from inside any driver.
-func (a *App) AddDriver(driver Driver) (remove func()) { return a.drivers.add(driver, nil) }
+func (a *App) AddDriver(driver Driver) (remove func()) {
+	return a.drivers.add(&driverNode{driver: driver})
+}
 
 // AddTickObserver is [App.AddDriver] for a driver that passes its input on unchanged, such as a
 // recorder. Tick observers run inside all other drivers, whichever was added first, so they see
 // exactly the input that is stepped with. They see neither resimulated nor predicted ticks.
+//
+// In network play, a tick may have run already on a right guess. Its step then brings back the result, and runs no system.
 func (a *App) AddTickObserver(observer Driver) (remove func()) {
-	return a.tickObservers.add(observer, nil)
+	return a.tickObservers.add(&driverNode{driver: observer})
 }
 
 // AddInputObserver is [App.AddTickObserver] for an observer that needs only the input in most ticks. It is cheaper in
@@ -31,14 +35,18 @@ func (a *App) AddInputObserver(observer Driver, readsState func(inputs []Input) 
 	if readsState == nil {
 		misuse("AddInputObserver with", "a nil readsState", "there is nothing to ask", "pass a function, or use AddTickObserver")
 	}
-	return a.tickObservers.add(observer, readsState)
+	return a.tickObservers.add(&driverNode{driver: observer, readsState: readsState})
 }
 
 // Drive is [App.AddDriver] for a driver that is never removed.
 func (a *App) Drive(driver Driver) { a.AddDriver(driver) }
 
-// Witness is [App.AddTickObserver] for an observer that is never removed.
-func (a *App) Witness(observer Driver) { a.AddTickObserver(observer) }
+// Witness is [App.AddTickObserver] for an observer that is never removed, and whose step always runs the systems. So it
+// can see what they leave in transient fields or outside the simulation. In network play, that costs a second run of
+// every tick that was guessed rightly.
+func (a *App) Witness(observer Driver) {
+	a.tickObservers.add(&driverNode{driver: observer, watchesSystems: true})
+}
 
 // driverChain is a linked list of drivers, nested around a step function. The newest is outermost.
 type driverChain struct {
@@ -53,14 +61,15 @@ type driverNode struct {
 	inner  *driverNode
 	step   func([]Input) error // runs the chain from inner on; made once, so that a tick allocates nothing
 
-	readsState func([]Input) bool // see App.AddInputObserver; nil means always
+	readsState     func([]Input) bool // see App.AddInputObserver; nil means always
+	watchesSystems bool               // see App.Witness
 }
 
-func (c *driverChain) add(driver Driver, readsState func([]Input) bool) (remove func()) {
-	if driver == nil {
+func (c *driverChain) add(node *driverNode) (remove func()) {
+	if node.driver == nil {
 		misuse("add the driver", "nil", "there is nothing to call", "pass a function")
 	}
-	node := &driverNode{driver: driver, inner: c.outermost, readsState: readsState}
+	node.inner = c.outermost
 	node.step = func(inputs []Input) error { return c.runFrom(node.inner, inputs) }
 	c.outermost = node
 	return func() { c.remove(node) }

@@ -94,12 +94,10 @@ func (t *Timeline) observersReadState(inputs []Input) bool {
 	})
 }
 
-// goBack puts the app at the confirmed tick, having made sure that it can return to the latest without running a tick.
+// goBack puts the app at the confirmed tick. It first takes a checkpoint of the latest, to return without running a tick.
 func (t *Timeline) goBack(latest uint64) error {
 	if t.app.Ticks() == latest {
-		if err := t.history.take(t.app); err != nil {
-			return err
-		}
+		_ = t.history.take(t.app) // a guessed state that cannot be copied is reached by running its ticks again
 	}
 	return t.seek(t.confirmed)
 }
@@ -113,13 +111,15 @@ func (t *Timeline) stepAccepted() error {
 	}
 	t.accepting.stepped = true
 
-	alwaysReads := func(observer *driverNode) bool { return observer.readsState == nil }
+	// A tool can pick out the confirmed events by what its tap hears during its observer's step.
+	needsRun := func(observer *driverNode) bool {
+		return observer.watchesSystems || observer.readsState == nil && len(a.taps.active) > 0
+	}
 	switch {
 	case !t.accepting.withState:
 		t.setTickCounter(tick)
 		return nil
-	case len(a.taps.active) > 0 && a.tickObservers.contains(alwaysReads):
-		// A tool can pick out the confirmed events by what its tap hears during its observer's step.
+	case a.tickObservers.contains(needsRun):
 		return t.repeat(stepMode{silent: true, tapped: true})
 	}
 	return t.seek(tick)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // parcel is a command that its system changes, as a system may.
@@ -178,7 +179,7 @@ func TestATimelineReusesItsSnapshots(t *testing.T) {
 	for range 10 {
 		round()
 	}
-	equal(t, "allocations", testing.AllocsPerRun(20, round), 0)
+	equal(t, "allocations", allocs.PerRun(20, round), 0)
 	equal(t, "snapshots", engine.SnapshotsOf(r.Timeline), 5)
 }
 
@@ -231,6 +232,59 @@ func TestATapHearsAnAcceptedTickInsideItsObserver(t *testing.T) {
 	must(t, r.app.Tick())
 	equal(t, "tapped", confirmed, []string{"2 [{2 0}]"})
 	equal(t, "heard", r.heard(), []bang{{Seat: 2}, {Seat: 3}})
+}
+
+// A game can use Witness to act only on confirmed ticks, as for an achievement.
+func TestAWitnessHasTheSystemsRunInItsStep(t *testing.T) {
+	type note struct {
+		Held engine.Actions `colonnade:"transient"`
+	}
+	witnessing := false
+	var awarded, noted []engine.Actions
+	r := newSharedRig(t, func(app *engine.App) {
+		app.Add(engine.Update, func(s *engine.System) func() {
+			latest := engine.Resource[note](s)
+			return func() {
+				latest.Held = s.Input(0).Held
+				if witnessing {
+					awarded = append(awarded, latest.Held)
+				}
+			}
+		})
+	})
+	r.app.Witness(func(inputs []engine.Input, step func([]engine.Input) error) error {
+		witnessing = true
+		err := step(inputs)
+		witnessing = false
+		noted = append(noted, engine.ReadResource[note](r.app.Sim()).Held)
+		return err
+	})
+	r.predictAll(2, 3, 5, 6)
+	must(t, r.Accept(1))
+	must(t, r.Accept(3))
+	equal(t, "what the system did in confirmed ticks", awarded, []engine.Actions{2, 3, 5})
+	equal(t, "the transient field", noted, awarded)
+}
+
+func TestAGuessThatCannotBeCopiedDoesNotStopEarlierTicks(t *testing.T) {
+	type pocket struct{ Item any }
+	r := newSharedRig(t, func(app *engine.App) {
+		app.Add(engine.Update, func(s *engine.System) func() {
+			p := engine.Resource[pocket](s)
+			return func() {
+				if s.Input(0).Held == 9 {
+					p.Item = make(chan int)
+				}
+			}
+		})
+	})
+	seen := logTicks(t, r.app, 1)
+	r.predictAll(2, 3)
+	must(t, r.Predict(holding(9)))
+	mentions(t, r.Checkpoint(), "chan")
+	must(t, r.Accept(2))
+	equal(t, "the latest tick and the observed ticks", []int{int(r.app.Ticks()), len(*seen)}, []int{3, 2})
+	must(t, r.Close())
 }
 
 func TestAnObserverLearnsOfAQuitInItsTick(t *testing.T) {
