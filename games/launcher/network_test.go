@@ -143,15 +143,16 @@ func TestNetworkFlagsThatDoNotGoTogether(t *testing.T) {
 
 // The only player guesses nothing but its own input, and so is always right once it has its seat.
 func TestRightGuessesAreKeptWhileRecordingAndSaving(t *testing.T) {
-	// The counted ticks hold one hash and one change of input, so even widely spaced checkpoints stay within the limit.
-	const seated, last = 40, 79
+	// The recorder and -save read the state of tick 60. What that repeats depends on the spacing of checkpoints, and so on
+	// the clock. They read none of the later ticks, which are the counted ones.
+	const lastRead, last = 60, 79
 	counting := func(runs *int) Game[tinySettings] {
 		game := addingGame()
 		game.Simulate = func(app *engine.App, settings tinySettings, headless bool) {
 			addingGame().Simulate(app, settings, headless)
 			app.Add(engine.Update, func(s *engine.System) func() {
 				return func() {
-					if s.Ticks() > seated {
+					if s.Ticks() > lastRead {
 						*runs++
 					}
 				}
@@ -163,10 +164,17 @@ func TestRightGuessesAreKeptWhileRecordingAndSaving(t *testing.T) {
 	recording := scratch(t, "match.replay")
 	code, wait := hosting(t, counting(new(int)), "-spectate", "-ticks", fmt.Sprint(last))
 	guest := joining(t, counting(&runs), code, "-ticks", fmt.Sprint(last), "-input-delay", "0", "-record", recording, "-save", scratch(t, "match.db"))().online()
-	host := wait().online()
+	ended := wait()
+	host := ended.online()
 	replayed := runGame(t, counting(new(int)), "-headless", "-json", "-replay", recording).online()
-	if ratio := float64(runs) / (last - seated); ratio > 1.15 || guest.Hash != host.Hash || replayed.Hash != host.Hash {
-		t.Errorf("each tick ran %.2f times, with %+v, %+v and %+v", ratio, host, guest, replayed)
+	if guest.Hash != host.Hash || replayed.Hash != host.Hash {
+		t.Errorf("got %+v, %+v and %+v", host, guest, replayed)
+	}
+
+	// A machine that stalls the player for seconds costs it its seat, and so makes its guesses wrong.
+	keptSeat := !strings.Contains(ended.stderr, "holding the match up")
+	if keptSeat && runs != last-lastRead {
+		t.Errorf("%d ticks took %d runs", last-lastRead, runs)
 	}
 }
 
