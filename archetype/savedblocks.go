@@ -96,6 +96,7 @@ func (b *savedBlock) restore(copier *deep.Copier, plan *deep.Plan, live liveBloc
 	_ = copier.Copy(plan, values, b.values.At(0), live.chunk.len)
 	if live.mark != nil {
 		live.mark.assign(live.column, live.chunk, b.version, basis)
+		live.mark.shadow.dropIfStale(live.column, live.chunk, b.version)
 	}
 }
 

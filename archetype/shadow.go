@@ -61,6 +61,14 @@ func (s *shadow) matches(column *storage.Column, chunk run, version uint64) bool
 	return true
 }
 
+// dropIfStale is for a block to which a restore has given a version back. A shadow of that version may have transient
+// values that the block now lacks, and would then hide a write of the same values. s may be nil.
+func (s *shadow) dropIfStale(column *storage.Column, chunk run, version uint64) {
+	if s != nil && s.version == version && !s.matches(column, chunk, version) {
+		s.version = 0
+	}
+}
+
 // update copies a new version of the block, unless it has changed too often of late.
 func (s *shadow) update(column *storage.Column, chunk run, version uint64) {
 	if s.wait > 0 {

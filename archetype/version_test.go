@@ -290,3 +290,25 @@ func TestVersionTakenInsideAFillIsNotKept(t *testing.T) {
 	})
 	equal(t, "the chunks with new Versions", len(g.changedChunks()), 1)
 }
+
+func TestRestoreClearsATransientValueThatIsWrittenAgain(t *testing.T) {
+	g := newGrove()
+	tree := g.trees[storage.ChunkRows]
+	var early, late archetype.Snapshot
+	g.branches.Get(tree).Cache = 1
+	must(t, early.Take(g.World)) // the world keeps a shadow of the block, with the transient value
+	g.Spawn(planted{})           // which ends the pointer's life
+	must(t, early.Take(g.World))
+
+	// A snapshot that is taken again lists the rows that have a transient value. After the restore there is none.
+	g.branches.Set(tree, branches{N: 1})
+	must(t, late.Take(g.World))
+	must(t, late.Take(g.World))
+	must(t, early.Restore(g.World))
+	must(t, early.Take(g.World))
+
+	g.branches.Get(tree).Cache = 1
+	must(t, early.Restore(g.World))
+	restored, _ := g.branches.Value(tree)
+	equal(t, "the transient value", restored.Cache, 0)
+}
