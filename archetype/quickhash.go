@@ -133,6 +133,42 @@ func (h *quickHasher) valueSum(part *quickComponent, live liveBlock) (sum uint64
 	return values.Sum(), nil
 }
 
+// validateSums hashes again each block whose sum QuickHashes would reuse. If one differs, the program has written the
+// block in a way that the world cannot see.
+func (w *World) validateSums() error {
+	w.marker.mu.Lock()
+	defer w.marker.mu.Unlock()
+	if !w.marker.used {
+		return nil
+	}
+	for t := range w.occupiedTables() {
+		for chunk := range t.runs(0) {
+			rows := w.liveRows(chunk)
+			for _, c := range t.components {
+				if w.liveBlock(c.Column, &c.marks, rows).sumIsStale() {
+					return fmt.Errorf("%s has been written unseen, so snapshots and physics can miss the change; "+
+						"look for a write to a Read component, or through a pointer from before a structural change", c.name)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// sumIsStale reports whether valueSum would reuse a sum that the block's values no longer give.
+func (live liveBlock) sumIsStale() bool {
+	if live.mark == nil || live.mark.sum.version != live.version {
+		return false
+	}
+	plan, _ := deep.For(live.column.Reflect()) // it has not failed for the sum
+	if len(live.deepRows(plan)) > 0 {
+		return false
+	}
+	values := deep.Hasher{DigestAll: true}
+	err := values.Values(plan, live.column.At(live.chunk.place), live.chunk.len)
+	return err != nil || values.Sum() != live.mark.sum.sum
+}
+
 // addFlags adds c's disabled flags in a chunk, if any is set.
 func addFlags(h *deep.Hasher, c *component, chunk run) {
 	if c.disabled != nil && bytes.IndexByte(bytesOf(c.disabled, chunk), 1) >= 0 {

@@ -19,11 +19,16 @@ import (
 
 // Validate checks every internal invariant, and returns the first that is broken.
 // It reads the whole world, so it is for tests. An unfinished loop is an error.
+// So is a write that [QuickHashes] has missed, because it went through a [Read] component or an outdated pointer.
 func (w *World) Validate() error {
 	if err := w.errIfLocked("Validate"); err != nil {
 		return err
 	}
-	if err := w.validate(); err != nil {
+	err := w.validate()
+	if err == nil {
+		err = w.validateSums()
+	}
+	if err != nil {
 		return fmt.Errorf("archetype: Validate: %w", err)
 	}
 	return nil

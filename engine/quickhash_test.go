@@ -6,7 +6,6 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/enginetest"
 )
 
 func TestQuickHashesUseAnAttachmentsOwnHash(t *testing.T) {
@@ -42,6 +41,14 @@ func TestSetQuickHashRefusesMistakes(t *testing.T) {
 	mentions(t, panicOf(func() { engine.SetQuickHash(app, "state", hash) }), "the app has started")
 }
 
+// tickTimes is for an app that ends in a state that enginetest would refuse.
+func tickTimes(t *testing.T, app *engine.App, n int) {
+	t.Helper()
+	for range n {
+		must(t, app.Tick())
+	}
+}
+
 func TestSyncTestFindsAWriteThatARollbackSkips(t *testing.T) {
 	app := engine.New(engine.Options{SyncTest: true})
 	archetype.NewSpawner1[engine.Position](app.Sim()).SpawnMany(300, nil)
@@ -53,6 +60,19 @@ func TestSyncTestFindsAWriteThatARollbackSkips(t *testing.T) {
 			}
 		}
 	})
-	enginetest.New(t, app).Step(8)
+	tickTimes(t, app, 8)
 	mentions(t, app.Tick(), "engine.Position", "a write to a Read component")
+}
+
+func TestSyncTestFindsOneWriteThroughAnOutdatedPointer(t *testing.T) {
+	app := engine.New(engine.Options{SyncTest: true})
+	w := app.Sim()
+	archetype.NewSpawner1[engine.Position](w).SpawnMany(300, nil)
+	outdated := archetype.Of[engine.Position](w).Get(w.Spawn(engine.Position{}))
+	tickTimes(t, app, 1)
+	w.Spawn(engine.Rotation{})
+	tickTimes(t, app, 3)
+	outdated.X = 1
+	tickTimes(t, app, 4)
+	mentions(t, app.Tick(), "by tick 9", "engine.Position", "a pointer from before a structural change")
 }
