@@ -47,13 +47,7 @@ func sortedEntities(found iter.Seq[Entry]) (all []archetype.Entity) {
 // The figures are in whole numbers, so the expected overlaps owe nothing to the package's own test for touching.
 func TestAGridsOverlapsMatchBruteForce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := figures{
-			Rand:     rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)),
-			origin:   rapid.SampledFrom([]int64{0, -20, 1 << 22}).Draw(t, "origin"),
-			spread:   rapid.SampledFrom([]int64{40, 1, 3, 300}).Draw(t, "spread"),
-			size:     rapid.SampledFrom([]int64{5, 0, 1, 30}).Draw(t, "size"),
-			exponent: rapid.SampledFrom([]int{0, -3, -149, 104}).Draw(t, "exponent"),
-		}
+		g := drawFigures(t)
 		cell := rapid.SampledFrom([]float32{g.float(2), g.float(10), g.float(1000), 1e-45, 1, math.MaxFloat32}).Draw(t, "cell")
 		circlesOnly := rapid.Bool().Draw(t, "circles only")
 		w := archetype.NewWorld()
@@ -64,12 +58,7 @@ func TestAGridsOverlapsMatchBruteForce(t *testing.T) {
 				m.halfWidth, m.halfHeight = 0, 0
 			}
 			m.entity = w.Spawn(g.components(m.figure))
-			if m.red {
-				archetype.Of[red](w).Set(m.entity, red{})
-			}
-			if m.blue {
-				archetype.Of[blue](w).Set(m.entity, blue{})
-			}
+			m.tag(w)
 			members[i] = m
 		}
 		all := builtGrid(w, cell)

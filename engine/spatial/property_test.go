@@ -48,6 +48,16 @@ type figures struct {
 	exponent             int
 }
 
+func drawFigures(t *rapid.T) figures {
+	return figures{
+		Rand:     rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)),
+		origin:   rapid.SampledFrom([]int64{0, -20, 1 << 22}).Draw(t, "origin"),
+		spread:   rapid.SampledFrom([]int64{40, 1, 3, 300}).Draw(t, "spread"),
+		size:     rapid.SampledFrom([]int64{5, 0, 1, 30}).Draw(t, "size"),
+		exponent: rapid.SampledFrom([]int{0, -3, -149, 104}).Draw(t, "exponent"),
+	}
+}
+
 func (g figures) next() figure {
 	spread := g.spread
 	size := g.size
@@ -81,6 +91,15 @@ type member struct {
 	red, blue bool
 }
 
+func (m member) tag(w *archetype.World) {
+	if m.red {
+		archetype.Of[red](w).Set(m.entity, red{})
+	}
+	if m.blue {
+		archetype.Of[blue](w).Set(m.entity, blue{})
+	}
+}
+
 func collect(pairs iter.Seq2[archetype.Entity, archetype.Entity]) (all []pair) {
 	for a, b := range pairs {
 		all = append(all, pair{a, b})
@@ -102,13 +121,7 @@ func sorted(pairs []pair) []pair {
 
 func TestAnswersMatchBruteForce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := figures{
-			Rand:     rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)),
-			origin:   rapid.SampledFrom([]int64{0, -20, 1 << 22}).Draw(t, "origin"),
-			spread:   rapid.SampledFrom([]int64{40, 1, 3, 300}).Draw(t, "spread"),
-			size:     rapid.SampledFrom([]int64{5, 0, 1, 30}).Draw(t, "size"),
-			exponent: rapid.SampledFrom([]int{0, -3, -149, 104}).Draw(t, "exponent"),
-		}
+		g := drawFigures(t)
 		w := archetype.NewWorld()
 		all := NewIndex(w)
 		reds := NewIndex(w, archetype.With[red]())
@@ -117,12 +130,7 @@ func TestAnswersMatchBruteForce(t *testing.T) {
 		for range 2 {
 			for range rapid.SampledFrom([]int{100, 0, 1, 2, maxLeaf, maxLeaf + 1, 40}).Draw(t, "newcomers") {
 				m := member{entity: w.Spawn(), red: g.IntN(2) == 0, blue: g.IntN(3) == 0}
-				if m.red {
-					archetype.Of[red](w).Set(m.entity, red{})
-				}
-				if m.blue {
-					archetype.Of[blue](w).Set(m.entity, blue{})
-				}
+				m.tag(w)
 				members = append(members, m)
 			}
 			members = slices.DeleteFunc(members, func(m member) bool { return g.IntN(20) == 0 && w.Despawn(m.entity) })

@@ -10,9 +10,8 @@ import (
 // of sorted positions: the bodies of some cells that are side by side. A block is up to eight bodies of a run, which a
 // kernel tests at once. A job is one body with three blocks.
 
-const (
-	batchLen = 64 // the bodies whose loads are summed at a time, and the jobs that a kernel is given
-)
+// batchLen is how many bodies have their loads summed at a time, and the most jobs that a kernel is given.
+const batchLen = 64
 
 // load is the sum of the pushes on one body. One neighbour pushes it along the line between their centres, by its share
 // of their overlap. That share is the neighbour's weight over the weight of both. The assembly knows this layout.
@@ -43,7 +42,7 @@ func newBlock(first, n, self uint32) block {
 type batch struct {
 	first  uint32 // the sorted position of the body of loads[0]
 	kernel kernel
-	seed   uint32 // for parting
+	seed   uint32 // for the directions in which bodies on one spot part
 	len    int    // how many jobs are waiting
 	jobs   [batchLen]job
 	loads  [batchLen]load
