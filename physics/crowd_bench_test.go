@@ -191,6 +191,9 @@ func BenchmarkCrowdGame(b *testing.B) {
 			rooms.Sim().Spawn(engine.Position{X: float32(across), Y: float32(along)}, Body{Type: Static}, Collider{Shape: Box(1, 1)})
 		}
 	}
+	arena := crowdApp(1)
+	arena.Sim().Spawn(engine.Position{}, Body{Type: Static},
+		Collider{Shape: Loop(engine.Vec2{}, engine.Vec2{X: width}, engine.Vec2{X: width, Y: width}, engine.Vec2{Y: width})})
 	giant := CrowdBody{Radius: 5}
 	hero := CrowdBody{Radius: 0.5, Category: 2}
 	race(b, len(places), baseline(places, width),
@@ -198,6 +201,7 @@ func BenchmarkCrowdGame(b *testing.B) {
 		crowdTick(b, "varied", crowdApp(1), places, varied),
 		crowdTick(b, "giants", crowdApp(1), places, with(unitCircle(0), giant, 1000)),
 		crowdTick(b, "reporting", crowdApp(1), places, with(CrowdBody{Radius: 0.5, Report: 2}, hero, 25_000)),
+		crowdTick(b, "arena", arena, places, unitCircle),
 		crowdTick(b, "100-tiles", amongTiles(100), places, unitCircle),
 		crowdTick(b, "rooms", rooms, places, unitCircle, engine.Velocity{X: 3}),
 		crowdTick(b, "10000-tiles", amongTiles(10_000), places, unitCircle))

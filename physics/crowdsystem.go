@@ -62,7 +62,6 @@ func (c *crowdSystem) run() error {
 		Limits:       crowdLimits(c.walls.space.units),
 		Seconds:      c.system.Delta(),
 		Seed:         uint32(c.system.Ticks()) * maxPasses,
-		HasWalls:     c.walls.space.world.HasFixtures(),
 		FindContacts: true,
 	}
 	for range max(1, c.settings.Passes) {

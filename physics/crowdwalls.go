@@ -13,6 +13,9 @@ type crowdWalls struct {
 	dt    float64 // the seconds in which the walls have moved; zero in a tick's later passes
 }
 
+// Count implements [crowd.Walls].
+func (cw *crowdWalls) Count() int { return cw.space.world.Leaves() }
+
 // AppendNear implements [crowd.Walls].
 func (cw *crowdWalls) AppendNear(leaves []crowd.Leaf, box crowd.Box) []crowd.Leaf {
 	u := float64(cw.space.units)

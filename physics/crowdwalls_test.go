@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -143,6 +144,36 @@ func TestBodiesThatWalkIntoACornerDoNotFuse(t *testing.T) {
 	r.Step(200)
 	if overlap, shaking := r.packing(); !(overlap < 0.25 && shaking < 0.02) {
 		t.Errorf("neighbours overlap by %v and move %v a tick", overlap, shaking)
+	}
+}
+
+func TestABodyWithoutAVelocityIsNotPushedThroughAWall(t *testing.T) {
+	r := plainCrowdRig(t)
+	r.wall(0, 0, Collider{Shape: Box(0.1, 10)})
+	r.world.Spawn(engine.Position{X: -3}, CrowdBody{Radius: 5, Weight: 1e9, Category: 2, Mask: 2})
+	e := r.world.Spawn(engine.Position{X: -1}, CrowdBody{Radius: 0.5, Category: 2})
+	r.Step(2)
+	r.expectAt("the body", e, -0.55, 0)
+}
+
+// With many walls, the solver draws no map of them, and searches around every body.
+func TestDistantWallsChangeNothingInACrowd(t *testing.T) {
+	var results [2][]engine.Vec2
+	for i, distant := range []int{0, 300} {
+		r := battle(t, engine.Options{}, 1000)
+		for x := range distant {
+			r.wall(float32(2*x), -500, Collider{Shape: Box(1, 1)})
+		}
+		r.Step(1)
+		results[i] = r.positions()
+	}
+	if len(results[0]) != len(results[1]) {
+		t.Fatalf("%d bodies are left, and %d with the distant walls", len(results[0]), len(results[1]))
+	}
+	for _, p := range results[0] { // the order of deaths, and so of rows, may differ
+		if !slices.ContainsFunc(results[1], func(q engine.Vec2) bool { return p.Sub(q).Len() < 1e-3 }) {
+			t.Fatalf("with the distant walls, no body is at %v", p)
+		}
 	}
 }
 

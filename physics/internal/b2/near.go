@@ -2,10 +2,8 @@ package b2
 
 import "github.com/ByteArena/box2d"
 
-// HasFixtures reports whether any fixture is in the broad phase.
-func (w *World) HasFixtures() bool {
-	return w.M_contactManager.M_broadPhase.M_tree.M_root != box2d.B2_nullNode
-}
+// Leaves returns how many leaves the broad phase's tree has.
+func (w *World) Leaves() int { return (w.M_contactManager.M_broadPhase.M_tree.M_nodeCount + 1) / 2 }
 
 // Near visits each leaf whose bounds in the broad phase touch a box, with the corners of a tighter box. That holds the leaf
 // where it is, and where its last step began.

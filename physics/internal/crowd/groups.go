@@ -2,79 +2,64 @@ package crowd
 
 import "github.com/colonnade-engine/colonnade/engine/spatial/cells"
 
-// This file finds the walls near each body. A search of box2d's tree costs far more than a body may, so the bodies are sorted
-// again, into patches of ground. A group is the bodies of one patch, and shares one search.
+// This file finds the walls near each body. A search of box2d's tree costs far more than a body may, so the movers are sorted
+// again, into patches of ground. A group is the movers of one patch, and shares one search.
 
 const (
 	patchWidth = 16  // in radii of the commonest bodies
 	windowLen  = 128 // a group is picked from at most so many bodies in a row
 )
 
-// patches is the second sort. It implements [cells.Items], and its indices are the first sort's slots.
+// patches is the second sort. It implements [cells.Items].
 type patches struct {
-	solver *Solver
 	sorter *cells.Sorter
 	table  cells.Table
 	width  float64
 
-	dealt, sorted []mover
+	listed []mover // each span's own, from the index of its first body on; then all of them, and then in sorted order
+	dealt  []mover
 }
 
-// mover is what the search for walls needs of a body.
-type mover struct {
-	path
-	radius float32
-	slot   uint32
-}
-
-// sort puts the solver's paths in the order of their patches.
-func (p *patches) sort() {
-	s := p.solver
-	commonest := &s.levels[0]
-	for i := range s.levels {
-		if s.levels[i].count > commonest.count {
-			commonest = &s.levels[i]
-		}
+// sort puts the spans' movers in the order of their patches, and counts them. radius is that of the commonest bodies.
+func (p *patches) sort(spans []Span, radius float32) (count int) {
+	for i := range spans {
+		count += copy(p.listed[count:], spans[i].movers)
 	}
-	p.width = patchWidth * float64(commonest.radius)
-	p.table = cells.NewTable(p.width, s.count/4, 0)
-	p.dealt = cells.Resize(p.dealt, s.count)
-	p.sorted = cells.Resize(p.sorted, s.count)
-	p.sorter.Sort(s.count, p.table.Size)
+	p.width = patchWidth * float64(radius)
+	p.table = cells.NewTable(p.width, len(p.listed)/4, 0)
+	p.sorter.Sort(count, p.table.Size)
+	return count
 }
 
 func (p *patches) Locate(first int, buckets []uint32) {
-	for i, path := range p.solver.paths[first:][:len(buckets)] {
-		buckets[i] = p.table.Bucket(p.table.Cell(path.from.X, path.from.Y))
+	for i := range buckets {
+		from := p.listed[first+i].from
+		buckets[i] = p.table.Bucket(p.table.Cell(from.X, from.Y))
 	}
 }
 
 func (p *patches) Deal(first int, slots []uint32) {
-	paths := p.solver.paths[first:][:len(slots)]
-	bodies := p.solver.dealt[first:][:len(slots)]
 	for i, slot := range slots {
-		m := &p.dealt[slot]
-		m.path = paths[i]
-		m.radius = bodies[i].radius
-		m.slot = uint32(first + i)
+		p.dealt[slot] = p.listed[first+i]
 	}
 }
 
 func (p *patches) Arrange(first int, slots []uint32) {
 	for i, slot := range slots {
-		p.sorted[first+i] = p.dealt[slot]
+		p.listed[first+i] = p.dealt[slot]
 	}
 }
 
-// slideOnePiece ends the paths of a piece's bodies where the walls let them, and lists their contacts with walls.
+// slideOnePiece ends the moves of a piece's movers where the walls let them, and lists their contacts with walls.
 func (s *Solver) slideOnePiece(piece int) {
 	sl := s.scratch.borrow()
 	defer s.scratch.giveBack(sl)
 	sorter := s.patches.sorter
-	begin, end := s.piece(piece)
+	begin := uint32(piece * pieceLen)
+	end := min(begin+pieceLen, uint32(len(sorter.Order)))
 	for begin < end {
 		next := min(end, begin+windowLen, sorter.Starts[sorter.Buckets[begin]+1])
-		s.slideWindow(sl, piece, s.patches.sorted[begin:next])
+		s.slideWindow(sl, piece, s.patches.listed[begin:next])
 		begin = next
 	}
 }
@@ -115,7 +100,7 @@ func (s *Solver) slideWindow(sl *slider, piece int, movers []mover) {
 			straight.set(from, to, float64(touching*float64(movers[i].radius)))
 			if sl.group.touches(&straight) {
 				sl.near = sl.group.appendNear(sl.near[:0], s.walls, &sl.reaches[i])
-				s.slideBody(sl, piece, movers[i].slot)
+				s.slideBody(sl, piece, &movers[i])
 			}
 		}
 	}

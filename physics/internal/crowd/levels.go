@@ -122,6 +122,11 @@ func (s *Solver) boundLevels() {
 	}
 }
 
+// commonestRadius returns the radius of the level that has most bodies.
+func (s *Solver) commonestRadius() float32 {
+	return slices.MaxFunc(s.levels, func(a, b level) int { return a.count - b.count }).radius
+}
+
 // bodies returns the range of sorted positions that a level covers.
 func (s *Solver) bodies(l *level) (begin, end uint32) {
 	return s.sorter.Starts[l.table.First], s.sorter.Starts[l.table.First+l.table.Size]

@@ -34,16 +34,10 @@ const (
 	leastDrift = 1.0 / 256 // a slower drift stops
 )
 
-// moveSpan moves a span's bodies by their loads. If there are walls, it notes each body's path for them to correct.
+// moveSpan moves a span's bodies by their loads. If there are walls, it lists the moves that they may have to correct.
 func (s *Solver) moveSpan(i int) {
 	span := &s.spans[i]
 	slots := s.slots(span)
-	if s.pass.HasWalls {
-		for row, slot := range slots {
-			s.paths[slot].from = span.starts[row].Vec()
-		}
-	}
-
 	applyLoads(span, s.loads, slots)
 	if s.pass.Seconds > 0 {
 		for row, velocity := range span.Velocities {
@@ -51,10 +45,8 @@ func (s *Solver) moveSpan(i int) {
 		}
 	}
 
-	if s.pass.HasWalls {
-		for row, slot := range slots {
-			s.paths[slot].to = span.Positions[row].Vec()
-		}
+	if s.hasWalls {
+		s.listMovers(i)
 	}
 }
 

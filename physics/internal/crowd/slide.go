@@ -27,9 +27,6 @@ const (
 	topCosine = 0.5
 )
 
-// path is a body's move in one pass. Sliding changes where it ends.
-type path struct{ from, to engine.Vec2 }
-
 // slider is one worker's scratch space.
 type slider struct {
 	// For each body of the current window, all that it can touch, however it is turned aside. The two lists are of indices there.
@@ -68,8 +65,6 @@ func (p *scratchPool) giveBack(s *slider) {
 	p.free = append(p.free, s)
 }
 
-func (p *path) ends() (from, to Point) { return pointOf(p.from), pointOf(p.to) }
-
 // margin returns how far beyond the box around a move a body can touch things. A slide may turn the move aside, but does not
 // lengthen it. A body that starts in a wall is first moved out, by up to about its radius.
 func margin(from, to Point, radius float64) float64 {
@@ -77,12 +72,11 @@ func margin(from, to Point, radius float64) float64 {
 	return float64(2*radius) + float64(0.5*(math.Abs(move.X)+math.Abs(move.Y)))
 }
 
-// slideBody ends one body's path. Movable walls shove it first, and static walls have the last word, so that nothing can
+// slideBody ends one body's move. Movable walls shove it first, and static walls have the last word, so that nothing can
 // press a body through one.
-func (s *Solver) slideBody(sl *slider, piece int, slot uint32) {
-	body := &s.dealt[slot]
-	path := &s.paths[slot]
-	from, to := path.ends()
+func (s *Solver) slideBody(sl *slider, piece int, m *mover) {
+	body := &s.dealt[m.slot]
+	from, to := m.ends()
 	sl.radius = float64(body.radius)
 	sl.touched = sl.touched[:0]
 
@@ -100,7 +94,7 @@ func (s *Solver) slideBody(sl *slider, piece int, slot uint32) {
 		}
 	}
 	to = sl.slide(from, to)
-	path.to = to.vec()
+	s.spans[m.span].Positions[m.row] = engine.Position(to.vec())
 
 	if body.report != 0 && s.pass.FindContacts {
 		s.contacts[piece] = sl.appendContacts(s.contacts[piece], body.index, body.report, to)

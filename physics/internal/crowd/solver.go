@@ -39,7 +39,6 @@ type Pass struct {
 	Limits       Limits
 	Seconds      float32 // for how long the velocities have just moved the bodies
 	Seed         uint32  // differs from pass to pass
-	HasWalls     bool
 	FindContacts bool
 }
 
@@ -49,26 +48,27 @@ type Solver struct {
 	walls   Walls
 	kernel  kernel
 
-	spans []Span
-	count int // of bodies
-	pass  Pass
+	spans    []Span
+	count    int // of bodies
+	pass     Pass
+	hasWalls bool
 
-	starts  []engine.Position // by index; it backs the starts of the spans that have velocities
+	starts  []engine.Position // by index; it backs the spans' starts, where those are not their positions
 	sorter  *cells.Sorter
-	dealt   []body // by slot, as are the next two
+	dealt   []body // by slot, as is the next
 	loads   []load
-	paths   []path
 	sorted  columns
 	levels  []level
 	levelOf [classes]uint8 // for each class of radius; valid if there are several levels
 
 	census   census
+	wallMap  wallMap
 	patches  patches
 	scratch  scratchPool
 	contacts [][]Contact // for each piece
 
-	// Methods that are bound once, for the workers. The first three take a span, and the others a piece.
-	measure, move, settle            func(int)
+	// Methods that are bound once, for the workers. The first two take a span, and the others a piece.
+	measure, move                    func(int)
 	pushPiece, listPiece, slidePiece func(int)
 }
 
@@ -76,11 +76,9 @@ type Solver struct {
 func NewSolver(workers *archetype.Workers, walls Walls) *Solver {
 	s := &Solver{workers: workers, walls: walls, kernel: bestKernel()}
 	s.sorter = cells.NewSorter(s, workers)
-	s.patches.solver = s
 	s.patches.sorter = cells.NewSorter(&s.patches, workers)
 	s.measure = s.measureSpan
 	s.move = s.moveSpan
-	s.settle = s.settleSpan
 	s.pushPiece = s.pushOnePiece
 	s.listPiece = s.listOnePiece
 	s.slidePiece = s.slideOnePiece
@@ -91,6 +89,7 @@ func NewSolver(workers *archetype.Workers, walls Walls) *Solver {
 // nothing and reports false.
 func (s *Solver) Push(pass Pass) bool {
 	s.pass = pass
+	s.hasWalls = s.walls.Count() > 0
 	s.makeRoom()
 	s.eachSpan(s.measure)
 	all := noBodies
@@ -109,12 +108,17 @@ func (s *Solver) Push(pass Pass) bool {
 	s.sorted.slot = s.sorter.Order
 	s.sorted.loads = s.loads
 	s.eachPiece(s.pushPiece)
-	s.eachSpan(s.move)
-	if pass.HasWalls {
-		s.patches.sort()
-		s.eachPiece(s.slidePiece)
-		s.eachSpan(s.settle)
+	if !s.hasWalls {
+		s.eachSpan(s.move)
+		return true
 	}
+
+	radius := s.commonestRadius()
+	s.wallMap.draw(s.walls, s.count, radius)
+	s.eachSpan(s.move)
+	movers := s.patches.sort(s.spans, radius)
+	const slideCost = 16 // a slide takes as long as pushing so many bodies
+	s.workers.Run((movers+pieceLen-1)/pieceLen, slideCost*movers, s.slidePiece)
 	return true
 }
 
@@ -123,7 +127,10 @@ func (s *Solver) makeRoom() {
 	s.starts = cells.Resize(s.starts, n)
 	s.dealt = cells.Resize(s.dealt, n)
 	s.loads = cells.Resize(s.loads, n)
-	s.paths = cells.Resize(s.paths, n)
+	if s.hasWalls {
+		s.patches.listed = cells.Resize(s.patches.listed, n)
+		s.patches.dealt = cells.Resize(s.patches.dealt, n)
+	}
 	s.sorted.x = cells.Resize(s.sorted.x, n+lanes)
 	s.sorted.y = cells.Resize(s.sorted.y, n+lanes)
 	s.sorted.radius = cells.Resize(s.sorted.radius, n+lanes)
@@ -132,14 +139,6 @@ func (s *Solver) makeRoom() {
 	s.contacts = cells.Resize(s.contacts, s.pieces())
 	for i := range s.contacts {
 		s.contacts[i] = s.contacts[i][:0]
-	}
-}
-
-// settleSpan puts a span's bodies at the ends of their paths.
-func (s *Solver) settleSpan(i int) {
-	span := &s.spans[i]
-	for row, slot := range s.slots(span) {
-		span.Positions[row] = engine.Position(s.paths[slot].to)
 	}
 }
 

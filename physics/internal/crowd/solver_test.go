@@ -67,6 +67,10 @@ var layouts = []layout{
 	}},
 }
 
+type noWalls struct{ Walls }
+
+func (noWalls) Count() int { return 0 }
+
 // crowd is bodies in spans of uneven lengths, with their solver.
 type crowd struct {
 	*Solver
@@ -78,7 +82,7 @@ type crowd struct {
 func (l layout) crowd(n, workers int) *crowd {
 	w := archetype.NewWorld()
 	w.SetWorkers(workers)
-	c := &crowd{Solver: NewSolver(archetype.WorkersOf(w), nil)}
+	c := &crowd{Solver: NewSolver(archetype.WorkersOf(w), noWalls{})}
 	r := rand.New(rand.NewPCG(1, uint64(n)))
 	for i := range n {
 		p, m := l.body(r, i, n)

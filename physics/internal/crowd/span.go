@@ -32,6 +32,7 @@ type Span struct {
 	starts []engine.Position
 
 	first    int // the index of its first body
+	movers   []mover
 	extremes extremes
 	uniform  bool // its members differ only in their drift
 }
@@ -108,9 +109,12 @@ func (e *extremes) radii() (least, most float32) {
 func (s *Solver) measureSpan(i int) {
 	span := &s.spans[i]
 	span.starts = span.Positions
-	if span.Velocities != nil && s.pass.Seconds > 0 {
+	strode := span.Velocities != nil && s.pass.Seconds > 0
+	if strode || s.hasWalls { // the walls need the starts after the positions have changed
 		span.starts = s.starts[span.first:][:len(span.Positions)]
 		copy(span.starts, span.Positions)
+	}
+	if strode {
 		simd.AddScaled(simd.Floats(span.starts), simd.Floats(span.Velocities), -s.pass.Seconds)
 	}
 

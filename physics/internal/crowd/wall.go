@@ -106,6 +106,8 @@ type Leaf struct {
 
 // Walls finds the walls around the bodies. Calls may run at the same time.
 type Walls interface {
+	// Count returns how many walls there are.
+	Count() int
 	// AppendNear appends the leaves whose bounds touch a box, in an order that depends only on simulated state.
 	AppendNear(leaves []Leaf, box Box) []Leaf
 	// Describe overwrites w with a leaf's wall.
