@@ -165,3 +165,23 @@ func TestAFailedSystemIsNoErrorOfTheNetwork(t *testing.T) {
 		equal(t, "the error is the network's", guest.Disconnected, false)
 	}
 }
+
+// A session no longer advances a host that has finished, and its program may show the result for a while before closing it.
+func TestGuestsFinishWhileAFinishedHostIsStillOpen(t *testing.T) {
+	for seed := range uint64(10) {
+		w := newWorld(t, seed, weather{roundTrip: 20 * time.Millisecond, loss: 0.5})
+		w.config.LastTick = 30
+		w.config.Delay = 0
+		w.match(2)
+		w.host.frozen = true // step would close it
+		guest := w.peers[1]
+		w.until("the guest's end", func() bool {
+			if !w.host.Finished {
+				must(t, w.host.app.Frame(8*time.Millisecond))
+			}
+			return guest.done
+		})
+		must(t, guest.err)
+		equal(t, "the guest's last tick", guest.Confirmed(), 30)
+	}
+}

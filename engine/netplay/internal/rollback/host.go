@@ -100,6 +100,9 @@ func (h *Host) Advance(local engine.Input, elapsed time.Duration) error {
 		if m.stage == playing {
 			h.updateSeated(m, stalled, elapsed)
 			m.feed.post(m.link, h.inputsHeader(m), h.tracks, elapsed)
+			if h.Finished { // no later datagram will make up for this one, should it be lost or held back
+				m.feed.flush(m.link, h.inputsHeader(m), h.tracks)
+			}
 			oldest = min(oldest, slices.Min(m.feed.delivered[:len(h.tracks)]))
 		}
 	}
