@@ -54,12 +54,6 @@ func (it *item) reach() float64 {
 	return float64(half) + float64(it.keys[keyRadius])
 }
 
-func (it *item) region() region {
-	var r region
-	r.set(it)
-	return r
-}
-
 // region is all that lies within radius of a box. Items, queries and the bounds of
 // nodes are all regions, so one test serves every pairing. Squares of float32
 // distances can neither overflow nor vanish in a float64.

@@ -72,7 +72,6 @@ func (c *sortedCrowd) nearest(operation string, best []Neighbour, point engine.V
 
 // nearestInCells searches ever larger circles, until one is sure to hold the answer.
 func (c *sortedCrowd) nearestInCells(list *shortlist, best []Neighbour) {
-	within := list.limit
 	x, y := list.point.minX, list.point.minY
 	gapX := max(0, c.bounds.minX-x, x-c.bounds.maxX)
 	gapY := max(0, c.bounds.minY-y, y-c.bounds.maxY)
@@ -93,7 +92,7 @@ func (c *sortedCrowd) nearestInCells(list *shortlist, best []Neighbour) {
 		for block.More() {
 			list.offer(best, c.run(block.Next()))
 		}
-		if seesAll || float64(list.limit) <= radius || float64(within) <= radius {
+		if seesAll || float64(list.limit) <= radius {
 			return
 		}
 	}

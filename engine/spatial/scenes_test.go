@@ -85,3 +85,9 @@ func built(in archetype.Scope, terms ...archetype.Term) *Index {
 	ix.Rebuild()
 	return ix
 }
+
+func (it *item) region() region {
+	var r region
+	r.set(it)
+	return r
+}

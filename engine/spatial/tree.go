@@ -34,8 +34,8 @@ func (n *node) isLeaf() bool { return n.end-n.begin <= maxLeaf }
 
 func (t *tree) children(i uint32) (left, right uint32) { return i + 1, t.nodes[i+1].next }
 
-// set makes r the region of an item. It is r = it.region() for hot loops: that form writes a temporary in words and
-// copies it in double words, which stalls the processor.
+// set makes r the region of an item. Returning a region would write a temporary in words and copy it in double words,
+// which stalls the processor.
 func (r *region) set(it *item) {
 	x, y := float64(it.keys[keyX]), float64(it.keys[keyY])
 	w := float64(it.keys[keyHalfWidth])

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine/spatial/cells"
 )
 
 // This file builds a tree. The result is the same, node for node, with any number of workers.
@@ -17,11 +18,11 @@ const (
 
 // reset empties the tree, and returns n items for the caller to fill in before calling build.
 func (t *tree) reset(n int) []item {
-	t.items = slices.Grow(t.items[:0], n)[:n]
-	t.boxes = slices.Grow(t.boxes[:0], n+maxLeaf)[:n+maxLeaf]
+	t.items = cells.Resize(t.items, n)
+	t.boxes = cells.Resize(t.boxes, n+maxLeaf)
 	// Reserve all the room that can be needed, or mere movement could cause an allocation.
 	t.nodes = slices.Grow(t.nodes[:0], nodeRoom(uint32(n))+1)
-	t.scratch = slices.Grow(t.scratch[:0], 2*n)[:2*n]
+	t.scratch = cells.Resize(t.scratch, 2*n)
 	return t.items
 }
 

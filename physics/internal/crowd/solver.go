@@ -1,5 +1,5 @@
 // Package crowd works out how overlapping circles push each other, which of them touch, and how they slide along
-// walls. It works on columns, and knows nothing of entities.
+// walls. It works on columns, and leaves queries and events to package physics.
 //
 // A body has three numbers, as in package cells: its index among all the spans' rows, its slot, and its sorted position.
 //
