@@ -31,6 +31,8 @@ type assetCache struct {
 	builtIn  glyph.Fonts
 	fonts    map[fontKey]*cachedFont
 	programs map[asset.Shader]*cachedProgram
+	targets  map[string]*cachedTarget // by name
+	sampled  map[asset.Image]*sampledImage
 }
 
 // blankSlot is the atlas slot that draws nothing. An unused recentImage is all zero, so it correctly maps the
@@ -93,6 +95,8 @@ func newAssetCache(library *asset.Library, list *batch.List) *assetCache {
 		images:   map[asset.Image]*cachedImage{},
 		fonts:    map[fontKey]*cachedFont{},
 		programs: map[asset.Shader]*cachedProgram{},
+		targets:  map[string]*cachedTarget{},
+		sampled:  map[asset.Image]*sampledImage{},
 	}
 }
 
@@ -127,6 +131,8 @@ func (m *assetCache) refresh() {
 		}
 	}
 	m.list.Images.Trim() // repacks the atlas if much of it is now unused
+	m.releaseTargets()
+	m.refreshSampled()
 
 	for name, t := range m.fonts {
 		if t.version != t.source.Version() {
@@ -166,7 +172,7 @@ func (m *assetCache) findSlot(handle asset.Image) uint16 {
 		if !ok {
 			panic("render: draw an image: 65,534 are in use already; release some")
 		}
-		p = &cachedImage{source: m.library.Image(handle), slot: slot}
+		p = &cachedImage{source: m.image(handle), slot: slot}
 		m.images[handle] = p
 		m.pack(handle, p)
 	}
@@ -233,7 +239,18 @@ func (m *assetCache) shader(s *Shader) int32 {
 	if p.source.State() == asset.Loading {
 		return 0
 	}
-	return m.list.AddShader(&p.Program, &s.uniforms)
+	shader := batch.Shader{Program: &p.Program, Uniforms: s.uniforms}
+	for i := range shader.Uniforms {
+		uniform := &shader.Uniforms[i]
+		if uniform.Name == "" {
+			break
+		}
+		if name, handle, isImage := splitImageUniform(uniform.Name); isImage {
+			uniform.Name = name
+			shader.Images[i] = m.sampledImage(handle)
+		}
+	}
+	return m.list.AddShader(&shader)
 }
 
 // reload copies the source from the asset.

@@ -117,39 +117,52 @@ func (c *Camera) visible(screen engine.Vec2) Rect {
 // ownedCamera is a copy of a camera, with the entity that has it.
 type ownedCamera struct {
 	Camera
-	owner archetype.Entity
+	owner  archetype.Entity
+	target *Target // nil if the camera draws on the screen
 }
+
+// screenSize returns the size of what the camera draws into, given the screen's.
+func (c *ownedCamera) screenSize(screen engine.Vec2) engine.Vec2 { return c.target.sizeOr(screen) }
 
 // cameraQuery lists the presentation's cameras.
 type cameraQuery struct {
-	*archetype.Query1[Camera]
+	*archetype.Query2[Camera, Target]
 	sorted []ownedCamera // reused by inOrder
 }
 
 func newCameraQuery(s *engine.System) *cameraQuery {
-	return &cameraQuery{Query1: archetype.NewQuery1[Camera](s, archetype.Read[Camera]())}
+	return &cameraQuery{Query2: archetype.NewQuery2[Camera, Target](s, archetype.Read[Camera](), archetype.ReadOptional[Target]())}
 }
 
-// inOrder returns the cameras from back to front, or the zero Camera if there are none. The slice is valid
-// until the next call.
+// inOrder returns the cameras in the order of drawing: those with a Target, and then those of the screen from back to
+// front. The zero Camera stands in if the screen has none. The slice is valid until the next call.
 func (q *cameraQuery) inOrder() []ownedCamera {
 	q.sorted = q.sorted[:0]
+	onScreen := false
 	for row := range q.Rows() {
-		q.sorted = append(q.sorted, ownedCamera{*row.Get(), row.Entity()})
+		camera, target := row.Get()
+		q.sorted = append(q.sorted, ownedCamera{Camera: *camera, owner: row.Entity(), target: target})
+		onScreen = onScreen || target == nil
 	}
-	if len(q.sorted) == 0 {
+	if !onScreen {
 		q.sorted = append(q.sorted, ownedCamera{})
 	}
 	slices.SortFunc(q.sorted, func(a, b ownedCamera) int {
+		switch {
+		case a.target != nil && b.target == nil:
+			return -1
+		case a.target == nil && b.target != nil:
+			return 1
+		}
 		return cmp.Or(cmp.Compare(a.Order, b.Order), a.owner.Compare(b.owner))
 	})
 	return q.sorted
 }
 
-// mainCamera returns the first camera whose Order is not negative, or else the last. It is the camera used
-// where only one can be, as in converting a mouse position to the world.
+// mainCamera returns the first camera of the screen whose Order is not negative, or else the last. It is the camera
+// used where only one can be, as in converting a mouse position to the world.
 func mainCamera(sorted []ownedCamera) *Camera {
-	for len(sorted) > 1 && sorted[0].Order < 0 {
+	for len(sorted) > 1 && (sorted[0].Order < 0 || sorted[0].target != nil) {
 		sorted = sorted[1:]
 	}
 	return &sorted[0].Camera

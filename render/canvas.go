@@ -55,9 +55,10 @@ func (c *Canvas) ToScreen(p engine.Vec2) engine.Vec2 {
 // Entities are culled automatically. Use Visible to skip drawing calls, such as those for a tile map.
 func (c *Canvas) Visible() Rect {
 	all := c.cameras.inOrder()
-	seen := all[0].visible(c.screen.Size)
+	seen := all[0].visible(all[0].screenSize(c.screen.Size))
 	for i := range all[1:] {
-		seen = seen.union(all[1+i].visible(c.screen.Size))
+		camera := &all[1+i]
+		seen = seen.union(camera.visible(camera.screenSize(c.screen.Size)))
 	}
 	return seen
 }

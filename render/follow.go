@@ -76,7 +76,7 @@ func followPresented(s *engine.System) func() {
 func followTargets(s *engine.System, presented bool, world engine.Scope,
 	locate func(archetype.Entity) (engine.Transform, bool), enabled func(archetype.Entity) bool,
 ) func() {
-	followers := archetype.NewQuery2[Camera, Follow](s)
+	followers := archetype.NewQuery3[Camera, Follow, Target](s, archetype.ReadOptional[Target]())
 	names := nameLookup{
 		names: archetype.ReadOf[engine.Name](world),
 		named: archetype.NewQuery1[engine.Name](world, archetype.Read[engine.Name]()),
@@ -86,7 +86,7 @@ func followTargets(s *engine.System, presented bool, world engine.Scope,
 	return func() {
 		cuts.beginFrame()
 		for row := range followers.Rows() {
-			camera, follow := row.Get()
+			camera, follow, drawnInto := row.Get()
 			if follow.Presented != presented {
 				continue
 			}
@@ -95,11 +95,12 @@ func followTargets(s *engine.System, presented bool, world engine.Scope,
 			if !found || !finite(target.Position.Add(follow.Offset)) { // a camera that went to NaN or infinity would never come back
 				continue
 			}
+			size := drawnInto.sizeOr(screen.Size)
 			seconds := s.Delta()
-			if cuts.shouldCut(row.Entity(), follow.Target, target.Position, camera.halfExtent(screen.Size, 0)) {
+			if cuts.shouldCut(row.Entity(), follow.Target, target.Position, camera.halfExtent(size, 0)) {
 				seconds = float32(math.Inf(1))
 			}
-			follow.moveCamera(camera, target.Position, screen.Size, seconds)
+			follow.moveCamera(camera, target.Position, size, seconds)
 		}
 	}
 }

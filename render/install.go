@@ -46,6 +46,8 @@ func Install(app *engine.App) {
 	// engine.After makes the engine apply the queued changes first, so what a Draw system spawns is drawn in
 	// this frame.
 	app.Add(engine.Draw, followPresented, engine.Priority(engine.Last), engine.After(beginFrame))
+	app.Add(engine.Draw, addViews, engine.Priority(engine.Last))
+	app.Add(engine.Draw, addEffects, engine.Priority(engine.Last))
 	app.Add(engine.Draw, drawScene, engine.Priority(engine.Last))
 	app.Add(engine.Draw, announceCameras, engine.Priority(engine.Last))
 }
@@ -71,38 +73,5 @@ func beginFrame(s *engine.System) func() {
 		for range toggles.All() {
 			screen.Debug = !screen.Debug
 		}
-	}
-}
-
-// drawScene is the system that adds each camera's view, and the entities in it, to the draw list. It runs
-// last, so that what the game does in Draw counts in the same frame.
-func drawScene(s *engine.System) func() {
-	list := engine.Resource[batch.List](s)
-	screen := engine.Resource[Screen](s)
-	assets := assetCacheOf(s)
-	cameras := newCameraQuery(s)
-	motion := engine.NewInterpolator(s) // blends the simulation's last two ticks
-	// A scene gathers one world's entities. Place gives a child's transform in the world.
-	simulated := newScene(s.Sim(), list, assets, motion.Place)
-	simulated.motion = &motion
-	presented := newScene(s, list, assets, engine.TransformsOf(s).Place)
-	var bounds []viewBounds // for culling: what each view sees, widened by edgePoints for the soft edges of shapes
-	return func() {
-		if err := screen.applyResolution(list); err != nil {
-			s.Fail(err)
-		}
-		screen.placePicture(list) // sets the rendered image's size, and its place in the window
-
-		all := cameras.inOrder()
-		screen.camera = *mainCamera(all)
-		bounds = bounds[:0]
-		for i := range all {
-			camera := &all[i].Camera
-			screen.addView(list, camera)
-			bounds = append(bounds, viewBounds{center: camera.Center, halfExtent: camera.halfExtent(screen.Size, edgePoints)})
-		}
-
-		simulated.gather(bounds)
-		presented.gather(bounds)
 	}
 }

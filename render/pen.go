@@ -21,6 +21,7 @@ type Pen struct {
 	depth   uint32     // the sort key that ByY sets, and otherwise 0
 	clip    Rect
 	clipped bool
+	style   batch.Style
 }
 
 // Active reports whether the pen draws. Only a debug pen can be inactive.
@@ -54,9 +55,10 @@ func (p Pen) ByY(y float32) Pen {
 	return p
 }
 
-// state returns the pen's clipping and shader.
+// state returns the pen's style, clipping and shader.
 func (p *Pen) state() batch.State {
 	return batch.State{
+		Style:   p.style,
 		ClipMin: p.clip.Min,
 		ClipMax: p.clip.Max,
 		Clipped: p.clipped,
@@ -67,9 +69,9 @@ func (p *Pen) state() batch.State {
 // addCall gives a record its place in the drawing order.
 func (p *Pen) addCall(ref batch.Ref) { p.canvas.list.Call(batch.Group(p.layer, p.band), p.depth, ref) }
 
-// drawRecord is addCall with the pen's clipping and shader applied.
+// drawRecord is addCall with the pen's style, clipping and shader applied.
 func (p *Pen) drawRecord(record batch.Ref) {
-	if p.clipped || p.shader != nil {
+	if p.clipped || p.shader != nil || p.style != (batch.Style{}) {
 		record = p.canvas.list.With(record, p.state())
 	}
 	p.addCall(record)

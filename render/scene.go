@@ -68,6 +68,27 @@ func newScene(in archetype.Scope, list *batch.List, assets *assetCache, worldTra
 	}
 }
 
+// drawScene is the system that adds the entities in each view to the draw list. It runs last, so that what the game
+// does in Draw counts in the same frame.
+func drawScene(s *engine.System) func() {
+	list := engine.Resource[batch.List](s)
+	assets := assetCacheOf(s)
+	motion := engine.NewInterpolator(s) // blends the simulation's last two ticks
+	// A scene gathers one world's entities. Place gives a child's transform in the world.
+	simulated := newScene(s.Sim(), list, assets, motion.Place)
+	simulated.motion = &motion
+	presented := newScene(s, list, assets, engine.TransformsOf(s).Place)
+	var bounds []viewBounds
+	return func() {
+		bounds = bounds[:0]
+		for i := range list.Views {
+			bounds = append(bounds, viewBounds{center: list.Views[i].Center, halfExtent: list.Views[i].HalfExtent})
+		}
+		simulated.gather(bounds)
+		presented.gather(bounds)
+	}
+}
+
 // gather adds to each view the entities inside its bounds. The sort is stable, so the order here is the order
 // in which one entity's parts are drawn: shape, sprite, overlays.
 func (s *scene) gather(bounds []viewBounds) {

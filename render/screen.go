@@ -91,30 +91,3 @@ func letterbox(picture, window image.Point, smooth bool) (place image.Rectangle,
 	}
 	return image.Rectangle{Max: size}.Add(window.Sub(size).Div(2)), blended
 }
-
-// addView adds a camera's view to list, in front of the earlier views.
-func (s *Screen) addView(list *batch.List, camera *Camera) {
-	area := camera.Area(s.Size)
-	from, to := camera.Layers.bounds()
-	view := list.AddView(batch.Projection{
-		Matrix: list.Screen.Matrix.Mul3(camera.matrix(s.Size)),
-		Scale:  list.Screen.Scale * camera.zoom(s.Size),
-		Clip:   list.PixelsOf(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y),
-	}, from, to)
-	switch {
-	case len(list.Views) == 1: // the first camera's background clears the whole picture
-		list.Background = batch.RGBA(camera.Background)
-	case camera.Background.A != 0:
-		// A later camera's background is a backdrop: a box drawn under its view. The box is centred on the screen's
-		// origin, and Geometry holds its half width and half height. It reaches past the screen, so that only the
-		// clipping gives it an edge.
-		var backdrop *batch.Shape
-		backdrop, view.Backdrop = list.Shape()
-		view.Opaque = camera.Background.A == 255
-		backdrop.Kind = batch.Box
-		backdrop.Opacity = 255
-		backdrop.Fill = batch.RGBA(camera.Background)
-		backdrop.Geometry[0] = s.Size.X + 2
-		backdrop.Geometry[1] = s.Size.Y + 2
-	}
-}

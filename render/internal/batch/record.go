@@ -78,14 +78,24 @@ type Ref uint32
 
 // The flags that say what a record is. The GLSL sources have copies of them.
 const (
+	IsStyled Ref = 1 << 25 // the word before the record holds its [Style]
 	IsSprite Ref = 1 << 28
 	IsShape  Ref = 1 << 29
+
+	kindMask = IsStyled | IsSprite | IsShape
 )
 
+// MaxWords is the most words that a Ref can reach.
+const MaxWords = int(IsStyled)
+
 const (
-	onScreen  Ref = 1 << 30 // the record is in screen coordinates
-	isSpecial Ref = 1 << 31 // the index is into List.specials (text, instances, clipping or a shader), not List.Words
-	indexMask     = IsSprite - 1
+	multiplies Ref = 1 << 26 // the record is drawn with the blend mode Multiply
+	screens    Ref = 1 << 27 // the record is drawn with the blend mode Screen
+	onScreen   Ref = 1 << 30 // the record is in screen coordinates
+	isSpecial  Ref = 1 << 31 // the index is into List.specials (text, instances, clipping or a shader), not List.Words
+
+	blendMask = multiplies | screens
+	indexMask = IsStyled - 1
 )
 
 // reserve returns room for n records after the end of l.Words, without lengthening it.

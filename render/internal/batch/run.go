@@ -12,7 +12,8 @@ type Run struct {
 	Projection *Projection
 	Clip       image.Rectangle
 	Shader     *Shader // nil for none
-	Kinds      Ref     // IsSprite, IsShape or both
+	Kinds      Ref     // IsSprite, IsShape or both, and IsStyled if some record has a style
+	Blend      Blend   // never Add, which is part of a record's style
 
 	First, Count int // a range of Order, or of Points if the run is instanced
 
@@ -25,7 +26,7 @@ type Run struct {
 func (l *List) emitBackdrop(v *View) {
 	if v.Backdrop != 0 {
 		l.Order = append(l.Order, v.Backdrop)
-		l.addRun(Run{Projection: &l.Screen, Clip: v.Clip, Kinds: IsShape}, 1)
+		l.addRun(Run{Projection: &v.Surface.Screen, Clip: v.Clip, Kinds: IsShape}, 1)
 	}
 }
 
@@ -58,13 +59,14 @@ func (l *List) emit(v *View, items []Item, area image.Rectangle) {
 		ref := items[0].Ref
 		run := Run{Projection: &v.Projection}
 		if ref&onScreen != 0 {
-			run.Projection = &l.Screen
+			run.Projection = &v.Surface.Screen
 		}
 		run.Clip = run.Projection.Clip.Intersect(area)
 		n := 1
 		if ref&isSpecial != 0 {
-			l.emitSpecial(&l.specials[ref&indexMask], run)
+			l.emitSpecial(&l.specials[ref&indexMask], run, v.Surface)
 		} else {
+			run.Blend = ref.blend()
 			first := len(l.Order)
 			l.Order, _ = extend(l.Order, len(items))
 			n, run.Kinds = copyPlainRefs(l.Order[first:], items)
@@ -76,65 +78,55 @@ func (l *List) emit(v *View, items []Item, area image.Rectangle) {
 }
 
 // copyPlainRefs copies the items' Refs to order, and returns how many it copied and their kinds. It stops at
-// an item that is special, or that is not in the same coordinates (world or screen) as the first.
+// an item that is special, or that differs from the first in its coordinates (world or screen) or its blend mode.
 // It is never inlined, so that its loop has the registers to itself.
 //
 //go:noinline
 func copyPlainRefs(order []Ref, items []Item) (n int, kinds Ref) {
-	space := items[0].Ref & onScreen
+	shared := items[0].Ref & (onScreen | blendMask)
 	order = order[:len(items)]
 	for i := range items {
 		ref := items[i].Ref
-		if ref&(onScreen|isSpecial) != space {
-			return i, kinds & (IsSprite | IsShape)
+		if ref&(onScreen|blendMask|isSpecial) != shared {
+			return i, kinds & kindMask
 		}
 		order[i] = ref
 		kinds |= ref
 	}
-	return len(items), kinds & (IsSprite | IsShape)
+	return len(items), kinds & kindMask
 }
 
 // emitSpecial adds a run for a special item. run has the projection and the clipping of the view.
-// s.Shader and s.text are indices plus 1, with 0 for none, and s.count is the number of instances.
-func (l *List) emitSpecial(s *special, run Run) {
+// s.text is an index plus 1, with 0 for none, and s.count is the number of instances.
+func (l *List) emitSpecial(s *special, run Run, surface *Surface) {
 	if s.Clipped {
-		run.Clip = run.Clip.Intersect(l.PixelsOf(s.ClipMin.X, s.ClipMin.Y, s.ClipMax.X, s.ClipMax.Y))
+		run.Clip = run.Clip.Intersect(surface.PixelsOf(s.ClipMin.X, s.ClipMin.Y, s.ClipMax.X, s.ClipMax.Y))
 	}
-	if s.Shader != 0 {
-		run.Shader = &l.shaders[s.Shader-1]
-	}
-	run.Kinds = s.record & (IsSprite | IsShape)
+	run.Shader = l.Shader(s.Shader)
+	flags := s.Flags()
+	run.Kinds = (s.record | flags) & kindMask
+	run.Blend = flags.blend()
 	switch {
 	case run.Clip.Empty():
 	case s.text != 0:
 		first := len(l.Order)
 		l.layOut(&l.texts[s.text-1], &run)
+		if flags&IsStyled != 0 {
+			for i := first; i < len(l.Order); i++ {
+				l.Order[i] = l.Styled(l.Order[i], s.Style)
+			}
+		}
 		l.addRun(run, len(l.Order)-first)
 	case s.count != 0:
 		run.Instanced = true
-		run.Record = s.record
+		run.Record = l.Styled(s.record, s.Style)
 		run.DotSize = s.dotSize
 		run.First = s.first
 		run.Count = s.count
 		l.Runs = append(l.Runs, run)
 	default:
-		l.Order = append(l.Order, s.record)
+		l.Order = append(l.Order, l.Styled(s.record, s.Style))
 		l.addRun(run, 1)
-	}
-}
-
-// PixelsOf returns the pixels whose centres lie in a rectangle of the screen.
-func (l *List) PixelsOf(left, top, right, bottom float32) image.Rectangle {
-	pixel := func(v float32, limit int) int {
-		if v > 0 {
-			return int(min(v+0.5, float32(limit)))
-		}
-		return 0
-	}
-	x, y := l.Screen.Matrix.At(0, 0), l.Screen.Matrix.At(1, 1) // pixels for each screen unit
-	return image.Rectangle{
-		Min: image.Pt(pixel(left*x, l.Pixels.X), pixel(top*y, l.Pixels.Y)),
-		Max: image.Pt(pixel(right*x, l.Pixels.X), pixel(bottom*y, l.Pixels.Y)),
 	}
 }
 
@@ -144,10 +136,10 @@ func (l *List) addRun(run Run, n int) {
 	if n == 0 {
 		return
 	}
-	if len(l.Runs) > 0 {
+	if len(l.Runs) > l.passedRuns { // a run never spans two passes
 		last := &l.Runs[len(l.Runs)-1]
 		sameShader := last.Shader == run.Shader || last.Shader != nil && run.Shader != nil && *last.Shader == *run.Shader
-		if !last.Instanced && last.Projection == run.Projection && last.Clip == run.Clip && sameShader {
+		if !last.Instanced && last.Projection == run.Projection && last.Clip == run.Clip && last.Blend == run.Blend && sameShader {
 			last.Count += n
 			last.Kinds |= run.Kinds
 			return

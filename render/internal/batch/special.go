@@ -31,10 +31,12 @@ type Program struct {
 type Shader struct {
 	Program  *Program
 	Uniforms [MaxUniforms]Uniform
+	Images   [MaxUniforms]*Image // for each uniform that is a sampler, its image
 }
 
-// State is what the quads of a draw call must share, apart from their projection.
+// State is how a record is drawn, apart from its projection.
 type State struct {
+	Style
 	ClipMin, ClipMax engine.Vec2 // in screen coordinates
 	Clipped          bool
 	Shader           int32 // from AddShader, or 0
@@ -57,17 +59,25 @@ func (l *List) addSpecial(s special) Ref {
 
 // AddShader adds a shader to the frame, unless it equals the previous one, and returns its number for
 // [State].Shader.
-func (l *List) AddShader(program *Program, uniforms *[MaxUniforms]Uniform) int32 {
-	if n := len(l.shaders); n == 0 || l.shaders[n-1].Program != program || l.shaders[n-1].Uniforms != *uniforms {
-		l.shaders = append(l.shaders, Shader{program, *uniforms})
+func (l *List) AddShader(shader *Shader) int32 {
+	if n := len(l.shaders); n == 0 || l.shaders[n-1] != *shader {
+		l.shaders = append(l.shaders, *shader)
 	}
 	return int32(len(l.shaders))
 }
 
-// With returns a Ref that draws record with the clipping and the shader of state.
+// Shader returns the shader that has a number from AddShader, or nil for 0.
+func (l *List) Shader(number int32) *Shader {
+	if number == 0 {
+		return nil
+	}
+	return &l.shaders[number-1]
+}
+
+// With returns a Ref that draws record with the style, the clipping and the shader of state.
 func (l *List) With(record Ref, state State) Ref {
-	if state == (State{}) {
-		return record
+	if !state.Clipped && state.Shader == 0 {
+		return l.Styled(record, state.Style)
 	}
 	return l.addSpecial(special{State: state, record: record})
 }

@@ -4,7 +4,7 @@
 // c_order. In an instanced run all quads have the same record, and fetch their positions from c_points.
 
 const uint SPRITE = 0u, BOX = 1u, TRIANGLE = 2u, ARC = 3u, GLYPH = 4u;
-const int IS_SPRITE = 1 << 28, NUMBER = IS_SPRITE - 1;
+const int IS_SPRITE = 1 << 28, NUMBER = (1 << 25) - 1;
 const float TAU = 6.28318531;
 const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);  // outside clip space, so nothing is drawn
 
