@@ -65,7 +65,7 @@ test: ## Run every test, the race detector, and the builds without cgo
 	CGO_ENABLED=0 $(GO_TEST) ./render/opengl ./render/sdlaudio
 	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./...)
 	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
-	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) $(KERNELS)
+	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) $(KERNELS) ./engine/tween
 
 lint: export CGO_ENABLED := 1
 lint: $(LINT) ## Run gofmt, go vet and golangci-lint
