@@ -247,7 +247,7 @@ func (m *assetCache) shader(s *Shader) int32 {
 		}
 		if name, handle, isImage := splitImageUniform(uniform.Name); isImage {
 			uniform.Name = name
-			shader.Images[i] = m.sampledImage(handle)
+			shader.Images[i] = &m.sampledImage(handle).Image
 		}
 	}
 	return m.list.AddShader(&shader)

@@ -93,10 +93,7 @@ func (g Grade) step(assets *assetCache, _ float32) (batch.Effect, bool) {
 // gradeTable returns a Grade's table, or nil if there is none to use yet. It reports each version of an image that has
 // the wrong shape once.
 func (m *assetCache) gradeTable(handle asset.Image) *batch.Image {
-	if m.sampledImage(handle) == nil {
-		return nil
-	}
-	table := m.sampled[handle]
+	table := m.sampledImage(handle)
 	if table.source.State() != asset.Ready {
 		return nil
 	}

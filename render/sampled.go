@@ -17,11 +17,8 @@ type sampledImage struct {
 	reported uint64 // the version of source that was last reported as unfit
 }
 
-// sampledImage returns the draw list's form of an image for a shader, or nil for the zero handle.
-func (m *assetCache) sampledImage(handle asset.Image) *batch.Image {
-	if handle.IsZero() {
-		return nil
-	}
+// sampledImage returns an image for a shader. That of the zero handle has no pixels.
+func (m *assetCache) sampledImage(handle asset.Image) *sampledImage {
 	sampled := m.sampled[handle]
 	if sampled == nil {
 		sampled = &sampledImage{source: m.image(handle)}
@@ -33,7 +30,7 @@ func (m *assetCache) sampledImage(handle asset.Image) *batch.Image {
 		}
 		m.sampled[handle] = sampled
 	}
-	return &sampled.Image
+	return sampled
 }
 
 // refreshSampled follows the images that have loaded, changed or been released.
@@ -43,7 +40,7 @@ func (m *assetCache) refreshSampled() {
 		if sampled.Target != nil && sampled.Target.Released {
 			sampled.Target = nil
 		}
-		if sampled.source.State() == asset.Unloaded {
+		if sampled.source.State() == asset.Unloaded && !handle.IsZero() {
 			sampled.Released = true
 			delete(m.sampled, handle)
 		}

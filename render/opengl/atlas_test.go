@@ -120,7 +120,7 @@ func TestReleasingALargeImageGivesItsPagesBack(t *testing.T) {
 	st.sketch(func(c *render.Canvas) { c.Screen(0).Sprite(render.Sprite{Image: level}, vec(0, 0), 0) })
 	st.assets.Release(level)
 	st.sketch(nil).fills("the image that stays", white, image.Rect(100, 100, 110, 105))
-	if pages := st.window.painter.textures.pages; pages != 1 {
+	if pages := st.window.painter.AtlasPages(); pages != 1 {
 		t.Errorf("the texture has %d pages", pages)
 	}
 }

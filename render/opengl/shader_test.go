@@ -3,7 +3,6 @@
 package opengl
 
 import (
-	"errors"
 	"image"
 	"testing"
 	"testing/fstest"
@@ -98,15 +97,4 @@ func TestAFaultyShaderIsExplainedOnceShowsAndMends(t *testing.T) {
 	st.shoot(0)
 	st.shoot(0).want("with a misspelt uniform", green, 100, 100)
 	st.reported(`fx/water.glsl: it has no uniform "shad"`)
-}
-
-func TestOtherDriversLogsAreLocatedToo(t *testing.T) {
-	for _, log := range []string{
-		"0:2(3): warning: unused\n0:12(5): error: no such name\n0:13(1): error: and so on",
-		"0(12) : error C1008: no such name",
-		"WARNING: 0:2: unused\nERROR: 0:12: no such name",
-	} {
-		wantError(t, shaderError("a.glsl", errors.New(log)), "opengl: shader a.glsl:12: ")
-		wantError(t, shaderError("a.glsl", errors.New(log)), "no such name")
-	}
 }

@@ -45,6 +45,7 @@ type stage struct {
 	*engine.App
 	t       testing.TB
 	window  *Window
+	device  *watchedDevice
 	screen  *render.Screen
 	assets  *asset.Library
 	files   fstest.MapFS
@@ -79,6 +80,7 @@ func newStage(t testing.TB, o Options) *stage {
 	}
 	t.Cleanup(window.Close)
 	st.window = window
+	st.device = watchDevice(t, window)
 	return st
 }
 
@@ -133,16 +135,10 @@ func (st *stage) quarters() asset.Image {
 }
 
 // drawCalls returns how many times GL is asked to draw a frame.
-func (st *stage) drawCalls() (n int) {
+func (st *stage) drawCalls() int {
 	st.t.Helper()
-	draw := st.window.painter.drawArrays
-	defer func() { st.window.painter.drawArrays = draw }()
-	st.window.painter.drawArrays = func(mode uint32, first, count int32) {
-		n++
-		draw(mode, first, count)
-	}
 	st.frame()
-	return n
+	return st.window.DrawCalls()
 }
 
 // shoot runs a frame and returns its picture.

@@ -16,6 +16,7 @@ import (
 	"github.com/colonnade-engine/colonnade/input/sdlinput"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
+	"github.com/colonnade-engine/colonnade/render/internal/gpu"
 )
 
 // A window has a size in points, which the mouse uses, and one in pixels. On a high-DPI display, a point is several pixels.
@@ -41,8 +42,7 @@ type Window struct {
 	closed   bool
 	window   *sdl.Window
 	context  sdl.GLContext
-	painter  *painter // draws list with GL
-	target   target   // the framebuffer for screenshots and offscreen drawing
+	painter  *gpu.Painter // draws list
 	title    string
 	windowed image.Point // the size to leave fullscreen with; zero if it was maximised
 }
@@ -91,8 +91,8 @@ func (w *Window) create() (err error) {
 		return fmt.Errorf("opengl: the graphics driver lacks part of OpenGL 3.3: %w", err)
 	}
 	_ = sdl.GLSetSwapInterval(1) // not every driver has vsync, so callers limit the frame rate too
-	w.painter, err = newPainter()
-	return err
+	w.painter, err = gpu.NewPainter(newDevice())
+	return prefixed(err)
 }
 
 // check returns an error if operation may not use SDL or GL now.
@@ -172,9 +172,9 @@ func (w *Window) Present() error {
 		return w.displayFailure
 	}
 	defer w.surviveDisplayLoss()
-	if w.list.Pixels != (image.Point{}) && !w.status.minimized { // Pixels is zero until the app has drawn a frame
+	if w.list.Pixels != (image.Point{}) { // Pixels is zero until the app has drawn a frame
 		if err := w.show(); err != nil {
-			return err
+			return prefixed(err)
 		}
 	}
 
@@ -195,22 +195,25 @@ func (w *Window) Present() error {
 
 // show draws the frame, in the window or offscreen.
 func (w *Window) show() error {
-	if w.options.Offscreen {
-		return w.paintTarget()
+	switch {
+	case w.status.minimized:
+		return w.painter.PaintTargets(w.list)
+	case w.options.Offscreen:
+		return w.painter.PaintOffscreen(w.list)
 	}
-	if err := w.painter.paint(w.list, 0); err != nil { // framebuffer 0 is the window's own
+	if err := w.painter.Paint(w.list); err != nil {
 		return err
 	}
 	w.window.GLSwap()
 	return nil
 }
 
-// paintTarget draws the frame into the offscreen framebuffer.
-func (w *Window) paintTarget() error {
-	if err := w.target.bind(w.list.Window); err != nil {
-		return err
+// prefixed names this package in an error of the painter, which may be nil.
+func prefixed(err error) error {
+	if err != nil {
+		return fmt.Errorf("opengl: %w", err)
 	}
-	return w.painter.paint(w.list, w.target.framebuffer)
+	return nil
 }
 
 // setFullscreen asks to enter or leave fullscreen. If the system refuses, the error is ignored: the window
@@ -248,11 +251,15 @@ func (w *Window) Screenshot() (picture *image.NRGBA, err error) {
 		return nil, err
 	}
 	defer w.surviveDisplayLoss()
-	if err := w.paintTarget(); err != nil {
-		return nil, err
+	if err := w.painter.PaintOffscreen(w.list); err != nil {
+		return nil, prefixed(err)
 	}
-	return w.target.read()
+	picture, err = w.painter.Read()
+	return picture, prefixed(err)
 }
+
+// DrawCalls returns how many draw calls the latest [Window.Present] or [Window.Screenshot] made.
+func (w *Window) DrawCalls() int { return w.painter.DrawCalls() }
 
 // RefreshRate returns the frames a second of the display that the window is on,
 // or 60 if that is unknown. It panics as [Window.Poll] does.
@@ -272,7 +279,7 @@ func (w *Window) RefreshRate() (rate int) {
 }
 
 // Minimized reports whether the window was minimised at the last Poll.
-// Present then neither draws nor waits.
+// Present then does not wait, and draws only for the cameras that have a [render.Target].
 func (w *Window) Minimized() bool { return w.status.minimized }
 
 // Close destroys the window and unlocks the thread. If the display has been lost, it only unlocks the thread.

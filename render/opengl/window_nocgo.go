@@ -26,6 +26,9 @@ func (*Window) Present() error { return errNoCgo }
 // Screenshot fails as [Open] does.
 func (*Window) Screenshot() (*image.NRGBA, error) { return nil, errNoCgo }
 
+// DrawCalls returns 0.
+func (*Window) DrawCalls() int { return 0 }
+
 // RefreshRate returns 60.
 func (*Window) RefreshRate() int { return defaultRefreshRate }
 

@@ -172,19 +172,19 @@ func (a *Atlas) repack() {
 func (a *Atlas) Flush(all bool, upload func(Tile)) {
 	if all || a.allChanged {
 		for slot := range a.images {
-			a.uploadTiles(uint16(slot), upload)
+			a.Tiles(uint16(slot), upload)
 		}
 	} else {
 		for _, slot := range a.changed {
-			a.uploadTiles(slot, upload)
+			a.Tiles(slot, upload)
 		}
 	}
 	a.changed = a.changed[:0]
 	a.allChanged = false
 }
 
-// uploadTiles calls upload for each tile of a slot's image.
-func (a *Atlas) uploadTiles(slot uint16, upload func(Tile)) {
+// Tiles calls visit for each tile of a slot's image.
+func (a *Atlas) Tiles(slot uint16, visit func(Tile)) {
 	img := a.images[slot]
 	e := a.Table[slot]
 	if img == nil {
@@ -193,7 +193,7 @@ func (a *Atlas) uploadTiles(slot uint16, upload func(Tile)) {
 	columns := pagesAcross(int(e.Width))
 	for i := range columns * pagesAcross(int(e.Height)) {
 		part := tile(img.Rect.Size(), i, columns).Add(img.Rect.Min)
-		upload(Tile{Image: img, Part: part, At: image.Pt(int(e.X), int(e.Y)), Page: int(e.Page) + i})
+		visit(Tile{Image: img, Part: part, At: image.Pt(int(e.X), int(e.Y)), Page: int(e.Page) + i})
 	}
 }
 

@@ -17,7 +17,7 @@ vec2 halves(uint pair) { return vec2(pair & 65535u, pair >> 16); }
 // the image's slot. bounds is the size and the anchor. look is the region, the tint, and a byte each for the
 // two flips, the smoothing and the gap.
 vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 uv) {
-	uvec4 image = texelFetch(c_images, int(tag >> 16));
+	uvec4 image = imageAt(int(tag >> 16));
 	vec2 whole = halves(image.y), origin = halves(look.x), texels = halves(look.y);
 	bool shown = whole.x > 0.0;
 	texels = mix(texels, max(whole - origin, 1.0), equal(texels, vec2(0.0)));
@@ -38,7 +38,7 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	// A missing image, or a frame outside the image, shows the placeholder.
 	c_fill = look.z == 0u ? vec4(1.0) : premultiplied(look.z);
 	if (image.w != 0u || any(greaterThan(origin + texels, whole))) {
-		image = texelFetch(c_images, PLACEHOLDER);
+		image = imageAt(PLACEHOLDER);
 		origin = vec2(0.0);
 		whole = texels = halves(image.y);
 		c_fill = vec4(c_fill.a); // a dark tint would hide it

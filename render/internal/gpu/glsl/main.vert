@@ -6,13 +6,13 @@ void main() {
 	vec2 corner = vec2(strip & 1, strip >> 1);
 
 	// The words are laid out as batch.Sprite and batch.Shape are.
-	int ref = c_instanced < 0 ? int(texelFetch(c_order, quad).x) : c_instanced;
+	int ref = c_instanced < 0 ? int(texelFetch(c_order, element(quad), 0).x) : c_instanced;
 	int record = ref & NUMBER;
-	uvec4 head = texelFetch(c_words, record);
-	vec4 second = uintBitsToFloat(texelFetch(c_words, record + 1));
-	uvec4 last = texelFetch(c_words, record + 2);
+	uvec4 head = wordAt(record);
+	vec4 second = uintBitsToFloat(wordAt(record + 1));
+	uvec4 last = wordAt(record + 2);
 	vec3 pose = uintBitsToFloat(head.xyz);  // x, y and the angle
-	if (c_instanced >= 0) pose.xy = texelFetch(c_points, quad).xy;
+	if (c_instanced >= 0) pose.xy = pointAt(quad);
 	c_kind = (ref & IS_SPRITE) != 0 ? SPRITE : head.w & 255u;
 	c_form = c_form2 = vec4(0.0);
 
@@ -22,12 +22,17 @@ void main() {
 	if (c_kind == SPRITE) {
 		gl_Position = sprite(corner, pose, head.w, second, last, uv);
 	} else {
-		gl_Position = shape(corner, pose, head.w, second, uintBitsToFloat(last), texelFetch(c_words, record + 3), uv);
+		gl_Position = shape(corner, pose, head.w, second, uintBitsToFloat(last), wordAt(record + 3), uv);
 	}
 #elif defined(C_SPRITES)
 	gl_Position = sprite(corner, pose, head.w, second, last, uv);
 #else
-	gl_Position = shape(corner, pose, head.w, second, uintBitsToFloat(last), texelFetch(c_words, record + 3), uv);
+	gl_Position = shape(corner, pose, head.w, second, uintBitsToFloat(last), wordAt(record + 3), uv);
+#endif
+#ifdef C_STYLED
+	uvec4 style = styleOf(ref);
+	c_flash = unpacked(style.x);
+	c_covers = (style.y & 255u) == ADD ? 0.0 : 1.0;
 #endif
 #ifdef C_SHADED
 	c_uv = uv;

@@ -18,6 +18,10 @@ flat VARYING vec4 c_form, c_form2, c_fill;
 flat VARYING vec4 c_edge;  // corner radius, outline width, glow radius, opacity
 flat VARYING vec4 c_outline, c_glow;
 #endif
+#ifdef C_STYLED
+flat VARYING vec4 c_flash;    // the colour, and how far to move towards it
+flat VARYING float c_covers;  // 0 if the quad is added to what lies under it, and otherwise 1
+#endif
 #ifdef C_SHADED
 VARYING vec2 c_uv;
 #endif

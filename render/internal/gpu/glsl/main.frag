@@ -1,5 +1,5 @@
-// The fragment shader of quads. C_SPRITES and C_SHAPES say which kinds of record the run has, and
-// C_SHADED that a game's source follows, which defines shade. A c_kind of 0 is a sprite.
+// The fragment shader of quads. C_SPRITES and C_SHAPES say which kinds of record the run has, C_STYLED that
+// some have a style, and C_SHADED that a game's source follows, which defines shade. A c_kind of 0 is a sprite.
 
 out vec4 c_color;
 
@@ -30,5 +30,8 @@ void main() {
 #ifdef C_SHADED
 	vec4 shaded = clamp(shade(c_uv, c_straight(c_color)), 0.0, 1.0);
 	c_color = vec4(shaded.rgb * shaded.a, shaded.a);
+#endif
+#ifdef C_STYLED
+	c_color = vec4(mix(c_color.rgb, c_flash.rgb * c_color.a, c_flash.a), c_color.a * c_covers);
 #endif
 }

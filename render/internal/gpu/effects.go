@@ -1,0 +1,74 @@
+package gpu
+
+import (
+	"image"
+
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
+)
+
+// This file applies post-processing to an area of a framebuffer. A vignette and a fade blend over the area. The other
+// effects need its pixels, and a program cannot read what it draws into, so they read a copy.
+
+var (
+	vignetteSource   = source{vertex: "area.vert", fragment: "area.frag vignette.frag"}
+	fadeSource       = source{vertex: "area.vert", fragment: "area.frag fade.frag"}
+	gradeSource      = source{vertex: "area.vert", fragment: "area.frag grade.frag"}
+	gradeTableSource = source{vertex: "area.vert", fragment: "area.frag grade.frag", defines: "C_TABLE"}
+	customSource     = source{vertex: "area.vert", fragment: "area.frag custom.frag"}
+)
+
+// applyEffect changes an area of into, which is the bound framebuffer.
+func (p *Painter) applyEffect(effect *batch.Effect, into framebuffer, area image.Rectangle) {
+	switch effect.Kind {
+	case batch.Bloom:
+		p.bloom(effect, into, area)
+	case batch.Vignette:
+		p.shadeOver(vignetteSource, effect, area)
+	case batch.Fade:
+		p.shadeOver(fadeSource, effect, area)
+	case batch.Grade, batch.Custom:
+		p.recolor(effect, into, area)
+	}
+}
+
+// shadeOver covers an area with the effect's colour, by an alpha that the program works out.
+func (p *Painter) shadeOver(from source, effect *batch.Effect, area image.Rectangle) {
+	g := p.use(from)
+	g.setVector("c_tint", premultiplied(effect.Color))
+	g.setVector("c_values", effect.Values)
+	p.fill(area, cover)
+}
+
+// recolor replaces an area by what a Grade or a game's shader makes of it. A faulty shader leaves the area as it is,
+// since the placeholder would hide the whole game.
+func (p *Painter) recolor(effect *batch.Effect, into framebuffer, area image.Rectangle) {
+	before := p.borrow(RGBA8, area.Size())
+	defer p.giveBack(before)
+	p.drawInto(before)
+	p.copy(copyExactly, into.part(area), before.whole())
+	p.drawInto(into)
+
+	var g *program
+	if effect.Kind == batch.Grade {
+		g = p.useGrade(effect)
+	} else {
+		g = p.useShader(customSource, p.list.Shader(effect.Shader))
+	}
+	if g != nil {
+		g.read(before.part(before.whole()))
+		p.fill(area, replace)
+	}
+}
+
+func (p *Painter) useGrade(effect *batch.Effect) *program {
+	from := gradeSource
+	if effect.Table != nil {
+		from = gradeTableSource
+	}
+	table := p.textureOf(effect.Table)
+	g := p.use(from)
+	g.bind("c_table", table)
+	g.setVector("c_tint", straight(effect.Color))
+	g.setVector("c_values", effect.Values)
+	return g
+}

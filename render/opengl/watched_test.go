@@ -1,0 +1,85 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/colonnade-engine/colonnade/render/internal/gpu"
+)
+
+// watchedDevice is the real device, under which every test also checks that the painter keeps to WebGL2's rules where
+// OpenGL is more lenient.
+type watchedDevice struct {
+	*device
+	t testing.TB
+
+	samplers map[gpu.Program]int // how many texture units each program reads, which are the first ones
+	into     gpu.Texture
+}
+
+// esHeader begins a shader of GLSL ES 3.00, which is WebGL2's language. Mesa compiles that in any context.
+const esHeader = `#version 300 es
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+precision highp sampler2DArray;
+`
+
+// validAsES holds the programs that have been checked, since tests link the same ones over and over.
+var validAsES = map[string]bool{}
+
+// watchDevice gives a window a new painter, on a watched device.
+func watchDevice(t testing.TB, w *Window) *watchedDevice {
+	t.Helper()
+	watched := &watchedDevice{device: newDevice(), t: t, samplers: map[gpu.Program]int{}}
+	painter, err := gpu.NewPainter(watched)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.painter = painter
+	return watched
+}
+
+func (d *watchedDevice) NewProgram(vertex, fragment string) (gpu.Program, []gpu.Uniform, error) {
+	id, uniforms, err := d.device.NewProgram(vertex, fragment)
+	if err != nil {
+		return id, uniforms, err
+	}
+	d.samplers[id] = 0
+	for _, u := range uniforms {
+		if u.Type == gpu.Sampler2D || u.Type == gpu.OtherSampler {
+			d.samplers[id]++
+		}
+	}
+
+	// A game's shader is in the game's own dialect, so a plain one takes its place.
+	if own, _, shaded := strings.Cut(fragment, "#line 1\n"); shaded {
+		fragment = own + "vec4 shade(vec2 uv, vec4 color) { return color * image(uv); }\n"
+	}
+	if !validAsES[vertex+fragment] {
+		validAsES[vertex+fragment] = true
+		es, _, err := d.device.NewProgram(strings.Replace(vertex, d.header, esHeader, 1), strings.Replace(fragment, d.header, esHeader, 1))
+		if err != nil {
+			d.t.Errorf("a program is not valid GLSL ES 3.00: %v", err)
+		}
+		d.DeleteProgram(es)
+	}
+	return id, uniforms, nil
+}
+
+func (d *watchedDevice) DrawInto(id gpu.Texture, layer int) error {
+	d.into = id
+	return d.device.DrawInto(id, layer)
+}
+
+func (d *watchedDevice) Draw(call gpu.Call) {
+	for _, read := range d.units[:d.samplers[d.program]] {
+		if read != 0 && read == d.into {
+			d.t.Error("a program can read the texture that it draws into")
+		}
+	}
+	d.device.Draw(call)
+}
