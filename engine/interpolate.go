@@ -59,10 +59,10 @@ func (m Interpolator) Value(e archetype.Entity) (Transform, bool) {
 // Place is like Value, for a caller that already has e's transform relative to its parent.
 func (m Interpolator) Place(e archetype.Entity, local Transform) Transform {
 	if m.app.poses.nested { // the world has had a child
-		return m.placeLinked(e, local)
+		return m.app.poses.nudged(e, m.placeLinked(e, local))
 	}
 	local.Position, local.Angle = m.between(e, local.Position, local.Angle)
-	return local
+	return m.app.poses.nudged(e, local)
 }
 
 // placeLinked is Place in a world that has had children.
@@ -109,6 +109,7 @@ func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entit
 	drawn := dst[len(dst)-len(positions):]
 	lerpPositions(drawn, entities, m.pastPoses(), m.app.poses.serial, m.app.alpha)
 	keepDetached(m.app.poses, drawn, entities, positions)
+	m.app.poses.nudgeAll(drawn, entities)
 	return dst
 }
 
@@ -176,6 +177,7 @@ func (m Interpolator) placeParents() {
 		return
 	}
 	history.phase = phase
+	history.nudges = history.nudges[:0]
 	history.nested = history.nested || len(history.pastParents) > 0 || history.hierarchy.children.Count() > 0
 	for link := range history.hierarchy.children.All() {
 		// Collect the ancestors that have not been placed yet, and then place them from the top down.

@@ -38,6 +38,7 @@ type poseHistory struct {
 	drawn  byEntity[drawnFrame] // where every parent is drawn
 	phase  uint64               // the count of presentation phases when drawn was filled
 	path   []archetype.Entity   // scratch space for Interpolator.placeParents
+	nudges []nudge              // those of the running phase
 }
 
 // pastLink is the parent that a pose was relative to.
