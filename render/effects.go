@@ -46,7 +46,7 @@ func (b Bloom) step(_ *assetCache, point float32) (batch.Effect, bool) {
 	if b.Radius > 0 {
 		radius = b.Radius
 	}
-	effect := batch.Effect{Kind: batch.Bloom, Values: [4]float32{saturate(b.Threshold), b.Intensity, radius * point}}
+	effect := batch.Effect{Kind: batch.Bloom, Values: [4]float32{saturate(b.Threshold), limited(b.Intensity), radius * point}}
 	return effect, b.Intensity > 0
 }
 
@@ -81,11 +81,11 @@ type Grade struct {
 }
 
 func (g Grade) step(assets *assetCache, _ float32) (batch.Effect, bool) {
-	exposure := float32(math.Exp2(float64(g.Exposure)))
+	exposure := float32(math.Exp2(float64(limited(g.Exposure))))
 	return batch.Effect{
 		Kind:   batch.Grade,
 		Color:  batch.RGBA(g.Tint.orWhite()),
-		Values: [4]float32{exposure, max(1+g.Contrast, 0), max(1+g.Saturation, 0)},
+		Values: [4]float32{exposure, max(1+limited(g.Contrast), 0), max(1+limited(g.Saturation), 0)},
 		Table:  assets.gradeTable(g.Table),
 	}, g != Grade{}
 }
@@ -123,6 +123,15 @@ func (f Fade) step(*assetCache, float32) (batch.Effect, bool) {
 func (s Shader) step(assets *assetCache, _ float32) (batch.Effect, bool) {
 	number := assets.shader(&s)
 	return batch.Effect{Kind: batch.Custom, Shader: number}, number != 0
+}
+
+// limited keeps an effect's number small enough for any shader's arithmetic. NaN becomes 0, which changes nothing.
+func limited(v float32) float32 {
+	const most = 64
+	if math.IsNaN(float64(v)) {
+		return 0
+	}
+	return min(max(v, -most), most)
 }
 
 func orBlack(c Color) batch.RGBA { return batch.RGBA(cmp.Or(c, Color{A: 255})) }

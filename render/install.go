@@ -46,6 +46,7 @@ func Install(app *engine.App) {
 	// engine.After makes the engine apply the queued changes first, so what a Draw system spawns is drawn in
 	// this frame.
 	app.Add(engine.Draw, followPresented, engine.Priority(engine.Last), engine.After(beginFrame))
+	app.Add(engine.Draw, checkPlacement, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addViews, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addEffects, engine.Priority(engine.Last))
 	app.Add(engine.Draw, drawScene, engine.Priority(engine.Last))
