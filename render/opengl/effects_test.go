@@ -152,6 +152,14 @@ func TestAShaderAsAnEffectSeesTheCamerasAreaUpright(t *testing.T) {
 		p.fills("the lower left, as it was", blue, image.Rect(50, 125, 100, 150))
 	}
 
+	st.screen.Resolution = image.Point{}
+	beyond := st.shader("beyond.glsl", "vec4 shade(vec2 uv, vec4 c) { return image(uv + 2.0); }")
+	archetype.Of[render.Effects](st.View()).Set(camera, render.Effects{beyond})
+	archetype.Of[render.Camera](st.View()).Get(camera).Background = magenta
+	p := st.shoot(0)
+	p.fills("what lies beyond the lower right corner", white, image.Rect(50, 100, 150, 150))
+	p.covers("the area, within the background", magenta, image.Rect(50, 100, 150, 150))
+
 	archetype.Of[render.Effects](st.View()).Set(camera, render.Effects{st.shader("bad.glsl", "vec4 shade(vec2 uv, vec4 c) {\n return d; }")})
 	st.shoot(0)
 	st.shoot(0).want("under a faulty shader", red, 60, 110)

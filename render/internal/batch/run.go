@@ -39,12 +39,7 @@ func (l *List) emitOverlay(v *View, area image.Rectangle, later []View) {
 	for i := range later {
 		hole := later[i].Clip.Intersect(area)
 		if later[i].Opaque && !hole.Empty() {
-			for _, part := range [...]image.Rectangle{
-				image.Rect(area.Min.X, area.Min.Y, area.Max.X, hole.Min.Y), // above the hole
-				image.Rect(area.Min.X, hole.Max.Y, area.Max.X, area.Max.Y), // below
-				image.Rect(area.Min.X, hole.Min.Y, hole.Min.X, hole.Max.Y), // left
-				image.Rect(hole.Max.X, hole.Min.Y, area.Max.X, hole.Max.Y), // right
-			} {
+			for _, part := range Around(hole, area) {
 				l.emitOverlay(v, part, later[i+1:])
 			}
 			return

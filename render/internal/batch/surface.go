@@ -28,6 +28,16 @@ func (s *Surface) PixelsOf(left, top, right, bottom float32) image.Rectangle {
 	}
 }
 
+// Around returns the four rectangles, some perhaps empty, that are left of area when a hole inside it is cut out.
+func Around(hole, area image.Rectangle) [4]image.Rectangle {
+	return [...]image.Rectangle{
+		image.Rect(area.Min.X, area.Min.Y, area.Max.X, hole.Min.Y), // above the hole
+		image.Rect(area.Min.X, hole.Max.Y, area.Max.X, area.Max.Y), // below
+		image.Rect(area.Min.X, hole.Min.Y, hole.Min.X, hole.Max.Y), // left
+		image.Rect(hole.Max.X, hole.Min.Y, area.Max.X, hole.Max.Y), // right
+	}
+}
+
 // Target is a surface whose pixels sprites and shaders can show. A backend identifies a Target by its address.
 // The pixels last from frame to frame, until the target is released.
 type Target struct {

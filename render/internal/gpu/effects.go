@@ -7,7 +7,7 @@ import (
 )
 
 // This file applies post-processing to an area of a framebuffer. A vignette and a fade blend over the area. The other
-// effects need its pixels, and a program cannot read what it draws into, so they read a copy.
+// effects need its pixels, and a program cannot read what it draws into, so they read one texture and draw into another.
 
 var (
 	vignetteSource   = source{vertex: "area.vert", fragment: "area.frag vignette.frag"}
@@ -21,13 +21,34 @@ var (
 func (p *Painter) applyEffect(effect *batch.Effect, into framebuffer, area image.Rectangle) {
 	switch effect.Kind {
 	case batch.Bloom:
-		p.bloom(effect, into, area)
+		p.bloom(effect, into, into, area)
 	case batch.Vignette:
 		p.shadeOver(vignetteSource, effect, area)
 	case batch.Fade:
 		p.shadeOver(fadeSource, effect, area)
 	case batch.Grade, batch.Custom:
-		p.recolor(effect, into, area)
+		before := p.borrow(RGBA8, area.Size())
+		p.drawInto(before)
+		p.copy(copyExactly, into.part(area), before.whole())
+		p.drawInto(into)
+		p.recolor(effect, before.part(before.whole()), area)
+		p.giveBack(before)
+	}
+}
+
+// applyEffectInto fills to with the picture in from, changed by a pass whose effect reads pixels.
+func (p *Painter) applyEffectInto(to framebuffer, pass *batch.Pass, from framebuffer) {
+	p.drawInto(to)
+	p.clear(batch.RGBA{})
+	for _, part := range batch.Around(pass.Area, from.whole()) {
+		if !part.Empty() {
+			p.copy(copyExactly, from.part(part), part)
+		}
+	}
+	if pass.Effect.Kind == batch.Bloom {
+		p.bloom(pass.Effect, from, to, pass.Area)
+	} else {
+		p.recolor(pass.Effect, from.part(pass.Area), pass.Area)
 	}
 }
 
@@ -39,25 +60,20 @@ func (p *Painter) shadeOver(from source, effect *batch.Effect, area image.Rectan
 	p.fill(area, cover)
 }
 
-// recolor replaces an area by what a Grade or a game's shader makes of it. A faulty shader leaves the area as it is,
+// recolor fills an area with what a Grade or a game's shader makes of some pixels. A faulty shader changes nothing,
 // since the placeholder would hide the whole game.
-func (p *Painter) recolor(effect *batch.Effect, into framebuffer, area image.Rectangle) {
-	before := p.borrow(RGBA8, area.Size())
-	defer p.giveBack(before)
-	p.drawInto(before)
-	p.copy(copyExactly, into.part(area), before.whole())
-	p.drawInto(into)
-
+func (p *Painter) recolor(effect *batch.Effect, pixels texturePart, area image.Rectangle) {
 	var g *program
 	if effect.Kind == batch.Grade {
 		g = p.useGrade(effect)
 	} else {
 		g = p.useShader(customSource, p.list.Shader(effect.Shader))
 	}
-	if g != nil {
-		g.read(before.part(before.whole()))
-		p.fill(area, replace)
+	if g == nil {
+		g = p.use(copyExactly)
 	}
+	g.read(pixels)
+	p.fill(area, replace)
 }
 
 func (p *Painter) useGrade(effect *batch.Effect) *program {

@@ -10,8 +10,8 @@ import (
 )
 
 // This file takes a frame through its passes. The picture is the rendered frame, which has the window's size unless
-// the game has set a resolution. It is drawn straight into the window if it can be. Otherwise it is drawn into a
-// texture, and then copied.
+// the game has set a resolution. It is drawn straight into the window, unless it has to be magnified or an effect has
+// to read it. Then it is drawn into a texture.
 
 // Painter rasterises draw lists. It must be its device's only user.
 type Painter struct {
@@ -78,11 +78,8 @@ func (p *Painter) PaintTargets(list *batch.List) error {
 		return nil
 	}
 	p.begin(list)
-	for i := range list.Passes {
-		if pass := &list.Passes[i]; pass.Surface.Target != nil {
-			p.runPass(pass, p.target(pass.Surface.Target).drawn)
-		}
-	}
+	firstOfPicture := slices.IndexFunc(list.Passes, func(pass batch.Pass) bool { return pass.Surface.Target == nil })
+	p.runPasses(list.Passes[:firstOfPicture], framebuffer{})
 	return p.end()
 }
 
@@ -134,38 +131,58 @@ func (p *Painter) end() error {
 // paint runs the frame's passes, and leaves the picture in window.
 func (p *Painter) paint(window framebuffer) {
 	list := p.list
-	picture := window
-	indirect := list.Fixed || slices.ContainsFunc(list.Passes, readsPicture)
-	if indirect {
-		picture = p.borrow(RGBA8, list.Pixels)
-		picture.opaque = true
-		defer p.giveBack(picture)
+	last := lastToReadPicture(list.Passes)
+	if last < 0 && !list.Fixed {
+		p.runPasses(list.Passes, window)
+		return
 	}
 
-	for i := range list.Passes {
-		pass := &list.Passes[i]
-		if pass.Surface.Target != nil {
-			p.runPass(pass, p.target(pass.Surface.Target).drawn)
-		} else {
-			p.runPass(pass, picture)
-		}
+	picture := p.borrow(RGBA8, list.Pixels)
+	defer p.giveBack(picture)
+	picture.opaque = true
+	if list.Fixed {
+		p.runPasses(list.Passes, picture)
+		p.magnify(picture, window)
+		return
 	}
 
-	if indirect {
-		// A draw call magnifies the picture, because a blit fails if the driver has made the window multisampled.
-		p.drawInto(window)
-		p.clear(batch.RGBA{}) // the bars around the picture
-		how := copyExactly
-		if list.Blended {
-			how = copySmoothly
-		}
-		p.copy(how, picture.part(picture.whole()), list.Place)
-	}
+	// The last effect that reads the picture draws its result into the window, which saves a copy.
+	p.runPasses(list.Passes[:last], picture)
+	p.applyEffectInto(window, &list.Passes[last], picture)
+	p.runPasses(list.Passes[last+1:], window)
 }
 
-// readsPicture reports whether a pass needs the picture as a texture.
-func readsPicture(pass batch.Pass) bool {
-	return pass.Kind == batch.EffectPass && pass.Surface.Target == nil && pass.Effect.ReadsPixels()
+// lastToReadPicture returns the index of the last pass that needs the picture as a texture, or -1.
+func lastToReadPicture(passes []batch.Pass) int {
+	for i, pass := range slices.Backward(passes) {
+		if pass.Kind == batch.EffectPass && pass.Surface.Target == nil && pass.Effect.ReadsPixels() {
+			return i
+		}
+	}
+	return -1
+}
+
+// magnify puts a picture of fixed resolution into the window, between black bars. It uses a draw call, because a blit
+// fails if the driver has made the window multisampled.
+func (p *Painter) magnify(picture, window framebuffer) {
+	how := copyExactly
+	if p.list.Blended {
+		how = copySmoothly
+	}
+	p.drawInto(window)
+	p.clear(batch.RGBA{})
+	p.copy(how, picture.part(picture.whole()), p.list.Place)
+}
+
+// runPasses runs each pass on its target, or on picture if it has none.
+func (p *Painter) runPasses(passes []batch.Pass, picture framebuffer) {
+	for i := range passes {
+		into := picture
+		if owner := passes[i].Surface.Target; owner != nil {
+			into = p.target(owner).drawn
+		}
+		p.runPass(&passes[i], into)
+	}
 }
 
 // runPass runs a pass, whose surface is held by into.
