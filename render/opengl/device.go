@@ -23,6 +23,8 @@ type device struct {
 	maxSide  int32
 	textures map[gpu.Texture]*texture
 
+	quads int // how many the index buffer holds
+
 	program gpu.Program
 	units   [textureUnits]gpu.Texture
 	call    gpu.Call // the latest, whose viewport, clip and blend are still set
@@ -34,9 +36,11 @@ func newDevice() *device {
 	d := &device{header: "#version 330 core\n", textures: map[gpu.Texture]*texture{}}
 	gl.GetIntegerv(gl.MAX_TEXTURE_SIZE, &d.maxSide)
 
-	var array uint32 // empty, but the core profile draws nothing without one
+	var array, indices uint32 // the array has no attributes, only the index buffer
 	gl.GenVertexArrays(1, &array)
 	gl.BindVertexArray(array)
+	gl.GenBuffers(1, &indices)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices)
 
 	gl.Disable(gl.DITHER)
 	gl.Disable(gl.MULTISAMPLE) // edges must fall as they do in a screenshot, even if the driver multisamples the window
@@ -68,11 +72,31 @@ func (d *device) Draw(call gpu.Call) {
 	}
 	d.call = call
 
-	var mode uint32 = gl.TRIANGLES
-	if call.Points {
-		mode = gl.POINTS
+	switch call.Primitive {
+	case gpu.Triangles:
+		gl.DrawArrays(gl.TRIANGLES, int32(call.First), int32(call.Count))
+	case gpu.Points:
+		gl.DrawArrays(gl.POINTS, int32(call.First), int32(call.Count))
+	case gpu.Quads:
+		d.indexQuads(call.First + call.Count)
+		gl.DrawElementsWithOffset(gl.TRIANGLES, int32(6*call.Count), gl.UNSIGNED_INT, uintptr(call.First*quadBytes))
 	}
-	gl.DrawArrays(mode, int32(call.First), int32(call.Count))
+}
+
+const quadBytes = 6 * 4 // of the index buffer
+
+// indexQuads makes the index buffer hold at least n quads.
+func (d *device) indexQuads(n int) {
+	if n <= d.quads {
+		return
+	}
+	d.quads = max(n+n/2, 1024) // room to grow
+	indices := make([][6]uint32, d.quads)
+	for quad := range indices {
+		first := uint32(4 * quad)
+		indices[quad] = [6]uint32{first, first + 1, first + 2, first + 2, first + 1, first + 3}
+	}
+	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, d.quads*quadBytes, unsafe.Pointer(&indices[0]), gl.STATIC_DRAW) // GL copies them
 }
 
 func cornerAndSize(r image.Rectangle) (x, y, width, height int32) {

@@ -56,7 +56,11 @@ type Atlas struct {
 	allChanged bool           // the next Flush must upload every slot
 	pages      []page         // each lists its free rectangles
 	waste      int            // texels still taken by images that were removed
+	tiled      bool           // an image has been cut into tiles since the last repacking
 }
+
+// HasTiles reports whether some image may be cut into tiles.
+func (a *Atlas) HasTiles() bool { return a.tiled }
 
 // Pages returns the number of pages in use.
 func (a *Atlas) Pages() int { return len(a.pages) }
@@ -156,11 +160,14 @@ func (a *Atlas) repack() {
 
 	table := slices.Clone(a.Table)
 	pages := a.pages
+	tiled := a.tiled
 	a.pages = nil
+	a.tiled = false
 	for _, slot := range slots {
 		if !a.place(slot, a.images[slot].Rect.Size(), MaxPages) {
 			a.Table = table
 			a.pages = pages
+			a.tiled = tiled
 			return
 		}
 	}

@@ -33,6 +33,7 @@ func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
 		return false
 	}
 	entry.Page = uint32(len(a.pages))
+	a.tiled = a.tiled || count > 1
 	for i := range count {
 		fresh := page{image.Rect(0, 0, Side, Side)}
 		fresh.allocate(tile(size, i, columns).Size())

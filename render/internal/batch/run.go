@@ -11,9 +11,10 @@ import "image"
 type Run struct {
 	Projection *Projection
 	Clip       image.Rectangle
-	Shader     *Shader // nil for none
-	Kinds      Ref     // IsSprite, IsShape or both, and IsStyled if some record has a style
-	Blend      Blend   // never Add, which is part of a record's style
+	Shader     *Shader  // nil for none
+	Kinds      Ref      // IsSprite, IsShape or both, and IsStyled if some record has a style
+	Blend      Blend    // never Add, which is part of a record's style
+	Features   Features // set by [List.Survey]
 
 	First, Count int // a range of Order, or of Points if the run is instanced
 

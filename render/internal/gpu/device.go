@@ -112,12 +112,22 @@ type Uniform struct {
 
 // Call describes a draw call.
 type Call struct {
-	Points       bool // each vertex is a point; otherwise every three make a triangle
-	First, Count int  // the range of gl_VertexID
+	Primitive    Primitive
+	First, Count int // the range of gl_VertexID, or for Quads of gl_VertexID / 4
 	Viewport     image.Rectangle
 	Clip         image.Rectangle
 	Blend        Blend
 }
+
+// Primitive says what a draw call makes of its vertices.
+type Primitive uint8
+
+// The primitives.
+const (
+	Triangles Primitive = iota // of three vertices each
+	Points
+	Quads // of four vertices each, as the triangles 0 1 2 and 2 1 3; the device keeps an index buffer for them
+)
 
 // Blend says how a fragment, the source, is combined with the framebuffer's pixel, the destination. Each is multiplied
 // by its factor, and the two are added.

@@ -37,11 +37,11 @@ func NewPainter(device Device) (*Painter, error) {
 	}
 	p := &Painter{
 		device:   device,
-		programs: programs{builtIn: variants{}, games: map[*batch.Program]*gameShader{}},
+		programs: newPrograms(),
 		targets:  map[*batch.Target]*target{},
 		sampled:  map[*batch.Image]*sampledImage{},
 	}
-	p.use(quadSource(batch.IsShape, false)) // so that a driver that cannot build it fails before the first frame
+	p.use(p.quadSource(variantOf(&batch.Run{Features: batch.HasShapes}))) // so that a driver that cannot build it fails before the first frame
 	p.empty = p.newTexture(TextureSpec{Size: image.Pt(1, 1)})
 	p.writeTexture(p.empty, 0, image.Rect(0, 0, 1, 1), make([]byte, 4))
 	p.check("set up the renderer")

@@ -20,6 +20,11 @@ type variants map[source]*program
 type programs struct {
 	builtIn variants
 	games   map[*batch.Program]*gameShader // a Program's Version changes when its file is reloaded
+	quads   map[quadVariant]source
+}
+
+func newPrograms() programs {
+	return programs{builtIn: variants{}, games: map[*batch.Program]*gameShader{}, quads: map[quadVariant]source{}}
 }
 
 // gameShader holds the programs that were built from one version of a game's shader.

@@ -23,45 +23,63 @@ var (
 
 // quadVariant is what decides a run's program.
 type quadVariant struct {
-	kinds  batch.Ref
-	shaded bool
+	features batch.Features
+	shaded   bool   // a game's shader follows
+	main     string // the files that end the vertex shader
 }
 
-// quadSources holds what quadSource returns, so that a frame joins no strings.
-var quadSources = func() map[quadVariant]source {
-	sources := map[quadVariant]source{}
-	for _, kinds := range []batch.Ref{batch.IsSprite, batch.IsShape, batch.IsSprite | batch.IsShape} {
-		for _, variant := range []quadVariant{{kinds, false}, {kinds, true}, {kinds | batch.IsStyled, false}, {kinds | batch.IsStyled, true}} {
-			sources[variant] = variant.source()
-		}
-	}
-	return sources
-}()
+// variantOf returns the variant that draws a run.
+func variantOf(run *batch.Run) quadVariant {
+	return quadVariant{features: run.Features, shaded: run.Shader != nil, main: "main.vert"}
+}
 
-// quadSource returns what the program for some kinds of record is made of. If shaded is set, a game's shader must follow.
-func quadSource(kinds batch.Ref, shaded bool) source { return quadSources[quadVariant{kinds, shaded}] }
+// featureMacros names the macro that the GLSL gets if a run has any of some features.
+var featureMacros = []struct {
+	features batch.Features
+	name     string
+}{
+	{batch.HasSprites, "C_SPRITES"},
+	{batch.HasSmooth, "C_SMOOTH"},
+	{batch.HasTiles, "C_TILES"},
+	{batch.HasMipmaps, "C_MIPMAPS"},
+	{batch.HasShapes, "C_SHAPES"},
+	{batch.HasGlyphs, "C_GLYPHS"},
+	{batch.HasBoxes, "C_BOXES"},
+	{batch.HasCurves, "C_CURVES"},
+	{batch.HasStyles, "C_STYLED"},
+}
 
-// source includes only the code that the variant needs, because a software rasteriser pays for every branch, taken or not.
+// source includes only the code that the variant needs.
 func (v quadVariant) source() source {
 	from := source{vertex: "varyings.glsl common.vert", fragment: "varyings.glsl"}
-	if v.kinds&batch.IsSprite != 0 {
-		from.defines += " C_SPRITES"
+	if v.features&batch.HasSprites != 0 {
 		from.vertex += " sprite.vert"
 		from.fragment += " sprite.frag"
 	}
-	if v.kinds&batch.IsShape != 0 {
-		from.defines += " C_SHAPES"
+	if v.features&batch.HasShapes != 0 {
 		from.vertex += " shape.vert"
 		from.fragment += " shape.frag"
 	}
-	if v.kinds&batch.IsStyled != 0 {
-		from.defines += " C_STYLED"
+	for _, macro := range featureMacros {
+		if v.features&macro.features != 0 {
+			from.defines += " " + macro.name
+		}
 	}
 	if v.shaded {
 		from.defines += " C_SHADED"
 	}
-	from.vertex += " main.vert"
+	from.vertex += " " + v.main
 	from.fragment += " main.frag"
+	return from
+}
+
+// quadSource returns a variant's source, which it remembers so that a frame joins no strings.
+func (p *Painter) quadSource(v quadVariant) source {
+	from, known := p.programs.quads[v]
+	if !known {
+		from = v.source()
+		p.programs.quads[v] = from
+	}
 	return from
 }
 
@@ -77,11 +95,10 @@ func (p *Painter) drawRun(run *batch.Run, surface *batch.Surface) {
 	if side > 0 && side <= maxDot && run.Shader == nil {
 		g = p.use(dotSource)
 		g.setFloat("c_side", max(side, 1))
-		call.Points = true
+		call.Primitive = Points
 	} else {
-		g = p.useQuads(quadSource(run.Kinds, run.Shader != nil), run.Shader)
-		call.First *= 6 // six vertices make a quad
-		call.Count *= 6
+		g = p.useQuads(p.quadSource(variantOf(run)), run.Shader)
+		call.Primitive = Quads
 	}
 	p.setRun(g, run, surface)
 	p.draw(call)

@@ -39,17 +39,14 @@ type array struct {
 func (p *Painter) updateTextures() {
 	t := &p.textures
 	list := p.list
+	features := list.Survey()
 	uploadArray(p, &t.words, RGBA32UI, list.Words)
 	uploadArray(p, &t.order, R32UI, list.Order)
 	uploadArray(p, &t.images, RGBA32UI, list.Images.Table)
 	uploadArray(p, &t.points, RG32F, list.Points)
 	p.updateGlyphs(&list.Glyphs)
 
-	needsPages := len(list.Targets) > 0 // a game of shapes needs no page
-	for i := range list.Runs {
-		needsPages = needsPages || list.Runs[i].Kinds&batch.IsSprite != 0
-	}
-	if needsPages {
+	if features&batch.HasSprites != 0 || len(list.Targets) > 0 { // a game of shapes needs no page
 		p.updatePages(&list.Images)
 	}
 }

@@ -1,6 +1,6 @@
 // Declarations that all the vertex shaders share.
 //
-// There are no vertex attributes. Every six vertices make a quad, and fetch its record from c_words through
+// There are no vertex attributes. Every four vertices make a quad, and fetch its record from c_words through
 // c_order. In an instanced run all quads have the same record, and fetch their positions from c_points.
 
 const uint SPRITE = 0u, BOX = 1u, TRIANGLE = 2u, ARC = 3u, GLYPH = 4u;

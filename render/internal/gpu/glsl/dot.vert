@@ -1,4 +1,4 @@
-// A dot is one vertex, which costs a sixth of a quad.
+// A dot is one vertex, which costs a quarter of a quad.
 
 uniform float c_side;  // in pixels
 

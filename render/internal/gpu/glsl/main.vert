@@ -1,9 +1,7 @@
 // The vertex shader of quads. It fetches a quad's record, and has sprite or shape place one corner.
 void main() {
-	int quad = gl_VertexID / 6;
-	int vertex = gl_VertexID - 6 * quad;
-	int strip = vertex < 3 ? vertex : (vertex == 5 ? 3 : 5 - vertex);  // two triangles: 0 1 2 and 2 1 3
-	vec2 corner = vec2(strip & 1, strip >> 1);
+	int quad = gl_VertexID >> 2;
+	vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
 
 	// The words are laid out as batch.Sprite and batch.Shape are.
 	int ref = c_instanced < 0 ? int(texelFetch(c_order, element(quad), 0).x) : c_instanced;

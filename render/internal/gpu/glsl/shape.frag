@@ -51,26 +51,36 @@ float c_arc() {
 	return d;
 }
 
-vec4 c_shape() {
-	if (c_kind == c_GLYPH) {
-		float ink = textureLod(c_glyphs, c_at / vec2(textureSize(c_glyphs, 0)), 0.0).r;
-		// A stretched bitmap's ramp is steepened back to the width of a pixel.
-		return c_fill * clamp((ink - 0.5) * c_form.x + 0.5, 0.0, 1.0);
-	}
+vec4 c_glyph() {
+	float ink = textureLod(c_glyphs, c_at / vec2(textureSize(c_glyphs, 0)), 0.0).r;
+	// A stretched bitmap's ramp is steepened back to the width of a pixel.
+	return c_fill * clamp((ink - 0.5) * c_form.x + 0.5, 0.0, 1.0);
+}
 
-	float d;
-	if (c_kind == c_BOX) {
-		d = c_box(c_form.xy) - c_edge.x;
-	} else if (c_kind == c_TRIANGLE) {
-		d = c_triangle() - c_edge.x;
-	} else {
-		d = c_arc();
-	}
+float c_distance() {
+#ifdef C_CURVES
+	if (c_kind == c_TRIANGLE) return c_triangle() - c_edge.x;
+	if (c_kind != c_BOX) return c_arc();
+#endif
+	return c_box(c_form.xy) - c_edge.x;
+}
 
+vec4 c_solid() {
+	float d = c_distance();
 	float cover = clamp(0.5 - d, 0.0, 1.0);
 	float rim = cover - clamp(0.5 - d - c_edge.y, 0.0, 1.0);
 	vec4 color = c_outline * rim + c_fill * (cover - rim * c_outline.a);
 	float near = max(1.0 - abs(d) / max(c_edge.z, 1e-6), 0.0) * min(c_edge.z, 1.0);
 	color += c_glow * (near * near * near * (1.0 - color.a));
 	return color * c_edge.w;
+}
+
+vec4 c_shape() {
+#if defined(C_GLYPHS) && defined(C_BOXES)
+	return c_kind == c_GLYPH ? c_glyph() : c_solid();
+#elif defined(C_GLYPHS)
+	return c_glyph();
+#else
+	return c_solid();
+#endif
 }

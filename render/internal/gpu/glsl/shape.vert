@@ -21,12 +21,14 @@ vec4 shape(vec2 corner, vec3 pose, uint tag, vec4 geometry, vec4 extra, uvec4 pa
 		c_glow.a > 0.0 ? max(extra.w, 0.0) * c_unit : 0.0,
 		float((tag >> 8) & 255u) / 255.0);
 
+#ifdef C_GLYPHS
 	if (c_kind == GLYPH) {
 		uv = corner;
 		c_at = geometry.zw + corner * extra.xy;
 		c_form.x = max(geometry.x / extra.x, 1.0);
 		return clipped(pose.xy + corner * geometry.xy);
 	}
+#endif
 
 	vec2 low = vec2(0.0), high = vec2(0.0);
 	if (c_kind == BOX) {
@@ -34,6 +36,7 @@ vec4 shape(vec2 corner, vec3 pose, uint tag, vec4 geometry, vec4 extra, uvec4 pa
 		low = -high;
 		c_edge.x = min(c_edge.x, min(high.x, high.y));
 		c_form.xy = high - c_edge.x;
+#ifdef C_CURVES
 	} else if (c_kind == TRIANGLE) {
 		vec2 a = geometry.xy * c_unit, b = geometry.zw * c_unit, c = extra.xy * c_unit;
 		low = min(a, min(b, c));
@@ -69,6 +72,7 @@ vec4 shape(vec2 corner, vec3 pose, uint tag, vec4 geometry, vec4 extra, uvec4 pa
 		c_form = vec4(high * sign(geometry.xy), direction(geometry.w + extra.x / 2.0));
 		// The side of a full turn is the zero vector.
 		c_form2 = vec4(opening < 0.0 ? vec2(0.0) : direction(opening), hole + c_edge.x, radius - c_edge.x);
+#endif
 	} else {
 		c_edge.w = 0.0;
 	}

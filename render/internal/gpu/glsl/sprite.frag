@@ -10,11 +10,23 @@ uniform sampler2DArray c_pages;
 
 // c_texel samples the sprite's frame at a position in texels, from whichever tile of the image holds it.
 vec4 c_texel(vec2 at) {
+#ifdef C_SMOOTH
 	if (c_form2.w == 0.0) at = floor(at) + 0.5;
+#else
+	at = floor(at) + 0.5;
+#endif
 	at = clamp(at, vec2(0.5), c_form.zw - 0.5) + c_form.xy;
+	float page = c_form2.z;
+#ifdef C_TILES
 	vec2 tile = min(floor((at - 0.5) * (1.0 / (c_PAGE - 1.0))), c_form2.xy);
-	float page = c_form2.z + tile.y * (c_form2.x + 1.0) + tile.x;
-	return textureLod(c_pages, vec3((at - tile * (c_PAGE - 1.0) + c_BIAS) / c_PAGE, page), 0.0);
+	page += tile.y * (c_form2.x + 1.0) + tile.x;
+	at -= tile * (c_PAGE - 1.0);
+#endif
+#ifdef C_SMOOTH
+	return textureLod(c_pages, vec3((at + c_BIAS) / c_PAGE, page), 0.0);
+#else
+	return texelFetch(c_pages, ivec3(at, page), 0);
+#endif
 }
 
 vec4 c_sprite() { return c_texel(c_at) * c_fill; }
