@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -62,18 +63,28 @@ func (c *Camera) ToScreen(screen, p engine.Vec2) engine.Vec2 {
 
 // ToWorld is the inverse of ToScreen.
 func (c *Camera) ToWorld(screen, p engine.Vec2) engine.Vec2 {
+	return c.worldOffset(screen, p.Sub(c.Area(screen).Center())).Add(c.Center)
+}
+
+// worldOffset converts a distance on the screen, in points, to one in the world.
+func (c *Camera) worldOffset(screen, points engine.Vec2) engine.Vec2 {
 	// Undo each step of c.matrix in turn, because mathgl will not invert a matrix with a small determinant.
-	offset := p.Sub(c.Area(screen).Center()).Mul(1 / c.zoom(screen))
-	return engine.Vec2{X: offset.X, Y: -offset.Y}.Rotated(c.Angle).Add(c.Center)
+	offset := points.Mul(1 / c.zoom(screen))
+	return engine.Vec2{X: offset.X, Y: -offset.Y}.Rotated(c.Angle)
+}
+
+// ownZoom returns Zoom, or 1 if that is not set.
+func (c *Camera) ownZoom() float32 {
+	if c.Zoom > 0 {
+		return c.Zoom
+	}
+	return 1
 }
 
 // zoom returns the number of screen points in a world unit. It is positive even if the margins leave no room.
 func (c *Camera) zoom(screen engine.Vec2) float32 {
 	size := c.Area(screen).Size()
-	zoom := float32(1)
-	if c.Zoom > 0 {
-		zoom = c.Zoom
-	}
+	zoom := c.ownZoom()
 	x, y := max(size.X, 1)/c.Extent.X, max(size.Y, 1)/c.Extent.Y
 	switch {
 	case c.Extent.X > 0 && c.Extent.Y > 0:
@@ -118,7 +129,8 @@ func (c *Camera) visible(screen engine.Vec2) Rect {
 type ownedCamera struct {
 	Camera
 	owner  archetype.Entity
-	target *Target // nil if the camera draws on the screen
+	target *Target    // nil if the camera draws on the screen
+	snap   *PixelSnap // nil if it has none
 }
 
 // screenSize returns the size of what the camera draws into, given the screen's.
@@ -126,12 +138,17 @@ func (c *ownedCamera) screenSize(screen engine.Vec2) engine.Vec2 { return c.targ
 
 // cameraQuery lists the presentation's cameras.
 type cameraQuery struct {
-	*archetype.Query2[Camera, Target]
+	*archetype.Query3[Camera, Target, PixelSnap]
+	rigs   *rigState
 	sorted []ownedCamera // reused by inOrder
 }
 
 func newCameraQuery(s *engine.System) *cameraQuery {
-	return &cameraQuery{Query2: archetype.NewQuery2[Camera, Target](s, archetype.Read[Camera](), archetype.ReadOptional[Target]())}
+	return &cameraQuery{
+		Query3: archetype.NewQuery3[Camera, Target, PixelSnap](s,
+			archetype.Read[Camera](), archetype.ReadOptional[Target](), archetype.ReadOptional[PixelSnap]()),
+		rigs: rigsOf(s),
+	}
 }
 
 // inOrder returns the cameras in the order of drawing: those with a Target, and then those of the screen from back to
@@ -140,8 +157,8 @@ func (q *cameraQuery) inOrder() []ownedCamera {
 	q.sorted = q.sorted[:0]
 	onScreen := false
 	for row := range q.Rows() {
-		camera, target := row.Get()
-		q.sorted = append(q.sorted, ownedCamera{Camera: *camera, owner: row.Entity(), target: target})
+		camera, target, snap := row.Get()
+		q.sorted = append(q.sorted, ownedCamera{Camera: *camera, owner: row.Entity(), target: target, snap: snap})
 		onScreen = onScreen || target == nil
 	}
 	if !onScreen {
@@ -161,11 +178,51 @@ func (q *cameraQuery) inOrder() []ownedCamera {
 
 // mainCamera returns the first camera of the screen whose Order is not negative, or else the last. It is the camera
 // used where only one can be, as in converting a mouse position to the world.
-func mainCamera(sorted []ownedCamera) *Camera {
+func mainCamera(sorted []ownedCamera) *ownedCamera {
 	for len(sorted) > 1 && (sorted[0].Order < 0 || sorted[0].target != nil) {
 		sorted = sorted[1:]
 	}
-	return &sorted[0].Camera
+	return &sorted[0]
+}
+
+// toScreen returns where the main camera would show the world point p if the frame ended now, without any shake.
+func (q *cameraQuery) toScreen(screen *Screen, p engine.Vec2) engine.Vec2 {
+	shot := q.rigs.shot(mainCamera(q.inOrder()), screen)
+	return shot.steady.ToScreen(shot.size, p)
+}
+
+// visible returns the bounds of what all the cameras would show if the frame ended now.
+func (q *cameraQuery) visible(screen *Screen) (seen Rect) {
+	all := q.inOrder()
+	for i := range all {
+		shot := q.rigs.shot(&all[i], screen)
+		if i == 0 {
+			seen = shot.shown.visible(shot.size)
+		} else {
+			seen = seen.union(shot.shown.visible(shot.size))
+		}
+	}
+	return seen
+}
+
+// checkCameras is the system that fails if a component that acts on a camera is on an entity without one.
+func checkCameras(s *engine.System) func() {
+	cameras := archetype.ReadOf[Camera](s)
+	framings := archetype.NewQuery1[Framing](s, archetype.Read[Framing]())
+	snaps := archetype.NewQuery1[PixelSnap](s, archetype.Read[PixelSnap]())
+	check := func(e archetype.Entity, component string) {
+		if !cameras.Has(e) {
+			s.Fail(fmt.Errorf("render: %v has a %s but no Camera; put the %s on the camera's entity", e, component, component))
+		}
+	}
+	return func() {
+		for row := range framings.Rows() {
+			check(row.Entity(), "Framing")
+		}
+		for row := range snaps.Rows() {
+			check(row.Entity(), "PixelSnap")
+		}
+	}
 }
 
 // announceCameras raises the events for cameras that came or went since the last frame.

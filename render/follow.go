@@ -62,47 +62,80 @@ func clampOrCenter(v, low, high float32) float32 {
 // systems, so that they see where the cameras are.
 func followSimulated(s *engine.System) func() {
 	sim := engine.ReadResource[shared](s).sim // the simulation's world, which the renderer's systems share
-	return followTargets(s, false, s.Sim(), engine.NewInterpolator(s).Value, sim.Enabled)
+	motion := engine.NewInterpolator(s)
+	return followTargets(s, &targetWorld{scope: s.Sim(), locate: motion.Value, enabled: sim.Enabled, nudge: motion.Nudge})
 }
 
 // followPresented moves the cameras whose targets are in the presentation. It runs after the game's Draw
 // systems, since those move the targets.
 func followPresented(s *engine.System) func() {
-	return followTargets(s, true, s, engine.TransformsOf(s).Value, s.Enabled)
+	transforms := engine.TransformsOf(s)
+	nudge := newPresentedNudge(s, transforms)
+	return followTargets(s, &targetWorld{presented: true, scope: s, locate: transforms.Value, enabled: s.Enabled, nudge: nudge})
 }
 
-// followTargets sets up a system that moves the cameras whose Follow.Presented equals presented. Their targets
-// are entities of world. locate returns such an entity's transform, and enabled reports whether it is enabled.
-func followTargets(s *engine.System, presented bool, world engine.Scope,
-	locate func(archetype.Entity) (engine.Transform, bool), enabled func(archetype.Entity) bool,
-) func() {
-	followers := archetype.NewQuery3[Camera, Follow, Target](s, archetype.ReadOptional[Target]())
-	names := nameLookup{
-		names: archetype.ReadOf[engine.Name](world),
-		named: archetype.NewQuery1[engine.Name](world, archetype.Read[engine.Name]()),
+// targetWorld is the simulation or the presentation, as cameras that follow its entities see it.
+type targetWorld struct {
+	presented bool
+	scope     engine.Scope
+	locate    func(archetype.Entity) (engine.Transform, bool) // where an entity is drawn
+	enabled   func(archetype.Entity) bool
+	nudge     func(archetype.Entity, engine.Vec2) // moves where an entity is drawn, in this frame
+}
+
+// director is what Follow and Framing both need to move cameras after the entities of one world.
+type director struct {
+	system  *engine.System
+	world   *targetWorld
+	screen  *Screen
+	names   nameLookup
+	cuts    *cutDetector
+	carrier *carrier
+}
+
+// followTargets sets up a system that moves the cameras whose Follow or Framing refers to world.
+func followTargets(s *engine.System, world *targetWorld) func() {
+	d := &director{
+		system: s,
+		world:  world,
+		screen: engine.ReadResource[Screen](s),
+		names: nameLookup{
+			names: archetype.ReadOf[engine.Name](world.scope),
+			named: archetype.NewQuery1[engine.Name](world.scope, archetype.Read[engine.Name]()),
+		},
+		cuts:    newCutDetector(s, world),
+		carrier: newCarrier(s, world),
 	}
-	screen := engine.ReadResource[Screen](s)
-	cuts := newCutDetector(s, world, enabled)
+	followers := archetype.NewQuery4[Camera, Follow, Target, PixelSnap](s, archetype.ReadOptional[Target](), archetype.ReadOptional[PixelSnap]())
+	framer := newFramer(d)
 	return func() {
-		cuts.beginFrame()
+		d.cuts.beginFrame()
 		for row := range followers.Rows() {
-			camera, follow, drawnInto := row.Get()
-			if follow.Presented != presented {
-				continue
+			camera, follow, drawnInto, snap := row.Get()
+			if follow.Presented == world.presented {
+				owned := ownedCamera{Camera: *camera, owner: row.Entity(), target: drawnInto, snap: snap}
+				d.follow(&owned, follow)
+				camera.Center = owned.Center
 			}
-			names.retarget(follow)
-			target, found := locate(follow.Target)
-			if !found || !finite(target.Position.Add(follow.Offset)) { // a camera that went to NaN or infinity would never come back
-				continue
-			}
-			size := drawnInto.sizeOr(screen.Size)
-			seconds := s.Delta()
-			if cuts.shouldCut(row.Entity(), follow.Target, target.Position, camera.halfExtent(size, 0)) {
-				seconds = float32(math.Inf(1))
-			}
-			follow.moveCamera(camera, target.Position, size, seconds)
 		}
+		framer.moveCameras()
 	}
+}
+
+// follow moves a camera after its target.
+func (d *director) follow(camera *ownedCamera, follow *Follow) {
+	d.names.retarget(follow)
+	target, found := d.world.locate(follow.Target)
+	if !found || !finite(target.Position.Add(follow.Offset)) { // a camera that went to NaN or infinity would never come back
+		return
+	}
+	size := camera.screenSize(d.screen.Size)
+	seconds := d.system.Delta()
+	if d.cuts.shouldCut(camera.owner, follow.Target, target.Position, camera.halfExtent(size, 0)) {
+		seconds = float32(math.Inf(1))
+	}
+	follow.moveCamera(&camera.Camera, target.Position, size, seconds)
+	d.carrier.carry(camera, follow.Target, target, follow.Bounds)
 }
 
 func finite(v engine.Vec2) bool { return abs(v.X)+abs(v.Y) <= math.MaxFloat32 }

@@ -40,7 +40,7 @@ type Screen struct {
 }
 
 // ToWorld returns the world point that the last frame's main camera showed at the screen
-// point p, which is what a click there was aimed at.
+// point p, which is what a click there was aimed at. It leaves out any [Shake], so that aim is steady.
 func (s *Screen) ToWorld(p engine.Vec2) engine.Vec2 { return s.camera.ToWorld(s.Size, p) }
 
 // ToScreen is the inverse of [Screen.ToWorld].

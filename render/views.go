@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
@@ -14,6 +15,8 @@ func addViews(s *engine.System) func() {
 	screen := engine.Resource[Screen](s)
 	assets := assetCacheOf(s)
 	cameras := newCameraQuery(s)
+	rigs := cameras.rigs
+	var grids []pixelGrid // this frame's, while rigs.grids still has the last frame's
 	return func() {
 		if err := screen.applyResolution(list); err != nil {
 			s.Fail(err)
@@ -21,9 +24,17 @@ func addViews(s *engine.System) func() {
 		screen.placePicture(list) // sets the rendered image's size, and its place in the window
 
 		all := cameras.inOrder()
-		screen.camera = *mainCamera(all)
+		main := mainCamera(all)
 		for i := range all {
 			camera := &all[i]
+			shot := rigs.shot(camera, screen)
+			if camera == main {
+				screen.camera = shot.steady
+			}
+			if shot.snaps {
+				grids = append(grids, shot.grid)
+			}
+
 			surface := &list.Surface
 			if camera.target != nil {
 				target, err := assets.target(camera.target)
@@ -33,26 +44,35 @@ func addViews(s *engine.System) func() {
 				}
 				surface = &target.Surface
 			}
-			addView(list, camera, surface, camera.screenSize(screen.Size))
+			addView(list, camera.owner, &shot, surface)
 		}
+		rigs.grids, grids = grids, rigs.grids[:0]
+		rigs.subjects = rigs.subjects[:0]
 	}
 }
 
-// addView adds a camera's view to list, in front of the earlier views. size is that of the surface, in points.
-func addView(list *batch.List, camera *ownedCamera, surface *batch.Surface, size engine.Vec2) {
+// addView adds a camera's view to list, in front of the earlier views.
+func addView(list *batch.List, owner archetype.Entity, shot *shot, surface *batch.Surface) {
+	camera := &shot.shown
+	size := shot.size
 	first := true
 	for i := range list.Views {
 		first = first && list.Views[i].Surface != surface
 	}
 
+	matrix := surface.Screen.Matrix.Mul3(camera.matrix(size))
+	if shot.snaps && camera.Angle == shot.steady.Angle { // a view that a shake has turned is off the grid
+		matrix.Set(0, 2, float32(shot.origin[0]))
+		matrix.Set(1, 2, float32(shot.origin[1]))
+	}
 	area := camera.Area(size)
 	from, to := camera.Layers.bounds()
 	view := list.AddView(batch.Projection{
-		Matrix: surface.Screen.Matrix.Mul3(camera.matrix(size)),
+		Matrix: matrix,
 		Scale:  surface.Screen.Scale * camera.zoom(size),
 		Clip:   surface.PixelsOf(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y),
 	}, from, to)
-	view.Camera = camera.owner
+	view.Camera = owner
 	view.Surface = surface
 	view.Center = camera.Center
 	view.HalfExtent = camera.halfExtent(size, edgePoints)
