@@ -48,17 +48,9 @@ func (c *Canvas) Size() engine.Vec2 { return c.screen.Size }
 // ToScreen returns where the main camera will show the world point p in the frame being drawn.
 // [Camera].Order says which camera is the main one.
 func (c *Canvas) ToScreen(p engine.Vec2) engine.Vec2 {
-	return mainCamera(c.cameras.inOrder()).ToScreen(c.screen.Size, p)
+	return c.cameras.toScreen(c.screen, p)
 }
 
 // Visible returns a rectangle of the world that holds all that the cameras see now.
 // Entities are culled automatically. Use Visible to skip drawing calls, such as those for a tile map.
-func (c *Canvas) Visible() Rect {
-	all := c.cameras.inOrder()
-	seen := all[0].visible(all[0].screenSize(c.screen.Size))
-	for i := range all[1:] {
-		camera := &all[1+i]
-		seen = seen.union(camera.visible(camera.screenSize(c.screen.Size)))
-	}
-	return seen
-}
+func (c *Canvas) Visible() Rect { return c.cameras.visible(c.screen) }

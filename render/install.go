@@ -42,6 +42,7 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, beginFrame, engine.Priority(engine.First))
 	app.Add(engine.Draw, checkAnimated, engine.Priority(engine.First))
 	app.Add(engine.Draw, animate, engine.Priority(engine.First))
+	app.Add(engine.Draw, advanceShakes, engine.Priority(engine.First))
 	app.Add(engine.Draw, followSimulated, engine.Priority(engine.First))
 	// engine.After makes the engine apply the queued changes first, so what a Draw system spawns is drawn in
 	// this frame.
@@ -50,6 +51,8 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, addViews, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addEffects, engine.Priority(engine.Last))
 	app.Add(engine.Draw, drawScene, engine.Priority(engine.Last))
+	app.Add(engine.Draw, restoreTargets, engine.Priority(engine.Last))
+	app.Add(engine.Draw, checkCameras, engine.Priority(engine.Last))
 	app.Add(engine.Draw, announceCameras, engine.Priority(engine.Last))
 }
 
