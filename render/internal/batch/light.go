@@ -1,12 +1,174 @@
 package batch
 
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine"
+)
+
+// This file holds a frame's lights, and turns those that reach a view into what a backend draws. A light that meets no
+// occluder is one quad. Any other is cut into the triangles that it can see (light_shadow.go), so a shadow is just a
+// place where nothing is drawn. The backend adds them all up in a light map, and multiplies the view by that.
+
 // Lighting says how a view is lit.
 type Lighting struct {
-	On  bool
-	Top int32 // the highest layer that is lit
+	On      bool
+	Top     int32      // the highest layer that is lit
+	Ambient [3]float32 // the light that is everywhere
+	Texel   int        // the side of a texel of the light map, in pixels
+	Feather float32    // the least width of a shadow's edge, in world units
+
+	// These are set by [Lights.Build].
+	Words  []LightWord // the records of lights and of wedges
+	Order  []uint32    // first a word's index for each quad's light, and then a triangleRef for each triangle
+	Quads  int         // how many of Order are quads
+	Bounds Bounds      // holds all that the lights reach
 }
 
-// Lights holds a frame's lights and occluders.
-type Lights struct{}
+// LightWord is the unit in which light.vert fetches records.
+type LightWord [4]float32
 
-func (*Lights) reset() {}
+// Light is a light, placed in the world. All its numbers are finite.
+type Light struct {
+	At       engine.Vec2
+	Radius   float32 // positive
+	Falloff  float32
+	Color    [3]float32  // multiplied by the intensity
+	Axis     engine.Vec2 // the direction of its cone, of length 1
+	Outer    float32     // the cosine of the angle from Axis at which the light ends; AllRound if it has no cone
+	Inner    float32     // the greater cosine at which it begins to fade
+	Shadows  bool
+	Softness float32 // the radius of its source
+}
+
+// AllRound is less than any cosine.
+const AllRound = -2
+
+// appendRecord appends the light's record, which light.vert reads.
+func (l *Light) appendRecord(words []LightWord) []LightWord {
+	return append(words,
+		LightWord{l.At.X, l.At.Y, l.Radius, l.Falloff},
+		LightWord{l.Color[0], l.Color[1], l.Color[2], l.Softness},
+		LightWord{l.Axis.X, l.Axis.Y, l.Outer, 1 / max(l.Inner-l.Outer, 1e-7)})
+}
+
+func (l *Light) bounds() Bounds { return Bounds{l.At, l.At}.Grown(l.Radius) }
+
+// shadedFrom returns the bounds of the occluders that can change how the light looks in a view.
+func (l *Light) shadedFrom(v *View) Bounds {
+	between := v.bounds().Union(Bounds{l.At, l.At}).Grown(l.Softness + v.Lighting.Feather)
+	return between.intersect(l.bounds())
+}
+
+// Bounds is an upright rectangle of the world. Its edges belong to it.
+type Bounds struct{ Min, Max engine.Vec2 }
+
+// NoBounds returns the bounds that overlap nothing, and add nothing to a union.
+func NoBounds() Bounds { return Bounds{}.Grown(float32(math.Inf(-1))) }
+
+// Overlaps reports whether the two have a point in common. It is false if either has a NaN.
+func (b Bounds) Overlaps(c Bounds) bool {
+	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X && b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y
+}
+
+// Grown returns b with each edge moved outwards.
+func (b Bounds) Grown(by float32) Bounds {
+	return Bounds{engine.Vec2{X: b.Min.X - by, Y: b.Min.Y - by}, engine.Vec2{X: b.Max.X + by, Y: b.Max.Y + by}}
+}
+
+// Union returns the bounds that hold both.
+func (b Bounds) Union(c Bounds) Bounds {
+	return Bounds{
+		engine.Vec2{X: min(b.Min.X, c.Min.X), Y: min(b.Min.Y, c.Min.Y)},
+		engine.Vec2{X: max(b.Max.X, c.Max.X), Y: max(b.Max.Y, c.Max.Y)},
+	}
+}
+
+func (b Bounds) intersect(c Bounds) Bounds {
+	return Bounds{
+		engine.Vec2{X: max(b.Min.X, c.Min.X), Y: max(b.Min.Y, c.Min.Y)},
+		engine.Vec2{X: min(b.Max.X, c.Max.X), Y: min(b.Max.Y, c.Max.Y)},
+	}
+}
+
+func (v *View) bounds() Bounds { return Bounds{v.Center.Sub(v.HalfExtent), v.Center.Add(v.HalfExtent)} }
+
+// Lights holds a frame's lights and occluders.
+type Lights struct {
+	All []Light
+	Occluders
+
+	grid   occluderGrid
+	tracer shadowTracer
+	meshes []lightMesh // by view
+}
+
+// lightMesh is the memory behind a view's Lighting.
+type lightMesh struct {
+	words     []LightWord
+	quads     []uint32
+	triangles []uint32
+}
+
+func (l *Lights) reset() {
+	l.All = l.All[:0]
+	l.Occluders.reset()
+}
+
+// ShadedFrom returns the bounds of the occluders that can matter to a view.
+func (l *Lights) ShadedFrom(v *View) Bounds {
+	bounds := NoBounds()
+	if !v.Lighting.On {
+		return bounds
+	}
+	seen := v.bounds()
+	for i := range l.All {
+		if light := &l.All[i]; light.Shadows && light.bounds().Overlaps(seen) {
+			bounds = bounds.Union(light.shadedFrom(v))
+		}
+	}
+	return bounds
+}
+
+// Build completes the Lighting of each view that is lit. Call it once all lights and occluders have been added.
+func (l *Lights) Build(views []View) {
+	l.dropSharedEdges()
+	for len(l.meshes) < len(views) {
+		l.meshes = append(l.meshes, lightMesh{})
+	}
+	for i := range views {
+		if views[i].Lighting.On {
+			l.buildView(&views[i], &l.meshes[i])
+		}
+	}
+}
+
+func (l *Lights) buildView(v *View, mesh *lightMesh) {
+	mesh.words = mesh.words[:0]
+	mesh.quads = mesh.quads[:0]
+	mesh.triangles = mesh.triangles[:0]
+	l.grid.fill(&l.Occluders, l.ShadedFrom(v))
+
+	seen := v.bounds()
+	reached := NoBounds()
+	for i := range l.All {
+		light := &l.All[i]
+		if !light.bounds().Overlaps(seen) {
+			continue
+		}
+		reached = reached.Union(light.bounds())
+		record := len(mesh.words)
+		mesh.words = light.appendRecord(mesh.words)
+		if light.Shadows && l.tracer.trace(light, &l.grid, light.shadedFrom(v)) {
+			l.tracer.appendWedges(mesh, record, v.Lighting.Feather)
+		} else {
+			mesh.quads = append(mesh.quads, uint32(record))
+		}
+	}
+
+	v.Lighting.Bounds = reached.intersect(seen)
+	v.Lighting.Words = mesh.words
+	v.Lighting.Quads = len(mesh.quads)
+	mesh.quads = append(mesh.quads, mesh.triangles...)
+	v.Lighting.Order = mesh.quads
+}
