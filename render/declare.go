@@ -22,4 +22,6 @@ func DeclareComponents(app *engine.App) {
 	archetype.Of[Hidden](sim)
 	archetype.Of[engine.Scale](sim)
 	archetype.Of[engine.ChildOf](sim)
+	archetype.Of[Light](sim)
+	archetype.Of[Occluder](sim)
 }

@@ -51,6 +51,7 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, addViews, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addEffects, engine.Priority(engine.Last))
 	app.Add(engine.Draw, drawScene, engine.Priority(engine.Last))
+	app.Add(engine.Draw, addLights, engine.Priority(engine.Last))
 	app.Add(engine.Draw, restoreTargets, engine.Priority(engine.Last))
 	app.Add(engine.Draw, checkCameras, engine.Priority(engine.Last))
 	app.Add(engine.Draw, announceCameras, engine.Priority(engine.Last))

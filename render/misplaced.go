@@ -13,6 +13,7 @@ func checkPlacement(s *engine.System) func() {
 	checks := []func() error{
 		onlyWithCamera[Target](s),
 		onlyWithCamera[Effects](s),
+		onlyWithCamera[Lighting](s),
 	}
 	return func() {
 		for _, check := range checks {

@@ -24,6 +24,7 @@ type Painter struct {
 	programs programs
 	textures textures
 	scratch  scratchPool
+	lights   lightArrays
 	targets  map[*batch.Target]*target
 	sampled  map[*batch.Image]*sampledImage
 	empty    Texture     // one transparent texel, for a sampler that has no image
