@@ -54,6 +54,7 @@ type List struct {
 	Targets    []*Target       // all that hold a picture, whether or not this frame draws into them
 	Effects    []Effect        // the post-processing of the whole picture
 	Lights     Lights
+	Particles  Particles
 
 	Images atlas.Atlas
 	Glyphs glyph.Atlas
@@ -88,6 +89,7 @@ func (l *List) Reset() {
 	l.runes = l.runes[:0]
 	l.Effects = l.Effects[:0]
 	l.Lights.reset()
+	l.Particles.reset()
 	l.finished = false
 	l.callsHaveDepth = false
 }

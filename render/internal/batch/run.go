@@ -21,6 +21,8 @@ type Run struct {
 	Instanced bool    // the run draws one record at many points
 	Record    Ref     // that record
 	DotSize   float32 // if not 0, that record is a plain square with this side
+
+	Particles *ParticleKind // if set, the instances are particles, and First and Count are rows of List.Particles
 }
 
 // emitBackdrop adds a run for a view's backdrop, the shape that paints its camera's background, if it has one.
@@ -119,6 +121,9 @@ func (l *List) emitSpecial(s *special, run Run, surface *Surface) {
 		run.DotSize = s.dotSize
 		run.First = s.first
 		run.Count = s.count
+		if s.particles != 0 {
+			run.Particles = &l.Particles.kinds[s.particles-1]
+		}
 		l.Runs = append(l.Runs, run)
 	default:
 		l.Order = append(l.Order, l.Styled(s.record, s.Style))

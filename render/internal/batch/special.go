@@ -48,7 +48,8 @@ type special struct {
 	State
 	record       Ref
 	text         int // 1 + an index into List.texts, or 0 if the item is not text
-	first, count int // the range of Points, if the item is instances
+	first, count int // the range of Points, if the item is instances, or of the particles' rows
+	particles    int // 1 + an index into the particles' kinds, or 0 if the item is not particles
 	dotSize      float32
 }
 
@@ -116,7 +117,7 @@ func (l *List) joinableInstances(s Instances) *special {
 	}
 	last := &l.specials[call.Ref&indexMask]
 	sameKind := last.record&^indexMask == s.Record&^indexMask
-	if last.count == 0 || last.State != s.State || last.dotSize != s.DotSize || !sameKind {
+	if last.count == 0 || last.particles != 0 || last.State != s.State || last.dotSize != s.DotSize || !sameKind {
 		return nil
 	}
 	for i, word := range l.Words[s.Record&indexMask:] {

@@ -88,6 +88,10 @@ func (p *Painter) drawRun(run *batch.Run, surface *batch.Surface) {
 	if run.Clip.Empty() {
 		return
 	}
+	if run.Particles != nil {
+		p.drawParticles(run, surface)
+		return
+	}
 	call := Call{First: run.First, Count: run.Count, Viewport: p.bound.whole(), Clip: run.Clip, Blend: blendOf(run.Blend)}
 
 	var g *program

@@ -21,6 +21,8 @@ type textures struct {
 	images array // the image atlas's table of where each image lies
 	points array // List.Points: the positions of instanced quads
 
+	particles particleTextures
+
 	glyphs    Texture // the glyph atlas
 	hasGlyphs bool    // all of it has been uploaded
 
@@ -44,6 +46,7 @@ func (p *Painter) updateTextures() {
 	uploadArray(p, &t.order, R32UI, list.Order)
 	uploadArray(p, &t.images, RGBA32UI, list.Images.Table)
 	uploadArray(p, &t.points, RG32F, list.Points)
+	p.updateParticles()
 	p.updateGlyphs(&list.Glyphs)
 
 	if features&batch.HasSprites != 0 || len(list.Targets) > 0 { // a game of shapes needs no page
