@@ -9,7 +9,7 @@ func Visits(w *World) int {
 }
 
 // RecordedPoses is the room that interpolation has taken.
-func RecordedPoses(a *App) int { return len(a.poses.poses) }
+func RecordedPoses(a *App) int { return len(a.poses.poses) + len(a.poses.moving.entities) }
 
 // AlwaysShare makes an app run even the smallest waves on several goroutines.
 func AlwaysShare(a *App) { a.threshold = 0 }

@@ -86,11 +86,17 @@ func (m Interpolator) placeLinked(e archetype.Entity, local Transform) Transform
 // between interpolates from e's pose before the latest tick to the given one. Both are relative to its parent.
 func (m Interpolator) between(e archetype.Entity, position Vec2, angle float32) (Vec2, float32) {
 	a := m.app
-	past := a.poses.find(e)
-	if past == nil || a.poses.before != a.clock.tick { // before is the tick that the recorded poses precede
+	if !m.hasPast() {
 		return position, angle
 	}
-	return past.position.Lerp(position, a.alpha), lerpAngle(past.angle, angle, a.alpha)
+	moving := &a.poses.moving
+	if row, found := moving.find(e); found {
+		return moving.positions[row].Vec().Lerp(position, a.alpha), lerpAngle(moving.angle(row), angle, a.alpha)
+	}
+	if past := a.poses.find(e); past != nil {
+		return past.position.Lerp(position, a.alpha), lerpAngle(past.angle, angle, a.alpha)
+	}
+	return position, angle
 }
 
 // lerpAngle interpolates between two angles, the shorter way round.
@@ -105,56 +111,69 @@ func lerpAngle(past, angle, alpha float32) float32 {
 // AppendPositions is Place for a renderer, which has a whole chunk of entities that have no
 // [ChildOf]: it appends to dst where to draw each entity, given its present position.
 func (m Interpolator) AppendPositions(dst []Position, entities []archetype.Entity, positions []Position) []Position {
-	dst = append(dst, positions...)
+	history := m.app.poses
+	dst = slices.Grow(dst, len(positions))[:len(dst)+len(positions)]
 	drawn := dst[len(dst)-len(positions):]
-	lerpPositions(drawn, entities, m.pastPoses(), m.app.poses.serial, m.app.alpha)
-	keepDetached(m.app.poses, drawn, entities, positions)
-	m.app.poses.nudgeAll(drawn, entities)
+	whole := len(entities) >= minRestingRows && len(entities) == len(positions)
+	if !whole || !m.hasPast() || !history.moving.lerpAll(drawn, entities, positions, m.app.alpha) {
+		copy(drawn, positions)
+		m.lerpEach(drawn, entities)
+	}
+	keepDetached(history, drawn, entities, positions)
+	history.nudgeAll(drawn, entities)
 	return dst
 }
 
-// lerpPositions interpolates each position in drawn from its entity's past pose, if there is a valid one. It is never
-// inlined, so that its loop has the registers to itself.
+// lerpEach interpolates each position in drawn from its entity's past pose, wherever that is kept.
+func (m Interpolator) lerpEach(drawn []Position, entities []archetype.Entity) {
+	history := m.app.poses
+	for i := 0; i < len(entities) && m.hasPast(); {
+		done := history.moving.lerpPositions(drawn[i:], entities[i:], m.app.alpha)
+		done += lerpPositions(drawn[i+done:], entities[i+done:], history.poses, history.serial, m.app.alpha)
+		i += max(done, 1) // an entity with no past pose stays where it is
+	}
+}
+
+// lerpPositions interpolates the first positions in drawn, as long as their entities have a valid past pose in poses, and
+// returns their number. It is never inlined, so that its loop has the registers to itself.
 //
 //go:noinline
-func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPose, serial uint32, alpha float32) {
+func lerpPositions(drawn []Position, entities []archetype.Entity, poses []pastPose, serial uint32, alpha float32) int {
 	drawn = drawn[:len(entities)] // lets the compiler drop the bounds check
 	for i, e := range entities {
-		if index := int(e.Index()); index < len(poses) {
-			past := &poses[index]
-			at := &drawn[i]
-			if past.entity == e && past.serial >= serial {
-				*at = Position(past.position.Lerp(Vec2(*at), alpha))
-			}
+		index := int(e.Index())
+		if index >= len(poses) {
+			return i
 		}
+		past := &poses[index]
+		if past.entity != e || past.serial < serial {
+			return i
+		}
+		drawn[i] = Position(past.position.Lerp(drawn[i].Vec(), alpha))
 	}
+	return len(entities)
 }
 
 // AppendRotations is AppendPositions for rotations.
 func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entity, rotations []Rotation) []Rotation {
-	poses := m.pastPoses()
-	serial := m.app.poses.serial
+	history := m.app.poses
 	alpha := m.app.alpha
 	dst = append(dst, rotations...)
 	drawn := dst[len(dst)-len(rotations):]
-	for i, e := range entities {
-		if index := int(e.Index()); index < len(poses) {
-			if past := &poses[index]; past.entity == e && past.serial >= serial {
-				drawn[i].Angle = lerpAngle(past.angle, drawn[i].Angle, alpha)
-			}
+	for i := 0; i < len(entities) && m.hasPast(); {
+		if past := history.find(entities[i]); past != nil {
+			drawn[i].Angle = lerpAngle(past.angle, drawn[i].Angle, alpha)
+			i++
+			continue
 		}
+		i += max(history.moving.lerpRotations(drawn[i:], entities[i:], alpha), 1)
 	}
-	keepDetached(m.app.poses, drawn, entities, rotations)
+	keepDetached(history, drawn, entities, rotations)
 	return dst
 }
 
-// pastPoses returns the recorded poses, or nil if they are not those from just before the latest tick.
-func (m Interpolator) pastPoses() []pastPose {
-	if m.app.poses.before != m.app.clock.tick {
-		return nil
-	}
-	return m.app.poses.poses
-}
+// hasPast reports whether the recorded poses are those from just before the latest tick.
+func (m Interpolator) hasPast() bool { return m.app.poses.before == m.app.clock.tick }
 
 // keepDetached undoes the interpolation of entities that lost their parent in the latest tick, since their past pose
 // is relative to that parent. own holds their present values.

@@ -10,6 +10,9 @@ import (
 // A pose is an entity's position and angle, relative to its parent. This file records the poses before a tick, so that
 // an [Interpolator] can draw each entity between its past pose and its present one. A chunk in which nothing has changed
 // since the last recording is at rest. Its poses are recorded once more, to stay valid until it changes, and it is skipped.
+//
+// The poses of the other long chunks are kept in the order of their rows. A frame mostly reads them in that order too, which
+// is far quicker than going by entities' indices once the rows have been sorted or shuffled.
 
 // atRest is the serial of the poses of a chunk at rest. No recording has so high a serial.
 const atRest = math.MaxUint32
@@ -24,7 +27,8 @@ type poseHistory struct {
 	placed      *archetype.Query2[Position, Rotation] // Rotation is optional
 	turned      *archetype.Query1[Rotation]           // entities with no Position, such as a pivot in a hierarchy
 	teleports   Reader[Teleported]
-	poses       []pastPose         // by entity index
+	moving      pastRows           // the poses of the long chunks that are not at rest
+	poses       []pastPose         // all the others, by entity index
 	serial      uint32             // counts the recordings; a pose or a link with a lower serial is out of date
 	before      uint64             // the tick that the poses precede
 	pastParents byEntity[pastLink] // each child's parent before that tick
@@ -80,7 +84,7 @@ func (h *poseHistory) record(before uint64) {
 		resting, unchanged := h.lastChunks[version]
 		delete(h.lastChunks, version)
 		if !unchanged {
-			h.recordChunk(chunk, h.serial)
+			h.moving.record(chunk)
 		} else if resting == nil {
 			h.recordChunk(chunk, atRest)
 			resting = append(h.spareList(), chunk.Entities()...)
@@ -128,7 +132,7 @@ func (h *poseHistory) spareList() []archetype.Entity {
 }
 
 // endRest empties lastChunks, which has the chunks that have changed or gone. Of those that were at rest, it drops the
-// poses that have not just been recorded again.
+// poses that have not just been overwritten.
 func (h *poseHistory) endRest() {
 	for _, resting := range h.lastChunks {
 		for _, e := range resting {
@@ -145,6 +149,7 @@ func (h *poseHistory) endRest() {
 
 // nextSerial puts the links out of date, and the poses that are not at rest.
 func (h *poseHistory) nextSerial() {
+	h.moving.reset()
 	h.serial++
 	if h.serial == atRest { // start again, after two years of ticks
 		h.serial = 1
@@ -166,7 +171,7 @@ func (h *poseHistory) grow(e archetype.Entity) {
 	h.poses = h.poses[:cap(h.poses)]
 }
 
-// find returns e's past pose, or nil if the latest recording has none.
+// find returns e's past pose, or nil if the latest recording has none, or has it in h.moving.
 func (h *poseHistory) find(e archetype.Entity) *pastPose {
 	if i := int(e.Index()); i < len(h.poses) && h.poses[i].entity == e && h.poses[i].serial >= h.serial {
 		return &h.poses[i]
@@ -177,6 +182,7 @@ func (h *poseHistory) find(e archetype.Entity) *pastPose {
 // forgetTeleported drops the past poses of the entities that have jumped, so that they are not drawn on the way.
 func (h *poseHistory) forgetTeleported() {
 	for event := range h.teleports.All() {
+		h.moving.forget(event.Entity)
 		pose := h.find(event.Entity)
 		if pose == nil {
 			continue
