@@ -127,12 +127,14 @@ func TestTheFrameThatIsDrawnIsTheAnimationsFrame(t *testing.T) {
 	for _, progress := range []float64{-1, 0, 0.5, 0.99995, 2, 2.99995, 3, 3.5, 4, 1e18, math.NaN()} {
 		for i := range 3 * 5 {
 			a := Animation{First: 7, Frames: i/3 - 1, Mode: Playback(i % 3), Progress: progress}
-			records := []batch.Sprite{{Frame: 99}}
+			var list batch.List
+			records, first := list.Sprites(1)
+			records[0].Frame = 99
 			want := 99
 			if a.Frames > 0 {
 				want = a.Frame()
 			}
-			animateSprites(records, []int32{0}, []Animation{a})
+			animateSprites(batch.RecordsAt[batch.Sprite](&list, first, len(records), batch.SpriteWords), []int32{0}, []Animation{a})
 			if int(records[0].Frame) != want {
 				t.Errorf("%+v draws frame %d, want %d", a, records[0].Frame, want)
 			}

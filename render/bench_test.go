@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"image"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -58,65 +59,118 @@ func race(b *testing.B, n int, app *engine.App, list *batch.List, copying func()
 	b.ReportMetric(each[0]/each[1], "×copy")
 }
 
-// BenchmarkBatch times all that a frame of 100,000 moving entities costs before GL: the Draw
-// phase, with its interpolating and culling, and the sorting. The copy is of as many records.
+// benchScene is a kind of world for BenchmarkBatch.
+type benchScene struct {
+	name             string
+	shapes, shuffled bool
+	spread           float32 // how many screens wide and high
+	extra            func(*rand.Rand) []any
+	dressEvery       int // one entity in so many has a look
+}
+
+func onEightLayers(r *rand.Rand) []any { return []any{Layer(r.IntN(8))} }
+
+var benchScenes = []benchScene{
+	{name: "sprites"},
+	{name: "shuffled", shuffled: true},
+	{name: "quarter-visible", spread: 2},
+	{name: "8-layers", extra: onEightLayers},
+	{name: "by-y", extra: func(*rand.Rand) []any { return []any{ByY{}} }},
+	{name: "shuffled-8-layers-by-y", shuffled: true, extra: func(r *rand.Rand) []any { return append(onEightLayers(r), ByY{}) }},
+	{name: "turned-scaled-animated", extra: func(*rand.Rand) []any {
+		return []any{engine.Rotation{}, engine.Spin{Rate: 1}, engine.Scale{X: 2, Y: 2}, Animation{Frames: 4, FPS: 8}}
+	}},
+	{name: "shapes", shapes: true},
+	{name: "additive", extra: func(*rand.Rand) []any { return []any{BlendAdd} }},
+	{name: "flashing", extra: func(r *rand.Rand) []any { return []any{Flash{Amount: r.Float32()}} }},
+	{name: "few-dressed", dressEvery: 997},
+	{name: "all-dressed", dressEvery: 1},
+}
+
+// BenchmarkBatch times all that a frame of moving entities costs before GL: the Draw phase, with its interpolating and
+// culling, and the sorting. The copy is of as many plain records, on one goroutine.
 func BenchmarkBatch(b *testing.B) {
-	const n = 100_000
-	for _, scene := range []struct {
-		name             string
-		shapes, shuffled bool
-		spread           float32 // how many screens wide and high
-		extra            func(*rand.Rand) []any
-	}{
-		{name: "sprites"},
-		{name: "shuffled", shuffled: true},
-		{name: "quarter-visible", spread: 2},
-		{name: "8-layers", extra: func(r *rand.Rand) []any { return []any{Layer(r.IntN(8))} }},
-		{name: "by-y", extra: func(*rand.Rand) []any { return []any{ByY{}} }},
-		{name: "turned-scaled-animated", extra: func(*rand.Rand) []any {
-			return []any{engine.Rotation{}, engine.Spin{Rate: 1}, engine.Scale{X: 2, Y: 2}, Animation{Frames: 4, FPS: 8}}
-		}},
-		{name: "shapes", shapes: true},
-	} {
-		b.Run(scene.name, func(b *testing.B) {
-			app, list := newApp()
-			Animate(app)
-			random := rand.New(rand.NewPCG(1, 2))
-			images := addImages(b, app, 16)
-			if scene.shuffled { // as after a long game: rows are in no order of index
-				gone := make([]archetype.Entity, n)
-				for i := range gone {
-					gone[i] = app.Sim().Spawn(engine.Position{})
-				}
-				for _, i := range random.Perm(n) {
-					app.Sim().Despawn(gone[i])
-				}
+	for _, n := range []int{100, 1000, 100_000, 1_000_000} {
+		for _, scene := range benchScenes {
+			for _, workers := range []int{1, 2} {
+				b.Run(fmt.Sprintf("n=%d/%s/workers=%d", n, scene.name, workers), func(b *testing.B) { scene.run(b, n, workers) })
 			}
-			spread := max(scene.spread, 1)
-			words := batch.SpriteWords
-			for range n {
-				at := engine.Position{X: (random.Float32() - 0.5) * 1270 * spread, Y: (random.Float32() - 0.5) * 710 * spread}
-				parts := []any{at, engine.Velocity{X: 1}, Sprite{Image: images[random.IntN(len(images))]}}
-				if scene.shapes {
-					parts = append(parts[:2], Circle(2), Material{Fill: Hex(random.Uint32())})
-					words = batch.ShapeWords
-				}
-				if scene.extra != nil {
-					parts = append(parts, scene.extra(random)...)
-				}
-				app.Sim().Spawn(parts...)
-			}
-			if err := app.Frame(app.Period() * 5 / 2); err != nil {
-				b.Fatal(err)
-			}
-			from := slices.Repeat([]batch.Word{{1}}, n*words)
-			to := make([]batch.Word, n*words)
-			race(b, n, app, list, func() { copy(to, from) })
-			if want := n / float64(spread*spread); float64(len(list.Order)) < want*0.95 || float64(len(list.Order)) > want*1.1 {
-				b.Errorf("%d quads, want about %v", len(list.Order), want)
-			}
-		})
+		}
 	}
+}
+
+func (scene benchScene) run(b *testing.B, n, workers int) {
+	b.Helper()
+	app, list := newAppOn(workers)
+	Animate(app)
+	entities := scene.spawn(b, app, n)
+	if scene.dressEvery > 0 {
+		dressOnce(app, entities, scene.dressEvery)
+	}
+	if err := app.Frame(app.Period() * 5 / 2); err != nil {
+		b.Fatal(err)
+	}
+
+	words := batch.SpriteWords
+	if scene.shapes {
+		words = batch.ShapeWords
+	}
+	from := slices.Repeat([]batch.Word{{1}}, n*words)
+	to := make([]batch.Word, n*words)
+	race(b, n, app, list, func() { copy(to, from) })
+	spread := float64(max(scene.spread, 1))
+	if want := float64(n) / (spread * spread); math.Abs(float64(len(list.Order))-want) > want*0.07+10 || len(list.Runs) != 1 {
+		b.Errorf("%d quads in %d runs, want about %v in one", len(list.Order), len(list.Runs), want)
+	}
+}
+
+func (scene benchScene) spawn(tb testing.TB, app *engine.App, n int) []archetype.Entity {
+	tb.Helper()
+	random := rand.New(rand.NewPCG(1, 2))
+	images := addImages(tb, app, 16)
+	entities := make([]archetype.Entity, n)
+	if scene.shuffled { // as after a long game, or a SortBy: rows are in no order of index
+		for i := range entities {
+			entities[i] = app.Sim().Spawn(engine.Position{})
+		}
+		for _, i := range random.Perm(n) {
+			app.Sim().Despawn(entities[i])
+		}
+	}
+	spread := max(scene.spread, 1)
+	for i := range entities {
+		at := engine.Position{X: (random.Float32() - 0.5) * 1270 * spread, Y: (random.Float32() - 0.5) * 710 * spread}
+		parts := []any{at, engine.Velocity{X: 1}, Sprite{Image: images[random.IntN(len(images))]}}
+		if scene.shapes {
+			parts = append(parts[:2], Circle(2), Material{Fill: Hex(random.Uint32())})
+		}
+		if scene.extra != nil {
+			parts = append(parts, scene.extra(random)...)
+		}
+		entities[i] = app.Sim().Spawn(parts...)
+	}
+	return entities
+}
+
+// dressOnce gives one entity in every few a tint, an offset, a scale and a fading flash, in the first frame.
+func dressOnce(app *engine.App, entities []archetype.Entity, every int) {
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		looks := NewLooks(s)
+		return func() {
+			for i := 0; i < len(entities); i += every {
+				*looks.Of(entities[i]) = Look{Tint: Hex(0xff8080), Offset: engine.Vec2{Y: 1}, Scale: engine.Vec2{X: 1.5, Y: 0.5}}
+				looks.Flash(entities[i], Hex(0xffffff), 1)
+			}
+			entities = nil
+		}
+	})
+}
+
+// newAppOn is newApp with a number of workers.
+func newAppOn(workers int) (*engine.App, *batch.List) {
+	app := engine.New(engine.Options{Workers: workers})
+	Install(app)
+	return app, engine.Resource[batch.List](app.View())
 }
 
 // BenchmarkDots draws a million positions straight from their chunks.

@@ -33,48 +33,78 @@ func absBits(v float32) uint32 { return math.Float32bits(v) &^ (1 << 31) }
 
 func abs(v float32) float32 { return math.Float32frombits(absBits(v)) }
 
+// allRows is 0, 1, 2 and so on. It is never written after it is made.
+var allRows = func() (rows [maxChunkRows]int32) {
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}()
+
 // cullBuffers is the scratch space for culling a chunk.
 type cullBuffers struct {
-	allRows []int32   // 0, 1, 2 and so on; never written after it is made
-	rows    []int32   // the rows outside the view, and then the rows to draw
-	reaches []float32 // for each row outside, how far from its position it is drawn
-	missed  []uint8   // by row: 1 if the row is culled
+	outside [maxChunkRows]int32   // the rows whose positions are outside the view
+	reaches [maxChunkRows]float32 // for each of those, how far from its position it is drawn
+	missed  [maxChunkRows]uint8   // by row: 1 if the row is culled
 }
 
-func newCullBuffers(rows int) cullBuffers {
-	s := cullBuffers{
-		allRows: make([]int32, rows),
-		rows:    make([]int32, rows),
-		reaches: make([]float32, rows),
-		missed:  make([]uint8, rows),
+// cull is the first step of building: it lists the rows of a piece that the view may show. A row whose position is inside
+// the view needs no more work, and the others are measured. cull reports false if it needs an image that the worker may
+// not load.
+func (w *worker) cull(p *piece) bool {
+	p.rows = nil
+	view := w.view
+	if p.layers == nil && !view.Sees(0) { // entities with no Layer are on layer 0
+		return true
 	}
-	for i := range s.allRows {
-		s.allRows[i] = int32(i)
-	}
-	return s
-}
+	w.place(p)
 
-// cull returns the rows of the current chunk that a view may show. A row whose position is inside the bounds
-// needs no more work. For the others, cull calls measure, which must set reaches[i] to the reach of rows[i].
-// Rows on a layer that the view does not show are dropped too.
-//
-// s embeds the cullBuffers and the chunk's columns, of which layers is nil if the entities have no Layer.
-func (s *scene) cull(view *batch.View, bounds viewBounds, measure func(rows []int32, reaches []float32)) []int32 {
-	positions := s.positions
-	rows := s.allRows[:len(positions)]
-	outside := s.rows[:len(positions)]
-	outside = outside[:bounds.listOutside(positions, outside)]
+	n := len(p.entities)
+	bounds := viewBounds{center: view.Center, halfExtent: view.HalfExtent}
+	rows := allRows[:n]
+	space := w.rows[p.rowSpace:]
+	outside := w.outside[:bounds.listOutside(p.positions, w.outside[:n])]
 	if len(outside) > 0 {
-		measure(outside, s.reaches[:len(outside)])
-		missed := s.missed[:len(positions)]
-		bounds.markMissed(missed, positions, outside, s.reaches)
-		rows = s.rows[:listVisible(s.rows, missed)]
+		reaches := w.reaches[:len(outside)]
+		if !w.measure(p, outside, reaches) {
+			return false
+		}
+		w.scene.looks.widen(reaches, outside, p.entities)
+		bounds.markMissed(w.missed[:n], p.positions, outside, reaches)
+		rows = space[:listVisible(space[:n], w.missed[:n])]
 	}
 
-	if s.layers == nil || view.SeesAll() {
-		return rows
+	if p.layers != nil && !view.SeesAll() {
+		rows = appendSeen(space[:0], rows, p.layers, view)
 	}
-	return s.filter(rows, func(row int32) bool { return view.Sees(int32(s.layers[row])) })
+	if p.overlays != nil {
+		rows = appendOverlaid(space[:0], append(w.outside[:0], rows...), p.overlays)
+	}
+	p.rows = rows
+	w.findLooks(p)
+	return true
+}
+
+// appendSeen appends the rows that are on a layer that the view shows. to may start where rows does.
+func appendSeen(to, rows []int32, layers []Layer, view *batch.View) []int32 {
+	for _, row := range rows {
+		if view.Sees(int32(layers[row])) {
+			to = append(to, row)
+		}
+	}
+	return to
+}
+
+// appendOverlaid appends each row once for each of its overlays that has an image.
+func appendOverlaid(to, rows []int32, overlays []Overlays) []int32 {
+	for _, row := range rows {
+		for place := range maxOverlays {
+			if !overlays[row][place].Sprite.Image.IsZero() {
+				to = append(to, row)
+			}
+		}
+	}
+	return to
 }
 
 // listOutside fills outside with the rows whose positions are out of bounds, and returns their number.
@@ -125,13 +155,5 @@ func listVisible(rows []int32, missed []uint8) (n int) {
 	return n
 }
 
-// filter returns the rows that pass a test. It may overwrite rows, which must have come from cull.
-func (s *cullBuffers) filter(rows []int32, pass func(row int32) bool) []int32 {
-	kept := s.rows[:0]
-	for _, row := range rows {
-		if pass(row) {
-			kept = append(kept, row)
-		}
-	}
-	return kept
-}
+// larger returns the larger of two magnitudes. It is quicker than max, which has rules for NaN and for −0.
+func larger(a, b float32) float32 { return math.Float32frombits(max(absBits(a), absBits(b))) }

@@ -17,6 +17,8 @@ func DeclareComponents(app *engine.App) {
 	archetype.Of[Shape](sim)
 	archetype.Of[Material](sim)
 	archetype.Of[Shader](sim)
+	archetype.Of[Blend](sim)
+	archetype.Of[Flash](sim)
 	archetype.Of[Layer](sim)
 	archetype.Of[ByY](sim)
 	archetype.Of[Hidden](sim)

@@ -10,7 +10,8 @@ import (
 func TestWhatIsDrawnCanBeSavedWithoutBeingRegistered(t *testing.T) {
 	drawn := engine.New(engine.Options{})
 	render.Install(drawn)
-	parent := drawn.Sim().Spawn(engine.Position{}, engine.Scale{X: 2, Y: 2}, render.Sprite{}, render.Animation{}, render.Overlays{})
+	parent := drawn.Sim().Spawn(engine.Position{}, engine.Scale{X: 2, Y: 2}, render.Sprite{}, render.Animation{}, render.Overlays{},
+		render.BlendAdd, render.Flash{Amount: 1})
 	drawn.Sim().Spawn(engine.ChildOf{Parent: parent}, render.Circle(1), render.Material{}, render.Shader{}, render.Layer(1), render.ByY{}, render.Hidden{})
 	var snapshot engine.Snapshot
 	if err := snapshot.Take(drawn); err != nil {

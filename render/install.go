@@ -40,6 +40,7 @@ func Install(app *engine.App) {
 	list.WindowSize = screen.Size
 
 	app.Add(engine.Draw, beginFrame, engine.Priority(engine.First))
+	app.Add(engine.Draw, ageLooks, engine.Priority(engine.First))
 	app.Add(engine.Draw, checkAnimated, engine.Priority(engine.First))
 	app.Add(engine.Draw, animate, engine.Priority(engine.First))
 	app.Add(engine.Draw, advanceShakes, engine.Priority(engine.First))

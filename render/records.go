@@ -6,91 +6,93 @@ import (
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// This file writes the current chunk's entities into the draw list, for one view (what one camera sees). A
-// chunk is a block of entities whose components are in parallel slices, indexed by row; the slice of an
-// optional component may be nil. Each visible row gets a record, which describes its quad to the vertex shader,
-// and an item, which holds the keys that sort the record into drawing order. Culling needs each row's reach: an
-// upper bound on how far from its position the entity is drawn.
+// This file writes the records of a piece, which is a chunk of entities whose components are in parallel slices, indexed
+// by row. The slice of an optional component may be nil. A record describes one quad to the vertex shader.
 //
-// Lines such as records = records[:len(rows)] let the compiler drop the bounds checks from the loops after them.
+// Lines such as positions = positions[:len(sprites)] let the compiler drop the bounds checks from the loops after them.
 
-// addShapes culls the current chunk's shapes for a view, and adds a record and an item for each visible shape.
-func (s *scene) addShapes(view *batch.View, bounds viewBounds, shapes []Shape, materials []Material) {
-	rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
-		for i, row := range rows {
-			reaches[i] = shapes[row].reach(s.scale(row))
-			if materials != nil {
-				reaches[i] += 2 * abs(materials[row].GlowRadius)
-			}
-		}
-	})
+type (
+	spriteRecords = batch.Records[batch.Sprite]
+	shapeRecords  = batch.Records[batch.Shape]
+)
 
-	records, first := s.list.Shapes(len(rows))
-	clear(records)
-	material := new(Material)
-	for i, row := range rows {
-		out := &records[i]
-		out.X, out.Y = s.positions[row].X, s.positions[row].Y
-		if s.rotations != nil {
-			out.Angle = s.rotations[row].Angle
-		}
-		if materials != nil {
-			material = &materials[row]
-		}
-		shapes[row].write(out, s.scale(row))
-		material.write(out)
+// writeRecords writes a piece's records. It reports false if it needs an image that the worker may not load.
+func (w *worker) writeRecords(p *piece) bool {
+	if p.shapes != nil {
+		records := batch.RecordsAt[batch.Shape](w.list, p.first, len(p.rows), p.stride())
+		writeShapes(records, p.rows, &p.chunk)
+		w.scene.looks.dressShapes(records, p)
+		return true
 	}
-	s.addItems(view, rows, first, batch.ShapeWords) // first refers to the first record, and ShapeWords is a record's size
+
+	records := batch.RecordsAt[batch.Sprite](w.list, p.first, len(p.rows), p.stride())
+	write := w.writeOwnSprites
+	if p.overlays != nil {
+		write = w.writeOverlays
+	}
+	if !write(records, p.rows, &p.chunk) {
+		return false
+	}
+	if rotations := p.rotations; rotations != nil {
+		for i, row := range p.rows {
+			records.At(i).Angle = rotations[row].Angle
+		}
+	}
+	w.scene.looks.dressSprites(records, p, w.list.Images.Table)
+	return true
 }
 
-// addSprites culls the current chunk's sprites for a view, and adds a record and an item for each visible sprite.
+func writeShapes(records shapeRecords, rows []int32, c *chunk) {
+	material := new(Material)
+	for i, row := range rows {
+		out := records.At(i)
+		*out = batch.Shape{}
+		out.X = c.positions[row].X
+		out.Y = c.positions[row].Y
+		if c.rotations != nil {
+			out.Angle = c.rotations[row].Angle
+		}
+		if c.materials != nil {
+			material = &c.materials[row]
+		}
+		c.shapes[row].write(out, c.scale(row))
+		material.write(out)
+	}
+}
+
+// writeOwnSprites writes a record for each row's Sprite, except for its angle.
 //
-// A record needs its image's slot, which is the image's number in the texture atlas. For speed, measureSprites,
-// writeSprites and writeAllSprites look slots up only in the small cache s.assets.recent. Each returns early at
-// the first sprite whose image is not cached. The loops here then call s.assets.slot, which caches that image,
-// and resume from that sprite, so every pass completes at least one sprite.
-func (s *scene) addSprites(view *batch.View, bounds viewBounds, sprites []Sprite, animations []Animation) {
-	rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
-		for done := 0; done < len(rows); {
-			s.assets.slot(&sprites[rows[done]].Image)
-			done += measureSprites(reaches[done:], rows[done:], sprites, s.scales, &s.assets.recent, s.list.Images.Table)
-		}
-	})
-
-	records, first := s.list.Sprites(len(rows))
-	records = records[:len(rows)]
+// A record needs its image's slot, which is the image's number in the texture atlas. For speed, writeSprites and
+// writeAllSprites look slots up only among the recent images. Each returns early at the first sprite whose image is not
+// there. The loop here then adds that image, and resumes from that sprite, so every pass completes at least one sprite.
+func (w *worker) writeOwnSprites(records spriteRecords, rows []int32, c *chunk) bool {
 	for done := 0; done < len(rows); {
-		s.assets.slot(&sprites[rows[done]].Image)
-		if len(rows) == len(sprites) {
-			done += writeAllSprites(records[done:], sprites[done:], s.positions[done:], &s.assets.recent)
+		if _, found := w.images.slot(&c.sprites[rows[done]].Image); !found {
+			return false
+		}
+		if len(rows) == len(c.sprites) {
+			done += writeAllSprites(records.From(done), c.sprites[done:], c.positions[done:], w.images.recent)
 		} else {
-			done += writeSprites(records[done:], rows[done:], sprites, s.positions, &s.assets.recent)
+			done += writeSprites(records.From(done), rows[done:], c.sprites, c.positions, w.images.recent)
 		}
 	}
-
-	if rotations := s.rotations; rotations != nil {
-		for i, row := range rows {
-			records[i].Angle = rotations[row].Angle
-		}
+	if c.scales != nil {
+		stretchSprites(records, rows, c.sprites, c.scales, w.list.Images.Table)
 	}
-	if s.scales != nil {
-		stretchSprites(records, rows, sprites, s.scales, s.list.Images.Table)
+	if c.animations != nil {
+		animateSprites(records, rows, c.animations)
 	}
-	if animations != nil {
-		animateSprites(records, rows, animations)
-	}
-	s.addItems(view, rows, first, batch.SpriteWords)
+	return true
 }
 
 // writeSprites writes a record for each row, and returns how many it wrote. It stops at the first sprite whose
 // image is not in recent, and leaves the caller to cache that image. Doing so here would put a function call in
 // the loop, which could then no longer keep its variables in registers.
-func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
-	records = records[:len(rows)]
+func writeSprites(records spriteRecords, rows []int32, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
 	positions = positions[:len(sprites)]
 	for i, row := range rows {
 		sprite := &sprites[row]
-		out := &records[i]
+		out := records.At(i)
 		image := recent.at(&sprite.Image)
 		if image.handle != sprite.Image {
 			return i
@@ -105,12 +107,11 @@ func writeSprites(records []batch.Sprite, rows []int32, sprites []Sprite, positi
 
 // writeAllSprites is a faster writeSprites for a chunk in which nothing was culled, so it needs no list of
 // rows.
-func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
-	records = records[:len(sprites)]
+func writeAllSprites(records spriteRecords, sprites []Sprite, positions []engine.Position, recent *recentImages) int {
 	positions = positions[:len(sprites)]
 	for i := range sprites {
 		sprite := &sprites[i]
-		out := &records[i]
+		out := records.At(i)
 		image := recent.at(&sprite.Image)
 		if image.handle != sprite.Image {
 			return i
@@ -123,46 +124,24 @@ func writeAllSprites(records []batch.Sprite, sprites []Sprite, positions []engin
 	return len(sprites)
 }
 
-// measureSprites sets reaches[i] to the reach of the sprite in rows[i], and returns how many it set. Like
-// writeSprites, it stops at the first sprite whose image is not in recent. images is the atlas's table, by
-// slot.
-func measureSprites(reaches []float32, rows []int32, sprites []Sprite, scales []engine.Scale, recent *recentImages, images []atlas.Entry) int {
-	reaches = reaches[:len(rows)]
-	for i, row := range rows {
-		sprite := &sprites[row]
-		image := recent.at(&sprite.Image)
-		if image.handle != sprite.Image {
-			return i
-		}
-		size := sprite.size(sprite.texels(&images[image.slot]))
-		if scales != nil {
-			size.X, size.Y = size.X*scales[row].X, size.Y*scales[row].Y
-		}
-		reaches[i] = spriteReach(size.X, sprite.Anchor.X) + spriteReach(size.Y, sprite.Anchor.Y)
-	}
-	return len(rows)
-}
-
 // stretchSprites applies the rows' scales to their records.
-func stretchSprites(records []batch.Sprite, rows []int32, sprites []Sprite, scales []engine.Scale, images []atlas.Entry) {
-	records = records[:len(rows)]
+func stretchSprites(records spriteRecords, rows []int32, sprites []Sprite, scales []engine.Scale, images []atlas.Entry) {
 	scales = scales[:len(sprites)]
 	for i, row := range rows {
 		sprite := &sprites[row]
-		out := &records[i]
+		out := records.At(i)
 		stretch(out, sprite.size(sprite.texels(&images[out.Image])), scales[row])
 	}
 }
 
 // animateSprites sets each row's record to the current frame of the row's animation.
-func animateSprites(records []batch.Sprite, rows []int32, animations []Animation) {
-	records = records[:len(rows)]
+func animateSprites(records spriteRecords, rows []int32, animations []Animation) {
 	for i, row := range rows {
 		// This is a fast path: until an animation passes its last frame, all playback modes show the same frame.
 		if a := &animations[row]; a.Progress >= 0 && a.Progress+frameSlack < float64(a.Frames) {
-			records[i].Frame = frameNumber(a.First + int(a.Progress+frameSlack))
+			records.At(i).Frame = frameNumber(a.First + int(a.Progress+frameSlack))
 		} else {
-			a.write(&records[i])
+			a.write(records.At(i))
 		}
 	}
 }
@@ -174,38 +153,32 @@ func (a *Animation) write(out *batch.Sprite) {
 	}
 }
 
-// addOverlays culls the current chunk's overlays, the extra sprites on its entities, and adds a record and an
-// item for each visible one. It adds every entity's first overlay, then every second one, and so on. The last
-// parameter is unused, because each overlay has its own animation. It exists so that gatherKind can call
-// addOverlays in the same way as addShapes and addSprites.
-func (s *scene) addOverlays(view *batch.View, bounds viewBounds, overlays []Overlays, _ []Animation) {
-	for place := range len(Overlays{}) {
-		rows := s.cull(view, bounds, func(rows []int32, reaches []float32) {
-			for i, row := range rows {
-				sprite := &overlays[row][place].Sprite
-				size := s.assets.size(sprite)
-				scale := s.scale(row)
-				reaches[i] = spriteReach(size.X*scale.X, sprite.Anchor.X) + spriteReach(size.Y*scale.Y, sprite.Anchor.Y)
+// writeOverlays writes a record for each overlay that has an image, except for its angle. rows has each row once for each
+// of those.
+func (w *worker) writeOverlays(records spriteRecords, rows []int32, c *chunk) bool {
+	for i := 0; i < len(rows); {
+		row := rows[i]
+		for place := range maxOverlays {
+			overlay := &c.overlays[row][place]
+			sprite := &overlay.Sprite
+			if sprite.Image.IsZero() {
+				continue
 			}
-		})
-		rows = s.filter(rows, func(row int32) bool { return !overlays[row][place].Sprite.Image.IsZero() })
-
-		records, first := s.list.Sprites(len(rows))
-		for i, row := range rows {
-			overlay := &overlays[row][place]
-			out := &records[i]
-			out.X = s.positions[row].X
-			out.Y = s.positions[row].Y
+			slot, found := w.images.slot(&sprite.Image)
+			if !found {
+				return false
+			}
+			out := records.At(i)
+			out.X = c.positions[row].X
+			out.Y = c.positions[row].Y
 			out.Angle = 0
-			if s.rotations != nil {
-				out.Angle = s.rotations[row].Angle
-			}
-			overlay.Sprite.write(out, s.assets.slot(&overlay.Sprite.Image))
-			if s.scales != nil {
-				stretch(out, s.assets.size(&overlay.Sprite), s.scales[row])
+			sprite.write(out, slot)
+			if c.scales != nil {
+				stretch(out, sprite.size(sprite.texels(&w.list.Images.Table[slot])), c.scales[row])
 			}
 			overlay.Animation.write(out)
+			i++
 		}
-		s.addItems(view, rows, first, batch.SpriteWords)
 	}
+	return true
 }

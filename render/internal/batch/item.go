@@ -31,11 +31,13 @@ func Group(layer int32, band Band) uint32 { return uint32(layer+1<<15)<<2 | uint
 func layerOf(group uint32) int32 { return int32(group>>2) - 1<<15 }
 
 // Depth returns a sort key that falls as y rises, so that what is higher in the world is drawn first.
-func Depth(y float32) uint32 {
-	b := math.Float32bits(y + 0) // the sum turns −0 into 0
-	// If the sign bit is clear, flip all the other bits. A branch would be mispredicted.
-	return b ^ (b>>31-1)>>1
-}
+func Depth(y float32) uint32 { return flipPositive(math.Float32bits(y + 0)) } // the sum turns −0 into 0
+
+// height undoes Depth.
+func height(depth uint32) float32 { return math.Float32frombits(flipPositive(depth)) }
+
+// flipPositive flips all the other bits if the sign bit is clear. A branch would be mispredicted.
+func flipPositive(b uint32) uint32 { return b ^ (b>>31-1)>>1 }
 
 // The indices of an item's sort keys, the most significant first.
 const (
@@ -50,16 +52,56 @@ type Item struct {
 	Ref  Ref // refers to the data to draw
 }
 
+// before reports whether an item's keys put it before another.
+func (it *Item) before(other *Item) bool {
+	switch a, b := &it.Keys, &other.Keys; {
+	case a[GroupKey] != b[GroupKey]:
+		return a[GroupKey] < b[GroupKey]
+	case a[DepthKey] != b[DepthKey]:
+		return a[DepthKey] < b[DepthKey]
+	default:
+		return a[EntityKey] < b[EntityKey]
+	}
+}
+
 // sorter holds the buffers for sorting, which are reused from frame to frame.
 type sorter struct {
+	radixSorter
+	bins binSorter
+	refs []Ref // for itemRefs
+}
+
+// radixSorter sorts on one goroutine, in a time that does not depend on how the keys are spread.
+type radixSorter struct {
 	spare  []Item
 	counts []uint32
+}
+
+// maxInserted is the most items for which an insertion sort is quicker than the radix sort.
+const maxInserted = 24
+
+// sortInPlace sorts items by all their keys, and keeps the order of equals.
+func (s *radixSorter) sortInPlace(items []Item) {
+	if len(items) <= maxInserted {
+		for i := 1; i < len(items); i++ {
+			for j := i; j > 0 && items[j].before(&items[j-1]); j-- {
+				items[j], items[j-1] = items[j-1], items[j]
+			}
+		}
+		return
+	}
+
+	s.spare = grow(s.spare[:0], len(items))
+	own := s.spare
+	sorted := s.sortBy(s.sortBy(s.sortBy(items, EntityKey), DepthKey), GroupKey)
+	copy(items, sorted)
+	s.spare = own // sortBy may have taken items as the spare buffer
 }
 
 // sortBy sorts items by one key, and keeps the order of equals. It returns either items or the spare buffer,
 // and keeps the other as the new spare. It is a radix sort whose digits grow with the number of items, so a
 // world's entity indices usually take a single pass.
-func (s *sorter) sortBy(items []Item, key int) []Item {
+func (s *radixSorter) sortBy(items []Item, key int) []Item {
 	if inOrder(items, key) {
 		return items
 	}

@@ -45,8 +45,8 @@ func TestFinishAgreesWithAStableSort(t *testing.T) {
 				} else {
 					e.index = random.Uint32N(indices)
 					view.Deep = view.Deep || e.band == ByY
-					view.Add(1)[0] = Item{[3]uint32{Group(e.layer, e.band), depth, e.index}, ref}
-					view.CheckOrder(view.Items[len(view.Items)-1:], source == 1)
+					view.Add(1)[0] = Item{[3]uint32{Group(e.layer, e.band), depth, uint32(source)*indices + e.index}, ref}
+					view.CheckOrder(view.Items[len(view.Items)-1:])
 				}
 				entries = append(entries, e)
 			}

@@ -3,7 +3,6 @@ package batch
 import (
 	"image"
 	"slices"
-	"sort"
 )
 
 // This file arranges a frame into passes. The views of targets come first, so that the picture shows what they hold
@@ -93,7 +92,7 @@ func (l *List) emitPasses() {
 		l.emitView(&views[i])
 	}
 	if len(l.front) > 0 {
-		l.emit(&views[len(views)-1], l.front, picture.Screen.Clip)
+		l.emit(&views[len(views)-1], l.itemRefs(l.front), picture.Screen.Clip)
 	}
 	l.emitEffects(picture, l.Effects, picture.Screen.Clip)
 	for i := range views {
@@ -119,15 +118,14 @@ func (l *List) emitTargetView(view int) {
 // emitView adds a view's runs, its lighting and its effects.
 func (l *List) emitView(v *View) {
 	whole := v.Surface.Screen.Clip
-	items := v.Items
+	refs := v.sorted
 	l.emitBackdrop(v)
 	if v.Lighting.On && !v.Clip.Empty() {
-		lit := sort.Search(len(items), func(i int) bool { return layerOf(items[i].Keys[GroupKey]) > v.Lighting.Top })
-		l.emit(v, items[:lit], whole)
+		l.emit(v, refs[:v.lit], whole)
 		l.addPass(Pass{Kind: LightPass, Surface: v.Surface, View: v, Area: v.Clip})
-		items = items[lit:]
+		refs = refs[v.lit:]
 	}
-	l.emit(v, items, whole)
+	l.emit(v, refs, whole)
 	l.emitEffects(v.Surface, v.Effects, v.Clip)
 }
 

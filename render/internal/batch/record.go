@@ -99,7 +99,7 @@ const (
 )
 
 // reserve returns room for n records after the end of l.Words, without lengthening it.
-// Records hold no pointers and are a whole number of words, which makes the cast sound.
+// Records and styles hold no pointers, which makes the cast sound.
 func reserve[R Sprite | Shape](l *List, n int) []R {
 	var record R
 	words := n * int(unsafe.Sizeof(record)/unsafe.Sizeof(Word{}))
@@ -144,3 +144,32 @@ func (l *List) Shape() (*Shape, Ref) {
 	records[0] = Shape{}
 	return &records[0], ref
 }
+
+// AddWords adds n words that hold stale values, and returns the first one's index. Fill them through [RecordsAt].
+func (l *List) AddWords(n int) (first int) {
+	first = len(l.Words)
+	l.Words, _ = extend(l.Words, n)
+	return first
+}
+
+// Records is a series of records of one kind in List.Words, or of the styles before them.
+type Records[R Sprite | Shape | Style] struct {
+	first  unsafe.Pointer
+	stride uintptr // in bytes
+}
+
+// RecordsAt returns n records, from the one that first refers to, which start stride words apart. n must not be 0.
+// They are valid until the next record is added.
+func RecordsAt[R Sprite | Shape | Style](l *List, first Ref, n, stride int) Records[R] {
+	var record R
+	words := l.Words[first&indexMask:]
+	_ = words[(n-1)*stride+int((unsafe.Sizeof(record)-1)/unsafe.Sizeof(Word{}))] // the last record ends inside Words
+	return Records[R]{unsafe.Pointer(&words[0]), uintptr(stride) * unsafe.Sizeof(Word{})}
+}
+
+// At returns a record. i must be less than the number that RecordsAt was given, which has checked that so many fit.
+// Records and styles hold no pointers, which makes the cast sound.
+func (r Records[R]) At(i int) *R { return (*R)(unsafe.Add(r.first, uintptr(i)*r.stride)) }
+
+// From returns the records from the ith on, under the same condition as At.
+func (r Records[R]) From(i int) Records[R] { return Records[R]{unsafe.Pointer(r.At(i)), r.stride} }

@@ -48,13 +48,13 @@ func (l *List) emitOverlay(v *View, area image.Rectangle, later []View) {
 			return
 		}
 	}
-	l.emit(v, l.overlay, area)
+	l.emit(v, l.itemRefs(l.overlay), area)
 }
 
-// emit adds sorted items to Order and Runs, as a view shows them within an area.
-func (l *List) emit(v *View, items []Item, area image.Rectangle) {
-	for len(items) > 0 {
-		ref := items[0].Ref
+// emit adds the Refs of sorted items to Order and Runs, as a view shows them within an area.
+func (l *List) emit(v *View, refs []Ref, area image.Rectangle) {
+	for len(refs) > 0 {
+		ref := refs[0]
 		run := Run{Projection: &v.Projection}
 		if ref&onScreen != 0 {
 			run.Projection = &v.Surface.Screen
@@ -65,33 +65,32 @@ func (l *List) emit(v *View, items []Item, area image.Rectangle) {
 			l.emitSpecial(&l.specials[ref&indexMask], run, v.Surface)
 		} else {
 			run.Blend = ref.blend()
-			first := len(l.Order)
-			l.Order, _ = extend(l.Order, len(items))
-			n, run.Kinds = copyPlainRefs(l.Order[first:], items)
-			l.Order = l.Order[:first+n]
+			n, run.Kinds = countPlain(refs)
+			l.Order = append(grow(l.Order, n), refs[:n]...)
 			l.addRun(run, n)
 		}
-		items = items[n:]
+		refs = refs[n:]
 	}
 }
 
-// copyPlainRefs copies the items' Refs to order, and returns how many it copied and their kinds. It stops at
-// an item that is special, or that differs from the first in its coordinates (world or screen) or its blend mode.
-// It is never inlined, so that its loop has the registers to itself.
-//
-//go:noinline
-func copyPlainRefs(order []Ref, items []Item) (n int, kinds Ref) {
-	shared := items[0].Ref & (onScreen | blendMask)
-	order = order[:len(items)]
-	for i := range items {
-		ref := items[i].Ref
-		if ref&(onScreen|blendMask|isSpecial) != shared {
-			return i, kinds & kindMask
+// countPlain returns how many of refs can share a draw call with the first, and their kinds. It stops at one that is
+// special, or that differs from the first in its coordinates (world or screen) or its blend mode.
+func countPlain(refs []Ref) (n int, kinds Ref) {
+	const splits = onScreen | blendMask | isSpecial
+	first := refs[0]
+	for ; n+8 <= len(refs); n += 8 {
+		r := (*[8]Ref)(refs[n:])
+		some := r[0] | r[1] | r[2] | r[3] | r[4] | r[5] | r[6] | r[7]
+		every := r[0] & r[1] & r[2] & r[3] & r[4] & r[5] & r[6] & r[7]
+		if ((some^first)|(every^first))&splits != 0 {
+			break
 		}
-		order[i] = ref
-		kinds |= ref
+		kinds |= some
 	}
-	return len(items), kinds & kindMask
+	for ; n < len(refs) && (refs[n]^first)&splits == 0; n++ {
+		kinds |= refs[n]
+	}
+	return n, kinds & kindMask
 }
 
 // emitSpecial adds a run for a special item. run has the projection and the clipping of the view.

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"math"
+	"sort"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -26,31 +27,26 @@ type View struct {
 	Opaque   bool  // the backdrop hides the views before
 	Deep     bool  // some item has a depth: a sort key that orders it by y
 
-	Items     []Item // the simulation's entities, then the presentation's
-	simulated int    // how many of Items are the simulation's
-	unsorted  bool   // the items may need sorting
-	lastKey   uint64 // the combined keys of the latest item, unless unsorted is set
+	Items    []Item // those of entities, to which Finish adds the calls
+	unsorted bool   // the items may need sorting
+	lastKey  uint64 // the combined keys of the latest item, unless unsorted is set
+
+	sorted []Ref // the items' Refs, in drawing order
+	lit    int   // how many of those are on the layers up to Lighting.Top, if the view is lit
 }
 
-// CheckOrder notes whether the items that were added last are in order, so that Finish can skip sorting them.
-// Call it right after filling them in, while they are still in the processor's cache. presented says that they
-// are the presentation's entities, and not the simulation's.
-func (v *View) CheckOrder(added []Item, presented bool) {
-	var world uint64 = 1 << 32 // puts the presentation's entities after the simulation's
-	if !presented {
-		world = 0
-		v.simulated = len(v.Items)
-	}
+// CheckOrder notes whether some items, which follow those of the last call, are in order, so that Finish can skip
+// sorting them.
+func (v *View) CheckOrder(added []Item) {
 	v.unsorted = v.unsorted || v.Deep
 	if v.unsorted {
 		return
 	}
 
-	// An item's combined key is its group (its layer, and its band within the layer), then the world's bit, and then
-	// its entity's index.
+	// An item's combined key is its group (its layer, and its band within the layer), and then its entity's key.
 	last := v.lastKey
 	for i := range added {
-		key := uint64(added[i].Keys[GroupKey])<<33 | world | uint64(added[i].Keys[EntityKey])
+		key := uint64(added[i].Keys[GroupKey])<<32 | uint64(added[i].Keys[EntityKey])
 		if key < last {
 			v.unsorted = true
 			return
@@ -75,48 +71,71 @@ func (v *View) SeesAll() bool { return v.From <= math.MinInt16 && v.To >= math.M
 // AddView adds an empty view of the layers from one to another, which is drawn into the picture. It may move the
 // other views, so earlier pointers to them are invalid.
 func (l *List) AddView(p Projection, from, to int32) *View {
-	// Lengthen Views without overwriting the old view there, whose Items buffer is reused.
+	// Lengthen Views without overwriting the old view there, whose buffers are reused.
 	if len(l.Views) == cap(l.Views) {
 		l.Views = append(l.Views, View{})[:len(l.Views)]
 	}
 	l.Views = l.Views[:len(l.Views)+1]
 	v := &l.Views[len(l.Views)-1]
-	*v = View{Projection: p, Surface: &l.Surface, From: from, To: to, Effects: v.Effects[:0], Items: v.Items[:0]}
+	*v = View{Projection: p, Surface: &l.Surface, From: from, To: to, Effects: v.Effects[:0], Items: v.Items[:0], sorted: v.sorted}
 	return v
 }
 
-// sortView adds the calls that a view sees to its items, and sorts them all, by the least significant key
-// first.
+// sortView adds the calls that a view sees to its items, and lists the Refs of all in drawing order.
 func (l *List) sortView(view int) {
 	v := &l.Views[view]
-	settled := max(len(v.Items)-1, 0) // the entities are in order, so only the last and the calls after it need checking
-	if v.unsorted {
-		l.sortEntities(v)
-		settled = 0
+	entities := len(v.Items)
+	binned := entities >= minBinned && l.bins.workers != nil
+	if v.unsorted && !binned {
+		v.Items = l.sortBy(v.Items, EntityKey)
 	}
 
 	for _, call := range l.calls {
 		if l.showsCall(view, call) {
+			call.Keys[EntityKey] = math.MaxUint32 // after the entities that it ties with
 			v.Items = append(v.Items, call)
 		}
 	}
 
-	if v.Deep || l.callsHaveDepth {
-		v.Items = l.sortBy(v.Items, DepthKey)
-	} else if inOrder(v.Items[settled:], GroupKey) {
+	v.sorted, _ = extend(v.sorted[:0], len(v.Items))
+	unlit := Group(v.Lighting.Top+1, Entities)
+	deep := v.Deep || l.callsHaveDepth
+	switch {
+	case !v.unsorted && !deep && inOrder(v.Items[max(entities-1, 0):], GroupKey): // the calls follow the entities
+	case binned:
+		l.bins.sort(v.sorted, v.Items)
+		if v.Lighting.On {
+			v.lit = l.bins.countBelow(unlit)
+		}
 		return
+	case deep:
+		v.Items = l.sortBy(l.sortBy(v.Items, DepthKey), GroupKey)
+	default:
+		v.Items = l.sortBy(v.Items, GroupKey)
 	}
-	v.Items = l.sortBy(v.Items, GroupKey)
+	copyRefs(v.sorted, v.Items)
+	if v.Lighting.On {
+		v.lit = sort.Search(len(v.Items), func(i int) bool { return v.Items[i].Keys[GroupKey] >= unlit })
+	}
 }
 
-// sortEntities orders a view's entities by world (the simulation first), and then by index.
-func (l *List) sortEntities(v *View) {
-	var after uint32 // the presentation's indices are moved past the simulation's
-	if presented := v.Items[v.simulated:]; len(presented) > 0 {
-		_, after = keyRange(v.Items[:v.simulated], EntityKey)
-		for i := range presented {
-			presented[i].Keys[EntityKey] += after + 1
-		}
+// itemRefs returns the Refs of items. They are valid until the next call.
+func (l *List) itemRefs(items []Item) []Ref {
+	l.refs, _ = extend(l.refs[:0], len(items))
+	copyRefs(l.refs, items)
+	return l.refs
+}
+
+func copyRefs(refs []Ref, items []Item) {
+	for len(items) >= 4 && len(refs) >= 4 {
+		refs[0] = items[0].Ref
+		refs[1] = items[1].Ref
+		refs[2] = items[2].Ref
+		refs[3] = items[3].Ref
+		refs = refs[4:]
+		items = items[4:]
 	}
-	v.Items = l.sortBy(v.Items, EntityKey)
+	for i := range items {
+		refs[i] = items[i].Ref
+	}
 }
