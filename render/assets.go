@@ -33,6 +33,7 @@ type assetCache struct {
 	programs map[asset.Shader]*cachedProgram
 	targets  map[string]*cachedTarget // by name
 	sampled  map[asset.Image]*sampledImage
+	mipmaps  mipmapChoice
 }
 
 // blankSlot is the atlas slot that draws nothing. An unused recentImage is all zero, so it correctly maps the
@@ -84,7 +85,8 @@ type cachedProgram struct {
 	source *asset.Asset[string]
 }
 
-func newAssetCache(library *asset.Library, list *batch.List) *assetCache {
+func newAssetCache(library *asset.Library, list *batch.List, mipmaps *Mipmaps) *assetCache {
+	list.Images.Report = library.Report
 	// Take the first two slots, whose numbers are fixed.
 	list.Images.Slot()                                         // blankSlot
 	list.Images.Slot()                                         // atlas.Placeholder
@@ -97,6 +99,7 @@ func newAssetCache(library *asset.Library, list *batch.List) *assetCache {
 		programs: map[asset.Shader]*cachedProgram{},
 		targets:  map[string]*cachedTarget{},
 		sampled:  map[asset.Image]*sampledImage{},
+		mipmaps:  mipmapChoice{wanted: mipmaps},
 	}
 }
 
@@ -113,6 +116,7 @@ func placeholderImage() *image.NRGBA {
 
 // refresh updates the cache for the assets that have loaded, changed or been released.
 func (m *assetCache) refresh() {
+	m.refreshMipmaps()
 	if m.libraryVersion == m.library.Version() {
 		return
 	}
@@ -174,6 +178,7 @@ func (m *assetCache) findSlot(handle asset.Image) uint16 {
 		}
 		p = &cachedImage{source: m.image(handle), slot: slot}
 		m.images[handle] = p
+		m.list.Images.SetMipmapped(slot, m.mipmaps.covers(handle))
 		m.pack(handle, p)
 	}
 	return p.slot

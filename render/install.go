@@ -31,7 +31,7 @@ func Install(app *engine.App) {
 	list.Installed = true
 	DeclareComponents(app)
 	common := engine.Resource[shared](app.View())
-	common.assets = newAssetCache(asset.Install(app), list)
+	common.assets = newAssetCache(asset.Install(app), list, engine.Resource[Mipmaps](app.View()))
 	common.sim = app.Sim()
 
 	screen := engine.Resource[Screen](app.View())

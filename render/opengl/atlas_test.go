@@ -13,6 +13,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/internal/atlas"
+	"github.com/colonnade-engine/colonnade/render/internal/gpu"
 )
 
 func TestTilesHaveNoSeamsAndNoBleed(t *testing.T) {
@@ -66,6 +67,16 @@ func TestTilesHaveNoSeamsAndNoBleed(t *testing.T) {
 	}
 }
 
+// limitTextures gives the stage a new painter, on a device that refuses textures of more than side texels.
+func (st *stage) limitTextures(side int) {
+	st.t.Helper()
+	st.device = watchDevice(st.t, st.window)
+	st.device.maxSide = int32(side)
+	painter, err := gpu.NewPainter(st.device)
+	st.must(err)
+	st.window.painter = painter
+}
+
 func TestAnImageLargerThanAPageIsWhole(t *testing.T) {
 	st := offscreen(t)
 	texel := func(x, y int) render.Color {
@@ -92,6 +103,45 @@ func TestAnImageLargerThanAPageIsWhole(t *testing.T) {
 	for x := 5; x < 10; x++ {
 		p.want("across a cut", texel(2040+x, 0).Lerp(texel(2041+x, 0), 0.5), x, 0)
 	}
+}
+
+func TestTexturesOf2048AreEnoughToFilterAcrossCuts(t *testing.T) {
+	st := offscreen(t)
+	st.limitTextures(2048)
+	texel := func(along int) render.Color { return render.Color{R: uint8(along * 16), G: uint8(along >> 5), A: 255} }
+	wide := render.Sprite{Image: st.paint("wide", 4200, 1, func(x, _ int) render.Color { return texel(x) }), Anchor: vec(-0.5, 0.5)}
+	tall := render.Sprite{Image: st.paint("tall", 1, 4200, func(_, y int) render.Color { return texel(y) }), Anchor: vec(-0.5, 0.5)}
+	for _, start := range []int{2000, 4000} { // the cuts are at 2,047 and 4,094
+		for _, shift := range []float32{0, 0.5} {
+			wide.Smooth = shift != 0
+			tall.Smooth = shift != 0
+			p := st.sketch(func(c *render.Canvas) {
+				c.Screen(0).Sprite(wide, vec(-float32(start)-shift, 0), 0)
+				c.Screen(0).Sprite(tall, vec(0, -float32(start)-shift), 0)
+			})
+			for i := 1; i < 199; i++ {
+				p.want(fmt.Sprint("from ", start, " and ", shift), texel(start+i).Lerp(texel(start+i+1), shift), i, 0, 0, i)
+			}
+		}
+	}
+}
+
+func TestTexturesOf2048AreEnoughForATargetAsWide(t *testing.T) {
+	st := offscreen(t)
+	st.limitTextures(2048)
+	target := render.Target{Name: "wide", Size: image.Pt(2048, 8)}
+	st.View().Spawn(render.Camera{Background: blue}, target)
+	p := st.sketch(func(c *render.Canvas) {
+		c.Screen(0).Sprite(render.Sprite{Image: target.Image(), Anchor: vec(0.5, 0.5), Smooth: true}, vec(100, 0), 0)
+	})
+	p.fills("its far end", blue, image.Rect(0, 0, 100, 8))
+}
+
+func TestADeviceWithSmallerTexturesIsRefused(t *testing.T) {
+	st := offscreen(t)
+	st.device.maxSide = 1024
+	_, err := gpu.NewPainter(st.device)
+	wantError(t, err, "allows textures of 1024 texels a side, and 2048 are needed")
 }
 
 func TestImagesSurviveRepackingAndReleasedRoomIsReused(t *testing.T) {

@@ -30,6 +30,7 @@ func benchScenes() []benchScene {
 	faint.Tint = white.Alpha(0.5)
 	smooth := plain
 	smooth.Smooth = true
+	small := render.Sprite{Image: asset.ImageAt("mipmapped"), Size: vec(16, 16)}
 
 	all := func(components ...any) func(int) []any { return func(int) []any { return components } }
 	turned := func(i int) []any { return []any{plain, engine.Rotation{Angle: float32(i)}} }
@@ -53,6 +54,7 @@ func benchScenes() []benchScene {
 		{name: "translucent=20000", n: 20_000, spawn: all(faint)},
 		{name: "turned=20000", n: 20_000, spawn: turned},
 		{name: "smooth=20000", n: 20_000, spawn: all(smooth)},
+		{name: "mipmapped=20000", n: 20_000, spawn: all(small)},
 		{name: "crowd=20000", n: 20_000, draw: func(pen render.Pen, places []engine.Vec2) { render.Sprites(pen, places, plain) }},
 		{name: "with-text=20000", n: 20_000, spawn: all(plain), draw: labels},
 		{name: "with-boxes=20000", n: 20_000, spawn: everyTenth(shapes[0])},
@@ -91,6 +93,9 @@ func (s benchScene) fill(st *stage) {
 		texels.SetNRGBA(i%16, i/16, color.NRGBA{R: uint8(i), G: uint8(7 * i), B: 200, A: 255})
 	}
 	st.must(st.assets.AddImage(asset.ImageAt("made"), texels))
+	large := asset.ImageAt("mipmapped")
+	st.must(st.assets.AddImage(large, image.NewGray(image.Rect(0, 0, 100, 100))))
+	st.mipmaps().Images = []asset.Image{large}
 
 	random := rand.New(rand.NewPCG(1, 2))
 	places := make([]engine.Vec2, s.n)

@@ -7,7 +7,7 @@
 // rectangle. An image larger than a page is cut into tiles, which start at the corners of consecutive pages and
 // overlap by a texel, so that filtering across a cut needs only one tile.
 //
-// The atlas holds no pixels of its own. It refers to the images, which must not change.
+// The atlas holds no pixels of its own, except for mipmaps. It refers to the images, which must not change.
 package atlas
 
 import (
@@ -19,15 +19,15 @@ import (
 )
 
 const (
-	// Side is a page's width and height in texels. The GLSL sources have a copy of this number. The extra texel
-	// is the overlap of tiles: without it, a sheet of 4,096 texels a side would take nine pages, not four.
-	Side = 2048 + 1
+	// Side is a page's width and height in texels, if the device allows as many. The extra texel is the overlap of
+	// tiles: without it, a sheet of 4,096 texels a side takes nine pages, not four.
+	Side = MinSide + 1
+	// MinSide is the side of a page on the least of devices. It is what WebGL2 promises.
+	MinSide = 2048
 	// MaxPages bounds the texture at about 1 GiB.
 	MaxPages = 64
 	// Placeholder is the slot whose image stands in for those that cannot be shown.
 	Placeholder = 1
-
-	stride = Side - 1 // from one tile to the next
 )
 
 // Entry is a row of the table, as the shader reads it. An entry of zero size draws nothing.
@@ -35,7 +35,8 @@ type Entry struct {
 	X, Y          uint16 // the image's corner on its page, in texels
 	Width, Height uint16 // of the whole image
 	Page          uint32 // the first, if the image has several tiles
-	Missing       uint32 // 1 if the placeholder is to be drawn
+	Missing       uint16 // 1 if the placeholder is to be drawn
+	Source        uint16 // if not 0, this is a chain of mipmaps, of the image in that slot
 }
 
 // Tile is a part of an image, and where it belongs.
@@ -44,11 +45,14 @@ type Tile struct {
 	Part  image.Rectangle // within the image's bounds
 	At    image.Point     // where Part's corner goes on the page
 	Page  int
+
+	Premultiplied bool // the colours of Image are multiplied by their alpha already
 }
 
 // Atlas is a set of pages, and the images on them. The zero value is empty.
 type Atlas struct {
-	Table []Entry // by slot
+	Table  []Entry     // by slot
+	Report func(error) // takes the failures that no call can return
 
 	images     []*image.NRGBA // by slot
 	free       []uint16       // slots that were given back
@@ -57,6 +61,42 @@ type Atlas struct {
 	pages      []page         // each lists its free rectangles
 	waste      int            // texels still taken by images that were removed
 	tiled      bool           // an image has been cut into tiles since the last repacking
+	narrow     bool           // pages have MinSide
+	mipmaps
+}
+
+// PageSide returns a page's width and height in texels.
+func (a *Atlas) PageSide() int {
+	if a.narrow {
+		return MinSide
+	}
+	return Side
+}
+
+// SetPageSide chooses between Side and MinSide, and places the images again if that is a change. Those that no longer
+// find room are reported, and show the placeholder.
+func (a *Atlas) SetPageSide(side int) {
+	if side == a.PageSide() {
+		return
+	}
+	for slot := range a.sheets {
+		a.freeChains(uint16(slot)) // they are made again as they are drawn, in the room that the images leave
+	}
+	a.narrow = side == MinSide
+	a.emptyPages()
+	for _, slot := range a.tallestFirst() {
+		img := a.images[slot]
+		if !a.place(slot, img.Rect.Size(), MaxPages) {
+			a.Miss(slot)
+			a.Report(fmt.Errorf("render: an image shows the placeholder: %w", a.noRoom(img.Rect.Size())))
+		}
+	}
+	a.waste = 0
+	a.allChanged = true
+}
+
+func (a *Atlas) noRoom(size image.Point) error {
+	return fmt.Errorf("there is no room for %d×%d more texels in %d pages of %d×%[4]d; release some images", size.X, size.Y, MaxPages, a.PageSide())
 }
 
 // HasTiles reports whether some image may be cut into tiles.
@@ -77,17 +117,20 @@ func (a *Atlas) Slot() (uint16, bool) {
 	}
 	a.Table = append(a.Table, Entry{})
 	a.images = append(a.images, nil)
+	a.sheets = append(a.sheets, nil)
 	return uint16(len(a.Table) - 1), true
 }
 
 // Free gives a slot back.
 func (a *Atlas) Free(slot uint16) {
+	a.SetMipmapped(slot, false)
 	a.Clear(slot)
 	a.free = append(a.free, slot)
 }
 
 // Clear empties a slot.
 func (a *Atlas) Clear(slot uint16) {
+	a.freeChains(slot)
 	a.waste += area(a.images[slot])
 	a.Table[slot] = Entry{}
 	a.images[slot] = nil
@@ -107,11 +150,12 @@ func (a *Atlas) Set(slot uint16, img *image.NRGBA) error {
 		return nil
 	}
 
+	a.freeChains(slot)
 	if old == nil || old.Rect.Size() != size {
 		a.Clear(slot)
 		if !a.allocate(slot, size) {
 			a.Miss(slot)
-			return fmt.Errorf("there is no room for %d×%d more texels in %d pages of %d×%d; release some images", size.X, size.Y, MaxPages, Side, Side)
+			return a.noRoom(size)
 		}
 	}
 
@@ -132,8 +176,8 @@ func (a *Atlas) allocate(slot uint16, size image.Point) bool {
 	if a.place(slot, size, len(a.pages)) { // the last argument is the most pages that there may be
 		return true
 	}
-	muchWaste := a.waste > len(a.pages)*Side*Side/4
-	outOfPages := len(a.pages)+pagesAcross(size.X)*pagesAcross(size.Y) > MaxPages
+	muchWaste := a.waste > a.area()/4
+	outOfPages := len(a.pages)+a.pagesAcross(size.X)*a.pagesAcross(size.Y) > MaxPages
 	if muchWaste || a.waste > 0 && outOfPages {
 		a.repack()
 	}
@@ -142,7 +186,7 @@ func (a *Atlas) allocate(slot uint16, size image.Point) bool {
 
 // Trim repacks the atlas, to use fewer pages, if removed images take up most of its area.
 func (a *Atlas) Trim() {
-	if len(a.pages) > 1 && a.waste > len(a.pages)*Side*Side/2 {
+	if len(a.pages) > 1 && a.waste > a.area()/2 {
 		a.repack()
 	}
 }
@@ -150,20 +194,11 @@ func (a *Atlas) Trim() {
 // repack places every image again, the tallest first. If they do not all fit that way, the old places are
 // kept.
 func (a *Atlas) repack() {
-	var slots []uint16
-	for slot, img := range a.images {
-		if img != nil {
-			slots = append(slots, uint16(slot))
-		}
-	}
-	slices.SortStableFunc(slots, func(x, y uint16) int { return cmp.Compare(a.Table[y].Height, a.Table[x].Height) })
-
 	table := slices.Clone(a.Table)
 	pages := a.pages
 	tiled := a.tiled
-	a.pages = nil
-	a.tiled = false
-	for _, slot := range slots {
+	a.emptyPages()
+	for _, slot := range a.tallestFirst() {
 		if !a.place(slot, a.images[slot].Rect.Size(), MaxPages) {
 			a.Table = table
 			a.pages = pages
@@ -173,6 +208,22 @@ func (a *Atlas) repack() {
 	}
 	a.waste = 0
 	a.allChanged = true
+}
+
+func (a *Atlas) emptyPages() {
+	a.pages = nil
+	a.tiled = false
+}
+
+// tallestFirst returns the slots that have images, in the order that packs best.
+func (a *Atlas) tallestFirst() (slots []uint16) {
+	for slot, img := range a.images {
+		if img != nil {
+			slots = append(slots, uint16(slot))
+		}
+	}
+	slices.SortStableFunc(slots, func(x, y uint16) int { return cmp.Compare(a.Table[y].Height, a.Table[x].Height) })
+	return slots
 }
 
 // Flush calls upload for the tiles that have changed since the last Flush, or for every tile if all is set.
@@ -197,21 +248,27 @@ func (a *Atlas) Tiles(slot uint16, visit func(Tile)) {
 	if img == nil {
 		return
 	}
-	columns := pagesAcross(int(e.Width))
-	for i := range columns * pagesAcross(int(e.Height)) {
-		part := tile(img.Rect.Size(), i, columns).Add(img.Rect.Min)
-		visit(Tile{Image: img, Part: part, At: image.Pt(int(e.X), int(e.Y)), Page: int(e.Page) + i})
+	columns := a.pagesAcross(int(e.Width))
+	for i := range columns * a.pagesAcross(int(e.Height)) {
+		part := a.tile(img.Rect.Size(), i, columns).Add(img.Rect.Min)
+		visit(Tile{Image: img, Part: part, At: image.Pt(int(e.X), int(e.Y)), Page: int(e.Page) + i, Premultiplied: e.Source != 0})
 	}
 }
 
 // pagesAcross returns the number of pages that an image needs along a side of the given length.
 // n tiles cover n*stride+1 texels, so this is (length-1)/stride, rounded up.
-func pagesAcross(length int) int { return max(1, (length-1+stride-1)/stride) }
+func (a *Atlas) pagesAcross(length int) int { return max(1, (length-1+a.stride()-1)/a.stride()) }
+
+// stride returns the texels from one tile to the next.
+func (a *Atlas) stride() int { return a.PageSide() - 1 }
+
+// area returns the texels of all pages.
+func (a *Atlas) area() int { return len(a.pages) * a.PageSide() * a.PageSide() }
 
 // tile returns the part of an image that its ith page holds.
-func tile(size image.Point, i, columns int) image.Rectangle {
-	corner := image.Pt(i%columns, i/columns).Mul(stride)
-	return image.Rectangle{Min: corner, Max: corner.Add(image.Pt(Side, Side))}.Intersect(image.Rectangle{Max: size})
+func (a *Atlas) tile(size image.Point, i, columns int) image.Rectangle {
+	corner := image.Pt(i%columns, i/columns).Mul(a.stride())
+	return image.Rectangle{Min: corner, Max: corner.Add(image.Pt(a.PageSide(), a.PageSide()))}.Intersect(image.Rectangle{Max: size})
 }
 
 func area(img *image.NRGBA) int {

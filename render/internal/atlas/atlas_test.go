@@ -99,3 +99,28 @@ func TestSheetsOfTheUsualSizesWasteNoPages(t *testing.T) {
 		}
 	}
 }
+
+func TestNarrowPagesHoldTheImagesOrReportThem(t *testing.T) {
+	var reports []error
+	a := Atlas{Report: func(err error) { reports = append(reports, err) }}
+	for range 8 {
+		slot, _ := a.Slot()
+		if err := a.Set(slot, blank(4096, 4096)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	a.Flush(false, func(Tile) {})
+	a.SetPageSide(MinSide)
+
+	tiles := 0
+	a.Flush(false, func(tile Tile) {
+		tiles++
+		if end := tile.At.Add(tile.Part.Size()); max(end.X, end.Y) > MinSide {
+			t.Errorf("a tile ends at %v", end)
+		}
+	})
+	// At nine pages each, seven of the sheets fit.
+	if tiles != 7*9 || len(reports) != 1 || a.Table[7].Missing != 1 {
+		t.Errorf("%d tiles, the reports %v, and the last entry %+v", tiles, reports, a.Table[7])
+	}
+}

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// This file is a guillotine rectangle packer. A page is one layer of the atlas's texture, Side texels square, and a
+// This file is a guillotine rectangle packer. A page is one layer of the atlas's texture, and a
 // slot is an image's index in Atlas.Table. An image that is larger than a page is cut into tiles, one on each of
 // several new pages.
 
@@ -15,7 +15,7 @@ type page []image.Rectangle
 // place finds room for a slot's image, and reports whether there was any. It may add pages, until there are
 // limit of them.
 func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
-	entry := Entry{Width: uint16(size.X), Height: uint16(size.Y)}
+	entry := Entry{Width: uint16(size.X), Height: uint16(size.Y), Source: a.Table[slot].Source}
 	for i := range a.pages {
 		if at, ok := a.pages[i].allocate(size); ok {
 			entry.X = uint16(at.X)
@@ -27,16 +27,16 @@ func (a *Atlas) place(slot uint16, size image.Point, limit int) bool {
 	}
 
 	// No page has room, so add one for each of the image's tiles. Most images are a single tile.
-	columns := pagesAcross(size.X)
-	count := columns * pagesAcross(size.Y)
+	columns := a.pagesAcross(size.X)
+	count := columns * a.pagesAcross(size.Y)
 	if len(a.pages)+count > limit {
 		return false
 	}
 	entry.Page = uint32(len(a.pages))
 	a.tiled = a.tiled || count > 1
 	for i := range count {
-		fresh := page{image.Rect(0, 0, Side, Side)}
-		fresh.allocate(tile(size, i, columns).Size())
+		fresh := page{image.Rect(0, 0, a.PageSide(), a.PageSide())}
+		fresh.allocate(a.tile(size, i, columns).Size())
 		a.pages = append(a.pages, fresh)
 	}
 	a.Table[slot] = entry

@@ -7,12 +7,13 @@ import "unsafe"
 
 // Features is a set of things that a run needs from its shader. Each new set costs a game one compilation, so there
 // is a feature only where it saves much.
-type Features uint8
+type Features uint16
 
 // The features.
 const (
 	HasSprites Features = 1 << iota
 	HasSmooth           // some sprite blends its texels
+	HasTints            // some sprite may be tinted
 	HasTiles            // some image of the atlas is cut into tiles
 	HasMipmaps          // some sprite is drawn from its mipmaps
 	HasGlyphs
@@ -32,28 +33,54 @@ var shapeFeatures = [...]Features{
 	Glyph:    HasGlyphs,
 }
 
-// Survey sets the Features of a finished list's runs, and returns them all together.
+// Survey sets the Features of a finished list's runs, and returns them all together. It may add mipmaps to Images.
 func (l *List) Survey() (all Features) {
-	for i := range l.Passes {
-		runs := l.Passes[i].Runs
-		for j := range runs {
-			runs[j].Features = l.featuresOf(&runs[j])
-			all |= runs[j].Features
-		}
+	if l.Images.HasMipmaps() { // first, because the runs of several views may share a record
+		l.eachRun(l.useChains)
 	}
+	l.eachRun(func(run *Run) {
+		run.Features = l.featuresOf(run)
+		all |= run.Features
+	})
 	return all
 }
 
+// eachRun visits the runs that the passes have, which are copies of those in Runs if that has moved as it grew.
+func (l *List) eachRun(visit func(*Run)) {
+	for i := range l.Passes {
+		runs := l.Passes[i].Runs
+		for j := range runs {
+			visit(&runs[j])
+		}
+	}
+}
+
 func (l *List) featuresOf(run *Run) (features Features) {
+	mipmaps := l.Images.HasMipmaps()
 	for _, ref := range l.refsOf(run) {
 		if ref&IsSprite == 0 {
 			features |= shapeFeatures[recordAt[Shape](l, ref).Kind]
-		} else if recordAt[Sprite](l, ref).Smooth {
+			continue
+		}
+		sprite := recordAt[Sprite](l, ref)
+		if sprite.Smooth {
 			features |= HasSmooth
+		}
+		if sprite.Tint != (RGBA{}) {
+			features |= HasTints
+		}
+		if mipmaps && l.Images.Table[sprite.Image].Source != 0 {
+			features |= HasMipmaps | HasSmooth
 		}
 	}
 	if run.Kinds&IsSprite != 0 {
+		if run.Particles != nil {
+			features |= HasTints // by each particle's colour
+		}
 		features |= HasSprites
+		if features != HasSprites { // to leave tints out is worth a variant only in the leanest shader
+			features |= HasTints
+		}
 		if l.Images.HasTiles() {
 			features |= HasTiles
 		}

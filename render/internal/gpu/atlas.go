@@ -13,6 +13,11 @@ const stripBytes = 1 << 20 // images are premultiplied through a buffer of this 
 // AtlasPages returns how many pages the atlas's texture has room for.
 func (p *Painter) AtlasPages() int { return p.textures.pageCount }
 
+// pageSide returns the width and height of the atlas's pages on a device. The GLSL has it as C_PAGE.
+func pageSide(device Device) int { return min(device.MaxTextureSide(), atlas.Side) }
+
+func (p *Painter) pageSize() image.Point { return image.Pt(pageSide(p.device), pageSide(p.device)) }
+
 // updatePages uploads the changed images, after resizing the array texture if need be.
 func (p *Painter) updatePages(images *atlas.Atlas) {
 	t := &p.textures
@@ -21,7 +26,7 @@ func (p *Painter) updatePages(images *atlas.Atlas) {
 	if resize { // resizing loses the contents, so leave room to grow
 		p.deleteTexture(&t.pages)
 		t.pageCount = min(need+need/4, atlas.MaxPages)
-		t.pages = p.newTexture(TextureSpec{Size: image.Pt(atlas.Side, atlas.Side), Layers: t.pageCount, Smooth: true})
+		t.pages = p.newTexture(TextureSpec{Size: p.pageSize(), Layers: t.pageCount, Smooth: true})
 	}
 
 	uploaded := false
@@ -49,21 +54,14 @@ func (p *Painter) uploadTile(tile atlas.Tile) {
 		rows := min(height-top, stripBytes/(4*width))
 		for y := range rows {
 			from := tile.Image.Pix[tile.Image.PixOffset(tile.Part.Min.X, tile.Part.Min.Y+top+y):]
-			premultiply(t.strip[4*width*y:][:4*width], from)
+			to := t.strip[4*width*y:][:4*width]
+			if tile.Premultiplied {
+				copy(to, from)
+			} else {
+				atlas.Premultiply(to, from)
+			}
 		}
 		p.writeTexture(t.pages, tile.Page, image.Rect(0, top, width, top+rows).Add(tile.At), t.strip[:4*width*rows])
 		top += rows
-	}
-}
-
-// premultiply fills to with RGBA pixels from from, with each colour channel multiplied by the pixel's alpha.
-func premultiply(to, from []byte) {
-	copy(to, from)
-	for ; len(to) >= 4; to = to[4:] {
-		if alpha := uint32(to[3]); alpha != 255 {
-			for i, channel := range to[:3] {
-				to[i] = uint8((uint32(channel)*alpha + 127) / 255)
-			}
-		}
 	}
 }

@@ -43,7 +43,7 @@ func (p *Painter) publish(owner *batch.Target) {
 func (p *Painter) copyToAtlas(owner *batch.Target) {
 	drawn := p.targets[owner].drawn
 	p.list.Images.Tiles(owner.Slot, func(tile atlas.Tile) {
-		page := framebuffer{texture: p.textures.pages, layer: tile.Page, size: image.Pt(atlas.Side, atlas.Side)}
+		page := framebuffer{texture: p.textures.pages, layer: tile.Page, size: p.pageSize()}
 		rows := image.Rectangle{Min: tile.At, Max: tile.At.Add(tile.Part.Size())}
 		p.drawInto(page)
 		p.copy(copyExactly, drawn.part(tile.Part).upsideDown(), page.flip(rows))

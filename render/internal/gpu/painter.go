@@ -33,8 +33,8 @@ type Painter struct {
 
 // NewPainter returns a painter, or says why the device cannot serve.
 func NewPainter(device Device) (*Painter, error) {
-	if side := device.MaxTextureSide(); side < atlas.Side { // OpenGL 3.3 promises only 1,024
-		return nil, fmt.Errorf("the graphics driver allows textures of %d texels a side, and %d are needed", side, atlas.Side)
+	if side := device.MaxTextureSide(); side < atlas.MinSide { // OpenGL 3.3 promises only 1,024
+		return nil, fmt.Errorf("the graphics driver allows textures of %d texels a side, and %d are needed", side, atlas.MinSide)
 	}
 	p := &Painter{
 		device:   device,

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"embed"
+	"fmt"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -49,7 +50,7 @@ type uniform struct {
 // link builds a program, and leaves it in use. shade is a game's shader or "", and follows the fragment shader. If
 // the program cannot be built, the error is the driver's log.
 func link(device Device, from source, shade string) (*program, error) {
-	head := device.GLSLHeader()
+	head := device.GLSLHeader() + fmt.Sprintf("#define C_PAGE %d.0\n", pageSide(device))
 	for name := range strings.FieldsSeq(from.defines) {
 		head += "#define " + name + "\n"
 	}

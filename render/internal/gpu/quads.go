@@ -40,6 +40,7 @@ var featureMacros = []struct {
 }{
 	{batch.HasSprites, "C_SPRITES"},
 	{batch.HasSmooth, "C_SMOOTH"},
+	{batch.HasTints, "C_TINTS"},
 	{batch.HasTiles, "C_TILES"},
 	{batch.HasMipmaps, "C_MIPMAPS"},
 	{batch.HasShapes, "C_SHAPES"},

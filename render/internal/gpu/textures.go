@@ -41,6 +41,7 @@ type array struct {
 func (p *Painter) updateTextures() {
 	t := &p.textures
 	list := p.list
+	list.Images.SetPageSide(pageSide(p.device))
 	features := list.Survey()
 	uploadArray(p, &t.words, RGBA32UI, list.Words)
 	uploadArray(p, &t.order, R32UI, list.Order)

@@ -1,6 +1,5 @@
 // A sprite's fragments receive their place within the frame, in texels.
 
-const float PAGE = 2049.0;
 const int PLACEHOLDER = 1;
 
 // Games often put sprites at whole and half pixels. There a pixel's centre meets the edge of a quad or of a
@@ -13,11 +12,37 @@ const float OVERLAP = 1.0 / 200.0, STEPS = 3e-7;
 // halves unpacks two 16-bit numbers.
 vec2 halves(uint pair) { return vec2(pair & 65535u, pair >> 16); }
 
+// tilesOf returns the column and the row of an image's last tile, and its first page.
+vec3 tilesOf(uvec4 image) { return vec3(max(ceil((halves(image.y) - 1.5) / (C_PAGE - 1.0)) - 1.0, 0.0), image.z); }
+
+#ifdef C_MIPMAPS
+// A sprite keeps its own texels up to this many to the pixel, so that rounding never blurs one at its own size.
+const float MINIFIED = 1.01;
+
+// chooseLevels makes c_form and c_coarse the two levels between which a density lies, in texels to the pixel. c_form
+// must be the frame. chain is the image of its levels, which lie side by side.
+void chooseLevels(uvec4 chain, float density) {
+	c_coarse = vec4(halves(chain.x), ceil(c_form.zw / 2.0));
+	c_coarse2.xyz = tilesOf(chain);
+	for (; density >= 2.0 && c_coarse.zw != vec2(1.0); density /= 2.0) {
+		c_form = c_coarse;
+		c_form2.xyz = c_coarse2.xyz;
+		c_coarse = vec4(c_form.x + c_form.z, c_form.y, ceil(c_form.zw / 2.0));
+	}
+	c_coarse2.w = min(log2(density), 1.0);
+}
+#endif
+
 // sprite returns the position of one corner of a sprite's quad, and sets the varyings. tag holds the frame and
 // the image's slot. bounds is the size and the anchor. look is the region, the tint, and a byte each for the
 // two flips, the smoothing and the gap.
 vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 uv) {
 	uvec4 image = imageAt(int(tag >> 16));
+#ifdef C_MIPMAPS
+	uvec4 chain = image;
+	bool mipmapped = chain.w >> 16 != 0u;  // the slot is that of the frame's chain, which names the image's
+	if (mipmapped) image = imageAt(int(chain.w >> 16));
+#endif
 	vec2 whole = halves(image.y), origin = halves(look.x), texels = halves(look.y);
 	bool shown = whole.x > 0.0;
 	texels = mix(texels, max(whole - origin, 1.0), equal(texels, vec2(0.0)));
@@ -40,11 +65,23 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	if (image.w != 0u || any(greaterThan(origin + texels, whole))) {
 		image = imageAt(PLACEHOLDER);
 		origin = vec2(0.0);
-		whole = texels = halves(image.y);
+		texels = halves(image.y);
 		c_fill = vec4(c_fill.a); // a dark tint would hide it
 	}
 	c_form = vec4(halves(image.x) + origin, texels);
-	c_form2 = vec4(max(ceil((whole - 1.5) / (PAGE - 1.0)) - 1.0, 0.0), image.z, blended); // the last tile, the first page
+	c_form2.xyz = tilesOf(image);
+#ifdef C_MIPMAPS
+	c_coarse = c_coarse2 = vec4(0.0);
+	vec2 density = texels / (abs(size) * c_unit);
+	if (mipmapped && max(density.x, density.y) > MINIFIED) {
+		chooseLevels(chain, max(density.x, density.y));
+		blended = true;
+	}
+#endif
+	c_form2.w = float(blended);
+#ifndef C_SMOOTH
+	c_page = c_form2.z + 0.5;
+#endif
 
 	// The quad's own axes lead right and down the image.
 	mat2 view = mat2(c_toPixels);
@@ -62,6 +99,6 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	vec2 pixel = (c_toPixels * vec3(pose.xy + turn * ((uv - anchor) * size), 1.0)).xy;
 
 	if (blended) uv += NUDGE * (view * turn) / (c_unit * c_unit * size); // blending would show the nudge
-	c_at = uv * texels;
+	c_at = uv * c_form.zw;
 	return shown && c_fill.a > 0.0 ? clipped(pixel + NUDGE) : NOWHERE;
 }

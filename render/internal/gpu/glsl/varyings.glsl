@@ -14,6 +14,14 @@
 VARYING vec2 c_at;
 flat VARYING uint c_kind;
 flat VARYING vec4 c_form, c_form2, c_fill;
+#if defined(C_SPRITES) && !defined(C_SMOOTH)
+// The first page, plus a half. It is not flat, so that it can share a vector with c_at, and leave c_form2 unread.
+VARYING float c_page;
+#endif
+#ifdef C_MIPMAPS
+// Like c_form and c_form2, for the next smaller level. c_coarse2.w is that level's share of the colour.
+flat VARYING vec4 c_coarse, c_coarse2;
+#endif
 #ifdef C_SHAPES
 flat VARYING vec4 c_edge;  // corner radius, outline width, glow radius, opacity
 flat VARYING vec4 c_outline, c_glow;
