@@ -60,7 +60,7 @@ func benchScenes() []benchScene {
 		{name: "with-boxes=20000", n: 20_000, spawn: everyTenth(shapes[0])},
 		{name: "with-everything=20000", n: 20_000, spawn: everyTenth(shapes...), draw: labels},
 		{name: "circles=20000", n: 20_000, spawn: all(render.Circle(3))},
-		{name: "dots=200000", n: 200_000, draw: func(pen render.Pen, places []engine.Vec2) { render.Dots(pen, places, 0, red) }},
+		{name: "dots=1000000", n: 1_000_000, draw: func(pen render.Pen, places []engine.Vec2) { render.Dots(pen, places, 0, red) }},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"image"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
@@ -198,6 +199,21 @@ func TestOneCallIsMinifiedOnlyForTheCameraThatShrinksIt(t *testing.T) {
 	p.want("at its own size", red, 50, 100, 51, 101)
 	p.want("at its own size", blue, 51, 100)
 	p.want("at a quarter", render.Hex(0x800080), 150, 100, 151, 100)
+}
+
+func TestParticlesHaveTheMipmapsOfTheirOwnFrame(t *testing.T) {
+	st := newParticleStage(t)
+	st.mipmaps().All = true
+	sheet := st.paint("sheet", 128, 64, func(x, y int) render.Color { return [...]render.Color{black, red, black, green}[x/64*2+(x+y)%2] })
+	kind := &render.ParticleKind{
+		Sprite: render.Sprite{Image: sheet, Region: render.Region{W: 64}},
+		Frames: 2,
+		Life:   only(2),
+		Sizes:  []float32{0.125},
+		Colors: opaque,
+	}
+	st.burst(kind, render.Burst{}, time.Second/2).want("the first frame", render.Hex(0x800000), 97, 97, 102, 102)
+	st.after(time.Second).want("the second frame", render.Hex(0x008000), 97, 97, 102, 102)
 }
 
 func TestATargetHasNoMipmaps(t *testing.T) {

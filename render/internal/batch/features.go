@@ -74,9 +74,7 @@ func (l *List) featuresOf(run *Run) (features Features) {
 		}
 	}
 	if run.Kinds&IsSprite != 0 {
-		if run.Particles != nil {
-			features |= HasTints // by each particle's colour
-		}
+		features |= particleFeatures(run.Particles)
 		features |= HasSprites
 		if features != HasSprites { // to leave tints out is worth a variant only in the leanest shader
 			features |= HasTints
@@ -89,6 +87,18 @@ func (l *List) featuresOf(run *Run) (features Features) {
 		features |= HasStyles
 	}
 	return features
+}
+
+// particleFeatures returns what particles need beyond their sprite's record. kind may be nil.
+func particleFeatures(kind *ParticleKind) Features {
+	switch {
+	case kind == nil:
+		return 0
+	case kind.Chains != 0:
+		return HasTints | HasMipmaps | HasSmooth
+	default:
+		return HasTints
+	}
 }
 
 // refsOf returns the records that a run draws.

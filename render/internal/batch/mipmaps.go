@@ -14,6 +14,10 @@ func (l *List) useChains(run *Run) {
 	if run.Kinds&IsSprite == 0 {
 		return
 	}
+	if run.Particles != nil {
+		l.listChains(run.Particles, *recordAt[Sprite](l, run.Record))
+		return
+	}
 	for _, ref := range l.refsOf(run) {
 		if ref&IsSprite == 0 {
 			continue
@@ -29,6 +33,25 @@ func (l *List) useChains(run *Run) {
 		if chain, ok := l.Images.Chain(sprite.Image, frame); ok {
 			sprite.Image = chain
 		}
+	}
+}
+
+// listChains adds a word for each frame of a kind of particle, with the slot to draw it from. Only the vertex shader
+// knows a particle's frame and size, so every frame gets its chain, minified or not.
+func (l *List) listChains(kind *ParticleKind, sprite Sprite) {
+	if kind.Chains != 0 || !l.Images.Mipmapped(sprite.Image) {
+		return
+	}
+	kind.Chains = len(l.Words)
+	for range max(kind.Frames, 1) {
+		slot := sprite.Image
+		if frame, inside := sprite.frameIn(&l.Images.Table[slot]); inside {
+			if chain, ok := l.Images.Chain(slot, frame); ok {
+				slot = chain
+			}
+		}
+		l.Words = append(l.Words, Word{uint32(slot)})
+		sprite.Frame++
 	}
 }
 

@@ -50,6 +50,7 @@ type ParticleKind struct {
 	Frames      int     // how many frames of the sprite's sheet are used
 	RandomFrame bool    // a particle keeps one of those frames, and does not pass through them
 	Curve       int     // the index of the Curve in List.Words, which AddParticles sets
+	Chains      int     // if not 0, the index in List.Words of the frames' mipmaps, which Survey sets
 }
 
 // AddParticles adds a call that draws a record for each row of l.Particles from first on. There must be such a row.

@@ -32,6 +32,7 @@ func (p *Painter) drawParticles(run *batch.Run, surface *batch.Surface) {
 
 	kind := run.Particles
 	g.setInt("c_curve", int32(kind.Curve))
+	g.setInt("c_chains", int32(kind.Chains))
 	g.setInt("c_turning", int32(kind.Turning))
 	g.setInt("c_turnOffset", int32(kind.FirstTurn-run.First))
 	g.setFloat("c_stretch", kind.Stretch)

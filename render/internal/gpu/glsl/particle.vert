@@ -7,7 +7,7 @@ const float CURVE_STEPS = 120.0;
 // These are the fields of batch.Particles and of batch.ParticleKind.
 uniform sampler2D c_positions, c_turns;
 uniform usampler2D c_ages, c_colors, c_sizes;
-uniform int c_curve, c_turning, c_turnOffset, c_randomFrame;
+uniform int c_curve, c_chains, c_turning, c_turnOffset, c_randomFrame;
 uniform float c_stretch, c_frames;
 
 // multiplied multiplies four bytes of colour by a colour.
@@ -55,8 +55,12 @@ void main() {
 #ifdef C_SPRITES
 	c_kind = SPRITE;
 	float progress = c_randomFrame != 0 ? (float(sizeAndRandom & 255u) + 0.5) / 256.0 : age;
-	tag += uint(min(progress * c_frames, c_frames - 1.0));  // the frame is in the low half
-	last.z = max(multiplied(last.z, color), 1u);            // a tint of zero would be white
+	int frame = int(min(progress * c_frames, c_frames - 1.0));
+	tag += uint(frame);  // the frame is in the low half, and the image's slot in the high one
+#ifdef C_MIPMAPS
+	tag = (tag & 65535u) | wordAt(c_chains + frame).x << 16;
+#endif
+	last.z = max(multiplied(last.z, color), 1u);  // a tint of zero would be white
 	vec4 position = sprite(corner, pose, tag, second, last, uv);
 #else
 	c_kind = tag & 255u;
