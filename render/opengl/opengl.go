@@ -14,7 +14,7 @@ import "errors"
 // Options describes a window. The zero value is an ordinary one of 1280×720 points.
 type Options struct {
 	Title         string
-	Width, Height int // in points, which on a high-DPI display are several pixels each; the system may grant another size
+	Width, Height int // in points, which on a high-DPI display are several pixels each; shrunk in proportion to fit the display
 	Fullscreen    bool
 	// Offscreen draws with no display, for [Window.Screenshot]. The picture has
 	// exactly Width×Height pixels, fullscreen or not.

@@ -5,6 +5,7 @@ package opengl
 import (
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"runtime"
 
@@ -71,7 +72,12 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 		return nil, nil, fmt.Errorf("opengl: ask for OpenGL 3.3: %w", err)
 	}
 
-	width, height := int32(o.Width), int32(o.Height)
+	x, y := int32(sdl.WINDOWPOS_CENTERED), int32(sdl.WINDOWPOS_CENTERED)
+	at, moved := primaryDisplay().place(image.Pt(o.Width, o.Height))
+	if moved {
+		x, y = int32(at.Min.X), int32(at.Min.Y)
+	}
+	width, height := int32(at.Dx()), int32(at.Dy())
 	var flags uint32 = sdl.WINDOW_OPENGL | sdl.WINDOW_RESIZABLE | sdl.WINDOW_ALLOW_HIGHDPI
 	switch {
 	case o.Offscreen:
@@ -79,7 +85,7 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 	case o.Fullscreen:
 		flags |= sdl.WINDOW_FULLSCREEN_DESKTOP
 	}
-	window, err := sdl.CreateWindow(o.Title, sdl.WINDOWPOS_CENTERED, sdl.WINDOWPOS_CENTERED, width, height, flags)
+	window, err := sdl.CreateWindow(o.Title, x, y, width, height, flags)
 	if err != nil {
 		return nil, nil, fmt.Errorf("opengl: cannot open a window with OpenGL: %w", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"runtime"
+	"time"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 	"github.com/veandco/go-sdl2/sdl"
@@ -44,7 +45,8 @@ type Window struct {
 	context  sdl.GLContext
 	painter  *gpu.Painter // draws list
 	title    string
-	windowed image.Point // the size to leave fullscreen with; zero if it was maximised
+	windowed image.Point   // the size to leave fullscreen with; zero if it was maximised
+	swapTime time.Duration // of the latest Present
 }
 
 // Open opens a window for app, on which [render.Install] must have been called.
@@ -71,7 +73,7 @@ func Open(app *engine.App, o Options) (*Window, error) {
 		return nil, err
 	}
 
-	w.windowed = image.Pt(o.Width, o.Height)
+	w.windowed = windowedSize(o)
 	w.input = sdlinput.New(app)
 	w.input.ToWindow = w.screenToWindow
 	w.toggles = engine.NewReader[render.ToggleFullscreen](app.View())
@@ -168,6 +170,7 @@ func (w *Window) Present() error {
 	if err := w.check("Present"); err != nil {
 		return err
 	}
+	w.swapTime = 0
 	if displayLost {
 		return w.displayFailure
 	}
@@ -204,7 +207,9 @@ func (w *Window) show() error {
 	if err := w.painter.Paint(w.list); err != nil {
 		return err
 	}
+	start := time.Now()
 	w.window.GLSwap()
+	w.swapTime = time.Since(start)
 	return nil
 }
 
@@ -260,6 +265,10 @@ func (w *Window) Screenshot() (picture *image.NRGBA, err error) {
 
 // DrawCalls returns how many draw calls the latest [Window.Present] or [Window.Screenshot] made.
 func (w *Window) DrawCalls() int { return w.painter.DrawCalls() }
+
+// SwapTime returns how long the latest [Window.Present] waited to swap the window's buffers: for the graphics driver
+// to finish, and for the display's refresh. It is zero offscreen.
+func (w *Window) SwapTime() time.Duration { return w.swapTime }
 
 // RefreshRate returns the frames a second of the display that the window is on,
 // or 60 if that is unknown. It panics as [Window.Poll] does.

@@ -5,6 +5,7 @@ package opengl
 import (
 	"errors"
 	"image"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -28,6 +29,9 @@ func (*Window) Screenshot() (*image.NRGBA, error) { return nil, errNoCgo }
 
 // DrawCalls returns 0.
 func (*Window) DrawCalls() int { return 0 }
+
+// SwapTime returns 0.
+func (*Window) SwapTime() time.Duration { return 0 }
 
 // RefreshRate returns 60.
 func (*Window) RefreshRate() int { return defaultRefreshRate }
