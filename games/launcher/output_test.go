@@ -74,6 +74,12 @@ func TestRefusedRunLeavesFilesAsTheyWere(t *testing.T) {
 	runTiny(t, "-headless", "-config", old, "-trace", old).refused(2, "-config and -trace both name")
 	runTiny(t, "-headless", "-cpuprofile", fresh, "-trace", fresh).refused(2, "-cpuprofile and -trace both name")
 
+	// This run is refused only after Startup, when the profilers are running.
+	unhashable := tinyWith(func(app *engine.App) { engine.Resource[struct{ Hook func() }](app.Sim()).Hook = func() {} })
+	for _, path := range []string{old, fresh} {
+		runGame(t, unhashable, "-headless", "-seed", "1", "-stats", "-trace", path).refused(1, "Hook")
+	}
+
 	if got, err := os.ReadFile(old); err != nil || string(got) != text {
 		t.Errorf("the old file now has %q, %v", got, err)
 	}

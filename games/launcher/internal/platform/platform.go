@@ -46,6 +46,8 @@ type Window interface {
 	RefreshRate() int // the display's, in frames a second
 	Minimized() bool
 	Screenshot() (*image.NRGBA, error)
+	DrawCalls() int          // of the latest Present or Screenshot
+	SwapTime() time.Duration // the part of the latest Present that waited for the driver and the display
 	Close()
 }
 

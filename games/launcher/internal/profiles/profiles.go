@@ -5,39 +5,36 @@ import (
 	"bytes"
 	"runtime"
 	"runtime/pprof"
-	"runtime/trace"
 
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// feature holds the values of the flags.
+// feature holds the values of the flags, and the running trace.
 type feature struct {
 	cpu, memory, trace core.Output // each is a file that a flag names: Wanted if the flag was given
 	stats              bool
+
+	heldTrace *heldWriter // nil unless a trace is running
 }
 
 // New returns the feature.
 func New() core.Feature {
 	f := &feature{}
-	return core.Feature{Flags: f.flags, Prepare: f.prepare}
+	return core.Feature{Flags: f.flags, Prepare: f.prepare, Stepped: f.releaseTrace}
 }
 
 func (f *feature) flags(flags *core.Flags) {
 	flags.Output(&f.cpu, "cpuprofile", "write a CPU profile to `FILE`")
 	flags.Output(&f.memory, "memprofile", "write an allocation profile to `FILE`")
 	flags.Output(&f.trace, "trace", "write an execution trace to `FILE`")
-	flags.BoolVar(&f.stats, "stats", false, "print the time and the rows of each system on standard error at exit")
+	flags.BoolVar(&f.stats, "stats", false, "print the time and the rows of each system, and the cost of presenting, on standard error at exit")
 }
 
 // prepare starts the profilers. They cover the game from its Startup systems to its exit hooks.
 // The run calls the functions given to Defer however it ends, so the profiles are written unless it is refused.
 func (f *feature) prepare(r *core.Run) error {
 	if f.stats {
-		r.App.MeasureLoops()
-		r.Defer(func() error {
-			printStats(r)
-			return nil
-		})
+		startStats(r)
 	}
 
 	if f.cpu.Wanted() {
@@ -53,13 +50,9 @@ func (f *feature) prepare(r *core.Run) error {
 	}
 
 	if f.trace.Wanted() {
-		if err := trace.Start(&f.trace); err != nil {
-			return f.trace.Explain(err)
+		if err := f.startTrace(r); err != nil {
+			return err
 		}
-		r.Defer(func() error {
-			trace.Stop()
-			return nil
-		})
 	}
 
 	if f.memory.Wanted() {

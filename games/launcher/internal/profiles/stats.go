@@ -12,9 +12,36 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
 
-// printStats implements -stats: it prints the time that each system has taken, and the rows that it has visited,
-// on standard error.
-func printStats(r *core.Run) {
+// startStats implements -stats: it starts to measure, and prints the figures on standard error when the run ends.
+func startStats(r *core.Run) {
+	r.App.MeasureLoops()
+	window := &measuredWindow{Window: r.Window}
+	if r.Window != nil {
+		r.Window = window
+	}
+	r.Defer(func() error {
+		if !r.Refused() {
+			printSystems(r)
+			printFrames(r, window)
+		}
+		return nil
+	})
+}
+
+// printFrames prints the cost of what the window has drawn, if anything.
+func printFrames(r *core.Run, window *measuredWindow) {
+	if window.shown.frames > 0 {
+		r.Say("presenting, over %d frames", window.shown.frames)
+		window.shown.write(r.Log)
+	}
+	if window.screenshots > 0 {
+		r.Say("the screenshot: draw calls %d, %.2f ms with any compiling of shaders, uploading of images and reading back",
+			window.screenshotCalls, milliseconds(window.screenshotTime))
+	}
+}
+
+// printSystems prints the time that each system has taken, and the rows that it has visited.
+func printSystems(r *core.Run) {
 	schedule, err := r.App.Schedule()
 	if err != nil {
 		return // the app could not start, and the run reports why

@@ -25,3 +25,19 @@ heavy is fragmented: disabled rows, unchanged rows or small tables cut its loops
 		t.Errorf("got\n%s\nwant\n%s", &got, want)
 	}
 }
+
+func TestFrameStatsKeepTheWaitApart(t *testing.T) {
+	var stats frameStats
+	stats.add(2, 16*time.Millisecond, 15*time.Millisecond)
+	stats.add(7, 10*time.Millisecond, 6*time.Millisecond)
+	var got strings.Builder
+	stats.write(&got)
+	const want = `     mean       max
+      4.5         7  draw calls
+     2.50      4.00  ms submitting to the graphics driver
+    10.50     15.00  ms waiting for the driver and the display
+`
+	if got.String() != want {
+		t.Errorf("got\n%s\nwant\n%s", &got, want)
+	}
+}
