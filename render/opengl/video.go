@@ -89,6 +89,12 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("opengl: cannot open a window with OpenGL: %w", err)
 	}
+	if moved && !o.Offscreen && !o.Fullscreen {
+		// An X11 window manager has put the title bar, and not the contents, at x, y. SDL allows for the bar once it has
+		// heard of its size.
+		sdl.PumpEvents()
+		window.SetPosition(x, y)
+	}
 	context, err := window.GLCreateContext()
 	if err != nil {
 		return nil, nil, fmt.Errorf("opengl: the graphics driver gives no OpenGL 3.3 context: %w", err)
