@@ -11,6 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
 	"github.com/colonnade-engine/colonnade/games/launcher"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
@@ -25,10 +26,11 @@ const (
 // rig is a game under test, with short ways to read and arrange its world.
 type rig struct {
 	*enginetest.Game
-	t       testing.TB
-	match   *Match
-	state   engine.State[GameState]
-	console bytes.Buffer
+	particles *render.Particles // nil without a presentation
+	t         testing.TB
+	match     *Match
+	state     engine.State[GameState]
+	console   bytes.Buffer
 }
 
 func newApp(options engine.Options, changes ...func(*Rules)) *engine.App {
@@ -76,6 +78,10 @@ func presented(t testing.TB, changes ...func(*Rules)) *rig {
 	app := newApp(engine.Options{Seed: 1}, changes...)
 	g := &rig{t: t, match: engine.Resource[Match](app.Sim()), state: engine.StateOf[GameState](app.Sim())}
 	presentAsLaunched(app, &g.console)
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		g.particles = render.NewParticles(s)
+		return func() {}
+	})
 	g.Game = enginetest.New(t, app)
 	return g
 }

@@ -99,6 +99,7 @@ func (r Range) String() string { return fmt.Sprintf("%v to %v", r.Min, r.Max) }
 
 // Controls holds the settings that cannot change a match.
 type Controls struct {
+	Effects    bool       `toml:"effects" comment:"Lights, glow, sparks and shaking"`
 	ShowSpawns bool       `toml:"show_spawns" comment:"Mark where collectors and bounties appear"`
 	Address    string     `toml:"address" comment:"Where the menu hosts a network game"`
 	Window     WindowSize `toml:"window" comment:"The size at which it opens, in points"`
@@ -136,6 +137,7 @@ func defaults() Settings {
 			Solver: SolverRules{VelocityIterations: 4, PositionIterations: 3},
 		},
 		Controls: Controls{
+			Effects: true,
 			Address: ":7777",
 			Window:  WindowSize{Width: designSize + boardWidth, Height: designSize}, // a square arena, and the scoreboard beside it
 			Keys:    defaultKeys(),

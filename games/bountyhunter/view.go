@@ -26,7 +26,8 @@ const (
 
 // The layers, from the bottom up.
 const (
-	floorLayer render.Layer = iota
+	floorLayer render.Layer = iota // the only one that is lit
+	markingLayer
 	trailLayer
 	pieceLayer // the players' vehicles and bases, and the prizes
 	effectLayer
@@ -59,7 +60,6 @@ func present(app *engine.App, console io.Writer) {
 	app.Add(engine.Sample, readCheatKeys)
 	app.Add(engine.Sample, dismissAbsent)
 	app.Add(engine.Sample, listBodies)
-	app.Add(engine.Sample, recordTrails)
 
 	// Draw runs once a frame. This first group prepares what the later ones draw. A hunter is a player as it is drawn.
 	app.Add(engine.Draw, announceQuit, notified)
@@ -68,10 +68,17 @@ func present(app *engine.App, console io.Writer) {
 	app.Add(engine.Draw, markPossessed, notified)
 	app.Add(engine.Draw, readHunters)
 	app.Add(engine.Draw, startEffects, notified)
-	app.Add(engine.Draw, ageEffects)
+	app.Add(engine.Draw, startCaptions, notified)
+	app.Add(engine.Draw, paceParticles)
+	app.Add(engine.Draw, applyEffectsSetting)
+	addParticles(app)
+
+	lit := engine.When(effectsAreOn)
+	app.Add(engine.Draw, lightPlayers, lit)
+	app.Add(engine.Draw, lightBounties, lit)
 
 	app.Add(engine.Draw, drawFloor)
-	app.Add(engine.Draw, drawTrails)
+	app.Add(engine.Draw, drawMarkings)
 	app.Add(engine.Draw, drawStashes)
 	app.Add(engine.Draw, drawBounties)
 	app.Add(engine.Draw, drawCollectors)
@@ -118,14 +125,14 @@ func replaceCamera(s *engine.System) func() {
 	quits := engine.NewReader[GameQuit](s)
 	restores := engine.NewReader[engine.Restored](s) // sent when the simulation jumps, as on a load or a seek
 	camera := engine.Local[archetype.Entity](s)
-	spawner := archetype.NewSpawner1[render.Camera](s)
+	spawner := archetype.NewSpawner3[render.Camera, render.Lighting, render.Effects](s)
 	return func() {
 		restarted := drain(restarts)
 		restored := drain(restores)
 		if restarted || restored {
 			side := 2 * (rules.Match.Bounds + viewMargin)
 			s.Despawn(*camera)
-			*camera = spawner.Spawn(render.Camera{Extent: engine.Vec2{X: side, Y: side}, Background: night})
+			*camera = spawner.Spawn(render.Camera{Extent: engine.Vec2{X: side, Y: side}, Background: night}, render.Lighting{}, nil) // see applyEffectsSetting
 		}
 		for range quits.All() {
 			s.Despawn(*camera)

@@ -26,21 +26,47 @@ const (
 	guideHomeAt    = 0.6  // the human is shown the way home once the pocket is this full
 )
 
-// drawFloor draws the grid, the circle within which bounties appear, and the walls. It uses only thin
-// shapes, because a shape costs every pixel of its bounding box.
+// drawFloor draws plates for the lights to fall on. Without lights it draws only a grid, which costs far fewer pixels.
 func drawFloor(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	controls := &engine.ReadResource[Settings](s).Controls
-	hunters := engine.ReadResource[Hunters](s)
 	pen := render.NewCanvas(s).World(floorLayer)
 	return func() {
-		edge := rules.Match.Bounds + wallGap      // from the centre to a wall
-		reach := bountyReach * rules.Match.Bounds // the radius within which bounties appear
+		edge := rules.Match.Bounds + wallGap // from the centre to a wall
+		if controls.Effects {
+			drawPlates(pen, edge)
+			return
+		}
 		for i := 1; i < gridCells; i++ {
 			at := edge * (2*float32(i)/gridCells - 1)
 			pen.Line(engine.Vec2{X: at, Y: -edge}, engine.Vec2{X: at, Y: edge}, 0, grid)
 			pen.Line(engine.Vec2{X: -edge, Y: at}, engine.Vec2{X: edge, Y: at}, 0, grid)
 		}
+	}
+}
+
+// drawPlates fills the floor with square plates, in a check of two shades.
+func drawPlates(pen render.Pen, edge float32) {
+	const across = 2 * gridCells
+	side := 2 * edge / across
+	shape := render.Box(0.95*side, 0.95*side).Rounded(0.08 * side)
+	for i := range across * across {
+		column := i % across
+		row := i / across
+		at := engine.Vec2{X: (float32(column)+0.5)*side - edge, Y: (float32(row)+0.5)*side - edge}
+		pen.Shape(shape, at, 0, render.Material{Fill: shade(plate, 1-0.16*float32((column+row)%2))})
+	}
+}
+
+// drawMarkings draws the circle within which bounties appear, and the walls.
+func drawMarkings(s *engine.System) func() {
+	rules := engine.ReadResource[Rules](s.Sim())
+	controls := &engine.ReadResource[Settings](s).Controls
+	hunters := engine.ReadResource[Hunters](s)
+	pen := render.NewCanvas(s).World(markingLayer)
+	return func() {
+		edge := rules.Match.Bounds + wallGap      // from the centre to a wall
+		reach := bountyReach * rules.Match.Bounds // the radius within which bounties appear
 		for degrees := float32(0); degrees < 360; degrees += 3 {
 			pen.Shape(render.Circle(0.22), engine.Direction(degrees*degree).Mul(reach), 0, render.Material{Fill: steel})
 		}
@@ -89,7 +115,7 @@ func drawStashes(s *engine.System) func() {
 				continue // drawGuides labels it
 			}
 			labels.Text(h.Name, canvas.ToScreen(inwards(h.Home, 9.5)), render.TextStyle{
-				Size: 12 * layout.Unit, Color: shade(h.Color, 0.75), Align: render.Center, VAlign: render.Middle,
+				Size: 12 * layout.Unit, Color: h.Color.Lerp(white, 0.15), Align: render.Center, VAlign: render.Middle,
 			})
 		}
 	}
@@ -104,31 +130,57 @@ func drawGauge(pen render.Pen, at engine.Vec2, radius, full float32, color, trac
 	pen.Shape(render.Arc(radius+0.15, 0.6, math.Pi/2, -2*math.Pi*full), at, 0, render.Material{Fill: color})
 }
 
-// drawBounties draws the bounties, which swell into view and fade as they age.
+// shownBounty is a bounty as it is drawn.
+type shownBounty struct {
+	At            engine.Vec2
+	Size, Opacity float32
+	Color         render.Color
+}
+
+// shownBounties lists the bounties that are in play, which swell into view and fade as they age.
+type shownBounties struct {
+	query     *archetype.Query4[Bounty, Lifetime, Respawn, engine.Position]
+	match     *Match
+	fade, pop float32 // in ticks
+}
+
+func newShownBounties(s *engine.System) *shownBounties {
+	return &shownBounties{
+		query: archetype.NewQuery4[Bounty, Lifetime, Respawn, engine.Position](s.Sim()),
+		match: engine.ReadResource[Match](s.Sim()),
+		fade:  float32(s.Timer(fadeTime).Length),
+		pop:   float32(s.Timer(popTime).Length),
+	}
+}
+
+func (b *shownBounties) all(yield func(shownBounty) bool) {
+	for row := range b.query.Rows() {
+		bounty, lifetime, life, position := row.Get()
+		if !life.Alive() {
+			continue
+		}
+		shown := shownBounty{At: position.Vec(), Size: bounty.Size, Opacity: min(1, float32(lifetime.Left())/b.fade), Color: bountyColor(*bounty)}
+		// A bounty that is as old as the match was already visible in the countdown, so it does not swell.
+		if lifetime.Elapsed != b.match.Clock.Elapsed {
+			shown.Size *= min(1, float32(lifetime.Elapsed)/b.pop)
+		}
+		if !yield(shown) {
+			return
+		}
+	}
+}
+
+// drawBounties draws each bounty as a glowing square with a diamond in it.
 func drawBounties(s *engine.System) func() {
-	match := engine.ReadResource[Match](s.Sim())
 	pen := render.NewCanvas(s).World(pieceLayer)
-	bounties := archetype.NewQuery4[Bounty, Lifetime, Respawn, engine.Position](s.Sim())
-	fade := float32(s.Timer(fadeTime).Length) // in ticks, as is pop
-	pop := float32(s.Timer(popTime).Length)
+	bounties := newShownBounties(s)
 	return func() {
-		for row := range bounties.Rows() {
-			bounty, lifetime, life, position := row.Get()
-			if !life.Alive() {
-				continue
-			}
-			size := bounty.Size
-			color := bountyColor(*bounty)
-			opacity := min(1, float32(lifetime.Left())/fade)
-			// A bounty that is as old as the match was already visible in the countdown, so it does not swell.
-			if lifetime.Elapsed != match.Clock.Elapsed {
-				size *= min(1, float32(lifetime.Elapsed)/pop)
-			}
-			pen.Shape(render.Box(size, size).Rounded(size/6), position.Vec(), 0, render.Material{
-				Fill: color.Alpha(opacity), Outline: color.Lerp(white, 0.45*opacity).Alpha(3 * opacity), OutlineWidth: 0.25,
-				Glow: color.Alpha(0.6 * opacity), GlowRadius: 2.5 + size/2,
+		for b := range bounties.all {
+			pen.Shape(render.Box(b.Size, b.Size).Rounded(b.Size/6), b.At, 0, render.Material{
+				Fill: b.Color.Alpha(b.Opacity), Outline: b.Color.Lerp(white, 0.45*b.Opacity).Alpha(3 * b.Opacity), OutlineWidth: 0.25,
+				Glow: b.Color.Alpha(0.6 * b.Opacity), GlowRadius: 2.5 + b.Size/2,
 			})
-			pen.Shape(render.Box(size*0.36, size*0.36), position.Vec(), math.Pi/4, render.Material{Fill: white.Alpha(0.75 * opacity)})
+			pen.Shape(render.Box(b.Size*0.36, b.Size*0.36), b.At, math.Pi/4, render.Material{Fill: white.Alpha(0.75 * b.Opacity)})
 		}
 	}
 }
@@ -147,7 +199,7 @@ func drawCollectors(s *engine.System) func() {
 				continue
 			}
 			paint := render.Material{
-				Fill: h.Color, Outline: h.Color.Lerp(white, 0.5), OutlineWidth: 0.2, Glow: h.Color.Alpha(0.7), GlowRadius: 3,
+				Fill: h.Color, Outline: h.Color.Lerp(white, 0.6), OutlineWidth: 0.2, Glow: h.Color.Alpha(0.45), GlowRadius: 3,
 			}
 			if h.Local() {
 				paint.Fill = white

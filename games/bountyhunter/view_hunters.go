@@ -44,6 +44,19 @@ func (h *Hunters) Local() *Hunter {
 	return nil
 }
 
+// prominence returns the strength of a player's trail and lights. That of the person at this window is the
+// greatest, and the others' is less in a crowd.
+func (h *Hunters) prominence(of *Hunter) float32 {
+	switch {
+	case of.Local():
+		return 1
+	case len(h.Seats) > crowdedPlayers:
+		return 0.35
+	default:
+		return 0.75
+	}
+}
+
 // readHunters fills in Hunters from the simulation, so that the many systems which draw need no queries of
 // their own.
 func readHunters(s *engine.System) func() {

@@ -11,6 +11,7 @@ var (
 	night = render.Hex(0x080b16) // the background, and so the arena's floor
 	card  = render.Hex(0x131a2e) // menus, and the rows of the scoreboard
 	grid  = render.Hex(0x131b33) // the lines on the floor
+	plate = render.Hex(0x363b4c) // the floor, in white light
 	steel = render.Hex(0x2c3a63) // outlines and faint marks
 	wall  = render.Hex(0xccccff) // the arena's walls, and some text
 	muted = render.Hex(0x8593b8) // minor text

@@ -42,11 +42,13 @@ func showSettings(s *engine.System) func() {
 			*b.keys = keys[engine.Action(i)]
 		}
 
+		gui.Toggle("Lights, glow, sparks and shaking", &controls.Effects)
 		gui.Toggle("Mark where things appear", &controls.ShowSpawns)
 		gui.Row(ui.Layout{}, func() {
 			page.Open = !gui.Button("Back") && !gui.Canceled()
 			if gui.Button("Defaults") {
 				controls.Keys = defaults().Keys
+				controls.Effects = defaults().Effects
 				controls.ShowSpawns = defaults().ShowSpawns
 				changed = true
 			}

@@ -114,10 +114,11 @@ func TestRestartsLeakNoCameraAndNoEffect(t *testing.T) {
 	for range 3 {
 		g.await(Running)
 		g.tap(input.KeyF9)
-		equal(t, "effects are showing", g.View().Len() > 1, true)
+		equal(t, "effects are showing", g.particles.Count() > 8*crashSparks, true)
 		g.tap(input.KeyP)
 		g.tap(input.Key2)
 		equal(t, "entities in the presentation", g.View().Len(), 1)
+		equal(t, "particles", g.particles.Count(), 0)
 	}
 	g.Step(1)
 	g.tap(input.KeyP)
@@ -150,22 +151,34 @@ func TestALoadLeavesNothingOfTheMatchBeforeOnTheScreen(t *testing.T) {
 		equal(t, "the camera's extent", camera.Extent.X, 2*(50+viewMargin))
 	}
 	equal(t, "the marks", *engine.ReadResource[possessedSeats](g.View()), possessedSeats{})
-	trail := &engine.ReadResource[Trails](g.View())[1]
-	equal(t, "the trail is new", trail[0] == trail[len(trail)-1] && trail[0].Sub(g.at(1)).Len() < 1, true)
+	equal(t, "particles", g.particles.Count() < 20, true) // the start of two new trails
 }
 
-func TestTrailsStayWhileTimeIsStopped(t *testing.T) {
-	g := presented(t, watched, quiet(2, 0))
-	g.Step(second)
-	g.SetTimeScale(0)
-	var trails [3]Trails
-	for i := range trails {
-		if err := g.Frame(g.Period()); err != nil {
-			t.Fatal(err)
-		}
-		trails[i] = *engine.ReadResource[Trails](g.View())
+func TestParticlesAndCaptionsStandStillInAPause(t *testing.T) {
+	g := presented(t, watched, quiet(8, 12))
+	g.await(Running)
+	g.StepUntil(10*second, func() bool { return g.View().Len() > 1 })
+	g.tap(input.KeyP)
+	particles := g.particles.Count()
+	g.Step(3 * second)
+	equal(t, "particles", g.particles.Count(), particles)
+	equal(t, "particles and a caption are left", particles > 0 && g.View().Len() > 1, true)
+}
+
+func TestTheSettingTurnsSparksAndShakingOff(t *testing.T) {
+	crash := func(effects bool) (particles, shakes int) {
+		g := presented(t, quiet(2, 0))
+		engine.Resource[Settings](g.View()).Effects = effects
+		shaken := enginetest.Record[render.Shake](g.View())
+		g.await(Running)
+		g.tap(input.KeyF9)
+		g.Step(1)
+		return g.particles.Count(), len(shaken())
 	}
-	equal(t, "they are kept", trails[1] == trails[2] && trails[2][0][0] != trails[2][0][9], true)
+	plainParticles, plainShakes := crash(false)
+	particles, shakes := crash(true)
+	equal(t, "the sparks of two crashes", particles-plainParticles, 2*crashSparks)
+	equal(t, "shakes with and without the setting", [2]int{shakes, plainShakes}, [2]int{2, 0})
 }
 
 func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {
@@ -180,7 +193,7 @@ func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {
 	}
 	bare.Step(2 * second)
 	equal(t, "the hash", shown.Hash(), bare.Hash())
-	equal(t, "effects", archetype.NewQuery1[Effect](shown.View()).Count(), 0)
+	equal(t, "effects", archetype.NewQuery1[Caption](shown.View()).Count()+shown.particles.Count(), 0)
 }
 
 func TestAnyWindowShowsTheWholeArenaUnstretchedAndUncovered(t *testing.T) {

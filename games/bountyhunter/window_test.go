@@ -39,7 +39,7 @@ func TestAPersonCanDrivePauseRestartAndQuit(t *testing.T) {
 	t.Parallel()
 	d := newDesktop(t)
 	path := filepath.Join(t.TempDir(), "last.png")
-	finish := d.play("players = 1\nbounty.count = 0\nmatch = {countdown = 0.1, time = 3600}\nkeys.forward = ['Space']", "-screenshot", path)
+	finish := d.play("effects = false\nplayers = 1\nbounty.count = 0\nmatch = {countdown = 0.1, time = 3600}\nkeys.forward = ['Space']", "-screenshot", path)
 	home := func(at engine.Vec2) bool { return at.Sub(engine.Vec2{X: 75}).Len() < 5 }
 	d.seeCollector("at home", home)
 	d.xdotool("keydown", "space")
@@ -135,7 +135,7 @@ func readPicture(t *testing.T, path string) image.Image {
 
 func TestAScreenshotNeedsNoDisplayAndChangesNothing(t *testing.T) {
 	t.Parallel()
-	s, picture := screenshot(t)
+	s, picture := screenshot(t, "-config", settingsFile(t, "effects = false")) // a glow would change the colours
 	equal(t, "the hash without a screenshot", playHeadless(t, withCgo(t)).Hash, s.Hash)
 	equal(t, "the hash without cgo", playHeadless(t, withoutCgo(t)).Hash, s.Hash)
 	equal(t, "the size", picture.Bounds(), image.Rect(0, 0, 1024, 768))
@@ -148,6 +148,19 @@ func TestAScreenshotNeedsNoDisplayAndChangesNothing(t *testing.T) {
 	}
 }
 
+func TestHeadlightsLightTheFloorUnlessTheSettingIsOff(t *testing.T) {
+	t.Parallel()
+	// The only collector starts at the right, at pixel 742, 384, and faces the centre. Its colour has much blue.
+	const alone = "players = 1\nbounty.count = 0\n"
+	_, lit := screenshot(t, "-ticks", "1", "-config", settingsFile(t, alone))
+	_, plain := screenshot(t, "-ticks", "1", "-config", settingsFile(t, alone+"effects = false"))
+	ahead := colorAt(lit, 660, 370)
+	aside := colorAt(lit, 660, 215)
+	equal(t, fmt.Sprintf("the floor ahead, %v, is far brighter than that aside, %v", ahead, aside), ahead.B > 2*aside.B, true)
+	equal(t, "the floor without effects", colorAt(plain, 660, 370), night)
+	equal(t, "the board", colorAt(lit, 900, 90), colorAt(plain, 900, 90))
+}
+
 func TestTheSettingsChooseTheWindowsSize(t *testing.T) {
 	t.Parallel()
 	_, picture := screenshot(t, "-ticks", "1", "-config", settingsFile(t, "window = {width = 300, height = 500}"))
@@ -156,7 +169,7 @@ func TestTheSettingsChooseTheWindowsSize(t *testing.T) {
 
 func TestACollectorIsAlwaysDrawnOverItsStash(t *testing.T) {
 	t.Parallel()
-	_, picture := screenshot(t, "-ticks", "10", "-players", "16")
+	_, picture := screenshot(t, "-ticks", "10", "-players", "16", "-config", settingsFile(t, "effects = false"))
 	for seat := range 16 {
 		n, _ := find(picture, seatColor(seat), engine.Direction(float32(seat)*22.5*degree).Mul(75), 0.4)
 		equal(t, fmt.Sprintf("collector %d shows", seat), n > 2, true)
