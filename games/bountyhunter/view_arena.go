@@ -205,8 +205,6 @@ func drawCollectors(s *engine.System) func() {
 				paint.Fill = white
 				paint.Outline = h.Color
 				paint.OutlineWidth = 0.3
-				paint.Glow = h.Color
-				paint.GlowRadius = 5
 				if h.Possessed { // just taken over by a cheat
 					paint.Fill = red
 				}

@@ -21,6 +21,14 @@ var (
 		Colors: []render.Color{white, white.Alpha(0)}, ColorEasing: tween.InQuad, ColorSpread: white.Alpha(0.3),
 	}
 
+	// blasts are the fireballs of crashes.
+	blasts = &render.ParticleKind{
+		Shape: render.Circle(0.2), Material: render.Material{Fill: white, Glow: white, GlowRadius: 24},
+		Layer: trailLayer, Blend: render.BlendAdd,
+		Life:   render.Range{Min: 0.6, Max: 0.6},
+		Colors: []render.Color{render.Hex(0xfff0c0), render.Hex(0xff7a28).Alpha(0.6), red.Alpha(0)},
+	}
+
 	// ripples are rings that grow to the size of their burst.
 	ripples = &render.ParticleKind{
 		Shape: render.Circle(1), Material: render.Material{Outline: white, OutlineWidth: 0.4},
@@ -45,7 +53,7 @@ const (
 	crashSparks  = 45
 )
 
-// addParticles says what each event throws. The setting Effects turns the sparks off, but not the ripples and the
+// addParticles says what each event throws. The setting Effects turns the sparks and blasts off, but not the ripples and the
 // trails, which help a player to follow the match.
 func addParticles(app *engine.App) {
 	controls := &engine.ReadResource[Settings](app.View()).Controls
@@ -59,9 +67,10 @@ func addParticles(app *engine.App) {
 	render.BurstOn(app, sparks, func(e Collected) render.Burst { return spray(e.At, 14+int(16*e.Grade), 36, bountyColor(e.Bounty)) })
 	render.BurstOn(app, sparks, func(e Deposited) render.Burst { return spray(e.At, 50, 55, gold) })
 	render.BurstOn(app, sparks, func(e Crashed) render.Burst { return spray(e.At, crashSparks, 85, seatColor(e.Seat)) })
+	render.BurstOn(app, blasts, func(e Crashed) render.Burst { return spray(e.At, 1, 0, white) })
 
 	render.BurstOn(app, ripples, func(e Deposited) render.Burst { return ripple(e.At, 14, seatColor(e.Seat)) })
-	render.BurstOn(app, ripples, func(e Crashed) render.Burst { return ripple(e.At, 13, white.Alpha(0.5)) })
+	render.BurstOn(app, ripples, func(e Crashed) render.Burst { return ripple(e.At, 15, seatColor(e.Seat)) })
 	render.BurstOn(app, ripples, func(e Wrapped) render.Burst { return ripple(e.From, 5, seatColor(e.Seat)) })
 	render.BurstOn(app, ripples, func(e Wrapped) render.Burst { return ripple(e.To, 8, seatColor(e.Seat)) })
 

@@ -151,18 +151,36 @@ func TestALoadLeavesNothingOfTheMatchBeforeOnTheScreen(t *testing.T) {
 		equal(t, "the camera's extent", camera.Extent.X, 2*(50+viewMargin))
 	}
 	equal(t, "the marks", *engine.ReadResource[possessedSeats](g.View()), possessedSeats{})
-	equal(t, "particles", g.particles.Count() < 20, true) // the start of two new trails
+	equal(t, "particles", g.particles.Count(), 0)
 }
 
 func TestParticlesAndCaptionsStandStillInAPause(t *testing.T) {
 	g := presented(t, watched, quiet(8, 12))
 	g.await(Running)
 	g.StepUntil(10*second, func() bool { return g.View().Len() > 1 })
+	g.frames(1)
 	g.tap(input.KeyP)
 	particles := g.particles.Count()
-	g.Step(3 * second)
+	g.frames(3 * second)
 	equal(t, "particles", g.particles.Count(), particles)
 	equal(t, "particles and a caption are left", particles > 0 && g.View().Len() > 1, true)
+}
+
+// frames is Step with real time passing too, by which effects age.
+func (g *rig) frames(n int) {
+	g.t.Helper()
+	for range n {
+		if err := g.Frame(g.Period()); err != nil {
+			g.t.Fatal(err)
+		}
+	}
+}
+
+func TestEachMovingCollectorLeavesATrail(t *testing.T) {
+	g := presented(t, watched, quiet(1, 0))
+	g.await(Running)
+	g.frames(second)
+	near(t, "the dots of 0.7 s at 37.5 units a second", float32(g.particles.Count()), 0.7*37.5*trailDensity, 3)
 }
 
 func TestTheSettingTurnsSparksAndShakingOff(t *testing.T) {
@@ -177,7 +195,7 @@ func TestTheSettingTurnsSparksAndShakingOff(t *testing.T) {
 	}
 	plainParticles, plainShakes := crash(false)
 	particles, shakes := crash(true)
-	equal(t, "the sparks of two crashes", particles-plainParticles, 2*crashSparks)
+	equal(t, "the sparks and blasts of two crashes", particles-plainParticles, 2*(crashSparks+1))
 	equal(t, "shakes with and without the setting", [2]int{shakes, plainShakes}, [2]int{2, 0})
 }
 
@@ -186,11 +204,8 @@ func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {
 	bare := start(t, newApp(engine.Options{Seed: 1}, watched))
 	shown := presented(t, watched)
 	shown.tap(input.KeyF2)
-	for bare.await(Over); shown.Ticks() < bare.Ticks()+2*second; {
-		if err := shown.Frame(shown.Period()); err != nil {
-			t.Fatal(err)
-		}
-	}
+	bare.await(Over)
+	shown.frames(int(bare.Ticks()-shown.Ticks()) + 2*second)
 	bare.Step(2 * second)
 	equal(t, "the hash", shown.Hash(), bare.Hash())
 	equal(t, "effects", archetype.NewQuery1[Caption](shown.View()).Count()+shown.particles.Count(), 0)
