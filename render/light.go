@@ -57,7 +57,16 @@ type Light struct {
 
 // Light adds a light for this frame. angle is the direction of its cone.
 func (c *Canvas) Light(light Light, at engine.Vec2, angle float32) {
-	light.addTo(&c.list.Lights, engine.Transform{Position: at, Angle: angle, Scale: unscaled()})
+	light.addTo(c.lights(), engine.Transform{Position: at, Angle: angle, Scale: unscaled()})
+}
+
+// lights returns the frame's lights, to add to.
+func (c *Canvas) lights() *batch.Lights {
+	if c.list.Lights.Built {
+		panic("render: Canvas: this frame's lights are already worked out, so no light or wall can be added; " +
+			"give the system a priority above engine.Last")
+	}
+	return &c.list.Lights
 }
 
 // maxLightValue bounds a light's numbers, so that a shader can square them.

@@ -22,6 +22,7 @@ func addLights(s *engine.System) func() {
 		newLightScene(s.Sim(), engine.NewInterpolator(s).Place),
 		newLightScene(s, engine.TransformsOf(s).Place),
 	}
+	workers := archetype.WorkersOf(s)
 	var shaded []batch.Bounds // for each view with shadows, where the occluders that matter to it are
 	return func() {
 		for _, world := range worlds {
@@ -44,7 +45,7 @@ func addLights(s *engine.System) func() {
 				s.Fail(err)
 			}
 		}
-		list.Lights.Build(list.Views)
+		list.Lights.Build(list.Views, workers)
 	}
 }
 

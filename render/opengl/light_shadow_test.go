@@ -3,6 +3,7 @@
 package opengl
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -196,18 +197,35 @@ func TestEveryFormOfOccluderHasALitFaceAndAShadow(t *testing.T) {
 }
 
 func TestBlocksThatTouchAreOneWall(t *testing.T) {
-	st, _ := crispStage(t)
-	for x := -100; x <= 100; x += 20 {
-		for _, y := range []float32{10.5, 30.5} {
-			st.Sim().Spawn(engine.Position{X: float32(x), Y: y}, render.Occluder{Shape: render.Box(20, 20)})
+	st, camera := crispStage(t)
+	for _, unit := range []float32{1, 0.016, 1.0 / 3} { // the corners of neighbours meet exactly only in the first
+		origin := vec(700, 300).Mul(unit)
+		at := func(x, y float32) engine.Position { return engine.Position(origin.Add(vec(x, y).Mul(unit))) }
+		*archetype.Of[render.Camera](st.View()).Get(camera) = render.Camera{Center: at(-0.5, 0.5).Vec(), Zoom: 1 / unit, Background: shade(200)}
+		for x := -100; x <= 100; x += 20 {
+			for _, y := range []float32{10.5, 30.5} {
+				st.Sim().Spawn(at(float32(x), y), render.Occluder{Shape: render.Box(20*unit, 20*unit)})
+			}
 		}
+		st.Sim().Spawn(at(10, -5), render.Light{Radius: 5000 * unit, Shadows: true, Softness: 4 * unit}) // in line with a joint
+		p := st.shoot(0)
+		for x := range 200 {
+			p.want(fmt.Sprint("the wall's top, in units of ", unit), shade(200), x, 60, x, 75, x, 95)
+		}
+		p.fills("behind the wall", black, image.Rect(0, 0, 200, 60))
+		st.Sim().DespawnAll(archetype.NewQuery1[engine.Position](st.Sim()))
 	}
-	st.View().Spawn(engine.Position{X: 10, Y: -5}, evenLight) // in line with a joint
-	p := st.shoot(0)
-	for x := range 200 {
-		p.want("the wall's top", shade(200), x, 60, x, 75, x, 95)
+}
+
+func TestAnEdgeThatIsSeenEndOnDarkensNothingBeforeIt(t *testing.T) {
+	st, _ := litStage(t, shade(200), render.Lighting{})
+	p := st.sketch(func(c *render.Canvas) {
+		c.Light(evenLight, vec(-90.5, -0.3), 0)
+		c.Wall(vec(50, 0), vec(90, 2))
+	})
+	for x := 20; x < 140; x++ {
+		p.want("the floor", shade(200), x, 99, x, 100, x, 101)
 	}
-	p.fills("behind the wall", black, image.Rect(0, 0, 200, 60))
 }
 
 func TestALightIgnoresTheOccluderThatItIsIn(t *testing.T) {

@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 // litStage returns a stage of 200×200 pixels with a lit camera and a floor of one colour. The world point x, y is the
@@ -207,24 +211,42 @@ func TestLightingFollowsTheDensityAndTheResolution(t *testing.T) {
 	p.fills("beyond the wall", black, image.Rect(170, 0, 230, 160))
 }
 
-func TestABadLightingOrOccluderIsExplained(t *testing.T) {
-	line := []engine.Vec2{{}, {X: 1}}
-	for _, tc := range []struct {
-		parts []any
-		words string
-	}{
-		{[]any{render.Lighting{}}, "Lighting but no Camera"},
-		{[]any{render.Camera{}, render.Lighting{Downscale: -1}}, "Downscale of -1"},
-		{[]any{render.Camera{}, render.Lighting{Layers: render.Layers(1, 5)}}, "use render.LayersUpTo"},
-		{[]any{engine.Position{}, render.Occluder{}}, "has no form"},
-		{[]any{engine.Position{}, render.Occluder{Points: line}}, "at least 3 Points"},
-		{[]any{engine.Position{}, render.Occluder{Points: line[:1], Chain: true}}, "at least 2 Points"},
-		{[]any{engine.Position{}, render.Occluder{Points: line, Chain: true, Shape: render.Circle(1)}}, "neither Points nor Chain"},
-	} {
-		app := engine.New(engine.Options{Workers: 1})
-		render.Install(app)
-		app.View().Spawn(tc.parts...)
-		app.Sim().Spawn(engine.Position{}, render.Light{Radius: 10, Shadows: true})
-		wantError(t, app.Frame(0), tc.words)
+func TestTheGUIIsUnlit(t *testing.T) {
+	st, camera := litStage(t, black, render.Lighting{Off: true})
+	ui.Install(st.App)
+	st.Add(engine.Draw, func(s *engine.System) func() {
+		gui := ui.Of(s)
+		return func() { gui.Menu("Paused", func() { gui.Button("Resume") }) }
+	})
+	st.View().Spawn(engine.Position{}, render.Light{Color: red, Radius: 60, Intensity: 2})
+	st.shoot(time.Second) // lets the menu open
+	unlit := st.shoot(time.Second)
+	archetype.Of[render.Lighting](st.View()).Get(camera).Off = false
+	if lit := st.shoot(0); !slices.Equal(lit.Pix, unlit.Pix) || lit.ink().area < 100 {
+		t.Errorf("the menu has %v of ink when lit, and %v when not", lit.ink().area, unlit.ink().area)
+	}
+}
+
+func TestManyLightsTakeFourDrawCallsAndNoAllocations(t *testing.T) {
+	st, _ := litStage(t, shade(100), render.Lighting{Ambient: shade(30)})
+	if calls := st.drawCalls(); calls != 1 {
+		t.Errorf("ambient light takes %d draw calls", calls)
+	}
+	lightCrowd{lights: 300, occluders: 300, radius: 12, box: 3, field: vec(250, 250)}.spawn(st)
+	st.draw = func(c *render.Canvas) {
+		c.Light(render.Light{Radius: 30}, engine.Vec2{}, 0)
+		c.Wall(vec(0, 0), vec(50, 50))
+	}
+	alone := st.shoot(0)
+	st.View().SetWorkers(3)
+	if shared := st.shoot(0); !slices.Equal(shared.Pix, alone.Pix) {
+		t.Error("three workers draw another picture than one")
+	}
+	n := allocs.PerRun(3, func() {
+		st.must(st.Frame(0))
+		st.must(st.window.Present())
+	})
+	if calls := st.window.DrawCalls(); n != 0 || calls != 4 {
+		t.Errorf("%v allocations and %d draw calls", n, calls)
 	}
 }

@@ -3,6 +3,7 @@ package batch
 import (
 	"math"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
@@ -98,20 +99,34 @@ type Lights struct {
 	All []Light
 	Occluders
 
-	grid   occluderGrid
-	tracer shadowTracer
+	Built bool // Build has run, so nothing more may be added
+
 	meshes []lightMesh // by view
+
+	// The rest is scratch space for the view that is being built.
+	view       *View
+	grid       occluderGrid
+	untraced   []untracedLight
+	tracers    []*shadowTracer // by share of the work
+	shares     int
+	traceShare func(share int)
 }
 
-// lightMesh is the memory behind a view's Lighting.
+// lightMesh is the memory behind Lighting.Words and Lighting.Order.
 type lightMesh struct {
-	words     []LightWord
-	quads     []uint32
-	triangles []uint32
+	words []LightWord
+	order []uint32
+}
+
+// untracedLight is a light whose shadows are yet to be found.
+type untracedLight struct {
+	*Light
+	record uint32 // its index in the view's words
 }
 
 func (l *Lights) reset() {
 	l.All = l.All[:0]
+	l.Built = false
 	l.Occluders.reset()
 }
 
@@ -131,24 +146,29 @@ func (l *Lights) ShadedFrom(v *View) Bounds {
 }
 
 // Build completes the Lighting of each view that is lit. Call it once all lights and occluders have been added.
-func (l *Lights) Build(views []View) {
-	l.dropSharedEdges()
+func (l *Lights) Build(views []View, workers *archetype.Workers) {
+	l.Built = true
+	l.markSharedEdges()
 	for len(l.meshes) < len(views) {
 		l.meshes = append(l.meshes, lightMesh{})
 	}
 	for i := range views {
-		if views[i].Lighting.On {
-			l.buildView(&views[i], &l.meshes[i])
+		if view := &views[i]; view.Lighting.On {
+			mesh := &l.meshes[i]
+			l.grid.fill(&l.Occluders, l.ShadedFrom(view))
+			l.addRecords(view, mesh)
+			l.traceShadows(view, mesh, workers)
+			view.Lighting.Words = mesh.words
+			view.Lighting.Order = mesh.order
 		}
 	}
 }
 
-func (l *Lights) buildView(v *View, mesh *lightMesh) {
+// addRecords begins a view's mesh with the lights that reach it. It leaves those that may be shaded to be traced.
+func (l *Lights) addRecords(v *View, mesh *lightMesh) {
 	mesh.words = mesh.words[:0]
-	mesh.quads = mesh.quads[:0]
-	mesh.triangles = mesh.triangles[:0]
-	l.grid.fill(&l.Occluders, l.ShadedFrom(v))
-
+	mesh.order = mesh.order[:0]
+	l.untraced = l.untraced[:0]
 	seen := v.bounds()
 	reached := NoBounds()
 	for i := range l.All {
@@ -157,18 +177,59 @@ func (l *Lights) buildView(v *View, mesh *lightMesh) {
 			continue
 		}
 		reached = reached.Union(light.bounds())
-		record := len(mesh.words)
+		record := uint32(len(mesh.words))
 		mesh.words = light.appendRecord(mesh.words)
-		if light.Shadows && l.tracer.trace(light, &l.grid, light.shadedFrom(v)) {
-			l.tracer.appendWedges(mesh, record, v.Lighting.Feather)
+		if light.Shadows && len(l.grid.kept) > 0 {
+			l.untraced = append(l.untraced, untracedLight{light, record})
 		} else {
-			mesh.quads = append(mesh.quads, uint32(record))
+			mesh.order = append(mesh.order, record)
 		}
 	}
-
 	v.Lighting.Bounds = reached.intersect(seen)
-	v.Lighting.Words = mesh.words
-	v.Lighting.Quads = len(mesh.quads)
-	mesh.quads = append(mesh.quads, mesh.triangles...)
-	v.Lighting.Order = mesh.quads
+}
+
+// tracingCost is about how many entities a simple loop gets through while one light is traced.
+const tracingCost = 512
+
+// traceShadows shares the untraced lights among the workers, and completes the mesh with what each has made.
+func (l *Lights) traceShadows(v *View, mesh *lightMesh, workers *archetype.Workers) {
+	if l.traceShare == nil {
+		l.traceShare = l.trace // made once, because making it allocates
+	}
+	work := tracingCost * len(l.untraced)
+	l.shares = 4*workers.Count(work) - 3 // several for each further worker, since lights differ in cost
+	for len(l.tracers) < l.shares {
+		l.tracers = append(l.tracers, new(shadowTracer))
+	}
+	l.view = v
+	workers.Run(l.shares, work, l.traceShare)
+
+	tracers := l.tracers[:l.shares]
+	for _, t := range tracers {
+		mesh.order = append(mesh.order, t.unshaded...)
+	}
+	v.Lighting.Quads = len(mesh.order)
+	for _, t := range tracers {
+		shift := triangleRef(len(mesh.words), 0)
+		mesh.words = append(mesh.words, t.mesh.words...)
+		for _, ref := range t.mesh.order {
+			mesh.order = append(mesh.order, ref+shift)
+		}
+	}
+}
+
+// trace traces one share of the lights. The shares keep the lights' order, on which the light map's rounding depends.
+func (l *Lights) trace(share int) {
+	t := l.tracers[share]
+	t.unshaded = t.unshaded[:0]
+	t.mesh.words = t.mesh.words[:0]
+	t.mesh.order = t.mesh.order[:0]
+	n := len(l.untraced)
+	for _, light := range l.untraced[n*share/l.shares : n*(share+1)/l.shares] {
+		if t.trace(light.Light, &l.grid, light.shadedFrom(l.view)) {
+			t.appendWedges(light.record, l.view.Lighting.Feather)
+		} else {
+			t.unshaded = append(t.unshaded, light.record)
+		}
+	}
 }

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -36,17 +35,15 @@ type occluder struct {
 type Occluders struct {
 	Edges []Edge // append to it, and then call EndOccluder
 
-	all        []occluder
-	ended      int32   // how many of Edges belong to one of all
-	solidEdges int     // how many belong to a LitSolid
-	table      []int32 // a hash table for dropSharedEdges, of indices into Edges plus 1
+	all   []occluder
+	ended int32 // how many of Edges belong to one of all
+	pairs edgeTable
 }
 
 func (o *Occluders) reset() {
 	o.Edges = o.Edges[:0]
 	o.all = o.all[:0]
 	o.ended = 0
-	o.solidEdges = 0
 }
 
 // EndOccluder makes one occluder of the edges that have been appended since the last. It drops them if any corner is
@@ -69,15 +66,18 @@ func (o *Occluders) EndOccluder(kind OccluderKind) {
 	}
 	o.all = append(o.all, occluder{Bounds: bounds, first: o.ended, end: int32(len(o.Edges)), kind: kind})
 	o.ended = int32(len(o.Edges))
-	if kind == LitSolid {
-		o.solidEdges += len(edges)
-	}
 }
 
 // AddSegment adds an occluder of one edge.
 func (o *Occluders) AddSegment(from, to engine.Vec2, kind OccluderKind) {
+	if (to.X-from.X+to.Y-from.Y)*0 != 0 { // an end is not finite
+		return
+	}
+	bounds := Bounds{from, from}
+	bounds.include(to)
 	o.Edges = append(o.Edges, Edge{From: from, To: to})
-	o.EndOccluder(kind)
+	o.all = append(o.all, occluder{Bounds: bounds, first: o.ended, end: o.ended + 1, kind: kind})
+	o.ended++
 }
 
 func (b *Bounds) include(p engine.Vec2) {
@@ -93,48 +93,6 @@ func (b *Bounds) include(p engine.Vec2) {
 	if p.Y > b.Max.Y {
 		b.Max.Y = p.Y
 	}
-}
-
-// dropSharedEdges marks the edges along which two lit solids touch. Otherwise each block of a wall would shade the
-// top of the next.
-func (o *Occluders) dropSharedEdges() {
-	if o.solidEdges == 0 {
-		return
-	}
-	width := bits.Len(uint(2 * o.solidEdges))
-	o.table, _ = extend(o.table[:0], 1<<width)
-	clear(o.table)
-	for i := range o.all {
-		solid := &o.all[i]
-		if solid.kind != LitSolid {
-			continue
-		}
-		for index := solid.first; index < solid.end; index++ {
-			o.pairEdge(index, solid.first, width)
-		}
-	}
-}
-
-// pairEdge marks an edge as shared, along with its reverse, if the table has that among the edges before limit.
-// Otherwise it adds the edge to the table, whose size is 2 to the power of width.
-func (o *Occluders) pairEdge(index, limit int32, width int) {
-	edge := &o.Edges[index]
-	sum := edge.From.Add(edge.To) // the same for an edge and its reverse
-	key := uint64(math.Float32bits(sum.X))<<32 | uint64(math.Float32bits(sum.Y))
-	key ^= key >> 41
-	slot := int(key * 0x9e3779b97f4a7c15 >> (64 - width))
-	for ; o.table[slot] != 0; slot = (slot + 1) & (len(o.table) - 1) {
-		other := &o.Edges[o.table[slot]-1]
-		switch {
-		case other.From == edge.To && other.To == edge.From && o.table[slot] <= limit:
-			other.shared = true
-			edge.shared = true
-			return
-		case other.From == edge.From && other.To == edge.To: // a heap of equal solids must not fill the table
-			return
-		}
-	}
-	o.table[slot] = index + 1
 }
 
 // surrounds reports whether p is inside a closed outline. A point on the outline is not.

@@ -11,7 +11,7 @@ import (
 // outwards from it. The border's penumbra lies wholly on its lit side. So a soft shadow needs no more geometry than a
 // hard one, and can let no light through a wall. A wedge's record names the silhouettes whose penumbras reach into it.
 
-// shadowTracer is the scratch space for one light at a time.
+// shadowTracer traces one light at a time, and collects the results.
 type shadowTracer struct {
 	horizon
 	light  *Light
@@ -22,6 +22,9 @@ type shadowTracer struct {
 
 	wedges      []wedge
 	silhouettes []offset
+
+	mesh     lightMesh // the wedges of the lights that are shaded
+	unshaded []uint32  // the records of the others
 }
 
 // The two sides of a wedge, in anticlockwise order.
@@ -39,9 +42,6 @@ type wedge struct {
 
 // trace finds a light's horizon among the occluders that touch bounds. It reports whether any of them stops the light.
 func (t *shadowTracer) trace(light *Light, grid *occluderGrid, bounds Bounds) bool {
-	if len(grid.kept) == 0 {
-		return false
-	}
 	t.light = light
 	t.grid = grid
 	t.bounds = bounds
@@ -137,8 +137,9 @@ func gapTo(v, low, high float32) float64 {
 	}
 }
 
-// appendWedges appends the traced light's wedges to a mesh. record is the index of the light's own record.
-func (t *shadowTracer) appendWedges(mesh *lightMesh, record int, feather float32) {
+// appendWedges appends the traced light's wedges to the mesh. record is the index of the light's own record.
+func (t *shadowTracer) appendWedges(record uint32, feather float32) {
+	mesh := &t.mesh
 	t.cutWedges()
 	width := float64(t.light.Softness + feather)
 	t.findSilhouettes(opening, width)
@@ -162,10 +163,10 @@ func (t *shadowTracer) appendWedges(mesh *lightMesh, record int, feather float32
 			wordOf(w.corners),
 			wordOf(w.silhouettes[opening]),
 			wordOf(w.silhouettes[closing]))
-		mesh.triangles = append(mesh.triangles, triangleRef(first, 0))
+		mesh.order = append(mesh.order, triangleRef(first, 0))
 		for side := range inner {
 			if inner[side] != w.corners[side] {
-				mesh.triangles = append(mesh.triangles, triangleRef(first, 1+side))
+				mesh.order = append(mesh.order, triangleRef(first, 1+side))
 			}
 		}
 	}

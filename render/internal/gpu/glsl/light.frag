@@ -4,7 +4,7 @@ in vec3 c_place;
 flat in vec3 c_light, c_curve;
 #ifdef C_SHADOWS
 in vec4 c_aside, c_spread;
-in float c_ahead;
+in vec2 c_ahead;
 #endif
 out vec4 c_color;
 
@@ -22,7 +22,7 @@ void main() {
 #ifdef C_SHADOWS
 	vec4 open = mix(c_aside / (max(c_spread, 0.0) + 1.0), vec4(1.0), lessThan(c_spread, vec4(0.0)));
 	// The light ends a little before an edge, since each texel is spread over the pixels around it.
-	strength *= ease(min(min(min(open.x, open.y), min(open.z, open.w)), c_ahead - 0.25));
+	strength *= ease(min(min(min(open.x, open.y), min(open.z, open.w)), max(c_ahead.x, c_ahead.y) - 0.25));
 #endif
 	c_color = vec4(c_light * strength, 0.0);
 }

@@ -12,7 +12,7 @@ flat out vec3 c_curve;  // the falloff; and the cosine at which the cone ends, a
 // These are in units of c_feather, and each vec4 is for four silhouettes.
 out vec4 c_aside;   // how far this point is from the shadow that the silhouette casts
 out vec4 c_spread;  // how wide the penumbra has grown here; negative before the silhouette
-out float c_ahead;  // how far it is to the edge that stops the light
+out vec2 c_ahead;   // how far it is to the edge that stops the light: across it, and along it to its nearer end
 #endif
 
 // element returns where a texture that serves as an array has the element with an index. Its rows hold 2,048.
@@ -24,9 +24,8 @@ int orderAt(int index) { return int(texelFetch(c_order, element(index), 0).x); }
 #ifdef C_SHADOWS
 // wedgeVertex returns a vertex of one of a wedge's three triangles. With the inner corners i and j, and the outer ones
 // I and J, the triangles are: the light, i, j; I, i, j; and I, J, j.
-vec2 wedgeVertex(int wedge, int part, int vertex) {
-	bool outer = vertex == 0 || vertex == 1 && part == 2;
-	vec4 corners = wordAt(wedge + (outer ? 2 : 1));
+vec2 wedgeVertex(vec4 inner, vec4 outer, int part, int vertex) {
+	vec4 corners = vertex == 0 || vertex == 1 && part == 2 ? outer : inner;
 	if (vertex == 0 && part == 0) return vec2(0.0);
 	return vertex == 2 || vertex == 1 && part == 2 ? corners.zw : corners.xy;
 }
@@ -53,9 +52,12 @@ void main() {
 	vec4 light = wordAt(record), color = wordAt(record + 1), cone = wordAt(record + 2);
 
 #ifdef C_SHADOWS
-	vec2 p = wedgeVertex(wedge, ref & 3, gl_VertexID % 3);
+	vec4 ends = wordAt(wedge + 2);
+	vec2 p = wedgeVertex(wordAt(wedge + 1), ends, ref & 3, gl_VertexID % 3);
 	setPenumbras(wedge, p, color.a);
-	c_ahead = (1.0 - dot(edge.xy, p)) / (length(edge.xy) * c_feather);
+	bool opensNearer = dot(ends.xy, ends.xy) < dot(ends.zw, ends.zw);
+	vec2 away = opensNearer ? vec2(-edge.y, edge.x) : vec2(edge.y, -edge.x);
+	c_ahead = vec2(1.0 - dot(edge.xy, p), dot(away, (opensNearer ? ends.xy : ends.zw) - p)) / (length(edge.xy) * c_feather);
 #else
 	// The quad lies along the cone's axis, and just covers the cone.
 	float back = clamp(cone.z, -1.0, 0.0);
