@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -203,26 +202,6 @@ func (q *cameraQuery) visible(screen *Screen) (seen Rect) {
 		}
 	}
 	return seen
-}
-
-// checkCameras is the system that fails if a component that acts on a camera is on an entity without one.
-func checkCameras(s *engine.System) func() {
-	cameras := archetype.ReadOf[Camera](s)
-	framings := archetype.NewQuery1[Framing](s, archetype.Read[Framing]())
-	snaps := archetype.NewQuery1[PixelSnap](s, archetype.Read[PixelSnap]())
-	check := func(e archetype.Entity, component string) {
-		if !cameras.Has(e) {
-			s.Fail(fmt.Errorf("render: %v has a %s but no Camera; put the %s on the camera's entity", e, component, component))
-		}
-	}
-	return func() {
-		for row := range framings.Rows() {
-			check(row.Entity(), "Framing")
-		}
-		for row := range snaps.Rows() {
-			check(row.Entity(), "PixelSnap")
-		}
-	}
 }
 
 // announceCameras raises the events for cameras that came or went since the last frame.

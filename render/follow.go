@@ -8,7 +8,7 @@ import (
 )
 
 // Follow is the component that keeps its entity's [Camera] on a target entity, at the position where the target
-// is drawn. The camera stays where it is while the target is dead.
+// is drawn. The camera stays where it is while the target is dead. For several targets, use a [Framing].
 type Follow struct {
 	Target archetype.Entity
 	// Name, if set, keeps Target on an entity with that [engine.Name]. The camera then finds a target that is

@@ -54,7 +54,6 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, drawScene, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addLights, engine.Priority(engine.Last))
 	app.Add(engine.Draw, restoreTargets, engine.Priority(engine.Last))
-	app.Add(engine.Draw, checkCameras, engine.Priority(engine.Last))
 	app.Add(engine.Draw, emitParticles, engine.Priority(engine.Last))
 	app.Add(engine.Draw, drawParticles, engine.Priority(engine.Last))
 	app.Add(engine.Draw, announceCameras, engine.Priority(engine.Last))

@@ -14,6 +14,8 @@ func checkPlacement(s *engine.System) func() {
 		onlyWithCamera[Target](s),
 		onlyWithCamera[Effects](s),
 		onlyWithCamera[Lighting](s),
+		onlyWithCamera[Framing](s),
+		onlyWithCamera[PixelSnap](s),
 	}
 	return func() {
 		for _, check := range checks {

@@ -26,7 +26,8 @@ type Screen struct {
 
 	// Resolution, unless it is zero, fixes the size of the picture in pixels, and those pixels become the
 	// coordinates of the screen and the mouse. The picture is magnified by the greatest whole number that fits
-	// the window, between black bars. It is shrunk only if the window is too small for it.
+	// the window, between black bars. It is shrunk only if the window is too small for it. The screen's cameras then
+	// move by whole pixels; see [PixelSnap].
 	Resolution image.Point
 	// Smooth magnifies such a picture as far as fits, and blends its pixels.
 	Smooth bool
