@@ -31,12 +31,15 @@ func onlyWithCamera[T any](s *engine.System) func() error {
 	name := reflect.TypeFor[T]().Name()
 	simulated := archetype.NewQuery1[T](s.Sim(), archetype.Read[T]())
 	alone := archetype.NewQuery1[T](s, archetype.Read[T](), archetype.Without[Camera]())
+	cameras := archetype.ReadOf[Camera](s)
 	return func() error {
-		switch {
-		case simulated.Count() > 0:
+		if simulated.Count() > 0 {
 			return fmt.Errorf("render: an entity of the simulation has the component %s, which belongs to a camera; spawn both in the presentation, app.View()", name)
-		case alone.Count() > 0:
-			return fmt.Errorf("render: an entity has the component %s but no Camera; give both to one entity", name)
+		}
+		for row := range alone.Rows() {
+			if !cameras.Has(row.Entity()) { // Without also matches a Camera that is only disabled
+				return fmt.Errorf("render: an entity has the component %s but no Camera; give both to one entity", name)
+			}
 		}
 		return nil
 	}
