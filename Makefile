@@ -11,7 +11,7 @@ REST = $(filter-out $(shell go list $(RACE)),$(shell go list ./...))
 # The packages with assembly.
 KERNELS := ./storage ./storage/simd ./physics/internal/crowd
 # Packages that only tests use. ./... passes over them.
-HIDDEN := ./engine/testdata/coins ./engine/testdata/enemies ./engine/testdata/program ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb ./storage/testdata/allocs
+HIDDEN := ./engine/testdata/coins ./engine/testdata/enemies ./engine/testdata/program ./engine/tilemap/testdata/samples ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb ./storage/testdata/allocs
 
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
