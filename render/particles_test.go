@@ -68,7 +68,7 @@ func (r *particleRig) play(seconds float64, frames int) {
 // drawn returns where the draw list has living particles.
 func (r *particleRig) drawn() (places []engine.Vec2) {
 	for i, age := range r.list.Particles.Ages {
-		if math.Float32frombits(age) < 1 {
+		if age < 1 {
 			places = append(places, r.list.Particles.Positions[i])
 		}
 	}

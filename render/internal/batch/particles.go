@@ -8,7 +8,7 @@ import "github.com/colonnade-engine/colonnade/engine"
 // Particles holds a frame's particles as columns, which are uploaded to the GPU as they are.
 type Particles struct {
 	Positions []engine.Vec2
-	Ages      []uint32 // the bits of a float32: the fraction of its life that a particle has lived; from 1 on it is dead
+	Ages      []float32 // the fraction of its life that a particle has lived; from 1 on it is dead
 	Colors    []RGBA
 	Sizes     []uint32      // the bits of a float32, of which the low byte is a random number
 	Turns     []engine.Vec2 // only for the particles that turn; see Turning

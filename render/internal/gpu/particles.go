@@ -17,7 +17,7 @@ func (p *Painter) updateParticles() {
 	}
 	t := &p.textures.particles
 	uploadArray(p, &t.positions, RG32F, columns.Positions)
-	uploadArray(p, &t.ages, R32UI, columns.Ages)
+	uploadArray(p, &t.ages, R32UI, columns.Ages) // as their bits
 	uploadArray(p, &t.colors, R32UI, columns.Colors)
 	uploadArray(p, &t.sizes, R32UI, columns.Sizes)
 	uploadArray(p, &t.turns, RG32F, columns.Turns)

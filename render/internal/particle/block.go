@@ -1,7 +1,7 @@
 package particle
 
 import (
-	"unsafe"
+	"math"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
@@ -31,48 +31,41 @@ type block struct {
 	spins      [blockRows]engine.Vec2 // as for batch.Spinning
 }
 
-// move brings a block to its pool's present time.
+// move brings a block's columns to its pool's present time.
 func (p *Pool) move(b *block) {
-	seconds := float32(p.now - b.moved)
-	if seconds == 0 {
+	s := p.stepOf(b)
+	if s.seconds == 0 {
 		return
 	}
 	b.moved = p.now
-	s := p.forces.over(seconds)
-	decay := b.decay(s, p.forces.Gravity)
 	b.bounds = b.bounds.after(s, p.forces.Gravity)
-
-	positions := simd.Floats(b.positions[:b.rows])
-	velocities := simd.Floats(b.velocities[:b.rows])
-	simd.AddScaled(b.ages[:b.rows], b.aging[:b.rows], seconds)
-	simd.AddScaled(positions, velocities, s.travel)
-	if p.forces.Drag != 0 {
-		simd.Scale(velocities, decay)
-	}
-	if p.forces.Gravity != (engine.Vec2{}) {
-		gravity := simd.Floats(p.gravity[:b.rows])
-		simd.AddScaled(positions, gravity, s.fall)
-		simd.AddScaled(velocities, gravity, s.travel)
-	}
+	p.movePositions(b.positions[:b.rows], b.velocities[:b.rows], s)
+	p.moveVelocities(b.velocities[:b.rows], s)
+	simd.AddScaled(b.ages[:b.rows], b.aging[:b.rows], s.seconds)
 }
 
-// decay returns the factors by which a step slows the block. Speeds that are as good as zero are slowed no further:
-// they would become denormal, which some processors are very slow at, and a streak would lose its direction.
-func (b *block) decay(s step, gravity engine.Vec2) engine.Vec2 {
-	const atRest = 1e-10
-	speed := b.bounds.velocities.farthest()
-	if gravity == (engine.Vec2{}) { // both axes stop together, or the direction would change
-		speed.X = max(speed.X, speed.Y)
-		speed.Y = speed.X
+// stepOf returns the step from a block's columns to the present.
+func (p *Pool) stepOf(b *block) step { return p.forces.over(float32(p.now - b.moved)) }
+
+func (p *Pool) movePositions(positions, velocities []engine.Vec2, s step) {
+	simd.AddScaled(simd.Floats(positions), simd.Floats(velocities), s.travel)
+	p.addGravity(positions, s.fall)
+}
+
+func (p *Pool) moveVelocities(velocities []engine.Vec2, s step) {
+	if p.forces.Drag != 0 {
+		// With no least decay, a streak at rest would lose its direction, and on the way there its speed would be
+		// denormal, which some processors are very slow at.
+		decay := max(s.decay, 1e-10)
+		simd.Scale(simd.Floats(velocities), simd.XY{X: decay, Y: decay})
 	}
-	decay := engine.Vec2{X: s.decay, Y: s.decay}
-	if gravity.X == 0 && speed.X < atRest {
-		decay.X = 1
+	p.addGravity(velocities, s.travel)
+}
+
+func (p *Pool) addGravity(column []engine.Vec2, factor float32) {
+	if p.forces.Gravity != (engine.Vec2{}) {
+		simd.AddScaled(simd.Floats(column), simd.Floats(p.gravity[:len(column)]), factor)
 	}
-	if gravity.Y == 0 && speed.Y < atRest {
-		decay.Y = 1
-	}
-	return decay
 }
 
 // dueForSweep reports whether about a quarter of the rows are dead.
@@ -80,16 +73,24 @@ func (b *block) dueForSweep(now float64) bool {
 	return now >= b.firstDeath+(b.lastDeath-b.firstDeath)/4
 }
 
-// sweep removes the dead rows, and keeps the order of the others.
-func (b *block) sweep() {
-	var list [blockRows]uint16
-	n := 0
+// listAlive returns the rows that are alive at a time, in list. It rounds as the kernel that ages them does.
+//
+//go:noinline
+func (b *block) listAlive(list *[blockRows]uint16, now float64) []uint16 {
+	seconds := float32(now - b.moved)
+	var n uint
 	for row, age := range b.ages[:b.rows] {
 		list[n%blockRows] = uint16(row)
-		n += oneIf(age < 1)
+		n += below(age+float32(b.aging[row]*seconds), 1)
 	}
-	if n < b.rows {
-		alive := list[:n]
+	return list[:n]
+}
+
+// sweep removes the dead rows, and keeps the order of the others.
+func (b *block) sweep(now float64) {
+	var list [blockRows]uint16
+	alive := b.listAlive(&list, now)
+	if len(alive) < b.rows {
 		pick(b.positions[:], &b.positions, alive)
 		pick(b.velocities[:], &b.velocities, alive)
 		pick(b.ages[:], &b.ages, alive)
@@ -98,8 +99,8 @@ func (b *block) sweep() {
 		pick(b.sizes[:], &b.sizes, alive)
 		pick(b.spins[:], &b.spins, alive)
 	}
-	b.rows = n
-	b.firstDeath = b.moved
+	b.rows = len(alive)
+	b.firstDeath = now
 }
 
 // pick copies some rows of a column, in ascending order, to the start of to. That may be the column itself.
@@ -110,13 +111,9 @@ func pick[T any](to []T, column *[blockRows]T, rows []uint16) {
 	}
 }
 
-// oneIf compiles to no branch, which random deaths would mispredict.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
+// below returns 1 if the magnitude of v is below that of limit, and otherwise 0. It has no branch, which random
+// particles would mispredict. Without its sign, a float is ordered as its bits are.
+func below(v, limit float32) uint {
+	const sign = 1 << 31
+	return uint((math.Float32bits(v)&^sign - math.Float32bits(limit)&^sign) >> 31)
 }
-
-// ageBits returns the ages as the draw list holds them. A float32 and a uint32 have the same size and alignment.
-func (b *block) ageBits() *[blockRows]uint32 { return (*[blockRows]uint32)(unsafe.Pointer(&b.ages)) }

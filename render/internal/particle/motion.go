@@ -17,9 +17,10 @@ type Forces struct {
 //	position += travel·velocity + fall·Gravity
 //	velocity = decay·velocity + travel·Gravity
 type step struct {
-	decay  float32 // e^(−Drag·t)
-	travel float32 // the integral of decay over t
-	fall   float32 // the integral of travel over t
+	seconds float32 // t
+	decay   float32 // e^(−Drag·t)
+	travel  float32 // the integral of decay over t
+	fall    float32 // the integral of travel over t
 }
 
 // over returns the step for some seconds.
@@ -28,12 +29,12 @@ func (f *Forces) over(seconds float32) step {
 	if x < 0.25 { // the series is quicker than Exp, is exact to a float32, and needs no division by Drag
 		series := 1.0/2 - x*(1.0/6-x*(1.0/24-x*(1.0/120-x*(1.0/720-x*(1.0/5040)))))
 		travel := seconds * (1 - x*series)
-		return step{decay: 1 - f.Drag*travel, travel: travel, fall: seconds * seconds * series}
+		return step{seconds: seconds, decay: 1 - f.Drag*travel, travel: travel, fall: seconds * seconds * series}
 	}
 	drag := float64(f.Drag)
 	decay := math.Exp(-float64(x))
 	travel := (1 - decay) / drag
-	return step{decay: float32(decay), travel: float32(travel), fall: float32((float64(seconds) - travel) / drag)}
+	return step{seconds: seconds, decay: float32(decay), travel: float32(travel), fall: float32((float64(seconds) - travel) / drag)}
 }
 
 // apply returns a position and a velocity after a step.

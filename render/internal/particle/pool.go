@@ -4,19 +4,19 @@
 // translucent ones never swap places. A dead particle keeps its row for a while, and the vertex shader hides it. A block
 // is swept of the dead when they are about a quarter of it, and is freed when all are dead.
 //
-// Motion has a closed form, so a block can be moved by any time at once. A block is therefore moved only when it is
-// in sight or takes births. Its bounds, which follow the same closed form, say whether it is in sight.
+// Motion has a closed form, so the kernels can move a block by any time at once. A block's own columns are therefore
+// brought up to date only when it takes births, or when the forces change. Otherwise they are only read: a frame copies
+// them to the draw list, and moves the copy. A block's bounds follow the same closed form, so one that is out of sight
+// is not touched at all.
 package particle
 
-import (
-	"slices"
-
-	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/render/internal/batch"
-)
+import "github.com/colonnade-engine/colonnade/engine"
 
 // Spares holds the blocks that no pool is using.
-type Spares struct{ blocks []*block }
+type Spares struct {
+	blocks  []*block
+	scratch [blockRows]engine.Vec2 // the positions of a block that is being culled
+}
 
 func (s *Spares) take() *block {
 	if len(s.blocks) == 0 {
@@ -45,10 +45,8 @@ func (p *Pool) Rows() int { return p.rows }
 // Count returns how many particles are alive.
 func (p *Pool) Count() (alive int) {
 	for _, b := range p.blocks {
-		lag := float32(p.now - b.moved)
-		for row := range b.rows {
-			alive += oneIf(b.ages[row]+float32(b.aging[row]*lag) < 1)
-		}
+		var list [blockRows]uint16
+		alive += len(b.listAlive(&list, p.now))
 	}
 	return alive
 }
@@ -99,7 +97,6 @@ func (p *Pool) Sweep() {
 	p.swept = true
 	for _, b := range p.blocks {
 		if p.now >= b.firstDeath {
-			p.move(b)
 			p.sweep(b)
 		}
 	}
@@ -107,89 +104,6 @@ func (p *Pool) Sweep() {
 
 func (p *Pool) sweep(b *block) {
 	p.rows -= b.rows
-	b.sweep()
+	b.sweep(p.now)
 	p.rows += b.rows
-}
-
-// Sight says which particles may be seen.
-type Sight struct {
-	Area    Box     // the part of the world that the cameras see
-	Reach   float32 // how far from its position a particle of size 1 is drawn, at most
-	Stretch float32 // how much of that reach it gains for each unit of speed
-}
-
-// Draw appends the particles that may be in sight to a draw list's columns. Some may be dead.
-func (p *Pool) Draw(out *batch.Particles, sight Sight, turning batch.Turning) {
-	for _, b := range p.blocks {
-		now := b.bounds.after(p.forces.over(float32(p.now-b.moved)), p.forces.Gravity)
-		reach := sight.Reach * b.largest * (1 + sight.Stretch*now.velocities.farthest().Len())
-		covered := now.positions.grown(reach)
-		seen := covered.overlap(sight.Area)
-		if seen == 0 {
-			continue
-		}
-
-		p.move(b)
-		if b.dueForSweep(p.now) {
-			p.sweep(b)
-		}
-		// Testing each row costs a few copies of it, so it is done only where that may spare the GPU many.
-		if 2*seen < covered.overlap(covered) {
-			b.drawInside(out, sight.Area.grown(reach), turning)
-		} else {
-			b.drawAll(out, turning)
-		}
-	}
-}
-
-// turns returns the column that the vertex shader turns particles by, or nil.
-func (b *block) turns(turning batch.Turning) *[blockRows]engine.Vec2 {
-	switch turning {
-	case batch.Spinning:
-		return &b.spins
-	case batch.AlongVelocity:
-		return &b.velocities
-	default:
-		return nil
-	}
-}
-
-func (b *block) drawAll(out *batch.Particles, turning batch.Turning) {
-	out.Positions = append(out.Positions, b.positions[:b.rows]...)
-	out.Ages = append(out.Ages, b.ageBits()[:b.rows]...)
-	out.Colors = append(out.Colors, b.colors[:b.rows]...)
-	out.Sizes = append(out.Sizes, b.sizes[:b.rows]...)
-	if turns := b.turns(turning); turns != nil {
-		out.Turns = append(out.Turns, turns[:b.rows]...)
-	}
-}
-
-// drawInside appends the rows whose positions are in an area.
-func (b *block) drawInside(out *batch.Particles, area Box, turning batch.Turning) {
-	var list [blockRows]uint16
-	n := 0
-	for row, at := range b.positions[:b.rows] {
-		list[n%blockRows] = uint16(row)
-		n += oneIf(at.X >= area.Min.X) & oneIf(area.Max.X >= at.X) & oneIf(at.Y >= area.Min.Y) & oneIf(area.Max.Y >= at.Y)
-	}
-	if n == b.rows { // the bounds were loose
-		b.drawAll(out, turning)
-		return
-	}
-
-	inside := list[:n]
-	out.Positions = appendRows(out.Positions, &b.positions, inside)
-	out.Ages = appendRows(out.Ages, b.ageBits(), inside)
-	out.Colors = appendRows(out.Colors, &b.colors, inside)
-	out.Sizes = appendRows(out.Sizes, &b.sizes, inside)
-	if turns := b.turns(turning); turns != nil {
-		out.Turns = appendRows(out.Turns, turns, inside)
-	}
-}
-
-func appendRows[T any](to []T, column *[blockRows]T, rows []uint16) []T {
-	first := len(to)
-	to = slices.Grow(to, len(rows))[:first+len(rows)]
-	pick(to[first:], column, rows)
-	return to
 }
