@@ -212,6 +212,9 @@ func (s *streams) run(owner archetype.Entity, e *Emitter, on engine.Transform, j
 
 	kind := s.state.orZeroKind(e.Kind)
 	life := kind.Life.orOne().Max
+	if !(life > 0 && life <= math.MaxFloat32) { // nothing would be born, so nothing else would check the kind
+		s.system.Fail(fmt.Errorf("render: %w", kind.check()))
+	}
 	before.Ago = s.seconds
 	if isNew && e.Prewarm && life > before.Ago {
 		before.Ago = life

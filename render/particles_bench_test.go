@@ -13,18 +13,22 @@ import (
 // that are sent too count against the frame.
 func BenchmarkParticles(b *testing.B) {
 	for _, scene := range []struct {
-		name    string
-		n       int
-		bursts  int     // in each frame; without any there is an emitter
-		screens float32 // how many screens wide and high the area of births is
-		center  float32
-		streaks bool
+		name     string
+		n        int
+		bursts   int     // in each frame; without any there is an emitter
+		screens  float32 // how many screens wide and high the area of births is
+		center   float32
+		streaks  bool
+		emitters int  // 1 if it is 0
+		limited  bool // twice as many are asked for
 	}{
 		{name: "emitter", n: 100_000},
 		{name: "streaks", n: 100_000, streaks: true},
 		{name: "million", n: 1_000_000},
 		{name: "1000-bursts-alive", n: 20_400, bursts: 17},
 		{name: "1000-bursts-a-frame", n: 600_000, bursts: 1000},
+		{name: "1000-emitters", n: 100_000, emitters: 1000},
+		{name: "at-its-limit", n: 100_000, limited: true},
 		{name: "sixteenth-visible", n: 100_000, screens: 4},
 		{name: "out-of-sight", n: 100_000, center: 5000},
 	} {
@@ -41,7 +45,15 @@ func BenchmarkParticles(b *testing.B) {
 			app, list := newApp()
 			if scene.bursts == 0 {
 				kind.Area = Box(max(1280*scene.screens, 900), max(720*scene.screens, 400))
-				app.View().Spawn(engine.Position{X: scene.center}, Emitter{Kind: kind, Rate: float32(scene.n)})
+				emitters := max(scene.emitters, 1)
+				rate := float32(scene.n / emitters)
+				if scene.limited {
+					kind.Limit = scene.n
+					rate *= 2
+				}
+				for range emitters {
+					app.View().Spawn(engine.Position{X: scene.center}, Emitter{Kind: kind, Rate: rate})
+				}
 			}
 			var particles *Particles
 			app.Add(engine.Draw, func(s *engine.System) func() {

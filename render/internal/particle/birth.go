@@ -59,7 +59,6 @@ func (p *Pool) Add(births *Births, random *Random) {
 		b.lastDeath = max(b.lastDeath, lastDeath)
 	}
 	p.rows += births.Count
-	p.swept = p.swept && firstDeath > p.now
 }
 
 // openBlock returns the last block, at the present time and with a free row. If it is new, it closes at the given time.

@@ -8,8 +8,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/simd"
 )
 
-// blockRows is how many particles a block holds. The columns that the kernels pass over then stay in the first cache.
-const blockRows = 512
+// blockRows is how many particles a block holds. The columns that the kernels pass over stay in the first cache.
+const blockRows = 1024
 
 // block is columns of particles, in the order of their births. Its times are on its pool's clock.
 type block struct {

@@ -34,7 +34,7 @@ type Pool struct {
 	blocks  []*block
 	rows    int     // in all blocks, the dead included
 	now     float64 // the pool's clock, in seconds
-	swept   bool    // no row is dead
+	swept   bool    // Sweep has run since time last passed
 	forces  Forces
 	gravity [blockRows]engine.Vec2 // forces.Gravity as a column, for the kernels
 }
@@ -89,7 +89,8 @@ func (p *Pool) free(ended func(*block) bool) {
 	p.blocks = kept
 }
 
-// Sweep removes all the dead, so that Rows counts only the living.
+// Sweep removes all the dead, so that Rows counts only the living. It does nothing more until time has passed, so it
+// may be called for each of many bursts.
 func (p *Pool) Sweep() {
 	if p.swept {
 		return

@@ -23,7 +23,8 @@ func (r *Random) next() draw {
 
 // unit returns one of the four numbers, as a fraction between 0 and 1 that is neither.
 func (d draw) unit(i uint) float32 {
-	return (float32(int32(uint16(d>>(16*i)))) + 0.5) * (1.0 / (1 << 16))
+	const one = 0x3f80_0000 // the bits of 1.0, whose mantissa takes the number and half a step more
+	return math.Float32frombits(one|uint32(uint16(d>>(16*i)))<<7|1<<6) - 1
 }
 
 // Range is the numbers from Min to Max.
@@ -45,10 +46,10 @@ var compass = func() (points [compassPoints]engine.Vec2) {
 // direction is a quicker engine.Direction. It turns a point of the compass by the small angle that remains.
 func direction(angle float32) engine.Vec2 {
 	const spacing = 2 * math.Pi / compassPoints
-	point := int32(angle * (1 / spacing))
-	rest := angle - float32(point)*spacing
-	square := rest * rest
-	return turned(compass[point&(compassPoints-1)], engine.Vec2{X: 1 - square*0.5, Y: rest - rest*square*(1.0/6)})
+	const rounder = 3 << 22 // a float32 this large has no fraction, and its low bits are the rounded number's
+	nearest := angle*(1/spacing) + rounder
+	rest := angle - (nearest-rounder)*spacing
+	return turned(compass[math.Float32bits(nearest)%compassPoints], engine.Vec2{X: 1 - rest*rest*0.5, Y: rest})
 }
 
 // turned returns v turned by the angle of a unit vector.
