@@ -191,7 +191,7 @@ func (s *streams) run(owner archetype.Entity, e *Emitter, on engine.Transform, j
 	if err := e.check(); err != nil {
 		s.system.Fail(fmt.Errorf("render: the Emitter of %v: %w", owner, err))
 	}
-	now := particle.Birth{Position: on.ToWorld(e.Offset), Angle: float32(math.Remainder(float64(on.Angle), fullTurn))}
+	now := particle.Birth{Position: on.ToWorld(e.Offset), Angle: withinHalfTurn(on.Angle)}
 	if !finite(now.Position) { // as the entity is not drawn
 		return
 	}
@@ -219,7 +219,7 @@ func (s *streams) run(owner archetype.Entity, e *Emitter, on engine.Transform, j
 	if isNew && e.Prewarm && life > before.Ago {
 		before.Ago = life
 	}
-	before.Angle = now.Angle - float32(math.Remainder(float64(now.Angle-before.Angle), fullTurn)) // the shorter way round
+	before.Angle = now.Angle - withinHalfTurn(now.Angle-before.Angle) // the shorter way round
 
 	queued := queuedBirths{Burst: e.burst(), kind: kind}
 	if !st.schedule(&queued, before, now, e.Rate, life) {
@@ -249,6 +249,14 @@ func (st *stream) schedule(queued *queuedBirths, before, now particle.Birth, rat
 	queued.first = now.Towards(before, float32((owed+gained-first)/gained))
 	queued.last = now.Towards(before, float32((owed+gained-last)/gained))
 	return true
+}
+
+// withinHalfTurn returns the same angle, between −π and π.
+func withinHalfTurn(angle float32) float32 {
+	if abs(angle) <= math.Pi {
+		return angle
+	}
+	return float32(math.Remainder(float64(angle), fullTurn))
 }
 
 // mirrored flips a direction along each axis whose scale is negative.

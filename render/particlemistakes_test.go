@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/tween"
 )
@@ -97,6 +98,7 @@ func TestCheckedModeFindsNoFaultWithParticles(t *testing.T) {
 	kind := &ParticleKind{Sizes: []float32{1, 2}}
 	r := newParticleRig(t, burstOnBlasts, func(app *engine.App) {
 		app.SetChecked(true)
+		archetype.Of[exhaust](app.Sim())
 		EmitFrom(app, func(e exhaust) Emitter { return Emitter{Rate: e.Rate} })
 		app.Add(engine.Draw, func(s *engine.System) func() {
 			return func() { kind.Gravity.X += s.Delta() } // a wind, which the system need not declare
