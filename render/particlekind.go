@@ -169,7 +169,7 @@ type numberCheck struct{ err error }
 
 func (c *numberCheck) finite(field string, values ...float32) {
 	for _, v := range values {
-		if v-v != 0 { //nolint:staticcheck,gocritic // true for NaN and the infinities
+		if !(abs(v) <= math.MaxFloat32) {
 			c.fail(field, v, "finite")
 		}
 	}
