@@ -60,6 +60,7 @@ type App struct {
 
 	states   map[reflect.Type]any    // a *stateMachine of each type
 	commands map[string]reflect.Type // the command types that systems read, by name
+	services map[reflect.Type]any    // see Service
 	renames  []rename                // the calls of Renamed, in order
 
 	// What surrounds a step; see step.go.
@@ -109,6 +110,7 @@ func New(o Options) *App {
 		threshold: crew.WorthSharing,
 		states:    map[reflect.Type]any{},
 		commands:  map[string]reflect.Type{},
+		services:  map[reflect.Type]any{},
 		pace:      pace{scale: 1},
 	}
 	a.sim = newWorld(a, a.workers)

@@ -21,7 +21,11 @@ type attachment interface {
 	digest() (archetype.Digest, error)
 	setQuickHash(hash func() uint64)
 	quickDigest() (archetype.Digest, error) // see SetQuickHash
+	hashParts() *partsFunc                  // see SetHashParts
 }
+
+// partsFunc appends the parts of an attachment's hash.
+type partsFunc = func(parts []archetype.Digest) []archetype.Digest
 
 // Attach makes state that lives outside the world, such as a physics library's,
 // part of the app's snapshots and hashes. Call it before the app starts, or in a
@@ -60,6 +64,17 @@ func SetQuickHash(a *App, name string, hash func() uint64) {
 		misuse("SetQuickHash", name, "the function is nil", "pass one")
 	}
 	target.setQuickHash(hash)
+}
+
+// SetHashParts replaces an attached state's one part in [App.Hashes] and [App.QuickHashes] with any number of parts, so
+// that a divergence or a desync can name the one that differs. appendParts must give them distinct names and a repeatable
+// order. Call SetHashParts before the app starts.
+func SetHashParts(a *App, name string, appendParts func(parts []archetype.Digest) []archetype.Digest) {
+	target := a.attachmentToExtend("SetHashParts", name)
+	if appendParts == nil {
+		misuse("SetHashParts", name, "the function is nil", "pass one")
+	}
+	*target.hashParts() = appendParts
 }
 
 // validator is an attachment's state that can check itself.
@@ -122,6 +137,7 @@ type attached[S any] struct {
 	hashed           S             // reused by digest
 	memo             deep.Memo     // what digest remembers of large values
 	quickHash        func() uint64 // nil unless SetQuickHash has been called
+	parts            partsFunc     // nil unless SetHashParts has been called
 	quick            quickCopier   // nil unless SetQuickSnapshot has been called
 }
 
@@ -168,3 +184,5 @@ func (a *attached[S]) quickDigest() (archetype.Digest, error) {
 	}
 	return archetype.Digest{Name: a.name, Sum: a.quickHash()}, nil
 }
+
+func (a *attached[S]) hashParts() *partsFunc { return &a.parts }

@@ -53,6 +53,10 @@ func (a *App) hashParts(
 		return nil, err
 	}
 	for _, attached := range a.attachments {
+		if appendParts := *attached.hashParts(); appendParts != nil {
+			parts = appendParts(parts)
+			continue
+		}
 		part, err := ofAttachment(attached)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -62,6 +63,18 @@ func Local[T any](s *System) *T {
 	s.locals[typeName[T]()]++
 	k := key.Key{Kind: key.Local, System: s.id, Type: typeName[T](), Ordinal: s.locals[typeName[T]()]}
 	return archetype.Variable[T](s, k.String())
+}
+
+// Service returns the app's one value of type T that is in neither world, and is zero until it is written. It is how a
+// set-up function finds what an add-on has installed, such as the live state behind [Attach]. The value is not hashed,
+// saved or restored, and the scheduler does not keep apart the systems that use it. Do not call Service in a system's work.
+func Service[T any](in Scope) *T {
+	w, _ := in.origin()
+	t := reflect.TypeFor[T]()
+	if w.app.services[t] == nil {
+		w.app.services[t] = new(T)
+	}
+	return w.app.services[t].(*T)
 }
 
 // checkOwners fails if a system writes a resource that another has taken with [Own].
