@@ -3,6 +3,8 @@ package asset
 import (
 	"fmt"
 	"sync/atomic"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/stamp"
 )
 
 // This file holds what a [Library] keeps for each asset. A handle, such as an [Image], refers to an asset by
@@ -57,7 +59,7 @@ type entry struct {
 	reading      bool          // a background read is queued or running
 	generation   atomic.Uint64 // raised to cancel background reads: a read that was queued before is ignored
 	source       fileVersion   // the file that was last read
-	pendingStamp *fileStamp    // the changed file metadata that the latest poll found; a reload waits for the next poll to agree
+	pendingStamp *stamp.File   // the changed file metadata that the latest poll found; a reload waits for the next poll to agree
 }
 
 // wrapError adds the asset's kind and path to err.

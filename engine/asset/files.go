@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
+	"slices"
 	"sync"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/stamp"
 )
 
 // This file finds and reads assets' files in the mounted file systems. A name is the content of an asset
@@ -19,26 +21,11 @@ const maxIndexed = 100_000
 // files is the list of mounted file systems. Any goroutine may use it: mounts is never modified, because
 // Library.Mount makes a new files value, and index is filled only once, under indexing.
 type files struct {
-	mounts []fs.FS
+	mounts     []fs.FS
+	changeable bool // some mount's root has a modification time, which embedded files and archives lack
 
 	indexing sync.Once
 	index    map[uint64]string // the paths in all mounts, by their hashes; built when pathOf first needs it
-}
-
-// fileStamp is a file's metadata, which is compared to detect a change without reading the file. FileInfo is
-// nil if there is no such file.
-type fileStamp struct{ fs.FileInfo }
-
-// equal reports whether the file seems not to have changed between two stamps.
-func (s fileStamp) equal(t fileStamp) bool {
-	if s.FileInfo == nil || t.FileInfo == nil {
-		return s.FileInfo == nil && t.FileInfo == nil
-	}
-	// A file that is renamed into place may keep an old modification time, so also check that it is the same
-	// file. os.SameFile is always false for a file that does not come from the operating system, such as an
-	// embedded one. Comparing s with itself detects that case.
-	replaced := os.SameFile(s.FileInfo, s.FileInfo) && !os.SameFile(s.FileInfo, t.FileInfo)
-	return !replaced && s.Size() == t.Size() && s.Mode() == t.Mode() && s.ModTime().Equal(t.ModTime())
 }
 
 // pathOf returns the path that n was made from. This process may never have seen that path, if the handle came
@@ -70,38 +57,59 @@ func (f *files) pathOf(n name) (string, bool) {
 }
 
 // find returns the last-mounted file system that contains the file named by n, with the file's path and stamp.
-func (f *files) find(n name) (fsys fs.FS, path string, s fileStamp, err error) {
-	if len(f.mounts) == 0 {
-		return nil, "", s, fmt.Errorf("%w: the library has no file system; give it one with Mount", fs.ErrNotExist)
-	}
+func (f *files) find(n name) (fsys fs.FS, path string, s stamp.File, err error) {
 	path, ok := f.pathOf(n)
-	if !ok {
+	if !ok && len(f.mounts) > 0 {
 		return nil, "", s, fmt.Errorf("%w: the handle is from another process, and matches no path here", fs.ErrNotExist)
 	}
-	if !fs.ValidPath(path) {
-		return nil, "", s, fmt.Errorf("%w: a path must be UTF-8, and stay inside the file system", fs.ErrInvalid)
+	fsys, s.FileInfo, err = f.mountOf(path)
+	return fsys, path, s, err
+}
+
+// mountOf returns the last-mounted file system that contains a path, and the file's metadata.
+func (f *files) mountOf(path string) (fs.FS, fs.FileInfo, error) {
+	if len(f.mounts) == 0 {
+		return nil, nil, fmt.Errorf("%w: the library has no file system; give it one with Mount", fs.ErrNotExist)
 	}
-	for i := len(f.mounts) - 1; i >= 0; i-- {
-		info, err := fs.Stat(f.mounts[i], path)
+	if !fs.ValidPath(path) {
+		return nil, nil, fmt.Errorf("%w: a path must be UTF-8, and stay inside the file system", fs.ErrInvalid)
+	}
+	for _, fsys := range slices.Backward(f.mounts) {
+		info, err := fs.Stat(fsys, path)
 		if err == nil {
-			return f.mounts[i], path, fileStamp{info}, nil
+			return fsys, info, nil
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
-			return nil, "", s, err
+			return nil, nil, err
 		}
 	}
-	return nil, "", s, fs.ErrNotExist
+	return nil, nil, fs.ErrNotExist
+}
+
+// Open implements [fs.FS].
+func (f *files) Open(path string) (fs.File, error) {
+	fsys, _, err := f.mountOf(path)
+	if err != nil {
+		return nil, err
+	}
+	return fsys.Open(path)
+}
+
+// Stat implements [fs.StatFS]. Unlike Open, it does not wait for the writer of a pipe.
+func (f *files) Stat(path string) (fs.FileInfo, error) {
+	_, info, err := f.mountOf(path)
+	return info, err
 }
 
 // stamp returns the current stamp of the file named by n, or the zero stamp if the file cannot be found.
-func (f *files) stamp(n name) fileStamp {
+func (f *files) stamp(n name) stamp.File {
 	_, _, s, _ := f.find(n)
 	return s
 }
 
 // read returns the content and the stamp of the file named by n. It is an error if the file is empty, or is
 // larger than limit bytes.
-func (f *files) read(n name, limit int64) ([]byte, fileStamp, error) {
+func (f *files) read(n name, limit int64) ([]byte, stamp.File, error) {
 	fsys, path, s, err := f.find(n)
 	switch {
 	case err != nil:

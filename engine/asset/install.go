@@ -15,9 +15,19 @@ func Install(app *engine.App) *Library {
 	slot := engine.Resource[installed](app.View())
 	if slot.library == nil {
 		app.Add(engine.Draw, receive, engine.Priority(engine.First))
-		slot.library = newLibrary()
+		slot.library = Of(app)
 	}
 	return slot.library
+}
+
+// Of returns the library that [Install] returns, but adds no system. That is enough to mount files, and to read them
+// with package data, in a run that draws nothing.
+func Of(app *engine.App) *Library {
+	library := engine.Service[*Library](app.View())
+	if *library == nil {
+		*library = newLibrary()
+	}
+	return *library
 }
 
 // LibraryOf returns the library, for the set-up function of a presentation system.

@@ -74,7 +74,9 @@ func (l *Library) Mount(fsys fs.FS) {
 	if fsys == nil {
 		panic("asset: Mount nil: there is no file system; pass an embed.FS or an os.DirFS")
 	}
-	l.files = &files{mounts: append(slices.Clone(l.files.mounts), fsys)}
+	root, err := fs.Stat(fsys, ".")
+	changeable := err != nil || !root.ModTime().IsZero() // a folder that is missing may yet be made
+	l.files = &files{mounts: append(slices.Clone(l.files.mounts), fsys), changeable: changeable || l.files.changeable}
 	for _, e := range l.entries {
 		switch {
 		case e.state == Loading:
@@ -84,6 +86,10 @@ func (l *Library) Mount(fsys fs.FS) {
 		}
 	}
 }
+
+// Files returns the mounted file systems as one, in which a path opens the file that a look-up would load. A folder
+// lists only its latest mount. Any goroutine may use the result, and a later [Library.Mount] does not change it.
+func (l *Library) Files() fs.FS { return l.files }
 
 // Load loads assets at once, and takes one hold on each, even if it fails. It returns the
 // errors of those that are [Failed], and does not report them as well.

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"time"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/stamp"
 )
 
 // This file reads and decodes an asset's file, at once or in the background, and applies the result to the
@@ -12,16 +14,13 @@ import (
 
 // fileVersion identifies the version of a file that was read.
 type fileVersion struct {
-	stamp fileStamp         // the file's size, modification time and other metadata
+	stamp stamp.File        // the file's size, modification time and other metadata
 	sum   [sha256.Size]byte // the hash of the content; zero if the file could not be read
 
 	// recheck is when to read the file again and compare its content, or zero for never. It is set if the file
 	// was so new that a second write could leave its modification time and size unchanged.
 	recheck time.Time
 }
-
-// coarsestClock is the worst resolution of modification times that is allowed for, that of the FAT file system.
-const coarsestClock = 2 * time.Second
 
 // readResult is the outcome of reading an asset's file.
 type readResult struct {
@@ -47,9 +46,7 @@ func read(f *files, k *kind, n name, before fileVersion) (r readResult) {
 	if r.err != nil {
 		return r
 	}
-	if modified := r.source.stamp.ModTime(); now.Sub(modified).Abs() < coarsestClock {
-		r.source.recheck = modified.Add(coarsestClock)
-	}
+	r.source.recheck = r.source.stamp.Recheck(now)
 
 	r.source.sum = sha256.Sum256(data)
 	r.same = r.source.sum == before.sum
@@ -88,7 +85,7 @@ func (l *Library) loadLater(e *entry) {
 		r := read(f, e.kind, e.name, before)
 		// Drop a reload's result if the file changed while it was being read. The next checks for changed files
 		// (see Library.Watch) try again. A first load keeps its result, since nothing would try it again.
-		torn := reload && !f.stamp(e.name).equal(r.source.stamp)
+		torn := reload && !f.stamp(e.name).Equal(r.source.stamp)
 
 		return func() {
 			if e.generation.Load() != generation {

@@ -1,6 +1,10 @@
 package asset
 
-import "time"
+import (
+	"time"
+
+	"github.com/colonnade-engine/colonnade/engine/internal/stamp"
+)
 
 // This file implements hot reloading. A poll fetches the stamp (the size, modification time and other metadata)
 // of each asset's file, and compares it with the stamp from when the file was read. An entry is the library's
@@ -21,6 +25,9 @@ type watch struct {
 // until the next check. A broken or missing new version is reported, and the last good one is kept. Watching
 // costs nothing if all files are embedded.
 func (l *Library) Watch(on bool) { l.watch.on = on }
+
+// Watching reports whether [Library.Watch] is on, and a mounted file system can change, as a folder on a disk can.
+func (l *Library) Watching() bool { return l.watch.on && l.files.changeable }
 
 // watched reports whether a poll should check e's file, given the number of mounted file systems.
 func (e *entry) watched(mounts int) bool {
@@ -56,8 +63,8 @@ func (l *Library) poll(seconds float32) {
 // fileCheck is one asset's part in a poll.
 type fileCheck struct {
 	*entry
-	generation uint64    // the entry's generation when the poll began
-	found      fileStamp // the file's stamp now, to compare with entry.source.stamp, its stamp when it was read
+	generation uint64     // the entry's generation when the poll began
+	found      stamp.File // the file's stamp now, to compare with entry.source.stamp, its stamp when it was read
 }
 
 // checkLater finds the files' stamps in the background, and then compares them with those that were read.
@@ -82,15 +89,15 @@ func (l *Library) checkLater(checks []fileCheck) {
 
 // reloadIfSettled reloads e once two polls in a row have found the same new stamp, so that a file is not read
 // while it is being written.
-func (l *Library) reloadIfSettled(e *entry, found fileStamp) {
+func (l *Library) reloadIfSettled(e *entry, found stamp.File) {
 	switch {
-	case found.equal(e.source.stamp):
+	case found.Equal(e.source.stamp):
 		e.pendingStamp = nil
 		// A file that was very new when it was read may have been written again with no change to its stamp.
 		if !e.source.recheck.IsZero() && time.Now().After(e.source.recheck) {
 			l.loadLater(e)
 		}
-	case e.pendingStamp != nil && found.equal(*e.pendingStamp):
+	case e.pendingStamp != nil && found.Equal(*e.pendingStamp):
 		l.loadLater(e)
 	default:
 		e.pendingStamp = &found
