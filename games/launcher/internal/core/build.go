@@ -39,16 +39,15 @@ func (r *Run) build() {
 		SyncTest: r.syncTest,
 	})
 	r.App.SetChecked(r.checked)
+	r.watchAssets() // Simulate may read data files
 	r.Game.simulate(r.App, r.Origin.Settings, r.Origin.Headless)
 	if !r.drawn() {
 		return
 	}
 
 	r.LiveSettings = r.Game.preparePresentation(r.App, r.Settings)
-	ui.Of(r.App.View()).Inert = r.Replaying // or the game's menus would consume the keys that control the replay
-	library := asset.Install(r.App)
-	library.Watch(true)
-	library.OnError(func(err error) { r.Complain(Message{Kind: AssetFailed, Err: err}) })
+	ui.Of(r.App.View()).Inert = r.Replaying      // or the game's menus would consume the keys that control the replay
+	r.watchAssets()                              // again, since only Present may change these choices
 	r.sendExiting = r.Game.Exiting(r.App.View()) // a writer of the event that tells the presentation that the run is ending
 	r.Game.present(r.App)
 
@@ -59,7 +58,17 @@ func (r *Run) build() {
 	}
 }
 
+// watchAssets turns reloading on, and has the errors of files shown to the player.
+func (r *Run) watchAssets() {
+	library := asset.Of(r.App)
+	library.Watch(true)
+	library.OnError(func(err error) { r.Complain(Message{Kind: AssetFailed, Err: err}) })
+}
+
 func (g *Game) simulate(app *engine.App, settings Settings, headless bool) {
+	if g.Assets != nil {
+		asset.Of(app).Mount(g.Assets)
+	}
 	g.Simulate(app, settings, headless)
 	// Let saves hold render's components. render.Install would do so, but a headless run does not call it.
 	render.DeclareComponents(app)
@@ -81,9 +90,6 @@ func InstallPresentation(app *engine.App) {
 // resource, which holds a deep copy of settings, so that a menu can change it without affecting the simulation.
 func (g *Game) preparePresentation(app *engine.App, settings Settings) Settings {
 	InstallPresentation(app)
-	if g.Assets != nil {
-		asset.Install(app).Mount(g.Assets)
-	}
 
 	resource := g.Resource(app)
 	plan, err := deep.For(reflect.TypeOf(settings).Elem())
