@@ -63,6 +63,10 @@ type Level struct {
 	World  string          // in a project that has several
 	Bounds image.Rectangle // in pixels
 	Depth  int
+
+	// These are filled in only for the levels that the map holds.
+	Background color.NRGBA
+	Properties Properties
 }
 
 // Order is the order in which an orthogonal layer's cells are drawn. It is always row by row.

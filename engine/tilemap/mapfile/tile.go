@@ -23,6 +23,9 @@ type Tile struct {
 	Offset  Point   // moves the picture; it is scaled with the tile, but not flipped or turned
 	Opacity float32 // from 0 to 1
 
+	// KeepSize has an object show the tile at Size, placed by the object's Anchor. Otherwise the tile fills the object's box.
+	KeepSize bool
+
 	Class      string
 	Properties Properties
 

@@ -40,6 +40,11 @@ func (g Grid) ObjectTransform(o *Object) Transform {
 
 // TileObjectTransform is [Grid.CellTransform] for the tile that an object shows.
 func (g Grid) TileObjectTransform(tile *Tile, o *Object) Transform {
+	if tile.KeepSize {
+		resized := *o
+		resized.Size = tile.Size
+		o = &resized
+	}
 	return g.fill(tile, o.Cell, o.Size).then(g.ObjectTransform(o))
 }
 
