@@ -31,7 +31,8 @@ type Sprite struct {
 	// Tint multiplies the image's colours, and its alpha.
 	Tint         Color
 	FlipX, FlipY bool
-	// Smooth blends texels when the sprite is scaled or turned. Pixel art leaves it off.
+	// Smooth blends texels when the sprite is scaled or turned. Pixel art leaves it off. For sprites that are drawn
+	// small, see [Mipmaps].
 	Smooth bool
 
 	// Gap is the texels between a sheet's frames.

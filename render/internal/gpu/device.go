@@ -4,8 +4,8 @@
 // which asks for no more than both OpenGL 3.3 and WebGL2 promise. So there are no buffer textures and no float
 // framebuffers, and the GLSL is valid both as version 3.30 and as version 3.00 es.
 //
-// There are no vertex buffers either. A vertex shader works out its quad from gl_VertexID, and fetches the quad's
-// description, its record, from a texture that serves as an array.
+// There are no vertex buffers either, only an index buffer. A vertex shader works out its quad from gl_VertexID, and
+// fetches the quad's description, its record, from a texture that serves as an array.
 //
 // Colours have premultiplied alpha, except in the images that a game's shader samples. The painter's rectangles count
 // y down from the top, as the draw list's do. A Device's rectangles count texture rows, and row 0 of a framebuffer is

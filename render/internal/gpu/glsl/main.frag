@@ -1,5 +1,5 @@
-// The fragment shader of quads. C_SPRITES and C_SHAPES say which kinds of record the run has, C_STYLED that
-// some have a style, and C_SHADED that a game's source follows, which defines shade. A c_kind of 0 is a sprite.
+// The fragment shader of quads. The macros of featureMacros, in quads.go, say what the run draws. C_SHADED says
+// that a game's source follows, which defines shade. A c_kind of 0 is a sprite.
 
 out vec4 c_color;
 
