@@ -24,7 +24,7 @@ const (
 	MaxLayers       = 1 << 12   // groups included
 	MaxTiles        = 1 << 18   // in all tilesets together
 	MaxObjects      = 1 << 18   // tiles' collision shapes included
-	MaxValues       = 1 << 22   // properties, inherited ones included, polygons' points and animations' frames
+	MaxValues       = 1 << 22   // attributes, properties, points and the like, inherited ones included
 	MaxFileBytes    = 256 << 20 // in all files together
 	MaxDecompressed = 256 << 20 // bytes, in all layers together
 	MaxDepth        = 32        // of groups, of properties, and of templates

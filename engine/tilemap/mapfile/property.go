@@ -12,6 +12,7 @@ type Property struct {
 
 	// Value is a string, an int64, a float64, a bool, a color.NRGBA, a [File], a [Reference], a [Point], a [List],
 	// or the [Properties] that are a class's members. It is nil where the editor allows no value.
+	// In a Tiled map, a number that is a member of a class is always a float64.
 	Value any
 }
 

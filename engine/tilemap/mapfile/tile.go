@@ -27,7 +27,7 @@ type Tile struct {
 	KeepSize bool
 
 	Class      string
-	Properties Properties
+	Properties Properties // the tile's own, over its tileset's
 
 	// Shapes are the collision shapes, in pixels from the top left corner of Region. They are never isometric, so the
 	// zero Grid's [Grid.ObjectTransform] places them there.
@@ -46,6 +46,6 @@ type Frame struct {
 // Image names a picture's file.
 type Image struct {
 	Path        string      // from the root of the assets; empty if there is no picture
-	Size        image.Point // as the editor last saw it; zero if it is unknown
+	Size        image.Point // as the editor last saw it; zero if it is unknown, as for a Tiled image layer
 	Transparent color.NRGBA // pixels of this colour are not drawn; it is opaque, or zero if there is none
 }

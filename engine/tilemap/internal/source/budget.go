@@ -30,7 +30,7 @@ var limits = [...]struct {
 	Layers:       {mapfile.MaxLayers, "layers"},
 	Tiles:        {mapfile.MaxTiles, "tiles"},
 	Objects:      {mapfile.MaxObjects, "objects"},
-	Values:       {mapfile.MaxValues, "properties, points and frames"},
+	Values:       {mapfile.MaxValues, "values"},
 	FileBytes:    {mapfile.MaxFileBytes, "bytes of files"},
 	Decompressed: {mapfile.MaxDecompressed, "decompressed bytes"},
 }

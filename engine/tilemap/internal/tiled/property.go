@@ -52,7 +52,7 @@ func readItem(f fields, depth int) mapfile.Property {
 		value = f.member("properties")
 	case f.isXML() && kind == "list":
 		value = f.node
-	case f.isXML() && value == nil:
+	case f.isXML() && f.get("value") == "": // a text of several lines is inside the element
 		value = &node{text: f.text, line: f.line, kind: stringValue}
 	}
 	if value == nil {
@@ -70,13 +70,12 @@ func readValue(f fields, kind string, depth int) any {
 		return nil
 	}
 	kind = cmp.Or(kind, untyped[f.kind])
-	isScalar := f.isScalar()
 	switch {
 	case kind == "class" && f.kind != jsonArray && f.text == "":
 		return asMembers(readProperties(f, nil, depth+1))
-	case kind == "list" && f.kind != jsonObject && (!isScalar || f.text == ""):
+	case kind == "list" && f.kind != jsonObject && (!f.isScalar() || f.text == ""):
 		return readList(f, depth+1)
-	case !isScalar:
+	case !f.isScalar():
 		f.failf("a list or a class is not a value of type %.40q", kind)
 		return nil
 	}

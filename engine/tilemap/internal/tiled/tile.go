@@ -55,6 +55,7 @@ func (r *reader) describeTiles(f fields, set *tileset, entries []tileEntry) {
 	for n := range f.member("tileproperties").all() {
 		id := keyID(f.at(n))
 		set.own[set.index(id)] = readProperties(f.at(n).within("tile %d", id), oldTypes[n.name], 1)
+		delete(oldTypes, n.name) // or a key that is repeated would cost its types each time
 	}
 
 	grid := readShapeGrid(f.child("grid"))

@@ -6,7 +6,6 @@ package tiled
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"image/color"
 	"io/fs"
@@ -162,8 +161,4 @@ func (r *reader) placeholderTile() int {
 		r.result.Tiles = append(r.result.Tiles, source.Placeholder(r.result.Grid.CellSize))
 	}
 	return r.placeholder
-}
-
-func errNoTile(gid mapfile.Cell) error {
-	return fmt.Errorf("tile number %d is in none of the tilesets", gid.Tile())
 }

@@ -2,6 +2,7 @@ package tiled
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"iter"
 	"slices"
@@ -72,6 +73,10 @@ func (r *reader) cell(numbers numbering, gid mapfile.Cell) (cell mapfile.Cell, o
 		ok = set.broken
 	}
 	return flags | mapfile.Cell(r.placeholderTile()), ok
+}
+
+func errNoTile(gid mapfile.Cell) error {
+	return fmt.Errorf("tile number %d is in none of the tilesets", gid.Tile())
 }
 
 // readTilesets reads the tilesets that a map or a template lists.

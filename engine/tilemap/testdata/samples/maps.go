@@ -125,7 +125,6 @@ lines</property>
  <property name="gravity" type="float" value="9"/>
  <property name="dark" type="bool" value="true"/>
  <property name="fog" type="color" value="#80102030"/>
- <property name="haze" type="color" value=""/>
  <property name="music" type="file" value="../music/la mer.ogg"/>
  <property name="exit" type="object" value="1"/>
 </properties>`
