@@ -24,6 +24,7 @@ type Object struct {
 	UID   string // the editor's name for the object throughout a project, if there is one
 	Name  string
 	Class string
+	Tags  []string // the labels that LDtk gives to the class
 	Shape Shape
 
 	// Position is the number that the editor shows. In an isometric map that is not where the object is seen:
