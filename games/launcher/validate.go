@@ -9,7 +9,7 @@ import (
 
 // Invalid returns an error for [Game].Validate that blames one setting. The
 // pointer must lead into the settings that Validate was given, and rule completes
-// "must be", as in "less than the stash".
+// "must be", as in "less than the stash". It serves the Validate method of a data file's resource too.
 func Invalid[T any](setting *T, rule string) error {
 	return &core.InvalidError{Setting: setting, Problem: fmt.Sprintf("must be %s, not %v", rule, *setting)}
 }

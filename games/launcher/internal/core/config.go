@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/colonnade-engine/colonnade/engine/data/structfile"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
@@ -17,12 +18,7 @@ import (
 // before.
 
 // InvalidError is the error with which a game's Validate function rejects one setting.
-type InvalidError struct {
-	Setting any    // a pointer into the settings
-	Problem string // follows the setting's name, as in "must be from 1 to 4, not 9"
-}
-
-func (e *InvalidError) Error() string { return e.Problem }
+type InvalidError = structfile.InvalidError
 
 // readConfig reads the file of -config into p.config. The contents are kept because configure may need them twice, and
 // a pipe can be read only once.

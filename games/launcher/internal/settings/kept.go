@@ -7,6 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/colonnade-engine/colonnade/engine/data/structfile"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
@@ -37,7 +38,9 @@ func tableOf(value any) (table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(text)
+	var t table
+	err = toml.Unmarshal(text, &t)
+	return t, err
 }
 
 // Read returns the defaults, changed by the file if there is one. With an error, it returns the defaults.
@@ -55,9 +58,9 @@ func (k *Kept) Read() (any, error) {
 
 // decode returns the defaults, changed by a file's contents.
 func (k *Kept) decode(raw []byte) (any, error) {
-	text, _ := plainText(raw) // UTF-8, to read the format line from; the call to decode below reports any error
+	text, _ := structfile.Text(raw) // UTF-8, to read the format line from; the call to decode below reports any error
 	fileFormat := format
-	keyLimit := maxKeys
+	keyLimit := structfile.MaxKeys
 	if _, err := fmt.Sscanf(string(text), formatLine, &fileFormat); err == nil {
 		keyLimit = math.MaxInt // many keys are slow to parse, but a file that the game wrote must always open
 	}
@@ -66,10 +69,9 @@ func (k *Kept) decode(raw []byte) (any, error) {
 	}
 
 	value := k.Defaults()
-	lines, mistake := decode(raw, value, keyLimit)
-	if mistake != nil {
-		mistake.Path = k.Path
-		return nil, mistake
+	lines, err := structfile.TOML(k.Path, raw, value, keyLimit)
+	if err != nil {
+		return nil, err
 	}
 	if k.Validate != nil {
 		if err := k.Validate(value, lines); err != nil {

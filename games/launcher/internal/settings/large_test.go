@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/engine/data/structfile"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/disk"
 )
 
@@ -46,13 +48,13 @@ func TestOnlyAFileThatTheGameWroteMayPassTheLimitOnKeys(t *testing.T) {
 		t.Skip("takes a few seconds")
 	}
 	var got sample
-	_, err := loadText(t, "[scores]\n"+numbered("%x=1\n", maxKeys-1), &got)
-	if err != nil || len(got.Scores) != maxKeys-1 {
+	_, err := loadText(t, "[scores]\n"+numbered("%x=1\n", structfile.MaxKeys-1), &got)
+	if err != nil || len(got.Scores) != structfile.MaxKeys-1 {
 		t.Errorf("at the limit: got %d scores, %v", len(got.Scores), err)
 	}
 
 	path := filepath.Join(t.TempDir(), "kept.toml")
-	scores := "[scores]\n" + numbered("%x=1\n", maxKeys)
+	scores := "[scores]\n" + numbered("%x=1\n", structfile.MaxKeys)
 	must(t, os.WriteFile(path, []byte(scores), 0o600))
 	k := Kept{Files: disk.Files{}, Path: path, Defaults: func() any { return new(sample) }}
 	if _, err := k.Read(); !strings.Contains(fmt.Sprint(err), "at most 10000") {
@@ -61,7 +63,7 @@ func TestOnlyAFileThatTheGameWroteMayPassTheLimitOnKeys(t *testing.T) {
 	must(t, os.WriteFile(path, []byte(fmt.Sprintf(formatLine, 1)+scores), 0o600))
 	read, err := k.Read()
 	got = *read.(*sample)
-	if err != nil || len(got.Scores) != maxKeys {
+	if err != nil || len(got.Scores) != structfile.MaxKeys {
 		t.Errorf("from the game: got %d scores, %v", len(got.Scores), err)
 	}
 }
@@ -81,7 +83,7 @@ func TestScoresAreKeptUntilTheFileIsFull(t *testing.T) {
 	}
 
 	before := textOf(t, path)
-	got.Name = strings.Repeat("x", MaxSize)
+	got.Name = strings.Repeat("x", platform.MaxSettingsSize)
 	err = k.Write(got)
 	if !strings.Contains(fmt.Sprint(err), "at most 1 MiB") || textOf(t, path) != before {
 		t.Errorf("got %v, and a file of %d bytes in place of %d", err, len(textOf(t, path)), len(before))
@@ -89,12 +91,12 @@ func TestScoresAreKeptUntilTheFileIsFull(t *testing.T) {
 }
 
 func BenchmarkLargeTable(b *testing.B) {
-	for _, keys := range []int{1000, maxKeys - 1, 10 * maxKeys} {
+	for _, keys := range []int{1000, structfile.MaxKeys - 1, 10 * structfile.MaxKeys} {
 		text := []byte("[scores]\n" + numbered("%x=1\n", keys))
 		b.Run(fmt.Sprint(keys), func(b *testing.B) {
 			for b.Loop() {
-				_, mistake := decode(text, new(sample), maxKeys)
-				if refused := mistake != nil; refused != (keys > maxKeys) {
+				_, mistake := Decode("", text, new(sample))
+				if refused := mistake != nil; refused != (keys > structfile.MaxKeys) {
 					b.Fatal(mistake)
 				}
 			}

@@ -1,91 +1,32 @@
-// Package settings reads a TOML file over a game's defaults, and says where and why a file is wrong.
-//
-// go-toml's strict decoder judges the syntax, and whether each value fits its setting. An [outline] of the file
-// adds what go-toml lacks: the name and line of every setting, and a few checks, which are listed there.
+// Package settings reads and writes the TOML files that hold a game's settings. Package structfile does the reading,
+// and says where and why a file is wrong.
 package settings
 
 import (
-	"bytes"
-	"fmt"
 	"io"
-	"reflect"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/colonnade-engine/colonnade/engine/data/structfile"
 )
 
-// Error is a mistake in the contents of a settings file.
-type Error struct {
-	Path    string
-	Line    int // 0 when no one line is at fault
-	Message string
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return e.Path + ": " + e.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
-}
-
-// Lines gives the line on which a file set each setting, by its dotted name, such as match.time.
-type Lines map[string]int
+type (
+	// Error is a mistake in the contents of a settings file.
+	Error = structfile.Error
+	// Lines gives the line on which a file set each setting, by its dotted name, such as match.time.
+	Lines = structfile.Lines
+)
 
 // Decode stores the values that a file gives in *into, and leaves the rest as they are.
 // Into is a pointer to a struct, and the path is only for messages.
 func Decode(path string, raw []byte, into any) (Lines, error) {
-	lines, mistake := decode(raw, into, maxKeys)
-	if mistake != nil {
-		mistake.Path = path
-		return nil, mistake
-	}
-	return lines, nil
+	return structfile.TOML(path, raw, into, structfile.MaxKeys)
 }
+
+// NameOf returns the dotted name of the setting in *settings that pointer points at, or "" if there is none.
+func NameOf(settings, pointer any) string { return structfile.NameOf("toml", settings, pointer) }
 
 // Write prints settings as a file that [Decode] reads back.
 func Write(w io.Writer, settings any) error {
 	return toml.NewEncoder(w).Encode(settings)
-}
-
-// decode is [Decode] with a given limit on the number of keys. It leaves *into as it was if it finds a mistake.
-func decode(raw []byte, into any, keyLimit int) (Lines, *Error) {
-	if len(raw) > MaxSize {
-		return nil, &Error{Message: fmt.Sprintf("a settings file may have at most %d MiB", MaxSize>>20)}
-	}
-	text, err := plainText(raw) // UTF-8 with LF line ends
-	if err != nil {
-		return nil, &Error{Message: err.Error()}
-	}
-	if mistake := checkKeyCount(text, keyLimit); mistake != nil {
-		return nil, mistake
-	}
-	if mistake := checkEncoding(text); mistake != nil {
-		return nil, mistake
-	}
-	text = bytes.ToValidUTF8(text, []byte("?")) // checkEncoding has let invalid bytes pass only in comments
-
-	root := reflect.TypeOf(into).Elem()
-	if _, err := parse(text); err != nil {
-		mistake := fromTOML("not valid TOML: ", err, text)
-		mistake.Message += advise(text, mistake.Line, root) // adds what the setting on that line accepts, if known
-		return nil, mistake
-	}
-	outline := newOutline(text)
-	if mistake := outline.walk(root); mistake != nil {
-		return nil, mistake
-	}
-
-	// go-toml stores values as it goes, so decode into a scratch value first, and into the real one only if that succeeds.
-	for _, target := range []any{reflect.New(root).Interface(), into} {
-		err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(target)
-		if err != nil {
-			return nil, outline.explain(err)
-		}
-	}
-	return outline.lines, nil
-}
-
-// parse reads any TOML document.
-func parse(text []byte) (t table, err error) {
-	err = toml.Unmarshal(text, &t)
-	return t, err
 }

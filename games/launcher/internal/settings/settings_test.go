@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform/disk"
 	"github.com/colonnade-engine/colonnade/input"
 )
@@ -173,26 +174,26 @@ func TestMistakesNameTheLineAndWhatIsAllowed(t *testing.T) {
 		"keys = 3":                       `:1: keys must be a table, not 3`,
 		"[waves]":                        `:1: waves must be a list in [ ] of values, each a table, not a table`,
 		"colour = [1,\n[2], 3]":          `colour[1] must be a finite number, not a list`,
-		"name = 'é'\nwaves = [{size = 1},\n{size = 'x'}]": `:3: waves[1].size must be a whole number, not 'x'`,
-		"lives = 1\ncheats = \"\"\"\nyes\"\"\"":           `:2: cheats must be true or false, not """`,
-		"cheats = 1":                                      `:1: cheats must be true or false, not 1`,
-		"name = 5":                                        `:1: name must be text in quotes, not 5`,
-		"colour = [1, 1, 1, 1]":                           `:1: colour must be a list in [ ] of 3 values, each a finite number, not a list of 4`,
-		"keys.pause = 4":                                  `:1: keys.pause must be text in quotes, not 4`,
-		"keys.forward = 'W'":                              `:1: keys.forward must be a list in [ ] of values, each text in quotes, not 'W'`,
-		"[keys]\nforward = [\n'W',\n'Upp']":               `:4: keys.forward[1]: no key is called "Upp"; the names are A to Z,`,
-		"[scores]\nbest = 'x'":                            `:2: scores.best must be a whole number, not 'x'`,
-		"players = 1\nPLAYERS = 2":                        `:2: players is already set on line 1`,
-		"players = 1\nplayers = 2":                        `:2: not valid TOML:`,
-		"\nspeed = 1,5":                                   ", in `speed = 1,5`",
-		"\nname = Ann":                                    `:2: not valid TOML:`,
-		"players =\u00a03":                                `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
-		"players\u00a0= 3":                                `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
-		"name = “Ann”":                                    `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
-		"colour = [1,\n":                                  `not valid TOML:`,
-		"\nname = 'No. #1, Zo\xeb'":                       `:2: this is not UTF-8 or UTF-16 text`,
-		"\nname = 'Zo\xeb'":                               `:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8`,
-		"#" + strings.Repeat("x", MaxSize):                `game.toml: a settings file may have at most 1 MiB`,
+		"name = 'é'\nwaves = [{size = 1},\n{size = 'x'}]":   `:3: waves[1].size must be a whole number, not 'x'`,
+		"lives = 1\ncheats = \"\"\"\nyes\"\"\"":             `:2: cheats must be true or false, not """`,
+		"cheats = 1":                                        `:1: cheats must be true or false, not 1`,
+		"name = 5":                                          `:1: name must be text in quotes, not 5`,
+		"colour = [1, 1, 1, 1]":                             `:1: colour must be a list in [ ] of 3 values, each a finite number, not a list of 4`,
+		"keys.pause = 4":                                    `:1: keys.pause must be text in quotes, not 4`,
+		"keys.forward = 'W'":                                `:1: keys.forward must be a list in [ ] of values, each text in quotes, not 'W'`,
+		"[keys]\nforward = [\n'W',\n'Upp']":                 `:4: keys.forward[1]: no key is called "Upp"; the names are A to Z,`,
+		"[scores]\nbest = 'x'":                              `:2: scores.best must be a whole number, not 'x'`,
+		"players = 1\nPLAYERS = 2":                          `:2: players is already set on line 1`,
+		"players = 1\nplayers = 2":                          `:2: not valid TOML:`,
+		"\nspeed = 1,5":                                     ", in `speed = 1,5`",
+		"\nname = Ann":                                      `:2: not valid TOML:`,
+		"players =\u00a03":                                  `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
+		"players\u00a0= 3":                                  `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
+		"name = “Ann”":                                      `:1: not valid TOML: a no-break space or a curly quote must be retyped`,
+		"colour = [1,\n":                                    `not valid TOML:`,
+		"\nname = 'No. #1, Zo\xeb'":                         `:2: this is not UTF-8 or UTF-16 text`,
+		"\nname = 'Zo\xeb'":                                 `:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8`,
+		"#" + strings.Repeat("x", platform.MaxSettingsSize): `game.toml: a settings file may have at most 1 MiB`,
 	} {
 		got := defaults()
 		_, err := loadText(t, text, &got)
@@ -286,14 +287,14 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("keys = {pause = 'esc'}\nwaves = [{size = 0x10}]\ncolour = [1, 2e3, -0.0]\n[scores]\n'a.b' = 1"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		s := defaults()
-		if _, mistake := decode(raw, &s, maxKeys); mistake != nil {
+		if _, mistake := Decode("", raw, &s); mistake != nil {
 			return
 		}
 		var text bytes.Buffer
 		if err := Write(&text, &s); err != nil {
 			t.Fatal(err)
 		}
-		if _, mistake := decode(text.Bytes(), new(sample), maxKeys); mistake != nil {
+		if _, mistake := Decode("", text.Bytes(), new(sample)); mistake != nil {
 			t.Fatalf("%v in\n%s", mistake, &text)
 		}
 	})

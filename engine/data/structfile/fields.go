@@ -1,4 +1,4 @@
-package settings
+package structfile
 
 import (
 	"cmp"
@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// This file uses reflection to describe a game's settings struct as a TOML file sees it, for error messages. A
+// This file uses reflection to describe a game's settings struct as a file sees it, for error messages. A
 // setting's dotted name is its path in that file, such as match.time or keys.left[0].
 
 // field is a member of a struct, under the name that it has in a file.
@@ -18,18 +18,18 @@ type field struct {
 	reflect.StructField
 }
 
-// fieldsOf lists a struct's settings by go-toml's rules: a tag renames a field
+// fieldsOf lists a struct's settings by the rules of go-toml and encoding/json: the syntax's tag renames a field
 // or hides it, and an embedded struct without a name contributes its own fields.
-func fieldsOf(t reflect.Type) []field {
+func fieldsOf(t reflect.Type, syntax string) []field {
 	var fields []field
 	for f := range t.Fields() {
-		tag := f.Tag.Get("toml")
+		tag := f.Tag.Get(syntax)
 		name, _, _ := strings.Cut(tag, ",")
 		switch {
 		case tag == "-":
 		case f.Anonymous && name == "":
 			if embedded := pointee(f.Type); embedded.Kind() == reflect.Struct {
-				for _, inner := range fieldsOf(embedded) {
+				for _, inner := range fieldsOf(embedded, syntax) {
 					inner.Index = append([]int{f.Index[0]}, inner.Index...)
 					fields = append(fields, inner)
 				}
@@ -41,31 +41,51 @@ func fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
+// fieldOf finds a key among a struct's settings, in any letter case. The place that it returns has the type behind any pointers.
+func fieldOf(table place, key, syntax string) (place, error) {
+	var names []string
+	for _, f := range fieldsOf(table.typ, syntax) {
+		if strings.EqualFold(f.name, key) {
+			return place{name: join(table.name, f.name), typ: pointee(f.Type)}, nil
+		}
+		names = append(names, f.name)
+	}
+
+	where := "the top of the file"
+	if table.name != "" {
+		where = "[" + table.name + "]"
+	}
+	if len(names) == 0 {
+		names = []string{"none"}
+	}
+	return table, fmt.Errorf("unknown setting %q; %s allows %s", key, where, strings.Join(names, ", "))
+}
+
 // NameOf returns the dotted name of the setting in *settings that pointer points
-// at, or "" if there is none.
-func NameOf(settings, pointer any) string {
-	name, _ := search(reflect.ValueOf(settings), "", pointer)
+// at, or "" if there is none. The syntax is "toml" or "json".
+func NameOf(syntax string, settings, pointer any) string {
+	name, _ := search(syntax, reflect.ValueOf(settings), "", pointer)
 	return name
 }
 
 // search looks for pointer in v, whose dotted name is given.
-func search(v reflect.Value, name string, pointer any) (string, bool) {
+func search(syntax string, v reflect.Value, name string, pointer any) (string, bool) {
 	if v.CanAddr() && v.Addr().CanInterface() && v.Addr().Interface() == pointer {
 		return name, true
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
-		return search(v.Elem(), name, pointer)
+		return search(syntax, v.Elem(), name, pointer)
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
-			if found, ok := search(v.Index(i), element(name, i), pointer); ok {
+			if found, ok := search(syntax, v.Index(i), element(name, i), pointer); ok {
 				return found, true
 			}
 		}
 	case reflect.Struct:
-		for _, f := range fieldsOf(v.Type()) {
+		for _, f := range fieldsOf(v.Type(), syntax) {
 			if member, err := v.FieldByIndexErr(f.Index); err == nil {
-				if found, ok := search(member, join(name, f.name), pointer); ok {
+				if found, ok := search(syntax, member, join(name, f.name), pointer); ok {
 					return found, true
 				}
 			}

@@ -1,4 +1,4 @@
-package settings
+package structfile
 
 import (
 	"errors"
@@ -156,22 +156,11 @@ func (o *outline) member(table place, key string) (place, *Error) {
 		return place{name: join(table.name, key), typ: pointee(table.typ.Elem())}, nil
 	}
 
-	var names []string
-	for _, f := range fieldsOf(table.typ) {
-		if strings.EqualFold(f.name, key) {
-			return place{name: join(table.name, f.name), typ: pointee(f.Type)}, nil
-		}
-		names = append(names, f.name)
+	at, err := fieldOf(table, key, "toml")
+	if err != nil {
+		return table, o.errorf("%v", err)
 	}
-
-	where := "the top of the file"
-	if table.name != "" {
-		where = "[" + table.name + "]"
-	}
-	if len(names) == 0 {
-		names = []string{"none"}
-	}
-	return table, o.errorf("unknown setting %q; %s allows %s", key, where, strings.Join(names, ", "))
+	return at, nil
 }
 
 // checkText returns an error if type t has an UnmarshalText method, and that method rejects text.

@@ -1,4 +1,4 @@
-package settings
+package structfile
 
 import (
 	"bytes"
@@ -10,9 +10,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// plainText converts a file to UTF-8 with LF line ends. It accepts UTF-8 and UTF-16, with or without a byte order mark.
-func plainText(raw []byte) ([]byte, error) {
-	// TOML starts with ASCII and has no NUL, so a zero byte among the first two means UTF-16 without a byte order mark.
+// Text converts a file to UTF-8 with LF line ends. It accepts UTF-8 and UTF-16, with or without a byte order mark.
+func Text(raw []byte) ([]byte, error) {
+	// TOML and JSON start with ASCII and have no NUL, so a zero byte among the first two means UTF-16 without a byte order mark.
 	var unmarked transform.Transformer = transform.Nop
 	switch bytes.IndexByte(raw[:min(2, len(raw))], 0) {
 	case 0:

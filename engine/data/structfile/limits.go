@@ -1,19 +1,18 @@
-package settings
+package structfile
 
 import (
 	"bytes"
 	"fmt"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-
-	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
 const (
-	// MaxSize is the size in bytes of the largest settings file.
-	MaxSize = platform.MaxSettingsSize
-	// maxKeys is the most keys that a file may have. go-toml's decoder takes quadratic time in the number of keys.
-	maxKeys = 10_000
+	// MaxKeys is the most keys that a TOML file should have. go-toml's decoder takes quadratic time in their number.
+	MaxKeys = 10_000
+
+	maxSize     = 1 << 20 // bytes of TOML
+	maxJSONSize = 16 << 20
 )
 
 // checkKeyCount refuses a text of too many keys. Each part of a dotted key counts, in a [table]

@@ -1,0 +1,215 @@
+package structfile
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxJSONDepth limits the nesting of a recursive type, whose dotted names grow with the depth.
+const maxJSONDepth = 100
+
+// JSON is [TOML] for a JSON file of up to 16 MiB. After a mistake, *into may have some of the file's values. Of a list's
+// elements, only the lists and objects have lines of their own.
+func JSON(path string, raw []byte, into any) (Lines, error) {
+	lines, mistake := decodeJSON(raw, into)
+	if mistake != nil {
+		mistake.Path = path
+		return nil, mistake
+	}
+	return lines, nil
+}
+
+func decodeJSON(raw []byte, into any) (Lines, *Error) {
+	if len(raw) > maxJSONSize {
+		return nil, &Error{Message: fmt.Sprintf("a JSON file may have at most %d MiB", maxJSONSize>>20)}
+	}
+	text, err := Text(raw)
+	if err != nil {
+		return nil, &Error{Message: err.Error()}
+	}
+	o := &jsonOutline{text: text, decoder: json.NewDecoder(bytes.NewReader(text)), lines: Lines{}, line: 1}
+	if mistake := o.checkSyntax(); mistake != nil {
+		return nil, mistake
+	}
+	root := reflect.ValueOf(into).Elem()
+	if mistake := o.value(place{typ: pointee(root.Type())}, 0); mistake != nil {
+		return nil, mistake
+	}
+
+	clearLists(root, "", o.lines)
+	if err := json.Unmarshal(text, into); err != nil {
+		return nil, &Error{Message: strings.TrimPrefix(err.Error(), "json: ")} // such as a map's key that is no number
+	}
+	return o.lines, nil
+}
+
+// clearLists empties the lists that a file gives. encoding/json would fill their old elements, and keep the other fields of those.
+func clearLists(v reflect.Value, name string, given Lines) {
+	switch {
+	case given[name] == 0:
+	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
+		v.SetZero()
+	case v.Kind() == reflect.Pointer:
+		clearLists(v.Elem(), name, given)
+	case v.Kind() == reflect.Struct:
+		for _, f := range fieldsOf(v.Type(), "json") {
+			if member, err := v.FieldByIndexErr(f.Index); err == nil {
+				clearLists(member, join(name, f.name), given)
+			}
+		}
+	}
+}
+
+// jsonOutline is [outline] for JSON. It finds what encoding/json would refuse without a line, and also refuses a key
+// that is given twice, and a list of the wrong length for an array.
+type jsonOutline struct {
+	text         []byte
+	decoder      *json.Decoder
+	lines        Lines
+	offset, line int // how far the lines have been counted
+	raw          json.RawMessage
+}
+
+func (o *jsonOutline) errorf(format string, args ...any) *Error {
+	return &Error{Line: o.line, Message: fmt.Sprintf(format, args...)}
+}
+
+func (o *jsonOutline) advanceTo(offset int) {
+	o.line += bytes.Count(o.text[o.offset:offset], []byte("\n"))
+	o.offset = offset
+}
+
+// checkSyntax finds the first mistake that does not depend on the type. After it, the decoder's calls cannot fail.
+func (o *jsonOutline) checkSyntax() *Error {
+	if !utf8.Valid(o.text) || bytes.IndexByte(o.text, 0) >= 0 {
+		return checkEncoding(o.text)
+	}
+	err := json.Unmarshal(o.text, new(json.RawMessage))
+	if located, ok := errors.AsType[*json.SyntaxError](err); ok {
+		o.advanceTo(max(int(located.Offset)-1, 0))
+		return o.errorf("not valid JSON: %v", err)
+	}
+	return nil
+}
+
+// peek moves to the next token, and returns its first byte.
+func (o *jsonOutline) peek() byte {
+	rest := bytes.TrimLeft(o.text[o.decoder.InputOffset():], " \t\n:,")
+	o.advanceTo(len(o.text) - len(rest))
+	return rest[0]
+}
+
+// mismatch returns the error for a value of the wrong kind.
+func (o *jsonOutline) mismatch(at place, got string) *Error {
+	wanted := strings.ReplaceAll(allowed(at.typ), "a table", "an object")
+	got, _, _ = strings.Cut(got, "\n")
+	return o.errorf("%s must be %s, not %.60s", cmp.Or(at.name, "the file"), wanted, got)
+}
+
+// opens reports whether a value that begins with a byte is a list or an object whose members the outline must visit.
+func opens(t reflect.Type, first byte) bool {
+	if first != '{' && first != '[' || t.Kind() == reflect.Interface || readsJSON(t) {
+		return false
+	}
+	return first == '{' && isTable(t) || first == '[' && isList(t)
+}
+
+func readsJSON(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())
+}
+
+// value checks the next value against its type.
+func (o *jsonOutline) value(at place, depth int) *Error {
+	first := o.peek()
+	o.lines[at.name] = o.line
+	switch {
+	case !opens(at.typ, first):
+		return o.explain(at, o.leaf(reflect.New(at.typ).Interface()))
+	case depth == maxJSONDepth:
+		return o.errorf("lists and objects may be nested at most %d deep", maxJSONDepth)
+	}
+
+	_, _ = o.decoder.Token()                    // the opening bracket
+	defer func() { _, _ = o.decoder.Token() }() // the closing one
+	if first == '{' {
+		return o.members(at, depth+1)
+	}
+	return o.elements(at, depth+1)
+}
+
+// leaf has encoding/json store the next value in a scratch variable.
+func (o *jsonOutline) leaf(scratch any) error {
+	_ = o.decoder.Decode(&o.raw)
+	return json.Unmarshal(o.raw, scratch)
+}
+
+// explain restates the error of the latest leaf, if it had one.
+func (o *jsonOutline) explain(at place, err error) *Error {
+	_, wrongKind := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case err == nil:
+		return nil
+	case wrongKind && !readsJSON(at.typ):
+		return o.mismatch(at, string(o.raw))
+	}
+	return o.errorf("%s: %v", at.name, err)
+}
+
+func (o *jsonOutline) members(table place, depth int) *Error {
+	for o.decoder.More() {
+		o.peek()
+		token, _ := o.decoder.Token()
+		key, _ := token.(string)
+		at, err := jsonMember(table, key)
+		if err != nil {
+			return o.errorf("%v", err)
+		}
+		if first, ok := o.lines[at.name]; ok {
+			return o.errorf("%s is already set on line %d", at.name, first)
+		}
+		if mistake := o.value(at, depth); mistake != nil {
+			return mistake
+		}
+	}
+	return nil
+}
+
+func jsonMember(table place, key string) (place, error) {
+	if table.typ.Kind() == reflect.Struct {
+		return fieldOf(table, key, "json")
+	}
+	if reader, ok := textual(table.typ.Key()); ok {
+		if err := reader.UnmarshalText([]byte(key)); err != nil {
+			return table, fmt.Errorf("%s: %w", table.name, err)
+		}
+	}
+	if key == "" || strings.ContainsAny(key, `."[`) { // so that no two places have one name
+		key = fmt.Sprintf("%q", key)
+	}
+	return place{name: join(table.name, key), typ: pointee(table.typ.Elem())}, nil
+}
+
+func (o *jsonOutline) elements(list place, depth int) *Error {
+	typ := pointee(list.typ.Elem())
+	scratch := reflect.New(typ).Interface()
+	n := 0
+	for ; o.decoder.More(); n++ {
+		if opens(typ, o.peek()) {
+			if mistake := o.value(item(list, n), depth); mistake != nil {
+				return mistake
+			}
+		} else if err := o.leaf(scratch); err != nil { // a long list of numbers would be slow if each got a name
+			return o.explain(item(list, n), err)
+		}
+	}
+	if list.typ.Kind() == reflect.Array && n != list.typ.Len() {
+		return o.mismatch(list, fmt.Sprintf("a list of %d", n))
+	}
+	return nil
+}
