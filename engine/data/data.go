@@ -127,7 +127,7 @@ func (f Files[T]) Get(version Version) *T {
 	return value
 }
 
-// Reload reads all the app's data files again now, and returns the errors that have not been reported. Changes act in
+// Reload reads all the app's data files again now, and returns their errors in place of reporting them. Changes act in
 // the next tick. It is for tests and tools, since a library that watches its files needs no call. Call it outside systems.
 func Reload(app *engine.App) error {
 	store := datafile.Of(app.Sim())

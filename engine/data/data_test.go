@@ -97,7 +97,8 @@ func TestMistakesAreReportedOnceAndTheBestVersionStays(t *testing.T) {
 		{"5", 5, nil},
 	} {
 		if step.text != "" {
-			g.edit("level.sum", step.text)
+			write(t, g.folder, "level.sum", step.text)
+			asset.Of(g.App).Mount(os.DirFS(g.folder)) // has the files read again, as a poll would
 		}
 		g.run(3)
 		g.wantErrors(step.errs...)

@@ -11,6 +11,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
 )
 
 // A replay holds each tick's input, hashes to check the state against, and keyframes, which are snapshots to seek to.
@@ -27,6 +28,7 @@ type Player struct {
 
 	replay   *Replay
 	app      *engine.App
+	files    *datafile.Store // nil if the game reads no data files
 	cursor   *cursor
 	input    []byte // the latest encoded input; an empty input record repeats it
 	snapshot engine.Snapshot
@@ -61,7 +63,10 @@ func (r *Replay) Play(app *engine.App) (*Player, error) {
 	if rate := int(time.Second / app.Period()); rate != r.TickRate {
 		return nil, fmt.Errorf("the replay has %d ticks a second, and this app %d; a replay plays only at its own rate", r.TickRate, rate)
 	}
-	p := &Player{replay: r, app: app}
+	p := &Player{replay: r, app: app, files: datafile.Of(app.Sim())}
+	if err := p.readFiles(); err != nil {
+		return nil, err
+	}
 	if err := p.rewind(0); err != nil {
 		return nil, err
 	}
@@ -72,6 +77,9 @@ func (r *Replay) Play(app *engine.App) (*Player, error) {
 		}
 		return p.stopped
 	})
+	if p.files != nil {
+		p.files.Follow(true)
+	}
 	return p, nil
 }
 
@@ -81,6 +89,9 @@ func (p *Player) Close() {
 	if p.removeDriver != nil {
 		p.removeDriver()
 		p.removeDriver = nil
+		if p.files != nil {
+			p.files.Follow(false)
+		}
 	}
 }
 
@@ -168,7 +179,10 @@ func (p *Player) advance(step func([]engine.Input) error) error {
 	}
 
 	// If a jump follows a failed tick, the recorded game took that tick back and went on, as the inspector does.
-	err = step(inputs)
+	err = step(withoutPieces(inputs))
+	if missing := p.missingFile(); missing != nil {
+		return missing
+	}
 	if err != nil && !p.jumpFollows() {
 		return err
 	}

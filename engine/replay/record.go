@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
 )
 
 // A recording holds each tick's input, hashes of the state, and keyframes, which are snapshots that a seek can start
@@ -46,6 +47,7 @@ type Recorder struct {
 	appTick     uint64 // the app's tick counter after the latest recorded tick
 
 	input, previousInput []byte             // encoded; an input that repeats is recorded as empty
+	files                fileWriter         // adds the data files to the input
 	names                []archetype.Digest // the parts of the latest hash
 }
 
@@ -77,6 +79,7 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 	options.HashEvery = cmp.Or(options.HashEvery, header.TickRate)
 	options.KeyframeEvery = cmp.Or(options.KeyframeEvery, 10*header.TickRate)
 	r := &Recorder{options: options, app: app, out: newWriter(to), appTick: app.Ticks()}
+	r.files.store = datafile.Of(app.Sim())
 	r.out.send(record{kind: headerRecord, content: w.Data})
 	r.out.send(record{kind: jumpRecord, content: first})
 	if err := r.out.flush(); err != nil {
@@ -207,6 +210,12 @@ func (r *Recorder) writeInput(inputs []engine.Input) (err error) {
 	r.input, r.previousInput = r.previousInput, r.input
 	if r.input, err = r.app.EncodeInputs(r.input[:0], inputs); err != nil {
 		return err
+	}
+	if pieces := r.files.nextPieces(inputs, len(r.input)); len(pieces) > 0 {
+		inputs = withCommands(inputs, pieces)
+		if r.input, err = r.app.EncodeInputs(r.input[:0], inputs); err != nil {
+			return err
+		}
 	}
 	next := record{kind: inputRecord}
 	if !bytes.Equal(r.input, r.previousInput) {

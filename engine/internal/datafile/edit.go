@@ -114,13 +114,10 @@ func (s *Store) watchFiles(system *engine.System) func() {
 }
 
 // leads reports whether the app takes its edits from its own disk.
-func (s *Store) leads() bool { return s.followers == 0 && !s.app.Shared() }
+func (s *Store) leads() bool { return !s.following && !s.app.Shared() }
 
-// Follow stops the app from sending itself edits, until stop is called.
-func (s *Store) Follow() (stop func()) {
-	s.followers++
-	return func() { s.followers-- }
-}
+// Follow stops the app from sending itself edits, or lets it do so again.
+func (s *Store) Follow(on bool) { s.following = on }
 
 // simulated returns the version that the simulation has, or would get by opening the file. It is nil for a file that
 // only the presentation reads.
@@ -143,6 +140,6 @@ func (s *Store) noteOldState(f *file) {
 	change := [2]Version{f.current.id, f.latest.id}
 	if f.announced != change {
 		f.announced = change
-		s.noteProblem(fmt.Errorf("%s has changed since the game was saved; going on with the file as it is now", f.path))
+		s.noteProblem(fmt.Errorf("%s has changed since this state was saved; going on with the file as it is now", f.path))
 	}
 }

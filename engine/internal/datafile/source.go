@@ -184,8 +184,13 @@ func (s *source) unpack() (sourceFiles, error) {
 		return nil, err
 	}
 	files := sourceFiles{}
+	total := 0
 	for i := range list {
 		files[list[i].path] = &list[i]
+		total += list[i].size
+		if total > maxSourceBytes { // a reader may allocate the size that a file claims
+			return nil, errTooLarge
+		}
 	}
 	return files, nil
 }

@@ -19,6 +19,7 @@ type state struct {
 type entry struct {
 	Format, Path string
 	Version      Version
+	Copied       Version // see Store.Copy
 }
 
 // Validate refuses a saved state that no game would have made.
@@ -39,7 +40,7 @@ func (s *Store) save(st *state) {
 	st.Files = st.Files[:0]
 	for _, f := range s.files {
 		if f.current != nil {
-			st.Files = append(st.Files, entry{Format: f.format, Path: f.path, Version: f.current.id})
+			st.Files = append(st.Files, entry{Format: f.format, Path: f.path, Version: f.current.id, Copied: f.copied})
 		}
 	}
 }
@@ -47,24 +48,21 @@ func (s *Store) save(st *state) {
 func (s *Store) load(st *state) {
 	for _, f := range s.files {
 		f.current = nil
+		f.copied = 0
 	}
+	// A save from before the game had data files is decoded with the app's own state, which is of another tick. Its
+	// resources then hold old values, whatever that state says has been copied.
+	foreign := st.taken != 0 && st.taken != s.app.Ticks()+1
 	for _, e := range st.Files {
 		if s.formats[e.Format] != nil { // or else the game no longer reads such files
 			f := s.file(key{e.Format, e.Path})
 			s.setCurrent(f, s.resolve(f, e.Version))
-		}
-	}
-
-	// A save that lacks the state is decoded with the app's own, which is of another tick than the restored world.
-	if st.taken != 0 && st.taken != s.app.Ticks()+1 {
-		for _, notify := range s.onOldSave {
-			notify()
+			if !foreign {
+				f.copied = e.Copied
+			}
 		}
 	}
 }
-
-// OnOldSave adds a function to call when a save is restored that is from before the game had data files.
-func (s *Store) OnOldSave(notify func()) { s.onOldSave = append(s.onOldSave, notify) }
 
 // appendHashes gives each open file a part of the app's hash, so that a difference names the file. A version that has
 // a stand-in counts as that, since it is what the systems read.

@@ -9,7 +9,8 @@
 //   - latest is the last good version on the disk.
 //
 // Where the simulation's version is not the latest, the app sends itself an [Edit] as input. That one rule covers an
-// edited file, an old save and a rewind. A replay's player and a network session turn it off with [Store.Follow].
+// edited file, an old save and a rewind. A replay's player turns it off with [Store.Follow]. In network play
+// it is off too, and the host sends the edits.
 package datafile
 
 import (
@@ -46,7 +47,7 @@ type Assets interface {
 	Report(error)
 }
 
-// Store holds an app's files. Systems may call Open, Peek and Value in parallel. All else is for the app's goroutine.
+// Store holds an app's files. Systems may call Open, Copy, Peek and Value in parallel. All else is for the app's goroutine.
 type Store struct {
 	app     *engine.App
 	assets  Assets
@@ -58,10 +59,9 @@ type Store struct {
 	versions versions
 	problems []error // waiting to be reported
 
-	followers int      // see Follow
+	following bool     // see Follow
 	incoming  assembly // the version whose pieces are arriving
 	watcher   watcher
-	onOldSave []func() // see OnOldSave
 }
 
 // key names a file.
@@ -71,10 +71,11 @@ type file struct {
 	key
 	part                   string // its name among the parts of a hash
 	current, first, latest *version
+	copied                 Version    // simulated state too; see Copy
 	parsed                 []*version // those that hold a value, oldest first
 
 	disk      diskState
-	problem   string     // the latest error that the file gave, or ""
+	problem   error      // from the latest reading
 	faulty    bool       // latest came with an error
 	announced [2]Version // the current and the latest version, when the player was last told that they differ
 	differed  [2]Version // those two at the latest call of NoteIgnored, if they differed
@@ -90,6 +91,21 @@ func (s *Store) Format(name string) *Format { return s.formats[name] }
 func (s *Store) Open(format, path string) Version {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	return s.open(format, path).current.id
+}
+
+// Copy is Open for the one system that copies the file's value into the world. due is true if that system has not had
+// this version yet.
+func (s *Store) Copy(format, path string) (id Version, due bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	f := s.open(format, path)
+	due = f.copied != f.current.id
+	f.copied = f.current.id
+	return f.copied, due
+}
+
+func (s *Store) open(format, path string) *file {
 	f := s.lookUp(format, path)
 	if f.current == nil {
 		if f.first == nil {
@@ -98,7 +114,7 @@ func (s *Store) Open(format, path string) Version {
 		}
 		s.setCurrent(f, f.first)
 	}
-	return f.current.id
+	return f
 }
 
 // Peek returns the simulation's version of a file, or else the latest. It changes no simulated state.
@@ -156,7 +172,7 @@ func (k key) check() error {
 // latest returns the file's last good version on the disk, and reads it if this is the first call.
 func (s *Store) latest(f *file) *version {
 	if f.latest == nil {
-		s.noteProblem(s.accept(f, readDisk(s.assets.Files(), s.formats[f.format], f.path)))
+		s.read(f)
 	}
 	return f.latest
 }
@@ -164,10 +180,7 @@ func (s *Store) latest(f *file) *version {
 // setCurrent changes the simulated state.
 func (s *Store) setCurrent(f *file, v *version) {
 	f.current = v
-	if !v.used {
-		v.used = true
-		s.versions.uses++
-	}
+	s.versions.use(v)
 }
 
 // resolve returns the version that a state or an edit names. If its source is unknown, the latest stands in for it.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/colonnade-engine/colonnade/engine"
 )
 
 // This file carries versions to other processes. A version's packed source is cut into pieces, which a replay holds
@@ -45,21 +47,31 @@ func (t *Transfer) Piece(offset, limit int) Piece {
 // Usage follows which versions the simulation has used, for a recorder. The zero value has seen none.
 type Usage struct {
 	uses int
-	seen map[Version]bool
+	seen map[Version]bool // whether each was given as its file's first
 }
 
-// AppendNew appends the versions that a replay needs, and that earlier calls have not given. The first call leaves out
-// those that are no longer in use. A version whose packed source is over [MaxPacked] is left out too.
-func (u *Usage) AppendNew(list []Transfer, s *Store) []Transfer {
-	if u.seen != nil && u.uses == s.versions.uses {
-		return list
-	}
+// AppendNew appends the versions that a replay needs up to a tick with the given input, and that earlier calls have not
+// given. The first call leaves out those that are no longer in use. A version whose packed source is over [MaxPacked] is
+// left out too.
+func (u *Usage) AppendNew(list []Transfer, s *Store, inputs []engine.Input) []Transfer {
 	if u.seen == nil {
 		u.seen = map[Version]bool{}
+		u.uses = -1
 		for _, v := range s.versions.all {
 			v.used = v == v.file.current || v == v.file.first
 		}
 	}
+	for _, in := range inputs {
+		for _, command := range in.Commands {
+			if edit, ok := command.(Edit); ok {
+				s.versions.use(s.versions.find(edit.Version))
+			}
+		}
+	}
+	if u.uses == s.versions.uses {
+		return list
+	}
+
 	u.uses = s.versions.uses
 	for _, v := range s.versions.all {
 		first := v == v.file.first

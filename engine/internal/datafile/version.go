@@ -48,6 +48,14 @@ func (vs *versions) find(id Version) *version {
 	return v
 }
 
+// use notes that a version has been, or is about to be, part of the simulated state.
+func (vs *versions) use(v *version) {
+	if v != nil && !v.used {
+		v.used = true
+		vs.uses++
+	}
+}
+
 // Value returns the pointer that the format's Read gave for a version, or nil.
 func (s *Store) Value(id Version) any {
 	v := s.versions.find(id)

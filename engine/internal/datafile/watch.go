@@ -14,7 +14,10 @@ import (
 // This file keeps each file's latest version up to date with the disk. A poll compares the stamps (sizes, times and
 // other metadata) of all that the file's format opened. Polls and the reading that follows run in the background.
 
-const pollPeriod = 250 * time.Millisecond
+const (
+	pollPeriod = 250 * time.Millisecond
+	keeping    = "; keeping the last good version"
+)
 
 // diskState is what is known of a file's source on the disk. Its maps are never changed, so a poll may share them.
 type diskState struct {
@@ -54,9 +57,9 @@ func readDisk(assets fs.FS, format *Format, path string) *reading {
 	return r
 }
 
-// accept makes a reading the file's latest version, unless the one before is better. It returns the reading's error if
-// that is new.
-func (s *Store) accept(f *file, r *reading) error {
+// accept makes a reading the file's latest version, unless the one before is better. It notes the reading's error in
+// the file, and reports whether that differs from the one before.
+func (s *Store) accept(f *file, r *reading) (newProblem bool) {
 	f.disk = r.disk
 	edit := f.latest != nil && r.id != f.latest.id
 	if edit && len(r.source.pack()) > MaxPacked {
@@ -73,25 +76,29 @@ func (s *Store) accept(f *file, r *reading) error {
 	}
 
 	before := f.problem
-	f.problem = ""
-	if r.err != nil {
-		f.problem = r.err.Error()
+	f.problem = r.err
+	if edit && !usable {
+		f.problem = fmt.Errorf("%w%s", r.err, keeping)
 	}
-	switch {
-	case r.err == nil || f.problem == before:
-		return nil
-	case edit && !usable:
-		return fmt.Errorf("%w; keeping the last good version", r.err)
-	}
-	return r.err
+	return r.err != nil && (before == nil || strings.TrimSuffix(before.Error(), keeping) != r.err.Error())
 }
 
-// Reload reads again every file that has been read, and returns the errors that are new.
+// read reads a file at once, and has a new error reported.
+func (s *Store) read(f *file) { s.take(f, readDisk(s.assets.Files(), s.formats[f.format], f.path)) }
+
+func (s *Store) take(f *file, r *reading) {
+	if s.accept(f, r) {
+		s.noteProblem(f.problem)
+	}
+}
+
+// Reload reads again every file that has been read, and returns their errors.
 func (s *Store) Reload() (err error) {
 	s.watcher.wait()
 	for _, f := range s.files {
 		if f.latest != nil {
-			err = errors.Join(err, s.accept(f, readDisk(s.assets.Files(), s.formats[f.format], f.path)))
+			s.accept(f, readDisk(s.assets.Files(), s.formats[f.format], f.path))
+			err = errors.Join(err, f.problem)
 		}
 	}
 	return err
@@ -142,7 +149,7 @@ func (s *Store) readNewMounts() {
 	s.watcher.wait()
 	for _, f := range s.files {
 		if f.latest != nil && f.disk.assets != s.watcher.assets {
-			s.noteProblem(s.accept(f, readDisk(s.watcher.assets, s.formats[f.format], f.path)))
+			s.read(f)
 		}
 	}
 }
@@ -198,7 +205,7 @@ func (s *Store) finish(polls []poll) {
 	for _, p := range polls {
 		p.file.disk = p.disk
 		if p.reading != nil {
-			s.noteProblem(s.accept(p.file, p.reading))
+			s.take(p.file, p.reading)
 		}
 	}
 }

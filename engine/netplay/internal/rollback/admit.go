@@ -39,6 +39,7 @@ func (h *Host) Arrive(link Link, hello *wire.Hello) {
 		h.drop(m, fmt.Errorf("the match has its %d spectators", MaxSpectators))
 	default:
 		link.Send(&wire.Welcome{Settings: h.Settings, Seed: h.app.Seed(), TickRate: int(time.Second / h.app.Period()), Window: h.Window})
+		m.files.waiting = h.edits.versions()
 		h.members = append(h.members, m)
 	}
 }
@@ -57,7 +58,7 @@ func (h *Host) admit(elapsed time.Duration) error {
 	h.snapshotWait -= elapsed
 	arrived := false
 	for _, m := range h.members {
-		if m.stage != ready || h.snapshotWait > 0 {
+		if m.stage != ready || h.snapshotWait > 0 || len(m.files.waiting) > 0 {
 			continue
 		}
 		if !m.spectate && !h.findSeat(m) {

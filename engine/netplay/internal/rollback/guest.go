@@ -45,11 +45,12 @@ func (d *Desync) Error() string {
 // Guest is a peer that has joined a host, as a player or as a spectator.
 type Guest struct {
 	runner
-	link    Link
-	feed    feed      // sends the guest's own frames to the host
-	pacer   pacer     // keeps the guest's clock in step with the host's
-	checked uint64    // the latest tick whose hash has been sent
-	end     *wire.End // set once the host has ended the match
+	link        Link
+	feed        feed          // sends the guest's own frames to the host
+	pacer       pacer         // keeps the guest's clock in step with the host's
+	checked     uint64        // the latest tick whose hash has been sent
+	sinceNotice time.Duration // see noteIgnoredEdits
+	end         *wire.End     // set once the host has ended the match
 
 	// StopWhenOver ends the match at the tick in which the game is over. stopsForHost
 	// says that the guest did not ask for that itself, and took it from the host.
@@ -97,6 +98,7 @@ func (g *Guest) Advance(local engine.Input, elapsed time.Duration) error {
 
 	g.noteProgress(now, elapsed)
 	g.report(elapsed)
+	g.noteIgnoredEdits(elapsed)
 	if g.Finished && g.stopsForHost && g.over() {
 		g.logEndedByHost()
 	}
@@ -248,6 +250,10 @@ func (g *Guest) handle(message wire.Message) error {
 		if !g.Playing {
 			return g.start(message)
 		}
+	case *wire.File:
+		if g.store != nil {
+			return g.takeFile(message)
+		}
 	case *wire.Desync:
 		desync := &Desync{Tick: message.Tick, Good: message.Good}
 		if own := g.checkAt(message.Tick); own != nil {
@@ -271,6 +277,11 @@ func (g *Guest) start(start *wire.Start) error {
 	if len(start.Snapshot) > 0 {
 		if err := g.restore(start.Snapshot); err != nil {
 			return fmt.Errorf("cannot take the host's state: %s", wire.Plain(err.Error()))
+		}
+	}
+	if g.store != nil {
+		if err := g.store.Missing("the host's"); err != nil {
+			return err
 		}
 	}
 	if g.app.Ticks() != start.Tick {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
@@ -40,12 +41,16 @@ type Host struct {
 	save         *wire.Save  // the state that the match starts from; nil unless FromSave is set
 	members      []*member
 	owners       []*member     // by seat; nil for the host's own, and for one that is free
+	edits        edits         // the changes to data files
 	furthest     uint64        // the latest tick that the host has run
 	snapshotWait time.Duration // until the next latecomer may be let in
 }
 
 // NewHost returns a host that waits for the given number of guests. It takes the first seat itself if it plays.
 func NewHost(app *engine.App, c Config, guests int, plays bool) (*Host, error) {
+	if store := datafile.Of(app.Sim()); store != nil && c.FromSave {
+		store.Modernize()
+	}
 	h := new(Host)
 	if err := h.init(app, c); err != nil {
 		return nil, err
@@ -80,6 +85,7 @@ func (h *Host) Advance(local engine.Input, elapsed time.Duration) error {
 	for _, m := range h.members {
 		h.receive(m, elapsed)
 	}
+	h.shareEdits(elapsed)
 	err := h.admit(elapsed)
 	h.members = slices.DeleteFunc(h.members, func(m *member) bool { return m.stage == gone })
 	h.takeLocalInput(local)
@@ -122,9 +128,10 @@ func (h *Host) inputsHeader(m *member) wire.Inputs {
 // and each seated guest's as far as it has offered frames.
 func (h *Host) extendTracks(tick uint64) {
 	for seat, t := range h.tracks {
+		oldEnd := t.end()
 		switch m := h.owners[seat]; {
 		case seat == h.Seat:
-			h.player.fill(t, seat, tick, true)
+			h.player.fill(t, seat, tick, h.edits.command == "") // the player's commands make way for an edit
 		case m != nil && m.seated:
 			for t.end() < min(m.offered.end(), h.LastTick) {
 				t.add(m.offered.at(t.end() + 1))
@@ -140,6 +147,7 @@ func (h *Host) extendTracks(tick uint64) {
 				m.offered.forget(t.end())
 			}
 		}
+		h.edits.place(t, oldEnd+1)
 	}
 }
 
@@ -218,6 +226,10 @@ func (h *Host) handle(m *member, message wire.Message) error {
 		if m.stage == playing {
 			return h.takeInputs(m, message)
 		}
+	case *wire.FileAck:
+		if m.files.takeAck() {
+			return nil
+		}
 	case *wire.Check:
 		if m.stage == playing && len(m.checks) < keptChecks {
 			m.checks = append(m.checks, *message)
@@ -235,6 +247,9 @@ func (h *Host) handle(m *member, message wire.Message) error {
 func (h *Host) takeReady(m *member, guest *wire.Ready) error {
 	if h.save == nil || m.stage == loading {
 		m.enter(ready)
+		if h.edits.explain(h.description, guest) {
+			return buildMismatch(h.description, guest)
+		}
 		return mismatch(h.description, guest)
 	}
 	if err := buildMismatch(h.description, guest); err != nil {
@@ -274,8 +289,12 @@ func (h *Host) takeInputs(m *member, in *wire.Inputs) error {
 			if m.budget.left() < 0 {
 				return fmt.Errorf("it sent over %d bytes of commands a second", commandRate)
 			}
-			if _, err := decodeCommands(h.app, frame.Commands); err != nil {
+			commands, err := decodeCommands(h.app, frame.Commands)
+			if err != nil {
 				return err
+			}
+			if slices.ContainsFunc(commands, editsFile) {
+				return errors.New("it sent an edit of a data file, which only the host may")
 			}
 			frame.Present = true // a person plays the seat, whatever the guest claims
 			m.offered.add(frame)

@@ -22,10 +22,11 @@ type member struct {
 	processSilence time.Duration // time since that count grew
 	gameSilence    time.Duration // time since the guest's game sent input
 
-	tick    uint64 // the guest's latest tick, as far as the host knows
-	feed    feed   // sends the tracks to the guest
-	offered track  // the frames that the guest has sent
-	budget  budget // limits the bytes of the guest's commands
+	tick    uint64    // the guest's latest tick, as far as the host knows
+	feed    feed      // sends the tracks to the guest
+	offered track     // the frames that the guest has sent
+	files   fileQueue // the versions of data files that the guest has yet to get
+	budget  budget    // limits the bytes of the guest's commands
 
 	// A player that stalls the match is unseated for a time. It keeps its seat's
 	// number, but the seat's track gets empty frames in place of the offered ones.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
@@ -44,6 +45,7 @@ type runner struct {
 	app      *engine.App
 	timeline *engine.Timeline
 	onTick   func(gathered []engine.Input) error // called in place of each of the app's ticks, with the local devices' input
+	store    *datafile.Store                     // the data files; nil if the game reads none
 	player   localPlayer                         // turns the local input into frames
 
 	tracks  []*track       // by seat; each reaches back to the timeline's confirmed tick
@@ -61,6 +63,7 @@ type runner struct {
 func (r *runner) init(app *engine.App, c Config) (err error) {
 	r.Config = c
 	r.app = app
+	r.store = datafile.Of(app.Sim())
 	r.firstTick = app.Ticks()
 	r.Seat = wire.NoSeat
 	r.player = localPlayer{Config: &r.Config, app: app}

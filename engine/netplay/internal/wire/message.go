@@ -136,6 +136,8 @@ const (
 	desyncKind
 	endKind
 	saveKind
+	fileKind
+	fileAckKind
 )
 
 func (*Bye) kind() byte     { return byeKind }
@@ -175,6 +177,10 @@ func newMessage(kind byte) Message {
 		return new(End)
 	case saveKind:
 		return new(Save)
+	case fileKind:
+		return new(File)
+	case fileAckKind:
+		return new(FileAck)
 	}
 	return nil
 }

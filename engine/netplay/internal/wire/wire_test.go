@@ -21,6 +21,8 @@ func samples() []Message {
 		&Ready{"a = 1", []string{"move"}, parts}, &Lobby{NoSeat, 8}, &Start{Seat: 1, Tick: 9, Last: frames[201:], Snapshot: []byte{1}, StopWhenOver: true},
 		&Inputs{1000, -3, []uint64{0, 2000}, []Run{{7, 990, frames}}}, &Check{15, 1 << 63}, &Desync{30, 15, parts}, &End{99, true},
 		&Save{77, []byte{1, 2}},
+		&File{Format: "map", Path: "a.tmx", Version: 9, Offset: 2, Size: 5, Data: "abc"},
+		&FileAck{},
 	}
 }
 
