@@ -5,6 +5,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/liveassets"
 )
 
 // untyped converts the game to a [core.Game], which has no type parameter and holds the settings as a *S in an
@@ -19,7 +20,6 @@ func (g Game[S]) untyped(operation string) *core.Game {
 	game := &core.Game{
 		Name:    g.Name,
 		Title:   g.Title,
-		Assets:  g.Assets,
 		Present: g.Present,
 		Over:    g.Over,
 		Result:  g.Result,
@@ -54,6 +54,7 @@ func (g Game[S]) untyped(operation string) *core.Game {
 		// The player's own settings, which a menu may change, are a resource of the presentation's world.
 		Resource: func(app *engine.App) core.Settings { return engine.Resource[S](app.View()) },
 	}
+	game.Assets, game.AssetFolder = liveassets.Choose(g.Assets, g.Simulate)
 	if g.Seats != nil {
 		game.Seats = func(settings core.Settings) int { return g.Seats(*settings.(*S)) }
 	}

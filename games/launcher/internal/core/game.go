@@ -18,6 +18,7 @@ type Settings = any
 type Game struct {
 	Name, Title string
 	Assets      fs.FS
+	AssetFolder string // the source folder that is read in place of embedded assets, or ""
 
 	Defaults func() Settings                              // returns a new value each time
 	Flags    func(flags *flag.FlagSet, settings Settings) // binds the game's own flags to fields of settings

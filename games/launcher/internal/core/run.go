@@ -156,6 +156,9 @@ func (r *Run) run() (err error) {
 	// A run that is rejected before its loop should print only one line, so the engine's warnings are held back until
 	// here.
 	r.accepted = true
+	if r.First && r.Visible && r.Game.AssetFolder != "" {
+		r.Say("assets are live, from %s", r.Game.AssetFolder)
+	}
 	r.printWarnings()
 	if err := r.play(); err != nil {
 		return err
