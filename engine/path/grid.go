@@ -3,7 +3,6 @@ package path
 import (
 	"fmt"
 	"image"
-	"math"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -35,6 +34,7 @@ type Grid struct {
 	// digest is the sum of every cell's cellDigest. A count of edits would not do in its place, because after a
 	// rollback the same count can stand for other costs.
 	digest uint64
+	dear   int // how many cells cost more than Open
 	place  placement
 }
 
@@ -89,6 +89,12 @@ func (g *Grid) Set(x, y int, cost Cost) {
 
 func (g *Grid) set(index int, cost Cost) {
 	g.digest += cellDigest(index, cost) - cellDigest(index, g.costs[index])
+	if g.costs[index] > Open {
+		g.dear--
+	}
+	if cost > Open {
+		g.dear++
+	}
 	g.costs[index] = cost
 }
 
@@ -105,9 +111,22 @@ func cellDigest(index int, cost Cost) uint64 {
 	return h
 }
 
+// contents identifies a grid's cells and their costs, for the caches that are made from them.
+type contents struct {
+	bounds image.Rectangle
+	digest uint64
+}
+
+func (g *Grid) contents() contents { return contents{g.bounds, g.digest} }
+
 // index returns where a cell of the grid, or of its border, is in costs.
 func (g *Grid) index(x, y int) int {
 	return (y-g.bounds.Min.Y+1)*g.stride + x - g.bounds.Min.X + 1
+}
+
+// cell is the inverse of index.
+func (g *Grid) cell(index int) image.Point {
+	return image.Pt(index%g.stride-1, index/g.stride-1).Add(g.bounds.Min)
 }
 
 // Place puts the grid in the world. The origin is the corner of cell (0, 0) that touches cell (−1, −1). Column is the
@@ -119,10 +138,12 @@ func (g *Grid) index(x, y int) int {
 // Place panics if a value is not finite, or if the two steps are parallel.
 func (g *Grid) Place(origin, column, row engine.Vec2) {
 	p := placement{origin: widen(origin), column: widen(column), row: widen(row)}
-	p.area = p.column.cross(p.row)
-	if !finite(origin) || !finite(column) || !finite(row) || p.area == 0 {
+	area := p.column.cross(p.row)
+	if !finite(origin) || !finite(column) || !finite(row) || area == 0 {
 		panic(fmt.Sprintf("path: Place: origin %v, column %v and row %v give the cells no area; pass finite values, and steps that are not parallel", origin, column, row))
 	}
+	p.perX = point{p.row.y / area, -p.column.y / area}
+	p.perY = point{-p.row.x / area, p.column.x / area}
 	g.place = p
 }
 
@@ -138,15 +159,24 @@ func (g *Grid) Center(x, y int) engine.Vec2 {
 	return g.place.toWorld(center(x, y))
 }
 
-// floor rounds a coordinate down. Go leaves the conversion of NaN and huge values to the processor, so those are
-// first replaced by a coordinate that is outside every grid.
+// floor rounds a coordinate down. Go leaves the conversion of NaN and huge values to the processor, so those give a
+// coordinate that is outside every grid.
 func floor(v float64) int {
-	const outside = maxCoordinate + 2
-	if v >= outside {
+	// Adding shift makes v positive. It also rounds v to 2⁻²² of a cell, which returns to a cell's edge a position that
+	// rounding errors have moved off it.
+	const shift = 2 * maxCoordinate
+	const outside = maxCoordinate + 2*wallReach
+	if v > -outside && v < outside {
+		return int(v+shift) - shift
+	}
+	if v > 0 {
 		return outside
 	}
-	if v > -outside {
-		return int(math.Floor(v))
-	}
 	return -outside
+}
+
+func checkGrid(call string, g *Grid) {
+	if g == nil {
+		panic("path: " + call + ": the grid is nil; make one with NewGrid, or wait until the map has one")
+	}
 }
