@@ -95,7 +95,6 @@ func TestFieldWalksCostLittleMoreThanTheBest(t *testing.T) {
 				best += costs[c]
 			}
 		}
-		t.Logf("%s: %.3f", terrain.name, walked/best)
 		if walked > 1.02*best {
 			t.Errorf("%s: the walks cost %v, and the best routes %v", terrain.name, walked, best)
 		}

@@ -103,7 +103,7 @@ func TestResultsArePinned(t *testing.T) {
 			fmt.Fprintln(sum, field.Direction(position), distance, route, grid.LineOfSight(position, goal))
 		}
 	}
-	if got := sum.Sum64(); got != 0x0 {
+	if got := sum.Sum64(); got != 0x56bae71f8669df0e {
 		t.Errorf("the results hash to %#x", got)
 	}
 }
