@@ -160,13 +160,15 @@ func (m Interpolator) AppendRotations(dst []Rotation, entities []archetype.Entit
 	alpha := m.app.alpha
 	dst = append(dst, rotations...)
 	drawn := dst[len(dst)-len(rotations):]
-	for i := 0; i < len(entities) && m.hasPast(); {
-		if past := history.find(entities[i]); past != nil {
+	if !m.hasPast() {
+		return dst
+	}
+	for i, e := range entities {
+		if row, found := history.moving.find(e); found {
+			drawn[i].Angle = lerpAngle(history.moving.angle(row), drawn[i].Angle, alpha)
+		} else if past := history.find(e); past != nil {
 			drawn[i].Angle = lerpAngle(past.angle, drawn[i].Angle, alpha)
-			i++
-			continue
 		}
-		i += max(history.moving.lerpRotations(drawn[i:], entities[i:], alpha), 1)
 	}
 	keepDetached(history, drawn, entities, rotations)
 	return dst

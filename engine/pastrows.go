@@ -93,43 +93,53 @@ func entityBytes(entities []archetype.Entity) []byte {
 }
 
 // lerpPositions interpolates the first positions in drawn, as long as their entities' poses are here, and returns their
-// number. It is never inlined, so that its loop has the registers to itself.
-//
-//go:noinline
-func (p *pastRows) lerpPositions(drawn []Position, entities []archetype.Entity, alpha float32) int {
-	drawn = drawn[:len(entities)] // these lines let the compiler drop the bounds checks
-	past := p.entities
-	pastPositions := p.positions[:len(past)]
-	row := len(past)
-	for i, e := range entities {
-		if uint(row) >= uint(len(past)) || past[row] != e { // e did not follow the entity before it
-			var found bool
-			if row, found = p.find(e); !found {
-				return i
-			}
-		}
-		drawn[i] = Position(pastPositions[row].Vec().Lerp(drawn[i].Vec(), alpha))
-		row++
+// number. It looks every entity up: to try the next row first would be a branch that the processor cannot predict once
+// rows have been sorted.
+func (p *pastRows) lerpPositions(drawn []Position, entities []archetype.Entity, alpha float32) (done int) {
+	if _, found := p.find(entities[0]); !found {
+		return 0
 	}
-	return len(entities)
+	var space [64]uint32
+	for done < len(entities) {
+		group := entities[done:min(done+len(space), len(entities))]
+		rows := space[:len(group)]
+		p.lookUp(rows, group)
+		n := p.lerpRows(drawn[done:], group, rows, alpha)
+		done += n
+		if n < len(group) {
+			break
+		}
+	}
+	return done
 }
 
-// lerpRotations is lerpPositions for rotations.
+// lookUp sets the rows that may have the entities' poses. In a loop of its own, many of these reads are under way at once.
+// It and lerpRows are never inlined, so that their loops have the registers to themselves.
 //
 //go:noinline
-func (p *pastRows) lerpRotations(drawn []Rotation, entities []archetype.Entity, alpha float32) int {
-	drawn = drawn[:len(entities)]
-	past := p.entities
-	row := len(past)
+func (p *pastRows) lookUp(rows []uint32, entities []archetype.Entity) {
+	rows = rows[:len(entities)] // lets the compiler drop the bounds check
+	rowOf := p.rowOf
 	for i, e := range entities {
-		if uint(row) >= uint(len(past)) || past[row] != e {
-			var found bool
-			if row, found = p.find(e); !found {
-				return i
-			}
+		if index := int(e.Index()); index < len(rowOf) {
+			rows[i] = rowOf[index]
 		}
-		drawn[i].Angle = lerpAngle(p.angle(row), drawn[i].Angle, alpha)
-		row++
 	}
-	return len(entities)
+}
+
+// lerpRows is lerpPositions, given the result of lookUp.
+//
+//go:noinline
+func (p *pastRows) lerpRows(drawn []Position, entities []archetype.Entity, rows []uint32, alpha float32) int {
+	drawn = drawn[:len(rows)]
+	entities = entities[:len(rows)]
+	past := p.entities
+	positions := p.positions[:len(past)]
+	for i, row := range rows {
+		if int(row) >= len(past) || past[row] != entities[i] {
+			return i
+		}
+		drawn[i] = Position(positions[row].Vec().Lerp(drawn[i].Vec(), alpha))
+	}
+	return len(rows)
 }
