@@ -33,6 +33,7 @@ func race(b *testing.B, n int, app *engine.App, list *batch.List, copying func()
 	build := func() {
 		frame(b, app)
 		list.Finish()
+		list.Survey()
 	}
 	for range 4 { // until every buffer has grown
 		build()
@@ -65,7 +66,8 @@ type benchScene struct {
 	shapes, shuffled bool
 	spread           float32 // how many screens wide and high
 	extra            func(*rand.Rand) []any
-	dressEvery       int // one entity in so many has a look
+	sorted           bool // the latest tick has put the rows in the order of a grid's cells
+	dressEvery       int  // one entity in so many has a look
 }
 
 func onEightLayers(r *rand.Rand) []any { return []any{Layer(r.IntN(8))} }
@@ -73,6 +75,7 @@ func onEightLayers(r *rand.Rand) []any { return []any{Layer(r.IntN(8))} }
 var benchScenes = []benchScene{
 	{name: "sprites"},
 	{name: "shuffled", shuffled: true},
+	{name: "just-sorted", sorted: true},
 	{name: "quarter-visible", spread: 2},
 	{name: "8-layers", extra: onEightLayers},
 	{name: "by-y", extra: func(*rand.Rand) []any { return []any{ByY{}} }},
@@ -88,7 +91,7 @@ var benchScenes = []benchScene{
 }
 
 // BenchmarkBatch times all that a frame of moving entities costs before GL: the Draw phase, with its interpolating and
-// culling, and the sorting. The copy is of as many plain records, on one goroutine.
+// culling, the sorting, and the choice of shaders. The copy is of as many plain records, on one goroutine.
 func BenchmarkBatch(b *testing.B) {
 	for _, n := range []int{100, 1000, 100_000, 1_000_000} {
 		for _, scene := range benchScenes {
@@ -104,6 +107,9 @@ func (scene benchScene) run(b *testing.B, n, workers int) {
 	app, list := newAppOn(workers)
 	Animate(app)
 	entities := scene.spawn(b, app, n)
+	if scene.sorted {
+		app.Add(engine.PostUpdate, sortByCell)
+	}
 	if scene.dressEvery > 0 {
 		dressOnce(app, entities, scene.dressEvery)
 	}
@@ -150,6 +156,23 @@ func (scene benchScene) spawn(tb testing.TB, app *engine.App, n int) []archetype
 		entities[i] = app.Sim().Spawn(parts...)
 	}
 	return entities
+}
+
+// sortByCell is the system that jostles entities and sorts their rows, as a crowd game does every few ticks.
+func sortByCell(s *engine.System) func() {
+	const cell = 4
+	all := archetype.NewQuery1[engine.Position](s)
+	random := s.Rand()
+	key := func(p *engine.Position) float64 {
+		return math.Floor(float64(p.Y/cell))*1024 + math.Floor(float64(p.X/cell))
+	}
+	return func() {
+		for p := range all.All() {
+			p.X += (random.Float32() - 0.5) * cell / 2
+			p.Y += (random.Float32() - 0.5) * cell / 2
+		}
+		all.SortBy(key)
+	}
 }
 
 // dressOnce gives one entity in every few a tint, an offset, a scale and a fading flash, in the first frame.

@@ -2,11 +2,11 @@ package render
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
+	"github.com/colonnade-engine/colonnade/render/internal/team"
 	"github.com/colonnade-engine/colonnade/storage"
 )
 
@@ -16,15 +16,12 @@ import (
 //
 // That takes two steps. The first culls each chunk, which tells how much of the list it needs. Room is then given out in
 // the order of the chunks, and the second step fills it. So what is drawn does not depend on the workers.
-//
-// Only the system's goroutine may load an image. A worker that meets a new one leaves its chunk stalled, and that
-// goroutine does the step again for the chunk.
 
 const (
-	maxPieces    = 1024 // bounds the builder's memory, in a large world or one whose rows are scattered
-	rowsAtOnce   = 2048 // about how many rows a worker takes at a time
-	maxOverlays  = len(Overlays{})
-	maxChunkRows = storage.ChunkRows
+	maxPieces     = 1024 // bounds the builder's memory, in a large world or one whose rows are scattered
+	maxCopiedRows = 16   // see addChunk
+	maxOverlays   = len(Overlays{})
+	maxChunkRows  = storage.ChunkRows
 )
 
 // piece is a chunk, and what the steps have found out about it.
@@ -32,6 +29,8 @@ type piece struct {
 	chunk     // its poses become those at which it is drawn
 	start int // the number of rows in the pieces before it
 
+	copied   bool // its columns are in builder.copies
+	children bool // its entities have parents
 	placed   bool
 	standing []engine.Position // the positions that ByY orders by, which no look has moved
 
@@ -43,9 +42,10 @@ type piece struct {
 	first     batch.Ref // the first record
 	firstItem int
 
-	stalled   bool
+	stalled   bool             // a helper could not finish a step
 	ascending bool             // the items are known to be in order
 	keyBits   uint32           // the entities' indices, ORed together
+	features  batch.Features   // what the records need from a shader
 	badBlend  archetype.Entity // one whose Blend is out of range, or zero
 }
 
@@ -65,13 +65,17 @@ func (p *piece) stride() int {
 type builder struct {
 	list    *batch.List
 	assets  *assetCache
-	workers *archetype.Workers
+	workers *team.Team
 	fail    func(error)
 
 	scene    *scene
 	firstKey uint32 // added to the indices of its entities, to give their sort keys
 	keyBits  uint32 // those indices, ORed together
 
+	features batch.Features // those of all the records of this frame
+
+	incoming chunk // for the scene to fill in
+	copies   chunk // the columns of the pieces that are copied, end to end
 	pieces   []piece
 	rowCount int // in all the pieces
 	rowLimit int // how many rows may wait
@@ -82,11 +86,10 @@ type builder struct {
 	standing      []engine.Position
 	rows, dressed []int32
 
-	own     *worker   // for the system's goroutine alone
-	helpers []*worker // for the goroutines that share a step, which include that one
-	step    func(*worker, *piece) (done bool)
-	next    atomic.Int64 // the first piece that no helper has taken
-	help    func(int)    // the method, bound once
+	own       *worker   // for the system's goroutine alone
+	helpers   []*worker // for the goroutines that share a step, which include that one
+	perTask   int       // how many pieces a helper takes at a time
+	roomGiven bool      // the helpers have finished the first step
 }
 
 // worker is what one goroutine needs to do the steps.
@@ -96,11 +99,19 @@ type worker struct {
 	cullBuffers
 }
 
-func newBuilder(list *batch.List, assets *assetCache, workers *archetype.Workers, fail func(error)) *builder {
+func newBuilder(list *batch.List, assets *assetCache, workers *team.Team, fail func(error)) *builder {
 	b := &builder{list: list, assets: assets, workers: workers, fail: fail}
 	b.own = &worker{builder: b, images: imageFinder{assets: assets, recent: &assets.recent}}
-	b.help = b.helpWithStep
 	return b
+}
+
+// addScenes adds the entities of the simulation and the presentation to the list, in that order.
+func (b *builder) addScenes(simulated, presented *scene) {
+	firstWord := len(b.list.Words)
+	b.features = 0
+	after := b.addScene(simulated, 0)
+	b.addScene(presented, after)
+	b.list.SetSurveyed(firstWord, b.features)
 }
 
 // addScene adds to each view the entities that it sees. Their sort keys start at firstKey, and are all less than the result.
@@ -109,7 +120,7 @@ func (b *builder) addScene(s *scene, firstKey uint32) (after uint32) {
 	b.firstKey = firstKey
 	b.keyBits = 0
 	b.rowLimit = maxPieces * maxChunkRows / 4
-	if b.workers.Count(b.rowLimit) == 1 {
+	if b.workers.Size(b.rowLimit) == 1 {
 		b.rowLimit = maxChunkRows // the second step then finds a chunk still in the cache
 	}
 	b.dropPieces() // a frame that failed may have left some
@@ -118,16 +129,35 @@ func (b *builder) addScene(s *scene, firstKey uint32) (after uint32) {
 	return firstKey + b.keyBits + 1
 }
 
-// addChunk returns an empty chunk, to be given that many rows.
-func (b *builder) addChunk(rows int) *chunk {
+// addChunk adds a piece for a chunk. Disabled entities can cut a table into thousands of short chunks, each of which would
+// cost more to handle than to copy. So short ones that are alike are copied into one piece.
+func (b *builder) addChunk(c *chunk) {
+	rows := len(c.entities)
 	if len(b.pieces) == maxPieces || b.rowCount+rows > b.rowLimit {
 		b.flush()
 	}
+	_, children := b.scene.parents.Target(c.entities[0]) // if one entity of a chunk has a parent, all have
+	short := rows <= maxCopiedRows
+	if last := len(b.pieces) - 1; short && last >= 0 {
+		p := &b.pieces[last]
+		if p.copied && p.children == children && len(p.entities)+rows <= maxChunkRows && p.layout() == c.layout() {
+			p.join(c, &b.copies)
+			b.rowCount += rows
+			return
+		}
+	}
+
 	b.pieces = slices.Grow(b.pieces, 1)[:len(b.pieces)+1] // dropPieces has cleared it
 	p := &b.pieces[len(b.pieces)-1]
 	p.start = b.rowCount
+	p.children = children
+	p.copied = short
 	b.rowCount += rows
-	return &p.chunk
+	if short {
+		p.join(c, &b.copies)
+	} else {
+		p.chunk = *c
+	}
 }
 
 // dropPieces clears the pieces, whose columns would keep a world's old memory from being collected.
@@ -135,6 +165,9 @@ func (b *builder) dropPieces() {
 	clear(b.pieces)
 	b.pieces = b.pieces[:0]
 	b.rowCount = 0
+	if len(b.copies.entities) > 0 {
+		b.copies = b.copies.part(0, 0)
+	}
 }
 
 // flush adds the waiting pieces to every view.
@@ -145,9 +178,11 @@ func (b *builder) flush() {
 	b.growSpace()
 	for i := range b.list.Views {
 		b.view = &b.list.Views[i]
-		b.run((*worker).cull, b.rowCount)
-		records := b.giveRoom()
-		b.run((*worker).write, records)
+		if b.workers.Size(b.rowCount) > 1 {
+			b.buildShared()
+		} else {
+			b.buildAlone()
+		}
 		b.finishView()
 	}
 	b.dropPieces()
@@ -182,43 +217,20 @@ func resized[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// run does a step for every piece. rows says how much work that is.
-func (b *builder) run(step func(*worker, *piece) bool, rows int) {
-	helpers := min(b.workers.Count(rows), len(b.pieces))
-	if helpers > 1 {
-		for len(b.helpers) < helpers {
-			b.helpers = append(b.helpers, &worker{builder: b, images: imageFinder{assets: b.assets, recent: new(recentImages)}})
-		}
-		b.step = step
-		b.next.Store(0)
-		b.workers.Run(helpers, rows, b.help)
-	}
+// buildAlone does both steps on the system's goroutine.
+func (b *builder) buildAlone() {
 	for i := range b.pieces {
-		if p := &b.pieces[i]; helpers == 1 || p.stalled {
-			step(b.own, p)
-		}
+		b.own.cull(&b.pieces[i])
+	}
+	b.giveRoom()
+	for i := range b.pieces {
+		b.own.write(&b.pieces[i])
 	}
 }
 
-// helpWithStep does the step for some pieces at a time, until none is left.
-func (b *builder) helpWithStep(helper int) {
-	w := b.helpers[helper]
-	w.images.refresh()
-	all := b.pieces
-	count := max(1, rowsAtOnce*len(all)/b.rowCount)
-	for {
-		first := int(b.next.Add(int64(count))) - count
-		if first >= len(all) {
-			return
-		}
-		for i := first; i < min(first+count, len(all)); i++ {
-			all[i].stalled = !b.step(w, &all[i])
-		}
-	}
-}
-
-// giveRoom adds the records and the items that the culled pieces need, and returns how many of each that is.
-func (b *builder) giveRoom() (records int) {
+// giveRoom adds the records and the items that the culled pieces need.
+func (b *builder) giveRoom() {
+	records := 0
 	words := 0
 	for i := range b.pieces {
 		p := &b.pieces[i]
@@ -232,7 +244,6 @@ func (b *builder) giveRoom() (records int) {
 	}
 	b.list.AddWords(words)
 	b.view.Add(records)
-	return records
 }
 
 // items returns a piece's items in the current view.
@@ -267,6 +278,7 @@ func (b *builder) finishView() {
 		}
 
 		b.keyBits |= p.keyBits
+		b.features |= p.features
 		b.view.Deep = b.view.Deep || p.byY != nil
 		if p.ascending { // only the first and the last need checking
 			b.view.CheckOrder(items[:1])

@@ -255,6 +255,48 @@ func TestWorkersFollowImagesThatAreLoadedAndReleased(t *testing.T) {
 	}
 }
 
+func TestALongRunHasTheFeaturesOfItsOddOneOut(t *testing.T) {
+	const sprites, tinted = batch.HasSprites, batch.HasSprites | batch.HasTints
+	for name, c := range map[string]struct {
+		part any       // an entity's
+		look Look      // or that of one of the plain sprites
+		pen  func(Pen) // or a call
+		want batch.Features
+	}{
+		"none":     {part: Sprite{FlipX: true, FlipY: true, Gap: 255}, want: sprites},
+		"tint":     {part: Sprite{Tint: Hex(1)}, want: tinted},
+		"smooth":   {part: Sprite{Smooth: true}, want: tinted | batch.HasSmooth},
+		"box":      {part: Box(1, 1), want: tinted | batch.HasBoxes},
+		"look":     {look: Look{Tint: Hex(1)}, want: tinted},
+		"pen tint": {pen: func(p Pen) { p.Sprite(Sprite{Tint: Hex(1)}, vec(0, 0), 0) }, want: tinted},
+		"pen text": {pen: func(p Pen) { p.Text("a", vec(0, 0), TextStyle{}) }, want: tinted | batch.HasGlyphs},
+	} {
+		app, list := newApp()
+		var e archetype.Entity
+		for i := range 3000 {
+			e = app.Sim().Spawn(engine.Position{}, Sprite{}, Layer(i%3))
+		}
+		if c.part != nil {
+			app.View().Spawn(engine.Position{}, c.part)
+		}
+		app.Add(engine.Draw, func(s *engine.System) func() {
+			looks := NewLooks(s)
+			canvas := NewCanvas(s)
+			return func() {
+				*looks.Of(e) = c.look
+				if c.pen != nil {
+					c.pen(canvas.World(1))
+				}
+			}
+		})
+		frame(t, app)
+		list.Finish()
+		if got := list.Survey(); got != c.want || len(list.Runs) != 1 {
+			t.Errorf("%s: %d runs have the features %b, want one with %b", name, len(list.Runs), got, c.want)
+		}
+	}
+}
+
 func TestAFrameOnWorkersAllocatesNothing(t *testing.T) {
 	app, list := newAppOn(2)
 	scene := benchScene{shuffled: true, spread: 1.2, extra: func(r *rand.Rand) []any {
@@ -272,6 +314,7 @@ func TestAFrameOnWorkersAllocatesNothing(t *testing.T) {
 	step := func() {
 		must(t, app.Frame(app.Period()))
 		list.Finish()
+		list.Survey()
 	}
 	for range 30 {
 		step()

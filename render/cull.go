@@ -111,10 +111,11 @@ func appendOverlaid(to, rows []int32, overlays []Overlays) []int32 {
 func (b viewBounds) listOutside(positions []engine.Position, outside []int32) (n int) {
 	// Up to the first row that is outside, use ordinary comparisons: their branches are well predicted, so they
 	// are cheaper.
-	low, high := b.center.Sub(b.halfExtent), b.center.Add(b.halfExtent)
+	limitX, limitY := b.halfExtent.X*b.halfExtent.X, b.halfExtent.Y*b.halfExtent.Y
 	row := 0
 	for ; row < len(positions); row++ {
-		if p := positions[row]; !(low.X <= p.X && p.X <= high.X && low.Y <= p.Y && p.Y <= high.Y) {
+		x, y := positions[row].X-b.center.X, positions[row].Y-b.center.Y
+		if !(x*x < limitX && y*y < limitY) {
 			break
 		}
 	}

@@ -56,6 +56,7 @@ func (t *lookTable) ofRecord(p *piece, i int32) *Look {
 
 // dressSprites applies the offsets, scales and tints of looks to a piece's records. images is the atlas's table.
 func (t *lookTable) dressSprites(records spriteRecords, p *piece, images []atlas.Entry) {
+	var sprite Sprite // only for working out sizes; making one for each record would be slow
 	for _, i := range p.dressed {
 		look := t.ofRecord(p, i)
 		out := records.At(int(i))
@@ -71,7 +72,8 @@ func (t *lookTable) dressSprites(records spriteRecords, p *piece, images []atlas
 			store(&out.Tint, tint)
 		}
 		if look.Scale != (engine.Vec2{}) {
-			sprite := Sprite{Size: out.Size, Region: Region(out.Region)}
+			sprite.Size = out.Size
+			sprite.Region = Region(out.Region)
 			stretch(out, sprite.size(sprite.texels(&images[out.Image])), engine.Scale(look.scale()))
 		}
 	}

@@ -40,7 +40,6 @@ func Install(app *engine.App) {
 	list.WindowSize = screen.Size
 
 	app.Add(engine.Draw, beginFrame, engine.Priority(engine.First))
-	app.Add(engine.Draw, ageLooks, engine.Priority(engine.First))
 	app.Add(engine.Draw, checkAnimated, engine.Priority(engine.First))
 	app.Add(engine.Draw, animate, engine.Priority(engine.First))
 	app.Add(engine.Draw, advanceShakes, engine.Priority(engine.First))
@@ -59,13 +58,14 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, announceCameras, engine.Priority(engine.Last))
 }
 
-// beginFrame is the system that empties the draw list, and brings the assets and the Screen up to date.
+// beginFrame is the system that empties the draw list, and brings the assets, the looks and the Screen up to date.
 func beginFrame(s *engine.System) func() {
 	list := engine.Resource[batch.List](s)
 	screen := engine.Resource[Screen](s)
 	assets := assetCacheOf(s)
 	list.Accepting = true // set-up functions run in their systems' order, so only later systems can make a Canvas
 	toggles := engine.NewReader[ToggleDebugDraw](s)
+	age := ageLooks(s)
 	applyResolution := func() {
 		if err := screen.applyResolution(list); err != nil {
 			s.Fail(err)
@@ -76,6 +76,7 @@ func beginFrame(s *engine.System) func() {
 		list.Reset()
 		list.Tick(s.Delta()) // advances the time that shaders read
 		assets.refresh()
+		age()
 		applyResolution()
 		for range toggles.All() {
 			screen.Debug = !screen.Debug

@@ -37,7 +37,8 @@ func (l *Look) scale() engine.Vec2 {
 // It must not be used in a parallel loop.
 //
 // A look lasts until it is cleared, until a frame finds its entity dead, or until [engine.Restored] is sent, as by a load
-// or a seek. A rollback keeps the looks of the entities that are alive after it.
+// or a seek. A rollback keeps the looks of the IDs that are alive after it. In network play, the ID of an entity that was
+// spawned in a guessed tick may then name another; docs/looks.md says what to do about that.
 type Looks struct{ table *lookTable }
 
 // NewLooks returns the looks, for a system of the presentation to keep. Call it in the system's set-up, in an app that
@@ -88,7 +89,7 @@ func lookTableOf(s *engine.System) *lookTable {
 	return looks.table
 }
 
-// ageLooks is the system that fades flashes, and forgets the looks that have ended. It runs before the game's Draw
+// ageLooks returns the work that fades flashes, and forgets the looks that have ended. It runs before the game's Draw
 // systems, so that they can dress entities anew after a restore.
 func ageLooks(s *engine.System) func() {
 	table := lookTableOf(s)
@@ -99,7 +100,9 @@ func ageLooks(s *engine.System) func() {
 		for range restores.All() {
 			clear(table.worn)
 		}
-		workers.Run(len(table.used), table.count(), agePage)
-		table.freeEmptyPages()
+		if table.any() {
+			workers.Run(len(table.used), table.count(), agePage)
+			table.freeEmptyPages()
+		}
 	}
 }

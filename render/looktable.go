@@ -96,7 +96,8 @@ func (t *lookTable) newPage() *lookPage {
 // the same time.
 func (t *lookTable) agePage(page int, seconds float32) {
 	looks := t.pages[page]
-	for left := t.worn[page]; left != 0; left &= left - 1 {
+	worn := t.worn[page]
+	for left := worn; left != 0; left &= left - 1 {
 		place := bits.TrailingZeros64(left) % pageLooks
 		look := &looks[place]
 		if look.fade > 0 {
@@ -107,9 +108,10 @@ func (t *lookTable) agePage(page int, seconds float32) {
 			}
 		}
 		if look.isZero() || !t.sim.Alive(look.entity) {
-			t.worn[page] &^= 1 << place
+			worn &^= 1 << place
 		}
 	}
+	t.worn[page] = worn
 }
 
 // isZero is a comparison with the zero Look, which would take a call.

@@ -13,9 +13,8 @@ func (b *builder) place(p *piece) {
 	n := len(p.entities)
 	out := poses{part(b.drawn.positions, p.start, n), part(b.drawn.rotations, p.start, n), part(b.drawn.scales, p.start, n)}
 	motion := b.scene.motion
-	_, children := b.scene.parents.Target(p.entities[0]) // if one entity of a chunk has a parent, all have
 	switch {
-	case children:
+	case p.children:
 		b.scene.placeChildren(out, &p.chunk)
 		p.poses = out
 	case motion != nil:
@@ -26,7 +25,7 @@ func (b *builder) place(p *piece) {
 	}
 
 	p.standing = p.positions
-	if children && b.scene.looks.any() {
+	if p.children && b.scene.looks.any() {
 		p.standing = part(b.standing, p.start, n)
 		copy(p.standing, p.positions)
 		b.scene.followAncestors(&p.chunk)

@@ -22,6 +22,7 @@ func (w *worker) writeRecords(p *piece) bool {
 		records := batch.RecordsAt[batch.Shape](w.list, p.first, len(p.rows), p.stride())
 		writeShapes(records, p.rows, &p.chunk)
 		w.scene.looks.dressShapes(records, p)
+		p.features = batch.ShapeFeatures(records, len(p.rows))
 		return true
 	}
 
@@ -39,6 +40,7 @@ func (w *worker) writeRecords(p *piece) bool {
 		}
 	}
 	w.scene.looks.dressSprites(records, p, w.list.Images.Table)
+	p.features = batch.SpriteFeatures(records, len(p.rows))
 	return true
 }
 
@@ -116,10 +118,12 @@ func writeAllSprites(records spriteRecords, sprites []Sprite, positions []engine
 		if image.handle != sprite.Image {
 			return i
 		}
-		out.X = positions[i].X
-		out.Y = positions[i].Y
+		slot := image.slot
+		at := positions[i]
+		out.X = at.X
+		out.Y = at.Y
 		out.Angle = 0
-		sprite.write(out, image.slot)
+		sprite.write(out, slot)
 	}
 	return len(sprites)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
+	"github.com/colonnade-engine/colonnade/render/internal/team"
 )
 
 // This file walks the drawable entities of one world, the simulation or the presentation. A chunk is a block of
@@ -23,37 +24,6 @@ type scene struct {
 	shapes   drawables[Shape, Material]
 	sprites  drawables[Sprite, Animation]
 	overlaid drawables[Overlays, Animation] // the Animation column is not used
-}
-
-// poses is a chunk's transforms. rotations and scales may be nil, which means no rotation and no scaling.
-type poses struct {
-	positions []engine.Position
-	rotations []engine.Rotation
-	scales    []engine.Scale
-}
-
-// chunk is the columns of some entities, for one kind of drawing: it has either shapes, sprites or overlays.
-// Optional columns may be nil.
-type chunk struct {
-	entities []archetype.Entity
-	poses
-	layers  []Layer
-	byY     []ByY
-	shaders []Shader
-	styles
-
-	shapes     []Shape
-	materials  []Material
-	sprites    []Sprite
-	animations []Animation
-	overlays   []Overlays
-}
-
-func (c *chunk) scale(row int32) engine.Vec2 {
-	if c.scales == nil {
-		return unscaled()
-	}
-	return c.scales[row].Vec()
 }
 
 // drawables finds the entities that have a Form, such as a Sprite, and perhaps an Extra, such as an Animation.
@@ -93,13 +63,10 @@ func drawScene(s *engine.System) func() {
 	presented.frames = engine.TransformsOf(s)
 
 	list := engine.Resource[batch.List](s)
-	workers := archetype.WorkersOf(s)
-	list.SetWorkers(workers)
+	workers := team.New(archetype.WorkersOf(s))
+	list.SetTeam(workers)
 	b := newBuilder(list, assetCacheOf(s), workers, s.Fail)
-	return func() {
-		after := b.addScene(simulated, 0)
-		b.addScene(presented, after)
-	}
+	return func() { b.addScenes(simulated, presented) }
 }
 
 // collect gives the builder all the scene's chunks. The sort is stable, so the order here is the order in which one
@@ -119,30 +86,24 @@ func (s *scene) collect(b *builder) {
 // collect gives the builder the chunks of one kind. keep stores the two columns that are particular to that kind.
 func (d *drawables[Form, Extra]) collect(b *builder, keep func(*chunk, []Form, []Extra)) {
 	d.styles.rewind()
+	c := &b.incoming
+	*c = chunk{}
 	for run := range d.query.Chunks() {
-		entities := run.Entities()
-		forms, extras, positions, rotations, scales, layers, byY, shaders := run.Columns()
-		for from := 0; from < len(entities); { // more than once only if some styles are disabled
-			styles, n := d.styles.next(entities[from:])
-			c := b.addChunk(n)
-			c.entities = part(entities, from, n)
-			c.positions = part(positions, from, n)
-			c.rotations = part(rotations, from, n)
-			c.scales = part(scales, from, n)
-			c.layers = part(layers, from, n)
-			c.byY = part(byY, from, n)
-			c.shaders = part(shaders, from, n)
-			c.styles = styles
-			keep(c, part(forms, from, n), part(extras, from, n))
-			from += n
-		}
-	}
-}
+		var forms []Form
+		var extras []Extra
+		c.entities = run.Entities()
+		forms, extras, c.positions, c.rotations, c.scales, c.layers, c.byY, c.shaders = run.Columns()
+		keep(c, forms, extras)
 
-// part returns n rows of a column, or nil if the column is absent.
-func part[T any](column []T, from, n int) []T {
-	if column == nil {
-		return nil
+		var n int
+		c.styles, n = d.styles.next(c.entities)
+		for n < len(c.entities) { // some styles are disabled
+			front := c.part(0, n)
+			b.addChunk(&front)
+			c.styles = styles{}
+			*c = c.part(n, len(c.entities)-n)
+			c.styles, n = d.styles.next(c.entities)
+		}
+		b.addChunk(c)
 	}
-	return column[from : from+n]
 }

@@ -9,7 +9,7 @@ import "math"
 
 const (
 	samples     = 255
-	itemsPerBin = 768
+	itemsPerBin = 2048
 
 	binShift = 22 // a rank's bin is in the bits above these
 	maxBins  = 1 << (32 - binShift)

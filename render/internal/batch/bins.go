@@ -1,9 +1,9 @@
 package batch
 
 import (
-	"sync/atomic"
+	"slices"
 
-	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/render/internal/team"
 )
 
 // This file sorts many items on all workers. What it moves is not items but entries, which are half their size. An entry
@@ -27,20 +27,18 @@ func (e entry) index() uint32 { return uint32(e) }
 
 // binSorter holds the buffers of the sort, which are reused from frame to frame.
 type binSorter struct {
-	workers *archetype.Workers
-	plan    binPlan
+	team *team.Team
+	plan binPlan
 
 	items    []Item
+	refs     []Ref // those of items, packed closer for looking up at random
 	sorted   []Ref
 	pieceLen int
 	dealt    []entry  // each piece's entries, in the order of their bins
 	bounds   []uint32 // for each piece: where each bin starts in dealt, and where the last one ends
 	starts   []uint32 // the same for sorted
 
-	next    atomic.Int32 // the first piece, or bin, that no worker has taken
 	scratch []binScratch // by worker
-
-	deal, sortBins func(worker int) // the methods, bound once
 }
 
 // binScratch is one worker's space.
@@ -56,13 +54,8 @@ type binScratch struct {
 	_ [64]byte // keeps two workers off one cache line
 }
 
-// SetWorkers lets Finish share the sorting of long lists.
-func (l *List) SetWorkers(workers *archetype.Workers) {
-	s := &l.bins
-	s.workers = workers
-	s.deal = s.dealPieces
-	s.sortBins = s.sortSomeBins
-}
+// SetTeam lets Finish share the sorting of long lists.
+func (l *List) SetTeam(t *team.Team) { l.bins.team = t }
 
 // sort sets sorted to the Refs of items, in the order of their keys. It keeps the order of equals.
 func (s *binSorter) sort(sorted []Ref, items []Item) {
@@ -76,11 +69,15 @@ func (s *binSorter) sort(sorted []Ref, items []Item) {
 	s.dealt, _ = extend(s.dealt[:0], n)
 	s.bounds = grow(s.bounds[:0], maxPieces*(maxBins+1))[:pieces*edges]
 	s.starts = grow(s.starts[:0], maxBins+1)[:edges]
-	s.run(s.deal, s.pieceLen)
+	s.refs, _ = extend(s.refs[:0], n)
+	s.growScratch(s.pieceLen)
+	s.team.Run(s, pieces, n)
+}
 
+// Between implements [team.Work]. It works out where each bin starts.
+func (s *binSorter) Between() (bins int) {
 	clear(s.starts)
-	for piece := range pieces {
-		bounds := s.bounds[piece*edges:][:edges]
+	for bounds := range slices.Chunk(s.bounds, len(s.starts)) {
 		for bin, bound := range bounds {
 			s.starts[bin] += bound - bounds[0]
 		}
@@ -89,13 +86,14 @@ func (s *binSorter) sort(sorted []Ref, items []Item) {
 	for bin := range s.plan.bins {
 		largest = max(largest, s.starts[bin+1]-s.starts[bin])
 	}
-	s.run(s.sortBins, int(largest))
+	s.growScratch(int(largest))
+	return s.plan.bins
 }
 
-// run does a round on all workers. Each is first given room for that many entries. Were each to grow its own, chance
-// would decide in which frame that allocates.
-func (s *binSorter) run(round func(worker int), room int) {
-	workers := s.workers.Count(len(s.items))
+// growScratch gives every worker room for that many entries. Were each to grow its own, chance would decide in which
+// frame that allocates.
+func (s *binSorter) growScratch(room int) {
+	workers := s.team.Size(len(s.items))
 	for len(s.scratch) < workers {
 		s.scratch = append(s.scratch, binScratch{})
 	}
@@ -104,8 +102,6 @@ func (s *binSorter) run(round func(worker int), room int) {
 			s.scratch[i] = newBinScratch(room + room/2) // bins vary from frame to frame
 		}
 	}
-	s.next.Store(0)
-	s.workers.Run(workers, len(s.items), round)
 }
 
 func newBinScratch(room int) binScratch {
@@ -120,28 +116,28 @@ func newBinScratch(room int) binScratch {
 	}
 }
 
-// dealPieces is one worker's share of the first round.
+// First implements [team.Work]. It deals a piece's entries into bins.
 //
 // A counting sort usually counts up a bin's next place as it moves each entry. The processor then has to guess whether an
 // entry is stored over the next count, and the loop takes four times as long. So the places are noted while counting.
-func (s *binSorter) dealPieces(worker int) {
+func (s *binSorter) First(worker, piece int) {
 	scratch := &s.scratch[worker]
-	edges := len(s.starts)
-	for {
-		piece := int(s.next.Add(1)) - 1
-		first := piece * s.pieceLen
-		if first >= len(s.items) {
-			return
-		}
-		items := s.items[first:min(first+s.pieceLen, len(s.items))]
-		ranks := scratch.ranks[:len(items)]
-		s.plan.rank(ranks, items)
+	first := piece * s.pieceLen
+	items := s.items[first:min(first+s.pieceLen, len(s.items))]
+	ranks := scratch.ranks[:len(items)]
+	s.plan.rank(ranks, items)
+	copyRefs(s.refs[first:], items)
 
-		var counts [maxBins + 1]uint32
-		countBins(&counts, scratch.places, ranks)
-		accumulate(counts[:edges], uint32(first))
-		deal(s.dealt, &counts, scratch.places, ranks, uint32(first))
-		copy(s.bounds[piece*edges:], counts[:edges])
+	edges := len(s.starts)
+	var counts [maxBins + 1]uint32
+	countBins(&counts, scratch.places, ranks)
+	accumulate(counts[:edges])
+	// Other cores have read dealt, and to take it back from them is far quicker in one sweep than entry by entry.
+	entries := scratch.entries[:len(items)]
+	deal(entries, &counts, scratch.places, ranks, uint32(first))
+	copy(s.dealt[first:], entries)
+	for bin, start := range counts[:edges] {
+		s.bounds[piece*edges+bin] = uint32(first) + start
 	}
 }
 
@@ -158,10 +154,11 @@ func countBins(counts *[maxBins + 1]uint32, places, ranks []uint32) {
 	}
 }
 
-// accumulate turns counts into the places where they start, from first on.
+// accumulate turns counts into the places where they start.
 //
 //go:noinline
-func accumulate(counts []uint32, first uint32) {
+func accumulate(counts []uint32) {
+	first := uint32(0)
 	for ; len(counts) >= 4; counts = counts[4:] {
 		a, b, c, d := counts[0], counts[1], counts[2], counts[3]
 		counts[0] = first

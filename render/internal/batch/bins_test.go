@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/render/internal/team"
 )
 
 // spreads are ways for heights to lie, among them those that a sample describes badly.
@@ -29,7 +30,7 @@ func TestBinsAgreeWithAStableSort(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	world := archetype.NewWorld()
 	var l List
-	l.SetWorkers(archetype.WorkersOf(world))
+	l.SetTeam(team.New(archetype.WorkersOf(world)))
 	for round := range 4 * len(spreads) {
 		world.SetWorkers(1 + round%3)
 		layers := [...]int32{1, 3, 600, 1 << 16}[round/len(spreads)]

@@ -5,24 +5,15 @@ package batch
 // by their keys.
 
 const (
-	bucketsPerEntry = 2 // more would leave fewer entries to insert, and more counts to add up
+	bucketsPerEntry = 1 // more would leave fewer entries to insert, and more counts to add up
 	movesPerEntry   = 4 // how much insertion is tried, before a bin is left to the radix sort
 )
 
-// sortSomeBins is one worker's share of the second round.
-func (s *binSorter) sortSomeBins(worker int) {
-	const atOnce = 2
+// Second implements [team.Work]. It sorts a bin.
+func (s *binSorter) Second(worker, bin int) {
 	scratch := &s.scratch[worker]
-	for {
-		first := int(s.next.Add(atOnce)) - atOnce
-		if first >= s.plan.bins {
-			return
-		}
-		for bin := first; bin < min(first+atOnce, s.plan.bins); bin++ {
-			sorted := s.sorted[s.starts[bin]:s.starts[bin+1]]
-			scratch.sortBin(sorted, s.collect(scratch.entries[:len(sorted)], bin), s.items)
-		}
-	}
+	sorted := s.sorted[s.starts[bin]:s.starts[bin+1]]
+	scratch.sortBin(sorted, s.collect(scratch.entries[:len(sorted)], bin), s.items, s.refs)
 }
 
 // collect fills entries with a bin's, from all pieces.
@@ -34,8 +25,8 @@ func (s *binSorter) collect(entries []entry, bin int) []entry {
 	return entries
 }
 
-// sortBin sets sorted to the Refs of a bin's items, in order.
-func (s *binScratch) sortBin(sorted []Ref, entries []entry, items []Item) {
+// sortBin sets sorted to the Refs of a bin's items, in order. refs has the Ref of each of items.
+func (s *binScratch) sortBin(sorted []Ref, entries []entry, items []Item, refs []Ref) {
 	if !ascending(entries) {
 		entries = s.spreadOut(entries)
 		if !insert(entries) { // the ranks are bunched
@@ -45,7 +36,7 @@ func (s *binScratch) sortBin(sorted []Ref, entries []entry, items []Item) {
 	}
 
 	for done := 0; done < len(entries); {
-		done += lookUpRefs(sorted[done:], entries[done:], items)
+		done += lookUpRefs(sorted[done:], entries[done:], refs)
 		end := done
 		for end < len(entries) && entries[end].rank() == entries[done].rank() {
 			end++
@@ -71,7 +62,7 @@ func (s *binScratch) spreadOut(entries []entry) []entry {
 	counts := s.counts[:bucketsPerEntry*len(entries)]
 	clear(counts)
 	countBuckets(counts, s.places, entries)
-	accumulate(counts, 0)
+	accumulate(counts)
 	spread := s.spread[:len(entries)]
 	scatter(spread, counts, s.places, entries)
 	return spread
@@ -138,18 +129,18 @@ func insert(entries []entry) bool {
 	return true
 }
 
-// lookUpRefs sets refs for the entries before the first two of equal rank, and returns their number.
+// lookUpRefs sets sorted for the entries before the first two of equal rank, and returns their number.
 //
 //go:noinline
-func lookUpRefs(refs []Ref, entries []entry, items []Item) int {
-	refs = refs[:len(entries)]
+func lookUpRefs(sorted []Ref, entries []entry, refs []Ref) int {
+	sorted = sorted[:len(entries)]
 	last := ^entries[0].rank()
 	for i, e := range entries {
 		if e.rank() == last {
 			return i - 1
 		}
 		last = e.rank()
-		refs[i] = items[e.index()].Ref
+		sorted[i] = refs[e.index()]
 	}
 	return len(entries)
 }

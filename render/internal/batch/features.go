@@ -57,7 +57,8 @@ func (l *List) eachRun(visit func(*Run)) {
 
 func (l *List) featuresOf(run *Run) (features Features) {
 	mipmaps := l.Images.HasMipmaps()
-	for _, ref := range l.refsOf(run) {
+	refs, features := l.unsurveyed(run)
+	for _, ref := range refs {
 		if ref&IsSprite == 0 {
 			features |= shapeFeatures[recordAt[Shape](l, ref).Kind]
 			continue

@@ -68,7 +68,7 @@ func (it *Item) before(other *Item) bool {
 type sorter struct {
 	radixSorter
 	bins binSorter
-	refs []Ref // for itemRefs
+	refs []Ref // for the results of itemRefs and unsurveyed
 }
 
 // radixSorter sorts on one goroutine, in a time that does not depend on how the keys are spread.

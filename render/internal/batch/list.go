@@ -69,12 +69,13 @@ type List struct {
 	callsHaveDepth bool
 	specials       []special // the details of items that are text or instances, or have clipping or a shader
 	shaders        []Shader
-	overlay        []Item // the calls on the layer Overlay, for debug drawing, which come after all views
-	front          []Item // the screen calls that wait until the last view has been lit and post-processed
-	passedRuns     int    // how many of Runs belong to one of Passes
-	textQueue             // the strings that Finish will lay out
-	sorter                // scratch space for sorting
-	finished       bool   // Finish has run since the last Reset
+	overlay        []Item   // the calls on the layer Overlay, for debug drawing, which come after all views
+	front          []Item   // the screen calls that wait until the last view has been lit and post-processed
+	passedRuns     int      // how many of Runs belong to one of Passes
+	textQueue               // the strings that Finish will lay out
+	sorter                  // scratch space for sorting
+	surveyed       surveyed // the records of entities
+	finished       bool     // Finish has run since the last Reset
 }
 
 // Reset empties the list for a new frame.
@@ -90,6 +91,7 @@ func (l *List) Reset() {
 	l.Effects = l.Effects[:0]
 	l.Lights.reset()
 	l.Particles.reset()
+	l.surveyed = surveyed{}
 	l.finished = false
 	l.callsHaveDepth = false
 }

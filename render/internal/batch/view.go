@@ -85,7 +85,7 @@ func (l *List) AddView(p Projection, from, to int32) *View {
 func (l *List) sortView(view int) {
 	v := &l.Views[view]
 	entities := len(v.Items)
-	binned := entities >= minBinned && l.bins.workers != nil
+	binned := entities >= minBinned && l.bins.team != nil
 	if v.unsorted && !binned {
 		v.Items = l.sortBy(v.Items, EntityKey)
 	}
