@@ -163,7 +163,7 @@ func (b *blueprint) planLayer(r *registry, index int, base traits, overhangs map
 
 	// The tiles that LDtk paints over its integers have their layer's name, but not its meaning.
 	name := layer.Name
-	if named := b.byName[l.key.Name]; named.index != index && b.file.Layers[named.index].Kind == mapfile.IntLayer {
+	if named := b.byName[l.key.Name]; layer.Kind != mapfile.IntLayer && b.file.Layers[named.index].Kind == mapfile.IntLayer {
 		name = ""
 	}
 	l.traits = r.traitsOf(layer.Place, layer.Properties, name, layer.Class).over(base)
