@@ -6,6 +6,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/physics/internal/crowd"
 )
 
@@ -21,6 +22,7 @@ type crowdSystem struct {
 	links    archetype.ReadHandle[engine.ChildOf]
 	settings *Crowds
 	contacts engine.Writer[CrowdContact]
+	maps     tilemap.Maps
 
 	solver *crowd.Solver
 	walls  crowdWalls
@@ -39,6 +41,7 @@ func (sp *space) pushCrowds(s *engine.System) func() {
 		links:    archetype.ReadOf[engine.ChildOf](s),
 		settings: engine.ReadResource[Crowds](s),
 		contacts: engine.NewWriter[CrowdContact](s),
+		maps:     tilemap.ReadOf(s),
 		walls:    crowdWalls{space: sp},
 	}
 	c.solver = crowd.NewSolver(archetype.WorkersOf(s), &c.walls)
@@ -58,6 +61,7 @@ func (c *crowdSystem) run() error {
 	if err := c.list(); err != nil || len(c.chunks) == 0 {
 		return err
 	}
+	c.walls.listMaps(c.maps)
 	pass := crowd.Pass{
 		Limits:       crowdLimits(c.walls.space.units),
 		Seconds:      c.system.Delta(),
@@ -123,9 +127,12 @@ func invalidCrowdBody(e archetype.Entity, cause error) error {
 func (c *crowdSystem) sendContacts() {
 	for contact := range c.solver.Contacts() {
 		event := CrowdContact{Entity: c.side(contact.Body).Entity, Normal: contact.Normal}
-		if contact.Wall != nil {
-			event.Other = sideOf(contact.Wall)
-		} else {
+		switch wall := contact.Wall; {
+		case wall.Fixture != nil:
+			event.Other = sideOf(wall.Fixture)
+		case !wall.Map.IsZero():
+			event.Other = Side{Entity: wall.Map, Category: Category(wall.Filter.Category()), Mask: Category(wall.Filter.Mask())}
+		default:
 			event.Other = c.side(contact.Other)
 		}
 		c.contacts.Send(event)

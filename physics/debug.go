@@ -43,7 +43,7 @@ const (
 )
 
 // DebugLines yields box2d's world as lines: every collider, then the joints, then
-// the solid contacts. A circle has a spoke, to show its turning.
+// the solid contacts. A circle has a spoke, to show its turning. Of a tile map, it has the parts that bodies are near.
 func (s Space) DebugLines() iter.Seq[Line] {
 	return func(yield func(Line) bool) { s.debugLines(yield) }
 }
@@ -57,7 +57,7 @@ func (s Space) debugLines(yield func(Line) bool) {
 		line.From, line.To = s.sp.units.toGame(from), s.sp.units.toGame(to)
 		return line.From == line.To || yield(line) // a line of no length is skipped
 	}
-	for rec := range s.sp.records.all {
+	for rec := range s.sp.allRecords {
 		for i := range rec.colliders {
 			slot := &rec.colliders[i]
 			line.Entity = rec.Entity
@@ -97,7 +97,7 @@ func (rec *bodyRecord) lineKind(slot *colliderSlot) LineKind {
 		return SensorLine
 	case slot.OneWay:
 		return OneWayLine
-	case rec.Body.Type == Static:
+	case rec.Body.Type == Static || rec.isPatch():
 		return StaticLine
 	case rec.Body.Type == Kinematic:
 		return KinematicLine

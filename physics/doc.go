@@ -19,6 +19,10 @@
 // An entity with a [CrowdBody] is a circle that has no box2d body. After each step, such circles are pushed out of each
 // other and out of colliders, and [CrowdContact] is sent.
 //
+// # Tile maps
+//
+// The solid parts of a tilemap.Map are walls to bodies, crowds and queries. The map's entity needs no Body.
+//
 // # Joints
 //
 // A joint is an entity of its own with one joint component, such as [RevoluteJoint],

@@ -25,7 +25,7 @@ type Contact struct{ A, B Side }
 // Side is one collider of a [Contact].
 type Side struct {
 	Entity archetype.Entity
-	// Collider is 0 for the entity's Collider, and 1+i for its ExtraColliders[i].
+	// Collider is 0 for the entity's Collider, and 1+i for its ExtraColliders[i]. It is 0 for the walls of a tile map.
 	Collider int
 	// Category and Mask have the defaults filled in, so they are never zero.
 	Category, Mask Category

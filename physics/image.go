@@ -82,10 +82,18 @@ func (im *image) expand(s *state) {
 		s.Colliders = append(s.Colliders, r.colliders.colliders...)
 		s.Paths = append(s.Paths, r.colliders.paths...)
 	})
-	slices.SortFunc(s.Links, func(a, b savedLink) int { return a.Values.Entity.Compare(b.Values.Entity) })
+	slices.SortFunc(s.Links, func(a, b savedLink) int { return compareOwners(&a.Values, &b.Values) })
 }
 
-func (m *imager) Key(b *box2d.B2Body) uint64 { return uint64(recordOf(b).Entity.Index()) + 1 }
+func (m *imager) Key(b *box2d.B2Body) uint64 {
+	rec := recordOf(b)
+	key := uint64(rec.Entity.Index()) + 1
+	if rec.isPatch() { // keys only go into a hash, so two distant patches may share one
+		region := rec.patchKey().region
+		key |= 1<<63 | uint64(uint16(region.X))<<32 | uint64(uint16(region.Y))<<48
+	}
+	return key
+}
 
 func (m *imager) Save(b *box2d.B2Body, to *recordImage, reshaped bool) {
 	rec := recordOf(b)
@@ -101,17 +109,19 @@ func (m *imager) Save(b *box2d.B2Body, to *recordImage, reshaped bool) {
 func (m *imager) Forget(b *box2d.B2Body) {
 	rec := recordOf(b)
 	rec.voidNotes()
-	m.records.remove(rec)
+	m.unlist(rec)
 }
 
 func (m *imager) Load(b *box2d.B2Body, from *recordImage, reshaped bool) {
 	rec := reuseRecord(b, from.values, from.shown)
 	if reshaped {
 		rec.resetColliders(from.colliders.parts)
-		rec.takeColliders(from.colliders.colliders, from.colliders.paths)
+		rec.takeColliders(from.colliders.colliders, from.colliders.paths, m.units)
 	}
-	m.records.add(rec)
-	m.noteRestored(rec.Entity)
+	m.listLoaded(rec)
+	if !rec.isPatch() {
+		m.noteRestored(rec.Entity)
+	}
 }
 
 var (

@@ -100,15 +100,18 @@ func (l *listener) setReported(native *box2d.B2Contact, reported bool) {
 }
 
 // reportedOnOtherSegment reports whether the same two colliders have a reported contact on another segment of a
-// chain. box2d makes a contact for each segment, with the chain as fixture A.
+// chain, or on another edge of a map. box2d makes a contact for each segment, with the chain as fixture A.
 func reportedOnOtherSegment(c *box2d.B2Contact) bool {
-	if c.M_fixtureA.M_proxyCount < 2 { // only a chain has several proxies, one for each segment
+	wall := isWall(c.M_fixtureA)
+	if c.M_fixtureA.M_proxyCount < 2 && !wall { // only a chain has several proxies, one for each segment
 		return false
 	}
 	for edge := c.M_fixtureB.M_body.M_contactList; edge != nil; edge = edge.Next {
 		other := b2.Fields(edge.Contact)
-		sameColliders := other.M_fixtureA == c.M_fixtureA && other.M_fixtureB == c.M_fixtureB
-		if other != c && sameColliders && isReported(other) {
+		if other == c || other.M_fixtureB != c.M_fixtureB || !isReported(other) {
+			continue
+		}
+		if other.M_fixtureA == c.M_fixtureA || wall && isWall(other.M_fixtureA) && sideOf(other.M_fixtureA) == sideOf(c.M_fixtureA) {
 			return true
 		}
 	}
@@ -149,9 +152,14 @@ func contactOf(c *box2d.B2Contact) Contact {
 
 // sideOf describes a fixture, whose user data is its collider's number.
 func sideOf(f *box2d.B2Fixture) Side {
+	rec := recordOf(f.M_body)
+	number := f.M_userData.(int)
+	if rec.isPatch() { // to the game, a map's edges are one collider
+		number = 0
+	}
 	return Side{
-		Entity:   recordOf(f.M_body).Entity,
-		Collider: f.M_userData.(int),
+		Entity:   rec.Entity,
+		Collider: number,
 		Category: Category(f.M_filter.CategoryBits),
 		Mask:     Category(f.M_filter.MaskBits),
 		Sensor:   f.M_isSensor,

@@ -10,18 +10,39 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
 // Space answers questions about the bodies as they were after the latest step. It does not yet see what has been
-// spawned, moved or despawned since. Make one with [SpaceOf].
+// spawned, moved or despawned since. Rays and overlaps see tile maps as they are now. Make one with [SpaceOf].
 //
-// A Space only reads, and never allocates. Systems that hold one can run at the same time, and the body of a
+// A Space only reads, and allocates only when it first looks at a part of a map. Systems that hold one can run at the same time, and the body of a
 // parallel loop may use it. A NaN or a bad shape panics.
-type Space struct{ sp *space }
+type Space struct {
+	sp      *space
+	maps    tilemap.Maps
+	outside bool // it was made from a world, and not in a system
+}
 
 // SpaceOf returns a Space. Call it once, in a system's set-up, and keep the result. A presentation system passes s.Sim().
-func SpaceOf(in engine.Scope) Space { return Space{spaceOf(in, "SpaceOf")} }
+func SpaceOf(in engine.Scope) Space {
+	s := Space{sp: spaceOf(in, "SpaceOf")}
+	_, s.outside = in.(*engine.World)
+	if s.outside {
+		s.sp.mapsOutside = tilemap.ReadOf(in)
+	} else {
+		s.maps = tilemap.ReadOf(in)
+	}
+	return s
+}
+
+func (s Space) allMaps() tilemap.Maps {
+	if s.outside {
+		return s.sp.mapsOutside
+	}
+	return s.maps
+}
 
 // Installed reports whether the app has physics, for a tool that works with any game.
 func Installed(app *engine.App) bool { return engine.ReadResource[access](app.Sim()).space != nil }
@@ -50,8 +71,11 @@ type Filter struct {
 
 // accepts reports whether a query with this filter sees the fixture.
 func (f *Filter) accepts(fixture *box2d.B2Fixture) bool {
-	return (f.Mask == 0 || f.Mask&Category(fixture.M_filter.CategoryBits) != 0) &&
-		(f.Sensors || !fixture.M_isSensor) && recordOf(fixture.M_body).Entity != f.Except
+	if f.Mask != 0 && f.Mask&Category(fixture.M_filter.CategoryBits) == 0 || fixture.M_isSensor && !f.Sensors {
+		return false
+	}
+	rec := recordOf(fixture.M_body)
+	return rec.Entity != f.Except && !rec.isPatch() // a query reads a map's outline, and not the part that box2d has
 }
 
 // Hit is where a ray enters a collider.
@@ -89,15 +113,16 @@ func (s Space) cast(operation string, from, to engine.Vec2, filter *Filter, shor
 	u := s.sp.units // converts between the game's units and box2d's metres
 	s.panicIf(operation, cmp.Or(vectorWithin("the start", from, u.length(maxValue)), vectorWithin("the end", to, u.length(maxValue))))
 	start, end := u.toBox2D(from), u.toBox2D(to)
+	limit := 1.0 // the fraction of the ray that is still to be searched
 	s.sp.world.Cast(start, end, filter.accepts, func(f *box2d.B2Fixture, out box2d.B2RayCastOutput) float64 {
 		point := box2d.B2Vec2Add(start, box2d.B2Vec2MulScalar(out.Fraction, box2d.B2Vec2Sub(end, start)))
 		report(Hit{Side: sideOf(f), Point: u.toGame(point), Normal: narrow(out.Normal), Fraction: float32(out.Fraction)})
-		// The result is the fraction of the ray that is still to be searched.
 		if shorten {
-			return out.Fraction
+			limit = out.Fraction
 		}
-		return 1
+		return limit
 	})
+	s.castAtMaps(from, to, filter, shorten, limit, report)
 }
 
 // Overlapping yields the colliders that touch a circle, a box, a polygon or an edge. The shape is turned by angle,
@@ -122,7 +147,14 @@ func (s Space) overlapping(operation string, shape *Shape, at engine.Vec2, angle
 		hull = shape.hull(u)
 	}
 	hull.Move(u.frame(at, angle))
-	s.sp.world.Overlapping(&hull, filter.accepts, func(f *box2d.B2Fixture) bool { return yield(sideOf(f)) })
+	more := true
+	s.sp.world.Overlapping(&hull, filter.accepts, func(f *box2d.B2Fixture) bool {
+		more = yield(sideOf(f))
+		return more
+	})
+	if more {
+		s.overlappingMaps(&hull, filter, yield)
+	}
 }
 
 // checkArea checks the shape of a query. box2d never sees that shape, so unlike a collider's, it may have a size of zero.

@@ -15,13 +15,15 @@ import (
 const (
 	// seamCosine is how nearly two contacts must face the same way to count as one surface.
 	seamCosine = 0.9
+	// cornerCosine takes its place where a circle touches the end of a map's edge.
+	cornerCosine = 1 - 1e-6
 	// seamWidth is the longest contact, in metres, that can be with a tile's buried side. A body on the surface
 	// touches far less of that side.
 	seamWidth = 0.25
 )
 
 // atSeam reports whether a touching contact is with the buried corner of a tile. A tile is a polygon on a body
-// that is not dynamic.
+// that is not dynamic, or an edge of a map. A map has buried edges where it meets another map, or changes its category.
 //
 // Bodies rest a little inside each other's skins, so a body that slides along a row of tiles meets the side of the
 // next tile, and would catch on it. But a tile cannot be in the way if it lies wholly behind a surface that the
@@ -38,8 +40,13 @@ func atSeam(c *box2d.B2Contact) bool {
 	if isDynamic(tile) {
 		tile, mover = mover, tile
 	}
-	if isDynamic(tile) || tile.GetType() != box2d.B2Shape_Type.E_polygon {
+	if isDynamic(tile) || tile.GetType() != box2d.B2Shape_Type.E_polygon && !isWall(tile) {
 		return false
+	}
+
+	sameWay := seamCosine
+	if m.Type == box2d.B2Manifold_Type.E_circles && isWall(tile) { // a circle meets a buried corner almost from above
+		sameWay = cornerCosine
 	}
 
 	// Look among the mover's other contacts for a surface that hides the tile.
@@ -56,18 +63,23 @@ func atSeam(c *box2d.B2Contact) bool {
 		} else if other.M_fixtureB != mover { // the contact is with another of the body's fixtures
 			continue
 		}
-		if isDynamic(surface) {
+		if isDynamic(surface) || ofOneOutline(tile, surface) {
 			continue
 		}
 		out := normalOf(other, surface)
 		// The tile is hidden if it pushes another way than the surface does, and does not stand out beyond the surface by
 		// more than box2d's tolerance.
-		facesElsewhere := box2d.B2Vec2Dot(out, normalOf(c, tile)) < seamCosine
+		facesElsewhere := box2d.B2Vec2Dot(out, normalOf(c, tile)) < sameWay
 		if facesElsewhere && extentAlong(tile, 0, out) <= extentAlong(surface, child, out)+box2d.B2_linearSlop {
 			return true
 		}
 	}
 	return false
+}
+
+// ofOneOutline reports whether two fixtures are edges that a map has merged, so that neither is buried under the other.
+func ofOneOutline(a, b *box2d.B2Fixture) bool {
+	return isWall(a) && isWall(b) && sideOf(a) == sideOf(b) && colliderOf(a).OneWay == colliderOf(b).OneWay
 }
 
 func isDynamic(f *box2d.B2Fixture) bool { return f.M_body.M_type == box2d.B2BodyType.B2_dynamicBody }

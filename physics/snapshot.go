@@ -18,7 +18,7 @@ import (
 type state struct {
 	UnitsPerMetre float32
 	World         b2.State
-	Links         []savedLink     // one for each bodyRecord, in entity order
+	Links         []savedLink     // one for each bodyRecord, in the order of compareOwners
 	Colliders     []savedCollider // one for each of World.Fixtures
 	Paths         []engine.Vec2   // the colliders' paths, end to end
 }
@@ -60,7 +60,7 @@ func (ser *serializer) save(s *state) {
 	}
 
 	s.Links = s.Links[:0]
-	for rec := range ser.records.all {
+	for rec := range ser.allRecords {
 		s.Links = append(s.Links, savedLink{Values: rec.values, Shown: rec.shown, Place: rec.savedIndex, Parts: int32(len(rec.colliders))})
 	}
 }
@@ -79,6 +79,7 @@ func (ser *serializer) load(s *state) {
 		rec.voidNotes()
 	}
 	ser.records.removeAll()
+	ser.terrain.patches = slices.Delete(ser.terrain.patches, 0, len(ser.terrain.patches))
 	ser.unsettled = true
 	for i := range s.Links {
 		from := &s.Links[i]
@@ -88,13 +89,13 @@ func (ser *serializer) load(s *state) {
 		if index := uint64(rec.Entity.Index()); index < 1<<16+64*uint64(len(s.Links)) {
 			ser.records.grow(int(index) + 1)
 		}
-		ser.records.add(rec)
+		ser.listLoaded(rec)
 	}
 
 	colliders := s.Colliders
 	paths := s.Paths
 	for _, b := range ser.bodies {
-		colliders, paths = recordOf(b).takeColliders(colliders, paths)
+		colliders, paths = recordOf(b).takeColliders(colliders, paths, ser.units)
 	}
 	clear(ser.bodies)
 	ser.bodies = ser.bodies[:0]
@@ -139,7 +140,7 @@ func (rec *bodyRecord) resetColliders(parts int32) {
 
 // takeColliders ties a collider to each of the body's fixtures. It takes what appendColliders appended from the front of
 // the two lists, and returns the rest.
-func (rec *bodyRecord) takeColliders(colliders []savedCollider, paths []engine.Vec2) ([]savedCollider, []engine.Vec2) {
+func (rec *bodyRecord) takeColliders(colliders []savedCollider, paths []engine.Vec2, u units) ([]savedCollider, []engine.Vec2) {
 	for f := rec.body.M_fixtureList; f != nil; f = f.M_next {
 		from := &colliders[0]
 		colliders = colliders[1:]
@@ -147,6 +148,9 @@ func (rec *bodyRecord) takeColliders(colliders []savedCollider, paths []engine.V
 		slot := &rec.colliders[from.Number]
 		slot.assign(&from.Collider, paths[:from.Path])
 		slot.fixture = f
+		if rec.isPatch() {
+			slot.setGhosts(u)
+		}
 		paths = paths[from.Path:]
 	}
 	return colliders, paths

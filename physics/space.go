@@ -7,6 +7,8 @@ import (
 	"github.com/ByteArena/box2d"
 
 	"github.com/colonnade-engine/colonnade/archetype"
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/physics/internal/b2"
 )
 
@@ -22,6 +24,10 @@ type space struct {
 	units    units    // the game's units of length in a metre
 	listener listener // receives box2d's contact callbacks
 	records  recordTable
+	terrain  terrain
+
+	sim         *engine.World
+	mapsOutside tilemap.Maps // for a Space that is used outside systems
 
 	// A scan finds the records whose entities are gone among those of the chunks that have changed, and among these.
 	restored []archetype.Entity // the entities whose records a restore has written since the last scan

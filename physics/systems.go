@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 )
 
 // This file installs the physics systems. A space is the box2d world, with a record for each body that ties it to its
@@ -24,6 +25,7 @@ func install(app *engine.App, settings Settings) *space {
 		panic("physics: Install: the app already has physics; change its Settings resource instead")
 	}
 	sp := newSpace()
+	sp.sim = app.Sim()
 	if settings.check() == nil { // the first tick reports bad settings
 		sp.units = settings.units()
 	}
@@ -77,7 +79,9 @@ func (sp *space) simulate(s *engine.System) func() {
 	teleports := engine.NewWriter[engine.Teleported](s)
 	pending := engine.NewReader[push](s) // the forces and impulses that the game has asked for
 	names := archetype.ReadOf[engine.Name](s)
-	engine.Own[access](s) // as its writer, this system never runs beside one that queries the space
+	maps := tilemap.ReadOf(s)
+	sp.mapsOutside = tilemap.ReadOf(sp.sim) // maps may have been installed since the game made its Space
+	engine.Own[access](s)                   // as its writer, this system never runs beside one that queries the space
 
 	// collect gathers and checks all that the game asks for, and changes no body.
 	var pushes []push
@@ -115,6 +119,9 @@ func (sp *space) simulate(s *engine.System) func() {
 
 		// Bring box2d in line with the components.
 		sp.drop(bodies.gone)
+		if u != sp.units {
+			sp.dropPatches(func(*patch) bool { return true })
+		}
 		sp.units = u
 		settings.applyTo(sp.world)
 		sp.apply(bodies.requests)
@@ -128,13 +135,19 @@ func (sp *space) simulate(s *engine.System) func() {
 			}
 		}
 
+		sp.followMaps(maps, s.Ticks(), pause.On())
+
 		if pause.On() {
 			sp.world.Idle() // box2d's housekeeping, in place of a step
 		} else if err := sp.step(settings, bounce, float64(s.Delta())); err != nil {
 			s.Fail(withName(err, names))
 		}
 
-		sp.world.DrainMoved(func(b *box2d.B2Body) { results.write(recordOf(b), u) })
+		sp.world.DrainMoved(func(b *box2d.B2Body) {
+			if rec := recordOf(b); !rec.isPatch() {
+				results.write(rec, u)
+			}
+		})
 		sp.listener.flush(begins, ends)
 	}
 }

@@ -39,7 +39,7 @@ func (s *state) validate() error {
 	for i := range s.Links {
 		l := &s.Links[i]
 		e := l.Values.Entity
-		if e.IsZero() || i > 0 && s.Links[i-1].Values.Entity.Index() >= e.Index() {
+		if e.IsZero() || i > 0 && !l.follows(&s.Links[i-1]) {
 			return fmt.Errorf("entity %v is null, repeated or out of order", e)
 		}
 		if err := l.validate(s.World.Bodies); err != nil {
@@ -64,7 +64,7 @@ func (s *state) validate() error {
 		taken := make([]bool, l.Parts)
 		for range s.World.Bodies[place].Fixtures {
 			c := &colliders[0]
-			if err := c.validate(taken, paths, &fixtures[0], points, units(s.UnitsPerMetre)); err != nil {
+			if err := c.validate(l, taken, paths, &fixtures[0], points, units(s.UnitsPerMetre)); err != nil {
 				return fmt.Errorf("%v, collider %d: %w", l.Values.Entity, c.Number, err)
 			}
 			colliders = colliders[1:]
@@ -79,9 +79,20 @@ func (s *state) validate() error {
 	return nil
 }
 
+// follows reports whether a record may come after another. No two entities with bodies have one index.
+func (l *savedLink) follows(previous *savedLink) bool {
+	if l.Values.isPatch() || previous.Values.isPatch() {
+		return compareOwners(&previous.Values, &l.Values) < 0
+	}
+	return previous.Values.Entity.Index() < l.Values.Entity.Index()
+}
+
 // validate checks a record's values, and that they fit its body.
 func (l *savedLink) validate(bodies []b2.Body) error {
 	v := &l.Values
+	if v.isPatch() && l.Place >= 0 && int(l.Place) < len(bodies) {
+		return l.validatePatch(&bodies[l.Place])
+	}
 
 	// Shown, the pose last reported to drawing, needs no check. It is whatever the game last wrote, and is only ever compared.
 	if err := cmp.Or(v.Body.check(), v.Pose.checkFinite("the pose"), v.Velocity.checkFinite("the velocity")); err != nil {
@@ -106,7 +117,7 @@ func (m motion) checkFinite(name string) error {
 
 // validate checks a collider against its fixture. paths and points start with the collider's path and the fixture's
 // points. taken marks the numbers that the body's colliders have used so far.
-func (c *savedCollider) validate(taken []bool, paths []engine.Vec2, fixture *b2.Fixture, points []box2d.B2Vec2, u units) error {
+func (c *savedCollider) validate(owner *savedLink, taken []bool, paths []engine.Vec2, fixture *b2.Fixture, points []box2d.B2Vec2, u units) error {
 	if c.Number < 0 || int(c.Number) >= len(taken) || taken[c.Number] {
 		return errors.New("the number is out of range, or repeated")
 	}
@@ -116,7 +127,11 @@ func (c *savedCollider) validate(taken []bool, paths []engine.Vec2, fixture *b2.
 	}
 	whole := c.Collider
 	whole.Shape.Path = paths[:c.Path]
-	if err := whole.check(u); err != nil {
+	check := whole.check
+	if owner.Values.isPatch() {
+		check = whole.checkWall
+	}
+	if err := check(u); err != nil {
 		return err
 	}
 	if def := whole.definition(u); !fixture.Resembles(points, &def) {

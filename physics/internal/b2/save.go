@@ -130,7 +130,7 @@ func (s *State) saveFixture(f *box2d.B2Fixture) {
 		s.Points = append(s.Points, shape.M_normals[:shape.M_count]...)
 	case *box2d.B2ChainShape:
 		common = shape.B2Shape
-		loop = shape.M_hasPrevVertex
+		loop = shape.M_hasPrevVertex && shape.M_count > 2 // a single segment may have ghosts; see SetGhosts
 		s.Points = append(s.Points, shape.M_vertices...)
 	default:
 		panic(fmt.Sprintf("physics: save world: a %T cannot be saved", shape))

@@ -20,7 +20,7 @@ const contactsEach = 32
 // Contact is a body that touches another body, or a wall.
 type Contact struct {
 	Body   uint32      // the index of the one that reports
-	Other  uint32      // the index of the other body, if Wall is nil
+	Other  uint32      // the index of the other body, if Wall is zero
 	Wall   Collider    // what the wall was made from
 	Normal engine.Vec2 // towards Body; zero if two bodies are on one spot
 }

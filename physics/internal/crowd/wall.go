@@ -7,6 +7,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 )
 
 // This file has the geometry of walls, in float64.
@@ -77,7 +78,12 @@ func (b *Box) gap(p Point) float64 {
 }
 
 // Collider stands for what a wall was made from. Several walls may share one, as the segments of a chain do.
-type Collider = *box2d.B2Fixture
+type Collider struct {
+	Fixture *box2d.B2Fixture // nil for a tile map
+
+	Map    archetype.Entity
+	Filter Filter // a map's walls are one collider for each filter
+}
 
 // Wall is a convex shape that bodies cannot enter: a circle, a segment, or a polygon whose corners run anticlockwise.
 type Wall struct {
@@ -102,11 +108,15 @@ type Wall struct {
 type Leaf struct {
 	Bounds Box // holds the wall, where it is and where it was a tick ago
 	Proxy  *box2d.B2FixtureProxy
+
+	// Without a Proxy, the wall is an edge of the tile map that has this number.
+	Edge *tilemap.Edge
+	Map  int
 }
 
 // Walls finds the walls around the bodies. Calls may run at the same time.
 type Walls interface {
-	// Count returns how many walls there are.
+	// Count returns about how many walls there are. It is zero only if there are none.
 	Count() int
 	// AppendNear appends the leaves whose bounds touch a box, in an order that depends only on simulated state.
 	AppendNear(leaves []Leaf, box Box) []Leaf
