@@ -105,6 +105,8 @@ func (l *List) emitSpecial(s *special, run Run, surface *Surface) {
 	run.Blend = flags.blend()
 	switch {
 	case run.Clip.Empty():
+	case s.series != 0:
+		l.emitSeries(s, run)
 	case s.text != 0:
 		first := len(l.Order)
 		l.layOut(&l.texts[s.text-1], &run)

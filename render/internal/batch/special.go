@@ -50,6 +50,7 @@ type special struct {
 	text         int // 1 + an index into List.texts, or 0 if the item is not text
 	first, count int // the range of Points, if the item is instances, or of the particles' rows
 	particles    int // 1 + an index into the particles' kinds, or 0 if the item is not particles
+	series       int // the number of records from record on, if the item is a series
 	dotSize      float32
 }
 

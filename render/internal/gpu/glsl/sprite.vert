@@ -1,6 +1,7 @@
 // A sprite's fragments receive their place within the frame, in texels.
 
 const int PLACEHOLDER = 1;
+const uint QUARTER_TURN = 0x71800000u;  // the bits of batch.QuarterTurn
 
 // Games often put sprites at whole and half pixels. There a pixel's centre meets the edge of a quad or of a
 // texel, and rounding could go either way. So every sprite is moved by NUDGE pixels.
@@ -86,14 +87,15 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	// The quad's own axes lead right and down the image.
 	mat2 view = mat2(c_toPixels);
 	if (determinant(view) < 0.0) size.y = -size.y;
-	vec2 axis = pose.z == 0.0 ? vec2(1.0, 0.0) : direction(pose.z);
+	bool upright = pose.z == 0.0 || floatBitsToUint(pose.z) == QUARTER_TURN;
+	vec2 axis = upright ? vec2(pose.z == 0.0, pose.z != 0.0) : direction(pose.z);
 	mat2 turn = mat2(axis.x, axis.y, -axis.y, axis.x);
 	vec2 anchor = vec2(0.5 + bounds.z, 0.5 - bounds.w);
 
 	// Corners are found in the world first. On a grid that floats hold exactly, neighbours then
 	// share them to the bit, and need no overlap, which would show if they were translucent.
 	vec4 grid = vec4(pose.xy, anchor * size) * 256.0;
-	bool exact = pose.z == 0.0 && grid == floor(grid) && (view[0].y == 0.0 || c_fill.a < 1.0);
+	bool exact = upright && grid == floor(grid) && (view[0].y == 0.0 || c_fill.a < 1.0);
 	float overlap = OVERLAP / c_unit + STEPS * (abs(pose.x) + abs(pose.y));
 	uv = exact ? corner : corner + (2.0 * corner - 1.0) * overlap / abs(size);
 	vec2 pixel = (c_toPixels * vec3(pose.xy + turn * ((uv - anchor) * size), 1.0)).xy;
