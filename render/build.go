@@ -109,7 +109,7 @@ func newBuilder(list *batch.List, assets *assetCache, workers *team.Team, fail f
 func (b *builder) addScenes(simulated, presented *scene) {
 	firstWord := len(b.list.Words)
 	b.features = 0
-	after := b.addScene(simulated, 0)
+	after := b.addScene(simulated, 1) // the key 0 is that of tile maps, which lie behind a layer's entities
 	b.addScene(presented, after)
 	b.list.SetSurveyed(firstWord, b.features)
 }

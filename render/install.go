@@ -33,6 +33,7 @@ func Install(app *engine.App) {
 	common := engine.Resource[shared](app.View())
 	common.assets = newAssetCache(asset.Install(app), list, engine.Resource[Mipmaps](app.View()))
 	common.sim = app.Sim()
+	installMaps(app)
 
 	screen := engine.Resource[Screen](app.View())
 	screen.Size = engine.Vec2{X: batch.DefaultWidth, Y: batch.DefaultHeight}
@@ -50,7 +51,9 @@ func Install(app *engine.App) {
 	app.Add(engine.Draw, checkPlacement, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addViews, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addEffects, engine.Priority(engine.Last))
+	app.Add(engine.Draw, drawMaps, engine.Priority(engine.Last))
 	app.Add(engine.Draw, drawScene, engine.Priority(engine.Last))
+	app.Add(engine.Draw, finishMaps, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addLights, engine.Priority(engine.Last))
 	app.Add(engine.Draw, restoreTargets, engine.Priority(engine.Last))
 	app.Add(engine.Draw, emitParticles, engine.Priority(engine.Last))

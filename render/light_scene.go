@@ -22,6 +22,7 @@ func addLights(s *engine.System) func() {
 		newLightScene(s.Sim(), engine.NewInterpolator(s).Place),
 		newLightScene(s, engine.TransformsOf(s).Place),
 	}
+	maps := mapSceneOf(s)
 	workers := archetype.WorkersOf(s)
 	var shaded []batch.Bounds // for each view with shadows, where the occluders that matter to it are
 	return func() {
@@ -45,6 +46,7 @@ func addLights(s *engine.System) func() {
 				s.Fail(err)
 			}
 		}
+		maps.addWalls(list)
 		list.Lights.Build(list.Views, workers)
 	}
 }
