@@ -6,8 +6,11 @@ import "unsafe"
 // cost more than all the rest of building the list. So those who write them note their features while they are in the
 // cache, and a long run takes the features of them all.
 
-// minLongRun is the shortest run that is not surveyed record by record.
-const minLongRun = 1024
+// A run is long from minLongRun records on, or from minMainRun if it has most of the frame's.
+const (
+	minLongRun = 1024
+	minMainRun = 64
+)
 
 // surveyed is a range of List.Words whose features are known.
 type surveyed struct {
@@ -55,7 +58,8 @@ func (l *List) SetSurveyed(first int, features Features) {
 // unsurveyed returns the Refs of a run whose records must be visited, and features that cover the others.
 func (l *List) unsurveyed(run *Run) (refs []Ref, features Features) {
 	refs = l.refsOf(run)
-	if len(refs) < minLongRun || l.Images.HasMipmaps() {
+	long := len(refs) >= minLongRun || len(refs) >= minMainRun && 2*len(refs) > len(l.Order)
+	if !long || l.Images.HasMipmaps() {
 		return refs, 0
 	}
 	known := &l.surveyed
