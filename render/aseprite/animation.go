@@ -35,8 +35,8 @@ type Animation struct {
 
 	done    bool
 	frame   uint16
+	slot    uint16 // of Sheet and Name in the player's cache; it follows from those two alone, so it is the same on every peer
 	step    uint32 // where the search for the next frame starts
-	cached  uint32 `colonnade:"transient"` // the player's entry for Sheet and Name, if that is still right
 	elapsed flicks // since the start, or since an endless animation last repeated
 }
 

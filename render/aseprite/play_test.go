@@ -169,7 +169,7 @@ func TestASaveGoesOnInAnotherApp(t *testing.T) {
 	saved, err := snapshot.Encode()
 	g.must(err)
 
-	other := newGame(t, engine.Options{}, hero, playing("hit")) // its cache has another order
+	other := newGame(t, engine.Options{}, hero, playing("hit")) // its cache holds other entries
 	other.watch(1)
 	losses, err := snapshot.Decode(other.App, saved)
 	g.must(err)

@@ -1,6 +1,7 @@
 package aseprite
 
 import (
+	"hash/crc32"
 	"math"
 
 	"github.com/colonnade-engine/colonnade/archetype"
@@ -17,8 +18,8 @@ type player struct {
 	query   *archetype.Query2[Animation, render.Sprite]
 	sprites archetype.Handle[render.Sprite]
 
-	entries       []entry
-	indexes       map[entryKey]uint32
+	entries       map[entryKey]*entry
+	recent        [cacheSlots]*entry // by slot; a map look-up would cost more than all the other work for an entity
 	runs          uint64
 	speedReported bool
 }
@@ -28,6 +29,7 @@ type entryKey struct{ path, name string }
 // entry is what a sheet's path and a tag's name stand for.
 type entry struct {
 	entryKey
+	slot    uint16 // a hash of the key
 	checked uint64 // the run in which the sheet's version was last checked
 	sheet   *sheet
 	clip    *clip // nil if the sheet or the tag is missing
@@ -35,8 +37,10 @@ type entry struct {
 	fallback asset.Image // any image will do to show the placeholder, but the zero one draws nothing
 }
 
-// maxEntries bounds the memory of a game that keeps making up names.
-const maxEntries = 1 << 16
+const (
+	cacheSlots = 1 << 12
+	maxEntries = 1 << 16 // bounds the memory of a game that keeps making up names
+)
 
 func newPlayer(s *engine.System) *player {
 	archetype.DynamicOf(s) // makes the system run alone, since a report calls the game's OnError
@@ -45,7 +49,7 @@ func newPlayer(s *engine.System) *player {
 		files:        sheets.In(s),
 		query:        archetype.NewQuery2[Animation, render.Sprite](s, archetype.Optional[render.Sprite]()),
 		sprites:      archetype.Of[render.Sprite](s),
-		indexes:      map[entryKey]uint32{},
+		entries:      map[entryKey]*entry{},
 	}
 }
 
@@ -82,13 +86,11 @@ func (p *player) play(animations []Animation, sprites []render.Sprite, passing f
 			adopt(a, sprite)
 		}
 
-		var e *entry
-		if int(a.cached) < len(p.entries) {
-			e = &p.entries[a.cached]
-		}
+		e := p.recent[a.slot%cacheSlots]
 		if e == nil || e.checked != p.runs || e.path != a.Sheet || e.name != a.Name {
 			e = p.find(a)
 		}
+		a.slot = e.slot
 		if e.clip == nil {
 			showMissing(a, e, sprite)
 			continue
@@ -128,18 +130,15 @@ func (p *player) scale(a *Animation, passing flicks) flicks {
 // find returns the entry for an animation, and brings it up to date.
 func (p *player) find(a *Animation) *entry {
 	key := entryKey{a.Sheet, a.Name}
-	index, known := p.indexes[key]
+	e, known := p.entries[key]
 	if !known {
 		if len(p.entries) == maxEntries {
-			p.entries = nil
-			clear(p.indexes)
+			clear(p.entries)
 		}
-		index = uint32(len(p.entries))
-		p.entries = append(p.entries, entry{entryKey: key})
-		p.indexes[key] = index
+		e = &entry{entryKey: key, slot: uint16(crc32.ChecksumIEEE([]byte(key.path+"#"+key.name)) % cacheSlots)}
+		p.entries[key] = e
 	}
-	a.cached = index
-	e := &p.entries[index]
+	p.recent[e.slot] = e
 	if e.checked == p.runs {
 		return e
 	}
