@@ -50,19 +50,16 @@ func (r *reader) open(name string) (value, bool) {
 	for end := lineBlock; end <= len(d.text); end += lineBlock {
 		d.lines = append(d.lines, d.lines[len(d.lines)-1]+strings.Count(d.text[end-lineBlock:end], "\n"))
 	}
-	// gjson assumes that its text is valid.
-	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(ignored))); broken {
-		r.faults.Addf(d.place(max(int(syntax.Offset)-1, 0)), "this is not JSON: %w", syntax)
+	if !json.Valid(content) { // gjson assumes that it is
+		err := json.Unmarshal(content, &struct{}{})
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			place = d.place(max(int(syntax.Offset)-1, 0))
+		}
+		r.faults.Addf(place, "this is not JSON: %w", err)
 		return value{}, false
 	}
-	return value{json: gjson.Parse(d.text), document: d}, true
+	return value{json: gjson.Parse(d.text), document: d}.indexed(), true
 }
-
-// ignored is a value that takes any JSON.
-type ignored struct{}
-
-// UnmarshalJSON does nothing.
-func (*ignored) UnmarshalJSON([]byte) error { return nil }
 
 func (d *document) place(offset int) mapfile.Place {
 	block := offset / lineBlock
@@ -75,6 +72,7 @@ type value struct {
 	json     gjson.Result
 	key      string // its name, or that of the array around it
 	document *document
+	members  map[string]gjson.Result // nil unless it is indexed
 }
 
 func (v value) place() mapfile.Place { return v.document.place(v.json.Index) }
@@ -96,16 +94,40 @@ func (v value) expect(wanted string) {
 // absent reports whether v is missing or null.
 func (v value) absent() bool { return v.json.Type == gjson.Null }
 
+// part returns a value that was found inside v.
+func (v value) part(key string, found gjson.Result) value {
+	return value{json: found, key: key, document: v.document}
+}
+
 // get returns an object's member. A missing one has the place of the object.
 func (v value) get(key string) value {
 	member := value{key: key, document: v.document}
-	if v.json.IsObject() {
+	if v.members != nil {
+		member.json = v.members[key]
+	} else if v.json.IsObject() {
 		member.json = v.json.Get(key)
 	}
 	if !member.json.Exists() {
 		member.json.Index = v.json.Index
 	}
 	return member
+}
+
+// indexed returns v with an index of its members, if it is a large object. Without one, each get reads through the text.
+func (v value) indexed() value {
+	const large, mostMembers = 4096, 128 // these keep an index from being much larger than its text
+	if len(v.json.Raw) < large || !v.json.IsObject() {
+		return v
+	}
+	members := map[string]gjson.Result{}
+	v.json.ForEach(func(key, member gjson.Result) bool {
+		members[key.Str] = member
+		return len(members) <= mostMembers
+	})
+	if len(members) <= mostMembers {
+		v.members = members
+	}
+	return v
 }
 
 // elements yields the numbered elements of an array, which may be absent. It stops once a limit has been passed.
@@ -120,7 +142,7 @@ func (v value) elements() iter.Seq2[int, value] {
 		i := -1
 		v.json.ForEach(func(_, element gjson.Result) bool {
 			i++
-			return !v.document.faults.OverLimit() && yield(i, value{element, v.key, v.document})
+			return !v.document.faults.OverLimit() && yield(i, v.part(v.key, element))
 		})
 	}
 }

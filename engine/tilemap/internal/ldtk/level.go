@@ -36,6 +36,7 @@ func (l *level) enter(part string) { l.json.document.within = fmt.Sprintf("level
 func (r *reader) readLevels(root value) {
 	r.readWorld(root, "")
 	for _, w := range root.get("worlds").elements() {
+		w = w.indexed()
 		r.readWorld(w, w.get("identifier").text())
 	}
 }
@@ -49,6 +50,7 @@ func (r *reader) readWorld(v value, name string) {
 		if !r.take(element, source.Objects, 1) {
 			return
 		}
+		element = element.indexed()
 		l := &level{json: element}
 		l.Name = element.get("identifier").text()
 		l.enter("")
@@ -187,7 +189,7 @@ func (r *reader) openLevel(l *level) {
 	}
 	for _, v := range layers.elements() {
 		if r.take(v, source.Objects, 1) {
-			l.layers = append(l.layers, v)
+			l.layers = append(l.layers, v.indexed())
 		}
 	}
 	slices.Reverse(l.layers)

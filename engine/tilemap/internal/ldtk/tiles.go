@@ -86,10 +86,10 @@ func (p *placer) read(v value) {
 		}
 		return true
 	})
-	corner := value{px, "px", v.document}.point()
-	number := value{id, "t", v.document}.integer(math.MinInt32, math.MaxInt32)
-	bits := value{flips, "f", v.document}.integer(0, 3)
-	look := variant{opacity: value{alpha, "a", v.document}.opacity()}
+	corner := v.part("px", px).point()
+	number := v.part("t", id).integer(math.MinInt32, math.MaxInt32)
+	bits := v.part("f", flips).integer(0, 3)
+	look := variant{opacity: v.part("a", alpha).opacity()}
 
 	whole := image.Rect(0, 0, p.tileSide, p.tileSide)
 	look.region = whole
