@@ -20,11 +20,14 @@ func BenchmarkMap(b *testing.B) {
 	}{{"100", sketch.Cave(100), 0}, {"1000", large, 0}, {"1000-dug", large, 100_000}} {
 		r, _ := caveRig(b, engine.Options{Workers: 1}, c.rows, 10, 150)
 		ground := r.cells()
-		for i := 0; c.dug > 0; i += 3 {
+		for i := 0; c.dug > 0 && i < 800_000; i += 2 {
 			if x, y := i%1000, 200+i/1000; ground.Cell(x, y) != 0 {
 				ground.SetCell(x, y, 0)
 				c.dug--
 			}
+		}
+		if c.dug > 0 {
+			b.Fatal("the cave has too little rock")
 		}
 		r.run(60)
 		defer b.ReportMetric(float64(len(r.encoded())), "B/save-"+c.name)
