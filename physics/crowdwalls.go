@@ -70,11 +70,11 @@ func (cw *crowdWalls) appendEdges(leaves []crowd.Leaf, number int, box *crowd.Bo
 			edges := outline.Region(x, y)
 			for i := range edges {
 				e := &edges[i]
-				left, right := ordered(e.From.X, e.To.X)
-				bottom, top := ordered(e.From.Y, e.To.Y)
-				if right < first.X || left > last.X || top < first.Y || bottom > last.Y {
+				if outside(e.From, first, last)&outside(e.To, first, last) != 0 {
 					continue
 				}
+				left, right := ordered(e.From.X, e.To.X)
+				bottom, top := ordered(e.From.Y, e.To.Y)
 				leaves = append(leaves, crowd.Leaf{Edge: e, Map: number, Bounds: crowd.Box{
 					Min: crowd.Point{X: origin.X + float64(left) - pad, Y: origin.Y + float64(bottom) - pad},
 					Max: crowd.Point{X: origin.X + float64(right) + pad, Y: origin.Y + float64(top) + pad},
@@ -85,13 +85,19 @@ func (cw *crowdWalls) appendEdges(leaves []crowd.Leaf, number int, box *crowd.Bo
 	return leaves
 }
 
-// ordered is quicker than min and max, which also test for NaN.
-func ordered(a, b float32) (low, high float32) {
-	if b < a {
-		return b, a
-	}
-	return a, b
+// outside returns a bit for each side of a box that p is beyond. It has no branches, because those cannot be predicted.
+func outside(p, low, high engine.Vec2) uint8 {
+	return bit(p.X < low.X) | bit(p.X > high.X)<<1 | bit(p.Y < low.Y)<<2 | bit(p.Y > high.Y)<<3
 }
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func ordered(a, b float32) (low, high float32) { return min(a, b), max(a, b) }
 
 // lineRadius is the skin of a line. Without it, two bodies that rest on its two sides would touch.
 func (cw *crowdWalls) lineRadius() float64 {

@@ -129,6 +129,29 @@ func TestBodiesSlideAlongASlopeThroughSeveralRegions(t *testing.T) {
 	}
 }
 
+func TestBodiesWalkOverHillsWithoutStalling(t *testing.T) {
+	rows := []string{
+		`......................../\.......`,
+		`......./######\......../##\......`,
+		`....../########\....../####\.....`,
+		`#################################`,
+	}
+	for name, shape := range walkers {
+		for _, speed := range []float32{75, -130} {
+			r := sketched(t, rows...)
+			e := r.upright(264-240*speed/max(speed, -speed), -40, shape)
+			for range int(480 * 60 / max(speed, -speed)) {
+				before := r.at(e).X
+				r.speed(e).X = speed
+				r.run(1)
+				if step := (r.at(e).X - before) * 60 / speed; step < 0.1 {
+					t.Fatalf("%s at %v: at %v it made %v of its step", name, speed, *r.at(e), step)
+				}
+			}
+		}
+	}
+}
+
 func TestOneWayTilesHoldOnlyFromAbove(t *testing.T) {
 	for _, shape := range walkers {
 		r := sketched(t, "...", "===", "...", "###")
@@ -190,6 +213,21 @@ func TestSleepingBodiesFollowWhatHappensToTheirMap(t *testing.T) {
 			t.Errorf("the map was %s, and the body is at %v after the ends %v", name, *r.at(e), r.ended)
 		}
 	}
+}
+
+func TestDiggingInAPauseEndsNoContact(t *testing.T) {
+	r := sketched(t, "......", "######")
+	e := r.upright(24, -8, Box(10, 14))
+	r.run(20)
+	engine.PauseOf(r.world).Turn(true)
+	r.cells().SetCell(3, 1, 0)
+	r.expect(0, 0)
+	r.expect(0, 0)
+	engine.PauseOf(r.world).Turn(false)
+	r.expect(0, 0)
+	engine.Resource[Settings](r.world).UnitsPerMetre = 32
+	r.run(30)
+	r.near("the height after a change of units", r.at(e).Y, -8.6, 0.3)
 }
 
 func TestAMapsSurfacesHaveTheirMaterialAndFilter(t *testing.T) {

@@ -25,7 +25,9 @@ type Object struct {
 	Size  engine.Vec2
 	Cell  mapfile.Cell // the tile that the entity shows, with its flips; zero for none
 
-	digest uint64 // of what the file said of the object, so that a reload can tell whether that has changed
+	// These let a reload tell what the file has changed, and what the game has.
+	digest     uint64
+	cellInFile mapfile.Cell
 }
 
 // class is what the objects of one class become.

@@ -25,6 +25,7 @@ func Install(app *engine.App) { install(app) }
 
 // registry is an app's maps.
 type registry struct {
+	view   *engine.World
 	format *data.Format[mapfile.Map]
 	maps   []*placed // in the order of their entities
 
@@ -48,7 +49,7 @@ func install(app *engine.App) *registry {
 	if *service != nil {
 		return *service
 	}
-	r := &registry{format: newFormat(), classes: map[string]*class{}, assumed: map[string]traits{}}
+	r := &registry{view: app.View(), format: newFormat(), classes: map[string]*class{}, assumed: map[string]traits{}}
 	r.format.Install(app)
 	r.problems.library = asset.Of(app)
 	maps := archetype.Of[Map](app.Sim())

@@ -45,6 +45,10 @@ func ReadOf(in engine.Scope) Maps {
 	if r == nil {
 		return Maps{}
 	}
+	s, isSystem := in.(*engine.System)
+	if isSystem && s.Sim() != in || in == engine.Scope(r.view) {
+		panic("tilemap: ReadOf: maps are in the simulation, and the scope is the presentation's; pass s.Sim(), and to edit a map send a command")
+	}
 	engine.ReadResource[access](in)
 	return Maps{&accessor{
 		registry:  r,

@@ -90,6 +90,7 @@ func TestMisusePanics(t *testing.T) {
 	}
 	check("only reads", func() { tilemap.ReadOf(r.world).First().Layer("Ground").SetCell(0, 0, 1) })
 	check("call tilemap.Install", func() { tilemap.Of(engine.New(engine.Options{}).Sim()) })
+	check("pass s.Sim()", func() { tilemap.ReadOf(r.app.View()) })
 	check("define each class once", func() { tilemap.Define(r.app, "Coin") })
 	check("a component is nil", func() { tilemap.Define(r.app, "a", nil) })
 	check("func(*tilemap.Draft)", func() { tilemap.Define(r.app, "b", func() {}) })
@@ -155,6 +156,20 @@ func TestASaveWhoseMapDiffersIsToldSo(t *testing.T) {
 	other.expect("a.tmx")
 	equal(t, "the new file's cell", other.ground().Cell(0, 0), 1)
 	equal(t, "the edited cell", other.ground().Cell(0, 1), 0)
+}
+
+func TestTheHashesOfPeersNameTheMapThatDiffers(t *testing.T) {
+	hashes := func(rows ...string) []archetype.Digest {
+		r := newRig(t, sketch.Map(rows))
+		r.spawn(engine.Position{})
+		r.run(1)
+		quick, err := r.app.QuickHashes()
+		r.must(err)
+		return quick
+	}
+	if differing := archetype.Differences(hashes("#."), hashes(".#")); !slices.Contains(differing, `map "a.tmx"`) {
+		t.Errorf("the hashes differ in %q", differing)
+	}
 }
 
 func TestEditsBelongToOneEntityAndOneFile(t *testing.T) {

@@ -203,6 +203,22 @@ func TestAReloadSpawnsOnlyTheObjectsThatChanged(t *testing.T) {
 	check()
 }
 
+func TestAnObjectOutlastsTheRenumberingOfItsTile(t *testing.T) {
+	file := func(firstTiles int) []byte {
+		return fmt.Appendf(nil, `<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+			<tileset firstgid="1" name="a" tilewidth="16" tileheight="16" tilecount="%d" columns="1"><image source="a.png" width="16" height="%d"/></tileset>
+			<tileset firstgid="%d" name="b" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source="b.png" width="16" height="16"/></tileset>
+			<objectgroup><object id="1" name="hero" gid="%[3]d" width="16" height="16"/></objectgroup></map>`, firstTiles, 16*firstTiles, firstTiles+1)
+	}
+	r := newRig(t, file(1))
+	r.spawn(engine.Position{})
+	r.run(1)
+	hero := r.entity(1)
+	r.reload(file(3))
+	equal(t, "the hero", r.entity(1), hero)
+	equal(t, "its tileset", r.maps.First().Data().Tiles[valueOf[tilemap.Object](r, 1).Cell.Tile()].Tileset, "b")
+}
+
 func TestObjectsAreSpawnedOnceAndGoWithTheirMap(t *testing.T) {
 	type Place int
 	build := func() *rig {

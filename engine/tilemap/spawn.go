@@ -143,7 +143,7 @@ func (sp *spawning) update(in Instance, last spawned) {
 		if !c.entities[o] {
 			continue
 		}
-		digest := digestOf(o)
+		digest := digestOf(c.file, layer, o)
 		digests = binary.LittleEndian.AppendUint64(digests, digest)
 		e, isKnown := known[digest]
 		stays[digest] = isKnown
@@ -153,6 +153,10 @@ func (sp *spawning) update(in Instance, last spawned) {
 		} else if record, alive := sp.records.Value(e); alive {
 			record.ID = o.ID
 			record.Layer = layer
+			if record.Cell == record.cellInFile { // the tile is the same, but it may have another number
+				record.Cell = o.Cell
+			}
+			record.cellInFile = o.Cell
 			sp.records.Set(e, record)
 			kept = append(kept, unfinished{entity: e, object: o, filler: f})
 		}
@@ -186,14 +190,38 @@ func (sp *spawning) followRespawned(u unfinished, fresh map[int]bool) {
 
 var objectPlan, _ = deep.For(reflect.TypeFor[mapfile.Object]())
 
-func digestOf(o *mapfile.Object) uint64 {
-	object := *o
-	if object.UID != "" { // its ID is then only its place among the others
-		object.ID = 0
-	}
+// digestOf hashes what a file says of an object. It leaves out the numbers that an edit elsewhere can shift: that of its
+// tile, and in LDtk, where objects have a UID, those of objects.
+func digestOf(file *mapfile.Map, layer int, o *mapfile.Object) uint64 {
 	var h deep.Hasher
+	tile := &file.Tiles[o.Cell.Tile()]
+	h.String(tile.Tileset)
+	h.Uint64(uint64(tile.ID))
+
+	object := *o
+	object.Cell -= mapfile.Cell(o.Cell.Tile())
+	object.Position.X += file.Layers[layer].Offset.X
+	object.Position.Y += file.Layers[layer].Offset.Y
+	if object.UID != "" {
+		object.ID = 0
+		object.Properties = withoutIDs(o.Properties)
+	}
 	_ = h.Values(objectPlan, unsafe.Pointer(&object), 1) // the plan is that of the value, and the whole map has been hashed before
 	return h.Sum()
+}
+
+// withoutIDs returns a copy of some properties whose references have only their UIDs.
+func withoutIDs(properties mapfile.Properties) mapfile.Properties {
+	copied := slices.Clone(properties)
+	for i := range copied {
+		switch v := copied[i].Value.(type) {
+		case mapfile.Reference:
+			copied[i].Value = mapfile.Reference{UID: v.UID}
+		case mapfile.List:
+			copied[i].Value = withoutIDs(mapfile.Properties(v))
+		}
+	}
+	return copied
 }
 
 func (sp *spawning) spawn(f *filler, layer int, o *mapfile.Object, digest uint64) archetype.Entity {
@@ -204,7 +232,7 @@ func (sp *spawning) spawn(f *filler, layer int, o *mapfile.Object, digest uint64
 		later = d.build(class)
 	}
 
-	record := Object{Map: f.in.Entity(), ID: o.ID, Layer: layer, Size: d.Size, Cell: o.Cell, digest: digest}
+	record := Object{Map: f.in.Entity(), ID: o.ID, Layer: layer, Size: d.Size, Cell: o.Cell, cellInFile: o.Cell, digest: digest}
 	if o.Hidden {
 		record.Cell = 0
 	}
