@@ -196,10 +196,7 @@ func (s *streams) run(owner archetype.Entity, e *Emitter, on engine.Transform, j
 		return
 	}
 
-	if missing := int(owner.Index()) + 1 - len(s.byIndex); missing > 0 {
-		s.byIndex = append(s.byIndex, make([]stream, missing)...)
-	}
-	st := &s.byIndex[owner.Index()]
+	st := atIndexOf(&s.byIndex, owner)
 	isNew := st.owner != owner || st.frame+1 != s.frame
 	before := st.source
 	if isNew || jumped || st.target != e.Target {

@@ -49,6 +49,7 @@ func Install(app *engine.App) {
 	// this frame.
 	app.Add(engine.Draw, followPresented, engine.Priority(engine.Last), engine.After(beginFrame))
 	app.Add(engine.Draw, checkPlacement, engine.Priority(engine.Last))
+	app.Add(engine.Draw, findCompanions, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addViews, engine.Priority(engine.Last))
 	app.Add(engine.Draw, addEffects, engine.Priority(engine.Last))
 	app.Add(engine.Draw, drawMaps, engine.Priority(engine.Last))

@@ -18,6 +18,7 @@ type rigState struct {
 	grids    []pixelGrid // those of the last frame's snapping cameras
 	subjects []subject   // what snapping cameras follow in this frame
 	moved    []movedTarget
+	watches  []*companionWatch
 }
 
 // rigsOf returns the cameras' state. A system's set-up function must call it.

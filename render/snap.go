@@ -18,7 +18,8 @@ import (
 // origin on the corner of a pixel. Still things then keep their spacing, and the target of a [Follow] does not jitter.
 //
 // While there is a [Screen].Resolution, the screen's cameras snap without this component. They count the whole pixels
-// from where they first stood, so the picture of a camera that never moves is exact.
+// from where they first stood, so the picture of a camera that never moves is exact. They also stop snapping while an
+// entity moves along with them, which would otherwise jitter.
 type PixelSnap struct {
 	// Off stops the camera from snapping, even with a Resolution.
 	Off bool
@@ -92,6 +93,9 @@ func (r *rigState) gridOf(camera *ownedCamera, screen *Screen) (g pixelGrid, sna
 		if r.grids[i].camera == g.camera && r.grids[i].lens == g.lens {
 			g.last = &r.grids[i]
 		}
+	}
+	if !g.aligned && r.suspends(g.camera) {
+		g.last = nil // a grid that starts where the camera is leaves the picture exact
 	}
 	exact := pixels{float64(origin.X), float64(origin.Y)}
 	switch {
