@@ -368,3 +368,18 @@ func TestParticlesAllocateNothingOnceWarm(t *testing.T) {
 		t.Errorf("six frames allocate %v times", n)
 	}
 }
+
+func TestAVeryLongFrameDoesNotHarmLaterParticles(t *testing.T) {
+	r := newParticleRig(t)
+	kind := stillKind(1)
+	r.Burst(kind, Burst{Count: 3})
+	r.run(0)
+	r.run(1e30)
+	r.wantCount("long after", 0)
+
+	r.Burst(kind, Burst{Count: 3})
+	r.play(0.5, 5)
+	r.wantCount("early in their life", 3)
+	r.play(1, 10)
+	r.wantCount("after it", 0)
+}

@@ -70,6 +70,9 @@ func (p *Pool) Advance(seconds float32) {
 	p.now += float64(seconds)
 	p.swept = p.swept && seconds == 0
 	p.free(func(b *block) bool { return b.rows == 0 || p.now >= b.lastDeath })
+	if len(p.blocks) == 0 {
+		p.now = 0 // after a very long step, the clock would be too coarse for short ones
+	}
 }
 
 // Clear removes all particles.
