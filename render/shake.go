@@ -14,7 +14,8 @@ import (
 //
 // A shake moves only the picture. It leaves the [Camera], screen drawing, and conversions such as [Screen.ToWorld]
 // alone. It dies away in real time, also while the simulation is paused. Shakes add up, to at most three times the
-// strongest of them.
+// strongest of them. The simulation's events start no shake in a frame that brings [engine.Restored], since they may be
+// from the state that was left.
 type Shake struct {
 	// Strength is the furthest that the picture moves along each axis, in screen points at any zoom.
 	Strength float32
@@ -41,10 +42,14 @@ func ShakeOn[E any](app *engine.App, shake Shake) {
 	}
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		events := engine.NewReader[E](s.Sim())
+		restores := engine.NewReader[engine.Restored](s)
 		shakes := engine.NewWriter[Shake](s)
 		return func() {
+			restored := wasRestored(restores)
 			for range events.All() {
-				shakes.Send(shake)
+				if !restored {
+					shakes.Send(shake)
+				}
 			}
 		}
 	}, engine.Priority(engine.First), engine.Before(advanceShakes))
@@ -69,7 +74,8 @@ type shakes struct {
 
 type runningShake struct {
 	Shake
-	start float64 // by the clock
+	start  float64 // by the clock
+	copies float32 // how many like shakes started then, as when every hit in a crowd sends one
 
 	// For this frame: the share of its strength that is left, and its waves, from −1 to 1.
 	left       float32
@@ -80,17 +86,25 @@ type runningShake struct {
 // Canvas.Visible tells them the truth.
 func advanceShakes(s *engine.System) func() {
 	all := &rigsOf(s).shakes
-	readers := [...]engine.Reader[Shake]{engine.NewReader[Shake](s.Sim()), engine.NewReader[Shake](s)}
+	simulated := engine.NewReader[Shake](s.Sim())
+	presented := engine.NewReader[Shake](s)
+	restores := engine.NewReader[engine.Restored](s)
+	start := func(shake Shake) {
+		if err := shake.check(); err != nil {
+			s.Fail(err)
+		}
+		all.start(shake)
+	}
 	return func() {
 		all.age(s.Delta())
-		for _, reader := range readers {
-			for shake := range reader.All() {
-				if err := shake.check(); err != nil {
-					s.Fail(err)
-					continue
-				}
-				all.start(shake)
+		restored := wasRestored(restores)
+		for shake := range simulated.All() {
+			if !restored {
+				start(shake)
 			}
+		}
+		for shake := range presented.All() {
+			start(shake)
 		}
 		for i := range all.running {
 			all.running[i].sample(all.clock)
@@ -109,7 +123,11 @@ func (s *shakes) age(seconds float32) {
 func (s *shakes) start(shake Shake) {
 	shake.Seconds = cmp.Or(shake.Seconds, defaultShakeSeconds)
 	shake.Frequency = cmp.Or(shake.Frequency, defaultShakeFrequency)
-	s.running = append(s.running, runningShake{Shake: shake, start: s.clock})
+	if last := len(s.running) - 1; last >= 0 && s.running[last].Shake == shake && s.running[last].start == s.clock {
+		s.running[last].copies++
+		return
+	}
+	s.running = append(s.running, runningShake{Shake: shake, start: s.clock, copies: 1})
 }
 
 func (r *runningShake) sample(clock float64) {
@@ -134,8 +152,8 @@ func (s *shakes) at(camera *ownedCamera) (offset engine.Vec2, roll float32) {
 	for i := range s.running {
 		r := &s.running[i]
 		if r.moves(camera) {
-			offset = offset.Add(engine.Vec2{X: r.x, Y: r.y}.Mul(strength.add(r.Strength * r.left)))
-			roll += r.roll * angle.add(r.Angle*r.left)
+			offset = offset.Add(engine.Vec2{X: r.x, Y: r.y}.Mul(strength.add(r.Strength*r.left, r.copies)))
+			roll += r.roll * angle.add(r.Angle*r.left, r.copies)
 		}
 	}
 	return offset.Mul(strength.limiter()), roll * angle.limiter()
@@ -151,11 +169,11 @@ func (r *runningShake) moves(camera *ownedCamera) bool {
 // amplitudes gathers those of several shakes.
 type amplitudes struct{ sum, most float32 }
 
-// add counts an amplitude, and returns it.
-func (a *amplitudes) add(v float32) float32 {
-	a.sum += v
+// add counts some copies of an amplitude, and returns their sum.
+func (a *amplitudes) add(v, copies float32) float32 {
+	a.sum += v * copies
 	a.most = max(a.most, v)
-	return v
+	return v * copies
 }
 
 // limiter returns the factor that keeps the sum within shakeLimit.

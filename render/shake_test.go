@@ -188,3 +188,31 @@ func TestMovingCamerasAllocateNothing(t *testing.T) {
 		t.Errorf("%v allocations a frame", n)
 	}
 }
+
+type thump struct{}
+
+func TestEventsFromBeforeARestoreStartNoShake(t *testing.T) {
+	app, list := newApp()
+	ShakeOn[thump](app, Shake{Strength: 20})
+	thumps := engine.NewWriter[thump](app.Sim())
+	shakes := engine.NewWriter[Shake](app.Sim())
+	frame(t, app)
+
+	thumps.Send(thump{})
+	shakes.Send(Shake{Strength: 20})
+	engine.NewWriter[engine.Restored](app.View()).Send(engine.Restored{})
+	must(t, app.Frame(0))
+	wantNear(t, "the origin", shownAt(list, 0, engine.Vec2{}), vec(640, 360))
+}
+
+func TestLikeShakesOfOneFrameCostAsMuchAsOne(t *testing.T) {
+	app, _ := newApp()
+	frame(t, app)
+	for range 1000 {
+		sendShakes(app, Shake{Strength: 2})
+	}
+	frame(t, app)
+	if n := len(engine.Resource[rigs](app.View()).shakes.running); n != 1 {
+		t.Errorf("%d shakes are running, want 1", n)
+	}
+}
