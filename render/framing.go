@@ -68,17 +68,19 @@ func Tagged[T any](app *engine.App) Tag {
 }
 
 func (f *Framing) check() error {
-	sound := func(v float32) bool { return v >= 0 && v <= math.MaxFloat32 }
+	var c numberCheck
+	c.notNegative("Padding", f.Padding)
+	c.notNegative("MinZoom", f.MinZoom)
+	c.notNegative("MaxZoom", f.MaxZoom)
+	c.notNegative("Lag", f.Lag)
+	c.finite("a number of Bounds", f.Bounds.Min.X, f.Bounds.Min.Y, f.Bounds.Max.X, f.Bounds.Max.Y)
 	switch {
-	case !sound(f.Padding) || !sound(f.MinZoom) || !sound(f.MaxZoom) || !sound(f.Lag):
-		return fmt.Errorf("cannot have Padding %v, MinZoom %v, MaxZoom %v and Lag %v; each must be finite and not negative",
-			f.Padding, f.MinZoom, f.MaxZoom, f.Lag)
+	case c.err != nil:
+		return c.err
 	case f.MaxZoom != 0 && f.MinZoom > f.MaxZoom:
-		return fmt.Errorf("has a MinZoom of %v, which is over its MaxZoom of %v", f.MinZoom, f.MaxZoom)
-	case !finite(f.Bounds.Min) || !finite(f.Bounds.Max):
-		return fmt.Errorf("cannot have the Bounds %v; they must be finite", f.Bounds)
+		return fmt.Errorf("it has a MinZoom of %v, which is over its MaxZoom of %v", f.MinZoom, f.MaxZoom)
 	case f.Presented && f.Tag != Tag{}:
-		return errors.New("has a Tag, which finds only simulated entities; for those of the presentation, use Members or Name")
+		return errors.New("it has a Tag, which finds only simulated entities; for those of the presentation, use Members or Name")
 	}
 	return nil
 }
@@ -170,7 +172,7 @@ func (f *framer) moveCameras() {
 			continue
 		}
 		if err := framing.check(); err != nil {
-			f.system.Fail(fmt.Errorf("render: the Framing of %v %w", row.Entity(), err))
+			f.system.Fail(fmt.Errorf("render: the Framing of %v: %w", row.Entity(), err))
 			continue
 		}
 		f.gather(framing)

@@ -160,10 +160,10 @@ func TestFramingCutsAsFollowDoes(t *testing.T) {
 
 func TestMistakesWithCamerasAreErrors(t *testing.T) {
 	for words, parts := range map[string][]any{
-		"Padding -1":                  {Camera{}, Framing{Padding: -1}},
-		"Lag NaN":                     {Camera{}, Framing{Lag: float32(math.NaN())}},
+		"Padding is -1":               {Camera{}, Framing{Padding: -1}},
+		"Lag is NaN":                  {Camera{}, Framing{Lag: float32(math.NaN())}},
 		"over its MaxZoom of 1":       {Camera{}, Framing{MinZoom: 2, MaxZoom: 1}},
-		"the Bounds":                  {Camera{}, Framing{Bounds: RectAt(0, 0, float32(math.Inf(1)), 1)}},
+		"Bounds is +Inf":              {Camera{}, Framing{Bounds: RectAt(0, 0, float32(math.Inf(1)), 1)}},
 		"finds only simulated":        {Camera{}, Framing{Presented: true, Tag: Tag{new(taggedList)}}},
 		"both a Follow and a Framing": {Camera{}, Framing{}, Follow{}},
 		"Framing but no Camera":       {Framing{}},

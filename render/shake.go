@@ -56,11 +56,13 @@ func ShakeOn[E any](app *engine.App, shake Shake) {
 }
 
 func (s *Shake) check() error {
-	for _, v := range [...]float32{s.Strength, s.Angle, s.Seconds, s.Frequency} {
-		if !(v >= 0 && v <= math.MaxFloat32) {
-			return fmt.Errorf("render: a Shake cannot have Strength %v, Angle %v, Seconds %v and Frequency %v; each must be finite and not negative",
-				s.Strength, s.Angle, s.Seconds, s.Frequency)
-		}
+	var c numberCheck
+	c.notNegative("Strength", s.Strength)
+	c.notNegative("Angle", s.Angle)
+	c.notNegative("Seconds", s.Seconds)
+	c.notNegative("Frequency", s.Frequency)
+	if c.err != nil {
+		return fmt.Errorf("render: a Shake: %w", c.err)
 	}
 	return nil
 }

@@ -157,7 +157,7 @@ func TestTheSimulationStartsAShakeOnceDespiteRollbacks(t *testing.T) {
 }
 
 func TestABadShakeIsAnError(t *testing.T) {
-	for words, shake := range map[string]Shake{"Strength NaN": {Strength: float32(math.NaN())}, "Seconds -1": {Seconds: -1}} {
+	for words, shake := range map[string]Shake{"Strength is NaN": {Strength: float32(math.NaN())}, "Seconds is -1": {Seconds: -1}} {
 		app, _ := newApp()
 		frame(t, app)
 		sendShakes(app, shake)
