@@ -83,3 +83,11 @@ func (d *watchedDevice) Draw(call gpu.Call) {
 	}
 	d.device.Draw(call)
 }
+
+// unwatch gives the window a painter on a plain device, which compiles each program only once.
+func (st *stage) unwatch() {
+	st.t.Helper()
+	painter, err := gpu.NewPainter(newDevice())
+	st.must(err)
+	st.window.painter = painter
+}
