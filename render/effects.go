@@ -97,6 +97,10 @@ func (m *assetCache) gradeTable(handle asset.Image) *batch.Image {
 	if table.source.State() != asset.Ready {
 		return nil
 	}
+	if table.Target == nil && isTargetImage(handle) { // no camera has drawn it yet
+		return nil
+	}
+	table.Pixels = table.source.Value() // it may have loaded or changed since the frame began
 	size := table.Pixels.Rect.Size()
 	if size.Y >= 2 && size.X == size.Y*size.Y {
 		return &table.Image

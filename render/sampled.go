@@ -25,7 +25,7 @@ func (m *assetCache) sampledImage(handle asset.Image) *sampledImage {
 		sampled.Pixels = sampled.source.Value()
 		for _, t := range m.targets {
 			if t.handle == handle {
-				sampled.Target = &t.Target
+				t.SampleAs(&sampled.Image)
 			}
 		}
 		m.sampled[handle] = sampled

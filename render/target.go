@@ -80,7 +80,8 @@ func (m *assetCache) target(t *Target) (*batch.Target, error) {
 	}
 	m.list.Targets = append(m.list.Targets, &cached.Target)
 	if sampled := m.sampled[handle]; sampled != nil {
-		sampled.Target = &cached.Target
+		sampled.Pixels = cached.blank
+		cached.SampleAs(&sampled.Image)
 	}
 	return &cached.Target, nil
 }

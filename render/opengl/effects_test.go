@@ -210,15 +210,20 @@ func TestPassesAllocateNothingAndKeepNoTextureThatTheyHaveDoneWith(t *testing.T)
 	st.View().Despawn(second)
 	st.assets.Release(sprite.Image)
 	st.assets.Release(noise)
-	st.frame()
+	st.resize(1, 1, 1) // which leaves no room for idle textures
+	st.shoot(0)
 	if after := len(st.device.textures); after != before+1 { // the atlas's pages stay
 		t.Errorf("%d textures are left, and there were %d", after, before)
 	}
 }
 
-func TestACamerasComponentsMustBeOnACamera(t *testing.T) {
+func TestWhatIsPutWhereItHasNoEffectIsExplained(t *testing.T) {
 	for words, spawn := range map[string]func(*engine.App){
 		"has the component Effects but no Camera":   func(app *engine.App) { app.View().Spawn(render.Effects{}) },
+		"the simulation has the resource Mipmaps":   func(app *engine.App) { engine.Resource[render.Mipmaps](app.Sim()).All = true },
+		"the simulation has the resource Effects":   func(app *engine.App) { *engine.Resource[render.Effects](app.Sim()) = render.Effects{nil} },
+		"a camera has the component Bloom":          func(app *engine.App) { app.View().Spawn(render.Camera{}, render.Bloom{Intensity: 1}) },
+		"a camera has the component Fade":           func(app *engine.App) { app.View().Spawn(render.Camera{}, render.Fade{}) },
 		"has the component Target but no Camera":    func(app *engine.App) { app.View().Spawn(render.Target{}) },
 		"the simulation has the component Effects,": func(app *engine.App) { app.Sim().Spawn(render.Camera{}, render.Effects{}) },
 	} {

@@ -101,18 +101,28 @@ func (l *List) emitPasses() {
 	l.endRuns(picture)
 }
 
-// emitTargetView adds the passes of a view that is drawn into a target. Several views may share the target.
+// emitTargetView adds the passes of a view that is drawn into a target. Several views may share the target. The first
+// clears it and the last publishes it, so nothing sees a part of the picture.
 func (l *List) emitTargetView(view int) {
 	v := &l.Views[view]
-	drawn := false
-	for i := range l.Views[:view] {
-		drawn = drawn || l.Views[i].Surface == v.Surface
-	}
-	if !drawn {
+	if !drawsInto(l.Views[:view], v.Surface) {
 		l.addPass(Pass{Kind: ClearPass, Surface: v.Surface})
 	}
 	l.emitView(v)
-	l.addPass(Pass{Kind: PublishPass, Surface: v.Surface})
+	l.endRuns(v.Surface)
+	if !drawsInto(l.Views[view+1:], v.Surface) {
+		l.addPass(Pass{Kind: PublishPass, Surface: v.Surface})
+	}
+}
+
+// drawsInto reports whether one of the views is drawn into a surface.
+func drawsInto(views []View, surface *Surface) bool {
+	for i := range views {
+		if views[i].Surface == surface {
+			return true
+		}
+	}
+	return false
 }
 
 // emitView adds a view's runs, its lighting and its effects.

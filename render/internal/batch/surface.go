@@ -43,7 +43,14 @@ func Around(hole, area image.Rectangle) [4]image.Rectangle {
 type Target struct {
 	Surface
 	Slot     uint16 // its place in the image atlas
+	Sampled  bool   // a shader has been given its image
 	Released bool   // it will not be drawn again
+}
+
+// SampleAs makes the target the pixels of an image.
+func (t *Target) SampleAs(img *Image) {
+	t.Sampled = true
+	img.Target = t
 }
 
 // Image is an image that a shader samples. A backend identifies an Image by its address.

@@ -14,11 +14,11 @@ import (
 const maxBloomLevels = 9
 
 var (
-	brightSource = source{vertex: "area.vert", fragment: "area.frag bright.frag"}
-	blurSource   = source{vertex: "area.vert", fragment: "area.frag blur.frag"}
+	brightSource = source{vertex: "area.vert", fragment: "area.frag source.frag bright.frag"}
+	blurSource   = source{vertex: "area.vert", fragment: "area.frag source.frag blur.frag"}
 
-	glowOverSource        = source{vertex: "area.vert", fragment: "area.frag glow.frag"}
-	glowWithPictureSource = source{vertex: "area.vert", fragment: "area.frag glow.frag", defines: "C_WITH_PICTURE"}
+	glowOverSource        = source{vertex: "area.vert", fragment: "area.frag source.frag glow.frag"}
+	glowWithPictureSource = source{vertex: "area.vert", fragment: "area.frag source.frag glow.frag", defines: "C_WITH_PICTURE"}
 )
 
 // bloom gives an area of to the pixels that from has there, and their glow. The two may be the same framebuffer.

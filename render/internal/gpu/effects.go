@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"image"
+	"strings"
 
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
@@ -12,9 +13,9 @@ import (
 var (
 	vignetteSource   = source{vertex: "area.vert", fragment: "area.frag vignette.frag"}
 	fadeSource       = source{vertex: "area.vert", fragment: "area.frag fade.frag"}
-	gradeSource      = source{vertex: "area.vert", fragment: "area.frag grade.frag"}
-	gradeTableSource = source{vertex: "area.vert", fragment: "area.frag grade.frag", defines: "C_TABLE"}
-	customSource     = source{vertex: "area.vert", fragment: "area.frag custom.frag"}
+	gradeSource      = source{vertex: "area.vert", fragment: "area.frag source.frag straight.glsl grade.frag"}
+	gradeTableSource = source{vertex: "area.vert", fragment: "area.frag source.frag straight.glsl grade.frag", defines: "C_TABLE"}
+	customSource     = source{vertex: "area.vert", fragment: "area.frag source.frag straight.glsl custom.frag"}
 )
 
 // applyEffect changes an area of into, which is the bound framebuffer.
@@ -40,7 +41,11 @@ func (p *Painter) applyEffect(effect *batch.Effect, into framebuffer, area image
 func (p *Painter) applyEffectInto(to framebuffer, pass *batch.Pass, from framebuffer) {
 	p.drawInto(to)
 	p.clear(batch.RGBA{})
-	for _, part := range batch.Around(pass.Area, from.whole()) {
+	covered := pass.Area
+	if p.mayDiscard(pass.Effect) {
+		covered = image.Rectangle{}
+	}
+	for _, part := range batch.Around(covered, from.whole()) {
 		if !part.Empty() {
 			p.copy(copyExactly, from.part(part), part)
 		}
@@ -50,6 +55,11 @@ func (p *Painter) applyEffectInto(to framebuffer, pass *batch.Pass, from framebu
 	} else {
 		p.recolor(pass.Effect, from.part(pass.Area), pass.Area)
 	}
+}
+
+// mayDiscard reports whether an effect is a game's shader that may leave some pixels undrawn.
+func (p *Painter) mayDiscard(effect *batch.Effect) bool {
+	return effect.Kind == batch.Custom && strings.Contains(p.list.Shader(effect.Shader).Program.Source, "discard")
 }
 
 // shadeOver covers an area with the effect's colour, by an alpha that the program works out.
@@ -81,9 +91,8 @@ func (p *Painter) useGrade(effect *batch.Effect) *program {
 	if effect.Table != nil {
 		from = gradeTableSource
 	}
-	table := p.textureOf(effect.Table)
 	g := p.use(from)
-	g.bind("c_table", table)
+	g.bind("c_table", p.textureOf(effect.Table))
 	g.setVector("c_tint", straight(effect.Color))
 	g.setVector("c_values", effect.Values)
 	return g

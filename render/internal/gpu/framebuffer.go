@@ -3,12 +3,11 @@ package gpu
 import (
 	"fmt"
 	"image"
-	"slices"
 
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
-// This file holds the steps that every pass is made of: choosing a framebuffer, borrowing one, drawing and copying.
+// This file holds the steps that every pass is made of: choosing a framebuffer, drawing and copying.
 
 // framebuffer is something to draw into.
 type framebuffer struct {
@@ -121,60 +120,13 @@ func (g *program) read(from texturePart) {
 
 // The programs that copy.
 var (
-	copyExactly  = source{vertex: "area.vert", fragment: "area.frag copy.frag"}
-	copySmoothly = source{vertex: "area.vert", fragment: "area.frag copy.frag", defines: "C_SMOOTH"}
-	copyStraight = source{vertex: "area.vert", fragment: "area.frag copy.frag", defines: "C_STRAIGHT"}
+	copyExactly  = source{vertex: "area.vert", fragment: "area.frag source.frag straight.glsl copy.frag"}
+	copySmoothly = source{vertex: "area.vert", fragment: "area.frag source.frag straight.glsl copy.frag", defines: "C_SMOOTH"}
+	copyStraight = source{vertex: "area.vert", fragment: "area.frag source.frag straight.glsl copy.frag", defines: "C_STRAIGHT"}
 )
 
 // copy replaces an area of the bound framebuffer by a part of a texture.
 func (p *Painter) copy(how source, from texturePart, area image.Rectangle) {
 	p.use(how).read(from)
 	p.fill(area, replace)
-}
-
-// scratchPool holds the textures that passes borrow. A frame borrows the same ones as the frame before, so none is
-// made anew.
-type scratchPool []scratchTexture
-
-type scratchTexture struct {
-	framebuffer
-	format Format
-	lent   bool // now
-	used   bool // in this frame
-}
-
-// borrow returns a framebuffer whose contents are undefined. Its texture is smooth, and clamped at the edges.
-func (p *Painter) borrow(format Format, size image.Point) framebuffer {
-	for i := range p.scratch {
-		if s := &p.scratch[i]; !s.lent && s.format == format && s.size == size {
-			s.lent = true
-			s.used = true
-			return s.framebuffer
-		}
-	}
-	f := framebuffer{texture: p.newTexture(TextureSpec{Format: format, Size: size, Smooth: true}), size: size}
-	if f.texture != 0 {
-		p.scratch = append(p.scratch, scratchTexture{framebuffer: f, format: format, lent: true, used: true})
-	}
-	return f
-}
-
-func (p *Painter) giveBack(f framebuffer) {
-	for i := range p.scratch {
-		if p.scratch[i].texture == f.texture {
-			p.scratch[i].lent = false
-		}
-	}
-}
-
-// deleteUnusedScratch deletes the textures that this frame has not borrowed, such as those of a window's former size.
-func (p *Painter) deleteUnusedScratch() {
-	for i := range p.scratch {
-		s := &p.scratch[i]
-		if !s.used {
-			p.deleteTexture(&s.texture)
-		}
-		s.used = false
-	}
-	p.scratch = slices.DeleteFunc(p.scratch, func(s scratchTexture) bool { return s.texture == 0 })
 }

@@ -13,7 +13,7 @@ import (
 // target holds the pixels of a batch.Target.
 type target struct {
 	drawn   framebuffer
-	sampled framebuffer // a copy for shaders, upright and with straight alpha; made when a shader first asks for it
+	sampled framebuffer // a copy for shaders, upright and with straight alpha; only if the target is Sampled
 }
 
 // sampledImage is the texture of a batch.Image that comes from a file or from code.
@@ -35,8 +35,18 @@ func (p *Painter) target(owner *batch.Target) *target {
 // publish copies what has been drawn into a target to where sprites and shaders read it.
 func (p *Painter) publish(owner *batch.Target) {
 	p.copyToAtlas(owner)
-	if t := p.targets[owner]; t.sampled.texture != 0 {
-		p.copyForShaders(t)
+	if owner.Sampled {
+		p.copyForShaders(p.targets[owner])
+	}
+}
+
+// copyNewlySampled makes the copies of the targets that shaders have begun to sample. It runs before the passes, while
+// each target still holds the frame before.
+func (p *Painter) copyNewlySampled() {
+	for owner, t := range p.targets {
+		if owner.Sampled && t.sampled.texture == 0 {
+			p.copyForShaders(t)
+		}
 	}
 }
 
@@ -51,12 +61,15 @@ func (p *Painter) copyToAtlas(owner *batch.Target) {
 }
 
 func (p *Painter) copyForShaders(t *target) {
+	if t.sampled.texture == 0 {
+		size := t.drawn.size
+		t.sampled = framebuffer{texture: p.newTexture(TextureSpec{Size: size, Smooth: true}), size: size}
+	}
 	p.drawInto(t.sampled)
 	p.copy(copyStraight, t.drawn.part(t.drawn.whole()).upsideDown(), t.sampled.whole())
 }
 
-// textureOf returns the texture that a shader samples for an image, which may be nil. It leaves the bound framebuffer
-// as it is, but may use another program.
+// textureOf returns the texture that a shader samples for an image, which may be nil.
 func (p *Painter) textureOf(img *batch.Image) Texture {
 	switch {
 	case img == nil || img.Pixels == nil:
@@ -82,14 +95,8 @@ func (p *Painter) textureOf(img *batch.Image) Texture {
 
 func (p *Painter) textureOfTarget(owner *batch.Target) Texture {
 	t := p.targets[owner]
-	if t == nil { // nothing has been drawn into it on this device
+	if t == nil || t.sampled.texture == 0 { // it has not been published on this device
 		return p.empty
-	}
-	if t.sampled.texture == 0 {
-		t.sampled = framebuffer{texture: p.newTexture(TextureSpec{Size: owner.Pixels, Smooth: true}), size: owner.Pixels}
-		bound := p.bound
-		p.copyForShaders(t)
-		p.drawInto(bound)
 	}
 	return t.sampled.texture
 }

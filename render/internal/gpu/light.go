@@ -20,8 +20,8 @@ var (
 	plainLightSource  = source{vertex: "light.glsl light.vert", fragment: "light.glsl light.frag"}
 	shadedLightSource = source{vertex: "light.glsl light.vert", fragment: "light.glsl light.frag", defines: "C_SHADOWS"}
 	ambientSource     = source{vertex: "area.vert", fragment: "area.frag light.glsl lit.frag"}
-	darkenSource      = source{vertex: "area.vert", fragment: "area.frag light.glsl lit.frag", defines: "C_MAP"}
-	brightenSource    = source{vertex: "area.vert", fragment: "area.frag light.glsl lit.frag", defines: "C_MAP C_EXCESS"}
+	darkenSource      = source{vertex: "area.vert", fragment: "area.frag source.frag light.glsl lit.frag", defines: "C_MAP"}
+	brightenSource    = source{vertex: "area.vert", fragment: "area.frag source.frag light.glsl lit.frag", defines: "C_MAP C_EXCESS"}
 
 	addLight = Blend{Source: One, Destination: One, SourceAlpha: One, DestinationAlpha: One}
 	darken   = Blend{Source: DestinationColor, Destination: Zero, SourceAlpha: Zero, DestinationAlpha: One}

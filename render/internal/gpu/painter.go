@@ -120,11 +120,12 @@ func (p *Painter) begin(list *batch.List) {
 	p.deleteStalePrograms()
 	p.deleteStaleImages()
 	p.updateTextures()
+	p.copyNewlySampled()
 	p.check("send the frame")
 }
 
 func (p *Painter) end() error {
-	p.deleteUnusedScratch()
+	p.trimScratch()
 	p.check("draw the frame")
 	return p.err
 }

@@ -83,11 +83,6 @@ func (p *Painter) useShader(from source, shader *batch.Shader) *program {
 	}
 	built.checkSettings(g, shader)
 
-	// Making an image ready may take a draw call of its own, so that comes first.
-	var textures [batch.MaxUniforms]Texture
-	for i, image := range shader.Images {
-		textures[i] = p.textureOf(image)
-	}
 	p.device.Use(g.id)
 	g.setFloat("time", float32(p.list.Time))
 	for _, u := range g.ofGame {
@@ -96,7 +91,7 @@ func (p *Painter) useShader(from source, shader *batch.Shader) *program {
 		for i := range shader.Uniforms {
 			if shader.Uniforms[i].Name == u.Name {
 				value = shader.Uniforms[i].Value
-				texture = textures[i]
+				texture = p.textureOf(shader.Images[i])
 			}
 		}
 		g.setOfGame(u, value, texture)

@@ -68,6 +68,7 @@ func (v quadVariant) source() source {
 	}
 	if v.shaded {
 		from.defines += " C_SHADED"
+		from.fragment += " straight.glsl"
 	}
 	from.vertex += " " + v.main
 	from.fragment += " main.frag"

@@ -20,7 +20,8 @@ vec3 lookUp(vec3 color) {
 #endif
 
 void main() {
-	vec4 before = c_straight(c_nearest());
+	vec4 pixel = c_nearest();
+	vec4 before = c_straight(pixel);
 	vec3 color = before.rgb * c_values.x * mix(vec3(1.0), c_tint.rgb, c_tint.a);
 	color = mix(vec3(0.5), color, c_values.y);
 	color = mix(vec3(dot(color, LUMA)), color, c_values.z);
@@ -28,5 +29,5 @@ void main() {
 #ifdef C_TABLE
 	color = lookUp(color);
 #endif
-	c_color = vec4(color * before.a, before.a);
+	c_color = vec4(color * before.a, pixel.a);
 }

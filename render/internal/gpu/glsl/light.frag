@@ -18,7 +18,7 @@ void main() {
 	float square = dot(c_place.xy, c_place.xy);
 	float window = max(1.0 - square, 0.0);
 	float strength = window * window / (1.0 + c_curve.x * square);
-	strength *= ease((c_place.z * inversesqrt(square + 1e-12) - c_curve.y) * c_curve.z);
+	strength *= ease((c_place.z * inversesqrt(square + 1e-30) - c_curve.y) * c_curve.z);
 #ifdef C_SHADOWS
 	vec4 open = mix(c_aside / (max(c_spread, 0.0) + 1.0), vec4(1.0), lessThan(c_spread, vec4(0.0)));
 	// The light ends a little before an edge, since each texel is spread over the pixels around it.

@@ -1,6 +1,10 @@
 // Draws lights into a light map. Without C_SHADOWS, every four vertices make one light's quad. With it, every three
 // make a triangle of one of a light's wedges. The records are written by package batch, in light.go and light_shadow.go.
 
+// A light with a greater radius in clip space takes the whole light map as its quad. Clipping its own would lose all
+// precision.
+const float VAST = 1000.0;
+
 uniform usampler2D c_words, c_order;
 uniform mat3 c_toClip;    // from the world
 uniform float c_feather;  // the least width of a shadow's edge
@@ -50,6 +54,8 @@ void main() {
 	int record = orderAt(gl_VertexID / 4);
 #endif
 	vec4 light = wordAt(record), color = wordAt(record + 1), cone = wordAt(record + 2);
+	mat2 toClip = mat2(c_toClip);
+	vec2 center = (c_toClip * vec3(light.xy, 1.0)).xy;
 
 #ifdef C_SHADOWS
 	vec4 ends = wordAt(wedge + 2);
@@ -58,16 +64,22 @@ void main() {
 	bool opensNearer = dot(ends.xy, ends.xy) < dot(ends.zw, ends.zw);
 	vec2 away = opensNearer ? vec2(-edge.y, edge.x) : vec2(edge.y, -edge.x);
 	c_ahead = vec2(1.0 - dot(edge.xy, p), dot(away, (opensNearer ? ends.xy : ends.zw) - p)) / (length(edge.xy) * c_feather);
+	vec2 position = center + toClip * p;
 #else
 	// The quad lies along the cone's axis, and just covers the cone.
 	float back = clamp(cone.z, -1.0, 0.0);
 	float width = cone.z > 0.0 ? sqrt(1.0 - cone.z * cone.z) : 1.0;
 	vec2 corner = vec2((gl_VertexID & 1) == 0 ? back : 1.0, (gl_VertexID & 2) == 0 ? -width : width);
 	vec2 p = light.z * (mat2(cone.x, cone.y, -cone.y, cone.x) * corner);
+	vec2 position = center + toClip * p;
+	if (light.z * length(toClip[0]) > VAST) {
+		position = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) * 2.0 - 1.0;
+		p = inverse(toClip) * (position - center);
+	}
 #endif
 
 	c_place = vec3(p, dot(p, cone.xy)) / light.z;
 	c_light = color.rgb * C_FULL;
 	c_curve = vec3(light.w, cone.zw);
-	gl_Position = vec4((c_toClip * vec3(light.xy, 1.0)).xy + mat2(c_toClip) * p, 0.0, 1.0);
+	gl_Position = vec4(position, 0.0, 1.0);
 }

@@ -8,9 +8,6 @@ uniform float time;
 
 vec4 shade(vec2 uv, vec4 color);
 
-// c_straight undoes the premultiplication of alpha.
-vec4 c_straight(vec4 c) { return c.a > 0.0 ? vec4(c.rgb / c.a, c.a) : vec4(0.0); }
-
 vec4 image(vec2 uv) {
 #ifdef C_SPRITES
 	if (c_kind == 0u) return c_straight(c_texel(uv * c_form.zw));
