@@ -3,7 +3,7 @@
 //
 // A program holds the full paths of its Go files, unless it was built with -trimpath, as a release is. The search starts
 // from those paths alone, and never from the working folder or the program's own. It accepts only a package whose
-// go:embed directive covers the embedded files.
+// embed directive covers the embedded files.
 package liveassets
 
 import (
