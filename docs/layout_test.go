@@ -60,7 +60,7 @@ func TestFoldersImportOnlyThoseBeforeThem(t *testing.T) {
 
 func TestOnlyTheWindowsPackagesNeedCgo(t *testing.T) {
 	for path, deps := range imports(t, "Deps") {
-		allowed := path == "input/sdlinput" || path == "render/opengl" || path == "render/sdlaudio" || path == "docs/tutorial" || strings.HasPrefix(path, "games/")
+		allowed := path == "input/sdlinput" || path == "render/opengl" || path == "render/sdlaudio" || strings.HasPrefix(path, "docs/") || strings.HasPrefix(path, "games/")
 		if slices.Contains(deps, "github.com/veandco/go-sdl2/sdl") || slices.Contains(deps, "github.com/go-gl/gl/v3.3-core/gl") {
 			if !allowed {
 				t.Errorf("%s depends on SDL or GL", path)

@@ -7,18 +7,21 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/audio"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/physics"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
 type (
-	Coin  struct{}                   // a component
-	Taken struct{}                   // an event
-	Purse struct{ Coins, Total int } // a resource
+	Coin  struct{}            // a component
+	Taken struct{}            // an event
+	Purse struct{ Coins int } // a resource
 )
 
 func simulateCoins(app *engine.App) {
-	engine.OnEnter(app, Ruins, spawnCoins)
+	tilemap.Define(app, "coin", Coin{}, sheet("assets/coin.png"), render.Animation{Frames: 4, FPS: 8},
+		physics.Body{Type: physics.Static}, physics.Collider{Shape: physics.Circle(5), Sensor: true})
+	engine.OnEnter(app, Ruins, emptyPurse)
 	app.Add(engine.Update, collect)
 }
 
@@ -28,17 +31,9 @@ func presentCoins(app *engine.App) {
 	app.Add(engine.Draw, drawPurse, engine.Allocates())
 }
 
-func spawnCoins(s *engine.System) func() {
-	spawner := archetype.NewSpawner(s)
+func emptyPurse(s *engine.System) func() {
 	purse := engine.Resource[Purse](s)
-	return func() {
-		*purse = Purse{}
-		for _, at := range places('o') {
-			purse.Total++
-			spawner.Spawn(inLevel, Coin{}, at, sheet("assets/coin.png"), render.Animation{Frames: 4, FPS: 8},
-				physics.Body{Type: physics.Static}, physics.Collider{Shape: physics.Circle(5), Sensor: true})
-		}
-	}
+	return func() { *purse = Purse{} }
 }
 
 func collect(s *engine.System) func() {
@@ -66,9 +61,10 @@ func collect(s *engine.System) func() {
 func drawPurse(s *engine.System) func() {
 	pen := render.NewCanvas(s).Screen(1)
 	purse := engine.ReadResource[Purse](s.Sim())
+	left := archetype.NewQuery1[Coin](s.Sim())
 	return func() {
-		text := fmt.Sprintf("%d / %d", purse.Coins, purse.Total)
-		if purse.Coins == purse.Total {
+		text := fmt.Sprintf("%d / %d", purse.Coins, purse.Coins+left.Count())
+		if left.Count() == 0 {
 			text = "You found them all!"
 		}
 		pen.Text(text, engine.Vec2{X: 32, Y: 24}, render.TextStyle{Size: 40, Bold: true, Color: render.Hex(0xffd84d)})

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/physics"
 	"github.com/colonnade-engine/colonnade/render"
@@ -31,7 +32,8 @@ type Jumped struct{}
 
 func simulateHero(app *engine.App) {
 	render.Animate(app)
-	engine.OnEnter(app, Ruins, spawnHero)
+	tilemap.Define(app, "hero", setHome, engine.Velocity{}, sheet("assets/hero.png"), render.Animation{},
+		physics.Body{}, physics.Collider{Shape: physics.Box(8, 15)})
 	app.Add(engine.Update, steer)
 	app.Add(engine.Update, dress)
 }
@@ -44,14 +46,8 @@ func presentHero(app *engine.App) {
 	})
 }
 
-func spawnHero(s *engine.System) func() {
-	spawner := archetype.NewSpawner(s)
-	return func() {
-		home := places('@')[0]
-		spawner.Spawn(inLevel, Hero{Home: home}, engine.Name("hero"), home, engine.Velocity{},
-			sheet("assets/hero.png"), render.Animation{}, physics.Body{}, physics.Collider{Shape: physics.Box(8, 15)})
-	}
-}
+// setHome adds a component that depends on where the map has the hero.
+func setHome(d *tilemap.Draft) { d.Add(Hero{Home: engine.Position(d.Position)}) }
 
 // running is -1 for left, 1 for right, and 0 for both or neither.
 func running(in engine.Input) (way float32) {

@@ -4,38 +4,21 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
-	"github.com/colonnade-engine/colonnade/physics"
+	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
-const tile = 16 // the size of a square of the plan, both in world units and in pixels of the art
+const tile = 16 // the side of a tile, both in world units and in pixels of the art
 
-// plan is the level: # is ground, @ the hero, o a coin, and - and | are lifts.
-var plan = []string{
-	"                                                ",
-	"                                                ",
-	"                                       o o o    ",
-	"                                      #######   ",
-	"                                       #####    ",
-	"                                         ##     ",
-	"                                  |             ",
-	"        o                  o o                  ",
-	"       ###      o o o                           ",
-	"  @ o  ###               #######                ",
-	"############      -      #######                ",
-	"############              #####                 ",
-}
-
-// Level is a state. Entering it spawns the level, and leaving it despawns whatever has inLevel.
+// Level is a state. Entering it spawns the level, and leaving it despawns whatever has its Scene.
 type Level int
 
 const Ruins Level = 0
 
-var inLevel = engine.Scene[Level]{State: Ruins}
-
 func simulateLevel(app *engine.App) {
+	tilemap.Install(app)
 	engine.AddState(app.Sim(), Ruins)
-	engine.OnEnter(app, Ruins, spawnGround)
+	engine.OnEnter(app, Ruins, spawnMap)
 }
 
 func presentLevel(app *engine.App) {
@@ -45,35 +28,16 @@ func presentLevel(app *engine.App) {
 	app.Add(engine.Draw, drawSky)
 }
 
-// places returns the centre of each square of the plan that has a mark. The world has y up.
-func places(mark rune) (found []engine.Position) {
-	for y, row := range plan {
-		for x, c := range row {
-			if c == mark {
-				found = append(found, engine.Position{X: float32(x*tile + tile/2), Y: float32((len(plan)-y)*tile - tile/2)})
-			}
-		}
-	}
-	return found
-}
-
 // sheet shows the first square of an image.
 func sheet(path string) render.Sprite {
 	return render.Sprite{Image: asset.ImageAt(path), Region: render.Region{W: tile, H: tile}}
 }
 
-func spawnGround(s *engine.System) func() {
+// spawnMap places the map by its top left corner. The world has y up, so the map's bottom edge is then at zero.
+func spawnMap(s *engine.System) func() {
 	spawner := archetype.NewSpawner(s)
 	return func() {
-		covered := map[engine.Position]bool{} // the squares that have ground above them
-		for _, at := range places('#') {
-			sprite := sheet("assets/tiles.png")
-			if covered[at] {
-				sprite.Frame = 1 // without grass
-			}
-			covered[engine.Position{X: at.X, Y: at.Y - tile}] = true
-			spawner.Spawn(inLevel, at, sprite, physics.Body{Type: physics.Static}, physics.Collider{Shape: physics.Box(tile, tile)})
-		}
+		spawner.Spawn(engine.Scene[Level]{State: Ruins}, engine.Position{Y: 12 * tile}, tilemap.Map{File: "assets/ruins.tmx"})
 	}
 }
 

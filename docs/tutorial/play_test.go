@@ -20,6 +20,8 @@ import (
 	"github.com/colonnade-engine/colonnade/render/ui"
 )
 
+const homeX = 40 // where the map has the hero
+
 // player plays with the moves that a person has.
 type player struct {
 	*enginetest.Game
@@ -56,7 +58,7 @@ func (p player) purse() Purse { return *engine.ReadResource[Purse](p.Sim()) }
 // lift returns where the lift is that goes sideways, or the other.
 func (p player) lift(sideways bool) (at engine.Position) {
 	for lift, position := range archetype.NewQuery2[Lift, engine.Position](p.Sim(), archetype.Read[Lift](), archetype.Read[engine.Position]()).All() {
-		if (lift.Reach.X != 0) == sideways {
+		if (lift.Across != 0) == sideways {
 			at = *position
 		}
 	}
@@ -126,7 +128,7 @@ func TestEveryCoinCanBeTaken(t *testing.T) {
 	p.StepUntil(400, func() bool { return p.at().Y > 144 })
 	p.jumpTo(615)
 	p.runTo(700)
-	if got := p.purse(); got != (Purse{10, 10}) {
+	if got := p.purse(); got != (Purse{10}) {
 		t.Errorf("the purse is %+v", got)
 	}
 	for at := range archetype.NewQuery1[engine.Position](p.Sim(), archetype.With[Coin]()).All() {
@@ -163,7 +165,7 @@ func TestAFallLeadsHome(t *testing.T) {
 	p.StepUntil(100, func() bool { return p.at().Y < 0 })
 	p.Release(0, Left)
 	p.StepUntil(100, p.standing)
-	if at := p.at(); at.X != places('@')[0].X {
+	if at := p.at(); at.X != homeX {
 		t.Errorf("the hero is at %v", at)
 	}
 }
@@ -213,7 +215,7 @@ func TestKeysSoundCameraAndMenu(t *testing.T) {
 	}
 	choose("Restart")
 	camera, _ := archetype.NewQuery1[render.Follow](app.View()).Single()
-	if hero, at := p.hero(); p.purse() != (Purse{0, 10}) || at.X != places('@')[0].X || camera.Get().Target != hero {
+	if hero, at := p.hero(); p.purse() != (Purse{}) || at.X != homeX || camera.Get().Target != hero {
 		t.Errorf("after a restart the hero %v is at %v with %+v, and the camera follows %v", hero, at, p.purse(), camera.Get().Target)
 	}
 }
