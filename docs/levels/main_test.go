@@ -41,7 +41,7 @@ func TestTheHeroWalksUntilAWallStopsIt(t *testing.T) {
 	if !found {
 		t.Fatal("the map has not spawned one hero")
 	}
-	atWall := engine.Vec2{X: 2*16 + 6, Y: -72} // two tiles of wall, and the hero's radius
+	atWall := engine.Vec2{X: 13*16 + 6, Y: -104} // the wall ends after 13 tiles, and the hero's radius is 6
 	if at := hero.Get().Vec(); at.Sub(atWall).Len() > 0.5 {
 		t.Errorf("the hero is at %v, want %v", at, atWall)
 	}

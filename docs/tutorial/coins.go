@@ -64,7 +64,7 @@ func drawPurse(s *engine.System) func() {
 	left := archetype.NewQuery1[Coin](s.Sim())
 	return func() {
 		text := fmt.Sprintf("%d / %d", purse.Coins, purse.Coins+left.Count())
-		if left.Count() == 0 {
+		if purse.Coins > 0 && left.Count() == 0 {
 			text = "You found them all!"
 		}
 		pen.Text(text, engine.Vec2{X: 32, Y: 24}, render.TextStyle{Size: 40, Bold: true, Color: render.Hex(0xffd84d)})

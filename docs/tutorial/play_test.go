@@ -29,6 +29,7 @@ type player struct {
 }
 
 func play(g *enginetest.Game) player {
+	g.Step(1) // the first tick spawns the map's objects
 	return player{g, archetype.NewQuery2[Hero, engine.Position](g.Sim(), archetype.Read[Hero](), archetype.Read[engine.Position]())}
 }
 
