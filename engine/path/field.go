@@ -46,7 +46,9 @@ type goal struct {
 // the Range and the goals' cells are as they were in the last call.
 //
 // A goal in a blocked cell, or outside the grid, stands for the open cells that are nearest to its cell, up to four
-// cells away. If there are none, nothing leads to it. Update panics if the grid is nil, or the Range is negative or NaN.
+// cells away. If there are none, nothing leads to it. Of several goals in one cell, the first counts.
+//
+// Update panics if the grid is nil, or the Range is negative or NaN.
 func (f *Field) Update(g *Grid, goals ...engine.Vec2) {
 	checkGrid("Update", g)
 	lowest := f.lowestLevel()

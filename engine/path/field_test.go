@@ -40,7 +40,7 @@ func TestFieldIsBoundedByDijkstra(t *testing.T) {
 // follow walks along a field in steps of a given part of a cell until it is in a goal's cell, and returns its trail.
 func follow(t *testing.T, g *Grid, field *Field, position engine.Vec2, step float64) (trail []engine.Vec2) {
 	t.Helper()
-	for range 10_000 {
+	for range 20 * len(g.costs) {
 		distance, reached := field.Distance(position)
 		if !reached {
 			t.Fatalf("the field led off its ground, by %v", trail[max(len(trail)-3, 0):])

@@ -59,7 +59,8 @@ func (f *flood) run(g *Grid, goals []int32, lowest int) (visits int) {
 	for _, goal := range goals {
 		f.levels[goal] = top | queued
 	}
-	queue := append(f.queue[:0], goals...)
+	queue := f.queue[:0]
+	queue = append(queue, goals...)
 	for len(queue) > 0 {
 		visitCells, most := visit[mixed], len(queue)
 		if g.dear == 0 {
@@ -89,7 +90,10 @@ type (
 //
 // Its unchecked accesses are sound because the queue holds only open cells, whose neighbours are in the grid or its
 // border, because levels is as long as costs, and because the queue has room for four more cells for each visit.
-func visit[G uniform | mixed](queue unchecked[int32], tail, most int, levels unchecked[int32], costs unchecked[Cost], stride, lowest int) (int, int) {
+func visit[G uniform | mixed](
+	queue unchecked[int32], tail, most int,
+	levels unchecked[int32], costs unchecked[Cost], stride, lowest int,
+) (int, int) {
 	var ground G
 	isMixed := len(ground) > 0
 	head := 0
@@ -109,9 +113,10 @@ func visit[G uniform | mixed](queue unchecked[int32], tail, most int, levels unc
 		} else {
 			level -= unit
 		}
+		// The level that was offered to the cell still holds if the neighbour that offered it has been queued again.
 		level = max(level, *levels.at(i)&^queued)
 		if int(level) < lowest {
-			*levels.at(i) = 0
+			*levels.at(i) = 0 // out of range
 			continue
 		}
 		*levels.at(i) = level
@@ -133,9 +138,9 @@ func visit[G uniform | mixed](queue unchecked[int32], tail, most int, levels unc
 				tail++
 			}
 		}
+		offer(i - stride)
 		offer(i - 1)
 		offer(i + 1)
-		offer(i - stride)
 		offer(i + stride)
 	}
 	return head, tail

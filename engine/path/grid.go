@@ -140,7 +140,8 @@ func (g *Grid) Place(origin, column, row engine.Vec2) {
 	p := placement{origin: widen(origin), column: widen(column), row: widen(row)}
 	area := p.column.cross(p.row)
 	if !finite(origin) || !finite(column) || !finite(row) || area == 0 {
-		panic(fmt.Sprintf("path: Place: origin %v, column %v and row %v give the cells no area; pass finite values, and steps that are not parallel", origin, column, row))
+		panic(fmt.Sprintf("path: Place: origin %v, column %v and row %v give the cells no area; "+
+			"pass finite values, and steps that are not parallel", origin, column, row))
 	}
 	p.perX = point{p.row.y / area, -p.column.y / area}
 	p.perY = point{-p.row.x / area, p.column.x / area}
