@@ -158,7 +158,7 @@ func (r *reader) readMap(chosen []*level) {
 	side := r.mapGrid()
 	m.Grid = squareGrid(side)
 	m.Bounds = cellsOf(bounds, side)
-	m.Infinite = m.Bounds.Min != image.Point{}
+	m.Infinite = len(chosen) > 1 || m.Bounds.Min != image.Point{} // a world has no edges, and may reach any way from its origin
 }
 
 // mapGrid returns the side of the map's cells. Integer grids come first, since they are what a game's rules read.
