@@ -32,7 +32,7 @@ func newGame(t testing.TB, options engine.Options, sheet export, components ...a
 		if len(g.reports) > 0 {
 			t.Errorf("unexpected reports: %q", g.reports)
 		}
-		g.Close()
+		g.must(g.Close())
 	})
 	asset.Of(g.App).Mount(g.files)
 	asset.Of(g.App).OnError(func(err error) { g.reports = append(g.reports, err.Error()) })
