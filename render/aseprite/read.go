@@ -43,6 +43,10 @@ type frameJSON struct {
 	SpriteSourceSize *rectangleJSON // on the canvas
 	SourceSize       *rectangleJSON // the canvas
 	Duration         *uint16
+
+	stem   string // see splitName
+	number int
+	region render.Region // without padding
 }
 
 type rectangleJSON struct{ X, Y, W, H int32 }
@@ -70,6 +74,13 @@ func readSheet(files fs.FS, name string) (*sheet, error) {
 	if len(r.frames) == 0 {
 		return nil, fmt.Errorf("%s: it has no frames; name the JSON file of File > Export Sprite Sheet", name)
 	}
+	if root.Get("frames").IsObject() {
+		r.restoreOrder()
+	}
+	for _, f := range r.frames {
+		r.sheet.frames = append(r.sheet.frames, frame{region: f.region, duration: flicks(*f.Duration) * millisecond})
+	}
+
 	meta := root.Get("meta")
 	if err := errors.Join(r.readImage(meta.Get("image")), r.placeFrames(meta.Get("slices")), r.readTags(meta.Get("frameTags"))); err != nil {
 		return nil, err
@@ -170,11 +181,9 @@ func (r *reader) readFrame(key string, element gjson.Result) error {
 	case f.Duration == nil || *f.Duration == 0:
 		return fmt.Errorf("frame %q has no duration", f.Filename)
 	}
+	f.stem, f.number = splitName(f.Filename)
+	f.region = render.Region{X: uint16(corner.X), Y: uint16(corner.Y), W: uint16(size.X), H: uint16(size.Y)}
 	r.frames = append(r.frames, f)
-	r.sheet.frames = append(r.sheet.frames, frame{
-		region:   render.Region{X: uint16(corner.X), Y: uint16(corner.Y), W: uint16(size.X), H: uint16(size.Y)},
-		duration: flicks(*f.Duration) * millisecond,
-	})
 	return nil
 }
 

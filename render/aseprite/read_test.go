@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -86,8 +87,11 @@ func TestAllFormsGiveOneSheet(t *testing.T) {
 	array.array = true
 	sameNames := hero
 	sameNames.names = make([]string, 12)
+	lines := strings.Split(hero.String(), "\n")
+	lines[2], lines[11] = lines[11], lines[2]
 	for form, text := range map[string]string{
 		"array":       array.String(),
+		"other order": strings.Join(lines, "\n"),
 		"same names":  sameNames.String(),
 		"Windows":     "\uFEFF" + strings.ReplaceAll(hero.String(), "\n", "\r\n"),
 		"an old path": strings.Replace(hero.String(), "hero.png", `C:\\Users\\Zoë\\hero.png`, 1),
@@ -106,6 +110,14 @@ func TestSplitTags(t *testing.T) {
 	}.String())
 	equal(t, "the last frame of hit", s.clip("hit").steps[2].frame, 2)
 	equal(t, "the frame of hit 7", s.clip("hit 7").steps[0].frame, 3)
+}
+
+func TestAPivotMoves(t *testing.T) {
+	const key = `{ "frame": %d, "bounds": { "x": 2, "y": 0, "w": 4, "h": 8 }, "pivot": { "x": %d, "y": 8 } }`
+	s := mustParse(t, export{durations: []int{1, 1, 1, 1}, meta: fmt.Sprintf(`, "slices": [{ "keys": [`+key+", "+key+"] }]", 1, 0, 2, 4)}.String())
+	for i, x := range []float32{-0.25, -0.25, 0.25, 0.25} {
+		equal(t, fmt.Sprint("the anchor of frame ", i), s.frames[i].anchor, engine.Vec2{X: x, Y: -0.5})
+	}
 }
 
 func TestMistakes(t *testing.T) {

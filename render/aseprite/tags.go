@@ -3,7 +3,6 @@ package aseprite
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,28 +83,6 @@ func (r *reader) splitTags(tags []tagJSON) ([]tagJSON, bool) {
 		next = end
 	}
 	return split, next == len(r.frames)
-}
-
-// numberedName matches the names that Aseprite gives by default, as in "hero 3.aseprite".
-var numberedName = regexp.MustCompile(`^(.* )(\d{1,5})\.\w+$`)
-
-// frameAfterGap returns the name of the first frame that follows a missing one, or "".
-func (r *reader) frameAfterGap() string {
-	var stem string
-	var next int
-	for _, f := range r.frames {
-		parts := numberedName.FindStringSubmatch(f.Filename)
-		if parts == nil {
-			continue
-		}
-		number, _ := strconv.Atoi(parts[2]) // it is a few digits
-		if parts[1] == stem && number > next {
-			return f.Filename
-		}
-		stem = parts[1]
-		next = number + 1
-	}
-	return ""
 }
 
 func frameRange(from, to int) []int {
