@@ -53,6 +53,7 @@ func propertiesOf(properties ...string) string {
 func newMapRig(t *testing.T, text string, components ...any) *mapRig {
 	t.Helper()
 	r := &mapRig{App: engine.New(engine.Options{Workers: 1}), t: t}
+	r.SetChecked(true)
 	tilemap.Install(r.App) // the tests of package opengl install it second
 	Install(r.App)
 	r.list = engine.Resource[batch.List](r.View())
@@ -277,6 +278,7 @@ func TestAFrameDoesTheSameWorkOnALargerMap(t *testing.T) {
 
 func TestAWarmFrameOfAMapAllocatesNothing(t *testing.T) {
 	r := newMapRig(t, pillars(96))
+	r.SetChecked(false)
 	r.View().Spawn(Camera{Center: vec(700, -400)})
 	r.View().Spawn(Camera{Center: vec(700, -700), Zoom: 0.1}, Target{Name: "minimap", Size: image.Pt(160, 160)})
 	r.Sim().Spawn(engine.Position{X: 700, Y: -400}, Light{Radius: 200, Shadows: true})

@@ -120,6 +120,22 @@ func TestFromAfarOtherGridsLookAsTheyDoFromNear(t *testing.T) {
 	}
 }
 
+func TestAnOverviewReusesThePagesThatItHasLeft(t *testing.T) {
+	st := newMapStage(t)
+	st.show(st.writeField(640)).Layer("walls").SetHidden(true) // 20 × 20 pages, at this zoom
+	st.lens().Zoom = 0.25
+	st.resize(2560, 64, 1)
+	for row := range 20 {
+		st.lens().Center = vec(5120, -float32(512*row+256))
+		st.must(st.Frame(0))
+	}
+	if slots := len(st.window.list.Images.Table); slots > 270 {
+		t.Errorf("the atlas has %d slots", slots)
+	}
+	near, far := st.nearAndFar(image.Rect(10_112, -64, 10_368, 192), 4)
+	far.equals("back at the top", near, 2)
+}
+
 func TestOverviewsAreFreedWithTheirMap(t *testing.T) {
 	st := newMapStage(t)
 	st.show(st.writeField(100))

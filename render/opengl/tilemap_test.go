@@ -69,7 +69,7 @@ func TestMapsLookAsTiledDrawsThem(t *testing.T) {
 		got := st.shoot(0)
 
 		switch {
-		case sample.Blended: // Qt rounds each of a blend's two products, and the opacity downwards
+		case sample.Blended: // Mesa rounds each of a blend's two products to a byte, and Qt only their sum
 			got.equals(sample.Name, want, 1)
 		case sample.Resampled: // the middle of a pixel may lie just between two texels of a turned tile
 			if count, _ := got.differences(want, 0); count > area.Dx()*area.Dy()/64 {
@@ -86,6 +86,28 @@ func TestMapsLookAsTiledDrawsThem(t *testing.T) {
 			st.shoot(0).equals(fmt.Sprint(sample.Name, part), cropped(got.NRGBA, part), 0)
 		}
 	}
+}
+
+func TestAnOpaqueTintIsExact(t *testing.T) {
+	st := newMapStage(t)
+	path := st.vary("tint", "opaque-tint", "#c080ffff", "#80ffff")
+	st.show(path)
+	st.frameOn(image.Rect(0, 0, 128, 96))
+	st.shoot(0).equals("tinted", newRasteriser(t, st.files).draw(path, backdrop), 0)
+}
+
+func TestABackgroundLiesBehindAFiniteMapAndAllAroundAnInfiniteOne(t *testing.T) {
+	st := newMapStage(t)
+	st.show(st.vary("isometric", "finite", "<map", `<map backgroundcolor="#ff0000"`))
+	st.frameOn(image.Rect(-10, -50, 290, 150))
+	got := st.shoot(0)
+	got.want("inside", red, 10, 50, 10+223, 50+111)
+	got.want("outside", backdrop, 9, 50, 10+224, 50+111, 10+223, 50+112)
+
+	st.show(st.vary("infinite", "endless", "<map", `<map backgroundcolor="#ff0000"`))
+	st.lens().Center = vec(90000, 5000)
+	got = st.shoot(0)
+	got.fills("far away", red, got.Rect)
 }
 
 func TestAnimatedTilesKeepTiledsTime(t *testing.T) {

@@ -25,13 +25,13 @@ const (
 // file is a map's file, and what has been worked out from it.
 type file struct {
 	*mapfile.Map
-	used     uint64 // the last frame that drew it
-	area     box    // around its cells
-	layers   []layer
-	palettes map[mapfile.Grid]*palette
-	feet     map[*mapfile.Tile]float32 // the results of footOf
-	pictures map[*mapfile.Tile]picture // those of the tiles that have been shown
-	report   func(error)
+	used        uint64 // the last frame that drew it
+	backgrounds []background
+	layers      []layer
+	palettes    map[mapfile.Grid]*palette
+	feet        map[*mapfile.Tile]float32 // the results of footOf
+	pictures    map[*mapfile.Tile]picture // those of the tiles that have been shown
+	report      func(error)
 
 	selfShadow bool
 	stamped    stampedImages
@@ -66,7 +66,7 @@ func (d *Drawer) fileOf(m *mapfile.Map) *file {
 }
 
 func newFile(m *mapfile.Map, report func(error)) *file {
-	f := &file{Map: m, area: areaOf(m), palettes: map[mapfile.Grid]*palette{}, report: report}
+	f := &file{Map: m, backgrounds: backgroundsOf(m), palettes: map[mapfile.Grid]*palette{}, report: report}
 	f.feet = map[*mapfile.Tile]float32{}
 	f.pictures = map[*mapfile.Tile]picture{}
 	f.selfShadow = f.flag(m.Properties, shadowProperty, f.place(""))
@@ -79,7 +79,7 @@ func newFile(m *mapfile.Map, report func(error)) *file {
 		switch l.Kind {
 		case mapfile.TileLayer:
 			l.palette = f.paletteOf(l.Grid)
-			l.cells = l.Cells.Bounds().Union(m.Bounds).Union(cellsAt(l.Grid, f.area))
+			l.cells = l.Cells.Bounds().Union(m.Bounds).Union(cellsAt(l.Grid, areaOf(m)))
 		case mapfile.ObjectLayer:
 			l.objects = newObjectIndex(f, l.Layer)
 		case mapfile.ImageLayer:
@@ -108,23 +108,6 @@ func (f *file) footOf(tile *mapfile.Tile) float32 {
 		f.feet[tile] = foot
 	}
 	return foot
-}
-
-// areaOf returns the box around a map's cells. A level of a project may end in the middle of a cell.
-func areaOf(m *mapfile.Map) box {
-	for _, level := range m.Levels {
-		if level.Name == m.Name {
-			return box{right: float32(level.Bounds.Dx()), bottom: float32(level.Bounds.Dy())}
-		}
-	}
-	if m.Bounds.Empty() {
-		return box{}
-	}
-	corner := m.Grid.Corner(0, 0)
-	middle := m.Grid.Center(0, 0)
-	x := middle.X - corner.X
-	y := middle.Y - corner.Y
-	return middlesOf(m.Grid, m.Bounds).grown(box{-x, -y, x, y})
 }
 
 func (f *file) blendOf(l *mapfile.Layer) batch.Blend {

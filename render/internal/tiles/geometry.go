@@ -39,6 +39,8 @@ func (b box) grown(c box) box {
 // reaching returns the places at which the origin of c must be for c to touch b.
 func (b box) reaching(c box) box { return b.grown(box{-c.right, -c.bottom, -c.left, -c.top}) }
 
+func (b box) empty() bool { return b.left >= b.right || b.top >= b.bottom }
+
 func (b box) finite() bool { return (b.right-b.left+b.bottom-b.top)*0 == 0 }
 
 // squares returns the squares of a side that b touches, numbered from the one at the origin.

@@ -44,10 +44,11 @@ type pageKey struct {
 type page struct {
 	used    uint64 // the last frame that drew it
 	baked   bool
-	images  uint64 // stampedImages.generation, when it was baked
-	edits   uint64 // the digest of all the layer's edits, when the blocks were last checked
-	digests [pageBlocks * pageBlocks]uint64
-	painted uint64 // a bit for each block that is not wholly transparent
+	images  uint64                          // stampedImages.generation, when it was baked
+	edits   uint64                          // the digest of all the layer's edits, when the page was last checked
+	digest  uint64                          // that of the edits under the page
+	digests [pageBlocks * pageBlocks]uint64 // those of the edits under each block
+	painted uint64                          // a bit for each block that is not wholly transparent
 
 	// The atlas sees a change only in another image, so these two take turns. They share their pixels, and are nil
 	// until the page has some.
@@ -69,7 +70,7 @@ func (d *Drawer) addOverview(f *file, l *layer, p *pass, cells layerCells, level
 		return
 	}
 	seen := middlesOf(l.Grid, l.cells).grown(l.palette.reach).intersect(p.seen)
-	if !seen.overlaps(p.seen) || seen.left >= seen.right || seen.top >= seen.bottom {
+	if seen.empty() {
 		return
 	}
 	if d.overviews.baker == nil {
@@ -143,33 +144,34 @@ func (d *Drawer) update(pg *page, at image.Point, edits uint64) {
 	if !whole && pg.edits == edits {
 		return
 	}
+	pg.edits = edits
+	corner := at.Mul(pageSide)
+	all := image.Rect(0, 0, pageSide, pageSide)
+	digest := b.cells.EditsDigest(b.cellsUnder(all.Add(corner)))
+	if !whole && pg.digest == digest {
+		return
+	}
+	pg.digest = digest
 	pg.baked = true
 	pg.images = b.file.stamped.generation
-	pg.edits = edits
 
-	corner := at.Mul(pageSide)
 	if whole {
-		b.gather(corner, image.Rect(0, 0, pageSide, pageSide))
+		b.gather(corner, all)
 	}
-	changed := whole
 	for i := range pg.digests {
 		block := image.Rect(0, 0, blockSide, blockSide).Add(image.Pt(i%pageBlocks, i/pageBlocks).Mul(blockSide))
-		var digest uint64
-		if edits != 0 {
-			digest = b.cells.EditsDigest(b.cellsUnder(block.Add(corner)))
-		}
-		if !whole {
-			if digest == pg.digests[i] {
-				continue
-			}
+		before := pg.digests[i]
+		pg.digests[i] = b.cells.EditsDigest(b.cellsUnder(block.Add(corner)))
+		switch {
+		case whole:
+			pg.paint(b, i, block)
+		case pg.digests[i] != before:
 			b.gather(corner, block)
-			changed = true
+			pg.paint(b, i, block)
 		}
-		pg.digests[i] = digest
-		pg.paint(b, i, block)
 	}
 
-	if changed && pg.painted != 0 {
+	if pg.painted != 0 {
 		if pg.slot == 0 {
 			pg.slot = d.newSlot()
 		}

@@ -105,10 +105,10 @@ func multiplied(a, b color.NRGBA) color.NRGBA {
 	return color.NRGBA{R: product(a.R, b.R), G: product(a.G, b.G), B: product(a.B, b.B), A: product(a.A, b.A)}
 }
 
-// faded returns c with its alpha multiplied by an opacity from 0 to 1.
+// faded returns c with its alpha multiplied by an opacity from 0 to 1. The opacity is rounded as Tiled's is: down to
+// 256ths, and then down to 255ths.
 func faded(c color.NRGBA, opacity float32) color.NRGBA {
-	c.A = uint8(float32(c.A)*opacity + 0.5)
-	return c
+	return multiplied(c, color.NRGBA{R: 255, G: 255, B: 255, A: uint8(int(opacity*256) * 255 / 256)})
 }
 
 // tintOf returns a tint as a record holds it. There the zero value means white, which is also the quickest to draw.

@@ -10,7 +10,6 @@
 package tiles
 
 import (
-	"image"
 	"image/color"
 	"time"
 
@@ -97,6 +96,8 @@ func NewDrawer(list *batch.List, library *asset.Library, host Host) *Drawer {
 func (d *Drawer) Begin(clock time.Duration) {
 	d.frame++
 	d.clock = clock
+	d.records = d.records[:0] // a frame that failed may have left some
+	d.feet = d.feet[:0]
 	for len(d.items) < len(d.list.Views) {
 		d.items = append(d.items, nil)
 	}
@@ -123,7 +124,7 @@ func (d *Drawer) Draw(m *Map, view int, snaps bool) {
 	if !whole.seen.finite() || whole.view.Clip.Empty() {
 		return
 	}
-	d.addBackground(f, &whole)
+	d.addBackgrounds(f, &whole)
 	d.flush(&whole)
 
 	order := stack{base: whole.layer, layer: whole.layer}
@@ -170,41 +171,17 @@ func (d *Drawer) add(p *pass, record *batch.Sprite, foot float32) {
 	}
 }
 
-// addBackground paints the map's background colour: behind a finite map's cells, or behind all that the view sees.
-func (d *Drawer) addBackground(f *file, p *pass) {
-	if f.Background.A == 0 {
-		return
-	}
-	area := p.seen
-	if !f.Infinite {
-		area = f.area
-	}
-	if !area.overlaps(p.seen) {
-		return
-	}
-	if d.white == 0 {
-		texel := image.NewNRGBA(image.Rect(0, 0, 1, 1))
-		texel.SetNRGBA(0, 0, white)
-		d.white = d.newSlot()
-		d.show(d.white, texel)
-	}
-	record := uprightRecord(area)
-	record.Image = d.white
-	record.Tint = batch.RGBA(f.Background)
-	d.add(p, &record, 0)
-}
-
-// Most entities are on layer 0, and a view whose items arrive in order is not sorted. So the maps' items are added in
-// two lots, around those of the entities. Their entity key is 0, which no entity may have.
-var lastBehind = batch.Group(0, batch.Entities)
-
 // AddBehind gives the views those of the frame's items that lie behind the entities of layer 0.
+//
+// Most entities are on layer 0, and a view whose items arrive in order is not sorted. So the maps' items are added in
+// two lots, around those of the entities. Their entity key is 0, which no entity has.
 func (d *Drawer) AddBehind() { d.addItems(false) }
 
 // AddInFront gives the views the other items.
 func (d *Drawer) AddInFront() { d.addItems(true) }
 
 func (d *Drawer) addItems(inFront bool) {
+	lastBehind := batch.Group(0, batch.Entities)
 	for i := range d.list.Views {
 		view := &d.list.Views[i]
 		first := len(view.Items)
