@@ -3,6 +3,7 @@
 package opengl
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"image/png"
@@ -137,12 +138,11 @@ func (r rasteriser) draw(path string, under render.Color, options ...string) *im
 		r.t.Fatalf("tmxrasterizer, which is part of Tiled, fails on %s: %v\n%s", path, err, said)
 	}
 
-	file, err := os.Open(out)
+	file, err := os.ReadFile(out)
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	defer file.Close()
-	drawn, err := png.Decode(file)
+	drawn, err := png.Decode(bytes.NewReader(file))
 	if err != nil {
 		r.t.Fatal(err)
 	}
