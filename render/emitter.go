@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
@@ -23,7 +22,7 @@ type Emitter struct {
 	Rate float32       // particles a second
 
 	// Target, if set, is an entity of the simulation. The emitter sits where that is drawn, and turns with it. It gives off
-	// nothing while the target is dead or disabled. See [EmitFrom] for targets that come and go.
+	// nothing while the target is dead, disabled or [Hidden]. See [EmitFrom] for targets that come and go.
 	Target archetype.Entity
 	// Offset moves the emitter, in the coordinates of the entity that it sits on.
 	Offset engine.Vec2
@@ -58,6 +57,7 @@ func (e *Emitter) check() error {
 func emitParticles(s *engine.System) func() {
 	emitters := archetype.NewQuery1[Emitter](s, archetype.Read[Emitter](), archetype.Without[Hidden]())
 	sim := engine.ReadResource[shared](s).sim
+	hidden := newHiddenSet(s.Sim())
 	motion := engine.NewInterpolator(s)
 	transforms := engine.TransformsOf(s)
 	simulatedJumps := newTeleports(s.Sim())
@@ -72,6 +72,7 @@ func emitParticles(s *engine.System) func() {
 		wanted := emitters.Count() > 0
 		simulatedJumps.read(wanted)
 		presentedJumps.read(wanted)
+		hidden.listed = false
 		streams.beginFrame()
 		for row := range emitters.Rows() {
 			e := row.Entity()
@@ -79,7 +80,7 @@ func emitParticles(s *engine.System) func() {
 			if emitter.Target.IsZero() {
 				on, _ := transforms.Value(e) // an entity without a position is at the origin
 				streams.run(e, emitter, on, presentedJumps.moved(e))
-			} else if sim.Enabled(emitter.Target) {
+			} else if sim.Enabled(emitter.Target) && !hidden.has(emitter.Target) {
 				on, _ := motion.Value(emitter.Target)
 				streams.run(e, emitter, on, simulatedJumps.moved(emitter.Target))
 			}
@@ -88,19 +89,20 @@ func emitParticles(s *engine.System) func() {
 }
 
 // EmitFrom gives an emitter to every simulated entity that has a position and a component of type T, for as long as it
-// has them. In each frame, emitter is given the component and says what the entity gives off; its Target is not used.
-// That keeps up with spawns, deaths, loads and rollbacks. Call EmitFrom before the app starts.
+// has them and is not [Hidden]. In each frame, emitter is given the component and says what the entity gives off; its
+// Target is not used. That keeps up with spawns, deaths, loads and rollbacks.
+// Call EmitFrom before the app starts.
 //
 //	render.EmitFrom(app, func(r Rocket) render.Emitter { return render.Emitter{Kind: exhaust, Rate: 200 * r.Throttle} })
 func EmitFrom[T any](app *engine.App, emitter func(T) Emitter) {
-	addParticleSource(app, "EmitFrom", reflect.TypeFor[T](), componentEmitter[T](emitter).emit)
+	addParticleSource(app, componentEmitter[T](emitter).emit, namedAfterCall[T]("EmitFrom"))
 }
 
 // componentEmitter is the argument of EmitFrom.
 type componentEmitter[T any] func(T) Emitter
 
 func (describe componentEmitter[T]) emit(s *engine.System) func() {
-	sources := archetype.NewQuery1[T](s.Sim(), archetype.Read[T](), archetype.With[engine.Position]())
+	sources := archetype.NewQuery1[T](s.Sim(), archetype.Read[T](), archetype.With[engine.Position](), archetype.Without[Hidden]())
 	motion := engine.NewInterpolator(s)
 	jumps := newTeleports(s.Sim())
 	streams := newStreams(s)
@@ -115,6 +117,36 @@ func (describe componentEmitter[T]) emit(s *engine.System) func() {
 			streams.run(e, &emitter, on, jumps.moved(e))
 		}
 	}
+}
+
+// hiddenSet knows which entities of one world are hidden. A handle alone would also count a Hidden that is disabled.
+type hiddenSet struct {
+	handle  archetype.ReadHandle[Hidden]
+	query   *archetype.Query1[Hidden]
+	listed  bool // members is of this frame
+	members map[archetype.Entity]bool
+}
+
+func newHiddenSet(world engine.Scope) *hiddenSet {
+	return &hiddenSet{
+		handle:  archetype.ReadOf[Hidden](world),
+		query:   archetype.NewQuery1[Hidden](world, archetype.Read[Hidden]()),
+		members: map[archetype.Entity]bool{},
+	}
+}
+
+func (h *hiddenSet) has(e archetype.Entity) bool {
+	if !h.handle.Has(e) {
+		return false
+	}
+	if !h.listed {
+		h.listed = true
+		clear(h.members)
+		for row := range h.query.Rows() {
+			h.members[row.Entity()] = true
+		}
+	}
+	return h.members[e]
 }
 
 // teleports knows which entities of one world have teleported since the last frame.

@@ -167,3 +167,15 @@ func TestATeleportLeavesNoTrail(t *testing.T) {
 		}
 	})
 }
+
+func TestAHiddenSimulatedEntityGivesOffNothing(t *testing.T) {
+	followers(t, func(t *testing.T, r *particleRig, ship archetype.Entity) {
+		hidden := archetype.Of[Hidden](r.Sim())
+		hidden.Set(ship, Hidden{})
+		r.play(0.1, 6)
+		r.wantCount("hidden", 0)
+		hidden.Disable(ship)
+		r.play(0.1, 6)
+		r.wantCount("shown again", 12)
+	})
+}

@@ -3,9 +3,6 @@ package render
 import (
 	"fmt"
 	"math"
-	"path"
-	"reflect"
-	"runtime"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/particle"
@@ -113,16 +110,13 @@ func BurstOn[E any](app *engine.App, kind *ParticleKind, burst func(E) Burst) {
 			panic(fmt.Sprintf("render: BurstOn: %v", err))
 		}
 	}
-	addParticleSource(app, "BurstOn", reflect.TypeFor[E](), burstListener[E]{kind, burst}.listen)
+	addParticleSource(app, burstListener[E]{kind, burst}.listen, namedAfterCall[E]("BurstOn"))
 }
 
-// addParticleSource adds a system that queues births. It runs after the game's systems and before the renderer's last
-// ones. It is named after its caller's caller, because all systems of one function share a set-up function.
-func addParticleSource(app *engine.App, function string, subject reflect.Type, setUp func(*engine.System) func()) {
+// addParticleSource adds a system that queues births. It runs after the game's systems and before the renderer's last ones.
+func addParticleSource(app *engine.App, setUp func(*engine.System) func(), name engine.Option) {
 	Install(app)
-	_, file, line, _ := runtime.Caller(2)
-	name := fmt.Sprintf("render.%s[%v] at %s:%d", function, subject, path.Base(file), line)
-	app.Add(engine.Draw, setUp, engine.Named(name), engine.Priority(engine.Last+1))
+	app.Add(engine.Draw, setUp, name, engine.Priority(engine.Last+1))
 }
 
 // burstListener is the arguments of BurstOn.
