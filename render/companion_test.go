@@ -133,3 +133,22 @@ func TestACameraSnapsAmongThingsThatMoveOtherwise(t *testing.T) {
 		})
 	}
 }
+
+// BenchmarkCompanions times a frame in which a camera pans over entities, with and without the search for companions.
+func BenchmarkCompanions(b *testing.B) {
+	const side = 316 // about 100,000 entities, of which 900 are in sight
+	for name, parts := range map[string][]any{"searching": {Camera{}}, "PixelSnap": {Camera{}, PixelSnap{}}} {
+		b.Run(name, func(b *testing.B) {
+			app, _ := newApp()
+			engine.Resource[Screen](app.View()).Resolution = image.Pt(320, 180)
+			for i := range side * side {
+				app.Sim().Spawn(engine.Position{X: float32(i%side-side/2) * 8, Y: float32(i/side-side/2) * 8}, Box(8, 8))
+			}
+			camera := archetype.Of[Camera](app.View()).Get(app.View().Spawn(parts...))
+			for b.Loop() {
+				camera.Center.X = 0.3 - camera.Center.X
+				frame(b, app)
+			}
+		})
+	}
+}
