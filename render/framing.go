@@ -45,14 +45,15 @@ type taggedList struct{ entities []archetype.Entity }
 // tagOf is the presentation resource that holds the Tag for T.
 type tagOf[T any] struct{ Tag }
 
-// Tagged returns the [Tag] of the simulation's entities that have a T. The first call for each T must come after
-// [Install], and before the app starts.
+// Tagged returns the [Tag] of the simulation's entities that have a T. The first call for each T must come before
+// the app starts.
 func Tagged[T any](app *engine.App) Tag {
 	known := engine.Resource[tagOf[T]](app.View())
 	if known.list != nil {
 		return known.Tag
 	}
 
+	Install(app)
 	list := new(taggedList)
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		tagged := archetype.NewQuery1[T](s.Sim(), archetype.Read[T]())
@@ -62,7 +63,7 @@ func Tagged[T any](app *engine.App) Tag {
 				list.entities = append(list.entities, row.Entity())
 			}
 		}
-	}, engine.Priority(engine.First), engine.Before(followSimulated))
+	}, namedAfterCall[T]("Tagged"), engine.Priority(engine.First), engine.Before(followSimulated))
 	known.list = list
 	return known.Tag
 }

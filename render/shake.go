@@ -35,11 +35,12 @@ const (
 	shakeLimit            = 3 // the most that shakes add up to, as a multiple of the strongest
 )
 
-// ShakeOn shakes the view at each event of type E in the simulation. Call it after [Install], before the app starts.
+// ShakeOn shakes the view at each event of type E in the simulation. Call it before the app starts.
 func ShakeOn[E any](app *engine.App, shake Shake) {
 	if err := shake.check(); err != nil {
 		panic(err)
 	}
+	Install(app)
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		events := engine.NewReader[E](s.Sim())
 		restores := engine.NewReader[engine.Restored](s)
@@ -52,7 +53,7 @@ func ShakeOn[E any](app *engine.App, shake Shake) {
 				}
 			}
 		}
-	}, engine.Priority(engine.First), engine.Before(advanceShakes))
+	}, namedAfterCall[E]("ShakeOn"), engine.Priority(engine.First), engine.Before(advanceShakes))
 }
 
 func (s *Shake) check() error {

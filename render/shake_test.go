@@ -216,3 +216,27 @@ func TestLikeShakesOfOneFrameCostAsMuchAsOne(t *testing.T) {
 		t.Errorf("%d shakes are running, want 1", n)
 	}
 }
+
+func TestTheSystemsThatAGameAddsAreNamedAfterItsCalls(t *testing.T) {
+	app := engine.New(engine.Options{Workers: 1}) // each call installs the renderer, as BurstOn does
+	ShakeOn[thump](app, Shake{Strength: 1})
+	Tagged[thump](app)
+	schedule, err := app.Schedule()
+	must(t, err)
+	for _, name := range []string{"render.ShakeOn[render.thump] at shake_test.go:", "render.Tagged[render.thump] at shake_test.go:"} {
+		if !strings.Contains(fmt.Sprint(schedule), name) {
+			t.Errorf("no system's name starts with %q", name)
+		}
+	}
+}
+
+func TestShakeOnCanBeCalledInALoop(t *testing.T) {
+	app, list := newApp()
+	for _, seconds := range []float32{1, 2} {
+		ShakeOn[thump](app, Shake{Strength: 10, Seconds: seconds})
+	}
+	frame(t, app)
+	engine.NewWriter[thump](app.Sim()).Send(thump{})
+	must(t, app.Frame(0))
+	wantNear(t, "the first jolt of both", shownAt(list, 0, engine.Vec2{}).Sub(vec(640, 360)), vec(18.596, -14.579))
+}
