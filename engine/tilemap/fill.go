@@ -39,8 +39,8 @@ func (f *filler) check(o *mapfile.Object, p mapfile.Property, err error) bool {
 // fill stores a property in one of the components, and returns which.
 func (f *filler) fill(components []reflect.Value, o *mapfile.Object, p mapfile.Property) (index int, ok bool) {
 	index, field, err := find(components, p)
-	if errors.Is(err, errNoField) && f.in.content.inherits(o, p) {
-		return 0, false // it may be meant for the tile's cells
+	if errors.Is(err, errNoField) && isTrait(p) && f.in.content.inherits(o, p) {
+		return 0, false // a tile's solid or cost is meant for its cells
 	}
 	if err == nil {
 		err = f.assign(field, p.Value)

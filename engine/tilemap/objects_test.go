@@ -112,7 +112,7 @@ func TestMistakesInObjectsNameTheirPlaces(t *testing.T) {
 	r := newRig(t, withObjects(
 		object(1, `type="guard"`, property("awake", "string", "yes"), property("facing", "string", "Down"), property("health", "float", "1.5"),
 			property("post", "object", "99"), property("secret", "int", "1"), property("speed", "float", "2"), property("load", "int", "4")),
-		object(2, `type="gaurd"`), object(3, `type="gaurd"`),
+		object(2, `type="sentry"`), object(3, `type="sentry"`),
 		object(4, ``, property("speed", "int", "1")),
 		object(5, ``, property("solid", "bool", "true"))))
 	tilemap.Define(r.app, "guard", Guard{secret: 5}, Health(1), Cart{})
@@ -120,7 +120,7 @@ func TestMistakesInObjectsNameTheirPlaces(t *testing.T) {
 	r.spawn(engine.Position{})
 	r.run(3)
 	r.expect(
-		`a.tmx:16: layer "Things", object 2: nothing handles the class "gaurd"`,
+		`a.tmx:16: layer "Things", object 2: nothing handles the class "sentry"`,
 		`object 4: property "speed" fills nothing`,
 		`object 5: the object is solid, but has no outline`,
 		`a.tmx:15: layer "Things", object 1: property "awake": it is the text "yes", which a field of type bool cannot hold`,
