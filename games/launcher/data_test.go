@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
@@ -92,5 +93,41 @@ func TestATestReadsEmbeddedAssetsFromTheirSource(t *testing.T) {
 	info, err := fs.Stat(asset.Of(app).Files(), "tuning.toml")
 	if err != nil || info.ModTime().IsZero() || engine.ReadResource[tuning](app.Sim()).Speed != 3 {
 		t.Errorf("the file is %v, with the error %v", info, err)
+	}
+}
+
+func TestAssetsHideWhatSimulateMountsAndPresentHidesThem(t *testing.T) {
+	holding := func(text string, paths ...string) fs.FS {
+		files := fstest.MapFS{}
+		for _, path := range paths {
+			files[path] = &fstest.MapFile{Data: []byte(text)}
+		}
+		return files
+	}
+	app := NewApp(Game[tinySettings]{
+		Name:   "tiny",
+		Assets: holding("Assets", "b", "c"),
+		Simulate: func(app *engine.App, _ tinySettings, _ bool) {
+			asset.Install(app).Mount(holding("Simulate", "a", "b", "c"))
+			asset.Install(app).Shader(asset.ShaderAt("b")) // it is loaded before it is hidden
+		},
+		Present: func(app *engine.App) { asset.Install(app).Mount(holding("Present", "c")) },
+	}, engine.Options{})
+	for path, want := range map[string]string{"a": "Simulate", "b": "Assets", "c": "Present"} {
+		if got := asset.Install(app).Shader(asset.ShaderAt(path)).Value(); got != want {
+			t.Errorf("%s is from %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestAssetsHideWhatSimulateMountsInAHeadlessRunToo(t *testing.T) {
+	game := tunedGame(writeFile(t, "speed = 2"))
+	simulate := game.Simulate
+	game.Simulate = func(app *engine.App, s tinySettings, headless bool) {
+		asset.Of(app).Mount(fstest.MapFS{"tiny.toml": {Data: []byte("speed = 3")}})
+		simulate(app, s, headless)
+	}
+	if o := runGame(t, game, "-headless", "-json", "-ticks", "1").succeeded(); !strings.Contains(o.stdout, `"result":2`) {
+		t.Errorf("the summary is %s", o.stdout)
 	}
 }

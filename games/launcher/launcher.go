@@ -32,8 +32,9 @@ type Game[S any] struct {
 	Title string // of the window; Name if empty
 
 	// Assets holds the game's images, fonts, sounds, shaders and data files, as an embed.FS or an os.DirFS does.
-	// It is mounted before Simulate, and files that change are reloaded. In place of an embed.FS, or an fs.Sub
-	// of one, a program that runs where it was built reads its source folder, unless it was built with -trimpath.
+	// Simulate can read it, and files that change are reloaded. Once Simulate has returned, it hides what that
+	// has mounted. In place of an embed.FS, or an fs.Sub of one, a program that runs where it was built reads
+	// its source folder, unless it was built with -trimpath.
 	Assets fs.FS
 
 	// Defaults returns the settings that hold where neither file nor flag says

@@ -66,10 +66,15 @@ func (r *Run) watchAssets() {
 }
 
 func (g *Game) simulate(app *engine.App, settings Settings, headless bool) {
+	library := asset.Of(app)
 	if g.Assets != nil {
-		asset.Of(app).Mount(g.Assets)
+		library.Mount(g.Assets)
 	}
+	mounts := library.Files()
 	g.Simulate(app, settings, headless)
+	if g.Assets != nil && library.Files() != mounts {
+		library.Mount(g.Assets) // again, since it hides what Simulate has mounted
+	}
 	// Let saves hold render's components. render.Install would do so, but a headless run does not call it.
 	render.DeclareComponents(app)
 }
