@@ -56,11 +56,9 @@ func choose(assets fs.FS, sources []string) (fs.FS, string) {
 	return best, filepath.Join(best.folder, filepath.FromSlash(prefix))
 }
 
-// sourceFiles returns the Go files of a function, and of the callers from outside the launcher.
+// sourceFiles returns the Go files of a function, and of the callers from outside the launcher and Go's own library.
 func sourceFiles(function any) []string {
-	entry := reflect.ValueOf(function).Pointer()
-	file, _ := runtime.FuncForPC(entry).FileLine(entry)
-	files := []string{file}
+	files := []string{fileOf(function)}
 
 	callers := make([]uintptr, 16)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)])
@@ -70,11 +68,20 @@ func sourceFiles(function any) []string {
 		files = append(files, frame.File)
 	}
 
-	own := files[1] // this file, which is two folders below the launcher's
+	own := fileOf(fileOf) // this file, which is two folders below the launcher's
 	launcher := path.Dir(path.Dir(path.Dir(own)))
+	goSource := path.Dir(path.Dir(fileOf(runtime.Callers))) + "/"
 	return slices.DeleteFunc(files, func(file string) bool {
-		return file == own || path.Dir(file) == launcher && !strings.HasSuffix(file, "_test.go")
+		inLauncher := file == own || path.Dir(file) == launcher && !strings.HasSuffix(file, "_test.go")
+		return inLauncher || strings.HasPrefix(file, goSource)
 	})
+}
+
+// fileOf returns the path that a function's Go file had when it was compiled.
+func fileOf(function any) string {
+	entry := reflect.ValueOf(function).Pointer()
+	file, _ := runtime.FuncForPC(entry).FileLine(entry)
+	return file
 }
 
 // inDevelopment reports whether a Go file is still where it was compiled, and that is not the module cache.

@@ -109,3 +109,12 @@ func TestAReleaseTakesNoFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestGosOwnSourceIsNotSearched(t *testing.T) {
+	own, _ := os.Getwd()
+	for _, source := range sourceFiles(func() {}) {
+		if filepath.Dir(source) != own {
+			t.Errorf("%s counts as a file of the game", source)
+		}
+	}
+}
