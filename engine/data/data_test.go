@@ -1,6 +1,9 @@
 package data_test
 
 import (
+	"errors"
+	"io/fs"
+	"math/rand/v2"
 	"os"
 	"strconv"
 	"strings"
@@ -11,6 +14,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/data"
+	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
@@ -219,4 +223,30 @@ func wantPanic(t *testing.T, text string, call func()) {
 		}
 	}()
 	call()
+}
+
+func TestAHugeEditIsRefusedForItsSizeOnlyIfItHasNoMistake(t *testing.T) {
+	type initial struct{ Letter byte }
+	initials := data.NewFormat("initial", func(files fs.FS, path string) (*initial, error) {
+		text, err := fs.ReadFile(files, path)
+		if err == nil && text[0] == '!' {
+			err = errors.New("it starts with no letter")
+		}
+		return &initial{text[0]}, err
+	})
+	g := newBareGame(t, folderWith(t, "word", "a"), engine.Options{})
+	initials.Install(g.App)
+	files := initials.In(g.Sim())
+	first := files.Open("word")
+
+	junk := make([]byte, datafile.MaxPacked)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(junk)
+	g.edit("word", "!"+string(junk))
+	g.wantErrors("it starts with no letter; keeping the last good version")
+	g.edit("word", "b"+string(junk))
+	g.wantErrors("an edit may take at most 16 MiB compressed")
+	g.run(1)
+	if files.Open("word") != first {
+		t.Error("the version has changed")
+	}
 }

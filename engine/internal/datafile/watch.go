@@ -62,13 +62,11 @@ func readDisk(assets fs.FS, format *Format, path string) *reading {
 func (s *Store) accept(f *file, r *reading) (newProblem bool) {
 	f.disk = r.disk
 	edit := f.latest != nil && r.id != f.latest.id
-	if edit && len(r.source.pack()) > MaxPacked {
-		r.value = nil
+	usable := r.err == nil || f.faulty && r.value != nil // a value that comes with an error replaces only another such
+	if edit && usable && len(r.source.pack()) > MaxPacked {
+		usable = false
 		r.err = fmt.Errorf("%s: an edit may take at most %d MiB compressed, so restart the game to use this one", f.path, MaxPacked>>20)
 	}
-
-	// A value that comes with an error replaces only another such.
-	usable := r.err == nil || f.faulty && r.value != nil
 	if f.latest == nil || usable {
 		f.latest = s.remember(f, r.id, r.source)
 		f.faulty = r.err != nil
