@@ -195,3 +195,18 @@ func TestAGuestCannotSendAnEdit(t *testing.T) {
 	m.wantRefused(guest, "only the host may")
 	m.agreeOn(1)
 }
+
+func TestGuestsJoinWithEitherVersionOfFilesThatAreEditedWhileTheHostWaits(t *testing.T) {
+	withFiles := func(level, other string) *game {
+		g := newGame(t, folderWith(t, "level.sum", level, "other.sum", other), 0, quickTicks)
+		sums.In(g.Sim()).Open("other.sum")
+		return g
+	}
+	m := host(t, withFiles("1", "1"), netplay.Match{Peers: 2}, false)
+	m.join(withFiles("1", "1"), false)
+	m.peers[0].edit("level.sum", "2")
+	m.peers[0].edit("other.sum", "2")
+	m.join(withFiles("1", "1"), true)
+	m.join(withFiles("2", "2"), false)
+	m.agreeOn(2)
+}

@@ -155,14 +155,13 @@ func (s *Store) AddReceived(p Piece) error {
 	return nil
 }
 
-// NextEdit returns the simulation's version and the latest of some file for which those differ.
-func (s *Store) NextEdit() (from, to Transfer, ok bool) {
+// Outdated yields the simulation's version and the latest of each file for which those differ.
+func (s *Store) Outdated(yield func(from, to Transfer) bool) {
 	for _, f := range s.files {
-		if s.outdated(f) {
-			return f.simulated().effective().transfer(), f.latest.transfer(), true
+		if s.outdated(f) && !yield(f.simulated().effective().transfer(), f.latest.transfer()) {
+			return
 		}
 	}
-	return from, to, false
 }
 
 // Modernize gives the simulation the latest version of every file at once, and not as input. It is for a host that

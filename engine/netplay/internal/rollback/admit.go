@@ -76,10 +76,10 @@ func (h *Host) admit(elapsed time.Duration) error {
 		}
 		arrived = true
 	}
-	if !h.Playing {
-		h.updateLobby(arrived)
+	if h.Playing {
+		return nil
 	}
-	return nil
+	return h.updateLobby(arrived)
 }
 
 // findSeat gives m the lowest free seat, or else the lowest whose player is presumed dead.
@@ -101,7 +101,7 @@ func (h *Host) findSeat(m *member) bool {
 
 // updateLobby tells the waiting guests of any change in the free seats, or starts the match if there are none.
 // arrived says that a guest has just entered the lobby, and must be told even if the number is unchanged.
-func (h *Host) updateLobby(arrived bool) {
+func (h *Host) updateLobby(arrived bool) error {
 	waiting := 0
 	for seat, owner := range h.owners {
 		if seat != h.Seat && owner == nil {
@@ -109,7 +109,7 @@ func (h *Host) updateLobby(arrived bool) {
 		}
 	}
 	if !arrived && waiting == h.Waiting {
-		return
+		return nil
 	}
 
 	h.Waiting = waiting
@@ -118,12 +118,15 @@ func (h *Host) updateLobby(arrived bool) {
 		switch {
 		case m.stage != inLobby:
 		case h.Playing:
-			h.start(m, nil)
+			if err := h.start(m, m.needsState); err != nil {
+				return err
+			}
 			m.seated = !m.spectate // seated means that the host uses the guest's input
 		default:
 			m.link.Send(&wire.Lobby{Seat: m.seat, Waiting: waiting})
 		}
 	}
+	return nil
 }
 
 // startLate sends the confirmed state to a guest that joins a running match. Its input counts once it has caught up.
@@ -132,20 +135,27 @@ func (h *Host) startLate(m *member) error {
 	if err := h.settle(h.app.Ticks()); err != nil { // takes back the ticks that ran on guesses
 		return err
 	}
-	state := new(engine.Snapshot)
-	if err := state.Take(h.app); err != nil {
+	if err := h.start(m, true); err != nil {
 		return err
 	}
-	h.start(m, func() ([]byte, error) { return pack(state) })
 	m.gameSilence = slowestTrip // it counts as long silent, so that updateSeated waits for its first input
 	return nil
 }
 
-// start lets a guest into the match at the confirmed tick. pack gives that tick's state, or is nil when the match is just beginning.
-func (h *Host) start(m *member, pack func() ([]byte, error)) {
+// start lets a guest into the match at the confirmed tick, which the app is at. withState says to send it that tick's state.
+func (h *Host) start(m *member, withState bool) error {
+	var packState func() ([]byte, error)
+	if withState {
+		state := new(engine.Snapshot)
+		if err := state.Take(h.app); err != nil {
+			return err
+		}
+		packState = func() ([]byte, error) { return pack(state) }
+	}
+
 	tick := h.Confirmed()
 	last := h.row(tick) // every seat's input in that tick; h.tracks holds each seat's input by tick
-	m.link.Send(&wire.Start{Seat: m.seat, Tick: tick, StopWhenOver: h.StopWhenOver, Last: last[:len(h.tracks)], Pack: pack})
+	m.link.Send(&wire.Start{Seat: m.seat, Tick: tick, StopWhenOver: h.StopWhenOver, Last: last[:len(h.tracks)], Pack: packState})
 	m.enter(playing)
 	// The guest has reached this tick, matches the host in it, has offered no later input, and needs no earlier input.
 	m.tick = tick
@@ -155,4 +165,5 @@ func (h *Host) start(m *member, pack func() ([]byte, error)) {
 	for seat := range h.tracks {
 		m.feed.delivered[seat] = tick
 	}
+	return nil
 }

@@ -14,6 +14,7 @@ import (
 // This file shares the host's edits of data files, one at a time. The new version goes to each guest in pieces, beside
 // the input. Once every guest that plays or watches has it, the host writes a short command into a frame (one seat's
 // input for one tick), and so the edit acts in that tick on every peer. A latecomer gets the versions before its snapshot.
+// So does a guest that has built its first state from a file that was edited while the host waited for players.
 
 const (
 	piecePeriod  = 20 * time.Millisecond // keeps the pieces and their answers within the links' limits on traffic
@@ -21,7 +22,7 @@ const (
 	noticePeriod = 2 * time.Second       // time enough for a host that shares a guest's folder to begin its edit
 )
 
-// edits is the host's record of the data files that it has changed.
+// edits is the host's record of the data files that have changed on its disk.
 type edits struct {
 	agreed  []datafile.Transfer // for each such file, the version that the simulation has had until next
 	next    *datafile.Transfer  // the version that is being shared, or nil
@@ -61,11 +62,12 @@ func (e *edits) place(t *track, from uint64) {
 	}
 }
 
-// shareEdits takes the present edit a step further, or begins the next.
+// shareEdits sends the pieces that are due, and takes the present edit a step further.
 func (h *Host) shareEdits(elapsed time.Duration) {
-	if h.store == nil || !h.Playing {
+	if h.store == nil {
 		return
 	}
+	h.noteEdits()
 	everyoneHasIt := true
 	for _, m := range h.members {
 		if m.stage < ready || m.stage > playing {
@@ -78,8 +80,7 @@ func (h *Host) shareEdits(elapsed time.Duration) {
 	}
 
 	switch e := &h.edits; {
-	case e.next == nil:
-		h.beginEdit()
+	case e.next == nil: // no edit is under way
 	case e.tick == 0 && e.command == "" && everyoneHasIt:
 		e.command, _ = encodeCommands(h.app, []any{e.next.Edit}) // the store has declared the type, and limits the path
 	case e.tick != 0 && e.tick <= h.Confirmed():
@@ -89,21 +90,27 @@ func (h *Host) shareEdits(elapsed time.Duration) {
 	}
 }
 
-func (h *Host) beginEdit() {
-	from, to, ok := h.store.NextEdit()
-	if !ok {
-		return
-	}
-	firstEdit := h.edits.indexOf(to.Part) < 0
-	if firstEdit {
-		h.edits.agreed = append(h.edits.agreed, from)
-	}
-	h.edits.next = new(to)
-	for _, m := range h.members {
-		if firstEdit && m.stage < playing { // it may get a snapshot from before the edit
-			m.files.waiting = append(m.files.waiting, from)
+// noteEdits finds the files that have changed on the disk. In a running match, it begins an edit if none is under way.
+func (h *Host) noteEdits() {
+	e := &h.edits
+	for from, to := range h.store.Outdated {
+		if e.indexOf(from.Part) < 0 {
+			e.agreed = append(e.agreed, from)
+			h.queueFile(from, inLobby) // these guests may get a snapshot from before the edit
 		}
-		m.files.waiting = append(m.files.waiting, to)
+		if h.Playing && e.next == nil {
+			e.next = new(to)
+			h.queueFile(to, playing)
+		}
+	}
+}
+
+// queueFile has a version sent to the guests that have come no further than a stage.
+func (h *Host) queueFile(version datafile.Transfer, furthest stage) {
+	for _, m := range h.members {
+		if m.stage <= furthest {
+			m.files.waiting = append(m.files.waiting, version)
+		}
 	}
 }
 

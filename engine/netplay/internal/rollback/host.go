@@ -247,7 +247,8 @@ func (h *Host) handle(m *member, message wire.Message) error {
 func (h *Host) takeReady(m *member, guest *wire.Ready) error {
 	if h.save == nil || m.stage == loading {
 		m.enter(ready)
-		if h.edits.explain(h.description, guest) {
+		m.needsState = h.edits.explain(h.description, guest)
+		if m.needsState {
 			return buildMismatch(h.description, guest)
 		}
 		return mismatch(h.description, guest)

@@ -16,7 +16,8 @@ type member struct {
 	stage       stage
 	timeInStage time.Duration
 	spectate    bool
-	seat        int // wire.NoSeat for a spectator, and until the guest is given one
+	seat        int  // wire.NoSeat for a spectator, and until the guest is given one
+	needsState  bool // its first state is not the host's, because a data file has been edited
 
 	heard          uint64        // the latest value of link.Heard, which counts packets
 	processSilence time.Duration // time since that count grew
