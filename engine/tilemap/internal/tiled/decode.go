@@ -13,6 +13,12 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+// The most that one byte can stand for, by the two formats' rules. A layer that only claims to be large gets no more room.
+const (
+	bestDeflateRatio = 1032
+	bestZstdRatio    = 32768
+)
+
 var errTooLong = errors.New("the data is longer than it should be")
 
 // decoder undoes base64 and compression. It keeps its memory from call to call, since an infinite map has thousands of
@@ -43,11 +49,11 @@ func (d *decoder) decode(text, compression string, size int) ([]byte, error) {
 	case "":
 		return packed, nil
 	case "zlib":
-		err = d.unzlib(packed, size)
+		err = d.unzlib(packed, roomFor(packed, bestDeflateRatio, size))
 	case "gzip":
-		err = d.gunzip(packed, size)
+		err = d.gunzip(packed, roomFor(packed, bestDeflateRatio, size))
 	case "zstd":
-		err = d.unzstd(packed, size)
+		err = d.unzstd(packed, roomFor(packed, bestZstdRatio, size))
 	default:
 		return nil, fmt.Errorf("compression is %.40q, but must be zlib, gzip or zstd", compression)
 	}
@@ -55,6 +61,11 @@ func (d *decoder) decode(text, compression string, size int) ([]byte, error) {
 		return nil, fmt.Errorf("bad %s data: %w", compression, err)
 	}
 	return d.plain, nil
+}
+
+// roomFor returns size, or less if packed cannot stand for so many bytes.
+func roomFor(packed []byte, ratio int64, size int) int {
+	return int(min(int64(len(packed))*ratio, int64(size)))
 }
 
 func (d *decoder) unzlib(packed []byte, size int) (err error) {

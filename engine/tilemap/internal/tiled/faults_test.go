@@ -201,6 +201,8 @@ func TestLimitsAreMetBeforeMemoryIsTaken(t *testing.T) {
 		{nested(`<properties><property type="class">`, "</property></properties>", mapfile.MaxDepth+1), "nesting of properties"},
 		{chain, "nesting of templates"},
 		{nested("<a>", "</a>", 10_000), "file's nesting"},
+		{filesOf(tmx(layer("<data><tile>" + strings.Repeat("<a>", 10_000)))), "file's nesting"},
+		{filesOf(tmx("<a " + strings.Repeat(`b="" `, 200_000) + "/>")), "equals signs"},
 		{filesOf(tmj(strings.Repeat("[", 10_000))), "file's nesting"},
 	} {
 		var m *mapfile.Map
@@ -227,5 +229,23 @@ func TestDecompressionStopsAtTheLayersSize(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "more than its 4 cells") || used > 2<<20 {
 			t.Errorf("%s: %d bytes, and %v", method, used, err)
 		}
+	}
+}
+
+func TestAShortLayerTakesNoMemoryForItsDeclaredSize(t *testing.T) {
+	for _, method := range []string{"zlib", "gzip", "zstd"} {
+		files := filesOf(strings.ReplaceAll(tmx(encoded(method, 1)), `width="2" height="2"`, `width="8000" height="8000"`))
+		var err error
+		used := allocatedBy(func() { _, err = tiled.Read(files, "m") })
+		if err == nil || !strings.Contains(err.Error(), "only 1 of its") || used > 2<<20 {
+			t.Errorf("%s: %d bytes, and %v", method, used, err)
+		}
+	}
+}
+
+func TestALayerThatCompressesAsWellAsAnyIsRead(t *testing.T) {
+	for _, method := range []string{"zlib", "gzip", "zstd"} {
+		empty := tmx(encoded(method, make([]uint32, 1000*1000)...))
+		read(t, filesOf(strings.ReplaceAll(empty, `width="2" height="2"`, `width="1000" height="1000"`)), "m")
 	}
 }

@@ -16,7 +16,14 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/tilemap/internal/source"
 )
 
-var errTooDeep = fmt.Errorf("the file's nesting is %w of %d levels", source.ErrLimit, maxNesting)
+// maxEquals limits the equals signs from one XML tag to the next, and so a tag's attributes. Package xml allocates all of
+// those before the budget can count them.
+const maxEquals = 1 << 16
+
+var (
+	errTooDeep = fmt.Errorf("the file's nesting is %w of %d levels", source.ErrLimit, maxNesting)
+	errTooWide = fmt.Errorf("a tag with its text is %w of %d equals signs", source.ErrLimit, maxEquals)
+)
 
 // parse returns a file's tree, or an error and its line. The content says which form the file has, and not the name.
 func parse(content []byte, budget *source.Budget) (root node, line int, err error) {
@@ -52,6 +59,9 @@ type xmlParser struct {
 }
 
 func parseXML(content []byte, budget *source.Budget) (node, int, error) {
+	if line := lineOfWideTag(content); line > 0 {
+		return node{}, line, errTooWide
+	}
 	p := xmlParser{Decoder: xml.NewDecoder(bytes.NewReader(content)), budget: budget}
 	var root node
 	for {
@@ -74,6 +84,18 @@ func parseXML(content []byte, budget *source.Budget) (node, int, error) {
 			return root, line, err
 		}
 	}
+}
+
+// lineOfWideTag returns the line of the first tag that is over maxEquals, or 0.
+func lineOfWideTag(content []byte) int {
+	offset := 0
+	for tag := range bytes.SplitSeq(content, []byte("<")) {
+		if len(tag) > maxEquals && bytes.Count(tag, []byte("=")) > maxEquals {
+			return 1 + bytes.Count(content[:offset], []byte("\n"))
+		}
+		offset += len(tag) + 1
+	}
+	return 0
 }
 
 // element reads the rest of an element.
@@ -112,7 +134,7 @@ func (p *xmlParser) element(start xml.StartElement, line, depth int) (node, erro
 				}
 				listed = true
 				text.WriteString(gidOf(token))
-				err = p.Skip()
+				err = p.skip(depth + 1)
 			} else {
 				var child node
 				child, err = p.element(token, line, depth+1)
@@ -123,6 +145,26 @@ func (p *xmlParser) element(start xml.StartElement, line, depth int) (node, erro
 			return n, err
 		}
 	}
+}
+
+// skip drops the rest of an element. Unlike the decoder's Skip, it keeps to the limit on nesting.
+func (p *xmlParser) skip(depth int) error {
+	for inner := depth; inner >= depth; {
+		token, err := p.Token()
+		if err != nil {
+			return err
+		}
+		switch token.(type) {
+		case xml.StartElement:
+			inner++
+		case xml.EndElement:
+			inner--
+		}
+		if inner > maxNesting {
+			return errTooDeep
+		}
+	}
+	return nil
 }
 
 func gidOf(tile xml.StartElement) string {
