@@ -74,6 +74,7 @@ func (f *files) mountOf(path string) (fs.FS, fs.FileInfo, error) {
 	if !fs.ValidPath(path) {
 		return nil, nil, fmt.Errorf("%w: a path must be UTF-8, and stay inside the file system", fs.ErrInvalid)
 	}
+	missing := fs.ErrNotExist
 	for _, fsys := range slices.Backward(f.mounts) {
 		info, err := fs.Stat(fsys, path)
 		if err == nil {
@@ -82,8 +83,12 @@ func (f *files) mountOf(path string) (fs.FS, fs.FileInfo, error) {
 		if !errors.Is(err, fs.ErrNotExist) {
 			return nil, nil, err
 		}
+		// A mount may say why it lacks the file, as the launcher's does for one that a release would leave out.
+		if reason := errors.Unwrap(err); errors.Is(errors.Unwrap(reason), fs.ErrNotExist) {
+			missing = reason
+		}
 	}
-	return nil, nil, fs.ErrNotExist
+	return nil, nil, missing
 }
 
 // Open implements [fs.FS].

@@ -2,6 +2,8 @@ package launcher
 
 import (
 	"embed"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -129,5 +131,18 @@ func TestAssetsHideWhatSimulateMountsInAHeadlessRunToo(t *testing.T) {
 	}
 	if o := runGame(t, game, "-headless", "-json", "-ticks", "1").succeeded(); !strings.Contains(o.stdout, `"result":2`) {
 		t.Errorf("the summary is %s", o.stdout)
+	}
+}
+
+func TestAFileThatAReleaseWouldLackFailsWithThatReason(t *testing.T) {
+	library := asset.Install(NewApp(gameTunedBy(embedded, "testdata/assets/tuning.toml"), engine.Options{}))
+	_, asData := fs.ReadFile(library.Files(), "launcher.go")
+	for _, err := range []error{asData, library.Load(asset.ShaderAt("launcher.go"))} {
+		if !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "go:embed leaves it out") {
+			t.Errorf("the error is %v", err)
+		}
+	}
+	if err := library.Load(asset.ShaderAt("gone.frag")); fmt.Sprint(err) != `asset: shader "gone.frag": file does not exist` {
+		t.Errorf("the error is %v", err)
 	}
 }
