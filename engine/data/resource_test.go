@@ -166,3 +166,9 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestAMistakeSaysThatTheOldValuesStayThoughTheyAreTheDefaults(t *testing.T) {
+	g, _ := newTunedGame(t, folderWith(t, "t.toml", ""), "t.toml", engine.Options{})
+	g.edit("t.toml", "speed = -1")
+	g.wantErrors("must not be negative; keeping the last good version")
+}

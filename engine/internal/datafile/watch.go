@@ -75,7 +75,7 @@ func (s *Store) accept(f *file, r *reading) (newProblem bool) {
 
 	before := f.problem
 	f.problem = r.err
-	if edit && !usable {
+	if !usable && (edit || !f.faulty) {
 		f.problem = fmt.Errorf("%w%s", r.err, keeping)
 	}
 	return r.err != nil && (before == nil || strings.TrimSuffix(before.Error(), keeping) != r.err.Error())
