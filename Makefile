@@ -66,6 +66,7 @@ test: ## Run every test, the race detector, and the builds without cgo
 	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./...)
 	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
 	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) $(KERNELS) ./engine/tween
+	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) -run Pinned ./engine/path
 
 lint: export CGO_ENABLED := 1
 lint: $(LINT) ## Run gofmt, go vet and golangci-lint

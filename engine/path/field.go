@@ -48,7 +48,7 @@ type goal struct {
 // A goal in a blocked cell, or outside the grid, stands for the open cells that are nearest to its cell, up to four
 // cells away. If there are none, nothing leads to it. Of several goals in one cell, the first counts.
 //
-// Update panics if the grid is nil, or the Range is negative or NaN.
+// Update panics if the grid is nil or damaged, or the Range is negative or NaN.
 func (f *Field) Update(g *Grid, goals ...engine.Vec2) {
 	checkGrid("Update", g)
 	lowest := f.lowestLevel()
@@ -56,6 +56,9 @@ func (f *Field) Update(g *Grid, goals ...engine.Vec2) {
 
 	f.visits = 0
 	if g.contents() != f.shape.contents() || lowest != f.lowest || !slices.Equal(f.cells, f.flooded) {
+		if !g.enclosed() {
+			panic("path: Update: the grid is damaged, as by a bad save or an edit in the inspector; make it anew with NewGrid")
+		}
 		f.erase()
 		// Erasing leaves the whole capacity zero, so a grid of another shape can use it.
 		f.flood.levels = slices.Grow(f.flood.levels[:0], len(g.costs))[:len(g.costs)]

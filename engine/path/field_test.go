@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -253,5 +254,25 @@ func TestWarmFieldAllocatesNothing(t *testing.T) {
 		if n := allocs.PerRun(2, update); n != 0 {
 			t.Errorf("%s: %v allocations", terrain.name, n)
 		}
+	}
+}
+
+func TestADamagedGridIsRefusedBeforeItIsFlooded(t *testing.T) {
+	for name, damage := range map[string]func(*Grid){
+		"short":            func(g *Grid) { g.costs = g.costs[:len(g.costs)-1] },
+		"another stride":   func(g *Grid) { g.stride++ },
+		"open at the top":  func(g *Grid) { g.costs[2] = Open },
+		"open at the foot": func(g *Grid) { g.costs[len(g.costs)-2] = Open },
+	} {
+		g := NewGrid(image.Rect(0, 0, 4, 4))
+		damage(g)
+		func() {
+			defer func() {
+				if message, _ := recover().(string); !strings.Contains(message, "the grid is damaged") {
+					t.Errorf("%s: the panic is %q", name, message)
+				}
+			}()
+			new(Field).Update(g, g.Center(1, 1))
+		}()
 	}
 }

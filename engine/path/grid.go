@@ -3,6 +3,7 @@ package path
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -118,6 +119,20 @@ type contents struct {
 }
 
 func (g *Grid) contents() contents { return contents{g.bounds, g.digest} }
+
+// enclosed reports whether every open cell's neighbours lie within costs, which a flood takes on trust. That is so
+// unless the grid's fields have been changed from outside the package.
+func (g *Grid) enclosed() bool {
+	if g.costs == nil {
+		return g.bounds.Empty()
+	}
+	if g.stride != g.bounds.Dx()+2 || g.stride < 2 || g.bounds.Dy() < 0 || len(g.costs) != g.stride*(g.bounds.Dy()+2) {
+		return false
+	}
+	firstRow := g.costs[:g.stride]
+	lastRow := g.costs[len(g.costs)-g.stride:]
+	return slices.Max(firstRow) == Blocked && slices.Max(lastRow) == Blocked
+}
 
 // index returns where a cell of the grid, or of its border, is in costs.
 func (g *Grid) index(x, y int) int {
