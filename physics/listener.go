@@ -51,6 +51,9 @@ func (l *listener) EndContact(native box2d.B2ContactInterface) {
 // contact off for this step if a body is passing through a one-way platform, or has met a seam between tiles.
 func (l *listener) PreSolve(native box2d.B2ContactInterface, _ box2d.B2Manifold) {
 	c := b2.Fields(native)
+	if c.M_manifold.Type == box2d.B2Manifold_Type.E_circles && isWall(c.M_fixtureA) {
+		b2.FlattenEnd(c)
+	}
 	solid := (c.M_flags&b2.OneWay == 0 || oneWayIsSolid(l.world, c, l.dt)) && !atSeam(c)
 	l.setReported(c, solid)
 	if !solid {

@@ -26,7 +26,7 @@ func Fields(c box2d.B2ContactInterface) *box2d.B2Contact {
 		return &c.B2Contact
 	case *box2d.B2ChainAndCircleContact:
 		return &c.B2Contact
-	case *box2d.B2ChainAndPolygonContact:
+	case *chainPolygonContact:
 		return &c.B2Contact
 	}
 	panic(fmt.Sprintf("physics: a %T is not supported", c))

@@ -15,7 +15,7 @@ type recycler struct {
 	mixedContacts        pool[box2d.B2PolygonAndCircleContact]
 	polygonContacts      pool[box2d.B2PolygonContact]
 	chainCircleContacts  pool[box2d.B2ChainAndCircleContact]
-	chainPolygonContacts pool[box2d.B2ChainAndPolygonContact]
+	chainPolygonContacts pool[chainPolygonContact]
 }
 
 // recycleAll moves every object of the world into the pools. The world is unusable until Load has filled it again.
@@ -79,7 +79,7 @@ func (s *recycler) putContact(c box2d.B2ContactInterface) {
 		s.polygonContacts.put(c)
 	case *box2d.B2ChainAndCircleContact:
 		s.chainCircleContacts.put(c)
-	case *box2d.B2ChainAndPolygonContact:
+	case *chainPolygonContact:
 		s.chainPolygonContacts.put(c)
 	}
 }

@@ -36,11 +36,12 @@ import (
 var stepMu sync.Mutex
 
 // box2d fills its table of contact types when it first makes a contact, without a lock. It also panics if a loaded
-// contact is destroyed before the table is filled. So make one contact at start-up.
+// contact is destroyed before the table is filled. So make one contact at start-up. Then one of the types can be replaced.
 func init() {
 	f := box2d.NewB2Fixture()
 	f.M_shape = box2d.NewB2CircleShape()
 	box2d.B2ContactFactory(f, 0, f, 0)
+	box2d.AddType(newChainPolygonContact, box2d.B2ChainAndPolygonContact_Destroy, box2d.B2Shape_Type.E_chain, box2d.B2Shape_Type.E_polygon)
 }
 
 // World is a box2d world. Its bodies point back at it, so it is never copied.
