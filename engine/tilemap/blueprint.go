@@ -166,9 +166,13 @@ func (b *blueprint) planLayer(r *registry, index int, base traits, overhangs map
 	if named := b.byName[l.key.Name]; layer.Kind != mapfile.IntLayer && b.file.Layers[named.index].Kind == mapfile.IntLayer {
 		name = ""
 	}
-	l.traits = r.traitsOf(layer.Place, layer.Properties, name, layer.Class).over(base)
+	own := r.traitsOf(layer.Place, layer.Properties, name, layer.Class)
 	scrolls := layer.Parallax != mapfile.Point{X: 1, Y: 1}
-	l.scenery = !l.traits.isSolid(!scrolls)
+	if scrolls && !own.isSolid(false) {
+		own.solid = given(false) // whatever the map says
+	}
+	l.traits = own.over(base)
+	l.scenery = !l.traits.isSolid(true)
 	if layer.Kind != mapfile.TileLayer && layer.Kind != mapfile.IntLayer {
 		return
 	}

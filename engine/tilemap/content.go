@@ -146,16 +146,16 @@ func (p *placed) dropEdits(name string) {
 }
 
 func (c *content) setCell(layer, x, y int, cell mapfile.Cell) {
-	if c.cell(layer, x, y) == cell {
-		return
+	changes := c.cell(layer, x, y) != cell
+	switch {
+	case cell == c.file.Layers[layer].Cells.At(x, y) && c.edited[layer] != nil:
+		c.edited[layer].cells.Remove(x, y) // after a reload, there may be an edit that does not show
+	case changes:
+		c.edit(layer).cells.Set(x, y, cell)
 	}
-	cells := &c.edit(layer).cells
-	if cell == c.file.Layers[layer].Cells.At(x, y) {
-		cells.Remove(x, y)
-	} else {
-		cells.Set(x, y, cell)
+	if changes {
+		c.mend(layer, x, y)
 	}
-	c.mend(layer, x, y)
 }
 
 // mend brings the caches in line with a cell that has changed.

@@ -67,9 +67,9 @@ type crossing struct {
 	blocked bool
 }
 
-// add takes a thing's traits. own is its cost without what it inherits, and solid says whether it collides.
-func (c *crossing) add(t traits, own optional[path.Cost], solid bool) {
-	c.blocked = c.blocked || solid && !t.oneWay.value && !own.given
+// add takes a thing's traits. own is its cost without what it inherits, and wall says whether it is solid all round.
+func (c *crossing) add(t traits, own optional[path.Cost], wall bool) {
+	c.blocked = c.blocked || wall && !own.given
 	if t.cost.given {
 		c.cost = t.cost.value
 	}
@@ -115,19 +115,19 @@ func (c *content) addLayer(run []crossing, layer, x, y int) {
 		if cell := c.cell(layer, column, row); cell != 0 {
 			own, shapes := c.ownTraits(l, cell)
 			t := own.over(l.traits)
-			run[i].add(t, own.cost, l.collides && t.isSolid(len(shapes) > 0) && blocks(shapes))
+			run[i].add(t, own.cost, l.collides && t.isSolid(len(shapes) > 0) && blocks(t, shapes))
 		}
 	}
 }
 
 // blocks reports whether a solid tile with these shapes is more than a one-way platform.
-func blocks(shapes []shape) bool {
+func blocks(tile traits, shapes []shape) bool {
 	for i := range shapes {
-		if t := shapes[i].traits; t.isSolid(true) && !t.oneWay.value {
+		if t := shapes[i].traits.over(tile); t.isSolid(true) && !t.oneWay.value {
 			return true
 		}
 	}
-	return len(shapes) == 0
+	return len(shapes) == 0 && !tile.oneWay.value
 }
 
 func (c *content) addAreaCosts(run []crossing, x, y int) {
@@ -142,7 +142,7 @@ func (c *content) addAreaCosts(run []crossing, x, y int) {
 		}
 		for j := range run {
 			if a.contains(upright(c.file.Grid.Center(x+j, y))) {
-				run[j].add(a.all, a.ownCost, a.solid)
+				run[j].add(a.all, a.ownCost, a.solid && !a.all.oneWay.value)
 			}
 		}
 	}

@@ -59,9 +59,10 @@ func install(app *engine.App) *registry {
 	r.observe(app)
 
 	// Objects are spawned at each of these points, so that they are there whichever phase has spawned their map.
-	addSpawning(app, r, engine.Startup, engine.Last)
+	// They come just before the last systems of a phase, such as the one that gives animations their sprites.
+	addSpawning(app, r, engine.Startup, engine.Last+1)
 	addSpawning(app, r, engine.PreUpdate, engine.First)
-	addSpawning(app, r, engine.PostUpdate, engine.Last)
+	addSpawning(app, r, engine.PostUpdate, engine.Last+1)
 	return r
 }
 
@@ -73,7 +74,11 @@ func (r *registry) observe(app *engine.App) {
 		}
 	}
 	archetype.OnAdd(app.Sim(), add)
+	markers := archetype.Of[spawned](app.Sim())
 	archetype.OnRemove(app.Sim(), func(e archetype.Entity, _ Map) {
+		if marker := markers.Get(e); marker != nil {
+			*marker = spawned{} // the entity may get a Map again before its objects are despawned
+		}
 		if i, found := r.search(e); found {
 			r.maps = slices.Delete(r.maps, i, i+1)
 		}

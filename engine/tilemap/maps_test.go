@@ -315,6 +315,9 @@ func TestEverySampleMap(t *testing.T) {
 		r.problems = nil // the samples' classes are not defined
 		for i := range in.Data().Layers {
 			layer := in.LayerAt(i)
+			if layer.Data().Parallax != (mapfile.Point{X: 1, Y: 1}) { // it is scenery
+				continue
+			}
 			cells := layer.Data().Cells.Bounds()
 			for n := range cells.Dx() * cells.Dy() {
 				x, y := cells.Min.X+n%cells.Dx(), cells.Min.Y+n/cells.Dx()

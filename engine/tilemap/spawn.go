@@ -317,6 +317,10 @@ func (u *unfinished) finish(world archetype.Dynamic) {
 		switch value.(type) {
 		case nil, Object, engine.Position, engine.Name: // properties fill only the class's own
 			continue
+		case engine.Rotation:
+			if u.object.Rotation != 0 { // it is the object's
+				continue
+			}
 		}
 		component := reflect.New(info.Type).Elem()
 		component.Set(reflect.ValueOf(value))
