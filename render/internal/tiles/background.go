@@ -21,7 +21,7 @@ type background struct {
 func backgroundsOf(m *mapfile.Map) (backgrounds []background) {
 	for _, level := range m.Levels {
 		bounds := level.Bounds
-		if level.Name == m.Name { // the map is this level alone
+		if !m.Infinite { // the map is one level, with its corner at the origin
 			bounds = bounds.Sub(bounds.Min)
 		}
 		if level.Background.A != 0 {

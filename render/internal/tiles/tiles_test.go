@@ -55,6 +55,11 @@ func TestEachLevelThatAMapHoldsHasItsOwnBackground(t *testing.T) {
 
 	m.Name = "Cave"
 	m.Levels = m.Levels[:2]
+	if got := backgroundsOf(&m); !slices.Equal(got, want[:1]) {
+		t.Errorf("a world of one level has %v", got)
+	}
+
+	m.Infinite = false
 	if got := backgroundsOf(&m); !slices.Equal(got, []background{{area: box{0, 0, 50, 20}, color: red}}) {
 		t.Errorf("the level alone has %v", got)
 	}
