@@ -14,7 +14,6 @@ import (
 
 func TestAMapsObjectHasItsSpriteInTheTickThatSpawnsIt(t *testing.T) {
 	app := engine.New(engine.Options{})
-	defer app.Close()
 	asset.Of(app).Mount(fstest.MapFS{
 		"a.tmx":    {Data: sketch.Map([]string{"#"}, sketch.Objects(`<object id="1" type="bat"/>`))},
 		"bat.json": {Data: []byte(`{"frames": [{"frame": {"x": 0, "y": 0, "w": 8, "h": 8}, "duration": 100}], "meta": {"image": "bat.png"}}`)},
