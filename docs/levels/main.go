@@ -1,3 +1,4 @@
+// A ball in a cave that was drawn in Tiled.
 package main
 
 import (
