@@ -85,7 +85,9 @@ func (j *Job) submit(n int) {
 	}
 	startMu.Unlock()
 
-	for range n {
+	// The Go scheduler keeps the goroutine that was woken last for the caller's own thread, and another thread sleeps
+	// before it takes that one. So one more is invited than has a place, and the others start at once.
+	for range n + 1 {
 		select {
 		case jobs <- j:
 		default: // the channel is full, so every worker is far behind
