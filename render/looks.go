@@ -97,7 +97,7 @@ func ageLooks(s *engine.System) func() {
 	workers := archetype.WorkersOf(s)
 	agePage := func(i int) { table.agePage(table.used[i], s.Delta()) }
 	return func() {
-		for range restores.All() {
+		if wasRestored(restores) {
 			clear(table.worn)
 		}
 		if table.any() {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -207,7 +208,7 @@ func (q *queuedBirths) describe(births *particle.Births, k *ParticleKind, point 
 	births.First = q.first
 	births.Last = q.last
 	births.Life = particle.Range(k.Life.orOne())
-	births.Size = particle.Range(k.Size.orOne().times(factorOrOne(q.Size)))
+	births.Size = particle.Range(k.Size.orOne().times(cmp.Or(q.Size, 1)))
 	births.Angle = particle.Range(k.Angle)
 	births.Spin = particle.Range(k.Spin)
 	births.Velocity = q.Velocity
@@ -220,7 +221,7 @@ func (q *queuedBirths) describe(births *particle.Births, k *ParticleKind, point 
 	if speed == (Range{}) && k.makesDots() {
 		speed = Range{particleDotSlowest, particleDotSpeed}.times(point)
 	}
-	births.Speed = particle.Range(speed.times(factorOrOne(q.Speed)))
+	births.Speed = particle.Range(speed.times(cmp.Or(q.Speed, 1)))
 
 	direction := q.Direction
 	if direction == (engine.Vec2{}) {
@@ -246,17 +247,10 @@ func (q *queuedBirths) describe(births *particle.Births, k *ParticleKind, point 
 	}
 }
 
-func factorOrOne(factor float32) float32 {
-	if factor == 0 {
-		return 1
-	}
-	return factor
-}
-
 // draw adds the pool's particles that some camera may see to the draw list.
 func (p *kindPool) draw(list *batch.List, assets *assetCache, point float32) {
 	k := p.kind
-	area := particle.NoBox()
+	area := batch.NoBounds()
 	for i := range list.Views {
 		if view := &list.Views[i]; view.Sees(int32(k.Layer)) {
 			area = area.Including(view.Center.Sub(view.HalfExtent), view.Center.Add(view.HalfExtent))

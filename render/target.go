@@ -93,7 +93,7 @@ func (m *assetCache) checkTarget(t *Target, old *cachedTarget) error {
 		return fmt.Errorf("render: a Target cannot have the Name %q; give it a plain one, such as \"minimap\"", t.Name)
 	case min(t.Size.X, t.Size.Y) < 1 || max(t.Size.X, t.Size.Y) > asset.MaxImageSide:
 		return fmt.Errorf("render: the Target %q cannot be %d×%d; each side of its Size must be from 1 to %d", t.Name, t.Size.X, t.Size.Y, asset.MaxImageSide)
-	case old != nil && slices.ContainsFunc(m.list.Views, func(v batch.View) bool { return v.Surface == &old.Surface }):
+	case old != nil && m.list.DrawsInto(&old.Surface):
 		return fmt.Errorf("render: two cameras draw into the Target %q, at %v and at %v; give both one Size", t.Name, old.Pixels, t.Size)
 	}
 	return nil

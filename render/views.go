@@ -55,10 +55,7 @@ func addViews(s *engine.System) func() {
 func addView(list *batch.List, owner archetype.Entity, shot *shot, surface *batch.Surface) {
 	camera := &shot.shown
 	size := shot.size
-	first := true
-	for i := range list.Views {
-		first = first && list.Views[i].Surface != surface
-	}
+	first := !list.DrawsInto(surface)
 
 	matrix := surface.Screen.Matrix.Mul3(camera.matrix(size))
 	if shot.snaps && camera.Angle == shot.steady.Angle { // a view that a shake has turned is off the grid

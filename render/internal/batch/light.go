@@ -1,8 +1,6 @@
 package batch
 
 import (
-	"math"
-
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -59,37 +57,6 @@ func (l *Light) bounds() Bounds { return Bounds{l.At, l.At}.Grown(l.Radius) }
 func (l *Light) shadedFrom(v *View) Bounds {
 	between := v.bounds().Union(Bounds{l.At, l.At}).Grown(l.Softness + v.Lighting.Feather)
 	return between.intersect(l.bounds())
-}
-
-// Bounds is an upright rectangle of the world. Its edges belong to it.
-type Bounds struct{ Min, Max engine.Vec2 }
-
-// NoBounds returns the bounds that overlap nothing, and add nothing to a union.
-func NoBounds() Bounds { return Bounds{}.Grown(float32(math.Inf(-1))) }
-
-// Overlaps reports whether the two have a point in common. It is false if either has a NaN.
-func (b Bounds) Overlaps(c Bounds) bool {
-	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X && b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y
-}
-
-// Grown returns b with each edge moved outwards.
-func (b Bounds) Grown(by float32) Bounds {
-	return Bounds{engine.Vec2{X: b.Min.X - by, Y: b.Min.Y - by}, engine.Vec2{X: b.Max.X + by, Y: b.Max.Y + by}}
-}
-
-// Union returns the bounds that hold both.
-func (b Bounds) Union(c Bounds) Bounds {
-	return Bounds{
-		engine.Vec2{X: min(b.Min.X, c.Min.X), Y: min(b.Min.Y, c.Min.Y)},
-		engine.Vec2{X: max(b.Max.X, c.Max.X), Y: max(b.Max.Y, c.Max.Y)},
-	}
-}
-
-func (b Bounds) intersect(c Bounds) Bounds {
-	return Bounds{
-		engine.Vec2{X: max(b.Min.X, c.Min.X), Y: max(b.Min.Y, c.Min.Y)},
-		engine.Vec2{X: min(b.Max.X, c.Max.X), Y: min(b.Max.Y, c.Max.Y)},
-	}
 }
 
 func (v *View) bounds() Bounds { return Bounds{v.Center.Sub(v.HalfExtent), v.Center.Add(v.HalfExtent)} }

@@ -80,21 +80,6 @@ func (o *Occluders) AddSegment(from, to engine.Vec2, kind OccluderKind) {
 	o.ended++
 }
 
-func (b *Bounds) include(p engine.Vec2) {
-	if p.X < b.Min.X {
-		b.Min.X = p.X
-	}
-	if p.X > b.Max.X {
-		b.Max.X = p.X
-	}
-	if p.Y < b.Min.Y {
-		b.Min.Y = p.Y
-	}
-	if p.Y > b.Max.Y {
-		b.Max.Y = p.Y
-	}
-}
-
 // surrounds reports whether p is inside a closed outline. A point on the outline is not.
 func surrounds(edges []Edge, p engine.Vec2) bool {
 	winding := 0

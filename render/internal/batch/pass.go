@@ -115,6 +115,9 @@ func (l *List) emitTargetView(view int) {
 	}
 }
 
+// DrawsInto reports whether one of the views that have been added so far is drawn into a surface.
+func (l *List) DrawsInto(surface *Surface) bool { return drawsInto(l.Views, surface) }
+
 // drawsInto reports whether one of the views is drawn into a surface.
 func drawsInto(views []View, surface *Surface) bool {
 	for i := range views {

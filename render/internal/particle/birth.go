@@ -72,7 +72,7 @@ func (p *Pool) openBlock(closes float64) *block {
 	}
 	b := p.Spares.take()
 	b.rows = 0
-	b.bounds = bounds{NoBox(), NoBox()}
+	b.bounds = bounds{noBox(), noBox()}
 	b.largest = 0
 	b.moved = p.now
 	b.firstDeath = math.Inf(1)

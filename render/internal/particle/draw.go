@@ -10,9 +10,9 @@ import (
 
 // Sight says which particles may be seen.
 type Sight struct {
-	Area    Box     // the part of the world that the cameras see
-	Reach   float32 // how far from its position a particle of size 1 is drawn, at most
-	Stretch float32 // how much of that reach it gains for each unit of speed
+	Area    batch.Bounds // the part of the world that the cameras see
+	Reach   float32      // how far from its position a particle of size 1 is drawn, at most
+	Stretch float32      // how much of that reach it gains for each unit of speed
 }
 
 // Draw appends the particles that may be in sight to a draw list's columns. Some may be dead.
@@ -20,9 +20,9 @@ func (p *Pool) Draw(out *batch.Particles, sight Sight, turning batch.Turning) {
 	for _, b := range p.blocks {
 		s := p.stepOf(b)
 		now := b.bounds.after(s, p.forces.Gravity)
-		reach := sight.Reach * b.largest * (1 + sight.Stretch*now.velocities.farthest().Len())
-		covered := now.positions.grown(reach)
-		seen := covered.overlap(sight.Area)
+		reach := sight.Reach * b.largest * (1 + sight.Stretch*farthest(now.velocities).Len())
+		covered := now.positions.Grown(reach)
+		seen := overlap(covered, sight.Area)
 		if seen == 0 {
 			continue
 		}
@@ -31,8 +31,8 @@ func (p *Pool) Draw(out *batch.Particles, sight Sight, turning batch.Turning) {
 			p.sweep(b)
 		}
 		// Testing each row costs more than copying it, so it is done only where that may spare the GPU many.
-		if 2*seen < covered.overlap(covered) {
-			p.drawInside(out, b, s, turning, sight.Area.grown(reach))
+		if 2*seen < overlap(covered, covered) {
+			p.drawInside(out, b, s, turning, sight.Area.Grown(reach))
 		} else {
 			p.drawAll(out, b, s, turning)
 		}
@@ -56,7 +56,7 @@ func (p *Pool) drawAll(out *batch.Particles, b *block, s step, turning batch.Tur
 }
 
 // drawInside is drawAll for the rows that the step leaves in an area.
-func (p *Pool) drawInside(out *batch.Particles, b *block, s step, turning batch.Turning, area Box) {
+func (p *Pool) drawInside(out *batch.Particles, b *block, s step, turning batch.Turning, area batch.Bounds) {
 	scratch := &p.Spares.scratch
 	positions := scratch[:b.rows]
 	copy(positions, b.positions[:])
@@ -87,7 +87,7 @@ func (p *Pool) drawInside(out *batch.Particles, b *block, s step, turning batch.
 // registers to itself.
 //
 //go:noinline
-func listInside(list *[blockRows]uint16, positions []engine.Vec2, area Box) []uint16 {
+func listInside(list *[blockRows]uint16, positions []engine.Vec2, area batch.Bounds) []uint16 {
 	half := area.Max.Sub(area.Min).Mul(0.5)
 	center := area.Min.Add(half)
 	var n uint

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
 // Forces is what acts on particles: dv/dt = Gravity − Drag·v.
@@ -42,41 +43,11 @@ func (s step) apply(position, velocity, gravity engine.Vec2) (_, _ engine.Vec2) 
 	return position.Add(velocity.Mul(s.travel)).Add(gravity.Mul(s.fall)), velocity.Mul(s.decay).Add(gravity.Mul(s.travel))
 }
 
-// Box is an upright rectangle.
-type Box struct{ Min, Max engine.Vec2 }
-
-// NoBox returns the box that holds nothing.
-func NoBox() Box {
-	far := engine.Vec2{X: math.MaxFloat32, Y: math.MaxFloat32}
-	return Box{Min: far, Max: far.Mul(-1)}
-}
-
-// Including returns the least box that holds b and the points.
-func (b Box) Including(points ...engine.Vec2) Box {
-	for _, p := range points { // these branches are seldom taken, and cost less than min and max, which look for NaN
-		if p.X < b.Min.X {
-			b.Min.X = p.X
-		}
-		if p.X > b.Max.X {
-			b.Max.X = p.X
-		}
-		if p.Y < b.Min.Y {
-			b.Min.Y = p.Y
-		}
-		if p.Y > b.Max.Y {
-			b.Max.Y = p.Y
-		}
-	}
-	return b
-}
-
-func (b Box) grown(margin float32) Box {
-	both := engine.Vec2{X: margin, Y: margin}
-	return Box{b.Min.Sub(both), b.Max.Add(both)}
-}
+// noBox returns a box that holds nothing. Unlike [batch.NoBounds] it is finite, so no step can turn it into NaN.
+func noBox() batch.Bounds { return batch.Bounds{}.Grown(-math.MaxFloat32) }
 
 // overlap returns the area that two boxes share.
-func (b Box) overlap(other Box) float32 {
+func overlap(b, other batch.Bounds) float32 {
 	width := min(b.Max.X, other.Max.X) - max(b.Min.X, other.Min.X)
 	height := min(b.Max.Y, other.Max.Y) - max(b.Min.Y, other.Min.Y)
 	if width > 0 && height > 0 {
@@ -85,13 +56,13 @@ func (b Box) overlap(other Box) float32 {
 	return 0
 }
 
-// farthest returns how far the box reaches from the origin along each axis.
-func (b Box) farthest() engine.Vec2 {
+// farthest returns how far a box reaches from the origin along each axis.
+func farthest(b batch.Bounds) engine.Vec2 {
 	return engine.Vec2{X: max(-b.Min.X, b.Max.X), Y: max(-b.Min.Y, b.Max.Y)}
 }
 
 // bounds holds the positions and the velocities of some particles.
-type bounds struct{ positions, velocities Box }
+type bounds struct{ positions, velocities batch.Bounds }
 
 // after returns the bounds after a step. None of a step's factors is negative, so the least position and velocity
 // lead to the least again, and likewise the greatest.

@@ -57,7 +57,7 @@ type row struct {
 	size           uint32
 }
 
-func drawn(pool *Pool, area Box, turning batch.Turning) (rows []row) {
+func drawn(pool *Pool, area batch.Bounds, turning batch.Turning) (rows []row) {
 	var out batch.Particles
 	pool.Draw(&out, Sight{Area: area, Reach: 0.01}, turning)
 	for i, age := range out.Ages {
@@ -69,13 +69,13 @@ func drawn(pool *Pool, area Box, turning batch.Turning) (rows []row) {
 }
 
 func TestCullingKeepsEveryRowThatIsInSightAsItIs(t *testing.T) {
-	window := Box{Min: engine.Vec2{X: 100, Y: -30}, Max: engine.Vec2{X: 160, Y: 40}}
+	window := batch.Bounds{Min: engine.Vec2{X: 100, Y: -30}, Max: engine.Vec2{X: 160, Y: 40}}
 	var sent, all int
 	turning := batch.Spinning
 	stream(140, 150, func(pool *Pool) {
 		turning = batch.Spinning + batch.AlongVelocity - turning // each in turn
 		culled := drawn(pool, window, turning)
-		whole := drawn(pool, window.grown(1e4), turning)
+		whole := drawn(pool, window.Grown(1e4), turning)
 		if len(whole) != pool.Count() {
 			t.Fatalf("%d particles are drawn, and %d are alive", len(whole), pool.Count())
 		}
