@@ -120,6 +120,28 @@ func (b *Bindings) SeatOf(gamepad int) int {
 	}
 }
 
+// SeatsUsing returns the seats whose actions or stick a key of the keyboard or the mouse drives. Bit n of the result
+// stands for seat n.
+func (b *Bindings) SeatsUsing(key Key) (seats uint64) {
+	if key.OnGamepad() {
+		misuse("SeatsUsing", key, "it is on a gamepad", "use SeatOf")
+	}
+	arrow := key == KeyArrowUp || key == KeyArrowDown || key == KeyArrowLeft || key == KeyArrowRight
+	for i := range b.seats {
+		seat := &b.seats[i]
+		bound := seat.actions[key] != 0 || arrow && seat.stick == ArrowKeys
+		if bound && b.serves(deviceKey{key: key}, seat.number) {
+			seats |= 1 << seat.number
+		}
+	}
+	return seats
+}
+
+// serves reports whether the device that has k drives a seat.
+func (b *Bindings) serves(k deviceKey, seat int) bool {
+	return !k.key.OnGamepad() || b.SeatOf(k.gamepad) == seat
+}
+
 // seat returns the seat with a number, and adds it if it is new. It panics, naming operation, if the number is
 // out of range.
 func (b *Bindings) seat(operation string, number int) *boundSeat {
@@ -142,7 +164,7 @@ func (b *Bindings) updateActions(held []heldKey) {
 		seat := &b.seats[i]
 		var now engine.Actions
 		for _, h := range held {
-			if !h.muted && (!h.key.OnGamepad() || b.SeatOf(h.gamepad) == seat.number) {
+			if !h.muted.has(seat.number) && b.serves(h.deviceKey, seat.number) {
 				now |= seat.actions[h.key]
 			}
 		}
@@ -182,13 +204,13 @@ func arrowDirection(state *State) engine.Vec2 {
 }
 
 // feed hands each seat's input to the coming tick, if it has changed. The engine keeps what it was last fed,
-// so idle devices feed nothing, and a script can drive a bound seat. While claimed is set, the sticks read as
+// so idle devices feed nothing, and a script can drive a bound seat. For the claimed seats, the sticks read as
 // centred and the pointer keeps its last position.
-func (b *Bindings) feed(system *engine.System, state *State, claimed bool) {
+func (b *Bindings) feed(system *engine.System, state *State, claimed seatSet) {
 	for i := range b.seats {
 		seat := &b.seats[i]
 		var pointer, stick engine.Vec2
-		if !claimed {
+		if !claimed.has(seat.number) {
 			seat.pointer = state.pointer
 			stick = b.stickOf(seat, state)
 		}

@@ -9,11 +9,21 @@ import "github.com/colonnade-engine/colonnade/engine"
 // To take a key or an action is to hide it from the game. If it was held, the game sees it released at once,
 // and sees it again only when it is next pressed. Each [Event] is sent regardless.
 type Claim struct {
-	actions, all bool             // set by TakeActions and by TakeAll
-	keys         [keyCount]bool   // by Key: whether it is taken
-	areas        [][2]engine.Vec2 // the low and the high corner of each rectangle of TakeArea
-	requests     Requests
+	seats    seatSet           // whose actions are taken
+	all      bool              // set by TakeAll
+	keys     [keyCount]bool    // by Key: whether it is taken
+	padKeys  [keyCount]seatSet // by Key: the seats on whose gamepads it is taken
+	areas    [][2]engine.Vec2  // the low and the high corner of each rectangle of TakeArea
+	requests Requests
 }
+
+// seatSet has bit n set if it holds seat n.
+type seatSet uint64
+
+const everySeat = ^seatSet(0)
+
+// has reports whether the set holds a seat. It never holds NoSeat.
+func (s seatSet) has(seat int) bool { return seat >= 0 && s>>seat&1 != 0 }
 
 // Requests are what a [Claim] asks of the input source, such as package sdlinput.
 type Requests struct {
@@ -27,7 +37,22 @@ type Requests struct {
 
 // TakeActions stops the devices from driving the actions of any seat, that is, of any player. [State] and the
 // events are not affected.
-func (c *Claim) TakeActions() { c.actions = true }
+func (c *Claim) TakeActions() { c.seats = everySeat }
+
+// TakeSeat is [Claim.TakeActions] for one seat. It also takes the given buttons, as [Claim.TakeKeys] does, but
+// only on that seat's gamepads.
+func (c *Claim) TakeSeat(seat int, buttons ...Key) {
+	mustBeBelow("TakeSeat", "seat", seat, engine.MaxSeats)
+	for _, button := range buttons {
+		if !button.OnGamepad() {
+			misuse("TakeSeat", button, "it is not on a gamepad", "use TakeKeys")
+		}
+	}
+	c.seats |= 1 << seat
+	for _, button := range buttons {
+		c.padKeys[button] |= 1 << seat
+	}
+}
 
 // TakeKeys hides keys from actions, from [State] and from events such as [KeyDown].
 func (c *Claim) TakeKeys(keys ...Key) {
@@ -38,7 +63,7 @@ func (c *Claim) TakeKeys(keys ...Key) {
 
 // TakeAll takes the actions, every key of every device, and text.
 func (c *Claim) TakeAll() {
-	c.actions = true
+	c.seats = everySeat
 	c.all = true
 }
 
@@ -63,8 +88,10 @@ func (c *Claim) Requests() Requests {
 	return r
 }
 
-// takes reports whether the claim hides key from the game.
-func (c *Claim) takes(key Key) bool { return c.all || c.keys[key] }
+// takes reports whether the claim hides a key of a device from the game.
+func (c *Claim) takes(k deviceKey, b *Bindings) bool {
+	return c.all || c.keys[k.key] || c.padKeys[k.key] != 0 && c.padKeys[k.key].has(b.SeatOf(k.gamepad))
+}
 
 // covers reports whether the claim takes clicks and scrolling at p.
 func (c *Claim) covers(p engine.Vec2) bool {

@@ -77,17 +77,17 @@ func sample(s *engine.System) func() {
 		for _, key := range p.state.active { // the keys that are held, or were tapped in this tick
 			p.events.pressed(key, p.state.pointer)
 		}
-		p.bindings.feed(s, p.state, p.claim.actions)
+		p.bindings.feed(s, p.state, p.claim.seats)
 	}
 }
 
 // applyClaim applies the claim to the keys that were already down when the claim was made. A key that the claim takes
-// is released. If it takes the actions, every held key is muted: it drives no action until it is pressed again.
+// is released. If it takes a seat's actions, every held key is muted: it drives none of them until it is pressed again.
 func (p *sampler) applyClaim() {
 	for i := len(p.state.held) - 1; i >= 0; i-- { // backwards, since release deletes from held
 		h := &p.state.held[i]
-		h.muted = h.muted || p.claim.actions
-		if p.claim.takes(h.key) {
+		h.muted |= p.claim.seats
+		if p.claim.takes(h.deviceKey, p.bindings) {
 			p.release(h.deviceKey)
 		}
 	}
@@ -120,7 +120,7 @@ func (p *sampler) apply(e Event) {
 	p.state.pointer = e.Pointer
 	switch e.Kind {
 	case Down:
-		e.Claimed = p.claim.takes(e.Key) || e.Key.OnMouse() && p.claim.covers(e.Pointer)
+		e.Claimed = p.claim.takes(deviceKey{e.Key, e.Gamepad}, p.bindings) || e.Key.OnMouse() && p.claim.covers(e.Pointer)
 		if !e.Claimed {
 			p.press(deviceKey{e.Key, e.Gamepad})
 		}
@@ -140,7 +140,7 @@ func (p *sampler) apply(e Event) {
 }
 
 func (p *sampler) press(c deviceKey) {
-	p.state.press(heldKey{deviceKey: c, muted: p.claim.actions})
+	p.state.press(heldKey{deviceKey: c, muted: p.claim.seats})
 	p.events.down(c.key, p.state.pointer)
 	p.bindings.updateActions(p.state.held)
 }
@@ -171,7 +171,7 @@ func (p *sampler) tapWheel() {
 			continue
 		}
 		p.notches[i]--
-		if c := (deviceKey{key: WheelLeft + Key(i)}); !p.claim.takes(c.key) {
+		if c := (deviceKey{key: WheelLeft + Key(i)}); !p.claim.takes(c, p.bindings) {
 			p.press(c)
 			p.release(c)
 		}

@@ -22,8 +22,8 @@ type State struct {
 
 // heldKey is a key that is down.
 type heldKey struct {
-	deviceKey      // the key, and the number of its gamepad if it is on one
-	muted     bool // a Claim took the actions while it was down, so it drives none until it is pressed again
+	deviceKey         // the key, and the number of its gamepad if it is on one
+	muted     seatSet // a Claim took these seats' actions while it was down, so it drives none of them until it is pressed again
 }
 
 // Held reports whether key is down. A tap shorter than a tick is pressed and released, but never held.
