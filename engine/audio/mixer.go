@@ -56,6 +56,8 @@ type Mixer struct {
 	music   Voice       // the latest track's voice
 	track   asset.Sound // the music's sound, on which the mixer has a hold
 
+	onDeviceError func(error)
+
 	mu sync.Mutex // guards what follows, which the output's thread uses too
 	controlState
 	output *Output // nil while none is connected
