@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/colonnade-engine/colonnade/engine/internal/analog"
+
 // MaxSeats is the number of seats. A seat is one player's place in the simulation, numbered from 0.
 const MaxSeats = 64
 
@@ -39,9 +41,13 @@ type Input struct {
 	// Commands are one-off orders, such as a restart, as values of the game's own
 	// types. Systems read them with [CommandsOf].
 	Commands []any
+
+	// analog is the second stick and the triggers; see [Input.WithAnalog]. A game may keep an Input in its state, and the
+	// tag leaves that state's hash and saves as they are without the field. System.Input never lets a value out.
+	analog analog.Packed `colonnade:"transient"`
 }
 
-// Feed sets what a seat holds, its pointer and its stick, until the seat is fed again.
+// Feed sets what a seat holds, its pointer, its sticks and its triggers, until the seat is fed again.
 // A change of Held counts as presses and releases. Presses, releases and commands add up until
 // the next tick takes them. [Snapshot.Restore] and [App.SetTimeScale] say when some are dropped.
 func (a *App) Feed(seat int, in Input) {
@@ -51,6 +57,7 @@ func (a *App) Feed(seat int, in Input) {
 	next.Released |= in.Released
 	next.Pointer = in.Pointer
 	next.Stick = in.Stick
+	next.analog = in.analog
 	next.Commands = append(next.Commands, in.Commands...)
 }
 
@@ -81,10 +88,13 @@ func (s *System) checkPresenting(operation string) {
 }
 
 // Input returns a seat's input for the running tick. Between ticks, it returns the latest tick's.
+// For the second stick and the triggers, see [AnalogOf].
 func (s *System) Input(seat int) Input {
 	checkSeat("Input", seat)
 	if current := s.app.seats.current; seat < len(current) {
-		return current[seat]
+		in := current[seat]
+		in.analog = analog.Packed{} // a read of these must be noted, which AnalogInput does
+		return in
 	}
 	return Input{}
 }

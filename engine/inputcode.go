@@ -16,8 +16,13 @@ import (
 )
 
 // This file encodes one tick's input, for replays and the network. First come the actions, pointer and stick of each
-// seat (player). If any seat has commands, which are values of the game's own types, all the commands follow, with a
-// description of their types. A codec.Wire either writes or reads, so the functions named code serve both directions.
+// seat (player). If any seat's second stick or triggers are in use, analogMark and those of every seat follow. If any
+// seat has commands, which are values of the game's own types, all the commands come last, with a description of their
+// types. A codec.Wire either writes or reads, so the functions named code serve both directions.
+
+// analogMark cannot begin the commands, whose first byte is from the number of their types. So input that was encoded
+// before the mark existed reads as it did.
+const analogMark = 0
 
 // maxInputBytes limits the encoded input of one tick.
 const maxInputBytes = 1 << 20
@@ -31,6 +36,10 @@ func (a *App) EncodeInputs(data []byte, inputs []Input) ([]byte, error) {
 	}
 	w := codec.Wire{Data: data}
 	codeSeats(&w, &inputs)
+	if anyAnalog(inputs) {
+		w.Data = append(w.Data, analogMark)
+		codeAnalog(&w, inputs)
+	}
 	if slices.ContainsFunc(inputs, func(in Input) bool { return len(in.Commands) > 0 }) {
 		if err := a.encodeCommands(&w, inputs); err != nil {
 			return data, fmt.Errorf("engine: encode input: %w", err)
@@ -56,6 +65,10 @@ func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
 		w.Failf("it has %d bytes, over the limit of %d", len(data), maxInputBytes)
 	}
 	codeSeats(&w, &inputs)
+	if len(w.Data) > 0 && w.Data[0] == analogMark {
+		w.Next(1)
+		codeAnalog(&w, inputs)
+	}
 	if len(w.Data) > 0 {
 		err = a.decodeCommands(&w, inputs)
 	}
@@ -65,7 +78,7 @@ func (a *App) DecodeInputs(data []byte) (inputs []Input, err error) {
 	return inputs, nil
 }
 
-// codeSeats writes or reads, as w says, all of each seat's input but its commands.
+// codeSeats writes or reads, as w says, each seat's actions, pointer and stick.
 func codeSeats(w *codec.Wire, inputs *[]Input) {
 	codec.List(w, inputs, MaxSeats, "seats", func(in *Input) {
 		for _, actions := range [...]*Actions{&in.Held, &in.Pressed, &in.Released} {
@@ -80,6 +93,13 @@ func codeSeats(w *codec.Wire, inputs *[]Input) {
 			}
 		}
 	})
+}
+
+// codeAnalog writes or reads each seat's second stick and triggers.
+func codeAnalog(w *codec.Wire, inputs []Input) {
+	for seat := range inputs {
+		inputs[seat].analog.Code(w)
+	}
 }
 
 // commandList is the commands of every seat, with the types that describe them.

@@ -20,6 +20,9 @@ type seats struct {
 	// pausedEdges holds, by seat, the edges that were made at a time scale of 0. A tick of [App.SingleStep] gets them.
 	// They are dropped if time starts again first.
 	pausedEdges []edges
+
+	analogWanted bool      // a system has called AnalogOf
+	analogReads  analogLog // what the simulation has read of the second sticks and the triggers
 }
 
 // edges are one seat's presses and releases.
@@ -107,7 +110,7 @@ func (s *seats) advance() []Input {
 
 	s.gathered = append(s.gathered[:0], s.next...)
 	for i, in := range s.next {
-		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}
+		s.next[i] = Input{Held: in.Held, Pointer: in.Pointer, Stick: in.Stick, analog: in.analog}
 	}
 	return s.gathered
 }

@@ -19,8 +19,8 @@ const maxCheckpointAge = 64
 //
 // Each tick may be predicted any number of times, and is then confirmed once, in order. [Timeline.Accept] confirms ticks
 // whose guesses were right, and [Timeline.Confirm] runs a tick whose input is known. After a wrong guess,
-// [Timeline.RewindTo] takes back the ticks from that one on. Tick observers see only confirmed ticks, so a replay holds
-// no guess.
+// [Timeline.RewindTo] takes back the ticks from that one on, unless [Timeline.Amend] can correct the guess. Tick
+// observers see only confirmed ticks, so a replay holds no guess.
 //
 // The timeline takes one snapshot when a prediction follows a Confirm. [Timeline.Checkpoint] adds more, up to 32 in all.
 //
@@ -38,6 +38,7 @@ type Timeline struct {
 	history   tickHistory
 	accepting acceptance // zero except while Accept calls the tick observers
 	inputs    []Input    // scratch for repeat
+	local     localSeat
 }
 
 // NewTimeline starts the app if need be, and takes its present state as confirmed.
@@ -119,7 +120,9 @@ func (t *Timeline) Predict(inputs []Input) error {
 	t.history.setInput(tick, inputs)
 	mode := t.nextMode()
 	mode.observed = false
+	t.app.seats.analogReads.take() // drops the reads of earlier steps
 	err := t.step(inputs, mode)
+	*t.history.readsOf(tick) = t.app.seats.analogReads.take()
 	if err != nil && t.failed == 0 && t.app.Ticks() == tick {
 		t.failed = tick
 	}

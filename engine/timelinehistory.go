@@ -24,6 +24,7 @@ const maxCheckpoints = 32
 type tickHistory struct {
 	checkpoints []*checkpoint // in the order of their ticks
 	inputs      [][]Input     // inputs[0] is of the tick after the first checkpoint
+	reads       []analogReads // for each of inputs, what its tick has read of the second sticks and the triggers
 
 	// What has been dropped is reused, since a snapshot costs least to take into memory that it has already.
 	spareCheckpoints []*checkpoint
@@ -104,10 +105,14 @@ func (c *checkpoint) restore(a *App) error {
 func (h *tickHistory) setInput(tick uint64, inputs []Input) {
 	h.forgetAfter(tick - 1)
 	h.inputs = append(h.inputs, h.copyInputs(pop(&h.spareInputs), inputs))
+	h.reads = append(h.reads, analogReads{})
 }
 
-// inputOf returns the stored input of a tick, which the caller must not change.
+// inputOf returns the stored input of a tick, which only Timeline.Amend may change.
 func (h *tickHistory) inputOf(tick uint64) []Input { return h.inputs[tick-h.firstTick()-1] }
+
+// readsOf returns the reads of a tick whose input is stored.
+func (h *tickHistory) readsOf(tick uint64) *analogReads { return &h.reads[tick-h.firstTick()-1] }
 
 // copyInputs copies inputs into the memory of dst. Commands are copied deeply, since a system may change them.
 func (h *tickHistory) copyInputs(dst, inputs []Input) []Input {
@@ -159,6 +164,7 @@ func (h *tickHistory) dropCheckpoints(from, to int) {
 func (h *tickHistory) dropInputs(from, to int) {
 	h.spareInputs = append(h.spareInputs, h.inputs[from:to]...)
 	h.inputs = slices.Delete(h.inputs, from, to)
+	h.reads = slices.Delete(h.reads, from, to)
 }
 
 // pop removes and returns the last value of a stack, or the zero value if there is none.

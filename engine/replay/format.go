@@ -18,7 +18,7 @@ import (
 
 const (
 	magic   = "Colonnade replay\n"
-	version = 1
+	version = 2 // in 1, no input has a second stick or triggers
 
 	maxTicks      = 1 << 26 // over twelve days at 60 a second
 	maxSmallBytes = 2 << 20 // in any record but a keyframe

@@ -73,11 +73,15 @@ func newFarm(options engine.Options) *engine.App {
 	return app
 }
 
+// leaning is in all the input that tend feeds. The farm does not read it.
+var leaning = engine.Analog{Aim: engine.Vec2{X: -1}, LeftTrigger: 0.2, RightTrigger: 1}
+
 // tend gives the next tick's input, which is often as before.
 func tend(app *engine.App, random *rand.Rand) {
 	switch seat := random.IntN(2); random.IntN(12) {
 	case 0, 1:
-		app.Feed(seat, engine.Input{Held: engine.Actions(random.IntN(8)), Pointer: engine.Vec2{X: float32(random.IntN(50))}})
+		in := engine.Input{Held: engine.Actions(random.IntN(8)), Pointer: engine.Vec2{X: float32(random.IntN(50))}}
+		app.Feed(seat, in.WithAnalog(leaning))
 	case 2:
 		app.Command(seat, buy{fmt.Sprint("ewe ", app.Ticks())})
 	case 3:

@@ -174,7 +174,15 @@ func TestTheSampleOfEachFormatStillPlays(t *testing.T) {
 	}
 	for v := 1; v <= version; v++ {
 		app, p := watch(check(os.ReadFile(fmt.Sprintf("testdata/v%d.replay", v))))
+		var last engine.Analog
+		app.AddTickObserver(func(inputs []engine.Input, step func([]engine.Input) error) error {
+			if len(inputs) > 0 {
+				last = engine.CarriedAnalog(inputs[0])
+			}
+			return step(inputs)
+		})
 		must(t, finish(app, p))
+		equal(t, "whether it has the second stick and the triggers", last == leaning, v >= 2)
 		must(t, p.Seek(59))
 		equal(t, "the losses", len(p.Losses), 0)
 		equal(t, "the farm", fmt.Sprint(app.Ticks(), app.Sim().Len(), *engine.Resource[ledger](app.Sim())), "29 1 {-1831001117593412206 24}")

@@ -75,7 +75,9 @@ func TestWhateverIsRecordedPlaysAndSeeks(t *testing.T) {
 				restored[position] = check(app.Hash())
 			}
 			for range rapid.IntRange(0, 2).Draw(t, "inputs") {
-				app.Feed(rapid.IntRange(0, 2).Draw(t, "seat"), codectest.Draw[engine.Input](t))
+				in := codectest.Draw[engine.Input](t)
+				in = in.WithAnalog(engine.CarriedAnalog(in)) // Draw fills private fields too, with values that no game can set
+				app.Feed(rapid.IntRange(0, 2).Draw(t, "seat"), in)
 			}
 			must(t, app.Tick())
 			hashes = append(hashes, check(app.Hash()))

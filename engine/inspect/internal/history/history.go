@@ -143,7 +143,7 @@ func (h *History) Step(inputs []engine.Input, step func([]engine.Input) error) e
 // sameInput reports whether a moment can share the previous one's copy of a player's input.
 func sameInput(a, b engine.Input) bool {
 	return a.Held == b.Held && a.Pressed == b.Pressed && a.Released == b.Released && len(a.Commands)+len(b.Commands) == 0 &&
-		sameBits(a.Pointer, b.Pointer) && sameBits(a.Stick, b.Stick)
+		sameBits(a.Pointer, b.Pointer) && sameBits(a.Stick, b.Stick) && engine.CarriedAnalog(a) == engine.CarriedAnalog(b)
 }
 
 func sameBits(a, b engine.Vec2) bool {

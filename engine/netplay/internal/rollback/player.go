@@ -32,7 +32,7 @@ func (p *localPlayer) gather(in engine.Input) {
 	changed := in.Held ^ p.next.Held
 	// Actions are bit sets of buttons. A release counts by itself only if the latest frame held the button.
 	p.edges |= in.Pressed | in.Released&p.lastHeld | changed
-	p.next = wire.Frame{Present: true, Held: in.Held, Pointer: in.Pointer, Stick: in.Stick}.Clamped()
+	p.next = wire.Frame{Present: true, Held: in.Held, Pointer: in.Pointer, Stick: in.Stick, Analog: packAnalog(in)}.Clamped()
 	p.queue(in.Commands)
 }
 

@@ -15,7 +15,8 @@ import (
 // This file is the rollback loop. A frame is one seat's (player's) input for one tick, and a track is a seat's list of
 // frames, as the host has fixed them. A tick is known once every track covers it, and confirmed once it has been run with
 // the tracks' frames. Later ticks are predicted with guessed frames. Once a predicted tick is known, it is accepted as
-// it stands if the guess was right. Otherwise the timeline rewinds the app to the tick before it.
+// it stands if the guess was right, or was wrong only in what the tick did not read. Otherwise the timeline rewinds
+// the app to the tick before it.
 
 const (
 	checksASecond = 4 // how often a confirmed tick is hashed, to find desyncs
@@ -34,7 +35,7 @@ type check struct {
 // guess is a predicted tick.
 type guess struct {
 	tick   uint64
-	frames row                // what it was run with
+	frames row                // what it was run with, or has been amended to
 	parts  []archetype.Digest // its hashes, if a check is due in it
 }
 
@@ -71,6 +72,9 @@ func (r *runner) init(app *engine.App, c Config) (err error) {
 		r.LastTick = math.MaxUint64
 	}
 	r.timeline, err = engine.NewTimeline(app, func(gathered []engine.Input) error { return r.onTick(gathered) })
+	if err == nil {
+		r.timeline.SetLocalSeat(r.Seat)
+	}
 	return err
 }
 
@@ -111,6 +115,7 @@ func (r *runner) row(tick uint64) (frames row) {
 // advance rolls back if a guess was wrong, and then runs up to the target tick.
 // It stops early, window ticks beyond the input that is known. With a window of 0, it leaves no tick predicted.
 func (r *runner) advance(target uint64, window int) error {
+	r.timeline.SetLocalSeat(r.Seat)
 	err := r.resolveGuesses(target, window)
 	if err == nil {
 		err = r.runTo(target, window)
@@ -129,8 +134,7 @@ func (r *runner) advance(target uint64, window int) error {
 func (r *runner) resolveGuesses(target uint64, window int) error {
 	known := r.known()
 	keep := max(min(r.app.Ticks(), target, known+uint64(window)), r.Confirmed())
-	wrong := slices.IndexFunc(r.guessed, func(g guess) bool { return g.frames != r.row(g.tick) })
-	if wrong >= 0 {
+	if wrong := r.firstWrongGuess(); wrong >= 0 {
 		r.Rollbacks++
 		r.barrier = 0
 		keep = min(keep, r.guessed[wrong].tick-1)
@@ -221,7 +225,7 @@ func (r *runner) input(before, now wire.Frame) (in engine.Input, err error) {
 		Released: before.Held&^now.Held | now.Taps,
 		Pointer:  now.Pointer,
 		Stick:    now.Stick,
-	}
+	}.WithAnalog(unpackAnalog(now.Analog))
 	in.Commands, err = decodeCommands(r.app, now.Commands)
 	if now.Present && !before.Present { // Present means that a person plays the seat
 		in.Commands = slices.Insert(in.Commands, 0, any(engine.Seated{}))

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/analog"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 )
 
@@ -25,6 +26,7 @@ type Frame struct {
 	Present        bool           // a person plays the seat
 	Held, Taps     engine.Actions // a bit for each action; a tap went both down and up since the tick before
 	Pointer, Stick engine.Vec2    // where the player points, and an analogue direction of length at most 1
+	Analog         analog.Packed  // the second stick and the triggers
 	Commands       string         // the player's requests to the simulation, such as to pause, encoded by the engine
 }
 
@@ -67,7 +69,7 @@ const (
 	newPointer
 	newStick
 	hasCommands
-	_       // unused
+	newAnalog
 	repeats // the other seven bits then hold a number n, and the next n+1 frames equal the steady frame
 )
 
@@ -84,6 +86,7 @@ func (f Frame) changes(from Frame) (flags byte) {
 	set(newPointer, f.Pointer != from.Pointer)
 	set(newStick, f.Stick != from.Stick)
 	set(hasCommands, f.Commands != "")
+	set(newAnalog, f.Analog != from.Analog)
 	return flags
 }
 
@@ -147,9 +150,6 @@ func codeFlags(w *codec.Wire, rest []Frame, steady Frame) (flags byte) {
 
 // code writes or reads the fields that the flags name.
 func (f *Frame) code(w *codec.Wire, flags byte) {
-	if flags >= hasCommands<<1 { // a bit above the last known flag
-		w.Failf("a frame has the unknown flags %#x", flags)
-	}
 	if flags&togglesPresent != 0 && w.Reading {
 		f.Present = !f.Present
 	}
@@ -167,6 +167,9 @@ func (f *Frame) code(w *codec.Wire, flags byte) {
 	}
 	if flags&hasCommands != 0 {
 		codeText(w, &f.Commands, MaxCommands, "a tick's commands")
+	}
+	if flags&newAnalog != 0 {
+		f.Analog.Code(w)
 	}
 	if flags&(newPointer|newStick) != 0 && f.Clamped() != *f {
 		w.Failf("the pointer %v or the stick %v is out of range", f.Pointer, f.Stick)

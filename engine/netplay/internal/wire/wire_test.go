@@ -9,13 +9,14 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/analog"
 )
 
 func samples() []Message {
 	parts := []archetype.Digest{{Name: "Position", Sum: 1 << 60}}
 	frames := append(make([]Frame, 200),
 		Frame{Present: true, Held: 1 << 63, Taps: 2, Commands: "abc"}, Frame{Present: true, Held: 1 << 63},
-		Frame{Pointer: engine.Vec2{X: -1e9, Y: 0.1}, Stick: engine.Vec2{X: 0.6, Y: -0.8}})
+		Frame{Pointer: engine.Vec2{X: -1e9, Y: 0.1}, Stick: engine.Vec2{X: 0.6, Y: -0.8}, Analog: analog.Pack(-1, 0, 0.5, 1)})
 	return []Message{
 		&Bye{"so long"}, &Hello{Secret{1, 2}, "game", "target", true}, &Welcome{"a = 1", 1 << 63, 60, 16},
 		&Ready{"a = 1", []string{"move"}, parts}, &Lobby{NoSeat, 8}, &Start{Seat: 1, Tick: 9, Last: frames[201:], Snapshot: []byte{1}, StopWhenOver: true},
