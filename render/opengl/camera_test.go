@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/internal/windowing"
 )
 
 func TestSeveralCamerasShareTheScreen(t *testing.T) {
@@ -143,7 +144,7 @@ func TestNothingIsCroppedAndClicksHitAtAnyDensity(t *testing.T) {
 		p := st.shoot(0)
 		p.covers(what, black, tc.field)
 		click := p.ink().center.Mul(1 / tc.density)
-		x, y := windowToScreen(st.window.list, int32(click.X), int32(click.Y))
+		x, y := windowing.ToScreen(st.window.list, int32(click.X), int32(click.Y))
 		nearby(t, what+": the click", st.screen.ToWorld(vec(float32(x), float32(y))), target, 1.5)
 		nearby(t, what+": a caret there", st.window.input.ToWindow(st.screen.ToScreen(target)), click, 0.6)
 	}

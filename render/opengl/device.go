@@ -79,24 +79,18 @@ func (d *device) Draw(call gpu.Call) {
 		gl.DrawArrays(gl.POINTS, int32(call.First), int32(call.Count))
 	case gpu.Quads:
 		d.indexQuads(call.First + call.Count)
-		gl.DrawElementsWithOffset(gl.TRIANGLES, int32(6*call.Count), gl.UNSIGNED_INT, uintptr(call.First*quadBytes))
+		gl.DrawElementsWithOffset(gl.TRIANGLES, int32(6*call.Count), gl.UNSIGNED_INT, uintptr(call.First*gpu.QuadIndexBytes))
 	}
 }
-
-const quadBytes = 6 * 4 // of the index buffer
 
 // indexQuads makes the index buffer hold at least n quads.
 func (d *device) indexQuads(n int) {
 	if n <= d.quads {
 		return
 	}
-	d.quads = max(n+n/2, 1024) // room to grow
-	indices := make([][6]uint32, d.quads)
-	for quad := range indices {
-		first := uint32(4 * quad)
-		indices[quad] = [6]uint32{first, first + 1, first + 2, first + 2, first + 1, first + 3}
-	}
-	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, d.quads*quadBytes, unsafe.Pointer(&indices[0]), gl.STATIC_DRAW) // GL copies them
+	indices := gpu.QuadIndices(n)
+	d.quads = len(indices)
+	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, d.quads*gpu.QuadIndexBytes, unsafe.Pointer(&indices[0]), gl.STATIC_DRAW) // GL copies them
 }
 
 func cornerAndSize(r image.Rectangle) (x, y, width, height int32) {

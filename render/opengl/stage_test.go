@@ -95,7 +95,7 @@ func offscreen(t *testing.T) *stage {
 // resize stands in for a system that changes the window's size and density.
 func (st *stage) resize(width, height int, density float32) {
 	pixels := image.Pt(int(float32(width)*density), int(float32(height)*density))
-	st.window.status.update(image.Pt(width, height), pixels, false)
+	st.window.status.Update(image.Pt(width, height), pixels, false)
 }
 
 func (st *stage) must(err error) {

@@ -58,10 +58,10 @@ func TestASpriteShowsWhatACameraDrewInTheSameFrame(t *testing.T) {
 func TestATargetKeepsItsPictureUntilItIsReleased(t *testing.T) {
 	st := offscreen(t)
 	target, camera := st.film()
-	st.window.status.setMinimized(true)
+	st.window.status.SetMinimized(true)
 	st.must(st.Frame(0))
 	st.must(st.window.Present())
-	st.window.status.setMinimized(false)
+	st.window.status.SetMinimized(false)
 	st.View().Despawn(camera)
 
 	st.View().Spawn(engine.Position{}, render.Sprite{Image: target.Image()})

@@ -15,9 +15,9 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input/sdlinput"
-	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
 	"github.com/colonnade-engine/colonnade/render/internal/gpu"
+	"github.com/colonnade-engine/colonnade/render/internal/windowing"
 )
 
 // A window has a size in points, which the mouse uses, and one in pixels. On a high-DPI display, a point is several pixels.
@@ -34,10 +34,9 @@ type Window struct {
 
 	app     *engine.App
 	options Options
-	list    *batch.List // what the app drew in its last Draw phase
-	status  status      // tells the game of the window's size and state
+	list    *batch.List      // what the app drew in its last Draw phase
+	status  windowing.Status // tells the game of the window's size and state
 	input   *sdlinput.Source
-	toggles engine.Reader[render.ToggleFullscreen]
 
 	thread   uint // the OS thread that called Open
 	closed   bool
@@ -75,9 +74,8 @@ func Open(app *engine.App, o Options) (*Window, error) {
 
 	w.windowed = windowedSize(o)
 	w.input = sdlinput.New(app)
-	w.input.ToWindow = w.screenToWindow
-	w.toggles = engine.NewReader[render.ToggleFullscreen](app.View())
-	w.status = newStatus(app.View())
+	w.input.ToWindow = func(p engine.Vec2) engine.Vec2 { return windowing.ToWindow(list, p) }
+	w.status = windowing.NewStatus(app.View())
 	w.updateStatus()
 	catchDisplayLoss()
 	return w, nil
@@ -130,17 +128,17 @@ func (w *Window) Poll() {
 		case *sdl.QuitEvent:
 			w.app.Quit()
 		case *sdl.MouseMotionEvent:
-			e.X, e.Y = windowToScreen(w.list, e.X, e.Y) // into the game's coordinates, which differ at a fixed resolution
+			e.X, e.Y = windowing.ToScreen(w.list, e.X, e.Y) // into the game's coordinates, which differ at a fixed resolution
 		case *sdl.MouseButtonEvent:
-			e.X, e.Y = windowToScreen(w.list, e.X, e.Y)
+			e.X, e.Y = windowing.ToScreen(w.list, e.X, e.Y)
 		case *sdl.WindowEvent:
 			switch e.Event {
 			case sdl.WINDOWEVENT_CLOSE:
 				w.app.Quit()
 			case sdl.WINDOWEVENT_MINIMIZED:
-				w.status.setMinimized(true)
+				w.status.SetMinimized(true)
 			case sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_MAXIMIZED: // a window that was maximised is restored with MAXIMIZED
-				w.status.setMinimized(false)
+				w.status.SetMinimized(false)
 			}
 		}
 		w.input.Handle(event)
@@ -161,7 +159,7 @@ func (w *Window) updateStatus() {
 		pixels = image.Pt(int(x), int(y))
 		fullscreen = w.window.GetFlags()&sdl.WINDOW_FULLSCREEN != 0
 	}
-	w.status.update(points, pixels, fullscreen)
+	w.status.Update(points, pixels, fullscreen)
 }
 
 // Present shows the app's last Draw phase, and then applies the app's requests
@@ -181,17 +179,13 @@ func (w *Window) Present() error {
 		}
 	}
 
-	if title := cmp.Or(w.status.screen.Title, w.options.Title); title != w.title {
+	if title := w.status.Title(w.options.Title); title != w.title {
 		w.title = title
 		w.window.SetTitle(title)
 	}
 
-	toggle := false
-	for range w.toggles.All() {
-		toggle = !toggle
-	}
-	if toggle {
-		w.setFullscreen(!w.status.fullscreen)
+	if w.status.TakeToggle() {
+		w.setFullscreen(!w.status.Fullscreen)
 	}
 	return nil
 }
@@ -199,7 +193,7 @@ func (w *Window) Present() error {
 // show draws the frame, in the window or offscreen.
 func (w *Window) show() error {
 	switch {
-	case w.status.minimized:
+	case w.status.Minimized:
 		return w.painter.PaintTargets(w.list)
 	case w.options.Offscreen:
 		return w.painter.PaintOffscreen(w.list)
@@ -228,7 +222,7 @@ func (w *Window) setFullscreen(on bool) {
 	case w.options.Offscreen:
 		w.options.Fullscreen = on
 	case on:
-		w.windowed = w.status.points
+		w.windowed = w.status.Points
 		if w.window.GetFlags()&sdl.WINDOW_MAXIMIZED != 0 {
 			w.windowed = image.Point{}
 		}
@@ -289,7 +283,7 @@ func (w *Window) RefreshRate() (rate int) {
 
 // Minimized reports whether the window was minimised at the last Poll.
 // Present then does not wait, and draws only for the cameras that have a [render.Target].
-func (w *Window) Minimized() bool { return w.status.minimized }
+func (w *Window) Minimized() bool { return w.status.Minimized }
 
 // Close destroys the window and unlocks the thread. If the display has been lost, it only unlocks the thread.
 // Closing twice is harmless. It panics if another goroutine opened the window.

@@ -13,6 +13,7 @@
 package gpu
 
 import (
+	"errors"
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -57,6 +58,9 @@ type Device interface {
 	// Err returns the first failure since it was last called, or nil.
 	Err() error
 }
+
+// ErrLost is the failure of a Device whose context has been taken away, with all that it had made.
+var ErrLost = errors.New("the graphics context has been lost")
 
 // Texture names a texture of a Device. 0 names none.
 type Texture uint32
@@ -128,6 +132,19 @@ const (
 	Points
 	Quads // of four vertices each, as the triangles 0 1 2 and 2 1 3; the device keeps an index buffer for them
 )
+
+// QuadIndexBytes is the size of one quad in an index buffer.
+const QuadIndexBytes = 6 * 4
+
+// QuadIndices returns the contents of an index buffer for n [Quads], and for some more as room to grow.
+func QuadIndices(n int) [][6]uint32 {
+	indices := make([][6]uint32, max(n+n/2, 1024))
+	for quad := range indices {
+		first := uint32(4 * quad)
+		indices[quad] = [6]uint32{first, first + 1, first + 2, first + 2, first + 1, first + 3}
+	}
+	return indices
+}
 
 // Blend says how a fragment, the source, is combined with the framebuffer's pixel, the destination. Each is multiplied
 // by its factor, and the two are added.

@@ -74,6 +74,10 @@ func (p *Painter) useShader(from source, shader *batch.Shader) *program {
 	if g == nil {
 		var err error
 		g, err = p.linkShader(from, code.Source)
+		if errors.Is(err, ErrLost) { // that is no fault of the shader's
+			p.fail(err)
+			return nil
+		}
 		if err != nil {
 			built.failed = true
 			code.Report(fmt.Errorf("opengl: %w", shaderError(code.Path, err)))

@@ -1,6 +1,4 @@
-//go:build cgo
-
-package opengl
+package windowing
 
 import (
 	"math"
@@ -14,9 +12,9 @@ import (
 // list.Place of the window, between black bars. list.Window is the window's size in pixels, and list.WindowSize
 // is its size in points, which the mouse uses.
 
-// windowToScreen turns a point of the window into the screen's coordinates. The two differ only at a fixed
+// ToScreen turns a point of the window into the screen's coordinates. The two differ only at a fixed
 // resolution, where a point on the black bars lies outside the screen.
-func windowToScreen(list *batch.List, x, y int32) (int32, int32) {
+func ToScreen(list *batch.List, x, y int32) (int32, int32) {
 	if !list.Fixed || list.Place.Empty() {
 		return x, y
 	}
@@ -30,9 +28,8 @@ func windowToScreen(list *batch.List, x, y int32) (int32, int32) {
 		along(y, list.WindowSize.Y, list.Window.Y, list.Place.Min.Y, list.Place.Dy(), list.Pixels.Y)
 }
 
-// screenToWindow is the inverse of windowToScreen.
-func (w *Window) screenToWindow(p engine.Vec2) engine.Vec2 {
-	list := w.list
+// ToWindow is the inverse of ToScreen.
+func ToWindow(list *batch.List, p engine.Vec2) engine.Vec2 {
 	if !list.Fixed || list.Place.Empty() {
 		return p
 	}
