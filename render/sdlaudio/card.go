@@ -6,6 +6,7 @@ package sdlaudio
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/cgo"
@@ -27,9 +28,14 @@ const (
 // soundCard is an open SDL audio device. The zero value is closed.
 type soundCard struct {
 	id     sdl.AudioDeviceID
-	output *audio.Output // the mixer's connection, which fills each buffer
-	handle *cgo.Handle   // refers to this soundCard; SDL keeps the handle's address, so it is pinned
+	handle *cgo.Handle // refers to this soundCard; SDL keeps the handle's address, so it is pinned
 	pinner runtime.Pinner
+
+	// output is the mixer's connection, which fills each buffer. It outlasts a device that fails, so that the next
+	// device carries on from the same place in each sound.
+	output *audio.Output
+	rate   int32     // the output's
+	unused []float32 // where discard mixes
 }
 
 // open opens the default device, and starts playing mixer on it.
@@ -46,30 +52,59 @@ func (c *soundCard) open(mixer *audio.Mixer) error {
 	c.handle = new(cgo.NewHandle(c))
 	c.pinner.Pin(c.handle)
 	wanted := sdl.AudioSpec{
-		Freq: preferredRate, Format: sdl.AUDIO_F32SYS, Channels: 2, Samples: bufferFrames,
+		Freq: cmp.Or(c.rate, preferredRate), Format: sdl.AUDIO_F32SYS, Channels: 2, Samples: bufferFrames,
 		Callback: sdl.AudioCallback(C.colonnadeFillAudio), UserData: unsafe.Pointer(c.handle),
 	}
 	// Mixing at the device's own rate saves resampling twice. SDL converts the sample format and the channels if
 	// need be.
+	allowed := sdl.AUDIO_ALLOW_FREQUENCY_CHANGE
+	if c.output != nil {
+		allowed = 0 // the output keeps its rate
+	}
 	var got sdl.AudioSpec
 	var err error
-	c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, sdl.AUDIO_ALLOW_FREQUENCY_CHANGE)
+	c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, allowed)
 	if c.id != 0 && (got.Freq < audio.MinRate || got.Freq > audio.MaxRate) { // the mixer cannot run at that rate, so let SDL resample
 		sdl.CloseAudioDevice(c.id)
 		c.id, err = sdl.OpenAudioDevice("", false, &wanted, &got, 0)
 	}
 	if c.id == 0 {
-		c.close()
+		c.closeDevice()
 		return fmt.Errorf("sdlaudio: no sound: %w", err)
 	}
 
-	c.output = mixer.Connect(int(got.Freq))
+	if c.output == nil {
+		c.output = mixer.Connect(int(got.Freq))
+		c.rate = got.Freq
+		c.unused = make([]float32, 2*bufferFrames)
+	}
 	sdl.PauseAudioDevice(c.id, false) // a device opens paused
 	return nil
 }
 
-// close stops the sound. It does nothing if the card is not open.
+// failed reports whether SDL has given up on the open device, as it does after a failed write or an unplugging.
+func (c *soundCard) failed() bool {
+	return c.id != 0 && sdl.WasInit(sdl.INIT_AUDIO) != 0 && sdl.GetAudioDeviceStatus(c.id) == sdl.AUDIO_STOPPED
+}
+
+// discard mixes sound that nobody will hear, so that voices keep time between one device and the next.
+func (c *soundCard) discard(seconds float32) {
+	for frames := int(seconds * float32(c.rate)); frames > 0; frames -= bufferFrames {
+		c.output.Mix(c.unused[:2*min(frames, bufferFrames)])
+	}
+}
+
+// close stops the sound, and disconnects the mixer.
 func (c *soundCard) close() {
+	c.closeDevice()
+	if c.output != nil {
+		c.output.Close()
+	}
+	*c = soundCard{}
+}
+
+// closeDevice closes SDL's device, if one is open, and keeps the output.
+func (c *soundCard) closeDevice() {
 	if c.handle == nil {
 		return
 	}
@@ -79,12 +114,10 @@ func (c *soundCard) close() {
 		}
 		sdl.QuitSubSystem(sdl.INIT_AUDIO)
 	}
-	if c.output != nil {
-		c.output.Close()
-	}
 	c.handle.Delete()
 	c.pinner.Unpin()
-	*c = soundCard{}
+	c.handle = nil
+	c.id = 0
 }
 
 // colonnadeFillAudio is the callback that SDL's audio thread calls for each buffer.

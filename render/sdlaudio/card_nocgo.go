@@ -15,4 +15,7 @@ func (*soundCard) open(*audio.Mixer) error {
 	return errors.New("sdlaudio: sound needs a cgo build; rebuild with CGO_ENABLED=1 and SDL2 installed")
 }
 
-func (*soundCard) close() {}
+func (*soundCard) failed() bool    { return false }
+func (*soundCard) discard(float32) {}
+func (*soundCard) closeDevice()    {}
+func (*soundCard) close()          {}

@@ -4,6 +4,7 @@ package sdlaudio_test
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"math/cmplx"
 	"os"
@@ -155,9 +156,11 @@ func TestWithoutASoundCardTheGameRunsSilently(t *testing.T) {
 	for name, value := range map[string]string{"SDL_AUDIODRIVER": "none", "SDL_DISKAUDIOFILE": t.TempDir()} {
 		g := newGame(t)
 		t.Setenv(name, value)
+		var reported error
+		audio.Install(g.App).OnDeviceError(func(err error) { reported = err })
 		voice := audio.Install(g.App).Play(asset.SoundAt("s16.wav"))
 		g.must(g.Frame(50 * time.Millisecond))
-		if g.device.Err() == nil || voice.Playing() || sdl.WasInit(0) != 0 {
+		if reported == nil || !errors.Is(g.device.Err(), reported) || voice.Playing() || sdl.WasInit(0) != 0 {
 			t.Errorf("with a bad %s the device has %v, or the voice or SDL goes on", name, g.device.Err())
 		}
 	}
