@@ -39,6 +39,7 @@ const (
 	MessageAssetFailed     = core.AssetFailed     // with Err
 	MessageKeepFailed      = core.KeepFailed      // with Err; kept settings or scores could not be read or written
 	MessageRecordingFailed = core.RecordingFailed // with Err
+	MessageSoundFailed     = core.SoundFailed     // with Err; the sound device could not be opened, or stopped working
 
 	MessageJoining       = core.Joining
 	MessageWaiting       = core.Waiting // with Waiting, the number of players who have yet to join

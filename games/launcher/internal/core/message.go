@@ -37,6 +37,7 @@ const (
 	AssetFailed     = "asset failed"
 	KeepFailed      = "keep failed" // the file of the player's settings or scores could not be read or written
 	RecordingFailed = "recording failed"
+	SoundFailed     = "sound failed"
 
 	Joining       = "joining"
 	Waiting       = "waiting"

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/audio"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 )
 
@@ -198,6 +199,7 @@ func (r *Run) openWindow() error {
 	r.Visible = !o.Offscreen
 	if r.Visible {
 		r.Platform.InstallSound(r.App)
+		audio.Install(r.App).OnDeviceError(func(err error) { r.Complain(Message{Kind: SoundFailed, Err: err}) })
 	}
 	return nil
 }
