@@ -55,6 +55,16 @@ func columnsOf(schema codec.Schema, number int) []column {
 	return columns
 }
 
+// namesOf returns the names of the columns that exist in SQL.
+func namesOf(columns []column) (names []string) {
+	for _, c := range columns {
+		if c.name != "" {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
 // clip makes any name fit for a table or a column: short, valid UTF-8, and with no NUL.
 func clip(name string) string {
 	const most = 200

@@ -48,7 +48,7 @@ func drawArchive(t *rapid.T) ([]byte, error) {
 // The slots are from different versions of a game, and share their tables.
 func TestTablesGiveBackAnyValuesOfAnyTypes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		inMemory := &File{image: []byte{}}
+		inMemory := &sqliteStore{image: []byte{}}
 		err := inMemory.write(func(db *database) error {
 			db.size = archive.MaxBytes
 			slots := map[string][]byte{}
@@ -76,11 +76,15 @@ func TestTablesGiveBackAnyValuesOfAnyTypes(t *testing.T) {
 }
 
 func (db *database) holds(slot string, want []byte) error {
-	info, err := db.slot("", slot)
+	slots, err := db.slots("")
 	if err != nil {
 		return err
 	}
-	saved, err := db.fetch(info)
+	info, err := findSlot(slots, slot)
+	if err != nil {
+		return err
+	}
+	saved, err := fetch(db, db.size, info)
 	if err != nil {
 		return err
 	}

@@ -1,3 +1,5 @@
+//go:build !js
+
 package save
 
 import (
@@ -16,13 +18,9 @@ import (
 	codes "modernc.org/sqlite/lib"
 )
 
-// This file opens the SQLite database of a [File], and runs transactions on it. A File from [OpenFS] has an image,
-// which is the whole database as bytes, and is opened in memory.
+// This file opens the SQLite database of a [sqliteStore], and runs transactions on it.
 
 const (
-	applicationID = 0x436f6c6e // "Coln", which marks a SQLite database as a save file
-	version       = 1          // of the file format
-
 	maxRowBytes = 64 << 20
 	busyMillis  = 10_000 // how long to wait for another program to release the file
 )
@@ -41,11 +39,6 @@ CREATE TABLE colonnade_entities (
 CREATE TABLE colonnade_state (
 	slot TEXT NOT NULL, ordinal INTEGER NOT NULL, piece BLOB NOT NULL, PRIMARY KEY (slot, ordinal));`
 
-var (
-	errForeign = errors.New("it is not a Colonnade save file")
-	errEmpty   = fmt.Errorf("%w: the file is empty", ErrNoSlot)
-)
-
 // database is one transaction on one connection.
 type database struct {
 	conn *sql.Conn
@@ -54,9 +47,9 @@ type database struct {
 }
 
 // read runs work in a transaction, once it has checked that the file is a save file. It never makes a file.
-func (f *File) read(work func(*database) error) error {
+func (f *sqliteStore) read(work func(*database) error) error {
 	if _, err := f.size(); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w: the file does not exist", ErrNoSlot)
+		return errMissing
 	}
 	// The mode is not "ro", because the first reader after a crash must roll the journal back.
 	// SQLite falls back to reading only if the file cannot be written.
@@ -69,7 +62,7 @@ func (f *File) read(work func(*database) error) error {
 }
 
 // write runs work in a transaction that may write. It makes the file and its tables if they are missing.
-func (f *File) write(work func(*database) error) error {
+func (f *sqliteStore) write(work func(*database) error) error {
 	return f.transact("rwc", "BEGIN IMMEDIATE", func(db *database) error {
 		err := db.identify(f)
 		if errors.Is(err, errEmpty) {
@@ -85,7 +78,7 @@ func (f *File) write(work func(*database) error) error {
 }
 
 // size returns the file's size. It fails for anything but an ordinary file, because SQLite would wait for ever on a pipe.
-func (f *File) size() (int64, error) {
+func (f *sqliteStore) size() (int64, error) {
 	if f.image != nil {
 		return int64(len(f.image)), nil
 	}
@@ -101,7 +94,7 @@ func (f *File) size() (int64, error) {
 
 // transact runs work in one transaction, on the file or on its image in memory.
 // mode is SQLite's mode for opening the file, and begin is the statement that starts the transaction.
-func (f *File) transact(mode, begin string, work func(*database) error) error {
+func (f *sqliteStore) transact(mode, begin string, work func(*database) error) error {
 	if size, err := f.size(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	} else if size == 1 { // SQLite would treat a file of one byte as an empty database
@@ -122,7 +115,7 @@ func (f *File) transact(mode, begin string, work func(*database) error) error {
 }
 
 // transactAt opens a connection, runs work in a transaction, and commits if work succeeds.
-func (f *File) transactAt(uri, begin string, work func(*database) error) (err error) {
+func (f *sqliteStore) transactAt(uri, begin string, work func(*database) error) (err error) {
 	pool, err := sql.Open("sqlite", uri)
 	if err != nil {
 		return err

@@ -1,3 +1,5 @@
+//go:build !js
+
 package save
 
 import (
@@ -7,8 +9,6 @@ import (
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
-
-func damaged(cause error) error { return fmt.Errorf("the file is damaged: %w", cause) }
 
 // primaryCode returns SQLite's result code without its extension, or SQLITE_OK for an error that is not SQLite's.
 func primaryCode(err error) int {

@@ -4,8 +4,6 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"io"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
@@ -23,11 +21,21 @@ const maxGrowth = 128
 var errTooBig = damaged(fmt.Errorf("the save is over the limit of %d entities, %d bytes, or %d times the size of the file",
 	archive.MaxEntities, archive.MaxBytes, maxGrowth))
 
+// tables is the tables of a save file, as SQLite reads them, or package sqlitefile in a build without SQLite.
+type tables interface {
+	// eachRow visits a slot's rows of a table. The cells are the row's ordinal, and then the given columns.
+	eachRow(table, slot string, columns []string, visit func(cells []driver.Value) error) error
+	// tablesOf returns the tables that colonnade_tables lists for one component of a slot.
+	tablesOf(slot, component string) ([]string, error)
+	// requireTable fails unless there is a plain table of that name.
+	requireTable(name string) error
+}
+
 // fetch is the reverse of store: it puts a slot's archive together from its tables, and checks the checksum.
-func (db *database) fetch(info Slot) (*archive.Archive, error) {
-	var rest []byte                                       // the archive without its entities and components
-	room := int(min(archive.MaxBytes, maxGrowth*db.size)) // the most bytes that the slot may have
-	err := db.inOrder("colonnade_state", info.Name, []string{"piece"}, func(cells []driver.Value) error {
+func fetch(db tables, fileSize int64, info Slot) (*archive.Archive, error) {
+	var rest []byte                                        // the archive without its entities and components
+	room := int(min(archive.MaxBytes, maxGrowth*fileSize)) // the most bytes that the slot may have
+	err := inOrder(db, "colonnade_state", info.Name, []string{"piece"}, func(cells []driver.Value) error {
 		piece, _ := cells[0].([]byte) // the snapshot's checksum tells if one is missing
 		if len(piece) > room-len(rest) {
 			return errTooBig
@@ -49,7 +57,7 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 		return nil, damaged(fmt.Errorf("the slot has the tick rates %d and %d", info.TickRate, a.TickRate))
 	}
 
-	r := fetcher{database: db, slot: info.Name, schema: a.Schema, shared: a.Shared, room: room - len(rest), used: nameSet{}}
+	r := fetcher{tables: db, slot: info.Name, schema: a.Schema, shared: a.Shared, room: room - len(rest), used: nameSet{}}
 	if a.Entities, _, err = r.rows("colonnade_entities", nil); err != nil {
 		return nil, err
 	}
@@ -69,39 +77,21 @@ func (db *database) fetch(info Slot) (*archive.Archive, error) {
 }
 
 // inOrder visits a slot's rows of a table. A damaged B-tree can repeat rows without end, so their ordinals must rise.
-// It calls the driver directly, because database/sql scans by reflection, which is slow.
-func (db *database) inOrder(table, slot string, columns []string, visit func(cells []driver.Value) error) error {
-	// The columns are qualified with "t.". Otherwise SQLite would take the quoted name of a missing column for a string.
-	query := fmt.Sprintf("SELECT ordinal, t.%s FROM %s AS t WHERE slot = ? ORDER BY ordinal", strings.Join(columns, ", t."), quote(table))
-	return db.conn.Raw(func(conn any) (err error) {
-		rows, err := conn.(driver.QueryerContext).QueryContext(db.ctx, query, []driver.NamedValue{{Ordinal: 1, Value: slot}})
-		if err != nil {
-			return err
+func inOrder(db tables, table, slot string, columns []string, visit func(cells []driver.Value) error) error {
+	last := int64(-1)
+	return db.eachRow(table, slot, columns, func(cells []driver.Value) error {
+		ordinal, ok := cells[0].(int64)
+		if !ok || ordinal <= last {
+			return damaged(fmt.Errorf("the rows of %q are out of order", table))
 		}
-		defer func() { err = errors.Join(err, rows.Close()) }()
-		cells := make([]driver.Value, 1+len(columns))
-		last := int64(-1)
-		for {
-			if err := rows.Next(cells); errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			ordinal, ok := cells[0].(int64)
-			if !ok || ordinal <= last {
-				return damaged(fmt.Errorf("the rows of %q are out of order", table))
-			}
-			last = ordinal
-			if err := visit(cells[1:]); err != nil {
-				return err
-			}
-		}
+		last = ordinal
+		return visit(cells[1:])
 	})
 }
 
 // fetcher reads the tables of one slot.
 type fetcher struct {
-	*database
+	tables
 	slot   string
 	schema codec.Schema
 	shared bool    // as in the archive
@@ -111,7 +101,7 @@ type fetcher struct {
 
 // component reads a component's entities and values from its table.
 func (r *fetcher) component(c *archive.Component) error {
-	tables, err := r.texts("SELECT name FROM colonnade_tables WHERE slot = ? AND component = ?", r.slot, c.Name)
+	tables, err := r.tablesOf(r.slot, c.Name)
 	if err != nil {
 		return err
 	}
@@ -133,7 +123,7 @@ func (r *fetcher) component(c *archive.Component) error {
 // rows reads the slot's rows of a table. It returns their entities, and their values in encoded form.
 func (r *fetcher) rows(table string, columns []column) (entities []storage.Entity, data []byte, err error) {
 	var w codec.Wire
-	err = r.inOrder(table, r.slot, append([]string{"entity"}, quotedNames(columns)...), func(cells []driver.Value) error {
+	err = inOrder(r.tables, table, r.slot, append([]string{"entity"}, namesOf(columns)...), func(cells []driver.Value) error {
 		number, ok := cells[0].(int64)
 		if !ok {
 			return damaged(fmt.Errorf("%q has the entity %.40q, which is no integer", table, fmt.Sprint(cells[0])))

@@ -1,14 +1,12 @@
+//go:build !js
+
 package save
 
-import (
-	"fmt"
-
-	"github.com/colonnade-engine/colonnade/engine/internal/archive"
-)
+import "fmt"
 
 // identify checks that the file is a whole save file that this program can read, and sets db.size. It returns
 // errEmpty for a blank database, which may yet be made into a save file.
-func (db *database) identify(f *File) error {
+func (db *database) identify(f *sqliteStore) error {
 	var id, format, objects, pages, pageSize int64
 	var journal string
 	for _, q := range []struct {
@@ -25,17 +23,15 @@ func (db *database) identify(f *File) error {
 	}
 
 	db.size = pages * pageSize
-	switch size, err := f.size(); {
+	size, err := f.size()
+	wrongFormat := checkFormat(id, format)
+	switch {
 	case err != nil:
 		return err
 	case id == 0 && objects == 0:
 		return errEmpty
-	case id != applicationID:
-		return fmt.Errorf("%w, but another program's SQLite database", errForeign)
-	case format > version:
-		return archive.Newer("file", int(format), version)
-	case format < 1:
-		return damaged(fmt.Errorf("its format is %d", format))
+	case wrongFormat != nil:
+		return wrongFormat
 	case size < db.size && journal != "wal": // with a write-ahead log, some pages may be in that other file
 		return fmt.Errorf("the file is truncated: it has %d of its %d bytes", size, db.size)
 	}

@@ -77,14 +77,7 @@ func ignoreVariables(saved *archive.Archive) {
 // archive or refuse it.
 func (f *File) decode(into *engine.Snapshot, app *engine.App, slot string, prepare func(*archive.Archive) error) ([]string, error) {
 	f.waitForSaves()
-	var saved *archive.Archive
-	err := f.read(func(db *database) error {
-		info, err := db.slot(f.game, slot)
-		if err == nil {
-			saved, err = db.fetch(info)
-		}
-		return err
-	})
+	saved, err := f.store.fetch(slot)
 	if err == nil {
 		err = prepare(saved)
 	}

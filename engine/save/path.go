@@ -1,3 +1,5 @@
+//go:build !js
+
 package save
 
 import (
@@ -14,35 +16,6 @@ import (
 
 // This file checks a save file's path before SQLite opens it, and explains why opening has failed. SQLite keeps side
 // files next to a database, named by adding -journal, -wal or -shm, so those names are checked too.
-
-const (
-	journalSuffix = "-journal"
-	maxLinks      = 255 // the most symbolic links that are followed in a row
-)
-
-var (
-	errNoFolder   = errors.New("the folder is missing")
-	errNotRegular = fmt.Errorf("%w, and not an ordinary file", errForeign) // errForeign says that it is not a save file
-)
-
-// makeAbsolute makes a path absolute, so that a later change of the working folder does not move it. Unlike
-// [filepath.Abs], it leaves each ".." for the system, which goes up from where a symbolic link leads.
-func makeAbsolute(path string) (string, error) {
-	if path == "" || filepath.IsAbs(path) {
-		return path, nil
-	}
-	if runtime.GOOS == "windows" { // Windows itself removes ".." before it follows links
-		return filepath.Abs(path)
-	}
-	folder, err := os.Getwd()
-	if err == nil {
-		folder, err = filepath.EvalSymlinks(folder)
-	}
-	if err != nil {
-		return "", fmt.Errorf("the working folder cannot be found: %w", systemError(err))
-	}
-	return folder + "/" + path, nil
-}
 
 // locate returns the path that SQLite is to be given, or the reason why SQLite could not use the file.
 // The file need not exist, but its folder must.
@@ -100,43 +73,6 @@ func headerOf(path string) string {
 	return string(header)
 }
 
-// followLinks is [filepath.EvalSymlinks] for a file that may be missing, even at the end of a link.
-func followLinks(path string) (string, error) {
-	if runtime.GOOS == "windows" { // there SQLite follows no links, and keeps the journal beside the given path
-		if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
-			return "", fmt.Errorf("%w: %s", errNoFolder, filepath.Dir(path))
-		}
-		return path, nil
-	}
-	for range maxLinks {
-		folder, name := filepath.Split(path)
-		resolved, err := filepath.EvalSymlinks(folder)
-		if folder == "" || errors.Is(err, fs.ErrNotExist) {
-			return "", fmt.Errorf("%w: %s", errNoFolder, folder)
-		}
-		if err != nil {
-			return "", err
-		}
-		path = filepath.Join(resolved, name)
-		if !isLink(path) {
-			return path, nil
-		}
-		path, err = os.Readlink(path)
-		if err != nil {
-			return "", err
-		}
-		if !filepath.IsAbs(path) {
-			path = resolved + string(filepath.Separator) + path // Join would remove ".."
-		}
-	}
-	return "", syscall.ELOOP
-}
-
-func isLink(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode().Type() == fs.ModeSymlink
-}
-
 // maxPath is the most bytes in the full path of a database. SQLite's limit, which is fixed
 // when it is compiled, must hold the journal's path too.
 func maxPath() int {
@@ -174,27 +110,4 @@ func whyUnopened(path string) error {
 		return fmt.Errorf("no file can be made in the folder %s: %w", folder, systemError(err))
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
-}
-
-// readRegular is [fs.ReadFile] for ordinary files only, since a pipe or a device may never end.
-func readRegular(files fs.FS, path string) ([]byte, error) {
-	info, err := fs.Lstat(files, path) // first, since for some file systems fs.Stat opens the file
-	if err == nil && info.Mode().Type() == fs.ModeSymlink {
-		info, err = fs.Stat(files, path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, errNotRegular
-	}
-	return fs.ReadFile(files, path)
-}
-
-// systemError drops the operation and the path from an error, for a message that has its own.
-func systemError(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

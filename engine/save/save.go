@@ -5,6 +5,9 @@
 // type has a table with a column for each plain field, which any SQLite program can query. A save is
 // one transaction: whatever interrupts it, the slot holds the old game or the new one.
 //
+// A build for js/wasm has no SQLite. It reads such databases, but keeps its own saves in the browser's storage, or under
+// Node in a plain file that every build can open.
+//
 // Types and fields are matched by name, as [engine.Snapshot.Decode] describes. docs/saving.md
 // gives the format and its limits.
 package save
@@ -36,9 +39,9 @@ type File struct {
 	Settings string
 
 	game     string
-	path     string     // as it was given, for messages
-	absolute string     // a path to the same file that works from any working folder
-	image    []byte     // the whole file, if it is from OpenFS
+	path     string // as it was given, for messages
+	store    store
+	readOnly bool       // it is from OpenFS
 	queue    []*Pending // the saves that may be unfinished, or whose failure nobody has seen
 }
 
@@ -62,62 +65,29 @@ type Slot struct {
 // Open fails if the file is not a save file, or is from a newer engine, or if the path is too long for SQLite.
 func Open(path, game string) (*File, error) {
 	f := &File{path: path, game: game}
-	if err := f.open(); err != nil {
+	var err error
+	f.store, err = openStore(path, game)
+	if err != nil {
 		return nil, f.wrapError("open", err)
 	}
 	return f, nil
-}
-
-// open checks that the file is a save file, or that one could be made at its path.
-func (f *File) open() (err error) {
-	f.absolute, err = makeAbsolute(f.path)
-	if err != nil {
-		return err
-	}
-	err = f.read(func(*database) error { return nil })
-	if !errors.Is(err, ErrNoSlot) {
-		return err
-	}
-	// There is nothing to load, so the file is only of use if it can be written. Its folder may yet be made.
-	path, err := locate(f.absolute)
-	if errors.Is(err, errNoFolder) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return checkJournalName(path)
 }
 
 // OpenFS reads a whole save file into memory, such as a game's levels from an [embed.FS]. It cannot be written.
 func OpenFS(files fs.FS, path, game string) (*File, error) {
-	f := &File{path: path, game: game}
+	f := &File{path: path, game: game, readOnly: true}
 	data, err := readRegular(files, path)
 	if err != nil {
 		return nil, f.wrapError("open", err)
 	}
-	leaveWALMode(data)
-	f.image = data
 	if data == nil {
-		f.image = []byte{} // nil would mean a file on disk
+		data = []byte{} // nil would mean a file on disk
 	}
-	if err := f.read(func(*database) error { return nil }); err != nil {
+	f.store, err = openImage(data, game)
+	if err != nil {
 		return nil, f.wrapError("open", err)
 	}
 	return f, nil
-}
-
-// leaveWALMode changes a database's header from write-ahead logging to a rollback journal.
-// An editor may have left the file in WAL mode, which a database in memory cannot be in.
-func leaveWALMode(image []byte) {
-	const (
-		writeMode, readMode = 18, 19 // offsets in the header
-		journal, wal        = 1, 2
-	)
-	if len(image) > readMode && image[writeMode] == wal && image[readMode] == wal {
-		image[writeMode] = journal
-		image[readMode] = journal
-	}
 }
 
 var errReadOnly = errors.New("it was opened with OpenFS, which only reads")
@@ -134,7 +104,7 @@ func CheckName(slot string) error {
 // are unfinished already, Save first waits for the older one. It fails at once if a new process could not find a type by name.
 func (f *File) Save(app *engine.App, slot string) (*Pending, error) {
 	what := fmt.Sprintf("save %q to", slot)
-	if f.image != nil {
+	if f.readOnly {
 		return nil, f.wrapError(what, errReadOnly)
 	}
 	if err := CheckName(slot); err != nil {
@@ -163,7 +133,7 @@ func (f *File) Save(app *engine.App, slot string) (*Pending, error) {
 			<-previous.done
 		}
 		if err == nil {
-			err = f.write(func(db *database) error { return db.store(info, data) })
+			err = f.store.put(info, data)
 		}
 		p.err = f.wrapError(what, err)
 	}()
@@ -184,10 +154,7 @@ func (f *File) Close() (err error) {
 // Slots lists the saves, the latest first. A file that is not there has none.
 func (f *File) Slots() (slots []Slot, err error) {
 	f.waitForSaves()
-	err = f.read(func(db *database) (err error) {
-		slots, err = db.slots(f.game)
-		return err
-	})
+	slots, err = f.store.slots()
 	if errors.Is(err, ErrNoSlot) {
 		return nil, nil
 	}
@@ -198,16 +165,22 @@ func (f *File) Slots() (slots []Slot, err error) {
 func (f *File) Delete(slot string) error {
 	f.waitForSaves()
 	err := errReadOnly
-	if f.image == nil {
-		err = f.read(func(db *database) error { // check by reading, since writing would make a missing file
-			_, err := db.slot(f.game, slot)
-			return err
-		})
-	}
-	if err == nil {
-		err = f.write(func(db *database) error { return db.remove(slot) })
+	if !f.readOnly {
+		err = f.remove(slot)
 	}
 	return f.wrapError(fmt.Sprintf("delete %q from", slot), err)
+}
+
+// remove looks for the slot before it writes, since writing would make a missing file.
+func (f *File) remove(slot string) error {
+	slots, err := f.store.slots()
+	if err != nil {
+		return err
+	}
+	if _, err := findSlot(slots, slot); err != nil {
+		return err
+	}
+	return f.store.remove(slot)
 }
 
 // wrapError adds the action and the path to an error, which may be nil.

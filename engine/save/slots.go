@@ -1,19 +1,16 @@
+//go:build !js
+
 package save
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 )
 
 // A slot is one named save, and has a row in colonnade_slots. Its data is in tables that all slots share, with the
 // slot's name in every row. colonnade_tables lists the component tables that each slot uses.
-
-const maxSlots = 1 << 16
 
 // allSlots lists every game's saves, the latest first.
 func (db *database) allSlots() (slots []Slot, err error) {
@@ -26,7 +23,7 @@ func (db *database) allSlots() (slots []Slot, err error) {
 			return damaged(err)
 		}
 		if !s.inRange() {
-			return damaged(fmt.Errorf("the name, tick rate, number of entities or settings of the slot %.40q are out of range", s.Name))
+			return s.outOfRange()
 		}
 		slots = append(slots, s)
 		if len(slots) > maxSlots {
@@ -37,43 +34,13 @@ func (db *database) allSlots() (slots []Slot, err error) {
 	return slots, err
 }
 
-// inRange reports whether a slot that was read from a file is within the format's limits.
-func (s Slot) inRange() bool {
-	return s.TickRate >= 1 && s.TickRate <= archive.MaxTickRate &&
-		s.Entities >= 0 && s.Entities <= archive.MaxEntities &&
-		CheckName(s.Name) == nil && len(s.Settings) <= maxSettings
-}
-
 // slots lists the saves, the latest first. It fails if any belongs to another game.
 func (db *database) slots(game string) ([]Slot, error) {
 	slots, err := db.allSlots()
-	if i := slices.IndexFunc(slots, func(s Slot) bool { return s.game != game }); i >= 0 {
-		return nil, fmt.Errorf("it belongs to the game %q, not %q", slots[i].game, game)
+	if err := checkGame(slots, game); err != nil {
+		return nil, err
 	}
 	return slots, err
-}
-
-// slot returns the save with the given name. If there is none, the error lists those that there are.
-func (db *database) slot(game, name string) (Slot, error) {
-	slots, err := db.slots(game)
-	if err != nil {
-		return Slot{}, err
-	}
-	var others []string
-	for _, s := range slots {
-		if s.Name == name {
-			return s, nil
-		}
-		others = append(others, fmt.Sprintf("%q", s.Name))
-	}
-	if len(others) == 0 {
-		return Slot{}, fmt.Errorf("%w: the file has none", ErrNoSlot)
-	}
-	const shown = 10
-	if len(others) > shown {
-		others = append(others[:shown], "more")
-	}
-	return Slot{}, fmt.Errorf("%w; the file has %s", ErrNoSlot, strings.Join(others, ", "))
 }
 
 // addSlot adds a row to colonnade_slots.
@@ -83,7 +50,7 @@ func (db *database) addSlot(s Slot) error {
 		return err
 	}
 	if len(slots) >= maxSlots {
-		return fmt.Errorf("it has %d slots, which is the limit", maxSlots)
+		return errTooManySlots
 	}
 	return db.exec(`INSERT INTO colonnade_slots (slot, game, saved, ticks, seed, tick_rate, entities, settings, checksum)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, s.Name, s.game, s.Saved.UTC().Format(time.RFC3339),

@@ -1,7 +1,8 @@
+//go:build !js
+
 package save
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -57,13 +58,6 @@ func (db *database) store(info Slot, data []byte) error {
 		rest = rest[n:]
 	}
 	return err
-}
-
-// checksumOf returns a slot's checksum, since SQLite has none. An encoded snapshot ends in a 4-byte checksum of its own.
-// checksumOf extends that to cover the slot's tick count, and the seed and settings that an app is built from.
-func checksumOf(encoded []byte, info Slot) uint32 {
-	own := binary.LittleEndian.Uint32(encoded[len(encoded)-4:])
-	return archive.Checksum(own, fmt.Appendf(nil, "%d %d %s", info.Ticks, info.Seed, info.Settings))
 }
 
 // storeComponents writes each component's rows to its table, and removes them from the archive.
@@ -152,13 +146,13 @@ func (db *database) addColumns(table string, columns []column, present []string)
 }
 
 // quotedNames returns the names of the columns that exist in SQL, quoted.
-func quotedNames(columns []column) (names []string) {
-	for _, c := range columns {
-		if c.name != "" {
-			names = append(names, quote(c.name))
-		}
+func quotedNames(columns []column) []string { return quoteAll(namesOf(columns)) }
+
+func quoteAll(names []string) (quoted []string) {
+	for _, name := range names {
+		quoted = append(quoted, quote(name))
 	}
-	return names
+	return quoted
 }
 
 // storeRows inserts a row for each entity, with its value from data. It inserts many rows with each
