@@ -1,3 +1,5 @@
+//go:build !js
+
 package inspect
 
 import (
@@ -13,23 +15,6 @@ import (
 
 // This file tells the page, the inspector's user interface in the browser, which component types the game has and which
 // prefabs it can spawn. That list is the catalogue.
-
-// offers holds the prefabs of [Offer]. It is a resource of the presentation, so that it is not simulated state.
-type offers struct {
-	prefabs map[string]*archetype.Prefab `colonnade:"transient"`
-}
-
-// Offer lets the page spawn a prefab by name. A game can call it at any time outside systems, with or without an inspector.
-func Offer(app *engine.App, name string, prefab *archetype.Prefab) {
-	if name == "" || prefab == nil {
-		panic(fmt.Sprintf("inspect: Offer %q: it has no name, or no prefab; give both", name))
-	}
-	o := engine.Resource[offers](app.View())
-	if o.prefabs == nil {
-		o.prefabs = map[string]*archetype.Prefab{}
-	}
-	o.prefabs[name] = prefab
-}
 
 func (i *Inspector) prefabs() map[string]*archetype.Prefab {
 	return engine.ReadResource[offers](i.app.View()).prefabs

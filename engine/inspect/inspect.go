@@ -1,9 +1,10 @@
+//go:build !js
+
 package inspect
 
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"sync/atomic"
 	"time"
 
@@ -19,41 +20,6 @@ import (
 // inputs and edits, for rewinding. An app is shared while it is in network play.
 
 const defaultHistory = 512 << 20 // in bytes; see Options.History
-
-// Options configure an [Inspector]. The zero value is valid.
-type Options struct {
-	// Addr is where to listen, such as "127.0.0.1:0" or ":8080". Without a host it
-	// means loopback, and if it is empty any free port there.
-	Addr string
-
-	// Game names the game on the page. It and Settings are kept in the levels that are saved, as in any save file.
-	Game, Settings string
-
-	// History is the most bytes of the world's tables that are kept for rewinding. Zero means 512 MiB.
-	History int
-
-	// Replay is the player that drives the app, if any. With one, edits are refused, and rewinding seeks in the replay.
-	Replay interface {
-		Position() int
-		Seek(position int) error
-	}
-
-	// Over reports whether the run has reached its end, past which no tick is run. See [Inspector.Done].
-	Over func() bool
-
-	// Outlines yields lines to draw in the scene, such as those of physics. The ends are in the world.
-	Outlines iter.Seq[Outline]
-
-	// Log receives a message when a failure pauses the game, and a warning if other machines can reach Addr.
-	Log func(message string)
-}
-
-// Outline is one stroke of an entity's shape.
-type Outline struct {
-	Entity   archetype.Entity
-	From, To engine.Vec2
-	Faint    bool // draw it dimmed, as for a physics sensor
-}
 
 // Inspector serves one app. Make it with [Open], and use it from the app's goroutine.
 type Inspector struct {

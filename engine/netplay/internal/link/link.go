@@ -1,12 +1,5 @@
-// Package link carries the messages of network play over QUIC, and keeps floods, and connections
-// without the join code's secret, away from the game.
-//
-// A connection has one stream, on which each message follows its length as a varint, and datagrams. Its
-// goroutines never wait for the game, nor the game for them: each queue has a limit, and a connection
-// that exceeds one is closed. QUIC itself keeps a connection alive, so a stalled game stays connected.
-//
-// The errors are for a player to read, and "it" in them is the other side. [wire.Plain] makes a reason safe to send
-// and to print.
+//go:build !js
+
 package link
 
 import (
@@ -34,6 +27,9 @@ const (
 	maxUnsent    = 1 << 14 // messages that wait to be written
 	messageCost  = 64      // bytes of overhead that are counted for each waiting message
 )
+
+// Available says that this build can listen and dial.
+const Available = true
 
 // Conn is a connection to one other peer. Its methods are those of a rollback.Link.
 type Conn struct {

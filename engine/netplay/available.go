@@ -1,0 +1,7 @@
+package netplay
+
+import "github.com/colonnade-engine/colonnade/engine/netplay/internal/link"
+
+// Available reports whether this build has network play. A build for the browser has none: there [Listen] and [Dial]
+// fail, and a menu should say so in place of offering a match.
+func Available() bool { return link.Available }
