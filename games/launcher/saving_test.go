@@ -208,7 +208,7 @@ func TestBadFilesAreRefusedAndNothingIsLost(t *testing.T) {
 		{"-replay", theirDB, "not a Colonnade replay"},
 		{"-replay", writeFile(t, before[1][:99]), "truncated"},
 		{"-replay", writeFile(t, string(damaged)), "damaged"},
-		{"-replay", writeFile(t, strings.Replace(before[1], "\n\x01", "\n\x7f", 1)), "newer version"},
+		{"-replay", writeFile(t, "Colonnade replay\n\x7f"+before[1][len("Colonnade replay\n")+1:]), "newer version"},
 		{"-replay", theirRecording, `belongs to the game "other"`},
 	} {
 		tiny(t, c[0]+" % -save % -record %", c[1], db, recording).refused(1, c[2])

@@ -1,3 +1,5 @@
+//go:build !js
+
 package network
 
 import (
@@ -12,26 +14,6 @@ import (
 // This file handles the events with which a game's menu hosts, joins or leaves a network match. A match needs a fresh
 // app, so each such request ends the present run (the life of one app), and the launcher starts another. The request
 // sets the next run's role, which says whether that run hosts, joins as a guest, or plays locally.
-
-// Events connects this package to the events that a game sends through package launcher. A Source takes a system, and
-// returns a function with which that system reads the new events.
-type Events struct {
-	Host  core.Source[Host]
-	Join  core.Source[Join]
-	Leave core.Source[struct{}]
-}
-
-// Host is a request to host a match. It mirrors launcher.Host.
-type Host struct {
-	Address string
-	Peers   int // how many other players to wait for
-}
-
-// Join is a request to join a match. It mirrors launcher.Join.
-type Join struct {
-	Code     string
-	Spectate bool
-}
 
 // attach adds the system that handles the requests, once a frame.
 func (f *feature) attach(r *core.Run) {

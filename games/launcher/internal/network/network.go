@@ -1,4 +1,5 @@
-// Package network is the launcher's feature behind -host and -join, and a menu's requests to host, join and leave.
+//go:build !js
+
 package network
 
 import (

@@ -1,4 +1,5 @@
-// Package profiles is the launcher's feature behind -cpuprofile, -memprofile, -trace and -stats.
+//go:build !js
+
 package profiles
 
 import (
@@ -27,7 +28,7 @@ func (f *feature) flags(flags *core.Flags) {
 	flags.Output(&f.cpu, "cpuprofile", "write a CPU profile to `FILE`")
 	flags.Output(&f.memory, "memprofile", "write an allocation profile to `FILE`")
 	flags.Output(&f.trace, "trace", "write an execution trace to `FILE`")
-	flags.BoolVar(&f.stats, "stats", false, "print the time and the rows of each system, and the cost of presenting, on standard error at exit")
+	flags.BoolVar(&f.stats, "stats", false, statsUsage)
 }
 
 // prepare starts the profilers. They cover the game from its Startup systems to its exit hooks.

@@ -1,3 +1,4 @@
+// Package profiles is the launcher's feature behind -cpuprofile, -memprofile, -trace and -stats.
 package profiles
 
 import (
@@ -11,6 +12,8 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 )
+
+const statsUsage = "print the time and the rows of each system, and the cost of presenting, on standard error at exit"
 
 // startStats implements -stats: it starts to measure, and prints the figures on standard error when the run ends.
 func startStats(r *core.Run) {

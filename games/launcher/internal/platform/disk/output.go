@@ -88,7 +88,7 @@ func openOrCreate(path string) (file *os.File, created bool, err error) {
 func openPipeToWrite(path string) (*os.File, error) {
 	began := time.Now()
 	for time.Since(began) < pipeWait {
-		file, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0)
+		file, err := os.OpenFile(path, os.O_WRONLY|nonblocking, 0)
 		if !errors.Is(err, syscall.ENXIO) { // ENXIO means that there is no reader yet
 			return file, err
 		}

@@ -18,7 +18,11 @@ import (
 // database plus one of these.
 var journalEndings = []string{"-journal", "-wal", "-shm"}
 
-const sqliteHeader = "SQLite format 3\x00"
+// The first bytes of a save file: a SQLite database, or the plain file of a build without SQLite. They are equally long.
+const (
+	sqliteHeader = "SQLite format 3\x00"
+	plainHeader  = "Colonnade saves\n"
+)
 
 // checkOverlap refuses an output, which info describes, that would overwrite another of the run's files or any database.
 func checkOverlap(output platform.File, info fs.FileInfo, others []platform.File) error {
@@ -79,7 +83,7 @@ func willBeDatabase(path string, files []platform.File) bool {
 	return false
 }
 
-// isDatabase reports whether a file is an SQLite database. It reads the header itself, because opening the file with
+// isDatabase reports whether a file is an SQLite database or a plain save file. It reads the header itself, because opening the file with
 // SQLite could delete a neighbouring file that looks like a stale journal.
 func isDatabase(path string) bool {
 	info, err := os.Stat(path)
@@ -94,5 +98,5 @@ func isDatabase(path string) bool {
 
 	header := make([]byte, len(sqliteHeader))
 	_, err = io.ReadFull(file, header)
-	return err == nil && string(header) == sqliteHeader
+	return err == nil && (string(header) == sqliteHeader || string(header) == plainHeader)
 }

@@ -1,0 +1,36 @@
+//go:build js
+
+package network
+
+import (
+	"errors"
+
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+)
+
+var errAbsent = errors.New("network play is left out of builds for the browser; use the game's desktop version")
+
+// New returns a feature that refuses the flags and the requests of network play, and says why.
+func New(events Events) core.Feature {
+	feature := core.Absent(errAbsent, "host", "peers", "join", "input-delay", "rollback-window")
+	declare := feature.Flags
+	feature.Flags = func(flags *core.Flags) {
+		declare(flags)
+		flags.BoolFunc("spectate", errAbsent.Error(), func(string) error { return errAbsent })
+	}
+
+	feature.Attach = func(r *core.Run) {
+		r.App.Add(engine.Draw, func(s *engine.System) func() {
+			hosts := events.Host(s)
+			joins := events.Join(s)
+			leaves := events.Leave(s)
+			return func() {
+				if len(hosts())+len(joins())+len(leaves()) > 0 {
+					r.Complain(core.Message{Kind: core.NetworkFailed, Err: errAbsent})
+				}
+			}
+		}, engine.Named("launcher.network"))
+	}
+	return feature
+}

@@ -1,0 +1,29 @@
+//go:build js
+
+package profiles
+
+import (
+	"errors"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+)
+
+// New returns a feature that has -stats, and refuses the flags of Go's profilers.
+func New() core.Feature {
+	reason := errors.New("profiles are left out of builds for the browser; use -stats, or the browser's own profiler")
+	feature := core.Absent(reason, "cpuprofile", "memprofile", "trace")
+
+	var stats bool
+	declare := feature.Flags
+	feature.Flags = func(flags *core.Flags) {
+		declare(flags)
+		flags.BoolVar(&stats, "stats", false, statsUsage)
+	}
+	feature.Prepare = func(r *core.Run) error {
+		if stats {
+			startStats(r)
+		}
+		return nil
+	}
+	return feature
+}
