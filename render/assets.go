@@ -6,13 +6,10 @@ import (
 	"image/color"
 	"unsafe"
 
-	"golang.org/x/image/font/sfnt"
-
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render/internal/atlas"
 	"github.com/colonnade-engine/colonnade/render/internal/batch"
-	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
 // This file turns asset handles into what the draw list (batch.List) needs. Images are packed into an atlas
@@ -28,8 +25,7 @@ type assetCache struct {
 
 	recent   recentImages
 	images   map[asset.Image]*cachedImage
-	builtIn  glyph.Fonts
-	fonts    map[fontKey]*cachedFont
+	fonts    fontCache
 	programs map[asset.Shader]*cachedProgram
 	targets  map[string]*cachedTarget // by name
 	sampled  map[asset.Image]*sampledImage
@@ -66,19 +62,6 @@ type cachedImage struct {
 	slot    uint16
 }
 
-// fontKey names a font together with its fallback.
-type fontKey struct {
-	handle asset.Font
-	bold   bool // the fallback is the bold built-in font
-}
-
-// cachedFont is a font, and the version of the asset that it was made from.
-type cachedFont struct {
-	*glyph.Font
-	source  *asset.Asset[*sfnt.Font]
-	version uint64
-}
-
 // cachedProgram is a game's shader, and the asset that it was read from.
 type cachedProgram struct {
 	batch.Program
@@ -95,7 +78,7 @@ func newAssetCache(library *asset.Library, list *batch.List, mipmaps *Mipmaps) *
 		library:  library,
 		list:     list,
 		images:   map[asset.Image]*cachedImage{},
-		fonts:    map[fontKey]*cachedFont{},
+		fonts:    newFontCache(library),
 		programs: map[asset.Shader]*cachedProgram{},
 		targets:  map[string]*cachedTarget{},
 		sampled:  map[asset.Image]*sampledImage{},
@@ -117,6 +100,7 @@ func placeholderImage() *image.NRGBA {
 // refresh updates the cache for the assets that have loaded, changed or been released.
 func (m *assetCache) refresh() {
 	m.refreshMipmaps()
+	m.fonts.layouts.NextFrame()
 	if m.libraryVersion == m.library.Version() {
 		return
 	}
@@ -138,11 +122,8 @@ func (m *assetCache) refresh() {
 	m.releaseTargets()
 	m.refreshSampled()
 
-	for name, t := range m.fonts {
-		if t.version != t.source.Version() {
-			delete(m.fonts, name)
-			m.list.ForgetGlyphs() // the cached glyphs would keep the font's whole file in memory
-		}
+	if m.fonts.refresh() {
+		m.list.ForgetGlyphs() // the cached glyphs would keep the font's whole file in memory
 	}
 
 	for handle, p := range m.programs {
@@ -203,27 +184,6 @@ func (m *assetCache) pack(handle asset.Image, p *cachedImage) {
 func (m *assetCache) size(s *Sprite) engine.Vec2 {
 	slot := m.slot(&s.Image) // before Table is read, since a new slot may reallocate it
 	return s.size(s.texels(&m.list.Images.Table[slot]))
-}
-
-// font returns the font for a handle. A built-in font stands in while the asset is not ready.
-func (m *assetCache) font(handle asset.Font, bold bool) *glyph.Font {
-	builtIn := m.builtIn.Get(bold)
-	if handle.IsZero() {
-		return builtIn
-	}
-	key := fontKey{handle: handle, bold: bold}
-	t := m.fonts[key]
-	if t == nil {
-		source := m.library.Font(handle)
-		t = &cachedFont{Font: builtIn, source: source, version: source.Version()}
-		if source.State() == asset.Ready {
-			t.Font = glyph.New(source.Value(), builtIn, func(err error) {
-				m.library.Report(fmt.Errorf("render: font %q: %w", handle, err))
-			})
-		}
-		m.fonts[key] = t
-	}
-	return t.Font
 }
 
 // shader adds s to the draw list, and returns the number by which a batch.State refers to it.

@@ -52,6 +52,7 @@ type entry struct {
 	name    name
 	kind    *kind
 	assign  func(value any) // sets the Asset's value; nil gives the zero value
+	content any             // what the kind decoded, which for a font is more than the Asset's value
 
 	holds        int           // added by Load, Preload and the Library's Add methods, and dropped by Release
 	fromCode     bool          // its content came from an Add method, so it has no file
@@ -82,7 +83,10 @@ func (s *store[T]) getOrAdd(l *Library, n name) *Asset[T] {
 	a := s.byHash[n.hash]
 	if a == nil {
 		a = &Asset[T]{entry: entry{name: n, kind: s.kind}}
-		a.assign = func(value any) { a.value, _ = value.(T) }
+		a.assign = func(value any) {
+			a.content = value
+			a.value, _ = publicValue(value).(T)
+		}
 		s.byHash[n.hash] = a
 		l.entries = append(l.entries, &a.entry)
 	}

@@ -6,7 +6,8 @@ package asset
 // Image names a PNG or JPEG file.
 type Image struct{ name }
 
-// Font names a TrueType or OpenType file.
+// Font names a TrueType or OpenType file. With [Font.Face], [Font.Axis] and [Font.Or] it can also name a face of a
+// collection, a variation or a list of fonts. To load, reload or release such a handle does so to all its files.
 type Font struct{ name }
 
 // Sound names a WAV or Ogg Vorbis file.
@@ -43,6 +44,6 @@ type Handle interface {
 }
 
 func (h Image) in(l *Library) *entry  { return &l.images.getOrAdd(l, h.name).entry }
-func (h Font) in(l *Library) *entry   { return &l.fonts.getOrAdd(l, h.name).entry }
+func (h Font) in(l *Library) *entry   { return &l.fonts.getOrAdd(l, h.file()).entry }
 func (h Sound) in(l *Library) *entry  { return &l.sounds.getOrAdd(l, h.name).entry }
 func (h Shader) in(l *Library) *entry { return &l.shaders.getOrAdd(l, h.name).entry }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/sfnt"
 
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
 )
@@ -92,8 +93,21 @@ func placeholderImage() any {
 	return m
 }
 
+// publicValue returns the part of a decoded asset that [Asset.Value] gives.
+func publicValue(content any) any {
+	file, isFont := content.(*decode.FontFile)
+	switch {
+	case !isFont:
+		return content
+	case file.SFNT == nil:
+		return defaultFont()
+	default:
+		return file.SFNT
+	}
+}
+
 func defaultFont() any {
-	f, err := decode.Font(goregular.TTF)
+	f, err := sfnt.Parse(goregular.TTF)
 	if err != nil {
 		panic(fmt.Errorf("asset: read the built-in font: %w", err))
 	}

@@ -53,7 +53,10 @@ func (l *Library) Image(h Image) *Asset[*image.NRGBA] { return l.images.lookUp(l
 
 // Font is [Library.Image] for a font. The placeholder is Go Regular. Glyphs are parsed when
 // they are used, so a damaged one gives its error then.
-func (l *Library) Font(h Font) *Asset[*sfnt.Font] { return l.fonts.lookUp(l, h.name) }
+//
+// The asset is that of the handle's file, or of the first file of a list. Its value is the file's first face. Where
+// package sfnt cannot read a file that the renderer can, such as a CFF2 font, the value is the placeholder.
+func (l *Library) Font(h Font) *Asset[*sfnt.Font] { return l.fonts.lookUp(l, h.file()) }
 
 // Sound is [Library.Image] for a sound. The placeholder has no samples.
 func (l *Library) Sound(h Sound) *Asset[*Clip] { return l.sounds.lookUp(l, h.name) }
@@ -62,8 +65,16 @@ func (l *Library) Sound(h Sound) *Asset[*Clip] { return l.sounds.lookUp(l, h.nam
 // byte-order mark. A [Failed] one is "", and the renderer supplies the placeholder.
 func (l *Library) Shader(h Shader) *Asset[string] { return l.shaders.lookUp(l, h.name) }
 
-// State returns a handle's state without loading it.
-func (l *Library) State(h Handle) State { return h.in(l).state }
+// State returns a handle's state without loading it. A list of fonts has the state of its first file that is
+// not [Ready], if there is one.
+func (l *Library) State(h Handle) State {
+	for e := range l.entriesOf([]Handle{h}) {
+		if e.state != Ready {
+			return e.state
+		}
+	}
+	return h.in(l).state
+}
 
 // Version changes whenever any asset's Version does.
 func (l *Library) Version() uint64 { return l.version }
@@ -212,11 +223,17 @@ func (l *Library) Report(err error) {
 	}
 }
 
-// entriesOf yields the entries of the handles that are neither nil nor zero.
+// entriesOf yields the entries of the handles that are neither nil nor zero. A list of fonts has one for each member.
 func (l *Library) entriesOf(handles []Handle) func(func(*entry) bool) {
 	return func(yield func(*entry) bool) {
 		for _, h := range handles {
-			if h != nil && !h.IsZero() && !yield(h.in(l)) {
+			if list, isFont := h.(Font); isFont {
+				for member := range list.members() {
+					if !member.IsZero() && !yield(member.in(l)) {
+						return
+					}
+				}
+			} else if h != nil && !h.IsZero() && !yield(h.in(l)) {
 				return
 			}
 		}

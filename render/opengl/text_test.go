@@ -69,6 +69,7 @@ func TestTextHasColourWeightAndUnicode(t *testing.T) {
 		}
 		seen[pixels] = s
 	}
+	st.reported("U+6F22")
 }
 
 func TestTextIsRasterisedForTheDisplay(t *testing.T) {

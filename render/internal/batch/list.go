@@ -87,7 +87,6 @@ func (l *List) Reset() {
 	l.specials = l.specials[:0]
 	l.shaders = l.shaders[:0]
 	l.texts = l.texts[:0]
-	l.runes = l.runes[:0]
 	l.Effects = l.Effects[:0]
 	l.Lights.reset()
 	l.Particles.reset()

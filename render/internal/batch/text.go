@@ -3,7 +3,6 @@ package batch
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"golang.org/x/image/math/fixed"
@@ -30,26 +29,20 @@ const (
 	floorSize = 32
 )
 
-// Text places a string, which is always drawn upright.
+// Text places a layout, which is always drawn upright.
 type Text struct {
-	Font  *glyph.Font
-	X, Y  float32 // the anchor, in world or screen units
-	Size  float32 // the em, in the same units
-	Align float32 // how much of each line lies left of the anchor, from 0 to 1
-	Drop  float32 // from the anchor down to the first baseline, in ems
-	Color RGBA
-}
-
-// queuedText is a Text that waits for Finish. Its characters are a range of textQueue.runes.
-type queuedText struct {
-	Text
-	firstRune, endRune int
+	Layout *glyph.Layout
+	X, Y   float32 // the anchor, in world or screen units
+	Size   float32 // the em, in the same units
+	Align  float32 // how much of each line lies left of the anchor, from 0 to 1
+	Drop   float32 // from the anchor down to the first baseline, in ems
+	Pitch  float32 // from one baseline to the next, in ems
+	Color  RGBA
 }
 
 // textQueue is the part of a List that concerns text.
 type textQueue struct {
-	texts []queuedText
-	runes []rune
+	texts []Text
 
 	full   bool    // a glyph has found no room in the atlas
 	demand float32 // an estimate of the atlas area that the frame's text needs
@@ -60,14 +53,10 @@ type textQueue struct {
 	overflowDemand float32
 }
 
-// Text queues the string s, and returns a Ref that draws it. The string is laid out by Finish, for each view,
+// Text queues t, and returns a Ref that draws it. Its glyphs are placed by Finish, for each view,
 // when the projections are known.
-func (l *List) Text(s string, t Text, state State) Ref {
-	first := len(l.runes)
-	for _, r := range s {
-		l.runes = append(l.runes, r)
-	}
-	l.texts = append(l.texts, queuedText{Text: t, firstRune: first, endRune: len(l.runes)})
+func (l *List) Text(t Text, state State) Ref {
+	l.texts = append(l.texts, t)
 	return l.addSpecial(special{State: state, record: IsShape, text: len(l.texts)})
 }
 
@@ -108,22 +97,18 @@ func (l *List) fitGlyphs(emit func()) {
 }
 
 // layOut adds to Words and Order the glyphs of t that may be visible in run, the draw call that will draw them.
-func (l *List) layOut(t *queuedText, run *Run) {
+func (l *List) layOut(t *Text, run *Run) {
 	size := t.Size * run.Projection.Scale
 	if !(size >= minSize) || math.IsInf(float64(size), 0) {
 		return
 	}
 	bitmap := min(size, glyph.MaxSize)
-	l.demand += bitmap * bitmap * float32(t.endRune-t.firstRune)
+	l.demand += bitmap * bitmap * float32(t.Layout.Glyphs)
 
 	anchor := run.Projection.Matrix.Mul3x1(mgl32.Vec3{t.X, t.Y, 1})
 	baseline := anchor.Y() + t.Drop*size
-	for rest := l.runes[t.firstRune:t.endRune]; len(rest) > 0 && !l.full; baseline += t.Font.LineHeight * size {
-		line := rest
-		rest = nil
-		if i := slices.Index(line, '\n'); i >= 0 {
-			line, rest = line[:i], line[i+1:]
-		}
+	for i := 0; i < len(t.Layout.Lines) && !l.full; i, baseline = i+1, baseline+t.Pitch*size {
+		line := &t.Layout.Lines[i]
 		// Skip a line that is clipped away. Glyphs are taken to reach at most two ems above the baseline and one below.
 		if baseline+size > float32(run.Clip.Min.Y) && baseline-2*size < float32(run.Clip.Max.Y) {
 			l.layOutLine(t, line, run.Clip, anchor.X(), round(baseline), size)
@@ -132,14 +117,8 @@ func (l *List) layOut(t *queuedText, run *Run) {
 }
 
 // layOutLine adds the glyphs of one line. x is its anchor and y its baseline, and they and size are in pixels.
-func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y, size float32) {
-	if t.Align != 0 {
-		cursor := t.Font.Cursor()
-		for _, r := range line {
-			cursor.Next(r)
-		}
-		x -= cursor.X * size * t.Align
-	}
+func (l *List) layOutLine(t *Text, line *glyph.Line, clip image.Rectangle, x, y, size float32) {
+	x -= line.Width * size * t.Align
 	x = round(x) // so that a moving label does not shimmer
 	bitmap, stretch := l.bitmapSize(size)
 	steps := float32(1) // how many positions within a pixel a glyph may start at
@@ -147,18 +126,16 @@ func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y
 		steps = 4
 	}
 
-	cursor := t.Font.Cursor()
-	for _, r := range line {
-		char, offset := cursor.Next(r)
-		pen := round((x+offset*size)*steps) / steps // the glyph's origin, in pixels
+	for _, g := range line.Glyphs {
+		pen := round((x+g.X*size)*steps) / steps // the glyph's origin, in pixels
 		// A glyph is taken to reach at most one em left of its origin and two right.
-		if char.Blank || !(pen+2*size > float32(clip.Min.X) && pen-size < float32(clip.Max.X)) {
+		if !(pen+2*size > float32(clip.Min.X) && pen-size < float32(clip.Max.X)) {
 			continue
 		}
 		whole := float32(math.Floor(float64(pen)))
 		// A cell is a bitmap's place in the atlas. Size and Shift, the origin's offset into its pixel, are in 64ths of a pixel.
 		cell, ok := l.Glyphs.Get(glyph.Key{
-			Font: char.Font, Index: char.Index, Size: fixed.Int26_6(bitmap * 64), Shift: uint16((pen - whole) * 64),
+			Face: g.Face, ID: g.ID, Size: fixed.Int26_6(bitmap * 64), Shift: uint16((pen - whole) * 64),
 		})
 		if !ok {
 			l.full = true
@@ -171,7 +148,7 @@ func (l *List) layOutLine(t *queuedText, line []rune, clip image.Rectangle, x, y
 		record.Opacity = math.MaxUint8
 		record.Fill = t.Color
 		record.X = whole + float32(cell.Left)*stretch
-		record.Y = y + float32(cell.Top)*stretch
+		record.Y = y + round(g.Y*size) + float32(cell.Top)*stretch
 		record.Geometry = [6]float32{w * stretch, h * stretch, float32(cell.X), float32(cell.Y), w, h}
 		l.Order = append(l.Order, ref)
 	}

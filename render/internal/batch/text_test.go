@@ -13,7 +13,8 @@ import (
 
 type page struct {
 	List
-	fonts glyph.Fonts
+	faces   glyph.BuiltIn
+	layouts glyph.Cache
 }
 
 func newList() *page {
@@ -36,8 +37,12 @@ func (l *page) glyphs() (records []Shape) {
 	return records
 }
 
+func (l *page) layout(s string, bold bool) *glyph.Layout {
+	return l.layouts.Layout(s, glyph.Options{Font: glyph.NewFont([]*glyph.Face{l.faces.Get(bold)}, func(rune) {})})
+}
+
 func write(l *page, s string, size float32, bold bool) {
-	l.Call(Group(0, ScreenCalls), 0, l.Text(s, Text{Font: l.fonts.Get(bold), Y: 1000, Size: size}, State{}))
+	l.Call(Group(0, ScreenCalls), 0, l.Text(Text{Layout: l.layout(s, bold), Y: 1000, Size: size}, State{}))
 }
 
 func TestTextOfEverChangingSizeRecyclesTheAtlas(t *testing.T) {
@@ -63,7 +68,7 @@ func TestAFrameThatOverflowsTheAtlasLosesNoTextAndRecovers(t *testing.T) {
 	l := newList()
 	var all []rune
 	for r := rune(0); r < 0x3000; r++ {
-		if c := l.fonts.Get(false).Char(r); c.Index != 0 && !c.Blank {
+		if _, ok := l.faces.Get(false).Outlines.NominalGlyph(r); ok && l.layout(string(r), false).Glyphs == 1 {
 			all = append(all, r)
 		}
 	}
@@ -90,7 +95,7 @@ func TestTextThatCannotBeSeenIsDropped(t *testing.T) {
 		write(l, "abc", size, false)
 	}
 	for _, at := range [][2]float32{{nan, 50}, {50, nan}, {-500, 50}, {50, -500}} {
-		l.Call(Group(1, ScreenCalls), 0, l.Text("abc", Text{Font: l.fonts.Get(false), X: at[0], Y: at[1], Size: 20}, State{}))
+		l.Call(Group(1, ScreenCalls), 0, l.Text(Text{Layout: l.layout("abc", false), X: at[0], Y: at[1], Size: 20}, State{}))
 	}
 	write(l, " \t\r\n", 20, false)
 	if instances := l.glyphs(); len(instances) != 0 {

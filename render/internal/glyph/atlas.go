@@ -3,8 +3,10 @@ package glyph
 import (
 	"image"
 	"image/draw"
+	"math"
 
-	"golang.org/x/image/font/sfnt"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
 )
@@ -20,9 +22,9 @@ const (
 
 // Key names one bitmap.
 type Key struct {
-	Font  *Font
+	Face  *Face
 	Size  fixed.Int26_6 // pixels to the em
-	Index sfnt.GlyphIndex
+	ID    font.GID
 	Shift uint16 // how far into a pixel the glyph's origin lies, in 64ths
 }
 
@@ -76,13 +78,13 @@ func (a *Atlas) Get(k Key) (Cell, bool) {
 		a.cells = map[Key]Cell{}
 	}
 
-	segments, err := k.Font.outlines.LoadGlyph(&k.Font.buf, k.Index, k.Size, nil)
+	segments, bounds := k.outline()
 	pen := fixed.Point26_6{X: fixed.Int26_6(k.Shift)}
-	bounds := segments.Bounds().Add(pen)
+	bounds = bounds.Add(pen)
 	c := Cell{Left: bounds.Min.X.Floor() - 1, Top: bounds.Min.Y.Floor() - 1}
 	c.W = bounds.Max.X.Ceil() + 1 - c.Left
 	c.H = bounds.Max.Y.Ceil() + 1 - c.Top
-	if err != nil || min(c.W, c.H) < 1 || max(c.W, c.H) > Side { // only in a damaged font
+	if len(segments) == 0 || min(c.W, c.H) < 1 || max(c.W, c.H) > Side { // only in a damaged font
 		a.cells[k] = Cell{}
 		return Cell{}, true
 	}
@@ -93,6 +95,27 @@ func (a *Atlas) Get(k Key) (Cell, bool) {
 	a.rasterise(segments, pen.Sub(fixed.P(c.Left, c.Top)), c)
 	a.cells[k] = c
 	return c, true
+}
+
+// outline returns k's outline and its bounds, in whole 64ths of a pixel with y down.
+func (k Key) outline() (segments []font.Segment, bounds fixed.Rectangle26_6) {
+	outline, _ := k.Face.Outlines.GlyphDataOutline(k.ID)
+	scale := float64(k.Size) / float64(k.Face.Outlines.Upem())
+	for i := range outline.Segments {
+		points := outline.Segments[i].ArgsSlice()
+		for j, p := range points {
+			x := fixed.Int26_6(math.Round(float64(p.X) * scale))
+			y := fixed.Int26_6(math.Round(float64(-p.Y) * scale))
+			points[j] = font.SegmentPoint{X: float32(x), Y: float32(y)}
+			if i == 0 && j == 0 {
+				bounds.Min = fixed.Point26_6{X: x, Y: y}
+				bounds.Max = bounds.Min
+			}
+			bounds.Min = fixed.Point26_6{X: min(bounds.Min.X, x), Y: min(bounds.Min.Y, y)}
+			bounds.Max = fixed.Point26_6{X: max(bounds.Max.X, x), Y: max(bounds.Max.Y, y)}
+		}
+	}
+	return outline.Segments, bounds
 }
 
 // place sets c's position on a shelf, and reports whether there was room. To waste little space, it passes over
@@ -116,23 +139,23 @@ func (a *Atlas) place(c *Cell) bool {
 }
 
 // rasterise draws an outline into c's part of the atlas, and marks those rows as dirty.
-func (a *Atlas) rasterise(segments sfnt.Segments, origin fixed.Point26_6, c Cell) {
+func (a *Atlas) rasterise(segments []font.Segment, origin fixed.Point26_6, c Cell) {
 	a.raster.Reset(c.W, c.H)
 	a.raster.DrawOp = draw.Src
 	for _, s := range segments {
 		var x, y [3]float32
 		for i, p := range s.Args {
-			x[i], y[i] = float32(p.X+origin.X)/64, float32(p.Y+origin.Y)/64 // from 26.6 fixed point
+			x[i], y[i] = (p.X+float32(origin.X))/64, (p.Y+float32(origin.Y))/64 // from 26.6 fixed point
 		}
 		switch s.Op {
-		case sfnt.SegmentOpMoveTo:
+		case opentype.SegmentOpMoveTo:
 			a.raster.ClosePath() // a PostScript outline may leave its last contour open
 			a.raster.MoveTo(x[0], y[0])
-		case sfnt.SegmentOpLineTo:
+		case opentype.SegmentOpLineTo:
 			a.raster.LineTo(x[0], y[0])
-		case sfnt.SegmentOpQuadTo:
+		case opentype.SegmentOpQuadTo:
 			a.raster.QuadTo(x[0], y[0], x[1], y[1])
-		case sfnt.SegmentOpCubeTo:
+		case opentype.SegmentOpCubeTo:
 			a.raster.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
 		}
 	}

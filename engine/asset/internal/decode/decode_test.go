@@ -36,10 +36,11 @@ func refusedCheaply(t *testing.T, why string, attempt func() error) {
 
 func TestFonts(t *testing.T) {
 	for name, data := range map[string][]byte{"ttf": goregular.TTF, "otf": file(t, "triangle.otf"), "ttc": file(t, "triangle.ttc")} {
-		f, err := decode.Font(data)
+		file, err := decode.Font(data)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
+		f := file.SFNT
 		index, _ := f.GlyphIndex(nil, 'A')
 		if outline, err := f.LoadGlyph(nil, index, fixed.I(20), nil); index == 0 || len(outline) < 3 {
 			t.Errorf("%s: A is glyph %d, with %d segments: %v", name, index, len(outline), err)
