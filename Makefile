@@ -19,7 +19,7 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
-.PHONY: help run new quick test lint api cross fuzz soak bench cliffs profile dist dist-test
+.PHONY: help run web new quick test lint api cross fuzz soak bench cliffs profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
 help:
@@ -31,6 +31,10 @@ help:
 run: ## Play BountyHunter; ARGS="-players 4"
 	@.ci/packages build
 	@.ci/play ./games/bountyhunter $(ARGS)
+
+PORT ?= 8080
+web: ## Serve BountyHunter on loopback, to play in a browser; GAME=shapewar PORT=8081
+	@go run ./games/internal/webpage/serve -port "$(PORT)" "./games/$(GAME)" $(ARGS)
 
 # The folder travels in the environment, where neither make nor the shell reads anything into its name.
 unexport DIR
