@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -17,6 +16,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/colonnade-engine/colonnade/engine/testdata/chromium"
 )
 
 // patience is how long a test waits for a condition before it fails. None depends on being faster.
@@ -28,33 +29,8 @@ type browser struct {
 	ctx context.Context
 }
 
-func findChromium(t testing.TB) string {
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	if chosen := os.Getenv("CHROMIUM"); chosen != "" {
-		names = []string{chosen}
-	}
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	t.Fatalf("none of %q was found; run make test, or set CHROMIUM to the browser's path", names)
-	return ""
-}
-
 func openBrowser(t testing.TB, url string) *browser {
-	if testing.Short() {
-		t.Skip("needs a browser")
-	}
-	home := t.TempDir() // Chromium keeps crash reports and caches outside its profile
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
-		chromedp.Env("HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it will not start as root with one
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, cancel := chromedp.NewContext(allocator)
+	ctx, stop := chromium.Start(t, chromedp.DisableGPU)
 	messages := chromedp.Console(ctx)
 	faults := make(chan []string, 1)
 	go func() {
@@ -70,8 +46,7 @@ func openBrowser(t testing.TB, url string) *browser {
 		faults <- list
 	}()
 	t.Cleanup(func() {
-		cancel()
-		release()
+		stop()
 		for _, fault := range <-faults {
 			t.Error("the page reported", fault)
 		}

@@ -9,8 +9,6 @@ import (
 	"os"
 	"testing"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
@@ -74,7 +72,7 @@ func BenchmarkFrame(b *testing.B) {
 			frame := func() {
 				st.must(st.Frame(0))
 				st.must(st.window.Present())
-				gl.Finish()
+				st.device.finish()
 			}
 			frame()
 			frame()

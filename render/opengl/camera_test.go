@@ -146,7 +146,7 @@ func TestNothingIsCroppedAndClicksHitAtAnyDensity(t *testing.T) {
 		click := p.ink().center.Mul(1 / tc.density)
 		x, y := windowing.ToScreen(st.window.list, int32(click.X), int32(click.Y))
 		nearby(t, what+": the click", st.screen.ToWorld(vec(float32(x), float32(y))), target, 1.5)
-		nearby(t, what+": a caret there", st.window.input.ToWindow(st.screen.ToScreen(target)), click, 0.6)
+		nearby(t, what+": a caret there", st.caretInWindow(st.screen.ToScreen(target)), click, 0.6)
 	}
 }
 

@@ -5,8 +5,6 @@ package opengl
 import (
 	"testing"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -29,10 +27,10 @@ func BenchmarkEffects(b *testing.B) {
 			st.View().Spawn(render.Camera{}, scene.effects)
 			st.View().Spawn(engine.Position{}, render.Circle(20))
 			st.frame()
-			gl.Finish()
+			st.device.finish()
 			for b.Loop() {
 				st.must(st.window.Present())
-				gl.Finish()
+				st.device.finish()
 			}
 			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/frame")
 			b.ReportMetric(float64(st.window.DrawCalls()), "calls")

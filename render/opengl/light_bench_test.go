@@ -10,8 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render"
 )
@@ -79,7 +77,7 @@ func BenchmarkLights(b *testing.B) {
 				}
 			}
 			st.frame()
-			gl.Finish()
+			st.device.finish()
 
 			var building, drawing []time.Duration
 			for b.Loop() {
@@ -87,7 +85,7 @@ func BenchmarkLights(b *testing.B) {
 				st.must(st.Frame(0))
 				built := time.Now()
 				st.must(st.window.Present())
-				gl.Finish()
+				st.device.finish()
 				building = append(building, built.Sub(start))
 				drawing = append(drawing, time.Since(built))
 			}

@@ -13,8 +13,6 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/mapfile"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/testdata/samples"
@@ -215,7 +213,7 @@ func BenchmarkMaps(b *testing.B) {
 			}
 			first := build()
 			st.frame()
-			gl.Finish()
+			st.device.finish()
 
 			var building, drawing []time.Duration
 			for i := 0; b.Loop(); i++ {
@@ -226,7 +224,7 @@ func BenchmarkMaps(b *testing.B) {
 				building = append(building, build())
 				start := time.Now()
 				st.must(st.window.Present())
-				gl.Finish()
+				st.device.finish()
 				drawing = append(drawing, time.Since(start))
 			}
 			slices.Sort(building)

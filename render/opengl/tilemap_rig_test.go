@@ -8,9 +8,6 @@ import (
 	"image/color"
 	"image/png"
 	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,6 +19,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine/tilemap"
 	"github.com/colonnade-engine/colonnade/engine/tilemap/testdata/samples"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/testdata/tiled"
 )
 
 // backdrop lies behind the maps of the tests. No sample has its colour.
@@ -108,15 +106,14 @@ func (st *mapStage) frameOn(area image.Rectangle) {
 
 // rasteriser runs Tiled's tmxrasterizer on a copy of some files.
 type rasteriser struct {
-	t      *testing.T
-	folder string
+	t     *testing.T
+	files map[string][]byte
 }
 
 func newRasteriser(t *testing.T, files fstest.MapFS) rasteriser {
-	t.Helper()
-	r := rasteriser{t, t.TempDir()}
-	if err := os.CopyFS(r.folder, files); err != nil {
-		t.Fatal(err)
+	r := rasteriser{t, map[string][]byte{}}
+	for path, file := range files {
+		r.files[path] = file.Data
 	}
 	return r
 }
@@ -124,21 +121,7 @@ func newRasteriser(t *testing.T, files fstest.MapFS) rasteriser {
 // draw returns the picture of a map, laid over a colour.
 func (r rasteriser) draw(path string, under render.Color, options ...string) *image.NRGBA {
 	r.t.Helper()
-	program := "tmxrasterizer"
-	if _, err := exec.LookPath(program); err != nil {
-		program = "/Applications/Tiled.app/Contents/MacOS/tmxrasterizer"
-	}
-	out := filepath.Join(r.folder, "out.png")
-	command := exec.CommandContext(r.t.Context(), program, append(options, "--no-smoothing", filepath.Join(r.folder, path), out)...)
-	command.Env = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "QT_QPA_PLATFORMTHEME=", "LC_ALL=C.UTF-8")
-	for _, name := range []string{"XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
-		command.Env = append(command.Env, name+"="+r.folder)
-	}
-	if said, err := command.CombinedOutput(); err != nil {
-		r.t.Fatalf("tmxrasterizer, which is part of Tiled, fails on %s: %v\n%s", path, err, said)
-	}
-
-	file, err := os.ReadFile(out)
+	file, err := tiled.Draw(r.t.Context(), tiled.Request{Files: r.files, Map: path, Options: options})
 	if err != nil {
 		r.t.Fatal(err)
 	}

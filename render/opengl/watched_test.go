@@ -6,8 +6,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/gpu"
 )
+
+// This file is the part of the rig that is OpenGL's own. Package webgl runs the tests of this folder in a browser, with
+// its testdata/rig_test.go in the place of this file. It leaves out each file that imports GL, SDL, xvfb or os/exec.
+
+// undeclaredColour is what the compiler says of a variable called colour that does not exist.
+const undeclaredColour = "`colour' undeclared"
+
+// caretInWindow returns where the input source puts an input method, for a text cursor at a point of the screen.
+func (st *stage) caretInWindow(p engine.Vec2) engine.Vec2 { return st.window.input.ToWindow(p) }
 
 // watchedDevice is the real device, under which every test also checks that the painter keeps to WebGL2's rules where
 // OpenGL is more lenient.
@@ -83,6 +95,9 @@ func (d *watchedDevice) Draw(call gpu.Call) {
 	}
 	d.device.Draw(call)
 }
+
+// finish waits until all has been drawn.
+func (d *watchedDevice) finish() { gl.Finish() }
 
 // unwatch gives the window a painter on a plain device, which compiles each program only once.
 func (st *stage) unwatch() {

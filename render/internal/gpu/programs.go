@@ -80,7 +80,7 @@ func (p *Painter) useShader(from source, shader *batch.Shader) *program {
 		}
 		if err != nil {
 			built.failed = true
-			code.Report(fmt.Errorf("opengl: %w", shaderError(code.Path, err)))
+			code.Report(fmt.Errorf("render: %w", shaderError(code.Path, err)))
 			return nil
 		}
 		built.variants[from] = g
@@ -152,11 +152,11 @@ func (s *gameShader) checkSettings(g *program, shader *batch.Shader) {
 		u, used := g.uniforms[given.name]
 		switch {
 		case !mentions(code.Source, given.name): // a compiler drops unused uniforms, so only the source shows a misspelling
-			code.Report(fmt.Errorf("opengl: shader %s: it has no uniform %q", code.Path, given.name))
+			code.Report(fmt.Errorf("render: shader %s: it has no uniform %q", code.Path, given.name))
 		case used && given.isImage && u.Type != Sampler2D:
-			code.Report(fmt.Errorf("opengl: shader %s: the uniform %q is not a sampler2D, so it takes no image; use Set", code.Path, given.name))
+			code.Report(fmt.Errorf("render: shader %s: the uniform %q is not a sampler2D, so it takes no image; use Set", code.Path, given.name))
 		case used && !given.isImage && u.Type == Sampler2D:
-			code.Report(fmt.Errorf("opengl: shader %s: the uniform %q is a sampler2D, so it takes no numbers; use SetImage", code.Path, given.name))
+			code.Report(fmt.Errorf("render: shader %s: the uniform %q is a sampler2D, so it takes no numbers; use SetImage", code.Path, given.name))
 		}
 	}
 }
