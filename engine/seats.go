@@ -23,6 +23,8 @@ type seats struct {
 
 	analogWanted bool      // a system has called AnalogOf
 	analogReads  analogLog // what the simulation has read of the second sticks and the triggers
+
+	route func(seat int) (fed int, ok bool) // see App.RouteSeats
 }
 
 // edges are one seat's presses and releases.

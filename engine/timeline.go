@@ -38,7 +38,6 @@ type Timeline struct {
 	history   tickHistory
 	accepting acceptance // zero except while Accept calls the tick observers
 	inputs    []Input    // scratch for repeat
-	local     localSeat
 }
 
 // NewTimeline starts the app if need be, and takes its present state as confirmed.

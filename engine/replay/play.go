@@ -71,6 +71,7 @@ func (r *Replay) Play(app *engine.App) (*Player, error) {
 		return nil, err
 	}
 	// A driver is called in place of each tick, and step runs that tick with the input that the driver chooses.
+	app.RouteSeats(func(int) (fed int, ok bool) { return 0, false }) // the devices play no seat
 	p.removeDriver = app.AddDriver(func(_ []engine.Input, step func([]engine.Input) error) error {
 		if p.stopped == nil && !p.Done() {
 			p.stopped = p.advance(step)
@@ -89,6 +90,7 @@ func (p *Player) Close() {
 	if p.removeDriver != nil {
 		p.removeDriver()
 		p.removeDriver = nil
+		p.app.RouteSeats(nil)
 		if p.files != nil {
 			p.files.Follow(false)
 		}

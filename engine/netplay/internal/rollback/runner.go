@@ -73,9 +73,17 @@ func (r *runner) init(app *engine.App, c Config) (err error) {
 	}
 	r.timeline, err = engine.NewTimeline(app, func(gathered []engine.Input) error { return r.onTick(gathered) })
 	if err == nil {
-		r.timeline.SetLocalSeat(r.Seat)
+		app.RouteSeats(r.fedSeat)
 	}
 	return err
+}
+
+// fedSeat is the route of [engine.App.RouteSeats]. The local player feeds seat 0, until the match is closed.
+func (r *runner) fedSeat(seat int) (fed int, ok bool) {
+	if !r.app.Shared() {
+		return seat, true
+	}
+	return 0, seat == r.Seat
 }
 
 // Drive makes each of the app's ticks call advance, until the peer is closed.
@@ -115,7 +123,6 @@ func (r *runner) row(tick uint64) (frames row) {
 // advance rolls back if a guess was wrong, and then runs up to the target tick.
 // It stops early, window ticks beyond the input that is known. With a window of 0, it leaves no tick predicted.
 func (r *runner) advance(target uint64, window int) error {
-	r.timeline.SetLocalSeat(r.Seat)
 	err := r.resolveGuesses(target, window)
 	if err == nil {
 		err = r.runTo(target, window)
