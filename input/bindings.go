@@ -13,18 +13,13 @@ import (
 // Bindings is the presentation resource that ties devices to seats. A system that changes the bindings while
 // the game runs gets it with engine.Resource. Changes count from the next tick.
 //
-// The keyboard and the mouse serve every seat. Gamepads are assigned round-robin to the seats that have a map,
-// starting with the lowest seat, so a lone player may pick up any gamepad.
+// The keyboard and the mouse serve every seat, until [Bindings.AssignKeyboard] gives them to one. Gamepads are assigned
+// round-robin to the seats that have a map, starting with the lowest seat, so a lone player may pick up any gamepad.
 type Bindings struct {
 	seats    []boundSeat // sorted by number
-	assigned [MaxGamepads]struct {
-		chosen bool // Assign was called for the gamepad
-		seat   int
-	}
+	assigned [MaxGamepads]assignment
+	keyboard assignment // of the mouse too
 }
-
-// NoSeat is the seat of a gamepad that drives none.
-const NoSeat = -1
 
 // Stick names what drives the Stick of a seat's [engine.Input].
 type Stick uint8
@@ -45,6 +40,7 @@ type boundSeat struct {
 	stick   Stick
 	convert func(engine.Vec2) engine.Vec2 // from window points to the simulation's coordinates, or nil
 	pointer engine.Vec2                   // in window points; not updated while the actions are claimed
+	analog  engine.Analog                 // as last fed, but not rounded
 	input   engine.Input                  // the seat's input for the coming tick
 }
 
@@ -79,45 +75,11 @@ func (b *Bindings) BindPointer(seat int, convert func(engine.Vec2) engine.Vec2) 
 	b.seat("BindPointer", seat).convert = convert
 }
 
-// BindStick chooses a seat's stick. Of several gamepads, the one that leans furthest counts.
+// BindStick chooses a seat's stick. Of several gamepads, the one that leans furthest counts. The second stick,
+// which engine.AnalogOf reads, is the right one, or the left if the seat's is [RightStick].
 func (b *Bindings) BindStick(seat int, stick Stick) {
 	mustBeBelow("BindStick", "stick", int(stick), int(ArrowKeys)+1)
 	b.seat("BindStick", seat).stick = stick
-}
-
-// Assign makes the gamepad with the given number drive one seat, or [NoSeat]. The gamepad need not be connected.
-func (b *Bindings) Assign(gamepad, seat int) {
-	mustBeBelow("Assign", "gamepad", gamepad, MaxGamepads)
-	if seat != NoSeat {
-		b.seat("Assign", seat)
-	}
-	b.assigned[gamepad].chosen = true
-	b.assigned[gamepad].seat = seat
-}
-
-// SeatOf returns the seat that a gamepad drives, or [NoSeat].
-func (b *Bindings) SeatOf(gamepad int) int {
-	mustBeBelow("SeatOf", "gamepad", gamepad, MaxGamepads)
-	if a := b.assigned[gamepad]; a.chosen {
-		return a.seat
-	}
-
-	// Gamepad n goes to the nth of the seats that have a map, counting from 0 and wrapping round.
-	remaining := gamepad
-	for {
-		before := remaining
-		for i := range b.seats {
-			if b.seats[i].mapped {
-				remaining--
-				if remaining < 0 {
-					return b.seats[i].number
-				}
-			}
-		}
-		if remaining == before { // no seat has a map
-			return NoSeat
-		}
-	}
 }
 
 // SeatsUsing returns the seats whose actions or stick a key of the keyboard or the mouse drives. Bit n of the result
@@ -135,11 +97,6 @@ func (b *Bindings) SeatsUsing(key Key) (seats uint64) {
 		}
 	}
 	return seats
-}
-
-// serves reports whether the device that has k drives a seat.
-func (b *Bindings) serves(k deviceKey, seat int) bool {
-	return !k.key.OnGamepad() || b.SeatOf(k.gamepad) == seat
 }
 
 // seat returns the seat with a number, and adds it if it is new. It panics, naming operation, if the number is
@@ -177,7 +134,7 @@ func (b *Bindings) updateActions(held []heldKey) {
 
 // stickOf returns a seat's stick, from the arrow keys or from whichever of its gamepads leans furthest.
 func (b *Bindings) stickOf(seat *boundSeat, state *State) (furthest engine.Vec2) {
-	if seat.stick == ArrowKeys {
+	if seat.stick == ArrowKeys && b.hasKeyboard(seat.number) {
 		if direction := arrowDirection(state); direction != (engine.Vec2{}) {
 			return direction.Normalized()
 		}
@@ -204,25 +161,34 @@ func arrowDirection(state *State) engine.Vec2 {
 }
 
 // feed hands each seat's input to the coming tick, if it has changed. The engine keeps what it was last fed,
-// so idle devices feed nothing, and a script can drive a bound seat. For the claimed seats, the sticks read as
-// centred and the pointer keeps its last position.
-func (b *Bindings) feed(system *engine.System, state *State, claimed seatSet) {
+// so idle devices feed nothing, and a script can drive a bound seat. While a seat's actions are claimed, its sticks and
+// triggers read as at rest, and its pointer keeps its last position.
+func (p *sampler) feed(system *engine.System) {
+	b := p.bindings
 	for i := range b.seats {
 		seat := &b.seats[i]
+		claimed := p.claim.seats.has(seat.number)
 		var pointer, stick engine.Vec2
-		if !claimed.has(seat.number) {
-			seat.pointer = state.pointer
-			stick = b.stickOf(seat, state)
+		var analog engine.Analog
+		if !claimed {
+			stick = b.stickOf(seat, p.state)
+		}
+		if !claimed && system.AnalogWanted() {
+			analog = p.devices.steady(seat.analog, b.analogOf(seat, p.state))
+		}
+		if !claimed && b.hasKeyboard(seat.number) {
+			seat.pointer = p.state.pointer
 		}
 		if seat.convert != nil {
 			pointer = seat.convert(seat.pointer)
 		}
 
 		in := &seat.input
-		if in.Pressed|in.Released != 0 || pointer != in.Pointer || stick != in.Stick {
+		if in.Pressed|in.Released != 0 || pointer != in.Pointer || stick != in.Stick || analog != seat.analog {
 			in.Pointer = pointer
 			in.Stick = stick
-			system.Feed(seat.number, *in)
+			seat.analog = analog
+			system.Feed(seat.number, in.WithAnalog(analog))
 			in.Pressed = 0
 			in.Released = 0
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
 )
@@ -15,6 +16,15 @@ type Devices struct {
 	// DeadZone is how far a stick must lean before it counts, from 0 to 0.9. Zero means 0.2.
 	// A trigger's dead zone is half as large.
 	DeadZone float32
+
+	// Hysteresis is how far the second stick or a trigger must move before the simulation sees a change, as a share of
+	// its travel, up to 0.25. Zero means 0.03. It hides trembling, which would cost rollbacks in network play.
+	Hysteresis float32
+
+	labels    map[Key]string // of the keys that the layout names
+	mappings  []string       // see AddMappings
+	damping   float32        // 1 minus the strength of rumble
+	rumbledAt time.Time      // the time of the latest RumbleRequests
 
 	installed bool    // Install has been called
 	queue     []Event // reported, and not yet applied by a tick
@@ -78,10 +88,11 @@ func (d *Devices) Scroll(notches engine.Vec2) {
 // MovePointer puts the pointer at a position in window points, from the top left.
 func (d *Devices) MovePointer(to engine.Vec2) { d.pointer = to }
 
-// ReleaseAll releases every key and button, and centres the sticks. Call it when the window loses the focus,
-// since the window then gets no release events.
+// ReleaseAll releases every key and button, centres the sticks and ends all rumble. Call it when the window loses
+// the focus, since the window then gets no release events.
 func (d *Devices) ReleaseAll() {
 	d.report(Event{Kind: FocusLost})
+	d.stopRumble()
 	for len(d.down) > 0 {
 		d.set("ReleaseAll", d.down[0], false)
 	}

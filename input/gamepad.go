@@ -52,6 +52,7 @@ type gamepadSlot struct {
 	name, identity string
 	connections    int // how many times a gamepad has been connected here
 	axes           [axisCount]float32
+	motors         motors
 }
 
 // Connect reports that a gamepad was plugged in, and returns its number, or false if all numbers are taken.
@@ -88,6 +89,7 @@ func (d *Devices) Disconnect(gamepad int) {
 	}
 	p := &d.gamepads[gamepad]
 	p.connected = false
+	p.motors = motors{}
 	p.axes = [axisCount]float32{}
 }
 

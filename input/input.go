@@ -77,7 +77,7 @@ func sample(s *engine.System) func() {
 		for _, key := range p.state.active { // the keys that are held, or were tapped in this tick
 			p.events.pressed(key, p.state.pointer)
 		}
-		p.bindings.feed(s, p.state, p.claim.seats)
+		p.feed(s)
 	}
 }
 

@@ -343,7 +343,7 @@ func TestMisuse(t *testing.T) {
 	r := newRig(t)
 	for want, misuse := range map[string]func(){
 		"input: Press Key(0): there is no such key;":  func() { r.Press(0) },
-		"input: Bind Key(150): there is no such key;": func() { input.Bind(r.app, 0, input.Map{fire: {150}}) },
+		"input: Bind Key(130): there is no such key;": func() { input.Bind(r.app, 0, input.Map{fire: {130}}) },
 		"input: Bind seat 64: there is no such seat;": func() { input.Bind(r.app, engine.MaxSeats, nil) },
 		"input: SetAxis gamepad 16: there is no such": func() { r.SetAxis(input.MaxGamepads, input.LeftX, 1) },
 		"input: SetButton W: it is not on a gamepad;": func() { r.SetButton(0, input.KeyW, true) },

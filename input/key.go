@@ -9,7 +9,8 @@ import (
 // gamepad's button, trigger or stick direction. The zero value is none.
 //
 // A keyboard key is a physical position, named for what a US keyboard has there, so WASD
-// keeps its shape under every layout. Its number is the USB HID usage.
+// keeps its shape under every layout. [Devices.KeyLabel] gives its name under the player's layout. Its number is the USB
+// HID usage, except for media keys and the like.
 type Key uint8
 
 const keyCount = 256 // the length of an array that is indexed by Key
@@ -21,7 +22,7 @@ func ParseKey(name string) (Key, error) {
 	if key, ok := keyAliases[folded]; ok {
 		return key, nil
 	}
-	for key, known := range keyNames {
+	for key, known := range &keyNames {
 		if known != "" && strings.EqualFold(known, folded) {
 			return Key(key), nil
 		}
@@ -34,25 +35,25 @@ func foldName(name string) string {
 	return strings.ToLower(strings.NewReplacer(" ", "", "_", "").Replace(name))
 }
 
-// listNames names every key, with the numbered ones as ranges.
+// listNames names the common keys, with the numbered ones as ranges.
 func listNames() string {
-	names := []string{"A to Z", "0 to 9", "F1 to F12", "Pad0 to Pad9"}
-	for _, name := range keyNames {
+	names := []string{"A to Z", "0 to 9", "F1 to F24", "Pad0 to Pad9"}
+	for _, name := range &commonKeyNames {
 		if len(name) > 1 && !strings.ContainsAny(name, "0123456789") {
 			names = append(names, name)
 		}
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(names, ", ") + ", and rarer ones such as Yen, VolumeUp and GamepadPaddle1"
 }
 
-// Valid reports whether k is one of this package's constants.
+// Valid reports whether k is a key: one of this package's constants, or a rare key that has only a name.
 func (k Key) Valid() bool { return keyNames[k] != "" }
 
 // OnMouse reports whether k is a mouse button or a direction of the wheel. Those have the highest numbers.
 func (k Key) OnMouse() bool { return k >= WheelLeft && k.Valid() }
 
 // OnGamepad reports whether k is on a gamepad.
-func (k Key) OnGamepad() bool { return k >= GamepadA && k <= RightStickDown }
+func (k Key) OnGamepad() bool { return k >= GamepadA && k <= GamepadTouchpad }
 
 // OnKeyboard reports whether k is on the keyboard.
 func (k Key) OnKeyboard() bool { return k.Valid() && !k.OnMouse() && !k.OnGamepad() }

@@ -24,8 +24,8 @@ func TestEveryKeyNameReadsBackInAnyCase(t *testing.T) {
 			}
 		}
 	}
-	if want := 105 + 9 + 25; named != want {
-		t.Errorf("%d keys have names, want %d: an ISO keyboard, a mouse and a gamepad", named, want)
+	if want := 105 + 94 + 12 + 31; named != want {
+		t.Errorf("%d keys have names, want %d: an ISO keyboard, rarer keys, a mouse and a gamepad", named, want)
 	}
 }
 
@@ -41,7 +41,7 @@ func TestOtherSpellings(t *testing.T) {
 }
 
 func TestUnknownNameListsTheKnownOnes(t *testing.T) {
-	for _, name := range []string{"", " ", "F13", "Shift", "Key(0)"} {
+	for _, name := range []string{"", " ", "F25", "Shift", "Key(0)"} {
 		key := KeyA
 		err := key.UnmarshalText([]byte(name))
 		if err == nil || key != KeyA {

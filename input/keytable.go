@@ -1,6 +1,6 @@
 package input
 
-// This file numbers and names the keys. A keyboard key's number is its USB HID usage, which is why the groups start
+// This file numbers and names the common keys. A keyboard key's number is its USB HID usage, which is why the groups start
 // where they do. The gamepad and the mouse take numbers that no keyboard key here has. Other code relies on the order
 // within their groups, and on the wheel and the mouse buttons coming last.
 
@@ -169,8 +169,8 @@ const (
 	RightStickDown
 )
 
-// keyNames has an entry for every Key that exists.
-var keyNames = [keyCount]string{
+// commonKeyNames names the keys of this file.
+var commonKeyNames = [keyCount]string{
 	KeyA: "A", KeyB: "B", KeyC: "C", KeyD: "D", KeyE: "E", KeyF: "F", KeyG: "G", KeyH: "H", KeyI: "I",
 	KeyJ: "J", KeyK: "K", KeyL: "L", KeyM: "M", KeyN: "N", KeyO: "O", KeyP: "P", KeyQ: "Q", KeyR: "R",
 	KeyS: "S", KeyT: "T", KeyU: "U", KeyV: "V", KeyW: "W", KeyX: "X", KeyY: "Y", KeyZ: "Z", Key1: "1",

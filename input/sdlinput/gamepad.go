@@ -3,7 +3,10 @@
 package sdlinput
 
 import (
+	"maps"
 	"math"
+	"slices"
+	"time"
 
 	"github.com/veandco/go-sdl2/sdl"
 
@@ -27,8 +30,39 @@ func (s *Source) handleDevice(e *sdl.ControllerDeviceEvent) {
 		s.devices.Disconnect(g.number)
 		if s.waiting { // a number is free now, so try the gamepads that got none
 			s.waiting = false
-			for index := range sdl.NumJoysticks() {
-				s.open(index)
+			s.openAll()
+		}
+	case e.Type == sdl.CONTROLLERDEVICEREMAPPED:
+		s.readGamepads()
+	}
+}
+
+func (s *Source) openAll() {
+	for index := range sdl.NumJoysticks() {
+		s.open(index)
+	}
+}
+
+// addMappings gives SDL the mappings that are new since the last call.
+func (s *Source) addMappings() {
+	all := s.devices.Mappings()
+	if len(all) == s.mappings {
+		return
+	}
+	for _, mapping := range all[s.mappings:] {
+		sdl.GameControllerAddMapping(mapping) // package input has checked its form
+	}
+	s.mappings = len(all)
+	s.openAll() // SDL does not announce a joystick that a mapping has turned into a gamepad
+}
+
+// rumble carries out the requests for rumble. SDL stops a gamepad's motors when it closes it, as sdl.Quit does.
+func (s *Source) rumble() {
+	for number, v := range s.devices.RumbleRequests(time.Now(), !s.unfocused) {
+		milliseconds := uint32(math.Ceil(float64(v.Seconds) * 1000)) // rounded up, since 0 would mean for ever
+		for _, g := range s.gamepads {
+			if g.number == number {
+				_ = g.controller.Rumble(uint16(v.Low*math.MaxUint16), uint16(v.High*math.MaxUint16), milliseconds) // it may have no motors
 			}
 		}
 	}
@@ -55,23 +89,52 @@ func (s *Source) open(index int) {
 	s.gamepads[id] = gamepad{controller, number}
 }
 
-// handleButton reports a press or a release of a gamepad's button. Like handleAxis, it relies on package input
-// having the buttons and axes in SDL's order.
+// Package input has the axes in SDL's order. So it has the buttons, in two runs: those of an Xbox pad, and the rest.
+const (
+	commonButtons = sdl.CONTROLLER_BUTTON_DPAD_RIGHT + 1
+	allButtons    = commonButtons + uint8(input.GamepadTouchpad-input.GamepadMisc) + 1
+	allAxes       = sdl.CONTROLLER_AXIS_TRIGGERRIGHT + 1
+)
+
+// readGamepads reports the present state of every gamepad, in the order of their numbers, unless another window has
+// the focus.
+func (s *Source) readGamepads() {
+	if s.unfocused {
+		return
+	}
+	for _, g := range slices.SortedFunc(maps.Values(s.gamepads), func(a, b gamepad) int { return a.number - b.number }) {
+		for button := range allButtons { // an older SDL reports the buttons that it does not know as up
+			s.setButton(g, button, g.controller.Button(sdl.GameControllerButton(button)) == sdl.PRESSED)
+		}
+		for axis := range uint8(allAxes) {
+			s.setAxis(g, axis, g.controller.Axis(sdl.GameControllerAxis(axis)))
+		}
+	}
+}
+
 func (s *Source) handleButton(e *sdl.ControllerButtonEvent) {
-	if g, ok := s.gamepads[e.Which]; ok && !s.unfocused && e.Button <= sdl.CONTROLLER_BUTTON_DPAD_RIGHT {
-		s.devices.SetButton(g.number, input.GamepadA+input.Key(e.Button), e.Type == sdl.CONTROLLERBUTTONDOWN)
+	if g, ok := s.gamepads[e.Which]; ok && !s.unfocused && e.Button < allButtons {
+		s.setButton(g, e.Button, e.Type == sdl.CONTROLLERBUTTONDOWN)
 	}
 }
 
 func (s *Source) handleAxis(e *sdl.ControllerAxisEvent) {
-	// Losing the focus releases every key, including those that stand for a stick's directions. SDL still reports
-	// the stick on its way to the centre, which would press such a key again.
-	g, ok := s.gamepads[e.Which]
-	if !ok || s.unfocused || e.Axis > sdl.CONTROLLER_AXIS_TRIGGERRIGHT {
-		return
+	if g, ok := s.gamepads[e.Which]; ok && !s.unfocused && e.Axis < allAxes {
+		s.setAxis(g, e.Axis, e.Value)
 	}
-	axis := input.Axis(e.Axis)
-	value := float32(e.Value) / math.MaxInt16
+}
+
+func (s *Source) setButton(g gamepad, button uint8, down bool) {
+	key := input.GamepadA + input.Key(button)
+	if button >= commonButtons {
+		key = input.GamepadMisc + input.Key(button-commonButtons)
+	}
+	s.devices.SetButton(g.number, key, down)
+}
+
+func (s *Source) setAxis(g gamepad, number uint8, raw int16) {
+	axis := input.Axis(number)
+	value := float32(raw) / math.MaxInt16
 	// SDL's sticks have y down, and those of package input have y up.
 	if axis == input.LeftY || axis == input.RightY {
 		value = -value

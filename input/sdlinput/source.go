@@ -22,6 +22,7 @@ type Source struct {
 	waiting   bool        // a gamepad was left unopened, because all of package input's gamepad numbers were taken
 	unfocused bool        // another window has the focus
 	caret     engine.Vec2 // the text cursor's position, as last passed to SDL
+	mappings  int         // how many of the devices' mappings SDL has been given
 	version   int         // the version of the SDL library that is linked
 }
 
@@ -31,12 +32,14 @@ func New(app *engine.App) *Source {
 	sdl.SetHint("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0") // name buttons by position, not by printed label
 	sdl.SetHint("SDL_IME_SHOW_UI", "1")                      // the game does not draw an input method's candidates
 	_ = sdl.InitSubSystem(sdl.INIT_GAMECONTROLLER)           // without it, the keyboard and the mouse still work
-	return &Source{
+	s := &Source{
 		devices:  input.DevicesOf(app),
 		claim:    engine.Resource[input.Claim](app.View()),
 		gamepads: map[sdl.JoystickID]gamepad{},
 		version:  linkedVersion(),
 	}
+	s.readLayout()
+	return s
 }
 
 // Handle reports an SDL event to the app's devices. It accepts any event, and ignores those that are not input.
@@ -69,6 +72,10 @@ func (s *Source) Handle(event sdl.Event) {
 		s.handleAxis(e)
 	case *sdl.WindowEvent:
 		s.handleFocus(e.Event)
+	case *sdl.CommonEvent:
+		if e.Type == sdl.KEYMAPCHANGED {
+			s.readLayout()
+		}
 	}
 }
 
@@ -76,11 +83,17 @@ func (s *Source) handleFocus(change uint8) {
 	switch change {
 	case sdl.WINDOWEVENT_FOCUS_GAINED:
 		s.unfocused = false
+		s.readLayout()
+		s.readGamepads()
 	case sdl.WINDOWEVENT_FOCUS_LOST:
 		s.unfocused = true
 		s.devices.ReleaseAll() // the releases will go to another window
+		// SDL would now drop most of the gamepads' changes, and so not know their state when the focus returns.
+		sdl.SetHint(sdl.HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1")
 	case sdl.WINDOWEVENT_MINIMIZED:
 		s.devices.ReleaseAll()
+	case sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_MAXIMIZED:
+		s.readGamepads()
 	}
 }
 
@@ -111,35 +124,5 @@ func (s *Source) setKey(key input.Key, down bool) {
 		s.devices.Press(key)
 	default:
 		s.devices.Release(key)
-	}
-}
-
-// keyOf returns the key for a scancode, or 0. Scancodes and keys have the same numbers, the USB HID usages, up
-// to the last modifier key.
-func keyOf(code sdl.Scancode) input.Key {
-	switch {
-	case code == sdl.SCANCODE_NONUSHASH: // the same key, on an ISO keyboard
-		return input.KeyBackslash
-	case code > sdl.SCANCODE_RGUI, !input.Key(code).OnKeyboard():
-		return 0
-	default:
-		return input.Key(code)
-	}
-}
-
-func buttonOf(button uint8) input.Key {
-	switch button {
-	case sdl.BUTTON_LEFT:
-		return input.MouseLeft
-	case sdl.BUTTON_MIDDLE:
-		return input.MouseMiddle
-	case sdl.BUTTON_RIGHT:
-		return input.MouseRight
-	case sdl.BUTTON_X1:
-		return input.MouseBack
-	case sdl.BUTTON_X2:
-		return input.MouseForward
-	default:
-		return 0
 	}
 }

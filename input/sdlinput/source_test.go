@@ -4,6 +4,7 @@ package sdlinput
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/veandco/go-sdl2/sdl"
@@ -49,6 +50,17 @@ func TestEveryKeyAgreesWithSDLsNameForIt(t *testing.T) {
 	for i := range 9 {
 		special[sdl.SCANCODE_KP_1+sdl.Scancode(i)] = input.KeyPad1 + input.Key(i)
 	}
+	// SDL's names for the rarer keys, where they differ by more than a prefix.
+	rare := map[string]string{
+		"Keypad =": "PadEquals", "Keypad = (AS400)": "PadEquals", "Keypad ,": "PadComma", "Menu": "Props", "Return": "SecondReturn",
+		"Clear / Again": "ClearAgain", "Keypad 00": "PadDoubleZero", "Keypad 000": "PadTripleZero",
+		"ThousandsSeparator": "PadComma", "DecimalSeparator": "PadPeriod", "Keypad Decimal": "PadPeriod",
+		"CurrencyUnit": "Currency", "CurrencySubUnit": "Currency", "Keypad (": "PadLeftParen", "Keypad )": "PadRightParen",
+		"Keypad Tab": "Tab", "Keypad Backspace": "Backspace", "Keypad Space": "Space", "Keypad +/-": "PadPlusMinus",
+		"Keypad Clear": "PadClear", "Keypad ClearEntry": "PadClear", "ModeSwitch": "RightAlt",
+		"AudioPrev": "MediaPrevious", "AudioMute": "Mute", "WWW": "Browser",
+	}
+	prefixes := strings.NewReplacer("Audio", "Media", "AC ", "Browser", "KBDIllum", "Backlight")
 	reached := map[input.Key]bool{}
 	for code := range sdl.Scancode(sdl.NUM_SCANCODES) {
 		got := keyOf(code)
@@ -57,15 +69,24 @@ func TestEveryKeyAgreesWithSDLsNameForIt(t *testing.T) {
 		}
 		reached[got] = true
 		want, ok := special[code]
-		if !ok {
-			want, _ = input.ParseKey(sdl.GetScancodeName(code))
+		name := sdl.GetScancodeName(code)
+		switch {
+		case ok:
+		case code >= sdl.SCANCODE_INTERNATIONAL1 && code <= sdl.SCANCODE_LANG9: // SDL has no names for these
+			want = input.Key(code)
+		case code > sdl.SCANCODE_APPLICATION && rare[name] != "":
+			want, _ = input.ParseKey(rare[name])
+		default:
+			want, _ = input.ParseKey(prefixes.Replace(name))
 		}
 		if got != want {
 			t.Errorf("scancode %d, %q, is %v; want %v", code, sdl.GetScancodeName(code), got, want)
 		}
 	}
-	if len(reached) != 105 {
-		t.Errorf("%d keys can be pressed, want the 105 of an ISO keyboard", len(reached))
+	for i := range 256 {
+		if k := input.Key(i); k.OnKeyboard() != reached[k] {
+			t.Errorf("%v: whether a scancode presses it is %v", k, reached[k])
+		}
 	}
 }
 
@@ -90,7 +111,7 @@ func TestMouse(t *testing.T) {
 	}
 	for button, want := range map[uint8]input.Key{
 		sdl.BUTTON_LEFT: input.MouseLeft, sdl.BUTTON_MIDDLE: input.MouseMiddle, sdl.BUTTON_RIGHT: input.MouseRight,
-		sdl.BUTTON_X1: input.MouseBack, sdl.BUTTON_X2: input.MouseForward,
+		sdl.BUTTON_X1: input.MouseBack, sdl.BUTTON_X2: input.MouseForward, 8: input.MouseForward + 3,
 	} {
 		state := tick(&sdl.MouseButtonEvent{Type: sdl.MOUSEBUTTONDOWN, Button: button, X: int32(button), Y: 7})
 		if !state.Held(want) || state.Pointer() != (engine.Vec2{X: float32(button), Y: 7}) {
@@ -120,7 +141,7 @@ func TestOtherEventsChangeNothing(t *testing.T) {
 	tick(key(sdl.KEYDOWN, sdl.SCANCODE_W, 0))
 	state := tick(nil, &sdl.QuitEvent{}, &sdl.ControllerButtonEvent{Type: sdl.CONTROLLERBUTTONDOWN, Which: 77}, key(sdl.KEYDOWN, sdl.SCANCODE_KP_PERCENT, 0),
 		&sdl.WindowEvent{Event: sdl.WINDOWEVENT_LEAVE},
-		key(sdl.KEYDOWN, sdl.SCANCODE_UNKNOWN, 0), key(sdl.KEYDOWN, sdl.SCANCODE_AUDIOMUTE, 0),
+		key(sdl.KEYDOWN, sdl.SCANCODE_UNKNOWN, 0), key(sdl.KEYDOWN, sdl.SCANCODE_KP_XOR, 0),
 		&sdl.MouseButtonEvent{Type: sdl.MOUSEBUTTONDOWN, Button: 9})
 	for i := range 256 {
 		if k := input.Key(i); state.Held(k) != (k == input.KeyW) {

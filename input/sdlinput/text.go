@@ -11,8 +11,11 @@ import (
 )
 
 // Sync carries out the requests that the last frame made through [input.Claim]: it starts or stops text entry,
-// and writes the clipboard. Call it before each round of polling.
+// and writes the clipboard. It also passes new mappings and rumble to SDL. Call it before each round of polling.
 func (s *Source) Sync() {
+	s.addMappings()
+	s.rumble()
+
 	r := s.claim.Requests()
 	if r.Clipboard != "" {
 		_ = sdl.SetClipboardText(r.Clipboard) // a failed copy is no reason to end a game
