@@ -29,6 +29,7 @@ type Cache struct {
 	frame   uint64
 	shaper  shaper
 	breaker lineBreaker
+	plain   plainLayouts
 }
 
 type cacheKey struct {
@@ -45,11 +46,22 @@ type cacheEntry struct {
 }
 
 // Layout returns a layout for drawing or measuring. It is valid until the next call of NextFrame.
-func (c *Cache) Layout(text string, o Options) *Layout { return c.Editable(text, o) }
+func (c *Cache) Layout(text string, o Options) *Layout {
+	if layout := c.plain.layOut(text, o); layout != nil {
+		return layout
+	}
+	return c.Editable(text, o)
+}
 
 // Measure returns the width of a text's widest line, and the number of its lines.
 func (c *Cache) Measure(text string, o Options) (width float32, lines int) {
+	p := &c.plain
+	before := *p
 	layout := c.Layout(text, o)
+	// Give back the room, since a game may measure any number of texts in a frame.
+	p.layouts = p.layouts[:len(before.layouts)]
+	p.lines = p.lines[:len(before.lines)]
+	p.glyphs = p.glyphs[:len(before.glyphs)]
 	return layout.Width, len(layout.Lines)
 }
 
@@ -112,6 +124,7 @@ func (c *Cache) NextFrame() {
 		c.kept = c.size
 	}
 	c.frame++
+	c.plain.reset()
 }
 
 // Clear forgets every layout, and lets go of every font.

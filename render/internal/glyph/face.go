@@ -40,6 +40,11 @@ type Face struct {
 	contents []content        // by glyph
 	emoji    bool             // it is a font of emoji, whose digits and space are only parts of sequences
 	broken   bool             // shaping with it has failed, so it is passed over
+
+	// These serve plain text, and are made on first use; see plain.go.
+	rules     *plainRules
+	gaps      *pairGaps // nil if the face has no lookups
+	plainText []rune
 }
 
 // NewFace returns a face that passes the first error in reading source to report.
