@@ -72,22 +72,22 @@ func isConflict(m input.Map, key input.Key) bool {
 
 // bind records on the binding n that the user chose key, or cleared all the keys if key is 0. The next call of
 // GUI.Binding then changes the map.
-func (g *GUI) bind(n *node, key input.Key) {
+func (u *user) bind(n *node, key input.Key) {
 	n.key = key
 	n.changed = true
-	g.capture = capture{}
-	g.pauseInput() // later events wait until the game has seen the change
+	u.capture = capture{}
+	u.pauseInput() // later events wait until the game has seen the change
 }
 
 // captureKey handles an event while the binding n is waiting for a key.
-func (g *GUI) captureKey(n *node, e input.Event) {
+func (u *user) captureKey(n *node, e input.Event) {
 	switch {
-	case e.Kind == input.FocusLost, e.Kind == input.Down && e.Key == input.KeyEscape:
-		g.capture = capture{}
+	case e.Kind == input.Down && e.Key == input.KeyEscape:
+		u.capture = capture{}
 	case e.Kind == input.Down:
-		g.bind(n, e.Key)
+		u.bind(n, e.Key)
 	case e.Kind == input.Scrolled:
-		g.bind(n, wheelKey(e.Wheel))
+		u.bind(n, wheelKey(e.Wheel))
 	}
 }
 
@@ -126,12 +126,12 @@ func (g *GUI) paintBinding(n *node) {
 	style := g.styleOf(n)
 	caps := g.shown.keys[n.first:][:n.count]
 	switch {
-	case g.capture.owner == n.id:
+	case g.userOf(n).capture.owner == n.id:
 		style.Color = l.Accent
 		l.drawFitted("Press a key…", n.part, End, style)
 		// A line along the bottom shrinks as the time runs out.
 		fullWidth := n.rect.Size().X - 2*l.cornerRadius
-		width := fullWidth * float32(g.capture.until-g.time) / captureTime
+		width := fullWidth * float32(g.userOf(n).capture.until-g.time) / captureTime
 		l.drawBox(rectAt(n.rect.Min.X+l.cornerRadius, n.rect.Max.Y-2*l.strokeWidth, width, l.strokeWidth), 0, l.Accent)
 		return
 	case len(caps) == 0:
@@ -162,11 +162,15 @@ func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
 			round = height
 			fill = fill.Lerp(l.Accent, 0.25)
 		}
-		style.Color = g.faded(n, l.Text)
+		style.Color = g.textOn(&l.Skin.Keycap, n)
 		if c.conflict {
 			style.Color = g.faded(n, l.Warning)
 		}
-		l.drawBox(r, round, g.highlighted(n, fill))
+		if !l.drawPart(&l.Skin.Keycap, g.stateOf(n), r) {
+			l.drawBox(r, round, g.highlighted(n, fill))
+		} else if c.key.OnGamepad() && !c.conflict { // a skin has one shape of cap, so the text tells a gamepad's apart
+			style.Color = g.faded(n, l.Accent)
+		}
 		l.drawFitted(c.text(), r.inset(l.strokeWidth, 0), Center, style)
 		x += shrink * (l.capWidth(c) + l.barWidth)
 	}

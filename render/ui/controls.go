@@ -1,6 +1,9 @@
 package ui
 
-import "github.com/colonnade-engine/colonnade/input"
+import (
+	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
+)
 
 // This file implements the simplest controls. Each call describes a control for this frame, by adding a node.
 // GUI.add also returns was, the same control's node from the previous frame, on which the user's input has been
@@ -26,11 +29,10 @@ func (g *GUI) Button(label string) bool {
 
 // Keycap shows a key on the button just described, as its shortcut. The game reads the key itself.
 func (g *GUI) Keycap(key input.Key) {
-	nodes := g.next.nodes
-	if !g.describing || len(nodes) == 0 || nodes[len(nodes)-1].kind != button {
+	n := g.latest()
+	if n == nil || n.kind != button {
 		misuse("Keycap", key.String(), "no button comes just before it", "call it after the one that the key stands for")
 	}
-	n := &nodes[len(nodes)-1]
 	// The frame being described keeps all keycaps in one list, of which this node has count from first.
 	n.first = len(g.next.keys)
 	n.count = 1
@@ -47,28 +49,83 @@ func (g *GUI) Toggle(label string, on *bool) bool {
 	return was.activated
 }
 
-// keycapWidth returns the width of a button's keycap. The button leaves that much free on both sides, so that
-// its label stays central.
+// keycapWidth returns the width of a button's keycap.
 func (g *GUI) keycapWidth(n *node) float32 { return g.look.capsWidth(g.shown.keys[n.first:][:n.count]) }
+
+// ornamentWidth returns the width of what is at a button's left end: its keycap and its icon. The button leaves
+// that much free on both sides if it can, so that its label stays central.
+func (g *GUI) ornamentWidth(n *node) float32 {
+	width := g.keycapWidth(n)
+	if icon := g.look.spriteSize(n.sprite).X; icon > 0 {
+		width += icon + g.look.gap
+	}
+	return width
+}
+
+// buttonSize returns the size that a button asks for.
+func (g *GUI) buttonSize(n *node) engine.Vec2 {
+	l := &g.look
+	border := l.borderOf(&l.Skin.Button)
+	icon := l.spriteSize(n.sprite)
+	height := max(l.rowHeight, l.ems(1)+2*border.Y, icon.Y+2*max(border.Y, l.barWidth))
+	if n.label == "" && n.count == 0 && icon.X > 0 { // an icon alone makes a square button, if it is square
+		return vec(max(height, icon.X+2*max(border.X, l.barWidth)), height)
+	}
+	return vec(l.textWidth(n.label, button)+2*l.pad+2*max(l.pad, border.X)+2*g.ornamentWidth(n), height)
+}
 
 func (g *GUI) paintButton(n *node) {
 	l := &g.look
 	style := g.styleOf(n)
-	fill := g.highlighted(n, l.Control)
-	if g.pointer.held == n.id && g.pointer.hovered == n.id { // the mouse is pressing it
-		fill = l.Accent
-		style.Color = l.Panel
+	style.Color = g.textOn(&l.Skin.Button, n)
+	if !l.drawPart(&l.Skin.Button, g.stateOf(n), n.rect) {
+		fill := g.highlighted(n, l.Control)
+		if g.pointer.held == n.id && g.pointer.hovered == n.id { // the mouse is pressing it
+			fill = l.Accent
+			style.Color = l.Panel
+		}
+		l.drawBox(n.rect, l.cornerRadius, fill)
 	}
-	l.drawBox(n.rect, l.cornerRadius, fill)
-	l.drawFitted(n.label, n.rect.inset(l.pad+g.keycapWidth(n), 0), Center, style)
-	g.paintCaps(n, n.rect.Min.X+l.gap, 1, l.Panel) // its keycap, if any, at the left and at full size
+
+	border := l.borderOf(&l.Skin.Button).X
+	left := n.rect.Min.X + max(l.gap, l.bordersOf(&l.Skin.Button).Min.X)
+	g.paintCaps(n, left, 1, l.Panel) // its keycap, if any, at full size
+	icon := l.spriteSize(n.sprite)
+	center := n.rect.Center()
+	if n.count > 0 {
+		center.X = left + g.keycapWidth(n) + l.gap + icon.X/2
+	} else if n.label != "" {
+		center.X = left + l.strokeWidth + icon.X/2
+	}
+	g.paintSprite(n, center, icon)
+
+	// In a tight place, a label beside an icon gives up being central before it is cut short.
+	inner := n.rect.inset(max(l.pad, border), 0)
+	text := inner.inset(g.ornamentWidth(n), 0)
+	if icon.X > 0 {
+		text.Max.X = clamp(text.Min.X+l.textWidth(n.label, button), text.Max.X, inner.Max.X)
+	}
+	l.drawFitted(n.label, text, Center, style)
+}
+
+// switchPart returns the part of the skin that shows a toggle's value.
+func (l *resolvedTheme) switchPart(n *node) *NineSlice {
+	if n.on {
+		return &l.Skin.On
+	}
+	return &l.Skin.Off
 }
 
 func (g *GUI) paintToggle(n *node) {
 	l := &g.look
-	height := g.look.ems(1.25)
-	// The switch is 2.25 ems wide, which is the room that partWidth reserves for it. An em is the text's size.
-	track := rectAt(n.part.Max.X-l.ems(2.25), l.snap(n.part.Center().Y-height/2), l.ems(2.25), height)
+	part := l.switchPart(n)
+	size := l.sizeOf(part, l.plainSwitch())
+	height := size.Y
+	track := rectAt(n.part.Max.X-size.X, l.snap(n.part.Center().Y-height/2), size.X, height)
+	if l.drawPart(part, g.stateOf(n), track) {
+		return
+	}
+
 	fill := g.highlighted(n, l.Control)
 	knob := l.dimColor
 	x := track.Min.X

@@ -71,8 +71,8 @@ func (e *editor) syncText(n *node) {
 
 // editField applies e to the focused text field n, and reports whether the field used it.
 // claim carries the GUI's requests to the input system, here for the clipboard.
-func (g *GUI) editField(n *node, e input.Event, claim *input.Claim) bool {
-	ed := &g.editor
+func (g *GUI) editField(n *node, e input.Event, cmd command, claim *input.Claim) bool {
+	ed := &g.userOf(n).editor
 	from, to := ed.Selection()
 	switch {
 	case e.Kind == input.Typed:
@@ -88,7 +88,7 @@ func (g *GUI) editField(n *node, e input.Event, claim *input.Claim) bool {
 			ed.Erase(ed.Caret)
 		}
 	case e.Key.OnGamepad():
-		if !ed.spell(e) {
+		if !ed.spell(e, cmd) {
 			return false
 		}
 	case !ed.handleKey(e):
@@ -132,8 +132,8 @@ func (e *editor) handleKey(event input.Event) bool {
 
 // spell applies a gamepad's event, entering text as on an arcade machine. It reports whether it used the
 // event.
-func (e *editor) spell(event input.Event) bool {
-	switch cmd := commandOf(event); {
+func (e *editor) spell(event input.Event, cmd command) bool {
+	switch {
 	case cmd == accept && event.Kind == input.Down:
 		e.spelling = !e.spelling
 		if !e.spelling {
@@ -181,14 +181,14 @@ func (l *resolvedTheme) fieldBoxes(n *node) (box, inner rect) {
 	if n.label == "" {
 		box = n.rect
 	}
-	return box, box.inset(l.margin, 0)
+	return box, box.inset(max(l.margin, l.borderOf(&l.Skin.Field).X+l.strokeWidth), 0)
 }
 
 // moveCaretTo moves the caret to the place that is nearest to x. If extend is set, the selection grows to
 // there.
 func (g *GUI) moveCaretTo(n *node, x float32, extend bool) {
 	l := &g.look
-	ed := &g.editor
+	ed := &g.userOf(n).editor
 	_, inner := l.fieldBoxes(n)
 	x += ed.offset - inner.Min.X
 	// CaretAt may return a place inside a flag or a joined emoji, so move the place to the end of that character.
@@ -205,12 +205,15 @@ func (g *GUI) moveCaretTo(n *node, x float32, extend bool) {
 
 func (g *GUI) paintField(n *node) {
 	l := &g.look
-	ed := &g.editor
+	ed := &g.userOf(n).editor
 	style := g.styleOf(n)
 	box, inner := l.fieldBoxes(n)
-	l.pen.Shape(render.Box(box.Size().X, box.Size().Y).Rounded(l.cornerRadius), box.Center(), 0,
-		render.Material{Fill: l.wellColor, Outline: g.highlighted(n, l.edgeColor), OutlineWidth: l.ems(1.0 / 16)})
-	if n.id != g.focus {
+	style.Color = g.textOn(&l.Skin.Field, n)
+	if !l.drawPart(&l.Skin.Field, g.stateOf(n), box) {
+		l.pen.Rect(render.Rect(box), l.cornerRadius,
+			render.Material{Fill: l.wellColor, Outline: g.highlighted(n, l.edgeColor), OutlineWidth: l.ems(1.0 / 16)})
+	}
+	if !g.hasFocus(n) {
 		l.drawFitted(n.text, inner, Start, style)
 		return
 	}
@@ -223,7 +226,7 @@ func (g *GUI) paintField(n *node) {
 	y := l.snap(inner.Center().Y - l.ems(1.25)/2)
 	ed.caretBottom = vec(x+caret, y+l.ems(1.25))
 
-	outer := l.clip(box.inset(l.barWidth, 0))
+	outer := l.clip(inner.inset(l.barWidth-l.margin, 0))
 	anchor := ed.Anchor
 	if ed.spelling {
 		anchor = ed.Before(false)

@@ -1,17 +1,17 @@
 package ui
 
 import (
-	"cmp"
 	"iter"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
 )
 
 // This file holds the GUI's tree of nodes, which the game rebuilds in every frame by describing its panels.
 // There are two trees: GUI.next is being described, and GUI.shown is on screen and receives the input. A panel
 // is a top-level box. It is either a menu, which blocks input to the panels before it, or a HUD, which does
-// not.
+// not. A menu that belongs to a seat blocks only that seat's panels.
 
 // kind says what a node is.
 type kind uint8
@@ -23,9 +23,13 @@ const (
 	column
 	row
 	space
+	spring
+	picture
 	label
 	heading
+	bar
 	button
+	custom
 	list
 	toggle
 	slider
@@ -36,6 +40,7 @@ const (
 var kindNames = [...]string{
 	panel: "Panel", column: "Column", row: "Row", space: "Space", label: "Label", heading: "Heading",
 	button: "Button", list: "List", toggle: "Toggle", slider: "Slider", field: "TextField", binding: "Binding",
+	spring: "Spring", picture: "Image", bar: "Bar", custom: "Custom",
 }
 
 // id names a node from frame to frame. Zero is none.
@@ -51,7 +56,10 @@ type node struct {
 	id        id
 	label     string
 	root, end int // the index of its panel, and the index past its descendants
+	user      int // the index in GUI.users of whoever works its panel
 	disabled  bool
+	covered   bool // it is a panel, and a later menu blocks its input
+	link
 
 	// What the user did to the node since it was shown: pressed it, or changed its value.
 	activated, changed bool
@@ -70,6 +78,11 @@ type node struct {
 	key          input.Key // the key that a binding has captured
 	slider       sliderState
 	items        listState
+	custom       customState
+
+	sprite   render.Sprite // an image, or a button's icon
+	fraction float32       // how full a bar is
+	color    render.Color  // of a bar's fill
 }
 
 // usable reports whether n is a control that is not disabled.
@@ -81,7 +94,6 @@ type frame struct {
 	lines []string   // the lines of labels, and the visible items of lists
 	keys  []keycap   // the pictures of keys on bindings and buttons
 	index map[id]int // the index in nodes of each id
-	menu  int        // the index of the last panel that is not a HUD, or -1
 }
 
 func (f *frame) reset() {
@@ -92,7 +104,6 @@ func (f *frame) reset() {
 	f.nodes = f.nodes[:0]
 	f.lines = f.lines[:0]
 	f.keys = f.keys[:0]
-	f.menu = -1
 }
 
 // find returns the node with an id, or nil.
@@ -115,17 +126,26 @@ func (f *frame) children(parent int) iter.Seq2[int, *node] {
 }
 
 // inFront reports whether n's panel is not behind a menu.
-func (f *frame) inFront(n *node) bool { return n.root >= f.menu }
+func (f *frame) inFront(n *node) bool { return !f.nodes[n.root].covered }
 
-// blocksPointer reports whether n keeps clicks from reaching what is behind it. A Bare panel has no box.
-func (f *frame) blocksPointer(n *node) bool {
-	return n.kind >= button || n.kind == panel && !n.options.Bare
+// inMenu reports whether n's panel is a menu that nothing covers.
+func (f *frame) inMenu(n *node) bool { return f.inFront(n) && !f.nodes[n.root].options.HUD }
+
+// latest returns the node that was described last, or nil.
+func (g *GUI) latest() *node {
+	if !g.describing || len(g.next.nodes) == 0 {
+		return nil
+	}
+	return &g.next.nodes[len(g.next.nodes)-1]
 }
 
-// add appends a node to the frame being described. It returns the node, and the node with the same id in the
+// add appends a node to the frame being described. It returns the node, and its predecessor in the
 // frame on show, which holds what the user did; if there is none, that is a blank node. Both pointers are valid
 // until the next add. g.parent is the index of the container being described, or -1 outside any panel.
-func (g *GUI) add(k kind, text string) (n, was *node) {
+func (g *GUI) add(k kind, text string) (n, was *node) { return g.addFor(0, k, text) }
+
+// addFor is add with the index of a panel's user. Any other node has the user of its panel.
+func (g *GUI) addFor(owner int, k kind, text string) (n, was *node) {
 	switch {
 	case !g.describing:
 		misuse(kindNames[k], text, "it would not be shown", "describe it in an engine.Draw system with a priority between First and Last")
@@ -137,19 +157,19 @@ func (g *GUI) add(k kind, text string) (n, was *node) {
 
 	f := &g.next
 	at := len(g.next.nodes)
-	f.nodes = append(f.nodes, node{kind: k, label: text, root: at, end: at + 1})
+	f.nodes = append(f.nodes, node{kind: k, label: text, root: at, end: at + 1, user: owner})
 	n = &f.nodes[at]
-	name := id(14695981039346656037) // the offset basis of FNV-1a
+	name := id(14695981039346656037).with(byte(owner)) // from the offset basis of FNV-1a
 	if k != panel {
 		parent := &f.nodes[g.parent]
 		n.root = parent.root
+		n.user = parent.user
 		n.disabled = parent.disabled
 		n.align = parent.options.Align
 		name = f.nodes[parent.root].id
 	}
-	g.noPrevious = node{}
 	if k != panel && k < button { // only panels and controls have ids
-		return n, &g.noPrevious
+		return n, nil
 	}
 
 	// The id is a hash of the panel's id, the kind and the label.
@@ -158,12 +178,16 @@ func (g *GUI) add(k kind, text string) (n, was *node) {
 		name = name.with(text[i])
 	}
 	for name == 0 || f.find(name) != nil { // controls with the same label are told apart by their order
+		if other := f.find(name); other != nil {
+			other.duplicate = true
+			n.duplicate = true
+		}
 		name = name.with(1)
 	}
 	n.id = name
 	f.index[name] = at
 
-	was = cmp.Or(g.shown.find(name), &g.noPrevious)
+	was = g.collect(n)
 	if n.disabled {
 		was.activated = false
 		was.changed = false

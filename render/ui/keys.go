@@ -1,18 +1,14 @@
 package ui
 
 import (
-	"slices"
-
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
 )
 
 // This file applies queued input events to GUI.shown, the tree of nodes (panels, labels and controls) that is
-// on screen, and implements navigation by keyboard and gamepad. A panel is a menu, which takes the game's
-// input, or a HUD, which does not. GUI.shown.menu is the index of the front menu, or -1, and a node's root is
-// the index of its panel. A binding is the control that captures a key for a game action;
-// g.capture.owner is the binding that is waiting for a key, or 0. A claim carries the GUI's requests to the
-// input system, such as to set the clipboard.
+// on screen. Each event goes to a user, u, who has a focus and a front menu; see seat.go. A binding is the control that
+// captures a key for a game action; u.capture.owner is the binding that is waiting for a key, or 0. A claim carries
+// the GUI's requests to the input system, such as to set the clipboard.
 
 // command is what a key does in a menu.
 type command uint8
@@ -57,10 +53,19 @@ var menuKeys = func() (keys []input.Key) {
 	return keys
 }()
 
-// commandOf returns the command of an event's key, or 0 if it has none.
-func commandOf(e input.Event) command {
-	switch cmd := keyCommands[e.Key]; {
-	case cmd == goNext && (e.Alt || e.Super): // the user is on the way to another window
+// commandOf returns the command that an event's key has for u, or 0 if it has none.
+func (g *GUI) commandOf(u *user, e input.Event) command {
+	cmd := u.commands[e.Key]
+	if e.Key.OnGamepad() {
+		return cmd
+	}
+	if g.editing(u) { // a seat's own keys may be letters
+		cmd = keyCommands[e.Key]
+	}
+	// Alt+Enter, Alt+Tab and the like are for the game or the system, unless Alt is just another player's key.
+	alt := e.Alt && !g.othersUse(u, input.KeyLeftAlt) && !g.othersUse(u, input.KeyRightAlt)
+	switch {
+	case alt || e.Super:
 		return 0
 	case cmd == goNext && e.Shift:
 		return goBack
@@ -77,116 +82,154 @@ const repeatDelay, repeatPeriod = 0.4, 0.06
 // a key that is still held from the game, or from the previous menu, does nothing.
 type keyboard struct {
 	held       input.Key
+	gamepad    int     // the one that held is on
 	nextRepeat float64 // when a gamepad's button next repeats
 	ignoreText bool    // typed text comes from a key that is not allowed to repeat
 }
 
-// processInput applies the queued events to the frame on show, until one of them pauses the input.
-func (g *GUI) processInput(pointer engine.Vec2, claim *input.Claim) {
-	g.pauseFrames = max(g.pauseFrames-1, 0)
-	g.canceledMenu = 0
-	handled := 0
-	for handled < len(g.queue) && g.pauseFrames == 0 {
-		g.handleEvent(g.queue[handled], claim)
-		handled++
+// processInput applies the queued events to the frame on show, except those whose user's input is paused.
+func (g *GUI) processInput(pointer engine.Vec2, bindings *input.Bindings, claim *input.Claim) {
+	for i := range g.users {
+		u := &g.users[i]
+		u.pauseFrames = max(u.pauseFrames-1, 0)
+		u.canceledMenu = 0
 	}
-	g.queue = slices.Delete(g.queue, 0, handled)
-	if len(g.queue) > 0 || g.pauseFrames > 0 {
+
+	// A menu for everyone may lead to any other, and a click may land on anyone's panel, so these hold up all that follows.
+	waiting := g.queue[:0]
+	stopped := false
+	for _, e := range g.queue {
+		u := g.recipient(e, bindings)
+		forAnyone := e.Key.OnMouse() || e.Kind == input.Scrolled || e.Kind == input.FocusLost
+		stopped = stopped || g.everyone().pauseFrames > 0 || forAnyone && g.paused()
+		if stopped || u.pauseFrames > 0 {
+			waiting = append(waiting, e)
+		} else {
+			g.handleEvent(u, e, claim)
+		}
+	}
+	g.queue = waiting
+	if stopped || g.everyone().pauseFrames > 0 {
 		return
 	}
 
-	g.movePointer(pointer)
-	if g.keys.held.OnGamepad() && g.time >= g.keys.nextRepeat {
-		g.keys.nextRepeat = max(g.keys.nextRepeat+repeatPeriod, g.time)
-		g.handleEvent(input.Event{Kind: input.Repeat, Key: g.keys.held, Pointer: pointer}, claim)
+	if !g.paused() {
+		g.movePointer(pointer)
 	}
-	if g.capture.owner != 0 && g.time >= g.capture.until {
-		g.capture = capture{}
+	for i := range g.users {
+		if u := &g.users[i]; u.pauseFrames == 0 {
+			g.runTimers(u, claim)
+		}
 	}
 }
 
-// pauseInput holds back the queued events for two frames, until the game has reacted to a press. The game
+// runTimers repeats u's held gamepad button, and ends a binding's wait.
+func (g *GUI) runTimers(u *user, claim *input.Claim) {
+	if u.keys.held.OnGamepad() && g.time >= u.keys.nextRepeat {
+		u.keys.nextRepeat = max(u.keys.nextRepeat+repeatPeriod, g.time)
+		g.handleEvent(u, input.Event{Kind: input.Repeat, Key: u.keys.held, Gamepad: u.keys.gamepad, Pointer: g.pointer.at}, claim)
+	}
+	if u.capture.owner != 0 && g.time >= u.capture.until {
+		u.capture = capture{}
+	}
+}
+
+// paused reports whether any user's input is paused.
+func (g *GUI) paused() bool {
+	for i := range g.users {
+		if g.users[i].pauseFrames > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// pauseInput holds back u's queued events for two frames, until the game has reacted to a press. The game
 // learns of the press in this frame, and may show another menu in the next. So each of several quick presses
 // lands on the menu that it was meant for.
-func (g *GUI) pauseInput() {
-	g.pauseFrames = 2
-	g.keys = keyboard{ignoreText: g.keys.held.OnKeyboard()}
+func (u *user) pauseInput() {
+	u.pauseFrames = 2
+	u.keys = keyboard{ignoreText: u.keys.held.OnKeyboard()}
 }
 
-// handleEvent applies one input event to the frame on show.
-func (g *GUI) handleEvent(e input.Event, claim *input.Claim) {
+// handleEvent applies one of u's input events to the frame on show.
+func (g *GUI) handleEvent(u *user, e input.Event, claim *input.Claim) {
 	g.movePointer(e.Pointer)
-	if n := g.shown.find(g.capture.owner); n != nil && e.Kind != input.Up {
-		g.captureKey(n, e)
-		return
-	}
+	waiting := g.shown.find(u.capture.owner)
 	switch {
 	case e.Kind == input.FocusLost:
-		g.keys = keyboard{}
+		for i := range g.users {
+			g.users[i].keys = keyboard{}
+			g.users[i].capture = capture{}
+		}
 		g.pointer.held = 0
 		g.pointer.bar = 0
+	case waiting != nil && e.Kind != input.Up:
+		u.captureKey(waiting, e)
 	case e.Key.OnMouse() || e.Kind == input.Scrolled:
 		g.handleMouse(e)
 	case e.Kind == input.Up:
-		g.keys.ignoreText = false
-		if e.Key == g.keys.held {
-			g.keys.held = 0
+		u.keys.ignoreText = false
+		for i := range g.users { // the key may have changed hands since it went down
+			if keys := &g.users[i].keys; keys.held == e.Key && keys.gamepad == e.Gamepad {
+				keys.held = 0
+			}
 		}
-	case g.focus == 0 && g.shown.menu < 0: // no control has the focus and no menu is open, so keys are for the game
+	case !g.listening(u): // keys are for the game
 	case e.Kind == input.Down:
-		g.keys = keyboard{held: e.Key, nextRepeat: g.time + repeatDelay}
+		u.keys = keyboard{held: e.Key, gamepad: e.Gamepad, nextRepeat: g.time + repeatDelay}
 		g.pointer.lastClick = click{}
-		g.handleKey(e, claim)
+		g.handleKey(u, e, claim)
 	case e.Kind == input.Repeat:
-		g.keys.ignoreText = e.Key != g.keys.held
-		if !g.keys.ignoreText {
-			g.handleKey(e, claim)
+		u.keys.ignoreText = e.Key != u.keys.held
+		if !u.keys.ignoreText {
+			g.handleKey(u, e, claim)
 		}
-	case !g.keys.ignoreText: // typed text, or a shortcut such as Copy
-		g.handleKey(e, claim)
+	case !u.keys.ignoreText: // typed text, or a shortcut such as Copy
+		g.handleKey(u, e, claim)
 	}
 }
 
-// handleKey offers e to the focused control. If the control does not use it, the key navigates, cancels or
+// handleKey offers e to u's focused control. If the control does not use it, the key navigates, cancels or
 // presses.
-func (g *GUI) handleKey(e input.Event, claim *input.Claim) {
-	n := g.focused()
-	cmd := commandOf(e)
+func (g *GUI) handleKey(u *user, e input.Event, claim *input.Claim) {
+	n := g.focused(u)
+	cmd := g.commandOf(u, e)
 	repeated := e.Kind == input.Repeat
-	if n != nil && g.offerKey(n, e, claim) {
-		g.scrollToFocus = true
+	if n != nil && g.offerKey(n, e, cmd, claim) {
+		u.scrollToFocus = true
 		return
 	}
 	switch {
 	case cmd < accept: // a movement, or 0 for a key with no command, which navigate ignores
-		g.navigate(n, cmd, repeated)
+		g.navigate(u, cmd, repeated)
 	case repeated: // only movements repeat
-	case cmd == cancel && n != nil && n.root != g.shown.menu: // the focus is in a HUD
-		g.setFocus(nil)
+	case cmd == cancel && n != nil && !g.shown.inMenu(n): // the focus is in a HUD
+		g.setFocus(u, nil)
 	case cmd == cancel:
-		g.canceledMenu = g.shown.nodes[g.shown.menu].id // for GUI.Canceled to report
-		g.pauseInput()
+		u.canceledMenu = g.shown.nodes[u.menu].id // for GUI.Canceled to report
+		u.pauseInput()
 	case n == nil:
 	case cmd == accept:
 		g.activate(n)
-		g.scrollToFocus = true
-		if n.kind == field && n.root != g.shown.menu { // Enter in a HUD's text field gives the keyboard back to the game
-			g.setFocus(nil)
+		u.scrollToFocus = true
+		if n.kind == field && !g.shown.inMenu(n) { // Enter in a HUD's text field gives the keyboard back to the game
+			g.setFocus(u, nil)
 		}
 	case n.kind == binding: // erase
-		g.bind(n, 0) // takes all the action's keys away
+		u.bind(n, 0) // takes all the action's keys away
 	}
 }
 
-// offerKey reports whether the control n used a key event.
-func (g *GUI) offerKey(n *node, e input.Event, claim *input.Claim) bool {
+// offerKey reports whether the control n used a key event, whose command is cmd.
+func (g *GUI) offerKey(n *node, e input.Event, cmd command, claim *input.Claim) bool {
 	switch n.kind {
 	case field:
-		return g.editField(n, e, claim)
+		return g.editField(n, e, cmd, claim)
 	case slider:
-		return n.slideKey(commandOf(e))
+		return n.slideKey(cmd)
 	case list:
-		return n.listKey(commandOf(e), e.Kind == input.Repeat)
+		return n.listKey(cmd, e.Kind == input.Repeat)
 	default:
 		return false
 	}
@@ -194,108 +237,13 @@ func (g *GUI) offerKey(n *node, e input.Event, claim *input.Claim) bool {
 
 // activate presses a control. A binding then starts to wait for a key.
 func (g *GUI) activate(n *node) {
+	u := g.userOf(n)
 	n.activated = true
+	u.pressed = n.id
+	u.pressedAt = g.time
 	if n.kind == binding {
-		g.setFocus(n)
-		g.capture = capture{owner: n.id, until: g.time + captureTime}
+		g.setFocus(u, n)
+		u.capture = capture{owner: n.id, until: g.time + captureTime}
 	}
-	g.pauseInput()
-}
-
-// navigate moves the focus away from the control from, which may be nil, or scrolls its panel. The page keys
-// scroll by 0.8 of the panel's height.
-func (g *GUI) navigate(from *node, cmd command, repeated bool) {
-	root := g.shown.menu
-	if from != nil {
-		root = from.root
-	}
-	p := &g.shown.nodes[root]
-	var to *node
-	switch cmd {
-	case goNext, goBack:
-		to = g.nextControl(p, from, cmd == goNext)
-	case goHome, goEnd:
-		to = g.nextControl(p, nil, cmd == goHome)
-	case pageUp:
-		g.scrollPanel(p, -0.8*float64(p.rect.Size().Y))
-	case pageDown:
-		g.scrollPanel(p, 0.8*float64(p.rect.Size().Y))
-	case goLeft, goRight:
-		to = g.nearestControl(p, from, cmd)
-		if to == nil && from != nil && from.kind == list { // left and right leave a list at once, however long it is
-			to = g.nextControl(p, from, cmd == goRight)
-		}
-	case goUp, goDown:
-		by := 2 * float64(g.look.lineHeight)
-		if cmd == goUp {
-			by = -by
-		}
-		// Scroll to any text past the last control before the focus wraps round.
-		to = g.nearestControl(p, from, cmd)
-		if to == nil && !g.scrollPanel(p, by) && !repeated {
-			to = g.nextControl(p, nil, cmd == goDown)
-		}
-	}
-	if to != nil {
-		g.setFocus(to)
-		g.scrollToFocus = true
-	}
-}
-
-// nextControl returns the control of panel p that comes after or before from, wrapping round. If from is nil,
-// it returns the first or the last.
-func (g *GUI) nextControl(p, from *node, forward bool) *node {
-	nodes := g.shown.nodes[p.root:p.end]
-	at := 0
-	step := 1
-	if from != nil {
-		at = g.shown.index[from.id] - p.root
-	}
-	if !forward {
-		step = len(nodes) - 1 // one back, modulo the length
-	}
-	for range nodes {
-		at = (at + step) % len(nodes)
-		if nodes[at].usable() {
-			return &nodes[at]
-		}
-	}
-	return nil
-}
-
-// nearestControl returns the control of panel p that is nearest to from in the direction cmd, or nil.
-func (g *GUI) nearestControl(p, from *node, cmd command) (best *node) {
-	if from == nil {
-		return nil
-	}
-	// turn transforms a rectangle so that the direction cmd points down.
-	turn := func(r rect) rect {
-		if cmd == goLeft || cmd == goRight {
-			r = rect{vec(r.Min.Y, r.Min.X), vec(r.Max.Y, r.Max.X)}
-		}
-		if cmd == goLeft || cmd == goUp {
-			r.Min.Y, r.Max.Y = -r.Max.Y, -r.Min.Y
-		}
-		return r
-	}
-	a := turn(from.rect)
-	least := float32(0)
-	for i := p.root; i < p.end; i++ {
-		n := &g.shown.nodes[i]
-		b := turn(n.rect)
-		// ahead is the gap in the direction of travel, and aside is the gap across it, negative for an overlap.
-		// Skip controls that are behind, allowing half a point for rounding, and on a sideways move those that are
-		// not level with from. A gap aside costs an eighth as much as a gap ahead.
-		ahead := b.Min.Y - a.Max.Y
-		aside := max(b.Min.X-a.Max.X, a.Min.X-b.Max.X)
-		sideways := cmd == goLeft || cmd == goRight
-		if !n.usable() || n == from || ahead < -0.5 || aside >= 0 && sideways {
-			continue
-		}
-		if cost := ahead + max(aside, 0)/8; best == nil || cost < least {
-			best = n
-			least = cost
-		}
-	}
-	return best
+	u.pauseInput()
 }

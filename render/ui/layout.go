@@ -69,19 +69,22 @@ func (g *GUI) layOut() {
 		p.scroll = 0
 		g.scrollPanel(p, scroll)
 		// If the focused control is in this panel, scroll just enough to show it. If it cannot fit, its top is shown.
-		if n := g.focused(); g.scrollToFocus && n != nil && n.root == i {
+		if n := g.focused(g.userOf(p)); g.userOf(p).scrollToFocus && n != nil && n.root == i {
 			view := p.rect.inset(0, min(l.rowHeight, height/8)) // with a glimpse of what is beyond
 			below := n.rect.Max.Y - view.Max.Y
 			g.scrollPanel(p, float64(min(max(below, 0), n.rect.Min.Y-view.Min.Y)))
 		}
 	}
-	g.scrollToFocus = false
+	for i := range g.users {
+		g.users[i].scrollToFocus = false
+	}
 }
 
 // spacing returns a container's gap and padding, in points.
 func (l *resolvedTheme) spacing(n *node) (gap, padding float32) {
 	if n.kind == panel && !n.options.Bare { // a Bare panel has no box
-		padding = l.ems(0.875)
+		border := l.panelBorder(n)
+		padding = max(l.ems(0.875), max(border.X, border.Y)+3*l.barWidth) // with room for a scrollbar
 	}
 	return l.length(n.options.Gap, l.gap), l.length(n.options.Padding, padding)
 }
@@ -117,7 +120,7 @@ func (g *GUI) sharedLabelRoom(parent int) (room float32) {
 // control's value, or a panel would change its size under the pointer.
 func (l *resolvedTheme) partWidth(n *node) float32 {
 	if n.kind == toggle {
-		return l.ems(2.25) // the width of the switch that paintToggle draws
+		return l.toggle.X
 	}
 	return l.ems(12) // room for a slider's track, a field's text or a binding's keys
 }
@@ -142,9 +145,14 @@ func (g *GUI) measure(i int) (width float32) {
 		width = l.length(n.options.Width, l.margin)
 	case label, heading:
 		width = min(l.textWidth(n.label, n.kind), l.ems(widestText))
+	case spring:
+	case picture:
+		width = l.spriteSize(n.sprite).X
 	case button:
-		width = l.textWidth(n.label, button) + 4*l.pad + 2*g.keycapWidth(n)
-	case list:
+		width = g.buttonSize(n).X
+	case custom:
+		width = l.length(n.custom.size.X, 4*l.pad)
+	case list, bar:
 		width = l.ems(12)
 	default:
 		width = max(l.labelRoom(n), l.pad) + l.partWidth(n) + l.pad
@@ -167,8 +175,21 @@ func (g *GUI) fit(i int, width float32) (height float32) {
 	case label, heading:
 		g.wrap(n, width)
 		height = float32(n.count) * l.lineHeightOf(n.kind)
+	case spring:
+	case picture:
+		height = l.pictureSize(n, width).Y
+	case bar:
+		height = l.barHeight(n)
+	case button:
+		height = g.buttonSize(n).Y
+	case custom:
+		height = l.length(n.custom.size.Y, l.rowHeight)
 	case list:
-		height = float32(n.items.rows)*l.itemHeight + 2*l.barWidth
+		height = float32(n.items.rows)*l.itemHeight + 2*l.listBorder.Y
+	case toggle:
+		height = max(l.rowHeight, l.toggle.Y)
+	case slider:
+		height = max(l.rowHeight, l.knob.Y)
 	default:
 		height = l.rowHeight
 	}
@@ -226,50 +247,6 @@ func (g *GUI) fitColumn(i int, width float32) float32 {
 		y += height
 	}
 	return y + padding
-}
-
-// fitRow is fit for a row.
-func (g *GUI) fitRow(i int, width float32) (height float32) {
-	l := &g.look
-	align := g.shown.nodes[i].options.Align
-	gap, padding := l.spacing(&g.shown.nodes[i])
-
-	// Add up what the children ask for. Spaces keep their widths, and the rest share the room.
-	var count, wanted, widest float32
-	room := width - 2*padding + gap
-	for _, n := range g.shown.children(i) {
-		room -= gap
-		if n.kind == space {
-			room -= n.natural.X
-		} else {
-			count++
-			wanted += n.natural.X
-			widest = max(widest, n.natural.X)
-		}
-	}
-	room = max(room, 0)
-
-	x := padding + max(room-wanted, 0)*align.leftFraction()
-	for c, n := range g.shown.children(i) {
-		w := n.natural.X
-		switch {
-		case n.kind == space:
-		case align == Fill && widest*count <= room: // equal widths, if every child fits in one
-			w = room / count
-		case align == Fill || wanted > room: // otherwise they stretch or shrink in proportion
-			w *= room / wanted
-		}
-		height = max(height, g.fit(c, l.snap(x+w)-l.snap(x)))
-		l.splitLabel(n, 0)
-		n.move(vec(l.snap(x), 0))
-		x += w + gap
-	}
-
-	// Centre the children on one line.
-	for _, n := range g.shown.children(i) {
-		n.move(vec(0, padding+l.snap((height-n.natural.Y)/2)))
-	}
-	return height + 2*padding
 }
 
 // place moves node i and its descendants from relative to absolute positions. origin is the corner of its

@@ -89,9 +89,9 @@ func (n *node) listKey(cmd command, repeated bool) bool {
 }
 
 // itemAt returns the index of the list's item at the screen coordinate y, or -1.
-// The items lie inside a border of the theme's barWidth.
+// The items lie inside a border of the theme's listBorder.
 func (l *resolvedTheme) itemAt(n *node, y float32) int {
-	if row := int(math.Floor(float64((y - n.rect.Min.Y - l.barWidth) / l.itemHeight))); row >= 0 && row < n.count {
+	if row := int(math.Floor(float64((y - n.rect.Min.Y - l.listBorder.Y) / l.itemHeight))); row >= 0 && row < n.count {
 		return n.top() + row
 	}
 	return -1
@@ -99,8 +99,10 @@ func (l *resolvedTheme) itemAt(n *node, y float32) int {
 
 func (g *GUI) paintList(n *node) {
 	l := &g.look
-	inner := n.rect.inset(g.look.barWidth, g.look.barWidth)
-	l.drawBox(n.rect, l.cornerRadius, l.wellColor)
+	inner := n.rect.inset(l.listBorder.X, l.listBorder.Y)
+	if !l.drawPart(&l.Skin.List, g.stateOf(n), n.rect) {
+		l.drawBox(n.rect, l.cornerRadius, l.wellColor)
+	}
 	if bar, ok := l.scrollbar(n); ok {
 		inner.Max.X = bar.track.Min.X
 		g.paintScrollbar(n, bar)
@@ -108,11 +110,15 @@ func (g *GUI) paintList(n *node) {
 	for i, text := range g.shown.lines[n.first:][:n.count] {
 		r := rectAt(inner.Min.X, inner.Min.Y+float32(i)*l.itemHeight, inner.Size().X, l.itemHeight)
 		style := g.styleOf(n)
-		switch {
-		case n.top()+i == n.items.selected && n.id == g.focus:
+		style.Color = g.textOn(&l.Skin.List, n)
+		switch selected := n.top()+i == n.items.selected; {
+		case selected && l.Skin.Selection.given():
+			l.drawPart(&l.Skin.Selection, g.stateOf(n), r)
+			style.Color = g.textOn(&l.Skin.Selection, n)
+		case selected && g.hasFocus(n):
 			l.drawBox(r, l.barWidth, l.Accent)
 			style.Color = l.Panel
-		case n.top()+i == n.items.selected:
+		case selected:
 			l.drawBox(r, l.barWidth, g.faded(n, l.Control.Lerp(l.Accent, 0.3)))
 		case n.id == g.pointer.hovered && r.contains(g.pointer.at):
 			l.drawBox(r, l.barWidth, l.Control)

@@ -2,12 +2,14 @@ package ui_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/ui"
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
@@ -273,6 +275,13 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 			if showing&2 != 0 {
 				s.describe(r)
 			}
+			if showing&4 != 0 {
+				r.SeatPanel(ui.Seat{Cancel: keys[:1]}, ui.Panel{Anchor: ui.Top, HUD: showing&8 != 0}, func() {
+					r.TextField(s.name, &s.name, 40)
+					r.Binding(fmt.Sprint(s.keys[fire]), s.keys, fire)
+					r.Slider(fmt.Sprint(s.volume), &s.volume, 0, 1, 0.01)
+				})
+			}
 		})
 		key := func() input.Key { return keys[rng.IntN(len(keys))] }
 		point := func() engine.Vec2 { return vec(320*rng.Float32(), 480*rng.Float32()) }
@@ -281,7 +290,7 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 			func() { r.MovePointer(point()) }, func() { r.Scroll(vec(0, 4*rng.Float32()-2)) }, func() { r.Type("e\u0301 ") },
 			func() { r.Shortcut(input.Copy + input.EventKind(rng.IntN(3))) }, r.settle, r.settle, func() { r.frames(1) },
 		}
-		rare := []func(){r.ReleaseAll, func() { showing = rng.IntN(4) }, func() { r.screen.Size = point() }, func() { s.name = "" }}
+		rare := []func(){r.ReleaseAll, func() { showing = rng.IntN(16) }, func() { r.screen.Size = point() }, func() { s.name = "" }}
 		for range 60 {
 			for range 10 {
 				steps[rng.IntN(len(steps))]()
@@ -303,13 +312,22 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 func TestMisuse(t *testing.T) {
 	inMenu := func(f func(*rig)) func(*rig) { return func(r *rig) { r.Menu("", func() { f(r) }) } }
 	for want, describe := range map[string]func(*rig){
-		`ui: Button "A": it is in no panel;`:     func(r *rig) { r.Button("A") },
-		`ui: Panel "B": it is inside another;`:   inMenu(func(r *rig) { r.Menu("B", nil) }),
-		`ui: Slider "C": its range is backwards`: inMenu(func(r *rig) { r.IntSlider("C", new(int), 1, 0) }),
-		`ui: TextField "D": its limit`:           inMenu(func(r *rig) { r.TextField("D", new(string), 0) }),
-		`ui: List "E": its count`:                inMenu(func(r *rig) { r.List("E", new(int), 1, 0, nil) }),
-		`ui: Binding "F": its map is nil;`:       inMenu(func(r *rig) { r.Binding("F", nil, 0) }),
-		`no control comes just before it`:        inMenu(func(r *rig) { r.Focus() }),
+		`ui: Button "A": it is in no panel;`:        func(r *rig) { r.Button("A") },
+		`ui: Panel "B": it is inside another;`:      inMenu(func(r *rig) { r.Menu("B", nil) }),
+		`ui: Slider "C": its range is backwards`:    inMenu(func(r *rig) { r.IntSlider("C", new(int), 1, 0) }),
+		`ui: TextField "D": its limit`:              inMenu(func(r *rig) { r.TextField("D", new(string), 0) }),
+		`ui: List "E": its count`:                   inMenu(func(r *rig) { r.List("E", new(int), 1, 0, nil) }),
+		`ui: Binding "F": its map is nil;`:          inMenu(func(r *rig) { r.Binding("F", nil, 0) }),
+		`no button comes just before it`:            inMenu(func(r *rig) { r.Icon(render.Sprite{}) }),
+		`its size is negative or not finite`:        inMenu(func(r *rig) { r.Image(render.Sprite{Size: vec(-1, 0)}) }),
+		`ui: Custom "G": its size`:                  inMenu(func(r *rig) { r.Custom("G", vec(0, float32(math.NaN())), nil) }),
+		`ui: Custom "H": its draw function is nil;`: inMenu(func(r *rig) { r.Custom("H", vec(1, 1), nil) }),
+		`ui: Spring "": it is not in a row`:         inMenu(func(r *rig) { r.Spring() }),
+		`ui: Column "": it cannot have that VAlign`: inMenu(func(r *rig) { r.Column(ui.Layout{VAlign: ui.Top}, nil) }),
+		`ui: Row "": it cannot have that VAlign`:    inMenu(func(r *rig) { r.Row(ui.Layout{VAlign: ui.Left}, nil) }),
+		`ui: SeatPanel "I": there is no seat -1;`:   func(r *rig) { r.SeatPanel(ui.Seat{Number: -1}, ui.Panel{Name: "I"}, nil) },
+		`there is no such key`:                      func(r *rig) { r.SeatPanel(ui.Seat{Up: []input.Key{0}}, ui.Panel{}, nil) },
+		`no control comes just before it`:           inMenu(func(r *rig) { r.Focus() }),
 	} {
 		r := newRig(t, grid)
 		r.describe = describe

@@ -6,9 +6,8 @@ import (
 )
 
 // This file applies the mouse to GUI.shown, the tree of nodes (panels, labels and controls) that is on screen.
-// A node's root is the index of its panel, and its part is the rectangle beside its label. GUI.shown.menu is
-// the index of the front menu, so a control whose root differs is in a HUD or behind that menu. An event is
-// claimed if the GUI has kept it from the game; see input.Claim.
+// A node's root is the index of its panel, and its part is the rectangle beside its label. An event is claimed if the
+// GUI has kept it from the game; see input.Claim.
 
 const (
 	doubleClickTime = 0.4 // in seconds
@@ -21,7 +20,8 @@ type pointer struct {
 	hovered   id      // the control under the pointer
 	held      id      // the control on which the left button went down
 	bar       id      // the list or panel whose scrollbar is being dragged
-	grip      float32 // the distance from the top of that scrollbar's thumb to the pointer
+	grip      float32 // the distance to the pointer from the top of that scrollbar's thumb, or from the middle of a held knob
+	track     rect    // the held slider's track when it was grabbed; a label that shows the value may move it
 	lastClick click
 }
 
@@ -32,19 +32,35 @@ type click struct {
 	time float64
 }
 
+// blocksPointer reports whether n keeps clicks from reaching what is behind it. A Bare HUD has nothing to click on
+// but its controls.
+func (g *GUI) blocksPointer(n *node) bool {
+	solid := n.kind >= button || n.kind == panel && !(n.options.Bare && n.options.HUD)
+	return solid && g.userOf(n).mouse
+}
+
+// dropLostGrab lets go of a control that the mouse is pressing, if it can no longer be used and no scrollbar is being
+// dragged.
+func (g *GUI) dropLostGrab() {
+	n := g.shown.find(g.pointer.held)
+	if (n == nil || !n.usable() || !g.shown.inFront(n)) && g.pointer.bar == 0 {
+		g.pointer.held = 0
+	}
+}
+
 // hitTest returns the topmost panel at p that is not behind a menu, and the usable control there. Either may
 // be nil.
 func (g *GUI) hitTest(p engine.Vec2) (top, control *node) {
-	for i := len(g.shown.nodes) - 1; i >= 0 && g.shown.inFront(&g.shown.nodes[i]); i-- {
+	for i := len(g.shown.nodes) - 1; i >= 0; i-- {
 		n := &g.shown.nodes[i]
 		root := &g.shown.nodes[n.root]
-		if !n.rect.contains(p) || !root.rect.contains(p) {
+		if root.covered || !g.userOf(n).mouse || !n.rect.contains(p) || !root.rect.contains(p) {
 			continue
 		}
 		if n.usable() {
 			return root, n
 		}
-		if g.shown.blocksPointer(n) || n.root == g.shown.menu {
+		if g.blocksPointer(n) {
 			return root, nil
 		}
 	}
@@ -56,6 +72,7 @@ func (g *GUI) hitTest(p engine.Vec2) (top, control *node) {
 func (g *GUI) movePointer(to engine.Vec2) {
 	p := &g.pointer
 	moved := to != p.at
+	sideways := to.X != p.at.X
 	p.at = to
 	p.hovered = 0
 	if _, n := g.hitTest(to); n != nil && p.bar == 0 && (p.held == 0 || p.held == n.id) {
@@ -67,9 +84,9 @@ func (g *GUI) movePointer(to engine.Vec2) {
 	}
 	switch n := g.shown.find(p.held); {
 	case n == nil:
-	case n.kind == slider && moved:
-		g.look.dragSlider(n, to.X)
-	case n.kind == field && n.id == g.focus && (moved || !n.part.contains(to)): // held past an end, the text goes on scrolling
+	case n.kind == slider && sideways:
+		n.slideAlong(p.track, to.X-p.grip)
+	case n.kind == field && g.hasFocus(n) && (moved || !n.part.contains(to)): // held past an end, the text goes on scrolling
 		g.moveCaretTo(n, to.X, true)
 	}
 }
@@ -91,7 +108,7 @@ func (g *GUI) handleMouse(e input.Event) {
 	top, n := g.hitTest(e.Pointer)
 	switch {
 	case e.Kind == input.Up && e.Key == input.MouseLeft:
-		if n != nil && n.id == g.pointer.held && (n.kind == button || n.kind == toggle || n.kind == binding) {
+		if n != nil && n.id == g.pointer.held && (n.kind == button || n.kind == custom || n.kind == toggle || n.kind == binding) {
 			g.activate(n)
 		}
 		g.pointer.held = 0
@@ -105,8 +122,11 @@ func (g *GUI) handleMouse(e input.Event) {
 		}
 	case e.Kind != input.Down:
 	case e.Key == input.MouseLeft:
-		if f := g.focused(); f != nil && f != n && f.root != g.shown.menu { // a click elsewhere takes the focus from a HUD
-			g.setFocus(nil)
+		for i := range g.users { // a click elsewhere takes the focus from a HUD
+			u := &g.users[i]
+			if f := g.focused(u); u.mouse && f != nil && f != n && !g.shown.inMenu(f) {
+				g.setFocus(u, nil)
+			}
 		}
 		onPanel := e.Claimed && top != nil
 		grabbed := onPanel && g.grabBar(top)
@@ -116,7 +136,7 @@ func (g *GUI) handleMouse(e input.Event) {
 			g.pointer.lastClick = click{}
 		}
 	case e.Key == input.MouseRight && e.Claimed && n != nil && n.kind == binding:
-		g.bind(n, 0) // takes all keys away from the action that this control binds
+		g.userOf(n).bind(n, 0) // takes all keys away from the action that this control binds
 	}
 }
 
@@ -137,15 +157,15 @@ func (g *GUI) grabBar(n *node) bool {
 // press handles the left button going down on the control n.
 func (g *GUI) press(n *node, e input.Event) {
 	p := &g.pointer
-	hadFocus := g.focus == n.id
+	hadFocus := g.hasFocus(n)
 	// The clicks of a double click are close in time, and within barWidth, the theme's smallest spacing, of each other.
 	double := p.lastClick.on == n.id && g.time-p.lastClick.time < doubleClickTime && e.Pointer.Sub(p.lastClick.at).Len() < g.look.barWidth
 	p.lastClick = click{on: n.id, at: e.Pointer, time: g.time}
 	if double {
 		p.lastClick = click{}
 	}
-	if n.root == g.shown.menu || n.kind == field {
-		g.setFocus(n)
+	if g.shown.inMenu(n) || n.kind == field {
+		g.setFocus(g.userOf(n), n)
 	}
 
 	if g.grabBar(n) {
@@ -161,13 +181,13 @@ func (g *GUI) press(n *node, e input.Event) {
 			n.selectItem(i)
 		}
 	case n.kind == field && double:
-		g.editor.SelectWord()
+		g.userOf(n).editor.SelectWord()
 	case n.kind == field:
 		p.held = n.id
 		g.moveCaretTo(n, e.Pointer.X, e.Shift && hadFocus)
 	case n.kind == slider:
 		p.held = n.id
-		g.look.dragSlider(n, e.Pointer.X)
+		g.grabKnob(n)
 	default:
 		p.held = n.id
 	}

@@ -10,6 +10,9 @@ type rect render.Rect
 
 func vec(x, y float32) engine.Vec2 { return engine.Vec2{X: x, Y: y} }
 
+// larger returns the greater width and the greater height of two sizes.
+func larger(a, b engine.Vec2) engine.Vec2 { return vec(max(a.X, b.X), max(a.Y, b.Y)) }
+
 func rectAt(x, y, width, height float32) rect { return rect(render.RectAt(x, y, width, height)) }
 
 func rectAround(center engine.Vec2, width, height float32) rect {

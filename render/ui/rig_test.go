@@ -36,6 +36,7 @@ type rig struct {
 	screen   *render.Screen
 	describe func(*rig)
 	bindings *input.Bindings
+	system   *engine.System // the one that describes
 
 	seat    engine.Input   // of the latest tick
 	pressed engine.Actions // in any tick
@@ -52,6 +53,7 @@ func newRig(t *testing.T, describe func(*rig)) *rig {
 	r.screen.Size, r.screen.Pixels = vec(320, 480), image.Pt(320, 480)
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		r.GUI, r.bindings = ui.Of(s), engine.Resource[input.Bindings](s)
+		r.system = s
 		downs := engine.NewReader[input.KeyDown](s)
 		return func() {
 			r.seat = s.Input(0)

@@ -16,6 +16,7 @@ type scrollbar struct {
 // scrollbar returns n's scrollbar, or false if everything in n is in view.
 func (l *resolvedTheme) scrollbar(n *node) (bar scrollbar, ok bool) {
 	var visible, total float64
+	border := l.borderOf(&l.Skin.List)
 	switch n.kind {
 	case list:
 		visible = float64(n.items.rows)
@@ -23,12 +24,13 @@ func (l *resolvedTheme) scrollbar(n *node) (bar scrollbar, ok bool) {
 	case panel:
 		visible = float64(n.rect.Size().Y)
 		total = float64(n.natural.Y)
+		border = l.panelBorder(n)
 	}
 	if total-visible < 0.01 { // allows for rounding
 		return bar, false
 	}
 
-	bar.track = n.rect.inset(0, l.cornerRadius)
+	bar.track = n.rect.inset(border.X, max(l.cornerRadius, border.Y))
 	bar.maxScroll = total - visible
 	bar.track.Min.X = bar.track.Max.X - 3*l.barWidth // wider than the thumb is drawn, so that it is easy to grab
 	length := bar.track.Size().Y
@@ -68,9 +70,14 @@ func (g *GUI) scrollPanel(p *node, by float64) bool {
 
 func (g *GUI) paintScrollbar(n *node, bar scrollbar) {
 	l := &g.look
-	color := g.look.dimColor.Alpha(0.5)
+	color := l.dimColor.Alpha(0.5)
+	st := g.stateOf(n)
 	if g.pointer.bar == n.id { // it is being dragged
 		color = l.Accent
+		st = pressed
 	}
-	l.drawBox(bar.thumb.inset(l.barWidth, 0), l.barWidth, g.faded(n, color))
+	width := min(l.sizeOf(&l.Skin.Thumb, vec(l.barWidth, 0)).X, bar.thumb.Size().X)
+	if !l.drawPart(&l.Skin.Thumb, st, l.boxAround(bar.thumb.Center(), vec(width, bar.thumb.Size().Y))) {
+		l.drawBox(bar.thumb.inset(l.barWidth, 0), l.barWidth, g.faded(n, color))
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+
+	"github.com/colonnade-engine/colonnade/render"
 )
 
 // This file implements the slider. Like every control, it is described anew in each frame as a node. Input is
@@ -130,28 +132,62 @@ func (l *resolvedTheme) track(n *node) rect {
 	var buffer [64]byte
 	digits := max(len(n.slider.format(buffer[:0], n.slider.low)), len(n.slider.format(buffer[:0], n.slider.high)), 4)
 	room := l.ems(float32(digits)*0.6 + 1.2) // about 0.6 em for each digit, plus spacing
-	return rectAt(n.part.Min.X+l.ems(0.5), l.snap(n.part.Center().Y-l.barWidth/2), max(n.part.Size().X-l.ems(0.5)-room, 1), l.barWidth)
+	reach := l.knobReach()
+	room += reach - l.ems(0.5)
+	return rectAt(n.part.Min.X+reach, l.snap(n.part.Center().Y-l.barWidth/2), max(n.part.Size().X-reach-room, 1), l.barWidth)
 }
 
-// dragSlider moves a slider's knob to x.
-func (l *resolvedTheme) dragSlider(n *node, x float32) {
-	track := l.track(n)
+// knobReach returns the room that a knob needs at each end of its track.
+func (l *resolvedTheme) knobReach() float32 { return max(l.ems(0.5), l.snap(l.knob.X/2)) }
+
+// knobAt returns the x of the middle of a slider's knob.
+func (l *resolvedTheme) knobAt(n *node, track rect) float32 {
+	s := &n.slider
+	if s.high <= s.low {
+		return track.Min.X
+	}
+	return track.Min.X + l.snap(track.Size().X*float32(clamp((s.value-s.low)/(s.high-s.low), 0, 1)))
+}
+
+// grabKnob starts to drag a slider. The knob stays still if the pointer is on it, and otherwise jumps there.
+func (g *GUI) grabKnob(n *node) {
+	p := &g.pointer
+	p.track = g.look.track(n)
+	p.grip = p.at.X - g.look.knobAt(n, p.track)
+	if max(p.grip, -p.grip) > g.look.knob.X/2 {
+		p.grip = 0
+		n.slideAlong(p.track, p.at.X)
+	}
+}
+
+// slideAlong moves a slider's knob to x.
+func (n *node) slideAlong(track rect, x float32) {
 	n.slideTo(n.slider.low + (n.slider.high-n.slider.low)*float64((x-track.Min.X)/track.Size().X))
 }
 
 func (g *GUI) paintSlider(n *node) {
 	l := &g.look
-	s := &n.slider
-	track := l.track(n)
+	skin := &l.Skin
+	st := g.stateOf(n)
+	line := l.track(n)
+	x := l.knobAt(n, line)
+
+	track := l.boxAround(line.Center(), vec(line.Size().X, l.sizeOf(&skin.Track, line.Size()).Y))
 	filled := track
-	filled.Max.X = track.Min.X
-	if s.high > s.low {
-		filled.Max.X += l.snap(track.Size().X * float32(clamp((s.value-s.low)/(s.high-s.low), 0, 1)))
+	filled.Max.X = x
+	if !l.drawPart(&skin.Track, st, track) {
+		l.drawBox(track, l.barWidth, g.highlighted(n, l.edgeColor))
 	}
-	l.drawBox(track, l.barWidth, g.highlighted(n, l.edgeColor))
-	l.drawBox(filled, l.barWidth, g.highlighted(n, l.Accent))
-	l.drawBox(rectAround(vec(filled.Max.X, track.Center().Y), l.ems(1), l.ems(1)), l.em, g.faded(n, l.Text))
+	if !l.drawPart(&skin.TrackFill, st, filled) {
+		l.drawBox(filled, l.barWidth, g.highlighted(n, l.Accent))
+	}
+	if center := vec(x, line.Center().Y); !l.drawPart(&skin.Knob, st, l.boxAround(center, l.knob)) {
+		l.drawBox(rectAround(center, l.knob.X, l.knob.Y), l.em, g.faded(n, l.Text))
+	}
+
 	style := g.styleOf(n)
-	style.Color = g.faded(n, l.dimColor)
-	l.drawFitted(n.text, rect{vec(track.Max.X+l.ems(0.5), n.part.Min.Y), n.part.Max}, End, style)
+	if skin.Row.Text == (render.Color{}) {
+		style.Color = g.faded(n, l.dimColor)
+	}
+	l.drawFitted(n.text, rect{vec(line.Max.X+l.knobReach(), n.part.Min.Y), n.part.Max}, End, style)
 }

@@ -29,6 +29,9 @@ type Theme struct {
 	Warning render.Color // keys that conflict
 	Shade   render.Color // covers whatever is behind a menu
 
+	// Skin holds the pictures that are drawn in place of plain boxes.
+	Skin Skin
+
 	// Layer is where the GUI is drawn, 30,000 by default.
 	Layer render.Layer
 }
@@ -53,15 +56,23 @@ type resolvedTheme struct {
 	strokeWidth  float32 // the width of the focus's outline
 	barWidth     float32 // the width of a scrollbar's thumb and a slider's track; also the smallest spacing
 
+	knob       engine.Vec2 // the size of a slider's knob
+	toggle     engine.Vec2 // the room for a toggle's switch
+	listBorder engine.Vec2 // around a list's items
+
 	headingScale, capScale float32 // the text sizes of headings and keycaps, in ems
 
 	wellColor render.Color // the background of fields, lists and the focused row
 	edgeColor render.Color // a field's outline and a slider's track
 	dimColor  render.Color // secondary text
+
+	slices [2][]slice // drawSliced's columns and rows, kept for their memory
 }
 
-// resolve fills in the defaults, and works out the lengths and colours that follow from them.
-func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) resolvedTheme {
+// resolve makes l the given theme: it fills in the defaults, and works out the lengths and colours that follow.
+func (l *resolvedTheme) resolve(given *Theme, canvas *render.Canvas, screen *render.Screen) {
+	l.Theme = *given
+	t := &l.Theme
 	t.Panel = cmp.Or(t.Panel, render.Hex(0x1b2030))
 	t.Control = cmp.Or(t.Control, render.Hex(0x323a52))
 	t.Text = cmp.Or(t.Text, render.Hex(0xe9edf6))
@@ -71,8 +82,14 @@ func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) resolvedThe
 	if !(t.Size > 0) {
 		t.Size = 16
 	}
+	if !(t.Skin.Scale > 0 && t.Skin.Scale <= math.MaxFloat32) {
+		t.Skin.Scale = 1
+	}
 
-	l := resolvedTheme{Theme: t, pen: canvas.Screen(cmp.Or(t.Layer, 30_000)), screen: screen.Size, density: 1, scale: 1}
+	l.pen = canvas.Screen(cmp.Or(t.Layer, 30_000))
+	l.screen = screen.Size
+	l.density = 1
+	l.scale = 1
 	// If the game has fixed a resolution, it draws in that picture's pixels, and the density stays 1.
 	if screen.Resolution.Y == 0 && screen.Size.Y > 0 && screen.Pixels.Y > 0 {
 		l.density = float32(screen.Pixels.Y) / screen.Size.Y
@@ -102,7 +119,26 @@ func (t Theme) resolve(canvas *render.Canvas, screen *render.Screen) resolvedThe
 	l.wellColor = t.Panel.Lerp(t.Control, 0.4)
 	l.edgeColor = t.Control.Lerp(t.Text, 0.12)
 	l.dimColor = t.Text.Lerp(t.Panel, 0.35)
-	return l
+
+	l.knob = l.sizeOf(&t.Skin.Knob, vec(l.ems(1), l.ems(1)))
+	l.toggle = larger(l.sizeOf(&t.Skin.On, l.plainSwitch()), l.sizeOf(&t.Skin.Off, l.plainSwitch()))
+	l.listBorder = larger(l.borderOf(&t.Skin.List), vec(l.barWidth, l.barWidth))
+}
+
+// plainSwitch returns the size of a toggle's switch that has no skin.
+func (l *resolvedTheme) plainSwitch() engine.Vec2 { return vec(l.ems(2.25), l.ems(1.25)) }
+
+// panelBorder returns the width and the height of the border that the skin gives the panel p.
+func (l *resolvedTheme) panelBorder(p *node) engine.Vec2 {
+	if p.options.Bare {
+		return engine.Vec2{}
+	}
+	return l.borderOf(&l.Skin.Panel)
+}
+
+// boxAround returns the rectangle of a size that is as nearly centred on a point as whole pixels allow.
+func (l *resolvedTheme) boxAround(center, size engine.Vec2) rect {
+	return rectAt(l.snap(center.X-size.X/2), l.snap(center.Y-size.Y/2), size.X, size.Y)
 }
 
 // snap rounds to whole pixels, which keeps edges sharp at any density.

@@ -6,13 +6,15 @@
 //
 // A frame has three steps. First the input is applied to the last frame's controls, which are what the user
 // saw. Then the game's systems describe the new controls, and each collects what happened to its predecessor:
-// the control of the same kind and label in the same panel. Last the new controls are laid out and drawn, and
-// claim the next ticks' input from the game; see [input.Claim].
+// the control of the same kind and label in the same panel, or if its label has changed, the one in its place.
+// Last the new controls are laid out and drawn, and claim the next ticks' input from the game; see [input.Claim].
 //
-// All of an app's systems share one [GUI], and so one focus. It keeps no pointer to their variables.
+// All of an app's systems share one [GUI]. It has one focus, and another for each seat that has panels of its
+// own. It keeps no pointer to the variables of its controls.
 package ui
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -28,25 +30,19 @@ type GUI struct {
 	Inert bool
 
 	installed  bool
-	describing bool          // the game's Draw systems are running, and may add nodes
-	next       frame         // the frame being described
-	shown      frame         // the frame that the user sees, which input applies to
-	parent     int           // the index in next of the container being described, or -1
-	noPrevious node          // stands for the predecessor of a new control
-	look       resolvedTheme // Theme with its defaults filled in, as of the frame on show
+	describing bool           // the game's Draw systems are running, and may add nodes
+	next       frame          // the frame being described
+	shown      frame          // the frame that the user sees, which input applies to
+	parent     int            // the index in next of the container being described, or -1
+	described  describedPanel // the last frame's form of the panel being described
+	noPrevious node           // stands for the predecessor of a new control
+	look       resolvedTheme  // Theme with its defaults filled in, as of the frame on show
 
-	focus          id            // the control that keys go to, or 0
-	requestedFocus id            // the control that the game called Focus for
-	canceledMenu   id            // the menu that was cancelled in this frame
-	scrollToFocus  bool          // the focus is to be scrolled into view
-	menuStack      []menuVisit   // the menus that led to the one on show, which is last
-	queue          []input.Event // input that has not been applied yet
-	pauseFrames    int           // frames for which the queue must wait, so that the game can react to a press
-	time           float64       // in seconds; the sum of the frames' lengths
-	keys           keyboard      // which key may auto-repeat
-	pointer        pointer       // what the mouse is over, or is dragging
-	editor         editor        // the caret and the selection of the focused text field
-	capture        capture       // the Binding control that is waiting for a key, if any
+	users    []user        // first everyone together, and then each seat that has had a panel
+	keySeats [256]uint64   // by key of the keyboard or the mouse: a bit for each seat whose key it is
+	queue    []input.Event // input that has not been applied yet
+	time     float64       // in seconds; the sum of the frames' lengths
+	pointer  pointer       // what the mouse is over, or is dragging
 }
 
 // Install adds the GUI's systems to app, with those of packages input and render.
@@ -58,6 +54,7 @@ func Install(app *engine.App) {
 	}
 	g.installed = true
 	g.shown.reset()
+	g.users = []user{{seat: anySeat, menu: -1, commands: keyCommands, keyboard: true, mouse: true}}
 	input.Install(app)
 	render.Install(app)
 	app.Add(engine.Draw, operate, engine.Priority(engine.First))
@@ -78,6 +75,7 @@ func operate(s *engine.System) func() {
 	g := Of(s)
 	state := engine.ReadResource[input.State](s)
 	claim := engine.Resource[input.Claim](s)
+	bindings := engine.ReadResource[input.Bindings](s)
 	events := engine.NewReader[input.Event](s)
 	render.NewCanvas(s) // declares that this system uses the fonts, which it does to place the caret
 	return func() {
@@ -87,7 +85,7 @@ func operate(s *engine.System) func() {
 				g.queue = append(g.queue, e)
 			}
 		}
-		g.processInput(state.Pointer(), claim)
+		g.processInput(state.Pointer(), bindings, claim)
 		g.next.reset()
 		g.describing = true
 		g.parent = -1
@@ -98,53 +96,64 @@ func operate(s *engine.System) func() {
 func show(s *engine.System) func() {
 	g := Of(s)
 	claim := engine.Resource[input.Claim](s)
+	bindings := engine.ReadResource[input.Bindings](s)
+	state := engine.ReadResource[input.State](s)
 	canvas := render.NewCanvas(s)
 	screen := engine.ReadResource[render.Screen](s)
 	return func() {
 		g.describing = false
-		g.look = g.Theme.resolve(canvas, screen)
 		g.next, g.shown = g.shown, g.next
-		g.updateFocus(&g.next)
+		if len(g.shown.nodes) > 0 {
+			g.look.resolve(&g.Theme, canvas, screen)
+			g.findDevices(bindings)
+		}
+		g.arrangePanels()
+		g.followControls(&g.next)
+		for i := range g.users {
+			g.updateFocus(&g.users[i], &g.next)
+		}
+		g.dropLostGrab()
 		g.layOut()
 		g.paint()
 		if !g.Inert {
-			g.claim(claim)
+			g.claim(claim, state)
 		}
 	}
 }
 
 // claim keeps from the game whatever the panels now on show would respond to.
-func (g *GUI) claim(c *input.Claim) {
-	const far = 1e9        // large enough for the area to cover any window
-	if g.shown.menu >= 0 { // a menu is open; menu is its index, and a node's root is the index of its panel
+func (g *GUI) claim(c *input.Claim, state *input.State) {
+	const far = 1e9 // large enough for the area to cover any window
+	everyone := g.everyone()
+	if everyone.menu >= 0 {
 		c.TakeActions()
-		c.TakeKeys(menuKeys...)
 		c.TakeArea(engine.Vec2{X: -far, Y: -far}, engine.Vec2{X: far, Y: far})
+		alt := state.Held(input.KeyLeftAlt) || state.Held(input.KeyRightAlt)
+		for _, key := range menuKeys {
+			if !alt || key.OnGamepad() { // with Alt they are shortcuts, such as Alt+Enter for fullscreen
+				c.TakeKeys(key)
+			}
+		}
 	}
+	if everyone.capture.owner != 0 || g.editing(everyone) {
+		c.TakeAll()
+	}
+	for i := range g.seats() {
+		g.claimForSeat(&g.seats()[i], c)
+	}
+
 	for i := range g.shown.nodes {
 		n := &g.shown.nodes[i]
-		if g.shown.blocksPointer(n) {
+		u := g.userOf(n)
+		if g.blocksPointer(n) {
 			area := n.rect.intersect(g.shown.nodes[n.root].rect)
 			c.TakeArea(area.Min, area.Max)
 		}
 		// Text entry starts before the field has the focus, or quick typing would lose its first letter.
-		if n.kind == field && g.capture.owner == 0 && (n.root == g.shown.menu || n.id == g.focus) {
-			c.WantText(g.editor.caretBottom)
+		if n.kind == field && u.keyboard && u.capture.owner == 0 && (g.shown.inMenu(n) || g.hasFocus(n)) {
+			c.WantText(cmp.Or(g.typist(), u).editor.caretBottom)
 		}
 	}
-	n := g.focused()
-	editing := n != nil && n.kind == field
-	if g.capture.owner != 0 || editing {
-		c.TakeAll()
-	}
-}
-
-// Focused returns the label of the control that has the focus, if one has.
-func (g *GUI) Focused() (label string, ok bool) {
-	if n := g.focused(); n != nil {
-		return n.label, true
-	}
-	return "", false
 }
 
 // Find returns where the last frame put the topmost thing with a label, in screen coordinates. For a
