@@ -62,7 +62,7 @@ func TestText(t *testing.T) {
 
 // A half-written file must not replace a good version.
 func TestFilesThatAreCutShortAreRefused(t *testing.T) {
-	for _, name := range []string{"interlaced.png", "exif6.jpg", "progressive.jpg", "s24.wav", "stereo.ogg", "triangle.otf"} {
+	for _, name := range []string{"interlaced.png", "exif6.jpg", "progressive.jpg", "s24.wav", "stereo.ogg", "24kHz.flac", "clear.gif", "runs.bmp", "rgb565.bmp", "lossy.webp", "triangle.otf"} {
 		data := file(t, name)
 		for size := 0; size < len(data)-4; size += 7 {
 			_, imageErr := decode.Image(data[:size])

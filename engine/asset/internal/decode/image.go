@@ -2,77 +2,112 @@ package decode
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
+	"image/gif"
 	"image/jpeg"
 	"image/png"
+	"io"
+
+	"github.com/jsummers/gobmp"
+	"golang.org/x/image/webp"
 )
 
 // MaxSide is the greatest width and height of an image.
 const MaxSide = 8192
 
-// Image decodes a PNG or a JPEG, and rotates or mirrors a JPEG as its Exif orientation says.
-func Image(data []byte) (*image.NRGBA, error) {
-	header := png.DecodeConfig
-	body := png.Decode
-	orientation := 1                   // Exif's value for an upright image
-	if hasMagic(data, 0, "\xff\xd8") { // the start of a JPEG
-		header = jpeg.DecodeConfig
-		body = jpeg.Decode
-		orientation = exifOrientation(data)
-	} else if !hasMagic(data, 0, "\x89PNG") {
-		return nil, unsupported(data, "PNG or JPEG")
-	}
+// imageFormat is how to read one format.
+type imageFormat struct {
+	header func(io.Reader) (image.Config, error)
+	body   func(data []byte, size image.Point) (*image.NRGBA, error)
+}
 
-	config, err := header(bytes.NewReader(data))
+// imageFormats has the formats by the names that formatOf gives.
+var imageFormats = map[string]imageFormat{
+	"PNG":  {png.DecodeConfig, func(data []byte, _ image.Point) (*image.NRGBA, error) { return decodeWith(png.Decode, data) }},
+	"JPEG": {jpeg.DecodeConfig, func(data []byte, _ image.Point) (*image.NRGBA, error) { return decodeJPEG(data) }},
+	"GIF":  {gif.DecodeConfig, decodeGIF},
+	"BMP":  {gobmp.DecodeConfig, decodeBMP},
+	"WebP": {webp.DecodeConfig, decodeWebP},
+}
+
+// Image decodes a PNG, JPEG, GIF, BMP or WebP. Of an animation it decodes the first frame.
+func Image(data []byte) (*image.NRGBA, error) {
+	format, ok := imageFormats[formatOf(data)]
+	if !ok {
+		return nil, unsupported(data, "PNG, JPEG, GIF, BMP or WebP")
+	}
+	config, err := format.header(bytes.NewReader(data))
 	if err != nil {
-		return nil, err
+		return nil, explainImageError(err)
 	}
 	if err := checkSize(config.Width, config.Height); err != nil {
 		return nil, err
 	}
-	if hasMagic(data, 0, "\xff\xd8") && jpegScans(data) > maxScans {
-		return nil, fmt.Errorf("it has over %d progressive scans; save it again", maxScans)
-	}
+	pixels, err := format.body(data, image.Pt(config.Width, config.Height))
+	return pixels, explainImageError(err)
+}
 
-	m, err := body(bytes.NewReader(data))
+// explainImageError adds the cure to the error of a library that cannot read an image.
+func explainImageError(err error) error {
+	var feature jpeg.UnsupportedError
+	switch {
+	case errors.As(err, &feature): // such as arithmetic coding, or 12 bits
+		return fmt.Errorf("%w; save it again as a baseline JPEG of 8 bits, or as PNG", err)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%w: %w", errCutShort, err)
+	}
+	return err
+}
+
+// decodeWith runs a library's decoder, and converts the result if need be.
+func decodeWith(decoder func(io.Reader) (image.Image, error), data []byte) (*image.NRGBA, error) {
+	m, err := decoder(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	pixels, ok := m.(*image.NRGBA)
-	if !ok {
-		pixels = convert(m)
+	if pixels, ok := m.(*image.NRGBA); ok {
+		return pixels, nil
 	}
-	return upright(pixels, orientation), nil
+	return convert(m), nil
 }
 
-// maxScans is the most progressive scans that a JPEG may have. It bounds the decoding time, since even a scan
-// of a few bytes makes the decoder visit every block. Encoders write about ten.
-const maxScans = 100
+// decodeGIF decodes a GIF's first frame, which may cover only a part of its canvas.
+func decodeGIF(data []byte, canvas image.Point) (*image.NRGBA, error) {
+	m, err := gif.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return onCanvas(convert(m), m.Bounds().Min, canvas), nil
+}
 
-// jpegScans counts a JPEG's scans. It skips each marker segment whole, because a segment may hold a thumbnail
-// with scans of its own. It searches the data between segments a byte at a time.
-func jpegScans(data []byte) (scans int) {
-	// A marker is 0xff and then a code. The file's first marker and the eight restart markers stand alone. The others
-	// start a segment, whose 2-byte length comes next. After 0xff, a 0 is escaped data and another 0xff is padding.
-	const firstRestart, endOfImage, startOfScan = 0xd0, 0xd9, 0xda
-	for at := 2; at+4 <= len(data); at++ {
-		switch marker := data[at+1]; {
-		case data[at] != 0xff, marker == 0, marker == 0xff, marker >= firstRestart && marker < firstRestart+8: // not the start of a segment
-		case marker == endOfImage:
-			return scans
-		default:
-			if marker == startOfScan {
-				scans++
-			}
-			at += 1 + int(binary.BigEndian.Uint16(data[at+2:]))
+// decodeBMP uses gobmp because golang.org/x/image refuses run-length coding and most colour masks, which common
+// editors write. gobmp takes the end of a file for the end of its runs, so the stated size of those is checked here.
+func decodeBMP(data []byte, _ image.Point) (*image.NRGBA, error) {
+	const runsOf8Bits, runsOf4Bits = 1, 2
+	if hasSizes := len(data) >= 54 && le.Uint32(data[14:]) >= 40; hasSizes {
+		compression := le.Uint32(data[30:])
+		end := int64(le.Uint32(data[10:])) + int64(le.Uint32(data[34:])) // the pixels' offset and size
+		if (compression == runsOf8Bits || compression == runsOf4Bits) && end > int64(len(data)) {
+			return nil, errCutShort
 		}
 	}
-	return scans
+	return decodeWith(gobmp.Decode, data)
+}
+
+// onCanvas returns a frame at its place on a transparent canvas, within which it must lie.
+func onCanvas(frame *image.NRGBA, corner, canvas image.Point) *image.NRGBA {
+	if frame.Rect.Size() == canvas {
+		return frame
+	}
+	to := image.NewNRGBA(image.Rectangle{Max: canvas})
+	for y := range frame.Rect.Dy() {
+		copy(to.Pix[to.PixOffset(corner.X, corner.Y+y):], frame.Pix[y*frame.Stride:][:4*frame.Rect.Dx()])
+	}
+	return to
 }
 
 // CopyImage copies m into the pixel format that [Image] returns, and applies the same size limits.

@@ -26,7 +26,11 @@ func TestImagesFromRealTools(t *testing.T) {
 		"rgba.png rgba16.png interlaced.png":                                    colours(faint),
 		"palette-faint.png":                                                     colours(color.NRGBA{199, 99, 50, 9}), // as ImageMagick quantised it
 		"palette-clear.png rgb-key.png":                                         colours(color.NRGBA{}),
-		"grey2.png grey16.png grey.jpg":                                         greys(white),
+		"rgb.bmp runs.bmp rgb565.bmp animated.webp":                             colours(white),
+		"rgba.bmp lossless.webp lossy.webp":                                     colours(faint),
+		"clear.gif":                                                             colours(color.NRGBA{}),
+		"inset.gif":                                                             {{}, {}, {255, 0, 0, 255}, {0, 255, 0, 255}},
+		"grey2.png grey16.png grey.jpg grey.webp":                               greys(white),
 		"grey-alpha.png":                                                        greys(color.NRGBA{200, 200, 200, 8}),
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -38,6 +42,8 @@ func TestImagesFromRealTools(t *testing.T) {
 			slack := 0
 			if strings.HasSuffix(name, ".jpg") {
 				slack = 12
+			} else if strings.HasSuffix(name, ".webp") && name != "lossless.webp" {
+				slack = 3
 			}
 			for i, want := range quarters {
 				got := m.NRGBAAt(8+16*(i%2), 4+8*(i/2))
@@ -60,6 +66,28 @@ func TestHugeImagesAreRefusedByTheirHeaders(t *testing.T) {
 	jpeg := file(t, "progressive.jpg")
 	copy(jpeg[strings.Index(string(jpeg), "\xff\xc2")+5:], "\xff\xff\xff\xff")
 	refusedCheaply(t, "65535 by 65535", func() error { _, err := decode.Image(jpeg); return err })
+}
+
+func TestBadImagesAreRefusedWithTheCause(t *testing.T) {
+	patched := func(name string, at int, with string) []byte {
+		data := file(t, name)
+		copy(data[at:], with)
+		return data
+	}
+	for _, c := range []struct {
+		why  string
+		data []byte
+	}{
+		{"65535 by 65535", patched("clear.gif", 6, "\xff\xff\xff\xff")},
+		{"9000 by 16", patched("runs.bmp", 18, "\x28\x23")},
+		{"16384 by 16", patched("lossy.webp", 24, "\xff\x3f")},
+		{"outside its canvas", patched("animated.webp", 58, "\xff\xff\xff")},
+		{"save it again as a baseline JPEG, or without the markers", file(t, "restarts.jpg")},
+		{"save it again as a baseline JPEG", file(t, "arithmetic.jpg")},
+		{"it is FLAC, not PNG", file(t, "piped.flac")},
+	} {
+		refusedCheaply(t, c.why, func() error { _, err := decode.Image(c.data); return err })
+	}
 }
 
 func TestAJPEGOfCountlessScansIsRefused(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// MaxSamples is the most samples that a sound may have, in all its channels together.
+// MaxSamples is the most samples that a sound which is decoded whole may have, in all its channels together.
 const MaxSamples = 64 << 20
 
 const minRate, maxRate = 1000, 384_000 // in hertz
@@ -18,20 +18,21 @@ type PCM struct {
 	Samples  []int16
 }
 
-// Sound decodes WAV or Ogg Vorbis.
+// Sound decodes the whole of a file that [OpenSound] accepts.
 func Sound(data []byte) (*PCM, error) {
-	switch {
-	case (hasMagic(data, 0, "RIFF") || hasMagic(data, 0, "RF64")) && hasMagic(data, 8, "WAVE"):
-		return wav(data)
-	case hasMagic(data, 0, "OggS") && hasMagic(data, 28, "\x01vorbis"): // the first packet follows a 28-byte page header
-		return ogg(data)
+	e, err := OpenSound(data, func() {})
+	if err != nil {
+		return nil, err
 	}
-	return nil, unsupported(data, "WAV or Ogg Vorbis")
+	return e.Decode(func() {})
 }
 
 // CopySound checks a sound that was made in code, and copies it.
 func CopySound(p PCM) (*PCM, error) {
-	if err := p.check(int64(len(p.Samples) / max(p.Channels, 1))); err != nil {
+	if err := checkFormat(p.Channels, p.Rate); err != nil {
+		return nil, err
+	}
+	if err := checkLength(int64(len(p.Samples)/p.Channels), p.Channels, p.Rate); err != nil {
 		return nil, err
 	}
 	if len(p.Samples)%p.Channels != 0 {
@@ -41,18 +42,28 @@ func CopySound(p PCM) (*PCM, error) {
 	return &p, nil
 }
 
-// check returns an error unless p's channels and rate, and the given length, are within the limits. frames is
-// the number of samples in each channel.
-func (p *PCM) check(frames int64) error {
+// checkFormat returns an error unless a sound's channels and rate are within the limits.
+func checkFormat(channels, rate int) error {
 	switch {
-	case p.Channels != 1 && p.Channels != 2:
-		return fmt.Errorf("it has %d channels, and must be mono or stereo", p.Channels)
-	case p.Rate < minRate || p.Rate > maxRate:
-		return fmt.Errorf("its rate is %d Hz, and the limit is %d to %d", p.Rate, minRate, maxRate)
-	case frames > int64(MaxSamples/p.Channels):
-		return fmt.Errorf("it lasts %d seconds, and the limit at its rate is %d", frames/int64(p.Rate), MaxSamples/p.Channels/p.Rate)
+	case channels != 1 && channels != 2:
+		return fmt.Errorf("it has %d channels, and must be mono or stereo", channels)
+	case rate < minRate || rate > maxRate:
+		return fmt.Errorf("its rate is %d Hz, and the limit is %d to %d", rate, minRate, maxRate)
 	}
 	return nil
+}
+
+// checkLength returns an error if a sound is too long to be decoded whole. frames is the number of samples in each
+// channel.
+func checkLength(frames int64, channels, rate int) error {
+	if frames > int64(MaxSamples/channels) {
+		return fmt.Errorf("%w when a sound is decoded whole", tooLong(frames, MaxSamples/channels, rate))
+	}
+	return nil
+}
+
+func tooLong(frames int64, limit, rate int) error {
+	return fmt.Errorf("it lasts %d seconds, and the limit at its rate is %d", frames/int64(rate), limit/rate)
 }
 
 // quantize converts a sample from -1..1 to 16 bits.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
@@ -21,6 +22,12 @@ func TestSoundsFromRealTools(t *testing.T) {
 		"s24.wav": {22050, 1, 441, 2e-5}, "s24-extensible.wav": {48000, 2, 960, 2e-5}, "s32.wav": {96000, 1, 1920, 2e-5},
 		"f32.wav": {32000, 2, 640, 2e-5}, "f64.wav": {8000, 1, 160, 2e-5},
 		"stereo.ogg": {44100, 2, 22050, 0.02}, "short.ogg": {22050, 1, 441, 0.03},
+		"adpcm.wav": {8000, 1, 160, 0.03}, "ima-stereo.wav": {22050, 2, 1103, 0.02},
+		"microsoft.wav": {22050, 1, 1103, 0.01}, "microsoft-stereo.wav": {22050, 2, 1103, 0.01},
+		"mu-law.wav": {8000, 2, 160, 0.01}, "a-law.wav": {8000, 1, 160, 0.01},
+		"big16.wav": {8000, 2, 160, 2e-5}, "big24.wav": {8000, 1, 160, 2e-5},
+		"24kHz.flac": {24000, 1, 480, 2e-5}, "piped.flac": {48000, 2, 4800, 2e-5},
+		"stereo.mp3": {44100, 2, 13230, 0.01}, "padded.mp3": {22050, 1, 6615, 0.02}, "11kHz.mp3": {11025, 1, 3308, 0.02},
 	} {
 		p, err := decode.Sound(file(t, name))
 		if err != nil {
@@ -95,6 +102,9 @@ func TestBadSoundsAreRefusedCheaply(t *testing.T) {
 	patched := func(name, mark string, offset int, with string) []byte {
 		data := file(t, name)
 		copy(data[bytes.LastIndex(data, []byte(mark))+offset:], with)
+		if strings.HasSuffix(name, ".ogg") {
+			eachOggPage(data, func([]byte) {})
+		}
 		return data
 	}
 	long := append(patched("u8.wav", "data", 4, "\xff\xff\xff\xff"), make([]byte, decode.MaxSamples)...)
@@ -102,12 +112,27 @@ func TestBadSoundsAreRefusedCheaply(t *testing.T) {
 		why  string
 		data []byte
 	}{
-		{"save it as PCM", file(t, "adpcm.wav")},
+		{"save it as PCM", patched("adpcm.wav", "fmt ", 8, "\x31")}, // GSM
+		{"no room for a sample", patched("adpcm.wav", "fmt ", 20, "\x00\x00")},
+		{"lacks the predictors", patched("microsoft.wav", "fmt ", 28, "\xff")},
+		{"starts with step 99", patched("adpcm.wav", "data", 10, "\x63")},
+		{"big-endian ADPCM", patched("big16.wav", "fmt ", 9, "\x11")},
+		{"8 channels", patched("piped.flac", "fLaC", 20, "\x0e")},
+		{"FLAC of 32 bits", patched("piped.flac", "fLaC", 20, "\x03")},
+		{"the limit at its rate is 22369", patched("piped.flac", "fLaC", 21, "\xff")},
+		{"cut short", patched("piped.flac", "fLaC", 5, "\xff")},
+		{"layer 2", []byte("\xff\xfd\x90\x00")},
+		{"free bit rate", []byte("\xff\xfb\x00\x00")},
+		{"8,000 Hz", bytes.Repeat(append([]byte("\xff\xe3\x18\xc0"), make([]byte, 68)...), 5)},
+		{"intensity stereo", bytes.Repeat(append([]byte("\xff\xfb\x14\x50"), make([]byte, 92)...), 5)},
+		{"rate changes", slices.Concat(file(t, "stereo.mp3"), file(t, "padded.mp3"))},
+		{"does not start an MP3 frame", slices.Concat(file(t, "long.mp3"), []byte("rubbish"), file(t, "long.mp3"))},
+		{"starts as MP3 does", []byte("ID3\x04\x00\x00\x7f\x7f\x7f\x7f")},
+		{"wrong checksum", bytes.Replace(file(t, "stereo.ogg"), []byte("Tone"), []byte("Tune"), 1)},
 		{"6 channels", file(t, "surround.wav")},
 		{"0 channels", patched("s16.wav", "fmt ", 10, "\x00")},
 		{"rate is 0", patched("s16.wav", "fmt ", 12, "\x00\x00")},
 		{"the limit at its rate is 6086", long},
-		{"the limit at its rate is 760", patched("stereo.ogg", "OggS", 10, "\x01")},
 		{"several streams", slices.Concat(file(t, "short.ogg"), file(t, "stereo.ogg"))},
 		{"headers are damaged", patched("stereo.ogg", "\x05vorbis", 11, "\xff\xff\xff\xff\xff")}, // a vast codebook
 		{"headers are damaged", patched("stereo.ogg", "title=", -8, "\xff\xff\xff\xff")},         // countless comments

@@ -15,47 +15,75 @@ import (
 
 var errVorbisHeaders = errors.New("its Vorbis headers are damaged")
 
-// checkVorbisHeaders returns a stream's channels and rate, as a PCM with no samples, or an error if its headers
-// are not safe to decode.
+// vorbisStream is what the headers say of a stream.
+type vorbisStream struct {
+	channels, rate int
+	short, long    int    // the two sizes of a block, in frames
+	modeIsLong     []bool // a packet's mode chooses the size of its block
+}
+
+// packetFrames returns how many frames the decoder gives for a packet, and whether the packet's block is long.
+// The packet starts with a zero bit and its mode. A long block then says itself whether the one before was long.
+func (s *vorbisStream) packetFrames(packet []byte, afterLong bool) (frames int, long bool, err error) {
+	r := bitReader{data: packet}
+	isHeader := r.read(1) == 1
+	mode := r.read(bits.Len(uint(len(s.modeIsLong) - 1)))
+	if isHeader || mode >= len(s.modeIsLong) {
+		return 0, false, errors.New("a packet is not Vorbis sound")
+	}
+	size := s.short
+	long = s.modeIsLong[mode]
+	if long {
+		size = s.long
+		afterLong = r.read(1) == 1
+	}
+	if afterLong {
+		return (s.long + size) / 4, long, nil
+	}
+	return (s.short + size) / 4, long, nil
+}
+
+// checkVorbisHeaders returns what a stream's headers say, or an error if they are not safe to decode.
 //
 // The decoder trusts the headers: it allocates whatever they ask for, and loops for as long as they say, or
 // for ever. Neither running out of memory nor hanging can be recovered from, as a panic can. With headers that
 // pass, each sample costs a bounded amount of work, whatever the packets hold.
-func checkVorbisHeaders(headers [3][]byte) (*PCM, error) {
+func checkVorbisHeaders(headers [3][]byte) (vorbisStream, error) {
 	// Each header starts with a byte for its type and then "vorbis", which makes 7 bytes.
 	id := headers[0]
 	comments := headers[1]
 	setup := headers[2]
 	if len(id) < 30 || len(comments) < 11 || !hasMagic(id, 0, "\x01vorbis") || !hasMagic(comments, 0, "\x03vorbis") || !hasMagic(setup, 0, "\x05vorbis") {
-		return nil, errVorbisHeaders
+		return vorbisStream{}, errVorbisHeaders
 	}
 
 	short, long := id[28]&15, id[28]>>4 // the blocks' sizes, as powers of two
 	if short < 6 || long < short || long > 13 {
-		return nil, errVorbisHeaders
+		return vorbisStream{}, errVorbisHeaders
 	}
 
 	// The number of comments follows the vendor's name, whose 4-byte length is at byte 7. Each comment takes at
 	// least four bytes.
 	countAt := 11 + int64(le.Uint32(comments[7:]))
 	if countAt+4 > int64(len(comments)) || int64(le.Uint32(comments[countAt:])) > int64(len(comments)/4) {
-		return nil, errVorbisHeaders
+		return vorbisStream{}, errVorbisHeaders
 	}
 
 	s := vorbisSetup{bitReader: bitReader{data: setup[7:]}, channels: int(id[11])}
-	if !s.codebooks() || !s.floors() || !s.residues() || !s.mappings() {
-		return nil, cmp.Or(s.reason, errVorbisHeaders)
+	if !s.codebooks() || !s.floors() || !s.residues() || !s.mappings() || !s.modes() {
+		return vorbisStream{}, cmp.Or(s.reason, errVorbisHeaders)
 	}
-	return &PCM{Channels: s.channels, Rate: int(le.Uint32(id[12:]))}, nil
+	return vorbisStream{channels: s.channels, rate: int(le.Uint32(id[12:])), short: 1 << short, long: 1 << long, modeIsLong: s.modeIsLong}, nil
 }
 
 // vorbisSetup walks the third header as the Vorbis I specification lays it out. Each method
 // reads one part, and reports whether that is safe to decode.
 type vorbisSetup struct {
 	bitReader
-	channels int
-	books    []codebook
-	reason   error // why the header was refused; nil if it is simply damaged
+	channels   int
+	books      []codebook
+	modeIsLong []bool
+	reason     error // why the header was refused; nil if it is simply damaged
 }
 
 // codebook is what the later parts of the header need to know about a codebook.
@@ -211,6 +239,14 @@ func (s *vorbisSetup) mappings() bool {
 		if submaps > 1 {
 			s.at += 4 * s.channels // the submap of each channel
 		}
+	}
+	return !s.exhausted()
+}
+
+func (s *vorbisSetup) modes() bool {
+	for range s.read(6) + 1 {
+		s.modeIsLong = append(s.modeIsLong, s.read(1) == 1)
+		s.at += 16 + 16 + 8 // the types of its window and its transform, and its mapping
 	}
 	return !s.exhausted()
 }

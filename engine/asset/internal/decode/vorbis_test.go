@@ -77,6 +77,25 @@ func oggPage(flags byte, frames uint64, packets ...[]byte) []byte {
 		page = append(page, byte(len(p)))
 	}
 	page = append(page, bytes.Join(packets, nil)...)
+	setOggChecksum(page)
+	return page
+}
+
+// eachOggPage lets change alter each page of a file, and corrects its checksum.
+func eachOggPage(file []byte, change func(page []byte)) {
+	for len(file) > 0 {
+		size := 27 + int(file[26])
+		for _, length := range file[27:size] {
+			size += int(length)
+		}
+		change(file[:size])
+		setOggChecksum(file[:size])
+		file = file[size:]
+	}
+}
+
+func setOggChecksum(page []byte) {
+	clear(page[22:26])
 	var sum uint32
 	for _, b := range page {
 		sum ^= uint32(b) << 24
@@ -85,7 +104,6 @@ func oggPage(flags byte, frames uint64, packets ...[]byte) []byte {
 		}
 	}
 	le.PutUint32(page[22:], sum)
-	return page
 }
 
 func TestVorbisHeadersThatWouldStallTheDecoderAreRefused(t *testing.T) {
