@@ -61,6 +61,8 @@ type entry struct {
 	generation   atomic.Uint64 // raised to cancel background reads: a read that was queued before is ignored
 	source       fileVersion   // the file that was last read
 	pendingStamp *stamp.File   // the changed file metadata that the latest poll found; a reload waits for the next poll to agree
+
+	track *Track // a sound's content; the Asset's value is its clip
 }
 
 // wrapError adds the asset's kind and path to err.

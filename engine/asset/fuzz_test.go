@@ -3,6 +3,7 @@ package asset_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -29,6 +30,7 @@ func FuzzLoad(f *testing.F) {
 		if m := r.Image(asset.ImageAt(path)).Value(); m.Rect.Empty() || len(m.Pix) != 4*m.Rect.Dx()*m.Rect.Dy() {
 			t.Errorf("an image of %v has %d bytes", m.Rect, len(m.Pix))
 		}
+		readInParts(t, r.Track(asset.SoundAt(path)))
 		if err := r.AddSound(asset.SoundAt("copy"), *r.Sound(asset.SoundAt(path)).Value()); err != nil {
 			t.Error(err)
 		}
@@ -44,4 +46,17 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 	})
+}
+
+// readInParts reads a track backwards, as a stream's loop does. A part that can be read must be the same for a new reader.
+func readInParts(t *testing.T, track *asset.Track) {
+	read := track.NewReader()
+	for _, quarters := range []int{3, 2, 0} {
+		frame := track.Frames() * quarters / 4
+		first := make([]int16, min(track.Frames()-frame, 3000)*track.Channels())
+		second := slices.Clone(first)
+		if read(first, frame) == nil && track.NewReader()(second, frame) == nil && !slices.Equal(first, second) {
+			t.Errorf("two readings from frame %d differ", frame)
+		}
+	}
 }

@@ -3,14 +3,14 @@ package asset
 // This file defines the handles, which the manual calls asset references. Each embeds a name, which identifies
 // a file by the hash of its path. A [Library] turns a handle into the loaded asset.
 
-// Image names a PNG or JPEG file.
+// Image names a PNG, JPEG, GIF, BMP or WebP file.
 type Image struct{ name }
 
 // Font names a TrueType or OpenType file. With [Font.Face], [Font.Axis] and [Font.Or] it can also name a face of a
 // collection, a variation or a list of fonts. To load, reload or release such a handle does so to all its files.
 type Font struct{ name }
 
-// Sound names a WAV or Ogg Vorbis file.
+// Sound names a WAV, Ogg Vorbis, MP3 or FLAC file.
 type Sound struct{ name }
 
 // Shader names a file of shader text.

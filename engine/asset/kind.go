@@ -15,7 +15,7 @@ import (
 // The limits on assets. An asset that exceeds a limit is refused before memory is allocated for it.
 const (
 	MaxImageSide    = decode.MaxSide    // 8,192 pixels
-	MaxSoundSamples = decode.MaxSamples // 2²⁶, of all channels together: over 11 minutes of stereo at 48 kHz
+	MaxSoundSamples = decode.MaxSamples // 2²⁶ in a Clip, of all channels together: over 11 minutes of stereo at 48 kHz
 
 	MaxImageFile  = 128 << 20 // in bytes
 	MaxFontFile   = 64 << 20
@@ -42,7 +42,7 @@ func (c *Clip) Duration() time.Duration {
 type kind struct {
 	noun        string // for error messages
 	maxFile     int64  // in bytes
-	decode      func([]byte) (any, error)
+	decode      func(data []byte, pause func()) (any, error)
 	placeholder func() any // makes the value of an asset that fails to load
 }
 
@@ -50,28 +50,31 @@ var (
 	imageKind = kind{
 		noun:        "image",
 		maxFile:     MaxImageFile,
-		decode:      func(b []byte) (any, error) { return decode.Image(b) },
+		decode:      func(b []byte, _ func()) (any, error) { return decode.Image(b) },
 		placeholder: placeholderImage,
 	}
 	fontKind = kind{
 		noun:        "font",
 		maxFile:     MaxFontFile,
-		decode:      func(b []byte) (any, error) { return decode.Font(b) },
+		decode:      func(b []byte, _ func()) (any, error) { return decode.Font(b) },
 		placeholder: defaultFont,
 	}
 	soundKind = kind{
-		noun:    "sound",
-		maxFile: MaxSoundFile,
-		decode: func(b []byte) (any, error) {
-			pcm, err := decode.Sound(b)
-			return (*Clip)(pcm), err
-		},
+		noun:        "sound",
+		maxFile:     MaxSoundFile,
+		decode:      func(b []byte, pause func()) (any, error) { return openTrack(b, false, pause) },
+		placeholder: silence,
+	}
+	wholeSoundKind = kind{ // of a sound that is never streamed
+		noun:        "sound",
+		maxFile:     MaxSoundFile,
+		decode:      func(b []byte, pause func()) (any, error) { return openTrack(b, true, pause) },
 		placeholder: silence,
 	}
 	shaderKind = kind{
 		noun:        "shader",
 		maxFile:     MaxShaderFile,
-		decode:      func(b []byte) (any, error) { return decode.Text(b) },
+		decode:      func(b []byte, _ func()) (any, error) { return decode.Text(b) },
 		placeholder: func() any { return "" },
 	}
 )
@@ -114,4 +117,4 @@ func defaultFont() any {
 	return f
 }
 
-func silence() any { return &Clip{Rate: 48000, Channels: 1} }
+func silence() any { return trackOf(&Clip{Rate: 48000, Channels: 1}) }

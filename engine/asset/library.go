@@ -58,8 +58,14 @@ func (l *Library) Image(h Image) *Asset[*image.NRGBA] { return l.images.lookUp(l
 // package sfnt cannot read a file that the renderer can, such as a CFF2 font, the value is the placeholder.
 func (l *Library) Font(h Font) *Asset[*sfnt.Font] { return l.fonts.lookUp(l, h.file()) }
 
-// Sound is [Library.Image] for a sound. The placeholder has no samples.
-func (l *Library) Sound(h Sound) *Asset[*Clip] { return l.sounds.lookUp(l, h.name) }
+// Sound is [Library.Image] for a sound. The placeholder has no samples. The sound is decoded whole, however long it
+// is, and is never streamed afterwards. To learn about music, use [Library.Track].
+func (l *Library) Sound(h Sound) *Asset[*Clip] {
+	if a := l.sounds.getOrAdd(l, h.name); a.kind != &wholeSoundKind {
+		l.stopStreaming(a)
+	}
+	return l.sounds.lookUp(l, h.name)
+}
 
 // Shader is [Library.Image] for a shader's text, which is UTF-8 with LF line ends and no
 // byte-order mark. A [Failed] one is "", and the renderer supplies the placeholder.
@@ -177,7 +183,10 @@ func (l *Library) AddImage(h Image, m image.Image) error {
 // AddSound is [Library.AddImage] for a sound.
 func (l *Library) AddSound(h Sound, c Clip) error {
 	pcm, err := decode.CopySound(decode.PCM(c))
-	return l.add(h, (*Clip)(pcm), err)
+	if err != nil {
+		return l.add(h, nil, err)
+	}
+	return l.add(h, trackOf((*Clip)(pcm)), nil)
 }
 
 // AddShader is [Library.AddImage] for a shader.
@@ -245,6 +254,10 @@ func (l *Library) setState(e *entry, state State, value any) {
 	l.version++
 	e.state = state
 	e.version = l.version
+	e.track, _ = value.(*Track)
+	if e.track != nil {
+		value = e.track.clip
+	}
 	e.assign(value)
 	if e.preloading && state != Loading {
 		e.preloading = false

@@ -31,8 +31,8 @@ type readResult struct {
 }
 
 // read reads and decodes an asset's file. It skips the decoding if the content is the same as before. It may
-// run on any goroutine.
-func read(f *files, k *kind, n name, before fileVersion) (r readResult) {
+// run on any goroutine. See pause.go for pause.
+func read(f *files, k *kind, n name, before fileVersion, pause func()) (r readResult) {
 	defer func() {
 		if p := recover(); p != nil {
 			r.value = nil
@@ -48,10 +48,10 @@ func read(f *files, k *kind, n name, before fileVersion) (r readResult) {
 	}
 	r.source.recheck = r.source.stamp.Recheck(now)
 
-	r.source.sum = sha256.Sum256(data)
+	r.source.sum = contentSum(data, pause)
 	r.same = r.source.sum == before.sum
 	if !r.same {
-		r.value, r.err = k.decode(data)
+		r.value, r.err = k.decode(data, pause)
 	}
 	return r
 }
@@ -66,7 +66,7 @@ func (e *entry) cancel() {
 // loadNow reads e's file on this goroutine. It returns the error that should be reported, if any.
 func (l *Library) loadNow(e *entry) error {
 	e.cancel()
-	return l.applyRead(e, read(l.files, e.kind, e.name, e.source))
+	return l.applyRead(e, read(l.files, e.kind, e.name, e.source, neverPause))
 }
 
 // loadLater reads e's file in the background. The result is applied at the start of a later Draw phase.
@@ -75,6 +75,7 @@ func (l *Library) loadLater(e *entry) {
 	e.reading = true
 	generation := e.generation.Load()
 	f := l.files
+	k := e.kind // which stopStreaming may change meanwhile
 	before := e.source
 	reload := e.state != Loading
 	// The outer function runs on a worker. The function that it returns runs later, on the app's goroutine.
@@ -82,7 +83,7 @@ func (l *Library) loadLater(e *entry) {
 		if e.generation.Load() != generation {
 			return nil
 		}
-		r := read(f, e.kind, e.name, before)
+		r := read(f, k, e.name, before, backgroundPause())
 		// Drop a reload's result if the file changed while it was being read. The next checks for changed files
 		// (see Library.Watch) try again. A first load keeps its result, since nothing would try it again.
 		torn := reload && !f.stamp(e.name).Equal(r.source.stamp)

@@ -13,6 +13,8 @@
 //
 // An [Output] pulls samples at its own pace, so a late frame does not interrupt the sound. Package sdlaudio
 // connects an output to the sound card. Without an output, voices are silent, but still last as long as they
-// would have. Use everything except Output.Mix from the goroutine that runs the app. Once a sound has loaded,
-// neither playing nor mixing it allocates.
+// would have. Use everything except Output.Mix from the goroutine that runs the app.
+//
+// A sound of over ten seconds is streamed: the output decodes it as it plays. A shorter effect is resampled when it
+// is first heard, and from then on neither playing nor mixing it allocates.
 package audio

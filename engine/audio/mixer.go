@@ -56,7 +56,14 @@ type Mixer struct {
 	music   Voice       // the latest track's voice
 	track   asset.Sound // the music's sound, on which the mixer has a hold
 
+	sounds        map[asset.Sound]*soundState
+	version       uint64 // the library's, when the voices were last brought up to date with it
+	unreported    []error
 	onDeviceError func(error)
+
+	// mixing is held during a mix. An output that has been closed may still be finishing one when the next output
+	// starts, and they share the voices' sources.
+	mixing sync.Mutex
 
 	mu sync.Mutex // guards what follows, which the output's thread uses too
 	controlState
@@ -64,18 +71,21 @@ type Mixer struct {
 }
 
 func newMixer(library *asset.Library) *Mixer {
-	return &Mixer{library: library, controlState: controlState{volumes: [...]float32{1, 1, 1}}}
+	return &Mixer{
+		library:      library,
+		sounds:       map[asset.Sound]*soundState{},
+		controlState: controlState{volumes: [...]float32{1, 1, 1}},
+	}
 }
 
 // Play starts an effect, and loads its sound at once if need be. If [MaxVoices] are playing,
 // the new voice replaces the oldest one that does not loop or is fading out. If there is none, Play returns the
 // zero Voice. A voice plays on when its sound is released.
 func (m *Mixer) Play(sound asset.Sound, options ...Option) Voice {
-	a := m.library.Sound(sound)
-	if a.State() == asset.Loading {
+	if m.library.Track(sound) == nil {
 		m.library.Report(m.library.Reload(sound)) // load it now: an effect cannot wait for a background load
 	}
-	c := m.newControl(a, false, options)
+	c := m.newControl(sound, Effects, options)
 	if c.serial == 0 {
 		return Voice{}
 	}
@@ -115,7 +125,7 @@ func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 	m.library.Release(m.track)
 	m.track = track
 	m.music = Voice{}
-	if c := m.newControl(m.library.Sound(track), true, options); c.serial != 0 {
+	if c := m.newControl(track, Music, options); c.serial != 0 {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		slot := MaxVoices // take the older of the two slots for music
@@ -129,11 +139,11 @@ func (m *Mixer) PlayMusic(track asset.Sound, options ...Option) Voice {
 }
 
 // newControl returns the control for a new voice, or the zero value if there is nothing to play.
-func (m *Mixer) newControl(a *asset.Asset[*asset.Clip], loop bool, options []Option) control {
+func (m *Mixer) newControl(sound asset.Sound, bus Bus, options []Option) control {
 	m.serial++
-	c := control{serial: m.serial, asset: a, volume: 1, pitch: 1, loop: loop}
+	c := control{serial: m.serial, bus: bus, sound: sound, volume: 1, pitch: 1, loop: bus == Music}
 	c.apply(options...)
-	c.syncClip() // takes the decoded sound if it has loaded, and zeroes c if it never will
+	m.syncTrack(&c) // takes the sound if it has loaded, and zeroes c if it never will
 	return c
 }
 
@@ -178,21 +188,29 @@ func (b Bus) check(operation string) {
 }
 
 // update runs once a frame, with the frame's duration. It gives voices the sounds that have loaded, advances them if
-// there is no output to do so, and releases music that has ended.
+// there is no output to do so, reports their errors, and releases music that has ended.
 func (m *Mixer) update(seconds float32) {
 	m.frame++
+	changed := m.version != m.library.Version()
+	m.version = m.library.Version()
 	m.mu.Lock()
 	for i := range m.controls {
-		if c := &m.controls[i]; c.serial != 0 {
-			if m.output == nil && !m.isPaused(i) {
-				c.advanceSilently(seconds)
-			}
-			if c.serial != 0 {
-				c.syncClip()
-			}
+		c := &m.controls[i]
+		if c.streamErr != nil {
+			m.silenceDamaged(c)
+		}
+		if c.serial != 0 && m.output == nil && !m.isPaused(i) {
+			c.advanceSilently(seconds)
+		}
+		if c.serial != 0 && changed {
+			m.syncTrack(c)
 		}
 	}
 	m.mu.Unlock()
+	if changed {
+		m.forgetUnloaded()
+	}
+	m.reportErrors()
 
 	if !m.track.IsZero() && !m.music.Playing() {
 		m.library.Release(m.track)

@@ -4,6 +4,7 @@ package audio
 type Option struct {
 	setting setting
 	value   float32
+	points  loopPoints
 }
 
 // setting says which of a voice's settings an Option sets.
@@ -15,27 +16,28 @@ const (
 	pitch
 	loop
 	fadeIn
+	loopFrom
 )
 
 // Volume scales a sound's amplitude, from 0 to 4. The default is 1.
-func Volume(v float32) Option { return Option{volume, clampVolume(v)} }
+func Volume(v float32) Option { return Option{setting: volume, value: clampVolume(v)} }
 
 // Pan places a sound from left (-1) to right (1), by turning down the opposite side. The default is 0.
-func Pan(p float32) Option { return Option{pan, clamp(p, -1, 1, 0)} }
+func Pan(p float32) Option { return Option{setting: pan, value: clamp(p, -1, 1, 0)} }
 
 // Pitch changes a sound's speed and pitch together, from 0.25 to 4. The default is 1.
-func Pitch(ratio float32) Option { return Option{pitch, clamp(ratio, 0.25, 4, 1)} }
+func Pitch(ratio float32) Option { return Option{setting: pitch, value: clamp(ratio, 0.25, 4, 1)} }
 
 // Loop says whether a sound repeats, without a gap, until it is stopped. By default only music does.
 func Loop(on bool) Option {
 	if on {
-		return Option{loop, 1}
+		return Option{setting: loop, value: 1}
 	}
-	return Option{loop, 0}
+	return Option{setting: loop, value: 0}
 }
 
 // FadeIn raises a sound from silence.
-func FadeIn(seconds float32) Option { return Option{fadeIn, clampFade(seconds)} }
+func FadeIn(seconds float32) Option { return Option{setting: fadeIn, value: clampFade(seconds)} }
 
 func clampVolume(v float32) float32     { return clamp(v, 0, 4, 0) }
 func clampFade(seconds float32) float32 { return clamp(seconds, 0, 3600, 0) }
@@ -62,6 +64,9 @@ func (c *control) apply(options ...Option) {
 			c.loop = o.value != 0
 		case fadeIn:
 			c.fadeIn = o.value
+		case loopFrom:
+			c.loop = true
+			c.points = o.points
 		}
 	}
 }

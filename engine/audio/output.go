@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/engine/audio/internal/mix"
 )
 
@@ -30,7 +31,8 @@ type Output struct {
 // player is the output's side of a slot.
 type player struct {
 	mix.Voice
-	serial  uint64  // 0 if it is idle
+	serial  uint64 // 0 if it is idle
+	track   *asset.Track
 	fadeOut float32 // the length in seconds of the latest fade that the control asked for
 }
 
@@ -61,12 +63,14 @@ func (o *Output) Close() {
 }
 
 // Mix overwrites samples with the next frames, left before right, between -1 and 1.
-// Any one goroutine at a time may call it.
+// Any one goroutine at a time may call it. It decodes as much of each streamed sound as it needs.
 func (o *Output) Mix(samples []float32) {
 	if len(samples)%2 != 0 {
 		panic(fmt.Sprintf("audio: Mix %d samples: a frame has two; pass an even number", len(samples)))
 	}
 	clear(samples)
+	o.mixer.mixing.Lock()
+	defer o.mixer.mixing.Unlock()
 	if !o.copyState() {
 		return
 	}
@@ -84,7 +88,7 @@ func (o *Output) Mix(samples []float32) {
 			staying = append(staying, o.fadingOut[i])
 		}
 	}
-	clear(o.fadingOut[len(staying):]) // lets go of their clips
+	clear(o.fadingOut[len(staying):]) // lets go of their sources
 	o.fadingOut = staying
 
 	o.mix.Limit(samples) // turn down what would otherwise exceed -1 to 1
@@ -104,9 +108,9 @@ func (o *Output) syncPlayer(slot int) *player {
 	p := &o.players[slot]
 	c := &o.state.controls[slot]
 
-	// The voice has been stopped or replaced, or its clip (the decoded sound) has been reloaded. It fades out apart
+	// The voice has been stopped or replaced, or its sound has been reloaded. It fades out apart
 	// from the slot. If fadingOut is full, the voice is cut off instead, so that mixing never allocates.
-	if p.serial != 0 && (p.serial != c.serial || p.Clip != c.clip) {
+	if p.serial != 0 && (p.serial != c.serial || p.track != c.track) {
 		if len(o.fadingOut) < cap(o.fadingOut) {
 			o.mix.FadeOut(&p.Voice, mix.Smoothing)
 			o.fadingOut = append(o.fadingOut, p.Voice)
@@ -118,7 +122,7 @@ func (o *Output) syncPlayer(slot int) *player {
 	}
 
 	if p.serial == 0 {
-		*p = player{Voice: o.mix.Start(c.clip, c.loop, c.fadeIn), serial: c.serial}
+		*p = player{Voice: o.mix.Start(c.source, c.fadeIn), serial: c.serial, track: c.track}
 	}
 	if p.fadeOut != c.fadeOut {
 		p.fadeOut = c.fadeOut
@@ -136,14 +140,21 @@ func panGain(pan float32) float32 {
 	return float32(math.Sin(float64(min(1+pan, 1)) * math.Pi / 2))
 }
 
-// freeEnded frees the slots whose voices have played to their ends.
+// freeEnded frees the slots whose voices have played to their ends, and passes on the errors of streams.
 func (o *Output) freeEnded() {
 	o.mixer.mu.Lock()
 	defer o.mixer.mu.Unlock()
 	for i := range o.players {
 		p := &o.players[i]
 		c := &o.mixer.controls[i]
-		if p.serial != 0 && p.Ended() {
+		switch {
+		case p.serial == 0:
+		case p.Err() != nil:
+			if c.serial == p.serial && c.track == p.track {
+				c.streamErr = p.Err()
+			}
+			*p = player{}
+		case p.Ended():
 			if c.serial == p.serial {
 				*c = control{}
 			}

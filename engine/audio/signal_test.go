@@ -187,27 +187,3 @@ func TestAnyCallsGiveSamplesInRange(t *testing.T) {
 		<-stopped
 	}
 }
-
-// BenchmarkMix reports the share of a core that all the voices take.
-func BenchmarkMix(b *testing.B) {
-	for _, c := range []struct {
-		name string
-		clip asset.Clip
-	}{
-		{"48kHz-stereo", sine(48000, 1, 440, 220)}, {"44kHz-mono", sine(44100, 1, 440)},
-		{"44kHz-stereo", sine(44100, 1, 440, 220)}, {"96kHz-stereo", sine(96000, 1, 440, 220)},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			r := newRig(b)
-			buffer := make([]float32, 2*1024)
-			sound := r.add(c.clip)
-			for range audio.MaxVoices {
-				r.Play(sound, audio.Loop(true))
-			}
-			for b.Loop() {
-				r.output.Mix(buffer)
-			}
-			b.ReportMetric(100*b.Elapsed().Seconds()/(float64(b.N)*1024/rate), "%core")
-		})
-	}
-}

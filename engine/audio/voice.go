@@ -7,18 +7,24 @@ import (
 
 // This file lets the game change a playing sound. The mixer has a fixed number of slots, each with one control.
 // A [Voice] refers to a slot, and carries a serial number so that it can tell when the slot has been freed or
-// reused. A clip is a decoded sound.
+// reused. A track is a loaded sound.
 
 // control holds the settings that the game wants for one voice. The [Output] reads them each time that it mixes.
 type control struct {
 	serial uint64 // 0 if the slot is free; higher for later voices
-	asset  *asset.Asset[*asset.Clip]
-	clip   *asset.Clip // nil until it has loaded
+	bus    Bus
+	sound  asset.Sound
+	track  *asset.Track // nil until it has loaded
+	source mix.Source   // how the output reads the track
+
+	streamErr error // set by the output when the track turns out to be damaged, until the mixer has seen that
+	damaged   bool  // the mixer has seen it
 
 	volume, pan, pitch float32
 	loop               bool
+	points             loopPoints
 	fadeIn, fadeOut    float32 // in seconds; fadeOut is 0 until Voice.FadeOut is called
-	elapsed            float32 // seconds of the clip, counted only while there is no output
+	elapsed            float32 // seconds of the track, counted only while there is no output
 }
 
 // Voice is one playing of a sound. Once the sound has ended, the Voice's methods do nothing, like those of the
@@ -70,21 +76,9 @@ func (v Voice) FadeOut(seconds float32) {
 	})
 }
 
-// audible reports whether c has a clip with samples.
-func (c *control) audible() bool { return c.clip != nil && len(c.clip.Samples) > 0 }
-
-// syncClip sets c.clip once the asset has loaded, and ends the voice if it will never have a clip to play.
-// After a reload, only a looping voice that is not fading out switches to the new clip.
-func (c *control) syncClip() {
-	state := c.asset.State()
-	if state == asset.Ready && (c.clip == nil || c.loop && c.fadeOut == 0) {
-		c.clip = c.asset.Value()
-	}
-	// A looping voice keeps waiting if its file is broken, since the file may be mended and reloaded.
-	hopeless := state == asset.Unloaded || state != asset.Loading && !c.loop
-	if !c.audible() && hopeless {
-		*c = control{}
-	}
+// audible reports whether c has a track with samples to play.
+func (c *control) audible() bool {
+	return c.track != nil && c.track.Frames() > 0 && c.streamErr == nil && !c.damaged
 }
 
 // advanceSilently lets time pass for a voice while there is no output, and ends it when it would have ended.
@@ -93,7 +87,7 @@ func (c *control) advanceSilently(seconds float32) {
 		return
 	}
 	c.elapsed += seconds * c.pitch
-	over := !c.loop && float64(c.elapsed) >= c.clip.Duration().Seconds()
+	over := !c.loop && float64(c.elapsed) >= c.track.Duration().Seconds()
 	if c.fadeOut > 0 {
 		c.fadeOut -= seconds
 		over = over || c.fadeOut <= 0

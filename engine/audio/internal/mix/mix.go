@@ -1,32 +1,29 @@
 // Package mix is the signal processing behind package audio: it resamples voices, adds them up
 // with smoothly changing gains, and limits the sum.
 //
-// Samples are stereo, left before right, and a frame is one such pair. Only New allocates, and nothing is safe
-// for concurrent use.
+// Samples are stereo, left before right, and a frame is one such pair. Mixing allocates only for a clip's first
+// copy at a rate, for the first use of a filter, and in the libraries that decode streams. Nothing is safe for
+// concurrent use.
 package mix
-
-import "github.com/colonnade-engine/colonnade/engine/asset"
 
 // Smoothing is how long a change of gain takes, in seconds.
 const Smoothing = 0.01
 
 // Mix holds what voices share.
 type Mix struct {
-	rate      int // frames a second
-	resampler     // converts a clip's frames to that rate
-	limiter       // gives Mix its Limit method
+	rate int // frames a second
+	scratch
+	limiter // gives Mix its Limit method
 }
 
 // New returns a mix at a rate in frames a second.
 func New(rate int) *Mix {
-	m := &Mix{rate: rate, limiter: newLimiter(rate)}
-	m.computeKernel()
-	return m
+	return &Mix{rate: rate, limiter: newLimiter(rate)}
 }
 
-// Voice is the playback state of one clip, which is a decoded sound.
+// Voice is the playback state of one source.
 type Voice struct {
-	cursor           // the clip, and the place and speed in it
+	cursor           // the source, and the place and speed in it
 	left, right ramp // the gain of each side
 	envelope    ramp // fades in and out
 	started     bool // some of it has been mixed
@@ -35,16 +32,15 @@ type Voice struct {
 }
 
 // Start returns a new voice, which fades in over fadeIn seconds. Call [Mix.Steer] on it before [Mix.Add].
-// The clip must have samples.
-func (m *Mix) Start(clip *asset.Clip, loop bool, fadeIn float32) Voice {
-	v := Voice{cursor: cursor{Clip: clip, loop: loop}}
+func (m *Mix) Start(source Source, fadeIn float32) Voice {
+	v := Voice{cursor: cursor{Source: source}}
 	v.envelope.moveTo(1, m.frames(fadeIn))
 	return v
 }
 
 // Steer sets a voice's gains and speed. A playing voice moves to the gains smoothly. A new voice gets the gains
 // at once, so that the start of its sound is not softened. pitch is a factor on the speed. A paused voice
-// moves to zero gain, and then keeps its place in the clip.
+// moves to zero gain, and then keeps its place.
 func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 	v.paused = paused
 	if paused {
@@ -58,8 +54,10 @@ func (m *Mix) Steer(v *Voice, left, right, pitch float32, paused bool) {
 		v.left.moveTo(left, frames)
 		v.right.moveTo(right, frames)
 	}
-	// The step is the clip's frames for each frame of the mix, in fixed point: the constant one is a whole frame.
-	v.step = int64(float64(v.Clip.Rate) * float64(pitch) / float64(m.rate) * one)
+	step := float64(v.rate) * float64(pitch) / float64(m.rate) // the source's frames for each frame of the mix
+	v.step = int64(step * one)
+	v.band = bandFor(step)
+	v.pitched = pitch != 1
 }
 
 // FadeOut fades a voice to silence over the given time, which ends the voice.
@@ -84,13 +82,29 @@ func (m *Mix) Add(samples []float32, v *Voice) {
 			frames = min(frames, v.left.framesLeft) // play only until the gains reach zero; both ramps end together
 		}
 		left, right := m.resample(&v.cursor, frames) // may give fewer frames than asked for
+		v.addBlock(samples, left, right)
+		samples = samples[2*len(left):]
+		v.started = true
+	}
+}
+
+// addBlock adds a block of each side to samples, at the voice's gains.
+func (v *Voice) addBlock(samples, left, right []float32) {
+	right = right[:len(left)]
+	if v.envelope.framesLeft > 0 || v.left.framesLeft > 0 { // both sides' ramps end together
 		for i := range left {
 			level := v.envelope.next()
 			samples[2*i] += left[i] * level * v.left.next()
 			samples[2*i+1] += right[i] * level * v.right.next()
 		}
-		samples = samples[2*len(left):]
-		v.started = true
+		return
+	}
+	leftGain := v.envelope.target * v.left.target
+	rightGain := v.envelope.target * v.right.target
+	for i := range left {
+		frame := samples[2*i : 2*i+2]
+		frame[0] += left[i] * leftGain
+		frame[1] += right[i] * rightGain
 	}
 }
 
