@@ -12,6 +12,8 @@ import (
 	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/font/opentype/tables"
 	"golang.org/x/image/font/sfnt"
+
+	"github.com/colonnade-engine/colonnade/engine/asset/internal/fontfix"
 )
 
 // FontFile is a TrueType or OpenType font, or a collection of them. It is not safe for concurrent use.
@@ -107,7 +109,7 @@ func recoverDamage(err *error) {
 // is left can be drawn.
 func parseFace(loader *opentype.Loader) (f *font.Font, err error) {
 	defer recoverDamage(&err)
-	f, err = font.NewFont(loader)
+	f, err = fontfix.Parse(loader)
 	if err != nil {
 		return nil, fmt.Errorf("the font is damaged: %w", err)
 	}
