@@ -12,8 +12,8 @@ import (
 // TextStyle says how text looks. The zero value is white, regular and 16 screen
 // points in size, with its top left corner at the anchor, the position that is passed to [Pen.Text].
 type TextStyle struct {
-	Size   float32 // the font's em, in the pen's units
-	Color  Color
+	Size   float32    // the font's em, in the pen's units
+	Color  Color      // its alpha fades the outline, the shadow and colour emoji too
 	Font   asset.Font // a font or a list of them; the built-in font is the default, and ends every list
 	Bold   bool       // use the bold built-in font; it has no effect on Font's own characters
 	Align  Align
@@ -22,6 +22,14 @@ type TextStyle struct {
 	Wrap        float32 // the widest that a line may be, in the pen's units; there is no limit unless it is positive
 	LineSpacing float32 // a factor on the font's distance between lines; 1 unless it is positive
 	Direction   TextDirection
+
+	// The text has an outline if either of these is set. It lies outside the letters, and is round at their corners.
+	Outline      Color   // black if it is not chosen
+	OutlineWidth float32 // in the pen's units, up to half of Size; zero is a sixteenth of Size, and negative is no outline
+
+	// The text has a shadow if either of these is set. It has the shape of the letters and their outline.
+	Shadow       Color       // black if it is not chosen
+	ShadowOffset engine.Vec2 // in the pen's units, rightwards and downwards for any pen; zero is a sixteenth of Size each way
 }
 
 const defaultTextSize = 16 // in screen points
@@ -77,7 +85,7 @@ func (p Pen) Text(text string, at engine.Vec2, style TextStyle) {
 func (c *fontCache) place(text string, style *TextStyle, size float32) batch.Text {
 	options := c.options(style, size)
 	layout := c.layouts.Layout(text, options)
-	return batch.Text{
+	placed := batch.Text{
 		Layout: layout,
 		Size:   size,
 		Align:  style.leftShare(),
@@ -85,6 +93,8 @@ func (c *fontCache) place(text string, style *TextStyle, size float32) batch.Tex
 		Pitch:  style.pitch(options.Font),
 		Color:  batch.RGBA(style.Color.orWhite()),
 	}
+	style.addCoats(&placed)
+	return placed
 }
 
 // options returns what a layout takes from a style, at a size.

@@ -20,6 +20,8 @@ const (
 	HasBoxes
 	HasCurves // there are arcs or triangles
 	HasStyles
+	HasColorGlyphs
+	HasUndercoats // some text has an outline or a shadow, and is not opaque
 
 	HasShapes = HasGlyphs | HasBoxes | HasCurves
 )
@@ -30,7 +32,11 @@ var shapeFeatures = [...]Features{
 	Box:      HasBoxes,
 	Triangle: HasBoxes | HasCurves,
 	Arc:      HasBoxes | HasCurves,
-	Glyph:    HasGlyphs,
+
+	Glyph:        HasGlyphs,
+	ColorGlyph:   HasGlyphs | HasColorGlyphs,
+	GlyphOutline: HasGlyphs | HasUndercoats,
+	GlyphShadow:  HasGlyphs | HasUndercoats,
 }
 
 // Survey sets the Features of a finished list's runs, and returns them all together. It may add mipmaps to Images.

@@ -21,6 +21,11 @@ const (
 	Triangle                 // three corners
 	Arc                      // x and y radius, hole as a fraction of them, first angle, sweep
 	Glyph                    // width and height, then a cell of the glyph atlas: x, y, width, height
+
+	// The other kinds of glyph, which text_quads.go describes.
+	ColorGlyph
+	GlyphOutline
+	GlyphShadow
 )
 
 // RGBA is a colour, not premultiplied.

@@ -109,12 +109,7 @@ func (l *List) emitSpecial(s *special, run Run, surface *Surface) {
 		l.emitSeries(s, run)
 	case s.text != 0:
 		first := len(l.Order)
-		l.layOut(&l.texts[s.text-1], &run)
-		if flags&IsStyled != 0 {
-			for i := first; i < len(l.Order); i++ {
-				l.Order[i] = l.Styled(l.Order[i], s.Style)
-			}
-		}
+		l.layOut(&l.texts[s.text-1], &run, s.Style)
 		l.addRun(run, len(l.Order)-first)
 	case s.count != 0:
 		run.Instanced = true

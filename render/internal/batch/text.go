@@ -1,19 +1,14 @@
 package batch
 
 import (
-	"image"
 	"math"
 
-	"github.com/go-gl/mathgl/mgl32"
-	"golang.org/x/image/math/fixed"
-
+	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/render/internal/glyph"
 )
 
-// This file turns strings into quads, one for each glyph. Text is only queued while a frame is built, because
-// its size in pixels depends on the camera. List.Finish then lays it out: each glyph's bitmap goes into the
-// glyph atlas, its record (the description of its quad) into List.Words, and a Ref to the record into
-// List.Order.
+// This file queues text, and works out where it lies in a view. Text is only queued while a frame is built, because its
+// size in pixels depends on the camera. List.Finish then turns it into quads, as text_quads.go describes.
 
 // Font sizes, in pixels per em.
 const (
@@ -24,12 +19,21 @@ const (
 	// Up to exactSize a bitmap is made for the size in use. Larger text shares
 	// bitmaps at powers of two, or a growing title would flood the atlas.
 	exactSize = 96
-	// Every glyph of both built-in fonts fits in the atlas at all powers of two up to floorSize, so sizeLimit
-	// never goes lower.
-	floorSize = 32
+	// At floorSize the atlas holds over 20,000 letters, or 4,000 emoji, so sizeLimit never goes lower.
+	floorSize = 8
 )
 
-// Text places a layout, which is always drawn upright.
+// Lengths in ems.
+const (
+	defaultRim = 1.0 / 16 // an outline's width, and a shadow's offset along each axis
+	maxOutline = 0.5
+
+	// How far from its origin a glyph is taken to reach. Some Arabic ligatures are ten ems wide.
+	reachLeft, reachRight = 2, 12
+	reachUp, reachDown    = 3, 2
+)
+
+// Text places a layout.
 type Text struct {
 	Layout *glyph.Layout
 	X, Y   float32 // the anchor, in world or screen units
@@ -37,7 +41,15 @@ type Text struct {
 	Align  float32 // how much of each line lies left of the anchor, from 0 to 1
 	Drop   float32 // from the anchor down to the first baseline, in ems
 	Pitch  float32 // from one baseline to the next, in ems
-	Color  RGBA
+
+	Color           RGBA        // its alpha fades the outline and the shadow too
+	Outline, Shadow RGBA        // an alpha of 0 means none
+	OutlineWidth    float32     // in ems; 0 means the default
+	ShadowOffset    engine.Vec2 // in ems, with y down; zero means the default
+
+	Scale engine.Vec2 // along the text's axes; zero means none
+	Angle float32     // anticlockwise in the world, if the text Turns
+	Turns bool        // the text turns with the world; otherwise it is upright in the picture
 }
 
 // textQueue is the part of a List that concerns text.
@@ -96,65 +108,104 @@ func (l *List) fitGlyphs(emit func()) {
 	}
 }
 
+// textFrame is the coordinates in which a text's glyphs are placed, with y down. For plain text they are the picture's
+// pixels, and the glyphs keep to the pixel grid. For text that is scaled or turned they are the texels of its bitmaps,
+// from the anchor, and the quads are then transformed as a sprite's are.
+type textFrame struct {
+	anchor  engine.Vec2
+	visible Bounds
+	size    float32 // the em
+	bitmap  float32 // the em of the bitmaps
+	stretch float32 // size / bitmap
+	shifts  bool    // a glyph may start within a pixel
+
+	transformed   bool
+	origin        engine.Vec2 // the anchor, in pixels
+	scale         engine.Vec2
+	angle         float32 // clockwise in the picture
+	across, below engine.Vec2 // the frame's axes, in pixels
+}
+
 // layOut adds to Words and Order the glyphs of t that may be visible in run, the draw call that will draw them.
-func (l *List) layOut(t *Text, run *Run) {
+func (l *List) layOut(t *Text, run *Run, style Style) {
 	size := t.Size * run.Projection.Scale
-	if !(size >= minSize) || math.IsInf(float64(size), 0) {
+	m := &run.Projection.Matrix
+	var f textFrame
+	f.anchor = engine.Vec2{X: m[0]*t.X + m[3]*t.Y + m[6], Y: m[1]*t.X + m[4]*t.Y + m[7]}
+	f.visible.Min = engine.Vec2{X: float32(run.Clip.Min.X), Y: float32(run.Clip.Min.Y)}
+	f.visible.Max = engine.Vec2{X: float32(run.Clip.Max.X), Y: float32(run.Clip.Max.Y)}
+
+	var angle float32
+	if t.Turns {
+		angle = run.Projection.angle() - t.Angle
+	}
+	scale := t.Scale
+	if scale == (engine.Vec2{}) {
+		scale = engine.Vec2{X: 1, Y: 1}
+	}
+	f.transformed = angle != 0 || scale != engine.Vec2{X: 1, Y: 1}
+	largest := size
+	if f.transformed {
+		largest *= max(scale.X, -scale.X, scale.Y, -scale.Y)
+	}
+	if !(largest >= minSize && largest <= math.MaxFloat32) {
 		return
 	}
-	bitmap := min(size, glyph.MaxSize)
-	l.demand += bitmap * bitmap * float32(t.Layout.Glyphs)
 
-	anchor := run.Projection.Matrix.Mul3x1(mgl32.Vec3{t.X, t.Y, 1})
-	baseline := anchor.Y() + t.Drop*size
-	for i := 0; i < len(t.Layout.Lines) && !l.full; i, baseline = i+1, baseline+t.Pitch*size {
-		line := &t.Layout.Lines[i]
-		// Skip a line that is clipped away. Glyphs are taken to reach at most two ems above the baseline and one below.
-		if baseline+size > float32(run.Clip.Min.Y) && baseline-2*size < float32(run.Clip.Max.Y) {
-			l.layOutLine(t, line, run.Clip, anchor.X(), round(baseline), size)
-		}
+	if f.transformed {
+		f.transform(l.sharedSize(largest), scale.Mul(size), angle)
+	} else {
+		f.size = size
+		f.bitmap, f.stretch = l.bitmapSize(size)
+		f.shifts = size <= subpixelSize && l.sizeLimit == 0
 	}
+	if largest > glyph.MaxSize {
+		largest = glyph.MaxSize
+	}
+	l.demand += largest * largest * float32(t.Layout.Glyphs)
+	l.addGlyphs(t, &f, style)
 }
 
-// layOutLine adds the glyphs of one line. x is its anchor and y its baseline, and they and size are in pixels.
-func (l *List) layOutLine(t *Text, line *glyph.Line, clip image.Rectangle, x, y, size float32) {
-	x -= line.Width * size * t.Align
-	x = round(x) // so that a moving label does not shimmer
-	bitmap, stretch := l.bitmapSize(size)
-	steps := float32(1) // how many positions within a pixel a glyph may start at
-	if size <= subpixelSize && l.sizeLimit == 0 {
-		steps = 4
+// angle returns how far the projection turns the x axis, clockwise in the picture.
+func (p *Projection) angle() float32 {
+	if p.Matrix[1] == 0 && p.Matrix[0] > 0 {
+		return 0
 	}
-
-	for _, g := range line.Glyphs {
-		pen := round((x+g.X*size)*steps) / steps // the glyph's origin, in pixels
-		// A glyph is taken to reach at most one em left of its origin and two right.
-		if !(pen+2*size > float32(clip.Min.X) && pen-size < float32(clip.Max.X)) {
-			continue
-		}
-		whole := float32(math.Floor(float64(pen)))
-		// A cell is a bitmap's place in the atlas. Size and Shift, the origin's offset into its pixel, are in 64ths of a pixel.
-		cell, ok := l.Glyphs.Get(glyph.Key{
-			Face: g.Face, ID: g.ID, Size: fixed.Int26_6(bitmap * 64), Shift: uint16((pen - whole) * 64),
-		})
-		if !ok {
-			l.full = true
-			return
-		}
-
-		w, h := float32(cell.W), float32(cell.H)
-		record, ref := l.Shape()
-		record.Kind = Glyph
-		record.Opacity = math.MaxUint8
-		record.Fill = t.Color
-		record.X = whole + float32(cell.Left)*stretch
-		record.Y = y + round(g.Y*size) + float32(cell.Top)*stretch
-		record.Geometry = [6]float32{w * stretch, h * stretch, float32(cell.X), float32(cell.Y), w, h}
-		l.Order = append(l.Order, ref)
-	}
+	return float32(math.Atan2(float64(p.Matrix[1]), float64(p.Matrix[0])))
 }
 
-// bitmapSize returns the size at which to rasterise text, and by how much to stretch it.
+// transform changes a frame from pixels to the texels of bitmaps of some size. em is the text's size in pixels, along each
+// of its axes.
+func (f *textFrame) transform(bitmap float32, em engine.Vec2, angle float32) {
+	f.size = bitmap
+	f.bitmap = bitmap
+	f.stretch = 1
+	f.shifts = false
+	f.origin = f.anchor
+	f.anchor = engine.Vec2{}
+	f.scale = em.Mul(1 / bitmap)
+	f.angle = angle
+
+	sin, cos := float32(0), float32(1)
+	if angle != 0 {
+		s, c := math.Sincos(float64(angle))
+		sin, cos = float32(s), float32(c)
+	}
+	f.across = engine.Vec2{X: cos, Y: sin}.Mul(f.scale.X)
+	f.below = engine.Vec2{X: -sin, Y: cos}.Mul(f.scale.Y)
+
+	// The clipping rectangle, turned into the frame, lies within these bounds. They are NaN if the text has no area.
+	half := f.visible.Max.Sub(f.visible.Min).Mul(0.5)
+	middle := f.visible.Min.Add(half).Sub(f.origin)
+	middle = engine.Vec2{X: (middle.X*cos + middle.Y*sin) / f.scale.X, Y: (middle.Y*cos - middle.X*sin) / f.scale.Y}
+	half = engine.Vec2{
+		X: (half.X*abs(cos) + half.Y*abs(sin)) / abs(f.scale.X),
+		Y: (half.Y*abs(cos) + half.X*abs(sin)) / abs(f.scale.Y),
+	}
+	f.visible = Bounds{middle.Sub(half), middle.Add(half)}
+}
+
+// bitmapSize returns the size at which to rasterise plain text, and by how much to stretch it.
 func (l *List) bitmapSize(size float32) (bitmap, stretch float32) {
 	limit := l.sizeLimit
 	if limit == 0 {
@@ -170,4 +221,16 @@ func (l *List) bitmapSize(size float32) (bitmap, stretch float32) {
 	return bitmap, size / bitmap
 }
 
+// sharedSize returns the size at which to rasterise transformed text. There are four in an octave, so that a crowd of
+// numbers that swell and shrink needs few bitmaps.
+func (l *List) sharedSize(size float32) float32 {
+	if l.sizeLimit != 0 || size > exactSize {
+		bitmap, _ := l.bitmapSize(size)
+		return bitmap
+	}
+	const dropped = 1<<21 - 1 // all of a float32's fraction but its first two bits
+	return math.Float32frombits((math.Float32bits(size) + dropped) &^ dropped)
+}
+
 func round(v float32) float32 { return float32(math.Floor(float64(v) + 0.5)) }
+

@@ -1,60 +1,116 @@
 package glyph
 
 import (
-	"image"
-	"image/draw"
-	"math"
+	"image/color"
 
 	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/font/opentype"
-	"golang.org/x/image/math/fixed"
-	"golang.org/x/image/vector"
+
+	"github.com/colonnade-engine/colonnade/render/internal/raster"
 )
+
+// This file packs the bitmaps of glyphs into one texture of one channel. A bitmap with more channels, such as an emoji's,
+// has its planes side by side. So colour costs no second texture, and no draw call.
 
 const (
 	// Side is the atlas's width and height in texels, of one byte each.
-	Side = 2048
-	// MaxSize is the largest size, in pixels per em, that Get accepts.
+	Side = raster.MaxWidth
+	// MaxSize is the largest size, in pixels per em, that a Style can have.
 	MaxSize = 512
+	// Shifts is how many places within a pixel a glyph's origin can have.
+	Shifts = 4
 
-	shelfStep = 8 // a shelf's height is a multiple of this, so that glyphs of similar height share a shelf
+	shelfStep  = 8       // a shelf's height is a multiple of this, so that glyphs of similar height share a shelf
+	maxCells   = 1 << 17 // blank cells take no room, so the room alone would not bound the memory
+	recentBits = 12
 )
+
+// Style is all that a bitmap depends on besides its glyph. It is one number, so that keys compare quickly.
+type Style uint64
+
+// The fields of a Style, by their lowest bits. Below sizeBit is the shift. The size and the spread are in eighths of a pixel.
+const (
+	sizeBit       = 2
+	spreadBit     = 16
+	silhouetteBit = 30
+	foregroundBit = 32
+
+	lengthMask = 1<<14 - 1
+	perPixel   = 8
+)
+
+// NewStyle returns the style for a size in pixels to the em. Unless spread is 0, the bitmap also has the glyph grown by
+// that many pixels. Neither may be negative, or over MaxSize.
+func NewStyle(size, spread float32) Style {
+	return Style(int32(size*perPixel+0.5))<<sizeBit | Style(int32(spread*perPixel+0.5))<<spreadBit
+}
+
+// Shifted returns s with the glyph's origin some steps into its pixel, from 0 to below Shifts.
+func (s Style) Shifted(steps int) Style { return s | Style(steps) }
+
+// Silhouette returns s for only the coverage of a colour glyph.
+func (s Style) Silhouette() Style { return s | 1<<silhouetteBit }
+
+// Inked returns s for a colour glyph that has parts in the text's colour.
+func (s Style) Inked(r, g, b uint8) Style {
+	return s | (Style(r)|Style(g)<<8|Style(b)<<16)<<foregroundBit
+}
 
 // Key names one bitmap.
 type Key struct {
 	Face  *Face
-	Size  fixed.Int26_6 // pixels to the em
 	ID    font.GID
-	Shift uint16 // how far into a pixel the glyph's origin lies, in 64ths
+	Style Style
 }
 
-// Cell is a bitmap's place in the atlas. It includes a blank border of one
-// texel, so that filtering never reaches a neighbour.
+func (k Key) request() raster.Request {
+	ink := k.Style >> foregroundBit
+	return raster.Request{
+		Face:       k.Face.Outlines,
+		Glyph:      k.ID,
+		Size:       float32(k.Style>>sizeBit&lengthMask) / perPixel,
+		Shift:      float32(k.Style%Shifts) / Shifts,
+		Spread:     float32(k.Style>>spreadBit&lengthMask) / perPixel,
+		Silhouette: k.Style == k.Style.Silhouette(),
+		Foreground: color.NRGBA{R: uint8(ink), G: uint8(ink >> 8), B: uint8(ink >> 16), A: 255},
+	}
+}
+
+// Cell is a bitmap's place in the atlas. That of a blank glyph is zero.
 type Cell struct {
-	X, Y, W, H int
-	Left, Top  int // from the glyph's origin to the cell's corner, with y down
+	X, Y, W, H float32 // the first plane, in texels; any others follow on its right
+	Left, Top  float32 // from the glyph's origin to the plane's corner, in texels with y down
+	Zoom       float32 // pixels to the texel
+
+	Format         raster.Format
+	UsesForeground bool // the glyph needs a style that is [Style.Inked]
 }
 
 // shelf is a row of the atlas, which is filled from the left.
 type shelf struct{ y, height, used int }
 
+type recentCell struct {
+	key  Key
+	cell Cell
+}
+
 // Atlas packs bitmaps on shelves. The zero value is empty, and holds no memory.
 type Atlas struct {
-	// Pix is Side rows of Side coverage values, or nil before the first glyph.
+	// Pix is Side rows of Side values, or nil before the first glyph.
 	Pix []byte
 
 	cells      map[Key]Cell
+	recent     []recentCell // a direct-mapped cache in front of cells, which would cost more than all else for a glyph
 	shelves    []shelf
 	bottom     int // where the next shelf starts
 	dirtyFrom  int // the first row of Pix that has changed; see Dirty
 	dirtyUntil int // the row after the last that has changed
-	raster     vector.Rasterizer
-	mask       image.Alpha // Pix as an image, for raster to draw on
+	raster     raster.Rasterizer
 }
 
 // Clear forgets every bitmap.
 func (a *Atlas) Clear() {
 	clear(a.cells)
+	clear(a.recent)
 	a.shelves = a.shelves[:0]
 	a.bottom = 0
 }
@@ -68,104 +124,87 @@ func (a *Atlas) Dirty() (from, until int) {
 	return from, until
 }
 
-// Get returns k's bitmap, rasterising it if need be, or false if there is no room.
-func (a *Atlas) Get(k Key) (Cell, bool) {
-	if c, ok := a.cells[k]; ok {
-		return c, true
+// hash returns k's place in Atlas.recent.
+func (k Key) hash() uint64 {
+	return (uint64(k.Style) + uint64(k.ID)<<44) * 0x9e3779b97f4a7c15 >> (64 - recentBits)
+}
+
+// Recent is a quick [Atlas.Get] that can be inlined. It returns nil unless k has been asked for lately.
+func (a *Atlas) Recent(k Key) *Cell {
+	if i := k.hash(); i < uint64(len(a.recent)) && a.recent[i].key == k {
+		return &a.recent[i].cell
 	}
+	return nil
+}
+
+// Get returns k's cell, which is valid until the next call, or nil if there is no room. It rasterises the glyph if need be.
+func (a *Atlas) Get(k Key) *Cell {
 	if a.Pix == nil {
 		a.Pix = make([]byte, Side*Side)
 		a.cells = map[Key]Cell{}
+		a.recent = make([]recentCell, 1<<recentBits)
 	}
-
-	segments, bounds := k.outline()
-	pen := fixed.Point26_6{X: fixed.Int26_6(k.Shift)}
-	bounds = bounds.Add(pen)
-	c := Cell{Left: bounds.Min.X.Floor() - 1, Top: bounds.Min.Y.Floor() - 1}
-	c.W = bounds.Max.X.Ceil() + 1 - c.Left
-	c.H = bounds.Max.Y.Ceil() + 1 - c.Top
-	if len(segments) == 0 || min(c.W, c.H) < 1 || max(c.W, c.H) > Side { // only in a damaged font
-		a.cells[k] = Cell{}
-		return Cell{}, true
+	cell, found := a.cells[k]
+	if !found {
+		if len(a.cells) == maxCells || !a.add(k, &cell) {
+			return nil
+		}
+		a.cells[k] = cell
 	}
-
-	if !a.place(&c) {
-		return Cell{}, false
-	}
-	a.rasterise(segments, pen.Sub(fixed.P(c.Left, c.Top)), c)
-	a.cells[k] = c
-	return c, true
+	recent := &a.recent[k.hash()]
+	*recent = recentCell{k, cell}
+	return &recent.cell
 }
 
-// outline returns k's outline and its bounds, in whole 64ths of a pixel with y down.
-func (k Key) outline() (segments []font.Segment, bounds fixed.Rectangle26_6) {
-	outline, _ := k.Face.Outlines.GlyphDataOutline(k.ID)
-	scale := float64(k.Size) / float64(k.Face.Outlines.Upem())
-	for i := range outline.Segments {
-		points := outline.Segments[i].ArgsSlice()
-		for j, p := range points {
-			x := fixed.Int26_6(math.Round(float64(p.X) * scale))
-			y := fixed.Int26_6(math.Round(float64(-p.Y) * scale))
-			points[j] = font.SegmentPoint{X: float32(x), Y: float32(y)}
-			if i == 0 && j == 0 {
-				bounds.Min = fixed.Point26_6{X: x, Y: y}
-				bounds.Max = bounds.Min
-			}
-			bounds.Min = fixed.Point26_6{X: min(bounds.Min.X, x), Y: min(bounds.Min.Y, y)}
-			bounds.Max = fixed.Point26_6{X: max(bounds.Max.X, x), Y: max(bounds.Max.Y, y)}
-		}
+// add rasterises a glyph into a new cell, and reports whether there was room.
+func (a *Atlas) add(k Key, cell *Cell) bool {
+	bitmap, err := a.raster.Draw(k.request())
+	if err != nil {
+		k.Face.Report(k.ID, err)
 	}
-	return outline.Segments, bounds
-}
-
-// place sets c's position on a shelf, and reports whether there was room. To waste little space, it passes over
-// shelves that are over one and a half times the height that c needs.
-func (a *Atlas) place(c *Cell) bool {
-	height := (c.H + shelfStep - 1) / shelfStep * shelfStep
-	for i := range a.shelves {
-		if s := &a.shelves[i]; s.height >= height && s.height <= height*3/2 && s.used+c.W <= Side {
-			c.X, c.Y = s.used, s.y
-			s.used += c.W
-			return true
-		}
+	if bitmap.Bounds.Empty() {
+		return true
 	}
-	if a.bottom+height > Side {
+	width, height := bitmap.Bounds.Dx(), bitmap.Bounds.Dy()
+	x, y, ok := a.place(width*int(bitmap.Format), height)
+	if !ok {
 		return false
 	}
-	c.X, c.Y = 0, a.bottom
-	a.shelves = append(a.shelves, shelf{y: a.bottom, height: height, used: c.W})
-	a.bottom += height
+
+	for i := range int(bitmap.Format) {
+		plane := bitmap.Plane(i)
+		for row := range height {
+			copy(a.Pix[(y+row)*Side+x+i*width:], plane[row*width:][:width])
+		}
+	}
+	if a.dirtyFrom == a.dirtyUntil {
+		a.dirtyFrom = y
+	}
+	a.dirtyFrom = min(a.dirtyFrom, y)
+	a.dirtyUntil = max(a.dirtyUntil, y+height)
+
+	*cell = Cell{
+		X: float32(x), Y: float32(y), W: float32(width), H: float32(height),
+		Left: float32(bitmap.Bounds.Min.X), Top: float32(bitmap.Bounds.Min.Y), Zoom: bitmap.Zoom,
+		Format: bitmap.Format, UsesForeground: bitmap.UsesForeground,
+	}
 	return true
 }
 
-// rasterise draws an outline into c's part of the atlas, and marks those rows as dirty.
-func (a *Atlas) rasterise(segments []font.Segment, origin fixed.Point26_6, c Cell) {
-	a.raster.Reset(c.W, c.H)
-	a.raster.DrawOp = draw.Src
-	for _, s := range segments {
-		var x, y [3]float32
-		for i, p := range s.Args {
-			x[i], y[i] = (p.X+float32(origin.X))/64, (p.Y+float32(origin.Y))/64 // from 26.6 fixed point
-		}
-		switch s.Op {
-		case opentype.SegmentOpMoveTo:
-			a.raster.ClosePath() // a PostScript outline may leave its last contour open
-			a.raster.MoveTo(x[0], y[0])
-		case opentype.SegmentOpLineTo:
-			a.raster.LineTo(x[0], y[0])
-		case opentype.SegmentOpQuadTo:
-			a.raster.QuadTo(x[0], y[0], x[1], y[1])
-		case opentype.SegmentOpCubeTo:
-			a.raster.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
+// place finds room on a shelf. To waste little space, it passes over shelves that are over one and a half times as high
+// as it needs.
+func (a *Atlas) place(width, height int) (x, y int, ok bool) {
+	height = (height + shelfStep - 1) / shelfStep * shelfStep
+	for i := range a.shelves {
+		if s := &a.shelves[i]; s.height >= height && s.height <= height*3/2 && s.used+width <= Side {
+			s.used += width
+			return s.used - width, s.y, true
 		}
 	}
-	a.raster.ClosePath()
-	a.mask = image.Alpha{Pix: a.Pix, Stride: Side, Rect: image.Rect(0, 0, Side, Side)}
-	a.raster.Draw(&a.mask, image.Rect(c.X, c.Y, c.X+c.W, c.Y+c.H), image.Opaque, image.Point{})
-
-	if a.dirtyFrom == a.dirtyUntil {
-		a.dirtyFrom = c.Y
+	if a.bottom+height > Side {
+		return 0, 0, false
 	}
-	a.dirtyFrom = min(a.dirtyFrom, c.Y)
-	a.dirtyUntil = max(a.dirtyUntil, c.Y+c.H)
+	a.shelves = append(a.shelves, shelf{y: a.bottom, height: height, used: width})
+	a.bottom += height
+	return 0, a.bottom - height, true
 }

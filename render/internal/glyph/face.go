@@ -131,13 +131,19 @@ func (f *Face) examine(id font.GID) content {
 	switch {
 	case id == f.nominal(' ') && len(outline.Segments) == 0: // a font of bitmaps has nothing at all for its space
 		return blank
-	case len(outline.Segments) > 0 || hasBitmap && !hasOutline:
+	case len(outline.Segments) > 0 || hasBitmap || f.hasSVG(id):
 		return monochrome
 	case hasOutline:
 		return blank
 	default:
 		return missing
 	}
+}
+
+// hasSVG reports whether a glyph is described in SVG. The rasteriser shows a box for one that has nothing else.
+func (f *Face) hasSVG(id font.GID) bool {
+	_, ok := f.source.GlyphDataSVG(id)
+	return ok
 }
 
 // run is a piece of a paragraph that is shaped in one call. The rest of the paragraph is its context.

@@ -45,6 +45,8 @@ var featureMacros = []struct {
 	{batch.HasMipmaps, "C_MIPMAPS"},
 	{batch.HasShapes, "C_SHAPES"},
 	{batch.HasGlyphs, "C_GLYPHS"},
+	{batch.HasColorGlyphs, "C_COLOR_GLYPHS"},
+	{batch.HasUndercoats, "C_UNDERCOATS"},
 	{batch.HasBoxes, "C_BOXES"},
 	{batch.HasCurves, "C_CURVES"},
 	{batch.HasStyles, "C_STYLED"},
@@ -56,6 +58,10 @@ func (v quadVariant) source() source {
 	if v.features&batch.HasSprites != 0 {
 		from.vertex += " sprite.vert"
 		from.fragment += " sprite.frag"
+	}
+	if v.features&batch.HasGlyphs != 0 {
+		from.vertex += " glyph.vert"
+		from.fragment += " glyph.frag"
 	}
 	if v.features&batch.HasShapes != 0 {
 		from.vertex += " shape.vert"

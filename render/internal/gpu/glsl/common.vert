@@ -3,7 +3,7 @@
 // There are no vertex attributes. Every four vertices make a quad, and fetch its record from c_words through
 // c_order. In an instanced run all quads have the same record, and fetch their positions from c_points.
 
-const uint SPRITE = 0u, BOX = 1u, TRIANGLE = 2u, ARC = 3u, GLYPH = 4u;
+const uint SPRITE = 0u, BOX = 1u, TRIANGLE = 2u, ARC = 3u, GLYPH = 4u, GLYPH_OUTLINE = 6u;
 const int IS_STYLED = 1 << 25, IS_SPRITE = 1 << 28, NUMBER = IS_STYLED - 1;
 const uint ADD = 1u;  // the blend mode
 const float TAU = 6.28318531;

@@ -1,3 +1,14 @@
+#ifdef C_SHAPES
+vec4 shapeOrGlyph(vec2 corner, vec3 pose, int record, uint tag, vec4 geometry, vec4 extra, out vec2 uv) {
+	uvec4 paint = wordAt(record + 3);
+#ifdef C_GLYPHS
+	uv = corner;
+	if (c_kind >= GLYPH) return glyph(corner, pose, record, geometry, extra, paint);
+#endif
+	return shape(corner, pose, tag, geometry, extra, paint, uv);
+}
+#endif
+
 // The vertex shader of quads. It fetches a quad's record, and has sprite or shape place one corner.
 void main() {
 	int quad = gl_VertexID >> 2;
@@ -20,12 +31,12 @@ void main() {
 	if (c_kind == SPRITE) {
 		gl_Position = sprite(corner, pose, head.w, second, last, uv);
 	} else {
-		gl_Position = shape(corner, pose, head.w, second, uintBitsToFloat(last), wordAt(record + 3), uv);
+		gl_Position = shapeOrGlyph(corner, pose, record, head.w, second, uintBitsToFloat(last), uv);
 	}
 #elif defined(C_SPRITES)
 	gl_Position = sprite(corner, pose, head.w, second, last, uv);
 #else
-	gl_Position = shape(corner, pose, head.w, second, uintBitsToFloat(last), wordAt(record + 3), uv);
+	gl_Position = shapeOrGlyph(corner, pose, record, head.w, second, uintBitsToFloat(last), uv);
 #endif
 #ifdef C_STYLED
 	uvec4 style = styleOf(ref);

@@ -1,9 +1,7 @@
 // Fill, outline and glow all follow from one number: the distance in pixels to
 // the shape's edge, negative inside. The result is premultiplied.
 
-const uint c_BOX = 1u, c_TRIANGLE = 2u, c_GLYPH = 4u;
-
-uniform sampler2D c_glyphs;
+const uint c_BOX = 1u, c_TRIANGLE = 2u;
 
 float c_cross2(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
 
@@ -51,12 +49,6 @@ float c_arc() {
 	return d;
 }
 
-vec4 c_glyph() {
-	float ink = textureLod(c_glyphs, c_at / vec2(textureSize(c_glyphs, 0)), 0.0).r;
-	// A stretched bitmap's ramp is steepened back to the width of a pixel.
-	return c_fill * clamp((ink - 0.5) * c_form.x + 0.5, 0.0, 1.0);
-}
-
 float c_distance() {
 #ifdef C_CURVES
 	if (c_kind == c_TRIANGLE) return c_triangle() - c_edge.x;
@@ -77,7 +69,7 @@ vec4 c_solid() {
 
 vec4 c_shape() {
 #if defined(C_GLYPHS) && defined(C_BOXES)
-	return c_kind == c_GLYPH ? c_glyph() : c_solid();
+	return c_kind >= c_GLYPH ? c_glyph() : c_solid();
 #elif defined(C_GLYPHS)
 	return c_glyph();
 #else

@@ -21,15 +21,6 @@ vec4 shape(vec2 corner, vec3 pose, uint tag, vec4 geometry, vec4 extra, uvec4 pa
 		c_glow.a > 0.0 ? max(extra.w, 0.0) * c_unit : 0.0,
 		float((tag >> 8) & 255u) / 255.0);
 
-#ifdef C_GLYPHS
-	if (c_kind == GLYPH) {
-		uv = corner;
-		c_at = geometry.zw + corner * extra.xy;
-		c_form.x = max(geometry.x / extra.x, 1.0);
-		return clipped(pose.xy + corner * geometry.xy);
-	}
-#endif
-
 	vec2 low = vec2(0.0), high = vec2(0.0);
 	if (c_kind == BOX) {
 		high = widened(abs(geometry.xy) * c_unit);

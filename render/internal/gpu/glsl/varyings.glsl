@@ -9,7 +9,9 @@
 //	box       half size less the corner radius
 //	triangle  two corners                        third corner, sign of the area
 //	arc       radii, direction of the middle     direction of an end, inner and outer radius
-//	glyph     how far the bitmap is stretched
+//	glyph     stretch, alpha above, shift        cell's corner in the atlas, size
+//
+// A glyph's outline or shadow has the cells of its two neighbours in c_outline and c_glow, and their offsets in c_edge.
 
 VARYING vec2 c_at;
 flat VARYING uint c_kind;
