@@ -86,6 +86,8 @@ type builder struct {
 	standing      []engine.Position
 	rows, dressed []int32
 
+	spelling []byte // the string of the latest Text that has a number or a suffix
+
 	own       *worker   // for the system's goroutine alone
 	helpers   []*worker // for the goroutines that share a step, which include that one
 	perTask   int       // how many pieces a helper takes at a time
@@ -266,6 +268,9 @@ func (w *worker) write(p *piece) bool {
 func (b *builder) finishView() {
 	for i := range b.pieces {
 		p := &b.pieces[i]
+		if p.texts != nil {
+			b.addTexts(p)
+		}
 		if len(p.rows) == 0 {
 			continue
 		}

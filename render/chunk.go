@@ -14,7 +14,7 @@ type poses struct {
 	scales    []engine.Scale
 }
 
-// chunk is the columns of some entities, for one kind of drawing: it has either shapes, sprites or overlays.
+// chunk is the columns of some entities, for one kind of drawing: it has either shapes, sprites, overlays or texts.
 // Optional columns may be nil.
 type chunk struct {
 	entities []archetype.Entity
@@ -29,6 +29,7 @@ type chunk struct {
 	sprites    []Sprite
 	animations []Animation
 	overlays   []Overlays
+	texts      []Text
 }
 
 func (c *chunk) scale(row int32) engine.Vec2 {
@@ -42,7 +43,8 @@ func (c *chunk) scale(row int32) engine.Vec2 {
 func (c *chunk) layout() uint {
 	return bit(c.rotations)<<0 | bit(c.scales)<<1 | bit(c.layers)<<2 | bit(c.byY)<<3 |
 		bit(c.shaders)<<4 | bit(c.blends)<<5 | bit(c.flashes)<<6 | bit(c.shapes)<<7 |
-		bit(c.materials)<<8 | bit(c.sprites)<<9 | bit(c.animations)<<10 | bit(c.overlays)<<11
+		bit(c.materials)<<8 | bit(c.sprites)<<9 | bit(c.animations)<<10 | bit(c.overlays)<<11 |
+		bit(c.texts)<<12
 }
 
 func bit[T any](column []T) uint {
@@ -68,6 +70,7 @@ func (c *chunk) part(from, n int) (rows chunk) {
 	rows.sprites = part(c.sprites, from, n)
 	rows.animations = part(c.animations, from, n)
 	rows.overlays = part(c.overlays, from, n)
+	rows.texts = part(c.texts, from, n)
 	return rows
 }
 
@@ -96,6 +99,7 @@ func (c *chunk) join(more, store *chunk) {
 	joinColumn(&c.sprites, more.sprites, &store.sprites)
 	joinColumn(&c.animations, more.animations, &store.animations)
 	joinColumn(&c.overlays, more.overlays, &store.overlays)
+	joinColumn(&c.texts, more.texts, &store.texts)
 }
 
 func joinColumn[T any](column *[]T, more []T, store *[]T) {

@@ -58,6 +58,9 @@ func (w *worker) cull(p *piece) bool {
 		return true
 	}
 	w.place(p)
+	if p.texts != nil { // addTexts does the rest
+		return true
+	}
 
 	n := len(p.entities)
 	bounds := viewBounds{center: view.Center, halfExtent: view.HalfExtent}

@@ -26,4 +26,5 @@ func DeclareComponents(app *engine.App) {
 	archetype.Of[engine.ChildOf](sim)
 	archetype.Of[Light](sim)
 	archetype.Of[Occluder](sim)
+	archetype.Of[Text](sim)
 }

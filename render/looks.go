@@ -7,7 +7,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 )
 
-// Look is how the presentation dresses an entity of the simulation: its shape, its sprite and its overlays. It is no part
+// Look is how the presentation dresses an entity of the simulation: its shape, sprite, overlays and text. It is no part
 // of the simulation, so it is neither hashed, saved nor rolled back. The zero Look changes nothing.
 type Look struct {
 	// Tint multiplies the entity's colours, and its alpha.

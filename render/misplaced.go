@@ -21,6 +21,8 @@ func checkPlacement(s *engine.System) func() {
 		onlyInEffects[Vignette](s),
 		onlyInEffects[Grade](s),
 		onlyInEffects[Fade](s),
+		wholeTexts(s),
+		wholeTexts(s.Sim()),
 		noSimulatedResource(s, reflect.TypeFor[Effects](), reflect.TypeFor[Mipmaps]()),
 	}
 	return func() {

@@ -24,6 +24,7 @@ type scene struct {
 	shapes   drawables[Shape, Material]
 	sprites  drawables[Sprite, Animation]
 	overlaid drawables[Overlays, Animation] // the Animation column is not used
+	texts    drawables[Text, Animation]     // nor is this one
 }
 
 // drawables finds the entities that have a Form, such as a Sprite, and perhaps an Extra, such as an Animation.
@@ -48,6 +49,7 @@ func newScene(in archetype.Scope) *scene {
 		shapes:   newDrawables[Shape, Material](in),
 		sprites:  newDrawables[Sprite, Animation](in),
 		overlaid: newDrawables[Overlays, Animation](in),
+		texts:    newDrawables[Text, Animation](in),
 	}
 }
 
@@ -70,7 +72,7 @@ func drawScene(s *engine.System) func() {
 }
 
 // collect gives the builder all the scene's chunks. The sort is stable, so the order here is the order in which one
-// entity's parts are drawn: shape, sprite, overlays.
+// entity's parts are drawn: shape, sprite, overlays, text.
 func (s *scene) collect(b *builder) {
 	s.shapes.collect(b, func(c *chunk, shapes []Shape, materials []Material) {
 		c.shapes = shapes
@@ -81,6 +83,7 @@ func (s *scene) collect(b *builder) {
 		c.animations = animations
 	})
 	s.overlaid.collect(b, func(c *chunk, overlays []Overlays, _ []Animation) { c.overlays = overlays })
+	s.texts.collect(b, func(c *chunk, texts []Text, _ []Animation) { c.texts = texts })
 }
 
 // collect gives the builder the chunks of one kind. keep stores the two columns that are particular to that kind.
