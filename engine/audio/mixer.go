@@ -143,7 +143,15 @@ func (m *Mixer) newControl(sound asset.Sound, bus Bus, options []Option) control
 	m.serial++
 	c := control{serial: m.serial, bus: bus, sound: sound, volume: 1, pitch: 1, loop: bus == Music}
 	c.apply(options...)
-	m.syncTrack(&c) // takes the sound if it has loaded, and zeroes c if it never will
+	track := m.library.Track(sound)
+	if track != nil {
+		m.setTrack(&c, track)
+	}
+	// A voice waits for a sound that is loading, and a looping one also for a broken file to be mended.
+	waits := !sound.IsZero() && (track == nil || c.loop)
+	if !c.audible() && !waits {
+		return control{}
+	}
 	return c
 }
 
