@@ -2,7 +2,6 @@ package glyph
 
 import (
 	"iter"
-	"slices"
 	"sort"
 )
 
@@ -54,16 +53,16 @@ func (l *Layout) Step(index, step int) int {
 
 // lastCaret returns the index of the caret that is farthest along the line, in its paragraph's direction.
 func (l *Line) lastCaret() int {
-	cells := slices.Backward(l.cells)
+	edge := len(l.cells) - 1
+	inward := -1
 	if l.RightToLeft {
-		cells = slices.All(l.cells)
+		edge = 0
+		inward = 1
 	}
-	for _, c := range cells {
-		if c.caret != noCaret {
-			return int(c.caret)
-		}
+	if l.cells[edge].caret == noCaret {
+		edge += inward
 	}
-	return l.Start
+	return int(l.cells[edge].caret)
 }
 
 // CaretAt returns the index of the line's caret that is nearest to x.

@@ -8,9 +8,27 @@ import (
 // charSet is a set of plain characters, by their indices.
 type charSet [plainCount / 64]uint64
 
-func (s *charSet) has(i uint8) bool { return s[i/64]>>(i%64)&1 != 0 }
+func (s charSet) has(i uint8) bool { return s[i/64]>>(i%64)&1 != 0 }
 
-func (s *charSet) add(i uint8) { s[i/64] |= 1 << (i % 64) }
+// only returns the set of one character.
+func only(i uint8) (s charSet) {
+	s[i/64] = 1 << (i % 64)
+	return s
+}
+
+func (s charSet) with(other charSet) charSet {
+	for i, word := range other {
+		s[i] |= word
+	}
+	return s
+}
+
+func (s charSet) without(other charSet) charSet {
+	for i, word := range other {
+		s[i] &^= word
+	}
+	return s
+}
 
 func (s charSet) all() iter.Seq[uint8] {
 	return func(yield func(uint8) bool) {

@@ -43,7 +43,7 @@ type Face struct {
 
 	// These serve plain text, and are made on first use; see plain.go.
 	rules     *plainRules
-	gaps      *pairGaps // nil if the face has no lookups
+	gaps      *[plainScripts]pairGaps // nil if the face has no lookups
 	plainText []rune
 }
 
@@ -51,7 +51,7 @@ type Face struct {
 func NewFace(source *font.Face, report func(error)) *Face {
 	f := &Face{Outlines: font.NewFace(source.Font), report: report, source: source, unit: em / length(source.Upem())}
 	f.Outlines.SetCoords(source.Coords())
-	f.emoji = !f.maps('A') && (f.maps('😀') || f.maps(keycap))
+	f.emoji = !f.maps('A') && f.maps('😀')
 	return f
 }
 
@@ -162,7 +162,7 @@ func (f *Face) shape(r run) bool {
 		return false
 	}
 	if f.shaper == nil {
-		f.shaper = harfbuzz.NewFont(f.source)
+		f.shaper = newShaper(f.source)
 		f.buffer = harfbuzz.NewBuffer()
 	}
 	f.buffer.Clear()

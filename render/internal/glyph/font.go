@@ -19,7 +19,7 @@ type Font struct {
 
 	faces   []*Face    // the last is built in
 	missing func(rune) // is told of each character that no face can draw
-	plain   [plainCount]plainChar
+	plain   [plainScripts][plainCount]plainChar
 }
 
 // NewFont returns a font of faces, the last of which must come from [BuiltIn].

@@ -45,6 +45,28 @@ func plainIndex(r rune) uint8 {
 	return 0
 }
 
+// plainScript is the script that a line of plain text is shaped in. A font may draw digits differently in each.
+type plainScript uint8
+
+const (
+	noLetters plainScript = iota
+	latin
+	plainScripts
+)
+
+// scriptOf returns the script of a text's first line, if that is plain.
+func scriptOf(text string) plainScript {
+	for _, r := range text {
+		if r == '\n' {
+			break
+		}
+		if r >= 'A' && language.LookupScript(r) == language.Latin {
+			return latin
+		}
+	}
+	return noLetters
+}
+
 // plainChar is how a font draws a plain character by itself.
 type plainChar struct {
 	face    *Face // nil if the character needs the shaper
@@ -105,7 +127,8 @@ func (p *plainLayouts) layOut(text string, o Options) *Layout {
 
 // addLine adds the first line of a text, and returns where it ends. It returns false if the line is not plain.
 func (p *plainLayouts) addLine(text string, f *Font) (end int, width float32, ok bool) {
-	glyphs := p.glyphs
+	firstGlyph := len(p.glyphs)
+	script := scriptOf(text)
 	var x length
 	var lastFace *Face
 	var last uint8
@@ -119,19 +142,19 @@ func (p *plainLayouts) addLine(text string, f *Font) (end int, width float32, ok
 		}
 		end += size
 
-		char := &f.plain[index]
+		char := &f.plain[script][index]
 		if !char.known {
-			*char = f.learnChar(index)
+			*char = f.learnChar(script, index)
 		}
 		face := char.face
 		if face == nil {
 			return 0, 0, false
 		}
 		if face == lastFace && face.gaps != nil {
-			gap := face.gaps[last][index]
+			gap := face.gaps[script][last][index]
 			if gap == unknownGap {
-				gap = f.learnGap(last, index)
-				face.gaps[last][index] = gap
+				gap = f.learnGap(script, last, index)
+				face.gaps[script][last][index] = gap
 			}
 			if gap == needsShaper {
 				return 0, 0, false
@@ -139,20 +162,19 @@ func (p *plainLayouts) addLine(text string, f *Font) (end int, width float32, ok
 			x += length(gap-gapBias) * face.unit
 		}
 		if char.inked {
-			glyphs = append(glyphs, Glyph{Face: face, ID: char.id, X: x.ems()})
+			p.glyphs = append(p.glyphs, Glyph{Face: face, ID: char.id, X: x.ems()})
 		}
 		x += char.advance
 		lastFace = face
 		last = index
 	}
 	width = max(x, 0).ems()
-	p.lines = append(p.lines, Line{Glyphs: glyphs[len(p.glyphs):], Width: width})
-	p.glyphs = glyphs
+	p.lines = append(p.lines, Line{Glyphs: p.glyphs[firstGlyph:], Width: width})
 	return end, width, true
 }
 
 // learnChar asks the shaper how a plain character is drawn.
-func (f *Font) learnChar(index uint8) plainChar {
+func (f *Font) learnChar(script plainScript, index uint8) plainChar {
 	r, ok := plainRune(int(index))
 	if !ok {
 		return plainChar{known: true}
@@ -161,34 +183,35 @@ func (f *Font) learnChar(index uint8) plainChar {
 	if face.rules == nil {
 		face.rules = readRules(face)
 		if face.rules.hasLookups {
-			face.gaps = new(pairGaps)
+			face.gaps = new([plainScripts]pairGaps)
 		}
 	}
-	id := face.nominal(r)
-	drawn := face.content(id)
-	if drawn == missing || !face.rules.simple.has(index) || !face.shapePlain(r) {
+	if !face.rules.simple.has(index) || !face.shapePlain(script, r) {
 		return plainChar{known: true}
 	}
+	id := face.buffer.Info[0].Glyph
 	position := face.buffer.Pos[0]
-	if position.XOffset != 0 || position.YOffset != 0 {
+	drawn := face.content(id)
+	if drawn == missing || position.XOffset != 0 || position.YOffset != 0 {
 		return plainChar{known: true}
 	}
 	return plainChar{face: face, advance: length(position.XAdvance) * face.unit, id: id, known: true, inked: drawn != blank}
 }
 
 // learnGap asks the shaper for the gap between two known characters of one face, and returns its stored form.
-func (f *Font) learnGap(left, right uint8) int16 {
-	face := f.plain[left].face
+func (f *Font) learnGap(script plainScript, left, right uint8) int16 {
+	chars := &f.plain[script]
+	face := chars[left].face
 	leftRune, _ := plainRune(int(left))
 	rightRune, _ := plainRune(int(right))
-	if face.rules.contextual[left].has(right) || !face.shapePlain(leftRune, rightRune) {
+	if face.rules.contextual[left].has(right) || !face.shapePlain(script, leftRune, rightRune) {
 		return needsShaper
 	}
 	// A kern table gives half of its gap to the second glyph, as both an offset and an advance.
 	first := face.buffer.Pos[0]
 	second := face.buffer.Pos[1]
-	gap := length(first.XAdvance+second.XOffset) - f.plain[left].advance/face.unit
-	secondIsWhole := length(second.XAdvance-second.XOffset)*face.unit == f.plain[right].advance
+	gap := length(first.XAdvance+second.XOffset) - chars[left].advance/face.unit
+	secondIsWhole := length(second.XAdvance-second.XOffset)*face.unit == chars[right].advance
 	isOnlyGap := secondIsWhole && first.XOffset == 0 && first.YOffset == 0 && second.YOffset == 0
 	if !isOnlyGap || gap+gapBias <= needsShaper || gap >= gapBias {
 		return needsShaper
@@ -196,16 +219,12 @@ func (f *Font) learnGap(left, right uint8) int16 {
 	return int16(gap + gapBias)
 }
 
-// shapePlain shapes plain characters into f.buffer, and reports whether each gave its own glyph.
-func (f *Face) shapePlain(text ...rune) bool {
+// shapePlain shapes plain characters into f.buffer, and reports whether there is one glyph for each.
+func (f *Face) shapePlain(script plainScript, text ...rune) bool {
 	f.plainText = append(f.plainText[:0], text...) // the buffer keeps a pointer, which would move text to the heap
-	if !f.shape(run{paragraph: f.plainText, end: len(text), script: language.Latin}) || len(f.buffer.Info) != len(text) {
-		return false
+	r := run{paragraph: f.plainText, end: len(text), script: language.Common}
+	if script == latin {
+		r.script = language.Latin
 	}
-	for i, r := range text {
-		if f.buffer.Info[i].Glyph != f.nominal(r) {
-			return false
-		}
-	}
-	return true
+	return f.shape(r) && len(f.buffer.Info) == len(text)
 }

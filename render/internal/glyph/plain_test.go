@@ -68,7 +68,7 @@ func TestPlainTextIsLaidOutAsTheShaperWould(t *testing.T) {
 	}
 	for _, names := range [][]string{
 		{}, {"NotoSans-Regular.ttf"}, {"NotoSerif-Italic.ttf"}, {"NotoSansArabic-Regular.ttf", "NotoSerif-Italic.ttf"},
-		{"NotoSansDevanagari-Regular.ttf"}, {"NotoColorEmoji.ttf", "NotoSans-Regular.ttf"},
+		{"NotoSansDevanagari-Regular.ttf"}, {"NotoSansCJK-Regular.ttc"}, {"NotoColorEmoji.ttf", "NotoSans-Regular.ttf"},
 	} {
 		var faces []*Face
 		for _, name := range names {

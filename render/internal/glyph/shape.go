@@ -170,15 +170,14 @@ func hangs(r rune) bool {
 // isSpecific reports whether a script is a real one. Characters of the others take the script before them.
 func isSpecific(script language.Script) bool { return script.Strong() && script != language.Unknown }
 
-// firstScript returns the script that a paragraph starts in. Numbers alone count as Latin, because many fonts
-// kern their digits only in that script.
+// firstScript returns the script that a paragraph starts in.
 func firstScript(paragraph []rune) language.Script {
 	for _, r := range paragraph {
 		if script := language.LookupScript(r); isSpecific(script) {
 			return script
 		}
 	}
-	return language.Latin
+	return language.Common
 }
 
 // shapeRuns gives the paragraph's graphemes their glyphs and advances. It returns false if a face broke.
