@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/veandco/go-sdl2/sdl"
@@ -50,10 +51,27 @@ func (s *Source) addMappings() {
 		return
 	}
 	for _, mapping := range all[s.mappings:] {
-		sdl.GameControllerAddMapping(mapping) // package input has checked its form
+		sdl.GameControllerAddMapping(withoutNameChecksum(mapping)) // package input has checked its form
 	}
 	s.mappings = len(all)
 	s.openAll() // SDL does not announce a joystick that a mapping has turned into a gamepad
+}
+
+// withoutNameChecksum clears digits 5 to 8 of a mapping's GUID, if the device has no vendor and product ids. Those
+// digits are then a checksum of its name, and the rest is the start of that name. SDL 2.26 reports such a GUID with the
+// checksum, but looks its mapping up without.
+func withoutNameChecksum(mapping string) string {
+	guid, _, _ := strings.Cut(mapping, ",")
+	if len(guid) != 32 {
+		return mapping
+	}
+	hasBus := guid[2:4] == "00" && (guid[:2] < "20" || guid[:2] == "ff")
+	hasIDs := guid[12:16] == "0000" && guid[20:24] == "0000"
+	oldWindowsForm := strings.HasSuffix(guid, "504944564944") // "PIDVID"; it begins with the ids
+	if !hasBus || hasIDs || oldWindowsForm {
+		return mapping
+	}
+	return mapping[:4] + "0000" + mapping[8:]
 }
 
 // rumble carries out the requests for rumble. SDL stops a gamepad's motors when it closes it, as sdl.Quit does.

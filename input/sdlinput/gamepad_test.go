@@ -24,6 +24,8 @@ type couch struct {
 	source *Source
 	state  *input.State
 	seats  [2]engine.Input
+	analog [2]engine.Analog
+	rumble input.Rumble
 }
 
 func newCouch(t *testing.T) *couch {
@@ -38,7 +40,17 @@ func newCouch(t *testing.T) *couch {
 		input.Bind(app, seat, input.Map{fire: {input.GamepadA, input.GamepadRightTrigger}})
 	}
 	app.Add(engine.Update, func(s *engine.System) func() {
-		return func() { c.seats = [2]engine.Input{s.Input(0), s.Input(1)} }
+		analog := engine.AnalogOf(s)
+		return func() {
+			for seat := range c.seats {
+				c.seats[seat] = s.Input(seat)
+				c.analog[seat] = engine.Analog{Aim: analog.Aim(seat), LeftTrigger: analog.LeftTrigger(seat), RightTrigger: analog.RightTrigger(seat)}
+			}
+		}
+	})
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		c.rumble = input.RumbleOf(s)
+		return func() {}
 	})
 	return c
 }
@@ -101,6 +113,12 @@ func TestEveryButtonAndAxisOfAGamepad(t *testing.T) {
 		pad.Press(want)
 		only(want)
 		pad.Release(want)
+		only(0)
+	}
+	for button := input.GamepadMisc; button <= input.GamepadPaddle4; button++ { // SDL maps no touchpad by itself
+		pad.Press(button)
+		only(button)
+		pad.Release(button)
 		only(0)
 	}
 	for want, to := range map[input.Key]struct {

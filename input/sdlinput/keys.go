@@ -77,6 +77,7 @@ func (s *Source) readLayout() {
 			characters[key] = rune(typed)
 		}
 	}
+	addDeadKeys(characters)
 	s.devices.SetLayout(characters)
 }
 
