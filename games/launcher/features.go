@@ -6,6 +6,7 @@ import (
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/inspector"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/kept"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/mappings"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/network"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/notices"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/profiles"
@@ -22,6 +23,7 @@ func features() []core.Feature {
 	return []core.Feature{
 		kept.New(keepEvents), // keeps settings and scores between runs; first, since the others need the settings
 		screenshot.New(),
+		mappings.New(),
 		profiles.New(),
 		saves.New(saveEvents),
 		inspector.New(),

@@ -29,6 +29,7 @@ type Run struct {
 	NeedsPicture bool // the presentation is drawn even with -headless, and even without a display
 	HasOwnEnd    bool // a feature will end the run, so -headless needs neither -ticks nor the game's Over
 	Replaying    bool // the input comes from a replay
+	Scripted     bool // the input comes from a script, which ends the run
 	Online       bool // this is a network match
 	Disconnected bool // set by Stop: the run failed only by losing its connection, so its state is valid
 	// Playback is set when the app starts, if a replay drives it.
@@ -180,7 +181,7 @@ func (r *Run) openWindow() error {
 	window, err := r.Platform.OpenWindow(r.App, o)
 	if errors.Is(err, platform.ErrNoDisplay) {
 		// Without a display, draw offscreen instead, but only if the run takes a screenshot and ends by itself.
-		unattended := r.NeedsPicture && (r.Ticks.Given || r.Replaying)
+		unattended := r.NeedsPicture && (r.Ticks.Given || r.Replaying || r.Scripted)
 		if !unattended {
 			return fmt.Errorf("%w; -headless runs without one", err)
 		}
