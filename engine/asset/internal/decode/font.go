@@ -109,6 +109,9 @@ func recoverDamage(err *error) {
 // is left can be drawn.
 func parseFace(loader *opentype.Loader) (f *font.Font, err error) {
 	defer recoverDamage(&err)
+	if err := checkOutlines(loader); err != nil {
+		return nil, fmt.Errorf("the font is damaged: %w", err)
+	}
 	f, err = fontfix.Parse(loader)
 	if err != nil {
 		return nil, fmt.Errorf("the font is damaged: %w", err)
