@@ -45,7 +45,8 @@ func (t *shadowTracer) trace(light *Light, grid *occluderGrid, bounds Bounds) bo
 	t.light = light
 	t.grid = grid
 	t.bounds = bounds
-	t.reset(float64(light.Radius))
+	// Wedges end well beyond what can be seen, but no further. A device loses all precision when it clips vast ones.
+	t.reset(float64(min(light.Radius, 8*bounds.Max.Sub(bounds.Min).Len())))
 	t.serial++
 	if len(t.visits) < len(grid.kept) || t.serial == 0 {
 		t.visits, _ = extend(t.visits[:0], len(grid.kept))
