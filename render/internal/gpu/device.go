@@ -23,7 +23,8 @@ import (
 type Device interface {
 	// MaxTextureSide returns the most texels that a texture may have along a side.
 	MaxTextureSide() int
-	// GLSLHeader returns the lines that begin every shader: its #version, and any default precisions.
+	// GLSLHeader returns the lines that begin every shader: its #version, and any default precisions. They define
+	// C_COARSE if the rasteriser places corners with fewer than eight bits of a pixel. Four are promised.
 	GLSLHeader() string
 
 	// NewTexture makes a texture whose contents are undefined.

@@ -100,7 +100,16 @@ vec4 sprite(vec2 corner, vec3 pose, uint tag, vec4 bounds, uvec4 look, out vec2 
 	uv = exact ? corner : corner + (2.0 * corner - 1.0) * overlap / abs(size);
 	vec2 pixel = (c_toPixels * vec3(pose.xy + turn * ((uv - anchor) * size), 1.0)).xy;
 
-	if (blended) uv += NUDGE * (view * turn) / (c_unit * c_unit * size); // blending would show the nudge
+	vec2 shift = blended ? NUDGE : vec2(0.0);  // of the corner over the image; blending would show the nudge
+	pixel += NUDGE;
+#ifdef C_COARSE
+	// This rasteriser rounds corners to 1/16 of a pixel, which would undo the nudge and move the texels. So the corner
+	// goes to an odd sixteenth, on its own side of every pixel's centre, and the image stays where it is.
+	vec2 rounded = (floor(pixel * 8.0) + 0.5) / 8.0;
+	shift += rounded - pixel;
+	pixel = rounded;
+#endif
+	if (shift != vec2(0.0)) uv += shift * (view * turn) / (c_unit * c_unit * size);
 	c_at = uv * c_form.zw;
-	return shown && c_fill.a > 0.0 ? clipped(pixel + NUDGE) : NOWHERE;
+	return shown && c_fill.a > 0.0 ? clipped(pixel) : NOWHERE;
 }
