@@ -6,5 +6,5 @@
 //
 // The browser delivers events while the program waits, and they go straight into the queue of [input.Devices]. Gamepads
 // have no events, so they wait for [Source.Sync], as does what the game's systems ask for, such as a copy to the
-// clipboard.
+// clipboard or rumble.
 package webinput

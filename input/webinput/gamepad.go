@@ -4,6 +4,7 @@ package webinput
 
 import (
 	"syscall/js"
+	"time"
 
 	"github.com/colonnade-engine/colonnade/input"
 )
@@ -20,8 +21,9 @@ type gamepads struct {
 // gamepad is a place in the browser's list.
 type gamepad struct {
 	connected bool
-	number    int     // in package input
-	changed   float64 // the timestamp of the state that was last reported
+	number    int      // in package input
+	changed   float64  // the timestamp of the state that was last reported
+	motors    js.Value // its vibrationActuator, if it has one
 }
 
 // padButtons has the key for each button of the standard layout. The two triggers are reported as axes.
@@ -89,6 +91,7 @@ func (s *Source) connect(slot *gamepad, pad js.Value) bool {
 	model := pad.Get("id").String()
 	slot.number, slot.connected = s.devices.Connect(model, model)
 	slot.changed = -1
+	slot.motors = pad.Get("vibrationActuator")
 	return slot.connected
 }
 
@@ -140,4 +143,24 @@ func (s *Source) readGamepad(slot *gamepad, pad js.Value) {
 		}
 		s.devices.SetAxis(slot.number, axis, value)
 	}
+}
+
+// rumble carries out the requests for rumble.
+func (s *Source) rumble() {
+	for number, v := range s.devices.RumbleRequests(time.Now(), s.focused) {
+		for _, slot := range s.gamepads.slots {
+			if slot.connected && slot.number == number && slot.motors.Truthy() {
+				shake(slot.motors, v)
+			}
+		}
+	}
+}
+
+func shake(motors js.Value, v input.Vibration) {
+	if v == (input.Vibration{}) {
+		ignoreRefusal(motors.Call("reset"))
+		return
+	}
+	effect := map[string]any{"duration": v.Seconds * 1000, "strongMagnitude": v.Low, "weakMagnitude": v.High}
+	ignoreRefusal(motors.Call("playEffect", "dual-rumble", effect))
 }

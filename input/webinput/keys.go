@@ -55,6 +55,11 @@ func reserved(key input.Key) bool {
 	return key == input.KeyF5 || key == input.KeyF11 || key == input.KeyF12
 }
 
+// forMedia reports whether a key controls the volume or a player, which it should go on doing.
+func forMedia(key input.Key) bool {
+	return key >= input.KeyMute && key <= input.KeyVolumeDown || key >= input.KeyMediaNext && key <= input.KeyMediaPlay
+}
+
 func (s *Source) keyDown(event js.Value) {
 	if event.Get("isComposing").Truthy() || event.Get("keyCode").Equal(js.ValueOf(composingKeyCode)) {
 		return
@@ -70,10 +75,11 @@ func (s *Source) keyDown(event js.Value) {
 	}
 
 	meaning := event.Get("key").String()
+	s.learnLayout(c, meaning)
 	if s.text.on && s.textKey(c, meaning, event) {
 		return
 	}
-	if !c.ctrl && !c.alt && !c.meta { // with any of those, it may be a shortcut of the browser's
+	if !c.ctrl && !c.alt && !c.meta && !forMedia(c.key) { // with any of those, it may be a shortcut of the browser's
 		prevent(event)
 	}
 }
@@ -91,7 +97,7 @@ func (s *Source) keyUp(event js.Value) {
 	case input.KeyLeftAlt, input.KeyRightAlt:
 		prevent(event) // a tap of Alt would move the focus to the browser's menu
 	case input.KeyLeftSuper, input.KeyRightSuper: // macOS reports no release of a key while Command is held
-		for held := input.KeyA; s.apple && held <= input.KeyMenu; held++ {
+		for held := input.KeyA; s.apple && held < input.GamepadA; held++ {
 			if held.Valid() {
 				s.devices.Release(held)
 			}
@@ -119,7 +125,14 @@ func keysByCode() map[string]input.Key {
 
 		"NumLock": input.KeyNumLock, "NumpadDivide": input.KeyPadDivide, "NumpadMultiply": input.KeyPadMultiply,
 		"NumpadSubtract": input.KeyPadMinus, "NumpadAdd": input.KeyPadPlus, "NumpadEnter": input.KeyPadEnter,
-		"NumpadDecimal": input.KeyPadPeriod,
+		"NumpadDecimal": input.KeyPadPeriod, "NumpadEqual": input.KeyPadEquals, "NumpadComma": input.KeyPadComma,
+
+		"IntlRo": input.KeyRo, "KanaMode": input.KeyKana, "IntlYen": input.KeyYen, "Convert": input.KeyConvert,
+		"NonConvert": input.KeyNonConvert, "Lang1": input.KeyHangul, "Lang2": input.KeyHanja,
+
+		"AudioVolumeMute": input.KeyMute, "AudioVolumeUp": input.KeyVolumeUp, "AudioVolumeDown": input.KeyVolumeDown,
+		"MediaTrackNext": input.KeyMediaNext, "MediaTrackPrevious": input.KeyMediaPrevious,
+		"MediaStop": input.KeyMediaStop, "MediaPlayPause": input.KeyMediaPlay,
 
 		"ControlLeft": input.KeyLeftCtrl, "ShiftLeft": input.KeyLeftShift,
 		"AltLeft": input.KeyLeftAlt, "MetaLeft": input.KeyLeftSuper,
@@ -135,6 +148,7 @@ func keysByCode() map[string]input.Key {
 	}
 	for i := range 12 {
 		keys["F"+strconv.Itoa(i+1)] = input.KeyF1 + input.Key(i)
+		keys["F"+strconv.Itoa(i+13)] = input.KeyF13 + input.Key(i)
 	}
 	return keys
 }

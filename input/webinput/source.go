@@ -12,7 +12,7 @@ import (
 
 // Source passes a canvas's input to one app.
 type Source struct {
-	// FromCanvas converts a position on the canvas, in CSS pixels from its top left, to the pointer's coordinates.
+	// FromCanvas converts a position on the canvas, in CSS pixels from inside its border, to the pointer's coordinates.
 	// ToCanvas is its inverse, by which an input method (IME) finds the text cursor. New sets both to change nothing.
 	FromCanvas, ToCanvas func(engine.Vec2) engine.Vec2
 
@@ -28,6 +28,7 @@ type Source struct {
 	focused  bool // the canvas or the text field has the keyboard
 	buttons  int  // the mouse buttons that are down, as in a PointerEvent
 	text     textField
+	layout   layout
 	gamepads gamepads
 }
 
@@ -43,6 +44,7 @@ func New(app *engine.App, canvas js.Value) *Source {
 		document:   js.Global().Get("document"),
 		navigator:  js.Global().Get("navigator"),
 		canvas:     canvas,
+		layout:     layout{characters: map[input.Key]rune{}},
 		stop:       js.Global().Get("AbortController").New(),
 	}
 	system := s.navigator.Get("platform").String()
@@ -56,18 +58,21 @@ func New(app *engine.App, canvas js.Value) *Source {
 	s.listenToPointer()
 	s.listenToGamepads()
 	s.listenToFocus()
+	s.askForLayout()
 	return s
 }
 
 // Sync reads the gamepads, and carries out the requests that the last frame made through [input.Claim]: it starts or
-// stops text entry, and writes the clipboard. Call it before each frame.
+// stops text entry, and writes the clipboard. It also starts and stops rumble. Call it before each frame.
 func (s *Source) Sync() {
 	r := s.claim.Requests()
 	if r.Clipboard != "" {
 		s.copy(r.Clipboard)
 	}
 	s.syncText(r.Text, r.Caret)
+	s.readLayout()
 	s.readGamepads()
+	s.rumble()
 }
 
 // Close stops listening, and releases what is held. Call it before the program ends. Closing twice is harmless.
@@ -135,6 +140,10 @@ func (s *Source) setFocused(focused bool) {
 	if s.focused && !focused { // the releases will go elsewhere
 		s.devices.ReleaseAll()
 		s.buttons = 0
+		s.rumble() // stops it now, since a hidden tab may run no further frame
+	}
+	if focused && !s.focused {
+		s.askForLayout()
 	}
 	s.focused = focused
 }

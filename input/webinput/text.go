@@ -84,10 +84,7 @@ func (s *Source) syncText(on bool, caret engine.Vec2) {
 	}
 	if on && (!t.on || caret != t.caret) {
 		t.caret = caret
-		corner := s.canvas.Call("getBoundingClientRect")
-		style := t.element.Get("style")
-		style.Set("left", fmt.Sprintf("%.0fpx", corner.Get("left").Float()+float64(caret.X)))
-		style.Set("top", fmt.Sprintf("%.0fpx", corner.Get("top").Float()+float64(caret.Y)-1))
+		s.placeField()
 	}
 	if on == t.on {
 		return
@@ -100,6 +97,15 @@ func (s *Source) syncText(on bool, caret engine.Vec2) {
 		s.takeFocus()
 	}
 	t.element.Set("hidden", !on)
+}
+
+func (s *Source) placeField() {
+	outline := s.canvas.Call("getBoundingClientRect")
+	x := outline.Get("left").Float() + s.canvas.Get("clientLeft").Float() + float64(s.text.caret.X)
+	y := outline.Get("top").Float() + s.canvas.Get("clientTop").Float() + float64(s.text.caret.Y)
+	style := s.text.element.Get("style")
+	style.Set("left", fmt.Sprintf("%.0fpx", x))
+	style.Set("top", fmt.Sprintf("%.0fpx", y-1)) // the field is a point high
 }
 
 // textKey handles a key that goes down during text entry. meaning is what the layout makes of the key. It reports
