@@ -69,7 +69,7 @@ func TestATrimmedFrameStaysInPlace(t *testing.T) {
 			got := st.shootAlone(world, append(pose, flips, aseprite.Animation{Sheet: "trimmed.json", Size: size, Anchor: anchor})...)
 
 			// At an odd angle, the middle of a pixel may lie within a rounding error of a texel's edge.
-			allowed := []int{0, 0, 3}[i/8]
+			allowed := []int{0, 0, 3 + extraEdgePixels}[i/8]
 			different := 0
 			for j := range 200 * 200 {
 				if got.color(j%200, j/200) != want.color(j%200, j/200) {

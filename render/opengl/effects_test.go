@@ -76,7 +76,7 @@ func TestBloomSpreadsTheLightThatItIsGivenEvenlyAndAboutAsFarAsItsRadius(t *test
 		for _, radius := range []float32{16, 24, 32} {
 			p := st.through(black, render.Bloom{Intensity: 1, Radius: radius})
 			nearby(t, "the glow's centre", p.ink().center, vec(128, 128).Mul(density), 0.1)
-			if near := at(p, 16, 0); near <= last {
+			if near := at(p, 16, 0); near+extraShades <= last {
 				t.Errorf("at a radius of %v the glow is %d, and it was %d at a smaller one", radius, near, last)
 			}
 			last = at(p, 16, 0)
@@ -163,7 +163,7 @@ func TestAShaderAsAnEffectSeesTheCamerasAreaUpright(t *testing.T) {
 	archetype.Of[render.Effects](st.View()).Set(camera, render.Effects{st.shader("bad.glsl", "vec4 shade(vec2 uv, vec4 c) {\n return d; }")})
 	st.shoot(0)
 	st.shoot(0).want("under a faulty shader", red, 60, 110)
-	st.reported("bad.glsl:2: `d' undeclared")
+	st.reported("bad.glsl:2: " + undeclared("d"))
 }
 
 func TestEffectsThatChangeNothingCostNoDrawCall(t *testing.T) {

@@ -99,10 +99,10 @@ func TestShadowsMatchABruteForceRayTest(t *testing.T) {
 			x := i % 200
 			y := i / 200
 			switch n := reachesAround(at, worldAt(x, y), 0.05, barriers); {
-			case open.color(x, y).R < 5 || worldAt(x, y) == at:
+			case open.color(x, y).R < 5 || worldAt(x, y).Sub(at).Len() <= unsureApex:
 			case n == 5:
 				hard.want("in the light", open.color(x, y), x, y)
-				if soft.color(x, y).R > open.color(x, y).R+1 {
+				if soft.color(x, y).R > open.color(x, y).R+1+extraShades {
 					t.Errorf("softness brightens pixel %d,%d", x, y)
 				}
 				lit++

@@ -82,7 +82,7 @@ func TestAFaultyShaderIsExplainedOnceShowsAndMends(t *testing.T) {
 	broken(`"fx/water.glsl"`)
 	const good = "vec4 shade(vec2 uv, vec4 color) {\n  return vec4(0.0, 1.0, 0.0, color.a);\n}\n"
 	for text, words := range map[string]string{
-		"// water\n\nvec4 shade(vec2 uv, vec4 color) {\n  return colour;\n}\n": "fx/water.glsl:4: " + undeclaredColour,
+		"// water\n\nvec4 shade(vec2 uv, vec4 color) {\n  return colour;\n}\n": "fx/water.glsl:4: " + undeclared("colour"),
 		"#version 330 core\n" + good:                                                "fx/water.glsl:1: ",
 		"vec4 tint() { return vec4(1.0); }":                                         "fx/water.glsl: it must define vec4 shade",
 		"uniform mat2 m;\nvec4 shade(vec2 uv, vec4 c) { return vec4(m * uv, uv); }": "fx/water.glsl: the uniform m cannot be set",

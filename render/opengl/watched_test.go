@@ -15,8 +15,15 @@ import (
 // This file is the part of the rig that is OpenGL's own. Package webgl runs the tests of this folder in a browser, with
 // its testdata/rig_test.go in the place of this file. It leaves out each file that imports GL, SDL, xvfb or os/exec.
 
-// undeclaredColour is what the compiler says of a variable called colour that does not exist.
-const undeclaredColour = "`colour' undeclared"
+// The tests' own tolerances are those of Mesa. A few allow another device more.
+const (
+	extraShades     = 0 // by which a computed colour may be off, of 255
+	extraEdgePixels = 0 // that may change sides along the edges of a turned sprite
+	unsureApex      = 0 // the pixels around a lamp in which its cone's edge is too steep to compare
+)
+
+// undeclared returns what the compiler says of a variable that does not exist.
+func undeclared(name string) string { return "`" + name + "' undeclared" }
 
 // caretInWindow returns where the input source puts an input method, for a text cursor at a point of the screen.
 func (st *stage) caretInWindow(p engine.Vec2) engine.Vec2 { return st.window.input.ToWindow(p) }

@@ -9,6 +9,8 @@ import (
 	"math"
 	"strings"
 	"syscall/js"
+
+	"github.com/colonnade-engine/colonnade/engine"
 )
 
 // This file is the canvas element. The page's style gives it a size in points, and the window gives it as many pixels
@@ -20,7 +22,7 @@ const canvasID = "game"
 // fillPage is the style of a canvas that covers the browser's viewport.
 const fillPage = "position:fixed;left:0;top:0;width:100%;height:100%;max-width:none;max-height:none;margin:0;border:0;padding:0;"
 
-type canvas struct {
+type pageCanvas struct {
 	element js.Value
 	added   bool   // the page had no canvas, so Open added this one
 	style   string // the element's own style, before Open
@@ -28,15 +30,15 @@ type canvas struct {
 	observer      js.Value // a ResizeObserver
 	observe       js.Func
 	width, height float64     // of the content box, in points
-	padding       image.Point // from the element's corner to the content's, in points
+	padding       engine.Vec2 // from the element's corner to the content's, in points
 	exact         image.Point // the display's pixels that the content covers, if the browser tells
 
 	buffer image.Point // the size that the drawing buffer was last given
 }
 
 // findCanvas returns the page's canvas, or adds one. Unless the page's style says otherwise, it is of size points.
-func findCanvas(document js.Value, size image.Point) (*canvas, error) {
-	c := &canvas{element: document.Call("getElementById", canvasID)}
+func findCanvas(document js.Value, size image.Point) (*pageCanvas, error) {
+	c := &pageCanvas{element: document.Call("getElementById", canvasID)}
 	if c.element.IsNull() {
 		if document.Get("body").IsNull() {
 			return nil, errors.New("webgl: the page has no body yet to put a canvas in; start the game after it has loaded")
@@ -58,19 +60,26 @@ func findCanvas(document js.Value, size image.Point) (*canvas, error) {
 	if ratio := js.Global().Call("getComputedStyle", c.element).Get("aspectRatio"); strings.HasPrefix(ratio.String(), "auto") {
 		c.addStyle(fmt.Sprintf("aspect-ratio:%d/%d;", size.X, size.Y))
 	}
+	c.readSize()
 	c.watchSize()
 	return c, nil
 }
 
-func (c *canvas) ownStyle() string      { return c.element.Get("style").Get("cssText").String() }
-func (c *canvas) setStyle(style string) { c.element.Get("style").Set("cssText", style) }
-func (c *canvas) addStyle(style string) { c.setStyle(c.ownStyle() + style) }
+func (c *pageCanvas) ownStyle() string      { return c.element.Get("style").Get("cssText").String() }
+func (c *pageCanvas) setStyle(style string) { c.element.Get("style").Set("cssText", style) }
+func (c *pageCanvas) addStyle(style string) { c.setStyle(c.ownStyle() + style) }
+
+// readSize finds the canvas's size for the frames before the observer's first report.
+func (c *pageCanvas) readSize() {
+	style := js.Global().Call("getComputedStyle", c.element)
+	padding := func(side string) float64 { return js.Global().Call("parseFloat", style.Get("padding"+side)).Float() }
+	c.width = max(c.element.Get("clientWidth").Float()-padding("Left")-padding("Right"), 0)
+	c.height = max(c.element.Get("clientHeight").Float()-padding("Top")-padding("Bottom"), 0)
+	c.padding = engine.Vec2{X: float32(padding("Left")), Y: float32(padding("Top"))}
+}
 
 // watchSize keeps the canvas's size up to date. To ask for it in every frame would make the browser lay the page out.
-func (c *canvas) watchSize() {
-	c.width = c.element.Get("clientWidth").Float() // until the observer's first report
-	c.height = c.element.Get("clientHeight").Float()
-
+func (c *pageCanvas) watchSize() {
 	box := "content-box"
 	knowsPixels := js.Global().Get("Reflect").Call("has", js.Global().Get("ResizeObserverEntry").Get("prototype"), "devicePixelContentBoxSize").Bool()
 	if knowsPixels { // Safari does not
@@ -81,7 +90,7 @@ func (c *canvas) watchSize() {
 		content := entry.Get("contentRect")
 		c.width = content.Get("width").Float()
 		c.height = content.Get("height").Float()
-		c.padding = image.Pt(content.Get("left").Int(), content.Get("top").Int())
+		c.padding = engine.Vec2{X: float32(content.Get("left").Float()), Y: float32(content.Get("top").Float())}
 		if knowsPixels {
 			size := entry.Get("devicePixelContentBoxSize").Index(0)
 			c.exact = image.Pt(size.Get("inlineSize").Int(), size.Get("blockSize").Int())
@@ -93,7 +102,7 @@ func (c *canvas) watchSize() {
 }
 
 // measure returns the canvas's size. It has fewer pixels than the display if a side would have more than maxSide.
-func (c *canvas) measure(maxSide int) (points, pixels image.Point) {
+func (c *pageCanvas) measure(maxSide int) (points, pixels image.Point) {
 	scaled := func(by float64) image.Point {
 		return image.Pt(int(math.Round(c.width*by)), int(math.Round(c.height*by)))
 	}
@@ -111,7 +120,7 @@ func (c *canvas) measure(maxSide int) (points, pixels image.Point) {
 
 // resizeBuffer gives the drawing buffer a size, and reports whether that is a change. A change clears it, so it belongs
 // just before painting.
-func (c *canvas) resizeBuffer(pixels image.Point) bool {
+func (c *pageCanvas) resizeBuffer(pixels image.Point) bool {
 	if pixels == c.buffer {
 		return false
 	}
@@ -122,7 +131,7 @@ func (c *canvas) resizeBuffer(pixels image.Point) bool {
 }
 
 // close gives the page back its canvas, or removes the one that was added.
-func (c *canvas) close() {
+func (c *pageCanvas) close() {
 	c.observer.Call("disconnect")
 	c.observe.Release()
 	c.setStyle(c.style)

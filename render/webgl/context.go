@@ -8,9 +8,9 @@ import (
 	"syscall/js"
 )
 
-// context is a WebGL2RenderingContext. The methods that a warm frame uses are looked up once, because Call would
+// glContext is a WebGL2RenderingContext. The methods that a warm frame uses are looked up once, because Call would
 // decode the method's name each time.
-type context struct {
+type glContext struct {
 	js.Value
 
 	activeTexture, bindFramebuffer, bindTexture, framebufferTextureLayer js.Value
@@ -25,7 +25,7 @@ type context struct {
 var ErrNoWebGL2 = errors.New("this game needs WebGL2, which the browser lacks or has turned off")
 
 // newContext returns a canvas's context.
-func newContext(canvas js.Value) (*context, error) {
+func newContext(canvas js.Value) (*glContext, error) {
 	reason := "turn on its graphics acceleration, or try a newer browser"
 	var listeners listeners
 	defer listeners.remove()
@@ -43,7 +43,7 @@ func newContext(canvas js.Value) (*context, error) {
 	}
 
 	method := func(name string) js.Value { return gl.Get(name).Call("bind", gl) }
-	return &context{
+	return &glContext{
 		Value:                   gl,
 		activeTexture:           method("activeTexture"),
 		bindFramebuffer:         method("bindFramebuffer"),
@@ -72,7 +72,7 @@ func newContext(canvas js.Value) (*context, error) {
 }
 
 // lost reports whether the browser has taken the context away. It is true before the event that says so.
-func (c *context) lost() bool { return c.isContextLost.Invoke().Bool() }
+func (c *glContext) lost() bool { return c.isContextLost.Invoke().Bool() }
 
 // The numbers of WebGL2's constants, which its specification fixes.
 const (
@@ -94,6 +94,7 @@ const (
 	glScissorTest     = 0x0C11
 	glUnpackAlignment = 0x0CF5
 	glMaxTextureSize  = 0x0D33
+	glSubpixelBits    = 0x0D50
 	glColorBufferBit  = 0x4000
 
 	glElementArrayBuffer = 0x8893

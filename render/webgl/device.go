@@ -27,18 +27,19 @@ precision highp sampler2DArray;
 // device is a WebGL2 context, from when it is made or restored until it is lost. It remembers all that it has set,
 // because a call into JavaScript is dear.
 type device struct {
-	gl      *context
+	gl      *glContext
+	header  string // begins every shader
 	maxSide int32
 	staging staging
 
 	names    uint32 // how many textures and programs have been made; no name is used twice
 	textures map[gpu.Texture]*texture
-	programs map[gpu.Program]*program
+	programs map[gpu.Program]*linkedProgram
 	indices  js.Value // the index buffer
 	quads    int      // how many that holds
 
 	program gpu.Program
-	current *program // the one that program names
+	current *linkedProgram // the one that program names
 	units   [textureUnits]gpu.Texture
 	unit    int      // the active one
 	into    js.Value // the bound framebuffer
@@ -50,17 +51,21 @@ type device struct {
 }
 
 // newDevice takes over a context. That may have served another device, which has been released.
-func newDevice(gl *context) *device {
+func newDevice(gl *glContext) *device {
 	d := &device{
 		gl:       gl,
+		header:   esHeader,
 		staging:  newStaging(),
 		textures: map[gpu.Texture]*texture{},
-		programs: map[gpu.Program]*program{},
+		programs: map[gpu.Program]*linkedProgram{},
 		indices:  gl.Call("createBuffer"),
 		into:     js.Null(),
 	}
 	if side := gl.Call("getParameter", glMaxTextureSize); side.Truthy() { // a lost context answers null
 		d.maxSide = int32(side.Int())
+	}
+	if bits := gl.Call("getParameter", glSubpixelBits); bits.Truthy() && bits.Int() < 8 {
+		d.header += "#define C_COARSE\n"
 	}
 	gl.Call("bindBuffer", glElementArrayBuffer, d.indices)
 	gl.Call("pixelStorei", glUnpackAlignment, 1)
@@ -83,7 +88,7 @@ func (d *device) release() {
 }
 
 func (d *device) MaxTextureSide() int { return int(d.maxSide) }
-func (d *device) GLSLHeader() string  { return esHeader }
+func (d *device) GLSLHeader() string  { return d.header }
 
 func (d *device) Clear(color [4]float32) {
 	d.gl.disable.Invoke(glScissorTest)
@@ -150,7 +155,9 @@ func (d *device) setBlend(b gpu.Blend) {
 func (d *device) Read(size image.Point, pixels []byte) {
 	array := js.Global().Get("Uint8Array").New(4 * size.X * size.Y)
 	d.gl.Call("readPixels", 0, 0, size.X, size.Y, glRGBA, glUnsignedByte, array)
-	js.CopyBytesToGo(pixels, array)
+	if !d.gl.lost() { // or else the array is blank, and pixels may hold the last good backup of a target
+		js.CopyBytesToGo(pixels, array)
+	}
 	d.mayHaveFailed = true
 }
 

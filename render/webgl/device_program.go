@@ -15,13 +15,13 @@ import (
 
 // This file is the device's programs and their uniforms. A gpu.Uniform's Location is its index in its program's list.
 
-type program struct {
+type linkedProgram struct {
 	object   js.Value
-	uniforms []uniform
+	uniforms []cachedUniform
 }
 
-// uniform remembers its value, which most frames set again unchanged. WebGL starts every uniform at zero too.
-type uniform struct {
+// cachedUniform remembers its value, which most frames set again unchanged. WebGL starts every uniform at zero too.
+type cachedUniform struct {
 	location js.Value
 	floats   [4]float32
 	integer  int32
@@ -36,7 +36,7 @@ func (d *device) NewProgram(vertex, fragment string) (gpu.Program, []gpu.Uniform
 	shaders := [...]js.Value{d.compile(object, glVertexShader, vertex), d.compile(object, glFragmentShader, fragment)}
 	d.gl.Call("linkProgram", object)
 
-	g := &program{object: object}
+	g := &linkedProgram{object: object}
 	var uniforms []gpu.Uniform
 	var err error
 	if d.gl.Call("getProgramParameter", object, glLinkStatus).Truthy() { // the only question that waits for the compiler
@@ -98,7 +98,7 @@ var uniformTypes = map[int]gpu.UniformType{
 }
 
 // findUniforms fills a linked program's list of uniforms, and describes them.
-func (d *device) findUniforms(g *program) (found []gpu.Uniform) {
+func (d *device) findUniforms(g *linkedProgram) (found []gpu.Uniform) {
 	count := d.gl.Call("getProgramParameter", g.object, glActiveUniforms)
 	if !count.Truthy() {
 		return nil
@@ -113,7 +113,7 @@ func (d *device) findUniforms(g *program) (found []gpu.Uniform) {
 			u.Type = uniformTypes[info.Get("type").Int()]
 		}
 		found = append(found, u)
-		g.uniforms = append(g.uniforms, uniform{location: d.gl.Call("getUniformLocation", g.object, u.Name)})
+		g.uniforms = append(g.uniforms, cachedUniform{location: d.gl.Call("getUniformLocation", g.object, u.Name)})
 	}
 	return found
 }

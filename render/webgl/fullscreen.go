@@ -6,12 +6,12 @@ import (
 	"syscall/js"
 )
 
-// fullscreen takes a canvas to and from fullscreen. The element that goes fullscreen is the whole page, with the canvas
+// fullscreenSwitch takes a canvas to and from fullscreen. The element that goes fullscreen is the whole page, with the canvas
 // stretched over it. If it were the canvas, the rest would be inert, including the field that receives typed text.
-type fullscreen struct {
+type fullscreenSwitch struct {
 	document   js.Value
 	activation js.Value // navigator.userActivation; undefined in older browsers
-	canvas     *canvas
+	canvas     *pageCanvas
 
 	on       bool
 	waiting  bool   // the game has asked for fullscreen, and the browser allows that only just after a key or a click
@@ -19,14 +19,14 @@ type fullscreen struct {
 }
 
 // watch follows the page's state, which the player may change too, as with Escape.
-func (f *fullscreen) watch(listeners *listeners) {
+func (f *fullscreenSwitch) watch(listeners *listeners) {
 	f.activation = js.Global().Get("navigator").Get("userActivation")
 	listeners.add(f.document, "fullscreenchange", func(js.Value) {
 		f.set(f.document.Get("fullscreenElement").Equal(f.document.Get("documentElement")))
 	})
 }
 
-func (f *fullscreen) set(on bool) {
+func (f *fullscreenSwitch) set(on bool) {
 	if on == f.on {
 		return
 	}
@@ -44,7 +44,7 @@ func (f *fullscreen) set(on bool) {
 }
 
 // toggle leaves fullscreen, asks for it, or withdraws a request that is still waiting.
-func (f *fullscreen) toggle() {
+func (f *fullscreenSwitch) toggle() {
 	if f.on {
 		ignoreRefusal(f.document.Call("exitFullscreen"))
 	} else {
@@ -54,7 +54,7 @@ func (f *fullscreen) toggle() {
 
 // request makes the waiting request, if the browser would grant it now. Where fullscreen is forbidden, as in a frame
 // without that permission, the window stays as it is.
-func (f *fullscreen) request() {
+func (f *fullscreenSwitch) request() {
 	if !f.waiting || f.activation.Truthy() && !f.activation.Get("isActive").Bool() {
 		return
 	}

@@ -48,14 +48,14 @@ type Window struct {
 	closed    bool
 
 	// These are zero offscreen.
-	canvas     *canvas
+	canvas     *pageCanvas
 	input      *webinput.Source
-	fullscreen fullscreen
+	fullscreen fullscreenSwitch
 	title      string
 	pageTitle  string // the page's own
 	maxPixels  int    // along a side of the canvas
 
-	gl      *context
+	gl      *glContext
 	device  *device
 	painter *gpu.Painter // draws list
 	stale   bool         // the context has been lost since the device was made
@@ -127,18 +127,24 @@ func (w *Window) create() (err error) {
 // joinPage connects the window to the page's input, title and fullscreen.
 func (w *Window) joinPage(app *engine.App) {
 	w.input = webinput.New(app, w.canvas.element)
-	w.input.FromCanvas = func(p engine.Vec2) engine.Vec2 {
-		point := image.Pt(int(math.Floor(float64(p.X))), int(math.Floor(float64(p.Y)))).Sub(w.canvas.padding)
-		x, y := windowing.ToScreen(w.list, int32(point.X), int32(point.Y))
-		return engine.Vec2{X: float32(x), Y: float32(y)}
-	}
-	w.input.ToCanvas = func(p engine.Vec2) engine.Vec2 {
-		return windowing.ToWindow(w.list, p).Add(engine.Vec2{X: float32(w.canvas.padding.X), Y: float32(w.canvas.padding.Y)})
-	}
-	w.fullscreen = fullscreen{document: w.document, canvas: w.canvas, waiting: w.options.Fullscreen}
+	w.input.FromCanvas = w.fromCanvas
+	w.input.ToCanvas = w.toCanvas
+	w.fullscreen = fullscreenSwitch{document: w.document, canvas: w.canvas, waiting: w.options.Fullscreen}
 	w.fullscreen.watch(&w.listeners)
 	w.pageTitle = w.document.Get("title").String()
 	w.applyTitle()
+}
+
+// fromCanvas turns a position on the canvas into the game's coordinates, which are whole numbers as they are under SDL.
+func (w *Window) fromCanvas(p engine.Vec2) engine.Vec2 {
+	p = p.Sub(w.canvas.padding)
+	x, y := windowing.ToScreen(w.list, int32(math.Floor(float64(p.X))), int32(math.Floor(float64(p.Y))))
+	return engine.Vec2{X: float32(x), Y: float32(y)}
+}
+
+// toCanvas is the inverse of fromCanvas.
+func (w *Window) toCanvas(p engine.Vec2) engine.Vec2 {
+	return windowing.ToWindow(w.list, p).Add(w.canvas.padding)
 }
 
 // size returns the window's size, which is zero while the page does not show the canvas, and whether it is fullscreen.
@@ -191,8 +197,7 @@ func (w *Window) Present() error {
 		return err
 	}
 	if w.list.Pixels != (image.Point{}) { // Pixels is zero until the app has drawn a frame
-		err := w.show()
-		if err != nil && !w.gl.lost() {
+		if err := w.paint(); err != nil && !w.gl.lost() {
 			return prefixed(err)
 		}
 	}
@@ -211,11 +216,19 @@ func (w *Window) Present() error {
 	return nil
 }
 
-// show draws the frame, on the canvas or offscreen.
-func (w *Window) show() error {
+// paint draws the frame, with what it takes to survive a lost context.
+func (w *Window) paint() error {
 	if err := w.revive(); err != nil {
 		return err
 	}
+	if err := w.show(); err != nil {
+		return err
+	}
+	return w.painter.BackUpTargets()
+}
+
+// show draws the frame, on the canvas or offscreen.
+func (w *Window) show() error {
 	switch {
 	case w.status.Minimized:
 		return w.painter.PaintTargets(w.list)
@@ -243,6 +256,9 @@ func (w *Window) revive() error {
 	device := newDevice(w.gl)
 	painter, err := gpu.NewPainter(device)
 	if err != nil {
+		return err
+	}
+	if err := painter.RestoreTargets(w.painter); err != nil {
 		return err
 	}
 	w.device = device

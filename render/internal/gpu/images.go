@@ -14,6 +14,7 @@ import (
 type target struct {
 	drawn   framebuffer
 	sampled framebuffer // a copy for shaders, upright and with straight alpha; only if the target is Sampled
+	backup  backup
 }
 
 // sampledImage is the texture of a batch.Image that comes from a file or from code.
@@ -34,9 +35,12 @@ func (p *Painter) target(owner *batch.Target) *target {
 
 // publish copies what has been drawn into a target to where sprites and shaders read it.
 func (p *Painter) publish(owner *batch.Target) {
+	t := p.targets[owner]
+	t.backup.idle = 0
+	t.backup.fresh = false
 	p.copyToAtlas(owner)
 	if owner.Sampled {
-		p.copyForShaders(p.targets[owner])
+		p.copyForShaders(t)
 	}
 }
 
