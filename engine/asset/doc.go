@@ -25,6 +25,8 @@
 // instead. [Library.Load] and [Library.Preload] load assets ahead of use. Each call takes a hold, a counted
 // reference that keeps the asset loaded until [Library.Release] drops it.
 //
+// A sound of over ten seconds is streamed: loading keeps its file, and a mixer decodes that as it plays. See [Track].
+//
 // The simulation cannot use the library. It reads files from the same mounts through package data.
 //
 // # Keeping up with changes

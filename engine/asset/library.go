@@ -61,10 +61,14 @@ func (l *Library) Font(h Font) *Asset[*sfnt.Font] { return l.fonts.lookUp(l, h.f
 // Sound is [Library.Image] for a sound. The placeholder has no samples. The sound is decoded whole, however long it
 // is, and is never streamed afterwards. To learn about music, use [Library.Track].
 func (l *Library) Sound(h Sound) *Asset[*Clip] {
-	if a := l.sounds.getOrAdd(l, h.name); a.kind != &wholeSoundKind {
+	a := l.sounds.getOrAdd(l, h.name)
+	if a.kind != &wholeSoundKind {
 		l.stopStreaming(a)
 	}
-	return l.sounds.lookUp(l, h.name)
+	if a.state == Unloaded {
+		return l.sounds.lookUp(l, h.name)
+	}
+	return a
 }
 
 // Shader is [Library.Image] for a shader's text, which is UTF-8 with LF line ends and no

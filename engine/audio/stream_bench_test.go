@@ -96,11 +96,11 @@ func BenchmarkStream(b *testing.B) {
 		file    func(testing.TB, time.Duration) []byte
 		minutes []time.Duration
 	}{
-		{"WAV", longWAV, []time.Duration{10}}, // 100 minutes would be over the limit for a file
+		{"WAV", longWAV, []time.Duration{10}}, // 100 minutes of it, or of FLAC, are over the limit for a file
 		{"ADPCM", longADPCM, []time.Duration{10, 100}},
 		{"Ogg", longOgg, []time.Duration{10, 100}},
 		{"MP3", longMP3, []time.Duration{10, 100}},
-		{"FLAC", longFLAC, []time.Duration{10, 100}},
+		{"FLAC", longFLAC, []time.Duration{10, 90}},
 	} {
 		for _, minutes := range format.minutes {
 			b.Run(fmt.Sprintf("%s-%dmin", format.name, minutes), func(b *testing.B) {
@@ -127,11 +127,11 @@ func BenchmarkStream(b *testing.B) {
 	}
 }
 
-// BenchmarkSeek times going back to a loop's start, late in 100 minutes of music.
+// BenchmarkSeek times going back to a loop's start, anywhere in 90 minutes of music.
 func BenchmarkSeek(b *testing.B) {
 	for name, file := range map[string]func(testing.TB, time.Duration) []byte{"Ogg": longOgg, "MP3": longMP3, "FLAC": longFLAC} {
 		b.Run(name, func(b *testing.B) {
-			track := newThemeRig(b, file(b, 100*time.Minute), rate).library.Track(theme)
+			track := newThemeRig(b, file(b, 90*time.Minute), rate).library.Track(theme)
 			read := track.NewReader()
 			samples := make([]int16, 2)
 			for frame := track.Frames() - 1; b.Loop(); frame = (frame + track.Frames() - 100_003) % track.Frames() {

@@ -85,13 +85,17 @@ func decodeGIF(data []byte, canvas image.Point) (*image.NRGBA, error) {
 }
 
 // decodeBMP uses gobmp because golang.org/x/image refuses run-length coding and most colour masks, which common
-// editors write. gobmp takes the end of a file for the end of its runs, so the stated size of those is checked here.
-func decodeBMP(data []byte, _ image.Point) (*image.NRGBA, error) {
+// editors write. gobmp allocates before it reads, and takes the end of a file for the end of its runs, so a file that is
+// cut short is refused here.
+func decodeBMP(data []byte, size image.Point) (*image.NRGBA, error) {
 	const runsOf8Bits, runsOf4Bits = 1, 2
-	if hasSizes := len(data) >= 54 && le.Uint32(data[14:]) >= 40; hasSizes {
-		compression := le.Uint32(data[30:])
-		end := int64(le.Uint32(data[10:])) + int64(le.Uint32(data[34:])) // the pixels' offset and size
-		if (compression == runsOf8Bits || compression == runsOf4Bits) && end > int64(len(data)) {
+	if isWindows := len(data) >= 54 && le.Uint32(data[14:]) >= 40; isWindows { // and not the short header of OS/2
+		offset := int64(le.Uint32(data[10:]))
+		length := int64(size.X*size.Y) * int64(le.Uint16(data[28:])) / 8
+		if compression := le.Uint32(data[30:]); compression == runsOf8Bits || compression == runsOf4Bits {
+			length = int64(le.Uint32(data[34:]))
+		}
+		if offset+length > int64(len(data)) {
 			return nil, errCutShort
 		}
 	}

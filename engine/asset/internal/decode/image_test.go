@@ -80,6 +80,7 @@ func TestBadImagesAreRefusedWithTheCause(t *testing.T) {
 	}{
 		{"65535 by 65535", patched("clear.gif", 6, "\xff\xff\xff\xff")},
 		{"9000 by 16", patched("runs.bmp", 18, "\x28\x23")},
+		{"cut short", patched("rgb.bmp", 18, "\x00\x20\x00\x00\x00\x20")},
 		{"16384 by 16", patched("lossy.webp", 24, "\xff\x3f")},
 		{"outside its canvas", patched("animated.webp", 58, "\xff\xff\xff")},
 		{"save it again as a baseline JPEG, or without the markers", file(t, "restarts.jpg")},

@@ -3,6 +3,8 @@ package decode
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/hajimehoshi/go-mp3"
@@ -143,6 +145,20 @@ func (d *mp3Decoder) send(h mp3Header, side, main []byte) {
 	d.sent = min(len(early), len(body)-used)
 	copy(body[len(body)-d.sent:], early)
 	d.input.Write(d.packet)
+}
+
+// checkSupported returns an error for a packet that the library cannot decode, or would decode wrongly.
+func (h mp3Header) checkSupported() error {
+	const jointStereo = 1
+	switch {
+	case h.rate() == 8000:
+		return errors.New("it is MP3 at 8,000 Hz; save it at 11,025 or more")
+	case h.version() == mpeg25 && h.size() > h.largest().size():
+		return fmt.Errorf("it is MP3 at %d Hz with over 96 kbit/s; save it with fewer", h.rate())
+	case h>>6&3 == jointStereo && h>>4&1 == 1:
+		return errors.New("it is MP3 with intensity stereo, which LAME never writes; encode it again")
+	}
+	return nil
 }
 
 // largest returns the header of the largest packet that is coded as h's is, and that the library measures rightly.

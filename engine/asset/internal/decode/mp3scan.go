@@ -45,9 +45,6 @@ func (h mp3Header) channels() int {
 	return 2
 }
 
-// intensityStereo reports whether the packet is joint stereo of the kind that shares the channels' high tones.
-func (h mp3Header) intensityStereo() bool { return h>>6&3 == 1 && h>>4&1 == 1 }
-
 func (h mp3Header) rate() int {
 	return [...]int{44100, 48000, 32000}[h>>10&3] / [...]int{mpeg1: 1, mpeg2: 2, mpeg25: 4}[h.version()]
 }
@@ -165,8 +162,6 @@ func firstMP3Packet(file []byte) (int, error) {
 	start := skipMP3Tags(file, 0)
 	at := findMP3Run(file, start, start+maxMP3Junk)
 	switch h := mp3HeaderAt(file, start); {
-	case at >= 0 && mp3HeaderAt(file, at).rate() == 8000:
-		return 0, errors.New("it is MP3 at 8,000 Hz; save it at 11,025 or more")
 	case at >= 0:
 		return at, nil
 	case h != 0 && h.layer() != 3:
@@ -193,8 +188,8 @@ func openMP3(file []byte, pause func()) (*Encoded, error) {
 	packets := 0
 	h := mp3HeaderAt(file, at)
 	for h.continues(first) && at+h.size() <= len(file) {
-		if h.intensityStereo() { // which the library decodes wrongly
-			return nil, errors.New("it is MP3 with intensity stereo, which only early encoders wrote; encode it again")
+		if err := h.checkSupported(); err != nil {
+			return nil, err
 		}
 		f.index.offer(packets*first.frames(), at)
 		f.channels = max(f.channels, h.channels())

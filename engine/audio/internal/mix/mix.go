@@ -18,6 +18,9 @@ type Mix struct {
 
 // New returns a mix at a rate in frames a second.
 func New(rate int) *Mix {
+	// Most games need only these filters. Making them now keeps that work out of the first mix.
+	longKernels[0]()
+	shortKernel()
 	return &Mix{rate: rate, limiter: newLimiter(rate)}
 }
 
