@@ -91,27 +91,29 @@ func liveBytes() int {
 // BenchmarkStream reports what playing music takes: the memory beyond the library's copy of the file, the mixer's own
 // included; the time to load it; and the share of a core.
 func BenchmarkStream(b *testing.B) {
+	newRig(b) // makes the filters, which the whole process shares
 	for _, format := range []struct {
 		name    string
 		file    func(testing.TB, time.Duration) []byte
-		minutes []time.Duration
+		minutes []int
 	}{
-		{"WAV", longWAV, []time.Duration{10}}, // 100 minutes of it, or of FLAC, are over the limit for a file
-		{"ADPCM", longADPCM, []time.Duration{10, 100}},
-		{"Ogg", longOgg, []time.Duration{10, 100}},
-		{"MP3", longMP3, []time.Duration{10, 100}},
-		{"FLAC", longFLAC, []time.Duration{10, 90}},
+		{"WAV", longWAV, []int{10}}, // 100 minutes of it, or of FLAC, are over the limit for a file
+		{"ADPCM", longADPCM, []int{10, 100}},
+		{"Ogg", longOgg, []int{10, 100}},
+		{"MP3", longMP3, []int{10, 100}},
+		{"FLAC", longFLAC, []int{10, 90}},
 	} {
 		for _, minutes := range format.minutes {
 			b.Run(fmt.Sprintf("%s-%dmin", format.name, minutes), func(b *testing.B) {
-				file := format.file(b, minutes*time.Minute)
+				length := time.Duration(minutes) * time.Minute
+				file := format.file(b, length)
 				before := liveBytes()
 				start := time.Now()
 				r := newThemeRig(b, file, rate)
 				loading := time.Since(start)
 				r.PlayMusic(theme, audio.LoopFrom(5))
 				share := r.shareOfACore(b)
-				if lasts := r.library.Track(theme).Duration(); lasts < minutes*time.Minute || r.library.State(theme) != asset.Ready {
+				if lasts := r.library.Track(theme).Duration(); lasts < length || r.library.State(theme) != asset.Ready {
 					b.Fatalf("it lasts %v", lasts)
 				}
 				r.must(r.app.Frame(0))
