@@ -87,6 +87,7 @@ type Exiting struct{}
 
 // Main runs the game with the process's arguments, and exits. Call it from the main goroutine.
 // Ctrl-C, SIGTERM and SIGHUP end the run as quitting does. Another Ctrl-C, a second or more later, kills it.
+// In a browser, leaving the page ends the run, and the page's address can give flags; see docs/browser.md.
 func Main[S any](game Game[S]) { runAndExit(game.untyped("Main")) }
 
 // Run is [Main] for tests. It takes the arguments after the program's name, and
@@ -109,9 +110,10 @@ func NewApp[S any](game Game[S], o engine.Options) *engine.App {
 func runAndExit(game *core.Game) {
 	program := newProgram(game, os.Args[1:], os.Stdout, os.Stderr)
 	program.Personal = true // a player started it, so it uses the settings and scores in the user's configuration folder
+	program.Link = link()
 	os.Exit(program.Launch(untilInterrupted()))
 }
 
 func newProgram(game *core.Game, args []string, stdout, stderr io.Writer) *core.Program {
-	return &core.Program{Game: game, Platform: newPlatform(), Features: features(), Args: args, Stdout: stdout, Stderr: stderr}
+	return &core.Program{Game: game, Platform: newPlatform(game.Name), Features: features(), Args: args, Stdout: stdout, Stderr: stderr}
 }

@@ -40,6 +40,9 @@ type Program struct {
 	// configuration folder. launcher.Main and Play set it. launcher.Run, which tests call, leaves it false.
 	Personal bool
 
+	// Link holds the parameters of a web page's address. Those that are harmless are added to Args.
+	Link map[string][]string
+
 	Options // filled from Args
 
 	flags  *Flags
@@ -64,6 +67,9 @@ func (p *Program) Launch(ctx context.Context) int {
 
 func (p *Program) launch(ctx context.Context) error {
 	p.declareFlags()
+	if err := p.addLinkedFlags(); err != nil {
+		return err
+	}
 	cli.ReadInDecimal(p.flags.FlagSet) // package flag would read 010 as octal
 	err := cli.Parse(p.flags.FlagSet, p.Args)
 	if errors.Is(err, flag.ErrHelp) {
@@ -71,6 +77,9 @@ func (p *Program) launch(ctx context.Context) error {
 		return nil
 	}
 	if err != nil {
+		return err
+	}
+	if err := p.refuseAbsentFlags(); err != nil {
 		return err
 	}
 

@@ -1,6 +1,10 @@
 package core
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
+)
 
 // This file runs a game's loop and then ends the run, by calling the Stop, Save and Finish hooks of each [Feature],
 // such as saves or replays.
@@ -13,6 +17,9 @@ func (r *Run) play() (err error) {
 	failure := errPanicked // unless the loop returns
 	defer func() { err = r.end(failure) }()
 
+	if suspender, ok := r.Platform.(platform.Suspender); ok {
+		suspender.OnSuspend(r.suspend)
+	}
 	switch {
 	case r.Visible: // the window is on a display
 		failure = r.Loop.inRealTime(r.Context, r.Platform.Loop, r.Window)
@@ -22,6 +29,16 @@ func (r *Run) play() (err error) {
 		failure = r.Loop.flatOut(r.Context, r.Window != nil)
 	}
 	return failure
+}
+
+// suspend is called when the platform stops the loop, and may never go on with it.
+func (r *Run) suspend() {
+	r.Loop.suspended = true
+	for _, f := range r.Features {
+		if f.Suspend != nil {
+			f.Suspend(r)
+		}
+	}
 }
 
 // end finishes a run whose loop has stopped. failure is the loop's error, or nil. Saving comes before printing and

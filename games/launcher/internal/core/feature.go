@@ -27,6 +27,9 @@ type Feature struct {
 	Stepped func(r *Run)
 	// Status returns a line to show over the game in this frame, or a message without text.
 	Status func(r *Run) Message
+	// Suspend is called between frames when the platform stops the loop for a while, as for a hidden tab. The program may
+	// then be killed without notice, so it writes what the end of the run would.
+	Suspend func(r *Run)
 
 	// Stop brings the simulation to its final state once the loop has ended, for whatever reason.
 	// From here on, what the run prints is held back until every file is written.

@@ -27,6 +27,7 @@ type Flags struct {
 	*flag.FlagSet
 	inputs  []*Input
 	outputs []*Output
+	absent  map[string]error // why this build refuses a flag, by its name
 }
 
 // Input declares a flag that names a file to read at the start of the program.
@@ -45,7 +46,7 @@ func (f *Flags) Output(file *Output, name, usage string) {
 
 // declareFlags makes a new set of all the flags: the core's, the features' and the game's.
 func (p *Program) declareFlags() {
-	flags := &Flags{FlagSet: flag.NewFlagSet(p.Game.Name, flag.ContinueOnError)}
+	flags := &Flags{FlagSet: flag.NewFlagSet(p.Game.Name, flag.ContinueOnError), absent: map[string]error{}}
 	p.flags = flags
 	p.Options = Options{
 		Ticks:   cli.Number{Most: math.MaxUint64},

@@ -32,6 +32,7 @@ type Loop struct {
 	app       *engine.App
 	limit     cli.Number // the value of -ticks: the tick at which to stop
 	afterStep func()     // called after each tick or frame
+	suspended bool       // the platform has stopped the loop since the last frame
 	reported  time.Time  // when Progress was last due
 }
 
@@ -122,6 +123,10 @@ func (l *Loop) inRealTime(ctx context.Context, platformLoop func(platform.Frame)
 	platformLoop(func() (rate int, done bool) {
 		window.Poll()
 		now := time.Now()
+		if l.suspended { // the time in between does not count, or the game would catch up in a burst of ticks
+			l.suspended = false
+			last = now
+		}
 		err = l.frame(now.Sub(last))
 		last = now
 		l.afterStep()

@@ -10,5 +10,6 @@ import (
 
 // New returns a feature that refuses -inspect, and says why.
 func New() core.Feature {
-	return core.Absent(errors.New("the inspector is left out of builds for the browser; run the game on a desktop"), "inspect")
+	reason := errors.New("the inspector is left out of builds for the browser; run the game on a desktop")
+	return core.Feature{Flags: func(flags *core.Flags) { flags.Absent(reason, "inspect") }}
 }

@@ -3,12 +3,14 @@
 package kept
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/core"
+	"github.com/colonnade-engine/colonnade/games/launcher/internal/platform"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/settings"
 )
 
@@ -38,7 +40,7 @@ type keptValue struct {
 // it reads. In each run the launcher calls open before it builds the app, attach as it does so, and prepare afterwards.
 func New(requests core.Source[struct{}]) core.Feature {
 	f := &feature{requests: requests}
-	return core.Feature{Open: f.open, Attach: f.attach, Prepare: f.prepare}
+	return core.Feature{Open: f.open, Attach: f.attach, Prepare: f.prepare, Suspend: f.write}
 }
 
 func (f *feature) path(name string) string { return filepath.Join(f.folder, name+".toml") }
@@ -143,5 +145,9 @@ func (f *feature) attach(r *core.Run) {
 func complain(r *core.Run, err error) { r.Complain(core.Message{Kind: core.KeepFailed, Err: err}) }
 
 func complainOfUnread(r *core.Run, err error) {
+	if errors.Is(err, platform.ErrForbidden) {
+		complain(r, fmt.Errorf("settings, scores and saves will not be kept: %w", err))
+		return
+	}
 	complain(r, fmt.Errorf("%w; the file is ignored and left as it is, so mend or remove it", err))
 }

@@ -13,13 +13,11 @@ var errAbsent = errors.New("network play is left out of builds for the browser; 
 
 // New returns a feature that refuses the flags and the requests of network play, and says why.
 func New(events Events) core.Feature {
-	feature := core.Absent(errAbsent, "host", "peers", "join", "input-delay", "rollback-window")
-	declare := feature.Flags
+	var feature core.Feature
 	feature.Flags = func(flags *core.Flags) {
-		declare(flags)
-		flags.BoolFunc("spectate", errAbsent.Error(), func(string) error { return errAbsent })
+		flags.Absent(errAbsent, "host", "peers", "join", "input-delay", "rollback-window")
+		flags.AbsentBool(errAbsent, "spectate")
 	}
-
 	feature.Attach = func(r *core.Run) {
 		r.App.Add(engine.Draw, func(s *engine.System) func() {
 			hosts := events.Host(s)

@@ -1,5 +1,6 @@
 // Package platform says what the launcher needs from the machine that it runs on: a window, sound,
-// a loop of frames, and files. Package desktop supplies them on Linux, macOS and Windows.
+// a loop of frames, and files. Package desktop supplies them on Linux, macOS and Windows, package browser in a web
+// page, and package node for the same build under Node.
 package platform
 
 import (
@@ -26,11 +27,20 @@ type Platform interface {
 	Loop(frame Frame)
 }
 
+// Suspender is a platform whose Loop may stop for a long time, as in a hidden tab.
+type Suspender interface {
+	// OnSuspend sets the function that Loop calls, between frames, when it stops.
+	OnSuspend(suspended func())
+}
+
 // Frame runs one frame. It returns how many frames a second it wants, and whether this was the last.
 type Frame func() (rate int, done bool)
 
 // ErrNoDisplay means that only an offscreen window can be opened.
 var ErrNoDisplay = errors.New("no display")
+
+// ErrForbidden means that no file can be kept at all, as opposed to one that is at fault.
+var ErrForbidden = errors.New("the browser forbids this page to store anything; allow it to keep site data")
 
 // WindowOptions describes a window.
 type WindowOptions struct {

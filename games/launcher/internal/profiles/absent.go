@@ -11,12 +11,10 @@ import (
 // New returns a feature that has -stats, and refuses the flags of Go's profilers.
 func New() core.Feature {
 	reason := errors.New("profiles are left out of builds for the browser; use -stats, or the browser's own profiler")
-	feature := core.Absent(reason, "cpuprofile", "memprofile", "trace")
-
 	var stats bool
-	declare := feature.Flags
+	var feature core.Feature
 	feature.Flags = func(flags *core.Flags) {
-		declare(flags)
+		flags.Absent(reason, "cpuprofile", "memprofile", "trace")
 		flags.BoolVar(&stats, "stats", false, statsUsage)
 	}
 	feature.Prepare = func(r *core.Run) error {

@@ -33,7 +33,7 @@ func (f *feature) prepareSaveAtEnd() error {
 	if _, err := file.Slots(); err != nil {
 		return err
 	}
-	if err := checkFolder(f.saveTo.Path); err != nil {
+	if err := checkFolder(f.saveTo.Path); unlessDiskless(err) != nil {
 		return err
 	}
 	return f.ticks.watch(f.run.App)
@@ -68,6 +68,19 @@ func (f *feature) saveAtEnd(r *core.Run, failure error) error {
 		f.saySaved(tick, slot)
 	}
 	return nil
+}
+
+// saveMeanwhile does what -save asks for when the loop is suspended, since the run may never get to end.
+func (f *feature) saveMeanwhile(r *core.Run) {
+	if !f.saveTo.Wanted() || !f.ticks.played {
+		return
+	}
+	tick, err := f.saveProgress(f.usualSlot())
+	if err != nil {
+		r.Complain(core.Message{Kind: core.SaveFailed, Slot: f.usualSlot(), Err: err})
+		return
+	}
+	f.saySaved(tick, f.usualSlot())
 }
 
 // worthSaving reports whether the final state should be saved. It should not if the run failed in the middle of a tick.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/colonnade-engine/colonnade/engine/save"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
@@ -45,7 +46,10 @@ func New(events Events) core.Feature {
 		saveTo:   core.Output{Database: true},
 		loadFrom: core.Input{Database: true},
 	}
-	return core.Feature{Flags: f.flags, Check: f.check, Origin: f.origin, Attach: f.attach, Start: f.start, Save: f.saveAtEnd}
+	return core.Feature{
+		Flags: f.flags, Check: f.check, Origin: f.origin, Attach: f.attach, Start: f.start,
+		Suspend: f.saveMeanwhile, Save: f.saveAtEnd,
+	}
 }
 
 func (f *feature) flags(flags *core.Flags) {
@@ -127,7 +131,16 @@ func (f *feature) choosePath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(folder, "saves.db"), os.MkdirAll(folder, 0o777)
+	return filepath.Join(folder, "saves.db"), unlessDiskless(os.MkdirAll(folder, 0o777))
+}
+
+// unlessDiskless drops the error that every operation on files gives in a web page. There, package save keeps its files in
+// the browser's storage, which has no folders.
+func unlessDiskless(err error) error {
+	if runtime.GOOS == "js" && errors.Is(err, errors.ErrUnsupported) {
+		return nil
+	}
+	return err
 }
 
 // startSave copies the simulation's state, and starts writing it to a slot in the background.
