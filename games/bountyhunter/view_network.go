@@ -96,6 +96,13 @@ func showNetwork(s *engine.System) func() {
 // offline describes the page before a network game: how to join one, or host one.
 func (m networkMenu) offline() {
 	gui := m.gui
+	if !netplay.Available() {
+		gui.Label("Online play is not available in a browser.")
+		gui.Label("The desktop version can host and join matches.")
+		m.Open = !gui.Button("Back") && !gui.Canceled()
+		return
+	}
+
 	most := min(m.settings.Players, netplay.MaxPlayers) - 1 // the seats besides the host's
 	gui.Heading("Join a friend")
 	gui.Label("Paste their join code with Ctrl+V.")
