@@ -17,16 +17,19 @@ import (
 // WithCgo returns the path of a bundled game, such as "swarm". It skips the test in a short run.
 func WithCgo(t testing.TB, game string) string {
 	t.Helper()
-	return pathOf(t, target{game, "1"})
+	return pathOf(t, target{game: game, cgo: "1"})
 }
 
 // WithoutCgo is [WithCgo] for a build that can only run headless.
 func WithoutCgo(t testing.TB, game string) string {
 	t.Helper()
-	return pathOf(t, target{game, "0"})
+	return pathOf(t, target{game: game, cgo: "0"})
 }
 
-type target struct{ game, cgo string }
+type target struct {
+	game, cgo string
+	wasm      bool
+}
 
 var (
 	mutex sync.Mutex
@@ -55,6 +58,9 @@ func (wanted target) build() (path string, err error) {
 	_, thisFile, _, _ := runtime.Caller(0)
 	root := filepath.Join(thisFile, "../../../..")
 	path = filepath.Join(root, ".tools", "games-cgo"+wanted.cgo, wanted.game)
+	if wanted.wasm {
+		path = filepath.Join(root, ".tools", "games-wasm", filepath.Base(wanted.game)+".wasm")
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return "", err
 	}
@@ -67,6 +73,9 @@ func (wanted target) build() (path string, err error) {
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "./games/"+wanted.game)
 	cmd.Dir = root
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED="+wanted.cgo)
+	if wanted.wasm {
+		cmd.Env = append(cmd.Env, "GOOS=js", "GOARCH=wasm")
+	}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", wanted.game, err, out)
 	}
