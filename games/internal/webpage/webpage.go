@@ -2,27 +2,29 @@
 //
 // The page is a folder of static files that refer to each other by relative paths, so it works in an iframe and under
 // any subfolder. The program is stored compressed, and the page's script unpacks it, because many hosts do not compress
-// wasm. docs/browser.md describes the page.
+// wasm, and gzip leaves it too large. docs/browser.md describes the page.
 package webpage
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"html/template"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/colonnade-engine/colonnade/games/internal/webpage/internal/lz"
+	"github.com/colonnade-engine/colonnade/games/internal/webpage/internal/streams"
 )
 
 // ProgramFile is the name of the compressed program in a page's folder.
-const ProgramFile = "game.wasm.gz"
+const ProgramFile = "game.pack"
 
 const wasmMagic = "\x00asm"
 
@@ -40,6 +42,9 @@ type Page struct {
 
 	// Flags are given to the game at every start. Unlike those in the page's address, they may be any.
 	Flags []string
+
+	// Uncompressed stores the program as it is, which saves some seconds where the page is served only on loopback.
+	Uncompressed bool
 }
 
 // Build compiles a main package for the browser, as a release is, in the module of the working folder.
@@ -83,9 +88,13 @@ func (p Page) files() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	packed, err := compress(program)
+	unpacker, err := sources.ReadFile("page/unpack.js")
 	if err != nil {
 		return nil, err
+	}
+	script = slices.Concat(unpacker, script)
+	if !p.Uncompressed {
+		program = compress(program)
 	}
 	flags, err := json.Marshal(append([]string{}, p.Flags...))
 	if err != nil {
@@ -93,12 +102,12 @@ func (p Page) files() (map[string][]byte, error) {
 	}
 
 	// The version is in each file's address, so that a browser's cache cannot mix the files of two releases.
-	version := sha256.Sum256(bytes.Join([][]byte{packed, runtime, script}, nil))
+	version := sha256.Sum256(slices.Concat(program, runtime, script))
 	index, err := fillIndex(map[string]any{
 		"Title": p.Title, "Flags": string(flags), "Version": fmt.Sprintf("%x", version[:6]),
-		"Program": ProgramFile, "PackedSize": len(packed), "Size": len(program),
+		"Program": ProgramFile, "Size": len(program),
 	})
-	return map[string][]byte{"index.html": index, "page.js": script, "wasm_exec.js": runtime, ProgramFile: packed}, err
+	return map[string][]byte{"index.html": index, "page.js": script, "wasm_exec.js": runtime, ProgramFile: program}, err
 }
 
 func (p Page) readRuntime() ([]byte, error) {
@@ -112,12 +121,12 @@ func (p Page) readRuntime() ([]byte, error) {
 	return os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
 }
 
-func compress(data []byte) ([]byte, error) {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	_, err := writer.Write(data)
-	err = errors.Join(err, writer.Close())
-	return packed.Bytes(), err
+func compress(program []byte) []byte {
+	split, err := streams.Split(program)
+	if err != nil { // another tool has rewritten the program, which then only compresses less well
+		return lz.Compress(program)
+	}
+	return lz.Compress(split)
 }
 
 func fillIndex(values map[string]any) ([]byte, error) {

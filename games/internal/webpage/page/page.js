@@ -7,7 +7,7 @@
 	const settings = document.currentScript.dataset;
 	const element = (id) => document.getElementById(id);
 
-	const longestOutput = 16000; // the most characters of a game's output that are kept
+	const longestOutput = 64000; // the most characters of a game's output that are kept
 	const failed = "The game has stopped because of an error.";
 
 	let compiled; // a promise of the program's module
@@ -30,8 +30,8 @@
 			return "This page was opened from a file, where a browser does not let it load the game. Serve its folder over HTTP, " +
 				"for example with “python3 -m http.server --bind 127.0.0.1”, and open that address.";
 		}
-		if (!globalThis.WebAssembly || !globalThis.DecompressionStream) {
-			return "This game needs a newer browser, with WebAssembly turned on.";
+		if (!globalThis.WebAssembly) {
+			return "This game needs WebAssembly, which this browser lacks or has turned off.";
 		}
 		if (!globalThis.Go) {
 			return "The game could not be loaded: wasm_exec.js is missing.";
@@ -43,37 +43,31 @@
 		context.getExtension("WEBGL_lose_context")?.loseContext();
 	}
 
-	// download returns the program's bytes. Some hosts mark a .gz file as compressed for transport, and the browser then
-	// unpacks it by itself, so its first byte tells which form has come.
+	// download returns the program, unpacked.
 	async function download() {
 		const response = await fetch(settings.program);
 		if (!response.ok) {
 			throw new Error(`${response.url}: the server answered ${response.status} ${response.statusText}`);
 		}
 		const reader = response.body.getReader();
-		const chunks = [];
+		const bytes = new Uint8Array(Number(settings.size));
 		let received = 0;
-		let packed = true;
 		for (let part = await reader.read(); !part.done; part = await reader.read()) {
-			if (received === 0) {
-				packed = part.value[0] === 0x1f;
+			if (received + part.value.length <= bytes.length) {
+				bytes.set(part.value, received);
 			}
-			chunks.push(part.value);
 			received += part.value.length;
-			showProgress(received / (packed ? settings.packedSize : settings.size));
+			showProgress(received / bytes.length);
+		}
+		if (received !== bytes.length) {
+			throw new Error(`${response.url} has ${received} bytes in place of ${bytes.length}; it was cut short, or is from another version`);
 		}
 
-		// A Blob would be simpler, but a large one fails when the disk is full.
-		const stream = new ReadableStream({
-			start(queue) {
-				chunks.forEach((chunk) => queue.enqueue(chunk));
-				queue.close();
-			},
-		});
+		await new Promise((painted) => setTimeout(painted, 20)); // unpacking holds the page up
 		try {
-			return await new Response(packed ? stream.pipeThrough(new DecompressionStream("gzip")) : stream).arrayBuffer();
-		} catch {
-			throw new Error(`${response.url} is damaged, or was cut short`);
+			return unpack(bytes);
+		} catch (error) {
+			throw new Error(`${response.url} is damaged: ${error.message}`);
 		}
 	}
 
@@ -127,7 +121,7 @@
 		const mine = ++turn;
 		dispatchEvent(new Event("colonnadequit"));
 		await running;
-		cover("Starting…", { loading: true });
+		cover(element("progress").value < 1 ? "Loading…" : "Starting…", { loading: true });
 		const go = new Go();
 		go.argv = ["game", ...flags];
 		let instance;
@@ -151,7 +145,10 @@
 		if (result.status === 0) {
 			cover("The game has ended.", { output: result.printed, choices: true });
 		} else {
-			cover(failed, { output: result.complaints, choices: true });
+			// An error is the last thing printed, but a panic is followed by its stack.
+			const panic = result.complaints.search(/^(panic|fatal error): /m);
+			cover(failed, { output: result.complaints.slice(Math.max(panic, 0)), choices: true });
+			element("output").scrollTop = panic < 0 ? element("output").scrollHeight : 0;
 		}
 	}
 

@@ -50,7 +50,7 @@ func serve(port int, pkg string, gameFlags []string) error {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // if this fails, the system clears it in time
 
-	page := webpage.Page{Title: path.Base(pkg), Program: filepath.Join(scratch, "game.wasm"), Flags: gameFlags}
+	page := webpage.Page{Title: path.Base(pkg), Program: filepath.Join(scratch, "game.wasm"), Flags: gameFlags, Uncompressed: true}
 	fmt.Fprintf(os.Stderr, "Building %s for the browser, which takes a minute or two the first time\n", page.Title)
 	build := webpage.Build(pkg, page.Program)
 	build.Stderr = os.Stderr

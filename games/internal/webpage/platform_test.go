@@ -1,0 +1,222 @@
+package webpage_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+// tapSound lists the page's audio contexts, and each block of sound with the sample at which it is to start.
+const tapSound = `{
+	window.contexts = []
+	window.blocks = []
+	window.AudioContext = class extends AudioContext {
+		constructor(options) { super(options); contexts.push(this) }
+	}
+	const start = AudioBufferSourceNode.prototype.start
+	AudioBufferSourceNode.prototype.start = function (when) {
+		const dry = this.context.currentTime * this.context.sampleRate >= (window.end ?? 0)
+		blocks.push({at: Math.round(when * this.context.sampleRate), dry, samples: this.buffer.getChannelData(0).slice()})
+		window.end = blocks.at(-1).at + this.buffer.length
+		window.meter ??= this.context.createAnalyser()
+		this.connect(meter)
+		start.call(this, when)
+	}
+}`
+
+func TestSoundStartsAtAGestureAndHasNoGaps(t *testing.T) {
+	b := openBrowser(t)
+	b.beforeEachPage(tapSound)
+	b.open(serve(t, probe).url)
+	b.wait(`probe.ticks > 20`)
+	if made := b.number(`contexts.length + blocks.length`); made != 0 {
+		t.Fatal("sound has started without a gesture")
+	}
+
+	b.do(chromedp.MouseClickXY(50, 50))
+	b.wait(`(wave => (meter.getFloatTimeDomainData(wave), wave.some(x => x > 0.3)))(new Float32Array(2048))`)
+	b.wait(`blocks.filter(block => !block.dry).length > 40`)
+	// A busy machine may let the queue run dry. Every other block must begin where the last ended, and the tone must go on
+	// without a step.
+	gaps := b.number(`blocks.filter((block, i) => i > 0 && (!block.dry && block.at !== blocks[i-1].at + block.samples.length ||
+		Math.abs(block.samples[0] - blocks[i-1].samples.at(-1)) > 0.05)).length`)
+	if gaps > b.number(`blocks.filter(block => block.dry).length`) {
+		t.Errorf("%v blocks do not follow the one before", gaps)
+	}
+	t.Log("blocks:", b.wait(`blocks.length + ', of which dry ' + blocks.filter(block => block.dry).length`))
+
+	b.another()
+	b.wait(`contexts[0].state === 'suspended'`)
+	b.show()
+	b.wait(`contexts.length === 1 && contexts[0].state === 'running'`)
+}
+
+func TestAHiddenTabSavesAndStandsStill(t *testing.T) {
+	s := serve(t, probe, "-save", "saves.db")
+	b := openBrowser(t)
+	b.open(s.url)
+	b.frames(2)
+	b.press("KeyA")
+	b.wait(`probe.scores[0] === 1`)
+
+	// The second tab shares the storage, as the next visit would after the first tab had been killed.
+	other := b.another()
+	hiddenAt := b.printedTick("saved")
+	other.open(s.url)
+	other.wait(`probe.scores[0] === 1`)
+	other.press("KeyL")
+	if got := other.printedTick("loaded"); got != hiddenAt {
+		t.Errorf("loaded tick %d, want %d", got, hiddenAt)
+	}
+	other.wait(`probe.ticks > %d`, hiddenAt+20)
+
+	// This callback comes after the game's own, in the first frame.
+	b.wait(`requestAnimationFrame(() => window.firstFrame = probe.ticks)`)
+	b.show()
+	if got := b.number(`firstFrame`); got != float64(hiddenAt) {
+		t.Errorf("the first frame has gone from tick %d to %v", hiddenAt, got)
+	}
+	b.wait(`probe.ticks > %d`, hiddenAt)
+}
+
+func TestLeavingThePageEndsTheRun(t *testing.T) {
+	s := serve(t, probe)
+	b := openBrowser(t)
+	b.open(s.url)
+	b.frames(2)
+	b.press("KeyA")
+	b.wait(`probe.scores[0] === 1`)
+	played := b.number(`probe.ticks`)
+
+	b.do(chromedp.Reload())
+	b.wait(`probe.scores[0] === 1`)
+	b.press("KeyE") // loads what the game saved on Exiting
+	if got := b.printedTick("loaded"); float64(got) < played {
+		t.Errorf("the save is of tick %d, from before tick %v", got, played)
+	}
+
+	// Closing a tab does the same.
+	closing := b.another()
+	closing.open(s.url)
+	closing.frames(2)
+	closing.press("KeyB")
+	closing.wait(`probe.scores[1] === 1`)
+	closing.call("Page.close", object{})
+	b.wait(`localStorage['colonnade/"probe"/scores.toml'].includes('b = 1')`)
+}
+
+func TestTabsAndGamesKeepEachOthersData(t *testing.T) {
+	s := serve(t, probe)
+	first := openBrowser(t)
+	first.open(s.url)
+	first.frames(2)
+
+	second := first.another()
+	second.open(s.url)
+	second.frames(2)
+	second.press("KeyB")
+	second.press("KeyK")
+	saved := second.quickSave()
+
+	first.show()
+	first.press("KeyA")
+	first.press("KeyK")
+	first.wait(`localStorage['colonnade/"probe"/scores.toml'].endsWith('a = 1\nb = 1\n')`)
+
+	second.show()
+	second.beforeEachPage(`window.gameName = 'other'`)
+	second.open(s.url)
+	second.wait(`probe.scores.join() === '0,0'`)
+	second.press("F4")
+	second.printed(`other: nothing has been saved as "quick"`)
+	second.quickSave()
+	second.press("KeyD")
+	second.printed(`other: deleted "quick"`)
+	second.press("F4")
+	second.printed(`other: nothing has been saved as "quick"`)
+
+	first.show()
+	first.quickLoad(saved)
+}
+
+func TestAFullStoreLosesNothing(t *testing.T) {
+	s := serve(t, probe)
+	b := openBrowser(t)
+	b.open(s.url)
+	b.frames(2)
+	saved := b.quickSave()
+	origin := b.wait(`location.origin`)
+
+	// Chromium trusts what it last knew of the free space for a while, so saves go on until it has run out.
+	b.call("Storage.overrideQuotaForOrigin", object{"origin": origin, "quotaSize": 1})
+	b.until("the storage is full", func() bool {
+		b.press("F3")
+		line := b.printed(`saved tick \d+|cannot save "quick" to saves.db: the browser's storage is full`)
+		_, err := fmt.Sscanf(line, "saved tick %d", &saved)
+		return err != nil
+	})
+	b.wait(`probe.message.includes('storage is full')`)
+	b.screenshot("full")
+	b.quickLoad(saved)
+
+	b.wait(`(() => {
+		localStorage.filler = ''
+		for (let size = 1 << 23; size >= 1; size /= 2) try { localStorage.filler += 'x'.repeat(size) } catch {}
+		return true
+	})()`)
+	b.press("KeyA")
+	b.press("KeyK")
+	b.wait(`probe.message.includes("the scores were not kept: the browser's storage is full")`)
+
+	// Once there is room, what was refused is written.
+	b.call("Storage.overrideQuotaForOrigin", object{"origin": origin})
+	b.wait(`delete localStorage.filler`)
+	b.press("KeyK")
+	b.wait(`localStorage['colonnade/"probe"/scores.toml'].includes('a = 1')`)
+	b.quickSave()
+}
+
+func TestAForbiddenStoreIsExplainedAndTheGameGoesOn(t *testing.T) {
+	s := serve(t, probe)
+	profile := t.TempDir()
+	must(t, os.Mkdir(filepath.Join(profile, "Default"), 0o777))
+	const blockSiteData = `{"profile": {"default_content_setting_values": {"cookies": 2}}}`
+	must(t, os.WriteFile(filepath.Join(profile, "Default", "Preferences"), []byte(blockSiteData), 0o666))
+
+	b := openBrowser(t, chromedp.UserDataDir(profile))
+	b.open(s.url)
+	b.wait(`probe.message.startsWith('settings, scores and saves will not be kept: the browser forbids')`)
+	b.screenshot("forbidden")
+	b.press("F3")
+	b.printed(`cannot open saves.db: the browser forbids this page to store anything`)
+	b.press("KeyA")
+	b.press("KeyK")
+	b.printed(`the scores were not kept: the browser forbids`)
+	b.wait(`cover.hidden && probe.scores[0] === 1`)
+}
+
+func TestALinkGivesOnlyHarmlessFlags(t *testing.T) {
+	s := serve(t, probe)
+	b := openBrowser(t)
+	b.open(s.url + "?level=010&v=123&utm_source=%zz")
+	b.wait(`probe.level === 10`)
+	b.press("KeyH")
+	b.wait(`probe.message.startsWith('network play is left out')`)
+
+	for query, want := range map[string]string{
+		"save=saves.db":     "the page's address may not give -save",
+		"wipe":              "the page's address may not give -wipe",
+		"inspect=127.0.0.1": "-inspect: the inspector is left out",
+		"replay=../x":       "a page reads only the files in its own folder",
+	} {
+		b.open(s.url + "?" + query)
+		b.says(want)
+	}
+	if kept := b.wait(`JSON.stringify(localStorage)`); strings.Contains(kept, "level") {
+		t.Errorf("a link has changed the kept settings: %s", kept)
+	}
+}
