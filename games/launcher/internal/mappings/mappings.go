@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
@@ -83,6 +84,9 @@ func (f *feature) add(r *core.Run) error {
 func usualFiles(r *core.Run) []file {
 	files := []file{readAsset(r)}
 	if !r.Personal || r.Headless { // Personal is false in a test
+		return files
+	}
+	if runtime.GOOS == "js" { // a browser maps gamepads itself, and each file would be a request to the page's host
 		return files
 	}
 	if program, err := os.Executable(); err == nil {
