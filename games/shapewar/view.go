@@ -29,10 +29,7 @@ func present(app *engine.App) {
 	view := app.View()
 	engine.Resource[render.Screen](view).Resolution = image.Pt(fieldWidth, fieldHeight)
 	view.Spawn(render.Camera{Center: middle(), Background: ink})
-	ui.Of(view).Theme = ui.Theme{
-		Font: pixelFont, Size: fontSize, Pixelated: true,
-		Panel: render.Hex(0x14142e), Control: slate, Text: snow, Accent: ice, Shade: ink.Alpha(0.55),
-	}
+	ui.Of(view).Theme = menuTheme()
 	input.Bind(app, 0, engine.Resource[Settings](view).Keys.actions()) // for seat 0, the only player
 	launcher.Remember[Records](app, "scores")                          // keeps the best score from one run to the next
 

@@ -53,14 +53,14 @@ func showMenus(s *engine.System) func() {
 	page := engine.Resource[SettingsPage](s)
 	standing := engine.ReadResource[Standing](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
-	offer := func(label string, order Order) {
-		if gui.Button(label) {
+	offer := func(label string, i icon, order Order) {
+		if iconButton(gui, label, i) {
 			s.Command(0, order)
 		}
 	}
-	settings := func() { page.Open = gui.Button("Settings") }
+	settings := func() { page.Open = iconButton(gui, "Settings", settingsIcon) }
 	quit := func() {
-		if gui.Button("Quit") {
+		if iconButton(gui, "Quit", quitIcon) {
 			s.Quit()
 		}
 	}
@@ -72,7 +72,7 @@ func showMenus(s *engine.System) func() {
 		case stage.Current() == Title:
 			lower.Name = "title"
 			gui.Panel(lower, func() {
-				offer("Play", Start)
+				offer("Play", playIcon, Start)
 				settings()
 				quit()
 			})
@@ -81,17 +81,17 @@ func showMenus(s *engine.System) func() {
 			lower.Name = "over"
 			if s.Ticks() >= round.EndedAt+gameOverDelay {
 				gui.Panel(lower, func() {
-					offer("Play again", Start)
-					offer("Title", Leave)
+					offer("Play again", againIcon, Start)
+					offer("Title", titleIcon, Leave)
 					quit()
 				})
 			}
 		case pause.On():
 			gui.Menu("Paused", func() {
-				offer("Resume", Resume)
-				offer("Restart", Start)
+				offer("Resume", playIcon, Resume)
+				offer("Restart", againIcon, Start)
 				settings()
-				offer("Title", Leave)
+				offer("Title", titleIcon, Leave)
 				quit()
 			})
 			if gui.Canceled() {
@@ -145,7 +145,7 @@ func showSettings(s *engine.System) func() {
 			*b.keys = keys[engine.Action(i)]
 		}
 		gui.Space(0)
-		if gui.Button("Defaults") {
+		if iconButton(gui, "Defaults", againIcon) {
 			settings.Volume = defaults().Volume
 			settings.Keys = defaults().Keys
 			changed = true
@@ -153,7 +153,7 @@ func showSettings(s *engine.System) func() {
 		if changed {
 			seats.Bind(0, settings.Keys.actions())
 		}
-		page.Open = !gui.Button("Back") && !gui.Canceled()
+		page.Open = !iconButton(gui, "Back", backIcon) && !gui.Canceled()
 	}
 	return func() {
 		restored := drain(restores) // reads the events, and reports whether there were any

@@ -35,6 +35,8 @@ func makeAll(folder string) error {
 		"launcher": launcher(), "ball": ball(), "cubes": cubes(), "hearts": hearts(), "star": star(),
 		"explosions": explosions(), "sparks": sparks(), "impact": impact(),
 		"sky": sky(), "clouds": clouds(), "city": city(), "logo": logo(),
+		"menu_panel": menuPanel(), "menu_button": menuButton(), "menu_row": menuRow(), "menu_keycap": menuKeycap(),
+		"menu_track": menuTrack(), "menu_knob": menuKnob(), "menu_icons": menuIcons(),
 	} {
 		var encoded bytes.Buffer
 		encoder := png.Encoder{CompressionLevel: png.BestCompression}
