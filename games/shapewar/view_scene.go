@@ -66,6 +66,13 @@ func drawTitle(s *engine.System) func() {
 	page := engine.ReadResource[SettingsPage](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
 	now := newClock(s)
+	devices := engine.ReadResource[input.Devices](s)
+	keyName := func(keys []input.Key) string {
+		if len(keys) == 0 {
+			return "—"
+		}
+		return devices.KeyLabel(keys[0])
+	}
 	return func() {
 		if page.Open {
 			return
@@ -83,13 +90,6 @@ func drawTitle(s *engine.System) func() {
 		pen.Rect(render.RectAt(0, 462, fieldWidth, 18), 0, render.Material{Fill: ink})
 		drawHints(pen, 475, keyName(keys.Left), "", keyName(keys.Right), "move   ", keyName(keys.Fire), "fire   ", keyName(keys.Pause), "pause")
 	}
-}
-
-func keyName(keys []input.Key) string {
-	if len(keys) == 0 {
-		return "—"
-	}
-	return keys[0].String()
 }
 
 // drawHints draws a centred line of words, which are by turns a key and what it does.

@@ -28,7 +28,8 @@ type capture struct {
 // keycap is the picture of one key, on a binding or a button.
 type keycap struct {
 	key      input.Key
-	conflict bool // another action has the key too
+	text     string // its name, which nameKeys fills in
+	conflict bool   // another action has the key too
 }
 
 // Binding shows an action's keys. When pressed, it waits for a key of any device and gives that
@@ -105,12 +106,17 @@ func wheelKey(turn engine.Vec2) input.Key {
 	}
 }
 
-// text returns the key's name. It leaves out the prefix "Gamepad", since those keys have round, tinted caps.
-func (c keycap) text() string { return strings.TrimPrefix(c.key.String(), "Gamepad") }
+// nameKeys names the frame's keycaps as the player's layout does. It leaves out the prefix "Gamepad", since those
+// keys have caps of their own look.
+func (f *frame) nameKeys(devices *input.Devices) {
+	for i := range f.keys {
+		f.keys[i].text = strings.TrimPrefix(devices.KeyLabel(f.keys[i].key), "Gamepad")
+	}
+}
 
 // capWidth returns the width of a keycap: its text and an em of padding, but no less than its height of 1.5 ems.
 func (l *resolvedTheme) capWidth(c keycap) float32 {
-	return max(l.snap(l.width(c.text(), binding)*l.capScale+l.em), l.ems(1.5))
+	return max(l.snap(l.width(c.text, binding)*l.capScale+l.em), l.ems(1.5))
 }
 
 // capsWidth returns the width of a row of keycaps.
@@ -171,7 +177,7 @@ func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
 		} else if c.key.OnGamepad() && !c.conflict { // a skin has one shape of cap, so the text tells a gamepad's apart
 			style.Color = g.faded(n, l.Accent)
 		}
-		l.drawFitted(c.text(), r.inset(l.strokeWidth, 0), Center, style)
+		l.drawFitted(c.text, r.inset(l.strokeWidth, 0), Center, style)
 		x += shrink * (l.capWidth(c) + l.barWidth)
 	}
 }

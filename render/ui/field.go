@@ -32,7 +32,7 @@ type editor struct {
 	edit.Line
 	spelling    bool        // a gamepad is spelling
 	lastEdit    float64     // the time from which the caret blinks
-	offset      float32     // how far the text is scrolled, to keep the caret in view
+	offset      float32     // how far the text is scrolled from its start, to keep the caret in view
 	caretBottom engine.Vec2 // where the caret was last drawn
 }
 
@@ -91,7 +91,7 @@ func (g *GUI) editField(n *node, e input.Event, cmd command, claim *input.Claim)
 		if !ed.spell(e, cmd) {
 			return false
 		}
-	case !ed.handleKey(e):
+	case !ed.handleKey(e, g.look.fieldLayout(ed.Text)):
 		return false
 	}
 
@@ -102,24 +102,33 @@ func (g *GUI) editField(n *node, e input.Event, cmd command, claim *input.Claim)
 	return true
 }
 
-// handleKey moves the caret or erases for a keyboard key, and reports whether it used the key.
-func (e *editor) handleKey(event input.Event) bool {
-	from, to := e.Selection()
+// handleKey moves the caret or erases for a keyboard key, and reports whether it used the key. layout is that of the
+// text. An arrow moves the caret the way that it points, whichever way the text runs there.
+func (e *editor) handleKey(event input.Event, layout render.TextLayout) bool {
+	key := event.Key
 	word := event.Ctrl || event.Alt
-	collapse := from < to && !event.Shift // an arrow then ends the selection, and leaves the caret at that side of it
-	switch key := event.Key; {
-	case key == input.KeyHome, key == input.KeyArrowLeft && event.Super:
+	leftwards := key == input.KeyArrowLeft
+	arrow := leftwards || key == input.KeyArrowRight
+	backwards := leftwards != layout.Line(0).RightToLeft // towards the start of the text
+	switch {
+	case key == input.KeyHome, arrow && event.Super && backwards:
 		e.Move(0, event.Shift)
-	case key == input.KeyEnd, key == input.KeyArrowRight && event.Super:
+	case key == input.KeyEnd, arrow && event.Super:
 		e.Move(len(e.Text), event.Shift)
-	case key == input.KeyArrowLeft && collapse:
-		e.Move(from, false)
-	case key == input.KeyArrowRight && collapse:
-		e.Move(to, false)
-	case key == input.KeyArrowLeft:
-		e.Move(e.Before(word), event.Shift)
-	case key == input.KeyArrowRight:
-		e.Move(e.After(word), event.Shift)
+	case arrow && e.Anchor != e.Caret && !event.Shift: // end the selection, and leave the caret at that side of it
+		place := e.Caret
+		if leftwards == (layout.Caret(e.Anchor).Min.X < layout.Caret(e.Caret).Min.X) {
+			place = e.Anchor
+		}
+		e.Move(place, false)
+	case arrow && word && backwards:
+		e.Move(e.Before(true), event.Shift)
+	case arrow && word:
+		e.Move(e.After(true), event.Shift)
+	case leftwards:
+		e.Move(layout.Left(e.Caret), event.Shift)
+	case arrow:
+		e.Move(layout.Right(e.Caret), event.Shift)
 	case key == input.KeyBackspace:
 		e.Erase(e.Before(word))
 	case key == input.KeyDelete:
@@ -184,21 +193,38 @@ func (l *resolvedTheme) fieldBoxes(n *node) (box, inner rect) {
 	return box, box.inset(max(l.margin, l.borderOf(&l.Skin.Field).X+l.strokeWidth), 0)
 }
 
+func (l *resolvedTheme) fieldLayout(text string) render.TextLayout {
+	return l.pen.Layout(text, l.style(field))
+}
+
+// left returns the x of the left end of the text, which is line. The text starts at the side of inner that its
+// direction gives.
+func (e *editor) left(line render.TextLine, inner rect) float32 {
+	if line.RightToLeft {
+		return inner.Max.X - line.Bounds.Size().X + e.offset
+	}
+	return inner.Min.X - e.offset
+}
+
+// showCaret scrolls the text, which is line, just enough to keep a caret in a room of some width. caret is measured
+// from the text's left end.
+func (e *editor) showCaret(line render.TextLine, caret, room float32) {
+	width := line.Bounds.Size().X
+	if line.RightToLeft {
+		caret = width - caret
+	}
+	e.offset = clamp(e.offset, caret-room, caret)
+	e.offset = clamp(e.offset, 0, width-room)
+}
+
 // moveCaretTo moves the caret to the place that is nearest to x. If extend is set, the selection grows to
 // there.
 func (g *GUI) moveCaretTo(n *node, x float32, extend bool) {
 	l := &g.look
 	ed := &g.userOf(n).editor
 	_, inner := l.fieldBoxes(n)
-	x += ed.offset - inner.Min.X
-	// CaretAt may return a place inside a flag or a joined emoji, so move the place to the end of that character.
-	place := l.pen.CaretAt(ed.Text, vec(x, 0), l.style(field))
-	for at, c := range edit.Characters(ed.Text) {
-		if at < place && place < at+len(c) {
-			place = at + len(c)
-		}
-	}
-	ed.Move(place, extend)
+	layout := l.fieldLayout(ed.Text)
+	ed.Move(layout.CaretAt(vec(x-ed.left(layout.Line(0), inner), 0)), extend)
 	ed.lastEdit = g.time
 	ed.spelling = false
 }
@@ -214,15 +240,18 @@ func (g *GUI) paintField(n *node) {
 			render.Material{Fill: l.wellColor, Outline: g.highlighted(n, l.edgeColor), OutlineWidth: l.ems(1.0 / 16)})
 	}
 	if !g.hasFocus(n) {
-		l.drawFitted(n.text, inner, Start, style)
+		align := Start
+		if l.rightToLeft(n.text, style) {
+			align = End
+		}
+		l.drawFitted(n.text, inner, align, style)
 		return
 	}
 
-	caret := l.pen.Caret(ed.Text, ed.Caret, style).X
-	room := inner.Size().X
-	ed.offset = clamp(ed.offset, caret-room, caret) // keep the caret in view
-	ed.offset = clamp(ed.offset, 0, l.width(ed.Text, field)-room)
-	x := l.snap(inner.Min.X - ed.offset)
+	layout := l.fieldLayout(ed.Text)
+	caret := layout.Caret(ed.Caret).Min.X
+	ed.showCaret(layout.Line(0), caret, inner.Size().X)
+	x := l.snap(ed.left(layout.Line(0), inner))
 	y := l.snap(inner.Center().Y - l.ems(1.25)/2)
 	ed.caretBottom = vec(x+caret, y+l.ems(1.25))
 
@@ -231,10 +260,10 @@ func (g *GUI) paintField(n *node) {
 	if ed.spelling {
 		anchor = ed.Before(false)
 	}
-	if anchor != ed.Caret {
-		other := l.pen.Caret(ed.Text, anchor, style).X
-		selection := rect{vec(l.snap(x+min(caret, other)), y), vec(l.snap(x+max(caret, other)), ed.caretBottom.Y)}
-		l.drawBox(selection, 0, l.wellColor.Lerp(l.Accent, 0.45))
+	l.selection = layout.AppendSelection(l.selection[:0], anchor, ed.Caret)
+	for _, span := range l.selection { // text of mixed directions may have several
+		box := rect{vec(l.snap(x+span.Min.X), y), vec(l.snap(x+span.Max.X), ed.caretBottom.Y)}
+		l.drawBox(box, 0, l.wellColor.Lerp(l.Accent, 0.45))
 	}
 
 	l.pen.Text(ed.Text, vec(x, inner.Center().Y), style)

@@ -64,8 +64,9 @@ type node struct {
 	// What the user did to the node since it was shown: pressed it, or changed its value.
 	activated, changed bool
 
-	options Panel // a panel's options; other containers use only the Layout, and a space only the Width
-	align   Align // the alignment of a label's text
+	options Panel   // a panel's options; other containers use only the Layout, and a space only the Width
+	align   Align   // the alignment of a label's text
+	width   float32 // that a label is wrapped to; its rect has the same, but for rounding
 
 	natural    engine.Vec2 // the size that it asks for; once it has a width, the height that it needs
 	rect, part rect        // the whole node, and the part beside its label
@@ -91,7 +92,7 @@ func (n *node) usable() bool { return n.kind >= button && !n.disabled }
 // frame is everything that was described in one Draw phase.
 type frame struct {
 	nodes []node
-	lines []string   // the lines of labels, and the visible items of lists
+	lines []string   // the visible items of lists
 	keys  []keycap   // the pictures of keys on bindings and buttons
 	index map[id]int // the index in nodes of each id
 }

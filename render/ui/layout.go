@@ -3,10 +3,8 @@ package ui
 import (
 	"cmp"
 	"math"
-	"strings"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
 )
 
 // This file lays out GUI.shown, the frame's tree of nodes: panels, rows, columns, labels and controls. The tree
@@ -173,8 +171,8 @@ func (g *GUI) fit(i int, width float32) (height float32) {
 	case space:
 		height = n.natural.X // a space is as tall as it is wide
 	case label, heading:
-		g.wrap(n, width)
-		height = float32(n.count) * l.lineHeightOf(n.kind)
+		n.width = width
+		height = l.labelHeight(n, width)
 	case spring:
 	case picture:
 		height = l.pictureSize(n, width).Y
@@ -257,39 +255,4 @@ func (g *GUI) place(i int, origin engine.Vec2) {
 	for c := range g.shown.children(i) {
 		g.place(c, n.rect.Min)
 	}
-}
-
-// widthTolerance is how many points text may exceed a width by and still fit, to allow for rounding.
-const widthTolerance = 0.05
-
-// wrap breaks a label into the frame's lines: at spaces where it can, and else between characters.
-// The label then has n.count of those lines, from n.first.
-func (g *GUI) wrap(n *node, width float32) {
-	l := &g.look
-	f := &g.shown
-	n.first = len(f.lines)
-	for rest := range strings.SplitSeq(n.label, "\n") { // rest is what is left of one paragraph
-		for {
-			end := l.fittingLength(rest, width, l.style(n.kind))
-			if end == len(rest) {
-				break
-			}
-			if lastSpace := strings.LastIndexByte(rest[:end+1], ' '); lastSpace > 0 {
-				end = lastSpace
-			}
-			for _, c := range edit.Characters(rest) { // take at least one character, or the loop would never end
-				end = max(end, len(c))
-				break
-			}
-			next := strings.TrimLeft(rest[end:], " ")
-			if next == "" {
-				rest = rest[:end]
-				break
-			}
-			f.lines = append(f.lines, rest[:end])
-			rest = next
-		}
-		f.lines = append(f.lines, rest)
-	}
-	n.count = len(f.lines) - n.first
 }

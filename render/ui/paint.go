@@ -1,11 +1,6 @@
 package ui
 
-import (
-	"unicode/utf8"
-
-	"github.com/colonnade-engine/colonnade/render"
-	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
-)
+import "github.com/colonnade-engine/colonnade/render"
 
 // This file draws GUI.shown, the frame's tree of nodes, once it has been laid out. The tree is a slice in which
 // each panel is followed by its descendants, up to the index node.end. A control's part is its rectangle beside
@@ -109,16 +104,6 @@ func (l *resolvedTheme) showsOwnFocus(n *node) bool {
 	}
 }
 
-func (g *GUI) paintLabel(n *node) {
-	l := &g.look
-	for i, line := range g.shown.lines[n.first:][:n.count] { // the label's text, as layout has wrapped it
-		r := rectAt(n.rect.Min.X, n.rect.Min.Y+float32(i)*l.lineHeightOf(n.kind), n.rect.Size().X, l.lineHeightOf(n.kind))
-		if !r.intersect(g.shown.nodes[n.root].rect).empty() {
-			l.drawFitted(line, r, n.align, g.styleOf(n))
-		}
-	}
-}
-
 // faded returns c, dimmed if n is disabled.
 func (g *GUI) faded(n *node, c render.Color) render.Color {
 	if n.disabled {
@@ -159,56 +144,4 @@ func (l *resolvedTheme) clip(r rect) (before render.Pen) {
 	before = l.pen
 	l.pen = l.pen.Clipped(render.Rect(r))
 	return before
-}
-
-// drawFitted draws one line of text in r, cut short with an ellipsis if it is too long.
-func (l *resolvedTheme) drawFitted(text string, r rect, align Align, style render.TextStyle) {
-	const ellipsis = "…"
-	at := vec(r.Min.X, r.Center().Y)
-	room := r.Size().X
-	width := l.pen.Measure(text, style).X
-	if width <= room+widthTolerance {
-		l.pen.Text(text, at.Add(vec((room-width)*align.leftFraction(), 0)), style)
-		return
-	}
-
-	room -= l.pen.Measure(ellipsis, style).X
-	if room >= 0 {
-		text = text[:l.fittingLength(text, room, style)]
-		l.pen.Text(text, at, style)
-		l.pen.Text(ellipsis, at.Add(vec(l.pen.Measure(text, style).X, 0)), style)
-	}
-}
-
-// fittingLength returns the length in bytes of the longest prefix of text that fits in width. It never splits
-// a character.
-func (l *resolvedTheme) fittingLength(text string, width float32, style render.TextStyle) int {
-	fits := func(n int) bool {
-		for n > 0 && n < len(text) && !utf8.RuneStart(text[n]) {
-			n--
-		}
-		return l.pen.Measure(text[:n], style).X <= width+widthTolerance
-	}
-
-	// This is a binary search. Doubling first keeps its cost to that of a line, however long the text is.
-	low, high := 0, min(64, len(text))
-	for fits(high) {
-		if high == len(text) {
-			return high
-		}
-		low, high = high, min(2*high, len(text))
-	}
-	for high-low > 1 {
-		if middle := (low + high) / 2; fits(middle) {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	for at, c := range edit.Characters(text) { // steps back to the start of a character, which may be several code points
-		if at+len(c) > low {
-			return at
-		}
-	}
-	return low
 }

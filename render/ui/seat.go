@@ -16,7 +16,8 @@ import (
 //
 // The seat's gamepads work the panel as they do any other. On the keyboard, a key is the seat's if it is listed here
 // or is in the seat's [input.Map]. A key that is nobody's, such as Escape, goes to the lowest seat that plays on the
-// keyboard and has a menu open.
+// keyboard and has a menu open. After [input.Bindings.AssignKeyboard], the keyboard and the mouse work only the panels
+// of the seat that has them.
 type Seat struct {
 	Number int
 
@@ -133,19 +134,25 @@ func (g *GUI) findDevices(bindings *input.Bindings) {
 	if len(seats) == 0 {
 		return
 	}
+	var typists uint64 // the seats that have a key of the keyboard
+	owner := bindings.KeyboardSeat()
+	for i := range seats {
+		seats[i].mouse = owner == input.AllSeats || owner == seats[i].seat
+	}
 	for _, key := range deskKeys {
 		g.keySeats[key] = bindings.SeatsUsing(key)
+		for i := range seats {
+			if u := &seats[i]; u.listed[key] && u.mouse {
+				g.keySeats[key] |= 1 << u.seat
+			}
+		}
+		if key.OnKeyboard() {
+			typists |= g.keySeats[key]
+		}
 	}
 	for i := range seats {
 		u := &seats[i]
-		u.mouse = true
-		u.keyboard = false
-		for _, key := range deskKeys {
-			if u.listed[key] && u.mouse {
-				g.keySeats[key] |= 1 << u.seat
-			}
-			u.keyboard = u.keyboard || key.OnKeyboard() && g.keySeats[key]&(1<<u.seat) != 0
-		}
+		u.keyboard = u.mouse && (typists == 0 || typists&(1<<u.seat) != 0)
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 type Theme struct {
 	// Size is the size of ordinary text, 16 points by default. Controls and spacing scale with it.
 	Size float32
-	// Font is the font of all text. The built-in font is the default, and supplies any characters that Font lacks.
+	// Font is the font of all text, or a list of fonts from [asset.Font.Or]. The built-in font is the default, and
+	// supplies any characters that Font lacks.
 	Font asset.Font
 	// Fit, if set, is the window size that the GUI was designed for. The GUI is scaled by the ratio of the real
 	// size to Fit. Lengths in [Panel] and [Layout] are scaled too.
@@ -56,6 +57,8 @@ type resolvedTheme struct {
 	strokeWidth  float32 // the width of the focus's outline
 	barWidth     float32 // the width of a scrollbar's thumb and a slider's track; also the smallest spacing
 
+	labelLines, headingLines lineMetrics
+
 	knob       engine.Vec2 // the size of a slider's knob
 	toggle     engine.Vec2 // the room for a toggle's switch
 	listBorder engine.Vec2 // around a list's items
@@ -66,7 +69,9 @@ type resolvedTheme struct {
 	edgeColor render.Color // a field's outline and a slider's track
 	dimColor  render.Color // secondary text
 
-	slices [2][]slice // drawSliced's columns and rows, kept for their memory
+	// These are kept from frame to frame only for their memory.
+	slices    [2][]slice    // drawSliced's columns and rows
+	selection []render.Rect // of a text field
 }
 
 // resolve makes l the given theme: it fills in the defaults, and works out the lengths and colours that follow.
@@ -120,6 +125,8 @@ func (l *resolvedTheme) resolve(given *Theme, canvas *render.Canvas, screen *ren
 	l.edgeColor = t.Control.Lerp(t.Text, 0.12)
 	l.dimColor = t.Text.Lerp(t.Panel, 0.35)
 
+	l.labelLines = l.measureLines(label, l.lineHeight)
+	l.headingLines = l.measureLines(heading, l.rowHeight)
 	l.knob = l.sizeOf(&t.Skin.Knob, vec(l.ems(1), l.ems(1)))
 	l.toggle = larger(l.sizeOf(&t.Skin.On, l.plainSwitch()), l.sizeOf(&t.Skin.Off, l.plainSwitch()))
 	l.listBorder = larger(l.borderOf(&t.Skin.List), vec(l.barWidth, l.barWidth))
@@ -170,13 +177,6 @@ func (l *resolvedTheme) style(k kind) render.TextStyle {
 		style.Bold = true
 	}
 	return style
-}
-
-func (l *resolvedTheme) lineHeightOf(k kind) float32 {
-	if k == heading {
-		return l.rowHeight
-	}
-	return l.lineHeight
 }
 
 func (l *resolvedTheme) width(text string, k kind) float32 { return l.pen.Measure(text, l.style(k)).X }

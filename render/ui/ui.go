@@ -98,6 +98,7 @@ func show(s *engine.System) func() {
 	claim := engine.Resource[input.Claim](s)
 	bindings := engine.ReadResource[input.Bindings](s)
 	state := engine.ReadResource[input.State](s)
+	devices := engine.ReadResource[input.Devices](s)
 	canvas := render.NewCanvas(s)
 	screen := engine.ReadResource[render.Screen](s)
 	return func() {
@@ -106,6 +107,7 @@ func show(s *engine.System) func() {
 		if len(g.shown.nodes) > 0 {
 			g.look.resolve(&g.Theme, canvas, screen)
 			g.findDevices(bindings)
+			g.shown.nameKeys(devices)
 		}
 		g.arrangePanels()
 		g.followControls(&g.next)
