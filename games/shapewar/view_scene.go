@@ -71,7 +71,10 @@ func drawTitle(s *engine.System) func() {
 		if len(keys) == 0 {
 			return "—"
 		}
-		return devices.KeyLabel(keys[0])
+		if label := devices.KeyLabel(keys[0]); pen.CanDraw(label, render.TextStyle{Font: pixelFont}) {
+			return label
+		}
+		return keys[0].String()
 	}
 	return func() {
 		if page.Open {

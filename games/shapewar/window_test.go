@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"image"
@@ -125,10 +126,11 @@ func colorAt(picture image.Image, x, y int) render.Color {
 func showing(sprite render.Sprite, x, y int) func(image.Image) bool {
 	art := decodePicture(files.ReadFile(sprite.Image.String()))
 	size := art.Bounds().Size()
+	size.X = cmp.Or(int(sprite.Region.W), size.X) // of a sheet in one row
 	return func(picture image.Image) bool {
 		for i := range size.X * size.Y {
 			u, v := i%size.X, i/size.X
-			if want := colorAt(art, u, v); want.A != 0 && want != colorAt(picture, x-size.X/2+u, y-size.Y/2+v) {
+			if want := colorAt(art, sprite.Frame*size.X+u, v); want.A != 0 && want != colorAt(picture, x-size.X/2+u, y-size.Y/2+v) {
 				return false
 			}
 		}
@@ -178,6 +180,8 @@ func TestAPersonPlaysAndItAllOutlastsTheProgram(t *testing.T) {
 	finish := d.play("-record", d.path("game.replay"))
 	bestShown := func() int { return pixels(d.picture(), gold, image.Rect(100, 270, 220, 292)) }
 	none := bestShown()
+	playIconShown := showing(frame(iconSheet, int(playIcon)), 110, 325)
+	equal(t, "the first button has its icon, pixel for pixel", playIconShown(d.picture()), true)
 	// In the settings: no music, and X to fire.
 	d.xdotool("key", "Down", "Return", "Down", "Home", "Down", "Down", "Down", "Return", "x", "Escape")
 	until(t, "the settings to be kept", func() bool { return strings.Contains(d.read(".config/colonnade/shapewar/settings.toml"), "'X'") })

@@ -106,11 +106,16 @@ func wheelKey(turn engine.Vec2) input.Key {
 	}
 }
 
-// nameKeys names the frame's keycaps as the player's layout does. It leaves out the prefix "Gamepad", since those
-// keys have caps of their own look.
-func (f *frame) nameKeys(devices *input.Devices) {
-	for i := range f.keys {
-		f.keys[i].text = strings.TrimPrefix(devices.KeyLabel(f.keys[i].key), "Gamepad")
+// nameKeys names the keycaps on show as the player's layout does, if the theme's font can draw that. It leaves out
+// the prefix "Gamepad", since those keys have caps of their own look.
+func (g *GUI) nameKeys(devices *input.Devices) {
+	for i := range g.shown.keys {
+		c := &g.shown.keys[i]
+		c.text = devices.KeyLabel(c.key)
+		if !g.look.pen.CanDraw(c.text, g.look.style(binding)) {
+			c.text = c.key.String()
+		}
+		c.text = strings.TrimPrefix(c.text, "Gamepad")
 	}
 }
 

@@ -52,6 +52,7 @@ func TestAnchors(t *testing.T) {
 func TestLabelsWrap(t *testing.T) {
 	for text, lines := range map[string]float32{
 		"": 1, "a\n\nb": 3, "wwwww wwwww wwwww": 3, strings.Repeat("w", 20): 3, "wwwwwww          ": 1,
+		"a\r\nb\r\n": 3, "wwww-wwww-wwww": 3, "ww w\u00a0wwwww w\u00a0wwwww": 3, "wwwww\u200bwwwww\u200bwwwww": 3,
 	} {
 		r := newRig(t, func(r *rig) { r.Panel(ui.Panel{Name: "box", Width: 100, Bare: true}, func() { r.Label(text) }) })
 		expect(t, "the height of "+strconv.Quote(text), r.rect(text).Size().Y, 22*lines)

@@ -3,6 +3,7 @@ package ui_test
 import (
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/ui"
@@ -35,6 +36,25 @@ func TestAButtonMakesRoomForItsKeycap(t *testing.T) {
 		})
 	})
 	expect(t, "the extra width", r.rect("2").Size().X-r.rect("1").Size().X >= 48, true)
+}
+
+func TestKeycapsAreNamedByTheLayoutIfTheFontCanDrawIt(t *testing.T) {
+	r := newRig(t, grid)
+	asset.Install(r.app).OnError(func(err error) { t.Error(err) })
+	width := func(key input.Key, types rune) float32 {
+		r.SetLayout(map[input.Key]rune{key: types})
+		r.box(0, func() {
+			r.Row(ui.Layout{Align: ui.Start}, func() {
+				r.buttons("Go")
+				r.Keycap(key)
+			})
+		})
+		return r.rect("Go").Size().X
+	}
+	usual := width(input.KeySemicolon, 0)
+	expect(t, "the width of M on a French keyboard", width(input.KeySemicolon, 'm'), width(input.KeyM, 0))
+	expect(t, "whether that differs from the usual", usual != width(input.KeyM, 0), true)
+	expect(t, "the width for a Hebrew letter, which the font lacks", width(input.KeySemicolon, 'ף'), usual)
 }
 
 func TestAPixelatedHeadingIsTwiceTheSizeOfText(t *testing.T) {

@@ -88,7 +88,7 @@ func (g *GUI) paintSprite(n *node, center, size engine.Vec2) {
 func (l *resolvedTheme) barHeight(n *node) float32 {
 	height := l.sizeOf(&l.Skin.Bar, vec(0, l.ems(0.75))).Y
 	if n.label != "" {
-		return max(height, l.lineHeight)
+		return max(height, l.lineHeight, l.ems(1)+2*l.borderOf(&l.Skin.Bar).Y)
 	}
 	return height
 }

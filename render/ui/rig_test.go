@@ -31,9 +31,10 @@ func defaultKeys() input.Map {
 type rig struct {
 	*ui.GUI
 	*input.Devices
-	t        *testing.T
+	t        testing.TB
 	app      *engine.App
 	screen   *render.Screen
+	size     engine.Vec2 // of the window, if a test opens one
 	describe func(*rig)
 	bindings *input.Bindings
 	system   *engine.System // the one that describes
@@ -44,12 +45,13 @@ type rig struct {
 	log     string         // of the buttons pressed
 }
 
-func newRig(t *testing.T, describe func(*rig)) *rig {
+func newRig(t testing.TB, describe func(*rig)) *rig {
 	app := engine.New(engine.Options{Workers: 1})
 	ui.Install(app)
 	ui.Install(app)
 	input.Bind(app, 0, defaultKeys())
 	r := &rig{t: t, app: app, Devices: input.DevicesOf(app), screen: engine.Resource[render.Screen](app.View()), describe: describe}
+	r.size = vec(320, 480)
 	r.screen.Size, r.screen.Pixels = vec(320, 480), image.Pt(320, 480)
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		r.GUI, r.bindings = ui.Of(s), engine.Resource[input.Bindings](s)
@@ -138,7 +140,7 @@ func (r *rig) expectFocus(want string) {
 	expect(r.t, "the focus", got, want)
 }
 
-func expect[T comparable](t *testing.T, what string, got, want T) {
+func expect[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s is %#v, want %#v", what, got, want)

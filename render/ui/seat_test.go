@@ -142,6 +142,33 @@ func TestOneSeatPlaysOnWhileTheOtherChooses(t *testing.T) {
 	expect(t, "what the game got of it", c.got, [2]engine.Actions{})
 }
 
+func TestTheKeyboardAndTheMouseWorkOnlyTheSeatThatHasThem(t *testing.T) {
+	c := newCouch(t)
+	c.seats[1] = c.seats[0]
+	c.seats[1].Number = 1
+	c.bindings.Bind(1, c.keys[0])
+	for keyboard, want := range [][2]string{{"B", "C"}, {"BA", "CAA"}} {
+		c.bindings.AssignKeyboard(keyboard)
+		c.frames(1)
+		c.click("A")                               // seat 1's, which is the topmost
+		c.push(0, input.GamepadUp, input.GamepadA) // the first gamepad is the other seat's
+		if keyboard == 0 {
+			c.tap(input.KeyS)
+		}
+		c.tap(input.KeySpace)
+		expect(t, "the choices", c.chosen, want)
+	}
+}
+
+func TestASeatWithNoMapHasTheKeyboardIfNobodyPlaysOnIt(t *testing.T) {
+	r := newRig(t, func(r *rig) { r.SeatPanel(ui.Seat{Number: 3}, ui.Panel{}, func() { r.buttons("A", "B") }) })
+	r.tap(input.KeyEnter)
+	r.bindings.Bind(0, nil)
+	r.frames(1)
+	r.tap(input.KeyTab, input.KeyEnter)
+	expect(t, "the buttons pressed", r.log, "B")
+}
+
 func TestAMenuForEveryoneCoversTheSeatsMenus(t *testing.T) {
 	c := newCouch(t)
 	c.tap(input.KeyS, input.KeyArrowUp)

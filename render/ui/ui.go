@@ -107,7 +107,7 @@ func show(s *engine.System) func() {
 		if len(g.shown.nodes) > 0 {
 			g.look.resolve(&g.Theme, canvas, screen)
 			g.findDevices(bindings)
-			g.shown.nameKeys(devices)
+			g.nameKeys(devices)
 		}
 		g.arrangePanels()
 		g.followControls(&g.next)

@@ -31,7 +31,8 @@ func (r *rig) open(o opengl.Options) *opengl.Window {
 	if testing.Short() {
 		r.t.Skip("needs a window")
 	}
-	o.Width, o.Height = 320, 480
+	o.Width = int(r.size.X)
+	o.Height = int(r.size.Y)
 	window, err := opengl.Open(r.app, o)
 	if err != nil {
 		r.t.Fatal(err)
@@ -48,7 +49,7 @@ type picture struct {
 
 func (r *rig) shoot(window *opengl.Window, density float32) picture {
 	r.t.Helper()
-	r.screen.Pixels = image.Pt(int(320*density), int(480*density))
+	r.screen.Pixels = image.Pt(int(r.size.X*density), int(r.size.Y*density))
 	r.frames(1)
 	img, err := window.Screenshot()
 	if err != nil {
@@ -155,6 +156,12 @@ func TestTheDefaultThemeFitsASmallWindow(t *testing.T) {
 	r.with(input.KeyLeftShift, input.KeyArrowLeft)
 	p := r.shoot(window, 2)
 	expect(t, "whether the last button is in view", within(r.rect("Back"), render.Rect{Max: vec(320, 460)}), true)
+	p.save(t)
+}
+
+// save writes the picture to the file that -screenshot names, if it names one.
+func (p picture) save(t *testing.T) {
+	t.Helper()
 	if *screenshot == "" {
 		return
 	}
