@@ -4,12 +4,19 @@ package given
 type (
 	Settings struct{ Volume float32 }
 	Resume   struct{}
+	Upgrade  struct{ Name string }
 )
 
-const Fire engine.Action = 0
+const (
+	Fire engine.Action = iota
+	Up
+	Down
+)
 
 var (
+	s        *engine.System
 	gui      *ui.GUI
 	keys     input.Map
 	bindings *input.Bindings
+	portrait render.Sprite
 )
