@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"errors"
 	"math"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -63,6 +64,7 @@ type textQueue struct {
 	// otherwise 0. The limit is lifted once the demand is well below overflowDemand, the demand of that frame.
 	sizeLimit      float32
 	overflowDemand float32
+	overflowed     bool // even the smallest bitmaps have failed to fit
 }
 
 // Text queues t, and returns a Ref that draws it. Its glyphs are placed by Finish, for each view,
@@ -97,7 +99,11 @@ func (l *List) fitGlyphs(emit func()) {
 	}
 	for {
 		l.Glyphs.Clear()
-		if fits() || l.sizeLimit == floorSize {
+		if fits() {
+			return
+		}
+		if l.sizeLimit == floorSize {
+			l.reportOverflow()
 			return
 		}
 		if l.sizeLimit == 0 {
@@ -105,6 +111,14 @@ func (l *List) fitGlyphs(emit func()) {
 		}
 		l.sizeLimit /= 2
 		l.overflowDemand = l.demand
+	}
+}
+
+// reportOverflow reports, once, that some text has been left out.
+func (l *List) reportOverflow() {
+	if !l.overflowed {
+		l.overflowed = true
+		l.Images.Report(errors.New("render: some text is not drawn, because one frame has too many different glyphs; draw fewer at once"))
 	}
 }
 
@@ -122,7 +136,7 @@ type textFrame struct {
 	transformed   bool
 	origin        engine.Vec2 // the anchor, in pixels
 	scale         engine.Vec2
-	angle         float32 // clockwise in the picture
+	angle         float32     // clockwise in the picture
 	across, below engine.Vec2 // the frame's axes, in pixels
 }
 
@@ -233,4 +247,3 @@ func (l *List) sharedSize(size float32) float32 {
 }
 
 func round(v float32) float32 { return float32(math.Floor(float64(v) + 0.5)) }
-
