@@ -35,7 +35,8 @@ func (t *Text) spell(buffer *[]byte) string {
 	if !numbered && t.Suffix == "" {
 		return t.Content
 	}
-	spelled := append((*buffer)[:0], t.Content...)
+	spelled := (*buffer)[:0]
+	spelled = append(spelled, t.Content...)
 	if numbered {
 		spelled = strconv.AppendInt(spelled, int64(t.Number), 10)
 	}

@@ -35,7 +35,8 @@ func findStrike(q Request) (glyph strikeGlyph, found bool) {
 	var best uint16
 	for _, size := range sizes {
 		ppem := max(size.XPpem, size.YPpem)
-		if found && !(best < wanted && ppem > best || wanted <= ppem && ppem < best) {
+		better := best < wanted && ppem > best || wanted <= ppem && ppem < best
+		if found && !better {
 			continue
 		}
 		q.Face.SetPpem(ppem, ppem)
