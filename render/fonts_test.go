@@ -200,6 +200,25 @@ func TestABrokenFontGivesOneErrorAndTheBuiltInFont(t *testing.T) {
 	}
 }
 
+func TestDamageThatLeavesAFontOfUseIsReportedOnce(t *testing.T) {
+	beyondTheLast := fontfile.Pack([]uint16{0, 1, 3, 10}, uint32(12), []uint16{12, 0}, []uint32{28, 0, 1, 'A', 'V', 60000})
+	noise := slices.Repeat([]byte{0, 1, 0x7f}, 20)
+	for want, changes := range map[string]map[string][]byte{
+		"GPOS table cannot be read": {"GPOS": noise},
+		"GSUB table cannot be read": {"GSUB": noise},
+		"kern table cannot be read": {"kern": noise},
+		"draw U+0041 'A'":           {"cmap": beyondTheLast},
+	} {
+		r := newFontRig(t, map[string][]byte{"worn.ttf": fontfile.With(goregular.TTF, changes)})
+		for _, text := range []string{"AV", "AVЖ"} {
+			if r.width(text, asset.FontAt("worn.ttf")) != r.width(text, asset.Font{}) {
+				t.Errorf("%s: %s has the wrong width", want, text)
+			}
+		}
+		r.reported(want)
+	}
+}
+
 // useFont draws and edits text in a font, which may be broken in any way.
 func useFont(t *testing.T, data []byte) {
 	t.Helper()

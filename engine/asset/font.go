@@ -161,7 +161,8 @@ func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 // Face returns a new go-text face for a font, or for the first of a list, with its axes set. It is for renderers;
 // a game need not call it. It loads the file at once if that is [Unloaded], and returns nil unless it is [Ready].
 //
-// The error says that the file lacks the face, and then the result is nil, or that the face lacks an axis.
+// The error says that the file lacks the face, and then the result is nil, or that the face lacks an axis or
+// has a table of kerning or ligatures that cannot be read.
 func (l *Library) Face(h Font) (*font.Face, error) {
 	h = h.first()
 	a := l.Font(h)

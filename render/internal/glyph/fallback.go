@@ -1,8 +1,10 @@
 package glyph
 
 import (
+	"fmt"
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-text/typesetting/language"
 )
@@ -18,9 +20,36 @@ const (
 	firstSymbol   = '\u2000' // an emoji below this, such as a digit or ©, is text unless a selector follows it
 )
 
-// faceFor returns the first face that can draw a grapheme in the form that it asks for. Failing that, it returns
-// the first that can draw it in any form, then the first that has its base character, and then the built-in one.
+// The bounds of what a font remembers of its choices.
+const (
+	maxChoices      = 1 << 14
+	maxChoiceLength = 16 // in runes
+)
+
+// faceFor returns the face to draw a grapheme in. It remembers its choices, since each face that is passed over
+// takes a call of the shaper.
 func (f *Font) faceFor(grapheme []rune) *Face {
+	if len(grapheme) > maxChoiceLength {
+		return f.chooseFace(grapheme)
+	}
+	key := make([]byte, 0, maxChoiceLength*utf8.UTFMax)
+	for _, r := range grapheme {
+		key = utf8.AppendRune(key, r)
+	}
+	face := f.choices[string(key)]
+	if face == nil || face.broken {
+		if f.choices == nil || len(f.choices) == maxChoices {
+			f.choices = map[string]*Face{}
+		}
+		face = f.chooseFace(grapheme)
+		f.choices[string(key)] = face
+	}
+	return face
+}
+
+// chooseFace returns the first face that can draw a grapheme in the form that it asks for. Failing that, it returns
+// the first that can draw it in any form, then the first that has its base character, and then the built-in one.
+func (f *Font) chooseFace(grapheme []rune) *Face {
 	var second *Face
 	for _, face := range f.faces {
 		drawn := face.draws(grapheme)
@@ -45,8 +74,13 @@ func (f *Font) faceFor(grapheme []rune) *Face {
 // draws returns what the face would draw for a grapheme. It is missing if a visible character would leave no ink.
 func (f *Face) draws(grapheme []rune) content {
 	if len(grapheme) == 1 && !f.broken {
-		if drawn := f.content(f.nominal(grapheme[0])); drawn > blank {
+		id := f.nominal(grapheme[0])
+		drawn := f.content(id)
+		if drawn > blank {
 			return drawn
+		}
+		if drawn == missing && id != 0 && !mayBeBlank(grapheme[0]) {
+			f.fail(fmt.Errorf("draw %#U: its glyph cannot be read, so the next font's is drawn", grapheme[0]))
 		}
 	}
 	// Only the shaper knows whether the face can compose the grapheme from other characters.

@@ -17,8 +17,9 @@ const typicalCapHeight = 0.7 // for a face that gives none
 type Font struct {
 	Ascent, Descent, CapHeight, LineHeight float32
 
-	faces   []*Face    // the last is built in
-	missing func(rune) // is told of each character that no face can draw
+	faces   []*Face          // the last is built in
+	missing func(rune)       // is told of each character that no face can draw
+	choices map[string]*Face // by grapheme
 	plain   [plainScripts][plainCount]plainChar
 }
 

@@ -57,7 +57,8 @@ func Font(data []byte) (*FontFile, error) {
 	return f, nil
 }
 
-// Face returns a new face with some axes set. If the face lacks one of the axes, it is returned with an error.
+// Face returns a new face with some axes set. If the face lacks one of the axes, or has lost a table, it is
+// returned with an error.
 func (f *FontFile) Face(index float32, axes map[string]float32) (*font.Face, error) {
 	if !(index >= 0 && index < float32(len(f.faces))) || index != float32(int(index)) {
 		return nil, fmt.Errorf("it has no face %v; its faces are 0 to %d", index, len(f.faces)-1)
@@ -71,10 +72,31 @@ func (f *FontFile) Face(index float32, axes map[string]float32) (*font.Face, err
 		f.faces[i] = parsed
 	}
 	face := font.NewFace(f.faces[i])
-	if len(axes) == 0 {
-		return face, nil
+	err := lostTables(face.Font, f.loaders[i])
+	if len(axes) > 0 {
+		err = errors.Join(err, setAxes(face, f.loaders[i], axes))
 	}
-	return face, setAxes(face, f.loaders[i], axes)
+	return face, err
+}
+
+// lostTables returns an error if go-text has passed over a table that shaping needs.
+func lostTables(f *font.Font, loader *opentype.Loader) (err error) {
+	lost := func(tag, what string) {
+		const emptySize = 16 // a table of this size holds only its header and empty lists
+		if raw, _ := loader.RawTable(opentype.MustNewTag(tag)); len(raw) > emptySize {
+			err = errors.Join(err, fmt.Errorf("its %s table cannot be read, so text is drawn without its %s", tag, what))
+		}
+	}
+	if f.GSUB.Lookups == nil {
+		lost("GSUB", "ligatures and joined forms")
+	}
+	if f.GPOS.Lookups == nil {
+		lost("GPOS", "kerning and placing of marks")
+	}
+	if f.Kern == nil && f.GPOS.Lookups == nil {
+		lost("kern", "kerning")
+	}
+	return err
 }
 
 // setAxes sets those of the axes that a face has, and returns an error if it lacks any.

@@ -1,0 +1,8 @@
+// What the fragments of text.md take for granted.
+package given
+
+var (
+	pen  render.Pen
+	text string
+	box  render.Rect
+)
