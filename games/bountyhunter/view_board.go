@@ -188,6 +188,7 @@ type hint struct {
 func drawHelp(s *engine.System) func() {
 	rules := engine.ReadResource[Rules](s.Sim())
 	keys := keysOf(s)
+	devices := engine.ReadResource[input.Devices](s)
 	hunters := engine.ReadResource[Hunters](s)
 	layout := engine.ReadResource[Layout](s)
 	pen := render.NewCanvas(s).Screen(boardLayer)
@@ -201,21 +202,21 @@ func drawHelp(s *engine.System) func() {
 	return func() {
 		switch {
 		case hunters.Local() != nil:
-			drawHints(pen, layout.Help, layout.Unit, playing)
+			drawHints(pen, devices, layout.Help, layout.Unit, playing)
 		case rules.Cheats && !people.Online:
-			drawHints(pen, layout.Help, layout.Unit, watching)
+			drawHints(pen, devices, layout.Help, layout.Unit, watching)
 		default:
-			drawHints(pen, layout.Help, layout.Unit, general)
+			drawHints(pen, devices, layout.Help, layout.Unit, general)
 		}
 	}
 }
 
 // drawHints lays hints out in lines, each helpLine high, within an area, for as long as they fit.
-func drawHints(pen render.Pen, area rect, u float32, hints []hint) {
+func drawHints(pen render.Pen, devices *input.Devices, area rect, u float32, hints []hint) {
 	style := render.TextStyle{Size: 12 * u, Color: muted, VAlign: render.Middle}
 	at := engine.Vec2{Y: helpLine * u * 0.6}
 	for _, h := range hints {
-		name := keyName(*h.keys)
+		name := keyName(devices, *h.keys)
 		width := keycapWidth(pen, name, u) + 5*u + pen.Measure(h.text, style).X
 		if at.X > 0 && at.X+width > area.W {
 			at = engine.Vec2{Y: at.Y + helpLine*u}

@@ -27,12 +27,12 @@ func newKeyboard(s *engine.System) keyboard {
 
 func (k keyboard) pressed(keys []input.Key) bool { return slices.ContainsFunc(keys, k.state.Pressed) }
 
-// keyName names a binding by its first key.
-func keyName(keys []input.Key) string {
+// keyName names a binding by its first key, as the player's layout has it.
+func keyName(devices *input.Devices, keys []input.Key) string {
 	if len(keys) == 0 {
 		return "—"
 	}
-	return keys[0].String()
+	return devices.KeyLabel(keys[0])
 }
 
 // readPauseKey asks for a pause when the pause key is pressed. It also asks when the window is minimised,

@@ -77,6 +77,7 @@ type banner struct {
 // menus draws a card in the middle of the arena, and has the GUI put buttons on it.
 type menus struct {
 	gui          *ui.GUI
+	devices      *input.Devices
 	pen          render.Pen
 	layout       *Layout
 	settingsPage *SettingsPage
@@ -86,6 +87,7 @@ type menus struct {
 func newMenus(s *engine.System) menus {
 	return menus{
 		gui:          ui.Of(s),
+		devices:      engine.ReadResource[input.Devices](s),
 		pen:          render.NewCanvas(s).Screen(menuLayer),
 		layout:       engine.ReadResource[Layout](s),
 		settingsPage: engine.Resource[SettingsPage](s),
@@ -224,5 +226,5 @@ func (m menus) show(b banner, choices []choice, hints []hint) {
 	})
 
 	_, rest = rest.split(buttons * u)
-	drawHints(pen, rest.inset(padding*u), u, hints)
+	drawHints(pen, m.devices, rest.inset(padding*u), u, hints)
 }
