@@ -1,7 +1,6 @@
 package webpage_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -143,22 +142,31 @@ func TestTabsAndGamesKeepEachOthersData(t *testing.T) {
 	first.quickLoad(saved)
 }
 
+// fillDatabase takes up all of the origin's quota, as another game on the same host might.
+const fillDatabase = `new Promise(done => {
+	const opening = indexedDB.open('filler')
+	opening.onupgradeneeded = () => opening.result.createObjectStore('noise', {autoIncrement: true})
+	const add = size => {
+		if (size < 64) return done(true)
+		const transaction = opening.result.transaction('noise', 'readwrite')
+		transaction.objectStore('noise').add(crypto.getRandomValues(new Uint8Array(size)))
+		transaction.oncomplete = () => add(size)
+		transaction.onabort = () => add(size / 2)
+	}
+	opening.onsuccess = () => add(1 << 15)
+})`
+
 func TestAFullStoreLosesNothing(t *testing.T) {
 	s := serve(t, probe)
 	b := openBrowser(t)
 	b.open(s.url)
 	b.frames(2)
-	saved := b.quickSave()
 	origin := b.wait(`location.origin`)
-
-	// Chromium trusts what it last knew of the free space for a while, so saves go on until it has run out.
-	b.call("Storage.overrideQuotaForOrigin", object{"origin": origin, "quotaSize": 1})
-	b.until("the storage is full", func() bool {
-		b.press("F3")
-		line := b.printed(`saved tick \d+|cannot save "quick" to saves.db: the browser's storage is full`)
-		_, err := fmt.Sscanf(line, "saved tick %d", &saved)
-		return err != nil
-	})
+	b.call("Storage.overrideQuotaForOrigin", object{"origin": origin, "quotaSize": 1 << 20})
+	saved := b.quickSave()
+	b.wait(fillDatabase)
+	b.press("F3")
+	b.printed(`cannot save "quick" to saves.db: the browser's storage is full`)
 	b.wait(`probe.message.includes('storage is full')`)
 	b.screenshot("full")
 	b.quickLoad(saved)
