@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/colonnade-engine/colonnade/games/launcher"
@@ -31,6 +32,20 @@ type Keys struct {
 	KillCollectors []input.Key `toml:"kill_collectors"`
 	KillBounties   []input.Key `toml:"kill_bounties"`
 	ListBodies     []input.Key `toml:"list_bodies"`
+}
+
+// avoidBrowserKeys moves the cheats off the keys with which a browser reloads the page and fills the screen. The defaults
+// themselves stay, so that they are the same on every target.
+func (k *Keys) avoidBrowserKeys() {
+	if runtime.GOOS != "js" {
+		return
+	}
+	if slices.Equal(k.TakeControl, []input.Key{input.KeyF5}) {
+		k.TakeControl = []input.Key{input.KeyT}
+	}
+	if slices.Equal(k.ListBodies, []input.Key{input.KeyF11}) {
+		k.ListBodies = []input.Key{input.KeyL}
+	}
 }
 
 func defaultKeys() Keys {

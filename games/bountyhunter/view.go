@@ -39,6 +39,7 @@ const (
 // present builds the presentation. The cheat that lists the bodies writes to console.
 func present(app *engine.App, console io.Writer) {
 	engine.Resource[Console](app.View()).Writer = console
+	keysOf(app.View()).avoidBrowserKeys()
 	input.Bind(app, localSeat, keysOf(app.View()).actions())
 	ui.Of(app.View()).Theme = ui.Theme{ // card, steel and the rest are colours, from view_palette.go
 		Panel:   shade(card, 0.5),

@@ -48,6 +48,7 @@ func showSettings(s *engine.System) func() {
 			page.Open = !gui.Button("Back") && !gui.Canceled()
 			if gui.Button("Defaults") {
 				controls.Keys = defaults().Keys
+				controls.Keys.avoidBrowserKeys()
 				controls.Effects = defaults().Effects
 				controls.ShowSpawns = defaults().ShowSpawns
 				changed = true
