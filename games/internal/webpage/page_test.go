@@ -18,7 +18,7 @@ func TestFailuresAreShownAsText(t *testing.T) {
 	b.open(serve(t, probe).url)
 	b.frames(2)
 	b.press("KeyX")
-	b.says("<b>a system fails</b>")
+	b.wait(`!cover.hidden && output.textContent.split('\n')[0].includes('<b>a system fails</b>')`)
 	b.screenshot("error")
 
 	b.wait(`play.click() ?? true`)

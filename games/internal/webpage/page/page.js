@@ -80,12 +80,17 @@
 
 	// run plays the game to its end, and returns its exit status and what it printed.
 	async function run(instance, go) {
-		const result = { status: 0, printed: "", complaints: "" };
+		const result = { status: 0, printed: "", complaints: "", lastComplaint: "" };
 		const decoder = new TextDecoder();
 		const writeToConsole = fs.writeSync;
 		fs.writeSync = (descriptor, bytes) => {
-			const stream = descriptor === 1 ? "printed" : "complaints";
-			result[stream] = (result[stream] + decoder.decode(bytes)).slice(-longestOutput);
+			const text = decoder.decode(bytes);
+			if (descriptor === 1) {
+				result.printed = (result.printed + text).slice(-longestOutput);
+			} else {
+				result.complaints = (result.complaints + text).slice(-longestOutput);
+				result.lastComplaint = text;
+			}
 			return writeToConsole.call(fs, descriptor, bytes);
 		};
 
@@ -95,7 +100,7 @@
 		await new Promise((ended) => {
 			const crash = (error) => {
 				go.exited = true;
-				result.complaints += `${error}\n`;
+				result.lastComplaint = String(error);
 				result.status = 2;
 				ended();
 			};
@@ -145,10 +150,9 @@
 		if (result.status === 0) {
 			cover("The game has ended.", { output: result.printed, choices: true });
 		} else {
-			// An error is the last thing printed, but a panic is followed by its stack.
+			// The launcher prints its error last, in one piece. Go prints a panic in many.
 			const panic = result.complaints.search(/^(panic|fatal error): /m);
-			cover(failed, { output: result.complaints.slice(Math.max(panic, 0)), choices: true });
-			element("output").scrollTop = panic < 0 ? element("output").scrollHeight : 0;
+			cover(failed, { output: panic < 0 ? result.lastComplaint : result.complaints.slice(panic), choices: true });
 		}
 	}
 
