@@ -55,7 +55,7 @@ func TestSoundStartsAtAGestureAndHasNoGaps(t *testing.T) {
 }
 
 func TestAHiddenTabSavesAndStandsStill(t *testing.T) {
-	s := serve(t, probe, "-save", "saves.db")
+	s := serve(t, probe, "-save", "saves.db", "-load", "saves.db")
 	b := openBrowser(t)
 	b.open(s.url)
 	b.frames(2)
@@ -67,9 +67,8 @@ func TestAHiddenTabSavesAndStandsStill(t *testing.T) {
 	hiddenAt := b.printedTick("saved")
 	other.open(s.url)
 	other.wait(`probe.scores[0] === 1`)
-	other.press("KeyL")
-	if got := other.printedTick("loaded"); got != hiddenAt {
-		t.Errorf("loaded tick %d, want %d", got, hiddenAt)
+	if got := other.number(`probe.began`); got != float64(hiddenAt) {
+		t.Errorf("the second tab began at tick %v, want %d", got, hiddenAt)
 	}
 	other.wait(`probe.ticks > %d`, hiddenAt+20)
 
@@ -189,7 +188,7 @@ func TestAFullStoreLosesNothing(t *testing.T) {
 }
 
 func TestAForbiddenStoreIsExplainedAndTheGameGoesOn(t *testing.T) {
-	s := serve(t, probe)
+	s := serve(t, probe, "-save", "saves.db", "-load", "saves.db")
 	profile := t.TempDir()
 	must(t, os.Mkdir(filepath.Join(profile, "Default"), 0o777))
 	const blockSiteData = `{"profile": {"default_content_setting_values": {"cookies": 2}}}`
@@ -197,10 +196,9 @@ func TestAForbiddenStoreIsExplainedAndTheGameGoesOn(t *testing.T) {
 
 	b := openBrowser(t, chromedp.UserDataDir(profile))
 	b.open(s.url)
-	b.wait(`probe.message.startsWith('settings, scores and saves will not be kept: the browser forbids')`)
+	b.printed(`settings, scores and saves will not be kept: the browser forbids`)
+	b.wait(`probe.message.startsWith('cannot open saves.db: the browser forbids this page to store anything')`)
 	b.screenshot("forbidden")
-	b.press("F3")
-	b.printed(`cannot open saves.db: the browser forbids this page to store anything`)
 	b.press("KeyA")
 	b.press("KeyK")
 	b.printed(`the scores were not kept: the browser forbids`)

@@ -26,6 +26,13 @@ const (
 
 // prepareSaveAtEnd checks before the first tick that saving at exit will be possible, and starts watching the ticks.
 func (f *feature) prepareSaveAtEnd() error {
+	if inPage() { // a player cannot drop the flag, so the game goes on without storage
+		if _, err := f.openFile(); err != nil {
+			f.run.Complain(core.Message{Kind: core.SaveFailed, Slot: f.usualSlot(), Err: err})
+		}
+		return f.ticks.watch(f.run.App)
+	}
+
 	file, err := f.openFile()
 	if err != nil {
 		return err
@@ -33,7 +40,7 @@ func (f *feature) prepareSaveAtEnd() error {
 	if _, err := file.Slots(); err != nil {
 		return err
 	}
-	if err := checkFolder(f.saveTo.Path); unlessDiskless(err) != nil {
+	if err := checkFolder(f.saveTo.Path); err != nil {
 		return err
 	}
 	return f.ticks.watch(f.run.App)

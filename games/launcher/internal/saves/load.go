@@ -19,7 +19,7 @@ const maxSlotsNamed = 10
 // adoptSave makes the run start from a save, with that save's seed, settings and state. It uses the slot with the given
 // name, or the latest if name is "".
 func adoptSave(r *core.Run, path, name string) error {
-	if _, err := os.Stat(path); unlessDiskless(err) != nil {
+	if _, err := os.Stat(path); err != nil && !inPage() {
 		return fmt.Errorf("cannot read %s: %w", path, cli.Cause(err))
 	}
 	file, err := save.Open(path, r.Game.Name)

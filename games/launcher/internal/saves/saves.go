@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/colonnade-engine/colonnade/engine/save"
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
@@ -64,6 +65,8 @@ func (f *feature) check(r *core.Run) error {
 		return cli.Usagef("-load and -replay each bring a game of their own; give one of them")
 	case f.loadFrom.Wanted() && r.Seed.Given:
 		return cli.Usagef("-load brings its own seed; drop -seed")
+	case f.saveTo.Wanted() && r.Link["replay"] != nil && r.Given("replay"):
+		return cli.Usagef("this page saves by itself, so its address may not give -replay; drop the replay's file on the page")
 	case f.slot == "":
 		return nil
 	case !f.loadFrom.Wanted() && !f.saveTo.Wanted():
@@ -78,10 +81,25 @@ func (f *feature) check(r *core.Run) error {
 // origin applies -load. It is the first of this feature's hooks that every run calls, so it also resets runState.
 func (f *feature) origin(r *core.Run) error {
 	f.runState = &runState{run: r}
-	if !f.loadFrom.Wanted() {
+	if !f.loadFrom.Wanted() || f.isFirstVisit(r) {
 		return nil
 	}
 	return cli.InFlag("load", adoptSave(r, f.loadFrom.Path, f.slot))
+}
+
+// isFirstVisit reports whether a web page is to continue from its own saves, and has none. Its flags are the same at every
+// visit, so it then starts afresh.
+func (f *feature) isFirstVisit(r *core.Run) bool {
+	if !inPage() || f.loadFrom.Path != f.saveTo.Path {
+		return false
+	}
+	file, err := save.Open(f.loadFrom.Path, r.Game.Name)
+	if err != nil {
+		return true // the storage is forbidden, which start reports
+	}
+	slots, err := file.Slots()
+	wanted := func(slot save.Slot) bool { return f.slot == "" || slot.Name == f.slot }
+	return err == nil && !slices.ContainsFunc(slots, wanted)
 }
 
 func (f *feature) start(r *core.Run) error {
@@ -131,16 +149,20 @@ func (f *feature) choosePath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(folder, "saves.db"), unlessDiskless(os.MkdirAll(folder, 0o777))
+	if !inPage() {
+		err = os.MkdirAll(folder, 0o777)
+	}
+	return filepath.Join(folder, "saves.db"), err
 }
 
-// unlessDiskless drops the error that every operation on files gives in a web page. There, package save keeps its files in
-// the browser's storage, which has no folders.
-func unlessDiskless(err error) error {
-	if runtime.GOOS == "js" && errors.Is(err, errors.ErrUnsupported) {
-		return nil
+// inPage reports whether the program runs in a web page, where every operation on files is unsupported. There, package
+// save keeps its files in the browser's storage, which has no folders.
+func inPage() bool {
+	if runtime.GOOS != "js" {
+		return false
 	}
-	return err
+	_, err := os.Stat(".")
+	return errors.Is(err, errors.ErrUnsupported)
 }
 
 // startSave copies the simulation's state, and starts writing it to a slot in the background.

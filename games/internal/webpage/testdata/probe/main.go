@@ -8,6 +8,7 @@ import (
 	"flag"
 	"math"
 	"os"
+	"sync"
 	"syscall/js"
 
 	"github.com/colonnade-engine/colonnade/engine"
@@ -49,6 +50,9 @@ func present(app *engine.App) {
 	launcher.Remember[scores](app, "scores")
 	launcher.OnMessage(app, func(m *launcher.Message) { probe.Set("message", m.Text) })
 	app.Add(engine.Sample, obeyKeys)
+	app.Add(engine.Sample, func(*engine.System) func() {
+		return sync.OnceFunc(func() { probe.Set("began", app.Ticks()) })
+	})
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		chosen := engine.ReadResource[settings](s)
 		best := engine.ReadResource[scores](s)
@@ -79,8 +83,6 @@ func obeyKeys(s *engine.System) func() {
 			keep.Send(launcher.Keep{})
 		case keys.Pressed(input.KeyE):
 			load.Send(launcher.Load{Slot: "exit"})
-		case keys.Pressed(input.KeyL):
-			load.Send(launcher.Load{Slot: "last"})
 		case keys.Pressed(input.KeyD):
 			remove.Send(launcher.DeleteSlot{})
 		case keys.Pressed(input.KeyH):
