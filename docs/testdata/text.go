@@ -2,6 +2,7 @@
 package given
 
 var (
+	app  *engine.App
 	pen  render.Pen
 	text string
 	box  render.Rect
