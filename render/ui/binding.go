@@ -111,9 +111,9 @@ func wheelKey(turn engine.Vec2) input.Key {
 func (g *GUI) nameKeys(devices *input.Devices) {
 	for i := range g.shown.keys {
 		c := &g.shown.keys[i]
-		c.text = devices.KeyLabel(c.key)
-		if !g.look.pen.CanDraw(c.text, g.look.style(binding)) {
-			c.text = c.key.String()
+		c.text = c.key.String()
+		if label := devices.KeyLabel(c.key); label != c.text && g.look.pen.CanDraw(label, g.look.style(binding)) {
+			c.text = label
 		}
 		c.text = strings.TrimPrefix(c.text, "Gamepad")
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 // namingInBoxes is naming for a script that the built-in font draws as boxes, which is all that a caret needs.
-func namingInBoxes(t *testing.T, start string) (*rig, *string) {
-	r, text := naming(t, "", 200)
+func namingInBoxes(t *testing.T, start string, limit int) (*rig, *string) {
+	r, text := naming(t, "", limit)
 	asset.Install(r.app).OnError(func(error) {})
 	*text = start
 	r.frames(1)
@@ -26,7 +26,7 @@ func (r *rig) caretX() float32 {
 
 func TestArrowsMoveTheCaretTheWayThatTheyPoint(t *testing.T) {
 	for _, text := range []string{"אבג דה", "ab אבג 12 de", "אב cd 12 הו", "سلام 12"} {
-		r, _ := namingInBoxes(t, text)
+		r, _ := namingInBoxes(t, text, 200)
 		count := len([]rune(text))
 		for range count {
 			r.tap(input.KeyArrowLeft)
@@ -42,7 +42,7 @@ func TestArrowsMoveTheCaretTheWayThatTheyPoint(t *testing.T) {
 }
 
 func TestEditingFromRightToLeft(t *testing.T) {
-	r, text := namingInBoxes(t, "אב גד הו")
+	r, text := namingInBoxes(t, "אב גד הו", 200)
 	box := r.rect("Name")
 	r.tap(input.KeyHome)
 	if x := r.caretX(); x < box.Max.X-9 || x > box.Max.X {
@@ -65,7 +65,7 @@ func TestEditingFromRightToLeft(t *testing.T) {
 
 func TestLongTextScrollsToItsCaretInEitherDirection(t *testing.T) {
 	for _, word := range []string{"abc ", "אבג ", "אב cd "} {
-		r, _ := namingInBoxes(t, strings.Repeat(word, 20))
+		r, _ := namingInBoxes(t, strings.Repeat(word, 20), 200)
 		box := r.rect("Name")
 		end := r.caretX()
 		r.tap(input.KeyHome)

@@ -20,7 +20,7 @@ func naming(t *testing.T, text string, limit int) (*rig, *string) {
 }
 
 func TestEditing(t *testing.T) {
-	r, text := naming(t, "", 12)
+	r, text := namingInBoxes(t, "", 12) // the built-in font has no flags
 	claim := engine.Resource[input.Claim](r.app.View())
 	r.Type("ab")
 	r.Tap(input.KeyArrowLeft)

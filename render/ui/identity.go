@@ -58,7 +58,8 @@ func (g *GUI) collect(n *node) *node {
 
 	// Carried input goes by place, or a control whose label changes in every frame would never get it.
 	was := inPlace
-	if p.changed && !(inPlace.carried && inPlace.kind == n.kind) {
+	byPlace := inPlace.carried && inPlace.kind == n.kind
+	if p.changed && !byPlace {
 		was = f.find(n.id)
 		if was != nil && was.duplicate {
 			was = nil

@@ -62,10 +62,8 @@ func (g *GUI) commandOf(u *user, e input.Event) command {
 	if g.editing(u) { // a seat's own keys may be letters
 		cmd = keyCommands[e.Key]
 	}
-	// Alt+Enter, Alt+Tab and the like are for the game or the system, unless Alt is just another player's key.
-	alt := e.Alt && !g.othersUse(u, input.KeyLeftAlt) && !g.othersUse(u, input.KeyRightAlt)
 	switch {
-	case alt || e.Super:
+	case e.Alt && g.altModifies(u) || e.Super: // Alt+Enter, Alt+Tab and the like are for the game or the system
 		return 0
 	case cmd == goNext && e.Shift:
 		return goBack

@@ -278,7 +278,7 @@ func TestRandomUseBreaksNothing(t *testing.T) {
 			if showing&4 != 0 {
 				r.SeatPanel(ui.Seat{Cancel: keys[:1]}, ui.Panel{Anchor: ui.Top, HUD: showing&8 != 0}, func() {
 					r.TextField(s.name, &s.name, 40)
-					r.Binding(fmt.Sprint(s.keys[fire]), s.keys, fire)
+					r.Binding(fmt.Sprintf("%v", s.keys[fire]), s.keys, fire)
 					r.Slider(fmt.Sprint(s.volume), &s.volume, 0, 1, 0.01)
 				})
 			}

@@ -35,7 +35,7 @@ type click struct {
 // blocksPointer reports whether n keeps clicks from reaching what is behind it. A Bare HUD has nothing to click on
 // but its controls.
 func (g *GUI) blocksPointer(n *node) bool {
-	solid := n.kind >= button || n.kind == panel && !(n.options.Bare && n.options.HUD)
+	solid := n.kind >= button || n.kind == panel && (!n.options.Bare || !n.options.HUD)
 	return solid && g.userOf(n).mouse
 }
 

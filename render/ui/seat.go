@@ -235,11 +235,17 @@ func (g *GUI) keyOwner(key input.Key) *user {
 
 // othersUse reports whether a key of the keyboard or the mouse belongs to a seat other than u's.
 func (g *GUI) othersUse(u *user, key input.Key) bool {
-	return u.seat != anySeat && g.keySeats[key]&^(1<<u.seat) != 0
+	return g.keySeats[key]&^(1<<u.seat) != 0
 }
 
-// claimForSeat keeps from the game what the seat u's panels would respond to, and nothing of another seat's.
-func (g *GUI) claimForSeat(u *user, c *input.Claim) {
+// altModifies reports whether Alt makes shortcuts of u's keys. For a seat it does not, if it is a player's key.
+func (g *GUI) altModifies(u *user) bool {
+	return u.seat == anySeat || g.keySeats[input.KeyLeftAlt]|g.keySeats[input.KeyRightAlt] == 0
+}
+
+// claimForSeat keeps from the game what the seat u's panels would respond to, and nothing of another seat's. alt
+// says whether an Alt key is held.
+func (g *GUI) claimForSeat(u *user, c *input.Claim, alt bool) {
 	capturing := u.capture.owner != 0
 	if !g.inMenu(u) && !g.editing(u) && !capturing {
 		return
@@ -250,9 +256,10 @@ func (g *GUI) claimForSeat(u *user, c *input.Claim) {
 			c.TakeSeat(u.seat, key)
 		}
 	}
+	shortcuts := alt && g.altModifies(u)
 	typing := g.typist() == u
 	for _, key := range deskKeys {
-		wanted := capturing || u.commands[key] != 0
+		wanted := capturing || u.commands[key] != 0 && !shortcuts
 		if typing && key.OnKeyboard() || wanted && !g.othersUse(u, key) && g.keyOwner(key) == u {
 			c.TakeKeys(key)
 		}

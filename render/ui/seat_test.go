@@ -102,7 +102,7 @@ func TestTwoSeatsShareAKeyboard(t *testing.T) {
 	c := newCouch(t)
 	c.tap(input.KeyS, input.KeyArrowUp)
 	c.expectFoci("B,C")
-	c.Press(input.KeyLeftAlt) // once it is a seat's own key, it makes no shortcuts of the other's
+	c.Press(input.KeyLeftAlt) // once it is a seat's own key, it makes no shortcuts
 	c.keys[0][left] = append(c.keys[0][left], input.KeyLeftAlt)
 	c.bindings.Bind(0, c.keys[0])
 	c.frames(1)
@@ -114,10 +114,19 @@ func TestTwoSeatsShareAKeyboard(t *testing.T) {
 	c.tap(input.KeyEscape) // seat 0 has replaced it with Q
 	expect(t, "which menus are open", c.open, [2]bool{true, false})
 	c.tap(input.KeyEscape)
-	expect(t, "the keys that the game heard", fmt.Sprint(c.heard), "[LeftAlt Escape]")
+	expect(t, "the keys that the game heard", fmt.Sprintf("%v", c.heard), "[LeftAlt Escape]")
 	c.tap(input.KeyQ)
 	expect(t, "which menus are open", c.open, [2]bool{})
 	expect(t, "what the game got", c.got, [2]engine.Actions{})
+}
+
+func TestAltEnterInASeatsMenuIsForTheGame(t *testing.T) {
+	c := newCouch(t)
+	c.Press(input.KeyLeftAlt)
+	c.frames(1)
+	c.tap(input.KeyEnter)
+	expect(t, "the choices", c.chosen, [2]string{})
+	expect(t, "the keys that the game heard", fmt.Sprintf("%v", c.heard), "[LeftAlt Enter]")
 }
 
 func TestOneSeatPlaysOnWhileTheOtherChooses(t *testing.T) {
@@ -191,7 +200,7 @@ func TestASeatsBindingWaitsForItsOwnDevices(t *testing.T) {
 	c.settle()
 	c.push(0, input.GamepadDown)
 	c.tap(input.KeyS, input.KeyJ)
-	expect(t, "the keys", fmt.Sprint(c.keys[0][left], c.keys[1][left]), "[W GamepadUp] [J GamepadUp]")
+	expect(t, "the keys", fmt.Sprintf("%v %v", c.keys[0][left], c.keys[1][left]), "[W GamepadUp] [J GamepadUp]")
 	c.expectFoci("C,Left")
 }
 

@@ -126,11 +126,11 @@ func show(s *engine.System) func() {
 // claim keeps from the game whatever the panels now on show would respond to.
 func (g *GUI) claim(c *input.Claim, state *input.State) {
 	const far = 1e9 // large enough for the area to cover any window
+	alt := state.Held(input.KeyLeftAlt) || state.Held(input.KeyRightAlt)
 	everyone := g.everyone()
 	if everyone.menu >= 0 {
 		c.TakeActions()
 		c.TakeArea(engine.Vec2{X: -far, Y: -far}, engine.Vec2{X: far, Y: far})
-		alt := state.Held(input.KeyLeftAlt) || state.Held(input.KeyRightAlt)
 		for _, key := range menuKeys {
 			if !alt || key.OnGamepad() { // with Alt they are shortcuts, such as Alt+Enter for fullscreen
 				c.TakeKeys(key)
@@ -141,7 +141,7 @@ func (g *GUI) claim(c *input.Claim, state *input.State) {
 		c.TakeAll()
 	}
 	for i := range g.seats() {
-		g.claimForSeat(&g.seats()[i], c)
+		g.claimForSeat(&g.seats()[i], c, alt)
 	}
 
 	for i := range g.shown.nodes {

@@ -86,10 +86,10 @@ func menuButton() picture {
 	return sheet(len(looks), 1, func(state, _ int) picture {
 		look := looks[state]
 		p := plate(width, height, 3, func(x, y, depth int, lit bool) rgb {
-			switch {
-			case depth == 0:
+			switch depth {
+			case 0:
 				return ink
-			case depth == 1:
+			case 1:
 				return either(lit, look.light, look.dark)
 			default:
 				return either(y < 5 || y == 5 && x%2 == 0, look.upper, look.lower)
@@ -154,10 +154,10 @@ func menuKnob() picture {
 	return sheet(2, 1, func(focused, _ int) picture {
 		shades := [...]ramp{steel[3:], brass}[focused]
 		return plate(8, 15, 1, func(_, y, depth int, lit bool) rgb {
-			switch {
-			case depth == 0:
+			switch depth {
+			case 0:
 				return ink
-			case depth == 1:
+			case 1:
 				return either(lit, shades[2], shades[0])
 			default:
 				return either(y == 5 || y == 7 || y == 9, shades[0], shades[1])
