@@ -27,7 +27,7 @@ func startVideo(offscreen bool) error {
 	sdl.SetHint(sdl.HINT_NO_SIGNAL_HANDLERS, "1") // the program handles signals itself
 	sdl.SetHint("SDL_WINDOWS_DPI_SCALING", "1")   // or on a high-DPI display, Windows draws fewer pixels and stretches them
 	switch {
-	case offscreen:
+	case offscreen && runtime.GOOS != "windows": // that driver needs EGL, which Windows lacks; there the window is only hidden
 		sdl.SetHintWithPriority(driverHint, "offscreen", sdl.HINT_OVERRIDE)
 	case runtime.GOOS == "linux" && os.Getenv("XDG_RUNTIME_DIR") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
 		// Without these variables there is no Wayland display, and SDL's attempt to use one would print an error.
@@ -82,6 +82,7 @@ func createWindow(o Options) (*sdl.Window, sdl.GLContext, error) {
 	switch {
 	case o.Offscreen:
 		width, height = 1, 1 // the picture is drawn into an offscreen framebuffer
+		flags |= sdl.WINDOW_HIDDEN
 	case o.Fullscreen:
 		flags |= sdl.WINDOW_FULLSCREEN_DESKTOP
 	}

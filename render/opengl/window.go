@@ -37,6 +37,7 @@ type Window struct {
 	list    *batch.List      // what the app drew in its last Draw phase
 	status  windowing.Status // tells the game of the window's size and state
 	input   *sdlinput.Source
+	drag    drag
 
 	thread   uint // the OS thread that called Open
 	closed   bool
@@ -87,6 +88,9 @@ func (w *Window) create() (err error) {
 	if err != nil {
 		return err
 	}
+	if err := watchDrags(w); err != nil {
+		return err
+	}
 	if err := gl.InitWithProcAddrFunc(sdl.GLGetProcAddress); err != nil {
 		return fmt.Errorf("opengl: the graphics driver lacks part of OpenGL 3.3: %w", err)
 	}
@@ -123,7 +127,7 @@ func (w *Window) Poll() {
 	}
 	defer w.surviveDisplayLoss()
 	w.input.Sync()
-	for event := sdl.PollEvent(); event != nil; event = sdl.PollEvent() {
+	for event := w.nextEvent(); event != nil; event = w.nextEvent() {
 		switch e := event.(type) {
 		case *sdl.QuitEvent:
 			w.app.Quit()

@@ -21,6 +21,9 @@ func Open(*engine.App, Options) (*Window, error) { return nil, errNoCgo }
 // Poll does nothing.
 func (*Window) Poll() {}
 
+// OnDrag does nothing.
+func (*Window) OnDrag(func()) {}
+
 // Present fails as [Open] does.
 func (*Window) Present() error { return errNoCgo }
 
