@@ -53,12 +53,14 @@ type Program struct {
 // Launch runs the program, prints its error if it has one, and returns the exit status.
 // Cancelling ctx ends the run as quitting does.
 func (p *Program) Launch(ctx context.Context) int {
+	defer p.alertPanic()
 	err := p.launch(ctx)
 	if err == nil {
 		return exitSuccess
 	}
 
 	fmt.Fprintf(p.Stderr, "%s: %v\n", p.Game.Name, err)
+	p.alert(err.Error())
 	if _, ok := errors.AsType[cli.UsageError](err); ok {
 		return exitUsage
 	}

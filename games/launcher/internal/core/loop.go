@@ -120,8 +120,11 @@ func (l *Loop) inRealTime(ctx context.Context, platformLoop func(platform.Frame)
 
 	last := time.Now()
 	l.reported = last
-	platformLoop(func() (rate int, done bool) {
-		window.Poll()
+	finished := false
+	show := func() {
+		if finished { // the run has ended during a drag, and waits for Poll to return
+			return
+		}
 		now := time.Now()
 		if l.suspended { // the time in between does not count, or the game would catch up in a burst of ticks
 			l.suspended = false
@@ -133,9 +136,17 @@ func (l *Loop) inRealTime(ctx context.Context, platformLoop func(platform.Frame)
 		if err == nil {
 			err = window.Present()
 		}
+		finished = err != nil || l.done(ctx)
+	}
+	if dragger, ok := window.(platform.Dragger); ok {
+		dragger.OnDrag(show)
+	}
 
+	platformLoop(func() (rate int, done bool) {
+		window.Poll()
+		show()
 		switch {
-		case err != nil || l.done(ctx):
+		case finished:
 			return 0, true
 		case window.Minimized():
 			return minimizedRate, false

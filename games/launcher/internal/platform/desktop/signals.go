@@ -25,7 +25,7 @@ func UntilSignalled() context.Context {
 	}
 	signal.Notify(make(chan os.Signal, 1), harmless...)
 
-	ctx, stopListening := signal.NotifyContext(context.Background(), ending...)
+	ctx, stopListening := signal.NotifyContext(untilConsoleEnds(), ending...)
 	context.AfterFunc(ctx, func() { time.AfterFunc(signalBurst, stopListening) })
 	return ctx
 }
