@@ -44,7 +44,7 @@ unexport DIR
 new: export NEW_DIR := $(value DIR)
 new: ## Start a game of your own, in a new module; DIR=../mygame
 	@[ -z "$$NEW_DIR" ] || .ci/packages build
-	@go run ./games/internal/newgame "$$NEW_DIR"
+	@go run ./games/colonnade new -- "$$NEW_DIR"
 
 ## Check
 
@@ -123,14 +123,16 @@ profile: ## Profile a game by system and by function; GAME=bountyhunter ARGS="-h
 
 ## Ship
 
-SYSTEMS ?= linux windows
-dist: ## Build archives of the games, in .dist; SYSTEMS="linux windows"
-	@.ci/packages $(if $(filter windows,$(SYSTEMS)),dist,build)
-	@go run ./games/internal/dist $(SYSTEMS)
+SYSTEMS ?= linux windows web
+dist: ## Build archives of the games, in .dist; SYSTEMS="linux windows web" ARGS="-sdl SDL2-2.26.5.tar.gz"
+	@$(if $(findstring linux,$(SYSTEMS)),.ci/packages linux)
+	@$(if $(findstring windows,$(SYSTEMS)),.ci/packages windows)
+	@go run ./games/colonnade dist -o .dist -systems "$(SYSTEMS)" $(ARGS) ./games/bountyhunter ./games/shapewar ./games/swarm
 
-dist-test: dist ## Build them, play those for Linux, and inspect those for Windows
-	@.ci/packages test
-	go test -count=1 -tags dist -run Archives ./games/internal/outside
+dist-test: dist ## Build them, and play them: on Linux, under Wine and in Chromium
+	@.ci/packages dist-test
+	go test -count=1 -timeout 30m -tags dist ./games/internal/wine
+	go test -count=1 -timeout 30m -tags dist -run Archives ./games/internal/outside
 
 $(LINT):
 	@.ci/packages build

@@ -1,10 +1,11 @@
-package main
+package dist
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,117 +15,148 @@ import (
 // This file collects the text of NOTICES.txt, which goes in each game's archive: the licences of everything that is
 // linked into the game.
 
-var licenceFile = regexp.MustCompile(`^(LICEN[CS]E|COPYING|NOTICE|PATENTS)`)
+var licenceName = regexp.MustCompile(`(?i)^((MIT-|UN)?LICEN[CS]E|COPYING|NOTICE|PATENTS|OFL)([-._].*)?$`)
 
-// pkg is what go list says of a package.
-type pkg struct {
-	ImportPath, Dir string
-	Standard        bool
-	Module          struct {
-		Path, Version, Dir string
-		Main               bool
-	}
+// isLicence judges a file by its name. A program or a picture is none, whatever it is called.
+func isLicence(name string) bool {
+	otherKinds := []string{".go", ".png", ".jpg", ".wav", ".ogg", ".mp3", ".json"}
+	return licenceName.MatchString(name) && !slices.Contains(otherKinds, path.Ext(name))
 }
 
-// notices returns the licences of all that is linked into a program.
-func (t target) notices(program string) (string, error) {
-	list, err := t.goCommand("list", "-deps", "-json=ImportPath,Dir,Standard,Module", program)
-	if err != nil {
-		return "", err
-	}
+// notices holds licences by their titles.
+type notices map[string]string
 
-	texts := map[string]string{} // by title
-	packages := json.NewDecoder(strings.NewReader(list))
-	for packages.More() {
-		var p pkg
-		if err := packages.Decode(&p); err != nil {
-			return "", err
-		}
-		if err := p.addLicences(texts); err != nil {
-			return "", err
-		}
+func (n notices) text() (all []byte) {
+	for _, title := range slices.Sorted(maps.Keys(n)) {
+		all = fmt.Appendf(all, "==== %s ====\n\n%s\n\n", title, strings.TrimSpace(n[title]))
 	}
-	if t.runtimeLicences != nil {
-		texts["The mingw-w64 runtime"], err = readMatches(t.runtimeLicences)
-		if err != nil {
-			return "", err
-		}
-	}
-
-	var all strings.Builder
-	for _, title := range slices.Sorted(maps.Keys(texts)) {
-		fmt.Fprintf(&all, "==== %s ====\n\n%s\n\n", title, strings.TrimSpace(texts[title]))
-	}
-	return all.String(), nil
+	return all
 }
 
-// addLicences adds the licence files in the package's folder, and in each folder above it up to
-// the top of its module. It fails if there is none, unless the package is the engine's own.
-func (p pkg) addLicences(texts map[string]string) error {
-	owner := "Go"
-	top := strings.TrimSuffix(p.Dir, "/src/"+p.ImportPath) // GOROOT, for a standard package
-	if !p.Standard {
-		owner = strings.TrimSpace(p.Module.Path + " " + p.Module.Version)
-		top = p.Module.Dir
+// add reads a licence from a file.
+func (n notices) add(title, file string) error {
+	text, err := os.ReadFile(file)
+	n[title] = string(text)
+	return err
+}
+
+// noticesOf returns the licences of a game's Go packages, and of what those embed.
+func noticesOf(g game) (notices, error) {
+	n := notices{}
+	for _, p := range g.linked {
+		if err := n.addPackage(p); err != nil {
+			return nil, err
+		}
+		if err := n.addBundled(p); err != nil {
+			return nil, err
+		}
+	}
+	return n, nil
+}
+
+// addPackage adds the licence files that a package embeds, and those in its folder and in each folder above it up to
+// the top of its module. It fails if the folders have none, unless the package is the user's own or the engine's.
+func (n notices) addPackage(p pkg) error {
+	owner := strings.TrimSpace(p.Module.Path + " " + p.Module.Version)
+	inModule := path.Join(".", strings.TrimPrefix(p.ImportPath, p.Module.Path)) // the package's folder, from the module's top
+	if p.Standard {
+		owner = "Go"
+		inModule = path.Join("src", p.ImportPath)
+	}
+	for _, name := range p.EmbedFiles {
+		if !isLicence(path.Base(name)) {
+			continue
+		}
+		if err := n.add(owner+": "+path.Join(inModule, name), filepath.Join(p.Dir, name)); err != nil {
+			return err
+		}
 	}
 
-	found := p.Module.Main
-	for folder := p.Dir; top != "" && strings.HasPrefix(folder, top); folder = filepath.Dir(folder) {
+	found := p.Module.Main || p.Module.Path == engineModule
+	folder := p.Dir
+	for {
 		entries, err := os.ReadDir(folder)
 		if err != nil {
 			return err
 		}
 		for _, entry := range entries {
-			if entry.IsDir() || !licenceFile.MatchString(entry.Name()) {
+			if entry.IsDir() || !isLicence(entry.Name()) {
 				continue
 			}
-			path := filepath.Join(folder, entry.Name())
-			text, err := os.ReadFile(path)
-			if err != nil {
+			found = true
+			if err := n.add(owner+": "+path.Join(inModule, entry.Name()), filepath.Join(folder, entry.Name())); err != nil {
 				return err
 			}
-			texts[owner+": "+path[len(top)+1:]] = string(text)
-			found = true
 		}
+		if inModule == "." {
+			break
+		}
+		inModule = path.Dir(inModule)
+		folder = filepath.Dir(folder)
 	}
-	if !found {
-		return fmt.Errorf("found no licence for %s in %s", p.ImportPath, top)
+
+	switch {
+	case found:
+		return nil
+	case p.Standard:
+		return fmt.Errorf("found no licence for Go in %s; use Go as it comes from https://go.dev/dl/", folder)
 	}
-	return p.addBundled(texts)
+	return fmt.Errorf("found no licence for %s, so it may not be yours to ship; if it is, put a file LICENSE in %s, and if not, ask its author for one or do without it", p.ImportPath, folder)
 }
 
-// addBundled adds the licences of what a package carries from other authors.
-func (p pkg) addBundled(texts map[string]string) error {
-	switch {
-	case p.ImportPath == "github.com/veandco/go-sdl2/sdl":
-		// SDL's licence is the comment at the top of its main header.
-		header, err := os.ReadFile(filepath.Join(p.Dir, "../_libs/include/SDL2/SDL.h"))
-		comment, _, _ := strings.Cut(strings.TrimPrefix(string(header), "/*"), "*/")
-		texts["SDL"] = comment
-		return err
-	case strings.HasPrefix(p.ImportPath, "golang.org/x/image/font/gofont/"):
-		readme, err := os.ReadFile(filepath.Join(p.Dir, "../ttfs/README"))
-		texts["The Go fonts"] = string(readme)
-		return err
+// addBundled adds the licences of what a package carries from other authors, where no file's name shows them.
+func (n notices) addBundled(p pkg) error {
+	if strings.HasPrefix(p.ImportPath, "golang.org/x/image/font/gofont/") {
+		return n.add("The Go fonts", filepath.Join(p.Dir, "../ttfs/README"))
 	}
 	return nil
 }
 
-// readMatches joins the files that match any of the patterns. It fails if there is none.
-func readMatches(patterns []string) (string, error) {
-	var all []byte
-	for _, pattern := range patterns {
-		paths, _ := filepath.Glob(pattern) // the patterns are valid
-		for _, path := range paths {
-			text, err := os.ReadFile(path)
-			if err != nil {
-				return "", err
-			}
-			all = append(all, text...)
+// addSDL adds the licences of SDL, and of the libraries in its source.
+func (n notices) addSDL(sdl sdlBuild) error {
+	folder := filepath.Join(string(sdl), licenceFolder)
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := n.add(entry.Name(), filepath.Join(folder, entry.Name())); err != nil {
+			return err
 		}
 	}
-	if all == nil {
-		return "", fmt.Errorf("found no licence at any of %s", strings.Join(patterns, ", "))
+	return nil
+}
+
+// mingwLicence is the name that the mingw-w64 project gives to the notice for programs that link its runtime.
+const mingwLicence = "COPYING.MinGW-w64-runtime.txt"
+
+// addCRuntime adds the licence of the C library, if that is linked in. A Linux game uses the player's.
+func (n notices) addCRuntime(t target) error {
+	if t.goos != "windows" {
+		return nil
 	}
-	return string(all), nil
+	compiler, err := exec.LookPath(t.compiler)
+	if err != nil {
+		return err
+	}
+	root := filepath.Join(compiler, "../..")
+	for _, place := range []string{
+		"share/doc/mingw-w64-common/copyright", // Debian
+		"share/licenses/mingw64-crt/COPYING",   // Fedora
+		"share/licenses/mingw-w64-crt/" + mingwLicence,
+		"share/licenses/crt/" + mingwLicence,
+		mingwLicence,
+	} {
+		for _, file := range []string{filepath.Join(root, place), filepath.Join("/usr", place)} {
+			if _, err := os.Stat(file); err == nil {
+				return n.add("The mingw-w64 runtime", file)
+			}
+		}
+	}
+	for title := range n {
+		if strings.HasSuffix(title, mingwLicence) { // the user has followed the advice below
+			return nil
+		}
+	}
+	return fmt.Errorf("found no licence for the runtime of mingw-w64 under %s; copy %s from mingw-w64's source into the game's folder", root, mingwLicence)
 }

@@ -1,19 +1,16 @@
-package main
+package newgame
 
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 )
 
 // This file makes the contents of a new game's module: its name, its go.mod, and copies of the starter game's files.
-// clone is the path of the user's clone of the engine, on which the module depends.
 
 var (
 	word = regexp.MustCompile(`[a-z0-9]+`)
@@ -31,49 +28,48 @@ func nameOf(folder string) string {
 }
 
 // filesOf returns the new module's files, by name.
-func filesOf(clone, name string) (map[string][]byte, error) {
-	mod, err := goMod(clone, name)
+func filesOf(engine source, name string) (map[string][]byte, error) {
+	mod, err := goMod(engine, name)
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{"go.mod": mod, ".gitignore": fmt.Appendf(nil, "/%s\n/%[1]s.exe\n", name)}
+	files := map[string][]byte{"go.mod": mod, ".gitignore": fmt.Appendf(nil, "/%s\n/%[1]s.exe\n/dist/\n", name)}
 	for _, path := range []string{"go.sum", "games/starter/main.go", "games/starter/rules.go", "games/starter/rules_test.go"} {
-		content, err := os.ReadFile(filepath.Join(clone, path))
+		content, err := os.ReadFile(filepath.Join(engine.Dir, path))
 		if err != nil {
 			return nil, err
 		}
 		renamed := bytes.Replace(content, []byte(`const name = "starter"`), fmt.Appendf(nil, "const name = %q", name), 1)
 		files[filepath.Base(path)] = renamed
 	}
+	if engine.Sum != "" {
+		files["go.sum"] = fmt.Appendf(files["go.sum"], "%s %s %s\n%[1]s %[2]s/go.mod %[4]s\n", engineModule, engine.Version, engine.Sum, engine.GoModSum)
+	}
 	return files, nil
 }
 
 // goMod returns the game's go.mod. That lists all that the engine requires, so the game can import any part of the engine without
 // go mod tidy, and needs no download that the clone does not.
-func goMod(clone, name string) ([]byte, error) {
-	if filepath.Separator == '/' && strings.Contains(clone, `\`) {
-		return nil, fmt.Errorf("a go.mod cannot point to %s, which has a backslash; move the clone", clone)
+func goMod(engine source, name string) ([]byte, error) {
+	dependency := fmt.Sprintf("require %s %s", engineModule, engine.Version)
+	if engine.isClone() {
+		if filepath.Separator == '/' && strings.Contains(engine.Dir, `\`) {
+			return nil, fmt.Errorf("a go.mod cannot point to %s, which has a backslash; move the clone", engine.Dir)
+		}
+		dependency = fmt.Sprintf("require %s v0.0.0\n\nreplace %[1]s => %q", engineModule, engine.Dir)
 	}
 
-	cmd := exec.Command("go", "mod", "edit", "-json")
-	cmd.Dir = clone
-	cmd.Stderr = os.Stderr
-	text, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("read the engine's go.mod: %w", err)
-	}
-	var engine struct {
-		Module  struct{ Path string }
+	var needs struct {
 		Go      string
 		Require []struct{ Path, Version string }
 	}
-	if err := json.Unmarshal(text, &engine); err != nil {
-		return nil, err
+	if err := askGo(&needs, "mod", "edit", "-json", filepath.Join(engine.Dir, "go.mod")); err != nil {
+		return nil, fmt.Errorf("read the engine's go.mod: %w", err)
 	}
 
 	// The domain keeps a game called image or time apart from the standard library.
-	mod := fmt.Appendf(nil, "module example.com/%s\n\ngo %s\n\nrequire %s v0.0.0\n\nreplace %[3]s => %q\n\nrequire (\n", name, engine.Go, engine.Module.Path, clone)
-	for _, module := range engine.Require {
+	mod := fmt.Appendf(nil, "module example.com/%s\n\ngo %s\n\ntool %s/games/colonnade\n\n%s\n\nrequire (\n", name, needs.Go, engineModule, dependency)
+	for _, module := range needs.Require {
 		mod = fmt.Appendf(mod, "\t%s %s // indirect\n", module.Path, module.Version)
 	}
 	return append(mod, ")\n"...), nil

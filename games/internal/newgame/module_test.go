@@ -1,4 +1,4 @@
-package main
+package newgame
 
 import (
 	"os/exec"
@@ -23,7 +23,7 @@ func TestAnyFolderGivesAModuleThatGoAccepts(t *testing.T) {
 		if name != want {
 			t.Errorf("%q gives %q, want %q", folder, name, want)
 		}
-		files, err := filesOf(clone, name)
+		files, err := filesOf(source{Dir: clone}, name)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -39,7 +39,7 @@ func TestAnyFolderGivesAModuleThatGoAccepts(t *testing.T) {
 }
 
 func TestACloneThatGoCannotNameIsRefused(t *testing.T) {
-	if _, err := filesOf(`/a\b`, "game"); err == nil || !strings.Contains(err.Error(), "backslash") {
+	if _, err := filesOf(source{Dir: `/a\b`}, "game"); err == nil || !strings.Contains(err.Error(), "backslash") {
 		t.Errorf("the error is %v", err)
 	}
 }

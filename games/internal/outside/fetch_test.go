@@ -23,7 +23,16 @@ func TestFetchedFromGit(t *testing.T) {
 	}
 
 	// The go command refuses to install from a module that has a replace directive.
-	in(t, t.TempDir(), append(fetching, "GOFLAGS=-modcacherw", "GOBIN="+t.TempDir())...).run("go", "install", module+"/games/internal/newgame@"+version)
+	tools := t.TempDir()
+	anywhere := in(t, t.TempDir(), append(fetching, "GOFLAGS=-modcacherw", "GOBIN="+tools)...)
+	anywhere.run("go", "install", module+"/games/colonnade@"+version)
+
+	// With no clone, a new game depends on the command's own version.
+	anywhere.run(filepath.Join(tools, "colonnade"), "new", "game")
+	game := in(t, filepath.Join(anywhere.folder, "game"), anywhere.env...)
+	if got := game.run("go", "list", "-f", "{{.Module}}", "tool"); got != module+" "+version+"\n" {
+		t.Errorf("a new game's tool is from %s", got)
+	}
 
 	user, want := embed(t, "A headless simulation", fetching...)
 	user.run("go", "mod", "edit", "-require", module+"@"+version)

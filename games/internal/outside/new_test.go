@@ -22,6 +22,9 @@ func TestANewGameBuildsPassesItsTestsAndPlays(t *testing.T) {
 	if out := in(t, "/", game.env...).run("sh", "-c", "cd "+cd+" && go test && go build"); !strings.Contains(out, "PASS") {
 		t.Errorf("go test said: %s", out)
 	}
+	if help := game.run("go", "tool", "colonnade", "help", "dist"); !strings.Contains(help, "-systems") {
+		t.Errorf("its tool said: %s", help)
+	}
 	if end, colors := play(t, filepath.Join(game.folder, name), "Escape"); end.Game != name || colors[gold] < 1000 {
 		t.Errorf("it ended with %+v, showing %d golden pixels", end, colors[gold])
 	}
@@ -34,9 +37,9 @@ func TestTheCloneCanHaveAnOddName(t *testing.T) {
 	if err := os.Symlink(clone, link); err != nil {
 		t.Fatal(err)
 	}
-	tool := filepath.Join(t.TempDir(), "newgame")
-	in(t, clone).run("go", "build", "-o", tool, "./games/internal/newgame")
-	in(t, link, "HOME="+home).run(tool, "~/game")
+	tool := filepath.Join(t.TempDir(), "colonnade")
+	in(t, clone).run("go", "build", "-o", tool, "./games/colonnade")
+	in(t, link, "HOME="+home).run(tool, "new", "~/game")
 	if folders := in(t, home+"/game").run("go", "list", "-deps", "-test", "-f", "{{.Dir}}"); !strings.Contains(folders, link+"/engine\n") {
 		t.Errorf("the game is built from:\n%s", folders)
 	}

@@ -3,6 +3,7 @@
 package outside
 
 import (
+	"bytes"
 	"encoding/json"
 	"image"
 	"image/png"
@@ -86,6 +87,10 @@ func parse[T any](t *testing.T, text string) (value T) {
 func play(t *testing.T, program, key string, args ...string) (summary, map[uint32]int) {
 	t.Helper()
 	end, picture := playForPicture(t, program, key, args...)
+	return end, colorsOf(picture)
+}
+
+func colorsOf(picture image.Image) map[uint32]int {
 	colors := map[uint32]int{}
 	for y := range picture.Bounds().Dy() {
 		for x := range picture.Bounds().Dx() {
@@ -93,7 +98,11 @@ func play(t *testing.T, program, key string, args ...string) (summary, map[uint3
 			colors[r>>8<<16|g>>8<<8|b>>8]++
 		}
 	}
-	return end, colors
+	return colors
+}
+
+func readPicture(path string) image.Image {
+	return must(png.Decode(bytes.NewReader(must(os.ReadFile(path)))))
 }
 
 // playForPicture runs a game in an empty folder and on an X server of its own. Once the window is up it presses a key
@@ -128,7 +137,5 @@ func playForPicture(t *testing.T, program, key string, args ...string) (summary,
 		t.Fatalf("%s: %v\n%s", program, err, &stderr)
 	}
 
-	file := must(os.Open(filepath.Join(desktop.folder, "last.png")))
-	defer func() { _ = file.Close() }()
-	return parse[summary](t, stdout.String()), must(png.Decode(file))
+	return parse[summary](t, stdout.String()), readPicture(filepath.Join(desktop.folder, "last.png"))
 }

@@ -1,50 +1,40 @@
-// Newgame is `make new`: it copies games/starter into a module of its own, which depends on this clone.
-// It runs in the clone's top folder, and takes the new folder as its argument.
-package main
+// Package newgame is `colonnade new`: it copies games/starter into a module of its own, which depends on the engine.
+package newgame
 
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-func main() {
-	if len(os.Args) != 2 || os.Args[1] == "" {
-		fmt.Fprintln(os.Stderr, "colonnade: say where the game should go, as in: make new DIR=../mygame")
-		os.Exit(2)
-	}
-	if err := run(os.Args[1]); err != nil {
-		fmt.Fprintln(os.Stderr, "colonnade:", err)
-		os.Exit(1)
-	}
-}
-
-// run makes the game in a folder, and says how to start it.
-func run(folder string) error {
-	clone, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	folder, err = absolute(folder)
+// Run makes the game in a folder, and tells out how to start it.
+func Run(folder string, out io.Writer) error {
+	folder, err := absolute(folder)
 	if err != nil {
 		return err
 	}
 	if err := checkVacant(folder); err != nil {
 		return err
 	}
+	engine, err := findEngine()
+	if err != nil {
+		return err
+	}
 
 	name := nameOf(filepath.Base(folder))
-	files, err := filesOf(clone, name)
+	files, err := filesOf(engine, name)
 	if err != nil {
 		return err
 	}
 	if err := write(folder, files); err != nil {
 		return err
 	}
-	_, err = fmt.Printf("Made the game %s. Its rules are in rules.go, and its looks in main.go.\n\n  cd %s\n  go run .\n  go test\n", name, shellWord(folder))
+	const format = "Made the game %s. Its rules are in rules.go, and its looks in main.go.\n\n  cd %s\n  go run .\n  go test\n  go tool colonnade dist\n"
+	_, err = fmt.Fprintf(out, format, name, shellWord(folder))
 	return err
 }
 
