@@ -15,6 +15,12 @@ WASM_PACKAGES := ./engine/save/... ./engine/inspect ./engine/netplay/internal/li
 	$(addprefix ./games/launcher/internal/,inspector network profiles platform/browser platform/node) ./games/internal/webpage/testdata/probe
 # Packages that only tests use. ./... passes over them.
 HIDDEN := ./engine/testdata/coins ./engine/testdata/enemies ./engine/testdata/program ./engine/tilemap/testdata/samples ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb ./storage/testdata/allocs
+HIDDEN += ./engine/testdata/chromium ./render/testdata/tiled
+# The packages with code that is only for the browser. Only render/webgl has tests that build for it, and some others
+# have code that only a desktop uses. The rig in render/webgl/testdata builds only inside its test.
+FOR_JS := CGO_ENABLED=0 GOOS=js GOARCH=wasm
+BROWSER = $(filter-out ./render/webgl/testdata/,$(sort $(dir $(shell find . -name '*_js.go'; \
+	grep -rlE --include='*.go' '^//go:build (.*[^!])?js' .))))
 
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
@@ -22,7 +28,7 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
-.PHONY: help run web new quick test lint api cross fuzz soak bench cliffs profile dist dist-test
+.PHONY: help run web new quick test webgl-test lint api cross fuzz soak bench cliffs profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
 help:
@@ -75,6 +81,10 @@ test: ## Run every test, the race detector, and the builds without cgo
 	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) $(KERNELS) ./engine/tween
 	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) -run Pinned ./engine/path
 
+webgl-test: ## Run the tests in Chromium, with the slow pixel tests that make test leaves out there; ARGS="-browser.run Light"
+	@.ci/packages test
+	$(GO_TEST) ./render/webgl -timeout 0 -browser.all $(ARGS)
+
 lint: export CGO_ENABLED := 1
 lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	@.ci/packages build
@@ -86,6 +96,8 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
 	GOOS=js GOARCH=wasm CGO_ENABLED=0 $(LINT) run --tests=false --disable=unused $(WASM_PACKAGES)
 	go vet $(HIDDEN) && $(LINT) run $(HIDDEN)
+	$(FOR_JS) go vet ./render/webgl && $(FOR_JS) $(LINT) run ./render/webgl
+	$(FOR_JS) $(LINT) run --tests=false --disable unused $(BROWSER)
 
 api: ## Add new exported names and flags to docs/api.txt, which makes them promises
 	@.ci/packages build
