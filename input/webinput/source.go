@@ -21,6 +21,7 @@ type Source struct {
 
 	document, navigator, canvas js.Value
 	apple                       bool // shortcuts use Command in place of Ctrl
+	wasFocusable                bool // the page gave the canvas a tabindex
 
 	handlers []js.Func
 	stop     js.Value // the AbortController that removes the handlers
@@ -50,7 +51,8 @@ func New(app *engine.App, canvas js.Value) *Source {
 	system := s.navigator.Get("platform").String()
 	s.apple = strings.HasPrefix(system, "Mac") || strings.HasPrefix(system, "iP")
 
-	if !canvas.Call("hasAttribute", "tabindex").Bool() {
+	s.wasFocusable = canvas.Call("hasAttribute", "tabindex").Bool()
+	if !s.wasFocusable {
 		canvas.Set("tabIndex", 0) // so that it can have the focus
 	}
 	s.listenToText()
@@ -83,6 +85,9 @@ func (s *Source) Close() {
 	}
 	s.handlers = nil
 	s.text.element.Call("remove")
+	if !s.wasFocusable {
+		s.canvas.Call("removeAttribute", "tabindex")
+	}
 	s.setFocused(false)
 	s.disconnectGamepads()
 }

@@ -27,8 +27,15 @@ import (
 
 var (
 	browserRun   = flag.String("browser.run", "", "run only these tests in the browser")
+	browserAll   = flag.Bool("browser.all", false, "run the slow pixel tests in the browser too")
 	browserBench = flag.String("browser.bench", "", "run these benchmarks in the browser")
 )
+
+// slowTests are left to make webgl-test. Quicker ones also cover snapping, maps and images that are cut into tiles.
+var slowTests = []string{
+	"TestAFollowedThingDoesNotJitter", "TestStillThingsKeepTheirSpacingUnderAMovingCamera", "TestMapsLookAsTiledDrawsThem",
+	"TestAnImageLargerThanAPageIsWhole",
+}
 
 func TestInChromium(t *testing.T) {
 	tab, stop := chromium.Start(t, chromium.WebGL...)
@@ -86,7 +93,11 @@ func runTests(tab context.Context, url string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	args, err := json.Marshal([]string{"-test.v", "-test.run=" + *browserRun, "-test.bench=" + *browserBench})
+	flags := []string{"-test.v", "-test.run=" + *browserRun, "-test.bench=" + *browserBench}
+	if !*browserAll {
+		flags = append(flags, "-test.skip="+strings.Join(slowTests, "|"))
+	}
+	args, err := json.Marshal(flags)
 	if err != nil {
 		return 0, err
 	}

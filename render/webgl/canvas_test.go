@@ -23,6 +23,17 @@ func (p *page) toggleFullscreen() {
 	engine.NewWriter[render.ToggleFullscreen](p.View()).Send(render.ToggleFullscreen{})
 }
 
+// pressUntilFullscreen goes on pressing a key, since on a busy machine a gesture may expire before the next frame.
+func (p *page) pressUntilFullscreen() {
+	p.t.Helper()
+	p.waitFor("fullscreen", func() bool {
+		p.tap(keyA)
+		p.frame()
+		return p.screen.Fullscreen
+	})
+	p.expect(render.EnterFullscreenMode{})
+}
+
 // It comes first, so that it need not wait for the gestures of other tests to expire.
 func TestFullscreenWaitsForAGesture(t *testing.T) {
 	p := newPage(t, embedded)
@@ -33,14 +44,14 @@ func TestFullscreenWaitsForAGesture(t *testing.T) {
 	p.shows("before a gesture", red, 60, 40)
 	want(t, "Fullscreen before a gesture", p.screen.Fullscreen, false)
 
-	p.tap(keyA)
-	p.expect(render.EnterFullscreenMode{})
+	p.pressUntilFullscreen()
 	p.expect(resized(400, 300, 400, 300))
 	p.shows("fullscreen", red, 0, 0, 19, 19)
 
 	p.wantText()
+	p.events = nil
 	p.tap(keyA)
-	p.sees("typing in fullscreen", "down A", "up A", "down A", `typed "a"`, "up A")
+	p.sees("typing in fullscreen", "down A", `typed "a"`, "up A")
 	p.markCorners()
 
 	p.toggleFullscreen()
@@ -48,9 +59,8 @@ func TestFullscreenWaitsForAGesture(t *testing.T) {
 	p.expect(resized(200, 100, 200, 100))
 	p.shows("back in the page", red, 60, 40)
 
-	p.tap(keyA)
 	p.toggleFullscreen()
-	p.expect(render.EnterFullscreenMode{})
+	p.pressUntilFullscreen()
 	script("document.exitFullscreen()") // as the browser does for Escape
 	p.expect(render.EnterWindowMode{})
 }
@@ -210,7 +220,9 @@ func TestAWarmFrameAllocatesNothingAndMakesFewCalls(t *testing.T) {
 	take()
 	p.frame()
 	js.Global().Set("counts", take())
-	if total := script("Object.values(counts).reduce((a, b) => a + b)").Int(); total > 20 || script("counts.getError").Truthy() {
-		t.Errorf("a frame makes too many calls, or one that waits: %s", script("JSON.stringify(counts)"))
+	total := script("Object.values(counts).reduce((a, b) => a + b)").Int()
+	t.Log(total, "calls:", script("JSON.stringify(counts)"))
+	if total > 20 || script("counts.getError").Truthy() {
+		t.Error("a frame makes too many calls, or one that waits")
 	}
 }

@@ -310,6 +310,7 @@ func TestTheFirstFingerIsThePointer(t *testing.T) {
 func TestAClosedWindowLeavesInputAlone(t *testing.T) {
 	p := openPage(t, embedded)
 	p.window.Close()
+	script("game.tabIndex = 0; game.focus()")
 	want(t, "whether a key is taken", p.prevented("keydown", func() { p.tap(key{code: "Space"}) }), false)
 }
 

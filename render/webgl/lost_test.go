@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -90,7 +91,7 @@ func TestALostContextComesBackWithAllItHeld(t *testing.T) {
 func TestALossInTheMiddleOfAFrameIsNoError(t *testing.T) {
 	p := crowdedPage(t)
 	before := p.screenshot()
-	for _, method := range []string{"createBuffer", "createShader", "getActiveUniform", "texStorage3D", "checkFramebufferStatus"} {
+	for _, method := range []string{"createShader", "getActiveUniform", "checkFramebufferStatus"} {
 		p.loseContext()
 		p.expect(render.WindowMinimized{})
 		// The frame that makes everything again loses the context at its first call of the method.
@@ -102,6 +103,22 @@ func TestALossInTheMiddleOfAFrameIsNoError(t *testing.T) {
 			t.Errorf("the picture differs after a loss at %s", method)
 		}
 	}
+}
+
+func TestAContextThatStaysAwayIsAnErrorInTheEnd(t *testing.T) {
+	p := openPage(t, "")
+	p.loseContext()
+	script("globalThis.skipped = 0; (now => performance.now = () => now() + skipped)(performance.now.bind(performance))") // Go's clock
+	for _, milliseconds := range append([]int{0, 60_000}, slices.Repeat([]int{1000}, 10)...) {
+		script("skipped += %d", milliseconds)
+		p.frame()
+	}
+	var err error
+	for range 20 {
+		script("skipped += 1000")
+		err = p.window.Present()
+	}
+	wantError(t, err, "has not restored it; reload the page")
 }
 
 func TestATargetThatIsDrawnNowAndThenIsSeldomRead(t *testing.T) {

@@ -59,6 +59,7 @@ type Window struct {
 	device  *device
 	painter *gpu.Painter // draws list
 	stale   bool         // the context has been lost since the device was made
+	outage  outage
 }
 
 // Open opens a window for app, on which render.Install must have been called. Outside a web page it fails with
@@ -112,10 +113,7 @@ func (w *Window) create() (err error) {
 	if err != nil {
 		return err
 	}
-	w.listeners.add(element, "webglcontextlost", func(event js.Value) {
-		event.Call("preventDefault") // or else the browser never restores the context
-		w.stale = true
-	})
+	w.watchContext(element)
 	if w.gl.lost() {
 		return fmt.Errorf("webgl: %w; reload the page", gpu.ErrLost)
 	}
@@ -191,13 +189,14 @@ func (w *Window) Poll() {
 }
 
 // Present draws the app's last Draw phase, which the browser shows when the program next waits. It then applies the
-// app's requests for a title and for fullscreen. While the context is lost it draws nothing, and that is no error.
+// app's requests for a title and for fullscreen. While the context is lost it draws nothing. That is an error only if
+// the browser has not restored the context after 30 seconds of frames.
 func (w *Window) Present() error {
 	if err := w.check("Present"); err != nil {
 		return err
 	}
 	if w.list.Pixels != (image.Point{}) { // Pixels is zero until the app has drawn a frame
-		if err := w.paint(); err != nil && !w.gl.lost() {
+		if err := w.paint(); err != nil {
 			return prefixed(err)
 		}
 	}
@@ -216,17 +215,6 @@ func (w *Window) Present() error {
 	return nil
 }
 
-// paint draws the frame, with what it takes to survive a lost context.
-func (w *Window) paint() error {
-	if err := w.revive(); err != nil {
-		return err
-	}
-	if err := w.show(); err != nil {
-		return err
-	}
-	return w.painter.BackUpTargets()
-}
-
 // show draws the frame, on the canvas or offscreen.
 func (w *Window) show() error {
 	switch {
@@ -243,28 +231,6 @@ func (w *Window) show() error {
 		}
 	}
 	return w.painter.Paint(w.list)
-}
-
-// revive makes the device and the painter again if the context has been restored. It fails while that is lost.
-func (w *Window) revive() error {
-	if w.gl.lost() {
-		return gpu.ErrLost
-	}
-	if !w.stale {
-		return nil
-	}
-	device := newDevice(w.gl)
-	painter, err := gpu.NewPainter(device)
-	if err != nil {
-		return err
-	}
-	if err := painter.RestoreTargets(w.painter); err != nil {
-		return err
-	}
-	w.device = device
-	w.painter = painter
-	w.stale = false
-	return nil
 }
 
 func (w *Window) applyTitle() {
