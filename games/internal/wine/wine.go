@@ -3,6 +3,7 @@
 package wine
 
 import (
+	_ "embed"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,7 +39,7 @@ func Start(t testing.TB, display string) *Prefix {
 	p.setUp(t, "wineserver", "--persistent")
 	t.Cleanup(p.stop)
 	p.setUp(t, "wine", "wineboot", "--init")
-	p.addRandomSource(t)
+	p.addMissingParts(t)
 	return p
 }
 
@@ -94,22 +95,20 @@ func (p *Prefix) stop() {
 	}
 }
 
-// randomSource is bcryptprimitives.dll, as far as Go's runtime needs it.
-const randomSource = `#include <windows.h>
-BOOLEAN NTAPI SystemFunction036(void *data, ULONG size);
-__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *data, SIZE_T size) { return SystemFunction036(data, (ULONG)size); }
-`
+//go:embed testdata/missing.c
+var missingParts []byte
 
-// addRandomSource supplies a part of Windows 10 that Wine 8 lacks, and without which a Go program dies as it starts.
-func (p *Prefix) addRandomSource(t testing.TB) {
+// addMissingParts supplies what Wine 8 lacks of Windows 10, without which a Go program can neither start nor use UDP.
+// A Wine that has the DLL is left as it is.
+func (p *Prefix) addMissingParts(t testing.TB) {
 	t.Helper()
 	dll := filepath.Join(p.DriveC(), "windows", "system32", "bcryptprimitives.dll")
 	if _, err := os.Stat(dll); err == nil {
 		return
 	}
-	source := filepath.Join(filepath.Dir(p.folder), "random.c")
-	if err := os.WriteFile(source, []byte(randomSource), 0o600); err != nil {
+	source := filepath.Join(filepath.Dir(p.folder), "missing.c")
+	if err := os.WriteFile(source, missingParts, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p.setUp(t, "x86_64-w64-mingw32-gcc", "-shared", "-o", dll, source, "-ladvapi32")
+	p.setUp(t, "x86_64-w64-mingw32-gcc", "-shared", "-o", dll, source, "-ladvapi32", "-lws2_32")
 }

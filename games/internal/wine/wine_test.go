@@ -11,10 +11,16 @@ import (
 	"github.com/colonnade-engine/colonnade/games/internal/wine"
 )
 
-func TestAGoProgramRunsAndWritesToDriveC(t *testing.T) {
+func TestAGoProgramListensAndWritesToDriveC(t *testing.T) {
 	const source = `package main
-import ("crypto/rand"; "os"; "runtime")
-func main() { os.WriteFile("C:\\é.txt", []byte(rand.Text()), 0o666); os.Stdout.WriteString(runtime.GOOS) }`
+import ("crypto/rand"; "net"; "os"; "runtime")
+func main() {
+	if _, err := net.ListenPacket("udp", "127.0.0.1:0"); err != nil {
+		panic(err)
+	}
+	os.WriteFile("C:\\é.txt", []byte(rand.Text()), 0o666)
+	os.Stdout.WriteString(runtime.GOOS)
+}`
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "hello.go"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
