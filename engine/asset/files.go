@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
 	"github.com/colonnade-engine/colonnade/engine/internal/stamp"
 )
 
@@ -113,8 +114,8 @@ func (f *files) stamp(n name) stamp.File {
 }
 
 // read returns the content and the stamp of the file named by n. It is an error if the file is empty, or is
-// larger than limit bytes.
-func (f *files) read(n name, limit int64) ([]byte, stamp.File, error) {
+// larger than limit bytes. See pause.go for pause.
+func (f *files) read(n name, limit int64, pause func()) ([]byte, stamp.File, error) {
 	fsys, path, s, err := f.find(n)
 	switch {
 	case err != nil:
@@ -131,7 +132,7 @@ func (f *files) read(n name, limit int64) ([]byte, stamp.File, error) {
 	}
 	defer func() { _ = file.Close() }() // a failed close loses nothing, since the file was only read
 	data := bytes.NewBuffer(make([]byte, 0, s.Size()+bytes.MinRead))
-	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	size, err := data.ReadFrom(decode.PausingReader(io.LimitReader(file, limit+1), 1<<20, pause))
 	switch {
 	case err != nil:
 		return nil, s, err

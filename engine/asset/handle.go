@@ -41,9 +41,25 @@ type Handle interface {
 
 	// in returns the library's record of the handle's asset. It adds the record if need be, but loads nothing.
 	in(*Library) *entry
+
+	// stateIn does the work of [Library.State], which is thus small enough to be inlined, and so does not allocate.
+	stateIn(*Library) State
 }
 
 func (h Image) in(l *Library) *entry  { return &l.images.getOrAdd(l, h.name).entry }
 func (h Font) in(l *Library) *entry   { return &l.fonts.getOrAdd(l, h.file()).entry }
 func (h Sound) in(l *Library) *entry  { return &l.sounds.getOrAdd(l, h.name).entry }
 func (h Shader) in(l *Library) *entry { return &l.shaders.getOrAdd(l, h.name).entry }
+
+func (h Image) stateIn(l *Library) State  { return h.in(l).state }
+func (h Sound) stateIn(l *Library) State  { return h.in(l).state }
+func (h Shader) stateIn(l *Library) State { return h.in(l).state }
+
+func (h Font) stateIn(l *Library) State {
+	for member := range h.members() {
+		if state := member.in(l).state; state != Ready {
+			return state
+		}
+	}
+	return Ready
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/storage/deep"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func TestHandlesAreSmallPlainData(t *testing.T) {
@@ -84,5 +85,20 @@ func TestLoadingLeavesTheSimulationAlone(t *testing.T) {
 	}
 	if with, without := run(true), run(false); with != without {
 		t.Errorf("the hash is %v with a library and %v without", with, without)
+	}
+}
+
+func TestAskingForAStateAllocatesNothing(t *testing.T) {
+	library := newRig(t).Library
+	image := asset.ImageAt("a.png")
+	sound := asset.SoundAt("a.wav")
+	list := asset.FontAt("a.ttf").Axis("wght", 700).Or(asset.FontAt("b.ttf"))
+	count := allocs.PerRun(10, func() {
+		library.State(image)
+		library.State(sound)
+		library.State(list)
+	})
+	if count != 0 {
+		t.Errorf("it allocates %v times", count)
 	}
 }

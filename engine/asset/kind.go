@@ -50,7 +50,7 @@ var (
 	imageKind = kind{
 		noun:        "image",
 		maxFile:     MaxImageFile,
-		decode:      func(b []byte, _ func()) (any, error) { return decode.Image(b) },
+		decode:      func(b []byte, pause func()) (any, error) { return decode.Image(b, pause) },
 		placeholder: placeholderImage,
 	}
 	fontKind = kind{

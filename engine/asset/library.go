@@ -77,14 +77,7 @@ func (l *Library) Shader(h Shader) *Asset[string] { return l.shaders.lookUp(l, h
 
 // State returns a handle's state without loading it. A list of fonts has the state of its first file that is
 // not [Ready], if there is one.
-func (l *Library) State(h Handle) State {
-	for e := range l.entriesOf([]Handle{h}) {
-		if e.state != Ready {
-			return e.state
-		}
-	}
-	return h.in(l).state
-}
+func (l *Library) State(h Handle) State { return h.stateIn(l) }
 
 // Version changes whenever any asset's Version does.
 func (l *Library) Version() uint64 { return l.version }

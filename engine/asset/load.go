@@ -42,7 +42,7 @@ func read(f *files, k *kind, n name, before fileVersion, pause func()) (r readRe
 
 	now := time.Now()
 	var data []byte
-	data, r.source.stamp, r.err = f.read(n, k.maxFile)
+	data, r.source.stamp, r.err = f.read(n, k.maxFile, pause)
 	if r.err != nil {
 		return r
 	}

@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
@@ -48,15 +49,23 @@ func (t *Track) Loop() (start, end int, err error) { return t.loop.Start, t.loop
 // Clip returns the decoded sound, or nil if the track is streamed.
 func (t *Track) Clip() *Clip { return t.clip }
 
-// NewReader returns a function that fills samples with the track's, from a frame on. The samples must be whole frames
-// that lie within the track. The function is quickest where its last call ended, and fails if the file is damaged
-// there. Any one goroutine at a time may call it, even after the sound has been released.
+// NewReader returns a function that fills samples with the track's, from a frame on. The function is quickest where its
+// last call ended. It fails if the samples are not whole frames that lie within the track, or if the file is damaged
+// there. Any one goroutine at a time may call the function, even after the sound has been released.
 func (t *Track) NewReader() func(samples []int16, frame int) error {
-	if t.encoded != nil {
-		return t.encoded.NewReader().ReadAt
-	}
 	clip := t.clip
+	var stream *decode.Reader
+	if t.encoded != nil {
+		stream = t.encoded.NewReader()
+	}
 	return func(samples []int16, frame int) error {
+		if len(samples)%t.channels != 0 || frame < 0 || frame > t.frames-len(samples)/t.channels {
+			return fmt.Errorf("asset: read %d samples from frame %d: the track has %d frames of %d; read whole frames within it",
+				len(samples), frame, t.frames, t.channels)
+		}
+		if stream != nil {
+			return stream.ReadAt(samples, frame)
+		}
 		copy(samples, clip.Samples[frame*clip.Channels:])
 		return nil
 	}

@@ -65,7 +65,7 @@ func TestFilesThatAreCutShortAreRefused(t *testing.T) {
 	for _, name := range []string{"interlaced.png", "exif6.jpg", "progressive.jpg", "s24.wav", "stereo.ogg", "24kHz.flac", "clear.gif", "runs.bmp", "rgb565.bmp", "lossy.webp", "triangle.otf"} {
 		data := file(t, name)
 		for size := 0; size < len(data)-4; size += 7 {
-			_, imageErr := decode.Image(data[:size])
+			_, imageErr := imageOf(data[:size])
 			_, soundErr := decode.Sound(data[:size])
 			_, fontErr := decode.Font(data[:size])
 			if imageErr == nil || soundErr == nil || fontErr == nil {

@@ -74,6 +74,8 @@ func openByContent(data []byte, pause func()) (*Encoded, error) {
 		return openWAV(untagged, pause)
 	case hasMagic(untagged, 0, "OggS") && hasMagic(untagged, 28, "\x01vorbis"): // the first packet follows a 28-byte page header
 		return openOgg(untagged, pause)
+	case formatOf(untagged) == "Ogg Vorbis":
+		return nil, errors.New("it is damaged: its first page is not that of Ogg Vorbis")
 	case hasMagic(untagged, 0, "fLaC"):
 		return openFLAC(untagged, pause)
 	case formatOf(untagged) == "" && (hasMagic(data, 0, "ID3") || looksLikeMP3(data)), formatOf(untagged) == "MP3":

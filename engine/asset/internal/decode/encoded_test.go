@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
+	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
 func open(t *testing.T, data []byte) *decode.Encoded {
@@ -162,8 +163,39 @@ func TestFLACIsDecodedWithoutLogging(t *testing.T) {
 	defer log.SetOutput(os.Stderr)
 	data := file(t, "24kHz.flac")
 	samplesOf(t, data)
+	for size := range data {
+		if _, err := decode.Sound(data[:size]); err == nil {
+			t.Errorf("its first %d bytes were accepted", size)
+		}
+	}
 	data[len(data)-1]++
 	if _, err := decode.Sound(data); !strings.Contains(fmt.Sprint(err), "checksum") || logged.Len() > 0 {
 		t.Errorf("a wrong checksum gave %v, and the log has %q", err, &logged)
+	}
+}
+
+func TestStreamingAWAVAllocatesNothing(t *testing.T) {
+	for name := range strings.FieldsSeq("s16.wav big16.wav big24.wav mu-law.wav ima-stereo.wav microsoft-stereo.wav") {
+		// Repeat the data, so that there are several blocks, and give it the size that a pipe's writer does.
+		head, data, _ := bytes.Cut(file(t, name), []byte("data"))
+		e := open(t, slices.Concat(head, []byte("data\xff\xff\xff\xff"), bytes.Repeat(data[4:], 20)))
+		r := e.NewReader()
+		samples := make([]int16, e.Frames*e.Channels)
+		count := allocs.PerRun(3, func() {
+			if err := r.ReadAt(samples, 0); err != nil {
+				t.Fatal(err)
+			}
+		})
+		if count != 0 {
+			t.Errorf("reading %s allocates %v times", name, count)
+		}
+	}
+}
+
+func TestAnOggWithADamagedStartIsCalledDamaged(t *testing.T) {
+	data := file(t, "short.ogg")
+	data[0]++
+	if _, err := decode.Sound(data); !strings.Contains(fmt.Sprint(err), "it is damaged") {
+		t.Errorf("it gave %v", err)
 	}
 }

@@ -53,7 +53,7 @@ func tiffOrientation(tiff []byte) int {
 
 // upright mirrors and rotates m as an Exif orientation from 2 to 8 requires. For any other orientation it
 // returns m itself.
-func upright(m *image.NRGBA, orientation int) *image.NRGBA {
+func upright(m *image.NRGBA, orientation int, pause func()) *image.NRGBA {
 	if orientation < 2 || orientation > 8 {
 		return m
 	}
@@ -74,6 +74,7 @@ func upright(m *image.NRGBA, orientation int) *image.NRGBA {
 
 	to := image.NewNRGBA(bounds)
 	for y := range height {
+		pause()
 		for x := range width {
 			u, v := x, y
 			if turn.mirrorX {

@@ -15,6 +15,8 @@ import (
 // alone. A block's header has its number and a checksum but not its size, so the next block is found by searching for
 // its header. The library decodes single blocks, which it calls frames. Here a frame is one sample for each channel.
 
+const flacFooterSize = 2 // a block ends with its checksum
+
 // flacFile is what the decoders of one file share.
 type flacFile struct {
 	blocks         []byte
@@ -199,6 +201,9 @@ func (d *flacDecoder) next(samples []int16) ([]int16, error) {
 		return samples, io.EOF
 	}
 	end := f.following(d.at, header)
+	if end-d.at < header.size+flacFooterSize {
+		return samples, io.ErrUnexpectedEOF
+	}
 	d.reader.Reset(d.withoutRate(f.blocks[d.at:end], header))
 	d.at = end
 
@@ -230,10 +235,10 @@ func (d *flacDecoder) next(samples []int16) ([]int16, error) {
 // information. Its checksum changes by just as much as it should, so a wrong one stays wrong.
 func (d *flacDecoder) withoutRate(block []byte, h flacHeader) []byte {
 	const code176400, code24000 = 2, 7
-	end := len(block) - 2
-	if code := block[2] & 15; code != code176400 && code != code24000 || end < h.size {
+	if code := block[2] & 15; code != code176400 && code != code24000 {
 		return block
 	}
+	end := len(block) - flacFooterSize
 	d.patched = append(d.patched[:0], block...)
 	d.patched[2] &^= 15
 	d.patched[h.size-1] = byte(flacChecksum(d.patched[:h.size-1], 8, 0x07))

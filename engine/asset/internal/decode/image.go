@@ -22,20 +22,27 @@ const MaxSide = 8192
 // imageFormat is how to read one format.
 type imageFormat struct {
 	header func(io.Reader) (image.Config, error)
-	body   func(data []byte, size image.Point) (*image.NRGBA, error)
+	body   func(imageFile) (*image.NRGBA, error)
 }
 
 // imageFormats has the formats by the names that formatOf gives.
 var imageFormats = map[string]imageFormat{
-	"PNG":  {png.DecodeConfig, func(data []byte, _ image.Point) (*image.NRGBA, error) { return decodeWith(png.Decode, data) }},
-	"JPEG": {jpeg.DecodeConfig, func(data []byte, _ image.Point) (*image.NRGBA, error) { return decodeJPEG(data) }},
+	"PNG":  {png.DecodeConfig, decodePNG},
+	"JPEG": {jpeg.DecodeConfig, decodeJPEG},
 	"GIF":  {gif.DecodeConfig, decodeGIF},
 	"BMP":  {gobmp.DecodeConfig, decodeBMP},
 	"WebP": {webp.DecodeConfig, decodeWebP},
 }
 
-// Image decodes a PNG, JPEG, GIF, BMP or WebP. Of an animation it decodes the first frame.
-func Image(data []byte) (*image.NRGBA, error) {
+// imageFile is a file whose size has been checked.
+type imageFile struct {
+	data  []byte
+	size  image.Point // in pixels
+	pause func()
+}
+
+// Image decodes a PNG, JPEG, GIF, BMP or WebP. Of an animation it decodes the first frame. See [OpenSound] for pause.
+func Image(data []byte, pause func()) (*image.NRGBA, error) {
 	format, ok := imageFormats[formatOf(data)]
 	if !ok {
 		return nil, unsupported(data, "PNG, JPEG, GIF, BMP or WebP")
@@ -47,51 +54,66 @@ func Image(data []byte) (*image.NRGBA, error) {
 	if err := checkSize(config.Width, config.Height); err != nil {
 		return nil, err
 	}
-	pixels, err := format.body(data, image.Pt(config.Width, config.Height))
-	return pixels, explainImageError(err)
+	return format.body(imageFile{data, image.Pt(config.Width, config.Height), pause})
 }
 
-// explainImageError adds the cure to the error of a library that cannot read an image.
+// explainImageError says what a library's error means for the file, and adds the cure if there is one.
 func explainImageError(err error) error {
-	var feature jpeg.UnsupportedError
+	var jpegFeature jpeg.UnsupportedError
+	var bmpFeature gobmp.UnsupportedError
 	switch {
-	case errors.As(err, &feature): // such as arithmetic coding, or 12 bits
+	case errors.As(err, &jpegFeature): // such as arithmetic coding, or 12 bits
 		return fmt.Errorf("%w; save it again as a baseline JPEG of 8 bits, or as PNG", err)
+	case errors.As(err, &bmpFeature):
+		return fmt.Errorf("%w; save it again as PNG", err)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%w: %w", errCutShort, err)
 	}
-	return err
+	return fmt.Errorf("it is damaged or cut short: %w", err) // the libraries often hide that a file ended
 }
 
-// decodeWith runs a library's decoder, and converts the result if need be.
-func decodeWith(decoder func(io.Reader) (image.Image, error), data []byte) (*image.NRGBA, error) {
-	m, err := decoder(bytes.NewReader(data))
+// decodeWith runs a library's decoder.
+func (f imageFile) decodeWith(decoder func(io.Reader) (image.Image, error)) (image.Image, error) {
+	const step = 256 // bytes between pauses; few, since a byte may unpack to a thousand
+	m, err := decoder(PausingReader(bytes.NewReader(f.data), step, f.pause))
+	if err != nil {
+		return nil, explainImageError(err)
+	}
+	return m, nil
+}
+
+// pixelsWith runs a library's decoder, and converts the result if need be.
+func (f imageFile) pixelsWith(decoder func(io.Reader) (image.Image, error)) (*image.NRGBA, error) {
+	m, err := f.decodeWith(decoder)
 	if err != nil {
 		return nil, err
 	}
 	if pixels, ok := m.(*image.NRGBA); ok {
 		return pixels, nil
 	}
-	return convert(m), nil
+	return convert(m, f.pause), nil
 }
 
+func decodePNG(f imageFile) (*image.NRGBA, error) { return f.pixelsWith(png.Decode) }
+
 // decodeGIF decodes a GIF's first frame, which may cover only a part of its canvas.
-func decodeGIF(data []byte, canvas image.Point) (*image.NRGBA, error) {
-	m, err := gif.Decode(bytes.NewReader(data))
+func decodeGIF(f imageFile) (*image.NRGBA, error) {
+	m, err := f.decodeWith(gif.Decode)
 	if err != nil {
 		return nil, err
 	}
-	return onCanvas(convert(m), m.Bounds().Min, canvas), nil
+	return onCanvas(convert(m, f.pause), m.Bounds().Min, f.size), nil
 }
 
 // decodeBMP uses gobmp because golang.org/x/image refuses run-length coding and most colour masks, which common
 // editors write. gobmp allocates before it reads, and takes the end of a file for the end of its runs, so a file that is
 // cut short is refused here.
-func decodeBMP(data []byte, size image.Point) (*image.NRGBA, error) {
+func decodeBMP(f imageFile) (*image.NRGBA, error) {
 	const runsOf8Bits, runsOf4Bits = 1, 2
+	data := f.data
 	if isWindows := len(data) >= 54 && le.Uint32(data[14:]) >= 40; isWindows { // and not the short header of OS/2
 		offset := int64(le.Uint32(data[10:]))
-		length := int64(size.X*size.Y) * int64(le.Uint16(data[28:])) / 8
+		length := int64(f.size.X*f.size.Y) * int64(le.Uint16(data[28:])) / 8
 		if compression := le.Uint32(data[30:]); compression == runsOf8Bits || compression == runsOf4Bits {
 			length = int64(le.Uint32(data[34:]))
 		}
@@ -99,7 +121,7 @@ func decodeBMP(data []byte, size image.Point) (*image.NRGBA, error) {
 			return nil, errCutShort
 		}
 	}
-	return decodeWith(gobmp.Decode, data)
+	return f.pixelsWith(gobmp.Decode)
 }
 
 // onCanvas returns a frame at its place on a transparent canvas, within which it must lie.
@@ -122,7 +144,7 @@ func CopyImage(m image.Image) (*image.NRGBA, error) {
 	if err := checkSize(m.Bounds().Dx(), m.Bounds().Dy()); err != nil {
 		return nil, err
 	}
-	return convert(m), nil
+	return convert(m, func() {}), nil
 }
 
 func checkSize(width, height int) error {
@@ -134,7 +156,7 @@ func checkSize(width, height int) error {
 
 // convert copies m into an NRGBA. It converts images with straight alpha by hand, because package draw
 // multiplies by alpha and divides again, which loses the colour of faint pixels.
-func convert(m image.Image) *image.NRGBA {
+func convert(m image.Image, pause func()) *image.NRGBA {
 	from := m.Bounds()
 	to := image.NewNRGBA(image.Rectangle{Max: from.Size()})
 	var at func(x, y int) color.NRGBA
@@ -154,16 +176,26 @@ func convert(m image.Image) *image.NRGBA {
 		at = func(x, y int) color.NRGBA { return palette[m.ColorIndexAt(x, y)] }
 	case *image.YCbCr, *image.Gray, *image.CMYK:
 		// These formats are opaque, so the fast paths into RGBA give the same bytes.
-		draw.Draw((*image.RGBA)(to), to.Rect, m, from.Min, draw.Src)
+		drawRows((*image.RGBA)(to), m, pause)
 		return to
 	default:
-		draw.Draw(to, to.Rect, m, from.Min, draw.Src)
+		drawRows(to, m, pause)
 		return to
 	}
 	for y := range from.Dy() {
+		pause()
 		for x := range from.Dx() {
 			to.SetNRGBA(x, y, at(from.Min.X+x, from.Min.Y+y))
 		}
 	}
 	return to
+}
+
+// drawRows copies an image to one of the same size that starts at (0, 0), and pauses before each row.
+func drawRows(to draw.Image, from image.Image, pause func()) {
+	bounds := from.Bounds()
+	for y := range bounds.Dy() {
+		pause()
+		draw.Draw(to, image.Rect(0, y, bounds.Dx(), y+1), from, bounds.Min.Add(image.Pt(0, y)), draw.Src)
+	}
 }

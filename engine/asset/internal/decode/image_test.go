@@ -1,15 +1,22 @@
 package decode_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
 	"image/color"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"io"
 	"strings"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine/asset/internal/decode"
 )
+
+func imageOf(data []byte) (*image.NRGBA, error) { return decode.Image(data, func() {}) }
 
 func TestImagesFromRealTools(t *testing.T) {
 	white := color.NRGBA{255, 255, 255, 255}
@@ -34,7 +41,7 @@ func TestImagesFromRealTools(t *testing.T) {
 		"grey-alpha.png":                                                        greys(color.NRGBA{200, 200, 200, 8}),
 	} {
 		for name := range strings.FieldsSeq(names) {
-			m, err := decode.Image(file(t, name))
+			m, err := imageOf(file(t, name))
 			if err != nil || m.Rect != image.Rect(0, 0, 32, 16) || m.Stride != 4*32 {
 				t.Errorf("%s: %v, or the wrong size", name, err)
 				continue
@@ -61,11 +68,11 @@ func TestHugeImagesAreRefusedByTheirHeaders(t *testing.T) {
 	binary.BigEndian.PutUint32(png[16:], decode.MaxSide+1)
 	binary.BigEndian.PutUint32(png[20:], 8000)
 	binary.BigEndian.PutUint32(png[29:], crc32.ChecksumIEEE(png[12:29]))
-	refusedCheaply(t, "8193 by 8000", func() error { _, err := decode.Image(png); return err })
+	refusedCheaply(t, "8193 by 8000", func() error { _, err := imageOf(png); return err })
 
 	jpeg := file(t, "progressive.jpg")
 	copy(jpeg[strings.Index(string(jpeg), "\xff\xc2")+5:], "\xff\xff\xff\xff")
-	refusedCheaply(t, "65535 by 65535", func() error { _, err := decode.Image(jpeg); return err })
+	refusedCheaply(t, "65535 by 65535", func() error { _, err := imageOf(jpeg); return err })
 }
 
 func TestBadImagesAreRefusedWithTheCause(t *testing.T) {
@@ -85,9 +92,12 @@ func TestBadImagesAreRefusedWithTheCause(t *testing.T) {
 		{"outside its canvas", patched("animated.webp", 58, "\xff\xff\xff")},
 		{"save it again as a baseline JPEG, or without the markers", file(t, "restarts.jpg")},
 		{"save it again as a baseline JPEG", file(t, "arithmetic.jpg")},
+		{"damaged or cut short", file(t, "clear.gif")[:20]},
+		{"damaged or cut short", patched("lossless.webp", 20, "x")},
+		{"type 4; save it again as PNG", patched("rgb.bmp", 30, "\x04")},
 		{"it is FLAC, not PNG", file(t, "piped.flac")},
 	} {
-		refusedCheaply(t, c.why, func() error { _, err := decode.Image(c.data); return err })
+		refusedCheaply(t, c.why, func() error { _, err := imageOf(c.data); return err })
 	}
 }
 
@@ -96,11 +106,35 @@ func TestAJPEGOfCountlessScansIsRefused(t *testing.T) {
 	body := jpeg[:len(jpeg)-2]
 	scan := jpeg[strings.LastIndex(jpeg, "\xff\xda") : len(jpeg)-2]
 	many := []byte(body + strings.Repeat(scan, 100) + "\xff\xd9")
-	refusedCheaply(t, "over 100 progressive scans", func() error { _, err := decode.Image(many); return err })
+	refusedCheaply(t, "over 100 progressive scans", func() error { _, err := imageOf(many); return err })
 
 	// Those in a comment, or in a film after the picture's end, do not count.
 	lookalikes := strings.Repeat("\xff\xda\x00\x02", 128)
-	if _, err := decode.Image([]byte(jpeg[:2] + "\xff\xfe\x02\x02" + lookalikes + jpeg[2:] + lookalikes)); err != nil {
+	if _, err := imageOf([]byte(jpeg[:2] + "\xff\xfe\x02\x02" + lookalikes + jpeg[2:] + lookalikes)); err != nil {
 		t.Error(err)
+	}
+}
+
+// In a browser, the page and its sound stand still between two pauses.
+func TestDecodingALargeImagePausesOften(t *testing.T) {
+	const side = 256
+	m := image.NewPaletted(image.Rect(0, 0, side, side), color.Palette{color.Black, color.White})
+	for i := range m.Pix {
+		m.Pix[i] = uint8(i * i / 1001 % 2)
+	}
+	for name, encode := range map[string]func(io.Writer) error{
+		"PNG":  func(w io.Writer) error { return png.Encode(w, m) },
+		"GIF":  func(w io.Writer) error { return gif.Encode(w, m, nil) },
+		"JPEG": func(w io.Writer) error { return jpeg.Encode(w, m, nil) },
+	} {
+		var data bytes.Buffer
+		if err := encode(&data); err != nil {
+			t.Fatal(err)
+		}
+		pauses := 0
+		_, err := decode.Image(data.Bytes(), func() { pauses++ })
+		if want := side + data.Len()/256; err != nil || pauses < want {
+			t.Errorf("%s gave %v after %d pauses; want %d, for its rows and its bytes", name, err, pauses, want)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
 	"image/jpeg"
@@ -11,21 +12,21 @@ import (
 // of a few bytes makes the decoder visit every block. Encoders write about ten.
 const maxScans = 100
 
-// decodeJPEG decodes a JPEG whose size has been checked, and rotates or mirrors it as its Exif orientation says.
-func decodeJPEG(data []byte) (*image.NRGBA, error) {
-	layout := readJPEGLayout(data)
+// decodeJPEG decodes a JPEG, and rotates or mirrors it as its Exif orientation says.
+func decodeJPEG(f imageFile) (*image.NRGBA, error) {
+	layout := readJPEGLayout(f.data)
 	if layout.scans > maxScans {
 		return nil, fmt.Errorf("it has over %d progressive scans; save it again", maxScans)
 	}
-	pixels, err := decodeWith(jpeg.Decode, data)
+	pixels, err := f.pixelsWith(jpeg.Decode)
 	if err != nil && layout.progressive && layout.restarts && layout.ended {
 		// Go's decoder miscounts the blocks between restart markers, in the scans of a subsampled picture.
-		return nil, fmt.Errorf("it is a progressive JPEG with restart markers, which cannot always be read; save it again as a baseline JPEG, or without the markers (%w)", err)
+		return nil, errors.New("it is a progressive JPEG with restart markers, which cannot always be read; save it again as a baseline JPEG, or without the markers")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return upright(pixels, exifOrientation(data)), nil
+	return upright(pixels, exifOrientation(f.data), f.pause), nil
 }
 
 // jpegLayout is what a JPEG's markers say of it.

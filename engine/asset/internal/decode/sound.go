@@ -18,15 +18,6 @@ type PCM struct {
 	Samples  []int16
 }
 
-// Sound decodes the whole of a file that [OpenSound] accepts.
-func Sound(data []byte) (*PCM, error) {
-	e, err := OpenSound(data, func() {})
-	if err != nil {
-		return nil, err
-	}
-	return e.Decode(func() {})
-}
-
 // CopySound checks a sound that was made in code, and copies it.
 func CopySound(p PCM) (*PCM, error) {
 	if err := checkFormat(p.Channels, p.Rate); err != nil {

@@ -77,7 +77,11 @@ func openWAV(file []byte, pause func()) (*Encoded, error) {
 	}
 
 	e.Frames = len(w.data)/blocks.blockSize*blockFrames + blocks.encoding.frames(len(w.data)%blocks.blockSize)
-	if _, plain := blocks.encoding.(wavSamples); !plain && len(w.fact) >= 4 {
+	samples, plain := blocks.encoding.(wavSamples)
+	if plain && w.order != le {
+		blocks.swapWidth = samples.width
+	}
+	if !plain && len(w.fact) >= 4 {
 		// An encoder fills the last block with silence. A length outside that block is wrong, as some encoders' are.
 		if stated := int(w.order.Uint32(w.fact)); stated > max(e.Frames-blockFrames, 0) {
 			e.Frames = min(e.Frames, stated)
@@ -123,7 +127,7 @@ func (w *wavFile) blocks(channels int) (encoding wavEncoding, size int, err erro
 		return nil, 0, fmt.Errorf("its frames of %d bytes do not match its %d channels of %d bits", size, channels, bits)
 	}
 	const blockFrames = 1024
-	return wavSamples{sample, width, channels, w.order != le}, blockFrames * width * channels, nil
+	return wavSamples{sample, width, channels}, blockFrames * width * channels, nil
 }
 
 // checkComplete refuses a file that has not been written to its end, so that it does not replace a good version.
@@ -193,6 +197,9 @@ type wavDecoder struct {
 	encoding  wavEncoding
 	blockSize int
 	at        int // in data
+
+	swapWidth int    // the bytes in a big-endian sample, or 0
+	swapped   []byte // scratch space for a block of those, made little-endian
 }
 
 func (d *wavDecoder) seek(position int) (int, error) {
@@ -208,6 +215,13 @@ func (d *wavDecoder) next(samples []int16) ([]int16, error) {
 	if count == 0 {
 		return samples, io.EOF
 	}
+	if d.swapWidth > 0 {
+		d.swapped = append(d.swapped[:0], block...)
+		block = d.swapped
+		for sample := range slices.Chunk(block, d.swapWidth) {
+			slices.Reverse(sample)
+		}
+	}
 	samples = slices.Grow(samples, count)[:count]
 	return samples, d.encoding.decode(samples, block)
 }
@@ -216,18 +230,11 @@ func (d *wavDecoder) next(samples []int16) ([]int16, error) {
 type wavSamples struct {
 	sample          func([]byte) int16 // reads a little-endian one
 	width, channels int
-	bigEndian       bool
 }
 
 func (c wavSamples) frames(size int) int { return size / c.width / c.channels }
 
 func (c wavSamples) decode(samples []int16, block []byte) error {
-	if c.bigEndian {
-		block = slices.Clone(block)
-		for sample := range slices.Chunk(block, c.width) {
-			slices.Reverse(sample)
-		}
-	}
 	for i := range samples {
 		samples[i] = c.sample(block[i*c.width:])
 	}

@@ -12,31 +12,31 @@ import (
 // This file supplies what package webp leaves out: animations, and the right colours of a lossy picture. A WebP file
 // is a RIFF file. An extended one starts with a "VP8X" chunk, which has flags, and then the size of the canvas.
 
-// decodeWebP decodes a WebP whose canvas has been checked. Of an animation it decodes the first frame.
-func decodeWebP(data []byte, canvas image.Point) (*image.NRGBA, error) {
+// decodeWebP decodes a WebP. Of an animation it decodes the first frame.
+func decodeWebP(f imageFile) (*image.NRGBA, error) {
 	const animated = 2
 	var corner image.Point
-	if hasMagic(data, 12, "VP8X") && data[20]&animated != 0 {
+	if hasMagic(f.data, 12, "VP8X") && f.data[20]&animated != 0 {
 		var err error
-		data, corner, err = firstWebPFrame(data, canvas)
+		f.data, corner, err = firstWebPFrame(f.data, f.size)
 		if err != nil {
 			return nil, err
 		}
 	}
-	pixels, err := decodeWith(func(r io.Reader) (image.Image, error) {
+	pixels, err := f.pixelsWith(func(r io.Reader) (image.Image, error) {
 		m, err := webp.Decode(r)
 		switch m := m.(type) {
 		case *image.YCbCr:
-			return fromVideoColours(m, nil), err
+			return fromVideoColours(m, nil, f.pause), err
 		case *image.NYCbCrA:
-			return fromVideoColours(&m.YCbCr, m), err
+			return fromVideoColours(&m.YCbCr, m, f.pause), err
 		}
 		return m, err
-	}, data)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return onCanvas(pixels, corner, canvas), nil
+	return onCanvas(pixels, corner, f.size), nil
 }
 
 // firstWebPFrame returns an animation's first frame as a file of its own, and the frame's place on the canvas.
@@ -73,13 +73,14 @@ func firstWebPFrame(data []byte, canvas image.Point) (still []byte, corner image
 // fromVideoColours converts a lossy picture. Its brightness runs from 16 to 235, as in ITU-R BT.601, but package
 // image takes it to run from 0 to 255, as in a JPEG, which would turn black into grey. Its colours have one sample
 // for four pixels, and are interpolated. transparent is nil if the picture is opaque.
-func fromVideoColours(m *image.YCbCr, transparent *image.NYCbCrA) *image.NRGBA {
+func fromVideoColours(m *image.YCbCr, transparent *image.NYCbCrA, pause func()) *image.NRGBA {
 	to := image.NewNRGBA(m.Rect)
 	size := m.Rect.Size()
 	// neighbour returns the second nearest sample of colour to a pixel, along a side of the picture.
 	neighbour := func(pixel, side int) int { return min(max(pixel/2+pixel%2*2-1, 0), (side-1)/2) }
 	channel := func(v int) uint8 { return uint8(min(max((v+1<<15)>>16, 0), 255)) }
 	for y := range size.Y {
+		pause()
 		nearRow := y / 2 * m.CStride
 		farRow := neighbour(y, size.Y) * m.CStride
 		for x := range size.X {
