@@ -38,15 +38,6 @@ type watchedDevice struct {
 	into     gpu.Texture
 }
 
-// esHeader begins a shader of GLSL ES 3.00, which is WebGL2's language. Mesa compiles that in any context.
-const esHeader = `#version 300 es
-precision highp float;
-precision highp int;
-precision highp sampler2D;
-precision highp usampler2D;
-precision highp sampler2DArray;
-`
-
 // validAsES holds the programs that have been checked, since tests link the same ones over and over.
 var validAsES = map[string]bool{}
 
@@ -80,7 +71,7 @@ func (d *watchedDevice) NewProgram(vertex, fragment string) (gpu.Program, []gpu.
 	}
 	if !validAsES[vertex+fragment] {
 		validAsES[vertex+fragment] = true
-		es, _, err := d.device.NewProgram(strings.Replace(vertex, d.header, esHeader, 1), strings.Replace(fragment, d.header, esHeader, 1))
+		es, _, err := d.device.NewProgram(strings.Replace(vertex, d.header, gpu.ESHeader, 1), strings.Replace(fragment, d.header, gpu.ESHeader, 1))
 		if err != nil {
 			d.t.Errorf("a program is not valid GLSL ES 3.00: %v", err)
 		}

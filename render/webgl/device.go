@@ -15,15 +15,6 @@ import (
 // This file is the gpu.Device of WebGL2: its state, and its draw calls. device_texture.go and device_program.go have
 // the rest.
 
-// esHeader begins every shader. GLSL ES has no default precision for some of these types, and a low one for others.
-const esHeader = `#version 300 es
-precision highp float;
-precision highp int;
-precision highp sampler2D;
-precision highp usampler2D;
-precision highp sampler2DArray;
-`
-
 // device is a WebGL2 context, from when it is made or restored until it is lost. It remembers all that it has set,
 // because a call into JavaScript is dear.
 type device struct {
@@ -54,7 +45,7 @@ type device struct {
 func newDevice(gl *glContext) *device {
 	d := &device{
 		gl:       gl,
-		header:   esHeader,
+		header:   gpu.ESHeader,
 		staging:  newStaging(),
 		textures: map[gpu.Texture]*texture{},
 		programs: map[gpu.Program]*linkedProgram{},

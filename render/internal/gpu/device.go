@@ -60,6 +60,16 @@ type Device interface {
 	Err() error
 }
 
+// ESHeader begins a shader of GLSL ES 3.00, which is WebGL2's language. That has no default precision for some of
+// these types, and a low one for others.
+const ESHeader = `#version 300 es
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+precision highp sampler2DArray;
+`
+
 // ErrLost is the failure of a Device whose context has been taken away, with all that it had made.
 var ErrLost = errors.New("the graphics context has been lost")
 
