@@ -40,7 +40,8 @@ func main() {
 	startup := windows.StartupInfo{Flags: windows.STARTF_USESTDHANDLES} // and they are all null
 	startup.Cb = uint32(unsafe.Sizeof(startup))
 	line := windows.StringToUTF16Ptr(windows.ComposeCommandLine(os.Args[2:]))
-	check(windows.CreateProcess(nil, line, nil, nil, false, 0, nil, nil, &startup, &child))
+	// Windows hands no console down to a GUI program. Wine does, unless the program is detached.
+	check(windows.CreateProcess(nil, line, nil, nil, false, windows.DETACHED_PROCESS, nil, nil, &startup, &child))
 
 	for running(child.Process) {
 		switch {

@@ -33,24 +33,28 @@ func joinConsole() bool {
 	hasStdout := leadsSomewhere(os.Stdout)
 	hasStderr := leadsSomewhere(os.Stderr)
 	attached, _, _ := attachConsole.Call(parentProcess)
-	if attached == 0 {
-		return false
+	if !hasStdout || !hasStderr {
+		printToConsole(!hasStdout, !hasStderr)
 	}
+	return attached != 0
+}
+
+// printToConsole leads standard output or error to the program's console, if it has one. That
+// need not have been joined, since Wine hands a console down to a GUI program too.
+func printToConsole(stdout, stderr bool) {
 	console, err := os.OpenFile("CONOUT$", os.O_RDWR, 0)
 	if err != nil {
-		return true
+		return
 	}
-
-	if !hasStdout {
+	if stdout {
 		os.Stdout = console
 	}
-	if !hasStderr {
+	if stderr {
 		os.Stderr = console
 		log.SetOutput(console)
 	}
 	// The runtime asks Windows where to print a crash. If this fails, only that is lost.
 	_ = windows.SetStdHandle(windows.STD_ERROR_HANDLE, windows.Handle(os.Stderr.Fd()))
-	return true
 }
 
 func leadsSomewhere(file *os.File) bool {
