@@ -19,17 +19,17 @@ type TextStyle struct {
 	Align  Align
 	VAlign VAlign
 
-	Wrap        float32 // the widest that a line may be, in the pen's units; there is no limit unless it is positive
-	LineSpacing float32 // a factor on the font's distance between lines; 1 unless it is positive
-	Direction   TextDirection
+	Wrap        float32       `colonnade:"added"` // the widest that a line may be, in the pen's units; no limit unless it is positive
+	LineSpacing float32       `colonnade:"added"` // a factor on the font's distance between lines; 1 unless it is positive
+	Direction   TextDirection `colonnade:"added"`
 
 	// The text has an outline if either of these is set. It lies outside the letters, and is round at their corners.
-	Outline      Color   // black if it is not chosen
-	OutlineWidth float32 // in the pen's units, up to half of Size; zero is a sixteenth of Size, and negative is no outline
+	Outline      Color   `colonnade:"added"` // black if it is not chosen
+	OutlineWidth float32 `colonnade:"added"` // in the pen's units, up to half of Size; zero is Size/16, and negative is none
 
 	// The text has a shadow if either of these is set. It has the shape of the letters and their outline.
-	Shadow       Color       // black if it is not chosen
-	ShadowOffset engine.Vec2 // in the pen's units, rightwards and downwards for any pen; zero is a sixteenth of Size each way
+	Shadow       Color       `colonnade:"added"` // black if it is not chosen
+	ShadowOffset engine.Vec2 `colonnade:"added"` // in the pen's units, rightwards and downwards for any pen; zero is Size/16 each way
 }
 
 const defaultTextSize = 16 // in screen points

@@ -55,6 +55,8 @@ type Field struct {
 
 	// TagError is set if the colonnade tag means nothing here. The field is then treated as if it had no tag.
 	TagError error
+
+	added bool // `colonnade:"added"`: hashed only if it is not zero, so that older values keep their hashes
 }
 
 // classes maps a reflect.Type to its *Class.
@@ -119,6 +121,8 @@ func readTags(field reflect.StructField) Field {
 		f.Transient = true
 	case tag == "digest":
 		f.Digest = true
+	case tag == "added":
+		f.added = true
 	case tag == "link":
 		f.Link = true
 	case tag == "link,despawn":

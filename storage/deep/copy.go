@@ -118,7 +118,7 @@ func (c *Copier) unshareStep(p *Plan, s *step, at unsafe.Pointer) error {
 		return c.cloneMap(s, (*unsafe.Pointer)(at)) // a map is one pointer
 	case interfaceStep:
 		return c.cloneBoxed(s, at, p.cloning)
-	case bytesStep, stringStep, zoneStep, internedStep: // plain or immutable data, which the assignment has copied
+	case bytesStep, addedStep, stringStep, zoneStep, internedStep: // plain or immutable data, which the assignment has copied
 	}
 	return nil
 }

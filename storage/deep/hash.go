@@ -144,6 +144,11 @@ func (h *Hasher) step(s *step, at unsafe.Pointer) error {
 	switch s.kind {
 	case bytesStep:
 		h.bytes(at, s.size)
+	case addedStep:
+		if slices.Max(unsafe.Slice((*byte)(at), s.size)) != 0 {
+			h.Uint64(uint64(s.field))
+			h.bytes(at, s.size)
+		}
 	case stringStep:
 		return h.text(*(*string)(at))
 	case zoneStep:

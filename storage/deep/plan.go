@@ -5,8 +5,8 @@
 // Unexported fields are included and padding is not. Floats are hashed by their bits, maps regardless of their order,
 // and pointers, slices and interfaces by their content. Cycles are followed once. A field tagged
 // `colonnade:"transient"` is not hashed, and is zero in a copy. What a field tagged `colonnade:"digest"` refers to is
-// hashed on its own, so that the work can be shared. Functions, channels and unsafe pointers have no content, so a type
-// that reaches one has no plan.
+// hashed on its own, so that the work can be shared. A field tagged `colonnade:"added"` is hashed only if it is not
+// zero. Functions, channels and unsafe pointers have no content, so a type that reaches one has no plan.
 //
 // Every unsafe.Pointer passed in must point to values of the plan's type.
 package deep
@@ -36,8 +36,9 @@ type Plan struct {
 type stepKind uint8
 
 const (
-	// Assignment is enough to copy these four.
+	// Assignment is enough to copy these five.
 	bytesStep stepKind = iota // numbers and bools, with no padding among them
+	addedStep                 // the same, in a field tagged `colonnade:"added"`
 	stringStep
 	zoneStep     // a *time.Location
 	internedStep // a unique.Handle
@@ -55,6 +56,7 @@ const (
 type step struct {
 	kind      stepKind
 	digest    bool // the part is in a field tagged `colonnade:"digest"`
+	field     int  // for an addedStep, its index in its struct, which tells it from its neighbours
 	offset    uintptr
 	size      uintptr
 	typ       reflect.Type
@@ -226,6 +228,12 @@ func (b *builder) addFields(p *Plan, fields []Field, offset uintptr, path string
 			p.append(step{kind: transientStep, offset: offset + field.Offset, size: field.Type.Size(), typ: field.Type})
 			continue
 		}
+		if field.added && !b.cloning {
+			if err := b.addAdded(p, field, offset+field.Offset, path+"."+field.Name); err != nil {
+				return err
+			}
+			continue
+		}
 		first := len(p.steps)
 		err := b.add(p, field.Type, offset+field.Offset, path+"."+field.Name)
 		if err != nil && field.TagError != nil { // the tag was probably meant to be "transient"
@@ -238,6 +246,19 @@ func (b *builder) addFields(p *Plan, fields []Field, offset uintptr, path string
 			p.steps[i].digest = true
 		}
 	}
+	return nil
+}
+
+// addAdded appends the step for a field tagged `colonnade:"added"`.
+func (b *builder) addAdded(p *Plan, field Field, offset uintptr, path string) error {
+	content, err := b.plan(field.Type, path)
+	if err != nil {
+		return err
+	}
+	if !content.dense() {
+		return fmt.Errorf("%s is tagged `colonnade:\"added\"`, but is not only numbers and bools without padding; remove the tag", path)
+	}
+	p.append(step{kind: addedStep, field: field.Index[0], offset: offset, size: content.size, typ: field.Type})
 	return nil
 }
 

@@ -36,7 +36,7 @@ func (s *step) isDeep(at unsafe.Pointer) bool {
 		return !valueAt(s.typ, at).IsZero()
 	case handleStep:
 		return true
-	case bytesStep, stringStep, zoneStep, internedStep:
+	case bytesStep, addedStep, stringStep, zoneStep, internedStep:
 	}
 	return false
 }
