@@ -22,7 +22,7 @@ type FontFile struct {
 	SFNT *sfnt.Font
 
 	loaders []*opentype.Loader // one for each face
-	faces   []*font.Font       // nil until parsed
+	faces   []fontfix.Font     // zero until parsed
 }
 
 // Font parses a font file and its first face. It takes data over: it may change it, and the caller must not.
@@ -47,7 +47,7 @@ func Font(data []byte) (*FontFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &FontFile{loaders: loaders, faces: make([]*font.Font, len(loaders))}
+	f := &FontFile{loaders: loaders, faces: make([]fontfix.Font, len(loaders))}
 	if f.faces[0], err = parseFace(loaders[0]); err != nil {
 		return nil, err
 	}
@@ -57,22 +57,22 @@ func Font(data []byte) (*FontFile, error) {
 	return f, nil
 }
 
-// Face returns a new face with some axes set. If the face lacks one of the axes, or has lost a table, it is
-// returned with an error.
+// Face returns a new face with some axes set. If the face lacks one of the axes, or has lost a table or a glyph,
+// it is returned with an error.
 func (f *FontFile) Face(index float32, axes map[string]float32) (*font.Face, error) {
 	if !(index >= 0 && index < float32(len(f.faces))) || index != float32(int(index)) {
 		return nil, fmt.Errorf("it has no face %v; its faces are 0 to %d", index, len(f.faces)-1)
 	}
 	i := int(index)
-	if f.faces[i] == nil {
+	if f.faces[i].Font == nil {
 		parsed, err := parseFace(f.loaders[i])
 		if err != nil {
 			return nil, fmt.Errorf("face %d: %w", i, err)
 		}
 		f.faces[i] = parsed
 	}
-	face := font.NewFace(f.faces[i])
-	err := lostTables(face.Font, f.loaders[i])
+	face := font.NewFace(f.faces[i].Font)
+	err := errors.Join(f.faces[i].Lost, lostTables(face.Font, f.loaders[i]))
 	if len(axes) > 0 {
 		err = errors.Join(err, setAxes(face, f.loaders[i], axes))
 	}
@@ -129,18 +129,15 @@ func recoverDamage(err *error) {
 
 // parseFace parses one face. go-text passes over any damaged table but the most basic, so this checks that what
 // is left can be drawn.
-func parseFace(loader *opentype.Loader) (f *font.Font, err error) {
+func parseFace(loader *opentype.Loader) (f fontfix.Font, err error) {
 	defer recoverDamage(&err)
-	if err := checkOutlines(loader); err != nil {
-		return nil, fmt.Errorf("the font is damaged: %w", err)
-	}
 	f, err = fontfix.Parse(loader)
 	if err != nil {
-		return nil, fmt.Errorf("the font is damaged: %w", err)
+		return f, fmt.Errorf("the font is damaged: %w", err)
 	}
-	face := font.NewFace(f)
+	face := font.NewFace(f.Font)
 	if _, ok := face.FontHExtents(); !ok {
-		return nil, errors.New("the font is damaged: its metrics cannot be read")
+		return f, errors.New("the font is damaged: its metrics cannot be read")
 	}
 	const tried = 16 // glyphs; a font may have a few that are damaged
 	for id := range font.GID(tried) {
@@ -149,7 +146,7 @@ func parseFace(loader *opentype.Loader) (f *font.Font, err error) {
 		}
 	}
 	if len(f.BitmapSizes()) == 0 {
-		return nil, errors.New("the font is damaged: its glyphs cannot be read")
+		return f, errors.New("the font is damaged: its glyphs cannot be read")
 	}
 	return f, nil
 }

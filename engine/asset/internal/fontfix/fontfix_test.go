@@ -133,7 +133,7 @@ func withLayers(t *testing.T, table []byte) *opentype.Loader {
 	return loader
 }
 
-func TestLayersAreKeptOrRefusedButNeverDropped(t *testing.T) {
+func TestLayersAreKeptOrReportedButNeverLostInSilence(t *testing.T) {
 	const glyph, longWords = 3, 0x8001
 	table := words(
 		1, 1, 0, 34, 0, 40, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 44, // the header
@@ -150,7 +150,8 @@ func TestLayersAreKeptOrRefusedButNeverDropped(t *testing.T) {
 	if _, found := parsed.COLR.Search(glyph); !found {
 		t.Error("the glyph has lost its layers")
 	}
-	if _, err := Parse(withLayers(t, table[:36])); err == nil || !strings.Contains(err.Error(), "COLR") {
-		t.Errorf("a table that is cut short gives %v", err)
+	parsed, err = Parse(withLayers(t, table[:36]))
+	if err != nil || parsed.Lost == nil || !strings.Contains(parsed.Lost.Error(), "COLR") {
+		t.Errorf("a table that is cut short gives %v, and loses %v", err, parsed.Lost)
 	}
 }
