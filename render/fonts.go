@@ -107,12 +107,13 @@ func (c *fontCache) face(handle asset.Font) *glyph.Face {
 	}
 	cached.source = c.library.Font(handle)
 	cached.version = cached.source.Version()
-	source, err := c.library.Face(handle)
+	source, language, err := c.library.Face(handle)
 	c.library.Report(err)
 	if source != nil {
 		cached.face = glyph.NewFace(source, func(err error) {
 			c.library.Report(fmt.Errorf("render: font %q: %w", handle, err))
 		})
+		cached.face.Language = language
 	}
 	c.faces[handle] = cached
 	return cached.face

@@ -98,6 +98,24 @@ func TestAnyFaceOfAnUnalignedCollectionCanBeChosen(t *testing.T) {
 	r.reported(`font "go.ttc": it has no face 2; its faces are 0 to 1`, `it has no axis "wdth"; its axes are ["wght"]`)
 }
 
+func TestALanguageChoosesItsOwnGlyphs(t *testing.T) {
+	const glyphI, glyphW = 76, 58
+	substitution := fontfile.Layout("locl", fontfile.Lookup{Type: 1, Subtable: []uint16{2, 8, 1, glyphW, 1, 1, glyphI}})
+	const scriptOffset, listsSize = 18, 12
+	turkish := fontfile.Pack([]uint16{0, 1}, []byte("TRK "), []uint16{10, 0, 0xffff, 1, 0})
+	table := slices.Concat(substitution[:scriptOffset], turkish, substitution[scriptOffset+listsSize:])
+	table[7] += byte(len(turkish) - listsSize) // the offsets of the features and the lookups
+	table[9] += byte(len(turkish) - listsSize)
+	r := newFontRig(t, map[string][]byte{"font.ttf": fontfile.With(goregular.TTF, map[string][]byte{"GSUB": table})})
+	font := asset.FontAt("font.ttf")
+	for font, want := range map[asset.Font]string{font: "i", font.Language("de"): "i", font.Language("tr"): "W"} {
+		if r.width("i", font) != r.width(want, asset.Font{}) || r.width("iЖ", font) != r.width(want+"Ж", asset.Font{}) {
+			t.Errorf("%v does not draw i as %s", font, want)
+		}
+	}
+	r.reported()
+}
+
 func TestAMissingCharacterIsReportedOnceWithItsFont(t *testing.T) {
 	r := newFontRig(t, map[string][]byte{"mono.ttf": gomono.TTF})
 	mono := asset.FontAt("mono.ttf")
@@ -219,6 +237,47 @@ func TestDamageThatLeavesAFontOfUseIsReportedOnce(t *testing.T) {
 	}
 }
 
+// The first release drew all of these fonts, and took only the glyphs that it could not read from the built-in one.
+func TestDamageCostsOnlyThePartThatItIsIn(t *testing.T) {
+	const glyphA = 36
+	tables := fontfile.Tables(gomono.TTF)
+	changed := func(tag string, at int, values ...any) map[string][]byte {
+		table := slices.Clone(tables[tag])
+		copy(table[at:], fontfile.Pack(values...))
+		return map[string][]byte{tag: table}
+	}
+	start := int(binary.BigEndian.Uint32(tables["loca"][4*glyphA:]))
+	noLayers := fontfile.Pack([]uint16{0, 0}, []uint32{14, 14}, uint16(0))
+	for name, c := range map[string]struct {
+		changes map[string][]byte
+		lostA   bool
+		report  []string
+	}{
+		"too many contours":     {changed("glyf", start, int16(30000)), true, []string{"glyph 36"}},
+		"contours out of order": {changed("glyf", start+10, uint16(5000)), true, []string{"glyph 36"}},
+		"contains itself":       {changed("glyf", start, []int16{-1, 0, 0, 0, 0, 0, glyphA, 0}), true, []string{"glyph 36"}},
+		"outside its table":     {changed("loca", 4*glyphA, uint32(1<<30)), true, []string{"glyph 35"}},
+		"COLR":                  {map[string][]byte{"COLR": {0, 1, 2}}, false, []string{"COLR"}},
+		"no CPAL":               {map[string][]byte{"COLR": noLayers}, false, []string{"CPAL"}},
+		"maxp's version":        {changed("maxp", 0, uint32(7)), false, nil},
+		"a spare cmap":          {changed("cmap", 16, uint32(2)), false, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newFontRig(t, map[string][]byte{"worn.ttf": fontfile.With(gomono.TTF, c.changes), "mono.ttf": gomono.TTF})
+			worn := asset.FontAt("worn.ttf")
+			mono := asset.FontAt("mono.ttf")
+			source := mono
+			if c.lostA {
+				source = asset.Font{}
+			}
+			if r.library.Load(worn) != nil || r.width("iї", worn) != r.width("iї", mono) || r.width("A", worn) != r.width("A", source) {
+				t.Error("the wrong font is drawn")
+			}
+			r.reported(c.report...)
+		})
+	}
+}
+
 // useFont draws and edits text in a font, which may be broken in any way.
 func useFont(t *testing.T, data []byte) {
 	t.Helper()
@@ -252,7 +311,7 @@ func FuzzFont(f *testing.F) {
 		}
 		f.Add(data)
 	}
-	if data, err := os.ReadFile(notoFolder + "/NotoSansHebrew-Regular.ttf"); err == nil {
+	if data, err := os.ReadFile(fontfile.Find("NotoSansHebrew-Regular.ttf")); err == nil {
 		f.Add(fontfile.Variable(data, 10))
 	}
 	f.Fuzz(useFont)

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strconv"
 	"testing"
@@ -11,10 +10,8 @@ import (
 
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
+	"github.com/colonnade-engine/colonnade/render/testdata/fontfile"
 )
-
-// notoFolder is where Debian's fonts-noto-core puts its files.
-const notoFolder = "/usr/share/fonts/truetype/noto"
 
 // BenchmarkDamageNumbers times the building of a frame in which every number is new, and reports the median.
 func BenchmarkDamageNumbers(b *testing.B) {
@@ -53,7 +50,7 @@ func BenchmarkLabels(b *testing.B) {
 func timeText(b *testing.B, draw func(Pen)) {
 	b.Helper()
 	app, list := newApp()
-	asset.Install(app).Mount(os.DirFS(notoFolder))
+	asset.Install(app).Mount(fontfile.Installed(b, "NotoSans-Regular.ttf"))
 	asset.Install(app).OnError(func(err error) { b.Error(err) })
 	app.Add(engine.Draw, func(s *engine.System) func() {
 		pen := NewCanvas(s).Screen(0)

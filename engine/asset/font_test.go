@@ -19,18 +19,41 @@ func TestAFontsChoicesAreSpelledInItsPath(t *testing.T) {
 	a := asset.FontAt("./fonts/a.ttc")
 	b := asset.FontAt("what?.ttf")
 	for want, got := range map[string]asset.Font{
-		"fonts/a.ttc":                               a.Face(2).Face(0).Or(asset.Font{}),
-		"fonts/a.ttc?face=2&wdth=87.5&wght=700":     a.Axis("wght", 300).Face(2).Axis("wdth", 87.5).Axis("wght", 700),
-		"fonts/a.ttc | what?.ttf | fonts/a.ttc":     asset.Font{}.Or(a, b.Or(a)),
-		"fonts/a.ttc?slnt=-10 | what?.ttf?slnt=-10": a.Or(b).Axis("slnt", -10),
+		"fonts/a.ttc":                                a.Face(2).Face(0).Or(asset.Font{}),
+		"fonts/a.ttc?lang=zh-hant":                   a.Language("ja").Language("zh_Hant"),
+		`a \| b.ttf\?abcd=1`:                         asset.FontAt("a | b.ttf?abcd=1"),
+		"fonts/a.ttc?face=2&wdth=87.5&wght=700":      a.Axis("wght", 300).Face(2).Axis("wdth", 87.5).Axis("wght", 700),
+		`fonts/a.ttc | what\?.ttf | fonts/a.ttc`:     asset.Font{}.Or(a, b.Or(a)),
+		`fonts/a.ttc?slnt=-10 | what\?.ttf?slnt=-10`: a.Or(b).Axis("slnt", -10),
 	} {
 		var stored asset.Font
-		if err := stored.UnmarshalText([]byte(want)); err != nil || got.String() != want || got != stored {
-			t.Errorf("got %q, want %q: %v", got, want, err)
+		text, _ := got.MarshalText()
+		if err := stored.UnmarshalText([]byte(want)); err != nil || string(text) != want || got != stored {
+			t.Errorf("got %q, want %q: %v", text, want, err)
+		}
+	}
+	for text, want := range map[string]asset.Font{
+		"":          {},
+		"what?.ttf": b,
+		`./what?.ttf | .\fonts\a.ttc?wght=7e2&face=0`: b.Or(a.Axis("wght", 700)),
+	} {
+		var got asset.Font
+		if err := got.UnmarshalText([]byte(text)); err != nil || got != want {
+			t.Errorf("%q is read as %q: %v", text, got, err)
 		}
 	}
 	if got := a.Face(1).Or(b).List(); !slices.Equal(got, []asset.Font{a.Face(1), b}) || (asset.Font{}).List() != nil {
 		t.Errorf("the list is %v", got)
+	}
+}
+
+func TestAFileIsNeverTakenForAListOrASetting(t *testing.T) {
+	for _, path := range []string{"Sans | Mono.ttf", "mono.ttf?hash=1"} {
+		r := newRig(t, fstest.MapFS{path: {Data: gomono.TTF}})
+		font := asset.FontAt(path)
+		if err := r.Load(font, font.Language("ja").Or(font)); err != nil || font.String() != path || len(font.List()) != 1 {
+			t.Errorf("%q is %q: %v", path, font.List(), err)
+		}
 	}
 }
 
@@ -41,6 +64,7 @@ func TestAMistakenChoiceOfFontPanics(t *testing.T) {
 		"is a list":     func() { a.Or(a).Face(1) },
 		`"weight"`:      func() { a.Axis("weight", 1) },
 		"at NaN":        func() { a.Axis("wght", float32(math.NaN())) },
+		"no language":   func() { a.Language("a&b") },
 		"the zero Font": func() { asset.Font{}.Axis("wght", 700) },
 	} {
 		func() {

@@ -6,8 +6,9 @@ package asset
 // Image names a PNG, JPEG, GIF, BMP or WebP file.
 type Image struct{ name }
 
-// Font names a TrueType or OpenType file. With [Font.Face], [Font.Axis] and [Font.Or] it can also name a face of a
-// collection, a variation or a list of fonts. To load, reload or release such a handle does so to all its files.
+// Font names a TrueType or OpenType file. With [Font.Face], [Font.Axis], [Font.Language] and [Font.Or] it can also name a
+// face of a collection, a variation, a language's forms or a list of fonts. To load, reload or release such a handle does so to
+// all its files.
 type Font struct{ name }
 
 // Sound names a WAV, Ogg Vorbis, MP3 or FLAC file.
@@ -21,7 +22,7 @@ type Shader struct{ name }
 // one handle, and "" gives the zero handle. Paths are case-sensitive.
 func ImageAt(path string) Image { return Image{nameOf(path)} }
 
-// FontAt is [ImageAt] for a font.
+// FontAt is [ImageAt] for a font. The path is always one file's, whatever characters it has.
 func FontAt(path string) Font { return Font{nameOf(path)} }
 
 // SoundAt is [ImageAt] for a sound.

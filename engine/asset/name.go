@@ -29,7 +29,12 @@ func nameOf(p string) name {
 		return name{}
 	}
 	p = strings.TrimPrefix(path.Clean(strings.ReplaceAll(p, `\`, "/")), "/")
-	n := name{hash: hashOf(p), hint: hintOf(path.Base(p))}
+	return remember(p, path.Base(p))
+}
+
+// remember is nameOf for a path that is clean. Its hint comes from the name of a file.
+func remember(p, file string) name {
+	n := name{hash: hashOf(p), hint: hintOf(file)}
 	if known, ok := n.path(); !ok {
 		paths.Lock()
 		paths.byHash[n.hash] = strings.Clone(p)

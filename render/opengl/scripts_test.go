@@ -4,11 +4,11 @@ package opengl
 
 import (
 	"image"
-	"os"
 	"testing"
 
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/testdata/fontfile"
 )
 
 func TestEachScriptIsWrappedInsideItsLines(t *testing.T) {
@@ -17,12 +17,14 @@ func TestEachScriptIsWrappedInsideItsLines(t *testing.T) {
 	}
 	st := offscreen(t)
 	st.resize(300, 220, 1)
-	st.assets.Mount(os.DirFS("/usr/share/fonts"))
 	var font asset.Font
-	for _, script := range []string{"", "Arabic", "Hebrew", "Devanagari", "Thai"} {
-		font = font.Or(asset.FontAt("truetype/noto/NotoSans" + script + "-Regular.ttf"))
+	for _, name := range []string{
+		"NotoSans-Regular.ttf", "NotoSansArabic-Regular.ttf", "NotoSansHebrew-Regular.ttf", "NotoSansDevanagari-Regular.ttf",
+		"NotoSansThai-Regular.ttf", "NotoSansCJK-Regular.ttc", "NotoColorEmoji.ttf",
+	} {
+		st.assets.Mount(fontfile.Installed(t, name))
+		font = font.Or(asset.FontAt(name))
 	}
-	font = font.Or(asset.FontAt("opentype/noto/NotoSansCJK-Regular.ttc"), asset.FontAt("truetype/noto/NotoColorEmoji.ttf"))
 	st.must(st.assets.Load(font))
 
 	at := vec(150, 20)

@@ -4,16 +4,14 @@ package ui_test
 
 import (
 	"image"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/render/opengl"
+	"github.com/colonnade-engine/colonnade/render/testdata/fontfile"
 	"github.com/colonnade-engine/colonnade/render/ui"
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
@@ -22,24 +20,15 @@ import (
 // as for a character that no font has.
 func (r *rig) notoFonts(names ...string) (list asset.Font) {
 	r.t.Helper()
-	files := fstest.MapFS{}
-	for _, name := range names {
-		name = "NotoSans" + name + "-Regular.tt?"
-		paths, _ := filepath.Glob("/usr/share/fonts/*/*/" + name)
-		shallow, _ := filepath.Glob("/usr/share/fonts/*/" + name)
-		paths = append(paths, shallow...)
-		if len(paths) == 0 {
-			r.t.Fatalf("the font %s is not installed; run .ci/packages test", name)
-		}
-		data, err := os.ReadFile(paths[0])
-		if err != nil {
-			r.t.Fatal(err)
-		}
-		files[filepath.Base(paths[0])] = &fstest.MapFile{Data: data}
-		list = list.Or(asset.FontAt(filepath.Base(paths[0])))
-	}
 	library := asset.Install(r.app)
-	library.Mount(files)
+	for _, script := range names {
+		name := "NotoSans" + script + "-Regular.ttf"
+		if script == "CJK" {
+			name = "NotoSansCJK-Regular.ttc"
+		}
+		library.Mount(fontfile.Installed(r.t, name))
+		list = list.Or(asset.FontAt(name))
+	}
 	library.OnError(func(err error) { r.t.Error(err) })
 	if err := library.Load(list); err != nil {
 		r.t.Fatal(err)

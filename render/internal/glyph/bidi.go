@@ -36,11 +36,7 @@ func (r *levelResolver) resolve(paragraph []rune, direction Direction) (levels [
 	r.text = append(r.text, ' ') // by rule L1, a final space has the paragraph's level
 	r.runs = r.paragraph.Segment(r.text, direction)
 
-	// Runs joins neighbours that differ in level but not in direction, such as a number at the end of an Arabic
-	// phrase and the English after it, which must be ordered apart. Only its private field has every level.
-	// Should a later version lack that field, each run's first level is the best that can be had.
-	exact := reflect.ValueOf(&r.runs).Elem().FieldByName("levels")
-	hasExact := exact.IsValid() && exact.Type() == reflect.TypeFor[[]bidi.Level]() && exact.Len() == len(r.text)
+	exact, hasExact := r.exactLevels()
 	r.levels = r.levels[:0]
 	for i := range r.runs.NumRuns() {
 		run := r.runs.Run(i)
@@ -53,6 +49,16 @@ func (r *levelResolver) resolve(paragraph []rune, direction Direction) (levels [
 		}
 	}
 	return r.levels[:len(paragraph)], r.levels[len(paragraph)]
+}
+
+// exactLevels returns the level of each rune, from a private field of r.runs.
+//
+// The runs that package bidi exports, like those of x/text, join neighbours that differ in level but not in direction. A number
+// at the end of an Arabic phrase and the English after it are such neighbours, and must be ordered apart. A game may be built
+// with a later go-text that lacks the field. Then ok is false, and each run's first level is the best that can be had.
+func (r *levelResolver) exactLevels() (levels reflect.Value, ok bool) {
+	levels = reflect.ValueOf(&r.runs).Elem().FieldByName("levels")
+	return levels, levels.Kind() == reflect.Slice && levels.Len() == len(r.text) && levels.Index(0).CanInt()
 }
 
 // visualOrder appends to order the indices of levels, from left to right. This is rule L2.

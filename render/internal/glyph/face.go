@@ -31,6 +31,8 @@ const (
 type Face struct {
 	// Outlines is for the rasteriser, which may call SetPpem on it. Shaping uses a font.Face of its own.
 	Outlines *font.Face
+	// Language chooses among the face's forms of a character. It may be empty, and is set before the face is used.
+	Language language.Language
 
 	report   func(error) // gets the first error in reading the face, and is nil after that
 	source   *font.Face
@@ -167,7 +169,7 @@ func (f *Face) shape(r run) bool {
 	}
 	f.buffer.Clear()
 	f.buffer.AddRunes(r.paragraph, r.start, r.end-r.start)
-	f.buffer.Props = harfbuzz.SegmentProperties{Script: r.script, Direction: harfbuzz.LeftToRight}
+	f.buffer.Props = harfbuzz.SegmentProperties{Language: f.Language, Script: r.script, Direction: harfbuzz.LeftToRight}
 	if r.rightToLeft {
 		f.buffer.Props.Direction = harfbuzz.RightToLeft
 	}

@@ -3,27 +3,13 @@ package glyph
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
-)
 
-// systemFont returns the path of a font from Debian's fonts-noto packages, which .ci/packages installs.
-func systemFont(tb testing.TB, name string) string {
-	tb.Helper()
-	for _, pattern := range []string{"/usr/share/fonts/*/*/", "/usr/share/fonts/*/"} {
-		if paths, _ := filepath.Glob(pattern + name); len(paths) > 0 {
-			return paths[0]
-		}
-	}
-	if testing.Short() {
-		tb.Skip("needs the font", name)
-	}
-	tb.Fatalf("the font %s is not installed; run .ci/packages test", name)
-	return ""
-}
+	"github.com/colonnade-engine/colonnade/render/testdata/fontfile"
+)
 
 var parsedFonts = map[string]*font.Font{}
 
@@ -31,7 +17,7 @@ var parsedFonts = map[string]*font.Font{}
 func systemFace(tb testing.TB, name string) *Face {
 	tb.Helper()
 	if parsedFonts[name] == nil {
-		data, err := os.ReadFile(systemFont(tb, name))
+		data, err := os.ReadFile(fontfile.Path(tb, name))
 		if err != nil {
 			tb.Fatal(err)
 		}

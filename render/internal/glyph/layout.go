@@ -101,7 +101,9 @@ func fitting(graphemes []grapheme, limit length) int {
 	var lastBreak, lastCluster int
 	for i, g := range graphemes {
 		if i > 0 && !g.joined {
-			lastCluster = i
+			if !g.attached {
+				lastCluster = i
+			}
 			before := graphemes[i-1]
 			if g.mayBreak && (!before.softHyphen || width+before.advance <= limit) {
 				lastBreak = i

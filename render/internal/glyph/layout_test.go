@@ -53,6 +53,19 @@ func TestLinesBreakWhereUnicodeAllows(t *testing.T) {
 	}
 }
 
+func TestThaiWithoutSpacesIsWrappedOutsideItsVowelsAndMarks(t *testing.T) {
+	f := fontOf(systemFace(t, "NotoSansThai-Regular.ttf"))
+	const text = "ยินดีต้อนรับผู้เล่นใหม่เข้าสู่โลกแห่งการผจญภัยและน้ำตาที่ป่าใหญ่ๆ"
+	for wrap := float32(2); wrap < 12; wrap += 0.25 {
+		for _, line := range layOut(f, text, wrap).Lines {
+			row := []rune(text[line.Start:line.End])
+			if line.Width > wrap+0.001 || strings.ContainsRune("ะาำๆัิีู่้", row[0]) || strings.ContainsRune("เแโใไ", row[len(row)-1]) {
+				t.Fatalf("at a width of %v, the line %q is %v wide", wrap, string(row), line.Width)
+			}
+		}
+	}
+}
+
 func TestASoftHyphenShowsOnlyAtTheEndOfALine(t *testing.T) {
 	f, column := monospaced(t)
 	first := layOut(f, "ab\u00adcd\u00adefg", 5*column).Lines[0]

@@ -51,7 +51,7 @@ func readRules(face *Face) (rules *plainRules) {
 		}
 	}
 
-	subtables := activeSubtables(f)
+	subtables := activeSubtables(f, face.Language != "")
 	r := newRuleReader(face)
 	for grew := true; grew && r.steps < maxSteps; {
 		grew = false
@@ -130,13 +130,13 @@ type subtable struct {
 }
 
 // activeSubtables returns the subtables that the shaper may apply to plain text.
-func activeSubtables(f *font.Face) (subtables []subtable) {
-	for _, lookup := range activeLookups(&f.GSUB.Layout, f.GSUB.Lookups, f.Coords()) {
+func activeSubtables(f *font.Face, anyLanguage bool) (subtables []subtable) {
+	for _, lookup := range activeLookups(&f.GSUB.Layout, f.GSUB.Lookups, f.Coords(), anyLanguage) {
 		for _, table := range lookup.Subtables {
 			subtables = append(subtables, subtable{table: table, flag: lookup.Flag})
 		}
 	}
-	for _, lookup := range activeLookups(&f.GPOS.Layout, f.GPOS.Lookups, f.Coords()) {
+	for _, lookup := range activeLookups(&f.GPOS.Layout, f.GPOS.Lookups, f.Coords(), anyLanguage) {
 		for _, table := range lookup.Subtables {
 			subtables = append(subtables, subtable{table: table, flag: lookup.Flag})
 		}
@@ -144,15 +144,18 @@ func activeSubtables(f *font.Face) (subtables []subtable) {
 	return subtables
 }
 
-// activeLookups returns the lookups that the shaper may apply to plain text in no particular language.
-func activeLookups[Lookup any](layout *font.Layout, all []Lookup, coords []font.VarCoord) (lookups []Lookup) {
+// activeLookups returns the lookups that the shaper may apply to plain text, in any language or in no particular one.
+func activeLookups[Lookup any](layout *font.Layout, all []Lookup, coords []font.VarCoord, anyLanguage bool) (lookups []Lookup) {
 	features := make([]bool, len(layout.Features))
 	for _, script := range layout.Scripts {
 		if tag := script.Tag.String(); tag != "latn" && tag != "zyyy" && tag != "DFLT" && tag != "dflt" {
 			continue
 		}
 		const dflt = 'd'<<24 | 'f'<<16 | 'l'<<8 | 't'
-		for _, index := range []int{-1, script.FindLanguage(dflt)} { // -1 gives the default language
+		for index := -1; index < len(script.LangSys); index++ { // -1 gives the default language
+			if !anyLanguage && index != -1 && index != script.FindLanguage(dflt) {
+				continue
+			}
 			language := script.GetLangSys(uint16(index))
 			for _, i := range language.FeatureIndices {
 				if int(i) < len(features) && strings.Contains(defaultFeatures, layout.Features[i].Tag.String()) {

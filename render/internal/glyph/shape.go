@@ -41,6 +41,7 @@ type grapheme struct {
 	level                level
 	mayBreak             bool // Unicode allows a line to start here
 	joined               bool // it continues a ligature or another cluster, so no line can start here
+	attached             bool // it belongs with the grapheme before it, so a long word is not broken here
 	space                bool // it may hang beyond the end of a line
 	softHyphen           bool // its glyph is a hyphen that is shown, with its advance, only at the end of a line
 }
@@ -145,9 +146,10 @@ func (s *shaper) segment(levels []level) {
 		s.items = append(s.items, current)
 		s.firstRunes = append(s.firstRunes, g.Offset)
 		s.out.graphemes = append(s.out.graphemes, grapheme{
-			start: s.offsets[g.Offset],
-			level: current.level,
-			space: len(g.Text) == 1 && hangs(base),
+			start:    s.offsets[g.Offset],
+			level:    current.level,
+			attached: g.Offset > 0 && attaches(s.runes[g.Offset-1], base),
+			space:    len(g.Text) == 1 && hangs(base),
 		})
 	}
 	s.firstRunes = append(s.firstRunes, len(s.runes))
@@ -165,6 +167,13 @@ func (s *shaper) segment(levels []level) {
 func hangs(r rune) bool {
 	isNoBreak := r == '\u00a0' || r == '\u2007' || r == '\u202f'
 	return unicode.IsSpace(r) && !isNoBreak || r == '\u200b'
+}
+
+// attaches reports whether two graphemes of Thai or Lao are parts of one syllable, because one is a vowel that is written beside
+// its consonant. Those scripts have no spaces between words, so their lines are often broken where they are full.
+func attaches(before, r rune) bool {
+	const trailing = "ะาๅๆฯະາຽໆ" // the vowels, and the signs for repeating and shortening
+	return unicode.Is(unicode.Logical_Order_Exception, before) || r > unicode.MaxLatin1 && strings.ContainsRune(trailing, r)
 }
 
 // isSpecific reports whether a script is a real one. Characters of the others take the script before them.

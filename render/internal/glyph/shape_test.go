@@ -1,6 +1,7 @@
 package glyph
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype/tables"
+	"github.com/go-text/typesetting/language"
 	"golang.org/x/image/font/gofont/goregular"
 
 	"github.com/colonnade-engine/colonnade/render/testdata/fontfile"
@@ -25,10 +27,10 @@ type placed struct {
 }
 
 // hbShape returns the glyphs with ink and the width that HarfBuzz's own program gives for each text.
-func hbShape(t *testing.T, name string, texts []string) (lines [][]placed, widths []int) {
+func hbShape(t *testing.T, name string, lang language.Language, texts []string) (lines [][]placed, widths []int) {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "hb-shape", "--output-format=json", "--no-glyph-names", "--show-extents",
-		"--language=und", "--text-file=-", systemFont(t, name))
+		"--language="+cmp.Or(string(lang), "und"), "--text-file=-", fontfile.Path(t, name))
 	command.Stdin = strings.NewReader(strings.Join(texts, "\n"))
 	out, err := command.Output()
 	if err != nil {
@@ -70,7 +72,7 @@ func TestGlyphsAndAdvancesAgreeWithHarfBuzz(t *testing.T) {
 		"NotoSansCJK-Regular.ttc":        {"こんにちは、世界。", "-120", "HP 120", "「ゲーム」を始めますか？", "か\u3099き葛\U000e0100城"},
 		"NotoColorEmoji.ttf":             {"👨\u200d👩\u200d👧🇯🇵👍🏽1\ufe0f\u20e3❤\ufe0f"},
 	} {
-		compareWithHarfBuzz(t, name, texts)
+		compareWithHarfBuzz(t, name, "", texts)
 	}
 }
 
@@ -104,16 +106,29 @@ func TestRandomWordsAgreeWithHarfBuzz(t *testing.T) {
 				}
 			}
 		}
-		compareWithHarfBuzz(t, c.font, texts)
+		compareWithHarfBuzz(t, c.font, "", texts)
 	}
 }
 
-func compareWithHarfBuzz(t *testing.T, name string, texts []string) {
+func TestALanguagesFormsAgreeWithHarfBuzz(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts hb-shape")
+	}
+	for _, lang := range []language.Language{"ja", "ko", "zh-hans", "zh-hant", "zh-hk"} {
+		compareWithHarfBuzz(t, "NotoSansCJK-Regular.ttc", lang, []string{"直骨刃海角、。", "“HP” 120…"})
+	}
+	for _, lang := range []language.Language{"sr", "ca", "ro", "tr"} {
+		compareWithHarfBuzz(t, "NotoSans-Regular.ttf", lang, []string{"бгдпт", "col·lecció", "şţ", "fil"})
+	}
+}
+
+func compareWithHarfBuzz(t *testing.T, name string, lang language.Language, texts []string) {
 	t.Helper()
 	face := systemFace(t, name)
+	face.Language = lang
 	f := fontOf(face)
 	units := func(ems float32) int { return int(math.Round(float64(ems) * float64(face.source.Upem()))) }
-	want, widths := hbShape(t, name, texts)
+	want, widths := hbShape(t, name, lang, texts)
 	var c Cache
 	for i, text := range texts {
 		line := c.Layout(text, Options{Font: f}).Lines[0]
@@ -178,6 +193,14 @@ func TestMixedDirectionsAreOrderedByUnicodesRules(t *testing.T) {
 		if got := visual(c.text, Options{Font: fontOf(), Direction: c.direction}); got != c.want {
 			t.Errorf("%q in direction %d is %q, want %q", c.text, c.direction, got, c.want)
 		}
+	}
+}
+
+func TestGoTextStillHasTheLevelOfEachRune(t *testing.T) {
+	var r levelResolver
+	levels, _ := r.resolve([]rune("aא1b"), bidi.Neutral)
+	if _, ok := r.exactLevels(); !ok || !slices.Equal(levels, []level{0, 1, 2, 0}) {
+		t.Fatalf("the levels are %v: go-text's bidi.Runs has changed, so exactLevels needs another way to read them", levels)
 	}
 }
 
