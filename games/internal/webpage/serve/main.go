@@ -1,3 +1,5 @@
+//go:build !js
+
 // Serve builds a game for the browser, and serves its page on loopback until it is interrupted. It is behind make web.
 package main
 

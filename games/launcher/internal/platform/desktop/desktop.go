@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package desktop is the launcher's platform on Linux, macOS and Windows: an SDL window with OpenGL,
 // SDL's sound, and files on a disk.
 package desktop
