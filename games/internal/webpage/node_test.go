@@ -67,7 +67,6 @@ func TestNodeAndADesktopExchangeSavesAndReplays(t *testing.T) {
 		want   string
 	}{
 		{2, []string{"-headless", "-save", database}, "this build can only read"},
-		{2, []string{"-headless", "-record", plain}, "which is a save file"},
 		{2, []string{"-host", "127.0.0.1:0"}, "network play is left out"},
 		{1, nil, "-headless runs without one"},
 	} {

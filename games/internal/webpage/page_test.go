@@ -14,7 +14,7 @@ import (
 )
 
 func TestFailuresAreShownAsText(t *testing.T) {
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open(serve(t, probe).url)
 	b.frames(2)
 	b.press("KeyX")
@@ -41,7 +41,7 @@ func emptyPage(t *testing.T, title string) site {
 func TestThePageSaysWhyItCannotStart(t *testing.T) {
 	const title = `</title><script>throw 1</script> & "é"`
 	s := emptyPage(t, title)
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open("file://" + filepath.ToSlash(s.folder) + "/index.html")
 	b.says("opened from a file")
 	b.wait(`document.title === %[1]q && document.querySelector('h1').textContent === %[1]q`, title)
@@ -80,7 +80,7 @@ func TestThePageShowsItsProgress(t *testing.T) {
 		<-r.Context().Done()
 	}))
 
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open(origin)
 	b.says("Loading… " + strconv.Itoa(100*half/len(whole)) + "%")
 	b.screenshot("loading")

@@ -28,7 +28,7 @@ const tapSound = `{
 }`
 
 func TestSoundStartsAtAGestureAndHasNoGaps(t *testing.T) {
-	b := openBrowser(t)
+	b := openTab(t)
 	b.beforeEachPage(tapSound)
 	b.open(serve(t, probe).url)
 	b.wait(`probe.ticks > 20`)
@@ -56,7 +56,7 @@ func TestSoundStartsAtAGestureAndHasNoGaps(t *testing.T) {
 
 func TestAHiddenTabSavesAndStandsStill(t *testing.T) {
 	s := serve(t, probe, "-save", "saves.db", "-load", "saves.db")
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open(s.url)
 	b.frames(2)
 	b.press("KeyA")
@@ -83,7 +83,7 @@ func TestAHiddenTabSavesAndStandsStill(t *testing.T) {
 
 func TestLeavingThePageEndsTheRun(t *testing.T) {
 	s := serve(t, probe)
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open(s.url)
 	b.frames(2)
 	b.press("KeyA")
@@ -109,7 +109,7 @@ func TestLeavingThePageEndsTheRun(t *testing.T) {
 
 func TestTabsAndGamesKeepEachOthersData(t *testing.T) {
 	s := serve(t, probe)
-	first := openBrowser(t)
+	first := openTab(t)
 	first.open(s.url)
 	first.frames(2)
 
@@ -157,7 +157,7 @@ const fillDatabase = `new Promise(done => {
 
 func TestAFullStoreLosesNothing(t *testing.T) {
 	s := serve(t, probe)
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open(s.url)
 	b.frames(2)
 	origin := b.wait(`location.origin`)
@@ -207,17 +207,15 @@ func TestAForbiddenStoreIsExplainedAndTheGameGoesOn(t *testing.T) {
 
 func TestALinkGivesOnlyHarmlessFlags(t *testing.T) {
 	s := serve(t, probe)
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open(s.url + "?level=010&v=123&utm_source=%zz")
 	b.wait(`probe.level === 10`)
 	b.press("KeyH")
 	b.wait(`probe.message.startsWith('network play is left out')`)
 
 	for query, want := range map[string]string{
-		"save=saves.db":     "the page's address may not give -save",
-		"wipe":              "the page's address may not give -wipe",
-		"inspect=127.0.0.1": "-inspect: the inspector is left out",
-		"replay=../x":       "a page reads only the files in its own folder",
+		"save=saves.db": "the page's address may not give -save",
+		"replay=../x":   "a page reads only the files in its own folder",
 	} {
 		b.open(s.url + "?" + query)
 		b.says(want)

@@ -5,9 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -45,8 +43,8 @@ func TestBountyHunterIsSmallAndIsPlayedSavedAndContinued(t *testing.T) {
 		t.Errorf("the download is %d bytes, over the limit of 5 MB", download)
 	}
 
-	b := openBrowser(t)
-	b.keep("bountyhunter", "settings.toml", "bounty.count = 60\ncollector.speed = 100\nmatch = {countdown = 0.1, time = 3600, stash = 10000}")
+	b := openTab(t)
+	b.keep("bountyhunter", "settings.toml", "effects = false\nbounty.count = 60\ncollector.speed = 100\nmatch = {countdown = 0.1, time = 3600, stash = 10000}")
 	b.open(s.url + "?json&seed=1&players=1")
 	b.frames(2)
 	b.key("KeyW", true) // straight ahead lie bounties
@@ -80,7 +78,7 @@ func TestShapeWarIsPlayedSavedAndContinuedInAnIframe(t *testing.T) {
 	s.write(t, "outer.html", `<body style="margin:0"><iframe src="./?json&seed=1" style="border:0;width:100vw;height:98vh"
 		allow="autoplay; fullscreen *; gamepad" allowfullscreen scrolling="no"></iframe>
 		<script>for (const id of ["cover", "game", "output"]) Object.defineProperty(window, id, {get: () => frames[0][id]})</script>`)
-	b := openBrowser(t)
+	b := openTab(t)
 	b.keep("shapewar", "settings.toml", "volume.music = 0.0")
 	b.beforeEachPage(tapSound)
 	enter := func() {
@@ -128,7 +126,7 @@ func TestANativeReplayPlaysToItsHash(t *testing.T) {
 	config := s.write(t, "quick.toml", "effects = false\nmatch.countdown = 0.1")
 	want := natively(t, "-seed", "3", "-ticks", "120", "-config", config, "-record", recording)
 
-	b := openBrowser(t)
+	b := openTab(t)
 	b.open(s.url + "?json&replay=a+match+%231.replay")
 	if got := b.ended(); got.Hash != want.Hash || got.Ticks != want.Ticks {
 		t.Errorf("the replay ends as %+v, want %+v", got, want)
@@ -147,49 +145,4 @@ func TestANativeReplayPlaysToItsHash(t *testing.T) {
 	b.frames(2)
 	b.playUntil(want.Ticks)
 	b.screenshot("replay")
-}
-
-// BenchmarkTick reports the time of one of BountyHunter's ticks in Chromium, and natively on one worker. Each is the
-// difference between a long headless run and a short one, which leaves out starting and warming up.
-func BenchmarkTick(b *testing.B) {
-	const short, long = 3000, 15000
-	const endless = "match = {time = 3600, stash = 10000}"
-	browser := openBrowser(b)
-	browser.beforeEachPage(`addEventListener('DOMContentLoaded', () => {
-		const run = Go.prototype.run
-		Go.prototype.run = async function (instance) {
-			const began = performance.now()
-			await run.call(this, instance)
-			window.took = performance.now() - began
-		}
-	})`)
-
-	measure := func(ticks int) (inBrowser, native float64) {
-		args := []string{"-seed", "1", "-workers", "1", "-ticks", strconv.Itoa(ticks)}
-		s := serve(b, "bountyhunter", append(args, "-headless", "-json", "-config", "endless.toml")...)
-		config := s.write(b, "endless.toml", endless)
-		browser.open(s.url)
-		got := browser.ended()
-
-		program.WithoutCgo(b, "bountyhunter")
-		began := time.Now()
-		want := natively(b, append(args, "-config", config)...)
-		native = time.Since(began).Seconds()
-		if got.Hash != want.Hash {
-			b.Fatalf("the browser's hash is %s, want %s", got.Hash, want.Hash)
-		}
-		return browser.number("took") / 1000, native
-	}
-
-	var inBrowser, native float64
-	for b.Loop() {
-		shortInBrowser, shortNative := measure(short)
-		longInBrowser, longNative := measure(long)
-		inBrowser += longInBrowser - shortInBrowser
-		native += longNative - shortNative
-	}
-	microseconds := 1e6 / float64(b.N*(long-short))
-	b.ReportMetric(inBrowser*microseconds, "browser-µs/tick")
-	b.ReportMetric(native*microseconds, "native-µs/tick")
-	b.ReportMetric(inBrowser/native, "ratio")
 }

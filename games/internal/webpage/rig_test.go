@@ -75,22 +75,58 @@ type tab struct {
 	console []string // the lines that no call of printed has passed yet
 }
 
+// shared is the browser of the tests that need no options of their own. They run one after another.
+var shared struct {
+	ctx  context.Context
+	stop func()
+	home string
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if shared.stop != nil {
+		shared.stop()
+	}
+	_ = os.RemoveAll(shared.home) // if this fails, the system clears it in time
+}
+
+// lasting is a test whose temporary folder outlives it.
+type lasting struct{ testing.TB }
+
+func (t lasting) TempDir() string {
+	var err error
+	shared.home, err = os.MkdirTemp("", "colonnade-browser")
+	must(t, err)
+	return shared.home
+}
+
+// openTab opens a tab of the shared browser.
+func openTab(t testing.TB) *tab {
+	if shared.ctx == nil {
+		shared.ctx, shared.stop = chromium.Start(lasting{t}, chromium.WebGL...)
+		must(t, chromedp.Do(shared.ctx))
+	}
+	first := &tab{t: t, ctx: shared.ctx}
+	return first.another()
+}
+
+// openBrowser starts a browser of its own.
 func openBrowser(t testing.TB, options ...chromedp.ExecAllocatorOption) *tab {
 	ctx, stop := chromium.Start(t, append(options, chromium.WebGL...)...)
 	t.Cleanup(stop)
-	return watch(t, ctx)
+	return watch(ctx, t)
 }
 
 // another opens a second tab in front of this one, which is then hidden.
 func (b *tab) another() *tab {
 	ctx, cancel := chromedp.NewContext(b.ctx, chromedp.WithNewWindow(false))
 	b.t.Cleanup(cancel)
-	other := watch(b.t, ctx)
+	other := watch(ctx, b.t)
 	other.show()
 	return other
 }
 
-func watch(t testing.TB, ctx context.Context) *tab {
+func watch(ctx context.Context, t testing.TB) *tab {
 	b := &tab{t: t, ctx: ctx}
 	messages := chromedp.Console(ctx)
 	var exceptions []string

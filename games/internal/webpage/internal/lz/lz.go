@@ -78,7 +78,7 @@ func (e *encoder) putLiteral(at int) {
 	}
 	e.bit(&e.isMatch[e.history], 0)
 	e.literal(&e.literals[previous], e.data[at], expected)
-	e.history = (e.history<<2 | literal) & 15
+	e.remember(literal)
 }
 
 func (e *encoder) putMatch(c candidate) {
@@ -98,5 +98,7 @@ func (e *encoder) putMatch(c candidate) {
 	}
 	copy(e.recent[1:], e.recent[:which])
 	e.recent[0] = c.distance
-	e.history = (e.history<<2 | kind) & 15
+	e.remember(kind)
 }
+
+func (e *encoder) remember(kind int) { e.history = (e.history<<2 | kind) & 15 }

@@ -7,7 +7,6 @@ package main
 import (
 	"flag"
 	"math"
-	"os"
 	"sync"
 	"syscall/js"
 
@@ -36,11 +35,8 @@ func main() {
 		name = other.String()
 	}
 	launcher.Main(launcher.Game[settings]{
-		Name: name,
-		Flags: func(flags *flag.FlagSet, s *settings) {
-			flags.IntVar(&s.Level, "level", 0, "a setting")
-			flags.BoolFunc("wipe", "an action", func(string) error { return os.ErrInvalid })
-		},
+		Name:     name,
+		Flags:    func(flags *flag.FlagSet, s *settings) { flags.IntVar(&s.Level, "level", 0, "a setting") },
 		Simulate: func(*engine.App, settings, bool) {},
 		Present:  present,
 	})
