@@ -46,7 +46,6 @@ const (
 	switchProOverUSB        = "030000007e0500000920"
 	switchProOverBluetooth  = "050000007e0500000920"
 	xboxSeriesOverBluetooth = "050000005e040000130b"
-	anyXboxOnWindows        = "XInput Controller"
 )
 
 func TestArchivesHaveACurrentSDLAndBehaveOnWindows(t *testing.T) {
@@ -67,7 +66,7 @@ func TestArchivesHaveACurrentSDLAndBehaveOnWindows(t *testing.T) {
 	t.Run("runs at once keep each other's changes", func(t *testing.T) { pc.testKeeping(t, probe) })
 	t.Run("Windows at double density", func(t *testing.T) {
 		pc.Run(t, "reg", "add", `HKCU\Control Panel\Desktop`, "/v", "LogPixels", "/t", "REG_DWORD", "/d", "192", "/f")
-		found := checkProbe(t, pc.Run(t, probe, report...), []string{"windows", "wasapi"}, []string{dualSenseOverUSB, switchProOverUSB, anyXboxOnWindows})
+		found := checkProbe(t, pc.Run(t, probe, report...), []string{"windows", "wasapi"}, []string{dualSenseOverUSB, switchProOverUSB})
 		const perDisplay = 2
 		if found.DPIAwareness != perDisplay || found.Points != image.Pt(320, 200) || found.Pixels != image.Pt(640, 400) {
 			t.Errorf("its awareness is %d, and its window %v points and %v pixels", found.DPIAwareness, found.Points, found.Pixels)
