@@ -17,7 +17,6 @@ require (
 	github.com/mewkiz/flac v1.0.14
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/quic-go/quic-go v0.66.0
-	github.com/rivo/uniseg v0.4.7
 	github.com/tidwall/gjson v1.22.1
 	github.com/veandco/go-sdl2 v0.4.39
 	golang.org/x/image v0.48.0

@@ -52,12 +52,12 @@ func (g *GUI) TextField(label string, text *string, limit int) (changed, entered
 	return changed, was.activated
 }
 
-func newEditor(n *node, now float64) editor {
-	e := editor{lastEdit: now}
+// reset readies the editor for n, which has just got the focus.
+func (e *editor) reset(n *node, now float64) {
+	*e = editor{Line: edit.Line{Splitter: e.Splitter}, lastEdit: now}
 	if n.kind == field {
 		e.syncText(n)
 	}
-	return e
 }
 
 // syncText copies the field's limit into the editor, and its text too if the game has changed the text.

@@ -55,7 +55,7 @@ func (g *GUI) setFocus(u *user, n *node) {
 		u.focus = 0
 	} else if u.focus != n.id {
 		u.focus = n.id
-		u.editor = newEditor(n, g.time)
+		u.editor.reset(n, g.time)
 	}
 	if u.capture.owner != u.focus {
 		u.capture = capture{}

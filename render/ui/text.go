@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/colonnade-engine/colonnade/render"
-	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
 )
 
 // This file measures and draws labels, and the single lines of text on controls. The pen shapes text and breaks its
@@ -145,10 +144,5 @@ func (l *resolvedTheme) fittingLength(text string, width float32, style render.T
 			high = middle
 		}
 	}
-	for at, c := range edit.Characters(text) { // steps back to the start of a character, which may be several code points
-		if at+len(c) > low {
-			return at
-		}
-	}
-	return low
+	return l.splitter.Start(text, low) // a character may be several code points
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/asset"
 	"github.com/colonnade-engine/colonnade/render"
+	"github.com/colonnade-engine/colonnade/render/ui/internal/edit"
 )
 
 // Theme says how the GUI looks. Each field left at zero has a default, and the defaults make a dark theme.
@@ -72,6 +73,7 @@ type resolvedTheme struct {
 	// These are kept from frame to frame only for their memory.
 	slices    [2][]slice    // drawSliced's columns and rows
 	selection []render.Rect // of a text field
+	splitter  edit.Splitter // for text that is cut short
 }
 
 // resolve makes l the given theme: it fills in the defaults, and works out the lengths and colours that follow.

@@ -6,12 +6,9 @@
 package edit
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/rivo/uniseg"
 )
 
 // Line is text being edited. The selection lies between Anchor and Caret.
@@ -19,20 +16,7 @@ type Line struct {
 	Text          string
 	Caret, Anchor int
 	Limit         int // the longest that Insert lets Text become, in code points
-}
-
-// Characters yields the offset and the text of each grapheme cluster.
-func Characters(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for at, state := 0, -1; at < len(text); { // -1 is uniseg's state at the start of a text
-			var cluster string
-			cluster, _, _, state = uniseg.FirstGraphemeClusterInString(text[at:], state)
-			if !yield(at, cluster) {
-				return
-			}
-			at += len(cluster)
-		}
-	}
+	Splitter      Splitter
 }
 
 // Selection returns the selection's ends in order.
@@ -49,7 +33,7 @@ func (l *Line) Move(to int, extend bool) {
 // Before returns the place one character before the caret, or if word is set, the start of the word there.
 func (l *Line) Before(word bool) (place int) {
 	inWord := false
-	for at, c := range Characters(l.Text[:l.Caret]) {
+	for at, c := range l.Splitter.Characters(l.Text[:l.Caret]) {
 		if !word || isWordCharacter(c) && !inWord {
 			place = at
 		}
@@ -61,7 +45,7 @@ func (l *Line) Before(word bool) (place int) {
 // After returns the place one character after the caret, or if word is set, the end of the word there.
 func (l *Line) After(word bool) int {
 	inWord := false
-	for at, c := range Characters(l.Text[l.Caret:]) {
+	for at, c := range l.Splitter.Characters(l.Text[l.Caret:]) {
 		if at > 0 && (!word || inWord && !isWordCharacter(c)) {
 			return l.Caret + at
 		}
@@ -96,22 +80,30 @@ func (l *Line) Erase(to int) {
 func (l *Line) Insert(text string) {
 	from, to := l.Selection()
 	room := l.Limit - utf8.RuneCountInString(l.Text[:from]) - utf8.RuneCountInString(l.Text[to:])
-	var fits strings.Builder
-	for _, c := range Characters(strings.Trim(text, "\r\n\t\uFEFF")) { // U+FEFF is a byte-order mark
-		switch r, _ := utf8.DecodeRuneInString(c); {
-		case strings.ContainsRune("\r\n\t\u0085\u2028\u2029", r): // the last three are Unicode's other line breaks
-			c = " "
-		case unicode.IsControl(r):
-			continue
-		}
-		room -= utf8.RuneCountInString(c)
-		if room < 0 {
+	text = strings.Trim(text, "\r\n\t\uFEFF") // U+FEFF is a byte-order mark
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = strings.Map(printable, text)
+	for at := range text {
+		if room <= 0 {
+			text = text[:l.Splitter.Start(text, at)]
 			break
 		}
-		fits.WriteString(c)
+		room--
 	}
-	if fits.Len() > 0 {
-		l.replace(fits.String())
+	if text != "" {
+		l.replace(text)
+	}
+}
+
+// printable returns what stands for r in a line, or -1 if r is to be dropped.
+func printable(r rune) rune {
+	switch {
+	case strings.ContainsRune("\r\n\t\u0085\u2028\u2029", r): // the last three are Unicode's other line breaks
+		return ' '
+	case unicode.IsControl(r):
+		return -1
+	default:
+		return r
 	}
 }
 
@@ -120,7 +112,7 @@ func (l *Line) replace(text string) {
 	from, to := l.Selection()
 	l.Text = l.Text[:from] + text + l.Text[to:]
 	place := len(l.Text)
-	for at := range Characters(l.Text) { // the text on both sides of the caret may have joined into one character
+	for at := range l.Splitter.Characters(l.Text) { // the text on both sides of the caret may have joined into one character
 		if at >= from+len(text) {
 			place = at
 			break

@@ -20,11 +20,22 @@ func TestInsert(t *testing.T) {
 		{"日本語です", 3, "日本語"},
 		{"ab" + family, 6, "ab"},
 		{"ae\u0301", 2, "a"},
+		{"🇫🇷🇩🇪", 3, "🇫🇷"},
 	} {
 		l := Line{Limit: c.limit}
 		l.Insert(c.text)
 		if l.Text != c.want || l.Caret != len(c.want) {
 			t.Errorf("%q gives %+v, want %q", c.text, l, c.want)
+		}
+	}
+}
+
+func TestAByteThatIsNotUTF8IsOneCharacter(t *testing.T) {
+	l := Line{Text: "Zo\xeb\xff!"}
+	for want := 1; want <= len(l.Text); want++ {
+		l.Move(l.After(false), false)
+		if l.Caret != want {
+			t.Fatalf("the caret is at %d, want %d", l.Caret, want)
 		}
 	}
 }
@@ -61,7 +72,7 @@ func TestRandomEditsNeverSplitACharacter(t *testing.T) {
 	for range 20_000 {
 		steps[rng.IntN(len(steps))]()
 		places := map[int]bool{len(l.Text): true}
-		for at := range Characters(l.Text) {
+		for at := range l.Splitter.Characters(l.Text) {
 			places[at] = true
 		}
 		if !places[l.Caret] || !places[l.Anchor] || utf8.RuneCountInString(l.Text) > l.Limit || strings.ContainsFunc(l.Text, unicode.IsControl) {
