@@ -95,7 +95,7 @@ func (g *GUI) followControls(before *frame) {
 			}
 		}
 	}
-	follow(&g.pointer.hovered, &g.pointer.held, &g.pointer.bar, &g.pointer.lastClick.on)
+	follow(&g.pointer.hovered, &g.pointer.held, &g.pointer.clicked, &g.pointer.bar, &g.pointer.lastClick.on)
 	for i := range g.users {
 		u := &g.users[i]
 		follow(&u.focus, &u.capture.owner, &u.pressed)

@@ -152,21 +152,34 @@ func TestTheFocusComesBackToAButtonThatWasRenamedMeanwhile(t *testing.T) {
 	r.expectFocus("Hard")
 }
 
-func TestShortcutsWithAltOrSuperDoNotWorkAMenu(t *testing.T) {
+func TestShortcutsWithAltOrSuperAreForTheGame(t *testing.T) {
 	for _, modifier := range []input.Key{input.KeyLeftAlt, input.KeyRightAlt, input.KeyLeftSuper} {
 		r, page := pausing(t)
 		*page = "Paused"
 		r.frames(1)
 		r.Press(modifier)
 		r.frames(1)
-		r.tap(input.KeyEnter, input.KeyPadEnter, input.KeySpace, input.KeyEscape, input.KeyArrowDown)
+		r.tap(input.KeyEnter, input.KeyPadEnter, input.KeySpace, input.KeyEscape, input.KeyTab)
 		r.expectFocus("Resume")
-		if modifier != input.KeyLeftSuper {
-			expect(t, "the game's second key", r.heard[1], input.KeyEnter)
-		}
+		expect(t, "the keys that the game heard", fmt.Sprint(r.heard[1:]), "[Enter PadEnter Space Escape Tab]")
 		r.tap(input.GamepadA)
 		expect(t, "the page after a gamepad's press", *page, "")
 		expect(t, "what the game got", r.pressed, 0)
+	}
+}
+
+func TestTheArrowsWorkAMenuWhileAltOrSuperIsHeld(t *testing.T) {
+	for _, modifier := range []input.Key{input.KeyLeftAlt, input.KeyRightSuper} {
+		lives := 1
+		r := newRig(t, func(r *rig) {
+			r.Menu("", func() {
+				r.buttons("A")
+				r.IntSlider("Lives", &lives, 1, 9)
+			})
+		})
+		r.with(modifier, input.KeyArrowDown, input.KeyArrowRight)
+		expect(t, "the lives", lives, 2)
+		expect(t, "the keys that the game heard", fmt.Sprint(r.heard), fmt.Sprint([]input.Key{modifier}))
 	}
 }
 

@@ -63,13 +63,26 @@ func (g *GUI) commandOf(u *user, e input.Event) command {
 		cmd = keyCommands[e.Key]
 	}
 	switch {
-	case e.Alt && g.altModifies(u) || e.Super: // Alt+Enter, Alt+Tab and the like are for the game or the system
+	case g.isShortcut(u, cmd, modifiers{alt: e.Alt, super: e.Super}):
 		return 0
 	case cmd == goNext && e.Shift:
 		return goBack
 	default:
 		return cmd
 	}
+}
+
+// modifiers says which of the keys that make shortcuts are held.
+type modifiers struct{ alt, super bool }
+
+// isShortcut reports whether the keyboard's key for cmd is not u's while some modifiers are held: Alt+Enter, Alt+Tab
+// and the like are for the game or the system. In a seat's menu, a modifier that a player plays with is only a key.
+func (g *GUI) isShortcut(u *user, cmd command, held modifiers) bool {
+	if cmd < accept && cmd != goNext {
+		return false
+	}
+	modifies := func(left, right input.Key) bool { return u.seat == anySeat || g.keySeats[left]|g.keySeats[right] == 0 }
+	return held.alt && modifies(input.KeyLeftAlt, input.KeyRightAlt) || held.super && modifies(input.KeyLeftSuper, input.KeyRightSuper)
 }
 
 // The delay and the period with which a held gamepad button repeats, in seconds. The system repeats the
@@ -176,6 +189,7 @@ func (g *GUI) handleEvent(u *user, e input.Event, claim *input.Claim) {
 	case !g.listening(u): // keys are for the game
 	case e.Kind == input.Down:
 		u.keys = keyboard{held: e.Key, gamepad: e.Gamepad, nextRepeat: g.time + repeatDelay}
+		u.onGamepad = e.Key.OnGamepad()
 		g.pointer.lastClick = click{}
 		g.handleKey(u, e, claim)
 	case e.Kind == input.Repeat:

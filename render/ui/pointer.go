@@ -19,6 +19,7 @@ type pointer struct {
 	at        engine.Vec2
 	hovered   id      // the control under the pointer
 	held      id      // the control on which the left button went down
+	clicked   id      // the control on which it went down last
 	bar       id      // the list or panel whose scrollbar is being dragged
 	grip      float32 // the distance to the pointer from the top of that scrollbar's thumb, or from the middle of a held knob
 	track     rect    // the held slider's track when it was grabbed; a label that shows the value may move it
@@ -157,6 +158,8 @@ func (g *GUI) grabBar(n *node) bool {
 // press handles the left button going down on the control n.
 func (g *GUI) press(n *node, e input.Event) {
 	p := &g.pointer
+	p.clicked = n.id
+	g.userOf(n).onGamepad = false
 	hadFocus := g.hasFocus(n)
 	// The clicks of a double click are close in time, and within barWidth, the theme's smallest spacing, of each other.
 	double := p.lastClick.on == n.id && g.time-p.lastClick.time < doubleClickTime && e.Pointer.Sub(p.lastClick.at).Len() < g.look.barWidth

@@ -35,9 +35,11 @@ type user struct {
 	commands [256]command // by key
 	listed   [256]bool    // by key: the Seat names it
 
-	menu     int  // the index in GUI.shown of the user's last menu, or -1
-	keyboard bool // the seat plays on the keyboard
-	mouse    bool // the mouse may work the user's panels
+	menu           int  // the index in GUI.shown of the user's last menu, or -1
+	keyboard       bool // the seat plays on the keyboard
+	mouse          bool // the mouse may work the user's panels
+	sharesKeyboard bool // another seat plays on the keyboard
+	onGamepad      bool // the user's latest press was on a gamepad
 
 	focus          id          // the control that keys go to, or 0
 	requestedFocus id          // the control that the game called Focus for
@@ -153,6 +155,7 @@ func (g *GUI) findDevices(bindings *input.Bindings) {
 	for i := range seats {
 		u := &seats[i]
 		u.keyboard = u.mouse && (typists == 0 || typists&(1<<u.seat) != 0)
+		u.sharesKeyboard = typists&^(1<<u.seat) != 0
 	}
 }
 
@@ -192,12 +195,16 @@ func (g *GUI) lowestSeat(test func(*user) bool) (lowest *user) {
 }
 
 // typist returns the user who is typing in a text field, or nil. Text needs every letter, so the typist has the
-// whole keyboard.
+// whole keyboard. A seat that is using its gamepad therefore does not become the typist at another player's cost.
 func (g *GUI) typist() *user {
 	if g.editing(g.everyone()) && !g.inMenu(g.everyone()) { // a chat line, which the user has clicked on
 		return g.everyone()
 	}
-	return g.lowestSeat(func(u *user) bool { return u.keyboard && g.editing(u) })
+	mayType := func(u *user) bool { return u.keyboard && g.editing(u) && (!u.onGamepad || !u.sharesKeyboard) }
+	return cmp.Or(
+		g.lowestSeat(func(u *user) bool { return u.focus == g.pointer.clicked && mayType(u) }),
+		g.lowestSeat(mayType),
+	)
 }
 
 // recipient returns the user whose event e is. The mouse's events go to everyone, unless a binding is waiting for
@@ -238,14 +245,8 @@ func (g *GUI) othersUse(u *user, key input.Key) bool {
 	return g.keySeats[key]&^(1<<u.seat) != 0
 }
 
-// altModifies reports whether Alt makes shortcuts of u's keys. For a seat it does not, if it is a player's key.
-func (g *GUI) altModifies(u *user) bool {
-	return u.seat == anySeat || g.keySeats[input.KeyLeftAlt]|g.keySeats[input.KeyRightAlt] == 0
-}
-
-// claimForSeat keeps from the game what the seat u's panels would respond to, and nothing of another seat's. alt
-// says whether an Alt key is held.
-func (g *GUI) claimForSeat(u *user, c *input.Claim, alt bool) {
+// claimForSeat keeps from the game what the seat u's panels would respond to, and nothing of another seat's.
+func (g *GUI) claimForSeat(u *user, c *input.Claim, held modifiers) {
 	capturing := u.capture.owner != 0
 	if !g.inMenu(u) && !g.editing(u) && !capturing {
 		return
@@ -256,10 +257,9 @@ func (g *GUI) claimForSeat(u *user, c *input.Claim, alt bool) {
 			c.TakeSeat(u.seat, key)
 		}
 	}
-	shortcuts := alt && g.altModifies(u)
 	typing := g.typist() == u
 	for _, key := range deskKeys {
-		wanted := capturing || u.commands[key] != 0 && !shortcuts
+		wanted := capturing || u.commands[key] != 0 && !g.isShortcut(u, u.commands[key], held)
 		if typing && key.OnKeyboard() || wanted && !g.othersUse(u, key) && g.keyOwner(key) == u {
 			c.TakeKeys(key)
 		}

@@ -216,6 +216,48 @@ func TestASeatsTextFieldHasTheWholeKeyboard(t *testing.T) {
 	expect(t, "the names", names, [2]string{"B", "s"})
 }
 
+func TestTypingGoesToTheFieldThatWasClicked(t *testing.T) {
+	c := newCouch(t)
+	var names [2]string
+	labels := [...]string{"First", "Second"}
+	c.extra = func(seat int) { c.TextField(labels[seat], &names[seat], 9) }
+	c.frames(1)
+	for _, label := range [...]string{"First", "Second", "First"} {
+		c.click(label)
+		c.write(label[:1])
+	}
+	expect(t, "the names", names, [2]string{"FF", "S"})
+}
+
+func TestAGamepadInATextFieldLeavesAnotherPlayerTheKeyboard(t *testing.T) {
+	c := newCouch(t)
+	c.open[0] = false
+	name := ""
+	c.extra = func(int) { c.TextField("Name", &name, 9) }
+	c.frames(1)
+	c.push(1, input.GamepadUp)
+	c.settle()
+	c.expectFoci(",Name")
+	c.tap(input.KeyW)
+	c.write("w")
+	expect(t, "what the game got", c.got, [2]engine.Actions{engine.Actions(0).With(left), 0})
+	expect(t, "the name", name, "")
+
+	c.click("Name")
+	c.write("w")
+	expect(t, "the name after a click", name, "w")
+}
+
+func TestASeatMayAcceptWithAModifier(t *testing.T) {
+	for _, key := range []input.Key{input.KeyRightAlt, input.KeyRightSuper} {
+		c := newCouch(t)
+		c.seats[1].Accept = []input.Key{key}
+		c.frames(1)
+		c.tap(key)
+		expect(t, "the choices", c.chosen, [2]string{"", "A"})
+	}
+}
+
 func TestSeatsMenusDoNotAllocate(t *testing.T) {
 	c := newCouch(t)
 	expect(t, "allocations", allocs.PerRun(5, func() {

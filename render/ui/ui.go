@@ -126,13 +126,16 @@ func show(s *engine.System) func() {
 // claim keeps from the game whatever the panels now on show would respond to.
 func (g *GUI) claim(c *input.Claim, state *input.State) {
 	const far = 1e9 // large enough for the area to cover any window
-	alt := state.Held(input.KeyLeftAlt) || state.Held(input.KeyRightAlt)
+	held := modifiers{
+		alt:   state.Held(input.KeyLeftAlt) || state.Held(input.KeyRightAlt),
+		super: state.Held(input.KeyLeftSuper) || state.Held(input.KeyRightSuper),
+	}
 	everyone := g.everyone()
 	if everyone.menu >= 0 {
 		c.TakeActions()
 		c.TakeArea(engine.Vec2{X: -far, Y: -far}, engine.Vec2{X: far, Y: far})
 		for _, key := range menuKeys {
-			if !alt || key.OnGamepad() { // with Alt they are shortcuts, such as Alt+Enter for fullscreen
+			if key.OnGamepad() || !g.isShortcut(everyone, keyCommands[key], held) {
 				c.TakeKeys(key)
 			}
 		}
@@ -141,7 +144,7 @@ func (g *GUI) claim(c *input.Claim, state *input.State) {
 		c.TakeAll()
 	}
 	for i := range g.seats() {
-		g.claimForSeat(&g.seats()[i], c, alt)
+		g.claimForSeat(&g.seats()[i], c, held)
 	}
 
 	for i := range g.shown.nodes {
