@@ -46,6 +46,14 @@ func TestNavigation(t *testing.T) {
 	r.expectFocus("E")
 }
 
+func TestUpAndDownDoNotMoveAlongASingleRow(t *testing.T) {
+	r := newRig(t, func(r *rig) {
+		r.Menu("Choose", func() { r.Row(ui.Layout{}, func() { r.buttons("A", "B", "C") }) })
+	})
+	r.tap(input.LeftStickRight, input.LeftStickUp, input.GamepadA, input.LeftStickDown, input.GamepadA)
+	expect(t, "the buttons pressed", r.log, "BB")
+}
+
 func TestHeldKeysRepeatMovesButNotPressesAndStopAtTheEnd(t *testing.T) {
 	r := newRig(t, grid)
 	r.Press(input.GamepadDown)

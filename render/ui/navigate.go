@@ -34,13 +34,26 @@ func (g *GUI) navigate(u *user, cmd command, repeated bool) {
 		// Scroll to any text past the last control before the focus wraps round.
 		to = g.nearestControl(p, from, cmd)
 		if to == nil && !g.scrollPanel(p, by) && !repeated {
-			to = g.nextControl(p, nil, cmd == goDown)
+			to = g.wrapRound(p, from, cmd)
 		}
 	}
 	if to != nil {
 		g.setFocus(u, to)
 		u.scrollToFocus = true
 	}
+}
+
+// wrapRound returns the control at the other end of panel p, when goUp or goDown has found none beyond from. A
+// single row has no other end, so a stick that is pushed at a slant does not jump along it.
+func (g *GUI) wrapRound(p, from *node, cmd command) *node {
+	back := goUp
+	if cmd == goUp {
+		back = goDown
+	}
+	if from != nil && g.nearestControl(p, from, back) == nil {
+		return from
+	}
+	return g.nextControl(p, nil, cmd == goDown)
 }
 
 // nextControl returns the control of panel p that comes after or before from, wrapping round. If from is nil,
