@@ -111,13 +111,13 @@ func (g *GUI) paintBar(n *node) {
 	}
 
 	filled := n.rect
-	filled.Max.X = n.rect.Min.X + l.share(n.rect.Size().X, n.fraction)
+	filled.Max.X = n.rect.Min.X + l.fillWidth(&skin.BarFill, n.rect.Size().X, n.fraction)
 	empty := rect{vec(filled.Max.X, n.rect.Min.Y), n.rect.Max}
 	onFill := g.textOn(&skin.BarFill, n)
 	if skin.BarFill.given() {
 		sprite := skin.BarFill.sprite(g.stateOf(n))
 		sprite.Tint = tinted(sprite.Tint, n.color)
-		l.drawFill(&skin.BarFill, sprite, n.rect, n.fraction)
+		l.drawSliced(&skin.BarFill, sprite, filled)
 	} else if !filled.empty() {
 		color := cmp.Or(n.color, l.Accent)
 		outer := l.clip(filled)

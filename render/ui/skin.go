@@ -274,13 +274,13 @@ func (l *resolvedTheme) sliceAxis(to []slice, texels int, startBorder, endBorder
 	return to
 }
 
-// drawFill draws a fill over the share of r that fraction gives. The fill keeps both its ends, so it grows from
-// the width of its borders.
-func (l *resolvedTheme) drawFill(part *NineSlice, sprite render.Sprite, r rect, fraction float32) {
+// fillWidth returns how much of a width a fill covers. A skin's fill keeps both its ends, so it grows from the width
+// of its borders.
+func (l *resolvedTheme) fillWidth(part *NineSlice, width, fraction float32) float32 {
 	if fraction <= 0 {
-		return
+		return 0
 	}
-	ends := min(l.texelSize(sprite.Smooth)*(float32(part.Border.Left)+float32(part.Border.Right)), r.Size().X)
-	r.Max.X = r.Min.X + ends + l.share(r.Size().X-ends, fraction)
-	l.drawSliced(part, sprite, r)
+	borders := l.bordersOf(part)
+	ends := min(borders.Min.X+borders.Max.X, width)
+	return ends + l.share(width-ends, fraction)
 }
