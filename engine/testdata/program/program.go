@@ -29,6 +29,7 @@ func WithoutCgo(t testing.TB, game string) string {
 type target struct {
 	game, cgo string
 	wasm      bool
+	cross     *Cross // nil for this machine and for the browser
 }
 
 var (
@@ -61,6 +62,9 @@ func (wanted target) build() (path string, err error) {
 	if wanted.wasm {
 		path = filepath.Join(root, ".tools", "games-wasm", filepath.Base(wanted.game)+".wasm")
 	}
+	if wanted.cross != nil {
+		path = filepath.Join(root, ".tools", "games-"+wanted.cross.name, filepath.Base(wanted.game)+wanted.cross.suffix)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return "", err
 	}
@@ -75,6 +79,9 @@ func (wanted target) build() (path string, err error) {
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED="+wanted.cgo)
 	if wanted.wasm {
 		cmd.Env = append(cmd.Env, "GOOS=js", "GOARCH=wasm")
+	}
+	if wanted.cross != nil {
+		wanted.cross.apply(cmd)
 	}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", wanted.game, err, out)

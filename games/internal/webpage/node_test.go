@@ -19,17 +19,11 @@ import (
 // output after a success, and the standard error otherwise.
 func underNode(t *testing.T, status int, args ...string) string {
 	t.Helper()
-	wasm := program.ForBrowser(t, "bountyhunter")
-	root, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
-	must(t, err)
-	runner := filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec_node.js")
-
-	cmd := exec.CommandContext(t.Context(), "node", append([]string{runner, wasm}, args...)...)
-	cmd.Env = []string{} // wasm has little room for it
+	cmd := program.UnderNode(t, program.ForBrowser(t, "bountyhunter"), args...)
 	var stdout, stderr strings.Builder
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
-	err = cmd.Run()
+	err := cmd.Run()
 	if cmd.ProcessState.ExitCode() != status {
 		t.Fatalf("%q: %v, want status %d\n%s", args, err, status, &stderr)
 	}
