@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/link"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/rollback"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
@@ -92,13 +92,13 @@ func CheckCode(code string) error {
 }
 
 // Dial asks to join a match, as a player or as a spectator. The host refuses a guest whose game has another name,
-// or that was built for another system, architecture or Go release, since floating-point results may then differ.
+// or whose build computes differently, as when only one of the two fuses multiplications with additions.
 func Dial(ctx context.Context, code, game string, spectate bool) (*Invitation, error) {
 	parsed, err := link.ParseCode(code)
 	if err != nil {
 		return nil, err
 	}
-	client, welcome, err := link.Dial(ctx, parsed, wire.Hello{Game: game, Target: archive.Target(), Spectate: spectate})
+	client, welcome, err := link.Dial(ctx, parsed, wire.Hello{Game: game, Fingerprint: fingerprint.Here(), Spectate: spectate})
 	if farewell, ok := errors.AsType[wire.Farewell](err); ok { // the host closed the connection, and said why
 		return nil, rollback.Refusal(farewell)
 	}

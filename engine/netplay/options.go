@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/archive"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/rollback"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
@@ -83,7 +83,7 @@ func (o *Options) config(game, settings string, window int, patience time.Durati
 	start := time.Now()
 	return rollback.Config{
 		Game:         game,
-		Target:       archive.Target(),
+		Fingerprint:  fingerprint.Here(),
 		Settings:     settings,
 		Delay:        o.Delay,
 		Window:       window,

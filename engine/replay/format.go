@@ -14,11 +14,12 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 )
 
 const (
 	magic   = "Colonnade replay\n"
-	version = 2 // in 1, no input has a second stick or triggers
+	version = 2 // in 1, no input has a second stick or triggers, and the header has no fingerprint
 
 	maxTicks      = 1 << 26 // over twelve days at 60 a second
 	maxSmallBytes = 2 << 20 // in any record but a keyframe
@@ -93,7 +94,7 @@ type Header struct {
 	// [Record] fills in the rest.
 	Seed     uint64
 	TickRate int
-	Target   string // the system, architecture and Go release of the program that recorded it
+	Target   string // the system, architecture and Go release of the program that recorded it; for people to read
 }
 
 // code writes or reads the header. A codec.Wire does either through the same calls, and keeps the first error.
@@ -109,6 +110,16 @@ func (h *Header) code(w *codec.Wire) {
 		w.Failf("the tick rate is 0")
 	}
 	w.Name(&h.Target)
+}
+
+// codeHeader writes or reads the content of a headerRecord: the header, and the fingerprint of the build that recorded it.
+func codeHeader(w *codec.Wire, format byte, h *Header, recorder *fingerprint.Fingerprint) {
+	h.code(w)
+	if format == 1 {
+		*recorder = fingerprint.OfTarget(h.Target)
+		return
+	}
+	w.Name((*string)(recorder))
 }
 
 // codeNames writes or reads the content of a namesRecord.

@@ -46,7 +46,7 @@ type Divergence struct {
 	// Parts names the components, resources and attachments (state kept outside the world) that differ.
 	Parts []string
 
-	foreign string // the warning, if any, that the replay was recorded on another kind of system; see Replay.Foreign
+	foreign string // the warning, if any, that the replay is from a build that computes differently; see Replay.Foreign
 }
 
 func (d *Divergence) Error() string {

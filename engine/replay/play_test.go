@@ -13,6 +13,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/audio"
 	"github.com/colonnade-engine/colonnade/engine/enginetest"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 )
 
 // Restores come at the start, between keyframes, on one, one after another, and at the end.
@@ -129,13 +130,24 @@ func TestADivergenceStopsAtTheFirstHashAndNamesWhatDiffers(t *testing.T) {
 	}
 }
 
-func TestAnotherTargetIsNamedBeforePlayAndInADivergence(t *testing.T) {
+func TestABuildThatComputesDifferentlyIsNamedBeforePlayAndInADivergence(t *testing.T) {
 	records := split(recorded(t, 30, nil).data)
-	records[0].content = encode(Header{Game: "farm", TickRate: 60, Target: "plan9/arm go1.26"})
+	records[0].content = encodeFrom("1 fused arm go1.26", Header{Game: "farm", TickRate: 60, Target: "plan9/arm go1.26"})
 	r := check(open(join(records)))
-	mentions(t, r.Foreign(), "another build target", "plan9/arm go1.26")
+	mentions(t, r.Foreign(), "computes differently", "plan9/arm go1.26", "-gcflags=all=-d=fmahash=qn")
 	app := meddling(25)
 	mentions(t, finish(app, check(r.Play(app))), "diverged at tick 28", r.Foreign())
+}
+
+func TestAnotherTargetThatComputesAlikeGetsNoWarning(t *testing.T) {
+	records := split(recorded(t, 30, nil).data)
+	records[0].content = encode(Header{Game: "farm", TickRate: 60, Target: "plan9/arm go1.99"})
+	equal(t, "the warning", check(open(join(records))).Foreign(), "")
+
+	for v := 1; v <= version; v++ {
+		sample := check(open(check(os.ReadFile(fmt.Sprintf("testdata/v%d.replay", v)))))
+		equal(t, "the fingerprint of a sample from amd64", sample.recorder, fingerprint.Portable)
+	}
 }
 
 func TestAGameThatHasChangedIsToldWhatItLacks(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 )
 
 // A replay file is a series of records: a header, each tick's input, hashes of the state, and keyframes. A keyframe is
@@ -25,6 +26,8 @@ type Replay struct {
 	// CutOff is set if the recording was never closed, as after a crash, or has lost its end since.
 	CutOff bool
 
+	format    byte
+	recorder  fingerprint.Fingerprint // of the build that recorded it
 	source    io.ReaderAt
 	end       int64 // the offset after the last whole record
 	keyframes []keyframe
@@ -76,20 +79,23 @@ func Open(source io.ReaderAt, size int64) (*Replay, error) {
 		return nil, damaged("its format is 0")
 	}
 
-	r := &Replay{source: source, end: size}
+	r := &Replay{format: start[len(magic)], source: source, end: size}
 	if err := r.index(r.cursorAt(mark{offset: int64(n)})); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// Foreign returns a warning if the replay was recorded by another build target, and otherwise "".
-// A build target is the operating system, the architecture and the Go release.
+// Foreign returns a warning, with the cure, if the replay was recorded by a build that computes differently from
+// this one. Otherwise it returns "", whatever that build's system and processor.
 func (r *Replay) Foreign() string {
-	if r.Target == archive.Target() {
+	difference := fingerprint.Difference(
+		fingerprint.Party{Name: "the recording program", Fingerprint: r.recorder},
+		fingerprint.Party{Name: "this program", Fingerprint: fingerprint.Here()})
+	if difference == "" {
 		return ""
 	}
-	return fmt.Sprintf("the replay is from another build target, %q, and this is %q; floating-point results may differ", r.Target, archive.Target())
+	return fmt.Sprintf("the replay is from a build for %q that computes differently, so it may diverge: %s", r.Target, difference)
 }
 
 func (r *Replay) cursorAt(m mark) *cursor {
@@ -119,7 +125,7 @@ func (r *Replay) index(c *cursor) error {
 			return damaged("record %d is out of place", before.number)
 		case k == headerRecord:
 			w := codec.Wire{Data: c.content, Reading: true}
-			r.code(&w) // decodes into the embedded Header
+			codeHeader(&w, r.format, &r.Header, &r.recorder)
 			if w.End() != nil {
 				return damaged("its header: %w", w.Err)
 			}

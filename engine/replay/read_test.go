@@ -12,6 +12,7 @@ import (
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 )
 
 // split takes a sound file apart.
@@ -33,9 +34,11 @@ func join(records []record) []byte {
 	return data
 }
 
-func encode(h Header) []byte {
+func encode(h Header) []byte { return encodeFrom(fingerprint.Here(), h) }
+
+func encodeFrom(recorder fingerprint.Fingerprint, h Header) []byte {
 	var w codec.Wire
-	h.code(&w)
+	codeHeader(&w, version, &h, &recorder)
 	return w.Data
 }
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
-	"github.com/colonnade-engine/colonnade/engine/internal/archive"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
 	"github.com/colonnade-engine/colonnade/engine/internal/datafile"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 )
 
 // A recording holds each tick's input, hashes of the state, and keyframes, which are snapshots that a seek can start
@@ -65,9 +65,9 @@ func Record(app *engine.App, to io.Writer, header Header, options Options) (*Rec
 
 	header.Seed = app.Seed()
 	header.TickRate = int(time.Second / app.Period())
-	header.Target = archive.Target()
+	header.Target = fingerprint.Target()
 	var w codec.Wire
-	header.code(&w) // encodes the header into w.Data
+	codeHeader(&w, version, &header, new(fingerprint.Here())) // encodes them into w.Data
 	if w.Err != nil {
 		return nil, fmt.Errorf("cannot record: %w", w.Err)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
@@ -31,8 +32,10 @@ func (h *Host) Arrive(link Link, hello *wire.Hello) {
 	switch {
 	case hello.Game != h.Game:
 		h.drop(m, fmt.Errorf("the host plays %q, and the guest %q", h.Game, hello.Game))
-	case hello.Target != h.Target:
-		h.drop(m, fmt.Errorf("the host is built for %s, and the guest for %s; floating-point results differ between targets", h.Target, hello.Target))
+	case hello.Fingerprint != h.Fingerprint:
+		h.drop(m, errors.New("the two builds compute differently: "+fingerprint.Difference(
+			fingerprint.Party{Name: "the host", Fingerprint: h.Fingerprint},
+			fingerprint.Party{Name: "the guest", Fingerprint: hello.Fingerprint})))
 	case len(h.members) >= maxMembers:
 		h.drop(m, errors.New("the match is full"))
 	case m.spectate && h.spectators() >= MaxSpectators:

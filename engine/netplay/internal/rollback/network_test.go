@@ -217,7 +217,7 @@ func (w *world) newPeer(changes []func(*Config)) (*peer, *engine.App, Config) {
 func newWorld(t testing.TB, seed uint64, sky weather) *world {
 	return &world{
 		weather: sky, t: t, random: rand.New(rand.NewPCG(seed, 0)),
-		config: Config{Game: "fold", Target: "here", Settings: "a = 1\nb = 2", Delay: 2, Window: 16, Patience: 3 * time.Second, Source: restless},
+		config: Config{Game: "fold", Fingerprint: "here", Settings: "a = 1\nb = 2", Delay: 2, Window: 16, Patience: 3 * time.Second, Source: restless},
 	}
 }
 
@@ -250,7 +250,7 @@ func (w *world) knock(hello wire.Hello) (*end, error) {
 func (w *world) join(spectate bool, changes ...func(*Config)) *peer {
 	p, app, c := w.newPeer(changes)
 	var err error
-	p.link, err = w.knock(wire.Hello{Game: c.Game, Target: c.Target, Spectate: spectate})
+	p.link, err = w.knock(wire.Hello{Game: c.Game, Fingerprint: c.Fingerprint, Spectate: spectate})
 	must(w.t, err)
 	p.guest, err = NewGuest(app, c, p.link)
 	must(w.t, err)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 	"github.com/colonnade-engine/colonnade/engine/netplay/internal/wire"
 )
 
@@ -40,9 +41,10 @@ type Link interface {
 const maxReceived = 256
 
 // Config holds the fields of netplay.Match and netplay.Options, which describe them.
-// Target names the system, architecture and Go release of the build. Log, Window and Patience must be set.
+// Fingerprint says how this build computes. Log, Window and Patience must be set.
 type Config struct {
-	Game, Target, Settings string
+	Game, Settings string
+	Fingerprint    fingerprint.Fingerprint
 
 	Delay, Window int
 	Patience      time.Duration

@@ -130,10 +130,10 @@ func TestAMismatchIsRefusedWithItsReason(t *testing.T) {
 	}
 	w.extra = idle
 	w.open(1, true)
-	_, err := w.knock(wire.Hello{Game: "chess", Target: "here"})
+	_, err := w.knock(wire.Hello{Game: "chess", Fingerprint: "here"})
 	mentions(t, err, `the host plays "fold", and the guest "chess"`)
-	_, err = w.knock(wire.Hello{Game: "fold", Target: "there"})
-	mentions(t, err, "built for here, and the guest for there", "floating-point")
+	_, err = w.knock(wire.Hello{Game: "fold", Fingerprint: "1 fused arm64 go1.26"})
+	mentions(t, err, "the guest fuses", "build the guest with -gcflags=all=-d=fmahash=qn")
 
 	settings := w.join(false, func(c *Config) { c.Settings = "a = 1\nb = 3" })
 	w.extra = nil
@@ -150,7 +150,7 @@ func TestAMismatchIsRefusedWithItsReason(t *testing.T) {
 	equal(t, "the host's state", w.host.State, State{Waiting: 1})
 
 	for range MaxSpectators + 1 {
-		_, err = w.knock(wire.Hello{Game: "fold", Target: "here", Spectate: true})
+		_, err = w.knock(wire.Hello{Game: "fold", Fingerprint: "here", Spectate: true})
 	}
 	mentions(t, err, "has its 16 spectators")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine/internal/codec"
+	"github.com/colonnade-engine/colonnade/engine/internal/fingerprint"
 )
 
 // One peer is the host, and the others, its guests, connect to it.
@@ -58,9 +59,10 @@ type (
 
 	// Hello is a guest's first message.
 	Hello struct {
-		Secret       Secret
-		Game, Target string // the game's name, and the OS, architecture and Go release of the build
-		Spectate     bool
+		Secret      Secret
+		Game        string                  // its name
+		Fingerprint fingerprint.Fingerprint // how the guest's build computes
+		Spectate    bool
 	}
 
 	// Welcome tells a guest how to build its app.
@@ -230,7 +232,7 @@ func (m *Hello) code(w *codec.Wire) {
 		w.Data = append(w.Data, m.Secret[:]...)
 	}
 	codeText(w, &m.Game, 200, "the game's name")
-	codeText(w, &m.Target, 200, "the target")
+	codeText(w, (*string)(&m.Fingerprint), 200, "the fingerprint")
 	w.Bool(&m.Spectate)
 }
 

@@ -18,7 +18,7 @@ func samples() []Message {
 		Frame{Present: true, Held: 1 << 63, Taps: 2, Commands: "abc"}, Frame{Present: true, Held: 1 << 63},
 		Frame{Pointer: engine.Vec2{X: -1e9, Y: 0.1}, Stick: engine.Vec2{X: 0.6, Y: -0.8}, Analog: analog.Pack(-1, 0, 0.5, 1)})
 	return []Message{
-		&Bye{"so long"}, &Hello{Secret{1, 2}, "game", "target", true}, &Welcome{"a = 1", 1 << 63, 60, 16},
+		&Bye{"so long"}, &Hello{Secret{1, 2}, "game", "fingerprint", true}, &Welcome{"a = 1", 1 << 63, 60, 16},
 		&Ready{"a = 1", []string{"move"}, parts}, &Lobby{NoSeat, 8}, &Start{Seat: 1, Tick: 9, Last: frames[201:], Snapshot: []byte{1}, StopWhenOver: true},
 		&Inputs{1000, -3, []uint64{0, 2000}, []Run{{7, 990, frames}}}, &Check{15, 1 << 63}, &Desync{30, 15, parts}, &End{99, true},
 		&Save{77, []byte{1, 2}},

@@ -36,7 +36,7 @@ func (f *feature) openReplay(r *core.Run) error {
 	f.playback = p
 	r.Origin.Restore = func() error { return p.play(r) }
 
-	if warning := p.replay.Foreign(); warning != "" { // it was recorded on another kind of machine or build
+	if warning := p.replay.Foreign(); warning != "" { // it is from a build that computes differently
 		r.Warn("%s", warning)
 	}
 	if p.replay.CutOff {
