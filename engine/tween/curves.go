@@ -1,11 +1,15 @@
 package tween
 
-import "math"
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine/fmath"
+)
 
 // This file has the curves that ease in, for t from 0 to 1, with the customary constants of Robert Penner's easings.
 //
-// They must give the same bits on every processor. So they use only operations that IEEE 754 defines exactly, which
-// rules out math.Sin, math.Exp and math.Pow, and every product goes through mul.
+// They must give the same bits on every processor. So they take sines and powers from fmath, and every product goes
+// through mul.
 
 // mul returns a×b. The conversion rounds the product, which stops the compiler from fusing it with an addition.
 func mul(a, b float64) float64 { return float64(a * b) }
@@ -14,7 +18,7 @@ func quad(t float64) float64  { return mul(t, t) }
 func cubic(t float64) float64 { return mul(quad(t), t) }
 func quart(t float64) float64 { return quad(quad(t)) }
 func sine(t float64) float64  { return 1 - cosTurns(mul(t, 0.25)) }
-func expo(t float64) float64  { return exp2(mul(10, t-1)) }
+func expo(t float64) float64  { return fmath.Exp2(mul(10, t-1)) }
 func circ(t float64) float64  { return 1 - math.Sqrt(1-quad(t)) }
 
 // pull makes Back overshoot by a tenth. InOutBack's halves are half as high, so they pull harder for the same tenth.
@@ -48,25 +52,8 @@ func bounce(t float64) float64 {
 	}
 }
 
-// cosTurns returns the cosine of an angle that is given in whole turns, to within 1e-11.
+// cosTurns returns the cosine of an angle that is given in whole turns. It is exact at every quarter turn.
 func cosTurns(turns float64) float64 {
 	turns = math.Abs(turns - math.Round(turns))
-	x := mul(0.25-turns, 2*math.Pi) // from −π/2 to π/2; its sine is the result
-	series := polynomial(quad(x), 1, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880, -1.0/39916800, 1.0/6227020800, -1.0/1307674368000)
-	return mul(x, series)
-}
-
-// exp2 returns 2 to the power of a small x, to within a few parts in 1e10.
-func exp2(x float64) float64 {
-	whole := math.Round(x)
-	series := polynomial(mul(x-whole, math.Ln2), 1, 1, 1.0/2, 1.0/6, 1.0/24, 1.0/120, 1.0/720, 1.0/5040, 1.0/40320)
-	return math.Ldexp(series, int(whole))
-}
-
-// polynomial evaluates a polynomial at x by Horner's rule. The constant coefficient comes first.
-func polynomial(x float64, coefficients ...float64) (sum float64) {
-	for i := len(coefficients) - 1; i >= 0; i-- {
-		sum = mul(sum, x) + coefficients[i]
-	}
-	return sum
+	return fmath.Sin(mul(0.25-turns, 2*math.Pi))
 }

@@ -19,7 +19,7 @@ func TestCurvesArePinned(t *testing.T) {
 	}
 	digest := fnv.New64a()
 	digest.Write(bits)
-	if got := digest.Sum64(); got != 0xf7c13533ff7e1828 {
+	if got := digest.Sum64(); got != 0x36a9ad5018cdc7b6 {
 		t.Errorf("the digest is %#x", got)
 	}
 }

@@ -14,7 +14,7 @@ type (
 )
 
 // Lerp returns the value that is the fraction t of the way from one value to another. It is exact at 0 and at 1, and
-// goes on past them. Unlike the Lerp methods of vectors and colours, it gives the same bits on every processor.
+// goes on past them. Unlike the Lerp methods of vectors and colours, it gives the same bits in a build that fuses.
 //
 // A colour's channels stop at 0 and 255. Transparent black gets a blue of 1, because the zero render.Color is drawn
 // as white.

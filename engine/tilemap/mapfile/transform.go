@@ -1,6 +1,10 @@
 package mapfile
 
-import "math"
+import (
+	"math"
+
+	"github.com/colonnade-engine/colonnade/engine/fmath"
+)
 
 // Transform takes a point (x, y) to Origin + x·X + y·Y.
 type Transform struct{ X, Y, Origin Point }
@@ -88,19 +92,13 @@ func hexagonalTurn(flags Cell) (degrees float32) {
 	return degrees
 }
 
-// rotation returns a clockwise turn, which is exact for right angles. It sums the series itself, because the bits of
-// math.Sincos differ between processors.
+// rotation returns a clockwise turn, which is exact for right angles.
 func rotation(degrees float32) Transform {
 	turn := math.Mod(float64(degrees), 360)
 	quarters := math.Round(turn / 90)
 	angle := float64((turn - float64(quarters*90)) * (math.Pi / 180))
-	square := float64(angle * angle)
-	sin, cos := 1.0, 1.0
-	for n := 12; n > 0; n -= 2 {
-		sin = 1 - float64(float64(sin*square)/float64(n*(n+1)))
-		cos = 1 - float64(float64(cos*square)/float64(n*(n-1)))
-	}
-	x := Point{float32(cos), float32(sin * angle)}
+	sin, cos := fmath.Sincos(angle)
+	x := Point{float32(cos), float32(sin)}
 	for range floor(quarters) & 3 {
 		x = Point{-x.Y, x.X}
 	}
