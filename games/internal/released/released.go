@@ -20,6 +20,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/colonnade-engine/colonnade/engine/fmath"
 	"github.com/colonnade-engine/colonnade/games/launcher"
 )
 
@@ -52,31 +53,43 @@ func testdata() string {
 // Check repeats the transcript in a folder. The runs share a copy of the folder, so none can change a sample.
 func Check(t *testing.T, folder string, program Program) {
 	t.Helper()
-	if !sameBits { // this build may round floating-point results differently
-		t.Skip("the released hashes are those of amd64 without fused multiply-add")
+	if fmath.Fuses() {
+		t.Skip("this build fuses multiplications with additions; test with make, or with -gcflags=all=-d=fmahash=qn")
 	}
 	runs := readTranscript(t, os.DirFS(folder))
+	t.Chdir(copyOf(t, folder))
+	for _, run := range runs {
+		run.check(t, folder, program)
+	}
+}
+
+func copyOf(t *testing.T, folder string) string {
+	t.Helper()
 	scratch := t.TempDir()
 	if err := os.CopyFS(scratch, os.DirFS(folder)); err != nil {
 		t.Fatal(err)
 	}
-	t.Chdir(scratch)
-
-	for _, run := range runs {
-		stdout, stderr, ok := program(strings.Fields(run.args))
-		switch {
-		case !ok:
-			t.Errorf("%s: %s failed:\n%s", folder, run.args, stderr)
-		case strings.Contains(stderr, "not loaded"): // the launcher's warning of saved data that the game has no place for
-			t.Errorf("%s: %s lost something:\n%s", folder, run.args, stderr)
-		case !agrees(stdout, run.printed):
-			t.Errorf("%s: %s printed\n%sand the release printed\n%s", folder, run.args, stdout, run.printed)
-		}
-	}
+	return scratch
 }
 
 // run is one entry of a transcript.
 type run struct{ args, printed string }
+
+// check repeats a run of the transcript in a folder.
+func (r run) check(t *testing.T, folder string, program Program) {
+	t.Helper()
+	stdout, stderr, ok := program(strings.Fields(r.args))
+	switch {
+	case !ok:
+		t.Errorf("%s: %s failed:\n%s", folder, r.args, stderr)
+	case strings.Contains(stderr, "not loaded"): // the launcher's warning of saved data that the game has no place for
+		t.Errorf("%s: %s lost something:\n%s", folder, r.args, stderr)
+	case strings.Contains(stderr, "computes differently"):
+		t.Errorf("%s: %s took the replay for a foreign one:\n%s", folder, r.args, stderr)
+	case !agrees(stdout, r.printed):
+		t.Errorf("%s: %s printed\n%sand the release printed\n%s", folder, r.args, stdout, r.printed)
+	}
+}
 
 func readTranscript(t *testing.T, folder fs.FS) (runs []run) {
 	t.Helper()
