@@ -28,6 +28,14 @@ each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
+# For arm64, and for amd64 from level 3, Go fuses multiplications with additions, which gives other hashes than elsewhere.
+NO_FUSING := -gcflags=all=-d=fmahash=qn
+ifneq ($(filter arm64 v3 v4,$(shell go env GOARCH GOAMD64)),)
+export GOFLAGS := $(shell go env GOFLAGS) $(NO_FUSING)
+endif
+# These packages promise the same bits even where the compiler fuses, so their arm64 tests let it.
+FUSED_TEST = CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off -gcflags=all= $(ARM64_EXEC)
+
 .PHONY: help run web new quick test webgl-test lint api cross fuzz soak bench cliffs profile dist dist-test
 
 # A comment of two hashes is a target's line in the help, with an example of its variables after a semicolon.
@@ -78,8 +86,9 @@ test: ## Run every test, the race detector, and the builds without cgo
 	CGO_ENABLED=0 $(GO_TEST) ./render/opengl ./render/sdlaudio
 	$(call each-module,CGO_ENABLED=0 go build -o /dev/null ./...)
 	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
-	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) $(KERNELS) ./engine/tween
-	CGO_ENABLED=0 GOARCH=arm64 go test -count=1 -vet=off $(ARM64_EXEC) -run Pinned ./engine/path
+	$(FUSED_TEST) $(KERNELS) ./engine/tween
+	$(FUSED_TEST) -run Pinned ./engine/fmath ./engine/path
+	$(FOR_JS) go test -count=1 -vet=off -exec "env -i 'PATH=$$PATH' '$$(go env GOROOT)/lib/wasm/go_js_wasm_exec'" -run Pinned ./engine/fmath ./engine/tween
 
 webgl-test: ## Run the tests in Chromium, with the slow pixel tests that make test leaves out there; ARGS="-browser.run Light"
 	@.ci/packages test
@@ -145,6 +154,7 @@ dist-test: dist ## Build them, and play them: on Linux, under Wine and in Chromi
 	@.ci/packages dist-test
 	go test -count=1 -timeout 30m -tags dist ./games/internal/wine
 	go test -count=1 -timeout 30m -tags dist -run Archives ./games/internal/outside
+	go test -count=1 -timeout 30m -tags dist -run OnOneHash ./games/internal/released
 
 $(LINT):
 	@.ci/packages build

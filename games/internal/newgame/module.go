@@ -33,7 +33,7 @@ func filesOf(engine source, name string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{"go.mod": mod, ".gitignore": fmt.Appendf(nil, "/%s\n/%[1]s.exe\n/dist/\n", name)}
+	files := map[string][]byte{"go.mod": mod, "Makefile": []byte(makefile), ".gitignore": fmt.Appendf(nil, "/%s\n/%[1]s.exe\n/dist/\n", name)}
 	for _, path := range []string{"go.sum", "games/starter/main.go", "games/starter/rules.go", "games/starter/rules_test.go"} {
 		content, err := os.ReadFile(filepath.Join(engine.Dir, path))
 		if err != nil {

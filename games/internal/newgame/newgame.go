@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -33,8 +34,8 @@ func Run(folder string, out io.Writer) error {
 	if err := write(folder, files); err != nil {
 		return err
 	}
-	const format = "Made the game %s. Its rules are in rules.go, and its looks in main.go.\n\n  cd %s\n  go run .\n  go test\n  go tool colonnade dist\n"
-	_, err = fmt.Fprintf(out, format, name, shellWord(folder))
+	const format = "Made the game %s. Its rules are in rules.go, and its looks in main.go.\n\n  cd %s\n  %s\n  go tool colonnade dist\n"
+	_, err = fmt.Fprintf(out, format, name, shellWord(folder), firstCommands(runtime.GOARCH))
 	return err
 }
 
