@@ -7,8 +7,8 @@ import (
 	"github.com/colonnade-engine/colonnade/storage/deep"
 )
 
-// Hash is a digest of all simulated state. The same build, seed and inputs give
-// the same hash, with any number of workers and with or without a presentation.
+// Hash is a digest of all simulated state. The same program, seed and inputs give the same hash, with any number of
+// workers and with or without a presentation. docs/determinism.md says how to keep it the same on every target.
 type Hash uint64
 
 // String gives 16 hexadecimal digits.

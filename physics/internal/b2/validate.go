@@ -217,7 +217,7 @@ func inOrder(a, b uint8) bool {
 }
 
 // Resembles reports whether a saved fixture is what def would make. points must start with the fixture's own. It
-// allows for small differences, because the fixture may come from a build target that rounds differently.
+// allows for small differences, because the fixture may come from a build that rounds differently.
 func (f *Fixture) Resembles(points []box2d.B2Vec2, def *box2d.B2FixtureDef) bool {
 	var made State
 	made.saveFixture(&box2d.B2Fixture{

@@ -276,7 +276,7 @@ func newScene(seed uint64) scene {
 }
 
 // unstableEvery is how many seeds there are to each scene that is made to diverge.
-// Few others do, and which ones depends on the build target's rounding.
+// Few others do, and which ones depends on whether the build fuses.
 const unstableEvery = 4
 
 // destabilize gives the scene a boom, and the conditions in which a boom diverges.
