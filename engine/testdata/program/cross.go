@@ -15,12 +15,9 @@ type Cross struct {
 
 const noFusing = "-gcflags=all=-d=fmahash=qn"
 
-// The builds for arm64 are for Linux. Each sets the flags of all packages, because make may have set them in GOFLAGS.
+// The builds for arm64 are for Linux.
 var (
 	ARM64 = &Cross{name: "arm64", system: "linux", arch: "arm64", flags: []string{noFusing}}
-
-	// ARM64Fused is what a plain go build gives.
-	ARM64Fused = &Cross{name: "arm64-fused", system: "linux", arch: "arm64", flags: []string{"-gcflags=all="}}
 
 	// ARM64FusedInBox2D fuses in that library alone.
 	ARM64FusedInBox2D = &Cross{

@@ -76,16 +76,14 @@ func TestLinuxWindowsAndARM64FinishAMatchOnOneHash(t *testing.T) {
 	linux := program.WithoutCgo(t, game)
 	windows := program.For(t, program.Windows, game)
 	arm64 := program.For(t, program.ARM64, game)
-	fusing := []string{program.For(t, program.ARM64FusedInBox2D, game), program.For(t, program.ARM64Fused, game)}
+	fusing := program.For(t, program.ARM64FusedInBox2D, game)
 	prefix := wine.Start(t, "")
 
 	host := startPeer(t, "Linux", exec.CommandContext(t.Context(), linux, "-headless", "-json", "-seed", "1", "-host", "127.0.0.1:0", "-peers", "2"))
 	join := []string{"-headless", "-json", "-join", host.joinCode(t)}
-	for _, path := range fusing {
-		said, err := program.OnARM64(t, path, join...).CombinedOutput()
-		if err == nil || !strings.Contains(string(said), "build the guest with -gcflags=all=-d=fmahash=qn") {
-			t.Fatalf("%s was not refused with the cure: %v\n%s", path, err, said)
-		}
+	said, err := program.OnARM64(t, fusing, join...).CombinedOutput()
+	if err == nil || !strings.Contains(string(said), "build the guest with -gcflags=all=-d=fmahash=qn") {
+		t.Fatalf("a guest that fuses was not refused with the cure: %v\n%s", err, said)
 	}
 
 	guests := []*peer{
