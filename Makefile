@@ -10,9 +10,6 @@ RACE := ./storage/... ./archetype/... ./engine/... ./physics/...
 REST = $(filter-out $(shell go list $(RACE)),$(shell go list ./...))
 # The packages with assembly.
 KERNELS := ./storage ./storage/simd ./physics/internal/crowd
-# The packages with files that only a build for the browser has.
-WASM_PACKAGES := ./engine/save/... ./engine/inspect ./engine/netplay/internal/link ./input/webinput ./render/webgl ./render/webaudio ./games/launcher \
-	$(addprefix ./games/launcher/internal/,inspector network profiles platform/browser platform/node) ./games/internal/webpage/testdata/probe
 # Packages that only tests use. ./... passes over them.
 HIDDEN := ./engine/testdata/coins ./engine/testdata/enemies ./engine/testdata/program ./engine/tilemap/testdata/samples ./input/sdlinput/testdata/virtualpad ./render/testdata/xvfb ./storage/testdata/allocs
 HIDDEN += ./engine/testdata/chromium ./render/testdata/tiled
@@ -103,7 +100,6 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	$(call each-module,CGO_ENABLED=0 go vet ./...)
 	CGO_ENABLED=0 GOARCH=arm64 go vet $(KERNELS)
 	$(call each-module,"$(CURDIR)/$(LINT)" run ./...)
-	GOOS=js GOARCH=wasm CGO_ENABLED=0 $(LINT) run --tests=false --disable=unused $(WASM_PACKAGES)
 	go vet $(HIDDEN) && $(LINT) run $(HIDDEN)
 	$(FOR_JS) go vet ./render/webgl && $(FOR_JS) $(LINT) run ./render/webgl
 	$(FOR_JS) $(LINT) run --tests=false --disable unused $(BROWSER)
