@@ -56,10 +56,8 @@ type Mixer struct {
 	music   Voice       // the latest track's voice
 	track   asset.Sound // the music's sound, on which the mixer has a hold
 
-	sounds        map[asset.Sound]*soundState
-	version       uint64 // the library's, when the voices were last brought up to date with it
-	unreported    []error
-	onDeviceError func(error)
+	version uint64 // the library's, when the voices were last brought up to date with it
+	*records
 
 	// mixing is held during a mix. An output that has been closed may still be finishing one when the next output
 	// starts, and they share the voices' sources.
@@ -70,10 +68,17 @@ type Mixer struct {
 	output *Output // nil while none is connected
 }
 
+// records is the part of a Mixer that == cannot compare. It is behind a pointer, so that Mixer stays a comparable type.
+type records struct {
+	sounds        map[asset.Sound]*soundState
+	unreported    []error
+	onDeviceError func(error)
+}
+
 func newMixer(library *asset.Library) *Mixer {
 	return &Mixer{
 		library:      library,
-		sounds:       map[asset.Sound]*soundState{},
+		records:      &records{sounds: map[asset.Sound]*soundState{}},
 		controlState: controlState{volumes: [...]float32{1, 1, 1}},
 	}
 }

@@ -37,7 +37,7 @@ type Window struct {
 	list    *batch.List      // what the app drew in its last Draw phase
 	status  windowing.Status // tells the game of the window's size and state
 	input   *sdlinput.Source
-	drag    drag
+	drag    *drag // a pointer, so that Window stays a comparable type
 
 	thread   uint // the OS thread that called Open
 	closed   bool
@@ -67,7 +67,7 @@ func Open(app *engine.App, o Options) (*Window, error) {
 		runtime.UnlockOSThread()
 		return nil, err
 	}
-	w := &Window{app: app, options: o, list: list, title: o.Title, thread: sdl.CurrentThreadID()}
+	w := &Window{drag: &drag{}, app: app, options: o, list: list, title: o.Title, thread: sdl.CurrentThreadID()}
 	if err := w.create(); err != nil {
 		w.Close()
 		return nil, err

@@ -34,8 +34,8 @@ type soundCard struct {
 	// output is the mixer's connection, which fills each buffer. It outlasts a device that fails, so that the next
 	// device carries on from the same place in each sound.
 	output *audio.Output
-	rate   int32     // the output's
-	unused []float32 // where discard mixes
+	rate   int32                     // the output's
+	unused [2 * bufferFrames]float32 // where discard mixes
 }
 
 // open opens the default device, and starts playing mixer on it.
@@ -76,7 +76,6 @@ func (c *soundCard) open(mixer *audio.Mixer) error {
 	if c.output == nil {
 		c.output = mixer.Connect(int(got.Freq))
 		c.rate = got.Freq
-		c.unused = make([]float32, 2*bufferFrames)
 	}
 	sdl.PauseAudioDevice(c.id, false) // a device opens paused
 	return nil
