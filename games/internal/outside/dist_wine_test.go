@@ -185,19 +185,21 @@ func (pc windowsPC) testKeys(t *testing.T) {
 	}
 }
 
-// testDrag holds the host's window by a point of its frame, for the whole of a match with a Linux peer.
+// testDrag holds the host's window by a point of its frame, for the whole of a match with a guest.
 func (pc windowsPC) testDrag(t *testing.T, x, y int) {
 	const ticks = "120"
-	host := start(t, pc.Command(t, unpackForWindows(t, archives, "bountyhunter"), "-host", "127.0.0.1:0", "-ticks", ticks, "-json"))
+	program := unpackForWindows(t, archives, "bountyhunter")
+	host := start(t, pc.Command(t, program, "-host", "127.0.0.1:0", "-ticks", ticks, "-json"))
 	code := host.await(t, "join code: ")
 	window := pc.window(t, "BountyHunter")
 
 	before := pc.xdotool(t, "getwindowgeometry", window)
 	pc.xdotool(t, "mousemove", "--window", window, strconv.Itoa(x), strconv.Itoa(y), "mousedown", "1")
+	defer pc.xdotool(t, "mouseup", "1") // or a failure here would spoil the next test
 	moved := func() bool { return pc.xdotool(t, "getwindowgeometry", window) != before }
 	repeatUntil(t, "the window followed the mouse", moved, func() { pc.xdotool(t, "mousemove_relative", "3", "1") })
 
-	guest := in(t, "").run(unpackForLinux(t, archives, "bountyhunter"), "-headless", "-join", code, "-ticks", ticks, "-json")
+	guest := pc.Run(t, program, "-headless", "-join", code, "-ticks", ticks, "-json")
 	pc.xdotool(t, "mouseup", "1")
 	if got, want := parse[summary](t, host.end(t)), parse[summary](t, guest); got != want || strconv.Itoa(got.Ticks) != ticks {
 		t.Errorf("the host ended with %+v, and its guest with %+v", got, want)
