@@ -22,6 +22,9 @@ type Analog struct {
 
 // WithAnalog returns the input with a second stick and triggers, for [App.Feed] or a [Driver]. It rounds the stick to
 // 127 steps each way, and a trigger to 255. A value beyond its range becomes the nearest within it, and NaN becomes 0.
+//
+// The values are transient: an Input that is kept in the simulation's state loses them in a snapshot or a save. Keep an
+// [Analog] there instead.
 func (in Input) WithAnalog(a Analog) Input {
 	in.analog = analog.Pack(a.Aim.X, a.Aim.Y, a.LeftTrigger, a.RightTrigger)
 	return in
@@ -39,10 +42,7 @@ func CarriedAnalog(in Input) Analog {
 //
 // In network play, a value costs rollbacks only in the ticks in which the simulation reads it. So read the aim when a
 // shot is fired, and not in every tick. The presentation's reads cost nothing.
-type AnalogInput struct {
-	seats     *seats
-	simulated bool
-}
+type AnalogInput struct{ seats *seats }
 
 // AnalogOf returns an accessor to keep. Calling it in a system's set-up function is how a game asks for the second
 // stick and the triggers. Unless some system has, package input does not feed them, so they are neither recorded nor
@@ -52,7 +52,7 @@ func AnalogOf(s *System) AnalogInput {
 		misuse("AnalogOf in the work of", s.name, "the tick's input has been gathered already", "call it in the set-up function")
 	}
 	s.app.seats.analogWanted = true
-	return AnalogInput{seats: &s.app.seats, simulated: s.simulated()}
+	return AnalogInput{seats: &s.app.seats}
 }
 
 // AnalogWanted reports whether any system of the app has called [AnalogOf]. It is for a system that feeds input.
@@ -85,12 +85,13 @@ const (
 // analogReads has, for each part, a bit for each seat of which the simulation has read that part.
 type analogReads [analogParts]uint64
 
-// read returns a seat's values, and notes that the simulation depends on one part of them.
+// read returns a seat's values, and notes that one part of them was read. It notes every read, whichever system made
+// the accessor, and Timeline.Predict keeps only those that were made during its step.
 func (a AnalogInput) read(operation string, seat, part int) analog.Packed {
 	checkSeat(operation, seat)
 	// Systems and loops run in parallel. The load spares them a contended write for every entity.
 	readers := &a.seats.analogReads[part]
-	if a.simulated && readers.Load()>>seat&1 == 0 {
+	if readers.Load()>>seat&1 == 0 {
 		readers.Or(1 << seat)
 	}
 	if seat >= len(a.seats.current) {
@@ -123,9 +124,12 @@ func (r analogReads) dependsOn(seat int, guessed, actual Analog) bool {
 // and later runs of the tick get the corrected values. If the tick has read a value that would change, Amend changes
 // nothing and returns false, and the caller must rewind.
 //
-// It panics unless the tick is predicted, and had input for the seat.
+// It panics unless the tick is predicted, and had input for the seat. It also panics inside a system or a tick observer.
 func (t *Timeline) Amend(tick uint64, seat int, actual Analog) bool {
-	if t.app.timeline != t || tick <= t.confirmed || tick > t.app.Ticks() {
+	if err := t.checkUsable(); err != nil {
+		misuse("Amend tick", tick, "the timeline is closed or in use", "amend between the calls of an open timeline")
+	}
+	if tick <= t.confirmed || tick > t.app.Ticks() {
 		misuse("Amend tick", tick, "it is not a predicted tick", "amend only what Predict has run and Accept has not confirmed")
 	}
 	inputs := t.history.inputOf(tick)

@@ -124,3 +124,32 @@ func TestReadingAnalogDoesNotAllocate(t *testing.T) {
 		must(t, app.Tick())
 	}), 0)
 }
+
+// A game may keep the accessor in one variable, which the set-up of a Draw system is the last to assign.
+func TestATicksReadCountsWhicheverSystemMadeTheAccessor(t *testing.T) {
+	app := engine.New(engine.Options{})
+	var analog engine.AnalogInput
+	app.Add(engine.Update, func(s *engine.System) func() {
+		shots := engine.Resource[engine.Vec2](s)
+		return func() { *shots = shots.Add(analog.Aim(0)) }
+	})
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		analog = engine.AnalogOf(s)
+		return func() {}
+	})
+	timeline, err := engine.NewTimeline(app, func([]engine.Input) error { return nil })
+	must(t, err)
+	must(t, timeline.Predict([]engine.Input{{}}))
+	equal(t, "an aim that was read", timeline.Amend(1, 0, aimingUp), false)
+}
+
+func TestARunningTickCannotBeAmended(t *testing.T) {
+	app := engine.New(engine.Options{})
+	var timeline *engine.Timeline
+	app.Add(engine.Update, func(*engine.System) func() {
+		return func() { timeline.Amend(1, 0, aimingUp) }
+	})
+	timeline, err := engine.NewTimeline(app, func([]engine.Input) error { return nil })
+	must(t, err)
+	mentions(t, timeline.Predict([]engine.Input{{}}), "Amend tick 1")
+}

@@ -22,7 +22,7 @@ type seats struct {
 	pausedEdges []edges
 
 	analogWanted bool      // a system has called AnalogOf
-	analogReads  analogLog // what the simulation has read of the second sticks and the triggers
+	analogReads  analogLog // what has been read of the second sticks and the triggers
 
 	route func(seat int) (fed int, ok bool) // see App.RouteSeats
 }

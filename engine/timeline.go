@@ -119,7 +119,7 @@ func (t *Timeline) Predict(inputs []Input) error {
 	t.history.setInput(tick, inputs)
 	mode := t.nextMode()
 	mode.observed = false
-	t.app.seats.analogReads.take() // drops the reads of earlier steps
+	t.app.seats.analogReads.take() // drops the reads of earlier steps, and of the presentation
 	err := t.step(inputs, mode)
 	*t.history.readsOf(tick) = t.app.seats.analogReads.take()
 	if err != nil && t.failed == 0 && t.app.Ticks() == tick {
