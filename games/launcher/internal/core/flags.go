@@ -4,11 +4,20 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/colonnade-engine/colonnade/games/launcher/internal/cli"
 )
 
 const maxWorkers = 1024
+
+// reservedFlags are the flags of the first release, which no game can have declared. The list must never grow: an
+// older game may have a flag with the name of any later one, and then keeps that name.
+var reservedFlags = []string{
+	"checked", "config", "cpuprofile", "headless", "host", "input-delay", "inspect", "join", "json", "load", "memprofile",
+	"peers", "print-config", "print-schedule", "record", "replay", "rollback-window", "save", "screenshot", "seed", "slot",
+	"spectate", "stats", "sync-test", "ticks", "trace", "workers",
+}
 
 // Options holds the values of the core's own flags. Each [Feature], and the game, declares further flags.
 type Options struct {
@@ -28,6 +37,7 @@ type Flags struct {
 	inputs  []*Input
 	outputs []*Output
 	absent  map[string]error // why this build refuses a flag, by its name
+	ceded   []string         // the launcher's flags whose names the game has taken
 }
 
 // Input declares a flag that names a file to read at the start of the program.
@@ -71,15 +81,40 @@ func (p *Program) declareFlags() {
 		}
 	}
 
-	// The game binds its flags to the fields of this settings struct.
-	p.bound = p.Game.Defaults()
-	p.Game.Flags(flags.FlagSet, p.bound)
+	p.addGameFlags()
 }
 
-// Given reports whether the command line has a flag. It lets one feature refuse the flag of another.
+// addGameFlags lets the game declare its flags. They replace any of the launcher's that are not reserved.
+func (p *Program) addGameFlags() {
+	ofLauncher := p.flags.FlagSet
+	all := flag.NewFlagSet(p.Game.Name, flag.ContinueOnError)
+	p.flags.FlagSet = all
+	ofLauncher.VisitAll(func(f *flag.Flag) {
+		if slices.Contains(reservedFlags, f.Name) {
+			all.Var(f.Value, f.Name, f.Usage)
+		}
+	})
+
+	// The game binds its flags to the fields of this settings struct.
+	p.bound = p.Game.Defaults()
+	p.Game.Flags(all, p.bound)
+
+	ofLauncher.VisitAll(func(f *flag.Flag) {
+		switch {
+		case slices.Contains(reservedFlags, f.Name):
+		case all.Lookup(f.Name) == nil:
+			all.Var(f.Value, f.Name, f.Usage)
+		default:
+			p.flags.ceded = append(p.flags.ceded, f.Name)
+			delete(p.flags.absent, f.Name)
+		}
+	})
+}
+
+// Given reports whether the command line has one of the launcher's flags. It lets one feature refuse the flag of another.
 func (p *Program) Given(name string) (given bool) {
 	p.flags.Visit(func(f *flag.Flag) { given = given || f.Name == name })
-	return given
+	return given && !slices.Contains(p.flags.ceded, name)
 }
 
 func (p *Program) printHelp() {
