@@ -9,6 +9,7 @@ import (
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
 	"github.com/colonnade-engine/colonnade/input"
+	"github.com/colonnade-engine/colonnade/render"
 	"github.com/colonnade-engine/colonnade/storage/testdata/allocs"
 )
 
@@ -155,6 +156,24 @@ func TestTheKeySwitchesUnderTheSyncTestInCheckedMode(t *testing.T) {
 		equal(t, "the storage", resultOf(app).Storage, want)
 	}
 	equal(t, "ticks timed", engine.ReadResource[Outside](app.View()).ticks.len(), 12)
+}
+
+func TestTheHelpNamesTheKeyAsTheLayoutDoes(t *testing.T) {
+	app := engine.New(engine.Options{})
+	input.Install(app)
+	render.Install(app)
+	engine.Resource[Settings](app.View()).Keys.Switch = []input.Key{input.KeyW}
+	var line string
+	app.Add(engine.Draw, func(s *engine.System) func() {
+		help := newHelp(s, render.NewCanvas(s).Screen(panelLayer))
+		return func() { line = help() }
+	})
+	names := map[rune]string{'w': "W", 'z': "Z", 'ص': "W"} // the font has no Arabic
+	for _, typed := range "wzص" {
+		input.DevicesOf(app).SetLayout(map[input.Key]rune{input.KeyW: typed})
+		must(t, app.Frame(app.Period()))
+		equal(t, "the help", line, "["+names[typed]+"] switches the storage")
+	}
 }
 
 func TestWarmTicksAndFramesAllocateNothing(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/input"
 	"github.com/colonnade-engine/colonnade/render"
 )
 
@@ -23,6 +24,8 @@ const (
 var (
 	bright = render.Hex(0xeef1ff)
 	dim    = render.Hex(0x8a90b0)
+
+	helpStyle = render.TextStyle{Size: 11, Color: dim}
 )
 
 func (s Storage) color() render.Color {
@@ -32,16 +35,34 @@ func (s Storage) color() render.Color {
 	return render.Hex(0x4de8ff)
 }
 
+// newHelp returns a function that gives the line of help. It names the key as the player's layout does, if the font can.
+func newHelp(s *engine.System, pen render.Pen) func() string {
+	devices := engine.ReadResource[input.Devices](s)
+	keys := engine.ReadResource[Settings](s).Keys.Switch
+	if len(keys) == 0 {
+		return func() string { return "No key switches the storage" }
+	}
+	var named, line string // the line is made again only when the layout changes the key's name
+	return func() string {
+		name := devices.KeyLabel(keys[0])
+		if !pen.CanDraw(name, helpStyle) {
+			name = keys[0].String()
+		}
+		if name != named {
+			named = name
+			line = "[" + name + "] switches the storage"
+		}
+		return line
+	}
+}
+
 // drawPanel shows the count of entities, the two storages' tick times, and a graph each of ticks and frames.
 func drawPanel(s *engine.System) func() {
 	pen := render.NewCanvas(s).Screen(panelLayer)
 	swarm := newSwarmReader(s.Sim(), s)
 	rules := engine.ReadResource[Rules](s.Sim())
 	ticks := engine.ReadResource[Outside](s).ticks // the meter of tick times
-	help := "No key switches the storage"
-	if keys := engine.ReadResource[Settings](s).Keys.Switch; len(keys) > 0 {
-		help = "[" + keys[0].String() + "] switches the storage"
-	}
+	help := newHelp(s, pen)
 	var (
 		frames    meter
 		lastFrame time.Time  // Delta would hide how long a very slow frame took
@@ -79,7 +100,7 @@ func drawPanel(s *engine.System) func() {
 		}
 		drawGraph(pen, at(left, 116), "tick", ticks)
 		drawGraph(pen, at(left, 178), "frame", &frames)
-		pen.Text(help, at(left, 241), render.TextStyle{Size: 11, Color: dim})
+		pen.Text(help(), at(left, 241), helpStyle)
 	}
 }
 
