@@ -10,6 +10,7 @@ func TestAMistakeInAScriptIsRefusedBeforeTheRun(t *testing.T) {
 		" ; ":                      "does nothing",
 		"gamepad 1":                "does nothing",
 		"Enter; Dwon":              `step 2, "Dwon": a step is a key, or begins with wait`,
+		"\ufeffEnter\r\nDwon":      `step 2, "Dwon"`,
 		"Enter Down":               `no key is called "Enter Down"`,
 		"LeftCtrl+":                `no key is called ""`,
 		"wait":                     "whole number from 1",

@@ -56,6 +56,7 @@ type button struct {
 // parseScript reads steps that are separated by semicolons or line ends. An error names the step at fault.
 func parseScript(text string) (*script, error) {
 	p := parser{held: map[button]bool{}}
+	text = strings.TrimPrefix(text, "\ufeff") // the byte-order mark of a file that the shell has pasted in
 	for _, source := range splitSteps(text) {
 		next, err := p.parseStep(source)
 		if err != nil {
