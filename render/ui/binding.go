@@ -28,8 +28,9 @@ type capture struct {
 // keycap is the picture of one key, on a binding or a button.
 type keycap struct {
 	key      input.Key
-	text     string // its name, which nameKeys fills in
-	conflict bool   // another action has the key too
+	text     string  // its name, which nameKeys fills in
+	width    float32 // which nameKeys fills in too
+	conflict bool    // another action has the key too
 }
 
 // Binding shows an action's keys. When pressed, it waits for a key of any device and gives that
@@ -116,18 +117,19 @@ func (g *GUI) nameKeys(devices *input.Devices) {
 			c.text = label
 		}
 		c.text = strings.TrimPrefix(c.text, "Gamepad")
+		c.width = g.look.capWidth(c.text)
 	}
 }
 
 // capWidth returns the width of a keycap: its text and an em of padding, but no less than its height of 1.5 ems.
-func (l *resolvedTheme) capWidth(c keycap) float32 {
-	return max(l.snap(l.width(c.text, binding)*l.capScale+l.em), l.ems(1.5))
+func (l *resolvedTheme) capWidth(text string) float32 {
+	return max(l.snap(l.width(text, binding)*l.capScale+l.em), l.ems(1.5))
 }
 
 // capsWidth returns the width of a row of keycaps.
 func (l *resolvedTheme) capsWidth(caps []keycap) (width float32) {
 	for _, c := range caps {
-		width += l.capWidth(c) + l.barWidth
+		width += c.width + l.barWidth
 	}
 	return max(width-l.barWidth, 0)
 }
@@ -166,7 +168,7 @@ func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
 		style.Size *= max(shrink, 0.8)
 	}
 	for _, c := range caps {
-		r := rectAt(l.snap(x), l.snap(n.part.Center().Y-height/2), l.snap(shrink*l.capWidth(c)), height)
+		r := rectAt(l.snap(x), l.snap(n.part.Center().Y-height/2), l.snap(shrink*c.width), height)
 		round := l.barWidth
 		fill := color
 		if c.key.OnGamepad() {
@@ -183,6 +185,6 @@ func (g *GUI) paintCaps(n *node, x, shrink float32, color render.Color) {
 			style.Color = g.faded(n, l.Accent)
 		}
 		l.drawFitted(c.text, r.inset(l.strokeWidth, 0), Center, style)
-		x += shrink * (l.capWidth(c) + l.barWidth)
+		x += shrink * (c.width + l.barWidth)
 	}
 }

@@ -71,7 +71,7 @@ func (g *GUI) buttonSize(n *node) engine.Vec2 {
 	if n.label == "" && n.count == 0 && icon.X > 0 { // an icon alone makes a square button, if it is square
 		return vec(max(height, icon.X+2*max(border.X, l.barWidth)), height)
 	}
-	return vec(l.textWidth(n.label, button)+2*l.pad+2*max(l.pad, border.X)+2*g.ornamentWidth(n), height)
+	return vec(l.textWidth(n)+2*l.pad+2*max(l.pad, border.X)+2*g.ornamentWidth(n), height)
 }
 
 func (g *GUI) paintButton(n *node) {
@@ -103,9 +103,9 @@ func (g *GUI) paintButton(n *node) {
 	inner := n.rect.inset(max(l.pad, border), 0)
 	text := inner.inset(g.ornamentWidth(n), 0)
 	if icon.X > 0 {
-		text.Max.X = clamp(text.Min.X+l.textWidth(n.label, button), text.Max.X, inner.Max.X)
+		text.Max.X = clamp(text.Min.X+l.textWidth(n), text.Max.X, inner.Max.X)
 	}
-	l.drawFitted(n.label, text, Center, style)
+	l.drawMeasured(n.label, n.labelWidth, text, Center, style)
 }
 
 // switchPart returns the part of the skin that shows a toggle's value.

@@ -68,6 +68,7 @@ type node struct {
 	align   Align   // the alignment of a label's text
 	width   float32 // that a label is wrapped to; its rect has the same, but for rounding
 
+	labelWidth float32     // of its label, unwrapped; measure finds it once, since layout and painting need it several times
 	natural    engine.Vec2 // the size that it asks for; once it has a width, the height that it needs
 	rect, part rect        // the whole node, and the part beside its label
 

@@ -87,9 +87,9 @@ func (l *resolvedTheme) spacing(n *node) (gap, padding float32) {
 	return l.length(n.options.Gap, l.gap), l.length(n.options.Padding, padding)
 }
 
-// textWidth returns the width of text, rounded up to a whole pixel, so that rounding never cuts it short.
-func (l *resolvedTheme) textWidth(text string, k kind) float32 {
-	return float32(math.Ceil(float64(l.width(text, k)*l.density))) / l.density // density is pixels per point
+// textWidth returns the width of n's label, rounded up to a whole pixel, so that rounding never cuts it short.
+func (l *resolvedTheme) textWidth(n *node) float32 {
+	return float32(math.Ceil(float64(n.labelWidth*l.density))) / l.density // density is pixels per point
 }
 
 // hasSideLabel reports whether n is a control with its label beside it, such as a slider. Those kinds are declared last.
@@ -100,7 +100,7 @@ func (l *resolvedTheme) labelRoom(n *node) float32 {
 	if !n.hasSideLabel() || n.label == "" {
 		return 0
 	}
-	return l.textWidth(n.label, n.kind) + 2*l.pad
+	return l.textWidth(n) + 2*l.pad
 }
 
 // sharedLabelRoom returns the room for the widest label among a column's sliders and fields, so that they line
@@ -127,6 +127,9 @@ func (l *resolvedTheme) partWidth(n *node) float32 {
 func (g *GUI) measure(i int) (width float32) {
 	l := &g.look
 	n := &g.shown.nodes[i]
+	if n.kind == label || n.kind == heading || n.kind == button || n.hasSideLabel() {
+		n.labelWidth = l.width(n.label, n.kind)
+	}
 	switch n.kind {
 	case panel, column, row:
 		gap, padding := l.spacing(n)
@@ -142,7 +145,7 @@ func (g *GUI) measure(i int) (width float32) {
 	case space:
 		width = l.length(n.options.Width, l.margin)
 	case label, heading:
-		width = min(l.textWidth(n.label, n.kind), l.ems(widestText))
+		width = min(l.textWidth(n), l.ems(widestText))
 	case spring:
 	case picture:
 		width = l.spriteSize(n.sprite).X

@@ -55,7 +55,7 @@ func (g *GUI) paintNode(n *node) {
 			l.drawBox(n.rect, l.cornerRadius, l.wellColor)
 		}
 		labelRect := rect{vec(n.rect.Min.X+l.pad, n.rect.Min.Y), vec(n.part.Min.X-l.barWidth, n.rect.Max.Y)}
-		l.drawFitted(n.label, labelRect, Start, g.styleOf(n))
+		l.drawMeasured(n.label, n.labelWidth, labelRect, Start, g.styleOf(n))
 	}
 	switch n.kind {
 	case picture:

@@ -92,10 +92,14 @@ func (l *resolvedTheme) rightToLeft(text string, style render.TextStyle) bool {
 
 // drawFitted draws one line of text in r, cut short with an ellipsis if it is too long.
 func (l *resolvedTheme) drawFitted(text string, r rect, align Align, style render.TextStyle) {
+	l.drawMeasured(text, l.pen.Measure(text, style).X, r, align, style)
+}
+
+// drawMeasured is drawFitted for a text whose width is known.
+func (l *resolvedTheme) drawMeasured(text string, width float32, r rect, align Align, style render.TextStyle) {
 	const ellipsis = "…"
 	at := vec(r.Min.X, r.Center().Y)
 	room := r.Size().X
-	width := l.pen.Measure(text, style).X
 	if width <= room+widthTolerance {
 		l.pen.Text(text, at.Add(vec((room-width)*align.leftFraction(), 0)), style)
 		return

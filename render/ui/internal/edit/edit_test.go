@@ -40,6 +40,18 @@ func TestAByteThatIsNotUTF8IsOneCharacter(t *testing.T) {
 	}
 }
 
+func TestStartFindsTheCharacterOfEachByte(t *testing.T) {
+	const text = "ab\r\ne\u0301🇫🇷🇩🇪1\ufe0f\u20e3" + family + "z"
+	var whole, s Splitter
+	for at, c := range whole.Characters(text) {
+		for offset := at; offset < at+len(c); offset++ {
+			if got := s.Start(text, offset); got != at {
+				t.Errorf("the character of byte %d starts at %d, want %d", offset, got, at)
+			}
+		}
+	}
+}
+
 func TestMoves(t *testing.T) {
 	l := Line{Text: "one, twö " + family}
 	l.Move(len(l.Text), false)

@@ -42,6 +42,10 @@ func (s *Splitter) Characters(text string) iter.Seq2[int, string] {
 // Start returns where the character that holds the byte at an offset starts. Its cost does not depend on what
 // comes after the offset.
 func (s *Splitter) Start(text string, offset int) int {
+	// Two ASCII bytes are two characters, unless they are CR and LF. This spares most labels a pass in every frame.
+	if 0 < offset && offset < len(text) && max(text[offset-1], text[offset]) < utf8.RuneSelf && text[offset] != '\n' {
+		return offset
+	}
 	for at, c := range s.Characters(text[:min(offset+utf8.UTFMax, len(text))]) {
 		if at+len(c) > offset {
 			return at
