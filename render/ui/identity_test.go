@@ -161,7 +161,7 @@ func TestShortcutsWithAltOrSuperAreForTheGame(t *testing.T) {
 		r.frames(1)
 		r.tap(input.KeyEnter, input.KeyPadEnter, input.KeySpace, input.KeyEscape, input.KeyTab)
 		r.expectFocus("Resume")
-		expect(t, "the keys that the game heard", fmt.Sprint(r.heard[1:]), "[Enter PadEnter Space Escape Tab]")
+		expect(t, "the keys that the game heard", fmt.Sprintf("%v", r.heard[1:]), "[Enter PadEnter Space Escape Tab]")
 		r.tap(input.GamepadA)
 		expect(t, "the page after a gamepad's press", *page, "")
 		expect(t, "what the game got", r.pressed, 0)
@@ -179,7 +179,7 @@ func TestTheArrowsWorkAMenuWhileAltOrSuperIsHeld(t *testing.T) {
 		})
 		r.with(modifier, input.KeyArrowDown, input.KeyArrowRight)
 		expect(t, "the lives", lives, 2)
-		expect(t, "the keys that the game heard", fmt.Sprint(r.heard), fmt.Sprint([]input.Key{modifier}))
+		expect(t, "the keys that the game heard", fmt.Sprintf("%v", r.heard), "["+modifier.String()+"]")
 	}
 }
 
