@@ -233,7 +233,7 @@ func TestANewerSlot(t *testing.T) {
 	refused(t, path, village(t, 2, 1), "newer version of the engine")
 }
 
-// FuzzLoad reads any file. Random bytes seldom make a database, so an empty one stands for a sound
+// FuzzLoad reads any file, with and without SQLite. Random bytes seldom make a database, so an empty one stands for a sound
 // save, of which each three bytes of edits replace one. Neither of that save's checksums guards it.
 func FuzzLoad(f *testing.F) {
 	path := newPath(f)
@@ -245,6 +245,7 @@ func FuzzLoad(f *testing.F) {
 
 	f.Add([]byte{}, []byte{})
 	f.Add(sound[:200], []byte{})
+	f.Add(contentOf(f, "testdata/v1.plain"), []byte{})
 	for i := 0; i < len(offsets); i += len(offsets) / 20 {
 		f.Add([]byte{}, []byte{byte(i), byte(i >> 8), 1})
 	}
@@ -255,20 +256,25 @@ func FuzzLoad(f *testing.F) {
 			}
 			reseal(data[start:end])
 		}
-		file, err := save.OpenFS(fstest.MapFS{"f": {Data: data}}, "f", game)
-		if err != nil {
-			return
+		if file, err := save.OpenFS(fstest.MapFS{"f": {Data: data}}, "f", game); err == nil {
+			loadsWholeOrNotAtAll(t, file)
 		}
-		app := village(t, 2, 1)
-		before := hashOf(t, app)
-		if _, err := file.Load(app, "a"); err != nil {
-			equal(t, "the hash after an error", hashOf(t, app), before)
-			return
+		if file, err := save.OpenWithoutSQLite(data, game); err == nil {
+			loadsWholeOrNotAtAll(t, file)
 		}
-		must(t, app.Tick())
-		level, _, err := file.Level(app, "a")
-		must(t, err)
-		app.Sim().SpawnLevel(level)
-		must(t, app.Sim().Validate())
 	})
+}
+
+func loadsWholeOrNotAtAll(t *testing.T, file *save.File) {
+	app := village(t, 2, 1)
+	before := hashOf(t, app)
+	if _, err := file.Load(app, "a"); err != nil {
+		equal(t, "the hash after an error", hashOf(t, app), before)
+		return
+	}
+	must(t, app.Tick())
+	level, _, err := file.Level(app, "a")
+	must(t, err)
+	app.Sim().SpawnLevel(level)
+	must(t, app.Sim().Validate())
 }

@@ -17,7 +17,11 @@ const (
 	tableLeaf     = 13
 )
 
-const maxDepth = 20 // of a B-tree, as in SQLite
+// These limits are SQLite's.
+const (
+	maxDepth   = 20 // of a B-tree
+	maxColumns = 32767
+)
 
 var errShort = errors.New("a row runs past the end of its page")
 
@@ -195,6 +199,9 @@ func appendValues(row []driver.Value, record []byte) ([]driver.Value, error) {
 	body := record[size:]
 
 	for len(codes) > 0 {
+		if len(row) == maxColumns { // a null takes one byte in the file, and sixteen here
+			return nil, fmt.Errorf("a row has over %d columns", maxColumns)
+		}
 		var code uint64
 		code, codes = varint(codes)
 		length := (code - firstBlob) / 2

@@ -7,9 +7,10 @@ import (
 	"sync"
 )
 
-// token matches a quoted name or string, a comment, a word, or any other single character.
+// token matches a quoted name or string, a comment, a word, or any other single character. A bracket or a comment
+// that is never closed takes the rest of the text, or each of many would search all of it.
 var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)"(?:[^"]|"")*"|'(?:[^']|'')*'|` + "`(?:[^`]|``)*`" + `|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|[\w$\x{80}-\x{10ffff}]+|\S`)
+	return regexp.MustCompile(`(?s)"(?:[^"]|"")*"|'(?:[^']|'')*'|` + "`(?:[^`]|``)*`" + `|\[[^\]]*\]?|--[^\n]*|/\*.*?(?:\*/|$)|[\w$\x{80}-\x{10ffff}]+|\S`)
 })
 
 // constraints are the words that begin a table's constraints, which follow its columns.
