@@ -1,6 +1,8 @@
 package save
 
 import (
+	"maps"
+	"path/filepath"
 	"slices"
 	"syscall/js"
 
@@ -13,7 +15,7 @@ func openStore(path, game string) (store, error) {
 	if js.Global().Get("document").IsUndefined() {
 		return openFile(path, game)
 	}
-	return pageStore{indexeddb.File{Game: game, Name: path}}, indexeddb.Connect()
+	return pageStore{indexeddb.File{Game: game, Name: filepath.Clean(path)}}, indexeddb.Connect()
 }
 
 // pageStore is a [store] in a browser's IndexedDB.
@@ -25,18 +27,15 @@ func (p pageStore) read(name string) (slots []Slot, named record, err error) {
 	if err != nil {
 		return nil, record{}, err
 	}
-	for _, head := range heads {
-		slot, err := decodeHead(head)
-		if err != nil {
-			return nil, record{}, err
-		}
-		if slot.Name == name {
-			named = record{head: head, state: state}
+	for _, key := range slices.Sorted(maps.Keys(heads)) {
+		slot, err := decodeHead(heads[key])
+		if err != nil { // loading the slot reports this; a player has no other way to delete it, or to reach the rest
+			slot = Slot{Name: key}
 		}
 		slots = append(slots, slot)
 	}
 	slices.SortStableFunc(slots, func(a, b Slot) int { return b.Saved.Compare(a.Saved) })
-	return slots, named, nil
+	return slots, record{head: heads[name], state: state}, nil
 }
 
 func (p pageStore) slots() ([]Slot, error) {

@@ -151,7 +151,8 @@ func (f *File) Close() (err error) {
 	return err
 }
 
-// Slots lists the saves, the latest first. A file that is not there has none.
+// Slots lists the saves, the latest first. A file that is not there has none. In a web page, a save whose description
+// cannot be read comes last, with only its name; loading it gives the reason.
 func (f *File) Slots() (slots []Slot, err error) {
 	f.waitForSaves()
 	slots, err = f.store.slots()

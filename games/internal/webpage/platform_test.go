@@ -81,6 +81,57 @@ func TestAHiddenTabSavesAndStandsStill(t *testing.T) {
 	b.wait(`probe.ticks > %d`, hiddenAt)
 }
 
+func TestAForgottenTabLeavesALaterSaveAlone(t *testing.T) {
+	s := serve(t, probe, "-save", "saves.db", "-load", "saves.db")
+	forgotten := openTab(t)
+	forgotten.open(s.url)
+	forgotten.wait(`probe.ticks > 0`)
+	forgotten.another()
+	forgotten.printedTick("saved")
+
+	forgotten.wait(`dispatchEvent(new Event('colonnadequit'))`)
+	forgotten.printed("nothing was played, so saves.db is left as it was")
+
+	forgotten.show()
+	forgotten.open(s.url + "?load=other.db")
+	forgotten.says("its address may not load another file")
+}
+
+// damageSlot gives the probe a slot "exit" whose description is noise.
+const damageSlot = `new Promise(done => {
+	indexedDB.open('colonnade').onsuccess = event => {
+		const transaction = event.target.result.transaction('heads', 'readwrite')
+		transaction.objectStore('heads').put(new Uint8Array(40), ['probe', 'saves.db', 'exit'])
+		transaction.oncomplete = () => done(true)
+	}
+})`
+
+func TestADamagedSlotLeavesTheOthersUsable(t *testing.T) {
+	b := openTab(t)
+	b.open(serve(t, probe).url)
+	b.frames(2)
+	saved := b.quickSave()
+	b.wait(damageSlot)
+	b.press("KeyE")
+	b.printed(`cannot load "exit".*damaged`)
+	b.quickLoad(saved)
+}
+
+// closeInPlaceOfAnswering makes the page seem to close during each later transaction, which then never completes.
+const closeInPlaceOfAnswering = `Object.defineProperty(IDBTransaction.prototype, 'oncomplete', {
+	set: () => setTimeout(() => dispatchEvent(new Event('pagehide')))
+}) && true`
+
+func TestAReadDoesNotHoldUpTheLastSave(t *testing.T) {
+	b := openTab(t)
+	b.open(serve(t, probe).url)
+	b.frames(2)
+	b.wait(closeInPlaceOfAnswering)
+	b.key("F4", true)
+	b.printed("the page is closing")
+	b.printed(`saved tick \d+ as "exit"`)
+}
+
 func TestLeavingThePageEndsTheRun(t *testing.T) {
 	s := serve(t, probe)
 	b := openTab(t)

@@ -23,15 +23,26 @@ var connection struct {
 	database js.Value // undefined until it is open, and after the browser has closed it
 }
 
-// pageClosing returns a channel that is closed when the page is left. No event can be waited for after that.
-var pageClosing = sync.OnceValue(func() <-chan struct{} {
-	closing := make(chan struct{})
-	listener := js.FuncOf(func(js.Value, []js.Value) any {
-		close(closing)
+// pageLeft is closed when the page is left. No event can be waited for after that, unless the Back button revives the page.
+var pageLeft = make(chan struct{})
+
+var watchPage = sync.OnceFunc(func() {
+	listener := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		shown := args[0].Get("type").String() == "pageshow"
+		select {
+		case <-pageLeft:
+			if shown {
+				pageLeft = make(chan struct{})
+			}
+		default:
+			if !shown {
+				close(pageLeft)
+			}
+		}
 		return nil
 	})
-	js.Global().Call("addEventListener", "pagehide", listener, map[string]any{"once": true})
-	return closing
+	js.Global().Call("addEventListener", "pagehide", listener)
+	js.Global().Call("addEventListener", "pageshow", listener)
 })
 
 // Connect opens the database, unless it is open.
@@ -47,7 +58,7 @@ func connect() (database js.Value, err error) {
 	if connection.database.Truthy() {
 		return connection.database, nil
 	}
-	pageClosing()
+	watchPage()
 
 	// Reflect.get turns an exception of the property into one that catch can recover.
 	factory := js.Global().Get("Reflect").Call("get", js.Global(), "indexedDB")
@@ -134,24 +145,32 @@ func (f File) allKeys() js.Value {
 	return js.Global().Get("IDBKeyRange").Call("bound", f.key(""), []any{f.Game, f.Name, []any{}})
 }
 
-// Read returns the heads of all the file's saves, and the state of one slot, which is nil if there is no such save.
-// No slot is named "".
-func (f File) Read(slot string) (allHeads [][]byte, state []byte, err error) {
+// Read returns the heads of all the file's saves by slot, and the state of one slot, which is nil if there is no such
+// save. No slot is named "".
+func (f File) Read(slot string) (allHeads map[string][]byte, state []byte, err error) {
 	database, err := connect()
 	if err != nil {
 		return nil, nil, err
 	}
 	defer catch(&err)
 	transaction := database.Call("transaction", bothStores)
+	keysRequest := transaction.Call("objectStore", heads).Call("getAllKeys", f.allKeys())
 	headsRequest := transaction.Call("objectStore", heads).Call("getAll", f.allKeys())
 	stateRequest := transaction.Call("objectStore", states).Call("get", f.key(slot))
-	if err := <-outcome(transaction, "oncomplete", "onabort"); err != nil {
+	select {
+	case err = <-outcome(transaction, "oncomplete", "onabort"):
+	case <-pageLeft: // waiting would hold up the saves that come next
+		err = errors.New("the page is closing, and can read no more")
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 
+	keys := keysRequest.Get("result")
 	found := headsRequest.Get("result")
-	for i := range found.Length() {
-		allHeads = append(allHeads, bytesOf(found.Index(i)))
+	allHeads = map[string][]byte{}
+	for i := range keys.Length() {
+		allHeads[keys.Index(i).Index(2).String()] = bytesOf(found.Index(i))
 	}
 	return allHeads, bytesOf(stateRequest.Get("result")), nil
 }
@@ -193,7 +212,7 @@ func write(change func(transaction js.Value)) (err error) {
 	select {
 	case err := <-outcome(transaction, "oncomplete", "onabort"):
 		return err
-	case <-pageClosing():
+	case <-pageLeft:
 		return nil
 	}
 }

@@ -87,16 +87,18 @@ func (f *feature) saveMeanwhile(r *core.Run) {
 		r.Complain(core.Message{Kind: core.SaveFailed, Slot: f.usualSlot(), Err: err})
 		return
 	}
+	f.ticks.played = false
 	f.saySaved(tick, f.usualSlot())
 }
 
 // worthSaving reports whether the final state should be saved. It should not if the run failed in the middle of a tick.
 // Nor should it if the run failed, or was a network match, and no tick was played; a line is then printed to say so.
+// That goes for any run in a page too, where a forgotten tab would replace what another tab has saved since.
 func (f *feature) worthSaving(failed bool) bool {
 	if failed && f.ticks.unfinished {
 		return false
 	}
-	if !f.ticks.played && (failed || f.run.Online) {
+	if !f.ticks.played && (failed || f.run.Online || inPage()) {
 		f.run.Say("nothing was played, so %s is left as it was", f.saveTo.Path)
 		return false
 	}

@@ -36,6 +36,9 @@ func adoptSave(r *core.Run, path, name string) error {
 	}
 
 	slot := slots[i]
+	if slot.TickRate == 0 { // see [save.File.Slots]
+		return fmt.Errorf("cannot load %s: the slot %q is damaged, or from a newer version", path, slot.Name)
+	}
 	if err := r.Adopt(slot.Settings, slot.Seed, slot.TickRate); err != nil {
 		return fmt.Errorf("cannot load %s: %w", path, err)
 	}

@@ -67,6 +67,8 @@ func (f *feature) check(r *core.Run) error {
 		return cli.Usagef("-load brings its own seed; drop -seed")
 	case f.saveTo.Wanted() && r.Link["replay"] != nil && r.Given("replay"):
 		return cli.Usagef("this page saves by itself, so its address may not give -replay; drop the replay's file on the page")
+	case f.saveTo.Wanted() && r.Link["load"] != nil && f.loadFrom.Wanted() && f.loadFrom.Path != f.saveTo.Path:
+		return cli.Usagef("this page saves to %s by itself, so its address may not load another file", f.saveTo.Path)
 	case f.slot == "":
 		return nil
 	case !f.loadFrom.Wanted() && !f.saveTo.Wanted():

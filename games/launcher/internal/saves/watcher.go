@@ -15,7 +15,7 @@ const quitDelay = time.Second
 type tickWatcher struct {
 	app *engine.App
 
-	played     bool // a tick has run to its end
+	played     bool // a tick has run to its end, since the run began or was saved in a hidden tab
 	unfinished bool // the latest tick failed part of the way through, so no game should go on from its state
 
 	// A game that has quit cannot be continued, so -save stores the state from before the input that made it quit.
