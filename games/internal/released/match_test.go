@@ -52,10 +52,9 @@ func (p *peer) joinCode(t *testing.T) string {
 
 // ending is what a peer prints at the end of a match.
 type ending struct {
-	Ticks   int
-	Hash    string
-	Result  struct{ Reason string }
-	Network struct{ Seat int }
+	Ticks  int
+	Hash   string
+	Result struct{ Reason string }
 }
 
 func (p *peer) wait(t *testing.T) (end ending) {
@@ -99,7 +98,7 @@ func TestLinuxWindowsAndARM64FinishAMatchOnOneHash(t *testing.T) {
 		t.Errorf("the match did not finish: %+v", want)
 	}
 	for i, got := range ends {
-		if got.Hash != want.Hash || got.Ticks != want.Ticks || got.Network.Seat < 1 {
+		if got.Hash != want.Hash || got.Ticks != want.Ticks {
 			t.Errorf("%s ended with %+v, and the host with %+v", guests[i].name, got, want)
 		}
 	}

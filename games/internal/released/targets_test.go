@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,7 +64,9 @@ func repeatHeadless(t *testing.T, folder string, command func(args []string) *ex
 
 func TestNodeGivesTheReleasedHashes(t *testing.T) {
 	checkTarget(t, games, func(t *testing.T, game string, args []string) *exec.Cmd {
-		return program.UnderNode(t, program.ForBrowser(t, game), args...)
+		cmd := program.UnderNode(t, program.ForBrowser(t, game), args...)
+		cmd.Args = slices.Insert(cmd.Args, 1, "--liftoff-only") // optimising would take longer than these short runs
+		return cmd
 	})
 }
 
