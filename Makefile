@@ -27,7 +27,7 @@ ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64
 
 # For arm64, and for amd64 from level 3, Go fuses multiplications with additions, which gives other hashes than elsewhere.
 NO_FUSING := -gcflags=all=-d=fmahash=qn
-ifneq ($(filter arm64 v3 v4,$(shell go env GOARCH GOAMD64)),)
+ifneq ($(filter arm64 v3 v4,$(GOARCH) $(GOAMD64) $(shell go env GOARCH GOAMD64)),)
 export GOFLAGS := $(shell go env GOFLAGS) $(NO_FUSING)
 endif
 # These packages promise the same bits even where the compiler fuses, so their arm64 tests let it.

@@ -17,9 +17,14 @@ func TestMakeTurnsFusingOffWhereGoWouldFuse(t *testing.T) {
 			"GOARCH=amd64 GOAMD64=v1": "-buildvcs=false",
 		} {
 			user := in(t, folder, append(strings.Fields(target), "GOFLAGS=-buildvcs=false")...)
-			got := user.run("make", "--eval", "flags: ; @go env GOFLAGS", "flags")
-			if strings.TrimSpace(got) != want {
-				t.Errorf("with %s, make in %s gives go the flags %q, want %q", target, folder, got, want)
+			show := []string{"--eval", "flags: ; @go env GOFLAGS", "flags"}
+			for place, got := range map[string]string{
+				"before make": user.run("make", show...),
+				"after make":  in(t, folder, "GOFLAGS=-buildvcs=false", "GOARCH=amd64", "GOAMD64=v1").run("make", append(show, strings.Fields(target)...)...),
+			} {
+				if strings.TrimSpace(got) != want {
+					t.Errorf("with %s %s, in %s go gets the flags %q, want %q", target, place, folder, got, want)
+				}
 			}
 		}
 	}
