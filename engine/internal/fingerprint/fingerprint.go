@@ -46,8 +46,10 @@ func (b build) fingerprint() Fingerprint {
 	// A probe shows only how its own package and math were compiled. That goes for every package if there were no flags,
 	// or if the last were for all, since those replace the earlier ones. Otherwise any other package may fuse.
 	uneven := b.target.canFuse() && b.gcflags != "" && !strings.HasPrefix(b.gcflags, "all=")
+	// Flags also move the places where a build fuses: without inlining, a product in one function meets no sum in another.
+	moved := b.probeFused && b.gcflags != "" && b.gcflags != "all="
 	switch {
-	case uneven:
+	case uneven || moved:
 		return Fingerprint(fmt.Sprintf("%016x%s%s, in part", withText(b.digest, b.gcflags), fusedMark, b.target.compiler()))
 	case b.probeFused:
 		return Fingerprint(fmt.Sprintf("%016x%s%s", b.digest, fusedMark, b.target.compiler()))

@@ -47,6 +47,7 @@ func TestBuildsThatFuseAgreeOnlyIfTheyFuseAlike(t *testing.T) {
 	for _, other := range []Fingerprint{
 		of("linux/arm64/v8.0 go1.27", ""), of("linux/amd64/v3 go1.26", ""),
 		of("linux/arm64/v8.0 go1.26", "-d=fmahash=qn"), of("linux/arm64/v8.0 go1.26", "./...=-d=fmahash=qn"),
+		of("linux/arm64/v8.0 go1.26", "all=-l"), of("linux/arm64/v8.0 go1.26", "all=-N -l"), // inlining brings products to sums
 	} {
 		if seen[other] {
 			t.Errorf("two builds have the fingerprint %q", other)
