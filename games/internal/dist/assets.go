@@ -50,14 +50,14 @@ func checkAssets(g game, with []string) error {
 			}
 		}
 	}
-	if folder := filepath.Join(g.Dir, "assets"); files.lack(folder) && !isPackage(folder, own) {
+	if folder := filepath.Join(g.Dir, "assets"); files.lack(folder, folder) && !isPackage(folder, own) {
 		return fmt.Errorf("nothing in %s is embedded, so players would not have it; %s", folder, cure("assets"))
 	}
 	return nil
 }
 
 func cure(name string) string {
-	return fmt.Sprintf("write //go:embed %s above a variable of type embed.FS and read from that, or for a desktop pack it beside the program: -with %[1]s", name)
+	return fmt.Sprintf("write //go:embed %s above a variable of type embed.FS and read from that, or for a desktop pack it beside the program: -with %[1]s, run in the folder that has it", name)
 }
 
 func isPackage(folder string, packages []pkg) bool {
@@ -84,8 +84,10 @@ func (s shipped) checkSource(path, gameFolder string) (err error) {
 			}
 		}
 		name, _ := pathRead(node)
-		if filepath.IsLocal(name) && (s.lack(filepath.Join(gameFolder, name)) || s.lack(filepath.Join(working, name))) {
-			return fmt.Errorf("%v: %s is read from the disk, so players would not have it; %s", positions.Position(node.Pos()), name, cure(name))
+		place := filepath.Join(working, name) // -with keeps paths from the working folder, so no other is packed under this name
+		if filepath.IsLocal(name) && (s.lack(filepath.Join(gameFolder, name), place) || s.lack(place, place)) {
+			const format = "%v: %s is read from the disk, so players would not have it; %s; if the game itself writes it, move your copy away"
+			return fmt.Errorf(format, positions.Position(node.Pos()), name, cure(name))
 		}
 	}
 	return nil
@@ -119,13 +121,17 @@ func pathRead(node ast.Node) (path string, reads bool) {
 	return path, true
 }
 
-// lack reports whether a file or a folder exists, and nothing of it is shipped.
-func (s shipped) lack(path string) bool {
+// lack reports whether a file or a folder exists at path, nothing of it is embedded, and nothing at place is packed beside the program.
+func (s shipped) lack(path, place string) bool {
 	if _, err := os.Stat(path); err != nil {
 		return false
 	}
-	overlaps := func(other string) bool { return within(other, path) || within(path, other) }
-	return !slices.ContainsFunc(s.embedded, overlaps) && !slices.ContainsFunc(s.beside, overlaps)
+	return !overlaps(s.embedded, path) && !overlaps(s.beside, place)
+}
+
+// overlaps reports whether one of some paths is a given path, or lies above or under it.
+func overlaps(paths []string, path string) bool {
+	return slices.ContainsFunc(paths, func(other string) bool { return within(other, path) || within(path, other) })
 }
 
 // within reports whether a path is a folder's own, or lies under it.
@@ -159,6 +165,9 @@ func readExtras(names []string) (files []file, err error) {
 		}
 		if err := fs.WalkDir(working, filepath.ToSlash(clean), add); err != nil {
 			return nil, fmt.Errorf("-with: %w", err)
+		}
+		if !slices.ContainsFunc(files, func(f file) bool { return within(filepath.FromSlash(f.name), clean) }) {
+			return nil, fmt.Errorf("-with %s: the folder has no files, so the archive would not have it; put one in it", name)
 		}
 	}
 	return files, nil

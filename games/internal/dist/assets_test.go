@@ -2,7 +2,10 @@
 
 package dist
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
 func TestAssetsThatPlayersWouldLackAreFound(t *testing.T) {
 	const embedded = "//go:embed art\nvar art embed.FS\n"
@@ -46,8 +49,18 @@ func TestAPageCannotReadWhatIsBesideIt(t *testing.T) {
 
 func TestWithTakesOnlyWhatHasAPlaceInTheArchive(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for name, want := range map[string]string{"../up": "inside the working folder", ".": "inside the working folder", "gone": "gone"} {
+	wantError(t, os.Mkdir("mods", 0o700))
+	for name, want := range map[string]string{"../up": "inside the working folder", ".": "inside the working folder", "gone": "gone", "mods": "has no files"} {
 		_, err := readExtras([]string{name})
 		wantError(t, err, "-with", want)
 	}
+}
+
+func TestWithMustPutAFileWhereTheGameReadsIt(t *testing.T) {
+	enterModule(t, tree{"cmd/game/main.go": "package main\n\nimport \"os\"\n\nvar a = os.DirFS(\"art\")", "cmd/game/art/ball.png": ""})
+	p := packingFor(t, linux)
+	p.Packages = []string{"./cmd/game"}
+	p.With = []string{"cmd/game/art"}
+	_, err := p.plan()
+	wantError(t, err, "art is read from the disk", "-with art, run in the folder that has it")
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Options says what to pack. The go command is run in the working folder.
@@ -197,23 +198,28 @@ func (p *packing) contents(j job, files []file) ([]file, error) {
 	folder := ""
 	if j.system != web {
 		folder = j.archiveName() + "/"
-		isReadme := func(f file) bool { return f.name == "README.txt" }
-		if !slices.ContainsFunc(p.extras, isReadme) {
+		if !hasFile(p.extras, "README.txt") {
 			files = append(files, file{name: "README.txt", mode: 0o644, content: j.readme()})
 		}
 	}
 	files = append(files, file{name: "NOTICES.txt", mode: 0o644, content: j.notices.text()})
 
 	for _, extra := range p.extras {
-		if slices.ContainsFunc(files, func(f file) bool { return f.name == extra.name }) {
-			return nil, fmt.Errorf("-with: the archive already has a file %s; rename yours", extra.name)
+		top, _, _ := strings.Cut(extra.name, "/")
+		if hasFile(files, top) {
+			return nil, fmt.Errorf("-with: the archive already has a file %s; rename yours", top)
 		}
-		files = append(files, extra)
 	}
+	files = append(files, p.extras...)
 	for i := range files {
 		files[i].name = folder + files[i].name
 	}
 	return files, nil
+}
+
+// hasFile ignores case, as the disk that an archive is unpacked on may.
+func hasFile(files []file, name string) bool {
+	return slices.ContainsFunc(files, func(f file) bool { return strings.EqualFold(f.name, name) })
 }
 
 func (j job) readme() []byte {
@@ -221,15 +227,16 @@ func (j job) readme() []byte {
 	return fmt.Appendf(nil, format, j.game.name+j.suffix, j.needs)
 }
 
-// writeWhole replaces a file by renaming, so that a full disk leaves the old archive and not half of a new one.
+// writeWhole replaces a file by renaming, so that a full disk, or another run at the same time, leaves a whole archive.
 func writeWhole(path string, content []byte) error {
-	partial := path + ".partial"
-	err := os.WriteFile(partial, content, 0o666)
+	scratch, err := os.MkdirTemp(filepath.Dir(path), ".partial") // and not CreateTemp, whose file only its owner could read
+	if err != nil {
+		return err
+	}
+	partial := filepath.Join(scratch, filepath.Base(path))
+	err = os.WriteFile(partial, content, 0o666)
 	if err == nil {
 		err = os.Rename(partial, path)
 	}
-	if err != nil {
-		return errors.Join(err, os.RemoveAll(partial))
-	}
-	return nil
+	return errors.Join(err, os.RemoveAll(scratch))
 }

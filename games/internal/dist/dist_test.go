@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -67,6 +68,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"no system":         {change: func(o *Options) { o.Systems = nil }, want: []string{"name a system"}},
 		"no such package":   {change: func(o *Options) { o.Packages = []string{"./gone"} }, want: []string{"cannot find the game", "gone"}},
 		"no such SDL":       {change: func(o *Options) { o.SDL = "gone.tar.gz" }, want: []string{"gone.tar.gz", "libsdl-org/SDL/releases"}},
+		"a source file":     {change: func(o *Options) { o.Packages = []string{"main.go"} }, want: []string{"name the game's folder"}},
 		"a file as -o":      {change: func(o *Options) { o.Output = "main.go" }, want: []string{"folder for the archives"}},
 		"a library":         {files: tree{"main.go": "package pong"}, want: []string{"no program in ."}},
 		"a compile error":   {files: tree{"main.go": "package main\n\nfunc main() { serve() }"}, want: []string{"pong for linux", "main.go:3", "undefined: serve"}},
@@ -130,4 +132,43 @@ func TestOnlyArm64IsBuiltWithoutFusing(t *testing.T) {
 	}
 	_, err := targetOf(linux, "darwin", "arm64")
 	wantError(t, err, "built on Linux")
+}
+
+func TestRunsAtOnceLeaveOneWholeArchive(t *testing.T) {
+	folder := t.TempDir()
+	tree{"pong.zip.partial/notes.txt": "the user's"}.writeTo(t, folder)
+	path := filepath.Join(folder, "pong.zip")
+
+	const size = 1 << 16
+	var runs sync.WaitGroup
+	for i := range byte(8) {
+		runs.Go(func() {
+			if err := writeWhole(path, bytes.Repeat([]byte{i}, size)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	runs.Wait()
+
+	if got := must(os.ReadFile(path)); bytes.Count(got, got[:1]) != size {
+		t.Error("the archive is a mixture")
+	}
+	if left := must(os.ReadDir(folder)); len(left) != 2 || !exists(path+".partial/notes.txt") {
+		t.Errorf("the folder has %v", left)
+	}
+}
+
+func TestAnArchiveHasNoTwoFilesThatWouldUnpackToOnePath(t *testing.T) {
+	j := job{target: must(targetOf(windows, "linux", "amd64")), game: game{name: "pong"}}
+	contents := func(extra string) ([]file, error) {
+		p := packing{extras: []file{{name: extra}}}
+		return p.contents(j, []file{{name: "pong.exe"}})
+	}
+	for _, extra := range []string{"Pong.exe", "pong.exe/level.toml", "notices.txt"} {
+		_, err := contents(extra)
+		wantError(t, err, "already has a file")
+	}
+	if files := must(contents("ReadMe.txt")); len(files) != 3 {
+		t.Errorf("with a ReadMe.txt, the archive has %d files", len(files))
+	}
 }

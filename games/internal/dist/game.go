@@ -46,6 +46,9 @@ func (p *packing) findGames(t target) (games []game, err error) {
 		if program.DepOnly || program.Name != "main" {
 			continue
 		}
+		if program.ImportPath == "command-line-arguments" { // the go command's name for a list of source files
+			return nil, fmt.Errorf("name the game's folder, and not its files: %s", program.Dir)
+		}
 		g := game{pkg: program, name: programName(program.ImportPath)}
 		if slices.ContainsFunc(games, func(other game) bool { return other.name == g.name }) {
 			return nil, fmt.Errorf("two games are called %s; pack them one at a time, each with its own -o", g.name)

@@ -17,10 +17,18 @@ import (
 
 var licenceName = regexp.MustCompile(`(?i)^((MIT-|UN)?LICEN[CS]E|COPYING|NOTICE|PATENTS|OFL)([-._].*)?$`)
 
-// isLicence judges a file by its name. A program or a picture is none, whatever it is called.
+// isLicence judges a file by its name. It must not take a sound such as notice.flac, or publish a secret such as license.key.
+// Only after capitals may an extension name the terms or their subject, as in COPYING.LESSER.
 func isLicence(name string) bool {
-	otherKinds := []string{".go", ".png", ".jpg", ".wav", ".ogg", ".mp3", ".json"}
-	return licenceName.MatchString(name) && !slices.Contains(otherKinds, path.Ext(name))
+	match := licenceName.FindStringSubmatch(name)
+	if match == nil {
+		return false
+	}
+	extension := strings.ToLower(path.Ext(name))
+	if word := match[1]; word != strings.ToUpper(word) {
+		return slices.Contains([]string{"", ".txt", ".md", ".markdown", ".rst"}, extension)
+	}
+	return !slices.Contains([]string{".go", ".png", ".jpg", ".webp", ".wav", ".ogg", ".mp3", ".flac", ".json", ".pdf", ".key", ".pem"}, extension)
 }
 
 // notices holds licences by their titles.
@@ -106,8 +114,11 @@ func (n notices) addPackage(p pkg) error {
 
 // addBundled adds the licences of what a package carries from other authors, where no file's name shows them.
 func (n notices) addBundled(p pkg) error {
-	if strings.HasPrefix(p.ImportPath, "golang.org/x/image/font/gofont/") {
-		return n.add("The Go fonts", filepath.Join(p.Dir, "../ttfs/README"))
+	if !strings.HasPrefix(p.ImportPath, "golang.org/x/image/font/gofont/") {
+		return nil
+	}
+	if err := n.add("The Go fonts", filepath.Join(p.Dir, "../ttfs/README")); err != nil {
+		return fmt.Errorf("found no licence for the Go fonts: %w; go mod vendor leaves it out, so run this with GOFLAGS=-mod=readonly", err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 )
@@ -47,5 +48,38 @@ func TestADependencyNeedsALicence(t *testing.T) {
 		if !strings.Contains(notices, want) {
 			t.Errorf("the notices lack %q:\n%s", want, notices)
 		}
+	}
+}
+
+func TestOnlyLicencesAreCopiedIntoTheNotices(t *testing.T) {
+	for want, names := range map[bool][]string{
+		true:  {"LICENSE", "license", "License.md", "licence.TXT", "LICENSE-2.0", "LICENSE.MIT", "LICENSE.libyaml", "COPYING.LESSER", mingwLicence},
+		false: {"license.key", "LICENSE.pem", "license_server.env", "license.go", "notice.flac", "notice.aseprite", "NOTICE.PNG", "licensed"},
+	} {
+		for _, name := range names {
+			if isLicence(name) != want {
+				t.Errorf("isLicence(%q) = %v", name, !want)
+			}
+		}
+	}
+}
+
+func TestAVendorFolderWithoutTheLicenceOfTheFontsGetsACure(t *testing.T) {
+	enterModule(t, tree{
+		"go.mod":                           "module pong\n\ngo 1.26\n\nrequire golang.org/x/image v0.1.0\n\nreplace golang.org/x/image => ./image\n",
+		"main.go":                          "package main\n\nimport _ \"golang.org/x/image/font/gofont/goregular\"\n",
+		"image/go.mod":                     "module golang.org/x/image\n",
+		"image/LICENSE":                    "the library's terms",
+		"image/font/gofont/goregular/a.go": "package goregular\n",
+		"image/font/gofont/ttfs/README":    "the fonts' terms",
+	})
+	t.Setenv("GOFLAGS", "-mod=vendor")
+	wantError(t, exec.CommandContext(t.Context(), "go", "mod", "vendor").Run())
+	_, err := noticesFor(t, web, ".")
+	wantError(t, err, "GOFLAGS=-mod=readonly")
+
+	t.Setenv("GOFLAGS", "-mod=readonly")
+	if notices := must(noticesFor(t, web, ".")); !strings.Contains(notices, "the fonts' terms") {
+		t.Errorf("the notices are:\n%s", notices)
 	}
 }
