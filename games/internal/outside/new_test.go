@@ -69,7 +69,7 @@ func TestAnEmptyRepositoryTakesAGame(t *testing.T) {
 		t.Fatal(err)
 	}
 	in(t, clone).run("make", "new", "DIR="+repository.folder)
-	if got := repository.run("sh", "-c", "echo *"); got != "go.mod go.sum main.go rules.go rules_test.go\n" {
+	if got := repository.run("env", "LC_ALL=C", "sh", "-c", "echo *"); got != "Makefile go.mod go.sum main.go rules.go rules_test.go\n" {
 		t.Errorf("the folder holds %q", got)
 	}
 }
