@@ -85,7 +85,7 @@ test: ## Run every test, the race detector, and the builds without cgo
 	CGO_ENABLED=0 GOARCH=arm64 go build ./storage/...
 	$(FUSED_TEST) $(KERNELS) ./engine/tween
 	$(FUSED_TEST) -run Pinned ./engine/fmath ./engine/path
-	$(FOR_JS) go test -count=1 -vet=off -exec "env -i 'PATH=$$PATH' '$$(go env GOROOT)/lib/wasm/go_js_wasm_exec'" -run Pinned ./engine/fmath ./engine/tween
+	$(FOR_JS) go test -count=1 -vet=off -trimpath -exec "env -i 'PATH=$$PATH' '$$(go env GOROOT)/lib/wasm/go_js_wasm_exec'" -run Pinned ./engine/fmath ./engine/tween
 
 webgl-test: ## Run the tests in Chromium, with the slow pixel tests that make test leaves out there; ARGS="-browser.run Light"
 	@.ci/packages test

@@ -51,7 +51,9 @@ func TestInChromium(t *testing.T) {
 			if err != nil || m.Text == endOfTests {
 				break
 			}
-			t.Log(m.Text)
+			if testing.Verbose() || !passingLine.MatchString(m.Text) {
+				t.Log(m.Text)
+			}
 			lines = append(lines, m.Text)
 			if m.IsException() || misuseOfWebGL.MatchString(m.Text) {
 				t.Errorf("the page reported: %s", m.Text)
@@ -74,6 +76,9 @@ func TestInChromium(t *testing.T) {
 }
 
 const endOfTests = "end of the tests"
+
+// passingLine matches the lines that would bury a failure among hundreds of others.
+var passingLine = regexp.MustCompile(`^\s*(=== |--- PASS)`)
 
 var misuseOfWebGL = regexp.MustCompile(`INVALID_(ENUM|VALUE|OPERATION|FRAMEBUFFER)`)
 
@@ -162,7 +167,7 @@ func buildTests(t *testing.T) (program string) {
 	overlayFile := filepath.Join(scratch, "overlay.json")
 	check(t, os.WriteFile(overlayFile, description, 0o666))
 	program = filepath.Join(scratch, "tests.wasm")
-	goCommand(t, "test", "-c", "-vet=off", "-ldflags=-w", "-overlay", overlayFile, "-o", program)
+	goCommand(t, "test", "-c", "-vet=off", "-trimpath", "-ldflags=-w", "-overlay", overlayFile, "-o", program)
 	return program
 }
 

@@ -264,19 +264,21 @@ func TestTheMouseHasItsButtonsAndDragsOutOfTheCanvas(t *testing.T) {
 
 func TestTheWheelTurnsInNotchesAndLeavesThePageStill(t *testing.T) {
 	p := openPage(t, embedded)
-	turn := func(x, y, modifiers int) bool {
+	turn := func(x, y int) bool {
 		return p.prevented("wheel", func() {
-			p.devTools("Input.dispatchMouseEvent", object{"type": "mouseWheel", "x": 70, "y": 50, "deltaX": x, "deltaY": y, "modifiers": modifiers})
+			p.devTools("Input.dispatchMouseEvent", object{"type": "mouseWheel", "x": 70, "y": 50, "deltaX": x, "deltaY": y})
 		})
 	}
-	want(t, "whether the page is kept still", turn(0, 120, 0) && turn(0, -100, 0) && turn(100, 0, 0), true)
+	want(t, "whether the page is kept still", turn(0, 120) && turn(0, -100) && turn(100, 0), true)
 	p.sees("notches", "scrolled 0,-1", "scrolled 0,1", "scrolled 1,0")
 
 	// The protocol makes only whole notches, and only in pixels.
 	script("game.dispatchEvent(new WheelEvent('wheel', {deltaY: 25})); game.dispatchEvent(new WheelEvent('wheel', {deltaY: -6, deltaMode: 1}))")
 	p.sees("a touchpad, and lines", "scrolled 0,-0.25", "scrolled 0,2")
 
-	want(t, "whether zooming is kept from the browser", turn(0, 120, ctrl), false)
+	// A real turn that is left to the browser would scroll the page later, under the next test.
+	zoom := "game.dispatchEvent(new WheelEvent('wheel', {deltaY: 120, ctrlKey: true, cancelable: true}))"
+	want(t, "whether zooming is left to the browser", script("%s", zoom).Bool(), true)
 	p.sees("zooming")
 }
 

@@ -25,8 +25,7 @@ var (
 		flags: []string{noFusing, "-gcflags=github.com/ByteArena/box2d="},
 	}
 
-	// Windows has the flags of make cross, and so shares its compiled packages.
-	Windows = &Cross{name: "windows", suffix: ".exe", system: "windows", arch: "amd64", flags: []string{"-trimpath"}}
+	Windows = &Cross{name: "windows", suffix: ".exe", system: "windows", arch: "amd64"}
 )
 
 // For is [ForBrowser] for another target.

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 
@@ -77,6 +78,10 @@ func (wanted target) build() (path string, err error) {
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "./games/"+wanted.game)
 	cmd.Dir = root
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED="+wanted.cgo)
+	if wanted.wasm || wanted.cross != nil {
+		// Without the clone's path in them, compiled packages are shared with other clones, make cross and make dist.
+		cmd.Args = slices.Insert(cmd.Args, 2, "-trimpath")
+	}
 	if wanted.wasm {
 		cmd.Env = append(cmd.Env, "GOOS=js", "GOARCH=wasm")
 	}
