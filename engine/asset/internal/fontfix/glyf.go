@@ -18,7 +18,7 @@ import (
 const (
 	maxGlyphPoints = 1 << 17 // with its components; TrueType itself counts them in 16 bits
 	maxFontPoints  = 1 << 25 // 512 for each of the most glyphs that a font can have
-	maxDepth       = 32 // of components
+	maxDepth       = 32      // of components
 )
 
 var (
