@@ -155,6 +155,9 @@ func TestACrashMakesAComputerPlayerBankSooner(t *testing.T) {
 }
 
 func TestTwentyMatchesAreLivelyAndOpen(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays twenty matches")
+	}
 	t.Parallel()
 	seats := 0
 	scorers := 0
@@ -219,6 +222,9 @@ func playByKeys(g *rig) {
 }
 
 func TestAScriptAtTheKeysCanWinAndCanLose(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays twelve matches")
+	}
 	t.Parallel()
 	const matches = 12
 	wins := 0

@@ -10,6 +10,9 @@ import (
 
 // This test is not parallel, because checked mode would count the allocations of other tests.
 func TestEveryKeyAndStateIsCleanInCheckedMode(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes several seconds")
+	}
 	// Checked mode may look away for two seconds, and needs two more to point a system out.
 	const stay = 4*second + 10
 	g := presented(t, func(r *Rules) {

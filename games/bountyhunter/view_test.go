@@ -200,6 +200,9 @@ func TestTheSettingTurnsSparksAndShakingOff(t *testing.T) {
 }
 
 func TestThePresentationChangesNothingAndItsEffectsEnd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("draws a whole match")
+	}
 	t.Parallel()
 	bare := start(t, newApp(engine.Options{Seed: 1}, watched))
 	shown := presented(t, watched)
