@@ -45,9 +45,10 @@ func (b *box) overlaps(p, q engine.Vec2) bool {
 
 // sceneRequest asks for the entities in a part of the world.
 type sceneRequest struct {
-	View     box
-	Selected entityID
-	By       *archetype.ComponentID // the component that places entities; nil means Position
+	View      box
+	Selected  entityID
+	Selection []entityID             // more selected entities. Each has a dot, in view or not
+	By        *archetype.ComponentID // the component that places entities; nil means Position
 }
 
 // isPoint reports whether a component can serve as a position. Some games have a type of their own in place of Position.
@@ -108,6 +109,8 @@ type sceneBuilder struct {
 	by    archetype.ComponentID // the component that places entities
 	table archetype.Table       // the one that was visited last
 	mask  uint32                // an entity is in the sample if its hash has none of these bits
+
+	selected map[archetype.Entity]bool
 }
 
 // scene returns the work that builds a scene. The work walks the tables, and may be spread over several frames.
@@ -118,6 +121,10 @@ func (i *Inspector) scene(r sceneRequest) work {
 		return func(time.Time) (any, error) { return nil, err }
 	}
 	b := &sceneBuilder{Inspector: i, sceneRequest: r, by: by.ID}
+	b.selected = map[archetype.Entity]bool{r.Selected.Entity: true}
+	for _, e := range r.Selection {
+		b.selected[e.Entity] = true
+	}
 	b.Bounds = box{Min: engine.Vec2{X: far, Y: far}, Max: engine.Vec2{X: -far, Y: -far}}
 	walk := tableWalk{tables: slices.DeleteFunc(i.dynamic.Tables(), func(t archetype.Table) bool { return !t.Has(by.ID) })}
 	return func(until time.Time) (any, error) {
@@ -156,7 +163,7 @@ func (b *sceneBuilder) visit(t archetype.Table, first int) int {
 		b.Bounds.add(at)
 		if b.View.overlaps(at, at) {
 			b.Visible++
-		} else if e != b.Selected.Entity {
+		} else if !b.selected[e] {
 			continue
 		}
 		if b.sampled(e) {
@@ -178,7 +185,7 @@ func (b *sceneBuilder) sampled(e archetype.Entity) bool {
 	// The constants only scramble the bits.
 	hash := e.Index() * 0x9e3779b9
 	hash = (hash ^ hash>>15) * 0x85ebca6b
-	return hash&b.mask == 0 || e == b.Selected.Entity
+	return hash&b.mask == 0 || b.selected[e]
 }
 
 // annotate gives the dots their names, parents and angles. With more than maxNamedDots, these details would be unreadable,
@@ -187,7 +194,7 @@ func (b *sceneBuilder) annotate() {
 	for n := range b.Dots {
 		d := &b.Dots[n]
 		e := d.Entity.Entity
-		if len(b.Dots) > maxNamedDots && e != b.Selected.Entity {
+		if len(b.Dots) > maxNamedDots && !b.selected[e] {
 			continue
 		}
 		d.Name = b.nameOf(e)
