@@ -25,6 +25,9 @@ func (*Inspector) URL() string { return "" }
 // Close does nothing.
 func (*Inspector) Close() {}
 
+// Paused is false.
+func (*Inspector) Paused() bool { return false }
+
 // Done is true.
 func (*Inspector) Done() bool { return true }
 

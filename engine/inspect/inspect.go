@@ -67,6 +67,10 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
+	token, err := web.ParseToken(options.Token)
+	if err != nil {
+		return nil, err
+	}
 	if err := app.Start(); err != nil {
 		return nil, err
 	}
@@ -74,7 +78,7 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
-	server, err := web.Listen(address)
+	server, err := web.Listen(address, token)
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the inspector: %w", err)
 	}
@@ -99,7 +103,7 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 		shortNames:  map[string]string{},
 		restores:    engine.NewReader[engine.Restored](app.View()),
 		history:     history.New(app, cmp.Or(options.History, defaultHistory)),
-		timeControl: timeControl{speed: 1},
+		timeControl: timeControl{speed: 1, paused: options.Paused && !app.Shared()},
 		systems:     newSystems(app, schedule),
 	}
 	i.ids = ids{
@@ -120,6 +124,9 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 
 // URL returns the page's address, with the token. go tool pprof takes it too.
 func (i *Inspector) URL() string { return i.server.URL }
+
+// Paused reports whether the inspector holds the game still, because of the page, a failure or [Options.Paused].
+func (i *Inspector) Paused() bool { return i.timeControl.paused }
 
 // Close stops serving, and leaves the app to run as it would alone.
 func (i *Inspector) Close() {

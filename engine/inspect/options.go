@@ -16,6 +16,14 @@ type Options struct {
 	// means loopback, and if it is empty any free port there.
 	Addr string
 
+	// Token is the secret in the URL. If it is empty, a random one is made. A program that is started again with the same
+	// Token and port serves the same URL, and an open page carries on. Make it with [crypto/rand.Text]: Open refuses fewer
+	// than 26 characters, fewer than 8 different ones, and any but ASCII letters, digits, - and _.
+	Token string
+
+	// Paused opens the inspector with the game paused, except in network play. See [Inspector.Paused].
+	Paused bool
+
 	// Game names the game on the page. It and Settings are kept in the levels that are saved, as in any save file.
 	Game, Settings string
 

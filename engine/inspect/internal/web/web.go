@@ -7,7 +7,6 @@
 package web
 
 import (
-	"crypto/rand"
 	"crypto/subtle"
 	"fmt"
 	"io"
@@ -92,13 +91,13 @@ type Server struct {
 	server   http.Server
 }
 
-// Listen opens the port, and makes a new token. Requests wait for [Server.Serve].
-func Listen(a Address) (*Server, error) {
+// Listen opens the port. token comes from [ParseToken]. Requests wait for [Server.Serve].
+func Listen(a Address, token string) (*Server, error) {
 	listener, err := net.Listen("tcp", a.String())
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Token: rand.Text(), address: a, listener: listener}
+	s := &Server{Token: token, address: a, listener: listener}
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	s.URL = "http://" + net.JoinHostPort(a.reachable(), port) + "/?token=" + s.Token
 	return s, nil
