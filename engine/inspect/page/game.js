@@ -9,7 +9,9 @@ export const game = {
   prefabs: [],
   name: -1, // the id of engine.Name
   position: -1, // the id of the component that places entities in the scene
-  selected: null,
+  selection: [], // the IDs of the selected entities, in the order in which they were selected; see selection.js
+  get selected() { return this.selection.at(-1) ?? null; }, // the one that the details show
+  set selected(entity) { this.selection = entity ? [...this.selection.slice(0, -1), entity] : []; },
   spawnPoint: () => null, // the scene replaces this
 };
 
@@ -32,8 +34,9 @@ export function tableColour(ids) {
   return tableColours.get(key);
 }
 
-export function select(entity) {
-  game.selected = entity;
+// select makes the selection an entity, a list of entities, or nothing for null.
+export function select(entities) {
+  game.selection = [entities ?? []].flat();
   refreshAll();
 }
 
@@ -50,7 +53,7 @@ export async function edit(request) {
 export async function act(request) {
   try {
     const {spawned} = await edit(request);
-    if (spawned) select(spawned[0]);
+    if (spawned) select(spawned);
   } catch (error) {
     toast(error);
   }
