@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -21,7 +22,7 @@ import (
 )
 
 // patience is how long a test waits for a condition before it fails. None depends on being faster.
-const patience = 90 * time.Second
+var patience = 90 * time.Second
 
 // browser is a page in headless Chromium. An error in its scripts, or a breach of its policy, fails the test.
 type browser struct {
@@ -29,8 +30,22 @@ type browser struct {
 	ctx context.Context
 }
 
+func TestMain(m *testing.M) {
+	flag.DurationVar(&patience, "patience", patience, "how long a test waits for a condition")
+	m.Run()
+	tabs.Close()
+}
+
+// tabs come from one browser, which has WebGL2. All else is drawn without the emulated GPU, which is slow.
+var tabs = chromium.Shared{Options: append([]chromedp.ExecAllocatorOption{
+	chromedp.Flag("disable-gpu-compositing", true),
+	chromedp.Flag("disable-gpu-rasterization", true),
+	chromedp.Flag("disable-accelerated-2d-canvas", true),
+}, chromium.WebGL...)}
+
+// openBrowser opens a page in a window of its own, and waits until the page has heard from the game.
 func openBrowser(t testing.TB, url string) *browser {
-	ctx, stop := chromium.Start(t, chromedp.DisableGPU)
+	ctx, stop := tabs.Open(t)
 	messages := chromedp.Console(ctx)
 	faults := make(chan []string, 1)
 	go func() {

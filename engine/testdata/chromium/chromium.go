@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,11 +22,56 @@ var WebGL = []chromedp.ExecAllocatorOption{
 // use. Start skips the test in a short run.
 func Start(t testing.TB, more ...chromedp.ExecAllocatorOption) (tab context.Context, stop func()) {
 	t.Helper()
+	skipIfShort(t)
+	return start(t, t.TempDir(), more)
+}
+
+// Shared is one browser for the tests of a package, since a browser is slow to start. Close it in TestMain.
+type Shared struct {
+	Options []chromedp.ExecAllocatorOption
+
+	mutex sync.Mutex
+	first context.Context // the tab that keeps the browser running
+	stop  func()
+	home  string
+}
+
+// Open returns the context of a tab in a new window, and the function that closes it. It skips the test in a short run.
+func (s *Shared) Open(t testing.TB) (tab context.Context, stop func()) {
+	t.Helper()
+	skipIfShort(t)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.first == nil {
+		home, err := os.MkdirTemp("", "colonnade-browser")
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.home = home
+		s.first, s.stop = start(t, home, s.Options)
+	}
+	if err := chromedp.Do(s.first); err != nil {
+		t.Fatal(err)
+	}
+	return chromedp.NewContext(s.first)
+}
+
+// Close ends the browser, if it has started.
+func (s *Shared) Close() {
+	if s.stop != nil {
+		s.stop()
+	}
+	_ = os.RemoveAll(s.home) // if this fails, the system clears it in time
+}
+
+func skipIfShort(t testing.TB) {
 	if testing.Short() {
 		t.Skip("needs a browser")
 	}
-	home := t.TempDir() // Chromium keeps crash reports and caches outside its profile
+}
 
+// start is [Start] with a folder for the crash reports and caches that Chromium keeps outside its profile.
+func start(t testing.TB, home string, more []chromedp.ExecAllocatorOption) (tab context.Context, stop func()) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], // these turn background networking off
 		chromedp.ExecPath(find(t)), chromedp.WSURLReadTimeout(90*time.Second),
 		chromedp.Env("HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home),
