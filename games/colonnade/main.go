@@ -1,6 +1,7 @@
 // Colonnade is the command for people who make games.
 //
 //	go tool colonnade new FOLDER      start a game, in a new module
+//	go tool colonnade warm [FLAGS]    compile what a game imports
 //	go tool colonnade dist [FLAGS]    pack a game for players
 //
 // A module from `make new` has it as a tool. It imports nothing that needs cgo, so that it builds in seconds.
@@ -35,7 +36,7 @@ type command struct {
 // action runs a command, with the arguments after its flags. Results go to stdout, and progress to stderr.
 type action func(ctx context.Context, args []string, stdout, stderr io.Writer) error
 
-var commands = []command{newCommand, distCommand}
+var commands = []command{newCommand, warmCommand, distCommand}
 
 // usageError is a mistake in the command line.
 type usageError struct{ error }
