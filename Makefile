@@ -22,6 +22,9 @@ BROWSER = $(filter-out ./render/webgl/testdata/,$(sort $(dir $(shell find . -nam
 # $(call each-module,COMMAND) runs a command in every module, and stops at the first failure.
 each-module = for module in $(MODULES); do (cd $$module && $(1)) || exit 1; done
 
+# Compiles SDL's and GL's bindings by the quick way, and the rest of the engine beside them. See docs/building.md.
+WARM := .ci/warm ./games/launcher
+
 # What runs the arm64 tests: nothing, on an arm64 machine.
 ARM64_EXEC = $(if $(filter arm64,$(shell go env GOHOSTARCH)),,-exec qemu-aarch64)
 
@@ -61,6 +64,7 @@ new: ## Start a game of your own, in a new module; DIR=../mygame
 
 quick: ## Run the tests that need no window, browser, second process or race detector
 	@[ "$$(go env CGO_ENABLED)" = 0 ] || .ci/packages build
+	@$(WARM)
 	$(call each-module,go test -short -vet=off -exec "'$(CURDIR)/.ci/guard' --alone" ./...)
 	@.ci/left-out
 
@@ -74,6 +78,7 @@ test: ## Run every test, the race detector, and the builds without cgo
 	@.ci/packages test
 	.ci/scripts_test
 	$(call each-module,go mod download)
+	@$(WARM)
 	@echo go test the packages that the race detector leaves out, and netplay
 	@$(GO_TEST) $(REST) ./engine/netplay
 	$(GO_TEST) -short $(RACE)
@@ -89,11 +94,13 @@ test: ## Run every test, the race detector, and the builds without cgo
 
 webgl-test: ## Run the tests in Chromium, with the slow pixel tests that make test leaves out there; ARGS="-browser.run Light"
 	@.ci/packages test
+	@$(WARM)
 	$(GO_TEST) ./render/webgl -timeout 0 -browser.all $(ARGS)
 
 lint: export CGO_ENABLED := 1
 lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 	@.ci/packages build
+	@$(WARM)
 	@files=$$("$$(go env GOROOT)/bin/gofmt" -l .) || exit 1; \
 		[ -z "$$files" ] || { echo "gofmt would change:"; echo "$$files"; exit 1; }
 	$(call each-module,go vet ./...)
@@ -106,6 +113,7 @@ lint: $(LINT) ## Run gofmt, go vet and golangci-lint
 
 api: ## Add new exported names and flags to docs/api.txt, which makes them promises
 	@.ci/packages build
+	@$(WARM)
 	go test -count=1 ./docs -run APIKeeps -record
 
 cross: ## Build and vet for Windows and macOS, without cgo
@@ -117,12 +125,14 @@ cross: ## Build and vet for Windows and macOS, without cgo
 FUZZTIME ?= 5m
 fuzz: ## Run every fuzz target, or those whose folder or name matches; FUZZTIME=5m FUZZ=save
 	@.ci/packages test
+	@$(WARM)
 	@.ci/fuzz "$(FUZZTIME)" "$(FUZZ)"
 
 SOAKTIME ?= 1h
 soak: export CGO_ENABLED := 1
 soak: ## Play each game with restarts, saves and rewinds, and fail if it leaks; SOAKTIME=1h
 	@.ci/packages build
+	@$(WARM)
 	go test -count=1 -v -timeout 0 -run '^TestSoak$$' $(dir $(wildcard ./games/*/soak_test.go)) -soak "$(SOAKTIME)"
 
 ## Measure

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/colonnade-engine/colonnade/games/internal/gobuild"
 )
 
 // This file finds the SDL that is linked into a desktop game. The one inside go-sdl2 is too old for today's gamepads
@@ -34,10 +36,6 @@ var systemLibraries = map[string]string{
 	"windows": "-lm -ldinput8 -ldxguid -luser32 -lgdi32 -lwinmm -limm32 -lole32 -loleaut32 -lshell32 -lsetupapi -lversion -luuid",
 }
 
-// noIntrinsics keeps the processor's intrinsics out of SDL's headers. Parsing them is most of the work of compiling go-sdl2.
-const noIntrinsics = "-DSDL_DISABLE_IMMINTRIN_H -DSDL_DISABLE_MM3DNOW_H -DSDL_DISABLE_MMINTRIN_H -DSDL_DISABLE_XMMINTRIN_H " +
-	"-DSDL_DISABLE_EMMINTRIN_H -DSDL_DISABLE_PMMINTRIN_H -DSDL_DISABLE_ARM_NEON_H"
-
 // env returns the variables that make cgo use this build. Its folder is in the flags, and not in sdl2.pc, because
 // Go's build cache does not notice a change in what pkg-config says.
 func (b sdlBuild) env(t target) []string {
@@ -46,7 +44,7 @@ func (b sdlBuild) env(t target) []string {
 	}
 	include := filepath.Join(string(b), "include")
 	lib := filepath.Join(string(b), "lib")
-	compile := []string{quoted("-I" + include), quoted("-I" + filepath.Join(include, "SDL2")), noIntrinsics, cmp.Or(os.Getenv("CGO_CFLAGS"), "-O2")}
+	compile := []string{quoted("-I" + include), quoted("-I" + filepath.Join(include, "SDL2")), gobuild.QuickCFlags, cmp.Or(os.Getenv("CGO_CFLAGS"), "-O2")}
 	link := []string{quoted("-L" + lib), "-lSDL2", systemLibraries[t.goos], os.Getenv("CGO_LDFLAGS")}
 	search := append([]string{lib}, filepath.SplitList(os.Getenv("PKG_CONFIG_PATH"))...)
 	return []string{

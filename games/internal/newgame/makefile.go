@@ -7,22 +7,26 @@ ifneq ($(filter arm64 v3 v4,$(GOARCH) $(GOAMD64) $(shell go env GOARCH GOAMD64))
 export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-d=fmahash=qn
 endif
 
-.PHONY: run build test
+.PHONY: run build test warm
 
-run:
+run: warm
 	go run . $(ARGS)
 
-build:
+build: warm
 	go build .
 
-test:
+test: warm
 	go test ./...
+
+# The first build is much quicker this way, and shows its progress. Later go commands use what it has compiled.
+warm:
+	@go tool colonnade warm ./...
 `
 
-// firstCommands returns the lines that play and test a new game, on a machine of the given architecture.
-func firstCommands(architecture string) string {
-	if architecture == "arm64" {
-		return "make run\n  make test"
+// firstCommands returns the lines that play and test a new game, on the given system. Each is quick as a first build.
+func firstCommands(system string) string {
+	if system == "windows" { // it seldom has make
+		return "go tool colonnade warm\n  go run .\n  go test"
 	}
-	return "go run .\n  go test"
+	return "make run\n  make test"
 }

@@ -35,7 +35,7 @@ func Run(folder string, out io.Writer) error {
 		return err
 	}
 	const format = "Made the game %s. Its rules are in rules.go, and its looks in main.go.\n\n  cd %s\n  %s\n  go tool colonnade dist\n"
-	_, err = fmt.Fprintf(out, format, name, shellWord(folder), firstCommands(runtime.GOARCH))
+	_, err = fmt.Fprintf(out, format, name, shellWord(folder), firstCommands(runtime.GOOS))
 	return err
 }
 
