@@ -4,6 +4,7 @@ package inspect
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -23,11 +24,12 @@ const defaultHistory = 512 << 20 // in bytes; see Options.History
 
 // Inspector serves one app. Make it with [Open], and use it from the app's goroutine.
 type Inspector struct {
-	// The server's goroutines use only these four fields and the options.
-	server *web.Server
-	inbox  chan *job // requests on their way to the app's goroutine
-	closed chan struct{}
-	pages  atomic.Int32 // how many pages are open
+	// The server's goroutines use only these five fields and the options.
+	process string // tells this inspector from any other that has had its URL
+	server  *web.Server
+	inbox   chan *job // requests on their way to the app's goroutine
+	closed  chan struct{}
+	pages   atomic.Int32 // how many pages are open
 
 	options  Options
 	app      *engine.App
@@ -86,9 +88,10 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	options.Game = cmp.Or(options.Game, "game")
 	reader := archetype.NewReadOnlyStage(app.Sim().World, "the inspector")
 	i := &Inspector{
-		server: server,
-		inbox:  make(chan *job, maxJobs),
-		closed: make(chan struct{}),
+		process: rand.Text(),
+		server:  server,
+		inbox:   make(chan *job, maxJobs),
+		closed:  make(chan struct{}),
 
 		options: options,
 		app:     app,
@@ -118,7 +121,7 @@ func Open(app *engine.App, options Options) (*Inspector, error) {
 	if !address.Loopback() {
 		i.log(fmt.Sprintf("warning: other machines can reach the inspector at %v, and its token travels in the clear", address))
 	}
-	server.Serve(i.routes())
+	server.Serve(i.ownPagesOnly(i.routes()))
 	return i, nil
 }
 

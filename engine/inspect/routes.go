@@ -55,7 +55,7 @@ func (i *Inspector) routes() http.Handler {
 	return mux
 }
 
-// serveFile serves a file of the page, with the server's access token filled in.
+// serveFile serves a file of the page, with the server's access token and the process's name filled in.
 func (i *Inspector) serveFile(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("file")
 	if name == "" {
@@ -67,6 +67,7 @@ func (i *Inspector) serveFile(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", contentTypes[path.Ext(name)]+"; charset=utf-8")
+	data = bytes.ReplaceAll(data, []byte("{{process}}"), []byte(i.process))
 	_, _ = w.Write(bytes.ReplaceAll(data, []byte("{{token}}"), []byte(i.server.Token))) // an error means that the client has gone
 }
 
@@ -150,6 +151,8 @@ func fail(w http.ResponseWriter, err error) {
 		err = fmt.Errorf("the request is over the limit of %d MiB", long.Limit>>20)
 	} else if errors.As(err, new(refusal)) {
 		status = http.StatusConflict
+	} else if errors.Is(err, errStalePage) {
+		status = http.StatusPreconditionFailed
 	} else if errors.Is(err, errBusy) || errors.Is(err, errClosed) {
 		status = http.StatusServiceUnavailable
 	}

@@ -133,7 +133,7 @@ func (i *Inspector) continueSeek() {
 
 // timeRequest is a use of one time control.
 type timeRequest struct {
-	Action   string // pause, play, step, seek, speed or quit
+	Action   string // pause, play, step, back, seek, speed or quit
 	Position int
 	Speed    float64
 }
@@ -143,7 +143,7 @@ func (i *Inspector) control(r timeRequest) work {
 	begun := false
 	return func(time.Time) (any, error) {
 		if !begun {
-			if i.timeControl.seeking && r.Action != "seek" {
+			if i.timeControl.step || i.timeControl.seeking && r.Action != "seek" { // each counts from where the last has led
 				return nil, errUnfinished
 			}
 			if err := i.applyControl(r); err != nil {
@@ -177,6 +177,10 @@ func (i *Inspector) applyControl(r timeRequest) error {
 		c.step = position == last
 		c.seeking = position < last
 		c.target = position + 1
+	case "back":
+		c.paused = true
+		c.seeking = true
+		c.target = max(position-1, first)
 	case "seek":
 		c.paused = true
 		c.seeking = true

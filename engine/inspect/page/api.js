@@ -2,8 +2,18 @@
 
 export const url = path => new URL(path, import.meta.url);
 
+// Component IDs and the like hold only in the process that served this file, so any other refuses the page's requests.
+const headers = {'Game-Process': '{{process}}'};
+let reloading = false;
+
 export async function send(path, options) {
-  const response = await fetch(url(path), options);
+  const response = await fetch(url(path), {...options, headers}).catch(() => {
+    throw new Error('the game has gone');
+  });
+  if (response.status === 412 && !reloading) {
+    reloading = true;
+    location.reload(); // kept.js carries the view over
+  }
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
 }

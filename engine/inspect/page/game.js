@@ -3,6 +3,7 @@
 import {call, Poll, refreshAll} from './api.js';
 import {$, el, rebuild, toast} from './dom.js';
 import {colour} from './format.js';
+import {keep} from './kept.js';
 
 export const game = {
   types: new Map(), // of components, by id
@@ -15,6 +16,9 @@ export const game = {
   spawnPoint: () => null, // the scene replaces this
 };
 
+game.selection = keep('selection', () => game.selection) ?? [];
+
+export const idOf = name => [...game.types.values()].find(c => c.name === name)?.id;
 export const typeOf = id => game.types.get(id) ?? {id, short: '…', name: '', size: 0, count: 0};
 export const chip = id => el('span.chip', {'--colour': colour(id), title: typeOf(id).name}, typeOf(id).short);
 
@@ -59,7 +63,7 @@ export async function act(request) {
   }
 }
 
-let chosenPosition = null;
+let chosenPosition = keep('position', () => chosenPosition); // a component's name
 
 // choosePosition picks the component that places entities in the scene. That is Position, unless
 // the game does without it, or the user has chosen another.
@@ -67,13 +71,13 @@ function choosePosition({components, position}) {
   const points = components.filter(c => c.planar && c.count > 0);
   const menu = $('place-by');
   const likely = points.find(c => c.id === position) ?? points.find(c => /^(pos|place|loc)/i.test(c.short));
-  game.position = chosenPosition ?? likely?.id ?? position;
+  game.position = components.find(c => c.planar && c.name === chosenPosition)?.id ?? likely?.id ?? position;
   menu.hidden = !points.some(c => c.id !== position) || likely?.id === position;
   rebuild(menu, points.map(c => c.id), () => points.map(c => el('option', {value: c.id}, 'Placed by ' + c.short)));
   if (document.activeElement !== menu) menu.value = game.position;
   menu.onchange = () => {
-    chosenPosition = Number(menu.value);
-    game.position = chosenPosition;
+    game.position = Number(menu.value);
+    chosenPosition = typeOf(game.position).name;
   };
 }
 
@@ -88,3 +92,8 @@ export const catalogue = new Poll('catalogue', 1000, () => ({}), reply => {
     };
   }
 });
+
+// The views start once the components are known, so that they can look up the names that they have kept.
+while (game.types.size === 0) {
+  await call('catalogue').then(catalogue.show, () => new Promise(retry => setTimeout(retry, 250)));
+}

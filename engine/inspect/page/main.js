@@ -5,13 +5,14 @@ import {details} from './details.js';
 import {$, download, el, toast} from './dom.js';
 import {events} from './events.js';
 import {act, catalogue} from './game.js';
+import {keepInput} from './kept.js';
 import {list} from './list.js';
 import {memory} from './memory.js';
 import './profile.js';
 import {resources} from './resources.js';
 import {scene} from './scene.js';
 import {systems} from './systems.js';
-import {status} from './time.js';
+import {busy, status} from './time.js';
 
 // Each tab's panes, with the polls that feed them.
 const tabs = {
@@ -83,6 +84,7 @@ addEventListener('keydown', event => {
   const target = $(keys[event.key.toLowerCase()]);
   if (!target) return;
   event.preventDefault();
+  if (event.repeat && busy()) return;
   if (target.matches('input')) target.focus();
   else target.click();
 });
@@ -92,6 +94,7 @@ addEventListener('click', event => event.detail > 0 && event.target.closest('but
 
 addEventListener('hashchange', showTab);
 addEventListener('resize', refreshAll);
+for (const id of ['search', 'resource-search', 'follow', 'labels']) keepInput(id);
 catalogue.start();
 status.start();
 showTab();

@@ -1,23 +1,20 @@
 // The status, and the bar that pauses, steps and rewinds.
 
-import {call, latest, Poll, refreshAll, url} from './api.js';
+import {call, latest, Poll, refreshAll} from './api.js';
 import {$, setText, surface, toast} from './dom.js';
 import {count, duration, ink} from './format.js';
+import {gone} from './presence.js';
 
 const slider = $('slider');
 let now = null; // the latest status
 let held = false; // the pointer is down on the slider
 let seeks = 0; // how many are under way
-let gone = false; // the game no longer answers
+let waiting = 0; // how many uses of the controls have not been answered
+let answered = 0; // how many have
+let queue = Promise.resolve();
 
-export const status = new Poll('status', 100, () => ({}), show);
-
-// While this is open, the game knows that somebody is looking.
-const presence = new EventSource(url('api/presence'));
-presence.onopen = presence.onerror = event => {
-  gone = event.type === 'error';
-  if (now) show(now);
-};
+// A status that was asked for before a control's answer may be older than that answer.
+export const status = new Poll('status', 100, () => ({answered}), (s, asked) => asked.answered === answered && show(s));
 
 function describeState(s) {
   const past = (s.last - s.position) * s.period;
@@ -30,7 +27,7 @@ function describeState(s) {
 function show(s) {
   now = s;
   document.title = `${s.game} · Colonnade inspector`;
-  for (const [name, on] of Object.entries({paused: s.paused || s.over, refused: s.refusal, gone})) document.body.classList.toggle(name, !!on);
+  for (const [name, on] of Object.entries({paused: s.paused || s.over, refused: s.refusal})) document.body.classList.toggle(name, !!on);
   setText($('game'), s.game);
   setText($('tick'), count(BigInt(s.tick)));
   setText($('state'), describeState(s));
@@ -39,8 +36,8 @@ function show(s) {
   setText($('refusal'), (s.refusal ?? '').replace(/^[^:]*/, 'Read-only'));
   for (const [id, verb] of [['undo', 'Undo'], ['redo', 'Redo']]) Object.assign($(id), {disabled: !s[id], title: `${verb} ${s[id] ?? ''}`});
   for (const id of ['speed', 'quit']) $(id).disabled = s.locked;
-  for (const id of ['play', 'step']) $(id).disabled = s.locked || s.over;
-  $('back').disabled = s.position === s.first;
+  for (const id of ['play', 'step']) $(id).disabled = s.locked || s.over && !waiting;
+  $('back').disabled = s.position === s.first && !waiting;
   if (document.activeElement !== $('speed')) $('speed').value = s.speed;
 
   const [line, ...stack] = (s.failure ?? '').split('\n');
@@ -78,32 +75,42 @@ function drawBars(s) {
   if (bars.length > 1) g.fillText(`longest tick ${duration(worst)}`, width - 12, 9);
 }
 
-async function control(request) {
-  try {
-    show(await call('time', request));
+// control uses a time control after those that are under way, so that no quick press is lost. request() is called when its
+// turn has come, and so sees the status that the earlier ones have left.
+function control(request) {
+  waiting++;
+  for (const id of ['back', 'step']) $(id).disabled = !!now?.locked; // either may be possible after this one
+  queue = queue.then(async () => {
+    const reply = await call('time', request()).catch(toast);
+    waiting--;
+    answered++;
+    if (reply) show(reply);
     refreshAll();
-  } catch (error) {
-    toast(error);
-  }
+  });
+  return queue;
 }
+
+// busy reports whether a control is under way. A key that is held down waits for that, or it would run ahead of the game.
+export const busy = () => waiting > 0;
 
 const seek = latest(async position => {
   seeks++;
-  await control({action: 'seek', position});
+  await control(() => ({action: 'seek', position}));
   seeks--;
 });
 
 slider.onpointerdown = () => {
   held = true;
-  control({action: 'pause'}); // or the past would slide away under the pointer
+  control(() => ({action: 'pause'})); // or the past would slide away under the pointer
 };
 addEventListener('pointerup', () => { held = false; });
 slider.oninput = () => seek(slider.valueAsNumber);
-$('play').onclick = () => control({action: now.paused ? 'play' : 'pause'});
-$('step').onclick = () => control({action: 'step'});
-$('back').onclick = () => seek(now.position - 1);
+$('play').onclick = () => control(() => ({action: now?.paused ? 'play' : 'pause'}));
+$('step').onclick = () => control(() => ({action: 'step'}));
+$('back').onclick = () => control(() => ({action: 'back'}));
 $('quit').onclick = () => confirm('End the game?') && call('time', {action: 'quit'}).catch(() => {}); // it may end before it replies
 $('speed').onchange = ({target}) => {
-  control({action: 'speed', speed: Number(target.value)});
+  const speed = Number(target.value);
+  control(() => ({action: 'speed', speed}));
   target.blur();
 };
