@@ -4,11 +4,12 @@ import {refreshAll} from './api.js';
 import {el, rebuild, reconcile, setText} from './dom.js';
 import {count} from './format.js';
 import {edit, select} from './game.js';
+import {keep} from './kept.js';
 
 const pageSize = 50;
 
 // By path, the first element that is shown, or -1 for a part that has been closed.
-export const open = {};
+export const open = keep('open', () => open) ?? {};
 
 // keyOf changes when a part needs another kind of editor.
 export const keyOf = node => JSON.stringify([node.name, node.kind, node.type, node.choices?.[node.text] !== undefined]);

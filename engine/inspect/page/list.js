@@ -3,7 +3,8 @@
 import {Poll} from './api.js';
 import {$, el, rebuild, reconcile, setText} from './dom.js';
 import {colour, count, plural} from './format.js';
-import {chip, game, rarestFirst, select, tableColour, typeOf} from './game.js';
+import {chip, game, idOf, rarestFirst, select, tableColour, typeOf} from './game.js';
+import {keep} from './kept.js';
 
 const rowHeight = 28;
 const maxHeight = 8e6; // browsers cap an element's height, so a longer list scrolls faster
@@ -124,3 +125,10 @@ box.onkeydown = event => {
   if (next <= 0 || next >= inSight() - 1) box.scrollTop += by * Math.max(rowHeight * Math.min(maxHeight / (total * rowHeight), 1), 1);
   if (shown[next]) select(shown[next].entity);
 };
+
+// A reload keeps the filters by name, without those whose component the game no longer has.
+for (const [name, has] of keep('filters', () => [...filters].map(([id, has]) => [typeOf(id).name, has])) ?? []) {
+  if (idOf(name) !== undefined) filters.set(idOf(name), has);
+}
+for (const entity of keep('expanded', () => [...expanded]) ?? []) expanded.add(entity);
+restart();

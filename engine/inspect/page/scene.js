@@ -4,6 +4,7 @@ import {latest, Poll} from './api.js';
 import {$, el, rebuild, setText, tipOver, toast} from './dom.js';
 import {count, plural} from './format.js';
 import {edit, game, select, tableColour, tableName} from './game.js';
+import {keep} from './kept.js';
 import {drawScene} from './scenery.js';
 
 const canvas = $('scene-canvas');
@@ -152,3 +153,7 @@ tipOver(canvas, (x, y) => {
 
 $('fit').onclick = fit;
 game.spawnPoint = () => ($('scene').hidden ? null : point([camera.x, camera.y]));
+
+// A reload keeps the view, which must then not be fitted again.
+Object.assign(camera, keep('camera', () => ({x: camera.x, y: camera.y, zoom: camera.zoom})));
+if (keep('fitted', () => fitted !== null)) fitted = game.position;
