@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/colonnade-engine/colonnade/games/internal/pixelfont"
 )
 
 func main() {
@@ -24,7 +26,7 @@ func main() {
 
 func makeAll(folder string) error {
 	files := map[string][]byte{
-		"font.ttf":      trueType(),
+		"font.ttf":      pixelfont.TrueType(glyphs),
 		"fire.wav":      fire().wav(),
 		"hit.wav":       hit().wav(),
 		"explosion.wav": explosion().wav(),
