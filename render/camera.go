@@ -8,6 +8,7 @@ import (
 
 	"github.com/colonnade-engine/colonnade/archetype"
 	"github.com/colonnade-engine/colonnade/engine"
+	"github.com/colonnade-engine/colonnade/render/internal/batch"
 )
 
 // This file maps between the world, which is measured in units with y up, and the screen, which is measured in
@@ -190,12 +191,19 @@ func (q *cameraQuery) toScreen(screen *Screen, p engine.Vec2) engine.Vec2 {
 	return shot.steady.ToScreen(shot.size, p)
 }
 
-// visible returns the bounds of what all the cameras would show if the frame ended now.
-func (q *cameraQuery) visible(screen *Screen) (seen Rect) {
+// visible returns the bounds of what the cameras would show of a layer if the frame ended now. Every camera sees
+// batch.Overlay.
+func (q *cameraQuery) visible(screen *Screen, layer int32) (seen Rect) {
 	all := q.inOrder()
+	first := true
 	for i := range all {
+		from, to := all[i].Layers.bounds()
+		if layer != batch.Overlay && (layer < from || layer > to) {
+			continue
+		}
 		shot := q.rigs.shot(&all[i], screen)
-		if i == 0 {
+		if first {
+			first = false
 			seen = shot.shown.visible(shot.size)
 		} else {
 			seen = seen.union(shot.shown.visible(shot.size))

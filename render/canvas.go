@@ -52,5 +52,5 @@ func (c *Canvas) ToScreen(p engine.Vec2) engine.Vec2 {
 }
 
 // Visible returns a rectangle of the world that holds all that the cameras see now.
-// Entities are culled automatically. Use Visible to skip a pen's calls for what is out of sight.
-func (c *Canvas) Visible() Rect { return c.cameras.visible(c.screen) }
+// [Pen.Visible] leaves out the cameras that do not see a layer.
+func (c *Canvas) Visible() Rect { return c.cameras.visible(c.screen, batch.Overlay) }

@@ -27,6 +27,16 @@ type Pen struct {
 // Active reports whether the pen draws. Only a debug pen can be inactive.
 func (p Pen) Active() bool { return p.layer != batch.Overlay || p.canvas.screen.Debug }
 
+// Visible returns a rectangle, in the pen's coordinates, that holds all of its layer that is in sight now. It is the
+// screen for a screen pen, and zero for a layer that no camera sees.
+// Entities are culled automatically. Use Visible to skip a pen's calls for what is out of sight.
+func (p Pen) Visible() Rect {
+	if p.band == batch.ScreenCalls {
+		return Rect{Max: p.canvas.Size()}
+	}
+	return p.canvas.cameras.visible(p.canvas.screen, p.layer)
+}
+
 // Clipped returns a pen that draws only where p does and inside r, which is in screen
 // coordinates for any pen.
 func (p Pen) Clipped(r Rect) Pen {
