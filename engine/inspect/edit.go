@@ -23,9 +23,12 @@ import (
 
 // editRequest asks for one edit. Op says which, and so which of the other fields are used.
 type editRequest struct {
-	Op        string // field, add, remove, enable, move, clone, spawn, despawn, switch (a system), undo or redo
-	Entity    entityID
-	Component *archetype.ComponentID // nil for the whole entity; for a move, nil means Position
+	// Op is field, add, remove, enable, move, clone, spawn, despawn, switch (a system), undo or redo.
+	// For a selection it is shift, turn, scale, cancel (a gesture), clone or despawn.
+	Op        string
+	Entity    entityID               // for a shift, the entity that snaps to the grid
+	Entities  []entityID             // a selection
+	Component *archetype.ComponentID // nil for the whole entity; for a move or a shift, nil means Position
 	Resource  string                 // if set, a field edit is of the resource with this name, and not of a component
 	Path      []string               // field names, indices and map keys that lead to the edited part
 	Action    string                 // what a field edit does, such as set (the default) or insert; see [value.Edited]
@@ -34,12 +37,15 @@ type editRequest struct {
 	System    int                    // an index of the schedule
 	At        *engine.Vec2           // in world coordinates
 	Gesture   string                 // consecutive edits with the same gesture, such as one drag, are undone together
+	motionRequest
 }
 
 // edited is the reply to an edit.
 type edited struct {
-	Spawned []entityID `json:"spawned"`          // the first entity that the edit has made, if any
+	Spawned []entityID `json:"spawned"`          // what the edit has made, without the children; only the first if all cannot be selected
 	Losses  []string   `json:"losses,omitempty"` // what could not be loaded from a level's file
+	Notes   []string   `json:"notes,omitempty"`  // what the user should know about the edit's effect
+	Amount  []float64  `json:"amount,omitempty"` // the offset, angle or factors of a gesture, after snapping
 }
 
 // edit handles the page's request for an edit, an undo or a redo.
@@ -47,8 +53,13 @@ func (i *Inspector) edit(r editRequest) (any, error) {
 	if err := i.editableNow(); err != nil {
 		return nil, err
 	}
-	if r.Op == "undo" || r.Op == "redo" {
+	switch r.Op {
+	case "undo", "redo":
 		return i.undo(r.Op == "redo")
+	case "shift", "turn", "scale":
+		return i.transform(r)
+	case "cancel":
+		return i.cancel(r.Gesture)
 	}
 	change, label, err := i.changeFor(r)
 	if err != nil {
@@ -85,8 +96,12 @@ func (i *Inspector) apply(step edit.Step) (*edited, error) {
 	i.timeControl.edited = true
 	i.timeControl.failure = nil
 	reply := new(edited)
-	if spawned, _ := inverse.(edit.Despawn); len(spawned) > 0 { // the change that undoes a spawn lists the new entities
-		reply.Spawned = []entityID{{spawned[0]}}
+	spawned, _ := inverse.(edit.Despawn) // the change that undoes a spawn lists the new entities
+	if len(spawned) > maxSelection {
+		spawned = spawned[:1]
+	}
+	for _, e := range spawned {
+		reply.Spawned = append(reply.Spawned, entityID{e})
 	}
 	return reply, nil
 }
@@ -114,6 +129,8 @@ func (i *Inspector) changeFor(r editRequest) (change edit.Change, label string, 
 	switch {
 	case r.Op == "spawn":
 		return i.spawn(r)
+	case r.Entities != nil && (r.Op == "clone" || r.Op == "despawn"):
+		return i.cloneOrDespawn(r)
 	case r.Op == "switch":
 		if r.System < 0 || r.System >= len(i.systems.schedule) {
 			return nil, "", fmt.Errorf("there is no system %d", r.System)
@@ -131,7 +148,7 @@ func (i *Inspector) changeFor(r editRequest) (change edit.Change, label string, 
 	if !i.world.Alive(e) {
 		return nil, "", fmt.Errorf("%v is not alive", e)
 	}
-	who := cmp.Or(i.nameOf(e), e.String())
+	who := i.who(e)
 	switch {
 	case r.Op == "despawn":
 		return edit.Despawn{e}, "despawn " + who, nil

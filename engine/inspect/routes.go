@@ -46,6 +46,8 @@ func (i *Inspector) routes() http.Handler {
 	mux.HandleFunc("POST /api/entity", queued(i, once(i.entity)))
 	mux.HandleFunc("POST /api/resources", queued(i, once(i.resources)))
 	mux.HandleFunc("POST /api/scene", queued(i, i.scene))
+	mux.HandleFunc("POST /api/selection", queued(i, once(i.selection)))
+	mux.HandleFunc("POST /api/within", queued(i, once(i.within)))
 	mux.HandleFunc("POST /api/memory", queued(i, once(i.memory)))
 	mux.HandleFunc("POST /api/schedule", queued(i, once(i.schedule)))
 	mux.HandleFunc("POST /api/systems", queued(i, once(i.times)))

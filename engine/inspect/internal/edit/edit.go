@@ -32,6 +32,10 @@ type Journal struct {
 
 	// replacements maps dead entities to those that an undo has made in their place. The oldest map is first.
 	replacements []map[archetype.Entity]archetype.Entity
+
+	// The first change of the latest gesture, and the redo stack that it dropped.
+	begun       Change
+	droppedRedo []entry
 }
 
 // entry is a change that an undo or a redo would make.
@@ -49,9 +53,36 @@ type Step func(app *engine.App) (Journal, Change, error)
 func (j Journal) Do(c Change, label, gesture string) Step {
 	return j.step(c, func(next *Journal, inverse Change) {
 		next.redo = nil
-		if gesture == "" || len(j.undo) == 0 || last(j.undo).gesture != gesture {
-			next.undo = push(j.undo, entry{change: inverse, label: label, gesture: gesture})
+		if j.Begun(gesture) != nil {
+			return
 		}
+		next.undo = push(j.undo, entry{change: inverse, label: label, gesture: gesture})
+		next.begun = nil
+		next.droppedRedo = nil
+		if gesture != "" {
+			next.begun = c
+			next.droppedRedo = j.redo
+		}
+	})
+}
+
+// Begun returns the first change of a gesture, or nil unless that gesture is the latest edit.
+func (j Journal) Begun(gesture string) Change {
+	if gesture == "" || last(j.undo).gesture != gesture {
+		return nil
+	}
+	return j.begun
+}
+
+// Cancel returns the step that takes back a gesture as if it had never begun, or nil unless that gesture is the latest edit.
+func (j Journal) Cancel(gesture string) Step {
+	if j.Begun(gesture) == nil {
+		return nil
+	}
+	return j.step(last(j.undo).change, func(next *Journal, _ Change) {
+		next.undo = pop(j.undo)
+		next.redo = j.droppedRedo
+		next.begun = nil
 	})
 }
 
@@ -63,6 +94,7 @@ func (j Journal) Undo() Step {
 	return j.step(last(j.undo).change, func(next *Journal, inverse Change) {
 		next.undo = pop(j.undo)
 		next.redo = push(j.redo, entry{change: inverse, label: last(j.undo).label})
+		next.begun = nil
 	})
 }
 
@@ -83,6 +115,7 @@ func (j Journal) Skip(redo bool) Journal {
 		j.redo = pop(j.redo)
 	} else {
 		j.undo = pop(j.undo)
+		j.begun = nil
 	}
 	return j
 }
