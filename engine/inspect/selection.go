@@ -29,8 +29,9 @@ type selectionRequest struct {
 type selection struct {
 	Entities []entityID  `json:"entities,omitempty"` // the whole list, if an undo has given any of them a new ID
 	Alive    int         `json:"alive"`
-	Centre   *edit.Point `json:"centre"` // nil if none of them has a place
-	Angle    float32     `json:"angle"`  // of the axes along which they scale
+	Centre   *edit.Point `json:"centre"`   // nil if none of them has a place
+	Angle    float32     `json:"angle"`    // of the axes along which they scale
+	MoveOnly bool        `json:"moveOnly"` // they are placed by a type of the game's own, so they cannot be turned or scaled
 }
 
 // selection handles the page's request for the state of its selection.
@@ -44,7 +45,7 @@ func (i *Inspector) selection(r selectionRequest) (any, error) {
 		return nil, err
 	}
 
-	reply := &selection{Alive: len(alive)}
+	reply := &selection{Alive: len(alive), MoveOnly: group.Place.ID != i.ids.position}
 	journal := i.history.Journal()
 	if slices.ContainsFunc(r.Entities, func(e entityID) bool { return journal.Follow(e.Entity) != e.Entity }) {
 		for _, e := range r.Entities {

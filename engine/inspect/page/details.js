@@ -55,8 +55,6 @@ function makeComponent({component, title, value}) {
 }
 
 $('entity-on').onchange = ({target}) => act({op: 'enable', entity, on: target.checked});
-$('clone').onclick = () => act({op: 'clone', entity});
-$('despawn').onclick = () => act({op: 'despawn', entity});
 $('add-component').onchange = ({target}) => {
   act({op: 'add', entity, component: Number(target.value)});
   target.selectedIndex = 0;

@@ -5,6 +5,7 @@ import {$, el, rebuild, reconcile, setText} from './dom.js';
 import {colour, count, plural} from './format.js';
 import {chip, game, idOf, rarestFirst, select, tableColour, typeOf} from './game.js';
 import {keep} from './kept.js';
+import {clickRow} from './selection.js';
 
 const rowHeight = 28;
 const maxHeight = 8e6; // browsers cap an element's height, so a longer list scrolls faster
@@ -14,6 +15,7 @@ const filters = new Map(); // by component: whether entities must have it, or la
 const expanded = new Set();
 let total = 0; // rows in the whole list
 let shown = []; // the rows of the latest reply
+let shownFor = null; // its request
 
 const inSight = () => Math.max(Math.floor(box.clientHeight / rowHeight), 1);
 const filtered = has => [...filters.keys()].filter(id => filters.get(id) === has);
@@ -29,6 +31,7 @@ function request() {
 export const list = new Poll('entities', 100, request, (reply, asked) => {
   total = reply.total;
   shown = reply.rows;
+  shownFor = asked;
   $('list-space').style.height = Math.min(total * rowHeight, maxHeight) + 'px';
   $('list-rows').dataset.offset = asked.offset;
   setText($('matches'), asked.text || filters.size ? plural(total, 'match', 'matches') : plural(total, 'row'));
@@ -45,9 +48,9 @@ function makeRow({entity}) {
   const name = el('span');
   const who = el('span.who', expander, swatch, name, el('code', entity));
   const parts = el('span.parts');
-  const node = el('div.entity-row', {onclick: () => select(entity)}, who, parts);
+  const node = el('div.entity-row', {onclick: event => clickRow(event, entity, shown, shownFor)}, who, parts);
   node.update = row => {
-    node.classList.toggle('selected', entity === game.selected);
+    node.classList.toggle('selected', game.selection.includes(entity));
     node.classList.toggle('off', !!row.disabled);
     expander.ariaExpanded = row.parent ? expanded.has(entity) : null;
     expander.style.marginLeft = Math.min(row.depth ?? 0, 8) * 12 + 'px';

@@ -1,43 +1,41 @@
-// The scene's camera and pointer: a click selects, a drag moves an entity or the view, and the wheel zooms.
+// The scene: its camera, its requests, and what is drawn over it. pointer.js has the pointer and the keys.
 
-import {latest, Poll} from './api.js';
-import {$, el, rebuild, setText, tipOver, toast} from './dom.js';
-import {count, plural} from './format.js';
-import {edit, game, select, tableColour, tableName} from './game.js';
+import {Poll} from './api.js';
+import {$, el, rebuild, setText, tipOver} from './dom.js';
+import {count, ink, plural} from './format.js';
+import {game, tableColour, tableName} from './game.js';
+import {drawGrid} from './grid.js';
+import {placeHandles} from './handles.js';
 import {keep} from './kept.js';
-import {drawScene} from './scenery.js';
+import {pixelOf, point, Pointer} from './pointer.js';
+import {drawScene, entitiesIn, entityAt} from './scenery.js';
+import {selectionEvents} from './selection.js';
 
 const canvas = $('scene-canvas');
-const reach = 12; // how near a click must be to an entity, in pixels
 const toolbar = 49; // its height, in pixels
-const camera = {
+export const camera = {
   x: 0, y: 0, zoom: 0, // pixels to a unit; 0 until it has been fitted
   toScreen: (x, y) => [canvas.clientWidth / 2 + (x - camera.x) * camera.zoom, (canvas.clientHeight + toolbar) / 2 - (y - camera.y) * camera.zoom],
   toWorld: (x, y) => [camera.x + (x - canvas.clientWidth / 2) / camera.zoom, camera.y - (y - (canvas.clientHeight + toolbar) / 2) / camera.zoom],
 };
 let world = null; // the latest reply
-let drag = null; // set while the pointer is down
 let fitted = null; // the position component for which the camera was last fitted
-
-const float32 = x => Math.min(Math.max(x, -3e38), 3e38);
-const point = ([x, y]) => ({x: float32(x), y: float32(y)});
 
 // request asks for what is in view, and a tenth more on each side.
 function request() {
   const corner = (x, y) => point(camera.zoom ? camera.toWorld(x * canvas.clientWidth, y * canvas.clientHeight) : [0, 0]);
-  return {view: {min: corner(-0.1, 1.1), max: corner(1.1, -0.1)}, selected: game.selected ?? '', by: game.position < 0 ? null : game.position};
+  return {view: {min: corner(-0.1, 1.1), max: corner(1.1, -0.1)}, selected: game.selected ?? '', selection: game.selection, by: game.position};
 }
 
 export const scene = new Poll('scene', 30, request, (reply, asked) => {
   world = {...reply, dots: reply.dots ?? [], strokes: reply.strokes ?? [], tables: reply.tables ?? []};
-  if (asked.by === null) return; // the components are not known yet
   if (asked.by !== fitted && world.tables.length) {
     fitted = asked.by;
     return fit();
   }
   if (!camera.zoom) return fit();
   const chosen = world.dots.find(dot => dot.e === game.selected);
-  if (chosen && $('follow').checked && !drag) Object.assign(camera, {x: chosen.x, y: chosen.y});
+  if (chosen && $('follow').checked && !pointer.press) Object.assign(camera, {x: chosen.x, y: chosen.y});
   const sampled = world.dots.length < world.visible;
   setText($('scene-count'), sampled ? `${count(world.dots.length)} of ${count(world.visible)} drawn; zoom in for all` : plural(world.visible, 'entity', 'entities'));
   const largest = [...world.tables].sort((a, b) => b.rows - a.rows).slice(0, 6);
@@ -48,7 +46,18 @@ export const scene = new Poll('scene', 30, request, (reply, asked) => {
 });
 
 function draw() {
-  if (world && camera.zoom) drawScene(canvas, camera, world, {names: $('labels').checked, held: drag?.to && drag});
+  if (!world || !camera.zoom) return;
+  const g = drawScene(canvas, camera, world, {names: $('labels').checked, selection: game.selection});
+  drawGrid(g, camera, canvas.clientWidth, canvas.clientHeight);
+  placeHandles(camera, pointer.press?.drag);
+  const rectangle = pointer.rectangle();
+  if (!rectangle) return;
+  const [[x, y], [toX, toY]] = rectangle;
+  g.fillStyle = ink.accent + '22';
+  g.strokeStyle = ink.accent;
+  g.lineWidth = 1;
+  g.fillRect(x, y, toX - x, toY - y);
+  g.strokeRect(x, y, toX - x, toY - y);
 }
 
 function moved() {
@@ -70,88 +79,46 @@ function fit() {
 
 const orOrigin = box => (box.Min.X <= box.Max.X ? box : {Min: {X: 0, Y: 0}, Max: {X: 0, Y: 0}});
 
-// pick returns the nearest dot in reach, or else that of the nearest outline.
-function pick(x, y) {
-  if (!world || !camera.zoom) return null;
-  const [wx, wy] = camera.toWorld(x, y);
-  const nearest = (items, distance) => {
-    let best = null;
-    let least = reach / camera.zoom;
-    for (const item of items) {
-      const d = distance(item) * (item.e === game.selected ? 0.7 : 1);
-      if (d < least) {
-        best = item;
-        least = d;
-      }
-    }
-    return best;
-  };
-  const dot = nearest(world.dots, d => Math.hypot(d.x - wx, d.y - wy));
-  const stroke = !dot && nearest(world.strokes, ({l: [ax, ay, bx, by]}) => {
-    // t is how far along the line its nearest point lies, from 0 to 1.
-    const dx = bx - ax;
-    const dy = by - ay;
-    const t = Math.min(Math.max(((wx - ax) * dx + (wy - ay) * dy) / (dx * dx + dy * dy), 0), 1);
-    return 2 * Math.hypot(ax + t * dx - wx, ay + t * dy - wy);
-  });
-  return dot ?? (stroke && (world.dots.find(d => d.e === stroke.e) ?? {e: stroke.e}));
+const pick = (x, y) => (world && camera.zoom ? entityAt(world, camera, x, y) : null);
+
+function pan(dx, dy) {
+  $('follow').checked = false;
+  camera.x += dx;
+  camera.y += dy;
+  moved();
 }
 
-const move = latest(request => edit(request).catch(toast));
+const pointer = new Pointer({camera, pick, pan, draw, drawnIn: (from, to) => entitiesIn(world, camera, from, to)});
 
-canvas.onpointerdown = event => {
-  if (!camera.zoom) return;
-  const dot = event.button === 0 ? pick(event.offsetX, event.offsetY) : null;
-  const movable = dot?.x !== undefined && !document.body.classList.contains('refused');
-  drag = {
-    dot: movable && dot, // without one, the drag moves the view
-    missed: !dot,
-    from: camera.toWorld(event.offsetX, event.offsetY),
-    start: [event.offsetX, event.offsetY],
-    gesture: String(Math.random()), // so that the whole drag is undone at once
-  };
-  canvas.setPointerCapture(event.pointerId);
-  if (dot) select(dot.e);
-};
+let drawnSelection = '';
+selectionEvents.addEventListener('place', () => {
+  if ($('scene').hidden || !camera.zoom) return;
+  placeHandles(camera, pointer.press?.drag);
+  const selection = game.selection.join();
+  if (selection !== drawnSelection) draw(); // a large world's next scene may be long in coming
+  drawnSelection = selection;
+});
 
-canvas.onpointermove = ({offsetX: x, offsetY: y}) => {
-  if (!drag || !drag.moving && Math.hypot(x - drag.start[0], y - drag.start[1]) < 4) return;
-  drag.moving = true;
-  const [wx, wy] = camera.toWorld(x, y);
-  const dx = wx - drag.from[0];
-  const dy = wy - drag.from[1];
-  if (drag.dot) {
-    drag.to = point([drag.dot.x + dx, drag.dot.y + dy]);
-    move({op: 'move', entity: drag.dot.e, component: game.position, at: drag.to, gesture: drag.gesture});
-  } else {
-    $('follow').checked = false;
-    Object.assign(camera, {x: camera.x - dx, y: camera.y - dy});
-  }
-  moved();
-};
-
-canvas.onpointerup = canvas.onpointercancel = () => {
-  if (drag?.missed && !drag.moving) select(null);
-  drag = null;
-};
-
-canvas.addEventListener('wheel', event => {
+function zoom(event) {
   event.preventDefault();
   if (!camera.zoom) return;
-  const before = camera.toWorld(event.offsetX, event.offsetY);
+  const before = camera.toWorld(...pixelOf(event));
   camera.zoom = Math.min(camera.zoom * Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), 1e6);
-  const after = camera.toWorld(event.offsetX, event.offsetY);
+  const after = camera.toWorld(...pixelOf(event));
   Object.assign(camera, {x: camera.x + before[0] - after[0], y: camera.y + before[1] - after[1]});
   moved();
-}, {passive: false});
+}
+for (const node of [canvas, $('handles')]) node.addEventListener('wheel', zoom, {passive: false});
 
 tipOver(canvas, (x, y) => {
-  const dot = drag ? null : pick(x, y);
-  canvas.style.cursor = drag?.moving ? 'grabbing' : dot ? 'pointer' : '';
+  const {press} = pointer;
+  const dot = press ? null : pick(x, y);
+  canvas.style.cursor = press?.pans || press?.drag ? 'grabbing' : dot ? 'pointer' : '';
   return dot && world.tables[dot.t] ? `${dot.n ?? ''} ${dot.e}\n${tableName(world.tables[dot.t].components, 6)}` : null;
 });
 
 $('fit').onclick = fit;
+$('grid-controls').onchange = draw;
 game.spawnPoint = () => ($('scene').hidden ? null : point([camera.x, camera.y]));
 
 // A reload keeps the view, which must then not be fitted again.
