@@ -30,6 +30,9 @@ type plainStore struct {
 	game     string
 	absolute string // a path to the file that works from any working folder
 	image    []byte // the whole file, if it is from OpenFS
+
+	// convert, if it is not nil, returns the records of a file that is not a plain save file.
+	convert func(data []byte) ([]record, error)
 }
 
 func isPlain(data []byte) bool { return bytes.HasPrefix(data, []byte(plainMagic)) }
@@ -53,6 +56,8 @@ func (f *plainStore) read() (records []record, err error) {
 		return nil, err
 	case len(data) == 0:
 		return nil, errEmpty
+	case !isPlain(data) && f.convert != nil:
+		return f.convert(data)
 	case !isPlain(data):
 		return nil, errForeign
 	case len(data) == len(plainMagic):

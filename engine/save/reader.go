@@ -4,6 +4,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -20,6 +21,40 @@ type readerStore struct {
 	game string
 	file *sqlitefile.File
 	size int64
+}
+
+// openFile returns the store of a file in a build without SQLite: a plain save file, unless a database is there.
+func openFile(path, game string) (store, error) {
+	absolute, err := makeAbsolute(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := readOrdinary(absolute)
+	if err != nil && !errors.Is(err, errMissing) {
+		return nil, err
+	}
+	if !sqlitefile.Is(data) {
+		plain := &plainStore{game: game, absolute: absolute}
+		return plain, plain.check()
+	}
+	if err := checkNoJournal(absolute); err != nil {
+		return nil, err
+	}
+	return openReader(data, game)
+}
+
+// checkNoJournal fails if a database has a journal. Only SQLite can apply one, and without it the file may hold half of a save.
+func checkNoJournal(database string) error {
+	resolved, err := followLinks(database)
+	if err != nil {
+		return err
+	}
+	for _, journal := range []string{resolved + journalSuffix, resolved + "-wal"} {
+		if info, err := os.Stat(journal); err == nil && info.Size() > 0 {
+			return fmt.Errorf("%s has changes that this build cannot apply; open the save in a build with SQLite first", journal)
+		}
+	}
+	return nil
 }
 
 func openReader(data []byte, game string) (*readerStore, error) {

@@ -28,7 +28,11 @@ func newRecord(info Slot, state []byte) (record, error) {
 	info.TickRate = a.TickRate
 	info.Entities = len(a.Entities)
 	info.checksum = new(checksumOf(state, info))
+	return recordOf(info, state)
+}
 
+// recordOf makes the record of a slot whose description is complete.
+func recordOf(info Slot, state []byte) (record, error) {
 	w := codec.Wire{Data: []byte{headVersion}}
 	codeSlot(&w, &info)
 	head := binary.LittleEndian.AppendUint32(w.Data, archive.Checksum(0, w.Data))

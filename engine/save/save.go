@@ -6,7 +6,8 @@
 // one transaction: whatever interrupts it, the slot holds the old game or the new one.
 //
 // A build for js/wasm has no SQLite. It reads such databases, but keeps its own saves in the browser's storage, or under
-// Node in a plain file that every build can open.
+// Node in a plain file that every build can open. A desktop build with the tag nosqlite writes plain files too, and
+// turns a database into one when it first writes to it.
 //
 // Types and fields are matched by name, as [engine.Snapshot.Decode] describes. docs/saving.md
 // gives the format and its limits.

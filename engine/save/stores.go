@@ -11,7 +11,8 @@ import (
 )
 
 // This file has what every kind of store shares. A build has one pair of openStore and openImage, which choose the
-// kind: sqlite.go has those of a desktop, and nosqlite.go and page_js.go those of js/wasm.
+// kind: sqlite.go has those of a desktop. A build without SQLite takes openImage from nosqlite.go, and openStore from
+// nosqlite_desktop.go or page_js.go.
 
 const (
 	applicationID = 0x436f6c6e // "Coln", which marks a SQLite database as a save file

@@ -54,7 +54,7 @@ func New(events Events) core.Feature {
 }
 
 func (f *feature) flags(flags *core.Flags) {
-	flags.Output(&f.saveTo, "save", "save the game to `FILE` at exit, and keep quick saves there")
+	flags.Output(&f.saveTo, "save", "save the game to `FILE` at exit, and keep quick saves there"+formatNote)
 	flags.Input(&f.loadFrom, "load", "start from a save in `FILE`, with its seed and settings")
 	flags.StringVar(&f.slot, "slot", "", "the `NAME` of the slot for -save and -load (default: save to \"last\", load the latest)")
 }
